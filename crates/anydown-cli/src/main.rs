@@ -1,0 +1,59 @@
+//! The `anydown` command: asks questions of a scene without a window.
+
+mod failure;
+mod probe;
+mod sim;
+mod vector;
+
+use std::io::{BufWriter, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use anydown::Scene;
+use clap::{Parser, Subcommand};
+
+use crate::failure::Failure;
+
+/// Asks questions of a scene without a window.
+///
+/// SCENE is a scene file, a glTF level, a mesh, a vector field, or the name of a built-in scene.
+/// The exit code is 0 when done and 2 for bad input.
+#[derive(Parser)]
+#[command(name = "anydown", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object a line, and nothing else, on stdout
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the gravity at some points
+    Probe(probe::Arguments),
+    /// Drive one character through a script, and print its state after each tick
+    Sim(sim::Arguments),
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, json } = Arguments::parse_from(vector::one_flag_each(std::env::args_os()));
+    let mut out = BufWriter::new(std::io::stdout().lock());
+    let done = match command {
+        Command::Probe(arguments) => probe::run(&arguments, json, &mut out),
+        Command::Sim(arguments) => sim::run(&arguments, json, &mut out),
+    };
+    done.and_then(|()| Ok(out.flush()?)).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+/// Loads a scene, and prints its warnings.
+fn load(path: &Path) -> Result<Scene, Failure> {
+    let loaded = anydown::formats::load(path)?;
+    loaded.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    Ok(loaded.scene)
+}
+
+fn write_json(out: &mut impl Write, line: &impl serde::Serialize) -> std::io::Result<()> {
+    serde_json::to_writer(&mut *out, line)?;
+    writeln!(out)
+}

@@ -1,0 +1,135 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anydown::Query;
+use anydown::field::Explanation;
+use anydown::glam::Vec3;
+use serde::Serialize;
+
+use crate::failure::Failure;
+use crate::vector::{self, show};
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("where").required(true).multiple(true))]
+pub(crate) struct Arguments {
+    /// A scene file, glTF level, mesh, vector field or built-in scene
+    scene: PathBuf,
+    /// One or more points
+    #[arg(long, value_name = "X,Y,Z", value_parser = vector::parse, allow_hyphen_values = true, group = "where")]
+    at: Vec<Vec3>,
+    /// A CSV file with three numbers a row
+    #[arg(long, value_name = "FILE", group = "where")]
+    points: Option<PathBuf>,
+    /// Seconds of scene time
+    #[arg(long, value_name = "S", default_value_t = 0.0, value_parser = seconds, allow_hyphen_values = true)]
+    time: f64,
+    /// Ask on this channel
+    #[arg(long, value_name = "C")]
+    channel: Option<String>,
+    /// Also say which areas, sources and layers make up the answer
+    #[arg(long)]
+    explain: bool,
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|time: &f64| time.is_finite()).ok_or("give a finite number of seconds")
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    point: Vec3,
+    gravity: Vec3,
+    source: Option<&'a str>,
+    height: Option<f32>,
+    drag: f32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    explain: Option<Reasons<'a>>,
+}
+
+#[derive(Serialize)]
+struct Reasons<'a> {
+    areas: Vec<AreaPart<'a>>,
+    sources: Vec<SourcePart<'a>>,
+    ambient_share: f32,
+}
+
+#[derive(Serialize)]
+struct AreaPart<'a> {
+    name: &'a str,
+    share: f32,
+}
+
+#[derive(Serialize)]
+struct SourcePart<'a> {
+    name: &'a str,
+    area: Option<&'a str>,
+    tier: i32,
+    height: f32,
+    side: &'static str,
+    layer: usize,
+    pull: Vec3,
+    presence: f32,
+    share: f32,
+}
+
+impl<'a> From<Explanation<'a>> for Reasons<'a> {
+    fn from(found: Explanation<'a>) -> Self {
+        let sources = found.contributions.iter().map(|part| SourcePart {
+            name: &part.source.name,
+            area: part.area.map(|area| area.name.as_str()),
+            tier: part.source.tier,
+            height: part.height,
+            side: if part.height < 0.0 { "below" } else { "above" },
+            layer: part.layer,
+            pull: part.pull,
+            presence: part.presence,
+            share: part.share,
+        });
+        let areas = found.areas.iter().map(|&(area, share)| AreaPart { name: &area.name, share });
+        Self { areas: areas.collect(), sources: sources.collect(), ambient_share: found.ambient_share }
+    }
+}
+
+pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
+    let field = crate::load(&arguments.scene)?.field()?;
+    let from_file = arguments.points.as_deref().map(vector::read_csv).transpose()?;
+    for &point in arguments.at.iter().chain(from_file.iter().flatten()) {
+        let query = Query::new(point, arguments.time).channel(arguments.channel.as_deref());
+        let sample = field.sample(query);
+        let source = sample.source.and_then(|id| field.source(id)).map(|source| source.name.as_str());
+        let (height, explain) =
+            (source.map(|_| sample.height), arguments.explain.then(|| field.explain(query).into()));
+        // Adding zero takes the minus sign off a zero.
+        let answer =
+            Answer { point, gravity: sample.gravity + 0.0, source, height, drag: sample.drag, explain };
+        if json { crate::write_json(out, &answer) } else { write_for_people(out, &answer) }?;
+    }
+    Ok(())
+}
+
+fn write_for_people(out: &mut impl Write, answer: &Answer<'_>) -> io::Result<()> {
+    write!(
+        out,
+        "at {}: gravity {} = {:.3} m/s²",
+        show(answer.point),
+        show(answer.gravity),
+        answer.gravity.length()
+    )?;
+    match answer.source.zip(answer.height) {
+        Some((name, height)) if height < 0.0 => writeln!(out, ", {:.3} m under `{name}`", -height)?,
+        Some((name, height)) => writeln!(out, ", {:.3} m above `{name}`", height.abs())?,
+        None => writeln!(out, ", from no source")?,
+    }
+    let Some(Reasons { areas, sources, ambient_share }) = &answer.explain else { return Ok(()) };
+    for AreaPart { name, share } in areas {
+        writeln!(out, "  {:5.1}%  area `{name}`", share * 100.0)?;
+    }
+    for SourcePart { name, tier, height, side, layer, pull, presence, share, .. } in sources {
+        write!(out, "  {:5.1}%  source `{name}`, tier {tier}: pull {}", share * 100.0, show(*pull))?;
+        writeln!(out, " from {side}[{layer}] at {height:.3} m, presence {presence:.2}")?;
+    }
+    if *ambient_share > 0.0 {
+        writeln!(out, "  {:5.1}%  ambient", ambient_share * 100.0)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,73 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anydown::Level;
+use anydown::formats::Script;
+use anydown::glam::Vec3;
+use anydown::motion::{Character, Event, Stance, Walker};
+use serde::Serialize;
+
+use crate::failure::Failure;
+use crate::vector::show;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A scene file, glTF level, mesh, vector field or built-in scene
+    scene: PathBuf,
+    /// A TOML file with the character and its input
+    script: PathBuf,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    tick: u64,
+    position: Vec3,
+    velocity: Vec3,
+    up: Vec3,
+    facing: Vec3,
+    gravity: Vec3,
+    state: Stance,
+    health: f32,
+    events: &'a [Event],
+}
+
+pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
+    let level = Level::new(crate::load(&arguments.scene)?)?;
+    let script = Script::load(&arguments.script)?;
+    let walker = Walker::new(script.settings)?;
+    let mut character = start(&script, &level);
+    for (tick, input) in (0..).zip(script.inputs()) {
+        let (before, dt) = (character.stance, script.tick_rate.recip());
+        let events = walker.step(&mut character, &input, &level.surroundings(tick as f64 * dt, dt));
+        let Character { position, velocity, up, facing, gravity, stance, health, .. } = character;
+        let line =
+            Line { tick, position, velocity, up, facing, gravity, state: stance, health, events: &events };
+        let is_routine = tick % script.tick_rate.round() as u64 == 0 || tick + 1 == script.ticks;
+        if json {
+            crate::write_json(out, &line)?;
+        } else if is_routine || stance != before || !events.is_empty() {
+            write_for_people(out, &line)?;
+        }
+    }
+    Ok(())
+}
+
+fn start(script: &Script, level: &Level) -> Character {
+    let mut character = match script.position {
+        Some(position) => Character::new(position, script.facing.unwrap_or(Vec3::NEG_Z)),
+        None => {
+            let spawn = level.spawn(0.0);
+            Character::new(spawn.position, script.facing.unwrap_or(spawn.facing))
+        }
+    };
+    character.velocity = script.velocity;
+    character
+}
+
+fn write_for_people(out: &mut impl Write, line: &Line<'_>) -> io::Result<()> {
+    let state = format!("{:?}", line.state).to_lowercase();
+    write!(out, "tick {:>5}  {state:<8}  at {}  up {}", line.tick, show(line.position), show(line.up))?;
+    write!(out, "  {:.2} m/s  health {:.0}", line.velocity.length(), line.health)?;
+    line.events.iter().try_for_each(|event| write!(out, "  {event:?}"))?;
+    writeln!(out)
+}

@@ -1,0 +1,128 @@
+//! The command as a user runs it.
+
+use std::process::{Command, Output};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const BALL: &str = "[[source]]\nname = 'home'\nshape = { type = 'sphere', radius = 10 }\nstrength = 10\nabove = [{ until = 50, falloff = 'constant' }]\n";
+
+fn run(files: &[(&str, &str)], arguments: &str) -> Output {
+    let folder = TempDir::new().unwrap();
+    [("ball.toml", BALL)]
+        .iter()
+        .chain(files)
+        .for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    Command::new(env!("CARGO_BIN_EXE_anydown"))
+        .args(arguments.split(' '))
+        .current_dir(&folder)
+        .output()
+        .unwrap()
+}
+
+fn lines(output: &Output) -> Vec<Value> {
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn number(line: &Value, key: &str, axis: usize) -> f64 {
+    line[key][axis].as_f64().unwrap()
+}
+
+#[track_caller]
+fn assert_refused(output: &Output, words: &[&str]) {
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.code() == Some(2)
+            && output.stdout.is_empty()
+            && words.iter().all(|word| said.contains(word)),
+        "{said}"
+    );
+}
+
+#[test]
+fn probe_answers_each_point_on_a_line() {
+    let found = lines(&run(&[], "probe ball.toml --at -12,0,0 -0,-15,0 --json --at 0,0,100"));
+    let expected = [
+        ([10.0, 0.0, 0.0], json!("home"), json!(2.0)),
+        ([0.0, 10.0, 0.0], json!("home"), json!(5.0)),
+        ([0.0; 3], Value::Null, Value::Null),
+    ];
+    assert_eq!(found.len(), 3);
+    for (line, (gravity, source, height)) in found.iter().zip(expected) {
+        assert_eq!((&line["gravity"], &line["source"], &line["height"]), (&json!(gravity), &source, &height));
+    }
+    assert_eq!(found[0]["point"], json!([-12.0, 0.0, 0.0]));
+}
+
+#[test]
+fn probe_takes_a_file_of_points_a_time_and_a_channel() {
+    let scene = format!("{BALL}motion = {{ velocity = [10, 0, 0] }}\nchannels = ['loot']");
+    let files = [
+        ("moving.toml", scene.as_str()),
+        ("points.csv", "\u{feff}x,y,z\r\n20, 12, 0\r\n\r\n20,0,\"-11\"\r\n"),
+    ];
+    let found =
+        lines(&run(&files, "probe moving.toml --points points.csv --time 2 --channel loot --explain --json"));
+    assert_eq!((number(&found[0], "gravity", 1), number(&found[1], "gravity", 2)), (-10.0, 10.0));
+    assert_eq!(found[0]["explain"]["sources"][0]["share"], json!(1.0));
+}
+
+#[test]
+fn probe_speaks_to_people_without_json() {
+    let said = String::from_utf8(run(&[], "probe ball.toml --at 0,12,0 --explain").stdout).unwrap();
+    assert!(
+        said.contains("10.000 m/s², 2.000 m above `home`") && said.contains("100.0%  source `home`"),
+        "{said}"
+    );
+}
+
+#[test]
+fn bad_input_exits_with_2_and_says_where() {
+    assert_refused(
+        &run(&[("bad.toml", "\n\nambiant = [0, 0, 0]")], "probe bad.toml --at 0,0,0 --json"),
+        &["bad.toml:3:1", "`ambient`"],
+    );
+    assert_refused(
+        &run(&[("p.csv", "1,2,3\n\n4,five,6")], "probe ball.toml --points p.csv --json"),
+        &["p.csv:3", "`five`"],
+    );
+    assert_refused(&run(&[], "probe ball.toml --at 1,2"), &["three numbers"]);
+    assert_refused(&run(&[], "probe ball.toml --at 1,2,nan"), &["`nan`"]);
+    assert_refused(&run(&[], "probe bal.toml --at 1,2,3"), &["did you mean `ball.toml`?"]);
+    let scripts = [
+        ("[character]\nwalk_sped = 3", "did you mean `walk_speed`?"),
+        ("[character]\npositon = [0, 0, 0]", "did you mean `position`?"),
+        ("[character]\nradius = nan", "`radius` is NaN"),
+        ("[[input]]\npress = ['jmup']", "did you mean `jump`?"),
+        ("[[input]]\naim = [0, 0, 0]", "`aim` has no length"),
+        ("\ntick_rate = 0", "`tick_rate` is 0"),
+    ];
+    for (script, words) in scripts {
+        assert_refused(&run(&[("s.toml", script)], "sim ball.toml s.toml --json"), &["s.toml:2", words]);
+    }
+}
+
+#[test]
+fn sim_holds_each_input_until_it_changes() {
+    let script = "ticks = 200\n[character]\nposition = [0, 10, 0]\nfacing = [1, 0, 0]\njump_speed = 4
+        [[input]]\ntick = 100\nmove = [0, 1]\nrelease = ['jump']\n[[input]]\ntick = 10\npress = ['jump']";
+    let found = lines(&run(&[("s.toml", script)], "sim ball.toml s.toml --json"));
+    assert_eq!(
+        (found.len(), &found[0]["tick"], &found[0]["state"], &found[0]["health"]),
+        (200, &json!(0), &json!("grounded"), &json!(100.0))
+    );
+    assert_eq!(
+        (&found[10]["events"], &found[10]["state"]),
+        (&json!([{ "kind": "jumped" }]), &json!("airborne"))
+    );
+    assert!((number(&found[33], "position", 1) - 10.8).abs() < 1e-3);
+    assert_eq!(found.iter().filter(|line| line["events"][0]["kind"] == "landed").count(), 1);
+    // 100 ticks at 5 m/s, less the start, round a circle of 10.3 m.
+    assert!((number(&found[199], "up", 0) - (8.1_f64 / 10.3).sin()).abs() < 0.005);
+}
+
+#[test]
+fn sim_starts_at_the_spawn_of_a_built_in_scene() {
+    assert_eq!(lines(&run(&[("s.toml", "ticks = 30")], "sim cosmos s.toml --json"))[29]["state"], "grounded");
+}

@@ -1,0 +1,184 @@
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::{Capsule, Collision, Found, Hit, Ray, SurfaceId, exact, triangles};
+use crate::invalid::Invalid;
+use crate::scene::piece::{Piece, pieces};
+use crate::scene::{Solid, check_all};
+use crate::shape::{Mesh, Shape};
+use crate::space::bvh::Bvh;
+use crate::space::{Aabb, Moving, Placement, Pose};
+
+#[derive(Debug)]
+enum Form {
+    Exact(Piece),
+    Triangles(Arc<Mesh>),
+}
+
+#[derive(Debug)]
+struct Collider {
+    solid: usize,
+    form: Form,
+    /// In the solid's frame.
+    pose: Pose,
+    /// In the world, if that never changes.
+    still: Option<Pose>,
+    vert: bool,
+    curved: bool,
+}
+
+/// Collision with a scene's solids. A [`SurfaceId`] here is an index into those solids.
+///
+/// Shapes with a formula are collided with exactly. The rest use the triangles that draw them.
+#[derive(Debug, Default)]
+pub struct World {
+    placements: Vec<Placement>,
+    /// Those in the tree come first; the rest have no finite box.
+    colliders: Vec<Collider>,
+    boxed: usize,
+    tree: Bvh,
+}
+
+impl World {
+    /// The world of those `solids` that collide.
+    ///
+    /// # Errors
+    /// If a solid has no meaning.
+    pub fn new(solids: &[Solid]) -> Result<Self, Invalid> {
+        check_all("solid", solids, Solid::check)?;
+        let (mut colliders, mut boundless, mut boxes) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, solid) in solids.iter().enumerate().filter(|(_, solid)| solid.collides) {
+            for piece in pieces(solid) {
+                let (pose, placement) = (piece.pose, &solid.placement);
+                let bounds = placement.sweep(&piece.bounds().grown(0.05).placed(&pose));
+                let still = placement.is_still().then(|| placement.at_time(0.0).pose.then(&pose));
+                let curved = is_curved(&piece.shape);
+                let Some(form) = Form::of(piece) else { continue };
+                let collider = Collider { solid: index, form, pose, still, vert: solid.vert, curved };
+                if bounds.is_finite() {
+                    boxes.push(bounds);
+                    colliders.push(collider);
+                } else {
+                    boundless.push(collider);
+                }
+            }
+        }
+        colliders.append(&mut boundless);
+        let placements = solids.iter().map(|solid| solid.placement.clone()).collect();
+        Ok(Self { placements, colliders, boxed: boxes.len(), tree: Bvh::new(&boxes, 1) })
+    }
+
+    /// A box round everything, at every time, that has an end and stays in one region.
+    pub fn bounds(&self) -> Option<Aabb> {
+        self.tree.nodes().first().map(|root| root.bounds)
+    }
+
+    fn each_near(&self, region: &Aabb, time: f64, mut visit: impl FnMut(&Collider, Moving)) {
+        let mut posed = |index: usize| visit(&self.colliders[index], self.moving(index, time));
+        (self.boxed..self.colliders.len()).for_each(&mut posed);
+        self.tree.walk(|_, bounds| bounds.overlaps(region), posed);
+    }
+
+    #[inline]
+    fn moving(&self, index: usize, time: f64) -> Moving {
+        let collider = &self.colliders[index];
+        collider.still.map(Moving::still).unwrap_or_else(|| {
+            let solid = self.placements[collider.solid].at_time(time);
+            let pose = solid.pose.then(&collider.pose);
+            Moving { pose, velocity: solid.velocity_at(pose.position), spin: solid.spin }
+        })
+    }
+}
+
+/// Boxes, planes, hulls and meshes are taken to be built of flat faces.
+fn is_curved(shape: &Shape) -> bool {
+    match shape {
+        Shape::Box { .. } | Shape::Plane | Shape::Mesh(_) => false,
+        Shape::Combined(whole) => {
+            whole.smooth() > 0.0 || whole.parts().iter().any(|part| is_curved(&part.shape))
+        }
+        _ => true,
+    }
+}
+
+impl Form {
+    fn of(piece: Piece) -> Option<Self> {
+        match &piece.shape {
+            _ if piece.is_exact() => Some(Self::Exact(piece)),
+            Shape::Mesh(mesh) if piece.shell.is_none() => Some(Self::Triangles(mesh.clone())),
+            _ => Mesh::joined(&piece.surface()).ok().map(|mesh| Self::Triangles(Arc::new(mesh))),
+        }
+    }
+}
+
+impl Collider {
+    #[inline]
+    fn hit(&self, at: &Moving, found: Found) -> Hit {
+        let point = at.pose.to_world(found.point);
+        Hit {
+            point,
+            normal: at.pose.rotation * found.normal,
+            distance: found.distance,
+            surface: SurfaceId(self.solid as u64),
+            velocity: at.velocity_at(point),
+            vert: self.vert,
+            curved: self.curved,
+        }
+    }
+}
+
+impl Collision for World {
+    fn contacts(&self, capsule: &Capsule, reach: f32, time: f64, found: &mut dyn FnMut(Hit)) {
+        let region = Aabb::around([capsule.a, capsule.b]).grown(capsule.radius + reach);
+        self.each_near(&region, time, |collider, at| {
+            let local =
+                Capsule { a: at.pose.to_local(capsule.a), b: at.pose.to_local(capsule.b), ..*capsule };
+            let mut report = |local: Found| found(collider.hit(&at, local));
+            match &collider.form {
+                Form::Exact(piece) => exact::contacts(piece, &local, reach, &mut report),
+                Form::Triangles(mesh) => triangles::contacts(mesh, &local, reach, &mut report),
+            }
+        });
+    }
+
+    fn cast(&self, ray: &Ray, time: f64) -> Option<Hit> {
+        let (mut length, mut first) = (ray.length, None);
+        let mut try_collider = |index: usize| {
+            let (collider, at) = (&self.colliders[index], self.moving(index, time));
+            let direction = at.pose.rotation.conjugate() * ray.direction;
+            let local = Ray { origin: at.pose.to_local(ray.origin), direction, length, ..*ray };
+            let found = match &collider.form {
+                Form::Exact(piece) => exact::cast(piece, &local),
+                Form::Triangles(mesh) => triangles::cast(mesh, &local),
+            };
+            if let Some(found) = found {
+                (length, first) = (found.distance, Some(collider.hit(&at, found)));
+            }
+            length
+        };
+        let limit = (self.boxed..self.colliders.len()).fold(ray.length, |_, index| try_collider(index));
+        let entry = |_, bounds: &Aabb| bounds.grown(ray.radius).ray_entry(ray.origin, ray.direction);
+        self.tree.search(limit, entry, try_collider);
+        first
+    }
+
+    fn frame(&self, surface: SurfaceId, time: f64) -> Option<Moving> {
+        self.placements.get(usize::try_from(surface.0).ok()?).map(|placement| placement.at_time(time))
+    }
+
+    fn way_out(&self, point: Vec3, time: f64) -> Option<Vec3> {
+        let mut way = None;
+        self.each_near(&Aabb::around([point]), time, |collider, at| {
+            let (Form::Triangles(mesh), local) = (&collider.form, at.pose.to_local(point)) else { return };
+            if mesh.seals(local) {
+                let (face, offset) = mesh.nearest(local);
+                // A closed mesh that was given facing inward is a room, and the point is in its air.
+                if !mesh.is_flipped(face) {
+                    way = Some(at.pose.rotation * -offset);
+                }
+            }
+        });
+        way
+    }
+}

@@ -1,0 +1,105 @@
+//! TOML and JSON as one tree that knows where each value was written, so that a fault found at any
+//! stage, from syntax to meaning, can be shown at its line.
+
+mod de;
+mod syntax;
+
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+
+pub(super) use self::syntax::json_mistake;
+use super::files::{Files, extension};
+use super::{Problem, Syntax};
+use crate::invalid::{Invalid, Key};
+
+#[derive(Clone, Debug)]
+pub(super) struct Node {
+    /// The byte at which it begins.
+    pub(super) offset: usize,
+    pub(super) value: Value,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Value {
+    Null,
+    Bool(bool),
+    Number(f64),
+    Text(String),
+    List(Vec<Node>),
+    Table(Vec<Entry>),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    pub(super) key: String,
+    pub(super) key_offset: usize,
+    pub(super) node: Node,
+}
+
+impl Node {
+    pub(super) fn get(&self, key: &str) -> Option<&Self> {
+        let Value::Table(entries) = &self.value else { return None };
+        entries.iter().find(|entry| entry.key == key).map(|entry| &entry.node)
+    }
+
+    /// The deepest value along `path` that was written, and the rest of the path.
+    pub(super) fn follow<'a>(&self, path: &'a [Key]) -> (&Self, &'a [Key]) {
+        let next = match (path.first(), &self.value) {
+            (Some(Key::Name(name)), _) => self.get(name),
+            (Some(&Key::Index(index)), Value::List(items)) => items.get(index),
+            _ => None,
+        };
+        next.map_or((self, path), |node| node.follow(&path[1..]))
+    }
+}
+
+pub(super) struct Document {
+    pub(super) path: PathBuf,
+    pub(super) text: String,
+    pub(super) root: Node,
+}
+
+impl Document {
+    /// JSON if the name ends so, and otherwise TOML.
+    pub(super) fn open(path: &Path, files: &mut Files) -> Result<Self, Problem> {
+        let syntax = if extension(path) == "json" { Syntax::Json } else { Syntax::Toml };
+        Self::parse(path, files.read_text(path)?, syntax)
+    }
+
+    pub(super) fn parse(path: &Path, text: String, syntax: Syntax) -> Result<Self, Problem> {
+        let root = match syntax {
+            Syntax::Toml => syntax::toml(&text),
+            Syntax::Json => syntax::json(&text),
+        };
+        let root = root.map_err(|mistake| mistake.in_file(path, &text))?;
+        Ok(Self { path: path.to_owned(), text, root })
+    }
+
+    pub(super) fn read<T: DeserializeOwned>(&self, node: &Node) -> Result<T, Problem> {
+        de::read(node).map_err(|mistake| mistake.in_file(&self.path, &self.text))
+    }
+
+    pub(super) fn problem(&self, offset: usize, cause: impl Into<String>, fix: impl Into<String>) -> Problem {
+        Problem::new(&self.path, cause, fix).at(&self.text, offset)
+    }
+
+    /// `invalid`, whose path begins at `node`, at the place where the value was written.
+    pub(super) fn blame(&self, node: &Node, invalid: Invalid) -> Problem {
+        self.problem(node.follow(&invalid.path).0.offset, invalid.cause, invalid.fix)
+    }
+
+    /// Refuses a later format than `known`, before its keys can be taken for mistakes.
+    pub(super) fn check_format(&self, known: u32) -> Result<(), Problem> {
+        let Some(node) = self.root.get("format") else { return Ok(()) };
+        match self.read::<u32>(node)? {
+            0 => Err(self.problem(node.offset, "there is no format 0", format!("write `format = {known}`"))),
+            format if format > known => {
+                let cause =
+                    format!("the file is in format {format}, and this anydown reads up to format {known}");
+                Err(self.problem(node.offset, cause, "use a newer anydown"))
+            }
+            _ => Ok(()),
+        }
+    }
+}

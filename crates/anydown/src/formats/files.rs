@@ -1,0 +1,108 @@
+//! The one place where loading touches the disk.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::{Loaded, Problem};
+use crate::invalid::suggest;
+use crate::scene::Scene;
+
+/// Reads files, and keeps the list of them and of the warnings that they gave.
+pub(super) struct Files {
+    allowed: bool,
+    read: Vec<PathBuf>,
+    warnings: Vec<Problem>,
+}
+
+impl Files {
+    pub(super) fn on_disk() -> Self {
+        Self { allowed: true, read: Vec::new(), warnings: Vec::new() }
+    }
+
+    pub(super) fn none() -> Self {
+        Self { allowed: false, ..Self::on_disk() }
+    }
+
+    pub(super) fn warn(&mut self, warning: Problem) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    pub(super) fn with(self, scene: Scene) -> Loaded {
+        Loaded { scene, warnings: self.warnings, files: self.read }
+    }
+
+    /// Whether `path` can be read. Devices and pipes cannot: reading one might never end.
+    pub(super) fn find(&mut self, path: &Path) -> Result<(), Problem> {
+        if !self.allowed {
+            return Err(Problem::new(
+                path,
+                "a scene given as text cannot name files",
+                "load the scene from a file",
+            ));
+        }
+        if !self.read.iter().any(|known| known == path) {
+            self.read.push(path.to_owned());
+        }
+        match path.metadata() {
+            Ok(found) if found.is_file() => Ok(()),
+            Ok(_) => Err(Problem::new(path, "this is a folder or a device", "name a file")),
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                Err(Problem::new(path, "there is no such file", likely_name(path)))
+            }
+            Err(error) => Err(unreadable(path, &error)),
+        }
+    }
+
+    pub(super) fn read(&mut self, path: &Path) -> Result<Vec<u8>, Problem> {
+        self.find(path)?;
+        std::fs::read(path).map_err(|error| unreadable(path, &error))
+    }
+
+    pub(super) fn read_text(&mut self, path: &Path) -> Result<String, Problem> {
+        decode(path, &self.read(path)?)
+    }
+}
+
+fn unreadable(path: &Path, error: &std::io::Error) -> Problem {
+    Problem::new(path, format!("the file cannot be read: {error}"), "check the path and its permissions")
+}
+
+fn likely_name(missing: &Path) -> String {
+    let folder = missing.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let names: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    let advice =
+        suggest(&missing.file_name().unwrap_or_default().to_string_lossy(), names.iter().map(String::as_str));
+    match advice.ends_with('?') {
+        true => advice,
+        false => "check the path; one in a scene starts from the scene's own folder".to_owned(),
+    }
+}
+
+/// In lower case, without the dot.
+pub(super) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The file that `name`, written in the file at `from`, refers to. Either slash parts folders.
+pub(super) fn beside(from: &Path, name: &str) -> PathBuf {
+    from.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"))
+}
+
+/// UTF-8, or UTF-16 with a byte order mark, which is what some Windows tools write.
+pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<String, Problem> {
+    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
+    };
+    let bytes = match bytes {
+        [0xff, 0xfe, rest @ ..] => return Ok(wide(rest, u16::from_le_bytes)),
+        [0xfe, 0xff, rest @ ..] => return Ok(wide(rest, u16::from_be_bytes)),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => rest,
+    };
+    std::str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
+        Problem::new(path, "this is not UTF-8 text", "save the file as UTF-8")
+            .at(&String::from_utf8_lossy(bytes), error.valid_up_to())
+    })
+}

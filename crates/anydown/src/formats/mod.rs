@@ -1,0 +1,112 @@
+//! Reads scenes from files.
+//!
+//! | extension | is read as |
+//! | --- | --- |
+//! | `toml`, `json` | a scene file |
+//! | `gltf`, `glb` | a level if it uses `OMI_physics_gravity`, and otherwise a planet |
+//! | `obj`, `stl` | a planet with default settings |
+//! | `fga`, `vf` | a vector field with no ground |
+//!
+//! ```
+//! use anydown::formats::{Syntax, parse};
+//!
+//! let text = "[[source]]\nname = 'home'\nshape = { type = 'sphere', raduis = 10 }";
+//! let problem = parse(text, Syntax::Toml).unwrap_err();
+//! assert_eq!((problem.line(), problem.fix()), (Some(3), "did you mean `radius`?"));
+//! ```
+
+mod document;
+mod files;
+mod gltf;
+mod model;
+mod problem;
+mod scene_file;
+#[cfg(feature = "motion")]
+mod script;
+mod vector_field;
+
+use std::path::{Path, PathBuf};
+
+pub use problem::Problem;
+#[cfg(feature = "motion")]
+pub use script::{ControllerKind, Script};
+
+use self::document::Document;
+use self::files::{Files, extension};
+use crate::field::Source;
+use crate::invalid::suggest;
+use crate::scene::Scene;
+
+const BUILT_IN: [(&str, &str); 1] = [("cosmos", include_str!("../../scenes/cosmos.toml"))];
+
+/// The two ways to write a scene file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Syntax {
+    /// TOML.
+    Toml,
+    /// JSON, with the same keys.
+    Json,
+}
+
+/// A scene in which everything has a meaning, and what came up while reading it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// The scene.
+    pub scene: Scene,
+    /// Faults that did not stop it, such as a missing texture.
+    pub warnings: Vec<Problem>,
+    /// Every file that was read or looked for: what to watch, to reload it.
+    pub files: Vec<PathBuf>,
+}
+
+/// The names of the scenes that come with anydown.
+pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+    BUILT_IN.iter().map(|(name, _)| *name)
+}
+
+/// Reads the file at `path`, or if there is none, the built-in scene of that name.
+///
+/// # Errors
+/// If a file cannot be read, or anything in it has no meaning.
+pub fn load(path: impl AsRef<Path>) -> Result<Loaded, Problem> {
+    let path = path.as_ref();
+    if let Some((_, text)) = BUILT_IN.iter().find(|(name, _)| Path::new(name) == path && !path.is_file()) {
+        return from_text(path, text, Syntax::Toml);
+    }
+    let mut files = Files::on_disk();
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let scene = match extension(path).as_str() {
+        "toml" | "json" => scene_file::read(&Document::open(path, &mut files)?, &mut files)?,
+        "gltf" | "glb" => gltf::scene(path, &name, &mut files)?,
+        "obj" | "stl" => {
+            Scene::default().planet(Source::new(name, model::read(path, glam::Vec3::ONE, &mut files)?))
+        }
+        "fga" | "vf" => Scene::default().source(Source::new(name, vector_field::alone(path, &mut files)?)),
+        "" if !path.exists() => {
+            let cause = "there is no such file or built-in scene";
+            return Err(Problem::new(path, cause, suggest(&name, built_in_names())));
+        }
+        _ => {
+            files.read(path)?;
+            let fix = "a scene's name ends in .toml, .json, .gltf, .glb, .obj, .stl, .fga or .vf";
+            return Err(Problem::new(path, "this is not a kind of file that holds a scene", fix));
+        }
+    };
+    Ok(files.with(scene))
+}
+
+/// Reads a scene file's text. It may not name other files, so no text can make this read the disk.
+///
+/// # Errors
+/// If anything in it has no meaning.
+pub fn parse(text: &str, syntax: Syntax) -> Result<Loaded, Problem> {
+    from_text(Path::new("(text)"), text, syntax)
+}
+
+fn from_text(name: &Path, text: &str, syntax: Syntax) -> Result<Loaded, Problem> {
+    let mut files = Files::none();
+    let scene = scene_file::read(&Document::parse(name, text.to_owned(), syntax)?, &mut files)?;
+    Ok(files.with(scene))
+}

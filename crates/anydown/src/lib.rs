@@ -1,0 +1,55 @@
+//! Gravity fields, scenes and character controllers for games in which down can point anywhere.
+//!
+//! Everything asks one stateless [`Field`] what gravity is at a point and a time. A controller is a
+//! function of a character's state, its input, that field, some collision and a fixed time step.
+//! Units are metres, seconds and degrees, and no axis is special.
+//!
+//! ```
+//! use anydown::motion::{Character, Input, Stance, Walker};
+//! use anydown::{Level, Scene, Shape, Source};
+//!
+//! let level = Level::new(Scene::default().planet(Source::new("home", Shape::sphere(10.0))))?;
+//! let mut character = Character::new([0.0, 10.0, 0.0], [1.0, 0.0, 0.0]);
+//! let (walker, forward) = (Walker::default(), Input::default().moving([0.0, 1.0]));
+//! for tick in 0..390 {
+//!     walker.step(&mut character, &forward, &level.surroundings(f64::from(tick) / 60.0, 1.0 / 60.0));
+//! }
+//! assert_eq!(character.stance, Stance::Grounded);
+//! assert!(character.up.y < -0.99, "half a lap on, the walker is upside down");
+//! # Ok::<(), anydown::Invalid>(())
+//! ```
+//!
+//! | feature | adds |
+//! | --- | --- |
+//! | none | [`field`], [`shape`] and [`space`] |
+//! | `scene` | a level as plain data, and the meshes that draw it |
+//! | `formats` (default) | scene files, meshes, glTF levels and vector fields |
+//! | `motion` (default) | the collision trait, the controllers and the camera rig |
+//! | `world` (default) | built-in collision for a scene |
+//! | `deterministic` | the same bits on every machine, at some cost in speed |
+
+#[cfg(feature = "motion")]
+pub mod collision;
+pub mod field;
+#[cfg(feature = "formats")]
+pub mod formats;
+mod invalid;
+#[cfg(feature = "world")]
+mod level;
+#[cfg(feature = "motion")]
+pub mod motion;
+#[cfg(feature = "scene")]
+pub mod scene;
+pub mod shape;
+pub mod space;
+
+pub use glam;
+
+pub use field::{Area, Field, Gravity, Layer, Query, Source};
+pub use invalid::Invalid;
+#[cfg(feature = "world")]
+pub use level::Level;
+#[cfg(feature = "scene")]
+pub use scene::{Scene, Solid};
+pub use shape::Shape;
+pub use space::{Placement, Pose};

@@ -1,0 +1,147 @@
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::collision::SurfaceId;
+use crate::space::turn::{Turn, across, looking};
+use crate::space::vector;
+
+/// What a character is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Stance {
+    /// On ground that holds it.
+    Grounded,
+    /// In the air, or sliding on something too steep to hold it.
+    Airborne,
+}
+
+/// What a character stands on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Ground {
+    /// Which surface.
+    pub surface: SurfaceId,
+    /// Where it is touched.
+    pub point: Vec3,
+    /// The unit normal of the plane that is moved along.
+    pub normal: Vec3,
+}
+
+/// All that a controller remembers from one tick to the next.
+///
+/// Change `velocity` freely, to push or launch it. To move it, use [`Self::teleport`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Character {
+    /// The feet.
+    pub position: Vec3,
+    /// In the world, the motion of the ground included.
+    pub velocity: Vec3,
+    /// The unit vector from feet to head. It follows gravity as fast as there is room to turn.
+    pub up: Vec3,
+    /// A unit vector at right angles to `up`.
+    pub facing: Vec3,
+    /// What it feels, at the centre of the capsule's lower sphere.
+    pub gravity: Vec3,
+    /// What it is doing.
+    pub stance: Stance,
+    /// From 100 down to zero.
+    pub health: f32,
+    /// What it stands on, if it is grounded.
+    pub ground: Option<Ground>,
+    /// The velocity of the last ground stood on. Speed limits are relative to it.
+    pub ground_velocity: Vec3,
+    /// The unit vector against the last gravity that had a direction.
+    pub(super) gravity_up: Vec3,
+    /// Seconds left in which a jump works without ground.
+    pub(super) coyote: f32,
+    /// Seconds left in which a press of jump still counts.
+    pub(super) jump_wanted: f32,
+    /// It is on the way up from a jump that letting go would cut short.
+    pub(super) rising: bool,
+    /// What steering has added to the square of its speed since it left the ground.
+    pub(super) steering_gain: f32,
+    /// False until a tick has stood it upright and clear of walls.
+    pub(super) placed: bool,
+}
+
+impl Character {
+    /// At rest, with its feet at `position`.
+    ///
+    /// Its first tick stands it upright in the gravity there, and moves it out of any wall.
+    /// If it is then on ground and its velocity is still zero, it rides along with that ground.
+    pub fn new(position: impl Into<[f32; 3]>, facing: impl Into<[f32; 3]>) -> Self {
+        let facing = vector(facing).normalize_or(Vec3::NEG_Z);
+        let up = across(Vec3::Y, facing);
+        Self {
+            position: vector(position),
+            velocity: Vec3::ZERO,
+            up,
+            facing,
+            gravity: Vec3::ZERO,
+            stance: Stance::Airborne,
+            health: 100.0,
+            ground: None,
+            ground_velocity: Vec3::ZERO,
+            gravity_up: up,
+            coyote: 0.0,
+            jump_wanted: 0.0,
+            rising: false,
+            steering_gain: 0.0,
+            placed: false,
+        }
+    }
+
+    /// Puts the feet at `position`, keeping velocity and health. The next tick is like a first one.
+    ///
+    /// Also call it, with the present position, after replacing the level round a character.
+    pub fn teleport(&mut self, position: impl Into<[f32; 3]>) {
+        (self.position, self.placed) = (vector(position), false);
+        (self.stance, self.ground, self.coyote, self.rising) = (Stance::Airborne, None, 0.0, false);
+    }
+
+    /// The rotation that takes Y to `up` and −Z to `facing`.
+    pub fn rotation(&self) -> Quat {
+        looking(self.facing, self.up)
+    }
+
+    /// For drawing between ticks: the state `part` of the way, from 0 to 1, to `next`.
+    #[must_use]
+    pub fn toward(&self, next: &Self, part: f32) -> Self {
+        if !self.placed || !next.placed {
+            return *next;
+        }
+        let rotation = self.rotation().slerp(next.rotation(), part);
+        let turn = Turn::between(self.gravity_up, next.gravity_up, next.facing);
+        Self {
+            position: self.position.lerp(next.position, part),
+            velocity: self.velocity.lerp(next.velocity, part),
+            up: rotation * Vec3::Y,
+            facing: rotation * Vec3::NEG_Z,
+            // A change of gravity in the air is a jump, which a camera must see whole.
+            gravity_up: match self.ground.and(next.ground) {
+                Some(_) => turn.at_most(turn.angle * part) * self.gravity_up,
+                None => next.gravity_up,
+            },
+            ..*next
+        }
+    }
+
+    /// Mends what a caller may have spoilt. False if the position is past mending.
+    pub(super) fn mend(&mut self) -> bool {
+        let sane =
+            |v: Vec3| if v.is_finite() { v.clamp(Vec3::splat(-1e6), Vec3::splat(1e6)) } else { Vec3::ZERO };
+        (self.velocity, self.ground_velocity) = (sane(self.velocity), sane(self.ground_velocity));
+        if !self.gravity_up.is_normalized() {
+            self.gravity_up = Vec3::Y;
+        }
+        if !self.up.is_normalized() {
+            self.up = self.up.normalize_or(self.gravity_up);
+        }
+        if !self.facing.is_normalized() {
+            self.facing = across(self.facing.normalize_or_zero(), self.up);
+        }
+        self.position.is_finite()
+    }
+}

@@ -1,0 +1,257 @@
+//! Meshes any distance function by dual contouring on an octree.
+//!
+//! A cell is split until the surface in it is flat, so open ground gets large triangles. Each cell
+//! that the surface crosses holds one vertex; in the smallest cells it goes where the tangent planes
+//! meet, which keeps cut edges sharp. Each cell edge that crosses the surface joins the vertices of
+//! the cells round it, so cells of different sizes leave no cracks.
+
+use glam::{IVec3, Mat3, Vec3};
+
+use super::{SAG, SurfaceMesh};
+use crate::shape::triangle::centroid;
+use crate::shape::{Distance, primitive};
+use crate::space::Aabb;
+
+/// With more cells than this, the mesh is made again, coarser.
+const MOST_CELLS: usize = 2_000_000;
+/// The smallest cell is at most this many metres wide, if that many cells allow.
+const FINEST: f32 = 0.16;
+/// An endless shape is cut off this many metres beyond its finite parts.
+const ENDLESS_REACH: f32 = 100.0;
+/// Normals with a smaller cosine than this (20°) are on different faces.
+const SAME_FACE: f32 = 0.94;
+
+type Function<'a> = &'a dyn Fn(Vec3) -> Distance;
+
+#[derive(Clone, Copy)]
+struct Cell {
+    corner: IVec3,
+    size: i32,
+    /// The first of eight, or zero for a leaf.
+    children: u32,
+    content: Content,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Content {
+    Empty,
+    Flat,
+    Sharp,
+}
+
+struct Octree<'a> {
+    function: Function<'a>,
+    details: &'a [Aabb],
+    origin: Vec3,
+    /// The width of the smallest cell.
+    unit: f32,
+    flatness: f32,
+    cells: Vec<Cell>,
+}
+
+/// `details` are the boxes of parts that a large cell might otherwise step over.
+pub(in crate::scene) fn contour(function: Function<'_>, bounds: Aabb, details: &[Aabb]) -> SurfaceMesh {
+    if !bounds.is_finite() {
+        let finite = details.iter().fold(Aabb::centered(Vec3::ZERO), |all, part| all.join(part));
+        let cut = finite.grown(ENDLESS_REACH);
+        let within_cut = |p: Vec3| {
+            let (shape, walls) = (function(p), primitive::cuboid(p - cut.center(), cut.size() * 0.5));
+            if walls.distance > shape.distance { walls } else { shape }
+        };
+        return contour(&within_cut, cut, details);
+    }
+    // The odd margins keep cell corners off the round coordinates at which faces tend to lie.
+    let width = bounds.size().max_element().max(1e-3) * 1.0713;
+    let origin = bounds.center() - Vec3::new(0.5037, 0.4971, 0.5013) * width;
+    let mut span = ((width / FINEST) as u32).clamp(128, 1 << 14).next_power_of_two() as i32;
+    let mut flatness = (SAG * 3.0).min(width * 1e-3);
+    loop {
+        let root = Cell { corner: IVec3::ZERO, size: span, children: 0, content: Content::Empty };
+        let mut tree =
+            Octree { function, details, origin, unit: width / span as f32, flatness, cells: vec![root] };
+        if tree.grow() {
+            return tree.mesh();
+        }
+        (span, flatness) = (span / 2, flatness * 4.0);
+    }
+}
+
+fn octant(index: usize) -> IVec3 {
+    IVec3::new(index as i32 & 1, index as i32 >> 1 & 1, index as i32 >> 2)
+}
+
+/// The twelve edges of a cube, as the corner that each starts from and its axis.
+fn edges() -> impl Iterator<Item = (usize, usize)> {
+    (0..8)
+        .flat_map(|corner| (0..3).map(move |axis| (corner, axis)))
+        .filter(|(corner, axis)| corner >> axis & 1 == 0)
+}
+
+impl Octree<'_> {
+    fn place(&self, point: IVec3) -> Vec3 {
+        self.origin + point.as_vec3() * self.unit
+    }
+
+    fn bounds(&self, cell: &Cell) -> Aabb {
+        Aabb { min: self.place(cell.corner), max: self.place(cell.corner + cell.size) }
+    }
+
+    fn corners(&self, cell: &Cell) -> [Vec3; 8] {
+        std::array::from_fn(|i| self.place(cell.corner + octant(i) * cell.size))
+    }
+
+    /// The surface point under `p`, and its normal.
+    fn project(&self, mut p: Vec3) -> (Vec3, Vec3) {
+        let mut found = (self.function)(p);
+        for _ in 0..6 {
+            p -= found.normal * found.distance;
+            found = (self.function)(p);
+            if found.distance.abs() < self.flatness * 0.05 {
+                break;
+            }
+        }
+        (p, found.normal)
+    }
+
+    /// False if there would be too many cells.
+    fn grow(&mut self) -> bool {
+        let mut next = 0;
+        while let Some(&cell) = self.cells.get(next) {
+            self.cells[next].content = self.classify(&cell);
+            if self.cells[next].content == Content::Sharp && cell.size > 1 {
+                self.cells[next].children = self.cells.len() as u32;
+                let size = cell.size / 2;
+                self.cells.extend((0..8).map(|i| Cell {
+                    corner: cell.corner + octant(i) * size,
+                    size,
+                    ..cell
+                }));
+            }
+            if self.cells.len() > MOST_CELLS {
+                return false;
+            }
+            next += 1;
+        }
+        true
+    }
+
+    fn classify(&self, cell: &Cell) -> Content {
+        let bounds = self.bounds(cell);
+        let (center, width) = (bounds.center(), bounds.size().x);
+        if (self.function)(center).distance.abs() > width * 0.88 {
+            return Content::Empty;
+        }
+        let hides = |part: &Aabb| part.distance(center) < width && part.size().min_element() < width * 2.0;
+        if cell.size * 16 > self.cells[0].size || (cell.size > 2 && self.details.iter().any(hides)) {
+            return Content::Sharp;
+        }
+        let (anchor, normal) = self.project(center);
+        let in_plane = |corner: &Vec3| {
+            let (point, other) = self.project(*corner);
+            bounds.distance(point) > width * 0.3
+                || (other.dot(normal) > SAME_FACE && (point - anchor).dot(normal).abs() < self.flatness)
+        };
+        if self.corners(cell).iter().all(in_plane) { Content::Flat } else { Content::Sharp }
+    }
+
+    fn leaf_at(&self, point: IVec3) -> usize {
+        let mut index = 0;
+        while self.cells[index].children != 0 {
+            let cell = &self.cells[index];
+            let upper = (point - cell.corner).cmpge(IVec3::splat(cell.size / 2));
+            index = (cell.children + upper.bitmask()) as usize;
+        }
+        index
+    }
+
+    fn vertex(&self, cell: &Cell) -> Vec3 {
+        let bounds = self.bounds(cell);
+        let crossings = if cell.content == Content::Sharp { self.crossings(cell) } else { Vec::new() };
+        if crossings.is_empty() {
+            return self.project(bounds.center()).0;
+        }
+        let middle = crossings.iter().map(|(point, _)| *point).sum::<Vec3>() / crossings.len() as f32;
+        // Least squares over the tangent planes, with a weak spring to the middle to hold it on an edge.
+        let (mut stiffness, mut force) = (Mat3::IDENTITY * 0.02, Vec3::ZERO);
+        for (point, normal) in crossings {
+            stiffness += Mat3::from_cols(normal * normal.x, normal * normal.y, normal * normal.z);
+            force += normal * (point - middle).dot(normal);
+        }
+        middle + (stiffness.inverse() * force).clamp_length_max(self.unit * 1.5)
+    }
+
+    /// Where the cell's edges cross the surface, and the normals there.
+    fn crossings(&self, cell: &Cell) -> Vec<(Vec3, Vec3)> {
+        let corners = self.corners(cell);
+        let inside = corners.map(|corner| (self.function)(corner).distance < 0.0);
+        let crossing = |(start, axis): (usize, usize)| {
+            let (mut near, mut far) = (corners[start], corners[start | 1 << axis]);
+            for _ in 0..7 {
+                let middle = near.midpoint(far);
+                *if ((self.function)(middle).distance < 0.0) == inside[start] {
+                    &mut near
+                } else {
+                    &mut far
+                } = middle;
+            }
+            (near.midpoint(far), (self.function)(near.midpoint(far)).normal)
+        };
+        edges().filter(|&(start, axis)| inside[start] != inside[start | 1 << axis]).map(crossing).collect()
+    }
+
+    fn mesh(&self) -> SurfaceMesh {
+        let mut mesh = SurfaceMesh::default();
+        let mut vertex_of: Vec<Option<u32>> = vec![None; self.cells.len()];
+        for (index, cell) in self.cells.iter().enumerate() {
+            if cell.children != 0 || cell.content == Content::Empty {
+                continue;
+            }
+            let inside = self.corners(cell).map(|corner| (self.function)(corner).distance < 0.0);
+            for (start, axis) in edges().filter(|&(start, axis)| inside[start] != inside[start | 1 << axis]) {
+                let from = cell.corner + octant(start) * cell.size;
+                let (u, v) = (IVec3::AXES[(axis + 1) % 3], IVec3::AXES[(axis + 2) % 3]);
+                let mut round = [from - u - v, from - v, from, from - u].map(|point| self.leaf_at(point));
+                // An edge is the business of the smallest cell that touches it.
+                if round.iter().any(|&other| (self.cells[other].size, other) < (cell.size, index)) {
+                    continue;
+                }
+                if !inside[start] {
+                    round.reverse();
+                }
+                let quad = round.map(|leaf| {
+                    *vertex_of[leaf]
+                        .get_or_insert_with(|| self.add_vertex(&mut mesh, self.vertex(&self.cells[leaf])))
+                });
+                self.add_quad(&mut mesh, quad);
+            }
+        }
+        mesh
+    }
+
+    fn add_vertex(&self, mesh: &mut SurfaceMesh, position: Vec3) -> u32 {
+        mesh.positions.push(position);
+        mesh.normals.push((self.function)(position).normal);
+        mesh.positions.len() as u32 - 1
+    }
+
+    /// Splits along the diagonal that stays closer to the surface.
+    fn add_quad(&self, mesh: &mut SurfaceMesh, [a, b, c, d]: [u32; 4]) {
+        let stray = |from: u32, to: u32| {
+            (self.function)(mesh.positions[from as usize].midpoint(mesh.positions[to as usize]))
+                .distance
+                .abs()
+        };
+        let halves = if stray(a, c) <= stray(b, d) { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] };
+        for mut face in halves.into_iter().filter(|[a, b, c]| a != b && b != c && c != a) {
+            let normal = (self.function)(centroid(&face.map(|i| mesh.positions[i as usize]))).normal;
+            for corner in &mut face {
+                if mesh.normals[*corner as usize].dot(normal) < SAME_FACE {
+                    mesh.positions.push(mesh.positions[*corner as usize]);
+                    mesh.normals.push(normal);
+                    *corner = mesh.positions.len() as u32 - 1;
+                }
+            }
+            mesh.triangles.push(face);
+        }
+    }
+}

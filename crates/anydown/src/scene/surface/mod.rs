@@ -1,0 +1,134 @@
+//! Triangles that follow a shape's surface.
+
+mod contour;
+mod formula;
+mod shading;
+mod tube;
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+pub(super) use contour::contour;
+pub(crate) use shading::shaded;
+pub(super) use tube::pipe;
+
+use super::piece::is_gentle;
+use crate::shape::{Shape, triangle};
+use crate::space::{Aabb, Pose};
+
+/// How far the middle of a chord may lie from its arc, in metres. A surface that curves both ways
+/// sags by twice this.
+pub(super) const SAG: f32 = 0.007;
+
+/// An image as its file holds it.
+#[derive(Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Texture {
+    /// The bytes of a PNG or JPEG file.
+    pub bytes: Vec<u8>,
+    /// `image/png` or `image/jpeg`.
+    pub mime_type: &'static str,
+}
+
+/// Triangles to draw, wound anticlockwise as seen from outside.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SurfaceMesh {
+    /// One for each vertex.
+    pub positions: Vec<Vec3>,
+    /// A unit vector for each vertex.
+    pub normals: Vec<Vec3>,
+    /// One for each vertex if there is a texture, and otherwise none.
+    pub uvs: Vec<Vec2>,
+    /// Indices of vertices.
+    pub triangles: Vec<[u32; 3]>,
+    /// The colour that a model's own material gives it, in linear RGBA.
+    pub color: Option<[f32; 4]>,
+    /// The image that `color` multiplies.
+    pub texture: Option<Arc<Texture>>,
+}
+
+impl SurfaceMesh {
+    pub(crate) fn placed(mut self, pose: &Pose) -> Self {
+        self.positions.iter_mut().for_each(|position| *position = pose.to_world(*position));
+        self.normals.iter_mut().for_each(|normal| *normal = pose.rotation * *normal);
+        self
+    }
+
+    pub(super) fn inside_out(mut self) -> Self {
+        self.normals.iter_mut().for_each(|normal| *normal = -*normal);
+        self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        self
+    }
+
+    /// Adds a sheet of `rows` by `columns` vertices, each a position and a normal.
+    /// Triangles face the way their normals do, and those with no area are left out.
+    fn add_sheet(&mut self, rows: usize, columns: usize, vertex: impl Fn(usize, usize) -> (Vec3, Vec3)) {
+        let first = self.positions.len();
+        for (position, normal) in (0..rows * columns).map(|i| vertex(i / columns, i % columns)) {
+            self.positions.push(position);
+            self.normals.push(normal);
+        }
+        for corner in (1..rows).flat_map(|row| (1..columns).map(move |column| first + row * columns + column))
+        {
+            let [a, b, c, d] = [corner - columns - 1, corner - columns, corner, corner - 1];
+            for mut face in [[a, b, c], [a, c, d]] {
+                let area = triangle::area_vector(&face.map(|i| self.positions[i]));
+                if area.dot(face.iter().map(|&i| self.normals[i]).sum()) < 0.0 {
+                    face.swap(1, 2);
+                }
+                if area.length_squared() > 1e-16 {
+                    self.triangles.push(face.map(|i| i as u32));
+                }
+            }
+        }
+    }
+}
+
+/// The surface that lies `offset` metres outside `shape`'s own.
+pub(super) fn of(shape: &Shape, offset: f32) -> SurfaceMesh {
+    if let Some(mesh) = formula::of(shape, offset) {
+        return mesh;
+    }
+    match shape {
+        Shape::Path(path) if is_gentle(path, offset) => tube::capped(path, offset),
+        Shape::Mesh(mesh) if offset == 0.0 => {
+            let outward =
+                |(i, &[a, b, c]): (usize, &[u32; 3])| if mesh.is_flipped(i) { [a, c, b] } else { [a, b, c] };
+            shaded(mesh.vertices(), &mesh.triangles().iter().enumerate().map(outward).collect::<Vec<_>>())
+        }
+        Shape::Combined(whole) => {
+            let mut details = Vec::new();
+            list_parts(shape, Pose::IDENTITY, &mut details);
+            contour(&|p| whole.estimate(p).less(offset), whole.bounds().grown(offset), &details)
+        }
+        _ => contour(&|p| shape.measure(p).less(offset), shape.bounds().grown(offset), &[]),
+    }
+}
+
+fn list_parts(shape: &Shape, pose: Pose, boxes: &mut Vec<Aabb>) {
+    match shape {
+        Shape::Combined(whole) => {
+            whole.parts().iter().for_each(|part| list_parts(&part.shape, pose.then(&part.pose), boxes));
+        }
+        _ => boxes.extend(Some(shape.bounds().placed(&pose)).filter(Aabb::is_finite)),
+    }
+}
+
+/// How many chords an arc needs: enough to stay within [`SAG`], and to look round when small.
+/// The cap on a whole circle is reached at a radius of about 1.5 km.
+fn chords(radius: f32, radians: f32) -> usize {
+    let per_circle = (std::f32::consts::TAU * (radius / (8.0 * SAG)).sqrt()).clamp(24.0, 1024.0);
+    (per_circle * radians / std::f32::consts::TAU).ceil().max(1.0) as usize
+}
+
+/// The unit vector at `step` of `steps` round a circle; the last is exactly the first.
+fn round_circle(step: usize, steps: usize) -> Vec2 {
+    unit(std::f32::consts::TAU * (step % steps) as f32 / steps as f32)
+}
+
+fn unit(radians: f32) -> Vec2 {
+    let (sin, cos) = libm::sincosf(radians);
+    Vec2::new(cos, sin)
+}

@@ -1,0 +1,98 @@
+//! Surfaces of gentle paths, as rings threaded on the line.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use glam::{Quat, Vec3};
+
+use super::{SurfaceMesh, chords, round_circle, unit};
+use crate::shape::Path;
+use crate::space::turn::across;
+
+#[derive(Clone, Copy)]
+struct Ring {
+    center: Vec3,
+    ahead: Vec3,
+    side: Vec3,
+}
+
+impl Ring {
+    fn outward(&self, step: usize, steps: usize) -> Vec3 {
+        let around = round_circle(step, steps);
+        self.side * around.x + self.ahead.cross(self.side) * around.y
+    }
+}
+
+/// Each ring is carried on from the last without twisting.
+fn rings(path: &Path) -> Vec<Ring> {
+    let (line, closed) = (path.line(), path.style().closed);
+    let last = line.len() - 2;
+    let heading = |segment: usize| (line[segment + 1] - line[segment]).normalize_or(Vec3::X);
+    let mut side = heading(0).any_orthonormal_vector();
+    let mut rings = Vec::new();
+    for (i, &center) in line.iter().enumerate() {
+        let before = i.checked_sub(1).unwrap_or(if closed { last } else { 0 });
+        let after = if i <= last {
+            i
+        } else if closed {
+            0
+        } else {
+            last
+        };
+        let ahead = (heading(before) + heading(after)).normalize_or(heading(after));
+        side = across(side, ahead);
+        rings.push(Ring { center, ahead, side });
+    }
+    if closed {
+        // A loop comes back twisted; spreading that out makes its ends meet.
+        let first = rings[0];
+        let twist = libm::atan2f(side.cross(first.side).dot(first.ahead), side.dot(first.side));
+        for (i, ring) in rings.iter_mut().enumerate() {
+            ring.side = Quat::from_axis_angle(ring.ahead, twist * i as f32 / (last + 1) as f32) * ring.side;
+        }
+    }
+    rings
+}
+
+/// `facing` is 1 for an outer wall and −1 for an inner one.
+fn add_wall(mesh: &mut SurfaceMesh, rings: &[Ring], steps: usize, radius: f32, facing: f32) {
+    mesh.add_sheet(rings.len(), steps + 1, |row, column| {
+        let outward = rings[row].outward(column, steps);
+        (rings[row].center + outward * radius, outward * facing)
+    });
+}
+
+fn ends(rings: &[Ring]) -> [(Ring, Vec3); 2] {
+    let (first, last) = (rings[0], rings[rings.len() - 1]);
+    [(first, -first.ahead), (last, last.ahead)]
+}
+
+/// The tube, `offset` wider, with a dome on each end.
+pub(super) fn capped(path: &Path, offset: f32) -> SurfaceMesh {
+    let (rings, radius) = (rings(path), path.radius() + offset);
+    let (steps, rows) = (chords(radius, TAU), chords(radius, FRAC_PI_2));
+    let mut mesh = SurfaceMesh::default();
+    add_wall(&mut mesh, &rings, steps, radius, 1.0);
+    for (ring, away) in ends(&rings).into_iter().filter(|_| !path.style().closed) {
+        mesh.add_sheet(rows + 1, steps + 1, |row, column| {
+            let tilt = unit(FRAC_PI_2 * row as f32 / rows as f32);
+            let normal = ring.outward(column, steps) * tilt.x.max(0.0) + away * tilt.y;
+            (ring.center + normal * radius, normal)
+        });
+    }
+    mesh
+}
+
+/// A wall of `thickness` round the tube, open at both ends.
+pub(in crate::scene) fn pipe(path: &Path, thickness: f32) -> SurfaceMesh {
+    let (rings, radii) = (rings(path), [path.radius(), path.radius() + thickness]);
+    let steps = chords(radii[1], TAU);
+    let mut mesh = SurfaceMesh::default();
+    add_wall(&mut mesh, &rings, steps, radii[0], -1.0);
+    add_wall(&mut mesh, &rings, steps, radii[1], 1.0);
+    for (ring, away) in ends(&rings) {
+        mesh.add_sheet(2, steps + 1, |row, column| {
+            (ring.center + ring.outward(column, steps) * radii[row], away)
+        });
+    }
+    mesh
+}

@@ -1,0 +1,67 @@
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::vector;
+use crate::invalid::{Checked, Invalid, finite_vector};
+
+/// A position and a rotation: one frame, as seen from another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Pose {
+    /// Metres.
+    pub position: Vec3,
+    /// A unit quaternion.
+    pub rotation: Quat,
+}
+
+impl Pose {
+    /// At the origin, unturned.
+    pub const IDENTITY: Self = Self { position: Vec3::ZERO, rotation: Quat::IDENTITY };
+
+    /// At `position`, unturned.
+    pub fn at(position: impl Into<[f32; 3]>) -> Self {
+        Self { position: vector(position), rotation: Quat::IDENTITY }
+    }
+
+    /// At `position`, turned by a unit quaternion `[x, y, z, w]`.
+    pub fn new(position: impl Into<[f32; 3]>, rotation: impl Into<[f32; 4]>) -> Self {
+        Self { position: vector(position), rotation: Quat::from_array(rotation.into()) }
+    }
+
+    /// Turned further by these degrees about the fixed X, then Y, then Z axis.
+    #[must_use]
+    pub fn turned(self, degrees: impl Into<[f32; 3]>) -> Self {
+        let [x, y, z] = degrees.into().map(f32::to_radians);
+        let turn = Quat::from_rotation_z(z) * Quat::from_rotation_y(y) * Quat::from_rotation_x(x);
+        Self { rotation: (turn * self.rotation).normalize(), ..self }
+    }
+
+    /// A point of this frame, in the outer one.
+    #[inline]
+    pub fn to_world(&self, local: Vec3) -> Vec3 {
+        self.position + self.rotation * local
+    }
+
+    /// A point of the outer frame, in this one.
+    #[inline]
+    pub fn to_local(&self, world: Vec3) -> Vec3 {
+        self.rotation.conjugate() * (world - self.position)
+    }
+
+    /// `inner`, which is given in this frame, in the outer one.
+    #[must_use]
+    pub fn then(&self, inner: &Self) -> Self {
+        Self {
+            position: self.to_world(inner.position),
+            rotation: (self.rotation * inner.rotation).normalize(),
+        }
+    }
+
+    pub(crate) fn check(&self) -> Checked {
+        finite_vector("position", self.position)?;
+        if self.rotation.is_normalized() {
+            return Ok(());
+        }
+        let fix = "give three angles in degrees, or a unit quaternion [x, y, z, w]";
+        Err(Invalid::new("rotation", "`rotation` is not a rotation", fix))
+    }
+}

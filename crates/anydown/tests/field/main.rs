@@ -1,0 +1,11 @@
+//! The gravity field against worked values, geometry, and a plain model of its rules.
+
+mod editing;
+mod expected;
+mod model;
+mod properties;
+mod rules;
+mod shapes;
+#[path = "../support/mod.rs"]
+mod support;
+mod surfaces;

@@ -1,0 +1,10 @@
+//! Every format that is read: what loads, and what is said about what does not.
+
+mod folder;
+mod gltf;
+mod mistakes;
+mod models;
+mod scene_files;
+#[path = "../support/mod.rs"]
+mod support;
+mod vector_fields;

@@ -1,0 +1,60 @@
+use anydown::glam::Vec3;
+
+use crate::folder::{assert_says, load_files};
+use crate::support::{assert_near, outside_data};
+
+#[test]
+fn an_fga_is_read_in_our_axes_and_metres() {
+    // Two cells along Unreal's Y, which is our Z.
+    let spellings: [&[u8]; 2] = [
+        b"1,2,1,\n0,0,0,\n100,400,300,\n100,200,300,\n-0.0,1e-05,-500,\n",
+        b"1.000, 2.000, 1.000\r\n,0, 0, 0\r\n,100, 400, 300, 100, 200, 300, 0, 0, -500",
+    ];
+    for text in spellings {
+        let loaded = load_files(&[("wind.fga", text)]).unwrap();
+        let field = loaded.scene.field().unwrap();
+        assert_near(field.gravity([0.5, 2.9, 1.0], 0.0), [1.0, 3.0, 2.0], 1e-5);
+        assert_near(field.gravity([0.5, 1.0, 2.0], 0.0), [0.5, -1.0, 1.0], 1e-5);
+        assert_eq!(field.gravity([0.5, 3.1, 1.0], 0.0), Vec3::ZERO);
+        assert!(loaded.scene.solids.is_empty() && loaded.warnings.is_empty());
+    }
+}
+
+#[test]
+fn a_spoilt_fga_says_where() {
+    let load =
+        |text: &str| load_files(&[("a.fga", format!("1,1,2,\n0,0,0,\n1,1,1,\n1,2,3,\n{text}").as_bytes())]);
+    assert_says(&load("4,nan,6").unwrap_err(), 5, &["`nan`", "vector 2 of 2"]);
+    assert_says(&load("4,5").unwrap_err(), 5, &["ends in vector 2 of 2"]);
+    assert_says(&load("4,5,6,\n7,8").unwrap().warnings[0], 6, &["2 values"]);
+    assert_says(
+        &load_files(&[("a.fga", b"1e9,1e9,1e9,0,0,0,1,1,1,")]).unwrap_err(),
+        1,
+        &["ends in vector 1"],
+    );
+}
+
+#[test]
+fn a_vf_is_mirrored_in_x_and_placed_by_its_scene() {
+    let mut bytes = b"VF_V\x02\x00\x01\x00\x01\x00".to_vec();
+    bytes.extend([1.0, 2.0, 3.0, 4.0, 5.0, 6.0].into_iter().flat_map(f32::to_le_bytes));
+    let scene =
+        b"[[source]]\nname = 'a'\nshape = { type = 'grid', file = 'a.vf', min = [0, 0, 0], max = [4, 1, 1] }";
+    let field = load_files(&[("a.toml", scene), ("a.vf", &bytes)]).unwrap().scene.field().unwrap();
+    assert_near(field.gravity([1.0, 0.5, 0.5], 0.0), [-4.0, 5.0, 6.0], 1e-5);
+    assert_near(field.gravity([3.0, 0.5, 0.5], 0.0), [-1.0, 2.0, 3.0], 1e-5);
+    assert_says(&load_files(&[("a.vf", &bytes[..30])]).unwrap_err(), None, &["24 bytes", "there are 20"]);
+}
+
+#[test]
+fn a_published_fga_gives_its_own_numbers_at_cell_centres() {
+    let Some(path) = outside_data("fields/arflow_laminar.fga") else { return };
+    let field = anydown::formats::load(&path).unwrap().scene.field().unwrap();
+    let text = std::fs::read_to_string(path).unwrap();
+    for (cell, line) in text.lines().skip(3).enumerate().step_by(97) {
+        let numbers: Vec<f32> = line.split(',').filter_map(|word| word.trim().parse().ok()).collect();
+        let center =
+            (Vec3::new((cell % 100) as f32, (cell / 10_000) as f32, (cell / 100 % 100) as f32) + 0.5) * 0.1;
+        assert_near(field.gravity(center, 0.0), Vec3::new(numbers[0], numbers[2], numbers[1]) / 100.0, 1e-6);
+    }
+}

@@ -1,0 +1,89 @@
+use anydown::collision::World;
+use anydown::glam::Vec3;
+use anydown::motion::{Button, Character, Settings, Stance, Surroundings, Walker};
+use anydown::{Scene, Shape, Solid};
+
+use crate::stage::{DOWN, block, flat, forward, idle, planet, stages, tuned};
+use crate::support::{assert_about, assert_near, globe};
+
+#[test]
+fn gravity_that_is_zero_or_not_a_number_keeps_the_last_up() {
+    let (world, up) = (World::default(), Vec3::new(0.6, 0.0, 0.8));
+    for gravity in [Vec3::ZERO, Vec3::NAN, Vec3::INFINITY, Vec3::MAX] {
+        let mut character = Character::new(Vec3::ZERO, Vec3::Y);
+        for pull in [-up, gravity, gravity] {
+            Walker::default().step(&mut character, &forward(), &Surroundings::new(&pull, &world, 0.0, 0.1));
+        }
+        assert_near(character.up, up, 1e-6);
+        assert!(character.position.is_finite() && character.velocity.is_finite());
+    }
+}
+
+#[test]
+fn input_that_is_not_a_number_counts_as_none() {
+    for bad in [f32::NAN, f32::INFINITY] {
+        for mut stage in stages(&flat(), Vec3::ZERO, Vec3::X) {
+            stage.set_velocity([bad; 3]);
+            let state = stage.after(
+                0.5,
+                idle().moving([bad; 2]).turning(bad).heading([bad; 3]).aiming([bad; 3]).hold(Button::Sprint),
+            );
+            assert_near(state.position, Vec3::ZERO, 1e-4);
+            assert_near(state.facing, Vec3::X, 1e-4);
+        }
+    }
+}
+
+#[test]
+fn a_tick_of_no_length_does_nothing() {
+    let mut character = Character::new(Vec3::ZERO, Vec3::ZERO);
+    let before = character;
+    for dt in [0.0, -1.0, f64::NAN, f64::INFINITY] {
+        Walker::default().step(
+            &mut character,
+            &forward(),
+            &Surroundings::new(&DOWN, &World::default(), 0.0, dt),
+        );
+        assert_eq!(character, before);
+    }
+}
+
+#[test]
+fn every_setting_is_checked_by_name() {
+    let defaults = serde_json::to_value(Settings::default()).unwrap();
+    for (key, _) in defaults.as_object().unwrap().iter().filter(|(_, value)| value.is_number()) {
+        let settings = serde_json::from_value(serde_json::json!({ key: -1.0 })).unwrap();
+        assert_eq!(&Walker::new(settings).unwrap_err().path(), key);
+    }
+    assert_eq!(
+        Walker::new(tuned(|settings| settings.jump_speed = f32::NAN)).unwrap_err().path(),
+        "jump_speed"
+    );
+    assert_eq!(Walker::new(tuned(|settings| settings.height = 0.5)).unwrap_err().path(), "height");
+}
+
+#[test]
+fn starting_in_a_wall_is_pushed_out_of_it() {
+    for (thickness, x) in [(0.05, 0.02), (2.0, 0.3), (2.0, 1.0), (10.0, 4.0)] {
+        for mut stage in
+            stages(&flat().solid(block([0.0, -1.0, -20.0], [thickness, 20.0, 20.0])), [x, 0.0, 0.0], Vec3::X)
+        {
+            let state = stage.step(idle());
+            assert!(state.position.x < -0.299 || state.position.x > thickness + 0.299, "{state:?}");
+            assert_eq!(stage.after(2.0, idle()).stance, Stance::Grounded);
+            assert_about(stage.seen().position.y, 0.0, 1e-3);
+        }
+    }
+}
+
+#[test]
+fn starting_under_the_ground_comes_up_through_it() {
+    let ball = |shape: Shape| Scene::default().source(planet(Shape::sphere(10.0))).solid(Solid::new(shape));
+    for scene in [ball(Shape::sphere(10.0)), ball(globe(10.0, 64).into())] {
+        for depth in [0.2, 1.0, 6.0, 10.0] {
+            for mut stage in stages(&scene, [0.0, 10.0 - depth, 0.0], Vec3::X) {
+                assert_about(stage.after(2.0, idle()).position.length(), 10.0, 0.03);
+            }
+        }
+    }
+}
