@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use anydown::Level;
 use anydown::formats::Script;
 use anydown::glam::Vec3;
-use anydown::motion::{Character, Event, Stance, Walker};
+use anydown::motion::{Character, Event, Power, Stance};
+use anydown_rapier::Physics;
 use serde::Serialize;
 
 use crate::failure::Failure;
@@ -28,20 +29,33 @@ struct Line<'a> {
     gravity: Vec3,
     state: Stance,
     health: f32,
+    power: Option<Power>,
     events: &'a [Event],
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
     let level = Level::new(crate::load(&arguments.scene)?)?;
     let script = Script::load(&arguments.script)?;
-    let walker = Walker::new(script.settings)?;
-    let mut character = start(&script, &level);
+    let mut physics = Physics::new(&level);
+    let actor = physics.add_actor(script.controller, script.settings, start(&script, &level))?;
     for (tick, input) in (0..).zip(script.inputs()) {
-        let (before, dt) = (character.stance, script.tick_rate.recip());
-        let events = walker.step(&mut character, &input, &level.surroundings(tick as f64 * dt, dt));
+        let (before, dt) = (physics[actor].character.stance, script.tick_rate.recip());
+        physics[actor].input = input;
+        physics.step(&level, tick as f64 * dt, dt);
+        let (character, events) = (physics[actor].character, physics[actor].events());
         let Character { position, velocity, up, facing, gravity, stance, health, .. } = character;
-        let line =
-            Line { tick, position, velocity, up, facing, gravity, state: stance, health, events: &events };
+        let line = Line {
+            tick,
+            position,
+            velocity,
+            up,
+            facing,
+            gravity,
+            state: stance,
+            health,
+            power: character.powers.active(),
+            events,
+        };
         let is_routine = tick % script.tick_rate.round() as u64 == 0 || tick + 1 == script.ticks;
         if json {
             crate::write_json(out, &line)?;

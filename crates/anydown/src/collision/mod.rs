@@ -86,12 +86,23 @@ pub struct Hit {
     pub vert: bool,
     /// The surface is round here, so its normal means more than the axes of its frame.
     pub curved: bool,
+    /// The surface is a loose body, whose frame may tumble.
+    pub loose: bool,
 }
 
 impl Hit {
     /// A hit on a flat surface that is still and not vert. Set the other fields as needed.
     pub fn new(point: Vec3, normal: Vec3, distance: f32, surface: SurfaceId) -> Self {
-        Self { point, normal, distance, surface, velocity: Vec3::ZERO, vert: false, curved: false }
+        Self {
+            point,
+            normal,
+            distance,
+            surface,
+            velocity: Vec3::ZERO,
+            vert: false,
+            curved: false,
+            loose: false,
+        }
     }
 }
 

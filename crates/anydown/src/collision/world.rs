@@ -124,6 +124,7 @@ impl Collider {
             velocity: at.velocity_at(point),
             vert: self.vert,
             curved: self.curved,
+            loose: false,
         }
     }
 }

@@ -100,6 +100,11 @@ impl From<Vec3> for Sample {
 pub trait Gravity {
     /// The gravity for `query`.
     fn sample(&self, query: Query<'_>) -> Sample;
+
+    /// Whether gravity powers are refused there.
+    fn refuses_powers(&self, _query: Query<'_>) -> bool {
+        false
+    }
 }
 
 /// The same gravity everywhere.
@@ -112,6 +117,10 @@ impl Gravity for Vec3 {
 impl Gravity for Field {
     fn sample(&self, query: Query<'_>) -> Sample {
         Field::sample(self, query)
+    }
+
+    fn refuses_powers(&self, query: Query<'_>) -> bool {
+        self.areas().any(|area| area.refuses_powers && area.hold(query.point, query.time).is_some())
     }
 }
 

@@ -29,7 +29,7 @@ use std::path::{Path, PathBuf};
 
 pub use problem::Problem;
 #[cfg(feature = "motion")]
-pub use script::{ControllerKind, Script};
+pub use script::Script;
 
 use self::document::Document;
 use self::files::{Files, extension};

@@ -8,21 +8,11 @@ use super::Problem;
 use super::document::{Document, Entry, Node, Value};
 use super::files::Files;
 use crate::invalid::{Checked, Invalid, Within, finite, finite_vector, not_zero, suggest};
-use crate::motion::{Button, Input, Settings};
+use crate::motion::{Button, ControllerKind, Input, Settings};
 
 const FORMAT: u32 = 1;
 /// The keys of `[character]` that are not settings.
 const START_KEYS: [&str; 4] = ["controller", "position", "facing", "velocity"];
-
-/// Which controller a script drives.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum ControllerKind {
-    /// [`Walker`](crate::motion::Walker).
-    #[default]
-    Walker,
-}
 
 /// One character and its input, tick by tick: a level test or a bug report.
 #[derive(Clone, Debug)]

@@ -26,6 +26,20 @@ impl Tick<'_> {
         jumps
     }
 
+    /// Takes off, or cuts a jump short if its button has been let go.
+    pub(super) fn jump(&mut self) {
+        let (up, speed) = (self.slopes.up, self.settings.jump_speed);
+        let rise = self.own_velocity().dot(up);
+        if self.takes_jump() {
+            // Running uphill already rises, and a jump must still leave the slope.
+            self.character.velocity += up * (speed - rise).max(speed * 0.5);
+            self.character.rising = true;
+        } else if self.character.rising && (rise <= 0.0 || !self.input.held.contains(Button::Jump)) {
+            self.character.velocity -= up * (rise.max(0.0) * (1.0 - self.settings.jump_cut));
+            self.character.rising = false;
+        }
+    }
+
     /// Bends the flight toward `wish` without adding speed beyond it. With no wish, nothing brakes.
     pub(super) fn steer_in_air(&mut self, wish: Vec3, seconds: f32) {
         let up = self.slopes.up;
@@ -90,7 +104,9 @@ impl Tick<'_> {
             if lands(self) {
                 return;
             }
-            self.character.velocity = self.body.slide(self.character.velocity);
+            let slid = self.body.slide(self.character.velocity);
+            self.strike((slid - self.character.velocity).dot(self.slopes.up));
+            self.character.velocity = slid;
         }
         self.feel();
         self.character.velocity += (self.pull.gravity - gravity) * (0.5 * seconds);

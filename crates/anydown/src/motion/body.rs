@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 
 use super::Settings;
-use crate::collision::{Capsule, Collision, Hit};
+use crate::collision::{Capsule, Collision, Hit, Ray};
 use crate::space::planes::HalfSpaces;
 
 /// Surfaces this many metres away are noticed, so that backing out of one does not enter the next.
@@ -89,6 +89,13 @@ impl<'a> Body<'a> {
             contacts.truncate(contacts.capacity() - 1);
             contacts.insert(place, hit);
         });
+    }
+
+    /// The lower sphere alone, and what is within `reach` metres of it.
+    pub(super) fn foot_probe(&self, reach: f32) -> Self {
+        let mut foot = Self { span: 0.0, contacts: ArrayVec::new(), ..*self };
+        foot.look_within(reach);
+        foot
     }
 
     pub(super) fn shift(&mut self, by: Vec3) {
@@ -182,9 +189,25 @@ impl<'a> Body<'a> {
         if let Some(way) = buried(self) {
             self.shift(way + way.normalize_or_zero() * self.radius);
         }
-        if self.back_out() && buried(self).is_none() {
-            return true;
+        // From open air, room that can be seen is sought first, so that no thin wall is crossed.
+        let in_the_open = self.center == start && self.foot_probe(0.0).depth() < self.radius;
+        let world = self.world;
+        let time = self.time;
+        let in_sight =
+            |to: Vec3| world.cast(&Ray::new(start, to - start, to.distance(start)), time).is_none();
+        let fits = |body: &mut Self| body.back_out() && buried(body).is_none();
+        let found = (fits(self) && (!in_the_open || in_sight(self.center)))
+            || (in_the_open && self.search(start, facing, |body| fits(body) && in_sight(body.center)))
+            || self.search(start, facing, fits);
+        if !found {
+            self.center = start;
+            self.look();
         }
+        found
+    }
+
+    /// Tries places ever farther from `start` until one `fits`.
+    fn search(&mut self, start: Vec3, facing: Vec3, fits: impl Fn(&mut Self) -> bool) -> bool {
         let (up, right) = (self.up, facing.cross(self.up));
         let mut distance = self.radius * 0.5;
         for _ in 0..28 {
@@ -194,14 +217,12 @@ impl<'a> Body<'a> {
                 self.center =
                     start + (up * high + facing * ahead + right * aside).normalize_or(up) * distance;
                 self.look();
-                if self.depth() < self.radius * 0.5 && self.back_out() && buried(self).is_none() {
+                if self.depth() < self.radius * 0.5 && fits(self) {
                     return true;
                 }
             }
             distance *= 1.3;
         }
-        self.center = start;
-        self.look();
         false
     }
 }

@@ -33,6 +33,8 @@ const STEP_RECOVERY: f32 = 0.07;
 pub struct CameraSettings {
     /// Metres behind the eyes; zero is first person.
     pub distance: f32,
+    /// Metres by which the line of sight passes over the eyes, so that the character does not hide the aim.
+    pub rise: f32,
     /// Seconds that the camera takes to turn upright after a shift; zero snaps.
     pub turn_time: f32,
     /// Metres kept clear round the camera. Walls show through if the near plane's corners reach farther.
@@ -41,7 +43,7 @@ pub struct CameraSettings {
 
 impl Default for CameraSettings {
     fn default() -> Self {
-        Self { distance: 6.0, turn_time: 0.4, clearance: 0.2 }
+        Self { distance: 6.0, rise: 0.0, turn_time: 0.4, clearance: 0.2 }
     }
 }
 
@@ -90,7 +92,7 @@ impl CameraRig {
     /// If a setting has no meaning. The rig is then unchanged.
     pub fn set_settings(&mut self, settings: CameraSettings) -> Result<(), Invalid> {
         not_negative("distance", settings.distance).and(not_negative("turn_time", settings.turn_time))?;
-        between("clearance", settings.clearance, 0.0, 10.0)?;
+        between("clearance", settings.clearance, 0.0, 10.0).and(not_negative("rise", settings.rise))?;
         self.settings = settings;
         Ok(())
     }
@@ -100,7 +102,14 @@ impl CameraRig {
         self.last = None;
     }
 
-    /// The unit direction of the view. Use it as [`Input::aim`](super::Input::aim).
+    /// From `character`'s eyes toward what is in the middle of the view. Use it as [`Input::aim`](super::Input::aim).
+    pub fn aim_of(&self, character: &Character, body: &Settings, around: &Surroundings<'_>) -> Vec3 {
+        let hit = around.collision.cast(&Ray::new(self.eyes, self.aim(), 1000.0), around.time);
+        let eyes = character.position + character.up * body.eye_height();
+        hit.map_or(self.aim(), |hit| (hit.point - eyes).normalize_or(self.aim()))
+    }
+
+    /// The unit direction of the view.
     pub fn aim(&self) -> Vec3 {
         self.view * Vec3::NEG_Z
     }
@@ -198,7 +207,8 @@ impl CameraRig {
             let part = shift_part(shift.elapsed, dt, self.settings.turn_time);
             self.up = (turn.at_most(turn.angle * part) * self.up).normalize();
         }
-        let neck = Ray::new(center(now), self.up, (body.eye_height() - body.radius - self.step_lag).max(0.0));
+        let length = body.eye_height() + self.settings.rise - body.radius - self.step_lag;
+        let neck = Ray::new(center(now), self.up, length.max(0.0));
         let hit =
             around.collision.cast(&neck.radius(self.settings.clearance.min(body.radius * 0.9)), around.time);
         self.eyes = neck.at(hit.map_or(neck.length, |hit| hit.distance));

@@ -1,6 +1,9 @@
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::hover::Hull;
+use super::skater::Vert;
+use super::{Powers, Timers};
 use crate::collision::SurfaceId;
 use crate::space::turn::{Turn, across, looking};
 use crate::space::vector;
@@ -14,6 +17,10 @@ pub enum Stance {
     Grounded,
     /// In the air, or sliding on something too steep to hold it.
     Airborne,
+    /// In the air over a ramp, and locked to it.
+    Vert,
+    /// Knocked down.
+    Ragdoll,
 }
 
 /// What a character stands on.
@@ -26,6 +33,8 @@ pub struct Ground {
     pub point: Vec3,
     /// The unit normal of the plane that is moved along.
     pub normal: Vec3,
+    /// The surface is marked as vert.
+    pub vert: bool,
 }
 
 /// All that a controller remembers from one tick to the next.
@@ -52,6 +61,10 @@ pub struct Character {
     pub ground: Option<Ground>,
     /// The velocity of the last ground stood on. Speed limits are relative to it.
     pub ground_velocity: Vec3,
+    /// Which power it is using, and what limits it.
+    pub powers: Powers,
+    /// Its dodge, its roll and its time on the floor.
+    pub timers: Timers,
     /// The unit vector against the last gravity that had a direction.
     pub(super) gravity_up: Vec3,
     /// Seconds left in which a jump works without ground.
@@ -64,6 +77,12 @@ pub struct Character {
     pub(super) steering_gain: f32,
     /// False until a tick has stood it upright and clear of walls.
     pub(super) placed: bool,
+    /// Metres a second by which a skater's ground has fallen away, beyond what gravity has made up.
+    pub(super) lift: f32,
+    pub(super) vert: Option<Vert>,
+    /// It has crossed a spine since it left the ground.
+    pub(super) transferred: bool,
+    pub(super) hull: Option<Hull>,
 }
 
 impl Character {
@@ -90,15 +109,22 @@ impl Character {
             rising: false,
             steering_gain: 0.0,
             placed: false,
+            powers: Powers::default(),
+            timers: Timers::default(),
+            lift: 0.0,
+            vert: None,
+            transferred: false,
+            hull: None,
         }
     }
 
-    /// Puts the feet at `position`, keeping velocity and health. The next tick is like a first one.
+    /// Puts the feet at `position`, keeping velocity, health and powers. The next tick is like a first one.
     ///
-    /// Also call it, with the present position, after replacing the level round a character.
+    /// Also call it, with the present position, after changing its controller or its level.
     pub fn teleport(&mut self, position: impl Into<[f32; 3]>) {
         (self.position, self.placed) = (vector(position), false);
         (self.stance, self.ground, self.coyote, self.rising) = (Stance::Airborne, None, 0.0, false);
+        (self.timers.down, self.vert, self.hull) = (0.0, None, None);
     }
 
     /// The rotation that takes Y to `up` and −Z to `facing`.

@@ -12,6 +12,9 @@ const SLOPE_MARGIN: f32 = 0.1;
 /// Metres in from an edge at which its top is looked for: near for a rail, farther for a bevel.
 const TREAD_PROBES: [f32; 2] = [0.02, 0.08];
 
+/// Gravity that turns this many radians in a stride belongs to other ground, which must be fallen to.
+pub(super) const OTHER_GROUND: f32 = 1.05;
+
 /// Ground, with its velocity where it is touched.
 #[derive(Clone, Copy)]
 pub(super) struct Footing {
@@ -21,7 +24,10 @@ pub(super) struct Footing {
 
 impl Footing {
     pub(super) fn on(hit: &Hit, point: Vec3, normal: Vec3) -> Self {
-        Self { ground: Ground { surface: hit.surface, point, normal }, velocity: hit.velocity }
+        Self {
+            ground: Ground { surface: hit.surface, point, normal, vert: hit.vert },
+            velocity: hit.velocity,
+        }
     }
 }
 
@@ -39,6 +45,11 @@ impl Slopes {
     pub(super) fn new(up: Vec3, settings: &Settings) -> Self {
         let (sin, cos) = libm::sincosf((settings.max_slope + SLOPE_MARGIN).to_radians());
         Self { up, least_cosine: cos, steepest_tangent: sin / cos, step_height: settings.step_height }
+    }
+
+    /// Lets slopes of up to 75° hold.
+    pub(super) fn allow_steep_ground(&mut self) {
+        self.least_cosine = self.least_cosine.min(0.26);
     }
 
     pub(super) fn holds(&self, normal: Vec3) -> bool {

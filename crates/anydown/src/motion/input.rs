@@ -10,8 +10,24 @@ use crate::space::vector;
 pub enum Button {
     /// Jumps; the longer it is held, the higher.
     Jump,
-    /// Runs faster while held.
+    /// Runs faster while held. A skater pumps.
     Sprint,
+    /// Rolls out of a landing that comes just after it.
+    Dodge,
+    /// Uses [`Power::Directional`](super::Power::Directional).
+    Directional,
+    /// Uses [`Power::Plane`](super::Power::Plane).
+    Plane,
+    /// Uses [`Power::Tether`](super::Power::Tether).
+    Tether,
+    /// Uses [`Power::Flip`](super::Power::Flip).
+    Flip,
+    /// Uses [`Power::SurfaceRun`](super::Power::SurfaceRun).
+    SurfaceRun,
+    /// Ends the active power.
+    ResetGravity,
+    /// Takes a skater in vert air across a spine.
+    Transfer,
 }
 
 /// A set of buttons.

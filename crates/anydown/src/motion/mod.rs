@@ -1,4 +1,4 @@
-//! Characters that stand, run and jump with any up, and the camera that follows them.
+//! Characters that run, hover, skate and command gravity with any up, and the camera that follows them.
 //!
 //! A controller holds only its [`Settings`]. Each tick it advances a [`Character`], which is plain
 //! data, by one [`Input`] in its [`Surroundings`]. The same values always give the same result, so
@@ -27,8 +27,13 @@ mod camera;
 mod character;
 mod event;
 mod footing;
+mod forecast;
+mod hover;
 mod input;
+mod landing;
+mod power;
 mod settings;
+mod skater;
 mod tick;
 mod ticker;
 mod walker;
@@ -36,13 +41,32 @@ mod walker;
 pub use camera::{CameraRig, CameraSettings};
 pub use character::{Character, Ground, Stance};
 pub use event::{Event, Events};
+pub use forecast::Landing;
+pub use hover::{Hover, Reaction, Thrust};
 pub use input::{Button, Buttons, Input};
+pub use landing::Timers;
+pub use power::{Limits, Power, Powers, Reason};
 pub use settings::Settings;
+pub use skater::Skater;
 pub use ticker::Ticker;
 pub use walker::Walker;
 
 use crate::collision::Collision;
 use crate::field::Gravity;
+
+/// Names a controller.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ControllerKind {
+    /// [`Walker`].
+    #[default]
+    Walker,
+    /// [`Hover`].
+    Hover,
+    /// [`Skater`].
+    Skater,
+}
 
 /// The world as one tick sees it.
 #[derive(Clone, Copy)]

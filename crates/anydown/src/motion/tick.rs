@@ -11,6 +11,11 @@ use crate::space::turn::{Turn, across};
 /// Gravity weaker than this, in metres a second squared, leaves up as it was.
 const WEIGHTLESS: f32 = 1e-3;
 
+/// What is left of a timer after `dt`. It ends on the nearest tick, whatever the rounding.
+pub(super) fn count_down(seconds: f32, dt: f32) -> f32 {
+    if seconds > dt * 1.5 { seconds - dt } else { 0.0 }
+}
+
 pub(super) struct Tick<'a> {
     pub(super) settings: &'a Settings,
     pub(super) around: &'a Surroundings<'a>,
@@ -22,13 +27,15 @@ pub(super) struct Tick<'a> {
     pub(super) pull: Sample,
     pub(super) events: Events,
     pub(super) dt: f32,
+    /// The most speed along gravity that anything has taken away during the tick.
+    pub(super) impact: f32,
     /// The lower sphere's centre as the tick began.
     start: Vec3,
 }
 
 impl<'a> Tick<'a> {
-    /// Feels gravity and makes room for the body. None if there is no sense in running the tick.
-    pub(super) fn begin(
+    /// Changes nothing yet. None if there is no sense in running the tick.
+    pub(super) fn open(
         settings: &'a Settings,
         character: &'a mut Character,
         input: &Input,
@@ -40,7 +47,17 @@ impl<'a> Tick<'a> {
         let slopes = Slopes::new(character.gravity_up, settings);
         let (input, pull, events, start) =
             (input.cleaned(), Sample::default(), Events::default(), body.center);
-        let mut tick = Self { settings, around, input, character, body, slopes, pull, events, dt, start };
+        Some(Self { settings, around, input, character, body, slopes, pull, events, dt, impact: 0.0, start })
+    }
+
+    /// Opens a tick, feels gravity, makes room for the body and obeys the buttons.
+    pub(super) fn begin(
+        settings: &'a Settings,
+        character: &'a mut Character,
+        input: &Input,
+        around: &'a Surroundings<'a>,
+    ) -> Option<Self> {
+        let mut tick = Self::open(settings, character, input, around)?;
         if tick.character.placed {
             tick.feel();
             tick.body.look();
@@ -48,13 +65,20 @@ impl<'a> Tick<'a> {
         } else {
             tick.place();
         }
+        tick.obey();
         Some(tick)
+    }
+
+    /// The buttons that mean the same to every controller.
+    pub(super) fn obey(&mut self) {
+        self.time_dodge();
+        self.use_powers();
     }
 
     /// Samples gravity where the body is now.
     pub(super) fn feel(&mut self) {
         let query = Query::new(self.body.center, self.body.time).channel(self.around.channel);
-        self.pull = self.around.gravity.sample(query);
+        self.pull = self.power_pull().map_or_else(|| self.around.gravity.sample(query), Sample::from);
         if !self.pull.gravity.length().is_finite() {
             self.pull = Sample::default();
         }
@@ -64,7 +88,7 @@ impl<'a> Tick<'a> {
     }
 
     /// Up depends on where the lower sphere is, and that depends on up, so this goes round twice.
-    fn place(&mut self) {
+    pub(super) fn place(&mut self) {
         let (feet, radius) = (self.character.position, self.body.radius);
         (self.body.center, self.slopes.up) = (feet, self.character.up);
         self.feel();
@@ -83,17 +107,22 @@ impl<'a> Tick<'a> {
             false => across(self.character.up, self.body.up),
         };
         (self.character.up, self.start) = (self.body.up, self.body.center);
+        (self.character.placed, self.character.ground_velocity) = (true, Vec3::ZERO);
+        self.find_room();
+    }
+
+    /// Moves an upright body out of any wall, and stands it on any ground that it then touches.
+    pub(super) fn find_room(&mut self) {
         self.body.look();
-        if self.body.depth() < radius * 0.5 {
+        if self.body.depth() < self.body.radius * 0.5 {
             self.slopes.make_room(&mut self.body, None);
         }
         if !self.body.escape(self.character.facing) {
             self.events.push(Event::Squeezed);
         }
         self.feel();
-        self.character.placed = true;
-        self.character.ground_velocity = Vec3::ZERO;
-        if let Some(footing) = self.slopes.settle(&mut self.body, NEAR) {
+        if let Some(footing) = self.slopes.settle(&mut self.body, NEAR).filter(|_| !self.character.is_down())
+        {
             if self.character.velocity == Vec3::ZERO {
                 self.character.velocity = footing.velocity;
             }
@@ -120,10 +149,11 @@ impl<'a> Tick<'a> {
         (character.stance, character.ground) = (Stance::Grounded, Some(footing.ground));
         (character.ground_velocity, character.rising) = (footing.velocity, false);
         (character.coyote, character.steering_gain) = (self.settings.coyote_time, 0.0);
+        (character.vert, character.transferred) = (None, false);
     }
 
     pub(super) fn leave_ground(&mut self) {
-        (self.character.stance, self.character.ground) = (Stance::Airborne, None);
+        (self.character.stance, self.character.ground, self.character.vert) = (Stance::Airborne, None, None);
     }
 
     /// The velocity relative to the last ground.
@@ -181,9 +211,13 @@ impl<'a> Tick<'a> {
         turn
     }
 
+    pub(super) fn turn_to(&self, up: Vec3) -> Turn {
+        Turn::between(self.body.up, up, self.character.facing)
+    }
+
     /// Swings the body toward the unit `target` about its lower sphere, as far as there is room.
     pub(super) fn right_body(&mut self, target: Vec3, degrees_per_second: f32) {
-        let turn = Turn::between(self.body.up, target, self.character.facing);
+        let turn = self.turn_to(target);
         let mut left = turn.angle.min(degrees_per_second.to_radians() * self.dt);
         let mut step = left / self.body.strides(left * self.body.span) as f32;
         let allowed = self.body.depth().max(self.body.slop());
@@ -205,7 +239,8 @@ impl<'a> Tick<'a> {
         }
     }
 
-    pub(super) fn finish(self) -> Events {
+    pub(super) fn finish(mut self) -> Events {
+        self.take_impact();
         let Self { character, body, .. } = self;
         // Adding the change leaves the bits of a character that stands still alone.
         character.position += (body.center - self.start) + (character.up - body.up) * body.radius;

@@ -89,7 +89,7 @@ fn the_mesh_of_a_blend_or_a_cut_follows_its_formula() {
                 triangle.iter().map(|&corner| surface.positions[corner as usize]).sum::<Vec3>() / 3.0;
             // These triangles are both drawn and collided with. Only gravity uses the formula.
             assert!(
-                shape.distance(middle).distance.abs() < 0.03,
+                shape.distance(middle).distance.abs() < 0.02,
                 "{operation:?} by {smooth}: {:?} at {middle}",
                 shape.distance(middle)
             );

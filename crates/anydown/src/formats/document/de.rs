@@ -68,9 +68,7 @@ impl Error for Mistake {
             "a boolean" => "true or false",
             "a string" => "text in quotes",
             "a sequence" => "a list: in TOML, [ ... ] or a [[double-bracketed]] heading",
-            name if name.starts_with("struct ") && name.contains(" Vec") => {
-                "a list of numbers, such as [0, 1, 0]"
-            }
+            name if name.ends_with("f32 values") => "a list of numbers, such as [0, 1, 0]",
             name if name.starts_with("struct ") || name == "a map" => "a table of keys",
             other => other,
         };

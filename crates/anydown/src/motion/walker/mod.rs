@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::air::PARTING_SPEED;
 use super::tick::Tick;
-use super::{Button, Character, Event, Events, Input, Settings, Surroundings};
+use super::{Character, Events, Input, Landing, Settings, Surroundings, forecast};
 use crate::invalid::Invalid;
 
 /// A capsule that walks, sprints and jumps with any up: over slopes, steps and moving ground.
@@ -37,9 +37,12 @@ impl Walker {
         let Some(mut tick) = Tick::begin(&self.settings, character, input, around) else {
             return Events::default();
         };
+        if tick.character.is_down() {
+            return tick.lie();
+        }
         tick.steer();
         keep_footing(&mut tick);
-        jump(&mut tick);
+        tick.jump();
         if tick.character.ground.is_some() {
             stride::accelerate(&mut tick);
             stride::walk(&mut tick);
@@ -49,6 +52,20 @@ impl Walker {
         }
         tick.right_body(tick.slopes.up, self.settings.righting_speed);
         tick.finish()
+    }
+
+    /// Where and when a character in the air will land if `input` goes on as it is, in ticks like
+    /// `around`. None if it is not in the air, or would not land within `seconds`.
+    pub fn predict_landing(
+        &self,
+        character: &Character,
+        input: &Input,
+        around: &Surroundings<'_>,
+        seconds: f32,
+    ) -> Option<Landing> {
+        forecast::landing(character, input, around, seconds, |flier, input, later| {
+            self.step(flier, input, later)
+        })
     }
 }
 
@@ -72,19 +89,6 @@ fn keep_footing(tick: &mut Tick<'_>) {
     }
 }
 
-fn jump(tick: &mut Tick<'_>) {
-    let (up, speed) = (tick.slopes.up, tick.settings.jump_speed);
-    let rise = tick.own_velocity().dot(up);
-    if tick.takes_jump() {
-        // Running uphill already rises, and a jump must still leave the slope.
-        tick.character.velocity += up * (speed - rise).max(speed * 0.5);
-        tick.character.rising = true;
-    } else if tick.character.rising && (rise <= 0.0 || !tick.input.held.contains(Button::Jump)) {
-        tick.character.velocity -= up * (rise.max(0.0) * (1.0 - tick.settings.jump_cut));
-        tick.character.rising = false;
-    }
-}
-
 fn fall(tick: &mut Tick<'_>) {
     let seconds = (tick.around.time + tick.around.dt - tick.body.time) as f32;
     tick.steer_in_air(tick.wish(), seconds);
@@ -102,6 +106,6 @@ fn land(tick: &mut Tick<'_>) -> bool {
     }
     let level: Vec3 = arriving.reject_from_normalized(up);
     stride::run_on(tick, footing, level);
-    tick.events.push(Event::Landed { speed: (-arriving.dot(up)).max(0.0) });
+    tick.announce_landing(-arriving.dot(up));
     true
 }

@@ -4,15 +4,13 @@ use glam::Vec3;
 
 use crate::motion::Ground;
 use crate::motion::body::{Body, NEAR};
-use crate::motion::footing::Footing;
+use crate::motion::footing::{Footing, OTHER_GROUND};
 use crate::motion::tick::Tick;
 use crate::space::planes::HalfSpaces;
 use crate::space::turn::Turn;
 
 /// Gravity that turns this many radians in a stride has crossed a crease, as in a room's corner.
 const CREASE: f32 = 0.35;
-/// Gravity that turns this many radians in a stride belongs to other ground, which must be fallen to.
-const OTHER_GROUND: f32 = 1.05;
 
 /// Stands on `footing`, running in the direction of `level` at its speed.
 pub(super) fn run_on(tick: &mut Tick<'_>, footing: Footing, level: Vec3) {

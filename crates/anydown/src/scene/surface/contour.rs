@@ -234,24 +234,40 @@ impl Octree<'_> {
         mesh.positions.len() as u32 - 1
     }
 
+    /// How far the middle of an edge is from the surface.
+    fn stray(&self, mesh: &SurfaceMesh, from: u32, to: u32) -> f32 {
+        (self.function)(mesh.positions[from as usize].midpoint(mesh.positions[to as usize])).distance.abs()
+    }
+
     /// Splits along the diagonal that stays closer to the surface.
     fn add_quad(&self, mesh: &mut SurfaceMesh, [a, b, c, d]: [u32; 4]) {
-        let stray = |from: u32, to: u32| {
-            (self.function)(mesh.positions[from as usize].midpoint(mesh.positions[to as usize]))
-                .distance
-                .abs()
-        };
-        let halves = if stray(a, c) <= stray(b, d) { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] };
-        for mut face in halves.into_iter().filter(|[a, b, c]| a != b && b != c && c != a) {
-            let normal = (self.function)(centroid(&face.map(|i| mesh.positions[i as usize]))).normal;
-            for corner in &mut face {
-                if mesh.normals[*corner as usize].dot(normal) < SAME_FACE {
-                    mesh.positions.push(mesh.positions[*corner as usize]);
-                    mesh.normals.push(normal);
-                    *corner = mesh.positions.len() as u32 - 1;
-                }
-            }
-            mesh.triangles.push(face);
+        let across_ac = self.stray(mesh, a, c) <= self.stray(mesh, b, d);
+        let halves = if across_ac { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] };
+        for face in halves.into_iter().filter(|[a, b, c]| a != b && b != c && c != a) {
+            self.add_triangle(mesh, face, 8);
         }
+    }
+
+    /// An edge that cuts across a sharp crease is split, at a point that depends on its ends alone,
+    /// so that the triangle on its other side splits it in the same place.
+    fn add_triangle(&self, mesh: &mut SurfaceMesh, mut face: [u32; 3], splits_left: u32) {
+        for side in (0..3).filter(|_| splits_left > 0) {
+            let [a, b, c] = [0, 1, 2].map(|corner| face[(side + corner) % 3]);
+            if self.stray(mesh, a, b) > self.flatness.max(SAG * 2.5) {
+                let middle = mesh.positions[a as usize].midpoint(mesh.positions[b as usize]);
+                let middle = self.add_vertex(mesh, self.project(middle).0);
+                self.add_triangle(mesh, [a, middle, c], splits_left - 1);
+                return self.add_triangle(mesh, [middle, b, c], splits_left - 1);
+            }
+        }
+        let normal = (self.function)(centroid(&face.map(|i| mesh.positions[i as usize]))).normal;
+        for corner in &mut face {
+            if mesh.normals[*corner as usize].dot(normal) < SAME_FACE {
+                mesh.positions.push(mesh.positions[*corner as usize]);
+                mesh.normals.push(normal);
+                *corner = mesh.positions.len() as u32 - 1;
+            }
+        }
+        mesh.triangles.push(face);
     }
 }

@@ -15,7 +15,7 @@ pub(super) use tube::pipe;
 
 use super::piece::is_gentle;
 use crate::shape::{Shape, triangle};
-use crate::space::{Aabb, Pose};
+use crate::space::{Aabb, Pose, turn};
 
 /// How far the middle of a chord may lie from its arc, in metres. A surface that curves both ways
 /// sags by twice this.
@@ -93,10 +93,11 @@ pub(super) fn of(shape: &Shape, offset: f32) -> SurfaceMesh {
     }
     match shape {
         Shape::Path(path) if is_gentle(path, offset) => tube::capped(path, offset),
-        Shape::Mesh(mesh) if offset == 0.0 => {
+        Shape::Mesh(mesh) => {
             let outward =
                 |(i, &[a, b, c]): (usize, &[u32; 3])| if mesh.is_flipped(i) { [a, c, b] } else { [a, b, c] };
-            shaded(mesh.vertices(), &mesh.triangles().iter().enumerate().map(outward).collect::<Vec<_>>())
+            let triangles: Vec<_> = mesh.triangles().iter().enumerate().map(outward).collect();
+            shaded(&swollen(mesh.vertices(), &triangles, offset), &triangles)
         }
         Shape::Combined(whole) => {
             let mut details = Vec::new();
@@ -105,6 +106,23 @@ pub(super) fn of(shape: &Shape, offset: f32) -> SurfaceMesh {
         }
         _ => contour(&|p| shape.measure(p).less(offset), shape.bounds().grown(offset), &[]),
     }
+}
+
+/// Moves each vertex out until its faces have moved `offset`, or at a spike three times as far.
+fn swollen(vertices: &[Vec3], triangles: &[[u32; 3]], offset: f32) -> Vec<Vec3> {
+    let mut sums = vec![(Vec3::ZERO, 0.0); vertices.len()];
+    for face in triangles.iter().filter(|_| offset != 0.0) {
+        let corners = face.map(|i| vertices[i as usize]);
+        let normal = triangle::area_vector(&corners).normalize_or_zero();
+        for (k, &i) in face.iter().enumerate() {
+            let angle = turn::angle(corners[(k + 1) % 3] - corners[k], corners[(k + 2) % 3] - corners[k]);
+            sums[i as usize] = (sums[i as usize].0 + normal * angle, sums[i as usize].1 + angle);
+        }
+    }
+    let moved = |(vertex, (normals, angles)): (&Vec3, (Vec3, f32))| {
+        *vertex + normals.normalize_or_zero() * (offset * (angles / normals.length()).min(3.0))
+    };
+    vertices.iter().zip(sums).map(moved).collect()
 }
 
 fn list_parts(shape: &Shape, pose: Pose, boxes: &mut Vec<Aabb>) {

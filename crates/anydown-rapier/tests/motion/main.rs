@@ -9,6 +9,6 @@ mod repeatable;
 mod shifts;
 mod spoilt_input;
 mod stage;
-#[path = "../support/mod.rs"]
+#[path = "../../../anydown/tests/support/mod.rs"]
 mod support;
 mod terrain;

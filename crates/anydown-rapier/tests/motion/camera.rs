@@ -3,7 +3,7 @@ use anydown::motion::{Button, CameraRig, CameraSettings, Input};
 use anydown::{Layer, Pose, Scene, Shape};
 use rand::RngExt;
 
-use crate::stage::{Stage, block, flat, forward, idle, planet, stages};
+use crate::stage::{Stage, WALKER, block, flat, forward, idle, planet, stages};
 use crate::support::{assert_about, assert_near, degrees, in_cube, random};
 
 fn rig(distance: f32, turn_time: f32) -> CameraRig {
@@ -32,7 +32,7 @@ fn roll(pose: &Pose, up: Vec3) -> f32 {
 fn no_roll_builds_up_from_leaving_and_entering_a_torus_field() {
     let ring = planet(Shape::torus(10.0, 2.0)).above([Layer::constant().until(3.0)]);
     for mut stage in
-        stages(&Scene::default().ambient([0.0, -4.0, 0.0]).planet(ring), [12.0, 0.0, 0.0], Vec3::Y)
+        stages(WALKER, &Scene::default().ambient([0.0, -4.0, 0.0]).planet(ring), [12.0, 0.0, 0.0], Vec3::Y)
     {
         let (mut rig, mut random) = (rig(5.0, 0.3), random(18));
         for _ in 0..100 {
@@ -57,7 +57,7 @@ fn a_shift_takes_its_turn_time_and_holds_the_aim_point() {
         let mut paths = Vec::new();
         for turn_time in [0.0, 0.25, 0.5] {
             let mut path = Vec::new();
-            for mut stage in stages(&scene, Vec3::ZERO, Vec3::X) {
+            for mut stage in stages(WALKER, &scene, Vec3::ZERO, Vec3::X) {
                 let mut rig = rig(distance, turn_time);
                 frame(&mut stage, &mut rig, idle());
                 rig.look(20.0, 10.0);
@@ -87,7 +87,8 @@ fn a_shift_takes_its_turn_time_and_holds_the_aim_point() {
 
 #[test]
 fn the_view_is_carried_over_a_pole_without_swinging() {
-    for mut stage in stages(&Scene::default().planet(planet(Shape::sphere(10.0))), [10.0, 0.0, 0.0], Vec3::Y)
+    for mut stage in
+        stages(WALKER, &Scene::default().planet(planet(Shape::sphere(10.0))), [10.0, 0.0, 0.0], Vec3::Y)
     {
         let mut rig = rig(5.0, 0.4);
         frame(&mut stage, &mut rig, idle());
@@ -100,7 +101,7 @@ fn the_view_is_carried_over_a_pole_without_swinging() {
 
 #[test]
 fn looking_stops_short_of_straight_up_and_down() {
-    for mut stage in stages(&flat(), Vec3::ZERO, Vec3::X) {
+    for mut stage in stages(WALKER, &flat(), Vec3::ZERO, Vec3::X) {
         let mut rig = rig(0.0, 0.4);
         assert_near(frame(&mut stage, &mut rig, idle()).position, [0.0, 1.5, 0.0], 1e-4);
         for (upward, from_up) in [(500.0, 1.0), (-500.0, 179.0)] {
@@ -118,7 +119,7 @@ fn looking_stops_short_of_straight_up_and_down() {
 #[test]
 fn the_camera_never_enters_a_wall() {
     let room = Scene::default().planet(planet(Shape::cuboid([6.0; 3])).inside());
-    for mut stage in stages(&room, [0.0, -3.0, 0.0], Vec3::X) {
+    for mut stage in stages(WALKER, &room, [0.0, -3.0, 0.0], Vec3::X) {
         let (mut rig, mut random) = (rig(8.0, 0.4), random(3));
         for tick in 0..1500 {
             rig.look(random.random_range(-4.0..6.0), random.random_range(-8.0..8.0));

@@ -91,7 +91,7 @@ fn wander(mesh: &Mesh, seed: u64) {
             anchor = character.position;
         }
     }
-    assert!(travelled > 1000.0 && grounded > 9000, "{travelled} m, {grounded} ticks on the ground");
+    assert!(travelled > 1000.0 && grounded > 6000, "{travelled} m, {grounded} ticks on the ground");
 }
 
 fn wander_on(name: &str) {

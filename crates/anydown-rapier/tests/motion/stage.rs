@@ -1,13 +1,20 @@
 //! A character in a world that has been turned, seen as if it had not been.
-#![allow(dead_code, unreachable_pub, reason = "each test program uses a part of this")]
+#![allow(unreachable_pub, reason = "nothing in a test program is reachable")]
 
 use anydown::glam::{Quat, Vec3};
-use anydown::motion::{Character, Events, Input, Settings, Stance, Walker};
+use anydown::motion::{Character, ControllerKind, Events, Input, Settings, Stance};
 use anydown::{Level, Pose, Scene, Shape, Solid, Source};
+use anydown_rapier::{ActorId, Physics};
 
 use crate::support::{moved, world_turns};
 
 pub const DOWN: Vec3 = Vec3::new(0.0, -10.0, 0.0);
+
+pub const WALKER: &[ControllerKind] = &[ControllerKind::Walker];
+pub const HOVER: &[ControllerKind] = &[ControllerKind::Hover];
+pub const SKATER: &[ControllerKind] = &[ControllerKind::Skater];
+pub const ON_FOOT: &[ControllerKind] = &[ControllerKind::Walker, ControllerKind::Hover];
+pub const EVERY: &[ControllerKind] = &[ControllerKind::Walker, ControllerKind::Hover, ControllerKind::Skater];
 
 pub fn forward() -> Input {
     Input::default().moving([0.0, 1.0])
@@ -38,8 +45,18 @@ pub fn tuned(change: impl FnOnce(&mut Settings)) -> Settings {
     settings
 }
 
+/// Every controller goes at this speed, and gets up to it as quickly as a walker.
+pub fn at_speed(speed: f32) -> Settings {
+    tuned(|settings| {
+        (settings.walk_speed, settings.push_speed, settings.push_acceleration) = (speed, speed, 45.0)
+    })
+}
+
 pub struct Stage {
     pub level: Level,
+    pub physics: Physics,
+    pub actor: ActorId,
+    pub controller: ControllerKind,
     pub frame: Pose,
     pub settings: Settings,
     /// In the turned world.
@@ -49,19 +66,34 @@ pub struct Stage {
     pub events: Events,
 }
 
-/// The same start in each of several turns of the world.
-pub fn stages(scene: &Scene, feet: impl Into<Vec3>, facing: impl Into<Vec3>) -> Vec<Stage> {
+/// The same start for each of these controllers, in each of several turns of the world.
+pub fn stages(
+    controllers: &'static [ControllerKind],
+    scene: &Scene,
+    feet: impl Into<Vec3>,
+    facing: impl Into<Vec3>,
+) -> impl Iterator<Item = Stage> {
     let (feet, facing) = (feet.into(), facing.into());
-    world_turns().map(|turn| Stage::new(scene, Pose::new(Vec3::ZERO, turn), feet, facing)).collect()
+    controllers.iter().flat_map(move |&controller| {
+        world_turns()
+            .map(move |turn| Stage::new(controller, scene, Pose::new(Vec3::ZERO, turn), feet, facing))
+    })
 }
 
 impl Stage {
-    pub fn new(scene: &Scene, frame: Pose, feet: Vec3, facing: Vec3) -> Self {
+    pub fn new(controller: ControllerKind, scene: &Scene, frame: Pose, feet: Vec3, facing: Vec3) -> Self {
         let level = Level::new(moved(scene.clone(), frame)).unwrap();
         let mut character = Character::new(frame.to_world(feet), frame.rotation * facing);
         character.up = frame.rotation * character.up;
+        // A test that fails shows what it printed, and the last of these is the case that failed.
+        println!("{controller:?} from {feet} facing {facing}, turned by {}", frame.rotation);
+        let mut physics = Physics::new(&level);
+        let actor = physics.add_actor(controller, Settings::default(), character).unwrap();
         Self {
             level,
+            physics,
+            actor,
+            controller,
             frame,
             settings: Settings::default(),
             character,
@@ -98,8 +130,14 @@ impl Stage {
 
     pub fn step(&mut self, mut input: Input) -> Character {
         input.aim = input.aim.map(|aim| self.turn() * aim);
-        let around = self.level.surroundings(self.time(), self.rate.recip());
-        self.events = Walker::new(self.settings).unwrap().step(&mut self.character, &input, &around);
+        let (time, actor) = (self.time(), &mut self.physics[self.actor]);
+        (actor.character, actor.input) = (self.character, input);
+        if (actor.controller(), actor.settings()) != (self.controller, &self.settings) {
+            actor.set_controller(self.controller, self.settings).unwrap();
+        }
+        self.physics.step(&self.level, time, self.rate.recip());
+        let actor = &self.physics[self.actor];
+        (self.character, self.events) = (actor.character, actor.events().clone());
         self.tick += 1;
         self.seen()
     }

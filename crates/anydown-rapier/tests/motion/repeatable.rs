@@ -3,7 +3,7 @@ use anydown::motion::{Button, Character, Input, Ticker};
 use anydown::{Scene, Shape};
 use rand::RngExt;
 
-use crate::stage::{block, planet, stages};
+use crate::stage::{EVERY, block, planet, stages};
 use crate::support::random;
 
 fn bumpy_planet() -> Scene {
@@ -43,7 +43,7 @@ fn the_frame_rate_and_a_hitch_change_nothing() {
             }
             states[..360].to_vec()
         };
-        stages(&bumpy_planet(), [0.0, 6.0, 0.0], Vec3::X).into_iter().map(play_in).collect()
+        stages(EVERY, &bumpy_planet(), [0.0, 6.0, 0.0], Vec3::X).map(play_in).collect()
     };
     let steady = play(60.0, u32::MAX);
     assert!(steady[0].iter().any(|state| state.position.y < 0.0), "the walker gets about");
@@ -55,10 +55,12 @@ fn the_frame_rate_and_a_hitch_change_nothing() {
 #[test]
 fn a_restored_state_replays_to_the_same_bits() {
     let inputs = timed_inputs();
-    for mut stage in stages(&bumpy_planet(), [0.0, 6.0, 0.0], Vec3::X) {
+    for mut stage in stages(EVERY, &bumpy_planet(), [0.0, 6.0, 0.0], Vec3::X) {
         inputs.iter().for_each(|&(_, input)| _ = stage.step(input));
         let (saved, tick) = (serde_json::to_string(&stage.character).unwrap(), stage.tick);
+        let physics = stage.physics.clone();
         let mut run = || {
+            stage.physics = physics.clone();
             (stage.character, stage.tick) = (serde_json::from_str(&saved).unwrap(), tick);
             inputs
                 .iter()

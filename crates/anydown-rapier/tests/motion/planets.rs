@@ -2,7 +2,7 @@ use anydown::glam::{Quat, Vec3};
 use anydown::motion::Character;
 use anydown::{Layer, Pose, Scene, Shape, Source};
 
-use crate::stage::{Stage, assert_grounded, forward, planet, stages, tuned};
+use crate::stage::{EVERY, ON_FOOT, Stage, assert_grounded, at_speed, forward, planet, stages};
 use crate::support::{assert_near, degrees, globe, world_turns};
 
 /// Degrees of turning about up that parallel transport does not explain.
@@ -16,12 +16,17 @@ fn unasked_turn(before: &Character, after: &Character) -> f32 {
 
 /// From the equator, on a great circle that passes `miss` metres from each pole.
 fn laps(scene: &Scene, radius: f32, center: Vec3, seconds: f64) -> impl Iterator<Item = Vec<Character>> {
-    world_turns().flat_map(move |turn| {
-        [0.0, 0.01, 1.0].map(|miss: f32| {
-            let facing = Quat::from_rotation_x(miss / radius) * Vec3::Y;
-            Stage::new(scene, Pose::new(center, turn), Vec3::X * radius, facing).run(seconds, forward())
-        })
-    })
+    EVERY.iter().flat_map(|&controller| world_turns().map(move |turn| (controller, turn))).flat_map(
+        move |(controller, turn)| {
+            [0.0, 0.01, 1.0].map(|miss: f32| {
+                let facing = Quat::from_rotation_x(miss / radius) * Vec3::Y;
+                let mut stage =
+                    Stage::new(controller, scene, Pose::new(center, turn), Vec3::X * radius, facing);
+                stage.settings = at_speed(5.0);
+                stage.run(seconds, forward())
+            })
+        },
+    )
 }
 
 fn assert_smooth_lap(center: Vec3) {
@@ -85,8 +90,8 @@ fn crosses_the_edge_of_a_cube_without_turning_back() {
         [alone.clone(), alone.clone().planet(moon([4.0, 11.0, 0.0])), alone.planet(moon([11.0, 4.0, 0.0]))]
     {
         for (speed, start, seconds) in [(0.2, 4.8, 5.0), (10.0, 0.0, 1.0)] {
-            for mut stage in stages(&scene, [start, 5.0, 0.0], Vec3::X) {
-                stage.settings = tuned(|settings| settings.walk_speed = speed);
+            for mut stage in stages(EVERY, &scene, [start, 5.0, 0.0], Vec3::X) {
+                stage.settings = at_speed(speed);
                 let walk = stage.run(seconds, forward());
                 assert_grounded(&walk);
                 let tilts: Vec<f32> = walk.iter().map(|state| degrees(state.up, Vec3::Y)).collect();
@@ -102,7 +107,7 @@ fn crosses_the_edge_of_a_cube_without_turning_back() {
 fn runs_round_the_inside_of_a_room() {
     for smoothing in [0.0, 1.0] {
         let room = Scene::default().planet(planet(Shape::cuboid([8.0; 3])).inside().smoothing(smoothing));
-        for mut stage in stages(&room, [0.0, -4.0, 0.0], Vec3::X) {
+        for mut stage in stages(ON_FOOT, &room, [0.0, -4.0, 0.0], Vec3::X) {
             let lap = stage.run(7.0, forward());
             for wall in [Vec3::NEG_X, Vec3::NEG_Y, Vec3::X] {
                 assert!(lap.iter().any(|state| degrees(state.up, wall) < 1.0), "never upright along {wall}");
@@ -114,7 +119,7 @@ fn runs_round_the_inside_of_a_room() {
 #[test]
 fn circles_the_tube_of_a_torus() {
     for mut stage in
-        stages(&Scene::default().planet(planet(Shape::torus(10.0, 2.0))), [12.0, 0.0, 0.0], Vec3::Y)
+        stages(EVERY, &Scene::default().planet(planet(Shape::torus(10.0, 2.0))), [12.0, 0.0, 0.0], Vec3::Y)
     {
         let lap = stage.run(3.0, forward());
         assert_grounded(&lap);

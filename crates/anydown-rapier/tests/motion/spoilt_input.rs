@@ -3,7 +3,7 @@ use anydown::glam::Vec3;
 use anydown::motion::{Button, Character, Settings, Stance, Surroundings, Walker};
 use anydown::{Scene, Shape, Solid};
 
-use crate::stage::{DOWN, block, flat, forward, idle, planet, stages, tuned};
+use crate::stage::{DOWN, EVERY, block, flat, forward, idle, planet, stages, tuned};
 use crate::support::{assert_about, assert_near, globe};
 
 #[test]
@@ -22,7 +22,7 @@ fn gravity_that_is_zero_or_not_a_number_keeps_the_last_up() {
 #[test]
 fn input_that_is_not_a_number_counts_as_none() {
     for bad in [f32::NAN, f32::INFINITY] {
-        for mut stage in stages(&flat(), Vec3::ZERO, Vec3::X) {
+        for mut stage in stages(EVERY, &flat(), Vec3::ZERO, Vec3::X) {
             stage.set_velocity([bad; 3]);
             let state = stage.after(
                 0.5,
@@ -65,9 +65,12 @@ fn every_setting_is_checked_by_name() {
 #[test]
 fn starting_in_a_wall_is_pushed_out_of_it() {
     for (thickness, x) in [(0.05, 0.02), (2.0, 0.3), (2.0, 1.0), (10.0, 4.0)] {
-        for mut stage in
-            stages(&flat().solid(block([0.0, -1.0, -20.0], [thickness, 20.0, 20.0])), [x, 0.0, 0.0], Vec3::X)
-        {
+        for mut stage in stages(
+            EVERY,
+            &flat().solid(block([0.0, -1.0, -20.0], [thickness, 20.0, 20.0])),
+            [x, 0.0, 0.0],
+            Vec3::X,
+        ) {
             let state = stage.step(idle());
             assert!(state.position.x < -0.299 || state.position.x > thickness + 0.299, "{state:?}");
             assert_eq!(stage.after(2.0, idle()).stance, Stance::Grounded);
@@ -81,7 +84,7 @@ fn starting_under_the_ground_comes_up_through_it() {
     let ball = |shape: Shape| Scene::default().source(planet(Shape::sphere(10.0))).solid(Solid::new(shape));
     for scene in [ball(Shape::sphere(10.0)), ball(globe(10.0, 64).into())] {
         for depth in [0.2, 1.0, 6.0, 10.0] {
-            for mut stage in stages(&scene, [0.0, 10.0 - depth, 0.0], Vec3::X) {
+            for mut stage in stages(EVERY, &scene, [0.0, 10.0 - depth, 0.0], Vec3::X) {
                 assert_about(stage.after(2.0, idle()).position.length(), 10.0, 0.03);
             }
         }

@@ -1,9 +1,12 @@
 use anydown::glam::{Quat, Vec3};
+use anydown::motion::ControllerKind;
 use anydown::motion::{Button, Stance};
 use anydown::shape::Mesh;
 use anydown::{Pose, Scene, Shape, Solid};
 
-use crate::stage::{DOWN, Stage, assert_grounded, block, flat, forward, idle, stages, tuned};
+use crate::stage::{
+    DOWN, EVERY, ON_FOOT, Stage, WALKER, assert_grounded, at_speed, block, flat, forward, idle, stages, tuned,
+};
 use crate::support::{assert_about, assert_near, sheet};
 
 /// The same solids as triangles, which is how most levels come.
@@ -16,8 +19,14 @@ fn triangulated(mut scene: Scene) -> Scene {
     scene
 }
 
-fn both_ways(scene: &Scene, feet: [f32; 3], facing: Vec3) -> impl Iterator<Item = Stage> {
-    stages(scene, feet, facing).into_iter().chain(stages(&triangulated(scene.clone()), feet, facing))
+fn both_ways(
+    controllers: &'static [ControllerKind],
+    scene: &Scene,
+    feet: [f32; 3],
+    facing: Vec3,
+) -> impl Iterator<Item = Stage> {
+    let meshed = triangulated(scene.clone());
+    stages(controllers, scene, feet, facing).chain(Vec::from_iter(stages(controllers, &meshed, feet, facing)))
 }
 
 #[test]
@@ -27,7 +36,8 @@ fn seams_and_inner_edges_are_not_felt() {
     let floor = Solid::new(sheet(150, 150, |u, v| Vec3::new(u * 50.0, 0.0, v * 50.0 - 25.0)));
     for scene in [triangulated(boxes.clone()), boxes, Scene::default().ambient(DOWN).solid(floor)] {
         for facing in [Vec3::X, Vec3::new(0.96, 0.0, 0.28)] {
-            for mut stage in stages(&scene, [0.1, 0.0, 0.0], facing) {
+            for mut stage in stages(EVERY, &scene, [0.1, 0.0, 0.0], facing) {
+                stage.settings = at_speed(5.0);
                 let start = stage.after(0.2, forward()).position;
                 let walk = stage.run(9.5, forward());
                 assert_grounded(&walk);
@@ -44,7 +54,7 @@ fn seams_and_inner_edges_are_not_felt() {
 fn a_thin_wall_stops_300_metres_a_second() {
     let scene = flat().solid(block([20.0, -1.0, -50.0], [20.05, 50.0, 50.0]));
     for (height, rate) in [(0.0, 60.0), (10.0, 60.0), (10.0, 30.0)] {
-        for mut stage in both_ways(&scene, [0.0, height, 0.0], Vec3::X) {
+        for mut stage in both_ways(EVERY, &scene, [0.0, height, 0.0], Vec3::X) {
             stage.rate = rate;
             stage.set_velocity([300.0, 0.0, 0.0]);
             assert!(stage.run(0.5, idle()).iter().all(|state| state.position.x < 19.701));
@@ -64,7 +74,7 @@ fn slope(degrees: f32) -> Scene {
 
 #[test]
 fn climbs_44_degrees_at_full_speed_and_comes_down_on_its_feet() {
-    for mut stage in stages(&slope(44.0), [-2.0, 0.0, 0.3], Vec3::X) {
+    for mut stage in stages(ON_FOOT, &slope(44.0), [-2.0, 0.0, 0.3], Vec3::X) {
         assert_grounded(&stage.run(1.0, forward()));
         let start = stage.seen().position;
         assert_grounded(&stage.run(2.0, forward()));
@@ -82,7 +92,7 @@ fn climbs_44_degrees_at_full_speed_and_comes_down_on_its_feet() {
 fn refuses_46_and_60_degrees_and_stays_grounded() {
     for degrees in [46.0, 60.0, 85.0] {
         for facing in [Vec3::X, Vec3::new(0.6, 0.0, 0.8)] {
-            for mut stage in stages(&slope(degrees), [-2.0, 0.0, 0.3], facing) {
+            for mut stage in stages(ON_FOOT, &slope(degrees), [-2.0, 0.0, 0.3], facing) {
                 let push = stage.run(5.0, forward());
                 assert_grounded(&push);
                 assert!(push.iter().all(|state| state.position.y < 1e-3), "climbed {degrees}°");
@@ -94,7 +104,7 @@ fn refuses_46_and_60_degrees_and_stays_grounded() {
 
 #[test]
 fn jumping_at_a_steep_slope_does_not_scale_it() {
-    for mut stage in stages(&slope(55.0), [-1.0, 0.0, 0.3], Vec3::X) {
+    for mut stage in stages(ON_FOOT, &slope(55.0), [-1.0, 0.0, 0.3], Vec3::X) {
         // A run and a jump together hold (25 + 25) / 20 m of height.
         (0..40).for_each(|_| assert!(stage.after(0.25, forward().press(Button::Jump)).position.y < 2.5));
     }
@@ -102,7 +112,7 @@ fn jumping_at_a_steep_slope_does_not_scale_it() {
 
 #[test]
 fn stands_on_30_degrees_without_creeping() {
-    for mut stage in stages(&slope(30.0), [5.0, 3.0, 0.3], Vec3::X) {
+    for mut stage in stages(ON_FOOT, &slope(30.0), [5.0, 3.0, 0.3], Vec3::X) {
         let start = stage.after(0.5, idle()).position;
         assert_grounded(&stage.run(60.0, idle()));
         assert_near(stage.seen().position, start, 1e-3);
@@ -112,7 +122,7 @@ fn stands_on_30_degrees_without_creeping() {
 
 #[test]
 fn crosses_a_slope_without_drifting_down_it() {
-    for mut stage in stages(&slope(30.0), [5.0, 2.94, -20.0], Vec3::Z) {
+    for mut stage in stages(WALKER, &slope(30.0), [5.0, 2.94, -20.0], Vec3::Z) {
         assert_about(stage.after(6.0, forward()).position.x, 5.0, 0.005);
     }
 }
@@ -125,7 +135,8 @@ fn stairs_are_climbed_and_descended_on_foot() {
     for (speed, radius) in [(0.5, 0.15), (0.5, 0.3), (8.0, 0.15), (8.0, 0.3)] {
         for facing in [Vec3::X, Vec3::new(0.8, 0.0, 0.6)] {
             let feet = [-1.0, 0.0, -3.0];
-            for mut stage in both_ways(&stairs, feet, facing).chain([Stage::new(
+            for mut stage in both_ways(ON_FOOT, &stairs, feet, facing).chain([Stage::new(
+                ControllerKind::Walker,
                 &stairs,
                 upside_down,
                 feet.into(),
@@ -147,6 +158,7 @@ fn a_step_of_30_cm_is_taken_and_one_of_35_is_refused() {
     for (height, reached) in [(0.3, 0.3), (0.35, 0.0)] {
         for (speed, radius) in [(0.5, 0.15), (0.5, 0.3), (8.0, 0.15), (8.0, 0.3), (8.0, 0.6)] {
             for mut stage in both_ways(
+                ON_FOOT,
                 &flat().solid(block([0.0, 0.0, -5.0], [50.0, height, 5.0])),
                 [-1.0, 0.0, 0.0],
                 Vec3::X,
@@ -161,9 +173,12 @@ fn a_step_of_30_cm_is_taken_and_one_of_35_is_refused() {
 
 #[test]
 fn walking_off_a_cliff_keeps_the_run() {
-    for mut stage in
-        both_ways(&flat().solid(block([-9.0, 0.0, -5.0], [0.0, 5.0, 5.0])), [-2.0, 5.0, 0.0], Vec3::X)
-    {
+    for mut stage in both_ways(
+        ON_FOOT,
+        &flat().solid(block([-9.0, 0.0, -5.0], [0.0, 5.0, 5.0])),
+        [-2.0, 5.0, 0.0],
+        Vec3::X,
+    ) {
         let state = stage.after(0.9, forward());
         assert_eq!(state.stance, Stance::Airborne);
         assert_about(state.velocity.x, 5.0, 0.05);
@@ -179,7 +194,7 @@ fn comes_to_rest_in_an_acute_corner_and_under_a_sloping_roof() {
     let roof = flat().solid(wall(Pose::at([5.0, 0.0, 0.0]).turned([0.0, 0.0, 165.0])));
     let (sin, cos) = 15_f32.to_radians().sin_cos();
     for (scene, rest) in [(corner, -0.3 / sin), (roof, 5.0 - (0.3 + 1.5 * cos) / sin)] {
-        for mut stage in stages(&scene, [-6.0, 0.0, 0.1], Vec3::X) {
+        for mut stage in stages(WALKER, &scene, [-6.0, 0.0, 0.1], Vec3::X) {
             assert_grounded(&stage.run(3.0, forward()));
             let still = stage.seen().position;
             assert_about(still.x, rest, 0.01);
@@ -191,9 +206,12 @@ fn comes_to_rest_in_an_acute_corner_and_under_a_sloping_roof() {
 #[test]
 fn a_groove_of_steep_faces_is_ground_to_walk_along_and_jump_from() {
     let face = |degrees: f32| Solid::new(Shape::Plane).placed(Pose::IDENTITY.turned([degrees, 0.0, 0.0]));
-    for mut stage in
-        stages(&Scene::default().ambient(DOWN).solid(face(60.0)).solid(face(-60.0)), [0.0, 2.0, 0.4], Vec3::X)
-    {
+    for mut stage in stages(
+        WALKER,
+        &Scene::default().ambient(DOWN).solid(face(60.0)).solid(face(-60.0)),
+        [0.0, 2.0, 0.4],
+        Vec3::X,
+    ) {
         assert_near(stage.after(2.0, idle()).position, [0.0, 0.3, 0.0], 5e-3);
         assert_grounded(&stage.run(1.0, forward()));
         assert!(stage.seen().position.x > 4.5);

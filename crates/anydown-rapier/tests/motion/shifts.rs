@@ -2,7 +2,7 @@ use anydown::glam::{Quat, Vec3};
 use anydown::motion::Stance;
 use anydown::{Scene, Shape, Source};
 
-use crate::stage::{DOWN, block, flat, idle, planet, stages};
+use crate::stage::{DOWN, EVERY, block, flat, idle, planet, stages};
 use crate::support::{assert_about, assert_near};
 
 #[test]
@@ -10,7 +10,7 @@ fn a_half_turn_of_gravity_always_rolls_the_same_way() {
     let mut halfway = Vec::new();
     for (axis, angle) in [(Vec3::X, 180.0), (Vec3::X, 179.99), (Vec3::Z, 179.99), (Vec3::NEG_Z, 179.99_f32)] {
         let gravity = Quat::from_axis_angle(axis, angle.to_radians()) * DOWN;
-        for mut stage in stages(&Scene::default().ambient(DOWN), Vec3::ZERO, Vec3::X) {
+        for mut stage in stages(EVERY, &Scene::default().ambient(DOWN), Vec3::ZERO, Vec3::X) {
             stage.step(idle());
             stage.set_ambient(gravity);
             halfway.push(stage.after(0.15, idle()).up);
@@ -28,7 +28,7 @@ fn gravity_turns_in_a_narrow_corridor() {
         .solid(block([-9.0, 0.0, 0.5], [5.0, 3.0, 1.0]))
         .solid(block([-9.0, 0.0, -1.0], [5.0, 3.0, -0.5]));
     let corridor = corridor.solid(block([5.0, 0.0, 0.5], [30.0, 3.0, 1.0]));
-    for mut stage in stages(&corridor, Vec3::ZERO, Vec3::X) {
+    for mut stage in stages(EVERY, &corridor, Vec3::ZERO, Vec3::X) {
         stage.run(0.1, idle());
         stage.set_ambient([0.0, 0.0, 10.0]);
         for tick in 0..240 {
@@ -52,9 +52,12 @@ fn gravity_turns_in_a_narrow_corridor() {
 #[test]
 fn gravity_flips_just_above_a_floor() {
     for ceiling in [2.0, 6.0] {
-        for mut stage in
-            stages(&flat().solid(block([-9.0, ceiling, -9.0], [9.0, 7.0, 9.0])), [0.0, 0.05, 0.0], Vec3::X)
-        {
+        for mut stage in stages(
+            EVERY,
+            &flat().solid(block([-9.0, ceiling, -9.0], [9.0, 7.0, 9.0])),
+            [0.0, 0.05, 0.0],
+            Vec3::X,
+        ) {
             stage.step(idle());
             stage.set_ambient(-DOWN);
             for _ in 0..120 {
@@ -72,7 +75,7 @@ fn a_change_of_source_or_place_acts_on_the_next_tick() {
     let other = Source::new("other", Shape::sphere(5.0)).at([0.0, 100.0, 0.0]).strength(6.0);
     let scene = Scene::default().planet(planet(Shape::sphere(10.0))).planet(other);
     for change in 0..4 {
-        for mut stage in stages(&scene, [0.0, 10.0, 0.0], Vec3::X) {
+        for mut stage in stages(EVERY, &scene, [0.0, 10.0, 0.0], Vec3::X) {
             stage.run(0.2, idle());
             let (field, there) = (&mut stage.level.field, stage.frame.to_world(Vec3::Y * 80.0));
             let id = field.find("planet").unwrap();

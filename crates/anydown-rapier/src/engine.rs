@@ -1,0 +1,168 @@
+//! The rapier world of a level.
+
+use anydown::scene::Body;
+use anydown::{Level, Placement, Solid};
+use rapier3d::prelude::*;
+
+use crate::collision::{Furnished, RapierCollision};
+use crate::convert::to_rapier;
+use crate::gravity::BodyGravity;
+use crate::shapes;
+
+/// What a collider belongs to, which settles what it touches.
+#[derive(Clone, Copy)]
+pub(crate) enum Role {
+    Ground,
+    Loose,
+    /// The stand-in for a walker or a skater, which loose bodies bounce off.
+    Shield,
+    Hull,
+    Limb,
+}
+
+impl Role {
+    fn group(self) -> Group {
+        Group::from_bits_truncate(1 << self as u32)
+    }
+
+    pub(crate) fn groups(self) -> InteractionGroups {
+        let touches = match self {
+            Self::Ground | Self::Loose => Group::ALL,
+            Self::Shield => Self::Loose.group(),
+            Self::Hull | Self::Limb => Self::Ground.group() | Self::Loose.group(),
+        };
+        InteractionGroups::new(self.group(), touches, InteractionTestMode::And)
+    }
+}
+
+pub(crate) struct Engine {
+    pub(crate) world: PhysicsWorld,
+    pub(crate) gravity: BodyGravity,
+    /// Seconds of scene time that the bodies have reached.
+    pub(crate) now: f64,
+    /// In the scene's order.
+    pub(crate) loose: Vec<RigidBodyHandle>,
+    movers: Vec<(RigidBodyHandle, Placement)>,
+    /// Walkers and skaters do not need rapier's copy of the ground, which can be slow to make.
+    has_ground: bool,
+}
+
+impl Clone for Engine {
+    /// Rapier's pipelines are only scratch space.
+    fn clone(&self) -> Self {
+        let old = &self.world;
+        let world = PhysicsWorld {
+            integration_parameters: old.integration_parameters,
+            islands: old.islands.clone(),
+            broad_phase: old.broad_phase.clone(),
+            narrow_phase: old.narrow_phase.clone(),
+            bodies: old.bodies.clone(),
+            colliders: old.colliders.clone(),
+            impulse_joints: old.impulse_joints.clone(),
+            ccd_solver: old.ccd_solver.clone(),
+            ..PhysicsWorld::new()
+        };
+        Self {
+            world,
+            gravity: self.gravity.clone(),
+            now: self.now,
+            loose: self.loose.clone(),
+            movers: self.movers.clone(),
+            has_ground: self.has_ground,
+        }
+    }
+}
+
+impl Engine {
+    pub(crate) fn new(level: &Level) -> Self {
+        let mut world = PhysicsWorld::new();
+        world.integration_parameters.normalized_allowed_linear_error = 0.001;
+        world.integration_parameters.normalized_max_linear_velocity = 2000.0;
+        let mut engine = Self {
+            world,
+            gravity: BodyGravity::default(),
+            now: 0.0,
+            loose: Vec::new(),
+            movers: Vec::new(),
+            has_ground: false,
+        };
+        for body in &level.scene.bodies {
+            engine.lay_ground(level);
+            engine.add_body(body);
+        }
+        // Until this, no query would find the bodies.
+        engine.world.detect_collisions(&(), &());
+        engine
+    }
+
+    pub(crate) fn lay_ground(&mut self, level: &Level) {
+        if !std::mem::replace(&mut self.has_ground, true) {
+            level.scene.solids.iter().filter(|solid| solid.collides).for_each(|solid| self.add_solid(solid));
+        }
+    }
+
+    fn add_solid(&mut self, solid: &Solid) {
+        let is_still = solid.placement.is_still();
+        let body =
+            if is_still { RigidBodyBuilder::fixed() } else { RigidBodyBuilder::kinematic_position_based() };
+        let body = self.world.insert_body(body.pose(to_rapier(&solid.placement.at_time(self.now).pose)));
+        for (pose, shape) in shapes::of_solid(solid) {
+            let collider = ColliderBuilder::new(shape).position(to_rapier(&pose)).friction(0.8);
+            self.world.insert_collider(collider.collision_groups(Role::Ground.groups()), Some(body));
+        }
+        if !is_still {
+            self.movers.push((body, solid.placement.clone()));
+        }
+    }
+
+    fn add_body(&mut self, body: &Body) {
+        // With no rolling resistance, a ball on a planet would never come to rest.
+        let builder = RigidBodyBuilder::dynamic()
+            .angular_damping(0.3)
+            .gravity_scale(body.gravity_scale)
+            .ccd_enabled(true);
+        let handle = self.world.insert_body(builder.pose(to_rapier(&body.pose)));
+        let parts = shapes::of_body(&body.shape);
+        let volume: f32 = parts.iter().map(|(_, shape)| shape.mass_properties(1.0).mass()).sum();
+        for (pose, shape) in parts {
+            let collider = ColliderBuilder::new(shape).position(to_rapier(&pose)).density(body.mass / volume);
+            self.world
+                .insert_collider(collider.friction(0.6).collision_groups(Role::Loose.groups()), Some(handle));
+        }
+        self.gravity.set_channel(handle, body.channel.as_deref());
+        self.loose.push(handle);
+    }
+
+    /// The level as characters see it.
+    pub(crate) fn collision<'a>(&'a self, level: &'a Level) -> Furnished<'a> {
+        Furnished { ground: &level.world, loose: self.loose_collision() }
+    }
+
+    pub(crate) fn loose_collision(&self) -> Option<RapierCollision<'_>> {
+        let filter = QueryFilter::new().groups(Role::Shield.groups());
+        (!self.loose.is_empty())
+            .then(|| RapierCollision::new(self.world.query_pipeline_with_filter(filter), self.now))
+    }
+
+    /// Puts the movers where they are at `time`, without sweeping them there.
+    pub(crate) fn skip_to(&mut self, time: f64) {
+        if (time - self.now).abs() > 1e-6 {
+            for (body, placement) in &self.movers {
+                self.world.bodies[*body].set_position(to_rapier(&placement.at_time(time).pose), false);
+            }
+        }
+        self.now = time;
+    }
+
+    pub(crate) fn step(&mut self, level: &Level, dt: f64) {
+        for (body, placement) in &self.movers {
+            self.world.bodies[*body]
+                .set_next_kinematic_position(to_rapier(&placement.at_time(self.now + dt).pose));
+        }
+        self.world.integration_parameters.dt = dt as f32;
+        if self.has_ground {
+            self.gravity.step(&mut self.world, &level.field, self.now);
+        }
+        self.now += dt;
+    }
+}
