@@ -76,7 +76,7 @@ impl Clone for Engine {
 impl Engine {
     pub(crate) fn new(level: &Level) -> Self {
         let mut world = PhysicsWorld::new();
-        world.integration_parameters.normalized_allowed_linear_error = 0.001;
+        world.integration_parameters.normalized_allowed_linear_error = 0.0005;
         world.integration_parameters.normalized_max_linear_velocity = 2000.0;
         let mut engine = Self {
             world,

@@ -1,9 +1,15 @@
 use anydown::glam::Vec3;
 use anydown::{Gravity, Query};
-use rapier3d::prelude::{IntegrationParameters, RigidBody, RigidBodyHandle, RigidBodySet};
+use rapier3d::prelude::{IntegrationParameters, Pose, RigidBody, RigidBodyHandle, RigidBodySet};
 
 /// A sleeping body wakes when its gravity has changed by this part of what it was.
 const WAKING_CHANGE: f32 = 0.02;
+/// A body may sleep if it is slower than its gravity would make it in this many seconds.
+const REST_TIME: f32 = 0.02;
+/// A body that stays within these metres and radians of one pose is going nowhere.
+const ROCKING: (f32, f32) = (0.06, 0.12);
+/// It is stopped after the time that it would take to fall this many metres.
+const LINGERING_FALL: f32 = 4.0;
 /// With no gravity, a body that is slower than this many metres a second may sleep.
 const ADRIFT: f32 = 1e-3;
 
@@ -14,8 +20,28 @@ struct Entry {
     fixed: Option<Vec3>,
     /// Its gravity when it was last awake.
     felt: Vec3,
+    /// A pose that it has stayed close to, and for how many seconds.
+    lingering: Option<(Pose, f32)>,
     /// During a step: its own force and its velocity beforehand.
     before: Option<(Vec3, Vec3)>,
+}
+
+impl Entry {
+    /// A flat face on round ground has one point of contact, which rapier moves a step late, so a
+    /// crate on a planet would rock for ever. A body that has gone nowhere for a while is stopped.
+    fn still_rocking(&mut self, body: &mut RigidBody, is_falling: bool, dt: f32) {
+        let now = *body.position();
+        let is_near = |(pose, _): &(Pose, f32)| {
+            pose.translation.distance(now.translation) < ROCKING.0
+                && pose.rotation.angle_between(now.rotation) < ROCKING.1
+        };
+        let (pose, seconds) = self.lingering.filter(is_near).unwrap_or((now, 0.0));
+        self.lingering = Some((pose, seconds + dt));
+        if !is_falling && 0.5 * self.felt.length() * seconds * seconds > LINGERING_FALL {
+            body.set_linvel(Vec3::ZERO, false);
+            body.set_angvel(Vec3::ZERO, false);
+        }
+    }
 }
 
 /// Gives rapier's dynamic bodies the gravity of a field.
@@ -114,6 +140,9 @@ impl BodyGravity {
             }
             let slowing = (1.0 - 1.0 / (1.0 + sample.drag * parameters.dt)) / parameters.dt;
             let drag = Some((sample.drag_velocity - body.linvel()) * slowing).filter(|drag| drag.is_finite());
+            if gravity.distance(entry.felt) > entry.felt.length() * WAKING_CHANGE {
+                entry.lingering = None;
+            }
             (entry.felt, entry.before) = (gravity, Some((body.user_force(), body.linvel())));
             pulls.push((handle, gravity + drag.unwrap_or_default()));
         }
@@ -132,7 +161,16 @@ impl BodyGravity {
             let Some(body) = entry.handle.and_then(|handle| bodies.get_mut(handle)) else { continue };
             body.reset_forces(false);
             body.add_force(own_force, false);
-            if !body.is_sleeping() && is_unsupported(body, velocity, entry.felt * parameters.dt) {
+            if body.is_sleeping() {
+                entry.lingering = None;
+                continue;
+            }
+            // Rapier judges rest by a fixed speed, which a body in weak gravity takes long to gain.
+            let free_fall = entry.felt * parameters.dt;
+            let is_falling = (body.linvel() - velocity).distance(free_fall) < free_fall.length() * 0.5;
+            entry.still_rocking(body, is_falling, parameters.dt);
+            let speed = body.linvel().length() + body.angvel().length() * 0.1;
+            if is_falling || speed > (entry.felt.length() * REST_TIME).max(ADRIFT) {
                 body.wake_up(true);
             }
         }
@@ -144,12 +182,4 @@ impl BodyGravity {
 /// orbit neither gains energy nor loses it.
 pub(crate) fn lead(parameters: &IntegrationParameters) -> f32 {
     0.5 - 0.5 / parameters.num_solver_iterations.max(1) as f32
-}
-
-/// Rapier judges rest by speed alone, which a body in weak gravity takes long to gain.
-fn is_unsupported(body: &RigidBody, velocity_before: Vec3, free_fall: Vec3) -> bool {
-    match free_fall == Vec3::ZERO {
-        true => body.linvel().length() > ADRIFT,
-        false => (body.linvel() - velocity_before).distance(free_fall) < free_fall.length() * 0.5,
-    }
 }

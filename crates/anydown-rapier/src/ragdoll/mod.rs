@@ -74,7 +74,7 @@ impl Ragdoll {
                 .linvel(character.velocity + spin.cross(lever))
                 .angvel(spin)
                 .angular_damping(1.5)
-                .ccd_enabled(true)
+                .soft_ccd_prediction(5.0)
                 .additional_solver_iterations(4);
             let collider = ColliderBuilder::capsule_from_endpoints(shape.a, shape.b, shape.radius)
                 .mass(settings.mass * part.build().mass)

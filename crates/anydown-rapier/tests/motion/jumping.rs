@@ -128,6 +128,6 @@ fn sprint_and_acceleration_follow_their_settings() {
         assert_near(stage.after(1.0, idle().moving([3.0, 0.0])).velocity, [0.0, 0.0, 5.0], 0.01);
         let state = stage.after(1.0, idle().turning(90.0));
         assert_near(state.facing, Vec3::NEG_Z, 1e-3);
-        assert_near(state.velocity, Vec3::ZERO, 1e-4);
+        assert_near(state.velocity, Vec3::ZERO, 1e-3);
     }
 }

@@ -1,12 +1,19 @@
 //! The situations that a controller must get right, each in several turns of the whole world.
 
+mod bodies;
 mod camera;
+mod hovering;
 mod jumping;
+mod landings;
 mod meshes;
 mod moving_ground;
 mod planets;
+mod power_limits;
+mod powers;
+mod ragdolls;
 mod repeatable;
 mod shifts;
+mod skating;
 mod spoilt_input;
 mod stage;
 #[path = "../../../anydown/tests/support/mod.rs"]

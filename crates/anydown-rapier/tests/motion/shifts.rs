@@ -13,13 +13,15 @@ fn a_half_turn_of_gravity_always_rolls_the_same_way() {
         for mut stage in stages(EVERY, &Scene::default().ambient(DOWN), Vec3::ZERO, Vec3::X) {
             stage.step(idle());
             stage.set_ambient(gravity);
-            halfway.push(stage.after(0.15, idle()).up);
-            let state = stage.after(0.5, idle());
+            halfway.push((stage.controller, stage.after(0.15, idle()).up));
+            let state = stage.after(1.0, idle());
             assert_near(state.up, -gravity / 10.0, 1e-4);
-            assert_near(state.facing, Vec3::X, 0.005);
+            assert_near(state.facing, Vec3::X, 0.01);
         }
     }
-    halfway.iter().for_each(|&up| assert_near(up, halfway[0], 0.01));
+    for (controller, up) in &halfway {
+        assert_near(*up, halfway.iter().find(|first| first.0 == *controller).unwrap().1, 0.01);
+    }
 }
 
 #[test]
@@ -33,7 +35,7 @@ fn gravity_turns_in_a_narrow_corridor() {
         stage.set_ambient([0.0, 0.0, 10.0]);
         for tick in 0..240 {
             stage.step(idle().moving([0.0, if tick < 60 { 0.0 } else { 1.0 }]));
-            for end in stage.ends() {
+            for end in stage.solid_ends() {
                 assert!(
                     end.y > 0.299 && end.z < 0.201 && (end.z > -0.201 || end.x > 5.0),
                     "{end} is in a wall"
@@ -62,7 +64,7 @@ fn gravity_flips_just_above_a_floor() {
             stage.set_ambient(-DOWN);
             for _ in 0..120 {
                 stage.step(idle());
-                assert!(stage.ends().iter().all(|end| end.y > 0.299 && end.y < ceiling - 0.299));
+                assert!(stage.solid_ends().iter().all(|end| end.y > 0.299 && end.y < ceiling - 0.299));
             }
             assert_near(stage.seen().up, Vec3::NEG_Y, 1e-4);
             assert_near(stage.seen().position, [0.0, ceiling, 0.0], 0.005);

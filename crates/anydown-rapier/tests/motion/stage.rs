@@ -2,7 +2,7 @@
 #![allow(unreachable_pub, reason = "nothing in a test program is reachable")]
 
 use anydown::glam::{Quat, Vec3};
-use anydown::motion::{Character, ControllerKind, Events, Input, Settings, Stance};
+use anydown::motion::{Character, ControllerKind, Events, Hover, Input, Settings, Stance};
 use anydown::{Level, Pose, Scene, Shape, Solid, Source};
 use anydown_rapier::{ActorId, Physics};
 
@@ -84,7 +84,7 @@ impl Stage {
     pub fn new(controller: ControllerKind, scene: &Scene, frame: Pose, feet: Vec3, facing: Vec3) -> Self {
         let level = Level::new(moved(scene.clone(), frame)).unwrap();
         let mut character = Character::new(frame.to_world(feet), frame.rotation * facing);
-        character.up = frame.rotation * character.up;
+        character.up = frame.rotation * Character::new(feet, facing).up;
         // A test that fails shows what it printed, and the last of these is the case that failed.
         println!("{controller:?} from {feet} facing {facing}, turned by {}", frame.rotation);
         let mut physics = Physics::new(&level);
@@ -157,7 +157,23 @@ impl Stage {
     /// The centres of the capsule's two ends.
     pub fn ends(&self) -> [Vec3; 2] {
         let Character { position, up, .. } = self.seen();
-        [position + up * self.settings.radius, position + up * (self.settings.height - self.settings.radius)]
+        [self.settings.radius, self.settings.eye_height()].map(|height| position + up * height)
+    }
+
+    /// The same for what is solid, which in a hovering body floats above the feet.
+    pub fn solid_ends(&self) -> [Vec3; 2] {
+        let [low, high] = self.ends();
+        match self.controller {
+            ControllerKind::Hover => {
+                [low + self.seen().up * Hover::new(self.settings).unwrap().hull().a.y, high]
+            }
+            _ => [low, high],
+        }
+    }
+
+    /// Metres by which the feet may miss the ground while moving. A spring gives a little.
+    pub fn give(&self) -> f32 {
+        if self.controller == ControllerKind::Hover { 0.02 } else { 1e-3 }
     }
 }
 

@@ -95,7 +95,7 @@ fn refuses_46_and_60_degrees_and_stays_grounded() {
             for mut stage in stages(ON_FOOT, &slope(degrees), [-2.0, 0.0, 0.3], facing) {
                 let push = stage.run(5.0, forward());
                 assert_grounded(&push);
-                assert!(push.iter().all(|state| state.position.y < 1e-3), "climbed {degrees}°");
+                assert!(push.iter().all(|state| state.position.y < stage.give()), "climbed {degrees}°");
                 assert_about(stage.seen().velocity.z, facing.z * 5.0, 0.05);
             }
         }
@@ -145,9 +145,9 @@ fn stairs_are_climbed_and_descended_on_foot() {
                 stage.settings = tuned(|settings| (settings.walk_speed, settings.radius) = (speed, radius));
                 let seconds = 6.0 / f64::from(speed) + 0.2;
                 assert_grounded(&stage.run(seconds, forward()));
-                assert_about(stage.seen().position.y, 1.8, 1e-3);
+                assert_about(stage.after(0.5, idle()).position.y, 1.8, 1e-3);
                 assert_grounded(&stage.run(seconds + 0.3, idle().moving([0.0, -1.0])));
-                assert_about(stage.seen().position.y, 0.0, 1e-3);
+                assert_about(stage.after(0.5, idle()).position.y, 0.0, 1e-3);
             }
         }
     }

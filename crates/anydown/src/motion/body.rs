@@ -30,7 +30,7 @@ pub(super) struct Body<'a> {
     /// Nearest first. None lies behind the tangent plane of a nearer one.
     pub(super) contacts: ArrayVec<Hit, 8>,
     /// Nothing nearer than this is missing from `contacts`.
-    reach: f32,
+    pub(super) reach: f32,
 }
 
 impl<'a> Body<'a> {

@@ -102,7 +102,7 @@ impl Slopes {
     /// Lowers the body by at most `most` metres onto ground, or leaves it where it is.
     pub(super) fn settle(&self, body: &mut Body<'_>, most: f32) -> Option<Footing> {
         let (start, mut left) = (body.center, most);
-        for _ in 0..8 {
+        for _ in 0..24 {
             left -= body.advance(-self.up, left);
             if let Some(footing) = self.footing(body) {
                 return Some(footing);

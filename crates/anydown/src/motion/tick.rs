@@ -109,6 +109,7 @@ impl<'a> Tick<'a> {
         (self.character.up, self.start) = (self.body.up, self.body.center);
         (self.character.placed, self.character.ground_velocity) = (true, Vec3::ZERO);
         self.find_room();
+        self.character.gravity_up = self.slopes.up;
     }
 
     /// Moves an upright body out of any wall, and stands it on any ground that it then touches.

@@ -3,16 +3,17 @@
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::ride_height;
 use crate::collision::SurfaceId;
 use crate::motion::body::{Body, NEAR};
-use crate::motion::footing::Footing;
+use crate::motion::footing::{Footing, OTHER_GROUND};
 use crate::motion::tick::Tick;
 use crate::space::turn::Turn;
 
-/// How fast a body returns to where it was left standing, and backs out of what blocks its foot, per second.
+/// How fast a body returns to where it was left standing, per second.
 const RETURN_RATE: f32 = 15.0;
-/// Metres that the foot may be pressed into something before it pushes back.
-const GIVE: f32 = 0.03;
+/// Metres a second at which a foot backs out of what it is in.
+const BACK_OUT_SPEED: f32 = 1.0;
 /// Shoved this many metres from where it stood, a body stands where it is.
 const SHOVE: f32 = 0.1;
 
@@ -30,34 +31,63 @@ pub(super) struct Foot {
     offset: Vec3,
     /// Relative to the ground, and carried round with the turn of gravity.
     travel: Vec3,
-    /// The way out of something that the foot cannot climb, and the least speed to go that way.
-    barrier: Option<(Vec3, f32)>,
 }
 
 impl Foot {
-    pub(super) fn fend_off(&self, velocity: Vec3) -> Vec3 {
-        self.barrier.map_or(velocity, |(out, least)| velocity + out * (least - velocity.dot(out)).max(0.0))
+    /// Takes away at once whatever speed would bring the hull down on the ground within the step.
+    /// Left to the spring, the force would go on after the hull had stopped, and bounce it.
+    pub(super) fn bottom_out(&mut self, tick: &mut Tick<'_>) {
+        let Some(normal) = tick.character.ground.map(|ground| ground.normal) else { return };
+        let room = (ride_height(tick.settings) + self.offset.dot(tick.slopes.up)).max(0.0);
+        let excess = normal * (-self.travel.dot(normal) - room * 0.5 / tick.dt).max(0.0);
+        self.travel += excess;
+        tick.character.velocity += excess;
     }
 }
 
-/// Puts the foot down from a step above, or if that finds only a step too high, from where it is.
-fn reach_down<'a>(tick: &Tick<'a>, reach: f32) -> (Body<'a>, Option<Footing>) {
+/// Puts the foot down under `center`, from the hull; or if that finds only a step too high, from where it is.
+fn reach_down<'a>(tick: &Tick<'a>, center: Vec3, reach: f32) -> (Body<'a>, Option<Footing>) {
     let (slopes, old, most) = (tick.slopes, tick.character.ground, tick.settings.step_height);
-    let attempt = |lift: f32| {
-        let mut foot = tick.body.foot_probe(NEAR);
-        let lifted = foot.advance(slopes.up, lift);
+    let lower = |mut foot: Body<'a>| {
         let fits = slopes.make_room(&mut foot, Some(slopes.up));
-        let footing = fits.then(|| slopes.settle(&mut foot, lifted + reach)).flatten();
+        let most = (foot.center - center).dot(slopes.up) + reach;
+        let footing = fits.then(|| slopes.settle(&mut foot, most)).flatten();
         (foot, footing)
     };
-    let is_a_step = |footing: &Footing| {
-        old.is_some_and(|old| {
-            let rise = footing.ground.point - old.point - footing.velocity * tick.dt;
-            rise.dot(slopes.up) <= most + 0.01 || rise.dot(old.normal) <= most + 0.01
-        })
+    let ball_at = |point: Vec3| Body { center: point, ..tick.body.clone() }.foot_probe(NEAR);
+    let ride = ride_height(tick.settings);
+    let mut foot = ball_at(tick.body.center + tick.body.up * ride);
+    // The way there is from the hull, which is known to be on the right side of every surface.
+    let lift = if old.is_some() { ride + tick.body.radius } else { ride };
+    for target in [tick.body.center + slopes.up * lift, center + slopes.up * lift] {
+        let way = target - foot.center;
+        foot.advance(way.normalize_or_zero(), way.length());
+    }
+    foot.center +=
+        (center - foot.center).reject_from_normalized(slopes.up).clamp_length_max(foot.radius * 0.9);
+    foot.look();
+    let (foot, footing) = lower(foot);
+    let is_too_high = footing.zip(old).is_some_and(|(footing, old)| {
+        let rise = footing.ground.point - old.point - footing.velocity * tick.dt;
+        rise.dot(slopes.up).min(rise.dot(old.normal)) > most + 0.01
+    });
+    if is_too_high { lower(ball_at(center)) } else { (foot, footing) }
+}
+
+/// `velocity`, less whatever would take the foot into something fixed that it cannot climb.
+pub(super) fn fend_off(tick: &Tick<'_>, velocity: Vec3) -> Vec3 {
+    let Some(ground) = tick.character.ground else { return velocity };
+    let own = (velocity - tick.character.ground_velocity).reject_from_normalized(ground.normal);
+    let step = (own * tick.dt).clamp_length_max(tick.body.radius * 0.9);
+    let (foot, _) = reach_down(tick, tick.body.center + step, tick.settings.step_height);
+    let aside = (foot.center - tick.body.center - step).reject_from_normalized(tick.slopes.up);
+    let Some(out) = aside.try_normalize().filter(|_| aside.length() > foot.slop() * 2.0) else {
+        return velocity;
     };
-    let from_above = old.map(|_| attempt(most + tick.body.radius * 0.5));
-    from_above.filter(|(_, footing)| footing.as_ref().is_some_and(is_a_step)).unwrap_or_else(|| attempt(0.0))
+    let blocker = foot.contacts.iter().max_by(|a, b| a.normal.dot(out).total_cmp(&b.normal.dot(out)));
+    let Some(blocker) = blocker.filter(|hit| !hit.loose) else { return velocity };
+    let least = blocker.velocity.dot(out) + ((step + aside).dot(out) / tick.dt).min(BACK_OUT_SPEED);
+    velocity + out * (least - velocity.dot(out)).max(0.0)
 }
 
 impl Leg {
@@ -65,17 +95,11 @@ impl Leg {
     pub(super) fn feel(&mut self, tick: &mut Tick<'_>) -> Foot {
         let (old, up) = (tick.character.ground, tick.slopes.up);
         let turn = Turn::between(tick.character.gravity_up, up, tick.character.facing);
-        let stays = old.is_some() && turn.angle < crate::motion::footing::OTHER_GROUND;
+        let stays = old.is_some() && turn.angle < OTHER_GROUND;
         let slope = tick.own_velocity().length() * tick.dt * tick.slopes.steepest_tangent.min(1.0);
-        let (ball, footing) =
-            reach_down(tick, if stays { tick.settings.step_height + slope + 0.1 } else { 0.002 });
+        let reach = if stays { tick.settings.step_height + slope + 0.1 } else { 0.002 };
+        let (ball, footing) = reach_down(tick, tick.body.center, reach);
         let offset = tick.body.center - ball.center;
-        let aside = -offset.reject_from_normalized(up);
-        let barrier = (aside.length() > GIVE * 0.4).then(|| {
-            let out = aside.normalize();
-            let blocker = ball.contacts.iter().max_by(|a, b| a.normal.dot(out).total_cmp(&b.normal.dot(out)));
-            (out, blocker.map_or(0.0, |hit| hit.velocity.dot(out)) + (aside.length() - GIVE) * RETURN_RATE)
-        });
         let velocity = tick.character.velocity;
         let footing = footing.filter(|footing| {
             old.is_some() || (velocity - footing.velocity).dot(footing.ground.normal) <= 0.0
@@ -96,10 +120,12 @@ impl Leg {
         } else {
             tick.leave_ground();
         }
-        if !stays {
+        let has_turned_a_corner =
+            old.zip(footing).is_some_and(|(old, new)| old.normal.dot(new.ground.normal) < 0.7);
+        if !stays || has_turned_a_corner {
             *self = Self::default();
         }
-        Foot { offset, travel, barrier }
+        Foot { offset, travel }
     }
 
     /// The velocity that the body should have at the end of a step on the ground.

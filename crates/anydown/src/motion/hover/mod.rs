@@ -6,13 +6,11 @@ use serde::{Deserialize, Serialize};
 use self::leg::Leg;
 use super::tick::Tick;
 use super::{Character, Events, Input, Settings, Surroundings};
-use crate::collision::{Capsule, SurfaceId};
+use crate::collision::{Capsule, Hit, Ray, SurfaceId};
 use crate::invalid::Invalid;
 use crate::space::turn::{Turn, across};
 use crate::space::{Moving, Pose};
 
-/// The gap under the hull, as a part of its radius.
-const RIDE_HEIGHT: f32 = 0.8;
 /// The most that the upright spring can do, in radians a second squared.
 const MOST_TWIST: f32 = 300.0;
 /// A push of more than this many metres a second away from the ground unsticks the body.
@@ -26,6 +24,8 @@ pub(super) struct Hull {
     spin: Vec3,
     /// The velocity that the last thrust would give it if nothing else acted.
     expected: Vec3,
+    /// It touched something fixed at the end of the last step.
+    scraping: bool,
     leg: Leg,
 }
 
@@ -34,7 +34,7 @@ pub(super) struct Hull {
 #[non_exhaustive]
 pub struct Thrust {
     /// Set the body to this first. It differs from the body's own state only after a jump, a
-    /// teleport, or a change that you made to the character's velocity.
+    /// teleport, sinking into a wall, or a change that you made to the character's velocity.
     pub start: Moving,
     /// Newtons at the centre of mass, all through the step. Gravity is included.
     pub force: Vec3,
@@ -90,7 +90,7 @@ impl Hover {
     /// The collider, in the body's frame. The origin is one radius above the feet, and Y is up.
     pub fn hull(&self) -> Capsule {
         let Settings { radius, height, .. } = self.settings;
-        let bottom = radius * RIDE_HEIGHT;
+        let bottom = ride_height(&self.settings);
         Capsule { a: Vec3::Y * bottom, b: Vec3::Y * bottom.max(height - radius * 2.0), radius }
     }
 
@@ -112,12 +112,17 @@ impl Hover {
         let mut hull = take_hull(&mut tick);
         tick.obey();
         tick.steer();
-        let pushed = (tick.character.velocity - hull.expected).dot(tick.slopes.up);
-        if pushed > LAUNCH && tick.own_velocity().dot(tick.slopes.up) > LAUNCH {
+        let away = tick.character.ground.map_or(tick.slopes.up, |ground| ground.normal);
+        let pushed = (tick.character.velocity - hull.expected).dot(away);
+        if pushed.abs() > LAUNCH {
+            hull.leg = Leg::default();
+        }
+        if pushed > LAUNCH && tick.own_velocity().dot(away) > LAUNCH {
             tick.leave_ground();
             tick.character.coyote = 0.0;
         }
-        let (before, foot) = (tick.character.velocity, hull.leg.feel(&mut tick));
+        let (before, mut foot) = (tick.character.velocity, hull.leg.feel(&mut tick));
+        foot.bottom_out(&mut tick);
         let ground = tick.character.ground;
         tick.jump();
         let start = tick.character.velocity;
@@ -125,7 +130,7 @@ impl Hover {
             Some(_) => hull.leg.drive(&mut tick, &foot),
             None => glide(&mut tick),
         };
-        hull.expected = foot.fend_off(hull.expected);
+        hull.expected = leg::fend_off(&tick, hull.expected);
         let mass_rate = self.settings.mass / tick.dt;
         let own_force = (hull.expected - before) * mass_rate - tick.pull.gravity * self.settings.mass;
         let thrust = Thrust {
@@ -156,30 +161,70 @@ impl Hover {
         character.facing =
             across(Turn::between(character.up, up, character.facing).whole() * character.facing, up);
         (character.position, character.up) = (center - up * self.settings.radius, up);
-        character.hull = Some(Hull { center, rotation, spin, ..hull });
-        if character.is_down() {
-            return Events::default();
+        if !character.is_down() {
+            character.velocity = velocity;
         }
-        character.velocity = velocity;
         let Some(mut tick) = Tick::open(&self.settings, character, &Input::default(), around) else {
             return Events::default();
         };
-        tick.body.time += around.dt;
+        (tick.body.center, tick.body.time) = (center, around.time + around.dt);
+        let kept_out = keep_out(&tick, hull.center + hull.rotation * self.hull().a);
+        (tick.body.center, tick.character.velocity) = kept_out.unwrap_or((center, tick.character.velocity));
+        tick.character.position += tick.body.center - center;
+        let mut followed =
+            Hull { center: tick.body.center, rotation, spin, scraping: kept_out.is_some(), ..hull };
+        // Glancing off a wall is no launch.
+        if followed.scraping || hull.scraping {
+            followed.expected = tick.character.velocity;
+            if followed.expected.distance(hull.expected) > LAUNCH {
+                followed.leg = Leg::default();
+            }
+        }
+        tick.character.hull = Some(followed);
         tick.feel();
         tick.character.gravity = tick.pull.gravity;
         // A fall too fast for the leg to catch is stopped by the hull itself.
         if tick.character.ground.is_none() {
             let falling = (tick.character.ground_velocity - hull.expected).dot(tick.slopes.up);
-            tick.strike((velocity - hull.expected).dot(tick.slopes.up).min(falling));
+            tick.strike((tick.character.velocity - hull.expected).dot(tick.slopes.up).min(falling));
             tick.take_impact();
         }
         tick.events
     }
 }
 
+/// Metres of air under the hull: enough to pass over a step.
+fn ride_height(settings: &Settings) -> f32 {
+    (settings.step_height + 0.02).max(settings.radius * 0.8).min(settings.height - settings.radius * 2.0)
+}
+
+/// An engine lets a fast body sink into a wall for a step. This is where it should have stopped,
+/// having come from `from`, and the velocity that it should have kept. None if it touches nothing fixed.
+fn keep_out(tick: &Tick<'_>, from: Vec3) -> Option<(Vec3, Vec3)> {
+    let (mut hull, ride) = (tick.body.clone(), ride_height(tick.settings));
+    (hull.center, hull.span) = (hull.center + hull.up * ride, hull.span - ride);
+    let (engines, travel) = (hull.center, hull.center - from);
+    if travel.length() > hull.radius * 0.5 {
+        let path = Ray::new(from, travel, travel.length()).radius(hull.radius * 0.5);
+        let is_wall = |hit: &Hit| {
+            !hit.loose && hit.distance > 0.0 && (travel - hit.velocity * tick.dt).dot(hit.normal) < 0.0
+        };
+        let wall = hull
+            .world
+            .cast(&path, hull.time)
+            .filter(is_wall)
+            .filter(|hit| hit.velocity.length() * tick.dt < hull.radius * 0.5);
+        hull.center = wall.map_or(engines, |hit| path.at(hit.distance));
+    }
+    hull.look();
+    (hull.contacts.iter().any(|hit| !hit.loose) && hull.back_out())
+        .then(|| (tick.body.center + (hull.center - engines), hull.slide(tick.character.velocity)))
+}
+
 /// The body as it was last followed, or a new one for a character that has just been put somewhere.
 fn take_hull(tick: &mut Tick<'_>) -> Hull {
-    if let Some(hull) = tick.character.hull.filter(|_| tick.character.placed) {
+    let is_here = |hull: &Hull| hull.center.distance(tick.body.center) < tick.body.slop() * 10.0;
+    if let Some(hull) = tick.character.hull.filter(|hull| tick.character.placed && is_here(hull)) {
         tick.feel();
         return hull;
     }
@@ -190,6 +235,7 @@ fn take_hull(tick: &mut Tick<'_>) -> Hull {
         rotation,
         spin: Vec3::ZERO,
         expected: tick.character.velocity,
+        scraping: false,
         leg: Leg::default(),
     }
 }
@@ -201,6 +247,7 @@ fn glide(tick: &mut Tick<'_>) -> Vec3 {
     tick.body.time += tick.around.dt * 0.5;
     tick.feel();
     (tick.body.center, tick.body.time) = (center, time);
+    tick.body.look();
     tick.steer_in_air(tick.wish(), tick.dt);
     tick.character.velocity += tick.pull.gravity * tick.dt;
     tick.resist(tick.dt);
@@ -209,11 +256,13 @@ fn glide(tick: &mut Tick<'_>) -> Vec3 {
 
 /// The angular acceleration that swings the hull upright, as far as there is room, and stops its spin.
 fn upright(tick: &mut Tick<'_>, hull: &Hull) -> Vec3 {
-    let (up, facing) = (tick.body.up, tick.character.facing);
-    let rate = tick.settings.upright_spring.min(0.33 / tick.dt) * tick.turn_to(tick.slopes.up).angle;
+    let (center, up, facing) = (tick.body.center, tick.body.up, tick.character.facing);
+    // Aiming only as far as there is room slows the hull before it meets a wall.
+    let spring = tick.settings.upright_spring.min(0.33 / tick.dt);
     tick.body.look();
-    tick.right_body(tick.slopes.up, rate.to_degrees().min(tick.settings.righting_speed));
+    tick.body.back_out();
+    tick.right_body(tick.slopes.up, tick.settings.righting_speed / (spring * tick.dt));
     let possible = Turn::between(up, tick.body.up, facing);
-    (tick.body.up, tick.character.facing) = (up, facing);
-    ((possible.axis * (possible.angle / tick.dt) - hull.spin) / tick.dt).clamp_length_max(MOST_TWIST)
+    (tick.body.center, tick.body.up, tick.character.facing) = (center, up, facing);
+    ((possible.axis * (possible.angle * spring) - hull.spin) / tick.dt).clamp_length_max(MOST_TWIST)
 }

@@ -88,7 +88,7 @@ impl Tick<'_> {
         let probe = self.body.foot_probe(if ground.is_some() { LEAN_REACH.min(reach) } else { reach });
         // Where two surfaces are as near, the one stood on stays in charge.
         let favoured = ground.map_or(self.slopes.up, |ground| ground.normal) * (self.body.radius * 0.2);
-        let nearness = |hit: &Hit| hit.distance - hit.normal.dot(favoured);
+        let nearness = |hit: &Hit| hit.distance.max(0.0) - hit.normal.dot(favoured);
         let Some(base) = probe.contacts.iter().min_by(|a, b| nearness(a).total_cmp(&nearness(b))) else {
             return self.slopes.up;
         };

@@ -36,10 +36,8 @@ fn rideable(body: &Body<'_>, normal: Vec3, travel: Vec3) -> Option<Hit> {
 fn follow(body: &mut Body<'_>, normal: Vec3, step: Vec3) -> Option<Hit> {
     body.shift(step);
     body.back_out().then_some(())?;
-    rideable(body, normal, step).or_else(|| {
-        body.advance(-normal, step.length() * 0.6 + 0.005);
-        rideable(body, normal, step)
-    })
+    body.advance(-normal, step.length() * 0.6 + 0.005);
+    rideable(body, normal, step)
 }
 
 fn ride_on(tick: &mut Tick<'_>, hit: &Hit, travel: Vec3) {

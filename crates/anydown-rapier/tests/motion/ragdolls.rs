@@ -1,0 +1,91 @@
+use anydown::glam::Vec3;
+use anydown::motion::{Power, Stance};
+use anydown_rapier::{Part, Posture};
+
+use crate::powers::{hall, using};
+use crate::stage::{EVERY, Stage, WALKER, block, flat, idle, stages};
+use crate::support::{assert_about, assert_near};
+
+fn posture(stage: &Stage) -> Posture {
+    stage.physics[stage.actor].posture(&Posture::standing(1.8))
+}
+
+fn joints(stage: &Stage) -> Vec<Vec3> {
+    Part::ALL.iter().map(|&part| stage.frame.to_local(posture(stage)[part].position)).collect()
+}
+
+/// Runs until it is fully up, and checks that no part jumps on the way.
+fn get_up(stage: &mut Stage) {
+    for _ in 0..400 {
+        let before = joints(stage);
+        stage.step(idle());
+        for (part, (from, to)) in Part::ALL.iter().zip(before.iter().zip(joints(stage))) {
+            assert!(from.distance(to) < 0.2, "{part:?} jumped from {from} to {to}");
+        }
+    }
+    assert_eq!((stage.seen().stance, stage.physics[stage.actor].limpness()), (Stance::Grounded, 0.0));
+}
+
+#[test]
+fn thrown_at_a_ceiling_that_is_its_down_it_lies_there_and_gets_up_there() {
+    for mut stage in stages(EVERY, &hall(), [0.0, 2.0, 0.0], Vec3::X) {
+        stage.step(using(Power::Plane, Vec3::Y));
+        stage.set_velocity([0.0, 20.0, 0.0]);
+        stage.character.hit(0.0, 3.0);
+        assert_eq!(stage.after(2.5, idle()).stance, Stance::Ragdoll);
+        // The field pulls down, so a part that felt it would hang a limb's length lower.
+        assert!(joints(&stage).iter().all(|joint| (7.3..8.0).contains(&joint.y)), "{:?}", joints(&stage));
+        get_up(&mut stage);
+        assert_about(stage.seen().position.y, 8.0, 0.01);
+        assert_near(stage.seen().up, Vec3::NEG_Y, 1e-3);
+    }
+}
+
+#[test]
+fn its_joints_hold_and_a_thin_wall_stops_it() {
+    let scene = flat().solid(block([10.0, -1.0, -50.0], [10.05, 50.0, 50.0]));
+    for speed in [20.0, 60.0, 150.0] {
+        for mut stage in stages(WALKER, &scene, [0.0, 3.0, 0.0], Vec3::X) {
+            stage.step(idle());
+            stage.set_velocity([speed, 0.0, 0.0]);
+            stage.character.hit(0.0, 3.0);
+            assert!(stage.run(2.9, idle()).iter().all(|state| state.position.x < 10.0));
+            let (lying, standing) = (posture(&stage), Posture::standing(1.8));
+            for (part, parent) in Part::ALL.iter().filter_map(|&part| Some((part, part.parent()?))) {
+                let socket = |posture: &Posture| posture[parent].to_local(posture[part].position);
+                assert_near(socket(&lying), socket(&standing), 0.03);
+            }
+            assert!(stage.after(2.0, idle()).position.x < 9.701);
+        }
+    }
+}
+
+#[test]
+fn under_a_table_it_finds_room_to_stand_on_this_side_of_the_wall() {
+    let table = block([-1.5, 0.9, -1.5], [0.5, 1.0, 1.5]);
+    let scene = flat().solid(table).solid(block([0.5, -1.0, -9.0], [0.55, 9.0, 9.0]));
+    for mut stage in stages(WALKER, &scene, [-3.5, 0.0, 0.0], Vec3::X) {
+        stage.step(idle());
+        stage.character.hit(0.0, 4.0);
+        stage.run(1.5, idle());
+        stage.set_velocity([7.5, 0.0, 0.0]);
+        let lay = stage.after(2.0, idle()).position;
+        assert!(lay.x > -1.2, "it slid under the table, to {lay}");
+        get_up(&mut stage);
+        let stood = stage.seen().position;
+        assert!(stood.x < 0.201 && stood.y < 0.01 && (stood.x < -1.79 || stood.z.abs() > 1.79), "{stood}");
+    }
+}
+
+#[test]
+fn a_restored_ragdoll_falls_to_the_same_bits() {
+    for mut stage in stages(WALKER, &hall(), [0.0, 2.0, 0.0], Vec3::X) {
+        stage.set_velocity([9.0, 3.0, 1.0]);
+        stage.character.hit(0.0, 3.0);
+        stage.run(0.8, idle());
+        let saved = (stage.physics.clone(), stage.character, stage.tick);
+        let first = (stage.run(2.0, idle()), posture(&stage));
+        (stage.physics, stage.character, stage.tick) = saved;
+        assert_eq!((stage.run(2.0, idle()), posture(&stage)), first);
+    }
+}
