@@ -37,7 +37,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
     let level = Level::new(crate::load(&arguments.scene)?)?;
     let script = Script::load(&arguments.script)?;
     let mut physics = Physics::new(&level);
-    let actor = physics.add_actor(script.controller, script.settings, start(&script, &level))?;
+    let actor = physics.add_actor(script.controller, script.settings, script.start(&level))?;
     for (tick, input) in (0..).zip(script.inputs()) {
         let (before, dt) = (physics[actor].character.stance, script.tick_rate.recip());
         physics[actor].input = input;
@@ -64,18 +64,6 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
         }
     }
     Ok(())
-}
-
-fn start(script: &Script, level: &Level) -> Character {
-    let mut character = match script.position {
-        Some(position) => Character::new(position, script.facing.unwrap_or(Vec3::NEG_Z)),
-        None => {
-            let spawn = level.spawn(0.0);
-            Character::new(spawn.position, script.facing.unwrap_or(spawn.facing))
-        }
-    };
-    character.velocity = script.velocity;
-    character
 }
 
 fn write_for_people(out: &mut impl Write, line: &Line<'_>) -> io::Result<()> {

@@ -10,6 +10,8 @@ const REST_TIME: f32 = 0.02;
 const ROCKING: (f32, f32) = (0.06, 0.12);
 /// It is stopped after the time that it would take to fall this many metres.
 const LINGERING_FALL: f32 = 4.0;
+/// Seconds for which it is then held still; any longer, and it would resist a slow push.
+const HOLD: f32 = 0.15;
 /// With no gravity, a body that is slower than this many metres a second may sleep.
 const ADRIFT: f32 = 1e-3;
 
@@ -37,7 +39,10 @@ impl Entry {
         };
         let (pose, seconds) = self.lingering.filter(is_near).unwrap_or((now, 0.0));
         self.lingering = Some((pose, seconds + dt));
-        if !is_falling && 0.5 * self.felt.length() * seconds * seconds > LINGERING_FALL {
+        let overdue = seconds - (2.0 * LINGERING_FALL / self.felt.length()).sqrt();
+        if overdue > HOLD {
+            self.lingering = None;
+        } else if overdue > 0.0 && !is_falling {
             body.set_linvel(Vec3::ZERO, false);
             body.set_angvel(Vec3::ZERO, false);
         }

@@ -1,2 +1,133 @@
-//! x
-fn main() {}
+//! Hullfall's window. It turns keys into commands for `hullfall-sim`, and draws what comes back.
+
+mod controls;
+mod decals;
+mod figure;
+mod hud;
+mod markers;
+mod palette;
+mod screenshot;
+mod session;
+mod sky;
+mod sparks;
+mod view;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anydown::formats::{Problem, Script};
+use bevy::log::LogPlugin;
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy_anydown::{AnydownPlugin, CurrentLevel, LevelWatcher};
+use clap::{Parser, Subcommand};
+
+use crate::session::Session;
+
+/// A game in which down can point anywhere.
+#[derive(Parser)]
+#[command(name = "hullfall", version)]
+struct Arguments {
+    #[command(subcommand)]
+    mode: Option<Mode>,
+    /// Save a frame as this PNG file, and exit
+    #[arg(long, global = true, value_name = "FILE.png")]
+    screenshot: Option<PathBuf>,
+    /// Seconds of play before the screenshot
+    #[arg(long, global = true, default_value_t = 0.5, requires = "screenshot", value_name = "SECONDS")]
+    after: f64,
+    /// Play this `anydown sim` script first, and then hand over to the player
+    #[arg(long, global = true, value_name = "FILE")]
+    script: Option<PathBuf>,
+    /// Begin with the view turned this many degrees left and up
+    #[arg(long, global = true, value_name = "LEFT,UP", value_parser = degrees, allow_hyphen_values = true)]
+    look: Option<Vec2>,
+    /// Print the player's state as one JSON object for each frame
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Mode {
+    /// Go straight into a scene, which reloads when its file is saved
+    Sandbox {
+        /// A scene file, glTF level, mesh or vector field, or cosmos, foundry or skatepark
+        scene: Option<PathBuf>,
+    },
+}
+
+/// The parts of a frame, in order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Phase {
+    Listen,
+    Play,
+    Follow,
+    Draw,
+}
+
+fn degrees(text: &str) -> Result<Vec2, &'static str> {
+    let pair = text
+        .split_once(',')
+        .and_then(|(left, up)| Some(Vec2::new(left.trim().parse().ok()?, up.trim().parse().ok()?)));
+    pair.filter(|pair| pair.is_finite()).ok_or("give two numbers, such as 30,-15")
+}
+
+fn main() -> ExitCode {
+    match build(Arguments::parse()).map(|mut app| app.run()) {
+        Ok(AppExit::Success) => ExitCode::SUCCESS,
+        Ok(AppExit::Error(code)) => code.get().into(),
+        Err(problem) => {
+            eprintln!("error: {problem}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn build(arguments: Arguments) -> Result<App, Problem> {
+    let path = arguments.mode.and_then(|Mode::Sandbox { scene }| scene).unwrap_or_else(|| "cosmos".into());
+    let level = CurrentLevel::load(&path)?;
+    level.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+    let script = arguments.script.as_deref().map(load_script).transpose()?;
+    let shot =
+        arguments.screenshot.map(|file| screenshot::Request::new(file, arguments.after)).transpose()?;
+    if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
+        return Err(Problem::new(
+            "DISPLAY",
+            "there is no X display to open a window on",
+            "run it on a desktop, or under `xvfb-run`",
+        ));
+    }
+    let mut session = Session::new(&level, script);
+    session.reports = arguments.json;
+
+    let window = Window { title: "Hullfall".into(), resolution: (1280, 720).into(), ..default() };
+    let plugins = DefaultPlugins
+        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(LogPlugin { level: bevy::log::Level::WARN, ..default() })
+        .set(RenderPlugin { synchronous_pipeline_compilation: shot.is_some(), ..default() });
+    let mut app = App::new();
+    app.add_plugins((plugins, AnydownPlugin))
+        .configure_sets(Update, (Phase::Listen, Phase::Play, Phase::Follow, Phase::Draw).chain())
+        .insert_resource(LevelWatcher::new(path, &level))
+        .insert_resource(level)
+        .insert_resource(session)
+        .insert_resource(view::View::new(arguments.look))
+        .add_plugins((controls::plugin, session::plugin, view::plugin, sky::plugin, figure::plugin))
+        .add_plugins((decals::plugin, markers::plugin, sparks::plugin, hud::plugin));
+    if let Some(shot) = shot {
+        screenshot::arrange(&mut app, shot);
+    }
+    Ok(app)
+}
+
+fn load_script(path: &std::path::Path) -> Result<Script, Problem> {
+    let (script, rate) = (Script::load(path)?, hullfall_sim::tuning::TICK_RATE);
+    match script.tick_rate == f64::from(rate.get()) {
+        true => Ok(script),
+        false => Err(Problem::new(
+            path,
+            format!("`tick_rate` is {}", script.tick_rate),
+            format!("the game runs at {rate}"),
+        )),
+    }
+}

@@ -98,10 +98,7 @@ impl Actor {
     /// If a setting has no meaning. The actor is then unchanged.
     pub fn set_controller(&mut self, kind: ControllerKind, settings: Settings) -> Result<(), Invalid> {
         self.controller = Controller::new(kind, settings)?;
-        if self.character.stance != Stance::Ragdoll {
-            self.character.teleport(self.character.position);
-            self.outgrown = true;
-        }
+        self.outgrown = self.character.stance != Stance::Ragdoll;
         Ok(())
     }
 

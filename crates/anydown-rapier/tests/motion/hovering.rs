@@ -15,7 +15,7 @@ fn it_dips_on_landing_and_settles_at_30_ticks_a_second() {
             let fall = stage.run(2.0, idle());
             // A critically damped spring that is met at v dips v / (ω e); a step's travel may come on top.
             let (dip, ideal) =
-                (-fall.iter().map(|state| state.position.y).fold(0.0, f32::min), 5.0 / (spring * 2.718));
+                (-fall.iter().map(|state| state.position.y).fold(0.0, f32::min), 5.0 / (spring * std::f32::consts::E));
             assert!(dip >= ideal * 0.5 - 0.005 && dip < ideal + 5.0 / 60.0, "{dip} m with {spring}");
             assert!(stage.run(5.0, idle()).iter().all(|state| state.position.length() < 1e-3));
             assert_grounded(&stage.run(2.0, forward()));

@@ -37,7 +37,11 @@ use crate::field::Source;
 use crate::invalid::suggest;
 use crate::scene::Scene;
 
-const BUILT_IN: [(&str, &str); 1] = [("cosmos", include_str!("../../scenes/cosmos.toml"))];
+const BUILT_IN: [(&str, &str); 3] = [
+    ("cosmos", include_str!("../../scenes/cosmos.toml")),
+    ("foundry", include_str!("../../scenes/foundry.toml")),
+    ("skatepark", include_str!("../../scenes/skatepark.toml")),
+];
 
 /// The two ways to write a scene file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

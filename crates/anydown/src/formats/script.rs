@@ -89,6 +89,18 @@ impl Script {
         Ok(script)
     }
 
+    /// The character as it begins in `level`.
+    #[cfg(feature = "world")]
+    pub fn start(&self, level: &crate::Level) -> crate::motion::Character {
+        let spawn = self
+            .position
+            .map_or_else(|| level.spawn(0.0), |feet| crate::scene::Spawn::new(feet, Vec3::NEG_Z));
+        let mut character =
+            crate::motion::Character::new(spawn.position, self.facing.unwrap_or(spawn.facing));
+        character.velocity = self.velocity;
+        character
+    }
+
     /// The input of each tick.
     pub fn inputs(&self) -> impl Iterator<Item = Input> {
         let (mut input, mut changes) = (Input::default(), self.changes.iter().peekable());

@@ -120,7 +120,7 @@ impl Character {
 
     /// Puts the feet at `position`, keeping velocity, health and powers. The next tick is like a first one.
     ///
-    /// Also call it, with the present position, after changing its controller or its level.
+    /// Also call it, with the present position, after replacing the level round a character.
     pub fn teleport(&mut self, position: impl Into<[f32; 3]>) {
         (self.position, self.placed) = (vector(position), false);
         (self.stance, self.ground, self.coyote, self.rising) = (Stance::Airborne, None, 0.0, false);

@@ -58,6 +58,7 @@ impl<'a> Tick<'a> {
         around: &'a Surroundings<'a>,
     ) -> Option<Self> {
         let mut tick = Self::open(settings, character, input, around)?;
+        tick.character.hull = None;
         if tick.character.placed {
             tick.feel();
             tick.body.look();
@@ -162,7 +163,11 @@ impl<'a> Tick<'a> {
         self.character.velocity - self.character.ground_velocity
     }
 
+    /// Turns one who is on foot, which also ends the vert air of one who was skating a tick ago.
     pub(super) fn steer(&mut self) {
+        if self.character.vert.is_some() {
+            self.leave_ground();
+        }
         let (up, mut facing) = (self.body.up, self.character.facing);
         if let Some(heading) = self.input.heading {
             // A heading is level in gravity, which the body may not be yet.

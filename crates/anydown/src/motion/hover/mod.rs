@@ -8,7 +8,7 @@ use super::tick::Tick;
 use super::{Character, Events, Input, Settings, Surroundings};
 use crate::collision::{Capsule, Hit, Ray, SurfaceId};
 use crate::invalid::Invalid;
-use crate::space::turn::{Turn, across};
+use crate::space::turn::{Turn, across, looking};
 use crate::space::{Moving, Pose};
 
 /// The most that the upright spring can do, in radians a second squared.
@@ -189,6 +189,11 @@ impl Hover {
             tick.strike((tick.character.velocity - hull.expected).dot(tick.slopes.up).min(falling));
             tick.take_impact();
         }
+        // One who falls has no leg to be squashed, and must begin whole above the ground.
+        if tick.character.is_down() {
+            let sunk = tick.body.foot_probe(0.0).depth().clamp(0.0, ride_height(&self.settings));
+            tick.character.position += tick.body.up * sunk;
+        }
         tick.events
     }
 }
@@ -223,13 +228,15 @@ fn keep_out(tick: &Tick<'_>, from: Vec3) -> Option<(Vec3, Vec3)> {
 
 /// The body as it was last followed, or a new one for a character that has just been put somewhere.
 fn take_hull(tick: &mut Tick<'_>) -> Hull {
+    match tick.character.placed {
+        true => tick.feel(),
+        false => tick.place(),
+    }
     let is_here = |hull: &Hull| hull.center.distance(tick.body.center) < tick.body.slop() * 10.0;
-    if let Some(hull) = tick.character.hull.filter(|hull| tick.character.placed && is_here(hull)) {
-        tick.feel();
+    if let Some(hull) = tick.character.hull.filter(is_here) {
         return hull;
     }
-    tick.place();
-    let rotation = crate::space::turn::looking(tick.character.facing, tick.body.up);
+    let rotation = looking(tick.character.facing, tick.body.up);
     Hull {
         center: tick.body.center,
         rotation,

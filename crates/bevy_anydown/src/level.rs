@@ -1,0 +1,53 @@
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anydown::formats::{self, Problem};
+use anydown::scene::SurfaceMesh;
+use anydown::{Invalid, Level, Scene, Solid};
+use bevy::prelude::*;
+
+/// The level that is drawn, with its meshes ready. Replace the resource to draw another.
+#[derive(Resource, Debug)]
+pub struct CurrentLevel {
+    level: Arc<Level>,
+    warnings: Vec<Problem>,
+    pub(crate) files: Vec<PathBuf>,
+    /// For each solid of the scene, and for each loose body.
+    pub(crate) solids: Vec<Vec<SurfaceMesh>>,
+    pub(crate) bodies: Vec<Vec<SurfaceMesh>>,
+}
+
+impl CurrentLevel {
+    /// Readies a scene that was built in code.
+    ///
+    /// # Errors
+    /// If anything in the scene has no meaning.
+    pub fn new(scene: Scene) -> Result<Self, Invalid> {
+        let level = Arc::new(Level::new(scene)?);
+        let drawn = |solid: &Solid| if solid.visible { solid.surface() } else { Vec::new() };
+        let solids = level.scene.solids.iter().map(drawn).collect();
+        let bodies = level.scene.bodies.iter().map(|body| Solid::new(body.shape.clone()).surface()).collect();
+        Ok(Self { level, warnings: Vec::new(), files: Vec::new(), solids, bodies })
+    }
+
+    /// Reads whatever [`formats::load`] can.
+    ///
+    /// # Errors
+    /// If a file cannot be read, or anything in it has no meaning.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Problem> {
+        let loaded = formats::load(&path)?;
+        let ready = Self::new(loaded.scene)
+            .map_err(|invalid| Problem::new(path.as_ref(), invalid.cause(), invalid.fix()))?;
+        Ok(Self { warnings: loaded.warnings, files: loaded.files, ..ready })
+    }
+
+    /// Its scene, gravity and collision.
+    pub fn level(&self) -> &Arc<Level> {
+        &self.level
+    }
+
+    /// Faults that did not stop it from loading.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+}

@@ -1,0 +1,70 @@
+//! The material that paints a solid's pattern. It needs no texture coordinates: the pattern is a
+//! function of position in the solid's own frame, so it rides along with a mover.
+
+use anydown::scene::{Look, Pattern};
+use bevy::asset::embedded_asset;
+use bevy::pbr::{ExtendedMaterial, MaterialExtension};
+use bevy::prelude::*;
+use bevy::render::render_resource::AsBindGroup;
+use bevy::shader::ShaderRef;
+
+use crate::ToBevy;
+
+/// For solids that name no colour, in turn.
+const PALETTE: [u32; 6] = [0x6cc486, 0xf29470, 0x5fb4e0, 0xb592ec, 0xf2c766, 0xf08cb4];
+
+pub(crate) type GroundMaterial = ExtendedMaterial<StandardMaterial, Painted>;
+
+#[derive(Asset, AsBindGroup, TypePath, Clone, Debug)]
+pub(crate) struct Painted {
+    #[uniform(100)]
+    accent: LinearRgba,
+    /// As `pattern.wgsl` numbers them.
+    #[uniform(100)]
+    pattern: u32,
+    #[uniform(100)]
+    size: f32,
+    #[uniform(100)]
+    glow: f32,
+}
+
+impl MaterialExtension for Painted {
+    fn fragment_shader() -> ShaderRef {
+        "embedded://bevy_anydown/pattern.wgsl".into()
+    }
+}
+
+pub(crate) fn register(app: &mut App) {
+    embedded_asset!(app, "pattern.wgsl");
+    app.add_plugins(MaterialPlugin::<GroundMaterial>::default());
+}
+
+/// The colour of the `index`th thing in a scene, unless its model has one.
+pub(crate) fn color_of(look: &Look, index: usize) -> Color {
+    look.color.unwrap_or_else(|| anydown::scene::Color::hex(PALETTE[index % PALETTE.len()])).to_bevy()
+}
+
+pub(crate) fn material(look: &Look, color: Color, texture: Option<Handle<Image>>) -> GroundMaterial {
+    let pattern = match look.pattern {
+        _ if texture.is_some() => 0,
+        Pattern::Checks => 1,
+        Pattern::Tiles => 2,
+        Pattern::Patches => 3,
+        Pattern::Bands => 4,
+        Pattern::Spots => 5,
+        _ => 0,
+    };
+    let shade = LinearRgba::from(color) * 0.68;
+    let accent = look.accent.map_or(shade, |accent| accent.to_bevy().into());
+    let base = StandardMaterial {
+        base_color: color,
+        base_color_texture: texture,
+        perceptual_roughness: 0.85,
+        reflectance: 0.25,
+        // Holes and loose sheets are ordinary in a model, and both sides of them can be stood on.
+        double_sided: true,
+        cull_mode: None,
+        ..default()
+    };
+    GroundMaterial { base, extension: Painted { accent, pattern, size: look.pattern_size, glow: look.glow } }
+}

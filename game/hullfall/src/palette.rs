@@ -1,0 +1,34 @@
+//! The game's colours, and the one kind of material that shines by itself.
+
+use anydown::motion::Power;
+use bevy::prelude::*;
+
+pub(crate) const GOLD: Color = Color::srgb(1.0, 0.8, 0.25);
+pub(crate) const MINT: Color = Color::srgb(0.45, 1.0, 0.78);
+pub(crate) const DANGER: Color = Color::srgb(1.0, 0.3, 0.28);
+pub(crate) const PAPER: Color = Color::srgb(0.96, 0.96, 1.0);
+pub(crate) const DIM: Color = Color::srgb(0.68, 0.71, 0.86);
+pub(crate) const PANEL: Color = Color::srgba(0.04, 0.04, 0.13, 0.8);
+
+/// The colour of a power, or of plain gravity.
+pub(crate) fn of_power(power: Option<Power>) -> Color {
+    match power {
+        Some(Power::Directional) => Color::srgb(1.0, 0.62, 0.2),
+        Some(Power::Plane) => Color::srgb(0.35, 0.62, 1.0),
+        Some(Power::Tether) => Color::srgb(1.0, 0.42, 0.85),
+        Some(Power::Flip) => Color::srgb(0.7, 0.5, 1.0),
+        Some(Power::SurfaceRun) => Color::srgb(0.6, 1.0, 0.35),
+        _ => Color::srgb(0.4, 0.92, 1.0),
+    }
+}
+
+/// Above a `brightness` of one, it blooms.
+pub(crate) fn shining(color: Color, brightness: f32) -> StandardMaterial {
+    let base_color = (LinearRgba::from(color) * brightness).with_alpha(color.alpha()).into();
+    StandardMaterial { base_color, unlit: true, ..default() }
+}
+
+/// Shines, shows from both sides, and lets what is behind it through.
+pub(crate) fn veil(color: Color, brightness: f32) -> StandardMaterial {
+    StandardMaterial { alpha_mode: AlphaMode::Blend, cull_mode: None, ..shining(color, brightness) }
+}
