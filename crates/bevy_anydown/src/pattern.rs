@@ -3,10 +3,11 @@
 
 use anydown::scene::{Look, Pattern};
 use bevy::asset::embedded_asset;
-use bevy::pbr::{ExtendedMaterial, MaterialExtension};
+use bevy::mesh::MeshVertexBufferLayoutRef;
+use bevy::pbr::{ExtendedMaterial, MaterialExtension, MaterialExtensionKey, MaterialExtensionPipeline};
 use bevy::prelude::*;
-use bevy::render::render_resource::AsBindGroup;
-use bevy::shader::ShaderRef;
+use bevy::render::render_resource::{AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError};
+use bevy::shader::{ShaderDefVal, ShaderRef};
 
 use crate::ToBevy;
 
@@ -16,19 +17,40 @@ const PALETTE: [u32; 6] = [0x6cc486, 0xf29470, 0x5fb4e0, 0xb592ec, 0xf2c766, 0xf
 pub(crate) type GroundMaterial = ExtendedMaterial<StandardMaterial, Painted>;
 
 #[derive(Asset, AsBindGroup, TypePath, Clone, Debug)]
+#[bind_group_data(Painting)]
 pub(crate) struct Painted {
     #[uniform(100)]
     accent: LinearRgba,
-    /// As `pattern.wgsl` numbers them.
-    #[uniform(100)]
-    pattern: u32,
+    pattern: Painting,
     #[uniform(100)]
     size: f32,
     #[uniform(100)]
     glow: f32,
 }
 
+/// A pattern, as `pattern.wgsl` numbers them. Each has a shader of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Painting(u32);
+
+impl From<&Painted> for Painting {
+    fn from(painted: &Painted) -> Self {
+        painted.pattern
+    }
+}
+
 impl MaterialExtension for Painted {
+    fn specialize(
+        _: &MaterialExtensionPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        key: MaterialExtensionKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        if let Some(fragment) = &mut descriptor.fragment {
+            fragment.shader_defs.push(ShaderDefVal::UInt("PATTERN".into(), key.bind_group_data.0));
+        }
+        Ok(())
+    }
+
     fn fragment_shader() -> ShaderRef {
         "embedded://bevy_anydown/pattern.wgsl".into()
     }
@@ -66,5 +88,8 @@ pub(crate) fn material(look: &Look, color: Color, texture: Option<Handle<Image>>
         cull_mode: None,
         ..default()
     };
-    GroundMaterial { base, extension: Painted { accent, pattern, size: look.pattern_size, glow: look.glow } }
+    GroundMaterial {
+        base,
+        extension: Painted { accent, pattern: Painting(pattern), size: look.pattern_size, glow: look.glow },
+    }
 }

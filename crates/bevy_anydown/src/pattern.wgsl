@@ -1,13 +1,13 @@
 #import bevy_pbr::{
     forward_io::{VertexOutput, FragmentOutput},
     mesh_functions::get_local_from_world,
+    mesh_view_bindings::view,
     pbr_fragment::pbr_input_from_standard_material,
     pbr_functions::{apply_pbr_lighting, main_pass_post_lighting_processing},
 }
 
 struct Painted {
     accent: vec4<f32>,
-    pattern: u32,
     size: f32,
     glow: f32,
 }
@@ -77,16 +77,22 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> Fragment
     let to_local = get_local_from_world(in.instance_index);
     let p = (to_local * in.world_position).xyz / painted.size;
     let normal = (to_local * vec4(in.world_normal, 0.0)).xyz;
-    let blur = max(max(length(dpdx(p)), length(dpdy(p))), 1e-4);
+    // From the view and not from derivatives, which some drivers get wrong along multisampled edges.
+    let depth = (view.clip_from_world * in.world_position).w;
+    let pixel = 2.0 * depth / (view.clip_from_view[1][1] * view.viewport.w);
+    let blur = max(pixel / (painted.size * sqrt(max(dot(surface.N, surface.V), 0.02))), 1e-4);
     var accent = 0.0;
-    switch painted.pattern {
-        case 1u: { accent = checks(along_face(p, normal), blur); }
-        case 2u: { accent = tiles(along_face(p, normal), blur); }
-        case 3u: { accent = patches(p, blur); }
-        case 4u: { accent = bands(p, blur); }
-        case 5u: { accent = spots(p, blur); }
-        default: {}
-    }
+#if PATTERN == 1
+    accent = checks(along_face(p, normal), blur);
+#else if PATTERN == 2
+    accent = tiles(along_face(p, normal), blur);
+#else if PATTERN == 3
+    accent = patches(p, blur);
+#else if PATTERN == 4
+    accent = bands(p, blur);
+#else if PATTERN == 5
+    accent = spots(p, blur);
+#endif
     let color = mix(surface.material.base_color.rgb, painted.accent.rgb, accent);
     surface.material.base_color = vec4(color, 1.0);
 

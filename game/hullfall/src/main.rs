@@ -6,6 +6,7 @@ mod figure;
 mod hud;
 mod markers;
 mod palette;
+mod quality;
 mod screenshot;
 mod session;
 mod sky;
@@ -103,7 +104,11 @@ fn build(arguments: Arguments) -> Result<App, Problem> {
     let window = Window { title: "Hullfall".into(), resolution: (1280, 720).into(), ..default() };
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), ..default() })
-        .set(LogPlugin { level: bevy::log::Level::WARN, ..default() })
+        .set(LogPlugin {
+            level: bevy::log::Level::WARN,
+            filter: "winit=error,wgpu=error".into(),
+            ..default()
+        })
         .set(RenderPlugin { synchronous_pipeline_compilation: shot.is_some(), ..default() });
     let mut app = App::new();
     app.add_plugins((plugins, AnydownPlugin))
@@ -114,8 +119,9 @@ fn build(arguments: Arguments) -> Result<App, Problem> {
         .insert_resource(view::View::new(arguments.look))
         .add_plugins((controls::plugin, session::plugin, view::plugin, sky::plugin, figure::plugin))
         .add_plugins((decals::plugin, markers::plugin, sparks::plugin, hud::plugin));
-    if let Some(shot) = shot {
-        screenshot::arrange(&mut app, shot);
+    match shot {
+        Some(shot) => screenshot::arrange(&mut app, shot),
+        None => _ = app.add_systems(PostStartup, quality::lighten.run_if(quality::has_no_graphics_card)),
     }
     Ok(app)
 }

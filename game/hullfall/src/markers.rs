@@ -61,7 +61,7 @@ fn spawn(
     mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
     old.iter().for_each(|entity| commands.entity(entity).despawn());
-    let emissive = LinearRgba::rgb(1.5, 0.72, 0.06);
+    let emissive = LinearRgba::rgb(2.4, 1.2, 0.08);
     let gold = materials.add(StandardMaterial {
         base_color: palette::GOLD,
         emissive,

@@ -7,10 +7,11 @@ use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 
 use crate::Phase;
+use crate::quality::has_no_graphics_card;
 use crate::session::Session;
 
 /// Frames drawn once play has stopped, in which the last shaders and glyphs become ready.
-const SETTLING_FRAMES: u32 = 4;
+const SETTLING_FRAMES: u32 = 3;
 /// Seconds of play a frame, at most, so that a slow machine eases the figure and the view as a fast one does.
 const LONGEST_FRAME: f64 = 1.0 / 12.0;
 
@@ -35,7 +36,13 @@ impl Request {
 pub(crate) fn arrange(app: &mut App, request: Request) {
     let mut session = app.world_mut().resource_mut::<Session>();
     (session.stop_at, session.longest_frame) = (request.after, LONGEST_FRAME);
-    app.insert_resource(request).add_systems(Update, take.after(Phase::Draw));
+    app.insert_resource(request)
+        .add_systems(Update, (take, rest.run_if(has_no_graphics_card)).after(Phase::Draw));
+}
+
+/// A software renderer takes seconds over a frame, so it draws none until play has stopped.
+fn rest(session: Res<Session>, mut camera: Single<&mut Camera>) {
+    camera.is_active = session.has_stopped();
 }
 
 fn take(session: Res<Session>, mut frames: Local<u32>, mut commands: Commands) {

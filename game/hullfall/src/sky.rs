@@ -21,7 +21,7 @@ const GALAXY_POLE: Vec3 = Vec3::new(0.5, 0.84, 0.2);
 pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(GlobalAmbientLight {
         color: Color::srgb(0.76, 0.76, 1.0),
-        brightness: 420.0,
+        brightness: 560.0,
         ..default()
     })
     .add_systems(Startup, (light, spawn))
@@ -36,7 +36,7 @@ fn light(mut commands: Commands) {
     let from = |way: Vec3| Transform::default().looking_to(-way, Vec3::X);
     let sun = DirectionalLight {
         color: Color::srgb(1.0, 0.93, 0.8),
-        illuminance: 2700.0,
+        illuminance: 4300.0,
         shadow_maps_enabled: true,
         ..default()
     };
@@ -51,7 +51,7 @@ fn light(mut commands: Commands) {
         (Vec3::new(-0.8, -0.55, 0.25), Color::srgb(0.65, 0.75, 1.0)),
         (Vec3::new(0.35, -0.4, -0.85), Color::srgb(1.0, 0.72, 0.85)),
     ] {
-        commands.spawn((DirectionalLight { color, illuminance: 950.0, ..default() }, from(way)));
+        commands.spawn((DirectionalLight { color, illuminance: 1500.0, ..default() }, from(way)));
     }
 }
 
@@ -88,12 +88,13 @@ fn nebula(random: &mut Pcg32) -> Mesh {
         let band = (-((way.dot(GALAXY_POLE) + lump * 0.14) / 0.3).powi(2)).exp();
         let tint = Vec3::new(0.075, 0.012, 0.085)
             .lerp(Vec3::new(0.004, 0.055, 0.1), (0.5 + hue(way) * 0.8).clamp(0.0, 1.0));
-        Vec3::new(0.005, 0.005, 0.022) + tint * (0.06 + band) * (0.62 + lump * 0.5).max(0.05)
+        Vec3::new(0.003, 0.003, 0.016) + tint * (0.06 + band) * (0.62 + lump * 0.5).max(0.05)
     })
 }
 
 /// Each star is a fan that fades to nothing at its rim.
 fn stars(random: &mut Pcg32) -> Mesh {
+    const CORNERS: u32 = 6;
     let (mut positions, mut colors, mut indices) = (Vec::new(), Vec::new(), Vec::new());
     for star in 0..5000 {
         let way = any_direction(random);
@@ -104,9 +105,13 @@ fn stars(random: &mut Pcg32) -> Mesh {
             * (random.random_range(0.15..0.9) + size * 3.0);
         let ((right, up), middle) = (way.any_orthonormal_pair(), positions.len() as u32);
         positions.push(way);
-        positions.extend([right, up, -right, -up].map(|side| way + side * (0.0021 + size * 0.0032)));
-        colors.extend([1.0, 0.0, 0.0, 0.0, 0.0].map(|alpha| color.extend(alpha).to_array()));
-        indices.extend((0..4).flat_map(|side| [middle, middle + 1 + side, middle + 1 + (side + 1) % 4]));
+        let corners = (0..CORNERS).map(|corner| Vec2::from_angle(TAU * corner as f32 / CORNERS as f32));
+        positions
+            .extend(corners.map(|corner| way + (right * corner.x + up * corner.y) * (0.0018 + size * 0.002)));
+        colors.extend((0..=CORNERS).map(|corner| color.extend(f32::from(corner == 0)).to_array()));
+        indices.extend(
+            (0..CORNERS).flat_map(|side| [middle, middle + 1 + side, middle + 1 + (side + 1) % CORNERS]),
+        );
     }
     Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
@@ -136,7 +141,7 @@ fn spawn(
     let (mut random, tilt) = (Pcg32::seed_from_u64(11), Quat::from_euler(EulerRot::ZXY, -0.45, -1.2, 0.0));
     let solid = materials.add(StandardMaterial { cull_mode: None, ..palette::shining(Color::WHITE, 1.0) });
     let [globe, rings] = giant(tilt);
-    let far_off = Transform::from_xyz(0.5, 0.03, -0.62).with_rotation(tilt).with_scale(Vec3::splat(0.07));
+    let far_off = Transform::from_xyz(-0.62, 0.1, -0.5).with_rotation(tilt).with_scale(Vec3::splat(0.07));
     let sun = materials.add(palette::shining(Color::srgb(1.0, 0.88, 0.66), 40.0));
     let parts = [
         (nebula(&mut random), solid.clone(), Transform::IDENTITY),

@@ -93,7 +93,7 @@ fn spawn(mut commands: Commands) {
     let lens = PerspectiveProjection { near: 0.08, far: 1e5, fov: FIELD_OF_VIEW.0.to_radians(), ..default() };
     let grading =
         ColorGrading { global: ColorGradingGlobal { post_saturation: 1.15, ..default() }, ..default() };
-    let bloom = Bloom { intensity: 0.13, max_mip_dimension: 256, ..Bloom::NATURAL };
+    let bloom = Bloom { intensity: 0.09, max_mip_dimension: 256, ..Bloom::NATURAL };
     commands.spawn((
         Camera3d::default(),
         Projection::from(lens),

@@ -14,8 +14,10 @@ fn it_dips_on_landing_and_settles_at_30_ticks_a_second() {
             (stage.rate, stage.settings) = (30.0, tuned(|settings| settings.ride_spring = spring));
             let fall = stage.run(2.0, idle());
             // A critically damped spring that is met at v dips v / (ω e); a step's travel may come on top.
-            let (dip, ideal) =
-                (-fall.iter().map(|state| state.position.y).fold(0.0, f32::min), 5.0 / (spring * std::f32::consts::E));
+            let (dip, ideal) = (
+                -fall.iter().map(|state| state.position.y).fold(0.0, f32::min),
+                5.0 / (spring * std::f32::consts::E),
+            );
             assert!(dip >= ideal * 0.5 - 0.005 && dip < ideal + 5.0 / 60.0, "{dip} m with {spring}");
             assert!(stage.run(5.0, idle()).iter().all(|state| state.position.length() < 1e-3));
             assert_grounded(&stage.run(2.0, forward()));

@@ -53,6 +53,9 @@ pub struct Combined {
     parts: Vec<Part>,
     smooth: f32,
     bounds: Aabb,
+    /// Drawing and each kind of collision need the same triangles, which are slow to find.
+    #[cfg(feature = "scene")]
+    pub(crate) surface: std::sync::OnceLock<crate::scene::SurfaceMesh>,
 }
 
 impl Combined {
@@ -82,7 +85,14 @@ impl Combined {
             Operation::Intersect => others.fold(first, |all, part| all.meet(&part)),
             Operation::Subtract => first,
         };
-        Ok(Self { operation, parts, smooth, bounds })
+        Ok(Self {
+            operation,
+            parts,
+            smooth,
+            bounds,
+            #[cfg(feature = "scene")]
+            surface: std::sync::OnceLock::new(),
+        })
     }
 
     /// How the parts are combined.

@@ -12,6 +12,8 @@ use crate::space::turn::{Turn, across};
 
 /// Slower than this, in metres a second, the board points where it likes.
 const ROLLING_SPEED: f32 = 0.8;
+/// Metres a second up to which a skater can steer in the air.
+const SHUFFLE_SPEED: f32 = 2.0;
 /// Degrees a second at which the board swings into line with its travel.
 const LINE_UP: f32 = 720.0;
 /// The body keeps square to a ramp this many times faster than it rights itself in the air.
@@ -132,6 +134,14 @@ fn push(tick: &mut Tick<'_>) {
 
 fn fly(tick: &mut Tick<'_>) {
     vert::steer(tick);
+    // Wheels cannot ride a groove between two steep things, but a skater can hop and shuffle out of it.
+    let is_slow = tick.own_velocity().reject_from_normalized(tick.slopes.up).length() < SHUFFLE_SPEED;
+    if is_slow && tick.character.vert.is_none() {
+        tick.steer_in_air(tick.forward() * (tick.input.movement.y * SHUFFLE_SPEED), tick.dt);
+        if tick.own_velocity().length() < SHUFFLE_SPEED && tick.slopes.footing(&tick.body).is_some() {
+            tick.character.coyote = tick.settings.coyote_time.max(tick.dt * 2.0);
+        }
+    }
     let start = (tick.body.center, tick.body.time);
     tick.fly(roll::land);
     match tick.character.ground {

@@ -102,7 +102,9 @@ pub(super) fn of(shape: &Shape, offset: f32) -> SurfaceMesh {
         Shape::Combined(whole) => {
             let mut details = Vec::new();
             list_parts(shape, Pose::IDENTITY, &mut details);
-            contour(&|p| whole.estimate(p).less(offset), whole.bounds().grown(offset), &details)
+            let find =
+                || contour(&|p| whole.estimate(p).less(offset), whole.bounds().grown(offset), &details);
+            if offset == 0.0 { whole.surface.get_or_init(find).clone() } else { find() }
         }
         _ => contour(&|p| shape.measure(p).less(offset), shape.bounds().grown(offset), &[]),
     }

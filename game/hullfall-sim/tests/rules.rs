@@ -1,0 +1,90 @@
+//! Pickups, checkpoints, the void and reloading.
+
+use std::sync::Arc;
+
+use anydown::Level;
+use anydown::formats::{self, Syntax};
+use anydown::glam::Vec3;
+use anydown::motion::{Input, Stance};
+use hullfall_sim::{Command, Game, News, Order, soak};
+
+/// A strip 40 m long, with a star at 6 m and a checkpoint at 15 m.
+const STRIP: &str = r#"
+ambient = [0, -10, 0]
+solid = [{ shape = { type = "box", size = [40, 2, 6] }, position = [0, -1, 0] }]
+spawn = [{ position = [0, 0, 0], facing = [1, 0, 0] }]
+marker = [
+  { tag = "pickup", position = [6, 1, 0] },
+  { tag = "checkpoint", position = [15, 0, 1] },
+  { tag = "sign", position = [0, 0, 0], text = "Go on." },
+]
+"#;
+
+fn level(text: &str) -> Arc<Level> {
+    Arc::new(Level::new(formats::parse(text, Syntax::Toml).unwrap().scene).unwrap())
+}
+
+/// The news of `ticks` ticks that begin with `order`.
+fn run(game: &mut Game, order: Order, ticks: u64) -> Vec<News> {
+    let commands = [Command { tick: game.tick(), order }];
+    let step = |_| {
+        game.step(&commands);
+        game.news().to_vec()
+    };
+    (0..ticks).flat_map(step).collect()
+}
+
+fn forward() -> Order {
+    Order::Play(Input::default().moving([0.0, 1.0]))
+}
+
+#[test]
+fn running_off_the_end_comes_back_to_the_checkpoint() {
+    let mut game = Game::new(level(STRIP));
+    assert_eq!(game.sign(), Some("Go on."));
+    let news = run(&mut game, forward(), 520);
+    assert_eq!(news, [News::Collected { marker: 0 }, News::Checkpoint { marker: 1 }, News::Respawned]);
+    let player = game.player().character;
+    assert!(player.position.distance(Vec3::new(15.0, 0.0, 1.0)) < 0.01 && player.stance == Stance::Grounded);
+    assert_eq!((game.goals().score(&game.level().scene), game.sign()), ((1, 1), None));
+}
+
+#[test]
+fn a_long_fall_that_will_end_is_not_the_void() {
+    let mut game =
+        Game::new(level(&STRIP.replace("position = [0, 0, 0], facing", "position = [0, 250, 0], facing")));
+    assert_eq!(run(&mut game, Order::Play(Input::default()), 700), []);
+    assert!(game.player().character.position.y.abs() < 0.01);
+}
+
+#[test]
+fn a_kill_zone_respawns_at_once() {
+    let zone =
+        r#"trigger = [{ tag = "kill", shape = { type = "sphere", radius = 1 }, position = [3, 0, 0] }]"#;
+    let mut game = Game::new(level(&format!("{STRIP}{zone}")));
+    assert_eq!(run(&mut game, forward(), 60), [News::Respawned]);
+    assert!(game.player().character.position.length() < 0.01);
+}
+
+#[test]
+fn a_reload_leaves_the_player_standing_under_the_new_gravity() {
+    let mut game = Game::new(level(STRIP));
+    run(&mut game, forward(), 70);
+    run(&mut game, Order::Play(Input::default()), 30);
+    let before = game.player().character.position;
+    run(&mut game, Order::Reload(level(&STRIP.replace("-10", "-4"))), 1);
+    let player = game.player().character;
+    assert!(player.position.distance(before) < 1e-4 && player.stance == Stance::Grounded);
+    assert_eq!((player.gravity.y, game.goals().is_collected(0)), (-4.0, true));
+}
+
+#[test]
+fn a_short_soak_of_each_built_in_scene_is_clean_and_repeats_exactly() {
+    for name in formats::built_in_names() {
+        let level = Arc::new(Level::new(formats::load(name).unwrap().scene).unwrap());
+        let report = soak::run(level.clone(), 7, 12_000);
+        assert_eq!(report.faults, Vec::<String>::new(), "in {name}");
+        assert!(report.metres > 500.0 && report.powers > 20, "{report:?}");
+        assert_eq!(report, soak::run(level, 7, 12_000));
+    }
+}
