@@ -90,8 +90,8 @@ impl Studio<'_, '_> {
         let bounds = shape.bounds();
         if look.glow >= LAMP_GLOW && bounds.is_finite() {
             let (color, radius) = (pattern::color_of(look, index), bounds.size().min_element() * 0.5);
-            // As much light as a ball of that brightness gives off.
-            let intensity = look.glow * radius * radius * 120_000.0;
+            // Lumens, in proportion to the area that glows.
+            let intensity = look.glow * radius * radius * 400_000.0;
             let lamp = PointLight { color, intensity, range: radius * 14.0, ..default() };
             self.commands.spawn((
                 lamp,

@@ -31,12 +31,12 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(Component)]
 struct Sky;
 
-/// Any side of a planet may be underfoot, so the night side has a cool light of its own.
+/// Any side of a planet may be underfoot, so softer lights with no shadows come from all round.
 fn light(mut commands: Commands) {
     let from = |way: Vec3| Transform::default().looking_to(-way, Vec3::X);
     let sun = DirectionalLight {
         color: Color::srgb(1.0, 0.93, 0.8),
-        illuminance: 4300.0,
+        illuminance: 3500.0,
         shadow_maps_enabled: true,
         ..default()
     };
@@ -50,6 +50,7 @@ fn light(mut commands: Commands) {
     for (way, color) in [
         (Vec3::new(-0.8, -0.55, 0.25), Color::srgb(0.65, 0.75, 1.0)),
         (Vec3::new(0.35, -0.4, -0.85), Color::srgb(1.0, 0.72, 0.85)),
+        (Vec3::new(-0.3, 0.8, 0.3), Color::srgb(0.8, 0.76, 0.74)),
     ] {
         commands.spawn((DirectionalLight { color, illuminance: 1500.0, ..default() }, from(way)));
     }

@@ -1,5 +1,5 @@
 use anydown::glam::Vec3;
-use anydown::motion::{Power, Stance};
+use anydown::motion::{CameraRig, CameraSettings, Power, Stance};
 use anydown_rapier::{Part, Posture};
 
 use crate::powers::{hall, using};
@@ -87,5 +87,21 @@ fn a_restored_ragdoll_falls_to_the_same_bits() {
         let first = (stage.run(2.0, idle()), posture(&stage));
         (stage.physics, stage.character, stage.tick) = saved;
         assert_eq!((stage.run(2.0, idle()), posture(&stage)), first);
+    }
+}
+
+#[test]
+fn the_camera_keeps_its_distance_from_a_ragdoll_and_does_not_jump_when_it_rises() {
+    for mut stage in stages(WALKER, &flat(), Vec3::ZERO, Vec3::X) {
+        let (mut rig, mut last) = (CameraRig::new(CameraSettings::default()).unwrap(), None::<Vec3>);
+        stage.step(idle());
+        stage.character.hit(0.0, 2.0);
+        for _ in 0..200 {
+            stage.step(idle());
+            let around = stage.level.surroundings(stage.time(), 1.0 / 60.0);
+            let eye = rig.follow(&stage.character, &stage.settings, &around).position;
+            assert!(eye.distance(stage.character.position) > 6.0);
+            assert!(last.replace(eye).is_none_or(|last| stage.tick < 4 || last.distance(eye) < 0.1));
+        }
     }
 }

@@ -66,6 +66,8 @@ pub struct CameraRig {
     boom: f32,
     /// Metres by which the eyes lag behind a step.
     step_lag: f32,
+    /// The same for getting up.
+    rise_lag: Vec3,
     shift: Option<Shift>,
     last: Option<Character>,
 }
@@ -77,7 +79,17 @@ impl CameraRig {
     /// If a setting has no meaning.
     pub fn new(settings: CameraSettings) -> Result<Self, Invalid> {
         let (view, up, eyes) = (Quat::IDENTITY, Vec3::Y, Vec3::ZERO);
-        let mut rig = Self { settings, view, up, eyes, boom: 0.0, step_lag: 0.0, shift: None, last: None };
+        let mut rig = Self {
+            settings,
+            view,
+            up,
+            eyes,
+            boom: 0.0,
+            step_lag: 0.0,
+            rise_lag: Vec3::ZERO,
+            shift: None,
+            last: None,
+        };
         rig.set_settings(settings).map(|()| rig)
     }
 
@@ -163,7 +175,7 @@ impl CameraRig {
     fn start(&mut self, character: &Character) {
         (self.up, self.shift) = (character.gravity_up, None);
         self.view = looking(across(character.facing, self.up), self.up);
-        (self.boom, self.step_lag) = (self.settings.distance, 0.0);
+        (self.boom, self.step_lag, self.rise_lag) = (self.settings.distance, 0.0, Vec3::ZERO);
     }
 
     fn turn(&mut self, last: &Character, now: &Character, around: &Surroundings<'_>, dt: f32) {
@@ -207,11 +219,21 @@ impl CameraRig {
             let part = shift_part(shift.elapsed, dt, self.settings.turn_time);
             self.up = (turn.at_most(turn.angle * part) * self.up).normalize();
         }
-        let length = body.eye_height() + self.settings.rise - body.radius - self.step_lag;
-        let neck = Ray::new(center(now), self.up, length.max(0.0));
-        let hit =
-            around.collision.cast(&neck.radius(self.settings.clearance.min(body.radius * 0.9)), around.time);
-        self.eyes = neck.at(hit.map_or(neck.length, |hit| hit.distance));
+        // Getting up, the character is moved at once to where there is room to stand.
+        if let Some(last) = last.filter(|last| last.is_down() && !now.is_down()) {
+            self.rise_lag += center(last) - center(now);
+        }
+        self.rise_lag *= 1.0 - approach(dt, BOOM_RECOVERY);
+        let length = (body.eye_height() + self.settings.rise - body.radius - self.step_lag).max(0.0);
+        let reach = |ray: Ray| {
+            ray.at(around.collision.cast(&ray, around.time).map_or(ray.length, |hit| hit.distance))
+        };
+        // A ragdoll's pelvis lies too near the ground for the camera's ball to start from.
+        let lift = if now.is_down() { body.radius.min(length) } else { 0.0 };
+        let base = center(now).midpoint(reach(Ray::new(center(now), self.up, lift * 2.0)));
+        let neck = center(now) + self.up * length + self.rise_lag - base;
+        self.eyes =
+            reach(Ray::new(base, neck, neck.length()).radius(self.settings.clearance.min(body.radius * 0.9)));
     }
 
     fn hold_aim(&mut self, target_up: Vec3, dt: f32) {

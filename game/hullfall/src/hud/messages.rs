@@ -25,10 +25,10 @@ pub(super) enum Line {
 
 pub(super) fn spawn(mut commands: Commands) {
     let lines = [
-        (Line::Sign, centered(Val::Auto, px(58)), 16.0, 56),
-        (Line::Notice, centered(px(16), Val::Auto), 20.0, 60),
+        (Line::Sign, centered(px(14), Val::Auto), 16.0, 56),
+        (Line::Notice, centered(px(78), Val::Auto), 20.0, 60),
         (Line::Cue, centered(percent(36), Val::Auto), 24.0, 60),
-        (Line::Problem, centered(px(76), Val::Auto), 15.0, 92),
+        (Line::Problem, centered(px(130), Val::Auto), 15.0, 92),
     ];
     for (line, row, size, width) in lines {
         let frame = panel(Node { max_width: percent(width), ..default() });
