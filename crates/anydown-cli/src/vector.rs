@@ -36,14 +36,15 @@ fn from_words(words: &[&str]) -> Result<Vec3, String> {
     }
 }
 
-/// Three numbers a row. A first row with no number in it is a heading.
+/// Three numbers a row, between commas, semicolons or tabs. A first row with no number in it is a heading.
 pub(crate) fn read_csv(path: &Path) -> Result<Vec<Vec3>, Problem> {
     let bytes = std::fs::read(path)
         .map_err(|error| Problem::new(path, format!("the file cannot be read: {error}"), "check the path"))?;
     let text = String::from_utf8_lossy(&bytes);
     let text = text.trim_start_matches('\u{feff}');
     let mut options = csv::ReaderBuilder::new();
-    options.has_headers(false).flexible(true).comment(Some(b'#')).trim(csv::Trim::All);
+    options.has_headers(false).flexible(true).trim(csv::Trim::All);
+    options.delimiter([b';', b'\t'].into_iter().find(|mark| bytes.contains(mark)).unwrap_or(b','));
     let mut points = Vec::new();
     for (index, row) in options.from_reader(text.as_bytes()).records().enumerate() {
         let fault = |cause: String, place: Option<&csv::Position>| {
@@ -53,10 +54,11 @@ pub(crate) fn read_csv(path: &Path) -> Result<Vec<Vec3>, Problem> {
                 .at(text, text.len() - rest.trim_start().len())
         };
         let row = row.map_err(|error| fault(error.to_string(), error.position()))?;
-        let words: Vec<&str> = row.iter().collect();
+        let mut words: Vec<&str> = row.iter().collect();
+        while words.pop_if(|word| word.is_empty()).is_some() {}
         let is_heading =
             index == 0 && words.len() == 3 && words.iter().all(|word| word.parse::<f32>().is_err());
-        if !is_heading && words.iter().any(|word| !word.is_empty()) {
+        if !is_heading && !words.is_empty() {
             points.push(from_words(&words).map_err(|cause| fault(cause, row.position()))?);
         }
     }

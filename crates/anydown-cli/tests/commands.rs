@@ -126,3 +126,34 @@ fn sim_holds_each_input_until_it_changes() {
 fn sim_starts_at_the_spawn_of_a_built_in_scene() {
     assert_eq!(lines(&run(&[("s.toml", "ticks = 30")], "sim cosmos s.toml --json"))[29]["state"], "grounded");
 }
+
+#[test]
+fn a_spreadsheets_points_are_read_and_its_errors_are_not_skipped() {
+    for text in ["0;12;0;\n", "0\t12\t0\n", "0,12,0,\n"] {
+        let found = lines(&run(&[("p.csv", text)], "probe ball.toml --points p.csv --json"));
+        assert_eq!(found[0]["point"], json!([0.0, 12.0, 0.0]));
+    }
+    assert_refused(&run(&[("p.csv", "#N/A,2,3")], "probe ball.toml --points p.csv"), &["p.csv:1", "`#N/A`"]);
+    assert_refused(&run(&[("none.toml", "\n")], "probe none.toml --at 0,0,0"), &["none.toml", "empty"]);
+}
+
+#[test]
+fn sim_drives_each_controller_through_a_power_a_fall_and_getting_up() {
+    for controller in ["walker", "hover", "skater"] {
+        // Two seconds upward and two of slowing reach 40 m, and the fall from there ends at 28.3 m/s.
+        let script = format!(
+            "[character]\ncontroller = '{controller}'\nposition = [0, 10, 0]\ndirectional = {{ duration = 2 }}
+            [[input]]\naim = [0, 1, 0]\npress = ['directional']"
+        );
+        let found = lines(&run(&[("s.toml", &script)], "sim ball.toml s.toml --json"));
+        let events: Vec<_> = found.iter().flat_map(|line| line["events"].as_array().unwrap()).collect();
+        let kinds: Vec<_> = events.iter().map(|event| event["kind"].as_str().unwrap()).collect();
+        assert_eq!(
+            kinds[..5],
+            ["power_used", "power_ended", "landed", "hard_landing", "got_up"],
+            "{controller}"
+        );
+        assert!((events[3]["speed"].as_f64().unwrap() - 28.3).abs() < 0.3, "{}", events[3]);
+        assert_eq!((&found[60]["power"], &found[450]["state"]), (&json!("directional"), &json!("ragdoll")));
+    }
+}

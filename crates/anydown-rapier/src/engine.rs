@@ -44,7 +44,7 @@ pub(crate) struct Engine {
     pub(crate) loose: Vec<RigidBodyHandle>,
     movers: Vec<(RigidBodyHandle, Placement)>,
     /// Walkers and skaters do not need rapier's copy of the ground, which can be slow to make.
-    has_ground: bool,
+    pub(crate) has_ground: bool,
 }
 
 impl Clone for Engine {

@@ -103,7 +103,7 @@ impl Physics {
     }
 
     /// Runs the tick that begins at `time` and lasts `dt` seconds, with each actor's `input`.
-    /// Rigid bodies take it in steps of at most a sixtieth of a second.
+    /// Once there is a rigid body, it is taken in steps of at most a sixtieth of a second.
     pub fn step(&mut self, level: &Level, time: f64, dt: f64) {
         let Self { engine, actors } = self;
         actors.iter_mut().flatten().for_each(Actor::forget_events);
@@ -111,7 +111,10 @@ impl Physics {
             return;
         }
         engine.skip_to(time);
-        let steps = (dt / Hover::LONGEST_STEP - 1e-6).ceil().clamp(1.0, MOST_STEPS);
+        actors.iter_mut().flatten().for_each(|actor| actor.change_stand_in(engine, level));
+        let steps = (dt / Hover::LONGEST_STEP - 1e-6)
+            .ceil()
+            .clamp(1.0, if engine.has_ground { MOST_STEPS } else { 1.0 });
         for step in 0..steps as u32 {
             let (start, each) = (time + dt * f64::from(step) / steps, dt / steps);
             engine.now = start;

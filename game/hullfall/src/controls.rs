@@ -218,3 +218,40 @@ fn hold_cursor(
         cursor.grab_mode = if has_mouse { CursorGrabMode::Locked } else { CursorGrabMode::None };
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use anydown::motion::Power;
+    use anydown::{Scene, Shape, Solid};
+    use bevy_anydown::CurrentLevel;
+
+    use super::*;
+
+    #[test]
+    fn a_gamepad_moves_the_player_uses_a_power_and_renames_the_controls() {
+        let scene = Scene::default().ambient([0.0, -10.0, 0.0]).solid(Solid::new(Shape::Plane));
+        let mut app = App::new();
+        app.insert_resource(Session::new(&CurrentLevel::new(scene).unwrap(), None))
+            .insert_resource(View::new(None))
+            .init_resource::<Controls>()
+            .init_resource::<Time>()
+            .init_resource::<ButtonInput<KeyCode>>()
+            .init_resource::<ButtonInput<MouseButton>>()
+            .init_resource::<AccumulatedMouseMotion>()
+            .add_systems(Update, listen);
+        let mut pad = Gamepad::default();
+        pad.analog_mut().set(GamepadAxis::LeftStickY, 0.5);
+        pad.digital_mut().press(GamepadButton::LeftTrigger);
+        app.world_mut().spawn(pad);
+        app.update();
+
+        let mut session = app.world_mut().resource_mut::<Session>();
+        session.play_until(1.0);
+        let player = session.game.player();
+        assert!(
+            player.character.velocity.distance(glam::Vec3::NEG_Z * player.settings().walk_speed * 0.5) < 0.01
+        );
+        assert_eq!(player.character.powers.active(), Some(Power::SurfaceRun));
+        assert_eq!(app.world().resource::<Controls>().name("jump"), Some("A"));
+    }
+}

@@ -101,6 +101,16 @@ impl Session {
         self.earlier_player.posture(animated).toward(&self.game.player().posture(animated), self.blend())
     }
 
+    /// Runs the ticks that have ended when the clock reads this many seconds.
+    pub(crate) fn play_until(&mut self, clock: f64) {
+        (self.dt, self.clock) = ((clock - self.clock) as f32, clock);
+        self.events.clear();
+        self.news.clear();
+        while let Some((tick, input)) = self.ticker.next_due(clock) {
+            self.run_tick(tick, input);
+        }
+    }
+
     fn run_tick(&mut self, tick: u64, input: Input) {
         self.earlier_player = self.game.player().clone();
         self.earlier_bodies = self.game.physics().bodies().map(|body| body.pose).collect();
@@ -129,12 +139,7 @@ fn play(
     // The first frame runs a tick, so that there is something to draw.
     let clock =
         (session.clock + time.delta_secs_f64().min(session.longest_frame)).min(session.stop_at).max(DT);
-    (session.dt, session.clock) = ((clock - session.clock) as f32, clock);
-    session.events.clear();
-    session.news.clear();
-    while let Some((tick, input)) = session.ticker.next_due(clock) {
-        session.run_tick(tick, input);
-    }
+    session.play_until(clock);
     shown.0 = session.time();
 }
 

@@ -158,7 +158,7 @@ impl Actor {
     }
 
     /// Gives it the stand-in that its stance and its controller call for.
-    fn change_stand_in(&mut self, engine: &mut Engine, level: &Level) {
+    pub(crate) fn change_stand_in(&mut self, engine: &mut Engine, level: &Level) {
         let is_down = self.character.stance == Stance::Ragdoll;
         let fits = self.stand_in.as_ref().is_some_and(|old| matches!(old, StandIn::Ragdoll(_)) == is_down);
         if fits && !self.outgrown {

@@ -1,6 +1,6 @@
 use anydown::collision::World;
 use anydown::glam::Vec3;
-use anydown::motion::{Button, Character, Settings, Stance, Surroundings, Walker};
+use anydown::motion::{Button, Character, Hover, Settings, Skater, Stance, Surroundings, Walker};
 use anydown::{Scene, Shape, Solid};
 
 use crate::stage::{DOWN, EVERY, block, flat, forward, idle, planet, stages, tuned};
@@ -10,12 +10,18 @@ use crate::support::{assert_about, assert_near, globe};
 fn gravity_that_is_zero_or_not_a_number_keeps_the_last_up() {
     let (world, up) = (World::default(), Vec3::new(0.6, 0.0, 0.8));
     for gravity in [Vec3::ZERO, Vec3::NAN, Vec3::INFINITY, Vec3::MAX] {
-        let mut character = Character::new(Vec3::ZERO, Vec3::Y);
+        let [mut walker, mut skater, mut hover] = [Character::new(Vec3::ZERO, Vec3::Y); 3];
         for pull in [-up, gravity, gravity] {
-            Walker::default().step(&mut character, &forward(), &Surroundings::new(&pull, &world, 0.0, 0.1));
+            let around = Surroundings::new(&pull, &world, 0.0, 0.1);
+            Walker::default().step(&mut walker, &forward(), &around);
+            Skater::default().step(&mut skater, &forward(), &around);
+            let thrust = Hover::default().thrust(&mut hover, &forward(), &around).unwrap();
+            assert!(thrust.force.is_finite() && thrust.torque.length() < 0.1, "{thrust:?}");
         }
-        assert_near(character.up, up, 1e-6);
-        assert!(character.position.is_finite() && character.velocity.is_finite());
+        for character in [walker, skater, hover] {
+            assert_near(character.up, up, 1e-6);
+            assert!(character.position.is_finite() && character.velocity.is_finite());
+        }
     }
 }
 

@@ -68,6 +68,9 @@ impl Document {
     }
 
     pub(super) fn parse(path: &Path, text: String, syntax: Syntax) -> Result<Self, Problem> {
+        if text.trim().is_empty() {
+            return Err(Problem::new(path, "the file is empty", "save or export it again"));
+        }
         let root = match syntax {
             Syntax::Toml => syntax::toml(&text),
             Syntax::Json => syntax::json(&text),
