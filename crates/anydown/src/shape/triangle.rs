@@ -24,6 +24,7 @@ pub(crate) fn along_segment(p: Vec3, start: Vec3, end: Vec3) -> f32 {
 
 /// Whether `p`, seen along the face's `normal`, is within the triangle.
 #[inline]
+#[cfg(feature = "world")]
 pub(crate) fn covers([a, b, c]: &Triangle, normal: Vec3, p: Vec3) -> bool {
     let within = |from: Vec3, to: Vec3| (to - from).cross(p - from).dot(normal) >= 0.0;
     within(*a, *b) && within(*b, *c) && within(*c, *a)

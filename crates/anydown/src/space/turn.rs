@@ -43,6 +43,7 @@ impl Turn {
 }
 
 /// The unit vector at right angles to the unit `normal` that is closest to `wanted`.
+#[cfg(any(feature = "motion", feature = "scene"))]
 pub(crate) fn across(wanted: Vec3, normal: Vec3) -> Vec3 {
     let flat = wanted.reject_from_normalized(normal);
     if flat.length_squared() > 1e-10 * wanted.length_squared() {
