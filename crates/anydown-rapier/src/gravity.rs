@@ -10,8 +10,8 @@ const REST_TIME: f32 = 0.02;
 const ROCKING: (f32, f32) = (0.06, 0.12);
 /// It is stopped after the time that it would take to fall this many metres.
 const LINGERING_FALL: f32 = 4.0;
-/// Seconds for which it is then held still; any longer, and it would resist a slow push.
-const HOLD: f32 = 0.15;
+/// Seconds for which it is then held still, which is long enough for rapier to put it to sleep.
+const HOLD: f32 = 1.0;
 /// With no gravity, a body that is slower than this many metres a second may sleep.
 const ADRIFT: f32 = 1e-3;
 
@@ -24,6 +24,8 @@ struct Entry {
     felt: Vec3,
     /// A pose that it has stayed close to, and for how many seconds.
     lingering: Option<(Pose, f32)>,
+    /// Its velocity after the last step. A push since then has changed it.
+    left_at: Vec3,
     /// During a step: its own force and its velocity beforehand.
     before: Option<(Vec3, Vec3)>,
 }
@@ -145,7 +147,8 @@ impl BodyGravity {
             }
             let slowing = (1.0 - 1.0 / (1.0 + sample.drag * parameters.dt)) / parameters.dt;
             let drag = Some((sample.drag_velocity - body.linvel()) * slowing).filter(|drag| drag.is_finite());
-            if gravity.distance(entry.felt) > entry.felt.length() * WAKING_CHANGE {
+            let is_pushed = body.linvel() != entry.left_at || body.user_force() != Vec3::ZERO;
+            if is_pushed || gravity.distance(entry.felt) > entry.felt.length() * WAKING_CHANGE {
                 entry.lingering = None;
             }
             (entry.felt, entry.before) = (gravity, Some((body.user_force(), body.linvel())));
@@ -174,6 +177,7 @@ impl BodyGravity {
             let free_fall = entry.felt * parameters.dt;
             let is_falling = (body.linvel() - velocity).distance(free_fall) < free_fall.length() * 0.5;
             entry.still_rocking(body, is_falling, parameters.dt);
+            entry.left_at = body.linvel();
             let speed = body.linvel().length() + body.angvel().length() * 0.1;
             if is_falling || speed > (entry.felt.length() * REST_TIME).max(ADRIFT) {
                 body.wake_up(true);
