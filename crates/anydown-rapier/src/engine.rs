@@ -45,6 +45,8 @@ pub(crate) struct Engine {
     movers: Vec<(RigidBodyHandle, Placement)>,
     /// Walkers and skaters do not need rapier's copy of the ground, which can be slow to make.
     pub(crate) has_ground: bool,
+    /// A body has been put somewhere that queries do not know of yet.
+    pub(crate) is_stale: bool,
 }
 
 impl Clone for Engine {
@@ -69,6 +71,7 @@ impl Clone for Engine {
             loose: self.loose.clone(),
             movers: self.movers.clone(),
             has_ground: self.has_ground,
+            is_stale: self.is_stale,
         }
     }
 }
@@ -85,6 +88,7 @@ impl Engine {
             loose: Vec::new(),
             movers: Vec::new(),
             has_ground: false,
+            is_stale: false,
         };
         for body in &level.scene.bodies {
             engine.lay_ground(level);
@@ -150,6 +154,9 @@ impl Engine {
             for (body, placement) in &self.movers {
                 self.world.bodies[*body].set_position(to_rapier(&placement.at_time(time).pose), false);
             }
+        }
+        if std::mem::take(&mut self.is_stale) {
+            self.world.detect_collisions(&(), &());
         }
         self.now = time;
     }

@@ -36,7 +36,7 @@ mod shapes;
 
 pub use rapier3d;
 
-pub use actor::Actor;
+pub use actor::{Actor, Authority};
 pub use collision::RapierCollision;
 pub use gravity::BodyGravity;
 pub use physics::{ActorId, Physics};

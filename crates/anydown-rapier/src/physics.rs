@@ -1,6 +1,6 @@
 use std::ops::{Index, IndexMut};
 
-use anydown::collision::Collision;
+use anydown::collision::{Collision, SurfaceId};
 use anydown::glam::Vec3;
 use anydown::motion::{Character, ControllerKind, Hover, Landing, Settings, Surroundings};
 use anydown::space::Moving;
@@ -8,7 +8,7 @@ use anydown::{Invalid, Level};
 use serde::{Deserialize, Serialize};
 
 use crate::actor::Actor;
-use crate::convert::moving;
+use crate::convert::{moving, to_rapier};
 use crate::engine::Engine;
 
 /// No tick is cut into more steps than this.
@@ -81,6 +81,28 @@ impl Physics {
     /// Whether the loose body with this index in the scene is asleep.
     pub fn is_asleep(&self, body: usize) -> bool {
         self.engine.loose.get(body).is_some_and(|&body| self.engine.world.bodies[body].is_sleeping())
+    }
+
+    /// Puts the loose body with this index in this state, as another machine says that it is.
+    pub fn set_body(&mut self, body: usize, state: &Moving, is_asleep: bool) {
+        let usable = (state.pose.position + state.velocity + state.spin).is_finite()
+            && state.pose.rotation.is_normalized();
+        let Some(&handle) = self.engine.loose.get(body).filter(|_| usable) else { return };
+        let body = &mut self.engine.world.bodies[handle];
+        body.set_position(to_rapier(&state.pose), true);
+        let center = state.pose.to_world(body.local_center_of_mass());
+        body.set_linvel(state.velocity_at(center), true);
+        body.set_angvel(state.spin, true);
+        if is_asleep {
+            body.sleep();
+        }
+        self.engine.is_stale = true;
+    }
+
+    /// The index in the scene of the loose body that this surface belongs to, if it is one's.
+    pub fn body_at(&self, surface: SurfaceId) -> Option<usize> {
+        let handle = self.engine.loose_collision()?.body_of(surface)?;
+        self.engine.loose.iter().position(|&body| body == handle)
     }
 
     /// Strikes the loose body with this index, at its centre of mass, with these newton seconds.

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anydown::formats::{self, Problem};
+use anydown::formats::{self, Bundle, Problem};
 use anydown::scene::SurfaceMesh;
 use anydown::{Invalid, Level, Scene, Solid};
 use bevy::prelude::*;
@@ -11,6 +11,7 @@ use bevy::prelude::*;
 pub struct CurrentLevel {
     level: Arc<Level>,
     warnings: Vec<Problem>,
+    bundle: Arc<Bundle>,
     pub(crate) files: Vec<PathBuf>,
     /// For each solid of the scene, and for each loose body.
     pub(crate) solids: Vec<Vec<SurfaceMesh>>,
@@ -23,11 +24,15 @@ impl CurrentLevel {
     /// # Errors
     /// If anything in the scene has no meaning.
     pub fn new(scene: Scene) -> Result<Self, Invalid> {
-        let level = Arc::new(Level::new(scene)?);
+        Ok(Self::of(Arc::new(Level::new(scene)?)))
+    }
+
+    /// Readies a level that is already being played.
+    pub fn of(level: Arc<Level>) -> Self {
         let drawn = |solid: &Solid| if solid.visible { solid.surface() } else { Vec::new() };
         let solids = level.scene.solids.iter().map(drawn).collect();
         let bodies = level.scene.bodies.iter().map(|body| Solid::new(body.shape.clone()).surface()).collect();
-        Ok(Self { level, warnings: Vec::new(), files: Vec::new(), solids, bodies })
+        Self { level, warnings: Vec::new(), bundle: Arc::default(), files: Vec::new(), solids, bodies }
     }
 
     /// Reads whatever [`formats::load`] can.
@@ -38,12 +43,17 @@ impl CurrentLevel {
         let loaded = formats::load(&path)?;
         let ready = Self::new(loaded.scene)
             .map_err(|invalid| Problem::new(path.as_ref(), invalid.cause(), invalid.fix()))?;
-        Ok(Self { warnings: loaded.warnings, files: loaded.files, ..ready })
+        Ok(Self { warnings: loaded.warnings, files: loaded.files, bundle: loaded.bundle, ..ready })
     }
 
     /// Its scene, gravity and collision.
     pub fn level(&self) -> &Arc<Level> {
         &self.level
+    }
+
+    /// The files that it was read from; empty if it was not.
+    pub fn bundle(&self) -> &Arc<Bundle> {
+        &self.bundle
     }
 
     /// Faults that did not stop it from loading.

@@ -5,13 +5,13 @@ use anydown::glam::Vec3;
 use anydown::motion::{Character, ControllerKind};
 use anydown::scene::Marker;
 
-use crate::{News, tuning};
+use crate::{News, PlayerId, tuning};
 
-/// What the player has found. Markers are named by their index in the scene.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// What the crew has found. Markers are named by their index in the scene.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Goals {
     collected: Vec<bool>,
-    checkpoint: Option<usize>,
+    checkpoints: [Option<usize>; PlayerId::COUNT],
 }
 
 fn tagged<'a>(scene: &'a Scene, tag: &'a str) -> impl Iterator<Item = (usize, &'a Marker)> {
@@ -29,7 +29,7 @@ impl Goals {
     pub const CHECKPOINT: &str = "checkpoint";
 
     pub(crate) fn new(scene: &Scene) -> Self {
-        Self { collected: vec![false; scene.markers.len()], checkpoint: None }
+        Self { collected: vec![false; scene.markers.len()], checkpoints: Default::default() }
     }
 
     /// Indices mean the same in an edited scene only if its markers have the same tags.
@@ -44,9 +44,13 @@ impl Goals {
         self.collected.get(marker) == Some(&true)
     }
 
-    /// The marker at which the player would respawn.
-    pub fn checkpoint(&self) -> Option<usize> {
-        self.checkpoint
+    /// The marker at which a player would respawn.
+    pub fn checkpoint(&self, player: PlayerId) -> Option<usize> {
+        self.checkpoints[player.index()]
+    }
+
+    pub(crate) fn forget_checkpoint(&mut self, player: PlayerId) {
+        self.checkpoints[player.index()] = None;
     }
 
     /// How many pickups have been collected, and how many there are.
@@ -61,7 +65,14 @@ impl Goals {
             .min_by(|a, b| a.distance(from).total_cmp(&b.distance(from)))
     }
 
-    pub(crate) fn update(&mut self, scene: &Scene, character: &Character, time: f64, news: &mut Vec<News>) {
+    pub(crate) fn update(
+        &mut self,
+        scene: &Scene,
+        player: PlayerId,
+        character: &Character,
+        time: f64,
+        news: &mut Vec<News>,
+    ) {
         let distance = |marker: &Marker| marker.position(time).distance(middle(character));
         for (index, marker) in tagged(scene, Self::PICKUP) {
             if !self.collected[index] && distance(marker) < tuning::PICKUP_REACH {
@@ -72,15 +83,17 @@ impl Goals {
         let near =
             tagged(scene, Self::CHECKPOINT).filter(|(_, marker)| distance(marker) < tuning::CHECKPOINT_REACH);
         let nearest = near.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1))).map(|(index, _)| index);
-        if let Some(marker) = nearest.filter(|_| character.ground.is_some() && nearest != self.checkpoint) {
-            self.checkpoint = nearest;
-            news.push(News::Checkpoint { marker });
+        if let Some(marker) =
+            nearest.filter(|_| character.ground.is_some() && nearest != self.checkpoint(player))
+        {
+            self.checkpoints[player.index()] = nearest;
+            news.push(News::Checkpoint { player, marker });
         }
     }
 }
 
 /// The text of the sign, a marker or a trigger, that the character is at.
-pub(crate) fn sign<'a>(scene: &'a Scene, character: &Character, time: f64) -> Option<&'a str> {
+pub fn sign<'a>(scene: &'a Scene, character: &Character, time: f64) -> Option<&'a str> {
     let here = middle(character);
     let marker =
         tagged(scene, "sign").find(|(_, marker)| marker.position(time).distance(here) < tuning::SIGN_REACH);

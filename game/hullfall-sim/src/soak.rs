@@ -10,7 +10,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 use crate::tuning::{self, DT};
-use crate::{Command, Game, News, Order};
+use crate::{Arena, Command, Game, News, Order, PlayerId};
 
 /// Ticks between visits to a random marker, which spread the play over the whole level.
 const VISIT_EVERY: u64 = 1500;
@@ -18,6 +18,8 @@ const VISIT_EVERY: u64 = 1500;
 const PATIENCE: u64 = 300;
 const CONTROLLERS: [ControllerKind; 3] =
     [ControllerKind::Walker, ControllerKind::Hover, ControllerKind::Skater];
+
+const ME: PlayerId = PlayerId::FIRST;
 
 /// What a soak saw.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,6 +34,10 @@ pub struct Report {
     pub falls: u64,
     /// Times respawned.
     pub respawns: u64,
+}
+
+fn player(game: &Game) -> &anydown_rapier::Actor {
+    game.player(ME).expect("the player never leaves")
 }
 
 fn random_input(random: &mut Pcg64) -> Input {
@@ -91,15 +97,15 @@ fn tunnelled(level: &Level, from: Vec3, to: Vec3, time: f64) -> bool {
 
 /// Whether no plain effort gets the player a metre away: with gravity reset, a run and jumps in any of eight directions.
 fn is_stuck(game: &Game) -> bool {
-    let start = game.player().character.position;
+    let start = player(game).character.position;
     (0..8).all(|way| {
         let (mut game, angle) = (game.clone(), way as f32 * std::f32::consts::FRAC_PI_4);
         (0..300).all(|tick| {
             let input =
                 Input::default().moving(angle.sin_cos()).hold(Button::Jump).press(Button::ResetGravity);
             let order = Order::Play(if tick % 60 == 0 { input.press(Button::Jump) } else { input });
-            game.step(&[Command { tick: game.tick(), order }]);
-            game.player().character.position.distance(start) < 1.0
+            game.step(&[Command { tick: game.tick(), player: ME, order }]);
+            player(&game).character.position.distance(start) < 1.0
         })
     })
 }
@@ -107,13 +113,13 @@ fn is_stuck(game: &Game) -> bool {
 /// Plays `ticks` ticks of random input, powers and changes of controller.
 pub fn run(level: Arc<Level>, seed: u64, ticks: u64) -> Report {
     let (mut game, mut random, mut report) =
-        (Game::new(level), Pcg64::seed_from_u64(seed), Report::default());
+        (Game::solo(Arena::new(level)), Pcg64::seed_from_u64(seed), Report::default());
     let (mut anchor, mut is_new) = (Vec3::INFINITY, true);
     for tick in 0..ticks {
-        let (before, orders) = (game.player().character, random_orders(&game, &mut random));
+        let (before, orders) = (player(&game).character, random_orders(&game, &mut random));
         is_new |= orders.iter().any(|order| matches!(order, Order::Become(_)));
-        game.step(&Vec::from_iter(orders.into_iter().map(|order| Command { tick, order })));
-        let (player, respawned) = (game.player(), game.news().contains(&News::Respawned));
+        game.step(&Vec::from_iter(orders.into_iter().map(|order| Command { tick, player: ME, order })));
+        let (player, respawned) = (player(&game), game.news().contains(&News::Respawned { player: ME }));
         let now = player.character;
         let mut fault = |what: &str| {
             let (controller, power) = (player.controller(), now.powers.active());

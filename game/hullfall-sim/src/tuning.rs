@@ -18,6 +18,21 @@ pub const SIGN_REACH: f32 = 3.5;
 /// Health regained each second while on one's feet.
 pub const HEALING: f32 = 6.0;
 
+/// Ticks into the past that a shot, a ping or a late dodge is judged, at most: a quarter of a second.
+pub const MOST_REWIND: usize = 15;
+/// Ticks from one shot or ping to the next, and from one asked-for respawn to the next.
+pub const SIGHT_COOLDOWN: u64 = 24;
+/// See [`SIGHT_COOLDOWN`].
+pub const RESPAWN_COOLDOWN: u64 = 30;
+/// Metres that a shot or a ping carries.
+pub const SIGHT_RANGE: f32 = 300.0;
+/// Metres a second that a shot gives to a player, which knocks them down.
+pub const SHOT_SHOVE: f32 = 7.0;
+/// Newton seconds that a shot gives to a loose body, and the most metres a second that may come to.
+pub const SHOT_IMPULSE: (f32, f32) = (300.0, 12.0);
+/// Metres between players who begin at one spawn.
+pub const SPAWN_SPACING: f32 = 1.1;
+
 /// Seconds in the air before a player can be lost. It leaves time to think of a power.
 pub const VOID_TIME: f32 = 3.5;
 /// A player within this many metres of anything solid is not lost.
@@ -29,7 +44,7 @@ pub const VOID_HORIZON: f32 = 12.0;
 pub fn player() -> Settings {
     let mut settings = Settings::default();
     (settings.walk_speed, settings.jump_speed, settings.air_acceleration) = (6.0, 7.5, 16.0);
-    (settings.power_strength, settings.ragdoll_time) = (12.0, 1.6);
+    settings.power_strength = 12.0;
     (settings.push_speed, settings.rolling_friction) = (11.5, 0.25);
     settings.ride_spring = 16.0;
     settings

@@ -5,14 +5,16 @@ use std::sync::Arc;
 use anydown::glam::Vec3;
 use anydown::motion::{Button, Character, Event, Input, Stance};
 use anydown::{Level, formats};
-use hullfall_sim::{Command, Game, Goals, News, Order, tuning};
+use hullfall_sim::{Arena, Command, Game, Goals, News, Order, PlayerId, tuning};
+
+const ME: PlayerId = PlayerId::FIRST;
 
 fn start(scene: &str) -> Game {
-    Game::new(Arc::new(Level::new(formats::load(scene).unwrap().scene).unwrap()))
+    Game::solo(Arena::new(Arc::new(Level::new(formats::load(scene).unwrap().scene).unwrap())))
 }
 
 fn give(game: &mut Game, order: Order) {
-    game.step(&[Command { tick: game.tick(), order }]);
+    game.step(&[Command { tick: game.tick(), player: ME, order }]);
 }
 
 /// Plays until `done`, and fails if that takes longer than `seconds` or the player is lost.
@@ -20,7 +22,7 @@ fn give(game: &mut Game, order: Order) {
 fn play(game: &mut Game, seconds: u32, mut input: impl FnMut(&Game) -> Input, done: impl Fn(&Game) -> bool) {
     for _ in 0..seconds * 60 {
         give(game, Order::Play(input(game)));
-        assert!(!game.news().contains(&News::Respawned), "lost at tick {}", game.tick());
+        assert!(!game.news().contains(&News::Respawned { player: ME }), "lost at tick {}", game.tick());
         if done(game) {
             return;
         }
@@ -34,7 +36,7 @@ fn play(game: &mut Game, seconds: u32, mut input: impl FnMut(&Game) -> Input, do
 }
 
 fn me(game: &Game) -> Character {
-    game.player().character
+    game.player(ME).unwrap().character
 }
 
 /// Runs toward `target`, and jumps when it is overhead.
@@ -119,7 +121,7 @@ fn press(button: Button, aim: impl Into<[f32; 3]>) -> Order {
 }
 
 fn land(game: &mut Game) {
-    let dodging = |game: &Game| match game.landing(0.2) {
+    let dodging = |game: &Game| match game.landing(ME, 0.2) {
         Some(_) if me(game).timers.dodge_lockout == 0.0 => Input::default().press(Button::Dodge),
         _ => Input::default(),
     };
@@ -174,7 +176,7 @@ fn skate_from(game: &mut Game, feet: [f32; 3], velocity: [f32; 3]) {
 #[test]
 fn each_feature_of_the_skatepark_works() {
     let (mut game, coast) = (start("skatepark"), |_: &Game| Input::default());
-    let has = |game: &Game, event: Event| game.player().events().contains(&event);
+    let has = |game: &Game, event: Event| game.player(ME).unwrap().events().contains(&event);
     for (feet, velocity, ramp) in
         [([-22.0, 0.0, 16.0], [11.0, 0.0, 0.5], "east wall"), ([20.0, -3.0, 16.0], [0.0, 0.0, 11.0], "bowl")]
     {

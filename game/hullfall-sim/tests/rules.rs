@@ -6,7 +6,7 @@ use anydown::Level;
 use anydown::formats::{self, Syntax};
 use anydown::glam::Vec3;
 use anydown::motion::{Input, Stance};
-use hullfall_sim::{Command, Game, News, Order, soak};
+use hullfall_sim::{Arena, Command, Game, News, Order, PlayerId, soak};
 
 /// A strip 40 m long, with a star at 6 m and a checkpoint at 15 m.
 const STRIP: &str = r#"
@@ -20,13 +20,19 @@ marker = [
 ]
 "#;
 
-fn level(text: &str) -> Arc<Level> {
-    Arc::new(Level::new(formats::parse(text, Syntax::Toml).unwrap().scene).unwrap())
+const ME: PlayerId = PlayerId::FIRST;
+
+fn level(text: &str) -> Arena {
+    Arena::new(Arc::new(Level::new(formats::parse(text, Syntax::Toml).unwrap().scene).unwrap()))
+}
+
+fn sign(game: &Game) -> Option<&str> {
+    hullfall_sim::sign(&game.level().scene, &game.player(ME)?.character, game.time())
 }
 
 /// The news of `ticks` ticks that begin with `order`.
 fn run(game: &mut Game, order: Order, ticks: u64) -> Vec<News> {
-    let commands = [Command { tick: game.tick(), order }];
+    let commands = [Command { tick: game.tick(), player: ME, order }];
     let step = |_| {
         game.step(&commands);
         game.news().to_vec()
@@ -40,40 +46,47 @@ fn forward() -> Order {
 
 #[test]
 fn running_off_the_end_comes_back_to_the_checkpoint() {
-    let mut game = Game::new(level(STRIP));
-    assert_eq!(game.sign(), Some("Go on."));
+    let mut game = Game::solo(level(STRIP));
+    assert_eq!(sign(&game), Some("Go on."));
     let news = run(&mut game, forward(), 520);
-    assert_eq!(news, [News::Collected { marker: 0 }, News::Checkpoint { marker: 1 }, News::Respawned]);
-    let player = game.player().character;
+    assert_eq!(
+        news,
+        [
+            News::Collected { marker: 0 },
+            News::Checkpoint { player: ME, marker: 1 },
+            News::Respawned { player: ME }
+        ]
+    );
+    let player = game.player(ME).unwrap().character;
     assert!(player.position.distance(Vec3::new(15.0, 0.0, 1.0)) < 0.01 && player.stance == Stance::Grounded);
-    assert_eq!((game.goals().score(&game.level().scene), game.sign()), ((1, 1), None));
+    assert_eq!((game.goals().score(&game.level().scene), sign(&game)), ((1, 1), None));
 }
 
 #[test]
 fn a_long_fall_that_will_end_is_not_the_void() {
     let mut game =
-        Game::new(level(&STRIP.replace("position = [0, 0, 0], facing", "position = [0, 250, 0], facing")));
+        Game::solo(level(&STRIP.replace("position = [0, 0, 0], facing", "position = [0, 250, 0], facing")));
     assert_eq!(run(&mut game, Order::Play(Input::default()), 700), []);
-    assert!(game.player().character.position.y.abs() < 0.01);
+    assert!(game.player(ME).unwrap().character.position.y.abs() < 0.01);
 }
 
 #[test]
 fn a_kill_zone_respawns_at_once() {
     let zone =
         r#"trigger = [{ tag = "kill", shape = { type = "sphere", radius = 1 }, position = [3, 0, 0] }]"#;
-    let mut game = Game::new(level(&format!("{STRIP}{zone}")));
-    assert_eq!(run(&mut game, forward(), 60), [News::Respawned]);
-    assert!(game.player().character.position.length() < 0.01);
+    let mut game = Game::solo(level(&format!("{STRIP}{zone}")));
+    assert_eq!(run(&mut game, forward(), 60), [News::Respawned { player: ME }]);
+    assert!(game.player(ME).unwrap().character.position.length() < 0.01);
 }
 
 #[test]
 fn a_reload_leaves_the_player_standing_under_the_new_gravity() {
-    let mut game = Game::new(level(STRIP));
+    let mut game = Game::solo(level(STRIP));
     run(&mut game, forward(), 70);
     run(&mut game, Order::Play(Input::default()), 30);
-    let before = game.player().character.position;
+    let before = game.player(ME).unwrap().character.position;
     run(&mut game, Order::Reload(level(&STRIP.replace("-10", "-4"))), 1);
-    let player = game.player().character;
+    let player = game.player(ME).unwrap().character;
     assert!(player.position.distance(before) < 1e-4 && player.stance == Stance::Grounded);
     assert_eq!((player.gravity.y, game.goals().is_collected(0)), (-4.0, true));
 }

@@ -6,7 +6,8 @@ use bevy::ecs::system::SystemParam;
 use bevy::input::mouse::AccumulatedMouseMotion;
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions, WindowFocused};
-use hullfall_sim::Order;
+
+use hullfall_net::Controls as Sent;
 
 use crate::Phase;
 use crate::session::Session;
@@ -29,6 +30,9 @@ pub(crate) enum Action {
     View,
     TurnTime,
     Respawn,
+    Shoot,
+    Ping,
+    Network,
     Help,
 }
 
@@ -65,9 +69,12 @@ pub(crate) const BINDINGS: &[Binding] = {
         bind(Action::Press(Button::SurfaceRun), "surface_run", (Board(KeyCode::KeyQ), "Q"), (LeftTrigger, "LB")),
         bind(Action::Press(Button::ResetGravity), "reset_gravity", (Board(KeyCode::KeyR), "R"), (West, "X")),
         bind(Action::Controller, "controller", (Board(KeyCode::Tab), "Tab"), (DPadRight, "Right")),
-        bind(Action::View, "view", (Board(KeyCode::KeyV), "V"), (RightThumb, "R3")),
-        bind(Action::TurnTime, "turn_time", (Board(KeyCode::KeyB), "B"), (DPadLeft, "Left")),
+        bind(Action::View, "view", (Board(KeyCode::KeyV), "V"), (DPadLeft, "Left")),
+        bind(Action::TurnTime, "turn_time", (Board(KeyCode::KeyB), "B"), (Z, "key B")),
         bind(Action::Respawn, "respawn", (Board(KeyCode::Backspace), "Bksp"), (Select, "Back")),
+        bind(Action::Shoot, "shoot", (Board(KeyCode::KeyG), "G"), (RightThumb, "R3")),
+        bind(Action::Ping, "ping", (Board(KeyCode::KeyX), "X"), (DPadDown, "Down")),
+        bind(Action::Network, "network", (Board(KeyCode::KeyN), "N"), (Mode, "Home")),
         bind(Action::Help, "help", (Board(KeyCode::KeyH), "H"), (Start, "Start")),
     ]
 };
@@ -77,6 +84,9 @@ pub(crate) struct Controls {
     /// The gamepad was touched more recently than the keys.
     pub(crate) uses_pad: bool,
     pub(crate) hides_help: bool,
+    pub(crate) shows_network: bool,
+    /// The keys are going to the chat line.
+    pub(crate) is_typing: bool,
     /// The mouse turns the view and uses powers, instead of being a pointer.
     pub(crate) has_mouse: bool,
     /// Where the body is being turned to face.
@@ -93,6 +103,7 @@ impl Controls {
         let (key, pad) = bound.or(match word {
             "move" => Some(("WASD", "L stick")),
             "look" => Some(("Mouse", "R stick")),
+            "chat" => Some(("Enter", "Enter")),
             "forward" => Some(("W", "stick up")),
             "sideways" => Some(("A/D", "stick")),
             _ => None,
@@ -145,10 +156,13 @@ fn listen(
     devices: Devices,
     time: Res<Time>,
     mut controls: ResMut<Controls>,
-    mut session: ResMut<Session>,
+    session: Res<Session>,
     mut view: ResMut<View>,
 ) {
     use KeyCode::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, KeyA, KeyD, KeyS, KeyW};
+    if controls.is_typing {
+        return session.link.with(|client, _| client.steer(Default::default()));
+    }
     controls.uses_pad = devices.uses_pad().unwrap_or(controls.uses_pad);
     let stick = devices.axes([ArrowRight, ArrowLeft, ArrowUp, ArrowDown], Gamepad::right_stick);
     let mouse = devices.motion.delta * Vec2::new(MOUSE_LOOK, -MOUSE_LOOK) * f32::from(controls.has_mouse);
@@ -157,6 +171,7 @@ fn listen(
     let movement = devices.axes([KeyD, KeyA, KeyW, KeyS], Gamepad::left_stick);
     let mut input =
         steer(movement, &session, &view, &mut controls.heading, time.delta_secs()).aiming(view.aim);
+    let mut extras: Vec<Box<dyn Fn(Sent) -> Sent>> = Vec::new();
     for binding in BINDINGS {
         match (binding.action, devices.state(binding, controls.has_mouse)) {
             (Action::Press(button), (held, pressed)) => {
@@ -165,25 +180,28 @@ fn listen(
             }
             (_, (_, false)) => {}
             (Action::Controller, _) => {
-                let next = match session.game.player().controller() {
+                let next = match session.player().controller() {
                     ControllerKind::Walker => ControllerKind::Hover,
                     ControllerKind::Hover => ControllerKind::Skater,
                     _ => ControllerKind::Walker,
                 };
-                session.order(Order::Use(next));
+                extras.push(Box::new(move |sent| sent.change_to(next)));
             }
             (Action::View, _) => view.swap_person(),
             (Action::TurnTime, _) => view.next_turn_time(),
-            (Action::Respawn, _) => session.order(Order::Respawn),
+            (Action::Respawn, _) => extras.push(Box::new(Sent::respawn)),
+            (Action::Shoot, _) => extras.push(Box::new(Sent::shoot)),
+            (Action::Ping, _) => extras.push(Box::new(Sent::ping)),
+            (Action::Network, _) => controls.shows_network ^= true,
             (Action::Help, _) => controls.hides_help ^= true,
         }
     }
-    session.input(input);
+    session.link.with(|client, _| client.steer(extras.iter().fold(input.into(), |sent, extra| extra(sent))));
 }
 
 /// A skater steers the board. On foot, movement is relative to the view, and in third person the body turns to it.
 fn steer(movement: Vec2, session: &Session, view: &View, heading: &mut Option<glam::Vec3>, dt: f32) -> Input {
-    let (player, ahead, up) = (session.game.player(), view.rig.heading(), view.rig.up());
+    let (player, ahead, up) = (session.player(), view.rig.heading(), view.rig.up());
     let (last, plain) = (heading.take(), Input::default().moving(movement.to_array()));
     if player.controller() == ControllerKind::Skater {
         return plain;
@@ -221,17 +239,20 @@ fn hold_cursor(
 
 #[cfg(test)]
 mod tests {
+    use anydown::formats;
     use anydown::motion::Power;
-    use anydown::{Scene, Shape, Solid};
-    use bevy_anydown::CurrentLevel;
+
+    use crate::link::Link;
 
     use super::*;
 
     #[test]
     fn a_gamepad_moves_the_player_uses_a_power_and_renames_the_controls() {
-        let scene = Scene::default().ambient([0.0, -10.0, 0.0]).solid(Solid::new(Shape::Plane));
+        let text = "ambient = [0, -10, 0]\nsolid = [{ shape = { type = 'plane' } }]";
+        let world =
+            hullfall_net::World::from_loaded(formats::parse(text, formats::Syntax::Toml).unwrap()).unwrap();
         let mut app = App::new();
-        app.insert_resource(Session::new(&CurrentLevel::new(scene).unwrap(), None))
+        app.insert_resource(Session::begin(Link::solo(world, None)).unwrap())
             .insert_resource(View::new(None))
             .init_resource::<Controls>()
             .init_resource::<Time>()
@@ -245,13 +266,16 @@ mod tests {
         app.world_mut().spawn(pad);
         app.update();
 
-        let mut session = app.world_mut().resource_mut::<Session>();
-        session.play_until(1.0);
-        let player = session.game.player();
-        assert!(
-            player.character.velocity.distance(glam::Vec3::NEG_Z * player.settings().walk_speed * 0.5) < 0.01
-        );
-        assert_eq!(player.character.powers.active(), Some(Power::SurfaceRun));
+        let session = app.world().resource::<Session>();
+        session.link.run_until(std::time::Duration::MAX);
+        let is_as_asked = |client: &mut hullfall_net::Client, _| {
+            let (player, ..) = client.predicted().unwrap();
+            let half_pace = glam::Vec3::NEG_Z * player.settings().walk_speed * 0.5;
+            player.character.velocity.distance(half_pace) < 0.05
+                && player.character.powers.active() == Some(Power::SurfaceRun)
+        };
+        let wait = |_| std::thread::sleep(std::time::Duration::from_millis(10));
+        assert!((0..6000).map(wait).any(|()| session.link.with(is_as_asked)));
         assert_eq!(app.world().resource::<Controls>().name("jump"), Some("A"));
     }
 }

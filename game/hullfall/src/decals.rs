@@ -108,31 +108,36 @@ fn spawn(mut commands: Commands, meshes: Res<Assets<Mesh>>, mut materials: ResMu
 }
 
 fn foresee(session: Res<Session>, mut fall: ResMut<Fall>) {
-    let settings = session.game.player().settings();
+    let settings = session.player().settings();
     let landing = session
-        .game
-        .landing(HORIZON)
+        .link
+        .with(|client, _| client.landing(HORIZON))
         .filter(|landing| landing.speed > settings.safe_landing_speed * WORTH_MARKING);
     let hard = landing.filter(|landing| landing.speed > settings.safe_landing_speed);
     *fall = Fall { landing, until_dodge: hard.map(|landing| landing.seconds - settings.dodge_window) };
 }
 
 fn drape(session: Res<Session>, fall: Res<Fall>, decals: Res<Decals>, mut meshes: ResMut<Assets<Mesh>>) {
-    let (character, time) = (session.character(), session.time());
-    let ground = session.game.physics().collision(session.game.level());
-    let mut cloth = Cloth { ground: &ground, positions: Vec::new(), colors: Vec::new(), indices: Vec::new() };
-    let down =
-        character.ground.map_or(character.gravity.normalize_or(-character.up), |ground| -ground.normal);
-    if let Some(hit) =
-        ground.cast(&Ray::new(character.position + character.up * 0.3, down, 40.0).radius(0.1), time)
-    {
-        let (size, dark) =
-            (0.42 + 0.2 / (1.0 + hit.distance * 0.4), 0.4 + 0.38 / (1.0 + hit.distance * 0.25));
-        let circles = [(0.0, dark), (size * 0.6, dark * 0.9), (size * 0.82, dark * 0.5), (size, 0.0)];
-        cloth.add(hit.point, hit.normal, time, Color::srgb(0.02, 0.01, 0.08), &circles);
+    _ = meshes.insert(&decals.0, session.with_ground(|ground| weave(&session, &fall, ground)));
+}
+
+fn weave(session: &Session, fall: &Fall, ground: &dyn Collision) -> Mesh {
+    let time = session.time();
+    let mut cloth = Cloth { ground, positions: Vec::new(), colors: Vec::new(), indices: Vec::new() };
+    for character in session.figures().map(|shown| shown.character()) {
+        let down =
+            character.ground.map_or(character.gravity.normalize_or(-character.up), |ground| -ground.normal);
+        if let Some(hit) =
+            ground.cast(&Ray::new(character.position + character.up * 0.3, down, 40.0).radius(0.1), time)
+        {
+            let (size, dark) =
+                (0.42 + 0.2 / (1.0 + hit.distance * 0.4), 0.4 + 0.38 / (1.0 + hit.distance * 0.25));
+            let circles = [(0.0, dark), (size * 0.6, dark * 0.9), (size * 0.82, dark * 0.5), (size, 0.0)];
+            cloth.add(hit.point, hit.normal, time, Color::srgb(0.02, 0.01, 0.08), &circles);
+        }
     }
     if let Some(landing) = &fall.landing {
-        let then = session.game.time() + f64::from(landing.seconds);
+        let then = session.time() + f64::from(landing.seconds);
         let color = fall
             .until_dodge
             .map_or(palette::PAPER, |wait| if wait > 0.0 { palette::DANGER } else { palette::MINT });
@@ -141,5 +146,5 @@ fn drape(session: Res<Session>, fall: Res<Fall>, decals: Res<Decals>, mut meshes
             cloth.add_ring(landing, then, palette::GOLD, RING.0 + wait * RING.1, 0.1);
         }
     }
-    _ = meshes.insert(&decals.0, cloth.into_mesh());
+    cloth.into_mesh()
 }

@@ -4,6 +4,7 @@ mod controls;
 mod decals;
 mod figure;
 mod hud;
+mod link;
 mod markers;
 mod palette;
 mod quality;
@@ -13,6 +14,7 @@ mod sky;
 mod sparks;
 mod view;
 
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -22,8 +24,13 @@ use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy_anydown::{AnydownPlugin, CurrentLevel, LevelWatcher};
 use clap::{Parser, Subcommand};
+use hullfall_net::recording::Recorder;
+use hullfall_net::{DEFAULT_PORT, Host, Hosting, Invite, World};
 
+use crate::link::Link;
 use crate::session::Session;
+
+type Failure = Box<dyn std::error::Error>;
 
 /// A game in which down can point anywhere.
 #[derive(Parser)]
@@ -55,6 +62,32 @@ enum Mode {
         /// A scene file, glTF level, mesh or vector field, or cosmos, foundry or skatepark
         scene: Option<PathBuf>,
     },
+    /// Play a scene with friends, and show the invite that lets them in
+    Host {
+        /// As for the sandbox
+        #[arg(default_value = "foundry")]
+        scene: PathBuf,
+        /// The address and UDP port to listen on
+        #[arg(long, value_name = "IP:PORT", default_value_t = (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into())]
+        listen: SocketAddr,
+        /// The name or address that friends reach this machine by, if not its address on its own network
+        #[arg(long, value_name = "HOST[:PORT]")]
+        address: Option<String>,
+        /// Record the game in this new file
+        #[arg(long, value_name = "FILE")]
+        record: Option<PathBuf>,
+        /// What the others see you as
+        #[arg(long, default_value = "Host")]
+        name: String,
+    },
+    /// Join a friend's game
+    Join {
+        /// From the host
+        invite: Invite,
+        /// What the others see you as. Use the same one to come back where you were
+        #[arg(long, default_value = "Guest")]
+        name: String,
+    },
 }
 
 /// The parts of a frame, in order.
@@ -84,22 +117,58 @@ fn main() -> ExitCode {
     }
 }
 
-fn build(arguments: Arguments) -> Result<App, Problem> {
-    let path = arguments.mode.and_then(|Mode::Sandbox { scene }| scene).unwrap_or_else(|| "cosmos".into());
-    let level = CurrentLevel::load(&path)?;
-    level.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+/// Starts or joins a game. Also gives the level and its path, if they are this machine's own.
+fn connect(mode: Mode, script: Option<&Script>) -> Result<(Link, Option<(PathBuf, CurrentLevel)>), Failure> {
+    let load = |path: &PathBuf| {
+        let level = CurrentLevel::load(path)?;
+        level.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+        Ok::<_, Problem>((World::new(level.level().clone(), level.bundle().clone()), level))
+    };
+    let (link, own) = match mode {
+        Mode::Sandbox { scene } => {
+            let path = scene.unwrap_or_else(|| "cosmos".into());
+            let (world, level) = load(&path)?;
+            return Ok((Link::solo(world, script), Some((path, level))));
+        }
+        Mode::Host { scene, listen, address, record, name } => {
+            let (world, level) = load(&scene)?;
+            world.check_size()?;
+            let listener = Hosting::listen(listen)?;
+            let host =
+                Host::new(world.clone()).recorded(record.as_deref().map(Recorder::create).transpose()?);
+            let hosting = Hosting::start(host, listener, address.as_deref());
+            eprintln!("Your friends join with: hullfall join {}", hosting.invite());
+            (Link::host(hosting, world, &name)?, Some((scene, level)))
+        }
+        Mode::Join { invite, name } => {
+            eprintln!("Joining {}...", invite.address);
+            (Link::join(&invite, &name)?, None)
+        }
+    };
+    // Online, a script can press buttons, but the host decides where a player begins.
+    script
+        .into_iter()
+        .for_each(|script| link.with(|client, _| client.follow_script(link::controls_of(script))));
+    Ok((link, own))
+}
+
+fn build(arguments: Arguments) -> Result<App, Failure> {
     let script = arguments.script.as_deref().map(load_script).transpose()?;
     let shot =
         arguments.screenshot.map(|file| screenshot::Request::new(file, arguments.after)).transpose()?;
     if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
-        return Err(Problem::new(
-            "DISPLAY",
-            "there is no X display to open a window on",
-            "run it on a desktop, or under `xvfb-run`",
-        ));
+        return Err(
+            "there is no X display to open a window on\n  fix: run it on a desktop, or under `xvfb-run`"
+                .into(),
+        );
     }
-    let mut session = Session::new(&level, script);
+    let (link, own) = connect(arguments.mode.unwrap_or(Mode::Sandbox { scene: None }), script.as_ref())?;
+    let mut session = Session::begin(link)?;
     session.reports = arguments.json;
+    let (watcher, level) = match own {
+        Some((path, level)) => (Some(LevelWatcher::new(path, &level)), level),
+        None => (None, CurrentLevel::of(session.level().clone())),
+    };
 
     let window = Window { title: "Hullfall".into(), resolution: (1280, 720).into(), ..default() };
     let plugins = DefaultPlugins
@@ -113,12 +182,12 @@ fn build(arguments: Arguments) -> Result<App, Problem> {
     let mut app = App::new();
     app.add_plugins((plugins, AnydownPlugin))
         .configure_sets(Update, (Phase::Listen, Phase::Play, Phase::Follow, Phase::Draw).chain())
-        .insert_resource(LevelWatcher::new(path, &level))
         .insert_resource(level)
         .insert_resource(session)
         .insert_resource(view::View::new(arguments.look))
         .add_plugins((controls::plugin, session::plugin, view::plugin, sky::plugin, figure::plugin))
         .add_plugins((decals::plugin, markers::plugin, sparks::plugin, hud::plugin));
+    watcher.into_iter().for_each(|watcher| _ = app.insert_resource(watcher));
     match shot {
         Some(shot) => screenshot::arrange(&mut app, shot),
         None => _ = app.add_systems(PostStartup, quality::lighten.run_if(quality::has_no_graphics_card)),

@@ -94,11 +94,11 @@ fn spawn(
 }
 
 fn pose(session: Res<Session>, mut marked: Query<(&Marked, &mut Transform, &mut Visibility)>) {
-    let (time, goals) = (session.time(), session.game.goals());
+    let (time, goals) = (session.time(), &session.goals);
     for (Marked { placement, kind }, mut transform, mut visibility) in &mut marked {
         let pose = placement.at_time(time).pose;
         let own_up = pose.rotation * anydown::glam::Vec3::Y;
-        let up = (-session.game.level().field.gravity(pose.position, time)).normalize_or(own_up).to_bevy();
+        let up = (-session.level().field.gravity(pose.position, time)).normalize_or(own_up).to_bevy();
         let upright = Transform::from_translation(pose.position.to_bevy())
             .with_rotation(Quat::from_rotation_arc(Vec3::Y, up));
         let beat =
@@ -116,7 +116,7 @@ fn pose(session: Res<Session>, mut marked: Query<(&Marked, &mut Transform, &mut 
                 raised(beat(2.6, index).sin() * 0.08, beat(2.0, index))
             }
             Kind::Flag(index) => raised(
-                if goals.checkpoint() == Some(index) { 1.55 } else { 0.3 },
+                if goals.checkpoint(session.me().id) == Some(index) { 1.55 } else { 0.3 },
                 beat(3.0, index).sin() * 0.3,
             ),
             Kind::Checkpoint => upright,

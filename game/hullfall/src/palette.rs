@@ -32,3 +32,8 @@ pub(crate) fn shining(color: Color, brightness: f32) -> StandardMaterial {
 pub(crate) fn veil(color: Color, brightness: f32) -> StandardMaterial {
     StandardMaterial { alpha_mode: AlphaMode::Blend, cull_mode: None, ..shining(color, brightness) }
 }
+
+/// The trim of a player's suit, and the colour of their name and their pings.
+pub(crate) fn of_player(player: hullfall_sim::PlayerId) -> Color {
+    Color::hsl([20.0, 200.0, 125.0, 315.0, 52.0, 262.0, 168.0, 355.0][player.index()], 0.95, 0.58)
+}

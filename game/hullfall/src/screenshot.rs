@@ -12,8 +12,6 @@ use crate::session::Session;
 
 /// Frames drawn once play has stopped, in which the last shaders and glyphs become ready.
 const SETTLING_FRAMES: u32 = 3;
-/// Seconds of play a frame, at most, so that a slow machine eases the figure and the view as a fast one does.
-const LONGEST_FRAME: f64 = 1.0 / 12.0;
 
 #[derive(Resource)]
 pub(crate) struct Request {
@@ -35,7 +33,7 @@ impl Request {
 
 pub(crate) fn arrange(app: &mut App, request: Request) {
     let mut session = app.world_mut().resource_mut::<Session>();
-    (session.stop_at, session.longest_frame) = (request.after, LONGEST_FRAME);
+    session.stop_after(request.after);
     app.insert_resource(request)
         .add_systems(Update, (take, rest.run_if(has_no_graphics_card)).after(Phase::Draw));
 }

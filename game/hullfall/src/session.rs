@@ -1,155 +1,216 @@
-//! The host of a solo game: it runs the ticks that are due, and keeps the last two to draw between.
+//! What the client shows in this frame.
 
-use std::collections::VecDeque;
 use std::io::Write;
 use std::sync::Arc;
+use std::time::Duration;
 
-use anydown::Pose;
-use anydown::formats::Script;
-use anydown::motion::{Character, Event, Input, Ticker};
+use anydown::collision::Collision;
+use anydown::motion::{Character, Event};
+use anydown::{Level, Pose};
 use anydown_rapier::{Actor, Posture};
 use bevy::prelude::*;
 use bevy_anydown::{CurrentLevel, LevelWatcher, LooseBody, SceneTime, ToBevy};
-use hullfall_sim::tuning::{DT, TICK_RATE};
-use hullfall_sim::{Command, Game, News, Order};
+use hullfall_net::{Farewell, Figure, Frame, Happening};
+use hullfall_sim::{Goals, News, PlayerId};
 
 use crate::Phase;
+use crate::link::Link;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, (play, report).chain().in_set(Phase::Play))
+    app.add_systems(Update, (catch_up, swap_level, report).chain().in_set(Phase::Play))
         .add_systems(Update, pose_bodies.in_set(Phase::Draw));
 }
 
 #[derive(Resource)]
 pub(crate) struct Session {
-    pub(crate) game: Game,
-    /// What happened in this frame's ticks.
+    pub(crate) link: Link,
+    /// What has happened since the last frame: to the player's character, in the game, and in chat.
     pub(crate) events: Vec<Event>,
     pub(crate) news: Vec<News>,
+    pub(crate) chat: Vec<(Option<String>, String)>,
+    pub(crate) goals: Goals,
+    pub(crate) roster: Vec<(PlayerId, String)>,
+    pub(crate) farewell: Option<Farewell>,
     /// Seconds of play in this frame.
     pub(crate) dt: f32,
-    /// Play stops when the clock reaches this many seconds.
-    pub(crate) stop_at: f64,
-    /// A slow frame plays no more than this many seconds.
-    pub(crate) longest_frame: f64,
     /// Print each frame's state.
     pub(crate) reports: bool,
-    clock: f64,
-    ticker: Ticker,
-    orders: Vec<Order>,
-    scripted: VecDeque<Input>,
-    /// As they were a tick ago.
-    earlier_player: Actor,
-    earlier_bodies: Vec<Pose>,
+    frame: Frame,
+    /// The link's time at the last frame; none before the first.
+    now: Option<Duration>,
+    /// How long to play for from the first frame, and then the time at which that ends.
+    length: Duration,
+    end: Duration,
+}
+
+/// One player, between the client's last two ticks.
+#[derive(Clone, Copy)]
+pub(crate) struct Shown<'a> {
+    earlier: &'a Figure,
+    pub(crate) figure: &'a Figure,
+    blend: f32,
+}
+
+impl Shown<'_> {
+    pub(crate) fn character(&self) -> Character {
+        let (earlier, later) = (&self.earlier.actor.character, &self.figure.actor.character);
+        let mut character = earlier.toward(later, self.blend);
+        character.position = earlier.position.lerp(later.position, self.blend);
+        character
+    }
+
+    /// Where the parts are, given their `animated` pose.
+    pub(crate) fn posture(&self, animated: &Posture) -> Posture {
+        self.earlier.actor.posture(animated).toward(&self.figure.actor.posture(animated), self.blend)
+    }
 }
 
 impl Session {
-    pub(crate) fn new(level: &CurrentLevel, script: Option<Script>) -> Self {
-        let (game, mut orders) = (Game::new(level.level().clone()), Vec::new());
-        if let Some(script) = &script {
-            orders.push(Order::Use(script.controller));
-            orders.push(Order::Become(Box::new((script.start(level.level()), script.settings))));
-        }
-        let inputs: VecDeque<Input> = script.iter().flat_map(Script::inputs).take(1 << 20).collect();
-        Self {
-            earlier_player: game.player().clone(),
-            game,
-            events: Vec::new(),
-            news: Vec::new(),
+    /// Waits until there is something to draw. A game alone then waits for the first frame.
+    pub(crate) fn begin(link: Link) -> Result<Self, Farewell> {
+        let frame = loop {
+            match link.with(|client, now| client.farewell().cloned().map_or(Ok(client.frame(now)), Err))? {
+                Some(frame) => break frame,
+                None => std::thread::sleep(Duration::from_millis(2)),
+            }
+        };
+        link.run_until(Duration::ZERO);
+        let (events, news, chat, goals, roster) = Default::default();
+        let (length, end) = (Duration::MAX, Duration::MAX);
+        Ok(Self {
+            link,
+            events,
+            news,
+            chat,
+            goals,
+            roster,
+            farewell: None,
             dt: 0.0,
-            stop_at: f64::INFINITY,
-            longest_frame: 0.25,
             reports: false,
-            clock: 0.0,
-            ticker: Ticker::new(TICK_RATE),
-            orders,
-            scripted: inputs,
-            earlier_bodies: Vec::new(),
-        }
+            frame,
+            now: None,
+            length,
+            end,
+        })
     }
 
-    /// The player's input from now on.
-    pub(crate) fn input(&mut self, input: Input) {
-        self.ticker.input(self.clock, input);
-    }
-
-    /// Sends an order for the next tick.
-    pub(crate) fn order(&mut self, order: Order) {
-        self.orders.push(order);
+    /// Holds the picture still after this many seconds.
+    pub(crate) fn stop_after(&mut self, seconds: f64) {
+        self.length = Duration::from_secs_f64(seconds);
     }
 
     pub(crate) fn has_stopped(&self) -> bool {
-        self.clock >= self.stop_at
+        self.now >= Some(self.end)
     }
 
-    fn blend(&self) -> f32 {
-        self.ticker.blend(self.clock)
+    pub(crate) fn level(&self) -> &Arc<Level> {
+        &self.frame.level
     }
 
     /// The scene time that this frame shows.
     pub(crate) fn time(&self) -> f64 {
-        self.game.time() - DT * f64::from(1.0 - self.blend())
+        self.frame.earlier.time
+            + (self.frame.later.time - self.frame.earlier.time) * f64::from(self.frame.blend)
+    }
+
+    /// The player, and then each teammate.
+    pub(crate) fn figures(&self) -> impl Iterator<Item = Shown<'_>> {
+        self.frame.later.figures.iter().map(|figure| {
+            let earlier =
+                self.frame.earlier.figures.iter().find(|old| (old.id, old.life) == (figure.id, figure.life));
+            Shown { earlier: earlier.unwrap_or(figure), figure, blend: self.frame.blend }
+        })
+    }
+
+    pub(crate) fn me(&self) -> &Figure {
+        &self.frame.later.figures[0]
+    }
+
+    pub(crate) fn player(&self) -> &Actor {
+        &self.me().actor
     }
 
     /// The player as this frame shows them.
     pub(crate) fn character(&self) -> Character {
-        self.earlier_player.character.toward(&self.game.player().character, self.blend())
+        self.figures().next().map_or(self.player().character, |shown| shown.character())
     }
 
-    /// Where this frame shows the player's parts, given their `animated` pose.
-    pub(crate) fn posture(&self, animated: &Posture) -> Posture {
-        self.earlier_player.posture(animated).toward(&self.game.player().posture(animated), self.blend())
+    /// Where this frame shows the loose body with this index.
+    pub(crate) fn body(&self, index: usize) -> Option<Pose> {
+        let (before, now, blend) =
+            (self.frame.earlier.bodies.get(index)?, self.frame.later.bodies.get(index)?, self.frame.blend);
+        Some(Pose {
+            position: before.position.lerp(now.position, blend),
+            rotation: before.rotation.slerp(now.rotation, blend),
+        })
     }
 
-    /// Runs the ticks that have ended when the clock reads this many seconds.
-    pub(crate) fn play_until(&mut self, clock: f64) {
-        (self.dt, self.clock) = ((clock - self.clock) as f32, clock);
-        self.events.clear();
-        self.news.clear();
-        while let Some((tick, input)) = self.ticker.next_due(clock) {
-            self.run_tick(tick, input);
-        }
-    }
-
-    fn run_tick(&mut self, tick: u64, input: Input) {
-        self.earlier_player = self.game.player().clone();
-        self.earlier_bodies = self.game.physics().bodies().map(|body| body.pose).collect();
-        let input = Order::Play(self.scripted.pop_front().unwrap_or(input));
-        let commands: Vec<Command> =
-            self.orders.drain(..).chain([input]).map(|order| Command { tick, order }).collect();
-        self.game.step(&commands);
-        self.events.extend(self.game.player().events().iter());
-        self.news.extend(self.game.news());
-        if tick == 0 || self.game.news().contains(&News::Respawned) {
-            self.earlier_player = self.game.player().clone();
-        }
+    /// Gives `act` the ground, with the loose bodies on it if a world is being played.
+    pub(crate) fn with_ground<T>(&self, act: impl FnOnce(&dyn Collision) -> T) -> T {
+        self.link.with(|client, _| match client.predicted() {
+            Some((_, physics, level)) => act(&physics.collision(level)),
+            None => act(&self.level().world),
+        })
     }
 }
 
-fn play(
-    mut session: ResMut<Session>,
-    level: Res<CurrentLevel>,
-    time: Res<Time<Real>>,
-    mut shown: ResMut<SceneTime>,
-) {
+fn catch_up(mut session: ResMut<Session>, mut shown: ResMut<SceneTime>) {
     let session = &mut *session;
-    if level.is_changed() && !Arc::ptr_eq(level.level(), session.game.level()) {
-        session.order(Order::Reload(level.level().clone()));
+    (session.events, session.news, session.chat, session.dt) = Default::default();
+    if session.has_stopped() {
+        return;
     }
-    // The first frame runs a tick, so that there is something to draw.
-    let clock =
-        (session.clock + time.delta_secs_f64().min(session.longest_frame)).min(session.stop_at).max(DT);
-    session.play_until(clock);
+    let (now, frame, happenings) = session.link.with(|client, now| {
+        (session.goals, session.roster, session.farewell) =
+            (client.goals().clone(), client.roster().to_vec(), client.farewell().cloned());
+        (now, client.frame(now), client.take_happenings())
+    });
+    match session.now.replace(now) {
+        Some(last) => session.dt = (now - last).as_secs_f32().min(0.25),
+        None => {
+            session.end = now.saturating_add(session.length);
+            session.link.run_until(session.end);
+        }
+    }
+    session.frame = frame.unwrap_or_else(|| session.frame.clone());
+    for happening in happenings {
+        match happening {
+            Happening::Own(event) => session.events.push(event),
+            Happening::News(news) => session.news.push(news),
+            Happening::Chat(from, text) => session.chat.push((from, text)),
+        }
+    }
     shown.0 = session.time();
 }
 
-fn report(session: Res<Session>, watcher: Res<LevelWatcher>, mut exit: MessageWriter<AppExit>) {
+/// A host's saved scene goes to the game; a guest draws whatever the game is playing.
+fn swap_level(
+    session: Res<Session>,
+    level: Res<CurrentLevel>,
+    watcher: Option<Res<LevelWatcher>>,
+    mut commands: Commands,
+) {
+    if Arc::ptr_eq(level.level(), session.level()) {
+        return;
+    }
+    if watcher.is_none() {
+        commands.insert_resource(CurrentLevel::of(session.level().clone()));
+    } else if level.is_changed() {
+        session.link.reload(hullfall_net::World::new(level.level().clone(), level.bundle().clone()));
+    }
+}
+
+fn report(session: Res<Session>, watcher: Option<Res<LevelWatcher>>, mut exit: MessageWriter<AppExit>) {
     if !session.reports {
         return;
     }
-    let (player, character) = (session.game.player(), session.game.player().character);
+    let (player, character) = (session.player(), session.player().character);
+    let teammates = session
+        .figures()
+        .skip(1)
+        .map(|shown| serde_json::json!({ "seat": shown.figure.id, "position": shown.character().position }));
     let line = serde_json::json!({
-        "tick": session.game.tick() - 1,
+        "tick": (session.frame.later.time / hullfall_sim::tuning::DT).round() as u64 - 1,
         "position": character.position,
         "velocity": character.velocity,
         "up": character.up,
@@ -159,7 +220,11 @@ fn report(session: Res<Session>, watcher: Res<LevelWatcher>, mut exit: MessageWr
         "power": character.powers.active(),
         "controller": player.controller(),
         "events": session.events,
-        "problem": watcher.problem().map(ToString::to_string),
+        "teammates": Vec::from_iter(teammates),
+        "chat": session.chat,
+        "invite": session.link.hosting().map(|hosting| hosting.invite().to_string()),
+        "farewell": session.farewell.as_ref().map(ToString::to_string),
+        "problem": watcher.and_then(|watcher| watcher.problem().map(ToString::to_string)),
     });
     if writeln!(std::io::stdout(), "{line}").is_err() {
         exit.write(AppExit::Success);
@@ -167,12 +232,7 @@ fn report(session: Res<Session>, watcher: Res<LevelWatcher>, mut exit: MessageWr
 }
 
 fn pose_bodies(session: Res<Session>, mut drawn: Query<(&LooseBody, &mut Transform)>) {
-    let (bodies, blend) = (Vec::from_iter(session.game.physics().bodies()), session.blend());
     for (&LooseBody(index), mut transform) in &mut drawn {
-        let Some(now) = bodies.get(index).map(|body| body.pose) else { continue };
-        let before = session.earlier_bodies.get(index).unwrap_or(&now);
-        let (position, rotation) =
-            (before.position.lerp(now.position, blend), before.rotation.slerp(now.rotation, blend));
-        transform.set_if_neq(Pose { position, rotation }.to_bevy());
+        session.body(index).into_iter().for_each(|pose| _ = transform.set_if_neq(pose.to_bevy()));
     }
 }

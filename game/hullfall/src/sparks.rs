@@ -1,6 +1,6 @@
-//! Brief effects: dust, bursts of sparks, and the line of a tether.
+//! Brief effects: dust, and bursts of sparks.
 
-use anydown::motion::{Event, Power};
+use anydown::motion::Event;
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use bevy_anydown::ToBevy;
@@ -13,7 +13,7 @@ use crate::sky::any_direction;
 use crate::{Phase, palette};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(Update, (burst, drift, stretch_tether).in_set(Phase::Draw));
+    app.add_systems(Startup, spawn).add_systems(Update, (burst, drift).in_set(Phase::Draw));
 }
 
 #[derive(Resource)]
@@ -34,9 +34,6 @@ struct Spark {
     life: f32,
 }
 
-#[derive(Component)]
-struct Tether;
-
 struct Burst {
     at: Vec3,
     color: Color,
@@ -47,20 +44,8 @@ struct Burst {
     ground: Option<Vec3>,
 }
 
-fn spawn(
-    mut commands: Commands,
-    mut meshes: ResMut<Assets<Mesh>>,
-    mut materials: ResMut<Assets<StandardMaterial>>,
-) {
+fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>) {
     let ball = meshes.add(Sphere::new(1.0).mesh().uv(10, 6));
-    let glow = MeshMaterial3d(materials.add(palette::shining(palette::of_power(Some(Power::Tether)), 3.0)));
-    commands.spawn((
-        Tether,
-        Mesh3d(meshes.add(Cylinder::new(0.025, 1.0))),
-        glow,
-        NotShadowCaster,
-        Visibility::Hidden,
-    ));
     commands.insert_resource(Kit { ball, random: Pcg32::seed_from_u64(1), materials: Vec::new() });
 }
 
@@ -85,13 +70,13 @@ fn bursts(session: &Session) -> impl Iterator<Item = Burst> {
         Event::PowerUsed { power, .. } => Some(sparks(feet + up, palette::of_power(Some(power)))),
         _ => None,
     };
-    let marker = |index: usize| {
-        Some(session.game.level().scene.markers.get(index)?.position(session.time()).to_bevy())
-    };
+    let marker =
+        |index: usize| Some(session.level().scene.markers.get(index)?.position(session.time()).to_bevy());
     let of_news = move |news: &News| match *news {
         News::Collected { marker: index } => Some(sparks(marker(index)?, palette::GOLD)),
-        News::Checkpoint { marker: index } => Some(sparks(marker(index)? + up * 1.8, palette::MINT)),
-        News::Respawned => Some(sparks(feet + up, palette::PAPER)),
+        News::Checkpoint { marker: index, .. } => Some(sparks(marker(index)? + up * 1.8, palette::MINT)),
+        News::Shot { end, player, .. } => Some(sparks(end.to_bevy(), palette::of_player(player))),
+        News::Respawned { .. } | News::Pinged { .. } => None,
     };
     session.events.iter().filter_map(of_event).chain(session.news.iter().filter_map(of_news))
 }
@@ -142,21 +127,5 @@ fn drift(
         if spark.life <= 0.0 {
             commands.entity(entity).despawn();
         }
-    }
-}
-
-fn stretch_tether(session: Res<Session>, tether: Single<(&mut Transform, &mut Visibility), With<Tether>>) {
-    let ((mut transform, mut visibility), character) = (tether.into_inner(), session.character());
-    let anchor =
-        character.powers.anchor(&session.game.physics().collision(session.game.level()), session.time());
-    visibility.set_if_neq(if anchor.is_some() { Visibility::Inherited } else { Visibility::Hidden });
-    if let Some(anchor) = anchor {
-        let (from, to) = ((character.position + character.up * 0.9).to_bevy(), anchor.to_bevy());
-        let along = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y));
-        *transform = Transform {
-            translation: from.midpoint(to),
-            rotation: along,
-            scale: Vec3::new(1.0, from.distance(to), 1.0),
-        };
     }
 }

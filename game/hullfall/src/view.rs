@@ -8,7 +8,6 @@ use bevy::post_process::bloom::Bloom;
 use bevy::prelude::*;
 use bevy::render::view::{ColorGrading, ColorGradingGlobal};
 use bevy_anydown::ToBevy;
-use hullfall_sim::News;
 
 use crate::Phase;
 use crate::session::Session;
@@ -38,14 +37,22 @@ pub(crate) struct View {
     /// A turn that waits until the rig has found the player.
     opening: Option<Vec2>,
     since_look: f32,
+    /// Which of the player's lives it is following.
+    life: Option<u8>,
 }
 
 impl View {
     pub(crate) fn new(look: Option<Vec2>) -> Self {
         let rig = CameraRig::new(CameraSettings::default()).expect("the defaults have a meaning");
         let opening = Some(look.unwrap_or(FIRST_LOOK));
-        let mut view =
-            Self { rig, aim: glam::Vec3::NEG_Z, eye: Transform::IDENTITY, opening, since_look: 0.0 };
+        let mut view = Self {
+            rig,
+            aim: glam::Vec3::NEG_Z,
+            eye: Transform::IDENTITY,
+            opening,
+            since_look: 0.0,
+            life: None,
+        };
         view.tune(|settings| (settings.distance, settings.rise) = BOOM);
         view
     }
@@ -109,36 +116,36 @@ fn follow(
     mut view: ResMut<View>,
     camera: Single<(&mut Transform, &mut Projection), With<Camera3d>>,
 ) {
-    let (game, character, dt) = (&session.game, session.character(), session.dt);
-    let (level, settings) = (game.level(), game.player().settings());
+    let (character, dt) = (session.character(), session.dt);
+    let (level, settings) = (session.level(), session.player().settings());
     // A crate that passes behind the player should not jerk the camera in.
     let around = level.surroundings(session.time(), dt.into());
-    if session.news.contains(&News::Respawned) {
-        view.opening = Some(FIRST_LOOK);
+    if view.life.replace(session.me().life).is_some_and(|life| life != session.me().life) {
+        view.opening.get_or_insert(FIRST_LOOK);
     }
     view.since_look += dt;
     let travel = character.velocity - character.ground_velocity;
-    if game.player().controller() == ControllerKind::Skater
+    if session.player().controller() == ControllerKind::Skater
         && character.ground.is_some()
         && view.since_look > CHASE_DELAY
     {
         view.chase(travel, dt);
     }
-    // A character who has just appeared does not know which way is up until it has had a tick.
-    if let Some(look) = view.opening.take_if(|_| !session.news.contains(&News::Respawned)) {
+
+    if let Some(look) = view.opening.take() {
         view.rig.cut();
         view.rig.follow(&character, settings, &around);
         view.rig.look(look.x, look.y);
     }
-    if view.opening.is_none() {
-        view.eye = view.rig.follow(&character, settings, &around).to_bevy();
-    }
-    let furnished = game.physics().collision(level);
-    view.aim = view.rig.aim_of(
-        &character,
-        settings,
-        &Surroundings::new(&level.field, &furnished, around.time, around.dt),
-    );
+    view.eye = view.rig.follow(&character, settings, &around).to_bevy();
+
+    view.aim = session.with_ground(|ground| {
+        view.rig.aim_of(
+            &character,
+            settings,
+            &Surroundings::new(&level.field, ground, around.time, around.dt),
+        )
+    });
 
     let (mut transform, mut projection) = camera.into_inner();
     *transform = view.eye;

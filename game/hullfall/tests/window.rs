@@ -13,7 +13,7 @@ const PATIENCE: Duration = Duration::from_secs(240);
 
 const FLOOR: &str = r#"
 ambient = [0, -10, 0]
-solid = [{ shape = { type = "box", size = [400, 1, 400] }, position = [0, -0.5, 0] }]
+solid = [{ shape = { type = "box", size = [4000, 1, 4000] }, position = [0, -0.5, 0] }]
 spawn = [{ position = [0, 0, 0], facing = [0, 0, -1] }]
 "#;
 
@@ -70,6 +70,17 @@ fn wait_for(frames: &Receiver<String>, is_so: impl Fn(&Value) -> bool) -> Value 
     last
 }
 
+fn xdotool(display: &str, words: &str) {
+    assert!(
+        Command::new("xdotool").env("DISPLAY", display).args(words.split(' ')).status().unwrap().success()
+    );
+}
+
+/// Also makes the window small, which a software renderer draws faster.
+fn focus(display: &str) {
+    xdotool(display, "search --sync --onlyvisible --name Hullfall windowsize 480 270 windowfocus --sync");
+}
+
 fn number(frame: &Value, key: &str, axis: usize) -> f64 {
     frame[key][axis].as_f64().unwrap()
 }
@@ -80,18 +91,9 @@ fn keys_move_the_player_and_a_saved_scene_reloads() {
     let scene = folder.path().join("floor.toml");
     std::fs::write(&scene, FLOOR).unwrap();
     let (_game, frames) = start(hullfall(&display).arg("sandbox").arg(&scene).arg("--json"));
-    let xdotool = |words: &str| {
-        assert!(
-            Command::new("xdotool")
-                .env("DISPLAY", &display)
-                .args(words.split(' '))
-                .status()
-                .unwrap()
-                .success()
-        )
-    };
+    let xdotool = |words: &str| xdotool(&display, words);
     wait_for(&frames, |frame| frame["state"] == "grounded" && frame["tick"].as_u64() > Some(10));
-    xdotool("search --sync --onlyvisible --name Hullfall windowsize 480 270 windowfocus --sync");
+    focus(&display);
 
     xdotool("keydown w");
     let ahead = wait_for(&frames, |frame| number(frame, "position", 2) < -3.0);
@@ -99,10 +101,12 @@ fn keys_move_the_player_and_a_saved_scene_reloads() {
     xdotool("keyup w keydown d");
     wait_for(&frames, |frame| number(frame, "position", 0) > 3.0);
     xdotool("keyup d keydown space");
-    wait_for(&frames, |frame| number(frame, "position", 1) > 1.5);
+    wait_for(&frames, |frame| {
+        frame["events"].as_array().unwrap().iter().any(|event| event["kind"] == "jumped")
+    });
     xdotool("keyup space");
     let stood =
-        wait_for(&frames, |frame| frame["state"] == "grounded" && number(frame, "velocity", 0) == 0.0);
+        wait_for(&frames, |frame| frame["state"] == "grounded" && number(frame, "velocity", 0).abs() < 1e-3);
 
     std::fs::write(&scene, FLOOR.replace("size", "sise")).unwrap();
     let broken = wait_for(&frames, |frame| frame["problem"].is_string());
@@ -138,4 +142,28 @@ fn a_screenshot_is_saved_and_a_bad_scene_is_named() {
     let failed = shoot();
     assert_eq!(failed.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&failed.stderr).contains("floor.toml:2:"));
+}
+
+#[test]
+fn two_windows_see_each_other_move_and_chat_until_the_host_closes() {
+    let (folder, servers) = (tempfile::tempdir().unwrap(), [x_server(), x_server()]);
+    let scene = folder.path().join("floor.toml");
+    std::fs::write(&scene, FLOOR).unwrap();
+    let (mut host, hosts) =
+        start(hullfall(&servers[0].1).arg("host").arg(&scene).args(["--listen", "127.0.0.1:0", "--json"]));
+    let invite = wait_for(&hosts, |frame| frame["invite"].is_string())["invite"].clone();
+    focus(&servers[0].1);
+    let (_guest, guests) =
+        start(hullfall(&servers[1].1).args(["join", invite.as_str().unwrap(), "--name", "Moth", "--json"]));
+    wait_for(&guests, |frame| frame["teammates"][0].is_object());
+    focus(&servers[1].1);
+
+    xdotool(&servers[1].1, "keydown w");
+    wait_for(&hosts, |frame| frame["teammates"][0]["position"][2].as_f64().is_some_and(|z| z < -3.0));
+    xdotool(&servers[1].1, "keyup w key Return h i Return");
+    wait_for(&hosts, |frame| frame["chat"].as_array().unwrap().contains(&serde_json::json!(["Moth", "hi"])));
+    host.0.kill().unwrap();
+    wait_for(&guests, |frame| {
+        frame["farewell"].as_str().is_some_and(|words| words.contains("The host has gone"))
+    });
 }

@@ -11,7 +11,7 @@ use anydown::{Invalid, Level, Pose};
 use self::hull::Hull;
 use self::shield::Shield;
 use crate::engine::Engine;
-use crate::ragdoll::{GettingUp, Posture, Ragdoll};
+use crate::ragdoll::{GettingUp, Part, Posture, Ragdoll};
 
 #[derive(Clone, Copy, Debug)]
 enum Controller {
@@ -27,6 +27,21 @@ enum StandIn {
     Ragdoll(Box<Ragdoll>),
 }
 
+/// Who decides what an actor does. Only a game with several machines needs any but the first.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Authority {
+    /// This world does.
+    #[default]
+    Own,
+    /// Another machine does, and this world runs ahead of it. The actor has no ragdoll, so setting
+    /// its character restores all of it.
+    Predicted,
+    /// You set its character before each tick, and this world only works out its limbs. While it is
+    /// down, its pelvis follows this pose, or with none, falls freely.
+    Shown(Option<Pose>),
+}
+
 /// A character in a [`Physics`](crate::Physics), with its controller and its ragdoll.
 #[derive(Clone, Debug)]
 pub struct Actor {
@@ -36,6 +51,8 @@ pub struct Actor {
     pub input: Input,
     /// The channel on which it asks for gravity.
     pub channel: Option<String>,
+    /// Who decides what it does.
+    pub authority: Authority,
     controller: Controller,
     /// The controller has changed since the stand-in was made.
     outgrown: bool,
@@ -66,6 +83,7 @@ impl Actor {
             character,
             input,
             channel: None,
+            authority: Authority::Own,
             controller,
             outgrown: false,
             events,
@@ -126,6 +144,12 @@ impl Actor {
         }
     }
 
+    /// Its ragdoll's pelvis, if it has one: what another machine needs for [`Authority::Shown`].
+    pub fn pelvis(&self) -> Option<Pose> {
+        let Some(StandIn::Ragdoll(ragdoll)) = &self.stand_in else { return None };
+        Some(ragdoll.posture()[Part::Pelvis])
+    }
+
     fn pose(&self) -> Pose {
         Pose { position: self.character.position, rotation: self.character.rotation() }
     }
@@ -160,29 +184,47 @@ impl Actor {
     /// Gives it the stand-in that its stance and its controller call for.
     pub(crate) fn change_stand_in(&mut self, engine: &mut Engine, level: &Level) {
         let is_down = self.character.stance == Stance::Ragdoll;
-        let fits = self.stand_in.as_ref().is_some_and(|old| matches!(old, StandIn::Ragdoll(_)) == is_down);
+        let is_limp = is_down && self.authority != Authority::Predicted;
+        let floats = !is_down
+            && matches!(self.controller, Controller::Hover(_))
+            && !matches!(self.authority, Authority::Shown(_));
+        let fits = match self.stand_in {
+            Some(StandIn::Ragdoll(_)) => is_limp,
+            Some(StandIn::Hull(_)) => floats,
+            Some(StandIn::Shield(_)) => !is_limp && !floats,
+            None => false,
+        };
         if fits && !self.outgrown {
             return;
+        }
+        if let Some(StandIn::Ragdoll(ragdoll)) = &self.stand_in {
+            self.getting_up = Some(Box::new(GettingUp::new(&ragdoll.posture(), self.character.position)));
         }
         let (settings, upright) = (*self.settings(), Posture::standing(self.settings().height));
         let posture = self.posture(&upright);
         self.leave(engine);
         self.outgrown = false;
-        if is_down || matches!(self.controller, Controller::Hover(_)) {
+        if is_limp || floats {
             engine.lay_ground(level);
         }
         self.stand_in = Some(match self.controller {
-            _ if is_down => {
+            _ if is_limp => {
                 self.getting_up = None;
                 StandIn::Ragdoll(Box::new(Ragdoll::new(engine, level, &posture, &self.character, &settings)))
             }
-            Controller::Hover(hover) => StandIn::Hull(Hull::new(engine, &hover, &self.pose())),
+            Controller::Hover(hover) if floats => StandIn::Hull(Hull::new(engine, &hover, &self.pose())),
             _ => StandIn::Shield(Shield::new(engine, &settings, &self.pose())),
         });
     }
 
     pub(crate) fn before_step(&mut self, engine: &mut Engine, level: &Level, dt: f64) {
         self.change_stand_in(engine, level);
+        if let Authority::Shown(pelvis) = self.authority {
+            if let Some(StandIn::Ragdoll(ragdoll)) = &mut self.stand_in {
+                ragdoll.lead(engine, self.character.gravity, pelvis);
+            }
+            return;
+        }
         let settings = *self.settings();
         let Self { character, input, events, .. } = self;
         match (&mut self.stand_in, self.controller) {
@@ -202,7 +244,9 @@ impl Actor {
             _ => {}
         }
         // A blow that knocks it down takes effect within this step.
-        if self.character.stance == Stance::Ragdoll && matches!(self.stand_in, Some(StandIn::Shield(_))) {
+        let is_struck =
+            self.character.stance == Stance::Ragdoll && matches!(self.stand_in, Some(StandIn::Shield(_)));
+        if is_struck && self.authority == Authority::Own {
             self.before_step(engine, level, dt);
         }
     }
@@ -210,7 +254,10 @@ impl Actor {
     pub(crate) fn after_step(&mut self, engine: &Engine, around: &Surroundings<'_>) {
         let (settings, around) = (*self.settings(), around.channel(self.channel.as_deref()));
         let Self { character, input, events, .. } = self;
+        let is_shown = matches!(self.authority, Authority::Shown(_));
         match (&mut self.stand_in, self.controller) {
+            (Some(StandIn::Ragdoll(ragdoll)), _) if is_shown => ragdoll.read_posture(engine),
+            _ if is_shown => {}
             (Some(StandIn::Ragdoll(ragdoll)), _) => {
                 events.extend(&*ragdoll.after_step(engine, character, &settings, input, &around));
             }
@@ -219,7 +266,10 @@ impl Actor {
             }
             (_, Controller::Skater(skater)) => events.extend(&*skater.step(character, input, &around)),
             (_, Controller::Walker(walker)) => events.extend(&*walker.step(character, input, &around)),
-            _ => {}
+            // One who is down with no ragdoll lies as a walker would.
+            (_, Controller::Hover(_)) => {
+                events.extend(&*Walker::new(settings).unwrap_or_default().step(character, input, &around))
+            }
         }
         *input = input.continued();
     }
@@ -227,11 +277,6 @@ impl Actor {
     /// Falls, or begins or goes on getting up, after a step of `dt` seconds.
     pub(crate) fn settle(&mut self, engine: &mut Engine, level: &Level, dt: f64) {
         self.getting_up = self.getting_up.take().and_then(|mut rise| rise.advance(dt as f32).then_some(rise));
-        if let Some(StandIn::Ragdoll(ragdoll)) = &self.stand_in
-            && self.character.stance != Stance::Ragdoll
-        {
-            self.getting_up = Some(Box::new(GettingUp::new(&ragdoll.posture(), self.character.position)));
-        }
         self.change_stand_in(engine, level);
     }
 }

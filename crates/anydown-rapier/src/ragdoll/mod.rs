@@ -8,7 +8,7 @@ use anydown::motion::{Character, Events, Input, Settings, Surroundings};
 use anydown::{Level, Pose};
 use rapier3d::prelude::{
     ColliderBuilder, GenericJoint, GenericJointBuilder, JointAxesMask, JointAxis, RigidBodyBuilder,
-    RigidBodyHandle,
+    RigidBodyHandle, RigidBodyType,
 };
 
 pub use posture::{Part, Posture};
@@ -22,6 +22,11 @@ const TOPPLE: f32 = 2.5;
 /// this many metres a second on average.
 const RISE: (f32, f32) = (0.55, 2.5);
 
+/// The part of its gap from a target that a led pelvis closes in a step.
+const CATCH_UP: f32 = 0.25;
+/// A led pelvis that moves more than this many metres in a step takes its limbs with it.
+const LEAP: f32 = 1.2;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Ragdoll {
     /// In the order of [`Part::ALL`].
@@ -31,6 +36,8 @@ pub(crate) struct Ragdoll {
     velocity: Vec3,
     /// How far the parts must be taken back, because the pelvis went through the ground.
     rescue: Option<(Vec3, Vec3)>,
+    /// Where it was last led to.
+    target: Option<Vec3>,
 }
 
 fn joint(part: Part, height: f32) -> GenericJoint {
@@ -91,11 +98,43 @@ impl Ragdoll {
             }
             bodies.push(body);
         }
-        Self { bodies, posture, velocity: character.velocity, rescue: None }
+        Self { bodies, posture, velocity: character.velocity, rescue: None, target: None }
     }
 
     pub(crate) fn posture(&self) -> Posture {
         self.posture
+    }
+
+    pub(crate) fn read_posture(&mut self, engine: &Engine) {
+        for (&part, &body) in Part::ALL.iter().zip(&self.bodies) {
+            self.posture[part] = from_rapier(engine.world.bodies[body].position());
+        }
+    }
+
+    /// Readies a step in which the pelvis follows `target`, and the limbs hang from it in `gravity`.
+    pub(crate) fn lead(&mut self, engine: &mut Engine, gravity: Vec3, target: Option<Pose>) {
+        self.bodies.iter().for_each(|&body| engine.gravity.set_fixed(body, Some(gravity)));
+        let Some(target) = target.filter(|pose| pose.position.is_finite() && pose.rotation.is_normalized())
+        else {
+            return;
+        };
+        // It moves as the target does, and closes a part of any gap, so that a late target does not jerk it.
+        let now = self.posture[Part::Pelvis];
+        let carried = now.position
+            + self.target.replace(target.position).map_or(Vec3::ZERO, |last| target.position - last);
+        let next = Pose {
+            position: carried.lerp(target.position, CATCH_UP),
+            rotation: now.rotation.slerp(target.rotation, CATCH_UP * 1.5),
+        };
+        if next.position.distance(now.position) > LEAP {
+            for &body in &self.bodies {
+                let body = &mut engine.world.bodies[body];
+                body.set_translation(body.translation() + next.position - now.position, true);
+            }
+        }
+        let pelvis = &mut engine.world.bodies[self.bodies[Part::Pelvis as usize]];
+        pelvis.set_body_type(RigidBodyType::KinematicPositionBased, true);
+        pelvis.set_next_kinematic_position(to_rapier(&next));
     }
 
     pub(crate) fn before_step(&mut self, engine: &mut Engine, character: &Character) {
@@ -124,9 +163,7 @@ impl Ragdoll {
         around: &Surroundings<'_>,
     ) -> Events {
         let from = self.posture[Part::Pelvis].position;
-        for (&part, &body) in Part::ALL.iter().zip(&self.bodies) {
-            self.posture[part] = from_rapier(engine.world.bodies[body].position());
-        }
+        self.read_posture(engine);
         let mut velocity = engine.world.bodies[self.bodies[Part::Pelvis as usize]].linvel();
         // Joints can drag a part through a thin wall, whatever rapier does to keep parts out singly.
         let travel = self.posture[Part::Pelvis].position - from;

@@ -1,26 +1,37 @@
 //! The one place where loading touches the disk.
 
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
-use super::{Loaded, Problem};
+use super::{Bundle, Loaded, Problem};
 use crate::invalid::suggest;
 use crate::scene::Scene;
 
 /// Reads files, and keeps the list of them and of the warnings that they gave.
 pub(super) struct Files {
-    allowed: bool,
+    /// The scene's folder, if files come from the disk. If not, they come from `bundle`.
+    folder: Option<PathBuf>,
+    bundle: Bundle,
     read: Vec<PathBuf>,
     warnings: Vec<Problem>,
 }
 
 impl Files {
-    pub(super) fn on_disk() -> Self {
-        Self { allowed: true, read: Vec::new(), warnings: Vec::new() }
+    /// For the scene or script at `path`. What is read is kept as a bundle.
+    pub(super) fn on_disk(path: &Path) -> Self {
+        let root = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let folder = Some(path.parent().unwrap_or(Path::new("")).to_owned());
+        Self { folder, ..Self::in_bundle(Bundle { root, ..Bundle::default() }) }
     }
 
-    pub(super) fn none() -> Self {
-        Self { allowed: false, ..Self::on_disk() }
+    pub(super) fn in_bundle(bundle: Bundle) -> Self {
+        Self { folder: None, bundle, read: Vec::new(), warnings: Vec::new() }
+    }
+
+    fn name_in_bundle(&self, path: &Path) -> String {
+        let inner = self.folder.as_ref().and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path);
+        let parts = inner.components().filter(|part| *part != Component::CurDir);
+        Vec::from_iter(parts.map(|part| part.as_os_str().to_string_lossy())).join("/")
     }
 
     pub(super) fn warn(&mut self, warning: Problem) {
@@ -30,17 +41,20 @@ impl Files {
     }
 
     pub(super) fn with(self, scene: Scene) -> Loaded {
-        Loaded { scene, warnings: self.warnings, files: self.read }
+        Loaded { scene, warnings: self.warnings, files: self.read, bundle: self.bundle.into() }
     }
 
     /// Whether `path` can be read. Devices and pipes cannot: reading one might never end.
     pub(super) fn find(&mut self, path: &Path) -> Result<(), Problem> {
-        if !self.allowed {
-            return Err(Problem::new(
-                path,
-                "a scene given as text cannot name files",
-                "load the scene from a file",
-            ));
+        if self.folder.is_none() {
+            let missing = || {
+                Problem::new(
+                    path,
+                    "a scene given as text cannot name files that did not come with it",
+                    "load the scene from a file",
+                )
+            };
+            return self.bundle.files.get(&self.name_in_bundle(path)).map(drop).ok_or_else(missing);
         }
         if !self.read.iter().any(|known| known == path) {
             self.read.push(path.to_owned());
@@ -57,7 +71,13 @@ impl Files {
 
     pub(super) fn read(&mut self, path: &Path) -> Result<Vec<u8>, Problem> {
         self.find(path)?;
-        std::fs::read(path).map_err(|error| unreadable(path, &error))
+        let name = self.name_in_bundle(path);
+        if self.folder.is_some() {
+            self.bundle
+                .files
+                .insert(name.clone(), std::fs::read(path).map_err(|error| unreadable(path, &error))?);
+        }
+        Ok(self.bundle.files[&name].clone())
     }
 
     pub(super) fn read_text(&mut self, path: &Path) -> Result<String, Problem> {

@@ -15,6 +15,7 @@
 //! assert_eq!((problem.line(), problem.fix()), (Some(3), "did you mean `radius`?"));
 //! ```
 
+mod bundle;
 mod document;
 mod files;
 mod gltf;
@@ -27,6 +28,7 @@ mod vector_field;
 
 use std::path::{Path, PathBuf};
 
+pub use bundle::Bundle;
 pub use problem::Problem;
 #[cfg(feature = "motion")]
 pub use script::Script;
@@ -63,6 +65,8 @@ pub struct Loaded {
     pub warnings: Vec<Problem>,
     /// Every file that was read or looked for: what to watch, to reload it.
     pub files: Vec<PathBuf>,
+    /// The content of those files.
+    pub bundle: std::sync::Arc<Bundle>,
 }
 
 /// The names of the scenes that come with anydown.
@@ -76,10 +80,26 @@ pub fn built_in_names() -> impl Iterator<Item = &'static str> {
 /// If a file cannot be read, or anything in it has no meaning.
 pub fn load(path: impl AsRef<Path>) -> Result<Loaded, Problem> {
     let path = path.as_ref();
-    if let Some((_, text)) = BUILT_IN.iter().find(|(name, _)| Path::new(name) == path && !path.is_file()) {
-        return from_text(path, text, Syntax::Toml);
+    match path.to_str().filter(|_| !path.is_file()).and_then(built_in) {
+        Some(bundle) => bundle.open(),
+        None if extension(path).is_empty() && !path.exists() => {
+            let advice = suggest(&path.to_string_lossy(), built_in_names());
+            Err(Problem::new(path, "there is no such file or built-in scene", advice))
+        }
+        None => read(path, Files::on_disk(path)),
     }
-    let mut files = Files::on_disk();
+}
+
+/// The built-in scene of this name, whatever files there are on the disk.
+pub fn built_in(name: &str) -> Option<Bundle> {
+    BUILT_IN.iter().find(|(known, _)| *known == name).map(|(name, text)| alone(format!("{name}.toml"), text))
+}
+
+fn alone(root: String, text: &str) -> Bundle {
+    Bundle { files: [(root.clone(), text.into())].into(), root }
+}
+
+fn read(path: &Path, mut files: Files) -> Result<Loaded, Problem> {
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     let scene = match extension(path).as_str() {
         "toml" | "json" => scene_file::read(&Document::open(path, &mut files)?, &mut files)?,
@@ -88,10 +108,6 @@ pub fn load(path: impl AsRef<Path>) -> Result<Loaded, Problem> {
             Scene::default().planet(Source::new(name, model::read(path, glam::Vec3::ONE, &mut files)?))
         }
         "fga" | "vf" => Scene::default().source(Source::new(name, vector_field::alone(path, &mut files)?)),
-        "" if !path.exists() => {
-            let cause = "there is no such file or built-in scene";
-            return Err(Problem::new(path, cause, suggest(&name, built_in_names())));
-        }
         _ => {
             files.read(path)?;
             let fix = "a scene's name ends in .toml, .json, .gltf, .glb, .obj, .stl, .fga or .vf";
@@ -106,11 +122,9 @@ pub fn load(path: impl AsRef<Path>) -> Result<Loaded, Problem> {
 /// # Errors
 /// If anything in it has no meaning.
 pub fn parse(text: &str, syntax: Syntax) -> Result<Loaded, Problem> {
-    from_text(Path::new("(text)"), text, syntax)
-}
-
-fn from_text(name: &Path, text: &str, syntax: Syntax) -> Result<Loaded, Problem> {
-    let mut files = Files::none();
-    let scene = scene_file::read(&Document::parse(name, text.to_owned(), syntax)?, &mut files)?;
+    let mut files =
+        Files::in_bundle(alone(if syntax == Syntax::Json { "text.json" } else { "text.toml" }.into(), text));
+    let scene =
+        scene_file::read(&Document::parse(Path::new("(text)"), text.to_owned(), syntax)?, &mut files)?;
     Ok(files.with(scene))
 }

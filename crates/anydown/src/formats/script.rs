@@ -76,7 +76,7 @@ impl Script {
     /// # Errors
     /// If the file cannot be read, or anything in it has no meaning.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Problem> {
-        let document = Document::open(path.as_ref(), &mut Files::on_disk())?;
+        let document = Document::open(path.as_ref(), &mut Files::on_disk(path.as_ref()))?;
         document.check_format(FORMAT)?;
         let keys: ScriptKeys = document.read(&document.root)?;
         let StartKeys { controller, position, facing, velocity } = keys.character;

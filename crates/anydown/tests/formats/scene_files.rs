@@ -67,3 +67,22 @@ fn every_built_in_scene_loads_without_a_warning() {
         assert!(loaded.warnings.is_empty() && !loaded.scene.spawns.is_empty(), "{name}");
     }
 }
+
+#[test]
+fn a_bundle_opens_with_its_files_gone_and_cannot_reach_the_disk() {
+    let folder = tempfile::tempdir().unwrap();
+    let (scene, mesh) = (folder.path().join("level.toml"), folder.path().join("floor.obj"));
+    std::fs::write(&mesh, "v -9 0 -9\nv 0 0 9\nv 9 0 -9\nf 1 2 3").unwrap();
+    std::fs::write(&scene, "[[source]]\nname = 'a'\nshape = { type = 'mesh', file = './floor.obj' }")
+        .unwrap();
+    let bundle = anydown::formats::load(&scene).unwrap().bundle;
+    assert_eq!(Vec::from_iter(bundle.files().map(|(name, _)| name)), ["floor.obj", "level.toml"]);
+
+    let text = format!("[[source]]\nname = 'a'\nshape = {{ type = 'mesh', file = '{}' }}", mesh.display());
+    let prying = serde_json::json!({ "root": "a.toml", "files": { "a.toml": text.as_bytes() } });
+    let refusal = serde_json::from_value::<anydown::formats::Bundle>(prying).unwrap().open().unwrap_err();
+    assert!(refusal.cause().contains("did not come with it"), "{refusal}");
+
+    drop(folder);
+    assert_eq!(bundle.open().unwrap().scene.field().unwrap().gravity([0.0, 2.0, 0.0], 0.0).y, -9.81);
+}

@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 
 use anydown::Pose;
 use anydown::glam::{EulerRot, Quat, Vec3};
-use anydown::motion::{Button, Character, ControllerKind, Event};
+use anydown::motion::{Button, Character, ControllerKind};
 use anydown_rapier::{Actor, Part, Posture};
 
 use super::model::{BOARD_HEIGHT, HEIGHT};
@@ -47,6 +47,11 @@ pub(super) struct Animation {
     velocity: Vec3,
     lean: Vec3,
     stretch: (f32, f32),
+    was_on_ground: bool,
+}
+
+fn is_on_ground(character: &Character) -> bool {
+    character.stance == anydown::motion::Stance::Grounded
 }
 
 /// Calls `limb` with −1 for the left and 1 for the right.
@@ -159,7 +164,7 @@ impl Animation {
     }
 
     fn stance(&self, character: &Character, player: &Actor) -> Stance {
-        let (speed, is_grounded) = (self.velocity.with_y(0.0).length(), character.ground.is_some());
+        let (speed, is_grounded) = (self.velocity.with_y(0.0).length(), is_on_ground(character));
         let pace = (speed / player.settings().walk_speed.max(0.1)).min(1.25);
         let is_pushing =
             is_grounded && player.input.movement.y > 0.3 && speed < player.settings().push_speed * 0.9;
@@ -177,13 +182,12 @@ impl Animation {
         }
     }
 
-    fn squash(&mut self, events: &[Event], dt: f32) {
-        for event in events {
-            match *event {
-                Event::Jumped => self.stretch.1 = 5.0,
-                Event::Landed { speed, .. } => self.stretch.1 = -(speed * 0.8).min(9.0),
-                _ => {}
-            }
+    fn squash(&mut self, character: &Character, dt: f32) {
+        let rising = (character.velocity - character.ground_velocity).dot(character.up);
+        match (std::mem::replace(&mut self.was_on_ground, is_on_ground(character)), self.was_on_ground) {
+            (true, false) if rising > 2.0 => self.stretch.1 = 5.0,
+            (false, true) => self.stretch.1 = (self.velocity.y * 0.8).clamp(-9.0, 0.0),
+            _ => {}
         }
         let steps = (dt / 0.005).ceil();
         for _ in 0..steps as u32 {
@@ -197,21 +201,15 @@ impl Animation {
             (character.rotation().conjugate(), character.velocity - character.ground_velocity);
         let gained = to_own * (travel - std::mem::replace(&mut self.travel, travel));
         let acceleration =
-            if character.ground.is_some() && dt > 0.0 { (gained / dt).with_y(0.0) } else { Vec3::ZERO };
+            if is_on_ground(character) && dt > 0.0 { (gained / dt).with_y(0.0) } else { Vec3::ZERO };
         self.lean = self.lean.lerp(acceleration.clamp_length_max(45.0), 1.0 - (-9.0 * dt).exp());
         self.velocity = to_own * travel;
     }
 
     /// The pose after `dt` more seconds, with the feet at the origin.
-    pub(super) fn advance(
-        &mut self,
-        character: &Character,
-        player: &Actor,
-        events: &[Event],
-        dt: f32,
-    ) -> Posture {
+    pub(super) fn advance(&mut self, character: &Character, player: &Actor, dt: f32) -> Posture {
+        self.squash(character, dt);
         self.lean_into_motion(character, dt);
-        self.squash(events, dt);
         self.seconds = (self.seconds + dt) % (TAU * 1000.0);
         self.phase = (self.phase + TAU * self.velocity.with_y(0.0).length().min(9.0) * dt / STRIDE) % TAU;
         let (stance, ease) = (self.stance(character, player), 1.0 - (-EASE * dt).exp());

@@ -1,78 +1,159 @@
-//! The player's figure: a small astronaut, built and animated in code.
+//! Each player's figure: a small astronaut, built and animated in code.
 
 mod animation;
 mod model;
 
+use std::collections::BTreeMap;
+
 use anydown::Pose;
-use anydown::motion::{ControllerKind, Stance};
+use anydown::motion::Stance;
 use anydown_rapier::Part;
 use bevy::prelude::*;
 use bevy_anydown::ToBevy;
+use hullfall_sim::{News, PlayerId};
 
 use self::animation::Animation;
-use self::model::{Lamps, Limb, Prop, Root};
-use crate::session::Session;
+use self::model::Model;
+use crate::session::{Session, Shown};
 use crate::view::View;
 use crate::{Phase, palette};
 
-/// Nearer to the camera than this many metres, the figure would fill the view.
+/// Nearer to the camera than this many metres, a figure would fill the view.
 const TOO_NEAR: f32 = 1.25;
+/// Seconds for which a shot's beam shows.
+const BEAM_TIME: f32 = 0.15;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Startup, model::spawn)
-        .add_systems(Update, (pose, show_props, light_lamps).in_set(Phase::Draw));
+    app.init_resource::<Troupe>().add_systems(Update, (cast, pose).chain().in_set(Phase::Draw));
+}
+
+struct Member {
+    model: Model,
+    animation: Animation,
+    lamp_color: Color,
+    /// Where its last shot ended, and the seconds for which that still shows.
+    shot: (Vec3, f32),
+    /// Where its mark of "down" is.
+    mark: Vec3,
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Troupe(BTreeMap<PlayerId, Member>);
+
+impl Troupe {
+    /// The point over a player's head at which to name them.
+    pub(crate) fn mark(&self, player: PlayerId) -> Option<Vec3> {
+        self.0.get(&player).map(|member| member.mark)
+    }
+}
+
+/// Makes a figure for each player who has come, and takes away those of any who have gone.
+fn cast(
+    session: Res<Session>,
+    mut troupe: ResMut<Troupe>,
+    mut commands: Commands,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+) {
+    for (_, Member { model, .. }) in
+        troupe.0.extract_if(.., |&id, _| session.figures().all(|shown| shown.figure.id != id))
+    {
+        [model.root, model.arrow, model.tether, model.beam]
+            .into_iter()
+            .for_each(|entity| commands.entity(entity).despawn());
+    }
+    for Shown { figure, .. } in session.figures() {
+        let member = troupe.0.entry(figure.id).or_insert_with(|| {
+            let model =
+                model::spawn(palette::of_player(figure.id), &mut commands, &mut meshes, &mut materials);
+            Member {
+                model,
+                animation: Animation::default(),
+                lamp_color: Color::NONE,
+                shot: Default::default(),
+                mark: Vec3::ZERO,
+            }
+        });
+        // The suit's lamps take the colour of the active power.
+        let color = palette::of_power(figure.power);
+        if std::mem::replace(&mut member.lamp_color, color) != color {
+            _ = materials.insert(&member.model.lamps, palette::shining(color, 3.0));
+        }
+    }
+    for news in &session.news {
+        if let News::Shot { player, end, .. } = *news {
+            troupe.0.entry(player).and_modify(|member| member.shot = (end.to_bevy(), BEAM_TIME + session.dt));
+        }
+    }
+}
+
+fn rod(from: Vec3, to: Vec3, width: f32) -> Transform {
+    let rotation = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y));
+    Transform { translation: from.midpoint(to), rotation, scale: Vec3::new(width, from.distance(to), width) }
 }
 
 fn pose(
     session: Res<Session>,
     view: Res<View>,
-    mut animation: Local<Animation>,
-    root: Single<(&mut Transform, &mut Visibility), With<Root>>,
-    mut limbs: Query<(&Limb, &mut Transform), Without<Root>>,
+    mut troupe: ResMut<Troupe>,
+    mut placed: Query<(&mut Transform, &mut Visibility)>,
 ) {
-    let (character, player) = (session.character(), session.game.player());
-    let posture = session.posture(&animation.advance(&character, player, &session.events, session.dt));
-    // The root stands at the feet, so that scaling it squashes the figure toward the ground.
-    let feet = Pose { position: character.position, rotation: character.rotation() };
-    let stretch = 1.0 + animation.stretch() * (1.0 - player.limpness());
-    let (mut transform, mut visibility) = root.into_inner();
-    let size = player.settings().height / model::HEIGHT;
-    *transform = feet.to_bevy().with_scale(Vec3::new(stretch.powf(-0.5), stretch, stretch.powf(-0.5)) * size);
-    let is_in_the_way = view.is_first_person()
-        || view.eye.translation.distance(posture[Part::Head].position.to_bevy()) < TOO_NEAR;
-    visibility.set_if_neq(if is_in_the_way { Visibility::Hidden } else { Visibility::Inherited });
-    for (Limb(part), mut transform) in &mut limbs {
-        let Pose { position, rotation } = posture[*part];
-        *transform =
-            Pose { position: feet.to_local(position) / size, rotation: feet.rotation.conjugate() * rotation }
-                .to_bevy();
-    }
-}
+    let mut show = |entity: Entity, at: Option<Transform>| {
+        let Ok((mut transform, mut visibility)) = placed.get_mut(entity) else { return };
+        visibility.set_if_neq(if at.is_some() { Visibility::Inherited } else { Visibility::Hidden });
+        *transform = at.unwrap_or(*transform);
+    };
+    for shown in session.figures() {
+        let (character, player, is_me) =
+            (shown.character(), &shown.figure.actor, shown.figure.id == session.me().id);
+        let Some(Member { model, animation, shot, mark, .. }) = troupe.0.get_mut(&shown.figure.id) else {
+            continue;
+        };
+        let posture = shown.posture(&animation.advance(&character, player, session.dt));
+        // The root stands at the feet, so that scaling it squashes the figure toward the ground.
+        let feet = Pose { position: character.position, rotation: character.rotation() };
+        let (stretch, size) =
+            (1.0 + animation.stretch() * (1.0 - player.limpness()), player.settings().height / model::HEIGHT);
+        let is_in_the_way = (is_me && view.is_first_person())
+            || view.eye.translation.distance(posture[Part::Head].position.to_bevy()) < TOO_NEAR;
+        let scale = Vec3::new(stretch.powf(-0.5), stretch, stretch.powf(-0.5)) * size;
+        show(model.root, (!is_in_the_way).then(|| feet.to_bevy().with_scale(scale)));
+        for (&part, &limb) in Part::ALL.iter().zip(&model.limbs) {
+            let Pose { position, rotation } = posture[part];
+            show(
+                limb,
+                Some(
+                    Pose {
+                        position: feet.to_local(position) / size,
+                        rotation: feet.rotation.conjugate() * rotation,
+                    }
+                    .to_bevy(),
+                ),
+            );
+        }
+        for (controller, prop) in model.props {
+            show(
+                prop,
+                (character.stance != Stance::Ragdoll && controller == player.controller())
+                    .then_some(Transform::IDENTITY),
+            );
+        }
 
-fn show_props(session: Res<Session>, mut props: Query<(&Prop, &mut Visibility)>) {
-    let player = session.game.player();
-    let in_use: Option<ControllerKind> =
-        (player.character.stance != Stance::Ragdoll).then(|| player.controller());
-    for (Prop(controller), mut visibility) in &mut props {
-        visibility.set_if_neq(if in_use == Some(*controller) {
-            Visibility::Inherited
-        } else {
-            Visibility::Hidden
-        });
-    }
-}
-
-/// The suit's lamps take the colour of the active power.
-fn light_lamps(
-    session: Res<Session>,
-    lamps: Res<Lamps>,
-    mut shown: Local<Color>,
-    mut materials: ResMut<Assets<StandardMaterial>>,
-) {
-    let color = palette::of_power(session.game.player().character.powers.active());
-    if std::mem::replace(&mut *shown, color) != color
-        && let Some(mut material) = materials.get_mut(&lamps.0)
-    {
-        *material = palette::shining(color, 3.0);
+        let (middle, up) = (
+            posture[Part::Chest].position.to_bevy(),
+            (-character.gravity).normalize_or(character.up).to_bevy(),
+        );
+        // A far teammate's mark grows, so that it can still be read.
+        let growth = (view.eye.translation.distance(middle) / 12.0).max(1.0);
+        *mark = middle + up * (1.1 + 0.3 * growth);
+        let arrow = Transform {
+            translation: *mark,
+            rotation: Quat::from_rotation_arc(Vec3::Y, up),
+            scale: Vec3::splat(growth),
+        };
+        show(model.arrow, (!is_me).then_some(arrow));
+        show(model.tether, shown.figure.anchor.map(|anchor| rod(middle, anchor.to_bevy(), 1.0)));
+        shot.1 -= session.dt;
+        show(model.beam, (shot.1 > 0.0).then(|| rod(middle, shot.0, 3.0 * shot.1 / BEAM_TIME)));
     }
 }

@@ -14,18 +14,20 @@ pub(super) const HEIGHT: f32 = 1.8;
 /// Metres from the ground to the top of the skateboard.
 pub(super) const BOARD_HEIGHT: f32 = 0.14;
 
-#[derive(Component)]
-pub(super) struct Root;
-
-#[derive(Component)]
-pub(super) struct Limb(pub(super) Part);
-
-/// Shown only with this controller.
-#[derive(Component)]
-pub(super) struct Prop(pub(super) ControllerKind);
-
-#[derive(Resource)]
-pub(super) struct Lamps(pub(super) Handle<StandardMaterial>);
+/// The entities and the material of one figure that change as it plays.
+pub(super) struct Model {
+    pub(super) root: Entity,
+    /// In the order of `Part::ALL`.
+    pub(super) limbs: Vec<Entity>,
+    /// Each is shown only with its controller.
+    pub(super) props: [(ControllerKind, Entity); 2],
+    /// Over the head, pointing along −Y.
+    pub(super) arrow: Entity,
+    /// Rods along Y, a metre long.
+    pub(super) tether: Entity,
+    pub(super) beam: Entity,
+    pub(super) lamps: Handle<StandardMaterial>,
+}
 
 #[derive(Clone, Copy)]
 enum Cloth {
@@ -104,10 +106,11 @@ fn skateboard() -> Vec<Piece> {
 }
 
 pub(super) fn spawn(
-    mut commands: Commands,
-    mut meshes: ResMut<Assets<Mesh>>,
-    mut materials: ResMut<Assets<StandardMaterial>>,
-) {
+    trim: Color,
+    commands: &mut Commands,
+    meshes: &mut Assets<Mesh>,
+    materials: &mut Assets<StandardMaterial>,
+) -> Model {
     // A little light of its own keeps the figure clear on a planet's dark side.
     let cloth = |base_color: Color, perceptual_roughness: f32| StandardMaterial {
         base_color,
@@ -117,29 +120,46 @@ pub(super) fn spawn(
     };
     let wardrobe = [
         cloth(Color::srgb(0.96, 0.95, 0.93), 0.6),
-        cloth(Color::srgb(1.0, 0.42, 0.16), 0.5),
+        cloth(trim, 0.5),
         cloth(Color::srgb(0.17, 0.18, 0.32), 0.7),
         cloth(Color::srgb(0.06, 0.1, 0.26), 0.15),
         StandardMaterial::default(),
     ]
     .map(|material| materials.add(material));
-    commands.insert_resource(Lamps(wardrobe[Cloth::Lamp as usize].clone()));
 
-    let root = commands.spawn((Root, Transform::default(), Visibility::default())).id();
-    let hover_rings = vec![
-        at(band(0.34, 0.022), [0.0, 0.14, 0.0], Cloth::Lamp),
-        at(band(0.2, 0.014), [0.0, 0.05, 0.0], Cloth::Lamp),
-    ];
-    let mut groups: Vec<_> =
-        Part::ALL.iter().map(|&part| (commands.spawn(Limb(part)).id(), pieces(part))).collect();
-    groups.push((commands.spawn(Prop(ControllerKind::Skater)).id(), skateboard()));
-    groups.push((commands.spawn(Prop(ControllerKind::Hover)).id(), hover_rings));
-    for (group, pieces) in groups {
-        commands.entity(group).insert((Transform::default(), Visibility::default(), ChildOf(root)));
+    let root = commands.spawn((Transform::default(), Visibility::default())).id();
+    let mut group = |pieces: Vec<Piece>, parent: Option<Entity>| {
+        let group = commands.spawn((Transform::default(), Visibility::default())).id();
+        parent.into_iter().for_each(|parent| _ = commands.entity(group).insert(ChildOf(parent)));
         for (mesh, cloth) in pieces {
             // Its only shadow is the one straight down, which tells a player where they will land.
             let material = MeshMaterial3d(wardrobe[cloth as usize].clone());
             commands.spawn((Mesh3d(meshes.add(mesh)), material, NotShadowCaster, ChildOf(group)));
         }
+        group
+    };
+    let hover_rings = vec![
+        at(band(0.34, 0.022), [0.0, 0.14, 0.0], Cloth::Lamp),
+        at(band(0.2, 0.014), [0.0, 0.05, 0.0], Cloth::Lamp),
+    ];
+    let tip = Mesh::from(Cone::new(0.15, 0.26)).rotated_by(Quat::from_rotation_x(FRAC_PI_2 * 2.0));
+    let rod = |cloth| vec![at(Cylinder::new(0.025, 1.0), [0.0; 3], cloth)];
+    Model {
+        root,
+        limbs: Part::ALL.iter().map(|&part| group(pieces(part), Some(root))).collect(),
+        props: [
+            (ControllerKind::Skater, group(skateboard(), Some(root))),
+            (ControllerKind::Hover, group(hover_rings, Some(root))),
+        ],
+        arrow: group(
+            vec![
+                at(tip, [0.0, -0.12, 0.0], Cloth::Lamp),
+                at(Cylinder::new(0.05, 0.26), [0.0, 0.12, 0.0], Cloth::Lamp),
+            ],
+            None,
+        ),
+        tether: group(rod(Cloth::Lamp), None),
+        beam: group(rod(Cloth::Trim), None),
+        lamps: wardrobe[Cloth::Lamp as usize].clone(),
     }
 }

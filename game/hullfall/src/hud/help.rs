@@ -21,6 +21,7 @@ pub(super) struct Shown {
     controller: ControllerKind,
     power: Option<Power>,
     turn_time: f32,
+    is_online: bool,
 }
 
 fn rows(shown: Shown) -> Vec<(&'static str, String)> {
@@ -38,11 +39,16 @@ fn rows(shown: Shown) -> Vec<(&'static str, String)> {
     rows.extend([
         ("dodge", "roll on landing".into()),
         ("controller", format!("{:?}", shown.controller).to_lowercase()),
+        ("shoot", "shove".into()),
+        ("ping", "ping".into()),
         ("view", "first person".into()),
         ("turn_time", format!("view turn {} s", shown.turn_time)),
         ("respawn", "respawn".into()),
         ("help", "hide this".into()),
     ]);
+    if shown.is_online {
+        rows.extend([("chat", "chat".into()), ("network", "network".into())]);
+    }
     rows
 }
 
@@ -52,7 +58,7 @@ pub(super) fn update(
     old: Query<Entity, With<Help>>,
     mut last: Local<Option<Shown>>,
 ) {
-    let player = session.game.player();
+    let player = session.player();
     let shown = Shown {
         uses_pad: controls.uses_pad,
         is_hidden: controls.hides_help,
@@ -60,6 +66,7 @@ pub(super) fn update(
         controller: player.controller(),
         power: player.character.powers.active(),
         turn_time: view.rig.settings().turn_time,
+        is_online: session.link.is_online(),
     };
     if last.replace(shown) == Some(shown) {
         return;

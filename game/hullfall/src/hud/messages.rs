@@ -3,7 +3,7 @@
 use anydown::motion::{Event, Reason};
 use bevy::prelude::*;
 use bevy_anydown::{CurrentLevel, LevelWatcher};
-use hullfall_sim::{Game, News};
+use hullfall_sim::News;
 
 use super::{centered, panel, words};
 use crate::controls::Controls;
@@ -67,13 +67,15 @@ fn of_event(event: &Event) -> Option<(String, Color)> {
     Some((text.to_owned(), color))
 }
 
-fn of_news(news: &News, game: &Game) -> Option<(String, Color)> {
-    let scene = &game.level().scene;
-    let (found, all) = game.goals().score(scene);
+fn of_news(news: &News, session: &Session) -> Option<(String, Color)> {
+    let scene = &session.level().scene;
+    let (found, all) = session.goals.score(scene);
     match *news {
-        News::Checkpoint { marker } => Some((scene.markers.get(marker)?.text.clone(), palette::MINT)),
+        News::Checkpoint { marker, player } if player == session.me().id => {
+            Some((scene.markers.get(marker)?.text.clone(), palette::MINT))
+        }
         News::Collected { .. } if found == all => {
-            Some((format!("All {all} stars, in {:.0} seconds!", game.time()), palette::GOLD))
+            Some((format!("All {all} stars, in {:.0} seconds!", session.time()), palette::GOLD))
         }
         _ => None,
     }
@@ -81,19 +83,21 @@ fn of_news(news: &News, game: &Game) -> Option<(String, Color)> {
 
 pub(super) fn update(
     (session, controls, fall): (Res<Session>, Res<Controls>, Res<Fall>),
-    (level, watcher): (Res<CurrentLevel>, Res<LevelWatcher>),
+    (level, watcher): (Res<CurrentLevel>, Option<Res<LevelWatcher>>),
     mut notice: Local<(Option<(String, Color)>, f32)>,
     mut lines: Query<(&Line, &ChildOf, &mut Text, &mut TextColor)>,
     mut panels: Query<&mut Visibility>,
 ) {
-    let reloaded = (level.is_changed() && !level.is_added()).then(|| match level.warnings().first() {
-        Some(warning) => (format!("Reloaded, but {}", warning.cause()), palette::GOLD),
-        None => ("Reloaded".to_owned(), palette::MINT),
+    let reloaded = (level.is_changed() && !level.is_added() && watcher.is_some()).then(|| {
+        match level.warnings().first() {
+            Some(warning) => (format!("Reloaded, but {}", warning.cause()), palette::GOLD),
+            None => ("Reloaded".to_owned(), palette::MINT),
+        }
     });
     let from_play = session
         .news
         .iter()
-        .find_map(|news| of_news(news, &session.game))
+        .find_map(|news| of_news(news, &session))
         .or_else(|| session.events.iter().find_map(of_event));
     notice.1 -= session.dt;
     if let Some(fresh) = reloaded.or(from_play) {
@@ -101,21 +105,21 @@ pub(super) fn update(
     }
     for (line, parent, mut text, mut ink) in &mut lines {
         let message = match line {
-            Line::Sign => session.game.sign().map(|sign| (with_keys(sign, &controls), palette::PAPER)),
+            Line::Sign => {
+                hullfall_sim::sign(&session.level().scene, &session.player().character, session.time())
+                    .map(|sign| (with_keys(sign, &controls), palette::PAPER))
+            }
             Line::Notice => notice.0.clone().filter(|_| notice.1 > 0.0),
             Line::Cue => fall.until_dodge.filter(|&wait| wait < 1.2).map(|wait| match wait > 0.0 {
                 true => ("Hard landing: wait...".to_owned(), palette::DANGER),
                 false => (with_keys("{dodge} NOW", &controls), palette::MINT),
             }),
-            Line::Problem => watcher.problem().map(|problem| {
+            Line::Problem => watcher.as_ref().and_then(|watcher| watcher.problem()).map(|problem| {
                 (format!("The scene did not reload. The old one stays.\n\n{problem}"), palette::GOLD)
             }),
         };
         let (words, color) = message.unwrap_or_default();
-        if let Ok(mut visibility) = panels.get_mut(parent.parent()) {
-            visibility.set_if_neq(if words.is_empty() { Visibility::Hidden } else { Visibility::Inherited });
-        }
-        text.set_if_neq(Text(words));
+        super::fill(&mut text, words, parent, &mut panels);
         ink.set_if_neq(TextColor(color));
     }
 }

@@ -1,16 +1,25 @@
 //! Everything written on the screen.
 
+mod chat;
 mod help;
 mod messages;
+mod network;
 mod status;
+mod tags;
 
 use bevy::prelude::*;
 
 use crate::{Phase, palette};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Startup, (status::spawn, messages::spawn))
-        .add_systems(Update, (help::update, status::update, messages::update).in_set(Phase::Draw));
+    app.add_systems(Startup, (status::spawn, messages::spawn, chat::spawn, network::spawn))
+        .init_resource::<chat::Chat>()
+        .add_systems(Update, chat::type_line.before(Phase::Listen))
+        .add_systems(Update, (chat::update, network::update).after(Phase::Play))
+        .add_systems(
+            Update,
+            (help::update, status::update, messages::update, tags::update).in_set(Phase::Draw),
+        );
 }
 
 fn words(text: impl Into<String>, size: f32, color: Color) -> impl Bundle {
@@ -34,4 +43,12 @@ fn centered(top: Val, bottom: Val) -> Node {
         column_gap: px(6),
         ..default()
     }
+}
+
+/// Sets the text in a panel, and hides the panel while there is none.
+fn fill(text: &mut Mut<Text>, words: String, parent: &ChildOf, panels: &mut Query<&mut Visibility>) {
+    if let Ok(mut visibility) = panels.get_mut(parent.parent()) {
+        visibility.set_if_neq(if words.is_empty() { Visibility::Hidden } else { Visibility::Inherited });
+    }
+    text.set_if_neq(Text(words));
 }

@@ -48,12 +48,11 @@ pub(super) fn update(
     mut score: Single<&mut Text, With<Score>>,
     bar: Single<(&mut Node, &mut BackgroundColor), With<Health>>,
 ) {
-    let game = &session.game;
-    score.set_if_neq(Text::new(match game.goals().score(&game.level().scene) {
+    score.set_if_neq(Text::new(match session.goals.score(&session.level().scene) {
         (_, 0) => "Health".to_owned(),
         (found, all) => format!("Stars {found}/{all}"),
     }));
-    let ((mut node, mut color), health) = (bar.into_inner(), game.player().character.health);
+    let ((mut node, mut color), health) = (bar.into_inner(), session.player().character.health);
     if node.width != percent(health) {
         (node.width, color.0) =
             (percent(health), palette::DANGER.mix(&palette::MINT, (health / 100.0).powi(2)));

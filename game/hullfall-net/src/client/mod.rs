@@ -1,0 +1,401 @@
+//! One player's end of a game.
+
+mod clock;
+mod play;
+mod prediction;
+mod stage;
+mod timeline;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use anydown::Level;
+use anydown::formats::{self, Bundle, Problem};
+use anydown::motion::{Event, Landing};
+use anydown_rapier::{Actor, Physics};
+use hullfall_sim::tuning::DT;
+use hullfall_sim::{Goals, News, PlayerId};
+
+pub use stage::{Figure, Moment};
+
+use self::clock::Offset;
+use self::play::Play;
+use self::prediction::{GLIDE, MOST_HISTORY};
+use crate::invite::Secret;
+use crate::wire::{
+    Farewell, Hello, Inputs, MOST_CHAT, MOST_NAME, Parcel, REPEATS, SNAPSHOT_EVERY, Snapshot, ToClient,
+    ToHost, VERSION, decode, encode, plain,
+};
+use crate::world::WorldId;
+use crate::{Controls, World};
+
+/// Ticks by which input is meant to be early, on a link that loses nothing and on one that does.
+const LEAD: (f64, f64) = (1.5, 3.5);
+/// Ticks behind the slower snapshots at which others are shown: time for the next, and most of one more.
+const DELAY: f64 = 3.5;
+/// A link counts as lossy for this many ticks after a snapshot goes missing.
+const LOSS_MEMORY: f64 = 600.0;
+/// Happenings that are kept until someone takes them.
+const MOST_HAPPENINGS: usize = 4096;
+
+/// Something to show or to sound.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Happening {
+    /// To the player's own character, as first predicted.
+    Own(Event),
+    /// In the game.
+    News(News),
+    /// A line of plain text, and who said it, if it is not the host's own notice.
+    Chat(Option<String>, String),
+}
+
+/// How the link is doing. Counts run from the start.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Stats {
+    /// As QUIC measures it.
+    pub round_trip: Duration,
+    /// With headers.
+    pub bytes_received: u64,
+    /// With headers.
+    pub bytes_sent: u64,
+    /// Snapshots that were used.
+    pub snapshots: u64,
+    /// Snapshots that never came, or came too late.
+    pub snapshots_lost: u64,
+    /// Snapshots against which a prediction was judged.
+    pub checks: u64,
+    /// Those that it had missed by more than a centimetre.
+    pub corrections: u64,
+    /// Metres by which it missed the last.
+    pub last_miss: f32,
+}
+
+/// What to draw now: somewhere between the last two moments.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    /// The level that they are of.
+    pub level: Arc<Level>,
+    /// The tick before last.
+    pub earlier: Arc<Moment>,
+    /// The last tick.
+    pub later: Arc<Moment>,
+    /// From 0 at the one to 1 at the other.
+    pub blend: f32,
+}
+
+/// Predicts its own player, and shows everyone else a little in the past.
+pub struct Client {
+    name: String,
+    secret: Secret,
+    seat: Option<PlayerId>,
+    farewell: Option<Farewell>,
+    roster: Vec<(PlayerId, String)>,
+    goals: Goals,
+    /// The host's present world, by number.
+    wanted: Option<(u32, WorldId)>,
+    /// The last world that was loaded or offered.
+    at_hand: Option<World>,
+    loading: Option<JoinHandle<Result<World, Problem>>>,
+    play: Option<Play>,
+    frame: Option<Frame>,
+    playing: Offset,
+    showing: Offset,
+    lossy_until: f64,
+    controls: Controls,
+    script: VecDeque<Controls>,
+    /// Newest first: each tick of input, and the local time at which it was sent.
+    sent: VecDeque<(u64, Controls, f64)>,
+    happenings: Vec<Happening>,
+    pub(crate) stats: Stats,
+    pub(crate) outbox: Vec<Parcel>,
+}
+
+fn in_ticks(now: Duration) -> f64 {
+    now.as_secs_f64() / DT
+}
+
+impl Client {
+    pub(crate) fn new(name: &str, secret: Secret) -> Self {
+        let name = plain(name, MOST_NAME + 2);
+        let hello = Parcel::Message(encode(&Hello { version: VERSION, secret, name: name.clone() }));
+        Self {
+            name,
+            secret,
+            seat: None,
+            farewell: None,
+            roster: Vec::new(),
+            goals: Goals::default(),
+            wanted: None,
+            at_hand: None,
+            loading: None,
+            play: None,
+            frame: None,
+            playing: Offset::default(),
+            showing: Offset::default(),
+            lossy_until: 0.0,
+            controls: Controls::default(),
+            script: VecDeque::new(),
+            sent: VecDeque::new(),
+            happenings: Vec::new(),
+            stats: Stats::default(),
+            outbox: vec![hello],
+        }
+    }
+
+    /// As new, under the name that the host gave it.
+    pub(crate) fn start_again(&mut self) {
+        let name = self.seat.and_then(|seat| self.name_of(seat)).unwrap_or(&self.name).to_owned();
+        *self =
+            Self { at_hand: self.at_hand.take(), frame: self.frame.take(), ..Self::new(&name, self.secret) };
+    }
+
+    /// Saves loading `world` again, if the host turns out to be playing it.
+    pub fn offer(&mut self, world: World) {
+        self.at_hand = Some(world);
+    }
+
+    /// The player's controls from the next tick on. Presses are kept until a tick has had them.
+    pub fn steer(&mut self, controls: Controls) {
+        self.controls = controls.after(self.controls);
+    }
+
+    /// Plays these, one a tick, before the player's own.
+    pub fn follow_script(&mut self, script: impl IntoIterator<Item = Controls>) {
+        self.script = script.into_iter().collect();
+    }
+
+    /// Says something to everyone.
+    pub fn say(&mut self, text: &str) {
+        self.tell(&ToHost::Chat(plain(text, MOST_CHAT)));
+    }
+
+    /// Its seat, once it has been let in.
+    pub fn seat(&self) -> Option<PlayerId> {
+        self.seat
+    }
+
+    /// Why it is out of the game, if it is.
+    pub fn farewell(&self) -> Option<&Farewell> {
+        self.farewell.as_ref()
+    }
+
+    /// Everyone's seat and name.
+    pub fn roster(&self) -> &[(PlayerId, String)] {
+        &self.roster
+    }
+
+    fn name_of(&self, seat: PlayerId) -> Option<&str> {
+        self.roster.iter().find(|(id, _)| *id == seat).map(|(_, name)| name.as_str())
+    }
+
+    /// What the crew has found.
+    pub fn goals(&self) -> &Goals {
+        &self.goals
+    }
+
+    /// How the link is doing.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    /// What has happened since this was last called.
+    pub fn take_happenings(&mut self) -> Vec<Happening> {
+        std::mem::take(&mut self.happenings)
+    }
+
+    /// The predicted player, in the predicted world: what to aim through and to cast shadows on.
+    pub fn predicted(&self) -> Option<(&Actor, &Physics, &Level)> {
+        self.play.as_ref()?.own.as_ref().map(|own| (own.player(), &own.physics, &*own.level))
+    }
+
+    /// Where and when the player will land, if that is within `seconds`.
+    pub fn landing(&self, seconds: f32) -> Option<Landing> {
+        let own = self.play.as_ref()?.own.as_ref()?;
+        own.physics.predict_landing(&own.level, own.actor, DT, seconds)
+    }
+
+    /// What to draw at `now`; none until play begins.
+    pub fn frame(&self, now: Duration) -> Option<Frame> {
+        let frame = self.frame.clone()?;
+        let past_later =
+            self.playing.get().map_or(1.0, |offset| in_ticks(now) + offset + 1.0 - frame.later.time / DT);
+        Some(Frame { blend: past_later.clamp(0.0, 1.0) as f32, ..frame })
+    }
+
+    fn tell(&mut self, message: &ToHost) {
+        self.outbox.push(Parcel::Message(encode(message)));
+    }
+
+    fn note(&mut self, happening: Happening) {
+        if self.happenings.len() < MOST_HAPPENINGS {
+            self.happenings.push(happening);
+        }
+    }
+
+    fn give_up(&mut self, farewell: Farewell) {
+        self.outbox.push(Parcel::Close(Farewell::Left));
+        self.farewell.get_or_insert(farewell);
+    }
+
+    pub(crate) fn receive(&mut self, now: Duration, parcel: Parcel) {
+        match parcel {
+            Parcel::Close(Farewell::Scene(_)) => self.give_up(Farewell::Nonsense),
+            Parcel::Close(farewell) => self.give_up(farewell),
+            Parcel::Datagram(bytes) => {
+                _ = decode(&bytes).and_then(|snapshot| self.take_snapshot(in_ticks(now), &snapshot))
+            }
+            Parcel::Message(bytes) => match decode(&bytes) {
+                Some(ToClient::Welcome(seat)) => self.seat = Some(seat),
+                Some(ToClient::Secret(secret)) => self.secret = secret,
+                Some(ToClient::World { number, id }) => self.find_world(number, id),
+                Some(ToClient::Content(bundle)) => self.load(bundle),
+                Some(ToClient::Roster(roster)) => {
+                    self.roster = roster.iter().map(|(id, name)| (*id, plain(name, MOST_NAME + 2))).collect()
+                }
+                Some(ToClient::Goals(goals)) => self.goals = goals,
+                Some(ToClient::News(news)) => self.note(Happening::News(news)),
+                Some(ToClient::Chat { from, text }) => self.note(Happening::Chat(
+                    from.map(|name| plain(&name, MOST_NAME + 2)),
+                    plain(&text, MOST_CHAT),
+                )),
+                None => self.give_up(Farewell::Nonsense),
+            },
+        }
+    }
+
+    fn find_world(&mut self, number: u32, id: WorldId) {
+        (self.play, self.loading) = (None, None);
+        if self.at_hand.as_ref().is_none_or(|world| world.id != id) {
+            match id.built_in.as_ref().map(|(name, _)| formats::built_in(name)) {
+                Some(Some(bundle)) => self.load(bundle),
+                Some(None) => self.give_up(Farewell::Version),
+                None => self.tell(&ToHost::WantContent { world: number }),
+            }
+        }
+        self.wanted = Some((number, id));
+    }
+
+    /// A large scene takes longer to open than the connection would wait.
+    fn load(&mut self, bundle: Bundle) {
+        self.loading = Some(std::thread::spawn(move || World::from_loaded(bundle.open()?)));
+    }
+
+    fn enter_world(&mut self) {
+        let Some((number, id)) = self.wanted.clone().filter(|_| self.play.is_none()) else { return };
+        match self.loading.take_if(|thread| thread.is_finished()).map(JoinHandle::join) {
+            Some(Ok(Ok(world))) if world.id.built_in.is_some() && id.built_in.is_some() && world.id != id => {
+                self.give_up(Farewell::Version)
+            }
+            Some(Ok(Ok(world))) => self.at_hand = Some(world),
+            Some(Ok(Err(problem))) => self.give_up(Farewell::Scene(plain(problem.cause(), MOST_CHAT))),
+            Some(Err(_)) => self.give_up(Farewell::Nonsense),
+            None => {}
+        }
+        if let Some(world) = self.at_hand.as_ref().filter(|world| world.id == id) {
+            self.play = Some(Play::new(world.arena.clone()));
+            self.tell(&ToHost::Ready { world: number });
+        }
+    }
+
+    fn take_snapshot(&mut self, now: f64, snapshot: &Snapshot) -> Option<()> {
+        let play = self
+            .play
+            .as_mut()
+            .filter(|_| self.wanted.as_ref().is_some_and(|&(number, _)| number == snapshot.world))?;
+        let last = play.newest();
+        play.take(self.seat?, snapshot, &mut self.stats)?;
+        let lost = if last == 0 { 0 } else { ((snapshot.tick - last) / SNAPSHOT_EVERY).saturating_sub(1) };
+        (self.stats.snapshots, self.stats.snapshots_lost) =
+            (self.stats.snapshots + 1, self.stats.snapshots_lost + lost);
+        if lost > 0 {
+            self.lossy_until = now + LOSS_MEMORY;
+        }
+        let behind = snapshot.tick as f64 - now;
+        self.showing.add(now, behind);
+        self.showing.steer(0.1, -DELAY, (0.1, 0.04));
+        self.playing.guess(behind + in_ticks(self.stats.round_trip) * 1.2 + LEAD.1);
+        if let Some((tick, early)) = snapshot.echo
+            && let Some(&(_, _, sent_at)) = self.sent.iter().find(|&&(sent, ..)| sent == tick)
+        {
+            self.playing.add(now, tick as f64 - f64::from(early) - sent_at);
+            self.playing.steer(0.95, if now < self.lossy_until { LEAD.1 } else { LEAD.0 }, (0.04, 0.3));
+        }
+        Some(())
+    }
+
+    pub(crate) fn update(&mut self, now: Duration) {
+        if self.farewell.is_some() {
+            return;
+        }
+        self.enter_world();
+        let now = in_ticks(now);
+        let Some(due) = self.playing.get().map(|offset| now + offset) else { return };
+        while let Some(tick) = self
+            .play
+            .as_ref()
+            .and_then(|play| Some(play.own.as_ref()?.tick))
+            .filter(|&tick| tick as f64 <= due)
+        {
+            if due - tick as f64 > MOST_HISTORY as f64 {
+                // It has slept so long that the next snapshot is the quicker way to catch up.
+                return;
+            }
+            self.run_tick(now, tick, due - tick as f64);
+        }
+    }
+
+    /// Runs `tick`, which has been due for `overdue` ticks.
+    fn run_tick(&mut self, now: f64, tick: u64, overdue: f64) -> Option<()> {
+        let seen_tick = now - overdue + self.showing.get()?;
+        // Ticks that only catch up with the host's first word get no input: it would come too late.
+        let is_catching_up = self.sent.front().is_none_or(|&(last, ..)| last + 1 != tick) && overdue >= 1.0;
+        let controls = match is_catching_up {
+            true => Controls::default(),
+            false => self.next_controls().stamped((tick as f64 - seen_tick + 1.0).round() as u8),
+        };
+        let play = self.play.as_mut()?;
+        let own = play.own.as_mut()?;
+        own.step(controls);
+        own.unshown *= GLIDE;
+        let (events, level) = (own.player().events().clone(), own.level.clone());
+        let later = Arc::new(play.stage.advance(self.seat?, own, seen_tick));
+        let earlier = self
+            .frame
+            .take()
+            .filter(|old| Arc::ptr_eq(&old.level, &level))
+            .map_or_else(|| later.clone(), |old| old.later);
+        self.frame = Some(Frame { level, earlier, later, blend: 0.0 });
+        let ack = play.newest();
+        events.iter().for_each(|&event| self.note(Happening::Own(event)));
+        if !is_catching_up {
+            self.send_input(now, tick, controls, ack);
+        }
+        Some(())
+    }
+
+    fn next_controls(&mut self) -> Controls {
+        let live = std::mem::take(&mut self.controls);
+        self.controls = live.continued();
+        self.script.pop_front().unwrap_or(live)
+    }
+
+    fn send_input(&mut self, now: f64, tick: u64, controls: Controls, ack: u64) {
+        self.sent.push_front((tick, controls, now));
+        self.sent.truncate(MOST_HISTORY);
+        let unbroken =
+            self.sent.iter().zip((0..=tick).rev()).take_while(|&(&(sent, ..), expected)| sent == expected);
+        let mut newer = None;
+        let controls = unbroken
+            .take(REPEATS)
+            .map(|(&(_, controls, _), _)| Some(controls).filter(|&one| newer.replace(one) != Some(one)));
+        let world = self.wanted.as_ref().map_or(0, |&(number, _)| number);
+        self.outbox.push(Parcel::Datagram(encode(&Inputs {
+            world,
+            ack,
+            newest: tick,
+            controls: controls.collect(),
+        })));
+    }
+}

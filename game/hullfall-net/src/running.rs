@@ -1,0 +1,214 @@
+//! Runs a node in real time, on a thread of its own, so that a slow frame delays no packet.
+
+use std::io;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use crate::{Guest, Host, Invite, Node, Server, Solo};
+
+const POLL: Duration = Duration::from_millis(1);
+/// Packets taken between updates, so that a flood cannot hold up the game.
+const MOST_PACKETS: usize = 512;
+/// With no network to keep up with, a longer stall than this is taken out of the game's time.
+const LONGEST_STALL: Duration = Duration::from_millis(250);
+
+/// Why a game could not be hosted or joined.
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    /// No socket could be opened there.
+    #[error("cannot listen on {0}: {1}\n  fix: close the other game, or choose another port with --listen")]
+    Listen(SocketAddr, io::Error),
+    /// The invite's address names no machine.
+    #[error(
+        "the invite's address, `{0}`, was not found\n  fix: check your connection, or ask for the invite again"
+    )]
+    Address(String),
+}
+
+struct Shared<N> {
+    node: N,
+    now: Duration,
+    /// Time stops here.
+    limit: Duration,
+}
+
+/// A node that is being run. Dropping it says goodbye and stops it.
+pub struct Running<N: Node> {
+    shared: Arc<Mutex<Shared<N>>>,
+    stop: Arc<AtomicBool>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl<N: Node> Running<N> {
+    fn start(node: N, socket: Option<UdpSocket>) -> Self {
+        let shared = Arc::new(Mutex::new(Shared { node, now: Duration::ZERO, limit: Duration::MAX }));
+        let stop = Arc::new(AtomicBool::new(false));
+        let (own, stopped) = (shared.clone(), stop.clone());
+        let thread = std::thread::spawn(move || {
+            let (mut last, mut buffer) = (Instant::now(), [0; 2048]);
+            loop {
+                std::thread::sleep(POLL);
+                let (mut shared, is_last) =
+                    (own.lock().unwrap_or_else(PoisonError::into_inner), stopped.load(Ordering::Relaxed));
+                let passed = std::mem::replace(&mut last, Instant::now()).elapsed();
+                let passed = if socket.is_some() { passed } else { passed.min(LONGEST_STALL) };
+                shared.now = (shared.now + passed).min(shared.limit).max(shared.now);
+                shared.turn(socket.as_ref(), &mut buffer, is_last);
+                if is_last {
+                    return;
+                }
+            }
+        });
+        Self { shared, stop, thread: Some(thread) }
+    }
+
+    /// Gives `act` the node and its time. The node waits meanwhile.
+    pub fn with<T>(&self, act: impl FnOnce(&mut N, Duration) -> T) -> T {
+        let shared = &mut *self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        act(&mut shared.node, shared.now)
+    }
+}
+
+impl<N: Node> Shared<N> {
+    fn turn(&mut self, socket: Option<&UdpSocket>, buffer: &mut [u8], is_last: bool) {
+        for _ in 0..MOST_PACKETS {
+            match socket.map(|socket| socket.recv_from(buffer)) {
+                Some(Ok((size, from))) => self.node.receive(self.now, from, &buffer[..size]),
+                // Some systems report here that an earlier packet found nobody.
+                Some(Err(error)) if error.kind() != io::ErrorKind::WouldBlock => {}
+                _ => break,
+            }
+        }
+        self.node.update(self.now);
+        if is_last {
+            self.node.close(self.now);
+        }
+        while let Some(((to, packet), socket)) = self.node.transmit().zip(socket) {
+            // A packet that cannot be sent is a lost packet, which QUIC makes good.
+            _ = socket.send_to(&packet, to);
+        }
+    }
+}
+
+impl<N: Node> Drop for Running<N> {
+    fn drop(&mut self) {
+        self.stop.store(true, Ordering::Relaxed);
+        _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+fn bind(address: SocketAddr) -> Result<(UdpSocket, SocketAddr), StartError> {
+    let open = || {
+        let socket = UdpSocket::bind(address)?;
+        socket.set_nonblocking(true)?;
+        socket.local_addr().map(|bound| (socket, bound))
+    };
+    open().map_err(|error| StartError::Listen(address, error))
+}
+
+impl Running<Solo> {
+    /// Plays alone. It opens no socket.
+    pub fn solo(solo: Solo) -> Self {
+        Self::start(solo, None)
+    }
+
+    /// Lets the game's time run until it reads `limit`, and no further.
+    pub fn run_until(&self, limit: Duration) {
+        self.shared.lock().unwrap_or_else(PoisonError::into_inner).limit = limit;
+    }
+}
+
+impl Running<Guest> {
+    /// Joins the game of `invite`. `prepare` has the guest before it connects.
+    ///
+    /// # Errors
+    /// If the address is not found, or no socket can be opened.
+    pub fn join(invite: &Invite, name: &str, prepare: impl FnOnce(&mut Guest)) -> Result<Self, StartError> {
+        let found = invite.address.to_socket_addrs().ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
+        let host = found.ok_or_else(|| StartError::Address(invite.address.clone()))?;
+        let own: IpAddr = match host.ip() {
+            ip if ip.is_loopback() => ip,
+            IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
+            IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
+        };
+        let (socket, mut guest) = (bind((own, 0).into())?.0, Guest::new(invite, host, name));
+        prepare(&mut guest);
+        Ok(Self::start(guest, Some(socket)))
+    }
+}
+
+/// A game that is open to the network.
+pub struct Hosting {
+    /// The server.
+    pub server: Running<Server>,
+    bound: SocketAddr,
+}
+
+impl Hosting {
+    /// Opens the socket. It comes first, so that a port that is taken leaves no empty recording behind.
+    ///
+    /// # Errors
+    /// If no socket can be opened there.
+    pub fn listen(address: SocketAddr) -> Result<(UdpSocket, SocketAddr), StartError> {
+        bind(address)
+    }
+
+    /// Serves `host` on what [`Self::listen`] gave. The invite names `public`, a host name or an
+    /// address with or without a port, or else this machine's address on its own network.
+    pub fn start(host: Host, (socket, bound): (UdpSocket, SocketAddr), public: Option<&str>) -> Self {
+        let interfaces =
+            || if_addrs::get_if_addrs().unwrap_or_default().iter().map(if_addrs::Interface::ip).collect();
+        let address = advertised(bound, public, interfaces);
+        Self { server: Running::start(Server::new(host, address), Some(socket)), bound }
+    }
+
+    /// What to pass to friends.
+    pub fn invite(&self) -> Invite {
+        self.server.with(|server, _| server.invite())
+    }
+
+    /// The invite for the host's own player, who need not go by way of the router.
+    pub fn own_invite(&self) -> Invite {
+        Invite { address: advertised(self.bound, None, Vec::new), ..self.invite() }
+    }
+}
+
+fn advertised(bound: SocketAddr, public: Option<&str>, interfaces: impl FnOnce() -> Vec<IpAddr>) -> String {
+    let at = |ip: IpAddr| SocketAddr::new(ip, bound.port()).to_string();
+    match public {
+        Some(name) => name.parse().map_or_else(
+            |_| if name.contains(':') { name.to_owned() } else { format!("{name}:{}", bound.port()) },
+            at,
+        ),
+        None if bound.ip().is_unspecified() => {
+            let loopback =
+                if bound.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() };
+            at(interfaces()
+                .into_iter()
+                .find(|ip| !ip.is_loopback() && ip.is_ipv4() == bound.is_ipv4())
+                .unwrap_or(loopback))
+        }
+        None => at(bound.ip()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_invite_names_an_address_that_others_can_reach() {
+        let interfaces = || ["127.0.0.1", "::1", "192.168.1.20"].map(|ip| ip.parse().unwrap()).to_vec();
+        let cases = [
+            ("0.0.0.0:7457", None, "192.168.1.20:7457"),
+            ("127.0.0.1:9", None, "127.0.0.1:9"),
+            ("0.0.0.0:7457", Some("den.example"), "den.example:7457"),
+            ("0.0.0.0:7457", Some("den.example:80"), "den.example:80"),
+            ("[::]:7457", Some("2001:db8::1"), "[2001:db8::1]:7457"),
+        ];
+        for (bound, public, expected) in cases {
+            assert_eq!(super::advertised(bound.parse().unwrap(), public, interfaces), expected);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+use std::time::Duration;
+
+use hullfall_net::{Bot, Client, Happening, Invite, Running};
+use serde_json::json;
+
+use crate::{Outcome, print};
+
+const THINK_EVERY: Duration = Duration::from_millis(4);
+const REPORT_EVERY: Duration = Duration::from_millis(250);
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// From the host
+    invite: Invite,
+    /// What the others see it as
+    #[arg(long, default_value = "Bot")]
+    name: String,
+    /// Decides what it does
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+/// Everyone that the client is drawing, itself first.
+fn sighting(client: &Client, now: Duration) -> Option<serde_json::Value> {
+    let moment = client.frame(now)?.later;
+    let players = moment.figures.iter().map(|figure| {
+        let name = client.roster().iter().find(|(id, _)| *id == figure.id).map(|(_, name)| name);
+        json!({ "seat": figure.id, "name": name, "position": figure.actor.character.position, "state": figure.actor.character.stance })
+    });
+    Some(
+        json!({ "time": moment.time, "players": Vec::from_iter(players), "corrections": client.stats().corrections }),
+    )
+}
+
+pub(crate) fn run(arguments: &Arguments, json: bool) -> Outcome {
+    let (guest, is_interrupted) =
+        (Running::join(&arguments.invite, &arguments.name, |_| {})?, crate::interruption()?);
+    let (mut bot, mut reported) = (Bot::new(arguments.seed), Duration::ZERO);
+    while !is_interrupted() {
+        std::thread::sleep(THINK_EVERY);
+        let (farewell, happenings, sighting) = guest.with(|guest, now| {
+            bot.think(&mut guest.client);
+            let is_due = json && now >= reported + REPORT_EVERY;
+            reported = if is_due { now } else { reported };
+            (
+                guest.client.farewell().cloned(),
+                guest.client.take_happenings(),
+                is_due.then(|| sighting(&guest.client, now)).flatten(),
+            )
+        });
+        sighting.into_iter().for_each(print);
+        for happening in happenings {
+            if let Happening::Chat(from, text) = happening {
+                eprintln!("{}{text}", from.map_or(String::new(), |from| format!("<{from}> ")));
+            }
+        }
+        if let Some(farewell) = farewell {
+            print(if json {
+                json!({ "farewell": farewell.to_string() }).to_string()
+            } else {
+                farewell.to_string()
+            });
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}

@@ -1,0 +1,85 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use hullfall_net::recording::Recorder;
+use hullfall_net::rehearsal::Weather;
+use hullfall_net::soak::{self, Plan, Report};
+
+use crate::{Outcome, print};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// How many bots
+    #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..=8))]
+    bots: u8,
+    /// Decides what the bots and the link do
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Minutes of play
+    #[arg(long, default_value_t = 5.0, value_parser = between(0.01, 1e5))]
+    minutes: f64,
+    /// A scene file, glTF level, mesh or built-in scene
+    #[arg(long, default_value = "foundry")]
+    scene: PathBuf,
+    /// Milliseconds there and back
+    #[arg(long, value_name = "MS", default_value_t = 0.0, value_parser = between(0.0, 5000.0))]
+    rtt: f64,
+    /// Milliseconds that each packet may be early or late [default: a tenth of --rtt]
+    #[arg(long, value_name = "MS", value_parser = between(0.0, 5000.0))]
+    jitter: Option<f64>,
+    /// Packets in a hundred that are lost, each way
+    #[arg(long, value_name = "PERCENT", default_value_t = 0.0, value_parser = between(0.0, 99.0))]
+    loss: f64,
+    /// How many packets are lost in a row, on average
+    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = between(1.0, 1000.0))]
+    burst: f64,
+    /// Cut every link for this long, halfway through
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = between(0.0, 1e4))]
+    outage: f64,
+    /// Record the game in this new file
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+}
+
+fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        text.parse()
+            .ok()
+            .filter(|number| (least..=most).contains(number))
+            .ok_or_else(|| format!("give a number from {least} to {most}"))
+    }
+}
+
+pub(crate) fn run(arguments: &Arguments, json: bool) -> Outcome {
+    let &Arguments { bots, seed, minutes, rtt, jitter, loss, burst, outage, .. } = arguments;
+    let millis = |millis: f64| Duration::from_secs_f64(millis / 1000.0);
+    let weather = Weather {
+        round_trip: millis(rtt),
+        jitter: millis(jitter.unwrap_or(rtt / 10.0)),
+        loss: loss / 100.0,
+        burst,
+    };
+    let plan = Plan {
+        bots: bots.into(),
+        seed,
+        length: millis(minutes * 60_000.0),
+        weather,
+        outage: millis(outage * 1000.0),
+    };
+    let (world, recorder) =
+        (crate::load(&arguments.scene)?, arguments.record.as_deref().map(Recorder::create).transpose()?);
+    let progress = |so_far: &Report| {
+        eprintln!("{:.0} of {minutes} minutes: {} corrections", so_far.seconds / 60.0, so_far.corrections)
+    };
+    let report = soak::run(&world, &plan, recorder, progress);
+    let line = serde_json::to_string(&report)?;
+    match json {
+        true => print(line),
+        false => line
+            .trim_matches(['{', '}'])
+            .replace('"', "")
+            .split(',')
+            .for_each(|figure| print(figure.replace(':', ": "))),
+    }
+    Ok(report.dropped == 0)
+}

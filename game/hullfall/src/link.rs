@@ -1,0 +1,81 @@
+//! The window's way to a game. Alone or online, it talks only to a client.
+
+use std::time::Duration;
+
+use anydown::formats::Script;
+use hullfall_net::{Client, Controls, Guest, Hosting, Invite, Running, Solo, StartError, World};
+
+/// Ticks of a script that are played: nearly five hours.
+const MOST_SCRIPTED: usize = 1 << 20;
+
+pub(crate) enum Link {
+    Solo(Running<Solo>),
+    /// With the server, if it is this machine's.
+    Online(Running<Guest>, Option<Hosting>),
+}
+
+pub(crate) fn controls_of(script: &Script) -> impl Iterator<Item = Controls> {
+    script.inputs().take(MOST_SCRIPTED).map(Controls::from)
+}
+
+impl Link {
+    pub(crate) fn solo(world: World, script: Option<&Script>) -> Self {
+        let mut solo = Solo::new(world.clone(), "You");
+        if let Some(script) = script {
+            solo.host.open_with(script.controller, script.start(world.level()), script.settings);
+            solo.client.follow_script(controls_of(script));
+        }
+        Self::Solo(Running::solo(solo))
+    }
+
+    pub(crate) fn host(hosting: Hosting, world: World, name: &str) -> Result<Self, StartError> {
+        Ok(Self::Online(
+            Running::join(&hosting.own_invite(), name, |guest| guest.client.offer(world))?,
+            Some(hosting),
+        ))
+    }
+
+    pub(crate) fn join(invite: &Invite, name: &str) -> Result<Self, StartError> {
+        Ok(Self::Online(Running::join(invite, name, |_| {})?, None))
+    }
+
+    /// Gives `act` the client and its time.
+    pub(crate) fn with<T>(&self, act: impl FnOnce(&mut Client, Duration) -> T) -> T {
+        match self {
+            Self::Solo(solo) => solo.with(|solo, now| act(&mut solo.client, now)),
+            Self::Online(guest, _) => guest.with(|guest, now| act(&mut guest.client, now)),
+        }
+    }
+
+    pub(crate) fn is_online(&self) -> bool {
+        matches!(self, Self::Online(..))
+    }
+
+    pub(crate) fn hosting(&self) -> Option<&Hosting> {
+        let Self::Online(_, hosting) = self else { return None };
+        hosting.as_ref()
+    }
+
+    /// Lets time run until it reads `limit`. Only a game alone can be stopped.
+    pub(crate) fn run_until(&self, limit: Duration) {
+        if let Self::Solo(solo) = self {
+            solo.run_until(limit);
+        }
+    }
+
+    pub(crate) fn rejoin(&self) {
+        if let Self::Online(guest, _) = self {
+            guest.with(|guest, _| guest.rejoin());
+        }
+    }
+
+    /// Replaces the level, if this machine is the host.
+    pub(crate) fn reload(&self, world: World) {
+        self.with(|client, _| client.offer(world.clone()));
+        match self {
+            Self::Solo(solo) => solo.with(|solo, _| solo.host.reload(world)),
+            Self::Online(_, Some(hosting)) => hosting.server.with(|server, _| server.host.reload(world)),
+            Self::Online(_, None) => {}
+        }
+    }
+}
