@@ -70,7 +70,7 @@ pub(crate) const BINDINGS: &[Binding] = {
         bind(Action::Press(Button::ResetGravity), "reset_gravity", (Board(KeyCode::KeyR), "R"), (West, "X")),
         bind(Action::Controller, "controller", (Board(KeyCode::Tab), "Tab"), (DPadRight, "Right")),
         bind(Action::View, "view", (Board(KeyCode::KeyV), "V"), (DPadLeft, "Left")),
-        bind(Action::TurnTime, "turn_time", (Board(KeyCode::KeyB), "B"), (Z, "key B")),
+        bind(Action::TurnTime, "turn_time", (Board(KeyCode::KeyB), "B"), (Z, "Z")),
         bind(Action::Respawn, "respawn", (Board(KeyCode::Backspace), "Bksp"), (Select, "Back")),
         bind(Action::Shoot, "shoot", (Board(KeyCode::KeyG), "G"), (RightThumb, "R3")),
         bind(Action::Ping, "ping", (Board(KeyCode::KeyX), "X"), (DPadDown, "Down")),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anydown::Pose;
 use anydown::collision::{Collision, Ray};
+use anydown::glam::Vec3;
 use hullfall_sim::tuning::DT;
 use hullfall_sim::{Arena, PlayerId};
 
@@ -21,6 +22,9 @@ const CORRECTION: f32 = 0.01;
 const MOST_VIEWS: usize = 128;
 /// The player's own ragdoll is carried ahead by no more than this many metres.
 const MOST_LEAD: f32 = 1.5;
+
+/// Metres a second of a ragdoll's speed that may be a twitch, and are not carried ahead.
+const TWITCH: f32 = 2.0;
 
 type View = BTreeMap<Entity, Arc<[u8]>>;
 
@@ -98,7 +102,8 @@ impl Play {
         }
         // The player lives ahead of the host's word, and their own ragdoll should not hang back.
         self.stage.own_pelvis = own.pelvis.map(|pelvis| {
-            let travel = (own.character.velocity * ahead).clamp_length_max(MOST_LEAD);
+            let travel =
+                (own.character.velocity.move_towards(Vec3::ZERO, TWITCH) * ahead).clamp_length_max(MOST_LEAD);
             let path = Ray::new(pelvis.position, travel, travel.length()).radius(0.1);
             let room =
                 prediction.level.world.cast(&path, tick as f64 * DT).map_or(path.length, |hit| hit.distance);

@@ -77,6 +77,8 @@ pub(super) struct Stage {
     pub(super) bodies: Vec<Timeline<Loose>>,
     /// The host's last word on the player's own ragdoll, carried on by its velocity.
     pub(super) own_pelvis: Option<Pose>,
+    /// That, eased, since it comes in steps.
+    eased_pelvis: Option<Pose>,
     /// For limbs alone.
     physics: Physics,
     puppets: BTreeMap<PlayerId, (u8, ActorId)>,
@@ -163,6 +165,7 @@ impl Stage {
             teammates: BTreeMap::new(),
             bodies,
             own_pelvis: None,
+            eased_pelvis: None,
             physics: arena.fresh_physics(),
             puppets: BTreeMap::new(),
         }
@@ -185,6 +188,8 @@ impl Stage {
         let (level, time, actor) = (&*own.level, own.tick as f64 * DT, own.player());
         let (bodies, mut character) = (self.place_bodies(own, seen_tick), actor.character);
         character.position += own.unshown;
+        self.eased_pelvis =
+            self.own_pelvis.map(|told| self.eased_pelvis.map_or(told, |eased| mix(&eased, &told, 0.4)));
         let player = Cast {
             id: me,
             life: own.life,
@@ -192,7 +197,7 @@ impl Stage {
             settings: *actor.settings(),
             character,
             input: actor.input,
-            pelvis: self.own_pelvis,
+            pelvis: self.eased_pelvis,
             power: character.powers.active(),
             anchor: character.powers.anchor(&own.physics.collision(level), time),
         };

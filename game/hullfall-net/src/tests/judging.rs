@@ -124,7 +124,14 @@ fn a_body_on_the_ceiling_is_on_the_ceiling_for_everyone_and_gets_up_with_no_jump
     for _ in 0..1000 {
         game.step();
         let now = [0, 1].map(|index| parts(&mut game, index));
-        assert!((0..2).all(|index| now[index][0].distance(last[index][0]) < 0.2));
+        for index in 0..2 {
+            let (from, to) = (last[index][0], now[index][0]);
+            assert!(
+                from.distance(to) < 0.2,
+                "client {index} drew a jump from {from} to {to} at {:?}",
+                game.now()
+            );
+        }
         last = now;
     }
     assert!(

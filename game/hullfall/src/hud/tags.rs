@@ -16,7 +16,7 @@ use crate::view::View;
 /// Seconds for which a ping shows.
 const PING_TIME: f32 = 6.0;
 /// Pixels that a label keeps from the edges of the screen, and its width.
-const MARGIN: Vec2 = Vec2::new(90.0, 70.0);
+const MARGIN: Vec2 = Vec2::new(90.0, 115.0);
 const WIDTH: f32 = 300.0;
 
 #[derive(Default)]
