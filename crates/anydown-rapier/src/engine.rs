@@ -80,6 +80,8 @@ impl Engine {
     pub(crate) fn new(level: &Level) -> Self {
         let mut world = PhysicsWorld::new();
         world.integration_parameters.normalized_allowed_linear_error = 0.0005;
+        // Reused contacts make a step depend on the past, which two machines do not share.
+        world.integration_parameters.contact_recycling = false;
         world.integration_parameters.normalized_max_linear_velocity = 2000.0;
         let mut engine = Self {
             world,
