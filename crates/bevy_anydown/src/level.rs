@@ -3,8 +3,10 @@ use std::sync::Arc;
 
 use anydown::formats::{self, Bundle, Problem};
 use anydown::scene::SurfaceMesh;
-use anydown::{Invalid, Level, Scene, Solid};
+use anydown::{Invalid, Level, Scene, Shape, Solid};
 use bevy::prelude::*;
+
+const MOST_THREADS: usize = 32;
 
 /// The level that is drawn, with its meshes ready. Replace the resource to draw another.
 #[derive(Resource, Debug)]
@@ -24,6 +26,14 @@ impl CurrentLevel {
     /// # Errors
     /// If anything in the scene has no meaning.
     pub fn new(scene: Scene) -> Result<Self, Invalid> {
+        // A cut or a blend is slow to mesh and remembers its triangles, so each gets a thread first.
+        std::thread::scope(|threads| {
+            let slow = scene
+                .solids
+                .iter()
+                .filter(|solid| matches!(solid.shape, Shape::Combined(_)) && solid.shell.is_none());
+            slow.take(MOST_THREADS).for_each(|solid| _ = threads.spawn(|| solid.surface()));
+        });
         Ok(Self::of(Arc::new(Level::new(scene)?)))
     }
 
