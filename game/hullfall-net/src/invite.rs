@@ -6,7 +6,7 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use ring::rand::SystemRandom;
 
 /// The UDP port that a host listens on unless it is told another.
-pub const DEFAULT_PORT: u16 = 7457;
+pub(crate) const DEFAULT_PORT: u16 = 7457;
 const PREFIX: &str = "hullfall://";
 
 pub(crate) type Secret = [u8; 16];

@@ -2,12 +2,17 @@
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use crate::{Guest, Host, Invite, Node, Server, Solo};
+use anydown::formats::Problem;
+
+use crate::invite::DEFAULT_PORT;
+use crate::recording::Recorder;
+use crate::{Guest, Host, Invite, Node, Server, Solo, World};
 
 const POLL: Duration = Duration::from_millis(1);
 /// Packets taken between updates, so that a flood cannot hold up the game.
@@ -26,6 +31,9 @@ pub enum StartError {
         "the invite's address, `{0}`, was not found\n  fix: check your connection, or ask for the invite again"
     )]
     Address(String),
+    /// The scene or the recording is at fault.
+    #[error(transparent)]
+    File(#[from] Problem),
 }
 
 struct Shared<N> {
@@ -140,6 +148,20 @@ impl Running<Guest> {
     }
 }
 
+/// How to host, with or without a window.
+#[derive(Clone, Debug, clap::Args)]
+pub struct HostOptions {
+    /// The address and UDP port to listen on
+    #[arg(long, value_name = "IP:PORT", default_value_t = (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into())]
+    listen: SocketAddr,
+    /// The name or address that friends reach this machine by, if not its address on its own network
+    #[arg(long, value_name = "HOST[:PORT]")]
+    address: Option<String>,
+    /// Record the game in this new file
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+}
+
 /// A game that is open to the network.
 pub struct Hosting {
     /// The server.
@@ -148,21 +170,19 @@ pub struct Hosting {
 }
 
 impl Hosting {
-    /// Opens the socket. It comes first, so that a port that is taken leaves no empty recording behind.
+    /// Serves a game of `world`.
     ///
     /// # Errors
-    /// If no socket can be opened there.
-    pub fn listen(address: SocketAddr) -> Result<(UdpSocket, SocketAddr), StartError> {
-        bind(address)
-    }
-
-    /// Serves `host` on what [`Self::listen`] gave. The invite names `public`, a host name or an
-    /// address with or without a port, or else this machine's address on its own network.
-    pub fn start(host: Host, (socket, bound): (UdpSocket, SocketAddr), public: Option<&str>) -> Self {
+    /// If the world is too large to send, or the socket or the recording cannot be opened.
+    pub fn start(world: World, options: &HostOptions) -> Result<Self, StartError> {
+        world.check_size()?;
+        // The socket comes first, so that a port that is taken leaves no empty recording behind.
+        let (socket, bound) = bind(options.listen)?;
+        let host = Host::new(world).recorded(options.record.as_deref().map(Recorder::create).transpose()?);
         let interfaces =
             || if_addrs::get_if_addrs().unwrap_or_default().iter().map(if_addrs::Interface::ip).collect();
-        let address = advertised(bound, public, interfaces);
-        Self { server: Running::start(Server::new(host, address), Some(socket)), bound }
+        let address = advertised(bound, options.address.as_deref(), interfaces);
+        Ok(Self { server: Running::start(Server::new(host, address), Some(socket)), bound })
     }
 
     /// What to pass to friends.

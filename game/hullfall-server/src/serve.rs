@@ -1,10 +1,8 @@
-use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::mpsc::channel;
 use std::time::Duration;
 
-use hullfall_net::recording::Recorder;
-use hullfall_net::{DEFAULT_PORT, Host, Hosting};
+use hullfall_net::{HostOptions, Hosting};
 use serde_json::json;
 
 use crate::{Outcome, print};
@@ -16,23 +14,13 @@ pub(crate) struct Arguments {
     /// A scene file, glTF level, mesh or built-in scene
     #[arg(long, default_value = "foundry")]
     scene: PathBuf,
-    /// The address and UDP port to listen on
-    #[arg(long, value_name = "IP:PORT", default_value_t = (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into())]
-    listen: SocketAddr,
-    /// The name or address that friends reach this machine by, if not its address on its own network
-    #[arg(long, value_name = "HOST[:PORT]")]
-    address: Option<String>,
-    /// Record the game in this new file
-    #[arg(long, value_name = "FILE")]
-    record: Option<PathBuf>,
+    #[command(flatten)]
+    options: HostOptions,
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Outcome {
-    let host = Host::new(crate::load(&arguments.scene)?);
-    let listener = Hosting::listen(arguments.listen)?;
-    let host = host.recorded(arguments.record.as_deref().map(Recorder::create).transpose()?);
-    let (hosting, is_interrupted) =
-        (Hosting::start(host, listener, arguments.address.as_deref()), crate::interruption()?);
+    let hosting = Hosting::start(crate::load(&arguments.scene)?, &arguments.options)?;
+    let is_interrupted = crate::interruption()?;
     let say = |key: &str, text: String| print(if json { json!({ key: text }).to_string() } else { text });
     eprintln!("Pass this invite to your friends. {COMMANDS}");
     say("invite", hosting.invite().to_string());

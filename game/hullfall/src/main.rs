@@ -14,7 +14,6 @@ mod sky;
 mod sparks;
 mod view;
 
-use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -24,8 +23,7 @@ use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy_anydown::{AnydownPlugin, CurrentLevel, LevelWatcher};
 use clap::{Parser, Subcommand};
-use hullfall_net::recording::Recorder;
-use hullfall_net::{DEFAULT_PORT, Host, Hosting, Invite, World};
+use hullfall_net::{HostOptions, Hosting, Invite, World};
 
 use crate::link::Link;
 use crate::session::Session;
@@ -67,15 +65,8 @@ enum Mode {
         /// As for the sandbox
         #[arg(default_value = "foundry")]
         scene: PathBuf,
-        /// The address and UDP port to listen on
-        #[arg(long, value_name = "IP:PORT", default_value_t = (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into())]
-        listen: SocketAddr,
-        /// The name or address that friends reach this machine by, if not its address on its own network
-        #[arg(long, value_name = "HOST[:PORT]")]
-        address: Option<String>,
-        /// Record the game in this new file
-        #[arg(long, value_name = "FILE")]
-        record: Option<PathBuf>,
+        #[command(flatten)]
+        options: HostOptions,
         /// What the others see you as
         #[arg(long, default_value = "Host")]
         name: String,
@@ -130,13 +121,9 @@ fn connect(mode: Mode, script: Option<&Script>) -> Result<(Link, Option<(PathBuf
             let (world, level) = load(&path)?;
             return Ok((Link::solo(world, script), Some((path, level))));
         }
-        Mode::Host { scene, listen, address, record, name } => {
+        Mode::Host { scene, options, name } => {
             let (world, level) = load(&scene)?;
-            world.check_size()?;
-            let listener = Hosting::listen(listen)?;
-            let host =
-                Host::new(world.clone()).recorded(record.as_deref().map(Recorder::create).transpose()?);
-            let hosting = Hosting::start(host, listener, address.as_deref());
+            let hosting = Hosting::start(world.clone(), &options)?;
             eprintln!("Your friends join with: hullfall join {}", hosting.invite());
             (Link::host(hosting, world, &name)?, Some((scene, level)))
         }

@@ -8,7 +8,7 @@ pub(crate) const MINT: Color = Color::srgb(0.45, 1.0, 0.78);
 pub(crate) const DANGER: Color = Color::srgb(1.0, 0.3, 0.28);
 pub(crate) const PAPER: Color = Color::srgb(0.96, 0.96, 1.0);
 pub(crate) const DIM: Color = Color::srgb(0.68, 0.71, 0.86);
-pub(crate) const PANEL: Color = Color::srgba(0.04, 0.04, 0.13, 0.8);
+pub(crate) const PANEL: Color = Color::srgba(0.04, 0.04, 0.13, 0.93);
 
 /// The colour of a power, or of plain gravity.
 pub(crate) fn of_power(power: Option<Power>) -> Color {

@@ -60,6 +60,7 @@ fn wander(mesh: &Mesh, seed: u64) {
     let (mut character, mut input) = (Character::new(spawn.position, spawn.facing), Input::default());
     advance(&level, &mut character, 0, &input);
     let (mut anchor, mut travelled, mut grounded) = (character.position, 0.0, 0);
+    let (mut has_jumped, mut fallen) = (false, 0);
     for tick in 1..=5 * 60 * 60 {
         input = input.continued();
         if tick % 40 == 0 {
@@ -71,6 +72,8 @@ fn wander(mesh: &Mesh, seed: u64) {
         }
         let before = character;
         advance(&level, &mut character, tick, &input);
+        has_jumped = character.ground.is_none() && (has_jumped || input.pressed.contains(Button::Jump));
+        fallen += u32::from(character.ground.is_none() && !has_jumped);
         let [from, to] = [before, character].map(|state| state.position + state.up * 0.3);
         assert!(
             to.is_finite() && character.velocity.is_finite() && character.facing.is_finite(),
@@ -92,6 +95,8 @@ fn wander(mesh: &Mesh, seed: u64) {
         }
     }
     assert!(travelled > 1000.0 && grounded > 6000, "{travelled} m, {grounded} ticks on the ground");
+    // Jumps off a thin wing are long, so most time in the air is asked for. Little of it may be unasked.
+    assert!(fallen < 1800, "{fallen} ticks in the air with no jump");
 }
 
 fn wander_on(name: &str) {
