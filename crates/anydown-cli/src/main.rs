@@ -1,6 +1,7 @@
 //! The `anydown` command: asks questions of a scene without a window.
 
 mod failure;
+mod generate;
 mod probe;
 mod sim;
 mod vector;
@@ -34,6 +35,10 @@ enum Command {
     Probe(probe::Arguments),
     /// Drive one character through a script, and print its state after each tick
     Sim(sim::Arguments),
+    /// Make a world from a seed, and write it as a scene with GLB meshes
+    Generate(generate::Arguments),
+    /// Print the rules that `generate` follows, to copy and change
+    Rules,
 }
 
 fn main() -> ExitCode {
@@ -42,6 +47,8 @@ fn main() -> ExitCode {
     let done = match command {
         Command::Probe(arguments) => probe::run(&arguments, json, &mut out),
         Command::Sim(arguments) => sim::run(&arguments, json, &mut out),
+        Command::Generate(arguments) => generate::run(&arguments, json, &mut out),
+        Command::Rules => out.write_all(anydown::worldgen::Rules::BUILT_IN.as_bytes()).map_err(Failure::from),
     };
     done.and_then(|()| Ok(out.flush()?)).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

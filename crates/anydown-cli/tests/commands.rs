@@ -157,3 +157,37 @@ fn sim_drives_each_controller_through_a_power_a_fall_and_getting_up() {
         assert_eq!((&found[60]["power"], &found[450]["state"]), (&json!("directional"), &json!("ragdoll")));
     }
 }
+
+#[test]
+fn a_generated_chain_opens_in_the_other_commands() {
+    let folder = TempDir::new().unwrap();
+    let generate =
+        format!("generate spheres -o {} --seed 2 --count 2 --radius 250 --json", folder.path().display());
+    let [made, again] = [(); 2].map(|()| lines(&run(&[], &generate)).remove(0));
+    assert_eq!((&made["hash"], &made["bridges"]), (&again["hash"], &json!([{ "from": 0, "to": 1 }])));
+
+    let (second, scene) = (&made["spheres"][1], made["scene"].as_str().unwrap());
+    let at = |key: &str| [0, 1, 2].map(|axis| number(second, key, axis).to_string()).join(",");
+    let core = lines(&run(&[], &format!("probe {scene} --json --at {}", at("center"))));
+    assert_eq!(core[0]["gravity"], json!([0.0, 0.0, 0.0]));
+    let script = format!("ticks = 60\n[character]\nposition = [{}]", at("spawn"));
+    let ticks = lines(&run(&[("stand.toml", &script)], &format!("sim {scene} stand.toml --json")));
+    assert_eq!(ticks[59]["state"], "grounded");
+}
+
+#[test]
+fn generate_refuses_sizes_outside_its_limits_and_names_a_mistake_in_the_rules() {
+    assert_refused(&run(&[], "generate spheres -o out --radius 1e9"), &["radius", "200 to 2000"]);
+    assert_refused(&run(&[], "generate spheres -o out --count 0"), &["--count", "1..=1000"]);
+    assert_refused(&run(&[], "generate islands -o out --count 500"), &["count", "2 to 100"]);
+    assert_refused(
+        &run(&[("r.toml", "\ndensty = 3")], "generate islands -o out --rules r.toml"),
+        &["r.toml:2", "`density`"],
+    );
+    let printed = String::from_utf8(run(&[], "rules").stdout).unwrap();
+    let hash = |more: &str| {
+        lines(&run(&[("r.toml", &printed)], &format!("generate islands -o out --json{more}")))[0]["hash"]
+            .clone()
+    };
+    assert_eq!(hash(" --rules r.toml"), hash(""));
+}

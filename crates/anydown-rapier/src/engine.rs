@@ -1,7 +1,9 @@
 //! The rapier world of a level.
 
+use std::collections::BTreeMap;
+
 use anydown::scene::Body;
-use anydown::{Level, Placement, Solid};
+use anydown::{Level, Placement};
 use rapier3d::prelude::*;
 
 use crate::collision::{Furnished, RapierCollision};
@@ -43,6 +45,8 @@ pub(crate) struct Engine {
     /// In the scene's order.
     pub(crate) loose: Vec<RigidBodyHandle>,
     movers: Vec<(RigidBodyHandle, Placement)>,
+    /// For each of the scene's solids that collides, by its index, once the ground is laid.
+    solids: BTreeMap<usize, RigidBodyHandle>,
     /// Walkers and skaters do not need rapier's copy of the ground, which can be slow to make.
     pub(crate) has_ground: bool,
     /// A body has been put somewhere that queries do not know of yet.
@@ -70,6 +74,7 @@ impl Clone for Engine {
             now: self.now,
             loose: self.loose.clone(),
             movers: self.movers.clone(),
+            solids: self.solids.clone(),
             has_ground: self.has_ground,
             is_stale: self.is_stale,
         }
@@ -89,6 +94,7 @@ impl Engine {
             now: 0.0,
             loose: Vec::new(),
             movers: Vec::new(),
+            solids: BTreeMap::new(),
             has_ground: false,
             is_stale: false,
         };
@@ -102,23 +108,31 @@ impl Engine {
     }
 
     pub(crate) fn lay_ground(&mut self, level: &Level) {
-        if !std::mem::replace(&mut self.has_ground, true) {
-            level.scene.solids.iter().filter(|solid| solid.collides).for_each(|solid| self.add_solid(solid));
+        if std::mem::replace(&mut self.has_ground, true) {
+            return;
+        }
+        let mut known = shapes::Known::default();
+        for (index, solid) in level.scene.solids.iter().enumerate().filter(|(_, solid)| solid.collides) {
+            let body = self.world.insert_body(RigidBodyBuilder::fixed());
+            self.solids.insert(index, body);
+            self.place_solid(index, &solid.placement);
+            for (pose, shape) in known.of_solid(solid) {
+                let collider = ColliderBuilder::new(shape).position(to_rapier(&pose)).friction(0.8);
+                self.world.insert_collider(collider.collision_groups(Role::Ground.groups()), Some(body));
+            }
         }
     }
 
-    fn add_solid(&mut self, solid: &Solid) {
-        let is_still = solid.placement.is_still();
-        let body =
-            if is_still { RigidBodyBuilder::fixed() } else { RigidBodyBuilder::kinematic_position_based() };
-        let body = self.world.insert_body(body.pose(to_rapier(&solid.placement.at_time(self.now).pose)));
-        for (pose, shape) in shapes::of_solid(solid) {
-            let collider = ColliderBuilder::new(shape).position(to_rapier(&pose)).friction(0.8);
-            self.world.insert_collider(collider.collision_groups(Role::Ground.groups()), Some(body));
-        }
-        if !is_still {
-            self.movers.push((body, solid.placement.clone()));
-        }
+    pub(crate) fn place_solid(&mut self, index: usize, placement: &Placement) {
+        let Some(&handle) = self.solids.get(&index) else { return };
+        let (body, is_still) = (&mut self.world.bodies[handle], placement.is_still());
+        body.set_body_type(
+            if is_still { RigidBodyType::Fixed } else { RigidBodyType::KinematicPositionBased },
+            true,
+        );
+        body.set_position(to_rapier(&placement.at_time(self.now).pose), true);
+        self.movers.retain(|&(mover, _)| mover != handle);
+        self.movers.extend((!is_still).then(|| (handle, placement.clone())));
     }
 
     fn add_body(&mut self, body: &Body) {

@@ -21,7 +21,8 @@ pub struct ActorId(usize);
 /// Everything that moves freely in a level: its loose bodies, and characters among them.
 ///
 /// A clone is a saved state: stepped with the same inputs, it gives the same bits. Always pass the
-/// level that it was made from. The level's field may change between ticks, but not its solids.
+/// level that it was made from. The level's field may change between ticks. If a solid is
+/// placed anew, call [`Self::follow_solid`].
 /// Indexing it with the id of an actor that is gone panics; [`Self::actor`] does not.
 #[derive(Clone)]
 pub struct Physics {
@@ -45,6 +46,13 @@ impl Physics {
     /// in a large level takes longer than a frame.
     pub fn prepare(&mut self, level: &Level) {
         self.engine.lay_ground(level);
+    }
+
+    /// Catches up with a solid that [`Level::place_solid`] has moved.
+    pub fn follow_solid(&mut self, level: &Level, solid: usize) {
+        if let Some(moved) = level.scene.solids.get(solid) {
+            self.engine.place_solid(solid, &moved.placement);
+        }
     }
 
     /// Adds a character.

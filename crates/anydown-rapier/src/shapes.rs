@@ -1,7 +1,10 @@
 //! Rapier's nearest shape to each of ours.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use anydown::glam::Vec3;
-use anydown::shape::Operation;
+use anydown::shape::{Mesh, Operation};
 use anydown::{Pose, Shape, Solid};
 use rapier3d::prelude::{SharedShape, TriMeshFlags};
 
@@ -47,12 +50,24 @@ fn triangles(solid: &Solid) -> Option<SharedShape> {
     SharedShape::trimesh_with_flags(vertices, faces, flags).ok()
 }
 
-/// Ground, in the solid's frame. What has no formula uses the triangles that draw it.
-pub(crate) fn of_solid(solid: &Solid) -> Vec<(Pose, SharedShape)> {
-    if solid.shell.is_some() {
-        return Vec::from_iter(triangles(solid).map(|shape| (Pose::IDENTITY, shape)));
+/// Rapier's copy of each mesh so far, by its address, so that one that stands in many places is held once.
+#[derive(Default)]
+pub(crate) struct Known(HashMap<*const Mesh, Option<SharedShape>>);
+
+impl Known {
+    /// Ground, in the solid's frame. What has no formula uses the triangles that draw it.
+    pub(crate) fn of_solid(&mut self, solid: &Solid) -> Vec<(Pose, SharedShape)> {
+        if solid.shell.is_some() {
+            return Vec::from_iter(triangles(solid).map(|shape| (Pose::IDENTITY, shape)));
+        }
+        parts(&solid.shape, |part| {
+            let make = || triangles(&Solid::new(part.clone()));
+            match part {
+                Shape::Mesh(mesh) => self.0.entry(Arc::as_ptr(mesh)).or_insert_with(make).clone(),
+                _ => make(),
+            }
+        })
     }
-    parts(&solid.shape, |part| triangles(&Solid::new(part.clone())))
 }
 
 /// A loose body. Each part that has no formula becomes its convex hull.
@@ -64,7 +79,10 @@ pub(crate) fn of_body(shape: &Shape) -> Vec<(Pose, SharedShape)> {
     })
 }
 
-fn parts(shape: &Shape, otherwise: impl Fn(&Shape) -> Option<SharedShape>) -> Vec<(Pose, SharedShape)> {
+fn parts(
+    shape: &Shape,
+    mut otherwise: impl FnMut(&Shape) -> Option<SharedShape>,
+) -> Vec<(Pose, SharedShape)> {
     let mut found = Vec::new();
     each_part(shape, Pose::IDENTITY, &mut |part, pose| {
         found.extend(exact(part).or_else(|| otherwise(part)).map(|shape| (pose, shape)));

@@ -7,8 +7,8 @@ use crate::field::Field;
 use crate::invalid::Invalid;
 use crate::motion::Surroundings;
 use crate::scene::{Scene, Solid, Spawn};
-use crate::space::Aabb;
 use crate::space::turn::across;
+use crate::space::{Aabb, Placement};
 
 /// A spawn is sought for a capsule a little larger than the default character's.
 const ROOM_RADIUS: f32 = 0.4;
@@ -17,7 +17,7 @@ const ROOM_HEIGHT: f32 = 2.0;
 const TRIES: u32 = 200;
 
 /// A scene with its gravity and its collision.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Level {
     /// What it was made from.
@@ -35,6 +35,17 @@ impl Level {
     /// If anything in the scene has no meaning.
     pub fn new(scene: Scene) -> Result<Self, Invalid> {
         Ok(Self { field: scene.field()?, world: World::new(&scene.solids)?, scene })
+    }
+
+    /// Gives the scene's solid with this index another placement, as when a gate is locked.
+    ///
+    /// # Errors
+    /// If there is no such solid, or the placement has no meaning. The level is then unchanged.
+    pub fn place_solid(&mut self, solid: usize, placement: impl Into<Placement>) -> Result<(), Invalid> {
+        let placement = placement.into();
+        self.world.place(solid, placement.clone())?;
+        self.scene.solids.get_mut(solid).into_iter().for_each(|solid| solid.placement = placement.clone());
+        Ok(())
     }
 
     /// What a controller needs for the tick that starts at `time` and lasts `dt` seconds.

@@ -26,6 +26,7 @@
 //! | `formats` (default) | scene files, meshes, glTF levels and vector fields |
 //! | `motion` (default) | the collision trait, the controllers and the camera rig |
 //! | `world` (default) | built-in collision for a scene |
+//! | `worldgen` (default) | chains of Bernal spheres, and floating islands, from a seed |
 //! | `deterministic` | the same bits on every machine, at some cost in speed |
 
 #[cfg(feature = "motion")]
@@ -42,6 +43,8 @@ pub mod motion;
 pub mod scene;
 pub mod shape;
 pub mod space;
+#[cfg(feature = "worldgen")]
+pub mod worldgen;
 
 pub use glam;
 

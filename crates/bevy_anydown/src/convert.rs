@@ -59,6 +59,10 @@ impl ToBevy for SurfaceMesh {
             .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, arrays(&self.positions))
             .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, arrays(&self.normals))
             .with_inserted_indices(Indices::U32(self.triangles.as_flattened().to_vec()));
+        if !self.colors.is_empty() {
+            let colors = self.colors.iter().map(|&[r, g, b]| [r, g, b, 1.0]);
+            mesh.insert_attribute(Mesh::ATTRIBUTE_COLOR, Vec::from_iter(colors));
+        }
         if !self.uvs.is_empty() {
             mesh.insert_attribute(
                 Mesh::ATTRIBUTE_UV_0,

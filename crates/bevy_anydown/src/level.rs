@@ -2,9 +2,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anydown::formats::{self, Bundle, Problem};
-use anydown::scene::SurfaceMesh;
-use anydown::{Invalid, Level, Scene, Shape, Solid};
+use anydown::{Invalid, Level, Scene, Shape};
 use bevy::prelude::*;
+
+use crate::Scenery;
 
 const MOST_THREADS: usize = 32;
 
@@ -15,9 +16,7 @@ pub struct CurrentLevel {
     warnings: Vec<Problem>,
     bundle: Arc<Bundle>,
     pub(crate) files: Vec<PathBuf>,
-    /// For each solid of the scene, and for each loose body.
-    pub(crate) solids: Vec<Vec<SurfaceMesh>>,
-    pub(crate) bodies: Vec<Vec<SurfaceMesh>>,
+    pub(crate) scenery: Scenery,
 }
 
 impl CurrentLevel {
@@ -39,10 +38,8 @@ impl CurrentLevel {
 
     /// Readies a level that is already being played.
     pub fn of(level: Arc<Level>) -> Self {
-        let drawn = |solid: &Solid| if solid.visible { solid.surface() } else { Vec::new() };
-        let solids = level.scene.solids.iter().map(drawn).collect();
-        let bodies = level.scene.bodies.iter().map(|body| Solid::new(body.shape.clone()).surface()).collect();
-        Self { level, warnings: Vec::new(), bundle: Arc::default(), files: Vec::new(), solids, bodies }
+        let scenery = Scenery::new(&level.scene);
+        Self { level, warnings: Vec::new(), bundle: Arc::default(), files: Vec::new(), scenery }
     }
 
     /// Reads whatever [`formats::load`] can.

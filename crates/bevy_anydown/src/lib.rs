@@ -2,6 +2,7 @@
 //!
 //! Add [`AnydownPlugin`] and insert a [`CurrentLevel`]. Keep [`SceneTime`] at the time that you
 //! are showing, and pose each [`LooseBody`] from your physics. Insert a [`LevelWatcher`] to reload.
+//! To stream a larger world, spawn a [`Scenery`] for each part of it, and despawn those left behind.
 //!
 //! Bevy has a `glam` of its own, so [`ToBevy`] converts. It also turns the pose of a
 //! [`CameraRig`](anydown::motion::CameraRig) into a camera's `Transform`.
@@ -10,13 +11,15 @@ mod convert;
 mod draw;
 mod level;
 mod pattern;
+mod scenery;
 mod watch;
 
 use bevy::prelude::*;
 
 pub use convert::{ToBevy, to_anydown};
-pub use draw::{LooseBody, SceneTime};
+pub use draw::{Drawing, LooseBody, SceneTime};
 pub use level::CurrentLevel;
+pub use scenery::Scenery;
 pub use watch::LevelWatcher;
 
 /// Draws the [`CurrentLevel`], and replaces it when a [`LevelWatcher`] has a new one.
@@ -28,7 +31,10 @@ impl Plugin for AnydownPlugin {
         pattern::register(app);
         app.init_resource::<SceneTime>()
             .add_systems(First, watch::take_news.run_if(resource_exists::<LevelWatcher>))
-            .add_systems(PreUpdate, draw::redraw.run_if(resource_exists_and_changed::<CurrentLevel>))
+            .add_systems(
+                PreUpdate,
+                (draw::redraw.run_if(resource_exists_and_changed::<CurrentLevel>), draw::go_on).chain(),
+            )
             .add_systems(PostUpdate, draw::pose_movers.before(TransformSystems::Propagate));
     }
 }

@@ -76,8 +76,8 @@ pub(crate) fn material(look: &Look, color: Color, texture: Option<Handle<Image>>
         Pattern::Spots => 5,
         _ => 0,
     };
-    let shade = LinearRgba::from(color) * 0.68;
-    let accent = look.accent.map_or(shade, |accent| accent.to_bevy().into());
+    // With no alpha, the shader darkens whatever colour is there.
+    let accent = look.accent.map_or(LinearRgba::NONE, |accent| accent.to_bevy().into());
     let base = StandardMaterial {
         base_color: color,
         base_color_texture: texture,

@@ -93,7 +93,8 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> Fragment
 #else if PATTERN == 5
     accent = spots(p, blur);
 #endif
-    let color = mix(surface.material.base_color.rgb, painted.accent.rgb, accent);
+    let base = surface.material.base_color.rgb;
+    let color = mix(base, mix(base * 0.68, painted.accent.rgb, painted.accent.a), accent);
     surface.material.base_color = vec4(color, 1.0);
 
     // A pale rim, like air round a planet, sets a dark side off against the sky.

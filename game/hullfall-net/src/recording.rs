@@ -32,9 +32,20 @@ pub(crate) enum Entry {
     LateDodge(PlayerId, u8),
     /// Of the game after the tick.
     Hash(u64),
+    /// A world that is made from a seed, by its name.
+    Generated(String, u64),
 }
 
 impl Entry {
+    pub(crate) fn of(world: &World) -> Self {
+        match &world.id.built_in {
+            Some((name, seed)) if World::GENERATED.contains(&name.as_str()) => {
+                Self::Generated(name.clone(), *seed)
+            }
+            _ => Self::World((*world.bundle).clone()),
+        }
+    }
+
     /// The commands for all but a world, which must be loaded first.
     pub(crate) fn commands(&self, tick: u64) -> Vec<Command> {
         let (player, orders) = match *self {
@@ -43,7 +54,7 @@ impl Entry {
             Self::Leave(player) => (player, vec![Order::Leave]),
             Self::Controls(player, controls) => (player, controls.orders().collect()),
             Self::LateDodge(player, ago) => (player, vec![Order::LateDodge(ago)]),
-            Self::World(_) | Self::Hash(_) => return Vec::new(),
+            Self::World(_) | Self::Generated(..) | Self::Hash(_) => return Vec::new(),
         };
         orders.into_iter().map(|order| Command { tick, player, order }).collect()
     }
@@ -147,8 +158,11 @@ pub fn replay(path: &Path) -> Result<Replay, Problem> {
         let (entries, mut commands) = (decode::<Vec<Entry>>(&record).ok_or_else(damaged)?, Vec::new());
         for entry in &entries {
             commands.extend(entry.commands(tick));
-            let Entry::World(bundle) = entry else { continue };
-            let arena = World::from_loaded(bundle.open()?)?.arena;
+            let arena = match entry {
+                Entry::World(bundle) => World::from_loaded(bundle.open()?)?.arena,
+                Entry::Generated(name, seed) => World::generate(name, *seed).ok_or_else(damaged)??.arena,
+                _ => continue,
+            };
             match game {
                 Some(_) => {
                     commands.push(Command { tick, player: PlayerId::FIRST, order: Order::Reload(arena) })

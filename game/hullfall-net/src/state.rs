@@ -5,7 +5,7 @@ use anydown::glam::{Quat, Vec3, Vec4};
 use anydown::motion::{Button, Character, ControllerKind, Power, Settings, Stance};
 use anydown::space::Moving;
 use anydown::{Level, Pose};
-use anydown_rapier::Actor;
+use anydown_rapier::{Actor, Physics};
 use hullfall_sim::{Game, PlayerId};
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,7 @@ pub(crate) struct Own {
     pub(crate) settings: Settings,
     pub(crate) controller: ControllerKind,
     pub(crate) life: u8,
+    pub(crate) zone: u16,
     pub(crate) character: Character,
     pub(crate) pelvis: Option<Pose>,
 }
@@ -42,6 +43,7 @@ pub(crate) struct Turn([[u8; 2]; 4]);
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Teammate {
     pub(crate) life: u8,
+    pub(crate) zone: u16,
     pub(crate) controller: ControllerKind,
     pub(crate) stance: Stance,
     pub(crate) health: u8,
@@ -56,7 +58,7 @@ pub(crate) struct Teammate {
     pub(crate) gravity: Coarse,
     pub(crate) ride: Ride,
     pub(crate) power: Option<Power>,
-    /// Where the tether is fixed, in the world.
+    /// Where the tether is fixed, in their zone's frame.
     pub(crate) anchor: Option<Vec3>,
 }
 
@@ -92,8 +94,8 @@ impl Turn {
 }
 
 impl Ride {
-    fn of(game: &Game, character: &Character) -> Self {
-        let solids = &game.level().scene.solids;
+    fn of(level: &Level, physics: &Physics, character: &Character, time: f64) -> Self {
+        let solids = &level.scene.solids;
         let mover = |surface: SurfaceId| {
             solids
                 .get(surface.0 as usize)
@@ -101,14 +103,12 @@ impl Ride {
                 .map(|_| Self::Solid(surface.0 as u32))
         };
         if let Some(ground) = character.ground {
-            let body = || game.physics().body_at(ground.surface).map(|index| Self::Body(index as u32));
+            let body = || physics.body_at(ground.surface).map(|index| Self::Body(index as u32));
             return mover(ground.surface).or_else(body).unwrap_or(Self::World);
         }
         let (mut ride, here) = (None, character.position);
         let ball = Capsule { a: here, b: here, radius: 0.1 };
-        game.level()
-            .world
-            .contacts(&ball, RIDING_REACH, game.time(), &mut |hit| ride = ride.or(mover(hit.surface)));
+        level.world.contacts(&ball, RIDING_REACH, time, &mut |hit| ride = ride.or(mover(hit.surface)));
         ride.unwrap_or(Self::World)
     }
 
@@ -131,19 +131,22 @@ impl Ride {
 impl Own {
     pub(crate) fn of(game: &Game, id: PlayerId, actor: &Actor) -> Self {
         let (settings, controller) = (*actor.settings(), actor.controller());
-        Self { settings, controller, life: game.life(id), character: actor.character, pelvis: actor.pelvis() }
+        let (life, zone) = (game.life(id), game.around(id).0.zone() as u16);
+        Self { settings, controller, life, zone, character: actor.character, pelvis: actor.pelvis() }
     }
 }
 
 impl Teammate {
     pub(crate) fn of(game: &Game, id: PlayerId, actor: &Actor) -> Self {
-        let (character, ride) = (&actor.character, Ride::of(game, &actor.character));
-        let frame = ride.frame(game.level(), game.time(), |index| game.physics().bodies().nth(index));
+        let ((arena, physics), character) = (game.around(id), &actor.character);
+        let ride = Ride::of(arena.level(), physics, character, game.time());
+        let frame = ride.frame(arena.level(), game.time(), |index| physics.bodies().nth(index));
         let root =
             actor.pelvis().unwrap_or(Pose { position: character.position, rotation: character.rotation() });
         let inward = frame.pose.rotation.conjugate();
         Self {
             life: game.life(id),
+            zone: arena.zone() as u16,
             controller: actor.controller(),
             stance: character.stance,
             health: character.health as u8,
@@ -156,13 +159,13 @@ impl Teammate {
             gravity: Coarse::new(inward * character.gravity),
             ride,
             power: character.powers.active(),
-            anchor: character.powers.anchor(&game.physics().collision(game.level()), game.time()),
+            anchor: character.powers.anchor(&physics.collision(arena.level()), game.time()),
         }
     }
 }
 
 impl Loose {
-    pub(crate) fn all(physics: &anydown_rapier::Physics) -> impl Iterator<Item = Self> {
+    pub(crate) fn all(physics: &Physics) -> impl Iterator<Item = Self> {
         let state = |(index, Moving { pose, velocity, spin })| Self {
             is_asleep: physics.is_asleep(index),
             pose,

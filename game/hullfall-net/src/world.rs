@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use anydown::Level;
 use anydown::formats::{self, Bundle, Loaded, Problem};
+use anydown::worldgen::{self, Chain, Islands, Rules};
 use hullfall_sim::Arena;
 use ring::digest::{SHA256, digest};
 use serde::{Deserialize, Serialize};
@@ -12,9 +13,9 @@ use crate::wire::{MOST_SCENE, encode};
 /// How a world is named to another machine.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct WorldId {
-    /// If every copy of the game can make it: its name and its seed. No built-in scene uses a seed.
+    /// If every copy of the game can make it: its name, and its seed if it uses one.
     pub(crate) built_in: Option<(String, u64)>,
-    /// SHA-256 of its files.
+    /// SHA-256 of its files, or of the digest of what was generated.
     hash: [u8; 32],
 }
 
@@ -26,20 +27,54 @@ pub struct World {
     pub(crate) arena: Arena,
 }
 
+fn hash(content: &impl Serialize) -> [u8; 32] {
+    digest(&SHA256, &encode(content)).as_ref().try_into().expect("SHA-256 has 32 bytes")
+}
+
 impl World {
     /// `level`, which was made from `bundle`.
     pub fn new(level: Arc<Level>, bundle: Arc<Bundle>) -> Self {
         let name = bundle.name().trim_end_matches(".toml");
         let built_in = (formats::built_in(name).as_ref() == Some(&bundle)).then(|| (name.to_owned(), 0));
-        let hash = digest(&SHA256, &encode(&*bundle)).as_ref().try_into().expect("SHA-256 has 32 bytes");
-        Self { id: WorldId { built_in, hash }, bundle, arena: Arena::new(level) }
+        Self { id: WorldId { built_in, hash: hash(&*bundle) }, bundle, arena: Arena::new(level) }
     }
 
-    /// Reads a scene's file, or a built-in scene. Also returns its warnings.
+    /// The names of the worlds that are made from a seed.
+    pub const GENERATED: [&str; 2] = ["spheres", "islands"];
+
+    /// Makes the world of this name from `seed`; none if it is not one of [`Self::GENERATED`].
+    pub fn generate(name: &str, seed: u64) -> Option<Result<Self, Problem>> {
+        let arena = match name {
+            "spheres" => Chain::new(seed, Chain::COUNT, Chain::RADIUS, Rules::default()).map(Arena::of_chain),
+            "islands" => Islands::new(seed, Islands::COUNT, Islands::RADIUS, &Rules::default())
+                .and_then(|islands| Level::new(islands.scene))
+                .map(|level| Arena::new(level.into())),
+            _ => return None,
+        };
+        let world = |arena: Arena| {
+            let hash = hash(&worldgen::digest(0, &arena.level().scene));
+            Self {
+                id: WorldId { built_in: Some((name.to_owned(), seed)), hash },
+                bundle: Arc::default(),
+                arena,
+            }
+        };
+        Some(arena.map(world).map_err(|invalid| Problem::new(name, invalid.cause(), "try another seed")))
+    }
+
+    /// As [`Self::generate`], unless a file has that name.
+    pub fn generate_unless_file(path: &Path, seed: u64) -> Option<Result<Self, Problem>> {
+        Self::generate(path.to_str().filter(|_| !path.is_file())?, seed)
+    }
+
+    /// Reads a scene's file, a built-in scene, or a world that `seed` makes. Also returns its warnings.
     ///
     /// # Errors
     /// If it cannot be read, or has no meaning.
-    pub fn load(path: &Path) -> Result<(Self, Vec<Problem>), Problem> {
+    pub fn load(path: &Path, seed: u64) -> Result<(Self, Vec<Problem>), Problem> {
+        if let Some(world) = Self::generate_unless_file(path, seed) {
+            return Ok((world?, Vec::new()));
+        }
         let loaded = formats::load(path)?;
         let warnings = loaded.warnings.clone();
         Ok((Self::from_loaded(loaded)?, warnings))

@@ -64,8 +64,8 @@ fn print(line: impl std::fmt::Display) {
     _ = writeln!(std::io::stdout(), "{line}");
 }
 
-fn load(scene: &Path) -> Result<World, Box<dyn Error>> {
-    let (world, warnings) = World::load(scene)?;
+fn load(scene: &Path, seed: u64) -> Result<World, Box<dyn Error>> {
+    let (world, warnings) = World::load(scene, seed)?;
     warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     world.check_size()?;
     Ok(world)

@@ -14,12 +14,15 @@ pub(crate) struct Arguments {
     /// A scene file, glTF level, mesh or built-in scene
     #[arg(long, default_value = "foundry")]
     scene: PathBuf,
+    /// Which `spheres` or `islands` to make
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    seed: u64,
     #[command(flatten)]
     options: HostOptions,
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Outcome {
-    let hosting = Hosting::start(crate::load(&arguments.scene)?, &arguments.options)?;
+    let hosting = Hosting::start(crate::load(&arguments.scene, arguments.seed)?, &arguments.options)?;
     let is_interrupted = crate::interruption()?;
     let say = |key: &str, text: String| print(if json { json!({ key: text }).to_string() } else { text });
     eprintln!("Pass this invite to your friends. {COMMANDS}");
@@ -46,7 +49,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Outcome {
                 say("invite", hosting.invite().to_string())
             }
             ("remove", name) => eprintln!("Nobody is called `{name}`."),
-            ("reload", _) => match crate::load(&arguments.scene) {
+            ("reload", _) => match crate::load(&arguments.scene, arguments.seed) {
                 Ok(world) => hosting.server.with(|server, _| server.host.reload(world)),
                 Err(problem) => eprintln!("error: {problem}\nThe old scene stays."),
             },

@@ -66,8 +66,10 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Outcome {
         weather,
         outage: millis(outage * 1000.0),
     };
-    let (world, recorder) =
-        (crate::load(&arguments.scene)?, arguments.record.as_deref().map(Recorder::create).transpose()?);
+    let (world, recorder) = (
+        crate::load(&arguments.scene, seed)?,
+        arguments.record.as_deref().map(Recorder::create).transpose()?,
+    );
     let progress = |so_far: &Report| {
         eprintln!("{:.0} of {minutes} minutes: {} corrections", so_far.seconds / 60.0, so_far.corrections)
     };

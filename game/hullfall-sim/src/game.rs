@@ -1,4 +1,4 @@
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use anydown::collision::Ray;
@@ -14,8 +14,20 @@ use crate::sight::{self, Sight, Target};
 use crate::tuning::{self, DT, MOST_REWIND};
 use crate::{Arena, Command, News, Order, PlayerId};
 
-/// All that a player takes from one body into the next.
-type Kit = (ControllerKind, Settings, Character);
+/// All that a player takes from one body into the next, with the zone that the character is in.
+type Kit = (ControllerKind, Settings, Character, usize);
+
+#[derive(Clone, Debug)]
+struct Zone {
+    arena: Arena,
+    physics: Physics,
+}
+
+impl From<Arena> for Zone {
+    fn from(arena: Arena) -> Self {
+        Self { physics: arena.fresh_physics(), arena }
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 struct Seat {
@@ -28,8 +40,8 @@ struct Seat {
 /// The whole state of a game.
 #[derive(Clone, Debug)]
 pub struct Game {
-    level: Arc<Level>,
-    physics: Physics,
+    /// The first, which has the goals and the loose bodies, and each other that a player is in.
+    zones: BTreeMap<usize, Zone>,
     seats: [Seat; PlayerId::COUNT],
     /// Newest first: the loose bodies as they began each of the last ticks.
     past_bodies: VecDeque<Vec<Pose>>,
@@ -41,9 +53,9 @@ pub struct Game {
 impl Game {
     /// A game with nobody in it yet.
     pub fn new(arena: Arena) -> Self {
-        let (level, physics) = (arena.level().clone(), arena.fresh_physics());
-        let (goals, past_bodies) = (Goals::new(&level.scene), VecDeque::new());
-        Self { level, physics, seats: Default::default(), past_bodies, goals, tick: 0, news: Vec::new() }
+        let (goals, past_bodies) = (Goals::new(&arena.level().scene), VecDeque::new());
+        let zones = [(0, arena.into())].into();
+        Self { zones, seats: Default::default(), past_bodies, goals, tick: 0, news: Vec::new() }
     }
 
     /// A game with [`PlayerId::FIRST`] at the spawn.
@@ -63,19 +75,31 @@ impl Game {
         self.tick as f64 * DT
     }
 
-    /// What is being played.
+    /// What is being played; in a chain, its first sphere.
     pub fn level(&self) -> &Arc<Level> {
-        &self.level
+        self.zones[&0].arena.level()
     }
 
-    /// The loose bodies and the players.
+    /// The loose bodies and the players there.
     pub fn physics(&self) -> &Physics {
-        &self.physics
+        &self.zones[&0].physics
+    }
+
+    /// The zone in whose frame this player's position is, and its physics. For an empty seat, the first.
+    pub fn around(&self, id: PlayerId) -> (&Arena, &Physics) {
+        let zone = &self.zones[&self.seats[id.index()].player.as_ref().map_or(0, |player| player.zone)];
+        (&zone.arena, &zone.physics)
     }
 
     /// The player in this seat, if there is one.
     pub fn player(&self, id: PlayerId) -> Option<&Actor> {
-        self.physics.actor(self.seats[id.index()].player.as_ref()?.actor)
+        self.around(id).1.actor(self.seats[id.index()].player.as_ref()?.actor)
+    }
+
+    fn player_mut(&mut self, id: PlayerId) -> Option<(&mut Player, &mut Actor)> {
+        let player = self.seats[id.index()].player.as_mut()?;
+        let actor = &mut self.zones.get_mut(&player.zone)?.physics[player.actor];
+        Some((player, actor))
     }
 
     /// Every player.
@@ -90,7 +114,8 @@ impl Game {
 
     /// Where and when a player will land, if that is within `seconds`.
     pub fn landing(&self, id: PlayerId, seconds: f32) -> Option<Landing> {
-        self.physics.predict_landing(&self.level, self.seats[id.index()].player.as_ref()?.actor, DT, seconds)
+        let (arena, physics) = self.around(id);
+        physics.predict_landing(arena.level(), self.seats[id.index()].player.as_ref()?.actor, DT, seconds)
     }
 
     /// What the crew has found.
@@ -109,11 +134,11 @@ impl Game {
         let of_players = characters
             .flat_map(|one| [one.position, one.velocity, one.up, one.facing, Vec3::splat(one.health)]);
         let of_bodies = self
-            .physics
+            .physics()
             .bodies()
             .flat_map(|body| [body.pose.position, body.pose.rotation.xyz(), body.velocity]);
         let words = of_players.chain(of_bodies).flat_map(|vector| vector.to_array().map(f32::to_bits));
-        let bytes = words.chain([self.goals.score(&self.level.scene).0 as u32]).flat_map(u32::to_le_bytes);
+        let bytes = words.chain([self.goals.score(&self.level().scene).0 as u32]).flat_map(u32::to_le_bytes);
         bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
     }
 
@@ -126,61 +151,88 @@ impl Game {
             .filter(|command| command.tick == tick)
             .for_each(|command| self.obey(command.player, &command.order));
         let before = Vec::from_iter(self.players().map(|(id, actor)| (id, actor.character)));
-        self.past_bodies.push_front(self.physics.bodies().map(|body| body.pose).collect());
+        self.past_bodies.push_front(self.physics().bodies().map(|body| body.pose).collect());
         self.past_bodies.truncate(MOST_REWIND);
-        self.physics.step(&self.level, start, DT);
+        self.zones.values_mut().for_each(|zone| zone.physics.step(zone.arena.level(), start, DT));
         self.tick += 1;
         before.into_iter().for_each(|(id, character)| self.judge(id, character));
+        let is_peopled =
+            |zone: usize| self.seats.iter().flat_map(|seat| &seat.player).any(|player| player.zone == zone);
+        self.zones.retain(|&zone, _| zone == 0 || is_peopled(zone));
     }
 
     /// Applies the rules to a player who began the tick as `before`.
     fn judge(&mut self, id: PlayerId, before: Character) {
-        let (time, scene) = (self.time(), &self.level.scene);
+        let time = self.time();
         let Some(player) = &mut self.seats[id.index()].player else { return };
-        player.remember(before, &self.physics[player.actor]);
-        let character = &mut self.physics[player.actor].character;
+        let Some(Zone { arena, physics }) = self.zones.get_mut(&player.zone) else { return };
+        player.remember(before, &physics[player.actor]);
+        let (character, scene) = (&mut physics[player.actor].character, &arena.level().scene);
         let is_up = character.stance != Stance::Ragdoll;
         let is_dead = (is_up && character.health <= 0.0) || goals::is_in_kill_zone(scene, character, time);
         if is_up {
             character.health = (character.health + tuning::HEALING * DT as f32).min(100.0);
         }
-        self.goals.update(scene, id, character, time, &mut self.news);
-        if is_dead || player.void.has_taken(&self.level, &self.physics, player.actor, time) {
+        if player.zone == 0 {
+            self.goals.update(scene, id, character, time, &mut self.news);
+        }
+        let owner = arena.chain().map_or(0, |chain| chain.owner(player.zone, character.position));
+        if is_dead || player.void.has_taken(arena.level(), physics, player.actor, time) {
             self.respawn(id);
+        } else if owner != player.zone {
+            self.cross(id, owner);
         }
     }
 
+    fn zone(&mut self, zone: usize) -> &mut Zone {
+        let first = self.zones[&0].arena.clone();
+        self.zones.entry(zone).or_insert_with(|| first.enter(zone).unwrap_or(first).into())
+    }
+
+    /// Hands a player over to the next zone, without a break in their stride.
+    fn cross(&mut self, id: PlayerId, to: usize) {
+        let Some((player, actor)) = self.player_mut(id) else { return };
+        let (from, old, mut actor) = (player.zone, player.actor, actor.clone());
+        self.zone(from).physics.remove_actor(old);
+        let Zone { arena, physics } = self.zone(to);
+        actor.character.rebase(arena.offset_from(from).unwrap_or_default());
+        let new = physics.add_actor(actor.controller(), *actor.settings(), actor.character);
+        let new = new.expect("the tuning has been checked");
+        physics[new].input = actor.input;
+        self.seats[id.index()].player = Some(Player::new(new, to));
+    }
+
     fn obey(&mut self, id: PlayerId, order: &Order) {
-        let (tick, seat) = (self.tick, &mut self.seats[id.index()]);
-        match (order, &mut seat.player) {
+        let tick = self.tick;
+        match (order, self.player_mut(id)) {
             (Order::Reload(arena), _) => self.reload(arena),
             (Order::Join | Order::Return, None) => {
-                let returning = seat.vacated.take().filter(|_| matches!(order, Order::Return));
+                let returning =
+                    self.seats[id.index()].vacated.take().filter(|_| matches!(order, Order::Return));
                 let kit = returning.unwrap_or_else(|| {
                     self.goals.forget_checkpoint(id);
-                    (goals::first_controller(&self.level.scene), tuning::player(), self.fresh_character(id))
+                    let zone =
+                        self.players().map(|(other, _)| self.around(other).0.zone()).max().unwrap_or(0);
+                    let controller = goals::first_controller(&self.level().scene);
+                    (controller, tuning::player(), self.fresh_character(id, zone), zone)
                 });
                 self.seat(id, kit);
                 self.begin_life(id);
             }
             (Order::Join | Order::Return, Some(_)) | (_, None) => {}
             (Order::Leave, _) => self.seats[id.index()].vacated = self.unseat(id),
-            (Order::Play(input), Some(player)) => self.physics[player.actor].input = *input,
-            (Order::LateDodge(ago), Some(player)) => {
-                player.dodge_late((*ago).into(), &mut self.physics[player.actor])
+            (Order::Play(input), Some((_, actor))) => actor.input = *input,
+            (Order::LateDodge(ago), Some((player, actor))) => player.dodge_late((*ago).into(), actor),
+            (Order::Use(controller), Some((_, actor))) => {
+                _ = actor.set_controller(*controller, *actor.settings())
             }
-            (Order::Use(controller), Some(player)) => {
-                let actor = &mut self.physics[player.actor];
-                _ = actor.set_controller(*controller, *actor.settings());
-            }
-            (Order::Become(state), Some(player)) => {
-                let actor = &mut self.physics[player.actor];
+            (Order::Become(state), Some((_, actor))) => {
                 _ = actor.set_controller(actor.controller(), state.1);
                 actor.character = state.0;
                 self.begin_life(id);
             }
-            (Order::Respawn, Some(player)) if tick >= player.next_respawn => self.respawn(id),
-            (Order::Shoot(sight) | Order::Ping(sight), Some(player)) if tick >= player.next_sight => {
+            (Order::Respawn, Some((player, _))) if tick >= player.next_respawn => self.respawn(id),
+            (Order::Shoot(sight) | Order::Ping(sight), Some((player, _))) if tick >= player.next_sight => {
                 player.next_sight = tick + tuning::SIGHT_COOLDOWN;
                 self.use_sight(id, sight, matches!(order, Order::Shoot(_)));
             }
@@ -188,21 +240,21 @@ impl Game {
         }
     }
 
-    fn seat(&mut self, id: PlayerId, (controller, settings, character): Kit) {
-        let actor =
-            self.physics.add_actor(controller, settings, character).expect("the tuning has been checked");
-        let mut player = Player::new(actor);
+    fn seat(&mut self, id: PlayerId, (controller, settings, character, zone): Kit) {
+        let actor = self.zone(zone).physics.add_actor(controller, settings, character);
+        let mut player = Player::new(actor.expect("the tuning has been checked"), zone);
         player.next_respawn = self.tick + tuning::RESPAWN_COOLDOWN;
         self.seats[id.index()].player = Some(player);
     }
 
     /// The character is left ready to be put in any level.
     fn unseat(&mut self, id: PlayerId) -> Option<Kit> {
-        let actor = self.seats[id.index()].player.take()?.actor;
-        let (controller, settings) = (self.physics[actor].controller(), *self.physics[actor].settings());
-        let mut character = self.physics.remove_actor(actor)?;
+        let Player { actor, zone, .. } = self.seats[id.index()].player.take()?;
+        let physics = &mut self.zone(zone).physics;
+        let (controller, settings) = (physics[actor].controller(), *physics[actor].settings());
+        let mut character = physics.remove_actor(actor)?;
         character.teleport(character.position);
-        Some((controller, settings, character))
+        Some((controller, settings, character, zone))
     }
 
     fn begin_life(&mut self, id: PlayerId) {
@@ -211,54 +263,60 @@ impl Game {
 
     fn reload(&mut self, arena: &Arena) {
         let kits = Vec::from_iter(PlayerId::all().filter_map(|id| Some((id, self.unseat(id)?))));
-        self.goals.carry_over(&self.level.scene, &arena.level().scene);
-        (self.level, self.physics) = (arena.level().clone(), arena.fresh_physics());
+        self.goals.carry_over(&self.zones[&0].arena.level().scene, &arena.level().scene);
+        self.zones = [(0, arena.clone().into())].into();
         self.past_bodies.clear();
-        kits.into_iter().for_each(|(id, kit)| self.seat(id, kit));
+        self.seats.iter_mut().flat_map(|seat| &mut seat.vacated).for_each(|kit| kit.3 = 0);
+        kits.into_iter().for_each(|(id, kit)| self.seat(id, (kit.0, kit.1, kit.2, 0)));
     }
 
-    /// At the player's checkpoint, or else beside the others at the spawn.
-    fn fresh_character(&self, id: PlayerId) -> Character {
-        let (time, scene) = (self.time(), &self.level.scene);
-        if let Some(position) = self.goals.checkpoint(id).map(|marker| scene.markers[marker].position(time)) {
-            let next = self.goals.nearest_pickup(scene, position, time);
+    /// At the player's checkpoint, or else beside the others at the zone's spawn.
+    fn fresh_character(&mut self, id: PlayerId, zone: usize) -> Character {
+        let (time, level) = (self.time(), self.zone(zone).arena.level().clone());
+        if let Some(marker) = self.goals.checkpoint(id).filter(|_| zone == 0) {
+            let position = level.scene.markers[marker].position(time);
+            let next = self.goals.nearest_pickup(&level.scene, position, time);
             return Character::new(position, next.map_or(Vec3::NEG_Z, |pickup| pickup - position));
         }
-        let Spawn { position, facing, .. } = self.level.spawn(time);
-        let right = self.level.field.gravity(position, time).cross(facing).normalize_or_zero();
+        let Spawn { position, facing, .. } = level.spawn(time);
+        let right = level.field.gravity(position, time).cross(facing).normalize_or_zero();
         let places = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0, 4.0];
         Character::new(position + right * (places[id.index()] * tuning::SPAWN_SPACING), facing)
     }
 
     fn respawn(&mut self, id: PlayerId) {
-        let Some((controller, settings, _)) = self.unseat(id) else { return };
-        self.seat(id, (controller, settings, self.fresh_character(id)));
+        let Some((controller, settings, _, zone)) = self.unseat(id) else { return };
+        let character = self.fresh_character(id, zone);
+        self.seat(id, (controller, settings, character, zone));
         self.begin_life(id);
         self.news.push(News::Respawned { player: id });
     }
 
+    /// Only what is in the looker's own zone can be met.
     fn use_sight(&mut self, id: PlayerId, sight: &Sight, is_shot: bool) {
         let Some(looker) =
             self.player(id).filter(|actor| !is_shot || actor.character.stance != Stance::Ragdoll)
         else {
             return;
         };
+        let (arena, physics) = self.around(id);
+        let (level, zone) = (arena.level().clone(), arena.zone());
         let eyes = looker.character.position + looker.character.up * looker.settings().eye_height();
         let (ray, ago) =
             (Ray::new(eyes, sight.aim, tuning::SIGHT_RANGE), usize::from(sight.ticks_ago).min(MOST_REWIND));
         let times = (self.time() - ago as f64 * DT, self.time());
         let players = self.players().filter(|&(other, _)| other != id).filter_map(|(other, actor)| {
-            let then = self.seats[other.index()].player.as_ref()?.ago(ago, &actor.character);
-            let (shape, pose) = sight::outline(&self.level, &then, actor.settings().height, times);
+            let player = self.seats[other.index()].player.as_ref().filter(|player| player.zone == zone)?;
+            let (shape, pose) =
+                sight::outline(&level, &player.ago(ago, &actor.character), actor.settings().height, times);
             Some((Target::Player(other), shape, pose))
         });
         let past = ago.checked_sub(1).and_then(|index| self.past_bodies.get(index));
-        let bodies = self.level.scene.bodies.iter().zip(self.physics.bodies()).enumerate().map(
-            |(index, (body, now))| {
+        let bodies =
+            level.scene.bodies.iter().zip(physics.bodies()).enumerate().map(|(index, (body, now))| {
                 (Target::Body(index), body.shape.clone(), past.map_or(now.pose, |poses| poses[index]))
-            },
-        );
-        let (end, target) = sight::trace(&self.level, &ray, times.1, players.chain(bodies));
+            });
+        let (end, target) = sight::trace(&level, &ray, times.1, players.chain(bodies));
         if !is_shot {
             return self.news.extend(target.map(|target| News::Pinged { player: id, target }));
         }
@@ -266,15 +324,13 @@ impl Game {
         match target {
             Some(Target::Body(index)) => {
                 let impulse =
-                    tuning::SHOT_IMPULSE.0.min(self.level.scene.bodies[index].mass * tuning::SHOT_IMPULSE.1);
-                self.physics.push_body(index, ray.direction * impulse);
+                    tuning::SHOT_IMPULSE.0.min(level.scene.bodies[index].mass * tuning::SHOT_IMPULSE.1);
+                self.zone(zone).physics.push_body(index, ray.direction * impulse);
             }
             Some(Target::Player(other)) => {
-                let Some(actor) = self.seats[other.index()].player.as_ref().map(|player| player.actor) else {
-                    return;
-                };
-                let settings = *self.physics[actor].settings();
-                self.physics[actor].character.shove(ray.direction * tuning::SHOT_SHOVE, &settings);
+                let Some((_, actor)) = self.player_mut(other) else { return };
+                let settings = *actor.settings();
+                actor.character.shove(ray.direction * tuning::SHOT_SHOVE, &settings);
             }
             _ => {}
         }

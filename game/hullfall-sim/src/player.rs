@@ -45,7 +45,9 @@ impl From<PlayerId> for u8 {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Player {
+    /// In the physics of its zone.
     pub(crate) actor: ActorId,
+    pub(crate) zone: usize,
     pub(crate) void: Void,
     /// The first ticks on which it may next shoot or ping, and ask to respawn.
     pub(crate) next_sight: u64,
@@ -55,8 +57,8 @@ pub(crate) struct Player {
 }
 
 impl Player {
-    pub(crate) fn new(actor: ActorId) -> Self {
-        Self { actor, void: Void::default(), next_sight: 0, next_respawn: 0, past: VecDeque::new() }
+    pub(crate) fn new(actor: ActorId, zone: usize) -> Self {
+        Self { actor, zone, void: Void::default(), next_sight: 0, next_respawn: 0, past: VecDeque::new() }
     }
 
     pub(crate) fn remember(&mut self, before: Character, actor: &Actor) {

@@ -30,6 +30,10 @@ impl Void {
         }
         self.adrift -= LOOK_EVERY;
         let (mut is_near, here) = (false, character.position);
+        // Where there is air, there is a shell round it to fall to.
+        if level.scene.triggers.iter().any(|trigger| trigger.tag == "haze" && trigger.contains(here, time)) {
+            return false;
+        }
         level.world.contacts(&Capsule { a: here, b: here, radius: 0.1 }, VOID_DISTANCE, time, &mut |_| {
             is_near = true
         });

@@ -252,8 +252,9 @@ mod tests {
         let world =
             hullfall_net::World::from_loaded(formats::parse(text, formats::Syntax::Toml).unwrap()).unwrap();
         let mut app = App::new();
-        app.insert_resource(Session::begin(Link::solo(world, None)).unwrap())
-            .insert_resource(View::new(None))
+        let session = Session::begin(Link::solo(world, None)).unwrap();
+        app.insert_resource(View::new(None, &session))
+            .insert_resource(session)
             .init_resource::<Controls>()
             .init_resource::<Time>()
             .init_resource::<ButtonInput<KeyCode>>()

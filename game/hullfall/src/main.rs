@@ -1,5 +1,6 @@
 //! Hullfall's window. It turns keys into commands for `hullfall-sim`, and draws what comes back.
 
+mod air;
 mod controls;
 mod decals;
 mod figure;
@@ -12,6 +13,7 @@ mod screenshot;
 mod session;
 mod sky;
 mod sparks;
+mod streaming;
 mod view;
 
 use std::path::PathBuf;
@@ -48,6 +50,9 @@ struct Arguments {
     /// Begin with the view turned this many degrees left and up
     #[arg(long, global = true, value_name = "LEFT,UP", value_parser = degrees, allow_hyphen_values = true)]
     look: Option<Vec2>,
+    /// Which `spheres` or `islands` to make
+    #[arg(long, global = true, default_value_t = 0, value_name = "N")]
+    seed: u64,
     /// Print the player's state as one JSON object for each frame
     #[arg(long, global = true)]
     json: bool,
@@ -57,7 +62,7 @@ struct Arguments {
 enum Mode {
     /// Go straight into a scene, which reloads when its file is saved
     Sandbox {
-        /// A scene file, glTF level, mesh or vector field, or cosmos, foundry or skatepark
+        /// A scene file, glTF level, mesh or vector field, or cosmos, foundry, skatepark, spheres or islands
         scene: Option<PathBuf>,
     },
     /// Play a scene with friends, and show the invite that lets them in
@@ -109,23 +114,29 @@ fn main() -> ExitCode {
 }
 
 /// Starts or joins a game. Also gives the level and its path, if they are this machine's own.
-fn connect(mode: Mode, script: Option<&Script>) -> Result<(Link, Option<(PathBuf, CurrentLevel)>), Failure> {
-    let load = |path: &PathBuf| {
-        let level = CurrentLevel::load(path)?;
+fn connect(
+    mode: Mode,
+    seed: u64,
+    script: Option<&Script>,
+) -> Result<(Link, Option<(PathBuf, CurrentLevel)>), Failure> {
+    let load = |path: PathBuf| {
+        if let Some(world) = World::generate_unless_file(&path, seed) {
+            return Ok((world?, None));
+        }
+        let level = CurrentLevel::load(&path)?;
         level.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
-        Ok::<_, Problem>((World::new(level.level().clone(), level.bundle().clone()), level))
+        Ok::<_, Problem>((World::new(level.level().clone(), level.bundle().clone()), Some((path, level))))
     };
     let (link, own) = match mode {
         Mode::Sandbox { scene } => {
-            let path = scene.unwrap_or_else(|| "cosmos".into());
-            let (world, level) = load(&path)?;
-            return Ok((Link::solo(world, script), Some((path, level))));
+            let (world, own) = load(scene.unwrap_or_else(|| "cosmos".into()))?;
+            return Ok((Link::solo(world, script), own));
         }
         Mode::Host { scene, options, name } => {
-            let (world, level) = load(&scene)?;
+            let (world, own) = load(scene)?;
             let hosting = Hosting::start(world.clone(), &options)?;
             eprintln!("Your friends join with: hullfall join {}", hosting.invite());
-            (Link::host(hosting, world, &name)?, Some((scene, level)))
+            (Link::host(hosting, world, &name)?, own)
         }
         Mode::Join { invite, name } => {
             eprintln!("Joining {}...", invite.address);
@@ -149,13 +160,10 @@ fn build(arguments: Arguments) -> Result<App, Failure> {
                 .into(),
         );
     }
-    let (link, own) = connect(arguments.mode.unwrap_or(Mode::Sandbox { scene: None }), script.as_ref())?;
+    let (link, own) =
+        connect(arguments.mode.unwrap_or(Mode::Sandbox { scene: None }), arguments.seed, script.as_ref())?;
     let mut session = Session::begin(link)?;
     session.reports = arguments.json;
-    let (watcher, level) = match own {
-        Some((path, level)) => (Some(LevelWatcher::new(path, &level)), level),
-        None => (None, CurrentLevel::of(session.level().clone())),
-    };
 
     let window = Window { title: "Hullfall".into(), resolution: (1280, 720).into(), ..default() };
     let plugins = DefaultPlugins
@@ -169,12 +177,20 @@ fn build(arguments: Arguments) -> Result<App, Failure> {
     let mut app = App::new();
     app.add_plugins((plugins, AnydownPlugin))
         .configure_sets(Update, (Phase::Listen, Phase::Play, Phase::Follow, Phase::Draw).chain())
-        .insert_resource(level)
+        .insert_resource(view::View::new(arguments.look, &session))
         .insert_resource(session)
-        .insert_resource(view::View::new(arguments.look))
         .add_plugins((controls::plugin, session::plugin, view::plugin, sky::plugin, figure::plugin))
-        .add_plugins((decals::plugin, markers::plugin, sparks::plugin, hud::plugin));
-    watcher.into_iter().for_each(|watcher| _ = app.insert_resource(watcher));
+        .add_plugins((
+            decals::plugin,
+            markers::plugin,
+            sparks::plugin,
+            hud::plugin,
+            streaming::plugin,
+            air::plugin,
+        ));
+    if let Some((path, level)) = own {
+        app.insert_resource(LevelWatcher::new(path, &level)).insert_resource(level);
+    }
     match shot {
         Some(shot) => screenshot::arrange(&mut app, shot),
         None => _ = app.add_systems(PostStartup, quality::lighten.run_if(quality::has_no_graphics_card)),

@@ -1,20 +1,24 @@
 //! What a scene leaves to the game to draw: pickups, checkpoints, and areas that refuse powers.
 
 use std::f32::consts::{PI, TAU};
+use std::sync::{Arc, Weak};
 
-use anydown::{Placement, Solid};
+use anydown::{Level, Placement, Solid};
 use bevy::asset::RenderAssetUsages;
 use bevy::light::NotShadowCaster;
 use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
-use bevy_anydown::{CurrentLevel, ToBevy};
+use bevy_anydown::ToBevy;
 use hullfall_sim::Goals;
 
 use crate::session::Session;
 use crate::{Phase, palette};
 
 pub(crate) fn plugin(app: &mut App) {
-    let respawn = spawn.run_if(resource_changed::<CurrentLevel>);
+    let is_new = |session: Res<Session>, mut last: Local<Weak<Level>>| {
+        !std::mem::replace(&mut *last, Arc::downgrade(session.level())).ptr_eq(&last)
+    };
+    let respawn = spawn.run_if(is_new);
     app.add_systems(Update, (respawn, pose).chain().in_set(Phase::Draw));
 }
 
@@ -55,7 +59,7 @@ fn flagpole() -> Mesh {
 
 fn spawn(
     mut commands: Commands,
-    level: Res<CurrentLevel>,
+    session: Res<Session>,
     old: Query<Entity, With<Marked>>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
@@ -76,7 +80,7 @@ fn spawn(
             let marked = Marked { placement: placement.clone(), kind };
             commands.spawn((marked, Mesh3d(mesh.clone()), MeshMaterial3d(material.clone()), NotShadowCaster));
         };
-    let scene = &level.level().scene;
+    let scene = &session.level().scene;
     for (index, marker) in scene.markers.iter().enumerate() {
         if marker.tag == Goals::PICKUP {
             add(&marker.placement, Kind::Pickup(index), &star, &gold);

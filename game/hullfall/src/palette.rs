@@ -25,7 +25,7 @@ pub(crate) fn of_power(power: Option<Power>) -> Color {
 /// Above a `brightness` of one, it blooms.
 pub(crate) fn shining(color: Color, brightness: f32) -> StandardMaterial {
     let base_color = (LinearRgba::from(color) * brightness).with_alpha(color.alpha()).into();
-    StandardMaterial { base_color, unlit: true, ..default() }
+    StandardMaterial { base_color, unlit: true, fog_enabled: false, ..default() }
 }
 
 /// Shines, shows from both sides, and lets what is behind it through.

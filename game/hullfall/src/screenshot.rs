@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use anydown::formats::Problem;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use bevy_anydown::Drawing;
 
 use crate::Phase;
 use crate::quality::has_no_graphics_card;
 use crate::session::Session;
+use crate::streaming::Streaming;
 
 /// Frames drawn once play has stopped, in which the last shaders and glyphs become ready.
 const SETTLING_FRAMES: u32 = 3;
@@ -34,17 +36,24 @@ impl Request {
 pub(crate) fn arrange(app: &mut App, request: Request) {
     let mut session = app.world_mut().resource_mut::<Session>();
     session.stop_after(request.after);
-    app.insert_resource(request)
-        .add_systems(Update, (take, rest.run_if(has_no_graphics_card)).after(Phase::Draw));
+    app.insert_resource(request).add_systems(
+        Update,
+        (take.run_if(is_posed), is_posed.pipe(rest).run_if(has_no_graphics_card)).after(Phase::Draw),
+    );
 }
 
 /// A software renderer takes seconds over a frame, so it draws none until play has stopped.
-fn rest(session: Res<Session>, mut camera: Single<&mut Camera>) {
-    camera.is_active = session.has_stopped();
+fn rest(In(is_posed): In<bool>, mut camera: Single<&mut Camera>) {
+    camera.is_active = is_posed;
 }
 
-fn take(session: Res<Session>, mut frames: Local<u32>, mut commands: Commands) {
-    *frames += u32::from(session.has_stopped());
+/// Play has stopped, and all that there is to see has been spawned.
+fn is_posed(session: Res<Session>, streaming: Res<Streaming>, drawing: Query<(), With<Drawing>>) -> bool {
+    session.has_stopped() && streaming.is_idle() && drawing.is_empty()
+}
+
+fn take(mut frames: Local<u32>, mut commands: Commands) {
+    *frames += 1;
     if *frames == SETTLING_FRAMES {
         commands.spawn(Screenshot::primary_window()).observe(save);
     }

@@ -11,7 +11,7 @@ use anydown_rapier::{Actor, Posture};
 use bevy::prelude::*;
 use bevy_anydown::{CurrentLevel, LevelWatcher, LooseBody, SceneTime, ToBevy};
 use hullfall_net::{Farewell, Figure, Frame, Happening};
-use hullfall_sim::{Goals, News, PlayerId};
+use hullfall_sim::{Arena, Goals, News, PlayerId};
 
 use crate::Phase;
 use crate::link::Link;
@@ -31,6 +31,8 @@ pub(crate) struct Session {
     pub(crate) goals: Goals,
     pub(crate) roster: Vec<(PlayerId, String)>,
     pub(crate) farewell: Option<Farewell>,
+    /// What was added to every position since the last frame, if the player has crossed to another zone.
+    pub(crate) crossed: Option<anydown::glam::Vec3>,
     /// Seconds of play in this frame.
     pub(crate) dt: f32,
     /// Print each frame's state.
@@ -85,6 +87,7 @@ impl Session {
             goals,
             roster,
             farewell: None,
+            crossed: None,
             dt: 0.0,
             reports: false,
             frame,
@@ -104,7 +107,12 @@ impl Session {
     }
 
     pub(crate) fn level(&self) -> &Arc<Level> {
-        &self.frame.level
+        self.arena().level()
+    }
+
+    /// The zone that the player is in. Everything is drawn in its frame.
+    pub(crate) fn arena(&self) -> &Arena {
+        &self.frame.arena
     }
 
     /// The scene time that this frame shows.
@@ -156,7 +164,7 @@ impl Session {
 
 fn catch_up(mut session: ResMut<Session>, mut shown: ResMut<SceneTime>) {
     let session = &mut *session;
-    (session.events, session.news, session.chat, session.dt) = Default::default();
+    (session.events, session.news, session.chat, session.crossed, session.dt) = Default::default();
     if session.has_stopped() {
         return;
     }
@@ -172,7 +180,9 @@ fn catch_up(mut session: ResMut<Session>, mut shown: ResMut<SceneTime>) {
             session.link.run_until(session.end);
         }
     }
+    let zone = session.arena().zone();
     session.frame = frame.unwrap_or_else(|| session.frame.clone());
+    session.crossed = session.arena().offset_from(zone).filter(|_| session.arena().zone() != zone);
     for happening in happenings {
         match happening {
             Happening::Own(event) => session.events.push(event),
@@ -183,20 +193,22 @@ fn catch_up(mut session: ResMut<Session>, mut shown: ResMut<SceneTime>) {
     shown.0 = session.time();
 }
 
-/// A host's saved scene goes to the game; a guest draws whatever the game is playing.
+/// A host's saved scene goes to the game; a guest draws whatever the game is playing. A chain is streamed instead.
 fn swap_level(
     session: Res<Session>,
-    level: Res<CurrentLevel>,
+    level: Option<Res<CurrentLevel>>,
     watcher: Option<Res<LevelWatcher>>,
     mut commands: Commands,
 ) {
-    if Arc::ptr_eq(level.level(), session.level()) {
-        return;
-    }
-    if watcher.is_none() {
-        commands.insert_resource(CurrentLevel::of(session.level().clone()));
-    } else if level.is_changed() {
-        session.link.reload(hullfall_net::World::new(level.level().clone(), level.bundle().clone()));
+    match level {
+        _ if session.arena().chain().is_some() => {}
+        Some(level) if Arc::ptr_eq(level.level(), session.level()) => {}
+        Some(level) if watcher.is_some() => {
+            if level.is_changed() {
+                session.link.reload(hullfall_net::World::new(level.level().clone(), level.bundle().clone()));
+            }
+        }
+        _ => commands.insert_resource(CurrentLevel::of(session.level().clone())),
     }
 }
 
@@ -211,6 +223,7 @@ fn report(session: Res<Session>, watcher: Option<Res<LevelWatcher>>, mut exit: M
         .map(|shown| serde_json::json!({ "seat": shown.figure.id, "position": shown.character().position }));
     let line = serde_json::json!({
         "tick": (session.frame.later.time / hullfall_sim::tuning::DT).round() as u64 - 1,
+        "zone": session.arena().zone(),
         "position": character.position,
         "velocity": character.velocity,
         "up": character.up,

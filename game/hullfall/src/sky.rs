@@ -1,9 +1,9 @@
-//! The stars, the nebula and the light. They are the same in every scene, and made from a seed.
+//! The stars, the nebula and the sun. They are the same in every scene, and made from a seed.
 
 use std::f32::consts::TAU;
 
 use bevy::asset::RenderAssetUsages;
-use bevy::light::{CascadeShadowConfigBuilder, GlobalAmbientLight, NotShadowCaster};
+use bevy::light::NotShadowCaster;
 use bevy::mesh::{Indices, PrimitiveTopology, VertexAttributeValues};
 use bevy::prelude::*;
 use rand::{RngExt, SeedableRng};
@@ -14,47 +14,16 @@ use crate::{Phase, palette};
 
 /// Metres to the sky, which keeps its distance from the camera.
 const FAR: f32 = 40_000.0;
-const SUN: Vec3 = Vec3::new(0.42, 0.78, 0.46);
+pub(crate) const SUN: Vec3 = Vec3::new(0.42, 0.78, 0.46);
 /// The pole of the band in which the nebula and most stars lie.
 const GALAXY_POLE: Vec3 = Vec3::new(0.5, 0.84, 0.2);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.insert_resource(GlobalAmbientLight {
-        color: Color::srgb(0.76, 0.76, 1.0),
-        brightness: 560.0,
-        ..default()
-    })
-    .add_systems(Startup, (light, spawn))
-    .add_systems(Update, follow.in_set(Phase::Draw));
+    app.add_systems(Startup, spawn).add_systems(Update, follow.in_set(Phase::Draw));
 }
 
 #[derive(Component)]
 struct Sky;
-
-/// Any side of a planet may be underfoot, so softer lights with no shadows come from all round.
-fn light(mut commands: Commands) {
-    let from = |way: Vec3| Transform::default().looking_to(-way, Vec3::X);
-    let sun = DirectionalLight {
-        color: Color::srgb(1.0, 0.93, 0.8),
-        illuminance: 3500.0,
-        shadow_maps_enabled: true,
-        ..default()
-    };
-    let cascades = CascadeShadowConfigBuilder {
-        num_cascades: 2,
-        first_cascade_far_bound: 24.0,
-        maximum_distance: 130.0,
-        ..default()
-    };
-    commands.spawn((sun, cascades.build(), from(SUN)));
-    for (way, color) in [
-        (Vec3::new(-0.8, -0.55, 0.25), Color::srgb(0.65, 0.75, 1.0)),
-        (Vec3::new(0.35, -0.4, -0.85), Color::srgb(1.0, 0.72, 0.85)),
-        (Vec3::new(-0.3, 0.8, 0.3), Color::srgb(0.8, 0.76, 0.74)),
-    ] {
-        commands.spawn((DirectionalLight { color, illuminance: 1500.0, ..default() }, from(way)));
-    }
-}
 
 pub(crate) fn any_direction(random: &mut Pcg32) -> Vec3 {
     let height: f32 = random.random_range(-1.0..1.0);

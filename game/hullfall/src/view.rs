@@ -18,6 +18,8 @@ const BOOM: (f32, f32) = (6.5, 0.9);
 const TURN_TIMES: [f32; 4] = [0.4, 0.7, 0.0, 0.2];
 /// Degrees left and up at which the view begins.
 const FIRST_LOOK: Vec2 = Vec2::new(0.0, -16.0);
+/// The same inside a sphere, where what there is to see is overhead.
+const FIRST_LOOK_INSIDE: Vec2 = Vec2::new(0.0, 16.0);
 /// Degrees of view at rest, and at great speed.
 const FIELD_OF_VIEW: (f32, f32) = (62.0, 76.0);
 /// Seconds after the player last looked about before the view swings in behind a skater.
@@ -41,10 +43,14 @@ pub(crate) struct View {
     life: Option<u8>,
 }
 
+fn first_look(session: &Session) -> Vec2 {
+    if session.arena().chain().is_some() { FIRST_LOOK_INSIDE } else { FIRST_LOOK }
+}
+
 impl View {
-    pub(crate) fn new(look: Option<Vec2>) -> Self {
+    pub(crate) fn new(look: Option<Vec2>, session: &Session) -> Self {
         let rig = CameraRig::new(CameraSettings::default()).expect("the defaults have a meaning");
-        let opening = Some(look.unwrap_or(FIRST_LOOK));
+        let opening = Some(look.unwrap_or(first_look(session)));
         let mut view = Self {
             rig,
             aim: glam::Vec3::NEG_Z,
@@ -121,8 +127,9 @@ fn follow(
     // A crate that passes behind the player should not jerk the camera in.
     let around = level.surroundings(session.time(), dt.into());
     if view.life.replace(session.me().life).is_some_and(|life| life != session.me().life) {
-        view.opening.get_or_insert(FIRST_LOOK);
+        view.opening.get_or_insert(first_look(&session));
     }
+    session.crossed.into_iter().for_each(|offset| view.rig.rebase(offset));
     view.since_look += dt;
     let travel = character.velocity - character.ground_velocity;
     if session.player().controller() == ControllerKind::Skater

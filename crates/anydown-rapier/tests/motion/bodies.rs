@@ -219,3 +219,15 @@ fn a_fast_crate_stays_inside_a_hollow_planet() {
         assert!(physics.bodies().all(|body| body.pose.position.length() < 10.0));
     }
 }
+
+#[test]
+fn a_solid_that_is_placed_anew_catches_a_body_there() {
+    let slab = Solid::new(Shape::cuboid([4.0, 1.0, 4.0])).placed(Pose::at([50.0, 0.0, 0.0]));
+    let ball = Body::new(Shape::sphere(0.5), Pose::at([0.0, 3.0, 0.0]), 1.0);
+    let mut level = Level::new(Scene::default().ambient([0.0, -10.0, 0.0]).solid(slab).body(ball)).unwrap();
+    let mut physics = Physics::new(&level);
+    level.place_solid(0, Pose::IDENTITY).unwrap();
+    physics.follow_solid(&level, 0);
+    (0..120).for_each(|tick| physics.step(&level, f64::from(tick) / 60.0, 1.0 / 60.0));
+    assert!((physics.bodies().next().unwrap().pose.position.y - 1.0).abs() < 0.01);
+}

@@ -10,16 +10,18 @@ use crate::shape::{Mesh, Shape};
 use crate::space::bvh::Bvh;
 use crate::space::{Aabb, Moving, Placement, Pose};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Form {
     Exact(Piece),
     Triangles(Arc<Mesh>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Collider {
     solid: usize,
     form: Form,
+    /// In the solid's frame.
+    bounds: Aabb,
     /// In the solid's frame.
     pose: Pose,
     /// In the world, if that never changes.
@@ -31,7 +33,7 @@ struct Collider {
 /// Collision with a scene's solids. A [`SurfaceId`] here is an index into those solids.
 ///
 /// Shapes with a formula are collided with exactly. The rest use the triangles that draw them.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct World {
     placements: Vec<Placement>,
     /// Those in the tree come first; the rest have no finite box.
@@ -47,26 +49,53 @@ impl World {
     /// If a solid has no meaning.
     pub fn new(solids: &[Solid]) -> Result<Self, Invalid> {
         check_all("solid", solids, Solid::check)?;
-        let (mut colliders, mut boundless, mut boxes) = (Vec::new(), Vec::new(), Vec::new());
+        let mut colliders = Vec::new();
         for (index, solid) in solids.iter().enumerate().filter(|(_, solid)| solid.collides) {
             for piece in pieces(solid) {
-                let (pose, placement) = (piece.pose, &solid.placement);
-                let bounds = placement.sweep(&piece.bounds().grown(0.05).placed(&pose));
-                let still = placement.is_still().then(|| placement.at_time(0.0).pose.then(&pose));
-                let curved = is_curved(&piece.shape);
+                let (pose, curved) = (piece.pose, is_curved(&piece.shape));
+                let bounds = piece.bounds().grown(0.05).placed(&pose);
                 let Some(form) = Form::of(piece) else { continue };
-                let collider = Collider { solid: index, form, pose, still, vert: solid.vert, curved };
-                if bounds.is_finite() {
-                    boxes.push(bounds);
-                    colliders.push(collider);
-                } else {
-                    boundless.push(collider);
-                }
+                colliders.push(Collider {
+                    solid: index,
+                    form,
+                    bounds,
+                    pose,
+                    still: None,
+                    vert: solid.vert,
+                    curved,
+                });
             }
         }
-        colliders.append(&mut boundless);
         let placements = solids.iter().map(|solid| solid.placement.clone()).collect();
-        Ok(Self { placements, colliders, boxed: boxes.len(), tree: Bvh::new(&boxes, 1) })
+        let mut world = Self { placements, colliders, ..Self::default() };
+        world.arrange();
+        Ok(world)
+    }
+
+    /// Sorts the colliders into the tree, by where their placements can take them.
+    fn arrange(&mut self) {
+        let Self { placements, colliders, .. } = self;
+        let swept = |collider: &Collider| placements[collider.solid].sweep(&collider.bounds);
+        colliders.sort_by_cached_key(|collider| (!swept(collider).is_finite(), collider.solid));
+        let boxes = Vec::from_iter(colliders.iter().map(swept).take_while(Aabb::is_finite));
+        for collider in colliders {
+            let placement = &placements[collider.solid];
+            collider.still = placement.is_still().then(|| placement.at_time(0.0).pose.then(&collider.pose));
+        }
+        (self.boxed, self.tree) = (boxes.len(), Bvh::new(&boxes, 1));
+    }
+
+    /// Gives the solid with this index another placement, as when a door is opened.
+    ///
+    /// # Errors
+    /// If there is no such solid, or the placement has no meaning. The world is then unchanged.
+    pub fn place(&mut self, solid: usize, placement: Placement) -> Result<(), Invalid> {
+        placement.check()?;
+        let cause = format!("there is no solid {solid} among {}", self.placements.len());
+        *self.placements.get_mut(solid).ok_or_else(|| Invalid::new("solid", cause, "count from zero"))? =
+            placement;
+        self.arrange();
+        Ok(())
     }
 
     /// A box round everything, at every time, that has an end and stays in one region.

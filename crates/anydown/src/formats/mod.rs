@@ -18,13 +18,14 @@
 mod bundle;
 mod document;
 mod files;
-mod gltf;
+pub(crate) mod gltf;
 mod model;
 mod problem;
-mod scene_file;
+pub(crate) mod scene_file;
 #[cfg(feature = "motion")]
 mod script;
 mod vector_field;
+mod whole;
 
 use std::path::{Path, PathBuf};
 
@@ -32,6 +33,7 @@ pub use bundle::Bundle;
 pub use problem::Problem;
 #[cfg(feature = "motion")]
 pub use script::Script;
+pub use whole::write_whole;
 
 use self::document::Document;
 use self::files::{Files, extension};
@@ -127,4 +129,22 @@ pub fn parse(text: &str, syntax: Syntax) -> Result<Loaded, Problem> {
     let scene =
         scene_file::read(&Document::parse(Path::new("(text)"), text.to_owned(), syntax)?, &mut files)?;
     Ok(files.with(scene))
+}
+
+/// Reads a file of settings in `format` or earlier, and shows any fault that `check` finds at its line.
+/// With `text`, that is read in place of the file.
+#[cfg(feature = "worldgen")]
+pub(crate) fn settings<T: serde::de::DeserializeOwned>(
+    path: &Path,
+    text: Option<&str>,
+    format: u32,
+    check: impl FnOnce(&T) -> crate::invalid::Checked,
+) -> Result<T, Problem> {
+    let document = match text {
+        Some(text) => Document::parse(path, text.to_owned(), Syntax::Toml)?,
+        None => Document::open(path, &mut Files::on_disk(path))?,
+    };
+    document.check_format(format)?;
+    let read = document.read(&document.root)?;
+    check(&read).map(|()| read).map_err(|invalid| document.blame(&document.root, invalid))
 }

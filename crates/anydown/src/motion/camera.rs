@@ -114,6 +114,13 @@ impl CameraRig {
         self.last = None;
     }
 
+    /// Goes along with a character who has been [rebased](Character::rebase) by `offset`.
+    pub fn rebase(&mut self, offset: impl Into<[f32; 3]>) {
+        let offset = Vec3::from_array(offset.into());
+        self.eyes += offset;
+        self.last.iter_mut().for_each(|last| last.rebase(offset));
+    }
+
     /// From `character`'s eyes toward what is in the middle of the view. Use it as [`Input::aim`](super::Input::aim).
     pub fn aim_of(&self, character: &Character, body: &Settings, around: &Surroundings<'_>) -> Vec3 {
         let hit = around.collision.cast(&Ray::new(self.eyes, self.aim(), 1000.0), around.time);

@@ -127,6 +127,18 @@ impl Character {
         (self.timers.down, self.vert, self.hull) = (0.0, None, None);
     }
 
+    /// Hands the character, in mid-stride, to another level that has the same ground and gravity
+    /// here, and in which every position is greater by `offset`. Surfaces have other names there, so
+    /// a power that holds on to one goes on pulling the way that it pulls now.
+    pub fn rebase(&mut self, offset: impl Into<[f32; 3]>) {
+        let offset = vector(offset);
+        (self.position, self.vert, self.hull) = (self.position + offset, None, None);
+        self.powers.let_go_of_surface(-self.gravity_up);
+        if let Some(ground) = &mut self.ground {
+            (ground.point, ground.surface) = (ground.point + offset, SurfaceId(u64::MAX));
+        }
+    }
+
     /// The rotation that takes Y to `up` and −Z to `facing`.
     pub fn rotation(&self) -> Quat {
         looking(self.facing, self.up)

@@ -1,7 +1,7 @@
 use super::piece::pieces;
 use super::{Color, SurfaceMesh};
 use crate::field::Source;
-use crate::invalid::{Checked, Invalid, Within, not_negative, positive};
+use crate::invalid::{Checked, Invalid, LARGEST, Within, between, not_negative, positive};
 use crate::shape::Shape;
 use crate::space::{Placement, Pose};
 
@@ -39,17 +39,32 @@ pub struct Look {
     pub pattern_size: f32,
     /// How brightly it shines by itself; one is about as bright as sunlit ground.
     pub glow: f32,
+    /// It is drawn only from this many metres away or more, as a simpler stand-in for something.
+    pub draw_from: f32,
+    /// It is drawn only within this many metres, if any are given. Both count to its position.
+    pub draw_to: Option<f32>,
 }
 
 impl Default for Look {
     fn default() -> Self {
-        Self { color: None, accent: None, pattern: Pattern::default(), pattern_size: 2.0, glow: 0.0 }
+        let pattern = Pattern::default();
+        Self {
+            color: None,
+            accent: None,
+            pattern,
+            pattern_size: 2.0,
+            glow: 0.0,
+            draw_from: 0.0,
+            draw_to: None,
+        }
     }
 }
 
 impl Look {
     fn check(&self) -> Checked {
-        positive("pattern_size", self.pattern_size).and(not_negative("glow", self.glow))
+        positive("pattern_size", self.pattern_size).and(not_negative("glow", self.glow))?;
+        not_negative("draw_from", self.draw_from)?;
+        self.draw_to.map_or(Ok(()), |to| between("draw_to", to, self.draw_from, LARGEST))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Angles and turns between unit vectors that stay exact near 0° and 180°.
 
-#[cfg(feature = "motion")]
+#[cfg(any(feature = "motion", feature = "worldgen"))]
 use glam::Quat;
 use glam::Vec3;
 
@@ -54,7 +54,7 @@ pub(crate) fn across(wanted: Vec3, normal: Vec3) -> Vec3 {
 }
 
 /// The rotation that takes −Z to `forward` and Y as near to `up` as it can.
-#[cfg(feature = "motion")]
+#[cfg(any(feature = "motion", feature = "worldgen"))]
 pub(crate) fn looking(forward: Vec3, up: Vec3) -> Quat {
     let up = across(up, forward);
     Quat::from_mat3(&glam::Mat3::from_cols(forward.cross(up), up, -forward)).normalize()

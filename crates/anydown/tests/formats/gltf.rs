@@ -1,7 +1,7 @@
-use anydown::Level;
 use anydown::formats::{Loaded, Problem, load};
 use anydown::glam::Vec3;
 use anydown::motion::{Character, Input, Stance, Walker};
+use anydown::{Level, Shape};
 use serde_json::{Value, json};
 
 use crate::folder::{assert_says, load_files};
@@ -191,4 +191,36 @@ fn the_three_small_levels_give_their_pulls() {
         .into_iter()
         .filter_map(|(name, pulls)| assert_level(&format!("gltf/{name}.glb"), pulls))
         .for_each(|level| assert_plays(&level));
+}
+
+#[test]
+fn an_import_makes_a_solid_of_each_node_and_shares_their_mesh() {
+    let import = |extras: Value| {
+        let nodes = json!([
+            { "mesh": 0, "name": "plain", "translation": [5, 0, 0] },
+            { "mesh": 0, "rotation": [0, 0.6, 0, 0.8], "extras": { "anydown": extras } },
+            { "mesh": 0, "scale": [1, -3, 1] },
+        ]);
+        let (scene, file) = (
+            "[[import]]\nfile = 'a.gltf'\nposition = [0, 7, 0]",
+            document(json!({ "nodes": nodes })).to_string(),
+        );
+        load_files(&[
+            ("s.toml", scene.as_bytes()),
+            ("a.gltf", file.as_bytes()),
+            ("the cube.bin", &cube_bytes()),
+        ])
+    };
+    let solids = import(json!({ "collides": false, "draw_to": 90 })).unwrap().scene.solids;
+    let [Shape::Mesh(first), Shape::Mesh(second)] = [&solids[0].shape, &solids[1].shape] else {
+        panic!("not meshes")
+    };
+    assert!(std::sync::Arc::ptr_eq(first, second));
+    assert_eq!(
+        (solids[0].name.as_str(), solids[0].placement.at_time(0.0).pose.position),
+        ("plain", Vec3::new(5.0, 7.0, 0.0))
+    );
+    assert_eq!((solids[1].collides, solids[1].look.draw_to), (false, Some(90.0)));
+    assert_eq!(solids[2].shape.bounds().size(), solids[0].shape.bounds().size() * Vec3::new(1.0, 3.0, 1.0));
+    assert_says(&import(json!({ "colides": false })).unwrap_err(), 1, &["a.gltf", "`collides`"]);
 }

@@ -16,7 +16,7 @@ use anydown::formats::{self, Bundle, Problem};
 use anydown::motion::{Event, Landing};
 use anydown_rapier::{Actor, Physics};
 use hullfall_sim::tuning::DT;
-use hullfall_sim::{Goals, News, PlayerId};
+use hullfall_sim::{Arena, Goals, News, PlayerId};
 
 pub use stage::{Figure, Moment};
 
@@ -75,8 +75,8 @@ pub struct Stats {
 /// What to draw now: somewhere between the last two moments.
 #[derive(Clone, Debug)]
 pub struct Frame {
-    /// The level that they are of.
-    pub level: Arc<Level>,
+    /// The zone that they are of, and in whose frame every position is.
+    pub arena: Arena,
     /// The tick before last.
     pub earlier: Arc<Moment>,
     /// The last tick.
@@ -207,13 +207,13 @@ impl Client {
 
     /// The predicted player, in the predicted world: what to aim through and to cast shadows on.
     pub fn predicted(&self) -> Option<(&Actor, &Physics, &Level)> {
-        self.play.as_ref()?.own.as_ref().map(|own| (own.player(), &own.physics, &*own.level))
+        self.play.as_ref()?.own.as_ref().map(|own| (own.player(), &own.physics, &**own.arena.level()))
     }
 
     /// Where and when the player will land, if that is within `seconds`.
     pub fn landing(&self, seconds: f32) -> Option<Landing> {
         let own = self.play.as_ref()?.own.as_ref()?;
-        own.physics.predict_landing(&own.level, own.actor, DT, seconds)
+        own.physics.predict_landing(own.arena.level(), own.actor, DT, seconds)
     }
 
     /// What to draw at `now`; none until play begins.
@@ -268,9 +268,15 @@ impl Client {
     fn find_world(&mut self, number: u32, id: WorldId) {
         (self.play, self.loading) = (None, None);
         if self.at_hand.as_ref().is_none_or(|world| world.id != id) {
-            match id.built_in.as_ref().map(|(name, _)| formats::built_in(name)) {
-                Some(Some(bundle)) => self.load(bundle),
-                Some(None) => self.give_up(Farewell::Version),
+            match id.built_in.clone() {
+                Some((name, seed)) if World::GENERATED.contains(&name.as_str()) => {
+                    let generate = move || World::generate(&name, seed).expect("it is one of those");
+                    self.loading = Some(std::thread::spawn(generate));
+                }
+                Some((name, _)) => match formats::built_in(&name) {
+                    Some(bundle) => self.load(bundle),
+                    None => self.give_up(Farewell::Version),
+                },
                 None => self.tell(&ToHost::WantContent { world: number }),
             }
         }
@@ -359,14 +365,15 @@ impl Client {
         let own = play.own.as_mut()?;
         own.step(controls);
         own.unshown *= GLIDE;
-        let (events, level) = (own.player().events().clone(), own.level.clone());
+        let (events, arena) = (own.player().events().clone(), own.arena.clone());
         let later = Arc::new(play.stage.advance(self.seat?, own, seen_tick));
-        let earlier = self
-            .frame
-            .take()
-            .filter(|old| Arc::ptr_eq(&old.level, &level))
-            .map_or_else(|| later.clone(), |old| old.later);
-        self.frame = Some(Frame { level, earlier, later, blend: 0.0 });
+        let earlier = self.frame.take().and_then(|old| match old.arena.zone() {
+            _ if Arc::ptr_eq(old.arena.level(), arena.level()) => Some(old.later),
+            zone if zone != arena.zone() => Some(Arc::new(old.later.rebased(arena.offset_from(zone)?))),
+            _ => None,
+        });
+        self.frame =
+            Some(Frame { arena, earlier: earlier.unwrap_or_else(|| later.clone()), later, blend: 0.0 });
         let ack = play.newest();
         events.iter().for_each(|&event| self.note(Happening::Own(event)));
         if !is_catching_up {

@@ -90,6 +90,11 @@ impl Play {
         bodies: &BTreeMap<usize, Loose>,
         stats: &mut Stats,
     ) -> Option<()> {
+        if usize::from(own.zone) != self.arena.zone() {
+            self.arena = self.arena.enter(own.zone.into())?;
+            self.stage.enter(&self.arena);
+            self.own.as_mut().and_then(|prediction| prediction.rebase(&self.arena, own));
+        }
         if self.own.is_none() {
             self.own = Prediction::new(&self.arena, tick, own);
         }
@@ -105,8 +110,12 @@ impl Play {
             let travel =
                 (own.character.velocity.move_towards(Vec3::ZERO, TWITCH) * ahead).clamp_length_max(MOST_LEAD);
             let path = Ray::new(pelvis.position, travel, travel.length()).radius(0.1);
-            let room =
-                prediction.level.world.cast(&path, tick as f64 * DT).map_or(path.length, |hit| hit.distance);
+            let room = prediction
+                .arena
+                .level()
+                .world
+                .cast(&path, tick as f64 * DT)
+                .map_or(path.length, |hit| hit.distance);
             Pose { position: path.at(room), ..pelvis }
         });
         Some(())

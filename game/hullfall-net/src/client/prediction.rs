@@ -3,9 +3,7 @@
 //! differs from what was predicted, every tick since is run again from that word.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::Arc;
 
-use anydown::Level;
 use anydown::glam::Vec3;
 use anydown::motion::{Character, ControllerKind, Stance};
 use anydown_rapier::{Actor, ActorId, Authority, Physics};
@@ -38,7 +36,7 @@ struct Past {
 }
 
 pub(super) struct Prediction {
-    pub(super) level: Arc<Level>,
+    pub(super) arena: Arena,
     pub(super) physics: Physics,
     pub(super) actor: ActorId,
     /// The next tick to run. `history` ends with the one before it.
@@ -57,9 +55,9 @@ impl Prediction {
         let mut physics = arena.fresh_physics();
         let actor = physics.add_actor(own.controller, own.settings, own.character).ok()?;
         physics[actor].authority = Authority::Predicted;
-        let (level, was_down) = (arena.level().clone(), own.pelvis.is_some());
+        let (arena, was_down) = (arena.clone(), own.pelvis.is_some());
         Some(Self {
-            level,
+            arena,
             physics,
             actor,
             tick,
@@ -68,6 +66,18 @@ impl Prediction {
             was_down,
             unshown: Vec3::ZERO,
         })
+    }
+
+    /// Moves what has been predicted into the zone where the host says that the player now is.
+    /// Zones overlap along a whole bridge, so it does no harm to have stayed in the old one till now.
+    pub(super) fn rebase(&mut self, arena: &Arena, own: &Own) -> Option<()> {
+        let (offset, mut character) = (arena.offset_from(self.arena.zone())?, self.player().character);
+        let Self { physics, actor, arena, .. } = Self::new(arena, self.tick, own)?;
+        character.rebase(offset);
+        (self.physics, self.actor, self.arena) = (physics, actor, arena);
+        self.physics[actor].character = character;
+        self.history.iter_mut().for_each(|past| past.character.rebase(offset));
+        Some(())
     }
 
     pub(super) fn player(&self) -> &Actor {
@@ -95,7 +105,7 @@ impl Prediction {
             _ = actor.set_controller(controller, *actor.settings());
         }
         actor.input = controls.input();
-        self.physics.step(&self.level, self.tick as f64 * DT, DT);
+        self.physics.step(self.arena.level(), self.tick as f64 * DT, DT);
         self.tick += 1;
     }
 

@@ -51,6 +51,15 @@ pub struct Moment {
     pub bodies: Vec<Pose>,
 }
 
+impl Moment {
+    /// In a frame where every position is greater by `offset`.
+    pub(super) fn rebased(&self, offset: Vec3) -> Self {
+        let mut moment = self.clone();
+        moment.figures.iter_mut().for_each(|figure| figure.actor.character.rebase(offset));
+        moment
+    }
+}
+
 /// What to make a figure of.
 struct Cast {
     id: PlayerId,
@@ -92,7 +101,7 @@ impl Track {
     fn cast(
         &mut self,
         id: PlayerId,
-        level: &Level,
+        arena: &Arena,
         (seen_tick, time): (f64, f64),
         bodies: &[Pose],
     ) -> Option<Cast> {
@@ -101,7 +110,11 @@ impl Track {
         let next = after.filter(|(next, _)| {
             (next.life, next.ride, next.stance == Stance::Ragdoll) == (told.life, told.ride, is_down)
         });
-        let pose_of = |one: &Teammate| Pose { position: one.position, rotation: one.rotation.get() };
+        let origin = arena.offset_from(told.zone.into())?;
+        let pose_of = |one: &Teammate| {
+            let crossed = arena.offset_from(one.zone.into()).map_or(Vec3::ZERO, |offset| offset - origin);
+            Pose { position: one.position + crossed, rotation: one.rotation.get() }
+        };
         let local = match next {
             Some((next, part)) => mix(&pose_of(&told), &pose_of(next), part),
             // A guess could take a falling body through the floor that is about to stop it.
@@ -111,7 +124,10 @@ impl Track {
                 ..pose_of(&told)
             },
         };
-        let frame = told.ride.frame(level, time, |index| bodies.get(index).copied().map(Moving::still));
+        let level =
+            if told.ride == Ride::World { arena.level().clone() } else { arena.ready(told.zone.into())? };
+        let mut frame = told.ride.frame(&level, time, |index| bodies.get(index).copied().map(Moving::still));
+        frame.pose.position += origin;
         let (mut root, outward) = (frame.pose.then(&local), frame.pose.rotation);
         let velocity = outward * told.velocity.get() + frame.velocity_at(root.position);
 
@@ -152,7 +168,7 @@ impl Track {
             input,
             pelvis: is_down.then_some(root),
             power,
-            anchor,
+            anchor: anchor.map(|anchor| anchor + origin),
         };
         root.position.is_finite().then_some(cast)
     }
@@ -171,6 +187,13 @@ impl Stage {
         }
     }
 
+    /// Follows the player into another zone.
+    pub(super) fn enter(&mut self, arena: &Arena) {
+        let mut teammates = std::mem::take(&mut self.teammates);
+        teammates.values_mut().for_each(|track| track.last = None);
+        *self = Self { teammates, ..Self::new(arena) };
+    }
+
     fn place_bodies(&mut self, own: &Prediction, seen_tick: f64) -> Vec<Pose> {
         let player = own.player().character.position;
         let place = |(timeline, predicted): (&mut Timeline<Loose>, Moving)| {
@@ -185,7 +208,7 @@ impl Stage {
 
     /// The moment after the tick that `own` has just run.
     pub(super) fn advance(&mut self, me: PlayerId, own: &Prediction, seen_tick: f64) -> Moment {
-        let (level, time, actor) = (&*own.level, own.tick as f64 * DT, own.player());
+        let (level, time, actor) = (&**own.arena.level(), own.tick as f64 * DT, own.player());
         let (bodies, mut character) = (self.place_bodies(own, seen_tick), actor.character);
         character.position += own.unshown;
         self.eased_pelvis =
@@ -204,7 +227,7 @@ impl Stage {
         let teammates = self
             .teammates
             .iter_mut()
-            .filter_map(|(&id, track)| track.cast(id, level, (seen_tick, time), &bodies));
+            .filter_map(|(&id, track)| track.cast(id, &own.arena, (seen_tick, time), &bodies));
         let cast = Vec::from_iter([player].into_iter().chain(teammates));
         let figures = self.move_limbs(level, time, &cast, &bodies);
         Moment { time, seen_tick, figures, bodies }

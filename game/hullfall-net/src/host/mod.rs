@@ -12,7 +12,7 @@ use hullfall_sim::tuning::DT;
 use hullfall_sim::{Command, Game, News, Order, PlayerId};
 
 use self::inbox::{Inbox, Throttle};
-use self::snapshots::{Ledger, Present};
+use self::snapshots::{Ledger, Present, in_first_zone};
 use crate::World;
 use crate::invite::{Secret, new_secret};
 use crate::recording::{Entry, Recorder};
@@ -112,7 +112,7 @@ impl Host {
     /// Recording the game from its first tick.
     #[must_use]
     pub fn recorded(mut self, recorder: Option<Recorder>) -> Self {
-        self.entries.extend(recorder.as_ref().map(|_| Entry::World((*self.world.bundle).clone())));
+        self.entries.extend(recorder.as_ref().map(|_| Entry::of(&self.world)));
         Self { recorder, ..self }
     }
 
@@ -244,7 +244,7 @@ impl Host {
             );
         }
         if let Some(world) = self.next_world.take() {
-            entries.extend(self.recorder.as_ref().map(|_| Entry::World((*world.bundle).clone())));
+            entries.extend(self.recorder.as_ref().map(|_| Entry::of(&world)));
             commands.push(Command {
                 tick,
                 player: PlayerId::FIRST,
@@ -261,7 +261,18 @@ impl Host {
         if news.iter().any(|news| matches!(news, News::Collected { .. } | News::Checkpoint { .. })) {
             self.tell_all(&ToClient::Goals(self.game.goals().clone()));
         }
-        news.into_iter().for_each(|news| self.tell_all(&ToClient::News(news)));
+        for news in news {
+            // A place in one zone means nothing in another.
+            let zone_of = |player: PlayerId| self.game.around(player).0.zone();
+            let concerns = |member: &Member| match news {
+                News::Shot { player, .. } | News::Pinged { player, .. } => {
+                    zone_of(player) == zone_of(member.seat)
+                }
+                _ => true,
+            };
+            let told = self.members.iter().filter(|(_, member)| concerns(member));
+            self.outbox.extend(told.map(|(&peer, _)| (peer, Parcel::Message(encode(&ToClient::News(news))))));
+        }
     }
 
     fn announce(&mut self, world: World) {
@@ -280,8 +291,9 @@ impl Host {
             let Some(own) = game.player(member.seat).map(|actor| Own::of(game, member.seat, actor)) else {
                 continue;
             };
-            let (baseline, patches) =
-                member.ledger.patches(tick, &self.present, Entity::Player(member.seat), &own);
+            let itself =
+                (Entity::Player(member.seat), in_first_zone(game, member.seat, own.character.position));
+            let (baseline, patches) = member.ledger.patches(tick, &self.present, itself, &own);
             let snapshot = Snapshot {
                 world: self.world_number,
                 tick,

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use anydown::glam::Vec3;
-use hullfall_sim::Game;
+use hullfall_sim::{Game, PlayerId};
 
 use crate::delta;
 use crate::state::{Loose, Own, Teammate};
@@ -33,10 +33,19 @@ type View = BTreeMap<Entity, Version>;
 #[derive(Debug, Default)]
 pub(super) struct Present(BTreeMap<Entity, (Vec3, Version)>);
 
+/// Near enough to tell how far apart two things are.
+pub(super) fn in_first_zone(game: &Game, id: PlayerId, position: Vec3) -> Vec3 {
+    position - game.around(id).0.offset_from(0).unwrap_or_default()
+}
+
 impl Present {
     pub(super) fn update(&mut self, game: &Game) {
         let players = game.players().map(|(id, actor)| {
-            (Entity::Player(id), actor.character.position, encode(&Teammate::of(game, id, actor)))
+            (
+                Entity::Player(id),
+                in_first_zone(game, id, actor.character.position),
+                encode(&Teammate::of(game, id, actor)),
+            )
         });
         let bodies = (0..)
             .zip(Loose::all(game.physics()))
@@ -68,12 +77,13 @@ impl Ledger {
         }
     }
 
-    /// The baseline's tick, and the patches for the client whose player is `own` and has entity `itself`.
+    /// The baseline's tick, and the patches for the client whose player is `own`, has entity `itself`
+    /// and is `here`.
     pub(super) fn patches(
         &mut self,
         tick: u64,
         present: &Present,
-        itself: Entity,
+        (itself, here): (Entity, Vec3),
         own: &Own,
     ) -> (u64, Vec<(Entity, Vec<u8>)>) {
         let mut view = self.baseline.1.clone();
@@ -82,7 +92,7 @@ impl Ledger {
             if view.get(&entity).is_none_or(|known| known.since != version.since) {
                 let weight = if matches!(entity, Entity::Player(_)) { PLAYER_WEIGHT } else { 1.0 };
                 let overdue = self.overdue.entry(entity).or_default();
-                *overdue += weight / (1.0 + position.distance(own.character.position) / HALF_DISTANCE);
+                *overdue += weight / (1.0 + position.distance(here) / HALF_DISTANCE);
                 due.push((*overdue, entity, version.clone()));
             }
         }

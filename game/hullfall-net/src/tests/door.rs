@@ -69,7 +69,7 @@ fn one_who_is_removed_stays_out_and_one_who_drops_comes_back_where_they_were() {
 
 #[test]
 fn a_scene_travels_to_a_guest_who_lacks_it_and_so_does_its_reload() {
-    let built_in = crate::World::load("foundry".as_ref()).unwrap().0;
+    let built_in = crate::World::load("foundry".as_ref(), 0).unwrap().0;
     for (first, most_bytes) in
         [(world(&format!("{FLOOR}#{}", "padding ".repeat(30_000))), 300_000), (built_in, 12_000)]
     {

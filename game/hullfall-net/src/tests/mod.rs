@@ -1,5 +1,6 @@
 //! Hosts and guests on a made-up network. These are inside the crate so that they can send what no honest client would.
 
+mod chain;
 mod door;
 mod judging;
 mod soaks;

@@ -14,7 +14,7 @@ fn soak(weather: Weather, outage: u64, recorder: Option<Recorder>) -> Report {
         weather,
         outage: Duration::from_secs(outage),
     };
-    soak::run(&World::load("foundry".as_ref()).unwrap().0, &plan, recorder, |_| {})
+    soak::run(&World::load("foundry".as_ref(), 0).unwrap().0, &plan, recorder, |_| {})
 }
 
 #[test]

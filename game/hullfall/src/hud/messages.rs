@@ -83,17 +83,18 @@ fn of_news(news: &News, session: &Session) -> Option<(String, Color)> {
 
 pub(super) fn update(
     (session, controls, fall): (Res<Session>, Res<Controls>, Res<Fall>),
-    (level, watcher): (Res<CurrentLevel>, Option<Res<LevelWatcher>>),
+    (level, watcher): (Option<Res<CurrentLevel>>, Option<Res<LevelWatcher>>),
     mut notice: Local<(Option<(String, Color)>, f32)>,
     mut lines: Query<(&Line, &ChildOf, &mut Text, &mut TextColor)>,
     mut panels: Query<&mut Visibility>,
 ) {
-    let reloaded = (level.is_changed() && !level.is_added() && watcher.is_some()).then(|| {
-        match level.warnings().first() {
-            Some(warning) => (format!("Reloaded, but {}", warning.cause()), palette::GOLD),
-            None => ("Reloaded".to_owned(), palette::MINT),
-        }
-    });
+    let reloaded =
+        level.filter(|level| level.is_changed() && !level.is_added() && watcher.is_some()).map(|level| {
+            match level.warnings().first() {
+                Some(warning) => (format!("Reloaded, but {}", warning.cause()), palette::GOLD),
+                None => ("Reloaded".to_owned(), palette::MINT),
+            }
+        });
     let from_play = session
         .news
         .iter()

@@ -48,9 +48,11 @@ pub(super) fn update(
     mut score: Single<&mut Text, With<Score>>,
     bar: Single<(&mut Node, &mut BackgroundColor), With<Health>>,
 ) {
-    score.set_if_neq(Text::new(match session.goals.score(&session.level().scene) {
-        (_, 0) => "Health".to_owned(),
-        (found, all) => format!("Stars {found}/{all}"),
+    let arena = session.arena();
+    score.set_if_neq(Text::new(match (arena.chain(), session.goals.score(&session.level().scene)) {
+        (Some(chain), _) => format!("Sphere {}/{}", arena.zone() + 1, chain.count()),
+        (None, (_, 0)) => "Health".to_owned(),
+        (None, (found, all)) => format!("Stars {found}/{all}"),
     }));
     let ((mut node, mut color), health) = (bar.into_inner(), session.player().character.health);
     if node.width != percent(health) {

@@ -87,6 +87,10 @@ fn surface(
     let lost_texture = texture.is_none() && paint.is_some_and(|paint| paint.base_color_texture.is_some());
     let color = paint.map(|paint| paint.base_color_factor.0).filter(|_| !lost_texture);
 
+    let colors = attribute(Semantic::Colors(0)).map_or(Ok(Vec::new()), |accessor| colors(asset, accessor))?;
+    let colors = if colors.len() == positions.len() { colors } else { Vec::new() };
+    let glow = material.map_or(0.0, glow);
+
     let normals =
         attribute(Semantic::Normals).map(vectors).transpose()?.filter(|all| all.len() == positions.len());
     let normals = match normals {
@@ -94,13 +98,31 @@ fn surface(
             let turn = transform.matrix3.inverse().transpose();
             given.into_iter().map(|normal| (turn * normal).normalize_or(Vec3::Y)).collect()
         }
-        None if texture.is_none() => {
-            return Ok(Some(SurfaceMesh { color, ..shaded(&positions, &triangles) }));
+        None if texture.is_none() && colors.is_empty() => {
+            return Ok(Some(SurfaceMesh { color, glow, ..shaded(&positions, &triangles) }));
         }
         None => smooth_normals(&positions, &triangles),
     };
     let uvs = if texture.is_some() { uvs } else { Vec::new() };
-    Ok(Some(SurfaceMesh { positions, normals, uvs, triangles, color, texture }))
+    Ok(Some(SurfaceMesh { positions, normals, uvs, colors, triangles, color, texture, glow }))
+}
+
+/// With or without alpha, which is left out.
+fn colors(asset: &Asset, accessor: usize) -> Result<Vec<[f32; 3]>, Problem> {
+    let rgb = |parts: &[f64]| std::array::from_fn(|i| (parts[i] as f32).clamp(0.0, 1.0));
+    read::<4>(asset, accessor)
+        .map(|all| all.iter().map(|rgba| rgb(rgba)).collect())
+        .or_else(|_| read::<3>(asset, accessor).map(|all| all.iter().map(|parts| rgb(parts)).collect()))
+}
+
+/// What a material gives off, against its own colour. One that does so only through a texture gives none.
+fn glow(material: &gltf::json::Material) -> f32 {
+    let strength = material.extensions.as_ref().and_then(|extensions| {
+        extensions.others.get("KHR_materials_emissive_strength")?.get("emissiveStrength")?.as_f64()
+    });
+    let own = Vec3::from_slice(&material.pbr_metallic_roughness.base_color_factor.0).max_element();
+    let glow = Vec3::from(material.emissive_factor.0).max_element() * strength.unwrap_or(1.0) as f32 / own;
+    if glow.is_finite() && material.emissive_texture.is_none() { glow.clamp(0.0, 100.0) } else { 0.0 }
 }
 
 fn smooth_normals(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Vec3> {

@@ -3,11 +3,16 @@
 mod asset;
 mod geometry;
 mod level;
+mod nodes;
 mod omi;
+#[cfg(feature = "worldgen")]
+pub(crate) mod write;
 
 use std::path::Path;
 
 use glam::{Affine3A, Vec3};
+
+pub(super) use self::nodes::solids;
 
 use self::asset::Asset;
 use super::Problem;

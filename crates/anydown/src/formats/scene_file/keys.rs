@@ -22,6 +22,7 @@ pub(super) struct SceneKeys {
     pub(super) tier: Vec<TierKeys>,
     pub(super) area: Vec<AreaKeys>,
     pub(super) solid: Vec<SolidKeys>,
+    pub(super) import: Vec<ImportKeys>,
     pub(super) body: Vec<BodyKeys>,
     pub(super) spawn: Vec<SpawnKeys>,
     pub(super) marker: Vec<MarkerKeys>,
@@ -44,6 +45,8 @@ pub(super) struct LookKeys {
     pub(super) pattern: Option<Pattern>,
     pub(super) pattern_size: Option<f32>,
     pub(super) glow: Option<f32>,
+    pub(super) draw_from: f32,
+    pub(super) draw_to: Option<f32>,
 }
 
 /// Declares a table that has groups of shared keys. serde's `flatten` would lose their lines.
@@ -71,11 +74,13 @@ macro_rules! table {
             pattern: Option<Pattern>,
             pattern_size: Option<f32>,
             glow: Option<f32>,
+            #[serde(default)] draw_from: f32,
+            draw_to: Option<f32>,
         });
         impl $name {
             pub(super) fn look(&self) -> LookKeys {
-                let Self { color, accent, pattern, pattern_size, glow, .. } = *self;
-                LookKeys { color, accent, pattern, pattern_size, glow }
+                let Self { color, accent, pattern, pattern_size, glow, draw_from, draw_to, .. } = *self;
+                LookKeys { color, accent, pattern, pattern_size, glow, draw_from, draw_to }
             }
         }
     };
@@ -149,6 +154,16 @@ table!(SolidKeys [placed drawn] {
     shape: ShapeKeys,
     #[serde(default)] inside: bool,
     thickness: Option<f32>,
+    #[serde(default)] vert: bool,
+    collides: Option<bool>,
+    visible: Option<bool>,
+});
+
+table!(ImportKeys [placed] { file: String, });
+
+// What a node of an imported file may hold under `extras.anydown`.
+table!(NodeKeys [drawn] {
+    #[serde(default)] motion: MotionKeys,
     #[serde(default)] vert: bool,
     collides: Option<bool>,
     visible: Option<bool>,

@@ -2,20 +2,20 @@
 
 mod keys;
 mod shapes;
-mod values;
+pub(crate) mod values;
 
 use std::sync::Arc;
 
 use glam::Vec3;
 
 use self::keys::{
-    Alignment, AreaKeys, BodyKeys, LayerKeys, LookKeys, MarkerKeys, MergeKeys, Place, SceneKeys, SolidKeys,
-    SourceKeys,
+    Alignment, AreaKeys, BodyKeys, ImportKeys, LayerKeys, LookKeys, MarkerKeys, MergeKeys, MotionKeys,
+    NodeKeys, Place, SceneKeys, SolidKeys, SourceKeys,
 };
 use self::shapes::Shapes;
 use self::values::Layers;
 use super::Problem;
-use super::document::{Document, Value};
+use super::document::{Document, Node, Value};
 use super::files::Files;
 use crate::field::{Area, Bounds, Layer, Merge, Source, Tier};
 use crate::invalid::{Checked, Invalid, Within, suggest};
@@ -73,6 +73,7 @@ impl<'a> Builder<'a> {
         self.each("source", &keys.source, Self::source)?;
         self.each("area", &keys.area, Self::area)?;
         self.each("solid", &keys.solid, Self::solid)?;
+        self.each("import", &keys.import, Self::import)?;
         self.each("body", &keys.body, Self::body)?;
         self.each("marker", &keys.marker, Self::marker)?;
         self.each("trigger", &keys.trigger, |this, keys| {
@@ -180,6 +181,16 @@ impl<'a> Builder<'a> {
         self.add_solid(solid)
     }
 
+    fn import(&mut self, keys: &ImportKeys) -> Checked {
+        let parent = Arc::new(self.placement(keys.place())?);
+        parent.check()?;
+        for mut solid in self.shapes.read(&keys.file, super::gltf::solids)? {
+            solid.placement.parent = Some(parent.clone());
+            self.scene.solids.push(solid);
+        }
+        Ok(())
+    }
+
     /// Checked now, because the scene's list of solids is not the file's.
     fn add_solid(&mut self, solid: Solid) -> Checked {
         solid.check().map(|()| self.scene.solids.push(solid))
@@ -246,6 +257,10 @@ fn placed(
     Place { position, rotation, motion: keys, .. }: Place<'_>,
     parent: Option<Arc<Placement>>,
 ) -> Placement {
+    Placement { pose: Pose { position, rotation: rotation.0 }, motion: motion(keys), parent }
+}
+
+fn motion(keys: &MotionKeys) -> Motion {
     let mut motion = Motion::default().velocity(keys.velocity).spin(keys.spin);
     if let Some(orbit) = &keys.orbit {
         motion = motion.orbit(orbit.center, orbit.axis.unwrap_or(Vec3::Y), orbit.period);
@@ -253,7 +268,15 @@ fn placed(
     if let Some(shuttle) = &keys.shuttle {
         motion = motion.shuttle(shuttle.offset, shuttle.period, shuttle.phase);
     }
-    Placement { pose: Pose { position, rotation: rotation.0 }, motion, parent }
+    motion
+}
+
+/// Gives a solid that came from a glTF node the keys that are written at `extras`.
+pub(super) fn apply_extras(solid: &mut Solid, document: &Document, extras: &Node) -> Result<(), Problem> {
+    let keys: NodeKeys = document.read(extras)?;
+    (solid.look, solid.placement.motion, solid.vert) = (look(&keys.look()), motion(&keys.motion), keys.vert);
+    (solid.collides, solid.visible) = (keys.collides.unwrap_or(true), keys.visible.unwrap_or(true));
+    solid.check().map_err(|invalid| document.blame(extras, invalid))
 }
 
 fn look(keys: &LookKeys) -> Look {
@@ -264,5 +287,7 @@ fn look(keys: &LookKeys) -> Look {
         pattern: keys.pattern.unwrap_or(default.pattern),
         pattern_size: keys.pattern_size.unwrap_or(default.pattern_size),
         glow: keys.glow.unwrap_or(default.glow),
+        draw_from: keys.draw_from,
+        draw_to: keys.draw_to,
     }
 }

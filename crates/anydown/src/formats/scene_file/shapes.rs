@@ -77,7 +77,7 @@ impl<'a> Shapes<'a> {
     }
 
     /// A file that is not there is the scene's fault; one that is broken has its own.
-    fn read<T>(
+    pub(super) fn read<T>(
         &mut self,
         file: &str,
         read: impl FnOnce(&FilePath, &mut Files) -> Result<T, Problem>,

@@ -54,8 +54,8 @@ fn read<'de, D: Deserializer<'de>, T: Deserialize<'de>, V>(
         .unwrap_or_else(|| Err(Error::custom(format!("this is not {what}; give {wanted}"))))
 }
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Rotation(pub(super) Quat);
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Rotation(pub(crate) Quat);
 
 impl<'de> Deserialize<'de> for Rotation {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
@@ -87,8 +87,8 @@ impl<'de> Deserialize<'de> for Scale {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Paint(pub(super) Color);
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Paint(pub(crate) Color);
 
 impl<'de> Deserialize<'de> for Paint {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {

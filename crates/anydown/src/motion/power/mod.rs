@@ -105,6 +105,12 @@ impl Powers {
         Some(collision.frame(surface, time)?.pose.to_world(point))
     }
 
+    pub(super) fn let_go_of_surface(&mut self, down: Vec3) {
+        if let Some((_, hold @ (Hold::Axis { .. } | Hold::Anchor { .. }))) = &mut self.active {
+            *hold = Hold::Fixed(down);
+        }
+    }
+
     /// Hands the character back to the field, with no event.
     pub fn reset(&mut self) {
         self.active = None;

@@ -41,12 +41,16 @@ pub struct SurfaceMesh {
     pub normals: Vec<Vec3>,
     /// One for each vertex if there is a texture, and otherwise none.
     pub uvs: Vec<Vec2>,
+    /// One for each vertex, or none: linear red, green and blue, which multiply `color`.
+    pub colors: Vec<[f32; 3]>,
     /// Indices of vertices.
     pub triangles: Vec<[u32; 3]>,
     /// The colour that a model's own material gives it, in linear RGBA.
     pub color: Option<[f32; 4]>,
     /// The image that `color` multiplies.
     pub texture: Option<Arc<Texture>>,
+    /// How brightly a model's own material shines, as [`Look::glow`](super::Look::glow) counts it.
+    pub glow: f32,
 }
 
 impl SurfaceMesh {

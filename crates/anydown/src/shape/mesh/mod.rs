@@ -34,7 +34,6 @@ pub(crate) struct Face {
 }
 
 /// A surface of triangles.
-#[derive(Debug)]
 pub struct Mesh {
     vertices: Vec<Vec3>,
     triangles: Vec<[u32; 3]>,
@@ -48,7 +47,12 @@ pub struct Mesh {
     pub(crate) drawn: Vec<crate::scene::SurfaceMesh>,
 }
 
-#[derive(Debug)]
+impl std::fmt::Debug for Mesh {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Mesh({} triangles in {:?})", self.faces.len(), self.bounds())
+    }
+}
+
 struct Interior {
     sealed: Winding,
     open: Winding,

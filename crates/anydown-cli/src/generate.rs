@@ -1,0 +1,195 @@
+use std::io::{IsTerminal, Write};
+use std::path::PathBuf;
+
+use anydown::glam::{DVec3, Vec3};
+use anydown::worldgen::{Chain, Export, Islands, Place, Rules, digest};
+use serde::Serialize;
+
+use crate::failure::Failure;
+use crate::vector::show;
+
+/// A sphere's files come to about 8 MB.
+const MOST_WRITTEN: u32 = 1000;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum World {
+    /// A chain of Bernal spheres
+    Spheres,
+    /// Floating islands
+    Islands,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    world: World,
+    /// The folder for scene.toml and its meshes
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// The same seed always gives the same world
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// How many: 1 to 1000 spheres [default: 25], or 2 to 100 islands [default: 12]
+    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_WRITTEN)))]
+    count: Option<u32>,
+    /// Metres: 200 to 2000 for a sphere [default: 500], or 80 to 500 for the largest island [default: 110]
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    radius: Option<f32>,
+    /// Themes, places and densities to lay over those that `anydown rules` prints
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+}
+
+#[derive(Default, Serialize)]
+struct Summary {
+    hash: String,
+    scene: PathBuf,
+    spheres: Vec<SphereSummary>,
+    bridges: Vec<Bridge>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    islands: Vec<IslandSummary>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pois: Vec<Poi>,
+}
+
+#[derive(Serialize)]
+struct SphereSummary {
+    center: Vec3,
+    radius: f32,
+    theme: String,
+    entry: Vec3,
+    exit: Vec3,
+    spawn: Vec3,
+    pois: Vec<Poi>,
+}
+
+#[derive(Serialize)]
+struct Bridge {
+    from: usize,
+    to: usize,
+}
+
+#[derive(Serialize)]
+struct IslandSummary {
+    center: Vec3,
+    radius: f32,
+    up: Vec3,
+}
+
+#[derive(Serialize)]
+struct Poi {
+    kind: String,
+    position: Vec3,
+    up: Vec3,
+    aloft: bool,
+    key: bool,
+    sockets: Vec<SocketSummary>,
+}
+
+#[derive(Serialize)]
+struct SocketSummary {
+    tag: String,
+    text: String,
+    position: Vec3,
+}
+
+fn pois(places: Vec<Place>, origin: Vec3) -> Vec<Poi> {
+    let poi = |place: Place| Poi {
+        kind: place.kind,
+        position: origin + place.pose.position,
+        up: place.pose.rotation * Vec3::Y,
+        aloft: place.is_aloft,
+        key: place.is_key,
+        sockets: (place.sockets.into_iter())
+            .map(|socket| SocketSummary {
+                tag: socket.tag,
+                text: socket.text,
+                position: origin + socket.pose.position,
+            })
+            .collect(),
+    };
+    places.into_iter().map(poi).collect()
+}
+
+pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
+    let rules = arguments.rules.as_ref().map_or_else(|| Ok(Rules::default()), Rules::load)?;
+    let summary = match arguments.world {
+        World::Spheres => spheres(arguments, rules)?,
+        World::Islands => islands(arguments, &rules)?,
+    };
+    if json {
+        return Ok(crate::write_json(out, &summary)?);
+    }
+    let describe = |pois: &[Poi]| {
+        let (aloft, key) = (pois.iter().filter(|poi| poi.aloft).count(), &pois[0]);
+        format!(
+            "{} places, {aloft} of them aloft; the key objective is in the {} at {}",
+            pois.len(),
+            key.kind,
+            show(key.position)
+        )
+    };
+    for (number, sphere) in (1..).zip(&summary.spheres) {
+        writeln!(
+            out,
+            "sphere {number}, {} at {}: {}",
+            sphere.theme,
+            show(sphere.center),
+            describe(&sphere.pois)
+        )?;
+    }
+    if !summary.islands.is_empty() {
+        writeln!(out, "{} islands: {}", summary.islands.len(), describe(&summary.pois))?;
+    }
+    Ok(writeln!(out, "wrote {}, hash {}", summary.scene.display(), summary.hash)?)
+}
+
+fn spheres(arguments: &Arguments, rules: Rules) -> Result<Summary, Failure> {
+    let count = arguments.count.map_or(Chain::COUNT, |count| count as usize);
+    let chain = Chain::new(arguments.seed, count, arguments.radius.unwrap_or(Chain::RADIUS), rules)?;
+    let (mut export, mut hash, mut spheres) = (Export::create(&arguments.output)?, 0, Vec::new());
+    for index in 0..count {
+        if std::io::stderr().is_terminal() {
+            eprint!("sphere {} of {count}\r", index + 1);
+        }
+        let (sphere, center) = (chain.sphere(index)?, chain.center(index).map_or(Vec3::ZERO, DVec3::as_vec3));
+        export.add(&format!("sphere-{:02}", index + 1), center, &sphere.scene)?;
+        export.add(&format!("hull-{:02}", index + 1), center, &chain.hull(index)?)?;
+        hash = digest(hash, &sphere.scene);
+        spheres.push(SphereSummary {
+            center,
+            radius: chain.radius(),
+            theme: sphere.theme,
+            entry: center + sphere.entry,
+            exit: center + sphere.exit,
+            spawn: center + sphere.scene.spawns[0].position,
+            pois: pois(sphere.places, center),
+        });
+    }
+    let bridges = (1..count).map(|to| Bridge { from: to - 1, to }).collect();
+    Ok(Summary {
+        hash: format!("{hash:016x}"),
+        scene: export.finish()?,
+        spheres,
+        bridges,
+        ..Summary::default()
+    })
+}
+
+fn islands(arguments: &Arguments, rules: &Rules) -> Result<Summary, Failure> {
+    let count = arguments.count.map_or(Islands::COUNT, |count| count as usize);
+    let world = Islands::new(arguments.seed, count, arguments.radius.unwrap_or(Islands::RADIUS), rules)?;
+    let mut export = Export::create(&arguments.output)?;
+    export.add("islands", Vec3::ZERO, &world.scene)?;
+    let islands = world.islands.iter().map(|island| IslandSummary {
+        center: island.pose.position,
+        radius: island.radius,
+        up: island.pose.rotation * Vec3::Y,
+    });
+    Ok(Summary {
+        hash: format!("{:016x}", digest(0, &world.scene)),
+        scene: export.finish()?,
+        islands: islands.collect(),
+        pois: pois(world.places, Vec3::ZERO),
+        ..Summary::default()
+    })
+}

@@ -1,0 +1,91 @@
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anydown::scene::{Look, Texture};
+use anydown::space::Aabb;
+use anydown::{Placement, Scene, Shape, Solid};
+use bevy::prelude::*;
+
+use crate::{Drawing, ToBevy, pattern};
+
+/// Draws a scene under this entity, and so wherever its `Transform` puts it.
+///
+/// Making one does the slow work and needs no `World`, so it can be done on another thread. Solids
+/// that share a mesh shape are instances of one mesh, and each is drawn only within its look's distances.
+#[derive(Component, Clone, Debug)]
+#[require(Transform, Visibility, Drawing)]
+pub struct Scenery {
+    /// In the order in which items first use them.
+    pub(crate) forms: Arc<[Vec<Surface>]>,
+    pub(crate) items: Arc<[Item]>,
+    pub(crate) pace: usize,
+}
+
+#[derive(Debug)]
+pub(crate) struct Surface {
+    pub(crate) mesh: Mesh,
+    pub(crate) color: Option<Color>,
+    pub(crate) texture: Option<Arc<Texture>>,
+    pub(crate) glow: f32,
+}
+
+#[derive(Debug)]
+pub(crate) struct Item {
+    pub(crate) form: usize,
+    pub(crate) look: Look,
+    /// For surfaces with no colour of their own.
+    pub(crate) color: Color,
+    pub(crate) bounds: Aabb,
+    pub(crate) placement: Placement,
+    /// Its index in the scene, if it is a loose body.
+    pub(crate) body: Option<usize>,
+}
+
+impl Scenery {
+    /// The visible solids and the loose bodies of `scene`, all to be spawned in one frame.
+    pub fn new(scene: &Scene) -> Self {
+        let (mut forms, mut items, mut known) = (Vec::new(), Vec::new(), HashMap::new());
+        let mut add = |solid: &Solid, number: usize, body: Option<usize>| {
+            let mut new_form = || {
+                forms.push(surfaces(solid));
+                forms.len() - 1
+            };
+            let form = match &solid.shape {
+                Shape::Mesh(mesh) if solid.shell.is_none() => {
+                    *known.entry(Arc::as_ptr(mesh)).or_insert_with(new_form)
+                }
+                _ => new_form(),
+            };
+            let (look, bounds, placement) = (solid.look, solid.shape.bounds(), solid.placement.clone());
+            items.push(Item { form, look, color: pattern::color_of(&look, number), bounds, placement, body });
+        };
+        scene
+            .solids
+            .iter()
+            .enumerate()
+            .filter(|(_, solid)| solid.visible)
+            .for_each(|(index, solid)| add(solid, index, None));
+        for (index, body) in scene.bodies.iter().enumerate() {
+            let mut solid = Solid::new(body.shape.clone()).placed(body.pose);
+            solid.look = body.look;
+            add(&solid, index + 1, Some(index));
+        }
+        Self { forms: forms.into(), items: items.into(), pace: usize::MAX }
+    }
+
+    /// Spawning about this many entities a frame, so that no frame is held up.
+    #[must_use]
+    pub fn paced(self, entities: usize) -> Self {
+        Self { pace: entities.max(1), ..self }
+    }
+}
+
+fn surfaces(solid: &Solid) -> Vec<Surface> {
+    let convert = |surface: anydown::scene::SurfaceMesh| Surface {
+        mesh: surface.to_bevy(),
+        color: surface.color.map(|[r, g, b, _]| Color::linear_rgb(r, g, b)),
+        texture: surface.texture,
+        glow: surface.glow,
+    };
+    solid.surface().into_iter().map(convert).collect()
+}
