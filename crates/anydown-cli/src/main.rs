@@ -3,6 +3,7 @@
 mod failure;
 mod generate;
 mod probe;
+mod route;
 mod sim;
 mod vector;
 
@@ -18,7 +19,7 @@ use crate::failure::Failure;
 /// Asks questions of a scene without a window.
 ///
 /// SCENE is a scene file, a glTF level, a mesh, a vector field, or the name of a built-in scene.
-/// The exit code is 0 when done and 2 for bad input.
+/// The exit code is 0 when done, 1 when there is no route, and 2 for bad input.
 #[derive(Parser)]
 #[command(name = "anydown", version)]
 struct Arguments {
@@ -35,6 +36,8 @@ enum Command {
     Probe(probe::Arguments),
     /// Drive one character through a script, and print its state after each tick
     Sim(sim::Arguments),
+    /// Find a way from one place to another, changing gravity where that pays
+    Route(route::Arguments),
     /// Make a world from a seed, and write it as a scene with GLB meshes
     Generate(generate::Arguments),
     /// Print the rules that `generate` follows, to copy and change
@@ -44,13 +47,15 @@ enum Command {
 fn main() -> ExitCode {
     let Arguments { command, json } = Arguments::parse_from(vector::one_flag_each(std::env::args_os()));
     let mut out = BufWriter::new(std::io::stdout().lock());
+    let mut code = ExitCode::SUCCESS;
     let done = match command {
+        Command::Route(arguments) => route::run(&arguments, json, &mut out).map(|answer| code = answer),
         Command::Probe(arguments) => probe::run(&arguments, json, &mut out),
         Command::Sim(arguments) => sim::run(&arguments, json, &mut out),
         Command::Generate(arguments) => generate::run(&arguments, json, &mut out),
         Command::Rules => out.write_all(anydown::worldgen::Rules::BUILT_IN.as_bytes()).map_err(Failure::from),
     };
-    done.and_then(|()| Ok(out.flush()?)).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    done.and_then(|()| Ok(out.flush()?)).map_or_else(Failure::report, |()| code)
 }
 
 /// Loads a scene, and prints its warnings.

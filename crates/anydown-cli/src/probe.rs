@@ -92,8 +92,8 @@ impl<'a> From<Explanation<'a>> for Reasons<'a> {
 
 pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
     let field = crate::load(&arguments.scene)?.field()?;
-    let from_file = arguments.points.as_deref().map(vector::read_csv).transpose()?;
-    for &point in arguments.at.iter().chain(from_file.iter().flatten()) {
+    let from_file = arguments.points.as_deref().map(vector::read_csv::<1>).transpose()?;
+    for &point in arguments.at.iter().chain(from_file.iter().flatten().flatten()) {
         let query = Query::new(point, arguments.time).channel(arguments.channel.as_deref());
         let sample = field.sample(query);
         let source = sample.source.and_then(|id| field.source(id)).map(|source| source.name.as_str());

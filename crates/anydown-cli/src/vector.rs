@@ -22,22 +22,25 @@ pub(crate) fn one_flag_each(arguments: impl Iterator<Item = OsString>) -> Vec<Os
 }
 
 pub(crate) fn parse(text: &str) -> Result<Vec3, String> {
-    from_words(&text.split(',').collect::<Vec<_>>())
+    from_words(&text.split(',').collect::<Vec<_>>()).map(|[point]| point)
 }
 
-fn from_words(words: &[&str]) -> Result<Vec3, String> {
+fn from_words<const N: usize>(words: &[&str]) -> Result<[Vec3; N], String> {
     let number = |word: &str| {
         let number = word.trim().parse().ok().filter(|number: &f32| number.is_finite());
         number.ok_or_else(|| format!("`{word:.40}` is not a finite number"))
     };
-    match *words {
-        [x, y, z] => Ok(Vec3::new(number(x)?, number(y)?, number(z)?)),
-        _ => Err(format!("a point is three numbers, X,Y,Z, and this has {}", words.len())),
+    if words.len() != N * 3 {
+        let wanted =
+            if N == 1 { "a point is three numbers, X,Y,Z" } else { "a pair of points is six numbers" };
+        return Err(format!("{wanted}, and this has {}", words.len()));
     }
+    let numbers = words.iter().map(|word| number(word)).collect::<Result<Vec<f32>, _>>()?;
+    Ok(std::array::from_fn(|point| Vec3::from_slice(&numbers[point * 3..])))
 }
 
-/// Three numbers a row, between commas, semicolons or tabs. A first row with no number in it is a heading.
-pub(crate) fn read_csv(path: &Path) -> Result<Vec<Vec3>, Problem> {
+/// `N` points a row, between commas, semicolons or tabs. A first row with no number in it is a heading.
+pub(crate) fn read_csv<const N: usize>(path: &Path) -> Result<Vec<[Vec3; N]>, Problem> {
     let bytes = std::fs::read(path)
         .map_err(|error| Problem::new(path, format!("the file cannot be read: {error}"), "check the path"))?;
     let text = String::from_utf8_lossy(&bytes);
@@ -50,14 +53,14 @@ pub(crate) fn read_csv(path: &Path) -> Result<Vec<Vec3>, Problem> {
         let fault = |cause: String, place: Option<&csv::Position>| {
             // A row's position is where the last one ended, before any blank lines.
             let rest = text.get(place.map_or(0, |place| place.byte() as usize)..).unwrap_or_default();
-            Problem::new(path, cause, "write each row as X,Y,Z, in UTF-8")
+            Problem::new(path, cause, format!("write each row as {}, in UTF-8", ["X,Y,Z"; N].join(",")))
                 .at(text, text.len() - rest.trim_start().len())
         };
         let row = row.map_err(|error| fault(error.to_string(), error.position()))?;
         let mut words: Vec<&str> = row.iter().collect();
         while words.pop_if(|word| word.is_empty()).is_some() {}
         let is_heading =
-            index == 0 && words.len() == 3 && words.iter().all(|word| word.parse::<f32>().is_err());
+            index == 0 && words.len() == N * 3 && words.iter().all(|word| word.parse::<f32>().is_err());
         if !is_heading && !words.is_empty() {
             points.push(from_words(&words).map_err(|cause| fault(cause, row.position()))?);
         }

@@ -26,6 +26,7 @@
 //! | `formats` (default) | scene files, meshes, glTF levels and vector fields |
 //! | `motion` (default) | the collision trait, the controllers and the camera rig |
 //! | `world` (default) | built-in collision for a scene |
+//! | `nav` (default) | routes that know when and how to change gravity, and agents that follow them |
 //! | `worldgen` (default) | chains of Bernal spheres, and floating islands, from a seed |
 //! | `deterministic` | the same bits on every machine, at some cost in speed |
 
@@ -39,6 +40,8 @@ mod invalid;
 mod level;
 #[cfg(feature = "motion")]
 pub mod motion;
+#[cfg(feature = "nav")]
+pub mod nav;
 #[cfg(feature = "scene")]
 pub mod scene;
 pub mod shape;

@@ -127,7 +127,7 @@ impl Drawing {
             studio
                 .commands
                 .spawn((Mesh3d(mesh), MeshMaterial3d(material), at, ChildOf(parent)))
-                .insert_if(NotShadowCaster, || look.glow + surface.glow >= 1.0)
+                .insert_if(NotShadowCaster, || look.glow + surface.glow >= 1.0 || item.is_vast())
                 .insert_if(range, || look.draw_from > 0.0 || look.draw_to.is_some());
         }
         if look.glow >= LAMP_GLOW && item.bounds.is_finite() {

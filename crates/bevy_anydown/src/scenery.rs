@@ -8,6 +8,9 @@ use bevy::prelude::*;
 
 use crate::{Drawing, ToBevy, pattern};
 
+/// Metres across, in every direction, from which a solid casts no shadow.
+const VAST: f32 = 300.0;
+
 /// Draws a scene under this entity, and so wherever its `Transform` puts it.
 ///
 /// Making one does the slow work and needs no `World`, so it can be done on another thread. Solids
@@ -39,6 +42,13 @@ pub(crate) struct Item {
     pub(crate) placement: Placement,
     /// Its index in the scene, if it is a loose body.
     pub(crate) body: Option<usize>,
+}
+
+impl Item {
+    /// Such a thing is the land, or a shell round it whose far side would put all the rest in shadow.
+    pub(crate) fn is_vast(&self) -> bool {
+        self.bounds.size().min_element() > VAST
+    }
 }
 
 impl Scenery {

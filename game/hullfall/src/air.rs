@@ -14,16 +14,16 @@ use crate::{Phase, sky};
 /// Any side of a planet may be underfoot, so softer lights with no shadows come from all round.
 /// Each is the way to it, its colour, and its lux in space and in air. The first is the sun.
 const LIGHTS: [(Vec3, Color, [f32; 2]); 4] = [
-    (sky::SUN, Color::srgb(1.0, 0.93, 0.8), [3500.0, 7000.0]),
-    (Vec3::new(-0.8, -0.55, 0.25), Color::srgb(0.65, 0.75, 1.0), [1500.0, 2600.0]),
-    (Vec3::new(0.35, -0.4, -0.85), Color::srgb(1.0, 0.72, 0.85), [1500.0, 2200.0]),
+    (sky::SUN, Color::srgb(1.0, 0.93, 0.8), [3500.0, 4600.0]),
+    (Vec3::new(-0.8, -0.55, 0.25), Color::srgb(0.65, 0.75, 1.0), [1500.0, 3600.0]),
+    (Vec3::new(0.35, -0.4, -0.85), Color::srgb(1.0, 0.72, 0.85), [1500.0, 3200.0]),
     (Vec3::new(-0.3, 0.8, 0.3), Color::srgb(0.8, 0.76, 0.74), [1500.0, 900.0]),
 ];
 const AMBIENT: (Color, [f32; 2]) = (Color::srgb(0.76, 0.76, 1.0), [560.0, 340.0]);
 /// Metres inside its edge over which the air thickens.
 const FADE: f32 = 22.0;
 /// The part of the far side of the air that its haze hides.
-const VEIL: f32 = 0.42;
+const VEIL: f32 = 0.36;
 /// Radians that a sun must move in the sky before the light follows it. Shadows crawl while it does.
 const SLACK: f32 = 0.2;
 
@@ -122,7 +122,7 @@ fn follow(
     if air.is_some() || has_fog {
         let density = air.map_or(0.0, |air| -(1.0 - VEIL).ln() / air.width);
         commands.entity(camera).insert(DistanceFog {
-            color: haze.with_alpha(thickness),
+            color: (haze.to_linear() * 1.3).with_alpha(thickness).into(),
             directional_light_color: Color::NONE,
             falloff: FogFalloff::Exponential { density },
             ..default()

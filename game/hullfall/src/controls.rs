@@ -33,6 +33,8 @@ pub(crate) enum Action {
     Shoot,
     Ping,
     Network,
+    SendBot,
+    Survey,
     Help,
 }
 
@@ -75,6 +77,8 @@ pub(crate) const BINDINGS: &[Binding] = {
         bind(Action::Shoot, "shoot", (Board(KeyCode::KeyG), "G"), (RightThumb, "R3")),
         bind(Action::Ping, "ping", (Board(KeyCode::KeyX), "X"), (DPadDown, "Down")),
         bind(Action::Network, "network", (Board(KeyCode::KeyN), "N"), (Mode, "Home")),
+        bind(Action::SendBot, "send_bot", (Board(KeyCode::KeyJ), "J"), (C, "C")),
+        bind(Action::Survey, "survey", (Board(KeyCode::KeyK), "K"), (Other(0), "Extra")),
         bind(Action::Help, "help", (Board(KeyCode::KeyH), "H"), (Start, "Start")),
     ]
 };
@@ -85,6 +89,9 @@ pub(crate) struct Controls {
     pub(crate) uses_pad: bool,
     pub(crate) hides_help: bool,
     pub(crate) shows_network: bool,
+    /// Asked in this frame, of the navigation.
+    pub(crate) sends_bot: bool,
+    pub(crate) changes_survey: bool,
     /// The keys are going to the chat line.
     pub(crate) is_typing: bool,
     /// The mouse turns the view and uses powers, instead of being a pointer.
@@ -160,6 +167,7 @@ fn listen(
     mut view: ResMut<View>,
 ) {
     use KeyCode::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, KeyA, KeyD, KeyS, KeyW};
+    (controls.sends_bot, controls.changes_survey) = (false, false);
     if controls.is_typing {
         return session.link.with(|client, _| client.steer(Default::default()));
     }
@@ -193,6 +201,8 @@ fn listen(
             (Action::Shoot, _) => extras.push(Box::new(Sent::shoot)),
             (Action::Ping, _) => extras.push(Box::new(Sent::ping)),
             (Action::Network, _) => controls.shows_network ^= true,
+            (Action::SendBot, _) => controls.sends_bot = true,
+            (Action::Survey, _) => controls.changes_survey = true,
             (Action::Help, _) => controls.hides_help ^= true,
         }
     }

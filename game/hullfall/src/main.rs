@@ -9,6 +9,7 @@ mod link;
 mod markers;
 mod palette;
 mod quality;
+mod scout;
 mod screenshot;
 mod session;
 mod sky;
@@ -48,11 +49,14 @@ struct Arguments {
     #[arg(long, global = true, value_name = "FILE")]
     script: Option<PathBuf>,
     /// Begin with the view turned this many degrees left and up
-    #[arg(long, global = true, value_name = "LEFT,UP", value_parser = degrees, allow_hyphen_values = true)]
-    look: Option<Vec2>,
+    #[arg(long, global = true, value_name = "LEFT,UP", value_parser = numbers::<2>, allow_hyphen_values = true)]
+    look: Option<[f32; 2]>,
     /// Which `spheres` or `islands` to make
     #[arg(long, global = true, default_value_t = 0, value_name = "N")]
     seed: u64,
+    /// Begin with the navigation shown, and a bot on its way to this point
+    #[arg(long, global = true, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true)]
+    send_bot: Option<[f32; 3]>,
     /// Print the player's state as one JSON object for each frame
     #[arg(long, global = true)]
     json: bool,
@@ -95,11 +99,14 @@ enum Phase {
     Draw,
 }
 
-fn degrees(text: &str) -> Result<Vec2, &'static str> {
-    let pair = text
-        .split_once(',')
-        .and_then(|(left, up)| Some(Vec2::new(left.trim().parse().ok()?, up.trim().parse().ok()?)));
-    pair.filter(|pair| pair.is_finite()).ok_or("give two numbers, such as 30,-15")
+fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
+    let numbers: Option<Vec<f32>> = text
+        .split(',')
+        .map(|word| word.trim().parse().ok().filter(|number: &f32| number.is_finite()))
+        .collect();
+    numbers
+        .and_then(|numbers| numbers.try_into().ok())
+        .ok_or_else(|| format!("give {N} numbers, with commas between them"))
 }
 
 fn main() -> ExitCode {
@@ -177,7 +184,8 @@ fn build(arguments: Arguments) -> Result<App, Failure> {
     let mut app = App::new();
     app.add_plugins((plugins, AnydownPlugin))
         .configure_sets(Update, (Phase::Listen, Phase::Play, Phase::Follow, Phase::Draw).chain())
-        .insert_resource(view::View::new(arguments.look, &session))
+        .insert_resource(view::View::new(arguments.look.map(Vec2::from), &session))
+        .insert_resource(scout::Scout::new(arguments.send_bot.map(Into::into), &session))
         .insert_resource(session)
         .add_plugins((controls::plugin, session::plugin, view::plugin, sky::plugin, figure::plugin))
         .add_plugins((
@@ -187,6 +195,7 @@ fn build(arguments: Arguments) -> Result<App, Failure> {
             hud::plugin,
             streaming::plugin,
             air::plugin,
+            scout::plugin,
         ));
     if let Some((path, level)) = own {
         app.insert_resource(LevelWatcher::new(path, &level)).insert_resource(level);

@@ -35,6 +35,8 @@ pub(crate) struct Session {
     pub(crate) crossed: Option<anydown::glam::Vec3>,
     /// Seconds of play in this frame.
     pub(crate) dt: f32,
+    /// The sandbox's bot, at its last two ticks.
+    pub(crate) scout: Option<([Figure; 2], f32)>,
     /// Print each frame's state.
     pub(crate) reports: bool,
     frame: Frame,
@@ -89,6 +91,7 @@ impl Session {
             farewell: None,
             crossed: None,
             dt: 0.0,
+            scout: None,
             reports: false,
             frame,
             now: None,
@@ -121,13 +124,26 @@ impl Session {
             + (self.frame.later.time - self.frame.earlier.time) * f64::from(self.frame.blend)
     }
 
-    /// The player, and then each teammate.
+    /// The player, and then each teammate and the sandbox's bot.
     pub(crate) fn figures(&self) -> impl Iterator<Item = Shown<'_>> {
-        self.frame.later.figures.iter().map(|figure| {
-            let earlier =
-                self.frame.earlier.figures.iter().find(|old| (old.id, old.life) == (figure.id, figure.life));
-            Shown { earlier: earlier.unwrap_or(figure), figure, blend: self.frame.blend }
-        })
+        self.frame
+            .later
+            .figures
+            .iter()
+            .map(|figure| {
+                let earlier = self
+                    .frame
+                    .earlier
+                    .figures
+                    .iter()
+                    .find(|old| (old.id, old.life) == (figure.id, figure.life));
+                Shown { earlier: earlier.unwrap_or(figure), figure, blend: self.frame.blend }
+            })
+            .chain(self.scout.iter().map(|([earlier, figure], blend)| Shown {
+                earlier,
+                figure,
+                blend: *blend,
+            }))
     }
 
     pub(crate) fn me(&self) -> &Figure {

@@ -9,7 +9,7 @@ mod exact;
 #[cfg(feature = "world")]
 mod triangles;
 #[cfg(feature = "world")]
-mod world;
+pub(crate) mod world;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};

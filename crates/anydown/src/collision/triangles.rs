@@ -19,7 +19,7 @@ pub(super) fn contacts(mesh: &Mesh, capsule: &Capsule, reach: f32, found: &mut i
 }
 
 #[inline]
-fn contact(face: &Face, &Capsule { a, b, radius }: &Capsule, limit: f32) -> Option<Found> {
+pub(super) fn contact(face: &Face, &Capsule { a, b, radius }: &Capsule, limit: f32) -> Option<Found> {
     let Face { corners, normal } = face;
     let (over_a, over_b) = ((a - corners[0]).dot(*normal), (b - corners[0]).dot(*normal));
     if over_a.min(over_b) > limit || over_a.max(over_b) < -limit {

@@ -1,3 +1,6 @@
+#[cfg(feature = "nav")]
+pub(crate) mod patch;
+
 use std::sync::Arc;
 
 use glam::Vec3;

@@ -25,6 +25,8 @@ pub(crate) mod scene_file;
 #[cfg(feature = "motion")]
 mod script;
 mod vector_field;
+#[cfg(feature = "nav")]
+mod voxel_map;
 mod whole;
 
 use std::path::{Path, PathBuf};
@@ -33,6 +35,8 @@ pub use bundle::Bundle;
 pub use problem::Problem;
 #[cfg(feature = "motion")]
 pub use script::Script;
+#[cfg(feature = "nav")]
+pub use voxel_map::{Scenario, load_scenarios, load_voxel_map};
 pub use whole::write_whole;
 
 use self::document::Document;

@@ -118,6 +118,14 @@ impl Character {
         }
     }
 
+    /// At rest, with its feet at `position` and its head along `up`, whatever gravity is there.
+    ///
+    /// This is how to begin on a wall or under a ceiling: it turns upright only as there is room.
+    pub fn leaning(position: impl Into<[f32; 3]>, up: impl Into<[f32; 3]>) -> Self {
+        let up = vector(up).normalize_or(Vec3::Y);
+        Self { up, gravity_up: up, placed: true, ..Self::new(position, up.any_orthonormal_vector()) }
+    }
+
     /// Puts the feet at `position`, keeping velocity, health and powers. The next tick is like a first one.
     ///
     /// Also call it, with the present position, after replacing the level round a character.

@@ -78,6 +78,8 @@ pub struct Settings {
     pub ride_spring: f32,
     /// Hover: how fast a tilt dies away, per second.
     pub upright_spring: f32,
+    /// Flyer: metres a second at full throttle. It gets there at `air_acceleration`.
+    pub fly_speed: f32,
     /// Skater: metres a second that pushing reaches. Pumping reaches `sprint_factor` times this.
     pub push_speed: f32,
     /// Skater: metres a second squared of pushing, and of braking.
@@ -132,6 +134,7 @@ impl Default for Settings {
             roll_time: 0.5,
             ride_spring: 25.0,
             upright_spring: 20.0,
+            fly_speed: 20.0,
             push_speed: 8.0,
             push_acceleration: 10.0,
             rolling_friction: 0.0,
@@ -197,6 +200,7 @@ impl Settings {
             ("dodge_window", self.dodge_window),
             ("dodge_lockout", self.dodge_lockout),
             ("roll_time", self.roll_time),
+            ("fly_speed", self.fly_speed),
             ("push_speed", self.push_speed),
             ("push_acceleration", self.push_acceleration),
             ("rolling_friction", self.rolling_friction),

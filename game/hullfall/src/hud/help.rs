@@ -41,6 +41,8 @@ fn rows(shown: Shown) -> Vec<(&'static str, String)> {
         ("controller", format!("{:?}", shown.controller).to_lowercase()),
         ("shoot", "shove".into()),
         ("ping", "ping".into()),
+        ("send_bot", "send a bot there".into()),
+        ("survey", "show navigation".into()),
         ("view", "first person".into()),
         ("turn_time", format!("view turn {} s", shown.turn_time)),
         ("respawn", "respawn".into()),

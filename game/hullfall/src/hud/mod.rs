@@ -22,12 +22,12 @@ pub(crate) fn plugin(app: &mut App) {
         );
 }
 
-fn words(text: impl Into<String>, size: f32, color: Color) -> impl Bundle {
+pub(crate) fn words(text: impl Into<String>, size: f32, color: Color) -> impl Bundle {
     (Text::new(text), TextFont { font_size: FontSize::Px(size), ..default() }, TextColor(color))
 }
 
 /// A dark rounded box, laid out as `node` otherwise says.
-fn panel(node: Node) -> impl Bundle {
+pub(crate) fn panel(node: Node) -> impl Bundle {
     let node = Node { padding: UiRect::axes(px(12), px(7)), border_radius: BorderRadius::all(px(9)), ..node };
     (node, BackgroundColor(palette::PANEL))
 }

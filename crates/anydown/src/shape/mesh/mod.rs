@@ -42,6 +42,9 @@ pub struct Mesh {
     pub(crate) tree: Bvh,
     /// Left unbuilt for a mesh that is only collided with.
     interior: OnceLock<Interior>,
+    /// For each face, whether one of its sides has no face beyond it.
+    #[cfg(feature = "nav")]
+    rims: OnceLock<Vec<bool>>,
     /// How its file draws it.
     #[cfg(feature = "scene")]
     pub(crate) drawn: Vec<crate::scene::SurfaceMesh>,
@@ -101,6 +104,8 @@ impl Mesh {
             faces,
             tree: Bvh::new(&boxes, 4),
             interior: OnceLock::new(),
+            #[cfg(feature = "nav")]
+            rims: OnceLock::new(),
             #[cfg(feature = "scene")]
             drawn: Vec::new(),
         })
@@ -145,6 +150,25 @@ impl Mesh {
         self.interior().flipped[index]
     }
 
+    /// Whether the triangle at `index` is at the edge of a sheet.
+    #[cfg(feature = "nav")]
+    pub(crate) fn is_rim(&self, index: usize) -> bool {
+        let sides =
+            |&[a, b, c]: &[u32; 3]| [(a, b), (b, c), (c, a)].map(|(from, to)| (from.min(to), from.max(to)));
+        let find = || {
+            let mut all = Vec::from_iter(self.triangles.iter().flat_map(sides));
+            all.sort_unstable();
+            let alone = Vec::from_iter(
+                all.chunk_by(|a, b| a == b).filter(|same| same.len() == 1).map(|same| same[0]),
+            );
+            self.triangles
+                .iter()
+                .map(|face| sides(face).iter().any(|side| alone.binary_search(side).is_ok()))
+                .collect()
+        };
+        self.rims.get_or_init(find)[index]
+    }
+
     /// Whether `p` is in a part that nobody could have walked into.
     pub(crate) fn seals(&self, p: Vec3) -> bool {
         self.bounds().distance_squared(p) == 0.0 && self.interior().sealed.at(p) > SURELY_INSIDE
@@ -152,7 +176,12 @@ impl Mesh {
 
     /// The nearest face, and the vector from it to `p`.
     pub(crate) fn nearest(&self, p: Vec3) -> (usize, Vec3) {
-        let (mut least, mut best) = (f32::INFINITY, (0, p - self.faces[0].corners[0]));
+        self.nearest_within(p, f32::INFINITY).unwrap_or((0, p - self.faces[0].corners[0]))
+    }
+
+    /// The same, if it is less than `limit` metres away.
+    pub(crate) fn nearest_within(&self, p: Vec3, limit: f32) -> Option<(usize, Vec3)> {
+        let (mut least, mut best) = (limit * limit.max(0.0), None);
         self.tree.search(
             least,
             |_, bounds| bounds.distance_squared(p),
@@ -162,7 +191,7 @@ impl Mesh {
                 if off_plane * off_plane < least {
                     let offset = offset_to(corners, *normal, p);
                     if offset.length_squared() < least {
-                        (least, best) = (offset.length_squared(), (i, offset));
+                        (least, best) = (offset.length_squared(), Some((i, offset)));
                     }
                 }
                 least

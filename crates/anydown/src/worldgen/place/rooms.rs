@@ -214,8 +214,12 @@ impl<'a> Rooms<'a> {
         self.sketch.body.block(pose, Vec3::new(width, 0.3, foot.distance(top)), deck.shade(1.35));
     }
 
-    /// Something to land on outside a door, and from the first floor a way down.
+    /// Something to land on outside a door that has no roof there, and from the first floor a way down.
     fn porch(&mut self, side: Side, out: i32, on_ground: bool) {
+        let outside = step(side.0, side.1, out.min(0));
+        if self.plan.cells.contains_key(&step(outside, 1, -1)) {
+            return;
+        }
         let (out, width) = (Vec3::AXES[side.1] * out as f32, self.kind.door.x + 1.6);
         let frame = self.frame(side);
         let sill = frame.at(Vec2::new(0.0, HALF - frame.half.y), 0.0) + out * HALF;

@@ -175,6 +175,7 @@ pub(super) fn hang(setting: &Setting<'_>, rings: &[Ring], land: &Land<'_>, works
     }
     let towers =
         Vec::from_iter((0..4).map(|_| props::hanging_tower(&colors, setting.scale().min(1.3), &mut dice)));
+    let mut hung = Vec::new();
     for _ in 0..wanted(counts.hanging_towers) {
         let tower = &towers[dice.below(towers.len())];
         let found = hooks.find_map(|(point, out, minor)| {
@@ -183,10 +184,12 @@ pub(super) fn hang(setting: &Setting<'_>, rings: &[Ring], land: &Land<'_>, works
                 point + out * (minor + tower.height),
                 tower.girth,
             );
-            let is_clear = claim.b.length() + claim.radius < setting.radius - land.height() - 20.0;
+            // Where a ring is small, its hooks are closer together than a tower is wide.
+            let is_clear = hung.iter().all(|other: &Vec3| other.distance(point) > tower.girth * 2.0)
+                && claim.b.length() + claim.radius < setting.radius - land.height() - 20.0;
             (is_clear && works.claims.take(claim))
                 .then(|| Pose { position: point + out * minor * 0.8, rotation: dice.upright(out) })
         });
-        found.into_iter().for_each(|pose| _ = works.stand(tower, pose));
+        hung.extend(found.inspect(|&pose| _ = works.stand(tower, pose)).map(|pose| pose.position));
     }
 }

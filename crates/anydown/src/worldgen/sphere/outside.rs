@@ -32,13 +32,13 @@ pub(in crate::worldgen) fn hull(setting: &Setting<'_>) -> Scene {
         let corners = corners.map(|corner| corner * radius);
         plates.face(&corners, plate.shade(0.6 + 0.4 * luck));
         // Daylight from within shows through two belts of windows.
-        if (0.62..0.8).contains(&way.dot(axis).abs()) && luck > 0.2 {
+        if (0.22..0.46).contains(&way.dot(axis).abs()) && luck > 0.2 {
             let glass = corners.map(|corner| corner.lerp(way * radius, 0.3) + way * 1.5);
             plates.face(&glass, Coat::from(colors.haze).shining(2.2));
         }
     }
     let equator = pointing(Vec3::ZERO, axis);
-    for height in [-0.86_f32, -0.52, 0.52, 0.86] {
+    for height in [-0.72_f32, -0.52, 0.52, 0.72] {
         let (pose, major) =
             (equator.then(&Pose::at(Vec3::Y * height * radius)), radius * (1.0 - height * height).sqrt());
         plates.ring(pose, [major + 4.0, 16.0], [64, 4], |band, side| {
@@ -47,7 +47,7 @@ pub(in crate::worldgen) fn hull(setting: &Setting<'_>) -> Scene {
     }
     for side in [1.0, -1.0] {
         let mast = [[0.2, 0.97], [0.16, 1.02], [0.05, 1.03], [0.03, 1.08], [0.07, 1.085], [0.0, 1.1]];
-        let coat = |band: usize, _| if band == 3 { colors.lamp() } else { colors.frame.into() };
+        let coat = |band: usize, _| if band == 3 { colors.lamp() } else { colors.wall.into() };
         plates.lathe(
             pointing(Vec3::ZERO, axis * side),
             12,
