@@ -1,6 +1,7 @@
 //! Measures navigation: `cargo bench -p anydown --bench nav -- [SCENE…] [AGENT] [ROUTES]`.
 //!
 //! A scene is a built-in one, `sphere` with a theme's number from 0 to 3 such as `sphere2`, or `growth`.
+//! The agent is a shifter, or else `flyer`, or `walker`, which goes between the sockets of places on the ground.
 
 #[path = "../tests/nav/flood.rs"]
 mod flood;
@@ -13,7 +14,7 @@ use anydown::nav::{Agent, Follower, Navigation, Request};
 use anydown::space::Aabb;
 use anydown::worldgen::{Chain, Rules};
 use anydown::{Level, Pose, formats};
-use rand::SeedableRng;
+use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
 use self::flood::Flood;
@@ -22,18 +23,26 @@ use self::measure::{peak_memory, timed};
 /// Seconds in which a journey must be done, besides three times what its route was to cost.
 const GRACE: f64 = 40.0;
 
-fn sphere(index: usize, radius: f32) -> Result<(Level, Vec<Pose>), Box<dyn Error>> {
+fn sphere(index: usize, radius: f32, agent: Agent) -> Result<(Level, Vec<Pose>), Box<dyn Error>> {
     let sphere = Chain::new(index as u64, 1, radius, Rules::default())?.sphere(0)?;
     println!("a {} sphere of {radius} m", sphere.theme);
     Ok((
         Level::new(sphere.scene)?,
-        sphere.places.iter().flat_map(|place| &place.sockets).map(|socket| socket.pose).collect(),
+        sphere
+            .places
+            .iter()
+            .filter(|place| !place.is_aloft || agent != Agent::walker())
+            .flat_map(|place| &place.sockets)
+            .map(|socket| socket.pose)
+            .collect(),
     ))
 }
 
 fn percentiles(mut seconds: Vec<f64>) -> String {
     seconds.sort_by(f64::total_cmp);
-    let at = |part: f64| seconds[((seconds.len() - 1) as f64 * part) as usize] * 1e3;
+    let at = |part: f64| {
+        seconds.get((seconds.len() as f64 * part) as usize).map_or(f64::NAN, |seconds| seconds * 1e3)
+    };
     format!("median {:.3} ms, 99th percentile {:.2} ms", at(0.5), at(0.99))
 }
 
@@ -48,16 +57,12 @@ fn measure(level: &Level, sockets: &[Pose], agent: Agent, count: usize) -> Resul
         peak_memory()
     );
 
-    if std::env::var("HIST").is_ok() {
-        let mut h = std::collections::BTreeMap::new();
-        for v in navigation.voxels(navigation.bounds()) {
-            *h.entry((v.size().x * 2.0) as u32).or_insert(0) += 1;
-        }
-        println!("{h:?} {}", navigation.surfaces(navigation.bounds()).len());
-    }
     let flood = Flood::new(level, navigation.bounds(), if sockets.is_empty() { 2.0 } else { 8.0 });
     let point = |index: usize| {
         let mut random = rand_pcg::Pcg32::seed_from_u64(index as u64);
+        if agent == Agent::walker() && !sockets.is_empty() {
+            return sockets[random.random_range(0..sockets.len())].position;
+        }
         // In a sphere, a third of the points are in or on its places.
         if sockets.is_empty() || !index.is_multiple_of(3) {
             flood.anywhere(&mut random)
@@ -125,16 +130,19 @@ fn measure(level: &Level, sockets: &[Pose], agent: Agent, count: usize) -> Resul
 fn main() -> Result<(), Box<dyn Error>> {
     let words = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with('-')));
     let count = words.iter().find_map(|word| word.parse().ok()).unwrap_or(1000);
-    let agent = if words.iter().any(|word| word == "flyer") { Agent::flyer() } else { Agent::shifter() };
+    let named = |name: &str| words.iter().any(|word| word == name);
+    let agent =
+        [("walker", Agent::walker()), ("flyer", Agent::flyer())].into_iter().find(|(name, _)| named(name));
+    let agent = agent.map_or(Agent::shifter(), |(_, agent)| agent);
     let all = ["sphere0", "sphere1", "sphere2", "sphere3", "cosmos", "foundry", "skatepark", "growth"];
-    let chosen = Vec::from_iter(all.into_iter().filter(|name| words.iter().any(|word| word == name)));
+    let chosen = Vec::from_iter(all.into_iter().filter(|name| named(name)));
     for name in if chosen.is_empty() { &all[..] } else { &chosen } {
         if let Some(index) = name.strip_prefix("sphere") {
-            let (level, sockets) = sphere(index.parse()?, Chain::RADIUS)?;
+            let (level, sockets) = sphere(index.parse()?, Chain::RADIUS, agent)?;
             measure(&level, &sockets, agent, count)?;
         } else if *name == "growth" {
             for radius in [250.0, 500.0, 1000.0] {
-                let level = sphere(0, radius)?.0;
+                let level = sphere(0, radius, agent)?.0;
                 let (navigation, seconds) = timed(|| Navigation::new(&level, 0.0));
                 println!("  {} nodes in {seconds:.2} s", navigation?.node_count());
             }

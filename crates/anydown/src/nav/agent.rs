@@ -7,8 +7,13 @@ use crate::motion::{Limits, Power, Settings};
 
 /// The part of its acceleration that an agent plans with. The rest is for steering.
 const PLANNED_THRUST: f32 = 0.8;
+/// A flight is mostly not straight at the nearest surface, so it may be as fast as with this many
+/// times the room. With this, flights in generated spheres take about as long as they were costed.
+const LEEWAY: f32 = 2.2;
+/// What a metre along a surface that a power holds the agent to costs, against one that the field does.
+const CLINGING: f32 = 1.3;
 /// Metres of room beyond which flight is no faster.
-const WIDE_OPEN: f32 = 48.0;
+const WIDE_OPEN: f32 = 32.0;
 
 /// One way of getting from a point to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -148,11 +153,11 @@ impl Agent {
         if self.has(Move::Fly) { self.settings.fly_speed } else { self.settings.max_fall_speed }
     }
 
-    /// The speed from which it can stop within `room` metres. Flight is costed at this speed, which
+    /// The speed at which flight with `room` metres round it is costed. It grows as a fall does, which
     /// makes leaving a surface and coming to one take as long as they do.
     #[inline]
     pub(super) fn air_speed(&self, room: f32) -> f32 {
-        (2.0 * self.thrust() * (room.min(WIDE_OPEN) - self.settings.radius).max(0.3))
+        (2.0 * LEEWAY * self.thrust() * (room.min(WIDE_OPEN) - self.settings.radius).max(0.3))
             .sqrt()
             .min(self.top_speed())
     }
@@ -160,7 +165,7 @@ impl Agent {
     /// The least seconds in which it flies `metres`, from one speed to another.
     #[inline]
     pub(super) fn flight_time(&self, metres: f32, [from, to]: [f32; 2]) -> f32 {
-        let (thrust, ends) = (self.thrust(), (from * from + to * to) * 0.5);
+        let (thrust, ends) = (LEEWAY * self.thrust(), (from * from + to * to) * 0.5);
         let peak = (thrust * metres + ends).sqrt().min(self.air_speed(WIDE_OPEN));
         match peak > from.max(to) {
             true => (2.0 * peak - from - to) / thrust + (metres - (peak * peak - ends) / thrust) / peak,
@@ -198,7 +203,7 @@ impl Agent {
         let (gait, pace) =
             (if stride.rise > 8 { Move::Step } else { Move::Walk }, settings.walk_speed.max(1e-3).recip());
         let powered =
-            |one: Move, limits: &Limits| Some((one, pace * (1.1 + limits.drain * self.energy_cost)));
+            |one: Move, limits: &Limits| Some((one, pace * (CLINGING + limits.drain * self.energy_cost)));
         match f32::from(stride.slope) <= settings.max_slope && self.has(gait) {
             true => Some((gait, pace)),
             false if link.is_warded => None,

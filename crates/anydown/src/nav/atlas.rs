@@ -22,7 +22,8 @@ pub(super) struct Region {
     /// Metres a second there.
     pub(super) speed: f32,
     pub(super) next: Vec<Id>,
-    pub(super) island: u32,
+    /// Its member of the atlas's `islands`.
+    island: u32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -37,9 +38,11 @@ pub(super) struct Atlas {
     pub(super) agent: Agent,
     /// One for each chunk.
     pages: Vec<Page>,
+    islands: Sets,
 }
 
 /// Sets that can be joined. Each is known by its least member.
+#[derive(Clone, Debug)]
 struct Sets(Vec<u32>);
 
 impl Sets {
@@ -55,6 +58,14 @@ impl Sets {
         member
     }
 
+    fn least(&self, member: u32) -> u32 {
+        std::iter::successors(Some(member), |&member| {
+            Some(self.0[member as usize]).filter(|&next| next != member)
+        })
+        .last()
+        .unwrap_or(member)
+    }
+
     fn join(&mut self, a: usize, b: usize) {
         let (a, b) = (self.find(a), self.find(b));
         self.0[a.max(b)] = a.min(b) as u32;
@@ -63,7 +74,7 @@ impl Sets {
 
 impl Atlas {
     pub(super) fn new(agent: Agent, graph: &Graph, survey: &Survey<'_>) -> Self {
-        let mut atlas = Self { agent, pages: Vec::new() };
+        let mut atlas = Self { agent, pages: Vec::new(), islands: Sets::new(0) };
         atlas.update(graph, survey, &Changes { made: (0..graph.chunks.len()).collect(), beside: Vec::new() });
         atlas
     }
@@ -80,7 +91,7 @@ impl Atlas {
     }
 
     pub(super) fn island_of(&self, node: Id) -> Option<u32> {
-        self.region_of(node).map(|region| self.region(region).island)
+        self.region_of(node).map(|region| self.islands.least(self.region(region).island))
     }
 
     #[inline]
@@ -121,7 +132,7 @@ impl Atlas {
         for (&chunk, borders) in changed.iter().zip(borders) {
             self.pages[chunk].regions.iter_mut().zip(borders).for_each(|(region, next)| region.next = next);
         }
-        self.number_islands();
+        self.join_islands(made, &changed);
     }
 
     fn page(&self, graph: &Graph, index: usize) -> Page {
@@ -181,15 +192,23 @@ impl Atlas {
         borders
     }
 
-    fn number_islands(&mut self) {
-        let mut count = 0;
-        let firsts = Vec::from_iter(self.pages.iter().map(|page| (count, count += page.regions.len()).0));
-        let mut sets = Sets::new(count);
-        for (index, region) in self.pages.iter().flat_map(|page| &page.regions).enumerate() {
-            region.next.iter().for_each(|next| sets.join(index, firsts[next.chunk()] + next.index()));
+    /// A rebuild joins islands, but parting them would take a look at every region. So that is left
+    /// until many have been rebuilt, and meanwhile a search among regions finds what has been cut off.
+    fn join_islands(&mut self, made: &[usize], changed: &[usize]) {
+        let count: usize = self.pages.iter().map(|page| page.regions.len()).sum();
+        let all = (self.islands.0.len() > count * 2).then(|| Vec::from_iter(0..self.pages.len()));
+        if all.is_some() {
+            self.islands = Sets::new(0);
         }
-        for (index, region) in self.pages.iter_mut().flat_map(|page| &mut page.regions).enumerate() {
-            region.island = sets.find(index) as u32;
+        for &chunk in all.as_deref().unwrap_or(made) {
+            for region in &mut self.pages[chunk].regions {
+                region.island = self.islands.0.len() as u32;
+                self.islands.0.push(region.island);
+            }
+        }
+        for region in all.as_deref().unwrap_or(changed).iter().flat_map(|&chunk| &self.pages[chunk].regions) {
+            let others = region.next.iter().map(|next| self.pages[next.chunk()].regions[next.index()].island);
+            others.for_each(|other| self.islands.join(region.island as usize, other as usize));
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::collision::world::patch::Patch;
 use crate::space::Aabb;
 
 /// A chunk holds at most this many nodes, and unless it is one voxel, is at most this many metres across.
-const MOST_NODES: usize = 240;
+const MOST_NODES: usize = 150;
 const LARGEST_CHUNK: f32 = 64.0;
 /// The voxels are not square to the world's axes' round numbers, where walls and floors tend to be.
 const OFF_CENTER: Vec3 = Vec3::new(0.140_625, 0.203_125, 0.171_875);
@@ -259,6 +259,9 @@ impl Graph {
                     .map(|id| (id, other, cube.size.min(other_cube.size))),
             );
         });
+        let span = |&(a, b, _): &(Id, Id, f32)| self.node(a).point.distance_squared(self.node(b).point);
+        pairs.sort_by(|a, b| a.0.cmp(&b.0).then(span(a).total_cmp(&span(b))));
+        thin(&mut pairs, |id| self.node(id));
         let ends = pairs.iter().map(|&(a, b, _)| [self.node(a), self.node(b)]);
         let unsure =
             ends.filter(|[a, b]| a.is_surface() || b.is_surface() || Link::sure_width(a, b).is_none());
@@ -289,4 +292,25 @@ fn is_worth_measuring((a, a_cube): (&Node, Cube), (b, b_cube): (&Node, Cube)) ->
         (false, false) => share_a_face() || Link::sure_width(a, b).is_some(),
         _ => span.dot(a.normal - b.normal) > 0.0 && share_a_face(),
     }
+}
+
+/// Where voxels are not fine, leaves out each pair for which a shorter one of the same kind goes
+/// much the same way. `pairs` are in order of their first nodes, and then of length.
+fn thin<'a>(pairs: &mut Vec<(Id, Id, f32)>, node: impl Fn(Id) -> &'a Node) {
+    let mut kept: Vec<(Id, Vec3, Vec3)> = Vec::with_capacity(pairs.len());
+    pairs.retain(|&(a, b, size)| {
+        let (from, to) = (node(a), node(b));
+        let way = (to.aloft() - from.aloft()).normalize_or_zero();
+        let least = if from.normal.dot(to.normal) > 0.6 || !(from.is_surface() || to.is_surface()) {
+            0.8
+        } else {
+            0.3
+        };
+        let covers = |&(first, other_way, normal): &(Id, Vec3, Vec3)| {
+            first == a && way.dot(other_way) > least && normal.distance_squared(to.normal) < 0.3
+        };
+        let is_needed = size <= 1.0 || !kept.iter().any(covers);
+        kept.extend(is_needed.then_some((a, way, to.normal)));
+        is_needed
+    });
 }

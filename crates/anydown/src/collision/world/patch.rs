@@ -101,7 +101,11 @@ impl World {
 
     /// Whether `point` is inside something.
     pub(crate) fn is_buried(&self, point: Vec3, time: f64) -> bool {
-        let Some(near) = self.nearest(point, 64.0, time) else { return false };
+        self.nearest(point, 64.0, time).is_some_and(|near| self.is_buried_by(point, near, time))
+    }
+
+    /// The same, given the surface that is nearest to it.
+    pub(crate) fn is_buried_by(&self, point: Vec3, near: Distance, time: f64) -> bool {
         // The slow question is only asked behind a face.
         let front = || self.nearest(point - near.normal * near.distance, 0.01, time);
         near.distance < 0.0

@@ -16,6 +16,9 @@ pub(in crate::nav) const WIDEST: f32 = 1.05;
 const STRAIGHT: f32 = 0.1;
 /// Normals with a smaller cosine than this (53°) meet at a corner, and with a smaller one than this, not at all.
 const CORNER: [f32; 2] = [0.6, -0.35];
+/// Ground that is felt less often than every so many metres lies in voxels that have no passage in them.
+/// There, the room over a wall or a ceiling at knee height speaks for that at chest height.
+const SPARSE: f32 = 2.1;
 /// Points at which the ground is felt along one link, at most.
 const MOST_FEELS: usize = 32;
 /// Metres above and below the last ground within which the next is looked for.
@@ -90,6 +93,7 @@ struct Tally {
     chest: f32,
     rise: f32,
     level: f32,
+    is_chest_known: bool,
 }
 
 impl Tally {
@@ -99,7 +103,8 @@ impl Tally {
             patch.gap(from.0 + from.1 * height, to.0 + to.1 * height, [LEAST_ROOM, most])
         };
         self.knee = Some(gap(KNEE, self.knee)).filter(|&room| room > 0.0)?;
-        self.chest = if self.chest > 0.0 { gap(CHEST, self.chest) } else { 0.0 };
+        let is_known = self.chest == 0.0 || (self.is_chest_known && self.knee == KNEE - 0.03);
+        self.chest = if is_known { self.chest } else { gap(CHEST, self.chest) };
         Some(())
     }
 
@@ -138,6 +143,7 @@ impl Survey<'_> {
         let chest = |node: &Node| node.point + node.normal * CHEST;
         let stride = stride.or_else(|| {
             let room = match a.is_surface() == b.is_surface() {
+                false if width >= most * 0.85 && spacing > SPARSE => WIDEST,
                 false if width >= most * 0.85 => patch.gap(chest(a), chest(b), [KNEE - 0.1, WIDEST]),
                 _ => 0.0,
             };
@@ -153,15 +159,9 @@ impl Survey<'_> {
 
     /// With whether the way is one straight line.
     fn stride(&self, patch: &Patch<'_>, a: &Node, b: &Node, spacing: f32) -> Option<(Stride, bool)> {
-        let (span, mut tally) = (
-            b.point - a.point,
-            Tally {
-                knee: KNEE - 0.03,
-                chest: WIDEST,
-                rise: 0.0,
-                level: a.normal.dot(a.up).min(b.normal.dot(b.up)),
-            },
-        );
+        let (span, level) = (b.point - a.point, a.normal.dot(a.up).min(b.normal.dot(b.up)));
+        let is_chest_known = spacing > SPARSE && level < 0.4;
+        let mut tally = Tally { knee: KNEE - 0.03, chest: WIDEST, rise: 0.0, level, is_chest_known };
         let mut is_straight = corner(a, b).is_none();
         if let Some((edge, mitre)) = corner(a, b) {
             let is_ground = |point: Vec3| patch.nearest(point, 0.42).is_some();

@@ -13,6 +13,7 @@ use super::node::LEAST_ROOM;
 use super::{KNEE, Node, Survey};
 use crate::collision::world::patch::{Facet, Patch};
 use crate::nav::octree::Cube;
+use crate::shape::Distance;
 use crate::shape::triangle::centroid;
 use crate::space::Aabb;
 
@@ -58,17 +59,14 @@ fn widest(cube: Cube) -> f32 {
     cube.size.min(5.0) + 0.25
 }
 
-/// Whether a voxel of this size may have these nodes: the largest only the two sides of one surface, and the
-/// next no ramp, which a walker would have to meet in just the right place.
+/// Whether a voxel of this size may have these nodes. A large one may not have a ramp, which a walker
+/// would have to meet in just the right place.
 fn is_plain(nodes: &[Node], size: f32) -> bool {
     let mut floors = nodes.iter().filter(|node| node.normal.dot(node.up) > 0.7);
-    match floors.next() {
-        _ if size == COARSE => {
-            nodes.iter().all(|node| node.normal.dot(nodes[0].normal).abs() > 0.85) && nodes.len() <= 2
-        }
-        Some(first) if size == COARSE * 0.5 => floors.all(|other| other.normal.dot(first.normal) > 0.95),
-        _ => true,
-    }
+    let first = floors.next();
+    let mut has_one_floor =
+        || floors.all(|other| first.is_some_and(|first| other.normal.dot(first.normal) > 0.95));
+    size < COARSE * 0.5 || (has_one_floor() && (size < COARSE || nodes.len() <= 5))
 }
 
 impl<'a> Survey<'a> {
@@ -118,7 +116,9 @@ impl<'a> Survey<'a> {
                 is_plain(&nodes, size).then_some(())?;
             }
         }
-        if room >= (size * 0.3).max(LEAST_ROOM + 0.13) && !world.is_buried(center, self.time) {
+        if room >= (size * 0.3).max(LEAST_ROOM + 0.13)
+            && !nearest.is_some_and(|near| world.is_buried_by(center, near, self.time))
+        {
             nodes.push(self.in_air(center, room));
         }
         Some(nodes)
@@ -173,9 +173,9 @@ impl<'a> Survey<'a> {
         } else {
             facet.nearest_point(cube.center)
         };
+        let (reach, bounds) = (widest(cube), cube.bounds().grown(1.0));
         let looks = |out: Vec3| {
-            let reach = widest(cube);
-            (cube.bounds().distance(start + out * reach * 0.25) < reach * 0.75).then_some(())?;
+            (bounds.ray_entry(start + out * NARROWEST * 0.5, out) < reach * 0.5).then_some(())?;
             let (end, normal) = patch.ray(start + out * 0.02, out, reach)?;
             (normal.dot(out) < -0.9
                 && self.is_passage(
@@ -241,14 +241,20 @@ impl<'a> Survey<'a> {
             if found.is_full() || found.iter().any(is_known) {
                 continue;
             }
-            let Some(node) = self.on_surface(patch, point, normal) else { continue };
-            let node = if cube.size <= 1.0 { self.centered(patch, node) } else { node };
-            let world = &self.level.world;
-            let is_buried = if is_doubtful {
-                world.is_buried(node.aloft(), self.time)
-            } else {
-                world.nearest(node.aloft(), 0.0, self.time).is_some()
+            // Most of the backs of faces are inside a wall.
+            let Some(node) = patch
+                .ray(point + normal * 0.02, normal, KNEE)
+                .is_none()
+                .then(|| self.on_surface(patch, point, normal))
+                .flatten()
+            else {
+                continue;
             };
+            let node = if cube.size <= 1.0 { self.centered(patch, node) } else { node };
+            let (world, knee) = (&self.level.world, node.aloft());
+            let behind = Distance { distance: KNEE, normal: node.normal };
+            let is_buried = world.nearest(knee, 0.0, self.time).is_some()
+                || (is_doubtful && world.is_buried_by(knee, behind, self.time));
             if found.iter().all(|(old, _)| {
                 old.aloft().distance(node.aloft()) > 0.15 || old.normal.dot(node.normal) < 0.85
             }) {
