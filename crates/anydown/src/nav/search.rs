@@ -8,7 +8,7 @@ use super::ends::End;
 use super::frontier::Frontier;
 use super::graph::{Graph, Id};
 use super::smooth::{Smoother, Waypoint};
-use super::survey::{Link, Node, Survey};
+use super::survey::{KNEE, Link, Node, Survey, corner};
 use super::{AgentId, Move, Navigation, Route, Toll};
 use crate::Level;
 use crate::space::{Aabb, vector};
@@ -20,11 +20,13 @@ const GOAL: Id = Id::new(Id::MOST_CHUNKS, 1);
 const JOINING: u32 = 150;
 /// A guess at the cost that is left is multiplied by the first of these within the first of these
 /// many metres of the goal, and by the second beyond the second. Boldness costs little on a long way.
-const BOLDNESS: [[f32; 2]; 2] = [[1.02, 1.7], [40.0, 160.0]];
+const BOLDNESS: [[f32; 2]; 2] = [[1.02, 1.7], [50.0, 160.0]];
 /// Ends within this many metres of each other may be joined directly.
 const DIRECT: f32 = 12.0;
 /// Seconds that it costs to stop flying and stand.
 const LANDING: f32 = 0.3;
+/// Seconds that it costs to run round a corner onto another surface.
+const CORNERING: f32 = 0.5;
 
 /// What route is wanted.
 #[derive(Clone, Debug)]
@@ -216,7 +218,8 @@ impl Context<'_> {
     /// Seconds from `point`, where the agent has this speed, at the least.
     #[inline]
     fn guess(&self, ends: &Ends, point: Vec3, speed: f32) -> f32 {
-        let (agent, metres) = (&self.atlas.agent, point.distance(ends.goal.node.point));
+        let (agent, metres) =
+            (&self.atlas.agent, (point.distance(ends.goal.node.point) - KNEE * 2.0).max(0.0));
         let walking = metres / agent.settings.walk_speed.max(1e-3);
         let seconds = match agent.steers() {
             true => agent.flight_time(metres, [speed, agent.air_speed(ends.goal.node.room)]),
@@ -242,11 +245,7 @@ impl Context<'_> {
                 let path = frontier.path(id);
                 let mut corridor = FxHashSet::from_iter(path.iter().map(|&(region, ())| region).chain(goals));
                 corridor.extend(path.iter().flat_map(|&(region, ())| &self.atlas.region(region).next));
-                if ends.boldness == BOLDNESS[0][0] {
-                    let ring =
-                        Vec::from_iter(path.iter().flat_map(|&(region, ())| &self.atlas.region(region).next));
-                    corridor.extend(ring.into_iter().flat_map(|&region| &self.atlas.region(region).next));
-                }
+                self.widen(&ends, path.iter().map(|&(region, ())| region).collect(), &mut corridor);
                 return Some(self.begin_nodes(ends, Some(corridor)));
             }
             let region = self.atlas.region(id);
@@ -260,6 +259,26 @@ impl Context<'_> {
             }
         }
         Some(Phase::Regions(ends, frontier))
+    }
+
+    /// On a short way, the choice among regions says little, so all that are round about are let in.
+    fn widen(&self, ends: &Ends, mut open: Vec<Id>, corridor: &mut FxHashSet<Id>) {
+        let (from, to) = (ends.start.node.point, ends.goal.node.point);
+        let points = || {
+            [from].into_iter().chain(open.iter().map(|&region| self.atlas.region(region).anchor)).chain([to])
+        };
+        let length: f32 = points().zip(points().skip(1)).map(|(a, b)| a.distance(b)).sum();
+        let is_near = |region: Id| {
+            let chunk = self.graph.chunks[region.chunk()].voxels.cube.bounds();
+            chunk.distance(from) + chunk.distance(to) < length + DIRECT
+        };
+        let mut seen = FxHashSet::default();
+        while let Some(region) = open.pop().filter(|_| length < BOLDNESS[1][1]) {
+            open.extend(
+                self.atlas.region(region).next.iter().filter(|&&next| is_near(next) && seen.insert(next)),
+            );
+        }
+        corridor.extend(seen);
     }
 
     fn is_flying_at(&self, end: &End) -> bool {
@@ -341,7 +360,12 @@ impl Context<'_> {
             } else if let Some((kind, pace)) =
                 (!is_flying && link.stride.knee > 0).then(|| agent.on_foot(link, node, other())).flatten()
             {
-                reach((to, false), Via::Link(kind), &|| node.point.distance(other().point) * pace + toll());
+                let turning = || {
+                    if kind == Move::SurfaceRun && corner(node, other()).is_some() { CORNERING } else { 0.0 }
+                };
+                reach((to, false), Via::Link(kind), &|| {
+                    node.point.distance(other().point) * pace + turning() + toll()
+                });
             }
         };
         match id {

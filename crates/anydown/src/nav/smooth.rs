@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::survey::{KNEE, Link, Node, Survey, corner};
 use super::{Agent, Move, Route, Step, Toll};
 use crate::collision::{Collision, Ray};
+use crate::shape::triangle::along_segment;
 use crate::space::Aabb;
 
 /// Metres of the longest straight piece along a surface.
@@ -12,6 +13,9 @@ const LONGEST_STRIDE: f32 = 30.0;
 /// Metres to spare round a flying body, and round one that is fast, which is this far from both ends.
 const MARGIN: [f32; 2] = [0.14, 0.9];
 const SLOW_ENDS: f32 = 5.0;
+/// A corner is drawn in if it adds this part to the length of the whole route, and in so many passes.
+const SLACK: f32 = 0.025;
+const PASSES: usize = 3;
 /// Units of work that trying one shortcut counts as.
 const TRYING: i64 = 20;
 
@@ -44,12 +48,14 @@ pub(super) struct Smoother {
     at: usize,
     /// The farthest that is known to be reached from it, and the nearest that is thought not to be.
     bracket: Option<(usize, usize)>,
+    /// How many corners have been drawn in, over all passes.
+    tightened: usize,
     cost: f32,
 }
 
 impl Smoother {
     pub(super) fn new(points: Vec<Waypoint>, cost: f32) -> Self {
-        Self { kept: vec![points[0]], points, at: 0, bracket: None, cost }
+        Self { kept: vec![points[0]], points, at: 0, bracket: None, tightened: 0, cost }
     }
 
     /// The end of the run of moves that are like the next one.
@@ -92,35 +98,62 @@ impl Smoother {
             self.bracket = Some(if shortcut.is_some() { (to, bad) } else { (good, to) });
             self.points[to].kind = shortcut.unwrap_or(self.points[to].kind);
         }
+        let corners = self.kept.len().saturating_sub(2);
+        while self.tightened < corners * PASSES {
+            (*left > 0).then_some(())?;
+            *left -= self.tighten(1 + self.tightened % corners, survey, agent, tolls);
+            self.tightened += 1;
+        }
         Some(self.route(agent))
     }
 
     /// The move that goes straight to the point at `to`, if one does at no greater toll.
     fn shortcut(&self, to: usize, survey: &Survey<'_>, agent: &Agent, tolls: &[Toll]) -> Option<Move> {
-        let (a, b, kind) = (&self.points[self.at].node, &self.points[to].node, self.points[to].kind);
-        let toll: f32 = self.points[self.at..=to]
-            .windows(2)
-            .map(|pair| Toll::along(tolls, pair[0].node.aloft(), pair[1].node.aloft()))
-            .sum();
-        (Toll::along(tolls, a.aloft(), b.aloft()) <= toll).then_some(())?;
-        if kind.is_on_foot() {
-            let patch = survey.patch(&Aabb::around([a.point, b.point]).grown(Link::MARGIN));
-            let link = survey.link(&patch, a, b, 1.0)?;
-            let is_roomy =
-                f32::from(link.stride.knee) > (agent.settings.radius + MARGIN[0]).min(KNEE - 0.15) * 100.0;
-            return agent
-                .on_foot(&link, a, b)
-                .map(|(gait, _)| gait)
-                .filter(|&gait| is_roomy && (gait != Move::SurfaceRun || kind == gait));
-        }
-        let (from, span) = (a.aloft(), b.aloft() - a.aloft());
-        let is_clear = |inset: f32, margin: f32| {
-            let ray = Ray::new(from + span.normalize_or_zero() * inset, span, span.length() - inset * 2.0);
-            ray.length <= 0.0
-                || survey.level.world.cast(&ray.radius(agent.settings.radius + margin), survey.time).is_none()
+        let ends = [self.points[self.at], self.points[to]];
+        (toll(&ends, tolls) <= toll(&self.points[self.at..=to], tolls))
+            .then(|| straight(ends, survey, agent))?
+    }
+
+    /// Draws the corner at `index` in toward the line between its neighbours, as far as the way stays clear.
+    /// Returns the work that took.
+    fn tighten(&mut self, index: usize, survey: &Survey<'_>, agent: &Agent, tolls: &[Toll]) -> i64 {
+        let old @ [before, corner, after] = [self.kept[index - 1], self.kept[index], self.kept[index + 1]];
+        let [a, b, c] = old.map(|point| point.node.aloft());
+        let whole: f32 =
+            self.kept.windows(2).map(|pair| pair[0].node.point.distance(pair[1].node.point)).sum();
+        let is_flat = [before, after].iter().all(|point| point.node.normal.dot(corner.node.normal) > 0.9);
+        let is_loose = match corner.kind.is_on_foot() {
+            true => after.kind.is_on_foot() && is_flat,
+            false => corner.is_steered() && after.is_steered() && !corner.lands,
         };
-        let is_allowed = kind == Move::Fly || !survey.is_warded(from, b.aloft());
-        (is_allowed && is_clear(SLOW_ENDS, MARGIN[1]) && is_clear(0.0, MARGIN[0])).then_some(kind)
+        if !is_loose || a.distance(b) + b.distance(c) - a.distance(c) < whole * SLACK {
+            return 0;
+        }
+        let (target, mut part) = (a.lerp(c, along_segment(b, a, c)), 0.0);
+        for stride in [0.5, 0.25, 0.125] {
+            let point = b.lerp(target, part + stride);
+            let node = match corner.kind.is_on_foot() {
+                true => survey.on_surface(
+                    &survey.patch(&Aabb::around([point]).grown(Link::MARGIN)),
+                    point - corner.node.normal * KNEE,
+                    corner.node.normal,
+                ),
+                false => Some(survey.in_air(
+                    point,
+                    survey.level.world.nearest(point, 3.0, survey.time).map_or(3.0, |near| near.distance),
+                )),
+            };
+            let moved = node
+                .map(|node| Waypoint { node, ..corner })
+                .filter(|&moved| toll(&[before, moved, after], tolls) <= toll(&old, tolls));
+            let keeps_its_move = |ends: [Waypoint; 2]| straight(ends, survey, agent) == Some(ends[1].kind);
+            if let Some(moved) =
+                moved.filter(|&moved| keeps_its_move([before, moved]) && keeps_its_move([moved, after]))
+            {
+                (self.kept[index], part) = (moved, part + stride);
+            }
+        }
+        TRYING * 6
     }
 
     fn route(&self, agent: &Agent) -> Route {
@@ -162,6 +195,33 @@ impl Smoother {
             is_partial: false,
         }
     }
+}
+
+fn toll(points: &[Waypoint], tolls: &[Toll]) -> f32 {
+    points.windows(2).map(|pair| Toll::along(tolls, pair[0].node.aloft(), pair[1].node.aloft())).sum()
+}
+
+/// The move, like the one by which the second is come to, that goes straight there from the first with room to spare.
+fn straight([from, to]: [Waypoint; 2], survey: &Survey<'_>, agent: &Agent) -> Option<Move> {
+    let (a, b, kind) = (&from.node, &to.node, to.kind);
+    if kind.is_on_foot() {
+        let link =
+            survey.link(&survey.patch(&Aabb::around([a.point, b.point]).grown(Link::MARGIN)), a, b, 1.0)?;
+        let is_roomy =
+            f32::from(link.stride.knee) > (agent.settings.radius + MARGIN[0]).min(KNEE - 0.15) * 100.0;
+        return agent
+            .on_foot(&link, a, b)
+            .map(|(gait, _)| gait)
+            .filter(|&gait| is_roomy && (gait != Move::SurfaceRun || kind == gait));
+    }
+    let span = b.aloft() - a.aloft();
+    let is_clear = |inset: f32, margin: f32| {
+        let ray = Ray::new(a.aloft() + span.normalize_or_zero() * inset, span, span.length() - inset * 2.0);
+        ray.length <= 0.0
+            || survey.level.world.cast(&ray.radius(agent.settings.radius + margin), survey.time).is_none()
+    };
+    let is_allowed = kind == Move::Fly || !survey.is_warded(a.aloft(), b.aloft());
+    (is_allowed && is_clear(SLOW_ENDS, MARGIN[1]) && is_clear(0.0, MARGIN[0])).then_some(kind)
 }
 
 /// A flight that is one straight line, steeply onto a surface, need not be braked if it can be rolled out of.

@@ -13,8 +13,8 @@ use rand_pcg::Pcg32;
 
 /// Metres between the cells of the fine grid, and of room round each: a way about a metre wide.
 const FINE: (f32, f32) = (0.3, 0.42);
-/// Cells after which a fine flood is taken to be sealed in.
-const MOST_CELLS: usize = 150_000;
+/// A fine flood is taken to be sealed in after this many cells, for each cubic metre of a coarse cell.
+const MOST_CELLS: f32 = 300.0;
 
 pub(crate) struct Flood<'a> {
     level: &'a Level,
@@ -76,7 +76,9 @@ impl<'a> Flood<'a> {
         let point = |cell: IVec3| start + cell.as_vec3() * FINE.0;
         let (mut seen, mut waiting) =
             (HashSet::from([IVec3::ZERO]), BinaryHeap::from([(Reverse(0), [0; 3])]));
-        while let Some((_, cell)) = waiting.pop().filter(|_| seen.len() < MOST_CELLS) {
+        while let Some((_, cell)) =
+            waiting.pop().filter(|_| (seen.len() as f32) < MOST_CELLS * self.spacing.powi(3))
+        {
             let (cell, here) = (IVec3::from(cell), point(cell.into()));
             if !is_free(self.level, here, FINE.1) {
                 continue;

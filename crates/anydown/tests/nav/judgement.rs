@@ -113,7 +113,7 @@ fn on_a_small_scene_the_cost_is_within_a_tenth_of_an_exhaustive_searchs() {
             rand_pcg::Pcg32::seed_from_u64(3),
             0,
         );
-        while compared < 40 {
+        while compared < 100 {
             let mut request = course.request(
                 flood.anywhere(&mut random),
                 flood.near(&[Pose::IDENTITY, Pose::at([8.0, 0.0, 8.0])], &mut random),

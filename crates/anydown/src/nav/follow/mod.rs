@@ -10,7 +10,7 @@ use glam::Vec3;
 use self::pilot::{Pilot, View};
 use super::survey::KNEE;
 use super::{Agent, AgentId, Move, Navigation, Progress, Request, Route, Search, Toll};
-use crate::motion::{Character, Events, Flyer, Input, Stance, Surroundings, Walker};
+use crate::motion::{Button, Character, Events, Flyer, Input, Stance, Surroundings, Walker};
 use crate::shape::triangle::along_segment;
 use crate::space::{Pose, vector};
 use crate::{Level, Shape};
@@ -119,7 +119,14 @@ impl Follower {
         self.pause = (self.pause - around.dt as f32).max(0.0);
         if character.stance == Stance::Ragdoll {
             (self.planned, self.route, self.status) = (None, None, Status::Planning);
-            return Input::default();
+            // A power that is left on would carry it far.
+            return Input::default().press(Button::ResetGravity);
+        }
+        let (bounds, here) = (navigation.bounds(), character.position);
+        if bounds.distance(here) > 0.0 && agent.steers() && self.route.is_none() {
+            (self.planned, self.status) = (None, Status::Planning);
+            let speed = (agent.thrust() * bounds.distance(here)).sqrt() + 2.0;
+            return hovering(agent, character, (bounds.center() - here).normalize_or_zero() * speed);
         }
         self.plan(navigation, level, character, agent, around.time);
         let Some(route) = self.route.take() else { return self.wait(agent, character, around) };
@@ -310,7 +317,7 @@ fn hovering(agent: &Agent, character: &Character, wanted: Vec3) -> Input {
         {
             Input::default()
         }
-        false => Input::default().aiming(error).press(crate::motion::Button::Directional),
+        false => Input::default().aiming(error).press(Button::Directional),
     }
 }
 

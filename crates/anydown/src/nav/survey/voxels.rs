@@ -234,7 +234,8 @@ impl<'a> Survey<'a> {
         let mut found = ArrayVec::<(Node, bool), 24>::new();
         for (_, point, normal, is_doubtful) in seeds {
             let is_known = |(old, _): &(Node, bool)| {
-                old.normal.dot(normal) > 0.85
+                old.normal.dot(normal)
+                    > if cube.size > 4.0 && old.normal.dot(old.up).abs() < 0.5 { 0.65 } else { 0.85 }
                     && (point - old.point).dot(old.normal + normal).abs() < 0.7 + cube.size * 0.12
                     && patch.gap(old.aloft(), point + normal * KNEE, [0.02, 0.03]) > 0.0
             };
