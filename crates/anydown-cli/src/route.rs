@@ -109,7 +109,9 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
 
 fn pairs(arguments: &Arguments) -> Result<Vec<[Vec3; 2]>, Problem> {
     let given = arguments.from.zip(arguments.to).map(<[Vec3; 2]>::from);
-    arguments.pairs.as_deref().map_or(Ok(Vec::from_iter(given)), vector::read_csv)
+    let Some(path) = &arguments.pairs else { return Ok(Vec::from_iter(given)) };
+    let pairs = Some(vector::read_csv(path)?).filter(|pairs| !pairs.is_empty());
+    pairs.ok_or_else(|| Problem::new(path, "the file has no pairs", "write each row as X,Y,Z,X,Y,Z"))
 }
 
 fn on_map(arguments: &Arguments, report: &mut impl FnMut(Answer) -> io::Result<()>) -> Result<(), Failure> {
@@ -190,9 +192,6 @@ fn measure(arguments: &Arguments, level: &Level, bounds: Aabb) -> Result<(Naviga
 
 fn in_scene(arguments: &Arguments, report: &mut impl FnMut(Answer) -> io::Result<()>) -> Result<(), Failure> {
     let (level, pairs) = (Level::new(crate::load(&arguments.scene)?)?, pairs(arguments)?);
-    if pairs.is_empty() {
-        return Ok(());
-    }
     let (ends, solids) = (pairs.as_flattened().iter().copied(), level.world.bounds());
     let whole = round(
         ends.clone().chain(solids.into_iter().flat_map(|solids| [solids.min, solids.max])),

@@ -89,6 +89,9 @@ pub fn load_voxel_map(path: impl AsRef<Path>) -> Result<VoxelMap, Problem> {
 pub fn load_scenarios(path: impl AsRef<Path>, map: &VoxelMap) -> Result<Vec<Scenario>, Problem> {
     let (path, text) = (path.as_ref(), Files::on_disk(path.as_ref()).read_text(path.as_ref())?);
     let (lines, form) = (Lines { path, text: &text }, "write `x y z x y z length`");
+    if lines.rows().next().is_none() {
+        return Err(Problem::new(path, "the file is empty", form));
+    }
     let is_heading = |index: usize, row: &[&str]| {
         index < 2 && row.iter().all(|word| word.parse::<f64>().is_err() || row.len() == 2)
     };

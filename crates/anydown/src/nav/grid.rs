@@ -8,7 +8,7 @@ use super::frontier::Frontier;
 use crate::invalid::{Invalid, between};
 
 /// What a quick search multiplies its guess at the rest of the way by.
-const BOLDNESS: f64 = 1.25;
+const BOLDNESS: f64 = 2.0;
 /// Costs are whole numbers, so that equal paths tie exactly. This many of them make a cell.
 const UNIT: f64 = (1_u64 << 36) as f64;
 
@@ -131,9 +131,6 @@ impl VoxelMap {
         ends.iter().all(|&end| self.is_free(end)).then_some(())?;
         let cells = match search {
             GridSearch::Exact => self.search(ends, 1.0)?,
-            GridSearch::Quick if self.is_clear(ends[0].into(), ends[1].into()) => {
-                ends.map(IVec3::from).to_vec()
-            }
             GridSearch::Quick => self.straightened(&self.search(ends, BOLDNESS)?),
         };
         let length = cells.windows(2).map(|pair| pair[0].as_dvec3().distance(pair[1].as_dvec3())).sum();
@@ -156,12 +153,14 @@ impl VoxelMap {
             frontier
         });
         let wide = |cell: [i16; 3]| IVec3::from(cell.map(i32::from));
-        for side in (0..2).cycle() {
+        for (looks, side) in (0..2).cycle().enumerate() {
             let (goal, (key, cost)) = (IVec3::from(ends[1 - side]), frontiers[side].take()?);
             let cell = wide(key);
-            if cell == goal {
+            // A bold search is done as soon as it can see the other end.
+            if cell == goal || (boldness > 1.0 && looks % 8 < 2 && self.is_clear(cell, goal)) {
                 let mut cells =
                     Vec::from_iter(frontiers[side].path(key).into_iter().map(|(cell, ())| wide(cell)));
+                cells.extend((cell != goal).then_some(goal));
                 if side == 1 {
                     cells.reverse();
                 }

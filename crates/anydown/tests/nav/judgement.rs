@@ -1,5 +1,5 @@
 use anydown::glam::Vec3;
-use anydown::nav::{Agent, Navigation, Progress, Search, Toll};
+use anydown::nav::{Agent, Move, Navigation, Progress, Search, Toll};
 use anydown::{Area, Level, Pose, Shape, Solid, formats};
 use rand::SeedableRng;
 
@@ -157,4 +157,18 @@ fn slices_and_threads_change_nothing() {
         search.advance(&navigation, &level, 0),
         Progress::Found(navigation.route(&level, &request).unwrap())
     );
+}
+
+#[test]
+fn a_doorway_in_a_sheet_with_no_thickness_is_found() {
+    let panels = [[-30.0, 0.0, 2.4, 9.0], [3.6, 0.0, 30.0, 9.0], [2.4, 2.3, 3.6, 9.0]];
+    let corners = panels
+        .iter()
+        .flat_map(|&[z0, y0, z1, y1]| [[0.0, y0, z0], [0.0, y0, z1], [0.0, y1, z1], [0.0, y1, z0]]);
+    let triangles =
+        (0..3).flat_map(|panel| [[0, 1, 2], [0, 2, 3]].map(|face| face.map(|corner| panel * 4 + corner)));
+    let sheet = Solid::new(anydown::shape::Mesh::new(corners, triangles).unwrap());
+    let (route, _) =
+        Course::new(yard([sheet]), Agent::new([Move::Walk])).travel([-9.0, 0.0, -9.0], [9.0, 0.0, -9.0]);
+    assert!(route.length < 36.0, "{:?}", plan(&route));
 }

@@ -65,6 +65,8 @@ impl Error for Mistake {
             "f32" | "f64" => "a number",
             "i32" | "i64" => "a whole number",
             "u32" | "u64" | "usize" => "a whole number, zero or more",
+            "u8" => "a whole number from 0 to 255",
+            "u16" => "a whole number from 0 to 65,535",
             "a boolean" => "true or false",
             "a string" => "text in quotes",
             "a sequence" => "a list: in TOML, [ ... ] or a [[double-bracketed]] heading",

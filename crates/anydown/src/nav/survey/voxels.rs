@@ -14,7 +14,7 @@ use super::{KNEE, Node, Survey};
 use crate::collision::world::patch::{Facet, Patch};
 use crate::nav::octree::Cube;
 use crate::shape::Distance;
-use crate::shape::triangle::centroid;
+use crate::shape::triangle::{area_vector, centroid};
 use crate::space::Aabb;
 
 /// Metres across a voxel on open ground, and in the narrowest passage.
@@ -24,8 +24,10 @@ const FINE: f32 = 0.5;
 const VAST: f32 = 500.0;
 /// Metres across the narrowest passage that is looked for.
 const NARROWEST: f32 = 0.66;
+/// Metres across a passage that is so narrow that it is looked at twice.
+const DOOR: f32 = 1.7;
 /// Facets in a voxel that are tried against each other for a gap between their edges.
-const MOST_RIMS: usize = 14;
+const MOST_RIMS: usize = 10;
 /// More room than this many metres is not measured.
 const OPEN: f32 = 48.0;
 /// Cubes of this many metres or more are shared out among threads.
@@ -141,18 +143,26 @@ impl<'a> Survey<'a> {
             || pairs.any(|(a, b)| self.have_passage(cube, patch, rims[a], rims[b]))
     }
 
-    /// Whether there is room at `middle` of a gap this wide, and the gap is one that `cube` must be cut for.
-    fn is_passage(
-        &self,
-        cube: Cube,
-        patch: &Patch<'_>,
-        (middle, width): (Vec3, f32),
-        is_doubtful: bool,
-    ) -> bool {
-        (NARROWEST..widest(cube)).contains(&width)
-            && cube.bounds().distance(middle) < (width * 0.5 + 0.15).min(1.0)
-            && patch.nearest(middle, width * 0.42).is_none()
-            && !(is_doubtful && self.level.world.is_buried(middle, self.time))
+    /// Whether there is room between two points of surfaces, and the gap is one that `cube` must be cut for.
+    fn is_passage(&self, cube: Cube, patch: &Patch<'_>, [a, b]: [Vec3; 2], is_doubtful: bool) -> bool {
+        let (middle, (across, width)) = (a.midpoint(b), (b - a).normalize_and_length());
+        if !(NARROWEST..widest(cube)).contains(&width)
+            || cube.bounds().distance(middle) > (width * 0.5 + 0.15).min(1.0)
+        {
+            return false;
+        }
+        // The two points may be down by a door's sill, or up by its lintel.
+        let shift = match patch.nearest(middle, width * 0.42) {
+            Some(near) if width < DOOR && near.normal.dot(across).abs() < 0.2 => {
+                near.normal * (width * 0.5 - near.distance)
+            }
+            Some(_) => return false,
+            None => Vec3::ZERO,
+        };
+        let goes_on = |end: Vec3| patch.nearest(end + shift, 0.05).is_some();
+        (shift == Vec3::ZERO
+            || (goes_on(a) && goes_on(b) && patch.nearest(middle + shift, width * 0.42).is_none()))
+            && !(is_doubtful && self.level.world.is_buried(middle + shift, self.time))
     }
 
     /// Looks straight out from a face, each way, for another that faces it.
@@ -168,25 +178,20 @@ impl<'a> Survey<'a> {
         let (from, to) = sides
             .max_by(|a, b| a.0.distance_squared(a.1).total_cmp(&b.0.distance_squared(b.1)))
             .unwrap_or_default();
-        let start = if from.distance(to) < cube.size.max(3.0) * 1.5 {
-            from.midpoint(to)
-        } else {
-            facet.nearest_point(cube.center)
-        };
+        // A long, thin face, such as a jamb, is also looked out from where the voxel is.
+        let (length, is_small) = (from.distance(to), from.distance(to) < cube.size.max(3.0) * 1.5);
+        let is_thin = || area_vector(&face.corners).length() < length * length * 0.3;
+        let nearest = (!is_small || (facet.is_rim && cube.size <= 2.0 && length > cube.size && is_thin()))
+            .then(|| facet.nearest_point(cube.center));
+        let starts = nearest.into_iter().chain(is_small.then(|| from.midpoint(to)));
         let (reach, bounds) = (widest(cube), cube.bounds().grown(1.0));
-        let looks = |out: Vec3| {
+        let looks = |(start, out): (Vec3, Vec3)| {
             (bounds.ray_entry(start + out * NARROWEST * 0.5, out) < reach * 0.5).then_some(())?;
             let (end, normal) = patch.ray(start + out * 0.02, out, reach)?;
-            (normal.dot(out) < -0.9
-                && self.is_passage(
-                    cube,
-                    patch,
-                    (start.midpoint(end), start.distance(end)),
-                    out != face.normal,
-                ))
-            .then_some(())
+            (normal.dot(out) < -0.9 && self.is_passage(cube, patch, [start, end], out != face.normal))
+                .then_some(())
         };
-        looks(face.normal).or_else(|| looks(-face.normal)).is_some()
+        starts.flat_map(|start| [(start, face.normal), (start, -face.normal)]).find_map(looks).is_some()
     }
 
     /// Finds where two facets are nearest, which also shows a gap between edges.
@@ -199,7 +204,7 @@ impl<'a> Survey<'a> {
             let on_b = b.nearest_point(a.nearest_point(cube.center));
             let on_a = a.nearest_point(on_b);
             let on_b = b.nearest_point(on_a);
-            self.is_passage(cube, patch, (on_a.midpoint(on_b), on_a.distance(on_b)), true)
+            self.is_passage(cube, patch, [on_a, on_b], true)
         }
     }
 

@@ -120,6 +120,9 @@ pub(super) enum Where {
 
 impl Kind {
     pub(in crate::worldgen) fn check(&self) -> Checked {
+        if self.kind.trim().is_empty() {
+            return Err(Invalid::new("kind", "the place has no name", "give it one"));
+        }
         between("weight", self.weight, 0.0, 1000.0).and(between("ruin", self.ruin, 0.0, 1.0))?;
         between("openings", self.openings, 0.0, 1.0).and(between("windows", self.windows, 0.0, 1.0))?;
         between("room", self.room.x, 6.0, 40.0).and(between("room", self.room.z, 6.0, 40.0))?;
