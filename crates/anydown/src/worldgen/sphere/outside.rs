@@ -92,7 +92,7 @@ fn bridge(portal: &Portal, colors: &Colors) -> Model {
             let corners = corners.map(|(side, y)| rim(side, SIDES, [TUBE, y]));
             match side % 4 {
                 3 => model.face(&corners, Coat::from(colors.wall).shade(0.7)),
-                _ if bottom > -HULL - 16.0 => model.face(&corners, colors.frame.into()),
+                _ if top > -HULL - 16.0 => model.face(&corners, colors.frame.into()),
                 _ => {}
             }
         }
