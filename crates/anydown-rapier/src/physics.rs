@@ -45,7 +45,11 @@ impl Physics {
     /// Makes rapier's copy of the ground now. Otherwise the first ragdoll or hover body does, which
     /// in a large level takes longer than a frame.
     pub fn prepare(&mut self, level: &Level) {
-        self.engine.lay_ground(level);
+        if !self.engine.has_ground {
+            self.engine.lay_ground(level);
+            // Otherwise the first tick would sort every collider.
+            self.engine.world.detect_collisions(&(), &());
+        }
     }
 
     /// Catches up with a solid that [`Level::place_solid`] has moved.
