@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
 use anydown::collision::{Collision, SurfaceId};
@@ -27,7 +28,8 @@ pub struct ActorId(usize);
 #[derive(Clone)]
 pub struct Physics {
     engine: Engine,
-    actors: Vec<Option<Actor>>,
+    actors: BTreeMap<ActorId, Actor>,
+    actors_added: usize,
 }
 
 impl std::fmt::Debug for Physics {
@@ -39,7 +41,7 @@ impl std::fmt::Debug for Physics {
 impl Physics {
     /// The level's loose bodies, where its scene puts them, and no actors.
     pub fn new(level: &Level) -> Self {
-        Self { engine: Engine::new(level), actors: Vec::new() }
+        Self { engine: Engine::new(level), actors: BTreeMap::new(), actors_added: 0 }
     }
 
     /// Makes rapier's copy of the ground now. Otherwise the first ragdoll or hover body does, which
@@ -69,20 +71,22 @@ impl Physics {
         settings: Settings,
         character: Character,
     ) -> Result<ActorId, Invalid> {
-        self.actors.push(Some(Actor::new(controller, settings, character)?));
-        Ok(ActorId(self.actors.len() - 1))
+        let id = ActorId(self.actors_added);
+        self.actors.insert(id, Actor::new(controller, settings, character)?);
+        self.actors_added += 1;
+        Ok(id)
     }
 
     /// Takes an actor away, and returns its character.
     pub fn remove_actor(&mut self, id: ActorId) -> Option<Character> {
-        let mut actor = self.actors.get_mut(id.0)?.take()?;
+        let mut actor = self.actors.remove(&id)?;
         actor.leave(&mut self.engine);
         Some(actor.character)
     }
 
     /// The actor, unless it has been removed.
     pub fn actor(&self, id: ActorId) -> Option<&Actor> {
-        self.actors.get(id.0)?.as_ref()
+        self.actors.get(&id)
     }
 
     /// Each loose body, in the scene's order.
@@ -139,25 +143,25 @@ impl Physics {
     /// Runs the tick that begins at `time` and lasts `dt` seconds, with each actor's `input`.
     /// Once there is a rigid body, it is taken in steps of at most a sixtieth of a second.
     pub fn step(&mut self, level: &Level, time: f64, dt: f64) {
-        let Self { engine, actors } = self;
-        actors.iter_mut().flatten().for_each(Actor::forget_events);
+        let Self { engine, actors, .. } = self;
+        actors.values_mut().for_each(Actor::forget_events);
         if !(time.is_finite() && dt.is_finite() && dt > 0.0) {
             return;
         }
         engine.skip_to(time);
-        actors.iter_mut().flatten().for_each(|actor| actor.change_stand_in(engine, level));
+        actors.values_mut().for_each(|actor| actor.change_stand_in(engine, level));
         let steps = (dt / Hover::LONGEST_STEP - 1e-6)
             .ceil()
             .clamp(1.0, if engine.has_ground { MOST_STEPS } else { 1.0 });
         for step in 0..steps as u32 {
             let (start, each) = (time + dt * f64::from(step) / steps, dt / steps);
             engine.now = start;
-            actors.iter_mut().flatten().for_each(|actor| actor.before_step(engine, level, each));
+            actors.values_mut().for_each(|actor| actor.before_step(engine, level, each));
             engine.step(level, each);
             let collision = engine.collision(level);
             let around = Surroundings::new(&level.field, &collision, start, each);
-            actors.iter_mut().flatten().for_each(|actor| actor.after_step(engine, &around));
-            actors.iter_mut().flatten().for_each(|actor| actor.settle(engine, level, each));
+            actors.values_mut().for_each(|actor| actor.after_step(engine, &around));
+            actors.values_mut().for_each(|actor| actor.settle(engine, level, each));
         }
     }
 }
@@ -172,6 +176,6 @@ impl Index<ActorId> for Physics {
 
 impl IndexMut<ActorId> for Physics {
     fn index_mut(&mut self, id: ActorId) -> &mut Actor {
-        self.actors.get_mut(id.0).and_then(Option::as_mut).expect("the actor has been removed")
+        self.actors.get_mut(&id).expect("the actor has been removed")
     }
 }

@@ -1,5 +1,6 @@
 use anydown::glam::Vec3;
 use anydown::motion::{Button, ControllerKind, Input};
+use hullfall_sim::heist::Acts;
 use hullfall_sim::{Order, Sight};
 use serde::{Deserialize, Serialize};
 
@@ -18,10 +19,22 @@ const BUTTONS: [Button; 10] = [
 ];
 const CONTROLLERS: [ControllerKind; 3] =
     [ControllerKind::Walker, ControllerKind::Hover, ControllerKind::Skater];
-/// Presses that are the game's, and not a controller's.
-const SHOOT: u16 = 1 << 13;
-const PING: u16 = 1 << 14;
-const RESPAWN: u16 = 1 << 15;
+/// What a player can press that is the game's, and not a controller's. Each is its own bit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hand {
+    /// Works, takes, revives.
+    Use = 1 << 10,
+    /// Strikes a blow.
+    Melee = 1 << 11,
+    /// Changes the magazine. In the sandbox, goes back to the checkpoint.
+    Reload = 1 << 15,
+    /// Fires along the aim, or throws. In the sandbox, shoves.
+    Fire = 1 << 13,
+    /// Marks what is aimed at.
+    Ping = 1 << 14,
+    /// Takes the next weapon.
+    Swap = 1 << 12,
+}
 
 /// All that a client can say about one tick. It is made of whole numbers, so that no value of it
 /// is out of range or not a number, and so that both ends round it alike.
@@ -70,22 +83,17 @@ impl From<Input> for Controls {
 }
 
 impl Controls {
-    /// With a shot along the aim.
+    /// With `hand` down if it `is_held`, and going down in this tick if it `is_pressed`.
     #[must_use]
-    pub fn shoot(self) -> Self {
-        Self { pressed: self.pressed | SHOOT, ..self }
+    pub fn with(self, hand: Hand, is_held: bool, is_pressed: bool) -> Self {
+        let bit = |is_so: bool| if is_so { hand as u16 } else { 0 };
+        Self { held: self.held | bit(is_held), pressed: self.pressed | bit(is_pressed), ..self }
     }
 
-    /// With a ping along the aim.
+    /// With a tap of `hand`.
     #[must_use]
-    pub fn ping(self) -> Self {
-        Self { pressed: self.pressed | PING, ..self }
-    }
-
-    /// With a return to the checkpoint.
-    #[must_use]
-    pub fn respawn(self) -> Self {
-        Self { pressed: self.pressed | RESPAWN, ..self }
+    pub fn tap(self, hand: Hand) -> Self {
+        self.with(hand, false, true)
     }
 
     /// With a change of controller.
@@ -124,9 +132,13 @@ impl Controls {
         (self.pressed & dodge != 0, Self { pressed: self.pressed & !dodge, ..self })
     }
 
-    /// As it is sent: the aim and the view's delay mean something only with a press.
+    /// As it is sent: the aim and the view's delay mean something only with a press, or the trigger down.
     pub(crate) fn stamped(self, ticks_ago: u8) -> Self {
-        if self.pressed == 0 { Self { aim: None, ticks_ago: 0, ..self } } else { Self { ticks_ago, ..self } }
+        if self.pressed == 0 && self.held & Hand::Fire as u16 == 0 {
+            Self { aim: None, ticks_ago: 0, ..self }
+        } else {
+            Self { ticks_ago, ..self }
+        }
     }
 
     pub(crate) fn input(self) -> Input {
@@ -145,17 +157,34 @@ impl Controls {
         CONTROLLERS.get(usize::from(self.change_to).checked_sub(1)?).copied()
     }
 
+    pub(crate) fn acts(self) -> Acts {
+        let is_pressed = |hand: Hand| self.pressed & hand as u16 != 0;
+        let is_down = |hand: Hand| (self.held | self.pressed) & hand as u16 != 0;
+        Acts {
+            aim: self.aim.and_then(|aim| unpack(aim).try_normalize()),
+            ticks_ago: self.ticks_ago,
+            fires: is_down(Hand::Fire),
+            uses: is_down(Hand::Use),
+            began_using: is_pressed(Hand::Use),
+            strikes: is_pressed(Hand::Melee),
+            reloads: is_pressed(Hand::Reload),
+            swaps: is_pressed(Hand::Swap),
+        }
+    }
+
+    /// The game obeys those that have a meaning in what is being played.
     pub(crate) fn orders(self) -> impl Iterator<Item = Order> {
         let sight = self.aim.map(|aim| Sight { aim: unpack(aim), ticks_ago: self.ticks_ago });
-        let when = |bit: u16, order: Option<Order>| order.filter(|_| self.pressed & bit != 0);
-        let sighted = [when(SHOOT, sight.map(Order::Shoot)), when(PING, sight.map(Order::Ping))];
+        let when = |hand: Hand, order: Option<Order>| order.filter(|_| self.pressed & hand as u16 != 0);
         [
             self.controller().map(Order::Use),
-            when(RESPAWN, Some(Order::Respawn)),
+            when(Hand::Reload, Some(Order::Respawn)),
             Some(Order::Play(self.input())),
+            Some(Order::Act(self.acts())),
+            when(Hand::Fire, sight.map(Order::Shoot)),
+            when(Hand::Ping, sight.map(Order::Ping)),
         ]
         .into_iter()
-        .chain(sighted)
         .flatten()
     }
 }

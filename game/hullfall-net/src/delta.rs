@@ -2,7 +2,7 @@
 //! differs, and those bytes. The bits are themselves left out eight bytes at a time where all are zero.
 
 /// No entity is encoded in more bytes than this.
-const LONGEST: usize = 1024;
+pub(crate) const LONGEST: usize = 1024;
 
 /// A mask with a bit for each of `bytes` that is not zero, and those bytes.
 fn squeeze(bytes: &[u8]) -> (Vec<u8>, Vec<u8>) {

@@ -60,3 +60,8 @@ impl FromStr for Invite {
         })
     }
 }
+
+/// One that no other machine or game is likely to have.
+pub(crate) fn any_number() -> u64 {
+    new_secret().iter().fold(0, |number, &byte| number << 8 | u64::from(byte))
+}

@@ -16,6 +16,7 @@ mod quic;
 pub mod recording;
 pub mod rehearsal;
 mod running;
+mod sighted;
 pub mod soak;
 mod state;
 #[cfg(test)]
@@ -24,12 +25,12 @@ mod tls;
 mod wire;
 mod world;
 
-pub use bot::Bot;
-pub use client::{Client, Figure, Frame, Happening, Moment, Stats};
-pub use controls::Controls;
+pub use bot::{Bot, Temper};
+pub use client::{Client, Figure, Frame, Happening, Moment, Outlook, Stats};
+pub use controls::{Controls, Hand};
 pub use host::Host;
 pub use invite::Invite;
 pub use node::{Guest, Node, Server, Solo};
-pub use running::{HostOptions, Hosting, Running, StartError};
+pub use running::{HeistOptions, HostOptions, Hosting, Running, StartError};
 pub use wire::{Farewell, MOST_CHAT};
 pub use world::World;

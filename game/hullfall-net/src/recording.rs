@@ -9,10 +9,12 @@ use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anydown::formats::{Bundle, Problem};
+use hullfall_sim::heist::{Choice, Contract, Loadout};
 use hullfall_sim::{Command, Game, Order, PlayerId};
 use serde::{Deserialize, Serialize};
 
 use crate::wire::{decode, encode};
+use crate::world::Recipe;
 use crate::{Controls, World};
 
 const MAGIC: &[u8; 8] = b"HULLFALL";
@@ -34,14 +36,17 @@ pub(crate) enum Entry {
     Hash(u64),
     /// A world that is made from a seed, by its name.
     Generated(String, u64),
+    Heist(Contract),
+    Outfit(PlayerId, Loadout),
+    Choose(PlayerId, Choice),
+    Open,
 }
 
 impl Entry {
     pub(crate) fn of(world: &World) -> Self {
-        match &world.id.built_in {
-            Some((name, seed)) if World::GENERATED.contains(&name.as_str()) => {
-                Self::Generated(name.clone(), *seed)
-            }
+        match world.id.recipe.clone() {
+            Some(Recipe::Generated(name, seed)) => Self::Generated(name, seed),
+            Some(Recipe::Heist(contract)) => Self::Heist(contract),
             _ => Self::World((*world.bundle).clone()),
         }
     }
@@ -54,7 +59,10 @@ impl Entry {
             Self::Leave(player) => (player, vec![Order::Leave]),
             Self::Controls(player, controls) => (player, controls.orders().collect()),
             Self::LateDodge(player, ago) => (player, vec![Order::LateDodge(ago)]),
-            Self::World(_) | Self::Generated(..) | Self::Hash(_) => return Vec::new(),
+            Self::Outfit(player, loadout) => (player, vec![Order::Outfit(loadout)]),
+            Self::Choose(player, choice) => (player, vec![Order::Choose(choice)]),
+            Self::Open => (PlayerId::FIRST, vec![Order::Open]),
+            Self::World(_) | Self::Generated(..) | Self::Heist(_) | Self::Hash(_) => return Vec::new(),
         };
         orders.into_iter().map(|order| Command { tick, player, order }).collect()
     }
@@ -161,6 +169,7 @@ pub fn replay(path: &Path) -> Result<Replay, Problem> {
             let arena = match entry {
                 Entry::World(bundle) => World::from_loaded(bundle.open()?)?.arena,
                 Entry::Generated(name, seed) => World::generate(name, *seed).ok_or_else(damaged)??.arena,
+                Entry::Heist(contract) => World::heist(*contract).map_err(|_| damaged())?.arena,
                 _ => continue,
             };
             match game {

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, SocketAddr};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -44,6 +44,8 @@ pub struct Rehearsal {
     pub seats: Vec<Seat>,
     /// For every link.
     pub weather: Weather,
+    /// The real time that the server took over the last step.
+    pub host_time: Duration,
     now: Duration,
     random: Pcg64,
     /// By time of arrival and order of sending: the seat, whether it is going up, and the packet.
@@ -64,6 +66,7 @@ impl Rehearsal {
             server,
             seats: Vec::new(),
             weather,
+            host_time: Duration::ZERO,
             now: Duration::ZERO,
             random,
             in_flight: BTreeMap::new(),
@@ -115,7 +118,9 @@ impl Rehearsal {
                 (index, false, packet) => self.seats[index].guest.receive(self.now, address(1), &packet),
             }
         }
+        let began = Instant::now();
         self.server.update(self.now);
+        self.host_time = began.elapsed();
         while let Some((to, packet)) = self.server.transmit() {
             self.post(usize::from(to.port()).wrapping_sub(2), false, packet);
         }

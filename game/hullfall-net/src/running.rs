@@ -9,6 +9,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anydown::formats::Problem;
+use hullfall_sim::heist::Contract;
 
 use crate::invite::DEFAULT_PORT;
 use crate::recording::Recorder;
@@ -123,6 +124,15 @@ impl Running<Solo> {
         Self::start(solo, None)
     }
 
+    /// Plays on as fast as it can until `is_far_enough`, which is given the time, says so.
+    pub fn skip(&self, mut is_far_enough: impl FnMut(&mut Solo, Duration) -> bool) {
+        let shared = &mut *self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        while !is_far_enough(&mut shared.node, shared.now) {
+            shared.now += POLL * 4;
+            shared.node.update(shared.now);
+        }
+    }
+
     /// Lets the game's time run until it reads `limit`, and no further.
     pub fn run_until(&self, limit: Duration) {
         self.shared.lock().unwrap_or_else(PoisonError::into_inner).limit = limit;
@@ -148,18 +158,43 @@ impl Running<Guest> {
     }
 }
 
+/// What size of heist to play.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct HeistOptions {
+    /// Spheres in a run
+    #[arg(long, global = true, value_name = "N", default_value_t = Contract::new(0).spheres, value_parser = clap::value_parser!(u8).range(1..=100))]
+    pub spheres: u8,
+    /// Their radius. A smaller one is ready sooner
+    #[arg(long, global = true, value_name = "METRES", default_value_t = Contract::new(0).radius, value_parser = clap::value_parser!(u16).range(200..=600))]
+    pub radius: u16,
+}
+
+impl HeistOptions {
+    /// With `seed`, or else with any seed of six figures.
+    pub fn contract(&self, seed: Option<u64>) -> Contract {
+        let seed = seed.unwrap_or_else(|| crate::invite::any_number() % 1_000_000);
+        Contract { spheres: self.spheres, radius: self.radius, ..Contract::new(seed) }
+    }
+}
+
 /// How to host, with or without a window.
 #[derive(Clone, Debug, clap::Args)]
 pub struct HostOptions {
     /// The address and UDP port to listen on
-    #[arg(long, value_name = "IP:PORT", default_value_t = (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into())]
+    #[arg(long, global = true, value_name = "IP:PORT", default_value_t = Self::default().listen)]
     listen: SocketAddr,
     /// The name or address that friends reach this machine by, if not its address on its own network
-    #[arg(long, value_name = "HOST[:PORT]")]
+    #[arg(long, global = true, value_name = "HOST[:PORT]")]
     address: Option<String>,
     /// Record the game in this new file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, global = true, value_name = "FILE")]
     record: Option<PathBuf>,
+}
+
+impl Default for HostOptions {
+    fn default() -> Self {
+        Self { listen: (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into(), address: None, record: None }
+    }
 }
 
 /// A game that is open to the network.

@@ -6,6 +6,7 @@ use anydown::motion::{Button, Character, ControllerKind, Power, Settings, Stance
 use anydown::space::Moving;
 use anydown::{Level, Pose};
 use anydown_rapier::{Actor, Physics};
+use hullfall_sim::heist::Pack;
 use hullfall_sim::{Game, PlayerId};
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +20,7 @@ pub(crate) struct Own {
     pub(crate) controller: ControllerKind,
     pub(crate) life: u8,
     pub(crate) zone: u16,
+    pub(crate) pack: Option<Pack>,
     pub(crate) character: Character,
     pub(crate) pelvis: Option<Pose>,
 }
@@ -132,7 +134,8 @@ impl Own {
     pub(crate) fn of(game: &Game, id: PlayerId, actor: &Actor) -> Self {
         let (settings, controller) = (*actor.settings(), actor.controller());
         let (life, zone) = (game.life(id), game.around(id).0.zone() as u16);
-        Self { settings, controller, life, zone, character: actor.character, pelvis: actor.pelvis() }
+        let pack = game.heist().and_then(|heist| heist.pack(id)).copied();
+        Self { settings, controller, life, zone, pack, character: actor.character, pelvis: actor.pelvis() }
     }
 }
 

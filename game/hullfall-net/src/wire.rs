@@ -1,6 +1,7 @@
 //! What a host and a client say to each other. Messages arrive in order; datagrams may be lost.
 
 use anydown::formats::Bundle;
+use hullfall_sim::heist::{Choice, Flash, Loadout};
 use hullfall_sim::{Goals, News, PlayerId};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -10,7 +11,7 @@ use crate::invite::Secret;
 use crate::world::WorldId;
 
 /// Changes whenever this file or the game's rules do.
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 /// Characters in a line of chat, and in a name.
 pub const MOST_CHAT: usize = 160;
 pub(crate) const MOST_NAME: usize = 20;
@@ -38,6 +39,8 @@ pub(crate) enum ToHost {
     WantContent { world: u32 },
     Ready { world: u32 },
     Chat(String),
+    Outfit(Loadout),
+    Choose(Choice),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -48,6 +51,8 @@ pub(crate) enum ToClient {
     World {
         number: u32,
         id: WorldId,
+        /// Tells this game of it from every other.
+        run: u64,
     },
     Content(Bundle),
     Roster(Vec<(PlayerId, String)>),
@@ -82,6 +87,8 @@ pub(crate) struct Snapshot {
     /// A bit for each seat that is taken.
     pub(crate) seats: u8,
     pub(crate) patches: Vec<(Entity, Vec<u8>)>,
+    /// Since the last snapshot. They are not sent again.
+    pub(crate) flashes: Vec<Flash>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -90,6 +97,9 @@ pub(crate) enum Entity {
     Own,
     Player(PlayerId),
     Body(u32),
+    Board,
+    Foe(u16),
+    Loot(u16),
 }
 
 /// Why a client is not, or is no longer, in a game.

@@ -1,20 +1,28 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anydown::Level;
 use anydown::formats::{self, Bundle, Loaded, Problem};
 use anydown::worldgen::{self, Chain, Islands, Rules};
+use anydown::{Invalid, Level};
 use hullfall_sim::Arena;
+use hullfall_sim::heist::Contract;
 use ring::digest::{SHA256, digest};
 use serde::{Deserialize, Serialize};
 
 use crate::wire::{MOST_SCENE, encode};
 
+/// How every copy of the game can make a world.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Recipe {
+    BuiltIn(String),
+    Generated(String, u64),
+    Heist(Contract),
+}
+
 /// How a world is named to another machine.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct WorldId {
-    /// If every copy of the game can make it: its name, and its seed if it uses one.
-    pub(crate) built_in: Option<(String, u64)>,
+    pub(crate) recipe: Option<Recipe>,
     /// SHA-256 of its files, or of the digest of what was generated.
     hash: [u8; 32],
 }
@@ -35,14 +43,34 @@ impl World {
     /// `level`, which was made from `bundle`.
     pub fn new(level: Arc<Level>, bundle: Arc<Bundle>) -> Self {
         let name = bundle.name().trim_end_matches(".toml");
-        let built_in = (formats::built_in(name).as_ref() == Some(&bundle)).then(|| (name.to_owned(), 0));
-        Self { id: WorldId { built_in, hash: hash(&*bundle) }, bundle, arena: Arena::new(level) }
+        let recipe =
+            (formats::built_in(name).as_ref() == Some(&bundle)).then(|| Recipe::BuiltIn(name.to_owned()));
+        Self { id: WorldId { recipe, hash: hash(&*bundle) }, bundle, arena: Arena::new(level) }
     }
 
-    /// The names of the worlds that are made from a seed.
-    pub const GENERATED: [&str; 2] = ["spheres", "islands"];
+    fn generated(recipe: Recipe, arena: Arena) -> Self {
+        let hash = hash(&worldgen::digest(0, &arena.level().scene));
+        Self { id: WorldId { recipe: Some(recipe), hash }, bundle: Arc::default(), arena }
+    }
 
-    /// Makes the world of this name from `seed`; none if it is not one of [`Self::GENERATED`].
+    /// Makes the first sphere of a heist.
+    ///
+    /// # Errors
+    /// If the contract has no spheres, or they are too small.
+    pub fn heist(contract: Contract) -> Result<Self, Invalid> {
+        Ok(Self::generated(Recipe::Heist(contract), Arena::of_heist(contract)?))
+    }
+
+    /// None if this version has no such world.
+    pub(crate) fn follow(recipe: &Recipe) -> Option<Self> {
+        match recipe {
+            Recipe::BuiltIn(name) => Self::from_loaded(formats::built_in(name)?.open().ok()?).ok(),
+            Recipe::Generated(name, seed) => Self::generate(name, *seed)?.ok(),
+            Recipe::Heist(contract) => Self::heist(*contract).ok(),
+        }
+    }
+
+    /// Makes `spheres` or `islands` from `seed`; none for any other name.
     pub fn generate(name: &str, seed: u64) -> Option<Result<Self, Problem>> {
         let arena = match name {
             "spheres" => Chain::new(seed, Chain::COUNT, Chain::RADIUS, Rules::default()).map(Arena::of_chain),
@@ -51,14 +79,7 @@ impl World {
                 .map(|level| Arena::new(level.into())),
             _ => return None,
         };
-        let world = |arena: Arena| {
-            let hash = hash(&worldgen::digest(0, &arena.level().scene));
-            Self {
-                id: WorldId { built_in: Some((name.to_owned(), seed)), hash },
-                bundle: Arc::default(),
-                arena,
-            }
-        };
+        let world = |arena: Arena| Self::generated(Recipe::Generated(name.to_owned(), seed), arena);
         Some(arena.map(world).map_err(|invalid| Problem::new(name, invalid.cause(), "try another seed")))
     }
 

@@ -1,11 +1,11 @@
 use std::time::Duration;
 
-use hullfall_net::{Bot, Client, Happening, Invite, Running};
+use hullfall_net::{Bot, Client, Happening, Invite, Running, Temper};
 use serde_json::json;
 
 use crate::{Outcome, print};
 
-const THINK_EVERY: Duration = Duration::from_millis(4);
+const LOOK_EVERY: Duration = Duration::from_millis(20);
 const REPORT_EVERY: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
@@ -18,6 +18,9 @@ pub(crate) struct Arguments {
     /// Decides what it does
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// How much it risks in a heist
+    #[arg(long, value_enum, default_value_t)]
+    temper: Temper,
 }
 
 /// Everyone that the client is drawing, itself first.
@@ -33,13 +36,12 @@ fn sighting(client: &Client, now: Duration) -> Option<serde_json::Value> {
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Outcome {
-    let (guest, is_interrupted) =
-        (Running::join(&arguments.invite, &arguments.name, |_| {})?, crate::interruption()?);
-    let (mut bot, mut reported) = (Bot::new(arguments.seed), Duration::ZERO);
+    let bot = Bot::new(arguments.seed, arguments.temper);
+    let guest = Running::join(&arguments.invite, &arguments.name, |guest| guest.client.hand_to(bot))?;
+    let (is_interrupted, mut reported) = (crate::interruption()?, Duration::ZERO);
     while !is_interrupted() {
-        std::thread::sleep(THINK_EVERY);
+        std::thread::sleep(LOOK_EVERY);
         let (farewell, happenings, sighting) = guest.with(|guest, now| {
-            bot.think(&mut guest.client);
             let is_due = json && now >= reported + REPORT_EVERY;
             reported = if is_due { now } else { reported };
             (

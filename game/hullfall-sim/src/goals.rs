@@ -5,6 +5,7 @@ use anydown::glam::Vec3;
 use anydown::motion::{Character, ControllerKind};
 use anydown::scene::Marker;
 
+use crate::heist::middle;
 use crate::{News, PlayerId, tuning};
 
 /// What the crew has found. Markers are named by their index in the scene.
@@ -16,10 +17,6 @@ pub struct Goals {
 
 fn tagged<'a>(scene: &'a Scene, tag: &'a str) -> impl Iterator<Item = (usize, &'a Marker)> {
     scene.markers.iter().enumerate().filter(move |(_, marker)| marker.tag == tag)
-}
-
-fn middle(character: &Character) -> Vec3 {
-    character.position + character.up * 0.9
 }
 
 impl Goals {

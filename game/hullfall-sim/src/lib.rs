@@ -4,6 +4,7 @@
 mod arena;
 mod game;
 mod goals;
+pub mod heist;
 mod orders;
 mod player;
 mod sight;

@@ -4,6 +4,7 @@ use anydown::glam::Vec3;
 use anydown::motion::{Character, ControllerKind, Input, Settings};
 use serde::{Deserialize, Serialize};
 
+use crate::heist::{Acts, Choice, Loadout, Notice};
 use crate::{Arena, PlayerId, Sight, Target};
 
 /// Something asked of the game.
@@ -30,7 +31,16 @@ pub enum Order {
     /// Puts the player in this state with this tuning, as a script does. Bad tuning is left out.
     Become(Box<(Character, Settings)>),
     /// Replaces the level, leaving every player where they stand.
+    /// A heist begins afresh instead.
     Reload(Arena),
+    /// What the player does in this tick of a heist, besides moving.
+    Act(Acts),
+    /// What the player has bought.
+    Outfit(Loadout),
+    /// Whether the player goes on or goes home.
+    Choose(Choice),
+    /// Opens the next sphere, if the crew wants that. It waits for the sphere's chart.
+    Open,
 }
 
 /// An order, who gives it, and the tick that it is for.
@@ -38,7 +48,7 @@ pub enum Order {
 pub struct Command {
     /// A command for any other tick than the one being run is ignored.
     pub tick: u64,
-    /// So is one from a player who is not in the game, unless it joins or reloads.
+    /// So is one from a player who is not in the game, unless it joins, reloads, outfits or opens.
     pub player: PlayerId,
     /// What to do.
     pub order: Order,
@@ -59,4 +69,6 @@ pub enum News {
     Shot { player: PlayerId, end: Vec3, target: Option<Target> },
     /// A player marked something.
     Pinged { player: PlayerId, target: Target },
+    /// Something happened in the heist.
+    Heist(Notice),
 }

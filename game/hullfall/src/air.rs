@@ -35,6 +35,10 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(Component)]
 struct Light(usize);
 
+/// The one light that casts shadows.
+#[derive(Component)]
+pub(crate) struct Sun;
+
 /// The air at a point.
 struct Air {
     /// From 0 in space to 1.
@@ -74,16 +78,14 @@ fn spawn(mut commands: Commands) {
         ..default()
     };
     for index in 0..LIGHTS.len() {
-        commands.spawn((
-            Light(index),
-            DirectionalLight { shadow_maps_enabled: index == 0, ..default() },
-            cascades.build(),
-        ));
+        commands
+            .spawn((Light(index), DirectionalLight::default(), cascades.build()))
+            .insert_if(Sun, || index == 0);
     }
 }
 
 fn follow(
-    (session, view): (Res<Session>, Res<View>),
+    (session, view, time): (Res<Session>, Res<View>, Res<Time>),
     camera: Single<(Entity, Has<DistanceFog>), With<Camera3d>>,
     mut lights: Query<(&Light, &mut DirectionalLight, &mut Transform)>,
     mut ambient: ResMut<GlobalAmbientLight>,
@@ -97,7 +99,8 @@ fn follow(
     if (*goal * sun).angle_between(wanted) > SLACK || air.is_none() {
         *goal = (Quat::from_rotation_arc(*goal * sun, wanted) * *goal).normalize();
     }
-    *now = now.rotate_towards(*goal, (now.angle_between(*goal) * 1.5 + 0.02) * session.dt);
+    *now = now
+        .rotate_towards(*goal, (now.angle_between(*goal) * 1.5 + 0.02) * time.delta_secs().max(session.dt));
 
     let (haze, sunlight) = air.as_ref().map_or((AMBIENT.0, LIGHTS[0].1), |air| (air.haze, air.sunlight));
     for (&Light(index), mut light, mut transform) in &mut lights {

@@ -35,7 +35,7 @@ pub(crate) fn plugin(app: &mut App) {
 /// The end of the player's fall, if it is worth showing.
 #[derive(Resource, Default)]
 pub(crate) struct Fall {
-    landing: Option<Landing>,
+    pub(crate) landing: Option<Landing>,
     /// For a landing that needs a dodge: seconds until a press would count. Negative once it would.
     pub(crate) until_dodge: Option<f32>,
 }

@@ -19,8 +19,8 @@ pub(crate) fn controls_of(script: &Script) -> impl Iterator<Item = Controls> {
 }
 
 impl Link {
-    pub(crate) fn solo(world: World, script: Option<&Script>) -> Self {
-        let mut solo = Solo::new(world.clone(), "You");
+    pub(crate) fn solo(world: World, name: &str, script: Option<&Script>) -> Self {
+        let mut solo = Solo::new(world.clone(), name);
         if let Some(script) = script {
             solo.host.open_with(script.controller, script.start(world.level()), script.settings);
             solo.client.follow_script(controls_of(script));

@@ -1,94 +1,47 @@
 //! Hullfall's window. It turns keys into commands for `hullfall-sim`, and draws what comes back.
 
 mod air;
+mod arguments;
+mod art;
+mod canvas;
 mod controls;
 mod decals;
 mod figure;
+mod glow;
 mod hud;
 mod link;
 mod markers;
+mod menu;
 mod palette;
 mod quality;
+mod raid;
+mod report;
+mod saves;
 mod scout;
 mod screenshot;
 mod session;
 mod sky;
+mod sound;
 mod sparks;
+mod start;
 mod streaming;
 mod view;
+mod wording;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anydown::formats::{Problem, Script};
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
-use bevy_anydown::{AnydownPlugin, CurrentLevel, LevelWatcher};
-use clap::{Parser, Subcommand};
-use hullfall_net::{HostOptions, Hosting, Invite, World};
+use bevy_anydown::AnydownPlugin;
+use clap::Parser;
 
-use crate::link::Link;
+use crate::arguments::Arguments;
+use crate::saves::Saves;
 use crate::session::Session;
+use crate::start::Player;
 
 type Failure = Box<dyn std::error::Error>;
-
-/// A game in which down can point anywhere.
-#[derive(Parser)]
-#[command(name = "hullfall", version)]
-struct Arguments {
-    #[command(subcommand)]
-    mode: Option<Mode>,
-    /// Save a frame as this PNG file, and exit
-    #[arg(long, global = true, value_name = "FILE.png")]
-    screenshot: Option<PathBuf>,
-    /// Seconds of play before the screenshot
-    #[arg(long, global = true, default_value_t = 0.5, requires = "screenshot", value_name = "SECONDS")]
-    after: f64,
-    /// Play this `anydown sim` script first, and then hand over to the player
-    #[arg(long, global = true, value_name = "FILE")]
-    script: Option<PathBuf>,
-    /// Begin with the view turned this many degrees left and up
-    #[arg(long, global = true, value_name = "LEFT,UP", value_parser = numbers::<2>, allow_hyphen_values = true)]
-    look: Option<[f32; 2]>,
-    /// Which `spheres` or `islands` to make
-    #[arg(long, global = true, default_value_t = 0, value_name = "N")]
-    seed: u64,
-    /// Begin with the navigation shown, and a bot on its way to this point
-    #[arg(long, global = true, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true)]
-    send_bot: Option<[f32; 3]>,
-    /// Print the player's state as one JSON object for each frame
-    #[arg(long, global = true)]
-    json: bool,
-}
-
-#[derive(Subcommand)]
-enum Mode {
-    /// Go straight into a scene, which reloads when its file is saved
-    Sandbox {
-        /// A scene file, glTF level, mesh or vector field, or cosmos, foundry, skatepark, spheres or islands
-        scene: Option<PathBuf>,
-    },
-    /// Play a scene with friends, and show the invite that lets them in
-    Host {
-        /// As for the sandbox
-        #[arg(default_value = "foundry")]
-        scene: PathBuf,
-        #[command(flatten)]
-        options: HostOptions,
-        /// What the others see you as
-        #[arg(long, default_value = "Host")]
-        name: String,
-    },
-    /// Join a friend's game
-    Join {
-        /// From the host
-        invite: Invite,
-        /// What the others see you as. Use the same one to come back where you were
-        #[arg(long, default_value = "Guest")]
-        name: String,
-    },
-}
 
 /// The parts of a frame, in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -96,17 +49,10 @@ enum Phase {
     Listen,
     Play,
     Follow,
+    /// The world.
     Draw,
-}
-
-fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
-    let numbers: Option<Vec<f32>> = text
-        .split(',')
-        .map(|word| word.trim().parse().ok().filter(|number: &f32| number.is_finite()))
-        .collect();
-    numbers
-        .and_then(|numbers| numbers.try_into().ok())
-        .ok_or_else(|| format!("give {N} numbers, with commas between them"))
+    /// The screen.
+    Write,
 }
 
 fn main() -> ExitCode {
@@ -120,101 +66,66 @@ fn main() -> ExitCode {
     }
 }
 
-/// Starts or joins a game. Also gives the level and its path, if they are this machine's own.
-fn connect(
-    mode: Mode,
-    seed: u64,
-    script: Option<&Script>,
-) -> Result<(Link, Option<(PathBuf, CurrentLevel)>), Failure> {
-    let load = |path: PathBuf| {
-        if let Some(world) = World::generate_unless_file(&path, seed) {
-            return Ok((world?, None));
-        }
-        let level = CurrentLevel::load(&path)?;
-        level.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
-        Ok::<_, Problem>((World::new(level.level().clone(), level.bundle().clone()), Some((path, level))))
-    };
-    let (link, own) = match mode {
-        Mode::Sandbox { scene } => {
-            let (world, own) = load(scene.unwrap_or_else(|| "cosmos".into()))?;
-            return Ok((Link::solo(world, script), own));
-        }
-        Mode::Host { scene, options, name } => {
-            let (world, own) = load(scene)?;
-            let hosting = Hosting::start(world.clone(), &options)?;
-            eprintln!("Your friends join with: hullfall join {}", hosting.invite());
-            (Link::host(hosting, world, &name)?, own)
-        }
-        Mode::Join { invite, name } => {
-            eprintln!("Joining {}...", invite.address);
-            (Link::join(&invite, &name)?, None)
-        }
-    };
-    // Online, a script can press buttons, but the host decides where a player begins.
-    script
-        .into_iter()
-        .for_each(|script| link.with(|client, _| client.follow_script(link::controls_of(script))));
-    Ok((link, own))
-}
-
 fn build(arguments: Arguments) -> Result<App, Failure> {
-    let script = arguments.script.as_deref().map(load_script).transpose()?;
-    let shot =
-        arguments.screenshot.map(|file| screenshot::Request::new(file, arguments.after)).transpose()?;
+    let script = arguments.script()?;
+    let shot = arguments
+        .screenshot
+        .clone()
+        .map(|file| screenshot::Request::new(file, arguments.after))
+        .transpose()?;
     if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
         return Err(
             "there is no X display to open a window on\n  fix: run it on a desktop, or under `xvfb-run`"
                 .into(),
         );
     }
-    let (link, own) =
-        connect(arguments.mode.unwrap_or(Mode::Sandbox { scene: None }), arguments.seed, script.as_ref())?;
-    let mut session = Session::begin(link)?;
-    session.reports = arguments.json;
+    let (saves, mut defaults) = (Saves::open(arguments.profile.clone()), arguments.defaults());
+    let name = arguments.name.clone().unwrap_or_else(|| saves.settings().name.clone());
+    let player = Player { name, loadout: saves.stash().loadout(), bot: arguments.bot };
+    let mut started = arguments.start(&mut defaults).now(&player, script.as_ref())?;
+    report::skip_until(&mut started.0, &arguments.skip_until)?;
 
     let window = Window { title: "Hullfall".into(), resolution: (1280, 720).into(), ..default() };
+    let log =
+        LogPlugin { level: bevy::log::Level::WARN, filter: "winit=error,wgpu=error".into(), ..default() };
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), ..default() })
-        .set(LogPlugin {
-            level: bevy::log::Level::WARN,
-            filter: "winit=error,wgpu=error".into(),
-            ..default()
-        })
+        .set(log)
         .set(RenderPlugin { synchronous_pipeline_compilation: shot.is_some(), ..default() });
     let mut app = App::new();
     app.add_plugins((plugins, AnydownPlugin))
-        .configure_sets(Update, (Phase::Listen, Phase::Play, Phase::Follow, Phase::Draw).chain())
-        .insert_resource(view::View::new(arguments.look.map(Vec2::from), &session))
-        .insert_resource(scout::Scout::new(arguments.send_bot.map(Into::into), &session))
-        .insert_resource(session)
-        .add_plugins((controls::plugin, session::plugin, view::plugin, sky::plugin, figure::plugin))
+        .configure_sets(
+            Update,
+            (Phase::Listen, Phase::Play, Phase::Follow, Phase::Draw, Phase::Write).chain(),
+        )
+        .insert_resource(saves)
+        .insert_resource(defaults)
         .add_plugins((
-            decals::plugin,
-            markers::plugin,
-            sparks::plugin,
-            hud::plugin,
-            streaming::plugin,
+            start::plugin,
+            controls::plugin,
+            session::plugin,
+            saves::plugin,
+            view::plugin,
+            quality::plugin,
+        ))
+        .add_plugins((
+            sky::plugin,
             air::plugin,
+            streaming::plugin,
+            markers::plugin,
+            decals::plugin,
             scout::plugin,
-        ));
-    if let Some((path, level)) = own {
-        app.insert_resource(LevelWatcher::new(path, &level)).insert_resource(level);
+        ))
+        .add_plugins((art::plugin, glow::plugin, figure::plugin, raid::plugin, sparks::plugin, sound::plugin))
+        .add_plugins((canvas::plugin, hud::plugin, menu::plugin));
+    started.install(app.world_mut());
+    let session = app.world().resource::<Session>();
+    let view = view::View::new(arguments.look.map(Vec2::from), session);
+    let scout = scout::Scout::new(arguments.send_bot.map(Into::into), session);
+    app.insert_resource(view).insert_resource(scout);
+    if arguments.json {
+        app.add_systems(Update, report::print.after(Phase::Write));
     }
-    match shot {
-        Some(shot) => screenshot::arrange(&mut app, shot),
-        None => _ = app.add_systems(PostStartup, quality::lighten.run_if(quality::has_no_graphics_card)),
-    }
+    shot.into_iter().for_each(|shot| screenshot::arrange(&mut app, shot));
     Ok(app)
-}
-
-fn load_script(path: &std::path::Path) -> Result<Script, Problem> {
-    let (script, rate) = (Script::load(path)?, hullfall_sim::tuning::TICK_RATE);
-    match script.tick_rate == f64::from(rate.get()) {
-        true => Ok(script),
-        false => Err(Problem::new(
-            path,
-            format!("`tick_rate` is {}", script.tick_rate),
-            format!("the game runs at {rate}"),
-        )),
-    }
 }

@@ -6,9 +6,12 @@ use bevy::prelude::*;
 pub(crate) const GOLD: Color = Color::srgb(1.0, 0.8, 0.25);
 pub(crate) const MINT: Color = Color::srgb(0.45, 1.0, 0.78);
 pub(crate) const DANGER: Color = Color::srgb(1.0, 0.3, 0.28);
+pub(crate) const AMBER: Color = Color::srgb(1.0, 0.58, 0.16);
+pub(crate) const SKY: Color = Color::srgb(0.4, 0.92, 1.0);
+pub(crate) const VIOLET: Color = Color::srgb(0.78, 0.55, 1.0);
 pub(crate) const PAPER: Color = Color::srgb(0.96, 0.96, 1.0);
 pub(crate) const DIM: Color = Color::srgb(0.68, 0.71, 0.86);
-pub(crate) const PANEL: Color = Color::srgba(0.04, 0.04, 0.13, 0.93);
+pub(crate) const PANEL: Color = Color::srgba(0.04, 0.04, 0.13, 0.9);
 
 /// The colour of a power, or of plain gravity.
 pub(crate) fn of_power(power: Option<Power>) -> Color {
@@ -18,7 +21,7 @@ pub(crate) fn of_power(power: Option<Power>) -> Color {
         Some(Power::Tether) => Color::srgb(1.0, 0.42, 0.85),
         Some(Power::Flip) => Color::srgb(0.7, 0.5, 1.0),
         Some(Power::SurfaceRun) => Color::srgb(0.6, 1.0, 0.35),
-        _ => Color::srgb(0.4, 0.92, 1.0),
+        _ => SKY,
     }
 }
 

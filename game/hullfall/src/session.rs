@@ -1,6 +1,5 @@
 //! What the client shows in this frame.
 
-use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,14 +9,17 @@ use anydown::{Level, Pose};
 use anydown_rapier::{Actor, Posture};
 use bevy::prelude::*;
 use bevy_anydown::{CurrentLevel, LevelWatcher, LooseBody, SceneTime, ToBevy};
-use hullfall_net::{Farewell, Figure, Frame, Happening};
+use hullfall_net::{Controls, Farewell, Figure, Frame, Happening, Outlook};
+use hullfall_sim::heist::{self, Condition, Deed, Flash, Layout, Purpose, Sighting, Standing};
+use hullfall_sim::tuning::DT;
 use hullfall_sim::{Arena, Goals, News, PlayerId};
 
 use crate::Phase;
 use crate::link::Link;
+use crate::menu::Menu;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, (catch_up, swap_level, report).chain().in_set(Phase::Play))
+    app.add_systems(Update, (catch_up, swap_level).chain().in_set(Phase::Play))
         .add_systems(Update, pose_bodies.in_set(Phase::Draw));
 }
 
@@ -28,6 +30,13 @@ pub(crate) struct Session {
     pub(crate) events: Vec<Event>,
     pub(crate) news: Vec<News>,
     pub(crate) chat: Vec<(Option<String>, String)>,
+    /// And in a heist: what the player did, along which aim and in which tick, and what was seen.
+    pub(crate) deeds: Vec<(Deed, anydown::glam::Vec3, u64)>,
+    pub(crate) flashes: Vec<Flash>,
+    /// Every enemy, by slot, where this frame shows it, and as the last frame showed it.
+    pub(crate) foes: Vec<(u16, Sighting, Option<Sighting>)>,
+    /// Where the bot that is playing looks, if one is.
+    pub(crate) gaze: Option<anydown::glam::Vec3>,
     pub(crate) goals: Goals,
     pub(crate) roster: Vec<(PlayerId, String)>,
     pub(crate) farewell: Option<Farewell>,
@@ -37,8 +46,8 @@ pub(crate) struct Session {
     pub(crate) dt: f32,
     /// The sandbox's bot, at its last two ticks.
     pub(crate) scout: Option<([Figure; 2], f32)>,
-    /// Print each frame's state.
-    pub(crate) reports: bool,
+    /// It is only something to look at behind the menu.
+    pub(crate) is_backdrop: bool,
     frame: Frame,
     /// The link's time at the last frame; none before the first.
     now: Option<Duration>,
@@ -92,7 +101,11 @@ impl Session {
             crossed: None,
             dt: 0.0,
             scout: None,
-            reports: false,
+            is_backdrop: false,
+            deeds: Vec::new(),
+            flashes: Vec::new(),
+            foes: Vec::new(),
+            gaze: None,
             frame,
             now: None,
             length,
@@ -107,6 +120,82 @@ impl Session {
 
     pub(crate) fn has_stopped(&self) -> bool {
         self.now >= Some(self.end)
+    }
+
+    pub(crate) fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    /// Tells this game from every other.
+    pub(crate) fn run(&self) -> u64 {
+        self.frame.run
+    }
+
+    /// Unless a bot is playing.
+    pub(crate) fn steer(&self, controls: Controls) {
+        self.link.with(|client, _| client.bot().is_none().then(|| client.steer(controls)));
+    }
+
+    /// What the heist is for, if one is being played.
+    pub(crate) fn purpose(&self) -> Option<Purpose> {
+        self.arena().contract().map(|contract| contract.purpose)
+    }
+
+    pub(crate) fn heist(&self) -> Option<&Outlook> {
+        self.frame.later.heist.as_ref()
+    }
+
+    /// The heist and its sphere, while the clock runs and the player is in that sphere's frame.
+    pub(crate) fn raid(&self) -> Option<(&Outlook, &Layout)> {
+        let is_on = |outlook: &&Outlook| {
+            (outlook.board.phase, outlook.board.depth) == (heist::Phase::Raid, self.arena().zone())
+        };
+        self.heist().filter(is_on).zip(self.arena().layout().map(|layout| &**layout))
+    }
+
+    pub(crate) fn standing(&self) -> Option<&Standing> {
+        self.heist()?.board.standing(self.me().id)
+    }
+
+    /// The player is dead, or came too late.
+    pub(crate) fn is_watching(&self) -> bool {
+        self.standing()
+            .is_some_and(|standing| matches!(standing.condition, Condition::Dead(_) | Condition::Late))
+    }
+
+    pub(crate) fn foe(&self, slot: u16) -> Option<&Sighting> {
+        self.foes.binary_search_by_key(&slot, |&(slot, ..)| slot).ok().map(|index| &self.foes[index].1)
+    }
+
+    pub(crate) fn figure(&self, player: PlayerId) -> Option<Shown<'_>> {
+        self.figures().find(|shown| shown.figure.id == player)
+    }
+
+    pub(crate) fn name(&self, player: PlayerId) -> &str {
+        self.roster.iter().find(|(id, _)| *id == player).map_or("", |(_, name)| name)
+    }
+
+    /// The tick that this frame shows.
+    pub(crate) fn tick(&self) -> f64 {
+        self.time() / DT
+    }
+
+    /// Seconds from this frame until `tick`.
+    pub(crate) fn until(&self, tick: u64) -> f32 {
+        (tick as f64 * DT - self.time()) as f32
+    }
+
+    /// Seconds by which this frame is behind the client's last tick.
+    pub(crate) fn lag(&self) -> f32 {
+        (1.0 - self.frame.blend) * DT as f32
+    }
+
+    fn sight_foes(&mut self) {
+        let told = self.heist().into_iter().flat_map(|outlook| &outlook.foes);
+        self.foes = Vec::from_iter(told.map(|&(slot, foe)| {
+            let last = self.foe(slot).filter(|last| last.life == foe.life).copied();
+            (slot, Sighting { position: foe.position - foe.velocity * self.lag(), ..foe }, last)
+        }));
     }
 
     pub(crate) fn level(&self) -> &Arc<Level> {
@@ -178,30 +267,38 @@ impl Session {
     }
 }
 
-fn catch_up(mut session: ResMut<Session>, mut shown: ResMut<SceneTime>) {
+fn catch_up(mut session: ResMut<Session>, menu: Res<Menu>, mut shown: ResMut<SceneTime>) {
     let session = &mut *session;
     (session.events, session.news, session.chat, session.crossed, session.dt) = Default::default();
+    (session.deeds, session.flashes) = Default::default();
     if session.has_stopped() {
-        return;
+        return session.sight_foes();
     }
     let (now, frame, happenings) = session.link.with(|client, now| {
         (session.goals, session.roster, session.farewell) =
             (client.goals().clone(), client.roster().to_vec(), client.farewell().cloned());
+        session.gaze = client.bot().and_then(hullfall_net::Bot::gaze);
         (now, client.frame(now), client.take_happenings())
     });
     match session.now.replace(now) {
         Some(last) => session.dt = (now - last).as_secs_f32().min(0.25),
-        None => {
-            session.end = now.saturating_add(session.length);
-            session.link.run_until(session.end);
-        }
+        None => session.end = now.saturating_add(session.length),
     }
-    let zone = session.arena().zone();
+    session.link.run_until(if menu.is_pausing() && !session.is_backdrop {
+        Duration::ZERO
+    } else {
+        session.end
+    });
+    let (zone, run) = (session.arena().zone(), session.run());
     session.frame = frame.unwrap_or_else(|| session.frame.clone());
-    session.crossed = session.arena().offset_from(zone).filter(|_| session.arena().zone() != zone);
+    session.crossed =
+        session.arena().offset_from(zone).filter(|_| session.arena().zone() != zone && session.run() == run);
+    session.sight_foes();
     for happening in happenings {
         match happening {
             Happening::Own(event) => session.events.push(event),
+            Happening::Deed(deed, aim, tick) => session.deeds.push((deed, aim, tick)),
+            Happening::Flash(flash) => session.flashes.push(flash),
             Happening::News(news) => session.news.push(news),
             Happening::Chat(from, text) => session.chat.push((from, text)),
         }
@@ -225,38 +322,6 @@ fn swap_level(
             }
         }
         _ => commands.insert_resource(CurrentLevel::of(session.level().clone())),
-    }
-}
-
-fn report(session: Res<Session>, watcher: Option<Res<LevelWatcher>>, mut exit: MessageWriter<AppExit>) {
-    if !session.reports {
-        return;
-    }
-    let (player, character) = (session.player(), session.player().character);
-    let teammates = session
-        .figures()
-        .skip(1)
-        .map(|shown| serde_json::json!({ "seat": shown.figure.id, "position": shown.character().position }));
-    let line = serde_json::json!({
-        "tick": (session.frame.later.time / hullfall_sim::tuning::DT).round() as u64 - 1,
-        "zone": session.arena().zone(),
-        "position": character.position,
-        "velocity": character.velocity,
-        "up": character.up,
-        "gravity": character.gravity,
-        "state": character.stance,
-        "health": character.health,
-        "power": character.powers.active(),
-        "controller": player.controller(),
-        "events": session.events,
-        "teammates": Vec::from_iter(teammates),
-        "chat": session.chat,
-        "invite": session.link.hosting().map(|hosting| hosting.invite().to_string()),
-        "farewell": session.farewell.as_ref().map(ToString::to_string),
-        "problem": watcher.and_then(|watcher| watcher.problem().map(ToString::to_string)),
-    });
-    if writeln!(std::io::stdout(), "{line}").is_err() {
-        exit.write(AppExit::Success);
     }
 }
 

@@ -44,11 +44,15 @@ enum Progress {
 }
 
 #[derive(Resource, Default)]
-pub(crate) struct Streaming(BTreeMap<Part, Progress>);
+pub(crate) struct Streaming {
+    /// The game that they are parts of.
+    run: u64,
+    parts: BTreeMap<Part, Progress>,
+}
 
 impl Streaming {
     pub(crate) fn is_idle(&self) -> bool {
-        self.0.values().all(|progress| matches!(progress, Progress::Spawned(_)))
+        self.parts.values().all(|progress| matches!(progress, Progress::Spawned(_)))
     }
 }
 
@@ -58,14 +62,15 @@ fn stream(session: Res<Session>, mut streaming: ResMut<Streaming>, mut commands:
         here.saturating_sub(reach)..(here + reach + 1).min(arena.chain().map_or(0, |chain| chain.count()))
     };
     let wanted = Vec::from_iter(within(1).map(Part::Inside).chain(within(HULLS).map(Part::Hull)));
-    for (_, progress) in streaming.0.extract_if(.., |part, _| !wanted.contains(part)) {
+    let is_new = std::mem::replace(&mut streaming.run, session.run()) != session.run();
+    for (_, progress) in streaming.parts.extract_if(.., |part, _| is_new || !wanted.contains(part)) {
         if let Progress::Spawned(root) = progress {
             commands.entity(root).remove::<(Part, Scenery)>().insert((Retired, Visibility::Hidden));
         }
     }
     for part in wanted {
         let (progress, pool) =
-            (streaming.0.entry(part).or_insert(Progress::Waiting), AsyncComputeTaskPool::get());
+            (streaming.parts.entry(part).or_insert(Progress::Waiting), AsyncComputeTaskPool::get());
         let next = match (&mut *progress, part) {
             // There is nothing else to show meanwhile.
             (Progress::Waiting, Part::Inside(zone)) if zone == here => {

@@ -81,7 +81,7 @@ impl Files {
     }
 
     pub(super) fn read_text(&mut self, path: &Path) -> Result<String, Problem> {
-        decode(path, &self.read(path)?)
+        decode_text(path, &self.read(path)?)
     }
 }
 
@@ -111,8 +111,11 @@ pub(super) fn beside(from: &Path, name: &str) -> PathBuf {
     from.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"))
 }
 
-/// UTF-8, or UTF-16 with a byte order mark, which is what some Windows tools write.
-pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<String, Problem> {
+/// The text of the file at `path`: UTF-8, or UTF-16 with a byte order mark, which is what some Windows tools write.
+///
+/// # Errors
+/// If it is neither.
+pub fn decode_text(path: &Path, bytes: &[u8]) -> Result<String, Problem> {
     let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
     };

@@ -32,6 +32,7 @@ mod whole;
 use std::path::{Path, PathBuf};
 
 pub use bundle::Bundle;
+pub use files::decode_text;
 pub use problem::Problem;
 #[cfg(feature = "motion")]
 pub use script::Script;

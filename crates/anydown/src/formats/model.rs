@@ -5,7 +5,7 @@ use std::path::Path;
 
 use glam::Vec3;
 
-use super::files::{Files, decode, extension};
+use super::files::{Files, decode_text, extension};
 use super::{Problem, gltf};
 use crate::invalid::Invalid;
 use crate::shape::Mesh;
@@ -36,7 +36,7 @@ pub(super) fn unusable(path: &Path, invalid: &Invalid) -> Problem {
 
 /// Comments and names in old files are in all sorts of encodings, and none of them matters here.
 fn lenient_text(path: &Path, bytes: &[u8]) -> String {
-    let text = decode(path, bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes).into_owned());
+    let text = decode_text(path, bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes).into_owned());
     if text.contains('\n') { text } else { text.replace('\r', "\n") }
 }
 

@@ -1,6 +1,8 @@
 //! One player's end of a game.
 
 mod clock;
+mod loading;
+mod lookout;
 mod play;
 mod prediction;
 mod stage;
@@ -12,12 +14,14 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use anydown::Level;
-use anydown::formats::{self, Bundle, Problem};
+use anydown::glam::Vec3;
 use anydown::motion::{Event, Landing};
 use anydown_rapier::{Actor, Physics};
+use hullfall_sim::heist::{Choice, Deed, Flash, Loadout};
 use hullfall_sim::tuning::DT;
 use hullfall_sim::{Arena, Goals, News, PlayerId};
 
+pub use lookout::Outlook;
 pub use stage::{Figure, Moment};
 
 use self::clock::Offset;
@@ -29,7 +33,7 @@ use crate::wire::{
     ToHost, VERSION, decode, encode, plain,
 };
 use crate::world::WorldId;
-use crate::{Controls, World};
+use crate::{Bot, Controls, World};
 
 /// Ticks by which input is meant to be early, on a link that loses nothing and on one that does.
 const LEAD: (f64, f64) = (1.5, 3.5);
@@ -37,6 +41,8 @@ const LEAD: (f64, f64) = (1.5, 3.5);
 const DELAY: f64 = 3.5;
 /// A link counts as lossy for this many ticks after a snapshot goes missing.
 const LOSS_MEMORY: f64 = 600.0;
+/// Ticks of input that a datagram repeats on a link that loses nothing.
+const CLEAN_REPEATS: usize = 4;
 /// Happenings that are kept until someone takes them.
 const MOST_HAPPENINGS: usize = 4096;
 
@@ -45,6 +51,10 @@ const MOST_HAPPENINGS: usize = 4096;
 pub enum Happening {
     /// To the player's own character, as first predicted.
     Own(Event),
+    /// What their hands did, as first predicted: along which aim, and in which tick.
+    Deed(Deed, Vec3, u64),
+    /// Nearby, in a heist.
+    Flash(Flash),
     /// In the game.
     News(News),
     /// A line of plain text, and who said it, if it is not the host's own notice.
@@ -81,6 +91,8 @@ pub struct Frame {
     pub earlier: Arc<Moment>,
     /// The last tick.
     pub later: Arc<Moment>,
+    /// Tells the game that they are of from every other.
+    pub run: u64,
     /// From 0 at the one to 1 at the other.
     pub blend: f32,
 }
@@ -95,9 +107,12 @@ pub struct Client {
     goals: Goals,
     /// The host's present world, by number.
     wanted: Option<(u32, WorldId)>,
+    run: u64,
+    loadout: Loadout,
+    bot: Option<Box<Bot>>,
     /// The last world that was loaded or offered.
     at_hand: Option<World>,
-    loading: Option<JoinHandle<Result<World, Problem>>>,
+    loading: Option<JoinHandle<Result<World, Farewell>>>,
     play: Option<Play>,
     frame: Option<Frame>,
     playing: Offset,
@@ -128,6 +143,9 @@ impl Client {
             roster: Vec::new(),
             goals: Goals::default(),
             wanted: None,
+            run: 0,
+            loadout: Loadout::default(),
+            bot: None,
             at_hand: None,
             loading: None,
             play: None,
@@ -147,8 +165,8 @@ impl Client {
     /// As new, under the name that the host gave it.
     pub(crate) fn start_again(&mut self) {
         let name = self.seat.and_then(|seat| self.name_of(seat)).unwrap_or(&self.name).to_owned();
-        *self =
-            Self { at_hand: self.at_hand.take(), frame: self.frame.take(), ..Self::new(&name, self.secret) };
+        let (at_hand, frame, bot) = (self.at_hand.take(), self.frame.take(), self.bot.take());
+        *self = Self { at_hand, frame, bot, loadout: self.loadout, ..Self::new(&name, self.secret) };
     }
 
     /// Saves loading `world` again, if the host turns out to be playing it.
@@ -164,6 +182,29 @@ impl Client {
     /// Plays these, one a tick, before the player's own.
     pub fn follow_script(&mut self, script: impl IntoIterator<Item = Controls>) {
         self.script = script.into_iter().collect();
+    }
+
+    /// Lets `bot` play from now on.
+    pub fn hand_to(&mut self, bot: Bot) {
+        self.bot = Some(Box::new(bot));
+    }
+
+    /// The bot that is playing, if one is.
+    pub fn bot(&self) -> Option<&Bot> {
+        self.bot.as_deref()
+    }
+
+    /// Tells the host what the player has bought. It counts from the next bridge on.
+    pub fn outfit(&mut self, loadout: Loadout) {
+        self.loadout = loadout;
+        if self.play.is_some() {
+            self.tell(&ToHost::Outfit(loadout));
+        }
+    }
+
+    /// Goes on into the next sphere, or goes home.
+    pub fn choose(&mut self, choice: Choice) {
+        self.tell(&ToHost::Choose(choice));
     }
 
     /// Says something to everyone.
@@ -249,7 +290,10 @@ impl Client {
             Parcel::Message(bytes) => match decode(&bytes) {
                 Some(ToClient::Welcome(seat)) => self.seat = Some(seat),
                 Some(ToClient::Secret(secret)) => self.secret = secret,
-                Some(ToClient::World { number, id }) => self.find_world(number, id),
+                Some(ToClient::World { number, id, run }) => {
+                    self.run = run;
+                    self.find_world(number, id)
+                }
                 Some(ToClient::Content(bundle)) => self.load(bundle),
                 Some(ToClient::Roster(roster)) => {
                     self.roster = roster.iter().map(|(id, name)| (*id, plain(name, MOST_NAME + 2))).collect()
@@ -265,46 +309,6 @@ impl Client {
         }
     }
 
-    fn find_world(&mut self, number: u32, id: WorldId) {
-        (self.play, self.loading) = (None, None);
-        if self.at_hand.as_ref().is_none_or(|world| world.id != id) {
-            match id.built_in.clone() {
-                Some((name, seed)) if World::GENERATED.contains(&name.as_str()) => {
-                    let generate = move || World::generate(&name, seed).expect("it is one of those");
-                    self.loading = Some(std::thread::spawn(generate));
-                }
-                Some((name, _)) => match formats::built_in(&name) {
-                    Some(bundle) => self.load(bundle),
-                    None => self.give_up(Farewell::Version),
-                },
-                None => self.tell(&ToHost::WantContent { world: number }),
-            }
-        }
-        self.wanted = Some((number, id));
-    }
-
-    /// A large scene takes longer to open than the connection would wait.
-    fn load(&mut self, bundle: Bundle) {
-        self.loading = Some(std::thread::spawn(move || World::from_loaded(bundle.open()?)));
-    }
-
-    fn enter_world(&mut self) {
-        let Some((number, id)) = self.wanted.clone().filter(|_| self.play.is_none()) else { return };
-        match self.loading.take_if(|thread| thread.is_finished()).map(JoinHandle::join) {
-            Some(Ok(Ok(world))) if world.id.built_in.is_some() && id.built_in.is_some() && world.id != id => {
-                self.give_up(Farewell::Version)
-            }
-            Some(Ok(Ok(world))) => self.at_hand = Some(world),
-            Some(Ok(Err(problem))) => self.give_up(Farewell::Scene(plain(problem.cause(), MOST_CHAT))),
-            Some(Err(_)) => self.give_up(Farewell::Nonsense),
-            None => {}
-        }
-        if let Some(world) = self.at_hand.as_ref().filter(|world| world.id == id) {
-            self.play = Some(Play::new(world.arena.clone()));
-            self.tell(&ToHost::Ready { world: number });
-        }
-    }
-
     fn take_snapshot(&mut self, now: f64, snapshot: &Snapshot) -> Option<()> {
         let play = self
             .play
@@ -312,6 +316,7 @@ impl Client {
             .filter(|_| self.wanted.as_ref().is_some_and(|&(number, _)| number == snapshot.world))?;
         let last = play.newest();
         play.take(self.seat?, snapshot, &mut self.stats)?;
+        snapshot.flashes.iter().for_each(|&flash| self.note(Happening::Flash(flash)));
         let lost = if last == 0 { 0 } else { ((snapshot.tick - last) / SNAPSHOT_EVERY).saturating_sub(1) };
         (self.stats.snapshots, self.stats.snapshots_lost) =
             (self.stats.snapshots + 1, self.stats.snapshots_lost + lost);
@@ -349,6 +354,10 @@ impl Client {
                 return;
             }
             self.run_tick(now, tick, due - tick as f64);
+            if let Some(mut bot) = self.bot.take() {
+                bot.think(self);
+                self.bot = Some(bot);
+            }
         }
     }
 
@@ -365,17 +374,19 @@ impl Client {
         let own = play.own.as_mut()?;
         own.step(controls);
         own.unshown *= GLIDE;
-        let (events, arena) = (own.player().events().clone(), own.arena.clone());
-        let later = Arc::new(play.stage.advance(self.seat?, own, seen_tick));
-        let earlier = self.frame.take().and_then(|old| match old.arena.zone() {
-            _ if Arc::ptr_eq(old.arena.level(), arena.level()) => Some(old.later),
-            zone if zone != arena.zone() => Some(Arc::new(old.later.rebased(arena.offset_from(zone)?))),
-            _ => None,
-        });
-        self.frame =
-            Some(Frame { arena, earlier: earlier.unwrap_or_else(|| later.clone()), later, blend: 0.0 });
+        let (events, deed, arena) = (own.player().events().clone(), own.deed, own.arena.clone());
+        let heist = play.lookout.advance(own, seen_tick);
+        let later = Arc::new(play.stage.advance(self.seat?, own, seen_tick, heist));
+        let earlier =
+            self.frame.take().filter(|old| old.run == self.run).and_then(|old| match old.arena.zone() {
+                zone if zone == arena.zone() => Some(old.later),
+                zone => Some(Arc::new(old.later.rebased(arena.offset_from(zone)?))),
+            });
+        let earlier = earlier.unwrap_or_else(|| later.clone());
+        self.frame = Some(Frame { arena, earlier, later, run: self.run, blend: 0.0 });
         let ack = play.newest();
         events.iter().for_each(|&event| self.note(Happening::Own(event)));
+        deed.into_iter().for_each(|(deed, aim)| self.note(Happening::Deed(deed, aim, tick)));
         if !is_catching_up {
             self.send_input(now, tick, controls, ack);
         }
@@ -395,7 +406,7 @@ impl Client {
             self.sent.iter().zip((0..=tick).rev()).take_while(|&(&(sent, ..), expected)| sent == expected);
         let mut newer = None;
         let controls = unbroken
-            .take(REPEATS)
+            .take(if now < self.lossy_until { REPEATS } else { CLEAN_REPEATS })
             .map(|(&(_, controls, _), _)| Some(controls).filter(|&one| newer.replace(one) != Some(one)));
         let world = self.wanted.as_ref().map_or(0, |&(number, _)| number);
         self.outbox.push(Parcel::Datagram(encode(&Inputs {

@@ -10,9 +10,11 @@ use hullfall_sim::tuning::DT;
 use hullfall_sim::{Arena, PlayerId};
 
 use super::Stats;
+use super::lookout::Lookout;
 use super::prediction::Prediction;
 use super::stage::Stage;
 use crate::delta;
+use crate::sighted::Sighted;
 use crate::state::{Loose, Own};
 use crate::wire::{Entity, Snapshot, decode};
 
@@ -35,11 +37,18 @@ pub(super) struct Play {
     /// None until the first snapshot.
     pub(super) own: Option<Prediction>,
     pub(super) stage: Stage,
+    pub(super) lookout: Lookout,
 }
 
 impl Play {
     pub(super) fn new(arena: Arena) -> Self {
-        Self { stage: Stage::new(&arena), arena, views: VecDeque::new(), own: None }
+        Self {
+            stage: Stage::new(&arena),
+            arena,
+            views: VecDeque::new(),
+            own: None,
+            lookout: Lookout::default(),
+        }
     }
 
     /// The tick of the newest snapshot; zero for none.
@@ -72,6 +81,11 @@ impl Play {
                     self.stage.bodies.get_mut(index as usize)?.add(tick, body);
                     bodies.insert(index as usize, body);
                 }
+                Entity::Board => self.lookout.board = Some(Arc::new(decode(&view[&entity])?)),
+                Entity::Foe(slot) => {
+                    self.lookout.sight(slot, tick, decode::<Option<Sighted>>(&view[&entity])?.map(Into::into))
+                }
+                Entity::Loot(index) => self.lookout.find(index, decode(&view[&entity])?),
                 _ => {}
             }
         }
@@ -80,7 +94,10 @@ impl Play {
             self.views.remove(1);
         }
         self.views.push_back((tick, view));
-        self.correct(tick, &own, &bodies, stats)
+        self.correct(tick, &own, &bodies, stats)?;
+        let own = self.own.as_ref()?;
+        snapshot.flashes.iter().for_each(|flash| self.lookout.glimpse(flash, tick, own));
+        Some(())
     }
 
     fn correct(
@@ -99,12 +116,14 @@ impl Play {
             self.own = Prediction::new(&self.arena, tick, own);
         }
         let prediction = self.own.as_mut()?;
+        prediction.board.clone_from(&self.lookout.board);
         let ahead = prediction.tick.saturating_sub(tick) as f32 * DT as f32;
         if let Some(miss) = prediction.reconcile(tick, own, bodies) {
             stats.corrections += u64::from(miss > CORRECTION);
             stats.last_miss = miss;
             stats.checks += 1;
         }
+        prediction.rearm(own);
         // The player lives ahead of the host's word, and their own ragdoll should not hang back.
         self.stage.own_pelvis = own.pelvis.map(|pelvis| {
             let travel =

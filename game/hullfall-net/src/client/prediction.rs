@@ -3,11 +3,13 @@
 //! differs from what was predicted, every tick since is run again from that word.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 
 use anydown::glam::Vec3;
 use anydown::motion::{Character, ControllerKind, Stance};
 use anydown_rapier::{Actor, ActorId, Authority, Physics};
 use hullfall_sim::Arena;
+use hullfall_sim::heist::{Board, Deed, Pack};
 use hullfall_sim::tuning::DT;
 
 use crate::Controls;
@@ -47,6 +49,10 @@ pub(super) struct Prediction {
     was_down: bool,
     /// Added to what is drawn, so that a correction is a glide.
     pub(super) unshown: Vec3,
+    /// In a heist: what moves its gates and fields, the player's things, and what they did in the last tick, with their aim.
+    pub(super) board: Option<Arc<Board>>,
+    pub(super) pack: Option<Pack>,
+    pub(super) deed: Option<(Deed, Vec3)>,
 }
 
 impl Prediction {
@@ -65,6 +71,9 @@ impl Prediction {
             life: own.life,
             was_down,
             unshown: Vec3::ZERO,
+            board: None,
+            pack: own.pack,
+            deed: None,
         })
     }
 
@@ -105,8 +114,24 @@ impl Prediction {
             _ = actor.set_controller(controller, *actor.settings());
         }
         actor.input = controls.input();
+        if let Some(board) = &self.board {
+            self.arena.set(board.setting(self.arena.zone(), self.tick), &mut self.physics);
+        }
         self.physics.step(self.arena.level(), self.tick as f64 * DT, DT);
+        let (character, acts) = (self.player().character, controls.acts());
+        let deed = self.pack.as_mut().and_then(|pack| pack.arms.step(&acts, pack.hands(&character)));
+        self.deed = deed.map(|deed| (deed, acts.aim.unwrap_or(character.facing)));
         self.tick += 1;
+    }
+
+    /// Runs the weapons on from the host's word on the tick that the history begins with.
+    pub(super) fn rearm(&mut self, own: &Own) {
+        self.pack = own.pack.map(|mut pack| {
+            self.history
+                .iter()
+                .for_each(|past| _ = pack.arms.step(&past.controls.acts(), pack.hands(&past.character)));
+            pack
+        });
     }
 
     /// Takes the host's word on how `tick` began, with those loose bodies that it spoke of.

@@ -14,6 +14,7 @@ use anydown_rapier::{Actor, ActorId, Authority, Physics};
 use hullfall_sim::tuning::{self, DT};
 use hullfall_sim::{Arena, PlayerId};
 
+use super::Outlook;
 use super::prediction::{GLIDE, Prediction};
 use super::timeline::{Between, Timeline};
 use crate::state::{Loose, Ride, Teammate};
@@ -49,6 +50,8 @@ pub struct Moment {
     pub figures: Vec<Figure>,
     /// In the scene's order.
     pub bodies: Vec<Pose>,
+    /// The heist, if that is what is being played.
+    pub heist: Option<Outlook>,
 }
 
 impl Moment {
@@ -207,7 +210,13 @@ impl Stage {
     }
 
     /// The moment after the tick that `own` has just run.
-    pub(super) fn advance(&mut self, me: PlayerId, own: &Prediction, seen_tick: f64) -> Moment {
+    pub(super) fn advance(
+        &mut self,
+        me: PlayerId,
+        own: &Prediction,
+        seen_tick: f64,
+        heist: Option<Outlook>,
+    ) -> Moment {
         let (level, time, actor) = (&**own.arena.level(), own.tick as f64 * DT, own.player());
         let (bodies, mut character) = (self.place_bodies(own, seen_tick), actor.character);
         character.position += own.unshown;
@@ -230,7 +239,7 @@ impl Stage {
             .filter_map(|(&id, track)| track.cast(id, &own.arena, (seen_tick, time), &bodies));
         let cast = Vec::from_iter([player].into_iter().chain(teammates));
         let figures = self.move_limbs(level, time, &cast, &bodies);
-        Moment { time, seen_tick, figures, bodies }
+        Moment { time, seen_tick, figures, bodies, heist }
     }
 
     fn move_limbs(&mut self, level: &Level, time: f64, cast: &[Cast], bodies: &[Pose]) -> Vec<Figure> {

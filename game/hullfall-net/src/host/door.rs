@@ -56,7 +56,7 @@ impl Host {
         self.notice(format!("{name} {}", if is_back { "is back" } else { "joined" }));
         self.members.insert(peer, Member::new(seat, name, entry, now));
         self.tell(peer, &ToClient::Welcome(seat));
-        self.tell(peer, &ToClient::World { number: self.world_number, id: self.world.id.clone() });
+        self.tell(peer, &self.name_world());
         self.call_roll();
     }
 

@@ -8,18 +8,19 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anydown::motion::{Character, ControllerKind, Settings};
+use hullfall_sim::heist::{Choice, Flash, Loadout};
 use hullfall_sim::tuning::DT;
 use hullfall_sim::{Command, Game, News, Order, PlayerId};
 
 use self::inbox::{Inbox, Throttle};
-use self::snapshots::{Ledger, Present, in_first_zone};
+use self::snapshots::{Ledger, Present, Viewpoint};
 use crate::World;
-use crate::invite::{Secret, new_secret};
+use crate::invite::{Secret, any_number, new_secret};
 use crate::recording::{Entry, Recorder};
 use crate::state::Own;
 use crate::wire::{
-    Entity, Farewell, Inputs, MOST_CHAT, Parcel, Peer, SNAPSHOT_EVERY, Snapshot, ToClient, ToHost, decode,
-    encode, plain,
+    Farewell, Inputs, MOST_CHAT, Parcel, Peer, SNAPSHOT_EVERY, Snapshot, ToClient, ToHost, decode, encode,
+    plain,
 };
 
 /// Ticks that are made up after a stall. The rest of it is skipped.
@@ -38,6 +39,9 @@ struct Member {
     is_ready: bool,
     has_content: bool,
     heard: Duration,
+    /// For the next tick.
+    loadout: Option<Loadout>,
+    choice: Option<Choice>,
     inbox: Inbox,
     ledger: Ledger,
     datagrams: Throttle,
@@ -55,6 +59,8 @@ impl Member {
             is_ready: false,
             has_content: false,
             heard,
+            loadout: None,
+            choice: None,
             inbox,
             ledger,
             datagrams,
@@ -68,6 +74,12 @@ pub struct Host {
     game: Game,
     world: World,
     world_number: u32,
+    /// Tells this game of it from every other, so that a client banks its loot once.
+    run: u64,
+    /// It holds up the game for a sphere's chart, instead of keeping the gate shut meanwhile.
+    is_patient: bool,
+    /// Since the last snapshot.
+    flashes: Vec<Flash>,
     next_world: Option<World>,
     secret: Secret,
     members: BTreeMap<Peer, Member>,
@@ -94,6 +106,9 @@ impl Host {
             game: Game::new(world.arena.clone()),
             world,
             world_number: 1,
+            run: any_number(),
+            is_patient: false,
+            flashes: Vec::new(),
             next_world: None,
             secret: new_secret(),
             members: BTreeMap::new(),
@@ -116,6 +131,12 @@ impl Host {
         Self { recorder, ..self }
     }
 
+    /// Stopping the game while a sphere's chart is made, as one with a made-up clock should.
+    #[must_use]
+    pub fn patient(self) -> Self {
+        Self { is_patient: true, ..self }
+    }
+
     /// Makes the next player to join begin like this, as a script asks. A recording does not hold it.
     pub fn open_with(&mut self, controller: ControllerKind, character: Character, settings: Settings) {
         self.opening = Some((controller, character, settings));
@@ -126,7 +147,7 @@ impl Host {
         &self.game
     }
 
-    /// Replaces the level on the next tick, leaving everyone where they stand.
+    /// Replaces the level on the next tick, leaving everyone where they stand. A heist begins afresh.
     pub fn reload(&mut self, world: World) {
         self.next_world = Some(world);
     }
@@ -201,6 +222,8 @@ impl Host {
                     self.entries.extend(member.entrance.take());
                     self.tell(peer, &ToClient::Goals(self.game.goals().clone()));
                 }
+                Some(ToHost::Outfit(loadout)) => member.loadout = Some(loadout),
+                Some(ToHost::Choose(choice)) => member.choice = Some(choice),
                 Some(ToHost::Chat(text)) if member.chat.admits(now) => {
                     let (from, text) = (member.name.clone(), plain(&text, MOST_CHAT));
                     if !text.is_empty() {
@@ -231,7 +254,12 @@ impl Host {
             let (controls, late_dodge) = member.inbox.take(tick);
             entries.extend(late_dodge.map(|ago| Entry::LateDodge(member.seat, ago)));
             entries.push(Entry::Controls(member.seat, controls));
+            entries.extend(member.loadout.take().map(|loadout| Entry::Outfit(member.seat, loadout)));
+            entries.extend(member.choice.take().map(|choice| Entry::Choose(member.seat, choice)));
         }
+        let is_opening =
+            self.game.heist().is_some_and(|heist| heist.is_due() && (self.is_patient || heist.is_charted()));
+        entries.extend(is_opening.then_some(Entry::Open));
         let mut commands = Vec::from_iter(entries.iter().flat_map(|entry| entry.commands(tick)));
         let joiner =
             entries.iter().find_map(|entry| if let Entry::Join(seat) = *entry { Some(seat) } else { None });
@@ -257,6 +285,7 @@ impl Host {
             self.recorder = None;
             self.notice(format!("Recording has stopped: {}", problem.cause()));
         }
+        self.flashes.extend(self.game.heist().into_iter().flat_map(|heist| heist.flashes()));
         let news = self.game.news().to_vec();
         if news.iter().any(|news| matches!(news, News::Collected { .. } | News::Checkpoint { .. })) {
             self.tell_all(&ToClient::Goals(self.game.goals().clone()));
@@ -280,7 +309,12 @@ impl Host {
         for member in self.members.values_mut() {
             (member.is_ready, member.has_content, member.ledger) = (false, false, Ledger::default());
         }
-        self.tell_all(&ToClient::World { number: self.world_number, id: self.world.id.clone() });
+        self.run = any_number();
+        self.tell_all(&self.name_world());
+    }
+
+    fn name_world(&self) -> ToClient {
+        ToClient::World { number: self.world_number, id: self.world.id.clone(), run: self.run }
     }
 
     fn send_snapshots(&mut self) {
@@ -291,9 +325,9 @@ impl Host {
             let Some(own) = game.player(member.seat).map(|actor| Own::of(game, member.seat, actor)) else {
                 continue;
             };
-            let itself =
-                (Entity::Player(member.seat), in_first_zone(game, member.seat, own.character.position));
-            let (baseline, patches) = member.ledger.patches(tick, &self.present, itself, &own);
+            let mut viewpoint = Viewpoint::of(game, member.seat);
+            let flashes = viewpoint.choose(&self.flashes, game);
+            let (baseline, patches) = member.ledger.patches(tick, &self.present, &viewpoint, &own);
             let snapshot = Snapshot {
                 world: self.world_number,
                 tick,
@@ -301,8 +335,10 @@ impl Host {
                 echo: member.inbox.echo.take(),
                 seats,
                 patches,
+                flashes,
             };
             self.outbox.push((peer, Parcel::Datagram(encode(&snapshot))));
         }
+        self.flashes.clear();
     }
 }

@@ -59,7 +59,7 @@ fn a_shot_is_judged_against_what_was_seen_up_to_a_quarter_of_a_second_back() {
         game.steer(1, Input::default().moving([-1.0, 0.0]).hold(Button::Sprint));
         game.wait(1.0);
         let aim = game.drawn(0, 1).unwrap() + Vec3::Y - Vec3::Y * 1.5;
-        game.steer(0, Controls::from(Input::default().aiming(aim)).shoot());
+        game.steer(0, Controls::from(Input::default().aiming(aim)).tap(Hand::Fire));
         game.wait(0.8);
         assert_eq!(game.truth(1).stance == Stance::Ragdoll, hits, "at {round_trip} ms");
     }
@@ -75,7 +75,7 @@ fn a_ping_names_the_thing_that_it_is_on() {
         ([0.0, -1.0, -6.0], Target::Body(0)),
         ([1.0, 0.0, 0.0], Target::Player(PlayerId::try_from(1).unwrap())),
     ] {
-        game.steer(0, Controls::from(Input::default().aiming(aim)).ping());
+        game.steer(0, Controls::from(Input::default().aiming(aim)).tap(Hand::Ping));
         game.wait(0.6);
         assert!(
             game.client(1)

@@ -1,11 +1,11 @@
-//! Poses for running, falling, rolling, hovering and skating, each a function of the character's
+//! Poses for running, crawling, falling, rolling, hovering and skating, each a function of the character's
 //! state. The figure eases toward whichever applies.
 
 use std::f32::consts::{PI, TAU};
 
 use anydown::Pose;
 use anydown::glam::{EulerRot, Quat, Vec3};
-use anydown::motion::{Button, Character, ControllerKind};
+use anydown::motion::{Button, Character, ControllerKind, Input, Settings};
 use anydown_rapier::{Actor, Part, Posture};
 
 use super::model::{BOARD_HEIGHT, HEIGHT};
@@ -33,8 +33,44 @@ struct Stance {
     lift: f32,
 }
 
+/// What the upper body is doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Bearing {
+    #[default]
+    Easy,
+    /// With a weapon raised this many degrees.
+    Aiming(f32),
+    Carrying,
+    /// Arms flung up, before a great attack.
+    Looming,
+    /// On all fours, and whether it is rearing to spring.
+    Crawling(bool),
+}
+
+/// What a figure's pose depends on, besides its character.
+#[derive(Clone, Copy)]
+pub(crate) struct Cue {
+    pub(crate) controller: ControllerKind,
+    pub(crate) settings: Settings,
+    pub(crate) input: Input,
+    pub(crate) limpness: f32,
+    pub(crate) bearing: Bearing,
+}
+
+impl Cue {
+    pub(crate) fn of(actor: &Actor, bearing: Bearing) -> Self {
+        Self {
+            controller: actor.controller(),
+            settings: *actor.settings(),
+            input: actor.input,
+            limpness: actor.limpness(),
+            bearing,
+        }
+    }
+}
+
 #[derive(Default)]
-pub(super) struct Animation {
+pub(crate) struct Animation {
     seconds: f32,
     /// Radians round the cycle of a run.
     phase: f32,
@@ -95,6 +131,18 @@ fn flying(rising: f32, seconds: f32) -> Stance {
     }
 }
 
+fn crawling(phase: f32, pace: f32, is_rearing: bool) -> Stance {
+    let (swing, rear) = ((phase * 2.0).sin() * pace.min(1.0), f32::from(is_rearing));
+    Stance {
+        pelvis: [-82.0 + 40.0 * rear, 0.0, 6.0 * swing],
+        chest: [-6.0, 0.0, -10.0 * swing],
+        head: [62.0 - 30.0 * rear, 0.0, 0.0],
+        arms: both(|side| [105.0 + 30.0 * rear + 32.0 * swing * side, 42.0, 35.0]),
+        legs: both(|side| [92.0 - 30.0 * rear - 26.0 * swing * side, 48.0, 105.0]),
+        lift: 0.0,
+    }
+}
+
 fn tucked() -> Stance {
     Stance {
         chest: [-50.0, 0.0, 0.0],
@@ -138,6 +186,20 @@ fn skating(crouch: f32, push: Option<f32>) -> Stance {
 }
 
 impl Stance {
+    fn bearing(self, bearing: Bearing) -> Self {
+        // The chest takes back the hips' sway, so that the hands are steady.
+        let steady = |pitch: f32| [pitch - self.pelvis[0], -self.pelvis[1], 0.0];
+        match bearing {
+            Bearing::Aiming(pitch) => {
+                let arms = [[62.0 + pitch * 0.65, -34.0, 42.0], [28.0 + pitch * 0.65, 6.0, 62.0]];
+                Self { chest: steady(pitch * 0.35), head: [pitch * 0.4, 0.0, 0.0], arms, ..self }
+            }
+            Bearing::Carrying => Self { chest: steady(6.0), arms: [[48.0, 14.0, 48.0]; 2], ..self },
+            Bearing::Looming => Self { chest: steady(14.0), arms: [[60.0, 105.0, 40.0]; 2], ..self },
+            Bearing::Easy | Bearing::Crawling(_) => self,
+        }
+    }
+
     fn angles(&self, part: Part) -> Vec3 {
         let socket = |[swing, spread, _]: LimbPose, side: f32| Vec3::new(swing, 0.0, spread * side);
         match part {
@@ -163,22 +225,25 @@ impl Animation {
         self.stretch.0
     }
 
-    fn stance(&self, character: &Character, player: &Actor) -> Stance {
+    fn stance(&self, character: &Character, player: &Cue) -> Stance {
         let (speed, is_grounded) = (self.velocity.with_y(0.0).length(), is_on_ground(character));
-        let pace = (speed / player.settings().walk_speed.max(0.1)).min(1.25);
+        let pace = (speed / player.settings.walk_speed.max(0.1)).min(1.25);
         let is_pushing =
-            is_grounded && player.input.movement.y > 0.3 && speed < player.settings().push_speed * 0.9;
-        match player.controller() {
+            is_grounded && player.input.movement.y > 0.3 && speed < player.settings.push_speed * 0.9;
+        if let Bearing::Crawling(is_rearing) = player.bearing {
+            return crawling(self.phase, pace, is_rearing);
+        }
+        match player.controller {
             // Getting up passes through a crouch.
-            _ if character.timers.roll > 0.08 || player.limpness() > 0.55 => tucked(),
+            _ if character.timers.roll > 0.08 || player.limpness > 0.55 => tucked(),
             ControllerKind::Skater if !is_grounded => skating(1.0, None),
             ControllerKind::Skater if player.input.held.contains(Button::Sprint) => skating(0.8, None),
             ControllerKind::Skater => {
                 skating((speed / 30.0).min(0.5), is_pushing.then_some(self.seconds * 9.0))
             }
-            _ if !is_grounded => flying(self.velocity.y, self.seconds),
+            _ if !is_grounded => flying(self.velocity.y, self.seconds).bearing(player.bearing),
             ControllerKind::Hover => hovering(pace, self.seconds),
-            _ => running(self.phase, pace, self.seconds),
+            _ => running(self.phase, pace, self.seconds).bearing(player.bearing),
         }
     }
 
@@ -207,12 +272,15 @@ impl Animation {
     }
 
     /// The pose after `dt` more seconds, with the feet at the origin.
-    pub(super) fn advance(&mut self, character: &Character, player: &Actor, dt: f32) -> Posture {
+    pub(crate) fn advance(&mut self, character: &Character, player: &Cue, dt: f32) -> Posture {
         self.squash(character, dt);
         self.lean_into_motion(character, dt);
         self.seconds = (self.seconds + dt) % (TAU * 1000.0);
-        self.phase = (self.phase + TAU * self.velocity.with_y(0.0).length().min(9.0) * dt / STRIDE) % TAU;
-        let (stance, ease) = (self.stance(character, player), 1.0 - (-EASE * dt).exp());
+        let speed =
+            self.velocity.with_y(0.0).length().min(9.0) * if self.velocity.z > 1.0 { -1.0 } else { 1.0 };
+        self.phase = (self.phase + TAU * speed * dt / STRIDE * HEIGHT / player.settings.height) % TAU;
+        let ease = if self.angles.is_empty() { 1.0 } else { 1.0 - (-EASE * dt).exp() };
+        let stance = self.stance(character, player);
         self.angles.resize(Part::ALL.len(), Vec3::ZERO);
         Part::ALL
             .iter()
@@ -220,7 +288,7 @@ impl Animation {
             .for_each(|(&part, now)| *now = now.lerp(stance.angles(part), ease));
         self.lift += (stance.lift - self.lift) * ease;
 
-        let (height, roll_time) = (player.settings().height, player.settings().roll_time);
+        let (height, roll_time) = (player.settings.height, player.settings.roll_time);
         let rolled = if character.timers.roll > 0.0 { 1.0 - character.timers.roll / roll_time } else { 0.0 };
         let somersault = Quat::from_rotation_x(-PI * (1.0 - (rolled * PI).cos()));
         let posture = Posture::bent(height, |part| {

@@ -10,9 +10,11 @@ use anydown::motion::Stance;
 use anydown_rapier::Part;
 use bevy::prelude::*;
 use bevy_anydown::ToBevy;
-use hullfall_sim::{News, PlayerId};
+use hullfall_sim::PlayerId;
 
-use self::animation::Animation;
+pub(crate) use self::animation::{Animation, Bearing, Cue};
+pub(crate) use self::model::HEIGHT;
+
 use self::model::Model;
 use crate::session::{Session, Shown};
 use crate::view::View;
@@ -20,19 +22,18 @@ use crate::{Phase, palette};
 
 /// Nearer to the camera than this many metres, a figure would fill the view.
 const TOO_NEAR: f32 = 1.25;
-/// Seconds for which a shot's beam shows.
-const BEAM_TIME: f32 = 0.15;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Troupe>().add_systems(Update, (cast, pose).chain().in_set(Phase::Draw));
+    app.init_resource::<Troupe>()
+        .add_systems(Update, (cast, pose).chain().in_set(Phase::Follow).after(crate::view::follow));
 }
 
 struct Member {
     model: Model,
     animation: Animation,
     lamp_color: Color,
-    /// Where its last shot ended, and the seconds for which that still shows.
-    shot: (Vec3, f32),
+    /// Its right forearm, unless it is out of sight.
+    forearm: Option<Transform>,
     /// Where its mark of "down" is.
     mark: Vec3,
 }
@@ -44,6 +45,11 @@ impl Troupe {
     /// The point over a player's head at which to name them.
     pub(crate) fn mark(&self, player: PlayerId) -> Option<Vec3> {
         self.0.get(&player).map(|member| member.mark)
+    }
+
+    /// What a player's weapon is fixed to, unless their figure is out of sight.
+    pub(crate) fn forearm(&self, player: PlayerId) -> Option<Transform> {
+        self.0.get(&player)?.forearm
     }
 }
 
@@ -58,7 +64,7 @@ fn cast(
     for (_, Member { model, .. }) in
         troupe.0.extract_if(.., |&id, _| session.figures().all(|shown| shown.figure.id != id))
     {
-        [model.root, model.arrow, model.tether, model.beam]
+        [model.root, model.arrow, model.tether]
             .into_iter()
             .for_each(|entity| commands.entity(entity).despawn());
     }
@@ -70,7 +76,7 @@ fn cast(
                 model,
                 animation: Animation::default(),
                 lamp_color: Color::NONE,
-                shot: Default::default(),
+                forearm: None,
                 mark: Vec3::ZERO,
             }
         });
@@ -80,16 +86,23 @@ fn cast(
             _ = materials.insert(&member.model.lamps, palette::shining(color, 3.0));
         }
     }
-    for news in &session.news {
-        if let News::Shot { player, end, .. } = *news {
-            troupe.0.entry(player).and_modify(|member| member.shot = (end.to_bevy(), BEAM_TIME + session.dt));
+}
+
+fn bearing(session: &Session, view: &View, shown: &Shown<'_>) -> Bearing {
+    let (id, up) = (shown.figure.id, shown.character().up);
+    match session.heist() {
+        None => Bearing::Easy,
+        Some(outlook) if crate::raid::is_carrying(outlook, id) => Bearing::Carrying,
+        Some(_) if id == session.me().id => {
+            Bearing::Aiming(view.aim.dot(up).clamp(-1.0, 1.0).asin().to_degrees())
         }
+        Some(_) => Bearing::Aiming(0.0),
     }
 }
 
-fn rod(from: Vec3, to: Vec3, width: f32) -> Transform {
+fn rod(from: Vec3, to: Vec3) -> Transform {
     let rotation = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y));
-    Transform { translation: from.midpoint(to), rotation, scale: Vec3::new(width, from.distance(to), width) }
+    Transform { translation: from.midpoint(to), rotation, scale: Vec3::new(1.0, from.distance(to), 1.0) }
 }
 
 fn pose(
@@ -106,16 +119,21 @@ fn pose(
     for shown in session.figures() {
         let (character, player, is_me) =
             (shown.character(), &shown.figure.actor, shown.figure.id == session.me().id);
-        let Some(Member { model, animation, shot, mark, .. }) = troupe.0.get_mut(&shown.figure.id) else {
+        let Some(Member { model, animation, forearm, mark, .. }) = troupe.0.get_mut(&shown.figure.id) else {
             continue;
         };
-        let posture = shown.posture(&animation.advance(&character, player, session.dt));
+        let posture = shown.posture(&animation.advance(
+            &character,
+            &Cue::of(player, bearing(&session, &view, &shown)),
+            session.dt,
+        ));
         // The root stands at the feet, so that scaling it squashes the figure toward the ground.
         let feet = Pose { position: character.position, rotation: character.rotation() };
         let (stretch, size) =
             (1.0 + animation.stretch() * (1.0 - player.limpness()), player.settings().height / model::HEIGHT);
-        let is_in_the_way = (is_me && view.is_first_person())
+        let is_in_the_way = (is_me && view.is_first_person() && !session.is_watching())
             || view.eye.translation.distance(posture[Part::Head].position.to_bevy()) < TOO_NEAR;
+        *forearm = (!is_in_the_way).then(|| posture[Part::RightForearm].to_bevy());
         let scale = Vec3::new(stretch.powf(-0.5), stretch, stretch.powf(-0.5)) * size;
         show(model.root, (!is_in_the_way).then(|| feet.to_bevy().with_scale(scale)));
         for (&part, &limb) in Part::ALL.iter().zip(&model.limbs) {
@@ -152,8 +170,6 @@ fn pose(
             scale: Vec3::splat(growth),
         };
         show(model.arrow, (!is_me).then_some(arrow));
-        show(model.tether, shown.figure.anchor.map(|anchor| rod(middle, anchor.to_bevy(), 1.0)));
-        shot.1 -= session.dt;
-        show(model.beam, (shot.1 > 0.0).then(|| rod(middle, shot.0, 3.0 * shot.1 / BEAM_TIME)));
+        show(model.tether, shown.figure.anchor.map(|anchor| rod(middle, anchor.to_bevy())));
     }
 }

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use bevy_anydown::ToBevy;
 
 /// Metres of height that the model is built for.
-pub(super) const HEIGHT: f32 = 1.8;
+pub(crate) const HEIGHT: f32 = 1.8;
 /// Metres from the ground to the top of the skateboard.
 pub(super) const BOARD_HEIGHT: f32 = 0.14;
 
@@ -23,9 +23,8 @@ pub(super) struct Model {
     pub(super) props: [(ControllerKind, Entity); 2],
     /// Over the head, pointing along −Y.
     pub(super) arrow: Entity,
-    /// Rods along Y, a metre long.
+    /// A rod along Y, a metre long.
     pub(super) tether: Entity,
-    pub(super) beam: Entity,
     pub(super) lamps: Handle<StandardMaterial>,
 }
 
@@ -143,7 +142,6 @@ pub(super) fn spawn(
         at(band(0.2, 0.014), [0.0, 0.05, 0.0], Cloth::Lamp),
     ];
     let tip = Mesh::from(Cone::new(0.15, 0.26)).rotated_by(Quat::from_rotation_x(FRAC_PI_2 * 2.0));
-    let rod = |cloth| vec![at(Cylinder::new(0.025, 1.0), [0.0; 3], cloth)];
     Model {
         root,
         limbs: Part::ALL.iter().map(|&part| group(pieces(part), Some(root))).collect(),
@@ -158,8 +156,7 @@ pub(super) fn spawn(
             ],
             None,
         ),
-        tether: group(rod(Cloth::Lamp), None),
-        beam: group(rod(Cloth::Trim), None),
+        tether: group(vec![at(Cylinder::new(0.025, 1.0), [0.0; 3], Cloth::Lamp)], None),
         lamps: wardrobe[Cloth::Lamp as usize].clone(),
     }
 }

@@ -6,8 +6,10 @@ use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 use hullfall_net::MOST_CHAT;
 
-use super::{panel, words};
+use super::{Hud, MARGIN};
+use crate::canvas::{anchor, wrapped};
 use crate::controls::Controls;
+use crate::menu::Menu;
 use crate::palette;
 use crate::session::Session;
 
@@ -20,25 +22,6 @@ pub(super) struct Chat {
     typed: String,
     /// With the seconds that each has left.
     lines: VecDeque<(String, f32)>,
-}
-
-#[derive(Component)]
-pub(super) struct Log;
-
-pub(super) fn spawn(mut commands: Commands) {
-    let corner = Node {
-        position_type: PositionType::Absolute,
-        right: px(14),
-        bottom: px(56),
-        max_width: percent(34),
-        ..default()
-    };
-    let wrapping = TextLayout::default().with_linebreak(LineBreak::WordOrCharacter);
-    commands.spawn((
-        panel(corner),
-        Visibility::Hidden,
-        children![(Log, words("", 14.0, palette::PAPER), wrapping)],
-    ));
 }
 
 /// Says `line`, or obeys it. Returns what to tell the player alone.
@@ -62,16 +45,17 @@ fn send(line: &str, session: &Session) -> Option<String> {
 
 pub(super) fn type_line(
     mut keys: MessageReader<KeyboardInput>,
-    session: Res<Session>,
+    (session, menu): (Res<Session>, Res<Menu>),
     mut chat: ResMut<Chat>,
     mut controls: ResMut<Controls>,
     mut buttons: ResMut<ButtonInput<KeyCode>>,
 ) {
     let was_typing = controls.is_typing;
-    for key in keys.read().filter(|key| key.state.is_pressed() && session.link.is_online()) {
+    for key in
+        keys.read().filter(|key| key.state.is_pressed() && session.link.is_online() && !menu.is_in_use())
+    {
         match (&key.logical_key, controls.is_typing) {
             (Key::Enter, _) if key.repeat => {}
-            (Key::Enter, false) if session.farewell.is_some() => session.link.rejoin(),
             (Key::Enter, false) => controls.is_typing = true,
             (Key::Enter | Key::Escape, true) => {
                 let line = std::mem::take(&mut chat.typed);
@@ -93,13 +77,8 @@ pub(super) fn type_line(
     }
 }
 
-pub(super) fn update(
-    session: Res<Session>,
-    controls: Res<Controls>,
-    mut chat: ResMut<Chat>,
-    log: Single<(&mut Text, &ChildOf), With<Log>>,
-    mut panels: Query<&mut Visibility>,
-) {
+pub(super) fn draw(mut hud: Hud, mut chat: ResMut<Chat>) {
+    let (session, controls) = (&hud.session, &hud.controls);
     chat.lines.iter_mut().for_each(|(_, left)| *left -= session.dt);
     for (from, text) in session.chat.iter().filter(|_| session.link.is_online()) {
         chat.lines.push_back((
@@ -114,6 +93,8 @@ pub(super) fn update(
         chat.lines.iter().filter(|(_, left)| *left > 0.0 || controls.is_typing).map(|(line, _)| line.clone());
     let shown =
         Vec::from_iter(recent.chain(controls.is_typing.then(|| format!("> {}_", chat.typed)))).join("\n");
-    let (mut text, parent) = log.into_inner();
-    super::fill(&mut text, shown, parent, &mut panels);
+    if !shown.is_empty() {
+        let at = hud.canvas.at(anchor::BOTTOM_RIGHT, [-MARGIN, -92.0]);
+        hud.canvas.card(&wrapped(&shown, 44), at, anchor::BOTTOM_RIGHT, 14.0, palette::PAPER);
+    }
 }

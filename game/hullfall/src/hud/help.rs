@@ -1,113 +1,108 @@
-//! The controls, as they are for this device and this controller.
+//! The controls, as they are for this device and this game.
 
-use anydown::motion::{ControllerKind, Power};
+use anydown::motion::{Button, ControllerKind, Power};
 use bevy::prelude::*;
 
-use super::{centered, panel, words};
-use crate::controls::{Action, BINDINGS, Controls};
+use super::{Hud, MARGIN};
+use crate::canvas::{anchor, extent, placed};
+use crate::controls::{Action, BINDINGS};
 use crate::palette;
-use crate::session::Session;
-use crate::view::View;
 
-#[derive(Component)]
-pub(super) struct Help;
+const ROW: f32 = 16.0;
 
-/// All that the help depends on. It is built again when this changes.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Shown {
-    uses_pad: bool,
-    is_hidden: bool,
-    has_mouse: bool,
-    controller: ControllerKind,
-    power: Option<Power>,
-    turn_time: f32,
-    is_online: bool,
-}
-
-fn rows(shown: Shown) -> Vec<(&'static str, String)> {
-    if shown.is_hidden {
+fn rows(hud: &Hud) -> Vec<(&'static str, String)> {
+    let (is_heist, controller) = (hud.session.purpose().is_some(), hud.session.player().controller());
+    if hud.controls.toggles_help != is_heist {
         return vec![("help", "controls".into())];
     }
-    let look = ("look", if shown.has_mouse || shown.uses_pad { "look" } else { "click to look" });
-    let moves: &[(&str, &str)] = match shown.controller {
+    let moves: &[(&str, &str)] = match controller {
         ControllerKind::Skater => {
-            &[("move", "push, carve"), look, ("jump", "ollie"), ("sprint", "pump"), ("transfer", "transfer")]
+            &[("move", "push, carve"), ("jump", "ollie"), ("sprint", "pump"), ("transfer", "transfer")]
         }
-        _ => &[("move", "move"), look, ("jump", "jump"), ("sprint", "sprint")],
+        _ => &[("move", "move"), ("jump", "jump"), ("sprint", "sprint")],
     };
-    let mut rows: Vec<_> = moves.iter().map(|&(word, meaning)| (word, meaning.to_owned())).collect();
-    rows.extend([
-        ("dodge", "roll on landing".into()),
-        ("controller", format!("{:?}", shown.controller).to_lowercase()),
-        ("shoot", "shove".into()),
-        ("ping", "ping".into()),
-        ("send_bot", "send a bot there".into()),
-        ("survey", "show navigation".into()),
-        ("view", "first person".into()),
-        ("turn_time", format!("view turn {} s", shown.turn_time)),
-        ("respawn", "respawn".into()),
-        ("help", "hide this".into()),
-    ]);
-    if shown.is_online {
-        rows.extend([("chat", "chat".into()), ("network", "network".into())]);
-    }
-    rows
+    let controller = format!("{controller:?}").to_lowercase();
+    let acts: &[(&str, &str)] = match is_heist {
+        true => &[
+            ("fire", "fire, throw"),
+            ("melee", "melee"),
+            ("use", "use"),
+            ("reload", "reload"),
+            ("swap", "next weapon"),
+        ],
+        false => &[
+            ("controller", &controller),
+            ("fire", "shove"),
+            ("send_bot", "send a bot there"),
+            ("survey", "show navigation"),
+            ("respawn", "respawn"),
+        ],
+    };
+    let online: &[(&str, &str)] =
+        if hud.session.link.is_online() { &[("chat", "chat"), ("network", "network")] } else { &[] };
+    let rest = [("ping", "ping"), ("view", "first person"), ("menu", "menu"), ("help", "hide this")];
+    let all = [moves, &[("dodge", "roll on landing")], acts, online, &rest].concat();
+    all.into_iter().map(|(word, meaning)| (word, meaning.to_owned())).collect()
 }
 
-pub(super) fn update(
-    mut commands: Commands,
-    (controls, session, view): (Res<Controls>, Res<Session>, Res<View>),
-    old: Query<Entity, With<Help>>,
-    mut last: Local<Option<Shown>>,
-) {
-    let player = session.player();
-    let shown = Shown {
-        uses_pad: controls.uses_pad,
-        is_hidden: controls.hides_help,
-        has_mouse: controls.has_mouse,
-        controller: player.controller(),
-        power: player.character.powers.active(),
-        turn_time: view.rig.settings().turn_time,
-        is_online: session.link.is_online(),
-    };
-    if last.replace(shown) == Some(shown) {
-        return;
-    }
-    old.iter().for_each(|entity| commands.entity(entity).despawn());
-    let key = |word: &str| controls.name(word).unwrap_or_default();
-
-    let corner = Node {
-        position_type: PositionType::Absolute,
-        left: px(14),
-        bottom: px(14),
-        flex_direction: FlexDirection::Column,
-        row_gap: px(1),
-        ..default()
-    };
-    let list = commands.spawn((Help, panel(corner))).id();
-    for (word, meaning) in rows(shown) {
-        let name = (
-            words(key(word), 12.0, palette::GOLD),
-            Node { width: px(if shown.uses_pad { 60 } else { 46 }), ..default() },
-        );
-        commands.spawn((Node::default(), ChildOf(list), children![name, words(meaning, 12.0, palette::DIM)]));
-    }
-
-    let bar = commands.spawn((Help, centered(Val::Auto, px(14)))).id();
-    for power in Power::ALL.iter().copied().map(Some).chain([None]) {
-        let button = power.map_or(anydown::motion::Button::ResetGravity, Power::button);
+fn draw_powers(hud: &mut Hud) {
+    let active = hud.session.player().character.powers.active();
+    let chips = Vec::from_iter(Power::ALL.iter().copied().map(Some).chain([None]).map(|power| {
+        let button = power.map_or(Button::ResetGravity, Power::button);
         let word = BINDINGS
             .iter()
             .find(|binding| binding.action == Action::Press(button))
             .map_or("", |binding| binding.word);
-        let (color, is_active) = (palette::of_power(power), power.is_some() && power == shown.power);
-        let (key_ink, ink) = if is_active { (Color::BLACK, Color::BLACK) } else { (color, palette::PAPER) };
-        let label = children![
-            words(key(word), 12.0, key_ink),
-            words(word.trim_end_matches("_gravity").replace('_', " "), 12.0, ink)
-        ];
-        commands
-            .spawn((panel(Node { column_gap: px(7), ..default() }), ChildOf(bar), label))
-            .insert_if(BackgroundColor(color), || is_active);
+        let key = hud.controls.name(word, hud.saves.settings()).unwrap_or_default();
+        (power, key, word.trim_end_matches("_gravity").replace('_', " "))
+    }));
+    let width =
+        |(_, key, name): &(Option<Power>, String, String)| extent(&format!("{key} {name}"), 12.0).x + 20.0;
+    let mut at = hud
+        .canvas
+        .at(Vec2::new(0.5, 1.0), [chips.iter().map(|chip| width(chip) + 5.0).sum::<f32>() * -0.5, -MARGIN]);
+    for chip @ (power, key, name) in &chips {
+        let (rect, color) =
+            (placed(at, anchor::BOTTOM_LEFT, Vec2::new(width(chip), 26.0)), palette::of_power(*power));
+        let is_active = power.is_some() && *power == active;
+        let (ground, key_ink, ink) = if is_active {
+            (color, Color::BLACK, Color::BLACK)
+        } else {
+            (palette::PANEL, color, palette::PAPER)
+        };
+        hud.canvas.fill(rect, 8.0, ground);
+        hud.canvas.write(key, Vec2::new(rect.min.x + 10.0, rect.center().y), anchor::LEFT, 12.0, key_ink);
+        hud.canvas.write(name, Vec2::new(rect.max.x - 10.0, rect.center().y), anchor::RIGHT, 12.0, ink);
+        at.x = rect.max.x + 5.0;
+    }
+}
+
+pub(super) fn draw(mut hud: Hud) {
+    if hud.session.is_watching() {
+        return;
+    }
+    draw_powers(&mut hud);
+    let rows =
+        Vec::from_iter(rows(&hud).into_iter().map(|(word, meaning)| {
+            (hud.controls.name(word, hud.saves.settings()).unwrap_or_default(), meaning)
+        }));
+    let widest = |of: fn(&(String, String)) -> &str| {
+        rows.iter().map(|row| extent(of(row), 12.0).x).fold(0.0, f32::max)
+    };
+    let (keys, meanings) = (widest(|row| &row.0) + 10.0, widest(|row| &row.1));
+    // In a heist the health bar has the corner.
+    let corner = hud
+        .canvas
+        .at(anchor::BOTTOM_LEFT, [MARGIN, if hud.session.purpose().is_some() { -92.0 } else { -MARGIN }]);
+    let panel = placed(
+        corner,
+        anchor::BOTTOM_LEFT,
+        Vec2::new(keys + meanings + 24.0, rows.len() as f32 * ROW + 10.0),
+    );
+    hud.canvas.panel(panel);
+    for (index, (key, meaning)) in rows.into_iter().enumerate() {
+        let at = panel.min + Vec2::new(12.0, 5.5 + index as f32 * ROW);
+        hud.canvas.write(key, at, anchor::TOP_LEFT, 12.0, palette::GOLD);
+        hud.canvas.write(meaning, at + Vec2::X * keys, anchor::TOP_LEFT, 12.0, palette::DIM);
     }
 }

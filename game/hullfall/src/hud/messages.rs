@@ -1,126 +1,149 @@
-//! Signs, passing notices, the cue to dodge, and the fault in a scene that did not reload.
+//! Signs, passing notices, the cue to dodge, and faults in a scene or a profile.
 
 use anydown::motion::{Event, Reason};
 use bevy::prelude::*;
 use bevy_anydown::{CurrentLevel, LevelWatcher};
 use hullfall_sim::News;
+use hullfall_sim::heist::{Purpose, Task, middle};
 
-use super::{centered, panel, words};
-use crate::controls::Controls;
+use super::Hud;
+use crate::canvas::{Icon, anchor, wrapped};
 use crate::decals::Fall;
-use crate::palette;
 use crate::session::Session;
+use crate::{palette, wording};
 
-/// Seconds for which a notice stays.
-const NOTICE_TIME: f32 = 2.0;
+/// Seconds for which a notice stays, and how many do at once.
+const NOTICES: (f32, usize) = (3.0, 4);
+/// Metres from an objective within which advice on it is given.
+const ADVICE_DISTANCE: f32 = 40.0;
 
-/// A line of text in a panel, which is hidden while there is nothing to say.
-#[derive(Component, Clone, Copy)]
-pub(super) enum Line {
-    Sign,
-    Notice,
-    Cue,
-    Problem,
+struct Passing {
+    text: String,
+    is_bad: bool,
+    /// Seconds left.
+    left: f32,
 }
 
-pub(super) fn spawn(mut commands: Commands) {
-    let lines = [
-        (Line::Sign, centered(px(14), Val::Auto), 16.0, 56),
-        (Line::Notice, centered(px(78), Val::Auto), 20.0, 60),
-        (Line::Cue, centered(percent(36), Val::Auto), 24.0, 60),
-        (Line::Problem, centered(px(130), Val::Auto), 15.0, 92),
-    ];
-    for (line, row, size, width) in lines {
-        let frame = panel(Node { max_width: percent(width), ..default() });
-        commands.spawn((
-            row,
-            children![(frame, Visibility::Hidden, children![(line, words("", size, palette::PAPER))])],
-        ));
-    }
-}
+#[derive(Default)]
+pub(super) struct Notices(Vec<Passing>);
 
-/// Puts the name of the key in place of each `{word}`.
-fn with_keys(text: &str, controls: &Controls) -> String {
-    let mut pieces = text.split('{');
-    let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |done, piece| {
-        let named =
-            piece.split_once('}').and_then(|(word, rest)| Some(format!("[{}]{rest}", controls.name(word)?)));
-        done + &named.unwrap_or_else(|| format!("{{{piece}"))
-    })
-}
-
-fn of_event(event: &Event) -> Option<(String, Color)> {
-    let (text, color) = match *event {
+fn of_event(event: &Event) -> Option<(String, bool)> {
+    let (text, is_bad) = match *event {
         Event::PowerRefused { reason, .. } | Event::PowerEnded { reason, .. } => match reason {
-            Reason::NoSurface => ("No surface there", palette::DANGER),
-            Reason::Area => ("Powers are refused here", palette::DANGER),
-            Reason::Cooldown => ("Not ready yet", palette::DANGER),
-            Reason::Energy => ("Out of energy", palette::DANGER),
+            Reason::NoSurface => ("No surface there", true),
+            Reason::Area => ("Powers are refused here", true),
+            Reason::Cooldown => ("Not ready yet", true),
+            Reason::Energy => ("Out of energy", true),
             _ => return None,
         },
-        Event::DodgeLocked => ("Dodged too early", palette::DANGER),
-        Event::Rolled { .. } => ("Rolled!", palette::MINT),
-        Event::Transferred => ("Transfer!", palette::MINT),
+        Event::DodgeLocked => ("Dodged too early", true),
+        Event::Rolled { .. } => ("Rolled!", false),
+        Event::Transferred => ("Transfer!", false),
         _ => return None,
     };
-    Some((text.to_owned(), color))
+    Some((text.to_owned(), is_bad))
 }
 
-fn of_news(news: &News, session: &Session) -> Option<(String, Color)> {
+fn of_news(news: &News, session: &Session) -> Option<(String, bool)> {
     let scene = &session.level().scene;
     let (found, all) = session.goals.score(scene);
     match *news {
         News::Checkpoint { marker, player } if player == session.me().id => {
-            Some((scene.markers.get(marker)?.text.clone(), palette::MINT))
+            Some((scene.markers.get(marker)?.text.clone(), false))
         }
         News::Collected { .. } if found == all => {
-            Some((format!("All {all} stars, in {:.0} seconds!", session.time()), palette::GOLD))
+            Some((format!("All {all} stars, in {:.0} seconds!", session.time()), false))
         }
+        News::Heist(notice) => wording::notice(notice, session),
         _ => None,
     }
 }
 
-pub(super) fn update(
-    (session, controls, fall): (Res<Session>, Res<Controls>, Res<Fall>),
+fn sign(session: &Session) -> Option<&str> {
+    let Some((outlook, _)) = session.raid() else {
+        return hullfall_sim::sign(&session.level().scene, &session.player().character, session.time());
+    };
+    let key = outlook.board.tasks.iter().find(|task| task.is_key());
+    let is_near = |task: &&Task| {
+        task.site.is_some_and(|(point, _)| point.distance(middle(&session.character())) < ADVICE_DISTANCE)
+    };
+    match session.purpose()? {
+        Purpose::Lesson => Some(wording::lesson(key.map(|task| task.job))),
+        _ => wording::advice(key.filter(is_near)?.job),
+    }
+}
+
+pub(super) fn draw(
+    mut hud: Hud,
+    fall: Res<Fall>,
     (level, watcher): (Option<Res<CurrentLevel>>, Option<Res<LevelWatcher>>),
-    mut notice: Local<(Option<(String, Color)>, f32)>,
-    mut lines: Query<(&Line, &ChildOf, &mut Text, &mut TextColor)>,
-    mut panels: Query<&mut Visibility>,
+    mut notices: Local<Notices>,
 ) {
-    let reloaded =
-        level.filter(|level| level.is_changed() && !level.is_added() && watcher.is_some()).map(|level| {
-            match level.warnings().first() {
-                Some(warning) => (format!("Reloaded, but {}", warning.cause()), palette::GOLD),
-                None => ("Reloaded".to_owned(), palette::MINT),
-            }
-        });
-    let from_play = session
+    let session = &hud.session;
+    let reloaded = level.filter(|level| {
+        level.is_changed() && !level.is_added() && watcher.as_ref().is_some_and(|watcher| !watcher.is_added())
+    });
+    let reloaded = reloaded.map(|level| {
+        level
+            .warnings()
+            .first()
+            .map_or(("Reloaded".into(), false), |one| (format!("Reloaded, but {}", one.cause()), true))
+    });
+    notices.0.iter_mut().for_each(|notice| notice.left -= session.dt);
+    for (text, is_bad) in session
         .news
         .iter()
-        .find_map(|news| of_news(news, &session))
-        .or_else(|| session.events.iter().find_map(of_event));
-    notice.1 -= session.dt;
-    if let Some(fresh) = reloaded.or(from_play) {
-        *notice = (Some(fresh), NOTICE_TIME);
+        .filter_map(|news| of_news(news, session))
+        .chain(session.events.iter().filter_map(of_event))
+        .chain(reloaded)
+    {
+        notices.0.retain(|old| old.text != text);
+        notices.0.insert(0, Passing { text, is_bad, left: NOTICES.0 });
     }
-    for (line, parent, mut text, mut ink) in &mut lines {
-        let message = match line {
-            Line::Sign => {
-                hullfall_sim::sign(&session.level().scene, &session.player().character, session.time())
-                    .map(|sign| (with_keys(sign, &controls), palette::PAPER))
-            }
-            Line::Notice => notice.0.clone().filter(|_| notice.1 > 0.0),
-            Line::Cue => fall.until_dodge.filter(|&wait| wait < 1.2).map(|wait| match wait > 0.0 {
-                true => ("Hard landing: wait...".to_owned(), palette::DANGER),
-                false => (with_keys("{dodge} NOW", &controls), palette::MINT),
-            }),
-            Line::Problem => watcher.as_ref().and_then(|watcher| watcher.problem()).map(|problem| {
-                (format!("The scene did not reload. The old one stays.\n\n{problem}"), palette::GOLD)
-            }),
+    notices.0.retain(|notice| notice.left > 0.0);
+    notices.0.truncate(NOTICES.1);
+
+    let (is_heist, sign) =
+        (session.purpose().is_some(), sign(session).map(|sign| wrapped(&hud.with_keys(sign), 66)));
+    let (at, from) = if is_heist {
+        (hud.canvas.at(Vec2::new(0.5, 1.0), [0.0, -108.0]), Vec2::new(0.5, 1.0))
+    } else {
+        (hud.canvas.at(anchor::TOP, [0.0, 14.0]), anchor::TOP)
+    };
+    sign.into_iter().for_each(|sign| _ = hud.canvas.card(&sign, at, from, 16.0, palette::PAPER));
+    for (row, notice) in notices.0.iter().enumerate() {
+        let (at, opacity) =
+            (hud.canvas.at(anchor::TOP, [0.0, 150.0 + row as f32 * 28.0]), (notice.left * 2.0).min(1.0));
+        let color = if notice.is_bad { palette::AMBER } else { palette::MINT }.with_alpha(opacity);
+        let rect = crate::canvas::placed(
+            at,
+            anchor::MIDDLE,
+            crate::canvas::extent(&notice.text, 18.0)
+                + Vec2::new(if notice.is_bad { 72.0 } else { 24.0 }, 3.0),
+        );
+        hud.canvas.fill(rect, 8.0, palette::PANEL.with_alpha(0.8 * opacity));
+        hud.canvas.write(&notice.text, at, anchor::MIDDLE, 18.0, color);
+        for side in [-1.0, 1.0].into_iter().filter(|_| notice.is_bad) {
+            hud.canvas.icon(Icon::Siren, at + Vec2::X * side * (rect.half_size().x - 18.0), 20.0, color);
+        }
+    }
+    if let Some(wait) = fall.until_dodge.filter(|&wait| wait < 1.2 && !hud.session.is_watching()) {
+        let (text, color) = if wait > 0.0 {
+            ("Hard landing: wait...".to_owned(), palette::AMBER)
+        } else {
+            (hud.with_keys("{dodge} NOW"), palette::MINT)
         };
-        let (words, color) = message.unwrap_or_default();
-        super::fill(&mut text, words, parent, &mut panels);
-        ink.set_if_neq(TextColor(color));
+        let at = hud.middle() - Vec2::Y * 62.0;
+        hud.canvas.card(&text, at, anchor::MIDDLE, 24.0, color);
+    }
+    let unloaded = watcher
+        .as_ref()
+        .and_then(|watcher| watcher.problem())
+        .map(|problem| format!("The scene did not reload. The old one stays.\n\n{problem}"));
+    if let Some(text) = unloaded.or_else(|| {
+        hud.saves.store.trouble().map(|problem| format!("Keep the game open: it will try again.\n{problem}"))
+    }) {
+        let at = hud.canvas.at(anchor::TOP, [0.0, 130.0]);
+        hud.canvas.card(&wrapped(&text, 120), at, anchor::TOP, 14.0, palette::GOLD);
     }
 }

@@ -1,54 +1,67 @@
-//! Everything written on the screen.
+//! Everything written on the screen during play.
 
 mod chat;
 mod help;
 mod messages;
+mod mission;
 mod network;
+mod sights;
 mod status;
 mod tags;
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::{Phase, palette};
+use crate::Phase;
+use crate::canvas::Canvas;
+use crate::controls::Controls;
+use crate::menu::{self, Menu};
+use crate::saves::Saves;
+use crate::session::Session;
+use crate::view::View;
+
+/// Units between the edge of the screen and what is in its corners.
+const MARGIN: f32 = 16.0;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Startup, (status::spawn, messages::spawn, chat::spawn, network::spawn))
-        .init_resource::<chat::Chat>()
-        .add_systems(Update, chat::type_line.before(Phase::Listen))
-        .add_systems(Update, (chat::update, network::update).after(Phase::Play))
+    let in_play =
+        (sights::draw, tags::draw, status::draw, mission::draw, help::draw, messages::draw, network::draw)
+            .chain();
+    app.init_resource::<chat::Chat>()
+        .add_systems(Update, chat::type_line.after(menu::listen).before(Phase::Listen))
         .add_systems(
             Update,
-            (help::update, status::update, messages::update, tags::update).in_set(Phase::Draw),
+            (in_play.run_if(|menu: Res<Menu>| menu.page().is_none()), chat::draw)
+                .chain()
+                .in_set(Phase::Write)
+                .before(menu::draw),
         );
 }
 
-pub(crate) fn words(text: impl Into<String>, size: f32, color: Color) -> impl Bundle {
-    (Text::new(text), TextFont { font_size: FontSize::Px(size), ..default() }, TextColor(color))
+/// What every part of the screen is drawn from, and on.
+#[derive(SystemParam)]
+struct Hud<'w> {
+    canvas: ResMut<'w, Canvas>,
+    session: Res<'w, Session>,
+    view: Res<'w, View>,
+    controls: Res<'w, Controls>,
+    saves: Res<'w, Saves>,
 }
 
-/// A dark rounded box, laid out as `node` otherwise says.
-pub(crate) fn panel(node: Node) -> impl Bundle {
-    let node = Node { padding: UiRect::axes(px(12), px(7)), border_radius: BorderRadius::all(px(9)), ..node };
-    (node, BackgroundColor(palette::PANEL))
-}
-
-/// A row across the screen, with its contents in the middle.
-fn centered(top: Val, bottom: Val) -> Node {
-    Node {
-        position_type: PositionType::Absolute,
-        top,
-        bottom,
-        width: percent(100),
-        justify_content: JustifyContent::Center,
-        column_gap: px(6),
-        ..default()
+impl Hud<'_> {
+    fn with_keys(&self, text: &str) -> String {
+        self.controls.with_keys(text, self.saves.settings())
     }
-}
 
-/// Sets the text in a panel, and hides the panel while there is none.
-fn fill(text: &mut Mut<Text>, words: String, parent: &ChildOf, panels: &mut Query<&mut Visibility>) {
-    if let Ok(mut visibility) = panels.get_mut(parent.parent()) {
-        visibility.set_if_neq(if words.is_empty() { Visibility::Hidden } else { Visibility::Inherited });
+    fn middle(&self) -> Vec2 {
+        self.canvas.size * 0.5
     }
-    text.set_if_neq(Text(words));
+
+    /// From the middle of the screen to where `point` is, or would be on a screen with no edges.
+    fn project(&self, point: Vec3) -> Vec2 {
+        let local = self.view.local(point);
+        let flat = Vec2::new(local.x, -local.y);
+        let flat = if local.z >= 0.0 { flat.normalize_or(Vec2::Y) } else { flat };
+        flat * self.view.zoom * self.middle().y / (-local.z).max(1e-3)
+    }
 }

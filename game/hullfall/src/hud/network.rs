@@ -1,18 +1,12 @@
-//! The invite, the state of the link, and word of its end.
+//! The invite, and the state of the link.
 
 use bevy::prelude::*;
 use hullfall_net::Stats;
 
-use super::{centered, panel, words};
-use crate::controls::Controls;
+use super::{Hud, MARGIN};
+use crate::canvas::{anchor, wrapped};
 use crate::palette;
 use crate::session::Session;
-
-#[derive(Component)]
-pub(super) enum Line {
-    Corner,
-    Farewell,
-}
 
 /// The figures as they stood when this second began, and as they were worked out then.
 #[derive(Default)]
@@ -20,27 +14,6 @@ pub(super) struct Meter {
     before: Stats,
     since: f32,
     reading: String,
-}
-
-pub(super) fn spawn(mut commands: Commands) {
-    let corner = Node {
-        position_type: PositionType::Absolute,
-        right: px(14),
-        top: px(76),
-        max_width: px(330),
-        ..default()
-    };
-    let wrapping = TextLayout::default().with_linebreak(LineBreak::WordOrCharacter);
-    commands.spawn((
-        panel(corner),
-        Visibility::Hidden,
-        children![(Line::Corner, words("", 13.0, palette::PAPER), wrapping)],
-    ));
-    let frame = (panel(Node { max_width: percent(70), ..default() }), Visibility::Hidden);
-    commands.spawn((
-        centered(percent(42), Val::Auto),
-        children![(frame, children![(Line::Farewell, words("", 20.0, palette::GOLD))])],
-    ));
 }
 
 impl Meter {
@@ -65,26 +38,22 @@ impl Meter {
     }
 }
 
-pub(super) fn update(
-    session: Res<Session>,
-    controls: Res<Controls>,
-    mut meter: Local<Meter>,
-    mut lines: Query<(&Line, &mut Text, &ChildOf)>,
-    mut panels: Query<&mut Visibility>,
-) {
-    meter.read(&session);
-    for (line, mut text, parent) in &mut lines {
-        let words = match (line, session.link.hosting()) {
-            (Line::Farewell, _) => {
-                session.farewell.as_ref().map(|farewell| format!("{farewell}\nPress Enter to try again."))
-            }
-            (Line::Corner, _) if controls.shows_network => Some(meter.reading.clone()),
-            (Line::Corner, Some(hosting)) if session.roster.len() < 2 => Some(format!(
-                "Pass this invite to your friends. You can copy it from your terminal.\n\n{}",
+pub(super) fn draw(mut hud: Hud, mut meter: Local<Meter>) {
+    meter.read(&hud.session);
+    let words = match hud.session.link.hosting() {
+        _ if hud.controls.shows_network => meter.reading.clone(),
+        // A heist has a lobby for this.
+        Some(hosting) if hud.session.roster.len() < 2 && hud.session.purpose().is_none() => {
+            format!(
+                "{}\n\n{}",
+                hud.with_keys(
+                    "Pass this invite to your friends. Copy it from {menu}, or from your terminal."
+                ),
                 hosting.invite()
-            )),
-            _ => None,
-        };
-        super::fill(&mut text, words.unwrap_or_default(), parent, &mut panels);
-    }
+            )
+        }
+        _ => return,
+    };
+    let at = hud.canvas.at(Vec2::new(1.0, 0.3), [-MARGIN, 0.0]);
+    hud.canvas.card(&wrapped(&words, 38), at, anchor::TOP_RIGHT, 13.0, palette::PAPER);
 }

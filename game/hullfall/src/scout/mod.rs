@@ -27,7 +27,13 @@ const SIGHT: f32 = 2000.0;
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(Startup, overlay::spawn)
         .add_systems(Update, (listen, run).chain().in_set(Phase::Follow))
-        .add_systems(Update, (overlay::draw, overlay::describe).in_set(Phase::Draw));
+        .add_systems(
+            Update,
+            (
+                overlay::draw.in_set(Phase::Draw),
+                overlay::describe.in_set(Phase::Write).before(crate::menu::draw),
+            ),
+        );
 }
 
 type Measured = Result<(Navigation, AgentId), Invalid>;

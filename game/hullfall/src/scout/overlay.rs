@@ -6,14 +6,12 @@ use bevy::prelude::*;
 use bevy_anydown::ToBevy;
 
 use super::{Scout, Showing};
+use crate::canvas::{Canvas, anchor, placed};
+use crate::palette;
 use crate::session::Session;
-use crate::{hud, palette};
 
 /// Metres round the player within which surfaces are drawn, and voxels.
 const REACH: [f32; 2] = [40.0, 7.0];
-
-#[derive(Component)]
-pub(super) struct Legend;
 
 fn color(kind: Move) -> Color {
     match kind {
@@ -25,15 +23,7 @@ fn color(kind: Move) -> Color {
     }
 }
 
-pub(super) fn spawn(mut commands: Commands, mut gizmos: ResMut<GizmoConfigStore>) {
-    let corner = Node {
-        position_type: PositionType::Absolute,
-        right: px(14),
-        bottom: px(56),
-        flex_direction: FlexDirection::Column,
-        ..default()
-    };
-    commands.spawn((Legend, hud::panel(corner), Visibility::Hidden));
+pub(super) fn spawn(mut gizmos: ResMut<GizmoConfigStore>) {
     gizmos.config_mut::<DefaultGizmoConfigGroup>().0.line.width = 2.5;
 }
 
@@ -84,12 +74,7 @@ pub(super) fn draw(scout: Res<Scout>, session: Res<Session>, mut gizmos: Gizmos)
     }
 }
 
-pub(super) fn describe(
-    scout: Res<Scout>,
-    legend: Single<(Entity, &mut Visibility), With<Legend>>,
-    mut last: Local<Vec<(String, Color)>>,
-    mut commands: Commands,
-) {
+pub(super) fn describe(scout: Res<Scout>, mut canvas: ResMut<Canvas>) {
     let follower = scout.bot.as_ref().map(|bot| &bot.follower);
     let heading = match (&scout.measured, follower.map(|follower| follower.status())) {
         _ if scout.measuring.is_some() => Some("Measuring the level...".to_owned()),
@@ -103,13 +88,19 @@ pub(super) fn describe(
     let moves = used
         .map(|&kind| (serde_json::json!(kind).as_str().unwrap_or_default().replace('_', " "), color(kind)));
     let lines = Vec::from_iter(heading.map(|heading| (heading, palette::DIM)).into_iter().chain(moves));
-    if lines != *last {
-        let (legend, mut visibility) = legend.into_inner();
-        *visibility = if lines.is_empty() { Visibility::Hidden } else { Visibility::Inherited };
-        commands.entity(legend).despawn_children();
-        lines
-            .iter()
-            .for_each(|(text, color)| _ = commands.spawn((hud::words(text, 13.0, *color), ChildOf(legend))));
-        *last = lines;
+    if !lines.is_empty() {
+        let width = lines.iter().map(|(text, _)| crate::canvas::extent(text, 13.0).x).fold(0.0, f32::max);
+        let size = Vec2::new(width + 24.0, lines.len() as f32 * 16.0 + 14.0);
+        let panel = placed(canvas.at(anchor::BOTTOM_RIGHT, [-14.0, -56.0]), anchor::BOTTOM_RIGHT, size);
+        canvas.panel(panel);
+        for (row, (text, color)) in lines.into_iter().enumerate() {
+            canvas.write(
+                text,
+                panel.min + Vec2::new(12.0, 7.0 + row as f32 * 16.0),
+                anchor::TOP_LEFT,
+                13.0,
+                color,
+            );
+        }
     }
 }

@@ -11,7 +11,7 @@ use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 use gltf::json::Root;
 
 use crate::formats::document::{Document, json_mistake};
-use crate::formats::files::{Files, beside, decode};
+use crate::formats::files::{Files, beside, decode_text};
 use crate::formats::{Problem, Syntax};
 use crate::invalid::Key;
 use crate::scene::Texture;
@@ -167,7 +167,7 @@ fn own_transform(node: &gltf::json::Node) -> Affine3A {
 /// The JSON, and the binary chunk if the file is a GLB that has one.
 fn unpack(path: &Path, bytes: &[u8]) -> Result<(String, Option<Vec<u8>>), Problem> {
     if !bytes.starts_with(b"glTF") {
-        return Ok((decode(path, bytes)?, None));
+        return Ok((decode_text(path, bytes)?, None));
     }
     let promised =
         bytes.get(8..).and_then(<[u8]>::first_chunk).map_or(0, |&length| u32::from_le_bytes(length) as usize);
@@ -177,7 +177,7 @@ fn unpack(path: &Path, bytes: &[u8]) -> Result<(String, Option<Vec<u8>>), Proble
     };
     let glb = gltf::Glb::from_slice(whole)
         .map_err(|error| Problem::new(path, format!("this is not valid GLB: {error}"), EXPORT_AGAIN))?;
-    Ok((decode(path, &glb.json)?.trim_end_matches('\0').to_owned(), glb.bin.map(Vec::from)))
+    Ok((decode_text(path, &glb.json)?.trim_end_matches('\0').to_owned(), glb.bin.map(Vec::from)))
 }
 
 /// A URI's `%20` and the like, as the bytes that they stand for.

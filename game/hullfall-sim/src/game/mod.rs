@@ -1,7 +1,9 @@
+mod looking;
+mod raiding;
+
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use anydown::collision::Ray;
 use anydown::glam::Vec3;
 use anydown::motion::{Character, ControllerKind, Landing, Settings, Stance};
 use anydown::scene::Spawn;
@@ -9,8 +11,8 @@ use anydown::{Level, Pose};
 use anydown_rapier::{Actor, Physics};
 
 use crate::goals::{self, Goals};
+use crate::heist::{Heist, Loadout};
 use crate::player::Player;
-use crate::sight::{self, Sight, Target};
 use crate::tuning::{self, DT, MOST_REWIND};
 use crate::{Arena, Command, News, Order, PlayerId};
 
@@ -35,6 +37,7 @@ struct Seat {
     /// How its player left.
     vacated: Option<Kit>,
     life: u8,
+    loadout: Loadout,
 }
 
 /// The whole state of a game.
@@ -46,6 +49,7 @@ pub struct Game {
     /// Newest first: the loose bodies as they began each of the last ticks.
     past_bodies: VecDeque<Vec<Pose>>,
     goals: Goals,
+    heist: Option<Heist>,
     tick: u64,
     news: Vec<News>,
 }
@@ -54,8 +58,8 @@ impl Game {
     /// A game with nobody in it yet.
     pub fn new(arena: Arena) -> Self {
         let (goals, past_bodies) = (Goals::new(&arena.level().scene), VecDeque::new());
-        let zones = [(0, arena.into())].into();
-        Self { zones, seats: Default::default(), past_bodies, goals, tick: 0, news: Vec::new() }
+        let (heist, zones) = (Heist::new(&arena, 0), [(0, arena.into())].into());
+        Self { zones, seats: Default::default(), past_bodies, goals, heist, tick: 0, news: Vec::new() }
     }
 
     /// A game with [`PlayerId::FIRST`] at the spawn.
@@ -123,12 +127,17 @@ impl Game {
         &self.goals
     }
 
+    /// The heist, if that is what is being played.
+    pub fn heist(&self) -> Option<&Heist> {
+        self.heist.as_ref()
+    }
+
     /// What happened in the last tick.
     pub fn news(&self) -> &[News] {
         &self.news
     }
 
-    /// A digest of the bits of every character and loose body, and of the score (FNV-1a).
+    /// A digest of the bits of every character and loose body, of the score and of the heist (FNV-1a).
     pub fn hash(&self) -> u64 {
         let characters = self.players().map(|(_, actor)| actor.character);
         let of_players = characters
@@ -138,6 +147,7 @@ impl Game {
             .bodies()
             .flat_map(|body| [body.pose.position, body.pose.rotation.xyz(), body.velocity]);
         let words = of_players.chain(of_bodies).flat_map(|vector| vector.to_array().map(f32::to_bits));
+        let words = words.chain(self.heist.iter().flat_map(Heist::fingerprint));
         let bytes = words.chain([self.goals.score(&self.level().scene).0 as u32]).flat_map(u32::to_le_bytes);
         bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
     }
@@ -153,12 +163,15 @@ impl Game {
         let before = Vec::from_iter(self.players().map(|(id, actor)| (id, actor.character)));
         self.past_bodies.push_front(self.physics().bodies().map(|body| body.pose).collect());
         self.past_bodies.truncate(MOST_REWIND);
+        self.set_fixtures();
         self.zones.values_mut().for_each(|zone| zone.physics.step(zone.arena.level(), start, DT));
         self.tick += 1;
         before.into_iter().for_each(|(id, character)| self.judge(id, character));
+        self.step_heist();
+        let depth = self.heist.as_ref().map_or(0, |heist| heist.board().depth);
         let is_peopled =
             |zone: usize| self.seats.iter().flat_map(|seat| &seat.player).any(|player| player.zone == zone);
-        self.zones.retain(|&zone, _| zone == 0 || is_peopled(zone));
+        self.zones.retain(|&zone, _| zone == 0 || zone == depth || is_peopled(zone));
     }
 
     /// Applies the rules to a player who began the tick as `before`.
@@ -168,6 +181,10 @@ impl Game {
         let Some(Zone { arena, physics }) = self.zones.get_mut(&player.zone) else { return };
         player.remember(before, &physics[player.actor]);
         let (character, scene) = (&mut physics[player.actor].character, &arena.level().scene);
+        let owner = arena.chain().map_or(0, |chain| chain.owner(player.zone, character.position));
+        if self.heist.is_some() {
+            return self.cross(id, owner);
+        }
         let is_up = character.stance != Stance::Ragdoll;
         let is_dead = (is_up && character.health <= 0.0) || goals::is_in_kill_zone(scene, character, time);
         if is_up {
@@ -176,10 +193,9 @@ impl Game {
         if player.zone == 0 {
             self.goals.update(scene, id, character, time, &mut self.news);
         }
-        let owner = arena.chain().map_or(0, |chain| chain.owner(player.zone, character.position));
         if is_dead || player.void.has_taken(arena.level(), physics, player.actor, time) {
             self.respawn(id);
-        } else if owner != player.zone {
+        } else {
             self.cross(id, owner);
         }
     }
@@ -189,9 +205,11 @@ impl Game {
         self.zones.entry(zone).or_insert_with(|| first.enter(zone).unwrap_or(first).into())
     }
 
-    /// Hands a player over to the next zone, without a break in their stride.
+    /// Hands a player over to the zone `to`, if that is another, without a break in their stride.
     fn cross(&mut self, id: PlayerId, to: usize) {
-        let Some((player, actor)) = self.player_mut(id) else { return };
+        let Some((player, actor)) = self.player_mut(id).filter(|(player, _)| player.zone != to) else {
+            return;
+        };
         let (from, old, mut actor) = (player.zone, player.actor, actor.clone());
         self.zone(from).physics.remove_actor(old);
         let Zone { arena, physics } = self.zone(to);
@@ -204,8 +222,12 @@ impl Game {
 
     fn obey(&mut self, id: PlayerId, order: &Order) {
         let tick = self.tick;
+        if self.obey_in_heist(id, order) {
+            return;
+        }
         match (order, self.player_mut(id)) {
             (Order::Reload(arena), _) => self.reload(arena),
+            (Order::Act(_) | Order::Outfit(_) | Order::Choose(_) | Order::Open, _) => {}
             (Order::Join | Order::Return, None) => {
                 let returning =
                     self.seats[id.index()].vacated.take().filter(|_| matches!(order, Order::Return));
@@ -267,7 +289,18 @@ impl Game {
         self.zones = [(0, arena.clone().into())].into();
         self.past_bodies.clear();
         self.seats.iter_mut().flat_map(|seat| &mut seat.vacated).for_each(|kit| kit.3 = 0);
-        kits.into_iter().for_each(|(id, kit)| self.seat(id, (kit.0, kit.1, kit.2, 0)));
+        let was_heist = std::mem::replace(&mut self.heist, Heist::new(arena, self.tick)).is_some();
+        for (id, kit) in kits {
+            self.seat(id, (kit.0, kit.1, kit.2, 0));
+            match &mut self.heist {
+                Some(heist) => {
+                    heist.admit(id, self.seats[id.index()].loadout, false);
+                    self.send_to_berth(id);
+                }
+                None if was_heist => self.respawn(id),
+                None => {}
+            }
+        }
     }
 
     /// At the player's checkpoint, or else beside the others at the zone's spawn.
@@ -290,49 +323,5 @@ impl Game {
         self.seat(id, (controller, settings, character, zone));
         self.begin_life(id);
         self.news.push(News::Respawned { player: id });
-    }
-
-    /// Only what is in the looker's own zone can be met.
-    fn use_sight(&mut self, id: PlayerId, sight: &Sight, is_shot: bool) {
-        let Some(looker) =
-            self.player(id).filter(|actor| !is_shot || actor.character.stance != Stance::Ragdoll)
-        else {
-            return;
-        };
-        let (arena, physics) = self.around(id);
-        let (level, zone) = (arena.level().clone(), arena.zone());
-        let eyes = looker.character.position + looker.character.up * looker.settings().eye_height();
-        let (ray, ago) =
-            (Ray::new(eyes, sight.aim, tuning::SIGHT_RANGE), usize::from(sight.ticks_ago).min(MOST_REWIND));
-        let times = (self.time() - ago as f64 * DT, self.time());
-        let players = self.players().filter(|&(other, _)| other != id).filter_map(|(other, actor)| {
-            let player = self.seats[other.index()].player.as_ref().filter(|player| player.zone == zone)?;
-            let (shape, pose) =
-                sight::outline(&level, &player.ago(ago, &actor.character), actor.settings().height, times);
-            Some((Target::Player(other), shape, pose))
-        });
-        let past = ago.checked_sub(1).and_then(|index| self.past_bodies.get(index));
-        let bodies =
-            level.scene.bodies.iter().zip(physics.bodies()).enumerate().map(|(index, (body, now))| {
-                (Target::Body(index), body.shape.clone(), past.map_or(now.pose, |poses| poses[index]))
-            });
-        let (end, target) = sight::trace(&level, &ray, times.1, players.chain(bodies));
-        if !is_shot {
-            return self.news.extend(target.map(|target| News::Pinged { player: id, target }));
-        }
-        self.news.push(News::Shot { player: id, end, target });
-        match target {
-            Some(Target::Body(index)) => {
-                let impulse =
-                    tuning::SHOT_IMPULSE.0.min(level.scene.bodies[index].mass * tuning::SHOT_IMPULSE.1);
-                self.zone(zone).physics.push_body(index, ray.direction * impulse);
-            }
-            Some(Target::Player(other)) => {
-                let Some((_, actor)) = self.player_mut(other) else { return };
-                let settings = *actor.settings();
-                actor.character.shove(ray.direction * tuning::SHOT_SHOVE, &settings);
-            }
-            _ => {}
-        }
     }
 }

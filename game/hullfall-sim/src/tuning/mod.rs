@@ -1,13 +1,26 @@
 //! The numbers that make the game feel as it does.
 
+mod arms;
+mod foes;
+mod heist;
+
 use std::num::NonZeroU32;
 
 use anydown::motion::Settings;
+
+pub use self::arms::*;
+pub use self::foes::*;
+pub use self::heist::*;
 
 /// Ticks a second.
 pub const TICK_RATE: NonZeroU32 = NonZeroU32::new(60).unwrap();
 /// Seconds a tick.
 pub const DT: f64 = 1.0 / TICK_RATE.get() as f64;
+
+/// The nearest whole number of ticks to `seconds`.
+pub const fn ticks(seconds: f32) -> u64 {
+    (seconds * TICK_RATE.get() as f32 + 0.5) as u64
+}
 
 /// Metres from the middle of the body within which a pickup is taken.
 pub const PICKUP_REACH: f32 = 1.4;

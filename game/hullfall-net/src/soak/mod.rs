@@ -1,5 +1,7 @@
 //! Bots play through the real netcode over a made-up link, and what each sees is held against the truth.
 
+pub mod heists;
+
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
@@ -12,7 +14,7 @@ use serde::Serialize;
 
 use crate::recording::Recorder;
 use crate::rehearsal::{Rehearsal, Weather};
-use crate::{Bot, Client, Figure, Happening, Host, Stats, World};
+use crate::{Bot, Client, Figure, Happening, Host, Stats, Temper, World};
 
 /// A pelvis has settled when it has stayed within this many metres for this many ticks.
 const SETTLED: (f32, usize) = (0.03, 24);
@@ -36,6 +38,32 @@ pub struct Plan {
     pub weather: Weather,
     /// Every link is cut for this long, halfway through.
     pub outage: Duration,
+}
+
+impl Plan {
+    /// `host`, with a guest for each bot, who has `world` at hand.
+    fn gather(&self, host: Host, world: &World) -> Rehearsal {
+        let mut rehearsal = Rehearsal::new(host, self.weather, self.seed);
+        for index in 0..self.bots {
+            rehearsal.add(&rehearsal.server.invite(), &format!("Bot {}", index + 1), Some(world));
+            rehearsal.seats[index].guest.client.hand_to(bot(self.seed, index, Temper::default()));
+        }
+        rehearsal
+    }
+}
+
+fn bot(seed: u64, index: usize, temper: Temper) -> Bot {
+    Bot::new(seed.wrapping_mul(100).wrapping_add(index as u64), temper)
+}
+
+/// The busiest client's kilobits a second, both ways and down, and how many clients are not in the game.
+fn traffic(rehearsal: &Rehearsal) -> (f64, f64, usize) {
+    let clients = || rehearsal.seats.iter().map(|seat| &seat.guest.client);
+    let busiest = clients().map(Client::stats).max_by_key(|stats| stats.bytes_received + stats.bytes_sent);
+    let Stats { bytes_received, bytes_sent, .. } = busiest.unwrap_or_default();
+    let kbit = |bytes: u64| (bytes as f64 * 8.0 / 100.0 / rehearsal.now().as_secs_f64()).round() / 10.0;
+    let dropped = clients().filter(|client| client.farewell().is_some() || client.stats().snapshots == 0);
+    (kbit(bytes_received + bytes_sent), kbit(bytes_received), dropped.count())
 }
 
 /// The figures of a soak.
@@ -220,11 +248,7 @@ pub fn run(
     recorder: Option<Recorder>,
     mut progress: impl FnMut(&Report),
 ) -> Report {
-    let mut rehearsal = Rehearsal::new(Host::new(world.clone()).recorded(recorder), plan.weather, plan.seed);
-    let mut bots = Vec::from_iter((0..plan.bots).map(|index| {
-        rehearsal.add(&rehearsal.server.invite(), &format!("Bot {}", index + 1), Some(world));
-        Bot::new(plan.seed.wrapping_mul(100).wrapping_add(index as u64))
-    }));
+    let mut rehearsal = plan.gather(Host::new(world.clone()).recorded(recorder), world);
     let (mut watch, outage) = (Watch::default(), plan.length / 2..plan.length / 2 + plan.outage);
     let mut snapshots_before = Vec::new();
     while rehearsal.now() < plan.length {
@@ -232,10 +256,9 @@ pub fn run(
         let now = rehearsal.now();
         watch.look_at_host(&rehearsal.server.host);
         let mut all_agree = true;
-        for (index, (seat, bot)) in rehearsal.seats.iter_mut().zip(&mut bots).enumerate() {
+        for (index, seat) in rehearsal.seats.iter_mut().enumerate() {
             seat.is_cut_off = outage.contains(&now);
             all_agree &= watch.look_at_client(index, &mut seat.guest.client);
-            bot.think(&mut seat.guest.client);
         }
         let snapshots = rehearsal.seats.iter().map(|seat| seat.guest.client.stats().snapshots);
         if outage.contains(&now) {
@@ -257,21 +280,15 @@ fn sum_up(watch: &mut Watch, rehearsal: &Rehearsal) -> Report {
     let (seconds, clients) =
         (rehearsal.now().as_secs_f64(), || rehearsal.seats.iter().map(|seat| &seat.guest.client));
     watch.misses.sort_by(f32::total_cmp);
-    let busiest = clients()
-        .map(Client::stats)
-        .max_by_key(|stats| stats.bytes_received + stats.bytes_sent)
-        .unwrap_or_default();
-    let kbit = |bytes: u64| (bytes as f64 * 8.0 / 100.0 / seconds).round() / 10.0;
+    let (kbit_per_client, kbit_down, dropped) = traffic(rehearsal);
     Report {
         seconds,
         checks: clients().map(|client| client.stats().checks).sum(),
         correction_p99_m: watch.misses.get(watch.misses.len() * 99 / 100).copied().unwrap_or_default(),
         correction_max_m: watch.misses.last().copied().unwrap_or_default(),
-        kbit_per_client: kbit(busiest.bytes_received + busiest.bytes_sent),
-        kbit_down: kbit(busiest.bytes_received),
-        dropped: clients()
-            .filter(|client| client.farewell().is_some() || client.stats().snapshots == 0)
-            .count(),
+        kbit_per_client,
+        kbit_down,
+        dropped,
         ..watch.report.clone()
     }
 }

@@ -3,42 +3,25 @@ use anydown::motion::{Button, Input, Power};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
+use super::DODGE_LEAD;
 use crate::Client;
 
-/// Seconds before a hard landing at which it dodges: the middle of the window.
-const DODGE_LEAD: f32 = 0.17;
-
 /// A player who runs about at random, shifts gravity about once a second, and dodges half of its
-/// hard landings. It knows only what its client does.
+/// hard landings.
 #[derive(Debug)]
-pub struct Bot {
+pub(super) struct Wanderer {
     random: Pcg64,
     input: Input,
-    /// The scene time of the last tick that it thought about.
-    thought_at: f64,
     /// Whether it will dodge the landing that it is falling to; none if there is none.
     will_dodge: Option<bool>,
 }
 
-impl Bot {
-    /// The same seed makes the same choices.
-    pub fn new(seed: u64) -> Self {
-        Self {
-            random: Pcg64::seed_from_u64(seed),
-            input: Input::default(),
-            thought_at: -1.0,
-            will_dodge: None,
-        }
+impl Wanderer {
+    pub(super) fn new(seed: u64) -> Self {
+        Self { random: Pcg64::seed_from_u64(seed), input: Input::default(), will_dodge: None }
     }
 
-    /// Steers `client` for its next tick. Call it at least once a tick.
-    pub fn think(&mut self, client: &mut Client) {
-        let Some(time) = client.frame(std::time::Duration::ZERO).map(|frame| frame.later.time) else {
-            return;
-        };
-        if std::mem::replace(&mut self.thought_at, time) == time {
-            return;
-        }
+    pub(super) fn think(&mut self, client: &mut Client) {
         let random = &mut self.random;
         self.input = self.input.continued();
         if random.random_bool(1.0 / 30.0) {

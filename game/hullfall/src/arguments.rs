@@ -1,0 +1,123 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use anydown::formats::{Problem, Script};
+use clap::{Parser, Subcommand};
+use hullfall_net::{HeistOptions, HostOptions, Invite, Temper};
+use hullfall_sim::heist::Contract;
+
+use crate::start::{Defaults, Stage, Start};
+
+/// A co-op heist in which down can point anywhere. With no command, it opens its menu.
+#[derive(Parser)]
+#[command(name = "hullfall", version)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    mode: Option<Mode>,
+    /// Which heist, `spheres` or `islands` to make [default: any heist, and otherwise 0]
+    #[arg(long, global = true, value_name = "N")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    heist: HeistOptions,
+    #[command(flatten)]
+    host: HostOptions,
+    /// What the others see you as. Use the same one to come back where you were [default: your profile's]
+    #[arg(long, global = true)]
+    pub(crate) name: Option<String>,
+    /// The folder of your loot and settings [default: hullfall, in your data folder]
+    #[arg(long, global = true, value_name = "FOLDER")]
+    pub(crate) profile: Option<PathBuf>,
+    /// Save a frame as this PNG file, and exit
+    #[arg(long, global = true, value_name = "FILE.png")]
+    pub(crate) screenshot: Option<PathBuf>,
+    /// Seconds of play before the screenshot
+    #[arg(long, global = true, default_value_t = 0.5, requires = "screenshot", value_name = "SECONDS")]
+    pub(crate) after: f64,
+    /// Play this `anydown sim` script first, and then hand over to the player
+    #[arg(long, global = true, value_name = "FILE")]
+    script: Option<PathBuf>,
+    /// Let a bot play, and watch
+    #[arg(long, global = true, value_enum, value_name = "TEMPER")]
+    pub(crate) bot: Option<Temper>,
+    /// Alone with a bot: skip ahead until what --json would print has this text in it. With several, until it has them all
+    #[arg(long, global = true, value_name = "TEXT", requires = "bot")]
+    pub(crate) skip_until: Vec<String>,
+    /// Begin with the view turned this many degrees left and up
+    #[arg(long, global = true, value_name = "LEFT,UP", value_parser = numbers::<2>, allow_hyphen_values = true)]
+    pub(crate) look: Option<[f32; 2]>,
+    /// Begin with the navigation shown, and a bot on its way to this point
+    #[arg(long, global = true, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true)]
+    pub(crate) send_bot: Option<[f32; 3]>,
+    /// Print the player's state as one JSON object for each frame
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+}
+
+#[derive(Subcommand)]
+enum Mode {
+    /// Go straight into a heist, alone
+    Heist,
+    /// Go straight into the tutorial
+    Tutorial,
+    /// Go straight into a scene, which reloads when its file is saved
+    Sandbox {
+        /// A scene file, glTF level, mesh or vector field, or cosmos, foundry, skatepark, spheres or islands
+        #[arg(default_value = "cosmos")]
+        scene: PathBuf,
+    },
+    /// Play with friends, and show the invite that lets them in
+    Host {
+        /// A scene to roam, as for the sandbox, instead of a heist
+        scene: Option<PathBuf>,
+    },
+    /// Join a friend's game
+    Join {
+        /// From the host
+        invite: Invite,
+    },
+}
+
+fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
+    let numbers: Option<Vec<f32>> = text
+        .split(',')
+        .map(|word| word.trim().parse().ok().filter(|number: &f32| number.is_finite()))
+        .collect();
+    numbers
+        .and_then(|numbers| numbers.try_into().ok())
+        .ok_or_else(|| format!("give {N} numbers, with commas between them"))
+}
+
+impl Arguments {
+    pub(crate) fn defaults(&self) -> Defaults {
+        Defaults { heist: self.heist, host: self.host.clone(), seed: self.seed, bot: self.bot }
+    }
+
+    pub(crate) fn start(&self, defaults: &mut Defaults) -> Start {
+        let scene = |path: &PathBuf| Stage::Scene(path.clone(), self.seed.unwrap_or_default());
+        match &self.mode {
+            None => Start::Title,
+            Some(Mode::Heist) => Start::Alone(Stage::Heist(defaults.contract())),
+            Some(Mode::Tutorial) => Start::Alone(Stage::Heist(Contract::LESSON)),
+            Some(Mode::Sandbox { scene: path }) => Start::Alone(scene(path)),
+            Some(Mode::Host { scene: path }) => Start::Host(
+                path.as_ref().map_or_else(|| Stage::Heist(defaults.contract()), scene),
+                self.host.clone(),
+            ),
+            Some(Mode::Join { invite }) => Start::Join(invite.clone()),
+        }
+    }
+
+    pub(crate) fn script(&self) -> Result<Option<Script>, Problem> {
+        let Some(path) = &self.script else { return Ok(None) };
+        let (script, rate) = (Script::load(path)?, hullfall_sim::tuning::TICK_RATE);
+        match script.tick_rate == f64::from(rate.get()) {
+            true => Ok(Some(script)),
+            false => Err(Problem::new(
+                path,
+                format!("`tick_rate` is {}", script.tick_rate),
+                format!("the game runs at {rate}"),
+            )),
+        }
+    }
+}
