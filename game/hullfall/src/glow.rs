@@ -33,7 +33,9 @@ struct Shown(Handle<Mesh>);
 
 /// `color` at this brightness and opacity. Above one, it blooms.
 pub(crate) fn bright(color: Color, brightness: f32, opacity: f32) -> LinearRgba {
-    (color.to_linear() * brightness).with_alpha(opacity.clamp(0.0, 1.0))
+    // Bright colours pale on the screen, so each is deepened first.
+    (LinearRgba::from_vec3(color.to_linear().to_vec3().powf(1.6)) * brightness)
+        .with_alpha(opacity.clamp(0.0, 1.0))
 }
 
 impl Glow {

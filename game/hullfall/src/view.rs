@@ -2,7 +2,7 @@
 
 use anydown::collision::{Collision, Ray};
 use anydown::glam;
-use anydown::motion::{CameraRig, CameraSettings, Character, ControllerKind, Surroundings};
+use anydown::motion::{CameraRig, CameraSettings, Character, ControllerKind};
 use bevy::camera::Hdr;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
@@ -17,7 +17,10 @@ use crate::saves::Saves;
 use crate::session::Session;
 
 /// Metres behind the player, and over their eyes, in third person: in the sandbox, and with a weapon.
-const BOOMS: [(f32, f32); 2] = [(6.5, 0.9), (4.2, 0.85)];
+const BOOMS: [(f32, f32); 2] = [(6.5, 0.9), (4.0, 0.5)];
+/// Metres to the right of one who has a weapon, and metres within which a point is aimed at.
+const SHOULDER: f32 = 0.75;
+const SIGHT: f32 = 1000.0;
 /// Degrees left and up at which the view begins.
 const FIRST_LOOK: Vec2 = Vec2::new(0.0, -16.0);
 /// The same inside a sphere, where what there is to see is overhead.
@@ -53,6 +56,8 @@ pub(crate) struct View {
     /// Right and up, in metres.
     pub(crate) bob: Vec2,
     stride: f32,
+    /// Metres to the right of the rig.
+    aside: f32,
     /// A turn that waits until the rig has found the player.
     opening: Option<Vec2>,
     since_look: f32,
@@ -85,6 +90,7 @@ impl View {
             jolt,
             bob,
             stride,
+            aside: SHOULDER,
             opening,
             since_look,
             life,
@@ -125,29 +131,32 @@ impl View {
     }
 
     /// The shot comes from the eyes and not from the camera, so it is aimed at what the camera sees.
-    fn take_aim(&mut self, session: &Session, character: &Character, around: &Surroundings<'_>) {
-        let (way, settings) = (self.rig.aim(), session.player().settings());
-        self.aim = session.with_ground(|ground| {
-            self.rig.aim_of(
-                character,
-                settings,
-                &Surroundings::new(around.gravity, ground, around.time, around.dt),
-            )
-        });
-        let camera = to_anydown(self.eye.translation);
-        let sight = Ray::new(camera + way * (eyes(character) - camera).dot(way), way, tuning::SIGHT_RANGE);
-        let path = (
-            sight.origin,
-            sight.at(around.collision.cast(&sight, around.time).map_or(sight.length, |hit| hit.distance)),
-        );
+    fn take_aim(&mut self, session: &Session, character: &Character) {
+        let (way, camera) = (self.rig.aim(), to_anydown(self.eye.translation));
+        let sight = Ray::new(camera + way * (eyes(character) - camera).dot(way), way, SIGHT);
+        let ground = session.with_ground(|ground| ground.cast(&sight, session.time()));
+        let path = (sight.origin, sight.at(ground.map_or(sight.length, |hit| hit.distance)));
         let living = session.foes.iter().filter(|(_, foe, _)| foe.mood != Mood::Dead);
         let met = living.filter_map(|(slot, foe, _)| {
             Some((passes_within(path, foe.axis(), tuning::breed(foe.kind).girth)?, *slot))
         });
         let first = met.min_by(|a, b| a.0.total_cmp(&b.0));
-        self.aim = first
-            .map_or(self.aim, |(part, _)| (path.0.lerp(path.1, part) - eyes(character)).normalize_or(way));
+        let point = path.0.lerp(path.1, first.map_or(1.0, |(part, _)| part));
+        // What is at the player's elbow would turn the aim right round.
+        self.aim = (point - eyes(character) + way * 0.01)
+            .try_normalize()
+            .filter(|aim| aim.dot(way) > 0.5)
+            .unwrap_or(way);
         self.aimed_at = first.map(|(_, slot)| slot);
+    }
+
+    /// `eye`, moved to the right as far as there is room, so that the figure hides nothing that is aimed at.
+    fn beside(&mut self, eye: Transform, session: &Session) -> Transform {
+        let is_wanted = session.purpose().is_some() && !self.is_first_person();
+        let aside = Ray::new(to_anydown(eye.translation), to_anydown(*eye.right()), SHOULDER).radius(0.12);
+        let room = session.level().world.cast(&aside, session.time()).map_or(SHOULDER, |hit| hit.distance);
+        self.aside = (self.aside + session.dt * 2.0).min(if is_wanted { room } else { 0.0 });
+        eye.with_translation(aside.at(self.aside).to_bevy())
     }
 
     /// Behind a teammate who is still playing, if the player is not.
@@ -246,11 +255,12 @@ pub(crate) fn follow(
     }
     session.gaze.into_iter().for_each(|gaze| view.turn_to(gaze, 1.0 - (-5.0 * dt).exp()));
     let own = view.rig.follow(&character, settings, &around).to_bevy();
+    let own = view.beside(own, &session);
     let other = view.over_the_shoulder(&session);
     view.watching = view.watching.filter(|_| other.is_some());
     view.eye =
         if session.is_backdrop { drifting(&session, time.elapsed_secs()) } else { other.unwrap_or(own) };
-    view.take_aim(&session, &character, &around);
+    view.take_aim(&session, &character);
     view.unsettle(&character, chosen, &session);
 
     let (mut transform, mut projection) = camera.into_inner();

@@ -3,7 +3,9 @@
 use anydown::glam::Vec3;
 use anydown::motion::{Button, Input};
 use anydown::nav::Follower;
-use hullfall_sim::heist::{Charting, Choice, Condition, FoeKind, Job, LootKind, Phase, Use, middle};
+use hullfall_sim::heist::{
+    Charting, Choice, Condition, FoeKind, Job, LootKind, Phase, Use, middle, strafing,
+};
 use hullfall_sim::tuning::{self, DT, ticks};
 
 use super::gunnery::Gunnery;
@@ -179,6 +181,7 @@ impl Thief {
         let aim = self.gunnery.aim(now).filter(|_| now.outlook.pack.carrying.is_none());
         let travel = (character.velocity.length() > 2.0).then(|| character.velocity.normalize());
         self.gaze = aim.as_ref().map(|aim| aim.way).or(switch).or(travel).or(self.gaze);
+        input = aim.as_ref().map_or(input, |aim| strafing(input, aim.way, character.up));
         input.aim = switch.or(input.aim).or(aim.as_ref().map(|aim| aim.way));
 
         let is_at_work = matches!(plan, Some(Plan::Work(point)) if point.distance(character.position) < tuning::REACH.0 * 1.5);

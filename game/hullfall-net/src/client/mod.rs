@@ -41,7 +41,7 @@ const LEAD: (f64, f64) = (1.5, 3.5);
 const DELAY: f64 = 3.5;
 /// A link counts as lossy for this many ticks after a snapshot goes missing.
 const LOSS_MEMORY: f64 = 600.0;
-/// Ticks of input that a datagram repeats on a link that loses nothing.
+/// Ticks of input that a datagram repeats on a link that loses nothing, unless there is a press among them.
 const CLEAN_REPEATS: usize = 4;
 /// Happenings that are kept until someone takes them.
 const MOST_HAPPENINGS: usize = 4096;
@@ -187,6 +187,11 @@ impl Client {
     /// Lets `bot` play from now on.
     pub fn hand_to(&mut self, bot: Bot) {
         self.bot = Some(Box::new(bot));
+    }
+
+    #[cfg(test)]
+    pub(crate) fn take_over(&mut self) {
+        self.bot = None;
     }
 
     /// The bot that is playing, if one is.
@@ -404,9 +409,11 @@ impl Client {
         self.sent.truncate(MOST_HISTORY);
         let unbroken =
             self.sent.iter().zip((0..=tick).rev()).take_while(|&(&(sent, ..), expected)| sent == expected);
+        let has_press =
+            self.sent.iter().take(REPEATS).any(|(_, controls, _)| *controls != controls.continued());
         let mut newer = None;
         let controls = unbroken
-            .take(if now < self.lossy_until { REPEATS } else { CLEAN_REPEATS })
+            .take(if now < self.lossy_until || has_press { REPEATS } else { CLEAN_REPEATS })
             .map(|(&(_, controls, _), _)| Some(controls).filter(|&one| newer.replace(one) != Some(one)));
         let world = self.wanted.as_ref().map_or(0, |&(number, _)| number);
         self.outbox.push(Parcel::Datagram(encode(&Inputs {

@@ -5,7 +5,7 @@ use anydown::motion::{Button, ControllerKind, Input, Stance};
 use hullfall_sim::{News, PlayerId, Target};
 
 use super::{FLOOR, game, link, world};
-use crate::{Controls, Happening};
+use crate::{Controls, Hand, Happening};
 
 #[test]
 fn a_power_acts_on_the_next_tick_and_every_controller_is_predicted_exactly() {

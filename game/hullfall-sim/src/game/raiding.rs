@@ -50,6 +50,11 @@ impl Game {
         self.begin_life(id);
     }
 
+    #[cfg(test)]
+    pub(crate) fn heist_mut(&mut self) -> &mut crate::heist::Heist {
+        self.heist.as_mut().expect("a heist is being played")
+    }
+
     pub(super) fn set_fixtures(&mut self) {
         let Some(heist) = &self.heist else { return };
         for (&index, zone) in &mut self.zones {

@@ -1,6 +1,7 @@
 //! The course of a run: the bridge, the entry, the clock, the exit, and the next bridge.
 
 use anydown::Level;
+use anydown::motion::Event;
 
 use super::crew::Member;
 use super::{
@@ -9,7 +10,7 @@ use super::{
 use crate::tuning::{self, ticks};
 use crate::{Arena, PlayerId};
 
-/// Metres from a gate's middle plane within which a body is in its way.
+/// Metres from a gate's middle plane within which a body is in it. One that has only run into its face is not.
 const IN_THE_GATE: f32 = 0.65;
 
 impl Board {
@@ -85,7 +86,7 @@ impl Heist {
             (self.board.depth, self.layout.gates, self.board.phase == Phase::Raid);
         for (player, member) in self.members() {
             let (here, is_in_zone) = (member.middle(), member.zone == depth);
-            let is_out = is_raid && (member.zone > depth || (is_in_zone && exit.beyond(here) > 0.0));
+            let is_out = is_raid && (member.zone > depth || (is_in_zone && exit.beyond(here) > IN_THE_GATE));
             let is_inside = is_raid && is_in_zone && !is_out && entry.beyond(here) <= 0.0;
             self.change(player, |member| {
                 (member.is_inside, member.standing.is_out) = (is_inside, is_out && member.is_alive());
@@ -117,15 +118,16 @@ impl Heist {
         }
     }
 
-    fn crush(&mut self) {
+    fn crush(&mut self, events: &[(PlayerId, Event)]) {
         let (tick, doors) = (self.tick, [self.board.fixtures.entry, self.board.fixtures.exit]);
-        for (door, gate) in doors.into_iter().zip(self.layout.gates) {
-            let is_narrow =
-                door.is_closing(tick) && gate.gap(door.openness(tick as f64)) < tuning::CRUSHING_GAP;
-            for (player, member) in self.members().into_iter().filter(|_| is_narrow) {
-                // One who has only run into its face is not in it.
-                let is_in_the_way = gate.beyond(member.middle()).abs() < IN_THE_GATE;
-                if member.is_alive() && member.zone == self.board.depth && is_in_the_way {
+        for (door, gate) in doors.into_iter().zip(self.layout.gates).filter(|(door, _)| door.is_closing(tick))
+        {
+            let is_narrow = gate.gap(door.openness(tick as f64)) < tuning::CRUSHING_GAP;
+            for (player, member) in self.members() {
+                let depth = gate.beyond(member.middle()).abs();
+                let is_squeezed = events.contains(&(player, Event::Squeezed)) && depth < IN_THE_GATE * 3.0;
+                let is_caught = is_squeezed || (is_narrow && depth < IN_THE_GATE);
+                if member.is_alive() && member.zone == self.board.depth && is_caught {
                     self.kill(player, Death::Crushed);
                 }
             }
@@ -137,14 +139,14 @@ impl Heist {
         self.tick >= self.board.deadline
     }
 
-    pub(super) fn run_clock(&mut self) {
+    pub(super) fn run_clock(&mut self, events: &[(PlayerId, Event)]) {
         self.work_entry();
         if self.tick == self.board.deadline {
             self.board.fixtures.exit.send(0.0, self.tick, tuning::CLOSING_TIME);
             self.board.tasks.clear();
             self.notices.push(Notice::Closing);
         }
-        self.crush();
+        self.crush(events);
         if self.is_closing() && self.board.fixtures.exit.is_shut(self.tick) {
             self.board.fixtures.entry.send(0.0, self.tick, 0.0);
             for (player, _) in self.members().into_iter().filter(|(_, one)| one.is_inside && one.is_alive()) {

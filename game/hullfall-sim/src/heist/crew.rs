@@ -1,7 +1,7 @@
 //! The players in a heist: being hurt, going down, getting up and dying.
 
 use anydown::glam::Vec3;
-use anydown::motion::{Character, Stance};
+use anydown::motion::{Character, Input, Stance};
 use serde::{Deserialize, Serialize};
 
 use super::foe::Reading;
@@ -71,6 +71,13 @@ pub fn middle(character: &Character) -> Vec3 {
 /// Where a player's aim begins.
 pub fn eyes(character: &Character) -> Vec3 {
     character.position + character.up * tuning::player().eye_height()
+}
+
+/// The same motion as `input`, which runs along its heading, with the face turned `toward` something.
+pub fn strafing(input: Input, toward: Vec3, up: Vec3) -> Input {
+    let Some(toward) = toward.reject_from(up).try_normalize() else { return input };
+    let way = input.heading.unwrap_or_default().reject_from(up).normalize_or_zero() * input.movement.y;
+    input.heading(toward).moving([way.dot(toward.cross(up)), way.dot(toward)])
 }
 
 impl Member {

@@ -54,6 +54,9 @@ impl Heist {
         };
         if let Some(task) = task {
             self.board.tasks.push(Task { seconds, until: Some(tick + ticks(life)), ..task });
+            if seconds == tuning::DARE.0 {
+                self.offers.dare = tick + ticks(tuning::DARE_GAP.1);
+            }
             self.notices.push(Notice::Offered { job: task.job, seconds });
         }
     }

@@ -37,7 +37,7 @@ pub use self::board::{
 };
 pub use self::chart::{Chart, Charting};
 pub use self::combat::{Blast, Flash, Mark, passes_within};
-pub use self::crew::{Pack, eyes, middle};
+pub use self::crew::{Pack, eyes, middle, strafing};
 pub use self::fixtures::{Door, Fixtures, Pull, Setting, Way};
 pub use self::foe::{FoeKind, Mood, Sighting, Tell};
 pub(crate) use self::layout::chain;
@@ -208,7 +208,7 @@ impl Heist {
             self.fly_missiles(level);
             self.offer_errands();
             self.advance_key();
-            self.run_clock();
+            self.run_clock(events);
         }
         self.tend_crew();
         let fallen = self.conclude(arena);

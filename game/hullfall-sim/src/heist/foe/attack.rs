@@ -51,10 +51,7 @@ impl Foe {
 impl Heist {
     /// Only so many set on one player at once, so that each warning can be read.
     fn may_attack(&self, player: PlayerId) -> bool {
-        let is_at_it = |foe: &Foe| {
-            !matches!(foe.attack, Attack::Resting(_))
-                && matches!(foe.mind, Mind::Hunt { player: prey, .. } if prey == player)
-        };
+        let is_at_it = |foe: &Foe| !matches!(foe.attack, Attack::Resting(_)) && foe.is_after(player);
         self.foes.iter().flatten().filter(|foe| is_at_it(foe)).count()
             < self.threat.pressure.attackers as usize
     }

@@ -67,8 +67,11 @@ impl Heist {
         }
         let mut input = prey.map_or(Input::default(), |(_, prey)| {
             let is_walking = matches!(foe.attack, Attack::Resting(_)) && boss.burst_at.is_none();
-            let is_far = prey.position.distance(here) > breed(FoeKind::Warden).distance * 0.6;
-            Input::default().heading(prey.position - here).moving([0.0, f32::from(is_walking && is_far)])
+            // It keeps the room that a slam needs.
+            let stride = ((prey.position.distance(here) - breed(FoeKind::Warden).distance) * 0.5)
+                .trunc()
+                .clamp(-1.0, 1.0);
+            Input::default().heading(prey.position - here).moving([0.0, stride * f32::from(is_walking)])
         });
         self.bring_to_bear(level, foe, &mut boss, prey.map(|(_, prey)| prey), &mut input);
         self.end_attacks(level, foe, &mut boss, &mut input);
@@ -115,7 +118,7 @@ impl Heist {
                 Attack::Firing(breed(foe.kind).shots + self.board.boss_phase * 3, tick)
             }
             (Attack::Warning(Tell::Slam, until), Some(prey)) if tick >= until => {
-                let mark = prey.landing.map_or(prey.position, |(point, normal)| point + normal * 0.5);
+                let mark = prey.landing.map_or(prey.position, |(point, normal)| point + normal * 0.1);
                 *input = input.aiming(mark - foe.character.position).press(Button::Directional);
                 foe.character.velocity = foe.character.up * 4.0;
                 boss.slamming = Some(tick);

@@ -166,7 +166,7 @@ pub(super) struct Foe {
     suspicion: f32,
     /// Its prey was in sight when it last looked.
     sees_prey: bool,
-    is_asleep: bool,
+    pub(super) is_asleep: bool,
     attack: Attack,
     travel: Travel,
     /// Newest first: its feet and its up at the end of each of the last ticks.
@@ -202,6 +202,10 @@ impl Foe {
 
     pub(super) fn is_roused(&self) -> bool {
         matches!(self.mind, Mind::Search { .. } | Mind::Hunt { .. })
+    }
+
+    fn is_after(&self, player: PlayerId) -> bool {
+        matches!(self.mind, Mind::Hunt { player: prey, .. } if prey == player)
     }
 
     pub(super) fn middle(&self) -> Vec3 {

@@ -77,7 +77,9 @@ impl Heist {
         for (player, member) in self.crew.iter_mut().filter(|(_, member)| member.is_at_large()) {
             let was_grounded = member.reading.is_grounded;
             member.reading.update(&member.character);
-            let is_due = was_grounded || (self.tick + player.index() as u64 * 3).is_multiple_of(READ_EVERY);
+            let is_due = was_grounded
+                || member.shifted_at == Some(self.tick)
+                || (self.tick + player.index() as u64 * 3).is_multiple_of(READ_EVERY);
             if is_due && !member.reading.is_grounded {
                 member.reading.forecast(&member.character, level, time);
             }

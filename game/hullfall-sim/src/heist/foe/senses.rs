@@ -65,13 +65,15 @@ impl Heist {
         near.for_each(|foe| foe.hear(at, self.tick));
     }
 
-    /// A shift is heard through walls, and seen from afar.
+    /// A shift is heard through walls, and seen from afar. Those who are after the player read it at once.
     pub(in crate::heist) fn give_away(&mut self, player: PlayerId) {
         let Some(member) = self.crew.get_mut(&player).filter(|member| member.is_at_large()) else { return };
         if member.shifted_at.is_none_or(|shifted| self.tick >= shifted + FLASH) {
             member.shifted_at = Some(self.tick);
             let at = member.middle();
             self.make_noise(at, tuning::SHIFT_TELL.0);
+            let hunters = self.foes.iter_mut().flatten().filter(|foe| foe.is_after(player));
+            hunters.for_each(|foe| foe.travel.think_again());
         }
     }
 
@@ -79,7 +81,7 @@ impl Heist {
     fn spot(&self, level: &Level, foe: &Foe) -> Option<(PlayerId, Vec3)> {
         let mut near = Vec::from_iter(self.at_large().filter(|(_, member)| foe.could_see(member, self.tick)));
         let farness = |(player, member): &(PlayerId, &Member)| {
-            let is_prey = matches!(foe.mind, Mind::Hunt { player: prey, .. } if prey == *player);
+            let is_prey = foe.is_after(*player);
             member.middle().distance(foe.eyes()) * if is_prey { 0.5 } else { 1.0 }
         };
         near.sort_by(|a, b| farness(a).total_cmp(&farness(b)));

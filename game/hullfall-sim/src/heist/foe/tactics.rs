@@ -76,9 +76,12 @@ impl Foe {
         let flank = toward.cross(prey.up) * if self.life.is_multiple_of(2) { 1.0 } else { -1.0 };
         match (self.kind, prey.landing) {
             // Over their head, whichever way that is.
-            (FoeKind::Drone, _) => {
-                in_the_clear(level, ahead(), (prey.up + toward + whim).normalize_or(prey.up) * distance, time)
-            }
+            (FoeKind::Drone, _) => in_the_clear(
+                level,
+                ahead(),
+                (prey.up + toward + whim * 0.5).normalize_or(prey.up) * distance,
+                time,
+            ),
             (FoeKind::Heavy, _) if here.distance(prey.position) < distance * 3.0 || !prey.is_grounded => here,
             (FoeKind::Heavy | FoeKind::Crawler, Some((ground, normal))) => ground + normal * 0.05,
             // On their surface, and round to one side.

@@ -7,7 +7,7 @@ use anydown::motion::{Button, Flyer, Input, Power, Stance, Walker};
 use anydown::nav::Follower;
 
 use super::{Foe, FoeKind, Mind};
-use crate::heist::Heist;
+use crate::heist::{Heist, strafing};
 use crate::tuning::{DT, body};
 
 /// Units of search that a planner's turn is worth.
@@ -50,15 +50,15 @@ impl Travel {
         self.head_for(goal);
         self.until = until;
     }
-
-    #[cfg(test)]
-    pub(super) fn goal(&self) -> Option<Vec3> {
-        self.goal
-    }
 }
 
 impl Foe {
-    pub(super) fn step(&mut self, input: &Input, level: &Level, time: f64) {
+    #[cfg(test)]
+    pub(in crate::heist) fn goal(&self) -> Option<Vec3> {
+        self.travel.goal
+    }
+
+    pub(in crate::heist) fn step(&mut self, input: &Input, level: &Level, time: f64) {
         let (around, settings) = (level.surroundings(time - DT, DT), body(self.kind));
         match self.kind {
             FoeKind::Drone | FoeKind::Emitter => {
@@ -137,9 +137,11 @@ impl Heist {
         if !foe.is_roused() && (is_grounded || foe.kind == FoeKind::Drone) {
             input.movement = input.movement.clamp_length_max(if is_grounded { STROLL } else { STROLL * 0.5 });
         }
-        if let Some(toward) = prey.map(|prey| (prey - character.position).reject_from(character.up)) {
-            input = facing(input, toward, character.up, foe.kind == FoeKind::Drone);
-        }
+        input = match prey.map(|prey| prey - character.position) {
+            Some(toward) if foe.kind == FoeKind::Drone => input.heading(toward),
+            Some(toward) => strafing(input, toward, character.up),
+            None => input,
+        };
         if foe.kind == FoeKind::Crawler
             && is_free
             && !is_grounded
@@ -152,14 +154,5 @@ impl Heist {
         if !is_idle || (self.tick + u64::from(foe.life)).is_multiple_of(super::THINK_EVERY) {
             foe.step(&input, level, self.time());
         }
-    }
-}
-
-/// The same motion, with the face turned `toward` something.
-fn facing(input: Input, toward: Vec3, up: Vec3, flies: bool) -> Input {
-    let Some(toward) = toward.try_normalize() else { return input };
-    match input.heading.map(|way| way.reject_from(up).normalize_or_zero() * input.movement.y) {
-        Some(way) if !flies => input.heading(toward).moving([way.dot(toward.cross(up)), way.dot(toward)]),
-        _ => input.heading(toward),
     }
 }

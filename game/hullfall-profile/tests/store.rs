@@ -1,0 +1,163 @@
+//! A profile keeps what was banked, whatever happens to the disk or the game.
+
+use std::fs;
+use std::path::Path;
+
+use hullfall_profile::{Store, Ware};
+use hullfall_sim::heist::{Upgrade, Weapon};
+
+const FILES: [&str; 2] = ["profile.json", "profile.spare.json"];
+
+fn credits(folder: &Path) -> u64 {
+    Store::open(folder).profile().stash.credits()
+}
+
+fn bank(folder: &Path, run: u64, total: u32) {
+    Store::open(folder).change(|profile| profile.stash.bank(run, total));
+}
+
+#[test]
+fn loot_purchases_and_settings_come_back_and_a_run_is_banked_once() {
+    let folder = tempfile::tempdir().unwrap();
+    [(7, 400), (7, 400), (7, 650), (8, 300)]
+        .into_iter()
+        .for_each(|(run, total)| bank(folder.path(), run, total));
+    let mut store = Store::open(folder.path());
+    let wares = [
+        Ware::Weapon(Weapon::Lance),
+        Ware::Weapon(Weapon::Scattergun),
+        Ware::Weapon(Weapon::Scattergun),
+        Ware::Upgrade(Upgrade::Plating),
+    ];
+    assert_eq!(wares.map(|ware| store.change(|profile| profile.stash.buy(ware))), [false, true, false, true]);
+    store.change(|profile| profile.settings.invert = true);
+
+    let profile = Store::open(folder.path()).profile().clone();
+    assert_eq!(profile.stash.credits(), 950 - 500 - 350);
+    let loadout = profile.stash.loadout();
+    assert!(
+        loadout.has(Weapon::Scattergun)
+            && !loadout.has(Weapon::Lance)
+            && loadout.level(Upgrade::Plating) == 1
+            && profile.settings.invert
+    );
+}
+
+#[test]
+fn a_kill_at_any_byte_of_a_save_loses_nothing_that_was_saved_before() {
+    let folder = tempfile::tempdir().unwrap();
+    bank(folder.path(), 1, 100);
+    let before = fs::read(folder.path().join(FILES[0])).unwrap();
+    bank(folder.path(), 2, 23_456);
+    let after = fs::read(folder.path().join(FILES[0])).unwrap();
+    for cut in (0..after.trim_ascii_end().len() + 2).step_by(3) {
+        let torn = [&after[..cut], &before[cut..]].concat();
+        for (copies, least) in [([&torn, &before], 100), ([&after, &torn], 23_556)] {
+            FILES
+                .iter()
+                .zip(copies)
+                .for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
+            assert!([least, 23_556].contains(&credits(folder.path())), "cut at {cut}");
+        }
+    }
+}
+
+#[test]
+fn a_save_needs_no_free_space() {
+    let folder = tempfile::tempdir().unwrap();
+    let sizes = || {
+        let mut files = Vec::from_iter(
+            fs::read_dir(folder.path())
+                .unwrap()
+                .flatten()
+                .map(|file| (file.path(), file.metadata().unwrap().len())),
+        );
+        files.sort();
+        files
+    };
+    let mut store = Store::open(folder.path());
+    let at_first = sizes();
+    // A file that was replaced, and not written over, would leave this link behind.
+    let elsewhere = tempfile::tempdir().unwrap();
+    fs::hard_link(folder.path().join(FILES[0]), elsewhere.path().join(FILES[0])).unwrap();
+    (0..40).for_each(|run| store.change(|profile| profile.stash.bank(run, 1000)));
+    assert_eq!((sizes(), credits(elsewhere.path())), (at_first, 40_000));
+}
+
+#[test]
+fn what_cannot_be_saved_is_kept_and_saved_when_it_can_be() {
+    let parent = tempfile::tempdir().unwrap();
+    let folder = parent.path().join("in the way");
+    fs::write(&folder, "").unwrap();
+    let mut store = Store::open(&folder);
+    store.change(|profile| profile.stash.bank(1, 500));
+    assert!(store.trouble().unwrap().to_string().contains("in the way"));
+    fs::remove_file(&folder).unwrap();
+    bank(&folder, 2, 70);
+    store.change(|_| ());
+    assert_eq!((store.trouble(), credits(&folder)), (None, 570));
+}
+
+#[test]
+fn a_damaged_file_is_set_aside_and_the_last_good_copy_loads() {
+    let folder = tempfile::tempdir().unwrap();
+    bank(folder.path(), 1, 4321);
+    let (file, good) =
+        (folder.path().join(FILES[0]), fs::read_to_string(folder.path().join(FILES[0])).unwrap());
+    let damages = [
+        good[..90].as_bytes().to_vec(),
+        good.replacen("4321", "4921", 1).into_bytes(),
+        vec![0xff; 300],
+        b"[]".to_vec(),
+    ];
+    for (number, damaged) in (1..).zip(&damages) {
+        fs::write(&file, damaged).unwrap();
+        let mut store = Store::open(folder.path());
+        assert_eq!((store.profile().stash.credits(), store.trouble()), (4321, None));
+        assert!(store.take_warnings()[0].to_string().contains(&format!("profile.damaged-{number}.json")));
+    }
+    for (number, damaged) in (1..).zip(&damages) {
+        assert_eq!(&fs::read(folder.path().join(format!("profile.damaged-{number}.json"))).unwrap(), damaged);
+    }
+}
+
+#[test]
+fn a_later_format_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let later = r#"{ "format": 2, "vault": [1, 2, 3] }"#;
+    fs::write(folder.path().join(FILES[0]), later).unwrap();
+    let mut store = Store::open(folder.path());
+    store.change(|profile| profile.stash.bank(1, 5));
+    assert!(store.trouble().unwrap().cause().contains("format 2"));
+    assert_eq!(fs::read_to_string(folder.path().join(FILES[0])).unwrap(), later);
+}
+
+#[test]
+fn two_games_with_one_folder_lose_none_of_each_others_loot() {
+    let folder = tempfile::tempdir().unwrap();
+    std::thread::scope(|threads| {
+        for game in 0..2 {
+            let mut store = Store::open(folder.path());
+            threads.spawn(move || {
+                (1..=30).for_each(|total| store.change(|profile| profile.stash.bank(game, total)))
+            });
+        }
+    });
+    assert_eq!(credits(folder.path()), 60);
+}
+
+/// Format 1, as a player's editor might save it after a change to its settings.
+#[test]
+fn format_one_opens_and_its_settings_may_be_edited() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = include_str!("format-1.json")
+        .replace(r#""field_of_view": 62.0"#, r#""field_of_view": 900"#)
+        .replace('\n', "\r\n");
+    fs::write(folder.path().join(FILES[0]), format!("\u{feff}{text}")).unwrap();
+    let profile = Store::open(folder.path()).profile().clone();
+    assert_eq!(
+        (profile.stash.credits(), profile.stash.banked(7), profile.settings.field_of_view),
+        (100, 650, 100.0)
+    );
+    assert!(profile.stash.loadout().has(Weapon::Scattergun) && profile.settings.keys["jump"] == "KeyB");
+}
