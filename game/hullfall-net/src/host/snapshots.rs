@@ -15,8 +15,8 @@ use crate::state::{Loose, Own, Teammate};
 use crate::wire::{Entity, encode};
 
 /// Bytes of patches and flashes in a snapshot. With headers, 30 of those a second come to under 110 kbit,
-/// or in a heist, 170.
-const BUDGET: (usize, usize) = (370, 620);
+/// or in a heist, 160.
+const BUDGET: (usize, usize) = (370, 520);
 /// Flashes in a snapshot, and the metres within which one is worth sending.
 const FLASHES: (usize, f32) = (8, 220.0);
 /// Snapshots that are remembered while they wait to be acknowledged.

@@ -118,7 +118,7 @@ impl Heist {
         }
     }
 
-    /// One enemy comes out of a room that nobody can see into, and sets off for a player.
+    /// An enemy, or a pack, comes out of a room that nobody can see into, and sets off for a player.
     fn reinforce(&mut self, level: &Level) -> Option<()> {
         let crew = Vec::from_iter(self.at_large().map(|(_, member)| super::eyes(&member.character)));
         let prey = *dice::pick(&mut self.dice, &crew)?;
@@ -143,11 +143,14 @@ impl Heist {
         ];
         let (kind, _) = dice::pick(&mut self.dice, kinds.into_iter().filter(|(_, fits)| *fits))?;
         let lift = if kind == FoeKind::Drone { 1.2 } else { 0.0 };
-        let slot = self.add_foe(kind, (point + up * lift, up))?;
-        let foe = self.foes[usize::from(slot)].as_mut()?;
-        foe.is_passing = true;
-        foe.hear(prey, self.tick);
-        foe.attack_from(self.tick + ticks(1.0));
+        for place in 0..tuning::breed(kind).pack {
+            let aside = up.any_orthonormal_vector() * [0.0, 0.3, -0.3][usize::from(place % 3)];
+            let slot = self.add_foe(kind, (point + up * lift + aside, up))?;
+            let foe = self.foes[usize::from(slot)].as_mut()?;
+            foe.is_passing = true;
+            foe.hear(prey, self.tick);
+            foe.attack_from(self.tick + ticks(1.0));
+        }
         Some(())
     }
 }

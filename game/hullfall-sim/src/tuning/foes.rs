@@ -27,6 +27,8 @@ pub struct Breed {
     pub shots: u8,
     /// For each.
     pub damage: f32,
+    /// How many come in a wave in place of one.
+    pub pack: u8,
     /// Degrees from its aim within which a shot goes.
     pub spread: f32,
 }
@@ -44,21 +46,23 @@ pub const fn breed(kind: FoeKind) -> Breed {
         rest: 2.6,
         shots: 3,
         damage: 6.0,
+        pack: 1,
         spread: 3.0,
     };
     match kind {
         FoeKind::Trooper => TROOPER,
         FoeKind::Crawler => Breed {
             name: "Crawler",
-            health: 35.0,
+            health: 40.0,
             girth: 0.8,
             sight: 35.0,
-            range: 4.5,
+            range: 6.5,
             distance: 0.0,
             warning: 0.55,
             rest: 1.5,
             shots: 1,
-            damage: 13.0,
+            damage: 11.0,
+            pack: 3,
             ..TROOPER
         },
         FoeKind::Drone => Breed {
@@ -85,6 +89,7 @@ pub const fn breed(kind: FoeKind) -> Breed {
             shots: 1,
             damage: 24.0,
             spread: 2.0,
+            ..TROOPER
         },
         FoeKind::Warden => Breed {
             name: "The Warden",
@@ -142,7 +147,7 @@ pub const BOLT_SPEED: f32 = 80.0;
 /// Metres a second of a heavy's shell, the metres from a player at which it bursts, and those that the burst reaches.
 pub const FLAK: (f32, f32, f32) = (70.0, 2.5, 5.0);
 /// Metres a second of a crawler's lunge, the seconds that it lasts, and the metres within which it bites.
-pub const LUNGE: (f32, f32, f32) = (13.0, 0.35, 1.5);
+pub const LUNGE: (f32, f32, f32) = (15.0, 0.45, 1.5);
 
 /// Metres a second squared of the boss's heave, and the seconds that it lasts.
 pub const HEAVE: (f32, f32) = (15.0, 4.0);

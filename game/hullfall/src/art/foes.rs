@@ -14,7 +14,7 @@ const STEEL: Paint = Plain(0x7c8096);
 
 pub(super) fn limb(kit: &mut Kit, kind: FoeKind, part: Part) {
     let (armour, lamp, bulk) = match kind {
-        FoeKind::Crawler => (Plain(0xd8d2b4), Lamp(0xb4ff3c), 0.62),
+        FoeKind::Crawler => (Plain(0x7ac80e), Lamp(0xe4ff5c), 0.75),
         FoeKind::Heavy => (Plain(0xe8851c), Lamp(0xffe14d), 1.5),
         FoeKind::Warden => (Plain(0xe9e2f5), Lamp(0xc45cff), 1.25),
         _ => (Plain(0xd62c3c), Lamp(0xffd9a0), 1.0),

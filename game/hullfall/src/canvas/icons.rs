@@ -86,7 +86,10 @@ impl Icon {
                 .min(strokes(0.07, &[[0.32, -0.32], [0.72, -0.72]])),
             Self::Chevron => strokes(0.14, &[[0.0, 0.4], [0.58, -0.25]]),
             Self::Arrow => strokes(0.12, &[[0.0, -0.68], [0.0, 0.68], [0.42, 0.22]]),
-            Self::Arc => strokes(0.05, &[[0.0, 0.3], [0.16, 0.06], [0.45, 0.01], [0.8, -0.1]]),
+            Self::Arc => {
+                let bow = ((at - Vec2::NEG_Y * 1.9).length() - 1.9).abs() - 0.1 * (1.0 - (at.x / 0.8).powi(2));
+                bow.min(((folded - Vec2::Y * 0.34).dot(Vec2::splat(0.707))).max(-at.y))
+            }
             Self::Target => ring(0.5, 0.07)
                 .min(strokes(0.07, &[[0.5, 0.0], [0.8, 0.0]]))
                 .min((Vec2::new(at.x, (at.y.abs() - 0.65).abs().max(0.15) - 0.15)).length() - 0.07),

@@ -4,7 +4,7 @@ use anydown::motion::{Event, Reason};
 use bevy::prelude::*;
 use bevy_anydown::{CurrentLevel, LevelWatcher};
 use hullfall_sim::News;
-use hullfall_sim::heist::{Purpose, Task, middle};
+use hullfall_sim::heist::Purpose;
 
 use super::Hud;
 use crate::canvas::{Icon, anchor, wrapped};
@@ -14,9 +14,6 @@ use crate::{palette, wording};
 
 /// Seconds for which a notice stays, and how many do at once.
 const NOTICES: (f32, usize) = (3.0, 4);
-/// Metres from an objective within which advice on it is given.
-const ADVICE_DISTANCE: f32 = 40.0;
-
 struct Passing {
     text: String,
     is_bad: bool,
@@ -63,14 +60,8 @@ fn sign(session: &Session) -> Option<&str> {
     let Some((outlook, _)) = session.raid() else {
         return hullfall_sim::sign(&session.level().scene, &session.player().character, session.time());
     };
-    let key = outlook.board.tasks.iter().find(|task| task.is_key());
-    let is_near = |task: &&Task| {
-        task.site.is_some_and(|(point, _)| point.distance(middle(&session.character())) < ADVICE_DISTANCE)
-    };
-    match session.purpose()? {
-        Purpose::Lesson => Some(wording::lesson(key.map(|task| task.job))),
-        _ => wording::advice(key.filter(is_near)?.job),
-    }
+    let step = outlook.board.tasks.first().map(|task| task.job);
+    (session.purpose() == Some(Purpose::Lesson)).then(|| wording::lesson(step))
 }
 
 pub(super) fn draw(
@@ -103,14 +94,8 @@ pub(super) fn draw(
     notices.0.retain(|notice| notice.left > 0.0);
     notices.0.truncate(NOTICES.1);
 
-    let (is_heist, sign) =
-        (session.purpose().is_some(), sign(session).map(|sign| wrapped(&hud.with_keys(sign), 66)));
-    let (at, from) = if is_heist {
-        (hud.canvas.at(Vec2::new(0.5, 1.0), [0.0, -108.0]), Vec2::new(0.5, 1.0))
-    } else {
-        (hud.canvas.at(anchor::TOP, [0.0, 14.0]), anchor::TOP)
-    };
-    sign.into_iter().for_each(|sign| _ = hud.canvas.card(&sign, at, from, 16.0, palette::PAPER));
+    let (sign, at) = (sign(session).map(|sign| wrapped(&hud.with_keys(sign), 54)), hud.canvas.at(anchor::TOP, [0.0, super::MARGIN]));
+    sign.into_iter().for_each(|sign| _ = hud.canvas.card(&sign, at, anchor::TOP, 16.0, palette::PAPER));
     for (row, notice) in notices.0.iter().enumerate() {
         let (at, opacity) =
             (hud.canvas.at(anchor::TOP, [0.0, 150.0 + row as f32 * 28.0]), (notice.left * 2.0).min(1.0));

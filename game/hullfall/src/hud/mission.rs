@@ -7,12 +7,14 @@ use hullfall_sim::heist::{
 use hullfall_sim::tuning;
 
 use super::{Hud, MARGIN};
-use crate::canvas::{Icon, anchor, placed};
+use crate::canvas::{Icon, anchor, placed, wrapped};
 use crate::raid::beat;
 use crate::{palette, wording};
 
 const ROW: f32 = 21.0;
-const WIDTH: f32 = 330.0;
+const WIDTH: f32 = 336.0;
+/// Metres from an objective within which advice on it is given.
+const ADVICE_DISTANCE: f32 = 40.0;
 /// Seconds left at which the clock is urgent.
 const URGENT: f32 = 60.0;
 
@@ -102,6 +104,12 @@ fn draw_tasks(hud: &mut Hud, board: &Board, layout: &Layout) {
         hud.canvas.write(words, Vec2::new(panel.min.x + 35.0, y), anchor::LEFT, 14.0, palette::PAPER);
         hud.canvas.write(figure, Vec2::new(panel.max.x - 10.0, y), anchor::RIGHT, 13.0, color);
     }
+    let here = hud.session.character().position;
+    let near = board.tasks.iter().filter(|task| task.site.is_some_and(|(point, _)| point.distance(here) < ADVICE_DISTANCE));
+    if let Some(advice) = near.filter_map(|task| wording::advice(task.job)).next() {
+        let advice = wrapped(&hud.with_keys(advice), 36);
+        hud.canvas.card(&advice, Vec2::new(MARGIN, panel.max.y + 6.0), anchor::TOP_LEFT, 14.0, palette::GOLD);
+    }
 }
 
 fn draw_boss(hud: &mut Hud, board: &Board) {
@@ -146,6 +154,7 @@ fn waiting(hud: &Hud, board: &Board) -> Option<String> {
             "Charting the sphere. The gate opens in a few seconds.".into()
         }
         (Phase::Muster, _) => format!("Waiting for {undecided}"),
+        (_, Condition::Down(_)) if board.crew.len() == 1 => "You are down.".into(),
         (_, Condition::Down(until)) => {
             format!("You are down: {:.0} s. A teammate can get you up.", session.until(until).max(0.0))
         }

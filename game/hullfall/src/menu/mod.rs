@@ -278,6 +278,10 @@ fn follow(session: Res<Session>, time: Res<Time>, mut menu: ResMut<Menu>) {
     let moment = due.map(|page| (session.run(), board.map_or(0, |board| board.depth), page));
     let is_leaving = menu.pages.iter().any(|&(page, _)| page == Page::Loading);
     if std::mem::replace(&mut menu.offered, moment) != moment && !is_leaving {
+        // The tutorial has no lobby.
+        if due == Some(Page::Bridge) && session.purpose() == Some(heist::Purpose::Lesson) {
+            return session.link.with(|client, _| client.choose(Choice::GoOn));
+        }
         menu.pages = Vec::from_iter(due.map(|page| (page, 0)));
         (menu.rebinding, menu.remark) =
             (None, session.farewell.as_ref().map(ToString::to_string).unwrap_or_default());
