@@ -53,7 +53,8 @@ pub struct Running<N: Node> {
 
 impl<N: Node> Running<N> {
     fn start(node: N, socket: Option<UdpSocket>) -> Self {
-        let shared = Arc::new(Mutex::new(Shared { node, now: Duration::ZERO, limit: Duration::MAX }));
+        let limit = if socket.is_some() { Duration::MAX } else { Duration::ZERO };
+        let shared = Arc::new(Mutex::new(Shared { node, now: Duration::ZERO, limit }));
         let stop = Arc::new(AtomicBool::new(false));
         let (own, stopped) = (shared.clone(), stop.clone());
         let thread = std::thread::spawn(move || {
@@ -119,8 +120,10 @@ fn bind(address: SocketAddr) -> Result<(UdpSocket, SocketAddr), StartError> {
 }
 
 impl Running<Solo> {
-    /// Plays alone. It opens no socket.
-    pub fn solo(solo: Solo) -> Self {
+    /// Plays alone. It opens no socket, and its time stands still until it is let run.
+    pub fn solo(mut solo: Solo) -> Self {
+        // The greetings are over before the thread begins, so that every game begins on the same tick.
+        (0..4).for_each(|_| solo.update(Duration::ZERO));
         Self::start(solo, None)
     }
 

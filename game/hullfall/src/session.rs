@@ -81,13 +81,15 @@ impl Shown<'_> {
 impl Session {
     /// Waits until there is something to draw. A game alone then waits for the first frame.
     pub(crate) fn begin(link: Link) -> Result<Self, Farewell> {
+        if let Link::Solo(solo) = &link {
+            solo.skip(|solo, now| solo.client.frame(now).is_some() || solo.client.farewell().is_some());
+        }
         let frame = loop {
             match link.with(|client, now| client.farewell().cloned().map_or(Ok(client.frame(now)), Err))? {
                 Some(frame) => break frame,
                 None => std::thread::sleep(Duration::from_millis(2)),
             }
         };
-        link.run_until(Duration::ZERO);
         let (events, news, chat, goals, roster) = Default::default();
         let (length, end) = (Duration::MAX, Duration::MAX);
         Ok(Self {

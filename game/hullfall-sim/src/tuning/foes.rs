@@ -93,11 +93,11 @@ pub const fn breed(kind: FoeKind) -> Breed {
         },
         FoeKind::Warden => Breed {
             name: "The Warden",
-            health: 1700.0,
+            health: 2100.0,
             girth: 1.5,
             warning: 1.5,
             rest: 2.4,
-            shots: 7,
+            shots: 5,
             damage: 4.0,
             spread: 4.0,
             ..TROOPER

@@ -87,7 +87,8 @@ impl Icon {
             Self::Chevron => strokes(0.14, &[[0.0, 0.4], [0.58, -0.25]]),
             Self::Arrow => strokes(0.12, &[[0.0, -0.68], [0.0, 0.68], [0.42, 0.22]]),
             Self::Arc => {
-                let bow = ((at - Vec2::NEG_Y * 1.9).length() - 1.9).abs() - 0.1 * (1.0 - (at.x / 0.8).powi(2));
+                let bow =
+                    ((at - Vec2::NEG_Y * 1.9).length() - 1.9).abs() - 0.1 * (1.0 - (at.x / 0.8).powi(2));
                 bow.min(((folded - Vec2::Y * 0.34).dot(Vec2::splat(0.707))).max(-at.y))
             }
             Self::Target => ring(0.5, 0.07)

@@ -94,7 +94,10 @@ pub(super) fn draw(
     notices.0.retain(|notice| notice.left > 0.0);
     notices.0.truncate(NOTICES.1);
 
-    let (sign, at) = (sign(session).map(|sign| wrapped(&hud.with_keys(sign), 54)), hud.canvas.at(anchor::TOP, [0.0, super::MARGIN]));
+    let (sign, at) = (
+        sign(session).map(|sign| wrapped(&hud.with_keys(sign), 54)),
+        hud.canvas.at(anchor::TOP, [0.0, super::MARGIN]),
+    );
     sign.into_iter().for_each(|sign| _ = hud.canvas.card(&sign, at, anchor::TOP, 16.0, palette::PAPER));
     for (row, notice) in notices.0.iter().enumerate() {
         let (at, opacity) =

@@ -105,7 +105,10 @@ fn draw_tasks(hud: &mut Hud, board: &Board, layout: &Layout) {
         hud.canvas.write(figure, Vec2::new(panel.max.x - 10.0, y), anchor::RIGHT, 13.0, color);
     }
     let here = hud.session.character().position;
-    let near = board.tasks.iter().filter(|task| task.site.is_some_and(|(point, _)| point.distance(here) < ADVICE_DISTANCE));
+    let near = board
+        .tasks
+        .iter()
+        .filter(|task| task.site.is_some_and(|(point, _)| point.distance(here) < ADVICE_DISTANCE));
     if let Some(advice) = near.filter_map(|task| wording::advice(task.job)).next() {
         let advice = wrapped(&hud.with_keys(advice), 36);
         hud.canvas.card(&advice, Vec2::new(MARGIN, panel.max.y + 6.0), anchor::TOP_LEFT, 14.0, palette::GOLD);

@@ -63,6 +63,8 @@ impl Heist {
             tuning::BOSS_PHASES.iter().filter(|&&part| foe.health < foe.full_health * part).count() as u8;
         if phase > std::mem::replace(&mut self.board.boss_phase, phase) {
             self.notices.push(Notice::BossPhase(phase));
+            // Its new attack comes next, so that a quick crew sees it too.
+            boss.attacks = usize::from(phase) * 2 - 1;
             self.call_wave();
         }
         let mut input = prey.map_or(Input::default(), |(_, prey)| {
@@ -115,7 +117,7 @@ impl Heist {
                 Attack::Warning(tell, strikes)
             }
             (Attack::Warning(Tell::Attack, until), _) if tick >= until => {
-                Attack::Firing(breed(foe.kind).shots + self.board.boss_phase * 3, tick)
+                Attack::Firing(breed(foe.kind).shots + self.board.boss_phase * 2, tick)
             }
             (Attack::Warning(Tell::Slam, until), Some(prey)) if tick >= until => {
                 let mark = prey.landing.map_or(prey.position, |(point, normal)| point + normal * 0.1);
