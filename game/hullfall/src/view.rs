@@ -113,6 +113,11 @@ impl View {
         }
     }
 
+    /// Until it has, its heading means nothing.
+    pub(crate) fn has_found_player(&self) -> bool {
+        self.opening.is_none()
+    }
+
     pub(crate) fn is_first_person(&self) -> bool {
         self.rig.settings().distance == 0.0
     }

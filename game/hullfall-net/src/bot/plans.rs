@@ -3,7 +3,9 @@
 use anydown::Level;
 use anydown::glam::Vec3;
 use anydown::motion::Character;
-use hullfall_sim::heist::{Condition, Job, Layout, Loot, LootKind, Purpose, Sighting, Task, Whereabouts};
+use hullfall_sim::heist::{
+    Condition, Job, Layout, Loot, LootKind, Purpose, Sighting, Task, Whereabouts, middle,
+};
 use hullfall_sim::tuning::{self, DT};
 
 use super::Temper;
@@ -124,7 +126,7 @@ impl Situation<'_> {
             board.standing(figure.id).is_some_and(|one| matches!(one.condition, Condition::Down(_)))
         });
         let has_time = self.tick + tuning::ticks(20.0) < board.deadline;
-        let rescue = fallen.map(|figure| Plan::Work(figure.actor.character.position)).filter(|_| has_time);
+        let rescue = fallen.map(|figure| Plan::Work(middle(&figure.actor.character))).filter(|_| has_time);
         if let Some(plan) = self.nearest(rescue) {
             return Some(plan);
         }

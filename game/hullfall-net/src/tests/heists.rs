@@ -1,7 +1,10 @@
 //! Bots play short heists through the real netcode.
 
+use anydown::collision::{Collision, Ray};
+use anydown::motion::{Button, Input};
 use hullfall_sim::heist::{
-    Contract, Flash, FoeKind, Job, Loadout, Mark, Outcome, Phase, Purpose, Weapon, eyes,
+    Condition, Contract, Deed, Flash, FoeKind, Job, Loadout, Mark, Outcome, Phase, Purpose, Sighting, Weapon,
+    eyes,
 };
 
 use super::*;
@@ -78,6 +81,32 @@ fn a_real_run_goes_on_over_the_bridge_on_a_bad_link_and_its_recording_replays() 
 }
 
 #[test]
+fn a_bot_comes_to_revive_a_teammate() {
+    let world = World::heist(small(3, Purpose::Heist)).unwrap();
+    let mut game = Rehearsal::new(Host::new(world.clone()).patient(), link(60), 1);
+    for (index, name) in ["Moth", "Wren"].into_iter().enumerate() {
+        game.add(&game.server.invite(), name, Some(&world));
+        game.client(index).hand_to(Bot::new(1, Temper::Careful));
+    }
+    game.wait(7.0);
+    game.client(0).take_over();
+    let condition = |game: &Rehearsal| game.server.host.game().heist().unwrap().board().crew[0].1.condition;
+    // Back and forth across the sphere, with no dodge.
+    while condition(&game) == Condition::Up {
+        let truth = game.truth(0);
+        if truth.ground.is_some() {
+            game.steer(0, Input::default().aiming(truth.up + truth.facing * 0.4).press(Button::Directional));
+        }
+        game.wait(0.5);
+    }
+    game.steer(0, Input::default());
+    while matches!(condition(&game), Condition::Down(_)) {
+        game.wait(0.1);
+    }
+    assert_eq!(condition(&game), Condition::Up);
+}
+
+#[test]
 fn a_hundred_enemies_fit_in_the_bandwidth() {
     let (_, report) = play(small(1, Purpose::Drill(100)), 4, link(60), Some(1), None);
     assert!(report.active_enemies > 85.0 && report.kbit_per_client < 256.0, "{report:?}");
@@ -93,7 +122,7 @@ fn a_shot_is_shown_at_once_and_hits_a_moving_enemy_where_the_client_drew_it() {
     game.wait_until(|game| game.server.host.game().heist().unwrap().board().phase == Phase::Raid);
     game.wait(5.0);
     game.client(0).take_over();
-    game.steer(0, anydown::motion::Input::default().press(anydown::motion::Button::ResetGravity));
+    game.steer(0, Input::default().press(Button::ResetGravity));
     for _ in 0..2 {
         game.wait(1.0);
         game.steer(0, Controls::default().tap(Hand::Swap));
@@ -103,18 +132,11 @@ fn a_shot_is_shown_at_once_and_hits_a_moving_enemy_where_the_client_drew_it() {
         game.wait(0.1);
         let frame = game.client(0).frame(Duration::ZERO).unwrap();
         let (outlook, player) = (frame.later.heist.as_ref().unwrap(), frame.later.figures[0].actor.character);
-        let is_fair = |foe: &&hullfall_sim::heist::Sighting| {
-            let sight = anydown::collision::Ray::new(
-                eyes(&player),
-                foe.middle() - eyes(&player),
-                foe.middle().distance(eyes(&player)),
-            );
-            let is_clear = anydown::collision::Collision::cast(
-                &frame.arena.level().world,
-                &sight.radius(0.2),
-                frame.later.time,
-            )
-            .is_none();
+        let is_fair = |foe: &&Sighting| {
+            let sight =
+                Ray::new(eyes(&player), foe.middle() - eyes(&player), foe.middle().distance(eyes(&player)));
+            let is_clear =
+                Collision::cast(&frame.arena.level().world, &sight.radius(0.2), frame.later.time).is_none();
             // In the quarter of a second that the shot is late, it goes several times its own width.
             foe.kind == FoeKind::Drone
                 && foe.health > 0.0
@@ -128,15 +150,9 @@ fn a_shot_is_shown_at_once_and_hits_a_moving_enemy_where_the_client_drew_it() {
             continue;
         };
         game.client(0).take_happenings();
-        game.steer(
-            0,
-            Controls::from(anydown::motion::Input::default().aiming(foe.middle() - eyes(&player)))
-                .tap(Hand::Fire),
-        );
+        game.steer(0, Controls::from(Input::default().aiming(foe.middle() - eyes(&player))).tap(Hand::Fire));
         game.wait(0.04);
-        let is_shown = |one: &Happening| {
-            matches!(one, Happening::Deed(hullfall_sim::heist::Deed::Fired(Weapon::Lance), ..))
-        };
+        let is_shown = |one: &Happening| matches!(one, Happening::Deed(Deed::Fired(Weapon::Lance), ..));
         shots += u32::from(game.client(0).take_happenings().iter().any(is_shown));
         game.wait(1.3);
         hits += u32::from(

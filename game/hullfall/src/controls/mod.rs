@@ -221,7 +221,7 @@ fn next_controller(session: &Session) -> ControllerKind {
 fn steer(movement: Vec2, session: &Session, view: &View, heading: &mut Option<glam::Vec3>, dt: f32) -> Input {
     let (player, ahead, up) = (session.player(), view.rig.heading(), view.rig.up());
     let (last, plain) = (heading.take(), Input::default().moving(movement.to_array()));
-    if player.controller() == ControllerKind::Skater {
+    if player.controller() == ControllerKind::Skater || !view.has_found_player() {
         return plain;
     }
     if view.is_first_person() || session.purpose().is_some() {

@@ -1,9 +1,7 @@
 //! The clock, the threat, the alarms, the objectives and the boss's health.
 
 use bevy::prelude::*;
-use hullfall_sim::heist::{
-    Board, Choice, Condition, FoeKind, Job, Layout, Mood, Phase, Purpose, Task, middle,
-};
+use hullfall_sim::heist::{Board, Choice, Condition, FoeKind, Job, Layout, Mood, Phase, Purpose, Task};
 use hullfall_sim::tuning;
 
 use super::{Hud, MARGIN};
@@ -44,7 +42,7 @@ fn draw_clock(hud: &mut Hud, board: &Board, layout: &Layout) {
 
 /// Each line's icon, words, figure and colour.
 fn lines(hud: &Hud, board: &Board) -> Vec<(Icon, String, String, Color)> {
-    let here = middle(&hud.session.character());
+    let here = hud.here();
     let progress = |task: &Task| match (task.job, task.site) {
         (Job::SpinUp, _) => format!(" {}%", u32::from(task.done) * 100 / u32::from(task.of.max(1))),
         // It is found as a game of hot and cold.
@@ -104,7 +102,7 @@ fn draw_tasks(hud: &mut Hud, board: &Board, layout: &Layout) {
         hud.canvas.write(words, Vec2::new(panel.min.x + 35.0, y), anchor::LEFT, 14.0, palette::PAPER);
         hud.canvas.write(figure, Vec2::new(panel.max.x - 10.0, y), anchor::RIGHT, 13.0, color);
     }
-    let here = hud.session.character().position;
+    let here = hud.here();
     let near = board
         .tasks
         .iter()

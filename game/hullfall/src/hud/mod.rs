@@ -53,6 +53,12 @@ impl Hud<'_> {
         self.controls.with_keys(text, self.saves.settings())
     }
 
+    /// Where the player is, or the one whom they are watching.
+    fn here(&self) -> anydown::glam::Vec3 {
+        let watched = self.view.watching.and_then(|id| self.session.figure(id));
+        watched.map_or_else(|| self.session.character(), |shown| shown.character()).position
+    }
+
     fn middle(&self) -> Vec2 {
         self.canvas.size * 0.5
     }

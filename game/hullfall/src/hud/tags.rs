@@ -100,8 +100,7 @@ impl Hud<'_> {
 
     /// `taken` is where words have been written already. A mark that would run into those has none.
     fn mark(&mut self, Tag { point, icon, name, color }: Tag, taken: &mut Vec<Rect>) {
-        let (offset, metres) =
-            (self.project(point), point.distance(self.session.character().position.to_bevy()));
+        let (offset, metres) = (self.project(point), point.distance(self.here().to_bevy()));
         let excess = (offset / (self.middle() - INSET)).powf(2.0).powf(2.0).element_sum().powf(0.25);
         let at = self.middle() + offset / excess.max(1.0);
         self.canvas.icon(icon, at, 26.0, color);
@@ -123,7 +122,7 @@ impl Hud<'_> {
     }
 
     fn mark_loot(&mut self) -> Option<()> {
-        let (loot, here) = (self.session.raid()?.0.loot.clone(), self.session.character().position);
+        let (loot, here) = (self.session.raid()?.0.loot.clone(), self.here());
         for loot in loot.values().filter(|loot| loot.whereabouts == Whereabouts::Lying) {
             let (reach, size) = match loot.kind {
                 LootKind::Salvage => (SENSED.0, 13.0),
@@ -191,7 +190,8 @@ pub(super) fn draw(mut hud: Hud, (troupe, fall): (Res<Troupe>, Res<Fall>), mut p
         let (point, name) = (to_anydown(troupe.mark(id)?), session.name(id));
         match board.and_then(|board| board.standing(id)).map_or(Condition::Up, |standing| standing.condition)
         {
-            Condition::Up => Some(tag(point, Icon::Ring, name, ink(id))).filter(|_| !name.is_empty()),
+            Condition::Up => Some(tag(point, Icon::Ring, name, ink(id)))
+                .filter(|_| !name.is_empty() && hud.view.watching != Some(id)),
             Condition::Down(_) => Some(tag(point, Icon::Plus, &format!("Revive {name}"), palette::MINT)),
             _ => None,
         }

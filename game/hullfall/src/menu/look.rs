@@ -117,7 +117,7 @@ pub(crate) fn draw(mut desk: Desk, mut canvas: ResMut<Canvas>) {
     let height = canvas.size.y;
     canvas.turned(
         Icon::Fade,
-        Rect::new(-20.0, -20.0, 1000.0, height + 20.0),
+        Rect::new(-20.0, -20.0, 1150.0, height + 20.0),
         0.0,
         palette::PANEL.with_alpha(0.985),
     );

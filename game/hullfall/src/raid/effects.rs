@@ -8,7 +8,7 @@ use anydown::motion::Event;
 use bevy::prelude::*;
 use bevy_anydown::ToBevy;
 use hullfall_sim::heist::{
-    Blast, Deed, Flash, FoeKind, Mark, Missile, MissileKind, Mood, Sighting, Weapon, eyes, middle,
+    Blast, Deed, Flash, FoeKind, Hands, Mark, Missile, MissileKind, Mood, Sighting, Weapon, eyes, middle,
     passes_within,
 };
 use hullfall_sim::tuning::{self, breed, gun};
@@ -309,7 +309,9 @@ pub(super) fn draw(
         glow.streak(head, head - velocity * 0.06, size, bright(color, 4.0, 0.9));
         glow.spot(head, size * 2.0, bright(color, 5.0, 1.0));
     }
-    if gun(outlook.pack.arms.weapon).pellets == 0 && outlook.pack.carrying.is_none() && !session.is_watching()
+    if gun(outlook.pack.arms.weapon).pellets == 0
+        && outlook.pack.hands(&session.character()) == Hands::Free
+        && !session.is_watching()
     {
         draw_arc(&session, &view, &mut glow);
     }

@@ -18,7 +18,7 @@ use crate::view::View;
 /// Metres within which loot is drawn.
 const DRAWN: f32 = 120.0;
 /// Where the weapon is in first person, in the camera's frame, and its size there, which keeps it out of walls.
-const IN_HAND: (Vec3, f32) = (Vec3::new(0.085, -0.1, -0.17), 0.34);
+const IN_HAND: (Vec3, f32) = (Vec3::new(0.11, -0.115, -0.21), 0.3);
 /// Metres of the column of light over an open exit.
 const BEACON: f32 = 220.0;
 
@@ -101,7 +101,7 @@ pub(super) fn draw_weapons(
         |now: f32, is_fresh: bool, rate: f32| if is_fresh { 1.0 } else { now * (-rate * session.dt).exp() };
     *kick = (
         ease(kick.0, has_done(|deed| matches!(deed, Deed::Fired(_))), 14.0),
-        ease(kick.1, has_done(|deed| matches!(deed, Deed::Struck | Deed::Swapped)), 7.0),
+        ease(kick.1, has_done(|deed| matches!(deed, Deed::Struck)), 7.0),
     );
     let lowered =
         outlook.pack.arms.reloading().map_or(0.0, |part| (part * std::f32::consts::PI).sin().min(0.6));
