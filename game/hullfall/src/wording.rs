@@ -63,7 +63,7 @@ pub(crate) fn lesson(job: Option<Job>) -> &'static str {
             "Salvage is quiet money, and ammunition. Fall to the marker. {plane} makes the wall that you aim at your floor, and {surface_run} runs round corners."
         }
         Some(Job::Crack) => {
-            "The good stuff is loud. Hold {use} at the strongbox. The red zone round it refuses powers, so walk in."
+            "The good stuff is loud. Hold {use} at the strongbox. The framed zone round it refuses powers, so walk in."
         }
         Some(Job::Silence) => {
             "The alarm spreads, and wakes whatever it reaches. When its siren can be reached, hold {use} to silence it."

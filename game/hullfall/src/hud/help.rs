@@ -1,7 +1,10 @@
 //! The controls, as they are for this device and this game.
 
+use anydown::Query;
+use anydown::field::Gravity;
 use anydown::motion::{Button, ControllerKind, Power};
 use bevy::prelude::*;
+use hullfall_sim::heist::middle;
 
 use super::{Hud, MARGIN};
 use crate::canvas::{anchor, extent, placed};
@@ -46,6 +49,12 @@ fn rows(hud: &Hud) -> Vec<(&'static str, String)> {
 }
 
 fn draw_powers(hud: &mut Hud) {
+    let here = Query::new(middle(&hud.session.character()), hud.session.time());
+    if hud.session.level().field.refuses_powers(here) {
+        let at = hud.canvas.at(Vec2::new(0.5, 1.0), [0.0, -MARGIN]);
+        hud.canvas.card("This zone refuses powers", at, Vec2::new(0.5, 1.0), 12.0, palette::AMBER);
+        return;
+    }
     let active = hud.session.player().character.powers.active();
     let chips = Vec::from_iter(Power::ALL.iter().copied().map(Some).chain([None]).map(|power| {
         let button = power.map_or(Button::ResetGravity, Power::button);

@@ -13,7 +13,7 @@ use crate::session::Session;
 use crate::{palette, wording};
 
 /// Seconds for which a notice stays, and how many do at once.
-const NOTICES: (f32, usize) = (3.0, 4);
+const NOTICES: (f32, usize) = (3.0, 3);
 struct Passing {
     text: String,
     is_bad: bool,
@@ -101,7 +101,7 @@ pub(super) fn draw(
     sign.into_iter().for_each(|sign| _ = hud.canvas.card(&sign, at, anchor::TOP, 16.0, palette::PAPER));
     for (row, notice) in notices.0.iter().enumerate() {
         let (at, opacity) =
-            (hud.canvas.at(anchor::TOP, [0.0, 150.0 + row as f32 * 28.0]), (notice.left * 2.0).min(1.0));
+            (hud.canvas.at(anchor::TOP, [0.0, 196.0 + row as f32 * 28.0]), (notice.left * 2.0).min(1.0));
         let color = if notice.is_bad { palette::AMBER } else { palette::MINT }.with_alpha(opacity);
         let rect = crate::canvas::placed(
             at,

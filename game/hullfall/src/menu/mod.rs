@@ -267,7 +267,9 @@ fn follow(session: Res<Session>, time: Res<Time>, mut menu: ResMut<Menu>) {
         (board.map(|board| board.phase), session.standing().map(|standing| standing.choice));
     menu.since_over =
         if matches!(phase, Some(heist::Phase::Over(_))) { menu.since_over + time.delta_secs() } else { 0.0 };
-    let has_crossed = board.is_some_and(|board| board.depth == session.arena().zone());
+    // One who is falling down the bridge is left to land first.
+    let has_landed = session.character().ground.is_some() || menu.offered.is_some();
+    let has_crossed = has_landed && board.is_some_and(|board| board.depth == session.arena().zone());
     let due = match (phase, choice) {
         _ if session.farewell.is_some() => Some(Page::Trouble),
         (_, Some(Choice::Home)) => Some(Page::Results),

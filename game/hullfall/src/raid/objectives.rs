@@ -133,6 +133,11 @@ pub(super) fn draw((session, view): (Res<Session>, Res<View>), mut set: ResMut<S
         model(task.job).zip(task.site).into_iter().for_each(|(model, site)| set.put(model, upright(site)));
     }
     board.tasks.iter().for_each(|task| _ = draw_task(task, layout, time, &mut glow));
+    for ward in session.level().field.areas().filter(|area| area.refuses_powers) {
+        let (at, half) =
+            (ward.placement.at_time(time).pose.to_bevy(), ward.shape.bounds().size().to_bevy() * 0.5);
+        glow.frame(at.translation, at.rotation, half, 0.05, bright(palette::DANGER, 2.0, 0.8));
+    }
     draw_pull(board, layout, &session, &mut glow);
     draw_puzzle(board, layout, &session, &view, &mut glow);
     for alarm in &board.alarms {
