@@ -68,9 +68,11 @@ impl Heist {
         let clock = if is_endless { 1e6 } else { tuning::CLOCK };
         (self.board.phase, self.board.began, self.board.deadline) = (Phase::Raid, tick, tick + ticks(clock));
         self.board.fixtures.entry.send(1.0, tick, tuning::GATE_TIME);
+        let is_alone = self.crew.values().filter(|one| one.standing.choice != Choice::Home).count() == 1;
         for member in self.crew.values_mut() {
             let Member { character, zone, .. } = *member;
             *member = Member::new(member.pack.arms.loadout, member.standing);
+            member.restarts += if is_alone { tuning::LONE_RESTARTS } else { 0 };
             (member.character, member.zone, member.character.health) = (character, zone, 100.0);
         }
         self.notices.push(Notice::Began);
@@ -82,6 +84,9 @@ impl Heist {
 
     /// Works out who is inside, and banks the loot of whoever is out.
     pub(super) fn locate_crew(&mut self) {
+        if matches!(self.board.phase, Phase::Over(_)) {
+            return self.crew.values_mut().for_each(|member| member.is_inside = false);
+        }
         let (depth, [entry, exit], is_raid) =
             (self.board.depth, self.layout.gates, self.board.phase == Phase::Raid);
         for (player, member) in self.members() {

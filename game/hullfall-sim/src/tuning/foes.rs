@@ -45,7 +45,7 @@ pub const fn breed(kind: FoeKind) -> Breed {
         warning: 0.8,
         rest: 2.6,
         shots: 3,
-        damage: 6.0,
+        damage: 7.0,
         pack: 1,
         spread: 3.0,
     };
@@ -61,7 +61,7 @@ pub const fn breed(kind: FoeKind) -> Breed {
             warning: 0.55,
             rest: 1.5,
             shots: 1,
-            damage: 11.0,
+            damage: 13.0,
             pack: 3,
             ..TROOPER
         },
@@ -74,7 +74,7 @@ pub const fn breed(kind: FoeKind) -> Breed {
             warning: 0.7,
             rest: 2.4,
             shots: 2,
-            damage: 5.0,
+            damage: 6.0,
             ..TROOPER
         },
         FoeKind::Heavy => Breed {
@@ -87,7 +87,7 @@ pub const fn breed(kind: FoeKind) -> Breed {
             warning: 1.3,
             rest: 3.8,
             shots: 1,
-            damage: 24.0,
+            damage: 28.0,
             spread: 2.0,
             ..TROOPER
         },

@@ -76,5 +76,7 @@ pub const MENDING: (f32, f32) = (6.0, 5.0);
 pub const BLEED_OUT: f32 = 45.0;
 /// The same with nobody left to help, and the seconds until a restarter works.
 pub const LAST_BREATH: f32 = 3.0;
+/// Times in each sphere that a lone player, whom nobody can revive, gets up without a restarter.
+pub const LONE_RESTARTS: u8 = 1;
 /// Seconds that reviving takes, the health that it gives, and the seconds for which nothing then hurts.
 pub const REVIVE: (f32, f32, f32) = (3.0, 50.0, 2.5);

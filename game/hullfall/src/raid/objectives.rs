@@ -144,17 +144,13 @@ pub(super) fn draw((session, view): (Res<Session>, Res<View>), mut set: ResMut<S
         let (at, radius) = (upright(alarm.site), alarm.radius(session.tick()));
         let (lamp, sweep) = (at.translation + at.up() * 2.35, (at * spin(time, 1.2)).forward());
         set.put(Model::Siren, at * spin(time, 0.3));
-        glow.spot(lamp, 1.1, bright(palette::DANGER, 4.0, 0.7));
+        glow.spot(lamp, 0.55, bright(palette::DANGER, 3.0, 0.6));
         glow.ribbon(&[
-            (lamp, 0.1, bright(palette::DANGER, 3.0, 0.6)),
-            (lamp + sweep * 6.0, 1.2, LinearRgba::NONE),
+            (lamp, 0.05, bright(palette::DANGER, 2.0, 0.35)),
+            (lamp + sweep * 3.5, 0.5, LinearRgba::NONE),
         ]);
-        glow.globe(
-            at.translation,
-            *at.up(),
-            radius,
-            0.1 + radius * 0.003,
-            bright(palette::DANGER, 2.5, 0.75),
-        );
+        // It starts round whoever set it off, so it is faint until it is clear of them.
+        let color = bright(palette::DANGER, 2.0, 0.7 * (radius / 25.0).min(1.0));
+        glow.globe(at.translation, *at.up(), radius, 0.015 + radius * 0.003, color);
     }
 }

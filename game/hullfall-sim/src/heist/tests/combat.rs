@@ -160,9 +160,11 @@ fn what_was_bought_counts_in_the_heist() {
     assert!(stage.pack(ONE).arms.loadout.has(Weapon::Lance));
     stage.heist().hurt(ONE, 26.0, Vec3::ZERO);
     assert!((stage.heist().crew[&ONE].character.health - 80.0).abs() < 1e-3, "26 is 1.3 times 20");
-    shoot_down(&mut stage, ONE);
-    stage.wait(tuning::LAST_BREATH + tuning::REVIVE.2 + 1.0);
-    assert_eq!(stage.standing(ONE).condition, Condition::Up);
+    for reason in ["being alone", "the restarter"] {
+        shoot_down(&mut stage, ONE);
+        stage.wait(tuning::LAST_BREATH + tuning::REVIVE.2 + 1.0);
+        assert_eq!(stage.standing(ONE).condition, Condition::Up, "{reason} gets them up");
+    }
     shoot_down(&mut stage, ONE);
     stage.wait_until(tuning::LAST_BREATH + 0.2, |stage| stage.board().phase == Phase::Over(Outcome::Lost));
 }

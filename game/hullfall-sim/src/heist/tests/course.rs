@@ -129,7 +129,11 @@ fn the_crew_crosses_the_bridge_and_goes_on_and_clearing_the_last_sphere_wins() {
     stage.skip_to(None);
     [ONE, two()].into_iter().for_each(|id| stage.stand_at_exit(id, 12.0));
     stage.wait_until(1.0, |stage| stage.board().phase == Phase::Over(Outcome::Won));
-    assert_eq!([ONE, two()].map(|id| stage.standing(id).spheres), [2, 1]);
+    stage.wait(0.5);
+    assert_eq!(
+        [ONE, two()].map(|id| stage.standing(id)).map(|one| (one.spheres, one.is_out)),
+        [(2, true), (1, true)]
+    );
 }
 
 #[test]
