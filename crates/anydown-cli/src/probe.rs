@@ -1,12 +1,12 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anydown::Query;
 use anydown::field::Explanation;
 use anydown::glam::Vec3;
 use serde::Serialize;
 
 use crate::failure::Failure;
+use crate::moment::Moment;
 use crate::vector::{self, show};
 
 #[derive(clap::Args)]
@@ -20,19 +20,11 @@ pub(crate) struct Arguments {
     /// A CSV file with three numbers a row
     #[arg(long, value_name = "FILE", group = "where")]
     points: Option<PathBuf>,
-    /// Seconds of scene time
-    #[arg(long, value_name = "S", default_value_t = 0.0, value_parser = seconds, allow_hyphen_values = true)]
-    time: f64,
-    /// Ask on this channel
-    #[arg(long, value_name = "C")]
-    channel: Option<String>,
+    #[command(flatten)]
+    moment: Moment,
     /// Also say which areas, sources and layers make up the answer
     #[arg(long)]
     explain: bool,
-}
-
-fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|time: &f64| time.is_finite()).ok_or("give a finite number of seconds")
 }
 
 #[derive(Serialize)]
@@ -92,9 +84,9 @@ impl<'a> From<Explanation<'a>> for Reasons<'a> {
 
 pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
     let field = crate::load(&arguments.scene)?.field()?;
-    let from_file = arguments.points.as_deref().map(vector::read_csv::<1>).transpose()?;
+    let from_file = arguments.points.as_deref().map(crate::points::read::<1>).transpose()?;
     for &point in arguments.at.iter().chain(from_file.iter().flatten().flatten()) {
-        let query = Query::new(point, arguments.time).channel(arguments.channel.as_deref());
+        let query = arguments.moment.query(point);
         let sample = field.sample(query);
         let source = sample.source.and_then(|id| field.source(id)).map(|source| source.name.as_str());
         let (height, explain) =

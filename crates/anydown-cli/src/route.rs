@@ -1,5 +1,5 @@
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -11,6 +11,7 @@ use anydown::space::Aabb;
 use serde::Serialize;
 
 use crate::failure::Failure;
+use crate::has_extension;
 use crate::vector::{self, show};
 
 /// A scene up to this many metres across is measured whole. Of a larger one, only what is round the routes is.
@@ -21,13 +22,23 @@ const MARGIN: f32 = 40.0;
 const GRACE: f64 = 40.0;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Preset {
+pub(crate) enum Preset {
     /// Obeys the field: it walks, steps, jumps and drops
     Walker,
     /// Has every gravity power too
     Shifter,
     /// Flies
     Flyer,
+}
+
+impl Preset {
+    pub(crate) fn agent(self) -> Agent {
+        match self {
+            Self::Walker => Agent::walker(),
+            Self::Shifter => Agent::shifter(),
+            Self::Flyer => Agent::flyer(),
+        }
+    }
 }
 
 #[derive(clap::Args)]
@@ -85,10 +96,6 @@ struct JourneyLine {
     damage: f32,
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
 fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     let start = Instant::now();
     (work(), start.elapsed().as_nanos() as f64 / 1e3)
@@ -110,7 +117,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
 fn pairs(arguments: &Arguments) -> Result<Vec<[Vec3; 2]>, Problem> {
     let given = arguments.from.zip(arguments.to).map(<[Vec3; 2]>::from);
     let Some(path) = &arguments.pairs else { return Ok(Vec::from_iter(given)) };
-    let pairs = Some(vector::read_csv(path)?).filter(|pairs| !pairs.is_empty());
+    let pairs = Some(crate::points::read(path)?).filter(|pairs| !pairs.is_empty());
     pairs.ok_or_else(|| Problem::new(path, "the file has no pairs", "write each row as X,Y,Z,X,Y,Z"))
 }
 
@@ -181,12 +188,7 @@ fn measure(arguments: &Arguments, level: &Level, bounds: Aabb) -> Result<(Naviga
     if let Some(path) = arguments.cache.as_ref().filter(|_| is_new) {
         formats::write_whole(path, &navigation.to_bytes(level))?;
     }
-    let agent = match arguments.agent {
-        Preset::Walker => Agent::walker(),
-        Preset::Shifter => Agent::shifter(),
-        Preset::Flyer => Agent::flyer(),
-    };
-    let id = navigation.add_agent(level, agent, 0.0)?;
+    let id = navigation.add_agent(level, arguments.agent.agent(), 0.0)?;
     Ok((navigation, id))
 }
 

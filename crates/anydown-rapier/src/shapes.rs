@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use anydown::glam::Vec3;
-use anydown::shape::{Mesh, Operation};
+use anydown::shape::Mesh;
 use anydown::{Pose, Shape, Solid};
 use rapier3d::prelude::{SharedShape, TriMeshFlags};
 
@@ -28,16 +28,6 @@ fn exact(shape: &Shape) -> Option<SharedShape> {
         Shape::Plane => SharedShape::halfspace(Vec3::Y),
         _ => return None,
     })
-}
-
-/// Calls `visit` with each part of a sharp union, or with any other shape whole.
-fn each_part(shape: &Shape, pose: Pose, visit: &mut impl FnMut(&Shape, Pose)) {
-    match shape {
-        Shape::Combined(whole) if whole.operation() == Operation::Union && whole.smooth() == 0.0 => {
-            whole.parts().iter().for_each(|part| each_part(&part.shape, pose.then(&part.pose), visit));
-        }
-        _ => visit(shape, pose),
-    }
 }
 
 fn triangles(solid: &Solid) -> Option<SharedShape> {
@@ -83,9 +73,9 @@ fn parts(
     shape: &Shape,
     mut otherwise: impl FnMut(&Shape) -> Option<SharedShape>,
 ) -> Vec<(Pose, SharedShape)> {
-    let mut found = Vec::new();
-    each_part(shape, Pose::IDENTITY, &mut |part, pose| {
-        found.extend(exact(part).or_else(|| otherwise(part)).map(|shape| (pose, shape)));
-    });
-    found
+    shape
+        .pieces()
+        .into_iter()
+        .filter_map(|(pose, part)| Some((pose, exact(part).or_else(|| otherwise(part))?)))
+        .collect()
 }

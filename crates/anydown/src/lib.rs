@@ -22,14 +22,21 @@
 //! | feature | adds |
 //! | --- | --- |
 //! | none | [`field`], [`shape`] and [`space`] |
-//! | `scene` | a level as plain data, and the meshes that draw it |
+//! | `batch` (default) | gravity at many points at once, with vector instructions and threads |
+//! | `bake` (default) | grids of gravity that are worked out ahead of time |
+//! | `scene` (default) | a level as plain data, and the meshes that draw it |
 //! | `formats` (default) | scene files, meshes, glTF levels and vector fields |
 //! | `motion` (default) | the collision trait, the controllers and the camera rig |
 //! | `world` (default) | built-in collision for a scene |
 //! | `nav` (default) | routes that know when and how to change gravity, and agents that follow them |
+//! | `check` (default) | looks for faults in a level |
 //! | `worldgen` (default) | chains of Bernal spheres, and floating islands, from a seed |
 //! | `deterministic` | the same bits on every machine, at some cost in speed |
 
+#[cfg(feature = "bake")]
+pub mod bake;
+#[cfg(feature = "check")]
+pub mod check;
 #[cfg(feature = "motion")]
 pub mod collision;
 pub mod field;
@@ -46,6 +53,8 @@ pub mod nav;
 pub mod scene;
 pub mod shape;
 pub mod space;
+#[cfg(any(feature = "bake", feature = "nav"))]
+mod stored;
 #[cfg(feature = "worldgen")]
 pub mod worldgen;
 

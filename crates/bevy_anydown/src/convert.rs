@@ -1,7 +1,4 @@
-use anydown::scene::SurfaceMesh;
 use anydown::{Pose, glam};
-use bevy::asset::RenderAssetUsages;
-use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 
 /// One of anydown's values as Bevy has it.
@@ -16,6 +13,10 @@ pub trait ToBevy {
 /// One of Bevy's vectors as anydown has it.
 pub fn to_anydown(vector: Vec3) -> glam::Vec3 {
     vector.to_array().into()
+}
+
+pub(crate) fn pose_of(transform: &Transform) -> Pose {
+    Pose::new(transform.translation, transform.rotation)
 }
 
 impl ToBevy for glam::Vec3 {
@@ -39,36 +40,5 @@ impl ToBevy for Pose {
 
     fn to_bevy(&self) -> Transform {
         Transform::from_translation(self.position.to_bevy()).with_rotation(self.rotation.to_bevy())
-    }
-}
-
-impl ToBevy for anydown::scene::Color {
-    type Bevy = Color;
-
-    fn to_bevy(&self) -> Color {
-        Color::srgb_from_array(self.0)
-    }
-}
-
-impl ToBevy for SurfaceMesh {
-    type Bevy = Mesh;
-
-    fn to_bevy(&self) -> Mesh {
-        let arrays = |vectors: &[glam::Vec3]| Vec::from_iter(vectors.iter().map(glam::Vec3::to_array));
-        let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, arrays(&self.positions))
-            .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, arrays(&self.normals))
-            .with_inserted_indices(Indices::U32(self.triangles.as_flattened().to_vec()));
-        if !self.colors.is_empty() {
-            let colors = self.colors.iter().map(|&[r, g, b]| [r, g, b, 1.0]);
-            mesh.insert_attribute(Mesh::ATTRIBUTE_COLOR, Vec::from_iter(colors));
-        }
-        if !self.uvs.is_empty() {
-            mesh.insert_attribute(
-                Mesh::ATTRIBUTE_UV_0,
-                Vec::from_iter(self.uvs.iter().map(glam::Vec2::to_array)),
-            );
-        }
-        mesh
     }
 }

@@ -105,7 +105,7 @@ fn a_damaged_file_is_set_aside_and_the_last_good_copy_loads() {
     let (file, good) =
         (folder.path().join(FILES[0]), fs::read_to_string(folder.path().join(FILES[0])).unwrap());
     let damages = [
-        good[..90].as_bytes().to_vec(),
+        good.as_bytes()[..90].to_vec(),
         good.replacen("4321", "4921", 1).into_bytes(),
         vec![0xff; 300],
         b"[]".to_vec(),

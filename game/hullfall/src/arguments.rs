@@ -49,6 +49,9 @@ pub(crate) struct Arguments {
     /// Begin with the navigation shown, and a bot on its way to this point
     #[arg(long, global = true, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true)]
     pub(crate) send_bot: Option<[f32; 3]>,
+    /// Begin with the inspector open
+    #[arg(long, global = true)]
+    pub(crate) inspect: bool,
     /// Print the player's state as one JSON object for each frame
     #[arg(long, global = true)]
     pub(crate) json: bool,

@@ -39,6 +39,11 @@ pub(crate) fn bright(color: Color, brightness: f32, opacity: f32) -> LinearRgba 
 }
 
 impl Glow {
+    /// Metres from the eye.
+    pub(crate) fn distance(&self, point: Vec3) -> f32 {
+        point.distance(self.eye)
+    }
+
     fn vertex(&mut self, position: Vec3, color: LinearRgba) {
         self.positions.push(position - self.eye);
         self.colors.push(color.to_f32_array());

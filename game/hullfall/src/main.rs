@@ -6,9 +6,11 @@ mod art;
 mod canvas;
 mod controls;
 mod decals;
+mod dust;
 mod figure;
 mod glow;
 mod hud;
+mod inspector;
 mod link;
 mod markers;
 mod menu;
@@ -33,7 +35,7 @@ use std::process::ExitCode;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
-use bevy_anydown::AnydownPlugin;
+use bevy_anydown::SceneryPlugin;
 use clap::Parser;
 
 use crate::arguments::Arguments;
@@ -93,7 +95,7 @@ fn build(arguments: Arguments) -> Result<App, Failure> {
         .set(log)
         .set(RenderPlugin { synchronous_pipeline_compilation: shot.is_some(), ..default() });
     let mut app = App::new();
-    app.add_plugins((plugins, AnydownPlugin))
+    app.add_plugins((plugins, SceneryPlugin))
         .configure_sets(
             Update,
             (Phase::Listen, Phase::Play, Phase::Follow, Phase::Draw, Phase::Write).chain(),
@@ -115,6 +117,8 @@ fn build(arguments: Arguments) -> Result<App, Failure> {
             markers::plugin,
             decals::plugin,
             scout::plugin,
+            inspector::plugin,
+            dust::plugin,
         ))
         .add_plugins((art::plugin, glow::plugin, figure::plugin, raid::plugin, sparks::plugin, sound::plugin))
         .add_plugins((canvas::plugin, hud::plugin, menu::plugin));
@@ -123,6 +127,7 @@ fn build(arguments: Arguments) -> Result<App, Failure> {
     let view = view::View::new(arguments.look.map(Vec2::from), session);
     let scout = scout::Scout::new(arguments.send_bot.map(Into::into), session);
     app.insert_resource(view).insert_resource(scout);
+    app.world_mut().resource_mut::<controls::Controls>().inspects = arguments.inspect;
     if arguments.json {
         app.add_systems(Update, report::print.after(Phase::Write));
     }

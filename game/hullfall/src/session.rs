@@ -319,7 +319,7 @@ fn swap_level(
         _ if session.arena().chain().is_some() => {}
         Some(level) if Arc::ptr_eq(level.level(), session.level()) => {}
         Some(level) if watcher.is_some() => {
-            if level.is_changed() {
+            if level.is_changed() && level.is_from_files() {
                 session.link.reload(hullfall_net::World::new(level.level().clone(), level.bundle().clone()));
             }
         }

@@ -10,6 +10,7 @@ use bevy_anydown::{CurrentLevel, LevelWatcher};
 use hullfall_net::{HeistOptions, HostOptions, Hosting, Invite, World};
 use hullfall_sim::heist::{Contract, Loadout};
 
+use crate::inspector::Inspector;
 use crate::link::{self, Link};
 use crate::menu::{Menu, Page};
 use crate::scout::Scout;
@@ -134,6 +135,7 @@ impl Started {
     pub(crate) fn install(self, world: &mut bevy::prelude::World) {
         let Self(session, own) = self;
         world.remove_resource::<LevelWatcher>();
+        world.insert_resource(Inspector::new(own.as_ref()));
         match own {
             Some((path, level)) => {
                 world.insert_resource(LevelWatcher::new(path, &level));

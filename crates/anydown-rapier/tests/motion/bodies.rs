@@ -18,7 +18,7 @@ fn run(physics: &mut Physics, level: &Level, ticks: u32) {
 }
 
 pub(crate) fn first_body(stage: &Stage) -> (Vec3, Vec3) {
-    let body = stage.physics.bodies().next().unwrap();
+    let body = stage.engine.physics.bodies().next().unwrap();
     (stage.frame.to_local(body.pose.position), stage.turn().conjugate() * body.velocity)
 }
 
@@ -137,7 +137,7 @@ fn a_sliding_slab_carries_its_rider() {
     for mut stage in stages(ON_FOOT, &flat().body(slab), [0.0, 1.0, 0.0], Vec3::X) {
         stage.run(1.0, idle());
         for _ in 0..120 {
-            stage.physics.push_body(0, stage.turn() * Vec3::X * 3000.0 * 9.0 / 60.0);
+            stage.engine.physics.push_body(0, stage.turn() * Vec3::X * 3000.0 * 9.0 / 60.0);
             assert_eq!(stage.step(idle()).stance, Stance::Grounded);
         }
         assert_grounded(&stage.run(1.5, idle()));
@@ -155,7 +155,7 @@ fn a_flying_crate_knocks_down_and_a_slow_one_only_shoves() {
         flying.gravity_scale = 0.0;
         for mut stage in stages(EVERY, &flat().body(flying), Vec3::ZERO, Vec3::X) {
             stage.step(idle());
-            stage.physics.push_body(0, stage.turn() * Vec3::X * speed * 75.0);
+            stage.engine.physics.push_body(0, stage.turn() * Vec3::X * speed * 75.0);
             let struck = (0..60).find_map(|_| {
                 stage.step(idle());
                 stage.events.iter().find_map(|event| {

@@ -88,11 +88,15 @@ fn the_prediction_on_flat_ground_is_the_parabola() {
     for mut stage in stages(EVERY, &flat(), HIGH, Vec3::X) {
         stage.set_velocity([4.0, 0.0, 0.0]);
         stage.run(0.5, idle());
-        let landing = stage.physics.predict_landing(&stage.level, stage.actor, 1.0 / 60.0, 5.0).unwrap();
+        let landing =
+            stage.engine.physics.predict_landing(&stage.level, stage.engine.actor, 1.0 / 60.0, 5.0).unwrap();
         assert_near(stage.frame.to_local(landing.position), [10.0, 0.0, 0.0], 0.07);
         assert_about(landing.seconds, 2.0, 0.02);
         assert_about(landing.speed, 25.0, 0.2);
-        assert_eq!(stage.physics.predict_landing(&stage.level, stage.actor, 1.0 / 60.0, 1.9), None);
+        assert_eq!(
+            stage.engine.physics.predict_landing(&stage.level, stage.engine.actor, 1.0 / 60.0, 1.9),
+            None
+        );
     }
 }
 
@@ -102,7 +106,8 @@ fn the_prediction_round_a_planet_is_where_it_then_lands() {
     for mut stage in stages(EVERY, &scene, [0.0, 18.0, 0.0], Vec3::X) {
         stage.set_velocity([5.0, 0.0, 2.0]);
         stage.step(forward());
-        let landing = stage.physics.predict_landing(&stage.level, stage.actor, 1.0 / 60.0, 20.0).unwrap();
+        let landing =
+            stage.engine.physics.predict_landing(&stage.level, stage.engine.actor, 1.0 / 60.0, 20.0).unwrap();
         let ticks = (1..).find(|_| stage.step(forward()).stance == Stance::Grounded).unwrap();
         assert_about(ticks as f32 / 60.0, landing.seconds, 0.04);
         assert_near(stage.character.position, landing.position, 0.4);

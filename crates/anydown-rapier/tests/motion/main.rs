@@ -2,6 +2,7 @@
 
 mod bodies;
 mod camera;
+mod engine;
 mod hovering;
 mod jumping;
 mod landings;

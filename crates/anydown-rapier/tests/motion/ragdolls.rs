@@ -7,7 +7,7 @@ use crate::stage::{EVERY, Stage, WALKER, block, flat, idle, stages};
 use crate::support::{assert_about, assert_near};
 
 fn posture(stage: &Stage) -> Posture {
-    stage.physics[stage.actor].posture(&Posture::standing(1.8))
+    stage.engine.physics[stage.engine.actor].posture(&Posture::standing(1.8))
 }
 
 fn joints(stage: &Stage) -> Vec<Vec3> {
@@ -23,7 +23,10 @@ fn get_up(stage: &mut Stage) {
             assert!(from.distance(to) < 0.2, "{part:?} jumped from {from} to {to}");
         }
     }
-    assert_eq!((stage.seen().stance, stage.physics[stage.actor].limpness()), (Stance::Grounded, 0.0));
+    assert_eq!(
+        (stage.seen().stance, stage.engine.physics[stage.engine.actor].limpness()),
+        (Stance::Grounded, 0.0)
+    );
 }
 
 #[test]
@@ -83,9 +86,9 @@ fn a_restored_ragdoll_falls_to_the_same_bits() {
         stage.set_velocity([9.0, 3.0, 1.0]);
         stage.character.hit(0.0, 3.0);
         stage.run(0.8, idle());
-        let saved = (stage.physics.clone(), stage.character, stage.tick);
+        let saved = (stage.engine.physics.clone(), stage.character, stage.tick);
         let first = (stage.run(2.0, idle()), posture(&stage));
-        (stage.physics, stage.character, stage.tick) = saved;
+        (stage.engine.physics, stage.character, stage.tick) = saved;
         assert_eq!((stage.run(2.0, idle()), posture(&stage)), first);
     }
 }

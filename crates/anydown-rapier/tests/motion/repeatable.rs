@@ -58,9 +58,9 @@ fn a_restored_state_replays_to_the_same_bits() {
     for mut stage in stages(EVERY, &bumpy_planet(), [0.0, 6.0, 0.0], Vec3::X) {
         inputs.iter().for_each(|&(_, input)| _ = stage.step(input));
         let (saved, tick) = (serde_json::to_string(&stage.character).unwrap(), stage.tick);
-        let physics = stage.physics.clone();
+        let physics = stage.engine.physics.clone();
         let mut run = || {
-            stage.physics = physics.clone();
+            stage.engine.physics = physics.clone();
             (stage.character, stage.tick) = (serde_json::from_str(&saved).unwrap(), tick);
             inputs
                 .iter()

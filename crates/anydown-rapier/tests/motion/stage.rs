@@ -1,11 +1,11 @@
-//! A character in a world that has been turned, seen as if it had not been.
+//! A character in a world that has been turned, seen as if it had not been. The tests of each physics engine share this.
 #![allow(unreachable_pub, reason = "nothing in a test program is reachable")]
 
 use anydown::glam::{Quat, Vec3};
 use anydown::motion::{Character, ControllerKind, Events, Hover, Input, Settings, Stance};
 use anydown::{Level, Pose, Scene, Shape, Solid, Source};
-use anydown_rapier::{ActorId, Physics};
 
+use crate::engine::Engine;
 use crate::support::{moved, world_turns};
 
 pub const DOWN: Vec3 = Vec3::new(0.0, -10.0, 0.0);
@@ -54,8 +54,7 @@ pub fn at_speed(speed: f32) -> Settings {
 
 pub struct Stage {
     pub level: Level,
-    pub physics: Physics,
-    pub actor: ActorId,
+    pub engine: Engine,
     pub controller: ControllerKind,
     pub frame: Pose,
     pub settings: Settings,
@@ -87,12 +86,9 @@ impl Stage {
         character.up = frame.rotation * Character::new(feet, facing).up;
         // A test that fails shows what it printed, and the last of these is the case that failed.
         println!("{controller:?} from {feet} facing {facing}, turned by {}", frame.rotation);
-        let mut physics = Physics::new(&level);
-        let actor = physics.add_actor(controller, Settings::default(), character).unwrap();
         Self {
+            engine: Engine::new(&level, controller, character),
             level,
-            physics,
-            actor,
             controller,
             frame,
             settings: Settings::default(),
@@ -130,14 +126,7 @@ impl Stage {
 
     pub fn step(&mut self, mut input: Input) -> Character {
         input.aim = input.aim.map(|aim| self.turn() * aim);
-        let (time, actor) = (self.time(), &mut self.physics[self.actor]);
-        (actor.character, actor.input) = (self.character, input);
-        if (actor.controller(), actor.settings()) != (self.controller, &self.settings) {
-            actor.set_controller(self.controller, self.settings).unwrap();
-        }
-        self.physics.step(&self.level, time, self.rate.recip());
-        let actor = &self.physics[self.actor];
-        (self.character, self.events) = (actor.character, actor.events().clone());
+        self.events = crate::engine::step(self, input);
         self.tick += 1;
         self.seen()
     }

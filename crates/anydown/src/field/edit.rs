@@ -127,6 +127,15 @@ impl Field {
         Ok(())
     }
 
+    /// Moves the area with this name, cheaply enough to do every tick. Returns false if there is none.
+    ///
+    /// # Errors
+    /// If the placement is not finite. The field is then unchanged.
+    pub fn place_area(&mut self, name: &str, placement: impl Into<Placement>) -> Result<bool, Invalid> {
+        let (placement, area) = (placement.into(), self.areas.iter_mut().find(|(area, _)| area.name == name));
+        placement.check().map(|()| area.map(|(area, _)| area.placement = placement).is_some())
+    }
+
     /// Removes the area with this name.
     pub fn remove_area(&mut self, name: &str) -> Option<Area> {
         let index = self.areas().position(|area| area.name == name)?;

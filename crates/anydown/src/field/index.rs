@@ -1,7 +1,5 @@
 //! Finds the sources of one tier that can matter at a point.
 
-use glam::Vec3;
-
 use super::pull::Extent;
 use super::{Slot, Tier};
 use crate::space::Aabb;
@@ -88,11 +86,11 @@ impl TierIndex {
         }
     }
 
-    /// Visits every source that may take part at `point`.
+    /// Visits every source that may take part at some place. `distance` gives the metres from that to a box.
     #[inline]
-    pub(super) fn in_reach(&self, point: Vec3, mut visit: impl FnMut(u32)) {
+    pub(super) fn in_reach(&self, distance: impl Fn(&Aabb) -> f32, mut visit: impl FnMut(u32)) {
         self.boundless.iter().for_each(|&slot| visit(slot));
-        let reaches = |node: usize, bounds: &Aabb| bounds.distance(point) <= self.most[node].reach;
+        let reaches = |node: usize, bounds: &Aabb| distance(bounds) <= self.most[node].reach;
         self.tree.walk(reaches, |item| visit(self.boxed[item]));
     }
 
@@ -101,10 +99,10 @@ impl TierIndex {
     /// `visit` returns the least distance per claim so far, `s`. A source has weight only if its
     /// distance is under `mass · s + blend`, which rules out whole branches.
     #[inline]
-    pub(super) fn in_handover(&self, point: Vec3, mut visit: impl FnMut(u32) -> f32) {
+    pub(super) fn in_handover(&self, distance: impl Fn(&Aabb) -> f32, mut visit: impl FnMut(u32) -> f32) {
         let limit = self.boundless.iter().fold(f32::INFINITY, |_, &slot| visit(slot));
         let floor = |node: usize, bounds: &Aabb| {
-            let (distance, Most { reach, mass }) = (bounds.distance(point), self.most[node]);
+            let (distance, Most { reach, mass }) = (distance(bounds), self.most[node]);
             match distance <= reach {
                 true => ((distance * 0.9999 - self.tier.blend) / mass).min(f32::MAX),
                 false => f32::INFINITY,

@@ -77,12 +77,12 @@ impl Layer {
 
 /// A layer with its starting values worked out.
 #[derive(Clone, Copy, Debug)]
-struct Band {
-    layer: Layer,
-    start: f32,
-    end: f32,
-    g0: f32,
-    r0: f32,
+pub(super) struct Band {
+    pub(super) layer: Layer,
+    pub(super) start: f32,
+    pub(super) end: f32,
+    pub(super) g0: f32,
+    pub(super) r0: f32,
 }
 
 impl Band {
@@ -106,8 +106,8 @@ impl Band {
 #[derive(Clone, Debug)]
 pub(super) struct Profile {
     /// Cut off where the magnitude reaches zero, since it then stays there.
-    bands: Vec<Band>,
-    side: f32,
+    pub(super) bands: Vec<Band>,
+    pub(super) side: f32,
 }
 
 /// What a profile gives at one distance.

@@ -18,6 +18,8 @@
 //! ```
 
 mod area;
+#[cfg(feature = "batch")]
+mod batch;
 mod edit;
 mod explain;
 mod index;
@@ -31,6 +33,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub use area::Area;
+#[cfg(feature = "batch")]
+pub use batch::{Batch, Instructions};
 pub use explain::{Contribution, Explanation};
 pub use layer::{Falloff, Layer};
 pub use source::{Bounds, Merge, Source};
@@ -172,6 +176,12 @@ impl Field {
     pub fn source(&self, id: SourceId) -> Option<&Source> {
         let slot = self.slots.get(id.slot as usize).filter(|slot| slot.generation == id.generation)?;
         slot.source.as_ref().map(|prepared| &prepared.source)
+    }
+
+    /// What the layers of the source with this id give at `height` metres, or under its ground if that is negative.
+    pub fn strength_at(&self, id: SourceId, height: f32) -> Option<f32> {
+        let prepared = self.source(id).and_then(|_| self.prepared(id.slot))?;
+        Some(if height >= 0.0 { &prepared.above } else { &prepared.below }.at(height.abs()).magnitude)
     }
 
     /// The id of the source with this name.

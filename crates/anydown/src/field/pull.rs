@@ -44,8 +44,8 @@ pub(super) struct Extent {
 pub(super) struct Prepared {
     pub(super) source: Source,
     pub(super) extent: Extent,
-    above: Profile,
-    below: Profile,
+    pub(super) above: Profile,
+    pub(super) below: Profile,
     /// The world pose, if it never changes.
     still: Option<Pose>,
 }
@@ -92,15 +92,18 @@ impl Prepared {
         self.source.placement = placement;
     }
 
+    /// Where it is for `query`; none if it is off, or is not on that channel.
+    #[inline]
+    pub(super) fn pose(&self, query: &Query<'_>) -> Option<Pose> {
+        let Source { enabled, channels, placement, .. } = &self.source;
+        let listens = channels.is_empty() || channels.iter().any(|name| query.channel == Some(name));
+        (*enabled && listens).then(|| self.still.unwrap_or_else(|| placement.at_time(query.time).pose))
+    }
+
     /// None where the source takes no part.
     #[inline]
     pub(super) fn pull(&self, query: &Query<'_>) -> Option<Pull> {
-        let source = &self.source;
-        let listens = |name: &String| query.channel == Some(name);
-        if !source.enabled || !(source.channels.is_empty() || source.channels.iter().any(listens)) {
-            return None;
-        }
-        let pose = self.still.unwrap_or_else(|| source.placement.at_time(query.time).pose);
+        let (source, pose) = (&self.source, self.pose(query)?);
         let local = pose.to_local(query.point);
         let fade = match &source.bounds {
             Some(bounds) => area::hold(&bounds.shape, bounds.pose.to_local(local), bounds.fade)?,

@@ -13,7 +13,7 @@ use crate::space::turn;
 /// Weaker gravity than this has no direction to align with.
 const DIRECTIONLESS: f32 = 1e-4;
 /// With no blend, distances this close in proportion are a tie; rounding must not break one.
-const TIE: f64 = 1e-6;
+pub(super) const TIE: f64 = 1e-6;
 
 /// How the sources of one tier share a point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -66,22 +66,22 @@ impl Tier {
 
 /// The gravity of the tiers so far, and its presence.
 #[derive(Clone, Copy, Default)]
-struct Carried {
-    gravity: Vec3,
-    presence: f32,
+pub(super) struct Carried {
+    pub(super) gravity: Vec3,
+    pub(super) presence: f32,
 }
 
 impl Carried {
     /// How much of this a source keeps, and how much of its own pull it takes.
     #[inline]
-    fn keep_and_take(&self, pull: &Pull) -> (f32, f32) {
-        match pull.merge {
+    pub(super) fn keep_and_take(&self, merge: Merge, pull: Vec3, presence: f32) -> (f32, f32) {
+        match merge {
             Merge::Add => (1.0, 1.0),
             Merge::Override { within, feather } => {
-                (1.0 - self.alignment(pull.gravity, within, feather) * pull.presence, 1.0)
+                (1.0 - self.alignment(pull, within, feather) * presence, 1.0)
             }
             Merge::Defer { within, feather } => {
-                (1.0, 1.0 - self.alignment(pull.gravity, within, feather) * self.presence)
+                (1.0, 1.0 - self.alignment(pull, within, feather) * self.presence)
             }
         }
     }
@@ -114,7 +114,7 @@ impl Mix {
         if weight <= 0.0 {
             return;
         }
-        let (keep, take) = below.keep_and_take(pull);
+        let (keep, take) = below.keep_and_take(pull.merge, pull.gravity, pull.presence);
         let merged = below.gravity * keep + pull.gravity * take;
         self.weight += weight;
         self.gravity += merged.as_dvec3() * weight;
@@ -181,22 +181,28 @@ fn nearest(
     // Weights depend on the winner, so the few sources still in the running wait here for it.
     let mut rivals = ArrayVec::<(u32, Pull), 8>::new();
     let (mut least, mut too_many) = (f64::INFINITY, false);
-    index.in_handover(point, |slot| {
-        if let Some(pull) = pull_of(slot) {
-            least = least.min(f64::from(pull.distance()) / f64::from(pull.claim));
-            if rivals.is_full() {
-                rivals.retain(|(_, rival)| weight(rival, least) > 0.0);
+    index.in_handover(
+        |bounds| bounds.distance(point),
+        |slot| {
+            if let Some(pull) = pull_of(slot) {
+                least = least.min(f64::from(pull.distance()) / f64::from(pull.claim));
+                if rivals.is_full() {
+                    rivals.retain(|(_, rival)| weight(rival, least) > 0.0);
+                }
+                too_many |= weight(&pull, least) > 0.0 && rivals.try_push((slot, pull)).is_err();
             }
-            too_many |= weight(&pull, least) > 0.0 && rivals.try_push((slot, pull)).is_err();
-        }
-        least as f32
-    });
+            least as f32
+        },
+    );
     let mut mix = Mix::default();
     if too_many {
-        index.in_handover(point, |slot| {
-            pull_of(slot).inspect(|pull| mix.add(below, slot, pull, weight(pull, least), tally));
-            least as f32
-        });
+        index.in_handover(
+            |bounds| bounds.distance(point),
+            |slot| {
+                pull_of(slot).inspect(|pull| mix.add(below, slot, pull, weight(pull, least), tally));
+                least as f32
+            },
+        );
     } else {
         rivals.iter().for_each(|(slot, pull)| mix.add(below, *slot, pull, weight(pull, least), tally));
     }
@@ -211,12 +217,15 @@ fn weighted(
     tally: &mut impl Tally,
 ) -> Option<Carried> {
     let mut mix = Mix::default();
-    index.in_reach(point, |slot| {
-        if let Some(pull) = pull_of(slot) {
-            let distance = f64::from(pull.distance().max(0.01));
-            mix.add(below, slot, &pull, f64::from(pull.claim) / square(distance), tally);
-        }
-    });
+    index.in_reach(
+        |bounds| bounds.distance(point),
+        |slot| {
+            if let Some(pull) = pull_of(slot) {
+                let distance = f64::from(pull.distance().max(0.01));
+                mix.add(below, slot, &pull, f64::from(pull.claim) / square(distance), tally);
+            }
+        },
+    );
     mix.finish(true, tally)
 }
 
@@ -228,15 +237,18 @@ fn sum(
     tally: &mut impl Tally,
 ) -> Option<Carried> {
     let (mut added, mut least_keep, mut presence) = (Vec3::ZERO, 1.0_f32, 0.0_f32);
-    index.in_reach(point, |slot| {
-        if let Some(pull) = pull_of(slot) {
-            let (keep, take) = below.keep_and_take(&pull);
-            added += pull.gravity * take;
-            least_keep = least_keep.min(keep);
-            presence = presence.max(pull.presence);
-            tally.add(slot, &pull, f64::from(take));
-        }
-    });
+    index.in_reach(
+        |bounds| bounds.distance(point),
+        |slot| {
+            if let Some(pull) = pull_of(slot) {
+                let (keep, take) = below.keep_and_take(pull.merge, pull.gravity, pull.presence);
+                added += pull.gravity * take;
+                least_keep = least_keep.min(keep);
+                presence = presence.max(pull.presence);
+                tally.add(slot, &pull, f64::from(take));
+            }
+        },
+    );
     (presence > 0.0).then(|| {
         tally.close_tier(f64::from(least_keep), 1.0);
         Carried { gravity: below.gravity * least_keep + added, presence }

@@ -3,7 +3,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::files::Files;
+use super::files::{Files, with_slashes};
+use super::references::named_by;
 use super::{Loaded, Problem};
 
 /// A scene's file and every file that it names, in memory: what to send to another machine.
@@ -18,6 +19,24 @@ pub struct Bundle {
 }
 
 impl Bundle {
+    /// Of one file, whose `name` has no folder and says its format.
+    pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        let root = name.into();
+        Self { files: [(root.clone(), bytes.into())].into(), root }
+    }
+
+    /// The files that those in it name, and that it lacks, as seen from the scene's folder. With
+    /// [`Self::insert`], this loads a scene from an archive or an engine's assets.
+    pub fn missing(&self) -> std::collections::BTreeSet<String> {
+        let named = self.files().filter_map(|(name, bytes)| named_by(Path::new(name), bytes)).flatten();
+        named.map(|path| with_slashes(&path)).filter(|name| !self.files.contains_key(name)).collect()
+    }
+
+    /// Adds a file, or replaces one.
+    pub fn insert(&mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) {
+        self.files.insert(name.into(), bytes.into());
+    }
+
     /// The name of the scene's file without its folder.
     pub fn name(&self) -> &str {
         &self.root

@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
-use super::{Bundle, Loaded, Problem};
+use super::{Bundle, Loaded, Problem, limits};
 use crate::invalid::suggest;
 use crate::scene::Scene;
 
@@ -29,9 +29,7 @@ impl Files {
     }
 
     fn name_in_bundle(&self, path: &Path) -> String {
-        let inner = self.folder.as_ref().and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path);
-        let parts = inner.components().filter(|part| *part != Component::CurDir);
-        Vec::from_iter(parts.map(|part| part.as_os_str().to_string_lossy())).join("/")
+        with_slashes(self.folder.as_ref().and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path))
     }
 
     pub(super) fn warn(&mut self, warning: Problem) {
@@ -50,8 +48,8 @@ impl Files {
             let missing = || {
                 Problem::new(
                     path,
-                    "a scene given as text cannot name files that did not come with it",
-                    "load the scene from a file",
+                    "this file did not come with the scene",
+                    "check the name; a scene that is given as text can name no file",
                 )
             };
             return self.bundle.files.get(&self.name_in_bundle(path)).map(drop).ok_or_else(missing);
@@ -60,7 +58,7 @@ impl Files {
             self.read.push(path.to_owned());
         }
         match path.metadata() {
-            Ok(found) if found.is_file() => Ok(()),
+            Ok(found) if found.is_file() => limits::FILE.check(path, found.len()),
             Ok(_) => Err(Problem::new(path, "this is a folder or a device", "name a file")),
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 Err(Problem::new(path, "there is no such file", likely_name(path)))
@@ -80,9 +78,25 @@ impl Files {
         Ok(self.bundle.files[&name].clone())
     }
 
+    /// The text of a scene, a script or a file of rules.
+    pub(super) fn read_document(&mut self, path: &Path) -> Result<String, Problem> {
+        let size = match self.folder {
+            Some(_) => path.metadata().map_or(0, |found| found.len()),
+            None => self.bundle.files.get(&self.name_in_bundle(path)).map_or(0, |bytes| bytes.len() as u64),
+        };
+        self.find(path).and(limits::DOCUMENT.check(path, size))?;
+        self.read_text(path)
+    }
+
     pub(super) fn read_text(&mut self, path: &Path) -> Result<String, Problem> {
         decode_text(path, &self.read(path)?)
     }
+}
+
+/// As a bundle names it.
+pub(super) fn with_slashes(path: &Path) -> String {
+    let parts = path.components().filter(|part| *part != Component::CurDir);
+    Vec::from_iter(parts.map(|part| part.as_os_str().to_string_lossy())).join("/")
 }
 
 fn unreadable(path: &Path, error: &std::io::Error) -> Problem {
@@ -109,6 +123,14 @@ pub(super) fn extension(path: &Path) -> String {
 /// The file that `name`, written in the file at `from`, refers to. Either slash parts folders.
 pub(super) fn beside(from: &Path, name: &str) -> PathBuf {
     from.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"))
+}
+
+/// The text of the file at `path`, as [`decode_text`] makes it.
+///
+/// # Errors
+/// If it cannot be read, is over 2 GiB, or is not text.
+pub fn read_text(path: &Path) -> Result<String, Problem> {
+    Files::on_disk(path).read_text(path)
 }
 
 /// The text of the file at `path`: UTF-8, or UTF-16 with a byte order mark, which is what some Windows tools write.

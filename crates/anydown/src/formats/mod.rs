@@ -17,10 +17,14 @@
 
 mod bundle;
 mod document;
+mod field_file;
 mod files;
 pub(crate) mod gltf;
+mod limits;
 mod model;
+mod obj;
 mod problem;
+mod references;
 pub(crate) mod scene_file;
 #[cfg(feature = "motion")]
 mod script;
@@ -32,8 +36,10 @@ mod whole;
 use std::path::{Path, PathBuf};
 
 pub use bundle::Bundle;
-pub use files::decode_text;
+pub use field_file::{FieldFile, FieldFormat};
+pub use files::{decode_text, read_text};
 pub use problem::Problem;
+pub use scene_file::schema::scene_schema;
 #[cfg(feature = "motion")]
 pub use script::Script;
 #[cfg(feature = "nav")]
@@ -99,11 +105,10 @@ pub fn load(path: impl AsRef<Path>) -> Result<Loaded, Problem> {
 
 /// The built-in scene of this name, whatever files there are on the disk.
 pub fn built_in(name: &str) -> Option<Bundle> {
-    BUILT_IN.iter().find(|(known, _)| *known == name).map(|(name, text)| alone(format!("{name}.toml"), text))
-}
-
-fn alone(root: String, text: &str) -> Bundle {
-    Bundle { files: [(root.clone(), text.into())].into(), root }
+    BUILT_IN
+        .iter()
+        .find(|(known, _)| *known == name)
+        .map(|(name, text)| Bundle::new(format!("{name}.toml"), *text))
 }
 
 fn read(path: &Path, mut files: Files) -> Result<Loaded, Problem> {
@@ -130,7 +135,7 @@ fn read(path: &Path, mut files: Files) -> Result<Loaded, Problem> {
 /// If anything in it has no meaning.
 pub fn parse(text: &str, syntax: Syntax) -> Result<Loaded, Problem> {
     let mut files =
-        Files::in_bundle(alone(if syntax == Syntax::Json { "text.json" } else { "text.toml" }.into(), text));
+        Files::in_bundle(Bundle::new(if syntax == Syntax::Json { "text.json" } else { "text.toml" }, text));
     let scene =
         scene_file::read(&Document::parse(Path::new("(text)"), text.to_owned(), syntax)?, &mut files)?;
     Ok(files.with(scene))

@@ -10,12 +10,12 @@ use super::{Problem, gltf};
 use crate::invalid::Invalid;
 use crate::shape::Mesh;
 
-const EXPORT_AGAIN: &str = "export the model again";
+pub(super) const EXPORT_AGAIN: &str = "export the model again";
 
 pub(super) fn read(path: &Path, scale: Vec3, files: &mut Files) -> Result<Mesh, Problem> {
     let corners = match extension(path).as_str() {
         "gltf" | "glb" => return gltf::mesh(path, scale, files),
-        "obj" => obj(path, &files.read(path)?)?,
+        "obj" => super::obj::read(path, &lenient_text(path, &files.read(path)?))?,
         "stl" => stl(path, files.read(path)?)?,
         _ => {
             return Err(Problem::new(
@@ -40,73 +40,6 @@ fn lenient_text(path: &Path, bytes: &[u8]) -> String {
     if text.contains('\n') { text } else { text.replace('\r', "\n") }
 }
 
-/// Three corners for each triangle.
-fn obj(path: &Path, bytes: &[u8]) -> Result<Vec<Vec3>, Problem> {
-    let text = lenient_text(path, bytes);
-    let shapes_only = geometry_of_obj(path, &text)?;
-    let options =
-        tobj::LoadOptions { triangulate: true, ignore_points: true, ignore_lines: true, single_index: false };
-    let loaded =
-        tobj::load_obj_buf(&mut shapes_only.as_bytes(), &options, |_| Err(tobj::LoadError::OpenFileFailed));
-    let (models, _) = loaded
-        .map_err(|error| Problem::new(path, format!("this is not valid OBJ: {error}"), EXPORT_AGAIN))?;
-    let corners = models.iter().flat_map(|model| {
-        let positions = model.mesh.positions.as_chunks::<3>().0;
-        model.mesh.indices.iter().filter_map(|&index| positions.get(index as usize).copied().map(Vec3::from))
-    });
-    Ok(corners.collect())
-}
-
-/// The vertices and faces alone, checked here because tobj does not say which line is at fault.
-fn geometry_of_obj(path: &Path, text: &str) -> Result<String, Problem> {
-    let at = |word: &str, cause: String| {
-        Problem::new(path, cause, EXPORT_AGAIN).at(text, word.as_ptr().addr() - text.as_ptr().addr())
-    };
-    let (mut kept, mut count, mut highest) = (String::new(), 0_i64, (0, text));
-    let mut lines = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim_end());
-    while let Some(mut line) = lines.next() {
-        let mut words = Vec::new();
-        while let Some(start) = line.strip_suffix('\\') {
-            words.extend(start.split_whitespace());
-            line = lines.next().unwrap_or_default();
-        }
-        words.extend(line.split_whitespace());
-        match words[..] {
-            ["v", x, y, z, ..] => {
-                if let Some(bad) = [x, y, z].into_iter().find(|word| !word.parse().is_ok_and(f32::is_finite))
-                {
-                    return Err(at(bad, format!("`{bad}` is not a finite number")));
-                }
-                count += 1;
-                kept.push_str(&format!("v {x} {y} {z}\n"));
-            }
-            [v @ "v", ..] => return Err(at(v, "this vertex has fewer than three numbers".to_owned())),
-            ["f", ref corners @ ..] if corners.len() >= 3 => {
-                kept.push('f');
-                for corner in corners {
-                    let index = corner.split('/').next().and_then(|index| index.parse::<i64>().ok());
-                    let index = index
-                        .map(|index| if index < 0 { count + 1 + index } else { index })
-                        .filter(|&index| index > 0);
-                    let index =
-                        index.ok_or_else(|| at(corner, format!("`{corner}` does not name a vertex")))?;
-                    highest = if index > highest.0 { (index, corner) } else { highest };
-                    kept.push_str(&format!(" {index}"));
-                }
-                kept.push('\n');
-            }
-            [f @ "f", ..] => return Err(at(f, "this face has fewer than three corners".to_owned())),
-            _ => {}
-        }
-    }
-    match highest {
-        (index, word) if index > count => {
-            Err(at(word, format!("this face names vertex {index}, and there are {count}")))
-        }
-        _ => Ok(kept),
-    }
-}
-
 fn stl(path: &Path, mut bytes: Vec<u8>) -> Result<Vec<Vec3>, Problem> {
     let promised =
         bytes.get(80..).and_then(<[u8]>::first_chunk).map(|&count| u64::from(u32::from_le_bytes(count)));
@@ -114,7 +47,10 @@ fn stl(path: &Path, mut bytes: Vec<u8>) -> Result<Vec<Vec3>, Problem> {
     let is_text = text.trim_start().starts_with("solid") && !text.contains('\0');
     match promised {
         // A binary file may begin with "solid" too, which would make stl_io take it for text.
-        Some(count) if bytes.len() as u64 == 84 + 50 * count || !is_text => bytes[..80].fill(0),
+        Some(count) if bytes.len() as u64 == 84 + 50 * count || !is_text => {
+            super::limits::TRIANGLES.check(path, count)?;
+            bytes[..80].fill(0);
+        }
         _ if is_text => {
             // stl_io wants exactly one solid, with a name.
             let facets = text.lines().filter(|line| !line.contains("solid"));

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::Problem;
-use super::document::{Document, Entry, Node, Value};
+use super::document::{Document, Entry, Node, Value, is_spelling_of};
 use super::files::Files;
 use crate::invalid::{Checked, Invalid, Within, finite, finite_vector, not_zero, suggest};
 use crate::motion::{Button, ControllerKind, Input, Settings};
@@ -140,8 +140,11 @@ fn settings(document: &Document) -> Result<Settings, Problem> {
     let Some(&Node { offset, value: Value::Table(ref entries) }) = document.root.get("character") else {
         return Ok(Settings::default());
     };
-    let entries: Vec<Entry> =
-        entries.iter().filter(|entry| !START_KEYS.contains(&entry.key.as_str())).cloned().collect();
+    let entries: Vec<Entry> = entries
+        .iter()
+        .filter(|entry| !START_KEYS.iter().any(|key| is_spelling_of(&entry.key, key)))
+        .cloned()
+        .collect();
     for entry in &entries {
         let advice = suggest(&entry.key, START_KEYS);
         if advice.ends_with('?') {

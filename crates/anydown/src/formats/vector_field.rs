@@ -4,9 +4,9 @@ use std::path::Path;
 
 use glam::{UVec3, Vec3, Vec3Swizzles};
 
-use super::Problem;
 use super::files::{Files, extension};
 use super::model::unusable;
+use super::{Problem, limits};
 use crate::invalid::{Invalid, LARGEST};
 use crate::shape::Grid;
 use crate::space::Aabb;
@@ -14,13 +14,27 @@ use crate::space::Aabb;
 const EXPORT_AGAIN: &str = "export the field again";
 
 pub(super) struct Stored {
-    counts: UVec3,
-    bounds: Option<Aabb>,
+    pub(super) counts: UVec3,
+    pub(super) bounds: Option<Aabb>,
     /// X fastest, then Y, then Z.
-    vectors: Vec<Vec3>,
+    pub(super) vectors: Vec<Vec3>,
 }
 
 impl Stored {
+    pub(super) fn of(grid: &Grid) -> Self {
+        Self { counts: grid.counts().into(), bounds: Some(grid.bounds()), vectors: grid.vectors().to_vec() }
+    }
+
+    /// To or from Unreal, which is left-handed with Z up. Lengths are multiplied by `scale`.
+    pub(super) fn with_z_up(&self, scale: f64) -> Self {
+        self.rearranged(self.counts.xzy(), UVec3::xzy, |vector| (vector.xzy().as_dvec3() * scale).as_vec3())
+    }
+
+    /// To or from Unity, which is left-handed, and whose glTF importer mirrors X.
+    pub(super) fn mirrored(&self) -> Self {
+        self.rearranged(self.counts, |cell| cell.with_x(self.counts.x - 1 - cell.x), |v| v.with_x(-v.x))
+    }
+
     /// The grid between these corners, or where one is left out, the file's own.
     pub(super) fn within(self, min: Option<Vec3>, max: Option<Vec3>) -> Result<Grid, Invalid> {
         let corners =
@@ -53,20 +67,8 @@ impl Stored {
 /// With `raw`, the file's axes and units are taken as ours.
 pub(super) fn read(path: &Path, raw: bool, files: &mut Files) -> Result<Stored, Problem> {
     match extension(path).as_str() {
-        "fga" => fga(path, files).map(|stored| match raw {
-            true => stored,
-            // Unreal is left-handed, Z up, in centimetres.
-            false => stored.rearranged(stored.counts.xzy(), UVec3::xzy, |vector| vector.xzy() / 100.0),
-        }),
-        "vf" => vf(path, &files.read(path)?).map(|stored| match raw {
-            true => stored,
-            // Unity is left-handed, and its glTF importer mirrors X.
-            false => stored.rearranged(
-                stored.counts,
-                |cell| cell.with_x(stored.counts.x - 1 - cell.x),
-                |v| v.with_x(-v.x),
-            ),
-        }),
+        "fga" => fga(path, files).map(|stored| if raw { stored } else { stored.with_z_up(0.01) }),
+        "vf" => vf(path, &files.read(path)?).map(|stored| if raw { stored } else { stored.mirrored() }),
         _ => {
             Err(Problem::new(path, "this is not a kind of file that holds a vector field", "use .fga or .vf"))
         }
@@ -108,6 +110,7 @@ fn fga(path: &Path, files: &mut Files) -> Result<Stored, Problem> {
     }
     let (min, max) = (next_vector(&|| "the bounds".to_owned())?, next_vector(&|| "the bounds".to_owned())?);
     let cells = counts.as_dvec3().element_product() as u64;
+    limits::CELLS.check(path, cells).map_err(|problem| problem.at(&text, 0))?;
     let vectors = (1..=cells)
         .map(|cell| next_vector(&|| format!("vector {cell} of {cells}")))
         .collect::<Result<_, _>>()?;
@@ -139,6 +142,7 @@ fn vf(path: &Path, bytes: &[u8]) -> Result<Stored, Problem> {
         }
     };
     let counts = UVec3::from([4, 6, 8].map(|at| u16::from_le_bytes([header[at], header[at + 1]]).into()));
+    limits::CELLS.check(path, counts.as_u64vec3().element_product())?;
     let needed = counts.as_u64vec3().element_product() * 12;
     if needed == 0 || needed != data.len() as u64 {
         let cause = format!(

@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::IVec3;
 
 use super::Problem;
-use super::files::Files;
+use super::files::read_text;
 use crate::nav::VoxelMap;
 
 /// One problem of a `.3dscen` file.
@@ -55,7 +55,7 @@ impl<'a> Lines<'a> {
 /// # Errors
 /// If the file cannot be read, or a line is not as it should be.
 pub fn load_voxel_map(path: impl AsRef<Path>) -> Result<VoxelMap, Problem> {
-    let (path, text) = (path.as_ref(), Files::on_disk(path.as_ref()).read_text(path.as_ref())?);
+    let (path, text) = (path.as_ref(), read_text(path.as_ref())?);
     let (lines, begin) = (Lines { path, text: &text }, "begin it with `voxel X Y Z`");
     let mut rows = lines.rows();
     let head = rows.next().ok_or_else(|| Problem::new(path, "the file is empty", begin))?;
@@ -87,7 +87,7 @@ pub fn load_voxel_map(path: impl AsRef<Path>) -> Result<VoxelMap, Problem> {
 /// # Errors
 /// If the file cannot be read, a line is not as it should be, or a cell is outside the map.
 pub fn load_scenarios(path: impl AsRef<Path>, map: &VoxelMap) -> Result<Vec<Scenario>, Problem> {
-    let (path, text) = (path.as_ref(), Files::on_disk(path.as_ref()).read_text(path.as_ref())?);
+    let (path, text) = (path.as_ref(), read_text(path.as_ref())?);
     let (lines, form) = (Lines { path, text: &text }, "write `x y z x y z length`");
     if lines.rows().next().is_none() {
         return Err(Problem::new(path, "the file is empty", form));

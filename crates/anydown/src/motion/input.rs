@@ -30,6 +30,22 @@ pub enum Button {
     Transfer,
 }
 
+impl Button {
+    /// Every one.
+    pub const ALL: &[Self] = &[
+        Self::Jump,
+        Self::Sprint,
+        Self::Dodge,
+        Self::Directional,
+        Self::Plane,
+        Self::Tether,
+        Self::Flip,
+        Self::SurfaceRun,
+        Self::ResetGravity,
+        Self::Transfer,
+    ];
+}
+
 /// A set of buttons.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Buttons(u32);

@@ -5,17 +5,10 @@ use super::Navigation;
 use super::graph::{Graph, Id};
 use crate::Level;
 use crate::invalid::Invalid;
+use crate::stored::{self, digest};
 
 const MAGIC: &[u8; 8] = b"ANYDNAV\0";
 const FORMAT: u32 = 1;
-
-/// FNV-1a.
-fn digest(bytes: impl IntoIterator<Item = u8>) -> [u8; 8] {
-    let hash = bytes
-        .into_iter()
-        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-    hash.to_le_bytes()
-}
 
 /// Of where each solid is and how large, to the centimetre.
 fn of_level(level: &Level) -> [u8; 8] {
@@ -44,8 +37,7 @@ fn is_sound(graph: &Graph) -> bool {
 impl Navigation {
     /// What has been measured of `level`, to be stored. Agents are left out: add them again.
     pub fn to_bytes(&self, level: &Level) -> Vec<u8> {
-        let graph = postcard::to_allocvec(&self.graph).expect("every list in the graph has a known length");
-        [&MAGIC[..], &FORMAT.to_le_bytes(), &of_level(level), &digest(graph.iter().copied()), &graph].concat()
+        stored::write(MAGIC, FORMAT, &of_level(level), &self.graph)
     }
 
     /// Whether `bytes` begin as navigation data does, of whatever format and for whatever level.
@@ -58,28 +50,13 @@ impl Navigation {
     /// # Errors
     /// If the bytes are damaged, are in a later format, or were made for a level whose solids differ from `level`'s.
     pub fn from_bytes(bytes: &[u8], level: &Level) -> Result<Self, Invalid> {
-        let fault = |cause: &str, fix: &str| Invalid::new("navigation", cause, fix);
-        let damaged = || fault("the data is damaged or cut short", "build it again");
-        let rest = bytes
-            .strip_prefix(MAGIC)
-            .ok_or_else(|| fault("this is not navigation data", "build it again"))?;
-        let (format, rest) = rest.split_first_chunk().ok_or_else(damaged)?;
-        if u32::from_le_bytes(*format) != FORMAT {
-            return Err(fault(
-                &format!("the data is in format {}", u32::from_le_bytes(*format)),
-                "use a newer anydown, or build it again",
-            ));
-        }
-        let ((made_for, sum), rest) = rest
-            .split_first_chunk::<16>()
-            .map(|(head, rest)| (head.split_at(8), rest))
-            .ok_or_else(damaged)?;
-        let graph = Some(rest)
-            .filter(|rest| digest(rest.iter().copied()) == sum)
-            .and_then(|rest| postcard::from_bytes(rest).ok());
-        let mut graph: Graph = graph.filter(is_sound).ok_or_else(damaged)?;
+        let (made_for, mut graph) = stored::read(("navigation", MAGIC, FORMAT), bytes, is_sound)?;
         if made_for != of_level(level) {
-            return Err(fault("the data was made for a level with other solids", "build it again"));
+            return Err(Invalid::new(
+                "navigation",
+                "the data was made for a level with other solids",
+                "build it again",
+            ));
         }
         graph.chunks.iter_mut().for_each(|chunk| chunk.index_edges());
         Ok(Self { graph, atlases: Vec::new(), revision: 0 })

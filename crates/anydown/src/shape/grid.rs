@@ -12,6 +12,9 @@ pub struct Grid {
 }
 
 impl Grid {
+    /// The most cells that are baked or read from a file: 512 a side, which is 1.6 GB.
+    pub const MOST_CELLS: u64 = 1 << 27;
+
     /// A field of `counts` cells that fill `bounds`. `vectors` run along X fastest, then Y, then Z.
     ///
     /// # Errors
@@ -31,12 +34,24 @@ impl Grid {
         Ok(Self { counts: counts.into(), bounds, vectors })
     }
 
-    pub(crate) fn bounds(&self) -> Aabb {
+    /// Its cells along each axis.
+    pub fn counts(&self) -> [u32; 3] {
+        self.counts.into()
+    }
+
+    /// One for each cell: X fastest, then Y, then Z.
+    pub fn vectors(&self) -> &[Vec3] {
+        &self.vectors
+    }
+
+    /// The box that its cells fill.
+    pub fn bounds(&self) -> Aabb {
         self.bounds
     }
 
     /// The trilinear mix of the cells round `p`; zero outside the bounds.
-    pub(crate) fn vector(&self, p: Vec3) -> Vec3 {
+    pub fn vector(&self, p: impl Into<[f32; 3]>) -> Vec3 {
+        let p = crate::space::vector(p);
         if self.bounds.distance_squared(p) > 0.0 {
             return Vec3::ZERO;
         }

@@ -10,6 +10,7 @@
 //! ```
 
 mod combined;
+mod contours;
 mod ellipsoid;
 mod grid;
 mod hull;
@@ -29,7 +30,7 @@ pub use mesh::Mesh;
 pub use path::{Path, PathStyle};
 
 use crate::invalid::{Checked, Invalid, between, not_negative, positive};
-use crate::space::{Aabb, vector};
+use crate::space::{Aabb, Pose, vector};
 
 /// How far a point is from a surface, and which way is out.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -209,6 +210,21 @@ impl Shape {
             Self::Grid(grid) => grid.bounds(),
             Self::Custom(function) => function.bounds(),
         }
+    }
+
+    /// The parts of a union with no `smooth`, each with its pose; or else the shape itself. For an engine's colliders.
+    pub fn pieces(&self) -> Vec<(Pose, &Shape)> {
+        let Self::Combined(whole) = self else { return vec![(Pose::IDENTITY, self)] };
+        if whole.operation() != Operation::Union || whole.smooth() > 0.0 {
+            return vec![(Pose::IDENTITY, self)];
+        }
+        whole
+            .parts()
+            .iter()
+            .flat_map(|part| {
+                part.shape.pieces().into_iter().map(|(pose, piece)| (part.pose.then(&pose), piece))
+            })
+            .collect()
     }
 
     /// Builds whatever the first query would, so that no query allocates.

@@ -41,6 +41,26 @@ impl Aabb {
         self.distance_squared(point).sqrt()
     }
 
+    #[cfg(any(feature = "batch", feature = "world"))]
+    #[inline]
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
+    /// Metres between the two boxes; zero if they touch.
+    #[cfg(feature = "batch")]
+    #[inline]
+    pub(crate) fn distance_to(&self, other: &Self) -> f32 {
+        (self.min - other.max).max(other.min - self.max).max(Vec3::ZERO).length()
+    }
+
+    /// The point with this index in a sequence that fills the box evenly, however much of it is taken.
+    pub fn spread(&self, index: u32) -> Vec3 {
+        const STEPS: glam::DVec3 =
+            glam::DVec3::new(0.819_172_513_396_164, 0.671_043_606_703_789, 0.549_700_477_901_970);
+        self.min + self.size() * (STEPS * f64::from(index) + 0.5).fract().as_vec3()
+    }
+
     pub(crate) fn centered(half: Vec3) -> Self {
         Self { min: -half, max: half }
     }
@@ -87,11 +107,6 @@ impl Aabb {
 
 #[cfg(feature = "world")]
 impl Aabb {
-    #[inline]
-    pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
-    }
-
     /// How far a ray travels before it is in the box, or infinity if it never is.
     #[inline]
     pub(crate) fn ray_entry(&self, origin: Vec3, direction: Vec3) -> f32 {

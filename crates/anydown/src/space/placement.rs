@@ -160,6 +160,8 @@ pub struct Placement {
     pub motion: Motion,
     /// The frame that `pose` and `motion` are given in; the world if none.
     pub parent: Option<Arc<Placement>>,
+    /// Seconds of scene time from which `motion` counts.
+    pub since: f64,
 }
 
 impl From<Pose> for Placement {
@@ -174,6 +176,19 @@ impl Placement {
         Pose::at(position).into()
     }
 
+    /// For something that an engine moves: at `from` when `time` begins, and at `to` when it ends, with no change of speed.
+    /// A character that stands on it is then carried along.
+    pub fn between(from: Pose, to: Pose, time: std::ops::Range<f64>) -> Self {
+        let (rate, turn) =
+            (((time.end - time.start) as f32).recip(), to.rotation * from.rotation.conjugate());
+        if from == to || !rate.is_finite() {
+            return to.into();
+        }
+        let spin = if turn.w < 0.0 { -turn } else { turn }.normalize().to_scaled_axis().map(f32::to_degrees);
+        let motion = Motion::default().velocity((to.position - from.position) * rate).spin(spin * rate);
+        Self { pose: to, motion, parent: None, since: time.end }
+    }
+
     /// With this motion.
     #[must_use]
     pub fn moving(self, motion: Motion) -> Self {
@@ -186,6 +201,13 @@ impl Placement {
         Self { parent: Some(Arc::new(parent.clone())), ..self }
     }
 
+    /// With `outer` as the parent of its outermost frame.
+    #[must_use]
+    pub fn within(&self, outer: &Placement) -> Self {
+        self.clone()
+            .child_of(&self.parent.as_ref().map_or_else(|| outer.clone(), |parent| parent.within(outer)))
+    }
+
     /// Whether the pose is the same at every time.
     pub fn is_still(&self) -> bool {
         self.motion.is_still() && self.parent.as_ref().is_none_or(|parent| parent.is_still())
@@ -193,7 +215,7 @@ impl Placement {
 
     /// The world pose and velocity at `time` seconds.
     pub fn at_time(&self, time: f64) -> Moving {
-        let own = self.motion.apply(&self.pose, time);
+        let own = self.motion.apply(&self.pose, time - self.since);
         let Some(parent) = &self.parent else { return own };
         let outer = parent.at_time(time);
         let pose = outer.pose.then(&own.pose);
@@ -225,7 +247,7 @@ impl Placement {
     }
 
     pub(crate) fn check(&self) -> Checked {
-        self.pose.check()?;
+        self.pose.check().and(crate::invalid::finite("since", (self.since * 1e-3) as f32))?;
         self.motion.check().within("motion")?;
         self.parent.as_ref().map_or(Ok(()), |parent| parent.check().within("parent"))
     }

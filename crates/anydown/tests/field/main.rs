@@ -1,7 +1,10 @@
 //! The gravity field against worked values, geometry, and a plain model of its rules.
 
+mod baked;
+mod batch;
 mod editing;
 mod expected;
+mod meshes;
 mod model;
 mod properties;
 mod rules;

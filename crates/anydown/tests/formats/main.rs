@@ -1,6 +1,7 @@
 //! Every format that is read: what loads, and what is said about what does not.
 
 mod folder;
+mod fuzz;
 mod gltf;
 mod mistakes;
 mod models;

@@ -51,7 +51,7 @@ fn each_mistake_is_named_at_its_line_with_a_fix() {
             6,
             &["`radius` is negative"],
         ),
-        ("[[solid]]\nshape = { type = 'mesh', file = 'a.obj' }", 5, &["cannot name files"]),
+        ("[[solid]]\nshape = { type = 'mesh', file = 'a.obj' }", 5, &["can name no file"]),
         ("[[body]]\nshape = { type = 'plane' }", 5, &["flat or endless"]),
         ("[[sources]]", 4, &["did you mean `source`?"]),
         ("[solid]", 4, &["double-bracketed"]),

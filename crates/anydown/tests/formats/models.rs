@@ -25,7 +25,7 @@ pub(crate) fn assert_is_cube_planet(loaded: &Loaded, half: f32) {
     assert_eq!(loaded.scene.solids.len(), 1);
 }
 
-const OBJ: &[u8] = b"# caf\xe9\r\nmtllib gone.mtl\r\nv -1 -1 -1\r\nv 1 -1 -1 0.5 0.5 0.5\r\nv 1 1 -1\r\nv -1 1 -1\r\no top\r\nv -1 -1 1\r\nv 1 -1 1\r\n\
+pub(crate) const OBJ: &[u8] = b"# caf\xe9\r\nmtllib gone.mtl\r\nv -1 -1 -1\r\nv 1 -1 -1 0.5 0.5 0.5\r\nv 1 1 -1\r\nv -1 1 -1\r\no top\r\nv -1 -1 1\r\nv 1 -1 1\r\n\
     v 1 1 1\r\nv -1 1 1 # last\r\nusemtl x\r\nf 1/1/1 4/1/1 3/1/1 2/1/1\r\nf -4 -3 -2 -1\r\nf 1//1 2//1 \\\r\n 6//1 5//1\r\nf 2 3 7 6\r\nf 3 4 8 7\r\nf 4 1 5 8\r\nl 1 2";
 
 #[test]
@@ -37,7 +37,7 @@ fn an_obj_with_quads_and_negative_indices_is_a_planet() {
     assert_eq!(loaded.files.len(), 2);
 }
 
-fn binary_stl() -> Vec<u8> {
+pub(crate) fn binary_stl() -> Vec<u8> {
     let mut bytes = format!("{:80}", "solid looking header").into_bytes();
     bytes.extend(12_u32.to_le_bytes());
     for triangle in cube() {
@@ -78,4 +78,49 @@ fn broken_models_say_where() {
     assert_says(&load_files(&[("a.obj", b"v 0 0 0")]).unwrap_err(), None, &["a.obj", "no triangles"]);
     assert_says(&load_files(&[("a.stl", &binary_stl()[..300])]).unwrap_err(), None, &["triangle 5"]);
     assert_says(&load_files(&[("a.stl", b"")]).unwrap_err(), None, &["too short"]);
+}
+
+#[test]
+fn a_polygon_with_a_notch_is_not_filled_in() {
+    // An L in the plane y = 0, begun at a corner from which a fan would cross its notch.
+    let ell = b"v 4 0 1\nv 1 0 1\nv 1 0 4\nv 0 0 4\nv 0 0 0\nv 4 0 0\nf 1 2 3 4 5 6\nf 1 1 2";
+    let shape = load_files(&[("ell.obj", ell)]).unwrap().scene.sources.remove(0).shape;
+    assert_about(shape.distance([2.0, 0.0, 2.0]).distance, 1.0, 1e-5);
+    assert_about(shape.distance([0.5, 0.3, 3.5]).distance.abs(), 0.3, 1e-5);
+}
+
+#[test]
+fn what_is_past_a_limit_is_refused_from_its_header_or_its_size() {
+    let mut stl = binary_stl();
+    stl[80..84].copy_from_slice(&u32::MAX.to_le_bytes());
+    let gltf = br#"{ "asset": { "version": "2.0" }, "nodes": [{ "mesh": 0 }, { "mesh": 0 }], "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
+        "accessors": [{ "count": 45000000, "componentType": 5126, "type": "VEC3" }] }"#;
+    let sources = format!("source = [{}]", "{},".repeat(100_001));
+    for (file, word) in [
+        (("a.stl", &stl[..]), "4294967295 triangles"),
+        (("a.gltf", gltf), "30000000 triangles"),
+        (("a.vf", b"VF_V\xff\xff\xff\xff\xff\xff"), "cells"),
+        (("a.toml", sources.as_bytes()), "100001 tables"),
+    ] {
+        assert_says(&load_files(&[file]).unwrap_err(), None, &[file.0, word, "at most"]);
+    }
+    let draco = str::from_utf8(gltf).unwrap().replacen(
+        '{',
+        r#"{ "extensionsUsed": ["KHR_draco_mesh_compression"],"#,
+        1,
+    );
+    assert_says(
+        &load_files(&[("a.gltf", draco.as_bytes())]).unwrap_err(),
+        None,
+        &["KHR_draco_mesh_compression"],
+    );
+    let folder = tempfile::tempdir().unwrap();
+    for (name, size) in [("a.toml", 65 << 20), ("a.obj", 3 << 30)] {
+        std::fs::File::create(folder.path().join(name)).unwrap().set_len(size).unwrap();
+        assert_says(
+            &anydown::formats::load(folder.path().join(name)).unwrap_err(),
+            None,
+            &[&format!("{size} bytes")],
+        );
+    }
 }

@@ -30,7 +30,7 @@ fn a_spoilt_fga_says_where() {
     assert_says(
         &load_files(&[("a.fga", b"1e9,1e9,1e9,0,0,0,1,1,1,")]).unwrap_err(),
         1,
-        &["ends in vector 1"],
+        &["cells, and at most 134217728"],
     );
 }
 

@@ -44,14 +44,7 @@ pub fn world_turns() -> impl Iterator<Item = Quat> {
 
 /// The whole scene, turned about the origin and then moved.
 pub fn moved(mut scene: Scene, by: Pose) -> Scene {
-    fn hang(placement: &mut Placement, by: Pose) {
-        let mut outer = placement.parent.take().map_or_else(Placement::default, |parent| (*parent).clone());
-        match outer.parent {
-            Some(_) => hang(&mut outer, by),
-            None => outer = outer.child_of(&by.into()),
-        }
-        placement.parent = Some(outer.into());
-    }
+    let hang = |placement: &mut Placement, by: Pose| *placement = placement.within(&by.into());
     scene.sources.iter_mut().for_each(|source| hang(&mut source.placement, by));
     scene.solids.iter_mut().for_each(|solid| hang(&mut solid.placement, by));
     scene.areas.iter_mut().for_each(|area| hang(&mut area.placement, by));

@@ -2,6 +2,7 @@
 
 mod chain;
 mod door;
+mod fuzz;
 mod heists;
 mod judging;
 mod soaks;

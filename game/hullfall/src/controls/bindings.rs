@@ -16,6 +16,7 @@ pub(crate) enum Action {
     Network,
     SendBot,
     Survey,
+    Inspect,
     Help,
 }
 
@@ -67,6 +68,7 @@ pub(crate) const BINDINGS: &[Binding] = {
         bind(Action::Network, "network", "Show the link", "KeyN", ""),
         bind(Action::SendBot, "send_bot", "Sandbox: send a bot", "KeyJ", ""),
         bind(Action::Survey, "survey", "Sandbox: navigation", "KeyK", ""),
+        bind(Action::Inspect, "inspect", "Sandbox: inspector", "KeyI", ""),
     ]
 };
 

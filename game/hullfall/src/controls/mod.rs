@@ -39,6 +39,8 @@ pub(crate) struct Controls {
     /// Asked in this frame, of the navigation.
     pub(crate) sends_bot: bool,
     pub(crate) changes_survey: bool,
+    /// The inspector is open, and has the mouse.
+    pub(crate) inspects: bool,
     /// The keys are going to the chat line.
     pub(crate) is_typing: bool,
     /// The mouse turns the view and uses powers, instead of being a pointer.
@@ -164,7 +166,9 @@ pub(crate) fn listen(
         return session.steer(Sent::default());
     }
     controls.spent.retain(|spent| down[0].contains(spent) && !down[1].contains(spent));
-    view.look(devices.look(controls.has_mouse, saves.settings(), time.delta_secs()));
+    controls.inspects &= session.purpose().is_none() && !session.is_backdrop;
+    let is_dragging = controls.inspects && devices.mouse.pressed(MouseButton::Right);
+    view.look(devices.look(controls.has_mouse || is_dragging, saves.settings(), time.delta_secs()));
     let actions = devices.actions(&controls, saves.settings());
     let keys = actions.iter().map(|&(action, is_held, is_fresh)| match action {
         Action::Move(right, ahead) if is_held || is_fresh => Vec2::new(right, ahead),
@@ -195,6 +199,10 @@ pub(crate) fn listen(
             Action::Network => controls.shows_network ^= true,
             Action::SendBot => controls.sends_bot = is_sandbox,
             Action::Survey => controls.changes_survey = is_sandbox,
+            Action::Inspect => {
+                (controls.inspects, controls.has_mouse) =
+                    (is_sandbox && !controls.inspects, controls.has_mouse || controls.inspects)
+            }
             Action::Help => controls.toggles_help ^= true,
             Action::Move(..) => {}
         }
@@ -247,8 +255,10 @@ fn hold_cursor(
 ) {
     let is_wanted = devices.mouse.get_just_pressed().next().is_some() || menu.is_in_use();
     let has_left = focus.read().last().is_some_and(|change| !change.focused);
-    let has_mouse = (controls.has_mouse || is_wanted) && menu.page().is_none() && !has_left;
-    if has_mouse != std::mem::replace(&mut controls.has_mouse, has_mouse) {
+    let has_mouse =
+        (controls.has_mouse || is_wanted) && menu.page().is_none() && !has_left && !controls.inspects;
+    controls.has_mouse = has_mouse;
+    if cursor.visible == has_mouse {
         cursor.visible = !has_mouse;
         cursor.grab_mode = if has_mouse { CursorGrabMode::Locked } else { CursorGrabMode::None };
     }

@@ -38,6 +38,7 @@ fn rows(hud: &Hud) -> Vec<(&'static str, String)> {
             ("fire", "shove"),
             ("send_bot", "send a bot there"),
             ("survey", "show navigation"),
+            ("inspect", "inspect gravity"),
             ("respawn", "respawn"),
         ],
     };

@@ -24,9 +24,16 @@ use crate::view::View;
 const MARGIN: f32 = 16.0;
 
 pub(crate) fn plugin(app: &mut App) {
-    let in_play =
-        (sights::draw, tags::draw, status::draw, mission::draw, help::draw, messages::draw, network::draw)
-            .chain();
+    let in_play = (
+        sights::draw,
+        tags::draw,
+        (status::draw, mission::draw, help::draw)
+            .chain()
+            .run_if(|controls: Res<Controls>| !controls.inspects),
+        messages::draw,
+        network::draw,
+    )
+        .chain();
     app.init_resource::<chat::Chat>()
         .add_systems(Update, chat::type_line.after(menu::listen).before(Phase::Listen))
         .add_systems(

@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Error, Expected, Unexpected, Visitor};
 
-use super::{Entry, Node, Value};
+use super::{Entry, Node, Value, is_spelling_of};
 use crate::formats::Problem;
 use crate::invalid::suggest;
 
@@ -120,7 +120,7 @@ impl<'de> de::Deserializer<'de> for &'de Node {
             &Value::Number(number) => visitor.visit_f64(number),
             Value::Text(text) => visitor.visit_borrowed_str(text),
             Value::List(items) => visitor.visit_seq(Items(items.iter())),
-            Value::Table(entries) => visitor.visit_map(Entries { entries, tag: None }),
+            Value::Table(entries) => visitor.visit_map(Entries { entries, tag: None, known: &[] }),
         }
     }
 
@@ -149,12 +149,13 @@ impl<'de> de::Deserializer<'de> for &'de Node {
     fn deserialize_struct<V: Visitor<'de>>(
         self,
         _: &str,
-        _: &[&str],
+        known: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Mistake> {
-        match self.value {
+        match &self.value {
             // serde would fill the fields in order, which nobody means.
             Value::List(_) => Err(Mistake::invalid_type(Unexpected::Seq, &visitor)),
+            Value::Table(entries) => visitor.visit_map(Entries { entries, tag: None, known }),
             _ => self.deserialize_any(visitor),
         }
     }
@@ -162,16 +163,20 @@ impl<'de> de::Deserializer<'de> for &'de Node {
     fn deserialize_enum<V: Visitor<'de>>(
         self,
         _: &str,
-        names: &[&str],
+        names: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Mistake> {
         let choices = || format!("`{}`", names.join("`, `"));
         match &self.value {
-            Value::Text(_) => {
-                visitor.visit_enum(Choice { name: self, rest: Entries { entries: &[], tag: None } })
-            }
+            Value::Text(_) => visitor.visit_enum(Choice {
+                name: self,
+                names,
+                rest: Entries { entries: &[], tag: None, known: &[] },
+            }),
             Value::Table(entries) => {
-                let Some(tag) = entries.iter().find(|entry| TAGS.contains(&entry.key.as_str())) else {
+                let Some(tag) =
+                    entries.iter().find(|entry| TAGS.iter().any(|tag| is_spelling_of(&entry.key, tag)))
+                else {
                     let tag = if names.contains(&"defer") { TAGS[1] } else { TAGS[0] };
                     return Err(Mistake::new(
                         format!("`{tag}` is missing"),
@@ -180,7 +185,8 @@ impl<'de> de::Deserializer<'de> for &'de Node {
                 };
                 visitor.visit_enum(Choice {
                     name: &tag.node,
-                    rest: Entries { entries, tag: Some(tag.key_offset) },
+                    names,
+                    rest: Entries { entries, tag: Some(tag.key_offset), known: &[] },
                 })
             }
             _ => Err(Mistake::new("this value does not fit here", format!("give one of {}", choices()))),
@@ -211,6 +217,38 @@ struct Entries<'de> {
     entries: &'de [Entry],
     /// The offset of a key to pass over.
     tag: Option<usize>,
+    /// The keys that are expected, as they are spelt in the code.
+    known: &'static [&'static str],
+}
+
+/// Reads the one of `known` that `written` is a spelling of, or else `written` itself.
+fn word<'de, S: DeserializeSeed<'de>>(seed: S, written: &str, known: &[&str]) -> Result<S::Value, Mistake> {
+    seed.deserialize(StrDeserializer::new(
+        known.iter().find(|known| is_spelling_of(written, known)).unwrap_or(&written),
+    ))
+}
+
+/// What is left of a table once its tag has been read.
+impl<'de> de::Deserializer<'de> for Entries<'de> {
+    type Error = Mistake;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        visitor.visit_map(self)
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        known: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Mistake> {
+        visitor.visit_map(Self { known, ..self })
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit unit_struct
+        newtype_struct seq tuple tuple_struct map enum identifier ignored_any
+    }
 }
 
 impl<'de> de::MapAccess<'de> for Entries<'de> {
@@ -220,8 +258,13 @@ impl<'de> de::MapAccess<'de> for Entries<'de> {
         self.entries = &self.entries
             [usize::from(self.entries.first().is_some_and(|entry| Some(entry.key_offset) == self.tag))..];
         let Some(entry) = self.entries.first() else { return Ok(None) };
-        let key = seed.deserialize(StrDeserializer::<Mistake>::new(&entry.key));
-        key.map(Some).map_err(|mistake| mistake.at(entry.key_offset))
+        let known = self.known.iter().find(|known| is_spelling_of(&entry.key, known));
+        if let Some((known, again)) = known.and_then(|known| {
+            Some((known, self.entries[1..].iter().find(|later| is_spelling_of(&later.key, known))?))
+        }) {
+            return Err(Mistake::duplicate_field(known).at(again.key_offset));
+        }
+        word(seed, &entry.key, self.known).map(Some).map_err(|mistake| mistake.at(entry.key_offset))
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Mistake> {
@@ -232,6 +275,7 @@ impl<'de> de::MapAccess<'de> for Entries<'de> {
 
 struct Choice<'de> {
     name: &'de Node,
+    names: &'static [&'static str],
     rest: Entries<'de>,
 }
 
@@ -240,8 +284,10 @@ impl<'de> de::EnumAccess<'de> for Choice<'de> {
     type Variant = Entries<'de>;
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Entries<'de>), Mistake> {
-        match self.name.value {
-            Value::Text(_) => Ok((seeded(seed, self.name)?, self.rest)),
+        match &self.name.value {
+            Value::Text(name) => {
+                Ok((word(seed, name, self.names).map_err(|mistake| mistake.at(self.name.offset))?, self.rest))
+            }
             _ => {
                 Err(Mistake::new("this value does not fit here", "give a name in quotes")
                     .at(self.name.offset))
@@ -259,14 +305,18 @@ impl<'de> de::VariantAccess<'de> for Entries<'de> {
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Mistake> {
-        seed.deserialize(de::value::MapAccessDeserializer::new(self))
+        seed.deserialize(self)
     }
 
     fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Mistake> {
         visitor.visit_map(self)
     }
 
-    fn struct_variant<V: Visitor<'de>>(self, _: &[&str], visitor: V) -> Result<V::Value, Mistake> {
-        visitor.visit_map(self)
+    fn struct_variant<V: Visitor<'de>>(
+        self,
+        known: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Mistake> {
+        visitor.visit_map(Self { known, ..self })
     }
 }

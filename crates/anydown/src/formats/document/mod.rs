@@ -37,10 +37,21 @@ pub(super) struct Entry {
     pub(super) node: Node,
 }
 
+/// Letter case does not count in a key or a choice, nor what parts its words.
+pub(super) fn is_spelling_of(written: &str, known: &str) -> bool {
+    let letters = |word| {
+        str::bytes(word).filter(|letter| !b"_- ".contains(letter)).map(|letter| letter.to_ascii_lowercase())
+    };
+    letters(written).eq(letters(known))
+}
+
 impl Node {
     pub(super) fn get(&self, key: &str) -> Option<&Self> {
         let Value::Table(entries) = &self.value else { return None };
-        entries.iter().find(|entry| entry.key == key).map(|entry| &entry.node)
+        let exact = entries.iter().find(|entry| entry.key == key);
+        exact
+            .or_else(|| entries.iter().find(|entry| is_spelling_of(&entry.key, key)))
+            .map(|entry| &entry.node)
     }
 
     /// The deepest value along `path` that was written, and the rest of the path.
@@ -64,7 +75,7 @@ impl Document {
     /// JSON if the name ends so, and otherwise TOML.
     pub(super) fn open(path: &Path, files: &mut Files) -> Result<Self, Problem> {
         let syntax = if extension(path) == "json" { Syntax::Json } else { Syntax::Toml };
-        Self::parse(path, files.read_text(path)?, syntax)
+        Self::parse(path, files.read_document(path)?, syntax)
     }
 
     pub(super) fn parse(path: &Path, text: String, syntax: Syntax) -> Result<Self, Problem> {

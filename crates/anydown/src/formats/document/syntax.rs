@@ -14,8 +14,19 @@ use super::{Entry, Node, Value};
 /// Deeper nesting than this is refused, before it can exhaust the stack.
 const DEEPEST: usize = 100;
 
+/// Spreadsheets write `TRUE`, and Python writes `True`.
+fn lower_if_truth(word: &mut str) {
+    if ["true", "false"].iter().any(|truth| word.eq_ignore_ascii_case(truth)) {
+        word.make_ascii_lowercase();
+    }
+}
+
 pub(super) fn toml(text: &str) -> Result<Node, Mistake> {
-    let table = DeTable::parse(text).map_err(|error| {
+    let mut mended = text.to_owned();
+    for span in DeTable::parse_recoverable(text).1.iter().filter_map(toml::de::Error::span) {
+        mended.get_mut(span).into_iter().for_each(lower_if_truth);
+    }
+    let table = DeTable::parse(&mended).map_err(|error| {
         let cause = format!("this is not valid TOML: {}", error.message());
         Mistake::new(cause, "check the quotes, commas and brackets here")
             .at(error.span().map_or(0, |span| span.start))
@@ -59,7 +70,15 @@ fn too_deep(offset: usize) -> Mistake {
 }
 
 pub(super) fn json(text: &str) -> Result<Node, Mistake> {
-    from_json(text, serde_json::from_str(text).map_err(|error| json_mistake(text, &error))?, 0)
+    let (mut mended, mut is_quoted, mut is_escaped) = (text.to_owned(), false, false);
+    for (at, byte) in text.bytes().enumerate() {
+        is_quoted ^= byte == b'"' && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        if !is_quoted && matches!(byte, b'T' | b'F') {
+            mended.get_mut(at..at + 4 + usize::from(byte == b'F')).into_iter().for_each(lower_if_truth);
+        }
+    }
+    from_json(&mended, serde_json::from_str(&mended).map_err(|error| json_mistake(text, &error))?, 0)
 }
 
 /// serde_json gives a line and a column of `text`, and repeats them in its message.

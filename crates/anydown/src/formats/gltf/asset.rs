@@ -12,7 +12,7 @@ use gltf::json::Root;
 
 use crate::formats::document::{Document, json_mistake};
 use crate::formats::files::{Files, beside, decode_text};
-use crate::formats::{Problem, Syntax};
+use crate::formats::{Problem, Syntax, limits};
 use crate::invalid::Key;
 use crate::scene::Texture;
 
@@ -38,15 +38,25 @@ impl Asset {
             problem.reworded("JSON", "glTF 2", EXPORT_AGAIN).in_file(path, &document.text)
         })?;
         let mut asset = Self { document, root, buffers: Vec::new(), images: Vec::new() };
-        if let Some(name) =
-            asset.root.extensions_required.iter().find(|name| COMPRESSIONS.contains(&name.as_str()))
-        {
+        // An exporter may only say that it used one, and still leave nothing else to read.
+        let has_no_fallback = asset
+            .root
+            .accessors
+            .iter()
+            .any(|accessor| accessor.buffer_view.is_none() && accessor.sparse.is_none());
+        let mut needed = asset
+            .root
+            .extensions_required
+            .iter()
+            .chain(asset.root.extensions_used.iter().filter(|_| has_no_fallback));
+        if let Some(name) = needed.find(|name| COMPRESSIONS.contains(&name.as_str())) {
             return Err(Problem::new(
                 path,
                 format!("the geometry is compressed with {name}"),
                 "export it without compression",
             ));
         }
+        limits::TRIANGLES.check(path, asset.triangles())?;
         for (i, buffer) in asset.root.buffers.iter().enumerate() {
             let bytes = match &buffer.uri {
                 Some(uri) => asset.fetch(("buffers", i), uri, files)?,
@@ -59,6 +69,26 @@ impl Asset {
             asset.images.push(image.map(Arc::new));
         }
         Ok(asset)
+    }
+
+    /// As its accessors promise, with a mesh counted for each node that uses it.
+    fn triangles(&self) -> u64 {
+        let of_primitive = |primitive: &gltf::json::mesh::Primitive| {
+            let accessors = primitive
+                .attributes
+                .values()
+                .chain(&primitive.indices)
+                .filter_map(|accessor| self.root.accessors.get(accessor.value()));
+            accessors.map(|accessor| accessor.count.0.div_ceil(3)).max().unwrap_or_default()
+        };
+        let of_meshes = Vec::from_iter(
+            self.root
+                .meshes
+                .iter()
+                .map(|mesh| mesh.primitives.iter().map(of_primitive).fold(0, u64::saturating_add)),
+        );
+        let used = self.root.nodes.iter().filter_map(|node| of_meshes.get(node.mesh?.value()));
+        used.copied().fold(0, u64::saturating_add).max(of_meshes.iter().copied().fold(0, u64::saturating_add))
     }
 
     /// A fault of item `index` of the top-level `list`.
@@ -165,7 +195,7 @@ fn own_transform(node: &gltf::json::Node) -> Affine3A {
 }
 
 /// The JSON, and the binary chunk if the file is a GLB that has one.
-fn unpack(path: &Path, bytes: &[u8]) -> Result<(String, Option<Vec<u8>>), Problem> {
+pub(in crate::formats) fn unpack(path: &Path, bytes: &[u8]) -> Result<(String, Option<Vec<u8>>), Problem> {
     if !bytes.starts_with(b"glTF") {
         return Ok((decode_text(path, bytes)?, None));
     }
@@ -181,7 +211,7 @@ fn unpack(path: &Path, bytes: &[u8]) -> Result<(String, Option<Vec<u8>>), Proble
 }
 
 /// A URI's `%20` and the like, as the bytes that they stand for.
-fn unescaped(uri: &str) -> String {
+pub(in crate::formats) fn unescaped(uri: &str) -> String {
     let mut pieces = uri.split('%');
     let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
     for piece in pieces {

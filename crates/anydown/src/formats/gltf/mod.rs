@@ -12,6 +12,7 @@ use std::path::Path;
 
 use glam::{Affine3A, Vec3};
 
+pub(super) use self::asset::{unescaped, unpack};
 pub(super) use self::nodes::solids;
 
 use self::asset::Asset;

@@ -1,4 +1,5 @@
 //! The keys of a scene file. A key that is left out takes its default from the type that it fills.
+//! Their doc comments are what an editor shows, by way of the schema.
 
 use std::collections::BTreeMap;
 
@@ -6,28 +7,10 @@ use glam::Vec3;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::schema::{Described, Table, tagged};
 use super::values::{Layers, Paint, Rotation, Scale};
 use crate::field::{Combine, Falloff};
-use crate::scene::Pattern;
-
-#[derive(Deserialize, Default)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct SceneKeys {
-    #[serde(rename = "format")]
-    _format: IgnoredAny,
-    pub(super) ambient: Vec3,
-    pub(super) layers: BTreeMap<String, Vec<LayerKeys>>,
-    pub(super) frame: Vec<FrameKeys>,
-    pub(super) source: Vec<SourceKeys>,
-    pub(super) tier: Vec<TierKeys>,
-    pub(super) area: Vec<AreaKeys>,
-    pub(super) solid: Vec<SolidKeys>,
-    pub(super) import: Vec<ImportKeys>,
-    pub(super) body: Vec<BodyKeys>,
-    pub(super) spawn: Vec<SpawnKeys>,
-    pub(super) marker: Vec<MarkerKeys>,
-    pub(super) trigger: Vec<TriggerKeys>,
-}
+use crate::scene::{Fault, Pattern};
 
 /// Borrows the keys that place something.
 #[derive(Clone, Copy)]
@@ -55,8 +38,10 @@ macro_rules! table {
         table!($name [$($more)*] {
             $($fields)*
             #[serde(default)] position: Vec3,
+            /// Degrees about X, then Y, then Z; or a quaternion.
             #[serde(default)] rotation: Rotation,
             #[serde(default)] motion: MotionKeys,
+            /// The name of a frame, source, solid or area to ride on.
             parent: Option<String>,
         });
         impl $name {
@@ -84,8 +69,15 @@ macro_rules! table {
             }
         }
     };
-    ($name:ident [] { $($(#[$attribute:meta])* $field:ident: $kind:ty,)* }) => {
+    ($(#[$whole:meta])* $name:ident [] { $($(#[$attribute:meta])* $field:ident: $kind:ty,)* }) => {
+        impl Described for $name {
+            fn schema() -> serde_json::Value {
+                Table::default()$(.key::<$kind>(stringify!($field), &[$(stringify!($attribute)),*]))*.schema()
+            }
+        }
+
         #[derive(Deserialize)]
+        $(#[$whole])*
         #[serde(deny_unknown_fields)]
         pub(super) struct $name {
             $($(#[$attribute])* pub(super) $field: $kind,)*
@@ -93,36 +85,96 @@ macro_rules! table {
     };
 }
 
+table!(SceneKeys [] {
+    /// The version of this format.
+    #[serde(default, rename = "format")] _format: IgnoredAny,
+    /// Gravity where no source takes part.
+    #[serde(default)] ambient: Vec3,
+    /// Named lists of layers, for sources to share.
+    #[serde(default)] layers: BTreeMap<String, Vec<LayerKeys>>,
+    /// Parents for other things to ride on.
+    #[serde(default)] frame: Vec<FrameKeys>,
+    /// What pulls.
+    #[serde(default)] source: Vec<SourceKeys>,
+    /// How the sources of one tier share a point.
+    #[serde(default)] tier: Vec<TierKeys>,
+    /// Regions in which only some sources count.
+    #[serde(default)] area: Vec<AreaKeys>,
+    /// Ground with no gravity of its own.
+    #[serde(default)] solid: Vec<SolidKeys>,
+    /// Solids from the nodes of a glTF file.
+    #[serde(default)] import: Vec<ImportKeys>,
+    /// Loose rigid bodies.
+    #[serde(default)] body: Vec<BodyKeys>,
+    /// Where characters begin.
+    #[serde(default)] spawn: Vec<SpawnKeys>,
+    /// Tagged points for a game to read.
+    #[serde(default)] marker: Vec<MarkerKeys>,
+    /// Tagged volumes for a game to read.
+    #[serde(default)] trigger: Vec<TriggerKeys>,
+    /// Faults that are meant, which `anydown check` does not report.
+    #[serde(default)] allow: Vec<AllowKeys>,
+});
+
+table!(AllowKeys [] {
+    kind: Fault,
+    position: Vec3,
+    /// Metres round the position.
+    radius: f32,
+    /// Why it is meant.
+    reason: String,
+});
+
 table!(FrameKeys [placed] { name: String, });
 
 table!(SourceKeys [placed drawn] {
     name: String,
     shape: ShapeKeys,
+    /// The pull at the ground, in m/s²; negative repels. 9.81 by default.
     strength: Option<f32>,
+    /// Its weight in a handover. It does not change the strength.
     mass: Option<f32>,
+    /// The ground is the inner wall of a shell.
     #[serde(default)] inside: bool,
+    /// It is also drawn and collided with. True by default.
     solid: Option<bool>,
+    /// Metres of that shell.
     thickness: Option<f32>,
+    /// Heights count from this far above the surface.
     #[serde(default)] offset: f32,
+    /// Tiers merge from the lowest up.
     #[serde(default)] tier: i32,
+    /// How it meets the tiers below it.
     merge: Option<MergeKeys>,
+    /// Layers over the ground, or the name of a list under [layers].
     above: Option<Layers>,
+    /// The same, under it.
     below: Option<Layers>,
+    /// The radius that inverse layers count from.
     core_radius: Option<f32>,
+    /// One fixed direction of pull, in the source's frame.
     direction: Option<Vec3>,
+    /// The direction turns gradually within this many metres of a crease.
     #[serde(default)] smoothing: f32,
+    /// It acts only within this shape, in its own frame.
     bounds: Option<BoundsKeys>,
+    /// It acts only on queries that name one of these.
     #[serde(default)] channels: Vec<String>,
+    /// It acts only in areas that list it.
     #[serde(default)] area_only: bool,
+    /// It takes part fully within its bounds, however weak.
     #[serde(default)] always_present: bool,
     enabled: Option<bool>,
     #[serde(default)] vert: bool,
 });
 
 table!(LayerKeys [] {
+    /// Metres from the ground at which the layer ends. The last may leave it out.
     until: Option<f32>,
     falloff: Falloff,
+    /// For constant, times the strength so far. For the others, how fast it falls.
     factor: Option<f32>,
+    /// Slows motion relative to the source, per second.
     #[serde(default)] drag: f32,
 });
 
@@ -136,6 +188,7 @@ table!(BoundsKeys [] {
 table!(TierKeys [] {
     #[serde(default)] level: i32,
     #[serde(default)] combine: Combine,
+    /// Metres farther that a source may be, and still have a share.
     blend: Option<f32>,
 });
 
@@ -144,6 +197,7 @@ table!(AreaKeys [placed] {
     shape: ShapeKeys,
     #[serde(default)] sources: Vec<String>,
     #[serde(default)] priority: i32,
+    /// Where none of its sources takes part, pass to the next area. True by default.
     yields: Option<bool>,
     #[serde(default)] fade: f32,
     #[serde(default)] refuses_powers: bool,
@@ -219,14 +273,16 @@ table!(ShuttleKeys [] {
     #[serde(default)] phase: f32,
 });
 
-#[derive(Deserialize, Default)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct MotionKeys {
-    pub(super) velocity: Vec3,
-    pub(super) spin: Vec3,
-    pub(super) orbit: Option<OrbitKeys>,
-    pub(super) shuttle: Option<ShuttleKeys>,
-}
+table!(#[derive(Default)] MotionKeys [] {
+    /// Metres a second.
+    #[serde(default)] velocity: Vec3,
+    /// A rotation vector about its own position, in degrees a second.
+    #[serde(default)] spin: Vec3,
+    /// Carried round an axis without turning.
+    orbit: Option<OrbitKeys>,
+    /// There and back, easing at each end.
+    shuttle: Option<ShuttleKeys>,
+});
 
 #[derive(Deserialize, Clone, Copy)]
 #[serde(default, deny_unknown_fields)]
@@ -250,29 +306,47 @@ pub(super) enum MergeKeys {
     Override(Alignment),
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
-#[rustfmt::skip]
-pub(super) enum ShapeKeys {
+/// Declares the shapes: those with keys of their own, and then those that are made of parts.
+macro_rules! shapes {
+    ($($name:ident { $($(#[$attribute:meta])* $field:ident: $kind:ty),* },)* ; $($whole:ident),*) => {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "snake_case", deny_unknown_fields)]
+        pub(super) enum ShapeKeys {
+            $($name { $($(#[$attribute])* $field: $kind),* },)*
+            Plane,
+            $($whole(CombinedKeys),)*
+        }
+
+        impl ShapeKeys {
+            pub(super) fn choices() -> Vec<serde_json::Value> {
+                let tables = [
+                    $((stringify!($name), Table::default()$(.key::<$kind>(stringify!($field), &[$(stringify!($attribute)),*]))*.schema()),)*
+                    ("plane", Table::default().schema()),
+                    $((stringify!($whole), CombinedKeys::schema()),)*
+                ];
+                tables.map(|(name, table)| tagged("type", name, table)).into()
+            }
+        }
+    };
+}
+
+shapes! {
     Sphere { radius: f32 },
     Box { size: Vec3, #[serde(default)] rounding: f32 },
     Capsule { radius: f32, height: f32 },
     Cylinder { radius: f32, height: f32, #[serde(default)] rounding: f32 },
     Cone { radius: f32, #[serde(default)] top_radius: f32, height: f32 },
     Torus { major_radius: f32, minor_radius: f32 },
-    Plane,
     Path {
         points: Vec<Vec3>,
         #[serde(default)] radius: f32,
         #[serde(default)] closed: bool,
         #[serde(default)] smooth: bool,
-        #[serde(default)] open_ends: bool,
+        #[serde(default)] open_ends: bool
     },
     Ellipsoid { radii: Vec3 },
     Hull { points: Vec<Vec3> },
     Mesh { file: String, scale: Option<Scale> },
-    Union(CombinedKeys),
-    Intersect(CombinedKeys),
-    Subtract(CombinedKeys),
     Grid { file: String, min: Option<Vec3>, max: Option<Vec3>, #[serde(default)] raw: bool },
+    ; Union, Intersect, Subtract
 }

@@ -1,6 +1,7 @@
 //! Turns a scene file into a scene.
 
 mod keys;
+pub(super) mod schema;
 mod shapes;
 pub(crate) mod values;
 
@@ -19,7 +20,7 @@ use super::document::{Document, Node, Value};
 use super::files::Files;
 use crate::field::{Area, Bounds, Layer, Merge, Source, Tier};
 use crate::invalid::{Checked, Invalid, Within, suggest};
-use crate::scene::{Body, Look, Marker, Scene, Solid, Spawn, Trigger};
+use crate::scene::{Allowance, Body, Look, Marker, Scene, Solid, Spawn, Trigger};
 use crate::shape::Shape;
 use crate::space::{Motion, Placement, Pose};
 
@@ -29,6 +30,12 @@ const MOST_ANCESTORS: usize = 32;
 
 pub(super) fn read(document: &Document, files: &mut Files) -> Result<Scene, Problem> {
     document.check_format(FORMAT)?;
+    if let Value::Table(entries) = &document.root.value {
+        let length = |node: &Node| if let Value::List(items) = &node.value { items.len() as u64 } else { 0 };
+        entries
+            .iter()
+            .try_for_each(|entry| super::limits::TABLES.check(&document.path, length(&entry.node)))?;
+    }
     let keys: SceneKeys = document.read(&document.root)?;
     let mut builder =
         Builder { keys: &keys, shapes: Shapes::new(&document.path, files), scene: Scene::default() };
@@ -89,6 +96,9 @@ impl<'a> Builder<'a> {
         let spawns =
             keys.spawn.iter().map(|keys| Spawn::new(keys.position, keys.facing.unwrap_or(Vec3::NEG_Z)));
         self.scene.spawns.extend(spawns);
+        let allowances =
+            keys.allow.iter().map(|keys| Allowance::new(keys.kind, keys.position, keys.radius, &keys.reason));
+        self.scene.allowances.extend(allowances);
         self.scene.field().map(drop)
     }
 
@@ -257,7 +267,7 @@ fn placed(
     Place { position, rotation, motion: keys, .. }: Place<'_>,
     parent: Option<Arc<Placement>>,
 ) -> Placement {
-    Placement { pose: Pose { position, rotation: rotation.0 }, motion: motion(keys), parent }
+    Placement { pose: Pose { position, rotation: rotation.0 }, motion: motion(keys), parent, since: 0.0 }
 }
 
 fn motion(keys: &MotionKeys) -> Motion {

@@ -4,7 +4,9 @@
 //! *sealed* parts and for *open* ones, which have a hole that a person could pass through. The
 //! hollow of an open part is a cave, and gravity there pulls toward its walls.
 
+mod finder;
 mod orient;
+mod sides;
 mod winding;
 
 use std::collections::HashMap;
@@ -12,9 +14,11 @@ use std::sync::OnceLock;
 
 use glam::Vec3;
 
+use self::finder::Finder;
+use self::sides::Sides;
 use self::winding::Winding;
 use super::Distance;
-use super::triangle::{Triangle, area_vector, offset_to};
+use super::triangle::{Triangle, area_vector};
 use crate::invalid::{Invalid, finite_vector};
 use crate::space::bvh::Bvh;
 use crate::space::{Aabb, vector};
@@ -42,6 +46,7 @@ pub struct Mesh {
     pub(crate) tree: Bvh,
     /// Left unbuilt for a mesh that is only collided with.
     interior: OnceLock<Interior>,
+    finder: OnceLock<Finder>,
     /// For each face, whether one of its sides has no face beyond it.
     #[cfg(feature = "nav")]
     rims: OnceLock<Vec<bool>>,
@@ -59,6 +64,7 @@ impl std::fmt::Debug for Mesh {
 struct Interior {
     sealed: Winding,
     open: Winding,
+    sides: Sides,
     /// For each face, whether it was given facing inward.
     flipped: Vec<bool>,
 }
@@ -104,6 +110,7 @@ impl Mesh {
             faces,
             tree: Bvh::new(&boxes, 4),
             interior: OnceLock::new(),
+            finder: OnceLock::new(),
             #[cfg(feature = "nav")]
             rims: OnceLock::new(),
             #[cfg(feature = "scene")]
@@ -143,6 +150,7 @@ impl Mesh {
     /// Does now the work that the first signed query would otherwise allocate for.
     pub(crate) fn prepare(&self) {
         self.interior();
+        self.nearest(Vec3::ZERO);
     }
 
     /// Whether the triangle at `index` was given facing into the solid.
@@ -176,10 +184,11 @@ impl Mesh {
 
     /// The nearest face, and the vector from it to `p`.
     pub(crate) fn nearest(&self, p: Vec3) -> (usize, Vec3) {
-        self.nearest_within(p, f32::INFINITY).unwrap_or((0, p - self.faces[0].corners[0]))
+        self.finder.get_or_init(|| Finder::new(&self.faces)).nearest(&self.faces, p)
     }
 
     /// The same, if it is less than `limit` metres away.
+    #[cfg(feature = "world")]
     pub(crate) fn nearest_within(&self, p: Vec3, limit: f32) -> Option<(usize, Vec3)> {
         let (mut least, mut best) = (limit * limit.max(0.0), None);
         self.tree.search(
@@ -189,7 +198,7 @@ impl Mesh {
                 let Face { corners, normal } = &self.faces[i];
                 let off_plane = (p - corners[0]).dot(*normal);
                 if off_plane * off_plane < least {
-                    let offset = offset_to(corners, *normal, p);
+                    let offset = super::triangle::offset_to(corners, *normal, p);
                     if offset.length_squared() < least {
                         (least, best) = (offset.length_squared(), Some((i, offset)));
                     }
@@ -207,13 +216,32 @@ impl Mesh {
             let outward = if self.is_flipped(face) { -1.0 } else { 1.0 };
             return Distance { distance: 0.0, normal: self.faces[face].normal * outward };
         }
-        let Interior { sealed, open, .. } = self.interior();
-        let deep_in_cave =
-            || distance > CAVE_DEPTH && !open.is_empty() && sealed.at(p) + open.at(p) > CAVE_INSIDE;
         let found = Distance { distance, normal: offset / distance };
-        if self.seals(p) || (self.bounds().distance_squared(p) == 0.0 && deep_in_cave()) {
-            return found.inverted();
+        if self.bounds().distance_squared(p) == 0.0 && self.holds(p, found) {
+            found.inverted()
+        } else {
+            found
         }
-        found
+    }
+
+    /// Whether `p`, which is `found` from the surface, is in a sealed part or deep in a cave.
+    fn holds(&self, p: Vec3, found: Distance) -> bool {
+        let Interior { sealed, open, sides, .. } = self.interior();
+        let is_deep = found.distance > CAVE_DEPTH && !open.is_empty();
+        if sealed.is_empty() && !is_deep {
+            return false;
+        }
+        let survey = |point: Vec3| {
+            let sealed = sealed.at(point);
+            (
+                self.nearest(point).1.length(),
+                sealed,
+                if open.is_empty() { 0.0 } else { sealed + open.at(point) },
+            )
+        };
+        match sides.of(p, found.distance, found.normal, survey) {
+            Some(side) => side.is_sealed || (is_deep && side.is_enclosed),
+            None => self.seals(p) || (is_deep && sealed.at(p) + open.at(p) > CAVE_INSIDE),
+        }
     }
 }

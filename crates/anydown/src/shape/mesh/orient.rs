@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
+use super::sides::Sides;
 use super::winding::Winding;
 use super::{Interior, Mesh};
 use crate::shape::triangle::{Triangle, area_vector, centroid};
@@ -48,7 +49,18 @@ pub(super) fn orient(mesh: &Mesh) -> Interior {
             }
         }
     }
+    let sides =
+        pieces.iter().flat_map(|piece| &piece.faces).flat_map(|&face| [(face, 0), (face, 1), (face, 2)]);
+    // Faces that could not be made to agree, as on a Möbius strip, meet at a rim too.
+    let is_rim = |&(face, side): &(usize, usize)| {
+        work.beyond[face][side]
+            .is_none_or(|(other, disagrees)| work.flipped[other] ^ work.flipped[face] != disagrees)
+    };
+    let rim = sides
+        .filter(is_rim)
+        .map(|(face, side)| [side, (side + 1) % 3].map(|end| mesh.faces[face].corners[end]));
     Interior {
+        sides: Sides::new(mesh.bounds(), mesh.faces.len(), rim.collect()),
         sealed: work.winding(pieces.iter().filter(|piece| !piece.open)),
         open: work.winding(pieces.iter().filter(|piece| piece.open)),
         flipped: work.flipped,

@@ -1,5 +1,9 @@
 //! The command as a user runs it.
 
+mod baking;
+mod seeing;
+mod spellings;
+
 use std::process::{Command, Output};
 
 use serde_json::{Value, json};
@@ -7,17 +11,27 @@ use tempfile::TempDir;
 
 const BALL: &str = "[[source]]\nname = 'home'\nshape = { type = 'sphere', radius = 10 }\nstrength = 10\nabove = [{ until = 50, falloff = 'constant' }]\n";
 
-fn run(files: &[(&str, &str)], arguments: &str) -> Output {
+fn folder_of(files: &[(&str, &str)]) -> TempDir {
     let folder = TempDir::new().unwrap();
     [("ball.toml", BALL)]
         .iter()
         .chain(files)
         .for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
-    Command::new(env!("CARGO_BIN_EXE_anydown"))
-        .args(arguments.split(' '))
-        .current_dir(&folder)
-        .output()
-        .unwrap()
+    folder
+}
+
+fn command(folder: &TempDir, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_anydown"));
+    command.args(arguments.split(' ')).current_dir(folder);
+    command
+}
+
+fn run_in(folder: &TempDir, arguments: &str) -> Output {
+    command(folder, arguments).output().unwrap()
+}
+
+fn run(files: &[(&str, &str)], arguments: &str) -> Output {
+    run_in(&folder_of(files), arguments)
 }
 
 fn lines(output: &Output) -> Vec<Value> {
@@ -125,16 +139,6 @@ fn sim_holds_each_input_until_it_changes() {
 #[test]
 fn sim_starts_at_the_spawn_of_a_built_in_scene() {
     assert_eq!(lines(&run(&[("s.toml", "ticks = 30")], "sim cosmos s.toml --json"))[29]["state"], "grounded");
-}
-
-#[test]
-fn a_spreadsheets_points_are_read_and_its_errors_are_not_skipped() {
-    for text in ["0;12;0;\n", "0\t12\t0\n", "0,12,0,\n"] {
-        let found = lines(&run(&[("p.csv", text)], "probe ball.toml --points p.csv --json"));
-        assert_eq!(found[0]["point"], json!([0.0, 12.0, 0.0]));
-    }
-    assert_refused(&run(&[("p.csv", "#N/A,2,3")], "probe ball.toml --points p.csv"), &["p.csv:1", "`#N/A`"]);
-    assert_refused(&run(&[("none.toml", "\n")], "probe none.toml --at 0,0,0"), &["none.toml", "empty"]);
 }
 
 #[test]

@@ -63,6 +63,11 @@ impl CurrentLevel {
         &self.bundle
     }
 
+    /// Whether it was read from files, and not built in code.
+    pub fn is_from_files(&self) -> bool {
+        !self.bundle.name().is_empty()
+    }
+
     /// Faults that did not stop it from loading.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings

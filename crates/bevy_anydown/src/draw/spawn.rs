@@ -13,8 +13,8 @@ use bevy::image::{
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 
-use crate::pattern::{self, GroundMaterial};
-use crate::scenery::{Item, Surface};
+use super::pattern::{self, GroundMaterial};
+use super::scenery::{Item, Surface};
 use crate::{CurrentLevel, Scenery, ToBevy};
 
 /// A solid that glows this much also lights what is round it.

@@ -52,7 +52,7 @@ impl MaterialExtension for Painted {
     }
 
     fn fragment_shader() -> ShaderRef {
-        "embedded://bevy_anydown/pattern.wgsl".into()
+        "embedded://bevy_anydown/draw/pattern.wgsl".into()
     }
 }
 

@@ -6,7 +6,8 @@ use anydown::space::Aabb;
 use anydown::{Placement, Scene, Shape, Solid};
 use bevy::prelude::*;
 
-use crate::{Drawing, ToBevy, pattern};
+use super::pattern;
+use crate::{Drawing, ToBevy};
 
 /// Metres across, in every direction, from which a solid casts no shadow.
 const VAST: f32 = 300.0;

@@ -1,0 +1,123 @@
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anydown::bake::{self, Error, Spread};
+use anydown::formats::{FieldFile, FieldFormat};
+use anydown::glam::Vec3;
+use anydown::space::Aabb;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use crate::failure::Failure;
+use crate::moment::Moment;
+use crate::vector::{self, show};
+
+/// Cells along the longest side, unless a resolution is given.
+const CELLS: f32 = 64.0;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A scene file, glTF level, mesh, vector field or built-in scene
+    scene: PathBuf,
+    /// Ending in .fga for Unreal, .vf for Unity, or .ktx2 for a 3D texture
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// The least corner, in the scene's own axes and metres [default: fitted to the scene]
+    #[arg(long, value_name = "X,Y,Z", value_parser = vector::parse, allow_hyphen_values = true, requires = "max")]
+    min: Option<Vec3>,
+    /// The greatest corner
+    #[arg(long, value_name = "X,Y,Z", value_parser = vector::parse, allow_hyphen_values = true, requires = "min")]
+    max: Option<Vec3>,
+    /// Cells along every axis, or along each [default: cubes, 64 along the longest side]
+    #[arg(long, value_name = "N | X,Y,Z", value_parser = resolution, allow_hyphen_values = true)]
+    resolution: Option<[u32; 3]>,
+    /// Keep the scene's axes and units, and not the engine's
+    #[arg(long)]
+    raw: bool,
+    /// Write even an .fga that Unreal would refuse
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    moment: Moment,
+}
+
+fn resolution(text: &str) -> Result<[u32; 3], &'static str> {
+    let counts: Option<Vec<u32>> =
+        text.split(',').map(|word| word.trim().parse().ok().filter(|&count| count > 0)).collect();
+    match counts.as_deref() {
+        Some(&[count]) => Ok([count; 3]),
+        Some(&[x, y, z]) => Ok([x, y, z]),
+        _ => Err("give one whole number above zero, or three"),
+    }
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    file: &'a Path,
+    min: Vec3,
+    max: Vec3,
+    resolution: [u32; 3],
+    error: Error,
+}
+
+pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
+    let mut file = FieldFile::new(&arguments.output)?;
+    (file.raw, file.force) = (arguments.raw, arguments.force);
+    let scene = crate::load(&arguments.scene)?;
+    let (field, batch) = (scene.field()?, arguments.moment.batch());
+    let bounds = arguments
+        .min
+        .zip(arguments.max)
+        .map_or_else(|| scene.extent(arguments.moment.time), |(min, max)| Aabb::new(min, max));
+    let cubes =
+        || (bounds.size() / bounds.size().max_element() * CELLS).round().max(Vec3::ONE).as_uvec3().into();
+    let resolution = arguments.resolution.unwrap_or_else(cubes);
+    file.check(resolution)?;
+    if let Some(source) = scene.sources.iter().find(|source| !source.placement.is_still()) {
+        eprintln!(
+            "warning: `{}` moves, and is baked where it is at {} s",
+            source.name, arguments.moment.time
+        );
+    }
+    let style = ProgressStyle::with_template("baking {wide_bar} {percent:>3}%, {eta} left")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = ProgressBar::new(resolution.into_iter().map(u64::from).fold(1, u64::saturating_mul))
+        .with_style(style);
+    let grid = bake::grid(&field, &batch, bounds, resolution, |done| bar.set_position(done));
+    bar.finish_and_clear();
+    let grid = grid?;
+    file.write(&grid)?;
+    let error = Error::measure(&field, &batch, bounds, |point| grid.vector(point));
+    let report = Report { file: &arguments.output, min: bounds.min, max: bounds.max, resolution, error };
+    Ok(if json { crate::write_json(out, &report) } else { write_for_people(out, &report, &file) }?)
+}
+
+fn write_for_people(out: &mut impl Write, report: &Report<'_>, file: &FieldFile<'_>) -> std::io::Result<()> {
+    let Report { min, max, resolution: [x, y, z], error, .. } = *report;
+    writeln!(
+        out,
+        "wrote {}: {x} × {y} × {z} cells, from {} to {}",
+        report.file.display(),
+        show(min),
+        show(max)
+    )?;
+    if file.format() == FieldFormat::Vf {
+        let center = min.midpoint(max) * if file.raw { Vec3::ONE } else { Vec3::new(-1.0, 1.0, 1.0) };
+        writeln!(
+            out,
+            "the file holds no bounds: in Unity, give it the centre {} and the size {}",
+            show(center),
+            show(max - min)
+        )?;
+    }
+    writeln!(
+        out,
+        "error against the exact field, at {} points above ground:\n{:>18}{:>9}{:>9}",
+        error.points, "median", "95%", "worst"
+    )?;
+    for (unit, Spread { median, p95, worst, .. }) in [("degrees", error.degrees), ("m/s²", error.difference)]
+    {
+        writeln!(out, "  {unit:<7}{median:>9.3}{p95:>9.3}{worst:>9.3}")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,187 @@
+//! Writes a vector field for another engine.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use glam::Vec3;
+
+use super::files::extension;
+use super::vector_field::Stored;
+use super::{Problem, write_whole};
+use crate::shape::Grid;
+
+/// The most cells along an axis that Unreal imports, and the largest number that its half floats hold.
+const UNREAL: (u32, f32) = (128, 65_504.0);
+
+/// A kind of file that holds a vector field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FieldFormat {
+    /// Unreal's `.fga`: left-handed, Z up, in centimetres.
+    Fga,
+    /// Unity's `.vf`, with X mirrored. It does not hold its bounds.
+    Vf,
+    /// A KTX2 3D texture of four floats, in anydown's own axes and units. Alpha is the length.
+    Ktx2,
+}
+
+/// How to write a vector field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FieldFile<'a> {
+    path: &'a Path,
+    format: FieldFormat,
+    /// Keep anydown's own axes and units.
+    pub raw: bool,
+    /// Write even an `.fga` that Unreal would refuse.
+    pub force: bool,
+}
+
+impl<'a> FieldFile<'a> {
+    /// In the format that the name of `path` says.
+    ///
+    /// # Errors
+    /// If it names none.
+    pub fn new(path: &'a Path) -> Result<Self, Problem> {
+        let format = match extension(path).as_str() {
+            "fga" => FieldFormat::Fga,
+            "vf" => FieldFormat::Vf,
+            "ktx2" => FieldFormat::Ktx2,
+            _ => {
+                return Err(Problem::new(
+                    path,
+                    "this is not a kind of file that a field is baked to",
+                    "end its name in .fga, .vf or .ktx2",
+                ));
+            }
+        };
+        Ok(Self { path, format, raw: false, force: false })
+    }
+
+    /// Its format.
+    pub fn format(&self) -> FieldFormat {
+        self.format
+    }
+
+    /// Says, before any work is done, whether it could hold a grid of `counts`.
+    ///
+    /// # Errors
+    /// If it could not, or its engine would refuse it.
+    pub fn check(&self, counts: [u32; 3]) -> Result<(), Problem> {
+        let longest = counts.into_iter().max().unwrap_or_default();
+        let (most, whose, fix) = match self.format {
+            FieldFormat::Fga if !self.force => {
+                (UNREAL.0, "Unreal takes", "lower the resolution, or force it")
+            }
+            FieldFormat::Vf => (u16::MAX.into(), "a .vf file holds", "lower the resolution"),
+            _ => return Ok(()),
+        };
+        (longest <= most).then_some(()).ok_or_else(|| {
+            Problem::new(self.path, format!("an axis has {longest} cells, and {whose} at most {most}"), fix)
+        })
+    }
+
+    /// Writes `grid`, whole or not at all.
+    ///
+    /// # Errors
+    /// As for [`Self::check`]; if a pull is too strong for Unreal; or if the file cannot be written.
+    pub fn write(&self, grid: &Grid) -> Result<(), Problem> {
+        self.check(grid.counts())?;
+        let stored = Stored::of(grid);
+        let bytes = match self.format {
+            FieldFormat::Fga => self.fga(&if self.raw { stored } else { stored.with_z_up(100.0) })?,
+            FieldFormat::Vf => vf(&if self.raw { stored } else { stored.mirrored() }),
+            FieldFormat::Ktx2 => ktx2(grid),
+        };
+        write_whole(self.path, &bytes)
+    }
+
+    fn fga(&self, stored: &Stored) -> Result<Vec<u8>, Problem> {
+        let strongest = stored.vectors.iter().map(|vector| vector.abs().max_element()).fold(0.0, f32::max);
+        if strongest > UNREAL.1 && !self.force {
+            let cause =
+                format!("a pull comes to {strongest:.0}, and Unreal's half floats hold at most {}", UNREAL.1);
+            return Err(Problem::new(
+                self.path,
+                cause,
+                "weaken the source, leave its core out of the bounds, or force it",
+            ));
+        }
+        let (corners, mut text) =
+            (stored.bounds.iter().flat_map(|bounds| [bounds.min, bounds.max]), String::new());
+        for Vec3 { x, y, z } in
+            [stored.counts.as_vec3()].into_iter().chain(corners).chain(stored.vectors.iter().copied())
+        {
+            // Unreal splits on commas alone, so a line must end in one. Adding zero takes the sign off a zero.
+            _ = writeln!(text, "{},{},{},", x + 0.0, y + 0.0, z + 0.0);
+        }
+        Ok(text.into_bytes())
+    }
+}
+
+fn vf(stored: &Stored) -> Vec<u8> {
+    let counts = stored.counts.to_array().into_iter().flat_map(|count| (count as u16).to_le_bytes());
+    b"VF_V"
+        .iter()
+        .copied()
+        .chain(counts)
+        .chain(stored.vectors.iter().flat_map(Vec3::to_array).flat_map(f32::to_le_bytes))
+        .collect()
+}
+
+fn words(words: impl IntoIterator<Item = u32>) -> Vec<u8> {
+    words.into_iter().flat_map(u32::to_le_bytes).collect()
+}
+
+/// One level, with no compression. The layout is that of Khronos's KTX 2.0 and Data Format specifications.
+fn ktx2(grid: &Grid) -> Vec<u8> {
+    const IDENTIFIER: &[u8; 12] = b"\xabKTX 20\xbb\r\n\x1a\n";
+    const R32G32B32A32_SFLOAT: u32 = 109;
+    /// Bytes of the header, its index and the index of one level.
+    const HEAD: u32 = 104;
+    // Each channel is 32 bits of signed float, for which −1 to 1 is the stated range.
+    let channel = |(place, id): (u32, u32)| {
+        [(place * 32) | 31 << 16 | (0xc0 | id) << 24, 0, (-1.0_f32).to_bits(), 1.0_f32.to_bits()]
+    };
+    // Its length, the basic descriptor of version 2 and 88 bytes, linear BT.709 RGBA, and 16 bytes a texel.
+    let format = words(
+        [92, 0, 2 | 88 << 16, 0x0001_0101, 0, 16, 0]
+            .into_iter()
+            .chain((0..).zip([0, 1, 2, 15]).flat_map(channel)),
+    );
+    let (min, max) = (grid.bounds().min, grid.bounds().max);
+    let bounds = format!("anydown.bounds\0{},{},{},{},{},{}\0", min.x, min.y, min.z, max.x, max.y, max.z);
+    let mut keys = Vec::new();
+    for pair in ["KTXorientation\0ruo\0", "KTXwriter\0anydown\0", &bounds] {
+        keys.extend((pair.len() as u32).to_le_bytes().iter().chain(pair.as_bytes()));
+        keys.resize(keys.len().next_multiple_of(4), 0);
+    }
+    let (keys_at, [x, y, z]) = (HEAD + format.len() as u32, grid.counts());
+    let (start, length) =
+        ((keys_at as usize + keys.len()).next_multiple_of(16), grid.vectors().len() as u64 * 16);
+    let header = words([
+        R32G32B32A32_SFLOAT,
+        4,
+        x,
+        y,
+        z,
+        0,
+        1,
+        1,
+        0,
+        HEAD,
+        format.len() as u32,
+        keys_at,
+        keys.len() as u32,
+    ]);
+    let index = [0, 0, start as u64, length, length].map(u64::to_le_bytes);
+    let mut bytes = [&IDENTIFIER[..], &header, index.as_flattened(), &format, &keys].concat();
+    bytes.resize(start, 0);
+    bytes.extend(
+        grid.vectors()
+            .iter()
+            .flat_map(|vector| vector.extend(vector.length()).to_array())
+            .flat_map(f32::to_le_bytes),
+    );
+    bytes
+}

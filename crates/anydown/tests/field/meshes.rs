@@ -1,0 +1,78 @@
+//! A mesh's quick searches, against trying every triangle.
+
+use anydown::Shape;
+use anydown::glam::{DVec3, Vec3};
+use anydown::shape::Mesh;
+
+use crate::support::{outside_data, sheet};
+
+/// The distance to the nearest triangle, and how many times they all wrap round `point`.
+fn every_triangle(mesh: &Mesh, point: Vec3) -> (f64, f64) {
+    let one = |face: &[u32; 3]| {
+        let [a, b, c] = face.map(|corner| (mesh.vertices()[corner as usize] - point).as_dvec3());
+        let (normal, sides) = ((b - a).cross(c - a).normalize(), [(a, b), (b, c), (c, a)]);
+        let to_side = |(from, to): (DVec3, DVec3)| {
+            from.lerp(to, (from.dot(from - to) / from.distance_squared(to)).clamp(0.0, 1.0)).length()
+        };
+        let is_over = sides.iter().all(|(from, to)| from.cross(*to).dot(normal) >= 0.0);
+        let distance = if is_over {
+            a.dot(normal).abs()
+        } else {
+            sides.map(to_side).into_iter().fold(f64::MAX, f64::min)
+        };
+        let [a, b, c] = [a, b, c].map(DVec3::normalize);
+        (distance, a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a)) / std::f64::consts::TAU)
+    };
+    mesh.triangles()
+        .iter()
+        .map(one)
+        .fold((f64::MAX, 0.0), |(least, sum), (distance, wrap)| (least.min(distance), sum + wrap))
+}
+
+fn assert_measures(shape: &Shape, points: u32) {
+    let (Shape::Mesh(mesh), bounds, mut inside) = (shape, shape.bounds(), 0) else {
+        panic!("{shape:?} is no mesh")
+    };
+    for index in 0..points {
+        let point = bounds.center().lerp(bounds.spread(index), if index % 10 == 0 { 8.0 } else { 1.0 });
+        let (found, (distance, wraps)) = (shape.distance(point).distance, every_triangle(mesh, point));
+        assert!(
+            (f64::from(found.abs()) - distance).abs() < 1e-5 * f64::from(bounds.size().length()),
+            "{point}: {found} and {distance}"
+        );
+        assert!(
+            (0.68..0.82).contains(&wraps.abs()) || (found < 0.0) == (wraps.abs() > 0.75),
+            "{point}: {found} in {wraps}"
+        );
+        inside += u32::from(found < 0.0);
+    }
+    assert!(inside > points / 10);
+}
+
+#[test]
+fn a_lumpy_ball_with_a_hole_has_the_distance_and_side_that_all_its_triangles_give() {
+    let lumpy = sheet(30, 40, |u, v| {
+        let (from_pole, round) =
+            (0.25 + u * (std::f32::consts::PI - 0.25), v.fract() * std::f32::consts::TAU);
+        let ring = if u == 1.0 { 0.0 } else { from_pole.sin() };
+        Vec3::new(ring * round.cos(), from_pole.cos(), ring * round.sin())
+            * (0.6 + 0.2 * ring * (round * 5.0).sin() * (from_pole * 4.0).cos())
+    });
+    assert_measures(&lumpy.into(), 2500);
+}
+
+#[test]
+fn so_has_a_scanned_bust() {
+    let Some(path) = outside_data("meshes/demosthenes-low-res.obj") else { return };
+    let Shape::Mesh(bust) = anydown::formats::load(path).unwrap().scene.sources.remove(0).shape else {
+        panic!("it is a mesh")
+    };
+    // At this size none of its holes is a way in.
+    let scale = Shape::Mesh(bust.clone()).bounds().size().max_element().recip();
+    assert_measures(
+        &Mesh::new(bust.vertices().iter().map(|&vertex| vertex * scale), bust.triangles().iter().copied())
+            .unwrap()
+            .into(),
+        400,
+    );
+}

@@ -1,0 +1,79 @@
+//! The stage, played by the plugin and avian.
+
+use std::time::Duration;
+
+use anydown::Level;
+use anydown::motion::{Character, ControllerKind, Events, Input};
+use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
+use bevy_anydown::avian::AvianPlugin;
+use bevy_anydown::avian::avian3d::prelude::*;
+use bevy_anydown::*;
+
+use crate::stage::Stage;
+
+pub(crate) fn with_avian() -> App {
+    crate::app::headless(|app| _ = app.add_plugins((PhysicsPlugins::default(), AvianPlugin)))
+}
+
+/// The character that the next tick is to begin with.
+#[derive(Resource)]
+struct Next(Character);
+
+pub(crate) struct Engine {
+    app: App,
+    actor: Entity,
+    sources: Vec<Entity>,
+    /// What the app was last told of the field.
+    told: String,
+}
+
+impl Engine {
+    pub(crate) fn new(level: &Level, controller: ControllerKind, character: Character) -> Self {
+        let mut app = with_avian();
+        let put = |mut actor: Single<&mut Actor>, next: Res<Next>| actor.character = next.0;
+        app.insert_resource(Next(character))
+            .add_systems(FixedPostUpdate, put.after(AnydownSystems::Gather).before(PhysicsSystems::First));
+        let world = app.world_mut();
+        world.spawn_batch(level.scene.solids.iter().cloned().map(Ground));
+        world.spawn_batch(level.scene.areas.iter().cloned().map(GravityArea));
+        world.spawn_batch(level.scene.bodies.iter().map(|body| (Prop(body.clone()), body.pose.to_bevy())));
+        world.resource_mut::<GravitySettings>().tiers = level.scene.tiers.clone();
+        Self {
+            actor: world.spawn(Actor::new(controller)).id(),
+            app,
+            sources: Vec::new(),
+            told: String::new(),
+        }
+    }
+}
+
+pub(crate) fn step(stage: &mut Stage, input: Input) -> Events {
+    let (Engine { app, actor, sources, told }, field, tick) =
+        (&mut stage.engine, &stage.level.field, Duration::from_secs_f64(stage.rate.recip()));
+    let (world, now) = (
+        app.world_mut(),
+        format!(
+            "{:?}",
+            (
+                field.ambient(),
+                Vec::from_iter(field.sources().map(|(id, source)| (id, source.enabled, source.strength)))
+            )
+        ),
+    );
+    if std::mem::replace(told, now) != *told {
+        sources.drain(..).for_each(|old| _ = world.despawn(old));
+        sources.extend(field.sources().map(|(_, source)| world.spawn(GravitySource(source.clone())).id()));
+        world.resource_mut::<GravitySettings>().ambient = field.ambient().to_bevy();
+    }
+    world.resource_mut::<Time<Fixed>>().set_timestep(tick);
+    *world.resource_mut() = TimeUpdateStrategy::ManualDuration(tick);
+    world.resource_mut::<Next>().0 = stage.character;
+    let mut own = world.get_mut::<Actor>(*actor).unwrap();
+    (own.input, own.controller) = (input, stage.controller);
+    own.set_settings(stage.settings).unwrap();
+    app.update();
+    let own = app.world().get::<Actor>(*actor).unwrap();
+    stage.character = own.character;
+    own.events().clone()
+}
