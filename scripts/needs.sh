@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 PLAY_PACKAGES=(build-essential pkg-config libasound2-dev libudev-dev libvulkan1 mesa-vulkan-drivers
   libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2 libx11-xcb1)
 # For the tests that press keys in a real window, and that of the C library.
-TEST_PACKAGES=(xvfb xdotool valgrind)
+TEST_PACKAGES=(xvfb xauth xdotool valgrind)
 
 need() {
   if ! command -v cargo >/dev/null; then

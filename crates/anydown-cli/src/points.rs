@@ -17,7 +17,7 @@ struct Row {
 
 fn rows(text: &str, delimiter: u8) -> Vec<Row> {
     let mut options = csv::ReaderBuilder::new();
-    options.has_headers(false).flexible(true).trim(csv::Trim::All).delimiter(delimiter).comment(Some(b'#'));
+    options.has_headers(false).flexible(true).trim(csv::Trim::All).delimiter(delimiter);
     let row = |record: csv::StringRecord| {
         let cells = record.iter().filter(|cell| delimiter != b' ' || !cell.is_empty());
         let mut cells = Vec::from_iter(
@@ -39,7 +39,11 @@ impl Row {
 
     /// A title, a note or a heading.
     fn is_words(&self) -> bool {
-        self.numbers() < 2 && self.cells[0].parse::<f32>().is_err()
+        let is_failed_formula =
+            |cell: &String| cell.starts_with('#') && (cell.ends_with(['!', '?']) || cell == "#N/A");
+        self.numbers() < 2
+            && self.cells[0].parse::<f32>().is_err()
+            && !self.cells.iter().any(is_failed_formula)
     }
 
     /// If it is a heading with `points` columns for each axis: where each number of a row is.

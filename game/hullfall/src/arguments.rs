@@ -79,6 +79,8 @@ enum Mode {
         /// From the host
         invite: Invite,
     },
+    /// Print the script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
@@ -92,6 +94,18 @@ fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
 }
 
 impl Arguments {
+    /// If that script is all that is wanted.
+    pub(crate) fn completions(&self) -> Option<Vec<u8>> {
+        let (Some(Mode::Completions { shell }), mut script) = (&self.mode, Vec::new()) else { return None };
+        clap_complete::generate(
+            *shell,
+            &mut <Self as clap::CommandFactory>::command(),
+            "hullfall",
+            &mut script,
+        );
+        Some(script)
+    }
+
     pub(crate) fn defaults(&self) -> Defaults {
         Defaults { heist: self.heist, host: self.host.clone(), seed: self.seed, bot: self.bot }
     }
@@ -99,7 +113,7 @@ impl Arguments {
     pub(crate) fn start(&self, defaults: &mut Defaults) -> Start {
         let scene = |path: &PathBuf| Stage::Scene(path.clone(), self.seed.unwrap_or_default());
         match &self.mode {
-            None => Start::Title,
+            None | Some(Mode::Completions { .. }) => Start::Title,
             Some(Mode::Heist) => Start::Alone(Stage::Heist(defaults.contract())),
             Some(Mode::Tutorial) => Start::Alone(Stage::Heist(Contract::LESSON)),
             Some(Mode::Sandbox { scene: path }) => Start::Alone(scene(path)),

@@ -58,7 +58,11 @@ enum Phase {
 }
 
 fn main() -> ExitCode {
-    match build(Arguments::parse()).map(|mut app| app.run()) {
+    let arguments = Arguments::parse();
+    if let Some(script) = arguments.completions() {
+        return u8::from(std::io::Write::write_all(&mut std::io::stdout(), &script).is_err()).into();
+    }
+    match build(arguments).map(|mut app| app.run()) {
         Ok(AppExit::Success) => ExitCode::SUCCESS,
         Ok(AppExit::Error(code)) => code.get().into(),
         Err(problem) => {

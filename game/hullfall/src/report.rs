@@ -13,6 +13,9 @@ use hullfall_sim::tuning::DT;
 use serde_json::{Value, json};
 
 use crate::Failure;
+use crate::canvas::Canvas;
+use crate::controls::Controls;
+use crate::inspector::Inspector;
 use crate::link::Link;
 use crate::menu::Menu;
 use crate::saves::Saves;
@@ -106,6 +109,7 @@ pub(crate) fn skip_until(session: &mut Session, texts: &[String]) -> Result<(), 
 pub(crate) fn print(
     (session, view, menu, saves): (Res<Session>, Res<View>, Res<Menu>, Res<Saves>),
     watcher: Option<Res<LevelWatcher>>,
+    (inspector, controls, canvas): (Res<Inspector>, Res<Controls>, Res<Canvas>),
     mut exit: MessageWriter<AppExit>,
 ) {
     let teammates = session
@@ -122,6 +126,7 @@ pub(crate) fn print(
         ("problem", json!(watcher.and_then(|watcher| watcher.problem().map(ToString::to_string)))),
         ("page", json!(menu.page().map(|page| format!("{page:?}")))),
         ("row", json!(menu.chosen_label())),
+        ("inspector", json!(controls.inspects.then(|| json!({ "said": inspector.said(), "pointer": canvas.pointer.map(|at| at.round().as_ivec2().to_array()) })))),
         ("credits", json!(saves.stash().credits())),
     ];
     rest.into_iter().for_each(|(key, value)| line[key] = value);

@@ -142,6 +142,18 @@ fn sim_starts_at_the_spawn_of_a_built_in_scene() {
 }
 
 #[test]
+fn a_spreadsheets_points_are_read_and_its_errors_are_not_skipped() {
+    for text in ["0;12;0;\n", "0\t12\t0\n", "0,12,0,\n"] {
+        let found = lines(&run(&[("p.csv", text)], "probe ball.toml --points p.csv --json"));
+        assert_eq!(found[0]["point"], json!([0.0, 12.0, 0.0]));
+    }
+    for text in ["#N/A,2,3", "#N/A,#N/A,#N/A\n1,2,3"] {
+        assert_refused(&run(&[("p.csv", text)], "probe ball.toml --points p.csv"), &["p.csv:1", "`#N/A`"]);
+    }
+    assert_refused(&run(&[("none.toml", "\n")], "probe none.toml --at 0,0,0"), &["none.toml", "empty"]);
+}
+
+#[test]
 fn sim_drives_each_controller_through_a_power_a_fall_and_getting_up() {
     for controller in ["walker", "hover", "skater"] {
         // Two seconds upward and two of slowing reach 40 m, and the fall from there ends at 28.3 m/s.

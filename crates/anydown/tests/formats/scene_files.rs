@@ -81,7 +81,7 @@ fn a_bundle_opens_with_its_files_gone_and_cannot_reach_the_disk() {
     let text = format!("[[source]]\nname = 'a'\nshape = {{ type = 'mesh', file = '{}' }}", mesh.display());
     let prying = serde_json::json!({ "root": "a.toml", "files": { "a.toml": text.as_bytes() } });
     let refusal = serde_json::from_value::<anydown::formats::Bundle>(prying).unwrap().open().unwrap_err();
-    assert!(refusal.cause().contains("did not come with it"), "{refusal}");
+    assert!(refusal.cause().contains("did not come with the scene"), "{refusal}");
 
     drop(folder);
     assert_eq!(bundle.open().unwrap().scene.field().unwrap().gravity([0.0, 2.0, 0.0], 0.0).y, -9.81);

@@ -14,7 +14,8 @@ use crate::{Bot, Solo, Temper, World};
 fn spoil(parcel: &mut Parcel, random: &mut Pcg64) {
     let (Parcel::Message(bytes) | Parcel::Datagram(bytes)) = parcel else { return };
     // Most of what steers the decoder is near the front.
-    let at = random.random_range(0..=if random.random() { bytes.len() } else { bytes.len().min(24) });
+    let reach = if random.random() { bytes.len() } else { bytes.len().min(24) };
+    let at = random.random_range(0..=reach);
     let word: &[u8] = match random.random_range(0..8) {
         0 => return bytes.truncate(at),
         // The largest numbers that each kind of field can hold.

@@ -121,6 +121,11 @@ impl Inspector {
         Self { file, draft: own.and_then(|(_, level)| Draft::new(level.bundle().clone())), ..default() }
     }
 
+    /// What came of the last thing that was done, well or badly.
+    pub(crate) fn said(&self) -> Option<&str> {
+        self.said.as_ref().map(|(Ok(text) | Err(text))| text.as_str())
+    }
+
     fn take(&mut self, opened: Result<Loaded, Problem>) {
         match opened {
             Ok(loaded) => {

@@ -103,3 +103,38 @@ fn two_windows_see_each_other_move_and_chat_until_the_host_closes() {
         frame["farewell"].as_str().is_some_and(|words| words.contains("The host has gone"))
     });
 }
+
+#[test]
+fn a_slider_changes_gravity_at_once_and_save_and_bake_write_files() {
+    let (folder, (_server, display)) = (tempfile::tempdir().unwrap(), x_server());
+    let (scene, text) = (
+        folder.path().join("home.toml"),
+        "# Mine\n[[source]]\nstrength = 10 # m/s\nname = 'home'\nshape = { type = 'plane' }\n",
+    );
+    std::fs::write(&scene, text).unwrap();
+    let (_game, frames) = start(hullfall(&display, folder.path()).arg("sandbox").arg(&scene).arg("--json"));
+    wait_for(&frames, |frame| frame["state"] == "grounded");
+    // At this width, a pixel is two of the screen's units.
+    xdotool(
+        &display,
+        "search --sync --onlyvisible --name Hullfall windowsize 550 360 windowmove 0 0 windowfocus --sync key i",
+    );
+    wait_for(&frames, |frame| frame["inspector"].is_object());
+    let click = |x: u32, y: u32, is_so: &dyn Fn(&Value) -> bool| {
+        xdotool(&display, &format!("mousemove {x} {y}"));
+        wait_for(&frames, |frame| frame["inspector"]["pointer"] == serde_json::json!([x * 2, y * 2]));
+        xdotool(&display, "click 1");
+        wait_for(&frames, is_so)
+    };
+    let has_said = |word: &'static str| {
+        move |frame: &Value| frame["inspector"]["said"].as_str().is_some_and(|said| said.starts_with(word))
+    };
+    // The track of `strength` runs from -30 at 874 to 30 at 1024.
+    click(502, 52, &|frame| (number(frame, "gravity", 1) + 22.0).abs() < 0.01);
+    assert_eq!(std::fs::read_to_string(&scene).unwrap(), text);
+    click(400, 159, &has_said("Saved"));
+    assert_eq!(std::fs::read_to_string(&scene).unwrap(), text.replace("10", "22"));
+    click(400, 169, &has_said("Wrote"));
+    let baked = anydown::formats::load(folder.path().join("home.fga")).unwrap().scene.field().unwrap();
+    assert!((baked.gravity([0.0, 3.0, 0.0], 0.0).y + 22.0).abs() < 1e-3);
+}

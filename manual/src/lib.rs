@@ -1,0 +1,19 @@
+//! Each page that has Rust in it, so that `cargo test` compiles and runs that.
+#![cfg(doctest)]
+
+macro_rules! pages {
+    ($($name:ident $path:literal)*) => {$(
+        #[doc = include_str!(concat!("../../", $path, ".md"))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    readme "README"
+    bevy "docs/bevy"
+    engines "docs/engines"
+    generation "docs/generation"
+    navigation "docs/navigation"
+    tuning "docs/tuning"
+    tutorial "docs/tutorial"
+}
