@@ -86,18 +86,22 @@ pub(crate) fn run() -> Outcome {
     );
     race("  two threads, one", SIDE.pow(3), 5, || ours(2), || ours(1));
 
-    let baked = Baked::new(&field, &Recipe::new(bounds))?;
-    race(
-        "a baked look-up, our exact query",
-        POINTS,
-        9,
-        || timed(1, || points.iter().map(|&point| baked.gravity(point)).sum::<Vec3>()),
-        || exact(&points),
-    );
-    println!(
-        "  it takes {:.1} MB, and is out by {:?} degrees",
-        baked.to_bytes().len() as f64 / 1e6,
-        baked.error().degrees
-    );
+    for resolution in [128, 64, 32] {
+        let mut recipe = Recipe::new(bounds);
+        recipe.resolution = resolution;
+        let baked = Baked::new(&field, &recipe)?;
+        race(
+            &format!("a look-up baked at {resolution}, our exact query"),
+            POINTS,
+            9,
+            || timed(1, || points.iter().map(|&point| baked.gravity(point)).sum::<Vec3>()),
+            || exact(&points),
+        );
+        println!(
+            "  it takes {:.1} MB, and is out by {:?} degrees",
+            baked.to_bytes().len() as f64 / 1e6,
+            baked.error().degrees
+        );
+    }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Scenes of mixed shapes, one for each 30 m cube, turned every way.
 
-use anydown::field::Batch;
+use anydown::field::{Batch, Tier};
 use anydown::glam::{Mat3, Vec3};
 use anydown::space::Aabb;
 use anydown::{Field, Pose, Shape, Source};
@@ -62,7 +62,7 @@ pub(crate) fn beside_fidget(count: usize) -> Outcome {
     let (sources, bounds) = scene(count);
     let union =
         JitShape::from(sources.iter().map(formula).reduce(|all, one| all.min(one)).ok_or("no shapes")?);
-    let (field, points) = (Field::new(sources, [], [])?, scattered(bounds, POINTS, 3));
+    let (field, points) = (Field::new(sources.clone(), [], [])?, scattered(bounds, POINTS, 3));
     let (tape, mut evaluator) = (union.ez_grad_slice_tape(), JitShape::new_grad_slice_eval());
     let seeded = |axis: usize| {
         let [x, y, z] = Vec3::AXES[axis].to_array();
@@ -90,12 +90,14 @@ pub(crate) fn beside_fidget(count: usize) -> Outcome {
         || fill(1, &mut ours),
         || timed(1, &mut peer),
     );
-    let outside = Vec::from_iter(ours.iter().zip(&theirs).filter(|(_, gradient)| gradient.v > 0.0));
+    // A union has no handovers.
+    let sharp = Batch::at(0.0).gravity(&Field::new(sources, [Tier::new(0).blend(0.0)], [])?, &points);
+    let outside = Vec::from_iter(sharp.iter().zip(&theirs).filter(|(_, gradient)| gradient.v > 0.0));
     let same = outside
         .iter()
         .filter(|(ours, theirs)| ours.distance(Vec3::new(theirs.dx, theirs.dy, theirs.dz) * -9.81) < 0.01)
         .count();
-    println!("  they agree at {same} of the {} points outside the shapes", outside.len());
+    println!("  with no blend, they agree at {same} of the {} points outside the shapes", outside.len());
     let single = || timed(1, || points.iter().map(|&point| field.gravity(point, 0.0)).sum::<Vec3>());
     race("  batch, single queries", POINTS, 5, || fill(1, &mut ours), single);
     let mut other = ours.clone();

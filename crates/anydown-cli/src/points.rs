@@ -99,7 +99,7 @@ pub(crate) fn read<const N: usize>(path: &Path) -> Result<Vec<[Vec3; N]>, Proble
         .unwrap_or(b',');
     let all = rows(&text, delimiter);
     let (heading, body) = all.split_at(all.iter().position(|row| !row.is_words()).unwrap_or(all.len()));
-    if body.is_empty() && heading.last().is_some_and(|last| last.columns(N).is_none()) {
+    if body.is_empty() {
         return Err(Problem::new(path, "no row has numbers in it", fix).at(&text, 0));
     }
     let columns = heading.last().and_then(|heading| heading.columns(N));

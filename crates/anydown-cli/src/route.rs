@@ -117,8 +117,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
 fn pairs(arguments: &Arguments) -> Result<Vec<[Vec3; 2]>, Problem> {
     let given = arguments.from.zip(arguments.to).map(<[Vec3; 2]>::from);
     let Some(path) = &arguments.pairs else { return Ok(Vec::from_iter(given)) };
-    let pairs = Some(crate::points::read(path)?).filter(|pairs| !pairs.is_empty());
-    pairs.ok_or_else(|| Problem::new(path, "the file has no pairs", "write each row as X,Y,Z,X,Y,Z"))
+    crate::points::read(path)
 }
 
 fn on_map(arguments: &Arguments, report: &mut impl FnMut(Answer) -> io::Result<()>) -> Result<(), Failure> {

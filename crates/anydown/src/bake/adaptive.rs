@@ -1,6 +1,6 @@
 //! A grid of blocks, each as fine as its part of the field needs. A look-up is two steps, whatever the scene.
 
-use glam::{UVec3, Vec3};
+use glam::{UVec3, Vec3, Vec3A};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -70,14 +70,22 @@ impl std::fmt::Debug for Baked {
 
 /// The trilinear mix at `at`, from 0 to 1, of a block with this many cells a side.
 #[inline]
-fn mix(cells: u32, at: Vec3, corner: impl Fn(usize) -> Vec3) -> Vec3 {
-    let (place, side) = (at * cells as f32, cells as usize + 1);
-    let low = place.as_uvec3().min(UVec3::splat(cells - 1));
-    let (first, part) =
-        (low.x as usize + side * (low.y as usize + side * low.z as usize), place - low.as_vec3());
-    let row = |start: usize| corner(start).lerp(corner(start + 1), part.x);
-    let sheet = |start: usize| row(start).lerp(row(start + side), part.y);
-    sheet(first).lerp(sheet(first + side * side), part.z)
+fn mix(cells: u32, at: Vec3A, corner: impl Fn(usize) -> Vec3A) -> Vec3A {
+    let (side, (low, part)) = (cells as usize + 1, split(at * cells as f32, UVec3::splat(cells)));
+    let first = low.x as usize + side * (low.y as usize + side * low.z as usize);
+    let blend = |from: Vec3A, to: Vec3A, part: f32| from + (to - from) * part;
+    let row = |start: usize| blend(corner(start), corner(start + 1), part.x);
+    let sheet = |start: usize| blend(row(start), row(start + side), part.y);
+    blend(sheet(first), sheet(first + side * side), part.z)
+}
+
+/// Which of `counts` cells holds `place`, and where in it, from 0 to 1.
+#[inline]
+fn split(place: Vec3A, counts: UVec3) -> (UVec3, Vec3A) {
+    // Adding this rounds to a whole number, which is then in the low bits. It is far quicker than a cast.
+    const WHOLE: f32 = (3 << 22) as f32;
+    let low = (place - 0.5).max(Vec3A::ZERO).min(counts.as_vec3a() - 1.0) + WHOLE;
+    (UVec3::from_array(low.to_array().map(|part| part.to_bits() - WHOLE.to_bits())), place - (low - WHOLE))
 }
 
 /// Where the corners of a block with this many cells a side are, from 0 to 1.
@@ -97,7 +105,8 @@ fn refine(tolerance: f32, sample: impl Fn(u32) -> Vec<Vec3>) -> (u32, Vec<Vec3>)
             sample(cells)
         };
         let is_stray = |(at, exact): &(Vec3, &Vec3)| {
-            mix(cells, *at, |index| coarse[index]).distance(**exact) > tolerance * exact.length() + 1e-4
+            mix(cells, (*at).into(), |index| coarse[index].into()).distance((**exact).into())
+                > tolerance * exact.length() + 1e-4
         };
         let strays = lattice(finer.0).zip(&finer.1).filter(is_stray).count() as f32;
         if strays <= if cells < 4 { 0.0 } else { finer.1.len() as f32 * STRAYS } {
@@ -165,17 +174,18 @@ impl Baked {
     }
 
     /// The pull at `point`, in metres a second squared.
+    #[inline]
     pub fn gravity(&self, point: impl Into<[f32; 3]>) -> Vec3 {
         let (point, counts) = (vector(point), self.counts);
         if !point.is_finite() {
             return Vec3::ZERO;
         }
-        let at = ((point - self.min) * self.density).max(Vec3::ZERO).min(counts.as_vec3());
-        let low = at.as_uvec3().min(counts - 1);
+        let place = Vec3A::from((point - self.min) * self.density).max(Vec3A::ZERO).min(counts.as_vec3a());
+        let (low, part) = split(place, counts);
         let Block { first, cells, scale } =
             self.blocks[(low.x + counts.x * (low.y + counts.y * low.z)) as usize];
         let corners = &self.corners[first as usize..];
-        mix(cells, at - low.as_vec3(), |index| Vec3::from_array(corners[index].map(f32::from))) * scale
+        (mix(cells, part, |index| Vec3A::from_array(corners[index].map(f32::from))) * scale).into()
     }
 
     /// The space that it covers.
@@ -208,6 +218,7 @@ impl Baked {
                 && first as usize + (cells as usize + 1).pow(3) <= self.corners.len()
         };
         self.counts.min_element() > 0
+            && self.counts.max_element() <= 1 << 16
             && self.counts.to_array().map(u128::from).iter().product::<u128>() == self.blocks.len() as u128
             && (self.min + self.density).is_finite()
             && self.blocks.iter().all(fits)

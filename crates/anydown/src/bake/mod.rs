@@ -17,6 +17,7 @@ mod adaptive;
 mod error;
 
 use glam::{UVec3, Vec3};
+use rayon::prelude::*;
 
 pub use self::adaptive::{Baked, Recipe};
 pub use self::error::{Error, Spread};
@@ -26,8 +27,8 @@ use crate::invalid::{Invalid, finite_vector};
 use crate::shape::Grid;
 use crate::space::Aabb;
 
-/// Cells that are worked out between words of progress.
-const SLAB: usize = 1 << 18;
+/// Cells along the side of a cube that is worked out together, so that a batch's packets are compact.
+const CUBE: u32 = 16;
 
 fn check_bounds(bounds: &Aabb) -> Result<(), Invalid> {
     finite_vector("min", bounds.min).and(finite_vector("max", bounds.max))?;
@@ -66,11 +67,27 @@ pub fn grid(
     }
     let (mut vectors, size) =
         (vec![Vec3::ZERO; cells as usize], bounds.size() / UVec3::from(counts).as_vec3());
-    for (first, slab) in (0..).step_by(SLAB).zip(vectors.chunks_mut(SLAB)) {
-        let centers = (first..first + slab.len())
-            .map(|index| bounds.min + (place(index, counts.into()).as_vec3() + 0.5) * size);
-        batch.fill(field, &Vec::from_iter(centers), slab);
-        progress((first + slab.len()) as u64);
+    let (sheet, cubes) =
+        (counts[0] as usize * counts[1] as usize, UVec3::from(counts).map(|count| count.div_ceil(CUBE)));
+    for (floor, slab) in (0..).step_by(CUBE as usize).zip(vectors.chunks_mut(sheet * CUBE as usize)) {
+        let cells = |index: usize| {
+            let low = (place(index, cubes) * CUBE).with_z(floor);
+            let high = (low + CUBE).min(counts.into());
+            let row = move |y, z| (low.x..high.x).map(move |x| UVec3::new(x, y, z));
+            (low.z..high.z).flat_map(move |z| (low.y..high.y).flat_map(move |y| row(y, z)))
+        };
+        let cube = |index: usize| {
+            let mut centers = Vec::with_capacity(CUBE.pow(3) as usize);
+            cells(index).for_each(|cell| centers.push(bounds.min + (cell.as_vec3() + 0.5) * size));
+            batch.gravity(field, &centers)
+        };
+        let answers: Vec<_> = (0..(cubes.x * cubes.y) as usize).into_par_iter().map(cube).collect();
+        for (index, answers) in answers.into_iter().enumerate() {
+            cells(index).enumerate().for_each(|(each, UVec3 { x, y, z })| {
+                slab[(z - floor) as usize * sheet + (y * counts[0] + x) as usize] = answers[each];
+            });
+        }
+        progress((floor as usize * sheet + slab.len()) as u64);
     }
     Grid::new(counts, bounds, vectors)
 }

@@ -1,5 +1,6 @@
 use anydown::bake::{Baked, Recipe};
 use anydown::collision::World;
+use anydown::field::Batch;
 use anydown::glam::Vec3;
 use anydown::motion::{Character, Input, Stance, Surroundings, Walker};
 use anydown::space::{Aabb, Motion};
@@ -64,4 +65,21 @@ fn a_moving_field_and_damaged_or_later_bytes_are_refused() {
     };
     assert!(with(8).contains("format 2") && with(20).contains("damaged"));
     assert!(Baked::from_bytes(&bytes[..bytes.len() - 1]).is_err());
+}
+
+#[test]
+fn each_cell_of_a_lopsided_grid_has_the_pull_at_its_centre_and_progress_counts_them_all() {
+    let field = Field::new([Source::new("dot", Shape::sphere(0.1)).strength(2.0)], [], []).unwrap();
+    let (bounds, mut done) = (Aabb::new([1.0; 3], [36.0, 18.0, 21.0]), Vec::new());
+    let grid =
+        anydown::bake::grid(&field, &Batch::at(0.0), bounds, [35, 17, 20], |cells| done.push(cells)).unwrap();
+    let centers =
+        (0..35 * 17 * 20).map(|i| Vec3::new((i % 35) as f32, (i / 35 % 17) as f32, (i / 595) as f32) + 1.5);
+    assert!(
+        grid.vectors()
+            .iter()
+            .zip(centers)
+            .all(|(pull, center)| pull.distance(center.normalize() * -2.0) < 1e-4)
+    );
+    assert!(done.is_sorted() && done.last() == Some(&11_900));
 }

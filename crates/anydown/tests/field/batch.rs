@@ -3,7 +3,7 @@ use anydown::glam::Vec3;
 use anydown::{Field, Query, Shape, Source};
 
 use crate::model::any_scene;
-use crate::support::{assert_near, in_cube, random};
+use crate::support::{assert_near, in_cube, random, sheet};
 
 /// Returns how many of `points` were away from creases.
 fn assert_agrees(field: &Field, points: &[Vec3], time: f64) -> usize {
@@ -55,6 +55,19 @@ fn a_batch_that_is_shared_among_threads_agrees_in_the_built_in_scenes() {
                 &Vec::from_iter((0..5000).map(|index| extent.spread(index))),
                 3.0
             ) > 4900
+        );
+    }
+}
+
+#[test]
+fn close_points_that_search_a_mesh_together_agree() {
+    let hills = sheet(40, 40, |u, v| Vec3::new(u * 80.0, (u * 9.0).sin() * (v * 14.0).cos() * 6.0, v * 80.0));
+    let (field, mut random) = (Field::new([Source::new("hills", hills)], [], []).unwrap(), random(1));
+    for _ in 0..30 {
+        let center = Vec3::new(40.0, 0.0, 40.0) + in_cube(&mut random, 1.0) * Vec3::new(50.0, 20.0, 50.0);
+        assert!(
+            assert_agrees(&field, &Vec::from_iter((0..100).map(|_| center + in_cube(&mut random, 3.0))), 0.0)
+                > 80
         );
     }
 }

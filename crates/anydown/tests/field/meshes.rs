@@ -1,10 +1,12 @@
 //! A mesh's quick searches, against trying every triangle.
 
+use std::sync::Arc;
+
 use anydown::Shape;
 use anydown::glam::{DVec3, Vec3};
 use anydown::shape::Mesh;
 
-use crate::support::{outside_data, sheet};
+use crate::support::{in_cube, outside_data, random, sheet};
 
 /// The distance to the nearest triangle, and how many times they all wrap round `point`.
 fn every_triangle(mesh: &Mesh, point: Vec3) -> (f64, f64) {
@@ -34,7 +36,13 @@ fn assert_measures(shape: &Shape, points: u32) {
         panic!("{shape:?} is no mesh")
     };
     for index in 0..points {
-        let point = bounds.center().lerp(bounds.spread(index), if index % 10 == 0 { 8.0 } else { 1.0 });
+        let (spread, corner) =
+            (bounds.spread(index), mesh.vertices()[index as usize * 37 % mesh.vertices().len()]);
+        let point = match index % 10 {
+            0 => bounds.center().lerp(spread, 8.0),
+            1..4 => corner.move_towards(spread, bounds.size().length() * 0.003),
+            _ => spread,
+        };
         let (found, (distance, wraps)) = (shape.distance(point).distance, every_triangle(mesh, point));
         assert!(
             (f64::from(found.abs()) - distance).abs() < 1e-5 * f64::from(bounds.size().length()),
@@ -62,7 +70,27 @@ fn a_lumpy_ball_with_a_hole_has_the_distance_and_side_that_all_its_triangles_giv
 }
 
 #[test]
-fn so_has_a_scanned_bust() {
+fn needles_and_slivers_are_as_far_away_as_their_nearest_points() {
+    let mut random = random(1);
+    let sliver = |index: i32| {
+        let [a, b, off] = [(); 3].map(|()| in_cube(&mut random, 1.0));
+        [a, b, a.lerp(b, [0.0, 0.4, 1.0][index as usize % 3]) + off * 0.1_f32.powi(index % 5)]
+    };
+    let mesh = Arc::new(
+        Mesh::new((0..75).flat_map(sliver), (0..75).map(|face| [0, 1, 2].map(|i| face * 3 + i))).unwrap(),
+    );
+    for point in (0..2000).map(|_| in_cube(&mut random, 1.5)) {
+        let (found, (distance, _)) =
+            (Shape::Mesh(mesh.clone()).distance(point), every_triangle(&mesh, point));
+        assert!(
+            (f64::from(found.distance.abs()) - distance).abs() < 2e-4,
+            "{point}: {found:?} and {distance}"
+        );
+    }
+}
+
+#[test]
+fn a_scanned_bust_has_the_distance_and_side_that_all_its_triangles_give() {
     let Some(path) = outside_data("meshes/demosthenes-low-res.obj") else { return };
     let Shape::Mesh(bust) = anydown::formats::load(path).unwrap().scene.sources.remove(0).shape else {
         panic!("it is a mesh")

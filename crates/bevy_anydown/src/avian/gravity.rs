@@ -16,6 +16,8 @@ const REST_TIME: f32 = 0.02;
 const ADRIFT: f32 = 1e-3;
 /// A body that stays within these metres and radians of one pose, for as long as it would take to fall these metres, is only rocking.
 const ROCKING: (f32, f32, f32) = (0.06, 0.12, 4.0);
+/// One that turns at more than this many radians a second is not.
+const SPINNING: f32 = 3.0;
 
 /// The channel on which a body asks for gravity.
 #[derive(Component, Clone, Debug)]
@@ -27,8 +29,8 @@ pub(super) struct Felt {
     gravity: Vec3,
     /// Before this step.
     velocity: Vec3,
-    /// A pose that it has stayed close to, and for how many seconds.
-    lingering: (Vec3, Quat, f32),
+    /// A position that it has stayed close to, the way down in its own frame then, and for how many seconds.
+    lingering: (Vec3, Vec3, f32),
 }
 
 /// The part of a step after which gravity is felt. Avian's substeps move a body as if all of a steady
@@ -101,16 +103,20 @@ pub(super) fn watch(world: Res<GravityWorld>, mut bodies: Query<Watched, (Loose,
     for (_, position, rotation, mut velocity, mut spin, mut timer, mut felt) in
         bodies.iter_mut().filter(|body| body.0.is_dynamic())
     {
-        let (free_fall, strength, (place, turn, seconds)) =
+        let (free_fall, strength, (place, tilt, seconds)) =
             (felt.gravity * dt, felt.gravity.length(), felt.lingering);
         let is_falling = (velocity.0 - felt.velocity).distance(free_fall) < free_fall.length() * 0.5;
-        let is_near = place.distance(position.0) < ROCKING.0 && turn.angle_between(rotation.0) < ROCKING.1;
-        felt.lingering = if is_near { (place, turn, seconds + dt) } else { (position.0, rotation.0, 0.0) };
+        // Rocking makes a body creep round its own up, so only its tilt counts.
+        let down = rotation.0.conjugate() * felt.gravity.normalize_or_zero();
+        let is_near = place.distance(position.0) < ROCKING.0
+            && tilt.distance(down) < ROCKING.1
+            && spin.length() < SPINNING;
+        felt.lingering = if is_near { (place, tilt, seconds + dt) } else { (position.0, down, 0.0) };
         let overdue = felt.lingering.2 - (2.0 * ROCKING.2 / strength).sqrt();
         if overdue > 1.0 {
             // It has not slept, so something is pushing it.
             felt.lingering.2 = 0.0;
-        } else if overdue > 0.0 && !is_falling && velocity.length() < strength * REST_TIME * 3.0 {
+        } else if overdue > 0.0 && !is_falling {
             (velocity.0, spin.0) = (Vec3::ZERO, Vec3::ZERO);
         }
         if is_falling || velocity.length() + spin.length() * 0.1 > (strength * REST_TIME).max(ADRIFT) {

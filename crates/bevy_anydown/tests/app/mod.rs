@@ -11,6 +11,10 @@ pub(crate) fn headless(more: impl FnOnce(&mut App)) -> App {
         .insert_resource(Time::<Fixed>::from_duration(tick))
         .insert_resource(TimeUpdateStrategy::ManualDuration(tick));
     app.finish();
+    // With so little to do in a tick, handing systems to threads would be most of the work.
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(bevy::ecs::schedule::SingleThreadedExecutor::new());
+    }
     // The first update only starts the clock.
     app.update();
     app

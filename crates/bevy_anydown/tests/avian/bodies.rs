@@ -111,7 +111,8 @@ fn an_actor_stands_on_each_kind_of_collider_of_the_games_own_and_falls_through_a
         .flatten();
     let tops = [
         Collider::sphere(0.5),
-        Collider::round_cuboid(2.0, 0.6, 2.0, 0.2),
+        // Avian does not scale a rounding.
+        Collider::round_cuboid(2.0, 0.8, 2.0, 0.2),
         Collider::cylinder(1.0, 1.0),
         Collider::capsule_endpoints(0.5, Vec3::NEG_X, Vec3::X),
         Collider::convex_hull(corners.collect()).unwrap(),

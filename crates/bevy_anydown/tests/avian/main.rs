@@ -6,7 +6,16 @@ mod app;
 mod bodies;
 mod engine;
 #[path = "../../../anydown/tests/support/mod.rs"]
-mod support;
+mod shared;
+
+mod support {
+    pub(crate) use crate::shared::*;
+
+    /// A whole app's tick is slow, so the world is turned one random way, unless `ANYDOWN_ALL_TURNS` is set.
+    pub(crate) fn world_turns() -> impl Iterator<Item = anydown::glam::Quat> {
+        crate::shared::world_turns().skip(if std::env::var_os("ANYDOWN_ALL_TURNS").is_some() { 0 } else { 3 })
+    }
+}
 
 #[path = "../../../anydown-rapier/tests/motion/camera.rs"]
 mod camera;

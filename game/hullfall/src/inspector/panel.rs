@@ -19,6 +19,8 @@ const ROW: f32 = 21.0;
 const TYPE: f32 = 12.0;
 /// Units from the left of a row to its control.
 const LABEL: f32 = 150.0;
+pub(super) const GROUND: Color = Color::srgba(0.04, 0.04, 0.13, 0.985);
+const LIT: Color = Color::srgb(0.05, 0.45, 0.62);
 const BUTTON: Color = Color::srgba(0.2, 0.21, 0.38, 0.95);
 
 #[derive(Default)]
@@ -50,16 +52,9 @@ impl Rows<'_> {
 
     /// Returns whether it was clicked.
     fn button(&mut self, rect: Rect, text: &str, is_on: bool) -> bool {
-        let ground =
-            if is_on { palette::SKY } else { BUTTON.lighter(if self.is_over(rect) { 0.08 } else { 0.0 }) };
+        let ground = if is_on { LIT } else { BUTTON.lighter(if self.is_over(rect) { 0.08 } else { 0.0 }) };
         self.canvas.fill(rect, 4.0, ground);
-        self.canvas.write(
-            text,
-            rect.center(),
-            anchor::MIDDLE,
-            TYPE,
-            if is_on { palette::PANEL } else { palette::PAPER },
-        );
+        self.canvas.write(text, rect.center(), anchor::MIDDLE, TYPE, palette::PAPER);
         self.is_click && self.is_over(rect)
     }
 
@@ -210,7 +205,7 @@ pub(super) fn draw(
     if let Some(pointer) = pointer.filter(|&pointer| is_click && !panel.contains(pointer)) {
         pick(inspector, &session, &view, (pointer - size * 0.5) / (size.y * 0.5));
     }
-    canvas.panel(panel);
+    canvas.fill(panel, 8.0, GROUND);
     let mut rows = Rows { canvas: &mut canvas, next: panel.min + PADDING, is_click };
     let shown = &mut inspector.shown.parts;
     let toggled =

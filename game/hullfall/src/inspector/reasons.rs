@@ -55,7 +55,7 @@ pub(super) fn draw(session: Res<Session>, inspector: Res<Inspector>, mut canvas:
         anchor::TOP_LEFT,
         extent(&text, 12.0).max(Vec2::X * 290.0) + Vec2::new(24.0, 46.0),
     );
-    canvas.panel(panel);
+    canvas.fill(panel, 8.0, super::panel::GROUND);
     let title =
         if inspector.pin.is_some() { "Why is gravity this at the pin?" } else { "Why is gravity this here?" };
     canvas.write(title, panel.min + Vec2::new(12.0, 10.0), anchor::TOP_LEFT, 14.0, palette::GOLD);

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, mask32x16};
 use glam::{Mat3, Vec3};
 
-use crate::shape::Shape;
+use crate::shape::{Mesh, Shape};
 use crate::space::Aabb;
 
 pub(super) const LANES: usize = 16;
@@ -17,6 +17,8 @@ pub(super) type Mask<S> = mask32x16<S>;
 
 /// Shorter than this, a vector has no direction.
 const TINY: f32 = 1e-15;
+/// Points that span more than this part of a mesh have too few faces in common to search it together.
+const TOGETHER: f32 = 0.2;
 
 #[derive(Clone, Copy)]
 pub(super) struct Vectors<S: Simd>(pub(super) [Reals<S>; 3]);
@@ -152,6 +154,18 @@ fn cylinder<S: Simd>(simd: S, radial: Reals<S>, y: Reals<S>, radius: f32, half_h
     (is_outside.select(distance, most), [out, along.copysign(y)])
 }
 
+#[inline(always)]
+fn surface<S: Simd>(simd: S, mesh: &Mesh, p: Vectors<S>) -> (Reals<S>, Vectors<S>) {
+    let faces = mesh.nearest_to_each::<LANES>(&[p.0[0].into(), p.0[1].into(), p.0[2].into()]);
+    let (mut distance, mut normal) = (all(simd, 0.0), p);
+    for (lane, face) in faces.into_iter().enumerate() {
+        let found = mesh.measure_from(face as usize, p.lane(lane));
+        distance[lane] = found.distance;
+        normal.set_lane(lane, found.normal);
+    }
+    (distance, normal)
+}
+
 /// The signed distance and the way out; none for a shape that has no formula here.
 #[inline(always)]
 pub(super) fn measure<S: Simd>(simd: S, shape: &Shape, p: Vectors<S>) -> Option<(Reals<S>, Vectors<S>)> {
@@ -159,6 +173,9 @@ pub(super) fn measure<S: Simd>(simd: S, shape: &Shape, p: Vectors<S>) -> Option<
     let ((distance, normal), less) = match *shape {
         Shape::Sphere { radius } => (point(simd, p), radius),
         Shape::Box { size, rounding } => (cuboid(simd, p, size * 0.5 - rounding), rounding),
+        Shape::Mesh(ref mesh) if p.bounds().size().length() < mesh.bounds().size().length() * TOGETHER => {
+            (surface(simd, mesh, p), 0.0)
+        }
         Shape::Plane => ((y, Vectors::splat(simd, Vec3::Y)), 0.0),
         Shape::Capsule { .. } | Shape::Cylinder { .. } | Shape::Torus { .. } => {
             let (radial, [out_x, out_z]) = flat_point(simd, x, z);

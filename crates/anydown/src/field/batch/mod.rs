@@ -2,7 +2,7 @@
 //!
 //! Each thread takes a run of points, sorts them into cells so that neighbours come together, and
 //! answers sixteen at a time. A packet of neighbours has few sources to ask. Spheres, boxes, capsules,
-//! cylinders, tori and planes have formulas for sixteen lanes. Any other source, and one with
+//! cylinders, tori and planes have formulas for sixteen lanes, and a packet searches a mesh together. Any other source, and one with
 //! `bounds` or `smoothing`, is asked a lane at a time, and only where it can matter.
 
 mod lanes;

@@ -18,7 +18,7 @@ use self::finder::Finder;
 use self::sides::Sides;
 use self::winding::Winding;
 use super::Distance;
-use super::triangle::{Triangle, area_vector};
+use super::triangle::{Triangle, area_vector, offset_to};
 use crate::invalid::{Invalid, finite_vector};
 use crate::space::bvh::Bvh;
 use crate::space::{Aabb, vector};
@@ -147,10 +147,14 @@ impl Mesh {
         self.interior.get_or_init(|| orient::orient(self))
     }
 
+    fn finder(&self) -> &Finder {
+        self.finder.get_or_init(|| Finder::new(&self.faces))
+    }
+
     /// Does now the work that the first signed query would otherwise allocate for.
     pub(crate) fn prepare(&self) {
         self.interior();
-        self.nearest(Vec3::ZERO);
+        self.finder();
     }
 
     /// Whether the triangle at `index` was given facing into the solid.
@@ -184,11 +188,12 @@ impl Mesh {
 
     /// The nearest face, and the vector from it to `p`.
     pub(crate) fn nearest(&self, p: Vec3) -> (usize, Vec3) {
-        self.finder.get_or_init(|| Finder::new(&self.faces)).nearest(&self.faces, p)
+        let face = self.finder().nearest(p);
+        (face, offset_to(&self.faces[face].corners, self.faces[face].normal, p))
     }
 
     /// The same, if it is less than `limit` metres away.
-    #[cfg(feature = "world")]
+    #[cfg(feature = "nav")]
     pub(crate) fn nearest_within(&self, p: Vec3, limit: f32) -> Option<(usize, Vec3)> {
         let (mut least, mut best) = (limit * limit.max(0.0), None);
         self.tree.search(
@@ -198,7 +203,7 @@ impl Mesh {
                 let Face { corners, normal } = &self.faces[i];
                 let off_plane = (p - corners[0]).dot(*normal);
                 if off_plane * off_plane < least {
-                    let offset = super::triangle::offset_to(corners, *normal, p);
+                    let offset = offset_to(corners, *normal, p);
                     if offset.length_squared() < least {
                         (least, best) = (offset.length_squared(), Some((i, offset)));
                     }
@@ -210,7 +215,19 @@ impl Mesh {
     }
 
     pub(super) fn measure(&self, p: Vec3) -> Distance {
-        let (face, offset) = self.nearest(p);
+        self.measure_from(self.finder().nearest(p), p)
+    }
+
+    /// For each of some points that are close together, the face to give to [`Self::measure_from`].
+    #[cfg(feature = "batch")]
+    #[inline(always)]
+    pub(crate) fn nearest_to_each<const N: usize>(&self, points: &[[f32; N]; 3]) -> [u32; N] {
+        self.finder().nearest_to_each(points)
+    }
+
+    /// The signed distance of `p`, whose nearest face is known.
+    pub(crate) fn measure_from(&self, face: usize, p: Vec3) -> Distance {
+        let offset = offset_to(&self.faces[face].corners, self.faces[face].normal, p);
         let distance = offset.length();
         if distance < 1e-5 + 1e-6 * p.abs().max_element() {
             let outward = if self.is_flipped(face) { -1.0 } else { 1.0 };
@@ -222,6 +239,24 @@ impl Mesh {
         } else {
             found
         }
+    }
+
+    /// Whether no face is in the way, or very nearly so.
+    fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
+        let slack = (from.abs().max_element() + from.distance(to)) * 1e-4;
+        let (way, mut is_clear) = (Aabb::around([from, to]).grown(slack), true);
+        self.tree.walk(
+            |_, bounds| bounds.overlaps(&way),
+            |i| {
+                let Face { corners, normal } = &self.faces[i];
+                let [start, end] = [from, to].map(|point| (point - corners[0]).dot(*normal));
+                if start * end <= 0.0 {
+                    is_clear &=
+                        offset_to(corners, *normal, from.lerp(to, start / (start - end))).length() > slack;
+                }
+            },
+        );
+        is_clear
     }
 
     /// Whether `p`, which is `found` from the surface, is in a sealed part or deep in a cave.
@@ -239,7 +274,7 @@ impl Mesh {
                 if open.is_empty() { 0.0 } else { sealed + open.at(point) },
             )
         };
-        match sides.of(p, found.distance, found.normal, survey) {
+        match sides.of(p, found.distance, found.normal, survey, |from, to| self.is_clear(from, to)) {
             Some(side) => side.is_sealed || (is_deep && side.is_enclosed),
             None => self.seals(p) || (is_deep && sealed.at(p) + open.at(p) > CAVE_INSIDE),
         }

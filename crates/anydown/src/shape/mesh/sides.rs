@@ -1,7 +1,7 @@
 //! Remembers which side of a mesh the points of a lattice are on, so that few queries need a winding number.
 //!
-//! If the empty ball round a query meets the empty ball round a lattice point, no face lies between
-//! the two. Their winding numbers then differ only through the rims of holes, and by a known bound.
+//! If the empty ball round a query meets the empty ball round a lattice point, or the gap between the
+//! balls is clear, no face lies between the two. Their winding numbers then differ only through the rims of holes, and by a known bound.
 //! A point is worked out when it is first wanted, and always comes out the same.
 
 use std::f32::consts::PI;
@@ -75,6 +75,7 @@ impl Sides {
         distance: f32,
         away: Vec3,
         survey: impl Fn(Vec3) -> Survey,
+        is_clear: impl Fn(Vec3, Vec3) -> bool,
     ) -> Option<Side> {
         let step = if distance < self.cell { away * STEP } else { Vec3::ZERO };
         let place = ((p - self.origin) / self.cell + step + 0.5).as_uvec3().min(self.counts - 1);
@@ -91,8 +92,13 @@ impl Sides {
             });
             slot.store(bits, Ordering::Relaxed);
         }
-        let is_joined = p.distance(point) < (distance + f32::from_bits(bits)) * 0.999;
-        (bits & IS_SURE != 0 && is_joined)
+        let (span, radii) =
+            (p.distance(point), [distance, f32::from_bits(bits)].map(|radius| radius * 0.999));
+        let is_joined = || {
+            span < radii[0] + radii[1]
+                || is_clear(p.lerp(point, radii[0] / span), point.lerp(p, radii[1] / span))
+        };
+        (bits & IS_SURE != 0 && is_joined())
             .then_some(Side { is_sealed: bits & IS_SEALED != 0, is_enclosed: bits & IS_ENCLOSED != 0 })
     }
 }
