@@ -29,3 +29,7 @@ pub(crate) fn step(stage: &mut Stage, input: Input) -> Events {
     stage.character = physics[*id].character;
     physics[*id].events().clone()
 }
+
+pub(crate) fn anchor(stage: &mut Stage) -> Option<anydown::glam::Vec3> {
+    stage.character.powers.anchor(&stage.level.world, stage.time())
+}

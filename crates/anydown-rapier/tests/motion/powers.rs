@@ -116,11 +116,7 @@ fn a_tether_rides_a_moving_surface() {
     ) {
         let state = stage.after(1.0, using(Power::Tether, Vec3::X));
         let anchor = Vec3::new(30.0, 1.5, 4.0);
-        assert_near(
-            stage.frame.to_local(state.powers.anchor(&stage.level.world, 1.0).unwrap()),
-            anchor,
-            1e-3,
-        );
+        assert_near(stage.anchor(), anchor, 1e-3);
         assert_near(state.gravity, (anchor - stage.ends()[0]).normalize() * 10.0, 0.01);
     }
 }
@@ -130,7 +126,7 @@ fn there_is_no_jitter_at_the_anchor() {
     for aim in [[10.0, 2.0, 0.0], [10.0, 3.0, 9.0], [3.0, -1.5, 0.0], [0.0, -1.0, 0.0], [4.0, 6.5, 0.0]] {
         for mut stage in stages(ON_FOOT, &hall(), Vec3::ZERO, Vec3::X) {
             let rest = stage.after(12.0, using(Power::Tether, aim));
-            let anchor = stage.frame.to_local(rest.powers.anchor(&stage.level.world, 0.0).unwrap());
+            let anchor = stage.anchor();
             assert!(rest.position.distance(anchor) < 2.0, "{} is far from {anchor}", rest.position);
             let later = stage.run(3.0, idle());
             assert_grounded(&later);

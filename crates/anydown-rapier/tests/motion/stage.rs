@@ -124,6 +124,11 @@ impl Stage {
         seen
     }
 
+    /// Where the tether is, in the unturned world.
+    pub fn anchor(&mut self) -> Vec3 {
+        crate::engine::anchor(self).map(|anchor| self.frame.to_local(anchor)).unwrap()
+    }
+
     pub fn step(&mut self, mut input: Input) -> Character {
         input.aim = input.aim.map(|aim| self.turn() * aim);
         self.events = crate::engine::step(self, input);

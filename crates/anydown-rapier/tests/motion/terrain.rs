@@ -57,7 +57,8 @@ fn a_thin_wall_stops_300_metres_a_second() {
         for mut stage in both_ways(EVERY, &scene, [0.0, height, 0.0], Vec3::X) {
             stage.rate = rate;
             stage.set_velocity([300.0, 0.0, 0.0]);
-            assert!(stage.run(0.5, idle()).iter().all(|state| state.position.x < 19.701));
+            let way = Vec::from_iter(stage.run(0.5, idle()).iter().map(|state| state.position.x));
+            assert!(way.iter().all(|&x| x < 19.701), "{way:?}");
             assert_about(stage.seen().position.x, 19.7, 0.002);
             assert_about(stage.seen().velocity.x, 0.0, 0.01);
         }

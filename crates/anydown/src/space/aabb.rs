@@ -41,7 +41,6 @@ impl Aabb {
         self.distance_squared(point).sqrt()
     }
 
-    #[cfg(any(feature = "batch", feature = "world"))]
     #[inline]
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()

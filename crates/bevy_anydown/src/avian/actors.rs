@@ -15,6 +15,9 @@ use crate::{Actor, GravityWorld, ToBevy, to_anydown};
 const MOST_KICK: f32 = 60.0;
 /// Metres within which it pushes one, and the m/s² of its own mass with which it does.
 const PUSHING: (f32, f32) = (0.03, 6.0);
+/// Metres ahead that avian looks for a hull's contacts, and the radians a second that it may spin it. Avian stops
+/// a fast capsule by one end, which sets it whirling; the controller stops it whole.
+const FORESIGHT: (f32, f32) = (0.1, 20.0);
 
 /// The actor whose hull this is, and the settings that it was made for.
 #[derive(Component)]
@@ -73,6 +76,8 @@ pub(super) fn fit_hulls(
                 Friction::ZERO.with_combine_rule(CoefficientCombine::Min),
                 ConstantForce::default(),
                 ConstantTorque::default(),
+                SpeculativeMargin(FORESIGHT.0),
+                MaxAngularSpeed(FORESIGHT.1),
             ),
         ));
     }

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use anydown::Level;
 use anydown::motion::{Character, ControllerKind, Events, Input};
+use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
-use bevy_anydown::avian::AvianPlugin;
 use bevy_anydown::avian::avian3d::prelude::*;
+use bevy_anydown::avian::{AvianPlugin, Colliders};
 use bevy_anydown::*;
 
 use crate::stage::Stage;
@@ -76,4 +77,10 @@ pub(crate) fn step(stage: &mut Stage, input: Input) -> Events {
     let own = app.world().get::<Actor>(*actor).unwrap();
     stage.character = own.character;
     own.events().clone()
+}
+
+pub(crate) fn anchor(stage: &mut Stage) -> Option<anydown::glam::Vec3> {
+    let powers = stage.character.powers;
+    let find = move |colliders: Colliders| powers.anchor(&colliders.at(0.0), 0.0);
+    stage.engine.app.world_mut().run_system_once(find).unwrap()
 }

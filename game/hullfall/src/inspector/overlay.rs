@@ -172,14 +172,12 @@ pub(super) fn draw(session: Res<Session>, mut inspector: ResMut<Inspector>, mut 
         shown.cages.iter().zip([layers, areas]).filter(|(_, is_on)| *is_on).flat_map(|(cages, _)| cages)
     {
         let pose = placement.at_time(session.time()).pose;
-        lines.iter().for_each(|&[from, to]| {
-            glow.beam(
-                pose.to_world(from).to_bevy(),
-                pose.to_world(to).to_bevy(),
-                0.02,
-                bright(*color, 1.5, 0.55),
-            )
-        });
+        for ends in lines.iter().map(|ends| ends.map(|end| pose.to_world(end).to_bevy())) {
+            // A line that passes the camera would fill the screen.
+            let seen = |end: bevy::math::Vec3| (glow.distance(end) / 6.0 - 0.5).clamp(0.0, 1.0);
+            let ends = ends.map(|end| (end, 0.02, bright(*color, 1.5, 0.55 * seen(end))));
+            glow.ribbon(&ends);
+        }
     }
     arrows.then(|| draw_arrows(&session, point, &mut glow));
     jump.then(|| draw_jump(&session, &mut glow));

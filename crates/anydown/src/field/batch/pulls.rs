@@ -7,6 +7,7 @@ use super::lanes::{LANES, Mask, Reals, Vectors, all, measure};
 use crate::field::layer::{Falloff, Profile, STRONGEST};
 use crate::field::pull::Prepared;
 use crate::field::{Merge, Query};
+use crate::shape::Shape;
 
 /// In a lane where the source takes no part, all are zero.
 #[derive(Clone, Copy)]
@@ -67,7 +68,11 @@ impl<S: Simd> Pulls<S> {
         };
         let Some(pose) = prepared.pose(query) else { return pulls };
         let rotation = Mat3::from_quat(pose.rotation);
-        let local = (points - Vectors::splat(simd, pose.position)).turned_back(&rotation);
+        let mut local = (points - Vectors::splat(simd, pose.position)).turned_back(&rotation);
+        if matches!(source.shape, Shape::Mesh(_)) {
+            // Rounding can tip the choice between two faces, so it must be the single query's.
+            (0..LANES).for_each(|lane| local.set_lane(lane, pose.to_local(points.lane(lane))));
+        }
         let measured = if source.bounds.is_none() && source.smoothing == 0.0 {
             measure(simd, &source.shape, local)
         } else {

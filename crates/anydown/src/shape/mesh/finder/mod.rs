@@ -60,7 +60,7 @@ impl Finder {
         self.forks.len() as u32 - 1
     }
 
-    /// The index of the face that is nearest to `p`.
+    /// The index of the face that is nearest to `p`. Of several, it is the first.
     pub(super) fn nearest(&self, p: Vec3) -> usize {
         #[cfg(feature = "batch")]
         return fearless_simd::dispatch!(self.level, _simd => self.search(p));
@@ -91,7 +91,9 @@ impl Finder {
                 let face =
                     (0..WIDE).map(|lane| if squares[lane] == nearest { leaf.faces[lane] } else { u32::MAX });
                 let face = face.fold(u32::MAX, u32::min);
-                (least, best) = select(nearest < least, (nearest, face), (least, best));
+                let found = u64::from(nearest) << 32 | u64::from(face);
+                (least, best) =
+                    select(found < u64::from(least) << 32 | u64::from(best), (nearest, face), (least, best));
             }
             child = loop {
                 let Some((keys, fork, first)) = path[..depth].last_mut() else { return best as usize };
@@ -140,7 +142,8 @@ impl Finder {
                 for (lane, &face) in leaf.faces.iter().enumerate() {
                     for i in 0..N {
                         let square = leaf.square(lane, Vec3::new(xs[i], ys[i], zs[i]));
-                        best[i] = select(square < least[i], face, best[i]);
+                        let is_better = (square < least[i]) | ((square == least[i]) & (face < best[i]));
+                        best[i] = select(is_better, face, best[i]);
                         least[i] = select(square < least[i], square, least[i]);
                     }
                 }
