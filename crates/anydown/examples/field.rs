@@ -11,7 +11,7 @@ fn main() -> Result<(), anydown::Invalid> {
     )?;
     field.add(Source::new("moon", Shape::sphere(2.0)).at([0.0, 14.0, 0.0]).strength(4.0))?;
 
-    let (mut position, mut velocity, dt) = (Vec3::new(17.0, 0.0, 0.0), Vec3::new(0.0, 7.0, 3.0), 1.0 / 60.0);
+    let (mut position, mut velocity, dt) = (Vec3::new(18.0, 0.0, 0.0), Vec3::new(0.0, 7.5, 1.0), 1.0 / 60.0);
     for tick in 0..=240 {
         let sample = field.sample(Query::new(position, f64::from(tick) * f64::from(dt)));
         if let Some(source) = sample.source.and_then(|id| field.source(id)).filter(|_| tick % 30 == 0) {

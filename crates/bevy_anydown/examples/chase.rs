@@ -49,11 +49,9 @@ fn chase(
     let (mut bot, mut actor) = bot.into_inner();
     let Some((navigation, follower)) = &mut bot.0 else { return };
     follower.request.to = player.character.position;
-    actor.input = follower.input(
-        navigation,
-        world.level(),
-        &actor.character,
-        &world.surroundings(),
-        &[player.character.position],
-    );
+    let has_caught = actor.character.position.distance(player.character.position) < 2.0;
+    actor.input = match has_caught {
+        true => default(),
+        false => follower.input(navigation, world.level(), &actor.character, &world.surroundings(), &[]),
+    };
 }
