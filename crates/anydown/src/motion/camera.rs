@@ -121,13 +121,6 @@ impl CameraRig {
         self.last.iter_mut().for_each(|last| last.rebase(offset));
     }
 
-    /// From `character`'s eyes toward what is in the middle of the view. Use it as [`Input::aim`](super::Input::aim).
-    pub fn aim_of(&self, character: &Character, body: &Settings, around: &Surroundings<'_>) -> Vec3 {
-        let hit = around.collision.cast(&Ray::new(self.eyes, self.aim(), 1000.0), around.time);
-        let eyes = character.position + character.up * body.eye_height();
-        hit.map_or(self.aim(), |hit| (hit.point - eyes).normalize_or(self.aim()))
-    }
-
     /// The unit direction of the view.
     pub fn aim(&self) -> Vec3 {
         self.view * Vec3::NEG_Z

@@ -1,3 +1,4 @@
+use anydown::field::{Combine, Tier};
 use anydown::glam::Vec3;
 use anydown::{Area, Field, Pose, Shape, Source};
 
@@ -23,6 +24,17 @@ fn sources_are_added_moved_switched_and_removed() {
     assert_near(pull(&field), Vec3::X * -3.0, 1e-5);
     assert_eq!(field.remove(near).unwrap().name, "near");
     assert_eq!(pull(&field), Vec3::ZERO);
+}
+
+#[test]
+fn a_tier_is_changed_and_an_area_is_removed() {
+    let mut field = Field::new([ball("near", -10.0), ball("far", 20.0).strength(4.0)], [], []).unwrap();
+    field.set_tier(Tier::new(0).combine(Combine::Sum)).unwrap();
+    assert_near(field.gravity(Vec3::ZERO, 0.0), Vec3::X * -6.0, 1e-5);
+    field.add_area(Area::new("void", Shape::sphere(2.0), [""; 0])).unwrap();
+    assert_eq!(field.gravity(Vec3::ZERO, 0.0), Vec3::ZERO);
+    assert!(field.remove_area("void").is_some() && field.remove_area("void").is_none());
+    assert_near(field.gravity(Vec3::ZERO, 0.0), Vec3::X * -6.0, 1e-5);
 }
 
 #[test]

@@ -133,7 +133,7 @@ impl Host {
 
     /// Stopping the game while a sphere's chart is made, as one with a made-up clock should.
     #[must_use]
-    pub fn patient(self) -> Self {
+    pub(crate) fn patient(self) -> Self {
         Self { is_patient: true, ..self }
     }
 

@@ -36,7 +36,7 @@ impl Door {
     }
 
     /// It is shut at `tick`, and is not about to open.
-    pub fn is_shut(&self, tick: u64) -> bool {
+    pub(crate) fn is_shut(&self, tick: u64) -> bool {
         self.to == 0.0 && tick >= self.end
     }
 

@@ -126,7 +126,7 @@ impl Core {
     }
 
     /// The tick at which it stops.
-    pub fn rests_at(&self, chamber: &Chamber) -> u64 {
+    pub(crate) fn rests_at(&self, chamber: &Chamber) -> u64 {
         let metres = self.from.center(chamber).distance(self.to.center(chamber));
         self.since + ticks((2.0 * metres / tuning::CHAMBER_PULL).sqrt())
     }

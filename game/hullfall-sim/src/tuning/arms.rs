@@ -126,17 +126,17 @@ pub const fn gear(upgrade: Upgrade) -> Gear {
 }
 
 /// Seconds to change weapons.
-pub const SWAP_TIME: f32 = 0.3;
+pub(crate) const SWAP_TIME: f32 = 0.3;
 /// The part of a full reserve that a piece of salvage gives, and that a kill does.
-pub const AMMUNITION_FOUND: (f32, f32) = (0.25, 0.06);
+pub(crate) const AMMUNITION_FOUND: (f32, f32) = (0.25, 0.06);
 /// Metres a second at which a grenade leaves, and the metres that its blast reaches.
-pub const GRENADE: (f32, f32) = (36.0, 6.0);
+pub(crate) const GRENADE: (f32, f32) = (36.0, 6.0);
 /// A single shot of this much damage knocks down all but the heavy and the boss, for this many seconds.
-pub const STAGGER: (f32, f32) = (40.0, 1.2);
+pub(crate) const STAGGER: (f32, f32) = (40.0, 1.2);
 
 /// A blow's damage, and what each metre a second of closing speed adds.
-pub const MELEE_DAMAGE: (f32, f32) = (45.0, 3.0);
+pub(crate) const MELEE_DAMAGE: (f32, f32) = (45.0, 3.0);
 /// Metres that it reaches, and the cosine of the angle from the aim within which it lands.
 pub const MELEE_REACH: (f32, f32) = (3.0, 0.4);
 /// Seconds from a blow to the next blow or shot.
-pub const MELEE_TIME: f32 = 0.6;
+pub(crate) const MELEE_TIME: f32 = 0.6;

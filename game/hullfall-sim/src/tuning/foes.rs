@@ -125,34 +125,34 @@ pub fn body(kind: FoeKind) -> Settings {
 }
 
 /// The most enemies that a sphere holds, asleep or awake.
-pub const MOST_FOES: usize = 320;
+pub(crate) const MOST_FOES: usize = 320;
 /// With no player within this many metres, an enemy on patrol stands still and costs nothing.
-pub const WAKE_DISTANCE: f32 = 150.0;
+pub(crate) const WAKE_DISTANCE: f32 = 150.0;
 /// The cosine of the angle from its facing within which an enemy on patrol sees.
 pub const FIELD_OF_VIEW: f32 = 0.3;
 /// Metres within which a shift is heard, and within which its flash is seen from any side.
-pub const SHIFT_TELL: (f32, f32) = (45.0, 100.0);
+pub(crate) const SHIFT_TELL: (f32, f32) = (45.0, 100.0);
 /// Metres within which an enemy that finds a player, or is hurt, is heard by others.
-pub const SHOUT: f32 = 30.0;
+pub(crate) const SHOUT: f32 = 30.0;
 /// Seconds in sight before a player is recognised.
-pub const RECOGNITION: f32 = 0.6;
+pub(crate) const RECOGNITION: f32 = 0.6;
 /// Seconds out of sight before a hunt becomes a search, and seconds of search, besides the way there.
 pub const PATIENCE: (f32, f32) = (4.0, 12.0);
 /// Seconds for which the dead lie.
-pub const CORPSE_TIME: f32 = 7.0;
+pub(crate) const CORPSE_TIME: f32 = 7.0;
 /// Times the health of its kind, for a marked enemy.
-pub const ELITE_HEALTH: f32 = 2.5;
+pub(crate) const ELITE_HEALTH: f32 = 2.5;
 /// Metres a second of a bolt.
-pub const BOLT_SPEED: f32 = 80.0;
+pub(crate) const BOLT_SPEED: f32 = 80.0;
 /// Metres a second of a heavy's shell, the metres from a player at which it bursts, and those that the burst reaches.
 pub const FLAK: (f32, f32, f32) = (70.0, 2.5, 5.0);
 /// Metres a second of a crawler's lunge, the seconds that it lasts, and the metres within which it bites.
-pub const LUNGE: (f32, f32, f32) = (15.0, 0.45, 1.5);
+pub(crate) const LUNGE: (f32, f32, f32) = (15.0, 0.45, 1.5);
 
 /// Metres a second squared of the boss's heave, and the seconds that it lasts.
-pub const HEAVE: (f32, f32) = (15.0, 4.0);
+pub(crate) const HEAVE: (f32, f32) = (15.0, 4.0);
 /// The same for its well.
-pub const WELL: (f32, f32) = (15.0, 2.6);
+pub(crate) const WELL: (f32, f32) = (15.0, 2.6);
 /// Metres that the blast at the end of a well or a slam reaches, and its damage in the middle.
 pub const SHOCKWAVE: (f32, f32) = (9.0, 28.0);
 /// The parts of its health at which the boss begins its second phase and its third.
@@ -163,7 +163,7 @@ pub const THREAT: (f32, f32, f32) = (0.33, 0.3, 0.6);
 
 /// What a level of threat means.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Pressure {
+pub(crate) struct Pressure {
     /// Seconds between waves.
     pub interval: f32,
     /// Enemies in a wave.
@@ -181,7 +181,7 @@ pub struct Pressure {
 }
 
 /// The pressure at this `threat` on a crew of `players`.
-pub fn pressure(threat: f32, players: usize) -> Pressure {
+pub(crate) fn pressure(threat: f32, players: usize) -> Pressure {
     let others = players.saturating_sub(1) as f32;
     Pressure {
         interval: 42.0 / (1.0 + 0.45 * threat),
@@ -195,8 +195,8 @@ pub fn pressure(threat: f32, players: usize) -> Pressure {
 }
 
 /// Metres from a player between which a wave comes out, where no player can see it.
-pub const WAVE_DISTANCE: (f32, f32) = (25.0, 260.0);
+pub(crate) const WAVE_DISTANCE: (f32, f32) = (25.0, 260.0);
 /// The threat from which waves have heavies.
-pub const HEAVY_THREAT: f32 = 1.8;
+pub(crate) const HEAVY_THREAT: f32 = 1.8;
 /// What each player beyond the first adds to the boss's health, as a part of it.
-pub const BOSS_HEALTH_PER_PLAYER: f32 = 0.6;
+pub(crate) const BOSS_HEALTH_PER_PLAYER: f32 = 0.6;

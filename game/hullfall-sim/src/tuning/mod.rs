@@ -23,35 +23,35 @@ pub const fn ticks(seconds: f32) -> u64 {
 }
 
 /// Metres from the middle of the body within which a pickup is taken.
-pub const PICKUP_REACH: f32 = 1.4;
+pub(crate) const PICKUP_REACH: f32 = 1.4;
 /// Metres within which landing claims a checkpoint.
-pub const CHECKPOINT_REACH: f32 = 7.0;
+pub(crate) const CHECKPOINT_REACH: f32 = 7.0;
 /// Metres within which a sign is read.
-pub const SIGN_REACH: f32 = 3.5;
+pub(crate) const SIGN_REACH: f32 = 3.5;
 /// Health regained each second while on one's feet.
-pub const HEALING: f32 = 6.0;
+pub(crate) const HEALING: f32 = 6.0;
 
 /// Ticks into the past that a shot, a ping or a late dodge is judged, at most: a quarter of a second.
 pub const MOST_REWIND: usize = 15;
 /// Ticks from one shot or ping to the next, and from one asked-for respawn to the next.
-pub const SIGHT_COOLDOWN: u64 = 24;
+pub(crate) const SIGHT_COOLDOWN: u64 = 24;
 /// See [`SIGHT_COOLDOWN`].
-pub const RESPAWN_COOLDOWN: u64 = 30;
+pub(crate) const RESPAWN_COOLDOWN: u64 = 30;
 /// Metres that a shot or a ping carries.
-pub const SIGHT_RANGE: f32 = 300.0;
+pub(crate) const SIGHT_RANGE: f32 = 300.0;
 /// Metres a second that a shot gives to a player, which knocks them down.
-pub const SHOT_SHOVE: f32 = 7.0;
+pub(crate) const SHOT_SHOVE: f32 = 7.0;
 /// Newton seconds that a shot gives to a loose body, and the most metres a second that may come to.
-pub const SHOT_IMPULSE: (f32, f32) = (300.0, 12.0);
+pub(crate) const SHOT_IMPULSE: (f32, f32) = (300.0, 12.0);
 /// Metres between players who begin at one spawn.
-pub const SPAWN_SPACING: f32 = 1.1;
+pub(crate) const SPAWN_SPACING: f32 = 1.1;
 
 /// Seconds in the air before a player can be lost. It leaves time to think of a power.
-pub const VOID_TIME: f32 = 3.5;
+pub(crate) const VOID_TIME: f32 = 3.5;
 /// A player within this many metres of anything solid is not lost.
-pub const VOID_DISTANCE: f32 = 8.0;
+pub(crate) const VOID_DISTANCE: f32 = 8.0;
 /// Nor is one who will land within this many seconds.
-pub const VOID_HORIZON: f32 = 12.0;
+pub(crate) const VOID_HORIZON: f32 = 12.0;
 
 /// The player's tuning, for every controller. The built-in scenes pull at 12 m/s², so a jump is 2.3 m high.
 pub fn player() -> Settings {
