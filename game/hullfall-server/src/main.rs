@@ -14,10 +14,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use clap::{Parser, Subcommand};
 use hullfall_net::{World, recording};
 
-/// Each sphere is made of many small pieces, and the system's allocator would keep the room of those that have been left.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// Whether the answer is yes; or bad input.
 type Outcome = Result<bool, Box<dyn Error>>;
 
