@@ -159,6 +159,11 @@ impl Session {
         self.heist()?.board.standing(self.me().id)
     }
 
+    /// The player has got out of this sphere, so its objectives do not concern them.
+    pub(crate) fn is_out(&self) -> bool {
+        self.standing().is_some_and(|standing| standing.is_out)
+    }
+
     /// The player is dead, or came too late.
     pub(crate) fn is_watching(&self) -> bool {
         self.standing()

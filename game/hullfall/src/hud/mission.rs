@@ -187,7 +187,9 @@ pub(super) fn draw(mut hud: Hud) {
         if hud.session.purpose() == Some(Purpose::Heist) {
             draw_clock(&mut hud, &board, &layout);
         }
-        draw_tasks(&mut hud, &board, &layout);
+        if !hud.session.is_out() {
+            draw_tasks(&mut hud, &board, &layout);
+        }
         draw_boss(&mut hud, &board);
     }
     if let Some(text) = waiting(&hud, &board) {

@@ -49,7 +49,9 @@ fn tag(point: glam::Vec3, icon: Icon, name: &str, color: Color) -> Tag {
 }
 
 fn objectives(session: &Session) -> Vec<Tag> {
-    let (Some((outlook, layout)), here) = (session.raid(), session.character().position) else {
+    let (Some((outlook, layout)), here) =
+        (session.raid().filter(|_| !session.is_out()), session.character().position)
+    else {
         return Vec::new();
     };
     let tasks = outlook.board.tasks.iter().filter_map(|task| {
