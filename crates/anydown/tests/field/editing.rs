@@ -31,7 +31,7 @@ fn a_tier_is_changed_and_an_area_is_removed() {
     let mut field = Field::new([ball("near", -10.0), ball("far", 20.0).strength(4.0)], [], []).unwrap();
     field.set_tier(Tier::new(0).combine(Combine::Sum)).unwrap();
     assert_near(field.gravity(Vec3::ZERO, 0.0), Vec3::X * -6.0, 1e-5);
-    field.add_area(Area::new("void", Shape::sphere(2.0), [""; 0])).unwrap();
+    field.add_area(Area::weightless("void", Shape::sphere(2.0))).unwrap();
     assert_eq!(field.gravity(Vec3::ZERO, 0.0), Vec3::ZERO);
     assert!(field.remove_area("void").is_some() && field.remove_area("void").is_none());
     assert_near(field.gravity(Vec3::ZERO, 0.0), Vec3::X * -6.0, 1e-5);
