@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
-use super::{Bundle, Loaded, Problem, limits};
+use super::{Bundle, Loaded, Problem, decode_text, limits};
 use crate::invalid::suggest;
 use crate::scene::Scene;
 
@@ -131,23 +131,4 @@ pub(super) fn beside(from: &Path, name: &str) -> PathBuf {
 /// If it cannot be read, is over 2 GiB, or is not text.
 pub fn read_text(path: &Path) -> Result<String, Problem> {
     Files::on_disk(path).read_text(path)
-}
-
-/// The text of the file at `path`: UTF-8, or UTF-16 with a byte order mark, which is what some Windows tools write.
-///
-/// # Errors
-/// If it is neither.
-pub fn decode_text(path: &Path, bytes: &[u8]) -> Result<String, Problem> {
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
-    };
-    let bytes = match bytes {
-        [0xff, 0xfe, rest @ ..] => return Ok(wide(rest, u16::from_le_bytes)),
-        [0xfe, 0xff, rest @ ..] => return Ok(wide(rest, u16::from_be_bytes)),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => rest,
-    };
-    std::str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-        Problem::new(path, "this is not UTF-8 text", "save the file as UTF-8")
-            .at(&String::from_utf8_lossy(bytes), error.valid_up_to())
-    })
 }

@@ -28,6 +28,7 @@ mod references;
 pub(crate) mod scene_file;
 #[cfg(feature = "motion")]
 mod script;
+mod text;
 mod vector_field;
 #[cfg(feature = "nav")]
 mod voxel_map;
@@ -37,11 +38,12 @@ use std::path::{Path, PathBuf};
 
 pub use bundle::Bundle;
 pub use field_file::{FieldFile, FieldFormat};
-pub use files::{decode_text, read_text};
+pub use files::read_text;
 pub use problem::Problem;
 pub use scene_file::schema::scene_schema;
 #[cfg(feature = "motion")]
 pub use script::Script;
+pub use text::decode_text;
 #[cfg(feature = "nav")]
 pub use voxel_map::{Scenario, load_scenarios, load_voxel_map};
 pub use whole::write_whole;

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use glam::Vec3;
 
-use super::files::{Files, decode_text, extension};
+use super::files::{Files, extension};
+use super::text::decode_text;
 use super::{Problem, gltf};
 use crate::invalid::Invalid;
 use crate::shape::Mesh;

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::document::{Document, Node, Value, is_spelling_of};
-use super::files::{beside, decode_text, extension};
+use super::files::{beside, extension};
+use super::text::decode_text;
 use super::{Syntax, gltf};
 
 fn texts_at<'a>(node: &'a Node, key: &str, found: &mut Vec<&'a str>) {

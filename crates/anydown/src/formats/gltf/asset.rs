@@ -11,7 +11,8 @@ use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 use gltf::json::Root;
 
 use crate::formats::document::{Document, json_mistake};
-use crate::formats::files::{Files, beside, decode_text};
+use crate::formats::files::{Files, beside};
+use crate::formats::text::decode_text;
 use crate::formats::{Problem, Syntax, limits};
 use crate::invalid::Key;
 use crate::scene::Texture;
