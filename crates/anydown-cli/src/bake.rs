@@ -1,5 +1,5 @@
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anydown::bake::{self, Error, Spread};
 use anydown::formats::{FieldFile, FieldFormat};
@@ -11,6 +11,7 @@ use serde::Serialize;
 use crate::failure::Failure;
 use crate::moment::Moment;
 use crate::vector::{self, show};
+use crate::{input, terminal};
 
 /// Cells along the longest side, unless a resolution is given.
 const CELLS: f32 = 64.0;
@@ -53,7 +54,7 @@ fn resolution(text: &str) -> Result<[u32; 3], &'static str> {
 
 #[derive(Serialize)]
 struct Report<'a> {
-    file: &'a Path,
+    file: &'a str,
     min: Vec3,
     max: Vec3,
     resolution: [u32; 3],
@@ -63,7 +64,7 @@ struct Report<'a> {
 pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
     let mut file = FieldFile::new(&arguments.output)?;
     (file.raw, file.force) = (arguments.raw, arguments.force);
-    let scene = crate::load(&arguments.scene)?;
+    let scene = input::load_for_output(&arguments.scene, &arguments.output)?;
     let (field, batch) = (scene.field()?, arguments.moment.batch());
     let bounds = arguments
         .min
@@ -74,10 +75,11 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
     let resolution = arguments.resolution.unwrap_or_else(cubes);
     file.check(resolution)?;
     if let Some(source) = scene.sources.iter().find(|source| !source.placement.is_still()) {
-        eprintln!(
-            "warning: `{}` moves, and is baked where it is at {} s",
-            source.name, arguments.moment.time
-        );
+        let name = terminal::escape(&source.name);
+        terminal::warn(format_args!(
+            "`{name}` moves, and is baked where it is at {} s",
+            arguments.moment.time
+        ));
     }
     let style = ProgressStyle::with_template("baking {wide_bar} {percent:>3}%, {eta} left")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
@@ -88,7 +90,8 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
     let grid = grid?;
     file.write(&grid)?;
     let error = Error::measure(&field, &batch, bounds, |point| grid.vector(point));
-    let report = Report { file: &arguments.output, min: bounds.min, max: bounds.max, resolution, error };
+    let path = arguments.output.to_string_lossy();
+    let report = Report { file: &path, min: bounds.min, max: bounds.max, resolution, error };
     Ok(if json { crate::write_json(out, &report) } else { write_for_people(out, &report, &file) }?)
 }
 
@@ -97,7 +100,7 @@ fn write_for_people(out: &mut impl Write, report: &Report<'_>, file: &FieldFile<
     writeln!(
         out,
         "wrote {}: {x} × {y} × {z} cells, from {} to {}",
-        report.file.display(),
+        terminal::escape(report.file),
         show(min),
         show(max)
     )?;

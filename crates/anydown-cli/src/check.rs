@@ -43,7 +43,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
     if !arguments.socket.is_empty() {
         check.sockets.clone_from(&arguments.socket);
     }
-    let findings = check.run(&Level::new(crate::load(&arguments.scene)?)?)?;
+    let findings = check.run(&Level::new(crate::input::load(&arguments.scene)?.scene)?)?;
     let written = match json {
         true => findings.iter().try_for_each(|finding| crate::write_json(out, finding)),
         false => write_for_people(out, &findings),

@@ -4,6 +4,13 @@ use std::process::ExitCode;
 use anydown::Invalid;
 use anydown::formats::Problem;
 
+use crate::terminal;
+
+/// The exit code for bad input and for a failed write.
+pub(crate) const FAILED: u8 = 2;
+/// The exit code that shells give to a program whose output pipe was closed.
+const PIPE_CLOSED: u8 = 141;
+
 /// Why a command stopped early.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Failure {
@@ -16,12 +23,13 @@ pub(crate) enum Failure {
 }
 
 impl Failure {
+    /// Prints the failure on stderr, and returns its exit code.
     pub(crate) fn report(self) -> ExitCode {
-        // A reader such as `head` that has seen enough is no fault.
+        // A reader such as `head` has seen enough. That needs no message, but the command did not finish.
         if matches!(&self, Self::Output(error) if error.kind() == ErrorKind::BrokenPipe) {
-            return ExitCode::SUCCESS;
+            return ExitCode::from(PIPE_CLOSED);
         }
-        eprintln!("error: {self}");
-        ExitCode::from(2)
+        terminal::report(format_args!("error: {self}"));
+        ExitCode::from(FAILED)
     }
 }

@@ -4,6 +4,8 @@ mod bake;
 mod check;
 mod failure;
 mod generate;
+mod input;
+mod interrupt;
 mod moment;
 mod new;
 mod plot;
@@ -11,21 +13,22 @@ mod points;
 mod probe;
 mod route;
 mod sim;
+mod terminal;
 mod vector;
 
+use std::ffi::OsString;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use anydown::Scene;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::failure::Failure;
+use crate::failure::{FAILED, Failure};
 
 /// Asks questions of a scene without a window.
 ///
 /// SCENE is a scene file, a glTF level, a mesh, a vector field, or the name of a built-in scene.
-/// The exit code is 0 when done, 1 when there are findings or there is no route, and 2 for bad input.
+/// The exit code is 0 when done, 1 when there are findings or there is no route, and 2 for bad input or a failed write.
 #[derive(Parser)]
 #[command(name = "anydown", version)]
 struct Arguments {
@@ -63,34 +66,58 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let Arguments { command, json } = Arguments::parse_from(vector::one_flag_each(std::env::args_os()));
-    let mut out = BufWriter::new(std::io::stdout().lock());
-    let mut code = ExitCode::SUCCESS;
-    let done = match command {
-        Command::Route(arguments) => route::run(&arguments, json, &mut out).map(|answer| code = answer),
-        Command::Check(arguments) => check::run(&arguments, json, &mut out).map(|answer| code = answer),
-        Command::New(arguments) => new::run(&arguments, json, &mut out),
-        Command::Plot(arguments) => plot::run(&arguments, json, &mut out),
-        Command::Bake(arguments) => bake::run(&arguments, json, &mut out),
-        Command::Schema => write_schema(json, &mut out),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "anydown", &mut script);
-            out.write_all(&script).map_err(Failure::from)
-        }
-        Command::Probe(arguments) => probe::run(&arguments, json, &mut out),
-        Command::Sim(arguments) => sim::run(&arguments, json, &mut out),
-        Command::Generate(arguments) => generate::run(&arguments, json, &mut out),
-        Command::Rules => out.write_all(anydown::worldgen::Rules::BUILT_IN.as_bytes()).map_err(Failure::from),
+    if let Err(error) = interrupt::install() {
+        terminal::report(format_args!("error: signals cannot be handled: {error}"));
+        return ExitCode::from(FAILED);
+    }
+    let words = vector::one_flag_each(std::env::args_os());
+    let outcome = match Arguments::try_parse_from(&words) {
+        Ok(arguments) => run(arguments),
+        Err(usage) => print_usage(&usage, &words),
     };
-    done.and_then(|()| Ok(out.flush()?)).map_or_else(Failure::report, |()| code)
+    outcome.unwrap_or_else(Failure::report)
 }
 
-/// Loads a scene, and prints its warnings.
-fn load(path: &Path) -> Result<Scene, Failure> {
-    let loaded = anydown::formats::load(path)?;
-    loaded.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-    Ok(loaded.scene)
+fn run(Arguments { command, json }: Arguments) -> Result<ExitCode, Failure> {
+    let mut stdout = BufWriter::new(std::io::stdout().lock());
+    let out = &mut terminal::Escaping(&mut stdout);
+    let mut code = ExitCode::SUCCESS;
+    match command {
+        Command::New(arguments) => new::run(&arguments, json, out)?,
+        Command::Probe(arguments) => probe::run(&arguments, json, out)?,
+        Command::Plot(arguments) => plot::run(&arguments, json, out)?,
+        Command::Check(arguments) => code = check::run(&arguments, json, out)?,
+        Command::Bake(arguments) => bake::run(&arguments, json, out)?,
+        Command::Sim(arguments) => sim::run(&arguments, json, out)?,
+        Command::Route(arguments) => code = route::run(&arguments, json, out)?,
+        Command::Generate(arguments) => generate::run(&arguments, json, out)?,
+        Command::Rules => stdout.write_all(anydown::worldgen::Rules::BUILT_IN.as_bytes())?,
+        Command::Schema => write_schema(json, &mut stdout)?,
+        Command::Completions { shell } => {
+            // `generate` panics if its writer fails, so it writes to memory.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "anydown", &mut script);
+            stdout.write_all(&script)?;
+        }
+    }
+    stdout.flush()?;
+    Ok(code)
+}
+
+/// Prints the help, the version, or what is wrong with the `words` of the command line.
+fn print_usage(usage: &clap::Error, words: &[OsString]) -> Result<ExitCode, Failure> {
+    if !usage.use_stderr() {
+        usage.print()?;
+        std::io::stdout().flush()?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    // The message quotes the words, whose control characters cannot be told from its own colours.
+    if words.iter().any(|word| word.to_string_lossy().contains(terminal::is_control)) {
+        terminal::report(usage.to_string().trim_end());
+    } else {
+        usage.print()?;
+    }
+    Ok(ExitCode::from(FAILED))
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {

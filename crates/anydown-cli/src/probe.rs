@@ -83,7 +83,7 @@ impl<'a> From<Explanation<'a>> for Reasons<'a> {
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
-    let field = crate::load(&arguments.scene)?.field()?;
+    let field = crate::input::load(&arguments.scene)?.scene.field()?;
     let from_file = arguments.points.as_deref().map(crate::points::read::<1>).transpose()?;
     for &point in arguments.at.iter().chain(from_file.iter().flatten().flatten()) {
         let query = arguments.moment.query(point);

@@ -192,7 +192,7 @@ fn measure(arguments: &Arguments, level: &Level, bounds: Aabb) -> Result<(Naviga
 }
 
 fn in_scene(arguments: &Arguments, report: &mut impl FnMut(Answer) -> io::Result<()>) -> Result<(), Failure> {
-    let (level, pairs) = (Level::new(crate::load(&arguments.scene)?)?, pairs(arguments)?);
+    let (level, pairs) = (Level::new(crate::input::load(&arguments.scene)?.scene)?, pairs(arguments)?);
     let (ends, solids) = (pairs.as_flattened().iter().copied(), level.world.bounds());
     let whole = round(
         ends.clone().chain(solids.into_iter().flat_map(|solids| [solids.min, solids.max])),

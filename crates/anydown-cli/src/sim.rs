@@ -34,7 +34,7 @@ struct Line<'a> {
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
-    let level = Level::new(crate::load(&arguments.scene)?)?;
+    let level = Level::new(crate::input::load(&arguments.scene)?.scene)?;
     let script = Script::load(&arguments.script)?;
     let mut physics = Physics::new(&level);
     let actor = physics.add_actor(script.controller, script.settings, script.start(&level))?;

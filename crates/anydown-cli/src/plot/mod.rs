@@ -83,7 +83,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
         )
         .into());
     }
-    let scene = crate::load(&arguments.scene)?;
+    let scene = crate::input::load_for_output(&arguments.scene, file)?;
     let field = scene.field()?;
     let sheet = match &arguments.profile {
         Some(name) => profile::draw(arguments, &field, name)?,

@@ -32,7 +32,7 @@ mod text;
 mod vector_field;
 #[cfg(feature = "nav")]
 mod voxel_map;
-mod whole;
+pub(crate) mod whole;
 
 use std::path::{Path, PathBuf};
 
@@ -46,7 +46,7 @@ pub use script::Script;
 pub use text::decode_text;
 #[cfg(feature = "nav")]
 pub use voxel_map::{Scenario, load_scenarios, load_voxel_map};
-pub use whole::write_whole;
+pub use whole::{WritesPaused, pause_writes, write_whole};
 
 use self::document::Document;
 use self::files::{Files, extension};

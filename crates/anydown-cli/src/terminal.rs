@@ -1,0 +1,61 @@
+//! Prints text that may hold a user's names, without letting those control the terminal.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+/// Whether `character` acts on a terminal or on the layout of text, rather than being shown.
+pub(crate) fn is_control(character: char) -> bool {
+    let is_line_separator = matches!(character, '\u{2028}' | '\u{2029}');
+    let is_bidi_control = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    // XML forbids these two, so an SVG could not hold them.
+    let is_noncharacter = matches!(character, '\u{fffe}' | '\u{ffff}');
+    character.is_control() || is_line_separator || is_bidi_control || is_noncharacter
+}
+
+/// `text` on one line, with each control character spelled as in JSON and TOML: `\u001b`.
+pub(crate) fn escape(text: impl Display) -> String {
+    escape_where(&text.to_string(), is_control)
+}
+
+fn escape_where(text: &str, must_escape: impl Fn(char) -> bool) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        if must_escape(character) {
+            escaped.push_str(&format!("\\u{:04x}", u32::from(character)));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}
+
+/// A writer of text that escapes every control character but the line feed. JSON keeps its meaning.
+///
+/// Each write must hold whole characters, as those of `write!` and `serde_json` do.
+pub(crate) struct Escaping<W>(pub(crate) W);
+
+impl<W: Write> Write for Escaping<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if bytes.iter().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
+            return self.0.write(bytes);
+        }
+        let text = String::from_utf8_lossy(bytes);
+        let escaped = escape_where(&text, |character| character != '\n' && is_control(character));
+        self.0.write_all(escaped.as_bytes())?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// Prints a line on stderr. Unlike `eprintln!`, it does not panic if that fails: there is nowhere left to say so.
+pub(crate) fn report(message: impl Display) {
+    _ = Escaping(io::stderr()).write_all(format!("{message}\n").as_bytes());
+}
+
+/// Prints a warning on stderr.
+pub(crate) fn warn(message: impl Display) {
+    report(format_args!("warning: {message}"));
+}
