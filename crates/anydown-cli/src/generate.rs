@@ -6,10 +6,14 @@ use anydown::worldgen::{Chain, Export, Islands, Place, Rules, digest};
 use serde::Serialize;
 
 use crate::failure::Failure;
+use crate::input;
+use crate::terminal::escape;
 use crate::vector::show;
 
 /// A sphere's files come to about 8 MB.
 const MOST_WRITTEN: u32 = 1000;
+/// The name of the one frame and mesh of a world of islands.
+const ISLANDS_NAME: &str = "islands";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum World {
@@ -37,12 +41,15 @@ pub(crate) struct Arguments {
     /// Themes, places and densities to lay over those that `anydown rules` prints
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
+    /// Also replace files in the folder that were edited, or that were not generated
+    #[arg(long)]
+    force: bool,
 }
 
 #[derive(Default, Serialize)]
 struct Summary {
     hash: String,
-    scene: PathBuf,
+    scene: String,
     spheres: Vec<SphereSummary>,
     bridges: Vec<Bridge>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -124,7 +131,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
         format!(
             "{} places, {aloft} of them aloft; the key objective is in the {} at {}",
             pois.len(),
-            key.kind,
+            escape(&key.kind),
             show(key.position)
         )
     };
@@ -132,7 +139,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
         writeln!(
             out,
             "sphere {number}, {} at {}: {}",
-            sphere.theme,
+            escape(&sphere.theme),
             show(sphere.center),
             describe(&sphere.pois)
         )?;
@@ -140,20 +147,35 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
     if !summary.islands.is_empty() {
         writeln!(out, "{} islands: {}", summary.islands.len(), describe(&summary.pois))?;
     }
-    Ok(writeln!(out, "wrote {}, hash {}", summary.scene.display(), summary.hash)?)
+    Ok(writeln!(out, "wrote {}, hash {}", escape(&summary.scene), summary.hash)?)
+}
+
+/// Begins the export of scenes with these `names`, and refuses at once if it would lose a file.
+fn begin_export(arguments: &Arguments, names: &[impl AsRef<str>]) -> Result<Export, Failure> {
+    let folder = &arguments.output;
+    let export = if arguments.force { Export::force(folder)? } else { Export::create(folder)? };
+    for path in export.plan(names)? {
+        input::protect(&arguments.rules, &path)?;
+    }
+    Ok(export)
 }
 
 fn spheres(arguments: &Arguments, rules: Rules) -> Result<Summary, Failure> {
     let count = arguments.count.map_or(Chain::COUNT, |count| count as usize);
     let chain = Chain::new(arguments.seed, count, arguments.radius.unwrap_or(Chain::RADIUS), rules)?;
-    let (mut export, mut hash, mut spheres) = (Export::create(&arguments.output)?, 0, Vec::new());
-    for index in 0..count {
+    let names = Vec::from_iter(
+        (1..=count).map(|number| ["sphere", "hull"].map(|part| format!("{part}-{number:02}"))),
+    );
+    let mut export = begin_export(arguments, names.as_flattened())?;
+    let mut hash = 0;
+    let mut spheres = Vec::new();
+    for (index, [sphere_name, hull_name]) in names.iter().enumerate() {
         if std::io::stderr().is_terminal() {
-            eprint!("sphere {} of {count}\r", index + 1);
+            _ = write!(std::io::stderr(), "sphere {} of {count}\r", index + 1);
         }
         let (sphere, center) = (chain.sphere(index)?, chain.center(index).map_or(Vec3::ZERO, DVec3::as_vec3));
-        export.add(&format!("sphere-{:02}", index + 1), center, &sphere.scene)?;
-        export.add(&format!("hull-{:02}", index + 1), center, &chain.hull(index)?)?;
+        export.add(sphere_name, center, &sphere.scene)?;
+        export.add(hull_name, center, &chain.hull(index)?)?;
         hash = digest(hash, &sphere.scene);
         spheres.push(SphereSummary {
             center,
@@ -168,7 +190,7 @@ fn spheres(arguments: &Arguments, rules: Rules) -> Result<Summary, Failure> {
     let bridges = (1..count).map(|to| Bridge { from: to - 1, to }).collect();
     Ok(Summary {
         hash: format!("{hash:016x}"),
-        scene: export.finish()?,
+        scene: export.finish()?.display().to_string(),
         spheres,
         bridges,
         ..Summary::default()
@@ -178,8 +200,8 @@ fn spheres(arguments: &Arguments, rules: Rules) -> Result<Summary, Failure> {
 fn islands(arguments: &Arguments, rules: &Rules) -> Result<Summary, Failure> {
     let count = arguments.count.map_or(Islands::COUNT, |count| count as usize);
     let world = Islands::new(arguments.seed, count, arguments.radius.unwrap_or(Islands::RADIUS), rules)?;
-    let mut export = Export::create(&arguments.output)?;
-    export.add("islands", Vec3::ZERO, &world.scene)?;
+    let mut export = begin_export(arguments, &[ISLANDS_NAME])?;
+    export.add(ISLANDS_NAME, Vec3::ZERO, &world.scene)?;
     let islands = world.islands.iter().map(|island| IslandSummary {
         center: island.pose.position,
         radius: island.radius,
@@ -187,7 +209,7 @@ fn islands(arguments: &Arguments, rules: &Rules) -> Result<Summary, Failure> {
     });
     Ok(Summary {
         hash: format!("{:016x}", digest(0, &world.scene)),
-        scene: export.finish()?,
+        scene: export.finish()?.display().to_string(),
         islands: islands.collect(),
         pois: pois(world.places, Vec3::ZERO),
         ..Summary::default()

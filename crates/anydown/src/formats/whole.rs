@@ -102,7 +102,7 @@ impl Transaction {
     }
 
     /// Renames the files into place in the order that they were staged. If one fails, the others are put back.
-    pub(crate) fn commit(mut self) -> Result<(), Problem> {
+    pub(crate) fn commit(&mut self) -> Result<(), Problem> {
         let mut undos = Vec::new();
         let mut folders = Vec::new();
         let count = self.staged.len();

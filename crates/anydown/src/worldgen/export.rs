@@ -5,56 +5,83 @@ use std::path::{Path, PathBuf};
 use glam::Vec3;
 use serde_json::{Value, json};
 
+use super::world_folder::{MANIFEST_FILE, Replace, WorldFolder};
 use crate::field::{Merge, Source};
+use crate::formats::Problem;
 use crate::formats::gltf::write::{glb, number, numbers};
-use crate::formats::{Problem, write_whole};
 use crate::scene::Scene;
 use crate::shape::Shape;
 use crate::space::Placement;
 
-const HEADING: &str =
-    "# Made by anydown's generator. It replaces this file only while this line is first.\nformat = 1\n";
+const HEADING: &str = "# Made by anydown's generator. Once this file is edited, it is replaced only with --force.\nformat = 1\n";
+const SCENE_FILE: &str = "scene.toml";
 
 /// A folder that generated scenes are being written to. Each goes in a frame of its own, and only
 /// one need be in memory at a time.
+///
+/// The folder does not change until [`Self::finish`], so an export that fails or is dropped leaves
+/// the old world whole.
 #[derive(Debug)]
 pub struct Export {
-    folder: PathBuf,
+    folder: WorldFolder,
     text: String,
 }
 
 impl Export {
-    /// Makes the folder if it is not there.
+    /// Begins an export that replaces only files which an earlier export wrote, and which are unchanged.
     ///
     /// # Errors
-    /// If it cannot be made, or it holds a `scene.toml` that was not generated.
+    /// If the folder cannot be written to, or it holds any other `scene.toml`.
     pub fn create(folder: impl AsRef<Path>) -> Result<Self, Problem> {
-        let (folder, first_line) = (folder.as_ref(), HEADING.lines().next().unwrap_or_default());
-        let scene = folder.join("scene.toml");
-        if scene.is_file() && !std::fs::read(&scene).is_ok_and(|old| old.starts_with(first_line.as_bytes())) {
-            return Err(Problem::new(
-                scene,
-                "this scene was not generated, and would be lost",
-                "move it, or name another folder",
-            ));
-        }
-        std::fs::create_dir_all(folder).map_err(|error| {
-            Problem::new(
-                folder,
-                format!("the folder cannot be made: {error}"),
-                "name a place that may be written to",
-            )
-        })?;
-        Ok(Self { folder: folder.to_owned(), text: HEADING.to_owned() })
+        Self::begin(folder.as_ref(), Replace::Generated)
     }
 
-    /// Adds a scene that a generator made, with its origin at `position`. Its solids go in `name.glb` now.
+    /// Begins an export that replaces any file which has the name of one of its own, unless that is read-only.
     ///
     /// # Errors
-    /// If that file cannot be written, or the scene has a kind of gravity that no generator makes.
+    /// If the folder or its `scene.toml` cannot be written to.
+    pub fn force(folder: impl AsRef<Path>) -> Result<Self, Problem> {
+        Self::begin(folder.as_ref(), Replace::Any)
+    }
+
+    fn begin(folder: &Path, replace: Replace) -> Result<Self, Problem> {
+        let folder = WorldFolder::open(folder, replace)?;
+        folder.check(SCENE_FILE)?;
+        Ok(Self { folder, text: HEADING.to_owned() })
+    }
+
+    /// Checks that scenes with these `names` could be added, before the work of making them.
+    /// Returns the path of every file that the export would then write.
+    ///
+    /// # Errors
+    /// If one of those files may not be replaced.
+    pub fn plan(&self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vec<PathBuf>, Problem> {
+        let mut paths = vec![self.folder.path.join(SCENE_FILE), self.folder.path.join(MANIFEST_FILE)];
+        for name in names {
+            let file = mesh_file(name.as_ref());
+            self.folder.check(&file)?;
+            paths.push(self.folder.path.join(file));
+        }
+        Ok(paths)
+    }
+
+    /// Adds a scene that a generator made, with its origin at `position`. Its solids will be in `name.glb`.
+    ///
+    /// # Errors
+    /// If that file may not be replaced, the disk is full, the name is taken, or the scene has a kind of
+    /// gravity that no generator makes. The export is then as it was.
     pub fn add(&mut self, name: &str, position: impl Into<[f32; 3]>, scene: &Scene) -> Result<(), Problem> {
-        let (file, origin) = (format!("{name}.glb"), Vec3::from_array(position.into()));
-        let path = self.folder.join(&file);
+        let file = mesh_file(name);
+        self.folder.check(&file)?;
+        let length_before = self.text.len();
+        self.add_tables(name, Vec3::from_array(position.into()), scene)
+            .and_then(|()| self.folder.add(&file, &glb(&scene.solids)))
+            .inspect_err(|_| self.text.truncate(length_before))
+    }
+
+    fn add_tables(&mut self, name: &str, origin: Vec3, scene: &Scene) -> Result<(), Problem> {
+        let file = mesh_file(name);
+        let path = self.folder.path.join(&file);
         let shape = |shape: &Shape| {
             shape_keys(shape).ok_or_else(|| {
                 Problem::new(&path, "this scene was not generated", "export only what a generator made")
@@ -91,22 +118,29 @@ impl Export {
                 placed(&marker.placement, json!({ "tag": marker.tag, "text": marker.text })),
             );
         }
-        write_whole(&path, &glb(&scene.solids))
+        Ok(())
     }
 
-    /// Writes `scene.toml`, and returns its path.
+    /// Makes the folder if it is not there, puts the new world in it, and returns the path of its `scene.toml`.
+    /// Unchanged files that only the earlier world had are removed.
     ///
     /// # Errors
-    /// If it cannot be written.
-    pub fn finish(self) -> Result<PathBuf, Problem> {
-        let path = self.folder.join("scene.toml");
-        write_whole(&path, self.text.as_bytes()).map(|()| path)
+    /// If a file cannot be written, or may no longer be replaced. The old world is then still whole.
+    pub fn finish(mut self) -> Result<PathBuf, Problem> {
+        let path = self.folder.path.join(SCENE_FILE);
+        self.folder.add(SCENE_FILE, self.text.as_bytes())?;
+        self.folder.commit()?;
+        Ok(path)
     }
 
     fn table(&mut self, name: &str, keys: Value) {
         self.text += &format!("\n[[{name}]]\n");
         pairs(&keys).for_each(|pair| self.text += &(pair + "\n"));
     }
+}
+
+fn mesh_file(name: &str) -> String {
+    format!("{name}.glb")
 }
 
 /// Each key that has a value, as TOML, with those that say what the table is first.
@@ -121,7 +155,8 @@ fn inline(value: &Value) -> String {
     match value {
         Value::Array(items) => format!("[{}]", Vec::from_iter(items.iter().map(inline)).join(", ")),
         Value::Object(_) => format!("{{ {} }}", Vec::from_iter(pairs(value)).join(", ")),
-        _ => value.to_string(),
+        // JSON's strings are TOML's too, except that TOML forbids a raw delete character.
+        _ => value.to_string().replace('\u{7f}', "\\u007f"),
     }
 }
 

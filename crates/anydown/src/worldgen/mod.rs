@@ -21,6 +21,7 @@ mod dice;
 mod digest;
 mod export;
 mod islands;
+mod manifest;
 mod model;
 mod place;
 mod props;
@@ -28,6 +29,7 @@ mod rules;
 mod sphere;
 mod theme;
 mod works;
+mod world_folder;
 
 pub use chain::Chain;
 pub use digest::digest;
