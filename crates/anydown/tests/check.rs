@@ -143,3 +143,14 @@ fn a_socket_on_a_tower_is_out_of_a_walkers_reach_and_not_a_shifters() {
     assert_eq!((walker.len(), shifter), (1, Vec::new()));
     assert_near(walker[0].position, [5.0, 8.0, 5.0], 1e-3);
 }
+
+#[test]
+fn a_small_planet_in_a_large_level_is_checked() {
+    // The spacing is 11 m for the giant's 24 km², and the pebble has 13 m² of ground.
+    let giant = "[[source]]\nname = 'giant'\nshape = { type = 'sphere', radius = 1400 }\nabove = [{ until = 50, falloff = 'constant' }]\n";
+    let pebble = "[[source]]\nname = 'pebble'\nshape = { type = 'sphere', radius = 1 }\nposition = [0, 1600, 0]\nabove = [{ until = 0.6, falloff = 'constant' }]\n";
+    // A jump of 5 m/s rises 1.27 m against 9.81 m/s², and so leaves the pebble's pull.
+    let [finding] =
+        found_by(&Check::default(), Fault::LostJump, &format!("{giant}{pebble}")).try_into().unwrap();
+    assert!(finding.message.contains("`pebble`"), "{}", finding.message);
+}

@@ -53,7 +53,7 @@ impl Site<'_> {
                             ),
                         )
                     });
-                    lost.into_iter().chain(self.steps(spot, ground.spacing, reach)).collect()
+                    lost.into_iter().chain(self.steps(spot, reach)).collect()
                 }
                 Some(slope) if self.is_meant_for_standing(spot, has_floor[spot.solid], has_any_floor) => {
                     vec![note(
@@ -123,10 +123,11 @@ impl Site<'_> {
     }
 
     /// Looks along the ground each way, and up to the middle of the body.
-    fn steps(&self, spot: &Spot, spacing: f32, reach: f32) -> impl Iterator<Item = Note> {
+    fn steps(&self, spot: &Spot, reach: f32) -> impl Iterator<Item = Note> {
         let (u, v) = spot.normal.any_orthonormal_pair();
         let rise = spot.normal * (self.check.settings.height * 0.5 - self.check.settings.radius).max(0.0);
-        let ways = [u * spacing, v * spacing, rise].into_iter().flat_map(|way| [(way, 0), (way, 1)]);
+        let ways =
+            [u * spot.spacing, v * spot.spacing, rise].into_iter().flat_map(|way| [(way, 0), (way, 1)]);
         ways.filter_map(move |(way, which)| {
             let (ends, pulls) = self
                 .close_in([spot.foot, spot.foot + way], which)

@@ -2,7 +2,7 @@
 //!
 //! Points are spread over all ground that has room beside it, and through the air. Each kind of
 //! [`Fault`] has a test at those points, and neighbours that fail are merged into one [`Finding`].
-//! Something smaller than the spacing of the points may be missed.
+//! A source's own ground always gets points; any other fault smaller than their spacing may be missed.
 //!
 //! ```
 //! use anydown::check::Check;
@@ -27,7 +27,7 @@ use serde::Serialize;
 use crate::Level;
 use crate::collision::{Capsule, Collision, Ray};
 use crate::field::{Batch, Query};
-use crate::invalid::{Invalid, positive};
+use crate::invalid::{Invalid, finite, positive};
 use crate::motion::Settings;
 use crate::nav::Agent;
 use crate::scene::Fault;
@@ -99,14 +99,18 @@ impl Check {
     /// The faults that the scene does not allow, by kind and then with the largest first. It uses rayon's threads.
     ///
     /// # Errors
-    /// If a setting has no meaning, or there is an agent and the level is too large to navigate.
+    /// If a setting has no meaning, the spacing gives over five million points or none, or there is an agent and the level is too large to navigate.
     pub fn run(&self, level: &Level) -> Result<Vec<Finding>, Invalid> {
         self.settings.check().and(self.spacing.map_or(Ok(()), |spacing| positive("spacing", spacing)))?;
+        finite("time", self.time as f32)?;
         let site = Site { level, check: self };
-        let (ground, air) = (site.ground(), site.air());
+        let ground = site.ground()?;
+        let air = site.air();
+        // These come first, so that a level too large to navigate is refused before the slow work.
+        let role_notes = site.role_notes(&air)?;
         let mut notes = site.ground_notes(&ground);
         notes.extend(site.air_notes(&ground, &air));
-        notes.extend(site.role_notes(&air)?);
+        notes.extend(role_notes);
         notes.retain(|note| {
             !level.scene.allowances.iter().any(|allowed| allowed.covers(note.kind, note.position))
         });
