@@ -8,6 +8,7 @@ use anydown::check::{Check, Finding};
 use crate::failure::Failure;
 use crate::moment::Moment;
 use crate::route::Preset;
+use crate::terminal::escape;
 use crate::vector::show;
 
 #[derive(clap::Args)]
@@ -55,6 +56,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
 fn write_for_people(out: &mut impl Write, findings: &[Finding]) -> std::io::Result<()> {
     let name = |finding: &Finding| serde_json::json!(finding.kind).as_str().unwrap_or_default().to_owned();
     for finding @ Finding { message, position, radius, fix, .. } in findings {
+        let message = escape(message);
         let spread =
             if *radius >= 0.5 { format!(", and up to {radius:.0} m from there") } else { String::new() };
         writeln!(out, "{} at {}{spread}\n  {message}\n  fix: {fix}\n", name(finding), show(*position))?;

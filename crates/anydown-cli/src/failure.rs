@@ -18,8 +18,24 @@ pub(crate) enum Failure {
     File(#[from] Problem),
     #[error(transparent)]
     Value(#[from] Invalid),
+    #[error(transparent)]
+    Refused(#[from] Refusal),
     #[error("the output cannot be written: {0}")]
     Output(#[from] std::io::Error),
+}
+
+/// Why a value is past what a command takes, and what would fit.
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}\n  fix: {fix}")]
+pub(crate) struct Refusal {
+    pub(crate) cause: String,
+    pub(crate) fix: String,
+}
+
+impl Refusal {
+    pub(crate) fn new(cause: String, fix: String) -> Self {
+        Self { cause, fix }
+    }
 }
 
 impl Failure {

@@ -2,6 +2,9 @@ use anydown::Query;
 use anydown::field::Batch;
 use anydown::glam::Vec3;
 
+/// The latest scene time in seconds, about 32 years. Much later, the position of a moving source would overflow.
+const MAX_SECONDS: f64 = 1e9;
+
 /// When a field is asked, and on which channel.
 #[derive(clap::Args)]
 pub(crate) struct Moment {
@@ -13,8 +16,9 @@ pub(crate) struct Moment {
     pub(crate) channel: Option<String>,
 }
 
-fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|time: &f64| time.is_finite()).ok_or("give a finite number of seconds")
+fn seconds(text: &str) -> Result<f64, String> {
+    let time = text.parse().ok().filter(|time: &f64| time.abs() <= MAX_SECONDS);
+    time.ok_or_else(|| format!("give a number of seconds from -{MAX_SECONDS:e} to {MAX_SECONDS:e}"))
 }
 
 impl Moment {

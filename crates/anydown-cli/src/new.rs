@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use anydown::formats::{Problem, write_whole};
 
 use crate::failure::Failure;
+use crate::terminal::escape;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -34,7 +35,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
         false => writeln!(
             out,
             "wrote {0}\nsee its gravity: anydown plot {0} -o gravity.png\ncheck it:        anydown check {0}",
-            file.display()
+            escape(file.display())
         ),
     }?)
 }

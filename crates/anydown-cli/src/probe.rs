@@ -7,6 +7,8 @@ use serde::Serialize;
 
 use crate::failure::Failure;
 use crate::moment::Moment;
+use crate::points;
+use crate::terminal::escape;
 use crate::vector::{self, show};
 
 #[derive(clap::Args)]
@@ -17,7 +19,7 @@ pub(crate) struct Arguments {
     /// One or more points
     #[arg(long, value_name = "X,Y,Z", value_parser = vector::parse, allow_hyphen_values = true, group = "where")]
     at: Vec<Vec3>,
-    /// A CSV file with three numbers a row
+    /// A CSV file with a point in each row
     #[arg(long, value_name = "FILE", group = "where")]
     points: Option<PathBuf>,
     #[command(flatten)]
@@ -84,7 +86,8 @@ impl<'a> From<Explanation<'a>> for Reasons<'a> {
 
 pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
     let field = crate::input::load(&arguments.scene)?.scene.field()?;
-    let from_file = arguments.points.as_deref().map(crate::points::read::<1>).transpose()?;
+    let from_file =
+        arguments.points.as_deref().map(|path| points::read::<1>(path, |_| Ok(()))).transpose()?;
     for &point in arguments.at.iter().chain(from_file.iter().flatten().flatten()) {
         let query = arguments.moment.query(point);
         let sample = field.sample(query);
@@ -107,16 +110,17 @@ fn write_for_people(out: &mut impl Write, answer: &Answer<'_>) -> io::Result<()>
         show(answer.gravity),
         answer.gravity.length()
     )?;
-    match answer.source.zip(answer.height) {
+    match answer.source.map(escape).zip(answer.height) {
         Some((name, height)) if height < 0.0 => writeln!(out, ", {:.3} m under `{name}`", -height)?,
         Some((name, height)) => writeln!(out, ", {:.3} m above `{name}`", height.abs())?,
         None => writeln!(out, ", from no source")?,
     }
     let Some(Reasons { areas, sources, ambient_share }) = &answer.explain else { return Ok(()) };
     for AreaPart { name, share } in areas {
-        writeln!(out, "  {:5.1}%  area `{name}`", share * 100.0)?;
+        writeln!(out, "  {:5.1}%  area `{}`", share * 100.0, escape(name))?;
     }
     for SourcePart { name, tier, height, side, layer, pull, presence, share, .. } in sources {
+        let name = escape(name);
         write!(out, "  {:5.1}%  source `{name}`, tier {tier}: pull {}", share * 100.0, show(*pull))?;
         writeln!(out, " from {side}[{layer}] at {height:.3} m, presence {presence:.2}")?;
     }

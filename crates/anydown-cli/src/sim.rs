@@ -2,7 +2,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anydown::Level;
-use anydown::formats::Script;
+use anydown::formats::{Problem, Script};
 use anydown::glam::Vec3;
 use anydown::motion::{Character, Event, Power, Stance};
 use anydown_rapier::Physics;
@@ -10,6 +10,9 @@ use serde::Serialize;
 
 use crate::failure::Failure;
 use crate::vector::show;
+
+/// The most ticks that are run: about 46 hours at 60 a second.
+const MAX_TICKS: u64 = 10_000_000;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -34,8 +37,12 @@ struct Line<'a> {
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
-    let level = Level::new(crate::input::load(&arguments.scene)?.scene)?;
     let script = Script::load(&arguments.script)?;
+    if script.ticks > MAX_TICKS {
+        let cause = format!("`ticks` is {}", script.ticks);
+        return Err(Problem::new(&arguments.script, cause, format!("give at most {MAX_TICKS}")).into());
+    }
+    let level = Level::new(crate::input::load(&arguments.scene)?.scene)?;
     let mut physics = Physics::new(&level);
     let actor = physics.add_actor(script.controller, script.settings, script.start(&level))?;
     for (tick, input) in (0..).zip(script.inputs()) {

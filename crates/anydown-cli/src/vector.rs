@@ -4,6 +4,9 @@ use std::ffi::OsString;
 
 use anydown::glam::Vec3;
 
+/// The largest coordinate in metres, which is also the largest in a scene.
+const MAX_COORDINATE: f32 = 1e9;
+
 /// Rewrites `--at A B` as `--at A --at B`. clap takes either many values or a leading minus, not both.
 pub(crate) fn one_flag_each(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let mut rewritten: Vec<OsString> = Vec::new();
@@ -19,22 +22,32 @@ pub(crate) fn one_flag_each(arguments: impl Iterator<Item = OsString>) -> Vec<Os
     rewritten
 }
 
+/// Reads `X,Y,Z`.
 pub(crate) fn parse(text: &str) -> Result<Vec3, String> {
-    from_words(&text.split(',').collect::<Vec<_>>()).map(|[point]| point)
+    let words = Vec::from_iter(text.split(',').map(str::trim));
+    let [x, y, z] = words[..] else { return Err(wrong_count(1, words.len())) };
+    let coordinate = |word: &str| match word.parse::<f32>() {
+        Ok(value) if !value.is_nan() => check_coordinate(word, value),
+        _ => Err(format!("`{word:.40}` is not a number")),
+    };
+    Ok(Vec3::new(coordinate(x)?, coordinate(y)?, coordinate(z)?))
 }
 
-pub(crate) fn from_words<const N: usize>(words: &[&str]) -> Result<[Vec3; N], String> {
-    let number = |word: &str| {
-        let number = word.trim().parse().ok().filter(|number: &f32| number.is_finite());
-        number.ok_or_else(|| format!("`{word:.40}` is not a finite number"))
-    };
-    if words.len() != N * 3 {
-        let wanted =
-            if N == 1 { "a point is three numbers, X,Y,Z" } else { "a pair of points is six numbers" };
-        return Err(format!("{wanted}, and this has {}", words.len()));
+/// Refuses a coordinate that is too far off. `word` is how it was written.
+pub(crate) fn check_coordinate(word: &str, value: f32) -> Result<f32, String> {
+    if value.abs() <= MAX_COORDINATE {
+        return Ok(value);
     }
-    let numbers = words.iter().map(|word| number(word)).collect::<Result<Vec<f32>, _>>()?;
-    Ok(std::array::from_fn(|point| Vec3::from_slice(&numbers[point * 3..])))
+    Err(format!(
+        "`{word:.40}` is too far off: a coordinate is from -{MAX_COORDINATE:e} to {MAX_COORDINATE:e}"
+    ))
+}
+
+/// Says that `count` numbers were given for one point, or for a pair of `points`.
+pub(crate) fn wrong_count(points: usize, count: usize) -> String {
+    let wanted =
+        if points == 1 { "a point is three numbers, X,Y,Z" } else { "a pair of points is six numbers" };
+    format!("{wanted}, and this has {count}")
 }
 
 /// To the millimetre, with no minus sign on a zero.

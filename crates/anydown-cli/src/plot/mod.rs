@@ -14,6 +14,7 @@ use anydown::glam::Vec3;
 
 use crate::failure::Failure;
 use crate::moment::Moment;
+use crate::terminal::escape;
 use crate::vector;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -93,6 +94,6 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
     write_whole(file, &if is_png { sheet.png().ok_or_else(undrawn)? } else { sheet.svg().into_bytes() })?;
     Ok(match json {
         true => crate::write_json(out, &serde_json::json!({ "file": file.to_string_lossy() })),
-        false => writeln!(out, "wrote {}", file.display()),
+        false => writeln!(out, "wrote {}", escape(file.display())),
     }?)
 }

@@ -7,6 +7,8 @@ use anydown::glam::Vec2;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, Font, FontData, FontKey, FontResolver};
 
+use crate::terminal::escape;
+
 /// Pixels left of and above the plot, and right of and below it.
 const MARGINS: (Vec2, Vec2) = (Vec2::new(76.0, 76.0), Vec2::new(210.0, 62.0));
 /// Pixels of a PNG for each of the SVG.
@@ -74,11 +76,7 @@ impl Sheet {
     }
 
     pub(super) fn text(&mut self, Vec2 { x, y }: Vec2, text: &str, attributes: &str) {
-        let text = text
-            .replace('&', "&amp;")
-            .replace('<', "&lt;")
-            .replace('>', "&gt;")
-            .replace(char::is_control, " ");
+        let text = escape(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         self.add(format_args!("<text x='{x:.1}' y='{y:.1}' {attributes}>{text}</text>"));
     }
 

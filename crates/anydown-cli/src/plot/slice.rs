@@ -10,6 +10,7 @@ use super::flow::{self, Flow};
 use super::sheet::{INK, Sheet, ticks};
 use super::trace::{PITCH, Regions};
 use super::{Arguments, Plane, Style};
+use crate::terminal::escape;
 use crate::vector::show;
 
 /// The most pixels across and down, and the fewest down.
@@ -235,7 +236,7 @@ fn draw_names(sheet: &mut Sheet, outlines: &[Outlines]) {
     named.sort_by_key(|(.., line)| std::cmp::Reverse(line.len()));
     let mut taken: Vec<(Vec2, Vec2)> = Vec::new();
     for (name, is_solid, line) in named.into_iter().take(NAMES) {
-        let name = String::from_iter(name.chars().take(24));
+        let name = String::from_iter(escape(name).chars().take(24));
         let ((low, high), half) = (
             line.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &at| (low.min(at), high.max(at))),
             Vec2::new(name.chars().count() as f32 * 3.95 + 5.0, 10.0),

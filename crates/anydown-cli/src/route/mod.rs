@@ -1,3 +1,6 @@
+mod cache;
+mod limits;
+
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -10,9 +13,9 @@ use anydown::nav::{Agent, AgentId, Follower, GridSearch, Move, Navigation, Reque
 use anydown::space::Aabb;
 use serde::Serialize;
 
-use crate::failure::Failure;
-use crate::has_extension;
+use crate::failure::{Failure, Refusal};
 use crate::vector::{self, show};
+use crate::{has_extension, input, points};
 
 /// A scene up to this many metres across is measured whole. Of a larger one, only what is round the routes is.
 const SMALL: f32 = 1600.0;
@@ -52,7 +55,7 @@ pub(crate) struct Arguments {
     /// Where to go
     #[arg(long, value_name = "X,Y,Z", value_parser = vector::parse, allow_hyphen_values = true, requires = "from")]
     to: Option<Vec3>,
-    /// A CSV file with six numbers a row, or for a voxel map, a .3dscen file
+    /// A CSV file with two points in each row, or for a voxel map, a .3dscen file
     #[arg(long, value_name = "FILE")]
     pairs: Option<PathBuf>,
     /// Who travels
@@ -114,10 +117,19 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
     Ok(ExitCode::from(u8::from(!is_all_well)))
 }
 
-fn pairs(arguments: &Arguments) -> Result<Vec<[Vec3; 2]>, Problem> {
+/// The pairs of ends from the flags or the file. `check` may refuse one.
+fn pairs(
+    arguments: &Arguments,
+    mut check: impl FnMut([Vec3; 2]) -> Result<(), Refusal>,
+) -> Result<Vec<[Vec3; 2]>, Failure> {
+    if let Some(path) = &arguments.pairs {
+        return Ok(points::read(path, check)?);
+    }
     let given = arguments.from.zip(arguments.to).map(<[Vec3; 2]>::from);
-    let Some(path) = &arguments.pairs else { return Ok(Vec::from_iter(given)) };
-    crate::points::read(path)
+    if let Some(pair) = given {
+        check(pair)?;
+    }
+    Ok(Vec::from_iter(given))
 }
 
 fn on_map(arguments: &Arguments, report: &mut impl FnMut(Answer) -> io::Result<()>) -> Result<(), Failure> {
@@ -134,7 +146,9 @@ fn on_map(arguments: &Arguments, report: &mut impl FnMut(Answer) -> io::Result<(
         Some(path) => Vec::from_iter(
             formats::load_scenarios(path, &map)?.iter().map(|problem| [problem.from, problem.to]),
         ),
-        None => Vec::from_iter(pairs(arguments)?.iter().map(|pair| pair.map(|end| end.round().as_ivec3()))),
+        None => Vec::from_iter(
+            pairs(arguments, |_| Ok(()))?.iter().map(|pair| pair.map(|end| end.round().as_ivec3())),
+        ),
     };
     for [from, to] in pairs {
         let (path, micros) = timed(|| {
@@ -164,24 +178,8 @@ fn round(points: impl IntoIterator<Item = Vec3>, margin: f32) -> Aabb {
 }
 
 fn measure(arguments: &Arguments, level: &Level, bounds: Aabb) -> Result<(Navigation, AgentId), Failure> {
-    let stored = arguments.cache.as_ref().and_then(|path| Some((path, std::fs::read(path).ok()?)));
-    if let Some((path, _)) = stored.as_ref().filter(|(_, bytes)| !Navigation::is_stored_in(bytes)) {
-        return Err(Problem::new(
-            path,
-            "this is not navigation data, and would be lost",
-            "name another file",
-        )
-        .into());
-    }
-    let kept = stored.and_then(|(path, bytes)| {
-        let warn = |invalid: &anydown::Invalid| {
-            eprintln!("warning: {}: {}, so it is made again", path.display(), invalid.cause())
-        };
-        Navigation::from_bytes(&bytes, level)
-            .inspect_err(warn)
-            .ok()
-            .filter(|kept| holds(&kept.bounds(), &bounds))
-    });
+    let cached = arguments.cache.as_ref().map(|path| cache::load(path, level)).transpose()?;
+    let kept = cached.flatten().filter(|kept| holds(&kept.bounds(), &bounds));
     let is_new = kept.is_none();
     let mut navigation = kept.map_or_else(|| Navigation::within(level, bounds, 0.0), Ok)?;
     if let Some(path) = arguments.cache.as_ref().filter(|_| is_new) {
@@ -192,7 +190,13 @@ fn measure(arguments: &Arguments, level: &Level, bounds: Aabb) -> Result<(Naviga
 }
 
 fn in_scene(arguments: &Arguments, report: &mut impl FnMut(Answer) -> io::Result<()>) -> Result<(), Failure> {
-    let (level, pairs) = (Level::new(crate::input::load(&arguments.scene)?.scene)?, pairs(arguments)?);
+    let mut accepted = limits::Ends::default();
+    let pairs = pairs(arguments, |pair| accepted.add(pair))?;
+    let loaded = input::load(&arguments.scene)?;
+    if let Some(cache) = &arguments.cache {
+        input::protect(loaded.files.iter().chain(&arguments.pairs), cache)?;
+    }
+    let level = Level::new(loaded.scene)?;
     let (ends, solids) = (pairs.as_flattened().iter().copied(), level.world.bounds());
     let whole = round(
         ends.clone().chain(solids.into_iter().flat_map(|solids| [solids.min, solids.max])),
@@ -209,8 +213,11 @@ fn in_scene(arguments: &Arguments, report: &mut impl FnMut(Answer) -> io::Result
     };
     let mut margin = MARGIN;
     let (navigation, id, routes) = loop {
-        let (navigation, id) =
-            measure(arguments, &level, if is_small { whole } else { round(ends.clone(), margin) })?;
+        let (navigation, id) = measure(
+            arguments,
+            &level,
+            if is_small { whole } else { limits::survey_bounds(ends.clone(), margin) },
+        )?;
         let routes = search(&navigation, id);
         if is_small
             || margin * 2.0 >= SMALL * 0.5

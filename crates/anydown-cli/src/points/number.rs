@@ -1,0 +1,145 @@
+//! Reads numbers that have a decimal point or a decimal comma, and perhaps marks between thousands.
+//!
+//! `1.200` and `1,200` can each mean two things. The other numbers of the file settle which, or else it is refused.
+
+/// Characters that mark thousands and never decimals: spaces of three widths, and two apostrophes.
+const GROUP_SPACES: [char; 6] = [' ', '\u{a0}', '\u{2009}', '\u{202f}', '\'', '\u{2019}'];
+/// The minus sign and the en dash, which word processors put in place of a hyphen.
+const MINUS_SIGNS: [char; 2] = ['\u{2212}', '\u{2013}'];
+
+/// One of the two ways to write numbers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Notation {
+    /// `1,200.5`
+    DecimalPoint,
+    /// `1.200,5`
+    DecimalComma,
+}
+
+impl Notation {
+    fn decimal_mark(self) -> char {
+        match self {
+            Self::DecimalPoint => '.',
+            Self::DecimalComma => ',',
+        }
+    }
+
+    fn group_mark(self) -> char {
+        match self {
+            Self::DecimalPoint => ',',
+            Self::DecimalComma => '.',
+        }
+    }
+
+    /// The value of `cell`, if it is a number in this notation.
+    fn parse(self, cell: &str) -> Option<f32> {
+        let cell = cell.replace(MINUS_SIGNS, "-");
+        let (whole, fraction) = match cell.split_once(self.decimal_mark()) {
+            Some((whole, fraction)) => (whole, format!(".{fraction}")),
+            None => (cell.as_str(), String::new()),
+        };
+        let groups =
+            Vec::from_iter(whole.split(|mark| mark == self.group_mark() || GROUP_SPACES.contains(&mark)));
+        if let [first, later @ ..] = &groups[..]
+            && !later.is_empty()
+        {
+            let first = first.trim_start_matches(['-', '+']);
+            let is_thousands = (1..=3).contains(&first.len())
+                && !first.starts_with('0')
+                && later
+                    .iter()
+                    .all(|group| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit()));
+            if !is_thousands {
+                return None;
+            }
+        }
+        let plain = groups.concat() + &fraction;
+        // Rust also reads the words `inf` and `nan`.
+        plain.parse().ok().filter(|_| plain.contains(|letter: char| letter.is_ascii_digit()))
+    }
+}
+
+/// What a cell can mean.
+enum Reading {
+    NotNumber,
+    /// The same value in both notations.
+    Plain(f32),
+    /// A number in this notation only.
+    Only(Notation, f32),
+    /// A different value in each notation.
+    Either {
+        with_point: f32,
+        with_comma: f32,
+    },
+}
+
+fn read(cell: &str) -> Reading {
+    match (Notation::DecimalPoint.parse(cell), Notation::DecimalComma.parse(cell)) {
+        (None, None) => Reading::NotNumber,
+        (Some(value), None) => Reading::Only(Notation::DecimalPoint, value),
+        (None, Some(value)) => Reading::Only(Notation::DecimalComma, value),
+        (Some(with_point), Some(with_comma)) if with_point == with_comma => Reading::Plain(with_point),
+        (Some(with_point), Some(with_comma)) => Reading::Either { with_point, with_comma },
+    }
+}
+
+/// Whether `cell` is a number in either notation.
+pub(super) fn is_number(cell: &str) -> bool {
+    Notation::DecimalPoint.parse(cell).or_else(|| Notation::DecimalComma.parse(cell)).is_some()
+}
+
+/// Reads the numbers of one file.
+pub(super) struct NumberReader {
+    /// The notation that the file is known or taken to be in.
+    notation: Option<Notation>,
+    /// Whether some number shows for certain that the file marks thousands.
+    marks_thousands: bool,
+}
+
+impl NumberReader {
+    /// Learns the notation from the `cells` that can be read in only one way, or else from the `delimiter`.
+    pub(super) fn new<'a>(cells: impl Iterator<Item = &'a str>, delimiter: u8) -> Self {
+        let mut seen = Vec::new();
+        let mut marks_thousands = false;
+        for cell in cells {
+            if let Reading::Only(notation, _) = read(cell) {
+                marks_thousands |= cell.contains(notation.group_mark());
+                if !seen.contains(&notation) {
+                    seen.push(notation);
+                }
+            }
+        }
+        let notation = match seen[..] {
+            [only] => Some(only),
+            // Spreadsheets put semicolons between cells where the comma is the decimal mark.
+            [] if delimiter == b';' => Some(Notation::DecimalComma),
+            [] => Some(Notation::DecimalPoint),
+            _ => None,
+        };
+        Self { notation, marks_thousands }
+    }
+
+    /// The value of `cell`, or why it has none.
+    pub(super) fn parse(&self, cell: &str) -> Result<f32, NumberError> {
+        match read(cell) {
+            Reading::NotNumber => Err(NumberError::NotNumber),
+            Reading::Plain(value) | Reading::Only(_, value) => Ok(value),
+            Reading::Either { with_point, with_comma } => {
+                let is_settled =
+                    |notation: &Notation| self.marks_thousands || cell.contains(notation.decimal_mark());
+                match self.notation.filter(is_settled) {
+                    Some(Notation::DecimalPoint) => Ok(with_point),
+                    Some(Notation::DecimalComma) => Ok(with_comma),
+                    None => Err(NumberError::Ambiguous([with_point, with_comma])),
+                }
+            }
+        }
+    }
+}
+
+/// Why a cell has no value.
+pub(super) enum NumberError {
+    NotNumber,
+    /// The cell may mean either of these.
+    Ambiguous([f32; 2]),
+}

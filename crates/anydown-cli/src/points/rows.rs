@@ -1,0 +1,179 @@
+//! Splits delimited text into rows of cells.
+
+use super::number;
+
+/// The delimiters that are tried. Of those that do equally well, the last is taken.
+const DELIMITERS: [u8; 5] = [b' ', b'|', b',', b'\t', b';'];
+/// How many lines with a digit in them are looked at to choose the delimiter.
+const SAMPLE_LINES: usize = 200;
+/// What a comment begins with.
+const COMMENT_MARKS: [&str; 2] = ["#", "//"];
+/// What people and programs write in place of a value, in lower case.
+const MISSING_VALUES: [&str; 9] = ["n/a", "na", "nan", "null", "none", "nil", "?", "tbd", "#n/a"];
+
+/// A row that is not empty.
+#[derive(Clone)]
+pub(super) struct Row {
+    /// The trimmed cells, up to the last that is not empty.
+    pub(super) cells: Vec<String>,
+    /// Whether there is a delimiter in the row, even if only before an empty cell.
+    pub(super) is_delimited: bool,
+    /// Whether a quotation mark in the row is not closed, so that later rows became part of it.
+    pub(super) has_open_quote: bool,
+    /// The byte of the text at which the row begins.
+    pub(super) offset: usize,
+}
+
+/// The delimiter that divides the most lines of `text` into numbers.
+pub(super) fn find_delimiter(text: &str) -> u8 {
+    let lines = text.lines().filter(|line| line.contains(|letter: char| letter.is_ascii_digit()));
+    let sample = Vec::from_iter(lines.filter(|line| !line.starts_with("# ")).take(SAMPLE_LINES));
+    let score = |&delimiter: &u8| {
+        [3, 2].map(|least| sample.iter().filter(|line| count_numbers(line, delimiter) >= least).count())
+    };
+    DELIMITERS.into_iter().max_by_key(score).filter(|best| score(best) != [0, 0]).unwrap_or(b',')
+}
+
+/// The rows of `text`, leaving out the empty ones.
+pub(super) fn split(text: &str, delimiter: u8) -> Vec<Row> {
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter)
+        .from_reader(text.as_bytes());
+    let mut record = csv::StringRecord::new();
+    let mut rows = Vec::new();
+    let mut start = 0;
+    // Valid text in memory, with rows of any length, has no way to fail.
+    while let Ok(true) = reader.read_record(&mut record) {
+        let end = reader.position().byte() as usize;
+        let source = text.get(start..end).unwrap_or_default().trim_start_matches(['\r', '\n']);
+        let mut row = Row {
+            cells: cells(&record, delimiter),
+            is_delimited: record.len() > 1,
+            has_open_quote: has_open_quote(source, &record, delimiter),
+            offset: end - source.len(),
+        };
+        row.remove_trailing_comment();
+        while row.cells.pop_if(|cell| cell.is_empty()).is_some() {}
+        if !row.cells.is_empty() {
+            rows.push(row);
+        }
+        start = end;
+    }
+    rows
+}
+
+fn cells(record: &csv::StringRecord, delimiter: u8) -> Vec<String> {
+    // Quotation marks are left on a cell that has a space before it.
+    let trimmed = record.iter().map(|cell| cell.trim().trim_matches('"').trim());
+    // Several spaces are one delimiter, and the unit in `x (m)` is no column.
+    let is_column = |cell: &&str| delimiter != b' ' || !cell.is_empty();
+    let mut cells: Vec<String> = Vec::new();
+    for cell in trimmed.filter(is_column) {
+        let is_unit = delimiter == b' ' && cell.starts_with(['(', '[']);
+        match cells.last_mut().filter(|last| is_unit && last.ends_with(char::is_alphabetic)) {
+            Some(last) => last.push_str(cell),
+            None => cells.push(cell.to_owned()),
+        }
+    }
+    cells
+}
+
+/// A quoted cell may have several lines, but not if its quote is never closed or one of them is a point.
+fn has_open_quote(source: &str, record: &csv::StringRecord, delimiter: u8) -> bool {
+    if !source.trim_end().contains('\n') {
+        return false;
+    }
+    let mut lines = record.iter().filter(|cell| cell.contains('\n')).flat_map(str::lines);
+    source.matches('"').count() % 2 == 1 || lines.any(|line| holds_point(line, delimiter))
+}
+
+/// Quotation marks are ignored here, so that an open one hides nothing.
+fn count_numbers(line: &str, delimiter: u8) -> usize {
+    let cells = line.split(char::from(delimiter)).map(|cell| cell.trim().trim_matches('"'));
+    cells.filter(|cell| number::is_number(cell)).count()
+}
+
+fn holds_point(line: &str, delimiter: u8) -> bool {
+    count_numbers(line, delimiter) >= 3
+}
+
+/// Whether `cell` stands for a value that is not there, as a spreadsheet's `#REF!` does.
+fn is_missing_value(cell: &str) -> bool {
+    let is_formula_error = cell.starts_with('#')
+        && cell.ends_with(['!', '?'])
+        && !cell.contains(|letter: char| letter.is_lowercase() || letter.is_whitespace());
+    is_formula_error || MISSING_VALUES.iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+impl Row {
+    /// The cell in `column`, which is empty past the row's end.
+    pub(super) fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+
+    /// The cells that are not empty.
+    pub(super) fn filled(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
+    }
+
+    /// The first column that is not empty.
+    pub(super) fn first_column(&self) -> usize {
+        self.cells.iter().take_while(|cell| cell.is_empty()).count()
+    }
+
+    pub(super) fn count_numbers(&self) -> usize {
+        self.filled().filter(|cell| number::is_number(cell)).count()
+    }
+
+    /// Whether the row was probably meant as a point, whether or not it is a valid one.
+    pub(super) fn is_like_data(&self) -> bool {
+        let begins_like_number = |cell: &&str| {
+            let digits = cell.trim_start_matches(['-', '+', '.', '(', '[', '\u{2212}']);
+            digits.starts_with(|letter: char| letter.is_ascii_digit())
+        };
+        let first = self.cell(self.first_column());
+        number::is_number(first)
+            || self.filled().filter(begins_like_number).count() >= 2
+            || self.filled().any(is_missing_value)
+            || DELIMITERS.into_iter().any(|delimiter| holds_point(first, delimiter))
+    }
+
+    /// If the row begins with a comment mark: the row without it.
+    pub(super) fn uncommented(&self, delimiter: u8) -> Option<Self> {
+        let column = self.first_column();
+        let first = self.cell(column);
+        let mark = COMMENT_MARKS.into_iter().find(|mark| first.starts_with(mark))?;
+        let rest = first.trim_start_matches(mark).trim_start();
+        // A spreadsheet shows a number that is too wide for its column as `####`.
+        let is_overflow = first.len() > 2 && rest.is_empty() && delimiter != b' ' && self.count_numbers() > 0;
+        if is_overflow || is_missing_value(first) {
+            return None;
+        }
+        let mut row = self.clone();
+        row.cells[column] = rest.to_owned();
+        if delimiter == b' ' && rest.is_empty() {
+            row.cells.remove(column);
+        }
+        Some(row)
+    }
+
+    /// Cuts off a comment that follows three or more numbers, as in `1, 2, 3 # door`.
+    fn remove_trailing_comment(&mut self) {
+        let mut numbers = 0;
+        for (column, cell) in self.cells.iter().enumerate() {
+            let mark = COMMENT_MARKS.into_iter().filter_map(|mark| cell.find(mark)).min();
+            let before = cell[..mark.unwrap_or(cell.len())].trim_end();
+            let is_number = number::is_number(before);
+            numbers += usize::from(is_number);
+            // A cell such as `#4` or `#ff0000` is a value, so a mark that begins a cell needs a space after it.
+            let is_mark_alone = COMMENT_MARKS.iter().any(|mark| cell.split(' ').next() == Some(mark));
+            if mark.is_some() && numbers >= 3 && (is_number || is_mark_alone) {
+                self.cells[column] = before.to_owned();
+                self.cells.truncate(column + 1);
+                return;
+            }
+        }
+    }
+}
