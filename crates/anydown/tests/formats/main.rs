@@ -1,5 +1,6 @@
 //! Every format that is read: what loads, and what is said about what does not.
 
+mod bundles;
 mod folder;
 mod fuzz;
 mod gltf;
