@@ -2,6 +2,7 @@
 //! any moment leaves a good one.
 
 use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anydown::formats::Problem;
@@ -19,13 +20,35 @@ pub struct Store {
     generation: u64,
     trouble: Option<Problem>,
     warnings: Vec<Problem>,
+    is_read_only: bool,
 }
 
 /// Renames a damaged file to a name that nothing has.
-fn set_aside(path: &Path) -> std::io::Result<PathBuf> {
+fn set_aside(path: &Path) -> io::Result<PathBuf> {
     let names = (1..).map(|number| path.with_extension(format!("damaged-{number}.json")));
     let free = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
     std::fs::rename(path, &free).map(|()| free)
+}
+
+/// Has the names in `folder` on the disk. Until then, a power cut can take a new file whose content is there.
+fn sync_folder(folder: &Path) -> io::Result<()> {
+    // Windows cannot open a folder as a file, and some file systems cannot sync one.
+    if cfg!(windows) {
+        return Ok(());
+    }
+    match File::open(folder.join("."))?.sync_all() {
+        Err(error) if matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) => {
+            Ok(())
+        }
+        synced => synced,
+    }
+}
+
+/// Creates `folder` and any that it is in, and has each one's name on the disk.
+fn create_folder(folder: &Path) -> io::Result<()> {
+    let missing = folder.ancestors().take_while(|folder| !folder.join(".").exists()).count();
+    std::fs::create_dir_all(folder)?;
+    folder.ancestors().skip(1).take(missing).try_for_each(sync_folder)
 }
 
 impl Store {
@@ -34,18 +57,41 @@ impl Store {
         Some(dirs::data_dir()?.join("hullfall"))
     }
 
+    fn new(folder: PathBuf, is_read_only: bool) -> Self {
+        let profile = Profile::default();
+        Self { folder, profile, generation: 0, trouble: None, warnings: Vec::new(), is_read_only }
+    }
+
     /// Loads the newest good copy in `folder`, or begins a profile there. It never fails: see [`Self::trouble`].
     pub fn open(folder: impl Into<PathBuf>) -> Self {
-        let mut store = Self {
-            folder: folder.into(),
-            profile: Profile::default(),
-            generation: 0,
-            trouble: None,
-            warnings: Vec::new(),
-        };
+        let mut store = Self::new(folder.into(), false);
         // Writing now claims the room, and replaces a copy that was set aside.
         store.change(|_| ());
         store
+    }
+
+    /// Loads the newest good copy in `folder`, and never touches the disk again. Changes last until it is dropped.
+    pub fn open_read_only(folder: impl Into<PathBuf>) -> Self {
+        let mut store = Self::new(folder.into(), true);
+        for name in COPIES {
+            if let Found::Good(generation, profile) = copy::read(&store.folder.join(name))
+                && generation > store.generation
+            {
+                store.generation = generation;
+                store.profile = *profile;
+            }
+        }
+        store
+    }
+
+    /// Whether changes stay off the disk.
+    pub fn is_read_only(&self) -> bool {
+        self.is_read_only
+    }
+
+    /// The folder that it lives in.
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     /// As it now is, even if that could not be saved.
@@ -63,8 +109,11 @@ impl Store {
         std::mem::take(&mut self.warnings)
     }
 
-    /// Makes a change, and has it on the disk before returning.
+    /// Makes a change, and has it on the disk before returning, unless it [is read-only](Self::is_read_only).
     pub fn change<T>(&mut self, change: impl FnOnce(&mut Profile) -> T) -> T {
+        if self.is_read_only {
+            return change(&mut self.profile);
+        }
         let lock = self.lock();
         let order = self.refresh();
         let answer = change(&mut self.profile);
@@ -72,7 +121,7 @@ impl Store {
         answer
     }
 
-    fn unwritable(path: &Path, error: &std::io::Error) -> Problem {
+    fn unwritable(path: &Path, error: &io::Error) -> Problem {
         Problem::new(
             path,
             format!("the profile cannot be saved: {error}"),
@@ -83,7 +132,7 @@ impl Store {
     fn lock(&self) -> Result<File, Problem> {
         let path = self.folder.join("lock");
         let lock = || {
-            std::fs::create_dir_all(&self.folder)?;
+            create_folder(&self.folder)?;
             let file = File::options().append(true).create(true).open(&path)?;
             file.lock().map(|()| file)
         };
@@ -135,7 +184,8 @@ impl Store {
         order.iter().try_for_each(|path| {
             copy::write(path, generation, &self.profile).map_err(|error| Self::unwritable(path, &error))?;
             self.generation = generation;
-            Ok(())
+            // After every write, since the game that created the copy may have died before it could do this.
+            sync_folder(&self.folder).map_err(|error| Self::unwritable(&self.folder, &error))
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use hullfall_profile::{Store, Ware};
+use hullfall_profile::{Graphics, Settings, Store, Ware};
 use hullfall_sim::heist::{Upgrade, Weapon};
 
 const FILES: [&str; 2] = ["profile.json", "profile.spare.json"];
@@ -160,4 +160,54 @@ fn format_one_opens_and_its_settings_may_be_edited() {
         (100, 650, 100.0)
     );
     assert!(profile.stash.loadout().has(Weapon::Scattergun) && profile.settings.keys["jump"] == "KeyB");
+}
+
+/// The file is as 7b7e7f8 wrote it, with everything bought and no setting at its default.
+#[test]
+fn everything_that_format_one_stores_comes_back() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join(FILES[0]), include_bytes!("format-1-full.json")).unwrap();
+    let mut store = Store::open(folder.path());
+    assert_eq!((store.take_warnings(), store.trouble()), (Vec::new(), None));
+    let stash = &store.profile().stash;
+    // 20,000 were banked. The weapons cost 1,900, and the upgrades 3,250, 700, 250 and 1,200.
+    assert_eq!((stash.credits(), stash.banked(u64::MAX), stash.banked(7)), (12_700, 19_000, 1000));
+    assert!(stash.loadout().has(Weapon::Scattergun) && stash.loadout().has(Weapon::Lance));
+    let upgrades = [Upgrade::Plating, Upgrade::Bandolier, Upgrade::Picks, Upgrade::Restarter];
+    assert_eq!(upgrades.map(|upgrade| stash.loadout().level(upgrade)), [3, 2, 1, 1]);
+    let settings = Settings {
+        name: "Zoë".into(),
+        sensitivity: 1.5,
+        invert: true,
+        field_of_view: 80.0,
+        volume: 0.25,
+        graphics: Some(Graphics::Medium),
+        turn_time: 0.1,
+        first_person: true,
+        shake: false,
+        bob: false,
+        centre_dot: false,
+        vignette: true,
+        keys: [("jump".into(), "KeyB".into())].into(),
+        buttons: [("jump".into(), "North".into())].into(),
+    };
+    assert_eq!(store.profile().settings, settings);
+}
+
+#[test]
+fn a_read_only_store_loads_the_good_copy_and_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    bank(folder.path(), 1, 100);
+    fs::write(folder.path().join(FILES[0]), "damaged").unwrap();
+    let files = || {
+        let paths = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
+        std::collections::BTreeMap::from_iter(paths.map(|path| (path.clone(), fs::read(path).unwrap())))
+    };
+    let before = files();
+    for (path, credits) in [(folder.path().to_owned(), 100), (folder.path().join("new"), 0)] {
+        let mut store = Store::open_read_only(path);
+        assert_eq!(store.profile().stash.credits(), credits);
+        store.change(|profile| profile.stash.bank(2, 500));
+        assert_eq!(files(), before);
+    }
 }
