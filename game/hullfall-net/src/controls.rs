@@ -4,8 +4,8 @@ use hullfall_sim::heist::Acts;
 use hullfall_sim::{Order, Sight};
 use serde::{Deserialize, Serialize};
 
-/// The bit of each button, on the wire and in recordings. Add only at the end.
-const BUTTONS: [Button; 10] = [
+/// The bit of each button on the wire.
+pub(crate) const BUTTONS: [Button; 10] = [
     Button::Jump,
     Button::Sprint,
     Button::Dodge,
@@ -17,8 +17,9 @@ const BUTTONS: [Button; 10] = [
     Button::ResetGravity,
     Button::Transfer,
 ];
-const CONTROLLERS: [ControllerKind; 3] =
+pub(crate) const CONTROLLERS: [ControllerKind; 3] =
     [ControllerKind::Walker, ControllerKind::Hover, ControllerKind::Skater];
+
 /// What a player can press that is the game's, and not a controller's. Each is its own bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hand {
@@ -36,21 +37,31 @@ pub enum Hand {
     Swap = 1 << 12,
 }
 
+impl Hand {
+    /// Every one.
+    pub const ALL: [Self; 6] = [Self::Use, Self::Melee, Self::Reload, Self::Fire, Self::Ping, Self::Swap];
+}
+
+/// The mask of `button` in [`Controls`].
+pub(crate) fn bit_of(button: Button) -> u16 {
+    BUTTONS.iter().position(|&known| known == button).map_or(0, |index| 1 << index)
+}
+
 /// All that a client can say about one tick. It is made of whole numbers, so that no value of it
 /// is out of range or not a number, and so that both ends round it alike.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Controls {
-    movement: [i8; 2],
+    pub(crate) movement: [i8; 2],
     /// Tenths of a degree a second.
-    turn: i16,
-    heading: Option<[i16; 3]>,
-    aim: Option<[i16; 3]>,
-    held: u16,
-    pressed: u16,
+    pub(crate) turn: i16,
+    pub(crate) heading: Option<[i16; 3]>,
+    pub(crate) aim: Option<[i16; 3]>,
+    pub(crate) held: u16,
+    pub(crate) pressed: u16,
     /// One more than the index of a controller to change to; zero for no change.
-    change_to: u8,
+    pub(crate) change_to: u8,
     /// How far in the past the client was showing everyone else.
-    ticks_ago: u8,
+    pub(crate) ticks_ago: u8,
 }
 
 fn pack(direction: Vec3) -> Option<[i16; 3]> {

@@ -3,10 +3,10 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use crate::invite::Fingerprint;
+use crate::invite::{Fingerprint, new_secret};
 use crate::quic::Quic;
 use crate::wire::{Farewell, Parcel, Peer};
-use crate::{Client, Host, Invite, World, tls};
+use crate::{Client, Host, Invite, SeatKey, World, tls};
 
 /// Something that is fed packets and the time since it began.
 pub trait Node: Send + 'static {
@@ -39,7 +39,7 @@ impl Solo {
     /// A game of `world`.
     pub fn new(world: World, name: &str) -> Self {
         let mut host = Host::new(world.clone());
-        let mut client = Client::new(name, host.secret());
+        let mut client = Client::new(name, host.secret(), new_secret());
         client.offer(world);
         host.expect(Self::PEER, Duration::ZERO);
         Self { host, client }
@@ -111,16 +111,19 @@ pub struct Guest {
     /// None until the next update connects.
     peer: Option<Peer>,
     host: (SocketAddr, Fingerprint),
+    /// Held so that no other game takes it.
+    _key: SeatKey,
 }
 
 impl Guest {
-    /// Joins the game of `invite`, whose address has been found to be `host`.
-    pub fn new(invite: &Invite, host: SocketAddr, name: &str) -> Self {
+    /// Joins the game of `invite`, whose address has been found to be `host`, in the seat of `key`.
+    pub fn new(invite: &Invite, host: SocketAddr, name: &str, key: SeatKey) -> Self {
         Self {
-            client: Client::new(name, invite.secret),
+            client: Client::new(name, invite.secret, key.ticket(&invite.fingerprint)),
             quic: Quic::new(None),
             peer: None,
             host: (host, invite.fingerprint),
+            _key: key,
         }
     }
 
@@ -147,6 +150,7 @@ impl Node for Guest {
         self.quic.update(now);
         self.client.stats.round_trip = self.quic.round_trip();
         self.quic.arrivals.drain(..).for_each(|(_, parcel)| self.client.receive(now, parcel));
+        self.client.note_download(now, self.quic.download());
         self.client.update(now);
         self.client.outbox.drain(..).for_each(|parcel| self.quic.send(now, peer, parcel));
         self.quic.update(now);

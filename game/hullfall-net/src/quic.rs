@@ -120,6 +120,12 @@ impl Quic {
         self.links.values().next().map_or(Duration::ZERO, |link| link.connection.rtt())
     }
 
+    /// For a guest: the bytes that are here of a message that is still arriving, and how many it has.
+    pub(crate) fn download(&self) -> (usize, usize) {
+        let unread = self.links.values().next().and_then(|link| link.unread.split_first_chunk());
+        unread.map_or((0, 0), |(&length, received)| (received.len(), u32::from_le_bytes(length) as usize))
+    }
+
     /// Runs timers, and fills `arrivals` and `packets`.
     pub(crate) fn update(&mut self, now: Duration) {
         let (now, mut buffer) = (self.epoch + now, Vec::new());
@@ -166,7 +172,7 @@ impl Link {
             ConnectionError::VersionMismatch => Farewell::Version,
             ConnectionError::TimedOut if self.is_connected => Farewell::Silence,
             ConnectionError::TimedOut => Farewell::Unreachable,
-            _ => Farewell::Closed,
+            _ => Farewell::Lost,
         }
     }
 

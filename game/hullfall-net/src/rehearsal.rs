@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
-use crate::{Guest, Host, Invite, Node, Server, World};
+use crate::{Guest, Host, Invite, Node, SeatKey, Server, World};
 
 /// How far the clock moves in a step.
 pub const STEP: Duration = Duration::from_millis(2);
@@ -26,12 +26,29 @@ pub struct Weather {
     pub burst: f64,
 }
 
+/// What goes wrong with a guest's link, in one direction, for a while.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stall {
+    /// Packets are held, and all arrive in order when it ends.
+    Hold,
+    /// Packets are held, and all arrive newest first when it ends.
+    Reverse,
+    /// Packets are lost.
+    Drop,
+}
+
 /// One guest and its link.
 pub struct Seat {
     /// The guest.
     pub guest: Guest,
     /// Nothing gets through, either way.
     pub is_cut_off: bool,
+    /// What befalls its packets to the host, and until when.
+    pub stall_up: Option<(Stall, Duration)>,
+    /// What befalls the host's packets to it, and until when.
+    pub stall_down: Option<(Stall, Duration)>,
+    /// Its machine does nothing until this time.
+    pub frozen_until: Duration,
     /// Whether the last packet was lost, going up and coming down.
     is_losing: [bool; 2],
 }
@@ -44,6 +61,8 @@ pub struct Rehearsal {
     pub seats: Vec<Seat>,
     /// For every link.
     pub weather: Weather,
+    /// The server's machine does nothing until this time.
+    pub frozen_until: Duration,
     /// The real time that the server took over the last step.
     pub host_time: Duration,
     now: Duration,
@@ -66,6 +85,7 @@ impl Rehearsal {
             server,
             seats: Vec::new(),
             weather,
+            frozen_until: Duration::ZERO,
             host_time: Duration::ZERO,
             now: Duration::ZERO,
             random,
@@ -81,9 +101,27 @@ impl Rehearsal {
 
     /// Adds a guest with this invite, who may have a world at hand already. Returns its index.
     pub fn add(&mut self, invite: &Invite, name: &str, at_hand: Option<&World>) -> usize {
-        let mut guest = Guest::new(invite, address(1), name);
+        self.add_with_key(invite, name, SeatKey::random(), at_hand)
+    }
+
+    /// As [`Self::add`], for a player who may have been here before.
+    pub fn add_with_key(
+        &mut self,
+        invite: &Invite,
+        name: &str,
+        key: SeatKey,
+        at_hand: Option<&World>,
+    ) -> usize {
+        let mut guest = Guest::new(invite, address(1), name, key);
         at_hand.into_iter().for_each(|world| guest.client.offer(world.clone()));
-        self.seats.push(Seat { guest, is_cut_off: false, is_losing: [false; 2] });
+        self.seats.push(Seat {
+            guest,
+            is_cut_off: false,
+            stall_up: None,
+            stall_down: None,
+            frozen_until: Duration::ZERO,
+            is_losing: [false; 2],
+        });
         self.seats.len() - 1
     }
 
@@ -105,7 +143,16 @@ impl Rehearsal {
             let delay =
                 (round_trip / 2 + jitter.mul_f64(self.random.random_range(0.0..2.0))).saturating_sub(jitter);
             self.packets += 1;
-            self.in_flight.insert((self.now + delay, self.packets), (index, is_up, packet));
+            let stall = if is_up { seat.stall_up } else { seat.stall_down };
+            let (arrival, order) = match stall.filter(|&(_, end)| self.now < end) {
+                None => (self.now + delay, self.packets),
+                Some((Stall::Hold, end)) => (end + round_trip / 2, self.packets),
+                Some((Stall::Reverse, end)) => (end + round_trip / 2, u64::MAX - self.packets),
+                Some((Stall::Drop, _)) => return,
+            };
+            // A frozen machine's packets wait in its socket.
+            let thaw = if is_up { self.frozen_until } else { seat.frozen_until };
+            self.in_flight.insert((arrival.max(thaw), order), (index, is_up, packet));
         }
     }
 
@@ -119,13 +166,17 @@ impl Rehearsal {
             }
         }
         let began = Instant::now();
-        self.server.update(self.now);
+        if self.now >= self.frozen_until {
+            self.server.update(self.now);
+        }
         self.host_time = began.elapsed();
         while let Some((to, packet)) = self.server.transmit() {
             self.post(usize::from(to.port()).wrapping_sub(2), false, packet);
         }
         for index in 0..self.seats.len() {
-            self.seats[index].guest.update(self.now);
+            if self.now >= self.seats[index].frozen_until {
+                self.seats[index].guest.update(self.now);
+            }
             while let Some((_, packet)) = self.seats[index].guest.transmit() {
                 self.post(index, true, packet);
             }

@@ -2,24 +2,26 @@
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anydown::formats::Problem;
 use hullfall_sim::heist::Contract;
 
-use crate::invite::DEFAULT_PORT;
+use crate::invite::{DEFAULT_PORT, is_address};
 use crate::recording::Recorder;
-use crate::{Guest, Host, Invite, Node, Server, Solo, World};
+use crate::{Guest, Host, Invite, Node, SeatKey, Server, Solo, World};
 
 const POLL: Duration = Duration::from_millis(1);
 /// Packets taken between updates, so that a flood cannot hold up the game.
 const MOST_PACKETS: usize = 512;
 /// With no network to keep up with, a longer stall than this is taken out of the game's time.
 const LONGEST_STALL: Duration = Duration::from_millis(250);
+/// How long a name server is waited for.
+const MAX_LOOKUP: Duration = Duration::from_secs(10);
 
 /// Why a game could not be hosted or joined.
 #[derive(Debug, thiserror::Error)]
@@ -75,6 +77,12 @@ impl<N: Node> Running<N> {
         Self { shared, stop, thread: Some(thread) }
     }
 
+    /// Says goodbye, and waits for the thread to end.
+    fn halt(&mut self) {
+        self.stop.store(true, Ordering::Relaxed);
+        _ = self.thread.take().map(JoinHandle::join);
+    }
+
     /// Gives `act` the node and its time. The node waits meanwhile.
     pub fn with<T>(&self, act: impl FnOnce(&mut N, Duration) -> T) -> T {
         let shared = &mut *self.shared.lock().unwrap_or_else(PoisonError::into_inner);
@@ -105,8 +113,7 @@ impl<N: Node> Shared<N> {
 
 impl<N: Node> Drop for Running<N> {
     fn drop(&mut self) {
-        self.stop.store(true, Ordering::Relaxed);
-        _ = self.thread.take().map(JoinHandle::join);
+        self.halt();
     }
 }
 
@@ -142,20 +149,34 @@ impl Running<Solo> {
     }
 }
 
+/// The machine that `address` names. The system's own lookup has no time limit.
+fn look_up(address: &str) -> Option<SocketAddr> {
+    let (sender, answer) = mpsc::channel();
+    let address = address.to_owned();
+    std::thread::spawn(move || {
+        _ = sender.send(address.to_socket_addrs().ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6)));
+    });
+    answer.recv_timeout(MAX_LOOKUP).ok()?
+}
+
 impl Running<Guest> {
-    /// Joins the game of `invite`. `prepare` has the guest before it connects.
+    /// Joins the game of `invite`, in the seat of `key`. `prepare` has the guest before it connects.
     ///
     /// # Errors
     /// If the address is not found, or no socket can be opened.
-    pub fn join(invite: &Invite, name: &str, prepare: impl FnOnce(&mut Guest)) -> Result<Self, StartError> {
-        let found = invite.address.to_socket_addrs().ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
-        let host = found.ok_or_else(|| StartError::Address(invite.address.clone()))?;
+    pub fn join(
+        invite: &Invite,
+        name: &str,
+        key: SeatKey,
+        prepare: impl FnOnce(&mut Guest),
+    ) -> Result<Self, StartError> {
+        let host = look_up(&invite.address).ok_or_else(|| StartError::Address(invite.address.clone()))?;
         let own: IpAddr = match host.ip() {
             ip if ip.is_loopback() => ip,
             IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
             IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
         };
-        let (socket, mut guest) = (bind((own, 0).into())?.0, Guest::new(invite, host, name));
+        let (socket, mut guest) = (bind((own, 0).into())?.0, Guest::new(invite, host, name, key));
         prepare(&mut guest);
         Ok(Self::start(guest, Some(socket)))
     }
@@ -187,16 +208,36 @@ pub struct HostOptions {
     #[arg(long, global = true, value_name = "IP:PORT", default_value_t = Self::default().listen)]
     listen: SocketAddr,
     /// The name or address that friends reach this machine by, if not its address on its own network
-    #[arg(long, global = true, value_name = "HOST[:PORT]")]
+    #[arg(long, global = true, value_name = "HOST[:PORT]", value_parser = parse_address)]
     address: Option<String>,
     /// Record the game in this new file
     #[arg(long, global = true, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Let the scene's files in this folder go to guests and into the recording, besides those in its own
+    #[arg(long, global = true, value_name = "FOLDER")]
+    root: Option<PathBuf>,
+}
+
+fn parse_address(text: &str) -> Result<String, &'static str> {
+    let has_valid_port = |(_, port): (&str, &str)| port.parse::<u16>().is_ok_and(|port| port > 0);
+    let is_valid = text.parse::<IpAddr>().is_ok() || text.rsplit_once(':').is_none_or(has_valid_port);
+    if is_valid && is_address(text) {
+        Ok(text.to_owned())
+    } else {
+        Err("give a name or an IP address, and perhaps a port, such as den.example:7457")
+    }
+}
+
+impl HostOptions {
+    /// The file that the game is to be recorded in.
+    pub fn record(&self) -> Option<&Path> {
+        self.record.as_deref()
+    }
 }
 
 impl Default for HostOptions {
     fn default() -> Self {
-        Self { listen: (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into(), address: None, record: None }
+        Self { listen: (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into(), address: None, record: None, root: None }
     }
 }
 
@@ -205,22 +246,51 @@ pub struct Hosting {
     /// The server.
     pub server: Running<Server>,
     bound: SocketAddr,
+    root: Option<PathBuf>,
 }
 
 impl Hosting {
     /// Serves a game of `world`.
     ///
     /// # Errors
-    /// If the world is too large to send, or the socket or the recording cannot be opened.
+    /// If the world cannot be [shared](World::shared), or the socket or the recording cannot be opened.
     pub fn start(world: World, options: &HostOptions) -> Result<Self, StartError> {
-        world.check_size()?;
+        let root = options.root.clone();
+        let world = world.shared(root.as_deref())?;
         // The socket comes first, so that a port that is taken leaves no empty recording behind.
         let (socket, bound) = bind(options.listen)?;
         let host = Host::new(world).recorded(options.record.as_deref().map(Recorder::create).transpose()?);
         let interfaces =
             || if_addrs::get_if_addrs().unwrap_or_default().iter().map(if_addrs::Interface::ip).collect();
         let address = advertised(bound, options.address.as_deref(), interfaces);
-        Ok(Self { server: Running::start(Server::new(host, address), Some(socket)), bound })
+        Ok(Self { server: Running::start(Server::new(host, address), Some(socket)), bound, root })
+    }
+
+    /// `world` as this game's guests would get it.
+    ///
+    /// # Errors
+    /// If it cannot be [shared](World::shared).
+    pub fn share(&self, world: World) -> Result<World, Problem> {
+        world.shared(self.root.as_deref())
+    }
+
+    /// Replaces the level for everyone.
+    ///
+    /// # Errors
+    /// If the world cannot be [shared](World::shared). The old one then stays.
+    pub fn reload(&self, world: World) -> Result<(), Problem> {
+        let world = self.share(world)?;
+        self.server.with(|server, _| server.host.reload(world));
+        Ok(())
+    }
+
+    /// Tells the guests that the game is closed, and finishes the recording.
+    ///
+    /// # Errors
+    /// If any of the recording could not be written.
+    pub fn close(&mut self) -> Result<(), Problem> {
+        self.server.halt();
+        self.server.with(|server, _| server.host.finish_recording())
     }
 
     /// What to pass to friends.

@@ -8,13 +8,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::Controls;
 use crate::invite::Secret;
+use crate::seat_key::Ticket;
 use crate::world::WorldId;
 
-/// Changes whenever this file or the game's rules do.
-pub(crate) const VERSION: u32 = 2;
+/// Changes whenever what is sent does. The game's rules have a version of their own.
+pub(crate) const VERSION: u32 = 3;
 /// Characters in a line of chat, and in a name.
 pub const MOST_CHAT: usize = 160;
 pub(crate) const MOST_NAME: usize = 20;
+/// Characters in a name with the number that tells namesakes apart.
+pub(crate) const MAX_SHOWN_NAME: usize = MOST_NAME + 2;
 /// Bytes of files in a scene that is sent to guests.
 pub(crate) const MOST_SCENE: usize = 32 << 20;
 /// Bytes in a message to the host, and from it.
@@ -29,7 +32,10 @@ pub(crate) const REPEATS: usize = 8;
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Hello {
     pub(crate) version: u32,
+    pub(crate) rules: u32,
+    /// From the invite.
     pub(crate) secret: Secret,
+    pub(crate) ticket: Ticket,
     pub(crate) name: String,
 }
 
@@ -133,6 +139,12 @@ pub enum Farewell {
     Nonsense,
     #[error("You left the game.")]
     Left,
+    #[error("The link to the host has stalled: nothing has got there and back for over ten seconds.")]
+    Stalled,
+    #[error("The connection to the host was lost.")]
+    Lost,
+    #[error("The host's scene uses files that it does not share.")]
+    Unshared,
 }
 
 /// What a host or a client wants sent.
@@ -159,7 +171,8 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
 pub(crate) fn plain(text: &str, most: usize) -> String {
     let is_hidden = |c: char| {
         c.is_control()
-            || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+            || matches!(c, '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
+            || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}')
     };
     text.chars().filter(|&c| !is_hidden(c)).take(most).collect::<String>().trim().to_owned()
 }

@@ -39,13 +39,31 @@ fn hash(content: &impl Serialize) -> [u8; 32] {
     digest(&SHA256, &encode(content)).as_ref().try_into().expect("SHA-256 has 32 bytes")
 }
 
+fn hash_files(bundle: &Bundle) -> [u8; 32] {
+    hash(&(bundle.name(), Vec::from_iter(bundle.files())))
+}
+
+/// Refuses a scene that uses a file which may go neither to guests nor into a recording.
+pub(crate) fn check_confined(bundle: &Bundle) -> Result<(), Problem> {
+    let Some((name, path)) = bundle.outside().next() else { return Ok(()) };
+    let others = match bundle.outside().count() - 1 {
+        0 => String::new(),
+        count => format!(" and {count} more"),
+    };
+    let cause = format!(
+        "it uses {name:?} ({path:?}){others}, outside the folder whose files may go to guests or into a recording"
+    );
+    let fix = "move the file into the scene's folder, or share a wider folder with --root FOLDER";
+    Err(Problem::new(bundle.name(), cause, fix))
+}
+
 impl World {
     /// `level`, which was made from `bundle`.
     pub fn new(level: Arc<Level>, bundle: Arc<Bundle>) -> Self {
         let name = bundle.name().trim_end_matches(".toml");
         let recipe =
             (formats::built_in(name).as_ref() == Some(&bundle)).then(|| Recipe::BuiltIn(name.to_owned()));
-        Self { id: WorldId { recipe, hash: hash(&*bundle) }, bundle, arena: Arena::new(level) }
+        Self { id: WorldId { recipe, hash: hash_files(&bundle) }, bundle, arena: Arena::new(level) }
     }
 
     fn generated(recipe: Recipe, arena: Arena) -> Self {
@@ -116,11 +134,24 @@ impl World {
         self.arena.level()
     }
 
-    /// Refuses a world that guests could not be sent.
+    /// The world as it may go to guests and into a recording, with the files in its scene's folder and in `root`.
     ///
     /// # Errors
-    /// If its files are too large.
-    pub fn check_size(&self) -> Result<(), Problem> {
+    /// If it uses any other file, if its files are too large, or if there is no such `root`.
+    pub fn shared(mut self, root: Option<&Path>) -> Result<Self, Problem> {
+        if let Some(root) = root {
+            Arc::make_mut(&mut self.bundle).allow_folder(root)?;
+        }
+        check_confined(&self.bundle)?;
+        self.check_size()?;
+        if self.id.recipe.is_none() {
+            self.id.hash = hash_files(&self.bundle);
+        }
+        Ok(self)
+    }
+
+    /// Refuses a world whose files are too large to send.
+    pub(crate) fn check_size(&self) -> Result<(), Problem> {
         let size: usize = self.bundle.files().map(|(name, bytes)| name.len() + bytes.len() + 16).sum();
         let cause = format!(
             "its files come to {} MiB, and at most {} can be sent to guests",

@@ -1,20 +1,26 @@
+use std::path::PathBuf;
 use std::time::Duration;
 
-use hullfall_net::{Bot, Client, Happening, Invite, Running, Temper};
+use hullfall_net::{Bot, Client, Happening, Invite, Reminder, Running, SeatKey, Temper};
 use serde_json::json;
 
-use crate::{Outcome, print};
+use crate::Outcome;
+use crate::output::{eprint, print};
 
 const LOOK_EVERY: Duration = Duration::from_millis(20);
 const REPORT_EVERY: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// From the host
-    invite: Invite,
+    /// From the host. The sentence that it came in will do
+    #[arg(required = true)]
+    invite: Vec<String>,
     /// What the others see it as
     #[arg(long, default_value = "Bot")]
     name: String,
+    /// Keep the key to its seat in this folder, so that it gets the seat back after a restart
+    #[arg(long, value_name = "FOLDER")]
+    profile: Option<PathBuf>,
     /// Decides what it does
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -37,10 +43,19 @@ fn sighting(client: &Client, now: Duration) -> Option<serde_json::Value> {
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Outcome {
     let bot = Bot::new(arguments.seed, arguments.temper);
-    let guest = Running::join(&arguments.invite, &arguments.name, |guest| guest.client.hand_to(bot))?;
+    let invite: Invite = arguments.invite.join(" ").parse()?;
+    let key = match &arguments.profile {
+        Some(folder) => SeatKey::claim(folder, &arguments.name)?,
+        None => SeatKey::random(),
+    };
+    let guest = Running::join(&invite, &arguments.name, key, |guest| guest.client.hand_to(bot))?;
     let (is_interrupted, mut reported) = (crate::interruption()?, Duration::ZERO);
+    let mut reminder = Reminder::default();
     while !is_interrupted() {
         std::thread::sleep(LOOK_EVERY);
+        if let Some(waiting) = guest.with(|guest, now| reminder.due(guest.client.waiting(), now)) {
+            eprint(waiting);
+        }
         let (farewell, happenings, sighting) = guest.with(|guest, now| {
             let is_due = json && now >= reported + REPORT_EVERY;
             reported = if is_due { now } else { reported };
@@ -53,7 +68,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Outcome {
         sighting.into_iter().for_each(print);
         for happening in happenings {
             if let Happening::Chat(from, text) = happening {
-                eprintln!("{}{text}", from.map_or(String::new(), |from| format!("<{from}> ")));
+                eprint(from.map_or(String::new(), |from| format!("<{from}> ")) + &text);
             }
         }
         if let Some(farewell) = farewell {

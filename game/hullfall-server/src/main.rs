@@ -1,25 +1,29 @@
 //! Hullfall without a window.
 
 mod bot;
+mod output;
+mod replay;
 mod serve;
 mod soak;
 
 use std::error::Error;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::{Parser, Subcommand};
-use hullfall_net::{World, recording};
+use hullfall_net::World;
+use signal_hook::consts::SIGTERM;
+
+use crate::output::eprint;
 
 /// Whether the answer is yes; or bad input.
 type Outcome = Result<bool, Box<dyn Error>>;
 
 /// Hullfall without a window.
 ///
-/// The exit code is 0 when done, 1 for a negative answer, and 2 for bad input.
+/// The exit code is 0 when done, 1 for a negative answer, and 2 for bad input or a failed write.
 #[derive(Parser)]
 #[command(name = "hullfall-server", version)]
 struct Arguments {
@@ -45,57 +49,46 @@ enum Command {
     },
 }
 
-fn main() -> ExitCode {
-    let Arguments { command, json } = Arguments::parse();
-    let outcome = match command {
+fn run() -> Outcome {
+    let Arguments { command, json } = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) if error.use_stderr() => error.exit(),
+        Err(help) => {
+            output::note("stdout", help.print());
+            return Ok(true);
+        }
+    };
+    match command {
         Command::Serve(arguments) => serve::run(&arguments, json),
         Command::Bot(arguments) => bot::run(&arguments, json),
         Command::Soak(arguments) => soak::run(&arguments, json),
-        Command::Replay { file } => replay(&file, json),
-    };
-    outcome.map(|is_yes| ExitCode::from(u8::from(!is_yes))).unwrap_or_else(|error| {
-        eprintln!("error: {error}");
-        ExitCode::from(2)
-    })
+        Command::Replay { file } => replay::run(&file, json),
+    }
 }
 
-/// A game goes on even if nobody is reading its output.
-fn print(line: impl std::fmt::Display) {
-    _ = writeln!(std::io::stdout(), "{line}");
+fn main() -> ExitCode {
+    match run().and_then(|is_yes| Ok(output::check().map(|()| is_yes)?)) {
+        Ok(is_yes) => ExitCode::from(u8::from(!is_yes)),
+        Err(error) => {
+            eprint(format!("error: {error}"));
+            ExitCode::from(2)
+        }
+    }
 }
 
 fn load(scene: &Path, seed: u64) -> Result<World, Box<dyn Error>> {
     let (world, warnings) = World::load(scene, seed)?;
-    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-    world.check_size()?;
+    for warning in warnings {
+        eprint(format!("warning: {warning}"));
+    }
     Ok(world)
 }
 
-/// Says whether Ctrl-C has been pressed, so that there is time to say goodbye.
-fn interruption() -> Result<impl Fn() -> bool, ctrlc::Error> {
+/// Says whether Ctrl-C has been pressed or SIGTERM has come, so that there is time to say goodbye.
+fn interruption() -> Result<impl Fn() -> bool, Box<dyn Error>> {
     let flag = Arc::new(AtomicBool::new(false));
+    signal_hook::flag::register(SIGTERM, flag.clone())?;
     let raised = flag.clone();
     ctrlc::set_handler(move || raised.store(true, Ordering::Relaxed))?;
     Ok(move || flag.load(Ordering::Relaxed))
-}
-
-fn replay(file: &Path, json: bool) -> Outcome {
-    let outcome = recording::replay(file)?;
-    if outcome.is_cut_short {
-        eprintln!(
-            "warning: {}: the recording ends in the middle of a tick, as if its host was killed",
-            file.display()
-        );
-    }
-    match outcome.diverged_at {
-        _ if json => print(serde_json::to_string(&outcome)?),
-        Some(tick) => print(format!(
-            "The replay differs by tick {tick}. Was it recorded with another version of Hullfall?"
-        )),
-        None => print(format!(
-            "{} ticks replayed, and all {} hashes match.",
-            outcome.ticks, outcome.hashes_matched
-        )),
-    }
-    Ok(outcome.diverged_at.is_none())
 }

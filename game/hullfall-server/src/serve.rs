@@ -1,12 +1,15 @@
+use std::error::Error;
+use std::io::BufRead;
 use std::path::PathBuf;
-use std::sync::mpsc::channel;
+use std::sync::mpsc::{Sender, channel};
 use std::time::{Duration, Instant};
 
 use hullfall_net::{HeistOptions, HostOptions, Hosting, World};
 use hullfall_sim::heist::Phase;
 use serde_json::json;
 
-use crate::{Outcome, print};
+use crate::Outcome;
+use crate::output::{self, eprint, print};
 
 const COMMANDS: &str = "Type who, invite, say TEXT, remove NAME, reload or quit.";
 
@@ -27,54 +30,92 @@ pub(crate) struct Arguments {
     options: HostOptions,
 }
 
-pub(crate) fn run(arguments: &Arguments, json: bool) -> Outcome {
-    let load = |runs: u64| match &arguments.scene {
-        Some(scene) => crate::load(scene, arguments.seed.unwrap_or_default()),
-        None => {
-            Ok(World::heist(arguments.heist.contract(arguments.seed.map(|seed| seed.wrapping_add(runs))))?)
+impl Arguments {
+    /// The world to play after this many `runs` of a heist.
+    fn world(&self, runs: u64) -> Result<World, Box<dyn Error>> {
+        match &self.scene {
+            Some(scene) => crate::load(scene, self.seed.unwrap_or_default()),
+            None => Ok(World::heist(self.heist.contract(self.seed.map(|seed| seed.wrapping_add(runs))))?),
         }
-    };
-    let (hosting, mut runs, mut over_since) = (Hosting::start(load(0)?, &arguments.options)?, 0, None);
-    let is_interrupted = crate::interruption()?;
-    let say = |key: &str, text: String| print(if json { json!({ key: text }).to_string() } else { text });
-    eprintln!("Pass this invite to your friends. {COMMANDS}");
-    say("invite", hosting.invite().to_string());
+    }
+}
 
+fn say(key: &str, text: &str, json: bool) {
+    if json { print(json!({ key: text })) } else { print(text) }
+}
+
+/// Passes on each line that is typed. Bytes that are not UTF-8 become replacement characters.
+fn read_console(lines: &Sender<String>) {
+    for line in std::io::stdin().lock().split(b'\n').map_while(Result::ok) {
+        _ = lines.send(String::from_utf8_lossy(&line).into_owned());
+    }
+}
+
+fn print_log(hosting: &Hosting, json: bool) {
+    for line in hosting.server.with(|server, _| server.host.take_log()) {
+        say("log", &line, json);
+    }
+}
+
+/// Runs the console and the succession of heists, until it is told to stop.
+fn serve(
+    hosting: &Hosting,
+    arguments: &Arguments,
+    json: bool,
+    is_interrupted: impl Fn() -> bool,
+) -> Result<(), Box<dyn Error>> {
+    let say_invite = || say("invite", &hosting.invite().to_string(), json);
+    say_invite();
+    // With no invite, nobody could join. Once it is out, the game goes on even if nobody reads the log.
+    output::check()?;
+    eprint(format!("Pass this invite to your friends. {COMMANDS}"));
+
+    // The sender is kept here too, so that the loop still waits once stdin has ended.
     let (sender, typed) = channel();
     let console = sender.clone();
-    std::thread::spawn(move || {
-        std::io::stdin().lines().map_while(Result::ok).try_for_each(|line| console.send(line))
-    });
+    std::thread::spawn(move || read_console(&console));
+    let mut runs = 0;
+    let mut over_since = None;
     while !is_interrupted() {
-        hosting.server.with(|server, _| server.host.take_log()).into_iter().for_each(|line| say("log", line));
+        print_log(hosting, json);
         let phase =
             hosting.server.with(|server, _| server.host.game().heist().map(|heist| heist.board().phase));
         over_since = over_since.or(Some(Instant::now())).filter(|_| matches!(phase, Some(Phase::Over(_))));
         if over_since.take_if(|since| since.elapsed() > INTERVAL).is_some() {
             runs += 1;
-            let world = load(runs)?;
-            hosting.server.with(|server, _| server.host.reload(world));
+            hosting.reload(arguments.world(runs)?)?;
         }
         let Ok(line) = typed.recv_timeout(Duration::from_millis(50)) else { continue };
         match line.trim().split_once(' ').unwrap_or((line.trim(), "")) {
             ("quit", _) => break,
-            ("invite", _) => say("invite", hosting.invite().to_string()),
-            ("who", _) => hosting
-                .server
-                .with(|server, _| server.host.roster())
-                .into_iter()
-                .for_each(|(_, name)| say("player", name)),
-            ("say", text) => hosting.server.with(|server, _| server.host.notice(text.to_owned())),
-            ("remove", name) if hosting.server.with(|server, _| server.host.remove(name)) => {
-                say("invite", hosting.invite().to_string())
+            ("invite", _) => say_invite(),
+            ("who", _) => {
+                for (_, name) in hosting.server.with(|server, _| server.host.roster()) {
+                    say("player", &name, json);
+                }
             }
-            ("remove", name) => eprintln!("Nobody is called `{name}`."),
-            ("reload", _) => match load(runs) {
-                Ok(world) => hosting.server.with(|server, _| server.host.reload(world)),
-                Err(problem) => eprintln!("error: {problem}\nThe old scene stays."),
-            },
-            _ => eprintln!("{COMMANDS}"),
+            ("say", text) => hosting.server.with(|server, _| server.host.notice(text)),
+            ("remove", name) if hosting.server.with(|server, _| server.host.remove(name)) => say_invite(),
+            ("remove", name) => eprint(format!("Nobody is called {name:?}.")),
+            ("reload", _) => {
+                if let Err(problem) = arguments.world(runs).and_then(|world| Ok(hosting.reload(world)?)) {
+                    eprint(format!("error: {problem}\nThe old scene stays."));
+                }
+            }
+            _ => eprint(COMMANDS),
         }
     }
+    Ok(())
+}
+
+pub(crate) fn run(arguments: &Arguments, json: bool) -> Outcome {
+    let world = arguments.world(0)?;
+    let is_interrupted = crate::interruption()?;
+    let mut hosting = Hosting::start(world, &arguments.options)?;
+    let served = serve(&hosting, arguments, json, is_interrupted);
+    let closed = hosting.close();
+    print_log(&hosting, json);
+    served?;
+    closed?;
     Ok(true)
 }

@@ -10,7 +10,8 @@ use hullfall_sim::heist::{Contract, Purpose};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::{Outcome, print};
+use crate::Outcome;
+use crate::output::{eprint, print};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -55,6 +56,9 @@ pub(crate) struct Arguments {
     /// Record the game in this new file
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Let the scene's files in this folder go into the recording, besides those in its own
+    #[arg(long, value_name = "FOLDER", requires = "scene")]
+    root: Option<PathBuf>,
 }
 
 fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
@@ -95,9 +99,18 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Outcome {
         return Ok(report.dropped == 0 && report.unwinnable == 0);
     };
     let progress = |so_far: &Report| {
-        eprintln!("{:.0} of {minutes} minutes: {} corrections", so_far.seconds / 60.0, so_far.corrections)
+        eprint(format!(
+            "{:.0} of {minutes} minutes: {} corrections",
+            so_far.seconds / 60.0,
+            so_far.corrections
+        ))
     };
-    let report = soak::run(&crate::load(scene, seed)?, &plan, record()?, progress);
+    // The bots have the scene at hand, so only a recording takes its files anywhere.
+    let mut world = crate::load(scene, seed)?;
+    if arguments.record.is_some() {
+        world = world.shared(arguments.root.as_deref())?;
+    }
+    let report = soak::run(&world, &plan, record()?, progress)?;
     show(&report, json, "\n");
     Ok(report.dropped == 0)
 }

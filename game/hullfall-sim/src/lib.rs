@@ -18,3 +18,9 @@ pub use goals::{Goals, sign};
 pub use orders::{Command, News, Order};
 pub use player::PlayerId;
 pub use sight::{Sight, Target};
+
+/// The version of the rules, which a recording names and which a host and its guests must share.
+///
+/// Raise it with any change after which the same commands give another game, whether in this crate,
+/// in the toolkit's gravity, collision, movement or generators, or in the physics engine.
+pub const RULES: u32 = 2;

@@ -2,12 +2,16 @@
 
 use std::path::PathBuf;
 
-use anydown::formats::{Problem, Script};
+use anydown::formats::{self, Problem, Script};
 use clap::{Parser, Subcommand};
-use hullfall_net::{HeistOptions, HostOptions, Invite, Temper};
+use hullfall_net::{HeistOptions, HostOptions, Temper};
 use hullfall_sim::heist::Contract;
 
 use crate::start::{Defaults, Stage, Start};
+use crate::{Failure, screenshot};
+
+/// The largest size of a number of metres or degrees in a flag.
+const MAX_NUMBER: f32 = 1e6;
 
 /// A co-op heist in which down can point anywhere. With no command, it opens its menu.
 #[derive(Parser)]
@@ -22,7 +26,7 @@ pub(crate) struct Arguments {
     heist: HeistOptions,
     #[command(flatten)]
     host: HostOptions,
-    /// What the others see you as. Use the same one to come back where you were [default: your profile's]
+    /// What the others see you as [default: your profile's]
     #[arg(long, global = true)]
     pub(crate) name: Option<String>,
     /// The folder of your loot and settings [default: hullfall, in your data folder]
@@ -30,14 +34,14 @@ pub(crate) struct Arguments {
     pub(crate) profile: Option<PathBuf>,
     /// Save a frame as this PNG file, and exit
     #[arg(long, global = true, value_name = "FILE.png")]
-    pub(crate) screenshot: Option<PathBuf>,
+    screenshot: Option<PathBuf>,
     /// Seconds of play before the screenshot
     #[arg(long, global = true, default_value_t = 0.5, requires = "screenshot", value_name = "SECONDS")]
-    pub(crate) after: f64,
+    after: f64,
     /// Play this `anydown sim` script first, and then hand over to the player
     #[arg(long, global = true, value_name = "FILE")]
     script: Option<PathBuf>,
-    /// Let a bot play, and watch
+    /// Let a bot play, and watch. Nothing in your profile changes
     #[arg(long, global = true, value_enum, value_name = "TEMPER")]
     pub(crate) bot: Option<Temper>,
     /// Alone with a bot: skip ahead until what --json would print has this text in it. With several, until it has them all
@@ -76,8 +80,9 @@ enum Mode {
     },
     /// Join a friend's game
     Join {
-        /// From the host
-        invite: Invite,
+        /// From the host. The sentence that it came in will do
+        #[arg(required = true)]
+        invite: Vec<String>,
     },
     /// Print the script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
@@ -86,11 +91,11 @@ enum Mode {
 fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
     let numbers: Option<Vec<f32>> = text
         .split(',')
-        .map(|word| word.trim().parse().ok().filter(|number: &f32| number.is_finite()))
+        .map(|word| word.trim().parse().ok().filter(|number: &f32| number.abs() <= MAX_NUMBER))
         .collect();
-    numbers
-        .and_then(|numbers| numbers.try_into().ok())
-        .ok_or_else(|| format!("give {N} numbers, with commas between them"))
+    numbers.and_then(|numbers| numbers.try_into().ok()).ok_or_else(|| {
+        format!("give {N} numbers from -{MAX_NUMBER} to {MAX_NUMBER}, with commas between them")
+    })
 }
 
 impl Arguments {
@@ -110,9 +115,12 @@ impl Arguments {
         Defaults { heist: self.heist, host: self.host.clone(), seed: self.seed, bot: self.bot }
     }
 
-    pub(crate) fn start(&self, defaults: &mut Defaults) -> Start {
+    pub(crate) fn start(&self, defaults: &mut Defaults) -> Result<Start, Failure> {
+        if self.host.record().is_some() && !matches!(self.mode, None | Some(Mode::Host { .. })) {
+            return Err("only a game that you host can be recorded\n  fix: use --record with `host`".into());
+        }
         let scene = |path: &PathBuf| Stage::Scene(path.clone(), self.seed.unwrap_or_default());
-        match &self.mode {
+        Ok(match &self.mode {
             None | Some(Mode::Completions { .. }) => Start::Title,
             Some(Mode::Heist) => Start::Alone(Stage::Heist(defaults.contract())),
             Some(Mode::Tutorial) => Start::Alone(Stage::Heist(Contract::LESSON)),
@@ -121,8 +129,24 @@ impl Arguments {
                 path.as_ref().map_or_else(|| Stage::Heist(defaults.contract()), scene),
                 self.host.clone(),
             ),
-            Some(Mode::Join { invite }) => Start::Join(invite.clone()),
+            Some(Mode::Join { invite }) => Start::Join(invite.join(" ").parse()?),
+        })
+    }
+
+    /// Every file that the command reads or records in.
+    fn files(&self) -> Vec<PathBuf> {
+        let mut files = Vec::from_iter(self.script.clone());
+        files.extend(self.host.record().map(PathBuf::from));
+        if let Some(Mode::Sandbox { scene } | Mode::Host { scene: Some(scene) }) = &self.mode {
+            // A scene that does not load is reported when it is started.
+            files.extend(formats::load(scene).map(|loaded| loaded.files).unwrap_or_default());
         }
+        files
+    }
+
+    pub(crate) fn screenshot(&self) -> Result<Option<screenshot::Request>, Problem> {
+        let request = |file| screenshot::Request::new(file, self.after, &self.files());
+        self.screenshot.clone().map(request).transpose()
     }
 
     pub(crate) fn script(&self) -> Result<Option<Script>, Problem> {

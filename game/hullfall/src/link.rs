@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use anydown::formats::Script;
-use hullfall_net::{Client, Controls, Guest, Hosting, Invite, Running, Solo, StartError, World};
+use anydown::formats::{Problem, Script};
+use hullfall_net::{Client, Controls, Guest, Hosting, Invite, Running, SeatKey, Solo, StartError, World};
 
 /// Ticks of a script that are played: nearly five hours.
 const MOST_SCRIPTED: usize = 1 << 20;
@@ -12,6 +12,16 @@ pub(crate) enum Link {
     Solo(Running<Solo>),
     /// With the server, if it is this machine's.
     Online(Running<Guest>, Option<Hosting>),
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        if let Self::Online(_, Some(hosting)) = self
+            && let Err(problem) = hosting.close()
+        {
+            crate::exit::fail(problem);
+        }
+    }
 }
 
 pub(crate) fn controls_of(script: &Script) -> impl Iterator<Item = Controls> {
@@ -29,14 +39,15 @@ impl Link {
     }
 
     pub(crate) fn host(hosting: Hosting, world: World, name: &str) -> Result<Self, StartError> {
-        Ok(Self::Online(
-            Running::join(&hosting.own_invite(), name, |guest| guest.client.offer(world))?,
-            Some(hosting),
-        ))
+        let world = hosting.share(world)?;
+        // The game ends with this process, so the host's own key need not outlive it.
+        let key = SeatKey::random();
+        let guest = Running::join(&hosting.own_invite(), name, key, |guest| guest.client.offer(world))?;
+        Ok(Self::Online(guest, Some(hosting)))
     }
 
-    pub(crate) fn join(invite: &Invite, name: &str) -> Result<Self, StartError> {
-        Ok(Self::Online(Running::join(invite, name, |_| {})?, None))
+    pub(crate) fn join(invite: &Invite, name: &str, key: SeatKey) -> Result<Self, StartError> {
+        Ok(Self::Online(Running::join(invite, name, key, |_| {})?, None))
     }
 
     /// Gives `act` the client and its time.
@@ -69,13 +80,20 @@ impl Link {
         }
     }
 
-    /// Replaces the level, if this machine is the host.
-    pub(crate) fn reload(&self, world: World) {
-        self.with(|client, _| client.offer(world.clone()));
+    /// Replaces the level, if this machine is the host. One that cannot go to guests is refused, and the old one stays.
+    pub(crate) fn reload(&self, world: World) -> Result<(), Problem> {
         match self {
-            Self::Solo(solo) => solo.with(|solo, _| solo.host.reload(world)),
-            Self::Online(_, Some(hosting)) => hosting.server.with(|server, _| server.host.reload(world)),
+            Self::Solo(solo) => solo.with(|solo, _| {
+                solo.client.offer(world.clone());
+                solo.host.reload(world);
+            }),
+            Self::Online(guest, Some(hosting)) => {
+                let world = hosting.share(world)?;
+                guest.with(|guest, _| guest.client.offer(world.clone()));
+                hosting.reload(world)?;
+            }
             Self::Online(_, None) => {}
         }
+        Ok(())
     }
 }

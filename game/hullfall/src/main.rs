@@ -7,6 +7,7 @@ mod canvas;
 mod controls;
 mod decals;
 mod dust;
+mod exit;
 mod figure;
 mod glow;
 mod hud;
@@ -41,7 +42,7 @@ use clap::Parser;
 use crate::arguments::Arguments;
 use crate::saves::Saves;
 use crate::session::Session;
-use crate::start::Player;
+use crate::start::{Player, Status};
 
 type Failure = Box<dyn std::error::Error>;
 
@@ -58,37 +59,44 @@ enum Phase {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    if let Some(script) = arguments.completions() {
-        return u8::from(std::io::Write::write_all(&mut std::io::stdout(), &script).is_err()).into();
-    }
-    match build(arguments).map(|mut app| app.run()) {
-        Ok(AppExit::Success) => ExitCode::SUCCESS,
-        Ok(AppExit::Error(code)) => code.get().into(),
-        Err(problem) => {
-            eprintln!("error: {problem}");
-            ExitCode::from(2)
+    let exit = run().unwrap_or_else(|failure| {
+        exit::fail(failure);
+        AppExit::error()
+    });
+    exit::code(&exit)
+}
+
+fn run() -> Result<AppExit, Failure> {
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) if error.use_stderr() => error.exit(),
+        Err(help) => {
+            exit::fail_if_unwritten(help.print());
+            return Ok(AppExit::Success);
         }
+    };
+    if let Some(script) = arguments.completions() {
+        exit::fail_if_unwritten(std::io::Write::write_all(&mut std::io::stdout(), &script));
+        return Ok(AppExit::Success);
     }
+    Ok(build(arguments)?.run())
 }
 
 fn build(arguments: Arguments) -> Result<App, Failure> {
     let script = arguments.script()?;
-    let shot = arguments
-        .screenshot
-        .clone()
-        .map(|file| screenshot::Request::new(file, arguments.after))
-        .transpose()?;
+    let shot = arguments.screenshot()?;
+    let mut defaults = arguments.defaults();
+    let start = arguments.start(&mut defaults)?;
     if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
         return Err(
             "there is no X display to open a window on\n  fix: run it on a desktop, or under `xvfb-run`"
                 .into(),
         );
     }
-    let (saves, mut defaults) = (Saves::open(arguments.profile.clone()), arguments.defaults());
+    let saves = Saves::open(arguments.profile.clone(), arguments.bot.is_some());
     let name = arguments.name.clone().unwrap_or_else(|| saves.settings().name.clone());
-    let player = Player { name, loadout: saves.stash().loadout(), bot: arguments.bot };
-    let mut started = arguments.start(&mut defaults).now(&player, script.as_ref())?;
+    let player = Player::new(name, &saves, arguments.bot);
+    let mut started = start.now(&player, script.as_ref(), &Status::default())?;
     report::skip_until(&mut started.0, &arguments.skip_until)?;
 
     let window = Window { title: "Hullfall".into(), resolution: (1280, 720).into(), ..default() };
@@ -99,6 +107,7 @@ fn build(arguments: Arguments) -> Result<App, Failure> {
         .set(log)
         .set(RenderPlugin { synchronous_pipeline_compilation: shot.is_some(), ..default() });
     let mut app = App::new();
+    exit::close_on_sigterm(&mut app)?;
     app.add_plugins((plugins, SceneryPlugin))
         .configure_sets(
             Update,

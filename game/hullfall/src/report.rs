@@ -123,14 +123,15 @@ pub(crate) fn print(
         ("chat", json!(session.chat)),
         ("invite", json!(session.link.hosting().map(|hosting| hosting.invite().to_string()))),
         ("farewell", json!(session.farewell.as_ref().map(ToString::to_string))),
-        ("problem", json!(watcher.and_then(|watcher| watcher.problem().map(ToString::to_string)))),
+        ("waiting", json!(session.waiting.map(|waiting| waiting.to_string()))),
+        ("problem", json!(session.reload_problem(watcher.as_deref()).map(ToString::to_string))),
         ("page", json!(menu.page().map(|page| format!("{page:?}")))),
         ("row", json!(menu.chosen_label())),
         ("inspector", json!(controls.inspects.then(|| json!({ "said": inspector.said(), "pointer": canvas.pointer.map(|at| at.round().as_ivec2().to_array()) })))),
         ("credits", json!(saves.stash().credits())),
     ];
     rest.into_iter().for_each(|(key, value)| line[key] = value);
-    if writeln!(std::io::stdout(), "{line}").is_err() {
-        exit.write(AppExit::Success);
+    if crate::exit::fail_if_unwritten(writeln!(std::io::stdout(), "{line}")) {
+        exit.write(AppExit::error());
     }
 }

@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anydown::collision::Collision;
+use anydown::formats::Problem;
 use anydown::motion::{Character, Event};
 use anydown::{Level, Pose};
 use anydown_rapier::{Actor, Posture};
 use bevy::prelude::*;
 use bevy_anydown::{CurrentLevel, LevelWatcher, LooseBody, SceneTime, ToBevy};
-use hullfall_net::{Controls, Farewell, Figure, Frame, Happening, Outlook};
+use hullfall_net::{Controls, Farewell, Figure, Frame, Happening, Outlook, Waiting};
 use hullfall_sim::heist::{self, Condition, Deed, Flash, Layout, Purpose, Sighting, Standing};
 use hullfall_sim::tuning::DT;
 use hullfall_sim::{Arena, Goals, News, PlayerId};
@@ -40,6 +41,10 @@ pub(crate) struct Session {
     pub(crate) goals: Goals,
     pub(crate) roster: Vec<(PlayerId, String)>,
     pub(crate) farewell: Option<Farewell>,
+    /// Why the picture stands still, after a change of level or while joining again.
+    pub(crate) waiting: Option<Waiting>,
+    /// Why the level that was last saved could not go to guests.
+    refusal: Option<Problem>,
     /// What was added to every position since the last frame, if the player has crossed to another zone.
     pub(crate) crossed: Option<anydown::glam::Vec3>,
     /// Seconds of play in this frame.
@@ -80,7 +85,12 @@ impl Shown<'_> {
 
 impl Session {
     /// Waits until there is something to draw. A game alone then waits for the first frame.
-    pub(crate) fn begin(link: Link) -> Result<Self, Farewell> {
+    ///
+    /// Meanwhile `keeps_waiting` is told what for, and the link's time. It returns false to give up.
+    pub(crate) fn begin(
+        link: Link,
+        mut keeps_waiting: impl FnMut(Option<Waiting>, Duration) -> bool,
+    ) -> Result<Self, Farewell> {
         if let Link::Solo(solo) = &link {
             solo.skip(|solo, now| solo.client.frame(now).is_some() || solo.client.farewell().is_some());
         }
@@ -88,6 +98,10 @@ impl Session {
             match link.with(|client, now| client.farewell().cloned().map_or(Ok(client.frame(now)), Err))? {
                 Some(frame) => break frame,
                 None => std::thread::sleep(Duration::from_millis(2)),
+            }
+            let (waiting, now) = link.with(|client, now| (client.waiting(), now));
+            if !keeps_waiting(waiting, now) {
+                return Err(Farewell::Left);
             }
         };
         let (events, news, chat, goals, roster) = Default::default();
@@ -100,6 +114,8 @@ impl Session {
             goals,
             roster,
             farewell: None,
+            waiting: None,
+            refusal: None,
             crossed: None,
             dt: 0.0,
             scout: None,
@@ -113,6 +129,11 @@ impl Session {
             length,
             end,
         })
+    }
+
+    /// Why the scene's file, as it was last saved, is not being played.
+    pub(crate) fn reload_problem<'a>(&'a self, watcher: Option<&'a LevelWatcher>) -> Option<&'a Problem> {
+        watcher?.problem().or(self.refusal.as_ref())
     }
 
     /// Holds the picture still after this many seconds.
@@ -284,6 +305,7 @@ fn catch_up(mut session: ResMut<Session>, menu: Res<Menu>, mut shown: ResMut<Sce
     let (now, frame, happenings) = session.link.with(|client, now| {
         (session.goals, session.roster, session.farewell) =
             (client.goals().clone(), client.roster().to_vec(), client.farewell().cloned());
+        session.waiting = client.waiting();
         session.gaze = client.bot().and_then(hullfall_net::Bot::gaze);
         (now, client.frame(now), client.take_happenings())
     });
@@ -315,7 +337,7 @@ fn catch_up(mut session: ResMut<Session>, menu: Res<Menu>, mut shown: ResMut<Sce
 
 /// A host's saved scene goes to the game; a guest draws whatever the game is playing. A chain is streamed instead.
 fn swap_level(
-    session: Res<Session>,
+    mut session: ResMut<Session>,
     level: Option<Res<CurrentLevel>>,
     watcher: Option<Res<LevelWatcher>>,
     mut commands: Commands,
@@ -325,7 +347,11 @@ fn swap_level(
         Some(level) if Arc::ptr_eq(level.level(), session.level()) => {}
         Some(level) if watcher.is_some() => {
             if level.is_changed() && level.is_from_files() {
-                session.link.reload(hullfall_net::World::new(level.level().clone(), level.bundle().clone()));
+                let world = hullfall_net::World::new(level.level().clone(), level.bundle().clone());
+                session.refusal = session.link.reload(world).err();
+                if session.refusal.is_some() {
+                    commands.insert_resource(CurrentLevel::of(session.level().clone()));
+                }
             }
         }
         _ => commands.insert_resource(CurrentLevel::of(session.level().clone())),

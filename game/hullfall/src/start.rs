@@ -1,18 +1,22 @@
 //! Starting a game, from the command line or from the menu.
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 
 use anydown::Scene;
 use anydown::formats::{Problem, Script};
 use bevy::prelude::*;
 use bevy_anydown::{CurrentLevel, LevelWatcher};
-use hullfall_net::{HeistOptions, HostOptions, Hosting, Invite, World};
+use hullfall_net::{HeistOptions, HostOptions, Hosting, Invite, Reminder, SeatKey, Waiting, World};
 use hullfall_sim::heist::{Contract, Loadout};
 
+use crate::exit::eprint;
 use crate::inspector::Inspector;
 use crate::link::{self, Link};
 use crate::menu::{Menu, Page};
+use crate::saves::Saves;
 use crate::scout::Scout;
 use crate::session::Session;
 use crate::view::View;
@@ -53,16 +57,52 @@ pub(crate) struct Defaults {
 
 /// Who is playing.
 pub(crate) struct Player {
-    pub(crate) name: String,
-    pub(crate) loadout: Loadout,
-    pub(crate) bot: Option<hullfall_net::Temper>,
+    name: String,
+    loadout: Loadout,
+    bot: Option<hullfall_net::Temper>,
+    /// The folder of their profile.
+    profile: PathBuf,
+}
+
+impl Player {
+    pub(crate) fn new(name: String, saves: &Saves, bot: Option<hullfall_net::Temper>) -> Self {
+        Self { name, loadout: saves.stash().loadout(), bot, profile: saves.store.folder().to_owned() }
+    }
+
+    /// A bot has a key of its own, so that it never sits in the player's seat.
+    fn seat_key(&self) -> SeatKey {
+        if self.bot.is_some() {
+            return SeatKey::random();
+        }
+        SeatKey::claim(&self.profile, &self.name).unwrap_or_else(|problem| {
+            eprint(format!("warning: {problem}"));
+            SeatKey::random()
+        })
+    }
+}
+
+/// What the menu and the thread that is starting a game tell each other.
+#[derive(Default)]
+pub(crate) struct Status {
+    waiting: Mutex<Option<Waiting>>,
+    is_cancelled: AtomicBool,
 }
 
 /// A game that has begun, with the level and its path if they are this machine's own.
 pub(crate) struct Started(pub(crate) Session, Option<(PathBuf, CurrentLevel)>);
 
+/// A game that is being started. Removing this gives up the wait.
 #[derive(Resource)]
-pub(crate) struct Starting(JoinHandle<Result<Started, String>>);
+pub(crate) struct Starting {
+    thread: Option<JoinHandle<Result<Started, String>>>,
+    status: Arc<Status>,
+}
+
+impl Drop for Starting {
+    fn drop(&mut self) {
+        self.status.is_cancelled.store(true, Ordering::Relaxed);
+    }
+}
 
 impl Defaults {
     pub(crate) fn contract(&mut self) -> Contract {
@@ -80,14 +120,19 @@ impl Stage {
             return Ok((world?, None));
         }
         let level = CurrentLevel::load(&path)?;
-        level.warnings().iter().for_each(|warning: &Problem| eprintln!("warning: {warning}"));
+        level.warnings().iter().for_each(|warning: &Problem| eprint(format!("warning: {warning}")));
         Ok((World::new(level.level().clone(), level.bundle().clone()), Some((path, level))))
     }
 }
 
 impl Start {
     /// Waits until there is something to draw.
-    pub(crate) fn now(self, player: &Player, script: Option<&Script>) -> Result<Started, Failure> {
+    pub(crate) fn now(
+        self,
+        player: &Player,
+        script: Option<&Script>,
+        status: &Status,
+    ) -> Result<Started, Failure> {
         let is_backdrop = matches!(self, Self::Title);
         let alone =
             |stage: Stage| stage.load().map(|(world, own)| (Link::solo(world, &player.name, script), own));
@@ -97,12 +142,12 @@ impl Start {
             Self::Host(stage, options) => {
                 let (world, own) = stage.load()?;
                 let hosting = Hosting::start(world.clone(), &options)?;
-                eprintln!("Your friends join with: hullfall join {}", hosting.invite());
+                eprint(format!("Your friends join with: hullfall join {}", hosting.invite()));
                 (Link::host(hosting, world, &player.name)?, own)
             }
             Self::Join(invite) => {
-                eprintln!("Joining {}...", invite.address);
-                (Link::join(&invite, &player.name)?, None)
+                eprint(format!("Joining {}...", invite.address));
+                (Link::join(&invite, &player.name, player.seat_key())?, None)
             }
         };
         let is_online = link.is_online();
@@ -119,14 +164,24 @@ impl Start {
                 .into_iter()
                 .for_each(|temper| client.hand_to(hullfall_net::Bot::new(1, temper)));
         });
-        let mut session = Session::begin(link)?;
+        let mut reminder = Reminder::default();
+        let mut session = Session::begin(link, |waiting, now| {
+            *status.waiting.lock().unwrap_or_else(PoisonError::into_inner) = waiting;
+            if let Some(waiting) = reminder.due(waiting, now) {
+                eprint(waiting);
+            }
+            !status.is_cancelled.load(Ordering::Relaxed)
+        })?;
         session.is_backdrop = is_backdrop;
         Ok(Started(session, own))
     }
 
     /// Starts it on another thread, while the window goes on.
     pub(crate) fn soon(self, player: Player) -> Starting {
-        Starting(std::thread::spawn(move || self.now(&player, None).map_err(|failure| failure.to_string())))
+        let status = Arc::new(Status::default());
+        let shared = status.clone();
+        let start = move || self.now(&player, None, &shared).map_err(|failure| failure.to_string());
+        Starting { thread: Some(std::thread::spawn(start)), status }
     }
 }
 
@@ -154,12 +209,15 @@ impl Started {
 }
 
 fn finish(world: &mut bevy::prelude::World) {
-    if !world.get_resource::<Starting>().is_some_and(|starting| starting.0.is_finished()) {
-        return;
-    }
-    match world.remove_resource::<Starting>().map(|starting| starting.0.join()) {
-        Some(Ok(Ok(started))) => started.install(world),
-        Some(Ok(Err(problem))) => world.resource_mut::<Menu>().fail(problem),
-        _ => world.resource_mut::<Menu>().fail("The game could not be started.".into()),
+    let Some(mut starting) = world.get_resource_mut::<Starting>() else { return };
+    let Some(thread) = starting.thread.take_if(|thread| thread.is_finished()) else {
+        let waiting = *starting.status.waiting.lock().unwrap_or_else(PoisonError::into_inner);
+        return world.resource_mut::<Menu>().show_wait(waiting);
+    };
+    world.remove_resource::<Starting>();
+    match thread.join() {
+        Ok(Ok(started)) => started.install(world),
+        Ok(Err(problem)) => world.resource_mut::<Menu>().fail(problem),
+        Err(_) => world.resource_mut::<Menu>().fail("The game could not be started.".into()),
     }
 }

@@ -3,11 +3,12 @@
 //! there are snapshots on both sides.
 
 use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 
 /// Ticks for which a measurement counts.
 const MEMORY: f64 = 180.0;
 /// An offset that is wrong by more ticks than this is set at once.
-const LEAP: f64 = 20.0;
+pub(super) const LEAP: f64 = 20.0;
 
 #[derive(Debug, Default)]
 pub(super) struct Offset {
@@ -21,9 +22,12 @@ impl Offset {
         self.value
     }
 
-    /// Uses `guess` until there are measurements.
-    pub(super) fn guess(&mut self, guess: f64) {
-        self.value.get_or_insert(guess);
+    /// Starts again from `guess`, unless the offset is among those that are `possible`.
+    pub(super) fn keep_within(&mut self, possible: RangeInclusive<f64>, guess: f64) {
+        if self.value.is_none_or(|value| !possible.contains(&value)) {
+            self.samples.clear();
+            self.value = Some(guess);
+        }
     }
 
     pub(super) fn add(&mut self, now: f64, enough: f64) {

@@ -27,10 +27,20 @@ impl Client {
     }
 
     pub(super) fn load(&mut self, bundle: Bundle) {
+        let wanted = self.wanted.as_ref().map(|(_, id)| id.clone());
         self.loading = Some(std::thread::spawn(move || {
             let world = bundle.open().and_then(World::from_loaded);
-            world.map_err(|problem| Farewell::Scene(plain(problem.cause(), MOST_CHAT)))
+            let world = world.map_err(|problem| Farewell::Scene(plain(problem.cause(), MOST_CHAT)))?;
+            if Some(&world.id) == wanted.as_ref() { Ok(world) } else { Err(Farewell::Nonsense) }
         }));
+    }
+
+    /// Holds up a made-up clock until the scene that is being opened is ready.
+    #[cfg(test)]
+    pub(crate) fn wait_for_loading(&self) {
+        while self.loading.as_ref().is_some_and(|thread| !thread.is_finished()) {
+            std::thread::sleep(std::time::Duration::from_micros(100));
+        }
     }
 
     pub(super) fn enter_world(&mut self) {

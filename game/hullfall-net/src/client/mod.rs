@@ -7,6 +7,7 @@ mod play;
 mod prediction;
 mod stage;
 mod timeline;
+mod waiting;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -19,17 +20,19 @@ use anydown::motion::{Event, Landing};
 use anydown_rapier::{Actor, Physics};
 use hullfall_sim::heist::{Choice, Deed, Flash, Loadout};
 use hullfall_sim::tuning::DT;
-use hullfall_sim::{Arena, Goals, News, PlayerId};
+use hullfall_sim::{Arena, Goals, News, PlayerId, RULES};
 
 pub use lookout::Outlook;
 pub use stage::{Figure, Moment};
+pub use waiting::{Reminder, Waiting};
 
-use self::clock::Offset;
+use self::clock::{LEAP, Offset};
 use self::play::Play;
 use self::prediction::{GLIDE, MOST_HISTORY};
 use crate::invite::Secret;
+use crate::seat_key::Ticket;
 use crate::wire::{
-    Farewell, Hello, Inputs, MOST_CHAT, MOST_NAME, Parcel, REPEATS, SNAPSHOT_EVERY, Snapshot, ToClient,
+    Farewell, Hello, Inputs, MAX_SHOWN_NAME, MOST_CHAT, Parcel, REPEATS, SNAPSHOT_EVERY, Snapshot, ToClient,
     ToHost, VERSION, decode, encode, plain,
 };
 use crate::world::WorldId;
@@ -37,6 +40,8 @@ use crate::{Bot, Controls, World};
 
 /// Ticks by which input is meant to be early, on a link that loses nothing and on one that does.
 const LEAD: (f64, f64) = (1.5, 3.5);
+/// The longest round trip that the play clock's first guess allows for. A stall inflates QUIC's estimate.
+const MAX_GUESSED_ROUND_TRIP: Duration = Duration::from_secs(1);
 /// Ticks behind the slower snapshots at which others are shown: time for the next, and most of one more.
 const DELAY: f64 = 3.5;
 /// A link counts as lossy for this many ticks after a snapshot goes missing.
@@ -101,6 +106,7 @@ pub struct Frame {
 pub struct Client {
     name: String,
     secret: Secret,
+    ticket: Ticket,
     seat: Option<PlayerId>,
     farewell: Option<Farewell>,
     roster: Vec<(PlayerId, String)>,
@@ -113,6 +119,10 @@ pub struct Client {
     /// The last world that was loaded or offered.
     at_hand: Option<World>,
     loading: Option<JoinHandle<Result<World, Farewell>>>,
+    /// Bytes that are here of a message that is still arriving, and how many it has.
+    download: (usize, usize),
+    /// When joining last got further, or the host last answered the player's input.
+    last_progress: Option<Duration>,
     play: Option<Play>,
     frame: Option<Frame>,
     playing: Offset,
@@ -132,12 +142,13 @@ fn in_ticks(now: Duration) -> f64 {
 }
 
 impl Client {
-    pub(crate) fn new(name: &str, secret: Secret) -> Self {
-        let name = plain(name, MOST_NAME + 2);
-        let hello = Parcel::Message(encode(&Hello { version: VERSION, secret, name: name.clone() }));
+    pub(crate) fn new(name: &str, secret: Secret, ticket: Ticket) -> Self {
+        let name = plain(name, MAX_SHOWN_NAME);
+        let hello = Hello { version: VERSION, rules: RULES, secret, ticket, name: name.clone() };
         Self {
             name,
             secret,
+            ticket,
             seat: None,
             farewell: None,
             roster: Vec::new(),
@@ -148,6 +159,8 @@ impl Client {
             bot: None,
             at_hand: None,
             loading: None,
+            download: (0, 0),
+            last_progress: None,
             play: None,
             frame: None,
             playing: Offset::default(),
@@ -158,15 +171,20 @@ impl Client {
             sent: VecDeque::new(),
             happenings: Vec::new(),
             stats: Stats::default(),
-            outbox: vec![hello],
+            outbox: vec![Parcel::Message(encode(&hello))],
         }
     }
 
-    /// As new, under the name that the host gave it.
+    /// As new, with the same ticket.
     pub(crate) fn start_again(&mut self) {
-        let name = self.seat.and_then(|seat| self.name_of(seat)).unwrap_or(&self.name).to_owned();
         let (at_hand, frame, bot) = (self.at_hand.take(), self.frame.take(), self.bot.take());
-        *self = Self { at_hand, frame, bot, loadout: self.loadout, ..Self::new(&name, self.secret) };
+        *self = Self {
+            at_hand,
+            frame,
+            bot,
+            loadout: self.loadout,
+            ..Self::new(&self.name, self.secret, self.ticket)
+        };
     }
 
     /// Saves loading `world` again, if the host turns out to be playing it.
@@ -232,10 +250,6 @@ impl Client {
         &self.roster
     }
 
-    fn name_of(&self, seat: PlayerId) -> Option<&str> {
-        self.roster.iter().find(|(id, _)| *id == seat).map(|(_, name)| name.as_str())
-    }
-
     /// What the crew has found.
     pub fn goals(&self) -> &Goals {
         &self.goals
@@ -281,7 +295,9 @@ impl Client {
     }
 
     fn give_up(&mut self, farewell: Farewell) {
-        self.outbox.push(Parcel::Close(Farewell::Left));
+        // The host keeps the seat of one who has stalled, as after any drop.
+        let reason = if farewell == Farewell::Stalled { Farewell::Stalled } else { Farewell::Left };
+        self.outbox.push(Parcel::Close(reason));
         self.farewell.get_or_insert(farewell);
     }
 
@@ -290,23 +306,24 @@ impl Client {
             Parcel::Close(Farewell::Scene(_)) => self.give_up(Farewell::Nonsense),
             Parcel::Close(farewell) => self.give_up(farewell),
             Parcel::Datagram(bytes) => {
-                _ = decode(&bytes).and_then(|snapshot| self.take_snapshot(in_ticks(now), &snapshot))
+                _ = decode(&bytes).and_then(|snapshot| self.take_snapshot(now, &snapshot))
             }
             Parcel::Message(bytes) => match decode(&bytes) {
                 Some(ToClient::Welcome(seat)) => self.seat = Some(seat),
                 Some(ToClient::Secret(secret)) => self.secret = secret,
                 Some(ToClient::World { number, id, run }) => {
                     self.run = run;
+                    self.note_progress(now);
                     self.find_world(number, id)
                 }
                 Some(ToClient::Content(bundle)) => self.load(bundle),
                 Some(ToClient::Roster(roster)) => {
-                    self.roster = roster.iter().map(|(id, name)| (*id, plain(name, MOST_NAME + 2))).collect()
+                    self.roster = roster.iter().map(|(id, name)| (*id, plain(name, MAX_SHOWN_NAME))).collect()
                 }
                 Some(ToClient::Goals(goals)) => self.goals = goals,
                 Some(ToClient::News(news)) => self.note(Happening::News(news)),
                 Some(ToClient::Chat { from, text }) => self.note(Happening::Chat(
-                    from.map(|name| plain(&name, MOST_NAME + 2)),
+                    from.map(|name| plain(&name, MAX_SHOWN_NAME)),
                     plain(&text, MOST_CHAT),
                 )),
                 None => self.give_up(Farewell::Nonsense),
@@ -314,13 +331,24 @@ impl Client {
         }
     }
 
-    fn take_snapshot(&mut self, now: f64, snapshot: &Snapshot) -> Option<()> {
+    fn take_snapshot(&mut self, time: Duration, snapshot: &Snapshot) -> Option<()> {
+        let now = in_ticks(time);
         let play = self
             .play
             .as_mut()
             .filter(|_| self.wanted.as_ref().is_some_and(|&(number, _)| number == snapshot.world))?;
         let last = play.newest();
+        // After a stall the play clock may have been set far back. Waiting for it would freeze the player.
+        if let (Some(own), Some(offset)) = (&mut play.own, self.playing.get())
+            && own.tick as f64 > now + offset + LEAP
+        {
+            own.forget();
+            self.sent.clear();
+        }
         play.take(self.seat?, snapshot, &mut self.stats)?;
+        if last == 0 || snapshot.echo.is_some() {
+            self.note_progress(time);
+        }
         snapshot.flashes.iter().for_each(|&flash| self.note(Happening::Flash(flash)));
         let lost = if last == 0 { 0 } else { ((snapshot.tick - last) / SNAPSHOT_EVERY).saturating_sub(1) };
         (self.stats.snapshots, self.stats.snapshots_lost) =
@@ -331,7 +359,10 @@ impl Client {
         let behind = snapshot.tick as f64 - now;
         self.showing.add(now, behind);
         self.showing.steer(0.1, -DELAY, (0.1, 0.04));
-        self.playing.guess(behind + in_ticks(self.stats.round_trip) * 1.2 + LEAD.1);
+        // A play clock that is behind the snapshots, or ahead by more than prediction remembers, runs no tick.
+        // It then sends no input, and gets no echo to be corrected by. A snapshot that was held up does that.
+        let round_trip = in_ticks(self.stats.round_trip.min(MAX_GUESSED_ROUND_TRIP));
+        self.playing.keep_within(behind..=behind + MOST_HISTORY as f64, behind + round_trip * 1.2 + LEAD.1);
         if let Some((tick, early)) = snapshot.echo
             && let Some(&(_, _, sent_at)) = self.sent.iter().find(|&&(sent, ..)| sent == tick)
         {
@@ -345,6 +376,7 @@ impl Client {
         if self.farewell.is_some() {
             return;
         }
+        self.give_up_if_stalled(now);
         self.enter_world();
         let now = in_ticks(now);
         let Some(due) = self.playing.get().map(|offset| now + offset) else { return };

@@ -89,6 +89,11 @@ impl Prediction {
         Some(())
     }
 
+    /// Drops what has been predicted, so that prediction begins afresh at the next snapshot's tick.
+    pub(super) fn forget(&mut self) {
+        self.history.clear();
+    }
+
     pub(super) fn player(&self) -> &Actor {
         &self.physics[self.actor]
     }

@@ -1,60 +1,48 @@
 //! Who gets in, in which seat, and who is put out.
 
-use std::time::Duration;
+use hullfall_sim::{PlayerId, RULES};
 
-use hullfall_sim::PlayerId;
-
+use super::seats::Seated;
 use super::{Host, Member};
 use crate::invite::{is_same, new_secret};
 use crate::recording::Entry;
 use crate::wire::{Farewell, Hello, MOST_NAME, Parcel, Peer, ToClient, VERSION, decode, plain};
 
-/// A player who has been silent this long has dropped, if someone comes with the same name.
-const GONE: Duration = Duration::from_secs(1);
-
 impl Host {
     /// Answers a connection's first message.
-    pub(super) fn greet(&mut self, now: Duration, peer: Peer, message: &[u8]) {
-        let hello = match decode::<u32>(message) {
-            Some(VERSION) => decode::<Hello>(message).ok_or(Farewell::Nonsense),
-            _ => Err(Farewell::Version),
-        };
-        let invited = hello
-            .and_then(|hello| is_same(&hello.secret, &self.secret).then_some(hello).ok_or(Farewell::Invite));
-        match invited.and_then(|hello| self.find_seat(now, &hello.name)) {
-            Ok((seat, name)) => self.admit(now, peer, seat, name),
+    pub(super) fn greet(&mut self, peer: Peer, message: &[u8]) {
+        match self.find_seat(message) {
+            Ok(seated) => self.admit(peer, seated),
             Err(farewell) => self.outbox.push((peer, Parcel::Close(farewell))),
         }
     }
 
-    /// The seat and the name for one who asks to be called `wanted`.
-    fn find_seat(&mut self, now: Duration, wanted: &str) -> Result<(PlayerId, String), Farewell> {
-        let wanted =
-            Some(plain(wanted, MOST_NAME)).filter(|name| !name.is_empty()).unwrap_or_else(|| "Player".into());
-        for number in 1..=PlayerId::COUNT {
-            let name = if number == 1 { wanted.clone() } else { format!("{wanted} {number}") };
-            if let Some((&peer, member)) = self.members.iter().find(|(_, member)| member.name == name) {
-                if now.saturating_sub(member.heard) < GONE {
-                    continue;
-                }
-                self.dismiss(peer, Farewell::Replaced);
-            }
-            let free =
-                PlayerId::all().filter(|&seat| self.members.values().all(|member| member.seat != seat));
-            // Their own old seat, or else one that nobody may come back to.
-            let seat = free.min_by_key(|seat| {
-                self.last_names[seat.index()].as_ref().map_or(1, |last| if *last == name { 0 } else { 2 })
-            });
-            return seat.map(|seat| (seat, name)).ok_or(Farewell::Full);
+    /// The seat for the sender of `hello`, or why there is none.
+    fn find_seat(&mut self, hello: &[u8]) -> Result<Seated, Farewell> {
+        if decode::<u32>(hello) != Some(VERSION) {
+            return Err(Farewell::Version);
         }
-        Err(Farewell::Full)
+        let Hello { rules, secret, ticket, name, .. } = decode(hello).ok_or(Farewell::Nonsense)?;
+        if rules != RULES {
+            return Err(Farewell::Version);
+        }
+        if !is_same(&secret, &self.secret) {
+            return Err(Farewell::Invite);
+        }
+        // A player may be back before the host has noticed that their last connection is dead.
+        let own_seat = self.seats.owned_by(&ticket);
+        if let Some((&peer, _)) = self.members.iter().find(|(_, member)| Some(member.seat) == own_seat) {
+            self.dismiss(peer, Farewell::Replaced);
+        }
+        let name = Some(plain(&name, MOST_NAME)).filter(|name| !name.is_empty());
+        let name = name.unwrap_or_else(|| "Player".into());
+        self.seats.take(ticket, name, self.game.tick()).ok_or(Farewell::Full)
     }
 
-    fn admit(&mut self, now: Duration, peer: Peer, seat: PlayerId, name: String) {
-        let is_back = self.last_names[seat.index()].replace(name.clone()).as_ref() == Some(&name);
+    fn admit(&mut self, peer: Peer, Seated { seat, name, is_back }: Seated) {
         let entry = if is_back { Entry::Return(seat) } else { Entry::Join(seat) };
-        self.notice(format!("{name} {}", if is_back { "is back" } else { "joined" }));
-        self.members.insert(peer, Member::new(seat, name, entry, now));
+        self.notice(&format!("{name} {}", if is_back { "is back" } else { "joined" }));
+        self.members.insert(peer, Member::new(seat, name, entry));
         self.tell(peer, &ToClient::Welcome(seat));
         self.tell(peer, &self.name_world());
         self.call_roll();
@@ -67,9 +55,10 @@ impl Host {
             Farewell::Removed => "was removed",
             _ => "dropped",
         };
+        self.seats.vacate(member.seat, self.game.tick(), farewell != Farewell::Left);
         self.outbox.push((peer, Parcel::Close(farewell)));
         self.entries.push(Entry::Leave(member.seat));
-        self.notice(format!("{} {how}", member.name));
+        self.notice(&format!("{} {how}", member.name));
         self.call_roll();
     }
 
@@ -79,7 +68,7 @@ impl Host {
         let Some((&peer, member)) = self.members.iter().find(|(_, member)| member.name == name) else {
             return false;
         };
-        self.last_names[member.seat.index()] = None;
+        self.seats.forget(member.seat);
         self.dismiss(peer, Farewell::Removed);
         self.secret = new_secret();
         self.tell_all(&ToClient::Secret(self.secret));

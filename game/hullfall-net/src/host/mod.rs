@@ -2,17 +2,20 @@
 
 mod door;
 mod inbox;
+mod seats;
 mod snapshots;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use anydown::formats::Problem;
 use anydown::motion::{Character, ControllerKind, Settings};
 use hullfall_sim::heist::{Choice, Flash, Loadout};
 use hullfall_sim::tuning::DT;
 use hullfall_sim::{Command, Game, News, Order, PlayerId};
 
 use self::inbox::{Inbox, Throttle};
+use self::seats::Seats;
 use self::snapshots::{Ledger, Present, Viewpoint};
 use crate::World;
 use crate::invite::{Secret, any_number, new_secret};
@@ -22,11 +25,12 @@ use crate::wire::{
     Farewell, Inputs, MOST_CHAT, Parcel, Peer, SNAPSHOT_EVERY, Snapshot, ToClient, ToHost, decode, encode,
     plain,
 };
+use crate::world::check_confined;
 
 /// Ticks that are made up after a stall. The rest of it is skipped.
 const MOST_BEHIND: u64 = 30;
 /// A connection that shows no invite within this time is closed.
-const GREETING_TIME: Duration = Duration::from_secs(5);
+const GREETING_TIME: Duration = Duration::from_secs(10);
 /// Lines of the log that are kept until someone takes them.
 const MOST_LOG: usize = 1000;
 
@@ -38,7 +42,6 @@ struct Member {
     /// It has the present world, and has been sent that world's files.
     is_ready: bool,
     has_content: bool,
-    heard: Duration,
     /// For the next tick.
     loadout: Option<Loadout>,
     choice: Option<Choice>,
@@ -49,7 +52,7 @@ struct Member {
 }
 
 impl Member {
-    fn new(seat: PlayerId, name: String, entrance: Entry, heard: Duration) -> Self {
+    fn new(seat: PlayerId, name: String, entrance: Entry) -> Self {
         let (inbox, ledger, datagrams, chat) =
             (Inbox::default(), Ledger::default(), Throttle::new(120, 120), Throttle::new(1, 5));
         Self {
@@ -58,7 +61,6 @@ impl Member {
             entrance: Some(entrance),
             is_ready: false,
             has_content: false,
-            heard,
             loadout: None,
             choice: None,
             inbox,
@@ -85,14 +87,15 @@ pub struct Host {
     members: BTreeMap<Peer, Member>,
     /// Connections that have not said hello, and when each began.
     strangers: BTreeMap<Peer, Duration>,
-    /// Who last had each seat.
-    last_names: [Option<String>; PlayerId::COUNT],
+    seats: Seats,
     /// For the next tick.
     entries: Vec<Entry>,
     /// How the next player to join begins.
     opening: Option<(ControllerKind, Character, Settings)>,
     present: Present,
     recorder: Option<Recorder>,
+    /// Why the recording stopped early, if it did.
+    recording_problem: Option<Problem>,
     /// Ticks of real time that were not played.
     skipped: u64,
     log: Vec<String>,
@@ -113,11 +116,12 @@ impl Host {
             secret: new_secret(),
             members: BTreeMap::new(),
             strangers: BTreeMap::new(),
-            last_names: Default::default(),
+            seats: Seats::default(),
             entries: Vec::new(),
             opening: None,
             present: Present::default(),
             recorder: None,
+            recording_problem: None,
             skipped: 0,
             log: Vec::new(),
             outbox: Vec::new(),
@@ -129,6 +133,17 @@ impl Host {
     pub fn recorded(mut self, recorder: Option<Recorder>) -> Self {
         self.entries.extend(recorder.as_ref().map(|_| Entry::of(&self.world)));
         Self { recorder, ..self }
+    }
+
+    /// Ends the recording, if there is one.
+    ///
+    /// # Errors
+    /// If any of it could not be written, now or earlier.
+    pub fn finish_recording(&mut self) -> Result<(), Problem> {
+        match self.recording_problem.take() {
+            Some(problem) => Err(problem),
+            None => self.recorder.take().map_or(Ok(()), Recorder::finish),
+        }
     }
 
     /// Stopping the game while a sphere's chart is made, as one with a made-up clock should.
@@ -147,14 +162,19 @@ impl Host {
         &self.game
     }
 
+    #[cfg(test)]
+    pub(crate) fn game_mut(&mut self) -> &mut Game {
+        &mut self.game
+    }
+
     /// Replaces the level on the next tick, leaving everyone where they stand. A heist begins afresh.
     pub fn reload(&mut self, world: World) {
         self.next_world = Some(world);
     }
 
     /// Says something to everyone.
-    pub fn notice(&mut self, text: String) {
-        self.say(None, text);
+    pub fn notice(&mut self, text: &str) {
+        self.say(None, plain(text, MOST_CHAT));
     }
 
     /// What has been said since this was last called, a line each.
@@ -193,11 +213,10 @@ impl Host {
             if let Parcel::Message(message) = parcel
                 && self.strangers.remove(&peer).is_some()
             {
-                self.greet(now, peer, &message);
+                self.greet(peer, &message);
             }
             return;
         };
-        member.heard = now;
         match parcel {
             Parcel::Close(farewell) => {
                 self.dismiss(peer, if farewell == Farewell::Left { farewell } else { Farewell::Silence })
@@ -212,14 +231,12 @@ impl Host {
             Parcel::Message(bytes) => match decode(&bytes) {
                 Some(ToHost::WantContent { world }) if world == self.world_number && !member.has_content => {
                     member.has_content = true;
-                    match self.world.check_size() {
-                        Ok(()) => self.tell(peer, &ToClient::Content((*self.world.bundle).clone())),
-                        Err(_) => self.dismiss(peer, Farewell::TooLarge),
-                    }
+                    self.send_content(peer);
                 }
                 Some(ToHost::Ready { world }) if world == self.world_number && !member.is_ready => {
                     member.is_ready = true;
                     self.entries.extend(member.entrance.take());
+                    self.seats.note_entry(member.seat);
                     self.tell(peer, &ToClient::Goals(self.game.goals().clone()));
                 }
                 Some(ToHost::Outfit(loadout)) => member.loadout = Some(loadout),
@@ -235,9 +252,19 @@ impl Host {
         }
     }
 
+    fn send_content(&mut self, peer: Peer) {
+        if check_confined(&self.world.bundle).is_err() {
+            self.dismiss(peer, Farewell::Unshared);
+        } else if self.world.check_size().is_err() {
+            self.dismiss(peer, Farewell::TooLarge);
+        } else {
+            self.tell(peer, &ToClient::Content((*self.world.bundle).clone()));
+        }
+    }
+
     pub(crate) fn update(&mut self, now: Duration) {
         let overdue = self.strangers.extract_if(.., |_, since| now > *since + GREETING_TIME);
-        self.outbox.extend(overdue.map(|(peer, _)| (peer, Parcel::Close(Farewell::Invite))));
+        self.outbox.extend(overdue.map(|(peer, _)| (peer, Parcel::Close(Farewell::Stalled))));
         let elapsed = (now.as_secs_f64() / DT) as u64;
         self.skipped = self.skipped.max(elapsed.saturating_sub(self.game.tick() + MOST_BEHIND));
         while self.game.tick() + self.skipped < elapsed {
@@ -283,7 +310,10 @@ impl Host {
         self.game.step(&commands);
         if let Some(Err(problem)) = self.recorder.as_mut().map(|recorder| recorder.add(entries, &self.game)) {
             self.recorder = None;
-            self.notice(format!("Recording has stopped: {}", problem.cause()));
+            // The cause may name the host's files, so guests are not told it.
+            self.notice("Recording has stopped.");
+            self.log.push(problem.to_string());
+            self.recording_problem = Some(problem);
         }
         self.flashes.extend(self.game.heist().into_iter().flat_map(|heist| heist.flashes()));
         let news = self.game.news().to_vec();

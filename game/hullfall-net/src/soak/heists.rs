@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anydown::Invalid;
+use anydown::formats::Problem;
 use anydown::nav::Request;
 use hullfall_sim::heist::{Chart, Condition, Contract, Death, FoeKind, Job, Mood, Outcome, Phase};
 use hullfall_sim::tuning::{self, DT};
@@ -17,6 +18,17 @@ use crate::{Host, Temper, World};
 
 /// Microseconds for each bin of tick times, and how many bins there are.
 const BINS: (u128, usize) = (10, 10_000);
+
+/// Why a series could not be played.
+#[derive(Debug, thiserror::Error)]
+pub enum SeriesError {
+    /// The contract has no meaning.
+    #[error(transparent)]
+    Contract(#[from] Invalid),
+    /// The recording could not be written.
+    #[error(transparent)]
+    Recording(#[from] Problem),
+}
 
 /// Which heists to play.
 #[derive(Clone, Debug)]
@@ -54,7 +66,7 @@ pub struct Run {
     pub deaths: Vec<Death>,
     /// By the whole crew.
     pub kills: u32,
-    /// None if the soak's time ran out first.
+    /// None if the soak's time ran out first, or every bot dropped.
     pub outcome: Option<Outcome>,
     /// The most that this process held, by samples a minute apart; none where that cannot be read.
     pub memory_mb: Option<u64>,
@@ -134,6 +146,11 @@ fn is_winnable(arena: &Arena, chart: &Chart) -> Option<bool> {
     Some(has_routes && layout.puzzle.iter().all(|puzzle| puzzle.solve(puzzle.cradle).is_some()))
 }
 
+/// Every bot has lost its connection, so no run would ever end.
+fn is_deserted(game: &Rehearsal) -> bool {
+    game.seats.iter().all(|seat| seat.guest.client.farewell().is_some())
+}
+
 impl Meter {
     fn percentile(&self, part: f64) -> f64 {
         let mut left = self.bins.iter().sum::<u64>() as f64 * part;
@@ -148,7 +165,7 @@ impl Meter {
     fn play(&mut self, game: &mut Rehearsal, run: &mut Run, end: Duration) {
         let mut crew: Vec<(PlayerId, hullfall_sim::heist::Standing)> = Vec::new();
         let (mut last, mut has_begun) = ((0, Phase::Muster), false);
-        while game.now() < end && run.outcome.is_none() {
+        while game.now() < end && run.outcome.is_none() && !is_deserted(game) {
             game.step();
             game.seats.iter_mut().for_each(|seat| _ = seat.guest.client.take_happenings());
             let (tick, heist) = (game.server.host.game().tick(), game.server.host.game().heist());
@@ -200,18 +217,18 @@ impl Meter {
 /// Plays `series` with the bots and the link of `plan`. `progress` is given each run as it ends.
 ///
 /// # Errors
-/// If the contract has no meaning.
+/// If the contract has no meaning, or the recording could not be written.
 pub fn run(
     series: &Series,
     plan: &Plan,
     mut recorder: Option<Recorder>,
     mut progress: impl FnMut(&Run),
-) -> Result<Report, Invalid> {
+) -> Result<Report, SeriesError> {
     let end = if series.seeds.is_some() { Duration::MAX } else { plan.length };
     let (mut game, mut runs) = (None::<Rehearsal>, Vec::new());
     let mut meter = Meter { tick: 0, bins: vec![0; BINS.1], active: 0, memory: Vec::new() };
     for seed in (0..series.seeds.unwrap_or(u64::MAX)).map(|index| series.contract.seed.wrapping_add(index)) {
-        if game.as_ref().is_some_and(|game| game.now() >= end) {
+        if game.as_ref().is_some_and(|game| game.now() >= end || is_deserted(game)) {
             break;
         }
         let world = World::heist(Contract { seed, ..series.contract })?;
@@ -251,7 +268,9 @@ pub fn run(
             runs.push(run);
         }
     }
-    Ok(game.map(|game| sum_up(&runs, meter, &game)).unwrap_or_default())
+    let Some(mut game) = game else { return Ok(Report::default()) };
+    game.server.host.finish_recording()?;
+    Ok(sum_up(&runs, meter, &game))
 }
 
 fn sum_up(runs: &[Run], meter: Meter, game: &Rehearsal) -> Report {

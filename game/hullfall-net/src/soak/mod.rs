@@ -5,6 +5,7 @@ pub mod heists;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
+use anydown::formats::Problem;
 use anydown::glam::Vec3;
 use anydown::motion::{Event, Stance};
 use anydown_rapier::{Actor, Part, Posture};
@@ -242,12 +243,15 @@ impl Watch {
 }
 
 /// Plays `plan` in `world`. `progress` is given the figures so far after each minute but the last.
+///
+/// # Errors
+/// If the recording could not be written.
 pub fn run(
     world: &World,
     plan: &Plan,
     recorder: Option<Recorder>,
     mut progress: impl FnMut(&Report),
-) -> Report {
+) -> Result<Report, Problem> {
     let mut rehearsal = plan.gather(Host::new(world.clone()).recorded(recorder), world);
     let (mut watch, outage) = (Watch::default(), plan.length / 2..plan.length / 2 + plan.outage);
     let mut snapshots_before = Vec::new();
@@ -273,7 +277,8 @@ pub fn run(
             progress(&sum_up(&mut watch, &rehearsal));
         }
     }
-    sum_up(&mut watch, &rehearsal)
+    rehearsal.server.host.finish_recording()?;
+    Ok(sum_up(&mut watch, &rehearsal))
 }
 
 fn sum_up(watch: &mut Watch, rehearsal: &Rehearsal) -> Report {

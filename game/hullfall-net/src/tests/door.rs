@@ -39,8 +39,30 @@ fn each_refusal_has_its_own_message() {
 fn an_invite_survives_a_chat_program_and_a_short_one_is_refused() {
     let invite = game(&world(FLOOR), link(0), &[]).server.invite();
     let text = invite.to_string();
-    assert_eq!(format!(" \"{}\n{}\"", &text[..40], &text[40..]).parse(), Ok(invite));
-    assert!(text[..text.len() - 4].parse::<Invite>().unwrap_err().contains("cut short"));
+    let pasted = [
+        format!(" \"{}\n{}\"", &text[..40], &text[40..]),
+        format!("Your friends join with: hullfall join {text}\nMoth joined"),
+        format!("Hey! We're at {text}, come quickly. See https://example.org/a too"),
+        format!("(here: <{text}>)"),
+        format!("[invite]({text})!"),
+        format!("_{text}_"),
+        format!("{text} thanks"),
+        format!("İyi oyunlar: “{text}”…"),
+        format!("招待は{text}です"),
+        format!("Links begin with hullfall:// and mine is H{}", &text[1..]),
+        format!("> {}\r\n> {}\r\n> {}.", &text[..15], &text[15..60], &text[60..]),
+        format!("{{\"invite\":\"{text}\"}}"),
+    ];
+    for sentence in pasted {
+        assert_eq!(sentence.parse().as_ref(), Ok(&invite), "{sentence}");
+    }
+    let short = &text[..text.len() - 4];
+    for spoilt in
+        [short.to_owned(), format!("{short} tonight"), format!("{text}x"), text.replace("127", "\u{1b}[2J")]
+    {
+        assert!(spoilt.parse::<Invite>().unwrap_err().contains("cut short"), "{spoilt}");
+    }
+    assert!("see you at eight".parse::<Invite>().unwrap_err().contains("no invite"));
 }
 
 #[test]
@@ -142,4 +164,7 @@ fn names_and_chat_are_plain_short_and_not_too_frequent() {
     game.wait(0.2);
     let heard = game.heard(0);
     assert_eq!((heard[0].as_str(), heard.len()), (format!("[2JEvil: a{}", "b".repeat(159)).as_str(), 5));
+    game.server.host.take_log();
+    game.server.host.notice("\u{1b}]0;from\u{9b}\u{7f} the\u{2066} console\r");
+    assert_eq!(game.server.host.take_log(), ["]0;from the console"]);
 }

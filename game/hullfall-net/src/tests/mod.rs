@@ -5,7 +5,10 @@ mod door;
 mod fuzz;
 mod heists;
 mod judging;
+mod seats;
+mod sharing;
 mod soaks;
+mod stalls;
 
 use std::time::Duration;
 

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use super::{FLOOR, link, world};
 use crate::World;
-use crate::recording::{self, Recorder};
+use crate::recording::{self, Recorder, Replay};
 use crate::rehearsal::{Rehearsal, Weather};
 use crate::soak::{self, Plan, Report};
 
@@ -14,7 +14,7 @@ fn soak(weather: Weather, outage: u64, recorder: Option<Recorder>) -> Report {
         weather,
         outage: Duration::from_secs(outage),
     };
-    soak::run(&World::load("foundry".as_ref(), 0).unwrap().0, &plan, recorder, |_| {})
+    soak::run(&World::load("foundry".as_ref(), 0).unwrap().0, &plan, recorder, |_| {}).unwrap()
 }
 
 #[test]
@@ -58,14 +58,25 @@ fn a_recording_holds_a_reload_and_a_changed_or_short_one_is_noticed() {
     game.wait(1.5);
     game.server.host.reload(world(&FLOOR.replace("-10", "+17")));
     game.wait(1.6);
-    drop(game);
+    game.server.host.finish_recording().unwrap();
+    let ticks = game.server.host.game().tick();
     let replay = |bytes: &[u8]| std::fs::write(&file, bytes).map(|()| recording::replay(&file)).unwrap();
     let mut bytes = std::fs::read(&file).unwrap();
-    assert_eq!(replay(&bytes).unwrap().hashes_matched, 3);
-    assert!(replay(&bytes[..bytes.len() - 1]).unwrap().is_cut_short);
+    let rules = hullfall_sim::RULES;
+    let whole = Replay { format: 2, rules, ticks, hashes: 3, hashes_matched: 3, ..Replay::default() };
+    assert_eq!(replay(&bytes), Ok(whole));
+    // The end mark has four bytes.
+    for (cut, ticks) in [(1, ticks), (4, ticks), (5, ticks - 1)] {
+        assert_eq!(replay(&bytes[..bytes.len() - cut]), Ok(Replay { ticks, is_cut_short: true, ..whole }));
+    }
+    assert!(replay(&[&bytes[..], &[0]].concat()).unwrap_err().cause().contains("damaged"));
+
     let gravity = bytes.windows(3).position(|three| three == b"+17").unwrap();
     bytes[gravity + 2] = b'8';
-    assert_eq!(replay(&bytes).unwrap().diverged_at, Some(119));
-    bytes[8] = 2;
-    assert!(replay(&bytes).unwrap_err().cause().contains("format 2"));
+    let changed = Replay { hashes_matched: 1, diverged_at: Some(119), ..whole };
+    assert_eq!(replay(&bytes), Ok(changed));
+    bytes[12..16].copy_from_slice(&(rules + 1).to_le_bytes());
+    assert_eq!(replay(&bytes), Ok(Replay { rules: rules + 1, rules_changed: true, ..changed }));
+    bytes[8] = 3;
+    assert!(replay(&bytes).unwrap_err().cause().contains("format 3"));
 }

@@ -7,7 +7,7 @@ use super::dice;
 use crate::PlayerId;
 use crate::tuning::{self, gear, gun, ticks};
 
-/// A weapon. These are stored in recordings, so add only at the end.
+/// A weapon. Profiles store these by name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "the tuning describes each")]
@@ -54,7 +54,25 @@ pub struct Loadout {
     levels: [u8; 4],
 }
 
+/// One part of a [`Loadout`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purchase {
+    /// A weapon.
+    Weapon(Weapon),
+    /// An upgrade, and its level.
+    Upgrade(Upgrade, u8),
+}
+
 impl Loadout {
+    /// All that is in it. A recording stores a loadout as this list.
+    pub fn purchases(&self) -> Vec<Purchase> {
+        let Self { weapons, levels } = *self;
+        let bought = Weapon::ALL.into_iter().filter(|&weapon| weapons >> weapon as u8 & 1 == 1);
+        let upgraded = Upgrade::ALL.into_iter().filter(|&upgrade| levels[upgrade as usize] > 0);
+        let upgrades = upgraded.map(|upgrade| Purchase::Upgrade(upgrade, levels[upgrade as usize]));
+        bought.map(Purchase::Weapon).chain(upgrades).collect()
+    }
+
     /// With `weapon` too.
     #[must_use]
     pub fn with(self, weapon: Weapon) -> Self {

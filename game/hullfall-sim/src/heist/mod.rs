@@ -31,7 +31,7 @@ use anydown::Level;
 use anydown::motion::Event;
 use rand_pcg::Pcg64;
 
-pub use self::arms::{Acts, Arms, Deed, Hands, Loadout, Upgrade, Weapon};
+pub use self::arms::{Acts, Arms, Deed, Hands, Loadout, Purchase, Upgrade, Weapon};
 pub use self::board::{
     Alarm, Board, Choice, Condition, Contract, Death, Job, Notice, Outcome, Phase, Purpose, Standing, Task,
 };

@@ -279,11 +279,11 @@ mod tests {
         let world =
             hullfall_net::World::from_loaded(formats::parse(text, formats::Syntax::Toml).unwrap()).unwrap();
         let mut app = App::new();
-        let session = Session::begin(Link::solo(world, "You", None)).unwrap();
+        let session = Session::begin(Link::solo(world, "You", None), |_, _| true).unwrap();
         let folder = tempfile::tempdir().unwrap();
         app.insert_resource(View::new(None, &session))
             .insert_resource(session)
-            .insert_resource(Saves::open(Some(folder.path().into())))
+            .insert_resource(Saves::open(Some(folder.path().into()), false))
             .insert_resource(Menu::new(None))
             .init_resource::<AccumulatedMouseScroll>()
             .init_resource::<Controls>()

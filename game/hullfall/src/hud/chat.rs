@@ -39,7 +39,7 @@ fn send(line: &str, session: &Session) -> Option<String> {
         ("remove", name) => return Some(format!("No guest is called {name}.")),
         _ => return Some("The commands are /invite and /remove NAME.".into()),
     }
-    eprintln!("Your friends join with: hullfall join {}", hosting.invite());
+    crate::exit::eprint(format!("Your friends join with: hullfall join {}", hosting.invite()));
     Some(format!("The invite, also in your terminal: {}", hosting.invite()))
 }
 

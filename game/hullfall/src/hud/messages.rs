@@ -14,6 +14,9 @@ use crate::{palette, wording};
 
 /// Seconds for which a notice stays, and how many do at once.
 const NOTICES: (f32, usize) = (3.0, 3);
+/// Seconds for which the game may stand still before the player is told why.
+const UNNOTICED_WAIT: f32 = 0.5;
+
 struct Passing {
     text: String,
     is_bad: bool,
@@ -69,12 +72,13 @@ pub(super) fn draw(
     fall: Res<Fall>,
     (level, watcher): (Option<Res<CurrentLevel>>, Option<Res<LevelWatcher>>),
     mut notices: Local<Notices>,
+    mut waited: Local<f32>,
 ) {
     let session = &hud.session;
     let reloaded = level.filter(|level| {
         level.is_changed() && !level.is_added() && watcher.as_ref().is_some_and(|watcher| !watcher.is_added())
     });
-    let reloaded = reloaded.map(|level| {
+    let reloaded = reloaded.filter(|_| session.reload_problem(watcher.as_deref()).is_none()).map(|level| {
         level
             .warnings()
             .first()
@@ -124,9 +128,14 @@ pub(super) fn draw(
         let at = hud.middle() - Vec2::Y * 62.0;
         hud.canvas.card(&text, at, anchor::MIDDLE, 24.0, color);
     }
-    let unloaded = watcher
-        .as_ref()
-        .and_then(|watcher| watcher.problem())
+    *waited = if hud.session.waiting.is_some() { *waited + hud.session.dt } else { 0.0 };
+    if let Some(waiting) = hud.session.waiting.filter(|_| *waited > UNNOTICED_WAIT) {
+        let at = hud.middle();
+        hud.canvas.card(&waiting.to_string(), at, anchor::MIDDLE, 18.0, palette::PAPER);
+    }
+    let unloaded = hud
+        .session
+        .reload_problem(watcher.as_deref())
         .map(|problem| format!("The scene did not reload. The old one stays.\n\n{problem}"));
     if let Some(text) = unloaded.or_else(|| {
         hud.saves.store.trouble().map(|problem| format!("Keep the game open: it will try again.\n{problem}"))

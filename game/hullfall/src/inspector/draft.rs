@@ -163,9 +163,11 @@ impl Draft {
             })?,
         };
         let bytes = edited(path, &old, &self.edits)?;
+        // The bundle's copy differs from the file where that names another by an absolute path.
+        let own = edited(path, self.own(), &self.edits)?;
         // A link is followed, so that it stays one.
         write_whole(path.canonicalize().as_deref().unwrap_or(path), &bytes)?;
-        (self.base, self.edits) = (self.holding(bytes).into(), Vec::new());
+        (self.base, self.edits) = (self.holding(own).into(), Vec::new());
         Ok(())
     }
 }

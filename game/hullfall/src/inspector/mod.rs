@@ -218,9 +218,14 @@ fn keep_up(
     }
     match inspector.building.take_if(|thread| thread.is_finished()).and_then(|thread| thread.join().ok()) {
         Some(Ok((world, drawn))) => {
-            inspector.level = Some(world.level().clone());
-            session.link.reload(world);
-            drawn.into_iter().for_each(|drawn| commands.insert_resource(drawn));
+            let level = world.level().clone();
+            match session.link.reload(world) {
+                Ok(()) => {
+                    inspector.level = Some(level);
+                    drawn.into_iter().for_each(|drawn| commands.insert_resource(drawn));
+                }
+                Err(problem) => inspector.take(Err(problem)),
+            }
         }
         Some(Err(invalid)) => inspector.said = Some(Err(invalid.to_string())),
         None => {}

@@ -1,14 +1,14 @@
 //! What rows do.
 
 use bevy::prelude::*;
-use hullfall_net::World;
+use hullfall_net::{Invite, World};
 use hullfall_profile::Ware;
 use hullfall_sim::heist::{Choice, Contract};
 
 use super::dials::Dial;
 use super::{Desk, Nudge, Page};
 use crate::controls::{Binding, Device};
-use crate::start::{Player, Stage, Start};
+use crate::start::{Player, Stage, Start, Starting};
 
 /// Letters in a name, and in an invite.
 const LONGEST: (usize, usize) = (20, 400);
@@ -58,8 +58,8 @@ fn edit(text: &mut String, nudge: &Nudge, longest: usize) {
 
 impl Desk<'_, '_> {
     fn start(&mut self, start: Start) {
-        let (name, loadout) = (self.saves.settings().name.clone(), self.saves.stash().loadout());
-        self.commands.insert_resource(start.soon(Player { name, loadout, bot: self.defaults.bot }));
+        let player = Player::new(self.saves.settings().name.clone(), &self.saves, self.defaults.bot);
+        self.commands.insert_resource(start.soon(player));
         self.menu.open(Page::Loading);
     }
 
@@ -70,17 +70,19 @@ impl Desk<'_, '_> {
 
     fn paste(&mut self) {
         match self.clipboard().and_then(arboard::Clipboard::get_text) {
-            // The whole line that the host's terminal showed will do.
-            Ok(text) => {
-                self.menu.invite =
-                    text.split_whitespace().last().unwrap_or_default().chars().take(LONGEST.1).collect()
-            }
+            Ok(text) => match text.parse::<Invite>() {
+                Ok(invite) => {
+                    self.menu.invite = invite.to_string();
+                    self.menu.remark.clear();
+                }
+                Err(problem) => self.menu.remark = problem.into(),
+            },
             Err(_) => self.menu.remark = "There is no text on the clipboard.".into(),
         }
     }
 
     fn join(&mut self) {
-        match self.menu.invite.trim().parse::<hullfall_net::Invite>() {
+        match self.menu.invite.parse::<Invite>() {
             Ok(invite) => self.start(Start::Join(invite)),
             Err(problem) => self.menu.remark = problem.to_string(),
         }
@@ -89,7 +91,12 @@ impl Desk<'_, '_> {
     fn back(&mut self) {
         let is_rooted = self.menu.pages.len() == 1
             && matches!(self.menu.page(), Some(Page::Title | Page::Results | Page::Trouble));
-        if !is_rooted && self.menu.page() != Some(Page::Loading) {
+        // A join can be given up. Any other start waits for nobody.
+        let is_joining = matches!(self.menu.pages[..], [.., (Page::Join, _), (Page::Loading, _)]);
+        if is_joining {
+            self.commands.remove_resource::<Starting>();
+        }
+        if !is_rooted && (is_joining || self.menu.page() != Some(Page::Loading)) {
             self.menu.pages.pop();
             self.menu.remark.clear();
         }
@@ -99,12 +106,20 @@ impl Desk<'_, '_> {
     fn again(&mut self) {
         let contract = self.defaults.contract();
         match World::heist(contract) {
-            Ok(world) if self.session.link.hosting().is_some() => self.session.link.reload(world),
+            Ok(world) if self.session.link.hosting().is_some() => {
+                if let Err(problem) = self.session.link.reload(world) {
+                    self.menu.fail(problem.to_string());
+                }
+            }
             _ => self.start(Start::Alone(Stage::Heist(contract))),
         }
     }
 
     fn buy(&mut self, ware: Ware) {
+        if self.saves.store.is_read_only() {
+            self.menu.remark = "Nothing can be bought while a bot plays.".into();
+            return;
+        }
         let is_bought = self.saves.store.change(|profile| profile.stash.buy(ware));
         self.session.link.with(|client, _| client.outfit(self.saves.stash().loadout()));
         self.menu.remark = match self.saves.stash().price(ware) {

@@ -106,6 +106,13 @@ impl Menu {
         self.pages.first().is_some_and(|&(page, _)| page == Page::Pause)
     }
 
+    /// Says what the game that is being started is waiting for.
+    pub(crate) fn show_wait(&mut self, waiting: Option<hullfall_net::Waiting>) {
+        if let Some(waiting) = waiting.filter(|_| self.page() == Some(Page::Loading)) {
+            self.remark = waiting.to_string();
+        }
+    }
+
     /// What was being started could not be.
     pub(crate) fn fail(&mut self, problem: String) {
         self.pages.retain(|&(page, _)| page != Page::Loading);

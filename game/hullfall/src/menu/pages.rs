@@ -10,6 +10,9 @@ use super::{Desk, Page};
 use crate::controls::{BINDINGS, Device, label};
 use crate::wording;
 
+/// Characters of a name in the crew's table.
+const NAME_WIDTH: usize = 16;
+
 pub(super) struct Row {
     pub(super) label: String,
     /// At its right.
@@ -26,6 +29,17 @@ fn row(label: &str, act: Act, hint: &str) -> Row {
 /// The end of `text`, which is being typed, in at most `letters`.
 fn field(text: &str, letters: usize) -> String {
     text.chars().skip(text.chars().count().saturating_sub(letters)).chain(['_']).collect()
+}
+
+/// `name` in at most `width` characters. It keeps its end, where the number that tells namesakes apart is.
+fn abridged(name: &str, width: usize) -> String {
+    const KEPT_AT_END: usize = 2;
+    let letters = Vec::from_iter(name.chars());
+    if letters.len() <= width {
+        return name.to_owned();
+    }
+    let (start, end) = (&letters[..width - KEPT_AT_END - 1], &letters[letters.len() - KEPT_AT_END..]);
+    String::from_iter(start.iter().chain(&['~']).chain(end))
 }
 
 impl Desk<'_, '_> {
@@ -248,7 +262,7 @@ impl Desk<'_, '_> {
     pub(super) fn crew(&self, page: Page) -> Option<Vec<String>> {
         let board = &self.session.heist().filter(|_| matches!(page, Page::Bridge | Page::Results))?.board;
         let line = |[name, banked, lost, kills, state]: [&str; 5]| {
-            format!("{name:<16.16}{banked:>7}{lost:>6}{kills:>6}  {state:<19}")
+            format!("{name:<NAME_WIDTH$}{banked:>7}{lost:>6}{kills:>6}  {state:<19}")
         };
         let lines = board.crew.iter().map(|&(id, one)| {
             let state = match (one.condition, one.choice) {
@@ -265,7 +279,7 @@ impl Desk<'_, '_> {
                 (other, _) => wording::condition(other),
             };
             line([
-                self.session.name(id),
+                &abridged(self.session.name(id), NAME_WIDTH),
                 &one.banked.to_string(),
                 &one.lost.to_string(),
                 &one.kills.to_string(),

@@ -59,24 +59,25 @@ fn from_the_menu_a_key_is_rebound_and_a_heist_is_entered_fought_in_and_paused() 
 }
 
 #[test]
-fn loot_is_on_the_disk_as_soon_as_it_is_out_and_buys_things_after_the_results() {
+fn watching_a_bot_win_changes_nothing_in_the_profile_whose_credits_then_buy_things() {
     let folder = tempfile::tempdir().unwrap();
-    let mut player = Player::new(folder.path(), r#"heist --bot careful --skip-until "is_out":true"#);
-    let credits =
-        wait_for(&player.frames, |frame| frame["credits"].as_u64() > Some(0))["credits"].as_u64().unwrap();
-    player.game.0.kill().unwrap();
-    drop(player);
+    let profile = folder.path().join("hullfall");
+    hullfall_profile::Store::open(&profile).change(|profile| profile.stash.bank(1, 600));
+    let files = || {
+        let paths = std::fs::read_dir(&profile).unwrap().map(|entry| entry.unwrap().path());
+        std::collections::BTreeMap::from_iter(paths.map(|path| (path.clone(), std::fs::read(path).unwrap())))
+    };
+    let before = files();
+    let watcher = Player::new(folder.path(), r#"heist --bot careful --skip-until "is_out":true"#);
+    let results = wait_for(&watcher.frames, |frame| frame["page"] == "Results");
+    assert!(results["heist"]["standing"]["banked"].as_u64() > Some(0));
+    assert_eq!((&results["heist"]["phase"]["Over"], &results["credits"]), (&"Won".into(), &600.into()));
+    watcher.reach("Return Down Down", "Shop", "Scattergun");
+    watcher.reach("Return Escape Up Return", "Title", "Heist alone");
+    drop(watcher);
+    assert!(files() == before);
 
-    let mut store = hullfall_profile::Store::open(folder.path().join("hullfall"));
-    assert_eq!(store.profile().stash.credits(), credits);
-    store.change(|profile| profile.stash.bank(1, 500));
-    let player = Player::new(folder.path(), r#"heist --bot careful --skip-until "is_out":true"#);
-    let results = wait_for(&player.frames, |frame| frame["page"] == "Results");
-    assert_eq!(
-        (&results["heist"]["phase"]["Over"], &results["credits"]),
-        (&"Won".into(), &(credits * 2 + 500).into())
-    );
-    player.reach("Return Down Down", "Shop", "Scattergun");
-    player.press("key Return", |frame| frame["credits"] == credits * 2);
-    player.reach("Escape Up Return", "Title", "Heist alone");
+    let player = Player::new(folder.path(), "");
+    player.reach("Down Down Down Down Return Down Down", "Shop", "Scattergun");
+    player.press("key Return", |frame| frame["credits"] == 100);
 }

@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod heist;
+mod hosting;
 mod sandbox;
 
 use std::io::{BufRead, BufReader};

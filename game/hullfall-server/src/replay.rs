@@ -1,0 +1,36 @@
+use std::path::Path;
+
+use hullfall_net::recording::{self, Replay};
+use hullfall_sim::RULES;
+
+use crate::Outcome;
+use crate::output::{eprint, print};
+
+fn verdict(replay: &Replay) -> String {
+    let &Replay { ticks, hashes, hashes_matched, rules, .. } = replay;
+    let Some(tick) = replay.diverged_at else {
+        return format!("{ticks} ticks replayed, and all {hashes_matched} hashes match.");
+    };
+    let reason = if replay.rules_changed {
+        format!(
+            "The game's rules have changed: this was recorded under version {rules}, and replayed under \
+             version {RULES}. Only a Hullfall with the same rules plays it as it was."
+        )
+    } else {
+        format!(
+            "The rules are the same, version {RULES}, so the file has been changed or the game has a fault."
+        )
+    };
+    format!(
+        "{ticks} ticks replayed, and {hashes_matched} of {hashes} hashes match. The replay differs by tick {tick}.\n{reason}"
+    )
+}
+
+pub(crate) fn run(file: &Path, json: bool) -> Outcome {
+    let replay = recording::replay(file)?;
+    if replay.is_cut_short {
+        eprint(format!("warning: {file:?}: the recording was not finished, as if its host was killed"));
+    }
+    print(if json { serde_json::to_string(&replay)? } else { verdict(&replay) });
+    Ok(replay.diverged_at.is_none())
+}

@@ -1,0 +1,55 @@
+//! How the program ends: the terminal's messages, failures that decide the exit code, and SIGTERM.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use bevy::prelude::*;
+use signal_hook::consts::SIGTERM;
+
+/// The exit code for bad input or a failed write.
+const FAILURE: u8 = 2;
+/// The exit code by which a shell knows that SIGTERM ended a program.
+const TERMINATED: u8 = 128 + SIGTERM as u8;
+
+static HAS_FAILED: AtomicBool = AtomicBool::new(false);
+
+/// Writes a line on stderr. Unlike `eprintln!`, it does not panic if that fails.
+pub(crate) fn eprint(line: impl Display) {
+    _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Reports an error. The program may go on, but it will exit with a failure.
+pub(crate) fn fail(error: impl Display) {
+    eprint(format!("error: {error}"));
+    HAS_FAILED.store(true, Ordering::Relaxed);
+}
+
+/// Reports a failed write to stdout, and returns whether `written` was one.
+pub(crate) fn fail_if_unwritten(written: io::Result<()>) -> bool {
+    written.inspect_err(|error| fail(format!("stdout cannot be written: {error}"))).is_err()
+}
+
+pub(crate) fn code(exit: &AppExit) -> ExitCode {
+    match exit {
+        _ if HAS_FAILED.load(Ordering::Relaxed) => FAILURE.into(),
+        AppExit::Success => ExitCode::SUCCESS,
+        AppExit::Error(code) => code.get().into(),
+    }
+}
+
+/// Makes SIGTERM close the window as Ctrl-C does, so that a host tells its guests and finishes its
+/// recording. A second one ends the program at once.
+pub(crate) fn close_on_sigterm(app: &mut App) -> io::Result<()> {
+    let has_come = Arc::new(AtomicBool::new(false));
+    signal_hook::flag::register_conditional_default(SIGTERM, has_come.clone())?;
+    signal_hook::flag::register(SIGTERM, has_come.clone())?;
+    app.add_systems(Update, move |mut exit: MessageWriter<AppExit>| {
+        if has_come.load(Ordering::Relaxed) {
+            exit.write(AppExit::from_code(TERMINATED));
+        }
+    });
+    Ok(())
+}
