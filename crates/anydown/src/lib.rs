@@ -31,7 +31,10 @@
 //! | `nav` (default) | routes that know when and how to change gravity, and agents that follow them |
 //! | `check` (default) | looks for faults in a level |
 //! | `worldgen` (default) | chains of Bernal spheres, and floating islands, from a seed |
-//! | `deterministic` | the same bits on every machine, at some cost in speed |
+//! | `deterministic` | scalar maths and `libm` in `glam`, for your own code that must be deterministic |
+//!
+//! Every build gives the same bits on every machine, except for batch queries.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 #[cfg(feature = "bake")]
 pub mod bake;

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{Character, Settings, Surroundings};
 use crate::collision::Ray;
 use crate::invalid::{Invalid, between, not_negative};
-use crate::space::Pose;
+use crate::space::{Pose, quat};
 use crate::space::turn::{Turn, across, angle, looking};
 
 /// In the air, gravity that gets this many radians ahead of the camera begins a shift.
@@ -146,9 +146,8 @@ impl CameraRig {
         let pitch = std::f32::consts::FRAC_PI_2 - angle(self.aim(), self.up);
         let raise =
             upward.to_radians().clamp((-STEEPEST_LOOK - pitch).min(0.0), (STEEPEST_LOOK - pitch).max(0.0));
-        let turn = Quat::from_axis_angle(self.up, left.to_radians())
-            * Quat::from_axis_angle(self.view * Vec3::X, raise);
-        self.view = (turn * self.view).normalize();
+        let turn = quat::product(quat::from_axis_angle(self.up, left.to_radians()), quat::from_axis_angle(self.view * Vec3::X, raise));
+        self.view = quat::compose(turn, self.view);
         if let Some(Shift { aim: Some(aim), .. }) = &mut self.shift {
             *aim = self.eyes + turn * (*aim - self.eyes);
         }
@@ -193,9 +192,9 @@ impl CameraRig {
         if self.shift.is_none() {
             let carry = lag.at_most(lag.angle * approach(dt, self.settings.turn_time / 3.0));
             self.up = (carry * self.up).normalize();
-            let view = carry * self.view;
+            let view = quat::product(carry, self.view);
             let right = view * Vec3::X;
-            self.view = (Quat::from_rotation_arc(right, across(right, self.up)) * view).normalize();
+            self.view = quat::compose(quat::from_arc(right, across(right, self.up)), view);
         }
     }
 
@@ -241,16 +240,17 @@ impl CameraRig {
         let wanted = shift.aim.map(|aim| aim + shift.drift * dt);
         shift.aim = wanted.filter(|aim| aim.distance(self.eyes) > NEAREST_AIM);
         if let Some(aim) = shift.aim {
-            self.view = Turn::between(self.aim(), (aim - self.eyes).normalize(), self.up).whole() * self.view;
+            let toward_aim = Turn::between(self.aim(), (aim - self.eyes).normalize(), self.up);
+            self.view = quat::product(toward_aim.whole(), self.view);
         }
         let (forward, right) = (self.aim(), self.view * Vec3::X);
         let level_right = forward.cross(target_up);
         if level_right.length() > POLE {
             let roll = Turn::between(right, level_right.normalize(), forward);
-            self.view =
-                roll.at_most(roll.angle * shift_part(shift.elapsed, dt, self.settings.turn_time)) * self.view;
+            let radians = roll.angle * shift_part(shift.elapsed, dt, self.settings.turn_time);
+            self.view = quat::product(roll.at_most(radians), self.view);
         }
-        self.view = self.view.normalize();
+        self.view = quat::normalize(self.view);
         shift.elapsed += dt;
         self.shift = Some(shift).filter(|shift| shift.elapsed < self.settings.turn_time - 1e-5);
     }

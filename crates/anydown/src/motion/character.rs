@@ -6,7 +6,7 @@ use super::skater::Vert;
 use super::{Powers, Timers};
 use crate::collision::SurfaceId;
 use crate::space::turn::{Turn, across, looking};
-use crate::space::vector;
+use crate::space::{vector, quat};
 
 /// What a character is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -158,7 +158,7 @@ impl Character {
         if !self.placed || !next.placed {
             return *next;
         }
-        let rotation = self.rotation().slerp(next.rotation(), part);
+        let rotation = quat::slerp(self.rotation(), next.rotation(), part);
         let turn = Turn::between(self.gravity_up, next.gravity_up, next.facing);
         Self {
             position: self.position.lerp(next.position, part),

@@ -7,6 +7,7 @@ use super::footing::{Footing, Slopes};
 use super::{Button, Character, Event, Events, Input, Settings, Stance, Surroundings};
 use crate::field::{Query, Sample};
 use crate::space::turn::{Turn, across};
+use crate::space::quat;
 
 /// Gravity weaker than this, in metres a second squared, leaves up as it was.
 const WEIGHTLESS: f32 = 1e-3;
@@ -177,7 +178,7 @@ impl<'a> Tick<'a> {
             }
         }
         let turn = (self.input.turn * self.dt % 360.0).to_radians();
-        self.character.facing = across(Quat::from_axis_angle(up, turn) * facing, up);
+        self.character.facing = across(quat::from_axis_angle(up, turn) * facing, up);
     }
 
     /// Straight ahead, level in gravity.
@@ -203,7 +204,7 @@ impl<'a> Tick<'a> {
             return Quat::IDENTITY;
         };
         let (from, to) = (from.pose, to.pose);
-        let turn = (to.rotation * from.rotation.conjugate()).normalize();
+        let turn = quat::compose(to.rotation, from.rotation.conjugate());
         // Adding the small change, instead of working out the new place, keeps rounding from drifting.
         let carry = |point: Vec3| {
             let swing = turn.xyz().cross(point - from.position) * 2.0;
@@ -231,7 +232,7 @@ impl<'a> Tick<'a> {
         let surely_room = only_underfoot && left * self.body.span < NEAR && left < 0.1;
         let mut refusals = 0;
         while left > 1e-6 && refusals < 4 {
-            let (before, swing) = (self.body.up, Quat::from_axis_angle(turn.axis, step.min(left)));
+            let (before, swing) = (self.body.up, quat::from_axis_angle(turn.axis, step.min(left)));
             self.body.up = (swing * before).normalize();
             if !surely_room {
                 self.body.look();

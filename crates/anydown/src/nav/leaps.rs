@@ -1,14 +1,14 @@
 //! Ways through the air that cannot be steered: jumps and drops along the field, and single falls by
 //! a power. Each is found by sweeping a ball along its arc, and goes one way only.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use rustc_hash::FxHashSet;
 
 use super::graph::{Graph, Id};
 use super::survey::{KNEE, Link, Node, Survey};
 use super::{Agent, Move};
 use crate::collision::{Collision, Hit, Ray};
-use crate::space::Aabb;
+use crate::space::{Aabb, quat};
 
 /// Headings that are tried from a node.
 const HEADINGS: usize = 8;
@@ -40,7 +40,7 @@ pub(super) struct Leaper<'a> {
 }
 
 fn headings(normal: Vec3) -> impl Iterator<Item = Vec3> {
-    let turn = Quat::from_axis_angle(normal, std::f32::consts::TAU / HEADINGS as f32);
+    let turn = quat::from_axis_angle(normal, std::f32::consts::TAU / HEADINGS as f32);
     std::iter::successors(Some(normal.any_orthonormal_vector()), move |&last| Some(turn * last))
         .take(HEADINGS)
 }
@@ -101,7 +101,8 @@ impl Leaper<'_> {
     }
 
     fn apex(&self, node: &Node) -> f32 {
-        self.agent.settings.jump_speed.powi(2) / (2.0 * self.survey.gravity(node.aloft()).length())
+        let speed = self.agent.settings.jump_speed;
+        speed * speed / (2.0 * self.survey.gravity(node.aloft()).length())
     }
 
     /// Whether a jump reaches other gravity.

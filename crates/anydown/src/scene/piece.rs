@@ -1,11 +1,11 @@
 //! Takes a solid apart into pieces. Drawing and collision both start here, which is why they agree.
 
-use glam::{Quat, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 
 use super::Solid;
 use super::surface::{self, SurfaceMesh};
 use crate::shape::{Distance, Operation, Path, Shape, primitive};
-use crate::space::{Aabb, Pose, turn};
+use crate::space::{Aabb, Pose, turn, quat};
 
 /// A path that bends more than this many radians at one point has a visible corner.
 const GENTLE_BEND: f32 = 0.2;
@@ -36,7 +36,7 @@ fn take_apart(shape: &Shape, pose: Pose, found: &mut Vec<Piece>) {
         Shape::Path(path) if !is_gentle(path, 0.0) => {
             for pair in path.line().windows(2) {
                 let (span, radius) = (pair[1] - pair[0], path.radius());
-                let rotation = Quat::from_rotation_arc(Vec3::Y, span.normalize_or(Vec3::Y));
+                let rotation = quat::from_arc(Vec3::Y, span.normalize_or(Vec3::Y));
                 let middle = Pose { position: pair[0] + span * 0.5, rotation };
                 let capsule = Shape::Capsule { radius, height: span.length() + radius * 2.0 };
                 take_apart(&capsule, pose.then(&middle), found);

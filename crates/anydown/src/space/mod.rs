@@ -5,6 +5,7 @@ pub(crate) mod bvh;
 mod placement;
 pub(crate) mod planes;
 mod pose;
+pub(crate) mod quat;
 pub(crate) mod turn;
 
 pub use aabb::Aabb;

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::{Aabb, Pose, vector};
+use super::{Aabb, Pose, quat, vector};
 use crate::invalid::{Checked, Within, finite, finite_vector, not_zero, positive};
 
 /// A circle that carries an object round an axis without turning it.
@@ -84,7 +84,7 @@ impl Motion {
         now.velocity = self.velocity;
         if let Some(axis) = self.spin.try_normalize() {
             let turns = f64::from(self.spin.length()) / 360.0 * time;
-            now.pose.rotation = (rotation(axis, turns) * start.rotation).normalize();
+            now.pose.rotation = quat::compose(rotation(axis, turns), start.rotation);
             now.spin = self.spin.map(f32::to_radians);
         }
         if let Some(Orbit { center, axis, period }) = self.orbit {
@@ -179,12 +179,12 @@ impl Placement {
     /// For something that an engine moves: at `from` when `time` begins, and at `to` when it ends, with no change of speed.
     /// A character that stands on it is then carried along.
     pub fn between(from: Pose, to: Pose, time: std::ops::Range<f64>) -> Self {
-        let (rate, turn) =
-            (((time.end - time.start) as f32).recip(), to.rotation * from.rotation.conjugate());
+        let rate = ((time.end - time.start) as f32).recip();
         if from == to || !rate.is_finite() {
             return to.into();
         }
-        let spin = if turn.w < 0.0 { -turn } else { turn }.normalize().to_scaled_axis().map(f32::to_degrees);
+        let turn = quat::compose(to.rotation, from.rotation.conjugate());
+        let spin = quat::to_rotation_vector(turn).map(f32::to_degrees);
         let motion = Motion::default().velocity((to.position - from.position) * rate).spin(spin * rate);
         Self { pose: to, motion, parent: None, since: time.end }
     }

@@ -1,7 +1,7 @@
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::vector;
+use super::{quat, vector};
 use crate::invalid::{Checked, Invalid, finite_vector};
 
 /// A position and a rotation: one frame, as seen from another.
@@ -31,8 +31,8 @@ impl Pose {
     #[must_use]
     pub fn turned(self, degrees: impl Into<[f32; 3]>) -> Self {
         let [x, y, z] = degrees.into().map(f32::to_radians);
-        let turn = Quat::from_rotation_z(z) * Quat::from_rotation_y(y) * Quat::from_rotation_x(x);
-        Self { rotation: (turn * self.rotation).normalize(), ..self }
+        let turn = quat::product(quat::product(quat::about_axis(2, z), quat::about_axis(1, y)), quat::about_axis(0, x));
+        Self { rotation: quat::compose(turn, self.rotation), ..self }
     }
 
     /// A point of this frame, in the outer one.
@@ -52,7 +52,7 @@ impl Pose {
     pub fn then(&self, inner: &Self) -> Self {
         Self {
             position: self.to_world(inner.position),
-            rotation: (self.rotation * inner.rotation).normalize(),
+            rotation: quat::compose(self.rotation, inner.rotation),
         }
     }
 

@@ -38,7 +38,7 @@ impl Turn {
     }
 
     pub(crate) fn at_most(self, radians: f32) -> Quat {
-        Quat::from_axis_angle(self.axis, self.angle.min(radians))
+        super::quat::from_axis_angle(self.axis, self.angle.min(radians))
     }
 }
 
@@ -57,5 +57,5 @@ pub(crate) fn across(wanted: Vec3, normal: Vec3) -> Vec3 {
 #[cfg(any(feature = "motion", feature = "worldgen"))]
 pub(crate) fn looking(forward: Vec3, up: Vec3) -> Quat {
     let up = across(up, forward);
-    Quat::from_mat3(&glam::Mat3::from_cols(forward.cross(up), up, -forward)).normalize()
+    super::quat::normalize(Quat::from_mat3(&glam::Mat3::from_cols(forward.cross(up), up, -forward)))
 }

@@ -4,6 +4,7 @@
 use std::f32::consts::TAU;
 
 use glam::{Quat, Vec2, Vec3};
+use crate::space::quat;
 
 /// SplitMix64's finish: each bit of the result depends on every bit given.
 fn stir(mut bits: u64) -> u64 {
@@ -74,7 +75,7 @@ impl Dice {
 
     /// Takes Y to the unit `up`, with any heading.
     pub(super) fn upright(&mut self, up: Vec3) -> Quat {
-        (Quat::from_rotation_arc(Vec3::Y, up) * Quat::from_rotation_y(self.unit() * TAU)).normalize()
+        quat::compose(quat::from_arc(Vec3::Y, up), quat::about_axis(1, self.unit() * TAU))
     }
 
     pub(super) fn rotation(&mut self) -> Quat {

@@ -20,7 +20,7 @@ fn of_placement(placement: &Placement) -> impl Iterator<Item = u32> {
 }
 
 /// A hash of the bits of a generated scene's triangles, poses, gravity and markers, carried on from `hash`.
-/// It is the same on any number of threads, and with the feature `deterministic`, on any machine.
+/// It is the same on any number of threads, and on any machine.
 pub fn digest(mut hash: u64, scene: &Scene) -> u64 {
     let mut meshes = HashMap::new();
     for solid in &scene.solids {

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use glam::{IVec3, Quat, Vec2, Vec3};
+use glam::{IVec3, Vec2, Vec3};
 
 use super::dice::round;
 use crate::scene::{Color, SurfaceMesh};
 use crate::shape::{Mesh, Shape};
-use crate::space::Pose;
+use crate::space::{Pose, quat};
 
 /// Linear red, green and blue, and how brightly they shine.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,7 +51,7 @@ pub(super) struct Model {
 pub(super) fn pointing(a: Vec3, b: Vec3) -> Pose {
     Pose {
         position: a,
-        rotation: Quat::from_rotation_arc(Vec3::Y, (b - a).normalize_or(Vec3::Y)).normalize(),
+        rotation: quat::normalize(quat::from_arc(Vec3::Y, (b - a).normalize_or(Vec3::Y))),
     }
 }
 

@@ -263,8 +263,11 @@ pub(super) fn tree(
     dice: &mut Dice,
 ) -> ([[f32; 2]; 3], Coat) {
     let (height, lumps) = (dice.between(6.5, 11.0), *dice);
+    // The sixth power leaves most trees green, and turns a few.
+    let roll = dice.unit();
+    let square = roll * roll;
     let leaves = Coat::from(colors.leaf)
-        .toward(colors.window.into(), dice.unit().powi(6) * 0.45)
+        .toward(colors.window.into(), square * (square * square) * 0.45)
         .shade(dice.between(0.6, 1.15));
     let trunk = [[0.45, -ROOT * 0.6], [0.22, height * 0.5]];
     model.lathe(pose, 4, &trunk, |_, _| Coat::from(Color::hex(0x6b4a36)));

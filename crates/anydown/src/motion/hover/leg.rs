@@ -1,6 +1,6 @@
 //! The spring that a hull floats on. Its foot is a ball that finds ground as a walker's does.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::ride_height;
@@ -9,6 +9,7 @@ use crate::motion::body::{Body, NEAR};
 use crate::motion::footing::{Footing, OTHER_GROUND};
 use crate::motion::tick::Tick;
 use crate::space::turn::Turn;
+use crate::space::quat;
 
 /// How fast a body returns to where it was left standing, per second.
 const RETURN_RATE: f32 = 15.0;
@@ -152,7 +153,7 @@ impl Leg {
             travel += (now.pose.rotation * (point - here)).reject_from_normalized(normal)
                 * RETURN_RATE.min(0.25 / dt);
         }
-        let turn = Quat::from_axis_angle(tick.body.up, now.spin.dot(tick.body.up) * dt);
+        let turn = quat::from_axis_angle(tick.body.up, now.spin.dot(tick.body.up) * dt);
         tick.character.facing = turn * tick.character.facing;
         next.velocity_at(next.pose.to_world(here)) + travel
     }

@@ -1,7 +1,7 @@
 mod roll;
 mod vert;
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 pub(super) use vert::Vert;
 
@@ -9,6 +9,7 @@ use super::tick::Tick;
 use super::{Character, Events, Input, Landing, Settings, Surroundings, forecast};
 use crate::invalid::Invalid;
 use crate::space::turn::{Turn, across};
+use crate::space::quat;
 
 /// Slower than this, in metres a second, the board points where it likes.
 const ROLLING_SPEED: f32 = 0.8;
@@ -96,7 +97,7 @@ fn carve(tick: &mut Tick<'_>) {
     if degrees == 0.0 {
         return;
     }
-    let turn = Quat::from_axis_angle(axis, degrees.to_radians());
+    let turn = quat::from_axis_angle(axis, degrees.to_radians());
     tick.character.facing = across(turn * facing, tick.body.up);
     if tick.character.ground.is_some() {
         tick.character.velocity = tick.character.ground_velocity + turn * tick.own_velocity();

@@ -1,10 +1,11 @@
 //! Tries a jump or a shift on a copy of the character, with the real controller, just before it is taken.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 use super::pilot::{Pilot, View};
 use crate::motion::{Event, Surroundings};
 use crate::nav::Move;
+use crate::space::quat;
 
 /// Seconds that are rehearsed of a flight that can be steered, and at most of one that cannot.
 const HORIZON: [f64; 2] = [0.5, 20.0];
@@ -23,7 +24,7 @@ pub(super) fn choose(pilot: Pilot, view: &View<'_>) -> Option<Pilot> {
     }
     let mut best: Option<(f32, Pilot)> = None;
     for (times, aside) in VARIATIONS {
-        let run = Quat::from_axis_angle(view.character.up, aside) * step.run.unwrap_or(Vec3::ZERO) * times;
+        let run = quat::from_axis_angle(view.character.up, aside) * step.run.unwrap_or(Vec3::ZERO) * times;
         let tried = pilot.running(run.clamp_length_max(1.0));
         best = best
             .into_iter()

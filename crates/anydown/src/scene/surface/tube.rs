@@ -2,11 +2,12 @@
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 use super::{SurfaceMesh, chords, round_circle, unit};
 use crate::shape::Path;
 use crate::space::turn::across;
+use crate::space::quat;
 
 #[derive(Clone, Copy)]
 struct Ring {
@@ -47,7 +48,7 @@ fn rings(path: &Path) -> Vec<Ring> {
         let first = rings[0];
         let twist = libm::atan2f(side.cross(first.side).dot(first.ahead), side.dot(first.side));
         for (i, ring) in rings.iter_mut().enumerate() {
-            ring.side = Quat::from_axis_angle(ring.ahead, twist * i as f32 / (last + 1) as f32) * ring.side;
+            ring.side = quat::from_axis_angle(ring.ahead, twist * i as f32 / (last + 1) as f32) * ring.side;
         }
     }
     rings

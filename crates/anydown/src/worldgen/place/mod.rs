@@ -5,7 +5,7 @@ mod plan;
 mod rooms;
 mod siting;
 
-use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 pub(super) use self::kind::Kind;
 pub(super) use self::siting::{Country, Pad, settle};
@@ -19,7 +19,7 @@ use super::theme::Colors;
 use super::works::{Thing, Works};
 use crate::field::{Area, Bounds, Source};
 use crate::shape::Shape;
-use crate::space::{Aabb, Pose};
+use crate::space::{Aabb, Pose, quat};
 
 /// Metres round a floating place in which its own gravity holds, and over which that fades.
 const HOLD: [f32; 2] = [3.0, 2.0];
@@ -150,7 +150,7 @@ fn add_part<'a>(
     };
     let copies = part.around.unwrap_or(1);
     let poses = (0..copies).map(|copy| {
-        let turn = Quat::from_rotation_y(std::f32::consts::TAU * f32::from(copy) / f32::from(copies));
+        let turn = quat::about_axis(1, std::f32::consts::TAU * f32::from(copy) / f32::from(copies));
         Pose { position: Vec3::ZERO, rotation: turn }
             .then(&Pose { position: part.position, rotation: part.rotation.0 })
     });

@@ -28,7 +28,8 @@ pub(in crate::worldgen) fn hull(setting: &Setting<'_>) -> Scene {
         if portals.iter().any(|portal| way.distance(portal.way) < 0.09) {
             continue;
         }
-        let plate = Coat::from(colors.wall).toward(colors.frame.into(), dice.noise(way * 3.0).powi(2) + 0.15);
+        let noise = dice.noise(way * 3.0);
+        let plate = Coat::from(colors.wall).toward(colors.frame.into(), noise * noise + 0.15);
         let corners = corners.map(|corner| corner * radius);
         plates.face(&corners, plate.shade(0.6 + 0.4 * luck));
         // Daylight from within shows through two belts of windows.

@@ -4,14 +4,14 @@
 //! crossed on any of its walls. A sphere has the whole of each bridge to collide with, but shows
 //! only its own half.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 use super::land::Land;
 use super::{Setting, half_step};
 use crate::field::Bounds;
 use crate::scene::{Color, Spawn};
 use crate::shape::Shape;
-use crate::space::Pose;
+use crate::space::{Pose, quat};
 use crate::space::turn::across;
 use crate::worldgen::claims::Claim;
 use crate::worldgen::dice::round;
@@ -59,10 +59,10 @@ impl Portal {
         let way = setting.ways[usize::from(is_exit)];
         // Both ends of a bridge start from the way that it is crossed, so that their facets line up.
         let rotation = match is_exit {
-            true => Quat::from_rotation_arc(Vec3::Y, way) * Quat::from_rotation_x(std::f32::consts::PI),
-            false => Quat::from_rotation_arc(Vec3::Y, -way),
+            true => quat::product(quat::from_arc(Vec3::Y, way), quat::about_axis(0, std::f32::consts::PI)),
+            false => quat::from_arc(Vec3::Y, -way),
         };
-        let pose = Pose { position: way * setting.radius, rotation: rotation.normalize() };
+        let pose = Pose { position: way * setting.radius, rotation: quat::normalize(rotation) };
         let half = half_step(setting.radius) - setting.radius;
         Self { way, pose, half, is_dead_end: setting.dead_ends[usize::from(is_exit)], is_exit }
     }
