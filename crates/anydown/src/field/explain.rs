@@ -62,9 +62,16 @@ pub(super) fn explain<'a>(field: &'a Field, query: Query<'_>) -> Explanation<'a>
 impl Tally for Recorder<'_> {
     fn add(&mut self, slot: u32, pull: &Pull, share: f64) {
         let Some(prepared) = self.field.prepared(slot) else { return };
+        // A source joins its tier a second time when it takes up the weight that a faint one releases.
+        let id = self.field.id(slot);
+        let in_tier = &self.found.contributions[self.tier_start..];
+        if let Some(earlier) = in_tier.iter().position(|part| part.id == id) {
+            self.shares[self.tier_start + earlier] += share;
+            return;
+        }
         self.shares.push(share);
         self.found.contributions.push(Contribution {
-            id: self.field.id(slot),
+            id,
             source: &prepared.source,
             area: None,
             height: pull.height,

@@ -227,17 +227,22 @@ impl Field {
                 continue;
             }
             tally.close_run(Some(index), left * hold);
-            gravity += found.unwrap_or_default() * (left * hold);
-            left *= 1.0 - hold;
+            let found = found.unwrap_or_default();
+            gravity += found.gravity * (left * hold);
+            left *= 1.0 - hold * if area.yields { found.grip } else { 1.0 };
             if left <= 0.0 {
                 return gravity;
             }
         }
         let found = tier::run(self, &self.everywhere, &query, tally);
         tally.close_run(None, left);
-        if found.is_none() {
-            tally.ambient(left);
+        let found = found.unwrap_or_default();
+        gravity += found.gravity * left;
+        if found.grip < 1.0 {
+            let share = left * (1.0 - found.grip);
+            tally.ambient(share);
+            gravity += self.ambient * share;
         }
-        gravity + found.unwrap_or(self.ambient) * left
+        gravity
     }
 }

@@ -8,6 +8,10 @@ use crate::invalid::Invalid;
 use crate::shape::{Distance, Shape};
 use crate::space::{Aabb, Placement, Pose};
 
+/// A source weaker than this, in metres a second squared, lets other gravity back in as it fades.
+/// It is too weak to walk in, so low-gravity planets and rooms are not affected.
+const FAINT: f32 = 0.1;
+
 /// What a source that takes part gives at a point.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Pull {
@@ -17,6 +21,8 @@ pub(super) struct Pull {
     pub(super) presence: f32,
     /// Mass times presence.
     pub(super) claim: f32,
+    /// See [`Prepared::grip`].
+    pub(super) grip: f32,
     pub(super) layer: usize,
     pub(super) drag: f32,
     pub(super) merge: Merge,
@@ -26,6 +32,11 @@ impl Pull {
     /// The distance that a handover compares.
     pub(super) fn distance(&self) -> f32 {
         self.height.max(0.0)
+    }
+
+    /// The presence with which it overrides, and with which higher tiers defer to it.
+    pub(super) fn merge_presence(&self) -> f32 {
+        self.presence * self.grip
     }
 }
 
@@ -46,8 +57,18 @@ pub(super) struct Prepared {
     pub(super) extent: Extent,
     pub(super) above: Profile,
     pub(super) below: Profile,
+    /// How much of the gravity that would otherwise act it keeps out: 1, or less for a faint source.
+    pub(super) grip: f32,
     /// The world pose, if it never changes.
     still: Option<Pose>,
+}
+
+fn grip(source: &Source) -> f32 {
+    // A grid's pull is in its vectors, and a source with no strength takes no part.
+    if source.always_present || matches!(source.shape, Shape::Grid(_)) || source.strength == 0.0 {
+        return 1.0;
+    }
+    (source.strength.abs() / FAINT).min(1.0)
 }
 
 impl Prepared {
@@ -66,6 +87,7 @@ impl Prepared {
             above: profile("above", &source.above, Layer::constant())?,
             below: profile("below", &source.below, floor)?,
             extent: Extent { bounds: Aabb::EVERYWHERE, reach: 0.0, mass: source.mass },
+            grip: grip(&source),
             still: None,
             source,
         };
@@ -109,7 +131,7 @@ impl Prepared {
             Some(bounds) => area::hold(&bounds.shape, bounds.pose.to_local(local), bounds.fade)?,
             None => 1.0,
         };
-        let mut pull = Pull { merge: source.merge, ..Pull::default() };
+        let mut pull = Pull { merge: source.merge, grip: self.grip, ..Pull::default() };
         let (magnitude, toward) = if let Shape::Grid(grid) = &source.shape {
             (grid.bounds().distance_squared(local) == 0.0).then_some(())?;
             let stored = grid.vector(local);
@@ -118,7 +140,9 @@ impl Prepared {
             let ground = self.ground(local)?;
             let profile = if ground.distance >= 0.0 { &self.above } else { &self.below };
             let strength = profile.at(ground.distance.abs());
-            (pull.height, pull.layer, pull.drag) = (ground.distance, strength.layer, strength.drag);
+            pull.height = ground.distance;
+            pull.layer = strength.layer;
+            pull.drag = strength.drag * self.grip;
             let down = match source.direction {
                 Some(direction) => direction.normalize(),
                 None if source.smoothing > 0.0 && strength.magnitude > 0.0 => {

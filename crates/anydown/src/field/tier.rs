@@ -69,6 +69,8 @@ impl Tier {
 pub(super) struct Carried {
     pub(super) gravity: Vec3,
     pub(super) presence: f32,
+    /// The greatest grip of the sources that have a share.
+    pub(super) grip: f32,
 }
 
 impl Carried {
@@ -106,6 +108,7 @@ struct Mix {
     length: f64,
     presence: f64,
     keep: f64,
+    grip: f32,
 }
 
 impl Mix {
@@ -114,12 +117,13 @@ impl Mix {
         if weight <= 0.0 {
             return;
         }
-        let (keep, take) = below.keep_and_take(pull.merge, pull.gravity, pull.presence);
+        let (keep, take) = below.keep_and_take(pull.merge, pull.gravity, pull.merge_presence());
         let merged = below.gravity * keep + pull.gravity * take;
         self.weight += weight;
         self.gravity += merged.as_dvec3() * weight;
         self.length += f64::from(merged.length()) * weight;
-        self.presence += f64::from(pull.presence) * weight;
+        self.presence += f64::from(pull.merge_presence()) * weight;
+        self.grip = self.grip.max(pull.grip);
         self.keep += f64::from(keep) * weight;
         tally.add(slot, pull, weight * f64::from(take));
     }
@@ -135,7 +139,7 @@ impl Mix {
         } / self.weight;
         tally.close_tier(self.keep * scale, scale);
         let presence = (self.presence / self.weight) as f32;
-        Some(Carried { gravity: (self.gravity * scale).as_vec3(), presence })
+        Some(Carried { gravity: (self.gravity * scale).as_vec3(), presence, grip: self.grip })
     }
 }
 
@@ -145,30 +149,87 @@ pub(super) fn run(
     tiers: &[TierIndex],
     query: &Query<'_>,
     tally: &mut impl Tally,
-) -> Option<Vec3> {
+) -> Option<Carried> {
     let pull_of = |slot: u32| field.prepared(slot)?.pull(query);
     let mut carried: Option<Carried> = None;
     for index in tiers {
         let below = carried.unwrap_or_default();
         let found = match index.tier.combine {
-            Combine::Nearest => nearest(index, query.point, pull_of, &below, tally),
-            Combine::Weighted => weighted(index, query.point, pull_of, &below, tally),
+            Combine::Nearest | Combine::Weighted => mean(index, query.point, pull_of, &below, tally),
             Combine::Sum => sum(index, query.point, pull_of, &below, tally),
         };
         if let Some(found) = found {
-            carried = Some(Carried { presence: found.presence.max(below.presence), ..found });
+            carried = Some(Carried {
+                gravity: found.gravity,
+                presence: found.presence.max(below.presence),
+                grip: found.grip.max(below.grip),
+            });
         }
     }
-    carried.map(|carried| carried.gravity)
+    carried
 }
 
-fn nearest(
+/// The weighted mean of a `nearest` or `weighted` tier.
+///
+/// A faint source keeps its weight times its grip. The rest of its weight goes to the sources that
+/// are not faint, in the shares that they would have without it.
+#[inline]
+fn mean(
     index: &TierIndex,
     point: Vec3,
     pull_of: impl Fn(u32) -> Option<Pull>,
     below: &Carried,
     tally: &mut impl Tally,
 ) -> Option<Carried> {
+    let mut mix = Mix::default();
+    let mut released = 0.0;
+    weigh(index, point, &pull_of, |slot, pull, weight| {
+        let grip = f64::from(pull.grip);
+        mix.add(below, slot, pull, weight * grip, tally);
+        released += weight * (1.0 - grip);
+    });
+    if released > 0.0 {
+        let firm_pull_of = |slot: u32| pull_of(slot).filter(|pull| pull.grip == 1.0);
+        let mut total = 0.0;
+        weigh(index, point, firm_pull_of, |_, _, weight| total += weight);
+        if total > 0.0 {
+            weigh(index, point, firm_pull_of, |slot, pull, weight| {
+                mix.add(below, slot, pull, weight / total * released, tally);
+            });
+        }
+    }
+    mix.finish(index.tier.combine == Combine::Weighted, tally)
+}
+
+/// Gives `visit` the slot, the pull and the weight of each source that may have a share.
+#[inline]
+fn weigh(
+    index: &TierIndex,
+    point: Vec3,
+    pull_of: impl Fn(u32) -> Option<Pull>,
+    mut visit: impl FnMut(u32, &Pull, f64),
+) {
+    if index.tier.combine == Combine::Nearest {
+        return weigh_nearest(index, point, pull_of, visit);
+    }
+    index.in_reach(
+        |bounds| bounds.distance(point),
+        |slot| {
+            if let Some(pull) = pull_of(slot) {
+                let distance = f64::from(pull.distance().max(0.01));
+                visit(slot, &pull, f64::from(pull.claim) / square(distance));
+            }
+        },
+    );
+}
+
+#[inline]
+fn weigh_nearest(
+    index: &TierIndex,
+    point: Vec3,
+    pull_of: impl Fn(u32) -> Option<Pull>,
+    mut visit: impl FnMut(u32, &Pull, f64),
+) {
     let blend = f64::from(index.tier.blend);
     let weight = |pull: &Pull, least: f64| {
         let distance = f64::from(pull.distance());
@@ -194,39 +255,21 @@ fn nearest(
             least as f32
         },
     );
-    let mut mix = Mix::default();
     if too_many {
         index.in_handover(
             |bounds| bounds.distance(point),
             |slot| {
-                pull_of(slot).inspect(|pull| mix.add(below, slot, pull, weight(pull, least), tally));
+                if let Some(pull) = pull_of(slot) {
+                    visit(slot, &pull, weight(&pull, least));
+                }
                 least as f32
             },
         );
     } else {
-        rivals.iter().for_each(|(slot, pull)| mix.add(below, *slot, pull, weight(pull, least), tally));
+        for (slot, pull) in &rivals {
+            visit(*slot, pull, weight(pull, least));
+        }
     }
-    mix.finish(false, tally)
-}
-
-fn weighted(
-    index: &TierIndex,
-    point: Vec3,
-    pull_of: impl Fn(u32) -> Option<Pull>,
-    below: &Carried,
-    tally: &mut impl Tally,
-) -> Option<Carried> {
-    let mut mix = Mix::default();
-    index.in_reach(
-        |bounds| bounds.distance(point),
-        |slot| {
-            if let Some(pull) = pull_of(slot) {
-                let distance = f64::from(pull.distance().max(0.01));
-                mix.add(below, slot, &pull, f64::from(pull.claim) / square(distance), tally);
-            }
-        },
-    );
-    mix.finish(true, tally)
 }
 
 fn sum(
@@ -236,22 +279,26 @@ fn sum(
     below: &Carried,
     tally: &mut impl Tally,
 ) -> Option<Carried> {
-    let (mut added, mut least_keep, mut presence) = (Vec3::ZERO, 1.0_f32, 0.0_f32);
+    let mut added = Vec3::ZERO;
+    let mut least_keep = 1.0_f32;
+    let mut presence = 0.0_f32;
+    let mut grip = 0.0_f32;
     index.in_reach(
         |bounds| bounds.distance(point),
         |slot| {
             if let Some(pull) = pull_of(slot) {
-                let (keep, take) = below.keep_and_take(pull.merge, pull.gravity, pull.presence);
+                let (keep, take) = below.keep_and_take(pull.merge, pull.gravity, pull.merge_presence());
                 added += pull.gravity * take;
                 least_keep = least_keep.min(keep);
-                presence = presence.max(pull.presence);
+                presence = presence.max(pull.merge_presence());
+                grip = grip.max(pull.grip);
                 tally.add(slot, &pull, f64::from(take));
             }
         },
     );
-    (presence > 0.0).then(|| {
+    (grip > 0.0).then(|| {
         tally.close_tier(f64::from(least_keep), 1.0);
-        Carried { gravity: below.gravity * least_keep + added, presence }
+        Carried { gravity: below.gravity * least_keep + added, presence, grip }
     })
 }
 

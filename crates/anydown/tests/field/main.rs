@@ -4,6 +4,7 @@ mod baked;
 mod batch;
 mod editing;
 mod expected;
+mod faint;
 mod meshes;
 mod model;
 mod properties;

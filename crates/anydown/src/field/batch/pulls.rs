@@ -67,6 +67,12 @@ impl<S: Simd> Pulls<S> {
             merge: source.merge,
         };
         let Some(pose) = prepared.pose(query) else { return pulls };
+        if prepared.grip < 1.0 {
+            // Only the single query knows how a faint source lets go. Not a number sends each lane there.
+            pulls.gravity = Vectors::splat(simd, Vec3::NAN);
+            pulls.presence = all(simd, 1.0);
+            return pulls;
+        }
         let rotation = Mat3::from_quat(pose.rotation);
         let mut local = (points - Vectors::splat(simd, pose.position)).turned_back(&rotation);
         if matches!(source.shape, Shape::Mesh(_)) {
