@@ -7,6 +7,8 @@
 #[cfg(feature = "world")]
 mod exact;
 #[cfg(feature = "world")]
+mod far_field;
+#[cfg(feature = "world")]
 mod triangles;
 #[cfg(feature = "world")]
 pub(crate) mod world;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::far_field::FarField;
 use super::{Capsule, Collision, Found, Hit, Ray, SurfaceId, exact, triangles};
 use crate::invalid::Invalid;
 use crate::scene::piece::{Piece, pieces};
@@ -12,6 +13,9 @@ use crate::scene::{Solid, check_all};
 use crate::shape::{Mesh, Shape};
 use crate::space::bvh::Bvh;
 use crate::space::{Aabb, Moving, Placement, Pose};
+
+/// Triangles may lie this many metres under the true surface, so a point is buried only if it is deeper.
+const SURFACE_DEPTH: f32 = 0.02;
 
 #[derive(Clone, Debug)]
 enum Form {
@@ -23,6 +27,10 @@ enum Form {
 struct Collider {
     solid: usize,
     form: Form,
+    /// For triangles that were made from a distance function, which tells their inside better than they do.
+    volume: Option<Box<Piece>>,
+    /// For triangles of an endless shape.
+    far_field: Option<Box<FarField>>,
     /// In the solid's frame.
     bounds: Aabb,
     /// In the solid's frame.
@@ -57,10 +65,15 @@ impl World {
             for piece in pieces(solid) {
                 let (pose, curved) = (piece.pose, is_curved(&piece.shape));
                 let bounds = piece.bounds().grown(0.05).placed(&pose);
+                let is_meshed = matches!(piece.shape, Shape::Combined(_) | Shape::Custom(_));
+                let volume = is_meshed.then(|| Box::new(piece.clone()));
+                let far_field = volume.as_deref().and_then(FarField::of).map(Box::new);
                 let Some(form) = Form::of(piece) else { continue };
                 colliders.push(Collider {
                     solid: index,
                     form,
+                    volume,
+                    far_field,
                     bounds,
                     pose,
                     still: None,
@@ -139,12 +152,54 @@ impl Form {
         match &piece.shape {
             _ if piece.is_exact() => Some(Self::Exact(piece)),
             Shape::Mesh(mesh) if piece.shell.is_none() => Some(Self::Triangles(mesh.clone())),
-            _ => Mesh::joined(&piece.surface()).ok().map(|mesh| Self::Triangles(Arc::new(mesh))),
+            _ => match Mesh::joined(&piece.surface()) {
+                Ok(mesh) => Some(Self::Triangles(Arc::new(mesh))),
+                // An endless shape may have all its surface beyond the reach of its triangles.
+                Err(_) => (!piece.bounds().is_finite()).then_some(Self::Exact(piece)),
+            },
         }
     }
 }
 
 impl Collider {
+    /// `capsule` is in the collider's own frame.
+    #[inline]
+    fn contacts(&self, capsule: &Capsule, reach: f32, found: &mut impl FnMut(Found)) {
+        match (&self.form, &self.far_field) {
+            (_, Some(far_field)) if far_field.covers(capsule.a) => far_field.contacts(capsule, reach, found),
+            (Form::Exact(piece), _) => exact::contacts(piece, capsule, reach, found),
+            (Form::Triangles(mesh), _) => triangles::contacts(mesh, capsule, reach, found),
+        }
+    }
+
+    /// `ray` is in the collider's own frame.
+    #[inline]
+    fn cast(&self, ray: &Ray) -> Option<Found> {
+        let cast = |ray: &Ray| match &self.form {
+            Form::Exact(piece) => exact::cast(piece, ray),
+            Form::Triangles(mesh) => triangles::cast(mesh, ray),
+        };
+        match &self.far_field {
+            Some(far_field) => far_field.cast(ray, cast),
+            None => cast(ray),
+        }
+    }
+
+    /// The move to the surface for a point of the collider's own frame that is buried behind its triangles.
+    fn way_out(&self, point: Vec3) -> Option<Vec3> {
+        if let Some(volume) = &self.volume {
+            let surface = volume.measure(point);
+            return (surface.distance < -SURFACE_DEPTH).then(|| surface.normal * -surface.distance);
+        }
+        let Form::Triangles(mesh) = &self.form else { return None };
+        if !mesh.seals(point) {
+            return None;
+        }
+        let (face, offset) = mesh.nearest(point);
+        // A closed mesh that was given facing inward is a room, and the point is in its air.
+        (!mesh.is_flipped(face)).then_some(-offset)
+    }
+
     #[inline]
     fn hit(&self, at: &Moving, found: Found) -> Hit {
         let point = at.pose.to_world(found.point);
@@ -168,10 +223,7 @@ impl Collision for World {
             let local =
                 Capsule { a: at.pose.to_local(capsule.a), b: at.pose.to_local(capsule.b), ..*capsule };
             let mut report = |local: Found| found(collider.hit(&at, local));
-            match &collider.form {
-                Form::Exact(piece) => exact::contacts(piece, &local, reach, &mut report),
-                Form::Triangles(mesh) => triangles::contacts(mesh, &local, reach, &mut report),
-            }
+            collider.contacts(&local, reach, &mut report);
         });
     }
 
@@ -181,11 +233,7 @@ impl Collision for World {
             let (collider, at) = (&self.colliders[index], self.moving(index, time));
             let direction = at.pose.rotation.conjugate() * ray.direction;
             let local = Ray { origin: at.pose.to_local(ray.origin), direction, length, ..*ray };
-            let found = match &collider.form {
-                Form::Exact(piece) => exact::cast(piece, &local),
-                Form::Triangles(mesh) => triangles::cast(mesh, &local),
-            };
-            if let Some(found) = found {
+            if let Some(found) = collider.cast(&local) {
                 (length, first) = (found.distance, Some(collider.hit(&at, found)));
             }
             length
@@ -203,13 +251,8 @@ impl Collision for World {
     fn way_out(&self, point: Vec3, time: f64) -> Option<Vec3> {
         let mut way = None;
         self.each_near(&Aabb::around([point]), time, |collider, at| {
-            let (Form::Triangles(mesh), local) = (&collider.form, at.pose.to_local(point)) else { return };
-            if mesh.seals(local) {
-                let (face, offset) = mesh.nearest(local);
-                // A closed mesh that was given facing inward is a room, and the point is in its air.
-                if !mesh.is_flipped(face) {
-                    way = Some(at.pose.rotation * -offset);
-                }
+            if let Some(local) = collider.way_out(at.pose.to_local(point)) {
+                way = Some(at.pose.rotation * local);
             }
         });
         way

@@ -36,6 +36,12 @@ impl Part {
         self.shape.bounds().placed(&self.pose)
     }
 
+    /// See [`Combined::estimate`].
+    #[cfg(feature = "scene")]
+    pub(crate) fn estimate(&self, p: Vec3) -> Distance {
+        self.measure(p, false)
+    }
+
     fn measure(&self, p: Vec3, exact: bool) -> Distance {
         let local = self.pose.to_local(p);
         let found = match &self.shape {

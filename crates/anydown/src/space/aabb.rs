@@ -109,6 +109,12 @@ impl Aabb {
     /// How far a ray travels before it is in the box, or infinity if it never is.
     #[inline]
     pub(crate) fn ray_entry(&self, origin: Vec3, direction: Vec3) -> f32 {
+        self.ray_span(origin, direction).map_or(f32::INFINITY, |inside| inside.start)
+    }
+
+    /// The distances along a ray between which it is in the box, or none if it never is.
+    #[inline]
+    pub(crate) fn ray_span(&self, origin: Vec3, direction: Vec3) -> Option<std::ops::Range<f32>> {
         let (mut enter, mut leave) = (0.0_f32, f32::INFINITY);
         for axis in 0..3 {
             let (low, high) = (self.min[axis] - origin[axis], self.max[axis] - origin[axis]);
@@ -117,9 +123,9 @@ impl Aabb {
                 enter = enter.max(a.min(b));
                 leave = leave.min(a.max(b));
             } else if low > 0.0 || high < 0.0 {
-                return f32::INFINITY;
+                return None;
             }
         }
-        if enter <= leave { enter } else { f32::INFINITY }
+        (enter <= leave).then_some(enter..leave)
     }
 }

@@ -56,6 +56,12 @@ impl Pose {
         }
     }
 
+    /// The outer frame, as seen from this one.
+    #[cfg(feature = "scene")]
+    pub(crate) fn inverse(&self) -> Self {
+        Self { position: self.to_local(Vec3::ZERO), rotation: self.rotation.conjugate() }
+    }
+
     pub(crate) fn check(&self) -> Checked {
         finite_vector("position", self.position)?;
         if self.rotation.is_normalized() {

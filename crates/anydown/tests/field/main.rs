@@ -2,6 +2,7 @@
 
 mod baked;
 mod batch;
+mod cuts;
 mod editing;
 mod expected;
 mod faint;

@@ -144,9 +144,7 @@ impl World {
             };
             match &collider.form {
                 Form::Triangles(mesh) => {
-                    let inverse =
-                        Pose { position: pose.to_local(Vec3::ZERO), rotation: pose.rotation.conjugate() };
-                    let (local, count) = (region.placed(&inverse), std::cell::Cell::new(0));
+                    let (local, count) = (region.placed(&pose.inverse()), std::cell::Cell::new(0));
                     mesh.tree.walk(
                         |_, bounds| count.get() <= CROWD && bounds.overlaps(&local),
                         |face| {

@@ -4,20 +4,26 @@
 //! that the surface crosses holds one vertex; in the smallest cells it goes where the tangent planes
 //! meet, which keeps cut edges sharp. Each cell edge that crosses the surface joins the vertices of
 //! the cells round it, so cells of different sizes leave no cracks.
+//!
+//! A wall thinner than a cell can pass between the corners unseen. A shape that has one is inflated
+//! by a cell's width, contoured, and then its vertices are moved back onto the true surface.
 
 use glam::{IVec3, Mat3, Vec3};
 
 use super::{SAG, SurfaceMesh};
 use crate::shape::triangle::centroid;
-use crate::shape::{Distance, primitive};
+use crate::shape::Distance;
 use crate::space::Aabb;
 
 /// With more cells than this, the mesh is made again, coarser.
 const MOST_CELLS: usize = 2_000_000;
 /// The smallest cell is at most this many metres wide, if that many cells allow.
 const FINEST: f32 = 0.16;
-/// An endless shape is cut off this many metres beyond its finite parts.
-const ENDLESS_REACH: f32 = 100.0;
+/// A surface that goes on beyond the bounds is followed for this fraction of their width, so that
+/// its ragged edge lies outside them.
+const OVERHANG: f32 = 0.1;
+/// Material that is fewer cells thick than this is thin.
+const THIN_CELLS: f32 = 2.0;
 /// Normals with a smaller cosine than this (20°) are on different faces.
 const SAME_FACE: f32 = 0.94;
 
@@ -37,43 +43,81 @@ enum Content {
     Empty,
     Flat,
     Sharp,
+    /// The surface here is one side of a wall that the cells could miss.
+    Thin,
+}
+
+/// Why an octree was abandoned.
+enum Abandoned {
+    TooManyCells,
+    Thin,
 }
 
 struct Octree<'a> {
     function: Function<'a>,
     details: &'a [Aabb],
+    /// Cells outside this box are left empty.
+    region: Aabb,
     origin: Vec3,
     /// The width of the smallest cell.
     unit: f32,
     flatness: f32,
+    is_inflated: bool,
     cells: Vec<Cell>,
 }
 
-/// `details` are the boxes of parts that a large cell might otherwise step over.
+/// The surface within the finite `bounds`. `details` are the boxes of parts that a large cell might
+/// otherwise step over.
 pub(in crate::scene) fn contour(function: Function<'_>, bounds: Aabb, details: &[Aabb]) -> SurfaceMesh {
-    if !bounds.is_finite() {
-        let finite = details.iter().fold(Aabb::centered(Vec3::ZERO), |all, part| all.join(part));
-        let cut = finite.grown(ENDLESS_REACH);
-        let within_cut = |p: Vec3| {
-            let (shape, walls) = (function(p), primitive::cuboid(p - cut.center(), cut.size() * 0.5));
-            if walls.distance > shape.distance { walls } else { shape }
-        };
-        return contour(&within_cut, cut, details);
-    }
-    // The odd margins keep cell corners off the round coordinates at which faces tend to lie.
-    let width = bounds.size().max_element().max(1e-3) * 1.0713;
-    let origin = bounds.center() - Vec3::new(0.5037, 0.4971, 0.5013) * width;
+    contour_unless_thin(function, bounds, details)
+        .or_else(|| contour_with(function, bounds, details, true))
+        .unwrap_or_default()
+}
+
+/// As [`contour`], or none if the shape would have to be inflated.
+pub(super) fn contour_unless_thin(function: Function<'_>, bounds: Aabb, details: &[Aabb]) -> Option<SurfaceMesh> {
+    contour_with(function, bounds, details, false)
+}
+
+fn contour_with(function: Function<'_>, bounds: Aabb, details: &[Aabb], is_inflated: bool) -> Option<SurfaceMesh> {
+    let region = bounds.grown(bounds.size().max_element().max(1e-3) * OVERHANG);
+    let width = region.size().max_element();
+    // The odd fractions keep cell corners off the round coordinates at which faces tend to lie.
+    let origin = region.center() - Vec3::new(0.5037, 0.4971, 0.5013) * width;
     let mut span = ((width / FINEST) as u32).clamp(128, 1 << 14).next_power_of_two() as i32;
     let mut flatness = (SAG * 3.0).min(width * 1e-3);
     loop {
+        let unit = width / span as f32;
+        let inflation = if is_inflated { unit } else { 0.0 };
         let root = Cell { corner: IVec3::ZERO, size: span, children: 0, content: Content::Empty };
-        let mut tree =
-            Octree { function, details, origin, unit: width / span as f32, flatness, cells: vec![root] };
-        if tree.grow() {
-            return tree.mesh();
+        let mut tree = Octree {
+            function: &|point| function(point).less(inflation),
+            details,
+            region,
+            origin,
+            unit,
+            flatness,
+            is_inflated,
+            cells: vec![root],
+        };
+        match tree.grow() {
+            Ok(()) if is_inflated => return Some(deflated(tree.mesh(), &Octree { function, ..tree })),
+            Ok(()) => return Some(tree.mesh()),
+            Err(Abandoned::Thin) => return None,
+            Err(Abandoned::TooManyCells) => {
+                span /= 2;
+                flatness *= 4.0;
+            }
         }
-        (span, flatness) = (span / 2, flatness * 4.0);
     }
+}
+
+/// Moves the vertices of an inflated mesh onto the surface of `tree`'s function.
+fn deflated(mut mesh: SurfaceMesh, tree: &Octree<'_>) -> SurfaceMesh {
+    for position in &mut mesh.positions {
+        *position = tree.project(*position).0;
+    }
+    mesh
 }
 
 fn octant(index: usize) -> IVec3 {
@@ -113,11 +157,13 @@ impl Octree<'_> {
         (p, found.normal)
     }
 
-    /// False if there would be too many cells.
-    fn grow(&mut self) -> bool {
+    fn grow(&mut self) -> Result<(), Abandoned> {
         let mut next = 0;
         while let Some(&cell) = self.cells.get(next) {
             self.cells[next].content = self.classify(&cell);
+            if self.cells[next].content == Content::Thin {
+                return Err(Abandoned::Thin);
+            }
             if self.cells[next].content == Content::Sharp && cell.size > 1 {
                 self.cells[next].children = self.cells.len() as u32;
                 let size = cell.size / 2;
@@ -128,17 +174,17 @@ impl Octree<'_> {
                 }));
             }
             if self.cells.len() > MOST_CELLS {
-                return false;
+                return Err(Abandoned::TooManyCells);
             }
             next += 1;
         }
-        true
+        Ok(())
     }
 
     fn classify(&self, cell: &Cell) -> Content {
         let bounds = self.bounds(cell);
         let (center, width) = (bounds.center(), bounds.size().x);
-        if (self.function)(center).distance.abs() > width * 0.88 {
+        if !bounds.overlaps(&self.region) || (self.function)(center).distance.abs() > width * 0.88 {
             return Content::Empty;
         }
         let hides = |part: &Aabb| part.distance(center) < width && part.size().min_element() < width * 2.0;
@@ -146,12 +192,24 @@ impl Octree<'_> {
             return Content::Sharp;
         }
         let (anchor, normal) = self.project(center);
+        if self.is_thin_at(anchor, normal) {
+            return Content::Thin;
+        }
         let in_plane = |corner: &Vec3| {
             let (point, other) = self.project(*corner);
             bounds.distance(point) > width * 0.3
                 || (other.dot(normal) > SAME_FACE && (point - anchor).dot(normal).abs() < self.flatness)
         };
         if self.corners(cell).iter().all(in_plane) { Content::Flat } else { Content::Sharp }
+    }
+
+    /// Whether there is a face that looks the other way just behind the surface at `point`.
+    fn is_thin_at(&self, point: Vec3, normal: Vec3) -> bool {
+        if self.is_inflated {
+            return false;
+        }
+        let behind = (self.function)(point - normal * (self.unit * THIN_CELLS));
+        behind.distance > 0.0 && behind.normal.dot(normal) < -SAME_FACE
     }
 
     fn leaf_at(&self, point: IVec3) -> usize {
@@ -229,9 +287,7 @@ impl Octree<'_> {
     }
 
     fn add_vertex(&self, mesh: &mut SurfaceMesh, position: Vec3) -> u32 {
-        mesh.positions.push(position);
-        mesh.normals.push((self.function)(position).normal);
-        mesh.positions.len() as u32 - 1
+        mesh.add_vertex(position, (self.function)(position).normal)
     }
 
     /// How far the middle of an edge is from the surface.
@@ -263,9 +319,7 @@ impl Octree<'_> {
         let normal = (self.function)(centroid(&face.map(|i| mesh.positions[i as usize]))).normal;
         for corner in &mut face {
             if mesh.normals[*corner as usize].dot(normal) < SAME_FACE {
-                mesh.positions.push(mesh.positions[*corner as usize]);
-                mesh.normals.push(normal);
-                *corner = mesh.positions.len() as u32 - 1;
+                *corner = mesh.add_vertex(mesh.positions[*corner as usize], normal);
             }
         }
         mesh.triangles.push(face);

@@ -6,9 +6,16 @@ use glam::{Vec2, Vec3};
 
 use super::{SurfaceMesh, chords, round_circle, unit};
 use crate::shape::Shape;
+use crate::space::Aabb;
 
 /// A plane is drawn this many metres each way from its origin.
 const PLANE_REACH: f32 = 4000.0;
+
+/// A plane that is part of a cut or a blend is meshed for at least this many metres each way. Rigid
+/// bodies rest on those triangles, and farther out an `f32` position rounds by over a centimetre.
+const CUT_PLANE_REACH: f32 = 200_000.0;
+/// The least half-width in metres of the middle square of such a plane.
+const CUT_PLANE_CORE: f32 = 16.0;
 
 /// Points of a profile as (distance from the axis, y), each with its normal.
 type Profile = Vec<(Vec2, Vec2)>;
@@ -46,6 +53,28 @@ pub(super) fn of(shape: &Shape, offset: f32) -> Option<SurfaceMesh> {
         }
         _ => return None,
     })
+}
+
+/// A plane as a square that covers `focus`, and square rings round it that each double the width.
+/// No triangle is much larger than its distance from `focus`, so its corners round no worse than a position on it.
+pub(super) fn plane_around(focus: &Aabb) -> SurfaceMesh {
+    const CORNERS: [Vec3; 4] =
+        [Vec3::new(1.0, 0.0, 1.0), Vec3::new(1.0, 0.0, -1.0), Vec3::new(-1.0, 0.0, -1.0), Vec3::new(-1.0, 0.0, 1.0)];
+    let center = focus.center().with_y(0.0);
+    let mut half_width = focus.size().max_element().max(CUT_PLANE_CORE);
+    let mut mesh = SurfaceMesh::default();
+    let mut inner = CORNERS.map(|corner| mesh.add_vertex(center + corner * half_width, Vec3::Y));
+    mesh.triangles.extend([[0, 1, 2], [0, 2, 3]]);
+    while half_width < CUT_PLANE_REACH {
+        half_width *= 2.0;
+        let outer = CORNERS.map(|corner| mesh.add_vertex(center + corner * half_width, Vec3::Y));
+        for (this, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+            mesh.triangles.push([inner[this], outer[this], outer[next]]);
+            mesh.triangles.push([inner[this], outer[next], inner[next]]);
+        }
+        inner = outer;
+    }
+    mesh
 }
 
 fn arc(center: Vec2, radius: f32, from: f32, to: f32) -> Profile {

@@ -1,7 +1,10 @@
 //! Triangles that follow a shape's surface.
 
+mod clip;
 mod contour;
+mod csg;
 mod formula;
+mod partition;
 mod shading;
 mod tube;
 
@@ -14,12 +17,14 @@ pub(crate) use shading::shaded;
 pub(super) use tube::pipe;
 
 use super::piece::is_gentle;
-use crate::shape::{Shape, triangle};
+use crate::shape::{Combined, Shape, triangle};
 use crate::space::{Aabb, Pose, turn};
 
 /// How far the middle of a chord may lie from its arc, in metres. A surface that curves both ways
 /// sags by twice this.
 pub(super) const SAG: f32 = 0.007;
+/// An endless curved surface is meshed for this many metres beyond the shape's finite parts.
+pub(crate) const ENDLESS_CONTOUR_REACH: f32 = 100.0;
 
 /// An image as its file holds it.
 #[derive(Debug, PartialEq, Eq)]
@@ -66,6 +71,13 @@ impl SurfaceMesh {
         self
     }
 
+    /// Returns the new vertex's index.
+    fn add_vertex(&mut self, position: Vec3, normal: Vec3) -> u32 {
+        self.positions.push(position);
+        self.normals.push(normal);
+        self.positions.len() as u32 - 1
+    }
+
     /// Adds a sheet of `rows` by `columns` vertices, each a position and a normal.
     /// Triangles face the way their normals do, and those with no area are left out.
     fn add_sheet(&mut self, rows: usize, columns: usize, vertex: impl Fn(usize, usize) -> (Vec3, Vec3)) {
@@ -103,14 +115,31 @@ pub(super) fn of(shape: &Shape, offset: f32) -> SurfaceMesh {
             let triangles: Vec<_> = mesh.triangles().iter().enumerate().map(outward).collect();
             shaded(&swollen(mesh.vertices(), &triangles, offset), &triangles)
         }
-        Shape::Combined(whole) => {
-            let mut details = Vec::new();
-            list_parts(shape, Pose::IDENTITY, &mut details);
-            let find =
-                || contour(&|p| whole.estimate(p).less(offset), whole.bounds().grown(offset), &details);
-            if offset == 0.0 { whole.surface.get_or_init(find).clone() } else { find() }
+        Shape::Combined(whole) if offset == 0.0 => {
+            whole.surface.get_or_init(|| csg::surface(whole, &focus_of(shape))).clone()
         }
-        _ => contour(&|p| shape.measure(p).less(offset), shape.bounds().grown(offset), &[]),
+        Shape::Combined(whole) => {
+            contour(&|p| whole.estimate(p).less(offset), contour_bounds(shape, offset), &part_boxes(whole))
+        }
+        _ => contour(&|p| shape.measure(p).less(offset), contour_bounds(shape, offset), &[]),
+    }
+}
+
+fn contour_bounds(shape: &Shape, offset: f32) -> Aabb {
+    let reach = if shape.bounds().is_finite() { 0.0 } else { ENDLESS_CONTOUR_REACH };
+    focus_of(shape).grown(offset + reach)
+}
+
+/// A finite box round the detail of `shape`: all of it, or if it is endless, its origin and its finite parts.
+pub(crate) fn focus_of(shape: &Shape) -> Aabb {
+    let origin = Aabb::centered(Vec3::ZERO);
+    match shape {
+        _ if shape.bounds().is_finite() => shape.bounds(),
+        Shape::Combined(whole) => {
+            let parts = whole.parts().iter().map(|part| focus_of(&part.shape).placed(&part.pose));
+            parts.fold(origin, |all, part| all.join(&part)).grown(whole.smooth() * csg::BLEND_REACH)
+        }
+        _ => origin,
     }
 }
 
@@ -129,6 +158,15 @@ fn swollen(vertices: &[Vec3], triangles: &[[u32; 3]], offset: f32) -> Vec<Vec3> 
         *vertex + normals.normalize_or_zero() * (offset * (angles / normals.length()).min(3.0))
     };
     vertices.iter().zip(sums).map(moved).collect()
+}
+
+/// The box of each finite shape that `whole` is made of.
+fn part_boxes(whole: &Combined) -> Vec<Aabb> {
+    let mut boxes = Vec::new();
+    for part in whole.parts() {
+        list_parts(&part.shape, part.pose, &mut boxes);
+    }
+    boxes
 }
 
 fn list_parts(shape: &Shape, pose: Pose, boxes: &mut Vec<Aabb>) {
