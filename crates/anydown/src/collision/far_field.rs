@@ -31,7 +31,8 @@ fn endless_parts(shape: &Shape) -> Option<Shape> {
         return None;
     }
     let Shape::Combined(whole) = shape else { return Some(shape.clone()) };
-    let parts = whole.parts().iter().filter_map(|part| Some(Part::new(endless_parts(&part.shape)?, part.pose)));
+    let parts =
+        whole.parts().iter().filter_map(|part| Some(Part::new(endless_parts(&part.shape)?, part.pose)));
     Combined::new(whole.operation(), parts, whole.smooth()).ok().map(Shape::from)
 }
 

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::{Character, Settings, Surroundings};
 use crate::collision::Ray;
 use crate::invalid::{Invalid, between, not_negative};
-use crate::space::{Pose, quat};
 use crate::space::turn::{Turn, across, angle, looking};
+use crate::space::{Pose, quat};
 
 /// In the air, gravity that gets this many radians ahead of the camera begins a shift.
 const SHIFT_ANGLE: f32 = 0.6;
@@ -146,7 +146,10 @@ impl CameraRig {
         let pitch = std::f32::consts::FRAC_PI_2 - angle(self.aim(), self.up);
         let raise =
             upward.to_radians().clamp((-STEEPEST_LOOK - pitch).min(0.0), (STEEPEST_LOOK - pitch).max(0.0));
-        let turn = quat::product(quat::from_axis_angle(self.up, left.to_radians()), quat::from_axis_angle(self.view * Vec3::X, raise));
+        let turn = quat::product(
+            quat::from_axis_angle(self.up, left.to_radians()),
+            quat::from_axis_angle(self.view * Vec3::X, raise),
+        );
         self.view = quat::compose(turn, self.view);
         if let Some(Shift { aim: Some(aim), .. }) = &mut self.shift {
             *aim = self.eyes + turn * (*aim - self.eyes);

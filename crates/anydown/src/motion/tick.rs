@@ -6,8 +6,8 @@ use super::body::{Body, NEAR};
 use super::footing::{Footing, Slopes};
 use super::{Button, Character, Event, Events, Input, Settings, Stance, Surroundings};
 use crate::field::{Query, Sample};
-use crate::space::turn::{Turn, across};
 use crate::space::quat;
+use crate::space::turn::{Turn, across};
 
 /// Gravity weaker than this, in metres a second squared, leaves up as it was.
 const WEIGHTLESS: f32 = 1e-3;

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::Solid;
 use super::surface::{self, SurfaceMesh};
 use crate::shape::{Distance, Operation, Path, Shape, primitive};
-use crate::space::{Aabb, Pose, turn, quat};
+use crate::space::{Aabb, Pose, quat, turn};
 
 /// A path that bends more than this many radians at one point has a visible corner.
 const GENTLE_BEND: f32 = 0.2;

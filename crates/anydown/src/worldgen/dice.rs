@@ -3,8 +3,8 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Quat, Vec2, Vec3};
 use crate::space::quat;
+use glam::{Quat, Vec2, Vec3};
 
 /// SplitMix64's finish: each bit of the result depends on every bit given.
 fn stir(mut bits: u64) -> u64 {

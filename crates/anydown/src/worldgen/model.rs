@@ -49,10 +49,7 @@ pub(super) struct Model {
 
 /// The pose at `a` whose Y points to `b`.
 pub(super) fn pointing(a: Vec3, b: Vec3) -> Pose {
-    Pose {
-        position: a,
-        rotation: quat::normalize(quat::from_arc(Vec3::Y, (b - a).normalize_or(Vec3::Y))),
-    }
+    Pose { position: a, rotation: quat::normalize(quat::from_arc(Vec3::Y, (b - a).normalize_or(Vec3::Y))) }
 }
 
 /// Point `side` of `sides` on the circle of `radius` at height `y`. Flats, not corners, face the axes.

@@ -22,7 +22,10 @@ fn at(shape: Shape, position: [f32; 3]) -> Part {
 /// What characters collide with, and the triangles that are drawn and that rigid bodies rest on.
 fn worlds(shape: &Shape) -> [World; 2] {
     let solid = Solid::new(shape.clone());
-    let drawn = solid.surface().into_iter().map(|mesh| Solid::new(Mesh::new(mesh.positions, mesh.triangles).unwrap()));
+    let drawn = solid
+        .surface()
+        .into_iter()
+        .map(|mesh| Solid::new(Mesh::new(mesh.positions, mesh.triangles).unwrap()));
     [World::new(std::slice::from_ref(&solid)).unwrap(), World::new(&Vec::from_iter(drawn)).unwrap()]
 }
 
@@ -60,7 +63,8 @@ fn a_thin_floor_is_whole_up_to_its_hatch() {
 
 #[test]
 fn a_walker_stands_on_a_thin_floor_with_a_hatch_in_any_turn_of_the_world() {
-    let scene = Scene::default().ambient([0.0, -9.81, 0.0]).solid(Solid::new(floor_with_hatch(50.0, 0.1, 0.0)));
+    let scene =
+        Scene::default().ambient([0.0, -9.81, 0.0]).solid(Solid::new(floor_with_hatch(50.0, 0.1, 0.0)));
     for turn in world_turns() {
         let level = Level::new(moved(scene.clone(), Pose::new(Vec3::ZERO, turn))).unwrap();
         let mut character = Character::new(turn * Vec3::new(10.0, 0.5, 10.0), turn * Vec3::X);
@@ -78,7 +82,8 @@ fn a_room_hollowed_out_of_a_box_keeps_its_thin_walls_and_its_flush_doorway() {
     let inside = at(Shape::cuboid([60.0, 6.0, 60.0]), [0.0; 3]);
     let doorway = at(Shape::cuboid([0.05, 2.0, 1.0]), [30.025, -2.0, 0.0]);
     for world in worlds(&combined(Operation::Subtract, 0.0, [outside, inside, doorway])) {
-        let distance = |from: [f32; 3], way: Vec3| world.cast(&Ray::new(from, way, 100.0), 0.0).map(|hit| hit.distance);
+        let distance =
+            |from: [f32; 3], way: Vec3| world.cast(&Ray::new(from, way, 100.0), 0.0).map(|hit| hit.distance);
         assert_eq!(distance([0.0, -2.0, 0.0], Vec3::X), None);
         assert_about(distance([0.0, -2.0, 0.6], Vec3::X).unwrap(), 30.0, 1e-3);
         assert_about(distance([40.0, -2.0, 0.6], Vec3::NEG_X).unwrap(), 9.95, 1e-3);
@@ -156,7 +161,9 @@ fn both_faces_of_an_endless_inner_corner_are_reported() {
     for z in [20.0, 3000.0] {
         let mut normals = Vec::new();
         let ball = Vec3::new(0.35, 0.3, z);
-        world.contacts(&Capsule { a: ball, b: ball, radius: 0.3 }, 0.1, 0.0, &mut |hit| normals.push(hit.normal));
+        world.contacts(&Capsule { a: ball, b: ball, radius: 0.3 }, 0.1, 0.0, &mut |hit| {
+            normals.push(hit.normal)
+        });
         for face in [Vec3::X, Vec3::Y] {
             assert!(normals.iter().any(|normal| normal.dot(face) > 0.999), "{face} at {z}: {normals:?}");
         }
@@ -180,7 +187,8 @@ fn any_cut(random: &mut Pcg64, depth: u32) -> Shape {
             _ => Shape::cuboid(size),
         };
         let position = in_cube(random, 2.0);
-        let pose = if is_aligned { Pose::at(position.round()) } else { Pose::new(position, rotation(random)) };
+        let pose =
+            if is_aligned { Pose::at(position.round()) } else { Pose::new(position, rotation(random)) };
         parts.push(Part::new(shape, pose));
     }
     let operations = [Operation::Union, Operation::Intersect, Operation::Subtract, Operation::Subtract];
@@ -203,7 +211,11 @@ fn no_ray_gets_into_a_random_cut_without_meeting_its_surface() {
             let hit = world.cast(&Ray::new(from, to - from, from.distance(to)), 0.0);
             if let Some(hit) = hit {
                 let gap = shape.distance(hit.point).distance;
-                assert!(gap.abs() < 0.03, "seed {seed}: met a surface {gap} m from the true one at {}", hit.point);
+                assert!(
+                    gap.abs() < 0.03,
+                    "seed {seed}: met a surface {gap} m from the true one at {}",
+                    hit.point
+                );
             }
             if shape.distance(to).distance < -0.03 {
                 assert!(hit.is_some(), "seed {seed}: nothing between {from} and {to}");

@@ -96,7 +96,16 @@ struct Member {
     distance: f32,
     presence: f32,
     claim: f32,
+    /// Under 1 for a faint source.
+    grip: f32,
     merge: Merge,
+}
+
+#[derive(Default)]
+struct Carried {
+    gravity: Vec3,
+    presence: f32,
+    grip: f32,
 }
 
 impl<'a> Model<'a> {
@@ -117,19 +126,20 @@ impl<'a> Model<'a> {
 
     fn with_areas(&self, areas: &[&Area], point: Vec3, time: f64) -> Vec3 {
         let Some((area, rest)) = areas.split_first() else {
-            return self.tiers(|source| !source.area_only, point, time).unwrap_or(self.scene.ambient);
+            let all = self.tiers(|source| !source.area_only, point, time);
+            return all.gravity + self.scene.ambient * (1.0 - all.grip);
         };
         let without = self.with_areas(rest, point, time);
         let depth = -area.shape.distance(area.placement.at_time(time).pose.to_local(point)).distance;
         let own = self.tiers(|source| area.sources.contains(&source.name), point, time);
         without.lerp(
-            own.unwrap_or(if area.yields { without } else { Vec3::ZERO }),
+            own.gravity + if area.yields { without * (1.0 - own.grip) } else { Vec3::ZERO },
             (depth / area.fade).clamp(0.0, 1.0),
         )
     }
 
-    fn tiers(&self, counts: impl Fn(&Source) -> bool, point: Vec3, time: f64) -> Option<Vec3> {
-        let (mut so_far, mut presence) = (None, 0.0_f32);
+    fn tiers(&self, counts: impl Fn(&Source) -> bool, point: Vec3, time: f64) -> Carried {
+        let mut so_far = Carried::default();
         for level in self.scene.sources.iter().map(|source| source.tier).collect::<BTreeSet<_>>() {
             let sources = self
                 .scene
@@ -146,28 +156,33 @@ impl<'a> Model<'a> {
                     distance,
                     presence,
                     claim: source.mass * presence,
+                    grip: (source.strength.abs() / 0.1).min(1.0),
                     merge: source.merge,
                 })
             };
             let members: Vec<Member> = sources.filter_map(member).collect();
             if !members.is_empty() {
                 let tier = self.scene.tiers.iter().find(|tier| tier.level == level).unwrap();
-                let (gravity, own) = combine(tier, &members, so_far.unwrap_or_default(), presence);
-                (so_far, presence) = (Some(gravity), presence.max(own));
+                let own = combine(tier, &members, so_far.gravity, so_far.presence);
+                so_far.gravity = own.gravity;
+                so_far.presence = so_far.presence.max(own.presence);
+                so_far.grip = so_far.grip.max(own.grip);
             }
         }
         so_far
     }
 }
 
-fn combine(tier: &Tier, members: &[Member], below: Vec3, presence: f32) -> (Vec3, f32) {
+fn combine(tier: &Tier, members: &[Member], below: Vec3, presence: f32) -> Carried {
     let keep_and_take = |member: &Member| {
         let aligned = |within: f32, feather: f32| match below.length() < 1e-4 {
             true => 0.0,
             false => (1.0 - (degrees(member.pull, below) - within) / feather).clamp(0.0, 1.0),
         };
         match member.merge {
-            Merge::Override { within, feather } => (1.0 - aligned(within, feather) * member.presence, 1.0),
+            Merge::Override { within, feather } => {
+                (1.0 - aligned(within, feather) * member.presence * member.grip, 1.0)
+            }
             Merge::Defer { within, feather } => (1.0, 1.0 - aligned(within, feather) * presence),
             _ => (1.0, 1.0),
         }
@@ -175,17 +190,47 @@ fn combine(tier: &Tier, members: &[Member], below: Vec3, presence: f32) -> (Vec3
     if tier.combine == Combine::Sum {
         let keep = members.iter().map(|member| keep_and_take(member).0).fold(1.0, f32::min);
         let added: Vec3 = members.iter().map(|member| member.pull * keep_and_take(member).1).sum();
-        return (below * keep + added, members.iter().map(|member| member.presence).fold(0.0, f32::max));
+        return Carried {
+            gravity: below * keep + added,
+            presence: members.iter().map(|member| member.presence * member.grip).fold(0.0, f32::max),
+            grip: members.iter().map(|member| member.grip).fold(0.0, f32::max),
+        };
     }
-    let least = members.iter().map(|member| member.distance / member.claim).fold(f32::INFINITY, f32::min);
+    let with_faint = shares(tier, members, |_| true);
+    let without_faint = shares(tier, members, |member| member.grip == 1.0);
+    let released: f32 =
+        members.iter().zip(&with_faint).map(|(member, share)| share * (1.0 - member.grip)).sum();
+    let weight = |index: usize| with_faint[index] * members[index].grip + without_faint[index] * released;
+    let total: f32 = (0..members.len()).map(weight).sum();
+    let mut mean = Carried::default();
+    let mut length = 0.0;
+    for (index, member) in members.iter().enumerate().filter(|&(index, _)| weight(index) > 0.0) {
+        let (keep, take) = keep_and_take(member);
+        let merged = below * keep + member.pull * take;
+        let share = weight(index) / total;
+        mean.gravity += merged * share;
+        mean.presence += member.presence * member.grip * share;
+        mean.grip = mean.grip.max(member.grip);
+        length += merged.length() * share;
+    }
+    if tier.combine == Combine::Weighted {
+        mean.gravity = mean.gravity.normalize_or_zero() * length;
+    }
+    mean
+}
+
+/// The share of each member if only those that `count` were there.
+fn shares(tier: &Tier, members: &[Member], counts: impl Fn(&&Member) -> bool) -> Vec<f32> {
+    let least = members
+        .iter()
+        .filter(&counts)
+        .map(|member| member.distance / member.claim)
+        .fold(f32::INFINITY, f32::min);
     let weight = |member: &Member| match tier.combine {
+        _ if !counts(&member) => 0.0,
         Combine::Weighted => member.claim / member.distance.max(0.01).powi(2),
         _ => member.presence * (1.0 - (member.distance - member.claim * least) / tier.blend).max(0.0).powi(2),
     };
-    let total: f32 = members.iter().map(weight).sum();
-    let merged = |member: &Member| below * keep_and_take(member).0 + member.pull * keep_and_take(member).1;
-    let mean: Vec3 = members.iter().map(|member| merged(member) * weight(member) / total).sum();
-    let length: f32 = members.iter().map(|member| merged(member).length() * weight(member) / total).sum();
-    let gravity = if tier.combine == Combine::Weighted { mean.normalize_or_zero() * length } else { mean };
-    (gravity, members.iter().map(|member| member.presence * weight(member) / total).sum())
+    let total = members.iter().map(weight).sum::<f32>().max(f32::MIN_POSITIVE);
+    members.iter().map(|member| weight(member) / total).collect()
 }

@@ -53,7 +53,11 @@ impl<S: Simd> Carried<S> {
         let (mut keep, mut take) = (all(simd, 1.0), all(simd, 1.0));
         if pulls.merge != Merge::Add {
             for lane in each_lane(wanted & self.presence.simd_gt(0.0)) {
-                let below = tier::Carried { gravity: self.gravity.lane(lane), presence: self.presence[lane], grip: 1.0 };
+                let below = tier::Carried {
+                    gravity: self.gravity.lane(lane),
+                    presence: self.presence[lane],
+                    grip: 1.0,
+                };
                 (keep[lane], take[lane]) =
                     below.keep_and_take(pulls.merge, pulls.gravity.lane(lane), pulls.presence[lane]);
             }

@@ -8,8 +8,8 @@ use crate::collision::SurfaceId;
 use crate::motion::body::{Body, NEAR};
 use crate::motion::footing::{Footing, OTHER_GROUND};
 use crate::motion::tick::Tick;
-use crate::space::turn::Turn;
 use crate::space::quat;
+use crate::space::turn::Turn;
 
 /// How fast a body returns to where it was left standing, per second.
 const RETURN_RATE: f32 = 15.0;

@@ -8,8 +8,8 @@ pub(super) use vert::Vert;
 use super::tick::Tick;
 use super::{Character, Events, Input, Landing, Settings, Surroundings, forecast};
 use crate::invalid::Invalid;
-use crate::space::turn::{Turn, across};
 use crate::space::quat;
+use crate::space::turn::{Turn, across};
 
 /// Slower than this, in metres a second, the board points where it likes.
 const ROLLING_SPEED: f32 = 0.8;

@@ -142,7 +142,8 @@ impl Plane {
             .map(|(from, to)| corners[from].lerp(corners[to], heights[from] / (heights[from] - heights[to])));
         // Sliding the ends back along the face, rather than along the normal, leaves no gap at the seam.
         let slope = self.normal.reject_from_normalized(face.normal.as_dvec3());
-        let back = if slope.length() > GRAZING { slope / slope.length_squared() * nudge } else { DVec3::ZERO };
+        let back =
+            if slope.length() > GRAZING { slope / slope.length_squared() * nudge } else { DVec3::ZERO };
         let segment = [ends.next()?, ends.next()?].map(|end| self.flatten(end - back));
         (segment[0] != segment[1]).then_some(segment)
     }
@@ -181,7 +182,8 @@ enum Kept {
 fn kept_cells(corners: &Triangle, plane: &Plane, clippers: &[&Clipper<'_>], tested: Side) -> Kept {
     let bounds = Aabb::around(*corners);
     let clippers = Vec::from_iter(clippers.iter().filter(|clipper| clipper.affects(&bounds)));
-    let farthest_part = clippers.iter().map(|clipper| clipper.part.pose.position.length()).fold(0.0, f32::max);
+    let farthest_part =
+        clippers.iter().map(|clipper| clipper.part.pose.position.length()).fold(0.0, f32::max);
     let step = MIN_NUDGE + NUDGE_PER_METRE * bounds.radius().max(farthest_part);
     let nudge = f64::from(if tested == Side::Inside { -step } else { step });
 

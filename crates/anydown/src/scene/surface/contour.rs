@@ -11,8 +11,8 @@
 use glam::{IVec3, Mat3, Vec3};
 
 use super::{SAG, SurfaceMesh};
-use crate::shape::triangle::centroid;
 use crate::shape::Distance;
+use crate::shape::triangle::centroid;
 use crate::space::Aabb;
 
 /// With more cells than this, the mesh is made again, coarser.
@@ -75,11 +75,20 @@ pub(in crate::scene) fn contour(function: Function<'_>, bounds: Aabb, details: &
 }
 
 /// As [`contour`], or none if the shape would have to be inflated.
-pub(super) fn contour_unless_thin(function: Function<'_>, bounds: Aabb, details: &[Aabb]) -> Option<SurfaceMesh> {
+pub(super) fn contour_unless_thin(
+    function: Function<'_>,
+    bounds: Aabb,
+    details: &[Aabb],
+) -> Option<SurfaceMesh> {
     contour_with(function, bounds, details, false)
 }
 
-fn contour_with(function: Function<'_>, bounds: Aabb, details: &[Aabb], is_inflated: bool) -> Option<SurfaceMesh> {
+fn contour_with(
+    function: Function<'_>,
+    bounds: Aabb,
+    details: &[Aabb],
+    is_inflated: bool,
+) -> Option<SurfaceMesh> {
     let region = bounds.grown(bounds.size().max_element().max(1e-3) * OVERHANG);
     let width = region.size().max_element();
     // The odd fractions keep cell corners off the round coordinates at which faces tend to lie.

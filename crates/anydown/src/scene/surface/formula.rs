@@ -58,8 +58,12 @@ pub(super) fn of(shape: &Shape, offset: f32) -> Option<SurfaceMesh> {
 /// A plane as a square that covers `focus`, and square rings round it that each double the width.
 /// No triangle is much larger than its distance from `focus`, so its corners round no worse than a position on it.
 pub(super) fn plane_around(focus: &Aabb) -> SurfaceMesh {
-    const CORNERS: [Vec3; 4] =
-        [Vec3::new(1.0, 0.0, 1.0), Vec3::new(1.0, 0.0, -1.0), Vec3::new(-1.0, 0.0, -1.0), Vec3::new(-1.0, 0.0, 1.0)];
+    const CORNERS: [Vec3; 4] = [
+        Vec3::new(1.0, 0.0, 1.0),
+        Vec3::new(1.0, 0.0, -1.0),
+        Vec3::new(-1.0, 0.0, -1.0),
+        Vec3::new(-1.0, 0.0, 1.0),
+    ];
     let center = focus.center().with_y(0.0);
     let mut half_width = focus.size().max_element().max(CUT_PLANE_CORE);
     let mut mesh = SurfaceMesh::default();

@@ -6,8 +6,8 @@ use glam::Vec3;
 
 use super::{SurfaceMesh, chords, round_circle, unit};
 use crate::shape::Path;
-use crate::space::turn::across;
 use crate::space::quat;
+use crate::space::turn::across;
 
 #[derive(Clone, Copy)]
 struct Ring {
