@@ -13,13 +13,15 @@
 //! # Ok::<(), anydown::Invalid>(())
 //! ```
 
-mod adaptive;
+mod baked;
+mod blocks;
 mod error;
+mod volume;
 
 use glam::{UVec3, Vec3};
 use rayon::prelude::*;
 
-pub use self::adaptive::{Baked, Recipe};
+pub use self::baked::{Baked, Recipe};
 pub use self::error::{Error, Spread};
 
 use crate::field::{Batch, Field};
@@ -29,6 +31,8 @@ use crate::space::Aabb;
 
 /// Cells along the side of a cube that is worked out together, so that a batch's packets are compact.
 const CUBE: u32 = 16;
+/// Cubes that are worked out before their answers go into the grid: 12 MB of them.
+const CUBES_AT_ONCE: usize = 256;
 
 fn check_bounds(bounds: &Aabb) -> Result<(), Invalid> {
     finite_vector("min", bounds.min).and(finite_vector("max", bounds.max))?;
@@ -57,37 +61,61 @@ pub fn grid(
     mut progress: impl FnMut(u64),
 ) -> Result<Grid, Invalid> {
     check_bounds(&bounds)?;
-    let cells: u128 = counts.iter().map(|&count| u128::from(count)).product();
-    if !(1..=Grid::MOST_CELLS.into()).contains(&cells) {
-        return Err(Invalid::new(
-            "resolution",
-            format!("that is {cells} cells"),
-            "ask for at least one, and at most as many as 512 a side",
-        ));
+    let cells = cell_count(counts)?;
+    let mut vectors = Vec::new();
+    if vectors.try_reserve_exact(cells).is_err() {
+        let cause = format!(
+            "{cells} cells need {} MB of memory, which is not free",
+            cells * size_of::<Vec3>() / 1_000_000
+        );
+        return Err(Invalid::new("resolution", cause, "lower the resolution"));
     }
-    let (mut vectors, size) =
-        (vec![Vec3::ZERO; cells as usize], bounds.size() / UVec3::from(counts).as_vec3());
-    let (sheet, cubes) =
-        (counts[0] as usize * counts[1] as usize, UVec3::from(counts).map(|count| count.div_ceil(CUBE)));
-    for (floor, slab) in (0..).step_by(CUBE as usize).zip(vectors.chunks_mut(sheet * CUBE as usize)) {
-        let cells = |index: usize| {
-            let low = (place(index, cubes) * CUBE).with_z(floor);
-            let high = (low + CUBE).min(counts.into());
-            let row = move |y, z| (low.x..high.x).map(move |x| UVec3::new(x, y, z));
-            (low.z..high.z).flat_map(move |z| (low.y..high.y).flat_map(move |y| row(y, z)))
-        };
-        let cube = |index: usize| {
-            let mut centers = Vec::with_capacity(CUBE.pow(3) as usize);
-            cells(index).for_each(|cell| centers.push(bounds.min + (cell.as_vec3() + 0.5) * size));
-            batch.gravity(field, &centers)
-        };
-        let answers: Vec<_> = (0..(cubes.x * cubes.y) as usize).into_par_iter().map(cube).collect();
-        for (index, answers) in answers.into_iter().enumerate() {
-            cells(index).enumerate().for_each(|(each, UVec3 { x, y, z })| {
-                slab[(z - floor) as usize * sheet + (y * counts[0] + x) as usize] = answers[each];
+    vectors.resize(cells, Vec3::ZERO);
+
+    let counts = UVec3::from(counts);
+    let cell_size = bounds.size() / counts.as_vec3();
+    let cubes = counts.map(|count| count.div_ceil(CUBE));
+    let cells_of = |cube: usize| {
+        let low = place(cube, cubes) * CUBE;
+        let high = (low + CUBE).min(counts);
+        let row = move |y, z| (low.x..high.x).map(move |x| UVec3::new(x, y, z));
+        (low.z..high.z).flat_map(move |z| (low.y..high.y).flat_map(move |y| row(y, z)))
+    };
+    let sample_cube = |cube: usize| {
+        let mut centers = Vec::with_capacity(CUBE.pow(3) as usize);
+        cells_of(cube).for_each(|cell| centers.push(bounds.min + (cell.as_vec3() + 0.5) * cell_size));
+        batch.gravity(field, &centers)
+    };
+    let cube_count = cubes.element_product() as usize;
+    let mut done = 0;
+    for first in (0..cube_count).step_by(CUBES_AT_ONCE) {
+        let run = first..cube_count.min(first + CUBES_AT_ONCE);
+        let answers: Vec<_> = run.clone().into_par_iter().map(sample_cube).collect();
+        for (cube, pulls) in run.zip(answers) {
+            cells_of(cube).enumerate().for_each(|(index, cell)| {
+                vectors[(cell.x + counts.x * (cell.y + counts.y * cell.z)) as usize] = pulls[index];
             });
+            done += pulls.len() as u64;
         }
-        progress((floor as usize * sheet + slab.len()) as u64);
+        progress(done);
     }
-    Grid::new(counts, bounds, vectors)
+    Grid::new(counts.into(), bounds, vectors)
+}
+
+/// The number of cells in a grid of `counts`, if that is within the limit.
+fn cell_count(counts: [u32; 3]) -> Result<usize, Invalid> {
+    let cells: u128 = counts.iter().map(|&count| u128::from(count)).product();
+    if cells == 0 {
+        return Err(Invalid::new("resolution", "an axis has no cells", "give each axis at least one"));
+    }
+    if cells <= Grid::MOST_CELLS.into() {
+        return Ok(cells as usize);
+    }
+    let mut fitting = counts.map(u128::from);
+    while fitting.iter().product::<u128>() > Grid::MOST_CELLS.into() {
+        fitting = fitting.map(|count| (count * 63 / 64).max(1));
+    }
+    let [x, y, z] = fitting;
+    let cause = format!("that is {cells} cells, and at most {} are baked", Grid::MOST_CELLS);
+    Err(Invalid::new("resolution", cause, format!("{x},{y},{z} would fit")))
 }

@@ -114,6 +114,12 @@ impl World {
         Ok(())
     }
 
+    /// The placement that each solid has now.
+    #[cfg(feature = "nav")]
+    pub(crate) fn placements(&self) -> &[Placement] {
+        &self.placements
+    }
+
     /// A box round everything, at every time, that has an end and stays in one region.
     pub fn bounds(&self) -> Option<Aabb> {
         self.tree.nodes().first().map(|root| root.bounds)

@@ -42,6 +42,8 @@ pub use tier::{Combine, Tier};
 
 use self::index::TierIndex;
 use self::pull::Prepared;
+#[cfg(feature = "scene")]
+pub(crate) use self::pull::reach_of;
 use self::tally::{Leader, Tally};
 use crate::invalid::LARGEST;
 use crate::space::vector;
@@ -197,6 +199,11 @@ impl Field {
     /// Every area, in the order in which they are tried.
     pub fn areas(&self) -> impl Iterator<Item = &Area> {
         self.areas.iter().map(|(area, _)| area)
+    }
+
+    /// The tiers that have settings of their own.
+    pub fn tiers(&self) -> impl Iterator<Item = &Tier> {
+        self.tiers.iter()
     }
 
     fn id(&self, slot: u32) -> SourceId {

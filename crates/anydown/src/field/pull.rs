@@ -63,6 +63,27 @@ pub(super) struct Prepared {
     still: Option<Pose>,
 }
 
+/// How many metres outside its shape the layers of `source` end, or none if they never do.
+#[cfg(feature = "scene")]
+pub(crate) fn reach_of(source: &Source) -> Option<f32> {
+    let (above, below) = profiles(source).ok()?;
+    let outward = if source.inside { below } else { above };
+    let reach = outward.reach() + source.offset.abs();
+    (reach.is_finite() && !source.always_present).then_some(reach)
+}
+
+/// The profiles above and below the ground.
+fn profiles(source: &Source) -> Result<(Profile, Profile), Invalid> {
+    let half_side = source.shape.bounds().size().max_element() * 0.5;
+    let core = source.core_radius.or(Some(half_side)).filter(|r| r.is_finite() && *r > 0.0);
+    let profile = |key, layers: &[Layer], default: Layer| {
+        let layers = if layers.is_empty() { &[default] } else { layers };
+        Profile::new(key, layers, source.strength.abs(), core)
+    };
+    let floor = Layer { until: source.inside.then_some(source.thickness), ..Layer::constant() };
+    Ok((profile("above", &source.above, Layer::constant())?, profile("below", &source.below, floor)?))
+}
+
 fn grip(source: &Source) -> f32 {
     // A grid's pull is in its vectors, and a source with no strength takes no part.
     if source.always_present || matches!(source.shape, Shape::Grid(_)) || source.strength == 0.0 {
@@ -76,16 +97,10 @@ impl Prepared {
         source.check()?;
         source.shape.prepare();
         source.bounds.iter().for_each(|bounds| bounds.shape.prepare());
-        let half_side = source.shape.bounds().size().max_element() * 0.5;
-        let core = source.core_radius.or(Some(half_side)).filter(|r| r.is_finite() && *r > 0.0);
-        let profile = |key, layers: &[Layer], default: Layer| {
-            let layers = if layers.is_empty() { &[default] } else { layers };
-            Profile::new(key, layers, source.strength.abs(), core)
-        };
-        let floor = Layer { until: source.inside.then_some(source.thickness), ..Layer::constant() };
+        let (above, below) = profiles(&source)?;
         let mut prepared = Self {
-            above: profile("above", &source.above, Layer::constant())?,
-            below: profile("below", &source.below, floor)?,
+            above,
+            below,
             extent: Extent { bounds: Aabb::EVERYWHERE, reach: 0.0, mass: source.mass },
             grip: grip(&source),
             still: None,

@@ -27,6 +27,7 @@
 mod agent;
 mod atlas;
 mod ends;
+mod fingerprint;
 mod follow;
 mod frontier;
 mod graph;

@@ -2,22 +2,26 @@
 //! rest, and then the graph in postcard's encoding.
 
 use super::Navigation;
+use super::fingerprint::fingerprint;
 use super::graph::{Graph, Id};
 use crate::Level;
 use crate::invalid::Invalid;
-use crate::stored::{self, digest};
+use crate::stored::{Digest, Kind};
 
-const MAGIC: &[u8; 8] = b"ANYDNAV\0";
-const FORMAT: u32 = 1;
+const KIND: Kind<8> = Kind { name: "navigation", magic: b"ANYDNAV\0", format: 2 };
 
-/// Of where each solid is and how large, to the centimetre.
-fn of_level(level: &Level) -> [u8; 8] {
-    let solids = level.scene.solids.iter().filter(|solid| solid.collides);
-    let points = solids.flat_map(|solid| {
-        let (bounds, pose) = (solid.shape.bounds(), solid.placement.at_time(0.0).pose);
-        [bounds.min, bounds.max, pose.position, pose.rotation * glam::Vec3::ONE]
-    });
-    digest(points.flat_map(|point| (point * 100.0).round().as_ivec3().to_array()).flat_map(i32::to_le_bytes))
+/// Format 1's digest of a level. It covers only where each solid is and how large, to the centimetre.
+fn format_1_digest(level: &Level) -> [u8; 8] {
+    let mut digest = Digest::new();
+    for solid in level.scene.solids.iter().filter(|solid| solid.collides) {
+        let bounds = solid.shape.bounds();
+        let pose = solid.placement.at_time(0.0).pose;
+        for point in [bounds.min, bounds.max, pose.position, pose.rotation * glam::Vec3::ONE] {
+            let centimetres = (point * 100.0).round().as_ivec3();
+            digest.write(centimetres.to_array().map(i32::to_le_bytes).as_flattened());
+        }
+    }
+    digest.finish()
 }
 
 fn is_sound(graph: &Graph) -> bool {
@@ -37,26 +41,31 @@ fn is_sound(graph: &Graph) -> bool {
 impl Navigation {
     /// What has been measured of `level`, to be stored. Agents are left out: add them again.
     pub fn to_bytes(&self, level: &Level) -> Vec<u8> {
-        stored::write(MAGIC, FORMAT, &of_level(level), &self.graph)
+        KIND.write(fingerprint(level), &self.graph)
     }
 
     /// Whether `bytes` begin as navigation data does, of whatever format and for whatever level.
     pub fn is_stored_in(bytes: &[u8]) -> bool {
-        bytes.starts_with(MAGIC)
+        bytes.starts_with(KIND.magic)
     }
 
     /// Reads what [`Self::to_bytes`] wrote.
     ///
+    /// Format 1 does not record enough to show that the level is unchanged, so the space that it
+    /// covered is surveyed again, at time zero. Store the result to skip that next time.
+    ///
     /// # Errors
-    /// If the bytes are damaged, are in a later format, or were made for a level whose solids differ from `level`'s.
+    /// If the bytes are damaged, are in a later format, or were made for other solids or other gravity than `level`'s.
     pub fn from_bytes(bytes: &[u8], level: &Level) -> Result<Self, Invalid> {
-        let (made_for, mut graph) = stored::read(("navigation", MAGIC, FORMAT), bytes, is_sound)?;
-        if made_for != of_level(level) {
-            return Err(Invalid::new(
-                "navigation",
-                "the data was made for a level with other solids",
-                "build it again",
-            ));
+        let stored = KIND.open(bytes)?;
+        let mut graph = stored.decode(is_sound)?;
+        let expected = if stored.format == 1 { format_1_digest(level) } else { fingerprint(level) };
+        if stored.head != expected {
+            let cause = "the data was made for a level with other solids or other gravity";
+            return Err(Invalid::new(KIND.name, cause, "build it again"));
+        }
+        if stored.format == 1 {
+            return Self::within(level, graph.bounds(), 0.0);
         }
         graph.chunks.iter_mut().for_each(|chunk| chunk.index_edges());
         Ok(Self { graph, atlases: Vec::new(), revision: 0 })

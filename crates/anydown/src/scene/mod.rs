@@ -14,6 +14,7 @@
 
 mod allowance;
 mod color;
+mod extent;
 mod marker;
 pub(crate) mod piece;
 mod solid;
@@ -30,7 +31,7 @@ pub use surface::{SurfaceMesh, Texture};
 use crate::field::{Area, Field, Source, Tier};
 use crate::invalid::{Checked, Invalid, Within};
 use crate::shape::Shape;
-use crate::space::{Aabb, Placement, vector};
+use crate::space::vector;
 
 /// Everything in a level. Build one with the methods here, or load one from a file.
 #[derive(Clone, Debug, Default)]
@@ -118,30 +119,6 @@ impl Scene {
         check_all("trigger", &self.triggers, Trigger::check)?;
         check_all("allow", &self.allowances, Allowance::check)?;
         Ok(field)
-    }
-
-    /// A box for a bake or a picture: round all that has an end at `time`, with a quarter of its
-    /// size, and at least 5 m, to spare. A stored vector field gets none, since it is zero beyond.
-    pub fn extent(&self, time: f64) -> Aabb {
-        let placed = |shape: &Shape, placement: &Placement| {
-            Some(shape.bounds().placed(&placement.at_time(time).pose)).filter(Aabb::is_finite)
-        };
-        let (grids, sources): (Vec<_>, Vec<_>) =
-            self.sources.iter().partition(|source| matches!(source.shape, Shape::Grid(_)));
-        let boxes = (sources.iter().filter_map(|source| placed(&source.shape, &source.placement)))
-            .chain(
-                self.solids
-                    .iter()
-                    .filter(|solid| solid.collides)
-                    .filter_map(|solid| placed(&solid.shape, &solid.placement)),
-            )
-            .chain(self.areas.iter().filter_map(|area| placed(&area.shape, &area.placement)))
-            .chain(self.spawns.iter().map(|spawn| Aabb::around([spawn.position])));
-        let things = boxes
-            .reduce(|all, one| all.join(&one))
-            .map(|all| all.grown((all.size().max_element() * 0.25).max(5.0)));
-        let all = grids.iter().filter_map(|source| placed(&source.shape, &source.placement)).chain(things);
-        all.reduce(|all, one| all.join(&one)).unwrap_or(Aabb::centered(Vec3::splat(10.0)))
     }
 }
 

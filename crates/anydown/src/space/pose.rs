@@ -31,7 +31,10 @@ impl Pose {
     #[must_use]
     pub fn turned(self, degrees: impl Into<[f32; 3]>) -> Self {
         let [x, y, z] = degrees.into().map(f32::to_radians);
-        let turn = quat::product(quat::product(quat::about_axis(2, z), quat::about_axis(1, y)), quat::about_axis(0, x));
+        let turn = quat::product(
+            quat::product(quat::about_axis(2, z), quat::about_axis(1, y)),
+            quat::about_axis(0, x),
+        );
         Self { rotation: quat::compose(turn, self.rotation), ..self }
     }
 
@@ -57,7 +60,7 @@ impl Pose {
     }
 
     /// The outer frame, as seen from this one.
-    #[cfg(feature = "scene")]
+    #[cfg(any(feature = "bake", feature = "scene"))]
     pub(crate) fn inverse(&self) -> Self {
         Self { position: self.to_local(Vec3::ZERO), rotation: self.rotation.conjugate() }
     }

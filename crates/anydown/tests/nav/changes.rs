@@ -77,7 +77,7 @@ fn what_is_stored_gives_the_same_routes_and_damage_is_refused() {
     let cause =
         |bytes: &[u8], level: &Level| Navigation::from_bytes(bytes, level).unwrap_err().cause().to_owned();
     assert!(cause(&bytes, &Level::new(yard([])).unwrap()).contains("other solids"));
-    assert!(cause(&[&bytes[..8], &[2, 0, 0, 0], &bytes[12..]].concat(), &course.level).contains("format 2"));
+    assert!(cause(&[&bytes[..8], &[3, 0, 0, 0], &bytes[12..]].concat(), &course.level).contains("format 3"));
     for place in (0..40).chain((0..bytes.len()).step_by(bytes.len() / 20)) {
         let mut flipped = bytes.clone();
         flipped[place] ^= 0x10;
@@ -87,6 +87,38 @@ fn what_is_stored_gives_the_same_routes_and_damage_is_refused() {
                 .all(|bad| Navigation::from_bytes(bad, &course.level).is_err())
         );
     }
+}
+
+#[test]
+fn what_is_stored_is_refused_after_any_change_to_a_solid_or_to_the_gravity() {
+    let text = "ambient = [0, -9.81, 0]\n\
+        [[source]]\nname = 'well'\nshape = { type = 'sphere', radius = 1 }\nposition = [0, 9, 0]\nstrength = 5\n\
+        [[area]]\nshape = { type = 'sphere', radius = 2 }\nrefuses_powers = false\n\
+        [[solid]]\ninside = false\ncolor = 'red'\nshape = { type = 'subtract', parts = [\
+        { shape = { type = 'box', size = [1, 4, 8], rounding = 0 } },\
+        { shape = { type = 'hull', points = [[-2, 0, 0], [2, 0, 0], [0, 1, 0], [0, 0.5, 1]] }, position = [0, 0, -2] }] }";
+    let level = |text: &str| {
+        Level::new(anydown::formats::parse(text, anydown::formats::Syntax::Toml).unwrap().scene).unwrap()
+    };
+    let surveyed = level(text);
+    let bytes =
+        Navigation::within(&surveyed, Aabb::new([-2.0; 3], [2.0; 3]), 0.0).unwrap().to_bytes(&surveyed);
+    assert!(Navigation::from_bytes(&bytes, &level(&text.replace("red", "blue"))).is_ok());
+    let changes = [
+        ("[0, 0, -2]", "[0, 0, 2]"),
+        ("[0, 0.5, 1]", "[0, 0.6, 1]"),
+        ("rounding = 0", "rounding = 0.4"),
+        ("inside = false", "inside = true"),
+        ("-9.81", "9.81"),
+        ("strength = 5", "strength = -5"),
+        ("refuses_powers = false", "refuses_powers = true"),
+    ];
+    for (from, to) in changes {
+        assert!(Navigation::from_bytes(&bytes, &level(&text.replace(from, to))).is_err(), "{to}");
+    }
+    let mut switched = surveyed.clone();
+    switched.field.set_enabled(surveyed.field.find("well").unwrap(), false);
+    assert!(Navigation::from_bytes(&bytes, &switched).is_err());
 }
 
 #[test]
