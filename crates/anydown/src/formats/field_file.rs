@@ -1,17 +1,19 @@
 //! Writes a vector field for another engine.
 
-use std::fmt::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
-use glam::Vec3;
+use glam::{UVec3, Vec3};
 
+use super::field_axes::Axes;
 use super::files::extension;
-use super::vector_field::Stored;
 use super::{Problem, write_whole};
 use crate::shape::Grid;
 
-/// The most cells along an axis that Unreal imports, and the largest number that its half floats hold.
-const UNREAL: (u32, f32) = (128, 65_504.0);
+/// The most cells along an axis that Unreal imports.
+const UNREAL_MAX_CELLS: u32 = 128;
+/// The largest number that Unreal's half floats hold.
+const UNREAL_MAX_VALUE: f32 = 65_504.0;
 
 /// A kind of file that holds a vector field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,16 +71,17 @@ impl<'a> FieldFile<'a> {
     /// If it could not, or its engine would refuse it.
     pub fn check(&self, counts: [u32; 3]) -> Result<(), Problem> {
         let longest = counts.into_iter().max().unwrap_or_default();
-        let (most, whose, fix) = match self.format {
-            FieldFormat::Fga if !self.force => {
-                (UNREAL.0, "Unreal takes", "lower the resolution, or force it")
-            }
-            FieldFormat::Vf => (u16::MAX.into(), "a .vf file holds", "lower the resolution"),
+        let (most, whose, alternative) = match self.format {
+            FieldFormat::Fga if !self.force => (UNREAL_MAX_CELLS, "Unreal takes", ", or force it"),
+            FieldFormat::Vf => (u16::MAX.into(), "a .vf file holds", ""),
             _ => return Ok(()),
         };
-        (longest <= most).then_some(()).ok_or_else(|| {
-            Problem::new(self.path, format!("an axis has {longest} cells, and {whose} at most {most}"), fix)
-        })
+        if longest <= most {
+            return Ok(());
+        }
+        let [x, y, z] = counts.map(|count| (u64::from(count) * u64::from(most) / u64::from(longest)).max(1));
+        let cause = format!("an axis has {longest} cells, and {whose} at most {most}");
+        Err(Problem::new(self.path, cause, format!("lower the resolution to {x},{y},{z}{alternative}")))
     }
 
     /// Writes `grid`, whole or not at all.
@@ -87,46 +90,70 @@ impl<'a> FieldFile<'a> {
     /// As for [`Self::check`]; if a pull is too strong for Unreal; or if the file cannot be written.
     pub fn write(&self, grid: &Grid) -> Result<(), Problem> {
         self.check(grid.counts())?;
-        let stored = Stored::of(grid);
-        let bytes = match self.format {
-            FieldFormat::Fga => self.fga(&if self.raw { stored } else { stored.with_z_up(100.0) })?,
-            FieldFormat::Vf => vf(&if self.raw { stored } else { stored.mirrored() }),
-            FieldFormat::Ktx2 => ktx2(grid),
+        let axes = match self.format {
+            FieldFormat::Fga if !self.raw => Axes::Unreal,
+            FieldFormat::Vf if !self.raw => Axes::Unity,
+            _ => Axes::Own,
+        };
+        if self.format == FieldFormat::Fga && !self.force {
+            self.check_unreal_range(grid, axes)?;
+        }
+        let mut bytes = Vec::new();
+        let out = &mut bytes;
+        _ = match self.format {
+            FieldFormat::Fga => write_fga(out, grid, axes),
+            FieldFormat::Vf => write_vf(out, grid, axes),
+            FieldFormat::Ktx2 => write_ktx2(out, grid),
         };
         write_whole(self.path, &bytes)
     }
 
-    fn fga(&self, stored: &Stored) -> Result<Vec<u8>, Problem> {
-        let strongest = stored.vectors.iter().map(|vector| vector.abs().max_element()).fold(0.0, f32::max);
-        if strongest > UNREAL.1 && !self.force {
-            let cause =
-                format!("a pull comes to {strongest:.0}, and Unreal's half floats hold at most {}", UNREAL.1);
-            return Err(Problem::new(
-                self.path,
-                cause,
-                "weaken the source, leave its core out of the bounds, or force it",
-            ));
+    fn check_unreal_range(&self, grid: &Grid, axes: Axes) -> Result<(), Problem> {
+        let strongest = grid
+            .vectors()
+            .iter()
+            .map(|&vector| axes.vector_to(vector).abs().max_element())
+            .fold(0.0, f32::max);
+        if strongest <= UNREAL_MAX_VALUE {
+            return Ok(());
         }
-        let (corners, mut text) =
-            (stored.bounds.iter().flat_map(|bounds| [bounds.min, bounds.max]), String::new());
-        for Vec3 { x, y, z } in
-            [stored.counts.as_vec3()].into_iter().chain(corners).chain(stored.vectors.iter().copied())
-        {
-            // Unreal splits on commas alone, so a line must end in one. Adding zero takes the sign off a zero.
-            _ = writeln!(text, "{},{},{},", x + 0.0, y + 0.0, z + 0.0);
-        }
-        Ok(text.into_bytes())
+        let cause = format!(
+            "a pull comes to {strongest:.0}, and Unreal's half floats hold at most {UNREAL_MAX_VALUE}"
+        );
+        Err(Problem::new(
+            self.path,
+            cause,
+            "weaken the source, leave its core out of the bounds, or force it",
+        ))
     }
 }
 
-fn vf(stored: &Stored) -> Vec<u8> {
-    let counts = stored.counts.to_array().into_iter().flat_map(|count| (count as u16).to_le_bytes());
-    b"VF_V"
-        .iter()
-        .copied()
-        .chain(counts)
-        .chain(stored.vectors.iter().flat_map(Vec3::to_array).flat_map(f32::to_le_bytes))
-        .collect()
+/// The vectors of `grid`, in the order and the units of `axes`.
+fn converted(grid: &Grid, axes: Axes) -> impl Iterator<Item = Vec3> {
+    axes.cells(grid.counts().into()).map(move |index| axes.vector_to(grid.vectors()[index]))
+}
+
+/// Unreal splits on commas alone, so each line ends in one. The last does not: Unreal warns of
+/// truncated data if anything follows the comma after the last value, even the end of the line.
+fn write_fga(out: &mut impl Write, grid: &Grid, axes: Axes) -> io::Result<()> {
+    let UVec3 { x, y, z } = axes.counts(grid.counts().into());
+    write!(out, "{x},{y},{z}")?;
+    let corners = [grid.bounds().min, grid.bounds().max].map(|corner| axes.vector_to(corner));
+    for vector in corners.into_iter().chain(converted(grid, axes)) {
+        // Adding zero takes the sign off a zero.
+        let Vec3 { x, y, z } = vector + 0.0;
+        write!(out, ",\n{x},{y},{z}")?;
+    }
+    writeln!(out)
+}
+
+fn write_vf(out: &mut impl Write, grid: &Grid, axes: Axes) -> io::Result<()> {
+    out.write_all(b"VF_V")?;
+    out.write_all(grid.counts().map(|count| (count as u16).to_le_bytes()).as_flattened())?;
+    for vector in converted(grid, axes) {
+        out.write_all(vector.to_array().map(f32::to_le_bytes).as_flattened())?;
+    }
+    Ok(())
 }
 
 fn words(words: impl IntoIterator<Item = u32>) -> Vec<u8> {
@@ -134,7 +161,7 @@ fn words(words: impl IntoIterator<Item = u32>) -> Vec<u8> {
 }
 
 /// One level, with no compression. The layout is that of Khronos's KTX 2.0 and Data Format specifications.
-fn ktx2(grid: &Grid) -> Vec<u8> {
+fn write_ktx2(out: &mut impl Write, grid: &Grid) -> io::Result<()> {
     const IDENTIFIER: &[u8; 12] = b"\xabKTX 20\xbb\r\n\x1a\n";
     const R32G32B32A32_SFLOAT: u32 = 109;
     /// Bytes of the header, its index and the index of one level.
@@ -177,11 +204,9 @@ fn ktx2(grid: &Grid) -> Vec<u8> {
     let index = [0, 0, start as u64, length, length].map(u64::to_le_bytes);
     let mut bytes = [&IDENTIFIER[..], &header, index.as_flattened(), &format, &keys].concat();
     bytes.resize(start, 0);
-    bytes.extend(
-        grid.vectors()
-            .iter()
-            .flat_map(|vector| vector.extend(vector.length()).to_array())
-            .flat_map(f32::to_le_bytes),
-    );
-    bytes
+    out.write_all(&bytes)?;
+    for vector in grid.vectors() {
+        out.write_all(vector.extend(vector.length()).to_array().map(f32::to_le_bytes).as_flattened())?;
+    }
+    Ok(())
 }

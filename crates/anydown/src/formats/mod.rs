@@ -5,7 +5,7 @@
 //! | `toml`, `json` | a scene file |
 //! | `gltf`, `glb` | a level if it uses `OMI_physics_gravity`, and otherwise a planet |
 //! | `obj`, `stl` | a planet with default settings |
-//! | `fga`, `vf` | a vector field with no ground |
+//! | `fga` | a vector field with no ground |
 //!
 //! ```
 //! use anydown::formats::{Syntax, parse};
@@ -17,6 +17,7 @@
 
 mod bundle;
 mod document;
+mod field_axes;
 mod field_file;
 mod files;
 pub(crate) mod gltf;

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use glam::{UVec3, Vec3, Vec3Swizzles};
+use glam::{UVec3, Vec3};
 
+use super::field_axes::Axes;
 use super::files::{Files, extension};
 use super::model::unusable;
 use super::{Problem, limits};
@@ -21,18 +22,16 @@ pub(super) struct Stored {
 }
 
 impl Stored {
-    pub(super) fn of(grid: &Grid) -> Self {
-        Self { counts: grid.counts().into(), bounds: Some(grid.bounds()), vectors: grid.vectors().to_vec() }
-    }
-
-    /// To or from Unreal, which is left-handed with Z up. Lengths are multiplied by `scale`.
-    pub(super) fn with_z_up(&self, scale: f64) -> Self {
-        self.rearranged(self.counts.xzy(), UVec3::xzy, |vector| (vector.xzy().as_dvec3() * scale).as_vec3())
-    }
-
-    /// To or from Unity, which is left-handed, and whose glTF importer mirrors X.
-    pub(super) fn mirrored(&self) -> Self {
-        self.rearranged(self.counts, |cell| cell.with_x(self.counts.x - 1 - cell.x), |v| v.with_x(-v.x))
+    /// With the file's axes and units converted to ours.
+    fn converted(self, axes: Axes) -> Self {
+        if axes == Axes::Own {
+            return self;
+        }
+        let vectors = axes.cells(self.counts).map(|index| axes.vector_from(self.vectors[index])).collect();
+        let bounds = self
+            .bounds
+            .map(|Aabb { min, max }| Aabb { min: axes.vector_from(min), max: axes.vector_from(max) });
+        Self { counts: axes.counts(self.counts), bounds, vectors }
     }
 
     /// The grid between these corners, or where one is left out, the file's own.
@@ -44,31 +43,14 @@ impl Stored {
         let (min, max) = corners.ok_or_else(missing)?;
         Grid::new(self.counts.into(), Aabb { min, max }, self.vectors)
     }
-
-    /// A grid of `counts` in which each cell takes its vector from the cell that `from` names.
-    fn rearranged(
-        &self,
-        counts: UVec3,
-        from: impl Fn(UVec3) -> UVec3,
-        convert: impl Fn(Vec3) -> Vec3,
-    ) -> Self {
-        let cell = |i: u32| UVec3::new(i % counts.x, i / counts.x % counts.y, i / counts.x / counts.y);
-        let index = |cell: UVec3| (cell.x + self.counts.x * (cell.y + self.counts.y * cell.z)) as usize;
-        let vectors =
-            (0..self.vectors.len() as u32).map(|i| convert(self.vectors[index(from(cell(i)))])).collect();
-        Self {
-            counts,
-            bounds: self.bounds.map(|bounds| Aabb::around([bounds.min, bounds.max].map(&convert))),
-            vectors,
-        }
-    }
 }
 
 /// With `raw`, the file's axes and units are taken as ours.
 pub(super) fn read(path: &Path, raw: bool, files: &mut Files) -> Result<Stored, Problem> {
+    let unless_raw = |axes: Axes| if raw { Axes::Own } else { axes };
     match extension(path).as_str() {
-        "fga" => fga(path, files).map(|stored| if raw { stored } else { stored.with_z_up(0.01) }),
-        "vf" => vf(path, &files.read(path)?).map(|stored| if raw { stored } else { stored.mirrored() }),
+        "fga" => Ok(fga(path, files)?.converted(unless_raw(Axes::Unreal))),
+        "vf" => Ok(vf(path, &files.read(path)?)?.converted(unless_raw(Axes::Unity))),
         _ => {
             Err(Problem::new(path, "this is not a kind of file that holds a vector field", "use .fga or .vf"))
         }
@@ -77,11 +59,11 @@ pub(super) fn read(path: &Path, raw: bool, files: &mut Files) -> Result<Stored, 
 
 /// A field with no scene file to say where it lies.
 pub(super) fn alone(path: &Path, files: &mut Files) -> Result<Grid, Problem> {
-    let mut stored = read(path, false, files)?;
+    let stored = read(path, false, files)?;
     if stored.bounds.is_none() {
-        let cause = "a .vf file has no bounds, so its cells are taken as 1 m wide, round the origin";
-        files.warn(Problem::new(path, cause, "name it in a scene's `grid` shape, with `min` and `max`"));
-        stored.bounds = Some(Aabb::centered(stored.counts.as_vec3() * 0.5));
+        let cause = "a .vf file does not say where its field lies";
+        let fix = "name it in a scene, as `shape = { type = \"grid\", file = \"…\", min = […], max = […] }`";
+        return Err(Problem::new(path, cause, fix));
     }
     stored.within(None, None).map_err(|invalid| unusable(path, &invalid))
 }
@@ -115,9 +97,12 @@ fn fga(path: &Path, files: &mut Files) -> Result<Stored, Problem> {
         .map(|cell| next_vector(&|| format!("vector {cell} of {cells}")))
         .collect::<Result<_, _>>()?;
     if let Some(extra) = words.next() {
-        let cause = format!("{} values after the last vector are ignored", words.count() + 1);
-        files.warn(
-            Problem::new(path, cause, "check the counts on the first line").at(&text, offset_of(extra)),
+        let cause = format!(
+            "the counts {counts} call for {cells} vectors, and {} values follow them",
+            words.count() + 1
+        );
+        return Err(
+            Problem::new(path, cause, "check the counts on the first line").at(&text, offset_of(extra))
         );
     }
     Ok(Stored { counts: counts.as_uvec3(), bounds: Some(Aabb { min, max }), vectors })
@@ -151,17 +136,11 @@ fn vf(path: &Path, bytes: &[u8]) -> Result<Stored, Problem> {
         );
         return Err(Problem::new(path, cause, EXPORT_AGAIN));
     }
-    let numbers: Vec<f32> = data.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
-    if let Some(bad) = numbers.iter().position(|number| !number.is_finite()) {
-        return Err(Problem::new(
-            path,
-            format!("the number at byte {} is {}", 10 + bad * 4, numbers[bad]),
-            EXPORT_AGAIN,
-        ));
+    let numbers = data.as_chunks().0;
+    if let Some(bad) = numbers.iter().position(|&bytes| !f32::from_le_bytes(bytes).is_finite()) {
+        let cause = format!("the number at byte {} is {}", 10 + bad * 4, f32::from_le_bytes(numbers[bad]));
+        return Err(Problem::new(path, cause, EXPORT_AGAIN));
     }
-    Ok(Stored {
-        counts,
-        bounds: None,
-        vectors: numbers.as_chunks().0.iter().map(|&xyz| Vec3::from_array(xyz)).collect(),
-    })
+    let vectors = numbers.as_chunks().0.iter().map(|xyz| Vec3::from_array(xyz.map(f32::from_le_bytes)));
+    Ok(Stored { counts, bounds: None, vectors: vectors.collect() })
 }

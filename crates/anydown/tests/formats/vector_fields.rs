@@ -26,12 +26,20 @@ fn a_spoilt_fga_says_where() {
         |text: &str| load_files(&[("a.fga", format!("1,1,2,\n0,0,0,\n1,1,1,\n1,2,3,\n{text}").as_bytes())]);
     assert_says(&load("4,nan,6").unwrap_err(), 5, &["`nan`", "vector 2 of 2"]);
     assert_says(&load("4,5").unwrap_err(), 5, &["ends in vector 2 of 2"]);
-    assert_says(&load("4,5,6,\n7,8").unwrap().warnings[0], 6, &["2 values"]);
+    assert_says(&load("4,5,6,\n7,8").unwrap_err(), 6, &["2 vectors", "2 values"]);
     assert_says(
         &load_files(&[("a.fga", b"1e9,1e9,1e9,0,0,0,1,1,1,")]).unwrap_err(),
         1,
         &["cells, and at most 134217728"],
     );
+}
+
+#[test]
+fn an_fga_whose_bounds_are_empty_or_inside_out_is_refused() {
+    for bounds in ["0,0,0,0,0,0", "100,100,100,0,0,0"] {
+        let problem = load_files(&[("a.fga", format!("1,1,1,{bounds},1,2,3").as_bytes())]).unwrap_err();
+        assert!(problem.to_string().contains("is not above"), "{problem}");
+    }
 }
 
 #[test]
@@ -43,6 +51,7 @@ fn a_vf_is_mirrored_in_x_and_placed_by_its_scene() {
     let field = load_files(&[("a.toml", scene), ("a.vf", &bytes)]).unwrap().scene.field().unwrap();
     assert_near(field.gravity([1.0, 0.5, 0.5], 0.0), [-4.0, 5.0, 6.0], 1e-5);
     assert_near(field.gravity([3.0, 0.5, 0.5], 0.0), [-1.0, 2.0, 3.0], 1e-5);
+    assert_says(&load_files(&[("a.vf", &bytes)]).unwrap_err(), None, &["where its field lies"]);
     assert_says(&load_files(&[("a.vf", &bytes[..30])]).unwrap_err(), None, &["24 bytes", "there are 20"]);
 }
 
