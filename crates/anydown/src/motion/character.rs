@@ -6,7 +6,7 @@ use super::skater::Vert;
 use super::{Powers, Timers};
 use crate::collision::SurfaceId;
 use crate::space::turn::{Turn, across, looking};
-use crate::space::{vector, quat};
+use crate::space::{quat, vector};
 
 /// What a character is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,7 +40,9 @@ pub struct Ground {
 /// All that a controller remembers from one tick to the next.
 ///
 /// Change `velocity` freely, to push or launch it. To move it, use [`Self::teleport`].
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+///
+/// serde writes it with a format version, and reads what any earlier release wrote.
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Character {
     /// The feet.

@@ -33,6 +33,7 @@ mod hover;
 mod input;
 mod landing;
 mod power;
+mod saved;
 mod settings;
 mod skater;
 mod tick;
