@@ -16,4 +16,5 @@ pages! {
     navigation "docs/navigation"
     tuning "docs/tuning"
     tutorial "docs/tutorial"
+    released "manual/released/pages"
 }

@@ -1,0 +1,400 @@
+// anydown: gravity in any direction. This file is generated from the library's source.
+//
+// Errors    A function that can fail returns an AnydownStatus, and changes nothing unless that is
+//           ANYDOWN_STATUS_OK. anydown_error() then says why. A null pointer is an error, unless its
+//           function says that it may be null. No panic leaves the library.
+// Handles   Each is freed by its own function, which takes null too. None holds on to another.
+// Threads   Any number of threads may use a handle at once through const pointers. A function that
+//           takes one without const must have it to itself. Any thread may free one.
+// Units     Points, vectors and rotations are in the host's axes and units, which the scene's
+//           AnydownSpace gives. Times are in seconds, and text is UTF-8.
+
+#ifndef ANYDOWN_H
+#define ANYDOWN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// A controller that runs and jumps.
+#define ANYDOWN_WALKER 0
+
+// One that rides a board.
+#define ANYDOWN_SKATER 1
+
+// The longer it is held, the higher.
+#define ANYDOWN_BUTTON_JUMP (1 << 0)
+
+// A skater pumps.
+#define ANYDOWN_BUTTON_SPRINT (1 << 1)
+
+// Rolls out of a landing that comes just after it.
+#define ANYDOWN_BUTTON_DODGE (1 << 2)
+
+// A power: fall along the aim.
+#define ANYDOWN_BUTTON_DIRECTIONAL (1 << 3)
+
+// A power: make the surface that is aimed at the floor.
+#define ANYDOWN_BUTTON_PLANE (1 << 4)
+
+// A power: fall toward the point that is aimed at.
+#define ANYDOWN_BUTTON_TETHER (1 << 5)
+
+// A power: reverse gravity.
+#define ANYDOWN_BUTTON_FLIP (1 << 6)
+
+// A power: run on any surface.
+#define ANYDOWN_BUTTON_SURFACE_RUN (1 << 7)
+
+// Ends the power.
+#define ANYDOWN_BUTTON_RESET_GRAVITY (1 << 8)
+
+// Takes a skater across a spine.
+#define ANYDOWN_BUTTON_TRANSFER (1 << 9)
+
+// It took off.
+#define ANYDOWN_EVENT_JUMPED (1 << 0)
+
+// It came to stand.
+#define ANYDOWN_EVENT_LANDED (1 << 1)
+
+// It landed too fast, and was hurt and knocked down.
+#define ANYDOWN_EVENT_HARD_LANDING (1 << 2)
+
+// It rolled out of a landing.
+#define ANYDOWN_EVENT_ROLLED (1 << 3)
+
+// It is on its feet again.
+#define ANYDOWN_EVENT_GOT_UP (1 << 4)
+
+// A power replaced its gravity.
+#define ANYDOWN_EVENT_POWER_USED (1 << 5)
+
+// One could not be used.
+#define ANYDOWN_EVENT_POWER_REFUSED (1 << 6)
+
+// One ended.
+#define ANYDOWN_EVENT_POWER_ENDED (1 << 7)
+
+// It is caught between solids.
+#define ANYDOWN_EVENT_SQUEEZED (1 << 8)
+
+// An agent that obeys the field: it walks, steps, jumps and drops.
+#define ANYDOWN_AGENT_WALKER 0
+
+// One that has every gravity power too.
+#define ANYDOWN_AGENT_SHIFTER 1
+
+// One that flies.
+#define ANYDOWN_AGENT_FLYER 2
+
+// How a call ended.
+enum AnydownStatus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It was done.
+  ANYDOWN_STATUS_OK = 0,
+  // A pointer is null, or a value has no meaning.
+  ANYDOWN_STATUS_ARGUMENT = 1,
+  // A scene cannot be read.
+  ANYDOWN_STATUS_FILE = 2,
+  // There is no such source, or no route.
+  ANYDOWN_STATUS_NOT_FOUND = 3,
+  // A fault in anydown. Free the handles that the call was changing.
+  ANYDOWN_STATUS_PANIC = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AnydownStatus AnydownStatus;
+#else
+typedef int32_t AnydownStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a character is doing.
+enum AnydownStance
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It stands.
+  ANYDOWN_STANCE_GROUNDED = 0,
+  // It flies or falls.
+  ANYDOWN_STANCE_AIRBORNE = 1,
+  // A skater is over the lip of a ramp.
+  ANYDOWN_STANCE_VERT = 2,
+  // It has been knocked down.
+  ANYDOWN_STANCE_RAGDOLL = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AnydownStance AnydownStance;
+#else
+typedef int32_t AnydownStance;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a step is taken. Those from surface run to flip use the power of that name.
+enum AnydownMove
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  ANYDOWN_MOVE_WALK = 0,
+  ANYDOWN_MOVE_STEP = 1,
+  ANYDOWN_MOVE_JUMP = 2,
+  ANYDOWN_MOVE_DROP = 3,
+  ANYDOWN_MOVE_SURFACE_RUN = 4,
+  ANYDOWN_MOVE_PLANE = 5,
+  ANYDOWN_MOVE_DIRECTIONAL = 6,
+  ANYDOWN_MOVE_TETHER = 7,
+  ANYDOWN_MOVE_FLIP = 8,
+  ANYDOWN_MOVE_FLY = 9,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AnydownMove AnydownMove;
+#else
+typedef int32_t AnydownMove;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// A character with its controller.
+typedef struct AnydownCharacter AnydownCharacter;
+
+// Where one kind of agent can go in one scene.
+typedef struct AnydownNavigation AnydownNavigation;
+
+// A way from one place to another.
+typedef struct AnydownRoute AnydownRoute;
+
+// A level: its gravity and its ground.
+typedef struct AnydownScene AnydownScene;
+
+// A point or a vector.
+typedef struct AnydownVec3 {
+  float x;
+  float y;
+  float z;
+} AnydownVec3;
+
+// What a player does in one tick. All zeros is standing still.
+typedef struct AnydownInput {
+  // From -1 to 1.
+  float right;
+  // From -1 to 1.
+  float forward;
+  // Degrees a second about up, left positive.
+  float turn;
+  // A direction to face at once, such as a camera's; or zero.
+  struct AnydownVec3 heading;
+  // A direction from the eyes, for powers; or zero, for straight ahead.
+  struct AnydownVec3 aim;
+  // Each ANYDOWN_BUTTON that is down.
+  uint32_t held;
+  // Each that went down since the last tick.
+  uint32_t pressed;
+} AnydownInput;
+
+// A rotation, as a unit quaternion.
+typedef struct AnydownQuat {
+  float x;
+  float y;
+  float z;
+  float w;
+} AnydownQuat;
+
+// Where something is, and how it is turned.
+typedef struct AnydownPose {
+  struct AnydownVec3 position;
+  struct AnydownQuat rotation;
+} AnydownPose;
+
+// A character after a tick.
+typedef struct AnydownState {
+  // Of the feet. With no rotation, up is the file's Y, and it faces the file's -Z.
+  struct AnydownPose pose;
+  // Units a second.
+  struct AnydownVec3 velocity;
+  // A unit vector.
+  struct AnydownVec3 up;
+  // A unit vector.
+  struct AnydownVec3 facing;
+  // The pull that it feels, with its power.
+  struct AnydownVec3 gravity;
+  // From 100.
+  float health;
+  // What it is doing.
+  AnydownStance stance;
+  // The ANYDOWN_BUTTON of the power that is on, or zero.
+  uint32_t power;
+  // Each ANYDOWN_EVENT of the tick.
+  uint32_t events;
+} AnydownState;
+
+// One move, from where the last one ended.
+typedef struct AnydownStep {
+  // How.
+  AnydownMove kind;
+  // Where it ends.
+  struct AnydownVec3 position;
+  // Of the surface there; zero in the air.
+  struct AnydownVec3 normal;
+} AnydownStep;
+
+// How the host's axes and units lie to those of a scene file, which is right-handed and in metres.
+typedef struct AnydownSpace {
+  // The host's unit vector for the file's X.
+  struct AnydownVec3 x;
+  // For its Y.
+  struct AnydownVec3 y;
+  // For its Z.
+  struct AnydownVec3 z;
+  // 100 for centimetres.
+  float units_per_metre;
+} AnydownSpace;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Makes an ANYDOWN_WALKER or an ANYDOWN_SKATER, in the space of `scene`.
+AnydownStatus anydown_character_new(const struct AnydownScene *scene,
+                                    uint32_t controller,
+                                    struct AnydownVec3 feet,
+                                    struct AnydownVec3 facing,
+                                    struct AnydownCharacter **character);
+
+// Frees it.
+void anydown_character_free(struct AnydownCharacter *character);
+
+// Makes `to` the same as `from`, which must be another: to save a tick, and go back to it.
+AnydownStatus anydown_character_copy(struct AnydownCharacter *to,
+                                     const struct AnydownCharacter *from);
+
+// Changes a setting, such as "walk_speed" or "flip.cooldown". Settings are in metres whatever the space. Zero is false.
+AnydownStatus anydown_character_set(struct AnydownCharacter *character,
+                                    const char *setting,
+                                    float value);
+
+// Puts its feet somewhere else, with this velocity.
+AnydownStatus anydown_character_teleport(struct AnydownCharacter *character,
+                                         const struct AnydownScene *scene,
+                                         struct AnydownVec3 feet,
+                                         struct AnydownVec3 velocity);
+
+// Runs the tick that begins at `time` and lasts `dt`, among the solids of `scene`. The same calls give the same bits on any machine.
+AnydownStatus anydown_character_step(struct AnydownCharacter *character,
+                                     const struct AnydownScene *scene,
+                                     const struct AnydownInput *input,
+                                     double time,
+                                     double dt,
+                                     struct AnydownState *state);
+
+// Measures `scene` as it is at `time`, for an ANYDOWN_AGENT, on the scene's own threads. It takes about a second for a small level.
+AnydownStatus anydown_navigation_new(const struct AnydownScene *scene,
+                                     uint32_t agent,
+                                     double time,
+                                     struct AnydownNavigation **navigation);
+
+// Frees it.
+void anydown_navigation_free(struct AnydownNavigation *navigation);
+
+// Finds a route in the scene that `navigation` was made from. If there is none, that is ANYDOWN_STATUS_NOT_FOUND.
+AnydownStatus anydown_route_plan(const struct AnydownNavigation *navigation,
+                                 const struct AnydownScene *scene,
+                                 struct AnydownVec3 from,
+                                 struct AnydownVec3 to,
+                                 double time,
+                                 struct AnydownRoute **route);
+
+// A step, counted from zero; null past the last. It lasts as long as the route.
+const struct AnydownStep *anydown_route_step(const struct AnydownRoute *route, size_t step);
+
+// Along the straight lines between its steps; zero for null.
+float anydown_route_length(const struct AnydownRoute *route);
+
+// Frees it.
+void anydown_route_free(struct AnydownRoute *route);
+
+// Reads a scene file, glTF level, mesh or vector field, or a built-in scene by its name. `space` may be null, for Godot's.
+AnydownStatus anydown_scene_load(const char *path,
+                                 const struct AnydownSpace *space,
+                                 struct AnydownScene **scene);
+
+// The same from the text of a scene, in TOML or JSON. It may name no files.
+AnydownStatus anydown_scene_parse(const char *content,
+                                  const struct AnydownSpace *space,
+                                  struct AnydownScene **scene);
+
+// Also ends the threads that the scene started.
+void anydown_scene_free(struct AnydownScene *scene);
+
+// Where a character should begin, and which way it should face. A scene with no spawn has one found for it.
+AnydownStatus anydown_scene_spawn(const struct AnydownScene *scene,
+                                  double time,
+                                  struct AnydownVec3 *feet,
+                                  struct AnydownVec3 *facing);
+
+// The name of a source, counted from zero in the order of the file; null past the last. It lasts as long as the scene.
+const char *anydown_source_name(const struct AnydownScene *scene,
+                                size_t source);
+
+// Finds the source with this name.
+AnydownStatus anydown_source_find(const struct AnydownScene *scene,
+                                  const char *name,
+                                  size_t *source);
+
+// Where a source is at `time`.
+AnydownStatus anydown_source_pose(const struct AnydownScene *scene,
+                                  size_t source,
+                                  double time,
+                                  struct AnydownPose *pose);
+
+// Switches a source's pull on or off. Its ground stays solid.
+AnydownStatus anydown_source_enable(struct AnydownScene *scene, size_t source, bool enabled);
+
+// Moves a source and its ground from where they are at `time` to `pose`, `dt` seconds later, carrying whoever stands
+// there. They keep that speed until the next call, so call it before each tick. With a `dt` of zero, they are put there
+// and stay still. Either way, they lose the motion and the parent that the file gave them, and their children stay behind.
+AnydownStatus anydown_source_move(struct AnydownScene *scene,
+                                  size_t source,
+                                  const struct AnydownPose *pose,
+                                  double time,
+                                  double dt);
+
+// The pull at `point`, in units a second squared. `channel` may be null.
+AnydownStatus anydown_gravity(const struct AnydownScene *scene,
+                              struct AnydownVec3 point,
+                              double time,
+                              const char *channel,
+                              struct AnydownVec3 *gravity);
+
+// The same for `count` points; `gravity` may be `points`. From 256 up it uses vector instructions and the scene's own threads,
+// and then its last bits depend on the machine. A point that is not finite has no pull.
+AnydownStatus anydown_gravity_many(const struct AnydownScene *scene,
+                                   const struct AnydownVec3 *points,
+                                   size_t count,
+                                   double time,
+                                   const char *channel,
+                                   struct AnydownVec3 *gravity);
+
+// Godot's, which is a scene file's own: right-handed, Y up, in metres.
+struct AnydownSpace anydown_space_godot(void);
+
+// Unity's: left-handed, Y up, in metres, with X mirrored as its glTF importer does.
+struct AnydownSpace anydown_space_unity(void);
+
+// Unreal's: left-handed, Z up, in centimetres.
+struct AnydownSpace anydown_space_unreal(void);
+
+// Why this thread's last call that failed did so. It is never null, and lasts until the next one fails.
+const char *anydown_error(void);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* ANYDOWN_H */
