@@ -63,7 +63,8 @@ struct Report<'a> {
 
 pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
     let mut file = FieldFile::new(&arguments.output)?;
-    (file.raw, file.force) = (arguments.raw, arguments.force);
+    file.raw = arguments.raw;
+    file.force = arguments.force;
     let scene = input::load_for_output(&arguments.scene, &arguments.output)?;
     let (field, batch) = (scene.field()?, arguments.moment.batch());
     let bounds = arguments
@@ -73,6 +74,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
     let cubes =
         || (bounds.size() / bounds.size().max_element() * CELLS).round().max(Vec3::ONE).as_uvec3().into();
     let resolution = arguments.resolution.unwrap_or_else(cubes);
+    bake::check_grid(&bounds, resolution)?;
     file.check(resolution)?;
     if let Some(source) = scene.sources.iter().find(|source| !source.placement.is_still()) {
         let name = terminal::escape(&source.name);
@@ -108,7 +110,9 @@ fn write_for_people(out: &mut impl Write, report: &Report<'_>, file: &FieldFile<
         let center = min.midpoint(max) * if file.raw { Vec3::ONE } else { Vec3::new(-1.0, 1.0, 1.0) };
         writeln!(
             out,
-            "the file holds no bounds: in Unity, give it the centre {} and the size {}",
+            "in Unity's Vector Field Force block, set:\n  \
+             Field Transform: centre {}, size {}\n  \
+             Data Encoding: Signed; Mode: Absolute; Conserve Magnitude and Closed Field: on",
             show(center),
             show(max - min)
         )?;

@@ -110,7 +110,10 @@ fn what_unreal_would_refuse_is_written_only_if_forced() {
         assert!(!folder.path().join(arguments.rsplit(' ').next().unwrap()).exists());
         assert!(run_in(&folder, &format!("{arguments} --force")).status.success());
     }
-    assert_refused(&run_in(&folder, "bake ball.toml --resolution 4000 -o a.ktx2"), &["512 a side"]);
+    assert_refused(
+        &run_in(&folder, "bake ball.toml --resolution 4000 -o a.ktx2"),
+        &["at most 134217728", "would fit"],
+    );
     assert_refused(&run_in(&folder, "bake ball.toml --min 1,1,1 --max 2,0,2 -o a.vf"), &["not above"]);
 }
 
@@ -122,4 +125,24 @@ fn bounds_are_fitted_and_the_error_falls_with_the_square_of_the_cell() {
     assert_eq!((&coarse["min"], &coarse["max"]), (&json!([-15.0, -15.0, -15.0]), &json!([15.0, 15.0, 15.0])));
     let median = |report: &Value| report["error"]["difference"]["median"].as_f64().unwrap();
     assert!((3.0..6.0).contains(&(median(&coarse) / median(&fine))));
+}
+
+#[test]
+fn an_fga_has_a_comma_between_its_values_and_none_after_the_last() {
+    let text = String::from_utf8(baked("a.fga", "").1).unwrap();
+    // Unreal takes each piece between commas as a number, and warns if there is a piece too many.
+    let pieces = Vec::from_iter(text.split(','));
+    assert_eq!(pieces.len(), 9 + 24 * 3);
+    assert!(pieces.iter().all(|piece| piece.trim().parse::<f32>().is_ok()));
+}
+
+#[test]
+fn a_pull_that_ends_at_its_bounds_is_baked_to_that_end() {
+    let room = "[[source]]\nname = 'a'\nshape = { type = 'plane' }\nbounds = { shape = { type = 'box', size = [200, 100, 200] } }";
+    let folder = folder_of(&[("room.toml", room)]);
+    assert!(run_in(&folder, "bake room.toml -o room.fga").status.success());
+    let found = lines(&run_in(&folder, "probe room.fga --at 30,1,0 95,45,-95 --json"));
+    for answer in found {
+        assert_close(&[number(&answer, "gravity", 1) as f32], &[-9.81]);
+    }
 }

@@ -60,8 +60,7 @@ pub fn grid(
     counts: [u32; 3],
     mut progress: impl FnMut(u64),
 ) -> Result<Grid, Invalid> {
-    check_bounds(&bounds)?;
-    let cells = cell_count(counts)?;
+    let cells = check_grid(&bounds, counts)?;
     let mut vectors = Vec::new();
     if vectors.try_reserve_exact(cells).is_err() {
         let cause = format!(
@@ -102,8 +101,12 @@ pub fn grid(
     Grid::new(counts.into(), bounds, vectors)
 }
 
-/// The number of cells in a grid of `counts`, if that is within the limit.
-fn cell_count(counts: [u32; 3]) -> Result<usize, Invalid> {
+/// Says, before any work is done, whether [`grid`] takes these bounds and counts. Returns the number of cells.
+///
+/// # Errors
+/// As for [`grid`]. For too many cells, the error gives counts that fit.
+pub fn check_grid(bounds: &Aabb, counts: [u32; 3]) -> Result<usize, Invalid> {
+    check_bounds(bounds)?;
     let cells: u128 = counts.iter().map(|&count| u128::from(count)).product();
     if cells == 0 {
         return Err(Invalid::new("resolution", "an axis has no cells", "give each axis at least one"));
