@@ -1,7 +1,7 @@
 use anydown::collision::{Capsule, Collision, Hit, Ray, SurfaceId, World};
 use anydown::glam::{Quat, Vec3};
 use anydown::space::Moving;
-use rapier3d::parry::query::{self, ShapeCastOptions};
+use rapier3d::parry::query::{self, Contact, ShapeCastOptions};
 use rapier3d::parry::shape::{self, Shape, ShapeType};
 use rapier3d::prelude::{Aabb, Collider, ColliderHandle, Pose, QueryPipeline, RigidBody, RigidBodyHandle};
 
@@ -11,6 +11,8 @@ use crate::convert::{from_rapier, moving, to_rapier};
 const COLLIDER: u64 = 1 << 63;
 /// The fastest that a body is expected to move, in metres a second, when looking back or ahead in time.
 const FASTEST: f32 = 120.0;
+/// A capsule's axis is cut into this many spans to measure it against a shape of the game's own.
+const AXIS_SAMPLES: u32 = 16;
 
 /// Rapier's colliders, as a controller or a camera sees them.
 ///
@@ -40,6 +42,13 @@ impl<'a> RapierCollision<'a> {
 
     fn body(&self, collider: &Collider) -> Option<&RigidBody> {
         self.colliders.bodies.get(collider.parent()?)
+    }
+
+    /// Rapier's queries still find a collider until the step after it is disabled.
+    fn is_solid(&self, collider: &Collider) -> bool {
+        collider.is_enabled()
+            && !collider.is_sensor()
+            && self.body(collider).is_none_or(RigidBody::is_enabled)
     }
 
     fn posed(&self, collider: &Collider, time: f64) -> Moving {
@@ -74,18 +83,36 @@ impl<'a> RapierCollision<'a> {
 
 /// Calls `visit` with each convex piece of `shape` that may reach into `region`, which is in the world.
 fn each_piece(shape: &dyn Shape, pose: &Pose, region: &Aabb, visit: &mut dyn FnMut(&dyn Shape, &Pose)) {
-    let local = region.transform_by(&pose.inverse());
+    let local = || region.transform_by(&pose.inverse());
     if let Some(whole) = shape.as_composite_shape() {
-        for part in whole.bvh().intersect_aabb(&local) {
+        for part in whole.bvh().intersect_aabb(&local()) {
             whole.map_part_at(part, &mut |offset, piece, _| {
-                visit(piece, &offset.map_or(*pose, |offset| *pose * *offset))
+                each_piece(piece, &offset.map_or(*pose, |offset| *pose * *offset), region, visit)
             });
         }
     } else if let Some(terrain) = shape.as_heightfield() {
-        terrain.map_elements_in_local_aabb(&local, &mut |_, triangle| visit(triangle, pose));
+        terrain.map_elements_in_local_aabb(&local(), &mut |_, triangle| visit(triangle, pose));
+    } else if let Some(voxels) = shape.as_voxels() {
+        let cube = shape::Cuboid::new(voxels.voxel_size().abs() * 0.5);
+        for voxel in voxels.voxels_intersecting_local_aabb(&local()).filter(|voxel| !voxel.state.is_empty()) {
+            visit(&cube, &(*pose * Pose::from_translation(voxel.center)));
+        }
     } else {
         visit(shape, pose);
     }
+}
+
+/// The contact of a shape that parry has no algorithm for, from the one query that every shape answers.
+/// `axis` is sampled, and the point that is nearest to the surface is the contact.
+fn projected_contact(shape: &dyn Shape, pose: &Pose, axis: [Vec3; 2]) -> Option<Contact> {
+    let contact_at = |sample: u32| {
+        let point = axis[0].lerp(axis[1], sample as f32 / AXIS_SAMPLES as f32);
+        let nearest = shape.project_point(pose, point, false);
+        let side = if nearest.is_inside { -1.0 } else { 1.0 };
+        let normal = (point - nearest.point).try_normalize()? * side;
+        Some(Contact::new(nearest.point, point, normal, -normal, point.distance(nearest.point) * side))
+    };
+    (0..=AXIS_SAMPLES).filter_map(contact_at).min_by(|a, b| a.dist.total_cmp(&b.dist))
 }
 
 impl Collision for RapierCollision<'_> {
@@ -96,10 +123,13 @@ impl Collision for RapierCollision<'_> {
         // The bare axis keeps parry on its exact path; its search for an overlap is only approximate.
         let (origin, axis) =
             (Pose::from_translation(capsule.a), shape::Segment::new(Vec3::ZERO, capsule.b - capsule.a));
-        for (handle, collider) in self.colliders.intersect_aabb_conservative(around(limit + travel)) {
+        let near = self.colliders.intersect_aabb_conservative(around(limit + travel));
+        for (handle, collider) in near.filter(|(_, collider)| self.is_solid(collider)) {
             let at = self.posed(collider, time);
             each_piece(collider.shape(), &to_rapier(&at.pose), &around(limit), &mut |piece, pose| {
-                if let Ok(Some(contact)) = query::contact(pose, piece, &origin, &axis, limit) {
+                let contact = query::contact(pose, piece, &origin, &axis, limit)
+                    .unwrap_or_else(|_| projected_contact(piece, pose, [capsule.a, capsule.b]));
+                if let Some(contact) = contact.filter(|contact| contact.dist <= limit) {
                     found(self.hit(
                         handle,
                         &at,
@@ -130,7 +160,8 @@ impl Collision for RapierCollision<'_> {
     }
 
     fn frame(&self, surface: SurfaceId, time: f64) -> Option<Moving> {
-        Some(self.posed(self.colliders.colliders.get(Self::collider(surface)?)?, time))
+        let collider = self.colliders.colliders.get(Self::collider(surface)?)?;
+        self.is_solid(collider).then(|| self.posed(collider, time))
     }
 }
 

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use anydown::scene::Body;
-use anydown::{Level, Placement};
+use anydown::{Level, Placement, Pose};
 use rapier3d::prelude::*;
 
 use crate::collision::{Furnished, RapierCollision};
 use crate::convert::to_rapier;
+use crate::endless::TiledGround;
 use crate::gravity::BodyGravity;
-use crate::shapes;
+use crate::shapes::{BodyShape, GroundShape, ShapeCache};
 
 /// What a collider belongs to, which settles what it touches.
 #[derive(Clone, Copy)]
@@ -37,6 +38,14 @@ impl Role {
     }
 }
 
+/// A collider of the level's ground, at `pose` in its solid's frame.
+pub(crate) fn ground_collider(shape: SharedShape, pose: &Pose) -> ColliderBuilder {
+    ColliderBuilder::new(shape)
+        .position(to_rapier(pose))
+        .friction(0.8)
+        .collision_groups(Role::Ground.groups())
+}
+
 pub(crate) struct Engine {
     pub(crate) world: PhysicsWorld,
     pub(crate) gravity: BodyGravity,
@@ -47,6 +56,7 @@ pub(crate) struct Engine {
     movers: Vec<(RigidBodyHandle, Placement)>,
     /// For each of the scene's solids that collides, by its index, once the ground is laid.
     solids: BTreeMap<usize, RigidBodyHandle>,
+    tiled: Vec<TiledGround>,
     /// Walkers and skaters do not need rapier's copy of the ground, which can be slow to make.
     pub(crate) has_ground: bool,
     /// A body has been put somewhere that queries do not know of yet.
@@ -75,6 +85,7 @@ impl Clone for Engine {
             loose: self.loose.clone(),
             movers: self.movers.clone(),
             solids: self.solids.clone(),
+            tiled: self.tiled.clone(),
             has_ground: self.has_ground,
             is_stale: self.is_stale,
         }
@@ -95,12 +106,14 @@ impl Engine {
             loose: Vec::new(),
             movers: Vec::new(),
             solids: BTreeMap::new(),
+            tiled: Vec::new(),
             has_ground: false,
             is_stale: false,
         };
+        let mut shapes = ShapeCache::default();
         for body in &level.scene.bodies {
             engine.lay_ground(level);
-            engine.add_body(body);
+            engine.add_body(body, shapes.of_body(&body.shape));
         }
         // Until this, no query would find the bodies.
         engine.world.detect_collisions(&(), &());
@@ -111,14 +124,18 @@ impl Engine {
         if std::mem::replace(&mut self.has_ground, true) {
             return;
         }
-        let mut known = shapes::Known::default();
+        let mut shapes = ShapeCache::default();
         for (index, solid) in level.scene.solids.iter().enumerate().filter(|(_, solid)| solid.collides) {
             let body = self.world.insert_body(RigidBodyBuilder::fixed());
             self.solids.insert(index, body);
             self.place_solid(index, &solid.placement);
-            for (pose, shape) in known.of_solid(solid) {
-                let collider = ColliderBuilder::new(shape).position(to_rapier(&pose)).friction(0.8);
-                self.world.insert_collider(collider.collision_groups(Role::Ground.groups()), Some(body));
+            for (pose, shape) in shapes.of_solid(solid) {
+                match shape {
+                    GroundShape::Whole(shape) => {
+                        self.world.insert_collider(ground_collider(shape, &pose), Some(body));
+                    }
+                    GroundShape::Endless(ground) => self.tiled.push(TiledGround::new(body, pose, ground)),
+                }
             }
         }
     }
@@ -135,19 +152,17 @@ impl Engine {
         self.movers.extend((!is_still).then(|| (handle, placement.clone())));
     }
 
-    fn add_body(&mut self, body: &Body) {
+    fn add_body(&mut self, body: &Body, shape: Option<BodyShape>) {
         // With no rolling resistance, a ball on a planet would never come to rest.
         let builder = RigidBodyBuilder::dynamic()
             .angular_damping(0.3)
             .gravity_scale(body.gravity_scale)
             .ccd_enabled(true);
         let handle = self.world.insert_body(builder.pose(to_rapier(&body.pose)));
-        let parts = shapes::of_body(&body.shape);
-        let volume: f32 = parts.iter().map(|(_, shape)| shape.mass_properties(1.0).mass()).sum();
-        for (pose, shape) in parts {
-            let collider = ColliderBuilder::new(shape).position(to_rapier(&pose)).density(body.mass / volume);
-            self.world
-                .insert_collider(collider.friction(0.6).collision_groups(Role::Loose.groups()), Some(handle));
+        if let Some(BodyShape { shape, mut mass_properties }) = shape {
+            mass_properties.set_mass(body.mass, true);
+            let collider = ColliderBuilder::new(shape).mass_properties(mass_properties).friction(0.6);
+            self.world.insert_collider(collider.collision_groups(Role::Loose.groups()), Some(handle));
         }
         self.gravity.set_channel(handle, body.channel.as_deref());
         self.loose.push(handle);
@@ -183,6 +198,9 @@ impl Engine {
                 .set_next_kinematic_position(to_rapier(&placement.at_time(self.now + dt).pose));
         }
         self.world.integration_parameters.dt = dt as f32;
+        for ground in &mut self.tiled {
+            ground.follow_bodies(&mut self.world);
+        }
         if self.has_ground {
             self.gravity.step(&mut self.world, &level.field, self.now);
         }

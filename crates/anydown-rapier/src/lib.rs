@@ -28,6 +28,7 @@
 mod actor;
 mod collision;
 mod convert;
+mod endless;
 mod engine;
 mod gravity;
 mod physics;
@@ -38,6 +39,6 @@ pub use rapier3d;
 
 pub use actor::{Actor, Authority};
 pub use collision::RapierCollision;
-pub use gravity::BodyGravity;
+pub use gravity::{BodyGravity, PipelineSets};
 pub use physics::{ActorId, Physics};
 pub use ragdoll::{Part, Posture};

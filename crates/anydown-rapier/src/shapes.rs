@@ -1,4 +1,4 @@
-//! Rapier's nearest shape to each of ours.
+//! anydown's shapes as rapier's.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -6,76 +6,103 @@ use std::sync::Arc;
 use anydown::glam::Vec3;
 use anydown::shape::Mesh;
 use anydown::{Pose, Shape, Solid};
-use rapier3d::prelude::{SharedShape, TriMeshFlags};
+use anydown_bodies::{Convex, EndlessGround, Triangles, convex_parts, primitive, shared_address};
+use rapier3d::prelude::{MassProperties, SharedShape, TriMeshFlags};
 
-/// A shape that rapier has a formula for.
-fn exact(shape: &Shape) -> Option<SharedShape> {
-    Some(match *shape {
-        Shape::Sphere { radius } if radius > 0.0 => SharedShape::ball(radius),
-        Shape::Box { size, rounding } if size.min_element() > 0.0 => {
-            let half = (size * 0.5 - rounding).max(Vec3::splat(1e-4));
-            match rounding > 0.0 {
-                true => SharedShape::round_cuboid(half.x, half.y, half.z, rounding),
-                false => SharedShape::cuboid(half.x, half.y, half.z),
-            }
-        }
-        Shape::Capsule { radius, height } if radius > 0.0 => {
-            SharedShape::capsule_y(height * 0.5 - radius, radius)
-        }
-        Shape::Cylinder { radius, height, rounding: 0.0 } if radius > 0.0 && height > 0.0 => {
-            SharedShape::cylinder(height * 0.5, radius)
-        }
-        Shape::Plane => SharedShape::halfspace(Vec3::Y),
-        _ => return None,
-    })
+use crate::convert::to_rapier;
+
+/// One piece of a solid.
+pub(crate) enum GroundShape {
+    Whole(SharedShape),
+    Endless(EndlessGround),
 }
 
-fn triangles(solid: &Solid) -> Option<SharedShape> {
-    let (mut vertices, mut faces) = (Vec::new(), Vec::new());
-    for mesh in solid.surface() {
-        faces.extend(mesh.triangles.iter().map(|face| face.map(|corner| corner + vertices.len() as u32)));
-        vertices.extend(mesh.positions);
-    }
-    let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES;
-    SharedShape::trimesh_with_flags(vertices, faces, flags).ok()
+/// The collider of a loose body.
+#[derive(Clone)]
+pub(crate) struct BodyShape {
+    pub(crate) shape: SharedShape,
+    /// At a density of one.
+    pub(crate) mass_properties: MassProperties,
 }
 
-/// Rapier's copy of each mesh so far, by its address, so that one that stands in many places is held once.
+/// The shapes made so far, by the address of what they were made from, so that one that is used often is made once.
 #[derive(Default)]
-pub(crate) struct Known(HashMap<*const Mesh, Option<SharedShape>>);
+pub(crate) struct ShapeCache {
+    ground: HashMap<*const Mesh, Option<SharedShape>>,
+    bodies: HashMap<usize, Option<BodyShape>>,
+}
 
-impl Known {
-    /// Ground, in the solid's frame. What has no formula uses the triangles that draw it.
-    pub(crate) fn of_solid(&mut self, solid: &Solid) -> Vec<(Pose, SharedShape)> {
-        if solid.shell.is_some() {
-            return Vec::from_iter(triangles(solid).map(|shape| (Pose::IDENTITY, shape)));
+impl ShapeCache {
+    /// The pieces of `solid`, in its frame. What has no primitive uses the triangles that draw it.
+    pub(crate) fn of_solid(&mut self, solid: &Solid) -> Vec<(Pose, GroundShape)> {
+        let pieces = anydown_bodies::pieces(solid).into_iter();
+        pieces.filter_map(|(pose, piece)| Some((pose, self.of_piece(&piece)?))).collect()
+    }
+
+    fn of_piece(&mut self, piece: &Solid) -> Option<GroundShape> {
+        if let Some(endless) = EndlessGround::new(piece) {
+            return Some(GroundShape::Endless(endless));
         }
-        parts(&solid.shape, |part| {
-            let make = || triangles(&Solid::new(part.clone()));
-            match part {
-                Shape::Mesh(mesh) => self.0.entry(Arc::as_ptr(mesh)).or_insert_with(make).clone(),
-                _ => make(),
-            }
-        })
+        let drawn = || trimesh(Triangles::of(piece));
+        let shape = match &piece.shape {
+            _ if piece.shell.is_some() => drawn(),
+            Shape::Plane => Some(SharedShape::halfspace(Vec3::Y)),
+            Shape::Mesh(mesh) => self.ground.entry(Arc::as_ptr(mesh)).or_insert_with(drawn).clone(),
+            shape => primitive(shape).map_or_else(drawn, |convex| of_convex(&convex)),
+        };
+        shape.map(GroundShape::Whole)
+    }
+
+    /// None if no part of `shape` has any size.
+    pub(crate) fn of_body(&mut self, shape: &Shape) -> Option<BodyShape> {
+        match shared_address(shape) {
+            Some(address) => self.bodies.entry(address).or_insert_with(|| body_shape(shape)).clone(),
+            None => body_shape(shape),
+        }
     }
 }
 
-/// A loose body. Each part that has no formula becomes its convex hull.
-pub(crate) fn of_body(shape: &Shape) -> Vec<(Pose, SharedShape)> {
-    parts(shape, |part| {
-        let points: Vec<Vec3> =
-            Solid::new(part.clone()).surface().into_iter().flat_map(|mesh| mesh.positions).collect();
-        SharedShape::convex_hull(&points)
-    })
+pub(crate) fn trimesh(triangles: Triangles) -> Option<SharedShape> {
+    let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES;
+    SharedShape::trimesh_with_flags(triangles.vertices, triangles.indices, flags).ok()
 }
 
-fn parts(
-    shape: &Shape,
-    mut otherwise: impl FnMut(&Shape) -> Option<SharedShape>,
-) -> Vec<(Pose, SharedShape)> {
-    shape
-        .pieces()
-        .into_iter()
-        .filter_map(|(pose, part)| Some((pose, exact(part).or_else(|| otherwise(part))?)))
-        .collect()
+fn body_shape(shape: &Shape) -> Option<BodyShape> {
+    let mut parts = Vec::new();
+    let mut masses = Vec::new();
+    for part in convex_parts(shape) {
+        let Some(convex) = of_convex(&part.convex) else { continue };
+        let pose = to_rapier(&part.pose);
+        if !part.is_brace {
+            masses.push(convex.mass_properties(1.0).transform_by(&pose));
+        }
+        parts.push((pose, convex));
+    }
+    match &parts[..] {
+        [] => None,
+        [(pose, only)] if *pose == to_rapier(&Pose::IDENTITY) => {
+            Some(BodyShape { shape: only.clone(), mass_properties: only.mass_properties(1.0) })
+        }
+        _ => {
+            Some(BodyShape { shape: SharedShape::compound(parts), mass_properties: masses.into_iter().sum() })
+        }
+    }
+}
+
+fn of_convex(convex: &Convex) -> Option<SharedShape> {
+    Some(match *convex {
+        Convex::Ball { radius } => SharedShape::ball(radius),
+        Convex::Cuboid { half_size: Vec3 { x, y, z }, rounding: 0.0 } => SharedShape::cuboid(x, y, z),
+        Convex::Cuboid { half_size: Vec3 { x, y, z }, rounding } => {
+            SharedShape::round_cuboid(x, y, z, rounding)
+        }
+        Convex::Capsule { half_length, radius } => SharedShape::capsule_y(half_length, radius),
+        Convex::Cylinder { half_height, radius, rounding: 0.0 } => SharedShape::cylinder(half_height, radius),
+        Convex::Cylinder { half_height, radius, rounding } => {
+            SharedShape::round_cylinder(half_height, radius, rounding)
+        }
+        Convex::Hull(ref triangles) => {
+            SharedShape::convex_mesh(triangles.vertices.clone(), &triangles.indices)?
+        }
+    })
 }

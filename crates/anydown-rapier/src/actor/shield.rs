@@ -21,6 +21,8 @@ const FASTEST: f32 = 100.0;
 const LEAN: f32 = 9.0;
 /// Standing on a body accelerates it by no more than this many times gravity, or a light one would shoot out.
 const MOST_LOAD: f32 = 4.0;
+/// Parts of one body whose normals have at least this cosine (45°) are one contact.
+const SAME_SIDE_COSINE: f32 = 0.7;
 
 #[derive(Clone, Debug)]
 pub(super) struct Shield {
@@ -49,13 +51,19 @@ impl Shield {
         let ground = character.ground.map(|ground| ground.surface);
         let wish = wish(character, input);
         let (mut velocity, mut blow) = (character.velocity, Vec3::ZERO);
-        for (handle, hit) in met {
+        // A body with holes is met at several places, and bears the character at only one of them.
+        let underfoot = met.iter().filter(|(_, hit)| ground == Some(hit.surface));
+        let support = character.ground.map_or(character.position, |ground| ground.point);
+        let from_support = |hit: &Hit| hit.point.distance_squared(support);
+        if let Some((handle, hit)) =
+            underfoot.min_by(|a, b| from_support(&a.1).total_cmp(&from_support(&b.1)))
+        {
+            let body = &mut engine.world.bodies[*handle];
+            let load = character.gravity * settings.mass.min(body.mass() * MOST_LOAD);
+            body.apply_impulse_at_point(load * dt, hit.point, velocity != Vec3::ZERO);
+        }
+        for (handle, hit) in met.into_iter().filter(|(_, hit)| ground != Some(hit.surface)) {
             let body = &mut engine.world.bodies[handle];
-            if ground == Some(hit.surface) {
-                let load = character.gravity * settings.mass.min(body.mass() * MOST_LOAD);
-                body.apply_impulse_at_point(load * dt, hit.point, velocity != Vec3::ZERO);
-                continue;
-            }
             let coming = body.velocity_at_point(hit.point).dot(hit.normal);
             let closing = coming - velocity.dot(hit.normal);
             if closing * dt + 0.01 < hit.distance {
@@ -90,19 +98,28 @@ impl Shield {
     }
 }
 
-/// Each loose body that could reach the character in this step, at its nearest point.
+/// Each loose body that could reach the character in this step, at its nearest point from each direction.
 fn bodies_near(
     engine: &Engine,
     character: &Character,
     settings: &Settings,
     dt: f32,
 ) -> Option<Vec<(RigidBodyHandle, Hit)>> {
-    let (loose, mut met) = (engine.loose_collision()?, Vec::new());
+    let loose = engine.loose_collision()?;
+    let mut met: Vec<(RigidBodyHandle, Hit)> = Vec::new();
     let [a, b] =
         [settings.radius, settings.eye_height()].map(|height| character.position + character.up * height);
     (a + b + character.velocity).is_finite().then_some(())?;
     loose.contacts(&Capsule { a, b, radius: settings.radius }, FASTEST * dt, engine.now, &mut |hit| {
-        met.extend(loose.body_of(hit.surface).map(|body| (body, hit)));
+        let Some(body) = loose.body_of(hit.surface) else { return };
+        let same_side = met
+            .iter_mut()
+            .find(|(other, known)| *other == body && known.normal.dot(hit.normal) > SAME_SIDE_COSINE);
+        match same_side {
+            Some((_, known)) if hit.distance < known.distance => *known = hit,
+            Some(_) => {}
+            None => met.push((body, hit)),
+        }
     });
     Some(met)
 }

@@ -33,3 +33,8 @@ pub(crate) fn step(stage: &mut Stage, input: Input) -> Events {
 pub(crate) fn anchor(stage: &mut Stage) -> Option<anydown::glam::Vec3> {
     stage.character.powers.anchor(&stage.level.world, stage.time())
 }
+
+/// Each loose body's pose in the turned world, in the scene's order.
+pub(crate) fn body_poses(stage: &Stage) -> Vec<anydown::Pose> {
+    stage.engine.physics.bodies().map(|body| body.pose).collect()
+}

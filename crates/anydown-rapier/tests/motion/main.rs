@@ -2,12 +2,15 @@
 
 mod bodies;
 mod camera;
+mod custom_shape;
 mod engine;
 mod hovering;
 mod jumping;
 mod landings;
+mod loose_shapes;
 mod meshes;
 mod moving_ground;
+mod own_world;
 mod planets;
 mod power_limits;
 mod powers;
