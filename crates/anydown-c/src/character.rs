@@ -200,6 +200,10 @@ pub unsafe extern "C" fn anydown_character_set(
         let one = all
             .pointer_mut(&format!("/{}", setting.replace('.', "/")))
             .ok_or_else(|| fault("is no setting"))?;
+        // JSON would hold such a number as null, which switches an optional setting off.
+        if !value.is_finite() {
+            return Err(fault(&format!("cannot be {value}")));
+        }
         *one = if one.is_boolean() { (value != 0.0).into() } else { value.into() };
         let settings: Settings =
             serde_json::from_value(all).map_err(|_| fault(&format!("cannot be {value}")))?;

@@ -1,24 +1,20 @@
 //! A scene's own threads. They have all ended once it is freed, so an editor can then unload the library.
 
-use std::thread::JoinHandle;
-
 use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::thread::Thread;
 
 pub(crate) struct Crew {
     /// None if no thread could be started.
     pool: Option<ThreadPool>,
-    threads: Vec<JoinHandle<()>>,
+    threads: Vec<Thread>,
 }
 
 impl Crew {
     pub(crate) fn new() -> Self {
         let mut threads = Vec::new();
-        let start = |worker: rayon::ThreadBuilder| {
-            std::thread::Builder::new()
-                .name("anydown".into())
-                .spawn(|| worker.run())
-                .map(|thread| threads.push(thread))
-        };
+        let start =
+            |worker: rayon::ThreadBuilder| Thread::spawn(|| worker.run()).map(|thread| threads.push(thread));
         Self { pool: ThreadPoolBuilder::new().spawn_handler(start).build().ok(), threads }
     }
 
@@ -34,9 +30,9 @@ impl Crew {
 impl Drop for Crew {
     fn drop(&mut self) {
         self.pool = None;
-        self.threads.drain(..).for_each(|thread| _ = thread.join());
+        self.threads.drain(..).for_each(Thread::join);
         // Rayon's queues leave a record of each thread until some other thread tidies up, which a leak checker would report.
         let tidy = || (0..4).for_each(|_| crossbeam_epoch::pin().flush());
-        _ = std::thread::Builder::new().spawn(tidy).map(JoinHandle::join);
+        _ = Thread::spawn(tidy).map(Thread::join);
     }
 }

@@ -17,6 +17,7 @@ mod route;
 mod scene;
 mod space;
 mod status;
+mod thread;
 
 pub use character::*;
 pub use route::*;

@@ -20,11 +20,20 @@ pub struct AnydownScene {
     pub(crate) space: Space,
     /// In the order of the file.
     sources: Vec<(SourceId, CString)>,
+    warnings: Vec<CString>,
     crew: OnceLock<Crew>,
 }
 
 impl AnydownScene {
     fn new(loaded: Loaded, space: Space) -> Result<*mut Self, Failure> {
+        let mut warnings = Vec::from_iter(loaded.warnings.iter().map(|warning| c_text(&warning.to_string())));
+        if !loaded.scene.bodies.is_empty() {
+            warnings.push(c_text(&format!(
+                "the scene's loose bodies ({}) are not simulated, and characters pass through them; \
+                 make them rigid bodies of your engine",
+                loaded.scene.bodies.len()
+            )));
+        }
         let level = Level::new(loaded.scene)?;
         let sources = level
             .scene
@@ -32,7 +41,7 @@ impl AnydownScene {
             .iter()
             .filter_map(|source| Some((level.field.find(&source.name)?, c_text(&source.name))))
             .collect();
-        Ok(Box::into_raw(Box::new(Self { level, space, sources, crew: OnceLock::new() })))
+        Ok(Box::into_raw(Box::new(Self { level, space, sources, warnings, crew: OnceLock::new() })))
     }
 
     pub(crate) fn crew(&self) -> &Crew {
@@ -81,13 +90,18 @@ pub unsafe extern "C" fn anydown_scene_parse(
                 out("scene", scene)?,
             )
         };
-        let (space, syntax) = (
-            Space::new(space)?,
-            if content.trim_start().starts_with('{') { Syntax::Json } else { Syntax::Toml },
-        );
+        let space = Space::new(space)?;
+        // No TOML begins with a brace, or with the slash of a JSON comment.
+        let syntax = if content.trim_start().starts_with(['{', '/']) { Syntax::Json } else { Syntax::Toml };
         scene.write(AnydownScene::new(formats::parse(content, syntax)?, space)?);
         Ok(())
     })
+}
+
+/// A warning from reading the scene, counted from zero; null past the last. It lasts as long as the scene.
+#[unsafe(no_mangle)]
+pub extern "C" fn anydown_scene_warning(scene: Option<&AnydownScene>, warning: usize) -> *const c_char {
+    scene.and_then(|scene| scene.warnings.get(warning)).map_or(std::ptr::null(), |text| text.as_ptr())
 }
 
 /// Also ends the threads that the scene started.
@@ -183,6 +197,9 @@ pub extern "C" fn anydown_source_move(
 ) -> AnydownStatus {
     guarded(|| {
         let scene = given("scene", scene)?;
+        if dt < 0.0 {
+            return Err(Failure::argument(format!("`dt` is {dt}; give zero seconds or more")));
+        }
         let (id, to, level) =
             (scene.id(source)?, scene.space.our_pose(*given("pose", pose)?)?, &mut scene.level);
         let own = &mut level.scene.sources[source];

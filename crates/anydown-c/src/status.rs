@@ -26,8 +26,29 @@ pub enum AnydownStatus {
 
 pub(crate) struct Failure(pub(crate) AnydownStatus, pub(crate) String);
 
+/// The most bytes of an error message that are kept, with its terminating zero.
+const MESSAGE_CAPACITY: usize = 8192;
+
 thread_local! {
-    static MESSAGE: RefCell<CString> = RefCell::default();
+    // This must have no destructor: glibc does not unload a library while a thread has one of its destructors to run.
+    static MESSAGE: RefCell<[u8; MESSAGE_CAPACITY]> = const { RefCell::new([0; MESSAGE_CAPACITY]) };
+}
+
+/// Stores `message` for [`anydown_error`]. One that is too long loses its middle, since the place
+/// of a fault comes first and its fix last.
+fn keep_message(message: &str) {
+    const ELLIPSIS: &str = " ... ";
+    let mut message = message.replace('\0', " ");
+    if message.len() >= MESSAGE_CAPACITY {
+        let kept_at_each_end = (MESSAGE_CAPACITY - 1 - ELLIPSIS.len()) / 2;
+        let start = message.floor_char_boundary(kept_at_each_end);
+        let end = message.ceil_char_boundary(message.len() - kept_at_each_end);
+        message.replace_range(start..end, ELLIPSIS);
+    }
+    MESSAGE.with_borrow_mut(|buffer| {
+        buffer[..message.len()].copy_from_slice(message.as_bytes());
+        buffer[message.len()] = 0;
+    });
 }
 
 impl Failure {
@@ -66,7 +87,7 @@ pub(crate) fn guarded(work: impl FnOnce() -> Result<(), Failure>) -> AnydownStat
             )
         }
     };
-    _ = MESSAGE.try_with(|kept| kept.replace(c_text(&message)));
+    keep_message(&message);
     status
 }
 
@@ -95,16 +116,31 @@ pub(crate) unsafe fn text<'a>(name: &str, pointer: *const c_char) -> Result<Opti
 /// Why this thread's last call that failed did so. It is never null, and lasts until the next one fails.
 #[unsafe(no_mangle)]
 pub extern "C" fn anydown_error() -> *const c_char {
-    MESSAGE.try_with(|kept| kept.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+    MESSAGE.with(|buffer| buffer.as_ptr().cast_const().cast())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn kept_message() -> String {
+        MESSAGE.with_borrow(|buffer| CStr::from_bytes_until_nul(buffer).unwrap().to_str().unwrap().to_owned())
+    }
+
+    #[test]
+    fn a_long_message_keeps_both_ends_and_stays_utf8() {
+        for padding in 0..3 {
+            keep_message(&format!("place{}{} fix", " ".repeat(padding), "€".repeat(MESSAGE_CAPACITY)));
+            let kept = kept_message();
+            assert!(kept.starts_with("place") && kept.ends_with("€ fix"));
+        }
+        keep_message("short");
+        assert_eq!(kept_message(), "short");
+    }
+
     #[test]
     fn a_panic_becomes_a_status_with_its_message() {
         assert_eq!(guarded(|| panic!("on {}", "purpose")), AnydownStatus::Panic);
-        assert_eq!(MESSAGE.take().to_str(), Ok("a fault in anydown: on purpose"));
+        assert_eq!(kept_message(), "a fault in anydown: on purpose");
     }
 }

@@ -1,8 +1,18 @@
 //! The header, and the example built with a C compiler against each kind of library.
 
 use std::path::Path;
+#[cfg(target_os = "linux")]
+use std::process::Command;
 
 const HERE: &str = env!("CARGO_MANIFEST_DIR");
+
+#[cfg(target_os = "linux")]
+fn run(command: &mut Command) {
+    let output = command
+        .output()
+        .unwrap_or_else(|error| panic!("{command:?}: {error}; `scripts/test` installs what this needs"));
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+}
 
 #[test]
 fn the_header_is_what_the_source_gives() {
@@ -27,14 +37,6 @@ fn the_header_is_what_the_source_gives() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_tour_runs_as_c_with_the_shared_library_and_as_cpp_with_the_static_one_clean_under_valgrind() {
-    use std::process::Command;
-
-    let run = |command: &mut Command| {
-        let output = command
-            .output()
-            .unwrap_or_else(|error| panic!("{command:?}: {error}; `scripts/test` installs what this needs"));
-        assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    };
     let (folder, this) = (tempfile::tempdir().unwrap(), std::env::current_exe().unwrap());
     let (libraries, program) = (this.parent().unwrap(), folder.path().join("tour"));
     for (compiler, language, library) in
@@ -50,4 +52,28 @@ fn the_tour_runs_as_c_with_the_shared_library_and_as_cpp_with_the_static_one_cle
         run(&mut Command::new(&program));
     }
     run(Command::new("valgrind").args(["--quiet", "--leak-check=full", "--error-exitcode=9"]).arg(&program));
+}
+
+/// Musl never unloads a library.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[test]
+fn the_shared_library_unloads_after_each_kind_of_use() {
+    let folder = tempfile::tempdir().unwrap();
+    let program = folder.path().join("unload");
+    let library = std::env::current_exe().unwrap().with_file_name("libanydown_c.so");
+    let flags = [
+        "-std=gnu99",
+        "-Wall",
+        "-Wextra",
+        "-Werror",
+        "-Iinclude",
+        "tests/unload.c",
+        "-lpthread",
+        "-ldl",
+        "-o",
+    ];
+    run(Command::new("cc").current_dir(HERE).args(flags).arg(&program));
+    for scenario in ["error", "failure", "load", "batch", "route"] {
+        run(Command::new(&program).arg(&library).arg(scenario));
+    }
 }
