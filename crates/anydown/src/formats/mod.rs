@@ -3,7 +3,7 @@
 //! | extension | is read as |
 //! | --- | --- |
 //! | `toml`, `json` | a scene file |
-//! | `gltf`, `glb` | a level if it uses `OMI_physics_gravity`, and otherwise a planet |
+//! | `gltf`, `glb` | a level if it has gravity, colliders or bodies, and otherwise a planet |
 //! | `obj`, `stl` | a planet with default settings |
 //! | `fga` | a vector field with no ground |
 //!
@@ -29,6 +29,7 @@ mod references;
 pub(crate) mod scene_file;
 #[cfg(feature = "motion")]
 mod script;
+mod stl;
 mod text;
 mod vector_field;
 #[cfg(feature = "nav")]

@@ -72,10 +72,26 @@ impl Problem {
 impl Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Details { file, place, cause, fix } = &*self.0;
+        let file = escape_controls(&file.to_string_lossy());
+        let cause = escape_controls(cause);
+        let fix = escape_controls(fix);
         let Some(Place { line, column, excerpt, indent }) = place else {
-            return write!(f, "{}: {cause}\n  fix: {fix}", file.display());
+            return write!(f, "{file}: {cause}\n  fix: {fix}");
         };
-        writeln!(f, "{}:{line}:{column}: {cause}", file.display())?;
+        writeln!(f, "{file}:{line}:{column}: {cause}")?;
         write!(f, "  | {excerpt}\n  | {:indent$}^\n  fix: {fix}", "")
     }
+}
+
+/// Writes control characters as escapes, so that a name from a file cannot command the terminal.
+fn escape_controls(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in text.chars() {
+        if c.is_control() {
+            escaped.extend(c.escape_default());
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
 }

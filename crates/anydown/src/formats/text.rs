@@ -2,23 +2,39 @@
 
 use std::path::Path;
 
+use encoding_rs::UTF_8;
+
 use super::Problem;
 
 /// The text of the file at `path`: UTF-8, or UTF-16 with a byte order mark, which is what some Windows tools write.
 ///
+/// Lines end in LF or CR LF. A lone CR, which ends a line on an old Mac, becomes LF.
+///
 /// # Errors
-/// If it is neither.
+/// If the bytes are not valid in that encoding.
 pub fn decode_text(path: &Path, bytes: &[u8]) -> Result<String, Problem> {
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
-    };
-    let bytes = match bytes {
-        [0xff, 0xfe, rest @ ..] => return Ok(wide(rest, u16::from_le_bytes)),
-        [0xfe, 0xff, rest @ ..] => return Ok(wide(rest, u16::from_be_bytes)),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => rest,
-    };
-    std::str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-        Problem::new(path, "this is not UTF-8 text", "save the file as UTF-8")
-            .at(&String::from_utf8_lossy(bytes), error.valid_up_to())
-    })
+    let (text, encoding, is_malformed) = UTF_8.decode(bytes);
+    let text = replace_lone_carriage_returns(text.into_owned());
+    if is_malformed {
+        let cause = format!("this is not {} text", encoding.name());
+        let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        return Err(Problem::new(path, cause, "save the file as UTF-8").at(&text, offset));
+    }
+    Ok(text)
+}
+
+/// The text of an OBJ or STL file, in which a malformed byte becomes U+FFFD.
+///
+/// These formats name no encoding. Their keywords and numbers are ASCII, and their comments and names are not read.
+pub(super) fn decode_model_text(bytes: &[u8]) -> String {
+    replace_lone_carriage_returns(UTF_8.decode(bytes).0.into_owned())
+}
+
+/// Replaces each CR that no LF follows with LF. Byte offsets in the text do not change.
+pub(super) fn replace_lone_carriage_returns(text: String) -> String {
+    let is_lone = |offset: usize| text.as_bytes().get(offset + 1) != Some(&b'\n');
+    if !text.match_indices('\r').any(|(offset, _)| is_lone(offset)) {
+        return text;
+    }
+    text.char_indices().map(|(offset, c)| if c == '\r' && is_lone(offset) { '\n' } else { c }).collect()
 }

@@ -31,7 +31,7 @@ impl<'a> Lines<'a> {
         let words = |line: &'a str| {
             line.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty()).collect()
         };
-        self.text.split(['\n', '\r']).map(words).filter(|row: &Vec<&str>| !row.is_empty())
+        self.text.lines().map(words).filter(|row: &Vec<&str>| !row.is_empty())
     }
 
     fn at(&self, word: &str, cause: impl Into<String>, fix: &str) -> Problem {

@@ -154,6 +154,23 @@ fn gltf_levels() {
 }
 
 #[test]
+fn gltf_skins_instances_and_bodies() {
+    // The buffer holds the vectors (0, 0, 0), (1, 0, 0) and (0, 1, 0), and then the bytes 0, 1, 2, 0.
+    let level = r#"{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1, 2, 4]}],
+        "extensions": {"KHR_implicit_shapes": {"shapes": [{"type": "capsule", "capsule": {"height": 2, "radiusTop": 1}}, {"type": "plane", "plane": {"sizeX": 3}}]}},
+        "nodes": [{"mesh": 0, "skin": 0, "weights": [0.5]}, {"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}}},
+          {"children": [3], "extensions": {"KHR_physics_rigid_bodies": {"motion": {"mass": 2}, "collider": {"geometry": {"shape": 0}}}}},
+          {"scale": [1, 2, 1], "extensions": {"KHR_physics_rigid_bodies": {"collider": {"geometry": {"node": 1, "convexHull": true}}}}},
+          {"extensions": {"KHR_physics_rigid_bodies": {"motion": {"isKinematic": true, "angularVelocity": [0, 1, 0]}, "collider": {"geometry": {"shape": 1}}}}}],
+        "skins": [{"joints": [1, 2]}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2}, "targets": [{"POSITION": 0}]}]}],
+        "accessors": [{"bufferView": 0, "count": 3, "componentType": 5126, "type": "VEC3"}, {"count": 3, "componentType": 5121, "type": "VEC4"},
+          {"count": 3, "componentType": 5126, "type": "VEC4", "sparse": {"count": 2, "indices": {"bufferView": 1, "componentType": 5121}, "values": {"bufferView": 0}}}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}, {"buffer": 0, "byteOffset": 36, "byteLength": 3}],
+        "buffers": [{"uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAAAAECAA=="}]}"#;
+    fuzz_scene("a.gltf", level.as_bytes());
+}
+
+#[test]
 fn vector_fields() {
     fuzz_scene("a.fga", b"1,2,1,\n-50,-50,-50,\n100,400,300,\n100,200,300,\n-0.0,1e-05,-500,\n");
     fuzz_scene("a.vf", &[&b"VF_V\x02\x00\x01\x00\x01\x00"[..], &[0x3f; 24]].concat());

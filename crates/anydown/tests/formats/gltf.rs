@@ -57,9 +57,7 @@ fn a_gltf_or_glb_with_no_gravity_is_a_planet_at_its_own_size() {
 }
 
 #[test]
-fn a_missing_texture_is_a_warning_and_missing_geometry_an_error() {
-    let loaded = load_gltf(json!({ "images": [{ "uri": "gone.png" }] })).unwrap();
-    assert_says(&loaded.warnings[0], 1, &["`gone.png`", "no such file"]);
+fn missing_geometry_is_an_error() {
     let broken = [
         (json!({ "buffers": [{ "uri": "gone.bin", "byteLength": 432 }] }), "`gone.bin`"),
         (json!({ "nodes": [{ "mesh": 7 }] }), "meshes[7]"),

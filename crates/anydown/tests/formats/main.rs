@@ -4,9 +4,13 @@ mod bundles;
 mod folder;
 mod fuzz;
 mod gltf;
+mod gltf_builder;
+mod gltf_geometry;
+mod gltf_physics;
 mod mistakes;
 mod models;
 mod scene_files;
 #[path = "../support/mod.rs"]
 mod support;
+mod text;
 mod vector_fields;

@@ -68,8 +68,8 @@ fn json_mistakes_have_lines_too() {
         (r#"{"name": "a", "shape": {"type": "sphere", "radius": -1}}"#, &["`radius` is negative"]),
         (r#"{"name": "a", "shap": 1}"#, &["did you mean `shape`?"]),
         (r#"{"name": "a", "name": "b"}"#, &["given twice"]),
-        (r#"{"name": "a",}"#, &["not valid JSON"]),
-        (&"[".repeat(5000), &["not valid JSON"]),
+        (r#"{"name": "a" "mass": 1}"#, &["not valid JSON"]),
+        (&"[".repeat(5000), &["nested"]),
         (&format!("{}{}", "[".repeat(5000), "]".repeat(5000)), &["nested"]),
     ];
     for (source, words) in cases {

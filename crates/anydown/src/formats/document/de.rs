@@ -1,6 +1,7 @@
 //! Lets serde read the tree, with errors in a designer's words and at the right place.
 //!
 //! An enum is read from its name, or from a table whose `type` or `rule` key gives the name.
+//! A key whose value is null is read as if it were left out.
 
 use std::fmt::Display;
 use std::path::Path;
@@ -32,12 +33,7 @@ impl Mistake {
         Self { offset: self.offset.or(Some(offset)), ..self }
     }
 
-    /// With one word of the cause changed, and another fix.
-    pub(in crate::formats) fn reworded(self, from: &str, to: &str, fix: &str) -> Self {
-        Self { cause: self.cause.replacen(from, to, 1), fix: fix.to_owned(), ..self }
-    }
-
-    pub(in crate::formats) fn in_file(self, path: &Path, text: &str) -> Problem {
+    pub(super) fn in_file(self, path: &Path, text: &str) -> Problem {
         Problem::new(path, self.cause, self.fix).at(text, self.offset.unwrap_or(0))
     }
 }
@@ -125,7 +121,7 @@ impl<'de> de::Deserializer<'de> for &'de Node {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
-        if matches!(self.value, Value::Null) { visitor.visit_none() } else { visitor.visit_some(self) }
+        if self.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Mistake> {
@@ -221,6 +217,15 @@ struct Entries<'de> {
     known: &'static [&'static str],
 }
 
+impl Entries<'_> {
+    /// Whether `entry` is the tag or a null. A misspelt key is not skipped, so that it is still reported.
+    fn skips(&self, entry: &Entry) -> bool {
+        let is_known =
+            || self.known.is_empty() || self.known.iter().any(|known| is_spelling_of(&entry.key, known));
+        Some(entry.key_offset) == self.tag || (entry.node.is_null() && is_known())
+    }
+}
+
 /// Reads the one of `known` that `written` is a spelling of, or else `written` itself.
 fn word<'de, S: DeserializeSeed<'de>>(seed: S, written: &str, known: &[&str]) -> Result<S::Value, Mistake> {
     seed.deserialize(StrDeserializer::new(
@@ -255,12 +260,18 @@ impl<'de> de::MapAccess<'de> for Entries<'de> {
     type Error = Mistake;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Mistake> {
-        self.entries = &self.entries
-            [usize::from(self.entries.first().is_some_and(|entry| Some(entry.key_offset) == self.tag))..];
+        while self.entries.first().is_some_and(|entry| self.skips(entry)) {
+            self.entries = &self.entries[1..];
+        }
         let Some(entry) = self.entries.first() else { return Ok(None) };
         let known = self.known.iter().find(|known| is_spelling_of(&entry.key, known));
         if let Some((known, again)) = known.and_then(|known| {
-            Some((known, self.entries[1..].iter().find(|later| is_spelling_of(&later.key, known))?))
+            Some((
+                known,
+                self.entries[1..]
+                    .iter()
+                    .find(|later| is_spelling_of(&later.key, known) && !later.node.is_null())?,
+            ))
         }) {
             return Err(Mistake::duplicate_field(known).at(again.key_offset));
         }

@@ -8,10 +8,13 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
-pub(super) use self::syntax::json_mistake;
 use super::files::{Files, extension};
+use super::text::replace_lone_carriage_returns;
 use super::{Problem, Syntax};
 use crate::invalid::{Invalid, Key};
+
+/// The top-level key with which a file tells an editor where its JSON Schema is.
+pub(super) const SCHEMA_KEY: &str = "$schema";
 
 #[derive(Clone, Debug)]
 pub(super) struct Node {
@@ -46,12 +49,22 @@ pub(super) fn is_spelling_of(written: &str, known: &str) -> bool {
 }
 
 impl Node {
+    /// The value of `key` in this table. A key whose value is null counts as left out.
     pub(super) fn get(&self, key: &str) -> Option<&Self> {
         let Value::Table(entries) = &self.value else { return None };
         let exact = entries.iter().find(|entry| entry.key == key);
         exact
             .or_else(|| entries.iter().find(|entry| is_spelling_of(&entry.key, key)))
             .map(|entry| &entry.node)
+            .filter(|node| !node.is_null())
+    }
+
+    pub(super) fn is_table(&self) -> bool {
+        matches!(self.value, Value::Table(_))
+    }
+
+    fn is_null(&self) -> bool {
+        matches!(self.value, Value::Null)
     }
 
     /// The deepest value along `path` that was written, and the rest of the path.
@@ -82,11 +95,15 @@ impl Document {
         if text.trim().is_empty() {
             return Err(Problem::new(path, "the file is empty", "save or export it again"));
         }
+        let text = replace_lone_carriage_returns(text);
         let root = match syntax {
             Syntax::Toml => syntax::toml(&text),
             Syntax::Json => syntax::json(&text),
         };
-        let root = root.map_err(|mistake| mistake.in_file(path, &text))?;
+        let mut root = root.map_err(|mistake| mistake.in_file(path, &text))?;
+        if let Value::Table(entries) = &mut root.value {
+            entries.retain(|entry| entry.key != SCHEMA_KEY);
+        }
         Ok(Self { path: path.to_owned(), text, root })
     }
 

@@ -1,199 +1,201 @@
-//! A glTF mesh as surfaces to draw.
+//! The triangles of a glTF mesh, and the places at which a node draws them.
 
-use glam::{Affine3A, Vec2, Vec3};
-use gltf::json::accessor::{ComponentType, GenericComponentType};
-use gltf::json::mesh::{Mode, Primitive, Semantic};
-use gltf::json::validation::Checked::Valid;
+use glam::{Affine3, Vec3};
 
 use super::asset::Asset;
+use super::deform::{self, Skeleton, normal_matrix};
+use super::hierarchy::from_trs;
+use super::json::Primitive;
+use super::{accessor, material};
 use crate::formats::Problem;
 use crate::invalid::Invalid;
 use crate::scene::SurfaceMesh;
 use crate::scene::surface::shaded;
 use crate::shape::Mesh;
+use crate::shape::triangle::area_vector;
+
+/// glTF's numbers for the modes of a primitive that make triangles.
+const TRIANGLES: u32 = 4;
+const TRIANGLE_STRIP: u32 = 5;
+const TRIANGLE_FAN: u32 = 6;
+
+/// How much of a mesh is read.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Detail {
+    /// Only the triangles, so that no image is opened.
+    Collision,
+    /// The triangles with their normals, colours and textures.
+    Drawn,
+}
+
+/// The triangles that the accessors promise for `mesh`, in all the instances of `node`. Each instance counts
+/// for at least one.
+pub(super) fn triangle_count(asset: &Asset, mesh: usize, node: Option<usize>) -> u64 {
+    let length = |index: &usize| asset.root.accessors.get(*index).map_or(0, |accessor| accessor.count as u64);
+    let of_primitive = |primitive: &Primitive| {
+        let corners = primitive.attributes.values().chain(&primitive.indices).map(length).max().unwrap_or(0);
+        match primitive.mode.unwrap_or(TRIANGLES) {
+            TRIANGLES => corners.div_ceil(3),
+            TRIANGLE_STRIP | TRIANGLE_FAN => corners,
+            _ => 0,
+        }
+    };
+    let primitives = asset.root.meshes.get(mesh).into_iter().flat_map(|mesh| &mesh.primitives);
+    let triangles = primitives.map(of_primitive).fold(0, u64::saturating_add);
+    let attributes = node.map(|node| &asset.root.nodes[node].extensions.instancing.attributes);
+    let instances = attributes.and_then(|attributes| attributes.values().map(length).max());
+    triangles.max(1).saturating_mul(instances.unwrap_or(1))
+}
+
+/// The transform of each copy of its mesh that `node` draws, given the node's own `transform`.
+///
+/// A skinned mesh is placed by its joints alone, so the node's transform does not apply to it.
+pub(super) fn instances(asset: &Asset, node: usize, transform: Affine3) -> Result<Vec<Affine3>, Problem> {
+    let keys = &asset.root.nodes[node];
+    let transform = if keys.skin.is_some() { Affine3::IDENTITY } else { transform };
+    let attributes = &keys.extensions.instancing.attributes;
+    let Some(&first) = attributes.values().next() else { return Ok(vec![transform]) };
+    let count = asset.item(&asset.root.accessors, ("accessors", first))?.count;
+    for &index in attributes.values() {
+        accessor::check_count(asset, index, count)?;
+    }
+    let vectors =
+        |name: &str| attributes.get(name).map_or(Ok(Vec::new()), |&index| accessor::vectors(asset, index));
+    let translations = vectors("TRANSLATION")?;
+    let scales = vectors("SCALE")?;
+    let rotations =
+        attributes.get("ROTATION").map_or(Ok(Vec::new()), |&index| accessor::floats(asset, index))?;
+    let mut instances = Vec::new();
+    for i in 0..count {
+        let translation = translations.get(i).copied().unwrap_or(Vec3::ZERO);
+        let instance = transform * from_trs(translation, rotations.get(i).copied(), scales.get(i).copied());
+        if !instance.is_finite() {
+            return Err(asset.problem(("nodes", node), "has an instance whose transform is not finite"));
+        }
+        instances.push(instance);
+    }
+    Ok(instances)
+}
+
+/// The primitives of mesh `index`, morphed and skinned as `node` says. Points and lines are left out.
+///
+/// They are in the mesh's own space, or in the world's if the node has a skin. They have no normals where the
+/// file gives none, until they are [`transformed`].
+pub(super) fn primitives(
+    asset: &Asset,
+    index: usize,
+    node: Option<usize>,
+    detail: Detail,
+) -> Result<Vec<SurfaceMesh>, Problem> {
+    let mesh = asset.item(&asset.root.meshes, ("meshes", index))?;
+    let weights = node.and_then(|node| asset.root.nodes[node].weights.as_ref()).unwrap_or(&mesh.weights);
+    let skeleton = node.map_or(Ok(None), |node| Skeleton::of(asset, node))?;
+    let mut surfaces = Vec::new();
+    for primitive in &mesh.primitives {
+        let Some(mut surface) = bare_surface(asset, index, primitive)? else { continue };
+        if detail == Detail::Drawn {
+            if let Some(&normals) = primitive.attributes.get("NORMAL") {
+                let normals = accessor::vectors(asset, normals)?;
+                if normals.len() == surface.positions.len() {
+                    surface.normals = normals;
+                }
+            }
+            material::apply(asset, primitive, &mut surface)?;
+        }
+        deform::morph(asset, primitive, weights, &mut surface)?;
+        if let Some(skeleton) = &skeleton {
+            skeleton.skin(asset, primitive, &mut surface)?;
+        }
+        if !surface.positions.iter().all(|position| position.is_finite()) {
+            return Err(asset.problem(("meshes", index), "has a vertex that is not finite"));
+        }
+        surfaces.push(surface);
+    }
+    Ok(surfaces)
+}
+
+/// The positions and triangles of a primitive of `mesh`; none if it has no triangles.
+fn bare_surface(asset: &Asset, mesh: usize, primitive: &Primitive) -> Result<Option<SurfaceMesh>, Problem> {
+    let mode = primitive.mode.unwrap_or(TRIANGLES);
+    let Some(&positions) = primitive.attributes.get("POSITION") else { return Ok(None) };
+    if !matches!(mode, TRIANGLES | TRIANGLE_STRIP | TRIANGLE_FAN) {
+        return Ok(None);
+    }
+    let positions = accessor::vectors(asset, positions)?;
+    let indices: Vec<u32> = match primitive.indices {
+        Some(indices) => accessor::integers::<1>(asset, indices)?.into_flattened(),
+        None => (0..positions.len() as u32).collect(),
+    };
+    if let Some(index) = indices.iter().find(|&&index| index as usize >= positions.len()) {
+        let cause = format!("names vertex {index}, and there are {}", positions.len());
+        return Err(asset.problem(("meshes", mesh), &cause));
+    }
+    let triangles: Vec<[u32; 3]> = match mode {
+        TRIANGLE_FAN => indices.windows(2).skip(1).map(|pair| [indices[0], pair[0], pair[1]]).collect(),
+        TRIANGLE_STRIP => {
+            let triangle = |(i, three): (usize, &[u32])| [three[0], three[1 + i % 2], three[2 - i % 2]];
+            indices.windows(3).enumerate().map(triangle).collect()
+        }
+        _ => indices.as_chunks().0.to_vec(),
+    };
+    if triangles.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(SurfaceMesh { positions, triangles, ..SurfaceMesh::default() }))
+}
+
+/// Copies of `surfaces` under `transform`, still facing outward, and each with a unit normal at every vertex.
+pub(super) fn transformed(surfaces: &[SurfaceMesh], transform: Affine3) -> Vec<SurfaceMesh> {
+    let is_mirrored = transform.matrix3.determinant() < 0.0;
+    let normal_matrix = normal_matrix(transform.matrix3);
+    let place = |mut surface: SurfaceMesh| {
+        for position in &mut surface.positions {
+            *position = transform.transform_point3(*position);
+        }
+        for normal in &mut surface.normals {
+            *normal = (normal_matrix * *normal).normalize_or(Vec3::Y);
+        }
+        if is_mirrored {
+            for triangle in &mut surface.triangles {
+                triangle.swap(1, 2);
+            }
+        }
+        with_normals(surface)
+    };
+    surfaces.iter().cloned().map(place).collect()
+}
+
+fn with_normals(surface: SurfaceMesh) -> SurfaceMesh {
+    if !surface.normals.is_empty() {
+        return surface;
+    }
+    // Sharp edges need their vertices split, which only a surface with no other attributes allows.
+    if surface.uvs.is_empty() && surface.colors.is_empty() {
+        let shaded = shaded(&surface.positions, &surface.triangles);
+        return SurfaceMesh { color: surface.color, glow: surface.glow, ..shaded };
+    }
+    let mut sums = vec![Vec3::ZERO; surface.positions.len()];
+    for triangle in &surface.triangles {
+        let area = area_vector(&triangle.map(|corner| surface.positions[corner as usize]));
+        for &corner in triangle {
+            sums[corner as usize] += area;
+        }
+    }
+    SurfaceMesh { normals: sums.into_iter().map(|sum| sum.normalize_or(Vec3::Y)).collect(), ..surface }
+}
+
+/// Whether any triangle of `surfaces` has an area. Exporters hide an object by scaling it to zero.
+pub(super) fn has_area(surfaces: &[SurfaceMesh]) -> bool {
+    surfaces.iter().any(|surface| {
+        let area =
+            |triangle: &[u32; 3]| area_vector(&triangle.map(|corner| surface.positions[corner as usize]));
+        surface.triangles.iter().any(|triangle| area(triangle).try_normalize().is_some())
+    })
+}
 
 /// One mesh to measure and collide with, which is drawn as these surfaces.
 pub(super) fn drawn_mesh(surfaces: Vec<SurfaceMesh>) -> Result<Mesh, Invalid> {
     let mut mesh = Mesh::joined(&surfaces)?;
     mesh.drawn = surfaces;
     Ok(mesh)
-}
-
-/// The triangles of mesh `index` under `transform`. Points and lines are left out.
-pub(super) fn surfaces(
-    asset: &Asset,
-    index: usize,
-    transform: Affine3A,
-) -> Result<Vec<SurfaceMesh>, Problem> {
-    let primitives = &asset.item(&asset.root.meshes, ("meshes", index))?.primitives;
-    primitives
-        .iter()
-        .filter_map(|primitive| surface(asset, index, primitive, transform).transpose())
-        .collect()
-}
-
-fn surface(
-    asset: &Asset,
-    mesh: usize,
-    primitive: &Primitive,
-    transform: Affine3A,
-) -> Result<Option<SurfaceMesh>, Problem> {
-    let attribute = |semantic| primitive.attributes.get(&Valid(semantic)).map(|accessor| accessor.value());
-    let vectors = |accessor| {
-        Ok::<Vec<_>, Problem>(
-            read(asset, accessor)?.into_iter().map(|xyz| Vec3::from(xyz.map(|n| n as f32))).collect(),
-        )
-    };
-    let Some(positions) = attribute(Semantic::Positions).map(vectors).transpose()? else { return Ok(None) };
-    let indices: Vec<u32> = match primitive.indices {
-        Some(accessor) => read(asset, accessor.value())?.into_iter().map(|[index]| index as u32).collect(),
-        None => (0..positions.len() as u32).collect(),
-    };
-    if let Some(index) = indices.iter().find(|&&index| index as usize >= positions.len()) {
-        return Err(asset
-            .problem(("meshes", mesh), &format!("names vertex {index}, and there are {}", positions.len())));
-    }
-    let mut triangles: Vec<[u32; 3]> = match primitive.mode {
-        Valid(Mode::Triangles) => indices.as_chunks().0.to_vec(),
-        Valid(Mode::TriangleFan) => {
-            indices.windows(2).skip(1).map(|pair| [indices[0], pair[0], pair[1]]).collect()
-        }
-        Valid(Mode::TriangleStrip) => indices
-            .windows(3)
-            .enumerate()
-            .map(|(i, three)| [three[0], three[1 + i % 2], three[2 - i % 2]])
-            .collect(),
-        _ => return Ok(None),
-    };
-    if transform.matrix3.determinant() < 0.0 {
-        triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
-    }
-    let positions: Vec<Vec3> =
-        positions.into_iter().map(|position| transform.transform_point3(position)).collect();
-    if !positions.iter().all(|position| position.is_finite()) {
-        return Err(asset.problem(("meshes", mesh), "has a vertex that is not finite"));
-    }
-
-    let material = primitive.material.and_then(|material| asset.root.materials.get(material.value()));
-    let paint = material.map(|material| &material.pbr_metallic_roughness);
-    let textured = paint.and_then(|paint| paint.base_color_texture.as_ref()).and_then(|info| {
-        let image = asset.images.get(asset.root.textures.get(info.index.value())?.source.value())?.clone()?;
-        Some((image, attribute(Semantic::TexCoords(info.tex_coord))?))
-    });
-    let uvs = textured.as_ref().map_or(Ok(Vec::new()), |&(_, accessor)| read(asset, accessor))?;
-    let uvs: Vec<Vec2> = uvs.into_iter().map(|uv| Vec2::from(uv.map(|n| n as f32))).collect();
-    let texture = textured.map(|(image, _)| image).filter(|_| uvs.len() == positions.len());
-    // With its texture gone, a material is plain white. The renderer's own pattern does better.
-    let lost_texture = texture.is_none() && paint.is_some_and(|paint| paint.base_color_texture.is_some());
-    let color = paint.map(|paint| paint.base_color_factor.0).filter(|_| !lost_texture);
-
-    let colors = attribute(Semantic::Colors(0)).map_or(Ok(Vec::new()), |accessor| colors(asset, accessor))?;
-    let colors = if colors.len() == positions.len() { colors } else { Vec::new() };
-    let glow = material.map_or(0.0, glow);
-
-    let normals =
-        attribute(Semantic::Normals).map(vectors).transpose()?.filter(|all| all.len() == positions.len());
-    let normals = match normals {
-        Some(given) => {
-            let turn = transform.matrix3.inverse().transpose();
-            given.into_iter().map(|normal| (turn * normal).normalize_or(Vec3::Y)).collect()
-        }
-        None if texture.is_none() && colors.is_empty() => {
-            return Ok(Some(SurfaceMesh { color, glow, ..shaded(&positions, &triangles) }));
-        }
-        None => smooth_normals(&positions, &triangles),
-    };
-    let uvs = if texture.is_some() { uvs } else { Vec::new() };
-    Ok(Some(SurfaceMesh { positions, normals, uvs, colors, triangles, color, texture, glow }))
-}
-
-/// With or without alpha, which is left out.
-fn colors(asset: &Asset, accessor: usize) -> Result<Vec<[f32; 3]>, Problem> {
-    let rgb = |parts: &[f64]| std::array::from_fn(|i| (parts[i] as f32).clamp(0.0, 1.0));
-    read::<4>(asset, accessor)
-        .map(|all| all.iter().map(|rgba| rgb(rgba)).collect())
-        .or_else(|_| read::<3>(asset, accessor).map(|all| all.iter().map(|parts| rgb(parts)).collect()))
-}
-
-/// What a material gives off, against its own colour. One that does so only through a texture gives none.
-fn glow(material: &gltf::json::Material) -> f32 {
-    let strength = material.extensions.as_ref().and_then(|extensions| {
-        extensions.others.get("KHR_materials_emissive_strength")?.get("emissiveStrength")?.as_f64()
-    });
-    let own = Vec3::from_slice(&material.pbr_metallic_roughness.base_color_factor.0).max_element();
-    let glow = Vec3::from(material.emissive_factor.0).max_element() * strength.unwrap_or(1.0) as f32 / own;
-    if glow.is_finite() && material.emissive_texture.is_none() { glow.clamp(0.0, 100.0) } else { 0.0 }
-}
-
-fn smooth_normals(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Vec3> {
-    let mut sums = vec![Vec3::ZERO; positions.len()];
-    for triangle in triangles {
-        let area = crate::shape::triangle::area_vector(&triangle.map(|corner| positions[corner as usize]));
-        triangle.iter().for_each(|&corner| sums[corner as usize] += area);
-    }
-    sums.into_iter().map(|sum| sum.normalize_or(Vec3::Y)).collect()
-}
-
-/// The elements of an accessor that has `N` numbers in each. f64 holds every kind of them exactly.
-fn read<const N: usize>(asset: &Asset, index: usize) -> Result<Vec<[f64; N]>, Problem> {
-    let accessor = asset.item(&asset.root.accessors, ("accessors", index))?;
-    let fault = |cause: &str| asset.problem(("accessors", index), cause);
-    let (Valid(GenericComponentType(kind)), Valid(form)) = (accessor.component_type, accessor.type_) else {
-        return Err(fault("has an unknown type"));
-    };
-    if form.multiplicity() != N {
-        return Err(fault(&format!("should have {N} numbers in each element")));
-    }
-    let too_long = || fault("runs past the end of its buffer view");
-    let (count, number) = (accessor.count.0 as usize, (kind, accessor.normalized));
-    let mut values = match accessor.buffer_view {
-        Some(view) => {
-            let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
-            elements(asset.view(view.value())?, offset, count, number).ok_or_else(too_long)?
-        }
-        None if count <= 1 << 24 => vec![[0.0; N]; count],
-        None => return Err(fault("has no data")),
-    };
-    if let Some(sparse) = &accessor.sparse {
-        let Valid(place_kind) = sparse.indices.component_type else {
-            return Err(fault("has an unknown type"));
-        };
-        let (places, changes, count) = (&sparse.indices, &sparse.values, sparse.count.0 as usize);
-        let places = elements(
-            asset.view(places.buffer_view.value())?,
-            places.byte_offset.0,
-            count,
-            (place_kind.0, false),
-        );
-        let changes =
-            elements(asset.view(changes.buffer_view.value())?, changes.byte_offset.0, count, number);
-        for ([place], change) in places.ok_or_else(too_long)?.into_iter().zip(changes.ok_or_else(too_long)?) {
-            *values.get_mut(place as usize).ok_or_else(too_long)? = change;
-        }
-    }
-    Ok(values)
-}
-
-fn elements<const N: usize>(
-    (view, stride): (&[u8], Option<usize>),
-    offset: u64,
-    count: usize,
-    (kind, normalized): (ComponentType, bool),
-) -> Option<Vec<[f64; N]>> {
-    let (bytes, size) = (view.get(offset as usize..)?, kind.size());
-    let number = |bytes: &[u8]| {
-        let word = std::array::from_fn(|i| bytes.get(i).copied().unwrap_or(0));
-        let (value, most): (f64, f64) = match (kind, u32::from_le_bytes(word)) {
-            (ComponentType::F32, _) => (f32::from_le_bytes(word).into(), 1.0),
-            (ComponentType::I8, bits) => ((bits as i8).into(), 127.0),
-            (ComponentType::I16, bits) => ((bits as i16).into(), 32767.0),
-            (_, bits) => (bits.into(), ((1_u64 << (8 * size)) - 1) as f64),
-        };
-        if normalized { value / most } else { value }
-    };
-    let element = |i: usize| {
-        let element = bytes.get(i.checked_mul(stride.unwrap_or(size * N))?..)?.get(..size * N)?;
-        Some(std::array::from_fn(|part| number(&element[part * size..][..size])))
-    };
-    (0..count).map(element).collect()
 }

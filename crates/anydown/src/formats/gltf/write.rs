@@ -1,4 +1,4 @@
-//! Solids as a GLB file, with a node for each, that `nodes` reads back.
+//! Solids as a GLB file, with a node for each, that an import reads back.
 
 use std::collections::HashMap;
 use std::sync::Arc;

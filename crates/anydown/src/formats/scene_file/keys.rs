@@ -102,7 +102,7 @@ table!(SceneKeys [] {
     #[serde(default)] area: Vec<AreaKeys>,
     /// Ground with no gravity of its own.
     #[serde(default)] solid: Vec<SolidKeys>,
-    /// Solids from the nodes of a glTF file.
+    /// Solids and loose bodies from the nodes of a glTF file.
     #[serde(default)] import: Vec<ImportKeys>,
     /// Loose rigid bodies.
     #[serde(default)] body: Vec<BodyKeys>,

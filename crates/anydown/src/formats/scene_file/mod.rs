@@ -80,8 +80,9 @@ impl<'a> Builder<'a> {
         self.each("source", &keys.source, Self::source)?;
         self.each("area", &keys.area, Self::area)?;
         self.each("solid", &keys.solid, Self::solid)?;
-        self.each("import", &keys.import, Self::import)?;
+        // Imported bodies come last, so that the index in a later error about a body is the file's own.
         self.each("body", &keys.body, Self::body)?;
+        self.each("import", &keys.import, Self::import)?;
         self.each("marker", &keys.marker, Self::marker)?;
         self.each("trigger", &keys.trigger, |this, keys| {
             let trigger =
@@ -194,9 +195,18 @@ impl<'a> Builder<'a> {
     fn import(&mut self, keys: &ImportKeys) -> Checked {
         let parent = Arc::new(self.placement(keys.place())?);
         parent.check()?;
-        for mut solid in self.shapes.read(&keys.file, super::gltf::solids)? {
-            solid.placement.parent = Some(parent.clone());
+        let imported = self.shapes.read(&keys.file, super::gltf::import)?;
+        for mut solid in imported.solids {
+            match solid.placement.parent {
+                Some(_) => solid.placement = solid.placement.within(&parent),
+                None => solid.placement.parent = Some(parent.clone()),
+            }
             self.scene.solids.push(solid);
+        }
+        let start = parent.at_time(0.0).pose;
+        for mut body in imported.bodies {
+            body.pose = start.then(&body.pose);
+            self.scene.bodies.push(body);
         }
         Ok(())
     }
@@ -282,10 +292,12 @@ fn motion(keys: &MotionKeys) -> Motion {
 }
 
 /// Gives a solid that came from a glTF node the keys that are written at `extras`.
+/// Where they do not say whether it collides or is visible, it stays as it was.
 pub(super) fn apply_extras(solid: &mut Solid, document: &Document, extras: &Node) -> Result<(), Problem> {
     let keys: NodeKeys = document.read(extras)?;
     (solid.look, solid.placement.motion, solid.vert) = (look(&keys.look()), motion(&keys.motion), keys.vert);
-    (solid.collides, solid.visible) = (keys.collides.unwrap_or(true), keys.visible.unwrap_or(true));
+    solid.collides = keys.collides.unwrap_or(solid.collides);
+    solid.visible = keys.visible.unwrap_or(solid.visible);
     solid.check().map_err(|invalid| document.blame(extras, invalid))
 }
 

@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 use super::keys::{LayerKeys, MergeKeys, SceneKeys, ShapeKeys};
 use super::values::{Layers, Paint, Rotation, Scale};
 use crate::field::{Combine, Falloff};
+use crate::formats::document::SCHEMA_KEY;
 use crate::scene::{Fault, Pattern};
 
 /// Something that a key may hold.
@@ -29,6 +30,12 @@ impl Table {
     /// `attributes` are the key's own, as they are written.
     pub(super) fn key<T: Described>(mut self, name: &'static str, attributes: &[&str]) -> Self {
         let (name, mut schema) = (name.trim_start_matches('_'), T::schema());
+        let has_default = attributes.iter().any(|text| text.starts_with("serde") && text.contains("default"));
+        if T::IS_OPTIONAL || has_default {
+            schema = json!({ "anyOf": [schema, { "type": "null" }] });
+        } else {
+            self.required.push(name);
+        }
         let quoted = attributes
             .iter()
             .filter(|text| text.starts_with("doc"))
@@ -37,8 +44,6 @@ impl Table {
         if !description.is_empty() {
             schema["description"] = description.trim().into();
         }
-        let has_default = attributes.iter().any(|text| text.starts_with("serde") && text.contains("default"));
-        self.required.extend((!T::IS_OPTIONAL && !has_default).then_some(name));
         self.properties.insert(name.into(), schema);
         self
     }
@@ -118,6 +123,11 @@ pub fn scene_schema() -> String {
     let mut schema = SceneKeys::schema();
     (schema["$schema"], schema["title"]) =
         ("https://json-schema.org/draft/2020-12/schema".into(), "anydown scene".into());
+    schema["properties"][SCHEMA_KEY] =
+        json!({ "type": "string", "description": "Where an editor finds this schema." });
+    // Visual Studio Code reads these two, and validators pass over them.
+    schema["allowComments"] = true.into();
+    schema["allowTrailingCommas"] = true.into();
     schema["$defs"] =
         json!({ "shape": { "anyOf": [{ "const": "plane" }, { "oneOf": ShapeKeys::choices() }] } });
     format!("{schema:#}")

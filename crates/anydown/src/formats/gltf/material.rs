@@ -1,0 +1,106 @@
+//! The colours, texture and glow of a primitive.
+
+use glam::{Vec2, Vec3};
+
+use super::accessor;
+use super::asset::Asset;
+use super::json::{Material, Primitive, TextureInfo};
+use crate::formats::Problem;
+use crate::scene::{Color, SurfaceMesh};
+
+const WHITE: [f32; 4] = [1.0; 4];
+/// The brightest that a material may shine, as [`Look::glow`](crate::scene::Look::glow) counts it.
+const MAX_GLOW: f32 = 100.0;
+
+/// Gives `surface` the primitive's vertex colours and material.
+pub(super) fn apply(asset: &Asset, primitive: &Primitive, surface: &mut SurfaceMesh) -> Result<(), Problem> {
+    if let Some(&index) = primitive.attributes.get("COLOR_0") {
+        let colors = vertex_colors(asset, index)?;
+        if colors.len() == surface.positions.len() {
+            surface.colors = colors;
+        }
+    }
+    let Some(material) = material_of(asset, primitive) else { return Ok(()) };
+    surface.glow = glow(material);
+    if let Some(info) = &material.pbr_metallic_roughness.base_color_texture {
+        apply_texture(asset, primitive, info, surface)?;
+        // With its texture gone, a material is plain white. The renderer's own pattern does better.
+        if surface.texture.is_none() {
+            return Ok(());
+        }
+    }
+    surface.color = Some(base_color(material));
+    Ok(())
+}
+
+/// The base colour of the first material of mesh `index` that has no texture.
+pub(super) fn plain_color(asset: &Asset, index: usize) -> Option<Color> {
+    let primitives = &asset.root.meshes.get(index)?.primitives;
+    let mut materials = primitives.iter().filter_map(|primitive| material_of(asset, primitive));
+    let material = materials.find(|material| material.pbr_metallic_roughness.base_color_texture.is_none())?;
+    let [red, green, blue, _] = base_color(material);
+    Some(Color([red, green, blue].map(linear_to_srgb)))
+}
+
+fn linear_to_srgb(linear: f32) -> f32 {
+    let linear = linear.clamp(0.0, 1.0);
+    if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * libm::powf(linear, 1.0 / 2.4) - 0.055 }
+}
+
+fn material_of<'a>(asset: &'a Asset, primitive: &Primitive) -> Option<&'a Material> {
+    asset.root.materials.get(primitive.material?)
+}
+
+fn base_color(material: &Material) -> [f32; 4] {
+    material.pbr_metallic_roughness.base_color_factor.unwrap_or(WHITE)
+}
+
+/// The image is opened only if the primitive has coordinates with which to draw it.
+fn apply_texture(
+    asset: &Asset,
+    primitive: &Primitive,
+    info: &TextureInfo,
+    surface: &mut SurfaceMesh,
+) -> Result<(), Problem> {
+    let transform = &info.extensions.transform;
+    let set = transform.tex_coord.unwrap_or(info.tex_coord);
+    let Some(&coordinates) = primitive.attributes.get(&format!("TEXCOORD_{set}")) else { return Ok(()) };
+    let Some(texture) = asset.root.textures.get(info.index) else { return Ok(()) };
+    let Some(image) = texture.source else {
+        let cause = "has no PNG or JPEG image";
+        asset.warn(asset.problem_with_fix(("textures", info.index), cause, "export it as one of those"));
+        return Ok(());
+    };
+    let uvs = accessor::floats::<2>(asset, coordinates)?;
+    if uvs.len() != surface.positions.len() {
+        return Ok(());
+    }
+    surface.texture = asset.image(image);
+    if surface.texture.is_some() {
+        // V points down the image, so an anticlockwise rotation takes U toward −V.
+        let (sin, cos) = libm::sincosf(transform.rotation);
+        let scale = transform.scale.unwrap_or(Vec2::ONE);
+        let place = |uv: [f32; 2]| Vec2::new(cos, -sin).rotate(Vec2::from(uv) * scale) + transform.offset;
+        surface.uvs = uvs.into_iter().map(place).collect();
+    }
+    Ok(())
+}
+
+/// Reads colours with or without alpha, which is left out.
+fn vertex_colors(asset: &Asset, index: usize) -> Result<Vec<[f32; 3]>, Problem> {
+    let has_alpha = asset.root.accessors.get(index).and_then(accessor::width) == Some(4);
+    let colors = if has_alpha {
+        accessor::floats(asset, index)?.into_iter().map(|[red, green, blue, _]| [red, green, blue]).collect()
+    } else {
+        accessor::floats(asset, index)?
+    };
+    Ok(colors.into_iter().map(|color| color.map(|part| part.clamp(0.0, 1.0))).collect())
+}
+
+/// What a material emits, relative to its base colour. One that emits through a texture gives none.
+fn glow(material: &Material) -> f32 {
+    let strength = material.extensions.emission.emissive_strength.unwrap_or(1.0);
+    let brightness = Vec3::from_slice(&base_color(material)).max_element();
+    let glow = material.emissive_factor.max_element() * strength / brightness;
+    if glow.is_finite() && material.emissive_texture.is_none() { glow.clamp(0.0, MAX_GLOW) } else { 0.0 }
+}

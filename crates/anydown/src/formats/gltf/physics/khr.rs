@@ -1,0 +1,98 @@
+//! Reads `KHR_physics_rigid_bodies`.
+
+use glam::{Quat, Vec3};
+use serde::Deserialize;
+
+use super::shape::{KHR_COLLISION_SHAPES, KHR_IMPLICIT_SHAPES};
+use super::{BodyKind, DEFAULT_MASS, Geometry, NodePhysics, RigidBody, Trigger, read_extension};
+use crate::formats::Problem;
+use crate::formats::gltf::asset::Asset;
+
+#[derive(Deserialize)]
+struct NodeKeys {
+    motion: Option<MotionKeys>,
+    collider: Option<RegionKeys>,
+    trigger: Option<RegionKeys>,
+    joint: Option<JointKeys>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
+struct MotionKeys {
+    is_kinematic: bool,
+    mass: Option<f32>,
+    gravity_factor: Option<f32>,
+    /// In the node's axes, as is the angular velocity.
+    linear_velocity: Vec3,
+    angular_velocity: Vec3,
+}
+
+/// A collider or a trigger.
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct RegionKeys {
+    geometry: GeometryKeys,
+    /// Earlier drafts have no `geometry`, and name the shape here.
+    shape: Option<usize>,
+    nodes: Vec<usize>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
+struct GeometryKeys {
+    shape: Option<usize>,
+    node: Option<usize>,
+    mesh: Option<usize>,
+    convex_hull: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct JointKeys {
+    connected_node: Option<usize>,
+}
+
+/// Adds what the extension says of `node`, whose world rotation is `rotation`, to `physics`.
+pub(super) fn read(
+    asset: &Asset,
+    node: usize,
+    rotation: Quat,
+    physics: &mut NodePhysics,
+) -> Result<(), Problem> {
+    let Some(keys) = read_extension::<NodeKeys>(asset, node, "KHR_physics_rigid_bodies")? else {
+        return Ok(());
+    };
+    if let Some(motion) = keys.motion {
+        physics.body = Some(RigidBody {
+            kind: if motion.is_kinematic { BodyKind::Kinematic } else { BodyKind::Dynamic },
+            mass: motion.mass.unwrap_or(DEFAULT_MASS),
+            gravity_factor: motion.gravity_factor.unwrap_or(1.0),
+            linear_velocity: rotation * motion.linear_velocity,
+            angular_velocity: rotation * motion.angular_velocity,
+        });
+    }
+    if let Some(collider) = keys.collider {
+        let no_geometry = || asset.problem(("nodes", node), "has a collider with no geometry");
+        physics.collider = Some(geometry(asset, node, &collider)?.ok_or_else(no_geometry)?);
+    }
+    if let Some(trigger) = keys.trigger {
+        physics.trigger =
+            Some(Trigger { geometry: geometry(asset, node, &trigger)?, members: trigger.nodes });
+    }
+    if let Some(joint) = keys.joint {
+        physics.jointed.push(node);
+        physics.jointed.extend(joint.connected_node);
+    }
+    Ok(())
+}
+
+fn geometry(asset: &Asset, node: usize, region: &RegionKeys) -> Result<Option<Geometry>, Problem> {
+    let keys = &region.geometry;
+    if let Some(index) = keys.shape.or(region.shape) {
+        let list = if KHR_COLLISION_SHAPES.is_in(asset) { KHR_COLLISION_SHAPES } else { KHR_IMPLICIT_SHAPES };
+        return Ok(Some(list.get(asset, node, index)?.geometry));
+    }
+    let is_convex = keys.convex_hull;
+    let of_node = keys.node.map(|index| Geometry::Node { index, is_convex });
+    Ok(of_node.or(keys.mesh.map(|index| Geometry::Mesh { index, is_convex })))
+}
