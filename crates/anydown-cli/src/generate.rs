@@ -5,13 +5,15 @@ use anydown::glam::{DVec3, Vec3};
 use anydown::worldgen::{Chain, Export, Islands, Place, Rules, digest};
 use serde::Serialize;
 
-use crate::failure::Failure;
+use crate::failure::{Failure, Refusal};
 use crate::input;
 use crate::terminal::escape;
 use crate::vector::show;
 
 /// A sphere's files come to about 8 MB.
 const MOST_WRITTEN: u32 = 1000;
+/// The part of a scene file's room that a suggested count fills, since some spheres have more in them than others.
+const SUGGESTED_FULLNESS: f64 = 0.8;
 /// The name of the one frame and mesh of a world of islands.
 const ISLANDS_NAME: &str = "islands";
 
@@ -32,7 +34,7 @@ pub(crate) struct Arguments {
     /// The same seed always gives the same world
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// How many: 1 to 1000 spheres [default: 25], or 2 to 100 islands [default: 12]
+    /// How many: 1 to 1000 spheres, as far as they fit in a scene [default: 25], or 2 to 100 islands [default: 12]
     #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_WRITTEN)))]
     count: Option<u32>,
     /// Metres: 200 to 2000 for a sphere [default: 500], or 80 to 500 for the largest island [default: 110]
@@ -160,6 +162,17 @@ fn begin_export(arguments: &Arguments, names: &[impl AsRef<str>]) -> Result<Expo
     Ok(export)
 }
 
+/// Refuses as soon as the spheres that are `done` show that all `count` will not fit in one scene file.
+fn check_room(export: &Export, done: usize, count: usize) -> Result<(), Refusal> {
+    let per_sphere = export.fullness() / done as f64;
+    if per_sphere * count as f64 <= 1.0 {
+        return Ok(());
+    }
+    let cause = format!("a scene of {count} such spheres would be too large to open");
+    let fitting = (SUGGESTED_FULLNESS / per_sphere).floor().max(1.0);
+    Err(Refusal::new(cause, format!("give --count {fitting} or less, or a smaller --radius")))
+}
+
 fn spheres(arguments: &Arguments, rules: Rules) -> Result<Summary, Failure> {
     let count = arguments.count.map_or(Chain::COUNT, |count| count as usize);
     let chain = Chain::new(arguments.seed, count, arguments.radius.unwrap_or(Chain::RADIUS), rules)?;
@@ -176,6 +189,7 @@ fn spheres(arguments: &Arguments, rules: Rules) -> Result<Summary, Failure> {
         let (sphere, center) = (chain.sphere(index)?, chain.center(index).map_or(Vec3::ZERO, DVec3::as_vec3));
         export.add(sphere_name, center, &sphere.scene)?;
         export.add(hull_name, center, &chain.hull(index)?)?;
+        check_room(&export, index + 1, count)?;
         hash = digest(hash, &sphere.scene);
         spheres.push(SphereSummary {
             center,

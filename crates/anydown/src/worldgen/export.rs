@@ -1,5 +1,6 @@
 //! Generated scenes as one scene file with GLB meshes beside it.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use glam::Vec3;
@@ -9,12 +10,17 @@ use super::world_folder::{MANIFEST_FILE, Replace, WorldFolder};
 use crate::field::{Merge, Source};
 use crate::formats::Problem;
 use crate::formats::gltf::write::{glb, number, numbers};
-use crate::scene::Scene;
+use crate::scene::{Scene, Solid};
 use crate::shape::Shape;
 use crate::space::Placement;
 
 const HEADING: &str = "# Made by anydown's generator. Once this file is edited, it is replaced only with --force.\nformat = 1\n";
 const SCENE_FILE: &str = "scene.toml";
+/// The most tables of one kind, and the most bytes, in a scene file that can be opened.
+const MAX_TABLES: usize = 100_000;
+const MAX_SCENE_BYTES: usize = 64 << 20;
+/// The most triangles in a model that can be opened.
+const MAX_TRIANGLES: usize = 20_000_000;
 
 /// A folder that generated scenes are being written to. Each goes in a frame of its own, and only
 /// one need be in memory at a time.
@@ -25,6 +31,8 @@ const SCENE_FILE: &str = "scene.toml";
 pub struct Export {
     folder: WorldFolder,
     text: String,
+    /// How many tables of each kind `text` has.
+    tables: BTreeMap<&'static str, usize>,
 }
 
 impl Export {
@@ -47,7 +55,7 @@ impl Export {
     fn begin(folder: &Path, replace: Replace) -> Result<Self, Problem> {
         let folder = WorldFolder::open(folder, replace)?;
         folder.check(SCENE_FILE)?;
-        Ok(Self { folder, text: HEADING.to_owned() })
+        Ok(Self { folder, text: HEADING.to_owned(), tables: BTreeMap::new() })
     }
 
     /// Checks that scenes with these `names` could be added, before the work of making them.
@@ -68,15 +76,44 @@ impl Export {
     /// Adds a scene that a generator made, with its origin at `position`. Its solids will be in `name.glb`.
     ///
     /// # Errors
-    /// If that file may not be replaced, the disk is full, the name is taken, or the scene has a kind of
-    /// gravity that no generator makes. The export is then as it was.
+    /// If that file may not be replaced, the disk is full, the name is taken, the world would be too large
+    /// to open, or the scene has a kind of gravity that no generator makes. The export is then as it was.
     pub fn add(&mut self, name: &str, position: impl Into<[f32; 3]>, scene: &Scene) -> Result<(), Problem> {
         let file = mesh_file(name);
         self.folder.check(&file)?;
+        check_triangles(&self.folder.path.join(&file), scene)?;
         let length_before = self.text.len();
-        self.add_tables(name, Vec3::from_array(position.into()), scene)
-            .and_then(|()| self.folder.add(&file, &glb(&scene.solids)))
-            .inspect_err(|_| self.text.truncate(length_before))
+        let tables_before = self.tables.clone();
+        let added = self
+            .add_tables(name, Vec3::from_array(position.into()), scene)
+            .and_then(|()| self.check_fullness())
+            .and_then(|()| self.folder.add(&file, &glb(&scene.solids)));
+        if added.is_err() {
+            self.text.truncate(length_before);
+            self.tables = tables_before;
+        }
+        added
+    }
+
+    /// The part of the largest scene file that the scenes so far take up, from zero to one.
+    pub fn fullness(&self) -> f64 {
+        let tables = self.tables.values().copied().max().unwrap_or(0);
+        (tables as f64 / MAX_TABLES as f64).max(self.text.len() as f64 / MAX_SCENE_BYTES as f64)
+    }
+
+    fn check_fullness(&self) -> Result<(), Problem> {
+        if self.fullness() <= 1.0 {
+            return Ok(());
+        }
+        let cause = format!(
+            "the world would be too large to open: a scene has at most {MAX_TABLES} tables of a kind, and {} MiB",
+            MAX_SCENE_BYTES >> 20
+        );
+        Err(Problem::new(
+            self.folder.path.join(SCENE_FILE),
+            cause,
+            "lower the count, the radius or the density",
+        ))
     }
 
     fn add_tables(&mut self, name: &str, origin: Vec3, scene: &Scene) -> Result<(), Problem> {
@@ -133,10 +170,25 @@ impl Export {
         Ok(path)
     }
 
-    fn table(&mut self, name: &str, keys: Value) {
+    fn table(&mut self, name: &'static str, keys: Value) {
+        *self.tables.entry(name).or_default() += 1;
         self.text += &format!("\n[[{name}]]\n");
         pairs(&keys).for_each(|pair| self.text += &(pair + "\n"));
     }
+}
+
+fn check_triangles(path: &Path, scene: &Scene) -> Result<(), Problem> {
+    let count = |solid: &Solid| match &solid.shape {
+        Shape::Mesh(mesh) => mesh.triangles().len(),
+        _ => 0,
+    };
+    let triangles: usize = scene.solids.iter().map(count).sum();
+    if triangles <= MAX_TRIANGLES {
+        return Ok(());
+    }
+    let cause =
+        format!("the mesh would have {triangles} triangles, and at most {MAX_TRIANGLES} can be opened");
+    Err(Problem::new(path, cause, "lower the radius, or the densities in the rules"))
 }
 
 fn mesh_file(name: &str) -> String {

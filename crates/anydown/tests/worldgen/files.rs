@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anydown::collision::{Collision, Ray};
 use anydown::formats::Problem;
 use anydown::glam::Vec3;
+use anydown::scene::Spawn;
 use anydown::worldgen::Export;
 use anydown::{Gravity, Level, Query, Scene, formats};
 use rand::{RngExt, SeedableRng};
@@ -170,4 +171,15 @@ fn control_characters_in_a_marker_are_read_back() {
     let mut export = Export::create(&folder).unwrap();
     export.add("one", Vec3::ZERO, &scene).unwrap();
     assert_eq!(formats::load(export.finish().unwrap()).unwrap().scene.markers[0].text, text);
+}
+
+#[test]
+fn a_world_that_could_not_be_opened_is_not_written() {
+    let folder = TempDir::new().unwrap();
+    let mut crowded = Scene::default();
+    crowded.spawns = vec![Spawn::new(Vec3::ZERO, Vec3::X); 50_001];
+    let mut export = Export::create(&folder).unwrap();
+    export.add("a", Vec3::ZERO, &crowded).unwrap();
+    assert!(export.add("b", Vec3::ZERO, &crowded).unwrap_err().cause().contains("too large to open"));
+    assert!(!fs::read_to_string(export.finish().unwrap()).unwrap().contains("b.glb"));
 }
