@@ -14,9 +14,9 @@ const PIPE_CLOSED: u8 = 141;
 /// Why a command stopped early.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Failure {
-    #[error(transparent)]
+    #[error("{}", terminal::describe(.0))]
     File(#[from] Problem),
-    #[error(transparent)]
+    #[error("{}", terminal::escape(.0))]
     Value(#[from] Invalid),
     #[error(transparent)]
     Refused(#[from] Refusal),

@@ -11,7 +11,7 @@ use crate::terminal;
 pub(crate) fn load(path: &Path) -> Result<Loaded, Problem> {
     let loaded = formats::load(path)?;
     for warning in &loaded.warnings {
-        terminal::warn(warning);
+        terminal::warn(terminal::describe(warning));
     }
     Ok(loaded)
 }

@@ -112,10 +112,14 @@ fn print_usage(usage: &clap::Error, words: &[OsString]) -> Result<ExitCode, Fail
         return Ok(ExitCode::SUCCESS);
     }
     // The message quotes the words, whose control characters cannot be told from its own colours.
-    if words.iter().any(|word| word.to_string_lossy().contains(terminal::is_control)) {
-        terminal::report(usage.to_string().trim_end());
-    } else {
+    // So if there are any, the message is that for the same words with those spelled out.
+    let spelled = Vec::from_iter(words.iter().map(|word| terminal::escape(word.display())));
+    if words.iter().zip(&spelled).all(|(word, spelled)| word.to_string_lossy() == *spelled) {
         usage.print()?;
+    } else if let Err(usage) = Arguments::try_parse_from(spelled) {
+        usage.print()?;
+    } else {
+        terminal::report(usage.to_string().trim_end());
     }
     Ok(ExitCode::from(FAILED))
 }

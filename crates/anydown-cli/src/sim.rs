@@ -1,5 +1,5 @@
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anydown::Level;
 use anydown::formats::{Problem, Script};
@@ -13,6 +13,8 @@ use crate::vector::show;
 
 /// The most ticks that are run: about 46 hours at 60 a second.
 const MAX_TICKS: u64 = 10_000_000;
+/// The least mass in kilograms. The physics divides by it, which overflows for a far smaller one.
+const MIN_MASS: f32 = 1e-9;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -38,10 +40,7 @@ struct Line<'a> {
 
 pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
     let script = Script::load(&arguments.script)?;
-    if script.ticks > MAX_TICKS {
-        let cause = format!("`ticks` is {}", script.ticks);
-        return Err(Problem::new(&arguments.script, cause, format!("give at most {MAX_TICKS}")).into());
-    }
+    check_limits(&arguments.script, &script)?;
     let level = Level::new(crate::input::load(&arguments.scene)?.scene)?;
     let mut physics = Physics::new(&level);
     let actor = physics.add_actor(script.controller, script.settings, script.start(&level))?;
@@ -69,6 +68,21 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
         } else if is_routine || stance != before || !events.is_empty() {
             write_for_people(out, &line)?;
         }
+    }
+    Ok(())
+}
+
+fn check_limits(path: &Path, script: &Script) -> Result<(), Problem> {
+    if script.ticks > MAX_TICKS {
+        return Err(Problem::new(
+            path,
+            format!("`ticks` is {}", script.ticks),
+            format!("give at most {MAX_TICKS}"),
+        ));
+    }
+    if script.settings.mass < MIN_MASS {
+        let cause = format!("`mass` is {:e}", script.settings.mass);
+        return Err(Problem::new(path, cause, format!("give at least {MIN_MASS:e}")));
     }
     Ok(())
 }

@@ -3,8 +3,10 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use anydown::formats::Problem;
+
 /// Whether `character` acts on a terminal or on the layout of text, rather than being shown.
-pub(crate) fn is_control(character: char) -> bool {
+fn is_control(character: char) -> bool {
     let is_line_separator = matches!(character, '\u{2028}' | '\u{2029}');
     let is_bidi_control = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     // XML forbids these two, so an SVG could not hold them.
@@ -15,6 +17,16 @@ pub(crate) fn is_control(character: char) -> bool {
 /// `text` on one line, with each control character spelled as in JSON and TOML: `\u001b`.
 pub(crate) fn escape(text: impl Display) -> String {
     escape_where(&text.to_string(), is_control)
+}
+
+/// The message of `problem`, in which a line feed of the user's does not begin a line.
+pub(crate) fn describe(problem: &Problem) -> String {
+    let file = problem.file().display().to_string();
+    let mut message = problem.to_string();
+    for part in [&file, problem.cause(), problem.fix()] {
+        message = message.replacen(part, &escape(part), 1);
+    }
+    message
 }
 
 fn escape_where(text: &str, must_escape: impl Fn(char) -> bool) -> String {

@@ -88,7 +88,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
     let field = scene.field()?;
     let sheet = match &arguments.profile {
         Some(name) => profile::draw(arguments, &field, name)?,
-        None => slice::draw(arguments, &scene, &field),
+        None => slice::draw(arguments, &scene, &field)?,
     };
     let undrawn = || Problem::new(file, "the picture cannot be drawn", "write it as .svg");
     write_whole(file, &if is_png { sheet.png().ok_or_else(undrawn)? } else { sheet.svg().into_bytes() })?;

@@ -10,6 +10,7 @@ use super::flow::{self, Flow};
 use super::sheet::{INK, Sheet, ticks};
 use super::trace::{PITCH, Regions};
 use super::{Arguments, Plane, Style};
+use crate::failure::Refusal;
 use crate::terminal::escape;
 use crate::vector::show;
 
@@ -31,6 +32,8 @@ const BOUNDS: &str = "fill='none' stroke='#a8e4ff' stroke-width='1.6' stroke-das
 const HANDOVER: &str = "fill='none' stroke='#ffc53d' stroke-width='2.2' stroke-dasharray='6 4'";
 /// Names that are written on one picture, of the largest things first.
 const NAMES: usize = 24;
+/// The fewest different positions that there must be across a slice.
+const MIN_COLUMNS: f32 = 50.0;
 
 /// Where the page lies in the world.
 struct Cut {
@@ -79,6 +82,18 @@ impl Cut {
             size: ((metres / scale).max(Vec2::splat(LOWEST)) / PITCH).round() * PITCH,
             scale,
         }
+    }
+
+    /// Refuses a slice so small and so far off that its points would round to a few stripes.
+    fn check_precision(&self) -> Result<(), Refusal> {
+        let distance = self.center.abs().max_element();
+        let least = distance * f32::EPSILON * MIN_COLUMNS;
+        if self.scale * LARGEST.x >= least {
+            return Ok(());
+        }
+        let cause = format!("{distance} m from the origin, positions are too coarse for a slice this small");
+        let fitting = 10_f64.powf(f64::from(least).log10().ceil());
+        Err(Refusal::new(cause, format!("give a --size of {fitting} or more, or a nearer --center")))
     }
 
     fn normal(&self) -> Vec3 {
@@ -136,10 +151,11 @@ impl Cut {
                 && pixel.cmplt(self.size + PITCH * 2.0).all()
                 && shape.distance(pose.to_local(self.world(pixel))).distance < within
         };
-        let (first, last) = (
-            ((low.truncate() / PITCH).as_ivec2() - 2).max(IVec2::splat(-3)),
-            ((high.truncate() / PITCH).as_ivec2() + 2).min(self.last() + 3),
-        );
+        // A shape may reach more pixels beyond the page than an integer holds.
+        let near_page =
+            |pixel: Vec3| (pixel.truncate() / PITCH).as_ivec2().clamp(IVec2::splat(-8), self.last() + 8);
+        let first = (near_page(low) - 2).max(IVec2::splat(-3));
+        let last = (near_page(high) + 2).min(self.last() + 3);
         let regions = Regions::new(first, last, &is_inside);
         (
             regions.borders(&is_inside),
@@ -300,8 +316,9 @@ fn draw_legend(sheet: &mut Sheet, strongest: f32, outlines: &[Outlines], goes_th
     }
 }
 
-pub(super) fn draw(arguments: &Arguments, scene: &Scene, field: &Field) -> Sheet {
+pub(super) fn draw(arguments: &Arguments, scene: &Scene, field: &Field) -> Result<Sheet, Refusal> {
     let (cut, moment) = (Cut::new(arguments, scene), &arguments.moment);
+    cut.check_precision()?;
     let counts = cut.last() + 1;
     let points = Vec::from_iter(
         (0..counts.element_product())
@@ -348,5 +365,5 @@ pub(super) fn draw(arguments: &Arguments, scene: &Scene, field: &Field) -> Sheet
     let (across, up) = (cut.axis(cut.right, cut.size.x), cut.axis(cut.up, cut.size.y));
     sheet.axes((&across.0, across.1), (&up.0, up.1));
     draw_legend(&mut sheet, strongest, &outlines, goes_through);
-    sheet
+    Ok(sheet)
 }

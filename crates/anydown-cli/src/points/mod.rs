@@ -56,7 +56,7 @@ pub(crate) fn read<const N: usize>(
 ) -> Result<Vec<[Vec3; N]>, Problem> {
     let list = parse(path, &read_text(path)?, check)?;
     if let Some(warning) = list.warning {
-        terminal::warn(warning);
+        terminal::warn(terminal::describe(&warning));
     }
     Ok(list.rows)
 }
@@ -131,8 +131,8 @@ struct Layout {
 }
 
 impl PointFile<'_> {
-    fn problem(&self, row: &Row, cause: impl AsRef<str>, fix: impl Into<String>) -> Problem {
-        Problem::new(self.path, terminal::escape(cause.as_ref()), fix).at(self.text, row.offset)
+    fn problem(&self, row: &Row, cause: impl Into<String>, fix: impl Into<String>) -> Problem {
+        Problem::new(self.path, cause, fix).at(self.text, row.offset)
     }
 
     fn row_format(&self) -> String {

@@ -33,7 +33,7 @@ impl Notation {
 
     /// The value of `cell`, if it is a number in this notation.
     fn parse(self, cell: &str) -> Option<f32> {
-        let cell = cell.replace(MINUS_SIGNS, "-");
+        let cell = String::from_iter(cell.chars().map(to_ascii));
         let (whole, fraction) = match cell.split_once(self.decimal_mark()) {
             Some((whole, fraction)) => (whole, format!(".{fraction}")),
             None => (cell.as_str(), String::new()),
@@ -56,6 +56,20 @@ impl Notation {
         let plain = groups.concat() + &fraction;
         // Rust also reads the words `inf` and `nan`.
         plain.parse().ok().filter(|_| plain.contains(|letter: char| letter.is_ascii_digit()))
+    }
+}
+
+/// The ASCII form of a minus sign, or of a full-width character as an East Asian keyboard types it.
+fn to_ascii(character: char) -> char {
+    /// How far each full-width form is from its ASCII character in Unicode.
+    const FULL_WIDTH_OFFSET: u32 = 0xfee0;
+
+    match character {
+        '\u{ff01}'..='\u{ff5e}' => {
+            char::from_u32(u32::from(character) - FULL_WIDTH_OFFSET).unwrap_or(character)
+        }
+        _ if MINUS_SIGNS.contains(&character) => '-',
+        _ => character,
     }
 }
 

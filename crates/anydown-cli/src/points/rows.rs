@@ -8,6 +8,8 @@ const DELIMITERS: [u8; 5] = [b' ', b'|', b',', b'\t', b';'];
 const SAMPLE_LINES: usize = 200;
 /// What a comment begins with.
 const COMMENT_MARKS: [&str; 2] = ["#", "//"];
+/// The line above and below a list that was copied from Markdown.
+const CODE_FENCE: &str = "```";
 /// What people and programs write in place of a value, in lower case.
 const MISSING_VALUES: [&str; 9] = ["n/a", "na", "nan", "null", "none", "nil", "?", "tbd", "#n/a"];
 
@@ -34,7 +36,7 @@ pub(super) fn find_delimiter(text: &str) -> u8 {
     DELIMITERS.into_iter().max_by_key(score).filter(|best| score(best) != [0, 0]).unwrap_or(b',')
 }
 
-/// The rows of `text`, leaving out the empty ones.
+/// The rows of `text`, leaving out empty ones and code fences.
 pub(super) fn split(text: &str, delimiter: u8) -> Vec<Row> {
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
@@ -56,7 +58,7 @@ pub(super) fn split(text: &str, delimiter: u8) -> Vec<Row> {
         };
         row.remove_trailing_comment();
         while row.cells.pop_if(|cell| cell.is_empty()).is_some() {}
-        if !row.cells.is_empty() {
+        if !row.cells.is_empty() && !row.cell(0).starts_with(CODE_FENCE) {
             rows.push(row);
         }
         start = end;

@@ -78,6 +78,7 @@ fn titles_comments_units_and_empty_rows_are_skipped() {
         "Level 3\nExported,2024,5\n\nx,y,z\n1,2,3\n,,\n4,5,6\n",
         "name,x,y,z\n,-,-,-\na,1,2,3\nb,4,5,6",
         "name,x,y,z\nunit,[m],[m],[m]\na,1,2,3\n# b,9,9,9\nc,4,5,6",
+        "```csv\n１,２,３\n4,5,6\n```",
         "m,m,m\n1,2,3 # the door, at last\n// 9,9,9\n#9,9,9\n4,5,6",
         "Three word title\n1 2 3 # door 9\n##########\n4 5 6",
         "note,x,y,z\n\"two\nlines\",1,2,3\n5\" pipe,4,5,6",
