@@ -1,8 +1,12 @@
 //! The command as a user runs it.
 
 mod baking;
+mod limits;
+mod names;
 mod seeing;
 mod spellings;
+#[cfg(unix)]
+mod writing;
 
 use std::process::{Command, Output};
 
