@@ -22,7 +22,9 @@ pub(super) fn read(path: &Path, bytes: Vec<u8>) -> Result<Vec<Vec3>, Problem> {
     if count.is_none_or(|count| bytes.len() as u64 != HEADER_BYTES + TRIANGLE_BYTES * count) {
         let mut text = decode_model_text(&bytes);
         text.make_ascii_lowercase();
-        if text.trim_start().starts_with("solid") && !text.contains('\0') {
+        // A NUL marks a binary file, unless it only pads a name in what is plainly text.
+        let is_text = !text.contains('\0') || text.contains("endfacet");
+        if is_text && text.trim_start().starts_with("solid") {
             return read_ascii(path, &text);
         }
     }
@@ -70,7 +72,9 @@ fn read_ascii(path: &Path, text: &str) -> Result<Vec<Vec3>, Problem> {
     let mut facet = Vec::new();
     let mut is_ended = false;
     for line in text.lines() {
-        let words = Vec::from_iter(line.split_whitespace());
+        // Control characters are padding, or the end-of-file mark of DOS.
+        let words = line.split(|c: char| c.is_whitespace() || c.is_control());
+        let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
         match words[..] {
             [] => continue,
             ["facet" | "outer" | "endloop", ..] => {}
@@ -90,8 +94,6 @@ fn read_ascii(path: &Path, text: &str) -> Result<Vec<Vec3>, Problem> {
                 is_ended = word.starts_with("endsolid");
                 continue;
             }
-            // Some programs end a file with padding, or with the end-of-file mark of DOS.
-            [word] if word.chars().all(char::is_control) => continue,
             [word, ..] => return Err(problem_at(word, format!("`{word:.40}` is not an STL keyword"))),
         }
         is_ended = false;

@@ -74,7 +74,7 @@ fn text_is_decoded_by_its_byte_order_mark_and_never_guessed() {
 fn an_ascii_stl_may_have_any_name_and_any_normals() {
     for normal in ["nan nan nan", "-1.#IND00 1.#QNAN0 inf", ""] {
         let facet = FACET.replace("0 1 0", normal).to_uppercase();
-        let bytes = [b"solid caf\xe9 vertex\n", facet.as_bytes(), b"endsolid caf\xe9"].concat();
+        let bytes = [b"solid caf\xe9 vertex\0\0\n", facet.as_bytes(), b"endsolid caf\xe9\n\x1a"].concat();
         let shape = load_files(&[("a.stl", &bytes)]).unwrap().scene.sources.remove(0).shape;
         assert_eq!(shape.distance([0.0, 2.0, 0.0]).distance.abs(), 2.0);
     }
