@@ -109,7 +109,7 @@ fn a_tapered_capsule_is_the_hull_of_its_two_spheres() {
         let scene = level_with(shape, json!({ "extensions": khr_collider() }));
         for step in 0..=24 {
             let angle = step as f32 / 24.0 * std::f32::consts::PI;
-            let point = Vec3::new(angle.sin(), angle.cos(), 0.0) * 9.0;
+            let point = Vec3::new(libm::sinf(angle), libm::cosf(angle), 0.0) * 9.0;
             // The hull is the union of all the spheres between the two.
             let to_sphere =
                 |t: f32| point.distance(Vec3::Y * (4.0 * t - 2.0)) - (bottom + (top - bottom) * t);
@@ -137,7 +137,7 @@ fn a_nodes_scale_stretches_mirrors_shears_or_disables_its_shape() {
     assert!(scaled(json!({ "type": "sphere" }), [0.0; 3]).solids.is_empty());
 
     // A cube that is turned 45° under a stretch along X is a rhombus, with corners at x = 3√2 and z = √2.
-    let eighth_turn = [0.0, (FRAC_PI_2 / 4.0).sin(), 0.0, (FRAC_PI_2 / 4.0).cos()];
+    let eighth_turn = [0.0, libm::sinf(FRAC_PI_2 / 4.0), 0.0, libm::cosf(FRAC_PI_2 / 4.0)];
     let nodes = json!([{ "scale": [3, 1, 1], "children": [1] }, { "rotation": eighth_turn, "extensions": omi_collider() }]);
     let distances = [([9.0, 0.0, 0.0], 9.0 - 3.0 * SQRT_2), ([0.0, 0.0, 9.0], 9.0 - SQRT_2)];
     file(json!([cuboid([2.0; 3])]), nodes).assert_distances(&distances);

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use glam::{Affine3, Mat3, Mat4, Quat, Vec3, Vec4};
+use glam::{Affine3, Mat3, Mat4, Quat, Vec3};
 
 use super::asset::Asset;
 use super::json::Node;
 use crate::formats::Problem;
-use crate::space::{Pose, turn};
+use crate::space::{Pose, quat, turn};
 
 /// A transform whose axes are within this of being unit vectors at right angles only turns and moves.
 const RIGID_TOLERANCE: f32 = 1e-4;
@@ -97,8 +97,7 @@ pub(super) fn from_columns(matrix: &[f32; 16]) -> Affine3 {
 
 /// The transform that scales, then rotates, and then translates.
 pub(super) fn from_trs(translation: Vec3, rotation: Option<[f32; 4]>, scale: Option<Vec3>) -> Affine3 {
-    let rotation = rotation.and_then(|rotation| Vec4::from(rotation).try_normalize());
-    let rotation = rotation.map_or(Quat::IDENTITY, Quat::from_vec4);
+    let rotation = rotation.and_then(quat::try_normalize).unwrap_or(Quat::IDENTITY);
     Affine3::from_scale_rotation_translation(scale.unwrap_or(Vec3::ONE), rotation, translation)
 }
 
@@ -115,7 +114,7 @@ impl Frame {
         let axes = transform.matrix3;
         let x = axes.x_axis.normalize_or(Vec3::X);
         let y = turn::across(axes.y_axis, x);
-        let rotation = Quat::from_mat3(&Mat3::from_cols(x, y, x.cross(y))).normalize();
+        let rotation = quat::normalize(Quat::from_mat3(&Mat3::from_cols(x, y, x.cross(y))));
         let stretch = Mat3::from_quat(rotation.conjugate()) * axes;
         let is_rigid = stretch.abs_diff_eq(Mat3::IDENTITY, RIGID_TOLERANCE);
         Self {
@@ -137,6 +136,6 @@ impl Frame {
 
 /// `pose` as seen from `origin`. Both are given in the same frame.
 pub(super) fn relative_pose(origin: &Pose, pose: &Pose) -> Pose {
-    let rotation = (origin.rotation.conjugate() * pose.rotation).normalize();
+    let rotation = quat::compose(origin.rotation.conjugate(), pose.rotation);
     Pose { position: origin.to_local(pose.position), rotation }
 }

@@ -3,13 +3,13 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use glam::{Quat, Vec3, Vec4};
+use glam::{Quat, Vec3};
 use serde::de::value::SeqAccessDeserializer;
 use serde::de::{Deserialize, Deserializer, Error, SeqAccess, Visitor};
 
 use super::keys::LayerKeys;
 use crate::scene::Color;
-use crate::space::Pose;
+use crate::space::{Pose, quat};
 
 enum Written<T> {
     Number(f32),
@@ -63,7 +63,7 @@ impl<'de> Deserialize<'de> for Rotation {
             let Written::<f32>::List(numbers) = written else { return None };
             let rotation = match numbers[..] {
                 [x, y, z] if Vec3::new(x, y, z).is_finite() => Pose::IDENTITY.turned([x, y, z]).rotation,
-                [x, y, z, w] => Quat::from_vec4(Vec4::new(x, y, z, w).try_normalize()?),
+                [x, y, z, w] => quat::try_normalize([x, y, z, w])?,
                 _ => return None,
             };
             Some(Ok(Self(rotation)))
