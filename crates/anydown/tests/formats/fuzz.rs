@@ -173,7 +173,16 @@ fn gltf_skins_instances_and_bodies() {
 #[test]
 fn vector_fields() {
     fuzz_scene("a.fga", b"1,2,1,\n-50,-50,-50,\n100,400,300,\n100,200,300,\n-0.0,1e-05,-500,\n");
-    fuzz_scene("a.vf", &[&b"VF_V\x02\x00\x01\x00\x01\x00"[..], &[0x3f; 24]].concat());
+    // A Unity field has no bounds of its own, so it loads only through a scene that gives them.
+    let scene =
+        "[[source]]\nname = 'a'\nshape = { type = 'grid', file = 'a.vf', min = [0, 0, 0], max = [2, 1, 1] }";
+    fuzz("a.vf", &[&b"VF_V\x02\x00\x01\x00\x01\x00"[..], &[0x3f; 24]].concat(), |bytes, random| {
+        let mut bundle = Bundle::new("a.toml", scene);
+        bundle.insert("a.vf", bytes);
+        let Ok(loaded) = bundle.open() else { return false };
+        assert!(loaded.scene.field().unwrap().gravity(in_cube(random, 2.0), 0.0).is_finite());
+        true
+    });
 }
 
 #[test]
