@@ -2,7 +2,7 @@ use super::*;
 
 /// A window, and what it prints.
 struct Player {
-    game: Running,
+    _game: Running,
     frames: Receiver<String>,
     display: String,
     _server: Running,
@@ -12,11 +12,11 @@ impl Player {
     fn new(folder: &Path, arguments: &str) -> Self {
         let (_server, display) = x_server();
         let small = "--json --radius 200 --spheres 1 --seed 3";
-        let (game, frames) =
+        let (_game, frames) =
             start(hullfall(&display, folder).args(arguments.split_whitespace()).args(small.split(' ')));
         wait_for(&frames, |frame| frame["tick"].is_number());
         focus(&display);
-        Self { game, frames, display, _server }
+        Self { _game, frames, display, _server }
     }
 
     /// Presses keys, and waits for what should come of it.
