@@ -3,16 +3,18 @@
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use anydown::glam::{Quat, Vec3};
+use anydown::glam::{Mat3, Quat, Vec3};
 use anydown::{Pose, Shape, Solid};
 
 use crate::decompose::decompose;
-use crate::polygon::Triangles;
+use crate::polygon::{Polygon, Triangles};
 
 /// Parts stray from a shape by about this part of its longest side,
 const RELATIVE_TOLERANCE: f32 = 0.01;
 /// and by about this many metres at most.
 const MAX_TOLERANCE: f32 = 0.02;
+/// A face is braced if it reaches this part of the shape's longest side from its own centre.
+const MIN_BRACED_RADIUS: f32 = 0.05;
 /// Half the metres across the core of a shape that is all rounding. An engine needs it to have some size.
 const MIN_HALF_CORE: f32 = 1e-4;
 /// The fewest capsules that make a ring.
@@ -107,25 +109,37 @@ fn parts_of_piece(shape: &Shape) -> Vec<ConvexPart> {
     if let Some(convex) = primitive(shape) {
         return vec![unmoved(convex, false)];
     }
-    let tolerance = (shape.bounds().size().max_element() * RELATIVE_TOLERANCE).min(MAX_TOLERANCE);
+    let size = shape.bounds().size().max_element();
+    let tolerance = (size * RELATIVE_TOLERANCE).min(MAX_TOLERANCE);
     match shape {
         &Shape::Torus { major_radius, minor_radius } => {
             capsules(&circle(major_radius, tolerance * 0.25), minor_radius)
         }
         Shape::Path(path) => capsules(&simplify(path.line(), tolerance * 0.25), path.radius()),
         _ => {
-            let is_exposed = |center: Vec3, normal: Vec3| {
-                shape.distance(center + normal * tolerance * 2.0).distance > tolerance
+            let needs_braces = |face: &Polygon| {
+                let is_wide = face
+                    .corners
+                    .iter()
+                    .any(|corner| corner.distance(face.center()) > size * MIN_BRACED_RADIUS);
+                is_wide && shape.distance(face.center() + face.normal * tolerance * 2.0).distance > tolerance
             };
             let mut parts = Vec::new();
             for hull in decompose(shape, tolerance) {
-                let braces = hull.braces(is_exposed);
+                let braces = hull.braces(needs_braces);
                 parts.push(unmoved(Convex::Hull(hull.mesh), false));
                 parts.extend(braces.into_iter().map(|brace| unmoved(Convex::Hull(brace.mesh), true)));
             }
             parts
         }
     }
+}
+
+/// A rotation that takes Y along `up`, or nowhere if that is zero. Unlike glam's own, it has the same bits in every build.
+pub fn upright(up: Vec3) -> Quat {
+    let up = up.normalize_or(Vec3::Y);
+    let side = up.any_orthonormal_vector();
+    Quat::from_mat3(&Mat3::from_cols(side, up, side.cross(up)))
 }
 
 /// A closed line in XZ whose chords are within `sag` metres of the circle.
@@ -161,7 +175,7 @@ fn simplify(line: &[Vec3], tolerance: f32) -> Vec<Vec3> {
 fn capsules(line: &[Vec3], radius: f32) -> Vec<ConvexPart> {
     let capsule = |ends: &[Vec3]| {
         let span = ends[1] - ends[0];
-        let rotation = Quat::from_rotation_arc(Vec3::Y, span.normalize_or(Vec3::Y));
+        let rotation = upright(span);
         ConvexPart {
             pose: Pose::new(ends[0].midpoint(ends[1]), rotation),
             convex: Convex::Capsule { half_length: span.length() * 0.5, radius },

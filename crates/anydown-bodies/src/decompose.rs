@@ -15,6 +15,8 @@ use crate::polygon::{Plane, Polygon, Triangles, mean};
 
 /// No shape is cut into more hulls than this.
 const MAX_HULLS: usize = 512;
+/// A cut may leave only one cell, so their number has a limit of its own.
+const MAX_CUTS: usize = MAX_HULLS * 2;
 /// This many polygons are tried first, since they usually show that a large cell is concave.
 const FIRST_SAMPLES: f32 = 256.0;
 /// Polygons whose normals have at least this cosine (1°) may be one flat face.
@@ -29,7 +31,7 @@ const POWER_ITERATIONS: usize = 12;
 const MIN_CORNER_DETERMINANT: f32 = 1e-3;
 
 struct Cell {
-    /// The region is behind each of these.
+    /// The region is behind each of these. Those that do not touch the hull are left out.
     cuts: Vec<Plane>,
     surface: Vec<Polygon>,
     hull: Hull,
@@ -62,10 +64,14 @@ struct Decomposer<'a> {
 pub(crate) fn decompose(shape: &Shape, tolerance: f32) -> Vec<Hull> {
     let decomposer = Decomposer { shape, tolerance };
     let surface = Triangles::of(&Solid::new(shape.clone())).polygons().collect();
-    let mut cells = Vec::from_iter(decomposer.cell(Vec::new(), surface));
-    while cells.len() < MAX_HULLS {
+    let mut cells = Vec::from_iter(decomposer.cell(Vec::new(), surface, Vec::new()));
+    for _ in 0..MAX_CUTS {
         let worst = (0..cells.len()).max_by(|&a, &b| cells[a].concavity.total_cmp(&cells[b].concavity));
-        let Some(worst) = worst.filter(|&worst| cells[worst].concavity > tolerance) else { break };
+        let Some(worst) =
+            worst.filter(|&worst| cells[worst].concavity > tolerance && cells.len() < MAX_HULLS)
+        else {
+            break;
+        };
         match decomposer.choose_cut(&cells[worst]) {
             Some(cut) => {
                 let cell = cells.swap_remove(worst);
@@ -84,10 +90,11 @@ impl Decomposer<'_> {
     }
 
     /// None if there is nothing solid in the region.
-    fn cell(&self, cuts: Vec<Plane>, surface: Vec<Polygon>) -> Option<Cell> {
-        let mut points = self.solid_corners(&cuts);
+    fn cell(&self, mut cuts: Vec<Plane>, surface: Vec<Polygon>, solid_corners: Vec<Vec3>) -> Option<Cell> {
+        let mut points = solid_corners;
         points.extend(surface.iter().flat_map(|polygon| &polygon.corners));
         let hull = Hull::around(&points, self.tolerance * 0.25)?;
+        cuts.retain(|cut| hull.mesh.vertices.iter().any(|&vertex| cut.height(vertex) > -self.tolerance));
         let mut cell = Cell { cuts, surface, hull, concavity: 0.0, covered: Vec::new() };
         let samples = sample_by_area(&cell.surface);
         self.find_covered(&mut cell, samples);
@@ -158,8 +165,11 @@ impl Decomposer<'_> {
             };
             reaches(*cut) && reaches(cut.flipped())
         };
-        let along_face = self.dominant_face(&cell.covered).filter(divides);
-        along_face
+        let face = self.dominant_face(&cell.covered);
+        // A sheet on the outside of the hull has nothing behind it, so the cut must pass just in front of it.
+        let before_sheet = face.map(|face| Plane { offset: face.offset + self.tolerance * 0.75, ..face });
+        face.filter(divides)
+            .or(before_sheet.filter(divides))
             .or_else(|| across_curve(&cell.covered).filter(divides))
             .or_else(|| across_length(&cell.hull).filter(divides))
     }
@@ -203,8 +213,10 @@ impl Decomposer<'_> {
                 (false, false) => (self.outward(polygon).dot(cut.normal) > 0.5).then(|| polygon.clone()),
             }
         };
-        let cuts = cell.cuts.iter().copied().chain([*cut]).collect();
-        self.cell(cuts, cell.surface.iter().filter_map(clip).collect())
+        let cuts = Vec::from_iter(cell.cuts.iter().copied().chain([*cut]));
+        let mut corners = self.solid_corners(&cuts);
+        corners.retain(|&corner| cell.hull.height(corner) < self.tolerance);
+        self.cell(cuts, cell.surface.iter().filter_map(clip).collect(), corners)
     }
 }
 

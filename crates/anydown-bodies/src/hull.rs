@@ -72,7 +72,7 @@ impl Hull {
     }
 
     /// The most metres by which `point` is in front of any face; negative inside.
-    fn height(&self, point: Vec3) -> f32 {
+    pub(crate) fn height(&self, point: Vec3) -> f32 {
         self.planes.iter().map(|plane| plane.height(point)).fold(f32::MIN, f32::max)
     }
 
@@ -85,13 +85,13 @@ impl Hull {
     /// Pyramids inside the hull, whose bases together span each face that has more than four vertices.
     ///
     /// Parry takes only four neighbouring vertices of a face, so a hull alone would topple off its own base, or sink
-    /// into a plane. `is_exposed` is given a face's centre and normal, and says whether anything can touch it.
-    pub(crate) fn braces(&self, is_exposed: impl Fn(Vec3, Vec3) -> bool) -> Vec<Self> {
+    /// into a plane. `needs_braces` says whether a face is one that the body could stand on.
+    pub(crate) fn braces(&self, needs_braces: impl Fn(&Polygon) -> bool) -> Vec<Self> {
         let apex = mean(&self.mesh.vertices);
         let mut braces = Vec::new();
         for face in self.faces() {
             let count = face.corners.len();
-            if count <= CONTACT_VERTICES || !is_exposed(face.center(), face.normal) {
+            if count <= CONTACT_VERTICES || !needs_braces(&face) {
                 continue;
             }
             // Each base is a quadrilateral that spans the face, turned a little from the one before.

@@ -15,7 +15,7 @@ mod hull;
 mod polygon;
 mod rest;
 
-pub use convex::{Convex, ConvexPart, convex_parts, pieces, primitive, shared_address};
+pub use convex::{Convex, ConvexPart, convex_parts, pieces, primitive, shared_address, upright};
 pub use endless::{EndlessGround, Tile, TileChanges};
 pub use polygon::Triangles;
 pub use rest::{AfterStep, Rest, Verdict, drag_acceleration};

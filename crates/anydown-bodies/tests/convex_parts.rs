@@ -94,3 +94,12 @@ fn an_open_mesh_is_a_thin_wall() {
         assert!(hulls(&trough).iter().any(|hull| holds(hull, point, 1e-4)));
     }
 }
+
+#[test]
+fn a_box_with_no_lid_takes_a_hull_or_so_for_each_side() {
+    let vertices =
+        (0..8_u8).map(|corner| [corner & 1, corner >> 1 & 1, corner >> 2].map(|side| f32::from(side) * 4.0));
+    let sides = [[0, 1, 5, 4], [0, 2, 3, 1], [4, 5, 7, 6], [0, 4, 6, 2], [1, 3, 7, 5]];
+    let triangles = sides.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
+    assert!(assert_faithful(&Mesh::new(vertices, triangles).unwrap().into()) <= 8);
+}
