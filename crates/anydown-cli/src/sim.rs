@@ -13,8 +13,6 @@ use crate::vector::show;
 
 /// The most ticks that are run: about 46 hours at 60 a second.
 const MAX_TICKS: u64 = 10_000_000;
-/// The least mass in kilograms. The physics divides by it, which overflows for a far smaller one.
-const MIN_MASS: f32 = 1e-9;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -79,10 +77,6 @@ fn check_limits(path: &Path, script: &Script) -> Result<(), Problem> {
             format!("`ticks` is {}", script.ticks),
             format!("give at most {MAX_TICKS}"),
         ));
-    }
-    if script.settings.mass < MIN_MASS {
-        let cause = format!("`mass` is {:e}", script.settings.mass);
-        return Err(Problem::new(path, cause, format!("give at least {MIN_MASS:e}")));
     }
     Ok(())
 }

@@ -53,7 +53,7 @@ fn corners(bounds: Aabb) -> impl Iterator<Item = Vec3> {
 
 impl Cut {
     fn new(arguments: &Arguments, scene: &Scene) -> Self {
-        let (time, extent) = (arguments.moment.time, scene.extent(arguments.moment.time));
+        let (time, extent) = (arguments.moment.time, scene.shape_extent(arguments.moment.time));
         let plane = arguments.plane.unwrap_or(if extent.size().z > extent.size().x * 1.2 {
             Plane::Yz
         } else {

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 use anydown::Level;
-use anydown::formats::Problem;
+use anydown::formats::{Problem, write_whole};
 use anydown::nav::Navigation;
 
 use crate::terminal;
@@ -14,6 +14,7 @@ use crate::terminal;
 const HEADER_BYTES: u64 = 64;
 
 /// The navigation data at `path`. There is none if the file is missing, or was not made for `level`.
+/// A file in an earlier format is brought up to date.
 ///
 /// # Errors
 /// If there is a file which is not known to be navigation data, and so must not be replaced.
@@ -34,6 +35,11 @@ pub(super) fn load(path: &Path, level: &Level) -> Result<Option<Navigation>, Pro
         }
     };
     let navigation = Navigation::from_bytes(&bytes, level);
+    if let Ok(migrated) = &navigation
+        && !Navigation::is_in_current_format(&bytes)
+    {
+        write_whole(path, &migrated.to_bytes(level))?;
+    }
     if let Err(invalid) = &navigation {
         let path = terminal::escape(path.display());
         terminal::warn(format_args!("{path}: {}, so it is made again", invalid.cause()));

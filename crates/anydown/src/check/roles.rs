@@ -47,7 +47,7 @@ impl Site<'_> {
     }
 
     fn ever_wins(&self, id: SourceId, source: &Source, air: &Spread<Vec3>) -> bool {
-        let (field, extent) = (&self.level.field, self.level.scene.extent(self.check.time));
+        let (field, extent) = (&self.level.field, self.level.scene.shape_extent(self.check.time));
         (0..TIMES.1).map(|index| self.check.time + TIMES.0 * f64::from(index)).any(|time| {
             let pose = source.placement.at_time(time).pose;
             let own = Some(source.shape.bounds().placed(&pose).grown(1.0))

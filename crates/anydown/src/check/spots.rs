@@ -82,7 +82,7 @@ impl Site<'_> {
         let local: Vec<Triangle> = match solid.shape {
             _ if !solid.collides => Vec::new(),
             Shape::Plane => {
-                let extent = self.level.scene.extent(self.check.time);
+                let extent = self.level.scene.shape_extent(self.check.time);
                 let (middle, half) =
                     (pose.to_local(extent.center()).with_y(0.0), extent.size().max_element() * 0.5);
                 let [a, b, c, d] = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)]
@@ -152,7 +152,7 @@ impl Site<'_> {
     }
 
     pub(super) fn air(&self) -> Spread<Vec3> {
-        let extent = self.level.scene.extent(self.check.time);
+        let extent = self.level.scene.shape_extent(self.check.time);
         let all = (0..IN_THE_AIR)
             .into_par_iter()
             .map(|index| extent.spread(index))

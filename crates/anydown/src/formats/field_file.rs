@@ -5,9 +5,10 @@ use std::path::Path;
 
 use glam::{UVec3, Vec3};
 
+use super::Problem;
 use super::field_axes::Axes;
 use super::files::extension;
-use super::{Problem, write_whole};
+use super::whole::write_whole_with;
 use crate::shape::Grid;
 
 /// The most cells along an axis that Unreal imports.
@@ -98,14 +99,11 @@ impl<'a> FieldFile<'a> {
         if self.format == FieldFormat::Fga && !self.force {
             self.check_unreal_range(grid, axes)?;
         }
-        let mut bytes = Vec::new();
-        let out = &mut bytes;
-        _ = match self.format {
+        write_whole_with(self.path, |out| match self.format {
             FieldFormat::Fga => write_fga(out, grid, axes),
             FieldFormat::Vf => write_vf(out, grid, axes),
             FieldFormat::Ktx2 => write_ktx2(out, grid),
-        };
-        write_whole(self.path, &bytes)
+        })
     }
 
     fn check_unreal_range(&self, grid: &Grid, axes: Axes) -> Result<(), Problem> {

@@ -5,7 +5,7 @@
 //! 3. The temporary file is synced to the disk, and renamed over the old file.
 
 use std::fs::{self, File, Metadata, OpenOptions};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
 
@@ -27,15 +27,27 @@ static WRITES: RwLock<()> = RwLock::new(());
 /// # Errors
 /// If the file is read-only or cannot be written. An existing file is then unchanged.
 pub fn write_whole(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), Problem> {
-    let path = path.as_ref();
+    write_whole_with(path.as_ref(), |out| out.write_all(bytes))
+}
+
+/// As [`write_whole`], for content that `write` produces bit by bit, and that is never all in memory.
+pub(super) fn write_whole_with(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<&mut File>) -> io::Result<()>,
+) -> Result<(), Problem> {
+    let write_buffered = |file: &mut File| {
+        let mut out = BufWriter::new(file);
+        write(&mut out)?;
+        out.flush()
+    };
     if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
         let stream = OpenOptions::new().write(true).open(path);
         return stream
-            .and_then(|mut stream| stream.write_all(bytes))
+            .and_then(|mut stream| write_buffered(&mut stream))
             .map_err(|error| unwritable(path, &error));
     }
     let mut transaction = Transaction::new();
-    transaction.stage(path, |file| file.write_all(bytes))?;
+    transaction.stage(path, write_buffered)?;
     transaction.commit()
 }
 

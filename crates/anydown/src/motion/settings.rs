@@ -1,7 +1,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Limits, Power};
-use crate::invalid::{Invalid, Within, between, not_negative, positive};
+use crate::invalid::{Invalid, LARGEST, Within, between, not_negative, positive};
+
+/// The least mass in kilograms. The physics divides by it, which overflows for a far smaller one.
+const MIN_MASS: f32 = 1e-9;
 
 /// The tuning of a character. In a file, any key may be left out.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -175,7 +178,7 @@ impl Settings {
         between("step_height", self.step_height, 0.0, self.height)?;
         positive("max_fall_speed", self.max_fall_speed)?;
         positive("righting_speed", self.righting_speed)?;
-        positive("mass", self.mass).and(positive("power_energy", self.power_energy))?;
+        between("mass", self.mass, MIN_MASS, LARGEST).and(positive("power_energy", self.power_energy))?;
         positive("ride_spring", self.ride_spring).and(positive("upright_spring", self.upright_spring))?;
         between("vert_slope", self.vert_slope, 0.0, 180.0)?;
         between("vert_break_angle", self.vert_break_angle, 0.0, 180.0)?;

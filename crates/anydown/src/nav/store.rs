@@ -49,6 +49,11 @@ impl Navigation {
         bytes.starts_with(KIND.magic)
     }
 
+    /// Whether `bytes` are navigation data in the format that [`Self::to_bytes`] writes, which is read without a new survey.
+    pub fn is_in_current_format(bytes: &[u8]) -> bool {
+        KIND.open(bytes).is_ok_and(|stored| stored.format == KIND.format)
+    }
+
     /// Reads what [`Self::to_bytes`] wrote.
     ///
     /// Format 1 does not record enough to show that the level is unchanged, so the space that it
