@@ -79,6 +79,11 @@ impl Bundle {
         self.files.insert(name, bytes.into());
     }
 
+    pub(super) fn remove(&mut self, name: &str) {
+        self.files.remove(name);
+        self.outside.remove(name);
+    }
+
     /// Adds a file that may not be sent. `path` is where it is on the disk.
     pub(super) fn insert_outside(&mut self, name: String, path: PathBuf, bytes: Vec<u8>) {
         self.files.remove(&name);

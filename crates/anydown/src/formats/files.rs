@@ -145,6 +145,24 @@ impl Files {
         Ok(bytes)
     }
 
+    /// Reads the file at `path` if `accept` takes its content. A file that it refuses does not join the bundle.
+    pub(super) fn read_if(
+        &mut self,
+        path: &Path,
+        accept: impl FnOnce(&[u8]) -> bool,
+    ) -> Result<Option<Vec<u8>>, Problem> {
+        let name = self.name_in_bundle(path);
+        let was_bundled = self.bundle.get(&name).is_some();
+        let bytes = self.read(path)?;
+        if accept(&bytes) {
+            return Ok(Some(bytes));
+        }
+        if !was_bundled {
+            self.bundle.remove(&name);
+        }
+        Ok(None)
+    }
+
     /// The text of a scene, a script or a file of rules.
     pub(super) fn read_document(&mut self, path: &Path) -> Result<String, Problem> {
         let size = match self.folder {

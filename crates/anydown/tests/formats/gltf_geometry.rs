@@ -243,6 +243,7 @@ fn a_texture_that_is_missing_or_no_image_is_left_out_with_a_warning() {
             textured_cube(uri).load_beside(&[("notes.png", b"\x89PNG is how this note begins")]).unwrap();
         assert_says(&loaded.warnings[0], 1, &["images[0]", words]);
         assert!(first_surface(&loaded).texture.is_none());
+        assert_eq!(opened(&loaded), ["a.bin", "a.gltf"]);
     }
 }
 

@@ -150,7 +150,7 @@ impl<'a> Asset<'a> {
         if let Some(bytes) = self.buffers[index].get() {
             return Ok(bytes);
         }
-        let bytes = self.fetch(item, uri)?;
+        let bytes = self.fetch(item, uri, |_| true)?;
         Ok(self.buffers[index].get_or_init(|| bytes))
     }
 
@@ -167,28 +167,37 @@ impl<'a> Asset<'a> {
         let item = ("images", index);
         let image = self.item(&self.root.images, item)?;
         let bytes = match (&image.uri, image.buffer_view) {
-            (Some(uri), _) => self.fetch(item, uri)?,
+            (Some(uri), _) => self.fetch(item, uri, |bytes| mime_type(bytes).is_some())?,
             (None, Some(view)) => self.view(view)?.bytes.to_vec(),
             (None, None) => return Err(self.problem(item, "has no data")),
         };
-        let mime_type = if bytes.starts_with(PNG_SIGNATURE) {
-            "image/png"
-        } else if bytes.starts_with(JPEG_SIGNATURE) {
-            "image/jpeg"
-        } else {
+        let Some(mime_type) = mime_type(&bytes) else {
             return Err(self.problem_with_fix(item, "is neither PNG nor JPEG", "export it as one of those"));
         };
         Ok(Texture { bytes, mime_type })
     }
 
-    fn fetch(&self, item: Item, uri: &str) -> Result<Vec<u8>, Problem> {
+    /// The bytes at `uri`. A file that `accept` refuses stays out of the bundle, and gives no bytes.
+    fn fetch(&self, item: Item, uri: &str, accept: fn(&[u8]) -> bool) -> Result<Vec<u8>, Problem> {
         if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once("base64,")) {
             let decoded = base64::engine::general_purpose::STANDARD_NO_PAD.decode(data.trim_end_matches('='));
             return decoded.map_err(|error| self.problem(item, &format!("is not valid base64: {error}")));
         }
-        self.files.borrow_mut().read(&beside(self.path(), &unescaped(uri))).map_err(|problem| {
+        let read = self.files.borrow_mut().read_if(&beside(self.path(), &unescaped(uri)), accept);
+        read.map(Option::unwrap_or_default).map_err(|problem| {
             self.problem_with_fix(item, &format!("names `{uri}`: {}", problem.cause()), problem.fix())
         })
+    }
+}
+
+/// The type of an image by its signature; none unless it is PNG or JPEG.
+fn mime_type(bytes: &[u8]) -> Option<&'static str> {
+    if bytes.starts_with(PNG_SIGNATURE) {
+        Some("image/png")
+    } else if bytes.starts_with(JPEG_SIGNATURE) {
+        Some("image/jpeg")
+    } else {
+        None
     }
 }
 
