@@ -156,6 +156,8 @@ impl Engine {
         // With no rolling resistance, a ball on a planet would never come to rest.
         let builder = RigidBodyBuilder::dynamic()
             .angular_damping(0.3)
+            .linvel(body.velocity)
+            .angvel(body.spin)
             .gravity_scale(body.gravity_scale)
             .ccd_enabled(true);
         let handle = self.world.insert_body(builder.pose(to_rapier(&body.pose)));

@@ -1,7 +1,9 @@
+use glam::Vec3;
+
 use super::piece::pieces;
 use super::{Color, SurfaceMesh};
 use crate::field::Source;
-use crate::invalid::{Checked, Invalid, LARGEST, Within, between, not_negative, positive};
+use crate::invalid::{Checked, Invalid, LARGEST, Within, between, finite_vector, not_negative, positive};
 use crate::shape::Shape;
 use crate::space::{Placement, Pose};
 
@@ -162,6 +164,12 @@ pub struct Body {
     pub shape: Shape,
     /// Where it begins.
     pub pose: Pose,
+    /// Its velocity at the start, in metres a second.
+    pub velocity: Vec3,
+    /// Its spin at the start, as a rotation vector in radians a second.
+    pub spin: Vec3,
+    /// What is drawn in place of its shape, in the same frame.
+    pub model: Option<Shape>,
     /// Kilograms.
     pub mass: f32,
     /// How it is drawn.
@@ -175,7 +183,17 @@ pub struct Body {
 impl Body {
     /// A body of `mass` kilograms.
     pub fn new(shape: impl Into<Shape>, pose: Pose, mass: f32) -> Self {
-        Self { shape: shape.into(), pose, mass, look: Look::default(), gravity_scale: 1.0, channel: None }
+        Self {
+            shape: shape.into(),
+            pose,
+            velocity: Vec3::ZERO,
+            spin: Vec3::ZERO,
+            model: None,
+            mass,
+            look: Look::default(),
+            gravity_scale: 1.0,
+            channel: None,
+        }
     }
 
     pub(super) fn check(&self) -> Checked {
@@ -185,6 +203,9 @@ impl Body {
             let fix = "give it a shape with a size on every axis";
             return Err(Invalid::new("shape", "a loose body cannot be flat or endless", fix));
         }
+        finite_vector("velocity", self.velocity)?;
+        finite_vector("spin", self.spin)?;
+        self.model.as_ref().map_or(Ok(()), Shape::check_has_surface).within("model")?;
         crate::invalid::finite("gravity_scale", self.gravity_scale)?;
         self.pose.check().and(positive("mass", self.mass)).and(self.look.check())
     }

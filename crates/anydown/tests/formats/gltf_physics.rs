@@ -209,6 +209,30 @@ fn a_dynamic_body_is_loose_with_its_mass_and_all_of_its_colliders() {
 }
 
 #[test]
+fn a_dynamic_body_starts_with_its_velocities_and_is_drawn_as_its_mesh() {
+    let motion = json!({ "linearVelocity": [0, 0, -2], "angularVelocity": [3, 0, 0] });
+    let body = khr(json!({ "motion": motion }));
+    let nodes = json!([
+        { "mesh": 0, "rotation": QUARTER_TURN_ABOUT_Y, "children": [1], "extensions": body },
+        { "translation": [0, 4, 0], "extensions": khr_collider() },
+    ]);
+    let file = file(json!([{ "type": "sphere" }]), nodes);
+    // The node turns a quarter about Y, and the import another.
+    let turned = "[[import]]\nfile = 'a.gltf'\nrotation = [0, 90, 0]";
+    for (loaded, velocity, spin) in [
+        (file.load(), [-2.0, 0.0, 0.0], [0.0, 0.0, -3.0]),
+        (file.load_through(turned), [0.0, 0.0, 2.0], [-3.0, 0.0, 0.0]),
+    ] {
+        let body = loaded.unwrap().scene.bodies.remove(0);
+        assert_near(body.velocity, velocity, 1e-4);
+        assert_near(body.spin, spin, 1e-4);
+        assert_about(body_distance(&body, [0.0, 10.0, 0.0]), 5.5, 1e-4);
+        let above = body.pose.to_local(Vec3::Y * 10.0);
+        assert_about(body.model.unwrap().distance(above).distance, 9.0, 1e-4);
+    }
+}
+
+#[test]
 fn meshes_are_only_scenery_where_there_are_colliders() {
     let nodes = json!([{ "mesh": 0, "extensions": khr_collider() }, { "mesh": 0, "extras": { "anydown": { "collides": true } } }]);
     let file = file(json!([cuboid([4.0; 3])]), nodes);

@@ -77,7 +77,7 @@ impl Scenery {
             .filter(|(_, solid)| solid.visible)
             .for_each(|(index, solid)| add(solid, index, None));
         for (index, body) in scene.bodies.iter().enumerate() {
-            let mut solid = Solid::new(body.shape.clone()).placed(body.pose);
+            let mut solid = Solid::new(body.model.as_ref().unwrap_or(&body.shape).clone()).placed(body.pose);
             solid.look = body.look;
             add(&solid, index + 1, Some(index));
         }

@@ -6,7 +6,7 @@ use super::accessor;
 use super::asset::Asset;
 use super::json::{Material, Primitive, TextureInfo};
 use crate::formats::Problem;
-use crate::scene::{Color, SurfaceMesh};
+use crate::scene::SurfaceMesh;
 
 const WHITE: [f32; 4] = [1.0; 4];
 /// The brightest that a material may shine, as [`Look::glow`](crate::scene::Look::glow) counts it.
@@ -31,20 +31,6 @@ pub(super) fn apply(asset: &Asset, primitive: &Primitive, surface: &mut SurfaceM
     }
     surface.color = Some(base_color(material));
     Ok(())
-}
-
-/// The base colour of the first material of mesh `index` that has no texture.
-pub(super) fn plain_color(asset: &Asset, index: usize) -> Option<Color> {
-    let primitives = &asset.root.meshes.get(index)?.primitives;
-    let mut materials = primitives.iter().filter_map(|primitive| material_of(asset, primitive));
-    let material = materials.find(|material| material.pbr_metallic_roughness.base_color_texture.is_none())?;
-    let [red, green, blue, _] = base_color(material);
-    Some(Color([red, green, blue].map(linear_to_srgb)))
-}
-
-fn linear_to_srgb(linear: f32) -> f32 {
-    let linear = linear.clamp(0.0, 1.0);
-    if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * libm::powf(linear, 1.0 / 2.4) - 0.055 }
 }
 
 fn material_of<'a>(asset: &'a Asset, primitive: &Primitive) -> Option<&'a Material> {

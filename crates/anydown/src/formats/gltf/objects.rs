@@ -11,7 +11,6 @@ use super::asset::{Asset, DrawnNode};
 use super::collider::{ShapeBuilder, union_at};
 use super::geometry::{self, Detail};
 use super::hierarchy::Frame;
-use super::material;
 use super::physics::Physics;
 use crate::formats::{Problem, scene_file};
 use crate::invalid::Key;
@@ -98,10 +97,12 @@ fn loose_body(
     let asset = meshes.asset;
     let unusable = |invalid| asset.unusable_node(node, &invalid);
     let mut colliders = parts.colliders;
+    let mut model = Vec::new();
+    for drawn in parts.meshes {
+        model.extend(meshes.build(drawn)?);
+    }
     if colliders.is_empty() {
-        for &drawn in &parts.meshes {
-            colliders.extend(meshes.build(drawn)?);
-        }
+        colliders = std::mem::take(&mut model);
     }
     let Some(rigid_body) = physics.nodes[node].body else { return Ok(None) };
     let pose = match &colliders[..] {
@@ -111,7 +112,11 @@ fn loose_body(
     };
     let mut body = Body::new(union_at(&pose, colliders).map_err(unusable)?, pose, rigid_body.mass);
     body.gravity_scale = rigid_body.gravity_factor;
-    body.look.color = parts.meshes.iter().find_map(|drawn| material::plain_color(asset, drawn.mesh));
+    body.velocity = rigid_body.linear_velocity;
+    body.spin = rigid_body.angular_velocity;
+    if !model.is_empty() {
+        body.model = Some(union_at(&pose, model).map_err(unusable)?);
+    }
     Scene::default().body(body.clone()).field().map_err(unusable)?;
     Ok(Some(body))
 }

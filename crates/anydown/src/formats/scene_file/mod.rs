@@ -206,6 +206,8 @@ impl<'a> Builder<'a> {
         let start = parent.at_time(0.0).pose;
         for mut body in imported.bodies {
             body.pose = start.then(&body.pose);
+            body.velocity = start.rotation * body.velocity;
+            body.spin = start.rotation * body.spin;
             self.scene.bodies.push(body);
         }
         Ok(())
