@@ -6,17 +6,22 @@ use super::Problem;
 
 /// A limit, and what it counts.
 #[derive(Clone, Copy)]
-pub(super) struct Limit(u64, &'static str);
+pub(crate) struct Limit(u64, &'static str);
 
 pub(super) const FILE: Limit = Limit(2 << 30, "bytes");
 /// For a scene, a script or a file of rules, whose tree takes many times its size.
-pub(super) const DOCUMENT: Limit = Limit(64 << 20, "bytes");
+pub(crate) const DOCUMENT: Limit = Limit(64 << 20, "bytes");
 /// Of any one kind of table, such as `[[source]]`.
-pub(super) const TABLES: Limit = Limit(100_000, "tables of one kind");
-pub(super) const TRIANGLES: Limit = Limit(20_000_000, "triangles");
+pub(crate) const TABLES: Limit = Limit(100_000, "tables of one kind");
+pub(crate) const TRIANGLES: Limit = Limit(20_000_000, "triangles");
 pub(super) const CELLS: Limit = Limit(crate::shape::Grid::MOST_CELLS, "cells");
 
 impl Limit {
+    #[cfg(feature = "worldgen")]
+    pub(crate) const fn max(self) -> usize {
+        self.0 as usize
+    }
+
     pub(super) fn check(self, path: &Path, count: u64) -> Result<(), Problem> {
         let Self(most, what) = self;
         let fault = || {

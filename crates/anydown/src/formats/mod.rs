@@ -21,7 +21,7 @@ mod field_axes;
 mod field_file;
 mod files;
 pub(crate) mod gltf;
-mod limits;
+pub(crate) mod limits;
 mod model;
 mod obj;
 mod problem;

@@ -10,6 +10,7 @@ use super::world_folder::{MANIFEST_FILE, Replace, WorldFolder};
 use crate::field::{Merge, Source};
 use crate::formats::Problem;
 use crate::formats::gltf::write::{glb, number, numbers};
+use crate::formats::limits;
 use crate::scene::{Scene, Solid};
 use crate::shape::Shape;
 use crate::space::Placement;
@@ -17,10 +18,10 @@ use crate::space::Placement;
 const HEADING: &str = "# Made by anydown's generator. Once this file is edited, it is replaced only with --force.\nformat = 1\n";
 const SCENE_FILE: &str = "scene.toml";
 /// The most tables of one kind, and the most bytes, in a scene file that can be opened.
-const MAX_TABLES: usize = 100_000;
-const MAX_SCENE_BYTES: usize = 64 << 20;
+const MAX_TABLES: usize = limits::TABLES.max();
+const MAX_SCENE_BYTES: usize = limits::DOCUMENT.max();
 /// The most triangles in a model that can be opened.
-const MAX_TRIANGLES: usize = 20_000_000;
+const MAX_TRIANGLES: usize = limits::TRIANGLES.max();
 
 /// A folder that generated scenes are being written to. Each goes in a frame of its own, and only
 /// one need be in memory at a time.
