@@ -330,7 +330,8 @@ AnydownStatus anydown_scene_parse(const char *content,
                                   struct AnydownScene **scene);
 
 // A warning from reading the scene, counted from zero; null past the last. It lasts as long as the scene.
-const char *anydown_scene_warning(const struct AnydownScene *scene, size_t warning);
+const char *anydown_scene_warning(const struct AnydownScene *scene,
+                                  size_t warning);
 
 // Also ends the threads that the scene started.
 void anydown_scene_free(struct AnydownScene *scene);
