@@ -1,0 +1,139 @@
+//! Plays the mixer on the default output device, in whichever sample format that takes.
+
+use std::sync::{Arc, Mutex};
+
+use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use cpal::{Data, FromSample, I24, SampleFormat, SizedSample, StreamConfig, SupportedStreamConfig, U24};
+
+use super::lock;
+use super::mixer::Mixer;
+
+/// The largest 24-bit sample, as a part of full scale. Converting 1.0 would wrap round to −1.0.
+const MAX_AMPLITUDE: f32 = 1.0 - 1.0 / (1 << 23) as f32;
+/// Samples a second to ask for, where a device offers a range.
+const PREFERRED_RATE: u32 = 48_000;
+
+/// Fills a device's buffer from the mixer.
+type Writer = fn(&mut Data, &StreamConfig, &mut Mixer);
+
+/// Starts the default device. If its default configuration does not work, its others are tried, best first.
+///
+/// The error is a sentence for the player, with no full stop.
+pub(super) fn open(mixer: &Arc<Mutex<Mixer>>) -> Result<cpal::Stream, String> {
+    let device = cpal::default_host().default_output_device().ok_or("There is no sound device")?;
+    let mut failure = None;
+    for config in device.default_output_config().into_iter().chain(other_configs(&device)) {
+        match start(&device, &config, mixer.clone()) {
+            Ok(stream) => return Ok(stream),
+            Err(cause) => _ = failure.get_or_insert(cause),
+        }
+    }
+    Err(match failure {
+        Some(cause) => format!("The sound device cannot be used ({cause})"),
+        None => "There is no sound device".to_owned(),
+    })
+}
+
+fn other_configs(device: &cpal::Device) -> Vec<SupportedStreamConfig> {
+    let mut ranges = Vec::from_iter(device.supported_output_configs().into_iter().flatten());
+    ranges.sort_by(|a, b| b.cmp_default_heuristics(a));
+    let nearest_rate = |range: cpal::SupportedStreamConfigRange| {
+        range.try_with_sample_rate(PREFERRED_RATE.max(range.min_sample_rate()).min(range.max_sample_rate()))
+    };
+    ranges.into_iter().filter_map(nearest_rate).collect()
+}
+
+fn start(
+    device: &cpal::Device,
+    supported: &SupportedStreamConfig,
+    mixer: Arc<Mutex<Mixer>>,
+) -> Result<cpal::Stream, Box<dyn std::error::Error>> {
+    let format = supported.sample_format();
+    let write = writer(format).ok_or_else(|| format!("it takes {format} samples, which are not PCM"))?;
+    let config = supported.config();
+    let fill = move |data: &mut Data, _: &cpal::OutputCallbackInfo| write(data, &config, &mut lock(&mixer));
+    // A device that is unplugged leaves the game silent.
+    let stream = device.build_output_stream_raw(&supported.config(), format, fill, |_| {}, None)?;
+    stream.play()?;
+    Ok(stream)
+}
+
+/// The writer for a PCM format. The one-bit DSD formats have none.
+fn writer(format: SampleFormat) -> Option<Writer> {
+    let writer: Writer = match format {
+        SampleFormat::I8 => write::<i8>,
+        SampleFormat::I16 => write::<i16>,
+        SampleFormat::I24 => write::<I24>,
+        SampleFormat::I32 => write::<i32>,
+        SampleFormat::I64 => write::<i64>,
+        SampleFormat::U8 => write::<u8>,
+        SampleFormat::U16 => write::<u16>,
+        SampleFormat::U24 => write::<U24>,
+        SampleFormat::U32 => write::<u32>,
+        SampleFormat::U64 => write::<u64>,
+        SampleFormat::F32 => write::<f32>,
+        SampleFormat::F64 => write::<f64>,
+        _ => return None,
+    };
+    Some(writer)
+}
+
+fn write<T: SizedSample + FromSample<f32>>(data: &mut Data, config: &StreamConfig, mixer: &mut Mixer) {
+    let Some(samples) = data.as_slice_mut::<T>() else { return };
+    for frame in samples.chunks_mut(usize::from(config.channels)) {
+        write_frame(frame, mixer.next(config.sample_rate as f32));
+    }
+}
+
+/// One channel gets both ears. Channels past the second are silent.
+fn write_frame<T: SizedSample + FromSample<f32>>(frame: &mut [T], [left, right]: [f32; 2]) {
+    let sample = |amplitude: f32| T::from_sample(amplitude.clamp(-1.0, MAX_AMPLITUDE));
+    match frame {
+        [] => {}
+        [mono] => *mono = sample(left.midpoint(right)),
+        [first, second, rest @ ..] => {
+            *first = sample(left);
+            *second = sample(right);
+            rest.fill(T::EQUILIBRIUM);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Left at half scale and right at full negative scale, on three channels.
+    fn frame<T: SizedSample + FromSample<f32>>() -> [T; 3] {
+        let mut frame = [T::from_sample(0.25_f32); 3];
+        write_frame(&mut frame, [0.5, -1.0]);
+        frame
+    }
+
+    #[test]
+    fn each_pcm_format_has_a_writer_and_its_own_scale_and_silence() {
+        use SampleFormat as F;
+        let pcm =
+            [F::I8, F::I16, F::I24, F::I32, F::I64, F::U8, F::U16, F::U24, F::U32, F::U64, F::F32, F::F64];
+        assert!(pcm.into_iter().all(|format| writer(format).is_some()));
+        assert_eq!(frame::<i8>(), [64, -128, 0]);
+        assert_eq!(frame::<i16>(), [1 << 14, i16::MIN, 0]);
+        assert_eq!(frame::<I24>().map(I24::inner), [1 << 22, -(1 << 23), 0]);
+        assert_eq!(frame::<i32>(), [1 << 30, i32::MIN, 0]);
+        assert_eq!(frame::<i64>(), [1 << 62, i64::MIN, 0]);
+        assert_eq!(frame::<u8>(), [192, 0, 128]);
+        assert_eq!(frame::<u16>(), [3 << 14, 0, 1 << 15]);
+        assert_eq!(frame::<U24>().map(U24::inner), [3 << 22, 0, 1 << 23]);
+        assert_eq!(frame::<u32>(), [3 << 30, 0, 1 << 31]);
+        assert_eq!(frame::<u64>(), [3 << 62, 0, 1 << 63]);
+        assert_eq!(frame::<f32>(), [0.5, -1.0, 0.0]);
+        assert_eq!(frame::<f64>(), [0.5, -1.0, 0.0]);
+    }
+
+    #[test]
+    fn full_scale_fits_in_24_bits() {
+        let mut mono = [I24::from_sample_(0.0_f32)];
+        write_frame(&mut mono, [1.0, 1.0]);
+        assert_eq!(mono[0].inner(), (1 << 23) - 1);
+    }
+}
