@@ -2,24 +2,36 @@
 
 use anydown::motion::{Character, ControllerKind, Events, Input, Settings, Skater, Surroundings, Walker};
 use anydown::{Invalid, Pose};
+use bevy::ecs::query::QueryFilter;
 use bevy::prelude::*;
+use bevy::transform::helper::TransformHelper;
 
+use crate::frame::Frames;
+use crate::interpolate::interpolate;
+use crate::world::time_passes;
 use crate::{AnydownSystems, GravityWorld, ToBevy};
 
 pub(crate) fn plugin(app: &mut App) {
     let step = step.run_if(not(resource_exists::<OtherCollision>)).in_set(AnydownSystems::Step);
     app.add_systems(
         FixedPostUpdate,
-        (begin.in_set(AnydownSystems::Gather), step, finish.in_set(AnydownSystems::Finish)),
+        (
+            begin.in_set(AnydownSystems::Gather),
+            step,
+            finish.run_if(time_passes).in_set(AnydownSystems::Finish),
+        ),
     )
-    .add_systems(RunFixedMainLoop, show.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop));
+    .add_systems(RunFixedMainLoop, show::<()>.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop))
+    // By now a parent has moved to where it will be drawn.
+    .add_systems(PostUpdate, show::<With<ChildOf>>.after(interpolate).before(TransformSystems::Propagate));
 }
 
 /// A physics engine steps actors and cameras against its own colliders.
 #[derive(Resource)]
 pub(crate) struct OtherCollision;
 
-/// A character, which begins with its feet at its entity's `Transform`, and then sets that. Give the entity no parent.
+/// A character, which begins with its feet at its entity's `Transform`, and then sets that.
+/// It moves in the world, so a parent decides only where it begins.
 #[derive(Component, Clone, Debug)]
 #[require(Transform)]
 #[non_exhaustive]
@@ -91,14 +103,16 @@ impl Actor {
     }
 }
 
-pub(crate) fn begin(mut actors: Query<(&mut Actor, &Transform)>) {
-    for (mut actor, transform) in &mut actors {
+pub(crate) fn begin(mut actors: Query<(Entity, &mut Actor)>, frames: Frames) {
+    for (entity, mut actor) in &mut actors {
         if actor.before.is_none() {
+            let start = frames.of(entity).map_or(Pose::IDENTITY, |frame| frame.pose);
             let velocity = actor.character.velocity;
-            actor.character = Character::new(transform.translation, *transform.forward());
+            actor.character = Character::new(start.position, start.rotation * anydown::glam::Vec3::NEG_Z);
             actor.character.velocity = velocity;
         }
         actor.before = Some(actor.character);
+        actor.events = Events::default();
     }
 }
 
@@ -110,11 +124,24 @@ fn finish(mut actors: Query<&mut Actor>) {
     actors.iter_mut().for_each(|mut actor| actor.input = actor.input.continued());
 }
 
-fn show(fixed: Res<Time<Fixed>>, mut actors: Query<(&Actor, &mut Transform)>) {
-    for (actor, mut transform) in &mut actors {
-        if let Some(character) = actor.shown(fixed.overstep_fraction()) {
-            *transform =
-                Pose::new(character.position, character.rotation()).to_bevy().with_scale(transform.scale);
+/// Puts the `Transform` of each actor that passes `F` where the actor is between ticks.
+fn show<F: QueryFilter>(
+    fixed: Res<Time<Fixed>>,
+    actors: Query<(Entity, &Actor, Option<&ChildOf>), F>,
+    mut transforms: ParamSet<(TransformHelper, Query<&mut Transform>)>,
+) {
+    for (entity, actor, child_of) in &actors {
+        let Some(character) = actor.shown(fixed.overstep_fraction()) else { continue };
+        let mut shown = Pose::new(character.position, character.rotation()).to_bevy();
+        if let Some(parent) =
+            child_of.and_then(|of| transforms.p0().compute_global_transform(of.parent()).ok())
+        {
+            shown = GlobalTransform::from(shown).reparented_to(&parent);
+        }
+        if let Ok(mut transform) = transforms.p1().get_mut(entity)
+            && shown.is_finite()
+        {
+            *transform = shown.with_scale(transform.scale);
         }
     }
 }

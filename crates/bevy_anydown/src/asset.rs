@@ -5,12 +5,14 @@ use anydown::formats::Bundle;
 use anydown::{Scene, glam};
 use bevy::asset::io::Reader;
 use bevy::asset::{AssetLoader, AssetPath, LoadContext};
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 
 use crate::{GravityArea, GravitySource, Ground, Prop, ToBevy};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_asset::<LevelAsset>().register_asset_loader(Loader).add_systems(PreUpdate, spawn);
+    app.add_observer(disable_parts).add_observer(enable_parts);
 }
 
 /// A scene file, glTF level, mesh or vector field, with all that it names: `assets.load::<LevelAsset>("moon.toml")`.
@@ -30,6 +32,8 @@ impl From<Scene> for LevelAsset {
 }
 
 /// Spawns a level's sources, areas, ground and props as this entity's children, each with its `Name`, and again when it reloads.
+///
+/// Each child is drawn where it is, so it can be moved, changed or despawned. Disabling the root disables them all.
 #[derive(Component, Clone, Debug)]
 #[require(Transform)]
 pub struct LevelRoot(pub Handle<LevelAsset>);
@@ -42,9 +46,18 @@ pub(crate) struct Spawned {
     pub(crate) tiers: Vec<Tier>,
 }
 
-/// The root that spawned this.
+/// On each child that a root has spawned.
 #[derive(Component)]
-pub(crate) struct PartOf(pub(crate) Entity);
+pub(crate) struct PartOf {
+    pub(crate) root: Entity,
+    /// Its place among the scene's parts of its kind, which picks its colour if it has none.
+    #[cfg_attr(not(feature = "draw"), expect(dead_code, reason = "only drawing needs it"))]
+    pub(crate) index: usize,
+}
+
+/// On a part that is disabled only because its root is.
+#[derive(Component)]
+struct DisabledWithRoot;
 
 /// It claims no extension, so that it is chosen by the asset's type, and Bevy's own glTF loader keeps its files.
 #[derive(TypePath)]
@@ -92,7 +105,7 @@ impl AssetLoader for Loader {
 
 fn spawn(
     roots: Query<(Entity, &LevelRoot, Option<&Spawned>)>,
-    parts: Query<(Entity, &PartOf)>,
+    parts: Query<(Entity, &PartOf), Allow<Disabled>>,
     levels: Res<Assets<LevelAsset>>,
     mut news: MessageReader<AssetEvent<LevelAsset>>,
     mut commands: Commands,
@@ -102,26 +115,54 @@ fn spawn(
         let is_current = spawned.is_some_and(|spawned| spawned.level == handle.id())
             && !news.iter().any(|event| event.is_modified(handle));
         let Some(LevelAsset { scene }) = levels.get(handle).filter(|_| !is_current) else { continue };
-        parts.iter().filter(|(_, part)| part.0 == root).for_each(|(old, _)| commands.entity(old).despawn());
-        let part = |name: &str| (ChildOf(root), PartOf(root), Name::new(name.to_owned()));
-        scene
-            .sources
-            .iter()
-            .for_each(|source| _ = commands.spawn((part(&source.name), GravitySource(source.clone()))));
-        scene.areas.iter().for_each(|area| _ = commands.spawn((part(&area.name), GravityArea(area.clone()))));
-        scene
-            .bodies
-            .iter()
-            .for_each(|body| _ = commands.spawn((part("body"), body.pose.to_bevy(), Prop(body.clone()))));
-        for mut solid in scene.solids.iter().filter(|solid| solid.collides).cloned() {
-            // The root draws them all.
-            solid.visible = false;
-            commands.spawn((part(&solid.name), Ground(solid)));
+        for (old, _) in parts.iter().filter(|(_, part)| part.root == root) {
+            commands.entity(old).despawn();
+        }
+        let part =
+            |index: usize, name: &str| (ChildOf(root), PartOf { root, index }, Name::new(name.to_owned()));
+        for (index, source) in scene.sources.iter().enumerate() {
+            commands.spawn((part(index, &source.name), GravitySource(source.clone())));
+        }
+        for (index, area) in scene.areas.iter().enumerate() {
+            commands.spawn((part(index, &area.name), GravityArea(area.clone())));
+        }
+        for (index, body) in scene.bodies.iter().enumerate() {
+            commands.spawn((part(index, "body"), body.pose.to_bevy(), Prop(body.clone())));
+        }
+        for (index, solid) in scene.solids.iter().enumerate() {
+            commands.spawn((part(index, &solid.name), Ground(solid.clone())));
         }
         commands.entity(root).insert(Spawned {
             level: handle.id(),
             ambient: scene.ambient,
             tiers: scene.tiers.clone(),
         });
+    }
+}
+
+/// Bevy's `Disabled` does not reach children by itself.
+fn disable_parts(
+    added: On<Add, Disabled>,
+    roots: Query<(), (With<LevelRoot>, Allow<Disabled>)>,
+    parts: Query<(Entity, &PartOf)>,
+    mut commands: Commands,
+) {
+    if roots.contains(added.entity) {
+        for (entity, _) in parts.iter().filter(|(_, part)| part.root == added.entity) {
+            commands.entity(entity).try_insert((Disabled, DisabledWithRoot));
+        }
+    }
+}
+
+fn enable_parts(
+    removed: On<Remove, Disabled>,
+    roots: Query<(), (With<LevelRoot>, Allow<Disabled>)>,
+    parts: Query<(Entity, &PartOf, &DisabledWithRoot), Allow<Disabled>>,
+    mut commands: Commands,
+) {
+    if roots.contains(removed.entity) {
+        for (entity, ..) in parts.iter().filter(|(_, part, _)| part.root == removed.entity) {
+            commands.entity(entity).try_remove::<(Disabled, DisabledWithRoot)>();
+        }
     }
 }

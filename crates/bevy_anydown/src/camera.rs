@@ -1,3 +1,5 @@
+use std::ops::Deref;
+
 use anydown::collision::Collision;
 use anydown::motion::{CameraRig, CameraSettings, Surroundings};
 use bevy::ecs::system::SystemParam;
@@ -7,7 +9,10 @@ use crate::actor::OtherCollision;
 use crate::{Actor, GravityWorld, ToBevy};
 
 pub(crate) fn plugin(app: &mut App) {
-    let follow = |mut cameras: Cameras| cameras.follow(None);
+    let follow = |mut cameras: Cameras, world: Res<GravityWorld>| {
+        let ground = &world.level().world;
+        cameras.follow(|_, _| ground);
+    };
     app.add_systems(
         PostUpdate,
         follow.run_if(not(resource_exists::<OtherCollision>)).before(TransformSystems::Propagate),
@@ -40,26 +45,23 @@ pub(crate) struct Cameras<'w, 's> {
     time: Res<'w, Time>,
     fixed: Res<'w, Time<Fixed>>,
     actors: Query<'w, 's, &'static Actor>,
-    cameras: Query<'w, 's, (&'static mut FollowCamera, &'static mut Transform)>,
+    cameras: Query<'w, 's, (Entity, &'static mut FollowCamera, &'static mut Transform)>,
 }
 
 impl Cameras<'_, '_> {
-    /// Against `collision`, or with none, the world's own.
-    pub(crate) fn follow(&mut self, collision: Option<&dyn Collision>) {
-        let (level, part) = (self.world.level(), self.fixed.overstep_fraction());
-        let time = self.world.time() - self.fixed.timestep().as_secs_f64() * f64::from(1.0 - part);
-        let around = Surroundings::new(
-            &level.field,
-            collision.unwrap_or(&level.world),
-            time,
-            self.time.delta_secs_f64(),
-        );
-        for (mut camera, mut transform) in &mut self.cameras {
-            if let Some((actor, shown)) =
-                self.actors.get(camera.target).ok().and_then(|actor| Some((actor, actor.shown(part)?)))
-            {
-                *transform = camera.rig.follow(&shown, actor.settings(), &around).to_bevy();
-            }
+    /// Moves each camera. `collision_for` is given the camera's entity and its target's, and says what it must keep out of.
+    pub(crate) fn follow<C: Collision, R: Deref<Target = C>>(
+        &mut self,
+        collision_for: impl Fn(Entity, Entity) -> R,
+    ) {
+        let time = self.world.shown_time(&self.fixed);
+        for (entity, mut camera, mut transform) in &mut self.cameras {
+            let Ok(actor) = self.actors.get(camera.target) else { continue };
+            let Some(shown) = actor.shown(self.fixed.overstep_fraction()) else { continue };
+            let collision = collision_for(entity, camera.target);
+            let around =
+                Surroundings::new(&self.world.level().field, &*collision, time, self.time.delta_secs_f64());
+            *transform = camera.rig.follow(&shown, actor.settings(), &around).to_bevy();
         }
     }
 }

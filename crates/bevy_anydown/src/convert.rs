@@ -15,10 +15,6 @@ pub fn to_anydown(vector: Vec3) -> glam::Vec3 {
     vector.to_array().into()
 }
 
-pub(crate) fn pose_of(transform: &Transform) -> Pose {
-    Pose::new(transform.translation, transform.rotation)
-}
-
 impl ToBevy for glam::Vec3 {
     type Bevy = Vec3;
 

@@ -34,9 +34,13 @@ mod controls;
 mod convert;
 #[cfg(feature = "draw")]
 mod draw;
+mod frame;
+mod gather;
 #[cfg(feature = "gizmos")]
 mod gizmos;
+mod interpolate;
 mod parts;
+mod scale;
 mod world;
 
 use bevy::prelude::*;
@@ -54,6 +58,7 @@ pub use draw::{CurrentLevel, Drawing, LevelWatcher, LooseBody, SceneTime, Scener
 #[cfg(feature = "gizmos")]
 pub use gizmos::GravityGizmos;
 pub use parts::{GravityArea, GravitySettings, GravitySource, Ground, Prop, planet};
+pub use scale::Refusal;
 pub use world::GravityWorld;
 
 /// Keeps the [`GravityWorld`], steps each [`Actor`] in Bevy's fixed ticks, and moves each [`FollowCamera`].
@@ -80,7 +85,7 @@ impl Plugin for AnydownPlugin {
             FixedPostUpdate,
             (AnydownSystems::Gather, AnydownSystems::Step, AnydownSystems::Finish).chain(),
         );
-        app.add_plugins((world::plugin, actor::plugin, camera::plugin));
+        app.add_plugins((world::plugin, actor::plugin, camera::plugin, interpolate::plugin));
         if app.is_plugin_added::<AssetPlugin>() {
             app.add_plugins(asset::plugin);
         }

@@ -1,4 +1,4 @@
-//! What a level is made of, as components. Each one's own placement is in its entity's frame, whose scale is ignored.
+//! What a level is made of, as components. Each one's own placement is in its entity's frame, scale included.
 
 use anydown::field::Tier;
 use anydown::scene::Body;

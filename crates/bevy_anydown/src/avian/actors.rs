@@ -7,7 +7,9 @@ use anydown::space::Moving;
 use avian3d::prelude::*;
 use bevy::prelude::*;
 
+use super::collision::Owners;
 use super::gravity::lead;
+use super::trace::Untraced;
 use super::{AvianCollision, Colliders};
 use crate::{Actor, GravityWorld, ToBevy, to_anydown};
 
@@ -19,11 +21,15 @@ const PUSHING: (f32, f32) = (0.03, 6.0);
 /// a fast capsule by one end, which sets it whirling; the controller stops it whole.
 const FORESIGHT: (f32, f32) = (0.1, 20.0);
 
+/// Metres apart that a contact is said to be, so that avian's solver does nothing about it.
+const OUT_OF_REACH: f32 = 1000.0;
+
 /// The actor whose hull this is, and the settings that it was made for.
 #[derive(Component)]
 pub(super) struct HullOf {
     actor: Entity,
     settings: Settings,
+    layers: CollisionLayers,
     /// Avian moves a body a little too far under a steady force. Starting it this much slower, and
     /// giving that back afterwards, makes the path an exact parabola.
     held_back: Vec3,
@@ -44,7 +50,11 @@ pub(super) fn fit_hulls(
     mut commands: Commands,
 ) {
     let fits = |hull: &HullOf| {
-        actors.get(hull.actor).is_ok_and(|(_, actor, _)| hovers(actor) && *actor.settings() == hull.settings)
+        actors.get(hull.actor).is_ok_and(|(_, actor, layers)| {
+            hovers(actor)
+                && *actor.settings() == hull.settings
+                && layers.copied().unwrap_or_default() == hull.layers
+        })
     };
     hulls.iter().filter(|(_, hull)| !fits(hull)).for_each(|(entity, _)| commands.entity(entity).despawn());
     for (entity, actor, layers) in actors.iter().filter(|(entity, actor, _)| {
@@ -52,16 +62,18 @@ pub(super) fn fit_hulls(
     }) {
         let (settings, Ok(hover)) = (*actor.settings(), Hover::new(*actor.settings())) else { continue };
         let (Capsule { a, b, radius }, at) = (hover.hull(), actor.character.position.to_bevy());
+        let layers = layers.copied().unwrap_or_default();
         commands.spawn((
             (
-                HullOf { actor: entity, settings, held_back: Vec3::ZERO },
+                HullOf { actor: entity, settings, layers, held_back: Vec3::ZERO },
                 RigidBody::Dynamic,
                 Transform::from_translation(at),
                 Position(at),
             ),
             (
                 Collider::capsule_endpoints(radius, a.to_bevy(), b.to_bevy()),
-                layers.copied().unwrap_or_default(),
+                layers,
+                Untraced,
                 SleepingDisabled,
             ),
             (
@@ -108,8 +120,10 @@ pub(super) fn thrust(
 ) {
     let (colliders, mut thrusts) = (both.p0(), Vec::new());
     for (entity, mut actor, layers) in actors.iter_mut().filter(|(_, actor, _)| hovers(actor)) {
-        let (actor, collision) =
-            (&mut *actor, colliders.at(world.time()).layers(layers.copied().unwrap_or_default()));
+        let (actor, collision) = (
+            &mut *actor,
+            colliders.at(world.time()).layers(layers.copied().unwrap_or_default()).excluding(entity),
+        );
         let around = among(&world, &collision).channel(actor.channel.as_deref());
         let Some(thrust) = Hover::new(*actor.settings())
             .ok()
@@ -138,7 +152,28 @@ pub(super) fn thrust(
     }
 }
 
-/// After it.
+/// Within avian's step: a hull passes through its own actor's colliders.
+/// Avian has room for only one set of collision hooks, which is left to the game.
+pub(super) fn ignore_own_colliders(
+    hulls: Query<&HullOf>,
+    owners: Owners,
+    mut contacts: ResMut<ContactGraph>,
+) {
+    if hulls.is_empty() {
+        return;
+    }
+    let is_own =
+        |hull: Entity, other: Entity| hulls.get(hull).is_ok_and(|hull| owners.belongs_to(other, hull.actor));
+    for pair in contacts.iter_active_touching_mut() {
+        if is_own(pair.collider1, pair.collider2) || is_own(pair.collider2, pair.collider1) {
+            for point in pair.manifolds.iter_mut().flat_map(|manifold| &mut manifold.points) {
+                point.penetration = -OUT_OF_REACH;
+            }
+        }
+    }
+}
+
+/// After avian's step.
 pub(super) fn step(
     world: Res<GravityWorld>,
     colliders: Colliders,
@@ -148,7 +183,8 @@ pub(super) fn step(
 ) {
     let end = world.time() + world.surroundings().dt;
     for (entity, mut actor, layers) in &mut actors {
-        let (actor, collision) = (&mut *actor, colliders.at(end).layers(layers.copied().unwrap_or_default()));
+        let (actor, collision) =
+            (&mut *actor, colliders.at(end).layers(layers.copied().unwrap_or_default()).excluding(entity));
         if let Some(((hull, position, rotation, velocity, spin), hover)) =
             hulls.iter().find(|(hull, ..)| hull.actor == entity).zip(Hover::new(*actor.settings()).ok())
         {

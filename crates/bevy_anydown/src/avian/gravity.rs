@@ -1,36 +1,34 @@
 //! Gives dynamic bodies the field's pull, and decides when they may sleep.
 
-use anydown::Query as Question;
+use anydown::Query as FieldQuery;
+use anydown_bodies::{AfterStep, Rest, drag_acceleration};
 use avian3d::dynamics::integrator::VelocityIntegrationData;
+use avian3d::dynamics::rigid_body::forces::AccumulatedLocalAcceleration;
+use avian3d::dynamics::solver::joint_graph::JointGraph;
 use avian3d::prelude::*;
+use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::actors::HullOf;
-use crate::{GravityWorld, ToBevy};
+use crate::{GravityWorld, ToBevy, to_anydown};
 
-/// A sleeping body wakes when its gravity has changed by this part of what it was.
-const WAKING_CHANGE: f32 = 0.02;
-/// A body may sleep if it is slower than its gravity would make it in this many seconds.
-const REST_TIME: f32 = 0.02;
-/// With no gravity, one that is slower than this many metres a second may.
-const ADRIFT: f32 = 1e-3;
-/// A body that stays within these metres and radians of one pose, for as long as it would take to fall these metres, is only rocking.
-const ROCKING: (f32, f32, f32) = (0.06, 0.12, 4.0);
-/// One that turns at more than this many radians a second is not.
-const SPINNING: f32 = 3.0;
+/// The sleep threshold of a body that is being held, in metres and radians a second.
+const LIFTED_THRESHOLD: SleepThreshold = SleepThreshold { linear: 1.0, angular: 10.0 };
 
 /// The channel on which a body asks for gravity.
 #[derive(Component, Clone, Debug)]
 pub struct GravityChannel(pub String);
 
+/// What the field has lately done to a body.
 #[derive(Component, Default)]
 pub(super) struct Felt {
-    /// When it was last awake.
-    gravity: Vec3,
-    /// Before this step.
-    velocity: Vec3,
-    /// A position that it has stayed close to, the way down in its own frame then, and for how many seconds.
-    lingering: (Vec3, Vec3, f32),
+    rest: Rest,
+    /// What the field gave it in this step.
+    acceleration: Vec3,
+    /// The game gave it a force or a torque too.
+    is_forced: bool,
+    /// During a step in which its sleep threshold is lifted: the game's own threshold.
+    own_threshold: Option<SleepThreshold>,
 }
 
 /// The part of a step after which gravity is felt. Avian's substeps move a body as if all of a steady
@@ -39,87 +37,117 @@ pub(super) fn lead(substeps: &SubstepCount) -> f32 {
     0.5 - 0.5 / substeps.0.max(1) as f32
 }
 
-type Pulled<'a> = (
-    &'a RigidBody,
-    &'a Position,
-    &'a Rotation,
-    &'a ComputedCenterOfMass,
-    &'a LinearVelocity,
-    Option<&'a GravityScale>,
-    Option<&'a GravityChannel>,
-);
-type Changing<'a> = (Entity, &'a mut Felt, Option<&'a mut VelocityIntegrationData>, Has<Sleeping>);
-type Loose = (Without<HullOf>, Without<RigidBodyDisabled>);
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct LooseBody {
+    entity: Entity,
+    kind: &'static RigidBody,
+    position: &'static Position,
+    rotation: &'static Rotation,
+    center: &'static ComputedCenterOfMass,
+    mass: &'static ComputedMass,
+    inertia: &'static ComputedAngularInertia,
+    velocity: &'static mut LinearVelocity,
+    spin: &'static mut AngularVelocity,
+    felt: &'static mut Felt,
+}
 
+type Loose = (Without<HullOf>, Without<RigidBodyDisabled>);
+type Pulled<'a> =
+    (&'a mut VelocityIntegrationData, Option<&'a GravityScale>, Option<&'a GravityChannel>, Has<Sleeping>);
+
+/// Before avian's step. Avian clears what this adds only when it steps, so this must not run while it is paused.
 pub(super) fn pull(
     world: Res<GravityWorld>,
     substeps: Res<SubstepCount>,
-    mut bodies: Query<(Pulled, Changing), Loose>,
+    mut bodies: Query<(LooseBody, Pulled), Loose>,
     mut commands: Commands,
 ) {
-    let dt = world.surroundings().dt as f32;
+    let dt = world.dt as f32;
     let lead = dt * lead(&substeps);
-    for (
-        (kind, position, rotation, center, velocity, scale, channel),
-        (entity, mut felt, integration, is_asleep),
-    ) in &mut bodies
-    {
-        let Some(mut integration) = integration.filter(|_| kind.is_dynamic()) else { continue };
-        let question = Question::new(
-            position.0 + rotation.0 * center.0 + velocity.0 * lead,
-            world.time() + f64::from(lead),
-        );
-        let sample = world.level().field.sample(question.channel(channel.map(|channel| channel.0.as_str())));
-        let gravity = Some(sample.gravity.to_bevy() * scale.map_or(1.0, |scale| scale.0))
-            .filter(|pull| pull.is_finite())
-            .unwrap_or_default();
-        if gravity.distance(felt.gravity) > felt.gravity.length() * WAKING_CHANGE {
-            felt.lingering.2 = 0.0;
-            is_asleep.then(|| commands.queue_silenced(WakeBody(entity)));
-        } else if is_asleep {
+    for (mut body, (mut integration, scale, channel, is_asleep)) in &mut bodies {
+        if !body.kind.is_dynamic() {
             continue;
         }
-        (felt.gravity, felt.velocity) = (gravity, velocity.0);
-        let slowing = (1.0 - 1.0 / (1.0 + sample.drag * dt)) / dt;
-        integration
-            .apply_linear_acceleration(gravity + (sample.drag_velocity.to_bevy() - velocity.0) * slowing);
+        let center = body.position.0 + body.rotation.0 * body.center.0;
+        let query = FieldQuery::new(center + body.velocity.0 * lead, world.time() + f64::from(lead));
+        let sample = world.level().field.sample(query.channel(channel.map(|channel| channel.0.as_str())));
+        let gravity = sample.gravity * scale.map_or(1.0, |scale| scale.0);
+        let gravity = Some(gravity).filter(|gravity| gravity.is_finite()).unwrap_or_default();
+        if is_asleep {
+            if !body.felt.rest.is_changed_by(gravity) {
+                continue;
+            }
+            commands.queue_silenced(WakeBody(body.entity));
+        }
+        let velocity = to_anydown(body.velocity.0);
+        let spin = to_anydown(body.spin.0);
+        body.felt.rest.before_step(gravity, velocity, spin);
+        let acceleration =
+            (gravity + drag_acceleration(sample.drag, sample.drag_velocity - velocity, dt)).to_bevy();
+        body.felt.acceleration = acceleration;
+        integration.apply_linear_acceleration(acceleration);
     }
 }
 
-type Watched<'a> = (
-    &'a RigidBody,
-    &'a Position,
-    &'a Rotation,
-    &'a mut LinearVelocity,
-    &'a mut AngularVelocity,
-    &'a mut SleepTimer,
-    &'a mut Felt,
-);
+/// Within avian's step, once it has added up every kind of force.
+pub(super) fn note_forces(
+    mut bodies: Query<
+        (&mut Felt, &VelocityIntegrationData, &AccumulatedLocalAcceleration),
+        Without<Sleeping>,
+    >,
+) {
+    for (mut felt, total, local) in &mut bodies {
+        felt.is_forced = total.linear_increment != felt.acceleration
+            || total.angular_increment != Vec3::ZERO
+            || local.linear != Vec3::ZERO
+            || local.angular != Vec3::ZERO;
+    }
+}
 
-/// Avian judges rest by a fixed speed, which a body in weak gravity takes long to gain. And a flat face on round ground
-/// has one point of contact, on which a crate would rock for ever.
-pub(super) fn watch(world: Res<GravityWorld>, mut bodies: Query<Watched, (Loose, Without<Sleeping>)>) {
-    let dt = world.surroundings().dt as f32;
-    for (_, position, rotation, mut velocity, mut spin, mut timer, mut felt) in
-        bodies.iter_mut().filter(|body| body.0.is_dynamic())
-    {
-        let (free_fall, strength, (place, tilt, seconds)) =
-            (felt.gravity * dt, felt.gravity.length(), felt.lingering);
-        let is_falling = (velocity.0 - felt.velocity).distance(free_fall) < free_fall.length() * 0.5;
-        // Rocking makes a body creep round its own up, so only its tilt counts.
-        let down = rotation.0.conjugate() * felt.gravity.normalize_or_zero();
-        let is_near = place.distance(position.0) < ROCKING.0
-            && tilt.distance(down) < ROCKING.1
-            && spin.length() < SPINNING;
-        felt.lingering = if is_near { (place, tilt, seconds + dt) } else { (position.0, down, 0.0) };
-        let overdue = felt.lingering.2 - (2.0 * ROCKING.2 / strength).sqrt();
-        if overdue > 1.0 {
-            // It has not slept, so something is pushing it.
-            felt.lingering.2 = 0.0;
-        } else if overdue > 0.0 && !is_falling {
-            (velocity.0, spin.0) = (Vec3::ZERO, Vec3::ZERO);
+/// Before avian's step: lets a body that is being held fall asleep, however it chatters.
+pub(super) fn lift_thresholds(mut bodies: Query<(&mut Felt, &mut SleepThreshold), Without<Sleeping>>) {
+    for (mut felt, mut threshold) in &mut bodies {
+        if felt.rest.is_held() && threshold.linear > 0.0 && threshold.angular > 0.0 {
+            felt.own_threshold = Some(std::mem::replace(&mut threshold, LIFTED_THRESHOLD));
         }
-        if is_falling || velocity.length() + spin.length() * 0.1 > (strength * REST_TIME).max(ADRIFT) {
+    }
+}
+
+pub(super) fn restore_thresholds(mut bodies: Query<(&mut Felt, &mut SleepThreshold)>) {
+    for (mut felt, mut threshold) in &mut bodies {
+        if let Some(own) = felt.own_threshold.take() {
+            *threshold = own;
+        }
+    }
+}
+
+type Sleep<'a> = (&'a mut SleepTimer, &'a SleepThreshold, Has<SleepingDisabled>);
+
+/// After avian's step: keeps a falling body awake, and stops a rocking one.
+pub(super) fn watch(
+    world: Res<GravityWorld>,
+    joints: Res<JointGraph>,
+    mut bodies: Query<(LooseBody, Sleep), (Loose, Without<Sleeping>)>,
+) {
+    for (mut body, (mut timer, threshold, is_sleeping_disabled)) in &mut bodies {
+        if !body.kind.is_dynamic() {
+            continue;
+        }
+        let may_sleep = !is_sleeping_disabled && threshold.linear > 0.0 && threshold.angular > 0.0;
+        let state = AfterStep {
+            position: to_anydown(body.position.0 + body.rotation.0 * body.center.0),
+            velocity: to_anydown(body.velocity.0),
+            spin: to_anydown(body.spin.0),
+            gyration_radius: (body.inertia.tensor().diagonal().max_element() * body.mass.inverse()).sqrt(),
+            is_driven: body.felt.is_forced || !may_sleep || joints.joints_of(body.entity).next().is_some(),
+        };
+        let verdict = body.felt.rest.after_step(&state, world.dt as f32);
+        if verdict.stops {
+            body.velocity.0 = Vec3::ZERO;
+            body.spin.0 = Vec3::ZERO;
+        }
+        if verdict.stays_awake {
             timer.0 = 0.0;
         }
     }

@@ -1,68 +1,142 @@
-//! Bodies for ground and for props.
+//! Bodies for ground.
 
-use anydown::collision::World;
+use std::collections::BTreeMap;
+
+use anydown::{Pose, Solid};
+use anydown_bodies::{EndlessGround, Tile};
 use avian3d::prelude::*;
 use bevy::prelude::*;
 
-use super::collision::{Original, Traced};
-use super::{GravityChannel, Vert, shapes};
-use crate::{GravityWorld, Ground, Prop, ToBevy};
+use super::trace::{Traced, Untraced};
+use super::{Vert, shapes};
+use crate::{GravityWorld, Ground, ToBevy, to_anydown};
 
-/// The body of the solid with this index in the world, whose entity this is. It has no parent, so that only its solid moves it.
+/// Still ground whose body is more than this many metres or radians out of place is put back.
+const POSE_TOLERANCE: f32 = 1e-4;
+
+/// The body of a [`Ground`]. It has no parent, so that only its solid moves it.
 #[derive(Component)]
-pub(super) struct BodyOf(usize, Entity);
+pub(super) struct BodyOf {
+    ground: Entity,
+    /// Of its solid in the level.
+    index: usize,
+    recipe: Recipe,
+}
 
+/// What a body was made from. When that changes, it is made again.
+#[derive(Clone, Copy, PartialEq)]
+struct Recipe {
+    version: u64,
+    layers: CollisionLayers,
+}
+
+/// One piece of a [`Ground`], as a child of its body.
+#[derive(Component)]
+pub(super) struct GroundPiece {
+    pub(super) ground: Entity,
+    pub(super) body: Entity,
+    /// In the body's frame.
+    pub(super) pose: Pose,
+}
+
+/// On a piece that has no end, and so no one collider. It has tiles where bodies are.
+#[derive(Component)]
+pub(super) struct Tiled {
+    ground: EndlessGround,
+    colliders: BTreeMap<Tile, Entity>,
+}
+
+type Enabled = (With<Ground>, Without<ColliderDisabled>, Without<RigidBodyDisabled>);
+
+/// Gives one body to each piece of ground that collides and is not disabled.
 pub(super) fn build(
     world: Res<GravityWorld>,
-    changed: Query<(), Changed<Ground>>,
+    enabled: Query<Option<&CollisionLayers>, Enabled>,
     mut bodies: Query<(Entity, &mut BodyOf)>,
-    mut revision: Local<u64>,
     mut commands: Commands,
 ) {
-    if std::mem::replace(&mut *revision, world.revision()) == world.revision() {
-        return;
-    }
-    let mut lacking = std::collections::BTreeMap::from_iter(world.solids.iter().copied().zip(0..));
+    let solids = &world.level().scene.solids;
+    let recipe_of = |index: usize| {
+        let ground = world.solids[index];
+        let layers =
+            enabled.get(ground).ok().filter(|_| solids[index].collides)?.copied().unwrap_or_default();
+        Some(Recipe { version: world.gathered.solid_version(ground)?, layers })
+    };
+    let mut has_body = vec![false; solids.len()];
     for (body, mut of) in &mut bodies {
-        match (!changed.contains(of.1)).then(|| lacking.remove(&of.1)).flatten() {
-            Some(index) => of.0 = index,
-            None => commands.entity(body).despawn(),
+        match world.solids.binary_search(&of.ground) {
+            Ok(index) if recipe_of(index) == Some(of.recipe) => {
+                of.index = index;
+                has_body[index] = true;
+            }
+            _ => commands.entity(body).despawn(),
         }
     }
-    for (entity, index) in lacking {
-        let solid = &world.level().scene.solids[index];
-        let at = solid.placement.at_time(world.time()).pose.to_bevy();
-        let body = commands
-            .spawn((
-                BodyOf(index, entity),
-                RigidBody::Static,
-                at,
-                Position(at.translation),
-                Rotation(at.rotation),
-            ))
-            .id();
-        for (pose, collider, piece) in shapes::of_solid(solid).into_iter().filter(|_| solid.collides) {
-            let traced = Traced(World::new(&[piece]).unwrap_or_default());
-            commands
-                .spawn((ChildOf(body), pose.to_bevy(), collider, Original, traced))
-                .insert_if(Vert, || solid.vert);
-        }
+    for index in (0..solids.len()).filter(|&index| !has_body[index]) {
+        let Some(recipe) = recipe_of(index) else { continue };
+        spawn_body(
+            BodyOf { ground: world.solids[index], index, recipe },
+            &solids[index],
+            world.time(),
+            &mut commands,
+        );
     }
 }
 
-pub(super) fn furnish(props: Query<(Entity, &Prop), Changed<Prop>>, mut commands: Commands) {
-    for (entity, Prop(body)) in &props {
-        let Some(collider) = shapes::of_body(&body.shape) else { continue };
-        let density = ColliderDensity(body.mass / collider.mass(1.0).max(1e-9));
-        let mut prop = commands.entity(entity);
-        prop.insert((
-            RigidBody::Dynamic,
-            collider,
-            density,
-            GravityScale(body.gravity_scale),
-            TransformInterpolation,
-        ));
-        body.channel.clone().into_iter().for_each(|channel| _ = prop.insert(GravityChannel(channel)));
+fn spawn_body(of: BodyOf, solid: &Solid, time: f64, commands: &mut Commands) {
+    let ground = of.ground;
+    let layers = of.recipe.layers;
+    let at = solid.placement.at_time(time).pose.to_bevy();
+    let body =
+        commands.spawn((of, RigidBody::Static, at, Position(at.translation), Rotation(at.rotation))).id();
+    for (pose, piece) in anydown_bodies::pieces(solid) {
+        let common = (ChildOf(body), pose.to_bevy(), GroundPiece { ground, body, pose }, layers);
+        let mut entity = if let Some(ground) = EndlessGround::new(&piece) {
+            commands.spawn((
+                common,
+                Traced::original(piece, None),
+                Tiled { ground, colliders: BTreeMap::new() },
+            ))
+        } else if let Some(collider) = shapes::of_piece(&piece) {
+            commands.spawn((common, Traced::original(piece, Some(&collider)), collider))
+        } else {
+            continue;
+        };
+        entity.insert_if(Vert, || solid.vert);
+    }
+}
+
+/// Adds the tiles of endless ground that dynamic bodies can reach in this tick, and removes those that they have left.
+pub(super) fn tile(
+    world: Res<GravityWorld>,
+    mut pieces: Query<(&GroundPiece, &CollisionLayers, &mut Tiled)>,
+    ground_bodies: Query<&BodyOf>,
+    colliders: Query<(&ColliderAabb, &ColliderOf)>,
+    bodies: Query<(&RigidBody, &LinearVelocity)>,
+    mut commands: Commands,
+) {
+    for (piece, &layers, mut tiled) in &mut pieces {
+        let Ok(of) = ground_bodies.get(piece.body) else { continue };
+        let solid = world.level().scene.solids[of.index].placement.at_time(world.time());
+        let frame = solid.pose.then(&piece.pose);
+        let mut reaches = Vec::new();
+        for (bounds, collider) in &colliders {
+            let Ok((RigidBody::Dynamic, velocity)) = bodies.get(collider.body) else { continue };
+            let center = to_anydown(bounds.min.midpoint(bounds.max));
+            let travel = to_anydown(velocity.0).distance(solid.velocity_at(center)) * world.dt as f32;
+            reaches.push((frame.to_local(center), bounds.min.distance(bounds.max) * 0.5 + travel));
+        }
+        let changes = tiled.ground.follow(&reaches);
+        for collider in changes.removed.iter().filter_map(|tile| tiled.colliders.remove(tile)) {
+            commands.entity(collider).despawn();
+        }
+        for (tile, origin, triangles) in changes.added {
+            let Some(collider) = shapes::trimesh(triangles) else { continue };
+            let at = piece.pose.then(&Pose::at(origin)).to_bevy();
+            tiled
+                .colliders
+                .insert(tile, commands.spawn((ChildOf(piece.body), at, collider, layers, Untraced)).id());
+        }
     }
 }
 
@@ -78,10 +152,13 @@ type Driven<'a> = (
 
 /// Ground that has once moved is kinematic from then on. It is given the velocity that brings it to where the tick ends.
 pub(super) fn drive(world: Res<GravityWorld>, mut bodies: Query<Driven>, mut commands: Commands) {
-    let (time, dt) = (world.time(), world.surroundings().dt);
-    for (entity, &BodyOf(index, _), kind, mut position, mut rotation, mut velocity, mut spin) in &mut bodies {
-        let placement = &world.level().scene.solids[index].placement;
-        if placement.is_still() && velocity.0 == Vec3::ZERO && spin.0 == Vec3::ZERO {
+    let time = world.time();
+    for (entity, of, kind, mut position, mut rotation, mut velocity, mut spin) in &mut bodies {
+        let placement = &world.level().scene.solids[of.index].placement;
+        let from = placement.at_time(time).pose.to_bevy();
+        let is_in_place = position.0.abs_diff_eq(from.translation, POSE_TOLERANCE)
+            && rotation.0.abs_diff_eq(from.rotation, POSE_TOLERANCE);
+        if placement.is_still() && is_in_place && velocity.0 == Vec3::ZERO && spin.0 == Vec3::ZERO {
             continue;
         }
         if kind.is_static() {
@@ -92,9 +169,10 @@ pub(super) fn drive(world: Res<GravityWorld>, mut bodies: Query<Driven>, mut com
                 NoAutoCenterOfMass,
             ));
         }
-        let [from, to] = [time, time + dt].map(|time| placement.at_time(time).pose.to_bevy());
-        (position.0, rotation.0, velocity.0) =
-            (from.translation, from.rotation, (to.translation - from.translation) / dt as f32);
-        spin.0 = placement.at_time(time + dt * 0.5).spin.to_bevy();
+        let to = placement.at_time(time + world.dt).pose.to_bevy();
+        position.0 = from.translation;
+        rotation.0 = from.rotation;
+        velocity.0 = (to.translation - from.translation) / world.dt as f32;
+        spin.0 = placement.at_time(time + world.dt * 0.5).spin.to_bevy();
     }
 }

@@ -1,132 +1,111 @@
-//! anydown's shapes as avian's, and back.
+//! anydown's shapes as avian's.
 
-use anydown::shape::Mesh;
+use anydown::shape::{Combined, Mesh, Operation, Part};
 use anydown::{Pose, Shape, Solid, glam};
-use avian3d::parry::shape::{Shape as Parry, TypedShape};
-use avian3d::prelude::{Collider, TrimeshFlags};
-use bevy::math::{Quat, Vec3};
+use anydown_bodies::{Convex, ConvexPart, Triangles, convex_parts, primitive};
+use avian3d::parry::shape::SharedShape;
+use avian3d::prelude::*;
+use bevy::math::Vec3;
 
-use crate::{ToBevy, to_anydown};
+use crate::ToBevy;
+use crate::scale::{Refusal, Scale};
 
-/// A shape that avian has a formula for.
-fn exact(shape: &Shape) -> Option<Collider> {
-    Some(match *shape {
-        Shape::Sphere { radius } if radius > 0.0 => Collider::sphere(radius),
-        Shape::Box { size, rounding: 0.0 } if size.min_element() > 0.0 => {
-            Collider::cuboid(size.x, size.y, size.z)
+/// Avian lets a body rest at a distance of zero, where parry's search gives a hull normals that point anywhere, so that
+/// it creeps and hops. A hull is kept this many metres clear of what it touches,
+const MAX_HULL_MARGIN: f32 = 0.004;
+/// or if it is small, this part of its longest side.
+const RELATIVE_HULL_MARGIN: f32 = 0.01;
+
+fn of_convex(convex: &Convex) -> Option<Collider> {
+    let shape = match *convex {
+        Convex::Ball { radius } => SharedShape::ball(radius),
+        Convex::Cuboid { half_size: glam::Vec3 { x, y, z }, rounding: 0.0 } => SharedShape::cuboid(x, y, z),
+        Convex::Cuboid { half_size: glam::Vec3 { x, y, z }, rounding } => {
+            SharedShape::round_cuboid(x, y, z, rounding)
         }
-        Shape::Box { size, rounding } if size.min_element() > 0.0 => {
-            let core = (size - rounding * 2.0).max(glam::Vec3::splat(1e-4));
-            Collider::round_cuboid(core.x, core.y, core.z, rounding)
+        Convex::Capsule { half_length, radius } => SharedShape::capsule_y(half_length, radius),
+        Convex::Cylinder { half_height, radius, rounding: 0.0 } => SharedShape::cylinder(half_height, radius),
+        Convex::Cylinder { half_height, radius, rounding } => {
+            SharedShape::round_cylinder(half_height, radius, rounding)
         }
-        Shape::Capsule { radius, height } if radius > 0.0 => Collider::capsule(radius, height - radius * 2.0),
-        Shape::Cylinder { radius, height, rounding: 0.0 } if radius > 0.0 && height > 0.0 => {
-            Collider::cylinder(radius, height)
-        }
-        Shape::Plane => Collider::half_space(Vec3::Y),
-        _ => return None,
-    })
-}
-
-/// The triangles that draw it.
-fn surface(solid: &Solid) -> (Vec<Vec3>, Vec<[u32; 3]>) {
-    let (mut vertices, mut faces) = (Vec::new(), Vec::new());
-    for mesh in solid.surface() {
-        faces.extend(mesh.triangles.iter().map(|face| face.map(|corner| corner + vertices.len() as u32)));
-        vertices.extend(mesh.positions.iter().map(ToBevy::to_bevy));
-    }
-    (vertices, faces)
-}
-
-/// In the solid's frame. What has no formula is made of triangles.
-pub(super) fn of_solid(solid: &Solid) -> Vec<(Pose, Collider, Solid)> {
-    let pieces =
-        if solid.shell.is_some() { vec![(Pose::IDENTITY, &solid.shape)] } else { solid.shape.pieces() };
-    let collider = |(pose, shape): (Pose, &Shape)| {
-        let mut piece = Solid::new(shape.clone());
-        piece.shell = solid.shell;
-        let triangles = || {
-            let ((vertices, faces), flags) = (
-                surface(&piece),
-                TrimeshFlags::MERGE_DUPLICATE_VERTICES | TrimeshFlags::DELETE_DEGENERATE_TRIANGLES,
-            );
-            Collider::try_trimesh_with_config(vertices, faces, flags).ok()
-        };
-        Some((pose, exact(shape).filter(|_| solid.shell.is_none()).or_else(triangles)?, piece))
+        Convex::Hull(ref hull) => SharedShape::convex_mesh(vertices(hull), &hull.indices)?,
     };
-    pieces.into_iter().filter_map(collider).collect()
+    Some(shape.into())
 }
 
-/// For a loose body. Each piece that has no formula becomes its convex hull.
-pub(super) fn of_body(shape: &Shape) -> Option<Collider> {
-    let piece = |(pose, shape): (Pose, &Shape)| {
-        Some((
-            pose.position.to_bevy(),
-            pose.rotation.to_bevy(),
-            exact(shape).or_else(|| Collider::convex_hull(surface(&Solid::new(shape.clone())).0))?,
-        ))
-    };
-    match Vec::from_iter(shape.pieces().into_iter().filter_map(piece)) {
-        pieces if pieces.is_empty() => None,
-        mut pieces if pieces.len() == 1 && (pieces[0].0, pieces[0].1) == (Vec3::ZERO, Quat::IDENTITY) => {
-            pieces.pop().map(|piece| piece.2)
-        }
-        pieces => Some(Collider::compound(pieces)),
+fn vertices(triangles: &Triangles) -> Vec<Vec3> {
+    triangles.vertices.iter().map(ToBevy::to_bevy).collect()
+}
+
+pub(super) fn trimesh(triangles: Triangles) -> Option<Collider> {
+    let flags = TrimeshFlags::MERGE_DUPLICATE_VERTICES | TrimeshFlags::DELETE_DEGENERATE_TRIANGLES;
+    Collider::try_trimesh_with_config(vertices(&triangles), triangles.indices, flags).ok()
+}
+
+/// The collider of one piece of ground. What has no primitive uses the triangles that draw it.
+pub(super) fn of_piece(piece: &Solid) -> Option<Collider> {
+    let drawn = || trimesh(Triangles::of(piece));
+    match &piece.shape {
+        _ if piece.shell.is_some() => drawn(),
+        Shape::Plane => Some(Collider::half_space(Vec3::Y)),
+        shape => primitive(shape).map_or_else(drawn, |convex| of_convex(&convex)),
     }
 }
 
-/// Adds what `shape`, at `pose`, is made of. A rounded cone, triangle or hull loses its rounding; a line or a shape of your own gives nothing.
-pub(super) fn to_solids(shape: &dyn Parry, pose: Pose, solids: &mut Vec<Solid>) -> Option<()> {
-    let mesh =
-        |(vertices, faces): (Vec<Vec3>, Vec<[u32; 3]>)| Mesh::new(vertices, faces).ok().map(Shape::from);
-    let upright =
-        |up: Vec3| glam::Quat::from_rotation_arc(glam::Vec3::Y, to_anydown(up.normalize_or(Vec3::Y)));
-    let mut own = Pose::IDENTITY;
-    let shape = match shape.as_typed_shape() {
-        TypedShape::Ball(ball) => Shape::sphere(ball.radius),
-        TypedShape::Cuboid(cuboid) => Shape::cuboid(cuboid.half_extents * 2.0),
-        TypedShape::RoundCuboid(round) => Shape::Box {
-            size: to_anydown(round.inner_shape.half_extents + round.border_radius) * 2.0,
-            rounding: round.border_radius,
-        },
-        TypedShape::Cylinder(cylinder) => {
-            Shape::Cylinder { radius: cylinder.radius, height: cylinder.half_height * 2.0, rounding: 0.0 }
+/// The collider of a loose body.
+#[derive(Clone)]
+pub(super) struct BodyShape {
+    /// Before avian applies the entity's scale.
+    pub(super) collider: Collider,
+    /// Cubic metres that avian will find in it, at that scale.
+    pub(super) volume: f32,
+    /// Metres of clearance that it needs round it, if any.
+    pub(super) margin: Option<f32>,
+    /// At that scale and a density of one, if some parts must not count toward them.
+    pub(super) mass_properties: Option<MassProperties3d>,
+}
+
+/// The collider of `shape`, which has been scaled by `scale` already. None if no part of it has any size.
+pub(super) fn of_body(shape: &Shape, scale: &Scale) -> Result<Option<BodyShape>, Refusal> {
+    // Avian scales each part of a compound along that part's own axes, so an uneven scale needs parts that are not turned.
+    let parts = convex_parts(&if scale.factor().is_some() { shape.clone() } else { unturned_meshes(shape)? });
+    let Some(mut collider) = compound(parts.iter()) else { return Ok(None) };
+    let volume = collider.mass(1.0);
+    let has_hulls = parts.iter().any(|part| matches!(part.convex, Convex::Hull(_)));
+    let has_braces = parts.iter().any(|part| part.is_brace);
+    let solid_parts = compound(parts.iter().filter(|part| has_braces && !part.is_brace));
+    let factors = scale.factors().ok_or(Refusal::UnevenProp)?;
+    // The subdivisions matter only to a round shape under an uneven scale, and there is none.
+    collider.set_scale(factors.recip().to_bevy(), 10);
+    Ok(Some(BodyShape {
+        collider: collider.shape_scaled().clone().into(),
+        volume,
+        margin: has_hulls
+            .then(|| MAX_HULL_MARGIN.min(shape.bounds().size().max_element() * RELATIVE_HULL_MARGIN)),
+        mass_properties: solid_parts.map(|parts| parts.mass_properties(1.0)),
+    }))
+}
+
+/// `shape` with each of its pieces as a mesh in the frame of the whole.
+fn unturned_meshes(shape: &Shape) -> Result<Shape, Refusal> {
+    let mut parts = Vec::new();
+    for (pose, piece) in shape.pieces() {
+        let drawn = Triangles::of(&Solid::new(piece.clone()));
+        let mesh = Mesh::new(drawn.vertices.iter().map(|&vertex| pose.to_world(vertex)), drawn.indices);
+        parts.extend(mesh.ok().map(|mesh| Part::new(mesh, Pose::IDENTITY)));
+    }
+    Ok(Combined::new(Operation::Union, parts, 0.0)?.into())
+}
+
+fn compound<'a>(parts: impl Iterator<Item = &'a ConvexPart>) -> Option<Collider> {
+    let parts = Vec::from_iter(parts.filter_map(|part| Some((part.pose, of_convex(&part.convex)?))));
+    match &parts[..] {
+        [] => None,
+        [(pose, only)] if *pose == Pose::IDENTITY => Some(only.clone()),
+        _ => {
+            let placed =
+                |(pose, part): (Pose, Collider)| (pose.position.to_bevy(), pose.rotation.to_bevy(), part);
+            Some(Collider::compound(parts.into_iter().map(placed).collect()))
         }
-        TypedShape::RoundCylinder(round) => {
-            let (core, rounding) = (round.inner_shape, round.border_radius);
-            Shape::Cylinder {
-                radius: core.radius + rounding,
-                height: (core.half_height + rounding) * 2.0,
-                rounding,
-            }
-        }
-        TypedShape::Capsule(capsule) => {
-            own = Pose::new(capsule.center(), upright(capsule.segment.b - capsule.segment.a));
-            Shape::Capsule { radius: capsule.radius, height: capsule.height() + capsule.radius * 2.0 }
-        }
-        TypedShape::Cone(cone) => {
-            Shape::Cone { radius: cone.radius, top_radius: 0.0, height: cone.half_height * 2.0 }
-        }
-        TypedShape::HalfSpace(half) => {
-            own.rotation = upright(half.normal);
-            Shape::Plane
-        }
-        TypedShape::Triangle(triangle) => mesh((triangle.vertices().into(), vec![[0, 1, 2]]))?,
-        TypedShape::TriMesh(triangles) => mesh((triangles.vertices().into(), triangles.indices().into()))?,
-        TypedShape::ConvexPolyhedron(hull) => mesh(hull.to_trimesh())?,
-        TypedShape::HeightField(terrain) => mesh(terrain.to_trimesh())?,
-        TypedShape::Voxels(voxels) => mesh(voxels.to_trimesh())?,
-        TypedShape::RoundCone(round) => return to_solids(&round.inner_shape, pose, solids),
-        TypedShape::RoundTriangle(round) => return to_solids(&round.inner_shape, pose, solids),
-        TypedShape::RoundConvexPolyhedron(round) => return to_solids(&round.inner_shape, pose, solids),
-        TypedShape::Compound(whole) => {
-            whole.shapes().iter().for_each(|(at, part)| {
-                _ = to_solids(&**part, pose.then(&Pose::new(at.translation, at.rotation)), solids)
-            });
-            return Some(());
-        }
-        _ => return None,
-    };
-    solids.push(Solid::new(shape).placed(pose.then(&own)));
-    Some(())
+    }
 }

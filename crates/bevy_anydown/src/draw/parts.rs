@@ -1,9 +1,14 @@
-//! Gives the entities of a game something to be seen by.
+//! Gives each piece of ground and each prop a child that draws it.
 
-use anydown::{Placement, Scene, Solid};
+use std::collections::HashSet;
+
+use anydown::Solid;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 
-use crate::{GravityWorld, Ground, LevelAsset, LevelRoot, Prop, SceneTime, Scenery, SceneryPlugin};
+use super::spawn::{Studio, pose_movers};
+use crate::asset::PartOf;
+use crate::{Drawing, GravityWorld, Ground, Prop, SceneTime, Scenery, SceneryPlugin};
 
 pub(crate) fn plugin(app: &mut App) {
     if !app.is_plugin_added::<SceneryPlugin>() {
@@ -11,61 +16,76 @@ pub(crate) fn plugin(app: &mut App) {
     }
     app.add_systems(
         PostUpdate,
-        (draw_ground, draw_levels, keep_time).chain().before(TransformSystems::Propagate),
+        (draw_parts, keep_time).before(pose_movers).before(TransformSystems::Propagate),
     );
 }
 
-/// The child that draws its parent.
-#[derive(Component)]
-struct Drawn;
-
-#[derive(bevy::ecs::system::SystemParam)]
-struct Easel<'w, 's> {
-    children: Query<'w, 's, &'static Children>,
-    drawn: Query<'w, 's, (), With<Drawn>>,
-    commands: Commands<'w, 's>,
+/// On a child that draws this component of this entity.
+#[derive(Component, Clone, Copy, PartialEq, Eq, Hash)]
+enum Picture {
+    Ground(Entity),
+    Prop(Entity),
 }
 
-impl Easel<'_, '_> {
-    fn show(&mut self, entity: Entity, scene: Option<Scene>) {
-        let old = self.children.relationship_sources(entity).filter(|&child| self.drawn.contains(child));
-        old.for_each(|child| self.commands.entity(child).despawn());
-        if let Some((scene, mut parent)) = scene.zip(self.commands.get_entity(entity).ok()) {
-            parent.insert_if_new(Visibility::default()).with_child((Drawn, Scenery::new(&scene)));
+/// Makes the pictures match the parts that are enabled and not left out.
+/// Those that are made in one frame, as a level's are, share their meshes and materials.
+fn draw_parts(
+    ground: Query<(Entity, Ref<Ground>, Option<&PartOf>)>,
+    props: Query<(Entity, Ref<Prop>, Option<&PartOf>)>,
+    pictures: Query<(Entity, &Picture), Allow<Disabled>>,
+    world: Res<GravityWorld>,
+    mut studio: Studio,
+) {
+    let shows_ground =
+        |entity, ground: &Ground| ground.visible && world.gathered.ground_refusal(entity).is_none();
+    let shows_prop = |entity| !world.refused_props.contains_key(&entity);
+    let mut current = HashSet::new();
+    for (entity, &picture) in &pictures {
+        let is_current = match picture {
+            Picture::Ground(of) => {
+                ground.get(of).is_ok_and(|(_, ground, _)| !ground.is_changed() && shows_ground(of, &ground))
+            }
+            Picture::Prop(of) => props.get(of).is_ok_and(|(_, prop, _)| !prop.is_changed() && shows_prop(of)),
+        };
+        if is_current {
+            current.insert(picture);
+        } else {
+            studio.commands.entity(entity).try_despawn();
         }
     }
-}
 
-fn draw_ground(
-    ground: Query<(Entity, &Ground), Changed<Ground>>,
-    props: Query<(Entity, &Prop), Changed<Prop>>,
-    mut gone: RemovedComponents<Ground>,
-    mut easel: Easel,
-) {
-    gone.read().for_each(|entity| easel.show(entity, None));
-    for (entity, Ground(solid)) in &ground {
-        easel.show(entity, solid.visible.then(|| Scene::default().solid(solid.clone())));
+    let mut parents = Vec::new();
+    let mut solids = Vec::new();
+    let mut add = |picture: Picture, solid: Solid, palette_index: usize, part: Option<&PartOf>| {
+        let (Picture::Ground(of) | Picture::Prop(of)) = picture;
+        for visible in part.map(|part| part.root).into_iter().chain([of]) {
+            studio.commands.entity(visible).try_insert_if_new(Visibility::default());
+        }
+        parents.push(
+            studio.commands.spawn((picture, Transform::IDENTITY, Visibility::default(), ChildOf(of))).id(),
+        );
+        solids.push((solid, palette_index));
+    };
+    for (entity, ground, part) in &ground {
+        if shows_ground(entity, &ground) && !current.contains(&Picture::Ground(entity)) {
+            add(Picture::Ground(entity), ground.0.clone(), part.map_or(0, |part| part.index), part);
+        }
     }
-    for (entity, Prop(body)) in &props {
-        let mut solid = Solid::new(body.shape.clone()).placed(Placement::default());
-        solid.look = body.look;
-        easel.show(entity, Some(Scene::default().solid(solid)));
+    for (entity, prop, part) in &props {
+        if shows_prop(entity) && !current.contains(&Picture::Prop(entity)) {
+            let mut solid = Solid::new(prop.shape.clone());
+            solid.look = prop.look;
+            add(Picture::Prop(entity), solid, 0, part);
+        }
     }
-}
 
-/// A level is drawn whole, so that its solids share meshes.
-fn draw_levels(
-    roots: Query<(Entity, &LevelRoot), Changed<crate::asset::Spawned>>,
-    levels: Res<Assets<LevelAsset>>,
-    mut easel: Easel,
-) {
-    for (entity, root) in &roots {
-        let mut scene = levels.get(&root.0).map(|level| level.scene.clone());
-        scene.iter_mut().for_each(|scene| scene.bodies.clear());
-        easel.show(entity, scene);
+    let scenery = Scenery::of_solids(&solids);
+    let mut drawing = Drawing::default();
+    for (item, parent) in scenery.items.iter().zip(parents) {
+        drawing.draw(item, &scenery.forms[item.form], parent, &mut studio);
     }
 }
 
 fn keep_time(world: Res<GravityWorld>, fixed: Res<Time<Fixed>>, mut shown: ResMut<SceneTime>) {
-    shown.0 = world.time() - fixed.timestep().as_secs_f64() * (1.0 - fixed.overstep_fraction_f64());
+    shown.0 = world.shown_time(&fixed);
 }

@@ -55,39 +55,66 @@ impl Item {
 impl Scenery {
     /// The visible solids and the loose bodies of `scene`, all to be spawned in one frame.
     pub fn new(scene: &Scene) -> Self {
-        let (mut forms, mut items, mut known) = (Vec::new(), Vec::new(), HashMap::new());
-        let mut add = |solid: &Solid, number: usize, body: Option<usize>| {
-            let mut new_form = || {
-                forms.push(surfaces(solid));
-                forms.len() - 1
-            };
-            let form = match &solid.shape {
-                Shape::Mesh(mesh) if solid.shell.is_none() => {
-                    *known.entry(Arc::as_ptr(mesh)).or_insert_with(new_form)
-                }
-                _ => new_form(),
-            };
-            let (look, bounds, placement) = (solid.look, solid.shape.bounds(), solid.placement.clone());
-            items.push(Item { form, look, color: pattern::color_of(&look, number), bounds, placement, body });
-        };
-        scene
-            .solids
-            .iter()
-            .enumerate()
-            .filter(|(_, solid)| solid.visible)
-            .for_each(|(index, solid)| add(solid, index, None));
+        let mut builder = Builder::default();
+        for (index, solid) in scene.solids.iter().enumerate().filter(|(_, solid)| solid.visible) {
+            builder.add(solid, index, None);
+        }
         for (index, body) in scene.bodies.iter().enumerate() {
             let mut solid = Solid::new(body.model.as_ref().unwrap_or(&body.shape).clone()).placed(body.pose);
             solid.look = body.look;
-            add(&solid, index + 1, Some(index));
+            builder.add(&solid, index + 1, Some(index));
         }
-        Self { forms: forms.into(), items: items.into(), pace: usize::MAX }
+        builder.finish()
+    }
+
+    /// One item for each solid, which comes with its index in the palette.
+    pub(super) fn of_solids(solids: &[(Solid, usize)]) -> Self {
+        let mut builder = Builder::default();
+        for (solid, palette_index) in solids {
+            builder.add(solid, *palette_index, None);
+        }
+        builder.finish()
     }
 
     /// Spawning about this many entities a frame, so that no frame is held up.
     #[must_use]
     pub fn paced(self, entities: usize) -> Self {
         Self { pace: entities.max(1), ..self }
+    }
+}
+
+#[derive(Default)]
+struct Builder {
+    forms: Vec<Vec<Surface>>,
+    items: Vec<Item>,
+    /// The form of each mesh so far, by its address.
+    known: HashMap<*const anydown::shape::Mesh, usize>,
+}
+
+impl Builder {
+    fn add(&mut self, solid: &Solid, palette_index: usize, body: Option<usize>) {
+        let mut new_form = || {
+            self.forms.push(surfaces(solid));
+            self.forms.len() - 1
+        };
+        let form = match &solid.shape {
+            Shape::Mesh(mesh) if solid.shell.is_none() => {
+                *self.known.entry(Arc::as_ptr(mesh)).or_insert_with(new_form)
+            }
+            _ => new_form(),
+        };
+        self.items.push(Item {
+            form,
+            look: solid.look,
+            color: pattern::color_of(&solid.look, palette_index),
+            bounds: solid.shape.bounds(),
+            placement: solid.placement.clone(),
+            body,
+        });
+    }
+
+    fn finish(self) -> Scenery {
+        Scenery { forms: self.forms.into(), items: self.items.into(), pace: usize::MAX }
     }
 }
 

@@ -53,7 +53,7 @@ type Finish = (Look, Color, Option<Handle<Image>>);
 
 #[derive(SystemParam)]
 pub(crate) struct Studio<'w, 's> {
-    commands: Commands<'w, 's>,
+    pub(super) commands: Commands<'w, 's>,
     meshes: ResMut<'w, Assets<Mesh>>,
     materials: ResMut<'w, Assets<GroundMaterial>>,
     images: ResMut<'w, Assets<Image>>,
@@ -104,7 +104,7 @@ impl Drawing {
     }
 
     /// Returns about how much work that was, in entities.
-    fn draw(&mut self, item: &Item, form: &[Surface], root: Entity, studio: &mut Studio) -> usize {
+    pub(super) fn draw(&mut self, item: &Item, form: &[Surface], root: Entity, studio: &mut Studio) -> usize {
         let mut work = form.len();
         if item.form == self.meshes.len() {
             work +=

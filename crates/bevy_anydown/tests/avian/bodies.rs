@@ -11,7 +11,7 @@ use crate::app::run;
 use crate::engine::with_avian;
 use crate::support::{assert_about, random, rotation};
 
-fn crate_at(position: Vec3, mass: f32) -> impl Bundle {
+pub(crate) fn crate_at(position: Vec3, mass: f32) -> impl Bundle {
     (
         RigidBody::Dynamic,
         Collider::cuboid(1.0, 1.0, 1.0),
@@ -24,11 +24,11 @@ fn count<C: Component>(app: &mut App) -> usize {
     app.world_mut().query::<&C>().iter(app.world()).count()
 }
 
-fn place(app: &App, body: Entity) -> Vec3 {
+pub(crate) fn place(app: &App, body: Entity) -> Vec3 {
     app.world().get::<Position>(body).unwrap().0
 }
 
-fn level(ambient: Vec3) -> App {
+pub(crate) fn level(ambient: Vec3) -> App {
     let mut app = with_avian();
     app.world_mut().resource_mut::<GravitySettings>().ambient = ambient;
     app

@@ -24,6 +24,7 @@ struct Next(Character);
 pub(crate) struct Engine {
     app: App,
     actor: Entity,
+    props: Vec<Entity>,
     sources: Vec<Entity>,
     /// What the app was last told of the field.
     told: String,
@@ -38,11 +39,14 @@ impl Engine {
         let world = app.world_mut();
         world.spawn_batch(level.scene.solids.iter().cloned().map(Ground));
         world.spawn_batch(level.scene.areas.iter().cloned().map(GravityArea));
-        world.spawn_batch(level.scene.bodies.iter().map(|body| (Prop(body.clone()), body.pose.to_bevy())));
+        let props =
+            level.scene.bodies.iter().map(|body| world.spawn((Prop(body.clone()), body.pose.to_bevy())).id());
+        let props = props.collect();
         world.resource_mut::<GravitySettings>().tiers = level.scene.tiers.clone();
         Self {
             actor: world.spawn(Actor::new(controller)).id(),
             app,
+            props,
             sources: Vec::new(),
             told: String::new(),
         }
@@ -50,7 +54,7 @@ impl Engine {
 }
 
 pub(crate) fn step(stage: &mut Stage, input: Input) -> Events {
-    let (Engine { app, actor, sources, told }, field, tick) =
+    let (Engine { app, actor, sources, told, .. }, field, tick) =
         (&mut stage.engine, &stage.level.field, Duration::from_secs_f64(stage.rate.recip()));
     let (world, now) = (
         app.world_mut(),
@@ -83,4 +87,13 @@ pub(crate) fn anchor(stage: &mut Stage) -> Option<anydown::glam::Vec3> {
     let powers = stage.character.powers;
     let find = move |colliders: Colliders| powers.anchor(&colliders.at(0.0), 0.0);
     stage.engine.app.world_mut().run_system_once(find).unwrap()
+}
+
+/// Each loose body's pose in the turned world, in the scene's order.
+pub(crate) fn body_poses(stage: &Stage) -> Vec<anydown::Pose> {
+    let world = stage.engine.app.world();
+    let pose = |&prop| {
+        anydown::Pose::new(world.get::<Position>(prop).unwrap().0, world.get::<Rotation>(prop).unwrap().0)
+    };
+    stage.engine.props.iter().map(pose).collect()
 }

@@ -4,7 +4,9 @@
 #[path = "../app/mod.rs"]
 mod app;
 mod bodies;
+mod custom_shape;
 mod engine;
+mod rules;
 #[path = "../../../anydown/tests/support/mod.rs"]
 mod shared;
 
@@ -21,6 +23,8 @@ mod support {
 mod camera;
 #[path = "../../../anydown-rapier/tests/motion/jumping.rs"]
 mod jumping;
+#[path = "../../../anydown-rapier/tests/motion/loose_shapes.rs"]
+mod loose_shapes;
 #[path = "../../../anydown-rapier/tests/motion/moving_ground.rs"]
 mod moving_ground;
 #[path = "../../../anydown-rapier/tests/motion/planets.rs"]

@@ -1,13 +1,17 @@
 //! The plugin in an app with no window.
 
+#[path = "../app/mod.rs"]
 mod app;
+mod disabling;
+mod picture;
+mod scale;
 
 use std::path::Path;
 
 use bevy::asset::LoadState;
 use bevy::prelude::*;
 use bevy_anydown::anydown::motion::{Input, Stance};
-use bevy_anydown::anydown::{Area, Shape, Source};
+use bevy_anydown::anydown::{Area, Scene, Shape, Source};
 use bevy_anydown::*;
 
 use crate::app::{headless, run};
@@ -18,6 +22,14 @@ fn gravity(app: &App, point: Vec3) -> Vec3 {
 
 fn home() -> Source {
     Source::new("home", Shape::sphere(10.0)).strength(10.0)
+}
+
+/// Spawns `scene` as a level, and returns its root once its parts are there.
+fn with_level(app: &mut App, scene: Scene) -> Entity {
+    let level = app.world_mut().resource_mut::<Assets<LevelAsset>>().add(scene);
+    let root = app.world_mut().spawn(LevelRoot(level)).id();
+    run(app, 2);
+    root
 }
 
 #[test]
