@@ -82,7 +82,7 @@ pub struct Loaded {
     pub warnings: Vec<Problem>,
     /// Every file that was read or looked for: what to watch, to reload it.
     pub files: Vec<PathBuf>,
-    /// The content of those files.
+    /// The content of those files. Only those inside the scene's folder can be sent; see [`Bundle`].
     pub bundle: std::sync::Arc<Bundle>,
 }
 

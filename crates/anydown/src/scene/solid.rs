@@ -196,6 +196,12 @@ impl Body {
         }
     }
 
+    /// A solid at the origin that looks as this does.
+    pub fn picture(&self) -> Solid {
+        let shape = self.model.as_ref().unwrap_or(&self.shape);
+        Solid { look: self.look, ..Solid::new(shape.clone()) }
+    }
+
     pub(super) fn check(&self) -> Checked {
         self.shape.check_has_surface().within("shape")?;
         let size = self.shape.bounds().size();

@@ -14,7 +14,7 @@ use super::trace::Traced;
 use crate::frame::Frames;
 use crate::gather::report;
 use crate::scale::{Refusal, Scale};
-use crate::{GravityWorld, Prop};
+use crate::{GravityWorld, Prop, ToBevy};
 
 /// What a prop's body was made from.
 #[derive(Component)]
@@ -57,6 +57,11 @@ pub(super) fn furnish(
             Ok((solid, Some(shape))) => {
                 furnished.has_mass_properties = shape.mass_properties.is_some();
                 insert_body(&mut body, &prop, solid, shape);
+                if old.is_none() {
+                    let parent = child_of.and_then(|child_of| frames.of(child_of.parent()));
+                    let turn = parent.map(|parent| parent.pose.rotation).unwrap_or_default();
+                    launch(&mut body, (turn * prop.velocity).to_bevy(), (turn * prop.spin).to_bevy());
+                }
             }
             Ok((_, None)) => _ = body.remove::<(RigidBody, Collider)>(),
             Err(refusal) => {
@@ -67,6 +72,12 @@ pub(super) fn furnish(
         }
         body.insert(furnished);
     }
+}
+
+/// Adds a prop's starting motion, in world axes, to any that the game has given its entity.
+fn launch(body: &mut EntityCommands, velocity: Vec3, spin: Vec3) {
+    body.entry::<LinearVelocity>().and_modify(move |mut linear| linear.0 += velocity);
+    body.entry::<AngularVelocity>().and_modify(move |mut angular| angular.0 += spin);
 }
 
 /// The prop's scale, if it stays the same however the prop tumbles.

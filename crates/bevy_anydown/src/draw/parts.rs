@@ -73,9 +73,7 @@ fn draw_parts(
     }
     for (entity, prop, part) in &props {
         if shows_prop(entity) && !current.contains(&Picture::Prop(entity)) {
-            let mut solid = Solid::new(prop.shape.clone());
-            solid.look = prop.look;
-            add(Picture::Prop(entity), solid, 0, part);
+            add(Picture::Prop(entity), prop.picture(), 0, part);
         }
     }
 

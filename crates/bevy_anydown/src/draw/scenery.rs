@@ -60,9 +60,7 @@ impl Scenery {
             builder.add(solid, index, None);
         }
         for (index, body) in scene.bodies.iter().enumerate() {
-            let mut solid = Solid::new(body.model.as_ref().unwrap_or(&body.shape).clone()).placed(body.pose);
-            solid.look = body.look;
-            builder.add(&solid, index + 1, Some(index));
+            builder.add(&body.picture().placed(body.pose), index + 1, Some(index));
         }
         builder.finish()
     }

@@ -152,3 +152,17 @@ fn an_actor_pushes_a_light_crate_and_not_a_heavy_one() {
         assert_eq!(place(&app, body).z < -3.0, mass < 100.0, "{controller:?}: {}", place(&app, body));
     }
 }
+
+#[test]
+fn a_prop_starts_with_its_body_s_velocity_in_its_parent_s_axes() {
+    let mut app = level(Vec3::ZERO);
+    let mut body = anydown::scene::Body::new(Shape::sphere(0.5), anydown::Pose::IDENTITY, 1.0);
+    body.velocity = anydown::glam::Vec3::X * 2.0;
+    body.spin = anydown::glam::Vec3::X;
+    let quarter_turn = Transform::from_rotation(Quat::from_rotation_z(std::f32::consts::FRAC_PI_2));
+    let parent = app.world_mut().spawn(quarter_turn).id();
+    let prop = app.world_mut().spawn((Prop(body), ChildOf(parent))).id();
+    run(&mut app, 10);
+    assert!(app.world().get::<LinearVelocity>(prop).unwrap().0.abs_diff_eq(Vec3::Y * 2.0, 1e-4));
+    assert!(app.world().get::<AngularVelocity>(prop).unwrap().0.abs_diff_eq(Vec3::Y, 1e-4));
+}

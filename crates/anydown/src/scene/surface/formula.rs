@@ -11,8 +11,8 @@ use crate::space::Aabb;
 /// A plane is drawn this many metres each way from its origin.
 const PLANE_REACH: f32 = 4000.0;
 
-/// A plane that is part of a cut or a blend is meshed for at least this many metres each way. Rigid
-/// bodies rest on those triangles, and farther out an `f32` position rounds by over a centimetre.
+/// A plane that is part of a cut or a blend is meshed for at least this many metres each way.
+/// Farther out, an `f32` position rounds by over a centimetre.
 const CUT_PLANE_REACH: f32 = 200_000.0;
 /// The least half-width in metres of the middle square of such a plane.
 const CUT_PLANE_CORE: f32 = 16.0;
