@@ -112,7 +112,13 @@ impl Arguments {
     }
 
     pub(crate) fn defaults(&self) -> Defaults {
-        Defaults { heist: self.heist, host: self.host.clone(), seed: self.seed, bot: self.bot }
+        Defaults {
+            heist: self.heist,
+            host: self.host.clone(),
+            seed: self.seed,
+            bot: self.bot,
+            name: self.name.clone(),
+        }
     }
 
     pub(crate) fn start(&self, defaults: &mut Defaults) -> Result<Start, Failure> {

@@ -53,6 +53,8 @@ pub(crate) struct Defaults {
     /// It counts for the first heist.
     pub(crate) seed: Option<u64>,
     pub(crate) bot: Option<hullfall_net::Temper>,
+    /// The name to play under in place of the profile's, until another is typed in the menu.
+    pub(crate) name: Option<String>,
 }
 
 /// Who is playing.

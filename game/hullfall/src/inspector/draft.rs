@@ -93,7 +93,13 @@ fn edited(path: &Path, bytes: &[u8], edits: &[Edit]) -> Result<Vec<u8>, Problem>
             .ok_or_else(|| fault(format!("what was changed in `{}` is not in the file", edit.source)))?;
     }
     let text = document.to_string().replace("\r\n", "\n");
-    let text = if old.contains("\r\n") { text.replace('\n', "\r\n") } else { text };
+    // Decoding has turned an old Mac's line ends into LF, so those show only in the bytes.
+    let line_end = match bytes.contains(&b'\r') {
+        true if old.contains("\r\n") => "\r\n",
+        true if !bytes.contains(&b'\n') => "\r",
+        _ => "\n",
+    };
+    let text = text.replace('\n', line_end);
     let wide =
         |unit: fn(u16) -> [u8; 2]| [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(unit).collect();
     Ok(match bytes {

@@ -58,7 +58,8 @@ fn edit(text: &mut String, nudge: &Nudge, longest: usize) {
 
 impl Desk<'_, '_> {
     fn start(&mut self, start: Start) {
-        let player = Player::new(self.saves.settings().name.clone(), &self.saves, self.defaults.bot);
+        let name = self.defaults.name.as_ref().unwrap_or(&self.saves.settings().name);
+        let player = Player::new(name.clone(), &self.saves, self.defaults.bot);
         self.commands.insert_resource(start.soon(player));
         self.menu.open(Page::Loading);
     }
@@ -144,7 +145,10 @@ impl Desk<'_, '_> {
             (Act::Invite, nudge @ (Nudge::Erase | Nudge::Type(_))) => {
                 edit(&mut self.menu.invite, &nudge, LONGEST.1)
             }
-            (Act::Name, nudge) => self.saves.set(|settings| edit(&mut settings.name, &nudge, LONGEST.0)),
+            (Act::Name, nudge) => {
+                self.defaults.name = None;
+                self.saves.set(|settings| edit(&mut settings.name, &nudge, LONGEST.0));
+            }
             (act, Nudge::Accept) => self.accept(act),
             _ => self.menu.clicked = None,
         }

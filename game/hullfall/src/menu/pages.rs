@@ -164,7 +164,7 @@ impl Desk<'_, '_> {
             Some(Page::Shop) => and_back(self.wares()),
             Some(Page::Settings) => {
                 let name = Row {
-                    value: field(&self.saves.settings().name, 20),
+                    value: field(self.defaults.name.as_ref().unwrap_or(&self.saves.settings().name), 20),
                     ..row("Name", Act::Name, "What your crew sees you as. Type to change it.")
                 };
                 let more = [

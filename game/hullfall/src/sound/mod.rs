@@ -18,7 +18,7 @@ pub(crate) fn plugin(app: &mut App) {
     let mixer = Arc::<Mutex<Mixer>>::default();
     match device::open(&mixer) {
         Ok(stream) => _ = app.insert_non_send(stream),
-        Err(cause) => return eprintln!("{cause}, so the game is silent."),
+        Err(cause) => return crate::exit::eprint(format!("{cause}, so the game is silent.")),
     }
     app.insert_resource(Speakers { mixer, made: BTreeMap::new(), played: 0 })
         .add_systems(Update, cues::play.in_set(Phase::Draw));
