@@ -1,4 +1,4 @@
-//! The stored forms. The fixtures were written by `hullfall-server` at 7b7e7f8, and are never made again.
+//! The stored forms. The fixtures of format 1 were written by `hullfall-server` at 7b7e7f8, and are never made again.
 
 use std::path::{Path, PathBuf};
 
@@ -180,4 +180,20 @@ fn every_button_is_stored_and_there_is_room_for_64() {
     }
     let last_bit = [&[4, 0, 0, 0, 0, 0, 0][..], &[0x80; 9], &[1, 0, 0, 0]].concat();
     assert!(decode::<stored::Entry>(&last_bit).is_some());
+}
+
+/// If this fails, the same commands now give another game. Raise `hullfall_sim::RULES`, and record both files again:
+///
+/// ```sh
+/// hullfall-server soak --bots 2 --seed 1 --minutes 0.25 --scene foundry --record sandbox.rec
+/// hullfall-server soak --bots 2 --seed 1 --minutes 0.25 --spheres 1 --radius 200 --enemies 6 --record heist.rec
+/// ```
+#[test]
+fn the_rules_have_not_changed_since_their_version_was_raised() {
+    for name in ["sandbox.rec", "heist.rec"] {
+        let replay =
+            replay(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/current-rules").join(name)).unwrap();
+        assert!(!replay.rules_changed && replay.hashes >= 10, "{name}: {replay:?}");
+        assert_eq!(replay.diverged_at, None, "{name}");
+    }
 }
