@@ -119,8 +119,10 @@ fn what_unreal_would_refuse_is_written_only_if_forced() {
 
 #[test]
 fn bounds_are_fitted_and_the_error_falls_with_the_square_of_the_cell() {
+    let endless = BALL.replace("until = 50, ", "");
     let [coarse, fine] = [16, 32].map(|cells| {
-        lines(&run(&[], &format!("bake ball.toml -o a.vf --json --resolution {cells}"))).remove(0)
+        let arguments = format!("bake endless.toml -o a.vf --json --resolution {cells}");
+        lines(&run(&[("endless.toml", &endless)], &arguments)).remove(0)
     });
     assert_eq!((&coarse["min"], &coarse["max"]), (&json!([-15.0, -15.0, -15.0]), &json!([15.0, 15.0, 15.0])));
     let median = |report: &Value| report["error"]["difference"]["median"].as_f64().unwrap();
