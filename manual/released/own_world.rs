@@ -19,8 +19,10 @@ fn main() -> Result<(), anydown::Invalid> {
             .0
     });
 
-    let (mut character, dt) =
-        (Character::new([0.0, 10.0, 0.0], Vec3::X), f64::from(world.integration_parameters.dt));
+    let (mut character, dt) = (
+        Character::new([0.0, 10.0, 0.0], Vec3::X),
+        f64::from(world.integration_parameters.dt),
+    );
     for time in (0..390).map(|tick| f64::from(tick) * dt) {
         // Rapier steps first, and then the character goes over the same tick.
         gravity.step(&mut world, &field, time);
@@ -31,11 +33,18 @@ fn main() -> Result<(), anydown::Invalid> {
             &Surroundings::new(&field, &collision, time, dt),
         );
     }
-    println!("the walker is {:?} at {:.2}", character.stance, character.position);
+    println!(
+        "the walker is {:?} at {:.2}",
+        character.stance, character.position
+    );
     for body in crates.map(|handle| &world.bodies[handle]) {
         println!(
             "a crate is {} at {:.2}",
-            if body.is_sleeping() { "asleep" } else { "awake" },
+            if body.is_sleeping() {
+                "asleep"
+            } else {
+                "awake"
+            },
             body.translation()
         );
     }

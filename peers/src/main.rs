@@ -16,8 +16,12 @@ use rand_pcg::Pcg32;
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 fn main() -> Outcome {
-    let wanted = |part: &str| std::env::args().len() == 1 || std::env::args().any(|word| word == part);
-    println!("instructions: {}", anydown::field::Instructions::available()[0].name());
+    let wanted =
+        |part: &str| std::env::args().len() == 1 || std::env::args().any(|word| word == part);
+    println!(
+        "instructions: {}",
+        anydown::field::Instructions::available()[0].name()
+    );
     if wanted("shapes") {
         [16, 256].into_iter().try_for_each(shapes::beside_fidget)?;
     }
@@ -32,12 +36,17 @@ fn main() -> Outcome {
 
 fn scattered(bounds: Aabb, count: usize, seed: u64) -> Vec<Vec3> {
     let mut dice = Pcg32::seed_from_u64(seed);
-    (0..count).map(|_| bounds.min + bounds.size() * Vec3::from_array(dice.random())).collect()
+    (0..count)
+        .map(|_| bounds.min + bounds.size() * Vec3::from_array(dice.random()))
+        .collect()
 }
 
 /// Seconds that `work` takes on a pool of this many threads.
 fn timed<T>(threads: usize, work: impl FnOnce() -> T + Send) -> f64 {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can be started");
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .expect("threads can be started");
     pool.install(|| {
         let start = Instant::now();
         black_box(work());
@@ -58,5 +67,8 @@ fn race(
         times.sort_by(f64::total_cmp);
         times[times.len() / 2] * 1e9 / items as f64
     });
-    println!("{name:<58} {first:>9.1} ns {second:>9.1} ns {:>7.2}x", second / first);
+    println!(
+        "{name:<58} {first:>9.1} ns {second:>9.1} ns {:>7.2}x",
+        second / first
+    );
 }

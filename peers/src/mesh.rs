@@ -24,9 +24,12 @@ pub(crate) fn run() -> Outcome {
         );
         return Ok(());
     };
-    let scene = anydown::formats::load(PathBuf::from(data).join("meshes/demosthenes-low-res.obj"))?.scene;
+    let scene =
+        anydown::formats::load(PathBuf::from(data).join("meshes/demosthenes-low-res.obj"))?.scene;
     let (field, shape) = (scene.field()?, &scene.sources[0].shape);
-    let Shape::Mesh(mesh) = shape else { return Err("that is no mesh".into()) };
+    let Shape::Mesh(mesh) = shape else {
+        return Err("that is no mesh".into());
+    };
     let (tight, margin) = (shape.bounds(), shape.bounds().size().max_element() * 0.25);
     let bounds = Aabb::new(tight.min - margin, tight.max + margin);
     let vertices = Vec::from_iter(mesh.vertices().iter().map(Vec3::to_array));
@@ -36,29 +39,51 @@ pub(crate) fn run() -> Outcome {
         mesh.triangles().to_vec(),
         TriMeshFlags::ORIENTED,
     )?;
-    let project = |point: &Vec3| peer.project_local_point(Vector::from_array(point.to_array()), false);
-    let exact =
-        |points: &[Vec3]| timed(1, || points.iter().map(|&point| field.gravity(point, 0.0)).sum::<Vec3>());
+    let project =
+        |point: &Vec3| peer.project_local_point(Vector::from_array(point.to_array()), false);
+    let exact = |points: &[Vec3]| {
+        timed(1, || {
+            points
+                .iter()
+                .map(|&point| field.gravity(point, 0.0))
+                .sum::<Vec3>()
+        })
+    };
     let points = scattered(bounds, POINTS, 4);
     let near = |(point, lift): (&Vec3, Vec3)| {
         Vec3::from_array(project(point).point.to_array()) + lift * margin * 0.04
     };
     let near = Vec::from_iter(
-        points.iter().zip(scattered(Aabb::new(Vec3::NEG_ONE, Vec3::ONE), POINTS, 5)).map(near),
+        points
+            .iter()
+            .zip(scattered(Aabb::new(Vec3::NEG_ONE, Vec3::ONE), POINTS, 5))
+            .map(near),
     );
-    for (name, points) in
-        [("round it", &points), ("in its box", &scattered(tight, POINTS, 4)), ("at its surface", &near)]
-    {
+    for (name, points) in [
+        ("round it", &points),
+        ("in its box", &scattered(tight, POINTS, 4)),
+        ("at its surface", &near),
+    ] {
         race(
             &format!("one mesh query {name}: ours, parry"),
             POINTS,
             5,
             || exact(points),
-            || timed(1, || points.iter().map(project).filter(|found| found.is_inside).count()),
+            || {
+                timed(1, || {
+                    points
+                        .iter()
+                        .map(project)
+                        .filter(|found| found.is_inside)
+                        .count()
+                })
+            },
         );
     }
     let gap = |point: &Vec3| {
-        (shape.distance(*point).distance.abs() - point.distance(project(point).point.to_array().into())).abs()
+        (shape.distance(*point).distance.abs()
+            - point.distance(project(point).point.to_array().into()))
+        .abs()
     };
     println!(
         "  the distances differ by at most {:.1e} of the box",
@@ -75,7 +100,9 @@ pub(crate) fn run() -> Outcome {
         )
     };
     let ours = |threads: usize| {
-        timed(threads, || bake::grid(&field, &Batch::at(0.0), bounds, [SIDE as u32; 3], drop))
+        timed(threads, || {
+            bake::grid(&field, &Batch::at(0.0), bounds, [SIDE as u32; 3], drop)
+        })
     };
     race(
         "bake 128³ on two threads, a cell: ours, mesh_to_sdf",
@@ -94,7 +121,14 @@ pub(crate) fn run() -> Outcome {
             &format!("a look-up baked at {resolution}, our exact query"),
             POINTS,
             9,
-            || timed(1, || points.iter().map(|&point| baked.gravity(point)).sum::<Vec3>()),
+            || {
+                timed(1, || {
+                    points
+                        .iter()
+                        .map(|&point| baked.gravity(point))
+                        .sum::<Vec3>()
+                })
+            },
             || exact(&points),
         );
         println!(

@@ -33,7 +33,11 @@ pub enum Convex {
     /// Everything within `radius` of a segment along Y that reaches `half_length` each way.
     Capsule { half_length: f32, radius: f32 },
     /// A cylinder along Y.
-    Cylinder { half_height: f32, radius: f32, rounding: f32 },
+    Cylinder {
+        half_height: f32,
+        radius: f32,
+        rounding: f32,
+    },
     /// A convex polyhedron with this closed surface.
     Hull(Triangles),
 }
@@ -57,16 +61,19 @@ pub fn primitive(shape: &Shape) -> Option<Convex> {
             half_size: (size * 0.5 - rounding).max(Vec3::splat(MIN_HALF_CORE)),
             rounding,
         }),
-        Shape::Capsule { radius, height } if radius > 0.0 => {
-            Some(Convex::Capsule { half_length: height * 0.5 - radius, radius })
-        }
-        Shape::Cylinder { radius, height, rounding } if radius > 0.0 && height > 0.0 => {
-            Some(Convex::Cylinder {
-                half_height: (height * 0.5 - rounding).max(MIN_HALF_CORE),
-                radius: (radius - rounding).max(MIN_HALF_CORE),
-                rounding,
-            })
-        }
+        Shape::Capsule { radius, height } if radius > 0.0 => Some(Convex::Capsule {
+            half_length: height * 0.5 - radius,
+            radius,
+        }),
+        Shape::Cylinder {
+            radius,
+            height,
+            rounding,
+        } if radius > 0.0 && height > 0.0 => Some(Convex::Cylinder {
+            half_height: (height * 0.5 - rounding).max(MIN_HALF_CORE),
+            radius: (radius - rounding).max(MIN_HALF_CORE),
+            rounding,
+        }),
         _ => None,
     }
 }
@@ -74,10 +81,16 @@ pub fn primitive(shape: &Shape) -> Option<Convex> {
 /// The pieces of a solid that each need a collider of their own, with their poses in its frame.
 pub fn pieces(solid: &Solid) -> Vec<(Pose, Solid)> {
     match solid.shell {
-        Some(thickness) => vec![(Pose::IDENTITY, Solid::new(solid.shape.clone()).shell(thickness))],
-        None => {
-            solid.shape.pieces().into_iter().map(|(pose, piece)| (pose, Solid::new(piece.clone()))).collect()
-        }
+        Some(thickness) => vec![(
+            Pose::IDENTITY,
+            Solid::new(solid.shape.clone()).shell(thickness),
+        )],
+        None => solid
+            .shape
+            .pieces()
+            .into_iter()
+            .map(|(pose, piece)| (pose, Solid::new(piece.clone())))
+            .collect(),
     }
 }
 
@@ -98,23 +111,31 @@ pub fn shared_address(shape: &Shape) -> Option<usize> {
 pub fn convex_parts(shape: &Shape) -> Vec<ConvexPart> {
     let mut parts = Vec::new();
     for (pose, piece) in shape.pieces() {
-        let placed = |part: ConvexPart| ConvexPart { pose: pose.then(&part.pose), ..part };
+        let placed = |part: ConvexPart| ConvexPart {
+            pose: pose.then(&part.pose),
+            ..part
+        };
         parts.extend(parts_of_piece(piece).into_iter().map(placed));
     }
     parts
 }
 
 fn parts_of_piece(shape: &Shape) -> Vec<ConvexPart> {
-    let unmoved = |convex, is_brace| ConvexPart { pose: Pose::IDENTITY, convex, is_brace };
+    let unmoved = |convex, is_brace| ConvexPart {
+        pose: Pose::IDENTITY,
+        convex,
+        is_brace,
+    };
     if let Some(convex) = primitive(shape) {
         return vec![unmoved(convex, false)];
     }
     let size = shape.bounds().size().max_element();
     let tolerance = (size * RELATIVE_TOLERANCE).min(MAX_TOLERANCE);
     match shape {
-        &Shape::Torus { major_radius, minor_radius } => {
-            capsules(&circle(major_radius, tolerance * 0.25), minor_radius)
-        }
+        &Shape::Torus {
+            major_radius,
+            minor_radius,
+        } => capsules(&circle(major_radius, tolerance * 0.25), minor_radius),
         Shape::Path(path) => capsules(&simplify(path.line(), tolerance * 0.25), path.radius()),
         _ => {
             let needs_braces = |face: &Polygon| {
@@ -122,13 +143,21 @@ fn parts_of_piece(shape: &Shape) -> Vec<ConvexPart> {
                     .corners
                     .iter()
                     .any(|corner| corner.distance(face.center()) > size * MIN_BRACED_RADIUS);
-                is_wide && shape.distance(face.center() + face.normal * tolerance * 2.0).distance > tolerance
+                is_wide
+                    && shape
+                        .distance(face.center() + face.normal * tolerance * 2.0)
+                        .distance
+                        > tolerance
             };
             let mut parts = Vec::new();
             for hull in decompose(shape, tolerance) {
                 let braces = hull.braces(needs_braces);
                 parts.push(unmoved(Convex::Hull(hull.mesh), false));
-                parts.extend(braces.into_iter().map(|brace| unmoved(Convex::Hull(brace.mesh), true)));
+                parts.extend(
+                    braces
+                        .into_iter()
+                        .map(|brace| unmoved(Convex::Hull(brace.mesh), true)),
+                );
             }
             parts
         }
@@ -144,7 +173,9 @@ pub fn upright(up: Vec3) -> Quat {
 
 /// A closed line in XZ whose chords are within `sag` metres of the circle.
 fn circle(radius: f32, sag: f32) -> Vec<Vec3> {
-    let segments = (TAU * (radius / (8.0 * sag)).sqrt()).ceil().clamp(MIN_RING_SEGMENTS, MAX_RING_SEGMENTS);
+    let segments = (TAU * (radius / (8.0 * sag)).sqrt())
+        .ceil()
+        .clamp(MIN_RING_SEGMENTS, MAX_RING_SEGMENTS);
     let point = |index: u32| {
         let (sin, cos) = libm::sincosf(TAU * index as f32 / segments);
         Vec3::new(cos, 0.0, sin) * radius
@@ -159,7 +190,8 @@ fn simplify(line: &[Vec3], tolerance: f32) -> Vec<Vec3> {
     for end in 2..line.len() {
         let chord = line[end] - line[start];
         let strays = |point: &Vec3| {
-            let along = (point - line[start]).dot(chord) / chord.length_squared().max(f32::MIN_POSITIVE);
+            let along =
+                (point - line[start]).dot(chord) / chord.length_squared().max(f32::MIN_POSITIVE);
             point.distance(line[start] + chord * along.clamp(0.0, 1.0)) > tolerance
         };
         if line[start + 1..end].iter().any(strays) {
@@ -178,9 +210,15 @@ fn capsules(line: &[Vec3], radius: f32) -> Vec<ConvexPart> {
         let rotation = upright(span);
         ConvexPart {
             pose: Pose::new(ends[0].midpoint(ends[1]), rotation),
-            convex: Convex::Capsule { half_length: span.length() * 0.5, radius },
+            convex: Convex::Capsule {
+                half_length: span.length() * 0.5,
+                radius,
+            },
             is_brace: false,
         }
     };
-    line.windows(2).filter(|_| radius > 0.0).map(capsule).collect()
+    line.windows(2)
+        .filter(|_| radius > 0.0)
+        .map(capsule)
+        .collect()
 }

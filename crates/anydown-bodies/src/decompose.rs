@@ -50,7 +50,11 @@ struct Patch {
 
 impl Patch {
     fn of(polygon: &Polygon, area: f32) -> Self {
-        Self { center: polygon.center(), normal: polygon.normal, area }
+        Self {
+            center: polygon.center(),
+            normal: polygon.normal,
+            area,
+        }
     }
 }
 
@@ -63,10 +67,13 @@ struct Decomposer<'a> {
 /// Convex hulls that fill `shape`, and stray from it by about `tolerance` metres at most.
 pub(crate) fn decompose(shape: &Shape, tolerance: f32) -> Vec<Hull> {
     let decomposer = Decomposer { shape, tolerance };
-    let surface = Triangles::of(&Solid::new(shape.clone())).polygons().collect();
+    let surface = Triangles::of(&Solid::new(shape.clone()))
+        .polygons()
+        .collect();
     let mut cells = Vec::from_iter(decomposer.cell(Vec::new(), surface, Vec::new()));
     for _ in 0..MAX_CUTS {
-        let worst = (0..cells.len()).max_by(|&a, &b| cells[a].concavity.total_cmp(&cells[b].concavity));
+        let worst =
+            (0..cells.len()).max_by(|&a, &b| cells[a].concavity.total_cmp(&cells[b].concavity));
         let Some(worst) =
             worst.filter(|&worst| cells[worst].concavity > tolerance && cells.len() < MAX_HULLS)
         else {
@@ -75,7 +82,11 @@ pub(crate) fn decompose(shape: &Shape, tolerance: f32) -> Vec<Hull> {
         match decomposer.choose_cut(&cells[worst]) {
             Some(cut) => {
                 let cell = cells.swap_remove(worst);
-                cells.extend([cut, cut.flipped()].iter().filter_map(|cut| decomposer.behind(&cell, cut)));
+                cells.extend(
+                    [cut, cut.flipped()]
+                        .iter()
+                        .filter_map(|cut| decomposer.behind(&cell, cut)),
+                );
             }
             None => cells[worst].concavity = 0.0,
         }
@@ -90,21 +101,43 @@ impl Decomposer<'_> {
     }
 
     /// None if there is nothing solid in the region.
-    fn cell(&self, mut cuts: Vec<Plane>, surface: Vec<Polygon>, solid_corners: Vec<Vec3>) -> Option<Cell> {
+    fn cell(
+        &self,
+        mut cuts: Vec<Plane>,
+        surface: Vec<Polygon>,
+        solid_corners: Vec<Vec3>,
+    ) -> Option<Cell> {
         let mut points = solid_corners;
         points.extend(surface.iter().flat_map(|polygon| &polygon.corners));
         let hull = Hull::around(&points, self.tolerance * 0.25)?;
-        cuts.retain(|cut| hull.mesh.vertices.iter().any(|&vertex| cut.height(vertex) > -self.tolerance));
-        let mut cell = Cell { cuts, surface, hull, concavity: 0.0, covered: Vec::new() };
+        cuts.retain(|cut| {
+            hull.mesh
+                .vertices
+                .iter()
+                .any(|&vertex| cut.height(vertex) > -self.tolerance)
+        });
+        let mut cell = Cell {
+            cuts,
+            surface,
+            hull,
+            concavity: 0.0,
+            covered: Vec::new(),
+        };
         let samples = sample_by_area(&cell.surface);
         self.find_covered(&mut cell, samples);
         if cell.covered.is_empty() {
-            let all = cell.surface.iter().map(|polygon| Patch::of(polygon, polygon.area())).collect();
+            let all = cell
+                .surface
+                .iter()
+                .map(|polygon| Patch::of(polygon, polygon.area()))
+                .collect();
             self.find_covered(&mut cell, all);
         }
         // No normal points at a hole in a flat sheet, but the hull's own faces span it.
         for face in &cell.hull.triangles {
-            cell.concavity = cell.concavity.max(self.shape.distance(face.center()).distance);
+            cell.concavity = cell
+                .concavity
+                .max(self.shape.distance(face.center()).distance);
         }
         Some(cell)
     }
@@ -130,16 +163,28 @@ impl Decomposer<'_> {
         let solve = normals.inverse();
         let corner = solve * Vec3::new(a.offset, b.offset, c.offset);
         // A cut may run along the surface, so the corner itself does not tell on which side the solid is.
-        let inward = (solve * Vec3::splat(-self.cut_thickness())).clamp_length_max(self.tolerance * 4.0);
-        let is_in_region = cuts.iter().all(|cut| cut.height(corner) < self.cut_thickness());
+        let inward =
+            (solve * Vec3::splat(-self.cut_thickness())).clamp_length_max(self.tolerance * 4.0);
+        let is_in_region = cuts
+            .iter()
+            .all(|cut| cut.height(corner) < self.cut_thickness());
         (is_in_region && self.shape.distance(corner + inward).distance < 0.0).then_some(corner)
     }
 
     /// Casts a ray along the normal of each of `patches`, and measures the air that it crosses inside the hull.
     fn find_covered(&self, cell: &mut Cell, patches: Vec<Patch>) {
         // A mesh may be a sheet, with air on both sides.
-        let sides: &[f32] = if matches!(self.shape, Shape::Mesh(_)) { &[1.0, -1.0] } else { &[1.0] };
-        for Patch { center, normal, area } in patches {
+        let sides: &[f32] = if matches!(self.shape, Shape::Mesh(_)) {
+            &[1.0, -1.0]
+        } else {
+            &[1.0]
+        };
+        for Patch {
+            center,
+            normal,
+            area,
+        } in patches
+        {
             for normal in sides.iter().map(|&side| normal * side) {
                 let depth = cell.hull.exit_distance(center, normal);
                 if depth <= self.tolerance {
@@ -147,11 +192,16 @@ impl Decomposer<'_> {
                 }
                 // A ray may cross a hole and enter the solid again, so it is sampled near its start too.
                 let samples = [depth.min(self.tolerance * 1.5), depth * 0.5, depth];
-                let air = samples.map(|along| self.shape.distance(center + normal * along).distance);
+                let air =
+                    samples.map(|along| self.shape.distance(center + normal * along).distance);
                 let air = air.into_iter().fold(0.0, f32::max);
                 if air > self.tolerance {
                     cell.concavity = cell.concavity.max(air);
-                    cell.covered.push(Patch { center, normal, area });
+                    cell.covered.push(Patch {
+                        center,
+                        normal,
+                        area,
+                    });
                 }
             }
         }
@@ -161,13 +211,20 @@ impl Decomposer<'_> {
     fn choose_cut(&self, cell: &Cell) -> Option<Plane> {
         let divides = |cut: &Plane| {
             let reaches = |cut: Plane| {
-                cell.hull.mesh.vertices.iter().any(|&vertex| cut.height(vertex) > self.tolerance * 0.5)
+                cell.hull
+                    .mesh
+                    .vertices
+                    .iter()
+                    .any(|&vertex| cut.height(vertex) > self.tolerance * 0.5)
             };
             reaches(*cut) && reaches(cut.flipped())
         };
         let face = self.dominant_face(&cell.covered);
         // A sheet on the outside of the hull has nothing behind it, so the cut must pass just in front of it.
-        let before_sheet = face.map(|face| Plane { offset: face.offset + self.tolerance * 0.75, ..face });
+        let before_sheet = face.map(|face| Plane {
+            offset: face.offset + self.tolerance * 0.75,
+            ..face
+        });
         face.filter(divides)
             .or(before_sheet.filter(divides))
             .or_else(|| across_curve(&cell.covered).filter(divides))
@@ -186,8 +243,11 @@ impl Decomposer<'_> {
             });
             (coplanar.map(|patch| patch.area).sum::<f32>(), plane)
         };
-        let (area, plane) =
-            largest.iter().take(FACE_CANDIDATES).map(coplanar_area).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let (area, plane) = largest
+            .iter()
+            .take(FACE_CANDIDATES)
+            .map(coplanar_area)
+            .max_by(|a, b| a.0.total_cmp(&b.0))?;
         let total: f32 = covered.iter().map(|patch| patch.area).sum();
         (area >= total * DOMINANT_SHARE).then_some(plane)
     }
@@ -203,20 +263,30 @@ impl Decomposer<'_> {
     /// The part of `cell` that is behind `cut`.
     fn behind(&self, cell: &Cell, cut: &Plane) -> Option<Cell> {
         let clip = |polygon: &Polygon| {
-            let reaches =
-                |cut: Plane| polygon.corners.iter().any(|&corner| cut.height(corner) > self.cut_thickness());
+            let reaches = |cut: Plane| {
+                polygon
+                    .corners
+                    .iter()
+                    .any(|&corner| cut.height(corner) > self.cut_thickness())
+            };
             match (reaches(cut.flipped()), reaches(*cut)) {
                 (true, true) => polygon.behind(cut),
                 (true, false) => Some(polygon.clone()),
                 (false, true) => None,
                 // A polygon in the cut belongs with the solid that it bounds.
-                (false, false) => (self.outward(polygon).dot(cut.normal) > 0.5).then(|| polygon.clone()),
+                (false, false) => {
+                    (self.outward(polygon).dot(cut.normal) > 0.5).then(|| polygon.clone())
+                }
             }
         };
         let cuts = Vec::from_iter(cell.cuts.iter().copied().chain([*cut]));
         let mut corners = self.solid_corners(&cuts);
         corners.retain(|&corner| cell.hull.height(corner) < self.tolerance);
-        self.cell(cuts, cell.surface.iter().filter_map(clip).collect(), corners)
+        self.cell(
+            cuts,
+            cell.surface.iter().filter_map(clip).collect(),
+            corners,
+        )
     }
 }
 
@@ -240,15 +310,21 @@ fn sample_by_area(surface: &[Polygon]) -> Vec<Patch> {
 /// The plane through the middle of a curved hollow, across the direction in which its normals vary most.
 fn across_curve(covered: &[Patch]) -> Option<Plane> {
     let area: f32 = covered.iter().map(|patch| patch.area).sum();
-    let average =
-        |of: &dyn Fn(&Patch) -> Vec3| covered.iter().map(|patch| of(patch) * patch.area).sum::<Vec3>() / area;
+    let average = |of: &dyn Fn(&Patch) -> Vec3| {
+        covered
+            .iter()
+            .map(|patch| of(patch) * patch.area)
+            .sum::<Vec3>()
+            / area
+    };
     let mean_normal = average(&|patch| patch.normal);
     let deviations = Vec::from_iter(covered.iter().map(|patch| patch.normal - mean_normal));
     let mut direction = farthest(&deviations, Vec3::length_squared)?;
     // Power iteration on the covariance of the normals.
     for _ in 0..POWER_ITERATIONS {
-        let stretched =
-            average(&|patch| (patch.normal - mean_normal) * (patch.normal - mean_normal).dot(direction));
+        let stretched = average(&|patch| {
+            (patch.normal - mean_normal) * (patch.normal - mean_normal).dot(direction)
+        });
         direction = stretched.try_normalize()?;
     }
     Some(Plane::through(average(&|patch| patch.center), direction))
@@ -257,7 +333,12 @@ fn across_curve(covered: &[Patch]) -> Option<Plane> {
 /// The plane that halves the hull's longest dimension.
 fn across_length(hull: &Hull) -> Option<Plane> {
     let middle = mean(&hull.mesh.vertices);
-    let first = farthest(&hull.mesh.vertices, |vertex| vertex.distance_squared(middle))?;
+    let first = farthest(&hull.mesh.vertices, |vertex| {
+        vertex.distance_squared(middle)
+    })?;
     let second = farthest(&hull.mesh.vertices, |vertex| vertex.distance_squared(first))?;
-    Some(Plane::through(first.midpoint(second), (first - second).try_normalize()?))
+    Some(Plane::through(
+        first.midpoint(second),
+        (first - second).try_normalize()?,
+    ))
 }

@@ -38,8 +38,8 @@ impl Tile {
 
     /// Each tile within `reach` metres of `point` on every axis.
     fn near(point: Vec3, reach: f32) -> impl Iterator<Item = Self> {
-        let [low, high] =
-            [-reach, reach].map(|side| ((point + side) / TILE_SIZE + GRID_SHIFT).floor().as_ivec3());
+        let [low, high] = [-reach, reach]
+            .map(|side| ((point + side) / TILE_SIZE + GRID_SHIFT).floor().as_ivec3());
         (low.x..=high.x).flat_map(move |x| {
             (low.y..=high.y).flat_map(move |y| (low.z..=high.z).map(move |z| Self([x, y, z])))
         })
@@ -78,21 +78,35 @@ impl EndlessGround {
             return None;
         }
         let mut details = Vec::new();
-        list_details(&piece.shape, Pose::IDENTITY, piece.shell.unwrap_or(0.0), &mut details);
-        let shape = piece
-            .shell
-            .map_or_else(|| piece.shape.clone(), |thickness| shell(piece.shape.clone(), thickness));
-        Some(Self { shape, details, drawn: Arc::new(Triangles::of(piece)), tiles: BTreeMap::new() })
+        list_details(
+            &piece.shape,
+            Pose::IDENTITY,
+            piece.shell.unwrap_or(0.0),
+            &mut details,
+        );
+        let shape = piece.shell.map_or_else(
+            || piece.shape.clone(),
+            |thickness| shell(piece.shape.clone(), thickness),
+        );
+        Some(Self {
+            shape,
+            details,
+            drawn: Arc::new(Triangles::of(piece)),
+            tiles: BTreeMap::new(),
+        })
     }
 
     /// Makes the tiles that `bodies` need, and drops those that they have left.
     /// Each body is a point in the ground's frame, and the metres from it that the body may reach in this step.
     pub fn follow(&mut self, bodies: &[(Vec3, f32)]) -> TileChanges {
         let mut changes = TileChanges::default();
-        let bodies = bodies.iter().filter(|(point, reach)| point.is_finite() && reach.is_finite());
+        let bodies = bodies
+            .iter()
+            .filter(|(point, reach)| point.is_finite() && reach.is_finite());
         self.tiles.retain(|&tile, &mut has_surface| {
-            let is_kept =
-                bodies.clone().any(|&(point, reach)| tile.is_near(point, reach.min(MAX_REACH) + KEEP_MARGIN));
+            let is_kept = bodies
+                .clone()
+                .any(|&(point, reach)| tile.is_near(point, reach.min(MAX_REACH) + KEEP_MARGIN));
             if has_surface && !is_kept {
                 changes.removed.push(tile);
             }
@@ -120,25 +134,37 @@ impl EndlessGround {
     /// The surface in the tile round `center`, measured from there.
     fn mesh(&self, center: Vec3) -> Triangles {
         let tile_radius = Vec3::splat(TILE_SIZE * 0.5).length();
-        let has_detail =
-            self.details.iter().any(|(pose, bounds)| bounds.distance(pose.to_local(center)) < tile_radius);
+        let has_detail = self
+            .details
+            .iter()
+            .any(|(pose, bounds)| bounds.distance(pose.to_local(center)) < tile_radius);
         let surface: Vec<Polygon> = if self.shape.distance(center).distance.abs() > tile_radius {
             Vec::new()
         } else if has_detail {
             let from_center = |mut polygon: Polygon| {
-                polygon.corners.iter_mut().for_each(|corner| *corner -= center);
+                polygon
+                    .corners
+                    .iter_mut()
+                    .for_each(|corner| *corner -= center);
                 polygon
             };
             self.drawn.polygons().map(from_center).collect()
         } else {
-            self.flat_surface(center).map_or_else(|| self.contour(center), |square| vec![square])
+            self.flat_surface(center)
+                .map_or_else(|| self.contour(center), |square| vec![square])
         };
-        let walls =
-            Vec3::AXES.map(|axis| [axis, -axis].map(|normal| Plane { normal, offset: TILE_SIZE * 0.5 }));
+        let walls = Vec3::AXES.map(|axis| {
+            [axis, -axis].map(|normal| Plane {
+                normal,
+                offset: TILE_SIZE * 0.5,
+            })
+        });
         let mut triangles = Triangles::default();
         for polygon in surface {
-            if let Some(inside) =
-                walls.as_flattened().iter().try_fold(polygon, |polygon, wall| polygon.behind(wall))
+            if let Some(inside) = walls
+                .as_flattened()
+                .iter()
+                .try_fold(polygon, |polygon, wall| polygon.behind(wall))
             {
                 triangles.add(&inside);
             }
@@ -149,27 +175,44 @@ impl EndlessGround {
     /// A square that spans the tile, if the distance function there is that of one plane.
     fn flat_surface(&self, center: Vec3) -> Option<Polygon> {
         let middle = self.shape.distance(center);
-        let plane = Plane { normal: middle.normal, offset: -middle.distance };
+        let plane = Plane {
+            normal: middle.normal,
+            offset: -middle.distance,
+        };
         let allowed = FLATNESS + center.abs().max_element() * f32::EPSILON * 8.0;
         for index in 0..FLATNESS_SAMPLES.pow(3) {
-            let steps = IVec3::new(index, index / FLATNESS_SAMPLES, index / FLATNESS_SAMPLES.pow(2))
-                % FLATNESS_SAMPLES;
+            let steps = IVec3::new(
+                index,
+                index / FLATNESS_SAMPLES,
+                index / FLATNESS_SAMPLES.pow(2),
+            ) % FLATNESS_SAMPLES;
             let offset = (steps.as_vec3() / (FLATNESS_SAMPLES - 1) as f32 - 0.5) * TILE_SIZE;
-            if (self.shape.distance(center + offset).distance - plane.height(offset)).abs() > allowed {
+            if (self.shape.distance(center + offset).distance - plane.height(offset)).abs()
+                > allowed
+            {
                 return None;
             }
         }
         let u = plane.normal.any_orthonormal_vector() * TILE_SIZE;
         let v = plane.normal.cross(u);
-        let corners = [u + v, v - u, -u - v, u - v].map(|corner| plane.normal * plane.offset + corner);
-        Some(Polygon { corners: corners.to_vec(), normal: plane.normal })
+        let corners =
+            [u + v, v - u, -u - v, u - v].map(|corner| plane.normal * plane.offset + corner);
+        Some(Polygon {
+            corners: corners.to_vec(),
+            normal: plane.normal,
+        })
     }
 
     /// Meshes the part of the shape that is in a box round `center`.
     fn contour(&self, center: Vec3) -> Vec<Polygon> {
-        let window = Part::new(Shape::cuboid([TILE_SIZE + MESHING_MARGIN * 2.0; 3]), Pose::IDENTITY);
+        let window = Part::new(
+            Shape::cuboid([TILE_SIZE + MESHING_MARGIN * 2.0; 3]),
+            Pose::IDENTITY,
+        );
         let ground = Part::new(self.shape.clone(), Pose::at(-center));
-        let Ok(part) = Combined::new(Operation::Intersect, [window, ground], 0.0) else { return Vec::new() };
+        let Ok(part) = Combined::new(Operation::Intersect, [window, ground], 0.0) else {
+            return Vec::new();
+        };
         Triangles::of(&Solid::new(part)).polygons().collect()
     }
 }
@@ -198,7 +241,12 @@ fn list_details(shape: &Shape, pose: Pose, margin: f32, details: &mut Vec<(Pose,
         details.push((pose, Aabb::new(bounds.min - margin, bounds.max + margin)));
     } else if let Shape::Combined(whole) = shape {
         for part in whole.parts() {
-            list_details(&part.shape, pose.then(&part.pose), margin + whole.smooth(), details);
+            list_details(
+                &part.shape,
+                pose.then(&part.pose),
+                margin + whole.smooth(),
+                details,
+            );
         }
     }
 }

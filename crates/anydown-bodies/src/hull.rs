@@ -33,8 +33,12 @@ impl Hull {
         let mut vertices = vec![a, b, c, apex];
         if base.height(apex).abs() < tolerance * 0.5 {
             let half = base.normal * tolerance * 0.5;
-            let thicken =
-                |points: &[Vec3]| points.iter().flat_map(|&point| [point - half, point + half]).collect();
+            let thicken = |points: &[Vec3]| {
+                points
+                    .iter()
+                    .flat_map(|&point| [point - half, point + half])
+                    .collect()
+            };
             outside = thicken(points);
             vertices = thicken(&vertices);
         }
@@ -59,27 +63,48 @@ impl Hull {
     }
 
     fn exact(points: &[Vec3]) -> Option<Self> {
-        let Ok(Shape::Mesh(mesh)) = Shape::hull(points.iter().copied()) else { return None };
-        let mesh = Triangles { vertices: mesh.vertices().to_vec(), indices: mesh.triangles().to_vec() };
+        let Ok(Shape::Mesh(mesh)) = Shape::hull(points.iter().copied()) else {
+            return None;
+        };
+        let mesh = Triangles {
+            vertices: mesh.vertices().to_vec(),
+            indices: mesh.triangles().to_vec(),
+        };
         let triangles = Vec::from_iter(mesh.polygons());
         // Rounding tilts the normal of a sliver, so each plane is moved out until no vertex is in front of it.
         let supporting = |face: &Polygon| Plane {
             normal: face.normal,
-            offset: mesh.vertices.iter().map(|vertex| vertex.dot(face.normal)).fold(f32::MIN, f32::max),
+            offset: mesh
+                .vertices
+                .iter()
+                .map(|vertex| vertex.dot(face.normal))
+                .fold(f32::MIN, f32::max),
         };
         let planes = triangles.iter().map(supporting).collect();
-        Some(Self { mesh, triangles, planes })
+        Some(Self {
+            mesh,
+            triangles,
+            planes,
+        })
     }
 
     /// The most metres by which `point` is in front of any face; negative inside.
     pub(crate) fn height(&self, point: Vec3) -> f32 {
-        self.planes.iter().map(|plane| plane.height(point)).fold(f32::MIN, f32::max)
+        self.planes
+            .iter()
+            .map(|plane| plane.height(point))
+            .fold(f32::MIN, f32::max)
     }
 
     /// Metres that a ray from inside travels before it leaves.
     pub(crate) fn exit_distance(&self, origin: Vec3, direction: Vec3) -> f32 {
-        let ahead = self.planes.iter().filter(|plane| plane.normal.dot(direction) > 0.0);
-        ahead.map(|plane| -plane.height(origin) / plane.normal.dot(direction)).fold(f32::MAX, f32::min)
+        let ahead = self
+            .planes
+            .iter()
+            .filter(|plane| plane.normal.dot(direction) > 0.0);
+        ahead
+            .map(|plane| -plane.height(origin) / plane.normal.dot(direction))
+            .fold(f32::MAX, f32::min)
     }
 
     /// Pyramids inside the hull, whose bases together span each face that has more than four vertices.
@@ -111,7 +136,10 @@ impl Hull {
     fn faces(&self) -> Vec<Polygon> {
         let mut faces: Vec<Polygon> = Vec::new();
         for triangle in &self.triangles {
-            match faces.iter_mut().find(|face| face.normal.dot(triangle.normal) > SAME_FACE_COSINE) {
+            match faces
+                .iter_mut()
+                .find(|face| face.normal.dot(triangle.normal) > SAME_FACE_COSINE)
+            {
                 Some(face) => {
                     for &corner in &triangle.corners {
                         if !face.corners.contains(&corner) {
@@ -125,7 +153,8 @@ impl Hull {
         for face in &mut faces {
             let center = face.center();
             let (u, v) = face.normal.any_orthonormal_pair();
-            let angle = |corner: &Vec3| libm::atan2f((corner - center).dot(v), (corner - center).dot(u));
+            let angle =
+                |corner: &Vec3| libm::atan2f((corner - center).dot(v), (corner - center).dot(u));
             face.corners.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
         }
         faces
@@ -135,7 +164,9 @@ impl Hull {
 /// The point for which `distance` is greatest.
 pub(crate) fn farthest(points: &[Vec3], distance: impl Fn(Vec3) -> f32) -> Option<Vec3> {
     let measured = points.iter().map(|&point| (distance(point), point));
-    measured.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, point)| point)
+    measured
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, point)| point)
 }
 
 /// Three of `points` that are far apart and far from being in line.

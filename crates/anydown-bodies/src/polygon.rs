@@ -12,7 +12,10 @@ pub(crate) struct Plane {
 
 impl Plane {
     pub(crate) fn through(point: Vec3, normal: Vec3) -> Self {
-        Self { normal, offset: normal.dot(point) }
+        Self {
+            normal,
+            offset: normal.dot(point),
+        }
     }
 
     /// Metres by which `point` is in front.
@@ -21,7 +24,10 @@ impl Plane {
     }
 
     pub(crate) fn flipped(&self) -> Self {
-        Self { normal: -self.normal, offset: -self.offset }
+        Self {
+            normal: -self.normal,
+            offset: -self.offset,
+        }
     }
 }
 
@@ -36,7 +42,10 @@ pub(crate) struct Polygon {
 impl Polygon {
     /// None if the triangle has no area.
     pub(crate) fn triangle([a, b, c]: [Vec3; 3]) -> Option<Self> {
-        Some(Self { normal: (b - a).cross(c - a).try_normalize()?, corners: vec![a, b, c] })
+        Some(Self {
+            normal: (b - a).cross(c - a).try_normalize()?,
+            corners: vec![a, b, c],
+        })
     }
 
     pub(crate) fn center(&self) -> Vec3 {
@@ -45,7 +54,10 @@ impl Polygon {
 
     pub(crate) fn area(&self) -> f32 {
         let first = self.corners[0];
-        self.corners[1..].windows(2).map(|pair| (pair[0] - first).cross(pair[1] - first).length() * 0.5).sum()
+        self.corners[1..]
+            .windows(2)
+            .map(|pair| (pair[0] - first).cross(pair[1] - first).length() * 0.5)
+            .sum()
     }
 
     /// The part that is behind `plane`, by Sutherland–Hodgman clipping.
@@ -61,7 +73,10 @@ impl Polygon {
                 corners.push(from.lerp(to, from_height / (from_height - to_height)));
             }
         }
-        (corners.len() >= 3).then_some(Self { corners, normal: self.normal })
+        (corners.len() >= 3).then_some(Self {
+            corners,
+            normal: self.normal,
+        })
     }
 }
 
@@ -84,7 +99,11 @@ impl Triangles {
         let mut all = Self::default();
         for mesh in solid.surface() {
             let first = all.vertices.len() as u32;
-            all.indices.extend(mesh.triangles.iter().map(|face| face.map(|corner| first + corner)));
+            all.indices.extend(
+                mesh.triangles
+                    .iter()
+                    .map(|face| face.map(|corner| first + corner)),
+            );
             all.vertices.extend(mesh.positions);
         }
         all
@@ -100,7 +119,8 @@ impl Triangles {
         let first = self.vertices.len() as u32;
         self.vertices.extend(&polygon.corners);
         self.indices.extend(
-            (2..polygon.corners.len() as u32).map(|corner| [first, first + corner - 1, first + corner]),
+            (2..polygon.corners.len() as u32)
+                .map(|corner| [first, first + corner - 1, first + corner]),
         );
     }
 }

@@ -42,7 +42,11 @@ const MIN_PENDULUM_LENGTH: f32 = 0.02;
 /// `wind` is the velocity of the medium, less the body's.
 pub fn drag_acceleration(drag: f32, wind: Vec3, dt: f32) -> Vec3 {
     let acceleration = wind * (drag / (1.0 + drag * dt));
-    if acceleration.is_finite() { acceleration } else { Vec3::ZERO }
+    if acceleration.is_finite() {
+        acceleration
+    } else {
+        Vec3::ZERO
+    }
 }
 
 /// A body as a step has left it.
@@ -158,28 +162,41 @@ impl Rest {
     pub fn after_step(&mut self, body: &AfterStep, dt: f32) -> Verdict {
         self.watch_for_rocking(body, dt);
         let free_fall = self.gravity * dt;
-        let allowed = free_fall.length() * if self.is_held() { HELD_FALLING_ERROR } else { FALLING_ERROR };
+        let allowed = free_fall.length()
+            * if self.is_held() {
+                HELD_FALLING_ERROR
+            } else {
+                FALLING_ERROR
+            };
         let is_falling = (body.velocity - self.velocity).distance(free_fall) < allowed;
         let stops = self.is_held() && !is_falling;
         self.velocity = if stops { Vec3::ZERO } else { body.velocity };
         self.spin = if stops { Vec3::ZERO } else { body.spin };
         let speed = self.velocity.length() + self.spin.length() * SPIN_LEVER;
         let rest_speed = (self.gravity.length() * REST_TIME).max(MIN_REST_SPEED);
-        Verdict { stops, stays_awake: is_falling || speed > rest_speed }
+        Verdict {
+            stops,
+            stays_awake: is_falling || speed > rest_speed,
+        }
     }
 
     fn watch_for_rocking(&mut self, body: &AfterStep, dt: f32) {
         let before = self.rocking.take().filter(|rocking| rocking.goes_on(body));
-        let Some(up) = (-self.gravity).try_normalize().filter(|_| !body.is_driven) else { return };
+        let Some(up) = (-self.gravity).try_normalize().filter(|_| !body.is_driven) else {
+            return;
+        };
         let tilting = body.spin.reject_from_normalized(up);
-        let rocking = self.rocking.insert(before.unwrap_or(Rocking::new(body.position, tilting)));
+        let rocking = self
+            .rocking
+            .insert(before.unwrap_or(Rocking::new(body.position, tilting)));
         if rocking.is_held() {
             rocking.held += dt;
             return;
         }
         rocking.top_tilting = rocking.top_tilting.max(tilting.length());
         rocking.top_speed = rocking.top_speed.max(body.velocity.length());
-        let hangs = body.velocity.dot(tilting.cross(up)) < -MIN_PENDULUM_LENGTH * tilting.length_squared();
+        let hangs =
+            body.velocity.dot(tilting.cross(up)) < -MIN_PENDULUM_LENGTH * tilting.length_squared();
         let whirls = body.spin.dot(up).abs() > rocking.top_tilting;
         let has_reversed = tilting.length() > MIN_ROCKING_SPIN && tilting.dot(rocking.swing) <= 0.0;
         if has_reversed && !hangs && !whirls {

@@ -11,12 +11,24 @@ const ALLOWED: f32 = 0.04;
 
 fn cut(whole: Shape, holes: impl IntoIterator<Item = Part>) -> Shape {
     let parts = [Part::new(whole, Pose::IDENTITY)].into_iter().chain(holes);
-    Combined::new(Operation::Subtract, parts, 0.0).unwrap().into()
+    Combined::new(Operation::Subtract, parts, 0.0)
+        .unwrap()
+        .into()
 }
 
 fn hulls(shape: &Shape) -> Vec<Triangles> {
-    let hull = |convex| if let Convex::Hull(hull) = convex { hull } else { panic!("{convex:?} is no hull") };
-    convex_parts(shape).into_iter().filter(|part| !part.is_brace).map(|part| hull(part.convex)).collect()
+    let hull = |convex| {
+        if let Convex::Hull(hull) = convex {
+            hull
+        } else {
+            panic!("{convex:?} is no hull")
+        }
+    };
+    convex_parts(shape)
+        .into_iter()
+        .filter(|part| !part.is_brace)
+        .map(|part| hull(part.convex))
+        .collect()
 }
 
 fn holds(hull: &Triangles, point: Vec3, margin: f32) -> bool {
@@ -51,25 +63,57 @@ fn assert_faithful(shape: &Shape) -> usize {
 #[test]
 fn a_convex_shape_is_one_hull() {
     let lens = [Vec3::X, Vec3::NEG_X].map(|at| Part::new(Shape::sphere(2.0), Pose::at(at)));
-    assert_eq!(assert_faithful(&Shape::Cone { radius: 1.0, top_radius: 0.5, height: 2.0 }), 1);
-    assert_eq!(assert_faithful(&Shape::Ellipsoid { radii: Vec3::new(2.0, 0.3, 1.0) }), 1);
-    assert_eq!(assert_faithful(&Combined::new(Operation::Intersect, lens, 0.0).unwrap().into()), 1);
+    assert_eq!(
+        assert_faithful(&Shape::Cone {
+            radius: 1.0,
+            top_radius: 0.5,
+            height: 2.0
+        }),
+        1
+    );
+    assert_eq!(
+        assert_faithful(&Shape::Ellipsoid {
+            radii: Vec3::new(2.0, 0.3, 1.0)
+        }),
+        1
+    );
+    assert_eq!(
+        assert_faithful(
+            &Combined::new(Operation::Intersect, lens, 0.0)
+                .unwrap()
+                .into()
+        ),
+        1
+    );
 }
 
 #[test]
 fn flat_faced_hollows_take_few_hulls_at_any_angle() {
     for degrees in [[0.0; 3], [20.0, 35.0, 10.0]] {
-        let room = Part::new(Shape::cuboid([2.0, 1.5, 1.0]), Pose::IDENTITY.turned(degrees));
+        let room = Part::new(
+            Shape::cuboid([2.0, 1.5, 1.0]),
+            Pose::IDENTITY.turned(degrees),
+        );
         assert!(assert_faithful(&cut(Shape::cuboid([4.0; 3]), [room])) <= 24);
     }
 }
 
 #[test]
 fn a_pipe_a_bowl_and_a_plate_with_holes_keep_their_hollows() {
-    let rod = |radius: f32, height: f32| Shape::Cylinder { radius, height, rounding: 0.0 };
-    assert_faithful(&cut(rod(0.6, 5.0), [Part::new(rod(0.4, 6.0), Pose::IDENTITY)]));
+    let rod = |radius: f32, height: f32| Shape::Cylinder {
+        radius,
+        height,
+        rounding: 0.0,
+    };
+    assert_faithful(&cut(
+        rod(0.6, 5.0),
+        [Part::new(rod(0.4, 6.0), Pose::IDENTITY)],
+    ));
     let top = Part::new(Shape::cuboid([3.0; 3]), Pose::at([0.0, 1.5, 0.0]));
-    assert_faithful(&cut(Shape::sphere(1.0), [Part::new(Shape::sphere(0.8), Pose::IDENTITY), top]));
+    assert_faithful(&cut(
+        Shape::sphere(1.0),
+        [Part::new(Shape::sphere(0.8), Pose::IDENTITY), top],
+    ));
     let holes = [-1.2, 0.1, 1.3].map(|x| Part::new(rod(0.3, 1.0), Pose::at([x, 0.0, x * 0.3])));
     assert_faithful(&cut(Shape::cuboid([4.0, 0.3, 2.0]), holes));
 }
@@ -79,16 +123,21 @@ fn a_blend_and_a_distance_function_keep_their_waists() {
     let balls = [Vec3::X, Vec3::NEG_X].map(|at| Part::new(Shape::sphere(0.9), Pose::at(at)));
     assert_faithful(&Combined::new(Operation::Union, balls, 0.6).unwrap().into());
     let ring = |point| Shape::torus(1.0, 0.3).distance(point).distance;
-    assert_faithful(&Shape::from_fn(Aabb::new([-1.3, -0.3, -1.3], [1.3, 0.3, 1.3]), move |point: Vec3| {
-        ring(point)
-    }));
+    assert_faithful(&Shape::from_fn(
+        Aabb::new([-1.3, -0.3, -1.3], [1.3, 0.3, 1.3]),
+        move |point: Vec3| ring(point),
+    ));
 }
 
 #[test]
 fn an_open_mesh_is_a_thin_wall() {
     // Two sheets that meet in a V.
-    let vertices = [-1.0, 1.0].into_iter().flat_map(|z| [[-1.0, 1.0, z], [0.0, 0.0, z], [1.0, 1.0, z]]);
-    let trough = Mesh::new(vertices, [[0, 1, 4], [0, 4, 3], [1, 2, 5], [1, 5, 4]]).unwrap().into();
+    let vertices = [-1.0, 1.0]
+        .into_iter()
+        .flat_map(|z| [[-1.0, 1.0, z], [0.0, 0.0, z], [1.0, 1.0, z]]);
+    let trough = Mesh::new(vertices, [[0, 1, 4], [0, 4, 3], [1, 2, 5], [1, 5, 4]])
+        .unwrap()
+        .into();
     assert_faithful(&trough);
     for point in [Vec3::new(0.5, 0.5, 0.3), Vec3::new(-0.7, 0.7, -0.6)] {
         assert!(hulls(&trough).iter().any(|hull| holds(hull, point, 1e-4)));
@@ -97,9 +146,17 @@ fn an_open_mesh_is_a_thin_wall() {
 
 #[test]
 fn a_box_with_no_lid_takes_a_hull_or_so_for_each_side() {
-    let vertices =
-        (0..8_u8).map(|corner| [corner & 1, corner >> 1 & 1, corner >> 2].map(|side| f32::from(side) * 4.0));
-    let sides = [[0, 1, 5, 4], [0, 2, 3, 1], [4, 5, 7, 6], [0, 4, 6, 2], [1, 3, 7, 5]];
-    let triangles = sides.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
+    let vertices = (0..8_u8)
+        .map(|corner| [corner & 1, corner >> 1 & 1, corner >> 2].map(|side| f32::from(side) * 4.0));
+    let sides = [
+        [0, 1, 5, 4],
+        [0, 2, 3, 1],
+        [4, 5, 7, 6],
+        [0, 4, 6, 2],
+        [1, 3, 7, 5],
+    ];
+    let triangles = sides
+        .into_iter()
+        .flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
     assert!(assert_faithful(&Mesh::new(vertices, triangles).unwrap().into()) <= 8);
 }

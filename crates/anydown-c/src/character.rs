@@ -151,9 +151,13 @@ pub unsafe extern "C" fn anydown_character_new(
 ) -> AnydownStatus {
     guarded(|| {
         // SAFETY: the header's rules.
-        let (space, place) = (given("scene", scene)?.space, unsafe { out("character", character)? });
+        let (space, place) = (given("scene", scene)?.space, unsafe {
+            out("character", character)?
+        });
         if ![ANYDOWN_WALKER, ANYDOWN_SKATER].contains(&controller) {
-            return Err(Failure::argument(format!("there is no controller {controller}")));
+            return Err(Failure::argument(format!(
+                "there is no controller {controller}"
+            )));
         }
         let character = Character::new(
             space.checked("feet", feet)?,
@@ -192,8 +196,10 @@ pub unsafe extern "C" fn anydown_character_set(
 ) -> AnydownStatus {
     guarded(|| {
         // SAFETY: the header's rules.
-        let (own, setting) =
-            (given("character", character)?, given("setting", unsafe { text("setting", setting)? })?);
+        let (own, setting) = (
+            given("character", character)?,
+            given("setting", unsafe { text("setting", setting)? })?,
+        );
         let (mut all, fault) = (serde_json::json!(own.settings), |cause: &str| {
             Failure::argument(format!("`{setting}` {cause}"))
         });
@@ -204,7 +210,11 @@ pub unsafe extern "C" fn anydown_character_set(
         if !value.is_finite() {
             return Err(fault(&format!("cannot be {value}")));
         }
-        *one = if one.is_boolean() { (value != 0.0).into() } else { value.into() };
+        *one = if one.is_boolean() {
+            (value != 0.0).into()
+        } else {
+            value.into()
+        };
         let settings: Settings =
             serde_json::from_value(all).map_err(|_| fault(&format!("cannot be {value}")))?;
         Ok(settings.check().map(|()| own.settings = settings)?)
@@ -220,8 +230,14 @@ pub extern "C" fn anydown_character_teleport(
     velocity: AnydownVec3,
 ) -> AnydownStatus {
     guarded(|| {
-        let (own, space) = (&mut given("character", character)?.character, given("scene", scene)?.space);
-        let (feet, velocity) = (space.checked("feet", feet)?, space.checked("velocity", velocity)?);
+        let (own, space) = (
+            &mut given("character", character)?.character,
+            given("scene", scene)?.space,
+        );
+        let (feet, velocity) = (
+            space.checked("feet", feet)?,
+            space.checked("velocity", velocity)?,
+        );
         own.teleport(feet);
         own.velocity = velocity;
         Ok(())
@@ -240,24 +256,35 @@ pub unsafe extern "C" fn anydown_character_step(
 ) -> AnydownStatus {
     guarded(|| {
         // SAFETY: the header's rules.
-        let (own, scene, given_input, state) =
-            (given("character", character)?, given("scene", scene)?, given("input", input)?, unsafe {
-                out("state", state)?
-            });
+        let (own, scene, given_input, state) = (
+            given("character", character)?,
+            given("scene", scene)?,
+            given("input", input)?,
+            unsafe { out("state", state)? },
+        );
         if !(0.0..=1.0).contains(&dt) {
-            return Err(Failure::argument(format!("`dt` is {dt}; give from 0 to 1 second")));
+            return Err(Failure::argument(format!(
+                "`dt` is {dt}; give from 0 to 1 second"
+            )));
         }
         let (space, mut input) = (
             scene.space,
-            Input::default().moving([given_input.right, given_input.forward]).turning(given_input.turn),
+            Input::default()
+                .moving([given_input.right, given_input.forward])
+                .turning(given_input.turn),
         );
         [input.heading, input.aim] =
             [given_input.heading, given_input.aim].map(|way| Vec3::try_normalize(space.ours(way)));
         for &button in Button::ALL {
             input.held.set(button, given_input.held & bit(button) != 0);
-            input.pressed.set(button, given_input.pressed & bit(button) != 0);
+            input
+                .pressed
+                .set(button, given_input.pressed & bit(button) != 0);
         }
-        let (around, character) = (scene.level.surroundings(seconds(time)?, dt), &mut own.character);
+        let (around, character) = (
+            scene.level.surroundings(seconds(time)?, dt),
+            &mut own.character,
+        );
         let events = match own.is_skater {
             true => Skater::new(own.settings)?.step(character, &input, &around),
             false => Walker::new(own.settings)?.step(character, &input, &around),
@@ -275,7 +302,10 @@ pub unsafe extern "C" fn anydown_character_step(
                 Stance::Ragdoll => AnydownStance::Ragdoll,
                 _ => AnydownStance::Airborne,
             },
-            power: character.powers.active().map_or(0, |power| bit(power.button())),
+            power: character
+                .powers
+                .active()
+                .map_or(0, |power| bit(power.button())),
             events: events.iter().map(event_bit).fold(0, |all, one| all | one),
         });
         Ok(())
@@ -300,6 +330,9 @@ mod tests {
             (Button::ResetGravity, ANYDOWN_BUTTON_RESET_GRAVITY),
             (Button::Transfer, ANYDOWN_BUTTON_TRANSFER),
         ];
-        assert!(named.len() == Button::ALL.len() && named.iter().all(|&(button, own)| bit(button) == own));
+        assert!(
+            named.len() == Button::ALL.len()
+                && named.iter().all(|&(button, own)| bit(button) == own)
+        );
     }
 }

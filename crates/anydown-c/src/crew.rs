@@ -13,9 +13,13 @@ pub(crate) struct Crew {
 impl Crew {
     pub(crate) fn new() -> Self {
         let mut threads = Vec::new();
-        let start =
-            |worker: rayon::ThreadBuilder| Thread::spawn(|| worker.run()).map(|thread| threads.push(thread));
-        Self { pool: ThreadPoolBuilder::new().spawn_handler(start).build().ok(), threads }
+        let start = |worker: rayon::ThreadBuilder| {
+            Thread::spawn(|| worker.run()).map(|thread| threads.push(thread))
+        };
+        Self {
+            pool: ThreadPoolBuilder::new().spawn_handler(start).build().ok(),
+            threads,
+        }
     }
 
     /// What `work` gives to rayon goes to these threads.

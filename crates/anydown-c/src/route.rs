@@ -81,8 +81,9 @@ pub unsafe extern "C" fn anydown_navigation_new(
 ) -> AnydownStatus {
     guarded(|| {
         // SAFETY: the header's rules.
-        let (scene, time, place) =
-            (given("scene", scene)?, seconds(time)?, unsafe { out("navigation", navigation)? });
+        let (scene, time, place) = (given("scene", scene)?, seconds(time)?, unsafe {
+            out("navigation", navigation)?
+        });
         let agent = match agent {
             ANYDOWN_AGENT_WALKER => Agent::walker(),
             ANYDOWN_AGENT_SHIFTER => Agent::shifter(),
@@ -118,11 +119,18 @@ pub unsafe extern "C" fn anydown_route_plan(
 ) -> AnydownStatus {
     guarded(|| {
         // SAFETY: the header's rules.
-        let (own, scene, place) =
-            (given("navigation", navigation)?, given("scene", scene)?, unsafe { out("route", route)? });
+        let (own, scene, place) = (
+            given("navigation", navigation)?,
+            given("scene", scene)?,
+            unsafe { out("route", route)? },
+        );
         let (space, mut request) = (
             scene.space,
-            Request::new(own.agent, scene.space.checked("from", from)?, scene.space.checked("to", to)?),
+            Request::new(
+                own.agent,
+                scene.space.checked("from", from)?,
+                scene.space.checked("to", to)?,
+            ),
         );
         request.time = seconds(time)?;
         let found = own
@@ -144,7 +152,10 @@ pub unsafe extern "C" fn anydown_route_plan(
 
 /// A step, counted from zero; null past the last. It lasts as long as the route.
 #[unsafe(no_mangle)]
-pub extern "C" fn anydown_route_step(route: Option<&AnydownRoute>, step: usize) -> Option<&AnydownStep> {
+pub extern "C" fn anydown_route_step(
+    route: Option<&AnydownRoute>,
+    step: usize,
+) -> Option<&AnydownStep> {
     route?.steps.get(step)
 }
 

@@ -26,7 +26,12 @@ pub struct AnydownScene {
 
 impl AnydownScene {
     fn new(loaded: Loaded, space: Space) -> Result<*mut Self, Failure> {
-        let mut warnings = Vec::from_iter(loaded.warnings.iter().map(|warning| c_text(&warning.to_string())));
+        let mut warnings = Vec::from_iter(
+            loaded
+                .warnings
+                .iter()
+                .map(|warning| c_text(&warning.to_string())),
+        );
         if !loaded.scene.bodies.is_empty() {
             warnings.push(c_text(&format!(
                 "the scene's loose bodies ({}) are not simulated, and characters pass through them; \
@@ -41,7 +46,13 @@ impl AnydownScene {
             .iter()
             .filter_map(|source| Some((level.field.find(&source.name)?, c_text(&source.name))))
             .collect();
-        Ok(Box::into_raw(Box::new(Self { level, space, sources, warnings, crew: OnceLock::new() })))
+        Ok(Box::into_raw(Box::new(Self {
+            level,
+            space,
+            sources,
+            warnings,
+            crew: OnceLock::new(),
+        })))
     }
 
     pub(crate) fn crew(&self) -> &Crew {
@@ -55,7 +66,10 @@ impl AnydownScene {
                 format!("there is no source {source} among {}", self.sources.len()),
             )
         };
-        self.sources.get(source).map(|(id, _)| *id).ok_or_else(missing)
+        self.sources
+            .get(source)
+            .map(|(id, _)| *id)
+            .ok_or_else(missing)
     }
 }
 
@@ -92,7 +106,11 @@ pub unsafe extern "C" fn anydown_scene_parse(
         };
         let space = Space::new(space)?;
         // No TOML begins with a brace, or with the slash of a JSON comment.
-        let syntax = if content.trim_start().starts_with(['{', '/']) { Syntax::Json } else { Syntax::Toml };
+        let syntax = if content.trim_start().starts_with(['{', '/']) {
+            Syntax::Json
+        } else {
+            Syntax::Toml
+        };
         scene.write(AnydownScene::new(formats::parse(content, syntax)?, space)?);
         Ok(())
     })
@@ -100,8 +118,13 @@ pub unsafe extern "C" fn anydown_scene_parse(
 
 /// A warning from reading the scene, counted from zero; null past the last. It lasts as long as the scene.
 #[unsafe(no_mangle)]
-pub extern "C" fn anydown_scene_warning(scene: Option<&AnydownScene>, warning: usize) -> *const c_char {
-    scene.and_then(|scene| scene.warnings.get(warning)).map_or(std::ptr::null(), |text| text.as_ptr())
+pub extern "C" fn anydown_scene_warning(
+    scene: Option<&AnydownScene>,
+    warning: usize,
+) -> *const c_char {
+    scene
+        .and_then(|scene| scene.warnings.get(warning))
+        .map_or(std::ptr::null(), |text| text.as_ptr())
 }
 
 /// Also ends the threads that the scene started.
@@ -120,8 +143,13 @@ pub unsafe extern "C" fn anydown_scene_spawn(
 ) -> AnydownStatus {
     guarded(|| {
         // SAFETY: the header's rules.
-        let (scene, feet, facing) =
-            unsafe { (given("scene", scene)?, out("feet", feet)?, out("facing", facing)?) };
+        let (scene, feet, facing) = unsafe {
+            (
+                given("scene", scene)?,
+                out("feet", feet)?,
+                out("facing", facing)?,
+            )
+        };
         let spawn = scene.level.spawn(seconds(time)?);
         feet.write(scene.space.theirs(spawn.position));
         facing.write(scene.space.direction(spawn.facing));
@@ -131,8 +159,13 @@ pub unsafe extern "C" fn anydown_scene_spawn(
 
 /// The name of a source, counted from zero in the order of the file; null past the last. It lasts as long as the scene.
 #[unsafe(no_mangle)]
-pub extern "C" fn anydown_source_name(scene: Option<&AnydownScene>, source: usize) -> *const c_char {
-    scene.and_then(|scene| scene.sources.get(source)).map_or(std::ptr::null(), |(_, name)| name.as_ptr())
+pub extern "C" fn anydown_source_name(
+    scene: Option<&AnydownScene>,
+    source: usize,
+) -> *const c_char {
+    scene
+        .and_then(|scene| scene.sources.get(source))
+        .map_or(std::ptr::null(), |(_, name)| name.as_ptr())
 }
 
 /// Finds the source with this name.
@@ -144,12 +177,18 @@ pub unsafe extern "C" fn anydown_source_find(
 ) -> AnydownStatus {
     guarded(|| {
         // SAFETY: the header's rules.
-        let (name, source) = unsafe { (given("name", text("name", name)?)?, out("source", source)?) };
-        let found =
-            given("scene", scene)?.sources.iter().position(|(_, own)| own.as_bytes() == name.as_bytes());
-        source.write(
-            found.ok_or_else(|| Failure(AnydownStatus::NotFound, format!("no source is named `{name}`")))?,
-        );
+        let (name, source) =
+            unsafe { (given("name", text("name", name)?)?, out("source", source)?) };
+        let found = given("scene", scene)?
+            .sources
+            .iter()
+            .position(|(_, own)| own.as_bytes() == name.as_bytes());
+        source.write(found.ok_or_else(|| {
+            Failure(
+                AnydownStatus::NotFound,
+                format!("no source is named `{name}`"),
+            )
+        })?);
         Ok(())
     })
 }
@@ -164,9 +203,20 @@ pub unsafe extern "C" fn anydown_source_pose(
 ) -> AnydownStatus {
     guarded(|| {
         // SAFETY: the header's rules.
-        let (scene, pose, time) = (given("scene", scene)?, unsafe { out("pose", pose)? }, seconds(time)?);
+        let (scene, pose, time) = (
+            given("scene", scene)?,
+            unsafe { out("pose", pose)? },
+            seconds(time)?,
+        );
         scene.id(source)?;
-        pose.write(scene.space.their_pose(scene.level.scene.sources[source].placement.at_time(time).pose));
+        pose.write(
+            scene.space.their_pose(
+                scene.level.scene.sources[source]
+                    .placement
+                    .at_time(time)
+                    .pose,
+            ),
+        );
         Ok(())
     })
 }
@@ -180,7 +230,9 @@ pub extern "C" fn anydown_source_enable(
 ) -> AnydownStatus {
     guarded(|| {
         let scene = given("scene", scene)?;
-        scene.id(source).map(|id| _ = scene.level.field.set_enabled(id, enabled))
+        scene
+            .id(source)
+            .map(|id| _ = scene.level.field.set_enabled(id, enabled))
     })
 }
 
@@ -198,16 +250,28 @@ pub extern "C" fn anydown_source_move(
     guarded(|| {
         let scene = given("scene", scene)?;
         if dt < 0.0 {
-            return Err(Failure::argument(format!("`dt` is {dt}; give zero seconds or more")));
+            return Err(Failure::argument(format!(
+                "`dt` is {dt}; give zero seconds or more"
+            )));
         }
-        let (id, to, level) =
-            (scene.id(source)?, scene.space.our_pose(*given("pose", pose)?)?, &mut scene.level);
+        let (id, to, level) = (
+            scene.id(source)?,
+            scene.space.our_pose(*given("pose", pose)?)?,
+            &mut scene.level,
+        );
         let own = &mut level.scene.sources[source];
-        let placement =
-            Placement::between(own.placement.at_time(seconds(time)?).pose, to, time..time + seconds(dt)?);
+        let placement = Placement::between(
+            own.placement.at_time(seconds(time)?).pose,
+            to,
+            time..time + seconds(dt)?,
+        );
         level.field.place(id, placement.clone())?;
         own.placement = placement.clone();
-        let ground = level.scene.solids.iter().position(|solid| solid.name == own.name);
+        let ground = level
+            .scene
+            .solids
+            .iter()
+            .position(|solid| solid.name == own.name);
         Ok(ground.map_or(Ok(()), |solid| level.place_solid(solid, placement))?)
     })
 }
@@ -238,8 +302,9 @@ pub unsafe extern "C" fn anydown_gravity_many(
 ) -> AnydownStatus {
     guarded(|| {
         // SAFETY: the header's rules.
-        let (scene, time, channel) =
-            (given("scene", scene)?, seconds(time)?, unsafe { text("channel", channel)? });
+        let (scene, time, channel) = (given("scene", scene)?, seconds(time)?, unsafe {
+            text("channel", channel)?
+        });
         let (field, space) = (&scene.level.field, scene.space);
         if count > 0 && (points.is_null() || gravity.is_null()) {
             return Err(Failure::argument("`points` or `gravity` is null"));
@@ -251,12 +316,22 @@ pub unsafe extern "C" fn anydown_gravity_many(
         );
         if count < FEW {
             (0..count).for_each(|index| {
-                write(index, field.sample(Query::new(read(index), time).channel(channel)).gravity)
+                write(
+                    index,
+                    field
+                        .sample(Query::new(read(index), time).channel(channel))
+                        .gravity,
+                )
             });
         } else {
             let ours = Vec::from_iter((0..count).map(read));
-            let pulls = scene.crew().run(|| Batch::at(time).channel(channel).gravity(field, &ours));
-            pulls.into_iter().enumerate().for_each(|(index, pull)| write(index, pull));
+            let pulls = scene
+                .crew()
+                .run(|| Batch::at(time).channel(channel).gravity(field, &ours));
+            pulls
+                .into_iter()
+                .enumerate()
+                .for_each(|(index, pull)| write(index, pull));
         }
         Ok(())
     })

@@ -62,7 +62,12 @@ impl From<AnydownVec3> for Vec3 {
 }
 
 fn space([x, y, z]: [Vec3; 3], units_per_metre: f32) -> AnydownSpace {
-    AnydownSpace { x: x.into(), y: y.into(), z: z.into(), units_per_metre }
+    AnydownSpace {
+        x: x.into(),
+        y: y.into(),
+        z: z.into(),
+        units_per_metre,
+    }
 }
 
 /// Godot's, which is a scene file's own: right-handed, Y up, in metres.
@@ -92,12 +97,20 @@ pub(crate) struct Space {
 
 impl Space {
     pub(crate) fn new(given: Option<&AnydownSpace>) -> Result<Self, Failure> {
-        let AnydownSpace { x, y, z, units_per_metre } = given.copied().unwrap_or(anydown_space_godot());
+        let AnydownSpace {
+            x,
+            y,
+            z,
+            units_per_metre,
+        } = given.copied().unwrap_or(anydown_space_godot());
         let to_host = Mat3::from_cols(x.into(), y.into(), z.into());
         match (to_host * to_host.transpose()).abs_diff_eq(Mat3::IDENTITY, 1e-4)
             && (1e-6..=1e6).contains(&units_per_metre)
         {
-            true => Ok(Self { to_host, scale: units_per_metre }),
+            true => Ok(Self {
+                to_host,
+                scale: units_per_metre,
+            }),
             false => Err(Failure::argument(
                 "a space needs three unit vectors at right angles, and from 1e-6 to 1e6 units a metre",
             )),
@@ -126,21 +139,32 @@ impl Space {
     /// In a mirror, a turn's axis is mirrored and then reversed.
     pub(crate) fn our_pose(
         &self,
-        AnydownPose { position, rotation: AnydownQuat { x, y, z, w } }: AnydownPose,
+        AnydownPose {
+            position,
+            rotation: AnydownQuat { x, y, z, w },
+        }: AnydownPose,
     ) -> Result<Pose, Failure> {
         let axis = self.to_host.mul_transpose_vec3(Vec3::new(x, y, z)) * self.to_host.determinant();
         let rotation = axis
             .extend(w)
             .try_normalize()
             .ok_or_else(|| Failure::argument("`rotation` is not a quaternion"))?;
-        Ok(Pose::new(self.checked("position", position)?, Quat::from_vec4(rotation)))
+        Ok(Pose::new(
+            self.checked("position", position)?,
+            Quat::from_vec4(rotation),
+        ))
     }
 
     pub(crate) fn their_pose(&self, pose: Pose) -> AnydownPose {
         let Vec3 { x, y, z } = self.to_host * pose.rotation.xyz() * self.to_host.determinant();
         AnydownPose {
             position: self.theirs(pose.position),
-            rotation: AnydownQuat { x, y, z, w: pose.rotation.w },
+            rotation: AnydownQuat {
+                x,
+                y,
+                z,
+                w: pose.rotation.w,
+            },
         }
     }
 }

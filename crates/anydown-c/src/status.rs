@@ -79,11 +79,16 @@ pub(crate) fn guarded(work: impl FnOnce() -> Result<(), Failure>) -> AnydownStat
         Ok(Ok(())) => return AnydownStatus::Ok,
         Ok(Err(failure)) => failure,
         Err(panic) => {
-            let said =
-                panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            let said = panic
+                .downcast_ref::<String>()
+                .map(String::as_str)
+                .or(panic.downcast_ref::<&str>().copied());
             Failure(
                 AnydownStatus::Panic,
-                format!("a fault in anydown: {}", said.unwrap_or("it has no message")),
+                format!(
+                    "a fault in anydown: {}",
+                    said.unwrap_or("it has no message")
+                ),
             )
         }
     };
@@ -96,21 +101,30 @@ pub(crate) fn given<T>(name: &str, pointer: Option<T>) -> Result<T, Failure> {
 }
 
 /// `pointer` must be null, or point to room for one value. What is there need not be one yet.
-pub(crate) unsafe fn out<'a, T>(name: &str, pointer: *mut T) -> Result<&'a mut MaybeUninit<T>, Failure> {
+pub(crate) unsafe fn out<'a, T>(
+    name: &str,
+    pointer: *mut T,
+) -> Result<&'a mut MaybeUninit<T>, Failure> {
     // SAFETY: the caller's promise.
     let place = unsafe { pointer.cast::<MaybeUninit<T>>().as_mut() };
     given(name, place)
 }
 
 pub(crate) fn seconds(time: f64) -> Result<f64, Failure> {
-    time.is_finite().then_some(time).ok_or_else(|| Failure::argument(format!("the time is {time}")))
+    time.is_finite()
+        .then_some(time)
+        .ok_or_else(|| Failure::argument(format!("the time is {time}")))
 }
 
 /// None for null. Otherwise `pointer` must be a C string that lasts for the call.
-pub(crate) unsafe fn text<'a>(name: &str, pointer: *const c_char) -> Result<Option<&'a str>, Failure> {
+pub(crate) unsafe fn text<'a>(
+    name: &str,
+    pointer: *const c_char,
+) -> Result<Option<&'a str>, Failure> {
     // SAFETY: the caller's promise.
     let text = (!pointer.is_null()).then(|| unsafe { CStr::from_ptr(pointer) }.to_str());
-    text.transpose().map_err(|_| Failure::argument(format!("`{name}` is not UTF-8")))
+    text.transpose()
+        .map_err(|_| Failure::argument(format!("`{name}` is not UTF-8")))
 }
 
 /// Why this thread's last call that failed did so. It is never null, and lasts until the next one fails.
@@ -124,13 +138,23 @@ mod tests {
     use super::*;
 
     fn kept_message() -> String {
-        MESSAGE.with_borrow(|buffer| CStr::from_bytes_until_nul(buffer).unwrap().to_str().unwrap().to_owned())
+        MESSAGE.with_borrow(|buffer| {
+            CStr::from_bytes_until_nul(buffer)
+                .unwrap()
+                .to_str()
+                .unwrap()
+                .to_owned()
+        })
     }
 
     #[test]
     fn a_long_message_keeps_both_ends_and_stays_utf8() {
         for padding in 0..3 {
-            keep_message(&format!("place{}{} fix", " ".repeat(padding), "€".repeat(MESSAGE_CAPACITY)));
+            keep_message(&format!(
+                "place{}{} fix",
+                " ".repeat(padding),
+                "€".repeat(MESSAGE_CAPACITY)
+            ));
             let kept = kept_message();
             assert!(kept.starts_with("place") && kept.ends_with("€ fix"));
         }

@@ -55,7 +55,10 @@ mod platform {
 
     impl Thread {
         pub(crate) fn spawn(work: impl FnOnce() + Send + 'static) -> std::io::Result<Self> {
-            std::thread::Builder::new().name("anydown".into()).spawn(work).map(Self)
+            std::thread::Builder::new()
+                .name("anydown".into())
+                .spawn(work)
+                .map(Self)
         }
 
         pub(crate) fn join(self) {

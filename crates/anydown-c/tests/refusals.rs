@@ -9,7 +9,10 @@ fn parse(text: &CStr) -> Box<AnydownScene> {
     let mut scene = std::ptr::null_mut();
     // SAFETY: `text` is a C string, and on success the library hands over a box.
     unsafe {
-        assert_eq!(anydown_scene_parse(text.as_ptr(), None, &mut scene), AnydownStatus::Ok);
+        assert_eq!(
+            anydown_scene_parse(text.as_ptr(), None, &mut scene),
+            AnydownStatus::Ok
+        );
         Box::from_raw(scene)
     }
 }
@@ -18,14 +21,25 @@ fn warnings(scene: &AnydownScene) -> Vec<String> {
     let texts = (0..).map(|index| anydown_scene_warning(Some(scene), index));
     let texts = texts.take_while(|text| !text.is_null());
     // SAFETY: each is a C string that lasts as long as the scene.
-    texts.map(|text| unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned()).collect()
+    texts
+        .map(|text| {
+            unsafe { CStr::from_ptr(text) }
+                .to_string_lossy()
+                .into_owned()
+        })
+        .collect()
 }
 
 #[test]
 fn a_scene_warns_of_loose_bodies_and_otherwise_of_nothing() {
     assert!(warnings(&parse(c"ambient = [0, -1, 0]")).is_empty());
-    let warned = warnings(&parse(c"[[body]]\nshape = { type = 'sphere', radius = 1 }\nmass = 1"));
-    assert!(warned.len() == 1 && warned[0].contains("loose bodies"), "{warned:?}");
+    let warned = warnings(&parse(
+        c"[[body]]\nshape = { type = 'sphere', radius = 1 }\nmass = 1",
+    ));
+    assert!(
+        warned.len() == 1 && warned[0].contains("loose bodies"),
+        "{warned:?}"
+    );
     assert!(anydown_scene_warning(None, 0).is_null());
 }
 
@@ -51,21 +65,45 @@ fn the_loaders_warning_of_a_missing_texture_can_be_read() {
     let mut scene = std::ptr::null_mut();
     // SAFETY: `path` is a C string, and on success the library hands over a box.
     let scene = unsafe {
-        assert_eq!(anydown_scene_load(path.as_ptr(), None, &mut scene), AnydownStatus::Ok);
+        assert_eq!(
+            anydown_scene_load(path.as_ptr(), None, &mut scene),
+            AnydownStatus::Ok
+        );
         Box::from_raw(scene)
     };
-    assert!(warnings(&scene).iter().any(|warning| warning.contains("lost.png")), "{:?}", warnings(&scene));
+    assert!(
+        warnings(&scene)
+            .iter()
+            .any(|warning| warning.contains("lost.png")),
+        "{:?}",
+        warnings(&scene)
+    );
 }
 
 #[test]
 fn a_source_cannot_move_backward_in_time() {
     let mut scene = parse(c"[[source]]\nname = 'home'\nshape = { type = 'sphere', radius = 1 }");
     let pose = AnydownPose {
-        position: AnydownVec3 { x: 1.0, y: 0.0, z: 0.0 },
-        rotation: AnydownQuat { x: 0.0, y: 0.0, z: 0.0, w: 1.0 },
+        position: AnydownVec3 {
+            x: 1.0,
+            y: 0.0,
+            z: 0.0,
+        },
+        rotation: AnydownQuat {
+            x: 0.0,
+            y: 0.0,
+            z: 0.0,
+            w: 1.0,
+        },
     };
-    assert_eq!(anydown_source_move(Some(&mut scene), 0, Some(&pose), 0.0, -0.1), AnydownStatus::Argument);
-    assert_eq!(anydown_source_move(Some(&mut scene), 0, Some(&pose), 0.0, 0.1), AnydownStatus::Ok);
+    assert_eq!(
+        anydown_source_move(Some(&mut scene), 0, Some(&pose), 0.0, -0.1),
+        AnydownStatus::Argument
+    );
+    assert_eq!(
+        anydown_source_move(Some(&mut scene), 0, Some(&pose), 0.0, 0.1),
+        AnydownStatus::Ok
+    );
 }
 
 #[test]
@@ -81,7 +119,10 @@ fn a_setting_cannot_be_nan() {
         );
         let mut character = Box::from_raw(character);
         for setting in [c"walk_speed", c"exact_plane", c"flip.duration"] {
-            assert_eq!(anydown_character_set(Some(&mut character), setting.as_ptr(), 1.0), AnydownStatus::Ok);
+            assert_eq!(
+                anydown_character_set(Some(&mut character), setting.as_ptr(), 1.0),
+                AnydownStatus::Ok
+            );
             assert_eq!(
                 anydown_character_set(Some(&mut character), setting.as_ptr(), f32::NAN),
                 AnydownStatus::Argument

@@ -43,8 +43,10 @@ pub(crate) struct Arguments {
 }
 
 fn resolution(text: &str) -> Result<[u32; 3], &'static str> {
-    let counts: Option<Vec<u32>> =
-        text.split(',').map(|word| word.trim().parse().ok().filter(|&count| count > 0)).collect();
+    let counts: Option<Vec<u32>> = text
+        .split(',')
+        .map(|word| word.trim().parse().ok().filter(|&count| count > 0))
+        .collect();
     match counts.as_deref() {
         Some(&[count]) => Ok([count; 3]),
         Some(&[x, y, z]) => Ok([x, y, z]),
@@ -67,16 +69,25 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
     file.force = arguments.force;
     let scene = input::load_for_output(&arguments.scene, &arguments.output)?;
     let (field, batch) = (scene.field()?, arguments.moment.batch());
-    let bounds = arguments
-        .min
-        .zip(arguments.max)
-        .map_or_else(|| scene.extent(arguments.moment.time), |(min, max)| Aabb::new(min, max));
-    let cubes =
-        || (bounds.size() / bounds.size().max_element() * CELLS).round().max(Vec3::ONE).as_uvec3().into();
+    let bounds = arguments.min.zip(arguments.max).map_or_else(
+        || scene.extent(arguments.moment.time),
+        |(min, max)| Aabb::new(min, max),
+    );
+    let cubes = || {
+        (bounds.size() / bounds.size().max_element() * CELLS)
+            .round()
+            .max(Vec3::ONE)
+            .as_uvec3()
+            .into()
+    };
     let resolution = arguments.resolution.unwrap_or_else(cubes);
     bake::check_grid(&bounds, resolution)?;
     file.check(resolution)?;
-    if let Some(source) = scene.sources.iter().find(|source| !source.placement.is_still()) {
+    if let Some(source) = scene
+        .sources
+        .iter()
+        .find(|source| !source.placement.is_still())
+    {
         let name = terminal::escape(&source.name);
         terminal::warn(format_args!(
             "`{name}` moves, and is baked where it is at {} s",
@@ -85,20 +96,47 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
     }
     let style = ProgressStyle::with_template("baking {wide_bar} {percent:>3}%, {eta} left")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::new(resolution.into_iter().map(u64::from).fold(1, u64::saturating_mul))
-        .with_style(style);
-    let grid = bake::grid(&field, &batch, bounds, resolution, |done| bar.set_position(done));
+    let bar = ProgressBar::new(
+        resolution
+            .into_iter()
+            .map(u64::from)
+            .fold(1, u64::saturating_mul),
+    )
+    .with_style(style);
+    let grid = bake::grid(&field, &batch, bounds, resolution, |done| {
+        bar.set_position(done)
+    });
     bar.finish_and_clear();
     let grid = grid?;
     file.write(&grid)?;
     let error = Error::measure(&field, &batch, bounds, |point| grid.vector(point));
     let path = arguments.output.to_string_lossy();
-    let report = Report { file: &path, min: bounds.min, max: bounds.max, resolution, error };
-    Ok(if json { crate::write_json(out, &report) } else { write_for_people(out, &report, &file) }?)
+    let report = Report {
+        file: &path,
+        min: bounds.min,
+        max: bounds.max,
+        resolution,
+        error,
+    };
+    Ok(if json {
+        crate::write_json(out, &report)
+    } else {
+        write_for_people(out, &report, &file)
+    }?)
 }
 
-fn write_for_people(out: &mut impl Write, report: &Report<'_>, file: &FieldFile<'_>) -> std::io::Result<()> {
-    let Report { min, max, resolution: [x, y, z], error, .. } = *report;
+fn write_for_people(
+    out: &mut impl Write,
+    report: &Report<'_>,
+    file: &FieldFile<'_>,
+) -> std::io::Result<()> {
+    let Report {
+        min,
+        max,
+        resolution: [x, y, z],
+        error,
+        ..
+    } = *report;
     writeln!(
         out,
         "wrote {}: {x} × {y} × {z} cells, from {} to {}",
@@ -107,7 +145,12 @@ fn write_for_people(out: &mut impl Write, report: &Report<'_>, file: &FieldFile<
         show(max)
     )?;
     if file.format() == FieldFormat::Vf {
-        let center = min.midpoint(max) * if file.raw { Vec3::ONE } else { Vec3::new(-1.0, 1.0, 1.0) };
+        let center = min.midpoint(max)
+            * if file.raw {
+                Vec3::ONE
+            } else {
+                Vec3::new(-1.0, 1.0, 1.0)
+            };
         writeln!(
             out,
             "in Unity's Vector Field Force block, set:\n  \
@@ -122,7 +165,12 @@ fn write_for_people(out: &mut impl Write, report: &Report<'_>, file: &FieldFile<
         "error against the exact field, at {} points above ground:\n{:>18}{:>9}{:>9}",
         error.points, "median", "95%", "worst"
     )?;
-    for (unit, Spread { median, p95, worst, .. }) in [("degrees", error.degrees), ("m/s²", error.difference)]
+    for (
+        unit,
+        Spread {
+            median, p95, worst, ..
+        },
+    ) in [("degrees", error.degrees), ("m/s²", error.difference)]
     {
         writeln!(out, "  {unit:<7}{median:>9.3}{p95:>9.3}{worst:>9.3}")?;
     }

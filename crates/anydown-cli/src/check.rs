@@ -34,19 +34,30 @@ pub(crate) struct Arguments {
     moment: Moment,
 }
 
-pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<ExitCode, Failure> {
+pub(crate) fn run(
+    arguments: &Arguments,
+    json: bool,
+    out: &mut impl Write,
+) -> Result<ExitCode, Failure> {
     let mut check = Check::default();
-    (check.time, check.channel, check.spacing) =
-        (arguments.moment.time, arguments.moment.channel.clone(), arguments.spacing);
+    (check.time, check.channel, check.spacing) = (
+        arguments.moment.time,
+        arguments.moment.channel.clone(),
+        arguments.spacing,
+    );
     check.settings.jump_speed = arguments.jump_speed.unwrap_or(check.settings.jump_speed);
     check.settings.max_slope = arguments.max_slope.unwrap_or(check.settings.max_slope);
-    check.agent = arguments.agent.map(|preset| preset.agent().settings(check.settings));
+    check.agent = arguments
+        .agent
+        .map(|preset| preset.agent().settings(check.settings));
     if !arguments.socket.is_empty() {
         check.sockets.clone_from(&arguments.socket);
     }
     let findings = check.run(&Level::new(crate::input::load(&arguments.scene)?.scene)?)?;
     let written = match json {
-        true => findings.iter().try_for_each(|finding| crate::write_json(out, finding)),
+        true => findings
+            .iter()
+            .try_for_each(|finding| crate::write_json(out, finding)),
         false => write_for_people(out, &findings),
     };
     written?;
@@ -54,14 +65,39 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
 }
 
 fn write_for_people(out: &mut impl Write, findings: &[Finding]) -> std::io::Result<()> {
-    let name = |finding: &Finding| serde_json::json!(finding.kind).as_str().unwrap_or_default().to_owned();
-    for finding @ Finding { message, position, radius, fix, .. } in findings {
+    let name = |finding: &Finding| {
+        serde_json::json!(finding.kind)
+            .as_str()
+            .unwrap_or_default()
+            .to_owned()
+    };
+    for finding @ Finding {
+        message,
+        position,
+        radius,
+        fix,
+        ..
+    } in findings
+    {
         let message = escape(message);
-        let spread =
-            if *radius >= 0.5 { format!(", and up to {radius:.0} m from there") } else { String::new() };
-        writeln!(out, "{} at {}{spread}\n  {message}\n  fix: {fix}\n", name(finding), show(*position))?;
+        let spread = if *radius >= 0.5 {
+            format!(", and up to {radius:.0} m from there")
+        } else {
+            String::new()
+        };
+        writeln!(
+            out,
+            "{} at {}{spread}\n  {message}\n  fix: {fix}\n",
+            name(finding),
+            show(*position)
+        )?;
     }
-    let Some(first @ Finding { position, radius, .. }) = findings.first() else {
+    let Some(
+        first @ Finding {
+            position, radius, ..
+        },
+    ) = findings.first()
+    else {
         return writeln!(out, "nothing found");
     };
     writeln!(

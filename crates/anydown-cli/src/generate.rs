@@ -120,7 +120,10 @@ fn pois(places: Vec<Place>, origin: Vec3) -> Vec<Poi> {
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
-    let rules = arguments.rules.as_ref().map_or_else(|| Ok(Rules::default()), Rules::load)?;
+    let rules = arguments
+        .rules
+        .as_ref()
+        .map_or_else(|| Ok(Rules::default()), Rules::load)?;
     let summary = match arguments.world {
         World::Spheres => spheres(arguments, rules)?,
         World::Islands => islands(arguments, &rules)?,
@@ -147,15 +150,29 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
         )?;
     }
     if !summary.islands.is_empty() {
-        writeln!(out, "{} islands: {}", summary.islands.len(), describe(&summary.pois))?;
+        writeln!(
+            out,
+            "{} islands: {}",
+            summary.islands.len(),
+            describe(&summary.pois)
+        )?;
     }
-    Ok(writeln!(out, "wrote {}, hash {}", escape(&summary.scene), summary.hash)?)
+    Ok(writeln!(
+        out,
+        "wrote {}, hash {}",
+        escape(&summary.scene),
+        summary.hash
+    )?)
 }
 
 /// Begins the export of scenes with these `names`, and refuses at once if it would lose a file.
 fn begin_export(arguments: &Arguments, names: &[impl AsRef<str>]) -> Result<Export, Failure> {
     let folder = &arguments.output;
-    let export = if arguments.force { Export::force(folder)? } else { Export::create(folder)? };
+    let export = if arguments.force {
+        Export::force(folder)?
+    } else {
+        Export::create(folder)?
+    };
     for path in export.plan(names)? {
         input::protect(&arguments.rules, &path)?;
     }
@@ -170,12 +187,20 @@ fn check_room(export: &Export, done: usize, count: usize) -> Result<(), Refusal>
     }
     let cause = format!("a scene of {count} such spheres would be too large to open");
     let fitting = (SUGGESTED_FULLNESS / per_sphere).floor().max(1.0);
-    Err(Refusal::new(cause, format!("give --count {fitting} or less, or a smaller --radius")))
+    Err(Refusal::new(
+        cause,
+        format!("give --count {fitting} or less, or a smaller --radius"),
+    ))
 }
 
 fn spheres(arguments: &Arguments, rules: Rules) -> Result<Summary, Failure> {
     let count = arguments.count.map_or(Chain::COUNT, |count| count as usize);
-    let chain = Chain::new(arguments.seed, count, arguments.radius.unwrap_or(Chain::RADIUS), rules)?;
+    let chain = Chain::new(
+        arguments.seed,
+        count,
+        arguments.radius.unwrap_or(Chain::RADIUS),
+        rules,
+    )?;
     let names = Vec::from_iter(
         (1..=count).map(|number| ["sphere", "hull"].map(|part| format!("{part}-{number:02}"))),
     );
@@ -186,7 +211,10 @@ fn spheres(arguments: &Arguments, rules: Rules) -> Result<Summary, Failure> {
         if std::io::stderr().is_terminal() {
             _ = write!(std::io::stderr(), "sphere {} of {count}\r", index + 1);
         }
-        let (sphere, center) = (chain.sphere(index)?, chain.center(index).map_or(Vec3::ZERO, DVec3::as_vec3));
+        let (sphere, center) = (
+            chain.sphere(index)?,
+            chain.center(index).map_or(Vec3::ZERO, DVec3::as_vec3),
+        );
         export.add(sphere_name, center, &sphere.scene)?;
         export.add(hull_name, center, &chain.hull(index)?)?;
         check_room(&export, index + 1, count)?;
@@ -212,8 +240,15 @@ fn spheres(arguments: &Arguments, rules: Rules) -> Result<Summary, Failure> {
 }
 
 fn islands(arguments: &Arguments, rules: &Rules) -> Result<Summary, Failure> {
-    let count = arguments.count.map_or(Islands::COUNT, |count| count as usize);
-    let world = Islands::new(arguments.seed, count, arguments.radius.unwrap_or(Islands::RADIUS), rules)?;
+    let count = arguments
+        .count
+        .map_or(Islands::COUNT, |count| count as usize);
+    let world = Islands::new(
+        arguments.seed,
+        count,
+        arguments.radius.unwrap_or(Islands::RADIUS),
+        rules,
+    )?;
     let mut export = begin_export(arguments, &[ISLANDS_NAME])?;
     export.add(ISLANDS_NAME, Vec3::ZERO, &world.scene)?;
     let islands = world.islands.iter().map(|island| IslandSummary {

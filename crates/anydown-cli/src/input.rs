@@ -35,9 +35,15 @@ pub(crate) fn protect(
     for input in inputs {
         let input = input.as_ref();
         if input.is_file() && same_file::is_same_file(input, output).unwrap_or(false) {
-            let cause =
-                format!("this command reads this file, as `{}`, and it would be lost", input.display());
-            return Err(Problem::new(output, cause, "name another place for the output"));
+            let cause = format!(
+                "this command reads this file, as `{}`, and it would be lost",
+                input.display()
+            );
+            return Err(Problem::new(
+                output,
+                cause,
+                "name another place for the output",
+            ));
         }
     }
     Ok(())

@@ -8,7 +8,12 @@
 pub(crate) fn install() -> std::io::Result<()> {
     use nix::sys::signal::{SigSet, Signal, raise};
 
-    let endings = SigSet::from_iter([Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP, Signal::SIGQUIT]);
+    let endings = SigSet::from_iter([
+        Signal::SIGINT,
+        Signal::SIGTERM,
+        Signal::SIGHUP,
+        Signal::SIGQUIT,
+    ]);
     endings.thread_block()?;
     // With this signal blocked, a write past the file size limit fails like any other.
     SigSet::from(Signal::SIGXFSZ).thread_block()?;
@@ -21,7 +26,9 @@ pub(crate) fn install() -> std::io::Result<()> {
             endings.thread_block()?;
         }
     };
-    std::thread::Builder::new().name("signals".into()).spawn(receive)?;
+    std::thread::Builder::new()
+        .name("signals".into())
+        .spawn(receive)?;
     Ok(())
 }
 

@@ -114,7 +114,11 @@ fn print_usage(usage: &clap::Error, words: &[OsString]) -> Result<ExitCode, Fail
     // The message quotes the words, whose control characters cannot be told from its own colours.
     // So if there are any, the message is that for the same words with those spelled out.
     let spelled = Vec::from_iter(words.iter().map(|word| terminal::escape(word.display())));
-    if words.iter().zip(&spelled).all(|(word, spelled)| word.to_string_lossy() == *spelled) {
+    if words
+        .iter()
+        .zip(&spelled)
+        .all(|(word, spelled)| word.to_string_lossy() == *spelled)
+    {
         usage.print()?;
     } else if let Err(usage) = Arguments::try_parse_from(spelled) {
         usage.print()?;
@@ -125,13 +129,22 @@ fn print_usage(usage: &clap::Error, words: &[OsString]) -> Result<ExitCode, Fail
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    path.extension()
+        .is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 fn write_schema(json: bool, out: &mut impl Write) -> Result<(), Failure> {
     let schema = anydown::formats::scene_schema();
     // No string in it holds a line's end, so its lines can be joined.
-    Ok(writeln!(out, "{}", if json { schema.lines().map(str::trim).collect() } else { schema })?)
+    Ok(writeln!(
+        out,
+        "{}",
+        if json {
+            schema.lines().map(str::trim).collect()
+        } else {
+            schema
+        }
+    )?)
 }
 
 fn write_json(out: &mut impl Write, line: &impl serde::Serialize) -> std::io::Result<()> {

@@ -17,7 +17,10 @@ pub(crate) struct Moment {
 }
 
 fn seconds(text: &str) -> Result<f64, String> {
-    let time = text.parse().ok().filter(|time: &f64| time.abs() <= MAX_SECONDS);
+    let time = text
+        .parse()
+        .ok()
+        .filter(|time: &f64| time.abs() <= MAX_SECONDS);
     time.ok_or_else(|| format!("give a number of seconds from -{MAX_SECONDS:e} to {MAX_SECONDS:e}"))
 }
 

@@ -22,12 +22,17 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
         file.set_extension("toml");
     }
     if !crate::has_extension(&file, "toml") {
-        return Err(Problem::new(file, "the starter scene is TOML", "end its name in .toml").into());
+        return Err(
+            Problem::new(file, "the starter scene is TOML", "end its name in .toml").into(),
+        );
     }
     if file.symlink_metadata().is_ok() {
-        return Err(
-            Problem::new(file, "there is already such a file, and it would be lost", "name another").into()
-        );
+        return Err(Problem::new(
+            file,
+            "there is already such a file, and it would be lost",
+            "name another",
+        )
+        .into());
     }
     write_whole(&file, include_bytes!("starter.toml"))?;
     Ok(match json {

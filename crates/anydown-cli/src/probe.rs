@@ -79,25 +79,54 @@ impl<'a> From<Explanation<'a>> for Reasons<'a> {
             presence: part.presence,
             share: part.share,
         });
-        let areas = found.areas.iter().map(|&(area, share)| AreaPart { name: &area.name, share });
-        Self { areas: areas.collect(), sources: sources.collect(), ambient_share: found.ambient_share }
+        let areas = found.areas.iter().map(|&(area, share)| AreaPart {
+            name: &area.name,
+            share,
+        });
+        Self {
+            areas: areas.collect(),
+            sources: sources.collect(),
+            ambient_share: found.ambient_share,
+        }
     }
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
     let field = crate::input::load(&arguments.scene)?.scene.field()?;
-    let from_file =
-        arguments.points.as_deref().map(|path| points::read::<1>(path, |_| Ok(()))).transpose()?;
-    for &point in arguments.at.iter().chain(from_file.iter().flatten().flatten()) {
+    let from_file = arguments
+        .points
+        .as_deref()
+        .map(|path| points::read::<1>(path, |_| Ok(())))
+        .transpose()?;
+    for &point in arguments
+        .at
+        .iter()
+        .chain(from_file.iter().flatten().flatten())
+    {
         let query = arguments.moment.query(point);
         let sample = field.sample(query);
-        let source = sample.source.and_then(|id| field.source(id)).map(|source| source.name.as_str());
-        let (height, explain) =
-            (source.map(|_| sample.height), arguments.explain.then(|| field.explain(query).into()));
+        let source = sample
+            .source
+            .and_then(|id| field.source(id))
+            .map(|source| source.name.as_str());
+        let (height, explain) = (
+            source.map(|_| sample.height),
+            arguments.explain.then(|| field.explain(query).into()),
+        );
         // Adding zero takes the minus sign off a zero.
-        let answer =
-            Answer { point, gravity: sample.gravity + 0.0, source, height, drag: sample.drag, explain };
-        if json { crate::write_json(out, &answer) } else { write_for_people(out, &answer) }?;
+        let answer = Answer {
+            point,
+            gravity: sample.gravity + 0.0,
+            source,
+            height,
+            drag: sample.drag,
+            explain,
+        };
+        if json {
+            crate::write_json(out, &answer)
+        } else {
+            write_for_people(out, &answer)
+        }?;
     }
     Ok(())
 }
@@ -115,14 +144,40 @@ fn write_for_people(out: &mut impl Write, answer: &Answer<'_>) -> io::Result<()>
         Some((name, height)) => writeln!(out, ", {:.3} m above `{name}`", height.abs())?,
         None => writeln!(out, ", from no source")?,
     }
-    let Some(Reasons { areas, sources, ambient_share }) = &answer.explain else { return Ok(()) };
+    let Some(Reasons {
+        areas,
+        sources,
+        ambient_share,
+    }) = &answer.explain
+    else {
+        return Ok(());
+    };
     for AreaPart { name, share } in areas {
         writeln!(out, "  {:5.1}%  area `{}`", share * 100.0, escape(name))?;
     }
-    for SourcePart { name, tier, height, side, layer, pull, presence, share, .. } in sources {
+    for SourcePart {
+        name,
+        tier,
+        height,
+        side,
+        layer,
+        pull,
+        presence,
+        share,
+        ..
+    } in sources
+    {
         let name = escape(name);
-        write!(out, "  {:5.1}%  source `{name}`, tier {tier}: pull {}", share * 100.0, show(*pull))?;
-        writeln!(out, " from {side}[{layer}] at {height:.3} m, presence {presence:.2}")?;
+        write!(
+            out,
+            "  {:5.1}%  source `{name}`, tier {tier}: pull {}",
+            share * 100.0,
+            show(*pull)
+        )?;
+        writeln!(
+            out,
+            " from {side}[{layer}] at {height:.3} m, presence {presence:.2}"
+        )?;
     }
     if *ambient_share > 0.0 {
         writeln!(out, "  {:5.1}%  ambient", ambient_share * 100.0)?;

@@ -47,7 +47,16 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
         physics[actor].input = input;
         physics.step(&level, tick as f64 * dt, dt);
         let (character, events) = (physics[actor].character, physics[actor].events());
-        let Character { position, velocity, up, facing, gravity, stance, health, .. } = character;
+        let Character {
+            position,
+            velocity,
+            up,
+            facing,
+            gravity,
+            stance,
+            health,
+            ..
+        } = character;
         let line = Line {
             tick,
             position,
@@ -83,8 +92,21 @@ fn check_limits(path: &Path, script: &Script) -> Result<(), Problem> {
 
 fn write_for_people(out: &mut impl Write, line: &Line<'_>) -> io::Result<()> {
     let state = format!("{:?}", line.state).to_lowercase();
-    write!(out, "tick {:>5}  {state:<8}  at {}  up {}", line.tick, show(line.position), show(line.up))?;
-    write!(out, "  {:.2} m/s  health {:.0}", line.velocity.length(), line.health)?;
-    line.events.iter().try_for_each(|event| write!(out, "  {event:?}"))?;
+    write!(
+        out,
+        "tick {:>5}  {state:<8}  at {}  up {}",
+        line.tick,
+        show(line.position),
+        show(line.up)
+    )?;
+    write!(
+        out,
+        "  {:.2} m/s  health {:.0}",
+        line.velocity.length(),
+        line.health
+    )?;
+    line.events
+        .iter()
+        .try_for_each(|event| write!(out, "  {event:?}"))?;
     writeln!(out)
 }

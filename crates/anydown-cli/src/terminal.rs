@@ -52,7 +52,9 @@ impl<W: Write> Write for Escaping<W> {
             return self.0.write(bytes);
         }
         let text = String::from_utf8_lossy(bytes);
-        let escaped = escape_where(&text, |character| character != '\n' && is_control(character));
+        let escaped = escape_where(&text, |character| {
+            character != '\n' && is_control(character)
+        });
         self.0.write_all(escaped.as_bytes())?;
         Ok(bytes.len())
     }

@@ -12,8 +12,10 @@ pub(crate) fn one_flag_each(arguments: impl Iterator<Item = OsString>) -> Vec<Os
     let mut rewritten: Vec<OsString> = Vec::new();
     for argument in arguments {
         let follows_point = matches!(&rewritten[..], [.., flag, _] if flag == "--at");
-        let is_point =
-            |text: &str| text.split_once(',').is_some_and(|(first, _)| first.trim().parse::<f32>().is_ok());
+        let is_point = |text: &str| {
+            text.split_once(',')
+                .is_some_and(|(first, _)| first.trim().parse::<f32>().is_ok())
+        };
         if follows_point && argument.to_str().is_some_and(is_point) {
             rewritten.push("--at".into());
         }
@@ -25,7 +27,9 @@ pub(crate) fn one_flag_each(arguments: impl Iterator<Item = OsString>) -> Vec<Os
 /// Reads `X,Y,Z`.
 pub(crate) fn parse(text: &str) -> Result<Vec3, String> {
     let words = Vec::from_iter(text.split(',').map(str::trim));
-    let [x, y, z] = words[..] else { return Err(wrong_count(1, words.len())) };
+    let [x, y, z] = words[..] else {
+        return Err(wrong_count(1, words.len()));
+    };
     let coordinate = |word: &str| match word.parse::<f32>() {
         Ok(value) if !value.is_nan() => check_coordinate(word, value),
         _ => Err(format!("`{word:.40}` is not a number")),
@@ -45,13 +49,18 @@ pub(crate) fn check_coordinate(word: &str, value: f32) -> Result<f32, String> {
 
 /// Says that `count` numbers were given for one point, or for a pair of `points`.
 pub(crate) fn wrong_count(points: usize, count: usize) -> String {
-    let wanted =
-        if points == 1 { "a point is three numbers, X,Y,Z" } else { "a pair of points is six numbers" };
+    let wanted = if points == 1 {
+        "a point is three numbers, X,Y,Z"
+    } else {
+        "a pair of points is six numbers"
+    };
     format!("{wanted}, and this has {count}")
 }
 
 /// To the millimetre, with no minus sign on a zero.
 pub(crate) fn show(vector: Vec3) -> String {
-    let [x, y, z] = vector.to_array().map(|part| if part.abs() < 5e-4 { 0.0 } else { part });
+    let [x, y, z] = vector
+        .to_array()
+        .map(|part| if part.abs() < 5e-4 { 0.0 } else { part });
     format!("({x:.3}, {y:.3}, {z:.3})")
 }

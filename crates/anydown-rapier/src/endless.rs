@@ -22,7 +22,12 @@ pub(crate) struct TiledGround {
 
 impl TiledGround {
     pub(crate) fn new(body: RigidBodyHandle, pose: Pose, ground: EndlessGround) -> Self {
-        Self { body, pose, ground, colliders: BTreeMap::new() }
+        Self {
+            body,
+            pose,
+            ground,
+            colliders: BTreeMap::new(),
+        }
     }
 
     /// Adds the tiles that dynamic bodies can reach in the next step, and removes those that they have left.
@@ -34,18 +39,30 @@ impl TiledGround {
             let velocity = body.linvel() - ground.velocity_at_point(body.translation());
             let travel = velocity.length() * world.integration_parameters.dt;
             for &collider in body.colliders() {
-                let bounds = world.colliders[collider].shape().compute_aabb(body.position());
-                bodies.push((frame.to_local(bounds.center()), bounds.half_extents().length() + travel));
+                let bounds = world.colliders[collider]
+                    .shape()
+                    .compute_aabb(body.position());
+                bodies.push((
+                    frame.to_local(bounds.center()),
+                    bounds.half_extents().length() + travel,
+                ));
             }
         }
         let changes = self.ground.follow(&bodies);
-        for collider in changes.removed.iter().filter_map(|tile| self.colliders.remove(tile)) {
+        for collider in changes
+            .removed
+            .iter()
+            .filter_map(|tile| self.colliders.remove(tile))
+        {
             world.remove_collider(collider);
         }
         for (tile, origin, triangles) in changes.added {
-            let Some(shape) = trimesh(triangles) else { continue };
+            let Some(shape) = trimesh(triangles) else {
+                continue;
+            };
             let collider = ground_collider(shape, &self.pose.then(&Pose::at(origin)));
-            self.colliders.insert(tile, world.insert_collider(collider, Some(self.body)));
+            self.colliders
+                .insert(tile, world.insert_collider(collider, Some(self.body)));
         }
     }
 }

@@ -125,31 +125,47 @@ impl Engine {
             return;
         }
         let mut shapes = ShapeCache::default();
-        for (index, solid) in level.scene.solids.iter().enumerate().filter(|(_, solid)| solid.collides) {
+        for (index, solid) in level
+            .scene
+            .solids
+            .iter()
+            .enumerate()
+            .filter(|(_, solid)| solid.collides)
+        {
             let body = self.world.insert_body(RigidBodyBuilder::fixed());
             self.solids.insert(index, body);
             self.place_solid(index, &solid.placement);
             for (pose, shape) in shapes.of_solid(solid) {
                 match shape {
                     GroundShape::Whole(shape) => {
-                        self.world.insert_collider(ground_collider(shape, &pose), Some(body));
+                        self.world
+                            .insert_collider(ground_collider(shape, &pose), Some(body));
                     }
-                    GroundShape::Endless(ground) => self.tiled.push(TiledGround::new(body, pose, ground)),
+                    GroundShape::Endless(ground) => {
+                        self.tiled.push(TiledGround::new(body, pose, ground))
+                    }
                 }
             }
         }
     }
 
     pub(crate) fn place_solid(&mut self, index: usize, placement: &Placement) {
-        let Some(&handle) = self.solids.get(&index) else { return };
+        let Some(&handle) = self.solids.get(&index) else {
+            return;
+        };
         let (body, is_still) = (&mut self.world.bodies[handle], placement.is_still());
         body.set_body_type(
-            if is_still { RigidBodyType::Fixed } else { RigidBodyType::KinematicPositionBased },
+            if is_still {
+                RigidBodyType::Fixed
+            } else {
+                RigidBodyType::KinematicPositionBased
+            },
             true,
         );
         body.set_position(to_rapier(&placement.at_time(self.now).pose), true);
         self.movers.retain(|&(mover, _)| mover != handle);
-        self.movers.extend((!is_still).then(|| (handle, placement.clone())));
+        self.movers
+            .extend((!is_still).then(|| (handle, placement.clone())));
     }
 
     fn add_body(&mut self, body: &Body, shape: Option<BodyShape>) {
@@ -161,10 +177,19 @@ impl Engine {
             .gravity_scale(body.gravity_scale)
             .ccd_enabled(true);
         let handle = self.world.insert_body(builder.pose(to_rapier(&body.pose)));
-        if let Some(BodyShape { shape, mut mass_properties }) = shape {
+        if let Some(BodyShape {
+            shape,
+            mut mass_properties,
+        }) = shape
+        {
             mass_properties.set_mass(body.mass, true);
-            let collider = ColliderBuilder::new(shape).mass_properties(mass_properties).friction(0.6);
-            self.world.insert_collider(collider.collision_groups(Role::Loose.groups()), Some(handle));
+            let collider = ColliderBuilder::new(shape)
+                .mass_properties(mass_properties)
+                .friction(0.6);
+            self.world.insert_collider(
+                collider.collision_groups(Role::Loose.groups()),
+                Some(handle),
+            );
         }
         self.gravity.set_channel(handle, body.channel.as_deref());
         self.loose.push(handle);
@@ -172,7 +197,10 @@ impl Engine {
 
     /// The level as characters see it.
     pub(crate) fn collision<'a>(&'a self, level: &'a Level) -> Furnished<'a> {
-        Furnished { ground: &level.world, loose: self.loose_collision() }
+        Furnished {
+            ground: &level.world,
+            loose: self.loose_collision(),
+        }
     }
 
     pub(crate) fn loose_collision(&self) -> Option<RapierCollision<'_>> {
@@ -185,7 +213,8 @@ impl Engine {
     pub(crate) fn skip_to(&mut self, time: f64) {
         if (time - self.now).abs() > 1e-6 {
             for (body, placement) in &self.movers {
-                self.world.bodies[*body].set_position(to_rapier(&placement.at_time(time).pose), false);
+                self.world.bodies[*body]
+                    .set_position(to_rapier(&placement.at_time(time).pose), false);
             }
         }
         if std::mem::take(&mut self.is_stale) {

@@ -34,14 +34,20 @@ pub struct Physics {
 
 impl std::fmt::Debug for Physics {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Physics").field("actors", &self.actors).finish_non_exhaustive()
+        f.debug_struct("Physics")
+            .field("actors", &self.actors)
+            .finish_non_exhaustive()
     }
 }
 
 impl Physics {
     /// The level's loose bodies, where its scene puts them, and no actors.
     pub fn new(level: &Level) -> Self {
-        Self { engine: Engine::new(level), actors: BTreeMap::new(), actors_added: 0 }
+        Self {
+            engine: Engine::new(level),
+            actors: BTreeMap::new(),
+            actors_added: 0,
+        }
     }
 
     /// Makes rapier's copy of the ground now. Otherwise the first ragdoll or hover body does, which
@@ -72,7 +78,8 @@ impl Physics {
         character: Character,
     ) -> Result<ActorId, Invalid> {
         let id = ActorId(self.actors_added);
-        self.actors.insert(id, Actor::new(controller, settings, character)?);
+        self.actors
+            .insert(id, Actor::new(controller, settings, character)?);
         self.actors_added += 1;
         Ok(id)
     }
@@ -91,19 +98,27 @@ impl Physics {
 
     /// Each loose body, in the scene's order.
     pub fn bodies(&self) -> impl Iterator<Item = Moving> {
-        self.engine.loose.iter().map(|&body| moving(&self.engine.world.bodies[body]))
+        self.engine
+            .loose
+            .iter()
+            .map(|&body| moving(&self.engine.world.bodies[body]))
     }
 
     /// Whether the loose body with this index in the scene is asleep.
     pub fn is_asleep(&self, body: usize) -> bool {
-        self.engine.loose.get(body).is_some_and(|&body| self.engine.world.bodies[body].is_sleeping())
+        self.engine
+            .loose
+            .get(body)
+            .is_some_and(|&body| self.engine.world.bodies[body].is_sleeping())
     }
 
     /// Puts the loose body with this index in this state, as another machine says that it is.
     pub fn set_body(&mut self, body: usize, state: &Moving, is_asleep: bool) {
         let usable = (state.pose.position + state.velocity + state.spin).is_finite()
             && state.pose.rotation.is_normalized();
-        let Some(&handle) = self.engine.loose.get(body).filter(|_| usable) else { return };
+        let Some(&handle) = self.engine.loose.get(body).filter(|_| usable) else {
+            return;
+        };
         let body = &mut self.engine.world.bodies[handle];
         body.set_position(to_rapier(&state.pose), true);
         let center = state.pose.to_world(body.local_center_of_mass());
@@ -136,8 +151,15 @@ impl Physics {
 
     /// Where and when an actor will land if its input goes on as it is, in ticks of `dt` seconds.
     /// None if it is not in the air, or would not land within `seconds`. Loose bodies are left out.
-    pub fn predict_landing(&self, level: &Level, id: ActorId, dt: f64, seconds: f32) -> Option<Landing> {
-        self.actor(id)?.predict_landing(&level.surroundings(self.engine.now, dt), seconds)
+    pub fn predict_landing(
+        &self,
+        level: &Level,
+        id: ActorId,
+        dt: f64,
+        seconds: f32,
+    ) -> Option<Landing> {
+        self.actor(id)?
+            .predict_landing(&level.surroundings(self.engine.now, dt), seconds)
     }
 
     /// Runs the tick that begins at `time` and lasts `dt` seconds, with each actor's `input`.
@@ -149,19 +171,27 @@ impl Physics {
             return;
         }
         engine.skip_to(time);
-        actors.values_mut().for_each(|actor| actor.change_stand_in(engine, level));
+        actors
+            .values_mut()
+            .for_each(|actor| actor.change_stand_in(engine, level));
         let steps = (dt / Hover::LONGEST_STEP - 1e-6)
             .ceil()
             .clamp(1.0, if engine.has_ground { MOST_STEPS } else { 1.0 });
         for step in 0..steps as u32 {
             let (start, each) = (time + dt * f64::from(step) / steps, dt / steps);
             engine.now = start;
-            actors.values_mut().for_each(|actor| actor.before_step(engine, level, each));
+            actors
+                .values_mut()
+                .for_each(|actor| actor.before_step(engine, level, each));
             engine.step(level, each);
             let collision = engine.collision(level);
             let around = Surroundings::new(&level.field, &collision, start, each);
-            actors.values_mut().for_each(|actor| actor.after_step(engine, &around));
-            actors.values_mut().for_each(|actor| actor.settle(engine, level, each));
+            actors
+                .values_mut()
+                .for_each(|actor| actor.after_step(engine, &around));
+            actors
+                .values_mut()
+                .for_each(|actor| actor.settle(engine, level, each));
         }
     }
 }
@@ -176,6 +206,8 @@ impl Index<ActorId> for Physics {
 
 impl IndexMut<ActorId> for Physics {
     fn index_mut(&mut self, id: ActorId) -> &mut Actor {
-        self.actors.get_mut(&id).expect("the actor has been removed")
+        self.actors
+            .get_mut(&id)
+            .expect("the actor has been removed")
     }
 }

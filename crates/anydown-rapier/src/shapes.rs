@@ -36,7 +36,9 @@ impl ShapeCache {
     /// The pieces of `solid`, in its frame. What has no primitive uses the triangles that draw it.
     pub(crate) fn of_solid(&mut self, solid: &Solid) -> Vec<(Pose, GroundShape)> {
         let pieces = anydown_bodies::pieces(solid).into_iter();
-        pieces.filter_map(|(pose, piece)| Some((pose, self.of_piece(&piece)?))).collect()
+        pieces
+            .filter_map(|(pose, piece)| Some((pose, self.of_piece(&piece)?)))
+            .collect()
     }
 
     fn of_piece(&mut self, piece: &Solid) -> Option<GroundShape> {
@@ -47,7 +49,11 @@ impl ShapeCache {
         let shape = match &piece.shape {
             _ if piece.shell.is_some() => drawn(),
             Shape::Plane => Some(SharedShape::halfspace(Vec3::Y)),
-            Shape::Mesh(mesh) => self.ground.entry(Arc::as_ptr(mesh)).or_insert_with(drawn).clone(),
+            Shape::Mesh(mesh) => self
+                .ground
+                .entry(Arc::as_ptr(mesh))
+                .or_insert_with(drawn)
+                .clone(),
             shape => primitive(shape).map_or_else(drawn, |convex| of_convex(&convex)),
         };
         shape.map(GroundShape::Whole)
@@ -56,14 +62,19 @@ impl ShapeCache {
     /// None if no part of `shape` has any size.
     pub(crate) fn of_body(&mut self, shape: &Shape) -> Option<BodyShape> {
         match shared_address(shape) {
-            Some(address) => self.bodies.entry(address).or_insert_with(|| body_shape(shape)).clone(),
+            Some(address) => self
+                .bodies
+                .entry(address)
+                .or_insert_with(|| body_shape(shape))
+                .clone(),
             None => body_shape(shape),
         }
     }
 }
 
 pub(crate) fn trimesh(triangles: Triangles) -> Option<SharedShape> {
-    let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES;
+    let flags =
+        TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES;
     SharedShape::trimesh_with_flags(triangles.vertices, triangles.indices, flags).ok()
 }
 
@@ -71,7 +82,9 @@ fn body_shape(shape: &Shape) -> Option<BodyShape> {
     let mut parts = Vec::new();
     let mut masses = Vec::new();
     for part in convex_parts(shape) {
-        let Some(convex) = of_convex(&part.convex) else { continue };
+        let Some(convex) = of_convex(&part.convex) else {
+            continue;
+        };
         let pose = to_rapier(&part.pose);
         if !part.is_brace {
             masses.push(convex.mass_properties(1.0).transform_by(&pose));
@@ -80,27 +93,42 @@ fn body_shape(shape: &Shape) -> Option<BodyShape> {
     }
     match &parts[..] {
         [] => None,
-        [(pose, only)] if *pose == to_rapier(&Pose::IDENTITY) => {
-            Some(BodyShape { shape: only.clone(), mass_properties: only.mass_properties(1.0) })
-        }
-        _ => {
-            Some(BodyShape { shape: SharedShape::compound(parts), mass_properties: masses.into_iter().sum() })
-        }
+        [(pose, only)] if *pose == to_rapier(&Pose::IDENTITY) => Some(BodyShape {
+            shape: only.clone(),
+            mass_properties: only.mass_properties(1.0),
+        }),
+        _ => Some(BodyShape {
+            shape: SharedShape::compound(parts),
+            mass_properties: masses.into_iter().sum(),
+        }),
     }
 }
 
 fn of_convex(convex: &Convex) -> Option<SharedShape> {
     Some(match *convex {
         Convex::Ball { radius } => SharedShape::ball(radius),
-        Convex::Cuboid { half_size: Vec3 { x, y, z }, rounding: 0.0 } => SharedShape::cuboid(x, y, z),
-        Convex::Cuboid { half_size: Vec3 { x, y, z }, rounding } => {
-            SharedShape::round_cuboid(x, y, z, rounding)
-        }
-        Convex::Capsule { half_length, radius } => SharedShape::capsule_y(half_length, radius),
-        Convex::Cylinder { half_height, radius, rounding: 0.0 } => SharedShape::cylinder(half_height, radius),
-        Convex::Cylinder { half_height, radius, rounding } => {
-            SharedShape::round_cylinder(half_height, radius, rounding)
-        }
+        Convex::Cuboid {
+            half_size: Vec3 { x, y, z },
+            rounding: 0.0,
+        } => SharedShape::cuboid(x, y, z),
+        Convex::Cuboid {
+            half_size: Vec3 { x, y, z },
+            rounding,
+        } => SharedShape::round_cuboid(x, y, z, rounding),
+        Convex::Capsule {
+            half_length,
+            radius,
+        } => SharedShape::capsule_y(half_length, radius),
+        Convex::Cylinder {
+            half_height,
+            radius,
+            rounding: 0.0,
+        } => SharedShape::cylinder(half_height, radius),
+        Convex::Cylinder {
+            half_height,
+            radius,
+            rounding,
+        } => SharedShape::round_cylinder(half_height, radius, rounding),
         Convex::Hull(ref triangles) => {
             SharedShape::convex_mesh(triangles.vertices.clone(), &triangles.indices)?
         }

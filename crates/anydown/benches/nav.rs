@@ -41,12 +41,23 @@ fn sphere(index: usize, radius: f32, agent: Agent) -> Result<(Level, Vec<Pose>),
 fn percentiles(mut seconds: Vec<f64>) -> String {
     seconds.sort_by(f64::total_cmp);
     let at = |part: f64| {
-        seconds.get((seconds.len() as f64 * part) as usize).map_or(f64::NAN, |seconds| seconds * 1e3)
+        seconds
+            .get((seconds.len() as f64 * part) as usize)
+            .map_or(f64::NAN, |seconds| seconds * 1e3)
     };
-    format!("median {:.3} ms, 99th percentile {:.2} ms", at(0.5), at(0.99))
+    format!(
+        "median {:.3} ms, 99th percentile {:.2} ms",
+        at(0.5),
+        at(0.99)
+    )
 }
 
-fn measure(level: &Level, sockets: &[Pose], agent: Agent, count: usize) -> Result<(), Box<dyn Error>> {
+fn measure(
+    level: &Level,
+    sockets: &[Pose],
+    agent: Agent,
+    count: usize,
+) -> Result<(), Box<dyn Error>> {
     let (navigation, building) = timed(|| Navigation::new(level, 0.0));
     let mut navigation = navigation?;
     let (id, adding) = timed(|| navigation.add_agent(level, agent, 0.0));
@@ -57,7 +68,11 @@ fn measure(level: &Level, sockets: &[Pose], agent: Agent, count: usize) -> Resul
         peak_memory()
     );
 
-    let flood = Flood::new(level, navigation.bounds(), if sockets.is_empty() { 2.0 } else { 8.0 });
+    let flood = Flood::new(
+        level,
+        navigation.bounds(),
+        if sockets.is_empty() { 2.0 } else { 8.0 },
+    );
     let point = |index: usize| {
         let mut random = rand_pcg::Pcg32::seed_from_u64(index as u64);
         if agent == Agent::walker() && !sockets.is_empty() {
@@ -70,41 +85,56 @@ fn measure(level: &Level, sockets: &[Pose], agent: Agent, count: usize) -> Resul
             flood.near(sockets, &mut random)
         }
     };
-    let pairs: Vec<[Vec3; 2]> =
-        (0..count).into_par_iter().map(|index| [point(index * 2), point(index * 2 + 1)]).collect();
+    let pairs: Vec<[Vec3; 2]> = (0..count)
+        .into_par_iter()
+        .map(|index| [point(index * 2), point(index * 2 + 1)])
+        .collect();
     let (routes, seconds): (Vec<_>, Vec<_>) = pairs
         .iter()
         .map(|&[from, to]| timed(|| navigation.route(level, &Request::new(id, from, to))))
         .unzip();
-    println!("  found {} of {count}; search: {}", routes.iter().flatten().count(), percentiles(seconds));
+    println!(
+        "  found {} of {count}; search: {}",
+        routes.iter().flatten().count(),
+        percentiles(seconds)
+    );
 
-    let travel = |(index, (&[from, to], route)): (usize, (&[Vec3; 2], &Option<anydown::nav::Route>))| {
-        let Some(route) = route else {
-            eprintln!("  no route {index}: {from} to {to}");
-            return None;
-        };
-        let mut character = route.character_at_start();
-        let journey = Follower::new(id, to).travel(
-            &navigation,
-            level,
-            &mut character,
-            0.0..GRACE + f64::from(route.cost) * 3.0,
-        );
-        let has_arrived = journey.arrived && character.position.distance(to) < 2.0;
-        if !has_arrived {
-            eprintln!(
-                "  lost {index}: {from} to {to}, at {} after {} s",
-                character.position, journey.seconds
+    let travel =
+        |(index, (&[from, to], route)): (usize, (&[Vec3; 2], &Option<anydown::nav::Route>))| {
+            let Some(route) = route else {
+                eprintln!("  no route {index}: {from} to {to}");
+                return None;
+            };
+            let mut character = route.character_at_start();
+            let journey = Follower::new(id, to).travel(
+                &navigation,
+                level,
+                &mut character,
+                0.0..GRACE + f64::from(route.cost) * 3.0,
             );
-        }
-        Some((has_arrived, journey, route.cost))
-    };
-    let journeys: Vec<_> = pairs.par_iter().zip(&routes).enumerate().filter_map(travel).collect();
+            let has_arrived = journey.arrived && character.position.distance(to) < 2.0;
+            if !has_arrived {
+                eprintln!(
+                    "  lost {index}: {from} to {to}, at {} after {} s",
+                    character.position, journey.seconds
+                );
+            }
+            Some((has_arrived, journey, route.cost))
+        };
+    let journeys: Vec<_> = pairs
+        .par_iter()
+        .zip(&routes)
+        .enumerate()
+        .filter_map(travel)
+        .collect();
     let arrivals = Vec::from_iter(journeys.iter().filter(|journey| journey.0));
-    let [seconds, planned] = arrivals
+    let [seconds, planned] = arrivals.iter().fold([0.0; 2], |sums, (_, journey, cost)| {
+        [sums[0] + journey.seconds, sums[1] + cost]
+    });
+    let hurt = journeys
         .iter()
-        .fold([0.0; 2], |sums, (_, journey, cost)| [sums[0] + journey.seconds, sums[1] + cost]);
-    let hurt = journeys.iter().filter(|journey| journey.1.damage > 0.0).count();
+        .filter(|journey| journey.1.damage > 0.0)
+        .count();
     println!(
         "  arrived on {} of {}, hurt on {hurt}, in {:.2} of the planned time",
         arrivals.len(),
@@ -128,13 +158,30 @@ fn measure(level: &Level, sockets: &[Pose], agent: Agent, count: usize) -> Resul
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let words = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with('-')));
-    let count = words.iter().find_map(|word| word.parse().ok()).unwrap_or(1000);
+    let words = Vec::from_iter(
+        std::env::args()
+            .skip(1)
+            .filter(|word| !word.starts_with('-')),
+    );
+    let count = words
+        .iter()
+        .find_map(|word| word.parse().ok())
+        .unwrap_or(1000);
     let named = |name: &str| words.iter().any(|word| word == name);
-    let agent =
-        [("walker", Agent::walker()), ("flyer", Agent::flyer())].into_iter().find(|(name, _)| named(name));
+    let agent = [("walker", Agent::walker()), ("flyer", Agent::flyer())]
+        .into_iter()
+        .find(|(name, _)| named(name));
     let agent = agent.map_or(Agent::shifter(), |(_, agent)| agent);
-    let all = ["sphere0", "sphere1", "sphere2", "sphere3", "cosmos", "foundry", "skatepark", "growth"];
+    let all = [
+        "sphere0",
+        "sphere1",
+        "sphere2",
+        "sphere3",
+        "cosmos",
+        "foundry",
+        "skatepark",
+        "growth",
+    ];
     let chosen = Vec::from_iter(all.into_iter().filter(|name| named(name)));
     for name in if chosen.is_empty() { &all[..] } else { &chosen } {
         if let Some(index) = name.strip_prefix("sphere") {

@@ -6,9 +6,15 @@ mod survey;
 use anydown::worldgen::{Chain, Rules};
 
 fn main() {
-    let argument =
-        |index: usize| std::env::args().nth(index).map(|text| text.parse::<u16>().expect("a whole number"));
-    let (seeds, radius) = (argument(1).unwrap_or(200), argument(2).map_or(Chain::RADIUS, f32::from));
+    let argument = |index: usize| {
+        std::env::args()
+            .nth(index)
+            .map(|text| text.parse::<u16>().expect("a whole number"))
+    };
+    let (seeds, radius) = (
+        argument(1).unwrap_or(200),
+        argument(2).map_or(Chain::RADIUS, f32::from),
+    );
     let is_sound = |&seed: &u16| {
         let chain = Chain::new(seed.into(), Chain::COUNT, radius, Rules::default())
             .expect("a radius within the limits");
@@ -17,7 +23,9 @@ fn main() {
             survey::sphere(&chain, usize::from(seed) % Chain::COUNT);
             survey::islands(seed.into());
         };
-        std::panic::catch_unwind(check).inspect_err(|_| eprintln!("that was seed {seed}")).is_ok()
+        std::panic::catch_unwind(check)
+            .inspect_err(|_| eprintln!("that was seed {seed}"))
+            .is_ok()
     };
     let sound = (0..seeds).filter(is_sound).count();
     println!("{sound} of {seeds} seeds are sound");

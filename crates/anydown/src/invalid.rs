@@ -24,7 +24,11 @@ pub struct Invalid {
 
 impl Invalid {
     pub(crate) fn new(key: &'static str, cause: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { path: vec![Key::Name(key)], cause: cause.into(), fix: fix.into() }
+        Self {
+            path: vec![Key::Name(key)],
+            cause: cause.into(),
+            fix: fix.into(),
+        }
     }
 
     /// The keys that lead to the value, as in `source[2].above[1].until`.
@@ -85,11 +89,18 @@ pub(crate) fn finite(key: &'static str, value: f32) -> Checked {
     if value.abs() <= LARGEST {
         return Ok(());
     }
-    Err(Invalid::new(key, format!("`{key}` is {value}"), "give a number between -1e9 and 1e9"))
+    Err(Invalid::new(
+        key,
+        format!("`{key}` is {value}"),
+        "give a number between -1e9 and 1e9",
+    ))
 }
 
 pub(crate) fn finite_vector(key: &'static str, value: Vec3) -> Checked {
-    value.to_array().into_iter().try_for_each(|part| finite(key, part))
+    value
+        .to_array()
+        .into_iter()
+        .try_for_each(|part| finite(key, part))
 }
 
 pub(crate) fn not_negative(key: &'static str, value: f32) -> Checked {
@@ -97,7 +108,11 @@ pub(crate) fn not_negative(key: &'static str, value: f32) -> Checked {
     if value >= 0.0 {
         return Ok(());
     }
-    Err(Invalid::new(key, format!("`{key}` is negative ({value})"), "give zero or more"))
+    Err(Invalid::new(
+        key,
+        format!("`{key}` is negative ({value})"),
+        "give zero or more",
+    ))
 }
 
 pub(crate) fn positive(key: &'static str, value: f32) -> Checked {
@@ -105,7 +120,11 @@ pub(crate) fn positive(key: &'static str, value: f32) -> Checked {
     if value > 0.0 {
         return Ok(());
     }
-    Err(Invalid::new(key, format!("`{key}` is {value}"), "give a number above zero"))
+    Err(Invalid::new(
+        key,
+        format!("`{key}` is {value}"),
+        "give a number above zero",
+    ))
 }
 
 pub(crate) fn between(key: &'static str, value: f32, least: f32, most: f32) -> Checked {
@@ -131,7 +150,12 @@ pub(crate) fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
     let lower = word.to_lowercase();
     let closest = known
         .iter()
-        .map(|name| (strsim::damerau_levenshtein(&lower, &name.to_lowercase()), *name))
+        .map(|name| {
+            (
+                strsim::damerau_levenshtein(&lower, &name.to_lowercase()),
+                *name,
+            )
+        })
         .min()
         .filter(|(edits, name)| *edits <= name.len().max(word.len()).div_ceil(3));
     match closest {

@@ -44,7 +44,10 @@ pub(crate) struct Kind<const HEAD: usize> {
 pub(crate) struct Opened<'a, const HEAD: usize> {
     name: &'static str,
     pub(crate) format: u32,
-    #[cfg_attr(not(feature = "nav"), expect(dead_code, reason = "only navigation data has a head"))]
+    #[cfg_attr(
+        not(feature = "nav"),
+        expect(dead_code, reason = "only navigation data has a head")
+    )]
     pub(crate) head: [u8; HEAD],
     body: &'a [u8],
 }
@@ -56,26 +59,46 @@ fn damaged(name: &'static str) -> Invalid {
 impl<const HEAD: usize> Kind<HEAD> {
     pub(crate) fn write(&self, head: [u8; HEAD], value: &impl Serialize) -> Vec<u8> {
         let body = postcard::to_allocvec(value).expect("every stored list has a known length");
-        [&self.magic[..], &self.format.to_le_bytes(), &head, &digest(&body), &body].concat()
+        [
+            &self.magic[..],
+            &self.format.to_le_bytes(),
+            &head,
+            &digest(&body),
+            &body,
+        ]
+        .concat()
     }
 
     pub(crate) fn open<'a>(&self, bytes: &'a [u8]) -> Result<Opened<'a, HEAD>, Invalid> {
         let name = self.name;
         let Some(rest) = bytes.strip_prefix(self.magic) else {
-            return Err(Invalid::new(name, format!("this is not {name} data"), "build it again"));
+            return Err(Invalid::new(
+                name,
+                format!("this is not {name} data"),
+                "build it again",
+            ));
         };
         let (format, rest) = rest.split_first_chunk().ok_or_else(|| damaged(name))?;
         let format = u32::from_le_bytes(*format);
         if !(1..=self.format).contains(&format) {
             let cause = format!("the data is in format {format}");
-            return Err(Invalid::new(name, cause, "use a newer anydown, or build it again"));
+            return Err(Invalid::new(
+                name,
+                cause,
+                "use a newer anydown, or build it again",
+            ));
         }
         let (head, rest) = rest.split_first_chunk().ok_or_else(|| damaged(name))?;
         let (sum, body) = rest.split_first_chunk().ok_or_else(|| damaged(name))?;
         if *sum != digest(body) {
             return Err(damaged(name));
         }
-        Ok(Opened { name, format, head: *head, body })
+        Ok(Opened {
+            name,
+            format,
+            head: *head,
+            body,
+        })
     }
 }
 
@@ -85,6 +108,9 @@ impl<const HEAD: usize> Opened<'_, HEAD> {
         &self,
         is_sound: impl FnOnce(&T) -> bool,
     ) -> Result<T, Invalid> {
-        postcard::from_bytes(self.body).ok().filter(is_sound).ok_or_else(|| damaged(self.name))
+        postcard::from_bytes(self.body)
+            .ok()
+            .filter(is_sound)
+            .ok_or_else(|| damaged(self.name))
     }
 }

@@ -33,16 +33,29 @@ static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn queries_and_ticks_allocate_nothing() {
-    let rock = Source::new("rock", support::globe(5.0, 12)).at([0.0, 30.0, 0.0]).smoothing(1.0);
+    let rock = Source::new("rock", support::globe(5.0, 12))
+        .at([0.0, 30.0, 0.0])
+        .smoothing(1.0);
     let level = Level::new(anydown::formats::load("cosmos").unwrap().scene.planet(rock)).unwrap();
     let (mut random, spawn) = (support::random(1), level.spawn(0.0));
     let mut character = Character::new(spawn.position, spawn.facing);
-    let input = Input::default().moving([0.3, 1.0]).turning(10.0).press(Button::Jump);
+    let input = Input::default()
+        .moving([0.3, 1.0])
+        .turning(10.0)
+        .press(Button::Jump);
     assert!(ALLOCATIONS.replace(0) > 0, "the allocator counts");
     for tick in 0..5000 {
         let time = f64::from(tick) / 60.0;
-        black_box(level.field.sample(Query::new(support::in_cube(&mut random, 100.0), time).channel("loot")));
-        Walker::default().step(&mut character, &input, &level.surroundings(time, 1.0 / 60.0));
+        black_box(
+            level
+                .field
+                .sample(Query::new(support::in_cube(&mut random, 100.0), time).channel("loot")),
+        );
+        Walker::default().step(
+            &mut character,
+            &input,
+            &level.surroundings(time, 1.0 / 60.0),
+        );
     }
     assert_eq!(ALLOCATIONS.get(), 0);
 }

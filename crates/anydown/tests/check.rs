@@ -10,19 +10,33 @@ use anydown::{Level, Pose};
 
 use crate::support::{assert_near, moved, scene, world_turns};
 
-const HOME: &str = "[[source]]\nname = 'home'\nshape = { type = 'sphere', radius = 8 }\nstrength = 10\n";
-const FLOOR: &str =
-    "[[solid]]\nname = 'floor'\nshape = { type = 'box', size = [20, 1, 20] }\nposition = [0, -0.5, 0]\n";
+const HOME: &str =
+    "[[source]]\nname = 'home'\nshape = { type = 'sphere', radius = 8 }\nstrength = 10\n";
+const FLOOR: &str = "[[solid]]\nname = 'floor'\nshape = { type = 'box', size = [20, 1, 20] }\nposition = [0, -0.5, 0]\n";
 
 /// Those of this kind, in a turned world, as if it had not been.
 fn found_by(check: &Check, kind: Fault, text: &str) -> Vec<Finding> {
-    let (turn, mut scene) = (Pose::new(Vec3::ZERO, world_turns().last().unwrap()), scene(text));
-    scene.spawns.iter_mut().for_each(|spawn| spawn.position = turn.to_world(spawn.position));
-    scene.markers.iter_mut().for_each(|marker| marker.placement.pose = turn.then(&marker.placement.pose));
-    scene.allowances.iter_mut().for_each(|allowed| allowed.position = turn.to_world(allowed.position));
+    let (turn, mut scene) = (
+        Pose::new(Vec3::ZERO, world_turns().last().unwrap()),
+        scene(text),
+    );
+    scene
+        .spawns
+        .iter_mut()
+        .for_each(|spawn| spawn.position = turn.to_world(spawn.position));
+    scene
+        .markers
+        .iter_mut()
+        .for_each(|marker| marker.placement.pose = turn.then(&marker.placement.pose));
+    scene
+        .allowances
+        .iter_mut()
+        .for_each(|allowed| allowed.position = turn.to_world(allowed.position));
     let mut findings = check.run(&Level::new(moved(scene, turn)).unwrap()).unwrap();
     findings.retain(|finding| finding.kind == kind);
-    findings.iter_mut().for_each(|finding| finding.position = turn.to_local(finding.position));
+    findings
+        .iter_mut()
+        .for_each(|finding| finding.position = turn.to_local(finding.position));
     findings
 }
 
@@ -37,9 +51,13 @@ fn only(kind: Fault, faulty: &str, fix: (&str, &str)) -> Finding {
 
 #[test]
 fn the_built_in_scenes_and_a_plain_planet_are_clean() {
-    let built_in = anydown::formats::built_in_names().map(|name| anydown::formats::load(name).unwrap().scene);
+    let built_in =
+        anydown::formats::built_in_names().map(|name| anydown::formats::load(name).unwrap().scene);
     for scene in built_in.chain([scene(HOME), scene(&format!("{HOME}inside = true"))]) {
-        assert_eq!(Check::default().run(&Level::new(scene).unwrap()).unwrap(), []);
+        assert_eq!(
+            Check::default().run(&Level::new(scene).unwrap()).unwrap(),
+            []
+        );
     }
 }
 
@@ -57,7 +75,8 @@ fn ground_out_of_reach_is_one_finding_unless_it_is_allowed() {
         )
     };
     assert_eq!(
-        [3.0, 7.0].map(|radius| found_by(&Check::default(), Fault::NoGravity, &allowed(radius)).len()),
+        [3.0, 7.0]
+            .map(|radius| found_by(&Check::default(), Fault::NoGravity, &allowed(radius)).len()),
         [1, 0]
     );
 }
@@ -77,13 +96,20 @@ fn a_source_with_no_ground_is_a_trap_and_the_balance_between_two_planets_is_not(
     let text = format!(
         "{HOME}[[source]]\nname = 'ghost'\nshape = {{ type = 'sphere', radius = 4 }}\nposition = [25, 3, 0]\nsolid = false"
     );
-    assert_near(only(Fault::Trap, &text, ("solid = false", "")).position, [25.0, 3.0, 0.0], 0.2);
+    assert_near(
+        only(Fault::Trap, &text, ("solid = false", "")).position,
+        [25.0, 3.0, 0.0],
+        0.2,
+    );
 }
 
 #[test]
 fn an_area_with_no_fade_is_a_step_at_its_edge() {
     for (kind, pull) in [
-        (Fault::DirectionStep, "direction = [1, -1.2, 0]\nstrength = 10"),
+        (
+            Fault::DirectionStep,
+            "direction = [1, -1.2, 0]\nstrength = 10",
+        ),
         (Fault::StrengthStep, "strength = 4"),
     ] {
         let text = format!(
@@ -91,7 +117,10 @@ fn an_area_with_no_fade_is_a_step_at_its_edge() {
              [[area]]\nshape = {{ type = 'box', size = [40, 40, 40] }}\nposition = [23, 0, 0]\nsources = ['odd']\nfade = 0"
         );
         let finding = only(kind, &text, ("fade = 0", "fade = 2"));
-        assert!((finding.position.x - 3.0).abs() < 0.02 && finding.message.contains("`odd`"), "{finding:?}");
+        assert!(
+            (finding.position.x - 3.0).abs() < 0.02 && finding.message.contains("`odd`"),
+            "{finding:?}"
+        );
     }
 }
 
@@ -100,7 +129,11 @@ fn two_tiers_that_add_are_stacked() {
     let text = format!(
         "{HOME}[[source]]\nname = 'twin'\nshape = {{ type = 'sphere', radius = 7 }}\nstrength = 6\ntier = 1\nmerge = 'add'"
     );
-    assert!(only(Fault::Stacked, &text, ("'add'", "'defer'")).message.contains("add up to 16.0"));
+    assert!(
+        only(Fault::Stacked, &text, ("'add'", "'defer'"))
+            .message
+            .contains("add up to 16.0")
+    );
 }
 
 #[test]
@@ -110,8 +143,15 @@ fn a_planet_in_a_strong_wind_is_slanted_and_so_is_a_floor_under_a_leaning_ambien
     );
     // A wind of sin 60° times the pull turns it by at most 60°.
     let finding = only(Fault::Slanted, &wind, ("8.66", "6.5"));
-    assert!((57..=61).any(|degrees| finding.message.contains(&format!("leans {degrees}°"))), "{finding:?}");
-    only(Fault::Slanted, "ambient = [10, -6, 0]\nsolid = [{ shape = { type = 'plane' } }]", ("-6", "-11"));
+    assert!(
+        (57..=61).any(|degrees| finding.message.contains(&format!("leans {degrees}°"))),
+        "{finding:?}"
+    );
+    only(
+        Fault::Slanted,
+        "ambient = [10, -6, 0]\nsolid = [{ shape = { type = 'plane' } }]",
+        ("-6", "-11"),
+    );
 }
 
 #[test]
@@ -119,13 +159,21 @@ fn a_source_inside_another_never_wins() {
     let text = format!(
         "{HOME}[[source]]\nname = 'seed'\nshape = {{ type = 'sphere', radius = 1 }}\nposition = [2, 0, 0]"
     );
-    assert!(only(Fault::NeverWins, &text, ("[2,", "[12,")).message.contains("`seed`"));
+    assert!(
+        only(Fault::NeverWins, &text, ("[2,", "[12,"))
+            .message
+            .contains("`seed`")
+    );
 }
 
 #[test]
 fn a_spawn_under_the_ground_is_buried() {
     for depth in ["[0, 7.5, 0]", "[0, 0, 0]"] {
-        only(Fault::BuriedSpawn, &format!("{HOME}[[spawn]]\nposition = {depth}"), (depth, "[0, 7.98, 0]"));
+        only(
+            Fault::BuriedSpawn,
+            &format!("{HOME}[[spawn]]\nposition = {depth}"),
+            (depth, "[0, 7.98, 0]"),
+        );
     }
 }
 
@@ -150,7 +198,12 @@ fn a_small_planet_in_a_large_level_is_checked() {
     let giant = "[[source]]\nname = 'giant'\nshape = { type = 'sphere', radius = 1400 }\nabove = [{ until = 50, falloff = 'constant' }]\n";
     let pebble = "[[source]]\nname = 'pebble'\nshape = { type = 'sphere', radius = 1 }\nposition = [0, 1600, 0]\nabove = [{ until = 0.6, falloff = 'constant' }]\n";
     // A jump of 5 m/s rises 1.27 m against 9.81 m/s², and so leaves the pebble's pull.
-    let [finding] =
-        found_by(&Check::default(), Fault::LostJump, &format!("{giant}{pebble}")).try_into().unwrap();
+    let [finding] = found_by(
+        &Check::default(),
+        Fault::LostJump,
+        &format!("{giant}{pebble}"),
+    )
+    .try_into()
+    .unwrap();
     assert!(finding.message.contains("`pebble`"), "{}", finding.message);
 }

@@ -4,32 +4,44 @@
 //! runs this file once more with glam's default features, as a user's program has them. The digests
 //! only show that builds agree: other tests say whether the results are right.
 
-use anydown::motion::{Button, CameraRig, CameraSettings, Character, Input, Settings, Skater, Walker};
+use anydown::motion::{
+    Button, CameraRig, CameraSettings, Character, Input, Settings, Skater, Walker,
+};
 use anydown::worldgen::{Chain, Islands, Rules, digest};
 use anydown::{Level, Pose};
 
 /// FNV-1a, over the bits of each number.
 fn mix(hash: u64, numbers: impl IntoIterator<Item = f32>) -> u64 {
-    numbers
-        .into_iter()
-        .fold(hash, |hash, number| (hash ^ u64::from(number.to_bits())).wrapping_mul(0x100_0000_01b3))
+    numbers.into_iter().fold(hash, |hash, number| {
+        (hash ^ u64::from(number.to_bits())).wrapping_mul(0x100_0000_01b3)
+    })
 }
 
 fn of_pose(hash: u64, pose: Pose) -> u64 {
-    mix(mix(hash, pose.position.to_array()), pose.rotation.to_array())
+    mix(
+        mix(hash, pose.position.to_array()),
+        pose.rotation.to_array(),
+    )
 }
 
 /// A run of 20 s over a tumbling planet, with jumps and shifts, and the camera that follows it.
 fn trace(step: impl Fn(&mut Character, &Input, &anydown::motion::Surroundings<'_>)) -> u64 {
     let text = "[[source]]\nname = 'home'\nshape = { type = 'box', size = [20, 14, 18], rounding = 5 }\n\
         rotation = [10, 20, 30]\nmotion = { spin = [3, 7, 2], orbit = { center = [9, 0, 0], axis = [1, 2, 0], period = 200 } }";
-    let level =
-        Level::new(anydown::formats::parse(text, anydown::formats::Syntax::Toml).unwrap().scene).unwrap();
+    let level = Level::new(
+        anydown::formats::parse(text, anydown::formats::Syntax::Toml)
+            .unwrap()
+            .scene,
+    )
+    .unwrap();
     let mut character = Character::new([0.0, 12.0, 0.0], [1.0, 0.0, 0.0]);
     let mut camera = CameraRig::new(CameraSettings::default()).unwrap();
     let mut hash = 1;
     for tick in 0..1200 {
-        let running = Input::default().moving([0.2, 1.0]).turning(17.0).aiming([0.3, 0.2, -1.0]);
+        let running = Input::default()
+            .moving([0.2, 1.0])
+            .turning(17.0)
+            .aiming([0.3, 0.2, -1.0]);
         let input = match tick % 400 {
             100 => running.press(Button::Jump),
             200 => running.press(Button::Directional),
@@ -40,21 +52,29 @@ fn trace(step: impl Fn(&mut Character, &Input, &anydown::motion::Surroundings<'_
         step(&mut character, &input, &around);
         camera.look(0.3, 0.01);
         hash = of_pose(hash, Pose::new(character.position, character.rotation()));
-        hash = of_pose(hash, camera.follow(&character, &Settings::default(), &around));
+        hash = of_pose(
+            hash,
+            camera.follow(&character, &Settings::default(), &around),
+        );
     }
     hash
 }
 
 #[test]
 fn controllers_and_the_camera() {
-    let walker = trace(|character, input, around| _ = Walker::default().step(character, input, around));
-    let skater = trace(|character, input, around| _ = Skater::default().step(character, input, around));
+    let walker =
+        trace(|character, input, around| _ = Walker::default().step(character, input, around));
+    let skater =
+        trace(|character, input, around| _ = Skater::default().step(character, input, around));
     assert_eq!([walker, skater], [5735089154293163159, 4194297692323404750]);
 }
 
 #[test]
 fn generated_worlds() {
-    let sphere = Chain::new(7, 3, 200.0, Rules::default()).unwrap().sphere(1).unwrap();
+    let sphere = Chain::new(7, 3, 200.0, Rules::default())
+        .unwrap()
+        .sphere(1)
+        .unwrap();
     let islands = Islands::new(7, 3, 80.0, &Rules::default()).unwrap();
     assert_eq!(
         [digest(1, &sphere.scene), digest(1, &islands.scene)],
@@ -64,6 +84,8 @@ fn generated_worlds() {
 
 #[test]
 fn scene_files_and_gltf_nodes() {
-    let scene = anydown::formats::load("tests/stored/format-1/scene.toml").unwrap().scene;
+    let scene = anydown::formats::load("tests/stored/format-1/scene.toml")
+        .unwrap()
+        .scene;
     assert_eq!(digest(1, &scene), 15830291945364891708);
 }

@@ -21,12 +21,23 @@ struct Bot(Option<(Navigation, Follower)>);
 
 fn setup(mut stage: stage::Stage, mut gravity: ResMut<GravitySettings>) {
     gravity.ambient = Vec3::NEG_Y * 10.0;
-    let room = Solid::new(Shape::cuboid([24.0, 10.0, 36.0])).shell(1.0).color(Paint::hex(0x8f98c4));
+    let room = Solid::new(Shape::cuboid([24.0, 10.0, 36.0]))
+        .shell(1.0)
+        .color(Paint::hex(0x8f98c4));
     let wall = Solid::new(Shape::cuboid([24.0, 4.0, 1.0])).color(Paint::hex(0x58aeb8));
-    stage.commands.spawn((Ground(room), Transform::from_xyz(0.0, 5.0, 0.0)));
-    stage.commands.spawn((Ground(wall), Transform::from_xyz(0.0, 2.0, -4.0)));
+    stage
+        .commands
+        .spawn((Ground(room), Transform::from_xyz(0.0, 5.0, 0.0)));
+    stage
+        .commands
+        .spawn((Ground(wall), Transform::from_xyz(0.0, 2.0, -4.0)));
     let look = stage.capsule(Color::srgb(1.0, 0.15, 0.3));
-    stage.commands.spawn((Bot::default(), Actor::default(), look, Transform::from_xyz(6.0, 0.0, -15.0)));
+    stage.commands.spawn((
+        Bot::default(),
+        Actor::default(),
+        look,
+        Transform::from_xyz(6.0, 0.0, -15.0),
+    ));
     stage.set(Vec3::new(0.0, 0.0, 9.0));
 }
 
@@ -47,11 +58,19 @@ fn chase(
     bot: Single<(&mut Bot, &mut Actor), Without<Player>>,
 ) {
     let (mut bot, mut actor) = bot.into_inner();
-    let Some((navigation, follower)) = &mut bot.0 else { return };
+    let Some((navigation, follower)) = &mut bot.0 else {
+        return;
+    };
     follower.request.to = player.character.position;
     let has_caught = actor.character.position.distance(player.character.position) < 2.0;
     actor.input = match has_caught {
         true => default(),
-        false => follower.input(navigation, world.level(), &actor.character, &world.surroundings(), &[]),
+        false => follower.input(
+            navigation,
+            world.level(),
+            &actor.character,
+            &world.surroundings(),
+            &[],
+        ),
     };
 }

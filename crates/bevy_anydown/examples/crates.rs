@@ -10,8 +10,19 @@ use bevy_anydown::{AnydownPlugin, GravitySource, planet};
 
 fn main() {
     App::new()
-        .add_plugins((DefaultPlugins, PhysicsPlugins::default(), AnydownPlugin, AvianPlugin))
-        .add_systems(Startup, (|mut stage: stage::Stage| stage.set(Vec3::new(0.0, 3.0, 10.0)), setup))
+        .add_plugins((
+            DefaultPlugins,
+            PhysicsPlugins::default(),
+            AnydownPlugin,
+            AvianPlugin,
+        ))
+        .add_systems(
+            Startup,
+            (
+                |mut stage: stage::Stage| stage.set(Vec3::new(0.0, 3.0, 10.0)),
+                setup,
+            ),
+        )
         .add_systems(Update, reverse)
         .run();
 }
@@ -28,7 +39,9 @@ fn setup(
     );
     for index in (0..80_u8).map(f32::from) {
         let out = Quat::from_rotation_z(index * 2.4) * Vec3::X * (5.5 + index % 3.0);
-        let at = Transform::from_translation(Quat::from_rotation_y(index * 0.0785) * (Vec3::X * 10.0 + out));
+        let at = Transform::from_translation(
+            Quat::from_rotation_y(index * 0.0785) * (Vec3::X * 10.0 + out),
+        );
         commands.spawn((
             RigidBody::Dynamic,
             Collider::cuboid(1.0, 1.0, 1.0),

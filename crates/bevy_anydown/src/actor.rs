@@ -1,6 +1,8 @@
 //! Characters, stepped in Bevy's fixed ticks and drawn between them.
 
-use anydown::motion::{Character, ControllerKind, Events, Input, Settings, Skater, Surroundings, Walker};
+use anydown::motion::{
+    Character, ControllerKind, Events, Input, Settings, Skater, Surroundings, Walker,
+};
 use anydown::{Invalid, Pose};
 use bevy::ecs::query::QueryFilter;
 use bevy::prelude::*;
@@ -12,7 +14,9 @@ use crate::world::time_passes;
 use crate::{AnydownSystems, GravityWorld, ToBevy};
 
 pub(crate) fn plugin(app: &mut App) {
-    let step = step.run_if(not(resource_exists::<OtherCollision>)).in_set(AnydownSystems::Step);
+    let step = step
+        .run_if(not(resource_exists::<OtherCollision>))
+        .in_set(AnydownSystems::Step);
     app.add_systems(
         FixedPostUpdate,
         (
@@ -21,9 +25,17 @@ pub(crate) fn plugin(app: &mut App) {
             finish.run_if(time_passes).in_set(AnydownSystems::Finish),
         ),
     )
-    .add_systems(RunFixedMainLoop, show::<()>.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop))
+    .add_systems(
+        RunFixedMainLoop,
+        show::<()>.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+    )
     // By now a parent has moved to where it will be drawn.
-    .add_systems(PostUpdate, show::<With<ChildOf>>.after(interpolate).before(TransformSystems::Propagate));
+    .add_systems(
+        PostUpdate,
+        show::<With<ChildOf>>
+            .after(interpolate)
+            .before(TransformSystems::Propagate),
+    );
 }
 
 /// A physics engine steps actors and cameras against its own colliders.
@@ -61,7 +73,15 @@ impl Actor {
     pub fn new(controller: ControllerKind) -> Self {
         let (character, (input, channel, settings, events, before)) =
             (Character::new(Vec3::ZERO, Vec3::NEG_Z), Default::default());
-        Self { character, input, controller, channel, settings, events, before }
+        Self {
+            character,
+            input,
+            controller,
+            channel,
+            settings,
+            events,
+            before,
+        }
     }
 
     /// Its tuning.
@@ -91,7 +111,14 @@ impl Actor {
     }
 
     pub(crate) fn step(&mut self, around: Surroundings<'_>) {
-        let Self { character, input, settings, controller, channel, .. } = self;
+        let Self {
+            character,
+            input,
+            settings,
+            controller,
+            channel,
+            ..
+        } = self;
         let around = around.channel(channel.as_deref());
         let events = match controller {
             ControllerKind::Skater => {
@@ -108,7 +135,8 @@ pub(crate) fn begin(mut actors: Query<(Entity, &mut Actor)>, frames: Frames) {
         if actor.before.is_none() {
             let start = frames.of(entity).map_or(Pose::IDENTITY, |frame| frame.pose);
             let velocity = actor.character.velocity;
-            actor.character = Character::new(start.position, start.rotation * anydown::glam::Vec3::NEG_Z);
+            actor.character =
+                Character::new(start.position, start.rotation * anydown::glam::Vec3::NEG_Z);
             actor.character.velocity = velocity;
         }
         actor.before = Some(actor.character);
@@ -117,11 +145,15 @@ pub(crate) fn begin(mut actors: Query<(Entity, &mut Actor)>, frames: Frames) {
 }
 
 fn step(world: Res<GravityWorld>, mut actors: Query<&mut Actor>) {
-    actors.par_iter_mut().for_each(|mut actor| actor.step(world.surroundings()));
+    actors
+        .par_iter_mut()
+        .for_each(|mut actor| actor.step(world.surroundings()));
 }
 
 fn finish(mut actors: Query<&mut Actor>) {
-    actors.iter_mut().for_each(|mut actor| actor.input = actor.input.continued());
+    actors
+        .iter_mut()
+        .for_each(|mut actor| actor.input = actor.input.continued());
 }
 
 /// Puts the `Transform` of each actor that passes `F` where the actor is between ticks.
@@ -131,7 +163,9 @@ fn show<F: QueryFilter>(
     mut transforms: ParamSet<(TransformHelper, Query<&mut Transform>)>,
 ) {
     for (entity, actor, child_of) in &actors {
-        let Some(character) = actor.shown(fixed.overstep_fraction()) else { continue };
+        let Some(character) = actor.shown(fixed.overstep_fraction()) else {
+            continue;
+        };
         let mut shown = Pose::new(character.position, character.rotation()).to_bevy();
         if let Some(parent) =
             child_of.and_then(|of| transforms.p0().compute_global_transform(of.parent()).ok())

@@ -11,7 +11,9 @@ use bevy::prelude::*;
 use crate::{GravityArea, GravitySource, Ground, Prop, ToBevy};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_asset::<LevelAsset>().register_asset_loader(Loader).add_systems(PreUpdate, spawn);
+    app.init_asset::<LevelAsset>()
+        .register_asset_loader(Loader)
+        .add_systems(PreUpdate, spawn);
     app.add_observer(disable_parts).add_observer(enable_parts);
 }
 
@@ -51,7 +53,10 @@ pub(crate) struct Spawned {
 pub(crate) struct PartOf {
     pub(crate) root: Entity,
     /// Its place among the scene's parts of its kind, which picks its colour if it has none.
-    #[cfg_attr(not(feature = "draw"), expect(dead_code, reason = "only drawing needs it"))]
+    #[cfg_attr(
+        not(feature = "draw"),
+        expect(dead_code, reason = "only drawing needs it")
+    )]
     pub(crate) index: usize,
 }
 
@@ -76,14 +81,27 @@ impl AssetLoader for Loader {
     ) -> Result<LevelAsset> {
         let (mut bytes, mut absent) = (Vec::new(), Vec::new());
         reader.read_to_end(&mut bytes).await?;
-        let mut bundle =
-            Bundle::new(context.path().path().file_name().unwrap_or_default().to_string_lossy(), bytes);
+        let mut bundle = Bundle::new(
+            context
+                .path()
+                .path()
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy(),
+            bytes,
+        );
         // A file may name more. Opening the bundle says which of those that are absent matter.
-        while let wanted @ [_, ..] =
-            &Vec::from_iter(bundle.missing().into_iter().filter(|name| !absent.contains(name)))[..]
+        while let wanted @ [_, ..] = &Vec::from_iter(
+            bundle
+                .missing()
+                .into_iter()
+                .filter(|name| !absent.contains(name)),
+        )[..]
         {
             for name in wanted {
-                let path = context.path().resolve_embed(&AssetPath::from_path_buf(name.into()));
+                let path = context
+                    .path()
+                    .resolve_embed(&AssetPath::from_path_buf(name.into()));
                 match context.read_asset_bytes(path).await {
                     Ok(bytes) => bundle.insert(name, bytes),
                     Err(_) => absent.push(name.clone()),
@@ -91,7 +109,10 @@ impl AssetLoader for Loader {
             }
         }
         let loaded = bundle.open()?;
-        loaded.warnings.iter().for_each(|warning| warn!("{warning}"));
+        loaded
+            .warnings
+            .iter()
+            .for_each(|warning| warn!("{warning}"));
         // A cut or a blend remembers its triangles, which spares the main thread the work.
         loaded
             .scene
@@ -114,12 +135,19 @@ fn spawn(
     for (root, LevelRoot(handle), spawned) in &roots {
         let is_current = spawned.is_some_and(|spawned| spawned.level == handle.id())
             && !news.iter().any(|event| event.is_modified(handle));
-        let Some(LevelAsset { scene }) = levels.get(handle).filter(|_| !is_current) else { continue };
+        let Some(LevelAsset { scene }) = levels.get(handle).filter(|_| !is_current) else {
+            continue;
+        };
         for (old, _) in parts.iter().filter(|(_, part)| part.root == root) {
             commands.entity(old).despawn();
         }
-        let part =
-            |index: usize, name: &str| (ChildOf(root), PartOf { root, index }, Name::new(name.to_owned()));
+        let part = |index: usize, name: &str| {
+            (
+                ChildOf(root),
+                PartOf { root, index },
+                Name::new(name.to_owned()),
+            )
+        };
         for (index, source) in scene.sources.iter().enumerate() {
             commands.spawn((part(index, &source.name), GravitySource(source.clone())));
         }
@@ -149,7 +177,9 @@ fn disable_parts(
 ) {
     if roots.contains(added.entity) {
         for (entity, _) in parts.iter().filter(|(_, part)| part.root == added.entity) {
-            commands.entity(entity).try_insert((Disabled, DisabledWithRoot));
+            commands
+                .entity(entity)
+                .try_insert((Disabled, DisabledWithRoot));
         }
     }
 }
@@ -161,8 +191,13 @@ fn enable_parts(
     mut commands: Commands,
 ) {
     if roots.contains(removed.entity) {
-        for (entity, ..) in parts.iter().filter(|(_, part, _)| part.root == removed.entity) {
-            commands.entity(entity).try_remove::<(Disabled, DisabledWithRoot)>();
+        for (entity, ..) in parts
+            .iter()
+            .filter(|(_, part, _)| part.root == removed.entity)
+        {
+            commands
+                .entity(entity)
+                .try_remove::<(Disabled, DisabledWithRoot)>();
         }
     }
 }

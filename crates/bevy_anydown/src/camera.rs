@@ -15,7 +15,9 @@ pub(crate) fn plugin(app: &mut App) {
     };
     app.add_systems(
         PostUpdate,
-        follow.run_if(not(resource_exists::<OtherCollision>)).before(TransformSystems::Propagate),
+        follow
+            .run_if(not(resource_exists::<OtherCollision>))
+            .before(TransformSystems::Propagate),
     );
 }
 
@@ -35,7 +37,10 @@ impl FollowCamera {
     pub fn new(target: Entity) -> Self {
         let mut settings = CameraSettings::default();
         (settings.distance, settings.rise) = (7.0, 1.0);
-        Self { target, rig: CameraRig::new(settings).expect("these settings have a meaning") }
+        Self {
+            target,
+            rig: CameraRig::new(settings).expect("these settings have a meaning"),
+        }
     }
 }
 
@@ -56,12 +61,23 @@ impl Cameras<'_, '_> {
     ) {
         let time = self.world.shown_time(&self.fixed);
         for (entity, mut camera, mut transform) in &mut self.cameras {
-            let Ok(actor) = self.actors.get(camera.target) else { continue };
-            let Some(shown) = actor.shown(self.fixed.overstep_fraction()) else { continue };
+            let Ok(actor) = self.actors.get(camera.target) else {
+                continue;
+            };
+            let Some(shown) = actor.shown(self.fixed.overstep_fraction()) else {
+                continue;
+            };
             let collision = collision_for(entity, camera.target);
-            let around =
-                Surroundings::new(&self.world.level().field, &*collision, time, self.time.delta_secs_f64());
-            *transform = camera.rig.follow(&shown, actor.settings(), &around).to_bevy();
+            let around = Surroundings::new(
+                &self.world.level().field,
+                &*collision,
+                time,
+                self.time.delta_secs_f64(),
+            );
+            *transform = camera
+                .rig
+                .follow(&shown, actor.settings(), &around)
+                .to_bevy();
         }
     }
 }

@@ -16,13 +16,22 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
-    const WORLD: Self = Self { pose: Pose::IDENTITY, scale: Scale::ONE };
+    const WORLD: Self = Self {
+        pose: Pose::IDENTITY,
+        scale: Scale::ONE,
+    };
 
     fn then(&self, inner: &Transform) -> Self {
-        let own = Pose::new(self.scale.point(to_anydown(inner.translation)), inner.rotation);
+        let own = Pose::new(
+            self.scale.point(to_anydown(inner.translation)),
+            inner.rotation,
+        );
         Self {
             pose: self.pose.then(&own),
-            scale: self.scale.within(own.rotation).times(to_anydown(inner.scale)),
+            scale: self
+                .scale
+                .within(own.rotation)
+                .times(to_anydown(inner.scale)),
         }
     }
 }
@@ -41,7 +50,8 @@ impl Frames<'_, '_> {
         if let Some(rotation) = turn {
             pose = pose.then(&Pose::new(anydown::glam::Vec3::ZERO, rotation));
         }
-        let is_finite = pose.position.is_finite() && pose.rotation.is_normalized() && scale.is_finite();
+        let is_finite =
+            pose.position.is_finite() && pose.rotation.is_normalized() && scale.is_finite();
         is_finite.then_some(Frame { pose, scale })
     }
 

@@ -31,7 +31,10 @@ struct Scaled<T> {
     /// None while the entity's transform is not finite.
     scale: Option<Scale>,
     /// The number of the gathering that made it.
-    #[cfg_attr(not(feature = "avian"), expect(dead_code, reason = "only avian keeps anything made from it"))]
+    #[cfg_attr(
+        not(feature = "avian"),
+        expect(dead_code, reason = "only avian keeps anything made from it")
+    )]
     version: u64,
 }
 
@@ -66,7 +69,9 @@ impl Gathered {
 
     /// `own`, which is in the entity's frame, in the world.
     fn placed(&self, entity: Entity, own: &Placement) -> Placement {
-        self.tracks.get(&entity).map_or_else(|| own.clone(), |track| own.within(&track.glide))
+        self.tracks
+            .get(&entity)
+            .map_or_else(|| own.clone(), |track| own.within(&track.glide))
     }
 
     /// Returns the entities whose placement in the world has changed.
@@ -79,7 +84,11 @@ impl Gathered {
                 self.tracks.remove(&entity);
                 continue;
             };
-            let first = || Track { pose: frame.pose, glide: frame.pose.into(), scale: frame.scale };
+            let first = || Track {
+                pose: frame.pose,
+                glide: frame.pose.into(),
+                scale: frame.scale,
+            };
             let track = self.tracks.entry(entity).or_insert_with(first);
             track.scale = frame.scale;
             if track.pose != frame.pose || !track.glide.is_still() {
@@ -104,7 +113,9 @@ impl Gathered {
 
 /// The parts that are not left out, in the order of their entities.
 fn usable<T>(known: &BTreeMap<Entity, Scaled<T>>) -> impl Iterator<Item = (Entity, &T)> {
-    known.iter().filter_map(|(&entity, scaled)| Some((entity, scaled.part.as_ref().ok()?)))
+    known
+        .iter()
+        .filter_map(|(&entity, scaled)| Some((entity, scaled.part.as_ref().ok()?)))
 }
 
 /// Makes `known` match `current`, and returns whether that changed it.
@@ -128,13 +139,22 @@ fn refresh<C: Component, T>(
         if !component.is_changed() && old.is_some_and(has_same_scale) {
             continue;
         }
-        let part = scale.ok_or(Refusal::BadTransform).and_then(|scale| make(&component, &scale));
+        let part = scale
+            .ok_or(Refusal::BadTransform)
+            .and_then(|scale| make(&component, &scale));
         if let Err(refusal) = &part
             && old.and_then(|old| old.part.as_ref().err()) != Some(refusal)
         {
             report(entity, refusal);
         }
-        known.insert(entity, Scaled { part, scale, version });
+        known.insert(
+            entity,
+            Scaled {
+                part,
+                scale,
+                version,
+            },
+        );
         has_changed = true;
     }
     has_changed
@@ -179,9 +199,18 @@ impl Parts<'_, '_> {
 
 pub(crate) fn gather(parts: Parts, mut world: ResMut<GravityWorld>, mut actors: Query<&mut Actor>) {
     let world = &mut *world;
-    let moved = world.gathered.track(&parts, world.time..world.time + world.dt);
+    let moved = world
+        .gathered
+        .track(&parts, world.time..world.time + world.dt);
 
-    let Gathered { count, tracks, levels, sources, areas, solids } = &mut world.gathered;
+    let Gathered {
+        count,
+        tracks,
+        levels,
+        sources,
+        areas,
+        solids,
+    } = &mut world.gathered;
     *count += 1;
     let has_new_sources = refresh(sources, &parts.sources, tracks, *count, |source, scale| {
         checked(scale.source(source)?, Scene::source)
@@ -223,7 +252,10 @@ fn rebuild_field(world: &mut GravityWorld, parts: &Parts) {
     let mut scene = Scene::default().ambient(gathered.ambient(parts));
     scene.tiers = parts.settings.tiers.clone();
     for (_, level) in &parts.levels {
-        let new = level.tiers.iter().filter(|tier| scene.tiers.iter().all(|other| other.level != tier.level));
+        let new = level
+            .tiers
+            .iter()
+            .filter(|tier| scene.tiers.iter().all(|other| other.level != tier.level));
         let new = Vec::from_iter(new);
         scene.tiers.extend(new);
     }
@@ -235,7 +267,9 @@ fn rebuild_field(world: &mut GravityWorld, parts: &Parts) {
         if !taken.insert(&own.name) {
             source.name = format!("{} {entity}", own.name);
         }
-        unique_names.entry((parts.level_of(entity), &own.name)).or_insert_with(|| source.name.clone());
+        unique_names
+            .entry((parts.level_of(entity), &own.name))
+            .or_insert_with(|| source.name.clone());
         scene.sources.push(source);
     }
     for (entity, own) in usable(&gathered.areas) {
@@ -246,7 +280,8 @@ fn rebuild_field(world: &mut GravityWorld, parts: &Parts) {
         area.sources.clear();
         for name in &own.sources {
             let unique = unique_names.get(&(parts.level_of(entity), name));
-            area.sources.extend(unique.or(taken.get(name).copied()).cloned());
+            area.sources
+                .extend(unique.or(taken.get(name).copied()).cloned());
         }
         scene.areas.push(area);
     }
@@ -255,8 +290,14 @@ fn rebuild_field(world: &mut GravityWorld, parts: &Parts) {
         Ok(field) => field,
         Err(invalid) => return error!("gravity is left as it was: {invalid}"),
     };
-    let ids = scene.sources.iter().filter_map(|source| field.find(&source.name));
-    world.sources = usable(&gathered.sources).map(|(entity, _)| entity).zip(ids).collect();
+    let ids = scene
+        .sources
+        .iter()
+        .filter_map(|source| field.find(&source.name));
+    world.sources = usable(&gathered.sources)
+        .map(|(entity, _)| entity)
+        .zip(ids)
+        .collect();
     world.areas = usable(&gathered.areas).map(|(entity, _)| entity).collect();
     scene.solids = std::mem::take(&mut world.level.scene.solids);
     world.level.scene = scene;
@@ -267,45 +308,90 @@ fn rebuild_collision(world: &mut GravityWorld, actors: &mut Query<&mut Actor>) {
     let gathered = &world.gathered;
     let entities = Vec::from_iter(usable(&gathered.solids).map(|(entity, _)| entity));
     let old_entities = std::mem::replace(&mut world.solids, entities);
-    let placed =
-        |(entity, own): (Entity, &Solid)| own.clone().placed(gathered.placed(entity, &own.placement));
+    let placed = |(entity, own): (Entity, &Solid)| {
+        own.clone().placed(gathered.placed(entity, &own.placement))
+    };
     world.level.scene.solids = usable(&gathered.solids).map(placed).collect();
     world.level.world = World::new(&world.level.scene.solids).unwrap_or_default();
     world.revision += 1;
 
     // A surface is an index into the solids, which have been numbered anew. Avian's surfaces are never that small.
     for mut actor in actors {
-        let Some(ground) = &mut actor.character.ground else { continue };
-        let Some(entity) = usize::try_from(ground.surface.0).ok().and_then(|old| old_entities.get(old))
+        let Some(ground) = &mut actor.character.ground else {
+            continue;
+        };
+        let Some(entity) = usize::try_from(ground.surface.0)
+            .ok()
+            .and_then(|old| old_entities.get(old))
         else {
             continue;
         };
-        ground.surface = SurfaceId(world.solids.binary_search(entity).map_or(u64::MAX, |new| new as u64));
+        ground.surface = SurfaceId(
+            world
+                .solids
+                .binary_search(entity)
+                .map_or(u64::MAX, |new| new as u64),
+        );
     }
 }
 
 fn place_moved(world: &mut GravityWorld, moved: &HashSet<Entity>) {
-    let GravityWorld { level, gathered, sources, areas, solids, .. } = world;
+    let GravityWorld {
+        level,
+        gathered,
+        sources,
+        areas,
+        solids,
+        ..
+    } = world;
     let check = |entity: Entity, fault: Option<anydown::Invalid>| {
         if let Some(invalid) = fault {
             error!("{entity} is left where it was: {invalid}");
         }
     };
-    for (index, &(entity, id)) in sources.iter().enumerate().filter(|(_, (entity, _))| moved.contains(entity))
+    for (index, &(entity, id)) in sources
+        .iter()
+        .enumerate()
+        .filter(|(_, (entity, _))| moved.contains(entity))
     {
-        let Some(Scaled { part: Ok(own), .. }) = gathered.sources.get(&entity) else { continue };
+        let Some(Scaled { part: Ok(own), .. }) = gathered.sources.get(&entity) else {
+            continue;
+        };
         let placement = gathered.placed(entity, &own.placement);
         check(entity, level.field.place(id, placement.clone()).err());
         level.scene.sources[index].placement = placement;
     }
-    for (index, &entity) in areas.iter().enumerate().filter(|(_, entity)| moved.contains(*entity)) {
-        let Some(Scaled { part: Ok(own), .. }) = gathered.areas.get(&entity) else { continue };
+    for (index, &entity) in areas
+        .iter()
+        .enumerate()
+        .filter(|(_, entity)| moved.contains(*entity))
+    {
+        let Some(Scaled { part: Ok(own), .. }) = gathered.areas.get(&entity) else {
+            continue;
+        };
         let area = &mut level.scene.areas[index];
         area.placement = gathered.placed(entity, &own.placement);
-        check(entity, level.field.place_area(&area.name, area.placement.clone()).err());
+        check(
+            entity,
+            level
+                .field
+                .place_area(&area.name, area.placement.clone())
+                .err(),
+        );
     }
-    for (index, &entity) in solids.iter().enumerate().filter(|(_, entity)| moved.contains(*entity)) {
-        let Some(Scaled { part: Ok(own), .. }) = gathered.solids.get(&entity) else { continue };
-        check(entity, level.place_solid(index, gathered.placed(entity, &own.placement)).err());
+    for (index, &entity) in solids
+        .iter()
+        .enumerate()
+        .filter(|(_, entity)| moved.contains(*entity))
+    {
+        let Some(Scaled { part: Ok(own), .. }) = gathered.solids.get(&entity) else {
+            continue;
+        };
+        check(
+            entity,
+            level
+                .place_solid(index, gathered.placed(entity, &own.placement))
+                .err(),
+        );
     }
 }

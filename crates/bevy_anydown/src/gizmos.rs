@@ -19,7 +19,10 @@ pub struct GravityGizmos {
 
 impl Default for GravityGizmos {
     fn default() -> Self {
-        Self { spacing: 2.5, count: 4 }
+        Self {
+            spacing: 2.5,
+            count: 4,
+        }
     }
 }
 
@@ -32,12 +35,20 @@ pub(crate) fn draw(
     mut cages: Local<Cages>,
     mut gizmos: Gizmos,
 ) {
-    cages.retain(|&entity, _| areas.get(entity).is_ok_and(|(_, area, _)| !area.is_changed()));
+    cages.retain(|&entity, _| {
+        areas
+            .get(entity)
+            .is_ok_and(|(_, area, _)| !area.is_changed())
+    });
     for (&GravityGizmos { spacing, count }, middle) in &wanted {
-        let (count, middle) = (i32::from(count.min(16)), (middle.translation() / spacing).round());
+        let (count, middle) = (
+            i32::from(count.min(16)),
+            (middle.translation() / spacing).round(),
+        );
         let side = count * 2 + 1;
-        let steps = (0..side.pow(3))
-            .map(|index| IVec3::new(index % side, index / side % side, index / side / side) - count);
+        let steps = (0..side.pow(3)).map(|index| {
+            IVec3::new(index % side, index / side % side, index / side / side) - count
+        });
         let points = Vec::from_iter(
             steps
                 .filter(|step| step.length_squared() <= count * count)
@@ -51,13 +62,20 @@ pub(crate) fn draw(
             let part = (gravity.length() / 20.0).min(1.0);
             let half = gravity.normalize().to_bevy() * spacing * (0.06 + part * 0.2);
             gizmos
-                .arrow(point - half, point + half, Color::hsl(200.0 - 200.0 * part, 1.0, 0.7))
+                .arrow(
+                    point - half,
+                    point + half,
+                    Color::hsl(200.0 - 200.0 * part, 1.0, 0.7),
+                )
                 .with_tip_length(spacing * 0.07);
         }
     }
     for (entity, area, at) in areas.iter().filter(|_| !wanted.is_empty()) {
         let pose = area.placement.at_time(world.time()).pose;
-        for line in cages.entry(entity).or_insert_with(|| area.shape.contours(0.0)) {
+        for line in cages
+            .entry(entity)
+            .or_insert_with(|| area.shape.contours(0.0))
+        {
             gizmos.linestrip(
                 line.map(|end| at.transform_point(pose.to_world(end).to_bevy())),
                 Color::srgb(0.8, 0.55, 1.0),

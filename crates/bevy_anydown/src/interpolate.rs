@@ -13,7 +13,10 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(FixedPostUpdate, record.in_set(AnydownSystems::Finish))
         .add_systems(
             PostUpdate,
-            (interpolate.before(TransformSystems::Propagate), restore.after(TransformSystems::Propagate)),
+            (
+                interpolate.before(TransformSystems::Propagate),
+                restore.after(TransformSystems::Propagate),
+            ),
         );
 }
 
@@ -54,10 +57,23 @@ fn record(
             if spans.0.contains_key(&entity) {
                 break;
             }
-            let Ok(&end) = transforms.get(entity) else { continue };
+            let Ok(&end) = transforms.get(entity) else {
+                continue;
+            };
             let parent = parents.get(entity).ok().map(ChildOf::parent);
-            let start = old.get(&entity).filter(|span| span.parent == parent).map_or(end, |span| span.end);
-            spans.0.insert(entity, Span { start, end, parent, own: None });
+            let start = old
+                .get(&entity)
+                .filter(|span| span.parent == parent)
+                .map_or(end, |span| span.end);
+            spans.0.insert(
+                entity,
+                Span {
+                    start,
+                    end,
+                    parent,
+                    own: None,
+                },
+            );
         }
     }
 }
@@ -70,7 +86,9 @@ pub(crate) fn interpolate(
 ) {
     let part = fixed.overstep_fraction();
     for (&entity, span) in &mut spans.0 {
-        let Ok((mut transform, child_of)) = transforms.get_mut(entity) else { continue };
+        let Ok((mut transform, child_of)) = transforms.get_mut(entity) else {
+            continue;
+        };
         let has_moved_since = *transform != span.end;
         let is_still = span.start == span.end && !has_moved_since;
         // With the clock stopped, no tick will come to take in a move.

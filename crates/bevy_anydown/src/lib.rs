@@ -83,9 +83,19 @@ impl Plugin for AnydownPlugin {
     fn build(&self, app: &mut App) {
         app.configure_sets(
             FixedPostUpdate,
-            (AnydownSystems::Gather, AnydownSystems::Step, AnydownSystems::Finish).chain(),
+            (
+                AnydownSystems::Gather,
+                AnydownSystems::Step,
+                AnydownSystems::Finish,
+            )
+                .chain(),
         );
-        app.add_plugins((world::plugin, actor::plugin, camera::plugin, interpolate::plugin));
+        app.add_plugins((
+            world::plugin,
+            actor::plugin,
+            camera::plugin,
+            interpolate::plugin,
+        ));
         if app.is_plugin_added::<AssetPlugin>() {
             app.add_plugins(asset::plugin);
         }

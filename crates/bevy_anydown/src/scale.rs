@@ -36,10 +36,16 @@ impl std::fmt::Display for Refusal {
         const EVEN: &str = "use the same scale on every axis";
         match self {
             Self::Invalid(invalid) => write!(f, "{invalid}"),
-            Self::BadTransform => write!(f, "its transform is not finite, or its rotation is not normalised"),
+            Self::BadTransform => write!(
+                f,
+                "its transform is not finite, or its rotation is not normalised"
+            ),
             Self::ZeroScale => write!(f, "its scale is zero"),
             Self::UnevenMotion => {
-                write!(f, "its spin or orbit would deform it under an uneven scale; {EVEN}")
+                write!(
+                    f,
+                    "its spin or orbit would deform it under an uneven scale; {EVEN}"
+                )
             }
             Self::UnevenShape(shape) => write!(f, "{shape} cannot be scaled unevenly; {EVEN}"),
             Self::UnevenProp => write!(
@@ -67,15 +73,25 @@ pub(crate) struct Scale {
 }
 
 fn is_close(a: &Mat3, b: &Mat3) -> bool {
-    let size = a.to_cols_array().into_iter().map(f32::abs).fold(0.0, f32::max);
+    let size = a
+        .to_cols_array()
+        .into_iter()
+        .map(f32::abs)
+        .fold(0.0, f32::max);
     a.abs_diff_eq(*b, size * TOLERANCE)
 }
 
 impl Scale {
-    pub(crate) const ONE: Self = Self { matrix: Mat3::IDENTITY, length: 1.0 };
+    pub(crate) const ONE: Self = Self {
+        matrix: Mat3::IDENTITY,
+        length: 1.0,
+    };
 
     fn even(factor: f32) -> Self {
-        Self { matrix: Mat3::from_diagonal(Vec3::splat(factor)), length: factor.abs() }
+        Self {
+            matrix: Mat3::from_diagonal(Vec3::splat(factor)),
+            length: factor.abs(),
+        }
     }
 
     /// This scale, for what is first scaled by `factors`.
@@ -83,7 +99,11 @@ impl Scale {
         let matrix = self.matrix * Mat3::from_diagonal(factors);
         Self {
             matrix,
-            length: matrix.x_axis.length().min(matrix.y_axis.length()).min(matrix.z_axis.length()),
+            length: matrix
+                .x_axis
+                .length()
+                .min(matrix.y_axis.length())
+                .min(matrix.z_axis.length()),
         }
     }
 
@@ -93,7 +113,10 @@ impl Scale {
             return *self;
         }
         let turn = Mat3::from_quat(rotation);
-        Self { matrix: turn.transpose() * self.matrix * turn, ..*self }
+        Self {
+            matrix: turn.transpose() * self.matrix * turn,
+            ..*self
+        }
     }
 
     /// Splits a mirror into a rotation and an even, negative scale, which is the same in every frame.
@@ -119,13 +142,18 @@ impl Scale {
 
     /// The factor along each axis, unless the scale shears.
     pub(crate) fn factors(&self) -> Option<Vec3> {
-        let factors = Vec3::new(self.matrix.x_axis.x, self.matrix.y_axis.y, self.matrix.z_axis.z);
+        let factors = Vec3::new(
+            self.matrix.x_axis.x,
+            self.matrix.y_axis.y,
+            self.matrix.z_axis.z,
+        );
         is_close(&self.matrix, &Mat3::from_diagonal(factors)).then_some(factors)
     }
 
     /// The one factor of an even scale.
     pub(crate) fn factor(&self) -> Option<f32> {
-        self.is_same_as(&Self::even(self.matrix.x_axis.x)).then_some(self.matrix.x_axis.x)
+        self.is_same_as(&Self::even(self.matrix.x_axis.x))
+            .then_some(self.matrix.x_axis.x)
     }
 
     pub(crate) fn point(&self, point: Vec3) -> Vec3 {
@@ -142,7 +170,11 @@ impl Scale {
     }
 
     pub(crate) fn check(&self) -> Result<(), Refusal> {
-        if self.matrix.determinant().is_normal() { Ok(()) } else { Err(Refusal::ZeroScale) }
+        if self.matrix.determinant().is_normal() {
+            Ok(())
+        } else {
+            Err(Refusal::ZeroScale)
+        }
     }
 
     pub(crate) fn solid(&self, solid: &Solid) -> Result<Solid, Refusal> {
@@ -204,7 +236,11 @@ impl Scale {
         }
         let motion = &mut scaled.motion;
         let axes = [Some(motion.spin), motion.orbit.map(|orbit| orbit.axis)];
-        if !axes.into_iter().flatten().all(|axis| outer.is_even_about(axis)) {
+        if !axes
+            .into_iter()
+            .flatten()
+            .all(|axis| outer.is_even_about(axis))
+        {
             return Err(Refusal::UnevenMotion);
         }
         motion.velocity = outer.point(motion.velocity);
@@ -221,8 +257,10 @@ impl Scale {
     /// Whether turning about `axis` leaves this scale as it is. That is so of any scale if the axis is zero.
     fn is_even_about(&self, axis: Vec3) -> bool {
         // A scale that a quarter turn leaves alone is left alone by every turn.
-        let quarter_turn = |axis: Vec3| Quat::from_vec4(axis.extend(1.0) * std::f32::consts::FRAC_1_SQRT_2);
-        axis.try_normalize().is_none_or(|axis| self.within(quarter_turn(axis)).is_same_as(self))
+        let quarter_turn =
+            |axis: Vec3| Quat::from_vec4(axis.extend(1.0) * std::f32::consts::FRAC_1_SQRT_2);
+        axis.try_normalize()
+            .is_none_or(|axis| self.within(quarter_turn(axis)).is_same_as(self))
     }
 
     pub(crate) fn shape(&self, shape: &Shape) -> Result<Shape, Refusal> {
@@ -250,13 +288,26 @@ impl Scale {
             }
             Shape::Combined(whole) if factor.is_some() || scales_by_parts(whole, shape) => {
                 let scaled = |part: &Part| -> Result<Part, Refusal> {
-                    let pose = Pose { position: self.point(part.pose.position), ..part.pose };
-                    Ok(Part::new(self.within(pose.rotation).shape(&part.shape)?, pose))
+                    let pose = Pose {
+                        position: self.point(part.pose.position),
+                        ..part.pose
+                    };
+                    Ok(Part::new(
+                        self.within(pose.rotation).shape(&part.shape)?,
+                        pose,
+                    ))
                 };
-                let parts = whole.parts().iter().map(scaled).collect::<Result<Vec<_>, _>>()?;
+                let parts = whole
+                    .parts()
+                    .iter()
+                    .map(scaled)
+                    .collect::<Result<Vec<_>, _>>()?;
                 Combined::new(whole.operation(), parts, whole.smooth() * self.length)?.into()
             }
-            _ => match (self.factors().and_then(|factors| primitive(shape, factors)), factor) {
+            _ => match (
+                self.factors().and_then(|factors| primitive(shape, factors)),
+                factor,
+            ) {
                 (Some(exact), _) => exact,
                 (None, Some(factor)) => distance_function(shape.clone(), factor),
                 (None, None) => self.surface(&Solid::new(shape.clone()))?,
@@ -275,7 +326,9 @@ impl Scale {
 
     fn mesh(&self, vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Shape, Refusal> {
         let is_mirror = self.matrix.determinant() < 0.0;
-        let wound = triangles.iter().map(|&[a, b, c]| if is_mirror { [a, c, b] } else { [a, b, c] });
+        let wound = triangles
+            .iter()
+            .map(|&[a, b, c]| if is_mirror { [a, c, b] } else { [a, b, c] });
         Ok(Mesh::new(vertices.iter().map(|&vertex| self.point(vertex)), wound)?.into())
     }
 
@@ -292,12 +345,20 @@ impl Scale {
     }
 
     fn grid(&self, grid: &Grid) -> Result<Shape, Refusal> {
-        let factors = self.factors().ok_or(Refusal::UnevenShape("a turned vector field"))?;
+        let factors = self
+            .factors()
+            .ok_or(Refusal::UnevenShape("a turned vector field"))?;
         let [x, y, z] = grid.counts().map(|count| count as usize);
-        let mirrored =
-            |index: usize, count: usize, factor: f32| if factor < 0.0 { count - 1 - index } else { index };
+        let mirrored = |index: usize, count: usize, factor: f32| {
+            if factor < 0.0 {
+                count - 1 - index
+            } else {
+                index
+            }
+        };
         let vector = |cell: usize| {
-            let row = mirrored(cell / x % y, y, factors.y) + y * mirrored(cell / (x * y), z, factors.z);
+            let row =
+                mirrored(cell / x % y, y, factors.y) + y * mirrored(cell / (x * y), z, factors.z);
             grid.vectors()[mirrored(cell % x, x, factors.x) + x * row] * factors.signum()
         };
         Ok(Grid::new(
@@ -322,38 +383,86 @@ fn scaled_box(bounds: Aabb, factors: Vec3) -> Aabb {
 
 fn distance_function(shape: Shape, factor: f32) -> Shape {
     let bounds = scaled_box(shape.bounds(), Vec3::splat(factor));
-    Shape::from_fn(bounds, move |point| shape.distance(point / factor).distance * factor.abs())
+    Shape::from_fn(bounds, move |point| {
+        shape.distance(point / factor).distance * factor.abs()
+    })
 }
 
 /// `shape` scaled along its own axes, if that is a shape with a formula too.
 fn primitive(shape: &Shape, factors: Vec3) -> Option<Shape> {
     let sizes = factors.abs();
-    let Vec3 { x: width, y: tallness, z: depth } = sizes;
+    let Vec3 {
+        x: width,
+        y: tallness,
+        z: depth,
+    } = sizes;
     let is_round = (width - depth).abs() <= width * TOLERANCE;
     let is_even = is_round && (width - tallness).abs() <= width * TOLERANCE;
     Some(match *shape {
         Shape::Sphere { radius } if is_even || radius == 0.0 => Shape::sphere(radius * width),
-        Shape::Sphere { radius } => Shape::Ellipsoid { radii: sizes * radius },
-        Shape::Ellipsoid { radii } => Shape::Ellipsoid { radii: radii * sizes },
-        Shape::Box { size, rounding } if is_even => {
-            Shape::Box { size: size * width, rounding: rounding * width }
+        Shape::Sphere { radius } => Shape::Ellipsoid {
+            radii: sizes * radius,
+        },
+        Shape::Ellipsoid { radii } => Shape::Ellipsoid {
+            radii: radii * sizes,
+        },
+        Shape::Box { size, rounding } if is_even => Shape::Box {
+            size: size * width,
+            rounding: rounding * width,
+        },
+        Shape::Box {
+            size,
+            rounding: 0.0,
+        } => Shape::cuboid(size * sizes),
+        Shape::Capsule { radius, height } if is_even => Shape::Capsule {
+            radius: radius * width,
+            height: height * width,
+        },
+        Shape::Capsule {
+            radius: 0.0,
+            height,
+        } => Shape::Capsule {
+            radius: 0.0,
+            height: height * tallness,
+        },
+        Shape::Cylinder {
+            radius,
+            height,
+            rounding,
+        } if is_even => Shape::Cylinder {
+            radius: radius * width,
+            height: height * width,
+            rounding: rounding * width,
+        },
+        Shape::Cylinder {
+            radius,
+            height,
+            rounding: 0.0,
+        } if is_round => Shape::Cylinder {
+            radius: radius * width,
+            height: height * tallness,
+            rounding: 0.0,
+        },
+        Shape::Cone {
+            radius,
+            top_radius,
+            height,
+        } if is_round => {
+            let [bottom, top] = if factors.y < 0.0 {
+                [top_radius, radius]
+            } else {
+                [radius, top_radius]
+            };
+            Shape::Cone {
+                radius: bottom * width,
+                top_radius: top * width,
+                height: height * tallness,
+            }
         }
-        Shape::Box { size, rounding: 0.0 } => Shape::cuboid(size * sizes),
-        Shape::Capsule { radius, height } if is_even => {
-            Shape::Capsule { radius: radius * width, height: height * width }
-        }
-        Shape::Capsule { radius: 0.0, height } => Shape::Capsule { radius: 0.0, height: height * tallness },
-        Shape::Cylinder { radius, height, rounding } if is_even => {
-            Shape::Cylinder { radius: radius * width, height: height * width, rounding: rounding * width }
-        }
-        Shape::Cylinder { radius, height, rounding: 0.0 } if is_round => {
-            Shape::Cylinder { radius: radius * width, height: height * tallness, rounding: 0.0 }
-        }
-        Shape::Cone { radius, top_radius, height } if is_round => {
-            let [bottom, top] = if factors.y < 0.0 { [top_radius, radius] } else { [radius, top_radius] };
-            Shape::Cone { radius: bottom * width, top_radius: top * width, height: height * tallness }
-        }
-        Shape::Torus { major_radius, minor_radius } if is_even || (is_round && minor_radius == 0.0) => {
+        Shape::Torus {
+            major_radius,
+            minor_radius,
+        } if is_even || (is_round && minor_radius == 0.0) => {
             Shape::torus(major_radius * width, minor_radius * width)
         }
         _ => return None,

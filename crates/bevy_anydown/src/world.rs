@@ -13,18 +13,24 @@ use crate::gather::{Gathered, gather};
 use crate::{AnydownSystems, GravitySettings, Refusal};
 
 pub(crate) fn plugin(app: &mut App) {
-    let set_tick_length =
-        |fixed: Res<Time<Fixed>>, mut world: ResMut<GravityWorld>| world.dt = fixed.delta_secs_f64();
+    let set_tick_length = |fixed: Res<Time<Fixed>>, mut world: ResMut<GravityWorld>| {
+        world.dt = fixed.delta_secs_f64()
+    };
     let advance = |mut world: ResMut<GravityWorld>| world.time += world.dt;
-    app.init_resource::<GravitySettings>().init_resource::<GravityWorld>().add_systems(
-        FixedPostUpdate,
-        (
-            (set_tick_length.run_if(not(resource_exists::<OtherCollision>)), gather)
-                .chain()
-                .in_set(AnydownSystems::Gather),
-            advance.in_set(AnydownSystems::Finish),
-        ),
-    );
+    app.init_resource::<GravitySettings>()
+        .init_resource::<GravityWorld>()
+        .add_systems(
+            FixedPostUpdate,
+            (
+                (
+                    set_tick_length.run_if(not(resource_exists::<OtherCollision>)),
+                    gather,
+                )
+                    .chain()
+                    .in_set(AnydownSystems::Gather),
+                advance.in_set(AnydownSystems::Finish),
+            ),
+        );
 }
 
 /// Whether any time passes in this tick. None does while a physics engine is paused.
@@ -94,12 +100,17 @@ impl GravityWorld {
 
     /// The entity of a source that a sample names.
     pub fn entity(&self, source: SourceId) -> Option<Entity> {
-        self.sources.iter().find(|(_, id)| *id == source).map(|&(entity, _)| entity)
+        self.sources
+            .iter()
+            .find(|(_, id)| *id == source)
+            .map(|&(entity, _)| entity)
     }
 
     /// Why the source, area, ground or prop of `entity` is left out, if it is.
     pub fn refusal(&self, entity: Entity) -> Option<&Refusal> {
-        self.gathered.refusal(entity).or_else(|| self.refused_props.get(&entity))
+        self.gathered
+            .refusal(entity)
+            .or_else(|| self.refused_props.get(&entity))
     }
 
     /// Seconds of scene time that a frame shows, which lies within the last tick.

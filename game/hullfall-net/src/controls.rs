@@ -17,8 +17,11 @@ pub(crate) const BUTTONS: [Button; 10] = [
     Button::ResetGravity,
     Button::Transfer,
 ];
-pub(crate) const CONTROLLERS: [ControllerKind; 3] =
-    [ControllerKind::Walker, ControllerKind::Hover, ControllerKind::Skater];
+pub(crate) const CONTROLLERS: [ControllerKind; 3] = [
+    ControllerKind::Walker,
+    ControllerKind::Hover,
+    ControllerKind::Skater,
+];
 
 /// What a player can press that is the game's, and not a controller's. Each is its own bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,12 +42,22 @@ pub enum Hand {
 
 impl Hand {
     /// Every one.
-    pub const ALL: [Self; 6] = [Self::Use, Self::Melee, Self::Reload, Self::Fire, Self::Ping, Self::Swap];
+    pub const ALL: [Self; 6] = [
+        Self::Use,
+        Self::Melee,
+        Self::Reload,
+        Self::Fire,
+        Self::Ping,
+        Self::Swap,
+    ];
 }
 
 /// The mask of `button` in [`Controls`].
 pub(crate) fn bit_of(button: Button) -> u16 {
-    BUTTONS.iter().position(|&known| known == button).map_or(0, |index| 1 << index)
+    BUTTONS
+        .iter()
+        .position(|&known| known == button)
+        .map_or(0, |index| 1 << index)
 }
 
 /// All that a client can say about one tick. It is made of whole numbers, so that no value of it
@@ -65,7 +78,9 @@ pub struct Controls {
 }
 
 fn pack(direction: Vec3) -> Option<[i16; 3]> {
-    direction.try_normalize().map(|unit| unit.to_array().map(|part| (part * 8191.0).round() as i16))
+    direction
+        .try_normalize()
+        .map(|unit| unit.to_array().map(|part| (part * 8191.0).round() as i16))
 }
 
 fn unpack(direction: [i16; 3]) -> Vec3 {
@@ -75,7 +90,10 @@ fn unpack(direction: [i16; 3]) -> Vec3 {
 impl From<Input> for Controls {
     fn from(input: Input) -> Self {
         let bits = |has: &dyn Fn(Button) -> bool| {
-            BUTTONS.iter().rev().fold(0, |bits, &button| bits << 1 | u16::from(has(button)))
+            BUTTONS
+                .iter()
+                .rev()
+                .fold(0, |bits, &button| bits << 1 | u16::from(has(button)))
         };
         Self {
             movement: input
@@ -98,7 +116,11 @@ impl Controls {
     #[must_use]
     pub fn with(self, hand: Hand, is_held: bool, is_pressed: bool) -> Self {
         let bit = |is_so: bool| if is_so { hand as u16 } else { 0 };
-        Self { held: self.held | bit(is_held), pressed: self.pressed | bit(is_pressed), ..self }
+        Self {
+            held: self.held | bit(is_held),
+            pressed: self.pressed | bit(is_pressed),
+            ..self
+        }
     }
 
     /// With a tap of `hand`.
@@ -121,13 +143,25 @@ impl Controls {
 
     /// For the next tick, if the player changes nothing.
     pub(crate) fn continued(self) -> Self {
-        Self { pressed: 0, change_to: 0, ..self }
+        Self {
+            pressed: 0,
+            change_to: 0,
+            ..self
+        }
     }
 
     /// With the presses of `earlier` too, which have had no tick yet.
     pub(crate) fn after(self, earlier: Self) -> Self {
-        let aimed = if self.pressed == 0 && earlier.pressed != 0 { earlier } else { self };
-        let change_to = if self.change_to == 0 { earlier.change_to } else { self.change_to };
+        let aimed = if self.pressed == 0 && earlier.pressed != 0 {
+            earlier
+        } else {
+            self
+        };
+        let change_to = if self.change_to == 0 {
+            earlier.change_to
+        } else {
+            self.change_to
+        };
         Self {
             pressed: self.pressed | earlier.pressed,
             change_to,
@@ -140,13 +174,23 @@ impl Controls {
     /// Whether dodge is pressed, and the rest without that press.
     pub(crate) fn split_dodge(self) -> (bool, Self) {
         let dodge = Self::from(Input::default().press(Button::Dodge)).pressed;
-        (self.pressed & dodge != 0, Self { pressed: self.pressed & !dodge, ..self })
+        (
+            self.pressed & dodge != 0,
+            Self {
+                pressed: self.pressed & !dodge,
+                ..self
+            },
+        )
     }
 
     /// As it is sent: the aim and the view's delay mean something only with a press, or the trigger down.
     pub(crate) fn stamped(self, ticks_ago: u8) -> Self {
         if self.pressed == 0 && self.held & Hand::Fire as u16 == 0 {
-            Self { aim: None, ticks_ago: 0, ..self }
+            Self {
+                aim: None,
+                ticks_ago: 0,
+                ..self
+            }
         } else {
             Self { ticks_ago, ..self }
         }
@@ -165,7 +209,9 @@ impl Controls {
     }
 
     pub(crate) fn controller(self) -> Option<ControllerKind> {
-        CONTROLLERS.get(usize::from(self.change_to).checked_sub(1)?).copied()
+        CONTROLLERS
+            .get(usize::from(self.change_to).checked_sub(1)?)
+            .copied()
     }
 
     pub(crate) fn acts(self) -> Acts {
@@ -185,8 +231,12 @@ impl Controls {
 
     /// The game obeys those that have a meaning in what is being played.
     pub(crate) fn orders(self) -> impl Iterator<Item = Order> {
-        let sight = self.aim.map(|aim| Sight { aim: unpack(aim), ticks_ago: self.ticks_ago });
-        let when = |hand: Hand, order: Option<Order>| order.filter(|_| self.pressed & hand as u16 != 0);
+        let sight = self.aim.map(|aim| Sight {
+            aim: unpack(aim),
+            ticks_ago: self.ticks_ago,
+        });
+        let when =
+            |hand: Hand, order: Option<Order>| order.filter(|_| self.pressed & hand as u16 != 0);
         [
             self.controller().map(Order::Use),
             when(Hand::Reload, Some(Order::Respawn)),

@@ -6,20 +6,35 @@ pub(crate) const LONGEST: usize = 1024;
 
 /// A mask with a bit for each of `bytes` that is not zero, and those bytes.
 fn squeeze(bytes: &[u8]) -> (Vec<u8>, Vec<u8>) {
-    let mask = bytes
-        .chunks(8)
-        .map(|eight| eight.iter().rev().fold(0, |bits, &byte| bits << 1 | u8::from(byte != 0)));
-    (mask.collect(), bytes.iter().copied().filter(|&byte| byte != 0).collect())
+    let mask = bytes.chunks(8).map(|eight| {
+        eight
+            .iter()
+            .rev()
+            .fold(0, |bits, &byte| bits << 1 | u8::from(byte != 0))
+    });
+    (
+        mask.collect(),
+        bytes.iter().copied().filter(|&byte| byte != 0).collect(),
+    )
 }
 
 fn expand(mask: &[u8], length: usize, rest: &mut impl Iterator<Item = u8>) -> Option<Vec<u8>> {
     (0..length)
-        .map(|index| if mask.get(index / 8)? >> (index % 8) & 1 == 1 { rest.next() } else { Some(0) })
+        .map(|index| {
+            if mask.get(index / 8)? >> (index % 8) & 1 == 1 {
+                rest.next()
+            } else {
+                Some(0)
+            }
+        })
         .collect()
 }
 
 fn difference(old: &[u8], new: &[u8]) -> Vec<u8> {
-    new.iter().enumerate().map(|(index, byte)| byte ^ old.get(index).unwrap_or(&0)).collect()
+    new.iter()
+        .enumerate()
+        .map(|(index, byte)| byte ^ old.get(index).unwrap_or(&0))
+        .collect()
 }
 
 pub(crate) fn patch(old: &[u8], new: &[u8]) -> Vec<u8> {
@@ -47,9 +62,15 @@ mod tests {
     fn a_patch_restores_any_change_and_a_small_change_is_small() {
         let mut random = rand_pcg::Pcg64::seed_from_u64(4);
         for _ in 0..500 {
-            let old: Vec<u8> = (0..random.random_range(0..400)).map(|_| random.random()).collect();
-            let changed =
-                |index| old.get(index).copied().filter(|_| random.random_bool(0.8)).unwrap_or(index as u8);
+            let old: Vec<u8> = (0..random.random_range(0..400))
+                .map(|_| random.random())
+                .collect();
+            let changed = |index| {
+                old.get(index)
+                    .copied()
+                    .filter(|_| random.random_bool(0.8))
+                    .unwrap_or(index as u8)
+            };
             let new: Vec<u8> = (0..old.len() * 7 % 401).map(changed).collect();
             assert_eq!(apply(&old, &patch(&old, &new)), Some(new));
         }

@@ -25,7 +25,9 @@ pub struct Invite {
 }
 
 pub(crate) fn new_secret() -> Secret {
-    ring::rand::generate(&SystemRandom::new()).expect("the system has a source of randomness").expose()
+    ring::rand::generate(&SystemRandom::new())
+        .expect("the system has a source of randomness")
+        .expose()
 }
 
 /// Takes as long wherever the two differ.
@@ -51,7 +53,10 @@ fn is_wrapping(c: char) -> bool {
 
 /// Whether `text` can be the `HOST:PORT` of an invite.
 pub(crate) fn is_address(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || ".-_:[]%".contains(c))
+    !text.is_empty()
+        && text
+            .chars()
+            .all(|c| c.is_alphanumeric() || ".-_:[]%".contains(c))
 }
 
 impl Invite {
@@ -60,14 +65,23 @@ impl Invite {
         let (address, rest) = text.split_once('/')?;
         let address = address.replace(is_wrapping, "");
         let mut letters = rest.chars();
-        let keys = String::from_iter(letters.by_ref().filter(|&c| !is_wrapping(c)).take(KEY_LETTERS));
+        let keys = String::from_iter(
+            letters
+                .by_ref()
+                .filter(|&c| !is_wrapping(c))
+                .take(KEY_LETTERS),
+        );
         // Keys that end in the middle of a word were cut short, and have run on into the sentence.
         if !is_address(&address) || letters.next().is_some_and(|c| c.is_ascii_alphanumeric()) {
             return None;
         }
         let keys = BASE64_URL_SAFE_NO_PAD.decode(keys).ok()?;
         let (&fingerprint, secret) = keys.split_first_chunk()?;
-        Some(Self { address, fingerprint, secret: secret.try_into().ok()? })
+        Some(Self {
+            address,
+            fingerprint,
+            secret: secret.try_into().ok()?,
+        })
     }
 }
 
@@ -90,5 +104,7 @@ impl FromStr for Invite {
 
 /// One that no other machine or game is likely to have.
 pub(crate) fn any_number() -> u64 {
-    new_secret().iter().fold(0, |number, &byte| number << 8 | u64::from(byte))
+    new_secret()
+        .iter()
+        .fold(0, |number, &byte| number << 8 | u64::from(byte))
 }

@@ -49,9 +49,15 @@ impl Solo {
 impl Node for Solo {
     fn update(&mut self, now: Duration) {
         self.client.update(now);
-        self.client.outbox.drain(..).for_each(|parcel| self.host.receive(now, Self::PEER, parcel));
+        self.client
+            .outbox
+            .drain(..)
+            .for_each(|parcel| self.host.receive(now, Self::PEER, parcel));
         self.host.update(now);
-        self.host.outbox.drain(..).for_each(|(_, parcel)| self.client.receive(now, parcel));
+        self.host
+            .outbox
+            .drain(..)
+            .for_each(|(_, parcel)| self.client.receive(now, parcel));
     }
 }
 
@@ -68,12 +74,21 @@ impl Server {
     /// Serves `host` to those who are told that it is at `address`.
     pub fn new(host: Host, address: String) -> Self {
         let (config, fingerprint) = tls::host();
-        Self { host, quic: Quic::new(Some(config)), address, fingerprint }
+        Self {
+            host,
+            quic: Quic::new(Some(config)),
+            address,
+            fingerprint,
+        }
     }
 
     /// What to pass to friends. It changes when a player is removed.
     pub fn invite(&self) -> Invite {
-        Invite { address: self.address.clone(), fingerprint: self.fingerprint, secret: self.host.secret() }
+        Invite {
+            address: self.address.clone(),
+            fingerprint: self.fingerprint,
+            secret: self.host.secret(),
+        }
     }
 }
 
@@ -84,10 +99,18 @@ impl Node for Server {
 
     fn update(&mut self, now: Duration) {
         self.quic.update(now);
-        self.quic.peers().for_each(|peer| self.host.expect(peer, now));
-        self.quic.arrivals.drain(..).for_each(|(peer, parcel)| self.host.receive(now, peer, parcel));
+        self.quic
+            .peers()
+            .for_each(|peer| self.host.expect(peer, now));
+        self.quic
+            .arrivals
+            .drain(..)
+            .for_each(|(peer, parcel)| self.host.receive(now, peer, parcel));
         self.host.update(now);
-        self.host.outbox.drain(..).for_each(|(peer, parcel)| self.quic.send(now, peer, parcel));
+        self.host
+            .outbox
+            .drain(..)
+            .for_each(|(peer, parcel)| self.quic.send(now, peer, parcel));
         self.quic.update(now);
     }
 
@@ -143,16 +166,26 @@ impl Node for Guest {
     }
 
     fn update(&mut self, now: Duration) {
-        self.peer = self.peer.or_else(|| self.quic.connect(now, tls::guest(self.host.1), self.host.0));
+        self.peer = self
+            .peer
+            .or_else(|| self.quic.connect(now, tls::guest(self.host.1), self.host.0));
         let Some(peer) = self.peer else {
-            return self.client.receive(now, Parcel::Close(Farewell::Unreachable));
+            return self
+                .client
+                .receive(now, Parcel::Close(Farewell::Unreachable));
         };
         self.quic.update(now);
         self.client.stats.round_trip = self.quic.round_trip();
-        self.quic.arrivals.drain(..).for_each(|(_, parcel)| self.client.receive(now, parcel));
+        self.quic
+            .arrivals
+            .drain(..)
+            .for_each(|(_, parcel)| self.client.receive(now, parcel));
         self.client.note_download(now, self.quic.download());
         self.client.update(now);
-        self.client.outbox.drain(..).for_each(|parcel| self.quic.send(now, peer, parcel));
+        self.client
+            .outbox
+            .drain(..)
+            .for_each(|parcel| self.quic.send(now, peer, parcel));
         self.quic.update(now);
     }
 
@@ -164,7 +197,9 @@ impl Node for Guest {
     }
 
     fn close(&mut self, now: Duration) {
-        self.peer.into_iter().for_each(|peer| self.quic.send(now, peer, Parcel::Close(Farewell::Left)));
+        self.peer
+            .into_iter()
+            .for_each(|peer| self.quic.send(now, peer, Parcel::Close(Farewell::Left)));
         self.quic.update(now);
     }
 }

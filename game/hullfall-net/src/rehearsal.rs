@@ -80,7 +80,10 @@ fn address(port: usize) -> SocketAddr {
 impl Rehearsal {
     /// `host`, with no guests yet. `seed` decides what is lost and delayed.
     pub fn new(host: Host, weather: Weather, seed: u64) -> Self {
-        let (server, random) = (Server::new(host, address(1).to_string()), Pcg64::seed_from_u64(seed));
+        let (server, random) = (
+            Server::new(host, address(1).to_string()),
+            Pcg64::seed_from_u64(seed),
+        );
         Self {
             server,
             seats: Vec::new(),
@@ -113,7 +116,9 @@ impl Rehearsal {
         at_hand: Option<&World>,
     ) -> usize {
         let mut guest = Guest::new(invite, address(1), name, key);
-        at_hand.into_iter().for_each(|world| guest.client.offer(world.clone()));
+        at_hand
+            .into_iter()
+            .for_each(|world| guest.client.offer(world.clone()));
         self.seats.push(Seat {
             guest,
             is_cut_off: false,
@@ -126,8 +131,15 @@ impl Rehearsal {
     }
 
     fn post(&mut self, index: usize, is_up: bool, packet: Vec<u8>) {
-        let (Weather { round_trip, jitter, loss, burst }, Some(seat)) =
-            (self.weather, self.seats.get_mut(index))
+        let (
+            Weather {
+                round_trip,
+                jitter,
+                loss,
+                burst,
+            },
+            Some(seat),
+        ) = (self.weather, self.seats.get_mut(index))
         else {
             return;
         };
@@ -140,10 +152,14 @@ impl Rehearsal {
         };
         *is_losing = self.random.random::<f64>() < chance;
         if !*is_losing && !seat.is_cut_off {
-            let delay =
-                (round_trip / 2 + jitter.mul_f64(self.random.random_range(0.0..2.0))).saturating_sub(jitter);
+            let delay = (round_trip / 2 + jitter.mul_f64(self.random.random_range(0.0..2.0)))
+                .saturating_sub(jitter);
             self.packets += 1;
-            let stall = if is_up { seat.stall_up } else { seat.stall_down };
+            let stall = if is_up {
+                seat.stall_up
+            } else {
+                seat.stall_down
+            };
             let (arrival, order) = match stall.filter(|&(_, end)| self.now < end) {
                 None => (self.now + delay, self.packets),
                 Some((Stall::Hold, end)) => (end + round_trip / 2, self.packets),
@@ -151,18 +167,31 @@ impl Rehearsal {
                 Some((Stall::Drop, _)) => return,
             };
             // A frozen machine's packets wait in its socket.
-            let thaw = if is_up { self.frozen_until } else { seat.frozen_until };
-            self.in_flight.insert((arrival.max(thaw), order), (index, is_up, packet));
+            let thaw = if is_up {
+                self.frozen_until
+            } else {
+                seat.frozen_until
+            };
+            self.in_flight
+                .insert((arrival.max(thaw), order), (index, is_up, packet));
         }
     }
 
     /// Moves the clock on by [`STEP`].
     pub fn step(&mut self) {
         self.now += STEP;
-        while let Some(entry) = self.in_flight.first_entry().filter(|entry| entry.key().0 <= self.now) {
+        while let Some(entry) = self
+            .in_flight
+            .first_entry()
+            .filter(|entry| entry.key().0 <= self.now)
+        {
             match entry.remove() {
                 (index, true, packet) => self.server.receive(self.now, address(index + 2), &packet),
-                (index, false, packet) => self.seats[index].guest.receive(self.now, address(1), &packet),
+                (index, false, packet) => {
+                    self.seats[index]
+                        .guest
+                        .receive(self.now, address(1), &packet)
+                }
             }
         }
         let began = Instant::now();

@@ -27,7 +27,9 @@ const MAX_LOOKUP: Duration = Duration::from_secs(10);
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
     /// No socket could be opened there.
-    #[error("cannot listen on {0}: {1}\n  fix: close the other game, or choose another port with --listen")]
+    #[error(
+        "cannot listen on {0}: {1}\n  fix: close the other game, or choose another port with --listen"
+    )]
     Listen(SocketAddr, io::Error),
     /// The invite's address names no machine.
     #[error(
@@ -55,18 +57,32 @@ pub struct Running<N: Node> {
 
 impl<N: Node> Running<N> {
     fn start(node: N, socket: Option<UdpSocket>) -> Self {
-        let limit = if socket.is_some() { Duration::MAX } else { Duration::ZERO };
-        let shared = Arc::new(Mutex::new(Shared { node, now: Duration::ZERO, limit }));
+        let limit = if socket.is_some() {
+            Duration::MAX
+        } else {
+            Duration::ZERO
+        };
+        let shared = Arc::new(Mutex::new(Shared {
+            node,
+            now: Duration::ZERO,
+            limit,
+        }));
         let stop = Arc::new(AtomicBool::new(false));
         let (own, stopped) = (shared.clone(), stop.clone());
         let thread = std::thread::spawn(move || {
             let (mut last, mut buffer) = (Instant::now(), [0; 2048]);
             loop {
                 std::thread::sleep(POLL);
-                let (mut shared, is_last) =
-                    (own.lock().unwrap_or_else(PoisonError::into_inner), stopped.load(Ordering::Relaxed));
+                let (mut shared, is_last) = (
+                    own.lock().unwrap_or_else(PoisonError::into_inner),
+                    stopped.load(Ordering::Relaxed),
+                );
                 let passed = std::mem::replace(&mut last, Instant::now()).elapsed();
-                let passed = if socket.is_some() { passed } else { passed.min(LONGEST_STALL) };
+                let passed = if socket.is_some() {
+                    passed
+                } else {
+                    passed.min(LONGEST_STALL)
+                };
                 shared.now = (shared.now + passed).min(shared.limit).max(shared.now);
                 shared.turn(socket.as_ref(), &mut buffer, is_last);
                 if is_last {
@@ -74,7 +90,11 @@ impl<N: Node> Running<N> {
                 }
             }
         });
-        Self { shared, stop, thread: Some(thread) }
+        Self {
+            shared,
+            stop,
+            thread: Some(thread),
+        }
     }
 
     /// Says goodbye, and waits for the thread to end.
@@ -145,7 +165,10 @@ impl Running<Solo> {
 
     /// Lets the game's time run until it reads `limit`, and no further.
     pub fn run_until(&self, limit: Duration) {
-        self.shared.lock().unwrap_or_else(PoisonError::into_inner).limit = limit;
+        self.shared
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .limit = limit;
     }
 }
 
@@ -154,7 +177,12 @@ fn look_up(address: &str) -> Option<SocketAddr> {
     let (sender, answer) = mpsc::channel();
     let address = address.to_owned();
     std::thread::spawn(move || {
-        _ = sender.send(address.to_socket_addrs().ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6)));
+        _ = sender.send(
+            address
+                .to_socket_addrs()
+                .ok()
+                .and_then(|all| all.min_by_key(SocketAddr::is_ipv6)),
+        );
     });
     answer.recv_timeout(MAX_LOOKUP).ok()?
 }
@@ -170,13 +198,17 @@ impl Running<Guest> {
         key: SeatKey,
         prepare: impl FnOnce(&mut Guest),
     ) -> Result<Self, StartError> {
-        let host = look_up(&invite.address).ok_or_else(|| StartError::Address(invite.address.clone()))?;
+        let host =
+            look_up(&invite.address).ok_or_else(|| StartError::Address(invite.address.clone()))?;
         let own: IpAddr = match host.ip() {
             ip if ip.is_loopback() => ip,
             IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
             IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
         };
-        let (socket, mut guest) = (bind((own, 0).into())?.0, Guest::new(invite, host, name, key));
+        let (socket, mut guest) = (
+            bind((own, 0).into())?.0,
+            Guest::new(invite, host, name, key),
+        );
         prepare(&mut guest);
         Ok(Self::start(guest, Some(socket)))
     }
@@ -197,7 +229,11 @@ impl HeistOptions {
     /// With `seed`, or else with any seed of six figures.
     pub fn contract(&self, seed: Option<u64>) -> Contract {
         let seed = seed.unwrap_or_else(|| crate::invite::any_number() % 1_000_000);
-        Contract { spheres: self.spheres, radius: self.radius, ..Contract::new(seed) }
+        Contract {
+            spheres: self.spheres,
+            radius: self.radius,
+            ..Contract::new(seed)
+        }
     }
 }
 
@@ -220,7 +256,8 @@ pub struct HostOptions {
 
 fn parse_address(text: &str) -> Result<String, &'static str> {
     let has_valid_port = |(_, port): (&str, &str)| port.parse::<u16>().is_ok_and(|port| port > 0);
-    let is_valid = text.parse::<IpAddr>().is_ok() || text.rsplit_once(':').is_none_or(has_valid_port);
+    let is_valid =
+        text.parse::<IpAddr>().is_ok() || text.rsplit_once(':').is_none_or(has_valid_port);
     if is_valid && is_address(text) {
         Ok(text.to_owned())
     } else {
@@ -237,7 +274,12 @@ impl HostOptions {
 
 impl Default for HostOptions {
     fn default() -> Self {
-        Self { listen: (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into(), address: None, record: None, root: None }
+        Self {
+            listen: (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into(),
+            address: None,
+            record: None,
+            root: None,
+        }
     }
 }
 
@@ -259,11 +301,26 @@ impl Hosting {
         let world = world.shared(root.as_deref())?;
         // The socket comes first, so that a port that is taken leaves no empty recording behind.
         let (socket, bound) = bind(options.listen)?;
-        let host = Host::new(world).recorded(options.record.as_deref().map(Recorder::create).transpose()?);
-        let interfaces =
-            || if_addrs::get_if_addrs().unwrap_or_default().iter().map(if_addrs::Interface::ip).collect();
+        let host = Host::new(world).recorded(
+            options
+                .record
+                .as_deref()
+                .map(Recorder::create)
+                .transpose()?,
+        );
+        let interfaces = || {
+            if_addrs::get_if_addrs()
+                .unwrap_or_default()
+                .iter()
+                .map(if_addrs::Interface::ip)
+                .collect()
+        };
         let address = advertised(bound, options.address.as_deref(), interfaces);
-        Ok(Self { server: Running::start(Server::new(host, address), Some(socket)), bound, root })
+        Ok(Self {
+            server: Running::start(Server::new(host, address), Some(socket)),
+            bound,
+            root,
+        })
     }
 
     /// `world` as this game's guests would get it.
@@ -300,20 +357,36 @@ impl Hosting {
 
     /// The invite for the host's own player, who need not go by way of the router.
     pub fn own_invite(&self) -> Invite {
-        Invite { address: advertised(self.bound, None, Vec::new), ..self.invite() }
+        Invite {
+            address: advertised(self.bound, None, Vec::new),
+            ..self.invite()
+        }
     }
 }
 
-fn advertised(bound: SocketAddr, public: Option<&str>, interfaces: impl FnOnce() -> Vec<IpAddr>) -> String {
+fn advertised(
+    bound: SocketAddr,
+    public: Option<&str>,
+    interfaces: impl FnOnce() -> Vec<IpAddr>,
+) -> String {
     let at = |ip: IpAddr| SocketAddr::new(ip, bound.port()).to_string();
     match public {
         Some(name) => name.parse().map_or_else(
-            |_| if name.contains(':') { name.to_owned() } else { format!("{name}:{}", bound.port()) },
+            |_| {
+                if name.contains(':') {
+                    name.to_owned()
+                } else {
+                    format!("{name}:{}", bound.port())
+                }
+            },
             at,
         ),
         None if bound.ip().is_unspecified() => {
-            let loopback =
-                if bound.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() };
+            let loopback = if bound.is_ipv4() {
+                Ipv4Addr::LOCALHOST.into()
+            } else {
+                Ipv6Addr::LOCALHOST.into()
+            };
             at(interfaces()
                 .into_iter()
                 .find(|ip| !ip.is_loopback() && ip.is_ipv4() == bound.is_ipv4())
@@ -327,7 +400,11 @@ fn advertised(bound: SocketAddr, public: Option<&str>, interfaces: impl FnOnce()
 mod tests {
     #[test]
     fn an_invite_names_an_address_that_others_can_reach() {
-        let interfaces = || ["127.0.0.1", "::1", "192.168.1.20"].map(|ip| ip.parse().unwrap()).to_vec();
+        let interfaces = || {
+            ["127.0.0.1", "::1", "192.168.1.20"]
+                .map(|ip| ip.parse().unwrap())
+                .to_vec()
+        };
         let cases = [
             ("0.0.0.0:7457", None, "192.168.1.20:7457"),
             ("127.0.0.1:9", None, "127.0.0.1:9"),
@@ -336,7 +413,10 @@ mod tests {
             ("[::]:7457", Some("2001:db8::1"), "[2001:db8::1]:7457"),
         ];
         for (bound, public, expected) in cases {
-            assert_eq!(super::advertised(bound.parse().unwrap(), public, interfaces), expected);
+            assert_eq!(
+                super::advertised(bound.parse().unwrap(), public, interfaces),
+                expected
+            );
         }
     }
 }

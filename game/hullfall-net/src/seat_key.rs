@@ -66,8 +66,16 @@ impl FreeKey {
         let mut bytes = Vec::new();
         (&file).take(MAX_FILE).read_to_end(&mut bytes)?;
         Ok(Some(match bytes.split_first_chunk() {
-            Some((&secret, name)) => Self { file, secret, last_name: name.to_vec() },
-            None => Self { file, secret: new_secret(), last_name: Vec::new() },
+            Some((&secret, name)) => Self {
+                file,
+                secret,
+                last_name: name.to_vec(),
+            },
+            None => Self {
+                file,
+                secret: new_secret(),
+                last_name: Vec::new(),
+            },
         }))
     }
 
@@ -94,7 +102,10 @@ impl FreeKey {
 impl SeatKey {
     /// A new key that is stored nowhere. It gets its seat back after a drop, but not after a restart.
     pub fn random() -> Self {
-        Self { secret: new_secret(), _file: None }
+        Self {
+            secret: new_secret(),
+            _file: None,
+        }
     }
 
     /// A key that is stored in the folder `profile`, and that no other running game has.
@@ -112,18 +123,28 @@ impl SeatKey {
             // Choosing locks each free key for a moment, which another game must not take for its being in use.
             let turn = open_private(&folder.join("lock"))?;
             turn.lock()?;
-            let FreeKey { mut file, secret, .. } = FreeKey::choose(&folder, &name)?;
+            let FreeKey {
+                mut file, secret, ..
+            } = FreeKey::choose(&folder, &name)?;
             let content = [&secret[..], name.as_bytes()].concat();
             file.rewind()?;
             file.write_all(&content)?;
             file.set_len(content.len() as u64)?;
             file.sync_data()?;
-            Ok(Self { secret, _file: Some(file.into()) })
+            Ok(Self {
+                secret,
+                _file: Some(file.into()),
+            })
         };
         claim().map_err(|error| {
-            let cause =
-                format!("the key to your seat cannot be stored, so a restart would lose the seat: {error}");
-            Problem::new(&folder, cause, "make room on the disk, or check the folder's permissions")
+            let cause = format!(
+                "the key to your seat cannot be stored, so a restart would lose the seat: {error}"
+            );
+            Problem::new(
+                &folder,
+                cause,
+                "make room on the disk, or check the folder's permissions",
+            )
         })
     }
 

@@ -26,10 +26,17 @@ pub(crate) struct Sighted {
 
 impl From<Sighting> for Sighted {
     fn from(foe: Sighting) -> Self {
-        let bytes = |vector: Vec3, unit: f32| vector.to_array().map(|part| (part / unit).round() as i8);
+        let bytes =
+            |vector: Vec3, unit: f32| vector.to_array().map(|part| (part / unit).round() as i8);
         Self {
-            position: foe.position.to_array().map(|part| ((part / UNITS.0).round() as i16).to_le_bytes()),
-            rotation: foe.rotation.to_array().map(|part| (part * 127.0).round() as i8),
+            position: foe
+                .position
+                .to_array()
+                .map(|part| ((part / UNITS.0).round() as i16).to_le_bytes()),
+            rotation: foe
+                .rotation
+                .to_array()
+                .map(|part| (part * 127.0).round() as i8),
             velocity: bytes(foe.velocity, UNITS.1),
             gravity: bytes(foe.gravity, UNITS.2),
             kind: foe.kind,
@@ -45,8 +52,10 @@ impl From<Sighting> for Sighted {
 
 impl From<Sighted> for Sighting {
     fn from(foe: Sighted) -> Self {
-        let (vector, [is_marked, is_shielded, is_shifted]) =
-            (|bytes: [i8; 3], unit: f32| Vec3::from_array(bytes.map(f32::from)) * unit, foe.flags);
+        let (vector, [is_marked, is_shielded, is_shifted]) = (
+            |bytes: [i8; 3], unit: f32| Vec3::from_array(bytes.map(f32::from)) * unit,
+            foe.flags,
+        );
         Self {
             kind: foe.kind,
             life: foe.life,
@@ -57,8 +66,11 @@ impl From<Sighted> for Sighting {
             mood: foe.mood,
             tell: foe.tell,
             health: f32::from(foe.health) / 255.0,
-            position: Vec3::from_array(foe.position.map(|part| i16::from_le_bytes(part).into())) * UNITS.0,
-            rotation: Quat::from_vec4(Vec4::from_array(foe.rotation.map(f32::from)).normalize_or(Vec4::W)),
+            position: Vec3::from_array(foe.position.map(|part| i16::from_le_bytes(part).into()))
+                * UNITS.0,
+            rotation: Quat::from_vec4(
+                Vec4::from_array(foe.rotation.map(f32::from)).normalize_or(Vec4::W),
+            ),
             velocity: vector(foe.velocity, UNITS.1),
             gravity: vector(foe.gravity, UNITS.2),
         }

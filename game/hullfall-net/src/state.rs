@@ -75,22 +75,34 @@ pub(crate) struct Loose {
 
 impl Coarse {
     fn new(vector: Vec3) -> Self {
-        Self(vector.to_array().map(|part| ((part * 100.0).round() as i16).to_le_bytes()))
+        Self(
+            vector
+                .to_array()
+                .map(|part| ((part * 100.0).round() as i16).to_le_bytes()),
+        )
     }
 
     pub(crate) fn get(self) -> Vec3 {
-        Vec3::from_array(self.0.map(|part| f32::from(i16::from_le_bytes(part)) / 100.0))
+        Vec3::from_array(
+            self.0
+                .map(|part| f32::from(i16::from_le_bytes(part)) / 100.0),
+        )
     }
 }
 
 impl Turn {
     fn new(rotation: Quat) -> Self {
-        Self(rotation.to_array().map(|part| ((part * 32767.0).round() as i16).to_le_bytes()))
+        Self(
+            rotation
+                .to_array()
+                .map(|part| ((part * 32767.0).round() as i16).to_le_bytes()),
+        )
     }
 
     pub(crate) fn get(self) -> Quat {
         Quat::from_vec4(
-            Vec4::from_array(self.0.map(|part| i16::from_le_bytes(part).into())).normalize_or(Vec4::W),
+            Vec4::from_array(self.0.map(|part| i16::from_le_bytes(part).into()))
+                .normalize_or(Vec4::W),
         )
     }
 }
@@ -105,12 +117,22 @@ impl Ride {
                 .map(|_| Self::Solid(surface.0 as u32))
         };
         if let Some(ground) = character.ground {
-            let body = || physics.body_at(ground.surface).map(|index| Self::Body(index as u32));
+            let body = || {
+                physics
+                    .body_at(ground.surface)
+                    .map(|index| Self::Body(index as u32))
+            };
             return mover(ground.surface).or_else(body).unwrap_or(Self::World);
         }
         let (mut ride, here) = (None, character.position);
-        let ball = Capsule { a: here, b: here, radius: 0.1 };
-        level.world.contacts(&ball, RIDING_REACH, time, &mut |hit| ride = ride.or(mover(hit.surface)));
+        let ball = Capsule {
+            a: here,
+            b: here,
+            radius: 0.1,
+        };
+        level.world.contacts(&ball, RIDING_REACH, time, &mut |hit| {
+            ride = ride.or(mover(hit.surface))
+        });
         ride.unwrap_or(Self::World)
     }
 
@@ -135,7 +157,15 @@ impl Own {
         let (settings, controller) = (*actor.settings(), actor.controller());
         let (life, zone) = (game.life(id), game.around(id).0.zone() as u16);
         let pack = game.heist().and_then(|heist| heist.pack(id)).copied();
-        Self { settings, controller, life, zone, pack, character: actor.character, pelvis: actor.pelvis() }
+        Self {
+            settings,
+            controller,
+            life,
+            zone,
+            pack,
+            character: actor.character,
+            pelvis: actor.pelvis(),
+        }
     }
 }
 
@@ -143,9 +173,13 @@ impl Teammate {
     pub(crate) fn of(game: &Game, id: PlayerId, actor: &Actor) -> Self {
         let ((arena, physics), character) = (game.around(id), &actor.character);
         let ride = Ride::of(arena.level(), physics, character, game.time());
-        let frame = ride.frame(arena.level(), game.time(), |index| physics.bodies().nth(index));
-        let root =
-            actor.pelvis().unwrap_or(Pose { position: character.position, rotation: character.rotation() });
+        let frame = ride.frame(arena.level(), game.time(), |index| {
+            physics.bodies().nth(index)
+        });
+        let root = actor.pelvis().unwrap_or(Pose {
+            position: character.position,
+            rotation: character.rotation(),
+        });
         let inward = frame.pose.rotation.conjugate();
         Self {
             life: game.life(id),
@@ -162,14 +196,23 @@ impl Teammate {
             gravity: Coarse::new(inward * character.gravity),
             ride,
             power: character.powers.active(),
-            anchor: character.powers.anchor(&physics.collision(arena.level()), game.time()),
+            anchor: character
+                .powers
+                .anchor(&physics.collision(arena.level()), game.time()),
         }
     }
 }
 
 impl Loose {
     pub(crate) fn all(physics: &Physics) -> impl Iterator<Item = Self> {
-        let state = |(index, Moving { pose, velocity, spin })| Self {
+        let state = |(
+            index,
+            Moving {
+                pose,
+                velocity,
+                spin,
+            },
+        )| Self {
             is_asleep: physics.is_asleep(index),
             pose,
             velocity,
@@ -179,6 +222,10 @@ impl Loose {
     }
 
     pub(crate) fn moving(&self) -> Moving {
-        Moving { pose: self.pose, velocity: self.velocity, spin: self.spin }
+        Moving {
+            pose: self.pose,
+            velocity: self.velocity,
+            spin: self.spin,
+        }
     }
 }

@@ -52,7 +52,10 @@ impl ControllerFactory for SteadyWindow {
     }
 }
 
-#[expect(deprecated, reason = "ring has no post-quantum key exchange, but builds with only a C compiler")]
+#[expect(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, but builds with only a C compiler"
+)]
 fn ciphers() -> rustls::crypto::CryptoProvider {
     rustls::crypto::ring::default_provider()
 }
@@ -73,14 +76,19 @@ fn transport() -> Arc<TransportConfig> {
 }
 
 fn fingerprint(certificate: &[u8]) -> Fingerprint {
-    digest(&SHA256, certificate).as_ref().try_into().expect("SHA-256 has 32 bytes")
+    digest(&SHA256, certificate)
+        .as_ref()
+        .try_into()
+        .expect("SHA-256 has 32 bytes")
 }
 
 pub(crate) fn host() -> (ServerConfig, Fingerprint) {
     let make = || -> Result<_, Box<dyn std::error::Error>> {
         let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ED25519)?;
-        let certificate =
-            rcgen::CertificateParams::new([SERVER_NAME.to_owned()])?.self_signed(&key)?.der().clone();
+        let certificate = rcgen::CertificateParams::new([SERVER_NAME.to_owned()])?
+            .self_signed(&key)?
+            .der()
+            .clone();
         let print = fingerprint(&certificate);
         let mut config = ServerConfig::with_single_cert(
             vec![certificate],

@@ -127,7 +127,9 @@ pub enum Farewell {
     Silence,
     #[error("The host does not answer. Check that it is running, and that its UDP port is open.")]
     Unreachable,
-    #[error("The machine at that address is not the host that made this invite. Ask for a new one.")]
+    #[error(
+        "The machine at that address is not the host that made this invite. Ask for a new one."
+    )]
     Stranger,
     #[error("You have joined again from somewhere else.")]
     Replaced,
@@ -139,7 +141,9 @@ pub enum Farewell {
     Nonsense,
     #[error("You left the game.")]
     Left,
-    #[error("The link to the host has stalled: nothing has got there and back for over ten seconds.")]
+    #[error(
+        "The link to the host has stalled: nothing has got there and back for over ten seconds."
+    )]
     Stalled,
     #[error("The connection to the host was lost.")]
     Lost,
@@ -171,8 +175,16 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
 pub(crate) fn plain(text: &str, most: usize) -> String {
     let is_hidden = |c: char| {
         c.is_control()
-            || matches!(c, '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
+            || matches!(
+                c,
+                '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}'
+            )
             || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}')
     };
-    text.chars().filter(|&c| !is_hidden(c)).take(most).collect::<String>().trim().to_owned()
+    text.chars()
+        .filter(|&c| !is_hidden(c))
+        .take(most)
+        .collect::<String>()
+        .trim()
+        .to_owned()
 }

@@ -36,7 +36,10 @@ pub struct World {
 }
 
 fn hash(content: &impl Serialize) -> [u8; 32] {
-    digest(&SHA256, &encode(content)).as_ref().try_into().expect("SHA-256 has 32 bytes")
+    digest(&SHA256, &encode(content))
+        .as_ref()
+        .try_into()
+        .expect("SHA-256 has 32 bytes")
 }
 
 fn hash_files(bundle: &Bundle) -> [u8; 32] {
@@ -45,7 +48,9 @@ fn hash_files(bundle: &Bundle) -> [u8; 32] {
 
 /// Refuses a scene that uses a file which may go neither to guests nor into a recording.
 pub(crate) fn check_confined(bundle: &Bundle) -> Result<(), Problem> {
-    let Some((name, path)) = bundle.outside().next() else { return Ok(()) };
+    let Some((name, path)) = bundle.outside().next() else {
+        return Ok(());
+    };
     let others = match bundle.outside().count() - 1 {
         0 => String::new(),
         count => format!(" and {count} more"),
@@ -61,14 +66,28 @@ impl World {
     /// `level`, which was made from `bundle`.
     pub fn new(level: Arc<Level>, bundle: Arc<Bundle>) -> Self {
         let name = bundle.name().trim_end_matches(".toml");
-        let recipe =
-            (formats::built_in(name).as_ref() == Some(&bundle)).then(|| Recipe::BuiltIn(name.to_owned()));
-        Self { id: WorldId { recipe, hash: hash_files(&bundle) }, bundle, arena: Arena::new(level) }
+        let recipe = (formats::built_in(name).as_ref() == Some(&bundle))
+            .then(|| Recipe::BuiltIn(name.to_owned()));
+        Self {
+            id: WorldId {
+                recipe,
+                hash: hash_files(&bundle),
+            },
+            bundle,
+            arena: Arena::new(level),
+        }
     }
 
     fn generated(recipe: Recipe, arena: Arena) -> Self {
         let hash = hash(&worldgen::digest(0, &arena.level().scene));
-        Self { id: WorldId { recipe: Some(recipe), hash }, bundle: Arc::default(), arena }
+        Self {
+            id: WorldId {
+                recipe: Some(recipe),
+                hash,
+            },
+            bundle: Arc::default(),
+            arena,
+        }
     }
 
     /// Makes the first sphere of a heist.
@@ -76,7 +95,10 @@ impl World {
     /// # Errors
     /// If the contract has no spheres, or they are too small.
     pub fn heist(contract: Contract) -> Result<Self, Invalid> {
-        Ok(Self::generated(Recipe::Heist(contract), Arena::of_heist(contract)?))
+        Ok(Self::generated(
+            Recipe::Heist(contract),
+            Arena::of_heist(contract)?,
+        ))
     }
 
     /// None if this version has no such world.
@@ -91,14 +113,20 @@ impl World {
     /// Makes `spheres` or `islands` from `seed`; none for any other name.
     pub fn generate(name: &str, seed: u64) -> Option<Result<Self, Problem>> {
         let arena = match name {
-            "spheres" => Chain::new(seed, Chain::COUNT, Chain::RADIUS, Rules::default()).map(Arena::of_chain),
+            "spheres" => {
+                Chain::new(seed, Chain::COUNT, Chain::RADIUS, Rules::default()).map(Arena::of_chain)
+            }
             "islands" => Islands::new(seed, Islands::COUNT, Islands::RADIUS, &Rules::default())
                 .and_then(|islands| Level::new(islands.scene))
                 .map(|level| Arena::new(level.into())),
             _ => return None,
         };
         let world = |arena: Arena| Self::generated(Recipe::Generated(name.to_owned(), seed), arena);
-        Some(arena.map(world).map_err(|invalid| Problem::new(name, invalid.cause(), "try another seed")))
+        Some(
+            arena
+                .map(world)
+                .map_err(|invalid| Problem::new(name, invalid.cause(), "try another seed")),
+        )
     }
 
     /// As [`Self::generate`], unless a file has that name.
@@ -152,14 +180,18 @@ impl World {
 
     /// Refuses a world whose files are too large to send.
     pub(crate) fn check_size(&self) -> Result<(), Problem> {
-        let size: usize = self.bundle.files().map(|(name, bytes)| name.len() + bytes.len() + 16).sum();
+        let size: usize = self
+            .bundle
+            .files()
+            .map(|(name, bytes)| name.len() + bytes.len() + 16)
+            .sum();
         let cause = format!(
             "its files come to {} MiB, and at most {} can be sent to guests",
             size >> 20,
             MOST_SCENE >> 20
         );
-        (size <= MOST_SCENE)
-            .then_some(())
-            .ok_or_else(|| Problem::new(self.bundle.name(), cause, "use smaller meshes and textures"))
+        (size <= MOST_SCENE).then_some(()).ok_or_else(|| {
+            Problem::new(self.bundle.name(), cause, "use smaller meshes and textures")
+        })
     }
 }

@@ -55,7 +55,9 @@ pub(crate) fn read(path: &Path) -> Found {
 }
 
 fn parse(path: &Path, text: &str) -> Found {
-    let format = serde_json::from_str::<serde_json::Value>(text).ok().and_then(|all| all["format"].as_u64());
+    let format = serde_json::from_str::<serde_json::Value>(text)
+        .ok()
+        .and_then(|all| all["format"].as_u64());
     if let Some(later) = format.filter(|&format| format > FORMAT) {
         return Found::Closed(Problem::new(
             path,
@@ -63,8 +65,13 @@ fn parse(path: &Path, text: &str) -> Found {
             "use a newer Hullfall",
         ));
     }
-    let damaged =
-        |cause: String| Found::Damaged(Problem::new(path, format!("the profile is damaged: {cause}"), ""));
+    let damaged = |cause: String| {
+        Found::Damaged(Problem::new(
+            path,
+            format!("the profile is damaged: {cause}"),
+            "",
+        ))
+    };
     match serde_json::from_str::<Stored>(text) {
         Ok(mut stored) if stored.check == check(stored.generation, &stored.profile.stash) => {
             stored.profile.settings.mend();
@@ -83,9 +90,16 @@ pub(crate) fn write(path: &Path, generation: u64, profile: &Profile) -> io::Resu
         profile: profile.clone(),
     };
     let mut bytes = serde_json::to_vec_pretty(&stored)?;
-    let mut file = File::options().write(true).create(true).truncate(false).open(path)?;
+    let mut file = File::options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)?;
     bytes.push(b'\n');
-    bytes.resize(bytes.len().max(SIZE).max(file.metadata()?.len() as usize), b' ');
+    bytes.resize(
+        bytes.len().max(SIZE).max(file.metadata()?.len() as usize),
+        b' ',
+    );
     file.write_all(&bytes)?;
     file.sync_data()
 }

@@ -86,6 +86,8 @@ impl Settings {
             (&mut self.volume, Self::PART),
             (&mut self.turn_time, Self::PART),
         ];
-        numbers.into_iter().for_each(|(number, range)| *number = number.clamp(*range.start(), *range.end()));
+        numbers
+            .into_iter()
+            .for_each(|(number, range)| *number = number.clamp(*range.start(), *range.end()));
     }
 }

@@ -38,7 +38,10 @@ impl Stash {
 
     /// How much of the takings of `run` has been banked.
     pub fn banked(&self, run: u64) -> u32 {
-        self.runs.iter().find(|(known, _)| *known == name(run)).map_or(0, |&(_, banked)| banked)
+        self.runs
+            .iter()
+            .find(|(known, _)| *known == name(run))
+            .map_or(0, |&(_, banked)| banked)
     }
 
     /// Notes that the takings of `run` have come to `total`. Hearing that twice adds nothing.
@@ -64,23 +67,34 @@ impl Stash {
 
     /// What the player takes into a heist.
     pub fn loadout(&self) -> Loadout {
-        let armed = self.weapons.iter().fold(Loadout::default(), |loadout, &weapon| loadout.with(weapon));
-        self.upgrades.iter().fold(armed, |loadout, (&upgrade, &level)| loadout.upgraded(upgrade, level))
+        let armed = self
+            .weapons
+            .iter()
+            .fold(Loadout::default(), |loadout, &weapon| loadout.with(weapon));
+        self.upgrades
+            .iter()
+            .fold(armed, |loadout, (&upgrade, &level)| {
+                loadout.upgraded(upgrade, level)
+            })
     }
 
     /// None if there is no more of it to buy.
     pub fn price(&self, ware: Ware) -> Option<u32> {
         match ware {
             Ware::Weapon(weapon) => (!self.loadout().has(weapon)).then_some(gun(weapon).price),
-            Ware::Upgrade(upgrade) => {
-                gear(upgrade).prices.get(usize::from(self.loadout().level(upgrade))).copied()
-            }
+            Ware::Upgrade(upgrade) => gear(upgrade)
+                .prices
+                .get(usize::from(self.loadout().level(upgrade)))
+                .copied(),
         }
     }
 
     /// Returns whether it could be bought.
     pub fn buy(&mut self, ware: Ware) -> bool {
-        let Some(left) = self.price(ware).and_then(|price| self.credits.checked_sub(price.into())) else {
+        let Some(left) = self
+            .price(ware)
+            .and_then(|price| self.credits.checked_sub(price.into()))
+        else {
             return false;
         };
         self.credits = left;

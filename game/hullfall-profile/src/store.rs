@@ -26,7 +26,10 @@ pub struct Store {
 /// Renames a damaged file to a name that nothing has.
 fn set_aside(path: &Path) -> io::Result<PathBuf> {
     let names = (1..).map(|number| path.with_extension(format!("damaged-{number}.json")));
-    let free = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
+    let free = names
+        .into_iter()
+        .find(|name| !name.exists())
+        .unwrap_or_default();
     std::fs::rename(path, &free).map(|()| free)
 }
 
@@ -37,7 +40,12 @@ fn sync_folder(folder: &Path) -> io::Result<()> {
         return Ok(());
     }
     match File::open(folder.join("."))?.sync_all() {
-        Err(error) if matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) => {
+        Err(error)
+            if matches!(
+                error.kind(),
+                io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported
+            ) =>
+        {
             Ok(())
         }
         synced => synced,
@@ -46,9 +54,16 @@ fn sync_folder(folder: &Path) -> io::Result<()> {
 
 /// Creates `folder` and any that it is in, and has each one's name on the disk.
 fn create_folder(folder: &Path) -> io::Result<()> {
-    let missing = folder.ancestors().take_while(|folder| !folder.join(".").exists()).count();
+    let missing = folder
+        .ancestors()
+        .take_while(|folder| !folder.join(".").exists())
+        .count();
     std::fs::create_dir_all(folder)?;
-    folder.ancestors().skip(1).take(missing).try_for_each(sync_folder)
+    folder
+        .ancestors()
+        .skip(1)
+        .take(missing)
+        .try_for_each(sync_folder)
 }
 
 impl Store {
@@ -59,7 +74,14 @@ impl Store {
 
     fn new(folder: PathBuf, is_read_only: bool) -> Self {
         let profile = Profile::default();
-        Self { folder, profile, generation: 0, trouble: None, warnings: Vec::new(), is_read_only }
+        Self {
+            folder,
+            profile,
+            generation: 0,
+            trouble: None,
+            warnings: Vec::new(),
+            is_read_only,
+        }
     }
 
     /// Loads the newest good copy in `folder`, or begins a profile there. It never fails: see [`Self::trouble`].
@@ -182,7 +204,8 @@ impl Store {
     fn write(&mut self, order: Vec<PathBuf>) -> Result<(), Problem> {
         let generation = self.generation + 1;
         order.iter().try_for_each(|path| {
-            copy::write(path, generation, &self.profile).map_err(|error| Self::unwritable(path, &error))?;
+            copy::write(path, generation, &self.profile)
+                .map_err(|error| Self::unwritable(path, &error))?;
             self.generation = generation;
             // After every write, since the game that created the copy may have died before it could do this.
             sync_folder(&self.folder).map_err(|error| Self::unwritable(&self.folder, &error))

@@ -29,7 +29,10 @@ fn loot_purchases_and_settings_come_back_and_a_run_is_banked_once() {
         Ware::Weapon(Weapon::Scattergun),
         Ware::Upgrade(Upgrade::Plating),
     ];
-    assert_eq!(wares.map(|ware| store.change(|profile| profile.stash.buy(ware))), [false, true, false, true]);
+    assert_eq!(
+        wares.map(|ware| store.change(|profile| profile.stash.buy(ware))),
+        [false, true, false, true]
+    );
     store.change(|profile| profile.settings.invert = true);
 
     let profile = Store::open(folder.path()).profile().clone();
@@ -57,7 +60,10 @@ fn a_kill_at_any_byte_of_a_save_loses_nothing_that_was_saved_before() {
                 .iter()
                 .zip(copies)
                 .for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
-            assert!([least, 23_556].contains(&credits(folder.path())), "cut at {cut}");
+            assert!(
+                [least, 23_556].contains(&credits(folder.path())),
+                "cut at {cut}"
+            );
         }
     }
 }
@@ -79,7 +85,11 @@ fn a_save_needs_no_free_space() {
     let at_first = sizes();
     // A file that was replaced, and not written over, would leave this link behind.
     let elsewhere = tempfile::tempdir().unwrap();
-    fs::hard_link(folder.path().join(FILES[0]), elsewhere.path().join(FILES[0])).unwrap();
+    fs::hard_link(
+        folder.path().join(FILES[0]),
+        elsewhere.path().join(FILES[0]),
+    )
+    .unwrap();
     (0..40).for_each(|run| store.change(|profile| profile.stash.bank(run, 1000)));
     assert_eq!((sizes(), credits(elsewhere.path())), (at_first, 40_000));
 }
@@ -102,8 +112,10 @@ fn what_cannot_be_saved_is_kept_and_saved_when_it_can_be() {
 fn a_damaged_file_is_set_aside_and_the_last_good_copy_loads() {
     let folder = tempfile::tempdir().unwrap();
     bank(folder.path(), 1, 4321);
-    let (file, good) =
-        (folder.path().join(FILES[0]), fs::read_to_string(folder.path().join(FILES[0])).unwrap());
+    let (file, good) = (
+        folder.path().join(FILES[0]),
+        fs::read_to_string(folder.path().join(FILES[0])).unwrap(),
+    );
     let damages = [
         good.as_bytes()[..90].to_vec(),
         good.replacen("4321", "4921", 1).into_bytes(),
@@ -113,11 +125,21 @@ fn a_damaged_file_is_set_aside_and_the_last_good_copy_loads() {
     for (number, damaged) in (1..).zip(&damages) {
         fs::write(&file, damaged).unwrap();
         let mut store = Store::open(folder.path());
-        assert_eq!((store.profile().stash.credits(), store.trouble()), (4321, None));
-        assert!(store.take_warnings()[0].to_string().contains(&format!("profile.damaged-{number}.json")));
+        assert_eq!(
+            (store.profile().stash.credits(), store.trouble()),
+            (4321, None)
+        );
+        assert!(
+            store.take_warnings()[0]
+                .to_string()
+                .contains(&format!("profile.damaged-{number}.json"))
+        );
     }
     for (number, damaged) in (1..).zip(&damages) {
-        assert_eq!(&fs::read(folder.path().join(format!("profile.damaged-{number}.json"))).unwrap(), damaged);
+        assert_eq!(
+            &fs::read(folder.path().join(format!("profile.damaged-{number}.json"))).unwrap(),
+            damaged
+        );
     }
 }
 
@@ -129,7 +151,10 @@ fn a_later_format_is_left_alone() {
     let mut store = Store::open(folder.path());
     store.change(|profile| profile.stash.bank(1, 5));
     assert!(store.trouble().unwrap().cause().contains("format 2"));
-    assert_eq!(fs::read_to_string(folder.path().join(FILES[0])).unwrap(), later);
+    assert_eq!(
+        fs::read_to_string(folder.path().join(FILES[0])).unwrap(),
+        later
+    );
 }
 
 #[test]
@@ -156,25 +181,46 @@ fn format_one_opens_and_its_settings_may_be_edited() {
     fs::write(folder.path().join(FILES[0]), format!("\u{feff}{text}")).unwrap();
     let profile = Store::open(folder.path()).profile().clone();
     assert_eq!(
-        (profile.stash.credits(), profile.stash.banked(7), profile.settings.field_of_view),
+        (
+            profile.stash.credits(),
+            profile.stash.banked(7),
+            profile.settings.field_of_view
+        ),
         (100, 650, 100.0)
     );
-    assert!(profile.stash.loadout().has(Weapon::Scattergun) && profile.settings.keys["jump"] == "KeyB");
+    assert!(
+        profile.stash.loadout().has(Weapon::Scattergun) && profile.settings.keys["jump"] == "KeyB"
+    );
 }
 
 /// The file is as 7b7e7f8 wrote it, with everything bought and no setting at its default.
 #[test]
 fn everything_that_format_one_stores_comes_back() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join(FILES[0]), include_bytes!("format-1-full.json")).unwrap();
+    fs::write(
+        folder.path().join(FILES[0]),
+        include_bytes!("format-1-full.json"),
+    )
+    .unwrap();
     let mut store = Store::open(folder.path());
     assert_eq!((store.take_warnings(), store.trouble()), (Vec::new(), None));
     let stash = &store.profile().stash;
     // 20,000 were banked. The weapons cost 1,900, and the upgrades 3,250, 700, 250 and 1,200.
-    assert_eq!((stash.credits(), stash.banked(u64::MAX), stash.banked(7)), (12_700, 19_000, 1000));
+    assert_eq!(
+        (stash.credits(), stash.banked(u64::MAX), stash.banked(7)),
+        (12_700, 19_000, 1000)
+    );
     assert!(stash.loadout().has(Weapon::Scattergun) && stash.loadout().has(Weapon::Lance));
-    let upgrades = [Upgrade::Plating, Upgrade::Bandolier, Upgrade::Picks, Upgrade::Restarter];
-    assert_eq!(upgrades.map(|upgrade| stash.loadout().level(upgrade)), [3, 2, 1, 1]);
+    let upgrades = [
+        Upgrade::Plating,
+        Upgrade::Bandolier,
+        Upgrade::Picks,
+        Upgrade::Restarter,
+    ];
+    assert_eq!(
+        upgrades.map(|upgrade| stash.loadout().level(upgrade)),
+        [3, 2, 1, 1]
+    );
     let settings = Settings {
         name: "Zoë".into(),
         sensitivity: 1.5,
@@ -200,11 +246,18 @@ fn a_read_only_store_loads_the_good_copy_and_changes_nothing() {
     bank(folder.path(), 1, 100);
     fs::write(folder.path().join(FILES[0]), "damaged").unwrap();
     let files = || {
-        let paths = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
-        std::collections::BTreeMap::from_iter(paths.map(|path| (path.clone(), fs::read(path).unwrap())))
+        let paths = fs::read_dir(folder.path())
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
+        std::collections::BTreeMap::from_iter(
+            paths.map(|path| (path.clone(), fs::read(path).unwrap())),
+        )
     };
     let before = files();
-    for (path, credits) in [(folder.path().to_owned(), 100), (folder.path().join("new"), 0)] {
+    for (path, credits) in [
+        (folder.path().to_owned(), 100),
+        (folder.path().join("new"), 0),
+    ] {
         let mut store = Store::open_read_only(path);
         assert_eq!(store.profile().stash.credits(), credits);
         store.change(|profile| profile.stash.bank(2, 500));

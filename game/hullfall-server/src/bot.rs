@@ -48,7 +48,9 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Outcome {
         Some(folder) => SeatKey::claim(folder, &arguments.name)?,
         None => SeatKey::random(),
     };
-    let guest = Running::join(&invite, &arguments.name, key, |guest| guest.client.hand_to(bot))?;
+    let guest = Running::join(&invite, &arguments.name, key, |guest| {
+        guest.client.hand_to(bot)
+    })?;
     let (is_interrupted, mut reported) = (crate::interruption()?, Duration::ZERO);
     let mut reminder = Reminder::default();
     while !is_interrupted() {

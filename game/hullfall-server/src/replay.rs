@@ -7,7 +7,13 @@ use crate::Outcome;
 use crate::output::{eprint, print};
 
 fn verdict(replay: &Replay) -> String {
-    let &Replay { ticks, hashes, hashes_matched, rules, .. } = replay;
+    let &Replay {
+        ticks,
+        hashes,
+        hashes_matched,
+        rules,
+        ..
+    } = replay;
     let Some(tick) = replay.diverged_at else {
         return format!("{ticks} ticks replayed, and all {hashes_matched} hashes match.");
     };
@@ -29,8 +35,14 @@ fn verdict(replay: &Replay) -> String {
 pub(crate) fn run(file: &Path, json: bool) -> Outcome {
     let replay = recording::replay(file)?;
     if replay.is_cut_short {
-        eprint(format!("warning: {file:?}: the recording was not finished, as if its host was killed"));
+        eprint(format!(
+            "warning: {file:?}: the recording was not finished, as if its host was killed"
+        ));
     }
-    print(if json { serde_json::to_string(&replay)? } else { verdict(&replay) });
+    print(if json {
+        serde_json::to_string(&replay)?
+    } else {
+        verdict(&replay)
+    });
     Ok(replay.diverged_at.is_none())
 }

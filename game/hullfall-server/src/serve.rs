@@ -35,13 +35,20 @@ impl Arguments {
     fn world(&self, runs: u64) -> Result<World, Box<dyn Error>> {
         match &self.scene {
             Some(scene) => crate::load(scene, self.seed.unwrap_or_default()),
-            None => Ok(World::heist(self.heist.contract(self.seed.map(|seed| seed.wrapping_add(runs))))?),
+            None => Ok(World::heist(
+                self.heist
+                    .contract(self.seed.map(|seed| seed.wrapping_add(runs))),
+            )?),
         }
     }
 }
 
 fn say(key: &str, text: &str, json: bool) {
-    if json { print(json!({ key: text })) } else { print(text) }
+    if json {
+        print(json!({ key: text }))
+    } else {
+        print(text)
+    }
 }
 
 /// Passes on each line that is typed. Bytes that are not UTF-8 become replacement characters.
@@ -78,14 +85,22 @@ fn serve(
     let mut over_since = None;
     while !is_interrupted() {
         print_log(hosting, json);
-        let phase =
-            hosting.server.with(|server, _| server.host.game().heist().map(|heist| heist.board().phase));
-        over_since = over_since.or(Some(Instant::now())).filter(|_| matches!(phase, Some(Phase::Over(_))));
-        if over_since.take_if(|since| since.elapsed() > INTERVAL).is_some() {
+        let phase = hosting
+            .server
+            .with(|server, _| server.host.game().heist().map(|heist| heist.board().phase));
+        over_since = over_since
+            .or(Some(Instant::now()))
+            .filter(|_| matches!(phase, Some(Phase::Over(_))));
+        if over_since
+            .take_if(|since| since.elapsed() > INTERVAL)
+            .is_some()
+        {
             runs += 1;
             hosting.reload(arguments.world(runs)?)?;
         }
-        let Ok(line) = typed.recv_timeout(Duration::from_millis(50)) else { continue };
+        let Ok(line) = typed.recv_timeout(Duration::from_millis(50)) else {
+            continue;
+        };
         match line.trim().split_once(' ').unwrap_or((line.trim(), "")) {
             ("quit", _) => break,
             ("invite", _) => say_invite(),
@@ -95,10 +110,15 @@ fn serve(
                 }
             }
             ("say", text) => hosting.server.with(|server, _| server.host.notice(text)),
-            ("remove", name) if hosting.server.with(|server, _| server.host.remove(name)) => say_invite(),
+            ("remove", name) if hosting.server.with(|server, _| server.host.remove(name)) => {
+                say_invite()
+            }
             ("remove", name) => eprint(format!("Nobody is called {name:?}.")),
             ("reload", _) => {
-                if let Err(problem) = arguments.world(runs).and_then(|world| Ok(hosting.reload(world)?)) {
+                if let Err(problem) = arguments
+                    .world(runs)
+                    .and_then(|world| Ok(hosting.reload(world)?))
+                {
                     eprint(format!("error: {problem}\nThe old scene stays."));
                 }
             }

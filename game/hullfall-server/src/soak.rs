@@ -31,7 +31,13 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", conflicts_with_all = ["scene", "minutes"], value_parser = clap::value_parser!(u64).range(1..))]
     seeds: Option<u64>,
     /// How much the bots risk. With both, each seed is played twice
-    #[arg(long, value_enum, value_delimiter = ',', default_value = "careful", conflicts_with = "scene")]
+    #[arg(
+        long,
+        value_enum,
+        value_delimiter = ',',
+        default_value = "careful",
+        conflicts_with = "scene"
+    )]
     temper: Vec<Temper>,
     /// Let nothing hurt the bots, and keep this many enemies after them. With any, there is no clock
     #[arg(long, value_name = "N", conflicts_with = "scene", value_parser = clap::value_parser!(u8).range(0..=150))]
@@ -71,7 +77,17 @@ fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clon
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Outcome {
-    let &Arguments { bots, seed, minutes, rtt, jitter, loss, burst, outage, .. } = arguments;
+    let &Arguments {
+        bots,
+        seed,
+        minutes,
+        rtt,
+        jitter,
+        loss,
+        burst,
+        outage,
+        ..
+    } = arguments;
     let millis = |millis: f64| Duration::from_secs_f64(millis / 1000.0);
     let weather = Weather {
         round_trip: millis(rtt),
@@ -86,14 +102,27 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Outcome {
         weather,
         outage: millis(outage * 1000.0),
     };
-    let record = || arguments.record.as_deref().map(Recorder::create).transpose();
+    let record = || {
+        arguments
+            .record
+            .as_deref()
+            .map(Recorder::create)
+            .transpose()
+    };
     let Some(scene) = &arguments.scene else {
         if arguments.seeds.is_some() && arguments.enemies > Some(0) {
             return Err("with --enemies there is no clock, so no seed would end\n  fix: give --minutes, and not --seeds".into());
         }
         let purpose = arguments.enemies.map_or(Purpose::Heist, Purpose::Drill);
-        let contract = Contract { purpose, ..arguments.heist.contract(Some(seed)) };
-        let series = Series { contract, seeds: arguments.seeds, tempers: arguments.temper.clone() };
+        let contract = Contract {
+            purpose,
+            ..arguments.heist.contract(Some(seed))
+        };
+        let series = Series {
+            contract,
+            seeds: arguments.seeds,
+            tempers: arguments.temper.clone(),
+        };
         let report = heists::run(&series, &plan, record()?, |run| show(run, json, ", "))?;
         show(&report, json, "\n");
         return Ok(report.dropped == 0 && report.unwinnable == 0);
@@ -119,7 +148,9 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Outcome {
 fn show(figures: &impl Serialize, json: bool, between: &str) {
     match serde_json::to_value(figures).unwrap_or_default() {
         Value::Object(figures) if !json => {
-            let words = figures.iter().map(|(name, figure)| format!("{name}: {figure}").replace('"', ""));
+            let words = figures
+                .iter()
+                .map(|(name, figure)| format!("{name}: {figure}").replace('"', ""));
             print(Vec::from_iter(words).join(between));
         }
         figures => print(figures),

@@ -34,7 +34,10 @@ impl Process {
             .unwrap();
         let ((sender, lines), output) = (channel(), BufReader::new(child.stdout.take().unwrap()));
         std::thread::spawn(move || {
-            output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+            output
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
         });
         Self(child, lines)
     }
@@ -42,7 +45,10 @@ impl Process {
     /// A server, and its invite.
     fn serve(arguments: &[&str]) -> (Self, String) {
         let server = Self::start(&[&SERVE, arguments].concat());
-        let invite = server.says(|line| line["invite"].is_string())["invite"].as_str().unwrap().to_owned();
+        let invite = server.says(|line| line["invite"].is_string())["invite"]
+            .as_str()
+            .unwrap()
+            .to_owned();
         (server, invite)
     }
 
@@ -53,19 +59,32 @@ impl Process {
     #[track_caller]
     fn says(&self, is_so: impl Fn(&Value) -> bool) -> Value {
         let deadline = Instant::now() + PATIENCE;
-        let lines =
-            std::iter::from_fn(|| self.1.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok());
-        lines.map(|line| serde_json::from_str(&line).unwrap()).find(is_so).expect("it never said so")
+        let lines = std::iter::from_fn(|| {
+            self.1
+                .recv_timeout(deadline.checked_duration_since(Instant::now())?)
+                .ok()
+        });
+        lines
+            .map(|line| serde_json::from_str(&line).unwrap())
+            .find(is_so)
+            .expect("it never said so")
     }
 }
 
 fn seen<'a>(line: &'a Value, name: &str) -> Option<&'a Value> {
-    line["players"].as_array()?.iter().find(|player| player["name"] == name)
+    line["players"]
+        .as_array()?
+        .iter()
+        .find(|player| player["name"] == name)
 }
 
 fn sees_moving(watcher: &Process, name: &str) -> Value {
-    let first = seen(&watcher.says(|line| seen(line, name).is_some()), name).unwrap().clone();
-    watcher.says(|line| seen(line, name).is_some_and(|player| player["position"] != first["position"]));
+    let first = seen(&watcher.says(|line| seen(line, name).is_some()), name)
+        .unwrap()
+        .clone();
+    watcher.says(|line| {
+        seen(line, name).is_some_and(|player| player["position"] != first["position"])
+    });
     first["seat"].clone()
 }
 
@@ -94,19 +113,27 @@ fn a_client_that_is_killed_rejoins_in_its_seat_and_the_recording_replays() {
     assert!(server.0.wait().unwrap().success());
     let replay = Process::start(&["replay", recording]).says(|_| true);
     assert!(
-        replay["hashes_matched"] == replay["ticks"].as_u64().unwrap() / 60 && replay["is_cut_short"] == false,
+        replay["hashes_matched"] == replay["ticks"].as_u64().unwrap() / 60
+            && replay["is_cut_short"] == false,
         "{replay}"
     );
 }
 
 fn run(folder: &Path, arguments: &str) -> Output {
-    Command::new(PROGRAM).current_dir(folder).args(arguments.split(' ')).output().unwrap()
+    Command::new(PROGRAM)
+        .current_dir(folder)
+        .args(arguments.split(' '))
+        .output()
+        .unwrap()
 }
 
 #[track_caller]
 fn assert_refused(output: &Output, words: &[&str]) {
     let said = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.code() == Some(2) && words.iter().all(|word| said.contains(word)), "{output:?}");
+    assert!(
+        output.status.code() == Some(2) && words.iter().all(|word| said.contains(word)),
+        "{output:?}"
+    );
 }
 
 fn holds(file: &Path, text: &str) -> bool {
@@ -118,7 +145,11 @@ fn write_scene(folder: &Path, mesh: &str) {
     std::fs::create_dir_all(folder.join("level")).unwrap();
     let floor = "v -90 0 -90\nv 0 0 90\nv 90 0 -90\nf 1 2 3";
     std::fs::write(folder.join("level/floor.obj"), floor).unwrap();
-    std::fs::write(folder.join("private.obj"), format!("# not-for-guests\n{floor}")).unwrap();
+    std::fs::write(
+        folder.join("private.obj"),
+        format!("# not-for-guests\n{floor}"),
+    )
+    .unwrap();
     let scene = format!("[[source]]\nname = 'a'\nshape = {{ type = 'mesh', file = '{mesh}' }}");
     std::fs::write(folder.join("level/scene.toml"), scene).unwrap();
 }
@@ -130,22 +161,43 @@ fn a_file_outside_the_scenes_folder_stops_hosting_and_recording_until_root_takes
     write_scene(folder, "../private.obj");
     let soak = "soak --bots 1 --minutes 0.02 --scene level/scene.toml";
     let serve = "serve --listen 127.0.0.1:0 --scene level/scene.toml";
-    for command in [serve.to_owned(), format!("{serve} --record a.rec"), format!("{soak} --record a.rec")] {
+    for command in [
+        serve.to_owned(),
+        format!("{serve} --record a.rec"),
+        format!("{soak} --record a.rec"),
+    ] {
         assert_refused(&run(folder, &command), &["../private.obj", "--root"]);
-        assert_refused(&run(folder, &format!("{command} --root nowhere")), &["nowhere", "no such folder"]);
+        assert_refused(
+            &run(folder, &format!("{command} --root nowhere")),
+            &["nowhere", "no such folder"],
+        );
     }
     assert!(!folder.join("a.rec").exists() && run(folder, soak).status.success());
-    assert!(run(folder, &format!("{soak} --record a.rec --root .")).status.success());
-    assert!(holds(&folder.join("a.rec"), "not-for-guests") && run(folder, "replay a.rec").status.success());
+    assert!(
+        run(folder, &format!("{soak} --record a.rec --root ."))
+            .status
+            .success()
+    );
+    assert!(
+        holds(&folder.join("a.rec"), "not-for-guests")
+            && run(folder, "replay a.rec").status.success()
+    );
 }
 
 #[test]
 fn an_absolute_path_works_for_a_guest_and_a_reload_that_reaches_outside_is_refused() {
-    let folder = tempfile::Builder::new().prefix("home-of-ada").tempdir().unwrap();
+    let folder = tempfile::Builder::new()
+        .prefix("home-of-ada")
+        .tempdir()
+        .unwrap();
     let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
     write_scene(folder.path(), &path("level/floor.obj"));
-    let (mut server, invite) =
-        Process::serve(&["--scene", &path("level/scene.toml"), "--record", &path("a.rec")]);
+    let (mut server, invite) = Process::serve(&[
+        "--scene",
+        &path("level/scene.toml"),
+        "--record",
+        &path("a.rec"),
+    ]);
     write_scene(folder.path(), "../private.obj");
     server.type_in(b"reload\nsay done\n");
     server.says(|line| line["log"] == "done");
@@ -169,7 +221,10 @@ fn a_recording_replaces_neither_the_scene_nor_its_files_nor_an_earlier_recording
     for file in ["level/scene.toml", "level/floor.obj", "old.rec"] {
         let before = std::fs::read(folder.path().join(file)).unwrap();
         for command in ["serve --listen 127.0.0.1:0", "soak"] {
-            let output = run(folder.path(), &format!("{command} --scene level/scene.toml --record {file}"));
+            let output = run(
+                folder.path(),
+                &format!("{command} --scene level/scene.toml --record {file}"),
+            );
             assert_refused(&output, &[file, "never replaces"]);
         }
         assert_eq!(std::fs::read(folder.path().join(file)).unwrap(), before);
@@ -187,11 +242,20 @@ fn on_a_signal_a_server_tells_its_guests_and_finishes_its_recording() {
         let guest = Process::start(&["bot", &invite]);
         sees_moving(&guest, "Bot");
         let kill = format!("kill {signal} {}", server.0.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &kill])
+                .status()
+                .unwrap()
+                .success()
+        );
         guest.says(|line| line["farewell"] == "The host has closed the game.");
         assert!(server.0.wait().unwrap().success());
         let replay = Process::start(&["replay", recording]).says(|_| true);
-        assert!(replay["is_cut_short"] == false && replay["diverged_at"].is_null(), "{replay}");
+        assert!(
+            replay["is_cut_short"] == false && replay["diverged_at"].is_null(),
+            "{replay}"
+        );
     }
 }
 
@@ -211,18 +275,36 @@ fn the_console_outlives_bytes_that_are_not_utf8_and_keeps_control_characters_out
 fn a_failed_write_is_reported_with_exit_code_2() {
     let folder = tempfile::tempdir().unwrap();
     let shell = |script: &str| {
-        Command::new("sh").args(["-c", script, PROGRAM]).current_dir(folder.path()).output().unwrap()
+        Command::new("sh")
+            .args(["-c", script, PROGRAM])
+            .current_dir(folder.path())
+            .output()
+            .unwrap()
     };
     let soak = "soak --bots 1 --minutes 0.02 --scene foundry";
     let serve = "serve --listen 127.0.0.1:0 --scene foundry";
-    for command in [&format!("{soak} --record a.rec"), "replay a.rec", serve, "--help"] {
-        assert_refused(&shell(&format!("\"$0\" {command} > /dev/full")), &["stdout cannot be written"]);
+    for command in [
+        &format!("{soak} --record a.rec"),
+        "replay a.rec",
+        serve,
+        "--help",
+    ] {
+        assert_refused(
+            &shell(&format!("\"$0\" {command} > /dev/full")),
+            &["stdout cannot be written"],
+        );
     }
-    assert_eq!(shell("\"$0\" replay missing.rec 2> /dev/full").status.code(), Some(2));
+    assert_eq!(
+        shell("\"$0\" replay missing.rec 2> /dev/full")
+            .status
+            .code(),
+        Some(2)
+    );
     // No file may grow past one block, and the scene alone is larger.
     for (number, command) in [soak, serve].into_iter().enumerate() {
-        let until_it_fails =
-            format!("until [ -s {number}.rec ] && [ $(wc -c < {number}.rec) -gt 16 ]; do sleep 0.1; done");
+        let until_it_fails = format!(
+            "until [ -s {number}.rec ] && [ $(wc -c < {number}.rec) -gt 16 ]; do sleep 0.1; done"
+        );
         let script = format!(
             "trap '' XFSZ; ulimit -f 1; ({until_it_fails}; echo quit) | \"$0\" {command} --record {number}.rec"
         );
@@ -242,7 +324,10 @@ fn a_difference_under_other_rules_is_put_down_to_them() {
     let output = run(folder.path(), "replay old.rec");
     let said = String::from_utf8_lossy(&output.stdout);
     assert_eq!(output.status.code(), Some(1));
-    assert!(said.starts_with("356 ticks") && said.contains("rules have changed"), "{said}");
+    assert!(
+        said.starts_with("356 ticks") && said.contains("rules have changed"),
+        "{said}"
+    );
 }
 
 #[test]
@@ -250,24 +335,43 @@ fn no_value_of_a_flag_panics_or_runs_for_ever() {
     let folder = tempfile::tempdir().unwrap();
     write_scene(folder.path(), "floor.obj");
     let soak = "soak --scene level/scene.toml";
-    let flags = ["bots", "minutes", "rtt", "jitter", "loss", "burst", "outage", "spheres", "radius", "seed"];
+    let flags = [
+        "bots", "minutes", "rtt", "jitter", "loss", "burst", "outage", "spheres", "radius", "seed",
+    ];
     for flag in flags {
         for value in ["NaN", "inf", "-1", "1e300", "99999999999999999999"] {
-            assert_refused(&run(folder.path(), &format!("{soak} --{flag}={value}")), &[flag]);
+            assert_refused(
+                &run(folder.path(), &format!("{soak} --{flag}={value}")),
+                &[flag],
+            );
         }
     }
     for address in ["", "a/b", "den.example:99999", "\u{1b}[2J"] {
-        let output = run(folder.path(), &format!("serve --listen 127.0.0.1:0 --address={address}"));
+        let output = run(
+            folder.path(),
+            &format!("serve --listen 127.0.0.1:0 --address={address}"),
+        );
         assert_refused(&output, &["--address"]);
     }
     let extremes = [
         format!("{soak} --minutes 0.01 --rtt 5000 --jitter 5000 --outage 10000 --bots 8"),
-        format!("{soak} --minutes 0.1 --rtt 1e-300 --jitter 5000 --loss 99 --burst 1000 --outage 1e-300"),
-        format!("{soak} --minutes 0.1 --loss 99 --burst 1.0000001 --seed {}", u64::MAX),
-        format!("soak --bots 1 --loss 99 --radius 200 --spheres 100 --seeds {0} --seed {0}", u64::MAX),
+        format!(
+            "{soak} --minutes 0.1 --rtt 1e-300 --jitter 5000 --loss 99 --burst 1000 --outage 1e-300"
+        ),
+        format!(
+            "{soak} --minutes 0.1 --loss 99 --burst 1.0000001 --seed {}",
+            u64::MAX
+        ),
+        format!(
+            "soak --bots 1 --loss 99 --radius 200 --spheres 100 --seeds {0} --seed {0}",
+            u64::MAX
+        ),
     ];
     for command in extremes {
         let output = run(folder.path(), &command);
-        assert!(matches!(output.status.code(), Some(0 | 1)), "{command}: {output:?}");
+        assert!(
+            matches!(output.status.code(), Some(0 | 1)),
+            "{command}: {output:?}"
+        );
     }
 }

@@ -8,7 +8,9 @@ use anydown::{Level, formats};
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1);
-    let ticks = arguments.next().map_or(Ok(1_000_000), |text| text.parse())?;
+    let ticks = arguments
+        .next()
+        .map_or(Ok(1_000_000), |text| text.parse())?;
     let seed = arguments.next().map_or(Ok(1), |text| text.parse())?;
     let mut scenes: Vec<String> = arguments.collect();
     if scenes.is_empty() {
@@ -16,7 +18,11 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     }
     let mut is_clean = true;
     for scene in scenes {
-        let level = Level::new(formats::load(&scene).map_err(|problem| problem.to_string())?.scene)?;
+        let level = Level::new(
+            formats::load(&scene)
+                .map_err(|problem| problem.to_string())?
+                .scene,
+        )?;
         let report = hullfall_sim::soak::run(level.into(), seed, ticks);
         println!(
             "{scene}: {} faults in {ticks} ticks; {:.0} km, {} powers, {} falls, {} respawns",
@@ -29,5 +35,9 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         report.faults.iter().for_each(|fault| println!("  {fault}"));
         is_clean &= report.faults.is_empty();
     }
-    Ok(if is_clean { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if is_clean {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }

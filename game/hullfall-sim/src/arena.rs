@@ -49,7 +49,11 @@ impl Made {
     fn new(level: Arc<Level>, layout: Option<Layout>) -> Self {
         let mut physics = Physics::new(&level);
         physics.prepare(&level);
-        Self { level, physics: physics.into(), layout: layout.map(Arc::new) }
+        Self {
+            level,
+            physics: physics.into(),
+            layout: layout.map(Arc::new),
+        }
     }
 
     fn sphere(chain: &Chain, contract: Option<Contract>, zone: usize) -> Self {
@@ -85,27 +89,51 @@ impl<T> Shelf<T> {
 impl Zones {
     fn first(chain: Chain, contract: Option<Contract>) -> Arena {
         let background = rayon::ThreadPoolBuilder::new().num_threads(1).build().ok();
-        Arc::new(Self { chain, contract, made: Shelf::new(), charts: Shelf::new(), background }).enter(0)
+        Arc::new(Self {
+            chain,
+            contract,
+            made: Shelf::new(),
+            charts: Shelf::new(),
+            background,
+        })
+        .enter(0)
     }
 
     fn enter(self: &Arc<Self>, zone: usize) -> Arena {
         let (mut held, contract) = (vec![self.made.slot(zone).0], self.contract);
-        let made = held[0].get_or_init(|| Made::sphere(&self.chain, contract, zone)).clone();
-        for next in [zone + 1, zone.wrapping_sub(1)].into_iter().filter(|&next| next < self.chain.count()) {
+        let made = held[0]
+            .get_or_init(|| Made::sphere(&self.chain, contract, zone))
+            .clone();
+        for next in [zone + 1, zone.wrapping_sub(1)]
+            .into_iter()
+            .filter(|&next| next < self.chain.count())
+        {
             let ((slot, is_new), chain) = (self.made.slot(next), self.chain.clone());
             held.push(slot.clone());
             if let Some(background) = self.background.as_ref().filter(|_| is_new) {
-                background.spawn_fifo(move || _ = slot.get_or_init(|| Made::sphere(&chain, contract, next)));
+                background.spawn_fifo(move || {
+                    _ = slot.get_or_init(|| Made::sphere(&chain, contract, next))
+                });
             }
         }
-        Arena { made, setting: Setting::default(), zone, zones: Some((self.clone(), held)) }
+        Arena {
+            made,
+            setting: Setting::default(),
+            zone,
+            zones: Some((self.clone(), held)),
+        }
     }
 }
 
 impl Arena {
     /// Readies `level`.
     pub fn new(level: Arc<Level>) -> Self {
-        Self { made: Made::new(level, None), setting: Setting::default(), zone: 0, zones: None }
+        Self {
+            made: Made::new(level, None),
+            setting: Setting::default(),
+            zone: 0,
+            zones: None,
+        }
     }
 
     /// Readies the first sphere of `chain`, to be roamed with no heist in it.
@@ -143,8 +171,18 @@ impl Arena {
 
     /// Changes those, in this copy alone and in the `physics` that go with it.
     pub fn set(&mut self, setting: Setting, physics: &mut Physics) {
-        if let Some(layout) = self.made.layout.as_ref().filter(|_| setting != self.setting) {
-            setting.apply(&self.setting, layout, Arc::make_mut(&mut self.made.level), physics);
+        if let Some(layout) = self
+            .made
+            .layout
+            .as_ref()
+            .filter(|_| setting != self.setting)
+        {
+            setting.apply(
+                &self.setting,
+                layout,
+                Arc::make_mut(&mut self.made.level),
+                physics,
+            );
             self.setting = setting;
         }
     }
@@ -156,14 +194,26 @@ impl Arena {
 
     /// Begins on the chart of a heist's `zone`, unless someone has. Unless it `is_urgent`, that takes one core.
     pub fn chart(&self, zone: usize, is_urgent: bool) -> Option<Charting> {
-        let (zones, _) = self.zones.as_ref().filter(|(zones, _)| zone < zones.chain.count())?;
-        let (chain, contract, (made, _)) =
-            (zones.chain.clone(), Some(zones.contract?), zones.made.slot(zone));
+        let (zones, _) = self
+            .zones
+            .as_ref()
+            .filter(|(zones, _)| zone < zones.chain.count())?;
+        let (chain, contract, (made, _)) = (
+            zones.chain.clone(),
+            Some(zones.contract?),
+            zones.made.slot(zone),
+        );
         let (slot, is_new) = zones.charts.slot(zone);
         let charting = Charting(slot.clone());
         let make = move || {
-            let Made { level, layout, .. } = made.get_or_init(|| Made::sphere(&chain, contract, zone));
-            slot.get_or_init(|| Chart::new(level, layout.as_ref().expect("a heist's sphere has a layout")));
+            let Made { level, layout, .. } =
+                made.get_or_init(|| Made::sphere(&chain, contract, zone));
+            slot.get_or_init(|| {
+                Chart::new(
+                    level,
+                    layout.as_ref().expect("a heist's sphere has a layout"),
+                )
+            });
         };
         match &zones.background {
             _ if !is_new => {}
@@ -185,13 +235,21 @@ impl Arena {
 
     /// What to add to a position in `zone` to have it in this one; none if there is no such zone.
     pub fn offset_from(&self, zone: usize) -> Option<Vec3> {
-        if zone == self.zone { Some(Vec3::ZERO) } else { self.chain()?.offset(zone, self.zone) }
+        if zone == self.zone {
+            Some(Vec3::ZERO)
+        } else {
+            self.chain()?.offset(zone, self.zone)
+        }
     }
 
     /// Another zone of the same world, if there is such a one. This waits for it to be made.
     pub fn enter(&self, zone: usize) -> Option<Self> {
         self.offset_from(zone)?;
-        Some(self.zones.as_ref().map_or_else(|| self.clone(), |(zones, _)| zones.enter(zone)))
+        Some(
+            self.zones
+                .as_ref()
+                .map_or_else(|| self.clone(), |(zones, _)| zones.enter(zone)),
+        )
     }
 
     fn made(&self, zone: usize) -> Option<Made> {

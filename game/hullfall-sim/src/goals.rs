@@ -16,7 +16,11 @@ pub struct Goals {
 }
 
 fn tagged<'a>(scene: &'a Scene, tag: &'a str) -> impl Iterator<Item = (usize, &'a Marker)> {
-    scene.markers.iter().enumerate().filter(move |(_, marker)| marker.tag == tag)
+    scene
+        .markers
+        .iter()
+        .enumerate()
+        .filter(move |(_, marker)| marker.tag == tag)
 }
 
 impl Goals {
@@ -26,12 +30,20 @@ impl Goals {
     pub const CHECKPOINT: &str = "checkpoint";
 
     pub(crate) fn new(scene: &Scene) -> Self {
-        Self { collected: vec![false; scene.markers.len()], checkpoints: Default::default() }
+        Self {
+            collected: vec![false; scene.markers.len()],
+            checkpoints: Default::default(),
+        }
     }
 
     /// Indices mean the same in an edited scene only if its markers have the same tags.
     pub(crate) fn carry_over(&mut self, old: &Scene, new: &Scene) {
-        if !old.markers.iter().map(|marker| &marker.tag).eq(new.markers.iter().map(|marker| &marker.tag)) {
+        if !old
+            .markers
+            .iter()
+            .map(|marker| &marker.tag)
+            .eq(new.markers.iter().map(|marker| &marker.tag))
+        {
             *self = Self::new(new);
         }
     }
@@ -52,7 +64,10 @@ impl Goals {
 
     /// How many pickups have been collected, and how many there are.
     pub fn score(&self, scene: &Scene) -> (usize, usize) {
-        (self.collected.iter().filter(|&&taken| taken).count(), tagged(scene, Self::PICKUP).count())
+        (
+            self.collected.iter().filter(|&&taken| taken).count(),
+            tagged(scene, Self::PICKUP).count(),
+        )
     }
 
     /// Where the nearest pickup that is left is.
@@ -77,9 +92,11 @@ impl Goals {
                 news.push(News::Collected { marker: index });
             }
         }
-        let near =
-            tagged(scene, Self::CHECKPOINT).filter(|(_, marker)| distance(marker) < tuning::CHECKPOINT_REACH);
-        let nearest = near.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1))).map(|(index, _)| index);
+        let near = tagged(scene, Self::CHECKPOINT)
+            .filter(|(_, marker)| distance(marker) < tuning::CHECKPOINT_REACH);
+        let nearest = near
+            .min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)))
+            .map(|(index, _)| index);
         if let Some(marker) =
             nearest.filter(|_| character.ground.is_some() && nearest != self.checkpoint(player))
         {
@@ -92,23 +109,35 @@ impl Goals {
 /// The text of the sign, a marker or a trigger, that the character is at.
 pub fn sign<'a>(scene: &'a Scene, character: &Character, time: f64) -> Option<&'a str> {
     let here = middle(character);
-    let marker =
-        tagged(scene, "sign").find(|(_, marker)| marker.position(time).distance(here) < tuning::SIGN_REACH);
-    let trigger =
-        || scene.triggers.iter().find(|trigger| trigger.tag == "sign" && trigger.contains(here, time));
-    marker.map(|(_, marker)| marker.text.as_str()).or_else(|| trigger().map(|trigger| trigger.text.as_str()))
+    let marker = tagged(scene, "sign")
+        .find(|(_, marker)| marker.position(time).distance(here) < tuning::SIGN_REACH);
+    let trigger = || {
+        scene
+            .triggers
+            .iter()
+            .find(|trigger| trigger.tag == "sign" && trigger.contains(here, time))
+    };
+    marker
+        .map(|(_, marker)| marker.text.as_str())
+        .or_else(|| trigger().map(|trigger| trigger.text.as_str()))
 }
 
 pub(crate) fn is_in_kill_zone(scene: &Scene, character: &Character, time: f64) -> bool {
     let touches = |point: Vec3| {
-        scene.triggers.iter().any(|trigger| trigger.tag == "kill" && trigger.contains(point, time))
+        scene
+            .triggers
+            .iter()
+            .any(|trigger| trigger.tag == "kill" && trigger.contains(point, time))
     };
     touches(character.position) || touches(middle(character))
 }
 
 /// A marker tagged `controller` names the one to begin with.
 pub(crate) fn first_controller(scene: &Scene) -> ControllerKind {
-    match tagged(scene, "controller").next().map(|(_, marker)| marker.text.as_str()) {
+    match tagged(scene, "controller")
+        .next()
+        .map(|(_, marker)| marker.text.as_str())
+    {
         Some("skater") => ControllerKind::Skater,
         Some("hover") => ControllerKind::Hover,
         _ => ControllerKind::Walker,

@@ -66,7 +66,11 @@ pub enum News {
     /// A player is back at their last checkpoint.
     Respawned { player: PlayerId },
     /// A player's shot ended at this point, on this target if it met one.
-    Shot { player: PlayerId, end: Vec3, target: Option<Target> },
+    Shot {
+        player: PlayerId,
+        end: Vec3,
+        target: Option<Target>,
+    },
     /// A player marked something.
     Pinged { player: PlayerId, target: Target },
     /// Something happened in the heist.

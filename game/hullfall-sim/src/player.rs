@@ -33,7 +33,9 @@ impl TryFrom<u8> for PlayerId {
     type Error = &'static str;
 
     fn try_from(seat: u8) -> Result<Self, &'static str> {
-        (usize::from(seat) < Self::COUNT).then_some(Self(seat)).ok_or("there is no such seat")
+        (usize::from(seat) < Self::COUNT)
+            .then_some(Self(seat))
+            .ok_or("there is no such seat")
     }
 }
 
@@ -58,26 +60,40 @@ pub(crate) struct Player {
 
 impl Player {
     pub(crate) fn new(actor: ActorId, zone: usize) -> Self {
-        Self { actor, zone, void: Void::default(), next_sight: 0, next_respawn: 0, past: VecDeque::new() }
+        Self {
+            actor,
+            zone,
+            void: Void::default(),
+            next_sight: 0,
+            next_respawn: 0,
+            past: VecDeque::new(),
+        }
     }
 
     pub(crate) fn remember(&mut self, before: Character, actor: &Actor) {
         self.past.push_front((
             before,
-            actor.events().iter().any(|event| matches!(event, Event::HardLanding { .. })),
+            actor
+                .events()
+                .iter()
+                .any(|event| matches!(event, Event::HardLanding { .. })),
         ));
         self.past.truncate(MOST_REWIND);
     }
 
     /// As it was this many ticks ago, or as long ago as is remembered.
     pub(crate) fn ago(&self, ticks: usize, now: &Character) -> Character {
-        ticks.min(self.past.len()).checked_sub(1).map_or(*now, |index| self.past[index].0)
+        ticks
+            .min(self.past.len())
+            .checked_sub(1)
+            .map_or(*now, |index| self.past[index].0)
     }
 
     /// Opens the dodge window as of `ago` ticks back. A hard landing that it would have caught is
     /// taken back: the player arrives again, and rolls.
     pub(crate) fn dodge_late(&self, ago: usize, actor: &mut Actor) {
-        let (settings, Some((then, _))) = (*actor.settings(), self.past.get(ago.wrapping_sub(1))) else {
+        let (settings, Some((then, _))) = (*actor.settings(), self.past.get(ago.wrapping_sub(1)))
+        else {
             return;
         };
         if then.timers.dodge_lockout > DT as f32 * 1.5 || then.stance == Stance::Ragdoll {

@@ -54,12 +54,23 @@ pub(crate) fn outline(
 ) -> (Shape, Pose) {
     let (shape, lift) = match character.stance {
         Stance::Ragdoll => (Shape::sphere(GIRTH.1), 0.3),
-        _ => (Shape::Capsule { radius: GIRTH.0, height: height.max(GIRTH.0 * 2.0) }, height * 0.5),
+        _ => (
+            Shape::Capsule {
+                radius: GIRTH.0,
+                height: height.max(GIRTH.0 * 2.0),
+            },
+            height * 0.5,
+        ),
     };
-    let mut pose =
-        Pose { position: character.position + character.up * lift, rotation: character.rotation() };
+    let mut pose = Pose {
+        position: character.position + character.up * lift,
+        rotation: character.rotation(),
+    };
     let frames = character.ground.and_then(|ground| {
-        level.world.frame(ground.surface, then).zip(level.world.frame(ground.surface, now))
+        level
+            .world
+            .frame(ground.surface, then)
+            .zip(level.world.frame(ground.surface, now))
     });
     if let Some((from, to)) = frames {
         pose = to.pose.then(&Pose {
@@ -78,10 +89,18 @@ pub(crate) fn trace(
     things: impl Iterator<Item = (Target, Shape, Pose)>,
 ) -> (Vec3, Option<Target>) {
     let ground = level.world.cast(ray, time).and_then(|hit| {
-        let point = level.world.frame(hit.surface, time)?.pose.to_local(hit.point);
+        let point = level
+            .world
+            .frame(hit.surface, time)?
+            .pose
+            .to_local(hit.point);
         Some((hit.distance, Target::Ground(hit.surface.0 as usize, point)))
     });
-    let met = things.filter_map(|(target, shape, pose)| Some((distance_to(ray, &shape, &pose)?, target)));
+    let met =
+        things.filter_map(|(target, shape, pose)| Some((distance_to(ray, &shape, &pose)?, target)));
     let first = met.chain(ground).min_by(|a, b| a.0.total_cmp(&b.0));
-    (ray.at(first.map_or(ray.length, |(distance, _)| distance)), first.map(|(_, target)| target))
+    (
+        ray.at(first.map_or(ray.length, |(distance, _)| distance)),
+        first.map(|(_, target)| target),
+    )
 }

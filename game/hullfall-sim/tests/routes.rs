@@ -10,19 +10,34 @@ use hullfall_sim::{Arena, Command, Game, Goals, News, Order, PlayerId, tuning};
 const ME: PlayerId = PlayerId::FIRST;
 
 fn start(scene: &str) -> Game {
-    Game::solo(Arena::new(Arc::new(Level::new(formats::load(scene).unwrap().scene).unwrap())))
+    Game::solo(Arena::new(Arc::new(
+        Level::new(formats::load(scene).unwrap().scene).unwrap(),
+    )))
 }
 
 fn give(game: &mut Game, order: Order) {
-    game.step(&[Command { tick: game.tick(), player: ME, order }]);
+    game.step(&[Command {
+        tick: game.tick(),
+        player: ME,
+        order,
+    }]);
 }
 
 /// Plays until `done`, and fails if that takes longer than `seconds` or the player is lost.
 #[track_caller]
-fn play(game: &mut Game, seconds: u32, mut input: impl FnMut(&Game) -> Input, done: impl Fn(&Game) -> bool) {
+fn play(
+    game: &mut Game,
+    seconds: u32,
+    mut input: impl FnMut(&Game) -> Input,
+    done: impl Fn(&Game) -> bool,
+) {
     for _ in 0..seconds * 60 {
         give(game, Order::Play(input(game)));
-        assert!(!game.news().contains(&News::Respawned { player: ME }), "lost at tick {}", game.tick());
+        assert!(
+            !game.news().contains(&News::Respawned { player: ME }),
+            "lost at tick {}",
+            game.tick()
+        );
         if done(game) {
             return;
         }
@@ -41,13 +56,20 @@ fn me(game: &Game) -> Character {
 
 /// Runs toward `target`, and jumps when it is overhead.
 fn toward(game: &Game, target: Vec3) -> Input {
-    let (way, up) = (target - me(game).position, -me(game).gravity.normalize_or(-me(game).up));
+    let (way, up) = (
+        target - me(game).position,
+        -me(game).gravity.normalize_or(-me(game).up),
+    );
     let (aside, height) = (way.reject_from_normalized(up).length(), way.dot(up));
     let input = Input::default()
         .heading(way)
         .moving([0.0, if height < 0.0 { 1.0 } else { aside.min(1.0) }])
         .hold(Button::Jump);
-    if me(game).ground.is_some() && height > 2.2 && aside < 0.8 { input.press(Button::Jump) } else { input }
+    if me(game).ground.is_some() && height > 2.2 && aside < 0.8 {
+        input.press(Button::Jump)
+    } else {
+        input
+    }
 }
 
 fn ground_name(game: &Game) -> &str {
@@ -58,7 +80,13 @@ fn ground_name(game: &Game) -> &str {
 }
 
 fn centre_of(game: &Game, name: &str) -> Vec3 {
-    let solid = game.level().scene.solids.iter().find(|solid| solid.name == name).unwrap();
+    let solid = game
+        .level()
+        .scene
+        .solids
+        .iter()
+        .find(|solid| solid.name == name)
+        .unwrap();
     solid.placement.at_time(game.time()).pose.position
 }
 
@@ -66,8 +94,11 @@ fn centre_of(game: &Game, name: &str) -> Vec3 {
 #[track_caller]
 fn collect(game: &mut Game, numbers: impl IntoIterator<Item = usize>) {
     let markers = game.level().scene.markers.clone();
-    let pickups: Vec<_> =
-        markers.iter().enumerate().filter(|(_, marker)| marker.tag == Goals::PICKUP).collect();
+    let pickups: Vec<_> = markers
+        .iter()
+        .enumerate()
+        .filter(|(_, marker)| marker.tag == Goals::PICKUP)
+        .collect();
     for (index, marker) in numbers.into_iter().map(|number| pickups[number]) {
         play(
             game,
@@ -80,7 +111,12 @@ fn collect(game: &mut Game, numbers: impl IntoIterator<Item = usize>) {
 
 /// Jumps whenever `target` is straight overhead and near, until it has landed on `name`.
 #[track_caller]
-fn hop(game: &mut Game, name: &str, stand: impl Fn(&Game) -> Vec3, is_time: impl Fn(&Game) -> bool) {
+fn hop(
+    game: &mut Game,
+    name: &str,
+    stand: impl Fn(&Game) -> Vec3,
+    is_time: impl Fn(&Game) -> bool,
+) {
     let input = |game: &Game| match me(game).ground {
         Some(_) if is_time(game) => Input::default().press(Button::Jump),
         Some(_) => toward(game, stand(game)).continued(),
@@ -94,7 +130,12 @@ fn every_star_of_cosmos_is_reached_by_running_and_jumping() {
     let mut game = start("cosmos");
     collect(&mut game, 0..38);
     let (spot, moon) = (me(&game).position, |game: &Game| centre_of(game, "moon"));
-    hop(&mut game, "moon", |_| spot, |game| moon(game).distance(me(game).position) < 7.2);
+    hop(
+        &mut game,
+        "moon",
+        |_| spot,
+        |game| moon(game).distance(me(game).position) < 7.2,
+    );
     collect(&mut game, 38..42);
     // The moon's far side passes under the first star of the tunnel.
     let mouth = game
@@ -125,13 +166,25 @@ fn land(game: &mut Game) {
         Some(_) if me(game).timers.dodge_lockout == 0.0 => Input::default().press(Button::Dodge),
         _ => Input::default(),
     };
-    play(game, 10, dodging, |game| me(game).stance == Stance::Grounded);
+    play(game, 10, dodging, |game| {
+        me(game).stance == Stance::Grounded
+    });
 }
 
 fn walk_to(game: &mut Game, target: impl Into<Vec3>) {
     let target = target.into();
-    play(game, 12, |game| toward(game, target), |game| me(game).position.distance(target) < 0.4);
-    play(game, 1, |_| Input::default(), |game| me(game).velocity == Vec3::ZERO);
+    play(
+        game,
+        12,
+        |game| toward(game, target),
+        |game| me(game).position.distance(target) < 0.4,
+    );
+    play(
+        game,
+        1,
+        |_| Input::default(),
+        |game| me(game).velocity == Vec3::ZERO,
+    );
 }
 
 #[test]
@@ -152,12 +205,20 @@ fn the_foundry_is_crossed_as_its_signs_say() {
     give(&mut game, press(Button::Flip, Vec3::X));
     land(&mut game);
     give(&mut game, press(Button::Directional, [-12.0, 13.0, -18.0]));
-    play(&mut game, 3, |_| Input::default(), |game| game.goals().score(&game.level().scene).0 == 19);
+    play(
+        &mut game,
+        3,
+        |_| Input::default(),
+        |game| game.goals().score(&game.level().scene).0 == 19,
+    );
     give(&mut game, press(Button::ResetGravity, Vec3::X));
     land(&mut game);
     walk_to(&mut game, [-4.0, 0.0, -96.0]);
     give(&mut game, press(Button::SurfaceRun, Vec3::X));
-    give(&mut game, Order::Play(Input::default().heading(Vec3::NEG_Z)));
+    give(
+        &mut game,
+        Order::Play(Input::default().heading(Vec3::NEG_Z)),
+    );
     play(
         &mut game,
         12,
@@ -177,9 +238,10 @@ fn skate_from(game: &mut Game, feet: [f32; 3], velocity: [f32; 3]) {
 fn each_feature_of_the_skatepark_works() {
     let (mut game, coast) = (start("skatepark"), |_: &Game| Input::default());
     let has = |game: &Game, event: Event| game.player(ME).unwrap().events().contains(&event);
-    for (feet, velocity, ramp) in
-        [([-22.0, 0.0, 16.0], [11.0, 0.0, 0.5], "east wall"), ([20.0, -3.0, 16.0], [0.0, 0.0, 11.0], "bowl")]
-    {
+    for (feet, velocity, ramp) in [
+        ([-22.0, 0.0, 16.0], [11.0, 0.0, 0.5], "east wall"),
+        ([20.0, -3.0, 16.0], [0.0, 0.0, 11.0], "bowl"),
+    ] {
         skate_from(&mut game, feet, velocity);
         play(&mut game, 2, coast, |game| has(game, Event::EnteredVert));
         play(&mut game, 2, coast, |game| me(game).stance != Stance::Vert);
@@ -212,15 +274,32 @@ fn each_feature_of_the_skatepark_works() {
 #[test]
 fn the_winding_pipe_leads_to_the_far_platform_and_the_well_takes_those_who_fall() {
     let mut game = start("skatepark");
-    let pipe = game.level().scene.sources.iter().find(|source| source.name == "pipe").unwrap().shape.clone();
+    let pipe = game
+        .level()
+        .scene
+        .sources
+        .iter()
+        .find(|source| source.name == "pipe")
+        .unwrap()
+        .shape
+        .clone();
     let on_top_ahead = |game: &Game| {
         let ahead = me(game).position + Vec3::NEG_Z * 5.0;
         let nearest = pipe.distance(ahead);
         let top = ahead - nearest.normal * (nearest.distance + 2.2) + Vec3::Y * 2.2;
-        Input::default().moving([0.0, 1.0]).heading(top - me(game).position)
+        Input::default()
+            .moving([0.0, 1.0])
+            .heading(top - me(game).position)
     };
-    play(&mut game, 30, on_top_ahead, |game| ground_name(game) == "far platform");
+    play(&mut game, 30, on_top_ahead, |game| {
+        ground_name(game) == "far platform"
+    });
     skate_from(&mut game, [30.0, 0.0, 32.0], [8.0, 0.0, 0.0]);
-    play(&mut game, 40, |_| Input::default(), |game| ground_name(game) == "well");
+    play(
+        &mut game,
+        40,
+        |_| Input::default(),
+        |game| ground_name(game) == "well",
+    );
     assert_eq!(me(&game).health, 100.0);
 }

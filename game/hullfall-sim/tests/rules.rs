@@ -23,16 +23,26 @@ marker = [
 const ME: PlayerId = PlayerId::FIRST;
 
 fn level(text: &str) -> Arena {
-    Arena::new(Arc::new(Level::new(formats::parse(text, Syntax::Toml).unwrap().scene).unwrap()))
+    Arena::new(Arc::new(
+        Level::new(formats::parse(text, Syntax::Toml).unwrap().scene).unwrap(),
+    ))
 }
 
 fn sign(game: &Game) -> Option<&str> {
-    hullfall_sim::sign(&game.level().scene, &game.player(ME)?.character, game.time())
+    hullfall_sim::sign(
+        &game.level().scene,
+        &game.player(ME)?.character,
+        game.time(),
+    )
 }
 
 /// The news of `ticks` ticks that begin with `order`.
 fn run(game: &mut Game, order: Order, ticks: u64) -> Vec<News> {
-    let commands = [Command { tick: game.tick(), player: ME, order }];
+    let commands = [Command {
+        tick: game.tick(),
+        player: ME,
+        order,
+    }];
     let step = |_| {
         game.step(&commands);
         game.news().to_vec()
@@ -53,29 +63,42 @@ fn running_off_the_end_comes_back_to_the_checkpoint() {
         news,
         [
             News::Collected { marker: 0 },
-            News::Checkpoint { player: ME, marker: 1 },
+            News::Checkpoint {
+                player: ME,
+                marker: 1
+            },
             News::Respawned { player: ME }
         ]
     );
     let player = game.player(ME).unwrap().character;
-    assert!(player.position.distance(Vec3::new(15.0, 0.0, 1.0)) < 0.01 && player.stance == Stance::Grounded);
-    assert_eq!((game.goals().score(&game.level().scene), sign(&game)), ((1, 1), None));
+    assert!(
+        player.position.distance(Vec3::new(15.0, 0.0, 1.0)) < 0.01
+            && player.stance == Stance::Grounded
+    );
+    assert_eq!(
+        (game.goals().score(&game.level().scene), sign(&game)),
+        ((1, 1), None)
+    );
 }
 
 #[test]
 fn a_long_fall_that_will_end_is_not_the_void() {
-    let mut game =
-        Game::solo(level(&STRIP.replace("position = [0, 0, 0], facing", "position = [0, 250, 0], facing")));
+    let mut game = Game::solo(level(&STRIP.replace(
+        "position = [0, 0, 0], facing",
+        "position = [0, 250, 0], facing",
+    )));
     assert_eq!(run(&mut game, Order::Play(Input::default()), 700), []);
     assert!(game.player(ME).unwrap().character.position.y.abs() < 0.01);
 }
 
 #[test]
 fn a_kill_zone_respawns_at_once() {
-    let zone =
-        r#"trigger = [{ tag = "kill", shape = { type = "sphere", radius = 1 }, position = [3, 0, 0] }]"#;
+    let zone = r#"trigger = [{ tag = "kill", shape = { type = "sphere", radius = 1 }, position = [3, 0, 0] }]"#;
     let mut game = Game::solo(level(&format!("{STRIP}{zone}")));
-    assert_eq!(run(&mut game, forward(), 60), [News::Respawned { player: ME }]);
+    assert_eq!(
+        run(&mut game, forward(), 60),
+        [News::Respawned { player: ME }]
+    );
     assert!(game.player(ME).unwrap().character.position.length() < 0.01);
 }
 
@@ -85,10 +108,17 @@ fn a_reload_leaves_the_player_standing_under_the_new_gravity() {
     run(&mut game, forward(), 70);
     run(&mut game, Order::Play(Input::default()), 30);
     let before = game.player(ME).unwrap().character.position;
-    run(&mut game, Order::Reload(level(&STRIP.replace("-10", "-4"))), 1);
+    run(
+        &mut game,
+        Order::Reload(level(&STRIP.replace("-10", "-4"))),
+        1,
+    );
     let player = game.player(ME).unwrap().character;
     assert!(player.position.distance(before) < 1e-4 && player.stance == Stance::Grounded);
-    assert_eq!((player.gravity.y, game.goals().is_collected(0)), (-4.0, true));
+    assert_eq!(
+        (player.gravity.y, game.goals().is_collected(0)),
+        (-4.0, true)
+    );
 }
 
 #[test]

@@ -36,7 +36,13 @@ pub(crate) struct Arguments {
     #[arg(long, global = true, value_name = "FILE.png")]
     screenshot: Option<PathBuf>,
     /// Seconds of play before the screenshot
-    #[arg(long, global = true, default_value_t = 0.5, requires = "screenshot", value_name = "SECONDS")]
+    #[arg(
+        long,
+        global = true,
+        default_value_t = 0.5,
+        requires = "screenshot",
+        value_name = "SECONDS"
+    )]
     after: f64,
     /// Play this `anydown sim` script first, and then hand over to the player
     #[arg(long, global = true, value_name = "FILE")]
@@ -91,17 +97,26 @@ enum Mode {
 fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
     let numbers: Option<Vec<f32>> = text
         .split(',')
-        .map(|word| word.trim().parse().ok().filter(|number: &f32| number.abs() <= MAX_NUMBER))
+        .map(|word| {
+            word.trim()
+                .parse()
+                .ok()
+                .filter(|number: &f32| number.abs() <= MAX_NUMBER)
+        })
         .collect();
-    numbers.and_then(|numbers| numbers.try_into().ok()).ok_or_else(|| {
-        format!("give {N} numbers from -{MAX_NUMBER} to {MAX_NUMBER}, with commas between them")
-    })
+    numbers
+        .and_then(|numbers| numbers.try_into().ok())
+        .ok_or_else(|| {
+            format!("give {N} numbers from -{MAX_NUMBER} to {MAX_NUMBER}, with commas between them")
+        })
 }
 
 impl Arguments {
     /// If that script is all that is wanted.
     pub(crate) fn completions(&self) -> Option<Vec<u8>> {
-        let (Some(Mode::Completions { shell }), mut script) = (&self.mode, Vec::new()) else { return None };
+        let (Some(Mode::Completions { shell }), mut script) = (&self.mode, Vec::new()) else {
+            return None;
+        };
         clap_complete::generate(
             *shell,
             &mut <Self as clap::CommandFactory>::command(),
@@ -123,7 +138,9 @@ impl Arguments {
 
     pub(crate) fn start(&self, defaults: &mut Defaults) -> Result<Start, Failure> {
         if self.host.record().is_some() && !matches!(self.mode, None | Some(Mode::Host { .. })) {
-            return Err("only a game that you host can be recorded\n  fix: use --record with `host`".into());
+            return Err(
+                "only a game that you host can be recorded\n  fix: use --record with `host`".into(),
+            );
         }
         let scene = |path: &PathBuf| Stage::Scene(path.clone(), self.seed.unwrap_or_default());
         Ok(match &self.mode {
@@ -132,7 +149,8 @@ impl Arguments {
             Some(Mode::Tutorial) => Start::Alone(Stage::Heist(Contract::LESSON)),
             Some(Mode::Sandbox { scene: path }) => Start::Alone(scene(path)),
             Some(Mode::Host { scene: path }) => Start::Host(
-                path.as_ref().map_or_else(|| Stage::Heist(defaults.contract()), scene),
+                path.as_ref()
+                    .map_or_else(|| Stage::Heist(defaults.contract()), scene),
                 self.host.clone(),
             ),
             Some(Mode::Join { invite }) => Start::Join(invite.join(" ").parse()?),
@@ -145,7 +163,11 @@ impl Arguments {
         files.extend(self.host.record().map(PathBuf::from));
         if let Some(Mode::Sandbox { scene } | Mode::Host { scene: Some(scene) }) = &self.mode {
             // A scene that does not load is reported when it is started.
-            files.extend(formats::load(scene).map(|loaded| loaded.files).unwrap_or_default());
+            files.extend(
+                formats::load(scene)
+                    .map(|loaded| loaded.files)
+                    .unwrap_or_default(),
+            );
         }
         files
     }
@@ -156,7 +178,9 @@ impl Arguments {
     }
 
     pub(crate) fn script(&self) -> Result<Option<Script>, Problem> {
-        let Some(path) = &self.script else { return Ok(None) };
+        let Some(path) = &self.script else {
+            return Ok(None);
+        };
         let (script, rate) = (Script::load(path)?, hullfall_sim::tuning::TICK_RATE);
         match script.tick_rate == f64::from(rate.get()) {
             true => Ok(Some(script)),

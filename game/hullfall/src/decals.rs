@@ -65,20 +65,35 @@ impl Cloth<'_> {
         for &(radius, opacity) in circles {
             for spoke in 0..SPOKES {
                 let (sin, cos) = (TAU * spoke as f32 / SPOKES as f32).sin_cos();
-                let (flat, rise) = (center + (right * cos + ahead * sin) * radius, 0.1 + radius * 0.5);
+                let (flat, rise) = (
+                    center + (right * cos + ahead * sin) * radius,
+                    0.1 + radius * 0.5,
+                );
                 let hit = self
                     .ground
                     .cast(&Ray::new(flat + normal * rise, -normal, rise * 2.0), time)
                     .filter(|hit| hit.distance > 0.0);
-                self.positions.push((hit.map_or(flat, |hit| hit.point) + normal * FLOAT).to_bevy());
-                self.colors
-                    .push(LinearRgba::from(color).with_alpha(hit.map_or(0.0, |_| opacity)).to_f32_array());
+                self.positions
+                    .push((hit.map_or(flat, |hit| hit.point) + normal * FLOAT).to_bevy());
+                self.colors.push(
+                    LinearRgba::from(color)
+                        .with_alpha(hit.map_or(0.0, |_| opacity))
+                        .to_f32_array(),
+                );
             }
         }
         for inner in 0..SPOKES * (circles.len() as u32 - 1) {
             let next = inner / SPOKES * SPOKES + (inner + 1) % SPOKES;
             self.indices.extend(
-                [inner, next, inner + SPOKES, next, next + SPOKES, inner + SPOKES].map(|i| first + i),
+                [
+                    inner,
+                    next,
+                    inner + SPOKES,
+                    next,
+                    next + SPOKES,
+                    inner + SPOKES,
+                ]
+                .map(|i| first + i),
             );
         }
     }
@@ -94,16 +109,31 @@ impl Cloth<'_> {
         self.positions.push(Vec3::ZERO);
         self.colors.push([0.0; 4]);
         self.indices.extend([0; 3]);
-        Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.colors)
-            .with_inserted_indices(Indices::U32(self.indices))
+        Mesh::new(
+            PrimitiveTopology::TriangleList,
+            RenderAssetUsages::default(),
+        )
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.colors)
+        .with_inserted_indices(Indices::U32(self.indices))
     }
 }
 
-fn spawn(mut commands: Commands, meshes: Res<Assets<Mesh>>, mut materials: ResMut<Assets<StandardMaterial>>) {
-    let (mesh, material) = (meshes.reserve_handle(), materials.add(palette::veil(Color::WHITE, 1.8)));
-    commands.spawn((Mesh3d(mesh.clone()), MeshMaterial3d(material), NoFrustumCulling, NotShadowCaster));
+fn spawn(
+    mut commands: Commands,
+    meshes: Res<Assets<Mesh>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+) {
+    let (mesh, material) = (
+        meshes.reserve_handle(),
+        materials.add(palette::veil(Color::WHITE, 1.8)),
+    );
+    commands.spawn((
+        Mesh3d(mesh.clone()),
+        MeshMaterial3d(material),
+        NoFrustumCulling,
+        NotShadowCaster,
+    ));
     commands.insert_resource(Decals(mesh));
 }
 
@@ -114,33 +144,70 @@ fn foresee(session: Res<Session>, mut fall: ResMut<Fall>) {
         .with(|client, _| client.landing(HORIZON))
         .filter(|landing| landing.speed > settings.safe_landing_speed * WORTH_MARKING);
     let hard = landing.filter(|landing| landing.speed > settings.safe_landing_speed);
-    *fall = Fall { landing, until_dodge: hard.map(|landing| landing.seconds - settings.dodge_window) };
+    *fall = Fall {
+        landing,
+        until_dodge: hard.map(|landing| landing.seconds - settings.dodge_window),
+    };
 }
 
-fn drape(session: Res<Session>, fall: Res<Fall>, decals: Res<Decals>, mut meshes: ResMut<Assets<Mesh>>) {
-    _ = meshes.insert(&decals.0, session.with_ground(|ground| weave(&session, &fall, ground)));
+fn drape(
+    session: Res<Session>,
+    fall: Res<Fall>,
+    decals: Res<Decals>,
+    mut meshes: ResMut<Assets<Mesh>>,
+) {
+    _ = meshes.insert(
+        &decals.0,
+        session.with_ground(|ground| weave(&session, &fall, ground)),
+    );
 }
 
 fn weave(session: &Session, fall: &Fall, ground: &dyn Collision) -> Mesh {
     let time = session.time();
-    let mut cloth = Cloth { ground, positions: Vec::new(), colors: Vec::new(), indices: Vec::new() };
+    let mut cloth = Cloth {
+        ground,
+        positions: Vec::new(),
+        colors: Vec::new(),
+        indices: Vec::new(),
+    };
     for character in session.figures().map(|shown| shown.character()) {
-        let down =
-            character.ground.map_or(character.gravity.normalize_or(-character.up), |ground| -ground.normal);
-        if let Some(hit) =
-            ground.cast(&Ray::new(character.position + character.up * 0.3, down, 40.0).radius(0.1), time)
-        {
-            let (size, dark) =
-                (0.42 + 0.2 / (1.0 + hit.distance * 0.4), 0.4 + 0.38 / (1.0 + hit.distance * 0.25));
-            let circles = [(0.0, dark), (size * 0.6, dark * 0.9), (size * 0.82, dark * 0.5), (size, 0.0)];
-            cloth.add(hit.point, hit.normal, time, Color::srgb(0.02, 0.01, 0.08), &circles);
+        let down = character
+            .ground
+            .map_or(character.gravity.normalize_or(-character.up), |ground| {
+                -ground.normal
+            });
+        if let Some(hit) = ground.cast(
+            &Ray::new(character.position + character.up * 0.3, down, 40.0).radius(0.1),
+            time,
+        ) {
+            let (size, dark) = (
+                0.42 + 0.2 / (1.0 + hit.distance * 0.4),
+                0.4 + 0.38 / (1.0 + hit.distance * 0.25),
+            );
+            let circles = [
+                (0.0, dark),
+                (size * 0.6, dark * 0.9),
+                (size * 0.82, dark * 0.5),
+                (size, 0.0),
+            ];
+            cloth.add(
+                hit.point,
+                hit.normal,
+                time,
+                Color::srgb(0.02, 0.01, 0.08),
+                &circles,
+            );
         }
     }
     if let Some(landing) = &fall.landing {
         let then = session.time() + f64::from(landing.seconds);
-        let color = fall
-            .until_dodge
-            .map_or(palette::PAPER, |wait| if wait > 0.0 { palette::DANGER } else { palette::MINT });
+        let color = fall.until_dodge.map_or(palette::PAPER, |wait| {
+            if wait > 0.0 {
+                palette::DANGER
+            } else {
+                palette::MINT
+            }
+        });
         cloth.add_ring(landing, then, color, RING.0, 0.16);
         if let Some(wait) = fall.until_dodge.filter(|wait| (0.0..1.2).contains(wait)) {
             cloth.add_ring(landing, then, palette::GOLD, RING.0 + wait * RING.1, 0.1);

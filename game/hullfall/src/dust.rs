@@ -35,24 +35,33 @@ fn drift(session: Res<Session>, view: Res<View>, mut motes: Local<Motes>, mut gl
     if session.purpose().is_some() {
         return;
     }
-    let (eye, Motes { positions, ages, born }) = (to_anydown(view.eye.translation), &mut *motes);
+    let (
+        eye,
+        Motes {
+            positions,
+            ages,
+            born,
+        },
+    ) = (to_anydown(view.eye.translation), &mut *motes);
     let room = Aabb::new(eye - REACH, eye + REACH);
     if positions.is_empty() {
-        (*positions, *ages) =
-            (0..MOTES).map(|index| (room.spread(index), index as f32 / MOTES as f32)).unzip();
+        (*positions, *ages) = (0..MOTES)
+            .map(|index| (room.spread(index), index as f32 / MOTES as f32))
+            .unzip();
     }
     let gravity = Batch::at(session.time()).gravity(&session.level().field, positions);
     for ((position, age), gravity) in positions.iter_mut().zip(ages).zip(gravity) {
         let velocity = (gravity * SINKING).clamp_length_max(6.0);
-        *position = room.min + (*position + velocity * session.dt - room.min).rem_euclid(room.size());
+        *position =
+            room.min + (*position + velocity * session.dt - room.min).rem_euclid(room.size());
         *age += session.dt / LIFE;
         if *age >= 1.0 {
             *born = born.wrapping_add(1);
             (*position, *age) = (room.spread(*born), age.fract());
         }
         let distance = position.distance(eye);
-        let opacity =
-            (*age * (1.0 - *age) * 6.0).min(1.0) * (1.0 - distance / REACH).min((distance - 1.5) * 0.3);
+        let opacity = (*age * (1.0 - *age) * 6.0).min(1.0)
+            * (1.0 - distance / REACH).min((distance - 1.5) * 0.3);
         if opacity > 0.0 {
             let tail = *position - velocity * 0.22 - Vec3::splat(0.02);
             glow.streak(

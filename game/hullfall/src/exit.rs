@@ -29,7 +29,9 @@ pub(crate) fn fail(error: impl Display) {
 
 /// Reports a failed write to stdout, and returns whether `written` was one.
 pub(crate) fn fail_if_unwritten(written: io::Result<()>) -> bool {
-    written.inspect_err(|error| fail(format!("stdout cannot be written: {error}"))).is_err()
+    written
+        .inspect_err(|error| fail(format!("stdout cannot be written: {error}")))
+        .is_err()
 }
 
 pub(crate) fn code(exit: &AppExit) -> ExitCode {

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use anydown::formats::{Problem, Script};
-use hullfall_net::{Client, Controls, Guest, Hosting, Invite, Running, SeatKey, Solo, StartError, World};
+use hullfall_net::{
+    Client, Controls, Guest, Hosting, Invite, Running, SeatKey, Solo, StartError, World,
+};
 
 /// Ticks of a script that are played: nearly five hours.
 const MOST_SCRIPTED: usize = 1 << 20;
@@ -32,7 +34,11 @@ impl Link {
     pub(crate) fn solo(world: World, name: &str, script: Option<&Script>) -> Self {
         let mut solo = Solo::new(world.clone(), name);
         if let Some(script) = script {
-            solo.host.open_with(script.controller, script.start(world.level()), script.settings);
+            solo.host.open_with(
+                script.controller,
+                script.start(world.level()),
+                script.settings,
+            );
             solo.client.follow_script(controls_of(script));
         }
         Self::Solo(Running::solo(solo))
@@ -42,12 +48,17 @@ impl Link {
         let world = hosting.share(world)?;
         // The game ends with this process, so the host's own key need not outlive it.
         let key = SeatKey::random();
-        let guest = Running::join(&hosting.own_invite(), name, key, |guest| guest.client.offer(world))?;
+        let guest = Running::join(&hosting.own_invite(), name, key, |guest| {
+            guest.client.offer(world)
+        })?;
         Ok(Self::Online(guest, Some(hosting)))
     }
 
     pub(crate) fn join(invite: &Invite, name: &str, key: SeatKey) -> Result<Self, StartError> {
-        Ok(Self::Online(Running::join(invite, name, key, |_| {})?, None))
+        Ok(Self::Online(
+            Running::join(invite, name, key, |_| {})?,
+            None,
+        ))
     }
 
     /// Gives `act` the client and its time.
@@ -63,7 +74,9 @@ impl Link {
     }
 
     pub(crate) fn hosting(&self) -> Option<&Hosting> {
-        let Self::Online(_, hosting) = self else { return None };
+        let Self::Online(_, hosting) = self else {
+            return None;
+        };
         hosting.as_ref()
     }
 

@@ -94,24 +94,47 @@ fn build(arguments: Arguments) -> Result<App, Failure> {
         );
     }
     let saves = Saves::open(arguments.profile.clone(), arguments.bot.is_some());
-    let name = arguments.name.clone().unwrap_or_else(|| saves.settings().name.clone());
+    let name = arguments
+        .name
+        .clone()
+        .unwrap_or_else(|| saves.settings().name.clone());
     let player = Player::new(name, &saves, arguments.bot);
     let mut started = start.now(&player, script.as_ref(), &Status::default())?;
     report::skip_until(&mut started.0, &arguments.skip_until)?;
 
-    let window = Window { title: "Hullfall".into(), resolution: (1280, 720).into(), ..default() };
-    let log =
-        LogPlugin { level: bevy::log::Level::WARN, filter: "winit=error,wgpu=error".into(), ..default() };
+    let window = Window {
+        title: "Hullfall".into(),
+        resolution: (1280, 720).into(),
+        ..default()
+    };
+    let log = LogPlugin {
+        level: bevy::log::Level::WARN,
+        filter: "winit=error,wgpu=error".into(),
+        ..default()
+    };
     let plugins = DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(WindowPlugin {
+            primary_window: Some(window),
+            ..default()
+        })
         .set(log)
-        .set(RenderPlugin { synchronous_pipeline_compilation: shot.is_some(), ..default() });
+        .set(RenderPlugin {
+            synchronous_pipeline_compilation: shot.is_some(),
+            ..default()
+        });
     let mut app = App::new();
     exit::close_on_sigterm(&mut app)?;
     app.add_plugins((plugins, SceneryPlugin))
         .configure_sets(
             Update,
-            (Phase::Listen, Phase::Play, Phase::Follow, Phase::Draw, Phase::Write).chain(),
+            (
+                Phase::Listen,
+                Phase::Play,
+                Phase::Follow,
+                Phase::Draw,
+                Phase::Write,
+            )
+                .chain(),
         )
         .insert_resource(saves)
         .insert_resource(defaults)
@@ -133,17 +156,27 @@ fn build(arguments: Arguments) -> Result<App, Failure> {
             inspector::plugin,
             dust::plugin,
         ))
-        .add_plugins((art::plugin, glow::plugin, figure::plugin, raid::plugin, sparks::plugin, sound::plugin))
+        .add_plugins((
+            art::plugin,
+            glow::plugin,
+            figure::plugin,
+            raid::plugin,
+            sparks::plugin,
+            sound::plugin,
+        ))
         .add_plugins((canvas::plugin, hud::plugin, menu::plugin));
     started.install(app.world_mut());
     let session = app.world().resource::<Session>();
     let view = view::View::new(arguments.look.map(Vec2::from), session);
     let scout = scout::Scout::new(arguments.send_bot.map(Into::into), session);
     app.insert_resource(view).insert_resource(scout);
-    app.world_mut().resource_mut::<controls::Controls>().inspects = arguments.inspect;
+    app.world_mut()
+        .resource_mut::<controls::Controls>()
+        .inspects = arguments.inspect;
     if arguments.json {
         app.add_systems(Update, report::print.after(Phase::Write));
     }
-    shot.into_iter().for_each(|shot| screenshot::arrange(&mut app, shot));
+    shot.into_iter()
+        .for_each(|shot| screenshot::arrange(&mut app, shot));
     Ok(app)
 }

@@ -44,11 +44,21 @@ fn star() -> Mesh {
             .extend(0.0)
     };
     let faces = (0..10).flat_map(|point| {
-        [Vec3::Z * 0.15, rim(point), rim(point + 1), Vec3::NEG_Z * 0.15, rim(point + 1), rim(point)]
+        [
+            Vec3::Z * 0.15,
+            rim(point),
+            rim(point + 1),
+            Vec3::NEG_Z * 0.15,
+            rim(point + 1),
+            rim(point),
+        ]
     });
-    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, Vec::from_iter(faces))
-        .with_computed_flat_normals()
+    Mesh::new(
+        PrimitiveTopology::TriangleList,
+        RenderAssetUsages::default(),
+    )
+    .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, Vec::from_iter(faces))
+    .with_computed_flat_normals()
 }
 
 fn flagpole() -> Mesh {
@@ -64,7 +74,8 @@ fn spawn(
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
-    old.iter().for_each(|entity| commands.entity(entity).despawn());
+    old.iter()
+        .for_each(|entity| commands.entity(entity).despawn());
     let emissive = LinearRgba::rgb(2.4, 1.2, 0.08);
     let gold = materials.add(StandardMaterial {
         base_color: palette::GOLD,
@@ -72,14 +83,31 @@ fn spawn(
         perceptual_roughness: 0.3,
         ..default()
     });
-    let (white, mint) = (materials.add(palette::PAPER), materials.add(palette::veil(palette::MINT, 1.6)));
+    let (white, mint) = (
+        materials.add(palette::PAPER),
+        materials.add(palette::veil(palette::MINT, 1.6)),
+    );
     let pennant = Triangle2d::new(Vec2::ZERO, Vec2::new(0.75, 0.24), Vec2::new(0.0, 0.48));
-    let (star, pole, pennant) = (meshes.add(star()), meshes.add(flagpole()), meshes.add(pennant));
-    let mut add =
-        |placement: &Placement, kind: Kind, mesh: &Handle<Mesh>, material: &Handle<StandardMaterial>| {
-            let marked = Marked { placement: placement.clone(), kind };
-            commands.spawn((marked, Mesh3d(mesh.clone()), MeshMaterial3d(material.clone()), NotShadowCaster));
+    let (star, pole, pennant) = (
+        meshes.add(star()),
+        meshes.add(flagpole()),
+        meshes.add(pennant),
+    );
+    let mut add = |placement: &Placement,
+                   kind: Kind,
+                   mesh: &Handle<Mesh>,
+                   material: &Handle<StandardMaterial>| {
+        let marked = Marked {
+            placement: placement.clone(),
+            kind,
         };
+        commands.spawn((
+            marked,
+            Mesh3d(mesh.clone()),
+            MeshMaterial3d(material.clone()),
+            NotShadowCaster,
+        ));
+    };
     let scene = &session.level().scene;
     for (index, marker) in scene.markers.iter().enumerate() {
         if marker.tag == Goals::PICKUP {
@@ -92,7 +120,12 @@ fn spawn(
     let haze = materials.add(palette::veil(palette::DANGER.with_alpha(0.07), 1.0));
     for area in scene.areas.iter().filter(|area| area.refuses_powers) {
         for surface in Solid::new(area.shape.clone()).surface() {
-            add(&area.placement, Kind::Ward, &meshes.add(surface.to_bevy()), &haze);
+            add(
+                &area.placement,
+                Kind::Ward,
+                &meshes.add(surface.to_bevy()),
+                &haze,
+            );
         }
     }
 }
@@ -102,13 +135,17 @@ fn pose(session: Res<Session>, mut marked: Query<(&Marked, &mut Transform, &mut 
     for (Marked { placement, kind }, mut transform, mut visibility) in &mut marked {
         let pose = placement.at_time(time).pose;
         let own_up = pose.rotation * anydown::glam::Vec3::Y;
-        let up = (-session.level().field.gravity(pose.position, time)).normalize_or(own_up).to_bevy();
+        let up = (-session.level().field.gravity(pose.position, time))
+            .normalize_or(own_up)
+            .to_bevy();
         let upright = Transform::from_translation(pose.position.to_bevy())
             .with_rotation(Quat::from_rotation_arc(Vec3::Y, up));
-        let beat =
-            |rate: f64, index: usize| ((time * rate - index as f64 * 0.6) % std::f64::consts::TAU) as f32;
+        let beat = |rate: f64, index: usize| {
+            ((time * rate - index as f64 * 0.6) % std::f64::consts::TAU) as f32
+        };
         let raised = |height: f32, turn: f32| {
-            upright * Transform::from_xyz(0.0, height, 0.0).with_rotation(Quat::from_rotation_y(turn))
+            upright
+                * Transform::from_xyz(0.0, height, 0.0).with_rotation(Quat::from_rotation_y(turn))
         };
         *transform = match *kind {
             Kind::Pickup(index) => {
@@ -120,7 +157,11 @@ fn pose(session: Res<Session>, mut marked: Query<(&Marked, &mut Transform, &mut 
                 raised(beat(2.6, index).sin() * 0.08, beat(2.0, index))
             }
             Kind::Flag(index) => raised(
-                if goals.checkpoint(session.me().id) == Some(index) { 1.55 } else { 0.3 },
+                if goals.checkpoint(session.me().id) == Some(index) {
+                    1.55
+                } else {
+                    0.3
+                },
                 beat(3.0, index).sin() * 0.3,
             ),
             Kind::Checkpoint => upright,

@@ -27,16 +27,31 @@ pub(crate) fn of_power(power: Option<Power>) -> Color {
 
 /// Above a `brightness` of one, it blooms.
 pub(crate) fn shining(color: Color, brightness: f32) -> StandardMaterial {
-    let base_color = (LinearRgba::from(color) * brightness).with_alpha(color.alpha()).into();
-    StandardMaterial { base_color, unlit: true, fog_enabled: false, ..default() }
+    let base_color = (LinearRgba::from(color) * brightness)
+        .with_alpha(color.alpha())
+        .into();
+    StandardMaterial {
+        base_color,
+        unlit: true,
+        fog_enabled: false,
+        ..default()
+    }
 }
 
 /// Shines, shows from both sides, and lets what is behind it through.
 pub(crate) fn veil(color: Color, brightness: f32) -> StandardMaterial {
-    StandardMaterial { alpha_mode: AlphaMode::Blend, cull_mode: None, ..shining(color, brightness) }
+    StandardMaterial {
+        alpha_mode: AlphaMode::Blend,
+        cull_mode: None,
+        ..shining(color, brightness)
+    }
 }
 
 /// The trim of a player's suit, and the colour of their name and their pings.
 pub(crate) fn of_player(player: hullfall_sim::PlayerId) -> Color {
-    Color::hsl([20.0, 200.0, 125.0, 315.0, 52.0, 262.0, 168.0, 355.0][player.index()], 0.95, 0.58)
+    Color::hsl(
+        [20.0, 200.0, 125.0, 315.0, 52.0, 262.0, 168.0, 355.0][player.index()],
+        0.95,
+        0.58,
+    )
 }

@@ -35,10 +35,20 @@ fn apply(
         Graphics::High
     });
     let mut camera = commands.entity(*camera);
-    camera.insert(if graphics == Graphics::High { Msaa::Sample4 } else { Msaa::Off });
+    camera.insert(if graphics == Graphics::High {
+        Msaa::Sample4
+    } else {
+        Msaa::Off
+    });
     match graphics {
         Graphics::Low => camera.remove::<Bloom>(),
-        _ => camera.insert(Bloom { intensity: 0.09, max_mip_dimension: 256, ..Bloom::NATURAL }),
+        _ => camera.insert(Bloom {
+            intensity: 0.09,
+            max_mip_dimension: 256,
+            ..Bloom::NATURAL
+        }),
     };
-    lights.iter_mut().for_each(|mut light| light.shadow_maps_enabled = graphics > Graphics::Low);
+    lights
+        .iter_mut()
+        .for_each(|mut light| light.shadow_maps_enabled = graphics > Graphics::Low);
 }

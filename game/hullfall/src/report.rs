@@ -27,18 +27,38 @@ const FACED: (f32, f32) = (14.0, 0.9);
 
 fn of_heist(frame: &Frame, gaze: glam::Vec3) -> Option<Value> {
     let (outlook, me) = (frame.later.heist.as_ref()?, &frame.later.figures[0]);
-    let (board, from, tick) = (&outlook.board, eyes(&me.actor.character), (frame.later.time / DT) as u64);
+    let (board, from, tick) = (
+        &outlook.board,
+        eyes(&me.actor.character),
+        (frame.later.time / DT) as u64,
+    );
     let faced = outlook.foes.iter().map(|(_, foe)| foe).filter(|foe| {
         let (way, distance) = (foe.middle() - from).normalize_and_length();
-        let is_in_sight =
-            || frame.arena.level().world.cast(&Ray::new(from, way, distance), frame.later.time).is_none();
+        let is_in_sight = || {
+            frame
+                .arena
+                .level()
+                .world
+                .cast(&Ray::new(from, way, distance), frame.later.time)
+                .is_none()
+        };
         distance < FACED.0 + hullfall_sim::tuning::breed(foe.kind).girth * 4.0
             && way.dot(gaze) > FACED.1
             && is_in_sight()
     });
-    let doing = |mood: Mood| if let Mood::Hunt(_) = mood { "Hunt".to_owned() } else { format!("{mood:?}") };
+    let doing = |mood: Mood| {
+        if let Mood::Hunt(_) = mood {
+            "Hunt".to_owned()
+        } else {
+            format!("{mood:?}")
+        }
+    };
     let faced = faced.map(|foe| {
-        format!("{:?} {}", foe.kind, foe.tell.map_or(doing(foe.mood), |tell| format!("{tell:?}")))
+        format!(
+            "{:?} {}",
+            foe.kind,
+            foe.tell.map_or(doing(foe.mood), |tell| format!("{tell:?}"))
+        )
     });
     Some(json!({
         "sphere": board.depth,
@@ -58,7 +78,10 @@ fn of_heist(frame: &Frame, gaze: glam::Vec3) -> Option<Value> {
 }
 
 fn of_frame(frame: &Frame, gaze: glam::Vec3) -> Value {
-    let (player, character) = (&frame.later.figures[0].actor, frame.later.figures[0].actor.character);
+    let (player, character) = (
+        &frame.later.figures[0].actor,
+        frame.later.figures[0].actor.character,
+    );
     json!({
         "tick": (frame.later.time / DT).round() as u64 - 1,
         "zone": frame.arena.zone(),
@@ -86,24 +109,41 @@ pub(crate) fn skip_until(session: &mut Session, texts: &[String]) -> Result<(), 
         }
     };
     // With its chart made, the sphere opens on the same tick each time.
-    session.arena().chart(0, true).into_iter().for_each(|chart| _ = chart.wait());
+    session
+        .arena()
+        .chart(0, true)
+        .into_iter()
+        .for_each(|chart| _ = chart.wait());
     let (mut is_found, mut last) = (false, 0.0);
     solo.skip(|solo, _| {
         solo.client.take_happenings();
-        let Some(frame) =
-            solo.client.frame(Duration::ZERO).filter(|frame| frame.later.time > last + DT * 2.5)
+        let Some(frame) = solo
+            .client
+            .frame(Duration::ZERO)
+            .filter(|frame| frame.later.time > last + DT * 2.5)
         else {
             return false;
         };
-        let gaze = solo.client.bot().and_then(hullfall_net::Bot::gaze).unwrap_or_default();
+        let gaze = solo
+            .client
+            .bot()
+            .and_then(hullfall_net::Bot::gaze)
+            .unwrap_or_default();
         let line = of_frame(&frame, gaze).to_string();
-        (is_found, last) = (texts.iter().all(|text| line.contains(text)), frame.later.time);
+        (is_found, last) = (
+            texts.iter().all(|text| line.contains(text)),
+            frame.later.time,
+        );
         is_found
-            || frame.later.heist.as_ref().is_some_and(|outlook| matches!(outlook.board.phase, Phase::Over(_)))
+            || frame
+                .later
+                .heist
+                .as_ref()
+                .is_some_and(|outlook| matches!(outlook.board.phase, Phase::Over(_)))
     });
-    is_found
-        .then_some(())
-        .ok_or_else(|| "the run ended before a frame had that text in it\n  fix: try another --seed".into())
+    is_found.then_some(()).ok_or_else(|| {
+        "the run ended before a frame had that text in it\n  fix: try another --seed".into()
+    })
 }
 
 pub(crate) fn print(

@@ -27,13 +27,25 @@ pub(crate) struct Saves {
 impl Saves {
     /// If the player `is_watching` a bot, the profile is only read.
     pub(crate) fn open(folder: Option<PathBuf>, is_watching: bool) -> Self {
-        let folder = folder.or_else(Store::usual_folder).unwrap_or_else(|| "hullfall-profile".into());
-        let mut store = if is_watching { Store::open_read_only(folder) } else { Store::open(folder) };
+        let folder = folder
+            .or_else(Store::usual_folder)
+            .unwrap_or_else(|| "hullfall-profile".into());
+        let mut store = if is_watching {
+            Store::open_read_only(folder)
+        } else {
+            Store::open(folder)
+        };
         let warnings = store.take_warnings();
-        warnings.iter().chain(store.trouble()).for_each(|warning| eprint(format!("warning: {warning}")));
-        let warning = warnings
-            .first()
-            .map(|one| format!("{} was damaged and has been set aside.", one.file().display()));
+        warnings
+            .iter()
+            .chain(store.trouble())
+            .for_each(|warning| eprint(format!("warning: {warning}")));
+        let warning = warnings.first().map(|one| {
+            format!(
+                "{} was damaged and has been set aside.",
+                one.file().display()
+            )
+        });
         Self { store, warning }
     }
 
@@ -50,7 +62,12 @@ impl Saves {
     }
 }
 
-fn bank(session: Res<Session>, time: Res<Time<Real>>, mut saves: ResMut<Saves>, mut tried_at: Local<f32>) {
+fn bank(
+    session: Res<Session>,
+    time: Res<Time<Real>>,
+    mut saves: ResMut<Saves>,
+    mut tried_at: Local<f32>,
+) {
     if saves.store.is_read_only() {
         return;
     }
@@ -77,8 +94,12 @@ mod tests {
 
     #[test]
     fn loot_is_on_the_disk_as_soon_as_it_is_out_unless_the_player_is_only_watching() {
-        let world =
-            hullfall_net::World::heist(Contract { spheres: 1, radius: 200, ..Contract::new(3) }).unwrap();
+        let world = hullfall_net::World::heist(Contract {
+            spheres: 1,
+            radius: 200,
+            ..Contract::new(3)
+        })
+        .unwrap();
         let link = Link::solo(world, "You", None);
         link.with(|client, _| client.hand_to(Bot::new(1, Temper::Careful)));
         let mut session = Session::begin(link, |_, _| true).unwrap();
@@ -90,11 +111,17 @@ mod tests {
 
         let folder = tempfile::tempdir().unwrap();
         let mut app = App::new();
-        app.insert_resource(session).init_resource::<Time<Real>>().add_systems(Update, bank);
+        app.insert_resource(session)
+            .init_resource::<Time<Real>>()
+            .add_systems(Update, bank);
         for (is_watching, credits) in [(true, 0), (false, loot), (false, loot)] {
-            app.insert_resource(Saves::open(Some(folder.path().into()), is_watching)).update();
+            app.insert_resource(Saves::open(Some(folder.path().into()), is_watching))
+                .update();
             assert_eq!(app.world().resource::<Saves>().stash().credits(), credits);
-            assert_eq!(Store::open(folder.path()).profile().stash.credits(), credits);
+            assert_eq!(
+                Store::open(folder.path()).profile().stash.credits(),
+                credits
+            );
         }
     }
 }

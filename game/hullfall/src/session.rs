@@ -79,7 +79,10 @@ impl Shown<'_> {
 
     /// Where the parts are, given their `animated` pose.
     pub(crate) fn posture(&self, animated: &Posture) -> Posture {
-        self.earlier.actor.posture(animated).toward(&self.figure.actor.posture(animated), self.blend)
+        self.earlier
+            .actor
+            .posture(animated)
+            .toward(&self.figure.actor.posture(animated), self.blend)
     }
 }
 
@@ -92,10 +95,17 @@ impl Session {
         mut keeps_waiting: impl FnMut(Option<Waiting>, Duration) -> bool,
     ) -> Result<Self, Farewell> {
         if let Link::Solo(solo) = &link {
-            solo.skip(|solo, now| solo.client.frame(now).is_some() || solo.client.farewell().is_some());
+            solo.skip(|solo, now| {
+                solo.client.frame(now).is_some() || solo.client.farewell().is_some()
+            });
         }
         let frame = loop {
-            match link.with(|client, now| client.farewell().cloned().map_or(Ok(client.frame(now)), Err))? {
+            match link.with(|client, now| {
+                client
+                    .farewell()
+                    .cloned()
+                    .map_or(Ok(client.frame(now)), Err)
+            })? {
                 Some(frame) => break frame,
                 None => std::thread::sleep(Duration::from_millis(2)),
             }
@@ -132,7 +142,10 @@ impl Session {
     }
 
     /// Why the scene's file, as it was last saved, is not being played.
-    pub(crate) fn reload_problem<'a>(&'a self, watcher: Option<&'a LevelWatcher>) -> Option<&'a Problem> {
+    pub(crate) fn reload_problem<'a>(
+        &'a self,
+        watcher: Option<&'a LevelWatcher>,
+    ) -> Option<&'a Problem> {
         watcher?.problem().or(self.refusal.as_ref())
     }
 
@@ -156,7 +169,8 @@ impl Session {
 
     /// Unless a bot is playing.
     pub(crate) fn steer(&self, controls: Controls) {
-        self.link.with(|client, _| client.bot().is_none().then(|| client.steer(controls)));
+        self.link
+            .with(|client, _| client.bot().is_none().then(|| client.steer(controls)));
     }
 
     /// What the heist is for, if one is being played.
@@ -173,7 +187,9 @@ impl Session {
         let is_on = |outlook: &&Outlook| {
             (outlook.board.phase, outlook.board.depth) == (heist::Phase::Raid, self.arena().zone())
         };
-        self.heist().filter(is_on).zip(self.arena().layout().map(|layout| &**layout))
+        self.heist()
+            .filter(is_on)
+            .zip(self.arena().layout().map(|layout| &**layout))
     }
 
     pub(crate) fn standing(&self) -> Option<&Standing> {
@@ -187,12 +203,16 @@ impl Session {
 
     /// The player is dead, or came too late.
     pub(crate) fn is_watching(&self) -> bool {
-        self.standing()
-            .is_some_and(|standing| matches!(standing.condition, Condition::Dead(_) | Condition::Late))
+        self.standing().is_some_and(|standing| {
+            matches!(standing.condition, Condition::Dead(_) | Condition::Late)
+        })
     }
 
     pub(crate) fn foe(&self, slot: u16) -> Option<&Sighting> {
-        self.foes.binary_search_by_key(&slot, |&(slot, ..)| slot).ok().map(|index| &self.foes[index].1)
+        self.foes
+            .binary_search_by_key(&slot, |&(slot, ..)| slot)
+            .ok()
+            .map(|index| &self.foes[index].1)
     }
 
     pub(crate) fn figure(&self, player: PlayerId) -> Option<Shown<'_>> {
@@ -200,7 +220,10 @@ impl Session {
     }
 
     pub(crate) fn name(&self, player: PlayerId) -> &str {
-        self.roster.iter().find(|(id, _)| *id == player).map_or("", |(_, name)| name)
+        self.roster
+            .iter()
+            .find(|(id, _)| *id == player)
+            .map_or("", |(_, name)| name)
     }
 
     /// The tick that this frame shows.
@@ -222,7 +245,14 @@ impl Session {
         let told = self.heist().into_iter().flat_map(|outlook| &outlook.foes);
         self.foes = Vec::from_iter(told.map(|&(slot, foe)| {
             let last = self.foe(slot).filter(|last| last.life == foe.life).copied();
-            (slot, Sighting { position: foe.position - foe.velocity * self.lag(), ..foe }, last)
+            (
+                slot,
+                Sighting {
+                    position: foe.position - foe.velocity * self.lag(),
+                    ..foe
+                },
+                last,
+            )
         }));
     }
 
@@ -254,7 +284,11 @@ impl Session {
                     .figures
                     .iter()
                     .find(|old| (old.id, old.life) == (figure.id, figure.life));
-                Shown { earlier: earlier.unwrap_or(figure), figure, blend: self.frame.blend }
+                Shown {
+                    earlier: earlier.unwrap_or(figure),
+                    figure,
+                    blend: self.frame.blend,
+                }
             })
             .chain(self.scout.iter().map(|([earlier, figure], blend)| Shown {
                 earlier,
@@ -273,13 +307,18 @@ impl Session {
 
     /// The player as this frame shows them.
     pub(crate) fn character(&self) -> Character {
-        self.figures().next().map_or(self.player().character, |shown| shown.character())
+        self.figures()
+            .next()
+            .map_or(self.player().character, |shown| shown.character())
     }
 
     /// Where this frame shows the loose body with this index.
     pub(crate) fn body(&self, index: usize) -> Option<Pose> {
-        let (before, now, blend) =
-            (self.frame.earlier.bodies.get(index)?, self.frame.later.bodies.get(index)?, self.frame.blend);
+        let (before, now, blend) = (
+            self.frame.earlier.bodies.get(index)?,
+            self.frame.later.bodies.get(index)?,
+            self.frame.blend,
+        );
         Some(Pose {
             position: before.position.lerp(now.position, blend),
             rotation: before.rotation.slerp(now.rotation, blend),
@@ -297,14 +336,23 @@ impl Session {
 
 fn catch_up(mut session: ResMut<Session>, menu: Res<Menu>, mut shown: ResMut<SceneTime>) {
     let session = &mut *session;
-    (session.events, session.news, session.chat, session.crossed, session.dt) = Default::default();
+    (
+        session.events,
+        session.news,
+        session.chat,
+        session.crossed,
+        session.dt,
+    ) = Default::default();
     (session.deeds, session.flashes) = Default::default();
     if session.has_stopped() {
         return session.sight_foes();
     }
     let (now, frame, happenings) = session.link.with(|client, now| {
-        (session.goals, session.roster, session.farewell) =
-            (client.goals().clone(), client.roster().to_vec(), client.farewell().cloned());
+        (session.goals, session.roster, session.farewell) = (
+            client.goals().clone(),
+            client.roster().to_vec(),
+            client.farewell().cloned(),
+        );
         session.waiting = client.waiting();
         session.gaze = client.bot().and_then(hullfall_net::Bot::gaze);
         (now, client.frame(now), client.take_happenings())
@@ -313,15 +361,19 @@ fn catch_up(mut session: ResMut<Session>, menu: Res<Menu>, mut shown: ResMut<Sce
         Some(last) => session.dt = (now - last).as_secs_f32().min(0.25),
         None => session.end = now.saturating_add(session.length),
     }
-    session.link.run_until(if menu.is_pausing() && !session.is_backdrop {
-        Duration::ZERO
-    } else {
-        session.end
-    });
+    session
+        .link
+        .run_until(if menu.is_pausing() && !session.is_backdrop {
+            Duration::ZERO
+        } else {
+            session.end
+        });
     let (zone, run) = (session.arena().zone(), session.run());
     session.frame = frame.unwrap_or_else(|| session.frame.clone());
-    session.crossed =
-        session.arena().offset_from(zone).filter(|_| session.arena().zone() != zone && session.run() == run);
+    session.crossed = session
+        .arena()
+        .offset_from(zone)
+        .filter(|_| session.arena().zone() != zone && session.run() == run);
     session.sight_foes();
     for happening in happenings {
         match happening {
@@ -360,6 +412,9 @@ fn swap_level(
 
 fn pose_bodies(session: Res<Session>, mut drawn: Query<(&LooseBody, &mut Transform)>) {
     for (&LooseBody(index), mut transform) in &mut drawn {
-        session.body(index).into_iter().for_each(|pose| _ = transform.set_if_neq(pose.to_bevy()));
+        session
+            .body(index)
+            .into_iter()
+            .for_each(|pose| _ = transform.set_if_neq(pose.to_bevy()));
     }
 }

@@ -15,8 +15,11 @@ use crate::{Phase, palette};
 const MOST: usize = 600;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.insert_resource(Sparks { random: Pcg32::seed_from_u64(1), all: Vec::new() })
-        .add_systems(Update, (notice, drift).chain().in_set(Phase::Draw));
+    app.insert_resource(Sparks {
+        random: Pcg32::seed_from_u64(1),
+        all: Vec::new(),
+    })
+    .add_systems(Update, (notice, drift).chain().in_set(Phase::Draw));
 }
 
 #[derive(Resource)]
@@ -48,18 +51,38 @@ pub(crate) struct Burst {
 
 impl Burst {
     pub(crate) fn new(at: Vec3, color: Color) -> Self {
-        Self { at, color, count: 16, speed: 6.0, carried: Vec3::ZERO, ground: None }
+        Self {
+            at,
+            color,
+            count: 16,
+            speed: 6.0,
+            carried: Vec3::ZERO,
+            ground: None,
+        }
     }
 }
 
 impl Sparks {
-    pub(crate) fn burst(&mut self, Burst { at, color, count, speed, carried, ground }: Burst) {
+    pub(crate) fn burst(
+        &mut self,
+        Burst {
+            at,
+            color,
+            count,
+            speed,
+            carried,
+            ground,
+        }: Burst,
+    ) {
         for _ in (0..count).take(MOST.saturating_sub(self.all.len())) {
             let way = any_direction(&mut self.random);
-            let way =
-                ground.map_or(way, |normal| way.reject_from(normal).normalize_or_zero() + normal * 0.25);
-            let (velocity, life) =
-                (way * speed * self.random.random_range(0.6..1.0), self.random.random_range(0.3..0.55));
+            let way = ground.map_or(way, |normal| {
+                way.reject_from(normal).normalize_or_zero() + normal * 0.25
+            });
+            let (velocity, life) = (
+                way * speed * self.random.random_range(0.6..1.0),
+                self.random.random_range(0.3..0.55),
+            );
             self.all.push(Spark {
                 position: at + velocity * 0.02,
                 carried,
@@ -74,8 +97,11 @@ impl Sparks {
 
 fn notice(session: Res<Session>, mut sparks: ResMut<Sparks>, mut since_shift: Local<f32>) {
     let character = session.character();
-    let (feet, up, carried) =
-        (character.position.to_bevy(), character.up.to_bevy(), character.ground_velocity.to_bevy());
+    let (feet, up, carried) = (
+        character.position.to_bevy(),
+        character.up.to_bevy(),
+        character.ground_velocity.to_bevy(),
+    );
     let dust = |count: u32, speed: f32| Burst {
         count,
         speed,
@@ -83,8 +109,10 @@ fn notice(session: Res<Session>, mut sparks: ResMut<Sparks>, mut since_shift: Lo
         ground: Some(up),
         ..Burst::new(feet + up * 0.1, palette::DIM)
     };
-    let own =
-        |color: Color| Burst { carried: character.velocity.to_bevy(), ..Burst::new(feet + up * 0.6, color) };
+    let own = |color: Color| Burst {
+        carried: character.velocity.to_bevy(),
+        ..Burst::new(feet + up * 0.6, color)
+    };
     *since_shift += session.dt;
     let of_event = |event: &Event| match *event {
         Event::Jumped => Some(dust(6, 2.0)),
@@ -97,11 +125,22 @@ fn notice(session: Res<Session>, mut sparks: ResMut<Sparks>, mut since_shift: Lo
         }
         _ => None,
     };
-    let marker =
-        |index: usize| Some(session.level().scene.markers.get(index)?.position(session.time()).to_bevy());
+    let marker = |index: usize| {
+        Some(
+            session
+                .level()
+                .scene
+                .markers
+                .get(index)?
+                .position(session.time())
+                .to_bevy(),
+        )
+    };
     let of_news = |news: &News| match *news {
         News::Collected { marker: index } => Some(Burst::new(marker(index)?, palette::GOLD)),
-        News::Checkpoint { marker: index, .. } => Some(Burst::new(marker(index)? + up * 1.8, palette::MINT)),
+        News::Checkpoint { marker: index, .. } => {
+            Some(Burst::new(marker(index)? + up * 1.8, palette::MINT))
+        }
         _ => None,
     };
     session
@@ -118,8 +157,15 @@ fn drift(session: Res<Session>, mut sparks: ResMut<Sparks>, mut glow: ResMut<Glo
         match spark.is_dust {
             true => glow.spot(spark.position, 0.2 * fade, bright(spark.color, 1.2, 0.8)),
             false => {
-                let tail = spark.position - spark.velocity * 0.05 - spark.velocity.normalize_or_zero() * 0.06;
-                glow.streak(spark.position, tail, 0.04 * fade, bright(spark.color, 4.0, fade));
+                let tail = spark.position
+                    - spark.velocity * 0.05
+                    - spark.velocity.normalize_or_zero() * 0.06;
+                glow.streak(
+                    spark.position,
+                    tail,
+                    0.04 * fade,
+                    bright(spark.color, 4.0, fade),
+                );
             }
         }
         spark.life -= session.dt;

@@ -68,7 +68,12 @@ pub(crate) struct Player {
 
 impl Player {
     pub(crate) fn new(name: String, saves: &Saves, bot: Option<hullfall_net::Temper>) -> Self {
-        Self { name, loadout: saves.stash().loadout(), bot, profile: saves.store.folder().to_owned() }
+        Self {
+            name,
+            loadout: saves.stash().loadout(),
+            bot,
+            profile: saves.store.folder().to_owned(),
+        }
     }
 
     /// A bot has a key of its own, so that it never sits in the player's seat.
@@ -122,8 +127,14 @@ impl Stage {
             return Ok((world?, None));
         }
         let level = CurrentLevel::load(&path)?;
-        level.warnings().iter().for_each(|warning: &Problem| eprint(format!("warning: {warning}")));
-        Ok((World::new(level.level().clone(), level.bundle().clone()), Some((path, level))))
+        level
+            .warnings()
+            .iter()
+            .for_each(|warning: &Problem| eprint(format!("warning: {warning}")));
+        Ok((
+            World::new(level.level().clone(), level.bundle().clone()),
+            Some((path, level)),
+        ))
     }
 }
 
@@ -136,15 +147,21 @@ impl Start {
         status: &Status,
     ) -> Result<Started, Failure> {
         let is_backdrop = matches!(self, Self::Title);
-        let alone =
-            |stage: Stage| stage.load().map(|(world, own)| (Link::solo(world, &player.name, script), own));
+        let alone = |stage: Stage| {
+            stage
+                .load()
+                .map(|(world, own)| (Link::solo(world, &player.name, script), own))
+        };
         let (link, own) = match self {
             Self::Title => alone(Stage::Scene("spheres".into(), BACKDROP_SEED))?,
             Self::Alone(stage) => alone(stage)?,
             Self::Host(stage, options) => {
                 let (world, own) = stage.load()?;
                 let hosting = Hosting::start(world.clone(), &options)?;
-                eprint(format!("Your friends join with: hullfall join {}", hosting.invite()));
+                eprint(format!(
+                    "Your friends join with: hullfall join {}",
+                    hosting.invite()
+                ));
                 (Link::host(hosting, world, &player.name)?, own)
             }
             Self::Join(invite) => {
@@ -168,7 +185,10 @@ impl Start {
         });
         let mut reminder = Reminder::default();
         let mut session = Session::begin(link, |waiting, now| {
-            *status.waiting.lock().unwrap_or_else(PoisonError::into_inner) = waiting;
+            *status
+                .waiting
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner) = waiting;
             if let Some(waiting) = reminder.due(waiting, now) {
                 eprint(waiting);
             }
@@ -182,8 +202,14 @@ impl Start {
     pub(crate) fn soon(self, player: Player) -> Starting {
         let status = Arc::new(Status::default());
         let shared = status.clone();
-        let start = move || self.now(&player, None, &shared).map_err(|failure| failure.to_string());
-        Starting { thread: Some(std::thread::spawn(start)), status }
+        let start = move || {
+            self.now(&player, None, &shared)
+                .map_err(|failure| failure.to_string())
+        };
+        Starting {
+            thread: Some(std::thread::spawn(start)),
+            status,
+        }
     }
 }
 
@@ -199,9 +225,9 @@ impl Started {
                 world.insert_resource(level);
             }
             // A chain is streamed, and a guest's level is set when it is first played.
-            None => {
-                CurrentLevel::new(Scene::default()).into_iter().for_each(|empty| world.insert_resource(empty))
-            }
+            None => CurrentLevel::new(Scene::default())
+                .into_iter()
+                .for_each(|empty| world.insert_resource(empty)),
         }
         world.insert_resource(Menu::new(session.is_backdrop.then_some(Page::Title)));
         world.insert_resource(View::new(None, &session));
@@ -211,15 +237,23 @@ impl Started {
 }
 
 fn finish(world: &mut bevy::prelude::World) {
-    let Some(mut starting) = world.get_resource_mut::<Starting>() else { return };
+    let Some(mut starting) = world.get_resource_mut::<Starting>() else {
+        return;
+    };
     let Some(thread) = starting.thread.take_if(|thread| thread.is_finished()) else {
-        let waiting = *starting.status.waiting.lock().unwrap_or_else(PoisonError::into_inner);
+        let waiting = *starting
+            .status
+            .waiting
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         return world.resource_mut::<Menu>().show_wait(waiting);
     };
     world.remove_resource::<Starting>();
     match thread.join() {
         Ok(Ok(started)) => started.install(world),
         Ok(Err(problem)) => world.resource_mut::<Menu>().fail(problem),
-        Err(_) => world.resource_mut::<Menu>().fail("The game could not be started.".into()),
+        Err(_) => world
+            .resource_mut::<Menu>()
+            .fail("The game could not be started.".into()),
     }
 }

@@ -35,7 +35,8 @@ const SHAKE: (f32, f32) = (0.03, 7.0);
 const BOB: (f32, f32) = (0.035, 2.2);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(Update, follow.in_set(Phase::Follow));
+    app.add_systems(Startup, spawn)
+        .add_systems(Update, follow.in_set(Phase::Follow));
 }
 
 #[derive(Resource)]
@@ -99,10 +100,15 @@ impl View {
 
     fn tune(&mut self, settings: &Settings, is_armed: bool) {
         let mut rig = self.rig.settings();
-        (rig.distance, rig.rise) =
-            if settings.first_person { (0.0, 0.0) } else { BOOMS[usize::from(is_armed)] };
+        (rig.distance, rig.rise) = if settings.first_person {
+            (0.0, 0.0)
+        } else {
+            BOOMS[usize::from(is_armed)]
+        };
         rig.turn_time = settings.turn_time;
-        self.rig.set_settings(rig).expect("the profile keeps its numbers in range");
+        self.rig
+            .set_settings(rig)
+            .expect("the profile keeps its numbers in range");
     }
 
     /// Turns by these degrees to the right and upward.
@@ -131,19 +137,36 @@ impl View {
     fn turn_to(&mut self, way: glam::Vec3, part: f32) {
         let (ahead, up) = (self.rig.heading(), self.rig.up());
         let pitch = |way: glam::Vec3| way.dot(up).clamp(-1.0, 1.0).asin();
-        let left = ahead.cross(way).dot(up).atan2(ahead.dot(way)) * way.reject_from(up).length().sqrt();
-        self.rig.look(left.to_degrees() * part, (pitch(way) - pitch(self.rig.aim())).to_degrees() * part);
+        let left =
+            ahead.cross(way).dot(up).atan2(ahead.dot(way)) * way.reject_from(up).length().sqrt();
+        self.rig.look(
+            left.to_degrees() * part,
+            (pitch(way) - pitch(self.rig.aim())).to_degrees() * part,
+        );
     }
 
     /// The shot comes from the eyes and not from the camera, so it is aimed at what the camera sees.
     fn take_aim(&mut self, session: &Session, character: &Character) {
         let (way, camera) = (self.rig.aim(), to_anydown(self.eye.translation));
-        let sight = Ray::new(camera + way * (eyes(character) - camera).dot(way), way, SIGHT);
+        let sight = Ray::new(
+            camera + way * (eyes(character) - camera).dot(way),
+            way,
+            SIGHT,
+        );
         let ground = session.with_ground(|ground| ground.cast(&sight, session.time()));
-        let path = (sight.origin, sight.at(ground.map_or(sight.length, |hit| hit.distance)));
-        let living = session.foes.iter().filter(|(_, foe, _)| foe.mood != Mood::Dead);
+        let path = (
+            sight.origin,
+            sight.at(ground.map_or(sight.length, |hit| hit.distance)),
+        );
+        let living = session
+            .foes
+            .iter()
+            .filter(|(_, foe, _)| foe.mood != Mood::Dead);
         let met = living.filter_map(|(slot, foe, _)| {
-            Some((passes_within(path, foe.axis(), tuning::breed(foe.kind).girth)?, *slot))
+            Some((
+                passes_within(path, foe.axis(), tuning::breed(foe.kind).girth)?,
+                *slot,
+            ))
         });
         let first = met.min_by(|a, b| a.0.total_cmp(&b.0));
         let point = path.0.lerp(path.1, first.map_or(1.0, |(part, _)| part));
@@ -158,8 +181,17 @@ impl View {
     /// `eye`, moved to the right as far as there is room, so that the figure hides nothing that is aimed at.
     fn beside(&mut self, eye: Transform, session: &Session) -> Transform {
         let is_wanted = session.purpose().is_some() && !self.is_first_person();
-        let aside = Ray::new(to_anydown(eye.translation), to_anydown(*eye.right()), SHOULDER).radius(0.12);
-        let room = session.level().world.cast(&aside, session.time()).map_or(SHOULDER, |hit| hit.distance);
+        let aside = Ray::new(
+            to_anydown(eye.translation),
+            to_anydown(*eye.right()),
+            SHOULDER,
+        )
+        .radius(0.12);
+        let room = session
+            .level()
+            .world
+            .cast(&aside, session.time())
+            .map_or(SHOULDER, |hit| hit.distance);
         self.aside = (self.aside + session.dt * 2.0).min(if is_wanted { room } else { 0.0 });
         eye.with_translation(aside.at(self.aside).to_bevy())
     }
@@ -168,19 +200,35 @@ impl View {
     fn over_the_shoulder(&mut self, session: &Session) -> Option<Transform> {
         let board = &session.heist().filter(|_| session.is_watching())?.board;
         let is_alive = |id: PlayerId| {
-            board.standing(id).is_some_and(|one| matches!(one.condition, Condition::Up | Condition::Down(_)))
+            board
+                .standing(id)
+                .is_some_and(|one| matches!(one.condition, Condition::Up | Condition::Down(_)))
         };
         let living = Vec::from_iter(session.figures().filter(|shown| is_alive(shown.figure.id)));
         let shown = living.get(self.watched % living.len().max(1))?;
-        let (character, is_same) =
-            (shown.character(), self.watching.replace(shown.figure.id) == Some(shown.figure.id));
+        let (character, is_same) = (
+            shown.character(),
+            self.watching.replace(shown.figure.id) == Some(shown.figure.id),
+        );
         let wanted = character.rotation().to_bevy() * Quat::from_rotation_x(-0.2);
-        let rotation =
-            if is_same { self.eye.rotation.slerp(wanted, 1.0 - (-2.5 * session.dt).exp()) } else { wanted };
-        let boom = Ray::new(middle(&character), to_anydown(rotation * Vec3::new(0.0, 0.3, 1.0)), BOOMS[0].0)
-            .radius(0.2);
-        let length =
-            session.level().world.cast(&boom, session.time()).map_or(boom.length, |hit| hit.distance);
+        let rotation = if is_same {
+            self.eye
+                .rotation
+                .slerp(wanted, 1.0 - (-2.5 * session.dt).exp())
+        } else {
+            wanted
+        };
+        let boom = Ray::new(
+            middle(&character),
+            to_anydown(rotation * Vec3::new(0.0, 0.3, 1.0)),
+            BOOMS[0].0,
+        )
+        .radius(0.2);
+        let length = session
+            .level()
+            .world
+            .cast(&boom, session.time())
+            .map_or(boom.length, |hit| hit.distance);
         Some(Transform::from_translation(boom.at(length).to_bevy()).with_rotation(rotation))
     }
 
@@ -197,10 +245,13 @@ impl View {
             * (pace / 6.0).min(1.2)
             * f32::from(settings.bob);
         self.bob.smooth_nudge(&rocked, 18.0, session.dt);
-        self.eye.translation += self.eye.rotation * self.bob.extend(0.0) * f32::from(self.is_first_person());
-        let wobble = Vec3::from_array([47.0, 61.0, 37.0].map(|rate| (session.time() * rate).sin() as f32));
-        self.eye.rotation *=
-            Quat::from_scaled_axis(wobble * SHAKE.0 * self.jolt.min(1.0) * f32::from(settings.shake));
+        self.eye.translation +=
+            self.eye.rotation * self.bob.extend(0.0) * f32::from(self.is_first_person());
+        let wobble =
+            Vec3::from_array([47.0, 61.0, 37.0].map(|rate| (session.time() * rate).sin() as f32));
+        self.eye.rotation *= Quat::from_scaled_axis(
+            wobble * SHAKE.0 * self.jolt.min(1.0) * f32::from(settings.shake),
+        );
         self.jolt *= (-SHAKE.1 * session.dt).exp();
     }
 
@@ -208,23 +259,51 @@ impl View {
     fn chase(&mut self, velocity: glam::Vec3, dt: f32) {
         let (ahead, up) = (self.rig.heading(), self.rig.up());
         let level = velocity.reject_from_normalized(up);
-        let off = ahead.cross(level).dot(up).atan2(ahead.dot(level)).to_degrees();
-        self.rig.look(off * (1.0 - (-dt * (level.length() * 0.45).min(4.0)).exp()), 0.0);
+        let off = ahead
+            .cross(level)
+            .dot(up)
+            .atan2(ahead.dot(level))
+            .to_degrees();
+        self.rig.look(
+            off * (1.0 - (-dt * (level.length() * 0.45).min(4.0)).exp()),
+            0.0,
+        );
     }
 }
 
 fn spawn(mut commands: Commands) {
-    let lens = PerspectiveProjection { near: 0.08, far: 1e5, fov: 1.08, ..default() };
-    let grading =
-        ColorGrading { global: ColorGradingGlobal { post_saturation: 1.15, ..default() }, ..default() };
-    commands.spawn((Camera3d::default(), Projection::from(lens), Hdr, Tonemapping::TonyMcMapface, grading));
+    let lens = PerspectiveProjection {
+        near: 0.08,
+        far: 1e5,
+        fov: 1.08,
+        ..default()
+    };
+    let grading = ColorGrading {
+        global: ColorGradingGlobal {
+            post_saturation: 1.15,
+            ..default()
+        },
+        ..default()
+    };
+    commands.spawn((
+        Camera3d::default(),
+        Projection::from(lens),
+        Hdr,
+        Tonemapping::TonyMcMapface,
+        grading,
+    ));
 }
 
 /// Behind the menu, the camera drifts round the inside of the sphere.
 fn drifting(session: &Session, seconds: f32) -> Transform {
-    let (spawn, radius) =
-        (session.level().spawn(0.0), session.arena().chain().map_or(1.0, |chain| chain.radius()));
-    let (up, ahead) = (-spawn.position.normalize_or_zero().to_bevy(), spawn.facing.to_bevy());
+    let (spawn, radius) = (
+        session.level().spawn(0.0),
+        session.arena().chain().map_or(1.0, |chain| chain.radius()),
+    );
+    let (up, ahead) = (
+        -spawn.position.normalize_or_zero().to_bevy(),
+        spawn.facing.to_bevy(),
+    );
     let turn = Quat::from_axis_angle(up, seconds * 0.012);
     Transform::from_translation(up * radius * -0.84)
         .looking_to(turn * (ahead + up * 0.5), up + turn * ahead.cross(up) * 0.2)
@@ -240,10 +319,17 @@ pub(crate) fn follow(
     // A crate that passes behind the player should not jerk the camera in.
     let around = level.surroundings(session.time(), dt.into());
     view.tune(chosen, session.purpose().is_some());
-    if view.life.replace(session.me().life).is_some_and(|life| life != session.me().life) {
+    if view
+        .life
+        .replace(session.me().life)
+        .is_some_and(|life| life != session.me().life)
+    {
         view.opening.get_or_insert(first_look(&session));
     }
-    session.crossed.into_iter().for_each(|offset| view.rig.rebase(offset));
+    session
+        .crossed
+        .into_iter()
+        .for_each(|offset| view.rig.rebase(offset));
     view.since_look += dt;
     let travel = character.velocity - character.ground_velocity;
     if session.player().controller() == ControllerKind::Skater
@@ -255,16 +341,25 @@ pub(crate) fn follow(
     if let Some(look) = view.opening.take() {
         view.rig.cut();
         view.rig.follow(&character, settings, &around);
-        session.gaze.into_iter().for_each(|gaze| view.turn_to(gaze, 1.0));
+        session
+            .gaze
+            .into_iter()
+            .for_each(|gaze| view.turn_to(gaze, 1.0));
         view.rig.look(look.x, look.y);
     }
-    session.gaze.into_iter().for_each(|gaze| view.turn_to(gaze, 1.0 - (-5.0 * dt).exp()));
+    session
+        .gaze
+        .into_iter()
+        .for_each(|gaze| view.turn_to(gaze, 1.0 - (-5.0 * dt).exp()));
     let own = view.rig.follow(&character, settings, &around).to_bevy();
     let own = view.beside(own, &session);
     let other = view.over_the_shoulder(&session);
     view.watching = view.watching.filter(|_| other.is_some());
-    view.eye =
-        if session.is_backdrop { drifting(&session, time.elapsed_secs()) } else { other.unwrap_or(own) };
+    view.eye = if session.is_backdrop {
+        drifting(&session, time.elapsed_secs())
+    } else {
+        other.unwrap_or(own)
+    };
     view.take_aim(&session, &character);
     view.unsettle(&character, chosen, &session);
 

@@ -87,7 +87,14 @@ pub(crate) fn prompt(prompt: Use, session: &Session) -> String {
         Use::Switch => "Make this wall the floor",
         Use::Drop => "Put down   {fire} Throw",
     };
-    format!("{}{{use}} {verb}", if prompt.seconds().is_some() { "Hold " } else { "" })
+    format!(
+        "{}{{use}} {verb}",
+        if prompt.seconds().is_some() {
+            "Hold "
+        } else {
+            ""
+        }
+    )
 }
 
 pub(crate) fn condition(condition: Condition) -> &'static str {
@@ -106,11 +113,22 @@ pub(crate) fn notice(notice: Notice, session: &Session) -> Option<(String, bool)
     let me = session.me().id;
     Some(match notice {
         Notice::Began => ("The gate is open. There is no way back.".into(), false),
-        Notice::Offered { job: offer, seconds } if seconds == tuning::DARE.0 => {
+        Notice::Offered {
+            job: offer,
+            seconds,
+        } if seconds == tuning::DARE.0 => {
             (format!("Dare: {} for +{seconds} s", job(offer).0), false)
         }
-        Notice::Done { job: done, seconds: 0 } => (
-            format!("{}: done", Some(job(done).1).filter(|name| !name.is_empty()).unwrap_or(job(done).0)),
+        Notice::Done {
+            job: done,
+            seconds: 0,
+        } => (
+            format!(
+                "{}: done",
+                Some(job(done).1)
+                    .filter(|name| !name.is_empty())
+                    .unwrap_or(job(done).0)
+            ),
             false,
         ),
         Notice::Done { job: done, seconds } => (format!("+{seconds} s  {}", job(done).0), false),
@@ -121,15 +139,25 @@ pub(crate) fn notice(notice: Notice, session: &Session) -> Option<(String, bool)
         Notice::Silenced => ("Alarm silenced".into(), false),
         Notice::BossPhase(phase) => (format!("The Warden: phase {}", phase + 1), true),
         Notice::Took { player, credits } if player == me => (format!("+{credits} cr"), false),
-        Notice::Banked { player, credits } if player == me => (format!("{credits} cr banked"), false),
-        Notice::Banked { player, credits } => {
-            (format!("{} got {credits} cr out", session.name(player)), false)
+        Notice::Banked { player, credits } if player == me => {
+            (format!("{credits} cr banked"), false)
         }
-        Notice::Downed(player) if player != me => (format!("{} is down", session.name(player)), true),
+        Notice::Banked { player, credits } => (
+            format!("{} got {credits} cr out", session.name(player)),
+            false,
+        ),
+        Notice::Downed(player) if player != me => {
+            (format!("{} is down", session.name(player)), true)
+        }
         Notice::Revived(player) => (format!("{} is up", session.name(player)), false),
-        Notice::Died(player, death) => {
-            (format!("{}: {}", session.name(player), condition(Condition::Dead(death))), true)
-        }
+        Notice::Died(player, death) => (
+            format!(
+                "{}: {}",
+                session.name(player),
+                condition(Condition::Dead(death))
+            ),
+            true,
+        ),
         _ => return None,
     })
 }

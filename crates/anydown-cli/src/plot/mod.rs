@@ -67,15 +67,23 @@ pub(crate) struct Arguments {
 }
 
 fn direction(text: &str) -> Result<Vec3, String> {
-    vector::parse(text)?.try_normalize().ok_or_else(|| "give a vector that points somewhere".into())
+    vector::parse(text)?
+        .try_normalize()
+        .ok_or_else(|| "give a vector that points somewhere".into())
 }
 
 fn metres(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|size| (1e-3..=1e9).contains(size)).ok_or("give a number from 0.001 to 1e9")
+    text.parse()
+        .ok()
+        .filter(|size| (1e-3..=1e9).contains(size))
+        .ok_or("give a number from 0.001 to 1e9")
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
-    let (file, is_png) = (&arguments.output, crate::has_extension(&arguments.output, "png"));
+    let (file, is_png) = (
+        &arguments.output,
+        crate::has_extension(&arguments.output, "png"),
+    );
     if !is_png && !crate::has_extension(file, "svg") {
         return Err(Problem::new(
             file,
@@ -91,7 +99,14 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
         None => slice::draw(arguments, &scene, &field)?,
     };
     let undrawn = || Problem::new(file, "the picture cannot be drawn", "write it as .svg");
-    write_whole(file, &if is_png { sheet.png().ok_or_else(undrawn)? } else { sheet.svg().into_bytes() })?;
+    write_whole(
+        file,
+        &if is_png {
+            sheet.png().ok_or_else(undrawn)?
+        } else {
+            sheet.svg().into_bytes()
+        },
+    )?;
     Ok(match json {
         true => crate::write_json(out, &serde_json::json!({ "file": file.to_string_lossy() })),
         false => writeln!(out, "wrote {}", escape(file.display())),

@@ -4,8 +4,18 @@ use super::rows::Row;
 
 const AXES: [&str; 3] = ["x", "y", "z"];
 /// Words that say only that a column is a position.
-const POSITION_WORDS: &[&str] =
-    &["pos", "position", "p", "point", "coord", "coordinate", "loc", "location", "translation", "world"];
+const POSITION_WORDS: &[&str] = &[
+    "pos",
+    "position",
+    "p",
+    "point",
+    "coord",
+    "coordinate",
+    "loc",
+    "location",
+    "translation",
+    "world",
+];
 /// Words for quantities that have an x, a y and a z and are not positions.
 const OTHER_QUANTITIES: &[&str] = &[
     "angle",
@@ -26,9 +36,22 @@ const OTHER_QUANTITIES: &[&str] = &[
     "vel",
     "velocity",
 ];
-const START_WORDS: &[&str] = &["from", "start", "begin", "origin", "source", "src", "first", "a", "s"];
-const GOAL_WORDS: &[&str] =
-    &["to", "goal", "end", "finish", "target", "destination", "dest", "dst", "second", "b", "g"];
+const START_WORDS: &[&str] = &[
+    "from", "start", "begin", "origin", "source", "src", "first", "a", "s",
+];
+const GOAL_WORDS: &[&str] = &[
+    "to",
+    "goal",
+    "end",
+    "finish",
+    "target",
+    "destination",
+    "dest",
+    "dst",
+    "second",
+    "b",
+    "g",
+];
 const METRES: &[&str] = &["m", "metre", "metres", "meter", "meters"];
 const OTHER_LENGTHS: &[&str] = &[
     "mm",
@@ -86,10 +109,18 @@ pub(super) fn words(cell: &str) -> Vec<String> {
         if begins_word {
             spaced.push(' ');
         }
-        spaced.push(if letter.is_alphanumeric() { letter } else { ' ' });
+        spaced.push(if letter.is_alphanumeric() {
+            letter
+        } else {
+            ' '
+        });
         previous = letter;
     }
-    spaced.to_lowercase().split_whitespace().map(str::to_owned).collect()
+    spaced
+        .to_lowercase()
+        .split_whitespace()
+        .map(str::to_owned)
+        .collect()
 }
 
 fn has_any(words: &[String], list: &[&str]) -> bool {
@@ -102,11 +133,21 @@ fn split_axis(word: &str, all: &[Vec<String>]) -> Vec<String> {
     for axis in AXES {
         let mut others = AXES.into_iter().filter(|other| *other != axis);
         let stem = match (word.strip_suffix(axis), word.strip_prefix(axis)) {
-            (Some(stem), _) if others.clone().any(|other| is_used(format!("{stem}{other}"))) => stem,
+            (Some(stem), _)
+                if others
+                    .clone()
+                    .any(|other| is_used(format!("{stem}{other}"))) =>
+            {
+                stem
+            }
             (_, Some(stem)) if others.any(|other| is_used(format!("{other}{stem}"))) => stem,
             _ => continue,
         };
-        return [axis, stem].into_iter().filter(|part| !part.is_empty()).map(str::to_owned).collect();
+        return [axis, stem]
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .map(str::to_owned)
+            .collect();
     }
     vec![word.to_owned()]
 }
@@ -121,8 +162,15 @@ fn coordinate_columns(row: &Row) -> Vec<Column> {
             return None;
         }
         let unit = words.pop_if(|word| OTHER_LENGTHS.contains(&word.as_str()));
-        words.retain(|word| !POSITION_WORDS.contains(&word.as_str()) && !METRES.contains(&word.as_str()));
-        Some(Column { index, axis: AXES.iter().position(|name| name == axis)?, qualifier: words, unit })
+        words.retain(|word| {
+            !POSITION_WORDS.contains(&word.as_str()) && !METRES.contains(&word.as_str())
+        });
+        Some(Column {
+            index,
+            axis: AXES.iter().position(|name| name == axis)?,
+            qualifier: words,
+            unit,
+        })
     };
     all.iter().enumerate().filter_map(column).collect()
 }
@@ -133,7 +181,9 @@ pub(super) fn count_axes(row: &Row) -> usize {
         return 0;
     }
     let columns = coordinate_columns(row);
-    (0..AXES.len()).filter(|&axis| columns.iter().any(|column| column.axis == axis)).count()
+    (0..AXES.len())
+        .filter(|&axis| columns.iter().any(|column| column.axis == axis))
+        .count()
 }
 
 /// The columns of each of the `count` points of a row; of two, the start's come first.
@@ -145,8 +195,16 @@ pub(super) fn find_columns(
     count: usize,
 ) -> Result<Vec<PointColumns>, HeadingError> {
     let all = coordinate_columns(heading);
-    let mut by_axis = [columns_of(&all, 0, count)?, columns_of(&all, 1, count)?, columns_of(&all, 2, count)?];
-    if let Some(unit) = by_axis.iter().flatten().find_map(|column| column.unit.clone()) {
+    let mut by_axis = [
+        columns_of(&all, 0, count)?,
+        columns_of(&all, 1, count)?,
+        columns_of(&all, 2, count)?,
+    ];
+    if let Some(unit) = by_axis
+        .iter()
+        .flatten()
+        .find_map(|column| column.unit.clone())
+    {
         return Err(HeadingError::Unit(unit));
     }
     // Columns with the same qualifier belong together, even in the order `x1,x2,y2,y1`.
@@ -165,7 +223,10 @@ pub(super) fn find_columns(
             points.reverse();
         }
     }
-    Ok(points.into_iter().map(|point| point.map(|column| column.index)).collect())
+    Ok(points
+        .into_iter()
+        .map(|point| point.map(|column| column.index))
+        .collect())
 }
 
 /// The `count` columns of one axis. Of more, it takes the plain ones or those that name a route's ends.
@@ -173,7 +234,10 @@ fn columns_of(all: &[Column], axis: usize, count: usize) -> Result<Vec<Column>, 
     let mut columns = Vec::from_iter(all.iter().filter(|column| column.axis == axis).cloned());
     let found = columns.len();
     if found < count {
-        return Err(HeadingError::TooFew { axis: AXES[axis], found });
+        return Err(HeadingError::TooFew {
+            axis: AXES[axis],
+            found,
+        });
     }
     if found > count {
         columns.retain(|Column { qualifier, .. }| match count {
@@ -182,7 +246,10 @@ fn columns_of(all: &[Column], axis: usize, count: usize) -> Result<Vec<Column>, 
         });
     }
     if columns.len() != count {
-        return Err(HeadingError::TooMany { axis: AXES[axis], found });
+        return Err(HeadingError::TooMany {
+            axis: AXES[axis],
+            found,
+        });
     }
     Ok(columns)
 }
@@ -191,9 +258,10 @@ fn columns_of(all: &[Column], axis: usize, count: usize) -> Result<Vec<Column>, 
 fn end_words(point: [&Column; 3], above: Option<&Row>) -> Vec<String> {
     let own = Vec::from_iter(point.iter().flat_map(|column| column.qualifier.clone()));
     match above {
-        Some(above) if own.is_empty() => {
-            point.iter().flat_map(|column| words(above.cell(column.index))).collect()
-        }
+        Some(above) if own.is_empty() => point
+            .iter()
+            .flat_map(|column| words(above.cell(column.index)))
+            .collect(),
         _ => own,
     }
 }
@@ -208,7 +276,9 @@ fn is_reversed(first: &[String], second: &[String]) -> Result<bool, HeadingError
     let ranks = ends
         .each_ref()
         .map(|words| i8::from(has_any(words, GOAL_WORDS)) - i8::from(has_any(words, START_WORDS)));
-    let numbers = ends.each_ref().map(|words| words.iter().find_map(|word| word.parse::<u32>().ok()));
+    let numbers = ends
+        .each_ref()
+        .map(|words| words.iter().find_map(|word| word.parse::<u32>().ok()));
     match ranks {
         [0, 0] => Ok(numbers[0] > numbers[1]),
         [first, second] if first == second => Err(HeadingError::SameEnd),
@@ -235,7 +305,9 @@ pub(super) fn is_unit_row(row: &Row, columns: &[usize]) -> Result<bool, HeadingE
     }
     // With a name beside them, dashes are a point that has no position yet.
     let is_unit_or_dash = |cell: &str| {
-        let is_dash = cell.chars().all(|mark| "-=_\u{2013}\u{2014}".contains(mark));
+        let is_dash = cell
+            .chars()
+            .all(|mark| "-=_\u{2013}\u{2014}".contains(mark));
         is_dash
             || cell.starts_with(['(', '['])
             || has_any(&words(cell), UNIT_LABELS) && words(cell).len() == 1

@@ -38,24 +38,28 @@ impl Notation {
             Some((whole, fraction)) => (whole, format!(".{fraction}")),
             None => (cell.as_str(), String::new()),
         };
-        let groups =
-            Vec::from_iter(whole.split(|mark| mark == self.group_mark() || GROUP_SPACES.contains(&mark)));
+        let groups = Vec::from_iter(
+            whole.split(|mark| mark == self.group_mark() || GROUP_SPACES.contains(&mark)),
+        );
         if let [first, later @ ..] = &groups[..]
             && !later.is_empty()
         {
             let first = first.trim_start_matches(['-', '+']);
             let is_thousands = (1..=3).contains(&first.len())
                 && !first.starts_with('0')
-                && later
-                    .iter()
-                    .all(|group| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit()));
+                && later.iter().all(|group| {
+                    group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit())
+                });
             if !is_thousands {
                 return None;
             }
         }
         let plain = groups.concat() + &fraction;
         // Rust also reads the words `inf` and `nan`.
-        plain.parse().ok().filter(|_| plain.contains(|letter: char| letter.is_ascii_digit()))
+        plain
+            .parse()
+            .ok()
+            .filter(|_| plain.contains(|letter: char| letter.is_ascii_digit()))
     }
 }
 
@@ -88,18 +92,29 @@ enum Reading {
 }
 
 fn read(cell: &str) -> Reading {
-    match (Notation::DecimalPoint.parse(cell), Notation::DecimalComma.parse(cell)) {
+    match (
+        Notation::DecimalPoint.parse(cell),
+        Notation::DecimalComma.parse(cell),
+    ) {
         (None, None) => Reading::NotNumber,
         (Some(value), None) => Reading::Only(Notation::DecimalPoint, value),
         (None, Some(value)) => Reading::Only(Notation::DecimalComma, value),
-        (Some(with_point), Some(with_comma)) if with_point == with_comma => Reading::Plain(with_point),
-        (Some(with_point), Some(with_comma)) => Reading::Either { with_point, with_comma },
+        (Some(with_point), Some(with_comma)) if with_point == with_comma => {
+            Reading::Plain(with_point)
+        }
+        (Some(with_point), Some(with_comma)) => Reading::Either {
+            with_point,
+            with_comma,
+        },
     }
 }
 
 /// Whether `cell` is a number in either notation.
 pub(super) fn is_number(cell: &str) -> bool {
-    Notation::DecimalPoint.parse(cell).or_else(|| Notation::DecimalComma.parse(cell)).is_some()
+    Notation::DecimalPoint
+        .parse(cell)
+        .or_else(|| Notation::DecimalComma.parse(cell))
+        .is_some()
 }
 
 /// Reads the numbers of one file.
@@ -130,7 +145,10 @@ impl NumberReader {
             [] => Some(Notation::DecimalPoint),
             _ => None,
         };
-        Self { notation, marks_thousands }
+        Self {
+            notation,
+            marks_thousands,
+        }
     }
 
     /// The value of `cell`, or why it has none.
@@ -138,9 +156,13 @@ impl NumberReader {
         match read(cell) {
             Reading::NotNumber => Err(NumberError::NotNumber),
             Reading::Plain(value) | Reading::Only(_, value) => Ok(value),
-            Reading::Either { with_point, with_comma } => {
-                let is_settled =
-                    |notation: &Notation| self.marks_thousands || cell.contains(notation.decimal_mark());
+            Reading::Either {
+                with_point,
+                with_comma,
+            } => {
+                let is_settled = |notation: &Notation| {
+                    self.marks_thousands || cell.contains(notation.decimal_mark())
+                };
                 match self.notation.filter(is_settled) {
                     Some(Notation::DecimalPoint) => Ok(with_point),
                     Some(Notation::DecimalComma) => Ok(with_comma),

@@ -11,7 +11,9 @@ const COMMENT_MARKS: [&str; 2] = ["#", "//"];
 /// The line above and below a list that was copied from Markdown.
 const CODE_FENCE: &str = "```";
 /// What people and programs write in place of a value, in lower case.
-const MISSING_VALUES: [&str; 9] = ["n/a", "na", "nan", "null", "none", "nil", "?", "tbd", "#n/a"];
+const MISSING_VALUES: [&str; 9] = [
+    "n/a", "na", "nan", "null", "none", "nil", "?", "tbd", "#n/a",
+];
 
 /// A row that is not empty.
 #[derive(Clone)]
@@ -28,12 +30,27 @@ pub(super) struct Row {
 
 /// The delimiter that divides the most lines of `text` into numbers.
 pub(super) fn find_delimiter(text: &str) -> u8 {
-    let lines = text.lines().filter(|line| line.contains(|letter: char| letter.is_ascii_digit()));
-    let sample = Vec::from_iter(lines.filter(|line| !line.starts_with("# ")).take(SAMPLE_LINES));
+    let lines = text
+        .lines()
+        .filter(|line| line.contains(|letter: char| letter.is_ascii_digit()));
+    let sample = Vec::from_iter(
+        lines
+            .filter(|line| !line.starts_with("# "))
+            .take(SAMPLE_LINES),
+    );
     let score = |&delimiter: &u8| {
-        [3, 2].map(|least| sample.iter().filter(|line| count_numbers(line, delimiter) >= least).count())
+        [3, 2].map(|least| {
+            sample
+                .iter()
+                .filter(|line| count_numbers(line, delimiter) >= least)
+                .count()
+        })
     };
-    DELIMITERS.into_iter().max_by_key(score).filter(|best| score(best) != [0, 0]).unwrap_or(b',')
+    DELIMITERS
+        .into_iter()
+        .max_by_key(score)
+        .filter(|best| score(best) != [0, 0])
+        .unwrap_or(b',')
 }
 
 /// The rows of `text`, leaving out empty ones and code fences.
@@ -49,7 +66,10 @@ pub(super) fn split(text: &str, delimiter: u8) -> Vec<Row> {
     // Valid text in memory, with rows of any length, has no way to fail.
     while let Ok(true) = reader.read_record(&mut record) {
         let end = reader.position().byte() as usize;
-        let source = text.get(start..end).unwrap_or_default().trim_start_matches(['\r', '\n']);
+        let source = text
+            .get(start..end)
+            .unwrap_or_default()
+            .trim_start_matches(['\r', '\n']);
         let mut row = Row {
             cells: cells(&record, delimiter),
             is_delimited: record.len() > 1,
@@ -68,13 +88,18 @@ pub(super) fn split(text: &str, delimiter: u8) -> Vec<Row> {
 
 fn cells(record: &csv::StringRecord, delimiter: u8) -> Vec<String> {
     // Quotation marks are left on a cell that has a space before it.
-    let trimmed = record.iter().map(|cell| cell.trim().trim_matches('"').trim());
+    let trimmed = record
+        .iter()
+        .map(|cell| cell.trim().trim_matches('"').trim());
     // Several spaces are one delimiter, and the unit in `x (m)` is no column.
     let is_column = |cell: &&str| delimiter != b' ' || !cell.is_empty();
     let mut cells: Vec<String> = Vec::new();
     for cell in trimmed.filter(is_column) {
         let is_unit = delimiter == b' ' && cell.starts_with(['(', '[']);
-        match cells.last_mut().filter(|last| is_unit && last.ends_with(char::is_alphabetic)) {
+        match cells
+            .last_mut()
+            .filter(|last| is_unit && last.ends_with(char::is_alphabetic))
+        {
             Some(last) => last.push_str(cell),
             None => cells.push(cell.to_owned()),
         }
@@ -87,13 +112,18 @@ fn has_open_quote(source: &str, record: &csv::StringRecord, delimiter: u8) -> bo
     if !source.trim_end().contains('\n') {
         return false;
     }
-    let mut lines = record.iter().filter(|cell| cell.contains('\n')).flat_map(str::lines);
+    let mut lines = record
+        .iter()
+        .filter(|cell| cell.contains('\n'))
+        .flat_map(str::lines);
     source.matches('"').count() % 2 == 1 || lines.any(|line| holds_point(line, delimiter))
 }
 
 /// Quotation marks are ignored here, so that an open one hides nothing.
 fn count_numbers(line: &str, delimiter: u8) -> usize {
-    let cells = line.split(char::from(delimiter)).map(|cell| cell.trim().trim_matches('"'));
+    let cells = line
+        .split(char::from(delimiter))
+        .map(|cell| cell.trim().trim_matches('"'));
     cells.filter(|cell| number::is_number(cell)).count()
 }
 
@@ -106,7 +136,10 @@ fn is_missing_value(cell: &str) -> bool {
     let is_formula_error = cell.starts_with('#')
         && cell.ends_with(['!', '?'])
         && !cell.contains(|letter: char| letter.is_lowercase() || letter.is_whitespace());
-    is_formula_error || MISSING_VALUES.iter().any(|word| cell.eq_ignore_ascii_case(word))
+    is_formula_error
+        || MISSING_VALUES
+            .iter()
+            .any(|word| cell.eq_ignore_ascii_case(word))
 }
 
 impl Row {
@@ -117,7 +150,10 @@ impl Row {
 
     /// The cells that are not empty.
     pub(super) fn filled(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
+        self.cells
+            .iter()
+            .map(String::as_str)
+            .filter(|cell| !cell.is_empty())
     }
 
     /// The first column that is not empty.
@@ -139,17 +175,22 @@ impl Row {
         number::is_number(first)
             || self.filled().filter(begins_like_number).count() >= 2
             || self.filled().any(is_missing_value)
-            || DELIMITERS.into_iter().any(|delimiter| holds_point(first, delimiter))
+            || DELIMITERS
+                .into_iter()
+                .any(|delimiter| holds_point(first, delimiter))
     }
 
     /// If the row begins with a comment mark: the row without it.
     pub(super) fn uncommented(&self, delimiter: u8) -> Option<Self> {
         let column = self.first_column();
         let first = self.cell(column);
-        let mark = COMMENT_MARKS.into_iter().find(|mark| first.starts_with(mark))?;
+        let mark = COMMENT_MARKS
+            .into_iter()
+            .find(|mark| first.starts_with(mark))?;
         let rest = first.trim_start_matches(mark).trim_start();
         // A spreadsheet shows a number that is too wide for its column as `####`.
-        let is_overflow = first.len() > 2 && rest.is_empty() && delimiter != b' ' && self.count_numbers() > 0;
+        let is_overflow =
+            first.len() > 2 && rest.is_empty() && delimiter != b' ' && self.count_numbers() > 0;
         if is_overflow || is_missing_value(first) {
             return None;
         }
@@ -165,12 +206,17 @@ impl Row {
     fn remove_trailing_comment(&mut self) {
         let mut numbers = 0;
         for (column, cell) in self.cells.iter().enumerate() {
-            let mark = COMMENT_MARKS.into_iter().filter_map(|mark| cell.find(mark)).min();
+            let mark = COMMENT_MARKS
+                .into_iter()
+                .filter_map(|mark| cell.find(mark))
+                .min();
             let before = cell[..mark.unwrap_or(cell.len())].trim_end();
             let is_number = number::is_number(before);
             numbers += usize::from(is_number);
             // A cell such as `#4` or `#ff0000` is a value, so a mark that begins a cell needs a space after it.
-            let is_mark_alone = COMMENT_MARKS.iter().any(|mark| cell.split(' ').next() == Some(mark));
+            let is_mark_alone = COMMENT_MARKS
+                .iter()
+                .any(|mark| cell.split(' ').next() == Some(mark));
             if mark.is_some() && numbers >= 3 && (is_number || is_mark_alone) {
                 self.cells[column] = before.to_owned();
                 self.cells.truncate(column + 1);

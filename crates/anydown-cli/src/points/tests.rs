@@ -8,13 +8,22 @@ fn parsed<const N: usize>(text: &str) -> Result<PointList<N>, Problem> {
 #[track_caller]
 fn numbers<const N: usize>(text: &str) -> Vec<f32> {
     let list = parsed::<N>(text).unwrap_or_else(|problem| panic!("{text}\n{problem}"));
-    list.rows.iter().flatten().flat_map(Vec3::to_array).collect()
+    list.rows
+        .iter()
+        .flatten()
+        .flat_map(Vec3::to_array)
+        .collect()
 }
 
 #[track_caller]
 fn assert_refused<const N: usize>(text: &str, line: usize, words: &str) {
-    let problem = parsed::<N>(text).err().unwrap_or_else(|| panic!("this was read:\n{text}"));
-    assert!(problem.line() == Some(line) && problem.cause().contains(words), "{text}\n{problem}");
+    let problem = parsed::<N>(text)
+        .err()
+        .unwrap_or_else(|| panic!("this was read:\n{text}"));
+    assert!(
+        problem.line() == Some(line) && problem.cause().contains(words),
+        "{text}\n{problem}"
+    );
 }
 
 #[test]
@@ -37,7 +46,10 @@ fn columns_are_taken_by_their_headings() {
     ] {
         assert_eq!(numbers::<1>(text), [3.0, 12.0, 1.0], "{text}");
     }
-    assert_eq!(numbers::<1>("x,y,z\n1,2,3\nz,y,x\n6,5,4"), [1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
+    assert_eq!(
+        numbers::<1>("x,y,z\n1,2,3\nz,y,x\n6,5,4"),
+        [1.0, 2.0, 3.0, 4.0, 5.0, 6.0]
+    );
 }
 
 #[test]
@@ -51,7 +63,11 @@ fn a_heading_that_does_not_place_every_coordinate_is_refused() {
     assert_refused::<1>("x (cm),y (cm),z (cm)\n1,2,3", 1, "`cm`");
     assert_refused::<1>("x,y,z\nft,ft,ft\n1,2,3", 2, "`ft`");
     assert_refused::<2>("x,y,z\n1,2,3", 1, "six numbers");
-    assert_refused::<2>("to_x,to_y,to_z,goal_x,goal_y,goal_z\n1,2,3,4,5,6", 1, "which point is the start");
+    assert_refused::<2>(
+        "to_x,to_y,to_z,goal_x,goal_y,goal_z\n1,2,3,4,5,6",
+        1,
+        "which point is the start",
+    );
 }
 
 #[test]
@@ -104,8 +120,16 @@ fn no_other_row_is_dropped() {
     assert_refused::<1>("1;2;3\n4,5,6\n7,8,9", 1, "has 1");
     assert_refused::<1>("name,x,y,z\na,1,2,3\n#2,4,5,6", 3, "may be a comment");
     assert_refused::<1>("x,y,z\n1,5,2,3", 2, "4 cells");
-    assert_refused::<1>("x,y,z,note\n0,12,0,\"big one\n0,13,0,b\n0,14,0,c\n", 2, "quotation mark");
-    assert_refused::<1>("x,y,z,note\n0,12,0,\"big\n0,13,0,\"small\n0,14,0,c\n", 2, "quotation mark");
+    assert_refused::<1>(
+        "x,y,z,note\n0,12,0,\"big one\n0,13,0,b\n0,14,0,c\n",
+        2,
+        "quotation mark",
+    );
+    assert_refused::<1>(
+        "x,y,z,note\n0,12,0,\"big\n0,13,0,\"small\n0,14,0,c\n",
+        2,
+        "quotation mark",
+    );
     assert_refused::<1>("x,y,z\r\n0,12,0\r\n\r\n1e10,0,0\r\n", 4, "`1e10`");
 }
 
@@ -113,7 +137,11 @@ fn no_other_row_is_dropped() {
 fn a_row_of_totals_is_not_a_point() {
     assert_refused::<1>("name,x,y,z\na,1,2,3\nb,4,5,6\nTotal:,5,7,9", 4, "sum up");
     assert_refused::<1>("id,x,y,z\n1,1,2,3\n2,4,5,6\n,5,7,9", 4, "sum up");
-    assert_eq!(numbers::<1>("1,0,0\n0,1,0\n0,0,1\n1,1,1").len(), 12, "the corner of a cube is a point");
+    assert_eq!(
+        numbers::<1>("1,0,0\n0,1,0\n0,0,1\n1,1,1").len(),
+        12,
+        "the corner of a cube is a point"
+    );
 }
 
 #[test]
@@ -125,11 +153,19 @@ fn marks_in_a_number_are_read_as_the_rest_of_the_file_shows() {
         ("1,200\t12,5\t0", [1.2, 12.5, 0.0]),
         ("1.200;1.000,5;0", [1200.0, 1000.5, 0.0]),
         ("\"1,200\",\"1,000.5\",0", [1200.0, 1000.5, 0.0]),
-        ("1\u{a0}200;\u{2212}1'000,5;1,5E+02", [1200.0, -1000.5, 150.0]),
+        (
+            "1\u{a0}200;\u{2212}1'000,5;1,5E+02",
+            [1200.0, -1000.5, 150.0],
+        ),
     ] {
         assert_eq!(numbers::<1>(text), expected, "{text}");
     }
-    for text in ["1.200;12,5;0", "1.200;12;0", "1,200;12.5;0", "\"1,200\",12,0"] {
+    for text in [
+        "1.200;12,5;0",
+        "1.200;12;0",
+        "1,200;12.5;0",
+        "\"1,200\",12,0",
+    ] {
         assert_refused::<1>(text, 1, "thousands");
     }
 }

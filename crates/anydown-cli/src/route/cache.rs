@@ -31,7 +31,11 @@ pub(super) fn load(path: &Path, level: &Level) -> Result<Option<Navigation>, Pro
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         Err(error) => {
             let cause = format!("the file cannot be read: {error}");
-            return Err(Problem::new(path, cause, "check the path and its permissions"));
+            return Err(Problem::new(
+                path,
+                cause,
+                "check the path and its permissions",
+            ));
         }
     };
     let navigation = Navigation::from_bytes(&bytes, level);
@@ -42,7 +46,10 @@ pub(super) fn load(path: &Path, level: &Level) -> Result<Option<Navigation>, Pro
     }
     if let Err(invalid) = &navigation {
         let path = terminal::escape(path.display());
-        terminal::warn(format_args!("{path}: {}, so it is made again", invalid.cause()));
+        terminal::warn(format_args!(
+            "{path}: {}, so it is made again",
+            invalid.cause()
+        ));
     }
     Ok(navigation.ok())
 }

@@ -22,21 +22,34 @@ impl Ends {
     /// Accepts a pair of ends, unless one survey could not cover them and those before.
     pub(super) fn add(&mut self, pair: [Vec3; 2]) -> Result<(), Refusal> {
         let own = round(pair, 0.0);
-        let all = self.0.map_or(own, |before| round([before.min, before.max, own.min, own.max], 0.0));
+        let all = self.0.map_or(own, |before| {
+            round([before.min, before.max, own.min, own.max], 0.0)
+        });
         let farthest = own.min.abs().max(own.max.abs()).max_element();
         if farthest > MAX_COORDINATE {
-            let cause = format!("an end of the route is {farthest} m from the origin along an axis");
-            return Err(Refusal::new(cause, format!("keep each coordinate within {MAX_COORDINATE} m")));
+            let cause =
+                format!("an end of the route is {farthest} m from the origin along an axis");
+            return Err(Refusal::new(
+                cause,
+                format!("keep each coordinate within {MAX_COORDINATE} m"),
+            ));
         }
         let span = own.size().max_element();
         if span > MAX_SPAN {
             let cause = format!("the ends of the route are {span} m apart along an axis");
-            return Err(Refusal::new(cause, format!("divide it into legs of at most {MAX_SPAN} m")));
+            return Err(Refusal::new(
+                cause,
+                format!("divide it into legs of at most {MAX_SPAN} m"),
+            ));
         }
         let span = all.size().max_element();
         if span > MAX_SPAN {
-            let cause = format!("with this row, the routes' ends are spread over {span} m along an axis");
-            return Err(Refusal::new(cause, format!("divide the file into parts of at most {MAX_SPAN} m")));
+            let cause =
+                format!("with this row, the routes' ends are spread over {span} m along an axis");
+            return Err(Refusal::new(
+                cause,
+                format!("divide the file into parts of at most {MAX_SPAN} m"),
+            ));
         }
         self.0 = Some(all);
         Ok(())

@@ -104,11 +104,23 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     (work(), start.elapsed().as_nanos() as f64 / 1e3)
 }
 
-pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<ExitCode, Failure> {
+pub(crate) fn run(
+    arguments: &Arguments,
+    json: bool,
+    out: &mut impl Write,
+) -> Result<ExitCode, Failure> {
     let mut is_all_well = true;
     let mut report = |answer: Answer| {
-        is_all_well &= answer.found && answer.journey.as_ref().is_none_or(|journey| journey.arrived);
-        if json { crate::write_json(out, &answer) } else { write_for_people(out, &answer) }
+        is_all_well &= answer.found
+            && answer
+                .journey
+                .as_ref()
+                .is_none_or(|journey| journey.arrived);
+        if json {
+            crate::write_json(out, &answer)
+        } else {
+            write_for_people(out, &answer)
+        }
     };
     match has_extension(&arguments.scene, "3dmap") {
         true => on_map(arguments, &mut report)?,
@@ -132,7 +144,10 @@ fn pairs(
     Ok(Vec::from_iter(given))
 }
 
-fn on_map(arguments: &Arguments, report: &mut impl FnMut(Answer) -> io::Result<()>) -> Result<(), Failure> {
+fn on_map(
+    arguments: &Arguments,
+    report: &mut impl FnMut(Answer) -> io::Result<()>,
+) -> Result<(), Failure> {
     if arguments.execute {
         return Err(Problem::new(
             &arguments.scene,
@@ -142,20 +157,41 @@ fn on_map(arguments: &Arguments, report: &mut impl FnMut(Answer) -> io::Result<(
         .into());
     }
     let map = formats::load_voxel_map(&arguments.scene)?;
-    let pairs = match arguments.pairs.as_deref().filter(|path| has_extension(path, "3dscen")) {
+    let pairs = match arguments
+        .pairs
+        .as_deref()
+        .filter(|path| has_extension(path, "3dscen"))
+    {
         Some(path) => Vec::from_iter(
-            formats::load_scenarios(path, &map)?.iter().map(|problem| [problem.from, problem.to]),
+            formats::load_scenarios(path, &map)?
+                .iter()
+                .map(|problem| [problem.from, problem.to]),
         ),
         None => Vec::from_iter(
-            pairs(arguments, |_| Ok(()))?.iter().map(|pair| pair.map(|end| end.round().as_ivec3())),
+            pairs(arguments, |_| Ok(()))?
+                .iter()
+                .map(|pair| pair.map(|end| end.round().as_ivec3())),
         ),
     };
     for [from, to] in pairs {
         let (path, micros) = timed(|| {
-            map.route(from, to, if arguments.exact { GridSearch::Exact } else { GridSearch::Quick })
+            map.route(
+                from,
+                to,
+                if arguments.exact {
+                    GridSearch::Exact
+                } else {
+                    GridSearch::Quick
+                },
+            )
         });
         let cells = path.iter().flat_map(|path| &path.cells[1..]);
-        let steps = cells.map(|cell| StepLine { kind: Move::Fly, position: cell.as_vec3() }).collect();
+        let steps = cells
+            .map(|cell| StepLine {
+                kind: Move::Fly,
+                position: cell.as_vec3(),
+            })
+            .collect();
         report(Answer {
             found: path.is_some(),
             length: path.map(|path| path.length),
@@ -172,14 +208,27 @@ fn holds(outer: &Aabb, inner: &Aabb) -> bool {
 }
 
 fn round(points: impl IntoIterator<Item = Vec3>, margin: f32) -> Aabb {
-    let (min, max) =
-        points.into_iter().fold((Vec3::MAX, Vec3::MIN), |(min, max), point| (min.min(point), max.max(point)));
+    let (min, max) = points
+        .into_iter()
+        .fold((Vec3::MAX, Vec3::MIN), |(min, max), point| {
+            (min.min(point), max.max(point))
+        });
     Aabb::new(min - margin, max + margin)
 }
 
-fn measure(arguments: &Arguments, level: &Level, bounds: Aabb) -> Result<(Navigation, AgentId), Failure> {
-    let cached = arguments.cache.as_ref().map(|path| cache::load(path, level)).transpose()?;
-    let kept = cached.flatten().filter(|kept| holds(&kept.bounds(), &bounds));
+fn measure(
+    arguments: &Arguments,
+    level: &Level,
+    bounds: Aabb,
+) -> Result<(Navigation, AgentId), Failure> {
+    let cached = arguments
+        .cache
+        .as_ref()
+        .map(|path| cache::load(path, level))
+        .transpose()?;
+    let kept = cached
+        .flatten()
+        .filter(|kept| holds(&kept.bounds(), &bounds));
     let is_new = kept.is_none();
     let mut navigation = kept.map_or_else(|| Navigation::within(level, bounds, 0.0), Ok)?;
     if let Some(path) = arguments.cache.as_ref().filter(|_| is_new) {
@@ -189,7 +238,10 @@ fn measure(arguments: &Arguments, level: &Level, bounds: Aabb) -> Result<(Naviga
     Ok((navigation, id))
 }
 
-fn in_scene(arguments: &Arguments, report: &mut impl FnMut(Answer) -> io::Result<()>) -> Result<(), Failure> {
+fn in_scene(
+    arguments: &Arguments,
+    report: &mut impl FnMut(Answer) -> io::Result<()>,
+) -> Result<(), Failure> {
     let mut accepted = limits::Ends::default();
     let pairs = pairs(arguments, |pair| accepted.add(pair))?;
     let loaded = input::load(&arguments.scene)?;
@@ -199,7 +251,11 @@ fn in_scene(arguments: &Arguments, report: &mut impl FnMut(Answer) -> io::Result
     let level = Level::new(loaded.scene)?;
     let (ends, solids) = (pairs.as_flattened().iter().copied(), level.world.bounds());
     let whole = round(
-        ends.clone().chain(solids.into_iter().flat_map(|solids| [solids.min, solids.max])),
+        ends.clone().chain(
+            solids
+                .into_iter()
+                .flat_map(|solids| [solids.min, solids.max]),
+        ),
         MARGIN * 0.4,
     );
     let is_small = whole.size().max_element() < SMALL;
@@ -216,12 +272,18 @@ fn in_scene(arguments: &Arguments, report: &mut impl FnMut(Answer) -> io::Result
         let (navigation, id) = measure(
             arguments,
             &level,
-            if is_small { whole } else { limits::survey_bounds(ends.clone(), margin) },
+            if is_small {
+                whole
+            } else {
+                limits::survey_bounds(ends.clone(), margin)
+            },
         )?;
         let routes = search(&navigation, id);
         if is_small
             || margin * 2.0 >= SMALL * 0.5
-            || routes.iter().all(|(route, _)| route.as_ref().is_some_and(|route| !route.is_partial))
+            || routes
+                .iter()
+                .all(|(route, _)| route.as_ref().is_some_and(|route| !route.is_partial))
         {
             break (navigation, id, routes);
         }
@@ -229,10 +291,13 @@ fn in_scene(arguments: &Arguments, report: &mut impl FnMut(Answer) -> io::Result
     };
     for (route, micros) in routes {
         let travel = |route: &Route| {
-            let (mut follower, time) =
-                (Follower::new(id, route.end()), 0.0..GRACE + f64::from(route.cost) * 3.0);
+            let (mut follower, time) = (
+                Follower::new(id, route.end()),
+                0.0..GRACE + f64::from(route.cost) * 3.0,
+            );
             follower.request.exhaustive = arguments.exact;
-            let journey = follower.travel(&navigation, &level, &mut route.character_at_start(), time);
+            let journey =
+                follower.travel(&navigation, &level, &mut route.character_at_start(), time);
             JourneyLine {
                 arrived: journey.arrived && !route.is_partial,
                 seconds: journey.seconds,
@@ -247,9 +312,14 @@ fn in_scene(arguments: &Arguments, report: &mut impl FnMut(Answer) -> io::Result
             steps: route
                 .iter()
                 .flat_map(|route| &route.steps)
-                .map(|step| StepLine { kind: step.kind, position: step.position })
+                .map(|step| StepLine {
+                    kind: step.kind,
+                    position: step.position,
+                })
                 .collect(),
-            journey: arguments.execute.then(|| route.as_ref().map(travel).unwrap_or_default()),
+            journey: arguments
+                .execute
+                .then(|| route.as_ref().map(travel).unwrap_or_default()),
         })?;
     }
     Ok(())
@@ -257,25 +327,39 @@ fn in_scene(arguments: &Arguments, report: &mut impl FnMut(Answer) -> io::Result
 
 fn write_for_people(out: &mut impl Write, answer: &Answer) -> io::Result<()> {
     match answer.length {
-        Some(length) if answer.found => {
-            writeln!(out, "a route of {length:.2}, found in {:.0} µs", answer.micros)?
-        }
-        Some(length) => writeln!(out, "no route; the nearest that can be reached is {length:.2} away")?,
+        Some(length) if answer.found => writeln!(
+            out,
+            "a route of {length:.2}, found in {:.0} µs",
+            answer.micros
+        )?,
+        Some(length) => writeln!(
+            out,
+            "no route; the nearest that can be reached is {length:.2} away"
+        )?,
         None => return writeln!(out, "no route"),
     }
     for StepLine { kind, position } in &answer.steps {
         writeln!(
             out,
             "  {:<18} to {}",
-            serde_json::json!(kind).as_str().unwrap_or_default().replace('_', " "),
+            serde_json::json!(kind)
+                .as_str()
+                .unwrap_or_default()
+                .replace('_', " "),
             show(*position)
         )?;
     }
-    answer.journey.iter().try_for_each(|JourneyLine { arrived, seconds, damage }| {
-        writeln!(
-            out,
-            "  {} after {seconds:.1} s, with {damage:.0} damage",
-            if *arrived { "arrived" } else { "gave up" }
-        )
-    })
+    answer.journey.iter().try_for_each(
+        |JourneyLine {
+             arrived,
+             seconds,
+             damage,
+         }| {
+            writeln!(
+                out,
+                "  {} after {seconds:.1} s, with {damage:.0} damage",
+                if *arrived { "arrived" } else { "gave up" }
+            )
+        },
+    )
 }

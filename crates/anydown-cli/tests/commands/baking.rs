@@ -3,7 +3,8 @@
 use super::*;
 
 /// From a point source at (0, 0, 0), 7 m/s² toward it. The cells' centres have x of 2 or 6, y of 3, 6 or 9, and z of 6, 10, 14 or 18.
-const LOPSIDED: &str = "[[source]]\nname = 'dot'\nshape = { type = 'sphere', radius = 0 }\nstrength = 7";
+const LOPSIDED: &str =
+    "[[source]]\nname = 'dot'\nshape = { type = 'sphere', radius = 0 }\nstrength = 7";
 const BAKE: &str = "bake dot.toml --min 0,1.5,4 --max 8,10.5,20 --resolution 2,3,4 --json -o";
 
 fn toward_origin(cell: [f32; 3]) -> [f32; 3] {
@@ -12,26 +13,40 @@ fn toward_origin(cell: [f32; 3]) -> [f32; 3] {
 
 fn baked(name: &str, flags: &str) -> (TempDir, Vec<u8>) {
     let folder = folder_of(&[("dot.toml", LOPSIDED)]);
-    assert_eq!(lines(&run_in(&folder, &format!("{BAKE} {name}{flags}")))[0]["resolution"], json!([2, 3, 4]));
+    assert_eq!(
+        lines(&run_in(&folder, &format!("{BAKE} {name}{flags}")))[0]["resolution"],
+        json!([2, 3, 4])
+    );
     let bytes = std::fs::read(folder.path().join(name)).unwrap();
     (folder, bytes)
 }
 
 fn floats(bytes: &[u8]) -> Vec<f32> {
-    bytes.as_chunks().0.iter().map(|&word| f32::from_le_bytes(word)).collect()
+    bytes
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&word| f32::from_le_bytes(word))
+        .collect()
 }
 
 #[track_caller]
 fn assert_close(found: &[f32], expected: &[f32]) {
     assert!(
-        found.iter().zip(expected).all(|(a, b)| (a - b).abs() <= 1e-4 * b.abs().max(1.0)),
+        found
+            .iter()
+            .zip(expected)
+            .all(|(a, b)| (a - b).abs() <= 1e-4 * b.abs().max(1.0)),
         "{:?} is not {expected:?}",
         &found[..expected.len()]
     );
 }
 
 fn assert_loads_back(folder: &TempDir, scene: &str) {
-    let found = &lines(&run_in(folder, &format!("probe {scene} --at 6,3,14 --json")))[0];
+    let found = &lines(&run_in(
+        folder,
+        &format!("probe {scene} --at 6,3,14 --json"),
+    ))[0];
     assert_close(
         &[0, 1, 2].map(|axis| number(found, "gravity", axis) as f32),
         &toward_origin([6.0, 3.0, 14.0]),
@@ -42,35 +57,54 @@ fn assert_loads_back(folder: &TempDir, scene: &str) {
 fn an_fga_is_in_centimetres_with_z_up() {
     let numbers = |bytes: Vec<u8>| {
         Vec::from_iter(
-            String::from_utf8(bytes).unwrap().split(',').filter_map(|word| word.trim().parse::<f32>().ok()),
+            String::from_utf8(bytes)
+                .unwrap()
+                .split(',')
+                .filter_map(|word| word.trim().parse::<f32>().ok()),
         )
     };
     let (folder, bytes) = baked("a.fga", "");
     let file = numbers(bytes);
     assert_eq!(
         (&file[..9], file.len()),
-        (&[2.0, 4.0, 3.0, 0.0, 400.0, 150.0, 800.0, 2000.0, 1050.0][..], 9 + 24 * 3)
+        (
+            &[2.0, 4.0, 3.0, 0.0, 400.0, 150.0, 800.0, 2000.0, 1050.0][..],
+            9 + 24 * 3
+        )
     );
     // (2, 3, 6) is 7 m from the origin.
     assert_close(&file[9..], &[-200.0, -600.0, -300.0]);
-    for (index, cell) in [(1, [6.0, 3.0, 6.0]), (2, [2.0, 3.0, 10.0]), (8, [2.0, 6.0, 6.0])] {
+    for (index, cell) in [
+        (1, [6.0, 3.0, 6.0]),
+        (2, [2.0, 3.0, 10.0]),
+        (8, [2.0, 6.0, 6.0]),
+    ] {
         let [x, y, z] = toward_origin(cell).map(|part| part * 100.0);
         assert_close(&file[9 + index * 3..], &[x, z, y]);
     }
     assert_loads_back(&folder, "a.fga");
     assert_close(
         &numbers(baked("a.fga", " --raw").1),
-        &[2.0, 3.0, 4.0, 0.0, 1.5, 4.0, 8.0, 10.5, 20.0, -2.0, -3.0, -6.0],
+        &[
+            2.0, 3.0, 4.0, 0.0, 1.5, 4.0, 8.0, 10.5, 20.0, -2.0, -3.0, -6.0,
+        ],
     );
 }
 
 #[test]
 fn a_vf_is_mirrored_in_x() {
     let (folder, bytes) = baked("a.vf", "");
-    assert_eq!((&bytes[..10], bytes.len()), (&b"VF_V\x02\0\x03\0\x04\0"[..], 10 + 24 * 12));
+    assert_eq!(
+        (&bytes[..10], bytes.len()),
+        (&b"VF_V\x02\0\x03\0\x04\0"[..], 10 + 24 * 12)
+    );
     let file = floats(&bytes[10..]);
     assert_close(&file[3..], &[2.0, -3.0, -6.0]);
-    for (index, cell) in [(0, [6.0, 3.0, 6.0]), (2, [6.0, 6.0, 6.0]), (7, [2.0, 3.0, 10.0])] {
+    for (index, cell) in [
+        (0, [6.0, 3.0, 6.0]),
+        (2, [6.0, 6.0, 6.0]),
+        (7, [2.0, 3.0, 10.0]),
+    ] {
         let [x, y, z] = toward_origin(cell);
         assert_close(&file[index * 3..], &[-x, y, z]);
     }
@@ -84,37 +118,61 @@ fn another_reader_finds_a_3d_float_texture_in_a_ktx2() {
     let file = ktx2::Reader::new(baked("a.ktx2", "").1).unwrap();
     let header = file.header();
     assert_eq!(
-        (header.format, header.pixel_width, header.pixel_height, header.pixel_depth),
+        (
+            header.format,
+            header.pixel_width,
+            header.pixel_height,
+            header.pixel_depth
+        ),
         (Some(ktx2::Format::R32G32B32A32_SFLOAT), 2, 3, 4)
     );
     assert!(
-        file.key_value_data().any(|(key, value)| (key, value) == ("anydown.bounds", b"0,1.5,4,8,10.5,20\0"))
+        file.key_value_data()
+            .any(|(key, value)| (key, value) == ("anydown.bounds", b"0,1.5,4,8,10.5,20\0"))
     );
     let texels = floats(file.levels().next().unwrap().data);
     assert_close(&texels, &[-2.0, -3.0, -6.0, 7.0]);
-    for (index, cell) in
-        [(1, [6.0, 3.0, 6.0]), (2, [2.0, 6.0, 6.0]), (6, [2.0, 3.0, 10.0]), (23, [6.0, 9.0, 18.0])]
-    {
+    for (index, cell) in [
+        (1, [6.0, 3.0, 6.0]),
+        (2, [2.0, 6.0, 6.0]),
+        (6, [2.0, 3.0, 10.0]),
+        (23, [6.0, 9.0, 18.0]),
+    ] {
         assert_close(&texels[index * 4..], &toward_origin(cell));
     }
 }
 
 #[test]
 fn what_unreal_would_refuse_is_written_only_if_forced() {
-    let folder = folder_of(&[("strong.toml", &BALL.replace("strength = 10", "strength = 700"))]);
+    let folder = folder_of(&[(
+        "strong.toml",
+        &BALL.replace("strength = 10", "strength = 700"),
+    )]);
     for (arguments, word) in [
         ("bake ball.toml --resolution 129,2,2 -o a.fga", "128"),
         ("bake strong.toml --resolution 9 -o b.fga", "65504"),
     ] {
         assert_refused(&run_in(&folder, arguments), &[word]);
-        assert!(!folder.path().join(arguments.rsplit(' ').next().unwrap()).exists());
-        assert!(run_in(&folder, &format!("{arguments} --force")).status.success());
+        assert!(
+            !folder
+                .path()
+                .join(arguments.rsplit(' ').next().unwrap())
+                .exists()
+        );
+        assert!(
+            run_in(&folder, &format!("{arguments} --force"))
+                .status
+                .success()
+        );
     }
     assert_refused(
         &run_in(&folder, "bake ball.toml --resolution 4000 -o a.ktx2"),
         &["at most 134217728", "would fit"],
     );
-    assert_refused(&run_in(&folder, "bake ball.toml --min 1,1,1 --max 2,0,2 -o a.vf"), &["not above"]);
+    assert_refused(
+        &run_in(&folder, "bake ball.toml --min 1,1,1 --max 2,0,2 -o a.vf"),
+        &["not above"],
+    );
 }
 
 #[test]
@@ -124,7 +182,10 @@ fn bounds_are_fitted_and_the_error_falls_with_the_square_of_the_cell() {
         let arguments = format!("bake endless.toml -o a.vf --json --resolution {cells}");
         lines(&run(&[("endless.toml", &endless)], &arguments)).remove(0)
     });
-    assert_eq!((&coarse["min"], &coarse["max"]), (&json!([-15.0, -15.0, -15.0]), &json!([15.0, 15.0, 15.0])));
+    assert_eq!(
+        (&coarse["min"], &coarse["max"]),
+        (&json!([-15.0, -15.0, -15.0]), &json!([15.0, 15.0, 15.0]))
+    );
     let median = |report: &Value| report["error"]["difference"]["median"].as_f64().unwrap();
     assert!((3.0..6.0).contains(&(median(&coarse) / median(&fine))));
 }
@@ -135,15 +196,26 @@ fn an_fga_has_a_comma_between_its_values_and_none_after_the_last() {
     // Unreal takes each piece between commas as a number, and warns if there is a piece too many.
     let pieces = Vec::from_iter(text.split(','));
     assert_eq!(pieces.len(), 9 + 24 * 3);
-    assert!(pieces.iter().all(|piece| piece.trim().parse::<f32>().is_ok()));
+    assert!(
+        pieces
+            .iter()
+            .all(|piece| piece.trim().parse::<f32>().is_ok())
+    );
 }
 
 #[test]
 fn a_pull_that_ends_at_its_bounds_is_baked_to_that_end() {
     let room = "[[source]]\nname = 'a'\nshape = { type = 'plane' }\nbounds = { shape = { type = 'box', size = [200, 100, 200] } }";
     let folder = folder_of(&[("room.toml", room)]);
-    assert!(run_in(&folder, "bake room.toml -o room.fga").status.success());
-    let found = lines(&run_in(&folder, "probe room.fga --at 30,1,0 95,45,-95 --json"));
+    assert!(
+        run_in(&folder, "bake room.toml -o room.fga")
+            .status
+            .success()
+    );
+    let found = lines(&run_in(
+        &folder,
+        "probe room.fga --at 30,1,0 95,45,-95 --json",
+    ));
     for answer in found {
         assert_close(&[number(&answer, "gravity", 1) as f32], &[-9.81]);
     }

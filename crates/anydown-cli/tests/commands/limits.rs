@@ -30,8 +30,14 @@ fn assert_sound(output: &Output, what: &str) {
     let answer = String::from_utf8_lossy(&output.stdout);
     let error = String::from_utf8_lossy(&output.stderr);
     match output.status.code() {
-        Some(0 | 1) => assert!(!answer.contains("NaN") && !answer.contains("inf"), "{what}: {answer}"),
-        code => assert!(code == Some(2) && error.starts_with("error: "), "{what}: {code:?} {error}"),
+        Some(0 | 1) => assert!(
+            !answer.contains("NaN") && !answer.contains("inf"),
+            "{what}: {answer}"
+        ),
+        code => assert!(
+            code == Some(2) && error.starts_with("error: "),
+            "{what}: {code:?} {error}"
+        ),
     }
 }
 
@@ -49,14 +55,20 @@ fn sweep(commands: &[&str]) {
             let picture = std::fs::read_to_string(folder.path().join("a.svg")).unwrap_or_default();
             // The embedded image is base 64, which may spell anything.
             let mut drawn = picture.lines().filter(|line| !line.starts_with("<image"));
-            assert!(!drawn.any(|line| line.contains("NaN") || line.contains("inf")), "{arguments}");
+            assert!(
+                !drawn.any(|line| line.contains("NaN") || line.contains("inf")),
+                "{arguments}"
+            );
         }
     }
 }
 
 #[test]
 fn probe_takes_any_number() {
-    sweep(&["probe moving.toml --explain --at N,N,N", "probe moving.toml --explain --at 0,12,0 --time N"]);
+    sweep(&[
+        "probe moving.toml --explain --at N,N,N",
+        "probe moving.toml --explain --at 0,12,0 --time N",
+    ]);
 }
 
 #[test]
@@ -104,7 +116,10 @@ fn generate_takes_any_number() {
             let rules = format!("{key} = {number}");
             std::fs::write(folder.path().join("r.toml"), &rules).unwrap();
             assert_sound(
-                &run_in(&folder, "generate islands -o a --count 2 --radius 80 --rules r.toml"),
+                &run_in(
+                    &folder,
+                    "generate islands -o a --count 2 --radius 80 --rules r.toml",
+                ),
                 &rules,
             );
         }
@@ -135,23 +150,53 @@ fn sim_takes_any_number() {
 
 #[test]
 fn work_past_a_limit_is_refused_with_a_value_that_fits() {
-    let files = [("long.toml", "ticks = 10000001"), ("far.csv", "0,10,0,10,0,0\n9000,0,0,9001,0,0")];
+    let files = [
+        ("long.toml", "ticks = 10000001"),
+        ("far.csv", "0,10,0,10,0,0\n9000,0,0,9001,0,0"),
+    ];
     for (arguments, words) in [
         // Five million points on 4π·10² m² are 0.0159 m apart.
-        ("check ball.toml --spacing 0.001", ["spacing", "give 0.016 or more"]),
+        (
+            "check ball.toml --spacing 0.001",
+            ["spacing", "give 0.016 or more"],
+        ),
         ("check ball.toml --spacing 1000", ["spacing", "no point"]),
         ("sim ball.toml long.toml", ["long.toml", "at most 10000000"]),
-        ("route ball.toml --from 0,10,0 --to 7921,0,0", ["7921 m apart", "at most 7920 m"]),
-        ("route ball.toml --from 2e5,0,0 --to 2e5,1,0", ["200000 m from the origin", "within 100000 m"]),
-        ("route ball.toml --pairs far.csv", ["far.csv:2", "at most 7920 m"]),
-        ("plot ball.toml -o a.svg --center 1e6,0,0 --size 1", ["too coarse", "--size of 10 or more"]),
-        ("generate spheres -o a --count 1000", ["too large to open", "give --count"]),
+        (
+            "route ball.toml --from 0,10,0 --to 7921,0,0",
+            ["7921 m apart", "at most 7920 m"],
+        ),
+        (
+            "route ball.toml --from 2e5,0,0 --to 2e5,1,0",
+            ["200000 m from the origin", "within 100000 m"],
+        ),
+        (
+            "route ball.toml --pairs far.csv",
+            ["far.csv:2", "at most 7920 m"],
+        ),
+        (
+            "plot ball.toml -o a.svg --center 1e6,0,0 --size 1",
+            ["too coarse", "--size of 10 or more"],
+        ),
+        (
+            "generate spheres -o a --count 1000",
+            ["too large to open", "give --count"],
+        ),
         ("probe ball.toml --at 0,2e9,0", ["`2e9`", "-1e9 to 1e9"]),
-        ("probe ball.toml --at 0,0,0 --time 2e9", ["--time", "-1e9 to 1e9"]),
+        (
+            "probe ball.toml --at 0,0,0 --time 2e9",
+            ["--time", "-1e9 to 1e9"],
+        ),
     ] {
         assert_refused(&run(&files, arguments), &words);
     }
     // No walker gets there, so the survey is widened as far as it can be.
-    let widest = run(&[], "route ball.toml --agent walker --from 0,10,0 --to 7920,0,0");
-    assert_eq!((widest.status.code(), &widest.stdout[..]), (Some(1), &b"no route\n"[..]));
+    let widest = run(
+        &[],
+        "route ball.toml --agent walker --from 0,10,0 --to 7920,0,0",
+    );
+    assert_eq!(
+        (widest.status.code(), &widest.stdout[..]),
+        (Some(1), &b"no route\n"[..])
+    );
 }

@@ -12,7 +12,10 @@ fn folder() -> TempDir {
         "[[area]]\nname = \"{SPELLED}\"\nshape = {{ type = 'sphere', radius = 30 }}\nsources = ['home']\n"
     );
     folder_of(&[
-        ("odd.toml", &format!("{ball}motion = {{ velocity = [1, 0, 0] }}\n")),
+        (
+            "odd.toml",
+            &format!("{ball}motion = {{ velocity = [1, 0, 0] }}\n"),
+        ),
         ("area.toml", &format!("{BALL}{area}")),
         ("weak.toml", &ball.replace("until = 50", "until = 0.5")),
         ("key.toml", &format!("\"{SPELLED}\" = 1")),
@@ -42,7 +45,10 @@ fn a_name_is_spelled_out_on_one_line_of_the_terminal() {
         &format!("generate islands --count 2 --radius 80 -o {NAME}"),
     ] {
         let said = assert_printable(&run_in(&folder, arguments));
-        assert!(said.contains(SPELLED) && !said.contains("\n\\u000d"), "{said}");
+        assert!(
+            said.contains(SPELLED) && !said.contains("\n\\u000d"),
+            "{said}"
+        );
     }
 }
 
@@ -82,18 +88,37 @@ fn json_can_name_a_file_whose_name_is_not_unicode() {
         ("generate islands --count 2 --radius 80 --json -o", "scene"),
     ] {
         let name = [b"\xff", key.as_bytes(), b".fga"].concat();
-        let output = command(&folder, arguments).arg(std::ffi::OsStr::from_bytes(&name)).output().unwrap();
-        assert!(lines(&output)[0][key].as_str().unwrap().starts_with('\u{fffd}'));
+        let output = command(&folder, arguments)
+            .arg(std::ffi::OsStr::from_bytes(&name))
+            .output()
+            .unwrap();
+        assert!(
+            lines(&output)[0][key]
+                .as_str()
+                .unwrap()
+                .starts_with('\u{fffd}')
+        );
     }
 }
 
 #[test]
 fn an_svg_stays_well_formed() {
     let folder = folder();
-    for arguments in [format!("odd.toml --channel {NAME}"), format!("odd.toml --profile {NAME}")] {
-        assert!(run_in(&folder, &format!("plot {arguments} -o a.svg")).status.success());
+    for arguments in [
+        format!("odd.toml --channel {NAME}"),
+        format!("odd.toml --profile {NAME}"),
+    ] {
+        assert!(
+            run_in(&folder, &format!("plot {arguments} -o a.svg"))
+                .status
+                .success()
+        );
         let text = std::fs::read_to_string(folder.path().join("a.svg")).unwrap();
         let document = roxmltree::Document::parse(&text).unwrap();
-        assert!(document.descendants().any(|node| node.text().is_some_and(|text| text.contains(SPELLED))));
+        assert!(
+            document
+                .descendants()
+                .any(|node| node.text().is_some_and(|text| text.contains(SPELLED)))
+        );
     }
 }

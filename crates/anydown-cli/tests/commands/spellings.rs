@@ -3,14 +3,20 @@
 use super::*;
 
 fn utf16(text: &str) -> Vec<u8> {
-    [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
+    [0xfeff]
+        .into_iter()
+        .chain(text.encode_utf16())
+        .flat_map(u16::to_le_bytes)
+        .collect()
 }
 
 /// With `bytes` as the file that ends `arguments`, in a folder with a space and an accent.
 fn with_file(arguments: &str, name: &str, bytes: &[u8]) -> Output {
     let folder = folder_of(&[]);
     let file = folder.path().join("niveau d'été").join(name);
-    std::fs::create_dir(file.parent().unwrap()).and_then(|()| std::fs::write(&file, bytes)).unwrap();
+    std::fs::create_dir(file.parent().unwrap())
+        .and_then(|()| std::fs::write(&file, bytes))
+        .unwrap();
     command(&folder, arguments).arg(file).output().unwrap()
 }
 
@@ -19,7 +25,10 @@ fn a_point_list_may_come_from_any_spreadsheet() {
     let probe = |bytes: &[u8]| with_file("probe ball.toml --json --points", "points.csv", bytes);
     let clean = lines(&probe(b"-12.5,0,3\n0,20,1\n"));
     assert_eq!(clean.len(), 2);
-    assert_eq!(lines(&probe(&utf16("x\ty\tz\r\n-12.5\t0\t3\r\n0\t20\t1\r\n"))), clean);
+    assert_eq!(
+        lines(&probe(&utf16("x\ty\tz\r\n-12.5\t0\t3\r\n0\t20\t1\r\n"))),
+        clean
+    );
     for text in [
         "\u{feff}X,Y,Z\r\n-12.5,0,3\r\n\r\n,,\r\n0.0,20.0,1.0,\r\n",
         "Probes; level 3\nRows,2\n\nx (m),y (m),z (m)\n-12.5,0,3\n0,20,1",
@@ -43,10 +52,19 @@ fn a_point_list_may_come_from_any_spreadsheet() {
 fn keys_and_choices_may_be_in_any_letter_case() {
     let clean = "[[source]]\nname = 'a'\nsolid = false\nmerge = { rule = 'override', within = 20 }\ncolor = 'orange'\nabove = [{ falloff = 'inverse_square' }]\n\
         shape = { type = 'union', parts = [{ shape = { type = 'torus', major_radius = 5, minor_radius = 1 } }] }";
-    let probe = |name: &str, bytes: &[u8]| lines(&with_file("probe --json --at 9,1,0 --", name, bytes));
+    let probe =
+        |name: &str, bytes: &[u8]| lines(&with_file("probe --json --at 9,1,0 --", name, bytes));
     let expected = probe("a.toml", clean.as_bytes());
     assert_eq!(
-        probe("A.TOML", &utf16(&clean.to_uppercase().replace("'A'", "'a'").replace('\n', "\r\n"))),
+        probe(
+            "A.TOML",
+            &utf16(
+                &clean
+                    .to_uppercase()
+                    .replace("'A'", "'a'")
+                    .replace('\n', "\r\n")
+            )
+        ),
         expected
     );
     let json = toml::from_str::<Value>(clean)
@@ -54,14 +72,26 @@ fn keys_and_choices_may_be_in_any_letter_case() {
         .to_string()
         .replace("major_radius", "majorRadius")
         .replace("inverse_square", "Inverse Square");
-    assert_eq!(probe("a.json", json.replace("false", "False").as_bytes()), expected);
+    assert_eq!(
+        probe("a.json", json.replace("false", "False").as_bytes()),
+        expected
+    );
     assert_refused(
-        &with_file("check", "a.toml", format!("{clean}\nSolid = true").as_bytes()),
+        &with_file(
+            "check",
+            "a.toml",
+            format!("{clean}\nSolid = true").as_bytes(),
+        ),
         &["a.toml:8:", "twice"],
     );
 
     let script = "ticks = 9\n[character]\ncontroller = 'skater'\njump_speed = 7\n[[input]]\ntick = 2\npress = ['jump']";
-    let [lower, upper] = [script.to_owned(), script.to_uppercase()]
-        .map(|text| lines(&with_file("sim ball.toml --json", "s.toml", text.as_bytes())));
+    let [lower, upper] = [script.to_owned(), script.to_uppercase()].map(|text| {
+        lines(&with_file(
+            "sim ball.toml --json",
+            "s.toml",
+            text.as_bytes(),
+        ))
+    });
     assert!(lower == upper && lower[8]["state"] == "airborne");
 }

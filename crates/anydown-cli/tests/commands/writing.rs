@@ -19,19 +19,31 @@ const ISLANDS: &str = "generate islands --count 2 --radius 80 -o world";
 fn contents(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     let entries = folder.read_dir().unwrap().map(Result::unwrap);
     entries
-        .map(|entry| (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap_or_default()))
+        .map(|entry| {
+            (
+                entry.file_name().into_string().unwrap(),
+                fs::read(entry.path()).unwrap_or_default(),
+            )
+        })
         .collect()
 }
 
 #[track_caller]
 fn assert_done(output: &Output) {
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
 }
 
 /// The command, started by a shell after its `setup`.
 fn in_shell(folder: &TempDir, setup: &str, arguments: &str) -> Command {
     let mut shell = Command::new("sh");
-    shell.arg("-c").arg(format!("{setup}; exec \"$0\" {arguments}")).arg(env!("CARGO_BIN_EXE_anydown"));
+    shell
+        .arg("-c")
+        .arg(format!("{setup}; exec \"$0\" {arguments}"))
+        .arg(env!("CARGO_BIN_EXE_anydown"));
     shell.current_dir(folder);
     shell
 }
@@ -44,9 +56,15 @@ fn send(child: &Child, signal: Signal) {
 fn no_command_writes_over_an_input_under_any_name() {
     let folder = folder_of(&[("pairs.csv", "0,10,0,10,0,0")]);
     let path = |name: &str| folder.path().join(name);
-    assert_done(&run_in(&folder, "bake ball.toml --resolution 2 -o field.fga"));
-    fs::write(path("level.toml"), "[[source]]\nname = 'a'\nshape = { type = 'grid', file = 'field.fga' }")
-        .unwrap();
+    assert_done(&run_in(
+        &folder,
+        "bake ball.toml --resolution 2 -o field.fga",
+    ));
+    fs::write(
+        path("level.toml"),
+        "[[source]]\nname = 'a'\nshape = { type = 'grid', file = 'field.fga' }",
+    )
+    .unwrap();
     fs::create_dir(path("world")).unwrap();
     fs::write(path("world/scene.toml"), "density = 5").unwrap();
     symlink("ball.toml", path("soft.svg")).unwrap();
@@ -61,14 +79,20 @@ fn no_command_writes_over_an_input_under_any_name() {
         "route ball.toml --pairs pairs.csv --cache pairs.csv",
         "generate islands -o world --force --rules world/scene.toml",
     ] {
-        assert_refused(&run_in(&folder, arguments), &["reads this file", "would be lost"]);
+        assert_refused(
+            &run_in(&folder, arguments),
+            &["reads this file", "would be lost"],
+        );
     }
     for cache in ["level.toml", "world", "/dev/zero"] {
         let arguments = format!("route ball.toml --pairs pairs.csv --cache {cache}");
         assert_refused(&run_in(&folder, &arguments), &["not navigation data"]);
     }
     assert!(contents(folder.path()) == before);
-    assert_eq!(fs::read_to_string(path("world/scene.toml")).unwrap(), "density = 5");
+    assert_eq!(
+        fs::read_to_string(path("world/scene.toml")).unwrap(),
+        "density = 5"
+    );
 }
 
 #[test]
@@ -84,15 +108,25 @@ fn a_replaced_file_keeps_its_mode_and_its_links_and_a_read_only_one_is_refused()
     symlink("loop.svg", path("loop.svg")).unwrap();
 
     for link in ["links/old.svg", "links/dangling.svg"] {
-        assert_done(&in_shell(&folder, "umask 022", &format!("{PROFILE} {link}")).output().unwrap());
+        assert_done(
+            &in_shell(&folder, "umask 022", &format!("{PROFILE} {link}"))
+                .output()
+                .unwrap(),
+        );
         assert!(path(link).is_symlink());
     }
     assert!(is_picture("old.svg") && is_picture("new.svg"));
     let mode = |name: &str| path(name).metadata().unwrap().permissions().mode() & 0o777;
     assert_eq!([mode("old.svg"), mode("new.svg")], [0o640, 0o644]);
 
-    assert_refused(&run_in(&folder, &format!("{PROFILE} locked.svg")), &["read-only"]);
-    assert_refused(&run_in(&folder, &format!("{PROFILE} loop.svg")), &["loop.svg", "cannot be written"]);
+    assert_refused(
+        &run_in(&folder, &format!("{PROFILE} locked.svg")),
+        &["read-only"],
+    );
+    assert_refused(
+        &run_in(&folder, &format!("{PROFILE} loop.svg")),
+        &["loop.svg", "cannot be written"],
+    );
     assert!(!is_picture("locked.svg") && path("loop.svg").is_symlink());
 
     let longest = format!("{}.svg", "a".repeat(251));
@@ -103,8 +137,17 @@ fn a_replaced_file_keeps_its_mode_and_its_links_and_a_read_only_one_is_refused()
 fn a_pipe_is_written_to_and_stays_a_pipe() {
     let folder = folder_of(&[]);
     let pipe = folder.path().join("pipe.svg");
-    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
-    let mut child = command(&folder, &format!("{PROFILE} pipe.svg")).stdout(Stdio::null()).spawn().unwrap();
+    assert!(
+        Command::new("mkfifo")
+            .arg(&pipe)
+            .status()
+            .unwrap()
+            .success()
+    );
+    let mut child = command(&folder, &format!("{PROFILE} pipe.svg"))
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
     assert!(fs::read_to_string(&pipe).unwrap().ends_with("</svg>\n"));
     assert!(child.wait().unwrap().success());
     assert!(pipe.metadata().unwrap().file_type().is_fifo());
@@ -114,7 +157,12 @@ fn a_pipe_is_written_to_and_stays_a_pipe() {
 fn a_write_past_the_file_size_limit_fails_and_leaves_everything_as_it_was() {
     let folder = folder_of(&[("a.svg", "old"), ("a.fga", "old")]);
     assert_done(&run_in(&folder, ISLANDS));
-    let snapshot = || [contents(folder.path()), contents(&folder.path().join("world"))];
+    let snapshot = || {
+        [
+            contents(folder.path()),
+            contents(&folder.path().join("world")),
+        ]
+    };
     let before = snapshot();
     for arguments in [
         &format!("{PROFILE} a.svg"),
@@ -124,7 +172,9 @@ fn a_write_past_the_file_size_limit_fails_and_leaves_everything_as_it_was() {
         &format!("{ISLANDS}-new"),
     ] {
         assert_refused(
-            &in_shell(&folder, "ulimit -f 1", arguments).output().unwrap(),
+            &in_shell(&folder, "ulimit -f 1", arguments)
+                .output()
+                .unwrap(),
             &["cannot be written"],
         );
         assert!(snapshot() == before, "{arguments}");
@@ -156,7 +206,14 @@ fn a_full_stdout_fails_every_command() {
         assert_refused(&output, &["the output cannot be written"]);
     }
     for arguments in ["probe missing.toml --at 0,0,0", "--no-such-flag"] {
-        assert_eq!(command(&folder, arguments).stderr(full()).status().unwrap().code(), Some(2));
+        assert_eq!(
+            command(&folder, arguments)
+                .stderr(full())
+                .status()
+                .unwrap()
+                .code(),
+            Some(2)
+        );
     }
 }
 
@@ -164,7 +221,11 @@ fn a_full_stdout_fails_every_command() {
 fn a_closed_pipe_ends_a_command_quietly_but_not_as_a_success() {
     let folder = folder_of(&[("s.toml", "ticks = 100000")]);
     let mut sim = command(&folder, "sim ball.toml s.toml --json");
-    let mut child = sim.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = sim
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(141));
@@ -174,7 +235,15 @@ fn a_closed_pipe_ends_a_command_quietly_but_not_as_a_success() {
 #[test]
 fn a_signal_during_a_write_leaves_no_temporary_file() {
     let folder = folder_of(&[]);
-    let names = || Vec::from_iter(folder.path().read_dir().unwrap().map(|entry| entry.unwrap().file_name()));
+    let names = || {
+        Vec::from_iter(
+            folder
+                .path()
+                .read_dir()
+                .unwrap()
+                .map(|entry| entry.unwrap().file_name()),
+        )
+    };
     for signal in [Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP] {
         let mut bake = command(&folder, "bake ball.toml --resolution 64 -o a.ktx2");
         let mut child = bake.stdout(Stdio::null()).spawn().unwrap();
@@ -188,7 +257,10 @@ fn a_signal_during_a_write_leaves_no_temporary_file() {
         child.wait().unwrap();
         assert_eq!(names().len(), 2, "{signal}: {:?}", names());
         let file = folder.path().join("a.ktx2");
-        assert!(file.metadata().unwrap().len() > 64 * 64 * 64 * 16, "four floats for each cell");
+        assert!(
+            file.metadata().unwrap().len() > 64 * 64 * 64 * 16,
+            "four floats for each cell"
+        );
         fs::remove_file(file).unwrap();
     }
 }
@@ -197,13 +269,23 @@ fn a_signal_during_a_write_leaves_no_temporary_file() {
 #[cfg(target_os = "linux")]
 fn an_interrupted_generate_leaves_the_old_world_whole() {
     let folder = folder_of(&[]);
-    assert_done(&run_in(&folder, "generate spheres -o world --count 1 --radius 200"));
+    assert_done(&run_in(
+        &folder,
+        "generate spheres -o world --count 1 --radius 200",
+    ));
     let before = contents(&folder.path().join("world"));
     for signal in [Signal::SIGTERM, Signal::SIGKILL] {
-        let mut child =
-            command(&folder, "generate spheres -o world --count 1000 --radius 200 --seed 1").spawn().unwrap();
+        let mut child = command(
+            &folder,
+            "generate spheres -o world --count 1000 --radius 200 --seed 1",
+        )
+        .spawn()
+        .unwrap();
         // The kernel counts the bytes that a process has written, which are those of the first mesh.
-        while fs::read_to_string(format!("/proc/{}/io", child.id())).unwrap().contains("wchar: 0\n") {
+        while fs::read_to_string(format!("/proc/{}/io", child.id()))
+            .unwrap()
+            .contains("wchar: 0\n")
+        {
             assert!(child.try_wait().unwrap().is_none());
             std::thread::sleep(std::time::Duration::from_millis(10));
         }
@@ -222,7 +304,10 @@ fn generate_replaces_an_edited_file_only_with_force() {
     let edited = format!("{generated}\n[[spawn]]\nposition = [0, 0, 0]\n");
     fs::write(&scene, &edited).unwrap();
 
-    assert_refused(&run_in(&folder, ISLANDS), &["scene.toml", "has changed", "--force"]);
+    assert_refused(
+        &run_in(&folder, ISLANDS),
+        &["scene.toml", "has changed", "--force"],
+    );
     assert_eq!(fs::read_to_string(&scene).unwrap(), edited);
     assert_done(&run_in(&folder, &format!("{ISLANDS} --force")));
     assert_eq!(fs::read_to_string(&scene).unwrap(), generated);

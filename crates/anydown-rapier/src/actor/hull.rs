@@ -29,18 +29,29 @@ impl Hull {
     pub(super) fn new(engine: &mut Engine, hover: &Hover, pose: &Pose) -> Self {
         let (shape, mass) = (
             hover.hull(),
-            MassProperties::new(Vec3::ZERO, hover.settings().mass, Vec3::splat(hover.inertia())),
+            MassProperties::new(
+                Vec3::ZERO,
+                hover.settings().mass,
+                Vec3::splat(hover.inertia()),
+            ),
         );
         let collider = ColliderBuilder::capsule_from_endpoints(shape.a, shape.b, shape.radius)
             .mass_properties(mass)
             .friction(0.0)
             .friction_combine_rule(CoefficientCombineRule::Min)
             .collision_groups(Role::Hull.groups());
-        let body = RigidBodyBuilder::dynamic().pose(to_rapier(pose)).can_sleep(false).ccd_enabled(true);
+        let body = RigidBodyBuilder::dynamic()
+            .pose(to_rapier(pose))
+            .can_sleep(false)
+            .ccd_enabled(true);
         let (body, _) = engine.world.insert(body, collider);
         engine.gravity.set_fixed(body, Some(Vec3::ZERO));
         engine.world.bodies[body].recompute_mass_properties_from_colliders(&engine.world.colliders);
-        Self { body, held_back: Vec3::ZERO, untouched: Vec3::ZERO }
+        Self {
+            body,
+            held_back: Vec3::ZERO,
+            untouched: Vec3::ZERO,
+        }
     }
 
     pub(super) fn before_step(&mut self, engine: &mut Engine, thrust: &Thrust, dt: f32) {
@@ -56,8 +67,9 @@ impl Hull {
         body.add_force(thrust.force, true);
         body.add_torque(thrust.torque, true);
         let ground = |surface| engine.loose_collision()?.body_of(surface);
-        if let Some((ground, reaction)) =
-            thrust.reaction.and_then(|reaction| Some((ground(reaction.surface)?, reaction)))
+        if let Some((ground, reaction)) = thrust
+            .reaction
+            .and_then(|reaction| Some((ground(reaction.surface)?, reaction)))
         {
             let ground = &mut engine.world.bodies[ground];
             ground.apply_impulse_at_point(
@@ -83,7 +95,10 @@ impl Hull {
         // Only a loose body can leave it moving faster the way that it was pushed than it was before.
         let change = body.velocity - self.untouched;
         let way = change.normalize_or_zero();
-        let blow = way * (body.velocity - character.ground_velocity).dot(way).clamp(0.0, change.length());
+        let blow = way
+            * (body.velocity - character.ground_velocity)
+                .dot(way)
+                .clamp(0.0, change.length());
         let is_by_loose_body = || {
             let pairs = engine.world.bodies[self.body]
                 .colliders()
@@ -93,7 +108,8 @@ impl Hull {
                 engine.world.colliders[collider].collision_groups() == Role::Loose.groups()
             };
             pairs.into_iter().any(|pair| {
-                pair.has_any_active_contact() && (is_loose(pair.collider1) || is_loose(pair.collider2))
+                pair.has_any_active_contact()
+                    && (is_loose(pair.collider1) || is_loose(pair.collider2))
             })
         };
         if blow.length() > settings.knock_down_speed && is_by_loose_body() {

@@ -4,7 +4,8 @@ mod hull;
 mod shield;
 
 use anydown::motion::{
-    Character, ControllerKind, Events, Hover, Input, Landing, Settings, Skater, Stance, Surroundings, Walker,
+    Character, ControllerKind, Events, Hover, Input, Landing, Settings, Skater, Stance,
+    Surroundings, Walker,
 };
 use anydown::{Invalid, Level, Pose};
 
@@ -77,8 +78,11 @@ impl Actor {
         settings: Settings,
         character: Character,
     ) -> Result<Self, Invalid> {
-        let (controller, input, events) =
-            (Controller::new(kind, settings)?, Input::default(), Events::default());
+        let (controller, input, events) = (
+            Controller::new(kind, settings)?,
+            Input::default(),
+            Events::default(),
+        );
         Ok(Self {
             character,
             input,
@@ -114,7 +118,11 @@ impl Actor {
     ///
     /// # Errors
     /// If a setting has no meaning. The actor is then unchanged.
-    pub fn set_controller(&mut self, kind: ControllerKind, settings: Settings) -> Result<(), Invalid> {
+    pub fn set_controller(
+        &mut self,
+        kind: ControllerKind,
+        settings: Settings,
+    ) -> Result<(), Invalid> {
         self.controller = Controller::new(kind, settings)?;
         self.outgrown = self.character.stance != Stance::Ragdoll;
         Ok(())
@@ -140,32 +148,48 @@ impl Actor {
     pub fn limpness(&self) -> f32 {
         match (&self.stand_in, &self.getting_up) {
             (Some(StandIn::Ragdoll(_)), _) => 1.0,
-            (_, getting_up) => getting_up.as_ref().map_or(0.0, |getting_up| getting_up.limpness()),
+            (_, getting_up) => getting_up
+                .as_ref()
+                .map_or(0.0, |getting_up| getting_up.limpness()),
         }
     }
 
     /// Its ragdoll's pelvis, if it has one: what another machine needs for [`Authority::Shown`].
     pub fn pelvis(&self) -> Option<Pose> {
-        let Some(StandIn::Ragdoll(ragdoll)) = &self.stand_in else { return None };
+        let Some(StandIn::Ragdoll(ragdoll)) = &self.stand_in else {
+            return None;
+        };
         Some(ragdoll.posture()[Part::Pelvis])
     }
 
     fn pose(&self) -> Pose {
-        Pose { position: self.character.position, rotation: self.character.rotation() }
+        Pose {
+            position: self.character.position,
+            rotation: self.character.rotation(),
+        }
     }
 
     pub(crate) fn forget_events(&mut self) {
         self.events = Events::default();
     }
 
-    pub(crate) fn predict_landing(&self, around: &Surroundings<'_>, seconds: f32) -> Option<Landing> {
+    pub(crate) fn predict_landing(
+        &self,
+        around: &Surroundings<'_>,
+        seconds: f32,
+    ) -> Option<Landing> {
         let (character, around) = (&self.character, around.channel(self.channel.as_deref()));
         match self.controller {
-            Controller::Skater(skater) => skater.predict_landing(character, &self.input, &around, seconds),
-            // In the air, a hovering body flies as a walker does.
-            _ => {
-                Walker::new(*self.settings()).ok()?.predict_landing(character, &self.input, &around, seconds)
+            Controller::Skater(skater) => {
+                skater.predict_landing(character, &self.input, &around, seconds)
             }
+            // In the air, a hovering body flies as a walker does.
+            _ => Walker::new(*self.settings()).ok()?.predict_landing(
+                character,
+                &self.input,
+                &around,
+                seconds,
+            ),
         }
     }
 
@@ -198,7 +222,10 @@ impl Actor {
             return;
         }
         if let Some(StandIn::Ragdoll(ragdoll)) = &self.stand_in {
-            self.getting_up = Some(Box::new(GettingUp::new(&ragdoll.posture(), self.character.position)));
+            self.getting_up = Some(Box::new(GettingUp::new(
+                &ragdoll.posture(),
+                self.character.position,
+            )));
         }
         let (settings, upright) = (*self.settings(), Posture::standing(self.settings().height));
         let posture = self.posture(&upright);
@@ -210,9 +237,17 @@ impl Actor {
         self.stand_in = Some(match self.controller {
             _ if is_limp => {
                 self.getting_up = None;
-                StandIn::Ragdoll(Box::new(Ragdoll::new(engine, level, &posture, &self.character, &settings)))
+                StandIn::Ragdoll(Box::new(Ragdoll::new(
+                    engine,
+                    level,
+                    &posture,
+                    &self.character,
+                    &settings,
+                )))
             }
-            Controller::Hover(hover) if floats => StandIn::Hull(Hull::new(engine, &hover, &self.pose())),
+            Controller::Hover(hover) if floats => {
+                StandIn::Hull(Hull::new(engine, &hover, &self.pose()))
+            }
             _ => StandIn::Shield(Shield::new(engine, &settings, &self.pose())),
         });
     }
@@ -226,7 +261,12 @@ impl Actor {
             return;
         }
         let settings = *self.settings();
-        let Self { character, input, events, .. } = self;
+        let Self {
+            character,
+            input,
+            events,
+            ..
+        } = self;
         match (&mut self.stand_in, self.controller) {
             (Some(StandIn::Ragdoll(ragdoll)), _) => ragdoll.before_step(engine, character),
             (Some(StandIn::Hull(hull)), Controller::Hover(hover)) => {
@@ -244,8 +284,8 @@ impl Actor {
             _ => {}
         }
         // A blow that knocks it down takes effect within this step.
-        let is_struck =
-            self.character.stance == Stance::Ragdoll && matches!(self.stand_in, Some(StandIn::Shield(_)));
+        let is_struck = self.character.stance == Stance::Ragdoll
+            && matches!(self.stand_in, Some(StandIn::Shield(_)));
         if is_struck && self.authority == Authority::Own {
             self.before_step(engine, level, dt);
         }
@@ -253,7 +293,12 @@ impl Actor {
 
     pub(crate) fn after_step(&mut self, engine: &Engine, around: &Surroundings<'_>) {
         let (settings, around) = (*self.settings(), around.channel(self.channel.as_deref()));
-        let Self { character, input, events, .. } = self;
+        let Self {
+            character,
+            input,
+            events,
+            ..
+        } = self;
         let is_shown = matches!(self.authority, Authority::Shown(_));
         match (&mut self.stand_in, self.controller) {
             (Some(StandIn::Ragdoll(ragdoll)), _) if is_shown => ragdoll.read_posture(engine),
@@ -264,19 +309,28 @@ impl Actor {
             (Some(StandIn::Hull(hull)), Controller::Hover(hover)) => {
                 hull.after_step(engine, &hover, character, &settings, &around, events)
             }
-            (_, Controller::Skater(skater)) => events.extend(&*skater.step(character, input, &around)),
-            (_, Controller::Walker(walker)) => events.extend(&*walker.step(character, input, &around)),
-            // One who is down with no ragdoll lies as a walker would.
-            (_, Controller::Hover(_)) => {
-                events.extend(&*Walker::new(settings).unwrap_or_default().step(character, input, &around))
+            (_, Controller::Skater(skater)) => {
+                events.extend(&*skater.step(character, input, &around))
             }
+            (_, Controller::Walker(walker)) => {
+                events.extend(&*walker.step(character, input, &around))
+            }
+            // One who is down with no ragdoll lies as a walker would.
+            (_, Controller::Hover(_)) => events.extend(
+                &*Walker::new(settings)
+                    .unwrap_or_default()
+                    .step(character, input, &around),
+            ),
         }
         *input = input.continued();
     }
 
     /// Falls, or begins or goes on getting up, after a step of `dt` seconds.
     pub(crate) fn settle(&mut self, engine: &mut Engine, level: &Level, dt: f64) {
-        self.getting_up = self.getting_up.take().and_then(|mut rise| rise.advance(dt as f32).then_some(rise));
+        self.getting_up = self
+            .getting_up
+            .take()
+            .and_then(|mut rise| rise.advance(dt as f32).then_some(rise));
         self.change_stand_in(engine, level);
     }
 }

@@ -32,10 +32,19 @@ pub(super) struct Shield {
 impl Shield {
     pub(super) fn new(engine: &mut Engine, settings: &Settings, pose: &Pose) -> Self {
         let (low, high) = (Vec3::Y * settings.radius, Vec3::Y * settings.eye_height());
-        let capsule = ColliderBuilder::capsule_from_endpoints(low, high, settings.radius * (1.0 - SLIMMER));
+        let capsule =
+            ColliderBuilder::capsule_from_endpoints(low, high, settings.radius * (1.0 - SLIMMER));
         let body = RigidBodyBuilder::kinematic_velocity_based().pose(to_rapier(pose));
         Self {
-            body: engine.world.insert(body, capsule.friction(0.0).collision_groups(Role::Shield.groups())).0,
+            body: engine
+                .world
+                .insert(
+                    body,
+                    capsule
+                        .friction(0.0)
+                        .collision_groups(Role::Shield.groups()),
+                )
+                .0,
         }
     }
 
@@ -53,7 +62,9 @@ impl Shield {
         let (mut velocity, mut blow) = (character.velocity, Vec3::ZERO);
         // A body with holes is met at several places, and bears the character at only one of them.
         let underfoot = met.iter().filter(|(_, hit)| ground == Some(hit.surface));
-        let support = character.ground.map_or(character.position, |ground| ground.point);
+        let support = character
+            .ground
+            .map_or(character.position, |ground| ground.point);
         let from_support = |hit: &Hit| hit.point.distance_squared(support);
         if let Some((handle, hit)) =
             underfoot.min_by(|a, b| from_support(&a.1).total_cmp(&from_support(&b.1)))
@@ -62,7 +73,10 @@ impl Shield {
             let load = character.gravity * settings.mass.min(body.mass() * MOST_LOAD);
             body.apply_impulse_at_point(load * dt, hit.point, velocity != Vec3::ZERO);
         }
-        for (handle, hit) in met.into_iter().filter(|(_, hit)| ground != Some(hit.surface)) {
+        for (handle, hit) in met
+            .into_iter()
+            .filter(|(_, hit)| ground != Some(hit.surface))
+        {
             let body = &mut engine.world.bodies[handle];
             let coming = body.velocity_at_point(hit.point).dot(hit.normal);
             let closing = coming - velocity.dot(hit.normal);
@@ -74,11 +88,13 @@ impl Shield {
             // Landing on a body is the controller's business; it must still feel the fall.
             if hit.normal.dot(character.up) < 0.7 || coming > 0.5 {
                 velocity += hit.normal * (impulse * own_share);
-                blow += hit.normal * (impulse * own_share * (coming / closing.max(1e-3)).clamp(0.0, 1.0));
+                blow += hit.normal
+                    * (impulse * own_share * (coming / closing.max(1e-3)).clamp(0.0, 1.0));
             }
             if character.ground.is_some() {
                 let wanted = -wish.dot(hit.normal) * settings.walk_speed;
-                let leaving = impulse * yielding - coming + character.ground_velocity.dot(hit.normal);
+                let leaving =
+                    impulse * yielding - coming + character.ground_velocity.dot(hit.normal);
                 impulse += ((wanted - leaving) / yielding)
                     .min(settings.mass * LEAN * dt * -wish.dot(hit.normal))
                     .max(0.0);
@@ -90,7 +106,10 @@ impl Shield {
         let struck = character.shove(blow, settings);
         let shield = &mut engine.world.bodies[self.body];
         shield.set_position(
-            to_rapier(&Pose { position: character.position, rotation: character.rotation() }),
+            to_rapier(&Pose {
+                position: character.position,
+                rotation: character.rotation(),
+            }),
             false,
         );
         shield.set_linvel(character.velocity, true);
@@ -107,26 +126,42 @@ fn bodies_near(
 ) -> Option<Vec<(RigidBodyHandle, Hit)>> {
     let loose = engine.loose_collision()?;
     let mut met: Vec<(RigidBodyHandle, Hit)> = Vec::new();
-    let [a, b] =
-        [settings.radius, settings.eye_height()].map(|height| character.position + character.up * height);
+    let [a, b] = [settings.radius, settings.eye_height()]
+        .map(|height| character.position + character.up * height);
     (a + b + character.velocity).is_finite().then_some(())?;
-    loose.contacts(&Capsule { a, b, radius: settings.radius }, FASTEST * dt, engine.now, &mut |hit| {
-        let Some(body) = loose.body_of(hit.surface) else { return };
-        let same_side = met
-            .iter_mut()
-            .find(|(other, known)| *other == body && known.normal.dot(hit.normal) > SAME_SIDE_COSINE);
-        match same_side {
-            Some((_, known)) if hit.distance < known.distance => *known = hit,
-            Some(_) => {}
-            None => met.push((body, hit)),
-        }
-    });
+    loose.contacts(
+        &Capsule {
+            a,
+            b,
+            radius: settings.radius,
+        },
+        FASTEST * dt,
+        engine.now,
+        &mut |hit| {
+            let Some(body) = loose.body_of(hit.surface) else {
+                return;
+            };
+            let same_side = met.iter_mut().find(|(other, known)| {
+                *other == body && known.normal.dot(hit.normal) > SAME_SIDE_COSINE
+            });
+            match same_side {
+                Some((_, known)) if hit.distance < known.distance => *known = hit,
+                Some(_) => {}
+                None => met.push((body, hit)),
+            }
+        },
+    );
     Some(met)
 }
 
 fn wish(character: &Character, input: &Input) -> Vec3 {
-    let wish = character.facing * input.movement.y + character.facing.cross(character.up) * input.movement.x;
-    if wish.is_finite() { wish.clamp_length_max(1.0) } else { Vec3::ZERO }
+    let wish = character.facing * input.movement.y
+        + character.facing.cross(character.up) * input.movement.x;
+    if wish.is_finite() {
+        wish.clamp_length_max(1.0)
+    } else {
+        Vec3::ZERO
+    }
 }
 
 /// The speed that one newton second along the normal gives to the point that is hit.

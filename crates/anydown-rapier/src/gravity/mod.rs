@@ -6,8 +6,8 @@ use anydown::glam::Vec3;
 use anydown::{Gravity, Query};
 use anydown_bodies::{AfterStep, Rest, drag_acceleration};
 use rapier3d::prelude::{
-    ImpulseJointSet, IntegrationParameters, MultibodyJointSet, PhysicsWorld, RigidBody, RigidBodyHandle,
-    RigidBodySet, SoftBodySet,
+    ImpulseJointSet, IntegrationParameters, MultibodyJointSet, PhysicsWorld, RigidBody,
+    RigidBodyHandle, RigidBodySet, SoftBodySet,
 };
 
 /// The sleep threshold of a body that is being held, in metres a second.
@@ -38,7 +38,12 @@ struct Step<'a> {
 
 impl<'a> Step<'a> {
     fn new(parameters: &IntegrationParameters, field: &'a dyn Gravity, time: f64) -> Self {
-        Self { field, time, dt: parameters.dt, lead: parameters.dt * lead(parameters) }
+        Self {
+            field,
+            time,
+            dt: parameters.dt,
+            lead: parameters.dt * lead(parameters),
+        }
     }
 }
 
@@ -50,14 +55,21 @@ struct Pull {
 
 impl Entry {
     fn pull(&self, position: Vec3, velocity: Vec3, gravity_scale: f32, step: &Step<'_>) -> Pull {
-        let query = Query::new(position + velocity * step.lead, step.time + f64::from(step.lead));
+        let query = Query::new(
+            position + velocity * step.lead,
+            step.time + f64::from(step.lead),
+        );
         let sample = match self.fixed {
             Some(gravity) => gravity.into(),
             None => step.field.sample(query.channel(self.channel.as_deref())),
         };
         let gravity = sample.gravity * gravity_scale;
         Pull {
-            gravity: if gravity.is_finite() { gravity } else { Vec3::ZERO },
+            gravity: if gravity.is_finite() {
+                gravity
+            } else {
+                Vec3::ZERO
+            },
             drag: drag_acceleration(sample.drag, sample.drag_velocity - velocity, step.dt),
         }
     }
@@ -80,7 +92,8 @@ fn has_joint(
     impulse_joints: &ImpulseJointSet,
     multibody_joints: &MultibodyJointSet,
 ) -> bool {
-    impulse_joints.attached_joints(body).next().is_some() || multibody_joints.rigid_body_link(body).is_some()
+    impulse_joints.attached_joints(body).next().is_some()
+        || multibody_joints.rigid_body_link(body).is_some()
 }
 
 fn gyration_radius(body: &RigidBody) -> f32 {
@@ -89,7 +102,8 @@ fn gyration_radius(body: &RigidBody) -> f32 {
 }
 
 fn may_sleep(body: &RigidBody) -> bool {
-    body.activation().normalized_linear_threshold >= 0.0 && body.activation().angular_threshold >= 0.0
+    body.activation().normalized_linear_threshold >= 0.0
+        && body.activation().angular_threshold >= 0.0
 }
 
 /// How a soft body gets its gravity.
@@ -186,7 +200,9 @@ impl BodyGravity {
     }
 
     fn known_entry(&self, body: RigidBodyHandle) -> Option<&Entry> {
-        self.entries.get(body.into_raw_parts().0 as usize).filter(|entry| entry.handle == Some(body))
+        self.entries
+            .get(body.into_raw_parts().0 as usize)
+            .filter(|entry| entry.handle == Some(body))
     }
 
     fn entry(&mut self, body: RigidBodyHandle) -> &mut Entry {
@@ -196,7 +212,10 @@ impl BodyGravity {
         }
         let entry = &mut self.entries[index];
         if entry.handle != Some(body) {
-            *entry = Entry { handle: Some(body), ..Entry::default() };
+            *entry = Entry {
+                handle: Some(body),
+                ..Entry::default()
+            };
         }
         entry
     }
@@ -204,7 +223,10 @@ impl BodyGravity {
     fn apply(&mut self, bodies: &mut RigidBodySet, soft_gravity: SoftGravity, step: &Step<'_>) {
         // Borrowing a body mutably makes rapier look at it again, so sleepers are only read.
         let mut accelerations = Vec::new();
-        for (handle, body) in bodies.iter().filter(|(_, body)| body.is_dynamic() && body.is_enabled()) {
+        for (handle, body) in bodies
+            .iter()
+            .filter(|(_, body)| body.is_dynamic() && body.is_enabled())
+        {
             let gravity_scale = match body.soft_cluster() {
                 None => body.gravity_scale(),
                 Some(0) if soft_gravity == SoftGravity::OnRootBody => 1.0,
@@ -215,7 +237,9 @@ impl BodyGravity {
             if body.is_sleeping() && !entry.rest.is_changed_by(pull.gravity) {
                 continue;
             }
-            entry.rest.before_step(pull.gravity, body.linvel(), body.angvel());
+            entry
+                .rest
+                .before_step(pull.gravity, body.linvel(), body.angvel());
             entry.own_force = Some(body.user_force());
             accelerations.push((handle, pull.gravity + pull.drag));
         }
@@ -233,10 +257,19 @@ impl BodyGravity {
         }
     }
 
-    fn withdraw(&mut self, bodies: &mut RigidBodySet, is_jointed: impl Fn(RigidBodyHandle) -> bool, dt: f32) {
+    fn withdraw(
+        &mut self,
+        bodies: &mut RigidBodySet,
+        is_jointed: impl Fn(RigidBodyHandle) -> bool,
+        dt: f32,
+    ) {
         for entry in &mut self.entries {
-            let Some((own_force, handle)) = entry.own_force.take().zip(entry.handle) else { continue };
-            let Some(body) = bodies.get_mut(handle) else { continue };
+            let Some((own_force, handle)) = entry.own_force.take().zip(entry.handle) else {
+                continue;
+            };
+            let Some(body) = bodies.get_mut(handle) else {
+                continue;
+            };
             body.reset_forces(false);
             body.add_force(own_force, false);
             if let Some(threshold) = entry.own_threshold.take() {

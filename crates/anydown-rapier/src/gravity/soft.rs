@@ -26,7 +26,9 @@ impl BodyGravity {
             let entry = self.entry(body.root_body());
             let scale = body.particle_settings().gravity_scale;
             let velocity = mean_velocity(body);
-            let gravity = entry.pull(body.center_of_mass(), velocity, scale, step).gravity;
+            let gravity = entry
+                .pull(body.center_of_mass(), velocity, scale, step)
+                .gravity;
             if body.is_sleeping() {
                 if !entry.rest.is_changed_by(gravity) {
                     continue;
@@ -34,13 +36,21 @@ impl BodyGravity {
                 body.wake_up();
             }
             entry.rest.before_step(gravity, velocity, Vec3::ZERO);
-            let own_forces = body.particles().iter().map(|particle| particle.force()).collect();
+            let own_forces = body
+                .particles()
+                .iter()
+                .map(|particle| particle.force())
+                .collect();
             for index in 0..body.num_particles() {
                 let particle = body.particles()[index];
                 let pull = entry.pull(particle.position(), particle.velocity(), scale, step);
                 body.add_particle_force(index, (pull.gravity + pull.drag) * particle.mass(), false);
             }
-            loaded.push(Loaded { handle, root: body.root_body(), own_forces });
+            loaded.push(Loaded {
+                handle,
+                root: body.root_body(),
+                own_forces,
+            });
         }
         loaded
     }
@@ -60,10 +70,21 @@ impl BodyGravity {
                 piece.reset_forces(false);
             }
         }
-        for Loaded { handle, root, own_forces } in loaded {
-            let Some(body) = soft_bodies.get_mut(handle) else { continue };
+        for Loaded {
+            handle,
+            root,
+            own_forces,
+        } in loaded
+        {
+            let Some(body) = soft_bodies.get_mut(handle) else {
+                continue;
+            };
             body.reset_forces(false);
-            for (index, force) in own_forces.into_iter().enumerate().take(body.num_particles()) {
+            for (index, force) in own_forces
+                .into_iter()
+                .enumerate()
+                .take(body.num_particles())
+            {
                 body.add_particle_force(index, force, false);
             }
             if !body.is_sleeping()
@@ -91,6 +112,10 @@ fn stays_awake(rest: &mut Rest, body: &SoftBody, dt: f32) -> bool {
 
 /// The velocity of the centre of mass.
 fn mean_velocity(body: &SoftBody) -> Vec3 {
-    let momentum: Vec3 = body.particles().iter().map(|particle| particle.velocity() * particle.mass()).sum();
+    let momentum: Vec3 = body
+        .particles()
+        .iter()
+        .map(|particle| particle.velocity() * particle.mass())
+        .sum();
     momentum / body.mass().max(f32::MIN_POSITIVE)
 }

@@ -42,12 +42,20 @@ pub(crate) struct Ragdoll {
 
 fn joint(part: Part, height: f32) -> GenericJoint {
     let mut locked = JointAxesMask::LOCKED_SPHERICAL_AXES;
-    let axes = [JointAxis::AngX, JointAxis::AngY, JointAxis::AngZ].into_iter().zip(part.build().limits);
-    axes.clone().filter(|(_, [least, most])| least == most).for_each(|(axis, _)| locked |= axis.into());
-    let joint = GenericJointBuilder::new(locked).local_anchor1(part.joint(height)).contacts_enabled(false);
+    let axes = [JointAxis::AngX, JointAxis::AngY, JointAxis::AngZ]
+        .into_iter()
+        .zip(part.build().limits);
+    axes.clone()
+        .filter(|(_, [least, most])| least == most)
+        .for_each(|(axis, _)| locked |= axis.into());
+    let joint = GenericJointBuilder::new(locked)
+        .local_anchor1(part.joint(height))
+        .contacts_enabled(false);
     axes.filter(|(_, [least, most])| least < most)
         .fold(joint, |joint, (axis, range)| {
-            joint.limits(axis, range.map(f32::to_radians)).motor_velocity(axis, 0.0, 4.0)
+            joint
+                .limits(axis, range.map(f32::to_radians))
+                .motor_velocity(axis, 0.0, 4.0)
         })
         .build()
 }
@@ -64,18 +72,24 @@ impl Ragdoll {
         let center = character.position + character.up * settings.radius;
         let is_in_sight = |part: Part| {
             let to = posture[part].to_world(part.capsule(settings.height).a) - center;
-            level.world.cast(&Ray::new(center, to, to.length()), engine.now).is_none()
+            level
+                .world
+                .cast(&Ray::new(center, to, to.length()), engine.now)
+                .is_none()
         };
         let posture = match Part::ALL.iter().all(|&part| is_in_sight(part)) {
             true => *posture,
-            false => Posture::standing(settings.height)
-                .placed(&Pose { position: character.position, rotation: character.rotation() }),
+            false => Posture::standing(settings.height).placed(&Pose {
+                position: character.position,
+                rotation: character.rotation(),
+            }),
         };
         let spin = character.up.cross(character.facing) * TOPPLE;
         let mut bodies: Vec<RigidBodyHandle> = Vec::new();
         for &part in Part::ALL {
             let shape = part.capsule(settings.height);
-            let lever = posture[part].to_world(shape.a.midpoint(shape.b)) - posture[Part::Pelvis].position;
+            let lever =
+                posture[part].to_world(shape.a.midpoint(shape.b)) - posture[Part::Pelvis].position;
             let body = RigidBodyBuilder::dynamic()
                 .pose(to_rapier(&posture[part]))
                 .linvel(character.velocity + spin.cross(lever))
@@ -88,7 +102,8 @@ impl Ragdoll {
                 .friction(0.9)
                 .collision_groups(Role::Limb.groups());
             let (body, _) = engine.world.insert(body, collider);
-            engine.world.bodies[body].recompute_mass_properties_from_colliders(&engine.world.colliders);
+            engine.world.bodies[body]
+                .recompute_mass_properties_from_colliders(&engine.world.colliders);
             if let Some(parent) = part.parent() {
                 engine.world.insert_impulse_joint(
                     bodies[parent as usize],
@@ -98,7 +113,13 @@ impl Ragdoll {
             }
             bodies.push(body);
         }
-        Self { bodies, posture, velocity: character.velocity, rescue: None, target: None }
+        Self {
+            bodies,
+            posture,
+            velocity: character.velocity,
+            rescue: None,
+            target: None,
+        }
     }
 
     pub(crate) fn posture(&self) -> Posture {
@@ -113,15 +134,21 @@ impl Ragdoll {
 
     /// Readies a step in which the pelvis follows `target`, and the limbs hang from it in `gravity`.
     pub(crate) fn lead(&mut self, engine: &mut Engine, gravity: Vec3, target: Option<Pose>) {
-        self.bodies.iter().for_each(|&body| engine.gravity.set_fixed(body, Some(gravity)));
-        let Some(target) = target.filter(|pose| pose.position.is_finite() && pose.rotation.is_normalized())
+        self.bodies
+            .iter()
+            .for_each(|&body| engine.gravity.set_fixed(body, Some(gravity)));
+        let Some(target) =
+            target.filter(|pose| pose.position.is_finite() && pose.rotation.is_normalized())
         else {
             return;
         };
         // It moves as the target does, and closes a part of any gap, so that a late target does not jerk it.
         let now = self.posture[Part::Pelvis];
         let carried = now.position
-            + self.target.replace(target.position).map_or(Vec3::ZERO, |last| target.position - last);
+            + self
+                .target
+                .replace(target.position)
+                .map_or(Vec3::ZERO, |last| target.position - last);
         let next = Pose {
             position: carried.lerp(target.position, CATCH_UP),
             rotation: now.rotation.slerp(target.rotation, CATCH_UP * 1.5),
@@ -138,8 +165,9 @@ impl Ragdoll {
     }
 
     pub(crate) fn before_step(&mut self, engine: &mut Engine, character: &Character) {
-        let change =
-            Some(character.velocity - self.velocity).filter(|change| change.is_finite()).unwrap_or_default();
+        let change = Some(character.velocity - self.velocity)
+            .filter(|change| change.is_finite())
+            .unwrap_or_default();
         let rescue = self.rescue.take();
         for &handle in &self.bodies {
             engine.gravity.set_fixed(handle, Some(character.gravity));
@@ -177,10 +205,16 @@ impl Ragdoll {
         {
             let back = path.at((hit.distance - 0.1).max(0.0)) - self.posture[Part::Pelvis].position;
             velocity -= hit.normal * (velocity - hit.velocity).dot(hit.normal).min(0.0);
-            (self.posture, self.rescue) = (self.posture.placed(&Pose::at(back)), Some((back, velocity)));
+            (self.posture, self.rescue) =
+                (self.posture.placed(&Pose::at(back)), Some((back, velocity)));
         }
-        let events =
-            character.follow_ragdoll(self.posture[Part::Pelvis].position, velocity, settings, input, around);
+        let events = character.follow_ragdoll(
+            self.posture[Part::Pelvis].position,
+            velocity,
+            settings,
+            input,
+            around,
+        );
         self.velocity = character.velocity;
         events
     }
@@ -200,7 +234,10 @@ impl GettingUp {
         let lay = lay.placed(&Pose::at(-feet));
         Self {
             lay,
-            seconds: RISE.0.max((lay[Part::Pelvis].position.length() + 1.0) / RISE.1).min(2.0),
+            seconds: RISE
+                .0
+                .max((lay[Part::Pelvis].position.length() + 1.0) / RISE.1)
+                .min(2.0),
             elapsed: 0.0,
         }
     }

@@ -84,7 +84,11 @@ impl Part {
     /// Its shape in its own frame, for a figure this many metres tall.
     pub fn capsule(self, height: f32) -> Capsule {
         let [low, high, radius] = self.build().capsule.map(|length| length * height / HEIGHT);
-        Capsule { a: Vec3::Y * low, b: Vec3::Y * high, radius }
+        Capsule {
+            a: Vec3::Y * low,
+            b: Vec3::Y * high,
+            radius,
+        }
     }
 
     pub(super) fn joint(self, height: f32) -> Vec3 {
@@ -106,8 +110,13 @@ impl Posture {
     pub fn bent(height: f32, turn: impl Fn(Part) -> Quat) -> Self {
         let mut posture = Self([Pose::IDENTITY; PARTS]);
         for &part in Part::ALL {
-            let parent = part.parent().map_or(Pose::IDENTITY, |parent| posture[parent]);
-            posture[part] = parent.then(&Pose { position: part.joint(height), rotation: turn(part) });
+            let parent = part
+                .parent()
+                .map_or(Pose::IDENTITY, |parent| posture[parent]);
+            posture[part] = parent.then(&Pose {
+                position: part.joint(height),
+                rotation: turn(part),
+            });
         }
         posture
     }
@@ -123,12 +132,21 @@ impl Posture {
     pub fn toward(&self, other: &Self, amount: f32) -> Self {
         let mut between = *self;
         for &part in Part::ALL {
-            let parent = |posture: &Self| part.parent().map_or(Pose::IDENTITY, |parent| posture[parent]);
+            let parent = |posture: &Self| {
+                part.parent()
+                    .map_or(Pose::IDENTITY, |parent| posture[parent])
+            };
             let [from, to] = [self, other].map(|posture| {
                 let (parent, own) = (parent(posture), posture[part]);
-                (parent.to_local(own.position), parent.rotation.conjugate() * own.rotation)
+                (
+                    parent.to_local(own.position),
+                    parent.rotation.conjugate() * own.rotation,
+                )
             });
-            let local = Pose { position: from.0.lerp(to.0, amount), rotation: from.1.slerp(to.1, amount) };
+            let local = Pose {
+                position: from.0.lerp(to.0, amount),
+                rotation: from.1.slerp(to.1, amount),
+            };
             between[part] = parent(&between).then(&local);
         }
         between

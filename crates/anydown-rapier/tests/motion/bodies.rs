@@ -3,10 +3,14 @@ use anydown::glam::Vec3;
 use anydown::motion::{Character, ControllerKind, Event, Stance, Surroundings, Walker};
 use anydown::scene::Body;
 use anydown::{Layer, Level, Pose, Scene, Shape, Solid, Source};
-use anydown_rapier::rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, TriMeshFlags};
+use anydown_rapier::rapier3d::prelude::{
+    ColliderBuilder, PhysicsWorld, RigidBodyBuilder, TriMeshFlags,
+};
 use anydown_rapier::{BodyGravity, Physics, RapierCollision};
 
-use crate::stage::{DOWN, EVERY, ON_FOOT, Stage, assert_grounded, flat, forward, idle, planet, stages};
+use crate::stage::{
+    DOWN, EVERY, ON_FOOT, Stage, assert_grounded, flat, forward, idle, planet, stages,
+};
 use crate::support::{assert_about, assert_near, globe, moved, random, rotation, world_turns};
 
 fn crate_at(position: impl Into<[f32; 3]>, mass: f32) -> Body {
@@ -19,27 +23,50 @@ fn run(physics: &mut Physics, level: &Level, ticks: u32) {
 
 pub(crate) fn first_body(stage: &Stage) -> (Vec3, Vec3) {
     let body = stage.engine.physics.bodies().next().unwrap();
-    (stage.frame.to_local(body.pose.position), stage.turn().conjugate() * body.velocity)
+    (
+        stage.frame.to_local(body.pose.position),
+        stage.turn().conjugate() * body.velocity,
+    )
 }
 
 #[test]
 fn five_hundred_crates_sleep_on_a_planet_and_leave_when_it_repels() {
     for seed in [1, 2] {
-        let (mut scene, mut random) = (Scene::default().planet(planet(Shape::sphere(20.0))), random(seed));
+        let (mut scene, mut random) = (
+            Scene::default().planet(planet(Shape::sphere(20.0))),
+            random(seed),
+        );
         for i in 0..500 {
             let at = rotation(&mut random) * Vec3::Y * (22.0 + (i % 5) as f32 * 2.0);
-            scene =
-                scene.body(Body::new(Shape::cuboid([1.0; 3]), Pose::new(at, rotation(&mut random)), 20.0));
+            scene = scene.body(Body::new(
+                Shape::cuboid([1.0; 3]),
+                Pose::new(at, rotation(&mut random)),
+                20.0,
+            ));
         }
         let mut level = Level::new(scene).unwrap();
         let mut physics = Physics::new(&level);
         run(&mut physics, &level, 900);
-        assert_eq!((0..500).filter(|&body| physics.is_asleep(body)).count(), 500);
-        assert!(physics.bodies().all(|body| (20.4..23.0).contains(&body.pose.position.length())));
+        assert_eq!(
+            (0..500).filter(|&body| physics.is_asleep(body)).count(),
+            500
+        );
+        assert!(
+            physics
+                .bodies()
+                .all(|body| (20.4..23.0).contains(&body.pose.position.length()))
+        );
         let id = level.field.find("planet").unwrap();
-        level.field.replace(id, planet(Shape::sphere(20.0)).strength(-10.0)).unwrap();
+        level
+            .field
+            .replace(id, planet(Shape::sphere(20.0)).strength(-10.0))
+            .unwrap();
         run(&mut physics, &level, 60);
-        assert!(physics.bodies().all(|body| body.pose.position.length() > 25.0));
+        assert!(
+            physics
+                .bodies()
+                .all(|body| body.pose.position.length() > 25.0)
+        );
     }
 }
 
@@ -53,7 +80,15 @@ fn nothing_sleeps_in_mid_air_in_faint_gravity() {
             .body(crate_at([1.0, 3.0, 0.0], 5.0));
         let level = Level::new(moved(scene, Pose::new(Vec3::ZERO, turn))).unwrap();
         let mut physics = Physics::new(&level);
-        let height = |physics: &Physics| physics.bodies().next().unwrap().pose.position.dot(turn * Vec3::Y);
+        let height = |physics: &Physics| {
+            physics
+                .bodies()
+                .next()
+                .unwrap()
+                .pose
+                .position
+                .dot(turn * Vec3::Y)
+        };
         run(&mut physics, &level, 480);
         assert_about(height(&physics), 3.0 - 0.5 * 0.05 * 64.0, 0.016);
         run(&mut physics, &level, 600);
@@ -65,7 +100,10 @@ fn nothing_sleeps_in_mid_air_in_faint_gravity() {
 #[test]
 fn mass_does_not_matter_and_scale_and_channel_do() {
     let pull = |name: &str, way: Vec3| {
-        Source::new(name, Shape::sphere(0.0)).strength(10.0).direction(way).channel(name)
+        Source::new(name, Shape::sphere(0.0))
+            .strength(10.0)
+            .direction(way)
+            .channel(name)
     };
     let body = |z: f32, mass: f32, channel: &str, scale: f32| {
         let mut body = crate_at([0.0, 0.0, z], mass);
@@ -78,9 +116,12 @@ fn mass_does_not_matter_and_scale_and_channel_do() {
         body(10.0, 7.0, "up", -0.5),
         body(15.0, 7.0, "other", 1.0),
     ];
-    let scene = bodies
-        .into_iter()
-        .fold(Scene::default().source(pull("up", Vec3::Y)).source(pull("down", Vec3::NEG_Y)), Scene::body);
+    let scene = bodies.into_iter().fold(
+        Scene::default()
+            .source(pull("up", Vec3::Y))
+            .source(pull("down", Vec3::NEG_Y)),
+        Scene::body,
+    );
     for turn in world_turns() {
         let level = Level::new(moved(scene.clone(), Pose::new(Vec3::ZERO, turn))).unwrap();
         let mut physics = Physics::new(&level);
@@ -94,13 +135,18 @@ fn mass_does_not_matter_and_scale_and_channel_do() {
 #[test]
 fn an_orbit_keeps_its_radius_for_a_hundred_laps() {
     for turn in world_turns() {
-        let scene = Scene::default().planet(planet(Shape::sphere(10.0)).above([Layer::inverse_square()]));
+        let scene =
+            Scene::default().planet(planet(Shape::sphere(10.0)).above([Layer::inverse_square()]));
         let level = Level::new(scene.body(crate_at(turn * Vec3::Y * 12.0, 2.0))).unwrap();
         let (mut physics, speed) = (Physics::new(&level), (1000.0_f32 / 12.0).sqrt());
         physics.push_body(0, turn * Vec3::X * speed * 2.0);
         for _ in 0..(100.0 * std::f32::consts::TAU * 12.0 / speed * 6.0) as u32 {
             run(&mut physics, &level, 10);
-            assert_about(physics.bodies().next().unwrap().pose.position.length(), 12.0, 0.12);
+            assert_about(
+                physics.bodies().next().unwrap().pose.position.length(),
+                12.0,
+                0.12,
+            );
         }
     }
 }
@@ -108,7 +154,10 @@ fn an_orbit_keeps_its_radius_for_a_hundred_laps() {
 #[test]
 fn a_force_of_the_users_own_is_kept() {
     let (mut world, mut gravity) = (PhysicsWorld::new(), BodyGravity::default());
-    let (ball, _) = world.insert(RigidBodyBuilder::dynamic(), ColliderBuilder::ball(0.5).mass(2.0));
+    let (ball, _) = world.insert(
+        RigidBodyBuilder::dynamic(),
+        ColliderBuilder::ball(0.5).mass(2.0),
+    );
     world.bodies[ball].add_force(Vec3::X * 6.0, true);
     (0..60).for_each(|tick| gravity.step(&mut world, &(Vec3::Z * 4.0), f64::from(tick) / 60.0));
     assert_near(world.bodies[ball].linvel(), [3.0, 0.0, 4.0], 1e-3);
@@ -121,11 +170,22 @@ fn a_force_of_the_users_own_is_kept() {
 #[test]
 fn a_light_crate_is_pushed_and_a_heavy_one_is_not() {
     for (mass, moves) in [(20.0, true), (2000.0, false)] {
-        let low = Body::new(Shape::cuboid([2.0, 1.0, 2.0]), Pose::at([3.0, 0.5, 0.0]), mass);
+        let low = Body::new(
+            Shape::cuboid([2.0, 1.0, 2.0]),
+            Pose::at([3.0, 0.5, 0.0]),
+            mass,
+        );
         for mut stage in stages(EVERY, &flat().body(low), Vec3::ZERO, Vec3::X) {
             assert_grounded(&stage.run(2.0, forward()));
             let (pushed, own) = (first_body(&stage).0, stage.seen().position);
-            assert!(if moves { pushed.x > 6.0 } else { pushed.x < 3.05 }, "{mass} kg is at {pushed}");
+            assert!(
+                if moves {
+                    pushed.x > 6.0
+                } else {
+                    pushed.x < 3.05
+                },
+                "{mass} kg is at {pushed}"
+            );
             assert!(own.distance(pushed) > 1.3 && stage.seen().health == 100.0);
         }
     }
@@ -133,11 +193,18 @@ fn a_light_crate_is_pushed_and_a_heavy_one_is_not() {
 
 #[test]
 fn a_sliding_slab_carries_its_rider() {
-    let slab = Body::new(Shape::cuboid([6.0, 1.0, 6.0]), Pose::at([0.0, 0.5, 0.0]), 3000.0);
+    let slab = Body::new(
+        Shape::cuboid([6.0, 1.0, 6.0]),
+        Pose::at([0.0, 0.5, 0.0]),
+        3000.0,
+    );
     for mut stage in stages(ON_FOOT, &flat().body(slab), [0.0, 1.0, 0.0], Vec3::X) {
         stage.run(1.0, idle());
         for _ in 0..120 {
-            stage.engine.physics.push_body(0, stage.turn() * Vec3::X * 3000.0 * 9.0 / 60.0);
+            stage
+                .engine
+                .physics
+                .push_body(0, stage.turn() * Vec3::X * 3000.0 * 9.0 / 60.0);
             assert_eq!(stage.step(idle()).stance, Stance::Grounded);
         }
         assert_grounded(&stage.run(1.5, idle()));
@@ -155,14 +222,24 @@ fn a_flying_crate_knocks_down_and_a_slow_one_only_shoves() {
         flying.gravity_scale = 0.0;
         for mut stage in stages(EVERY, &flat().body(flying), Vec3::ZERO, Vec3::X) {
             stage.step(idle());
-            stage.engine.physics.push_body(0, stage.turn() * Vec3::X * speed * 75.0);
+            stage
+                .engine
+                .physics
+                .push_body(0, stage.turn() * Vec3::X * speed * 75.0);
             let struck = (0..60).find_map(|_| {
                 stage.step(idle());
                 stage.events.iter().find_map(|event| {
-                    if let Event::Struck { speed, .. } = *event { Some(speed) } else { None }
+                    if let Event::Struck { speed, .. } = *event {
+                        Some(speed)
+                    } else {
+                        None
+                    }
                 })
             });
-            assert_eq!((struck.is_some(), stage.seen().stance == Stance::Ragdoll), (falls, falls));
+            assert_eq!(
+                (struck.is_some(), stage.seen().stance == Stance::Ragdoll),
+                (falls, falls)
+            );
             // A hull is also spun by a blow, and so takes less of it.
             struck.inspect(|&change| {
                 assert!(if stage.controller == ControllerKind::Hover {
@@ -171,7 +248,9 @@ fn a_flying_crate_knocks_down_and_a_slow_one_only_shoves() {
                     (change - 8.0).abs() < 0.3
                 })
             });
-            assert!(stage.after(0.2, idle()).position.x > 0.02 && first_body(&stage).1.x < speed * 0.7);
+            assert!(
+                stage.after(0.2, idle()).position.x > 0.02 && first_body(&stage).1.x < speed * 0.7
+            );
         }
     }
 }
@@ -186,7 +265,10 @@ fn a_walker_laps_a_planet_that_only_rapier_knows() {
     );
     world.insert_collider(ground.unwrap().translation(Vec3::X * 3.0), None);
     world.step();
-    let field = Scene::default().source(planet(Shape::sphere(10.0)).at([3.0, 0.0, 0.0])).field().unwrap();
+    let field = Scene::default()
+        .source(planet(Shape::sphere(10.0)).at([3.0, 0.0, 0.0]))
+        .field()
+        .unwrap();
     let collision = RapierCollision::new(world.query_pipeline(), 0.0);
     let mut character = Character::new([3.0, 10.0, 0.0], [1.0, 0.0, 0.3]);
     for tick in 0..390 {
@@ -200,7 +282,12 @@ fn a_walker_laps_a_planet_that_only_rapier_knows() {
     }
     assert!(character.position.y < -9.8);
     for radius in [0.0, 0.5] {
-        let hit = collision.cast(&Ray::new([23.0, 0.0, 0.0], Vec3::NEG_X, 50.0).radius(radius), 0.0).unwrap();
+        let hit = collision
+            .cast(
+                &Ray::new([23.0, 0.0, 0.0], Vec3::NEG_X, 50.0).radius(radius),
+                0.0,
+            )
+            .unwrap();
         assert_near(hit.point, [13.0, 0.0, 0.0], 0.01);
         assert_near(hit.normal, Vec3::X, 0.1);
         assert_about(hit.distance, 10.0 - radius, 0.01);
@@ -209,14 +296,19 @@ fn a_walker_laps_a_planet_that_only_rapier_knows() {
 
 #[test]
 fn a_fast_crate_stays_inside_a_hollow_planet() {
-    let scene =
-        Scene::default().solid(Solid::new(Shape::sphere(10.0)).shell(0.05)).body(crate_at(Vec3::ZERO, 1.0));
+    let scene = Scene::default()
+        .solid(Solid::new(Shape::sphere(10.0)).shell(0.05))
+        .body(crate_at(Vec3::ZERO, 1.0));
     for turn in world_turns() {
         let level = Level::new(scene.clone()).unwrap();
         let mut physics = Physics::new(&level);
         physics.push_body(0, turn * Vec3::X * 150.0);
         run(&mut physics, &level, 120);
-        assert!(physics.bodies().all(|body| body.pose.position.length() < 10.0));
+        assert!(
+            physics
+                .bodies()
+                .all(|body| body.pose.position.length() < 10.0)
+        );
     }
 }
 
@@ -224,7 +316,13 @@ fn a_fast_crate_stays_inside_a_hollow_planet() {
 fn a_solid_that_is_placed_anew_catches_a_body_there() {
     let slab = Solid::new(Shape::cuboid([4.0, 1.0, 4.0])).placed(Pose::at([50.0, 0.0, 0.0]));
     let ball = Body::new(Shape::sphere(0.5), Pose::at([0.0, 3.0, 0.0]), 1.0);
-    let mut level = Level::new(Scene::default().ambient([0.0, -10.0, 0.0]).solid(slab).body(ball)).unwrap();
+    let mut level = Level::new(
+        Scene::default()
+            .ambient([0.0, -10.0, 0.0])
+            .solid(slab)
+            .body(ball),
+    )
+    .unwrap();
     let mut physics = Physics::new(&level);
     level.place_solid(0, Pose::IDENTITY).unwrap();
     physics.follow_solid(&level, 0);

@@ -20,29 +20,42 @@ fn frame(stage: &mut Stage, rig: &mut CameraRig, input: Input) -> Pose {
         &stage.settings,
         &stage.level.surroundings(stage.time(), stage.rate.recip()),
     );
-    Pose::new(stage.frame.to_local(pose.position), stage.turn().conjugate() * pose.rotation)
+    Pose::new(
+        stage.frame.to_local(pose.position),
+        stage.turn().conjugate() * pose.rotation,
+    )
 }
 
 /// Degrees by which the horizon is tilted.
 fn roll(pose: &Pose, up: Vec3) -> f32 {
-    degrees(pose.rotation * Vec3::X, (pose.rotation * Vec3::NEG_Z).cross(up))
+    degrees(
+        pose.rotation * Vec3::X,
+        (pose.rotation * Vec3::NEG_Z).cross(up),
+    )
 }
 
 #[test]
 fn no_roll_builds_up_from_leaving_and_entering_a_torus_field() {
     let ring = planet(Shape::torus(10.0, 2.0)).above([Layer::constant().until(3.0)]);
-    for mut stage in
-        stages(WALKER, &Scene::default().ambient([0.0, -4.0, 0.0]).planet(ring), [12.0, 0.0, 0.0], Vec3::Y)
-    {
+    for mut stage in stages(
+        WALKER,
+        &Scene::default().ambient([0.0, -4.0, 0.0]).planet(ring),
+        [12.0, 0.0, 0.0],
+        Vec3::Y,
+    ) {
         let (mut rig, mut random) = (rig(5.0, 0.3), random(18));
         for _ in 0..100 {
             let hub = in_cube(&mut random, 1.0).with_y(0.0).normalize() * 10.0;
-            let out =
-                (hub * random.random_range(-0.1..0.1) + Vec3::Y * random.random_range(-1.0..1.0)).normalize();
+            let out = (hub * random.random_range(-0.1..0.1)
+                + Vec3::Y * random.random_range(-1.0..1.0))
+            .normalize();
             for (height, ticks) in [(8.0, 15), (2.5, 90)] {
                 stage.character.position = stage.frame.to_world(hub + out * height + out * 1.5);
                 stage.set_velocity(Vec3::ZERO);
-                rig.look(random.random_range(-90.0..90.0), random.random_range(-30.0..30.0));
+                rig.look(
+                    random.random_range(-90.0..90.0),
+                    random.random_range(-30.0..30.0),
+                );
                 (0..ticks).for_each(|_| _ = frame(&mut stage, &mut rig, idle()));
             }
             assert!(roll(&frame(&mut stage, &mut rig, idle()), stage.seen().up) < 0.1);
@@ -69,10 +82,15 @@ fn a_shift_takes_its_turn_time_and_holds_the_aim_point() {
                 for tick in 1..=60 {
                     let pose = frame(&mut stage, &mut rig, idle());
                     let up = stage.turn().conjugate() * rig.up();
-                    assert!(degrees(up, Vec3::NEG_Z) <= left + 1e-3 && up.y > -1e-4, "it overshot");
+                    assert!(
+                        degrees(up, Vec3::NEG_Z) <= left + 1e-3 && up.y > -1e-4,
+                        "it overshot"
+                    );
                     left = degrees(up, Vec3::NEG_Z);
                     if done.is_none() {
-                        assert!(degrees(pose.rotation * Vec3::NEG_Z, target - pose.position) < 0.05);
+                        assert!(
+                            degrees(pose.rotation * Vec3::NEG_Z, target - pose.position) < 0.05
+                        );
                         done = (left < 0.01 && roll(&pose, Vec3::NEG_Z) < 0.01).then_some(tick);
                     }
                     path.push(stage.character);
@@ -81,20 +99,30 @@ fn a_shift_takes_its_turn_time_and_holds_the_aim_point() {
             }
             paths.push(path);
         }
-        assert!(paths.iter().all(|path| *path == paths[0]), "the camera changed the physics");
+        assert!(
+            paths.iter().all(|path| *path == paths[0]),
+            "the camera changed the physics"
+        );
     }
 }
 
 #[test]
 fn the_view_is_carried_over_a_pole_without_swinging() {
-    for mut stage in
-        stages(WALKER, &Scene::default().planet(planet(Shape::sphere(10.0))), [10.0, 0.0, 0.0], Vec3::Y)
-    {
+    for mut stage in stages(
+        WALKER,
+        &Scene::default().planet(planet(Shape::sphere(10.0))),
+        [10.0, 0.0, 0.0],
+        Vec3::Y,
+    ) {
         let mut rig = rig(5.0, 0.4);
         frame(&mut stage, &mut rig, idle());
         for _ in 0..900 {
             let input = forward().heading(rig.heading());
-            assert_near(frame(&mut stage, &mut rig, input).rotation * Vec3::X, Vec3::NEG_Z, 2e-3);
+            assert_near(
+                frame(&mut stage, &mut rig, input).rotation * Vec3::X,
+                Vec3::NEG_Z,
+                2e-3,
+            );
         }
     }
 }
@@ -103,11 +131,18 @@ fn the_view_is_carried_over_a_pole_without_swinging() {
 fn looking_stops_short_of_straight_up_and_down() {
     for mut stage in stages(WALKER, &flat(), Vec3::ZERO, Vec3::X) {
         let mut rig = rig(0.0, 0.4);
-        assert_near(frame(&mut stage, &mut rig, idle()).position, [0.0, 1.5, 0.0], 1e-4);
+        assert_near(
+            frame(&mut stage, &mut rig, idle()).position,
+            [0.0, 1.5, 0.0],
+            1e-4,
+        );
         for (upward, from_up) in [(500.0, 1.0), (-500.0, 179.0)] {
             rig.look(0.0, upward);
             assert_about(
-                degrees(frame(&mut stage, &mut rig, idle()).rotation * Vec3::NEG_Z, Vec3::Y),
+                degrees(
+                    frame(&mut stage, &mut rig, idle()).rotation * Vec3::NEG_Z,
+                    Vec3::Y,
+                ),
                 from_up,
                 0.1,
             );
@@ -122,10 +157,20 @@ fn the_camera_never_enters_a_wall() {
     for mut stage in stages(WALKER, &room, [0.0, -3.0, 0.0], Vec3::X) {
         let (mut rig, mut random) = (rig(8.0, 0.4), random(3));
         for tick in 0..1500 {
-            rig.look(random.random_range(-4.0..6.0), random.random_range(-8.0..8.0));
+            rig.look(
+                random.random_range(-4.0..6.0),
+                random.random_range(-8.0..8.0),
+            );
             let input = forward().heading(rig.heading());
-            let pose =
-                frame(&mut stage, &mut rig, if tick % 70 == 0 { input.press(Button::Jump) } else { input });
+            let pose = frame(
+                &mut stage,
+                &mut rig,
+                if tick % 70 == 0 {
+                    input.press(Button::Jump)
+                } else {
+                    input
+                },
+            );
             assert!(pose.position.abs().max_element() < 3.0 - 0.19, "{pose:?}");
         }
     }

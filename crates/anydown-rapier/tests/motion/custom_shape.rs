@@ -3,7 +3,9 @@
 use anydown::glam::Vec3;
 use anydown_rapier::rapier3d::parry::bounding_volume::{Aabb, BoundingSphere};
 use anydown_rapier::rapier3d::parry::mass_properties::MassProperties;
-use anydown_rapier::rapier3d::parry::query::{PointProjection, PointQuery, Ray, RayCast, RayIntersection};
+use anydown_rapier::rapier3d::parry::query::{
+    PointProjection, PointQuery, Ray, RayCast, RayIntersection,
+};
 use anydown_rapier::rapier3d::parry::shape::{Cuboid, FeatureId, Shape, ShapeType, TypedShape};
 
 /// A box that answers only what every shape must.
@@ -27,7 +29,12 @@ impl PointQuery for Slab {
 }
 
 impl RayCast for Slab {
-    fn cast_local_ray_and_get_normal(&self, ray: &Ray, length: f32, solid: bool) -> Option<RayIntersection> {
+    fn cast_local_ray_and_get_normal(
+        &self,
+        ray: &Ray,
+        length: f32,
+        solid: bool,
+    ) -> Option<RayIntersection> {
         self.0.cast_local_ray_and_get_normal(ray, length, solid)
     }
 }

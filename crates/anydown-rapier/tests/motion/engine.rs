@@ -14,7 +14,12 @@ pub(crate) struct Engine {
 impl Engine {
     pub(crate) fn new(level: &Level, controller: ControllerKind, character: Character) -> Self {
         let mut physics = Physics::new(level);
-        Self { actor: physics.add_actor(controller, Settings::default(), character).unwrap(), physics }
+        Self {
+            actor: physics
+                .add_actor(controller, Settings::default(), character)
+                .unwrap(),
+            physics,
+        }
     }
 }
 
@@ -23,7 +28,9 @@ pub(crate) fn step(stage: &mut Stage, input: Input) -> Events {
     let actor = &mut physics[*id];
     (actor.character, actor.input) = (stage.character, input);
     if (actor.controller(), actor.settings()) != (stage.controller, &stage.settings) {
-        actor.set_controller(stage.controller, stage.settings).unwrap();
+        actor
+            .set_controller(stage.controller, stage.settings)
+            .unwrap();
     }
     physics.step(&stage.level, time, stage.rate.recip());
     stage.character = physics[*id].character;
@@ -31,10 +38,18 @@ pub(crate) fn step(stage: &mut Stage, input: Input) -> Events {
 }
 
 pub(crate) fn anchor(stage: &mut Stage) -> Option<anydown::glam::Vec3> {
-    stage.character.powers.anchor(&stage.level.world, stage.time())
+    stage
+        .character
+        .powers
+        .anchor(&stage.level.world, stage.time())
 }
 
 /// Each loose body's pose in the turned world, in the scene's order.
 pub(crate) fn body_poses(stage: &Stage) -> Vec<anydown::Pose> {
-    stage.engine.physics.bodies().map(|body| body.pose).collect()
+    stage
+        .engine
+        .physics
+        .bodies()
+        .map(|body| body.pose)
+        .collect()
 }

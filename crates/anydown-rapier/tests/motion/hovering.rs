@@ -15,11 +15,22 @@ fn it_dips_on_landing_and_settles_at_30_ticks_a_second() {
             let fall = stage.run(2.0, idle());
             // A critically damped spring that is met at v dips v / (ω e); a step's travel may come on top.
             let (dip, ideal) = (
-                -fall.iter().map(|state| state.position.y).fold(0.0, f32::min),
+                -fall
+                    .iter()
+                    .map(|state| state.position.y)
+                    .fold(0.0, f32::min),
                 5.0 / (spring * std::f32::consts::E),
             );
-            assert!(dip >= ideal * 0.5 - 0.005 && dip < ideal + 5.0 / 60.0, "{dip} m with {spring}");
-            assert!(stage.run(5.0, idle()).iter().all(|state| state.position.length() < 1e-3));
+            assert!(
+                dip >= ideal * 0.5 - 0.005 && dip < ideal + 5.0 / 60.0,
+                "{dip} m with {spring}"
+            );
+            assert!(
+                stage
+                    .run(5.0, idle())
+                    .iter()
+                    .all(|state| state.position.length() < 1e-3)
+            );
             assert_grounded(&stage.run(2.0, forward()));
             assert_near(stage.seen().velocity, [5.0, 0.0, 0.0], 0.01);
         }
@@ -29,15 +40,25 @@ fn it_dips_on_landing_and_settles_at_30_ticks_a_second() {
 #[test]
 fn what_it_stands_on_feels_its_weight_and_its_jump() {
     // Nothing else holds up or pulls on the raft.
-    let mut raft = Body::new(Shape::cuboid([8.0, 1.0, 8.0]), Pose::at([0.0, -0.5, 0.0]), 675.0);
+    let mut raft = Body::new(
+        Shape::cuboid([8.0, 1.0, 8.0]),
+        Pose::at([0.0, -0.5, 0.0]),
+        675.0,
+    );
     raft.gravity_scale = 0.0;
-    let scene = anydown::Scene::default().ambient([0.0, -10.0, 0.0]).body(raft);
+    let scene = anydown::Scene::default()
+        .ambient([0.0, -10.0, 0.0])
+        .body(raft);
     for input in [idle(), idle().press(Button::Jump)] {
         for mut stage in stages(HOVER, &scene, Vec3::ZERO, Vec3::X) {
             stage.run(0.5, idle());
             let state = stage.after(0.5, input);
             // Gravity gives 750 N s a second to the pair, however they share it.
-            assert_about(state.velocity.y * 75.0 + first_body(&stage).1.y * 675.0, -750.0, 15.0);
+            assert_about(
+                state.velocity.y * 75.0 + first_body(&stage).1.y * 675.0,
+                -750.0,
+                15.0,
+            );
             assert!(first_body(&stage).1.y < -0.9);
         }
     }

@@ -11,7 +11,11 @@ const HIGH: [f32; 3] = [0.0, 31.25, 0.0];
 /// Every event of three seconds in which dodge is pressed on these ticks.
 fn fall(stage: &mut Stage, presses: &[u32]) -> Vec<Event> {
     let mut step = |tick| {
-        stage.step(if presses.contains(&tick) { idle().press(Button::Dodge) } else { idle() });
+        stage.step(if presses.contains(&tick) {
+            idle().press(Button::Dodge)
+        } else {
+            idle()
+        });
         stage.events.to_vec()
     };
     (0..165).flat_map(&mut step).collect()
@@ -22,7 +26,10 @@ fn a_landing_under_the_safe_speed_costs_nothing() {
     // 17.9 m/s.
     for mut stage in stages(EVERY, &flat(), [0.0, 15.9, 0.0], Vec3::X) {
         assert!(matches!(fall(&mut stage, &[])[..], [Event::Landed { .. }]));
-        assert_eq!((stage.seen().health, stage.seen().stance), (100.0, Stance::Grounded));
+        assert_eq!(
+            (stage.seen().health, stage.seen().stance),
+            (100.0, Stance::Grounded)
+        );
     }
 }
 
@@ -31,16 +38,25 @@ fn a_faster_one_hurts_and_knocks_down_for_the_set_time() {
     for mut stage in stages(EVERY, &flat(), HIGH, Vec3::X) {
         let flight = stage.run(6.0, idle());
         assert_about(stage.seen().health, 100.0 - 2.0 * (25.0 - 18.0), 0.4);
-        assert_eq!(flight.iter().filter(|state| state.stance == Stance::Ragdoll).count(), 120);
+        assert_eq!(
+            flight
+                .iter()
+                .filter(|state| state.stance == Stance::Ragdoll)
+                .count(),
+            120
+        );
         assert_eq!(stage.seen().stance, Stance::Grounded);
     }
 }
 
 #[test]
 fn speed_across_gravity_does_not_hurt() {
-    for mut stage in
-        stages(EVERY, &flat().solid(block([20.0, 0.0, -9.0], [21.0, 9.0, 9.0])), [0.0, 1.0, 0.0], Vec3::X)
-    {
+    for mut stage in stages(
+        EVERY,
+        &flat().solid(block([20.0, 0.0, -9.0], [21.0, 9.0, 9.0])),
+        [0.0, 1.0, 0.0],
+        Vec3::X,
+    ) {
         stage.set_velocity([50.0, 0.0, 0.0]);
         assert_eq!(stage.after(2.0, idle()).health, 100.0);
     }
@@ -51,10 +67,18 @@ fn a_dodge_inside_the_window_rolls_unhurt() {
     for early in [2, 9, 16] {
         for mut stage in stages(EVERY, &flat(), HIGH, Vec3::X) {
             assert!(
-                fall(&mut stage, &[150 - early]).iter().any(|event| matches!(event, Event::Rolled { .. }))
+                fall(&mut stage, &[150 - early])
+                    .iter()
+                    .any(|event| matches!(event, Event::Rolled { .. }))
             );
-            assert_eq!((stage.seen().health, stage.seen().stance), (100.0, Stance::Grounded));
-            assert!(!stage.character.hit(10.0, 1.0), "a quarter of a second later it is invulnerable");
+            assert_eq!(
+                (stage.seen().health, stage.seen().stance),
+                (100.0, Stance::Grounded)
+            );
+            assert!(
+                !stage.character.hit(10.0, 1.0),
+                "a quarter of a second later it is invulnerable"
+            );
             stage.run(0.3, idle());
             assert!(stage.character.hit(10.0, 1.0), "but not for long");
         }
@@ -67,7 +91,12 @@ fn a_dodge_too_early_or_mashed_fails() {
     for presses in [&[130][..], &[155], &[120, 145], &mashing] {
         for mut stage in stages(EVERY, &flat(), HIGH, Vec3::X) {
             let events = fall(&mut stage, presses);
-            assert!(events.iter().any(|event| matches!(event, Event::HardLanding { .. })), "{presses:?}");
+            assert!(
+                events
+                    .iter()
+                    .any(|event| matches!(event, Event::HardLanding { .. })),
+                "{presses:?}"
+            );
             assert_eq!(events.contains(&Event::DodgeLocked), presses.len() > 1);
         }
     }
@@ -88,13 +117,23 @@ fn the_prediction_on_flat_ground_is_the_parabola() {
     for mut stage in stages(EVERY, &flat(), HIGH, Vec3::X) {
         stage.set_velocity([4.0, 0.0, 0.0]);
         stage.run(0.5, idle());
-        let landing =
-            stage.engine.physics.predict_landing(&stage.level, stage.engine.actor, 1.0 / 60.0, 5.0).unwrap();
-        assert_near(stage.frame.to_local(landing.position), [10.0, 0.0, 0.0], 0.07);
+        let landing = stage
+            .engine
+            .physics
+            .predict_landing(&stage.level, stage.engine.actor, 1.0 / 60.0, 5.0)
+            .unwrap();
+        assert_near(
+            stage.frame.to_local(landing.position),
+            [10.0, 0.0, 0.0],
+            0.07,
+        );
         assert_about(landing.seconds, 2.0, 0.02);
         assert_about(landing.speed, 25.0, 0.2);
         assert_eq!(
-            stage.engine.physics.predict_landing(&stage.level, stage.engine.actor, 1.0 / 60.0, 1.9),
+            stage
+                .engine
+                .physics
+                .predict_landing(&stage.level, stage.engine.actor, 1.0 / 60.0, 1.9),
             None
         );
     }
@@ -102,13 +141,19 @@ fn the_prediction_on_flat_ground_is_the_parabola() {
 
 #[test]
 fn the_prediction_round_a_planet_is_where_it_then_lands() {
-    let scene = Scene::default().planet(planet(Shape::sphere(10.0)).above([Layer::inverse_square()]));
+    let scene =
+        Scene::default().planet(planet(Shape::sphere(10.0)).above([Layer::inverse_square()]));
     for mut stage in stages(EVERY, &scene, [0.0, 18.0, 0.0], Vec3::X) {
         stage.set_velocity([5.0, 0.0, 2.0]);
         stage.step(forward());
-        let landing =
-            stage.engine.physics.predict_landing(&stage.level, stage.engine.actor, 1.0 / 60.0, 20.0).unwrap();
-        let ticks = (1..).find(|_| stage.step(forward()).stance == Stance::Grounded).unwrap();
+        let landing = stage
+            .engine
+            .physics
+            .predict_landing(&stage.level, stage.engine.actor, 1.0 / 60.0, 20.0)
+            .unwrap();
+        let ticks = (1..)
+            .find(|_| stage.step(forward()).stance == Stance::Grounded)
+            .unwrap();
         assert_about(ticks as f32 / 60.0, landing.seconds, 0.04);
         assert_near(stage.character.position, landing.position, 0.4);
     }
@@ -120,15 +165,30 @@ fn without_rapier_a_fallen_character_lies_as_its_capsule_and_gets_up() {
     let mut character = Character::new(HIGH, Vec3::X);
     let mut stances = Vec::new();
     for tick in 0..300 {
-        let input = if tick > 150 { forward() } else { Input::default() };
+        let input = if tick > 150 {
+            forward()
+        } else {
+            Input::default()
+        };
         Walker::default().step(
             &mut character,
             &input,
             &Surroundings::new(&DOWN, &floor, f64::from(tick) / 60.0, 1.0 / 60.0),
         );
-        assert!(character.stance != Stance::Ragdoll || character.position.x.abs() < 1e-3, "it cannot walk");
+        assert!(
+            character.stance != Stance::Ragdoll || character.position.x.abs() < 1e-3,
+            "it cannot walk"
+        );
         stances.push(character.stance);
     }
     stances.dedup();
-    assert_eq!(stances, [Stance::Airborne, Stance::Ragdoll, Stance::Airborne, Stance::Grounded]);
+    assert_eq!(
+        stances,
+        [
+            Stance::Airborne,
+            Stance::Ragdoll,
+            Stance::Airborne,
+            Stance::Grounded
+        ]
+    );
 }

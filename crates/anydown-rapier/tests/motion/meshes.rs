@@ -18,27 +18,42 @@ fn crosses(mesh: &Mesh, from: Vec3, to: Vec3) -> bool {
             return false;
         }
         let [a, b, c, p, q] = [a, b, c, from, to].map(|point| point.as_dvec3());
-        let side = |u: anydown::glam::DVec3, v: anydown::glam::DVec3| (u - p).cross(v - p).dot(q - p) > 0.0;
+        let side = |u: anydown::glam::DVec3, v: anydown::glam::DVec3| {
+            (u - p).cross(v - p).dot(q - p) > 0.0
+        };
         let normal = (b - a).cross(c - a);
-        normal.dot(p - a) * normal.dot(q - a) < 0.0 && side(a, b) == side(b, c) && side(b, c) == side(c, a)
+        normal.dot(p - a) * normal.dot(q - a) < 0.0
+            && side(a, b) == side(b, c)
+            && side(b, c) == side(c, a)
     })
 }
 
 fn advance(level: &Level, character: &mut Character, tick: u32, input: &Input) {
-    Walker::default().step(character, input, &level.surroundings(f64::from(tick) / 60.0, 1.0 / 60.0));
+    Walker::default().step(
+        character,
+        input,
+        &level.surroundings(f64::from(tick) / 60.0, 1.0 / 60.0),
+    );
 }
 
 /// Whether a player could get a metre away, by running or by running and jumping in one of eight directions.
 fn can_leave(level: &Level, start: &Character) -> bool {
     (0..16).any(|attempt| {
-        let (mut character, way) = (*start, (attempt as f32 * std::f32::consts::FRAC_PI_4).sin_cos());
+        let (mut character, way) = (
+            *start,
+            (attempt as f32 * std::f32::consts::FRAC_PI_4).sin_cos(),
+        );
         (0..180).any(|tick| {
             let input = Input::default().moving(way).hold(Button::Jump);
             advance(
                 level,
                 &mut character,
                 tick,
-                &if attempt >= 8 && tick % 30 == 0 { input.press(Button::Jump) } else { input },
+                &if attempt >= 8 && tick % 30 == 0 {
+                    input.press(Button::Jump)
+                } else {
+                    input
+                },
             );
             character.position.distance(start.position) > 1.0
         })
@@ -52,12 +67,21 @@ fn wander(mesh: &Mesh, seed: u64) {
             .size()
             .max_element();
     let shape = Shape::from(
-        Mesh::new(mesh.vertices().iter().map(|&vertex| vertex * scale), mesh.triangles().to_vec()).unwrap(),
+        Mesh::new(
+            mesh.vertices().iter().map(|&vertex| vertex * scale),
+            mesh.triangles().to_vec(),
+        )
+        .unwrap(),
     );
-    let Shape::Mesh(mesh) = shape.clone() else { unreachable!() };
+    let Shape::Mesh(mesh) = shape.clone() else {
+        unreachable!()
+    };
     let level = Level::new(Scene::default().planet(planet(shape.clone()))).unwrap();
     let (spawn, mut random) = (level.spawn(0.0), random(seed));
-    let (mut character, mut input) = (Character::new(spawn.position, spawn.facing), Input::default());
+    let (mut character, mut input) = (
+        Character::new(spawn.position, spawn.facing),
+        Input::default(),
+    );
     advance(&level, &mut character, 0, &input);
     let (mut anchor, mut travelled, mut grounded) = (character.position, 0.0, 0);
     let (mut has_jumped, mut fallen) = (false, 0);
@@ -68,11 +92,16 @@ fn wander(mesh: &Mesh, seed: u64) {
                 .moving([random.random_range(-0.7..0.7), 1.0])
                 .turning(random.random_range(-90.0..90.0));
             input.held.set(Button::Sprint, random.random_bool(0.3));
-            input = if random.random_bool(0.2) { input.press(Button::Jump) } else { input };
+            input = if random.random_bool(0.2) {
+                input.press(Button::Jump)
+            } else {
+                input
+            };
         }
         let before = character;
         advance(&level, &mut character, tick, &input);
-        has_jumped = character.ground.is_none() && (has_jumped || input.pressed.contains(Button::Jump));
+        has_jumped =
+            character.ground.is_none() && (has_jumped || input.pressed.contains(Button::Jump));
         fallen += u32::from(character.ground.is_none() && !has_jumped);
         let [from, to] = [before, character].map(|state| state.position + state.up * 0.3);
         assert!(
@@ -84,8 +113,10 @@ fn wander(mesh: &Mesh, seed: u64) {
             "tick {tick}: went through, from {before:?}"
         );
         assert!(shape.bounds().distance(to) < 15.0, "tick {tick}: flew off");
-        (travelled, grounded) =
-            (travelled + from.distance(to), grounded + u32::from(character.stance == Stance::Grounded));
+        (travelled, grounded) = (
+            travelled + from.distance(to),
+            grounded + u32::from(character.stance == Stance::Grounded),
+        );
         if tick % 180 == 0 {
             assert!(
                 character.position.distance(anchor) > 1.0 || can_leave(&level, &character),
@@ -94,15 +125,22 @@ fn wander(mesh: &Mesh, seed: u64) {
             anchor = character.position;
         }
     }
-    assert!(travelled > 1000.0 && grounded > 6000, "{travelled} m, {grounded} ticks on the ground");
+    assert!(
+        travelled > 1000.0 && grounded > 6000,
+        "{travelled} m, {grounded} ticks on the ground"
+    );
     // Jumps off a thin wing are long, so most time in the air is asked for. Little of it may be unasked.
     assert!(fallen < 1800, "{fallen} ticks in the air with no jump");
 }
 
 fn wander_on(name: &str) {
-    let Some(path) = outside_data(&format!("meshes/{name}")) else { return };
+    let Some(path) = outside_data(&format!("meshes/{name}")) else {
+        return;
+    };
     let scene = anydown::formats::load(path).unwrap().scene;
-    let Shape::Mesh(mesh) = &scene.sources[0].shape else { panic!("{name} is not a mesh") };
+    let Shape::Mesh(mesh) = &scene.sources[0].shape else {
+        panic!("{name} is not a mesh")
+    };
     let seeds = std::env::var("ANYDOWN_SEEDS").map_or(1, |count| count.parse().unwrap());
     (0..seeds).for_each(|seed| wander(mesh, seed));
 }
@@ -135,12 +173,22 @@ fn crosses_a_closed_cow() {
 #[test]
 fn crosses_a_spiky_globe_with_holes_and_flipped_faces() {
     let (ball, mut random) = (globe(1.0, 20), random(5));
-    let vertices: Vec<Vec3> =
-        ball.vertices().iter().map(|&vertex| vertex * random.random_range(0.85..1.0)).collect();
-    let faces = ball.triangles().iter().enumerate().filter(|(i, _)| i % 37 != 0);
+    let vertices: Vec<Vec3> = ball
+        .vertices()
+        .iter()
+        .map(|&vertex| vertex * random.random_range(0.85..1.0))
+        .collect();
+    let faces = ball
+        .triangles()
+        .iter()
+        .enumerate()
+        .filter(|(i, _)| i % 37 != 0);
     wander(
-        &Mesh::new(vertices, faces.map(|(i, &[a, b, c])| if i % 5 == 0 { [a, c, b] } else { [a, b, c] }))
-            .unwrap(),
+        &Mesh::new(
+            vertices,
+            faces.map(|(i, &[a, b, c])| if i % 5 == 0 { [a, c, b] } else { [a, b, c] }),
+        )
+        .unwrap(),
         0,
     );
 }

@@ -3,7 +3,9 @@ use anydown::motion::{Button, Stance};
 use anydown::space::Motion;
 use anydown::{Placement, Scene, Shape, Solid};
 
-use crate::stage::{DOWN, EVERY, ON_FOOT, WALKER, assert_grounded, flat, forward, idle, planet, stages};
+use crate::stage::{
+    DOWN, EVERY, ON_FOOT, WALKER, assert_grounded, flat, forward, idle, planet, stages,
+};
 use crate::support::{assert_about, assert_near, degrees};
 
 fn mover(shape: Shape, at: [f32; 3], motion: Motion) -> Solid {
@@ -12,9 +14,22 @@ fn mover(shape: Shape, at: [f32; 3], motion: Motion) -> Solid {
 
 #[test]
 fn turns_with_a_turntable_and_does_not_drift() {
-    let disc = Shape::Cylinder { radius: 8.0, height: 1.0, rounding: 0.0 };
-    let table = mover(disc, [0.0, -0.5, 0.0], Motion::default().spin([0.0, 1_f32.to_degrees(), 0.0]));
-    for mut stage in stages(EVERY, &Scene::default().ambient(DOWN).solid(table), [5.0, 0.0, 0.0], Vec3::X) {
+    let disc = Shape::Cylinder {
+        radius: 8.0,
+        height: 1.0,
+        rounding: 0.0,
+    };
+    let table = mover(
+        disc,
+        [0.0, -0.5, 0.0],
+        Motion::default().spin([0.0, 1_f32.to_degrees(), 0.0]),
+    );
+    for mut stage in stages(
+        EVERY,
+        &Scene::default().ambient(DOWN).solid(table),
+        [5.0, 0.0, 0.0],
+        Vec3::X,
+    ) {
         assert_grounded(&stage.run(60.0, idle()));
         let (state, turn) = (stage.seen(), Quat::from_rotation_y(60.0));
         assert_near(state.position, turn * Vec3::X * 5.0, 0.01);
@@ -25,9 +40,11 @@ fn turns_with_a_turntable_and_does_not_drift() {
 
 #[test]
 fn lands_where_it_jumped_on_a_planet_at_100_metres_a_second() {
-    for velocity in [Vec3::X, Vec3::Y, Vec3::NEG_Y, Vec3::new(0.6, -0.64, 0.48)].map(|way| way * 100.0) {
-        let scene =
-            Scene::default().planet(planet(Shape::sphere(10.0)).moving(Motion::default().velocity(velocity)));
+    for velocity in
+        [Vec3::X, Vec3::Y, Vec3::NEG_Y, Vec3::new(0.6, -0.64, 0.48)].map(|way| way * 100.0)
+    {
+        let scene = Scene::default()
+            .planet(planet(Shape::sphere(10.0)).moving(Motion::default().velocity(velocity)));
         for mut stage in stages(EVERY, &scene, [0.0, 10.0, 0.0], Vec3::X) {
             assert_grounded(&stage.run(0.5, idle()));
             assert_near(
@@ -35,7 +52,11 @@ fn lands_where_it_jumped_on_a_planet_at_100_metres_a_second() {
                 [0.0, 11.25, 0.0],
                 0.02,
             );
-            assert_near(stage.after(1.0, idle()).position - velocity * 2.0, [0.0, 10.0, 0.0], 0.02);
+            assert_near(
+                stage.after(1.0, idle()).position - velocity * 2.0,
+                [0.0, 10.0, 0.0],
+                0.02,
+            );
             assert_eq!(stage.seen().stance, Stance::Grounded);
         }
     }
@@ -48,7 +69,12 @@ fn rides_a_lift_that_drops_faster_than_a_fall() {
         [0.0, -0.1, 0.0],
         Motion::default().shuttle([0.0, 10.0, 0.0], 2.0, 0.0),
     );
-    for mut stage in stages(WALKER, &Scene::default().ambient(DOWN).solid(lift), Vec3::ZERO, Vec3::X) {
+    for mut stage in stages(
+        WALKER,
+        &Scene::default().ambient(DOWN).solid(lift),
+        Vec3::ZERO,
+        Vec3::X,
+    ) {
         assert_grounded(&stage.run(5.0, idle()));
         assert_near(stage.seen().position, [0.0, 10.0, 0.0], 0.005);
     }
@@ -56,8 +82,11 @@ fn rides_a_lift_that_drops_faster_than_a_fall() {
 
 #[test]
 fn a_moving_wall_pushes_it_along() {
-    let wall =
-        mover(Shape::cuboid([0.2, 6.0, 6.0]), [-2.0, 0.0, 0.0], Motion::default().velocity([3.0, 0.0, 0.0]));
+    let wall = mover(
+        Shape::cuboid([0.2, 6.0, 6.0]),
+        [-2.0, 0.0, 0.0],
+        Motion::default().velocity([3.0, 0.0, 0.0]),
+    );
     for input in [idle(), idle().moving([0.0, -1.0])] {
         for mut stage in stages(ON_FOOT, &flat().solid(wall.clone()), Vec3::ZERO, Vec3::X) {
             assert_grounded(&stage.run(3.0, input));
@@ -68,10 +97,20 @@ fn a_moving_wall_pushes_it_along() {
 
 #[test]
 fn walks_round_a_spinning_moon_in_orbit() {
-    let motion = Motion::default().orbit(Vec3::ZERO, Vec3::Y, 12.0).spin([20.0, 0.0, 30.0]);
-    let scene = Scene::default().planet(planet(Shape::sphere(3.0)).at([20.0, 0.0, 0.0]).moving(motion));
+    let motion = Motion::default()
+        .orbit(Vec3::ZERO, Vec3::Y, 12.0)
+        .spin([20.0, 0.0, 30.0]);
+    let scene = Scene::default().planet(
+        planet(Shape::sphere(3.0))
+            .at([20.0, 0.0, 0.0])
+            .moving(motion),
+    );
     for mut stage in stages(EVERY, &scene, [20.0, 3.0, 0.0], Vec3::X) {
         assert_grounded(&stage.run(18.0, forward()));
-        assert_about(stage.seen().position.distance(Vec3::NEG_X * 20.0), 3.0, 0.02);
+        assert_about(
+            stage.seen().position.distance(Vec3::NEG_X * 20.0),
+            3.0,
+            0.02,
+        );
     }
 }

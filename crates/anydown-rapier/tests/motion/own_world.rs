@@ -27,12 +27,15 @@ impl Game {
         let ice = ColliderBuilder::cuboid(20.0, 1.0, 20.0)
             .friction(0.0)
             .friction_combine_rule(CoefficientCombineRule::Min);
-        game.world.insert_collider(ice.translation(Vec3::NEG_Y), None);
+        game.world
+            .insert_collider(ice.translation(Vec3::NEG_Y), None);
         game
     }
 
     fn add_crate(&mut self, body: RigidBodyBuilder) -> RigidBodyHandle {
-        self.world.insert(body, ColliderBuilder::cuboid(0.5, 0.5, 0.5).mass(6.0)).0
+        self.world
+            .insert(body, ColliderBuilder::cuboid(0.5, 0.5, 0.5).mass(6.0))
+            .0
     }
 
     fn run(&mut self, field: &dyn Gravity, ticks: u32) {
@@ -66,7 +69,12 @@ fn home() -> Field {
 #[test]
 fn a_slow_slide_and_a_slow_spin_go_on_in_a_body_that_may_not_sleep() {
     let mut game = Game::on_ice();
-    let body = game.add_crate(on_the_ground().can_sleep(false).linvel(Vec3::X * 0.02).angvel(Vec3::Y * 0.05));
+    let body = game.add_crate(
+        on_the_ground()
+            .can_sleep(false)
+            .linvel(Vec3::X * 0.02)
+            .angvel(Vec3::Y * 0.05),
+    );
     game.run(&DOWN, 300);
     assert_about(game.world.bodies[body].translation().x, 0.1, 0.005);
     assert_about(game.world.bodies[body].angvel().y, 0.05, 0.002);
@@ -89,7 +97,8 @@ fn a_small_torque_turns_a_body_as_newton_says() {
 fn a_slow_pusher_moves_a_crate_without_a_halt() {
     let mut game = Game::on_ice();
     let body = game.add_crate(on_the_ground());
-    let pusher = RigidBodyBuilder::kinematic_velocity_based().translation(Vec3::new(-1.0, 0.6, 0.0));
+    let pusher =
+        RigidBodyBuilder::kinematic_velocity_based().translation(Vec3::new(-1.0, 0.6, 0.0));
     game.add_crate(pusher.linvel(Vec3::X * 0.03));
     game.run(&DOWN, 30);
     for _ in 0..240 {
@@ -108,9 +117,13 @@ fn a_slow_motor_keeps_its_speed_and_a_pendulum_its_swing() {
         wheel,
         RevoluteJointBuilder::new(Vec3::Z).motor_velocity(0.05, 2.0),
     );
-    let pivot = game.world.insert_body(RigidBodyBuilder::fixed().translation(Vec3::new(5.0, 0.5, 0.0)));
-    let start =
-        RigidBodyBuilder::dynamic().translation(Vec3::X * 5.0).linvel(Vec3::X * 0.1).angvel(Vec3::Z * 0.2);
+    let pivot = game
+        .world
+        .insert_body(RigidBodyBuilder::fixed().translation(Vec3::new(5.0, 0.5, 0.0)));
+    let start = RigidBodyBuilder::dynamic()
+        .translation(Vec3::X * 5.0)
+        .linvel(Vec3::X * 0.1)
+        .angvel(Vec3::Z * 0.2);
     let bob = game.add_crate(start);
     game.world.insert_impulse_joint(
         pivot,
@@ -133,9 +146,13 @@ fn a_crate_that_may_not_sleep_rocks_as_it_does_under_rapiers_own_gravity() {
     let [own, expected] = [true, false].map(|uses_field| {
         let mut game = Game::default();
         game.world.gravity = DOWN;
-        game.world.insert_collider(ColliderBuilder::ball(10.0), None);
-        let body = game
-            .add_crate(RigidBodyBuilder::dynamic().translation(Vec3::new(0.02, 10.5, 0.0)).can_sleep(false));
+        game.world
+            .insert_collider(ColliderBuilder::ball(10.0), None);
+        let body = game.add_crate(
+            RigidBodyBuilder::dynamic()
+                .translation(Vec3::new(0.02, 10.5, 0.0))
+                .can_sleep(false),
+        );
         let mut radians_turned = 0.0;
         for _ in 0..300 {
             if uses_field {
@@ -152,19 +169,46 @@ fn a_crate_that_may_not_sleep_rocks_as_it_does_under_rapiers_own_gravity() {
 
 #[test]
 fn crates_of_any_size_come_to_sleep_on_planets_of_any_size_and_strength() {
-    for (radius, strength) in [(3.0, 10.0), (10.0, 1.6), (10.0, 25.0), (50.0, 10.0), (300.0, 10.0)] {
+    for (radius, strength) in [
+        (3.0, 10.0),
+        (10.0, 1.6),
+        (10.0, 25.0),
+        (50.0, 10.0),
+        (300.0, 10.0),
+    ] {
         let mut game = Game::default();
-        game.world.insert_collider(ColliderBuilder::ball(radius), None);
-        let half_sizes =
-            [[0.1, 0.1, 0.1], [0.5, 0.5, 0.5], [1.0, 1.0, 1.0], [1.5, 0.1, 0.4], [0.3, 0.6, 0.3]];
-        let crates = half_sizes.into_iter().zip(0_u8..).map(|([x, y, z], index)| {
-            let turn = Rotation::from_rotation_x(f32::from(index) * 1.25);
-            let pose = Pose::from_parts(turn * Vec3::new(0.05, radius + y + 0.2, 0.03), turn);
-            game.world.insert(RigidBodyBuilder::dynamic().pose(pose), ColliderBuilder::cuboid(x, y, z)).0
-        });
+        game.world
+            .insert_collider(ColliderBuilder::ball(radius), None);
+        let half_sizes = [
+            [0.1, 0.1, 0.1],
+            [0.5, 0.5, 0.5],
+            [1.0, 1.0, 1.0],
+            [1.5, 0.1, 0.4],
+            [0.3, 0.6, 0.3],
+        ];
+        let crates = half_sizes
+            .into_iter()
+            .zip(0_u8..)
+            .map(|([x, y, z], index)| {
+                let turn = Rotation::from_rotation_x(f32::from(index) * 1.25);
+                let pose = Pose::from_parts(turn * Vec3::new(0.05, radius + y + 0.2, 0.03), turn);
+                game.world
+                    .insert(
+                        RigidBodyBuilder::dynamic().pose(pose),
+                        ColliderBuilder::cuboid(x, y, z),
+                    )
+                    .0
+            });
         let crates = Vec::from_iter(crates);
-        game.run(&Field::new([planet(Shape::sphere(radius)).strength(strength)], [], []).unwrap(), 1200);
-        let asleep = Vec::from_iter(crates.iter().map(|&body| game.world.bodies[body].is_sleeping()));
+        game.run(
+            &Field::new([planet(Shape::sphere(radius)).strength(strength)], [], []).unwrap(),
+            1200,
+        );
+        let asleep = Vec::from_iter(
+            crates
+                .iter()
+                .map(|&body| game.world.bodies[body].is_sleeping()),
+        );
         assert_eq!(asleep, [true; 5], "on {radius} m at {strength} m/s²");
     }
 }
@@ -176,13 +220,26 @@ fn jelly(center: Vec3) -> SoftBodyBuilder {
 #[test]
 fn a_soft_body_falls_by_its_gravity_scale_and_keeps_its_own_forces() {
     let mut game = Game::default();
-    let [full, half] = [(Vec3::X, 1.0), (Vec3::Z, 0.5)]
-        .map(|(way, scale)| game.world.insert_soft_body(jelly(way * 1000.0).gravity_scale(scale)));
+    let [full, half] = [(Vec3::X, 1.0), (Vec3::Z, 0.5)].map(|(way, scale)| {
+        game.world
+            .insert_soft_body(jelly(way * 1000.0).gravity_scale(scale))
+    });
     game.world.soft_bodies[half].add_particle_force(3, Vec3::Y * 1e-6, true);
     game.run(&home(), 60);
-    assert_near(game.world.soft_bodies[full].particle_velocity(0), [-10.0, 0.0, 0.0], 0.1);
-    assert_near(game.world.soft_bodies[half].particle_velocity(0), [0.0, 0.0, -5.0], 0.1);
-    let forces = game.world.soft_bodies[half].particles().iter().map(|particle| particle.force());
+    assert_near(
+        game.world.soft_bodies[full].particle_velocity(0),
+        [-10.0, 0.0, 0.0],
+        0.1,
+    );
+    assert_near(
+        game.world.soft_bodies[half].particle_velocity(0),
+        [0.0, 0.0, -5.0],
+        0.1,
+    );
+    let forces = game.world.soft_bodies[half]
+        .particles()
+        .iter()
+        .map(|particle| particle.force());
     assert_eq!(forces.sum::<Vec3>(), Vec3::Y * 1e-6);
 }
 
@@ -191,7 +248,11 @@ fn a_soft_body_does_not_sleep_in_faint_gravity_and_wakes_when_gravity_changes() 
     let mut game = Game::on_ice();
     let body = game.world.insert_soft_body(jelly(Vec3::Y * 1.5));
     game.run(&(DOWN * 0.005), 240);
-    assert_about(game.world.soft_bodies[body].center_of_mass().y, 1.5 - 0.5 * 0.05 * 16.0, 0.02);
+    assert_about(
+        game.world.soft_bodies[body].center_of_mass().y,
+        1.5 - 0.5 * 0.05 * 16.0,
+        0.02,
+    );
     game.run(&DOWN, 600);
     assert!(game.world.soft_bodies[body].is_sleeping());
     game.run(&-DOWN, 60);
@@ -204,8 +265,14 @@ fn a_pipeline_of_the_games_own_gives_rigid_and_soft_bodies_their_weight() {
         let mut game = Game::default();
         let rigid = game.add_crate(RigidBodyBuilder::dynamic().translation(Vec3::X * 5.0));
         let soft = game.world.insert_soft_body(jelly(Vec3::ZERO));
-        let PhysicsWorld { bodies, soft_bodies, impulse_joints, multibody_joints, colliders, .. } =
-            &mut game.world;
+        let PhysicsWorld {
+            bodies,
+            soft_bodies,
+            impulse_joints,
+            multibody_joints,
+            colliders,
+            ..
+        } = &mut game.world;
         let mut rest = PhysicsWorld::new();
         let parameters = rest.integration_parameters;
         let mut step = |sets: &mut PipelineSets<'_>| {
@@ -227,12 +294,24 @@ fn a_pipeline_of_the_games_own_gives_rigid_and_soft_bodies_their_weight() {
         };
         for _ in 0..60 {
             if has_every_set {
-                let sets = PipelineSets { bodies, soft_bodies, impulse_joints, multibody_joints };
-                game.gravity.step_sets_with(sets, &parameters, &DOWN, 0.0, &mut step);
+                let sets = PipelineSets {
+                    bodies,
+                    soft_bodies,
+                    impulse_joints,
+                    multibody_joints,
+                };
+                game.gravity
+                    .step_sets_with(sets, &parameters, &DOWN, 0.0, &mut step);
             } else {
-                game.gravity.step_with(bodies, &parameters, &DOWN, 0.0, |bodies| {
-                    step(&mut PipelineSets { bodies, soft_bodies, impulse_joints, multibody_joints });
-                });
+                game.gravity
+                    .step_with(bodies, &parameters, &DOWN, 0.0, |bodies| {
+                        step(&mut PipelineSets {
+                            bodies,
+                            soft_bodies,
+                            impulse_joints,
+                            multibody_joints,
+                        });
+                    });
             }
         }
         assert_near(bodies[rigid].linvel(), DOWN, 0.01);
@@ -249,7 +328,11 @@ fn voxel_room() -> SharedShape {
 
 #[test]
 fn a_walker_stands_on_every_kind_of_collider() {
-    let top = [Vec3::new(-2.0, 0.5, -1.0), Vec3::new(0.0, 0.5, 2.0), Vec3::new(2.0, 0.5, -1.0)];
+    let top = [
+        Vec3::new(-2.0, 0.5, -1.0),
+        Vec3::new(0.0, 0.5, 2.0),
+        Vec3::new(2.0, 0.5, -1.0),
+    ];
     let lower = |by: f32| top.map(|corner| corner - Vec3::Y * by);
     let pyramid = |by: f32| [lower(by).as_slice(), &[Vec3::NEG_Y]].concat();
     let rail = [Vec3::new(-2.0, 0.5, 0.0), Vec3::new(2.0, 0.5, 0.0)];
@@ -271,7 +354,10 @@ fn a_walker_stands_on_every_kind_of_collider() {
         SharedShape::trimesh(top.to_vec(), vec![[0, 1, 2]]).unwrap(),
         SharedShape::segment(rail[0], rail[1]),
         SharedShape::polyline(rail.to_vec(), None),
-        SharedShape::compound(vec![(Pose::from_translation(Vec3::Y * 0.5), SharedShape::halfspace(Vec3::Y))]),
+        SharedShape::compound(vec![(
+            Pose::from_translation(Vec3::Y * 0.5),
+            SharedShape::halfspace(Vec3::Y),
+        )]),
         terrain(),
         SharedShape::compound(vec![(Pose::IDENTITY, terrain())]),
         SharedShape::new(crate::custom_shape::Slab::new(Vec3::new(1.0, 0.5, 1.0))),
@@ -280,7 +366,8 @@ fn a_walker_stands_on_every_kind_of_collider() {
     ];
     for (index, shape) in shapes.into_iter().enumerate() {
         let mut game = Game::default();
-        game.world.insert_collider(ColliderBuilder::new(shape), None);
+        game.world
+            .insert_collider(ColliderBuilder::new(shape), None);
         let mut character = Character::new([0.0, 1.5, 0.0], Vec3::X);
         game.walk(&mut character, idle(), 60);
         assert_eq!(character.stance, Stance::Grounded, "on shape {index}");
@@ -291,19 +378,27 @@ fn a_walker_stands_on_every_kind_of_collider() {
 #[test]
 fn a_walker_crosses_a_voxel_floor_and_stops_at_a_voxel_wall() {
     let mut game = Game::default();
-    game.world.insert_collider(ColliderBuilder::new(voxel_room()), None);
+    game.world
+        .insert_collider(ColliderBuilder::new(voxel_room()), None);
     let mut character = Character::new([0.0, 0.5, 0.1], Vec3::X);
     game.walk(&mut character, forward(), 90);
-    assert_near(character.position, [5.0 - Walker::default().settings().radius, 0.5, 0.1], 0.02);
+    assert_near(
+        character.position,
+        [5.0 - Walker::default().settings().radius, 0.5, 0.1],
+        0.02,
+    );
 }
 
 #[test]
 fn a_disabled_platform_neither_holds_nor_carries_its_rider() {
     for disables_body in [true, false] {
         let mut game = Game::default();
-        let platform =
-            RigidBodyBuilder::kinematic_velocity_based().translation(Vec3::NEG_Y * 0.5).linvel(Vec3::X);
-        let (body, collider) = game.world.insert(platform, ColliderBuilder::cuboid(9.0, 0.5, 9.0));
+        let platform = RigidBodyBuilder::kinematic_velocity_based()
+            .translation(Vec3::NEG_Y * 0.5)
+            .linvel(Vec3::X);
+        let (body, collider) = game
+            .world
+            .insert(platform, ColliderBuilder::cuboid(9.0, 0.5, 9.0));
         let mut character = Character::new(Vec3::ZERO, Vec3::X);
         game.walk(&mut character, idle(), 30);
         let surface = character.ground.unwrap().surface;
@@ -313,7 +408,9 @@ fn a_disabled_platform_neither_holds_nor_carries_its_rider() {
         }
         game.walk(&mut character, idle(), 60);
         assert!(
-            RapierCollision::new(game.world.query_pipeline(), game.time).frame(surface, game.time).is_none()
+            RapierCollision::new(game.world.query_pipeline(), game.time)
+                .frame(surface, game.time)
+                .is_none()
         );
         assert!(character.position.y < -4.0, "{}", character.position);
     }

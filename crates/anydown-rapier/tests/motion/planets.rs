@@ -15,27 +15,52 @@ fn unasked_turn(before: &Character, after: &Character) -> f32 {
 }
 
 /// From the equator, on a great circle that passes `miss` metres from each pole.
-fn laps(scene: &Scene, radius: f32, center: Vec3, seconds: f64) -> impl Iterator<Item = Vec<Character>> {
-    EVERY.iter().flat_map(|&controller| world_turns().map(move |turn| (controller, turn))).flat_map(
-        move |(controller, turn)| {
+fn laps(
+    scene: &Scene,
+    radius: f32,
+    center: Vec3,
+    seconds: f64,
+) -> impl Iterator<Item = Vec<Character>> {
+    EVERY
+        .iter()
+        .flat_map(|&controller| world_turns().map(move |turn| (controller, turn)))
+        .flat_map(move |(controller, turn)| {
             [0.0, 0.01, 1.0].map(|miss: f32| {
                 let facing = Quat::from_rotation_x(miss / radius) * Vec3::Y;
-                let mut stage =
-                    Stage::new(controller, scene, Pose::new(center, turn), Vec3::X * radius, facing);
+                let mut stage = Stage::new(
+                    controller,
+                    scene,
+                    Pose::new(center, turn),
+                    Vec3::X * radius,
+                    facing,
+                );
                 stage.settings = at_speed(5.0);
                 stage.run(seconds, forward())
             })
-        },
-    )
+        })
 }
 
 fn assert_smooth_lap(center: Vec3) {
-    for lap in laps(&Scene::default().planet(planet(Shape::sphere(10.0))), 10.0, center, 14.0) {
+    for lap in laps(
+        &Scene::default().planet(planet(Shape::sphere(10.0))),
+        10.0,
+        center,
+        14.0,
+    ) {
         assert_grounded(&lap);
-        assert!(lap.iter().all(|state| (state.position.length() - 10.0).abs() < 0.02));
-        assert!(lap.windows(2).all(|pair| unasked_turn(&pair[0], &pair[1]) < 0.1));
+        assert!(
+            lap.iter()
+                .all(|state| (state.position.length() - 10.0).abs() < 0.02)
+        );
+        assert!(
+            lap.windows(2)
+                .all(|pair| unasked_turn(&pair[0], &pair[1]) < 0.1)
+        );
         let heights = || lap.iter().map(|state| state.position.y);
-        assert!(heights().any(|y| y > 9.9) && heights().any(|y| y < -9.9), "both poles are passed");
+        assert!(
+            heights().any(|y| y > 9.9) && heights().any(|y| y < -9.9),
+            "both poles are passed"
+        );
     }
 }
 
@@ -55,7 +80,11 @@ fn assert_keeps_pace(lap: &[Character]) {
     let center = |state: &Character| state.position + state.up * 0.3;
     for pair in lap[15..].windows(2) {
         let speed = center(&pair[0]).distance(center(&pair[1])) * 60.0;
-        assert!(speed > 4.5 && pair[1].velocity.length() > 4.5, "{speed} m/s at {:?}", pair[1]);
+        assert!(
+            speed > 4.5 && pair[1].velocity.length() > 4.5,
+            "{speed} m/s at {:?}",
+            pair[1]
+        );
     }
 }
 
@@ -74,7 +103,9 @@ fn keeps_pace_outside_and_inside_a_planet_of_500_m() {
         let mut source = planet(Shape::sphere(500.0));
         source.inside = inside;
         let exact = Scene::default().planet(source.clone());
-        let faceted = Scene::default().source(source.clone()).solid(anydown::Solid::new(triangles.clone()));
+        let faceted = Scene::default()
+            .source(source.clone())
+            .solid(anydown::Solid::new(triangles.clone()));
         source.shape = triangles.clone();
         for scene in [exact, faceted, Scene::default().planet(source)] {
             laps(&scene, 500.0, Vec3::ZERO, 30.0).for_each(|lap| assert_keeps_pace(&lap));
@@ -85,17 +116,29 @@ fn keeps_pace_outside_and_inside_a_planet_of_500_m() {
 #[test]
 fn crosses_the_edge_of_a_cube_without_turning_back() {
     let alone = Scene::default().planet(planet(Shape::cuboid([10.0; 3])));
-    let moon = |at: [f32; 3]| Source::new("moon", Shape::sphere(2.0)).at(at).above([Layer::inverse_square()]);
-    for scene in
-        [alone.clone(), alone.clone().planet(moon([4.0, 11.0, 0.0])), alone.planet(moon([11.0, 4.0, 0.0]))]
-    {
+    let moon = |at: [f32; 3]| {
+        Source::new("moon", Shape::sphere(2.0))
+            .at(at)
+            .above([Layer::inverse_square()])
+    };
+    for scene in [
+        alone.clone(),
+        alone.clone().planet(moon([4.0, 11.0, 0.0])),
+        alone.planet(moon([11.0, 4.0, 0.0])),
+    ] {
         for (speed, start, seconds) in [(0.2, 4.8, 5.0), (10.0, 0.0, 1.0)] {
             for mut stage in stages(EVERY, &scene, [start, 5.0, 0.0], Vec3::X) {
                 stage.settings = at_speed(speed);
                 let walk = stage.run(seconds, forward());
                 assert_grounded(&walk);
-                let tilts: Vec<f32> = walk.iter().map(|state| degrees(state.up, Vec3::Y)).collect();
-                assert!(tilts.windows(2).all(|pair| pair[1] > pair[0] - 0.01), "{tilts:?}");
+                let tilts: Vec<f32> = walk
+                    .iter()
+                    .map(|state| degrees(state.up, Vec3::Y))
+                    .collect();
+                assert!(
+                    tilts.windows(2).all(|pair| pair[1] > pair[0] - 0.01),
+                    "{tilts:?}"
+                );
                 assert_near(stage.seen().up, Vec3::X, 1e-3);
                 assert_near(stage.seen().facing, Vec3::NEG_Y, 1e-3);
             }
@@ -106,11 +149,18 @@ fn crosses_the_edge_of_a_cube_without_turning_back() {
 #[test]
 fn runs_round_the_inside_of_a_room() {
     for smoothing in [0.0, 1.0] {
-        let room = Scene::default().planet(planet(Shape::cuboid([8.0; 3])).inside().smoothing(smoothing));
+        let room = Scene::default().planet(
+            planet(Shape::cuboid([8.0; 3]))
+                .inside()
+                .smoothing(smoothing),
+        );
         for mut stage in stages(ON_FOOT, &room, [0.0, -4.0, 0.0], Vec3::X) {
             let lap = stage.run(7.0, forward());
             for wall in [Vec3::NEG_X, Vec3::NEG_Y, Vec3::X] {
-                assert!(lap.iter().any(|state| degrees(state.up, wall) < 1.0), "never upright along {wall}");
+                assert!(
+                    lap.iter().any(|state| degrees(state.up, wall) < 1.0),
+                    "never upright along {wall}"
+                );
             }
         }
     }
@@ -118,12 +168,18 @@ fn runs_round_the_inside_of_a_room() {
 
 #[test]
 fn circles_the_tube_of_a_torus() {
-    for mut stage in
-        stages(EVERY, &Scene::default().planet(planet(Shape::torus(10.0, 2.0))), [12.0, 0.0, 0.0], Vec3::Y)
-    {
+    for mut stage in stages(
+        EVERY,
+        &Scene::default().planet(planet(Shape::torus(10.0, 2.0))),
+        [12.0, 0.0, 0.0],
+        Vec3::Y,
+    ) {
         let lap = stage.run(3.0, forward());
         assert_grounded(&lap);
-        assert!(lap.iter().all(|state| (state.position.distance(Vec3::X * 10.0) - 2.0).abs() < 0.02));
+        assert!(
+            lap.iter()
+                .all(|state| (state.position.distance(Vec3::X * 10.0) - 2.0).abs() < 0.02)
+        );
         assert!(lap.iter().any(|state| state.position.x < 8.1));
     }
 }

@@ -14,7 +14,10 @@ fn refusal(stage: &mut Stage, input: Input) -> Option<Reason> {
         Event::PowerRefused { reason, .. } => Some(reason),
         _ => None,
     });
-    assert!(reason.is_none() || stage.character.powers.active() == before, "a refusal changes nothing");
+    assert!(
+        reason.is_none() || stage.character.powers.active() == before,
+        "a refusal changes nothing"
+    );
     reason
 }
 
@@ -52,13 +55,25 @@ fn with_nothing_there_only_directional_and_surface_run_work() {
 #[test]
 fn a_range_refuses_what_is_just_beyond_it() {
     // From 2 m up: the wall is 10 m from the eyes, the ceiling 4.5 m, and the floor 2 m from the feet.
-    let cases =
-        [("directional", 10.0), ("plane", 10.0), ("tether", 10.0), ("flip", 4.5), ("surface_run", 2.0)];
+    let cases = [
+        ("directional", 10.0),
+        ("plane", 10.0),
+        ("tether", 10.0),
+        ("flip", 4.5),
+        ("surface_run", 2.0),
+    ];
     for (&power, (key, distance)) in Power::ALL.iter().zip(cases) {
-        for (range, reason) in [(distance - 0.01, Some(Reason::NoSurface)), (distance + 0.01, None)] {
+        for (range, reason) in [
+            (distance - 0.01, Some(Reason::NoSurface)),
+            (distance + 0.01, None),
+        ] {
             for mut stage in stages(WALKER, &hall(), [0.0, 2.0, 0.0], Vec3::X) {
                 stage.settings = limited(key, serde_json::json!({ "range": range }));
-                assert_eq!(refusal(&mut stage, using(power, Vec3::X)), reason, "{key} with {range} m");
+                assert_eq!(
+                    refusal(&mut stage, using(power, Vec3::X)),
+                    reason,
+                    "{key} with {range} m"
+                );
             }
         }
     }
@@ -69,7 +84,10 @@ fn by_default_nothing_limits_a_power() {
     for mut stage in stages(WALKER, &hall(), Vec3::ZERO, Vec3::X) {
         (0..100).for_each(|_| assert_eq!(refusal(&mut stage, idle().press(Button::Flip)), None));
         let state = stage.after(100.0, using(Power::Plane, Vec3::X));
-        assert_eq!((state.powers.active(), state.powers.energy()), (Some(Power::Plane), 1.0));
+        assert_eq!(
+            (state.powers.active(), state.powers.energy()),
+            (Some(Power::Plane), 1.0)
+        );
     }
 }
 
@@ -105,7 +123,10 @@ fn the_pool_drains_runs_dry_and_fills_again() {
         assert_about(stage.after(1.0, idle()).powers.energy(), 0.6, 1e-3);
         let (seconds, reason) = ending(&mut stage);
         assert_about(seconds, 1.5, 0.02);
-        assert_eq!((reason, refusal(&mut stage, down)), (Reason::Energy, Some(Reason::Energy)));
+        assert_eq!(
+            (reason, refusal(&mut stage, down)),
+            (Reason::Energy, Some(Reason::Energy))
+        );
         assert_about(stage.after(1.0, idle()).powers.energy(), 0.2, 0.01);
         assert_eq!(refusal(&mut stage, down), None);
     }
@@ -113,13 +134,16 @@ fn the_pool_drains_runs_dry_and_fills_again() {
 
 #[test]
 fn an_area_refuses_every_power_and_ends_one_that_enters() {
-    let mut ward =
-        Area::new("ward", Shape::cuboid([4.0, 40.0, 40.0]), None::<String>).placed(Pose::at([7.0, 0.0, 0.0]));
+    let mut ward = Area::new("ward", Shape::cuboid([4.0, 40.0, 40.0]), None::<String>)
+        .placed(Pose::at([7.0, 0.0, 0.0]));
     ward.refuses_powers = true;
     let scene = hall().area(ward);
     for mut stage in stages(EVERY, &scene, [7.0, 0.0, 0.0], Vec3::X) {
         for &power in Power::ALL {
-            assert_eq!(refusal(&mut stage, using(power, Vec3::X)), Some(Reason::Area));
+            assert_eq!(
+                refusal(&mut stage, using(power, Vec3::X)),
+                Some(Reason::Area)
+            );
             assert_near(stage.seen().gravity, DOWN, 1e-3);
         }
     }
@@ -137,14 +161,20 @@ fn a_character_who_is_down_cannot_use_one() {
     for mut stage in stages(EVERY, &hall(), Vec3::ZERO, Vec3::X) {
         stage.step(idle());
         stage.character.hit(0.0, 1.0);
-        assert_eq!(refusal(&mut stage, using(Power::Plane, Vec3::X)), Some(Reason::KnockedDown));
+        assert_eq!(
+            refusal(&mut stage, using(Power::Plane, Vec3::X)),
+            Some(Reason::KnockedDown)
+        );
     }
 }
 
 #[test]
 fn a_limit_with_no_meaning_is_named() {
     assert_eq!(
-        limited("tether", serde_json::json!({ "range": -1 })).check().unwrap_err().path(),
+        limited("tether", serde_json::json!({ "range": -1 }))
+            .check()
+            .unwrap_err()
+            .path(),
         "tether.range"
     );
 }

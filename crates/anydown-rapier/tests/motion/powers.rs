@@ -3,7 +3,9 @@ use anydown::motion::{Button, Character, Event, Input, Power, Stance};
 use anydown::space::Motion;
 use anydown::{Placement, Pose, Scene, Shape, Solid};
 
-use crate::stage::{EVERY, ON_FOOT, WALKER, assert_grounded, block, flat, forward, idle, stages, tuned};
+use crate::stage::{
+    EVERY, ON_FOOT, WALKER, assert_grounded, block, flat, forward, idle, stages, tuned,
+};
 use crate::support::{assert_about, assert_near, degrees, globe};
 
 pub(crate) fn using(power: Power, aim: impl Into<[f32; 3]>) -> Input {
@@ -21,8 +23,18 @@ pub(crate) fn hall() -> Scene {
 fn directional_falls_exactly_along_the_aim_into_open_space() {
     let aim = Vec3::new(0.48, 0.6, 0.64);
     for mut stage in stages(EVERY, &flat(), Vec3::ZERO, Vec3::X) {
-        assert_near(stage.step(using(Power::Directional, aim * 7.0)).gravity, aim * 10.0, 1e-3);
-        assert!(matches!(stage.events[..], [Event::PowerUsed { power: Power::Directional, .. }]));
+        assert_near(
+            stage.step(using(Power::Directional, aim * 7.0)).gravity,
+            aim * 10.0,
+            1e-3,
+        );
+        assert!(matches!(
+            stage.events[..],
+            [Event::PowerUsed {
+                power: Power::Directional,
+                ..
+            }]
+        ));
         // Looking elsewhere afterwards changes nothing.
         let state = stage.after(2.0 - 1.0 / 60.0, idle().aiming(Vec3::NEG_X));
         assert_near(state.velocity, aim * 20.0, 0.2);
@@ -35,9 +47,21 @@ fn directional_falls_exactly_along_the_aim_into_open_space() {
 fn a_power_lasts_until_another_is_used_or_gravity_is_reset() {
     for mut stage in stages(EVERY, &hall(), Vec3::ZERO, Vec3::X) {
         stage.settings = tuned(|settings| settings.power_strength = 4.0);
-        assert_near(stage.after(9.0, using(Power::Plane, Vec3::X)).gravity, [4.0, 0.0, 0.0], 1e-3);
-        assert_near(stage.after(0.1, using(Power::Directional, Vec3::Z)).gravity, [0.0, 0.0, 4.0], 1e-3);
-        assert_near(stage.step(idle().press(Button::ResetGravity)).gravity, [0.0, -10.0, 0.0], 1e-3);
+        assert_near(
+            stage.after(9.0, using(Power::Plane, Vec3::X)).gravity,
+            [4.0, 0.0, 0.0],
+            1e-3,
+        );
+        assert_near(
+            stage.after(0.1, using(Power::Directional, Vec3::Z)).gravity,
+            [0.0, 0.0, 4.0],
+            1e-3,
+        );
+        assert_near(
+            stage.step(idle().press(Button::ResetGravity)).gravity,
+            [0.0, -10.0, 0.0],
+            1e-3,
+        );
         assert_eq!(stage.seen().powers.active(), None);
     }
 }
@@ -56,14 +80,32 @@ fn plane_stands_on_the_wall_that_is_aimed_at_from_any_angle() {
 fn plane_snaps_to_the_axes_of_the_surface_and_not_of_the_world() {
     // The face toward the character leans 20° in its own frame, and the frame is turned 30°.
     let lean = 20_f32.to_radians();
-    let corners = [(0.0, -9.0), (18.0 * lean.tan(), 9.0), (12.0, 9.0), (12.0, -9.0)];
-    let wedge = Shape::hull(corners.into_iter().flat_map(|(x, y)| [[x, y, -9.0], [x, y, 9.0]])).unwrap();
-    let scene = flat().solid(Solid::new(wedge).placed(Pose::at([10.0, 0.0, 0.0]).turned([0.0, 30.0, 0.0])));
+    let corners = [
+        (0.0, -9.0),
+        (18.0 * lean.tan(), 9.0),
+        (12.0, 9.0),
+        (12.0, -9.0),
+    ];
+    let wedge = Shape::hull(
+        corners
+            .into_iter()
+            .flat_map(|(x, y)| [[x, y, -9.0], [x, y, 9.0]]),
+    )
+    .unwrap();
+    let scene =
+        flat().solid(Solid::new(wedge).placed(Pose::at([10.0, 0.0, 0.0]).turned([0.0, 30.0, 0.0])));
     let frame = Quat::from_rotation_y(30_f32.to_radians());
-    for (exact, down) in [(false, Vec3::X), (true, Vec3::new(lean.cos(), -lean.sin(), 0.0))] {
+    for (exact, down) in [
+        (false, Vec3::X),
+        (true, Vec3::new(lean.cos(), -lean.sin(), 0.0)),
+    ] {
         for mut stage in stages(WALKER, &scene, Vec3::ZERO, Vec3::X) {
             stage.settings = tuned(|settings| settings.exact_plane = exact);
-            assert_near(stage.step(using(Power::Plane, Vec3::X)).gravity, frame * down * 10.0, 1e-3);
+            assert_near(
+                stage.step(using(Power::Plane, Vec3::X)).gravity,
+                frame * down * 10.0,
+                1e-3,
+            );
         }
     }
 }
@@ -73,7 +115,11 @@ fn plane_keeps_the_exact_normal_of_curved_ground() {
     // The aim passes 3 m from the centre of a 5 m ball: a 3-4-5 triangle.
     let scene = flat().solid(Solid::new(Shape::sphere(5.0)).placed(Pose::at([20.0, 1.5, 3.0])));
     for mut stage in stages(WALKER, &scene, Vec3::ZERO, Vec3::X) {
-        assert_near(stage.step(using(Power::Plane, Vec3::X)).gravity, [8.0, 0.0, 6.0], 1e-3);
+        assert_near(
+            stage.step(using(Power::Plane, Vec3::X)).gravity,
+            [8.0, 0.0, 6.0],
+            1e-3,
+        );
     }
 }
 
@@ -107,7 +153,8 @@ fn passing_a_tether_slings_you_round_it() {
 
 #[test]
 fn a_tether_rides_a_moving_surface() {
-    let drifting = Placement::at([31.0, 1.5, 0.0]).moving(Motion::default().velocity([0.0, 0.0, 4.0]));
+    let drifting =
+        Placement::at([31.0, 1.5, 0.0]).moving(Motion::default().velocity([0.0, 0.0, 4.0]));
     for mut stage in stages(
         WALKER,
         &flat().solid(Solid::new(Shape::cuboid([2.0; 3])).placed(drifting)),
@@ -117,22 +164,39 @@ fn a_tether_rides_a_moving_surface() {
         let state = stage.after(1.0, using(Power::Tether, Vec3::X));
         let anchor = Vec3::new(30.0, 1.5, 4.0);
         assert_near(stage.anchor(), anchor, 1e-3);
-        assert_near(state.gravity, (anchor - stage.ends()[0]).normalize() * 10.0, 0.01);
+        assert_near(
+            state.gravity,
+            (anchor - stage.ends()[0]).normalize() * 10.0,
+            0.01,
+        );
     }
 }
 
 #[test]
 fn there_is_no_jitter_at_the_anchor() {
-    for aim in [[10.0, 2.0, 0.0], [10.0, 3.0, 9.0], [3.0, -1.5, 0.0], [0.0, -1.0, 0.0], [4.0, 6.5, 0.0]] {
+    for aim in [
+        [10.0, 2.0, 0.0],
+        [10.0, 3.0, 9.0],
+        [3.0, -1.5, 0.0],
+        [0.0, -1.0, 0.0],
+        [4.0, 6.5, 0.0],
+    ] {
         for mut stage in stages(ON_FOOT, &hall(), Vec3::ZERO, Vec3::X) {
             let rest = stage.after(12.0, using(Power::Tether, aim));
             let anchor = stage.anchor();
-            assert!(rest.position.distance(anchor) < 2.0, "{} is far from {anchor}", rest.position);
+            assert!(
+                rest.position.distance(anchor) < 2.0,
+                "{} is far from {anchor}",
+                rest.position
+            );
             let later = stage.run(3.0, idle());
             assert_grounded(&later);
-            assert!(later.iter().all(
-                |state| state.position.distance(rest.position) < 1e-3 && degrees(state.up, rest.up) < 0.1
-            ));
+            assert!(
+                later
+                    .iter()
+                    .all(|state| state.position.distance(rest.position) < 1e-3
+                        && degrees(state.up, rest.up) < 0.1)
+            );
         }
     }
 }
@@ -143,7 +207,11 @@ fn flip_lands_on_the_ceiling_and_flips_back() {
         let state = stage.after(2.5, idle().press(Button::Flip));
         assert_near(state.gravity, [0.0, 10.0, 0.0], 1e-3);
         assert_near(state.position, [0.0, 8.0, 0.0], 0.05);
-        assert_near(stage.after(2.5, idle().press(Button::Flip)).position, Vec3::ZERO, 0.05);
+        assert_near(
+            stage.after(2.5, idle().press(Button::Flip)).position,
+            Vec3::ZERO,
+            0.05,
+        );
     }
 }
 
@@ -154,7 +222,10 @@ fn surface_run() -> Input {
 fn assert_visits(run: &[Character], ups: &[Vec3]) {
     let mut states = run.iter();
     for &up in ups {
-        assert!(states.any(|state| degrees(-state.gravity, up) < 0.1), "never upright along {up}");
+        assert!(
+            states.any(|state| degrees(-state.gravity, up) < 0.1),
+            "never upright along {up}"
+        );
     }
 }
 
@@ -167,7 +238,8 @@ fn surface_run_goes_from_floor_to_wall_to_ceiling_with_no_field() {
             assert_grounded(&run);
             assert_visits(&run, &[Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y]);
             assert!(
-                run.windows(2).all(|pair| degrees(pair[0].gravity, pair[1].gravity) < 30.0),
+                run.windows(2)
+                    .all(|pair| degrees(pair[0].gravity, pair[1].gravity) < 30.0),
                 "gravity blends"
             );
             // 4.7 m of floor and 7.4 m of wall, at 5 m/s or more, leave at least 7 m of ceiling.
@@ -179,9 +251,12 @@ fn surface_run_goes_from_floor_to_wall_to_ceiling_with_no_field() {
 
 #[test]
 fn surface_run_goes_round_outer_edges() {
-    for mut stage in
-        stages(ON_FOOT, &Scene::default().solid(block([-3.0; 3], [3.0; 3])), [0.0, 3.0, 0.0], Vec3::X)
-    {
+    for mut stage in stages(
+        ON_FOOT,
+        &Scene::default().solid(block([-3.0; 3], [3.0; 3])),
+        [0.0, 3.0, 0.0],
+        Vec3::X,
+    ) {
         let run = stage.run(5.5, surface_run());
         assert_grounded(&run);
         assert_visits(&run, &[Vec3::X, Vec3::NEG_Y, Vec3::NEG_X, Vec3::Y]);
@@ -191,15 +266,28 @@ fn surface_run_goes_round_outer_edges() {
 #[test]
 fn surface_run_goes_over_a_sphere_and_comes_back_from_a_jump() {
     for ball in [Shape::sphere(5.0), globe(5.0, 64).into()] {
-        for mut stage in
-            stages(EVERY, &Scene::default().solid(Solid::new(ball.clone())), [0.0, 5.0, 0.0], Vec3::X)
-        {
+        for mut stage in stages(
+            EVERY,
+            &Scene::default().solid(Solid::new(ball.clone())),
+            [0.0, 5.0, 0.0],
+            Vec3::X,
+        ) {
             let run = stage.run(4.0, surface_run());
             assert_grounded(&run);
-            assert!(run.iter().all(|state| degrees(state.gravity, -state.position) < 3.0));
+            assert!(
+                run.iter()
+                    .all(|state| degrees(state.gravity, -state.position) < 3.0)
+            );
             assert!(run.iter().any(|state| state.position.y < -4.9));
             stage.run(1.0, idle().moving([0.0, -1.0]));
-            assert_about(stage.after(3.0, idle().press(Button::Jump)).position.length(), 5.0, 0.02);
+            assert_about(
+                stage
+                    .after(3.0, idle().press(Button::Jump))
+                    .position
+                    .length(),
+                5.0,
+                0.02,
+            );
         }
     }
 }
@@ -207,7 +295,12 @@ fn surface_run_goes_over_a_sphere_and_comes_back_from_a_jump() {
 #[test]
 fn surface_run_ignores_a_wall_that_it_runs_along() {
     for mut stage in stages(ON_FOOT, &hall(), [9.6, 0.0, 0.0], Vec3::Z) {
-        assert!(stage.run(3.0, surface_run()).iter().all(|state| degrees(state.gravity, Vec3::NEG_Y) < 0.1));
+        assert!(
+            stage
+                .run(3.0, surface_run())
+                .iter()
+                .all(|state| degrees(state.gravity, Vec3::NEG_Y) < 0.1)
+        );
     }
 }
 

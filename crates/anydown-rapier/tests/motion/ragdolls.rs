@@ -11,7 +11,10 @@ fn posture(stage: &Stage) -> Posture {
 }
 
 fn joints(stage: &Stage) -> Vec<Vec3> {
-    Part::ALL.iter().map(|&part| stage.frame.to_local(posture(stage)[part].position)).collect()
+    Part::ALL
+        .iter()
+        .map(|&part| stage.frame.to_local(posture(stage)[part].position))
+        .collect()
 }
 
 /// Runs until it is fully up, and checks that no part jumps on the way.
@@ -20,11 +23,17 @@ fn get_up(stage: &mut Stage) {
         let before = joints(stage);
         stage.step(idle());
         for (part, (from, to)) in Part::ALL.iter().zip(before.iter().zip(joints(stage))) {
-            assert!(from.distance(to) < 0.2, "{part:?} jumped from {from} to {to}");
+            assert!(
+                from.distance(to) < 0.2,
+                "{part:?} jumped from {from} to {to}"
+            );
         }
     }
     assert_eq!(
-        (stage.seen().stance, stage.engine.physics[stage.engine.actor].limpness()),
+        (
+            stage.seen().stance,
+            stage.engine.physics[stage.engine.actor].limpness()
+        ),
         (Stance::Grounded, 0.0)
     );
 }
@@ -37,7 +46,13 @@ fn thrown_at_a_ceiling_that_is_its_down_it_lies_there_and_gets_up_there() {
         stage.character.hit(0.0, 3.0);
         assert_eq!(stage.after(2.5, idle()).stance, Stance::Ragdoll);
         // The field pulls down, so a part that felt it would hang a limb's length lower.
-        assert!(joints(&stage).iter().all(|joint| (7.3..8.0).contains(&joint.y)), "{:?}", joints(&stage));
+        assert!(
+            joints(&stage)
+                .iter()
+                .all(|joint| (7.3..8.0).contains(&joint.y)),
+            "{:?}",
+            joints(&stage)
+        );
         get_up(&mut stage);
         assert_about(stage.seen().position.y, 8.0, 0.01);
         assert_near(stage.seen().up, Vec3::NEG_Y, 1e-3);
@@ -52,9 +67,17 @@ fn its_joints_hold_and_a_thin_wall_stops_it() {
             stage.step(idle());
             stage.set_velocity([speed, 0.0, 0.0]);
             stage.character.hit(0.0, 3.0);
-            assert!(stage.run(2.9, idle()).iter().all(|state| state.position.x < 10.0));
+            assert!(
+                stage
+                    .run(2.9, idle())
+                    .iter()
+                    .all(|state| state.position.x < 10.0)
+            );
             let (lying, standing) = (posture(&stage), Posture::standing(1.8));
-            for (part, parent) in Part::ALL.iter().filter_map(|&part| Some((part, part.parent()?))) {
+            for (part, parent) in Part::ALL
+                .iter()
+                .filter_map(|&part| Some((part, part.parent()?)))
+            {
                 let socket = |posture: &Posture| posture[parent].to_local(posture[part].position);
                 assert_near(socket(&lying), socket(&standing), 0.03);
             }
@@ -66,7 +89,9 @@ fn its_joints_hold_and_a_thin_wall_stops_it() {
 #[test]
 fn under_a_table_it_finds_room_to_stand_on_this_side_of_the_wall() {
     let table = block([-1.5, 0.9, -1.5], [0.5, 1.0, 1.5]);
-    let scene = flat().solid(table).solid(block([0.5, -1.0, -9.0], [0.55, 9.0, 9.0]));
+    let scene = flat()
+        .solid(table)
+        .solid(block([0.5, -1.0, -9.0], [0.55, 9.0, 9.0]));
     for mut stage in stages(WALKER, &scene, [-3.5, 0.0, 0.0], Vec3::X) {
         stage.step(idle());
         stage.character.hit(0.0, 4.0);
@@ -76,7 +101,10 @@ fn under_a_table_it_finds_room_to_stand_on_this_side_of_the_wall() {
         assert!(lay.x > -1.2, "it slid under the table, to {lay}");
         get_up(&mut stage);
         let stood = stage.seen().position;
-        assert!(stood.x < 0.201 && stood.y < 0.01 && (stood.x < -1.79 || stood.z.abs() > 1.79), "{stood}");
+        assert!(
+            stood.x < 0.201 && stood.y < 0.01 && (stood.x < -1.79 || stood.z.abs() > 1.79),
+            "{stood}"
+        );
     }
 }
 
@@ -96,15 +124,23 @@ fn a_restored_ragdoll_falls_to_the_same_bits() {
 #[test]
 fn the_camera_keeps_its_distance_from_a_ragdoll_and_does_not_jump_when_it_rises() {
     for mut stage in stages(WALKER, &flat(), Vec3::ZERO, Vec3::X) {
-        let (mut rig, mut last) = (CameraRig::new(CameraSettings::default()).unwrap(), None::<Vec3>);
+        let (mut rig, mut last) = (
+            CameraRig::new(CameraSettings::default()).unwrap(),
+            None::<Vec3>,
+        );
         stage.step(idle());
         stage.character.hit(0.0, 2.0);
         for _ in 0..200 {
             stage.step(idle());
             let around = stage.level.surroundings(stage.time(), 1.0 / 60.0);
-            let eye = rig.follow(&stage.character, &stage.settings, &around).position;
+            let eye = rig
+                .follow(&stage.character, &stage.settings, &around)
+                .position;
             assert!(eye.distance(stage.character.position) > 6.0);
-            assert!(last.replace(eye).is_none_or(|last| stage.tick < 4 || last.distance(eye) < 0.1));
+            assert!(
+                last.replace(eye)
+                    .is_none_or(|last| stage.tick < 4 || last.distance(eye) < 0.1)
+            );
         }
     }
 }

@@ -8,7 +8,12 @@ use crate::support::{assert_about, assert_near};
 #[test]
 fn a_half_turn_of_gravity_always_rolls_the_same_way() {
     let mut halfway = Vec::new();
-    for (axis, angle) in [(Vec3::X, 180.0), (Vec3::X, 179.99), (Vec3::Z, 179.99), (Vec3::NEG_Z, 179.99_f32)] {
+    for (axis, angle) in [
+        (Vec3::X, 180.0),
+        (Vec3::X, 179.99),
+        (Vec3::Z, 179.99),
+        (Vec3::NEG_Z, 179.99_f32),
+    ] {
         let gravity = Quat::from_axis_angle(axis, angle.to_radians()) * DOWN;
         for mut stage in stages(EVERY, &Scene::default().ambient(DOWN), Vec3::ZERO, Vec3::X) {
             stage.step(idle());
@@ -20,7 +25,15 @@ fn a_half_turn_of_gravity_always_rolls_the_same_way() {
         }
     }
     for (controller, up) in &halfway {
-        assert_near(*up, halfway.iter().find(|first| first.0 == *controller).unwrap().1, 0.01);
+        assert_near(
+            *up,
+            halfway
+                .iter()
+                .find(|first| first.0 == *controller)
+                .unwrap()
+                .1,
+            0.01,
+        );
     }
 }
 
@@ -43,7 +56,10 @@ fn gravity_turns_in_a_narrow_corridor() {
             }
             if tick == 59 {
                 assert_about(stage.ends()[0].z, 0.2, 1e-3);
-                assert!(stage.seen().up.z > -0.5, "there is no room to finish turning yet");
+                assert!(
+                    stage.seen().up.z > -0.5,
+                    "there is no room to finish turning yet"
+                );
             }
         }
         assert_near(stage.seen().up, Vec3::NEG_Z, 1e-3);
@@ -64,7 +80,12 @@ fn gravity_flips_just_above_a_floor() {
             stage.set_ambient(-DOWN);
             for _ in 0..120 {
                 stage.step(idle());
-                assert!(stage.solid_ends().iter().all(|end| end.y > 0.299 && end.y < ceiling - 0.299));
+                assert!(
+                    stage
+                        .solid_ends()
+                        .iter()
+                        .all(|end| end.y > 0.299 && end.y < ceiling - 0.299)
+                );
             }
             assert_near(stage.seen().up, Vec3::NEG_Y, 1e-4);
             assert_near(stage.seen().position, [0.0, ceiling, 0.0], 0.005);
@@ -74,8 +95,12 @@ fn gravity_flips_just_above_a_floor() {
 
 #[test]
 fn a_change_of_source_or_place_acts_on_the_next_tick() {
-    let other = Source::new("other", Shape::sphere(5.0)).at([0.0, 100.0, 0.0]).strength(6.0);
-    let scene = Scene::default().planet(planet(Shape::sphere(10.0))).planet(other);
+    let other = Source::new("other", Shape::sphere(5.0))
+        .at([0.0, 100.0, 0.0])
+        .strength(6.0);
+    let scene = Scene::default()
+        .planet(planet(Shape::sphere(10.0)))
+        .planet(other);
     for change in 0..4 {
         for mut stage in stages(EVERY, &scene, [0.0, 10.0, 0.0], Vec3::X) {
             stage.run(0.2, idle());

@@ -15,8 +15,13 @@ fn gravity_that_is_zero_or_not_a_number_keeps_the_last_up() {
             let around = Surroundings::new(&pull, &world, 0.0, 0.1);
             Walker::default().step(&mut walker, &forward(), &around);
             Skater::default().step(&mut skater, &forward(), &around);
-            let thrust = Hover::default().thrust(&mut hover, &forward(), &around).unwrap();
-            assert!(thrust.force.is_finite() && thrust.torque.length() < 0.1, "{thrust:?}");
+            let thrust = Hover::default()
+                .thrust(&mut hover, &forward(), &around)
+                .unwrap();
+            assert!(
+                thrust.force.is_finite() && thrust.torque.length() < 0.1,
+                "{thrust:?}"
+            );
         }
         for character in [walker, skater, hover] {
             assert_near(character.up, up, 1e-6);
@@ -32,7 +37,12 @@ fn input_that_is_not_a_number_counts_as_none() {
             stage.set_velocity([bad; 3]);
             let state = stage.after(
                 0.5,
-                idle().moving([bad; 2]).turning(bad).heading([bad; 3]).aiming([bad; 3]).hold(Button::Sprint),
+                idle()
+                    .moving([bad; 2])
+                    .turning(bad)
+                    .heading([bad; 3])
+                    .aiming([bad; 3])
+                    .hold(Button::Sprint),
             );
             assert_near(state.position, Vec3::ZERO, 1e-4);
             assert_near(state.facing, Vec3::X, 1e-4);
@@ -57,15 +67,27 @@ fn a_tick_of_no_length_does_nothing() {
 #[test]
 fn every_setting_is_checked_by_name() {
     let defaults = serde_json::to_value(Settings::default()).unwrap();
-    for (key, _) in defaults.as_object().unwrap().iter().filter(|(_, value)| value.is_number()) {
+    for (key, _) in defaults
+        .as_object()
+        .unwrap()
+        .iter()
+        .filter(|(_, value)| value.is_number())
+    {
         let settings = serde_json::from_value(serde_json::json!({ key: -1.0 })).unwrap();
         assert_eq!(&Walker::new(settings).unwrap_err().path(), key);
     }
     assert_eq!(
-        Walker::new(tuned(|settings| settings.jump_speed = f32::NAN)).unwrap_err().path(),
+        Walker::new(tuned(|settings| settings.jump_speed = f32::NAN))
+            .unwrap_err()
+            .path(),
         "jump_speed"
     );
-    assert_eq!(Walker::new(tuned(|settings| settings.height = 0.5)).unwrap_err().path(), "height");
+    assert_eq!(
+        Walker::new(tuned(|settings| settings.height = 0.5))
+            .unwrap_err()
+            .path(),
+        "height"
+    );
 }
 
 #[test]
@@ -78,7 +100,10 @@ fn starting_in_a_wall_is_pushed_out_of_it() {
             Vec3::X,
         ) {
             let state = stage.step(idle());
-            assert!(state.position.x < -0.299 || state.position.x > thickness + 0.299, "{state:?}");
+            assert!(
+                state.position.x < -0.299 || state.position.x > thickness + 0.299,
+                "{state:?}"
+            );
             assert_eq!(stage.after(2.0, idle()).stance, Stance::Grounded);
             assert_about(stage.seen().position.y, 0.0, 1e-3);
         }
@@ -87,7 +112,11 @@ fn starting_in_a_wall_is_pushed_out_of_it() {
 
 #[test]
 fn starting_under_the_ground_comes_up_through_it() {
-    let ball = |shape: Shape| Scene::default().source(planet(Shape::sphere(10.0))).solid(Solid::new(shape));
+    let ball = |shape: Shape| {
+        Scene::default()
+            .source(planet(Shape::sphere(10.0)))
+            .solid(Solid::new(shape))
+    };
     for scene in [ball(Shape::sphere(10.0)), ball(globe(10.0, 64).into())] {
         for depth in [0.2, 1.0, 6.0, 10.0] {
             for mut stage in stages(EVERY, &scene, [0.0, 10.0 - depth, 0.0], Vec3::X) {

@@ -14,7 +14,11 @@ pub const WALKER: &[ControllerKind] = &[ControllerKind::Walker];
 pub const HOVER: &[ControllerKind] = &[ControllerKind::Hover];
 pub const SKATER: &[ControllerKind] = &[ControllerKind::Skater];
 pub const ON_FOOT: &[ControllerKind] = &[ControllerKind::Walker, ControllerKind::Hover];
-pub const EVERY: &[ControllerKind] = &[ControllerKind::Walker, ControllerKind::Hover, ControllerKind::Skater];
+pub const EVERY: &[ControllerKind] = &[
+    ControllerKind::Walker,
+    ControllerKind::Hover,
+    ControllerKind::Skater,
+];
 
 pub fn forward() -> Input {
     Input::default().moving([0.0, 1.0])
@@ -30,7 +34,9 @@ pub fn planet(shape: impl Into<Shape>) -> Source {
 
 /// Endless level ground at y = 0, under 10 m/s².
 pub fn flat() -> Scene {
-    Scene::default().ambient(DOWN).solid(Solid::new(Shape::Plane))
+    Scene::default()
+        .ambient(DOWN)
+        .solid(Solid::new(Shape::Plane))
 }
 
 /// The box between two corners.
@@ -48,7 +54,11 @@ pub fn tuned(change: impl FnOnce(&mut Settings)) -> Settings {
 /// Every controller goes at this speed, and gets up to it as quickly as a walker.
 pub fn at_speed(speed: f32) -> Settings {
     tuned(|settings| {
-        (settings.walk_speed, settings.push_speed, settings.push_acceleration) = (speed, speed, 45.0)
+        (
+            settings.walk_speed,
+            settings.push_speed,
+            settings.push_acceleration,
+        ) = (speed, speed, 45.0)
     })
 }
 
@@ -74,18 +84,28 @@ pub fn stages(
 ) -> impl Iterator<Item = Stage> {
     let (feet, facing) = (feet.into(), facing.into());
     controllers.iter().flat_map(move |&controller| {
-        world_turns()
-            .map(move |turn| Stage::new(controller, scene, Pose::new(Vec3::ZERO, turn), feet, facing))
+        world_turns().map(move |turn| {
+            Stage::new(controller, scene, Pose::new(Vec3::ZERO, turn), feet, facing)
+        })
     })
 }
 
 impl Stage {
-    pub fn new(controller: ControllerKind, scene: &Scene, frame: Pose, feet: Vec3, facing: Vec3) -> Self {
+    pub fn new(
+        controller: ControllerKind,
+        scene: &Scene,
+        frame: Pose,
+        feet: Vec3,
+        facing: Vec3,
+    ) -> Self {
         let level = Level::new(moved(scene.clone(), frame)).unwrap();
         let mut character = Character::new(frame.to_world(feet), frame.rotation * facing);
         character.up = frame.rotation * Character::new(feet, facing).up;
         // A test that fails shows what it printed, and the last of these is the case that failed.
-        println!("{controller:?} from {feet} facing {facing}, turned by {}", frame.rotation);
+        println!(
+            "{controller:?} from {feet} facing {facing}, turned by {}",
+            frame.rotation
+        );
         Self {
             engine: Engine::new(&level, controller, character),
             level,
@@ -112,21 +132,30 @@ impl Stage {
     }
 
     pub fn set_ambient(&mut self, gravity: impl Into<Vec3>) {
-        self.level.field.set_ambient(self.turn() * gravity.into()).unwrap();
+        self.level
+            .field
+            .set_ambient(self.turn() * gravity.into())
+            .unwrap();
     }
 
     /// The character as it would be in the unturned world.
     pub fn seen(&self) -> Character {
         let (mut seen, back) = (self.character, self.turn().conjugate());
         seen.position = self.frame.to_local(seen.position);
-        (seen.velocity, seen.up, seen.facing, seen.gravity) =
-            (back * seen.velocity, back * seen.up, back * seen.facing, back * seen.gravity);
+        (seen.velocity, seen.up, seen.facing, seen.gravity) = (
+            back * seen.velocity,
+            back * seen.up,
+            back * seen.facing,
+            back * seen.gravity,
+        );
         seen
     }
 
     /// Where the tether is, in the unturned world.
     pub fn anchor(&mut self) -> Vec3 {
-        crate::engine::anchor(self).map(|anchor| self.frame.to_local(anchor)).unwrap()
+        crate::engine::anchor(self)
+            .map(|anchor| self.frame.to_local(anchor))
+            .unwrap()
     }
 
     pub fn step(&mut self, mut input: Input) -> Character {
@@ -139,7 +168,9 @@ impl Stage {
     /// The state after each tick of `seconds`. Presses count on the first only.
     pub fn run(&mut self, seconds: f64, input: Input) -> Vec<Character> {
         let ticks = (seconds * self.rate).round() as u32;
-        (0..ticks).map(|tick| self.step(if tick == 0 { input } else { input.continued() })).collect()
+        (0..ticks)
+            .map(|tick| self.step(if tick == 0 { input } else { input.continued() }))
+            .collect()
     }
 
     /// The state at the end of `seconds`.
@@ -158,21 +189,32 @@ impl Stage {
     pub fn solid_ends(&self) -> [Vec3; 2] {
         let [low, high] = self.ends();
         match self.controller {
-            ControllerKind::Hover => {
-                [low + self.seen().up * Hover::new(self.settings).unwrap().hull().a.y, high]
-            }
+            ControllerKind::Hover => [
+                low + self.seen().up * Hover::new(self.settings).unwrap().hull().a.y,
+                high,
+            ],
             _ => [low, high],
         }
     }
 
     /// Metres by which the feet may miss the ground while moving. A spring gives a little.
     pub fn give(&self) -> f32 {
-        if self.controller == ControllerKind::Hover { 0.02 } else { 1e-3 }
+        if self.controller == ControllerKind::Hover {
+            0.02
+        } else {
+            1e-3
+        }
     }
 }
 
 #[track_caller]
 pub fn assert_grounded(states: &[Character]) {
-    let loose = states.iter().position(|state| state.stance != Stance::Grounded);
-    assert!(loose.is_none(), "off the ground at tick {loose:?}: {:?}", loose.map(|tick| states[tick]));
+    let loose = states
+        .iter()
+        .position(|state| state.stance != Stance::Grounded);
+    assert!(
+        loose.is_none(),
+        "off the ground at tick {loose:?}: {:?}",
+        loose.map(|tick| states[tick])
+    );
 }

@@ -5,16 +5,22 @@ use anydown::shape::Mesh;
 use anydown::{Pose, Scene, Shape, Solid};
 
 use crate::stage::{
-    DOWN, EVERY, ON_FOOT, Stage, WALKER, assert_grounded, at_speed, block, flat, forward, idle, stages, tuned,
+    DOWN, EVERY, ON_FOOT, Stage, WALKER, assert_grounded, at_speed, block, flat, forward, idle,
+    stages, tuned,
 };
 use crate::support::{assert_about, assert_near, sheet};
 
 /// The same solids as triangles, which is how most levels come.
 fn triangulated(mut scene: Scene) -> Scene {
-    for solid in scene.solids.iter_mut().filter(|solid| !matches!(solid.shape, Shape::Plane | Shape::Mesh(_)))
+    for solid in scene
+        .solids
+        .iter_mut()
+        .filter(|solid| !matches!(solid.shape, Shape::Plane | Shape::Mesh(_)))
     {
         let surface = solid.surface().remove(0);
-        solid.shape = Mesh::new(surface.positions, surface.triangles).unwrap().into();
+        solid.shape = Mesh::new(surface.positions, surface.triangles)
+            .unwrap()
+            .into();
     }
     scene
 }
@@ -26,24 +32,39 @@ fn both_ways(
     facing: Vec3,
 ) -> impl Iterator<Item = Stage> {
     let meshed = triangulated(scene.clone());
-    stages(controllers, scene, feet, facing).chain(Vec::from_iter(stages(controllers, &meshed, feet, facing)))
+    stages(controllers, scene, feet, facing).chain(Vec::from_iter(stages(
+        controllers,
+        &meshed,
+        feet,
+        facing,
+    )))
 }
 
 #[test]
 fn seams_and_inner_edges_are_not_felt() {
-    let boxes = (0..100).map(|i| block([i as f32 * 0.5, -1.0, -30.0], [i as f32 * 0.5 + 0.5, 0.0, 30.0]));
+    let boxes = (0..100).map(|i| {
+        block(
+            [i as f32 * 0.5, -1.0, -30.0],
+            [i as f32 * 0.5 + 0.5, 0.0, 30.0],
+        )
+    });
     let boxes = boxes.fold(Scene::default().ambient(DOWN), Scene::solid);
-    let floor = Solid::new(sheet(150, 150, |u, v| Vec3::new(u * 50.0, 0.0, v * 50.0 - 25.0)));
-    for scene in [triangulated(boxes.clone()), boxes, Scene::default().ambient(DOWN).solid(floor)] {
+    let floor = Solid::new(sheet(150, 150, |u, v| {
+        Vec3::new(u * 50.0, 0.0, v * 50.0 - 25.0)
+    }));
+    for scene in [
+        triangulated(boxes.clone()),
+        boxes,
+        Scene::default().ambient(DOWN).solid(floor),
+    ] {
         for facing in [Vec3::X, Vec3::new(0.96, 0.0, 0.28)] {
             for mut stage in stages(EVERY, &scene, [0.1, 0.0, 0.0], facing) {
                 stage.settings = at_speed(5.0);
                 let start = stage.after(0.2, forward()).position;
                 let walk = stage.run(9.5, forward());
                 assert_grounded(&walk);
-                assert!(walk.iter().all(
-                    |state| state.position.y.abs() < 1e-3 && state.velocity.distance(facing * 5.0) < 0.05
-                ));
+                assert!(walk.iter().all(|state| state.position.y.abs() < 1e-3
+                    && state.velocity.distance(facing * 5.0) < 0.05));
                 assert_near(stage.seen().position, start + facing * 47.5, 0.01);
             }
         }
@@ -68,8 +89,13 @@ fn a_thin_wall_stops_300_metres_a_second() {
 /// Level up to x = 0, and then rising.
 fn slope(degrees: f32) -> Scene {
     let rise = degrees.to_radians().tan();
-    let ground =
-        sheet(40, 20, |u, v| Vec3::new(u * 40.0 - 10.0, (u * 40.0 - 10.0).max(0.0) * rise, v * 80.0 - 40.0));
+    let ground = sheet(40, 20, |u, v| {
+        Vec3::new(
+            u * 40.0 - 10.0,
+            (u * 40.0 - 10.0).max(0.0) * rise,
+            v * 80.0 - 40.0,
+        )
+    });
     Scene::default().ambient(DOWN).solid(Solid::new(ground))
 }
 
@@ -96,7 +122,10 @@ fn refuses_46_and_60_degrees_and_stays_grounded() {
             for mut stage in stages(ON_FOOT, &slope(degrees), [-2.0, 0.0, 0.3], facing) {
                 let push = stage.run(5.0, forward());
                 assert_grounded(&push);
-                assert!(push.iter().all(|state| state.position.y < stage.give()), "climbed {degrees}°");
+                assert!(
+                    push.iter().all(|state| state.position.y < stage.give()),
+                    "climbed {degrees}°"
+                );
                 assert_about(stage.seen().velocity.z, facing.z * 5.0, 0.05);
             }
         }
@@ -107,7 +136,9 @@ fn refuses_46_and_60_degrees_and_stays_grounded() {
 fn jumping_at_a_steep_slope_does_not_scale_it() {
     for mut stage in stages(ON_FOOT, &slope(55.0), [-1.0, 0.0, 0.3], Vec3::X) {
         // A run and a jump together hold (25 + 25) / 20 m of height.
-        (0..40).for_each(|_| assert!(stage.after(0.25, forward().press(Button::Jump)).position.y < 2.5));
+        (0..40).for_each(|_| {
+            assert!(stage.after(0.25, forward().press(Button::Jump)).position.y < 2.5)
+        });
     }
 }
 
@@ -130,7 +161,12 @@ fn crosses_a_slope_without_drifting_down_it() {
 
 #[test]
 fn stairs_are_climbed_and_descended_on_foot() {
-    let steps = (0..10).map(|i| block([i as f32 * 0.28, 0.0, -9.0], [30.0, (i + 1) as f32 * 0.18, 9.0]));
+    let steps = (0..10).map(|i| {
+        block(
+            [i as f32 * 0.28, 0.0, -9.0],
+            [30.0, (i + 1) as f32 * 0.18, 9.0],
+        )
+    });
     let stairs = steps.fold(flat(), Scene::solid);
     let upside_down = Pose::IDENTITY.turned([0.0, 0.0, 180.0]);
     for (speed, radius) in [(0.5, 0.15), (0.5, 0.3), (8.0, 0.15), (8.0, 0.3)] {
@@ -143,7 +179,8 @@ fn stairs_are_climbed_and_descended_on_foot() {
                 feet.into(),
                 facing,
             )]) {
-                stage.settings = tuned(|settings| (settings.walk_speed, settings.radius) = (speed, radius));
+                stage.settings =
+                    tuned(|settings| (settings.walk_speed, settings.radius) = (speed, radius));
                 let seconds = 6.0 / f64::from(speed) + 0.2;
                 assert_grounded(&stage.run(seconds, forward()));
                 assert_about(stage.after(0.5, idle()).position.y, 1.8, 1e-3);
@@ -164,7 +201,8 @@ fn a_step_of_30_cm_is_taken_and_one_of_35_is_refused() {
                 [-1.0, 0.0, 0.0],
                 Vec3::X,
             ) {
-                stage.settings = tuned(|settings| (settings.walk_speed, settings.radius) = (speed, radius));
+                stage.settings =
+                    tuned(|settings| (settings.walk_speed, settings.radius) = (speed, radius));
                 assert_grounded(&stage.run(4.0, forward()));
                 assert_about(stage.seen().position.y, reached, 1e-3);
             }
@@ -199,23 +237,36 @@ fn comes_to_rest_in_an_acute_corner_and_under_a_sloping_roof() {
             assert_grounded(&stage.run(3.0, forward()));
             let still = stage.seen().position;
             assert_about(still.x, rest, 0.01);
-            assert!(stage.run(1.0, forward()).iter().all(|state| state.position.distance(still) < 2e-3));
+            assert!(
+                stage
+                    .run(1.0, forward())
+                    .iter()
+                    .all(|state| state.position.distance(still) < 2e-3)
+            );
         }
     }
 }
 
 #[test]
 fn a_groove_of_steep_faces_is_ground_to_walk_along_and_jump_from() {
-    let face = |degrees: f32| Solid::new(Shape::Plane).placed(Pose::IDENTITY.turned([degrees, 0.0, 0.0]));
+    let face =
+        |degrees: f32| Solid::new(Shape::Plane).placed(Pose::IDENTITY.turned([degrees, 0.0, 0.0]));
     for mut stage in stages(
         WALKER,
-        &Scene::default().ambient(DOWN).solid(face(60.0)).solid(face(-60.0)),
+        &Scene::default()
+            .ambient(DOWN)
+            .solid(face(60.0))
+            .solid(face(-60.0)),
         [0.0, 2.0, 0.4],
         Vec3::X,
     ) {
         assert_near(stage.after(2.0, idle()).position, [0.0, 0.3, 0.0], 5e-3);
         assert_grounded(&stage.run(1.0, forward()));
         assert!(stage.seen().position.x > 4.5);
-        assert_about(stage.after(0.5, idle().press(Button::Jump)).position.y, 1.55, 0.01);
+        assert_about(
+            stage.after(0.5, idle().press(Button::Jump)).position.y,
+            1.55,
+            0.01,
+        );
     }
 }

@@ -11,7 +11,11 @@ use crate::invalid::{Invalid, between, positive};
 use crate::space::{Aabb, vector};
 use crate::stored::Kind;
 
-const KIND: Kind<0> = Kind { name: "baked field", magic: b"ANYDBAK\0", format: 2 };
+const KIND: Kind<0> = Kind {
+    name: "baked field",
+    magic: b"ANYDBAK\0",
+    format: 2,
+};
 
 /// What to bake.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +34,12 @@ pub struct Recipe<'a> {
 impl Recipe<'_> {
     /// With a tolerance of 0.01 and a resolution of 128.
     pub fn new(bounds: Aabb) -> Self {
-        Self { bounds, tolerance: 0.01, resolution: 128, channel: None }
+        Self {
+            bounds,
+            tolerance: 0.01,
+            resolution: 128,
+            channel: None,
+        }
     }
 }
 
@@ -67,9 +76,31 @@ struct Stored {
 }
 
 impl From<Baked> for Stored {
-    fn from(Baked { gravity, error, drag, refusals }: Baked) -> Self {
-        let BlockGrid { min, density, counts, blocks, corners } = gravity;
-        Self { min, density, counts, blocks, corners, error, drag, refusals }
+    fn from(
+        Baked {
+            gravity,
+            error,
+            drag,
+            refusals,
+        }: Baked,
+    ) -> Self {
+        let BlockGrid {
+            min,
+            density,
+            counts,
+            blocks,
+            corners,
+        } = gravity;
+        Self {
+            min,
+            density,
+            counts,
+            blocks,
+            corners,
+            error,
+            drag,
+            refusals,
+        }
     }
 }
 
@@ -77,11 +108,33 @@ impl TryFrom<Stored> for Baked {
     type Error = &'static str;
 
     fn try_from(stored: Stored) -> Result<Self, Self::Error> {
-        let Stored { min, density, counts, blocks, corners, error, drag, refusals } = stored;
-        let gravity = BlockGrid { min, density, counts, blocks, corners };
-        if gravity.is_sound() && drag.iter().all(BlockGrid::is_sound) && refusals.iter().all(Volume::is_sound)
+        let Stored {
+            min,
+            density,
+            counts,
+            blocks,
+            corners,
+            error,
+            drag,
+            refusals,
+        } = stored;
+        let gravity = BlockGrid {
+            min,
+            density,
+            counts,
+            blocks,
+            corners,
+        };
+        if gravity.is_sound()
+            && drag.iter().all(BlockGrid::is_sound)
+            && refusals.iter().all(Volume::is_sound)
         {
-            return Ok(Self { gravity, error, drag, refusals });
+            return Ok(Self {
+                gravity,
+                error,
+                drag,
+                refusals,
+            });
         }
         Err("the baked field is damaged")
     }
@@ -89,7 +142,12 @@ impl TryFrom<Stored> for Baked {
 
 impl std::fmt::Debug for Baked {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Baked({} samples in {:?})", self.gravity.corners.len(), self.bounds())
+        write!(
+            f,
+            "Baked({} samples in {:?})",
+            self.gravity.corners.len(),
+            self.bounds()
+        )
     }
 }
 
@@ -99,14 +157,18 @@ impl Baked {
     /// # Errors
     /// If a source or an area moves, or the recipe has no meaning.
     pub fn new(field: &Field, recipe: &Recipe<'_>) -> Result<Self, Invalid> {
-        let Recipe { bounds, tolerance, resolution, channel } = *recipe;
-        check_bounds(&bounds).and(positive("tolerance", tolerance)).and(between(
-            "resolution",
-            resolution as f32,
-            8.0,
-            512.0,
-        ))?;
-        let sources = field.sources().map(|(_, source)| (&source.name, &source.placement));
+        let Recipe {
+            bounds,
+            tolerance,
+            resolution,
+            channel,
+        } = *recipe;
+        check_bounds(&bounds)
+            .and(positive("tolerance", tolerance))
+            .and(between("resolution", resolution as f32, 8.0, 512.0))?;
+        let sources = field
+            .sources()
+            .map(|(_, source)| (&source.name, &source.placement));
         if let Some((name, _)) = sources
             .chain(field.areas().map(|area| (&area.name, &area.placement)))
             .find(|(_, at)| !at.is_still())
@@ -118,18 +180,30 @@ impl Baked {
             ));
         }
         let batch = Batch::at(0.0).channel(channel);
-        let gravity = BlockGrid::new(bounds, resolution, tolerance, |points| batch.gravity(field, points));
+        let gravity = BlockGrid::new(bounds, resolution, tolerance, |points| {
+            batch.gravity(field, points)
+        });
         let error = Error::measure(field, &batch, bounds, |point| gravity.at(point));
 
-        let mut layers = field.sources().flat_map(|(_, source)| source.above.iter().chain(&source.below));
-        let drag_at = |&point: &Vec3| Vec3::X * field.sample(Query::new(point, 0.0).channel(channel)).drag;
+        let mut layers = field
+            .sources()
+            .flat_map(|(_, source)| source.above.iter().chain(&source.below));
+        let drag_at =
+            |&point: &Vec3| Vec3::X * field.sample(Query::new(point, 0.0).channel(channel)).drag;
         let drag = layers.any(|layer| layer.drag > 0.0).then(|| {
-            BlockGrid::new(bounds, resolution, tolerance, |points| points.iter().map(drag_at).collect())
+            BlockGrid::new(bounds, resolution, tolerance, |points| {
+                points.iter().map(drag_at).collect()
+            })
         });
 
         let refusing = field.areas().filter(|area| area.refuses_powers);
         let refusals = refusing.map(|area| Volume::of(area, &bounds)).collect();
-        Ok(Self { gravity, error, drag, refusals })
+        Ok(Self {
+            gravity,
+            error,
+            drag,
+            refusals,
+        })
     }
 
     /// The pull at `point`, in metres a second squared.
@@ -160,8 +234,14 @@ impl Baked {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Invalid> {
         let stored = KIND.open(bytes)?;
         if stored.format == 1 {
-            let (gravity, error) = stored.decode(|(gravity, _): &(BlockGrid, Error)| gravity.is_sound())?;
-            return Ok(Self { gravity, error, drag: None, refusals: Vec::new() });
+            let (gravity, error) =
+                stored.decode(|(gravity, _): &(BlockGrid, Error)| gravity.is_sound())?;
+            return Ok(Self {
+                gravity,
+                error,
+                drag: None,
+                refusals: Vec::new(),
+            });
         }
         // Its conversion from `Stored` has checked it.
         stored.decode(|_| true)
@@ -170,11 +250,19 @@ impl Baked {
 
 impl Gravity for Baked {
     fn sample(&self, query: Query<'_>) -> Sample {
-        let drag = self.drag.as_ref().map_or(0.0, |drag| drag.at(query.point).x.max(0.0));
-        Sample { drag, ..self.gravity(query.point).into() }
+        let drag = self
+            .drag
+            .as_ref()
+            .map_or(0.0, |drag| drag.at(query.point).x.max(0.0));
+        Sample {
+            drag,
+            ..self.gravity(query.point).into()
+        }
     }
 
     fn refuses_powers(&self, query: Query<'_>) -> bool {
-        self.refusals.iter().any(|volume| volume.contains(query.point))
+        self.refusals
+            .iter()
+            .any(|volume| volume.contains(query.point))
     }
 }

@@ -37,7 +37,10 @@ pub(super) struct BlockGrid {
 /// The trilinear mix at `at`, from 0 to 1, of a block with this many cells a side.
 #[inline]
 pub(super) fn mix(cells: u32, at: Vec3A, corner: impl Fn(usize) -> Vec3A) -> Vec3A {
-    let (side, (low, part)) = (cells as usize + 1, split(at * cells as f32, UVec3::splat(cells)));
+    let (side, (low, part)) = (
+        cells as usize + 1,
+        split(at * cells as f32, UVec3::splat(cells)),
+    );
     let first = low.x as usize + side * (low.y as usize + side * low.z as usize);
     let blend = |from: Vec3A, to: Vec3A, part: f32| from + (to - from) * part;
     let row = |start: usize| blend(corner(start), corner(start + 1), part.x);
@@ -51,7 +54,10 @@ fn split(place: Vec3A, counts: UVec3) -> (UVec3, Vec3A) {
     // Adding this rounds to a whole number, which is then in the low bits. It is far quicker than a cast.
     const WHOLE: f32 = (3 << 22) as f32;
     let low = (place - 0.5).max(Vec3A::ZERO).min(counts.as_vec3a() - 1.0) + WHOLE;
-    (UVec3::from_array(low.to_array().map(|part| part.to_bits() - WHOLE.to_bits())), place - (low - WHOLE))
+    (
+        UVec3::from_array(low.to_array().map(|part| part.to_bits() - WHOLE.to_bits())),
+        place - (low - WHOLE),
+    )
 }
 
 /// Where the corners of a block with this many cells a side are, from 0 to 1.
@@ -75,7 +81,13 @@ fn refine(tolerance: f32, sample: impl Fn(u32) -> Vec<Vec3>) -> (u32, Vec<Vec3>)
                 > tolerance * exact.length() + 1e-4
         };
         let strays = lattice(finer.0).zip(&finer.1).filter(is_stray).count() as f32;
-        if strays <= if cells < 4 { 0.0 } else { finer.1.len() as f32 * STRAYS } {
+        if strays
+            <= if cells < 4 {
+                0.0
+            } else {
+                finer.1.len() as f32 * STRAYS
+            }
+        {
             return (cells, coarse);
         }
     }
@@ -92,25 +104,49 @@ impl BlockGrid {
         field: impl Fn(&[Vec3]) -> Vec<Vec3> + Sync,
     ) -> Self {
         let longest = (resolution / FINEST) as f32;
-        let counts =
-            (bounds.size() / bounds.size().max_element() * longest).ceil().as_uvec3().max(UVec3::ONE);
+        let counts = (bounds.size() / bounds.size().max_element() * longest)
+            .ceil()
+            .as_uvec3()
+            .max(UVec3::ONE);
         let size = bounds.size() / counts.as_vec3();
         let sample_block = |index: usize| {
             let origin = bounds.min + place(index, counts).as_vec3() * size;
-            let sample = |cells| field(&Vec::from_iter(lattice(cells).map(|at| origin + at * size)));
+            let sample =
+                |cells| field(&Vec::from_iter(lattice(cells).map(|at| origin + at * size)));
             let (cells, corners) = refine(tolerance, sample);
-            let largest = corners.iter().map(|corner| corner.abs().max_element()).fold(1e-20, f32::max);
+            let largest = corners
+                .iter()
+                .map(|corner| corner.abs().max_element())
+                .fold(1e-20, f32::max);
             let scale = largest / f32::from(i16::MAX);
-            let quantize = |corner: &Vec3| (*corner / scale).round().to_array().map(|part| part as i16);
-            (Block { first: 0, cells, scale }, Vec::from_iter(corners.iter().map(quantize)))
+            let quantize =
+                |corner: &Vec3| (*corner / scale).round().to_array().map(|part| part as i16);
+            (
+                Block {
+                    first: 0,
+                    cells,
+                    scale,
+                },
+                Vec::from_iter(corners.iter().map(quantize)),
+            )
         };
-        let sampled: Vec<_> =
-            (0..counts.element_product() as usize).into_par_iter().map(sample_block).collect();
+        let sampled: Vec<_> = (0..counts.element_product() as usize)
+            .into_par_iter()
+            .map(sample_block)
+            .collect();
 
-        let mut grid =
-            Self { min: bounds.min, density: size.recip(), counts, blocks: Vec::new(), corners: Vec::new() };
+        let mut grid = Self {
+            min: bounds.min,
+            density: size.recip(),
+            counts,
+            blocks: Vec::new(),
+            corners: Vec::new(),
+        };
         for (block, corners) in sampled {
-            grid.blocks.push(Block { first: grid.corners.len() as u32, ..block });
+            grid.blocks.push(Block {
+                first: grid.corners.len() as u32,
+                ..block
+            });
             grid.corners.extend(corners);
         }
         grid
@@ -123,28 +159,49 @@ impl BlockGrid {
             return Vec3::ZERO;
         }
         let counts = self.counts;
-        let place = Vec3A::from((point - self.min) * self.density).max(Vec3A::ZERO).min(counts.as_vec3a());
+        let place = Vec3A::from((point - self.min) * self.density)
+            .max(Vec3A::ZERO)
+            .min(counts.as_vec3a());
         let (low, part) = split(place, counts);
-        let Block { first, cells, scale } =
-            self.blocks[(low.x + counts.x * (low.y + counts.y * low.z)) as usize];
+        let Block {
+            first,
+            cells,
+            scale,
+        } = self.blocks[(low.x + counts.x * (low.y + counts.y * low.z)) as usize];
         let corners = &self.corners[first as usize..];
-        (mix(cells, part, |index| Vec3A::from_array(corners[index].map(f32::from))) * scale).into()
+        (mix(cells, part, |index| {
+            Vec3A::from_array(corners[index].map(f32::from))
+        }) * scale)
+            .into()
     }
 
     pub(super) fn bounds(&self) -> Aabb {
-        Aabb { min: self.min, max: self.min + self.counts.as_vec3() / self.density }
+        Aabb {
+            min: self.min,
+            max: self.min + self.counts.as_vec3() / self.density,
+        }
     }
 
     /// Whether every look-up stays within its lists.
     pub(super) fn is_sound(&self) -> bool {
-        let fits = |&Block { first, cells, scale }: &Block| {
+        let fits = |&Block {
+                        first,
+                        cells,
+                        scale,
+                    }: &Block| {
             (1..=FINEST).contains(&cells)
                 && scale.is_finite()
                 && first as usize + (cells as usize + 1).pow(3) <= self.corners.len()
         };
         self.counts.min_element() > 0
             && self.counts.max_element() <= 1 << 16
-            && self.counts.to_array().map(u128::from).iter().product::<u128>() == self.blocks.len() as u128
+            && self
+                .counts
+                .to_array()
+                .map(u128::from)
+                .iter()
+                .product::<u128>()
+                == self.blocks.len() as u128
             && (self.min + self.density).is_finite()
             && self.blocks.iter().all(fits)
     }

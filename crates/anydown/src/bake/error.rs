@@ -39,9 +39,16 @@ impl Spread {
         let mut errors = Vec::from_iter(errors);
         errors.sort_unstable_by(f32::total_cmp);
         let at = |part: f32| {
-            errors.get((errors.len().saturating_sub(1) as f32 * part) as usize).copied().unwrap_or_default()
+            errors
+                .get((errors.len().saturating_sub(1) as f32 * part) as usize)
+                .copied()
+                .unwrap_or_default()
         };
-        Self { median: at(0.5), p95: at(0.95), worst: at(1.0) }
+        Self {
+            median: at(0.5),
+            p95: at(0.95),
+            worst: at(1.0),
+        }
     }
 }
 
@@ -55,17 +62,29 @@ impl Error {
     ) -> Self {
         let pair = |index: u32| {
             let point = bounds.spread(index);
-            let exact = field.sample(Query { point, ..batch.query });
+            let exact = field.sample(Query {
+                point,
+                ..batch.query
+            });
             (exact.height >= 0.0).then(|| (exact.gravity, baked(point)))
         };
         let pairs: Vec<(Vec3, Vec3)> = (0..POINTS).into_par_iter().filter_map(pair).collect();
         let angle = |&(exact, baked): &(Vec3, Vec3)| {
-            if baked == Vec3::ZERO { 90.0 } else { turn::angle(exact, baked).to_degrees() }
+            if baked == Vec3::ZERO {
+                90.0
+            } else {
+                turn::angle(exact, baked).to_degrees()
+            }
         };
         Self {
             points: pairs.len() as u32,
             difference: Spread::of(pairs.iter().map(|(exact, baked)| exact.distance(*baked))),
-            degrees: Spread::of(pairs.iter().filter(|(exact, _)| exact.length() > DIRECTIONLESS).map(angle)),
+            degrees: Spread::of(
+                pairs
+                    .iter()
+                    .filter(|(exact, _)| exact.length() > DIRECTIONLESS)
+                    .map(angle),
+            ),
         }
     }
 }

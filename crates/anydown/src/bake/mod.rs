@@ -82,7 +82,8 @@ pub fn grid(
     };
     let sample_cube = |cube: usize| {
         let mut centers = Vec::with_capacity(CUBE.pow(3) as usize);
-        cells_of(cube).for_each(|cell| centers.push(bounds.min + (cell.as_vec3() + 0.5) * cell_size));
+        cells_of(cube)
+            .for_each(|cell| centers.push(bounds.min + (cell.as_vec3() + 0.5) * cell_size));
         batch.gravity(field, &centers)
     };
     let cube_count = cubes.element_product() as usize;
@@ -109,7 +110,11 @@ pub fn check_grid(bounds: &Aabb, counts: [u32; 3]) -> Result<usize, Invalid> {
     check_bounds(bounds)?;
     let cells: u128 = counts.iter().map(|&count| u128::from(count)).product();
     if cells == 0 {
-        return Err(Invalid::new("resolution", "an axis has no cells", "give each axis at least one"));
+        return Err(Invalid::new(
+            "resolution",
+            "an axis has no cells",
+            "give each axis at least one",
+        ));
     }
     if cells <= Grid::MOST_CELLS.into() {
         return Ok(cells as usize);
@@ -119,6 +124,13 @@ pub fn check_grid(bounds: &Aabb, counts: [u32; 3]) -> Result<usize, Invalid> {
         fitting = fitting.map(|count| (count * 63 / 64).max(1));
     }
     let [x, y, z] = fitting;
-    let cause = format!("that is {cells} cells, and at most {} are baked", Grid::MOST_CELLS);
-    Err(Invalid::new("resolution", cause, format!("{x},{y},{z} would fit")))
+    let cause = format!(
+        "that is {cells} cells, and at most {} are baked",
+        Grid::MOST_CELLS
+    );
+    Err(Invalid::new(
+        "resolution",
+        cause,
+        format!("{x},{y},{z} would fit"),
+    ))
 }

@@ -29,13 +29,28 @@ impl Volume {
     pub(super) fn of(area: &Area, bounds: &Aabb) -> Self {
         let pose = area.placement.at_time(0.0).pose;
         let own = area.shape.bounds();
-        let Aabb { min, max } = if own.is_finite() { own } else { bounds.placed(&pose.inverse()) };
+        let Aabb { min, max } = if own.is_finite() {
+            own
+        } else {
+            bounds.placed(&pose.inverse())
+        };
         if matches!(area.shape, Shape::Box { rounding: 0.0, .. }) {
-            return Self { pose, min, max, distances: Vec::new() };
+            return Self {
+                pose,
+                min,
+                max,
+                distances: Vec::new(),
+            };
         }
         let unit = min.distance(max) / f32::from(i16::MAX);
-        let distance = |at: Vec3| (area.shape.measure(min + at * (max - min)).distance / unit).round() as i16;
-        Self { pose, min, max, distances: lattice(CELLS).map(distance).collect() }
+        let distance =
+            |at: Vec3| (area.shape.measure(min + at * (max - min)).distance / unit).round() as i16;
+        Self {
+            pose,
+            min,
+            max,
+            distances: lattice(CELLS).map(distance).collect(),
+        }
     }
 
     pub(super) fn contains(&self, point: Vec3) -> bool {
@@ -44,7 +59,10 @@ impl Volume {
             return false;
         }
         self.distances.is_empty()
-            || mix(CELLS, at.into(), |index| Vec3A::splat(self.distances[index].into())).x <= 0.0
+            || mix(CELLS, at.into(), |index| {
+                Vec3A::splat(self.distances[index].into())
+            })
+            .x <= 0.0
     }
 
     pub(super) fn is_sound(&self) -> bool {

@@ -28,13 +28,28 @@ struct Mote {
 impl Site<'_> {
     pub(super) fn air_notes(&self, ground: &Spread<Spot>, air: &Spread<Vec3>) -> Vec<Note> {
         let (points, reach) = (
-            ground.all.par_iter().map(|spot| spot.foot).chain(air.all.par_iter().copied()),
+            ground
+                .all
+                .par_iter()
+                .map(|spot| spot.foot)
+                .chain(air.all.par_iter().copied()),
             air.spacing * 2.0,
         );
-        let mut notes: Vec<Note> = points.filter_map(|point| self.stack(point, reach)).collect();
+        let mut notes: Vec<Note> = points
+            .filter_map(|point| self.stack(point, reach))
+            .collect();
         let trap = |position: Vec3| {
-            let message = format!("whatever falls here stays in mid-air, held by {}", self.leader(position));
-            Note { kind: Fault::Trap, position, severity: 0.0, reach, message }
+            let message = format!(
+                "whatever falls here stays in mid-air, held by {}",
+                self.leader(position)
+            );
+            Note {
+                kind: Fault::Trap,
+                position,
+                severity: 0.0,
+                reach,
+                message,
+            }
         };
         notes.extend(
             self.rests(air)
@@ -47,10 +62,14 @@ impl Site<'_> {
 
     fn stack(&self, position: Vec3, reach: f32) -> Option<Note> {
         let found = self.level.field.explain(self.query(position));
-        let [first, second, ..] = found.contributions[..] else { return None };
+        let [first, second, ..] = found.contributions[..] else {
+            return None;
+        };
         let parts = found.contributions.iter().filter(|part| part.share > 0.0);
         let (most, strength) = (
-            parts.map(|part| part.source.strength.abs().max(part.pull.length())).fold(0.0, f32::max),
+            parts
+                .map(|part| part.source.strength.abs().max(part.pull.length()))
+                .fold(0.0, f32::max),
             found.gravity.length(),
         );
         (second.share > 0.0 && strength > most * STACKED).then(|| {
@@ -58,7 +77,13 @@ impl Site<'_> {
                 "`{}` and `{}` add up to {strength:.1} m/s², and neither is over {most:.1}",
                 first.source.name, second.source.name
             );
-            Note { kind: Fault::Stacked, position, severity: strength / most, reach, message }
+            Note {
+                kind: Fault::Stacked,
+                position,
+                severity: strength / most,
+                reach,
+                message,
+            }
         })
     }
 
@@ -75,17 +100,30 @@ impl Site<'_> {
                 let gravity = self.gravity(&Vec::from_iter(motes.iter().map(|mote| mote.position)));
                 let sink = |(mote, gravity): (Mote, Vec3)| {
                     let way = gravity.try_normalize()? * mote.step;
-                    (!self.is_blocked(mote.position, way, 0.0))
-                        .then_some(Mote { position: mote.position + way, ..mote })
+                    (!self.is_blocked(mote.position, way, 0.0)).then_some(Mote {
+                        position: mote.position + way,
+                        ..mote
+                    })
                 };
-                motes = motes.into_par_iter().zip(gravity).filter_map(sink).collect();
+                motes = motes
+                    .into_par_iter()
+                    .zip(gravity)
+                    .filter_map(sink)
+                    .collect();
             }
             for mote in &mut motes {
-                mote.step *=
-                    if mote.position.distance(mote.start) < mote.step * STALLED { 0.35 } else { 1.0 };
+                mote.step *= if mote.position.distance(mote.start) < mote.step * STALLED {
+                    0.35
+                } else {
+                    1.0
+                };
                 mote.start = mote.position;
             }
-            rests.extend(motes.extract_if(.., |mote| mote.step < RESTING).map(|mote| mote.position));
+            rests.extend(
+                motes
+                    .extract_if(.., |mote| mote.step < RESTING)
+                    .map(|mote| mote.position),
+            );
         }
         rests
     }

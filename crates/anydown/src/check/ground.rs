@@ -18,16 +18,26 @@ const SKEW: f32 = 10.0;
 /// How far the turn between two pulls, and the change in strength, are toward being steps; one is there.
 fn abruptness([a, b]: [Vec3; 2]) -> [f32; 2] {
     let (weaker, stronger) = (a.length().min(b.length()), a.length().max(b.length()));
-    let turn = if weaker > WEIGHTLESS { turn::angle(a, b).to_degrees() / STEP.0 } else { 0.0 };
+    let turn = if weaker > WEIGHTLESS {
+        turn::angle(a, b).to_degrees() / STEP.0
+    } else {
+        0.0
+    };
     [turn, (stronger - weaker) / (stronger * STEP.1).max(STEP.2)]
 }
 
 impl Site<'_> {
     pub(super) fn ground_notes(&self, ground: &Spread<Spot>) -> Vec<Note> {
         let (solids, reach) = (&self.level.scene.solids, (ground.spacing * 4.0).max(2.0));
-        let is_floor = |spot: &Spot| spot.slope().is_some_and(|slope| slope <= self.check.settings.max_slope);
+        let is_floor = |spot: &Spot| {
+            spot.slope()
+                .is_some_and(|slope| slope <= self.check.settings.max_slope)
+        };
         let mut has_floor = vec![false; solids.len()];
-        ground.all.iter().for_each(|spot| has_floor[spot.solid] |= is_floor(spot));
+        ground
+            .all
+            .iter()
+            .for_each(|spot| has_floor[spot.solid] |= is_floor(spot));
         let has_any_floor = has_floor.contains(&true);
         let at_spot = |spot: &Spot| {
             let note = |kind: Fault, severity: f32, message: String| Note {
@@ -40,7 +50,11 @@ impl Site<'_> {
             let name = || self.solid(spot.solid);
             match spot.slope() {
                 None if self.is_behind_shell(spot) => Vec::new(),
-                None => vec![note(Fault::NoGravity, 0.0, format!("nothing holds a character to {}", name()))],
+                None => vec![note(
+                    Fault::NoGravity,
+                    0.0,
+                    format!("nothing holds a character to {}", name()),
+                )],
                 Some(_) if is_floor(spot) => {
                     let lost = self.lost_jump(spot).map(|metres| {
                         note(
@@ -55,7 +69,9 @@ impl Site<'_> {
                     });
                     lost.into_iter().chain(self.steps(spot, reach)).collect()
                 }
-                Some(slope) if self.is_meant_for_standing(spot, has_floor[spot.solid], has_any_floor) => {
+                Some(slope)
+                    if self.is_meant_for_standing(spot, has_floor[spot.solid], has_any_floor) =>
+                {
                     vec![note(
                         Fault::Slanted,
                         slope,
@@ -76,7 +92,16 @@ impl Site<'_> {
     fn is_behind_shell(&self, spot: &Spot) -> bool {
         let solid = &self.level.scene.solids[spot.solid];
         solid.shell.is_some()
-            && solid.shape.measure(solid.placement.at_time(self.check.time).pose.to_local(spot.foot)).distance
+            && solid
+                .shape
+                .measure(
+                    solid
+                        .placement
+                        .at_time(self.check.time)
+                        .pose
+                        .to_local(spot.foot),
+                )
+                .distance
                 > 0.0
     }
 
@@ -93,14 +118,19 @@ impl Site<'_> {
                 let pose = own.placement.at_time(self.check.time).pose;
                 let out = pose.rotation * own.shape.measure(pose.to_local(spot.foot)).normal;
                 own.smoothing == 0.0
-                    && turn::angle(if own.inside { out } else { -out }, spot.gravity).to_degrees() > SKEW
-                    || spot.gravity.dot(spot.normal) > 0.0 && self.leader(spot.foot) != self.solid(spot.solid)
+                    && turn::angle(if own.inside { out } else { -out }, spot.gravity).to_degrees()
+                        > SKEW
+                    || spot.gravity.dot(spot.normal) > 0.0
+                        && self.leader(spot.foot) != self.solid(spot.solid)
             }
             _ => {
                 !has_floor
                     && (own.is_some()
                         || !has_any_floor
-                        || scene.spawns.iter().any(|spawn| spawn.position.distance(spot.point) < 0.5))
+                        || scene
+                            .spawns
+                            .iter()
+                            .any(|spawn| spawn.position.distance(spot.point) < 0.5))
             }
         }
     }
@@ -108,7 +138,8 @@ impl Site<'_> {
     /// If a standing jump from there does not come down: the metres to where it has got.
     fn lost_jump(&self, spot: &Spot) -> Option<f32> {
         let settings = &self.check.settings;
-        let (mut position, mut velocity) = (spot.foot, -spot.gravity.normalize() * settings.jump_speed);
+        let (mut position, mut velocity) =
+            (spot.foot, -spot.gravity.normalize() * settings.jump_speed);
         for _ in 0..(FLIGHT.0 / FLIGHT.1) as u32 {
             let sample = self.level.field.sample(self.query(position));
             let next = (velocity + sample.gravity * FLIGHT.1)
@@ -117,7 +148,10 @@ impl Site<'_> {
             if self.is_blocked(position, way, settings.radius) {
                 return None;
             }
-            (position, velocity) = (position + way, next.clamp_length_max(settings.max_fall_speed));
+            (position, velocity) = (
+                position + way,
+                next.clamp_length_max(settings.max_fall_speed),
+            );
         }
         Some(position.distance(spot.point))
     }
@@ -125,9 +159,11 @@ impl Site<'_> {
     /// Looks along the ground each way, and up to the middle of the body.
     fn steps(&self, spot: &Spot, reach: f32) -> impl Iterator<Item = Note> {
         let (u, v) = spot.normal.any_orthonormal_pair();
-        let rise = spot.normal * (self.check.settings.height * 0.5 - self.check.settings.radius).max(0.0);
-        let ways =
-            [u * spot.spacing, v * spot.spacing, rise].into_iter().flat_map(|way| [(way, 0), (way, 1)]);
+        let rise =
+            spot.normal * (self.check.settings.height * 0.5 - self.check.settings.radius).max(0.0);
+        let ways = [u * spot.spacing, v * spot.spacing, rise]
+            .into_iter()
+            .flat_map(|way| [(way, 0), (way, 1)]);
         ways.filter_map(move |(way, which)| {
             let (ends, pulls) = self
                 .close_in([spot.foot, spot.foot + way], which)
@@ -145,7 +181,11 @@ impl Site<'_> {
                 ),
                 _ => (
                     Fault::StrengthStep,
-                    format!("goes from {:.1} to {:.1} m/s²", pulls[0].length(), pulls[1].length()),
+                    format!(
+                        "goes from {:.1} to {:.1} m/s²",
+                        pulls[0].length(),
+                        pulls[1].length()
+                    ),
                 ),
             };
             Some(Note {
@@ -171,8 +211,9 @@ impl Site<'_> {
             }
             let middle = ends[0].midpoint(ends[1]);
             let pull = gravity(middle);
-            let calmer =
-                usize::from(abruptness([pulls[0], pull])[which] > abruptness([pull, pulls[1]])[which]);
+            let calmer = usize::from(
+                abruptness([pulls[0], pull])[which] > abruptness([pull, pulls[1]])[which],
+            );
             (ends[calmer], pulls[calmer]) = (middle, pull);
         }
         Some((ends, pulls))

@@ -14,7 +14,10 @@ pub(super) fn findings(notes: Vec<Note>) -> Vec<Finding> {
     for note in notes {
         match note.reach > 0.0 {
             true => cubes
-                .entry((note.kind, (note.position / note.reach).floor().as_ivec3().into()))
+                .entry((
+                    note.kind,
+                    (note.position / note.reach).floor().as_ivec3().into(),
+                ))
                 .or_default()
                 .push(note),
             false => groups.push(vec![note]),
@@ -23,7 +26,8 @@ pub(super) fn findings(notes: Vec<Note>) -> Vec<Finding> {
     while let Some(((kind, first), mut group)) = cubes.pop_first() {
         let mut pending = vec![IVec3::from(first)];
         while let Some(cube) = pending.pop() {
-            for next in (0..27).map(|way| cube.saturating_add(IVec3::new(way % 3, way / 3 % 3, way / 9) - 1))
+            for next in (0..27)
+                .map(|way| cube.saturating_add(IVec3::new(way % 3, way / 3 % 3, way / 9) - 1))
             {
                 if let Some(notes) = cubes.remove(&(kind, next.into())) {
                     group.extend(notes);
@@ -43,11 +47,19 @@ fn finding(group: &[Note]) -> Option<Finding> {
     let middle = group.iter().map(|note| note.position).sum::<Vec3>() / group.len() as f32;
     let worst = group.iter().map(|note| note.severity).fold(0.0, f32::max);
     let off_middle = |note: &Note| note.position.distance(middle);
-    let Note { kind, position, message, .. } = group
+    let Note {
+        kind,
+        position,
+        message,
+        ..
+    } = group
         .iter()
         .filter(|note| note.severity >= worst * 0.95)
         .min_by(|a, b| off_middle(a).total_cmp(&off_middle(b)))?;
-    let radius = group.iter().map(|note| note.position.distance(*position)).fold(0.0, f32::max);
+    let radius = group
+        .iter()
+        .map(|note| note.position.distance(*position))
+        .fold(0.0, f32::max);
     Some(Finding {
         kind: *kind,
         message: message.clone(),

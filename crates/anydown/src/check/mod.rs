@@ -55,8 +55,17 @@ pub struct Check {
 
 impl Default for Check {
     fn default() -> Self {
-        let sockets = ["socket", "loot", "enemy", "objective"].map(String::from).into();
-        Self { settings: Settings::default(), time: 0.0, channel: None, spacing: None, agent: None, sockets }
+        let sockets = ["socket", "loot", "enemy", "objective"]
+            .map(String::from)
+            .into();
+        Self {
+            settings: Settings::default(),
+            time: 0.0,
+            channel: None,
+            spacing: None,
+            agent: None,
+            sockets,
+        }
     }
 }
 
@@ -101,7 +110,10 @@ impl Check {
     /// # Errors
     /// If a setting has no meaning, the spacing gives over five million points or none, or there is an agent and the level is too large to navigate.
     pub fn run(&self, level: &Level) -> Result<Vec<Finding>, Invalid> {
-        self.settings.check().and(self.spacing.map_or(Ok(()), |spacing| positive("spacing", spacing)))?;
+        self.settings.check().and(
+            self.spacing
+                .map_or(Ok(()), |spacing| positive("spacing", spacing)),
+        )?;
         finite("time", self.time as f32)?;
         let site = Site { level, check: self };
         let ground = site.ground()?;
@@ -112,7 +124,11 @@ impl Check {
         notes.extend(site.air_notes(&ground, &air));
         notes.extend(role_notes);
         notes.retain(|note| {
-            !level.scene.allowances.iter().any(|allowed| allowed.covers(note.kind, note.position))
+            !level
+                .scene
+                .allowances
+                .iter()
+                .any(|allowed| allowed.covers(note.kind, note.position))
         });
         Ok(merge::findings(notes))
     }
@@ -124,26 +140,46 @@ impl Site<'_> {
     }
 
     fn gravity(&self, points: &[Vec3]) -> Vec<Vec3> {
-        Batch::at(self.check.time).channel(self.check.channel.as_deref()).gravity(&self.level.field, points)
+        Batch::at(self.check.time)
+            .channel(self.check.channel.as_deref())
+            .gravity(&self.level.field, points)
     }
 
     fn is_clear(&self, capsule: &Capsule, time: f64) -> bool {
         let mut is_clear = true;
-        self.level.world.contacts(capsule, 0.0, time, &mut |_| is_clear = false);
+        self.level
+            .world
+            .contacts(capsule, 0.0, time, &mut |_| is_clear = false);
         is_clear && self.level.world.way_out(capsule.a, time).is_none()
     }
 
     fn has_room(&self, center: Vec3, radius: f32) -> bool {
-        self.is_clear(&Capsule { a: center, b: center, radius }, self.check.time)
+        self.is_clear(
+            &Capsule {
+                a: center,
+                b: center,
+                radius,
+            },
+            self.check.time,
+        )
     }
 
     fn is_blocked(&self, from: Vec3, way: Vec3, radius: f32) -> bool {
-        self.level.world.cast(&Ray::new(from, way, way.length()).radius(radius), self.check.time).is_some()
+        self.level
+            .world
+            .cast(
+                &Ray::new(from, way, way.length()).radius(radius),
+                self.check.time,
+            )
+            .is_some()
     }
 
     /// The source that contributes most at `point`, in words.
     fn leader(&self, point: Vec3) -> String {
-        let (field, sample) = (&self.level.field, self.level.field.sample(self.query(point)));
+        let (field, sample) = (
+            &self.level.field,
+            self.level.field.sample(self.query(point)),
+        );
         match sample.source.and_then(|id| field.source(id)) {
             Some(source) => format!("`{}`", source.name),
             None if sample.gravity == Vec3::ZERO => "nothing".into(),
@@ -154,7 +190,11 @@ impl Site<'_> {
     /// The solid with this index, in words.
     fn solid(&self, index: usize) -> String {
         let name = &self.level.scene.solids[index].name;
-        if name.is_empty() { format!("solid {index}") } else { format!("`{name}`") }
+        if name.is_empty() {
+            format!("solid {index}")
+        } else {
+            format!("`{name}`")
+        }
     }
 }
 
@@ -183,6 +223,8 @@ fn fix(kind: Fault) -> &'static str {
         }
         Fault::NeverWins => "raise its `mass` or `tier`, list it in an area, move it, or remove it",
         Fault::BuriedSpawn => "move the spawn, whose position is the feet, onto the surface",
-        Fault::Unreachable => "add a way there, move it, or check with an agent that has more moves",
+        Fault::Unreachable => {
+            "add a way there, move it, or check with an agent that has more moves"
+        }
     }
 }

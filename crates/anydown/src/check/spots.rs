@@ -46,7 +46,8 @@ pub(super) struct Spot {
 impl Spot {
     /// Degrees between its normal and up; none if there is no up.
     pub(super) fn slope(&self) -> Option<f32> {
-        (self.gravity.length() > WEIGHTLESS).then(|| turn::angle(self.normal, -self.gravity).to_degrees())
+        (self.gravity.length() > WEIGHTLESS)
+            .then(|| turn::angle(self.normal, -self.gravity).to_degrees())
     }
 }
 
@@ -66,11 +67,20 @@ fn check_spacing(spacing: f32, area: f32) -> Checked {
         );
         // Rounded up to the millimetre, in `f64` so that the number that is shown is not below `least`.
         let fitting = (f64::from(least) * 1000.0).ceil() / 1000.0;
-        return Err(Invalid::new("spacing", cause, format!("give {fitting} or more")));
+        return Err(Invalid::new(
+            "spacing",
+            cause,
+            format!("give {fitting} or more"),
+        ));
     }
     if area > 0.0 && spacing > most {
-        let cause = format!("`spacing` is {spacing} m, which leaves no point on {area:.0} m² of ground");
-        return Err(Invalid::new("spacing", cause, "give a smaller one, or leave it out"));
+        let cause =
+            format!("`spacing` is {spacing} m, which leaves no point on {area:.0} m² of ground");
+        return Err(Invalid::new(
+            "spacing",
+            cause,
+            "give a smaller one, or leave it out",
+        ));
     }
     Ok(())
 }
@@ -83,8 +93,10 @@ impl Site<'_> {
             _ if !solid.collides => Vec::new(),
             Shape::Plane => {
                 let extent = self.level.scene.shape_extent(self.check.time);
-                let (middle, half) =
-                    (pose.to_local(extent.center()).with_y(0.0), extent.size().max_element() * 0.5);
+                let (middle, half) = (
+                    pose.to_local(extent.center()).with_y(0.0),
+                    extent.size().max_element() * 0.5,
+                );
                 let [a, b, c, d] = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)]
                     .map(|(x, z)| middle + Vec3::new(x, 0.0, z) * half);
                 vec![[a, b, c], [a, c, d]]
@@ -93,48 +105,83 @@ impl Site<'_> {
                 .surface()
                 .iter()
                 .flat_map(|mesh| {
-                    mesh.triangles.iter().map(|face| face.map(|corner| mesh.positions[corner as usize]))
+                    mesh.triangles
+                        .iter()
+                        .map(|face| face.map(|corner| mesh.positions[corner as usize]))
                 })
                 .collect(),
         };
-        local.into_iter().map(|corners| corners.map(|corner| pose.to_world(corner))).collect()
+        local
+            .into_iter()
+            .map(|corners| corners.map(|corner| pose.to_world(corner)))
+            .collect()
     }
 
     pub(super) fn ground(&self) -> Result<Spread<Spot>, Invalid> {
         let area = |triangle: &Triangle| f64::from(area_vector(triangle).length()) * 0.5;
-        let surfaces: Vec<Vec<Triangle>> =
-            self.level.scene.solids.par_iter().map(|solid| self.triangles(solid)).collect();
+        let surfaces: Vec<Vec<Triangle>> = self
+            .level
+            .scene
+            .solids
+            .par_iter()
+            .map(|solid| self.triangles(solid))
+            .collect();
         let whole = surfaces.iter().flatten().map(area).sum::<f64>() as f32;
         let giving = |points: f32| (whole / points).sqrt();
         let spacing = match self.check.spacing {
             Some(spacing) => check_spacing(spacing, whole).map(|()| spacing)?,
-            None => SPACING.0.min(giving(SPACING.1)).max(giving(SPACING.2)).max(MIN_SPACING),
+            None => SPACING
+                .0
+                .min(giving(SPACING.1))
+                .max(giving(SPACING.2))
+                .max(MIN_SPACING),
         };
-        let sources = BTreeSet::from_iter(self.level.field.sources().map(|(_, source)| &source.name));
+        let sources =
+            BTreeSet::from_iter(self.level.field.sources().map(|(_, source)| &source.name));
         let (mut places, square) = (Vec::new(), Aabb::new(Vec3::ZERO, Vec3::ONE));
         for (solid, triangles) in surfaces.iter().enumerate() {
             let mut spacing = spacing;
             if sources.contains(&self.level.scene.solids[solid].name) {
                 let own_area = triangles.iter().map(area).sum::<f64>() as f32;
-                spacing = spacing.min((own_area / MIN_POINTS_ON_SOURCE).sqrt()).max(MIN_SPACING);
+                spacing = spacing
+                    .min((own_area / MIN_POINTS_ON_SOURCE).sqrt())
+                    .max(MIN_SPACING);
             }
             let mut owed = 0.5;
             for triangle @ &[a, b, c] in triangles {
                 owed += area(triangle) / f64::from(spacing * spacing);
                 for _ in 0..owed as u32 {
                     let Vec3 { x, y, .. } = square.spread(places.len() as u32);
-                    let (x, y) = if x + y > 1.0 { (1.0 - x, 1.0 - y) } else { (x, y) };
+                    let (x, y) = if x + y > 1.0 {
+                        (1.0 - x, 1.0 - y)
+                    } else {
+                        (x, y)
+                    };
                     let point = a + (b - a) * x + (c - a) * y;
                     let normal = area_vector(triangle).normalize_or_zero();
-                    places.push(Place { solid, point, normal, spacing });
+                    places.push(Place {
+                        solid,
+                        point,
+                        normal,
+                        spacing,
+                    });
                 }
                 owed = owed.fract();
             }
         }
         let radius = self.check.settings.radius;
-        let with_room = |Place { solid, point, normal, spacing }| {
+        let with_room = |Place {
+                             solid,
+                             point,
+                             normal,
+                             spacing,
+                         }| {
             // A model's faces may have been given the wrong way round.
-            let sides = if matches!(self.level.scene.solids[solid].shape, Shape::Mesh(_)) { 2 } else { 1 };
+            let sides = if matches!(self.level.scene.solids[solid].shape, Shape::Mesh(_)) {
+                2
+            } else {
+                1
+            };
             let spots = [normal, -normal].map(|normal| Spot {
                 solid,
                 point,
@@ -143,11 +190,16 @@ impl Site<'_> {
                 gravity: Vec3::ZERO,
                 spacing,
             });
-            spots.into_iter().take(sides).find(|spot| self.has_room(spot.foot, radius))
+            spots
+                .into_iter()
+                .take(sides)
+                .find(|spot| self.has_room(spot.foot, radius))
         };
         let mut all: Vec<Spot> = places.into_par_iter().filter_map(with_room).collect();
         let gravity = self.gravity(&Vec::from_iter(all.iter().map(|spot| spot.foot)));
-        all.iter_mut().zip(gravity).for_each(|(spot, gravity)| spot.gravity = gravity);
+        all.iter_mut()
+            .zip(gravity)
+            .for_each(|(spot, gravity)| spot.gravity = gravity);
         Ok(Spread { all, spacing })
     }
 

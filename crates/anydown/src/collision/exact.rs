@@ -7,14 +7,23 @@ use crate::scene::piece::Piece;
 use crate::shape::Distance;
 
 /// Reports each place along the capsule's axis where the distance to the piece is locally least.
-pub(super) fn contacts(piece: &Piece, capsule: &Capsule, reach: f32, found: &mut impl FnMut(Found)) {
+pub(super) fn contacts(
+    piece: &Piece,
+    capsule: &Capsule,
+    reach: f32,
+    found: &mut impl FnMut(Found),
+) {
     let (axis, limit) = (capsule.b - capsule.a, capsule.radius + reach);
     let length = axis.length();
     let at = |along: f32| (along, piece.measure(capsule.a + axis * along));
     let mut report = |(along, Distance { distance, normal }): (f32, Distance)| {
         if distance <= limit {
             let point = capsule.a + axis * along - normal * distance;
-            found(Found { point, normal, distance: distance - capsule.radius });
+            found(Found {
+                point,
+                normal,
+                distance: distance - capsule.radius,
+            });
         }
     };
     let rises = |sample: &(f32, Distance)| sample.1.normal.dot(axis) >= 0.0;
@@ -30,7 +39,11 @@ pub(super) fn contacts(piece: &Piece, capsule: &Capsule, reach: f32, found: &mut
             return;
         }
     }
-    let spans = if convex { 1.0 } else { (length / capsule.radius).ceil().clamp(1.0, 16.0) };
+    let spans = if convex {
+        1.0
+    } else {
+        (length / capsule.radius).ceil().clamp(1.0, 16.0)
+    };
     for span in 1..=spans as u32 {
         let next = at(span as f32 / spans);
         let least_possible = (last.1.distance + next.1.distance - length / spans) * 0.5;
@@ -40,7 +53,11 @@ pub(super) fn contacts(piece: &Piece, capsule: &Capsule, reach: f32, found: &mut
                 let middle = at((low.0 + high.0) * 0.5);
                 *if rises(&middle) { &mut high } else { &mut low } = middle;
             }
-            report(if low.1.distance <= high.1.distance { low } else { high });
+            report(if low.1.distance <= high.1.distance {
+                low
+            } else {
+                high
+            });
         }
         last = next;
     }
@@ -50,7 +67,10 @@ pub(super) fn contacts(piece: &Piece, capsule: &Capsule, reach: f32, found: &mut
 }
 
 pub(super) fn cast(piece: &Piece, ray: &Ray) -> Option<Found> {
-    let start = piece.bounds().grown(ray.radius + 0.01).ray_entry(ray.origin, ray.direction);
+    let start = piece
+        .bounds()
+        .grown(ray.radius + 0.01)
+        .ray_entry(ray.origin, ray.direction);
     match piece.is_convex() {
         true => cast_convex(ray, start, |p| piece.measure(p)),
         false => march(piece, ray, start),
@@ -64,7 +84,11 @@ fn arrived(p: Vec3) -> f32 {
 
 fn found(ray: &Ray, travelled: f32, surface: Distance) -> Found {
     let point = ray.at(travelled) - surface.normal * surface.distance;
-    Found { point, normal: surface.normal, distance: travelled }
+    Found {
+        point,
+        normal: surface.normal,
+        distance: travelled,
+    }
 }
 
 /// Newton's method. Convex things lie behind each tangent plane, so it cannot overshoot.
@@ -78,10 +102,15 @@ pub(super) fn cast_convex(
         (travelled <= ray.length && travelled.is_finite()).then_some(())?;
         let p = ray.at(travelled);
         let mut surface = measure(p);
-        let (gap, closing) = (surface.distance - ray.radius, -surface.normal.dot(ray.direction));
+        let (gap, closing) = (
+            surface.distance - ray.radius,
+            -surface.normal.dot(ray.direction),
+        );
         if gap <= arrived(p) + travelled * 4e-7 {
             // A point that lands on a sheet with no thickness may round to its far side.
-            surface.normal = approach_normal.filter(|_| closing < 0.0).unwrap_or(surface.normal);
+            surface.normal = approach_normal
+                .filter(|_| closing < 0.0)
+                .unwrap_or(surface.normal);
             return Some(found(ray, travelled, surface));
         }
         (closing > 0.0).then_some(())?;
@@ -95,7 +124,9 @@ pub(super) fn cast_convex(
 fn march(piece: &Piece, ray: &Ray, mut travelled: f32) -> Option<Found> {
     let mut clear = travelled;
     let bounds = piece.bounds().grown(ray.radius + 0.1);
-    let least_step = piece.shell.map_or(0.02, |thickness| (thickness * 0.5).min(0.05));
+    let least_step = piece
+        .shell
+        .map_or(0.02, |thickness| (thickness * 0.5).min(0.05));
     for _ in 0..4096 {
         let p = ray.at(travelled);
         (clear <= ray.length && p.is_finite() && bounds.distance_squared(p) == 0.0).then_some(())?;

@@ -30,10 +30,16 @@ fn endless_parts(shape: &Shape) -> Option<Shape> {
     if shape.bounds().is_finite() {
         return None;
     }
-    let Shape::Combined(whole) = shape else { return Some(shape.clone()) };
-    let parts =
-        whole.parts().iter().filter_map(|part| Some(Part::new(endless_parts(&part.shape)?, part.pose)));
-    Combined::new(whole.operation(), parts, whole.smooth()).ok().map(Shape::from)
+    let Shape::Combined(whole) = shape else {
+        return Some(shape.clone());
+    };
+    let parts = whole
+        .parts()
+        .iter()
+        .filter_map(|part| Some(Part::new(endless_parts(&part.shape)?, part.pose)));
+    Combined::new(whole.operation(), parts, whole.smooth())
+        .ok()
+        .map(Shape::from)
 }
 
 fn list_planes(shape: &Shape, pose: Pose, planes: &mut Vec<Pose>) {
@@ -55,7 +61,14 @@ impl FarField {
         let mut planes = Vec::new();
         list_planes(&shape, Pose::IDENTITY, &mut planes);
         let near = focus_of(&piece.shape).grown(ENDLESS_CONTOUR_REACH * 0.5);
-        Some(Self { near, piece: Piece { shape, ..piece.clone() }, planes })
+        Some(Self {
+            near,
+            piece: Piece {
+                shape,
+                ..piece.clone()
+            },
+            planes,
+        })
     }
 
     /// Whether `point` is far from the finite parts, so that this answers for it.
@@ -83,22 +96,39 @@ impl FarField {
             for (height, normal) in self.heights(end) {
                 let point = end - normal * height;
                 if height <= capsule.radius + reach && self.has_face(point, normal) {
-                    found(Found { point, normal, distance: height - capsule.radius });
+                    found(Found {
+                        point,
+                        normal,
+                        distance: height - capsule.radius,
+                    });
                 }
             }
         }
     }
 
     /// The first thing that `ray` meets. `cast_near` answers for the part of it that is near the finite parts.
-    pub(super) fn cast(&self, ray: &Ray, cast_near: impl Fn(&Ray) -> Option<Found>) -> Option<Found> {
+    pub(super) fn cast(
+        &self,
+        ray: &Ray,
+        cast_near: impl Fn(&Ray) -> Option<Found>,
+    ) -> Option<Found> {
         let cast_far = |ray: &Ray| self.cast_far(ray);
-        let Some(inside) = self.near.ray_span(ray.origin, ray.direction) else { return cast_far(ray) };
+        let Some(inside) = self.near.ray_span(ray.origin, ray.direction) else {
+            return cast_far(ray);
+        };
         let stretch = |from: f32, to: f32, cast: &dyn Fn(&Ray) -> Option<Found>| {
             if from > ray.length || from == to {
                 return None;
             }
-            let found = cast(&Ray { origin: ray.at(from), length: to.min(ray.length) - from, ..*ray })?;
-            Some(Found { distance: from + found.distance, ..found })
+            let found = cast(&Ray {
+                origin: ray.at(from),
+                length: to.min(ray.length) - from,
+                ..*ray
+            })?;
+            Some(Found {
+                distance: from + found.distance,
+                ..found
+            })
         };
         stretch(0.0, inside.start, &cast_far)
             .or_else(|| stretch(inside.start, inside.end, &cast_near))
@@ -115,7 +145,11 @@ impl FarField {
             let point = ray.at(distance) - normal * ray.radius.min(height);
             if closing > 0.0 && distance <= ray.length && self.has_face(point, normal) {
                 ray.length = distance;
-                on_plane = Some(Found { point, normal, distance });
+                on_plane = Some(Found {
+                    point,
+                    normal,
+                    distance,
+                });
             }
         }
         exact::cast(&self.piece, &ray).or(on_plane)

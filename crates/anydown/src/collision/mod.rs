@@ -22,7 +22,9 @@ pub use world::World;
 use crate::space::{Moving, vector};
 
 /// Names something rigid that can be stood on. Its meaning is up to the [`Collision`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct SurfaceId(pub u64);
 
 /// Every point within `radius` of the segment from `a` to `b`.
@@ -55,7 +57,12 @@ impl Ray {
     pub fn new(origin: impl Into<[f32; 3]>, direction: impl Into<[f32; 3]>, length: f32) -> Self {
         let direction = vector(direction).try_normalize();
         let length = if direction.is_some() { length } else { 0.0 };
-        Self { origin: vector(origin), direction: direction.unwrap_or(Vec3::X), length, radius: 0.0 }
+        Self {
+            origin: vector(origin),
+            direction: direction.unwrap_or(Vec3::X),
+            length,
+            radius: 0.0,
+        }
     }
 
     /// As a ball of this radius.

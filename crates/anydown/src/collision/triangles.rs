@@ -14,12 +14,20 @@ pub(super) fn contacts(mesh: &Mesh, capsule: &Capsule, reach: f32, found: &mut i
     let region = Aabb::around([capsule.a, capsule.b]).grown(limit);
     mesh.tree.walk(
         |_, bounds| bounds.overlaps(&region),
-        |face| contact(&mesh.faces[face], capsule, limit).into_iter().for_each(&mut *found),
+        |face| {
+            contact(&mesh.faces[face], capsule, limit)
+                .into_iter()
+                .for_each(&mut *found)
+        },
     );
 }
 
 #[inline]
-pub(super) fn contact(face: &Face, &Capsule { a, b, radius }: &Capsule, limit: f32) -> Option<Found> {
+pub(super) fn contact(
+    face: &Face,
+    &Capsule { a, b, radius }: &Capsule,
+    limit: f32,
+) -> Option<Found> {
     let Face { corners, normal } = face;
     let (over_a, over_b) = ((a - corners[0]).dot(*normal), (b - corners[0]).dot(*normal));
     if over_a.min(over_b) > limit || over_a.max(over_b) < -limit {
@@ -41,8 +49,16 @@ pub(super) fn contact(face: &Face, &Capsule { a, b, radius }: &Capsule, limit: f
     let square = offset.length_squared();
     (square <= limit * limit).then(|| {
         let distance = square.sqrt();
-        let normal = if distance > 1e-6 { offset / distance } else { *normal * side };
-        Found { point: on_axis - offset, normal, distance: distance - radius }
+        let normal = if distance > 1e-6 {
+            offset / distance
+        } else {
+            *normal * side
+        };
+        Found {
+            point: on_axis - offset,
+            normal,
+            distance: distance - radius,
+        }
     })
 }
 
@@ -75,7 +91,12 @@ fn nearest_to_axis(Face { corners, normal }: &Face, a: Vec3, b: Vec3) -> (Vec3, 
 
 pub(super) fn cast(mesh: &Mesh, ray: &Ray) -> Option<Found> {
     let (mut ray, mut first) = (*ray, None);
-    let Ray { origin, direction, radius, .. } = ray;
+    let Ray {
+        origin,
+        direction,
+        radius,
+        ..
+    } = ray;
     mesh.tree.search(
         ray.length,
         |_, bounds| bounds.grown(radius + 1e-4).ray_entry(origin, direction),
@@ -85,11 +106,25 @@ pub(super) fn cast(mesh: &Mesh, ray: &Ray) -> Option<Found> {
             let measure = |p: Vec3| {
                 let offset = offset_to(corners, *normal, p);
                 let distance = offset.length();
-                Distance { distance, normal: if distance > 1e-6 { offset / distance } else { facing } }
+                Distance {
+                    distance,
+                    normal: if distance > 1e-6 {
+                        offset / distance
+                    } else {
+                        facing
+                    },
+                }
             };
             if let Some(found) = cast_convex(&ray, 0.0, measure) {
                 ray.length = found.distance;
-                first = Some(if radius > 0.0 { found } else { Found { normal: facing, ..found } });
+                first = Some(if radius > 0.0 {
+                    found
+                } else {
+                    Found {
+                        normal: facing,
+                        ..found
+                    }
+                });
             }
             ray.length
         },

@@ -61,14 +61,20 @@ impl World {
     pub fn new(solids: &[Solid]) -> Result<Self, Invalid> {
         check_all("solid", solids, Solid::check)?;
         let mut colliders = Vec::new();
-        for (index, solid) in solids.iter().enumerate().filter(|(_, solid)| solid.collides) {
+        for (index, solid) in solids
+            .iter()
+            .enumerate()
+            .filter(|(_, solid)| solid.collides)
+        {
             for piece in pieces(solid) {
                 let (pose, curved) = (piece.pose, is_curved(&piece.shape));
                 let bounds = piece.bounds().grown(0.05).placed(&pose);
                 let is_meshed = matches!(piece.shape, Shape::Combined(_) | Shape::Custom(_));
                 let volume = is_meshed.then(|| Box::new(piece.clone()));
                 let far_field = volume.as_deref().and_then(FarField::of).map(Box::new);
-                let Some(form) = Form::of(piece) else { continue };
+                let Some(form) = Form::of(piece) else {
+                    continue;
+                };
                 colliders.push(Collider {
                     solid: index,
                     form,
@@ -83,20 +89,30 @@ impl World {
             }
         }
         let placements = solids.iter().map(|solid| solid.placement.clone()).collect();
-        let mut world = Self { placements, colliders, ..Self::default() };
+        let mut world = Self {
+            placements,
+            colliders,
+            ..Self::default()
+        };
         world.arrange();
         Ok(world)
     }
 
     /// Sorts the colliders into the tree, by where their placements can take them.
     fn arrange(&mut self) {
-        let Self { placements, colliders, .. } = self;
+        let Self {
+            placements,
+            colliders,
+            ..
+        } = self;
         let swept = |collider: &Collider| placements[collider.solid].sweep(&collider.bounds);
         colliders.sort_by_cached_key(|collider| (!swept(collider).is_finite(), collider.solid));
         let boxes = Vec::from_iter(colliders.iter().map(swept).take_while(Aabb::is_finite));
         for collider in colliders {
             let placement = &placements[collider.solid];
-            collider.still = placement.is_still().then(|| placement.at_time(0.0).pose.then(&collider.pose));
+            collider.still = placement
+                .is_still()
+                .then(|| placement.at_time(0.0).pose.then(&collider.pose));
         }
         (self.boxed, self.tree) = (boxes.len(), Bvh::new(&boxes, 1));
     }
@@ -108,8 +124,10 @@ impl World {
     pub fn place(&mut self, solid: usize, placement: Placement) -> Result<(), Invalid> {
         placement.check()?;
         let cause = format!("there is no solid {solid} among {}", self.placements.len());
-        *self.placements.get_mut(solid).ok_or_else(|| Invalid::new("solid", cause, "count from zero"))? =
-            placement;
+        *self
+            .placements
+            .get_mut(solid)
+            .ok_or_else(|| Invalid::new("solid", cause, "count from zero"))? = placement;
         self.arrange();
         Ok(())
     }
@@ -137,7 +155,11 @@ impl World {
         collider.still.map(Moving::still).unwrap_or_else(|| {
             let solid = self.placements[collider.solid].at_time(time);
             let pose = solid.pose.then(&collider.pose);
-            Moving { pose, velocity: solid.velocity_at(pose.position), spin: solid.spin }
+            Moving {
+                pose,
+                velocity: solid.velocity_at(pose.position),
+                spin: solid.spin,
+            }
         })
     }
 }
@@ -172,7 +194,9 @@ impl Collider {
     #[inline]
     fn contacts(&self, capsule: &Capsule, reach: f32, found: &mut impl FnMut(Found)) {
         match (&self.form, &self.far_field) {
-            (_, Some(far_field)) if far_field.covers(capsule.a) => far_field.contacts(capsule, reach, found),
+            (_, Some(far_field)) if far_field.covers(capsule.a) => {
+                far_field.contacts(capsule, reach, found)
+            }
             (Form::Exact(piece), _) => exact::contacts(piece, capsule, reach, found),
             (Form::Triangles(mesh), _) => triangles::contacts(mesh, capsule, reach, found),
         }
@@ -197,7 +221,9 @@ impl Collider {
             let surface = volume.measure(point);
             return (surface.distance < -SURFACE_DEPTH).then(|| surface.normal * -surface.distance);
         }
-        let Form::Triangles(mesh) = &self.form else { return None };
+        let Form::Triangles(mesh) = &self.form else {
+            return None;
+        };
         if !mesh.seals(point) {
             return None;
         }
@@ -226,8 +252,11 @@ impl Collision for World {
     fn contacts(&self, capsule: &Capsule, reach: f32, time: f64, found: &mut dyn FnMut(Hit)) {
         let region = Aabb::around([capsule.a, capsule.b]).grown(capsule.radius + reach);
         self.each_near(&region, time, |collider, at| {
-            let local =
-                Capsule { a: at.pose.to_local(capsule.a), b: at.pose.to_local(capsule.b), ..*capsule };
+            let local = Capsule {
+                a: at.pose.to_local(capsule.a),
+                b: at.pose.to_local(capsule.b),
+                ..*capsule
+            };
             let mut report = |local: Found| found(collider.hit(&at, local));
             collider.contacts(&local, reach, &mut report);
         });
@@ -238,20 +267,32 @@ impl Collision for World {
         let mut try_collider = |index: usize| {
             let (collider, at) = (&self.colliders[index], self.moving(index, time));
             let direction = at.pose.rotation.conjugate() * ray.direction;
-            let local = Ray { origin: at.pose.to_local(ray.origin), direction, length, ..*ray };
+            let local = Ray {
+                origin: at.pose.to_local(ray.origin),
+                direction,
+                length,
+                ..*ray
+            };
             if let Some(found) = collider.cast(&local) {
                 (length, first) = (found.distance, Some(collider.hit(&at, found)));
             }
             length
         };
-        let limit = (self.boxed..self.colliders.len()).fold(ray.length, |_, index| try_collider(index));
-        let entry = |_, bounds: &Aabb| bounds.grown(ray.radius).ray_entry(ray.origin, ray.direction);
+        let limit =
+            (self.boxed..self.colliders.len()).fold(ray.length, |_, index| try_collider(index));
+        let entry = |_, bounds: &Aabb| {
+            bounds
+                .grown(ray.radius)
+                .ray_entry(ray.origin, ray.direction)
+        };
         self.tree.search(limit, entry, try_collider);
         first
     }
 
     fn frame(&self, surface: SurfaceId, time: f64) -> Option<Moving> {
-        self.placements.get(usize::try_from(surface.0).ok()?).map(|placement| placement.at_time(time))
+        self.placements
+            .get(usize::try_from(surface.0).ok()?)
+            .map(|placement| placement.at_time(time))
     }
 
     fn way_out(&self, point: Vec3, time: f64) -> Option<Vec3> {

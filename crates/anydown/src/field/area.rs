@@ -47,13 +47,19 @@ impl Area {
 
     /// An area with no gravity in it.
     pub fn weightless(name: impl Into<String>, shape: impl Into<Shape>) -> Self {
-        Self { yields: false, ..Self::new(name, shape, None::<String>) }
+        Self {
+            yields: false,
+            ..Self::new(name, shape, None::<String>)
+        }
     }
 
     /// At this pose or placement.
     #[must_use]
     pub fn placed(self, placement: impl Into<Placement>) -> Self {
-        Self { placement: placement.into(), ..self }
+        Self {
+            placement: placement.into(),
+            ..self
+        }
     }
 
     /// With this priority.
@@ -69,7 +75,11 @@ impl Area {
     }
 
     pub(super) fn hold(&self, point: Vec3, time: f64) -> Option<f32> {
-        hold(&self.shape, self.placement.at_time(time).pose.to_local(point), self.fade)
+        hold(
+            &self.shape,
+            self.placement.at_time(time).pose.to_local(point),
+            self.fade,
+        )
     }
 
     pub(super) fn check(&self) -> Checked {

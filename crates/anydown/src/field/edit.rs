@@ -20,7 +20,9 @@ impl Field {
     ) -> Result<Self, Invalid> {
         let mut field = Self::default();
         for (i, source) in sources.into_iter().enumerate() {
-            field.insert(source, field.slots.len()).within_item("source", i)?;
+            field
+                .insert(source, field.slots.len())
+                .within_item("source", i)?;
         }
         for (i, tier) in tiers.into_iter().enumerate() {
             if field.tiers.iter().any(|other| other.level == tier.level) {
@@ -77,7 +79,9 @@ impl Field {
     /// # Errors
     /// If a value has no meaning or the name is taken. The field is then unchanged.
     pub fn replace(&mut self, id: SourceId, source: Source) -> Result<bool, Invalid> {
-        let Some(old) = self.take(id) else { return Ok(false) };
+        let Some(old) = self.take(id) else {
+            return Ok(false);
+        };
         if let Err(error) = self.insert(source, id.slot as usize) {
             self.insert(old.source, id.slot as usize)?;
             return Err(error);
@@ -88,20 +92,30 @@ impl Field {
 
     /// Switches a source on or off, at no cost. Returns false if there is none with this id.
     pub fn set_enabled(&mut self, id: SourceId, enabled: bool) -> bool {
-        self.prepared_mut(id).map(|prepared| prepared.source.enabled = enabled).is_some()
+        self.prepared_mut(id)
+            .map(|prepared| prepared.source.enabled = enabled)
+            .is_some()
     }
 
     /// Moves a source, cheaply enough to do every tick. Returns false if there is none with this id.
     ///
     /// # Errors
     /// If the placement is not finite. The field is then unchanged.
-    pub fn place(&mut self, id: SourceId, placement: impl Into<Placement>) -> Result<bool, Invalid> {
+    pub fn place(
+        &mut self,
+        id: SourceId,
+        placement: impl Into<Placement>,
+    ) -> Result<bool, Invalid> {
         let placement = placement.into();
         placement.check()?;
-        let Some(prepared) = self.prepared_mut(id) else { return Ok(false) };
+        let Some(prepared) = self.prepared_mut(id) else {
+            return Ok(false);
+        };
         prepared.place(placement);
         let in_areas = self.areas.iter_mut().flat_map(|(_, tiers)| tiers);
-        in_areas.chain(&mut self.everywhere).for_each(|tier| tier.moved(id.slot, &self.slots));
+        in_areas
+            .chain(&mut self.everywhere)
+            .for_each(|tier| tier.moved(id.slot, &self.slots));
         Ok(true)
     }
 
@@ -131,9 +145,18 @@ impl Field {
     ///
     /// # Errors
     /// If the placement is not finite. The field is then unchanged.
-    pub fn place_area(&mut self, name: &str, placement: impl Into<Placement>) -> Result<bool, Invalid> {
-        let (placement, area) = (placement.into(), self.areas.iter_mut().find(|(area, _)| area.name == name));
-        placement.check().map(|()| area.map(|(area, _)| area.placement = placement).is_some())
+    pub fn place_area(
+        &mut self,
+        name: &str,
+        placement: impl Into<Placement>,
+    ) -> Result<bool, Invalid> {
+        let (placement, area) = (
+            placement.into(),
+            self.areas.iter_mut().find(|(area, _)| area.name == name),
+        );
+        placement
+            .check()
+            .map(|()| area.map(|(area, _)| area.placement = placement).is_some())
     }
 
     /// Removes the area with this name.
@@ -175,11 +198,15 @@ impl Field {
         }
         if let Some(unknown) = area.sources.iter().find(|name| self.find(name).is_none()) {
             let known = self.sources().map(|(_, source)| source.name.as_str());
-            let cause = format!("area `{}` lists `{unknown}`, but no source has that name", area.name);
+            let cause = format!(
+                "area `{}` lists `{unknown}`, but no source has that name",
+                area.name
+            );
             return Err(Invalid::new("sources", cause, suggest(unknown, known)));
         }
         area.shape.prepare();
-        let goes_before = |other: &Area| (area.priority, &other.name) < (other.priority, &area.name);
+        let goes_before =
+            |other: &Area| (area.priority, &other.name) < (other.priority, &area.name);
         let place = self.areas.partition_point(|(other, _)| goes_before(other));
         self.areas.insert(place, (area, Vec::new()));
         Ok(())
@@ -189,23 +216,38 @@ impl Field {
         let outside = self.sources().filter(|(_, source)| !source.area_only);
         self.everywhere = self.index(outside.map(|(id, _)| id.slot).collect());
         for i in 0..self.areas.len() {
-            let mut ranks: Vec<usize> =
-                self.areas[i].0.sources.iter().filter_map(|name| self.rank(name).ok()).collect();
+            let mut ranks: Vec<usize> = self.areas[i]
+                .0
+                .sources
+                .iter()
+                .filter_map(|name| self.rank(name).ok())
+                .collect();
             ranks.sort_unstable();
             ranks.dedup();
-            self.areas[i].1 = self.index(ranks.into_iter().map(|rank| self.by_name[rank]).collect());
+            self.areas[i].1 =
+                self.index(ranks.into_iter().map(|rank| self.by_name[rank]).collect());
         }
     }
 
     /// One index for each tier that these slots fill, from the lowest up.
     fn index(&self, mut slots: Vec<u32>) -> Vec<TierIndex> {
-        let level = |&slot: &u32| self.prepared(slot).map_or(0, |prepared| prepared.source.tier);
+        let level = |&slot: &u32| {
+            self.prepared(slot)
+                .map_or(0, |prepared| prepared.source.tier)
+        };
         slots.sort_by_key(level);
         let index = |members: &[u32]| {
             let level = level(&members[0]);
             let tier = self.tiers.iter().find(|tier| tier.level == level);
-            TierIndex::new(tier.copied().unwrap_or(Tier::new(level)), members, &self.slots)
+            TierIndex::new(
+                tier.copied().unwrap_or(Tier::new(level)),
+                members,
+                &self.slots,
+            )
         };
-        slots.chunk_by(|a, b| level(a) == level(b)).map(index).collect()
+        slots
+            .chunk_by(|a, b| level(a) == level(b))
+            .map(index)
+            .collect()
     }
 }

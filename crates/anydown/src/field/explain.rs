@@ -51,17 +51,30 @@ struct Recorder<'a> {
 
 pub(super) fn explain<'a>(field: &'a Field, query: Query<'_>) -> Explanation<'a> {
     let found = Explanation::default();
-    let mut recorder = Recorder { field, found, shares: Vec::new(), run_start: 0, tier_start: 0 };
+    let mut recorder = Recorder {
+        field,
+        found,
+        shares: Vec::new(),
+        run_start: 0,
+        tier_start: 0,
+    };
     let gravity = field.answer(query, &mut recorder);
-    let mut found = Explanation { gravity, ..recorder.found };
+    let mut found = Explanation {
+        gravity,
+        ..recorder.found
+    };
     let amount = |part: &Contribution<'_>| part.share * part.pull.length();
-    found.contributions.sort_by(|a, b| amount(b).total_cmp(&amount(a)));
+    found
+        .contributions
+        .sort_by(|a, b| amount(b).total_cmp(&amount(a)));
     found
 }
 
 impl Tally for Recorder<'_> {
     fn add(&mut self, slot: u32, pull: &Pull, share: f64) {
-        let Some(prepared) = self.field.prepared(slot) else { return };
+        let Some(prepared) = self.field.prepared(slot) else {
+            return;
+        };
         // A source joins its tier a second time when it takes up the weight that a faint one releases.
         let id = self.field.id(slot);
         let in_tier = &self.found.contributions[self.tier_start..];
@@ -83,15 +96,25 @@ impl Tally for Recorder<'_> {
     }
 
     fn close_tier(&mut self, keep: f64, scale: f64) {
-        self.shares[self.run_start..self.tier_start].iter_mut().for_each(|share| *share *= keep);
-        self.shares[self.tier_start..].iter_mut().for_each(|share| *share *= scale);
+        self.shares[self.run_start..self.tier_start]
+            .iter_mut()
+            .for_each(|share| *share *= keep);
+        self.shares[self.tier_start..]
+            .iter_mut()
+            .for_each(|share| *share *= scale);
         self.tier_start = self.shares.len();
     }
 
     fn close_run(&mut self, area: Option<usize>, share: f32) {
         let area = area.map(|index| &self.field.areas[index].0);
         self.found.areas.extend(area.map(|area| (area, share)));
-        for (part, own) in self.found.contributions.iter_mut().zip(&self.shares).skip(self.run_start) {
+        for (part, own) in self
+            .found
+            .contributions
+            .iter_mut()
+            .zip(&self.shares)
+            .skip(self.run_start)
+        {
             (part.area, part.share) = (area, *own as f32 * share);
         }
         self.run_start = self.shares.len();

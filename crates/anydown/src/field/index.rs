@@ -32,22 +32,36 @@ pub(super) struct TierIndex {
 }
 
 fn extent(slots: &[Slot], slot: u32) -> Extent {
-    let nowhere = Extent { bounds: Aabb::EVERYWHERE, reach: 0.0, mass: 0.0 };
-    slots[slot as usize].source.as_ref().map_or(nowhere, |source| source.extent)
+    let nowhere = Extent {
+        bounds: Aabb::EVERYWHERE,
+        reach: 0.0,
+        mass: 0.0,
+    };
+    slots[slot as usize]
+        .source
+        .as_ref()
+        .map_or(nowhere, |source| source.extent)
 }
 
 impl TierIndex {
     pub(super) fn new(tier: Tier, members: &[u32], slots: &[Slot]) -> Self {
-        let (boxed, boundless): (Vec<u32>, Vec<u32>) =
-            members.iter().partition(|&&slot| extent(slots, slot).bounds.is_finite());
-        let boxes: Vec<Aabb> = boxed.iter().map(|&slot| extent(slots, slot).bounds).collect();
+        let (boxed, boundless): (Vec<u32>, Vec<u32>) = members
+            .iter()
+            .partition(|&&slot| extent(slots, slot).bounds.is_finite());
+        let boxes: Vec<Aabb> = boxed
+            .iter()
+            .map(|&slot| extent(slots, slot).bounds)
+            .collect();
         let tree = Bvh::new(&boxes, 1);
         let most = tree.summarize(
             |items| {
                 let Extent { reach, mass, .. } = extent(slots, boxed[items[0] as usize]);
                 Most { reach, mass }
             },
-            |a, b| Most { reach: a.reach.max(b.reach), mass: a.mass.max(b.mass) },
+            |a, b| Most {
+                reach: a.reach.max(b.reach),
+                mass: a.mass.max(b.mass),
+            },
         );
         let mut parents = vec![0; most.len()];
         let mut leaves: Vec<_> = boundless.iter().map(|&slot| (slot, None)).collect();
@@ -58,12 +72,24 @@ impl TierIndex {
             }
         }
         leaves.sort_unstable();
-        Self { tier, members: members.to_vec(), boundless, boxed, tree, most, parents, leaves, moves: 0 }
+        Self {
+            tier,
+            members: members.to_vec(),
+            boundless,
+            boxed,
+            tree,
+            most,
+            parents,
+            leaves,
+            moves: 0,
+        }
     }
 
     /// Catches up with a source that has moved, if it is a member.
     pub(super) fn moved(&mut self, slot: u32, slots: &[Slot]) {
-        let Ok(place) = self.leaves.binary_search_by_key(&slot, |leaf| leaf.0) else { return };
+        let Ok(place) = self.leaves.binary_search_by_key(&slot, |leaf| leaf.0) else {
+            return;
+        };
         let bounds = extent(slots, slot).bounds;
         self.moves += 1;
         match (self.leaves[place].1, bounds.is_finite()) {
@@ -80,7 +106,9 @@ impl TierIndex {
         while node != 0 {
             node = self.parents[node];
             if let Below::Nodes(a, b) = self.tree.below(node) {
-                let joined = self.tree.nodes()[a].bounds.join(&self.tree.nodes()[b].bounds);
+                let joined = self.tree.nodes()[a]
+                    .bounds
+                    .join(&self.tree.nodes()[b].bounds);
                 self.tree.set_bounds(node, joined);
             }
         }
@@ -99,8 +127,15 @@ impl TierIndex {
     /// `visit` returns the least distance per claim so far, `s`. A source has weight only if its
     /// distance is under `mass · s + blend`, which rules out whole branches.
     #[inline]
-    pub(super) fn in_handover(&self, distance: impl Fn(&Aabb) -> f32, mut visit: impl FnMut(u32) -> f32) {
-        let limit = self.boundless.iter().fold(f32::INFINITY, |_, &slot| visit(slot));
+    pub(super) fn in_handover(
+        &self,
+        distance: impl Fn(&Aabb) -> f32,
+        mut visit: impl FnMut(u32) -> f32,
+    ) {
+        let limit = self
+            .boundless
+            .iter()
+            .fold(f32::INFINITY, |_, &slot| visit(slot));
         let floor = |node: usize, bounds: &Aabb| {
             let (distance, Most { reach, mass }) = (distance(bounds), self.most[node]);
             match distance <= reach {
@@ -108,6 +143,7 @@ impl TierIndex {
                 false => f32::INFINITY,
             }
         };
-        self.tree.search(limit, floor, |item| visit(self.boxed[item]));
+        self.tree
+            .search(limit, floor, |item| visit(self.boxed[item]));
     }
 }

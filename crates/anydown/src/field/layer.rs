@@ -38,7 +38,12 @@ pub struct Layer {
 impl Layer {
     /// An endless layer with this law, a factor of one and no drag.
     pub const fn new(falloff: Falloff) -> Self {
-        Self { until: None, falloff, factor: 1.0, drag: 0.0 }
+        Self {
+            until: None,
+            falloff,
+            factor: 1.0,
+            drag: 0.0,
+        }
     }
 
     /// Keeps the magnitude.
@@ -59,7 +64,10 @@ impl Layer {
     /// Ending this far from the ground.
     #[must_use]
     pub const fn until(self, metres: f32) -> Self {
-        Self { until: Some(metres), ..self }
+        Self {
+            until: Some(metres),
+            ..self
+        }
     }
 
     /// With this factor.
@@ -133,8 +141,18 @@ impl Profile {
             let end = layer.until.unwrap_or(f32::INFINITY);
             if g0 > 0.0 {
                 let r0 = core.unwrap_or(0.0) + start * side;
-                let mut band = Band { layer, start, end, g0, r0 };
-                g0 = if end.is_finite() { band.magnitude(end, side) } else { 0.0 };
+                let mut band = Band {
+                    layer,
+                    start,
+                    end,
+                    g0,
+                    r0,
+                };
+                g0 = if end.is_finite() {
+                    band.magnitude(end, side)
+                } else {
+                    0.0
+                };
                 if layer.falloff == Falloff::Linear && side > 0.0 {
                     band.end = end.min(start + band.g0 / layer.factor);
                 }
@@ -152,7 +170,11 @@ impl Profile {
 
     #[inline]
     pub(super) fn at(&self, distance: f32) -> Strength {
-        let found = self.bands.iter().enumerate().find(|(_, band)| distance <= band.end);
+        let found = self
+            .bands
+            .iter()
+            .enumerate()
+            .find(|(_, band)| distance <= band.end);
         found.map_or_else(Strength::default, |(layer, band)| Strength {
             magnitude: band.magnitude(distance, self.side),
             layer,
@@ -165,7 +187,11 @@ fn check(layer: &Layer, start: f32, core: Option<f32>) -> Result<(), Invalid> {
     not_negative("factor", layer.factor).and(not_negative("drag", layer.drag))?;
     if start == f32::INFINITY {
         let cause = "this layer never begins, because the one before it has no `until`";
-        return Err(Invalid::new("falloff", cause, "give every layer but the last an `until`"));
+        return Err(Invalid::new(
+            "falloff",
+            cause,
+            "give every layer but the last an `until`",
+        ));
     }
     if let Some(until) = layer.until {
         positive("until", until)?;
@@ -179,7 +205,11 @@ fn check(layer: &Layer, start: f32, core: Option<f32>) -> Result<(), Invalid> {
     }
     if core.is_none() && matches!(layer.falloff, Falloff::Inverse | Falloff::InverseSquare) {
         let cause = "an inverse layer needs a core radius, and this shape's size gives none";
-        return Err(Invalid::new("falloff", cause, "give the source a `core_radius`"));
+        return Err(Invalid::new(
+            "falloff",
+            cause,
+            "give the source a `core_radius`",
+        ));
     }
     Ok(())
 }

@@ -70,13 +70,20 @@ pub struct Query<'a> {
 impl<'a> Query<'a> {
     /// At `point` and `time`, on no channel.
     pub fn new(point: impl Into<[f32; 3]>, time: f64) -> Self {
-        Self { point: vector(point), time, channel: None }
+        Self {
+            point: vector(point),
+            time,
+            channel: None,
+        }
     }
 
     /// On `channel`.
     #[must_use]
     pub fn channel(self, channel: impl Into<Option<&'a str>>) -> Self {
-        Self { channel: channel.into(), ..self }
+        Self {
+            channel: channel.into(),
+            ..self
+        }
     }
 }
 
@@ -98,7 +105,10 @@ pub struct Sample {
 
 impl From<Vec3> for Sample {
     fn from(gravity: Vec3) -> Self {
-        Self { gravity, ..Self::default() }
+        Self {
+            gravity,
+            ..Self::default()
+        }
     }
 }
 
@@ -126,7 +136,8 @@ impl Gravity for Field {
     }
 
     fn refuses_powers(&self, query: Query<'_>) -> bool {
-        self.areas().any(|area| area.refuses_powers && area.hold(query.point, query.time).is_some())
+        self.areas()
+            .any(|area| area.refuses_powers && area.hold(query.point, query.time).is_some())
     }
 }
 
@@ -161,12 +172,24 @@ impl Field {
     pub fn sample(&self, query: Query<'_>) -> Sample {
         let mut leader = Leader::default();
         let gravity = self.answer(query, &mut leader);
-        let Some((slot, pull)) = leader.best() else { return gravity.into() };
+        let Some((slot, pull)) = leader.best() else {
+            return gravity.into();
+        };
         let drag_velocity = match self.prepared(slot).filter(|_| pull.drag > 0.0) {
-            Some(source) => source.source.placement.at_time(query.time).velocity_at(query.point),
+            Some(source) => source
+                .source
+                .placement
+                .at_time(query.time)
+                .velocity_at(query.point),
             None => Vec3::ZERO,
         };
-        Sample { gravity, source: Some(self.id(slot)), height: pull.height, drag: pull.drag, drag_velocity }
+        Sample {
+            gravity,
+            source: Some(self.id(slot)),
+            height: pull.height,
+            drag: pull.drag,
+            drag_velocity,
+        }
     }
 
     /// Why gravity is what it is here. Unlike the other queries, this allocates its answer.
@@ -176,14 +199,25 @@ impl Field {
 
     /// The source with this id, unless it has been removed.
     pub fn source(&self, id: SourceId) -> Option<&Source> {
-        let slot = self.slots.get(id.slot as usize).filter(|slot| slot.generation == id.generation)?;
+        let slot = self
+            .slots
+            .get(id.slot as usize)
+            .filter(|slot| slot.generation == id.generation)?;
         slot.source.as_ref().map(|prepared| &prepared.source)
     }
 
     /// What the layers of the source with this id give at `height` metres, or under its ground if that is negative.
     pub fn strength_at(&self, id: SourceId, height: f32) -> Option<f32> {
         let prepared = self.source(id).and_then(|_| self.prepared(id.slot))?;
-        Some(if height >= 0.0 { &prepared.above } else { &prepared.below }.at(height.abs()).magnitude)
+        Some(
+            if height >= 0.0 {
+                &prepared.above
+            } else {
+                &prepared.below
+            }
+            .at(height.abs())
+            .magnitude,
+        )
     }
 
     /// The id of the source with this name.
@@ -193,7 +227,9 @@ impl Field {
 
     /// Every source, in order of name.
     pub fn sources(&self) -> impl Iterator<Item = (SourceId, &Source)> {
-        self.by_name.iter().filter_map(|&slot| Some((self.id(slot), &self.prepared(slot)?.source)))
+        self.by_name
+            .iter()
+            .filter_map(|&slot| Some((self.id(slot), &self.prepared(slot)?.source)))
     }
 
     /// Every area, in the order in which they are tried.
@@ -207,7 +243,10 @@ impl Field {
     }
 
     fn id(&self, slot: u32) -> SourceId {
-        SourceId { slot, generation: self.slots[slot as usize].generation }
+        SourceId {
+            slot,
+            generation: self.slots[slot as usize].generation,
+        }
     }
 
     fn prepared(&self, slot: u32) -> Option<&Prepared> {
@@ -216,7 +255,10 @@ impl Field {
 
     /// Where `name` is in `by_name`, or where it would go.
     fn rank(&self, name: &str) -> Result<usize, usize> {
-        let name_in = |&slot: &u32| self.prepared(slot).map(|prepared| prepared.source.name.as_str());
+        let name_in = |&slot: &u32| {
+            self.prepared(slot)
+                .map(|prepared| prepared.source.name.as_str())
+        };
         self.by_name.binary_search_by_key(&Some(name), name_in)
     }
 
@@ -228,7 +270,9 @@ impl Field {
         query.point /= (query.point.abs().max_element() / (LARGEST * 1e3)).max(1.0);
         let (mut gravity, mut left) = (Vec3::ZERO, 1.0);
         for (index, (area, tiers)) in self.areas.iter().enumerate() {
-            let Some(hold) = area.hold(query.point, query.time) else { continue };
+            let Some(hold) = area.hold(query.point, query.time) else {
+                continue;
+            };
             let found = tier::run(self, tiers, &query, tally);
             if found.is_none() && area.yields {
                 continue;

@@ -75,13 +75,26 @@ pub(crate) fn reach_of(source: &Source) -> Option<f32> {
 /// The profiles above and below the ground.
 fn profiles(source: &Source) -> Result<(Profile, Profile), Invalid> {
     let half_side = source.shape.bounds().size().max_element() * 0.5;
-    let core = source.core_radius.or(Some(half_side)).filter(|r| r.is_finite() && *r > 0.0);
+    let core = source
+        .core_radius
+        .or(Some(half_side))
+        .filter(|r| r.is_finite() && *r > 0.0);
     let profile = |key, layers: &[Layer], default: Layer| {
-        let layers = if layers.is_empty() { &[default] } else { layers };
+        let layers = if layers.is_empty() {
+            &[default]
+        } else {
+            layers
+        };
         Profile::new(key, layers, source.strength.abs(), core)
     };
-    let floor = Layer { until: source.inside.then_some(source.thickness), ..Layer::constant() };
-    Ok((profile("above", &source.above, Layer::constant())?, profile("below", &source.below, floor)?))
+    let floor = Layer {
+        until: source.inside.then_some(source.thickness),
+        ..Layer::constant()
+    };
+    Ok((
+        profile("above", &source.above, Layer::constant())?,
+        profile("below", &source.below, floor)?,
+    ))
 }
 
 fn grip(source: &Source) -> f32 {
@@ -96,12 +109,19 @@ impl Prepared {
     pub(super) fn new(source: Source) -> Result<Self, Invalid> {
         source.check()?;
         source.shape.prepare();
-        source.bounds.iter().for_each(|bounds| bounds.shape.prepare());
+        source
+            .bounds
+            .iter()
+            .for_each(|bounds| bounds.shape.prepare());
         let (above, below) = profiles(&source)?;
         let mut prepared = Self {
             above,
             below,
-            extent: Extent { bounds: Aabb::EVERYWHERE, reach: 0.0, mass: source.mass },
+            extent: Extent {
+                bounds: Aabb::EVERYWHERE,
+                reach: 0.0,
+                mass: source.mass,
+            },
             grip: grip(&source),
             still: None,
             source,
@@ -112,19 +132,39 @@ impl Prepared {
 
     pub(super) fn place(&mut self, placement: Placement) {
         let source = &self.source;
-        let endless = |profile: &Profile| if source.always_present { f32::INFINITY } else { profile.reach() };
+        let endless = |profile: &Profile| {
+            if source.always_present {
+                f32::INFINITY
+            } else {
+                profile.reach()
+            }
+        };
         let (local, reach) = match (&source.bounds, &source.shape) {
             (Some(bounds), _) => (bounds.shape.bounds().placed(&bounds.pose), 0.0),
             (None, Shape::Grid(grid)) => (grid.bounds(), 0.0),
-            (None, shape) if source.inside => {
-                (shape.bounds().grown(endless(&self.below) + source.offset.abs()), 0.0)
-            }
-            (None, shape) => (shape.bounds().grown(source.offset.abs()), endless(&self.above)),
+            (None, shape) if source.inside => (
+                shape
+                    .bounds()
+                    .grown(endless(&self.below) + source.offset.abs()),
+                0.0,
+            ),
+            (None, shape) => (
+                shape.bounds().grown(source.offset.abs()),
+                endless(&self.above),
+            ),
         };
         let swept = placement.sweep(&local);
         // The margin covers rounding, so that the index never drops a source that takes part.
-        let bounds = if swept.is_finite() { swept.grown(1e-3 + swept.radius() * 1e-5) } else { swept };
-        self.extent = Extent { bounds, reach: reach * 1.0001, ..self.extent };
+        let bounds = if swept.is_finite() {
+            swept.grown(1e-3 + swept.radius() * 1e-5)
+        } else {
+            swept
+        };
+        self.extent = Extent {
+            bounds,
+            reach: reach * 1.0001,
+            ..self.extent
+        };
         self.still = placement.is_still().then(|| placement.at_time(0.0).pose);
         self.source.placement = placement;
     }
@@ -132,9 +172,18 @@ impl Prepared {
     /// Where it is for `query`; none if it is off, or is not on that channel.
     #[inline]
     pub(super) fn pose(&self, query: &Query<'_>) -> Option<Pose> {
-        let Source { enabled, channels, placement, .. } = &self.source;
-        let listens = channels.is_empty() || channels.iter().any(|name| query.channel == Some(name));
-        (*enabled && listens).then(|| self.still.unwrap_or_else(|| placement.at_time(query.time).pose))
+        let Source {
+            enabled,
+            channels,
+            placement,
+            ..
+        } = &self.source;
+        let listens =
+            channels.is_empty() || channels.iter().any(|name| query.channel == Some(name));
+        (*enabled && listens).then(|| {
+            self.still
+                .unwrap_or_else(|| placement.at_time(query.time).pose)
+        })
     }
 
     /// None where the source takes no part.
@@ -146,14 +195,25 @@ impl Prepared {
             Some(bounds) => area::hold(&bounds.shape, bounds.pose.to_local(local), bounds.fade)?,
             None => 1.0,
         };
-        let mut pull = Pull { merge: source.merge, grip: self.grip, ..Pull::default() };
+        let mut pull = Pull {
+            merge: source.merge,
+            grip: self.grip,
+            ..Pull::default()
+        };
         let (magnitude, toward) = if let Shape::Grid(grid) = &source.shape {
             (grid.bounds().distance_squared(local) == 0.0).then_some(())?;
             let stored = grid.vector(local);
-            (stored.length().min(STRONGEST) * fade, stored.normalize_or_zero())
+            (
+                stored.length().min(STRONGEST) * fade,
+                stored.normalize_or_zero(),
+            )
         } else {
             let ground = self.ground(local)?;
-            let profile = if ground.distance >= 0.0 { &self.above } else { &self.below };
+            let profile = if ground.distance >= 0.0 {
+                &self.above
+            } else {
+                &self.below
+            };
             let strength = profile.at(ground.distance.abs());
             pull.height = ground.distance;
             pull.layer = strength.layer;
@@ -181,10 +241,21 @@ impl Prepared {
     #[inline]
     fn ground(&self, local: Vec3) -> Option<Distance> {
         let surface = match &self.source.shape {
-            Shape::Path(path) => Some(path.nearest(local)).filter(|near| near.past_end.is_none())?.surface,
+            Shape::Path(path) => {
+                Some(path.nearest(local))
+                    .filter(|near| near.past_end.is_none())?
+                    .surface
+            }
             shape => shape.measure(local),
         };
-        Some(if self.source.inside { surface.inverted() } else { surface }.less(self.source.offset))
+        Some(
+            if self.source.inside {
+                surface.inverted()
+            } else {
+                surface
+            }
+            .less(self.source.offset),
+        )
     }
 
     /// The slope of the height across an icosahedron as wide as the smoothing. Its twelve corners
@@ -192,10 +263,17 @@ impl Prepared {
     fn smoothed_up(&self, local: Vec3) -> Option<Vec3> {
         const SHORT: f32 = 0.525_731_1;
         const LONG: f32 = 0.850_650_8;
-        let Source { shape, smoothing, inside, .. } = &self.source;
+        let Source {
+            shape,
+            smoothing,
+            inside,
+            ..
+        } = &self.source;
         let mut slope = Vec3::ZERO;
         for short in [SHORT, -SHORT] {
-            for corner in [[0.0, short, LONG], [short, LONG, 0.0], [LONG, 0.0, short]].map(Vec3::from) {
+            for corner in
+                [[0.0, short, LONG], [short, LONG, 0.0], [LONG, 0.0, short]].map(Vec3::from)
+            {
                 let height = |side: f32| shape.measure(local + corner * side * *smoothing).distance;
                 slope += corner * (height(1.0) - height(-1.0));
             }

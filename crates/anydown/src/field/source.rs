@@ -37,7 +37,11 @@ pub struct Bounds {
 impl Bounds {
     /// `shape` at `pose`, fading in over `fade` metres.
     pub fn new(shape: impl Into<Shape>, pose: Pose, fade: f32) -> Self {
-        Self { shape: shape.into(), pose, fade }
+        Self {
+            shape: shape.into(),
+            pose,
+            fade,
+        }
     }
 }
 
@@ -124,7 +128,10 @@ impl Source {
     /// At this pose or placement.
     #[must_use]
     pub fn placed(self, placement: impl Into<Placement>) -> Self {
-        Self { placement: placement.into(), ..self }
+        Self {
+            placement: placement.into(),
+            ..self
+        }
     }
 
     /// With this motion.
@@ -149,31 +156,47 @@ impl Source {
     /// With the shape's inner wall as its ground.
     #[must_use]
     pub fn inside(self) -> Self {
-        Self { inside: true, ..self }
+        Self {
+            inside: true,
+            ..self
+        }
     }
 
     /// In this tier, merging with those below in this way.
     #[must_use]
     pub fn tier(self, tier: i32, merge: Merge) -> Self {
-        Self { tier, merge, ..self }
+        Self {
+            tier,
+            merge,
+            ..self
+        }
     }
 
     /// With these layers above ground.
     #[must_use]
     pub fn above(self, layers: impl IntoIterator<Item = Layer>) -> Self {
-        Self { above: layers.into_iter().collect(), ..self }
+        Self {
+            above: layers.into_iter().collect(),
+            ..self
+        }
     }
 
     /// With these layers below ground.
     #[must_use]
     pub fn below(self, layers: impl IntoIterator<Item = Layer>) -> Self {
-        Self { below: layers.into_iter().collect(), ..self }
+        Self {
+            below: layers.into_iter().collect(),
+            ..self
+        }
     }
 
     /// Pulling in one fixed direction of its own frame.
     #[must_use]
     pub fn direction(self, direction: impl Into<[f32; 3]>) -> Self {
-        Self { direction: Some(vector(direction)), ..self }
+        Self {
+            direction: Some(vector(direction)),
+            ..self
+        }
     }
 
     /// Turning gradually within this many metres of a crease.
@@ -185,7 +208,10 @@ impl Source {
     /// Acting only within `bounds`.
     #[must_use]
     pub fn bounds(self, bounds: Bounds) -> Self {
-        Self { bounds: Some(bounds), ..self }
+        Self {
+            bounds: Some(bounds),
+            ..self
+        }
     }
 
     /// Also on this channel, and so not on queries that name none.
@@ -198,7 +224,10 @@ impl Source {
     /// Acting only in the areas that list it.
     #[must_use]
     pub fn area_only(self) -> Self {
-        Self { area_only: true, ..self }
+        Self {
+            area_only: true,
+            ..self
+        }
     }
 
     /// Everything but the layers, which are checked as their profiles are worked out.
@@ -210,13 +239,22 @@ impl Source {
         positive("thickness", self.thickness)?;
         finite("offset", self.offset)?;
         not_negative("smoothing", self.smoothing)?;
-        self.core_radius.map_or(Ok(()), |radius| positive("core_radius", radius))?;
-        self.direction.map_or(Ok(()), |direction| not_zero("direction", direction))?;
+        self.core_radius
+            .map_or(Ok(()), |radius| positive("core_radius", radius))?;
+        self.direction
+            .map_or(Ok(()), |direction| not_zero("direction", direction))?;
         if let Merge::Defer { within, feather } | Merge::Override { within, feather } = self.merge {
-            between("within", within, 0.0, 180.0).and(not_negative("feather", feather)).within("merge")?;
+            between("within", within, 0.0, 180.0)
+                .and(not_negative("feather", feather))
+                .within("merge")?;
         }
-        let Some(Bounds { shape, pose, fade }) = &self.bounds else { return Ok(()) };
+        let Some(Bounds { shape, pose, fade }) = &self.bounds else {
+            return Ok(());
+        };
         let shape = shape.check_has_surface().within("shape");
-        shape.and(pose.check()).and(not_negative("fade", *fade)).within("bounds")
+        shape
+            .and(pose.check())
+            .and(not_negative("fade", *fade))
+            .within("bounds")
     }
 }

@@ -38,7 +38,10 @@ impl Leader {
 }
 
 fn scaled(entry: Option<Entry>, by: f64) -> Option<Entry> {
-    entry.map(|entry| Entry { amount: entry.amount * by, ..entry })
+    entry.map(|entry| Entry {
+        amount: entry.amount * by,
+        ..entry
+    })
 }
 
 fn greater(first: Option<Entry>, second: Option<Entry>) -> Option<Entry> {
@@ -52,7 +55,14 @@ impl Tally for Leader {
     #[inline]
     fn add(&mut self, slot: u32, pull: &Pull, share: f64) {
         let amount = share * f64::from(pull.gravity.length());
-        self.of_tier = greater(self.of_tier, Some(Entry { slot, pull: *pull, amount }));
+        self.of_tier = greater(
+            self.of_tier,
+            Some(Entry {
+                slot,
+                pull: *pull,
+                amount,
+            }),
+        );
     }
 
     fn close_tier(&mut self, keep: f64, scale: f64) {

@@ -44,7 +44,11 @@ pub struct Tier {
 impl Tier {
     /// A tier in which the nearest source wins, with a blend of one metre.
     pub const fn new(level: i32) -> Self {
-        Self { level, combine: Combine::Nearest, blend: 1.0 }
+        Self {
+            level,
+            combine: Combine::Nearest,
+            blend: 1.0,
+        }
     }
 
     /// Combining in this way.
@@ -82,9 +86,10 @@ impl Carried {
             Merge::Override { within, feather } => {
                 (1.0 - self.alignment(pull, within, feather) * presence, 1.0)
             }
-            Merge::Defer { within, feather } => {
-                (1.0, 1.0 - self.alignment(pull, within, feather) * self.presence)
-            }
+            Merge::Defer { within, feather } => (
+                1.0,
+                1.0 - self.alignment(pull, within, feather) * self.presence,
+            ),
         }
     }
 
@@ -113,7 +118,14 @@ struct Mix {
 
 impl Mix {
     #[inline]
-    fn add(&mut self, below: &Carried, slot: u32, pull: &Pull, weight: f64, tally: &mut impl Tally) {
+    fn add(
+        &mut self,
+        below: &Carried,
+        slot: u32,
+        pull: &Pull,
+        weight: f64,
+        tally: &mut impl Tally,
+    ) {
         if weight <= 0.0 {
             return;
         }
@@ -139,7 +151,11 @@ impl Mix {
         } / self.weight;
         tally.close_tier(self.keep * scale, scale);
         let presence = (self.presence / self.weight) as f32;
-        Some(Carried { gravity: (self.gravity * scale).as_vec3(), presence, grip: self.grip })
+        Some(Carried {
+            gravity: (self.gravity * scale).as_vec3(),
+            presence,
+            grip: self.grip,
+        })
     }
 }
 
@@ -155,7 +171,9 @@ pub(super) fn run(
     for index in tiers {
         let below = carried.unwrap_or_default();
         let found = match index.tier.combine {
-            Combine::Nearest | Combine::Weighted => mean(index, query.point, pull_of, &below, tally),
+            Combine::Nearest | Combine::Weighted => {
+                mean(index, query.point, pull_of, &below, tally)
+            }
             Combine::Sum => sum(index, query.point, pull_of, &below, tally),
         };
         if let Some(found) = found {
@@ -287,7 +305,8 @@ fn sum(
         |bounds| bounds.distance(point),
         |slot| {
             if let Some(pull) = pull_of(slot) {
-                let (keep, take) = below.keep_and_take(pull.merge, pull.gravity, pull.merge_presence());
+                let (keep, take) =
+                    below.keep_and_take(pull.merge, pull.gravity, pull.merge_presence());
                 added += pull.gravity * take;
                 least_keep = least_keep.min(keep);
                 presence = presence.max(pull.merge_presence());
@@ -298,7 +317,11 @@ fn sum(
     );
     (grip > 0.0).then(|| {
         tally.close_tier(f64::from(least_keep), 1.0);
-        Carried { gravity: below.gravity * least_keep + added, presence, grip }
+        Carried {
+            gravity: below.gravity * least_keep + added,
+            presence,
+            grip,
+        }
     })
 }
 

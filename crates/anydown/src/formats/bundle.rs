@@ -22,7 +22,11 @@ pub struct Bundle {
     /// The files that may be sent, by their names as seen from the scene's folder, with forward slashes.
     files: BTreeMap<String, Vec<u8>>,
     /// The files that may not be sent, named in the same way.
-    #[serde(skip_deserializing, skip_serializing_if = "BTreeMap::is_empty", serialize_with = "refuse")]
+    #[serde(
+        skip_deserializing,
+        skip_serializing_if = "BTreeMap::is_empty",
+        serialize_with = "refuse"
+    )]
     outside: BTreeMap<String, OutsideFile>,
 }
 
@@ -57,19 +61,32 @@ impl Bundle {
     /// Of one file, whose `name` has no folder and says its format.
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         let root = name.into();
-        Self { files: [(root.clone(), bytes.into())].into(), root, outside: BTreeMap::new() }
+        Self {
+            files: [(root.clone(), bytes.into())].into(),
+            root,
+            outside: BTreeMap::new(),
+        }
     }
 
     /// A bundle for the scene called `root`, which has not been read yet.
     pub(super) fn empty(root: String) -> Self {
-        Self { root, ..Self::default() }
+        Self {
+            root,
+            ..Self::default()
+        }
     }
 
     /// The files that those in it name, and that it lacks, as seen from the scene's folder. With
     /// [`Self::insert`], this loads a scene from an archive or an engine's assets.
     pub fn missing(&self) -> BTreeSet<String> {
-        let named = self.files().filter_map(|(name, bytes)| named_by(Path::new(name), bytes)).flatten();
-        named.map(|path| with_slashes(&path)).filter(|name| self.get(name).is_none()).collect()
+        let named = self
+            .files()
+            .filter_map(|(name, bytes)| named_by(Path::new(name), bytes))
+            .flatten();
+        named
+            .map(|path| with_slashes(&path))
+            .filter(|name| self.get(name).is_none())
+            .collect()
     }
 
     /// Adds a file that may be sent, or replaces one.
@@ -93,15 +110,25 @@ impl Bundle {
     /// The content of the file that `name` refers to. A name with a slash in front starts from the
     /// scene's folder, whichever file it is written in.
     pub(super) fn get(&self, name: &str) -> Option<&[u8]> {
-        let exact = |name: &str| self.files.get(name).or_else(|| Some(&self.outside.get(name)?.bytes));
+        let exact = |name: &str| {
+            self.files
+                .get(name)
+                .or_else(|| Some(&self.outside.get(name)?.bytes))
+        };
         let relative = name.trim_start_matches('/');
-        let found = exact(name).or_else(|| exact(relative)).or_else(|| exact(&without_detours(relative)));
+        let found = exact(name)
+            .or_else(|| exact(relative))
+            .or_else(|| exact(&without_detours(relative)));
         found.map(Vec::as_slice)
     }
 
     /// The name and the content of every file, whether it may be sent or not.
     pub(super) fn all_files(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.files().chain(self.outside.iter().map(|(name, file)| (name.as_str(), file.bytes.as_slice())))
+        self.files().chain(
+            self.outside
+                .iter()
+                .map(|(name, file)| (name.as_str(), file.bytes.as_slice())),
+        )
     }
 
     /// Replaces the content of a file, without changing whether it may be sent.
@@ -119,13 +146,17 @@ impl Bundle {
 
     /// The name and the content of each file that may be sent, in order of name.
     pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()))
+        self.files
+            .iter()
+            .map(|(name, bytes)| (name.as_str(), bytes.as_slice()))
     }
 
     /// The files that the scene uses from outside its folder, by `..`, an absolute path or a symlink:
     /// each one's name as seen from that folder, and where it is on the disk.
     pub fn outside(&self) -> impl Iterator<Item = (&str, &Path)> {
-        self.outside.iter().map(|(name, file)| (name.as_str(), file.path.as_path()))
+        self.outside
+            .iter()
+            .map(|(name, file)| (name.as_str(), file.path.as_path()))
     }
 
     /// Lets those of the scene's files that are inside `folder` be sent too.
@@ -135,10 +166,17 @@ impl Bundle {
     pub fn allow_folder(&mut self, folder: impl AsRef<Path>) -> Result<(), Problem> {
         let folder = folder.as_ref();
         let Some(real) = folder.canonicalize().ok().filter(|real| real.is_dir()) else {
-            return Err(Problem::new(folder, "there is no such folder", "check the path"));
+            return Err(Problem::new(
+                folder,
+                "there is no such folder",
+                "check the path",
+            ));
         };
-        let allowed = self.outside.extract_if(.., |_, file| file.path.starts_with(&real));
-        self.files.extend(allowed.map(|(name, file)| (name, file.bytes)));
+        let allowed = self
+            .outside
+            .extract_if(.., |_, file| file.path.starts_with(&real));
+        self.files
+            .extend(allowed.map(|(name, file)| (name, file.bytes)));
         Ok(())
     }
 

@@ -18,7 +18,11 @@ pub(super) enum Axes {
 impl Axes {
     /// The counts of a grid after it is converted, either way.
     pub(super) fn counts(self, counts: UVec3) -> UVec3 {
-        if self == Self::Unreal { counts.xzy() } else { counts }
+        if self == Self::Unreal {
+            counts.xzy()
+        } else {
+            counts
+        }
     }
 
     /// For each cell of the converted grid in order, the index of that cell in the grid of `counts`.

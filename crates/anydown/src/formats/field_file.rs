@@ -58,7 +58,12 @@ impl<'a> FieldFile<'a> {
                 ));
             }
         };
-        Ok(Self { path, format, raw: false, force: false })
+        Ok(Self {
+            path,
+            format,
+            raw: false,
+            force: false,
+        })
     }
 
     /// Its format.
@@ -80,9 +85,14 @@ impl<'a> FieldFile<'a> {
         if longest <= most {
             return Ok(());
         }
-        let [x, y, z] = counts.map(|count| (u64::from(count) * u64::from(most) / u64::from(longest)).max(1));
+        let [x, y, z] =
+            counts.map(|count| (u64::from(count) * u64::from(most) / u64::from(longest)).max(1));
         let cause = format!("an axis has {longest} cells, and {whose} at most {most}");
-        Err(Problem::new(self.path, cause, format!("lower the resolution to {x},{y},{z}{alternative}")))
+        Err(Problem::new(
+            self.path,
+            cause,
+            format!("lower the resolution to {x},{y},{z}{alternative}"),
+        ))
     }
 
     /// Writes `grid`, whole or not at all.
@@ -128,7 +138,8 @@ impl<'a> FieldFile<'a> {
 
 /// The vectors of `grid`, in the order and the units of `axes`.
 fn converted(grid: &Grid, axes: Axes) -> impl Iterator<Item = Vec3> {
-    axes.cells(grid.counts().into()).map(move |index| axes.vector_to(grid.vectors()[index]))
+    axes.cells(grid.counts().into())
+        .map(move |index| axes.vector_to(grid.vectors()[index]))
 }
 
 /// Unreal splits on commas alone, so each line ends in one. The last does not: Unreal warns of
@@ -147,7 +158,11 @@ fn write_fga(out: &mut impl Write, grid: &Grid, axes: Axes) -> io::Result<()> {
 
 fn write_vf(out: &mut impl Write, grid: &Grid, axes: Axes) -> io::Result<()> {
     out.write_all(b"VF_V")?;
-    out.write_all(grid.counts().map(|count| (count as u16).to_le_bytes()).as_flattened())?;
+    out.write_all(
+        grid.counts()
+            .map(|count| (count as u16).to_le_bytes())
+            .as_flattened(),
+    )?;
     for vector in converted(grid, axes) {
         out.write_all(vector.to_array().map(f32::to_le_bytes).as_flattened())?;
     }
@@ -166,7 +181,12 @@ fn write_ktx2(out: &mut impl Write, grid: &Grid) -> io::Result<()> {
     const HEAD: u32 = 104;
     // Each channel is 32 bits of signed float, for which −1 to 1 is the stated range.
     let channel = |(place, id): (u32, u32)| {
-        [(place * 32) | 31 << 16 | (0xc0 | id) << 24, 0, (-1.0_f32).to_bits(), 1.0_f32.to_bits()]
+        [
+            (place * 32) | 31 << 16 | (0xc0 | id) << 24,
+            0,
+            (-1.0_f32).to_bits(),
+            1.0_f32.to_bits(),
+        ]
     };
     // Its length, the basic descriptor of version 2 and 88 bytes, linear BT.709 RGBA, and 16 bytes a texel.
     let format = words(
@@ -175,15 +195,25 @@ fn write_ktx2(out: &mut impl Write, grid: &Grid) -> io::Result<()> {
             .chain((0..).zip([0, 1, 2, 15]).flat_map(channel)),
     );
     let (min, max) = (grid.bounds().min, grid.bounds().max);
-    let bounds = format!("anydown.bounds\0{},{},{},{},{},{}\0", min.x, min.y, min.z, max.x, max.y, max.z);
+    let bounds = format!(
+        "anydown.bounds\0{},{},{},{},{},{}\0",
+        min.x, min.y, min.z, max.x, max.y, max.z
+    );
     let mut keys = Vec::new();
     for pair in ["KTXorientation\0ruo\0", "KTXwriter\0anydown\0", &bounds] {
-        keys.extend((pair.len() as u32).to_le_bytes().iter().chain(pair.as_bytes()));
+        keys.extend(
+            (pair.len() as u32)
+                .to_le_bytes()
+                .iter()
+                .chain(pair.as_bytes()),
+        );
         keys.resize(keys.len().next_multiple_of(4), 0);
     }
     let (keys_at, [x, y, z]) = (HEAD + format.len() as u32, grid.counts());
-    let (start, length) =
-        ((keys_at as usize + keys.len()).next_multiple_of(16), grid.vectors().len() as u64 * 16);
+    let (start, length) = (
+        (keys_at as usize + keys.len()).next_multiple_of(16),
+        grid.vectors().len() as u64 * 16,
+    );
     let header = words([
         R32G32B32A32_SFLOAT,
         4,
@@ -200,11 +230,24 @@ fn write_ktx2(out: &mut impl Write, grid: &Grid) -> io::Result<()> {
         keys.len() as u32,
     ]);
     let index = [0, 0, start as u64, length, length].map(u64::to_le_bytes);
-    let mut bytes = [&IDENTIFIER[..], &header, index.as_flattened(), &format, &keys].concat();
+    let mut bytes = [
+        &IDENTIFIER[..],
+        &header,
+        index.as_flattened(),
+        &format,
+        &keys,
+    ]
+    .concat();
     bytes.resize(start, 0);
     out.write_all(&bytes)?;
     for vector in grid.vectors() {
-        out.write_all(vector.extend(vector.length()).to_array().map(f32::to_le_bytes).as_flattened())?;
+        out.write_all(
+            vector
+                .extend(vector.length())
+                .to_array()
+                .map(f32::to_le_bytes)
+                .as_flattened(),
+        )?;
     }
     Ok(())
 }

@@ -27,37 +27,64 @@ struct Folder {
 impl Folder {
     fn of(file: &Path) -> Self {
         let given = file.parent().unwrap_or(Path::new("")).to_owned();
-        Self { real: given.join(".").canonicalize().ok(), given }
+        Self {
+            real: given.join(".").canonicalize().ok(),
+            given,
+        }
     }
 
     /// The way from this folder to the file at `path`.
     fn path_to(&self, path: &Path) -> PathBuf {
-        if let Some(relative) = path.strip_prefix(&self.given).ok().filter(|rest| !rest.has_root()) {
+        if let Some(relative) = path
+            .strip_prefix(&self.given)
+            .ok()
+            .filter(|rest| !rest.has_root())
+        {
             return relative.to_owned();
         }
-        let (Some(from), Some(to), Some(name)) = (&self.real, Self::of(path).real, path.file_name()) else {
+        let (Some(from), Some(to), Some(name)) =
+            (&self.real, Self::of(path).real, path.file_name())
+        else {
             return path.to_owned();
         };
-        let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+        let shared = from
+            .components()
+            .zip(to.components())
+            .take_while(|(a, b)| a == b)
+            .count();
         let ups = from.components().skip(shared).map(|_| Component::ParentDir);
         PathBuf::from_iter(ups.chain(to.components().skip(shared))).join(name)
     }
 
     /// Whether the file at `real`, a path with no symlinks, is in this folder or below it.
     fn contains(&self, real: &Path) -> bool {
-        self.real.as_ref().is_some_and(|folder| real.starts_with(folder))
+        self.real
+            .as_ref()
+            .is_some_and(|folder| real.starts_with(folder))
     }
 }
 
 impl Files {
     /// For the scene or script at `path`. What is read is kept as a bundle.
     pub(super) fn on_disk(path: &Path) -> Self {
-        let root = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Self { folder: Some(Folder::of(path)), ..Self::in_bundle(Bundle::empty(root)) }
+        let root = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        Self {
+            folder: Some(Folder::of(path)),
+            ..Self::in_bundle(Bundle::empty(root))
+        }
     }
 
     pub(super) fn in_bundle(bundle: Bundle) -> Self {
-        Self { folder: None, bundle, read: Vec::new(), warnings: Vec::new() }
+        Self {
+            folder: None,
+            bundle,
+            read: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
     fn name_in_bundle(&self, path: &Path) -> String {
@@ -77,7 +104,12 @@ impl Files {
         if self.read.len() > 1 {
             self.replace_absolute_names();
         }
-        Loaded { scene, warnings: self.warnings, files: self.read, bundle: self.bundle.into() }
+        Loaded {
+            scene,
+            warnings: self.warnings,
+            files: self.read,
+            bundle: self.bundle.into(),
+        }
     }
 
     /// Where a file names another by an absolute path, makes the bundle's copy name it by its place in
@@ -119,28 +151,38 @@ impl Files {
         }
         match path.metadata() {
             Ok(found) if found.is_file() => limits::FILE.check(path, found.len()),
-            Ok(_) => Err(Problem::new(path, "this is a folder or a device", "name a file")),
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                Err(Problem::new(path, "there is no such file", likely_name(path)))
-            }
+            Ok(_) => Err(Problem::new(
+                path,
+                "this is a folder or a device",
+                "name a file",
+            )),
+            Err(error) if error.kind() == ErrorKind::NotFound => Err(Problem::new(
+                path,
+                "there is no such file",
+                likely_name(path),
+            )),
             Err(error) => Err(unreadable(path, &error)),
         }
     }
 
     pub(super) fn read(&mut self, path: &Path) -> Result<Vec<u8>, Problem> {
-        let Some(folder) = &self.folder else { return self.bundled(path).map(Vec::from) };
+        let Some(folder) = &self.folder else {
+            return self.bundled(path).map(Vec::from);
+        };
         // The path that is judged is the one that is read, so a symlink cannot be moved in between.
         let real = path.canonicalize().ok();
         let name = self.name_in_bundle(path);
         // The user named the scene's own file, wherever it may lead.
-        let is_inside = name == self.bundle.root || real.as_ref().is_some_and(|real| folder.contains(real));
+        let is_inside =
+            name == self.bundle.root || real.as_ref().is_some_and(|real| folder.contains(real));
         self.find(path)?;
-        let bytes =
-            std::fs::read(real.as_deref().unwrap_or(path)).map_err(|error| unreadable(path, &error))?;
+        let bytes = std::fs::read(real.as_deref().unwrap_or(path))
+            .map_err(|error| unreadable(path, &error))?;
         if is_inside {
             self.bundle.insert(name, bytes.clone());
         } else {
-            self.bundle.insert_outside(name, real.unwrap_or_default(), bytes.clone());
+            self.bundle
+                .insert_outside(name, real.unwrap_or_default(), bytes.clone());
         }
         Ok(bytes)
     }
@@ -185,15 +227,26 @@ pub(super) fn with_slashes(path: &Path) -> String {
 }
 
 fn unreadable(path: &Path, error: &std::io::Error) -> Problem {
-    Problem::new(path, format!("the file cannot be read: {error}"), "check the path and its permissions")
+    Problem::new(
+        path,
+        format!("the file cannot be read: {error}"),
+        "check the path and its permissions",
+    )
 }
 
 fn likely_name(missing: &Path) -> String {
-    let folder = missing.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = missing
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     let entries = folder.read_dir().into_iter().flatten().flatten();
-    let names: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
-    let advice =
-        suggest(&missing.file_name().unwrap_or_default().to_string_lossy(), names.iter().map(String::as_str));
+    let names: Vec<String> = entries
+        .map(|entry| entry.file_name().to_string_lossy().into_owned())
+        .collect();
+    let advice = suggest(
+        &missing.file_name().unwrap_or_default().to_string_lossy(),
+        names.iter().map(String::as_str),
+    );
     match advice.ends_with('?') {
         true => advice,
         false => "check the path; one in a scene starts from the scene's own folder".to_owned(),
@@ -202,12 +255,17 @@ fn likely_name(missing: &Path) -> String {
 
 /// In lower case, without the dot.
 pub(super) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
 }
 
 /// The file that `name`, written in the file at `from`, refers to. Either slash parts folders.
 pub(super) fn beside(from: &Path, name: &str) -> PathBuf {
-    from.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"))
+    from.parent()
+        .unwrap_or(Path::new(""))
+        .join(name.replace('\\', "/"))
 }
 
 /// The text of the file at `path`, as [`decode_text`] makes it.

@@ -101,7 +101,11 @@ pub fn load(path: impl AsRef<Path>) -> Result<Loaded, Problem> {
         Some(bundle) => bundle.open(),
         None if extension(path).is_empty() && !path.exists() => {
             let advice = suggest(&path.to_string_lossy(), built_in_names());
-            Err(Problem::new(path, "there is no such file or built-in scene", advice))
+            Err(Problem::new(
+                path,
+                "there is no such file or built-in scene",
+                advice,
+            ))
         }
         None => read(path, Files::on_disk(path)),
     }
@@ -120,14 +124,21 @@ fn read(path: &Path, mut files: Files) -> Result<Loaded, Problem> {
     let scene = match extension(path).as_str() {
         "toml" | "json" => scene_file::read(&Document::open(path, &mut files)?, &mut files)?,
         "gltf" | "glb" => gltf::scene(path, &name, &mut files)?,
-        "obj" | "stl" => {
-            Scene::default().planet(Source::new(name, model::read(path, glam::Vec3::ONE, &mut files)?))
+        "obj" | "stl" => Scene::default().planet(Source::new(
+            name,
+            model::read(path, glam::Vec3::ONE, &mut files)?,
+        )),
+        "fga" | "vf" => {
+            Scene::default().source(Source::new(name, vector_field::alone(path, &mut files)?))
         }
-        "fga" | "vf" => Scene::default().source(Source::new(name, vector_field::alone(path, &mut files)?)),
         _ => {
             files.read(path)?;
             let fix = "a scene's name ends in .toml, .json, .gltf, .glb, .obj, .stl, .fga or .vf";
-            return Err(Problem::new(path, "this is not a kind of file that holds a scene", fix));
+            return Err(Problem::new(
+                path,
+                "this is not a kind of file that holds a scene",
+                fix,
+            ));
         }
     };
     Ok(files.with(scene))
@@ -138,10 +149,18 @@ fn read(path: &Path, mut files: Files) -> Result<Loaded, Problem> {
 /// # Errors
 /// If anything in it has no meaning.
 pub fn parse(text: &str, syntax: Syntax) -> Result<Loaded, Problem> {
-    let mut files =
-        Files::in_bundle(Bundle::new(if syntax == Syntax::Json { "text.json" } else { "text.toml" }, text));
-    let scene =
-        scene_file::read(&Document::parse(Path::new("(text)"), text.to_owned(), syntax)?, &mut files)?;
+    let mut files = Files::in_bundle(Bundle::new(
+        if syntax == Syntax::Json {
+            "text.json"
+        } else {
+            "text.toml"
+        },
+        text,
+    ));
+    let scene = scene_file::read(
+        &Document::parse(Path::new("(text)"), text.to_owned(), syntax)?,
+        &mut files,
+    )?;
     Ok(files.with(scene))
 }
 
@@ -160,5 +179,7 @@ pub(crate) fn settings<T: serde::de::DeserializeOwned>(
     };
     document.check_format(format)?;
     let read = document.read(&document.root)?;
-    check(&read).map(|()| read).map_err(|invalid| document.blame(&document.root, invalid))
+    check(&read)
+        .map(|()| read)
+        .map_err(|invalid| document.blame(&document.root, invalid))
 }

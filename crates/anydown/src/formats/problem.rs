@@ -30,7 +30,12 @@ struct Place {
 impl Problem {
     /// A fault in `file` as a whole.
     pub fn new(file: impl Into<PathBuf>, cause: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self(Box::new(Details { file: file.into(), place: None, cause: cause.into(), fix: fix.into() }))
+        Self(Box::new(Details {
+            file: file.into(),
+            place: None,
+            cause: cause.into(),
+            fix: fix.into(),
+        }))
     }
 
     /// At byte `offset` of the file's `text`.
@@ -40,11 +45,23 @@ impl Problem {
         let start = before.rsplit('\n').next().unwrap_or_default();
         let column = start.chars().count();
         let indent = column.min(CONTEXT);
-        let rest = after.chars().take_while(|c| !matches!(c, '\r' | '\n')).take(CONTEXT);
+        let rest = after
+            .chars()
+            .take_while(|c| !matches!(c, '\r' | '\n'))
+            .take(CONTEXT);
         let printable = |c: char| if c.is_control() { ' ' } else { c };
-        let excerpt = start.chars().skip(column - indent).chain(rest).map(printable).collect();
-        self.0.place =
-            Some(Place { line: before.matches('\n').count() + 1, column: column + 1, excerpt, indent });
+        let excerpt = start
+            .chars()
+            .skip(column - indent)
+            .chain(rest)
+            .map(printable)
+            .collect();
+        self.0.place = Some(Place {
+            line: before.matches('\n').count() + 1,
+            column: column + 1,
+            excerpt,
+            indent,
+        });
         self
     }
 
@@ -71,11 +88,22 @@ impl Problem {
 
 impl Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { file, place, cause, fix } = &*self.0;
+        let Details {
+            file,
+            place,
+            cause,
+            fix,
+        } = &*self.0;
         let file = escape_controls(&file.to_string_lossy());
         let cause = escape_controls(cause);
         let fix = escape_controls(fix);
-        let Some(Place { line, column, excerpt, indent }) = place else {
+        let Some(Place {
+            line,
+            column,
+            excerpt,
+            indent,
+        }) = place
+        else {
             return write!(f, "{file}: {cause}\n  fix: {fix}");
         };
         writeln!(f, "{file}:{line}:{column}: {cause}")?;

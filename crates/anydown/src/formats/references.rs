@@ -29,7 +29,9 @@ fn strings_at<'a>(node: &'a Node, key: &str, found: &mut Vec<(usize, &'a str)>) 
     match &node.value {
         Value::List(items) => items.iter().for_each(|item| strings_at(item, key, found)),
         Value::Table(entries) => entries.iter().for_each(|entry| match &entry.node.value {
-            Value::Text(text) if is_spelling_of(&entry.key, key) => found.push((entry.node.offset, text)),
+            Value::Text(text) if is_spelling_of(&entry.key, key) => {
+                found.push((entry.node.offset, text))
+            }
             _ => strings_at(&entry.node, key, found),
         }),
         _ => {}
@@ -46,24 +48,47 @@ impl Referrer {
             _ if has_uris => gltf::unpack(path, bytes).ok()?,
             _ => return None,
         };
-        let syntax = if extension == "toml" { Syntax::Toml } else { Syntax::Json };
+        let syntax = if extension == "toml" {
+            Syntax::Toml
+        } else {
+            Syntax::Json
+        };
         let document = Document::parse(path, text, syntax).ok()?;
         let mut names = Vec::new();
-        strings_at(&document.root, if has_uris { "uri" } else { "file" }, &mut names);
+        strings_at(
+            &document.root,
+            if has_uris { "uri" } else { "file" },
+            &mut names,
+        );
         names.retain(|(_, name)| !name.starts_with("data:"));
         names.sort_unstable();
         let reference = |(offset, name): (usize, &str)| {
-            let target = if has_uris { beside(path, &gltf::unescaped(name)) } else { beside(path, name) };
+            let target = if has_uris {
+                beside(path, &gltf::unescaped(name))
+            } else {
+                beside(path, name)
+            };
             Reference { offset, target }
         };
         let references = names.into_iter().map(reference).collect();
-        Some(Self { text: document.text, references, has_uris, binary })
+        Some(Self {
+            text: document.text,
+            references,
+            has_uris,
+            binary,
+        })
     }
 }
 
 /// None for a file that cannot name any, or cannot be read.
 pub(super) fn named_by(path: &Path, bytes: &[u8]) -> Option<Vec<PathBuf>> {
-    Some(Referrer::parse(path, bytes)?.references.into_iter().map(|reference| reference.target).collect())
+    Some(
+        Referrer::parse(path, bytes)?
+            .references
+            .into_iter()
+            .map(|reference| reference.target)
+            .collect(),
+    )
 }
 
 /// The file's content with each name replaced for which `rename` gives another. None if nothing changes.
@@ -72,11 +97,18 @@ pub(super) fn renamed(
     bytes: &[u8],
     rename: impl Fn(&Path) -> Option<String>,
 ) -> Option<Vec<u8>> {
-    let Referrer { text, references, has_uris, binary } = Referrer::parse(path, bytes)?;
+    let Referrer {
+        text,
+        references,
+        has_uris,
+        binary,
+    } = Referrer::parse(path, bytes)?;
     let mut rewritten = String::new();
     let mut copied = 0;
     for Reference { offset, target } in references {
-        let Some(name) = rename(&target) else { continue };
+        let Some(name) = rename(&target) else {
+            continue;
+        };
         let name = if has_uris { escaped(&name) } else { name };
         rewritten.push_str(text.get(copied..offset)?);
         // A JSON string is a TOML string too.
@@ -91,13 +123,25 @@ pub(super) fn renamed(
         return Some(rewritten.into_bytes());
     }
     // The writer works out the length for itself.
-    let header = ::gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
-    ::gltf::Glb { header, json: rewritten.into_bytes().into(), bin: binary.map(Into::into) }.to_vec().ok()
+    let header = ::gltf::binary::Header {
+        magic: *b"glTF",
+        version: 2,
+        length: 0,
+    };
+    ::gltf::Glb {
+        header,
+        json: rewritten.into_bytes().into(),
+        bin: binary.map(Into::into),
+    }
+    .to_vec()
+    .ok()
 }
 
 /// The bytes, quotes included, of the TOML or JSON string that `text` begins with.
 fn string_length(text: &str) -> Option<usize> {
-    let quote = ["\"\"\"", "'''", "\"", "'"].into_iter().find(|quote| text.starts_with(quote))?;
+    let quote = ["\"\"\"", "'''", "\"", "'"]
+        .into_iter()
+        .find(|quote| text.starts_with(quote))?;
     let mut at = quote.len();
     loop {
         let rest = text.as_bytes().get(at..)?;

@@ -79,12 +79,27 @@ impl Script {
         let document = Document::open(path.as_ref(), &mut Files::on_disk(path.as_ref()))?;
         document.check_format(FORMAT)?;
         let keys: ScriptKeys = document.read(&document.root)?;
-        let StartKeys { controller, position, facing, velocity } = keys.character;
+        let StartKeys {
+            controller,
+            position,
+            facing,
+            velocity,
+        } = keys.character;
         let (ticks, tick_rate) = (keys.ticks.unwrap_or(600), keys.tick_rate.unwrap_or(60.0));
         let settings = settings(&document)?;
-        let mut script =
-            Self { ticks, tick_rate, controller, settings, position, facing, velocity, changes: keys.input };
-        script.check().map_err(|invalid| document.blame(&document.root, invalid))?;
+        let mut script = Self {
+            ticks,
+            tick_rate,
+            controller,
+            settings,
+            position,
+            facing,
+            velocity,
+            changes: keys.input,
+        };
+        script
+            .check()
+            .map_err(|invalid| document.blame(&document.root, invalid))?;
         script.changes.sort_by_key(|change| change.tick);
         Ok(script)
     }
@@ -92,9 +107,10 @@ impl Script {
     /// The character as it begins in `level`.
     #[cfg(feature = "world")]
     pub fn start(&self, level: &crate::Level) -> crate::motion::Character {
-        let spawn = self
-            .position
-            .map_or_else(|| level.spawn(0.0), |feet| crate::scene::Spawn::new(feet, Vec3::NEG_Z));
+        let spawn = self.position.map_or_else(
+            || level.spawn(0.0),
+            |feet| crate::scene::Spawn::new(feet, Vec3::NEG_Z),
+        );
         let mut character =
             crate::motion::Character::new(spawn.position, self.facing.unwrap_or(spawn.facing));
         character.velocity = self.velocity;
@@ -110,8 +126,14 @@ impl Script {
                 input.movement = change.movement.unwrap_or(input.movement);
                 input.turn = change.turn.unwrap_or(input.turn);
                 input.aim = change.aim.or(input.aim);
-                input = change.press.iter().fold(input, |input, &button| input.press(button));
-                change.release.iter().for_each(|&button| input.held.set(button, false));
+                input = change
+                    .press
+                    .iter()
+                    .fold(input, |input, &button| input.press(button));
+                change
+                    .release
+                    .iter()
+                    .for_each(|&button| input.held.set(button, false));
             }
             input
         })
@@ -120,7 +142,11 @@ impl Script {
     fn check(&self) -> Checked {
         if !(1.0..=100_000.0).contains(&self.tick_rate) {
             let cause = format!("`tick_rate` is {}", self.tick_rate);
-            return Err(Invalid::new("tick_rate", cause, "give ticks a second, from 1 to 100000"));
+            return Err(Invalid::new(
+                "tick_rate",
+                cause,
+                "give ticks a second, from 1 to 100000",
+            ));
         }
         finite_vector("position", self.position.unwrap_or_default())
             .and(finite_vector("velocity", self.velocity))
@@ -137,7 +163,11 @@ impl Script {
 }
 
 fn settings(document: &Document) -> Result<Settings, Problem> {
-    let Some(&Node { offset, value: Value::Table(ref entries) }) = document.root.get("character") else {
+    let Some(&Node {
+        offset,
+        value: Value::Table(ref entries),
+    }) = document.root.get("character")
+    else {
         return Ok(Settings::default());
     };
     let entries: Vec<Entry> = entries
@@ -148,8 +178,15 @@ fn settings(document: &Document) -> Result<Settings, Problem> {
     for entry in &entries {
         let advice = suggest(&entry.key, START_KEYS);
         if advice.ends_with('?') {
-            return Err(document.problem(entry.key_offset, format!("unknown key `{}`", entry.key), advice));
+            return Err(document.problem(
+                entry.key_offset,
+                format!("unknown key `{}`", entry.key),
+                advice,
+            ));
         }
     }
-    document.read(&Node { offset, value: Value::Table(entries) })
+    document.read(&Node {
+        offset,
+        value: Value::Table(entries),
+    })
 }

@@ -28,8 +28,8 @@ pub(super) fn read(path: &Path, bytes: Vec<u8>) -> Result<Vec<Vec3>, Problem> {
             return read_ascii(path, &text);
         }
     }
-    let count =
-        count.ok_or_else(|| Problem::new(path, "this is too short to be an STL file", EXPORT_AGAIN))?;
+    let count = count
+        .ok_or_else(|| Problem::new(path, "this is too short to be an STL file", EXPORT_AGAIN))?;
     read_binary(path, bytes, count)
 }
 
@@ -37,7 +37,9 @@ fn read_binary(path: &Path, mut bytes: Vec<u8>, count: u64) -> Result<Vec<Vec3>,
     limits::TRIANGLES.check(path, count)?;
     // Padding after the last triangle is harmless. Whole triangles there mean that the count is wrong.
     let stored_bytes = bytes.len() as u64 - HEADER_BYTES;
-    let uncounted = bytes.get((HEADER_BYTES + TRIANGLE_BYTES * count) as usize..).unwrap_or_default();
+    let uncounted = bytes
+        .get((HEADER_BYTES + TRIANGLE_BYTES * count) as usize..)
+        .unwrap_or_default();
     if stored_bytes.is_multiple_of(TRIANGLE_BYTES) && uncounted.iter().any(|&byte| byte != 0) {
         let stored = stored_bytes / TRIANGLE_BYTES;
         let cause = format!("the header counts {count} triangles, and the file holds {stored}");
@@ -46,7 +48,11 @@ fn read_binary(path: &Path, mut bytes: Vec<u8>, count: u64) -> Result<Vec<Vec3>,
     // stl_io takes a title that begins with "solid" for the start of an ASCII file.
     bytes[..TITLE_BYTES].fill(0);
     let unreadable = |index: usize, error: std::io::Error| {
-        Problem::new(path, format!("triangle {} cannot be read: {error}", index + 1), EXPORT_AGAIN)
+        Problem::new(
+            path,
+            format!("triangle {} cannot be read: {error}", index + 1),
+            EXPORT_AGAIN,
+        )
     };
     let mut cursor = Cursor::new(bytes);
     let triangles = stl_io::create_stl_reader(&mut cursor).map_err(|error| unreadable(0, error))?;
@@ -62,11 +68,15 @@ fn read_binary(path: &Path, mut bytes: Vec<u8>, count: u64) -> Result<Vec<Vec3>,
 /// solid, and refuses the `nan` that exporters write as the normal of a sliver.
 fn read_ascii(path: &Path, text: &str) -> Result<Vec<Vec3>, Problem> {
     let problem_at = |word: &str, cause: String| {
-        Problem::new(path, cause, EXPORT_AGAIN).at(text, word.as_ptr().addr() - text.as_ptr().addr())
+        Problem::new(path, cause, EXPORT_AGAIN)
+            .at(text, word.as_ptr().addr() - text.as_ptr().addr())
     };
     let number = |word: &str| match word.parse::<f32>() {
         Ok(number) if number.is_finite() => Ok(number),
-        _ => Err(problem_at(word, format!("`{word:.40}` is not a finite number"))),
+        _ => Err(problem_at(
+            word,
+            format!("`{word:.40}` is not a finite number"),
+        )),
     };
     let mut corners = Vec::new();
     let mut facet = Vec::new();
@@ -79,27 +89,43 @@ fn read_ascii(path: &Path, text: &str) -> Result<Vec<Vec3>, Problem> {
             [] => continue,
             ["facet" | "outer" | "endloop", ..] => {}
             ["vertex", x, y, z] => facet.push(Vec3::new(number(x)?, number(y)?, number(z)?)),
-            [word @ "vertex", ..] => return Err(problem_at(word, "a vertex is three numbers".to_owned())),
+            [word @ "vertex", ..] => {
+                return Err(problem_at(word, "a vertex is three numbers".to_owned()));
+            }
             ["endfacet"] if facet.len() == 3 => {
                 corners.append(&mut facet);
                 limits::TRIANGLES.check(path, corners.len() as u64 / 3)?;
             }
             [word @ "endfacet"] => {
-                return Err(problem_at(word, format!("this facet has {} vertices, not 3", facet.len())));
+                return Err(problem_at(
+                    word,
+                    format!("this facet has {} vertices, not 3", facet.len()),
+                ));
             }
             [word, ..] if word.starts_with("solid") || word.starts_with("endsolid") => {
                 if !facet.is_empty() {
-                    return Err(problem_at(word, "the last facet has no `endfacet`".to_owned()));
+                    return Err(problem_at(
+                        word,
+                        "the last facet has no `endfacet`".to_owned(),
+                    ));
                 }
                 is_ended = word.starts_with("endsolid");
                 continue;
             }
-            [word, ..] => return Err(problem_at(word, format!("`{word:.40}` is not an STL keyword"))),
+            [word, ..] => {
+                return Err(problem_at(
+                    word,
+                    format!("`{word:.40}` is not an STL keyword"),
+                ));
+            }
         }
         is_ended = false;
     }
     if !is_ended {
-        return Err(Problem::new(path, "the file ends before `endsolid`", EXPORT_AGAIN).at(text, text.len()));
+        return Err(
+            Problem::new(path, "the file ends before `endsolid`", EXPORT_AGAIN)
+                .at(text, text.len()),
+        );
     }
     Ok(corners)
 }

@@ -36,5 +36,13 @@ pub(super) fn replace_lone_carriage_returns(text: String) -> String {
     if !text.match_indices('\r').any(|(offset, _)| is_lone(offset)) {
         return text;
     }
-    text.char_indices().map(|(offset, c)| if c == '\r' && is_lone(offset) { '\n' } else { c }).collect()
+    text.char_indices()
+        .map(|(offset, c)| {
+            if c == '\r' && is_lone(offset) {
+                '\n'
+            } else {
+                c
+            }
+        })
+        .collect()
 }

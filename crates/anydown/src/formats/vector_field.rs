@@ -27,19 +27,33 @@ impl Stored {
         if axes == Axes::Own {
             return self;
         }
-        let vectors = axes.cells(self.counts).map(|index| axes.vector_from(self.vectors[index])).collect();
-        let bounds = self
-            .bounds
-            .map(|Aabb { min, max }| Aabb { min: axes.vector_from(min), max: axes.vector_from(max) });
-        Self { counts: axes.counts(self.counts), bounds, vectors }
+        let vectors = axes
+            .cells(self.counts)
+            .map(|index| axes.vector_from(self.vectors[index]))
+            .collect();
+        let bounds = self.bounds.map(|Aabb { min, max }| Aabb {
+            min: axes.vector_from(min),
+            max: axes.vector_from(max),
+        });
+        Self {
+            counts: axes.counts(self.counts),
+            bounds,
+            vectors,
+        }
     }
 
     /// The grid between these corners, or where one is left out, the file's own.
     pub(super) fn within(self, min: Option<Vec3>, max: Option<Vec3>) -> Result<Grid, Invalid> {
-        let corners =
-            min.or(self.bounds.map(|bounds| bounds.min)).zip(max.or(self.bounds.map(|bounds| bounds.max)));
-        let missing =
-            || Invalid::new("file", "a .vf file does not say where its field lies", "give `min` and `max`");
+        let corners = min
+            .or(self.bounds.map(|bounds| bounds.min))
+            .zip(max.or(self.bounds.map(|bounds| bounds.max)));
+        let missing = || {
+            Invalid::new(
+                "file",
+                "a .vf file does not say where its field lies",
+                "give `min` and `max`",
+            )
+        };
         let (min, max) = corners.ok_or_else(missing)?;
         Grid::new(self.counts.into(), Aabb { min, max }, self.vectors)
     }
@@ -51,9 +65,11 @@ pub(super) fn read(path: &Path, raw: bool, files: &mut Files) -> Result<Stored, 
     match extension(path).as_str() {
         "fga" => Ok(fga(path, files)?.converted(unless_raw(Axes::Unreal))),
         "vf" => Ok(vf(path, &files.read(path)?)?.converted(unless_raw(Axes::Unity))),
-        _ => {
-            Err(Problem::new(path, "this is not a kind of file that holds a vector field", "use .fga or .vf"))
-        }
+        _ => Err(Problem::new(
+            path,
+            "this is not a kind of file that holds a vector field",
+            "use .fga or .vf",
+        )),
     }
 }
 
@@ -65,34 +81,56 @@ pub(super) fn alone(path: &Path, files: &mut Files) -> Result<Grid, Problem> {
         let fix = "name it in a scene, as `shape = { type = \"grid\", file = \"…\", min = […], max = […] }`";
         return Err(Problem::new(path, cause, fix));
     }
-    stored.within(None, None).map_err(|invalid| unusable(path, &invalid))
+    stored
+        .within(None, None)
+        .map_err(|invalid| unusable(path, &invalid))
 }
 
 fn fga(path: &Path, files: &mut Files) -> Result<Stored, Problem> {
     let text = files.read_text(path)?;
-    let problem = |offset: usize, cause: String| Problem::new(path, cause, EXPORT_AGAIN).at(&text, offset);
+    let problem =
+        |offset: usize, cause: String| Problem::new(path, cause, EXPORT_AGAIN).at(&text, offset);
     let offset_of = |word: &str| word.as_ptr().addr() - text.as_ptr().addr();
-    let mut words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
+    let mut words = text
+        .split(|c: char| c == ',' || c.is_whitespace())
+        .filter(|word| !word.is_empty());
     let mut next_vector = |what: &dyn Fn() -> String| {
         let mut vector = Vec3::ZERO;
         for axis in 0..3 {
-            let word = words
-                .next()
-                .ok_or_else(|| problem(text.trim_end().len(), format!("the file ends in {}", what())))?;
-            let number = word.parse().ok().filter(|number: &f32| number.abs() <= LARGEST);
+            let word = words.next().ok_or_else(|| {
+                problem(
+                    text.trim_end().len(),
+                    format!("the file ends in {}", what()),
+                )
+            })?;
+            let number = word
+                .parse()
+                .ok()
+                .filter(|number: &f32| number.abs() <= LARGEST);
             vector[axis] = number.ok_or_else(|| {
-                problem(offset_of(word), format!("`{word:.40}`, in {}, is not a finite number", what()))
+                problem(
+                    offset_of(word),
+                    format!("`{word:.40}`, in {}, is not a finite number", what()),
+                )
             })?;
         }
         Ok::<_, Problem>(vector)
     };
     let counts = next_vector(&|| "the counts".to_owned())?;
     if counts.min_element() < 1.0 || counts != counts.round() {
-        return Err(problem(0, format!("the counts {counts} are not whole numbers above zero")));
+        return Err(problem(
+            0,
+            format!("the counts {counts} are not whole numbers above zero"),
+        ));
     }
-    let (min, max) = (next_vector(&|| "the bounds".to_owned())?, next_vector(&|| "the bounds".to_owned())?);
+    let (min, max) = (
+        next_vector(&|| "the bounds".to_owned())?,
+        next_vector(&|| "the bounds".to_owned())?,
+    );
     let cells = counts.as_dvec3().element_product() as u64;
-    limits::CELLS.check(path, cells).map_err(|problem| problem.at(&text, 0))?;
+    limits::CELLS
+        .check(path, cells)
+        .map_err(|problem| problem.at(&text, 0))?;
     let vectors = (1..=cells)
         .map(|cell| next_vector(&|| format!("vector {cell} of {cells}")))
         .collect::<Result<_, _>>()?;
@@ -102,10 +140,15 @@ fn fga(path: &Path, files: &mut Files) -> Result<Stored, Problem> {
             words.count() + 1
         );
         return Err(
-            Problem::new(path, cause, "check the counts on the first line").at(&text, offset_of(extra))
+            Problem::new(path, cause, "check the counts on the first line")
+                .at(&text, offset_of(extra)),
         );
     }
-    Ok(Stored { counts: counts.as_uvec3(), bounds: Some(Aabb { min, max }), vectors })
+    Ok(Stored {
+        counts: counts.as_uvec3(),
+        bounds: Some(Aabb { min, max }),
+        vectors,
+    })
 }
 
 fn vf(path: &Path, bytes: &[u8]) -> Result<Stored, Problem> {
@@ -126,7 +169,8 @@ fn vf(path: &Path, bytes: &[u8]) -> Result<Stored, Problem> {
             ));
         }
     };
-    let counts = UVec3::from([4, 6, 8].map(|at| u16::from_le_bytes([header[at], header[at + 1]]).into()));
+    let counts =
+        UVec3::from([4, 6, 8].map(|at| u16::from_le_bytes([header[at], header[at + 1]]).into()));
     limits::CELLS.check(path, counts.as_u64vec3().element_product())?;
     let needed = counts.as_u64vec3().element_product() * 12;
     if needed == 0 || needed != data.len() as u64 {
@@ -137,10 +181,25 @@ fn vf(path: &Path, bytes: &[u8]) -> Result<Stored, Problem> {
         return Err(Problem::new(path, cause, EXPORT_AGAIN));
     }
     let numbers = data.as_chunks().0;
-    if let Some(bad) = numbers.iter().position(|&bytes| !f32::from_le_bytes(bytes).is_finite()) {
-        let cause = format!("the number at byte {} is {}", 10 + bad * 4, f32::from_le_bytes(numbers[bad]));
+    if let Some(bad) = numbers
+        .iter()
+        .position(|&bytes| !f32::from_le_bytes(bytes).is_finite())
+    {
+        let cause = format!(
+            "the number at byte {} is {}",
+            10 + bad * 4,
+            f32::from_le_bytes(numbers[bad])
+        );
         return Err(Problem::new(path, cause, EXPORT_AGAIN));
     }
-    let vectors = numbers.as_chunks().0.iter().map(|xyz| Vec3::from_array(xyz.map(f32::from_le_bytes)));
-    Ok(Stored { counts, bounds: None, vectors: vectors.collect() })
+    let vectors = numbers
+        .as_chunks()
+        .0
+        .iter()
+        .map(|xyz| Vec3::from_array(xyz.map(f32::from_le_bytes)));
+    Ok(Stored {
+        counts,
+        bounds: None,
+        vectors: vectors.collect(),
+    })
 }

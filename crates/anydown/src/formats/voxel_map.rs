@@ -29,24 +29,40 @@ impl<'a> Lines<'a> {
     /// The words of each line that has any.
     fn rows(&self) -> impl Iterator<Item = Vec<&'a str>> {
         let words = |line: &'a str| {
-            line.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty()).collect()
+            line.split(|c: char| c.is_whitespace() || c == ',')
+                .filter(|word| !word.is_empty())
+                .collect()
         };
-        self.text.lines().map(words).filter(|row: &Vec<&str>| !row.is_empty())
+        self.text
+            .lines()
+            .map(words)
+            .filter(|row: &Vec<&str>| !row.is_empty())
     }
 
     fn at(&self, word: &str, cause: impl Into<String>, fix: &str) -> Problem {
-        Problem::new(self.path, cause, fix).at(self.text, word.as_ptr().addr() - self.text.as_ptr().addr())
+        Problem::new(self.path, cause, fix)
+            .at(self.text, word.as_ptr().addr() - self.text.as_ptr().addr())
     }
 
     fn cell(&self, words: &[&str]) -> Result<IVec3, Problem> {
         let whole = |word: &str| {
-            let number =
-                word.parse::<f64>().ok().filter(|number| number.fract() == 0.0 && number.abs() < 1e9);
+            let number = word
+                .parse::<f64>()
+                .ok()
+                .filter(|number| number.fract() == 0.0 && number.abs() < 1e9);
             number.map(|number| number as i32).ok_or_else(|| {
-                self.at(word, format!("`{word:.40}` is not a whole number"), "count cells from zero")
+                self.at(
+                    word,
+                    format!("`{word:.40}` is not a whole number"),
+                    "count cells from zero",
+                )
             })
         };
-        Ok(IVec3::new(whole(words[0])?, whole(words[1])?, whole(words[2])?))
+        Ok(IVec3::new(
+            whole(words[0])?,
+            whole(words[1])?,
+            whole(words[2])?,
+        ))
     }
 }
 
@@ -58,7 +74,9 @@ pub fn load_voxel_map(path: impl AsRef<Path>) -> Result<VoxelMap, Problem> {
     let (path, text) = (path.as_ref(), read_text(path.as_ref())?);
     let (lines, begin) = (Lines { path, text: &text }, "begin it with `voxel X Y Z`");
     let mut rows = lines.rows();
-    let head = rows.next().ok_or_else(|| Problem::new(path, "the file is empty", begin))?;
+    let head = rows
+        .next()
+        .ok_or_else(|| Problem::new(path, "the file is empty", begin))?;
     if head.len() != 4 || !head[0].eq_ignore_ascii_case("voxel") {
         return Err(lines.at(head[0], "this is not a voxel map", begin));
     }
@@ -93,13 +111,19 @@ pub fn load_scenarios(path: impl AsRef<Path>, map: &VoxelMap) -> Result<Vec<Scen
         return Err(Problem::new(path, "the file is empty", form));
     }
     let is_heading = |index: usize, row: &[&str]| {
-        index < 2 && row.iter().all(|word| word.parse::<f64>().is_err() || row.len() == 2)
+        index < 2
+            && row
+                .iter()
+                .all(|word| word.parse::<f64>().is_err() || row.len() == 2)
     };
     let scenario = |row: Vec<&str>| {
         if row.len() < 6 {
             return Err(lines.at(
                 row[0],
-                format!("a problem is at least six numbers, and this has {}", row.len()),
+                format!(
+                    "a problem is at least six numbers, and this has {}",
+                    row.len()
+                ),
                 form,
             ));
         }
@@ -111,7 +135,11 @@ pub fn load_scenarios(path: impl AsRef<Path>, map: &VoxelMap) -> Result<Vec<Scen
                 "check that the two files belong together",
             ));
         }
-        Ok(Scenario { from, to, length: row.get(6).and_then(|word| word.parse().ok()) })
+        Ok(Scenario {
+            from,
+            to,
+            length: row.get(6).and_then(|word| word.parse().ok()),
+        })
     };
     lines
         .rows()

@@ -40,7 +40,10 @@ pub(super) fn write_whole_with(
         write(&mut out)?;
         out.flush()
     };
-    if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+    if path
+        .metadata()
+        .is_ok_and(|found| !found.is_file() && !found.is_dir())
+    {
         let stream = OpenOptions::new().write(true).open(path);
         return stream
             .and_then(|mut stream| write_buffered(&mut stream))
@@ -55,7 +58,9 @@ pub(super) fn write_whole_with(
 ///
 /// A program that exits on a signal calls this first, so that it leaves no temporary file behind.
 pub fn pause_writes() -> WritesPaused {
-    WritesPaused { _lock: WRITES.write().unwrap_or_else(PoisonError::into_inner) }
+    WritesPaused {
+        _lock: WRITES.write().unwrap_or_else(PoisonError::into_inner),
+    }
 }
 
 /// The guard that [`pause_writes`] returns. Writing a file on the thread that holds it would deadlock.
@@ -89,7 +94,10 @@ enum Undo {
 
 impl Transaction {
     pub(crate) fn new() -> Self {
-        Self { staged: Vec::new(), _lock: WRITES.read().unwrap_or_else(PoisonError::into_inner) }
+        Self {
+            staged: Vec::new(),
+            _lock: WRITES.read().unwrap_or_else(PoisonError::into_inner),
+        }
     }
 
     /// Has `write` fill a temporary file, which replaces `path` on [`Self::commit`].
@@ -107,9 +115,14 @@ impl Transaction {
             }
             write(temporary.as_file_mut())?;
             temporary.as_file().sync_all()?;
-            Ok(Staged { temporary: temporary.into_temp_path(), path: path.to_owned(), target })
+            Ok(Staged {
+                temporary: temporary.into_temp_path(),
+                path: path.to_owned(),
+                target,
+            })
         };
-        self.staged.push(stage().map_err(|error| unwritable(path, &error))?);
+        self.staged
+            .push(stage().map_err(|error| unwritable(path, &error))?);
         Ok(())
     }
 
@@ -118,9 +131,21 @@ impl Transaction {
         let mut undos = Vec::new();
         let mut folders = Vec::new();
         let count = self.staged.len();
-        for (index, Staged { temporary, path, target }) in self.staged.drain(..).enumerate() {
+        for (
+            index,
+            Staged {
+                temporary,
+                path,
+                target,
+            },
+        ) in self.staged.drain(..).enumerate()
+        {
             let is_last = index + 1 == count;
-            let undo = if is_last { None } else { Undo::prepare(&target) };
+            let undo = if is_last {
+                None
+            } else {
+                Undo::prepare(&target)
+            };
             if let Err(failure) = temporary.persist(&target) {
                 for undo in undos.into_iter().rev() {
                     Undo::apply(undo);
@@ -146,7 +171,10 @@ impl Undo {
             return Some(Self::Remove(target.to_owned()));
         }
         let backup = temporary_beside(target, |path| fs::hard_link(target, path)).ok()?;
-        Some(Self::Restore { backup: backup.into_temp_path(), target: target.to_owned() })
+        Some(Self::Restore {
+            backup: backup.into_temp_path(),
+            target: target.to_owned(),
+        })
     }
 
     /// A failure here is not reported, because the failure that led to it is.
@@ -166,13 +194,24 @@ pub(crate) fn check_replaceable(path: &Path) -> Result<Option<Metadata>, Problem
         Err(error) => return Err(unwritable(path, &error)),
     };
     if !found.is_file() {
-        return Err(Problem::new(path, "this is a folder or a device", "move it, or name another place"));
+        return Err(Problem::new(
+            path,
+            "this is a folder or a device",
+            "move it, or name another place",
+        ));
     }
     if found.permissions().readonly() {
-        return Err(Problem::new(path, "the file is read-only", "make it writable, or name another place"));
+        return Err(Problem::new(
+            path,
+            "the file is read-only",
+            "make it writable, or name another place",
+        ));
     }
     // A rename needs only the folder's permission, so the file's own is tested by opening it.
-    OpenOptions::new().write(true).open(path).map_err(|error| unwritable(path, &error))?;
+    OpenOptions::new()
+        .write(true)
+        .open(path)
+        .map_err(|error| unwritable(path, &error))?;
     Ok(Some(found))
 }
 
@@ -198,7 +237,9 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
 }
 
 fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// The name does not contain that of `target`, which may already be as long as a name can be.
@@ -206,7 +247,10 @@ fn temporary_beside<T>(
     target: &Path,
     create: impl FnMut(&Path) -> io::Result<T>,
 ) -> io::Result<NamedTempFile<T>> {
-    tempfile::Builder::new().prefix(".anydown-").suffix(".part").make_in(folder_of(target), create)
+    tempfile::Builder::new()
+        .prefix(".anydown-")
+        .suffix(".part")
+        .make_in(folder_of(target), create)
 }
 
 /// Gives `file` the mode of `old`, and its owner and group as far as this user may.
@@ -235,12 +279,18 @@ mod tests {
         fs::write(&old, "before").unwrap();
         let mut transaction = Transaction::new();
         for path in [&old, &new, &blocked] {
-            transaction.stage(path, |file| file.write_all(b"after")).unwrap();
+            transaction
+                .stage(path, |file| file.write_all(b"after"))
+                .unwrap();
         }
         fs::create_dir(&blocked).unwrap();
 
         assert_eq!(transaction.commit().unwrap_err().file(), blocked);
         assert_eq!(fs::read_to_string(&old).unwrap(), "before");
-        assert_eq!(folder.path().read_dir().unwrap().count(), 2, "only `old` and `blocked` are left");
+        assert_eq!(
+            folder.path().read_dir().unwrap().count(),
+            2,
+            "only `old` and `blocked` are left"
+        );
     }
 }

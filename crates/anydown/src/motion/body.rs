@@ -61,7 +61,9 @@ impl<'a> Body<'a> {
 
     /// How many strides a move of this many metres needs.
     pub(super) fn strides(&self, metres: f32) -> u32 {
-        (metres / (self.radius * 0.5)).ceil().clamp(1.0, MOST_STRIDES) as u32
+        (metres / (self.radius * 0.5))
+            .ceil()
+            .clamp(1.0, MOST_STRIDES) as u32
     }
 
     pub(super) fn look(&mut self) {
@@ -69,7 +71,11 @@ impl<'a> Body<'a> {
     }
 
     fn look_within(&mut self, reach: f32) {
-        let capsule = Capsule { a: self.center, b: self.center + self.up * self.span, radius: self.radius };
+        let capsule = Capsule {
+            a: self.center,
+            b: self.center + self.up * self.span,
+            radius: self.radius,
+        };
         let (slop, contacts) = (self.slop(), &mut self.contacts);
         // This is what removes the inner edges of a mesh and the seams between flush boxes.
         let hides = |near: &Hit, far: &Hit| {
@@ -78,22 +84,29 @@ impl<'a> Body<'a> {
         };
         contacts.clear();
         self.reach = reach;
-        self.world.contacts(&capsule, reach + slop, self.time, &mut |hit| {
-            let place = contacts.partition_point(|old| old.distance <= hit.distance);
-            let usable = hit.normal.is_normalized() && hit.distance.is_finite();
-            if !usable || place == contacts.capacity() || contacts[..place].iter().any(|old| hides(old, &hit))
-            {
-                return;
-            }
-            contacts.retain(|old| old.distance <= hit.distance || !hides(&hit, old));
-            contacts.truncate(contacts.capacity() - 1);
-            contacts.insert(place, hit);
-        });
+        self.world
+            .contacts(&capsule, reach + slop, self.time, &mut |hit| {
+                let place = contacts.partition_point(|old| old.distance <= hit.distance);
+                let usable = hit.normal.is_normalized() && hit.distance.is_finite();
+                if !usable
+                    || place == contacts.capacity()
+                    || contacts[..place].iter().any(|old| hides(old, &hit))
+                {
+                    return;
+                }
+                contacts.retain(|old| old.distance <= hit.distance || !hides(&hit, old));
+                contacts.truncate(contacts.capacity() - 1);
+                contacts.insert(place, hit);
+            });
     }
 
     /// The lower sphere alone, and what is within `reach` metres of it.
     pub(super) fn foot_probe(&self, reach: f32) -> Self {
-        let mut foot = Self { span: 0.0, contacts: ArrayVec::new(), ..*self };
+        let mut foot = Self {
+            span: 0.0,
+            contacts: ArrayVec::new(),
+            ..*self
+        };
         foot.look_within(reach);
         foot
     }
@@ -105,7 +118,9 @@ impl<'a> Body<'a> {
 
     /// Metres of the deepest overlap; negative if there is none.
     pub(super) fn depth(&self) -> f32 {
-        self.contacts.first().map_or(-self.reach, |hit| -hit.distance)
+        self.contacts
+            .first()
+            .map_or(-self.reach, |hit| -hit.distance)
     }
 
     pub(super) fn is_clear(&self) -> bool {
@@ -131,7 +146,9 @@ impl<'a> Body<'a> {
                 .rev()
                 .for_each(|hit| walls.add(hit.normal, hit.normal.dot(moved) - hit.distance));
             let farthest = (self.depth() * 2.0).max(self.radius);
-            let way = walls.least_move().filter(|way| way.distance(moved) <= farthest);
+            let way = walls
+                .least_move()
+                .filter(|way| way.distance(moved) <= farthest);
             let Some(way) = way else { return false };
             self.shift(way - moved);
         }
@@ -148,7 +165,11 @@ impl<'a> Body<'a> {
             for hit in &self.contacts {
                 let closing = -hit.normal.dot(direction);
                 if closing * step > hit.distance.max(0.0) + slop * 0.5 {
-                    step = if hit.distance <= slop { 0.0 } else { hit.distance / closing };
+                    step = if hit.distance <= slop {
+                        0.0
+                    } else {
+                        hit.distance / closing
+                    };
                 }
             }
             if step <= 0.0 {
@@ -169,8 +190,12 @@ impl<'a> Body<'a> {
     /// `velocity`, less whatever would take it into something that it touches.
     pub(super) fn slide(&self, velocity: Vec3) -> Vec3 {
         let mut walls = HalfSpaces::default();
-        self.touching().rev().for_each(|hit| walls.add(hit.normal, hit.normal.dot(hit.velocity - velocity)));
-        walls.least_move().map_or_else(|| self.contacts[0].velocity, |change| velocity + change)
+        self.touching()
+            .rev()
+            .for_each(|hit| walls.add(hit.normal, hit.normal.dot(hit.velocity - velocity)));
+        walls
+            .least_move()
+            .map_or_else(|| self.contacts[0].velocity, |change| velocity + change)
     }
 
     /// The move out of a closed mesh. One whose nearest face is underfoot, with a hall's worth of
@@ -178,7 +203,8 @@ impl<'a> Body<'a> {
     fn way_out(&self) -> Option<Vec3> {
         let way_from = |point: Vec3| self.world.way_out(point, self.time);
         let height = self.span + self.radius * 2.0;
-        let is_hall = || way_from(self.center + self.up * height).is_some_and(|way| way.length() > height);
+        let is_hall =
+            || way_from(self.center + self.up * height).is_some_and(|way| way.length() > height);
         way_from(self.center).filter(|way| way.dot(self.up) >= 0.0 || !is_hall())
     }
 
@@ -193,11 +219,15 @@ impl<'a> Body<'a> {
         let in_the_open = self.center == start && self.foot_probe(0.0).depth() < self.radius;
         let world = self.world;
         let time = self.time;
-        let in_sight =
-            |to: Vec3| world.cast(&Ray::new(start, to - start, to.distance(start)), time).is_none();
+        let in_sight = |to: Vec3| {
+            world
+                .cast(&Ray::new(start, to - start, to.distance(start)), time)
+                .is_none()
+        };
         let fits = |body: &mut Self| body.back_out() && buried(body).is_none();
         let found = (fits(self) && (!in_the_open || in_sight(self.center)))
-            || (in_the_open && self.search(start, facing, |body| fits(body) && in_sight(body.center)))
+            || (in_the_open
+                && self.search(start, facing, |body| fits(body) && in_sight(body.center)))
             || self.search(start, facing, fits);
         if !found {
             self.center = start;
@@ -213,9 +243,10 @@ impl<'a> Body<'a> {
         for _ in 0..28 {
             // The 26 neighbours of a cell, those above first.
             for cell in (0..27).filter(|&cell| cell != 13) {
-                let [high, ahead, aside] = [cell / 9, cell / 3 % 3, cell % 3].map(|i| 1.0 - i as f32);
-                self.center =
-                    start + (up * high + facing * ahead + right * aside).normalize_or(up) * distance;
+                let [high, ahead, aside] =
+                    [cell / 9, cell / 3 % 3, cell % 3].map(|i| 1.0 - i as f32);
+                self.center = start
+                    + (up * high + facing * ahead + right * aside).normalize_or(up) * distance;
                 self.look();
                 if self.depth() < self.radius * 0.5 && fits(self) {
                     return true;

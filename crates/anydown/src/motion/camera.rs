@@ -43,7 +43,12 @@ pub struct CameraSettings {
 
 impl Default for CameraSettings {
     fn default() -> Self {
-        Self { distance: 6.0, rise: 0.0, turn_time: 0.4, clearance: 0.2 }
+        Self {
+            distance: 6.0,
+            rise: 0.0,
+            turn_time: 0.4,
+            clearance: 0.2,
+        }
     }
 }
 
@@ -103,8 +108,10 @@ impl CameraRig {
     /// # Errors
     /// If a setting has no meaning. The rig is then unchanged.
     pub fn set_settings(&mut self, settings: CameraSettings) -> Result<(), Invalid> {
-        not_negative("distance", settings.distance).and(not_negative("turn_time", settings.turn_time))?;
-        between("clearance", settings.clearance, 0.0, 10.0).and(not_negative("rise", settings.rise))?;
+        not_negative("distance", settings.distance)
+            .and(not_negative("turn_time", settings.turn_time))?;
+        between("clearance", settings.clearance, 0.0, 10.0)
+            .and(not_negative("rise", settings.rise))?;
         self.settings = settings;
         Ok(())
     }
@@ -130,7 +137,10 @@ impl CameraRig {
     pub fn heading(&self) -> Vec3 {
         let up = self.last.map_or(self.up, |last| last.gravity_up);
         // Looking straight down, ahead is the top of the screen.
-        across(self.aim() - self.view * Vec3::Y * self.aim().dot(up) * self.aim().dot(up).abs(), up)
+        across(
+            self.aim() - self.view * Vec3::Y * self.aim().dot(up) * self.aim().dot(up).abs(),
+            up,
+        )
     }
 
     /// The camera's own up, which follows gravity's.
@@ -144,8 +154,10 @@ impl CameraRig {
             return;
         }
         let pitch = std::f32::consts::FRAC_PI_2 - angle(self.aim(), self.up);
-        let raise =
-            upward.to_radians().clamp((-STEEPEST_LOOK - pitch).min(0.0), (STEEPEST_LOOK - pitch).max(0.0));
+        let raise = upward.to_radians().clamp(
+            (-STEEPEST_LOOK - pitch).min(0.0),
+            (STEEPEST_LOOK - pitch).max(0.0),
+        );
         let turn = quat::product(
             quat::from_axis_angle(self.up, left.to_radians()),
             quat::from_axis_angle(self.view * Vec3::X, raise),
@@ -158,10 +170,19 @@ impl CameraRig {
 
     /// The camera's pose, looking along its −Z, for a frame that shows `around.time` and is
     /// `around.dt` seconds after the last. `body` is the tuning of the character's controller.
-    pub fn follow(&mut self, character: &Character, body: &Settings, around: &Surroundings<'_>) -> Pose {
+    pub fn follow(
+        &mut self,
+        character: &Character,
+        body: &Settings,
+        around: &Surroundings<'_>,
+    ) -> Pose {
         let mut character = *character;
         if character.mend() {
-            let dt = if around.dt > 0.0 { around.dt.min(1.0) as f32 } else { 0.0 };
+            let dt = if around.dt > 0.0 {
+                around.dt.min(1.0) as f32
+            } else {
+                0.0
+            };
             let last = self.last.replace(character).filter(|last| last.placed);
             match last {
                 Some(last) => self.turn(&last, &character, around, dt),
@@ -171,7 +192,10 @@ impl CameraRig {
             self.hold_aim(character.gravity_up, dt);
             self.extend_boom(around, dt, body);
         }
-        Pose { position: self.eyes - self.aim() * self.boom, rotation: self.view }
+        Pose {
+            position: self.eyes - self.aim() * self.boom,
+            rotation: self.view,
+        }
     }
 
     fn start(&mut self, character: &Character) {
@@ -181,7 +205,9 @@ impl CameraRig {
     }
 
     fn turn(&mut self, last: &Character, now: &Character, around: &Surroundings<'_>, dt: f32) {
-        if let Some(frame) = now.ground.and_then(|ground| around.collision.frame(ground.surface, around.time))
+        if let Some(frame) = now
+            .ground
+            .and_then(|ground| around.collision.frame(ground.surface, around.time))
         {
             self.look((frame.spin.dot(self.up) * dt).to_degrees(), 0.0);
         }
@@ -189,8 +215,14 @@ impl CameraRig {
         let in_air = last.ground.is_none() || now.ground.is_none();
         let swung_again = angle(last.gravity_up, now.gravity_up) > SHIFT_ANGLE;
         if in_air && lag.angle > SHIFT_ANGLE && (self.shift.is_none() || swung_again) {
-            let hit = around.collision.cast(&Ray::new(self.eyes, self.aim(), 1000.0), around.time);
-            self.shift = Some(Shift { elapsed: 0.0, aim: hit.map(|hit| hit.point), drift: last.velocity });
+            let hit = around
+                .collision
+                .cast(&Ray::new(self.eyes, self.aim(), 1000.0), around.time);
+            self.shift = Some(Shift {
+                elapsed: 0.0,
+                aim: hit.map(|hit| hit.point),
+                drift: last.velocity,
+            });
         }
         if self.shift.is_none() {
             let carry = lag.at_most(lag.angle * approach(dt, self.settings.turn_time / 3.0));
@@ -211,13 +243,18 @@ impl CameraRig {
     ) {
         let center = |character: &Character| character.position + character.up * body.radius;
         if let Some(last) = last.filter(|last| last.ground.and(now.ground).is_some()) {
-            let unexplained = center(now) - center(last) - (now.velocity + last.velocity) * (0.5 * dt);
-            self.step_lag =
-                (self.step_lag + unexplained.dot(now.gravity_up)).clamp(-body.step_height, body.step_height);
+            let unexplained =
+                center(now) - center(last) - (now.velocity + last.velocity) * (0.5 * dt);
+            self.step_lag = (self.step_lag + unexplained.dot(now.gravity_up))
+                .clamp(-body.step_height, body.step_height);
         }
         self.step_lag *= 1.0 - approach(dt, STEP_RECOVERY);
         if let Some(shift) = &mut self.shift {
-            let turn = Turn::between(self.up, now.gravity_up, across(self.view * Vec3::NEG_Z, self.up));
+            let turn = Turn::between(
+                self.up,
+                now.gravity_up,
+                across(self.view * Vec3::NEG_Z, self.up),
+            );
             let part = shift_part(shift.elapsed, dt, self.settings.turn_time);
             self.up = (turn.at_most(turn.angle * part) * self.up).normalize();
         }
@@ -226,20 +263,32 @@ impl CameraRig {
             self.rise_lag += center(last) - center(now);
         }
         self.rise_lag *= 1.0 - approach(dt, BOOM_RECOVERY);
-        let length = (body.eye_height() + self.settings.rise - body.radius - self.step_lag).max(0.0);
+        let length =
+            (body.eye_height() + self.settings.rise - body.radius - self.step_lag).max(0.0);
         let reach = |ray: Ray| {
-            ray.at(around.collision.cast(&ray, around.time).map_or(ray.length, |hit| hit.distance))
+            ray.at(around
+                .collision
+                .cast(&ray, around.time)
+                .map_or(ray.length, |hit| hit.distance))
         };
         // A ragdoll's pelvis lies too near the ground for the camera's ball to start from.
-        let lift = if now.is_down() { body.radius.min(length) } else { 0.0 };
+        let lift = if now.is_down() {
+            body.radius.min(length)
+        } else {
+            0.0
+        };
         let base = center(now).midpoint(reach(Ray::new(center(now), self.up, lift * 2.0)));
         let neck = center(now) + self.up * length + self.rise_lag - base;
-        self.eyes =
-            reach(Ray::new(base, neck, neck.length()).radius(self.settings.clearance.min(body.radius * 0.9)));
+        self.eyes = reach(
+            Ray::new(base, neck, neck.length())
+                .radius(self.settings.clearance.min(body.radius * 0.9)),
+        );
     }
 
     fn hold_aim(&mut self, target_up: Vec3, dt: f32) {
-        let Some(mut shift) = self.shift.take() else { return };
+        let Some(mut shift) = self.shift.take() else {
+            return;
+        };
         let wanted = shift.aim.map(|aim| aim + shift.drift * dt);
         shift.aim = wanted.filter(|aim| aim.distance(self.eyes) > NEAREST_AIM);
         if let Some(aim) = shift.aim {
@@ -260,17 +309,29 @@ impl CameraRig {
 
     /// The boom shortens at once, so that the camera is never in a wall, and grows back gently.
     fn extend_boom(&mut self, around: &Surroundings<'_>, dt: f32, body: &Settings) {
-        let CameraSettings { distance, clearance, .. } = self.settings;
+        let CameraSettings {
+            distance,
+            clearance,
+            ..
+        } = self.settings;
         // A hair narrower than the neck's probe, so that eyes that it stopped are not already in contact.
-        let ray = Ray::new(self.eyes, -self.aim(), distance).radius(clearance.min(body.radius * 0.9) * 0.98);
-        let room = around.collision.cast(&ray, around.time).map_or(distance, |hit| hit.distance);
+        let ray = Ray::new(self.eyes, -self.aim(), distance)
+            .radius(clearance.min(body.radius * 0.9) * 0.98);
+        let room = around
+            .collision
+            .cast(&ray, around.time)
+            .map_or(distance, |hit| hit.distance);
         self.boom = room.min(self.boom + (room - self.boom) * approach(dt, BOOM_RECOVERY));
     }
 }
 
 /// The part of a remaining distance that an exponential approach covers in `dt`.
 fn approach(dt: f32, time_constant: f32) -> f32 {
-    if time_constant > 0.0 { 1.0 - libm::expf(-dt / time_constant) } else { 1.0 }
+    if time_constant > 0.0 {
+        1.0 - libm::expf(-dt / time_constant)
+    } else {
+        1.0
+    }
 }
 
 /// The part of what is left of a shift that the next `dt` covers, easing in and out.

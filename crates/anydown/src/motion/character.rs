@@ -125,7 +125,12 @@ impl Character {
     /// This is how to begin on a wall or under a ceiling: it turns upright only as there is room.
     pub fn leaning(position: impl Into<[f32; 3]>, up: impl Into<[f32; 3]>) -> Self {
         let up = vector(up).normalize_or(Vec3::Y);
-        Self { up, gravity_up: up, placed: true, ..Self::new(position, up.any_orthonormal_vector()) }
+        Self {
+            up,
+            gravity_up: up,
+            placed: true,
+            ..Self::new(position, up.any_orthonormal_vector())
+        }
     }
 
     /// Puts the feet at `position`, keeping velocity, health and powers. The next tick is like a first one.
@@ -178,8 +183,13 @@ impl Character {
 
     /// Mends what a caller may have spoilt. False if the position is past mending.
     pub(super) fn mend(&mut self) -> bool {
-        let sane =
-            |v: Vec3| if v.is_finite() { v.clamp(Vec3::splat(-1e6), Vec3::splat(1e6)) } else { Vec3::ZERO };
+        let sane = |v: Vec3| {
+            if v.is_finite() {
+                v.clamp(Vec3::splat(-1e6), Vec3::splat(1e6))
+            } else {
+                Vec3::ZERO
+            }
+        };
         (self.velocity, self.ground_velocity) = (sane(self.velocity), sane(self.ground_velocity));
         if !self.gravity_up.is_normalized() {
             self.gravity_up = Vec3::Y;

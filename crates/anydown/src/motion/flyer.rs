@@ -23,9 +23,21 @@ impl Flyer {
     }
 
     /// Advances `character` by one tick. One that has been knocked down falls.
-    pub fn step(&self, character: &mut Character, input: &Input, around: &Surroundings<'_>) -> Events {
-        let weightless = Surroundings { gravity: &Vec3::ZERO, ..*around };
-        let around = if character.is_down() { around } else { &weightless };
+    pub fn step(
+        &self,
+        character: &mut Character,
+        input: &Input,
+        around: &Surroundings<'_>,
+    ) -> Events {
+        let weightless = Surroundings {
+            gravity: &Vec3::ZERO,
+            ..*around
+        };
+        let around = if character.is_down() {
+            around
+        } else {
+            &weightless
+        };
         let Some(mut tick) = Tick::begin(&self.settings, character, input, around) else {
             return Events::default();
         };
@@ -34,10 +46,13 @@ impl Flyer {
         }
         tick.leave_ground();
         tick.steer();
-        let wish =
-            tick.input.aim.unwrap_or(tick.character.facing) * tick.input.movement.y * self.settings.fly_speed;
-        tick.character.velocity =
-            tick.character.velocity.move_towards(wish, self.settings.air_acceleration * tick.dt);
+        let wish = tick.input.aim.unwrap_or(tick.character.facing)
+            * tick.input.movement.y
+            * self.settings.fly_speed;
+        tick.character.velocity = tick
+            .character
+            .velocity
+            .move_towards(wish, self.settings.air_acceleration * tick.dt);
         tick.fly(|_| false);
         tick.finish()
     }

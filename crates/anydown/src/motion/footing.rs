@@ -25,7 +25,12 @@ pub(super) struct Footing {
 impl Footing {
     pub(super) fn on(hit: &Hit, point: Vec3, normal: Vec3) -> Self {
         Self {
-            ground: Ground { surface: hit.surface, point, normal, vert: hit.vert },
+            ground: Ground {
+                surface: hit.surface,
+                point,
+                normal,
+                vert: hit.vert,
+            },
             velocity: hit.velocity,
         }
     }
@@ -44,7 +49,12 @@ pub(super) struct Slopes {
 impl Slopes {
     pub(super) fn new(up: Vec3, settings: &Settings) -> Self {
         let (sin, cos) = libm::sincosf((settings.max_slope + SLOPE_MARGIN).to_radians());
-        Self { up, least_cosine: cos, steepest_tangent: sin / cos, step_height: settings.step_height }
+        Self {
+            up,
+            least_cosine: cos,
+            steepest_tangent: sin / cos,
+            step_height: settings.step_height,
+        }
     }
 
     /// Lets slopes of up to 75° hold.
@@ -58,7 +68,8 @@ impl Slopes {
 
     /// `level`, which is at right angles to up, tilted to run along a slope at the same speed.
     pub(super) fn along(&self, level: Vec3, normal: Vec3) -> Vec3 {
-        (level - self.up * (level.dot(normal) / self.up.dot(normal))).normalize_or_zero() * level.length()
+        (level - self.up * (level.dot(normal) / self.up.dot(normal))).normalize_or_zero()
+            * level.length()
     }
 
     /// The ground that the body touches: a gentle slope, the edge of a step, or a groove.
@@ -75,10 +86,15 @@ impl Slopes {
     fn step_edge(&self, body: &Body<'_>, hit: &Hit) -> Option<Footing> {
         (hit.normal.dot(self.up) > 0.01).then_some(())?;
         let gentle_below = |from: Vec3, length: f32| {
-            let found = body.world.cast(&Ray::new(from, -self.up, length), body.time);
+            let found = body
+                .world
+                .cast(&Ray::new(from, -self.up, length), body.time);
             found.filter(|found| found.distance > 0.0 && self.holds(found.normal))
         };
-        let inward = -hit.normal.reject_from_normalized(self.up).normalize_or_zero();
+        let inward = -hit
+            .normal
+            .reject_from_normalized(self.up)
+            .normalize_or_zero();
         let tread = TREAD_PROBES.into_iter().find_map(|depth| {
             let rise = depth * self.steepest_tangent.min(2.0) + 0.02;
             gentle_below(hit.point + inward * depth + self.up * rise, rise + 0.02)
@@ -92,11 +108,21 @@ impl Slopes {
     fn groove(&self, body: &Body<'_>) -> Option<Footing> {
         body.touching().nth(1)?;
         let mut walls = HalfSpaces::default();
-        body.touching().rev().for_each(|hit| walls.add(hit.normal, hit.normal.dot(self.up)));
-        let normal = walls.least_move()?.try_normalize().filter(|&normal| self.holds(normal))?;
-        let lowest =
-            body.touching().max_by(|a, b| a.normal.dot(self.up).total_cmp(&b.normal.dot(self.up)))?;
-        Some(Footing::on(lowest, body.center - normal * body.radius, normal))
+        body.touching()
+            .rev()
+            .for_each(|hit| walls.add(hit.normal, hit.normal.dot(self.up)));
+        let normal = walls
+            .least_move()?
+            .try_normalize()
+            .filter(|&normal| self.holds(normal))?;
+        let lowest = body
+            .touching()
+            .max_by(|a, b| a.normal.dot(self.up).total_cmp(&b.normal.dot(self.up)))?;
+        Some(Footing::on(
+            lowest,
+            body.center - normal * body.radius,
+            normal,
+        ))
     }
 
     /// Lowers the body by at most `most` metres onto ground, or leaves it where it is.
@@ -131,7 +157,9 @@ impl Slopes {
             if body.is_clear() {
                 return true;
             }
-            let Some(way) = self.way_out(body, floor) else { break };
+            let Some(way) = self.way_out(body, floor) else {
+                break;
+            };
             body.shift(way);
         }
         if body.is_clear() {
@@ -144,12 +172,15 @@ impl Slopes {
 
     fn way_out(&self, body: &Body<'_>, floor: Option<Vec3>) -> Option<Vec3> {
         let gentle = body.contacts.iter().filter(|hit| self.holds(hit.normal));
-        let lift =
-            self.up * gentle.fold(0.0, |most, hit| (-hit.distance / hit.normal.dot(self.up)).max(most));
+        let lift = self.up
+            * gentle.fold(0.0, |most, hit| {
+                (-hit.distance / hit.normal.dot(self.up)).max(most)
+            });
         let mut walls = HalfSpaces::default();
         for hit in body.contacts.iter().rev() {
             let depth = -hit.distance - hit.normal.dot(lift);
-            let outward = floor.map_or(hit.normal, |floor| hit.normal.reject_from_normalized(floor));
+            let outward =
+                floor.map_or(hit.normal, |floor| hit.normal.reject_from_normalized(floor));
             match outward.length() {
                 _ if floor.is_some() && self.holds(hit.normal) => {}
                 length if length > 0.05 => walls.add(outward / length, depth / length),

@@ -29,20 +29,30 @@ pub(super) fn landing(
 ) -> Option<Landing> {
     (character.ground.is_none() && !character.is_down()).then_some(())?;
     let (mut flier, input) = (*character, input.continued());
-    (0..(f64::from(seconds) / around.dt).ceil().clamp(0.0, MOST_TICKS) as u32).find_map(|tick| {
-        let later = Surroundings { time: around.time + around.dt * f64::from(tick), ..*around };
-        let speed = step(&mut flier, &input, &later).iter().find_map(|event| match *event {
-            Event::Landed { speed } | Event::HardLanding { speed, .. } | Event::Rolled { speed } => {
-                Some(speed)
-            }
-            _ => None,
-        })?;
-        let normal = flier.ground.map_or(flier.gravity_up, |ground| ground.normal);
-        Some(Landing {
-            position: flier.position,
-            normal,
-            seconds: around.dt as f32 * (tick + 1) as f32,
-            speed,
+    (0..(f64::from(seconds) / around.dt)
+        .ceil()
+        .clamp(0.0, MOST_TICKS) as u32)
+        .find_map(|tick| {
+            let later = Surroundings {
+                time: around.time + around.dt * f64::from(tick),
+                ..*around
+            };
+            let speed = step(&mut flier, &input, &later)
+                .iter()
+                .find_map(|event| match *event {
+                    Event::Landed { speed }
+                    | Event::HardLanding { speed, .. }
+                    | Event::Rolled { speed } => Some(speed),
+                    _ => None,
+                })?;
+            let normal = flier
+                .ground
+                .map_or(flier.gravity_up, |ground| ground.normal);
+            Some(Landing {
+                position: flier.position,
+                normal,
+                seconds: around.dt as f32 * (tick + 1) as f32,
+                speed,
+            })
         })
-    })
 }

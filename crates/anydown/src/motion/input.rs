@@ -90,7 +90,10 @@ impl Input {
     /// Moving right and forward by these amounts.
     #[must_use]
     pub fn moving(self, movement: impl Into<[f32; 2]>) -> Self {
-        Self { movement: Vec2::from_array(movement.into()), ..self }
+        Self {
+            movement: Vec2::from_array(movement.into()),
+            ..self
+        }
     }
 
     /// Turning left at this many degrees a second.
@@ -102,13 +105,19 @@ impl Input {
     /// Facing this world direction.
     #[must_use]
     pub fn heading(self, heading: impl Into<[f32; 3]>) -> Self {
-        Self { heading: Some(vector(heading)), ..self }
+        Self {
+            heading: Some(vector(heading)),
+            ..self
+        }
     }
 
     /// Aiming along this world direction.
     #[must_use]
     pub fn aiming(self, aim: impl Into<[f32; 3]>) -> Self {
-        Self { aim: Some(vector(aim)), ..self }
+        Self {
+            aim: Some(vector(aim)),
+            ..self
+        }
     }
 
     /// With `button` down since an earlier tick.
@@ -128,15 +137,29 @@ impl Input {
     /// The input for the next tick if the player changes nothing.
     #[must_use]
     pub fn continued(self) -> Self {
-        Self { pressed: Buttons::default(), ..self }
+        Self {
+            pressed: Buttons::default(),
+            ..self
+        }
     }
 
     /// With unit directions, and with whatever is not a number left out.
     pub(super) fn cleaned(&self) -> Self {
-        let movement = self.movement.clamp(Vec2::splat(-1e6), Vec2::splat(1e6)).clamp_length_max(1.0);
+        let movement = self
+            .movement
+            .clamp(Vec2::splat(-1e6), Vec2::splat(1e6))
+            .clamp_length_max(1.0);
         Self {
-            movement: if self.movement.is_finite() { movement } else { Vec2::ZERO },
-            turn: if self.turn.is_finite() { self.turn } else { 0.0 },
+            movement: if self.movement.is_finite() {
+                movement
+            } else {
+                Vec2::ZERO
+            },
+            turn: if self.turn.is_finite() {
+                self.turn
+            } else {
+                0.0
+            },
             heading: self.heading.and_then(Vec3::try_normalize),
             aim: self.aim.and_then(Vec3::try_normalize),
             held: self.held.union(self.pressed),

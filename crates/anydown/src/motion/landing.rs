@@ -41,8 +41,12 @@ impl Character {
         }
         self.health = (self.health - damage.max(0.0)).max(0.0);
         if seconds > 0.0 {
-            (self.stance, self.ground, self.vert, self.rising) = (Stance::Ragdoll, None, None, false);
-            self.timers = Timers { down: seconds.max(self.timers.down), ..Timers::default() };
+            (self.stance, self.ground, self.vert, self.rising) =
+                (Stance::Ragdoll, None, None, false);
+            self.timers = Timers {
+                down: seconds.max(self.timers.down),
+                ..Timers::default()
+            };
         }
         true
     }
@@ -54,7 +58,8 @@ impl Character {
         self.velocity += change;
         let (speed, excess) = (change.length(), change.length() - settings.knock_down_speed);
         let damage = excess * settings.landing_damage;
-        (excess > 0.0 && self.hit(damage, settings.ragdoll_time)).then_some(Event::Struck { speed, damage })
+        (excess > 0.0 && self.hit(damage, settings.ragdoll_time))
+            .then_some(Event::Struck { speed, damage })
     }
 
     /// Call this instead of a controller's `step` while a ragdoll of your own stands in for the
@@ -73,15 +78,21 @@ impl Character {
         if !self.is_down() || !pelvis.is_finite() {
             return Events::default();
         }
-        (self.position, self.velocity) =
-            (pelvis - self.up * settings.radius, Vec3::from_array(velocity.into()));
-        let Some(mut tick) = Tick::open(settings, self, input, around) else { return Events::default() };
+        (self.position, self.velocity) = (
+            pelvis - self.up * settings.radius,
+            Vec3::from_array(velocity.into()),
+        );
+        let Some(mut tick) = Tick::open(settings, self, input, around) else {
+            return Events::default();
+        };
         (tick.body.time, tick.character.placed) = (around.time + around.dt, true);
         tick.feel();
         tick.obey();
         let turn = tick.turn_to(tick.slopes.up).whole();
-        (tick.body.up, tick.character.facing) =
-            (tick.slopes.up, across(turn * tick.character.facing, tick.slopes.up));
+        (tick.body.up, tick.character.facing) = (
+            tick.slopes.up,
+            across(turn * tick.character.facing, tick.slopes.up),
+        );
         if tick.gets_up() {
             tick.find_room();
         }
@@ -91,10 +102,23 @@ impl Character {
 
 impl Tick<'_> {
     pub(super) fn time_dodge(&mut self) {
-        let Timers { dodge, dodge_lockout, roll, invulnerable, down } = self.character.timers;
+        let Timers {
+            dodge,
+            dodge_lockout,
+            roll,
+            invulnerable,
+            down,
+        } = self.character.timers;
         let [dodge, dodge_lockout, roll, invulnerable, down] =
-            [dodge, dodge_lockout, roll, invulnerable, down].map(|seconds| count_down(seconds, self.dt));
-        let mut timers = Timers { dodge, dodge_lockout, roll, invulnerable, down };
+            [dodge, dodge_lockout, roll, invulnerable, down]
+                .map(|seconds| count_down(seconds, self.dt));
+        let mut timers = Timers {
+            dodge,
+            dodge_lockout,
+            roll,
+            invulnerable,
+            down,
+        };
         if self.input.pressed.contains(Button::Dodge) && !self.character.is_down() {
             match timers.dodge_lockout > 0.0 {
                 true => self.events.push(Event::DodgeLocked),
@@ -111,7 +135,9 @@ impl Tick<'_> {
     }
 
     pub(super) fn announce_landing(&mut self, speed: f32) {
-        self.events.push(Event::Landed { speed: speed.max(0.0) });
+        self.events.push(Event::Landed {
+            speed: speed.max(0.0),
+        });
         self.strike(speed.max(f32::MIN_POSITIVE));
     }
 
@@ -124,13 +150,25 @@ impl Tick<'_> {
         }
         if character.timers.dodge > 0.0 {
             let invulnerable = settings.roll_time;
-            character.timers = Timers { roll: settings.roll_time, invulnerable, ..Timers::default() };
+            character.timers = Timers {
+                roll: settings.roll_time,
+                invulnerable,
+                ..Timers::default()
+            };
             self.events.push(Event::Rolled { speed });
-        } else if excess > 0.0 && character.hit(excess * settings.landing_damage, settings.ragdoll_time) {
-            self.events.push(Event::HardLanding { speed, damage: excess * settings.landing_damage });
+        } else if excess > 0.0
+            && character.hit(excess * settings.landing_damage, settings.ragdoll_time)
+        {
+            self.events.push(Event::HardLanding {
+                speed,
+                damage: excess * settings.landing_damage,
+            });
             if character.is_down() {
-                let falling = (character.velocity - character.ground_velocity).dot(self.slopes.up).min(0.0);
-                character.velocity -= self.slopes.up * (falling + (speed * CRUMPLE.0).min(CRUMPLE.1));
+                let falling = (character.velocity - character.ground_velocity)
+                    .dot(self.slopes.up)
+                    .min(0.0);
+                character.velocity -=
+                    self.slopes.up * (falling + (speed * CRUMPLE.0).min(CRUMPLE.1));
             }
         }
     }
@@ -139,7 +177,10 @@ impl Tick<'_> {
     pub(super) fn lie(mut self) -> Events {
         self.fly(|_| false);
         if let Some(footing) = self.slopes.footing(&self.body) {
-            self.character.velocity = self.character.velocity.move_towards(footing.velocity, SKID * self.dt);
+            self.character.velocity = self
+                .character
+                .velocity
+                .move_towards(footing.velocity, SKID * self.dt);
             self.character.ground_velocity = footing.velocity;
         }
         self.right_body(self.slopes.up, self.settings.righting_speed);

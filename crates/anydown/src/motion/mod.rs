@@ -90,12 +90,21 @@ pub struct Surroundings<'a> {
 impl<'a> Surroundings<'a> {
     /// For the tick that begins at `time` and lasts `dt` seconds.
     pub fn new(gravity: &'a dyn Gravity, collision: &'a dyn Collision, time: f64, dt: f64) -> Self {
-        Self { gravity, collision, time, dt, channel: None }
+        Self {
+            gravity,
+            collision,
+            time,
+            dt,
+            channel: None,
+        }
     }
 
     /// Asking for gravity on `channel`.
     #[must_use]
     pub fn channel(self, channel: impl Into<Option<&'a str>>) -> Self {
-        Self { channel: channel.into(), ..self }
+        Self {
+            channel: channel.into(),
+            ..self
+        }
     }
 }

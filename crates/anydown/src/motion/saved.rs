@@ -61,7 +61,9 @@ impl<'de> Deserialize<'de> for Format {
                 .ok_or_else(|| Error::custom("`format` is not a version"))?
         };
         if !(1..=FORMAT).contains(&format) {
-            return Err(Error::custom(format!("the character is in format {format}; use a newer anydown")));
+            return Err(Error::custom(format!(
+                "the character is in format {format}; use a newer anydown"
+            )));
         }
         Ok(Self(format))
     }
@@ -126,7 +128,8 @@ impl Serialize for Character {
 
 impl<'de> Deserialize<'de> for Character {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        from.deserialize_struct("Character", FIELDS, AnyFormat).map(Self::from)
+        from.deserialize_struct("Character", FIELDS, AnyFormat)
+            .map(Self::from)
     }
 }
 
@@ -144,10 +147,20 @@ impl<'de> Visitor<'de> for AnyFormat {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut rest: A) -> Result<Stored, A::Error> {
-        let first: Vec3 = rest.next_element()?.ok_or_else(|| Error::invalid_length(0, &self))?;
+        let first: Vec3 = rest
+            .next_element()?
+            .ok_or_else(|| Error::invalid_length(0, &self))?;
         let fields = match Format::of_mark(first) {
-            Some(format) => Resumed { format: Some(format), position: None, rest },
-            None => Resumed { format: Some(Format::unstated().0), position: Some(first), rest },
+            Some(format) => Resumed {
+                format: Some(format),
+                position: None,
+                rest,
+            },
+            None => Resumed {
+                format: Some(Format::unstated().0),
+                position: Some(first),
+                rest,
+            },
         };
         Stored::deserialize(SeqAccessDeserializer::new(fields))
     }
@@ -163,12 +176,17 @@ struct Resumed<A> {
 impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Resumed<A> {
     type Error = A::Error;
 
-    fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>, A::Error> {
+    fn next_element_seed<T: DeserializeSeed<'de>>(
+        &mut self,
+        seed: T,
+    ) -> Result<Option<T::Value>, A::Error> {
         if let Some(format) = self.format.take() {
             return seed.deserialize(format.into_deserializer()).map(Some);
         }
         if let Some(position) = self.position.take() {
-            return seed.deserialize(SeqDeserializer::new(position.to_array().into_iter())).map(Some);
+            return seed
+                .deserialize(SeqDeserializer::new(position.to_array().into_iter()))
+                .map(Some);
         }
         self.rest.next_element_seed(seed)
     }

@@ -178,12 +178,17 @@ impl Settings {
         between("step_height", self.step_height, 0.0, self.height)?;
         positive("max_fall_speed", self.max_fall_speed)?;
         positive("righting_speed", self.righting_speed)?;
-        between("mass", self.mass, MIN_MASS, LARGEST).and(positive("power_energy", self.power_energy))?;
-        positive("ride_spring", self.ride_spring).and(positive("upright_spring", self.upright_spring))?;
+        between("mass", self.mass, MIN_MASS, LARGEST)
+            .and(positive("power_energy", self.power_energy))?;
+        positive("ride_spring", self.ride_spring)
+            .and(positive("upright_spring", self.upright_spring))?;
         between("vert_slope", self.vert_slope, 0.0, 180.0)?;
         between("vert_break_angle", self.vert_break_angle, 0.0, 180.0)?;
         let keys = ["directional", "plane", "tether", "flip", "surface_run"];
-        Power::ALL.iter().zip(keys).try_for_each(|(&power, key)| self.limits(power).check().within(key))?;
+        Power::ALL
+            .iter()
+            .zip(keys)
+            .try_for_each(|(&power, key)| self.limits(power).check().within(key))?;
         let at_least_zero = [
             ("walk_speed", self.walk_speed),
             ("sprint_factor", self.sprint_factor),
@@ -210,6 +215,8 @@ impl Settings {
             ("carve_speed", self.carve_speed),
             ("pump_gain", self.pump_gain),
         ];
-        at_least_zero.into_iter().try_for_each(|(key, value)| not_negative(key, value))
+        at_least_zero
+            .into_iter()
+            .try_for_each(|(key, value)| not_negative(key, value))
     }
 }

@@ -14,7 +14,11 @@ const WEIGHTLESS: f32 = 1e-3;
 
 /// What is left of a timer after `dt`. It ends on the nearest tick, whatever the rounding.
 pub(super) fn count_down(seconds: f32, dt: f32) -> f32 {
-    if seconds > dt * 1.5 { seconds - dt } else { 0.0 }
+    if seconds > dt * 1.5 {
+        seconds - dt
+    } else {
+        0.0
+    }
 }
 
 pub(super) struct Tick<'a> {
@@ -44,11 +48,33 @@ impl<'a> Tick<'a> {
     ) -> Option<Self> {
         let dt = around.dt as f32;
         (character.mend() && around.time.is_finite() && dt.is_finite() && dt > 0.0).then_some(())?;
-        let body = Body::new(around.collision, around.time, character.position, character.up, settings);
+        let body = Body::new(
+            around.collision,
+            around.time,
+            character.position,
+            character.up,
+            settings,
+        );
         let slopes = Slopes::new(character.gravity_up, settings);
-        let (input, pull, events, start) =
-            (input.cleaned(), Sample::default(), Events::default(), body.center);
-        Some(Self { settings, around, input, character, body, slopes, pull, events, dt, impact: 0.0, start })
+        let (input, pull, events, start) = (
+            input.cleaned(),
+            Sample::default(),
+            Events::default(),
+            body.center,
+        );
+        Some(Self {
+            settings,
+            around,
+            input,
+            character,
+            body,
+            slopes,
+            pull,
+            events,
+            dt,
+            impact: 0.0,
+            start,
+        })
     }
 
     /// Opens a tick, feels gravity, makes room for the body and obeys the buttons.
@@ -80,7 +106,9 @@ impl<'a> Tick<'a> {
     /// Samples gravity where the body is now.
     pub(super) fn feel(&mut self) {
         let query = Query::new(self.body.center, self.body.time).channel(self.around.channel);
-        self.pull = self.power_pull().map_or_else(|| self.around.gravity.sample(query), Sample::from);
+        self.pull = self
+            .power_pull()
+            .map_or_else(|| self.around.gravity.sample(query), Sample::from);
         if !self.pull.gravity.length().is_finite() {
             self.pull = Sample::default();
         }
@@ -124,7 +152,10 @@ impl<'a> Tick<'a> {
             self.events.push(Event::Squeezed);
         }
         self.feel();
-        if let Some(footing) = self.slopes.settle(&mut self.body, NEAR).filter(|_| !self.character.is_down())
+        if let Some(footing) = self
+            .slopes
+            .settle(&mut self.body, NEAR)
+            .filter(|_| !self.character.is_down())
         {
             if self.character.velocity == Vec3::ZERO {
                 self.character.velocity = footing.velocity;
@@ -156,7 +187,11 @@ impl<'a> Tick<'a> {
     }
 
     pub(super) fn leave_ground(&mut self) {
-        (self.character.stance, self.character.ground, self.character.vert) = (Stance::Airborne, None, None);
+        (
+            self.character.stance,
+            self.character.ground,
+            self.character.vert,
+        ) = (Stance::Airborne, None, None);
     }
 
     /// The velocity relative to the last ground.
@@ -184,22 +219,36 @@ impl<'a> Tick<'a> {
     /// Straight ahead, level in gravity.
     pub(super) fn forward(&self) -> Vec3 {
         let facing = self.character.facing;
-        across(Turn::between(self.body.up, self.slopes.up, facing).whole() * facing, self.slopes.up)
+        across(
+            Turn::between(self.body.up, self.slopes.up, facing).whole() * facing,
+            self.slopes.up,
+        )
     }
 
     /// The level velocity that the player asks for.
     pub(super) fn wish(&self) -> Vec3 {
         let (forward, movement) = (self.forward(), self.input.movement);
-        let sprint = if self.input.held.contains(Button::Sprint) { self.settings.sprint_factor } else { 1.0 };
+        let sprint = if self.input.held.contains(Button::Sprint) {
+            self.settings.sprint_factor
+        } else {
+            1.0
+        };
         (forward.cross(self.slopes.up) * movement.x + forward * movement.y)
             * (self.settings.walk_speed * sprint)
     }
 
     /// Moves time on to `time`, and the body with the ground that it stands on. Returns the ground's turn.
     pub(super) fn ride(&mut self, time: f64) -> Quat {
-        let (world, before) = (self.body.world, std::mem::replace(&mut self.body.time, time));
-        let Some(ground) = &mut self.character.ground else { return Quat::IDENTITY };
-        let frames = world.frame(ground.surface, before).zip(world.frame(ground.surface, time));
+        let (world, before) = (
+            self.body.world,
+            std::mem::replace(&mut self.body.time, time),
+        );
+        let Some(ground) = &mut self.character.ground else {
+            return Quat::IDENTITY;
+        };
+        let frames = world
+            .frame(ground.surface, before)
+            .zip(world.frame(ground.surface, time));
         let Some((from, to)) = frames.filter(|(from, to)| from.pose != to.pose) else {
             return Quat::IDENTITY;
         };
@@ -228,11 +277,18 @@ impl<'a> Tick<'a> {
         let mut left = turn.angle.min(degrees_per_second.to_radians() * self.dt);
         let mut step = left / self.body.strides(left * self.body.span) as f32;
         let allowed = self.body.depth().max(self.body.slop());
-        let only_underfoot = self.body.contacts.iter().all(|hit| hit.normal.dot(self.body.up) > 0.1);
+        let only_underfoot = self
+            .body
+            .contacts
+            .iter()
+            .all(|hit| hit.normal.dot(self.body.up) > 0.1);
         let surely_room = only_underfoot && left * self.body.span < NEAR && left < 0.1;
         let mut refusals = 0;
         while left > 1e-6 && refusals < 4 {
-            let (before, swing) = (self.body.up, quat::from_axis_angle(turn.axis, step.min(left)));
+            let (before, swing) = (
+                self.body.up,
+                quat::from_axis_angle(turn.axis, step.min(left)),
+            );
             self.body.up = (swing * before).normalize();
             if !surely_room {
                 self.body.look();
@@ -248,7 +304,9 @@ impl<'a> Tick<'a> {
 
     pub(super) fn finish(mut self) -> Events {
         self.take_impact();
-        let Self { character, body, .. } = self;
+        let Self {
+            character, body, ..
+        } = self;
         // Adding the change leaves the bits of a character that stands still alone.
         character.position += (body.center - self.start) + (character.up - body.up) * body.radius;
         character.facing = across(character.facing, body.up);

@@ -41,7 +41,8 @@ impl Ticker {
 
     /// The player's input from `time` seconds on. Give inputs in order of time.
     pub fn input(&mut self, time: f64, input: Input) {
-        self.waiting.push_back((if time.is_nan() { 0.0 } else { time }, input));
+        self.waiting
+            .push_back((if time.is_nan() { 0.0 } else { time }, input));
     }
 
     /// The number and the input of the next tick, if it has ended by `now`.
@@ -50,7 +51,10 @@ impl Ticker {
         (end <= now && now.is_finite()).then_some(())?;
         self.current = self.current.continued();
         while let Some((_, input)) = self.waiting.pop_front_if(|(time, _)| *time < end) {
-            self.current = Input { pressed: self.current.pressed.union(input.pressed), ..input };
+            self.current = Input {
+                pressed: self.current.pressed.union(input.pressed),
+                ..input
+            };
         }
         self.next += 1;
         Some((self.next - 1, self.current))

@@ -94,7 +94,9 @@ pub struct Agent {
 impl Agent {
     /// With these moves, and default settings.
     pub fn new(moves: impl IntoIterator<Item = Move>) -> Self {
-        let moves = moves.into_iter().fold(0, |bits, one| bits | 1 << one as u16);
+        let moves = moves
+            .into_iter()
+            .fold(0, |bits, one| bits | 1 << one as u16);
         Self {
             settings: Settings::default(),
             dodges: true,
@@ -131,13 +133,15 @@ impl Agent {
     /// Whether it has this move.
     #[inline]
     pub fn has(&self, one: Move) -> bool {
-        self.moves >> one as u16 & 1 == 1 && (one == Move::Fly || self.moves >> Move::Fly as u16 & 1 == 0)
+        self.moves >> one as u16 & 1 == 1
+            && (one == Move::Fly || self.moves >> Move::Fly as u16 & 1 == 0)
     }
 
     /// Whether it can go where it likes in the air.
     #[inline]
     pub(super) fn steers(&self) -> bool {
-        let shifts = self.has(Move::DirectionalShift) && self.settings.directional == Limits::default();
+        let shifts =
+            self.has(Move::DirectionalShift) && self.settings.directional == Limits::default();
         (self.has(Move::Fly) || shifts) && self.thrust() > 0.0
     }
 
@@ -145,12 +149,20 @@ impl Agent {
     #[inline]
     pub(super) fn thrust(&self) -> f32 {
         PLANNED_THRUST
-            * if self.has(Move::Fly) { self.settings.air_acceleration } else { self.settings.power_strength }
+            * if self.has(Move::Fly) {
+                self.settings.air_acceleration
+            } else {
+                self.settings.power_strength
+            }
     }
 
     #[inline]
     pub(super) fn top_speed(&self) -> f32 {
-        if self.has(Move::Fly) { self.settings.fly_speed } else { self.settings.max_fall_speed }
+        if self.has(Move::Fly) {
+            self.settings.fly_speed
+        } else {
+            self.settings.max_fall_speed
+        }
     }
 
     /// The speed at which flight with `room` metres round it is costed. It grows as a fall does, which
@@ -166,17 +178,26 @@ impl Agent {
     #[inline]
     pub(super) fn flight_time(&self, metres: f32, [from, to]: [f32; 2]) -> f32 {
         let (thrust, ends) = (LEEWAY * self.thrust(), (from * from + to * to) * 0.5);
-        let peak = (thrust * metres + ends).sqrt().min(self.air_speed(WIDE_OPEN));
+        let peak = (thrust * metres + ends)
+            .sqrt()
+            .min(self.air_speed(WIDE_OPEN));
         match peak > from.max(to) {
-            true => (2.0 * peak - from - to) / thrust + (metres - (peak * peak - ends) / thrust) / peak,
+            true => {
+                (2.0 * peak - from - to) / thrust + (metres - (peak * peak - ends) / thrust) / peak
+            }
             false => metres / from.max(to),
         }
     }
 
     #[inline]
     pub(super) fn can_fly(&self, link: &Link) -> bool {
-        let width = if self.settings.radius > 0.55 { link.width.max(link.stride.chest) } else { link.width };
-        f32::from(width) > self.settings.radius * 100.0 + 3.0 && (!link.is_warded || self.has(Move::Fly))
+        let width = if self.settings.radius > 0.55 {
+            link.width.max(link.stride.chest)
+        } else {
+            link.width
+        };
+        f32::from(width) > self.settings.radius * 100.0 + 3.0
+            && (!link.is_warded || self.has(Move::Fly))
     }
 
     /// Whether the field holds it on this surface.
@@ -187,7 +208,11 @@ impl Agent {
 
     /// Whether it can stay on this surface at all.
     pub(super) fn can_be_on(&self, node: &Node) -> bool {
-        let holds = || Move::ALL.iter().any(|&one| one.power().is_some() && self.has(one));
+        let holds = || {
+            Move::ALL
+                .iter()
+                .any(|&one| one.power().is_some() && self.has(one))
+        };
         node.is_surface()
             && node.room >= self.settings.radius.min(0.55)
             && (self.stands_on(node) || (!node.is_warded && holds()))
@@ -200,10 +225,17 @@ impl Agent {
         (link.has_headroom(settings.radius, settings.height)
             && f32::from(stride.rise) <= settings.step_height * 100.0 + 0.5)
             .then_some(())?;
-        let (gait, pace) =
-            (if stride.rise > 8 { Move::Step } else { Move::Walk }, settings.walk_speed.max(1e-3).recip());
-        let powered =
-            |one: Move, limits: &Limits| Some((one, pace * (CLINGING + limits.drain * self.energy_cost)));
+        let (gait, pace) = (
+            if stride.rise > 8 {
+                Move::Step
+            } else {
+                Move::Walk
+            },
+            settings.walk_speed.max(1e-3).recip(),
+        );
+        let powered = |one: Move, limits: &Limits| {
+            Some((one, pace * (CLINGING + limits.drain * self.energy_cost)))
+        };
         match f32::from(stride.slope) <= settings.max_slope && self.has(gait) {
             true => Some((gait, pace)),
             false if link.is_warded => None,
@@ -220,20 +252,30 @@ impl Agent {
 
     /// What a landing at `speed` costs; none if it would be the end of the agent.
     pub(super) fn landing_cost(&self, speed: f32) -> Option<f32> {
-        let damage = (speed - self.settings.safe_landing_speed).max(0.0) * self.settings.landing_damage;
+        let damage =
+            (speed - self.settings.safe_landing_speed).max(0.0) * self.settings.landing_damage;
         match self.dodges {
             true => Some(damage * self.damage_cost * 0.05),
             false => (damage < 100.0).then_some(
-                damage * self.damage_cost + if damage > 0.0 { self.settings.ragdoll_time } else { 0.0 },
+                damage * self.damage_cost
+                    + if damage > 0.0 {
+                        self.settings.ragdoll_time
+                    } else {
+                        0.0
+                    },
             ),
         }
     }
 
     /// What a fall of `metres` from rest by this move costs, if the agent has it and its limits allow.
     pub(super) fn fall_cost(&self, one: Move, metres: f32) -> Option<f32> {
-        let (settings, limits) =
-            (&self.settings, self.settings.limits(one.power().filter(|_| self.has(one))?));
-        let speed = (2.0 * settings.power_strength * metres).sqrt().min(settings.max_fall_speed);
+        let (settings, limits) = (
+            &self.settings,
+            self.settings.limits(one.power().filter(|_| self.has(one))?),
+        );
+        let speed = (2.0 * settings.power_strength * metres)
+            .sqrt()
+            .min(settings.max_fall_speed);
         let seconds = metres / speed + speed / (2.0 * settings.power_strength);
         let energy = limits.drain * seconds;
         let is_allowed = limits.range.is_none_or(|range| metres < range)

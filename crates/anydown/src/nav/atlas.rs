@@ -74,8 +74,19 @@ impl Sets {
 
 impl Atlas {
     pub(super) fn new(agent: Agent, graph: &Graph, survey: &Survey<'_>) -> Self {
-        let mut atlas = Self { agent, pages: Vec::new(), islands: Sets::new(0) };
-        atlas.update(graph, survey, &Changes { made: (0..graph.chunks.len()).collect(), beside: Vec::new() });
+        let mut atlas = Self {
+            agent,
+            pages: Vec::new(),
+            islands: Sets::new(0),
+        };
+        atlas.update(
+            graph,
+            survey,
+            &Changes {
+                made: (0..graph.chunks.len()).collect(),
+                beside: Vec::new(),
+            },
+        );
         atlas
     }
 
@@ -91,7 +102,8 @@ impl Atlas {
     }
 
     pub(super) fn island_of(&self, node: Id) -> Option<u32> {
-        self.region_of(node).map(|region| self.islands.least(self.region(region).island))
+        self.region_of(node)
+            .map(|region| self.islands.least(self.region(region).island))
     }
 
     #[inline]
@@ -103,42 +115,81 @@ impl Atlas {
 
     fn admits(&self, node: &Node) -> bool {
         let agent = &self.agent;
-        let flies =
-            agent.steers() && node.room > agent.settings.radius && (!node.is_warded || agent.has(Move::Fly));
+        let flies = agent.steers()
+            && node.room > agent.settings.radius
+            && (!node.is_warded || agent.has(Move::Fly));
         flies || agent.can_be_on(node)
     }
 
     fn passes(&self, graph: &Graph, from: &Node, edge: &Edge) -> bool {
         (self.agent.steers() && self.agent.can_fly(&edge.link))
-            || self.agent.on_foot(&edge.link, from, graph.node(edge.to)).is_some()
+            || self
+                .agent
+                .on_foot(&edge.link, from, graph.node(edge.to))
+                .is_some()
     }
 
-    pub(super) fn update(&mut self, graph: &Graph, survey: &Survey<'_>, Changes { made, beside }: &Changes) {
+    pub(super) fn update(
+        &mut self,
+        graph: &Graph,
+        survey: &Survey<'_>,
+        Changes { made, beside }: &Changes,
+    ) {
         self.pages.resize_with(graph.chunks.len(), Page::default);
-        let pages: Vec<Page> = made.par_iter().map(|&chunk| self.page(graph, chunk)).collect();
-        made.iter().zip(pages).for_each(|(&chunk, page)| self.pages[chunk] = page);
+        let pages: Vec<Page> = made
+            .par_iter()
+            .map(|&chunk| self.page(graph, chunk))
+            .collect();
+        made.iter()
+            .zip(pages)
+            .for_each(|(&chunk, page)| self.pages[chunk] = page);
 
         let lands_in_new = |chunk: &usize| {
-            self.pages[*chunk].leaps.iter().any(|leap| made.binary_search(&leap.to.chunk()).is_ok())
+            self.pages[*chunk]
+                .leaps
+                .iter()
+                .any(|leap| made.binary_search(&leap.to.chunk()).is_ok())
         };
-        let leaping = Vec::from_iter((0..self.pages.len()).filter(lands_in_new).chain(made.iter().copied()));
-        let leaper = Leaper { survey, graph, agent: &self.agent };
-        let leaps: Vec<Vec<Leap>> = leaping.par_iter().map(|&chunk| leaper.leaps(chunk)).collect();
-        leaping.iter().zip(leaps).for_each(|(&chunk, leaps)| self.pages[chunk].leaps = leaps);
+        let leaping = Vec::from_iter(
+            (0..self.pages.len())
+                .filter(lands_in_new)
+                .chain(made.iter().copied()),
+        );
+        let leaper = Leaper {
+            survey,
+            graph,
+            agent: &self.agent,
+        };
+        let leaps: Vec<Vec<Leap>> = leaping
+            .par_iter()
+            .map(|&chunk| leaper.leaps(chunk))
+            .collect();
+        leaping
+            .iter()
+            .zip(leaps)
+            .for_each(|(&chunk, leaps)| self.pages[chunk].leaps = leaps);
 
         let changed = [&leaping[..], beside].concat();
-        let borders: Vec<Vec<Vec<Id>>> =
-            changed.par_iter().map(|&chunk| self.borders(graph, chunk)).collect();
+        let borders: Vec<Vec<Vec<Id>>> = changed
+            .par_iter()
+            .map(|&chunk| self.borders(graph, chunk))
+            .collect();
         for (&chunk, borders) in changed.iter().zip(borders) {
-            self.pages[chunk].regions.iter_mut().zip(borders).for_each(|(region, next)| region.next = next);
+            self.pages[chunk]
+                .regions
+                .iter_mut()
+                .zip(borders)
+                .for_each(|(region, next)| region.next = next);
         }
         self.join_islands(made, &changed);
     }
 
     fn page(&self, graph: &Graph, index: usize) -> Page {
         let (chunk, agent) = (&graph.chunks[index], &self.agent);
-        let (admitted, mut sets) =
-            (Vec::from_iter(chunk.nodes.iter().map(|node| self.admits(node))), Sets::new(chunk.nodes.len()));
+        let (admitted, mut sets) = (
+            Vec::from_iter(chunk.nodes.iter().map(|node| self.admits(node))),
+            Sets::new(chunk.nodes.len()),
+        );
         for edge in chunk
             .edges
             .iter()
@@ -149,7 +200,8 @@ impl Atlas {
                 sets.join(from, to);
             }
         }
-        let (mut region_of, mut members) = (vec![NOWHERE; chunk.nodes.len()], Vec::<Vec<&Node>>::new());
+        let (mut region_of, mut members) =
+            (vec![NOWHERE; chunk.nodes.len()], Vec::<Vec<&Node>>::new());
         for node in (0..chunk.nodes.len()).filter(|&node| admitted[node]) {
             if sets.find(node) == node {
                 region_of[node] = members.len() as u8;
@@ -161,15 +213,27 @@ impl Atlas {
         let region = |nodes: Vec<&Node>| {
             let middle = nodes.iter().map(|node| node.point).sum::<Vec3>() / nodes.len() as f32;
             let merit = |node: &Node| node.room - node.point.distance(middle) * 0.5;
-            let anchor = nodes.iter().max_by(|a, b| merit(a).total_cmp(&merit(b))).unwrap_or(&nodes[0]);
+            let anchor = nodes
+                .iter()
+                .max_by(|a, b| merit(a).total_cmp(&merit(b)))
+                .unwrap_or(&nodes[0]);
             let speed = if agent.steers() {
                 agent.air_speed(anchor.room)
             } else {
                 agent.settings.walk_speed.max(1e-3)
             };
-            Region { anchor: anchor.point, speed, next: Vec::new(), island: 0 }
+            Region {
+                anchor: anchor.point,
+                speed,
+                next: Vec::new(),
+                island: 0,
+            }
         };
-        Page { region_of, regions: members.into_iter().map(region).collect(), leaps: Vec::new() }
+        Page {
+            region_of,
+            regions: members.into_iter().map(region).collect(),
+            leaps: Vec::new(),
+        }
     }
 
     /// The regions to which each of a chunk's leads.
@@ -177,13 +241,16 @@ impl Atlas {
         let (chunk, page) = (&graph.chunks[index], &self.pages[index]);
         let mut borders = vec![Vec::new(); page.regions.len()];
         let edges = chunk.edges.iter().filter(|edge| {
-            edge.to.chunk() != index && self.passes(graph, &chunk.nodes[usize::from(edge.from)], edge)
+            edge.to.chunk() != index
+                && self.passes(graph, &chunk.nodes[usize::from(edge.from)], edge)
         });
-        for (from, to) in
-            edges.map(|edge| (edge.from, edge.to)).chain(page.leaps.iter().map(|leap| (leap.from, leap.to)))
+        for (from, to) in edges
+            .map(|edge| (edge.from, edge.to))
+            .chain(page.leaps.iter().map(|leap| (leap.from, leap.to)))
         {
-            if let Some((next, to)) =
-                borders.get_mut(usize::from(page.region_of[usize::from(from)])).zip(self.region_of(to))
+            if let Some((next, to)) = borders
+                .get_mut(usize::from(page.region_of[usize::from(from)]))
+                .zip(self.region_of(to))
                 && !next.contains(&to)
             {
                 next.push(to);
@@ -206,8 +273,16 @@ impl Atlas {
                 self.islands.0.push(region.island);
             }
         }
-        for region in all.as_deref().unwrap_or(changed).iter().flat_map(|&chunk| &self.pages[chunk].regions) {
-            let others = region.next.iter().map(|next| self.pages[next.chunk()].regions[next.index()].island);
+        for region in all
+            .as_deref()
+            .unwrap_or(changed)
+            .iter()
+            .flat_map(|&chunk| &self.pages[chunk].regions)
+        {
+            let others = region
+                .next
+                .iter()
+                .map(|next| self.pages[next.chunk()].regions[next.index()].island);
             others.for_each(|other| self.islands.join(region.island as usize, other as usize));
         }
     }

@@ -25,9 +25,15 @@ pub(super) struct End {
 
 impl End {
     /// None if the agent cannot be there.
-    pub(super) fn new(point: Vec3, survey: &Survey<'_>, graph: &Graph, atlas: &Atlas) -> Option<Self> {
-        let node =
-            Some(point).filter(|point| point.is_finite()).and_then(|point| place(point, survey, atlas))?;
+    pub(super) fn new(
+        point: Vec3,
+        survey: &Survey<'_>,
+        graph: &Graph,
+        atlas: &Atlas,
+    ) -> Option<Self> {
+        let node = Some(point)
+            .filter(|point| point.is_finite())
+            .and_then(|point| place(point, survey, atlas))?;
         let agent = &atlas.agent;
         let is_usable = |link: &Link, other: &Node| {
             (agent.steers() && agent.can_fly(link)) || agent.on_foot(link, &node, other).is_some()
@@ -47,11 +53,18 @@ impl End {
             near.sort_by(|a, b| a.0.total_cmp(&b.0));
             near.truncate(MOST_TRIED);
             for batch in near.chunks(ENOUGH * 2) {
-                let ends = batch.iter().map(|&(_, id)| graph.node(id).aloft()).chain([node.aloft()]);
+                let ends = batch
+                    .iter()
+                    .map(|&(_, id)| graph.node(id).aloft())
+                    .chain([node.aloft()]);
                 let patch = survey.patch(&Aabb::around(ends).grown(Link::MARGIN));
                 for &(distance, id) in batch {
-                    let link = survey.link(&patch, &node, graph.node(id), (distance * 0.25).max(0.6));
-                    links.extend(link.filter(|link| is_usable(link, graph.node(id))).map(|link| (id, link)));
+                    let link =
+                        survey.link(&patch, &node, graph.node(id), (distance * 0.25).max(0.6));
+                    links.extend(
+                        link.filter(|link| is_usable(link, graph.node(id)))
+                            .map(|link| (id, link)),
+                    );
                     tried.push(id);
                 }
                 if links.len() >= ENOUGH {
@@ -66,14 +79,19 @@ impl End {
 fn place(point: Vec3, survey: &Survey<'_>, atlas: &Atlas) -> Option<Node> {
     let (world, agent) = (&survey.level.world, &atlas.agent);
     let on = |point: Vec3, normal: Vec3| {
-        let node =
-            survey.on_surface(&survey.patch(&Aabb::around([point]).grown(Link::MARGIN)), point, normal)?;
+        let node = survey.on_surface(
+            &survey.patch(&Aabb::around([point]).grown(Link::MARGIN)),
+            point,
+            normal,
+        )?;
         Some(node).filter(|node| {
-            (agent.can_be_on(node) || agent.has(Move::Fly)) && !world.is_buried(node.aloft(), survey.time)
+            (agent.can_be_on(node) || agent.has(Move::Fly))
+                && !world.is_buried(node.aloft(), survey.time)
         })
     };
     let near = world.nearest(point, 48.0, survey.time);
-    let is_adrift = near.is_none_or(|near| near.distance > if agent.has(Move::Fly) { 0.6 } else { SNAP });
+    let is_adrift =
+        near.is_none_or(|near| near.distance > if agent.has(Move::Fly) { 0.6 } else { SNAP });
     if is_adrift && agent.steers() {
         let node = survey.in_air(point, near.map_or(48.0, |near| near.distance));
         if !node.is_warded || agent.has(Move::Fly) {
@@ -84,7 +102,9 @@ fn place(point: Vec3, survey: &Survey<'_>, atlas: &Atlas) -> Option<Node> {
         let hit = world.cast(&Ray::new(from, -survey.up(from), length), survey.time)?;
         on(hit.point, hit.normal)
     };
-    let Some(near) = near.filter(|_| !is_adrift) else { return below(point, FALL) };
+    let Some(near) = near.filter(|_| !is_adrift) else {
+        return below(point, FALL);
+    };
     (near.distance > -SNAP).then_some(())?;
     let foot = point - near.normal * near.distance;
     // Just under a surface is how a point on it often comes out. One in a corner may mean the floor.
@@ -95,6 +115,16 @@ fn place(point: Vec3, survey: &Survey<'_>, atlas: &Atlas) -> Option<Node> {
             .world
             .nearest(foot, 0.01, survey.time)
             .is_some_and(|face| face.normal.dot(near.normal) < -0.9);
-    let floor = || below(foot + near.normal * 0.35 + survey.up(foot + near.normal * 0.35) * 0.35, SNAP + 1.0);
-    is_under.then(behind).flatten().or_else(|| on(foot, near.normal)).or_else(behind).or_else(floor)
+    let floor = || {
+        below(
+            foot + near.normal * 0.35 + survey.up(foot + near.normal * 0.35) * 0.35,
+            SNAP + 1.0,
+        )
+    };
+    is_under
+        .then(behind)
+        .flatten()
+        .or_else(|| on(foot, near.normal))
+        .or_else(behind)
+        .or_else(floor)
 }

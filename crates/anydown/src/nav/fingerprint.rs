@@ -22,13 +22,19 @@ const CUSTOM_SHAPE_SAMPLES: u32 = 1 << 15;
 const CUSTOM_SHAPE_MARGIN: f32 = 16.0;
 
 pub(super) fn fingerprint(level: &Level) -> [u8; 8] {
-    let mut print = Fingerprint { digest: Digest::new(), meshes: HashMap::new() };
+    let mut print = Fingerprint {
+        digest: Digest::new(),
+        meshes: HashMap::new(),
+    };
     let solids = level.scene.solids.iter().zip(level.world.placements());
-    print.list(solids.filter(|(solid, _)| solid.collides), |print, (solid, placement)| {
-        print.solid(solid, placement)
-    });
+    print.list(
+        solids.filter(|(solid, _)| solid.collides),
+        |print, (solid, placement)| print.solid(solid, placement),
+    );
     print.vector(level.field.ambient());
-    print.list(level.field.sources(), |print, (_, source)| print.source(source));
+    print.list(level.field.sources(), |print, (_, source)| {
+        print.source(source)
+    });
     print.list(level.field.tiers(), Fingerprint::tier);
     print.list(level.field.areas(), Fingerprint::area);
     print.digest.finish()
@@ -51,7 +57,11 @@ impl Fingerprint {
 
     fn numbers<const N: usize>(&mut self, numbers: [f32; N]) {
         // Adding zero makes -0.0 and 0.0 the same bits.
-        self.digest.write(numbers.map(|number| (number + 0.0).to_le_bytes()).as_flattened());
+        self.digest.write(
+            numbers
+                .map(|number| (number + 0.0).to_le_bytes())
+                .as_flattened(),
+        );
     }
 
     fn vector(&mut self, vector: Vec3) {
@@ -81,20 +91,49 @@ impl Fingerprint {
         self.numbers(rotation.to_array());
     }
 
-    fn placement(&mut self, Placement { pose, motion, parent, since }: &Placement) {
-        let Motion { velocity, spin, orbit, shuttle } = *motion;
+    fn placement(
+        &mut self,
+        Placement {
+            pose,
+            motion,
+            parent,
+            since,
+        }: &Placement,
+    ) {
+        let Motion {
+            velocity,
+            spin,
+            orbit,
+            shuttle,
+        } = *motion;
         self.pose(pose);
         self.vector(velocity);
         self.vector(spin);
-        self.list(orbit, |print, Orbit { center, axis, period }| {
-            print.vector(center);
-            print.vector(axis);
-            print.numbers([period]);
-        });
-        self.list(shuttle, |print, Shuttle { offset, period, phase }| {
-            print.vector(offset);
-            print.numbers([period, phase]);
-        });
+        self.list(
+            orbit,
+            |print,
+             Orbit {
+                 center,
+                 axis,
+                 period,
+             }| {
+                print.vector(center);
+                print.vector(axis);
+                print.numbers([period]);
+            },
+        );
+        self.list(
+            shuttle,
+            |print,
+             Shuttle {
+                 offset,
+                 period,
+                 phase,
+             }| {
+                print.vector(offset);
+                print.numbers([period, phase]);
+            },
+        );
         self.digest.write(&since.to_le_bytes());
         self.list(parent.as_deref(), Self::placement);
     }
@@ -107,26 +146,42 @@ impl Fingerprint {
     fn shape(&mut self, shape: &Shape) {
         match *shape {
             Shape::Sphere { radius } => self.formula("sphere", [radius]),
-            Shape::Box { size, rounding } => self.formula("box", [size.x, size.y, size.z, rounding]),
+            Shape::Box { size, rounding } => {
+                self.formula("box", [size.x, size.y, size.z, rounding])
+            }
             Shape::Capsule { radius, height } => self.formula("capsule", [radius, height]),
-            Shape::Cylinder { radius, height, rounding } => {
-                self.formula("cylinder", [radius, height, rounding])
-            }
-            Shape::Cone { radius, top_radius, height } => self.formula("cone", [radius, top_radius, height]),
-            Shape::Torus { major_radius, minor_radius } => {
-                self.formula("torus", [major_radius, minor_radius])
-            }
+            Shape::Cylinder {
+                radius,
+                height,
+                rounding,
+            } => self.formula("cylinder", [radius, height, rounding]),
+            Shape::Cone {
+                radius,
+                top_radius,
+                height,
+            } => self.formula("cone", [radius, top_radius, height]),
+            Shape::Torus {
+                major_radius,
+                minor_radius,
+            } => self.formula("torus", [major_radius, minor_radius]),
             Shape::Plane => self.text("plane"),
             Shape::Ellipsoid { radii } => self.formula("ellipsoid", radii.to_array()),
             Shape::Path(ref path) => {
-                let PathStyle { closed, smooth, open_ends } = path.style();
+                let PathStyle {
+                    closed,
+                    smooth,
+                    open_ends,
+                } = path.style();
                 self.formula("path", [path.radius()]);
                 self.flags([closed, smooth, open_ends]);
                 self.list(path.line().iter().copied(), Self::vector);
             }
             Shape::Mesh(ref mesh) => {
                 self.text("mesh");
-                let own = *self.meshes.entry(Arc::as_ptr(mesh)).or_insert_with(|| mesh_digest(mesh));
+                let own = *self
+                    .meshes
+                    .entry(Arc::as_ptr(mesh))
+                    .or_insert_with(|| mesh_digest(mesh));
                 self.digest.write(&own);
             }
             Shape::Combined(ref whole) => {
@@ -140,7 +195,10 @@ impl Fingerprint {
             Shape::Grid(ref grid) => {
                 let Aabb { min, max } = grid.bounds();
                 self.formula("grid", grid.counts().map(|count| count as f32));
-                self.list([min, max].iter().chain(grid.vectors()).copied(), Self::vector);
+                self.list(
+                    [min, max].iter().chain(grid.vectors()).copied(),
+                    Self::vector,
+                );
             }
             Shape::Custom(ref function) => {
                 self.text("custom");
@@ -155,14 +213,31 @@ impl Fingerprint {
 
     /// `placement` is the one that the collision world has for it now.
     fn solid(&mut self, solid: &Solid, placement: &Placement) {
-        let Solid { shape, shell, vert, name: _, placement: _, look: _, collides: _, visible: _ } = solid;
+        let Solid {
+            shape,
+            shell,
+            vert,
+            name: _,
+            placement: _,
+            look: _,
+            collides: _,
+            visible: _,
+        } = solid;
         self.shape(shape);
         self.placement(placement);
         self.optional_number(*shell);
         self.flags([*vert]);
     }
 
-    fn layer(&mut self, &Layer { until, falloff, factor, drag }: &Layer) {
+    fn layer(
+        &mut self,
+        &Layer {
+            until,
+            falloff,
+            factor,
+            drag,
+        }: &Layer,
+    ) {
         self.optional_number(until);
         self.tag(falloff as u8);
         self.numbers([factor, drag]);
@@ -214,14 +289,30 @@ impl Fingerprint {
         self.list(channels, |print, channel| print.text(channel));
     }
 
-    fn tier(&mut self, &Tier { level, combine, blend }: &Tier) {
+    fn tier(
+        &mut self,
+        &Tier {
+            level,
+            combine,
+            blend,
+        }: &Tier,
+    ) {
         self.digest.write(&level.to_le_bytes());
         self.tag(combine as u8);
         self.numbers([blend]);
     }
 
     fn area(&mut self, area: &Area) {
-        let Area { name, shape, placement, sources, priority, yields, fade, refuses_powers } = area;
+        let Area {
+            name,
+            shape,
+            placement,
+            sources,
+            priority,
+            yields,
+            fade,
+            refuses_powers,
+        } = area;
         self.text(name);
         self.shape(shape);
         self.placement(placement);

@@ -44,22 +44,37 @@ pub(super) struct Frontier<K, V, C = f32> {
 
 impl<K, V, C> Default for Frontier<K, V, C> {
     fn default() -> Self {
-        Self { open: BinaryHeap::new(), visits: FxHashMap::default() }
+        Self {
+            open: BinaryHeap::new(),
+            visits: FxHashMap::default(),
+        }
     }
 }
 
 impl<K: Copy + Ord + Hash, V: Copy, C: Cost> Frontier<K, V, C> {
     /// Notes a way to `state`, if it is the best so far. `rest` guesses the cost from there on.
     #[inline]
-    pub(super) fn offer(&mut self, state: K, (from, via): (Option<K>, V), cost: C, rest: impl FnOnce() -> C) {
-        let visit = Visit { cost, from, via, is_closed: false };
+    pub(super) fn offer(
+        &mut self,
+        state: K,
+        (from, via): (Option<K>, V),
+        cost: C,
+        rest: impl FnOnce() -> C,
+    ) {
+        let visit = Visit {
+            cost,
+            from,
+            via,
+            is_closed: false,
+        };
         match self.visits.entry(state) {
             _ if cost.rank().is_none() => return,
             Entry::Occupied(old) if old.get().is_closed || old.get().cost <= cost => return,
             Entry::Occupied(mut old) => _ = old.insert(visit),
             Entry::Vacant(new) => _ = new.insert(visit),
         }
-        self.open.push(Reverse(((cost + rest()).rank().unwrap_or(u64::MAX), state)));
+        self.open
+            .push(Reverse(((cost + rest()).rank().unwrap_or(u64::MAX), state)));
     }
 
     /// The most promising state that has not been given yet, and the cost of the way to it.

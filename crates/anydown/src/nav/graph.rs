@@ -72,13 +72,18 @@ impl Chunk {
         match draft {
             _ if draft.count() == 0 => {}
             Draft::Leaf(nodes) => {
-                self.voxels.slots[slot] =
-                    Slot::Leaf(Voxel { first: self.nodes.len() as u16, count: nodes.len() as u8 });
+                self.voxels.slots[slot] = Slot::Leaf(Voxel {
+                    first: self.nodes.len() as u16,
+                    count: nodes.len() as u8,
+                });
                 self.nodes.extend(nodes);
             }
             Draft::Branch(children, _) => {
                 let first = self.voxels.split(slot);
-                children.into_iter().enumerate().for_each(|(index, child)| self.take(first + index, child));
+                children
+                    .into_iter()
+                    .enumerate()
+                    .for_each(|(index, child)| self.take(first + index, child));
             }
         }
     }
@@ -87,7 +92,10 @@ impl Chunk {
         self.edges.sort_by_key(|edge| edge.from);
         self.edges.shrink_to_fit();
         self.starts = (0..=self.nodes.len())
-            .map(|node| self.edges.partition_point(|edge| usize::from(edge.from) < node) as u32)
+            .map(|node| {
+                self.edges
+                    .partition_point(|edge| usize::from(edge.from) < node) as u32
+            })
             .collect();
     }
 
@@ -99,9 +107,11 @@ impl Chunk {
     /// Gives `visit` each node in a voxel that touches `region`, with that voxel.
     #[inline]
     pub(super) fn nodes_in(&self, region: &Aabb, mut visit: impl FnMut(usize, Cube)) {
-        self.voxels.leaves_in(region, |cube, Voxel { first, count }| {
-            (usize::from(first)..usize::from(first) + usize::from(count)).for_each(|node| visit(node, cube));
-        });
+        self.voxels
+            .leaves_in(region, |cube, Voxel { first, count }| {
+                (usize::from(first)..usize::from(first) + usize::from(count))
+                    .for_each(|node| visit(node, cube));
+            });
     }
 }
 
@@ -124,12 +134,22 @@ impl Graph {
     /// With nothing in it until it is rebuilt.
     pub(super) fn new(bounds: Aabb) -> Self {
         let size = ((bounds.size().max_element() + 2.0) as u32).next_power_of_two() as f32;
-        let tree = Octree::new(Cube { center: bounds.center().round() + OFF_CENTER, size });
-        Self { bounds: [bounds.min, bounds.max], tree, chunks: Vec::new() }
+        let tree = Octree::new(Cube {
+            center: bounds.center().round() + OFF_CENTER,
+            size,
+        });
+        Self {
+            bounds: [bounds.min, bounds.max],
+            tree,
+            chunks: Vec::new(),
+        }
     }
 
     pub(super) fn bounds(&self) -> Aabb {
-        Aabb { min: self.bounds[0], max: self.bounds[1] }
+        Aabb {
+            min: self.bounds[0],
+            max: self.bounds[1],
+        }
     }
 
     #[inline]
@@ -145,8 +165,9 @@ impl Graph {
     /// Gives `visit` each node in a voxel that touches `region`, with that voxel.
     pub(super) fn nodes_in(&self, region: &Aabb, mut visit: impl FnMut(Id, Cube)) {
         self.tree.leaves_in(region, |_, chunk| {
-            self.chunks[chunk as usize]
-                .nodes_in(region, |node, cube| visit(Id::new(chunk as usize, node), cube));
+            self.chunks[chunk as usize].nodes_in(region, |node, cube| {
+                visit(Id::new(chunk as usize, node), cube)
+            });
         });
     }
 
@@ -157,19 +178,28 @@ impl Graph {
             stale.push((slot, cube));
             changes.made.extend(chunk.map(|chunk| chunk as usize));
         });
-        let drafts: Vec<Draft> =
-            stale.par_iter().map(|&(_, cube)| survey.draft(cube, &bounds, &mut Patch::default())).collect();
+        let drafts: Vec<Draft> = stale
+            .par_iter()
+            .map(|&(_, cube)| survey.draft(cube, &bounds, &mut Patch::default()))
+            .collect();
         for &old in &changes.made {
             let chunk = &mut self.chunks[old];
-            changes.beside.extend(chunk.edges.iter().map(|edge| edge.to.chunk()));
+            changes
+                .beside
+                .extend(chunk.edges.iter().map(|edge| edge.to.chunk()));
             *chunk = Chunk::new(chunk.voxels.cube, Draft::Leaf(Vec::new()));
         }
-        let mut spare =
-            Vec::from_iter((0..self.chunks.len()).rev().filter(|&chunk| self.chunks[chunk].nodes.is_empty()));
+        let mut spare = Vec::from_iter(
+            (0..self.chunks.len())
+                .rev()
+                .filter(|&chunk| self.chunks[chunk].nodes.is_empty()),
+        );
         stale
             .into_iter()
             .zip(drafts)
-            .for_each(|((slot, cube), draft)| self.settle(slot, cube, draft, &mut spare, &mut changes.made));
+            .for_each(|((slot, cube), draft)| {
+                self.settle(slot, cube, draft, &mut spare, &mut changes.made)
+            });
         changes.made.sort_unstable();
         changes.made.dedup();
         self.link(survey, &mut changes);
@@ -193,7 +223,10 @@ impl Graph {
                 });
             }
             _ => {
-                let (index, chunk) = (spare.pop().unwrap_or(self.chunks.len()), Chunk::new(cube, draft));
+                let (index, chunk) = (
+                    spare.pop().unwrap_or(self.chunks.len()),
+                    Chunk::new(cube, draft),
+                );
                 match self.chunks.get_mut(index) {
                     Some(old) => *old = chunk,
                     None => self.chunks.push(chunk),
@@ -210,33 +243,58 @@ impl Graph {
         made.iter().for_each(|&chunk| is_new[chunk] = true);
         beside.sort_unstable();
         beside.dedup();
-        beside.iter().for_each(|&chunk| self.chunks[chunk].edges.retain(|edge| !is_new[edge.to.chunk()]));
+        beside.iter().for_each(|&chunk| {
+            self.chunks[chunk]
+                .edges
+                .retain(|edge| !is_new[edge.to.chunk()])
+        });
         // A batch at a time, so that few edges are ever held twice over.
         for batch in made.chunks(512) {
             let mut voxels = Vec::new();
             for &chunk in batch {
                 self.chunks[chunk]
                     .voxels
-                    .leaves_in(&Aabb::EVERYWHERE, |cube, voxel| voxels.push((chunk, cube, voxel)));
+                    .leaves_in(&Aabb::EVERYWHERE, |cube, voxel| {
+                        voxels.push((chunk, cube, voxel))
+                    });
             }
             let links = |scratch: &mut _, &(chunk, cube, voxel): &_| {
                 self.links_from(survey, (chunk, cube, voxel), &is_new, scratch)
             };
-            let found: Vec<Vec<(Id, Id, Link)>> = voxels.par_iter().map_init(Patch::default, links).collect();
+            let found: Vec<Vec<(Id, Id, Link)>> =
+                voxels.par_iter().map_init(Patch::default, links).collect();
             for (a, b, link) in found.into_iter().flatten() {
-                self.chunks[a.chunk()].edges.push(Edge { to: b, from: a.index() as u8, link });
-                self.chunks[b.chunk()].edges.push(Edge { to: a, from: b.index() as u8, link });
-                beside.extend((!is_new[b.chunk()] && beside.last() != Some(&b.chunk())).then_some(b.chunk()));
+                self.chunks[a.chunk()].edges.push(Edge {
+                    to: b,
+                    from: a.index() as u8,
+                    link,
+                });
+                self.chunks[b.chunk()].edges.push(Edge {
+                    to: a,
+                    from: b.index() as u8,
+                    link,
+                });
+                beside.extend(
+                    (!is_new[b.chunk()] && beside.last() != Some(&b.chunk())).then_some(b.chunk()),
+                );
             }
-            batch.iter().for_each(|&chunk| self.chunks[chunk].edges.shrink_to_fit());
+            batch
+                .iter()
+                .for_each(|&chunk| self.chunks[chunk].edges.shrink_to_fit());
         }
         beside.retain(|&chunk| !is_new[chunk]);
         beside.sort_unstable();
         beside.dedup();
         beside.iter().for_each(|&chunk| is_new[chunk] = true);
-        let changed =
-            Vec::from_iter(self.chunks.iter_mut().zip(is_new).filter(|(_, is_changed)| *is_changed));
-        changed.into_par_iter().for_each(|(chunk, _)| chunk.index_edges());
+        let changed = Vec::from_iter(
+            self.chunks
+                .iter_mut()
+                .zip(is_new)
+                .filter(|(_, is_changed)| *is_changed),
+        );
+        changed
+            .into_par_iter()
+            .for_each(|(chunk, _)| chunk.index_edges());
     }
 
     fn links_from<'a>(
@@ -246,12 +304,14 @@ impl Graph {
         is_new: &[bool],
         patch: &mut Patch<'a>,
     ) -> Vec<(Id, Id, Link)> {
-        let own = (0..voxel.count).map(|node| Id::new(chunk, usize::from(voxel.first) + usize::from(node)));
+        let own = (0..voxel.count)
+            .map(|node| Id::new(chunk, usize::from(voxel.first) + usize::from(node)));
         let mut pairs = Vec::new();
         self.nodes_in(&cube.bounds().grown(0.01), |other, other_cube| {
             let is_ours = |id: &Id| *id < other || !is_new[other.chunk()];
-            let is_worth =
-                |id: &Id| is_worth_measuring((self.node(*id), cube), (self.node(other), other_cube));
+            let is_worth = |id: &Id| {
+                is_worth_measuring((self.node(*id), cube), (self.node(other), other_cube))
+            };
             pairs.extend(
                 own.clone()
                     .filter(is_ours)
@@ -259,19 +319,32 @@ impl Graph {
                     .map(|id| (id, other, cube.size.min(other_cube.size))),
             );
         });
-        let span = |&(a, b, _): &(Id, Id, f32)| self.node(a).point.distance_squared(self.node(b).point);
+        let span =
+            |&(a, b, _): &(Id, Id, f32)| self.node(a).point.distance_squared(self.node(b).point);
         pairs.sort_by(|a, b| a.0.cmp(&b.0).then(span(a).total_cmp(&span(b))));
         thin(&mut pairs, |id| self.node(id));
         let ends = pairs.iter().map(|&(a, b, _)| [self.node(a), self.node(b)]);
-        let unsure =
-            ends.filter(|[a, b]| a.is_surface() || b.is_surface() || Link::sure_width(a, b).is_none());
-        let region =
-            Aabb::around(unsure.flatten().flat_map(|node| [node.aloft(), node.aloft() + node.normal * 0.8]));
+        let unsure = ends
+            .filter(|[a, b]| a.is_surface() || b.is_surface() || Link::sure_width(a, b).is_none());
+        let region = Aabb::around(
+            unsure
+                .flatten()
+                .flat_map(|node| [node.aloft(), node.aloft() + node.normal * 0.8]),
+        );
         if region.is_finite() {
             survey.gather(&region.grown(WIDEST), patch);
         }
         let link = |(a, b, size): (Id, Id, f32)| {
-            Some((a, b, survey.link(patch, self.node(a), self.node(b), (size * 0.55).clamp(0.7, 5.0))?))
+            Some((
+                a,
+                b,
+                survey.link(
+                    patch,
+                    self.node(a),
+                    self.node(b),
+                    (size * 0.55).clamp(0.7, 5.0),
+                )?,
+            ))
         };
         pairs.into_iter().filter_map(link).collect()
     }
@@ -281,8 +354,14 @@ impl Graph {
 #[inline]
 fn is_worth_measuring((a, a_cube): (&Node, Cube), (b, b_cube): (&Node, Cube)) -> bool {
     let (span, size) = (b.point - a.point, a_cube.size.midpoint(b_cube.size));
-    let share_a_face =
-        || (a_cube.center - b_cube.center).abs().cmpgt(Vec3::splat(size - 0.01)).bitmask().count_ones() <= 1;
+    let share_a_face = || {
+        (a_cube.center - b_cube.center)
+            .abs()
+            .cmpgt(Vec3::splat(size - 0.01))
+            .bitmask()
+            .count_ones()
+            <= 1
+    };
     match (a.is_surface(), b.is_surface()) {
         (true, true) => {
             let facing = a.normal.dot(b.normal);

@@ -72,10 +72,19 @@ impl VoxelMap {
     /// If a side is over 4,096 cells or has none, or there are more than [`Self::MOST_CELLS`].
     pub fn new(size: impl Into<[i32; 3]>) -> Result<Self, Invalid> {
         let size = IVec3::from(size.into());
-        size.to_array().into_iter().try_for_each(|side| between("size", side as f32, 1.0, 4096.0))?;
-        between("cells", size.as_vec3().element_product(), 1.0, Self::MOST_CELLS as f32)?;
-        let mut map =
-            Self { size, blocked: vec![0; (size + 2).as_usizevec3().element_product().div_ceil(64)] };
+        size.to_array()
+            .into_iter()
+            .try_for_each(|side| between("size", side as f32, 1.0, 4096.0))?;
+        between(
+            "cells",
+            size.as_vec3().element_product(),
+            1.0,
+            Self::MOST_CELLS as f32,
+        )?;
+        let mut map = Self {
+            size,
+            blocked: vec![0; (size + 2).as_usizevec3().element_product().div_ceil(64)],
+        };
         for (y, z) in (-1..=size.y).flat_map(|y| (-1..=size.z).map(move |z| (y, z))) {
             let is_wall = y < 0 || z < 0 || y == size.y || z == size.z;
             (-1..=size.x)
@@ -133,7 +142,10 @@ impl VoxelMap {
             GridSearch::Exact => self.search(ends, 1.0)?,
             GridSearch::Quick => self.straightened(&self.search(ends, BOLDNESS)?),
         };
-        let length = cells.windows(2).map(|pair| pair[0].as_dvec3().distance(pair[1].as_dvec3())).sum();
+        let length = cells
+            .windows(2)
+            .map(|pair| pair[0].as_dvec3().distance(pair[1].as_dvec3()))
+            .sum();
         Some(GridPath { cells, length })
     }
 
@@ -142,9 +154,12 @@ impl VoxelMap {
     fn search(&self, ends: [[i32; 3]; 2], boldness: f64) -> Option<Vec<IVec3>> {
         // For each neighbour, the neighbours that its move's box holds.
         let boxes: [u32; 27] = std::array::from_fn(|to| {
-            let holds =
-                |&other: &usize| (neighbour(other) * (neighbour(other) - neighbour(to))) == IVec3::ZERO;
-            (0..27).filter(holds).fold(0, |bits, other| bits | 1 << other)
+            let holds = |&other: &usize| {
+                (neighbour(other) * (neighbour(other) - neighbour(to))) == IVec3::ZERO
+            };
+            (0..27)
+                .filter(holds)
+                .fold(0, |bits, other| bits | 1 << other)
         });
         let lengths: [u64; 27] = std::array::from_fn(|to| open_length(neighbour(to)));
         let mut frontiers = ends.map(|end| {
@@ -158,16 +173,21 @@ impl VoxelMap {
             let cell = wide(key);
             // A bold search is done as soon as it can see the other end.
             if cell == goal || (boldness > 1.0 && looks % 8 < 2 && self.is_clear(cell, goal)) {
-                let mut cells =
-                    Vec::from_iter(frontiers[side].path(key).into_iter().map(|(cell, ())| wide(cell)));
+                let mut cells = Vec::from_iter(
+                    frontiers[side]
+                        .path(key)
+                        .into_iter()
+                        .map(|(cell, ())| wide(cell)),
+                );
                 cells.extend((cell != goal).then_some(goal));
                 if side == 1 {
                     cells.reverse();
                 }
                 return Some(cells);
             }
-            let blocked = (0..27)
-                .fold(0, |bits, other| bits | u32::from(self.is_set(cell + neighbour(other))) << other);
+            let blocked = (0..27).fold(0, |bits, other| {
+                bits | u32::from(self.is_set(cell + neighbour(other))) << other
+            });
             for to in (0..27).filter(|&to| to != 13 && blocked & boxes[to] == 0) {
                 let next = cell + neighbour(to);
                 // Among equal paths, the one that is farther along goes first.
@@ -191,7 +211,11 @@ impl VoxelMap {
         let scale = span.max(glam::I64Vec3::ONE).element_product();
         while cell != to {
             let when = |axis: usize| {
-                if span[axis] == 0 { i64::MAX } else { (2 * crossed[axis] + 1) * (scale / span[axis]) }
+                if span[axis] == 0 {
+                    i64::MAX
+                } else {
+                    (2 * crossed[axis] + 1) * (scale / span[axis])
+                }
             };
             let soonest = (0..3).map(when).min().unwrap_or(0);
             let moves = IVec3::from_array([0, 1, 2].map(|axis| i32::from(when(axis) == soonest)));
@@ -212,7 +236,11 @@ impl VoxelMap {
             let (mut good, mut bad) = (at + 1, cells.len());
             while good + 1 < bad {
                 let middle = good.midpoint(bad);
-                *if self.is_clear(cells[at], cells[middle]) { &mut good } else { &mut bad } = middle;
+                *if self.is_clear(cells[at], cells[middle]) {
+                    &mut good
+                } else {
+                    &mut bad
+                } = middle;
             }
             kept.push(cells[good]);
             at = good;

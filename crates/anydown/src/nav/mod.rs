@@ -77,7 +77,12 @@ pub struct Navigation {
 
 impl std::fmt::Debug for Navigation {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Navigation({} nodes in {:?})", self.node_count(), self.bounds())
+        write!(
+            f,
+            "Navigation({} nodes in {:?})",
+            self.node_count(),
+            self.bounds()
+        )
     }
 }
 
@@ -92,10 +97,18 @@ impl Navigation {
     /// If the level is more than [`Self::LARGEST`] across.
     pub fn new(level: &Level, time: f64) -> Result<Self, Invalid> {
         let spawns = Aabb::around(level.scene.spawns.iter().map(|spawn| spawn.position));
-        let all = level.world.bounds().map_or(spawns, |solids| solids.join(&spawns));
+        let all = level
+            .world
+            .bounds()
+            .map_or(spawns, |solids| solids.join(&spawns));
         Self::within(
             level,
-            if all.is_finite() { all } else { Aabb::around([Vec3::ZERO]) }.grown(BORDER),
+            if all.is_finite() {
+                all
+            } else {
+                Aabb::around([Vec3::ZERO])
+            }
+            .grown(BORDER),
             time,
         )
     }
@@ -114,22 +127,37 @@ impl Navigation {
         between("center", bounds.center().abs().max_element(), 0.0, 1e5).within("bounds")?;
         let mut graph = Graph::new(bounds);
         graph.rebuild(&Survey::new(level, time), &bounds);
-        Ok(Self { graph, atlases: Vec::new(), revision: 0 })
+        Ok(Self {
+            graph,
+            atlases: Vec::new(),
+            revision: 0,
+        })
     }
 
     /// Works out what this kind of agent can pass, and where it can jump. Any number of characters can share it.
     ///
     /// # Errors
     /// If a setting or a cost has no meaning, or the agent is over a metre in radius.
-    pub fn add_agent(&mut self, level: &Level, agent: Agent, time: f64) -> Result<AgentId, Invalid> {
-        agent.settings.check().and(between("radius", agent.settings.radius, 0.0, 1.0))?;
+    pub fn add_agent(
+        &mut self,
+        level: &Level,
+        agent: Agent,
+        time: f64,
+    ) -> Result<AgentId, Invalid> {
+        agent
+            .settings
+            .check()
+            .and(between("radius", agent.settings.radius, 0.0, 1.0))?;
         let costs = [
             ("shift_cost", agent.shift_cost),
             ("damage_cost", agent.damage_cost),
             ("energy_cost", agent.energy_cost),
         ];
-        costs.into_iter().try_for_each(|(key, cost)| not_negative(key, cost))?;
-        self.atlases.push(Atlas::new(agent, &self.graph, &Survey::new(level, time)));
+        costs
+            .into_iter()
+            .try_for_each(|(key, cost)| not_negative(key, cost))?;
+        self.atlases
+            .push(Atlas::new(agent, &self.graph, &Survey::new(level, time)));
         Ok(AgentId(self.atlases.len() - 1))
     }
 
@@ -147,7 +175,9 @@ impl Navigation {
     pub fn rebuild(&mut self, level: &Level, region: Aabb, time: f64) -> usize {
         let survey = Survey::new(level, time);
         let changes = self.graph.rebuild(&survey, &region.grown(INFLUENCE));
-        self.atlases.iter_mut().for_each(|atlas| atlas.update(&self.graph, &survey, &changes));
+        self.atlases
+            .iter_mut()
+            .for_each(|atlas| atlas.update(&self.graph, &survey, &changes));
         self.revision += 1;
         changes.made.len()
     }
@@ -171,13 +201,18 @@ impl Navigation {
 
     /// How many places it knows, on surfaces and in the air.
     pub fn node_count(&self) -> usize {
-        self.graph.chunks.iter().map(|chunk| chunk.nodes.len()).sum()
+        self.graph
+            .chunks
+            .iter()
+            .map(|chunk| chunk.nodes.len())
+            .sum()
     }
 
     /// For drawing: each voxel that touches `region` and has a surface or free space in it.
     pub fn voxels(&self, region: Aabb) -> Vec<Aabb> {
         let mut voxels = Vec::new();
-        self.graph.nodes_in(&region, |_, cube| voxels.push(cube.bounds()));
+        self.graph
+            .nodes_in(&region, |_, cube| voxels.push(cube.bounds()));
         voxels.dedup();
         voxels
     }

@@ -14,13 +14,23 @@ pub(super) struct Cube {
 impl Cube {
     #[inline]
     pub(super) fn bounds(&self) -> Aabb {
-        Aabb { min: self.center - self.size * 0.5, max: self.center + self.size * 0.5 }
+        Aabb {
+            min: self.center - self.size * 0.5,
+            max: self.center + self.size * 0.5,
+        }
     }
 
     #[inline]
     pub(super) fn child(&self, index: usize) -> Self {
-        let side = Vec3::new((index & 1) as f32, (index >> 1 & 1) as f32, (index >> 2) as f32) - 0.5;
-        Self { center: self.center + side * self.size * 0.5, size: self.size * 0.5 }
+        let side = Vec3::new(
+            (index & 1) as f32,
+            (index >> 1 & 1) as f32,
+            (index >> 2) as f32,
+        ) - 0.5;
+        Self {
+            center: self.center + side * self.size * 0.5,
+            size: self.size * 0.5,
+        }
     }
 }
 
@@ -40,7 +50,10 @@ pub(super) struct Octree<T> {
 
 impl<T: Copy> Octree<T> {
     pub(super) fn new(cube: Cube) -> Self {
-        Self { cube, slots: vec![Slot::Void] }
+        Self {
+            cube,
+            slots: vec![Slot::Void],
+        }
     }
 
     /// Makes a branch of `slot`, and returns the index of its first child.
@@ -61,7 +74,9 @@ impl<T: Copy> Octree<T> {
 
     #[inline]
     pub(super) fn leaves_in(&self, region: &Aabb, mut visit: impl FnMut(Cube, T)) {
-        self.slots_in(region, |_, cube, leaf| leaf.into_iter().for_each(|leaf| visit(cube, leaf)));
+        self.slots_in(region, |_, cube, leaf| {
+            leaf.into_iter().for_each(|leaf| visit(cube, leaf))
+        });
     }
 
     fn descend(
@@ -94,11 +109,15 @@ impl<T: Copy> Octree<T> {
             Slot::Void => true,
             Slot::Leaf(leaf) => check(leaf),
             Slot::Branch(first) => {
-                let depth = depths[index].filter(|&depth| depth < 32).map(|depth| depth + 1);
+                let depth = depths[index]
+                    .filter(|&depth| depth < 32)
+                    .map(|depth| depth + 1);
                 let children = depths.get_mut(first as usize..first as usize + 8);
                 depth.is_some()
                     && children.is_some_and(|children| {
-                        children.iter_mut().all(|child| std::mem::replace(child, depth).is_none())
+                        children
+                            .iter_mut()
+                            .all(|child| std::mem::replace(child, depth).is_none())
                     })
             }
         };

@@ -125,7 +125,12 @@ struct Context<'a> {
 impl Search {
     /// One that has done no work yet.
     pub fn new(request: Request) -> Self {
-        Self { request, phase: Phase::Joining, is_partial: false, revision: 0 }
+        Self {
+            request,
+            phase: Phase::Joining,
+            is_partial: false,
+            revision: 0,
+        }
     }
 
     /// Does about `budget` units of work, each of which is about a microsecond. The smallest piece of
@@ -141,7 +146,9 @@ impl Search {
             } else if left <= 0 {
                 return Progress::Searching;
             }
-            let Some(atlas) = navigation.atlas(self.request.agent) else { return Progress::Unreachable };
+            let Some(atlas) = navigation.atlas(self.request.agent) else {
+                return Progress::Unreachable;
+            };
             let context = Context {
                 graph: &navigation.graph,
                 atlas,
@@ -154,14 +161,16 @@ impl Search {
                 Phase::Nodes(ends, frontier, corridor) => {
                     context.among_nodes(ends, frontier, corridor, &mut left)
                 }
-                Phase::Smoothing(mut smoother) => {
-                    Some(match smoother.advance(&context.survey, &atlas.agent, context.tolls, &mut left) {
-                        Some(route) => {
-                            Phase::Done(Progress::Found(Route { is_partial: self.is_partial, ..route }))
-                        }
+                Phase::Smoothing(mut smoother) => Some(
+                    match smoother.advance(&context.survey, &atlas.agent, context.tolls, &mut left)
+                    {
+                        Some(route) => Phase::Done(Progress::Found(Route {
+                            is_partial: self.is_partial,
+                            ..route
+                        })),
                         None => Phase::Smoothing(smoother),
-                    })
-                }
+                    },
+                ),
                 done @ Phase::Done(_) => Some(done),
             };
             self.phase = next.unwrap_or_else(|| self.give_up(navigation, level));
@@ -170,7 +179,10 @@ impl Search {
 
     fn give_up(&mut self, navigation: &Navigation, level: &Level) -> Phase {
         let wants_partial = self.request.partial && !std::mem::replace(&mut self.is_partial, true);
-        match wants_partial.then(|| navigation.nearest_reachable(level, &self.request)).flatten() {
+        match wants_partial
+            .then(|| navigation.nearest_reachable(level, &self.request))
+            .flatten()
+        {
             Some(nearest) => {
                 self.request.to = nearest;
                 Phase::Joining
@@ -188,14 +200,22 @@ impl Context<'_> {
         let (mut start, goal) = (end(request.from)?, end(request.to)?);
         let distance = start.node.point.distance(goal.node.point);
         let shares_island = |&(a, _): &(Id, Link)| {
-            goal.links.iter().any(|&(b, _)| self.atlas.island_of(a) == self.atlas.island_of(b))
+            goal.links
+                .iter()
+                .any(|&(b, _)| self.atlas.island_of(a) == self.atlas.island_of(b))
         };
         let mut is_joined = start.links.iter().any(shares_island);
         let mut frontier = Frontier::default();
-        let regions = Vec::from_iter(start.links.iter().filter_map(|&(id, _)| self.atlas.region_of(id)));
+        let regions = Vec::from_iter(
+            start
+                .links
+                .iter()
+                .filter_map(|&(id, _)| self.atlas.region_of(id)),
+        );
         if distance < DIRECT {
-            let patch =
-                self.survey.patch(&Aabb::around([start.node.point, goal.node.point]).grown(Link::MARGIN));
+            let patch = self
+                .survey
+                .patch(&Aabb::around([start.node.point, goal.node.point]).grown(Link::MARGIN));
             let direct = self.survey.link(&patch, &start.node, &goal.node, 0.6);
             start.links.extend(direct.map(|link| (GOAL, link)));
             is_joined |= direct.is_some();
@@ -207,19 +227,27 @@ impl Context<'_> {
         } else {
             timid + (bold - timid) * ((distance - near) / (far - near)).clamp(0.0, 1.0)
         };
-        let ends = Box::new(Ends { start, goal, boldness });
+        let ends = Box::new(Ends {
+            start,
+            goal,
+            boldness,
+        });
         if request.exhaustive || ends.start.links.last().is_some_and(|&(id, _)| id == GOAL) {
             return Some(self.begin_nodes(ends, None));
         }
-        regions.into_iter().for_each(|region| frontier.offer(region, (None, ()), 0.0, || 0.0));
+        regions
+            .into_iter()
+            .for_each(|region| frontier.offer(region, (None, ()), 0.0, || 0.0));
         Some(Phase::Regions(ends, frontier))
     }
 
     /// Seconds from `point`, where the agent has this speed, at the least.
     #[inline]
     fn guess(&self, ends: &Ends, point: Vec3, speed: f32) -> f32 {
-        let (agent, metres) =
-            (&self.atlas.agent, (point.distance(ends.goal.node.point) - KNEE * 2.0).max(0.0));
+        let (agent, metres) = (
+            &self.atlas.agent,
+            (point.distance(ends.goal.node.point) - KNEE * 2.0).max(0.0),
+        );
         let walking = metres / agent.settings.walk_speed.max(1e-3);
         let seconds = match agent.steers() {
             true => agent.flight_time(metres, [speed, agent.air_speed(ends.goal.node.room)]),
@@ -228,7 +256,12 @@ impl Context<'_> {
             }
             false => walking,
         };
-        ends.boldness * if agent.has(Move::Fly) { seconds } else { seconds.min(walking) }
+        ends.boldness
+            * if agent.has(Move::Fly) {
+                seconds
+            } else {
+                seconds.min(walking)
+            }
     }
 
     fn among_regions(
@@ -237,22 +270,40 @@ impl Context<'_> {
         mut frontier: Frontier<Id, ()>,
         left: &mut i64,
     ) -> Option<Phase> {
-        let goals = Vec::from_iter(ends.goal.links.iter().filter_map(|&(id, _)| self.atlas.region_of(id)));
+        let goals = Vec::from_iter(
+            ends.goal
+                .links
+                .iter()
+                .filter_map(|&(id, _)| self.atlas.region_of(id)),
+        );
         while *left > 0 {
             *left -= 1;
             let (id, cost) = frontier.take()?;
             if goals.contains(&id) {
                 let path = frontier.path(id);
-                let mut corridor = FxHashSet::from_iter(path.iter().map(|&(region, ())| region).chain(goals));
-                corridor.extend(path.iter().flat_map(|&(region, ())| &self.atlas.region(region).next));
-                self.widen(&ends, path.iter().map(|&(region, ())| region).collect(), &mut corridor);
+                let mut corridor =
+                    FxHashSet::from_iter(path.iter().map(|&(region, ())| region).chain(goals));
+                corridor.extend(
+                    path.iter()
+                        .flat_map(|&(region, ())| &self.atlas.region(region).next),
+                );
+                self.widen(
+                    &ends,
+                    path.iter().map(|&(region, ())| region).collect(),
+                    &mut corridor,
+                );
                 return Some(self.begin_nodes(ends, Some(corridor)));
             }
             let region = self.atlas.region(id);
-            for (&next, other) in region.next.iter().map(|next| (next, self.atlas.region(*next))) {
+            for (&next, other) in region
+                .next
+                .iter()
+                .map(|next| (next, self.atlas.region(*next)))
+            {
                 // The way between two regions need not be the line between their anchors.
                 let toll = Toll::along(self.tolls, region.anchor, other.anchor).min(30.0);
-                let seconds = region.anchor.distance(other.anchor) * 2.0 / (region.speed + other.speed);
+                let seconds =
+                    region.anchor.distance(other.anchor) * 2.0 / (region.speed + other.speed);
                 frontier.offer(next, (Some(id), ()), cost + seconds + toll, || {
                     self.guess(&ends, other.anchor, other.speed)
                 });
@@ -265,9 +316,15 @@ impl Context<'_> {
     fn widen(&self, ends: &Ends, mut open: Vec<Id>, corridor: &mut FxHashSet<Id>) {
         let (from, to) = (ends.start.node.point, ends.goal.node.point);
         let points = || {
-            [from].into_iter().chain(open.iter().map(|&region| self.atlas.region(region).anchor)).chain([to])
+            [from]
+                .into_iter()
+                .chain(open.iter().map(|&region| self.atlas.region(region).anchor))
+                .chain([to])
         };
-        let length: f32 = points().zip(points().skip(1)).map(|(a, b)| a.distance(b)).sum();
+        let length: f32 = points()
+            .zip(points().skip(1))
+            .map(|(a, b)| a.distance(b))
+            .sum();
         let is_near = |region: Id| {
             let chunk = self.graph.chunks[region.chunk()].voxels.cube.bounds();
             chunk.distance(from) + chunk.distance(to) < length + DIRECT
@@ -275,7 +332,11 @@ impl Context<'_> {
         let mut seen = FxHashSet::default();
         while let Some(region) = open.pop().filter(|_| length < BOLDNESS[1][1]) {
             open.extend(
-                self.atlas.region(region).next.iter().filter(|&&next| is_near(next) && seen.insert(next)),
+                self.atlas
+                    .region(region)
+                    .next
+                    .iter()
+                    .filter(|&&next| is_near(next) && seen.insert(next)),
             );
         }
         corridor.extend(seen);
@@ -287,7 +348,12 @@ impl Context<'_> {
 
     fn begin_nodes(&self, ends: Box<Ends>, corridor: Option<FxHashSet<Id>>) -> Phase {
         let mut frontier = Frontier::default();
-        frontier.offer((START, self.is_flying_at(&ends.start)), (None, Via::Switch), 0.0, || 0.0);
+        frontier.offer(
+            (START, self.is_flying_at(&ends.start)),
+            (None, Via::Switch),
+            0.0,
+            || 0.0,
+        );
         Phase::Nodes(ends, frontier, corridor)
     }
 
@@ -311,7 +377,9 @@ impl Context<'_> {
             *left -= 1;
             let Some((state, cost)) = frontier.take() else {
                 // Only a toll can close a corridor.
-                return corridor.filter(|_| !self.tolls.is_empty()).map(|_| self.begin_nodes(ends, None));
+                return corridor
+                    .filter(|_| !self.tolls.is_empty())
+                    .map(|_| self.begin_nodes(ends, None));
             };
             if state == (GOAL, self.is_flying_at(&ends.goal)) {
                 return Some(Phase::Smoothing(Box::new(Smoother::new(
@@ -320,9 +388,14 @@ impl Context<'_> {
                 ))));
             }
             self.expand(&ends, state, |next, via, price| {
-                let is_open =
-                    |region: Id| corridor.as_ref().is_none_or(|corridor| corridor.contains(&region));
-                if next.0.chunk() == GOAL.chunk() || self.atlas.region_of(next.0).is_some_and(is_open) {
+                let is_open = |region: Id| {
+                    corridor
+                        .as_ref()
+                        .is_none_or(|corridor| corridor.contains(&region))
+                };
+                if next.0.chunk() == GOAL.chunk()
+                    || self.atlas.region_of(next.0).is_some_and(is_open)
+                {
                     frontier.offer(next, (Some(state), via), cost + price(), || {
                         let node = self.node(&ends, next.0);
                         self.guess(&ends, node.point, self.atlas.agent.air_speed(node.room))
@@ -343,25 +416,37 @@ impl Context<'_> {
     ) {
         let (agent, node) = (&self.atlas.agent, self.node(ends, id));
         if agent.steers() && !agent.has(Move::Fly) && !node.is_warded && agent.can_be_on(node) {
-            reach((id, !is_flying), Via::Switch, &|| if is_flying { LANDING } else { agent.shift_cost });
+            reach((id, !is_flying), Via::Switch, &|| {
+                if is_flying { LANDING } else { agent.shift_cost }
+            });
         }
         let (speed, flight) = (
             agent.air_speed(node.room),
-            if agent.has(Move::Fly) { Move::Fly } else { Move::DirectionalShift },
+            if agent.has(Move::Fly) {
+                Move::Fly
+            } else {
+                Move::DirectionalShift
+            },
         );
         let mut follow = |to: Id, link: &Link| {
             let other = || self.node(ends, to);
             let toll = || Toll::along(self.tolls, node.aloft(), other().aloft());
             if is_flying && agent.can_fly(link) {
                 reach((to, true), Via::Link(flight), &|| {
-                    node.aloft().distance(other().aloft()) * 2.0 / (speed + agent.air_speed(other().room))
+                    node.aloft().distance(other().aloft()) * 2.0
+                        / (speed + agent.air_speed(other().room))
                         + toll()
                 });
-            } else if let Some((kind, pace)) =
-                (!is_flying && link.stride.knee > 0).then(|| agent.on_foot(link, node, other())).flatten()
+            } else if let Some((kind, pace)) = (!is_flying && link.stride.knee > 0)
+                .then(|| agent.on_foot(link, node, other()))
+                .flatten()
             {
                 let turning = || {
-                    if kind == Move::SurfaceRun && corner(node, other()).is_some() { CORNERING } else { 0.0 }
+                    if kind == Move::SurfaceRun && corner(node, other()).is_some() {
+                        CORNERING
+                    } else {
+                        0.0
+                    }
                 };
                 reach((to, false), Via::Link(kind), &|| {
                     node.point.distance(other().point) * pace + turning() + toll()
@@ -370,9 +455,16 @@ impl Context<'_> {
         };
         match id {
             GOAL => {}
-            START => ends.start.links.iter().for_each(|(to, link)| follow(*to, link)),
+            START => ends
+                .start
+                .links
+                .iter()
+                .for_each(|(to, link)| follow(*to, link)),
             _ => {
-                self.graph.edges(id).iter().for_each(|edge| follow(edge.to, &edge.link));
+                self.graph
+                    .edges(id)
+                    .iter()
+                    .for_each(|edge| follow(edge.to, &edge.link));
                 ends.goal
                     .links
                     .iter()
@@ -381,7 +473,11 @@ impl Context<'_> {
                 for (index, leap) in (0..).zip(self.atlas.leaps(id)).filter(|_| !is_flying) {
                     reach((leap.to, false), Via::Leap(index), &|| {
                         leap.cost
-                            + Toll::along(self.tolls, leap.takeoff + node.normal * 0.3, leap.landing.aloft())
+                            + Toll::along(
+                                self.tolls,
+                                leap.takeoff + node.normal * 0.3,
+                                leap.landing.aloft(),
+                            )
                     });
                 }
             }
@@ -391,21 +487,35 @@ impl Context<'_> {
     fn waypoints(&self, ends: &Ends, path: &[(State, Via)]) -> Vec<Waypoint> {
         let agent = &self.atlas.agent;
         let gait = |node: &Node| {
-            if agent.stands_on(node) || !agent.has(Move::SurfaceRun) { Move::Walk } else { Move::SurfaceRun }
+            if agent.stands_on(node) || !agent.has(Move::SurfaceRun) {
+                Move::Walk
+            } else {
+                Move::SurfaceRun
+            }
         };
         let mut points = vec![Waypoint::new(gait(&ends.start.node), ends.start.node)];
         for (&((before, _), _), &((id, is_flying), via)) in path.iter().zip(&path[1..]) {
             let node = *self.node(ends, id);
             match via {
-                Via::Switch => points.last_mut().into_iter().for_each(|last| last.lands = !is_flying),
+                Via::Switch => points
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|last| last.lands = !is_flying),
                 Via::Link(kind) => points.push(Waypoint::new(kind, node)),
                 Via::Leap(index) => {
-                    let (leap, from) =
-                        (&self.atlas.leaps(before)[usize::from(index)], self.graph.node(before));
-                    points.extend(
-                        (leap.takeoff != from.point)
-                            .then(|| Waypoint::new(gait(from), Node { point: leap.takeoff, ..*from })),
+                    let (leap, from) = (
+                        &self.atlas.leaps(before)[usize::from(index)],
+                        self.graph.node(before),
                     );
+                    points.extend((leap.takeoff != from.point).then(|| {
+                        Waypoint::new(
+                            gait(from),
+                            Node {
+                                point: leap.takeoff,
+                                ..*from
+                            },
+                        )
+                    }));
                     points.push(Waypoint {
                         run: Some(leap.run),
                         lands: true,

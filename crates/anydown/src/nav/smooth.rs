@@ -32,7 +32,12 @@ pub(super) struct Waypoint {
 
 impl Waypoint {
     pub(super) fn new(kind: Move, node: Node) -> Self {
-        Self { kind, node, lands: false, run: None }
+        Self {
+            kind,
+            node,
+            lands: false,
+            run: None,
+        }
     }
 
     fn is_steered(&self) -> bool {
@@ -55,7 +60,14 @@ pub(super) struct Smoother {
 
 impl Smoother {
     pub(super) fn new(points: Vec<Waypoint>, cost: f32) -> Self {
-        Self { kept: vec![points[0]], points, at: 0, bracket: None, tightened: 0, cost }
+        Self {
+            kept: vec![points[0]],
+            points,
+            at: 0,
+            bracket: None,
+            tightened: 0,
+            cost,
+        }
     }
 
     /// The end of the run of moves that are like the next one.
@@ -72,7 +84,12 @@ impl Smoother {
             }
             _ => pair[1].kind == next.kind && !pair[0].lands,
         };
-        self.at + 1 + self.points[self.at + 1..].windows(2).take_while(|pair| is_alike(pair)).count()
+        self.at
+            + 1
+            + self.points[self.at + 1..]
+                .windows(2)
+                .take_while(|pair| is_alike(pair))
+                .count()
     }
 
     /// The farthest is tried first, and then the search halves.
@@ -86,16 +103,27 @@ impl Smoother {
         while self.at + 1 < self.points.len() {
             (*left > 0).then_some(())?;
             let is_first = self.bracket.is_none();
-            let (good, bad) = self.bracket.take().unwrap_or_else(|| (self.at + 1, self.end_of_run() + 1));
+            let (good, bad) = self
+                .bracket
+                .take()
+                .unwrap_or_else(|| (self.at + 1, self.end_of_run() + 1));
             if good + 1 == bad {
                 self.kept.push(self.points[good]);
                 self.at = good;
                 continue;
             }
             *left -= TRYING;
-            let to = if is_first { bad - 1 } else { good.midpoint(bad) };
+            let to = if is_first {
+                bad - 1
+            } else {
+                good.midpoint(bad)
+            };
             let shortcut = self.shortcut(to, survey, agent, tolls);
-            self.bracket = Some(if shortcut.is_some() { (to, bad) } else { (good, to) });
+            self.bracket = Some(if shortcut.is_some() {
+                (to, bad)
+            } else {
+                (good, to)
+            });
             self.points[to].kind = shortcut.unwrap_or(self.points[to].kind);
         }
         let corners = self.kept.len().saturating_sub(2);
@@ -108,7 +136,13 @@ impl Smoother {
     }
 
     /// The move that goes straight to the point at `to`, if one does at no greater toll.
-    fn shortcut(&self, to: usize, survey: &Survey<'_>, agent: &Agent, tolls: &[Toll]) -> Option<Move> {
+    fn shortcut(
+        &self,
+        to: usize,
+        survey: &Survey<'_>,
+        agent: &Agent,
+        tolls: &[Toll],
+    ) -> Option<Move> {
         let ends = [self.points[self.at], self.points[to]];
         (toll(&ends, tolls) <= toll(&self.points[self.at..=to], tolls))
             .then(|| straight(ends, survey, agent))?
@@ -117,11 +151,17 @@ impl Smoother {
     /// Draws the corner at `index` in toward the line between its neighbours, as far as the way stays clear.
     /// Returns the work that took.
     fn tighten(&mut self, index: usize, survey: &Survey<'_>, agent: &Agent, tolls: &[Toll]) -> i64 {
-        let old @ [before, corner, after] = [self.kept[index - 1], self.kept[index], self.kept[index + 1]];
+        let old @ [before, corner, after] =
+            [self.kept[index - 1], self.kept[index], self.kept[index + 1]];
         let [a, b, c] = old.map(|point| point.node.aloft());
-        let whole: f32 =
-            self.kept.windows(2).map(|pair| pair[0].node.point.distance(pair[1].node.point)).sum();
-        let is_flat = [before, after].iter().all(|point| point.node.normal.dot(corner.node.normal) > 0.9);
+        let whole: f32 = self
+            .kept
+            .windows(2)
+            .map(|pair| pair[0].node.point.distance(pair[1].node.point))
+            .sum();
+        let is_flat = [before, after]
+            .iter()
+            .all(|point| point.node.normal.dot(corner.node.normal) > 0.9);
         let is_loose = match corner.kind.is_on_foot() {
             true => after.kind.is_on_foot() && is_flat,
             false => corner.is_steered() && after.is_steered() && !corner.lands,
@@ -138,17 +178,24 @@ impl Smoother {
                     point - corner.node.normal * KNEE,
                     corner.node.normal,
                 ),
-                false => Some(survey.in_air(
-                    point,
-                    survey.level.world.nearest(point, 3.0, survey.time).map_or(3.0, |near| near.distance),
-                )),
+                false => Some(
+                    survey.in_air(
+                        point,
+                        survey
+                            .level
+                            .world
+                            .nearest(point, 3.0, survey.time)
+                            .map_or(3.0, |near| near.distance),
+                    ),
+                ),
             };
             let moved = node
                 .map(|node| Waypoint { node, ..corner })
                 .filter(|&moved| toll(&[before, moved, after], tolls) <= toll(&old, tolls));
-            let keeps_its_move = |ends: [Waypoint; 2]| straight(ends, survey, agent) == Some(ends[1].kind);
-            if let Some(moved) =
-                moved.filter(|&moved| keeps_its_move([before, moved]) && keeps_its_move([moved, after]))
+            let keeps_its_move =
+                |ends: [Waypoint; 2]| straight(ends, survey, agent) == Some(ends[1].kind);
+            if let Some(moved) = moved
+                .filter(|&moved| keeps_its_move([before, moved]) && keeps_its_move([moved, after]))
             {
                 (self.kept[index], part) = (moved, part + stride);
             }
@@ -162,8 +209,11 @@ impl Smoother {
             let (from, to) = (&pair[0], &pair[1]);
             let is_last = index + 2 == self.kept.len();
             let is_on_surface = to.node.is_surface() && (!to.is_steered() || to.lands || is_last);
-            let (position, normal) =
-                if is_on_surface { (to.node.point, Some(to.node.normal)) } else { (to.node.aloft(), None) };
+            let (position, normal) = if is_on_surface {
+                (to.node.point, Some(to.node.normal))
+            } else {
+                (to.node.aloft(), None)
+            };
             let is_held = is_on_surface && agent.stands_on(&to.node);
             let step = Step {
                 kind: to.kind,
@@ -174,18 +224,39 @@ impl Smoother {
                 room: to.node.room,
                 exit_speed: 0.0,
             };
-            if let Some((edge, mitre)) = corner(&from.node, &to.node).filter(|_| to.kind.is_on_foot()) {
-                steps.push(Step { position: edge, normal: Some(mitre.normalize()), ..step });
+            if let Some((edge, mitre)) =
+                corner(&from.node, &to.node).filter(|_| to.kind.is_on_foot())
+            {
+                steps.push(Step {
+                    position: edge,
+                    normal: Some(mitre.normalize()),
+                    ..step
+                });
             }
-            let is_whole_flight =
-                to.is_steered() && to.lands && from.node.is_surface() && (!from.is_steered() || from.lands);
-            let fall = is_whole_flight.then(|| free_fall(&from.node, &to.node, agent)).flatten();
-            steps.push(fall.map_or(step, |kind| Step { kind, run: Some(Vec3::ZERO), ..step }));
+            let is_whole_flight = to.is_steered()
+                && to.lands
+                && from.node.is_surface()
+                && (!from.is_steered() || from.lands);
+            let fall = is_whole_flight
+                .then(|| free_fall(&from.node, &to.node, agent))
+                .flatten();
+            steps.push(fall.map_or(step, |kind| Step {
+                kind,
+                run: Some(Vec3::ZERO),
+                ..step
+            }));
         }
         let start = &self.kept[0].node;
         set_speeds(start.aloft(), &mut steps, agent);
-        let points = || [start.point].into_iter().chain(steps.iter().map(|step| step.position));
-        let length = points().zip(points().skip(1)).map(|(a, b)| a.distance(b)).sum();
+        let points = || {
+            [start.point]
+                .into_iter()
+                .chain(steps.iter().map(|step| step.position))
+        };
+        let length = points()
+            .zip(points().skip(1))
+            .map(|(a, b)| a.distance(b))
+            .sum();
         Route {
             start: start.point,
             start_normal: start.normal,
@@ -198,17 +269,24 @@ impl Smoother {
 }
 
 fn toll(points: &[Waypoint], tolls: &[Toll]) -> f32 {
-    points.windows(2).map(|pair| Toll::along(tolls, pair[0].node.aloft(), pair[1].node.aloft())).sum()
+    points
+        .windows(2)
+        .map(|pair| Toll::along(tolls, pair[0].node.aloft(), pair[1].node.aloft()))
+        .sum()
 }
 
 /// The move, like the one by which the second is come to, that goes straight there from the first with room to spare.
 fn straight([from, to]: [Waypoint; 2], survey: &Survey<'_>, agent: &Agent) -> Option<Move> {
     let (a, b, kind) = (&from.node, &to.node, to.kind);
     if kind.is_on_foot() {
-        let link =
-            survey.link(&survey.patch(&Aabb::around([a.point, b.point]).grown(Link::MARGIN)), a, b, 1.0)?;
-        let is_roomy =
-            f32::from(link.stride.knee) > (agent.settings.radius + MARGIN[0]).min(KNEE - 0.15) * 100.0;
+        let link = survey.link(
+            &survey.patch(&Aabb::around([a.point, b.point]).grown(Link::MARGIN)),
+            a,
+            b,
+            1.0,
+        )?;
+        let is_roomy = f32::from(link.stride.knee)
+            > (agent.settings.radius + MARGIN[0]).min(KNEE - 0.15) * 100.0;
         return agent
             .on_foot(&link, a, b)
             .map(|(gait, _)| gait)
@@ -216,9 +294,17 @@ fn straight([from, to]: [Waypoint; 2], survey: &Survey<'_>, agent: &Agent) -> Op
     }
     let span = b.aloft() - a.aloft();
     let is_clear = |inset: f32, margin: f32| {
-        let ray = Ray::new(a.aloft() + span.normalize_or_zero() * inset, span, span.length() - inset * 2.0);
+        let ray = Ray::new(
+            a.aloft() + span.normalize_or_zero() * inset,
+            span,
+            span.length() - inset * 2.0,
+        );
         ray.length <= 0.0
-            || survey.level.world.cast(&ray.radius(agent.settings.radius + margin), survey.time).is_none()
+            || survey
+                .level
+                .world
+                .cast(&ray.radius(agent.settings.radius + margin), survey.time)
+                .is_none()
     };
     let is_allowed = kind == Move::Fly || !survey.is_warded(a.aloft(), b.aloft());
     (is_allowed && is_clear(SLOW_ENDS, MARGIN[1]) && is_clear(0.0, MARGIN[0])).then_some(kind)
@@ -236,7 +322,12 @@ fn free_fall(from: &Node, to: &Node, agent: &Agent) -> Option<Move> {
     ];
     suited
         .into_iter()
-        .find(|&(kind, suits)| suits && agent.fall_cost(kind, metres).is_some_and(|cost| cost < braked))
+        .find(|&(kind, suits)| {
+            suits
+                && agent
+                    .fall_cost(kind, metres)
+                    .is_some_and(|cost| cost < braked)
+        })
         .map(|(kind, _)| kind)
 }
 
@@ -247,11 +338,17 @@ fn set_speeds(start: Vec3, steps: &mut [Step], agent: &Agent) {
         if step.normal.is_some() || next.kind != step.kind {
             continue;
         }
-        let before = index.checked_sub(1).map_or(start, |before| steps[before].position);
+        let before = index
+            .checked_sub(1)
+            .map_or(start, |before| steps[before].position);
         let (ahead, metres) = (next.position - step.position).normalize_and_length();
-        let swerve = (step.position - before).normalize_or_zero().distance(ahead).max(0.05);
+        let swerve = (step.position - before)
+            .normalize_or_zero()
+            .distance(ahead)
+            .max(0.05);
         let cornering =
-            (agent.thrust() * 0.6 * (step.room - agent.settings.radius).clamp(0.1, 1.5)).sqrt() / swerve;
+            (agent.thrust() * 0.6 * (step.room - agent.settings.radius).clamp(0.1, 1.5)).sqrt()
+                / swerve;
         steps[index].exit_speed =
             cornering.min((next.exit_speed * next.exit_speed + agent.thrust() * metres).sqrt());
     }

@@ -25,26 +25,52 @@ impl Navigation {
         request: &Request,
         radii: impl IntoIterator<Item = f32>,
     ) -> Option<Vec<Node>> {
-        let atlas = self.atlas(request.agent).filter(|_| request.to.is_finite())?;
-        let start = End::new(request.from, &Survey::new(level, request.time), &self.graph, atlas)?;
-        let mut open = Vec::from_iter(start.links.iter().filter_map(|&(id, _)| atlas.region_of(id)));
+        let atlas = self
+            .atlas(request.agent)
+            .filter(|_| request.to.is_finite())?;
+        let start = End::new(
+            request.from,
+            &Survey::new(level, request.time),
+            &self.graph,
+            atlas,
+        )?;
+        let mut open = Vec::from_iter(
+            start
+                .links
+                .iter()
+                .filter_map(|&(id, _)| atlas.region_of(id)),
+        );
         let mut reached = FxHashSet::from_iter(open.iter().copied());
         while let Some(region) = open.pop() {
-            open.extend(atlas.region(region).next.iter().filter(|&&next| reached.insert(next)));
+            open.extend(
+                atlas
+                    .region(region)
+                    .next
+                    .iter()
+                    .filter(|&&next| reached.insert(next)),
+            );
         }
         let is_spot = |id: Id, node: &Node| {
             (node.is_surface() || atlas.agent.has(Move::Fly))
-                && atlas.region_of(id).is_some_and(|region| reached.contains(&region))
+                && atlas
+                    .region_of(id)
+                    .is_some_and(|region| reached.contains(&region))
         };
         radii.into_iter().find_map(|radius| {
             let mut spots = Vec::new();
-            self.graph.nodes_in(&Aabb::around([request.to]).grown(radius), |id, _| {
-                let node = self.graph.node(id);
-                spots.extend(
-                    (node.point.distance(request.to) <= radius && is_spot(id, node)).then_some(*node),
-                );
+            self.graph
+                .nodes_in(&Aabb::around([request.to]).grown(radius), |id, _| {
+                    let node = self.graph.node(id);
+                    spots.extend(
+                        (node.point.distance(request.to) <= radius && is_spot(id, node))
+                            .then_some(*node),
+                    );
+                });
+            spots.sort_by(|a, b| {
+                a.point
+                    .distance(request.to)
+                    .total_cmp(&b.point.distance(request.to))
             });
-            spots.sort_by(|a, b| a.point.distance(request.to).total_cmp(&b.point.distance(request.to)));
             Some(spots).filter(|spots| !spots.is_empty())
         })
     }
@@ -52,14 +78,21 @@ impl Navigation {
     /// The spot that is nearest to `request.to` among those that can be reached, to within a voxel.
     pub fn nearest_reachable(&self, level: &Level, request: &Request) -> Option<Vec3> {
         let farthest = self.bounds().distance(request.to) + self.bounds().size().length();
-        let radii =
-            std::iter::successors(Some(4.0), |&radius: &f32| (radius < farthest).then_some(radius * 3.0));
+        let radii = std::iter::successors(Some(4.0), |&radius: &f32| {
+            (radius < farthest).then_some(radius * 3.0)
+        });
         Some(self.spots(level, request, radii)?[0].point)
     }
 
     /// A spot that can be reached within `radius` metres of `request.to`. Give any number from your
     /// own dice as `roll`: the same one always picks the same spot.
-    pub fn random_reachable(&self, level: &Level, request: &Request, radius: f32, roll: u64) -> Option<Vec3> {
+    pub fn random_reachable(
+        &self,
+        level: &Level,
+        request: &Request,
+        radius: f32,
+        roll: u64,
+    ) -> Option<Vec3> {
         let spots = self.spots(level, request, [radius])?;
         Some(spots[(roll.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize % spots.len()].point)
     }
@@ -76,13 +109,22 @@ impl Navigation {
     }
 
     fn by_sight(&self, level: &Level, request: &Request, radius: f32, sees: bool) -> Option<Vec3> {
-        let (mut spots, height) =
-            (self.spots(level, request, [radius])?, self.agent(request.agent)?.settings.eye_height());
-        spots.sort_by(|a, b| a.point.distance(request.from).total_cmp(&b.point.distance(request.from)));
+        let (mut spots, height) = (
+            self.spots(level, request, [radius])?,
+            self.agent(request.agent)?.settings.eye_height(),
+        );
+        spots.sort_by(|a, b| {
+            a.point
+                .distance(request.from)
+                .total_cmp(&b.point.distance(request.from))
+        });
         let is_in_sight = |eyes: Vec3| {
             level
                 .world
-                .cast(&Ray::new(eyes, request.to - eyes, eyes.distance(request.to) - 0.05), request.time)
+                .cast(
+                    &Ray::new(eyes, request.to - eyes, eyes.distance(request.to) - 0.05),
+                    request.time,
+                )
                 .is_none()
         };
         spots
@@ -94,7 +136,12 @@ impl Navigation {
 
 /// Where the feet of `target`, who has these `settings`, will be when it is next on the ground, if it
 /// steers no more and keeps whatever power it is using. None if that is over twelve seconds away.
-pub fn landing_spot(level: &Level, target: &Character, settings: &Settings, time: f64) -> Option<Vec3> {
+pub fn landing_spot(
+    level: &Level,
+    target: &Character,
+    settings: &Settings,
+    time: f64,
+) -> Option<Vec3> {
     if target.ground.is_some() {
         return Some(target.position);
     }

@@ -8,7 +8,11 @@ use crate::Level;
 use crate::invalid::Invalid;
 use crate::stored::{Digest, Kind};
 
-const KIND: Kind<8> = Kind { name: "navigation", magic: b"ANYDNAV\0", format: 2 };
+const KIND: Kind<8> = Kind {
+    name: "navigation",
+    magic: b"ANYDNAV\0",
+    format: 2,
+};
 
 /// Format 1's digest of a level. It covers only where each solid is and how large, to the centimetre.
 fn format_1_digest(level: &Level) -> [u8; 8] {
@@ -16,7 +20,12 @@ fn format_1_digest(level: &Level) -> [u8; 8] {
     for solid in level.scene.solids.iter().filter(|solid| solid.collides) {
         let bounds = solid.shape.bounds();
         let pose = solid.placement.at_time(0.0).pose;
-        for point in [bounds.min, bounds.max, pose.position, pose.rotation * glam::Vec3::ONE] {
+        for point in [
+            bounds.min,
+            bounds.max,
+            pose.position,
+            pose.rotation * glam::Vec3::ONE,
+        ] {
             let centimetres = (point * 100.0).round().as_ivec3();
             digest.write(centimetres.to_array().map(i32::to_le_bytes).as_flattened());
         }
@@ -25,16 +34,29 @@ fn format_1_digest(level: &Level) -> [u8; 8] {
 }
 
 fn is_sound(graph: &Graph) -> bool {
-    let has = |id: Id| graph.chunks.get(id.chunk()).is_some_and(|chunk| id.index() < chunk.nodes.len());
+    let has = |id: Id| {
+        graph
+            .chunks
+            .get(id.chunk())
+            .is_some_and(|chunk| id.index() < chunk.nodes.len())
+    };
     graph.bounds().is_finite()
-        && graph.tree.is_sound(|chunk| (chunk as usize) < graph.chunks.len())
+        && graph
+            .tree
+            .is_sound(|chunk| (chunk as usize) < graph.chunks.len())
         && graph.chunks.iter().all(|chunk| {
             chunk.nodes.len() < 255
-                && chunk.nodes.iter().all(|node| (node.point + node.normal + node.up + node.room).is_finite())
+                && chunk
+                    .nodes
+                    .iter()
+                    .all(|node| (node.point + node.normal + node.up + node.room).is_finite())
                 && chunk.voxels.is_sound(|voxel| {
                     usize::from(voxel.first) + usize::from(voxel.count) <= chunk.nodes.len()
                 })
-                && chunk.edges.iter().all(|edge| usize::from(edge.from) < chunk.nodes.len() && has(edge.to))
+                && chunk
+                    .edges
+                    .iter()
+                    .all(|edge| usize::from(edge.from) < chunk.nodes.len() && has(edge.to))
         })
 }
 
@@ -51,7 +73,8 @@ impl Navigation {
 
     /// Whether `bytes` are navigation data in the format that [`Self::to_bytes`] writes, which is read without a new survey.
     pub fn is_in_current_format(bytes: &[u8]) -> bool {
-        KIND.open(bytes).is_ok_and(|stored| stored.format == KIND.format)
+        KIND.open(bytes)
+            .is_ok_and(|stored| stored.format == KIND.format)
     }
 
     /// Reads what [`Self::to_bytes`] wrote.
@@ -64,7 +87,11 @@ impl Navigation {
     pub fn from_bytes(bytes: &[u8], level: &Level) -> Result<Self, Invalid> {
         let stored = KIND.open(bytes)?;
         let mut graph = stored.decode(is_sound)?;
-        let expected = if stored.format == 1 { format_1_digest(level) } else { fingerprint(level) };
+        let expected = if stored.format == 1 {
+            format_1_digest(level)
+        } else {
+            fingerprint(level)
+        };
         if stored.head != expected {
             let cause = "the data was made for a level with other solids or other gravity";
             return Err(Invalid::new(KIND.name, cause, "build it again"));
@@ -72,7 +99,14 @@ impl Navigation {
         if stored.format == 1 {
             return Self::within(level, graph.bounds(), 0.0);
         }
-        graph.chunks.iter_mut().for_each(|chunk| chunk.index_edges());
-        Ok(Self { graph, atlases: Vec::new(), revision: 0 })
+        graph
+            .chunks
+            .iter_mut()
+            .for_each(|chunk| chunk.index_edges());
+        Ok(Self {
+            graph,
+            atlases: Vec::new(),
+            revision: 0,
+        })
     }
 }

@@ -16,7 +16,12 @@ impl Toll {
     /// Each metre inside `shape` costs `price` seconds more. With an infinite price, no route goes in.
     pub fn new(shape: impl Into<Shape>, pose: Pose, price: f32) -> Self {
         let shape = shape.into();
-        Self { bounds: shape.bounds().placed(&pose), shape, pose, price: price.max(0.0) }
+        Self {
+            bounds: shape.bounds().placed(&pose),
+            shape,
+            pose,
+            price: price.max(0.0),
+        }
     }
 
     /// What these tolls ask for the straight way from `a` to `b`.
@@ -32,10 +37,24 @@ impl Toll {
     fn ask(&self, a: Vec3, b: Vec3) -> f32 {
         let (length, mut travelled, mut inside) = (a.distance(b), 0.0, 0.0);
         while travelled < length {
-            let distance = self.shape.measure(self.pose.to_local(a.move_towards(b, travelled))).distance;
-            let stride = distance.abs().max(0.25).min(length - travelled).max(length * 1e-5);
-            (travelled, inside) = (travelled + stride, inside + if distance < 0.0 { stride } else { 0.0 });
+            let distance = self
+                .shape
+                .measure(self.pose.to_local(a.move_towards(b, travelled)))
+                .distance;
+            let stride = distance
+                .abs()
+                .max(0.25)
+                .min(length - travelled)
+                .max(length * 1e-5);
+            (travelled, inside) = (
+                travelled + stride,
+                inside + if distance < 0.0 { stride } else { 0.0 },
+            );
         }
-        if inside > 0.0 { inside * self.price } else { 0.0 }
+        if inside > 0.0 {
+            inside * self.price
+        } else {
+            0.0
+        }
     }
 }

@@ -64,8 +64,18 @@ pub struct Allowance {
 
 impl Allowance {
     /// Within `radius` metres of `position`.
-    pub fn new(kind: Fault, position: impl Into<[f32; 3]>, radius: f32, reason: impl Into<String>) -> Self {
-        Self { kind, position: position.into().into(), radius, reason: reason.into() }
+    pub fn new(
+        kind: Fault,
+        position: impl Into<[f32; 3]>,
+        radius: f32,
+        reason: impl Into<String>,
+    ) -> Self {
+        Self {
+            kind,
+            position: position.into().into(),
+            radius,
+            reason: reason.into(),
+        }
     }
 
     /// Whether it allows this `kind` at `point`.

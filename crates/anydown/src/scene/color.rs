@@ -34,16 +34,32 @@ impl FromStr for Color {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        if let Some(&(_, rgb)) = NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)) {
+        if let Some(&(_, rgb)) = NAMED
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(text))
+        {
             return Ok(Self::hex(rgb));
         }
-        let digits: Option<Vec<u32>> = text.trim_start_matches('#').chars().map(|c| c.to_digit(16)).collect();
+        let digits: Option<Vec<u32>> = text
+            .trim_start_matches('#')
+            .chars()
+            .map(|c| c.to_digit(16))
+            .collect();
         match digits.as_deref() {
-            Some(all) if all.len() == 6 => Ok(Self::hex(all.iter().fold(0, |rgb, digit| rgb * 16 + digit))),
+            Some(all) if all.len() == 6 => {
+                Ok(Self::hex(all.iter().fold(0, |rgb, digit| rgb * 16 + digit)))
+            }
             Some(&[r, g, b]) => Ok(Self::hex((r << 16 | g << 8 | b) * 0x11)),
             _ => {
-                let fix = format!("write it as \"#rrggbb\", or {}", suggest(text, NAMED.map(|pair| pair.0)));
-                Err(Invalid::new("color", format!("`{text}` is not a colour"), fix))
+                let fix = format!(
+                    "write it as \"#rrggbb\", or {}",
+                    suggest(text, NAMED.map(|pair| pair.0))
+                );
+                Err(Invalid::new(
+                    "color",
+                    format!("`{text}` is not a colour"),
+                    fix,
+                ))
             }
         }
     }

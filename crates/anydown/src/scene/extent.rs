@@ -31,9 +31,14 @@ fn placed(shape: &Shape, placement: &Placement, time: f64) -> Option<Aabb> {
 
 /// The box, in the source's frame, at whose edge or within which its pull ends. None if it never ends.
 fn pull_bounds(source: &Source) -> Option<Aabb> {
-    let limit = source.bounds.as_ref().map(|bounds| bounds.shape.bounds().placed(&bounds.pose));
+    let limit = source
+        .bounds
+        .as_ref()
+        .map(|bounds| bounds.shape.bounds().placed(&bounds.pose));
     let limit = limit.filter(Aabb::is_finite);
-    let Some(reach) = reach_of(source) else { return limit };
+    let Some(reach) = reach_of(source) else {
+        return limit;
+    };
     let pulled = focus_of(&source.shape).grown(reach);
     match limit {
         Some(limit) if source.shape.bounds().is_finite() => Some(pulled.meet(&limit)),
@@ -46,10 +51,13 @@ impl Scene {
     /// A box for a bake: round [`Self::shape_extent`], and round every pull that has an end at
     /// `time`, be that the end of its layers or its `bounds`.
     pub fn extent(&self, time: f64) -> Aabb {
-        let pulling =
-            self.sources.iter().filter(|source| source.enabled && !matches!(source.shape, Shape::Grid(_)));
-        let pulls = pulling
-            .filter_map(|source| Some(pull_bounds(source)?.placed(&source.placement.at_time(time).pose)));
+        let pulling = self
+            .sources
+            .iter()
+            .filter(|source| source.enabled && !matches!(source.shape, Shape::Grid(_)));
+        let pulls = pulling.filter_map(|source| {
+            Some(pull_bounds(source)?.placed(&source.placement.at_time(time).pose))
+        });
         let pulls = join(pulls).map(|all| all.grown(all.size().max_element() * PULL_MARGIN));
         join(pulls.into_iter().chain(self.finite_shapes(time)))
             .unwrap_or(Aabb::centered(Vec3::splat(DEFAULT_HALF_WIDTH)))
@@ -58,20 +66,31 @@ impl Scene {
     /// A box for a picture: round each source, solid, area and spawn that has an end at `time`, with
     /// a quarter of its size, and at least 5 m, to spare. A stored vector field gets no margin.
     pub fn shape_extent(&self, time: f64) -> Aabb {
-        self.finite_shapes(time).unwrap_or(Aabb::centered(Vec3::splat(DEFAULT_HALF_WIDTH)))
+        self.finite_shapes(time)
+            .unwrap_or(Aabb::centered(Vec3::splat(DEFAULT_HALF_WIDTH)))
     }
 
     fn finite_shapes(&self, time: f64) -> Option<Aabb> {
-        let (grids, sources): (Vec<_>, Vec<_>) =
-            self.sources.iter().partition(|source| matches!(source.shape, Shape::Grid(_)));
+        let (grids, sources): (Vec<_>, Vec<_>) = self
+            .sources
+            .iter()
+            .partition(|source| matches!(source.shape, Shape::Grid(_)));
         let of_source = |source: &Source| placed(&source.shape, &source.placement, time);
         let solids = self.solids.iter().filter(|solid| solid.collides);
         let boxes = (sources.into_iter().filter_map(of_source))
             .chain(solids.filter_map(|solid| placed(&solid.shape, &solid.placement, time)))
-            .chain(self.areas.iter().filter_map(|area| placed(&area.shape, &area.placement, time)))
-            .chain(self.spawns.iter().map(|spawn| Aabb::around([spawn.position])));
-        let shapes =
-            join(boxes).map(|all| all.grown((all.size().max_element() * SHAPE_MARGIN).max(MIN_MARGIN)));
+            .chain(
+                self.areas
+                    .iter()
+                    .filter_map(|area| placed(&area.shape, &area.placement, time)),
+            )
+            .chain(
+                self.spawns
+                    .iter()
+                    .map(|spawn| Aabb::around([spawn.position])),
+            );
+        let shapes = join(boxes)
+            .map(|all| all.grown((all.size().max_element() * SHAPE_MARGIN).max(MIN_MARGIN)));
         join(grids.into_iter().filter_map(of_source).chain(shapes))
     }
 }

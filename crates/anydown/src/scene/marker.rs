@@ -19,7 +19,10 @@ pub struct Spawn {
 impl Spawn {
     /// Feet at `position`, looking along `facing`.
     pub fn new(position: impl Into<[f32; 3]>, facing: impl Into<[f32; 3]>) -> Self {
-        Self { position: vector(position), facing: vector(facing) }
+        Self {
+            position: vector(position),
+            facing: vector(facing),
+        }
     }
 
     pub(super) fn check(&self) -> Checked {
@@ -42,7 +45,11 @@ pub struct Marker {
 impl Marker {
     /// A marker with no text.
     pub fn new(tag: impl Into<String>, placement: impl Into<Placement>) -> Self {
-        Self { tag: tag.into(), placement: placement.into(), text: String::new() }
+        Self {
+            tag: tag.into(),
+            placement: placement.into(),
+            text: String::new(),
+        }
     }
 
     /// The world position at `time` seconds.
@@ -67,16 +74,31 @@ pub struct Trigger {
 
 impl Trigger {
     /// A trigger with no text.
-    pub fn new(tag: impl Into<String>, shape: impl Into<Shape>, placement: impl Into<Placement>) -> Self {
-        Self { tag: tag.into(), shape: shape.into(), placement: placement.into(), text: String::new() }
+    pub fn new(
+        tag: impl Into<String>,
+        shape: impl Into<Shape>,
+        placement: impl Into<Placement>,
+    ) -> Self {
+        Self {
+            tag: tag.into(),
+            shape: shape.into(),
+            placement: placement.into(),
+            text: String::new(),
+        }
     }
 
     /// Whether `point` is in the volume at `time` seconds.
     pub fn contains(&self, point: impl Into<[f32; 3]>, time: f64) -> bool {
-        self.shape.measure(self.placement.at_time(time).pose.to_local(vector(point))).distance <= 0.0
+        self.shape
+            .measure(self.placement.at_time(time).pose.to_local(vector(point)))
+            .distance
+            <= 0.0
     }
 
     pub(super) fn check(&self) -> Checked {
-        self.shape.check_has_surface().within("shape").and(self.placement.check())
+        self.shape
+            .check_has_surface()
+            .within("shape")
+            .and(self.placement.check())
     }
 }

@@ -102,7 +102,10 @@ impl Scene {
     /// With this gravity where no source takes part.
     #[must_use]
     pub fn ambient(self, ambient: impl Into<[f32; 3]>) -> Self {
-        Self { ambient: vector(ambient), ..self }
+        Self {
+            ambient: vector(ambient),
+            ..self
+        }
     }
 
     /// The scene's gravity.
@@ -122,6 +125,13 @@ impl Scene {
     }
 }
 
-pub(crate) fn check_all<T>(key: &'static str, items: &[T], check: impl Fn(&T) -> Checked) -> Checked {
-    items.iter().enumerate().try_for_each(|(i, item)| check(item).within_item(key, i))
+pub(crate) fn check_all<T>(
+    key: &'static str,
+    items: &[T],
+    check: impl Fn(&T) -> Checked,
+) -> Checked {
+    items
+        .iter()
+        .enumerate()
+        .try_for_each(|(i, item)| check(item).within_item(key, i))
 }

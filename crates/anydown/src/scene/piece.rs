@@ -21,7 +21,11 @@ pub(crate) struct Piece {
 pub(crate) fn pieces(solid: &Solid) -> Vec<Piece> {
     let mut found = Vec::new();
     match solid.shell {
-        Some(_) => found.push(Piece { pose: Pose::IDENTITY, shape: solid.shape.clone(), shell: solid.shell }),
+        Some(_) => found.push(Piece {
+            pose: Pose::IDENTITY,
+            shape: solid.shape.clone(),
+            shell: solid.shell,
+        }),
         None => take_apart(&solid.shape, Pose::IDENTITY, &mut found),
     }
     found
@@ -30,15 +34,26 @@ pub(crate) fn pieces(solid: &Solid) -> Vec<Piece> {
 /// A sharp union is the same as its parts side by side, and they can each be exact.
 fn take_apart(shape: &Shape, pose: Pose, found: &mut Vec<Piece>) {
     match shape {
-        Shape::Combined(whole) if whole.operation() == Operation::Union && whole.smooth() == 0.0 => {
-            whole.parts().iter().for_each(|part| take_apart(&part.shape, pose.then(&part.pose), found));
+        Shape::Combined(whole)
+            if whole.operation() == Operation::Union && whole.smooth() == 0.0 =>
+        {
+            whole
+                .parts()
+                .iter()
+                .for_each(|part| take_apart(&part.shape, pose.then(&part.pose), found));
         }
         Shape::Path(path) if !is_gentle(path, 0.0) => {
             for pair in path.line().windows(2) {
                 let (span, radius) = (pair[1] - pair[0], path.radius());
                 let rotation = quat::from_arc(Vec3::Y, span.normalize_or(Vec3::Y));
-                let middle = Pose { position: pair[0] + span * 0.5, rotation };
-                let capsule = Shape::Capsule { radius, height: span.length() + radius * 2.0 };
+                let middle = Pose {
+                    position: pair[0] + span * 0.5,
+                    rotation,
+                };
+                let capsule = Shape::Capsule {
+                    radius,
+                    height: span.length() + radius * 2.0,
+                };
                 take_apart(&capsule, pose.then(&middle), found);
             }
         }
@@ -46,23 +61,37 @@ fn take_apart(shape: &Shape, pose: Pose, found: &mut Vec<Piece>) {
         &(Shape::Sphere { radius }
         | Shape::Capsule { radius, .. }
         | Shape::Cylinder { radius, .. }
-        | Shape::Torus { minor_radius: radius, .. })
-            if radius == 0.0 => {}
-        _ => found.push(Piece { pose, shape: shape.clone(), shell: None }),
+        | Shape::Torus {
+            minor_radius: radius,
+            ..
+        }) if radius == 0.0 => {}
+        _ => found.push(Piece {
+            pose,
+            shape: shape.clone(),
+            shell: None,
+        }),
     }
 }
 
 /// Whether rings threaded on the path, `extra` wider than it, make a tube that does not fold.
 pub(super) fn is_gentle(path: &Path, extra: f32) -> bool {
     let (line, radius) = (path.line(), path.radius() + extra);
-    let joint = path.style().closed.then(|| [line[line.len() - 2], line[0], line[1]]);
+    let joint = path
+        .style()
+        .closed
+        .then(|| [line[line.len() - 2], line[0], line[1]]);
     let gentle = |[a, b, c]: [Vec3; 3]| {
         let bend = turn::angle(b - a, c - b);
         bend < GENTLE_BEND
             && radius * bend * bend / 8.0 < surface::SAG
             && radius * bend < (a.distance(b) + b.distance(c)) * 0.5
     };
-    line[0] != line[1] && line.windows(3).map(|three| [three[0], three[1], three[2]]).chain(joint).all(gentle)
+    line[0] != line[1]
+        && line
+            .windows(3)
+            .map(|three| [three[0], three[1], three[2]])
+            .chain(joint)
+            .all(gentle)
 }
 
 impl Piece {
@@ -74,18 +103,28 @@ impl Piece {
     /// The distance from a point of the piece's frame to its material.
     #[inline]
     pub(crate) fn measure(&self, p: Vec3) -> Distance {
-        let Some(thickness) = self.shell else { return self.shape.measure(p) };
+        let Some(thickness) = self.shell else {
+            return self.shape.measure(p);
+        };
         let wall = |surface: Distance| match surface.distance < thickness * 0.5 {
             true => surface.inverted(),
             false => surface.less(thickness),
         };
-        let Shape::Path(path) = &self.shape else { return wall(self.shape.measure(p)) };
+        let Shape::Path(path) = &self.shape else {
+            return wall(self.shape.measure(p));
+        };
         let nearest = path.nearest(p);
-        let Some(outward) = nearest.past_end else { return wall(nearest.surface) };
+        let Some(outward) = nearest.past_end else {
+            return wall(nearest.surface);
+        };
         let offset = nearest.surface.normal * (nearest.surface.distance + path.radius());
-        let side = wall(primitive::point(offset.reject_from_normalized(outward)).less(path.radius()));
+        let side =
+            wall(primitive::point(offset.reject_from_normalized(outward)).less(path.radius()));
         let (distance, slope) = primitive::corner(Vec2::new(side.distance, offset.dot(outward)));
-        Distance { distance, normal: side.normal * slope.x + outward * slope.y }
+        Distance {
+            distance,
+            normal: side.normal * slope.x + outward * slope.y,
+        }
     }
 
     /// In the piece's own frame.
@@ -100,7 +139,10 @@ impl Piece {
                 }]
             }
             (Some(thickness), shape) => {
-                vec![surface::of(shape, 0.0).inside_out(), surface::of(shape, thickness)]
+                vec![
+                    surface::of(shape, 0.0).inside_out(),
+                    surface::of(shape, thickness),
+                ]
             }
         };
         meshes.retain(|mesh| !mesh.triangles.is_empty());
@@ -113,7 +155,9 @@ impl Piece {
     /// Whether [`Self::measure`] is exact, with no inner corner in which one wall would hide another.
     pub(crate) fn is_exact(&self) -> bool {
         match &self.shape {
-            Shape::Sphere { .. } | Shape::Capsule { .. } | Shape::Torus { .. } | Shape::Plane => true,
+            Shape::Sphere { .. } | Shape::Capsule { .. } | Shape::Torus { .. } | Shape::Plane => {
+                true
+            }
             Shape::Path(path) => is_gentle(path, self.shell.unwrap_or(0.0)),
             _ => self.is_convex(),
         }

@@ -3,7 +3,9 @@ use glam::Vec3;
 use super::piece::pieces;
 use super::{Color, SurfaceMesh};
 use crate::field::Source;
-use crate::invalid::{Checked, Invalid, LARGEST, Within, between, finite_vector, not_negative, positive};
+use crate::invalid::{
+    Checked, Invalid, LARGEST, Within, between, finite_vector, not_negative, positive,
+};
 use crate::shape::Shape;
 use crate::space::{Placement, Pose};
 
@@ -66,7 +68,8 @@ impl Look {
     fn check(&self) -> Checked {
         positive("pattern_size", self.pattern_size).and(not_negative("glow", self.glow))?;
         not_negative("draw_from", self.draw_from)?;
-        self.draw_to.map_or(Ok(()), |to| between("draw_to", to, self.draw_from, LARGEST))
+        self.draw_to
+            .map_or(Ok(()), |to| between("draw_to", to, self.draw_from, LARGEST))
     }
 }
 
@@ -120,13 +123,19 @@ impl Solid {
     /// At this pose or placement.
     #[must_use]
     pub fn placed(self, placement: impl Into<Placement>) -> Self {
-        Self { placement: placement.into(), ..self }
+        Self {
+            placement: placement.into(),
+            ..self
+        }
     }
 
     /// Hollow, with a wall of this thickness round the shape.
     #[must_use]
     pub fn shell(self, thickness: f32) -> Self {
-        Self { shell: Some(thickness), ..self }
+        Self {
+            shell: Some(thickness),
+            ..self
+        }
     }
 
     /// In this colour.
@@ -144,14 +153,18 @@ impl Solid {
             return Vec::new();
         }
         let placed = |piece: super::piece::Piece| {
-            piece.surface().into_iter().map(move |mesh| mesh.placed(&piece.pose))
+            piece
+                .surface()
+                .into_iter()
+                .map(move |mesh| mesh.placed(&piece.pose))
         };
         pieces(self).into_iter().flat_map(placed).collect()
     }
 
     pub(crate) fn check(&self) -> Checked {
         self.shape.check_has_surface().within("shape")?;
-        self.shell.map_or(Ok(()), |thickness| positive("thickness", thickness))?;
+        self.shell
+            .map_or(Ok(()), |thickness| positive("thickness", thickness))?;
         self.placement.check().and(self.look.check())
     }
 }
@@ -199,7 +212,10 @@ impl Body {
     /// A solid at the origin that looks as this does.
     pub fn picture(&self) -> Solid {
         let shape = self.model.as_ref().unwrap_or(&self.shape);
-        Solid { look: self.look, ..Solid::new(shape.clone()) }
+        Solid {
+            look: self.look,
+            ..Solid::new(shape.clone())
+        }
     }
 
     pub(super) fn check(&self) -> Checked {
@@ -207,12 +223,22 @@ impl Body {
         let size = self.shape.bounds().size();
         if !size.is_finite() || size.min_element() <= 0.0 {
             let fix = "give it a shape with a size on every axis";
-            return Err(Invalid::new("shape", "a loose body cannot be flat or endless", fix));
+            return Err(Invalid::new(
+                "shape",
+                "a loose body cannot be flat or endless",
+                fix,
+            ));
         }
         finite_vector("velocity", self.velocity)?;
         finite_vector("spin", self.spin)?;
-        self.model.as_ref().map_or(Ok(()), Shape::check_has_surface).within("model")?;
+        self.model
+            .as_ref()
+            .map_or(Ok(()), Shape::check_has_surface)
+            .within("model")?;
         crate::invalid::finite("gravity_scale", self.gravity_scale)?;
-        self.pose.check().and(positive("mass", self.mass)).and(self.look.check())
+        self.pose
+            .check()
+            .and(positive("mass", self.mass))
+            .and(self.look.check())
     }
 }

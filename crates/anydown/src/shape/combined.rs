@@ -29,7 +29,10 @@ pub struct Part {
 impl Part {
     /// `shape` at `pose`.
     pub fn new(shape: impl Into<Shape>, pose: Pose) -> Self {
-        Self { shape: shape.into(), pose }
+        Self {
+            shape: shape.into(),
+            pose,
+        }
     }
 
     pub(crate) fn bounds(&self) -> Aabb {
@@ -48,7 +51,10 @@ impl Part {
             Shape::Combined(inner) if !exact => inner.estimate(local),
             shape => shape.measure(local),
         };
-        Distance { normal: self.pose.rotation * found.normal, ..found }
+        Distance {
+            normal: self.pose.rotation * found.normal,
+            ..found
+        }
     }
 }
 
@@ -77,10 +83,18 @@ impl Combined {
         let parts: Vec<Part> = parts.into_iter().collect();
         not_negative("smooth", smooth)?;
         for (i, part) in parts.iter().enumerate() {
-            part.shape.check_has_surface().within("shape").and(part.pose.check()).within_item("parts", i)?;
+            part.shape
+                .check_has_surface()
+                .within("shape")
+                .and(part.pose.check())
+                .within_item("parts", i)?;
         }
         let Some(first) = parts.first().map(Part::bounds) else {
-            return Err(Invalid::new("parts", "`parts` is empty", "list at least one shape"));
+            return Err(Invalid::new(
+                "parts",
+                "`parts` is empty",
+                "list at least one shape",
+            ));
         };
         let others = parts[1..].iter().map(Part::bounds);
         let bounds = match operation {
@@ -142,11 +156,16 @@ impl Combined {
             let next = part.measure(p, exact);
             whole = match self.operation {
                 Operation::Union => blend(whole, next, self.smooth),
-                Operation::Intersect => blend(whole.inverted(), next.inverted(), self.smooth).inverted(),
+                Operation::Intersect => {
+                    blend(whole.inverted(), next.inverted(), self.smooth).inverted()
+                }
                 Operation::Subtract => blend(whole.inverted(), next, self.smooth).inverted(),
             };
         }
-        Distance { normal: whole.normal.normalize_or(Vec3::Y), ..whole }
+        Distance {
+            normal: whole.normal.normalize_or(Vec3::Y),
+            ..whole
+        }
     }
 
     /// Finds the nearest point of a cut edge by piling up tangent planes, so that gravity wraps
@@ -168,7 +187,11 @@ impl Combined {
 
 /// The quadratic smooth minimum. Its gradient is exactly this mix, which may be shorter than one.
 fn blend(a: Distance, b: Distance, width: f32) -> Distance {
-    let (near, far) = if b.distance < a.distance { (b, a) } else { (a, b) };
+    let (near, far) = if b.distance < a.distance {
+        (b, a)
+    } else {
+        (a, b)
+    };
     let gap = far.distance - near.distance;
     if gap >= width {
         return near;

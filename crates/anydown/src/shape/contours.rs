@@ -20,7 +20,8 @@ impl Shape {
         for (axis, slice) in (0..3).flat_map(|axis| SLICES.map(|slice| (axis, slice))) {
             let corner = |index: usize| {
                 let (flat, mut part) = (
-                    Vec2::new((index % (CELLS + 1)) as f32, (index / (CELLS + 1)) as f32) / CELLS as f32,
+                    Vec2::new((index % (CELLS + 1)) as f32, (index / (CELLS + 1)) as f32)
+                        / CELLS as f32,
                     Vec3::splat(slice),
                 );
                 (part[(axis + 1) % 3], part[(axis + 2) % 3]) = flat.into();
@@ -29,11 +30,21 @@ impl Shape {
             };
             let corners = Vec::from_iter((0..(CELLS + 1).pow(2)).map(corner));
             for first in (0..CELLS * CELLS).map(|cell| cell + cell / CELLS) {
-                let round = [first, first + 1, first + CELLS + 2, first + CELLS + 1, first]
-                    .map(|index| corners[index]);
-                let crossed = round.array_windows().filter(|[(_, a), (_, b)]| (*a < 0.0) != (*b < 0.0));
+                let round = [
+                    first,
+                    first + 1,
+                    first + CELLS + 2,
+                    first + CELLS + 1,
+                    first,
+                ]
+                .map(|index| corners[index]);
+                let crossed = round
+                    .array_windows()
+                    .filter(|[(_, a), (_, b)]| (*a < 0.0) != (*b < 0.0));
                 let mut crossings = crossed.map(|&[(from, a), (to, b)]| from.lerp(to, a / (a - b)));
-                lines.extend(std::iter::from_fn(|| Some([crossings.next()?, crossings.next()?])));
+                lines.extend(std::iter::from_fn(|| {
+                    Some([crossings.next()?, crossings.next()?])
+                }));
             }
         }
         lines

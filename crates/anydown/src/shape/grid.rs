@@ -28,10 +28,20 @@ impl Grid {
         finite_vector("min", bounds.min).and(finite_vector("max", bounds.max))?;
         if bounds.size().min_element() <= 0.0 {
             let cause = format!("`max` {} is not above `min` {}", bounds.max, bounds.min);
-            return Err(Invalid::new("max", cause, "make `max` greater on every axis"));
+            return Err(Invalid::new(
+                "max",
+                cause,
+                "make `max` greater on every axis",
+            ));
         }
-        vectors.iter().try_for_each(|&vector| finite_vector("file", vector))?;
-        Ok(Self { counts: counts.into(), bounds, vectors })
+        vectors
+            .iter()
+            .try_for_each(|&vector| finite_vector("file", vector))?;
+        Ok(Self {
+            counts: counts.into(),
+            bounds,
+            vectors,
+        })
     }
 
     /// Its cells along each axis.

@@ -26,7 +26,9 @@ struct Hull {
 }
 
 pub(super) fn convex_hull(points: &[Vec3]) -> Result<Mesh, Invalid> {
-    points.iter().try_for_each(|&point| finite_vector("points", point))?;
+    points
+        .iter()
+        .try_for_each(|&point| finite_vector("points", point))?;
     let extent = f64::from(Aabb::around(points.iter().copied()).size().max_element());
     let mut hull = Hull {
         points: points.iter().map(|point| point.as_dvec3()).collect(),
@@ -38,14 +40,20 @@ pub(super) fn convex_hull(points: &[Vec3]) -> Result<Mesh, Invalid> {
         let fix = "give at least four points that do not lie in one plane";
         Invalid::new("points", "the hull has no volume", fix)
     })?;
-    hull.add_faces(&[[a, b, c], [b, a, d], [c, b, d], [a, c, d]], 0..points.len());
+    hull.add_faces(
+        &[[a, b, c], [b, a, d], [c, b, d], [a, c, d]],
+        0..points.len(),
+    );
     let mut next = 0;
     while next < hull.faces.len() {
         hull.grow_from(next);
         next += 1;
     }
     let alive = hull.faces.iter().filter(|face| face.alive);
-    Mesh::new(points.iter().copied(), alive.map(|face| face.corners.map(|i| i as u32)))
+    Mesh::new(
+        points.iter().copied(),
+        alive.map(|face| face.corners.map(|i| i as u32)),
+    )
 }
 
 impl Hull {
@@ -63,7 +71,11 @@ impl Hull {
         let c = farthest(&|q| (q - p[a]).reject_from(p[b] - p[a]).length())?;
         let normal = (p[b] - p[a]).cross(p[c] - p[a]).normalize();
         let d = farthest(&|q| (q - p[a]).dot(normal).abs())?;
-        Some(if (p[d] - p[a]).dot(normal) < 0.0 { [a, b, c, d] } else { [b, a, c, d] })
+        Some(if (p[d] - p[a]).dot(normal) < 0.0 {
+            [a, b, c, d]
+        } else {
+            [b, a, c, d]
+        })
     }
 
     fn height(&self, face: usize, point: usize) -> f64 {
@@ -76,13 +88,21 @@ impl Hull {
         for &corners in faces {
             let [a, b, c] = corners.map(|i| self.points[i]);
             for side in 0..3 {
-                self.edges.insert((corners[side], corners[(side + 1) % 3]), self.faces.len());
+                self.edges
+                    .insert((corners[side], corners[(side + 1) % 3]), self.faces.len());
             }
             let normal = (b - a).cross(c - a).normalize_or_zero();
-            self.faces.push(Face { corners, normal, outside: Vec::new(), alive: true });
+            self.faces.push(Face {
+                corners,
+                normal,
+                outside: Vec::new(),
+                alive: true,
+            });
         }
         for point in unclaimed {
-            if let Some(face) = (first..self.faces.len()).find(|&f| self.height(f, point) > self.flat) {
+            if let Some(face) =
+                (first..self.faces.len()).find(|&f| self.height(f, point) > self.flat)
+            {
                 self.faces[face].outside.push(point);
             }
         }
@@ -91,7 +111,8 @@ impl Hull {
     /// Replaces every face that the farthest point outside `start` can see with a fan to that point.
     fn grow_from(&mut self, start: usize) {
         let outside = self.faces[start].outside.iter().copied();
-        let farthest = outside.max_by(|&i, &j| self.height(start, i).total_cmp(&self.height(start, j)));
+        let farthest =
+            outside.max_by(|&i, &j| self.height(start, i).total_cmp(&self.height(start, j)));
         let Some(apex) = farthest else { return };
         let (mut seen, mut fan, mut unclaimed) = (vec![start], Vec::new(), Vec::new());
         self.faces[start].alive = false;
@@ -100,7 +121,9 @@ impl Hull {
             let corners = self.faces[face].corners;
             for side in 0..3 {
                 let (from, to) = (corners[side], corners[(side + 1) % 3]);
-                let Some(&beyond) = self.edges.get(&(to, from)) else { continue };
+                let Some(&beyond) = self.edges.get(&(to, from)) else {
+                    continue;
+                };
                 if !self.faces[beyond].alive {
                     continue;
                 }

@@ -44,13 +44,19 @@ pub struct Distance {
 impl Distance {
     #[inline]
     pub(crate) fn less(self, radius: f32) -> Self {
-        Self { distance: self.distance - radius, ..self }
+        Self {
+            distance: self.distance - radius,
+            ..self
+        }
     }
 
     /// The same surface with inside and outside exchanged.
     #[inline]
     pub(crate) fn inverted(self) -> Self {
-        Self { distance: -self.distance, normal: -self.normal }
+        Self {
+            distance: -self.distance,
+            normal: -self.normal,
+        }
     }
 }
 
@@ -65,7 +71,8 @@ pub trait DistanceFunction: Send + Sync {
     /// The direction in which the distance rises fastest; by default from central differences.
     fn gradient(&self, point: Vec3) -> Vec3 {
         let step = 0.005_f32.max(point.abs().max_element() * 1e-3);
-        let slope = |axis: Vec3| self.distance(point + axis * step) - self.distance(point - axis * step);
+        let slope =
+            |axis: Vec3| self.distance(point + axis * step) - self.distance(point - axis * step);
         Vec3::from_array(Vec3::AXES.map(slope))
     }
 }
@@ -98,11 +105,22 @@ pub enum Shape {
     /// Along Y; `height` is from tip to tip.
     Capsule { radius: f32, height: f32 },
     /// Along Y; with no height, a disc. `rounding` is cut from the size.
-    Cylinder { radius: f32, height: f32, rounding: f32 },
+    Cylinder {
+        radius: f32,
+        height: f32,
+        rounding: f32,
+    },
     /// Along Y and centred on half its height, with `radius` at the bottom.
-    Cone { radius: f32, top_radius: f32, height: f32 },
+    Cone {
+        radius: f32,
+        top_radius: f32,
+        height: f32,
+    },
     /// A ring in XZ.
-    Torus { major_radius: f32, minor_radius: f32 },
+    Torus {
+        major_radius: f32,
+        minor_radius: f32,
+    },
     /// Solid where y < 0.
     Plane,
     /// A ball with a radius for each axis.
@@ -127,12 +145,18 @@ impl Shape {
 
     /// A box with sharp edges and this full size.
     pub fn cuboid(size: impl Into<[f32; 3]>) -> Self {
-        Self::Box { size: vector(size), rounding: 0.0 }
+        Self::Box {
+            size: vector(size),
+            rounding: 0.0,
+        }
     }
 
     /// A ring in XZ.
     pub fn torus(major_radius: f32, minor_radius: f32) -> Self {
-        Self::Torus { major_radius, minor_radius }
+        Self::Torus {
+            major_radius,
+            minor_radius,
+        }
     }
 
     /// The smallest convex shape that holds `points`.
@@ -160,18 +184,30 @@ impl Shape {
     pub(crate) fn measure(&self, p: Vec3) -> Distance {
         match self {
             &Self::Sphere { radius } => primitive::point(p).less(radius),
-            &Self::Box { size, rounding } => primitive::cuboid(p, size * 0.5 - rounding).less(rounding),
-            &Self::Capsule { radius, height } => primitive::rod(p, height * 0.5 - radius).less(radius),
-            &Self::Cylinder { radius, height, rounding } => {
-                primitive::cylinder(p, radius - rounding, height * 0.5 - rounding).less(rounding)
+            &Self::Box { size, rounding } => {
+                primitive::cuboid(p, size * 0.5 - rounding).less(rounding)
             }
-            &Self::Cone { radius, top_radius, height } => {
-                primitive::cone(p, radius, top_radius, height * 0.5)
+            &Self::Capsule { radius, height } => {
+                primitive::rod(p, height * 0.5 - radius).less(radius)
             }
-            &Self::Torus { major_radius, minor_radius } => {
-                primitive::circle(p, major_radius).less(minor_radius)
-            }
-            Self::Plane => Distance { distance: p.y, normal: Vec3::Y },
+            &Self::Cylinder {
+                radius,
+                height,
+                rounding,
+            } => primitive::cylinder(p, radius - rounding, height * 0.5 - rounding).less(rounding),
+            &Self::Cone {
+                radius,
+                top_radius,
+                height,
+            } => primitive::cone(p, radius, top_radius, height * 0.5),
+            &Self::Torus {
+                major_radius,
+                minor_radius,
+            } => primitive::circle(p, major_radius).less(minor_radius),
+            Self::Plane => Distance {
+                distance: p.y,
+                normal: Vec3::Y,
+            },
             &Self::Ellipsoid { radii } => ellipsoid::measure(p, radii),
             Self::Path(path) => path.nearest(p).surface,
             Self::Mesh(mesh) => mesh.measure(p),
@@ -183,7 +219,10 @@ impl Shape {
             Self::Custom(function) => {
                 let distance = Some(function.distance(p)).filter(|d| d.is_finite());
                 let normal = function.gradient(p).normalize_or(Vec3::Y);
-                let found = Distance { distance: distance.unwrap_or(crate::invalid::LARGEST), normal };
+                let found = Distance {
+                    distance: distance.unwrap_or(crate::invalid::LARGEST),
+                    normal,
+                };
                 beyond(&function.bounds(), p, found)
             }
         }
@@ -191,17 +230,23 @@ impl Shape {
 
     /// The box round the shape, in its own frame. A plane's is endless.
     pub fn bounds(&self) -> Aabb {
-        let upright = |radius: f32, height: f32| Aabb::centered(Vec3::new(radius, height * 0.5, radius));
+        let upright =
+            |radius: f32, height: f32| Aabb::centered(Vec3::new(radius, height * 0.5, radius));
         match self {
             &Self::Sphere { radius } => Aabb::centered(Vec3::splat(radius)),
             &Self::Box { size, .. } => Aabb::centered(size * 0.5),
             &(Self::Capsule { radius, height } | Self::Cylinder { radius, height, .. }) => {
                 upright(radius, height)
             }
-            &Self::Cone { radius, top_radius, height } => upright(radius.max(top_radius), height),
-            &Self::Torus { major_radius, minor_radius } => {
-                upright(major_radius + minor_radius, minor_radius * 2.0)
-            }
+            &Self::Cone {
+                radius,
+                top_radius,
+                height,
+            } => upright(radius.max(top_radius), height),
+            &Self::Torus {
+                major_radius,
+                minor_radius,
+            } => upright(major_radius + minor_radius, minor_radius * 2.0),
             Self::Plane => Aabb::EVERYWHERE,
             &Self::Ellipsoid { radii } => Aabb::centered(radii),
             Self::Path(path) => path.bounds(),
@@ -214,7 +259,9 @@ impl Shape {
 
     /// The parts of a union with no `smooth`, each with its pose; or else the shape itself. For an engine's colliders.
     pub fn pieces(&self) -> Vec<(Pose, &Shape)> {
-        let Self::Combined(whole) = self else { return vec![(Pose::IDENTITY, self)] };
+        let Self::Combined(whole) = self else {
+            return vec![(Pose::IDENTITY, self)];
+        };
         if whole.operation() != Operation::Union || whole.smooth() > 0.0 {
             return vec![(Pose::IDENTITY, self)];
         }
@@ -222,7 +269,10 @@ impl Shape {
             .parts()
             .iter()
             .flat_map(|part| {
-                part.shape.pieces().into_iter().map(|(pose, piece)| (part.pose.then(&pose), piece))
+                part.shape
+                    .pieces()
+                    .into_iter()
+                    .map(|(pose, piece)| (part.pose.then(&pose), piece))
             })
             .collect()
     }
@@ -241,7 +291,9 @@ impl Shape {
         match *self {
             Self::Sphere { radius } => not_negative("radius", radius),
             Self::Box { size, rounding } => {
-                size.to_array().into_iter().try_for_each(|side| not_negative("size", side))?;
+                size.to_array()
+                    .into_iter()
+                    .try_for_each(|side| not_negative("size", side))?;
                 between("rounding", rounding, 0.0, size.min_element() * 0.5)
             }
             Self::Capsule { radius, height } => {
@@ -251,22 +303,42 @@ impl Shape {
                 }
                 Err(Invalid::new(
                     "height",
-                    format!("the capsule is shorter ({height}) than it is wide ({})", radius * 2.0),
+                    format!(
+                        "the capsule is shorter ({height}) than it is wide ({})",
+                        radius * 2.0
+                    ),
                     "`height` is from tip to tip: make it at least twice `radius`",
                 ))
             }
-            Self::Cylinder { radius, height, rounding } => not_negative("radius", radius)
+            Self::Cylinder {
+                radius,
+                height,
+                rounding,
+            } => not_negative("radius", radius)
                 .and(not_negative("height", height))
                 .and(between("rounding", rounding, 0.0, radius.min(height * 0.5))),
-            Self::Cone { radius, top_radius, height } => not_negative("radius", radius)
+            Self::Cone {
+                radius,
+                top_radius,
+                height,
+            } => not_negative("radius", radius)
                 .and(not_negative("top_radius", top_radius))
                 .and(not_negative("height", height)),
-            Self::Torus { major_radius, minor_radius } => {
-                not_negative("major_radius", major_radius).and(not_negative("minor_radius", minor_radius))
-            }
-            Self::Ellipsoid { radii } => radii.to_array().into_iter().try_for_each(|r| positive("radii", r)),
+            Self::Torus {
+                major_radius,
+                minor_radius,
+            } => not_negative("major_radius", major_radius)
+                .and(not_negative("minor_radius", minor_radius)),
+            Self::Ellipsoid { radii } => radii
+                .to_array()
+                .into_iter()
+                .try_for_each(|r| positive("radii", r)),
             Self::Custom(ref function) if !function.bounds().size().cmpge(Vec3::ZERO).all() => {
-                Err(Invalid::new("bounds", "the function's bounds are inside out", "put `min` below `max`"))
+                Err(Invalid::new(
+                    "bounds",
+                    "the function's bounds are inside out",
+                    "put `min` below `max`",
+                ))
             }
             _ => Ok(()),
         }
@@ -285,7 +357,10 @@ impl Shape {
 /// Raises an estimate that falls short of the distance to the shape's own bounds.
 fn beyond(bounds: &Aabb, point: Vec3, found: Distance) -> Distance {
     match bounds.distance(point) {
-        least if least > 0.0 => Distance { distance: found.distance.max(least), ..found },
+        least if least > 0.0 => Distance {
+            distance: found.distance.max(least),
+            ..found
+        },
         _ => found,
     }
 }

@@ -25,19 +25,28 @@ impl PathStyle {
     /// With the last point joined to the first.
     #[must_use]
     pub fn closed(self) -> Self {
-        Self { closed: true, ..self }
+        Self {
+            closed: true,
+            ..self
+        }
     }
 
     /// Curving through the points.
     #[must_use]
     pub fn smooth(self) -> Self {
-        Self { smooth: true, ..self }
+        Self {
+            smooth: true,
+            ..self
+        }
     }
 
     /// Open at both ends.
     #[must_use]
     pub fn open_ends(self) -> Self {
-        Self { open_ends: true, ..self }
+        Self {
+            open_ends: true,
+            ..self
+        }
     }
 }
 
@@ -70,10 +79,15 @@ impl Path {
     ) -> Result<Self, Invalid> {
         let mut line: Vec<Vec3> = points.into_iter().map(vector).collect();
         not_negative("radius", radius)?;
-        line.iter().try_for_each(|&point| finite_vector("points", point))?;
+        line.iter()
+            .try_for_each(|&point| finite_vector("points", point))?;
         line.dedup_by(|a, b| a.distance(*b) < 1e-5);
         let Some(&first) = line.first() else {
-            return Err(Invalid::new("points", "the path has no points", "give at least two"));
+            return Err(Invalid::new(
+                "points",
+                "the path has no points",
+                "give at least two",
+            ));
         };
         if style.closed && line.len() > 1 && line[line.len() - 1].distance(first) < 1e-5 {
             line.pop();
@@ -85,8 +99,16 @@ impl Path {
         if style.closed || line.len() == 1 {
             line.push(first);
         }
-        let boxes: Vec<Aabb> = line.windows(2).map(|pair| Aabb::around([pair[0], pair[1]])).collect();
-        Ok(Self { segments: Bvh::new(&boxes, 4), line, radius, style })
+        let boxes: Vec<Aabb> = line
+            .windows(2)
+            .map(|pair| Aabb::around([pair[0], pair[1]]))
+            .collect();
+        Ok(Self {
+            segments: Bvh::new(&boxes, 4),
+            line,
+            radius,
+            style,
+        })
     }
 
     /// The middle of the tube as straight pieces, after smoothing.
@@ -129,8 +151,16 @@ impl Path {
             true if segment + 2 == self.line.len() && (p - end).dot(ahead) >= 0.0 => Some(ahead),
             _ => None,
         };
-        let normal = offset.try_normalize().unwrap_or_else(|| ahead.any_orthonormal_vector());
-        Nearest { surface: Distance { distance: least.sqrt() - self.radius, normal }, past_end }
+        let normal = offset
+            .try_normalize()
+            .unwrap_or_else(|| ahead.any_orthonormal_vector());
+        Nearest {
+            surface: Distance {
+                distance: least.sqrt() - self.radius,
+                normal,
+            },
+            past_end,
+        }
     }
 }
 

@@ -10,7 +10,14 @@ pub(crate) type Flat = (f32, Vec2);
 #[inline]
 pub(crate) fn point(p: Vec3) -> Distance {
     let distance = p.length();
-    Distance { distance, normal: if distance > 1e-15 { p / distance } else { Vec3::Y } }
+    Distance {
+        distance,
+        normal: if distance > 1e-15 {
+            p / distance
+        } else {
+            Vec3::Y
+        },
+    }
 }
 
 #[inline]
@@ -19,13 +26,18 @@ pub(crate) fn cuboid(p: Vec3, half: Vec3) -> Distance {
     if past.max_element() > 1e-15 {
         return point(past.max(Vec3::ZERO) * side);
     }
-    Distance { distance: past.max_element(), normal: Vec3::AXES[past.max_position()] * side }
+    Distance {
+        distance: past.max_element(),
+        normal: Vec3::AXES[past.max_position()] * side,
+    }
 }
 
 /// The part of the Y axis within `half` of the origin.
 #[inline]
 pub(super) fn rod(p: Vec3, half: f32) -> Distance {
-    revolve(p, |q| flat_point(Vec2::new(q.x, q.y - q.y.min(half).max(-half))))
+    revolve(p, |q| {
+        flat_point(Vec2::new(q.x, q.y - q.y.min(half).max(-half)))
+    })
 }
 
 /// A circle in XZ.
@@ -44,7 +56,10 @@ pub(super) fn cylinder(p: Vec3, radius: f32, half_height: f32) -> Distance {
 
 pub(super) fn cone(p: Vec3, radius: f32, top_radius: f32, half_height: f32) -> Distance {
     revolve(p, |q| {
-        let (foot, top) = (Vec2::new(radius, -half_height), Vec2::new(top_radius, half_height));
+        let (foot, top) = (
+            Vec2::new(radius, -half_height),
+            Vec2::new(top_radius, half_height),
+        );
         let flank = (-(top - foot).perp()).normalize_or(Vec2::X);
         let faces = [
             (Vec2::new(0.0, foot.y), foot, Vec2::NEG_Y),
@@ -54,7 +69,10 @@ pub(super) fn cone(p: Vec3, radius: f32, top_radius: f32, half_height: f32) -> D
         let (depth, out) = faces
             .iter()
             .map(|&(start, _, normal)| ((q - start).dot(normal), normal))
-            .fold((f32::NEG_INFINITY, Vec2::X), |a, b| if b.0 > a.0 { b } else { a });
+            .fold(
+                (f32::NEG_INFINITY, Vec2::X),
+                |a, b| if b.0 > a.0 { b } else { a },
+            );
         if depth <= 0.0 && q.x <= radius.max(top_radius) {
             return (depth, out);
         }
@@ -66,7 +84,10 @@ pub(super) fn cone(p: Vec3, radius: f32, top_radius: f32, half_height: f32) -> D
                 false => flat_point(q - if along > 0.0 { end } else { start }),
             }
         };
-        faces.iter().map(to_face).fold((f32::INFINITY, out), |a, b| if b.0 < a.0 { b } else { a })
+        faces
+            .iter()
+            .map(to_face)
+            .fold((f32::INFINITY, out), |a, b| if b.0 < a.0 { b } else { a })
     })
 }
 
@@ -76,13 +97,23 @@ pub(crate) fn corner(past: Vec2) -> Flat {
     if past.max_element() > 1e-15 {
         return flat_point(past.max(Vec2::ZERO));
     }
-    (past.max_element(), if past.x > past.y { Vec2::X } else { Vec2::Y })
+    (
+        past.max_element(),
+        if past.x > past.y { Vec2::X } else { Vec2::Y },
+    )
 }
 
 #[inline]
 fn flat_point(q: Vec2) -> Flat {
     let distance = q.length();
-    (distance, if distance > 1e-15 { q / distance } else { Vec2::X })
+    (
+        distance,
+        if distance > 1e-15 {
+            q / distance
+        } else {
+            Vec2::X
+        },
+    )
 }
 
 /// Spins a profile, given as (distance from the axis, y), about Y.
@@ -90,5 +121,8 @@ fn flat_point(q: Vec2) -> Flat {
 fn revolve(p: Vec3, profile: impl FnOnce(Vec2) -> Flat) -> Distance {
     let (radial, out) = flat_point(p.xz());
     let (distance, slope) = profile(Vec2::new(radial, p.y));
-    Distance { distance, normal: Vec3::new(out.x * slope.x, slope.y, out.y * slope.x) }
+    Distance {
+        distance,
+        normal: Vec3::new(out.x * slope.x, slope.y, out.y * slope.x),
+    }
 }

@@ -40,7 +40,9 @@ pub(crate) fn offset_to(triangle: &Triangle, normal: Vec3, p: Vec3) -> Vec3 {
     for (from, to) in [(a, b), (b, c), (c, a)] {
         if (to - from).cross(p - from).dot(normal) < 0.0 {
             let offset = (p - from) - (to - from) * along_segment(p, from, to);
-            best = best.filter(|old| old.length_squared() <= offset.length_squared()).or(Some(offset));
+            best = best
+                .filter(|old| old.length_squared() <= offset.length_squared())
+                .or(Some(offset));
         }
     }
     best.unwrap_or_else(|| normal * (p - a).dot(normal))

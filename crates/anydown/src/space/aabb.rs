@@ -13,12 +13,21 @@ pub struct Aabb {
 
 impl Aabb {
     /// Holds nothing; joining it to a box gives that box.
-    pub(crate) const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
-    pub(crate) const EVERYWHERE: Self = Self { min: Vec3::NEG_INFINITY, max: Vec3::INFINITY };
+    pub(crate) const EMPTY: Self = Self {
+        min: Vec3::INFINITY,
+        max: Vec3::NEG_INFINITY,
+    };
+    pub(crate) const EVERYWHERE: Self = Self {
+        min: Vec3::NEG_INFINITY,
+        max: Vec3::INFINITY,
+    };
 
     /// The box between two corners.
     pub fn new(min: impl Into<[f32; 3]>, max: impl Into<[f32; 3]>) -> Self {
-        Self { min: vector(min), max: vector(max) }
+        Self {
+            min: vector(min),
+            max: vector(max),
+        }
     }
 
     /// The middle of the box.
@@ -50,42 +59,65 @@ impl Aabb {
     #[cfg(feature = "batch")]
     #[inline]
     pub(crate) fn distance_to(&self, other: &Self) -> f32 {
-        (self.min - other.max).max(other.min - self.max).max(Vec3::ZERO).length()
+        (self.min - other.max)
+            .max(other.min - self.max)
+            .max(Vec3::ZERO)
+            .length()
     }
 
     /// The point with this index in a sequence that fills the box evenly, however much of it is taken.
     pub fn spread(&self, index: u32) -> Vec3 {
-        const STEPS: glam::DVec3 =
-            glam::DVec3::new(0.819_172_513_396_164, 0.671_043_606_703_789, 0.549_700_477_901_970);
+        const STEPS: glam::DVec3 = glam::DVec3::new(
+            0.819_172_513_396_164,
+            0.671_043_606_703_789,
+            0.549_700_477_901_970,
+        );
         self.min + self.size() * (STEPS * f64::from(index) + 0.5).fract().as_vec3()
     }
 
     pub(crate) fn centered(half: Vec3) -> Self {
-        Self { min: -half, max: half }
+        Self {
+            min: -half,
+            max: half,
+        }
     }
 
     pub(crate) fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
-        points.into_iter().fold(Self::EMPTY, |all, p| all.join(&Self { min: p, max: p }))
+        points
+            .into_iter()
+            .fold(Self::EMPTY, |all, p| all.join(&Self { min: p, max: p }))
     }
 
     #[inline]
     pub(crate) fn join(&self, other: &Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
     }
 
     pub(crate) fn meet(&self, other: &Self) -> Self {
         let min = self.min.max(other.min);
-        Self { min, max: self.max.min(other.max).max(min) }
+        Self {
+            min,
+            max: self.max.min(other.max).max(min),
+        }
     }
 
     #[inline]
     pub(crate) fn grown(&self, margin: f32) -> Self {
-        Self { min: self.min - margin, max: self.max + margin }
+        Self {
+            min: self.min - margin,
+            max: self.max + margin,
+        }
     }
 
     #[inline]
     pub(crate) fn distance_squared(&self, point: Vec3) -> f32 {
-        (self.min - point).max(point - self.max).max(Vec3::ZERO).length_squared()
+        (self.min - point)
+            .max(point - self.max)
+            .max(Vec3::ZERO)
+            .length_squared()
     }
 
     /// The distance from the frame's origin to the farthest corner.
@@ -100,7 +132,10 @@ impl Aabb {
         }
         let half = Mat3::from_quat(pose.rotation).abs() * (self.size() * 0.5);
         let center = pose.to_world(self.center());
-        Self { min: center - half, max: center + half }
+        Self {
+            min: center - half,
+            max: center + half,
+        }
     }
 }
 
@@ -109,7 +144,8 @@ impl Aabb {
     /// How far a ray travels before it is in the box, or infinity if it never is.
     #[inline]
     pub(crate) fn ray_entry(&self, origin: Vec3, direction: Vec3) -> f32 {
-        self.ray_span(origin, direction).map_or(f32::INFINITY, |inside| inside.start)
+        self.ray_span(origin, direction)
+            .map_or(f32::INFINITY, |inside| inside.start)
     }
 
     /// The distances along a ray between which it is in the box, or none if it never is.

@@ -32,9 +32,16 @@ pub(crate) struct Bvh {
 impl Bvh {
     /// A tree over finite `boxes`, with at most `leaf_size` of them in a leaf.
     pub(crate) fn new(boxes: &[Aabb], leaf_size: usize) -> Self {
-        let mut tree = Self { nodes: Vec::new(), items: (0..boxes.len() as u32).collect() };
+        let mut tree = Self {
+            nodes: Vec::new(),
+            items: (0..boxes.len() as u32).collect(),
+        };
         if !boxes.is_empty() {
-            tree.nodes.push(Node { bounds: Aabb::EMPTY, first: 0, count: 0 });
+            tree.nodes.push(Node {
+                bounds: Aabb::EMPTY,
+                first: 0,
+                count: 0,
+            });
             tree.split(0, 0..boxes.len(), boxes, leaf_size);
         }
         tree
@@ -44,22 +51,41 @@ impl Bvh {
         let items = &mut self.items[range.clone()];
         if items.len() <= leaf_size {
             items.sort_unstable();
-            let bounds = items.iter().fold(Aabb::EMPTY, |all, &i| all.join(&boxes[i as usize]));
-            self.nodes[node] = Node { bounds, first: range.start as u32, count: items.len() as u32 };
+            let bounds = items
+                .iter()
+                .fold(Aabb::EMPTY, |all, &i| all.join(&boxes[i as usize]));
+            self.nodes[node] = Node {
+                bounds,
+                first: range.start as u32,
+                count: items.len() as u32,
+            };
             return;
         }
         let center = |item: u32| boxes[item as usize].center();
-        let axis = Aabb::around(items.iter().map(|&i| center(i))).size().max_position();
+        let axis = Aabb::around(items.iter().map(|&i| center(i)))
+            .size()
+            .max_position();
         let half = items.len() / 2;
         items.select_nth_unstable_by(half, |&a, &b| {
             center(a)[axis].total_cmp(&center(b)[axis]).then(a.cmp(&b))
         });
         let left = self.nodes.len();
-        self.nodes.resize(left + 2, Node { bounds: Aabb::EMPTY, first: 0, count: 0 });
+        self.nodes.resize(
+            left + 2,
+            Node {
+                bounds: Aabb::EMPTY,
+                first: 0,
+                count: 0,
+            },
+        );
         self.split(left, range.start..range.start + half, boxes, leaf_size);
         self.split(left + 1, range.start + half..range.end, boxes, leaf_size);
         let bounds = self.nodes[left].bounds.join(&self.nodes[left + 1].bounds);
-        self.nodes[node] = Node { bounds, first: left as u32, count: 0 };
+        self.nodes[node] = Node {
+            bounds,
+            first: left as u32,
+            count: 0,
+        };
     }
 
     pub(crate) fn nodes(&self) -> &[Node] {
@@ -72,7 +98,10 @@ impl Bvh {
 
     #[inline]
     pub(crate) fn below(&self, node: usize) -> Below<'_> {
-        let (first, count) = (self.nodes[node].first as usize, self.nodes[node].count as usize);
+        let (first, count) = (
+            self.nodes[node].first as usize,
+            self.nodes[node].count as usize,
+        );
         match count {
             0 => Below::Nodes(first, first + 1),
             _ => Below::Items(&self.items[first..first + count]),
@@ -97,7 +126,11 @@ impl Bvh {
 
     /// Visits the items of every leaf that is reached through nodes that `enter` accepts.
     #[inline]
-    pub(crate) fn walk(&self, mut enter: impl FnMut(usize, &Aabb) -> bool, mut visit: impl FnMut(usize)) {
+    pub(crate) fn walk(
+        &self,
+        mut enter: impl FnMut(usize, &Aabb) -> bool,
+        mut visit: impl FnMut(usize),
+    ) {
         let mut stack = [0_u32; DEEPEST];
         let mut len = self.nodes.len().min(1);
         while len > 0 {
@@ -125,7 +158,9 @@ impl Bvh {
         floor: impl Fn(usize, &Aabb) -> f32,
         mut visit: impl FnMut(usize) -> f32,
     ) {
-        let Some(root) = self.nodes.first() else { return };
+        let Some(root) = self.nodes.first() else {
+            return;
+        };
         let mut stack = [(0_u32, 0.0); DEEPEST];
         stack[0].1 = floor(0, &root.bounds);
         let mut len = 1;

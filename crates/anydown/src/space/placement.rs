@@ -50,25 +50,50 @@ impl Motion {
     /// With this steady velocity.
     #[must_use]
     pub fn velocity(self, velocity: impl Into<[f32; 3]>) -> Self {
-        Self { velocity: vector(velocity), ..self }
+        Self {
+            velocity: vector(velocity),
+            ..self
+        }
     }
 
     /// With this spin, in degrees a second.
     #[must_use]
     pub fn spin(self, spin: impl Into<[f32; 3]>) -> Self {
-        Self { spin: vector(spin), ..self }
+        Self {
+            spin: vector(spin),
+            ..self
+        }
     }
 
     /// With one lap of `axis`, which passes through `center`, every `period` seconds.
     #[must_use]
-    pub fn orbit(self, center: impl Into<[f32; 3]>, axis: impl Into<[f32; 3]>, period: f32) -> Self {
-        Self { orbit: Some(Orbit { center: vector(center), axis: vector(axis), period }), ..self }
+    pub fn orbit(
+        self,
+        center: impl Into<[f32; 3]>,
+        axis: impl Into<[f32; 3]>,
+        period: f32,
+    ) -> Self {
+        Self {
+            orbit: Some(Orbit {
+                center: vector(center),
+                axis: vector(axis),
+                period,
+            }),
+            ..self
+        }
     }
 
     /// With a trip to `offset` and back every `period` seconds, starting `phase` of the way in.
     #[must_use]
     pub fn shuttle(self, offset: impl Into<[f32; 3]>, period: f32, phase: f32) -> Self {
-        Self { shuttle: Some(Shuttle { offset: vector(offset), period, phase }), ..self }
+        Self {
+            shuttle: Some(Shuttle {
+                offset: vector(offset),
+                period,
+                phase,
+            }),
+            ..self
+        }
     }
 
     fn is_still(&self) -> bool {
@@ -87,13 +112,23 @@ impl Motion {
             now.pose.rotation = quat::compose(rotation(axis, turns), start.rotation);
             now.spin = self.spin.map(f32::to_radians);
         }
-        if let Some(Orbit { center, axis, period }) = self.orbit {
+        if let Some(Orbit {
+            center,
+            axis,
+            period,
+        }) = self.orbit
+        {
             let (axis, arm) = (axis.normalize(), start.position - center);
             let swung = rotation(axis, time / f64::from(period)) * arm;
             position += swung.as_dvec3() - arm.as_dvec3();
             now.velocity += axis.cross(swung) * (TAU as f32 / period);
         }
-        if let Some(Shuttle { offset, period, phase }) = self.shuttle {
+        if let Some(Shuttle {
+            offset,
+            period,
+            phase,
+        }) = self.shuttle
+        {
             let (sin, cos) = libm::sincos(TAU * (time / f64::from(period) + f64::from(phase)));
             position += offset.as_dvec3() * (0.5 - 0.5 * cos);
             now.velocity += offset * (0.5 * sin * TAU / f64::from(period)) as f32;
@@ -141,7 +176,11 @@ pub struct Moving {
 impl Moving {
     /// At rest at `pose`.
     pub fn still(pose: Pose) -> Self {
-        Self { pose, velocity: Vec3::ZERO, spin: Vec3::ZERO }
+        Self {
+            pose,
+            velocity: Vec3::ZERO,
+            spin: Vec3::ZERO,
+        }
     }
 
     /// The velocity of a world point that is fixed to this frame.
@@ -166,7 +205,10 @@ pub struct Placement {
 
 impl From<Pose> for Placement {
     fn from(pose: Pose) -> Self {
-        Self { pose, ..Self::default() }
+        Self {
+            pose,
+            ..Self::default()
+        }
     }
 }
 
@@ -185,8 +227,15 @@ impl Placement {
         }
         let turn = quat::compose(to.rotation, from.rotation.conjugate());
         let spin = quat::to_rotation_vector(turn).map(f32::to_degrees);
-        let motion = Motion::default().velocity((to.position - from.position) * rate).spin(spin * rate);
-        Self { pose: to, motion, parent: None, since: time.end }
+        let motion = Motion::default()
+            .velocity((to.position - from.position) * rate)
+            .spin(spin * rate);
+        Self {
+            pose: to,
+            motion,
+            parent: None,
+            since: time.end,
+        }
     }
 
     /// With this motion.
@@ -198,14 +247,21 @@ impl Placement {
     /// Riding on `parent`.
     #[must_use]
     pub fn child_of(self, parent: &Placement) -> Self {
-        Self { parent: Some(Arc::new(parent.clone())), ..self }
+        Self {
+            parent: Some(Arc::new(parent.clone())),
+            ..self
+        }
     }
 
     /// With `outer` as the parent of its outermost frame.
     #[must_use]
     pub fn within(&self, outer: &Placement) -> Self {
-        self.clone()
-            .child_of(&self.parent.as_ref().map_or_else(|| outer.clone(), |parent| parent.within(outer)))
+        self.clone().child_of(
+            &self
+                .parent
+                .as_ref()
+                .map_or_else(|| outer.clone(), |parent| parent.within(outer)),
+        )
     }
 
     /// Whether the pose is the same at every time.
@@ -216,7 +272,9 @@ impl Placement {
     /// The world pose and velocity at `time` seconds.
     pub fn at_time(&self, time: f64) -> Moving {
         let own = self.motion.apply(&self.pose, time - self.since);
-        let Some(parent) = &self.parent else { return own };
+        let Some(parent) = &self.parent else {
+            return own;
+        };
         let outer = parent.at_time(time);
         let pose = outer.pose.then(&own.pose);
         Moving {
@@ -228,7 +286,12 @@ impl Placement {
 
     /// A world box that holds `local` at every time.
     pub(crate) fn sweep(&self, local: &Aabb) -> Aabb {
-        let Motion { velocity, spin, orbit, shuttle } = self.motion;
+        let Motion {
+            velocity,
+            spin,
+            orbit,
+            shuttle,
+        } = self.motion;
         if velocity != Vec3::ZERO || !local.is_finite() {
             return Aabb::EVERYWHERE;
         }
@@ -238,17 +301,30 @@ impl Placement {
         };
         if let Some(orbit) = orbit {
             let arm = (self.pose.position - orbit.center).reject_from(orbit.axis);
-            swept = Aabb { min: swept.min - arm, max: swept.max - arm }.grown(arm.length());
+            swept = Aabb {
+                min: swept.min - arm,
+                max: swept.max - arm,
+            }
+            .grown(arm.length());
         }
         if let Some(Shuttle { offset, .. }) = shuttle {
-            swept = swept.join(&Aabb { min: swept.min + offset, max: swept.max + offset });
+            swept = swept.join(&Aabb {
+                min: swept.min + offset,
+                max: swept.max + offset,
+            });
         }
-        self.parent.as_ref().map_or(swept, |parent| parent.sweep(&swept))
+        self.parent
+            .as_ref()
+            .map_or(swept, |parent| parent.sweep(&swept))
     }
 
     pub(crate) fn check(&self) -> Checked {
-        self.pose.check().and(crate::invalid::finite("since", (self.since * 1e-3) as f32))?;
+        self.pose
+            .check()
+            .and(crate::invalid::finite("since", (self.since * 1e-3) as f32))?;
         self.motion.check().within("motion")?;
-        self.parent.as_ref().map_or(Ok(()), |parent| parent.check().within("parent"))
+        self.parent
+            .as_ref()
+            .map_or(Ok(()), |parent| parent.check().within("parent"))
     }
 }

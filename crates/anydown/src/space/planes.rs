@@ -32,11 +32,15 @@ impl HalfSpaces {
     /// projection, that is exact in a narrow wedge.
     pub(crate) fn least_move(&self) -> Option<Vec3> {
         let all = &self.0;
-        let slack = all.iter().fold(1e-7_f32, |most, space| most.max(space.least.abs() * 1e-4));
+        let slack = all
+            .iter()
+            .fold(1e-7_f32, |most, space| most.max(space.least.abs() * 1e-4));
         let mut best: Option<Vec3> = None;
         let mut offer = |point: Vec3| {
             if best.is_none_or(|best| point.length_squared() < best.length_squared())
-                && all.iter().all(|space| space.normal.dot(point) >= space.least - slack)
+                && all
+                    .iter()
+                    .all(|space| space.normal.dot(point) >= space.least - slack)
             {
                 best = Some(point);
             }
@@ -74,7 +78,12 @@ mod tests {
         let mut walls = HalfSpaces::default();
         walls.add(Vec3::new(cos, sin, 0.0), 0.01);
         walls.add(Vec3::new(-cos, sin, 0.0), 0.01);
-        assert!(walls.least_move().unwrap().abs_diff_eq(Vec3::Y * 0.01 / sin, 1e-5));
+        assert!(
+            walls
+                .least_move()
+                .unwrap()
+                .abs_diff_eq(Vec3::Y * 0.01 / sin, 1e-5)
+        );
     }
 
     #[test]

@@ -15,16 +15,25 @@ pub struct Pose {
 
 impl Pose {
     /// At the origin, unturned.
-    pub const IDENTITY: Self = Self { position: Vec3::ZERO, rotation: Quat::IDENTITY };
+    pub const IDENTITY: Self = Self {
+        position: Vec3::ZERO,
+        rotation: Quat::IDENTITY,
+    };
 
     /// At `position`, unturned.
     pub fn at(position: impl Into<[f32; 3]>) -> Self {
-        Self { position: vector(position), rotation: Quat::IDENTITY }
+        Self {
+            position: vector(position),
+            rotation: Quat::IDENTITY,
+        }
     }
 
     /// At `position`, turned by a unit quaternion `[x, y, z, w]`.
     pub fn new(position: impl Into<[f32; 3]>, rotation: impl Into<[f32; 4]>) -> Self {
-        Self { position: vector(position), rotation: Quat::from_array(rotation.into()) }
+        Self {
+            position: vector(position),
+            rotation: Quat::from_array(rotation.into()),
+        }
     }
 
     /// Turned further by these degrees about the fixed X, then Y, then Z axis.
@@ -35,7 +44,10 @@ impl Pose {
             quat::product(quat::about_axis(2, z), quat::about_axis(1, y)),
             quat::about_axis(0, x),
         );
-        Self { rotation: quat::compose(turn, self.rotation), ..self }
+        Self {
+            rotation: quat::compose(turn, self.rotation),
+            ..self
+        }
     }
 
     /// A point of this frame, in the outer one.
@@ -62,7 +74,10 @@ impl Pose {
     /// The outer frame, as seen from this one.
     #[cfg(any(feature = "bake", feature = "scene"))]
     pub(crate) fn inverse(&self) -> Self {
-        Self { position: self.to_local(Vec3::ZERO), rotation: self.rotation.conjugate() }
+        Self {
+            position: self.to_local(Vec3::ZERO),
+            rotation: self.rotation.conjugate(),
+        }
     }
 
     pub(crate) fn check(&self) -> Checked {
@@ -71,6 +86,10 @@ impl Pose {
             return Ok(());
         }
         let fix = "give three angles in degrees, or a unit quaternion [x, y, z, w]";
-        Err(Invalid::new("rotation", "`rotation` is not a rotation", fix))
+        Err(Invalid::new(
+            "rotation",
+            "`rotation` is not a rotation",
+            fix,
+        ))
     }
 }

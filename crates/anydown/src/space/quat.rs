@@ -67,7 +67,9 @@ pub(crate) fn from_arc(from: Vec3, to: Vec3) -> Quat {
     const PARALLEL: f32 = 1.0 - 2.0 * f32::EPSILON;
     match from.dot(to) {
         cos if cos > PARALLEL => Quat::IDENTITY,
-        cos if cos < -PARALLEL => from_axis_angle(from.any_orthonormal_vector(), std::f32::consts::PI),
+        cos if cos < -PARALLEL => {
+            from_axis_angle(from.any_orthonormal_vector(), std::f32::consts::PI)
+        }
         cos => normalize(Quat::from_vec4(from.cross(to).extend(1.0 + cos))),
     }
 }
@@ -76,7 +78,11 @@ pub(crate) fn from_arc(from: Vec3, to: Vec3) -> Quat {
 pub(crate) fn to_rotation_vector(rotation: Quat) -> Vec3 {
     /// Below this sine of half the angle, the rotation has no axis.
     const NO_AXIS: f32 = 1e-8;
-    let short = if rotation.w < 0.0 { -rotation } else { rotation };
+    let short = if rotation.w < 0.0 {
+        -rotation
+    } else {
+        rotation
+    };
     let sin = short.xyz().length();
     if sin < NO_AXIS {
         return Vec3::ZERO;

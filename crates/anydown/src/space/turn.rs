@@ -24,13 +24,26 @@ impl Turn {
     pub(crate) fn between(from: Vec3, to: Vec3, roll_axis: Vec3) -> Self {
         let (cross, cos) = (from.cross(to), from.dot(to));
         if cos > -0.9998 {
-            return Self { axis: cross.normalize_or(roll_axis), angle: angle(from, to) };
+            return Self {
+                axis: cross.normalize_or(roll_axis),
+                angle: angle(from, to),
+            };
         }
         // Any axis at right angles to the chord carries `from` exactly onto `to`.
         let axis = across(roll_axis, (to - from).normalize());
-        let (a, b) = (from.reject_from_normalized(axis), to.reject_from_normalized(axis));
+        let (a, b) = (
+            from.reject_from_normalized(axis),
+            to.reject_from_normalized(axis),
+        );
         let signed = libm::atan2f(a.cross(b).dot(axis), a.dot(b));
-        Self { axis, angle: if signed < 0.0 { signed + std::f32::consts::TAU } else { signed } }
+        Self {
+            axis,
+            angle: if signed < 0.0 {
+                signed + std::f32::consts::TAU
+            } else {
+                signed
+            },
+        }
     }
 
     pub(crate) fn whole(self) -> Quat {
@@ -57,5 +70,9 @@ pub(crate) fn across(wanted: Vec3, normal: Vec3) -> Vec3 {
 #[cfg(any(feature = "motion", feature = "worldgen"))]
 pub(crate) fn looking(forward: Vec3, up: Vec3) -> Quat {
     let up = across(up, forward);
-    super::quat::normalize(Quat::from_mat3(&glam::Mat3::from_cols(forward.cross(up), up, -forward)))
+    super::quat::normalize(Quat::from_mat3(&glam::Mat3::from_cols(
+        forward.cross(up),
+        up,
+        -forward,
+    )))
 }

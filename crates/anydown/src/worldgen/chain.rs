@@ -50,17 +50,28 @@ impl Chain {
     /// # Errors
     /// If the count or the radius is outside [`Self::COUNTS`] or [`Self::RADII`].
     pub fn new(seed: u64, count: usize, radius: f32, rules: Rules) -> Result<Self, Invalid> {
-        between("count", count as f32, *Self::COUNTS.start() as f32, *Self::COUNTS.end() as f32)?;
+        between(
+            "count",
+            count as f32,
+            *Self::COUNTS.start() as f32,
+            *Self::COUNTS.end() as f32,
+        )?;
         between("radius", radius, *Self::RADII.start(), *Self::RADII.end())?;
-        let (step, mut dice) = (f64::from(sphere::half_step(radius) * 2.0), Dice::new(seed).fork("chain", 0));
+        let (step, mut dice) = (
+            f64::from(sphere::half_step(radius) * 2.0),
+            Dice::new(seed).fork("chain", 0),
+        );
         let hub = dice.direction().as_dvec3().normalize() * step;
         let mut centers = vec![hub, DVec3::ZERO];
         for _ in 0..count {
             let (before, here) = (centers[centers.len() - 2], centers[centers.len() - 1]);
             let out = here.distance(hub);
             let fits = |next: DVec3, leeway: f64| {
-                let mut near =
-                    centers.iter().rev().skip(1).take_while(|other| other.distance(hub) > out - step);
+                let mut near = centers
+                    .iter()
+                    .rev()
+                    .skip(1)
+                    .take_while(|other| other.distance(hub) > out - step);
                 (out..=out + step * leeway).contains(&next.distance(hub))
                     && (next - here).dot(before - here) < step * step * f64::from(PORTALS_APART)
                     && near.all(|other| other.distance(next) >= step)
@@ -71,7 +82,12 @@ impl Chain {
             });
             centers.push(found.unwrap_or_else(|| here + (here - hub) * (step / out)));
         }
-        Ok(Self { seed, radius, rules: rules.into(), centers: centers.into() })
+        Ok(Self {
+            seed,
+            radius,
+            rules: rules.into(),
+            centers: centers.into(),
+        })
     }
 
     /// How many spheres there are. Each but the last has a bridge to the next.
@@ -99,10 +115,14 @@ impl Chain {
     pub fn owner(&self, index: usize, point: impl Into<[f32; 3]>) -> usize {
         let point = vector(point);
         let is_past = |&other: &usize| {
-            self.offset(other, index)
-                .is_some_and(|center| point.dot(center.normalize()) > center.length() * 0.5 + HAND_OVER)
+            self.offset(other, index).is_some_and(|center| {
+                point.dot(center.normalize()) > center.length() * 0.5 + HAND_OVER
+            })
         };
-        [index.wrapping_sub(1), index.wrapping_add(1)].into_iter().find(is_past).unwrap_or(index)
+        [index.wrapping_sub(1), index.wrapping_add(1)]
+            .into_iter()
+            .find(is_past)
+            .unwrap_or(index)
     }
 
     /// Makes sphere `index`, with its half of each bridge, on rayon's threads.
@@ -125,7 +145,9 @@ impl Chain {
     fn setting(&self, index: usize) -> Result<Setting<'_>, Invalid> {
         between("index", index as f32, 0.0, (self.count() - 1) as f32)?;
         let (dice, toward) = (Dice::new(self.seed), |other: usize| {
-            (self.centers[other] - self.centers[index + 1]).normalize().as_vec3()
+            (self.centers[other] - self.centers[index + 1])
+                .normalize()
+                .as_vec3()
         });
         Ok(Setting {
             index,

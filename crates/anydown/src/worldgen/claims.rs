@@ -28,17 +28,24 @@ impl Claim {
     }
 
     pub(super) fn wider(self, by: f32) -> Self {
-        Self { radius: self.radius + by, ..self }
+        Self {
+            radius: self.radius + by,
+            ..self
+        }
     }
 
     pub(super) fn touches(&self, other: &Self) -> bool {
-        let (axis, on_other) =
-            (self.b - self.a, |p: Vec3| other.a.lerp(other.b, along_segment(p, other.a, other.b)));
+        let (axis, on_other) = (self.b - self.a, |p: Vec3| {
+            other.a.lerp(other.b, along_segment(p, other.a, other.b))
+        });
         // Seen along its own axis, this segment is a point, and the other's nearest point is plain to see.
         let flat = |p: Vec3| (p - self.a).reject_from_normalized(axis.normalize_or(Vec3::Y));
         let guess = match axis == Vec3::ZERO {
             true => other.a,
-            false => other.a.lerp(other.b, along_segment(Vec3::ZERO, flat(other.a), flat(other.b))),
+            false => other.a.lerp(
+                other.b,
+                along_segment(Vec3::ZERO, flat(other.a), flat(other.b)),
+            ),
         };
         let nearest = self.a + axis * along_segment(guess, self.a, self.b);
         nearest.distance(on_other(nearest)) < self.radius + other.radius
@@ -58,11 +65,17 @@ pub(super) struct Claims(HashMap<IVec3, Vec<Claim>>);
 
 impl Claims {
     pub(super) fn is_free(&self, claim: &Claim) -> bool {
-        claim.cells().filter_map(|cell| self.0.get(&cell)).flatten().all(|other| !claim.touches(other))
+        claim
+            .cells()
+            .filter_map(|cell| self.0.get(&cell))
+            .flatten()
+            .all(|other| !claim.touches(other))
     }
 
     pub(super) fn add(&mut self, claim: Claim) {
-        claim.cells().for_each(|cell| self.0.entry(cell).or_default().push(claim));
+        claim
+            .cells()
+            .for_each(|cell| self.0.entry(cell).or_default().push(claim));
     }
 
     /// Adds `claim` if it is free.

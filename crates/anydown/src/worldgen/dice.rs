@@ -29,7 +29,9 @@ impl Dice {
 
     /// Dice of their own for one job, so that no job's rolls depend on how many another has made.
     pub(super) fn fork(&self, job: &str, number: usize) -> Self {
-        let named = job.bytes().fold(self.0, |bits, byte| stir(bits ^ u64::from(byte)));
+        let named = job
+            .bytes()
+            .fold(self.0, |bits, byte| stir(bits ^ u64::from(byte)));
         Self(stir(named.wrapping_add(number as u64)))
     }
 
@@ -65,7 +67,9 @@ impl Dice {
     }
 
     pub(super) fn shuffle<T>(&mut self, items: &mut [T]) {
-        (1..items.len()).rev().for_each(|last| items.swap(last, self.below(last + 1)));
+        (1..items.len())
+            .rev()
+            .for_each(|last| items.swap(last, self.below(last + 1)));
     }
 
     pub(super) fn direction(&mut self) -> Vec3 {
@@ -75,7 +79,10 @@ impl Dice {
 
     /// Takes Y to the unit `up`, with any heading.
     pub(super) fn upright(&mut self, up: Vec3) -> Quat {
-        quat::compose(quat::from_arc(Vec3::Y, up), quat::about_axis(1, self.unit() * TAU))
+        quat::compose(
+            quat::from_arc(Vec3::Y, up),
+            quat::about_axis(1, self.unit() * TAU),
+        )
     }
 
     pub(super) fn rotation(&mut self) -> Quat {

@@ -56,7 +56,11 @@ impl Export {
     fn begin(folder: &Path, replace: Replace) -> Result<Self, Problem> {
         let folder = WorldFolder::open(folder, replace)?;
         folder.check(SCENE_FILE)?;
-        Ok(Self { folder, text: HEADING.to_owned(), tables: BTreeMap::new() })
+        Ok(Self {
+            folder,
+            text: HEADING.to_owned(),
+            tables: BTreeMap::new(),
+        })
     }
 
     /// Checks that scenes with these `names` could be added, before the work of making them.
@@ -64,8 +68,14 @@ impl Export {
     ///
     /// # Errors
     /// If one of those files may not be replaced.
-    pub fn plan(&self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vec<PathBuf>, Problem> {
-        let mut paths = vec![self.folder.path.join(SCENE_FILE), self.folder.path.join(MANIFEST_FILE)];
+    pub fn plan(
+        &self,
+        names: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Vec<PathBuf>, Problem> {
+        let mut paths = vec![
+            self.folder.path.join(SCENE_FILE),
+            self.folder.path.join(MANIFEST_FILE),
+        ];
         for name in names {
             let file = mesh_file(name.as_ref());
             self.folder.check(&file)?;
@@ -79,7 +89,12 @@ impl Export {
     /// # Errors
     /// If that file may not be replaced, the disk is full, the name is taken, the world would be too large
     /// to open, or the scene has a kind of gravity that no generator makes. The export is then as it was.
-    pub fn add(&mut self, name: &str, position: impl Into<[f32; 3]>, scene: &Scene) -> Result<(), Problem> {
+    pub fn add(
+        &mut self,
+        name: &str,
+        position: impl Into<[f32; 3]>,
+        scene: &Scene,
+    ) -> Result<(), Problem> {
         let file = mesh_file(name);
         self.folder.check(&file)?;
         check_triangles(&self.folder.path.join(&file), scene)?;
@@ -122,7 +137,11 @@ impl Export {
         let path = self.folder.path.join(&file);
         let shape = |shape: &Shape| {
             shape_keys(shape).ok_or_else(|| {
-                Problem::new(&path, "this scene was not generated", "export only what a generator made")
+                Problem::new(
+                    &path,
+                    "this scene was not generated",
+                    "export only what a generator made",
+                )
             })
         };
         self.table("frame", json!({ "name": name, "position": vector(origin) }));
@@ -153,7 +172,10 @@ impl Export {
         for marker in &scene.markers {
             self.table(
                 "marker",
-                placed(&marker.placement, json!({ "tag": marker.tag, "text": marker.text })),
+                placed(
+                    &marker.placement,
+                    json!({ "tag": marker.tag, "text": marker.text }),
+                ),
             );
         }
         Ok(())
@@ -187,9 +209,14 @@ fn check_triangles(path: &Path, scene: &Scene) -> Result<(), Problem> {
     if triangles <= MAX_TRIANGLES {
         return Ok(());
     }
-    let cause =
-        format!("the mesh would have {triangles} triangles, and at most {MAX_TRIANGLES} can be opened");
-    Err(Problem::new(path, cause, "lower the radius, or the densities in the rules"))
+    let cause = format!(
+        "the mesh would have {triangles} triangles, and at most {MAX_TRIANGLES} can be opened"
+    );
+    Err(Problem::new(
+        path,
+        cause,
+        "lower the radius, or the densities in the rules",
+    ))
 }
 
 fn mesh_file(name: &str) -> String {
@@ -198,10 +225,22 @@ fn mesh_file(name: &str) -> String {
 
 /// Each key that has a value, as TOML, with those that say what the table is first.
 fn pairs(table: &Value) -> impl Iterator<Item = String> {
-    let mut entries =
-        Vec::from_iter(table.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()));
-    entries.sort_by_key(|(key, _)| (!["name", "tag", "type", "rule"].contains(&key.as_str()), key.as_str()));
-    entries.into_iter().map(|(key, value)| format!("{key} = {}", inline(value)))
+    let mut entries = Vec::from_iter(
+        table
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(_, value)| !value.is_null()),
+    );
+    entries.sort_by_key(|(key, _)| {
+        (
+            !["name", "tag", "type", "rule"].contains(&key.as_str()),
+            key.as_str(),
+        )
+    });
+    entries
+        .into_iter()
+        .map(|(key, value)| format!("{key} = {}", inline(value)))
 }
 
 fn inline(value: &Value) -> String {
@@ -228,14 +267,24 @@ fn shape_keys(shape: &Shape) -> Option<Value> {
     Some(match *shape {
         Shape::Plane => json!({ "type": "plane" }),
         Shape::Sphere { radius } => json!({ "type": "sphere", "radius": number(radius) }),
-        Shape::Box { size, rounding: 0.0 } => json!({ "type": "box", "size": vector(size) }),
+        Shape::Box {
+            size,
+            rounding: 0.0,
+        } => json!({ "type": "box", "size": vector(size) }),
         Shape::Capsule { radius, height } => {
             json!({ "type": "capsule", "radius": number(radius), "height": number(height) })
         }
-        Shape::Cylinder { radius, height, rounding } => {
+        Shape::Cylinder {
+            radius,
+            height,
+            rounding,
+        } => {
             json!({ "type": "cylinder", "radius": number(radius), "height": number(height), "rounding": number(rounding) })
         }
-        Shape::Torus { major_radius, minor_radius } => {
+        Shape::Torus {
+            major_radius,
+            minor_radius,
+        } => {
             json!({ "type": "torus", "major_radius": number(major_radius), "minor_radius": number(minor_radius) })
         }
         _ => return None,
@@ -247,7 +296,9 @@ fn source_keys(source: &Source) -> Value {
         json!({ "until": layer.until.map(number), "falloff": layer.falloff, "factor": number(layer.factor) })
     });
     let merge = match source.merge {
-        Merge::Override { within, .. } => Some(json!({ "rule": "override", "within": number(within) })),
+        Merge::Override { within, .. } => {
+            Some(json!({ "rule": "override", "within": number(within) }))
+        }
         _ => None,
     };
     json!({

@@ -41,7 +41,11 @@ pub(super) enum Origin {
 
 impl Entry {
     pub(super) fn new(name: &str, content: &[u8]) -> Self {
-        Self { name: name.to_owned(), bytes: content.len() as u64, crc32: crc32fast::hash(content) }
+        Self {
+            name: name.to_owned(),
+            bytes: content.len() as u64,
+            crc32: crc32fast::hash(content),
+        }
     }
 
     fn of_file(folder: &Path, name: &str) -> io::Result<Self> {
@@ -52,7 +56,11 @@ impl Entry {
         loop {
             let count = file.read(&mut buffer)?;
             if count == 0 {
-                return Ok(Self { name: name.to_owned(), bytes, crc32: hasher.finalize() });
+                return Ok(Self {
+                    name: name.to_owned(),
+                    bytes,
+                    crc32: hasher.finalize(),
+                });
             }
             hasher.update(&buffer[..count]);
             bytes += count as u64;
@@ -62,7 +70,10 @@ impl Entry {
 
 impl Manifest {
     pub(super) fn new(files: Vec<Entry>) -> Self {
-        Self { format: FORMAT, files }
+        Self {
+            format: FORMAT,
+            files,
+        }
     }
 
     /// Reads the manifest at `path`. It is empty if there is no such file.
@@ -72,15 +83,29 @@ impl Manifest {
         }
         let unusable = |cause: String| {
             let cause = format!("this list of generated files cannot be used: {cause}");
-            Problem::new(path, cause, "name another folder, or replace the world with --force")
+            Problem::new(
+                path,
+                cause,
+                "name another folder, or replace the world with --force",
+            )
         };
         let manifest: Self =
             serde_json::from_str(&read_text(path)?).map_err(|error| unusable(error.to_string()))?;
         if manifest.format > FORMAT {
-            return Err(unusable(format!("it has format {}, and {FORMAT} is read", manifest.format)));
+            return Err(unusable(format!(
+                "it has format {}, and {FORMAT} is read",
+                manifest.format
+            )));
         }
-        match manifest.files.iter().find(|entry| !is_file_name(&entry.name)) {
-            Some(entry) => Err(unusable(format!("`{}` is not a file in this folder", entry.name))),
+        match manifest
+            .files
+            .iter()
+            .find(|entry| !is_file_name(&entry.name))
+        {
+            Some(entry) => Err(unusable(format!(
+                "`{}` is not a file in this folder",
+                entry.name
+            ))),
             None => Ok(manifest),
         }
     }

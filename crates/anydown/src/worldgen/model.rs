@@ -18,9 +18,17 @@ pub(super) struct Coat {
 
 impl From<Color> for Coat {
     fn from(Color(srgb): Color) -> Self {
-        let linear =
-            |part: f32| if part <= 0.04045 { part / 12.92 } else { libm::powf((part + 0.055) / 1.055, 2.4) };
-        Self { rgb: Vec3::from_array(srgb.map(linear)), glow: 0.0 }
+        let linear = |part: f32| {
+            if part <= 0.04045 {
+                part / 12.92
+            } else {
+                libm::powf((part + 0.055) / 1.055, 2.4)
+            }
+        };
+        Self {
+            rgb: Vec3::from_array(srgb.map(linear)),
+            glow: 0.0,
+        }
     }
 }
 
@@ -31,11 +39,21 @@ impl Coat {
 
     /// Each shining coat is drawn by itself, so those stay as they are.
     pub(super) fn shade(self, by: f32) -> Self {
-        if self.glow > 0.0 { self } else { Self { rgb: (self.rgb * by).min(Vec3::ONE), ..self } }
+        if self.glow > 0.0 {
+            self
+        } else {
+            Self {
+                rgb: (self.rgb * by).min(Vec3::ONE),
+                ..self
+            }
+        }
     }
 
     pub(super) fn toward(self, other: Self, part: f32) -> Self {
-        Self { rgb: self.rgb.lerp(other.rgb, part), glow: 0.0 }
+        Self {
+            rgb: self.rgb.lerp(other.rgb, part),
+            glow: 0.0,
+        }
     }
 }
 
@@ -49,7 +67,10 @@ pub(super) struct Model {
 
 /// The pose at `a` whose Y points to `b`.
 pub(super) fn pointing(a: Vec3, b: Vec3) -> Pose {
-    Pose { position: a, rotation: quat::normalize(quat::from_arc(Vec3::Y, (b - a).normalize_or(Vec3::Y))) }
+    Pose {
+        position: a,
+        rotation: quat::normalize(quat::from_arc(Vec3::Y, (b - a).normalize_or(Vec3::Y))),
+    }
 }
 
 /// Point `side` of `sides` on the circle of `radius` at height `y`. Flats, not corners, face the axes.
@@ -64,15 +85,16 @@ pub(super) fn globe(cuts: usize) -> (Vec<Vec3>, Vec<[u32; 4]>) {
     let cuts = cuts as i32;
     let mut index = |corner: IVec3| {
         *known.entry(corner).or_insert_with(|| {
-            let spread =
-                (corner.as_vec3() / cuts as f32).map(|part| libm::tanf(part * std::f32::consts::FRAC_PI_4));
+            let spread = (corner.as_vec3() / cuts as f32)
+                .map(|part| libm::tanf(part * std::f32::consts::FRAC_PI_4));
             points.push(spread.normalize());
             points.len() as u32 - 1
         })
     };
     for (axis, side) in (0..3).flat_map(|axis| [(axis, 1), (axis, -1)]) {
         let [out, u, v] = [0, 1, 2].map(|turn| IVec3::AXES[(axis + turn) % 3]);
-        for (i, j) in (0..cuts * cuts).map(|cell| (cell / cuts * 2 - cuts, cell % cuts * 2 - cuts)) {
+        for (i, j) in (0..cuts * cuts).map(|cell| (cell / cuts * 2 - cuts, cell % cuts * 2 - cuts))
+        {
             let corner = |[di, dj]: [i32; 2]| (out * cuts + u * (i + di)) * side + v * (j + dj);
             quads.push([[0, 0], [2, 0], [2, 2], [0, 2]].map(|step| index(corner(step))));
         }
@@ -85,14 +107,20 @@ impl Model {
     pub(super) fn face(&mut self, corners: &[Vec3], coat: Coat) {
         let area = |i: usize| (corners[i] - corners[0]).cross(corners[i + 1] - corners[0]);
         let fan = (1..corners.len() - 1).filter(|&i| area(i).length_squared() > 1e-10);
-        let Some(normal) = fan.clone().map(area).sum::<Vec3>().try_normalize() else { return };
+        let Some(normal) = fan.clone().map(area).sum::<Vec3>().try_normalize() else {
+            return;
+        };
         let surface = self.surface(coat);
         let first = surface.positions.len() as u32;
-        surface.triangles.extend(fan.map(|i| [first, first + i as u32, first + i as u32 + 1]));
+        surface
+            .triangles
+            .extend(fan.map(|i| [first, first + i as u32, first + i as u32 + 1]));
         surface.positions.extend(corners);
         surface.normals.extend(corners.iter().map(|_| normal));
         if coat.glow == 0.0 {
-            surface.colors.extend(corners.iter().map(|_| coat.rgb.to_array()));
+            surface
+                .colors
+                .extend(corners.iter().map(|_| coat.rgb.to_array()));
         }
     }
 
@@ -100,17 +128,36 @@ impl Model {
         if coat.glow == 0.0 {
             return &mut self.dull;
         }
-        let index = self.shining.iter().position(|(known, _)| *known == coat).unwrap_or_else(|| {
-            let color = Some(coat.rgb.extend(1.0).to_array());
-            self.shining.push((coat, SurfaceMesh { color, glow: coat.glow, ..SurfaceMesh::default() }));
-            self.shining.len() - 1
-        });
+        let index = self
+            .shining
+            .iter()
+            .position(|(known, _)| *known == coat)
+            .unwrap_or_else(|| {
+                let color = Some(coat.rgb.extend(1.0).to_array());
+                self.shining.push((
+                    coat,
+                    SurfaceMesh {
+                        color,
+                        glow: coat.glow,
+                        ..SurfaceMesh::default()
+                    },
+                ));
+                self.shining.len() - 1
+            });
         &mut self.shining[index].1
     }
 
     /// A rectangle about `center`, that faces along `u × v`; those reach from its middle to its edges.
     pub(super) fn pane(&mut self, center: Vec3, u: Vec3, v: Vec3, coat: Coat) {
-        self.face(&[center - u - v, center + u - v, center + u + v, center - u + v], coat);
+        self.face(
+            &[
+                center - u - v,
+                center + u - v,
+                center + u + v,
+                center - u + v,
+            ],
+            coat,
+        );
     }
 
     /// A box about `pose`.
@@ -161,7 +208,13 @@ impl Model {
     }
 
     /// A closed prism from `a` to `b`, with a radius at each.
-    pub(super) fn beam(&mut self, [a, b]: [Vec3; 2], [foot, tip]: [f32; 2], sides: usize, coat: Coat) {
+    pub(super) fn beam(
+        &mut self,
+        [a, b]: [Vec3; 2],
+        [foot, tip]: [f32; 2],
+        sides: usize,
+        coat: Coat,
+    ) {
         let length = a.distance(b);
         self.lathe(
             pointing(a, b),
@@ -179,8 +232,9 @@ impl Model {
         [sides, facets]: [usize; 2],
         coat: impl Fn(usize, usize) -> Coat,
     ) {
-        let profile =
-            (0..=facets).map(|facet| rim(facet, facets, [minor, 0.0])).map(|at| [major + at.x, -at.z]);
+        let profile = (0..=facets)
+            .map(|facet| rim(facet, facets, [minor, 0.0]))
+            .map(|at| [major + at.x, -at.z]);
         self.lathe(pose, sides, &Vec::from_iter(profile), coat);
     }
 
@@ -194,22 +248,36 @@ impl Model {
     ) {
         let (ways, quads) = globe(cuts);
         let points = Vec::from_iter(ways.iter().map(|&way| pose.to_world(reach(way))));
-        for face in quads.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]) {
+        for face in quads
+            .into_iter()
+            .flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]])
+        {
             let way: Vec3 = face.iter().map(|&corner| ways[corner as usize]).sum();
-            self.face(&face.map(|corner| points[corner as usize]), coat(way.normalize()));
+            self.face(
+                &face.map(|corner| points[corner as usize]),
+                coat(way.normalize()),
+            );
         }
     }
 
     /// Each corner of each face.
     pub(super) fn corners(&self) -> impl Iterator<Item = Vec3> {
-        let shining = self.shining.iter().flat_map(|(_, surface)| &surface.positions);
+        let shining = self
+            .shining
+            .iter()
+            .flat_map(|(_, surface)| &surface.positions);
         self.dull.positions.iter().chain(shining).copied()
     }
 
     /// None if it has no faces.
     pub(super) fn finish(self) -> Option<Shape> {
-        let dull = SurfaceMesh { color: Some([1.0; 4]), ..self.dull };
-        let all = [dull].into_iter().chain(self.shining.into_iter().map(|(_, surface)| surface));
+        let dull = SurfaceMesh {
+            color: Some([1.0; 4]),
+            ..self.dull
+        };
+        let all = [dull]
+            .into_iter()
+            .chain(self.shining.into_iter().map(|(_, surface)| surface));
         let surfaces = Vec::from_iter(all.filter(|surface| !surface.triangles.is_empty()));
         let mut mesh = Mesh::joined(&surfaces).ok()?;
         mesh.drawn = surfaces;

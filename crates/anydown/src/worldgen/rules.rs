@@ -15,9 +15,17 @@ use crate::scene::check_all;
 const FORMAT: u32 = 1;
 
 static BUILT_IN: LazyLock<Rules> = LazyLock::new(|| {
-    let nothing =
-        Rules { gravity: 0.0, density: 0.0, aloft: 0.0, spacing: 0.0, themes: Vec::new(), kinds: Vec::new() };
-    nothing.with(Path::new("rules.toml"), Some(Rules::BUILT_IN)).expect("a test reads the built-in rules")
+    let nothing = Rules {
+        gravity: 0.0,
+        density: 0.0,
+        aloft: 0.0,
+        spacing: 0.0,
+        themes: Vec::new(),
+        kinds: Vec::new(),
+    };
+    nothing
+        .with(Path::new("rules.toml"), Some(Rules::BUILT_IN))
+        .expect("a test reads the built-in rules")
 });
 
 pub(super) fn one() -> f32 {
@@ -91,13 +99,27 @@ impl Rules {
     }
 
     fn take(&mut self, keys: &Keys) -> Checked {
-        check_all("theme", &keys.theme, Theme::check).and(check_all("place", &keys.place, Kind::check))?;
+        check_all("theme", &keys.theme, Theme::check).and(check_all(
+            "place",
+            &keys.place,
+            Kind::check,
+        ))?;
         lay_over(&mut self.themes, &keys.theme, |theme| &theme.name);
         lay_over(&mut self.kinds, &keys.place, |kind| &kind.kind);
-        (self.gravity, self.density) =
-            (keys.gravity.unwrap_or(self.gravity), keys.density.unwrap_or(self.density));
-        (self.aloft, self.spacing) = (keys.aloft.unwrap_or(self.aloft), keys.spacing.unwrap_or(self.spacing));
-        between("gravity", self.gravity, 0.1, 100.0).and(between("density", self.density, 0.0, 60.0))?;
+        (self.gravity, self.density) = (
+            keys.gravity.unwrap_or(self.gravity),
+            keys.density.unwrap_or(self.density),
+        );
+        (self.aloft, self.spacing) = (
+            keys.aloft.unwrap_or(self.aloft),
+            keys.spacing.unwrap_or(self.spacing),
+        );
+        between("gravity", self.gravity, 0.1, 100.0).and(between(
+            "density",
+            self.density,
+            0.0,
+            60.0,
+        ))?;
         between("aloft", self.aloft, 0.0, 1.0).and(between("spacing", self.spacing, 0.0, 500.0))?;
         if self.themes.iter().all(|theme| theme.weight == 0.0) {
             return Err(Invalid::new(
@@ -125,8 +147,11 @@ impl Rules {
             .filter(|&weight| weight > 0.0)
             .fold(f32::MAX, f32::min);
         let copies = |theme: &Theme| (theme.weight / least).round().min(100.0) as usize;
-        let mut deck =
-            Vec::from_iter(self.themes.iter().flat_map(|theme| std::iter::repeat_n(theme, copies(theme))));
+        let mut deck = Vec::from_iter(
+            self.themes
+                .iter()
+                .flat_map(|theme| std::iter::repeat_n(theme, copies(theme))),
+        );
         dice.fork("themes", index / deck.len()).shuffle(&mut deck);
         deck[index % deck.len()]
     }

@@ -134,11 +134,29 @@ pub(super) enum Prop {
 impl Theme {
     pub(super) fn check(&self) -> Checked {
         between("weight", self.weight, 0.0, MOST)?;
-        let Relief { height, size, ridges, sea, sea_glow, .. } = self.relief;
+        let Relief {
+            height,
+            size,
+            ridges,
+            sea,
+            sea_glow,
+            ..
+        } = self.relief;
         let relief = between("height", height, 0.0, 60.0).and(between("size", size, 40.0, 4000.0));
         let parts = between("ridges", ridges, 0.0, 1.0).and(between("sea", sea, 0.0, 1.0));
-        relief.and(parts).and(between("sea_glow", sea_glow, 0.0, 20.0)).within("relief")?;
-        let Counts { rings, spokes, hanging_towers, moons, wreckage, spires, clouds } = self.counts;
+        relief
+            .and(parts)
+            .and(between("sea_glow", sea_glow, 0.0, 20.0))
+            .within("relief")?;
+        let Counts {
+            rings,
+            spokes,
+            hanging_towers,
+            moons,
+            wreckage,
+            spires,
+            clouds,
+        } = self.counts;
         between("rings", rings.into(), 0.0, 4.0).within("counts")?;
         let counts = [
             ("spokes", spokes),
@@ -167,9 +185,15 @@ impl Theme {
 impl District {
     fn check(&self) -> Checked {
         between("weight", self.weight, 0.0, MOST)?;
-        self.props.values().try_for_each(|&density| between("props", density, 0.0, MOST * 10.0))?;
+        self.props
+            .values()
+            .try_for_each(|&density| between("props", density, 0.0, MOST * 10.0))?;
         if self.ground.is_empty() {
-            return Err(Invalid::new("ground", "the ground has no colour", "list at least one"));
+            return Err(Invalid::new(
+                "ground",
+                "the ground has no colour",
+                "list at least one",
+            ));
         }
         Ok(())
     }

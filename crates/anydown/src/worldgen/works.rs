@@ -38,14 +38,45 @@ pub(super) struct Thing {
 
 impl Sketch {
     pub(super) fn finish(self, name: &str, pattern: Pattern, pattern_size: f32) -> Thing {
-        let corners = self.body.corners().chain(self.trim.corners()).chain(self.near.corners());
-        let most = corners.fold(Vec3::ZERO, |most, p| most.max(Vec3::new(p.xz().length(), p.length(), p.y)));
-        let plain = Look { pattern: Pattern::Plain, ..Look::default() };
+        let corners = self
+            .body
+            .corners()
+            .chain(self.trim.corners())
+            .chain(self.near.corners());
+        let most = corners.fold(Vec3::ZERO, |most, p| {
+            most.max(Vec3::new(p.xz().length(), p.length(), p.y))
+        });
+        let plain = Look {
+            pattern: Pattern::Plain,
+            ..Look::default()
+        };
         let parts = [
-            (self.body, "", Look { pattern, pattern_size, ..plain }),
+            (
+                self.body,
+                "",
+                Look {
+                    pattern,
+                    pattern_size,
+                    ..plain
+                },
+            ),
             (self.trim, " trim", plain),
-            (self.near, " near", Look { draw_to: Some(NEAR), ..plain }),
-            (self.far, " far", Look { draw_from: NEAR, ..plain }),
+            (
+                self.near,
+                " near",
+                Look {
+                    draw_to: Some(NEAR),
+                    ..plain
+                },
+            ),
+            (
+                self.far,
+                " far",
+                Look {
+                    draw_from: NEAR,
+                    ..plain
+                },
+            ),
         ];
         let solids = parts.into_iter().filter_map(|(model, suffix, look)| {
             Some(Solid {
@@ -55,7 +86,12 @@ impl Sketch {
                 ..Solid::new(model.finish()?)
             })
         });
-        Thing { solids: solids.collect(), girth: most.x, radius: most.y, height: most.z }
+        Thing {
+            solids: solids.collect(),
+            girth: most.x,
+            radius: most.y,
+            height: most.z,
+        }
     }
 
     /// Finished as something built of panels.
@@ -67,7 +103,10 @@ impl Sketch {
 impl Thing {
     /// The shape of what is solid in it.
     pub(super) fn body(&self) -> Option<&Shape> {
-        self.solids.first().filter(|solid| solid.collides).map(|solid| &solid.shape)
+        self.solids
+            .first()
+            .filter(|solid| solid.collides)
+            .map(|solid| &solid.shape)
     }
 }
 
@@ -83,34 +122,64 @@ pub(super) struct Works<'a> {
 
 impl<'a> Works<'a> {
     pub(super) fn new(rules: &'a Rules, theme: &'a Theme, dice: Dice, prefix: String) -> Self {
-        Self { rules, theme, dice, scene: Scene::default(), claims: Claims::default(), prefix }
+        Self {
+            rules,
+            theme,
+            dice,
+            scene: Scene::default(),
+            claims: Claims::default(),
+            prefix,
+        }
     }
 
     /// Returns the index of its first solid.
     pub(super) fn stand(&mut self, thing: &Thing, placement: impl Into<Placement>) -> usize {
         let (placement, first) = (placement.into(), self.scene.solids.len());
-        self.scene.solids.extend(thing.solids.iter().map(|solid| solid.clone().placed(placement.clone())));
+        self.scene.solids.extend(
+            thing
+                .solids
+                .iter()
+                .map(|solid| solid.clone().placed(placement.clone())),
+        );
         first
     }
 
     /// A name that no other source or area has.
     pub(super) fn name(&self, what: &str) -> String {
-        format!("{} {what} {}", self.prefix, self.scene.sources.len() + self.scene.areas.len())
+        format!(
+            "{} {what} {}",
+            self.prefix,
+            self.scene.sources.len() + self.scene.areas.len()
+        )
     }
 
     /// A source with the world's strength, full for `full` metres and gone at `gone`.
     pub(super) fn source(&self, what: &str, shape: Shape, [full, gone]: [f32; 2]) -> Source {
         let strength = self.rules.gravity;
-        let layers = [Layer::constant().until(full), Layer::linear(strength / (gone - full))];
-        Source::new(self.name(what), shape).strength(strength).above(layers)
+        let layers = [
+            Layer::constant().until(full),
+            Layer::linear(strength / (gone - full)),
+        ];
+        Source::new(self.name(what), shape)
+            .strength(strength)
+            .above(layers)
     }
 
     /// Adds a source that takes the place of the world's own gravity as far as it reaches.
     pub(super) fn pull(&mut self, source: Source) {
-        self.scene.sources.push(source.tier(1, Merge::Override { within: 180.0, feather: 0.0 }));
+        self.scene.sources.push(source.tier(
+            1,
+            Merge::Override {
+                within: 180.0,
+                feather: 0.0,
+            },
+        ));
     }
 
     pub(super) fn mark(&mut self, tag: &str, text: &str, placement: impl Into<Placement>) {
-        self.scene.markers.push(Marker { text: text.to_owned(), ..Marker::new(tag, placement) });
+        self.scene.markers.push(Marker {
+            text: text.to_owned(),
+            ..Marker::new(tag, placement)
+        });
     }
 }

@@ -40,17 +40,30 @@ pub(super) struct WorldFolder {
 impl WorldFolder {
     pub(super) fn open(path: &Path, replace: Replace) -> Result<Self, Problem> {
         // The spool goes on the folder's own disk, which must have the room anyway.
-        let existing = path.ancestors().find(|ancestor| ancestor.exists()).unwrap_or(Path::new("."));
+        let existing = path
+            .ancestors()
+            .find(|ancestor| ancestor.exists())
+            .unwrap_or(Path::new("."));
         let spool = tempfile::tempfile_in(existing).map_err(|error| unusable(path, &error))?;
         let old = load_manifest(path, replace)?;
-        Ok(Self { path: path.to_owned(), replace, old, spool, new: Vec::new() })
+        Ok(Self {
+            path: path.to_owned(),
+            replace,
+            old,
+            spool,
+            new: Vec::new(),
+        })
     }
 
     /// Refuses `name` if a file of that name may not be written.
     pub(super) fn check(&self, name: &str) -> Result<(), Problem> {
         let path = self.path.join(name);
         if !is_file_name(name) {
-            return Err(Problem::new(path, "this is not a file in the world's folder", "use no slash"));
+            return Err(Problem::new(
+                path,
+                "this is not a file in the world's folder",
+                "use no slash",
+            ));
         }
         if check_replaceable(&path)?.is_none() || self.replace == Replace::Any {
             return Ok(());
@@ -58,16 +71,26 @@ impl WorldFolder {
         let cause = match self.old.origin(&self.path, name) {
             Origin::Generated => return Ok(()),
             Origin::Edited => "this file has changed since it was generated, and would be lost",
-            Origin::Unknown => "there is no record that this file was generated, and it would be lost",
+            Origin::Unknown => {
+                "there is no record that this file was generated, and it would be lost"
+            }
         };
-        Err(Problem::new(path, cause, "move it, name another folder, or replace it with --force"))
+        Err(Problem::new(
+            path,
+            cause,
+            "move it, name another folder, or replace it with --force",
+        ))
     }
 
     /// Adds a file to the new world.
     pub(super) fn add(&mut self, name: &str, content: &[u8]) -> Result<(), Problem> {
         let path = self.path.join(name);
         if self.new.iter().any(|entry| entry.name == name) {
-            return Err(Problem::new(path, "the world already has a file of this name", "use another name"));
+            return Err(Problem::new(
+                path,
+                "the world already has a file of this name",
+                "use another name",
+            ));
         }
         self.spool
             .seek(SeekFrom::Start(self.spooled_bytes()))
@@ -104,8 +127,9 @@ impl WorldFolder {
             })?;
             end = start;
         }
-        transaction
-            .stage(&manifest_path, |file| file.write_all(&Manifest::new(self.new.clone()).to_json()))?;
+        transaction.stage(&manifest_path, |file| {
+            file.write_all(&Manifest::new(self.new.clone()).to_json())
+        })?;
         transaction.commit()?;
         self.remove_stale_files();
         Ok(())
@@ -120,8 +144,9 @@ impl WorldFolder {
         for Entry { name, .. } in &self.old.files {
             let path = self.path.join(name);
             let is_stale = !self.new.iter().any(|entry| entry.name == *name);
-            let is_plain =
-                path.symlink_metadata().is_ok_and(|found| found.is_file() && !found.permissions().readonly());
+            let is_plain = path
+                .symlink_metadata()
+                .is_ok_and(|found| found.is_file() && !found.permissions().readonly());
             if is_stale && is_plain && self.old.origin(&self.path, name) == Origin::Generated {
                 // The new world is complete whether or not this works.
                 _ = fs::remove_file(path);

@@ -9,25 +9,48 @@ use anydown::{Area, Field, Gravity, Layer, Pose, Query, Scene, Shape, Solid, Sou
 use crate::support::{assert_about, assert_near, degrees, in_cube, random};
 
 fn newtonian() -> Source {
-    Source::new("home", Shape::sphere(10.0)).strength(10.0).above([Layer::inverse_square()])
+    Source::new("home", Shape::sphere(10.0))
+        .strength(10.0)
+        .above([Layer::inverse_square()])
 }
 
 fn baked(source: Source) -> Result<Baked, anydown::Invalid> {
-    Baked::new(&Field::new([source], [], [])?, &Recipe::new(Aabb::new([-40.0; 3], [40.0; 3])))
+    Baked::new(
+        &Field::new([source], [], [])?,
+        &Recipe::new(Aabb::new([-40.0; 3], [40.0; 3])),
+    )
 }
 
 #[test]
 fn a_baked_planet_follows_newtons_law_as_closely_as_it_says_and_is_compact() {
     let (baked, mut random) = (baked(newtonian()).unwrap(), random(1));
-    let points = (0..4000).map(|_| in_cube(&mut random, 40.0)).filter(|point| point.length() > 10.0);
+    let points = (0..4000)
+        .map(|_| in_cube(&mut random, 40.0))
+        .filter(|point| point.length() > 10.0);
     let (mut angles, mut gaps): (Vec<f32>, Vec<f32>) = points
-        .map(|point| (baked.gravity(point), -point * 1000.0 / point.length().powi(3)))
+        .map(|point| {
+            (
+                baked.gravity(point),
+                -point * 1000.0 / point.length().powi(3),
+            )
+        })
         .map(|(found, law)| (degrees(found, law), found.distance(law)))
         .unzip();
-    for (errors, stated) in [(&mut angles, baked.error().degrees), (&mut gaps, baked.error().difference)] {
+    for (errors, stated) in [
+        (&mut angles, baked.error().degrees),
+        (&mut gaps, baked.error().difference),
+    ] {
         errors.sort_by(f32::total_cmp);
-        assert_about(errors[errors.len() / 2], stated.median, stated.median * 0.15);
-        assert_about(errors[errors.len() * 19 / 20], stated.p95, stated.p95 * 0.15);
+        assert_about(
+            errors[errors.len() / 2],
+            stated.median,
+            stated.median * 0.15,
+        );
+        assert_about(
+            errors[errors.len() * 19 / 20],
+            stated.p95,
+            stated.p95 * 0.15,
+        );
     }
     assert!(baked.error().degrees.p95 < 0.6);
     assert!(
@@ -39,11 +62,17 @@ fn a_baked_planet_follows_newtons_law_as_closely_as_it_says_and_is_compact() {
 #[test]
 fn a_walker_laps_a_planet_on_its_baked_field_read_back_from_bytes() {
     let gravity = Baked::from_bytes(&baked(newtonian()).unwrap().to_bytes()).unwrap();
-    let (ground, mut character) =
-        (World::new(&[Solid::new(Shape::sphere(10.0))]).unwrap(), Character::new([0.0, 10.0, 0.0], Vec3::X));
+    let (ground, mut character) = (
+        World::new(&[Solid::new(Shape::sphere(10.0))]).unwrap(),
+        Character::new([0.0, 10.0, 0.0], Vec3::X),
+    );
     for tick in 0..390 {
         let around = Surroundings::new(&gravity, &ground, f64::from(tick) / 60.0, 1.0 / 60.0);
-        Walker::default().step(&mut character, &Input::default().moving([0.0, 1.0]), &around);
+        Walker::default().step(
+            &mut character,
+            &Input::default().moving([0.0, 1.0]),
+            &around,
+        );
         assert_eq!(character.stance, Stance::Grounded);
     }
     assert!(character.position.y < -9.9);
@@ -69,12 +98,19 @@ fn a_moving_field_and_damaged_or_later_bytes_are_refused() {
 
 #[test]
 fn each_cell_of_a_lopsided_grid_has_the_pull_at_its_centre_and_progress_counts_them_all() {
-    let field = Field::new([Source::new("dot", Shape::sphere(0.1)).strength(2.0)], [], []).unwrap();
+    let field = Field::new(
+        [Source::new("dot", Shape::sphere(0.1)).strength(2.0)],
+        [],
+        [],
+    )
+    .unwrap();
     let (bounds, mut done) = (Aabb::new([1.0; 3], [36.0, 18.0, 21.0]), Vec::new());
-    let grid =
-        anydown::bake::grid(&field, &Batch::at(0.0), bounds, [35, 17, 20], |cells| done.push(cells)).unwrap();
-    let centers =
-        (0..35 * 17 * 20).map(|i| Vec3::new((i % 35) as f32, (i / 35 % 17) as f32, (i / 595) as f32) + 1.5);
+    let grid = anydown::bake::grid(&field, &Batch::at(0.0), bounds, [35, 17, 20], |cells| {
+        done.push(cells)
+    })
+    .unwrap();
+    let centers = (0..35 * 17 * 20)
+        .map(|i| Vec3::new((i % 35) as f32, (i / 35 % 17) as f32, (i / 595) as f32) + 1.5);
     assert!(
         grid.vectors()
             .iter()
@@ -123,9 +159,21 @@ fn a_bake_of_the_scene_s_extent_covers_every_pull_that_has_an_end() {
     let reaching = [Layer::constant().until(90.0)];
     // Each source, a point near the end of its pull, and one just beyond.
     let cases = [
-        (Source::new("bounded", Shape::Plane).bounds(room), [95.0, 45.0, 0.0], [110.0, 45.0, 0.0]),
-        (Source::new("planet", Shape::sphere(10.0)).above(reaching), [0.0, 95.0, 0.0], [0.0, 110.0, 0.0]),
-        (Source::new("floor", Shape::Plane).above(reaching), [0.0, 85.0, 0.0], [0.0, 100.0, 0.0]),
+        (
+            Source::new("bounded", Shape::Plane).bounds(room),
+            [95.0, 45.0, 0.0],
+            [110.0, 45.0, 0.0],
+        ),
+        (
+            Source::new("planet", Shape::sphere(10.0)).above(reaching),
+            [0.0, 95.0, 0.0],
+            [0.0, 110.0, 0.0],
+        ),
+        (
+            Source::new("floor", Shape::Plane).above(reaching),
+            [0.0, 85.0, 0.0],
+            [0.0, 100.0, 0.0],
+        ),
     ];
     for (source, within, beyond) in cases {
         println!("{}", source.name);
@@ -141,9 +189,13 @@ fn a_grid_past_the_limit_is_refused_with_counts_that_fit() {
     let bounds = Aabb::new([0.0; 3], [1.0; 3]);
     for counts in [[600; 3], [u32::MAX, 2, u32::MAX]] {
         let invalid =
-            anydown::bake::grid(&Field::default(), &Batch::at(0.0), bounds, counts, |_| {}).unwrap_err();
+            anydown::bake::grid(&Field::default(), &Batch::at(0.0), bounds, counts, |_| {})
+                .unwrap_err();
         let fitting = invalid.fix().split(' ').next().unwrap().split(',');
         let cells: u64 = fitting.map(|count| count.parse::<u64>().unwrap()).product();
-        assert!((100_000_000..=512 * 512 * 512).contains(&cells), "{invalid}");
+        assert!(
+            (100_000_000..=512 * 512 * 512).contains(&cells),
+            "{invalid}"
+        );
     }
 }

@@ -15,8 +15,14 @@ fn assert_agrees(field: &Field, points: &[Vec3], time: f64) -> usize {
     };
     let smooth = Vec::from_iter(points.iter().map(|&point| is_smooth(point)));
     for instructions in Instructions::available() {
-        let found = Batch::at(time).instructions(instructions).gravity(field, points);
-        for ((&point, found), _) in points.iter().zip(found).zip(&smooth).filter(|(_, is_smooth)| **is_smooth)
+        let found = Batch::at(time)
+            .instructions(instructions)
+            .gravity(field, points);
+        for ((&point, found), _) in points
+            .iter()
+            .zip(found)
+            .zip(&smooth)
+            .filter(|(_, is_smooth)| **is_smooth)
         {
             assert!(
                 found.distance(single(point)) <= 1e-3,
@@ -61,25 +67,41 @@ fn a_batch_that_is_shared_among_threads_agrees_in_the_built_in_scenes() {
 
 #[test]
 fn close_points_that_search_a_mesh_together_agree() {
-    let hills = sheet(40, 40, |u, v| Vec3::new(u * 80.0, (u * 9.0).sin() * (v * 14.0).cos() * 6.0, v * 80.0));
+    let hills = sheet(40, 40, |u, v| {
+        Vec3::new(u * 80.0, (u * 9.0).sin() * (v * 14.0).cos() * 6.0, v * 80.0)
+    });
     let (field, mut random) = (
-        Field::new([Source::new("hills", hills).placed(Pose::at([1.0; 3]).turned([3.0, 5.0, 7.0]))], [], [])
-            .unwrap(),
+        Field::new(
+            [Source::new("hills", hills).placed(Pose::at([1.0; 3]).turned([3.0, 5.0, 7.0]))],
+            [],
+            [],
+        )
+        .unwrap(),
         random(1),
     );
     for _ in 0..30 {
-        let center = Vec3::new(40.0, 0.0, 40.0) + in_cube(&mut random, 1.0) * Vec3::new(50.0, 20.0, 50.0);
+        let center =
+            Vec3::new(40.0, 0.0, 40.0) + in_cube(&mut random, 1.0) * Vec3::new(50.0, 20.0, 50.0);
         assert!(
-            assert_agrees(&field, &Vec::from_iter((0..100).map(|_| center + in_cube(&mut random, 3.0))), 0.0)
-                > 80
+            assert_agrees(
+                &field,
+                &Vec::from_iter((0..100).map(|_| center + in_cube(&mut random, 3.0))),
+                0.0
+            ) > 80
         );
     }
 }
 
 #[test]
 fn spoilt_points_get_no_pull_and_do_not_spoil_their_neighbours() {
-    let field =
-        Field::new([Source::new("home", Shape::sphere(1.0)).channel("red").strength(2.0)], [], []).unwrap();
+    let field = Field::new(
+        [Source::new("home", Shape::sphere(1.0))
+            .channel("red")
+            .strength(2.0)],
+        [],
+        [],
+    )
+    .unwrap();
     let points = [Vec3::NAN, Vec3::X * 3.0, Vec3::INFINITY, Vec3::Y * 1e30];
     let found = Batch::at(0.0).channel("red").gravity(&field, &points);
     found

@@ -26,24 +26,37 @@ fn worlds(shape: &Shape) -> [World; 2] {
         .surface()
         .into_iter()
         .map(|mesh| Solid::new(Mesh::new(mesh.positions, mesh.triangles).unwrap()));
-    [World::new(std::slice::from_ref(&solid)).unwrap(), World::new(&Vec::from_iter(drawn)).unwrap()]
+    [
+        World::new(std::slice::from_ref(&solid)).unwrap(),
+        World::new(&Vec::from_iter(drawn)).unwrap(),
+    ]
 }
 
 /// The height of the first ground under `y = 20` at `x`, `z`.
 fn ground_height(world: &World, x: f32, z: f32) -> Option<f32> {
-    world.cast(&Ray::new([x, 20.0, z], Vec3::NEG_Y, 40.0), 0.0).map(|hit| hit.point.y)
+    world
+        .cast(&Ray::new([x, 20.0, z], Vec3::NEG_Y, 40.0), 0.0)
+        .map(|hit| hit.point.y)
 }
 
 fn floor_with_hatch(width: f32, thickness: f32, smooth: f32) -> Shape {
     let floor = at(Shape::cuboid([width, thickness, width]), [0.0; 3]);
-    combined(Operation::Subtract, smooth, [floor, at(Shape::cuboid([2.0, 9.0, 2.0]), [0.0; 3])])
+    combined(
+        Operation::Subtract,
+        smooth,
+        [floor, at(Shape::cuboid([2.0, 9.0, 2.0]), [0.0; 3])],
+    )
 }
 
 #[test]
 fn a_thin_floor_is_whole_up_to_its_hatch() {
-    for (width, thickness, smooth) in
-        [(50.0, 0.1, 0.0), (2000.0, 0.01, 0.0), (50.0, 0.0, 0.0), (50.0, 0.1, 0.1), (2000.0, 0.02, 0.1)]
-    {
+    for (width, thickness, smooth) in [
+        (50.0, 0.1, 0.0),
+        (2000.0, 0.01, 0.0),
+        (50.0, 0.0, 0.0),
+        (50.0, 0.1, 0.1),
+        (2000.0, 0.02, 0.1),
+    ] {
         println!("{width} m wide, {thickness} m thick, smooth {smooth}");
         let mut random = random(1);
         for world in worlds(&floor_with_hatch(width, thickness, smooth)) {
@@ -52,7 +65,11 @@ fn a_thin_floor_is_whole_up_to_its_hatch() {
                     let Vec3 { x, z, .. } = in_cube(&mut random, reach);
                     match x.abs().max(z.abs()) {
                         ..0.98 => assert_eq!(ground_height(&world, x, z), None),
-                        1.12.. => assert_about(ground_height(&world, x, z).unwrap(), thickness / 2.0, 0.002),
+                        1.12.. => assert_about(
+                            ground_height(&world, x, z).unwrap(),
+                            thickness / 2.0,
+                            0.002,
+                        ),
                         _ => {}
                     }
                 }
@@ -63,8 +80,9 @@ fn a_thin_floor_is_whole_up_to_its_hatch() {
 
 #[test]
 fn a_walker_stands_on_a_thin_floor_with_a_hatch_in_any_turn_of_the_world() {
-    let scene =
-        Scene::default().ambient([0.0, -9.81, 0.0]).solid(Solid::new(floor_with_hatch(50.0, 0.1, 0.0)));
+    let scene = Scene::default()
+        .ambient([0.0, -9.81, 0.0])
+        .solid(Solid::new(floor_with_hatch(50.0, 0.1, 0.0)));
     for turn in world_turns() {
         let level = Level::new(moved(scene.clone(), Pose::new(Vec3::ZERO, turn))).unwrap();
         let mut character = Character::new(turn * Vec3::new(10.0, 0.5, 10.0), turn * Vec3::X);
@@ -72,7 +90,11 @@ fn a_walker_stands_on_a_thin_floor_with_a_hatch_in_any_turn_of_the_world() {
             let around = level.surroundings(f64::from(tick) / 60.0, 1.0 / 60.0);
             Walker::default().step(&mut character, &Input::default(), &around);
         }
-        assert_near(character.position, turn * Vec3::new(10.0, 0.05, 10.0), 0.005);
+        assert_near(
+            character.position,
+            turn * Vec3::new(10.0, 0.05, 10.0),
+            0.005,
+        );
     }
 }
 
@@ -81,14 +103,29 @@ fn a_room_hollowed_out_of_a_box_keeps_its_thin_walls_and_its_flush_doorway() {
     let outside = at(Shape::cuboid([60.1, 6.1, 60.1]), [0.0; 3]);
     let inside = at(Shape::cuboid([60.0, 6.0, 60.0]), [0.0; 3]);
     let doorway = at(Shape::cuboid([0.05, 2.0, 1.0]), [30.025, -2.0, 0.0]);
-    for world in worlds(&combined(Operation::Subtract, 0.0, [outside, inside, doorway])) {
-        let distance =
-            |from: [f32; 3], way: Vec3| world.cast(&Ray::new(from, way, 100.0), 0.0).map(|hit| hit.distance);
+    for world in worlds(&combined(
+        Operation::Subtract,
+        0.0,
+        [outside, inside, doorway],
+    )) {
+        let distance = |from: [f32; 3], way: Vec3| {
+            world
+                .cast(&Ray::new(from, way, 100.0), 0.0)
+                .map(|hit| hit.distance)
+        };
         assert_eq!(distance([0.0, -2.0, 0.0], Vec3::X), None);
         assert_about(distance([0.0, -2.0, 0.6], Vec3::X).unwrap(), 30.0, 1e-3);
-        assert_about(distance([40.0, -2.0, 0.6], Vec3::NEG_X).unwrap(), 9.95, 1e-3);
+        assert_about(
+            distance([40.0, -2.0, 0.6], Vec3::NEG_X).unwrap(),
+            9.95,
+            1e-3,
+        );
         assert_about(distance([7.0, 0.0, 9.0], Vec3::NEG_Y).unwrap(), 3.0, 1e-3);
-        assert_about(distance([30.025, -2.0, 0.0], Vec3::NEG_Y).unwrap(), 1.0, 1e-3);
+        assert_about(
+            distance([30.025, -2.0, 0.0], Vec3::NEG_Y).unwrap(),
+            1.0,
+            1e-3,
+        );
     }
 }
 
@@ -97,7 +134,9 @@ fn a_thin_sheet_of_your_own_function_is_solid() {
     let sheet = Shape::cuboid([20.0, 0.02, 20.0]);
     let bounds = Aabb::new([-10.0, -0.01, -10.0], [10.0, 0.01, 10.0]);
     let mut random = random(2);
-    for world in worlds(&Shape::from_fn(bounds, move |point| sheet.distance(point).distance)) {
+    for world in worlds(&Shape::from_fn(bounds, move |point| {
+        sheet.distance(point).distance
+    })) {
         for _ in 0..200 {
             let Vec3 { x, z, .. } = in_cube(&mut random, 9.9);
             assert_about(ground_height(&world, x, z).unwrap(), 0.01, 0.005);
@@ -118,7 +157,12 @@ fn a_plane_with_a_crater_is_ground_at_any_distance() {
         }
         assert_about(ground_height(&exact, 1e7, 0.0).unwrap(), 0.0, 1e-3);
         // From far away, a ray passes the height of the plane inside the crater, and meets its far wall.
-        let hit = exact.cast(&Ray::new([-300.0, 30.0, 0.0], [10.0, -1.0, 0.0], 1000.0), 0.0).unwrap();
+        let hit = exact
+            .cast(
+                &Ray::new([-300.0, 30.0, 0.0], [10.0, -1.0, 0.0], 1000.0),
+                0.0,
+            )
+            .unwrap();
         assert!(hit.point.x > 1.9 && hit.point.y < -0.1, "{hit:?}");
     }
 }
@@ -131,7 +175,11 @@ fn a_walker_crosses_from_a_crater_s_triangles_to_the_plane_beyond_them() {
     let mut character = Character::new([5.0, 0.0, 0.0], Vec3::X);
     for tick in 0..1800 {
         let around = level.surroundings(f64::from(tick) / 60.0, 1.0 / 60.0);
-        Walker::default().step(&mut character, &Input::default().moving([0.0, 1.0]), &around);
+        Walker::default().step(
+            &mut character,
+            &Input::default().moving([0.0, 1.0]),
+            &around,
+        );
         assert_eq!(character.stance, Stance::Grounded);
         assert_about(character.position.y, 0.0, 0.002);
     }
@@ -140,15 +188,25 @@ fn a_walker_crosses_from_a_crater_s_triangles_to_the_plane_beyond_them() {
 
 /// The inner corner of the floor `y = 0` and the wall `x = 0`, which runs for ever along Z.
 fn floor_and_wall() -> [Part; 2] {
-    [at(Shape::Plane, [0.0; 3]), Part::new(Shape::Plane, Pose::IDENTITY.turned([0.0, 0.0, -90.0]))]
+    [
+        at(Shape::Plane, [0.0; 3]),
+        Part::new(Shape::Plane, Pose::IDENTITY.turned([0.0, 0.0, -90.0])),
+    ]
 }
 
 #[test]
 fn the_fillet_between_two_planes_is_there_at_any_distance() {
-    let world = World::new(&[Solid::new(combined(Operation::Union, 4.0, floor_and_wall()))]).unwrap();
+    let world = World::new(&[Solid::new(combined(
+        Operation::Union,
+        4.0,
+        floor_and_wall(),
+    ))])
+    .unwrap();
     for z in [0.0, 90.0, 3000.0] {
         // Where both planes are equally far, a quadratic blend adds a quarter of its width.
-        let hit = world.cast(&Ray::new([9.0, 9.0, z], [-1.0, -1.0, 0.0], 50.0), 0.0).unwrap();
+        let hit = world
+            .cast(&Ray::new([9.0, 9.0, z], [-1.0, -1.0, 0.0], 50.0), 0.0)
+            .unwrap();
         assert_near(hit.point, [1.0, 1.0, z], 0.03);
     }
 }
@@ -156,16 +214,30 @@ fn the_fillet_between_two_planes_is_there_at_any_distance() {
 #[test]
 fn both_faces_of_an_endless_inner_corner_are_reported() {
     let corner = at(combined(Operation::Union, 0.0, floor_and_wall()), [0.0; 3]);
-    let shape = combined(Operation::Subtract, 0.0, [corner, at(Shape::sphere(2.0), [0.0; 3])]);
+    let shape = combined(
+        Operation::Subtract,
+        0.0,
+        [corner, at(Shape::sphere(2.0), [0.0; 3])],
+    );
     let world = World::new(&[Solid::new(shape)]).unwrap();
     for z in [20.0, 3000.0] {
         let mut normals = Vec::new();
         let ball = Vec3::new(0.35, 0.3, z);
-        world.contacts(&Capsule { a: ball, b: ball, radius: 0.3 }, 0.1, 0.0, &mut |hit| {
-            normals.push(hit.normal)
-        });
+        world.contacts(
+            &Capsule {
+                a: ball,
+                b: ball,
+                radius: 0.3,
+            },
+            0.1,
+            0.0,
+            &mut |hit| normals.push(hit.normal),
+        );
         for face in [Vec3::X, Vec3::Y] {
-            assert!(normals.iter().any(|normal| normal.dot(face) > 0.999), "{face} at {z}: {normals:?}");
+            assert!(
+                normals.iter().any(|normal| normal.dot(face) > 0.999),
+                "{face} at {z}: {normals:?}"
+            );
         }
     }
 }
@@ -179,7 +251,11 @@ fn any_cut(random: &mut Pcg64, depth: u32) -> Shape {
         let size = if is_aligned { size.round() } else { size };
         let shape = match random.random_range(0..8) {
             0 => Shape::sphere(size.x * 0.5),
-            1 => Shape::Cylinder { radius: size.x * 0.5, height: size.y, rounding: 0.0 },
+            1 => Shape::Cylinder {
+                radius: size.x * 0.5,
+                height: size.y,
+                rounding: 0.0,
+            },
             2 => Shape::torus(size.x * 0.5 + 1.0, 0.5),
             3 => Shape::cuboid(size.with_y(0.03)),
             4 => Shape::Plane,
@@ -187,11 +263,19 @@ fn any_cut(random: &mut Pcg64, depth: u32) -> Shape {
             _ => Shape::cuboid(size),
         };
         let position = in_cube(random, 2.0);
-        let pose =
-            if is_aligned { Pose::at(position.round()) } else { Pose::new(position, rotation(random)) };
+        let pose = if is_aligned {
+            Pose::at(position.round())
+        } else {
+            Pose::new(position, rotation(random))
+        };
         parts.push(Part::new(shape, pose));
     }
-    let operations = [Operation::Union, Operation::Intersect, Operation::Subtract, Operation::Subtract];
+    let operations = [
+        Operation::Union,
+        Operation::Intersect,
+        Operation::Subtract,
+        Operation::Subtract,
+    ];
     combined(operations[random.random_range(0..4)], 0.0, parts)
 }
 
@@ -218,7 +302,10 @@ fn no_ray_gets_into_a_random_cut_without_meeting_its_surface() {
                 );
             }
             if shape.distance(to).distance < -0.03 {
-                assert!(hit.is_some(), "seed {seed}: nothing between {from} and {to}");
+                assert!(
+                    hit.is_some(),
+                    "seed {seed}: nothing between {from} and {to}"
+                );
                 crossings += 1;
             }
         }

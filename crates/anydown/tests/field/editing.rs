@@ -5,7 +5,9 @@ use anydown::{Area, Field, Pose, Shape, Source};
 use crate::support::assert_near;
 
 fn ball(name: &str, x: f32) -> Source {
-    Source::new(name, Shape::sphere(1.0)).at([x, 0.0, 0.0]).strength(10.0)
+    Source::new(name, Shape::sphere(1.0))
+        .at([x, 0.0, 0.0])
+        .strength(10.0)
 }
 
 #[test]
@@ -20,7 +22,10 @@ fn sources_are_added_moved_switched_and_removed() {
     assert_near(pull(&field), Vec3::Y * 10.0, 1e-5);
     assert!(field.set_enabled(far, false));
     assert_near(pull(&field), Vec3::X * -10.0, 1e-5);
-    assert_eq!(field.replace(near, ball("near", -10.0).strength(3.0)), Ok(true));
+    assert_eq!(
+        field.replace(near, ball("near", -10.0).strength(3.0)),
+        Ok(true)
+    );
     assert_near(pull(&field), Vec3::X * -3.0, 1e-5);
     assert_eq!(field.remove(near).unwrap().name, "near");
     assert_eq!(pull(&field), Vec3::ZERO);
@@ -28,10 +33,17 @@ fn sources_are_added_moved_switched_and_removed() {
 
 #[test]
 fn a_tier_is_changed_and_an_area_is_removed() {
-    let mut field = Field::new([ball("near", -10.0), ball("far", 20.0).strength(4.0)], [], []).unwrap();
+    let mut field = Field::new(
+        [ball("near", -10.0), ball("far", 20.0).strength(4.0)],
+        [],
+        [],
+    )
+    .unwrap();
     field.set_tier(Tier::new(0).combine(Combine::Sum)).unwrap();
     assert_near(field.gravity(Vec3::ZERO, 0.0), Vec3::X * -6.0, 1e-5);
-    field.add_area(Area::weightless("void", Shape::sphere(2.0))).unwrap();
+    field
+        .add_area(Area::weightless("void", Shape::sphere(2.0)))
+        .unwrap();
     assert_eq!(field.gravity(Vec3::ZERO, 0.0), Vec3::ZERO);
     assert!(field.remove_area("void").is_some() && field.remove_area("void").is_none());
     assert_near(field.gravity(Vec3::ZERO, 0.0), Vec3::X * -6.0, 1e-5);
@@ -43,7 +55,11 @@ fn the_id_of_a_removed_source_never_names_another() {
     let old = field.add(ball("old", 5.0)).unwrap();
     field.remove(old);
     field.add(ball("new", 5.0)).unwrap();
-    assert!(field.source(old).is_none() && !field.set_enabled(old, false) && field.remove(old).is_none());
+    assert!(
+        field.source(old).is_none()
+            && !field.set_enabled(old, false)
+            && field.remove(old).is_none()
+    );
     assert_near(field.gravity(Vec3::ZERO, 0.0), Vec3::X * 10.0, 1e-5);
 }
 
@@ -52,10 +68,22 @@ fn a_refused_change_leaves_the_field_as_it_was() {
     let mut field = Field::default();
     let id = field.add(ball("one", 5.0)).unwrap();
     assert_eq!(field.add(ball("one", -2.0)).unwrap_err().path(), "name");
-    assert_eq!(field.replace(id, ball("one", -2.0).mass(0.0)).unwrap_err().path(), "mass");
-    assert_eq!(field.place(id, Pose::at(Vec3::NAN)).unwrap_err().path(), "position");
     assert_eq!(
-        field.add_area(Area::new("zone", Shape::sphere(9.0), ["onee"])).unwrap_err().fix(),
+        field
+            .replace(id, ball("one", -2.0).mass(0.0))
+            .unwrap_err()
+            .path(),
+        "mass"
+    );
+    assert_eq!(
+        field.place(id, Pose::at(Vec3::NAN)).unwrap_err().path(),
+        "position"
+    );
+    assert_eq!(
+        field
+            .add_area(Area::new("zone", Shape::sphere(9.0), ["onee"]))
+            .unwrap_err()
+            .fix(),
         "did you mean `one`?"
     );
     assert_near(field.gravity(Vec3::ZERO, 0.0), Vec3::X * 10.0, 1e-5);

@@ -10,24 +10,55 @@ use crate::support::{assert_near, in_cube, random};
 const FLOOR_PULL: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 
 fn well(strength: f32) -> Source {
-    Source::new("well", Shape::sphere(1.0)).at([0.0, 10.0, 0.0]).strength(strength)
+    Source::new("well", Shape::sphere(1.0))
+        .at([0.0, 10.0, 0.0])
+        .strength(strength)
 }
 
 /// Each way in which a well can keep out a pull of 9.81 m/s² along −Y.
 fn fields(strength: f32) -> Vec<(&'static str, Field)> {
     let floor = || Scene::default().source(Source::new("floor", Shape::Plane));
-    let overriding = Merge::Override { within: 180.0, feather: 0.0 };
-    let deferring = Source::new("floor", Shape::Plane).tier(1, Merge::Defer { within: 180.0, feather: 0.0 });
+    let overriding = Merge::Override {
+        within: 180.0,
+        feather: 0.0,
+    };
+    let deferring = Source::new("floor", Shape::Plane).tier(
+        1,
+        Merge::Defer {
+            within: 180.0,
+            feather: 0.0,
+        },
+    );
     let area = Area::new("room", Shape::sphere(50.0), ["well"]);
     let scenes = [
         ("nearest", floor().source(well(strength))),
-        ("weighted", floor().source(well(strength)).tier(Tier::new(0).combine(Combine::Weighted))),
-        ("override", floor().source(well(strength).tier(1, overriding))),
-        ("defer", Scene::default().source(well(strength)).source(deferring)),
-        ("area", floor().source(well(strength).area_only()).area(area)),
-        ("ambient", Scene::default().ambient(FLOOR_PULL).source(well(strength))),
+        (
+            "weighted",
+            floor()
+                .source(well(strength))
+                .tier(Tier::new(0).combine(Combine::Weighted)),
+        ),
+        (
+            "override",
+            floor().source(well(strength).tier(1, overriding)),
+        ),
+        (
+            "defer",
+            Scene::default().source(well(strength)).source(deferring),
+        ),
+        (
+            "area",
+            floor().source(well(strength).area_only()).area(area),
+        ),
+        (
+            "ambient",
+            Scene::default().ambient(FLOOR_PULL).source(well(strength)),
+        ),
     ];
-    scenes.into_iter().map(|(name, scene)| (name, scene.field().unwrap())).collect()
+    scenes
+        .into_iter()
+        .map(|(name, scene)| (name, scene.field().unwrap()))
+        .collect()
 }
 
 #[test]
@@ -36,7 +67,11 @@ fn a_well_that_has_all_but_faded_leaves_the_floor_s_pull_beside_it_and_inside_it
         for point in [[3.0, 10.0, 0.0], [1.0, 10.0, 0.0], [0.5, 10.0, 0.0]] {
             println!("{name} at {point:?}");
             assert_near(field.gravity(point, 0.0), FLOOR_PULL, 1e-3);
-            assert_near(Batch::at(0.0).gravity(&field, &[point])[0], FLOOR_PULL, 1e-3);
+            assert_near(
+                Batch::at(0.0).gravity(&field, &[point])[0],
+                FLOOR_PULL,
+                1e-3,
+            );
         }
     }
 }
@@ -45,7 +80,11 @@ fn a_well_that_has_all_but_faded_leaves_the_floor_s_pull_beside_it_and_inside_it
 fn gravity_never_jumps_as_a_well_is_turned_down() {
     let pulls = |step: u16| {
         let strength = f32::from(step) * 0.002;
-        Vec::from_iter(fields(strength).iter().map(|(_, field)| field.gravity([3.0, 10.0, 0.0], 0.0)))
+        Vec::from_iter(
+            fields(strength)
+                .iter()
+                .map(|(_, field)| field.gravity([3.0, 10.0, 0.0], 0.0)),
+        )
     };
     for step in 0..100 {
         for (weaker, stronger) in pulls(step).into_iter().zip(pulls(step + 1)) {
@@ -57,12 +96,19 @@ fn gravity_never_jumps_as_a_well_is_turned_down() {
 
 #[test]
 fn low_gravity_still_keeps_other_gravity_out_and_a_lone_faint_source_keeps_its_pull() {
-    for (name, field) in fields(0.2).into_iter().filter(|(name, _)| *name != "weighted") {
+    for (name, field) in fields(0.2)
+        .into_iter()
+        .filter(|(name, _)| *name != "weighted")
+    {
         println!("{name}");
         assert_near(field.gravity([3.0, 10.0, 0.0], 0.0), [-0.2, 0.0, 0.0], 1e-5);
     }
     let comet = Field::new([well(0.001)], [], []).unwrap();
-    assert_near(comet.gravity([3.0, 10.0, 0.0], 0.0), [-0.001, 0.0, 0.0], 1e-8);
+    assert_near(
+        comet.gravity([3.0, 10.0, 0.0], 0.0),
+        [-0.001, 0.0, 0.0],
+        1e-8,
+    );
 }
 
 #[test]
@@ -81,7 +127,11 @@ fn in_any_scene_a_faded_source_is_as_good_as_gone_and_the_explanation_adds_up() 
             let point = in_cube(&mut random, 60.0);
             assert_near(faded.gravity(point, 1.0), gone.gravity(point, 1.0), 1e-2);
             let why = half_faded.explain(Query::new(point, 1.0));
-            let parts: Vec3 = why.contributions.iter().map(|part| part.pull * part.share).sum();
+            let parts: Vec3 = why
+                .contributions
+                .iter()
+                .map(|part| part.pull * part.share)
+                .sum();
             assert_near(parts + scene.ambient * why.ambient_share, why.gravity, 1e-2);
         }
     }

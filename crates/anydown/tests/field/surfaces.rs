@@ -10,17 +10,23 @@ use crate::support::{in_cube, random};
 
 fn gap(world: &World, point: Vec3) -> f32 {
     let mut least = f32::INFINITY;
-    let probe = Capsule { a: point, b: point, radius: 0.05 };
-    world.contacts(&probe, 0.1, 0.0, &mut |hit| least = least.min((hit.distance + 0.05).abs()));
+    let probe = Capsule {
+        a: point,
+        b: point,
+        radius: 0.05,
+    };
+    world.contacts(&probe, 0.1, 0.0, &mut |hit| {
+        least = least.min((hit.distance + 0.05).abs())
+    });
     least
 }
 
 fn assert_agree(solid: &Solid, name: &str) {
     let world = World::new(std::slice::from_ref(solid)).unwrap();
     let surfaces = solid.surface();
-    let drawn = surfaces
-        .iter()
-        .map(|surface| Solid::new(Mesh::new(surface.positions.clone(), surface.triangles.clone()).unwrap()));
+    let drawn = surfaces.iter().map(|surface| {
+        Solid::new(Mesh::new(surface.positions.clone(), surface.triangles.clone()).unwrap())
+    });
     let drawn = World::new(&drawn.collect::<Vec<_>>()).unwrap();
     let (mut random, size, mut met) = (random(7), solid.shape.bounds().size().length(), 0);
     for _ in 0..400 {
@@ -49,7 +55,10 @@ fn assert_agree(solid: &Solid, name: &str) {
 fn every_kind_of_shape_is_drawn_where_it_collides() {
     let mut random = random(9);
     for number in 0..30 {
-        assert_agree(&Solid::new(any_shape(&mut random)), &format!("shape {number}"));
+        assert_agree(
+            &Solid::new(any_shape(&mut random)),
+            &format!("shape {number}"),
+        );
     }
     assert_agree(&Solid::new(Shape::sphere(500.0)), "a large sphere");
 }
@@ -62,7 +71,12 @@ fn shells_are_drawn_where_they_collide() {
         PathStyle::default().smooth().open_ends(),
     )
     .unwrap();
-    let shapes = [Shape::sphere(12.0), Shape::cuboid([8.0, 6.0, 9.0]), Shape::torus(9.0, 4.0), pipe.into()];
+    let shapes = [
+        Shape::sphere(12.0),
+        Shape::cuboid([8.0, 6.0, 9.0]),
+        Shape::torus(9.0, 4.0),
+        pipe.into(),
+    ];
     for (number, shape) in shapes.into_iter().enumerate() {
         assert_agree(&Solid::new(shape).shell(0.5), &format!("shell {number}"));
     }
@@ -85,8 +99,11 @@ fn the_mesh_of_a_blend_or_a_cut_follows_its_formula() {
         let shape = Shape::from(Combined::new(operation, parts(), smooth).unwrap());
         let surface = Solid::new(shape.clone()).surface().remove(0);
         for triangle in &surface.triangles {
-            let middle =
-                triangle.iter().map(|&corner| surface.positions[corner as usize]).sum::<Vec3>() / 3.0;
+            let middle = triangle
+                .iter()
+                .map(|&corner| surface.positions[corner as usize])
+                .sum::<Vec3>()
+                / 3.0;
             // These triangles are both drawn and collided with. Only gravity uses the formula.
             assert!(
                 shape.distance(middle).distance.abs() < 0.02,

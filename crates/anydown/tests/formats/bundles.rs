@@ -15,10 +15,18 @@ struct Disk(TempDir);
 
 impl Disk {
     fn new() -> Self {
-        let disk = Self(tempfile::Builder::new().prefix("home-of-ada").tempdir().unwrap());
+        let disk = Self(
+            tempfile::Builder::new()
+                .prefix("home-of-ada")
+                .tempdir()
+                .unwrap(),
+        );
         for folder in ["level", "level-private"] {
             disk.write(&format!("{folder}/floor.obj"), FLOOR);
-            disk.write(&format!("{folder}/a floor.bin"), CORNERS.map(f32::to_le_bytes).concat());
+            disk.write(
+                &format!("{folder}/a floor.bin"),
+                CORNERS.map(f32::to_le_bytes).concat(),
+            );
         }
         disk
     }
@@ -41,7 +49,8 @@ impl Disk {
 
     /// Writes a scene whose one mesh is named by the TOML string `literal`.
     fn scene(&self, literal: &str) -> PathBuf {
-        let text = format!("[[source]]\nname = 'a'\nshape = {{ type = 'mesh', file = {literal} }} # mine");
+        let text =
+            format!("[[source]]\nname = 'a'\nshape = {{ type = 'mesh', file = {literal} }} # mine");
         self.write("level/scene.toml", text)
     }
 }
@@ -74,8 +83,14 @@ fn bundle(scene: &Path) -> Bundle {
 }
 
 fn sends(bundle: &Bundle, text: &str) -> bool {
-    let holds = |bytes: &[u8]| bytes.windows(text.len()).any(|window| window == text.as_bytes());
-    bundle.files().any(|(name, bytes)| name.contains(text) || holds(bytes))
+    let holds = |bytes: &[u8]| {
+        bytes
+            .windows(text.len())
+            .any(|window| window == text.as_bytes())
+    };
+    bundle
+        .files()
+        .any(|(name, bytes)| name.contains(text) || holds(bytes))
 }
 
 #[track_caller]
@@ -94,31 +109,58 @@ fn assert_travels_without_folder_names(bundle: &Bundle) {
 #[test]
 fn a_file_outside_the_folder_is_used_here_and_sent_only_once_its_folder_is_allowed() {
     let disk = Disk::new();
-    let mut names = vec!["../level-private/floor.obj".to_owned(), disk.absolute("level-private/floor.obj")];
+    let mut names = vec![
+        "../level-private/floor.obj".to_owned(),
+        disk.absolute("level-private/floor.obj"),
+    ];
     #[cfg(unix)]
     {
         use std::os::unix::fs::symlink;
         symlink("../level-private/floor.obj", disk.path("level/link.obj")).unwrap();
         symlink("../level-private", disk.path("level/linked")).unwrap();
-        names.extend(["link.obj", "linked/floor.obj", "linked/../level-private/floor.obj"].map(String::from));
+        names.extend(
+            [
+                "link.obj",
+                "linked/floor.obj",
+                "linked/../level-private/floor.obj",
+            ]
+            .map(String::from),
+        );
     }
     let real = disk.path("level-private/floor.obj").canonicalize().unwrap();
     for name in names {
         let loaded = load(disk.scene(&format!("'{name}'"))).unwrap();
-        assert!(loaded.files.iter().any(|file| file.canonicalize().unwrap() == real), "{name}");
+        assert!(
+            loaded
+                .files
+                .iter()
+                .any(|file| file.canonicalize().unwrap() == real),
+            "{name}"
+        );
         // Opening it again, as an editor does after each change, must not let the file go.
         let mut bundle = Bundle::clone(&loaded.bundle.open().unwrap().bundle);
         assert_has_the_floor(&bundle);
         bundle.allow_folder(disk.path("level")).unwrap();
-        assert_eq!(Vec::from_iter(bundle.outside().map(|(_, path)| path)), [&real], "{name}");
+        assert_eq!(
+            Vec::from_iter(bundle.outside().map(|(_, path)| path)),
+            [&real],
+            "{name}"
+        );
         assert!(!sends(&bundle, "not-for-guests"), "{name}");
         let refusal = serde_json::to_string(&bundle).unwrap_err().to_string();
-        assert!(refusal.contains(".obj") && refusal.contains("outside its folder"), "{refusal}");
+        assert!(
+            refusal.contains(".obj") && refusal.contains("outside its folder"),
+            "{refusal}"
+        );
 
         bundle.allow_folder(disk.path("")).unwrap();
         assert_travels_without_folder_names(&bundle);
     }
-    assert!(Bundle::default().allow_folder(disk.path("nowhere")).is_err());
+    assert!(
+        Bundle::default()
+            .allow_folder(disk.path("nowhere"))
+            .is_err()
+    );
 }
 
 #[test]
@@ -126,21 +168,30 @@ fn every_way_to_name_a_file_inside_the_folder_works_on_another_machine() {
     let disk = Disk::new();
     let floor = disk.absolute("level/floor.obj");
     disk.write("level/models/near.gltf", gltf("../a floor.bin"));
-    disk.write("level/models/far.gltf", gltf(&disk.absolute("level/a floor.bin")));
+    disk.write(
+        "level/models/far.gltf",
+        gltf(&disk.absolute("level/a floor.bin")),
+    );
     let mut literals = vec![
         "'../level/floor.obj'".to_owned(),
         format!("'{floor}'"),
         format!("\"{}\"", floor.replace('/', "\\\\")),
         format!("'''{floor}'''"),
         format!("\"\"\"{floor}\"\"\""),
-        format!("'{}'", disk.absolute("level-private/../level/models/near.gltf")),
+        format!(
+            "'{}'",
+            disk.absolute("level-private/../level/models/near.gltf")
+        ),
         "'models/far.gltf'".to_owned(),
     ];
     #[cfg(unix)]
     {
         std::os::unix::fs::symlink("floor.obj", disk.path("level/link.obj")).unwrap();
         std::os::unix::fs::symlink("level", disk.path("alias")).unwrap();
-        literals.extend(["'link.obj'".to_owned(), format!("'{}'", disk.absolute("alias/floor.obj"))]);
+        literals.extend([
+            "'link.obj'".to_owned(),
+            format!("'{}'", disk.absolute("alias/floor.obj")),
+        ]);
     }
     // The second spelling of the scene's folder is no prefix of any absolute name.
     let scenes = ["level/scene.toml", "level-private/../level/scene.toml"];
@@ -159,18 +210,25 @@ fn the_buffers_of_gltf_and_glb_obey_the_same_rules() {
     assert_travels_without_folder_names(&bundle(&disk.write("level/in.gltf", &inside)));
     assert_travels_without_folder_names(&bundle(&disk.write("level/in.glb", glb(&inside))));
     let outside = bundle(&disk.write("level/out.gltf", gltf("../level-private/a floor.bin")));
-    assert_eq!(Vec::from_iter(outside.files().map(|(name, _)| name)), ["out.gltf"]);
-    assert_eq!(Vec::from_iter(outside.outside().map(|(name, _)| name)), ["../level-private/a floor.bin"]);
+    assert_eq!(
+        Vec::from_iter(outside.files().map(|(name, _)| name)),
+        ["out.gltf"]
+    );
+    assert_eq!(
+        Vec::from_iter(outside.outside().map(|(name, _)| name)),
+        ["../level-private/a floor.bin"]
+    );
 }
 
 #[test]
 fn a_bundle_that_was_stored_with_files_from_anywhere_still_opens() {
-    for (written, stored) in
-        [("../meshes/floor.obj", "../meshes/floor.obj"), ("/m/floor.obj", "//m/floor.obj")]
-    {
-        let text = format!("[[source]]\nname = 'a'\nshape = {{ type = 'mesh', file = '{written}' }}");
-        let old =
-            json!({ "root": "a.toml", "files": { "a.toml": text.as_bytes(), stored: FLOOR.as_bytes() } });
+    for (written, stored) in [
+        ("../meshes/floor.obj", "../meshes/floor.obj"),
+        ("/m/floor.obj", "//m/floor.obj"),
+    ] {
+        let text =
+            format!("[[source]]\nname = 'a'\nshape = {{ type = 'mesh', file = '{written}' }}");
+        let old = json!({ "root": "a.toml", "files": { "a.toml": text.as_bytes(), stored: FLOOR.as_bytes() } });
         assert_has_the_floor(&serde_json::from_value(old).unwrap());
     }
 }

@@ -45,34 +45,60 @@ const SCRIPT: &str = "ticks = 9\ntick_rate = 60\n[character]\ncontroller = 'skat
 fn spoil(bytes: &mut Vec<u8>, random: &mut Pcg64) {
     let at = random.random_range(0..=bytes.len());
     let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-".contains(byte);
-    let word = at - bytes[..at].iter().rev().take_while(|byte| is_word(byte)).count()
-        ..at + bytes[at..].iter().take_while(|byte| is_word(byte)).count();
+    let word =
+        at - bytes[..at]
+            .iter()
+            .rev()
+            .take_while(|byte| is_word(byte))
+            .count()..at + bytes[at..].iter().take_while(|byte| is_word(byte)).count();
     let stretch = at..bytes.len().min(at + random.random_range(0..40));
     match random.random_range(0..12) {
         0 => bytes.truncate(at),
         1 => drop(bytes.drain(stretch)),
         2 => drop(bytes.splice(at..at, bytes[stretch].to_vec())),
-        3 => bytes.iter_mut().skip(at).take(1).for_each(|byte| *byte = random.random()),
+        3 => bytes
+            .iter_mut()
+            .skip(at)
+            .take(1)
+            .for_each(|byte| *byte = random.random()),
         4 => bytes
             .iter_mut()
             .skip(at)
-            .zip([f32::NAN, f32::MAX, 1e-40, 0.0, -1e9].choose(random).unwrap().to_le_bytes())
+            .zip(
+                [f32::NAN, f32::MAX, 1e-40, 0.0, -1e9]
+                    .choose(random)
+                    .unwrap()
+                    .to_le_bytes(),
+            )
             .for_each(|(byte, new)| *byte = new),
         5 | 6 => drop(bytes.splice(word, WORDS.choose(random).unwrap().bytes())),
         // A number for a number leaves the syntax sound, and so gets furthest in.
         _ => {
-            let Some(digit) = bytes[at..].iter().position(u8::is_ascii_digit).map(|ahead| at + ahead) else {
+            let Some(digit) = bytes[at..]
+                .iter()
+                .position(u8::is_ascii_digit)
+                .map(|ahead| at + ahead)
+            else {
                 return;
             };
-            let length = bytes[digit..].iter().take_while(|byte| is_word(byte)).count();
-            bytes.splice(digit..digit + length, WORDS[..19].choose(random).unwrap().bytes());
+            let length = bytes[digit..]
+                .iter()
+                .take_while(|byte| is_word(byte))
+                .count();
+            bytes.splice(
+                digit..digit + length,
+                WORDS[..19].choose(random).unwrap().bytes(),
+            );
         }
     }
 }
 
 fn fuzz(name: &str, sound: &[u8], loads: impl Fn(&[u8], &mut Pcg64) -> bool) {
     let tries = std::env::var("ANYDOWN_FUZZ").map_or(400, |tries| tries.parse().unwrap());
-    assert!(loads(sound, &mut random(0)), "{name} is not sound to begin with");
+    assert!(
+        loads(sound, &mut random(0)),
+        "{name} is not sound to begin with"
+    );
     let is_loaded = |&seed: &u64| {
         let (mut random, mut bytes) = (random(seed), sound.to_vec());
         (0..random.random_range(1..4)).for_each(|_| spoil(&mut bytes, &mut random));
@@ -80,25 +106,36 @@ fn fuzz(name: &str, sound: &[u8], loads: impl Fn(&[u8], &mut Pcg64) -> bool) {
             .unwrap_or_else(|_| panic!("{name}, seed {seed}:\n{}", String::from_utf8_lossy(&bytes)))
     };
     let loaded = (0..tries).filter(is_loaded).count() as u64;
-    assert!(0 < loaded && loaded < tries, "{name}: {loaded} of {tries} loaded");
+    assert!(
+        0 < loaded && loaded < tries,
+        "{name}: {loaded} of {tries} loaded"
+    );
 }
 
 fn fuzz_scene(name: &str, sound: &[u8]) {
     fuzz(name, sound, |bytes, random| {
         let bundle = Bundle::new(name, bytes);
         drop(bundle.missing());
-        let Ok(loaded) = bundle.open().inspect_err(|problem| assert!(problem.to_string().starts_with(name)))
+        let Ok(loaded) = bundle
+            .open()
+            .inspect_err(|problem| assert!(problem.to_string().starts_with(name)))
         else {
             return false;
         };
         let field = loaded.scene.field().unwrap();
-        assert!(
-            (0..8).all(|step| field
+        assert!((0..8).all(|step| {
+            field
                 .gravity(in_cube(random, 0.5 * 3_f32.powi(step)), f64::from(step))
-                .is_finite())
-        );
+                .is_finite()
+        }));
         if random.random_ratio(1, 20) {
-            assert!(Level::new(loaded.scene).unwrap().spawn(0.0).position.is_finite());
+            assert!(
+                Level::new(loaded.scene)
+                    .unwrap()
+                    .spawn(0.0)
+                    .position
+                    .is_finite()
+            );
         }
         true
     });
@@ -172,34 +209,61 @@ fn gltf_skins_instances_and_bodies() {
 
 #[test]
 fn vector_fields() {
-    fuzz_scene("a.fga", b"1,2,1,\n-50,-50,-50,\n100,400,300,\n100,200,300,\n-0.0,1e-05,-500,\n");
+    fuzz_scene(
+        "a.fga",
+        b"1,2,1,\n-50,-50,-50,\n100,400,300,\n100,200,300,\n-0.0,1e-05,-500,\n",
+    );
     // A Unity field has no bounds of its own, so it loads only through a scene that gives them.
-    let scene =
-        "[[source]]\nname = 'a'\nshape = { type = 'grid', file = 'a.vf', min = [0, 0, 0], max = [2, 1, 1] }";
-    fuzz("a.vf", &[&b"VF_V\x02\x00\x01\x00\x01\x00"[..], &[0x3f; 24]].concat(), |bytes, random| {
-        let mut bundle = Bundle::new("a.toml", scene);
-        bundle.insert("a.vf", bytes);
-        let Ok(loaded) = bundle.open() else { return false };
-        assert!(loaded.scene.field().unwrap().gravity(in_cube(random, 2.0), 0.0).is_finite());
-        true
-    });
+    let scene = "[[source]]\nname = 'a'\nshape = { type = 'grid', file = 'a.vf', min = [0, 0, 0], max = [2, 1, 1] }";
+    fuzz(
+        "a.vf",
+        &[&b"VF_V\x02\x00\x01\x00\x01\x00"[..], &[0x3f; 24]].concat(),
+        |bytes, random| {
+            let mut bundle = Bundle::new("a.toml", scene);
+            bundle.insert("a.vf", bytes);
+            let Ok(loaded) = bundle.open() else {
+                return false;
+            };
+            assert!(
+                loaded
+                    .scene
+                    .field()
+                    .unwrap()
+                    .gravity(in_cube(random, 2.0), 0.0)
+                    .is_finite()
+            );
+            true
+        },
+    );
 }
 
 #[test]
 fn scripts_rules_and_voxel_maps() {
     let folder = tempfile::tempdir().unwrap();
     let saved = |name: &str, bytes: &[u8]| {
-        Some(folder.path().join(name)).inspect(|path| std::fs::write(path, bytes).unwrap()).unwrap()
+        Some(folder.path().join(name))
+            .inspect(|path| std::fs::write(path, bytes).unwrap())
+            .unwrap()
     };
     fuzz("a script", SCRIPT.as_bytes(), |bytes, _| {
-        Script::load(saved("a.toml", bytes))
-            .is_ok_and(|script| script.inputs().take(20).all(|input| input.movement.is_finite()))
+        Script::load(saved("a.toml", bytes)).is_ok_and(|script| {
+            script
+                .inputs()
+                .take(20)
+                .all(|input| input.movement.is_finite())
+        })
     });
-    fuzz("rules", b"format = 1\n", |bytes, _| Rules::parse(&String::from_utf8_lossy(bytes)).is_ok());
+    fuzz("rules", b"format = 1\n", |bytes, _| {
+        Rules::parse(&String::from_utf8_lossy(bytes)).is_ok()
+    });
     let sound = b"voxel 4 3 3\n1 1 1\n2 0 1\n";
-    fuzz("a map", sound, |bytes, _| formats::load_voxel_map(saved("a.3dmap", bytes)).is_ok());
-    let map = formats::load_voxel_map(saved("a.3dmap", sound)).unwrap();
-    fuzz("problems", b"version 1\na.3dmap\n0 0 0 3 2 2 4.5 1\n", |bytes, _| {
-        formats::load_scenarios(saved("a.3dscen", bytes), &map).is_ok()
+    fuzz("a map", sound, |bytes, _| {
+        formats::load_voxel_map(saved("a.3dmap", bytes)).is_ok()
     });
+    let map = formats::load_voxel_map(saved("a.3dmap", sound)).unwrap();
+    fuzz(
+        "problems",
+        b"version 1\na.3dmap\n0 0 0 3 2 2 4.5 1\n",
+        |bytes, _| formats::load_scenarios(saved("a.3dscen", bytes), &map).is_ok(),
+    );
 }

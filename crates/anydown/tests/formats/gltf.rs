@@ -9,7 +9,12 @@ use crate::models::{assert_is_cube_planet, cube};
 use crate::support::{assert_near, outside_data};
 
 fn cube_bytes() -> Vec<u8> {
-    cube().as_flattened().iter().flat_map(Vec3::to_array).flat_map(f32::to_le_bytes).collect()
+    cube()
+        .as_flattened()
+        .iter()
+        .flat_map(Vec3::to_array)
+        .flat_map(f32::to_le_bytes)
+        .collect()
 }
 
 /// A document with a cube as mesh 0, and these keys besides.
@@ -22,20 +27,29 @@ fn document(keys: Value) -> Value {
         "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
         "nodes": [{ "mesh": 0 }],
     });
-    keys.as_object().unwrap().iter().for_each(|(key, value)| whole[key] = value.clone());
+    keys.as_object()
+        .unwrap()
+        .iter()
+        .for_each(|(key, value)| whole[key] = value.clone());
     whole
 }
 
 fn load_gltf(keys: Value) -> Result<Loaded, Problem> {
-    load_files(&[("a.gltf", document(keys).to_string().as_bytes()), ("the cube.bin", &cube_bytes())])
+    load_files(&[
+        ("a.gltf", document(keys).to_string().as_bytes()),
+        ("the cube.bin", &cube_bytes()),
+    ])
 }
 
 #[test]
 fn a_gltf_or_glb_with_no_gravity_is_a_planet_at_its_own_size() {
-    let nodes = json!([{ "children": [1], "scale": [2, 2, -2] }, { "mesh": 0, "scale": [3, 3, 3] }]);
+    let nodes =
+        json!([{ "children": [1], "scale": [2, 2, -2] }, { "mesh": 0, "scale": [3, 3, 3] }]);
     assert_is_cube_planet(&load_gltf(json!({ "nodes": nodes })).unwrap(), 6.0);
 
-    let mut text = document(json!({ "buffers": [{ "byteLength": 432 }] })).to_string().into_bytes();
+    let mut text = document(json!({ "buffers": [{ "byteLength": 432 }] }))
+        .to_string()
+        .into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
     let length = |bytes: usize| (bytes as u32).to_le_bytes();
     let glb = [
@@ -59,17 +73,31 @@ fn a_gltf_or_glb_with_no_gravity_is_a_planet_at_its_own_size() {
 #[test]
 fn missing_geometry_is_an_error() {
     let broken = [
-        (json!({ "buffers": [{ "uri": "gone.bin", "byteLength": 432 }] }), "`gone.bin`"),
+        (
+            json!({ "buffers": [{ "uri": "gone.bin", "byteLength": 432 }] }),
+            "`gone.bin`",
+        ),
         (json!({ "nodes": [{ "mesh": 7 }] }), "meshes[7]"),
-        (json!({ "scenes": [{ "nodes": [0] }], "nodes": [{ "children": [0] }] }), "its own ancestor"),
-        (json!({ "bufferViews": [{ "buffer": 0, "byteLength": 100 }] }), "runs past the end"),
-        (json!({ "meshes": [{ "primitives": [{ "attributes": { "POSITION": 9 } }] }] }), "accessors[9]"),
+        (
+            json!({ "scenes": [{ "nodes": [0] }], "nodes": [{ "children": [0] }] }),
+            "its own ancestor",
+        ),
+        (
+            json!({ "bufferViews": [{ "buffer": 0, "byteLength": 100 }] }),
+            "runs past the end",
+        ),
+        (
+            json!({ "meshes": [{ "primitives": [{ "attributes": { "POSITION": 9 } }] }] }),
+            "accessors[9]",
+        ),
         (
             json!({ "nodes": [{ "extensions": { "OMI_physics_gravity": { "type": "point", "gravity": 1 } } }] }),
             "no trigger",
         ),
     ];
-    broken.into_iter().for_each(|(keys, words)| assert_says(&load_gltf(keys).unwrap_err(), 1, &[words]));
+    broken
+        .into_iter()
+        .for_each(|(keys, words)| assert_says(&load_gltf(keys).unwrap_err(), 1, &[words]));
 }
 
 /// The pull at (3, 4, 0) of these volumes, each filling a box round the origin, in a world that pulls at 1 along −Z.
@@ -80,8 +108,11 @@ fn pull_of(volumes: Value) -> Vec3 {
         "OMI_physics_shape": { "shapes": [{ "type": "box", "box": { "size": [20, 20, 20] } }, { "type": "sphere", "sphere": { "radius": 3 } }] },
     });
     let nodes: Vec<Value> = volumes.as_array().unwrap().iter().map(node).collect();
-    let field =
-        load_gltf(json!({ "nodes": nodes, "extensions": extensions })).unwrap().scene.field().unwrap();
+    let field = load_gltf(json!({ "nodes": nodes, "extensions": extensions }))
+        .unwrap()
+        .scene
+        .field()
+        .unwrap();
     assert_eq!(field.gravity([11.0, 0.0, 0.0], 0.0), Vec3::NEG_Z);
     field.gravity([3.0, 4.0, 0.0], 0.0)
 }
@@ -89,20 +120,43 @@ fn pull_of(volumes: Value) -> Vec3 {
 #[test]
 fn volumes_add_replace_and_stop_from_the_highest_priority_down() {
     let east = |keys: Value| {
-        let mut volume =
-            json!({ "type": "directional", "gravity": 2, "directional": { "direction": [1, 0, 0] } });
-        keys.as_object().unwrap().iter().for_each(|(key, value)| volume[key] = value.clone());
+        let mut volume = json!({ "type": "directional", "gravity": 2, "directional": { "direction": [1, 0, 0] } });
+        keys.as_object()
+            .unwrap()
+            .iter()
+            .for_each(|(key, value)| volume[key] = value.clone());
         volume
     };
     let down = json!({ "type": "directional", "gravity": 5 });
     let cases = [
         (json!([down, east(json!({}))]), [2.0, -5.0, -1.0]),
-        (json!([down, east(json!({ "replace": true }))]), [2.0, 0.0, -1.0]),
-        (json!([down, east(json!({ "replace": true, "gravity": 0 }))]), [0.0, 0.0, -1.0]),
-        (json!([down, east(json!({ "replace": true, "priority": 1 }))]), [2.0, -5.0, -1.0]),
-        (json!([down, east(json!({ "stop": true }))]), [2.0, -5.0, 0.0]),
-        (json!([down, east(json!({ "stop": true, "priority": 1, "gravity": -2 }))]), [-2.0, 0.0, 0.0]),
-        (json!([{ "type": "point", "gravity": 5, "point": { "unitDistance": 10 } }]), [-12.0, -16.0, -1.0]),
+        (
+            json!([down, east(json!({ "replace": true }))]),
+            [2.0, 0.0, -1.0],
+        ),
+        (
+            json!([down, east(json!({ "replace": true, "gravity": 0 }))]),
+            [0.0, 0.0, -1.0],
+        ),
+        (
+            json!([down, east(json!({ "replace": true, "priority": 1 }))]),
+            [2.0, -5.0, -1.0],
+        ),
+        (
+            json!([down, east(json!({ "stop": true }))]),
+            [2.0, -5.0, 0.0],
+        ),
+        (
+            json!([
+                down,
+                east(json!({ "stop": true, "priority": 1, "gravity": -2 }))
+            ]),
+            [-2.0, 0.0, 0.0],
+        ),
+        (
+            json!([{ "type": "point", "gravity": 5, "point": { "unitDistance": 10 } }]),
+            [-12.0, -16.0, -1.0],
+        ),
         (
             json!([{ "type": "shaped", "gravity": 5, "shaped": { "shape": 1, "unitDistance": 1 } }]),
             [-0.75, -1.0, -1.0],
@@ -112,7 +166,9 @@ fn volumes_add_replace_and_stop_from_the_highest_priority_down() {
             [0.0, 0.0, -1.0],
         ),
     ];
-    cases.into_iter().for_each(|(volumes, pull)| assert_near(pull_of(volumes), pull, 1e-4));
+    cases
+        .into_iter()
+        .for_each(|(volumes, pull)| assert_near(pull_of(volumes), pull, 1e-4));
 }
 
 /// Each point's pull is worked by hand from the numbers in the file.
@@ -150,7 +206,10 @@ fn each_of_the_ten_volumes_on_the_moon_gives_its_pull() {
     let pulls = [
         ([10.0, 2.0, 3.0], [0.0; 3]),
         ([10.0, 2.0, -0.5], [0.0; 3]),
-        ([-8.5, 1.3, -0.5], [-rolled * cos, -0.81 - 1.62, -rolled * sin]),
+        (
+            [-8.5, 1.3, -0.5],
+            [-rolled * cos, -0.81 - 1.62, -rolled * sin],
+        ),
         ([-8.0, 1.0, 4.0], [-0.935 * cos, -1.62, 0.935 * sin]),
         ([0.0, 4.0, 22.0], [-1.2, -1.6, 0.0]),
         ([-47.0, 4.0, 2.0], [1.2, -1.6, 0.0]),
@@ -160,7 +219,9 @@ fn each_of_the_ten_volumes_on_the_moon_gives_its_pull() {
         ([24.5, 3.5, 12.0], [-1.8, -2.4, 0.0]),
         ([0.0, 5.0, 0.0], [0.0, -1.62, 0.0]),
     ];
-    let Some(level) = assert_level("gltf/moon/moon_petavius_crater.gltf", &pulls) else { return };
+    let Some(level) = assert_level("gltf/moon/moon_petavius_crater.gltf", &pulls) else {
+        return;
+    };
     assert_eq!(level.scene.sources.len(), 11);
     assert_plays(&level);
 }
@@ -184,7 +245,11 @@ fn the_three_small_levels_give_their_pulls() {
         ([0.0; 3], [0.0; 3]),
         ([4.0, 0.0, 0.0], [0.0, -G, 0.0]),
     ];
-    let levels = [("earth_millionth_scale", &earth[..]), ("ramp_gravity", &ramp), ("rounded_cube", &cube)];
+    let levels = [
+        ("earth_millionth_scale", &earth[..]),
+        ("ramp_gravity", &ramp),
+        ("rounded_cube", &cube),
+    ];
     levels
         .into_iter()
         .filter_map(|(name, pulls)| assert_level(&format!("gltf/{name}.glb"), pulls))
@@ -209,16 +274,32 @@ fn an_import_makes_a_solid_of_each_node_and_shares_their_mesh() {
             ("the cube.bin", &cube_bytes()),
         ])
     };
-    let solids = import(json!({ "collides": false, "draw_to": 90 })).unwrap().scene.solids;
+    let solids = import(json!({ "collides": false, "draw_to": 90 }))
+        .unwrap()
+        .scene
+        .solids;
     let [Shape::Mesh(first), Shape::Mesh(second)] = [&solids[0].shape, &solids[1].shape] else {
         panic!("not meshes")
     };
     assert!(std::sync::Arc::ptr_eq(first, second));
     assert_eq!(
-        (solids[0].name.as_str(), solids[0].placement.at_time(0.0).pose.position),
+        (
+            solids[0].name.as_str(),
+            solids[0].placement.at_time(0.0).pose.position
+        ),
         ("plain", Vec3::new(5.0, 7.0, 0.0))
     );
-    assert_eq!((solids[1].collides, solids[1].look.draw_to), (false, Some(90.0)));
-    assert_eq!(solids[2].shape.bounds().size(), solids[0].shape.bounds().size() * Vec3::new(1.0, 3.0, 1.0));
-    assert_says(&import(json!({ "colides": false })).unwrap_err(), 1, &["a.gltf", "`collides`"]);
+    assert_eq!(
+        (solids[1].collides, solids[1].look.draw_to),
+        (false, Some(90.0))
+    );
+    assert_eq!(
+        solids[2].shape.bounds().size(),
+        solids[0].shape.bounds().size() * Vec3::new(1.0, 3.0, 1.0)
+    );
+    assert_says(
+        &import(json!({ "colides": false })).unwrap_err(),
+        1,
+        &["a.gltf", "`collides`"],
+    );
 }

@@ -30,7 +30,10 @@ impl Gltf {
             "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
             "nodes": [{ "mesh": 0 }],
         });
-        let mut file = Self { json, bytes: Vec::new() };
+        let mut file = Self {
+            json,
+            bytes: Vec::new(),
+        };
         file.vectors(cube_vertices());
         file
     }
@@ -55,7 +58,8 @@ impl Gltf {
     }
 
     pub(crate) fn view(&mut self, bytes: &[u8]) -> usize {
-        let view = json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len() });
+        let view =
+            json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len() });
         self.bytes.extend(bytes);
         self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
         self.json["buffers"][0]["byteLength"] = self.bytes.len().into();
@@ -69,19 +73,39 @@ impl Gltf {
     }
 
     pub(crate) fn floats<const N: usize>(&mut self, elements: &[[f32; N]]) -> usize {
-        let kind = if N == 16 { "MAT4".to_owned() } else { format!("VEC{N}") };
-        let bytes = Vec::from_iter(elements.as_flattened().iter().flat_map(|number| number.to_le_bytes()));
-        self.accessor(json!({ "componentType": 5126, "type": kind, "count": elements.len() }), &bytes)
+        let kind = if N == 16 {
+            "MAT4".to_owned()
+        } else {
+            format!("VEC{N}")
+        };
+        let bytes = Vec::from_iter(
+            elements
+                .as_flattened()
+                .iter()
+                .flat_map(|number| number.to_le_bytes()),
+        );
+        self.accessor(
+            json!({ "componentType": 5126, "type": kind, "count": elements.len() }),
+            &bytes,
+        )
     }
 
     pub(crate) fn vectors(&mut self, vectors: impl IntoIterator<Item = Vec3>) -> usize {
-        self.floats(&Vec::from_iter(vectors.into_iter().map(|vector| vector.to_array())))
+        self.floats(&Vec::from_iter(
+            vectors.into_iter().map(|vector| vector.to_array()),
+        ))
     }
 
     /// Loads the file itself, with `others` beside it.
     pub(crate) fn load_beside(&self, others: &[(&str, &[u8])]) -> Result<Loaded, Problem> {
         let text = self.json.to_string();
-        load_files(&[&[("a.gltf", text.as_bytes()), ("a.bin", &self.bytes)], others].concat())
+        load_files(
+            &[
+                &[("a.gltf", text.as_bytes()), ("a.bin", &self.bytes)],
+                others,
+            ]
+            .concat(),
+        )
     }
 
     pub(crate) fn load(&self) -> Result<Loaded, Problem> {
@@ -91,12 +115,19 @@ impl Gltf {
     /// Loads a scene file that names the file as `a.gltf`.
     pub(crate) fn load_through(&self, scene: &str) -> Result<Loaded, Problem> {
         let text = self.json.to_string();
-        load_files(&[("s.toml", scene.as_bytes()), ("a.gltf", text.as_bytes()), ("a.bin", &self.bytes)])
+        load_files(&[
+            ("s.toml", scene.as_bytes()),
+            ("a.gltf", text.as_bytes()),
+            ("a.bin", &self.bytes),
+        ])
     }
 
     /// Loads the file on its own, as a level, as a `mesh` shape, and as an import.
     pub(crate) fn load_every_way(&self) -> [Result<Loaded, Problem>; 4] {
-        let mut level = Self { json: self.json.clone(), bytes: self.bytes.clone() };
+        let mut level = Self {
+            json: self.json.clone(),
+            bytes: self.bytes.clone(),
+        };
         level.json["extensions"]["OMI_physics_gravity"] = json!({ "gravity": 1 });
         [
             self.load(),
@@ -110,10 +141,15 @@ impl Gltf {
     #[track_caller]
     pub(crate) fn assert_distances(&self, distances: &[([f32; 3], f32)]) {
         for (way, loaded) in self.load_every_way().into_iter().enumerate() {
-            let scene = loaded.unwrap_or_else(|problem| panic!("way {way}: {problem}")).scene;
+            let scene = loaded
+                .unwrap_or_else(|problem| panic!("way {way}: {problem}"))
+                .scene;
             for &(point, expected) in distances {
                 let found = ground_distance(&scene, point, 0.0);
-                assert!((found - expected).abs() < 1e-3, "way {way}: {found} at {point:?}, not {expected}");
+                assert!(
+                    (found - expected).abs() < 1e-3,
+                    "way {way}: {found} at {point:?}, not {expected}"
+                );
             }
         }
     }
@@ -122,7 +158,15 @@ impl Gltf {
 /// The distance from `point` to the nearest solid that is collided with, at `time`.
 pub(crate) fn ground_distance(scene: &Scene, point: [f32; 3], time: f64) -> f32 {
     let distance = |solid: &anydown::Solid| {
-        solid.shape.distance(solid.placement.at_time(time).pose.to_local(point.into())).distance
+        solid
+            .shape
+            .distance(solid.placement.at_time(time).pose.to_local(point.into()))
+            .distance
     };
-    scene.solids.iter().filter(|solid| solid.collides).map(distance).fold(f32::INFINITY, f32::min)
+    scene
+        .solids
+        .iter()
+        .filter(|solid| solid.collides)
+        .map(distance)
+        .fold(f32::INFINITY, f32::min)
 }

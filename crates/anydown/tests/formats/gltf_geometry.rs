@@ -32,23 +32,36 @@ fn each_instance_is_scaled_turned_and_moved_before_its_nodes_transform() {
     let translations = file.floats(&[[10.0, 0.0, 0.0], [-10.0, 0.0, 0.0]]);
     let scales = file.floats(&[[1.0; 3], [3.0, 1.0, 1.0]]);
     let turns = [0, 0, 0, 127, 0, 0, 90, 90];
-    let rotations = file
-        .accessor(json!({ "componentType": 5120, "normalized": true, "type": "VEC4", "count": 2 }), &turns);
+    let rotations = file.accessor(
+        json!({ "componentType": 5120, "normalized": true, "type": "VEC4", "count": 2 }),
+        &turns,
+    );
     let extensions =
         instanced(json!({ "TRANSLATION": translations, "ROTATION": rotations, "SCALE": scales }));
-    file.json["nodes"] =
-        json!([{ "mesh": 0, "scale": [2, 2, 2], "translation": [0, 0, 7], "extensions": extensions }]);
+    file.json["nodes"] = json!([{ "mesh": 0, "scale": [2, 2, 2], "translation": [0, 0, 7], "extensions": extensions }]);
     // A cube 4 m wide at x = 20, a pillar 12 m tall at x = −20, and nothing at the node itself.
-    file.assert_distances(&[([20.0, 3.0, 7.0], 1.0), ([-20.0, 10.0, 7.0], 4.0), ([0.0, 0.0, 7.0], 18.0)]);
+    file.assert_distances(&[
+        ([20.0, 3.0, 7.0], 1.0),
+        ([-20.0, 10.0, 7.0], 4.0),
+        ([0.0, 0.0, 7.0], 18.0),
+    ]);
 
-    file.json["nodes"][0]["extensions"] = instanced(json!({ "TRANSLATION": translations, "SCALE": 0 }));
-    assert_says(&file.load().unwrap_err(), 1, &["accessors[1]", "2 elements", "36"]);
+    file.json["nodes"][0]["extensions"] =
+        instanced(json!({ "TRANSLATION": translations, "SCALE": 0 }));
+    assert_says(
+        &file.load().unwrap_err(),
+        1,
+        &["accessors[1]", "2 elements", "36"],
+    );
 }
 
 #[test]
 fn instances_count_toward_the_limit_on_triangles() {
     let mut file = Gltf::cube();
-    let many = file.push("accessors", json!({ "componentType": 5126, "type": "VEC3", "count": 2_000_000 }));
+    let many = file.push(
+        "accessors",
+        json!({ "componentType": 5126, "type": "VEC3", "count": 2_000_000 }),
+    );
     file.json["nodes"][0]["extensions"] = instanced(json!({ "TRANSLATION": many }));
     assert_says(&file.load().unwrap_err(), None, &["24000000 triangles"]);
 }
@@ -60,9 +73,18 @@ fn skinned_cube() -> Gltf {
     for joint in 0..2_u8 {
         let keys = json!({ "componentType": 5121, "type": "VEC4", "count": CUBE_VERTICES });
         let joints = file.accessor(keys, &[joint, 0, 0, 0].repeat(CUBE_VERTICES));
-        let share = |vertex| if joint == 0 { 1.0 - top_share(vertex) } else { top_share(vertex) };
-        let weights =
-            Vec::from_iter(cube_vertices().into_iter().map(|vertex| [share(vertex), 0.0, 0.0, 0.0]));
+        let share = |vertex| {
+            if joint == 0 {
+                1.0 - top_share(vertex)
+            } else {
+                top_share(vertex)
+            }
+        };
+        let weights = Vec::from_iter(
+            cube_vertices()
+                .into_iter()
+                .map(|vertex| [share(vertex), 0.0, 0.0, 0.0]),
+        );
         let weights = file.floats(&weights);
         file.primitive()["attributes"][format!("JOINTS_{joint}")] = joints.into();
         file.primitive()["attributes"][format!("WEIGHTS_{joint}")] = weights.into();
@@ -87,12 +109,17 @@ fn a_skin_follows_its_joints_and_ignores_its_own_nodes_transform() {
         ],
     }));
     // The top follows half of the joint's 4 m.
-    file.assert_distances(&[([0.0, 10.0, 0.0], 7.0), ([0.0, -10.0, 0.0], 9.0), ([10.0, 0.0, 0.0], 9.0)]);
+    file.assert_distances(&[
+        ([0.0, 10.0, 0.0], 7.0),
+        ([0.0, -10.0, 0.0], 9.0),
+        ([10.0, 0.0, 0.0], 9.0),
+    ]);
 }
 
 #[test]
 fn a_skin_with_no_bind_matrices_is_in_its_joints_space_and_faces_outward_when_mirrored() {
-    let nodes = json!([{ "mesh": 0, "skin": 0 }, { "translation": [5, 0, 0], "scale": [-1, 1, 1] }]);
+    let nodes =
+        json!([{ "mesh": 0, "skin": 0 }, { "translation": [5, 0, 0], "scale": [-1, 1, 1] }]);
     let file = skinned_cube().with(json!({ "skins": [{ "joints": [1, 1] }], "nodes": nodes }));
     file.assert_distances(&[([10.0, 0.0, 0.0], 4.0)]);
     let surface = first_surface(&file.load().unwrap());
@@ -106,20 +133,33 @@ fn a_skin_with_no_bind_matrices_is_in_its_joints_space_and_faces_outward_when_mi
 #[test]
 fn morph_weights_come_from_the_node_or_else_the_mesh() {
     let mut file = Gltf::cube();
-    let taller = file.vectors(cube_vertices().into_iter().map(|vertex| Vec3::Y * vertex.y.max(0.0) * 4.0));
+    let taller = file.vectors(
+        cube_vertices()
+            .into_iter()
+            .map(|vertex| Vec3::Y * vertex.y.max(0.0) * 4.0),
+    );
     let shifted = file.vectors([Vec3::Z * 3.0; CUBE_VERTICES]);
     file.primitive()["targets"] = json!([{ "POSITION": taller }, { "POSITION": shifted }]);
     file.assert_distances(&[([0.0, 10.0, 0.0], 9.0)]);
 
     file.json["meshes"][0]["weights"] = json!([0.5, 0]);
-    file.json["nodes"] = json!([{ "mesh": 0 }, { "mesh": 0, "translation": [50, 0, 0], "weights": [1, -1] }]);
-    file.assert_distances(&[([0.0, 10.0, 0.0], 7.0), ([50.0, 10.0, -3.0], 5.0), ([50.0, 0.0, 0.0], 2.0)]);
+    file.json["nodes"] =
+        json!([{ "mesh": 0 }, { "mesh": 0, "translation": [50, 0, 0], "weights": [1, -1] }]);
+    file.assert_distances(&[
+        ([0.0, 10.0, 0.0], 7.0),
+        ([50.0, 10.0, -3.0], 5.0),
+        ([50.0, 0.0, 0.0], 2.0),
+    ]);
 }
 
 #[test]
 fn a_sparse_accessor_replaces_elements_of_its_buffer_or_of_zeros() {
     let mut file = Gltf::cube();
-    let top = Vec::from_iter((0_u8..).zip(cube_vertices()).filter(|(_, vertex)| vertex.y > 0.0));
+    let top = Vec::from_iter(
+        (0_u8..)
+            .zip(cube_vertices())
+            .filter(|(_, vertex)| vertex.y > 0.0),
+    );
     let indices = file.view(&Vec::from_iter(top.iter().map(|&(index, _)| index)));
     let raised = file.vectors(top.iter().map(|&(_, vertex)| vertex.with_y(3.0)));
     let lifts = file.vectors(top.iter().map(|_| Vec3::Y));
@@ -143,8 +183,9 @@ fn quantized_and_interleaved_positions_are_decoded() {
     let mut file = Gltf::cube().with(json!({ "extensionsRequired": ["KHR_mesh_quantization"] }));
     // Both −128 and −127 stand for −1.
     let byte = |number: f32| if number < 0.0 { 0x80 } else { 0x7f };
-    let bytes =
-        cube_vertices().into_iter().flat_map(|vertex| [byte(vertex.x), byte(vertex.y), byte(vertex.z), 9]);
+    let bytes = cube_vertices()
+        .into_iter()
+        .flat_map(|vertex| [byte(vertex.x), byte(vertex.y), byte(vertex.z), 9]);
     let keys = json!({ "componentType": 5120, "normalized": true, "type": "VEC3", "count": CUBE_VERTICES });
     file.primitive()["attributes"]["POSITION"] = file.accessor(keys, &Vec::from_iter(bytes)).into();
     file.json["bufferViews"][1]["byteStride"] = 4.into();
@@ -155,9 +196,14 @@ fn quantized_and_interleaved_positions_are_decoded() {
 fn valid_files_load_whatever_else_they_hold() {
     let pointer = json!({ "path": "pointer", "extensions": { "KHR_animation_pointer": { "pointer": "/materials/0" } } });
     let far = json!({ "mesh": 0, "translation": [0, 5, 0] });
-    let hidden = json!({ "children": [2], "extensions": { "KHR_node_visibility": { "visible": false } } });
-    let cosmetic =
-        ["KHR_materials_unlit", "KHR_texture_basisu", "KHR_lights_punctual", "KHR_animation_pointer"];
+    let hidden =
+        json!({ "children": [2], "extensions": { "KHR_node_visibility": { "visible": false } } });
+    let cosmetic = [
+        "KHR_materials_unlit",
+        "KHR_texture_basisu",
+        "KHR_lights_punctual",
+        "KHR_animation_pointer",
+    ];
     for keys in [
         json!({ "scene": 0, "scenes": [{ "nodes": [0] }, { "name": "Empty" }] }),
         json!({ "scenes": [{}, { "nodes": [0] }] }),
@@ -168,7 +214,9 @@ fn valid_files_load_whatever_else_they_hold() {
         json!({ "nodes": [{ "mesh": 0 }, { "mesh": 0, "translation": [0, 5, 0], "scale": [0, 0, 0] }] }),
         json!({ "extensionsUsed": ["EXT_made_up"], "extensionsRequired": cosmetic }),
     ] {
-        Gltf::cube().with(keys).assert_distances(&[([0.0, 10.0, 0.0], 9.0)]);
+        Gltf::cube()
+            .with(keys)
+            .assert_distances(&[([0.0, 10.0, 0.0], 9.0)]);
     }
 }
 
@@ -180,16 +228,32 @@ fn what_cannot_be_read_is_refused_by_name() {
             Some(1),
             "extension EXT_made_up",
         ),
-        (json!({ "extensionsRequired": ["EXT_meshopt_compression"] }), None, "EXT_meshopt_compression"),
-        (json!({ "asset": { "version": "1.0" }, "nodes": {} }), None, "glTF 1.0"),
-        (json!({ "scene": 3, "scenes": [{ "nodes": [0] }] }), Some(1), "scenes[3]"),
+        (
+            json!({ "extensionsRequired": ["EXT_meshopt_compression"] }),
+            None,
+            "EXT_meshopt_compression",
+        ),
+        (
+            json!({ "asset": { "version": "1.0" }, "nodes": {} }),
+            None,
+            "glTF 1.0",
+        ),
+        (
+            json!({ "scene": 3, "scenes": [{ "nodes": [0] }] }),
+            Some(1),
+            "scenes[3]",
+        ),
     ] {
         for loaded in Gltf::cube().with(keys).load_every_way() {
             assert_says(&loaded.unwrap_err(), line, &["a.gltf", word]);
         }
     }
     let empty = Gltf::cube().with(json!({ "scene": 0, "scenes": [{}, { "nodes": [0] }] }));
-    assert_says(&empty.load().unwrap_err(), None, &["scene that the file opens with"]);
+    assert_says(
+        &empty.load().unwrap_err(),
+        None,
+        &["scene that the file opens with"],
+    );
 }
 
 /// The cube with image 0 as its base colour, and (1, 0) as every texture coordinate.
@@ -207,40 +271,73 @@ fn textured_cube(uri: &str) -> Gltf {
 #[test]
 fn only_the_buffers_and_images_that_are_used_are_opened() {
     let mut file = textured_cube("color.png");
-    let buffer = file.push("buffers", json!({ "uri": "private.txt", "byteLength": 432 }));
-    let view = file.push("bufferViews", json!({ "buffer": buffer, "byteLength": 432 }));
-    let private =
-        json!({ "bufferView": view, "componentType": 5126, "type": "VEC3", "count": CUBE_VERTICES });
+    let buffer = file.push(
+        "buffers",
+        json!({ "uri": "private.txt", "byteLength": 432 }),
+    );
+    let view = file.push(
+        "bufferViews",
+        json!({ "buffer": buffer, "byteLength": 432 }),
+    );
+    let private = json!({ "bufferView": view, "componentType": 5126, "type": "VEC3", "count": CUBE_VERTICES });
     let private = file.push("accessors", private);
     let image = file.push("images", json!({ "uri": "private.png" }));
     let texture = file.push("textures", json!({ "source": image }));
-    file.push("images", json!({ "bufferView": view, "mimeType": "image/png" }));
+    file.push(
+        "images",
+        json!({ "bufferView": view, "mimeType": "image/png" }),
+    );
     file.push("images", json!({ "uri": "gone.png" }));
     // A normal map, a morph target with no weight, a mesh of points, and a mesh outside the scene.
     file.json["materials"][0]["normalTexture"] = json!({ "index": texture });
     file.primitive()["targets"] = json!([{ "POSITION": private }]);
-    file.push("meshes", json!({ "primitives": [{ "attributes": { "POSITION": private }, "mode": 0 }] }));
-    file.push("meshes", json!({ "primitives": [{ "attributes": { "POSITION": private } }] }));
+    file.push(
+        "meshes",
+        json!({ "primitives": [{ "attributes": { "POSITION": private }, "mode": 0 }] }),
+    );
+    file.push(
+        "meshes",
+        json!({ "primitives": [{ "attributes": { "POSITION": private } }] }),
+    );
     let file = file.with(
         json!({ "scenes": [{ "nodes": [0, 1] }], "nodes": [{ "mesh": 0 }, { "mesh": 1 }, { "mesh": 2 }] }),
     );
 
-    let beside = [("color.png", PNG), ("private.png", PNG), ("private.txt", &[0; 432][..])];
+    let beside = [
+        ("color.png", PNG),
+        ("private.png", PNG),
+        ("private.txt", &[0; 432][..]),
+    ];
     let loaded = file.load_beside(&beside).unwrap();
     assert_eq!(opened(&loaded), ["a.bin", "a.gltf", "color.png"]);
     assert_eq!((loaded.files.len(), loaded.warnings.len()), (3, 0));
-    assert_eq!(first_surface(&loaded.bundle.open().unwrap()).texture.unwrap().bytes, PNG);
+    assert_eq!(
+        first_surface(&loaded.bundle.open().unwrap())
+            .texture
+            .unwrap()
+            .bytes,
+        PNG
+    );
 
-    let collider = json!({ "KHR_physics_rigid_bodies": { "collider": { "geometry": { "mesh": 0 } } } });
-    let file = file.with(json!({ "scenes": [{ "nodes": [0] }], "nodes": [{ "extensions": collider }] }));
-    assert_eq!(opened(&file.load_beside(&beside).unwrap()), ["a.bin", "a.gltf"]);
+    let collider =
+        json!({ "KHR_physics_rigid_bodies": { "collider": { "geometry": { "mesh": 0 } } } });
+    let file =
+        file.with(json!({ "scenes": [{ "nodes": [0] }], "nodes": [{ "extensions": collider }] }));
+    assert_eq!(
+        opened(&file.load_beside(&beside).unwrap()),
+        ["a.bin", "a.gltf"]
+    );
 }
 
 #[test]
 fn a_texture_that_is_missing_or_no_image_is_left_out_with_a_warning() {
-    for (uri, words) in [("gone.png", "no such file"), ("notes.png", "neither PNG nor JPEG")] {
-        let loaded =
-            textured_cube(uri).load_beside(&[("notes.png", b"\x89PNG is how this note begins")]).unwrap();
+    for (uri, words) in [
+        ("gone.png", "no such file"),
+        ("notes.png", "neither PNG nor JPEG"),
+    ] {
+        let loaded = textured_cube(uri)
+            .load_beside(&[("notes.png", b"\x89PNG is how this note begins")])
+            .unwrap();
         assert_says(&loaded.warnings[0], 1, &["images[0]", words]);
         assert!(first_surface(&loaded).texture.is_none());
         assert_eq!(opened(&loaded), ["a.bin", "a.gltf"]);
@@ -260,9 +357,14 @@ fn a_texture_transform_scales_then_turns_then_offsets() {
 #[test]
 fn normals_stay_at_right_angles_to_a_stretched_surface() {
     let mut file = Gltf::cube();
-    file.primitive()["attributes"]["NORMAL"] = file.floats(&[[0.6, 0.8, 0.0]; CUBE_VERTICES]).into();
+    file.primitive()["attributes"]["NORMAL"] =
+        file.floats(&[[0.6, 0.8, 0.0]; CUBE_VERTICES]).into();
     file.json["nodes"][0] =
         json!({ "mesh": 0, "scale": [-3, 3.0 * 16.0 / 9.0, 1], "rotation": QUARTER_TURN_ABOUT_Z });
     // Dividing by the scale gives (−0.2, 0.15, 0), which the turn takes to (−0.15, −0.2, 0).
-    assert_near(first_surface(&file.load().unwrap()).normals[0], [-0.6, -0.8, 0.0], 1e-5);
+    assert_near(
+        first_surface(&file.load().unwrap()).normals[0],
+        [-0.6, -0.8, 0.0],
+        1e-5,
+    );
 }

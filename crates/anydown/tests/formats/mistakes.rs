@@ -7,7 +7,11 @@ const BALL: &str = "[[source]]\nname = 'home'\nshape = { type = 'sphere', radius
 #[test]
 fn each_mistake_is_named_at_its_line_with_a_fix() {
     let cases: &[(&str, usize, &[&str])] = &[
-        ("strenght = 3", 4, &["unknown key `strenght`", "did you mean `strength`?"]),
+        (
+            "strenght = 3",
+            4,
+            &["unknown key `strenght`", "did you mean `strength`?"],
+        ),
         ("mass = 0", 4, &["`mass` is 0", "above zero"]),
         ("strength = nan", 4, &["`strength` is NaN"]),
         ("strength = '3'", 4, &["the text \"3\"", "give a number"]),
@@ -22,14 +26,34 @@ fn each_mistake_is_named_at_its_line_with_a_fix() {
             6,
             &["ends at 3", "more than 5"],
         ),
-        ("above = [{ falloff = 'linear', factor = -1 }]", 4, &["`factor` is negative"]),
-        ("above = 'shrot'\n[layers]\nshort = []", 4, &["did you mean `short`?"]),
-        ("above = 'short'\n[layers]\nshort = [\n{ until = -1, falloff = 'linear' }]", 7, &["`until` is -1"]),
+        (
+            "above = [{ falloff = 'linear', factor = -1 }]",
+            4,
+            &["`factor` is negative"],
+        ),
+        (
+            "above = 'shrot'\n[layers]\nshort = []",
+            4,
+            &["did you mean `short`?"],
+        ),
+        (
+            "above = 'short'\n[layers]\nshort = [\n{ until = -1, falloff = 'linear' }]",
+            7,
+            &["`until` is -1"],
+        ),
         ("parent = 'home'", 4, &["circle"]),
         ("parent = 'hom'", 4, &["did you mean `home`?"]),
         ("motion = { orbit = { period = 0 } }", 4, &["`period` is 0"]),
-        ("[[source]]\nname = 'home'\nshape = { type = 'plane' }", 5, &["two sources are named `home`"]),
-        ("[[source]]\nshape = { type = 'plane' }", 4, &["`name` is missing"]),
+        (
+            "[[source]]\nname = 'home'\nshape = { type = 'plane' }",
+            5,
+            &["two sources are named `home`"],
+        ),
+        (
+            "[[source]]\nshape = { type = 'plane' }",
+            4,
+            &["`name` is missing"],
+        ),
         (
             "[[source]]\nname = 'p'\nshape = { type = 'plane' }\nabove = [{ falloff = 'inverse' }]",
             7,
@@ -40,40 +64,86 @@ fn each_mistake_is_named_at_its_line_with_a_fix() {
             7,
             &["`hone`", "did you mean `home`?"],
         ),
-        ("[[solid]]\nshape = { type = 'spere', radius = 1 }", 5, &["did you mean `sphere`?"]),
-        ("[[solid]]\nshape = { type = 'sphere', size = 1 }", 5, &["unknown key `size`", "`radius`"]),
-        ("[[solid]]\nshape = { radius = 1 }", 5, &["`type` is missing"]),
-        ("[[solid]]\nshape = { type = 'box', size = [1, -1, 1] }", 5, &["`size` is negative"]),
-        ("[[solid]]\nshape = { type = 'capsule', radius = 2, height = 3 }", 5, &["shorter"]),
-        ("[[solid]]\nshape = { type = 'union', parts = [] }", 5, &["`parts` is empty"]),
+        (
+            "[[solid]]\nshape = { type = 'spere', radius = 1 }",
+            5,
+            &["did you mean `sphere`?"],
+        ),
+        (
+            "[[solid]]\nshape = { type = 'sphere', size = 1 }",
+            5,
+            &["unknown key `size`", "`radius`"],
+        ),
+        (
+            "[[solid]]\nshape = { radius = 1 }",
+            5,
+            &["`type` is missing"],
+        ),
+        (
+            "[[solid]]\nshape = { type = 'box', size = [1, -1, 1] }",
+            5,
+            &["`size` is negative"],
+        ),
+        (
+            "[[solid]]\nshape = { type = 'capsule', radius = 2, height = 3 }",
+            5,
+            &["shorter"],
+        ),
+        (
+            "[[solid]]\nshape = { type = 'union', parts = [] }",
+            5,
+            &["`parts` is empty"],
+        ),
         (
             "[[solid]]\nshape = { type = 'union', parts = [\n{ shape = { type = 'sphere', radius = -1 } }] }",
             6,
             &["`radius` is negative"],
         ),
-        ("[[solid]]\nshape = { type = 'mesh', file = 'a.obj' }", 5, &["can name no file"]),
-        ("[[body]]\nshape = { type = 'plane' }", 5, &["flat or endless"]),
+        (
+            "[[solid]]\nshape = { type = 'mesh', file = 'a.obj' }",
+            5,
+            &["can name no file"],
+        ),
+        (
+            "[[body]]\nshape = { type = 'plane' }",
+            5,
+            &["flat or endless"],
+        ),
         ("[[sources]]", 4, &["did you mean `source`?"]),
         ("[solid]", 4, &["double-bracketed"]),
         ("strength = = 3", 4, &["not valid TOML"]),
     ];
     for (tail, line, words) in cases {
-        assert_says(&parse(&format!("{BALL}{tail}"), Syntax::Toml).unwrap_err(), *line, words);
+        assert_says(
+            &parse(&format!("{BALL}{tail}"), Syntax::Toml).unwrap_err(),
+            *line,
+            words,
+        );
     }
 }
 
 #[test]
 fn json_mistakes_have_lines_too() {
     let cases: &[(&str, &[&str])] = &[
-        (r#"{"name": "a", "shape": {"type": "sphere", "radius": -1}}"#, &["`radius` is negative"]),
+        (
+            r#"{"name": "a", "shape": {"type": "sphere", "radius": -1}}"#,
+            &["`radius` is negative"],
+        ),
         (r#"{"name": "a", "shap": 1}"#, &["did you mean `shape`?"]),
         (r#"{"name": "a", "name": "b"}"#, &["given twice"]),
         (r#"{"name": "a" "mass": 1}"#, &["not valid JSON"]),
         (&"[".repeat(5000), &["nested"]),
-        (&format!("{}{}", "[".repeat(5000), "]".repeat(5000)), &["nested"]),
+        (
+            &format!("{}{}", "[".repeat(5000), "]".repeat(5000)),
+            &["nested"],
+        ),
     ];
     for (source, words) in cases {
-        assert_says(&parse(&format!("{{\n\"source\": [\n{source}]}}"), Syntax::Json).unwrap_err(), 3, words);
+        assert_says(
+            &parse(&format!("{{\n\"source\": [\n{source}]}}"), Syntax::Json).unwrap_err(),
+            3,
+            words,
+        );
     }
 }
 
@@ -90,8 +160,16 @@ fn a_later_format_is_refused_before_its_keys_are() {
 fn a_missing_file_is_named_where_the_scene_names_it() {
     let scene = format!("{BALL}[[solid]]\nshape = {{ type = 'mesh', file = 'rokc.obj' }}");
     let problem = load_files(&[("level.toml", scene.as_bytes()), ("rock.obj", b"")]).unwrap_err();
-    assert_says(&problem, 5, &["level.toml", "`rokc.obj`", "did you mean `rock.obj`?"]);
-    assert_says(&load("cosmso").unwrap_err(), None, &["did you mean `cosmos`?"]);
+    assert_says(
+        &problem,
+        5,
+        &["level.toml", "`rokc.obj`", "did you mean `rock.obj`?"],
+    );
+    assert_says(
+        &load("cosmso").unwrap_err(),
+        None,
+        &["did you mean `cosmos`?"],
+    );
 }
 
 #[test]

@@ -21,7 +21,11 @@ pub(crate) fn assert_is_cube_planet(loaded: &Loaded, half: f32) {
     let sample = field.sample(Query::new([half + 3.0, half + 4.0, 0.0], 0.0));
     assert_near(sample.gravity, Vec3::new(-0.6, -0.8, 0.0) * 9.81, 1e-4);
     assert_about(sample.height, 5.0, 1e-4);
-    assert_about(field.sample(Query::new([0.0, half * 0.5, 0.0], 0.0)).height, -half * 0.5, 1e-4);
+    assert_about(
+        field.sample(Query::new([0.0, half * 0.5, 0.0], 0.0)).height,
+        -half * 0.5,
+        1e-4,
+    );
     assert_eq!(loaded.scene.solids.len(), 1);
 }
 
@@ -74,17 +78,38 @@ fn broken_models_say_where() {
         4,
         &["vertex 4", "there are 3"],
     );
-    assert_says(&load_files(&[("a.obj", b"v 0 nan 0")]).unwrap_err(), 1, &["`nan`"]);
-    assert_says(&load_files(&[("a.obj", b"v 0 0 0")]).unwrap_err(), None, &["a.obj", "no triangles"]);
-    assert_says(&load_files(&[("a.stl", &binary_stl()[..300])]).unwrap_err(), None, &["triangle 5"]);
-    assert_says(&load_files(&[("a.stl", b"")]).unwrap_err(), None, &["too short"]);
+    assert_says(
+        &load_files(&[("a.obj", b"v 0 nan 0")]).unwrap_err(),
+        1,
+        &["`nan`"],
+    );
+    assert_says(
+        &load_files(&[("a.obj", b"v 0 0 0")]).unwrap_err(),
+        None,
+        &["a.obj", "no triangles"],
+    );
+    assert_says(
+        &load_files(&[("a.stl", &binary_stl()[..300])]).unwrap_err(),
+        None,
+        &["triangle 5"],
+    );
+    assert_says(
+        &load_files(&[("a.stl", b"")]).unwrap_err(),
+        None,
+        &["too short"],
+    );
 }
 
 #[test]
 fn a_polygon_with_a_notch_is_not_filled_in() {
     // An L in the plane y = 0, begun at a corner from which a fan would cross its notch.
     let ell = b"v 4 0 1\nv 1 0 1\nv 1 0 4\nv 0 0 4\nv 0 0 0\nv 4 0 0\nf 1 2 3 4 5 6\nf 1 1 2";
-    let shape = load_files(&[("ell.obj", ell)]).unwrap().scene.sources.remove(0).shape;
+    let shape = load_files(&[("ell.obj", ell)])
+        .unwrap()
+        .scene
+        .sources
+        .remove(0)
+        .shape;
     assert_about(shape.distance([2.0, 0.0, 2.0]).distance, 1.0, 1e-5);
     assert_about(shape.distance([0.5, 0.3, 3.5]).distance.abs(), 0.3, 1e-5);
 }
@@ -102,7 +127,11 @@ fn what_is_past_a_limit_is_refused_from_its_header_or_its_size() {
         (("a.vf", b"VF_V\xff\xff\xff\xff\xff\xff"), "cells"),
         (("a.toml", sources.as_bytes()), "100001 tables"),
     ] {
-        assert_says(&load_files(&[file]).unwrap_err(), None, &[file.0, word, "at most"]);
+        assert_says(
+            &load_files(&[file]).unwrap_err(),
+            None,
+            &[file.0, word, "at most"],
+        );
     }
     let draco = str::from_utf8(gltf).unwrap().replacen(
         '{',
@@ -116,7 +145,10 @@ fn what_is_past_a_limit_is_refused_from_its_header_or_its_size() {
     );
     let folder = tempfile::tempdir().unwrap();
     for (name, size) in [("a.toml", 65 << 20), ("a.obj", 3 << 30)] {
-        std::fs::File::create(folder.path().join(name)).unwrap().set_len(size).unwrap();
+        std::fs::File::create(folder.path().join(name))
+            .unwrap()
+            .set_len(size)
+            .unwrap();
         assert_says(
             &anydown::formats::load(folder.path().join(name)).unwrap_err(),
             None,

@@ -22,11 +22,23 @@ fn an_fga_is_read_in_our_axes_and_metres() {
 
 #[test]
 fn a_spoilt_fga_says_where() {
-    let load =
-        |text: &str| load_files(&[("a.fga", format!("1,1,2,\n0,0,0,\n1,1,1,\n1,2,3,\n{text}").as_bytes())]);
-    assert_says(&load("4,nan,6").unwrap_err(), 5, &["`nan`", "vector 2 of 2"]);
+    let load = |text: &str| {
+        load_files(&[(
+            "a.fga",
+            format!("1,1,2,\n0,0,0,\n1,1,1,\n1,2,3,\n{text}").as_bytes(),
+        )])
+    };
+    assert_says(
+        &load("4,nan,6").unwrap_err(),
+        5,
+        &["`nan`", "vector 2 of 2"],
+    );
     assert_says(&load("4,5").unwrap_err(), 5, &["ends in vector 2 of 2"]);
-    assert_says(&load("4,5,6,\n7,8").unwrap_err(), 6, &["2 vectors", "2 values"]);
+    assert_says(
+        &load("4,5,6,\n7,8").unwrap_err(),
+        6,
+        &["2 vectors", "2 values"],
+    );
     assert_says(
         &load_files(&[("a.fga", b"1e9,1e9,1e9,0,0,0,1,1,1,")]).unwrap_err(),
         1,
@@ -37,7 +49,8 @@ fn a_spoilt_fga_says_where() {
 #[test]
 fn an_fga_whose_bounds_are_empty_or_inside_out_is_refused() {
     for bounds in ["0,0,0,0,0,0", "100,100,100,0,0,0"] {
-        let problem = load_files(&[("a.fga", format!("1,1,1,{bounds},1,2,3").as_bytes())]).unwrap_err();
+        let problem =
+            load_files(&[("a.fga", format!("1,1,1,{bounds},1,2,3").as_bytes())]).unwrap_err();
         assert!(problem.to_string().contains("is not above"), "{problem}");
     }
 }
@@ -45,25 +58,58 @@ fn an_fga_whose_bounds_are_empty_or_inside_out_is_refused() {
 #[test]
 fn a_vf_is_mirrored_in_x_and_placed_by_its_scene() {
     let mut bytes = b"VF_V\x02\x00\x01\x00\x01\x00".to_vec();
-    bytes.extend([1.0, 2.0, 3.0, 4.0, 5.0, 6.0].into_iter().flat_map(f32::to_le_bytes));
+    bytes.extend(
+        [1.0, 2.0, 3.0, 4.0, 5.0, 6.0]
+            .into_iter()
+            .flat_map(f32::to_le_bytes),
+    );
     let scene =
         b"[[source]]\nname = 'a'\nshape = { type = 'grid', file = 'a.vf', min = [0, 0, 0], max = [4, 1, 1] }";
-    let field = load_files(&[("a.toml", scene), ("a.vf", &bytes)]).unwrap().scene.field().unwrap();
+    let field = load_files(&[("a.toml", scene), ("a.vf", &bytes)])
+        .unwrap()
+        .scene
+        .field()
+        .unwrap();
     assert_near(field.gravity([1.0, 0.5, 0.5], 0.0), [-4.0, 5.0, 6.0], 1e-5);
     assert_near(field.gravity([3.0, 0.5, 0.5], 0.0), [-1.0, 2.0, 3.0], 1e-5);
-    assert_says(&load_files(&[("a.vf", &bytes)]).unwrap_err(), None, &["where its field lies"]);
-    assert_says(&load_files(&[("a.vf", &bytes[..30])]).unwrap_err(), None, &["24 bytes", "there are 20"]);
+    assert_says(
+        &load_files(&[("a.vf", &bytes)]).unwrap_err(),
+        None,
+        &["where its field lies"],
+    );
+    assert_says(
+        &load_files(&[("a.vf", &bytes[..30])]).unwrap_err(),
+        None,
+        &["24 bytes", "there are 20"],
+    );
 }
 
 #[test]
 fn a_published_fga_gives_its_own_numbers_at_cell_centres() {
-    let Some(path) = outside_data("fields/arflow_laminar.fga") else { return };
-    let field = anydown::formats::load(&path).unwrap().scene.field().unwrap();
+    let Some(path) = outside_data("fields/arflow_laminar.fga") else {
+        return;
+    };
+    let field = anydown::formats::load(&path)
+        .unwrap()
+        .scene
+        .field()
+        .unwrap();
     let text = std::fs::read_to_string(path).unwrap();
     for (cell, line) in text.lines().skip(3).enumerate().step_by(97) {
-        let numbers: Vec<f32> = line.split(',').filter_map(|word| word.trim().parse().ok()).collect();
-        let center =
-            (Vec3::new((cell % 100) as f32, (cell / 10_000) as f32, (cell / 100 % 100) as f32) + 0.5) * 0.1;
-        assert_near(field.gravity(center, 0.0), Vec3::new(numbers[0], numbers[2], numbers[1]) / 100.0, 1e-6);
+        let numbers: Vec<f32> = line
+            .split(',')
+            .filter_map(|word| word.trim().parse().ok())
+            .collect();
+        let center = (Vec3::new(
+            (cell % 100) as f32,
+            (cell / 10_000) as f32,
+            (cell / 100 % 100) as f32,
+        ) + 0.5)
+            * 0.1;
+        assert_near(
+            field.gravity(center, 0.0),
+            Vec3::new(numbers[0], numbers[2], numbers[1]) / 100.0,
+            1e-6,
+        );
     }
 }

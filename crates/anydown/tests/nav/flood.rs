@@ -27,18 +27,30 @@ pub(crate) struct Flood<'a> {
 
 fn is_free(level: &Level, point: Vec3, radius: f32) -> bool {
     let mut is_free = true;
-    level.world.contacts(&Capsule { a: point, b: point, radius }, 0.0, 0.0, &mut |_| is_free = false);
+    level.world.contacts(
+        &Capsule {
+            a: point,
+            b: point,
+            radius,
+        },
+        0.0,
+        0.0,
+        &mut |_| is_free = false,
+    );
     is_free
 }
 
 fn around(cell: IVec3) -> impl Iterator<Item = IVec3> {
-    IVec3::AXES.into_iter().flat_map(move |axis| [cell + axis, cell - axis])
+    IVec3::AXES
+        .into_iter()
+        .flat_map(move |axis| [cell + axis, cell - axis])
 }
 
 impl<'a> Flood<'a> {
     pub(crate) fn new(level: &'a Level, bounds: Aabb, spacing: f32) -> Self {
         let spawn = level.spawn(0.0).position;
-        let first = ((spawn - level.field.gravity(spawn, 0.0).normalize() * spacing * 1.5) / spacing)
+        let first = ((spawn - level.field.gravity(spawn, 0.0).normalize() * spacing * 1.5)
+            / spacing)
             .round()
             .as_ivec3();
         let (mut open, mut waiting) = (HashSet::from([first]), vec![first]);
@@ -55,7 +67,12 @@ impl<'a> Flood<'a> {
             }
         }
         let (mut triangles, mut area) = (Vec::new(), 0.0);
-        for solid in level.scene.solids.iter().filter(|solid| solid.collides && solid.placement.is_still()) {
+        for solid in level
+            .scene
+            .solids
+            .iter()
+            .filter(|solid| solid.collides && solid.placement.is_still())
+        {
             let pose = solid.placement.at_time(0.0).pose;
             for mesh in solid.surface() {
                 for [a, b, c] in mesh
@@ -68,16 +85,24 @@ impl<'a> Flood<'a> {
                 }
             }
         }
-        Self { level, spacing, open, triangles }
+        Self {
+            level,
+            spacing,
+            open,
+            triangles,
+        }
     }
 
     /// Floods the fine grid from `start` until a cell can see an open one of the coarse grid.
     fn is_joined(&self, start: Vec3) -> bool {
         let point = |cell: IVec3| start + cell.as_vec3() * FINE.0;
-        let (mut seen, mut waiting) =
-            (HashSet::from([IVec3::ZERO]), BinaryHeap::from([(Reverse(0), [0; 3])]));
-        while let Some((_, cell)) =
-            waiting.pop().filter(|_| (seen.len() as f32) < MOST_CELLS * self.spacing.powi(3))
+        let (mut seen, mut waiting) = (
+            HashSet::from([IVec3::ZERO]),
+            BinaryHeap::from([(Reverse(0), [0; 3])]),
+        );
+        while let Some((_, cell)) = waiting
+            .pop()
+            .filter(|_| (seen.len() as f32) < MOST_CELLS * self.spacing.powi(3))
         {
             let (cell, here) = (IVec3::from(cell), point(cell.into()));
             if !is_free(self.level, here, FINE.1) {
@@ -87,7 +112,10 @@ impl<'a> Flood<'a> {
             let sees = |to: Vec3| {
                 self.level
                     .world
-                    .cast(&Ray::new(here, to - here, to.distance(here)).radius(FINE.1), 0.0)
+                    .cast(
+                        &Ray::new(here, to - here, to.distance(here)).radius(FINE.1),
+                        0.0,
+                    )
                     .is_none()
             };
             if self.open.contains(&coarse) && sees(coarse.as_vec3() * self.spacing) {
@@ -118,7 +146,8 @@ impl<'a> Flood<'a> {
     pub(crate) fn anywhere(&self, random: &mut Pcg32) -> Vec3 {
         loop {
             let area = random.random_range(0.0..self.triangles[self.triangles.len() - 1].0);
-            let [a, b, c] = self.triangles[self.triangles.partition_point(|triangle| triangle.0 < area)].1;
+            let [a, b, c] =
+                self.triangles[self.triangles.partition_point(|triangle| triangle.0 < area)].1;
             let point = a.lerp(b.lerp(c, random.random()), random.random::<f32>().sqrt());
             if self.is_usable(point, (b - a).cross(c - a).normalize()) {
                 return point;
@@ -131,8 +160,11 @@ impl<'a> Flood<'a> {
         loop {
             let from = spots[random.random_range(0..spots.len())].to_world(Vec3::Y);
             let ray = Ray::new(from, [(); 3].map(|()| random.random_range(-1.0..1.0)), 20.0);
-            if let Some(hit) =
-                self.level.world.cast(&ray, 0.0).filter(|hit| self.is_usable(hit.point, hit.normal))
+            if let Some(hit) = self
+                .level
+                .world
+                .cast(&ray, 0.0)
+                .filter(|hit| self.is_usable(hit.point, hit.normal))
             {
                 return hit.point;
             }

@@ -14,13 +14,23 @@ fn no_corner_is_cut_and_a_sealed_cell_has_no_path() {
             .abs()
             < 1e-9
     );
-    assert!((length(&map, [0; 3], [4, 2, 1], GridSearch::Quick).unwrap() - 21.0_f64.sqrt()).abs() < 1e-9);
+    assert!(
+        (length(&map, [0; 3], [4, 2, 1], GridSearch::Quick).unwrap() - 21.0_f64.sqrt()).abs()
+            < 1e-9
+    );
     map.block([1, 1, 0]);
     for search in [GridSearch::Exact, GridSearch::Quick] {
-        assert!((length(&map, [0; 3], [1; 3], search).unwrap() - (1.0 + 2.0_f64.sqrt())).abs() < 1e-9);
+        assert!(
+            (length(&map, [0; 3], [1; 3], search).unwrap() - (1.0 + 2.0_f64.sqrt())).abs() < 1e-9
+        );
     }
-    [[1, 0, 0], [0, 1, 0], [0, 0, 1]].into_iter().for_each(|cell| _ = map.block(cell));
-    assert_eq!([[0; 3], [1, 1, 0], [9; 3]].map(|to| length(&map, [8; 3], to, GridSearch::Quick)), [None; 3]);
+    [[1, 0, 0], [0, 1, 0], [0, 0, 1]]
+        .into_iter()
+        .for_each(|cell| _ = map.block(cell));
+    assert_eq!(
+        [[0; 3], [1, 1, 0], [9; 3]].map(|to| length(&map, [8; 3], to, GridSearch::Quick)),
+        [None; 3]
+    );
 }
 
 #[test]

@@ -12,20 +12,31 @@ fn wall() -> Solid {
 
 #[test]
 fn with_a_wall_in_the_way_the_shifter_shifts_and_the_walker_goes_round() {
-    let travel = |agent| Course::new(yard([wall()]), agent).travel([-5.0, 0.0, 0.0], [5.0, 0.0, 0.0]);
+    let travel =
+        |agent| Course::new(yard([wall()]), agent).travel([-5.0, 0.0, 0.0], [5.0, 0.0, 0.0]);
     let ((over, quick), (round, slow)) = (travel(Agent::shifter()), travel(Agent::walker()));
-    assert!(shifts(&over) && !shifts(&round) && quick.seconds < slow.seconds, "{:?}", plan(&over));
+    assert!(
+        shifts(&over) && !shifts(&round) && quick.seconds < slow.seconds,
+        "{:?}",
+        plan(&over)
+    );
     let shortest = 2.0 * 4.5_f32.hypot(22.0) + 1.0;
-    assert!((shortest..shortest * 1.15).contains(&round.length), "{:?}", plan(&round));
+    assert!(
+        (shortest..shortest * 1.15).contains(&round.length),
+        "{:?}",
+        plan(&round)
+    );
 }
 
 #[test]
 fn for_a_short_stroll_the_shifter_does_not_shift() {
     for metres in [1.0, 6.0, 14.0] {
-        let (route, journey) =
-            Course::new(yard([wall()]), Agent::shifter()).travel([5.0, 0.0, 0.0], [5.0 + metres, 0.0, 0.0]);
+        let (route, journey) = Course::new(yard([wall()]), Agent::shifter())
+            .travel([5.0, 0.0, 0.0], [5.0 + metres, 0.0, 0.0]);
         assert!(
-            !shifts(&route) && (route.length - metres).abs() < 0.01 && journey.seconds < metres / 5.0 + 0.6,
+            !shifts(&route)
+                && (route.length - metres).abs() < 0.01
+                && journey.seconds < metres / 5.0 + 0.6,
             "{:?}",
             plan(&route)
         );
@@ -59,15 +70,24 @@ fn a_doorway_is_found_however_the_world_is_turned_and_only_those_who_fit_use_it(
         let pose = Pose::at([0.37 * turn as f32, 0.0, 0.0])
             .turned([41.0, 17.0, 73.0].map(|degrees| degrees * turn as f32));
         let mut scene = yard(room(1.2)).ambient(pose.rotation * Vec3::NEG_Y * 10.0);
-        scene.solids.iter_mut().for_each(|solid| solid.placement.pose = pose.then(&solid.placement.pose));
-        let (from, to) =
-            (pose.to_world(Vec3::new(-12.0, 0.0, 7.0)), pose.to_world(Vec3::new(-2.0, 0.0, 2.0)));
+        scene
+            .solids
+            .iter_mut()
+            .for_each(|solid| solid.placement.pose = pose.then(&solid.placement.pose));
+        let (from, to) = (
+            pose.to_world(Vec3::new(-12.0, 0.0, 7.0)),
+            pose.to_world(Vec3::new(-2.0, 0.0, 2.0)),
+        );
         [Agent::walker(), Agent::shifter(), Agent::flyer()]
             .into_iter()
             .for_each(|agent| _ = Course::new(scene.clone(), agent).travel(from, to));
         assert_eq!(Course::new(scene, wide).route(from, to), None);
     }
-    assert!(Course::new(yard(room(2.0)), wide).route([-12.0, 0.0, 7.0], [-2.0, 0.0, 2.0]).is_some());
+    assert!(
+        Course::new(yard(room(2.0)), wide)
+            .route([-12.0, 0.0, 7.0], [-2.0, 0.0, 2.0])
+            .is_some()
+    );
 }
 
 #[test]
@@ -77,7 +97,11 @@ fn powers_are_not_planned_where_they_are_refused() {
     let course = Course::new(yard([wall()]).area(ward), Agent::shifter());
     let (route, _) = course.travel([-5.0, 0.0, 0.0], [5.0, 0.0, 0.0]);
     assert!(!shifts(&route) && route.length > 44.0, "{:?}", plan(&route));
-    assert_eq!(course.route([-20.0, 0.0, 0.0], [0.0, 4.0, 0.0]), None, "the top of the wall is in the ward");
+    assert_eq!(
+        course.route([-20.0, 0.0, 0.0], [0.0, 4.0, 0.0]),
+        None,
+        "the top of the wall is in the ward"
+    );
     course.travel([-25.0, -2.0, 0.0], [25.0, 0.0, 0.0]);
 }
 
@@ -86,8 +110,14 @@ fn a_toll_is_gone_round_while_that_is_cheaper() {
     let course = Course::new(yard([]), Agent::walker());
     let length = |price: f32| {
         let mut request = course.request([-20.0, 0.0, 0.0], [20.0, 0.0, 0.0]);
-        request.tolls.push(Toll::new(Shape::sphere(10.0), Pose::IDENTITY, price));
-        course.navigation.route(&course.level, &request).unwrap().length
+        request
+            .tolls
+            .push(Toll::new(Shape::sphere(10.0), Pose::IDENTITY, price));
+        course
+            .navigation
+            .route(&course.level, &request)
+            .unwrap()
+            .length
     };
     let tangents = 2.0 * 300.0_f32.sqrt() + 10.0 * std::f32::consts::FRAC_PI_3;
     assert!(
@@ -100,14 +130,17 @@ fn a_toll_is_gone_round_while_that_is_cheaper() {
 
 #[test]
 fn on_a_small_scene_the_cost_is_within_a_tenth_of_an_exhaustive_searchs() {
-    let scene =
-        yard(room(1.2).into_iter().chain([
-            block([14.0, 3.0, 0.0], [1.0, 6.0, 30.0]),
-            block([-15.0, 6.0, -12.0], [6.0, 12.0, 6.0]),
-        ]));
+    let scene = yard(room(1.2).into_iter().chain([
+        block([14.0, 3.0, 0.0], [1.0, 6.0, 30.0]),
+        block([-15.0, 6.0, -12.0], [6.0, 12.0, 6.0]),
+    ]));
     for agent in [Agent::walker(), Agent::shifter(), Agent::flyer()] {
-        let course =
-            Course::new(scene.clone().spawn(anydown::scene::Spawn::new([8.0, 0.0, 8.0], Vec3::X)), agent);
+        let course = Course::new(
+            scene
+                .clone()
+                .spawn(anydown::scene::Spawn::new([8.0, 0.0, 8.0], Vec3::X)),
+            agent,
+        );
         let (flood, mut random, mut compared) = (
             Flood::new(&course.level, course.navigation.bounds(), 2.0),
             rand_pcg::Pcg32::seed_from_u64(3),
@@ -118,9 +151,15 @@ fn on_a_small_scene_the_cost_is_within_a_tenth_of_an_exhaustive_searchs() {
                 flood.anywhere(&mut random),
                 flood.near(&[Pose::IDENTITY, Pose::at([8.0, 0.0, 8.0])], &mut random),
             );
-            let quick = course.navigation.route(&course.level, &request).map(|route| route.cost);
+            let quick = course
+                .navigation
+                .route(&course.level, &request)
+                .map(|route| route.cost);
             request.exhaustive = true;
-            let best = course.navigation.route(&course.level, &request).map(|route| route.cost);
+            let best = course
+                .navigation
+                .route(&course.level, &request)
+                .map(|route| route.cost);
             assert!(
                 quick.is_some() == best.is_some() && quick <= best.map(|best| best * 1.1),
                 "{quick:?} against {best:?} for {request:?}"
@@ -161,14 +200,18 @@ fn slices_and_threads_change_nothing() {
 
 #[test]
 fn a_doorway_in_a_sheet_with_no_thickness_is_found() {
-    let panels = [[-30.0, 0.0, 2.4, 9.0], [3.6, 0.0, 30.0, 9.0], [2.4, 2.3, 3.6, 9.0]];
+    let panels = [
+        [-30.0, 0.0, 2.4, 9.0],
+        [3.6, 0.0, 30.0, 9.0],
+        [2.4, 2.3, 3.6, 9.0],
+    ];
     let corners = panels
         .iter()
         .flat_map(|&[z0, y0, z1, y1]| [[0.0, y0, z0], [0.0, y0, z1], [0.0, y1, z1], [0.0, y1, z0]]);
-    let triangles =
-        (0..3).flat_map(|panel| [[0, 1, 2], [0, 2, 3]].map(|face| face.map(|corner| panel * 4 + corner)));
+    let triangles = (0..3)
+        .flat_map(|panel| [[0, 1, 2], [0, 2, 3]].map(|face| face.map(|corner| panel * 4 + corner)));
     let sheet = Solid::new(anydown::shape::Mesh::new(corners, triangles).unwrap());
-    let (route, _) =
-        Course::new(yard([sheet]), Agent::new([Move::Walk])).travel([-9.0, 0.0, -9.0], [9.0, 0.0, -9.0]);
+    let (route, _) = Course::new(yard([sheet]), Agent::new([Move::Walk]))
+        .travel([-9.0, 0.0, -9.0], [9.0, 0.0, -9.0]);
     assert!(route.length < 36.0, "{:?}", plan(&route));
 }

@@ -19,21 +19,32 @@ fn block(center: [f32; 3], size: [f32; 3]) -> Solid {
 /// These solids over a floor 60 m square, in a gravity of 10.
 fn yard(solids: impl IntoIterator<Item = Solid>) -> Scene {
     solids.into_iter().fold(
-        Scene::default().ambient([0.0, -10.0, 0.0]).solid(block([0.0, -1.0, 0.0], [60.0, 2.0, 60.0])),
+        Scene::default()
+            .ambient([0.0, -10.0, 0.0])
+            .solid(block([0.0, -1.0, 0.0], [60.0, 2.0, 60.0])),
         Scene::solid,
     )
 }
 
 /// A room 8 m square and 4 m high round the origin, with a doorway of this width in its +X wall.
 fn room(door: f32) -> Vec<Solid> {
-    let jamb = |side: f32| block([4.25, 2.0, side * (4.5 + door * 0.5) * 0.5], [0.5, 4.0, 4.5 - door * 0.5]);
+    let jamb = |side: f32| {
+        block(
+            [4.25, 2.0, side * (4.5 + door * 0.5) * 0.5],
+            [0.5, 4.0, 4.5 - door * 0.5],
+        )
+    };
     let sides = [-1.0, 1.0].map(|side| block([0.0, 2.0, side * 4.25], [8.0, 4.0, 0.5]));
     let rest = [
         block([-4.25, 2.0, 0.0], [0.5, 4.0, 9.0]),
         block([0.0, 4.25, 0.0], [9.0, 0.5, 9.0]),
         block([4.25, 3.15, 0.0], [0.5, 1.7, door.max(0.1)]),
     ];
-    [jamb(-1.0), jamb(1.0)].into_iter().chain(sides).chain(rest).collect()
+    [jamb(-1.0), jamb(1.0)]
+        .into_iter()
+        .chain(sides)
+        .chain(rest)
+        .collect()
 }
 
 struct Course {
@@ -46,7 +57,11 @@ impl Course {
     fn new(scene: Scene, agent: Agent) -> Self {
         let level = Level::new(scene).unwrap();
         let mut navigation = Navigation::new(&level, 0.0).unwrap();
-        Self { agent: navigation.add_agent(&level, agent, 0.0).unwrap(), level, navigation }
+        Self {
+            agent: navigation.add_agent(&level, agent, 0.0).unwrap(),
+            level,
+            navigation,
+        }
     }
 
     fn request(&self, from: impl Into<[f32; 3]>, to: impl Into<[f32; 3]>) -> Request {
@@ -63,8 +78,12 @@ impl Course {
         let to = Vec3::from(to.into());
         let route = self.route(from, to).expect("there is a route");
         let mut character = route.character_at_start();
-        let journey =
-            Follower::new(self.agent, to).travel(&self.navigation, &self.level, &mut character, 0.0..90.0);
+        let journey = Follower::new(self.agent, to).travel(
+            &self.navigation,
+            &self.level,
+            &mut character,
+            0.0..90.0,
+        );
         assert!(
             journey.arrived && character.position.distance(to) < 1.5,
             "it stopped at {} on {:?}",
@@ -76,7 +95,11 @@ impl Course {
 }
 
 fn plan(route: &Route) -> Vec<(Move, Vec3)> {
-    route.steps.iter().map(|step| (step.kind, step.position)).collect()
+    route
+        .steps
+        .iter()
+        .map(|step| (step.kind, step.position))
+        .collect()
 }
 
 fn uses(route: &Route, kind: Move) -> bool {

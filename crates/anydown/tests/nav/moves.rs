@@ -7,8 +7,12 @@ use crate::{Course, block, plan, room, uses, yard};
 
 #[track_caller]
 fn needs(kind: Move, scene: &Scene, from: [f32; 3], to: [f32; 3]) -> anydown::nav::Journey {
-    assert_eq!(Course::new(scene.clone(), Agent::new([Move::Walk])).route(from, to), None);
-    let (route, journey) = Course::new(scene.clone(), Agent::new([Move::Walk, kind])).travel(from, to);
+    assert_eq!(
+        Course::new(scene.clone(), Agent::new([Move::Walk])).route(from, to),
+        None
+    );
+    let (route, journey) =
+        Course::new(scene.clone(), Agent::new([Move::Walk, kind])).travel(from, to);
     assert!(uses(&route, kind), "{:?}", plan(&route));
     journey
 }
@@ -21,7 +25,12 @@ fn stairs_are_stepped_up() {
             [12.0 - step as f32 * 0.4, 0.25 * step as f32, 3.0],
         )
     });
-    needs(Move::Step, &yard(stairs), [-5.0, 0.0, 6.0], [13.0, 2.0, 0.0]);
+    needs(
+        Move::Step,
+        &yard(stairs),
+        [-5.0, 0.0, 6.0],
+        [13.0, 2.0, 0.0],
+    );
 }
 
 #[test]
@@ -29,17 +38,29 @@ fn a_gap_is_jumped_if_the_arc_reaches_and_so_is_a_crate() {
     // At 5 m/s each way in a gravity of 10, a jump is 5 m long and 1.25 m high.
     let across = |gap: f32| yard([block([35.0 + gap, -1.0, 0.0], [10.0, 2.0, 10.0])]);
     needs(Move::Jump, &across(3.5), [20.0, 0.0, 0.0], [39.0, 0.0, 0.0]);
-    assert_eq!(Course::new(across(6.0), Agent::walker()).route([20.0, 0.0, 0.0], [41.0, 0.0, 0.0]), None);
+    assert_eq!(
+        Course::new(across(6.0), Agent::walker()).route([20.0, 0.0, 0.0], [41.0, 0.0, 0.0]),
+        None
+    );
     let onto = |height: f32| yard([block([0.0, height * 0.5, 0.0], [4.0, height, 4.0])]);
     needs(Move::Jump, &onto(0.9), [9.0, 0.0, 0.0], [0.0, 0.9, 0.0]);
-    assert_eq!(Course::new(onto(1.6), Agent::walker()).route([9.0, 0.0, 0.0], [0.0, 1.6, 0.0]), None);
+    assert_eq!(
+        Course::new(onto(1.6), Agent::walker()).route([9.0, 0.0, 0.0], [0.0, 1.6, 0.0]),
+        None
+    );
 }
 
 #[test]
 fn a_drop_goes_one_way_and_is_rolled_out_of() {
-    let (tower, top) = (yard([block([0.0, 15.0, 0.0], [6.0, 30.0, 6.0])]), [0.0, 30.0, 0.0]);
+    let (tower, top) = (
+        yard([block([0.0, 15.0, 0.0], [6.0, 30.0, 6.0])]),
+        [0.0, 30.0, 0.0],
+    );
     assert_eq!(needs(Move::Drop, &tower, top, [20.0, 0.0, 0.0]).damage, 0.0);
-    assert_eq!(Course::new(tower.clone(), Agent::walker()).route([20.0, 0.0, 0.0], top), None);
+    assert_eq!(
+        Course::new(tower.clone(), Agent::walker()).route([20.0, 0.0, 0.0], top),
+        None
+    );
     let mut stiff = Agent::new([Move::Walk, Move::Drop]);
     stiff.dodges = false;
     let (route, journey) = Course::new(tower, stiff).travel(top, [20.0, 0.0, 0.0]);
@@ -52,11 +73,15 @@ fn a_drop_goes_one_way_and_is_rolled_out_of() {
 #[test]
 fn a_jump_follows_the_field_to_another_planet() {
     let planet = |name: &str, x: f32| {
-        Source::new(name, Shape::sphere(6.0)).at([x, 0.0, 0.0]).above([Layer::constant().until(8.0)])
+        Source::new(name, Shape::sphere(6.0))
+            .at([x, 0.0, 0.0])
+            .above([Layer::constant().until(8.0)])
     };
     needs(
         Move::Jump,
-        &Scene::default().planet(planet("a", 0.0)).planet(planet("b", 14.0)),
+        &Scene::default()
+            .planet(planet("a", 0.0))
+            .planet(planet("b", 14.0)),
         [-6.0, 0.0, 0.0],
         [20.0, 0.0, 0.0],
     );
@@ -77,16 +102,31 @@ fn a_surface_run_goes_up_a_wall_onto_a_roof_or_a_ceiling() {
 
 #[test]
 fn each_power_alone_reaches_what_it_should() {
-    let hall =
-        yard([block([0.0, 20.5, 0.0], [30.0, 1.0, 30.0]), block([29.5, 10.0, 0.0], [1.0, 20.0, 40.0])]);
+    let hall = yard([
+        block([0.0, 20.5, 0.0], [30.0, 1.0, 30.0]),
+        block([29.5, 10.0, 0.0], [1.0, 20.0, 40.0]),
+    ]);
     let journeys = [
         needs(Move::Flip, &hall, [0.0, 0.0, 0.0], [0.0, 20.0, 0.0]),
-        needs(Move::PlaneShift, &hall, [-10.0, 0.0, 0.0], [29.0, 12.0, 3.0]),
-        needs(Move::DirectionalShift, &hall, [0.0, 0.0, 0.0], [0.0, 21.0, 0.0]),
+        needs(
+            Move::PlaneShift,
+            &hall,
+            [-10.0, 0.0, 0.0],
+            [29.0, 12.0, 3.0],
+        ),
+        needs(
+            Move::DirectionalShift,
+            &hall,
+            [0.0, 0.0, 0.0],
+            [0.0, 21.0, 0.0],
+        ),
     ];
     assert!(journeys.iter().all(|journey| journey.damage == 0.0));
-    let (route, _) = Course::new(hall, Agent::new([Move::Walk, Move::Tether, Move::SurfaceRun]))
-        .travel([0.0, 0.0, 0.0], [5.0, 20.0, 0.0]);
+    let (route, _) = Course::new(
+        hall,
+        Agent::new([Move::Walk, Move::Tether, Move::SurfaceRun]),
+    )
+    .travel([0.0, 0.0, 0.0], [5.0, 20.0, 0.0]);
     assert!(uses(&route, Move::Tether));
 }
 
@@ -96,7 +136,9 @@ fn a_powers_limits_are_the_controllers_own() {
         let mut agent = Agent::new([Move::Walk, Move::PlaneShift]);
         limit(&mut agent.settings.plane);
         let course = Course::new(yard([block([0.0, 20.5, 0.0], [30.0, 1.0, 30.0])]), agent);
-        course.route([0.0; 3], [0.0, 20.0, 0.0]).map(|route| route.cost)
+        course
+            .route([0.0; 3], [0.0, 20.0, 0.0])
+            .map(|route| route.cost)
     };
     // The fall is 20 m, and takes 2 s.
     assert_eq!(
@@ -107,11 +149,15 @@ fn a_powers_limits_are_the_controllers_own() {
         ],
         [None; 3]
     );
-    assert!(cost(|limits| limits.drain = 20.0).unwrap() >= cost(|_| {}).unwrap() + 2.0 * 20.0 * 0.05 * 0.95);
+    assert!(
+        cost(|limits| limits.drain = 20.0).unwrap()
+            >= cost(|_| {}).unwrap() + 2.0 * 20.0 * 0.05 * 0.95
+    );
 }
 
 #[test]
 fn a_flyer_flies_to_a_point_in_the_air() {
-    let (route, _) = Course::new(yard(room(1.2)), Agent::flyer()).travel([0.0, 2.0, 0.0], [-15.0, 12.0, 0.0]);
+    let (route, _) =
+        Course::new(yard(room(1.2)), Agent::flyer()).travel([0.0, 2.0, 0.0], [-15.0, 12.0, 0.0]);
     assert!(route.steps.iter().all(|step| step.kind == Move::Fly));
 }

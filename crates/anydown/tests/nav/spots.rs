@@ -10,42 +10,77 @@ use crate::{Course, block, room, yard};
 fn random_and_nearest_spots_can_be_reached() {
     let course = Course::new(yard(room(0.0)), Agent::walker());
     let request = course.request([20.0, 0.0, 0.0], [0.0; 3]);
-    let spots = Vec::from_iter(
-        (0..30).map(|roll| course.navigation.random_reachable(&course.level, &request, 15.0, roll).unwrap()),
-    );
+    let spots = Vec::from_iter((0..30).map(|roll| {
+        course
+            .navigation
+            .random_reachable(&course.level, &request, 15.0, roll)
+            .unwrap()
+    }));
     assert!(
-        spots
-            .iter()
-            .all(|spot| spot.length() <= 15.0 && spot.y.abs() < 0.01 && spot.abs().max_element() > 4.5),
+        spots.iter().all(|spot| spot.length() <= 15.0
+            && spot.y.abs() < 0.01
+            && spot.abs().max_element() > 4.5),
         "{spots:?}"
     );
     assert!(BTreeSet::from_iter(spots.iter().map(|spot| spot.as_ivec3().to_array())).len() > 10);
-    assert_eq!(course.navigation.random_reachable(&course.level, &request, 4.0, 0), None);
+    assert_eq!(
+        course
+            .navigation
+            .random_reachable(&course.level, &request, 4.0, 0),
+        None
+    );
     assert!(
-        (4.5..7.0).contains(&course.navigation.nearest_reachable(&course.level, &request).unwrap().length())
+        (4.5..7.0).contains(
+            &course
+                .navigation
+                .nearest_reachable(&course.level, &request)
+                .unwrap()
+                .length()
+        )
     );
 }
 
 #[test]
 fn cover_is_in_a_walls_shadow_and_a_vantage_is_out_of_it() {
-    let course = Course::new(yard([block([0.0, 3.0, 0.0], [1.0, 6.0, 12.0])]), Agent::walker());
+    let course = Course::new(
+        yard([block([0.0, 3.0, 0.0], [1.0, 6.0, 12.0])]),
+        Agent::walker(),
+    );
     let watcher = Vec3::new(-10.0, 1.5, 0.0);
     let is_shaded = |spot: Vec3| spot.x > 0.0 && spot.z.abs() < 6.0 * (spot.x + 10.0) / 9.5;
     assert!(is_shaded(
-        course.navigation.cover(&course.level, &course.request([-4.0, 0.0, 9.0], watcher), 30.0).unwrap()
+        course
+            .navigation
+            .cover(
+                &course.level,
+                &course.request([-4.0, 0.0, 9.0], watcher),
+                30.0
+            )
+            .unwrap()
     ));
     assert!(!is_shaded(
-        course.navigation.vantage(&course.level, &course.request([3.0, 0.0, 0.0], watcher), 30.0).unwrap()
+        course
+            .navigation
+            .vantage(
+                &course.level,
+                &course.request([3.0, 0.0, 0.0], watcher),
+                30.0
+            )
+            .unwrap()
     ));
 }
 
 #[test]
 fn a_falling_target_lands_where_its_parabola_ends() {
-    let (course, mut target) =
-        (Course::new(yard([]), Agent::walker()), Character::new([0.0, 20.0, 0.0], Vec3::X));
+    let (course, mut target) = (
+        Course::new(yard([]), Agent::walker()),
+        Character::new([0.0, 20.0, 0.0], Vec3::X),
+    );
     target.velocity = Vec3::X * 4.0;
     assert!(
-        landing_spot(&course.level, &target, &Settings::default(), 0.0).unwrap().distance(Vec3::X * 8.0)
+        landing_spot(&course.level, &target, &Settings::default(), 0.0)
+            .unwrap()
+            .distance(Vec3::X * 8.0)
             < 0.15
     );
 }

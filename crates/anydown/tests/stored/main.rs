@@ -20,7 +20,9 @@ use serde_json::Value;
 use crate::support::{assert_about, assert_near};
 
 fn fixture(name: &str) -> PathBuf {
-    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/stored/format-1").join(name)
+    PathBuf::from(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/stored/format-1")
+        .join(name)
 }
 
 fn read(name: &str) -> Vec<u8> {
@@ -58,21 +60,39 @@ fn a_scene_has_all_its_parts_and_the_gravity_that_it_had() {
         let loaded = load(fixture(name)).unwrap();
         assert_eq!(loaded.warnings, []);
         let scene = loaded.scene;
-        assert_eq!([scene.sources.len(), scene.tiers.len(), scene.areas.len()], [7, 3, 1]);
+        assert_eq!(
+            [scene.sources.len(), scene.tiers.len(), scene.areas.len()],
+            [7, 3, 1]
+        );
         // Four sources have ground, six solids are listed, and the import has two nodes with meshes.
         assert_eq!(scene.solids.len(), 4 + 6 + 2);
-        assert_eq!([scene.spawns.len(), scene.triggers.len(), scene.allowances.len()], [1; 3]);
+        assert_eq!(
+            [
+                scene.spawns.len(),
+                scene.triggers.len(),
+                scene.allowances.len()
+            ],
+            [1; 3]
+        );
         assert_eq!(scene.markers[2].text, "Grüß dich");
         assert_eq!(scene.bodies[0].mass, 25.0);
         assert_eq!(scene.solids[0].look.draw_to, Some(900.0));
-        let sign = scene.solids.iter().find(|solid| solid.name == "sign").unwrap();
+        let sign = scene
+            .solids
+            .iter()
+            .find(|solid| solid.name == "sign")
+            .unwrap();
         assert!(sign.vert && !sign.collides && !sign.placement.is_still());
 
         let level = Level::new(scene).unwrap();
-        for answer in serde_json::Deserializer::from_slice(&read("scene.probe.jsonl")).into_iter::<Value>() {
+        for answer in
+            serde_json::Deserializer::from_slice(&read("scene.probe.jsonl")).into_iter::<Value>()
+        {
             let answer = answer.unwrap();
             let vector = |key: &str| serde_json::from_value::<Vec3>(answer[key].clone()).unwrap();
-            let sample = level.field.sample(Query::new(vector("point"), 0.5).channel("loot"));
+            let sample = level
+                .field
+                .sample(Query::new(vector("point"), 0.5).channel("loot"));
             assert_near(sample.gravity, vector("gravity"), 1e-4);
             assert_about(sample.drag, answer["drag"].as_f64().unwrap() as f32, 1e-6);
         }
@@ -97,12 +117,20 @@ fn a_script_has_every_setting_and_input() {
         assert_eq!(script.controller, ControllerKind::Skater);
         assert_eq!(script.position, Some(Vec3::Y * 10.0));
         assert_eq!(script.velocity, Vec3::X * 2.0);
-        assert_kept(&settings, &serde_json::to_value(script.settings).unwrap(), "character");
+        assert_kept(
+            &settings,
+            &serde_json::to_value(script.settings).unwrap(),
+            "character",
+        );
 
         let inputs = Vec::from_iter(script.inputs());
         assert_eq!(inputs.len(), 90);
         assert!(inputs[29].held.contains(Button::Jump) && !inputs[30].held.contains(Button::Jump));
-        assert!(Power::ALL.iter().all(|power| inputs[30].held.contains(power.button())));
+        assert!(
+            Power::ALL
+                .iter()
+                .all(|power| inputs[30].held.contains(power.button()))
+        );
         assert_eq!(inputs[89].aim, Some(Vec3::NEG_Z));
         assert_eq!(inputs[89].turn, 20.0);
     }
@@ -114,9 +142,16 @@ fn the_rules_that_were_printed_still_make_a_world() {
     let sphere = Chain::new(1, 1, 200.0, rules).unwrap().sphere(0).unwrap();
     let level = Level::new(sphere.scene).unwrap();
     let text = String::from_utf8(read("rules.toml")).unwrap();
-    let gravity = text.lines().find_map(|line| line.strip_prefix("gravity = ")).unwrap();
+    let gravity = text
+        .lines()
+        .find_map(|line| line.strip_prefix("gravity = "))
+        .unwrap();
     let gravity: f32 = gravity.split_whitespace().next().unwrap().parse().unwrap();
-    assert_about(level.field.gravity(level.spawn(0.0).position, 0.0).length(), gravity, 0.1);
+    assert_about(
+        level.field.gravity(level.spawn(0.0).position, 0.0).length(),
+        gravity,
+        0.1,
+    );
 }
 
 #[test]
@@ -128,7 +163,11 @@ fn a_baked_planet_follows_newtons_law_before_and_after_it_is_stored_again() {
         assert_eq!(baked.error().points, 20_000);
         for index in 0..100 {
             let point = baked.bounds().spread(index);
-            assert_near(baked.gravity(point), -point * 1000.0 / point.length().powi(3), 0.2);
+            assert_near(
+                baked.gravity(point),
+                -point * 1000.0 / point.length().powi(3),
+                0.2,
+            );
         }
     }
 }
@@ -141,7 +180,10 @@ fn navigation_data_gives_routes_in_its_own_level_and_in_no_other() {
         let mut navigation = Navigation::from_bytes(&read("platform.nav"), &level)?;
         assert_eq!(navigation.bounds().max, Vec3::splat(3.0));
         let walker = navigation.add_agent(&level, Agent::walker(), 0.0)?;
-        let route = navigation.route(&level, &Request::new(walker, [-2.0, 0.0, 0.0], [2.0, 0.0, 0.0]));
+        let route = navigation.route(
+            &level,
+            &Request::new(walker, [-2.0, 0.0, 0.0], [2.0, 0.0, 0.0]),
+        );
         Ok::<_, anydown::Invalid>(route.map(|route| route.length))
     };
     assert_about(route_length(&text).unwrap().unwrap(), 4.0, 0.1);
@@ -155,13 +197,26 @@ fn characters_are_read_from_json_and_from_postcard_with_every_field() {
     let from_json: Vec<Character> = serde_json::from_slice(&read("characters.json")).unwrap();
     let from_postcard: Vec<Character> = postcard::from_bytes(&read("characters.postcard")).unwrap();
     assert_eq!(from_json, from_postcard);
-    assert_kept(&json("characters.json"), &serde_json::to_value(&from_json).unwrap(), "characters");
+    assert_kept(
+        &json("characters.json"),
+        &serde_json::to_value(&from_json).unwrap(),
+        "characters",
+    );
     assert_eq!(from_json[0], Character::new([1.0, 10.0, 2.0], Vec3::X));
-    for stance in [Stance::Grounded, Stance::Airborne, Stance::Vert, Stance::Ragdoll] {
+    for stance in [
+        Stance::Grounded,
+        Stance::Airborne,
+        Stance::Vert,
+        Stance::Ragdoll,
+    ] {
         assert!(from_json.iter().any(|character| character.stance == stance));
     }
     for &power in Power::ALL {
-        assert!(from_json.iter().any(|character| character.powers.active() == Some(power)));
+        assert!(
+            from_json
+                .iter()
+                .any(|character| character.powers.active() == Some(power))
+        );
     }
 }
 
@@ -171,7 +226,8 @@ fn a_character_is_stored_with_its_format_and_a_later_format_is_refused() {
     for character in characters {
         let text = serde_json::to_string(&character).unwrap();
         assert_eq!(serde_json::from_str::<Character>(&text).unwrap(), character);
-        let later = serde_json::from_str::<Character>(&text.replace("\"format\":2", "\"format\":3"));
+        let later =
+            serde_json::from_str::<Character>(&text.replace("\"format\":2", "\"format\":3"));
         assert!(later.unwrap_err().to_string().contains("format 3"));
 
         let mut bytes = postcard::to_allocvec(&(character, 77_u8)).unwrap();

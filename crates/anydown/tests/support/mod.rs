@@ -1,5 +1,9 @@
 //! What the test programs share.
-#![allow(dead_code, unreachable_pub, reason = "each test program uses a part of this")]
+#![allow(
+    dead_code,
+    unreachable_pub,
+    reason = "each test program uses a part of this"
+)]
 
 use std::path::PathBuf;
 
@@ -11,7 +15,9 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 pub fn scene(text: &str) -> Scene {
-    parse(text, Syntax::Toml).unwrap_or_else(|problem| panic!("{problem}")).scene
+    parse(text, Syntax::Toml)
+        .unwrap_or_else(|problem| panic!("{problem}"))
+        .scene
 }
 
 /// A file of other people's data, or none, with a note, where that data is not to hand.
@@ -34,21 +40,37 @@ pub fn in_cube(random: &mut Pcg64, half: f32) -> Vec3 {
 }
 
 pub fn rotation(random: &mut Pcg64) -> Quat {
-    Quat::from_vec4(Vec4::from_array(std::array::from_fn(|_| random.random_range(-1.0..1.0))).normalize())
+    Quat::from_vec4(
+        Vec4::from_array(std::array::from_fn(|_| random.random_range(-1.0..1.0))).normalize(),
+    )
 }
 
 /// No turn, and then three seeded random ones.
 pub fn world_turns() -> impl Iterator<Item = Quat> {
-    [Quat::IDENTITY].into_iter().chain((1..=3).map(|seed| rotation(&mut random(seed))))
+    [Quat::IDENTITY]
+        .into_iter()
+        .chain((1..=3).map(|seed| rotation(&mut random(seed))))
 }
 
 /// The whole scene, turned about the origin and then moved.
 pub fn moved(mut scene: Scene, by: Pose) -> Scene {
     let hang = |placement: &mut Placement, by: Pose| *placement = placement.within(&by.into());
-    scene.sources.iter_mut().for_each(|source| hang(&mut source.placement, by));
-    scene.solids.iter_mut().for_each(|solid| hang(&mut solid.placement, by));
-    scene.areas.iter_mut().for_each(|area| hang(&mut area.placement, by));
-    scene.bodies.iter_mut().for_each(|body| body.pose = by.then(&body.pose));
+    scene
+        .sources
+        .iter_mut()
+        .for_each(|source| hang(&mut source.placement, by));
+    scene
+        .solids
+        .iter_mut()
+        .for_each(|solid| hang(&mut solid.placement, by));
+    scene
+        .areas
+        .iter_mut()
+        .for_each(|area| hang(&mut area.placement, by));
+    scene
+        .bodies
+        .iter_mut()
+        .for_each(|body| body.pose = by.then(&body.pose));
     scene.ambient = by.rotation * scene.ambient;
     scene
 }
@@ -60,8 +82,12 @@ pub fn sheet(rows: u32, columns: u32, place: impl Fn(f32, f32) -> Vec3) -> Mesh 
         .map(|(row, column)| place(row as f32 / rows as f32, column as f32 / columns as f32))
         .collect();
     let squares = (0..rows * columns).map(|i| i / columns * (columns + 1) + i % columns);
-    let triangles =
-        squares.flat_map(|a| [[a, a + 1, a + columns + 1], [a + 1, a + columns + 2, a + columns + 1]]);
+    let triangles = squares.flat_map(|a| {
+        [
+            [a, a + 1, a + columns + 1],
+            [a + 1, a + columns + 2, a + columns + 1],
+        ]
+    });
     Mesh::new(vertices, triangles).unwrap()
 }
 
@@ -82,10 +108,16 @@ pub fn degrees(a: Vec3, b: Vec3) -> f32 {
 #[track_caller]
 pub fn assert_near(found: Vec3, expected: impl Into<Vec3>, within: f32) {
     let expected = expected.into();
-    assert!(found.distance(expected) <= within, "found {found}, expected {expected} within {within}");
+    assert!(
+        found.distance(expected) <= within,
+        "found {found}, expected {expected} within {within}"
+    );
 }
 
 #[track_caller]
 pub fn assert_about(found: f32, expected: f32, within: f32) {
-    assert!((found - expected).abs() <= within, "found {found}, expected {expected} within {within}");
+    assert!(
+        (found - expected).abs() <= within,
+        "found {found}, expected {expected} within {within}"
+    );
 }

@@ -24,13 +24,18 @@ fn beside(mouth: Vec3) -> Character {
 /// in the bridge differed from a walker's 5 m/s, in metres.
 fn cross(chain: &Chain, from: usize) -> f32 {
     let spheres = [from, from + 1].map(|index| chain.sphere(index).unwrap());
-    let levels = spheres.clone().map(|sphere| Level::new(sphere.scene).unwrap());
+    let levels = spheres
+        .clone()
+        .map(|sphere| Level::new(sphere.scene).unwrap());
     let (mut character, mut zone, mut worst) = (beside(spheres[0].exit), from, 0.0_f32);
     let along = spheres[0].exit.normalize();
     for tick in 0..4000 {
         let (before, facing) = (character.position, character.facing);
         walk(&levels[zone - from], &mut character, facing);
-        assert!(tick < 10 || character.stance == Stance::Grounded, "it left the ground at {before}");
+        assert!(
+            tick < 10 || character.stance == Stance::Grounded,
+            "it left the ground at {before}"
+        );
         if before.length() > chain.radius() + 12.0 {
             worst = worst.max(((character.position - before).dot(along) - 5.0 * DT as f32).abs());
         }
@@ -44,7 +49,10 @@ fn cross(chain: &Chain, from: usize) -> f32 {
             return worst;
         }
     }
-    panic!("it got no farther than {} in sphere {zone}", character.position);
+    panic!(
+        "it got no farther than {} in sphere {zone}",
+        character.position
+    );
 }
 
 #[test]
@@ -63,9 +71,17 @@ fn a_locked_gate_stops_a_walker_and_so_does_the_end_of_the_chain() {
         (0..1800).for_each(|_| walk(level, &mut character, Vec3::ZERO));
         (character.position - sphere.exit).dot(sphere.exit.normalize())
     };
-    assert!((depth_reached(&level) - 79.3).abs() < 0.1, "half a bridge is 80 m");
-    level.place_solid(sphere.gate.solid, sphere.gate.shut).unwrap();
-    assert!((depth_reached(&level) - 10.3).abs() < 0.1, "the gate is 11 m in");
+    assert!(
+        (depth_reached(&level) - 79.3).abs() < 0.1,
+        "half a bridge is 80 m"
+    );
+    level
+        .place_solid(sphere.gate.solid, sphere.gate.shut)
+        .unwrap();
+    assert!(
+        (depth_reached(&level) - 10.3).abs() < 0.1,
+        "the gate is 11 m in"
+    );
 }
 
 #[test]
@@ -75,5 +91,8 @@ fn an_islands_rim_leads_round_to_its_underside() {
     let spawn = level.spawn(0.0);
     let mut character = Character::new(spawn.position, -spawn.facing);
     (0..660).for_each(|_| walk(&level, &mut character, Vec3::ZERO));
-    assert!(character.stance == Stance::Grounded && character.up.y < -0.99, "{character:?}");
+    assert!(
+        character.stance == Stance::Grounded && character.up.y < -0.99,
+        "{character:?}"
+    );
 }

@@ -14,20 +14,34 @@ pub(crate) struct Stage<'w, 's> {
 impl Stage<'_, '_> {
     /// With its origin at its feet.
     pub(crate) fn capsule(&mut self, color: Color) -> impl Bundle + use<> {
-        let body = Capsule3d::new(0.3, 1.2).mesh().build().translated_by(Vec3::Y * 0.9);
-        (Mesh3d(self.meshes.add(body)), MeshMaterial3d(self.paints.add(color)))
+        let body = Capsule3d::new(0.3, 1.2)
+            .mesh()
+            .build()
+            .translated_by(Vec3::Y * 0.9);
+        (
+            Mesh3d(self.meshes.add(body)),
+            MeshMaterial3d(self.paints.add(color)),
+        )
     }
 
     /// Light, and a player with a camera.
     pub(crate) fn set(&mut self, feet: Vec3) {
-        self.commands.insert_resource(ClearColor(Color::srgb(0.03, 0.04, 0.12)));
-        self.commands.insert_resource(GlobalAmbientLight { brightness: 500.0, ..default() });
+        self.commands
+            .insert_resource(ClearColor(Color::srgb(0.03, 0.04, 0.12)));
+        self.commands.insert_resource(GlobalAmbientLight {
+            brightness: 500.0,
+            ..default()
+        });
         self.commands.spawn((
             DirectionalLight::default(),
             Transform::from_xyz(1.0, 2.0, 1.5).looking_at(Vec3::ZERO, Vec3::Y),
         ));
         let look = self.capsule(Color::srgb(1.0, 0.5, 0.2));
-        let player = self.commands.spawn((Player, look, Transform::from_translation(feet))).id();
-        self.commands.spawn((Camera3d::default(), FollowCamera::new(player)));
+        let player = self
+            .commands
+            .spawn((Player, look, Transform::from_translation(feet)))
+            .id();
+        self.commands
+            .spawn((Camera3d::default(), FollowCamera::new(player)));
     }
 }

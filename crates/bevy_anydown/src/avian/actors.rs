@@ -41,7 +41,8 @@ pub(super) struct Pushes(Vec<(Entity, Vec3, Vec3)>);
 
 /// One that is down lies as its capsule does for a walker.
 fn hovers(actor: &Actor) -> bool {
-    actor.controller == ControllerKind::Hover && actor.character.stance != anydown::motion::Stance::Ragdoll
+    actor.controller == ControllerKind::Hover
+        && actor.character.stance != anydown::motion::Stance::Ragdoll
 }
 
 pub(super) fn fit_hulls(
@@ -56,16 +57,29 @@ pub(super) fn fit_hulls(
                 && layers.copied().unwrap_or_default() == hull.layers
         })
     };
-    hulls.iter().filter(|(_, hull)| !fits(hull)).for_each(|(entity, _)| commands.entity(entity).despawn());
+    hulls
+        .iter()
+        .filter(|(_, hull)| !fits(hull))
+        .for_each(|(entity, _)| commands.entity(entity).despawn());
     for (entity, actor, layers) in actors.iter().filter(|(entity, actor, _)| {
-        hovers(actor) && !hulls.iter().any(|(_, hull)| hull.actor == *entity && fits(hull))
+        hovers(actor)
+            && !hulls
+                .iter()
+                .any(|(_, hull)| hull.actor == *entity && fits(hull))
     }) {
-        let (settings, Ok(hover)) = (*actor.settings(), Hover::new(*actor.settings())) else { continue };
+        let (settings, Ok(hover)) = (*actor.settings(), Hover::new(*actor.settings())) else {
+            continue;
+        };
         let (Capsule { a, b, radius }, at) = (hover.hull(), actor.character.position.to_bevy());
         let layers = layers.copied().unwrap_or_default();
         commands.spawn((
             (
-                HullOf { actor: entity, settings, layers, held_back: Vec3::ZERO },
+                HullOf {
+                    actor: entity,
+                    settings,
+                    layers,
+                    held_back: Vec3::ZERO,
+                },
                 RigidBody::Dynamic,
                 Transform::from_translation(at),
                 Position(at),
@@ -107,7 +121,12 @@ type Hull<'a> = (
 type Actors<'w, 's> = Query<'w, 's, (Entity, &'static mut Actor, Option<&'static CollisionLayers>)>;
 
 fn among<'a>(world: &'a GravityWorld, collision: &'a AvianCollision<'a>) -> Surroundings<'a> {
-    Surroundings::new(&world.level().field, collision, world.time(), world.surroundings().dt)
+    Surroundings::new(
+        &world.level().field,
+        collision,
+        world.time(),
+        world.surroundings().dt,
+    )
 }
 
 /// Before avian's step.
@@ -122,7 +141,10 @@ pub(super) fn thrust(
     for (entity, mut actor, layers) in actors.iter_mut().filter(|(_, actor, _)| hovers(actor)) {
         let (actor, collision) = (
             &mut *actor,
-            colliders.at(world.time()).layers(layers.copied().unwrap_or_default()).excluding(entity),
+            colliders
+                .at(world.time())
+                .layers(layers.copied().unwrap_or_default())
+                .excluding(entity),
         );
         let around = among(&world, &collision).channel(actor.channel.as_deref());
         let Some(thrust) = Hover::new(*actor.settings())
@@ -132,7 +154,11 @@ pub(super) fn thrust(
             continue;
         };
         pushes.0.extend(thrust.reaction.and_then(|push| {
-            Some((AvianCollision::collider(push.surface)?, push.point.to_bevy(), push.force.to_bevy()))
+            Some((
+                AvianCollision::collider(push.surface)?,
+                push.point.to_bevy(),
+                push.force.to_bevy(),
+            ))
         }));
         actor.events = thrust.events.clone();
         thrusts.push((entity, thrust));
@@ -140,14 +166,20 @@ pub(super) fn thrust(
     for (mut hull, mut position, mut rotation, mut velocity, mut spin, mut force, mut torque) in
         &mut both.p1()
     {
-        let Some((_, thrust)) = thrusts.iter().find(|(actor, _)| *actor == hull.actor) else { continue };
+        let Some((_, thrust)) = thrusts.iter().find(|(actor, _)| *actor == hull.actor) else {
+            continue;
+        };
         hull.held_back = thrust.force.to_bevy()
             * (world.surroundings().dt as f32 / hull.settings.mass)
             * (0.5 - lead(&substeps));
-        (position.0, rotation.0) =
-            (thrust.start.pose.position.to_bevy(), thrust.start.pose.rotation.to_bevy());
-        (velocity.0, spin.0) =
-            (thrust.start.velocity.to_bevy() - hull.held_back, thrust.start.spin.to_bevy());
+        (position.0, rotation.0) = (
+            thrust.start.pose.position.to_bevy(),
+            thrust.start.pose.rotation.to_bevy(),
+        );
+        (velocity.0, spin.0) = (
+            thrust.start.velocity.to_bevy() - hull.held_back,
+            thrust.start.spin.to_bevy(),
+        );
         (force.0, torque.0) = (thrust.force.to_bevy(), thrust.torque.to_bevy());
     }
 }
@@ -162,11 +194,18 @@ pub(super) fn ignore_own_colliders(
     if hulls.is_empty() {
         return;
     }
-    let is_own =
-        |hull: Entity, other: Entity| hulls.get(hull).is_ok_and(|hull| owners.belongs_to(other, hull.actor));
+    let is_own = |hull: Entity, other: Entity| {
+        hulls
+            .get(hull)
+            .is_ok_and(|hull| owners.belongs_to(other, hull.actor))
+    };
     for pair in contacts.iter_active_touching_mut() {
         if is_own(pair.collider1, pair.collider2) || is_own(pair.collider2, pair.collider1) {
-            for point in pair.manifolds.iter_mut().flat_map(|manifold| &mut manifold.points) {
+            for point in pair
+                .manifolds
+                .iter_mut()
+                .flat_map(|manifold| &mut manifold.points)
+            {
                 point.penetration = -OUT_OF_REACH;
             }
         }
@@ -178,15 +217,28 @@ pub(super) fn step(
     world: Res<GravityWorld>,
     colliders: Colliders,
     mut actors: Actors,
-    hulls: Query<(&HullOf, &Position, &Rotation, &LinearVelocity, &AngularVelocity)>,
+    hulls: Query<(
+        &HullOf,
+        &Position,
+        &Rotation,
+        &LinearVelocity,
+        &AngularVelocity,
+    )>,
     mut pushes: ResMut<Pushes>,
 ) {
     let end = world.time() + world.surroundings().dt;
     for (entity, mut actor, layers) in &mut actors {
-        let (actor, collision) =
-            (&mut *actor, colliders.at(end).layers(layers.copied().unwrap_or_default()).excluding(entity));
-        if let Some(((hull, position, rotation, velocity, spin), hover)) =
-            hulls.iter().find(|(hull, ..)| hull.actor == entity).zip(Hover::new(*actor.settings()).ok())
+        let (actor, collision) = (
+            &mut *actor,
+            colliders
+                .at(end)
+                .layers(layers.copied().unwrap_or_default())
+                .excluding(entity),
+        );
+        if let Some(((hull, position, rotation, velocity, spin), hover)) = hulls
+            .iter()
+            .find(|(hull, ..)| hull.actor == entity)
+            .zip(Hover::new(*actor.settings()).ok())
         {
             let body = Moving {
                 pose: Pose::new(position.0, rotation.0),
@@ -201,7 +253,15 @@ pub(super) fn step(
             continue;
         }
         actor.step(among(&world, &collision));
-        let (character, &Settings { radius, height, mass, .. }) = (&actor.character, actor.settings());
+        let (
+            character,
+            &Settings {
+                radius,
+                height,
+                mass,
+                ..
+            },
+        ) = (&actor.character, actor.settings());
         let wish = (character.facing * actor.input.movement.y
             + character.facing.cross(character.up) * actor.input.movement.x)
             .clamp_length_max(1.0);

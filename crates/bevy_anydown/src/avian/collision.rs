@@ -43,8 +43,12 @@ struct Body {
     center: Option<&'static ComputedCenterOfMass>,
 }
 
-type IsSolid =
-    (Or<(With<Collider>, With<Tiled>)>, Without<Sensor>, Without<ColliderDisabled>, Without<HullOf>);
+type IsSolid = (
+    Or<(With<Collider>, With<Tiled>)>,
+    Without<Sensor>,
+    Without<ColliderDisabled>,
+    Without<HullOf>,
+);
 
 /// Says which entity a collider belongs to.
 #[derive(SystemParam)]
@@ -56,8 +60,15 @@ pub(super) struct Owners<'w, 's> {
 impl Owners<'_, '_> {
     /// Whether `collider`, or the ground that it was made for, is `owner` or one of its descendants.
     pub(super) fn belongs_to(&self, collider: Entity, owner: Entity) -> bool {
-        let entity = self.pieces.get(collider).map_or(collider, |piece| piece.ground);
-        entity == owner || self.parents.iter_ancestors(entity).any(|ancestor| ancestor == owner)
+        let entity = self
+            .pieces
+            .get(collider)
+            .map_or(collider, |piece| piece.ground);
+        entity == owner
+            || self
+                .parents
+                .iter_ancestors(entity)
+                .any(|ancestor| ancestor == owner)
     }
 }
 
@@ -84,7 +95,12 @@ pub struct AvianCollision<'a> {
 impl Colliders<'_, '_> {
     /// Given that avian's bodies are where they are at `now` seconds of scene time.
     pub fn at(&self, now: f64) -> AvianCollision<'_> {
-        AvianCollision { colliders: self, now, layers: CollisionLayers::ALL, excluded: None }
+        AvianCollision {
+            colliders: self,
+            now,
+            layers: CollisionLayers::ALL,
+            excluded: None,
+        }
     }
 }
 
@@ -104,7 +120,10 @@ impl AvianCollision<'_> {
     /// Without the colliders of `entity` and of its descendants, such as a character's own.
     #[must_use]
     pub fn excluding(self, entity: Entity) -> Self {
-        Self { excluded: Some(entity), ..self }
+        Self {
+            excluded: Some(entity),
+            ..self
+        }
     }
 
     /// The collider that a surface from this collision names.
@@ -123,7 +142,9 @@ impl AvianCollision<'_> {
         let (body, offset) = match (obstacle.piece, obstacle.attachment) {
             (Some(piece), _) => (piece.body, piece.pose),
             (None, Some((of, _))) if of.body == collider => (collider, Pose::IDENTITY),
-            (None, Some((of, offset))) => (of.body, Pose::new(offset.translation, offset.rotation.0)),
+            (None, Some((of, offset))) => {
+                (of.body, Pose::new(offset.translation, offset.rotation.0))
+            }
             (None, None) => {
                 let (position, rotation) = obstacle.own_pose?;
                 return Some(Posed {
@@ -139,13 +160,21 @@ impl AvianCollision<'_> {
         let mut pose = Pose::new(body.position.0, body.rotation.0);
         let pivot = pose.to_world(center) + velocity * seconds;
         if spin != glam::Vec3::ZERO || velocity != glam::Vec3::ZERO {
-            let spinning = Placement::from(pose).moving(Motion::default().spin(spin.map(f32::to_degrees)));
+            let spinning =
+                Placement::from(pose).moving(Motion::default().spin(spin.map(f32::to_degrees)));
             pose.rotation = spinning.at_time(f64::from(seconds)).pose.rotation;
             pose.position = pivot - pose.rotation * center;
         }
         let pose = pose.then(&offset);
-        let moving = Moving { pose, velocity: velocity + spin.cross(pose.position - pivot), spin };
-        Some(Posed { moving, is_loose: body.kind.is_dynamic() })
+        let moving = Moving {
+            pose,
+            velocity: velocity + spin.cross(pose.position - pivot),
+            spin,
+        };
+        Some(Posed {
+            moving,
+            is_loose: body.kind.is_dynamic(),
+        })
     }
 
     /// Calls `visit` with each collider near the way from `a` to `b`, its pose, and what turns a hit on it into one in the world.
@@ -157,8 +186,12 @@ impl AvianCollision<'_> {
         mut visit: impl FnMut(&Traced, &Pose, &dyn Fn(Hit) -> Hit),
     ) {
         let mut visit_entity = |entity: Entity| {
-            let Some(Posed { moving, is_loose }) = self.posed(entity, time) else { return };
-            let Ok(obstacle) = self.colliders.obstacles.get(entity) else { return };
+            let Some(Posed { moving, is_loose }) = self.posed(entity, time) else {
+                return;
+            };
+            let Ok(obstacle) = self.colliders.obstacles.get(entity) else {
+                return;
+            };
             visit(obstacle.shape, &moving.pose, &|mut hit| {
                 hit.point = moving.pose.to_world(hit.point);
                 hit.normal = moving.pose.rotation * hit.normal;
@@ -173,43 +206,69 @@ impl AvianCollision<'_> {
             visit_entity(entity);
         }
         let margin = margin + FASTEST * (time - self.now).abs().min(0.1) as f32;
-        let region = ColliderAabb::from_min_max((a.min(b) - margin).to_bevy(), (a.max(b) + margin).to_bevy());
-        self.colliders.spatial.aabb_intersections_with_aabb_callback(region, |entity| {
-            visit_entity(entity);
-            true
-        });
+        let region = ColliderAabb::from_min_max(
+            (a.min(b) - margin).to_bevy(),
+            (a.max(b) + margin).to_bevy(),
+        );
+        self.colliders
+            .spatial
+            .aabb_intersections_with_aabb_callback(region, |entity| {
+                visit_entity(entity);
+                true
+            });
     }
 }
 
 impl Collision for AvianCollision<'_> {
     fn contacts(&self, capsule: &Capsule, reach: f32, time: f64, found: &mut dyn FnMut(Hit)) {
-        self.each([capsule.a, capsule.b], capsule.radius + reach, time, |shape, pose, to_world| {
-            let local = Capsule { a: pose.to_local(capsule.a), b: pose.to_local(capsule.b), ..*capsule };
-            shape.contacts(&local, reach, &mut |hit| found(to_world(hit)));
-        });
+        self.each(
+            [capsule.a, capsule.b],
+            capsule.radius + reach,
+            time,
+            |shape, pose, to_world| {
+                let local = Capsule {
+                    a: pose.to_local(capsule.a),
+                    b: pose.to_local(capsule.b),
+                    ..*capsule
+                };
+                shape.contacts(&local, reach, &mut |hit| found(to_world(hit)));
+            },
+        );
     }
 
     fn cast(&self, ray: &Ray, time: f64) -> Option<Hit> {
         let mut first: Option<Hit> = None;
-        self.each([ray.origin, ray.at(ray.length.min(1e6))], ray.radius, time, |shape, pose, to_world| {
-            let local = Ray::new(
-                pose.to_local(ray.origin),
-                pose.rotation.conjugate() * ray.direction,
-                first.map_or(ray.length, |hit| hit.distance),
-            );
-            first = shape.cast(&local.radius(ray.radius)).map(to_world).or(first);
-        });
+        self.each(
+            [ray.origin, ray.at(ray.length.min(1e6))],
+            ray.radius,
+            time,
+            |shape, pose, to_world| {
+                let local = Ray::new(
+                    pose.to_local(ray.origin),
+                    pose.rotation.conjugate() * ray.direction,
+                    first.map_or(ray.length, |hit| hit.distance),
+                );
+                first = shape
+                    .cast(&local.radius(ray.radius))
+                    .map(to_world)
+                    .or(first);
+            },
+        );
         first
     }
 
     fn frame(&self, surface: SurfaceId, time: f64) -> Option<Moving> {
-        self.posed(Self::collider(surface)?, time).map(|posed| posed.moving)
+        self.posed(Self::collider(surface)?, time)
+            .map(|posed| posed.moving)
     }
 
     fn way_out(&self, point: glam::Vec3, time: f64) -> Option<glam::Vec3> {
         let mut way = None;
         self.each([point; 2], 0.0, time, |shape, pose, _| {
-            way = shape.way_out(pose.to_local(point)).map(|out| pose.rotation * out).or(way)
+            way = shape
+                .way_out(pose.to_local(point))
+                .map(|out| pose.rotation * out)
+                .or(way)
         });
         way
     }

@@ -13,7 +13,10 @@ use super::actors::HullOf;
 use crate::{GravityWorld, ToBevy, to_anydown};
 
 /// The sleep threshold of a body that is being held, in metres and radians a second.
-const LIFTED_THRESHOLD: SleepThreshold = SleepThreshold { linear: 1.0, angular: 10.0 };
+const LIFTED_THRESHOLD: SleepThreshold = SleepThreshold {
+    linear: 1.0,
+    angular: 10.0,
+};
 
 /// The channel on which a body asks for gravity.
 #[derive(Component, Clone, Debug)]
@@ -53,8 +56,12 @@ pub(super) struct LooseBody {
 }
 
 type Loose = (Without<HullOf>, Without<RigidBodyDisabled>);
-type Pulled<'a> =
-    (&'a mut VelocityIntegrationData, Option<&'a GravityScale>, Option<&'a GravityChannel>, Has<Sleeping>);
+type Pulled<'a> = (
+    &'a mut VelocityIntegrationData,
+    Option<&'a GravityScale>,
+    Option<&'a GravityChannel>,
+    Has<Sleeping>,
+);
 
 /// Before avian's step. Avian clears what this adds only when it steps, so this must not run while it is paused.
 pub(super) fn pull(
@@ -70,10 +77,18 @@ pub(super) fn pull(
             continue;
         }
         let center = body.position.0 + body.rotation.0 * body.center.0;
-        let query = FieldQuery::new(center + body.velocity.0 * lead, world.time() + f64::from(lead));
-        let sample = world.level().field.sample(query.channel(channel.map(|channel| channel.0.as_str())));
+        let query = FieldQuery::new(
+            center + body.velocity.0 * lead,
+            world.time() + f64::from(lead),
+        );
+        let sample = world
+            .level()
+            .field
+            .sample(query.channel(channel.map(|channel| channel.0.as_str())));
         let gravity = sample.gravity * scale.map_or(1.0, |scale| scale.0);
-        let gravity = Some(gravity).filter(|gravity| gravity.is_finite()).unwrap_or_default();
+        let gravity = Some(gravity)
+            .filter(|gravity| gravity.is_finite())
+            .unwrap_or_default();
         if is_asleep {
             if !body.felt.rest.is_changed_by(gravity) {
                 continue;
@@ -83,8 +98,9 @@ pub(super) fn pull(
         let velocity = to_anydown(body.velocity.0);
         let spin = to_anydown(body.spin.0);
         body.felt.rest.before_step(gravity, velocity, spin);
-        let acceleration =
-            (gravity + drag_acceleration(sample.drag, sample.drag_velocity - velocity, dt)).to_bevy();
+        let acceleration = (gravity
+            + drag_acceleration(sample.drag, sample.drag_velocity - velocity, dt))
+        .to_bevy();
         body.felt.acceleration = acceleration;
         integration.apply_linear_acceleration(acceleration);
     }
@@ -93,7 +109,11 @@ pub(super) fn pull(
 /// Within avian's step, once it has added up every kind of force.
 pub(super) fn note_forces(
     mut bodies: Query<
-        (&mut Felt, &VelocityIntegrationData, &AccumulatedLocalAcceleration),
+        (
+            &mut Felt,
+            &VelocityIntegrationData,
+            &AccumulatedLocalAcceleration,
+        ),
         Without<Sleeping>,
     >,
 ) {
@@ -106,7 +126,9 @@ pub(super) fn note_forces(
 }
 
 /// Before avian's step: lets a body that is being held fall asleep, however it chatters.
-pub(super) fn lift_thresholds(mut bodies: Query<(&mut Felt, &mut SleepThreshold), Without<Sleeping>>) {
+pub(super) fn lift_thresholds(
+    mut bodies: Query<(&mut Felt, &mut SleepThreshold), Without<Sleeping>>,
+) {
     for (mut felt, mut threshold) in &mut bodies {
         if felt.rest.is_held() && threshold.linear > 0.0 && threshold.angular > 0.0 {
             felt.own_threshold = Some(std::mem::replace(&mut threshold, LIFTED_THRESHOLD));
@@ -122,7 +144,11 @@ pub(super) fn restore_thresholds(mut bodies: Query<(&mut Felt, &mut SleepThresho
     }
 }
 
-type Sleep<'a> = (&'a mut SleepTimer, &'a SleepThreshold, Has<SleepingDisabled>);
+type Sleep<'a> = (
+    &'a mut SleepTimer,
+    &'a SleepThreshold,
+    Has<SleepingDisabled>,
+);
 
 /// After avian's step: keeps a falling body awake, and stops a rocking one.
 pub(super) fn watch(
@@ -139,8 +165,11 @@ pub(super) fn watch(
             position: to_anydown(body.position.0 + body.rotation.0 * body.center.0),
             velocity: to_anydown(body.velocity.0),
             spin: to_anydown(body.spin.0),
-            gyration_radius: (body.inertia.tensor().diagonal().max_element() * body.mass.inverse()).sqrt(),
-            is_driven: body.felt.is_forced || !may_sleep || joints.joints_of(body.entity).next().is_some(),
+            gyration_radius: (body.inertia.tensor().diagonal().max_element() * body.mass.inverse())
+                .sqrt(),
+            is_driven: body.felt.is_forced
+                || !may_sleep
+                || joints.joints_of(body.entity).next().is_some(),
         };
         let verdict = body.felt.rest.after_step(&state, world.dt as f32);
         if verdict.stops {

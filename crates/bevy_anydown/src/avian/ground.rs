@@ -46,7 +46,11 @@ pub(super) struct Tiled {
     colliders: BTreeMap<Tile, Entity>,
 }
 
-type Enabled = (With<Ground>, Without<ColliderDisabled>, Without<RigidBodyDisabled>);
+type Enabled = (
+    With<Ground>,
+    Without<ColliderDisabled>,
+    Without<RigidBodyDisabled>,
+);
 
 /// Gives one body to each piece of ground that collides and is not disabled.
 pub(super) fn build(
@@ -58,9 +62,16 @@ pub(super) fn build(
     let solids = &world.level().scene.solids;
     let recipe_of = |index: usize| {
         let ground = world.solids[index];
-        let layers =
-            enabled.get(ground).ok().filter(|_| solids[index].collides)?.copied().unwrap_or_default();
-        Some(Recipe { version: world.gathered.solid_version(ground)?, layers })
+        let layers = enabled
+            .get(ground)
+            .ok()
+            .filter(|_| solids[index].collides)?
+            .copied()
+            .unwrap_or_default();
+        Some(Recipe {
+            version: world.gathered.solid_version(ground)?,
+            layers,
+        })
     };
     let mut has_body = vec![false; solids.len()];
     for (body, mut of) in &mut bodies {
@@ -73,9 +84,15 @@ pub(super) fn build(
         }
     }
     for index in (0..solids.len()).filter(|&index| !has_body[index]) {
-        let Some(recipe) = recipe_of(index) else { continue };
+        let Some(recipe) = recipe_of(index) else {
+            continue;
+        };
         spawn_body(
-            BodyOf { ground: world.solids[index], index, recipe },
+            BodyOf {
+                ground: world.solids[index],
+                index,
+                recipe,
+            },
             &solids[index],
             world.time(),
             &mut commands,
@@ -87,15 +104,30 @@ fn spawn_body(of: BodyOf, solid: &Solid, time: f64, commands: &mut Commands) {
     let ground = of.ground;
     let layers = of.recipe.layers;
     let at = solid.placement.at_time(time).pose.to_bevy();
-    let body =
-        commands.spawn((of, RigidBody::Static, at, Position(at.translation), Rotation(at.rotation))).id();
+    let body = commands
+        .spawn((
+            of,
+            RigidBody::Static,
+            at,
+            Position(at.translation),
+            Rotation(at.rotation),
+        ))
+        .id();
     for (pose, piece) in anydown_bodies::pieces(solid) {
-        let common = (ChildOf(body), pose.to_bevy(), GroundPiece { ground, body, pose }, layers);
+        let common = (
+            ChildOf(body),
+            pose.to_bevy(),
+            GroundPiece { ground, body, pose },
+            layers,
+        );
         let mut entity = if let Some(ground) = EndlessGround::new(&piece) {
             commands.spawn((
                 common,
                 Traced::original(piece, None),
-                Tiled { ground, colliders: BTreeMap::new() },
+                Tiled {
+                    ground,
+                    colliders: BTreeMap::new(),
+                },
             ))
         } else if let Some(collider) = shapes::of_piece(&piece) {
             commands.spawn((common, Traced::original(piece, Some(&collider)), collider))
@@ -116,26 +148,45 @@ pub(super) fn tile(
     mut commands: Commands,
 ) {
     for (piece, &layers, mut tiled) in &mut pieces {
-        let Ok(of) = ground_bodies.get(piece.body) else { continue };
-        let solid = world.level().scene.solids[of.index].placement.at_time(world.time());
+        let Ok(of) = ground_bodies.get(piece.body) else {
+            continue;
+        };
+        let solid = world.level().scene.solids[of.index]
+            .placement
+            .at_time(world.time());
         let frame = solid.pose.then(&piece.pose);
         let mut reaches = Vec::new();
         for (bounds, collider) in &colliders {
-            let Ok((RigidBody::Dynamic, velocity)) = bodies.get(collider.body) else { continue };
+            let Ok((RigidBody::Dynamic, velocity)) = bodies.get(collider.body) else {
+                continue;
+            };
             let center = to_anydown(bounds.min.midpoint(bounds.max));
-            let travel = to_anydown(velocity.0).distance(solid.velocity_at(center)) * world.dt as f32;
-            reaches.push((frame.to_local(center), bounds.min.distance(bounds.max) * 0.5 + travel));
+            let travel =
+                to_anydown(velocity.0).distance(solid.velocity_at(center)) * world.dt as f32;
+            reaches.push((
+                frame.to_local(center),
+                bounds.min.distance(bounds.max) * 0.5 + travel,
+            ));
         }
         let changes = tiled.ground.follow(&reaches);
-        for collider in changes.removed.iter().filter_map(|tile| tiled.colliders.remove(tile)) {
+        for collider in changes
+            .removed
+            .iter()
+            .filter_map(|tile| tiled.colliders.remove(tile))
+        {
             commands.entity(collider).despawn();
         }
         for (tile, origin, triangles) in changes.added {
-            let Some(collider) = shapes::trimesh(triangles) else { continue };
+            let Some(collider) = shapes::trimesh(triangles) else {
+                continue;
+            };
             let at = piece.pose.then(&Pose::at(origin)).to_bevy();
-            tiled
-                .colliders
-                .insert(tile, commands.spawn((ChildOf(piece.body), at, collider, layers, Untraced)).id());
+            tiled.colliders.insert(
+                tile,
+                commands
+                    .spawn((ChildOf(piece.body), at, collider, layers, Untraced))
+                    .id(),
+            );
         }
     }
 }

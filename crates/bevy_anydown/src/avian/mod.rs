@@ -41,7 +41,9 @@ pub struct AvianPlugin;
 
 impl Plugin for AvianPlugin {
     fn build(&self, app: &mut App) {
-        let clock = set_tick_length.in_set(AnydownSystems::Gather).before(crate::gather::gather);
+        let clock = set_tick_length
+            .in_set(AnydownSystems::Gather)
+            .before(crate::gather::gather);
         let before = (
             ground::build,
             props::furnish,
@@ -55,7 +57,9 @@ impl Plugin for AvianPlugin {
             .before(PhysicsSystems::First);
         let during = (
             trace::trace,
-            (gravity::pull, gravity::lift_thresholds, actors::thrust).chain().run_if(time_passes),
+            (gravity::pull, gravity::lift_thresholds, actors::thrust)
+                .chain()
+                .run_if(time_passes),
         )
             .chain()
             .after(PhysicsSystems::Prepare)
@@ -69,7 +73,12 @@ impl Plugin for AvianPlugin {
                 .after(ForceSystems::ApplyConstantForces)
                 .before(pre_process_velocity_increments),
         );
-        let after = (gravity::restore_thresholds, gravity::watch, actors::step, actors::push)
+        let after = (
+            gravity::restore_thresholds,
+            gravity::watch,
+            actors::step,
+            actors::push,
+        )
             .chain()
             .run_if(time_passes)
             .in_set(AnydownSystems::Step);
@@ -77,15 +86,25 @@ impl Plugin for AvianPlugin {
             .insert_resource(OtherCollision)
             .init_resource::<actors::Pushes>()
             .register_required_components::<RigidBody, gravity::Felt>()
-            .configure_sets(FixedPostUpdate, AnydownSystems::Step.after(PhysicsSystems::Last))
+            .configure_sets(
+                FixedPostUpdate,
+                AnydownSystems::Step.after(PhysicsSystems::Last),
+            )
             .add_systems(FixedPostUpdate, (clock, before, during, after))
             .add_systems(PhysicsSchedule, within.ambiguous_with_all())
-            .add_systems(PostUpdate, follow_cameras.before(TransformSystems::Propagate));
+            .add_systems(
+                PostUpdate,
+                follow_cameras.before(TransformSystems::Propagate),
+            );
     }
 }
 
 /// Makes the tick as long as the step that avian is about to take.
-fn set_tick_length(fixed: Res<Time<Fixed>>, physics: Res<Time<Physics>>, mut world: ResMut<GravityWorld>) {
+fn set_tick_length(
+    fixed: Res<Time<Fixed>>,
+    physics: Res<Time<Physics>>,
+    mut world: ResMut<GravityWorld>,
+) {
     // While it is paused, avian steps by whatever is left on its clock: its last step once more, or a step made by hand.
     let step = if physics.is_paused() {
         physics.delta()
@@ -113,7 +132,11 @@ fn follow_cameras(
 ) {
     let everything = colliders.at(world.time());
     cameras.follow(|camera, target| {
-        let layers = layers.get(camera).or_else(|_| layers.get(target)).copied().unwrap_or_default();
+        let layers = layers
+            .get(camera)
+            .or_else(|_| layers.get(target))
+            .copied()
+            .unwrap_or_default();
         Box::new(everything.layers(layers).excluding(target))
     });
 }

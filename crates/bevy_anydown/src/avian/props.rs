@@ -25,7 +25,13 @@ pub(super) struct Furnished {
     has_mass_properties: bool,
 }
 
-type Props<'a> = (Entity, Ref<'a, Prop>, &'a Transform, Option<&'a ChildOf>, Option<&'a Furnished>);
+type Props<'a> = (
+    Entity,
+    Ref<'a, Prop>,
+    &'a Transform,
+    Option<&'a ChildOf>,
+    Option<&'a Furnished>,
+);
 
 /// Gives a body to each prop that is new, changed or scaled anew.
 pub(super) fn furnish(
@@ -34,7 +40,9 @@ pub(super) fn furnish(
     mut world: ResMut<GravityWorld>,
     mut commands: Commands,
 ) {
-    world.refused_props.retain(|&entity, _| props.contains(entity));
+    world
+        .refused_props
+        .retain(|&entity, _| props.contains(entity));
     // Shapes that unscaled props share, by their address.
     let mut known: HashMap<usize, Option<BodyShape>> = HashMap::new();
     for (entity, prop, transform, child_of, old) in &props {
@@ -50,8 +58,11 @@ pub(super) fn furnish(
         if old.is_some_and(|old| old.has_mass_properties) {
             body.remove::<(CenterOfMass, AngularInertia)>();
         }
-        let mut furnished =
-            Furnished { prop_changed: prop.last_changed(), scale: scale.clone(), has_mass_properties: false };
+        let mut furnished = Furnished {
+            prop_changed: prop.last_changed(),
+            scale: scale.clone(),
+            has_mass_properties: false,
+        };
         world.refused_props.remove(&entity);
         match scale.and_then(|scale| scaled_shape(&prop, &scale, &mut known)) {
             Ok((solid, Some(shape))) => {
@@ -59,8 +70,14 @@ pub(super) fn furnish(
                 insert_body(&mut body, &prop, solid, shape);
                 if old.is_none() {
                     let parent = child_of.and_then(|child_of| frames.of(child_of.parent()));
-                    let turn = parent.map(|parent| parent.pose.rotation).unwrap_or_default();
-                    launch(&mut body, (turn * prop.velocity).to_bevy(), (turn * prop.spin).to_bevy());
+                    let turn = parent
+                        .map(|parent| parent.pose.rotation)
+                        .unwrap_or_default();
+                    launch(
+                        &mut body,
+                        (turn * prop.velocity).to_bevy(),
+                        (turn * prop.spin).to_bevy(),
+                    );
                 }
             }
             Ok((_, None)) => _ = body.remove::<(RigidBody, Collider)>(),
@@ -76,8 +93,10 @@ pub(super) fn furnish(
 
 /// Adds a prop's starting motion, in world axes, to any that the game has given its entity.
 fn launch(body: &mut EntityCommands, velocity: Vec3, spin: Vec3) {
-    body.entry::<LinearVelocity>().and_modify(move |mut linear| linear.0 += velocity);
-    body.entry::<AngularVelocity>().and_modify(move |mut angular| angular.0 += spin);
+    body.entry::<LinearVelocity>()
+        .and_modify(move |mut linear| linear.0 += velocity);
+    body.entry::<AngularVelocity>()
+        .and_modify(move |mut angular| angular.0 += spin);
 }
 
 /// The prop's scale, if it stays the same however the prop tumbles.
@@ -90,8 +109,13 @@ fn rigid_scale(
     let scale = frames.of(entity).ok_or(Refusal::BadTransform)?.scale;
     scale.check()?;
     let parent = child_of.and_then(|child_of| frames.of(child_of.parent()));
-    let parent_is_even = parent.is_none_or(|parent| parent.scale.factor().is_some_and(|factor| factor > 0.0));
-    if parent_is_even && own.scale.min_element() > 0.0 { Ok(scale) } else { Err(Refusal::UnevenProp) }
+    let parent_is_even =
+        parent.is_none_or(|parent| parent.scale.factor().is_some_and(|factor| factor > 0.0));
+    if parent_is_even && own.scale.min_element() > 0.0 {
+        Ok(scale)
+    } else {
+        Err(Refusal::UnevenProp)
+    }
 }
 
 /// The prop at its full size, as actors meet it and as avian does.

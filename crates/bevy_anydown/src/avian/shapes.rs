@@ -19,15 +19,28 @@ const RELATIVE_HULL_MARGIN: f32 = 0.01;
 fn of_convex(convex: &Convex) -> Option<Collider> {
     let shape = match *convex {
         Convex::Ball { radius } => SharedShape::ball(radius),
-        Convex::Cuboid { half_size: glam::Vec3 { x, y, z }, rounding: 0.0 } => SharedShape::cuboid(x, y, z),
-        Convex::Cuboid { half_size: glam::Vec3 { x, y, z }, rounding } => {
-            SharedShape::round_cuboid(x, y, z, rounding)
-        }
-        Convex::Capsule { half_length, radius } => SharedShape::capsule_y(half_length, radius),
-        Convex::Cylinder { half_height, radius, rounding: 0.0 } => SharedShape::cylinder(half_height, radius),
-        Convex::Cylinder { half_height, radius, rounding } => {
-            SharedShape::round_cylinder(half_height, radius, rounding)
-        }
+        Convex::Cuboid {
+            half_size: glam::Vec3 { x, y, z },
+            rounding: 0.0,
+        } => SharedShape::cuboid(x, y, z),
+        Convex::Cuboid {
+            half_size: glam::Vec3 { x, y, z },
+            rounding,
+        } => SharedShape::round_cuboid(x, y, z, rounding),
+        Convex::Capsule {
+            half_length,
+            radius,
+        } => SharedShape::capsule_y(half_length, radius),
+        Convex::Cylinder {
+            half_height,
+            radius,
+            rounding: 0.0,
+        } => SharedShape::cylinder(half_height, radius),
+        Convex::Cylinder {
+            half_height,
+            radius,
+            rounding,
+        } => SharedShape::round_cylinder(half_height, radius, rounding),
         Convex::Hull(ref hull) => SharedShape::convex_mesh(vertices(hull), &hull.indices)?,
     };
     Some(shape.into())
@@ -68,10 +81,18 @@ pub(super) struct BodyShape {
 /// The collider of `shape`, which has been scaled by `scale` already. None if no part of it has any size.
 pub(super) fn of_body(shape: &Shape, scale: &Scale) -> Result<Option<BodyShape>, Refusal> {
     // Avian scales each part of a compound along that part's own axes, so an uneven scale needs parts that are not turned.
-    let parts = convex_parts(&if scale.factor().is_some() { shape.clone() } else { unturned_meshes(shape)? });
-    let Some(mut collider) = compound(parts.iter()) else { return Ok(None) };
+    let parts = convex_parts(&if scale.factor().is_some() {
+        shape.clone()
+    } else {
+        unturned_meshes(shape)?
+    });
+    let Some(mut collider) = compound(parts.iter()) else {
+        return Ok(None);
+    };
     let volume = collider.mass(1.0);
-    let has_hulls = parts.iter().any(|part| matches!(part.convex, Convex::Hull(_)));
+    let has_hulls = parts
+        .iter()
+        .any(|part| matches!(part.convex, Convex::Hull(_)));
     let has_braces = parts.iter().any(|part| part.is_brace);
     let solid_parts = compound(parts.iter().filter(|part| has_braces && !part.is_brace));
     let factors = scale.factors().ok_or(Refusal::UnevenProp)?;
@@ -80,8 +101,9 @@ pub(super) fn of_body(shape: &Shape, scale: &Scale) -> Result<Option<BodyShape>,
     Ok(Some(BodyShape {
         collider: collider.shape_scaled().clone().into(),
         volume,
-        margin: has_hulls
-            .then(|| MAX_HULL_MARGIN.min(shape.bounds().size().max_element() * RELATIVE_HULL_MARGIN)),
+        margin: has_hulls.then(|| {
+            MAX_HULL_MARGIN.min(shape.bounds().size().max_element() * RELATIVE_HULL_MARGIN)
+        }),
         mass_properties: solid_parts.map(|parts| parts.mass_properties(1.0)),
     }))
 }
@@ -91,20 +113,25 @@ fn unturned_meshes(shape: &Shape) -> Result<Shape, Refusal> {
     let mut parts = Vec::new();
     for (pose, piece) in shape.pieces() {
         let drawn = Triangles::of(&Solid::new(piece.clone()));
-        let mesh = Mesh::new(drawn.vertices.iter().map(|&vertex| pose.to_world(vertex)), drawn.indices);
+        let mesh = Mesh::new(
+            drawn.vertices.iter().map(|&vertex| pose.to_world(vertex)),
+            drawn.indices,
+        );
         parts.extend(mesh.ok().map(|mesh| Part::new(mesh, Pose::IDENTITY)));
     }
     Ok(Combined::new(Operation::Union, parts, 0.0)?.into())
 }
 
 fn compound<'a>(parts: impl Iterator<Item = &'a ConvexPart>) -> Option<Collider> {
-    let parts = Vec::from_iter(parts.filter_map(|part| Some((part.pose, of_convex(&part.convex)?))));
+    let parts =
+        Vec::from_iter(parts.filter_map(|part| Some((part.pose, of_convex(&part.convex)?))));
     match &parts[..] {
         [] => None,
         [(pose, only)] if *pose == Pose::IDENTITY => Some(only.clone()),
         _ => {
-            let placed =
-                |(pose, part): (Pose, Collider)| (pose.position.to_bevy(), pose.rotation.to_bevy(), part);
+            let placed = |(pose, part): (Pose, Collider)| {
+                (pose.position.to_bevy(), pose.rotation.to_bevy(), part)
+            };
             Some(Collider::compound(parts.into_iter().map(placed).collect()))
         }
     }

@@ -33,7 +33,10 @@ struct Rounded {
 
 impl Rounded {
     fn new(solids: &[Solid], radius: f32) -> Self {
-        Self { core: World::new(solids).unwrap_or_default(), radius }
+        Self {
+            core: World::new(solids).unwrap_or_default(),
+            radius,
+        }
     }
 
     /// A hit on the core, as one on the rounded surface.
@@ -66,19 +69,29 @@ impl Traced {
 
     pub(super) fn contacts(&self, capsule: &Capsule, reach: f32, found: &mut dyn FnMut(Hit)) {
         for part in &self.parts {
-            let wider = Capsule { radius: capsule.radius + part.radius, ..*capsule };
-            part.core.contacts(&wider, reach, 0.0, &mut |hit| found(part.outward(hit)));
+            let wider = Capsule {
+                radius: capsule.radius + part.radius,
+                ..*capsule
+            };
+            part.core
+                .contacts(&wider, reach, 0.0, &mut |hit| found(part.outward(hit)));
         }
     }
 
     pub(super) fn cast(&self, ray: &Ray) -> Option<Hit> {
-        let cast =
-            |part: &Rounded| Some(part.outward(part.core.cast(&ray.radius(ray.radius + part.radius), 0.0)?));
-        self.parts.iter().filter_map(cast).min_by(|a, b| a.distance.total_cmp(&b.distance))
+        let cast = |part: &Rounded| {
+            Some(part.outward(part.core.cast(&ray.radius(ray.radius + part.radius), 0.0)?))
+        };
+        self.parts
+            .iter()
+            .filter_map(cast)
+            .min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
     pub(super) fn way_out(&self, point: glam::Vec3) -> Option<glam::Vec3> {
-        self.parts.iter().find_map(|part| part.core.way_out(point, 0.0))
+        self.parts
+            .iter()
+            .find_map(|part| part.core.way_out(point, 0.0))
     }
 
     /// Adds `shape` at `pose` to `solids`, or as a part of its own if anydown has no rounded form of it.
@@ -89,14 +102,23 @@ impl Traced {
         };
         match shape.as_typed_shape() {
             TypedShape::RoundCone(round) => add_rounded(&round.inner_shape, round.border_radius),
-            TypedShape::RoundTriangle(round) => add_rounded(&round.inner_shape, round.border_radius),
-            TypedShape::RoundConvexPolyhedron(round) => add_rounded(&round.inner_shape, round.border_radius),
-            TypedShape::Polyline(line) => {
-                solids.extend(line.segments().map(|segment| capsule(&segment, LINE_RADIUS, pose)))
+            TypedShape::RoundTriangle(round) => {
+                add_rounded(&round.inner_shape, round.border_radius)
             }
+            TypedShape::RoundConvexPolyhedron(round) => {
+                add_rounded(&round.inner_shape, round.border_radius)
+            }
+            TypedShape::Polyline(line) => solids.extend(
+                line.segments()
+                    .map(|segment| capsule(&segment, LINE_RADIUS, pose)),
+            ),
             TypedShape::Compound(whole) => {
                 for (at, part) in whole.shapes() {
-                    self.add(&**part, pose.then(&Pose::new(at.translation, at.rotation)), solids);
+                    self.add(
+                        &**part,
+                        pose.then(&Pose::new(at.translation, at.rotation)),
+                        solids,
+                    );
                 }
             }
             _ => solids.extend(simple_solid(shape, pose)),
@@ -106,26 +128,41 @@ impl Traced {
 
 type Retraced = (Changed<Collider>, Without<Untraced>, Allow<Disabled>);
 
-pub(super) fn trace(changed: Query<(Entity, &Collider, Option<&Traced>), Retraced>, mut commands: Commands) {
+pub(super) fn trace(
+    changed: Query<(Entity, &Collider, Option<&Traced>), Retraced>,
+    mut commands: Commands,
+) {
     for (entity, collider, traced) in &changed {
         let approximation = traced.and_then(|traced| traced.approximation.as_ref());
         if !approximation.is_some_and(|shape| Arc::ptr_eq(&shape.0, &collider.shape().0)) {
-            commands.entity(entity).try_insert(Traced::of(&**collider.shape_scaled()));
+            commands
+                .entity(entity)
+                .try_insert(Traced::of(&**collider.shape_scaled()));
         }
     }
 }
 
 fn capsule(axis: &Segment, radius: f32, pose: Pose) -> Solid {
-    let own = Pose::new(axis.a.midpoint(axis.b), upright(to_anydown(axis.b - axis.a)));
-    Solid::new(Shape::Capsule { radius, height: axis.length() + radius * 2.0 }).placed(pose.then(&own))
+    let own = Pose::new(
+        axis.a.midpoint(axis.b),
+        upright(to_anydown(axis.b - axis.a)),
+    );
+    Solid::new(Shape::Capsule {
+        radius,
+        height: axis.length() + radius * 2.0,
+    })
+    .placed(pose.then(&own))
 }
 
 /// A shape that is one solid. None if it is a mesh with no triangles.
 fn simple_solid(shape: &dyn ParryShape, pose: Pose) -> Option<Solid> {
-    let mesh =
-        |(vertices, faces): (Vec<Vec3>, Vec<[u32; 3]>)| Mesh::new(vertices, faces).ok().map(Shape::from);
+    let mesh = |(vertices, faces): (Vec<Vec3>, Vec<[u32; 3]>)| {
+        Mesh::new(vertices, faces).ok().map(Shape::from)
+    };
     let shape = match shape.as_typed_shape() {
-        TypedShape::Capsule(own) => return Some(capsule(&own.segment, own.radius.max(LINE_RADIUS), pose)),
+        TypedShape::Capsule(own) => {
+            return Some(capsule(&own.segment, own.radius.max(LINE_RADIUS), pose));
+        }
         TypedShape::Segment(segment) => return Some(capsule(segment, LINE_RADIUS, pose)),
         TypedShape::HalfSpace(half) => {
             return Some(
@@ -139,19 +176,25 @@ fn simple_solid(shape: &dyn ParryShape, pose: Pose) -> Option<Solid> {
             size: to_anydown(round.inner_shape.half_extents + round.border_radius) * 2.0,
             rounding: round.border_radius,
         },
-        TypedShape::Cylinder(cylinder) => {
-            Shape::Cylinder { radius: cylinder.radius, height: cylinder.half_height * 2.0, rounding: 0.0 }
-        }
+        TypedShape::Cylinder(cylinder) => Shape::Cylinder {
+            radius: cylinder.radius,
+            height: cylinder.half_height * 2.0,
+            rounding: 0.0,
+        },
         TypedShape::RoundCylinder(round) => Shape::Cylinder {
             radius: round.inner_shape.radius + round.border_radius,
             height: (round.inner_shape.half_height + round.border_radius) * 2.0,
             rounding: round.border_radius,
         },
-        TypedShape::Cone(cone) => {
-            Shape::Cone { radius: cone.radius, top_radius: 0.0, height: cone.half_height * 2.0 }
-        }
+        TypedShape::Cone(cone) => Shape::Cone {
+            radius: cone.radius,
+            top_radius: 0.0,
+            height: cone.half_height * 2.0,
+        },
         TypedShape::Triangle(triangle) => mesh((triangle.vertices().into(), vec![[0, 1, 2]]))?,
-        TypedShape::TriMesh(triangles) => mesh((triangles.vertices().into(), triangles.indices().into()))?,
+        TypedShape::TriMesh(triangles) => {
+            mesh((triangles.vertices().into(), triangles.indices().into()))?
+        }
         TypedShape::ConvexPolyhedron(hull) => mesh(hull.to_trimesh())?,
         TypedShape::HeightField(terrain) => mesh(terrain.to_trimesh())?,
         TypedShape::Voxels(voxels) => mesh(voxels.to_trimesh())?,

@@ -31,7 +31,8 @@ impl CurrentLevel {
                 .solids
                 .iter()
                 .filter(|solid| matches!(solid.shape, Shape::Combined(_)) && solid.shell.is_none());
-            slow.take(MOST_THREADS).for_each(|solid| _ = threads.spawn(|| solid.surface()));
+            slow.take(MOST_THREADS)
+                .for_each(|solid| _ = threads.spawn(|| solid.surface()));
         });
         Ok(Self::of(Arc::new(Level::new(scene)?)))
     }
@@ -39,7 +40,13 @@ impl CurrentLevel {
     /// Readies a level that is already being played.
     pub fn of(level: Arc<Level>) -> Self {
         let scenery = Scenery::new(&level.scene);
-        Self { level, warnings: Vec::new(), bundle: Arc::default(), files: Vec::new(), scenery }
+        Self {
+            level,
+            warnings: Vec::new(),
+            bundle: Arc::default(),
+            files: Vec::new(),
+            scenery,
+        }
     }
 
     /// Reads whatever [`formats::load`] can.
@@ -50,7 +57,12 @@ impl CurrentLevel {
         let loaded = formats::load(&path)?;
         let ready = Self::new(loaded.scene)
             .map_err(|invalid| Problem::new(path.as_ref(), invalid.cause(), invalid.fix()))?;
-        Ok(Self { warnings: loaded.warnings, files: loaded.files, bundle: loaded.bundle, ..ready })
+        Ok(Self {
+            warnings: loaded.warnings,
+            files: loaded.files,
+            bundle: loaded.bundle,
+            ..ready
+        })
     }
 
     /// Its scene, gravity and collision.

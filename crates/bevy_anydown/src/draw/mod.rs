@@ -27,11 +27,21 @@ impl Plugin for SceneryPlugin {
     fn build(&self, app: &mut App) {
         pattern::register(app);
         app.init_resource::<SceneTime>()
-            .add_systems(First, watch::take_news.run_if(resource_exists::<LevelWatcher>))
+            .add_systems(
+                First,
+                watch::take_news.run_if(resource_exists::<LevelWatcher>),
+            )
             .add_systems(
                 PreUpdate,
-                (spawn::redraw.run_if(resource_exists_and_changed::<CurrentLevel>), spawn::go_on).chain(),
+                (
+                    spawn::redraw.run_if(resource_exists_and_changed::<CurrentLevel>),
+                    spawn::go_on,
+                )
+                    .chain(),
             )
-            .add_systems(PostUpdate, spawn::pose_movers.before(TransformSystems::Propagate));
+            .add_systems(
+                PostUpdate,
+                spawn::pose_movers.before(TransformSystems::Propagate),
+            );
     }
 }

@@ -16,7 +16,9 @@ pub(crate) fn plugin(app: &mut App) {
     }
     app.add_systems(
         PostUpdate,
-        (draw_parts, keep_time).before(pose_movers).before(TransformSystems::Propagate),
+        (draw_parts, keep_time)
+            .before(pose_movers)
+            .before(TransformSystems::Propagate),
     );
 }
 
@@ -42,10 +44,12 @@ fn draw_parts(
     let mut current = HashSet::new();
     for (entity, &picture) in &pictures {
         let is_current = match picture {
-            Picture::Ground(of) => {
-                ground.get(of).is_ok_and(|(_, ground, _)| !ground.is_changed() && shows_ground(of, &ground))
-            }
-            Picture::Prop(of) => props.get(of).is_ok_and(|(_, prop, _)| !prop.is_changed() && shows_prop(of)),
+            Picture::Ground(of) => ground
+                .get(of)
+                .is_ok_and(|(_, ground, _)| !ground.is_changed() && shows_ground(of, &ground)),
+            Picture::Prop(of) => props
+                .get(of)
+                .is_ok_and(|(_, prop, _)| !prop.is_changed() && shows_prop(of)),
         };
         if is_current {
             current.insert(picture);
@@ -59,16 +63,32 @@ fn draw_parts(
     let mut add = |picture: Picture, solid: Solid, palette_index: usize, part: Option<&PartOf>| {
         let (Picture::Ground(of) | Picture::Prop(of)) = picture;
         for visible in part.map(|part| part.root).into_iter().chain([of]) {
-            studio.commands.entity(visible).try_insert_if_new(Visibility::default());
+            studio
+                .commands
+                .entity(visible)
+                .try_insert_if_new(Visibility::default());
         }
         parents.push(
-            studio.commands.spawn((picture, Transform::IDENTITY, Visibility::default(), ChildOf(of))).id(),
+            studio
+                .commands
+                .spawn((
+                    picture,
+                    Transform::IDENTITY,
+                    Visibility::default(),
+                    ChildOf(of),
+                ))
+                .id(),
         );
         solids.push((solid, palette_index));
     };
     for (entity, ground, part) in &ground {
         if shows_ground(entity, &ground) && !current.contains(&Picture::Ground(entity)) {
-            add(Picture::Ground(entity), ground.0.clone(), part.map_or(0, |part| part.index), part);
+            add(
+                Picture::Ground(entity),
+                ground.0.clone(),
+                part.map_or(0, |part| part.index),
+                part,
+            );
         }
     }
     for (entity, prop, part) in &props {

@@ -4,9 +4,13 @@
 use anydown::scene::{Look, Pattern};
 use bevy::asset::embedded_asset;
 use bevy::mesh::MeshVertexBufferLayoutRef;
-use bevy::pbr::{ExtendedMaterial, MaterialExtension, MaterialExtensionKey, MaterialExtensionPipeline};
+use bevy::pbr::{
+    ExtendedMaterial, MaterialExtension, MaterialExtensionKey, MaterialExtensionPipeline,
+};
 use bevy::prelude::*;
-use bevy::render::render_resource::{AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError};
+use bevy::render::render_resource::{
+    AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError,
+};
 use bevy::shader::{ShaderDefVal, ShaderRef};
 
 use crate::ToBevy;
@@ -46,7 +50,9 @@ impl MaterialExtension for Painted {
         key: MaterialExtensionKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
         if let Some(fragment) = &mut descriptor.fragment {
-            fragment.shader_defs.push(ShaderDefVal::UInt("PATTERN".into(), key.bind_group_data.0));
+            fragment
+                .shader_defs
+                .push(ShaderDefVal::UInt("PATTERN".into(), key.bind_group_data.0));
         }
         Ok(())
     }
@@ -63,10 +69,16 @@ pub(crate) fn register(app: &mut App) {
 
 /// The colour of the `index`th thing in a scene, unless its model has one.
 pub(crate) fn color_of(look: &Look, index: usize) -> Color {
-    look.color.unwrap_or_else(|| anydown::scene::Color::hex(PALETTE[index % PALETTE.len()])).to_bevy()
+    look.color
+        .unwrap_or_else(|| anydown::scene::Color::hex(PALETTE[index % PALETTE.len()]))
+        .to_bevy()
 }
 
-pub(crate) fn material(look: &Look, color: Color, texture: Option<Handle<Image>>) -> GroundMaterial {
+pub(crate) fn material(
+    look: &Look,
+    color: Color,
+    texture: Option<Handle<Image>>,
+) -> GroundMaterial {
     let pattern = match look.pattern {
         _ if texture.is_some() => 0,
         Pattern::Checks => 1,
@@ -77,7 +89,9 @@ pub(crate) fn material(look: &Look, color: Color, texture: Option<Handle<Image>>
         _ => 0,
     };
     // With no alpha, the shader darkens whatever colour is there.
-    let accent = look.accent.map_or(LinearRgba::NONE, |accent| accent.to_bevy().into());
+    let accent = look
+        .accent
+        .map_or(LinearRgba::NONE, |accent| accent.to_bevy().into());
     let base = StandardMaterial {
         base_color: color,
         base_color_texture: texture,
@@ -90,6 +104,11 @@ pub(crate) fn material(look: &Look, color: Color, texture: Option<Handle<Image>>
     };
     GroundMaterial {
         base,
-        extension: Painted { accent, pattern: Painting(pattern), size: look.pattern_size, glow: look.glow },
+        extension: Painted {
+            accent,
+            pattern: Painting(pattern),
+            size: look.pattern_size,
+            glow: look.glow,
+        },
     }
 }

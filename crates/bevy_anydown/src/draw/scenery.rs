@@ -56,7 +56,12 @@ impl Scenery {
     /// The visible solids and the loose bodies of `scene`, all to be spawned in one frame.
     pub fn new(scene: &Scene) -> Self {
         let mut builder = Builder::default();
-        for (index, solid) in scene.solids.iter().enumerate().filter(|(_, solid)| solid.visible) {
+        for (index, solid) in scene
+            .solids
+            .iter()
+            .enumerate()
+            .filter(|(_, solid)| solid.visible)
+        {
             builder.add(solid, index, None);
         }
         for (index, body) in scene.bodies.iter().enumerate() {
@@ -77,7 +82,10 @@ impl Scenery {
     /// Spawning about this many entities a frame, so that no frame is held up.
     #[must_use]
     pub fn paced(self, entities: usize) -> Self {
-        Self { pace: entities.max(1), ..self }
+        Self {
+            pace: entities.max(1),
+            ..self
+        }
     }
 }
 
@@ -112,7 +120,11 @@ impl Builder {
     }
 
     fn finish(self) -> Scenery {
-        Scenery { forms: self.forms.into(), items: self.items.into(), pace: usize::MAX }
+        Scenery {
+            forms: self.forms.into(),
+            items: self.items.into(),
+            pace: usize::MAX,
+        }
     }
 }
 

@@ -60,13 +60,24 @@ pub(crate) struct Studio<'w, 's> {
 }
 
 impl Drawing {
-    fn texture(&mut self, texture: &Arc<Texture>, images: &mut Assets<Image>) -> Option<Handle<Image>> {
-        if let Some((_, known)) = self.textures.iter().find(|(known, _)| Arc::ptr_eq(known, texture)) {
+    fn texture(
+        &mut self,
+        texture: &Arc<Texture>,
+        images: &mut Assets<Image>,
+    ) -> Option<Handle<Image>> {
+        if let Some((_, known)) = self
+            .textures
+            .iter()
+            .find(|(known, _)| Arc::ptr_eq(known, texture))
+        {
             return known.clone();
         }
         let mut sampler = ImageSamplerDescriptor::linear();
         sampler.set_address_mode(ImageAddressMode::Repeat);
-        let (kind, sampler) = (ImageType::MimeType(texture.mime_type), ImageSampler::Descriptor(sampler));
+        let (kind, sampler) = (
+            ImageType::MimeType(texture.mime_type),
+            ImageSampler::Descriptor(sampler),
+        );
         let image = Image::from_buffer(
             &texture.bytes,
             kind,
@@ -84,36 +95,71 @@ impl Drawing {
     }
 
     /// Things that look alike share a material, and so are drawn together.
-    fn material(&mut self, item: &Item, surface: &Surface, studio: &mut Studio) -> Handle<GroundMaterial> {
+    fn material(
+        &mut self,
+        item: &Item,
+        surface: &Surface,
+        studio: &mut Studio,
+    ) -> Handle<GroundMaterial> {
         let mut look = Look::default();
-        (look.accent, look.pattern_size, look.glow) =
-            (item.look.accent, item.look.pattern_size, item.look.glow + surface.glow);
-        look.pattern = if surface.glow > 0.0 { anydown::scene::Pattern::Plain } else { item.look.pattern };
-        let color = surface.color.filter(|_| item.look.color.is_none()).unwrap_or(item.color);
+        (look.accent, look.pattern_size, look.glow) = (
+            item.look.accent,
+            item.look.pattern_size,
+            item.look.glow + surface.glow,
+        );
+        look.pattern = if surface.glow > 0.0 {
+            anydown::scene::Pattern::Plain
+        } else {
+            item.look.pattern
+        };
+        let color = surface
+            .color
+            .filter(|_| item.look.color.is_none())
+            .unwrap_or(item.color);
         let finish = (
             look,
             color,
-            surface.texture.as_ref().and_then(|texture| self.texture(texture, &mut studio.images)),
+            surface
+                .texture
+                .as_ref()
+                .and_then(|texture| self.texture(texture, &mut studio.images)),
         );
         if let Some((_, known)) = self.materials.iter().find(|(known, _)| *known == finish) {
             return known.clone();
         }
-        let handle = studio.materials.add(pattern::material(&look, color, finish.2.clone()));
+        let handle = studio
+            .materials
+            .add(pattern::material(&look, color, finish.2.clone()));
         self.materials.push((finish, handle.clone()));
         handle
     }
 
     /// Returns about how much work that was, in entities.
-    pub(super) fn draw(&mut self, item: &Item, form: &[Surface], root: Entity, studio: &mut Studio) -> usize {
+    pub(super) fn draw(
+        &mut self,
+        item: &Item,
+        form: &[Surface],
+        root: Entity,
+        studio: &mut Studio,
+    ) -> usize {
         let mut work = form.len();
         if item.form == self.meshes.len() {
-            work +=
-                form.iter().map(|surface| surface.mesh.count_vertices() / VERTICES_AN_ENTITY).sum::<usize>();
-            self.meshes.push(form.iter().map(|surface| studio.meshes.add(surface.mesh.clone())).collect());
+            work += form
+                .iter()
+                .map(|surface| surface.mesh.count_vertices() / VERTICES_AN_ENTITY)
+                .sum::<usize>();
+            self.meshes.push(
+                form.iter()
+                    .map(|surface| studio.meshes.add(surface.mesh.clone()))
+                    .collect(),
+            );
         }
-        let (look, mut parent, mut at) = (&item.look, root, item.placement.at_time(0.0).pose.to_bevy());
+        let (look, mut parent, mut at) =
+            (&item.look, root, item.placement.at_time(0.0).pose.to_bevy());
         if item.body.is_some() || !item.placement.is_still() {
-            let mut whole = studio.commands.spawn((at, Visibility::default(), ChildOf(root)));
+            let mut whole = studio
+                .commands
+                .spawn((at, Visibility::default(), ChildOf(root)));
             match item.body {
                 Some(index) => whole.insert(LooseBody(index)),
                 None => whole.insert(Mover(item.placement.clone())),
@@ -121,20 +167,29 @@ impl Drawing {
             (parent, at) = (whole.id(), Transform::IDENTITY);
         }
         for (index, surface) in form.iter().enumerate() {
-            let (mesh, material) =
-                (self.meshes[item.form][index].clone(), self.material(item, surface, studio));
+            let (mesh, material) = (
+                self.meshes[item.form][index].clone(),
+                self.material(item, surface, studio),
+            );
             let range = VisibilityRange::abrupt(look.draw_from, look.draw_to.unwrap_or(f32::MAX));
             studio
                 .commands
                 .spawn((Mesh3d(mesh), MeshMaterial3d(material), at, ChildOf(parent)))
-                .insert_if(NotShadowCaster, || look.glow + surface.glow >= 1.0 || item.is_vast())
+                .insert_if(NotShadowCaster, || {
+                    look.glow + surface.glow >= 1.0 || item.is_vast()
+                })
                 .insert_if(range, || look.draw_from > 0.0 || look.draw_to.is_some());
         }
         if look.glow >= LAMP_GLOW && item.bounds.is_finite() {
             let radius = item.bounds.size().min_element() * 0.5;
             // Lumens, in proportion to the area that glows.
             let intensity = look.glow * radius * radius * 400_000.0;
-            let lamp = PointLight { color: item.color, intensity, range: radius * 14.0, ..default() };
+            let lamp = PointLight {
+                color: item.color,
+                intensity,
+                range: radius * 14.0,
+                ..default()
+            };
             studio.commands.spawn((
                 lamp,
                 at * Transform::from_translation(item.bounds.center().to_bevy()),
@@ -145,15 +200,24 @@ impl Drawing {
     }
 }
 
-pub(crate) fn redraw(current: Res<CurrentLevel>, old: Query<Entity, With<OfLevel>>, mut commands: Commands) {
-    old.iter().for_each(|entity| commands.entity(entity).despawn());
+pub(crate) fn redraw(
+    current: Res<CurrentLevel>,
+    old: Query<Entity, With<OfLevel>>,
+    mut commands: Commands,
+) {
+    old.iter()
+        .for_each(|entity| commands.entity(entity).despawn());
     commands.spawn((OfLevel, current.scenery.clone()));
 }
 
 pub(crate) fn go_on(mut unfinished: Query<(Entity, &Scenery, &mut Drawing)>, mut studio: Studio) {
     let mut work = 0;
     for (root, scenery, mut drawing) in &mut unfinished {
-        while let Some(item) = scenery.items.get(drawing.next).filter(|_| work < scenery.pace) {
+        while let Some(item) = scenery
+            .items
+            .get(drawing.next)
+            .filter(|_| work < scenery.pace)
+        {
             work += drawing.draw(item, &scenery.forms[item.form], root, &mut studio);
             drawing.next += 1;
         }

@@ -31,7 +31,10 @@ impl LevelWatcher {
         let (mailbox, path, files) = (Arc::default(), path.into(), level.files.clone());
         let (outbox, seen) = (Arc::downgrade(&mailbox), stamps(&files));
         std::thread::spawn(move || watch(&path, files, seen, &outbox));
-        Self { mailbox, problem: None }
+        Self {
+            mailbox,
+            problem: None,
+        }
     }
 
     /// Why the last save did not load, if it did not.
@@ -41,7 +44,11 @@ impl LevelWatcher {
 }
 
 fn stamps(files: &[PathBuf]) -> Vec<Stamp> {
-    let stamp = |file: &PathBuf| file.metadata().and_then(|about| Ok((about.modified()?, about.len()))).ok();
+    let stamp = |file: &PathBuf| {
+        file.metadata()
+            .and_then(|about| Ok((about.modified()?, about.len())))
+            .ok()
+    };
     files.iter().map(stamp).collect()
 }
 
@@ -56,10 +63,14 @@ fn watch(path: &Path, mut files: Vec<PathBuf>, mut loaded: Vec<Stamp>, outbox: &
         }
         let result = CurrentLevel::load(path);
         loaded = now;
-        let named = result
-            .as_ref()
-            .map_or_else(|problem| vec![problem.file().to_owned()], |level| level.files.clone());
-        let unwatched: Vec<PathBuf> = named.into_iter().filter(|file| !files.contains(file)).collect();
+        let named = result.as_ref().map_or_else(
+            |problem| vec![problem.file().to_owned()],
+            |level| level.files.clone(),
+        );
+        let unwatched: Vec<PathBuf> = named
+            .into_iter()
+            .filter(|file| !files.contains(file))
+            .collect();
         loaded.extend(stamps(&unwatched));
         files.extend(unwatched);
         if let Some(Ok(mut slot)) = outbox.upgrade().as_deref().map(Mutex::lock) {
@@ -69,6 +80,8 @@ fn watch(path: &Path, mut files: Vec<PathBuf>, mut loaded: Vec<Stamp>, outbox: &
 }
 
 pub(crate) fn take_news(mut watcher: ResMut<LevelWatcher>, mut commands: Commands) {
-    let Some(news) = watcher.mailbox.lock().ok().and_then(|mut slot| slot.take()) else { return };
+    let Some(news) = watcher.mailbox.lock().ok().and_then(|mut slot| slot.take()) else {
+        return;
+    };
     watcher.problem = news.map(|level| commands.insert_resource(level)).err();
 }

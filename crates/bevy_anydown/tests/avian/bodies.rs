@@ -37,13 +37,31 @@ pub(crate) fn level(ambient: Vec3) -> App {
 #[test]
 fn five_hundred_crates_sleep_on_a_planet_and_leave_when_it_repels() {
     let (mut app, mut random) = (with_avian(), random(1));
-    let source = app.world_mut().spawn(planet(Source::new("home", Shape::sphere(20.0)).strength(10.0))).id();
-    let at = |index: u16| rotation(&mut random).to_bevy() * Vec3::Y * (22.0 + f32::from(index % 5) * 2.0);
-    let crates = Vec::from_iter((0..500).map(at).map(|at| app.world_mut().spawn(crate_at(at, 20.0)).id()));
+    let source = app
+        .world_mut()
+        .spawn(planet(
+            Source::new("home", Shape::sphere(20.0)).strength(10.0),
+        ))
+        .id();
+    let at = |index: u16| {
+        rotation(&mut random).to_bevy() * Vec3::Y * (22.0 + f32::from(index % 5) * 2.0)
+    };
+    let crates = Vec::from_iter(
+        (0..500)
+            .map(at)
+            .map(|at| app.world_mut().spawn(crate_at(at, 20.0)).id()),
+    );
     run(&mut app, 900);
     assert_eq!(count::<Sleeping>(&mut app), 500);
-    assert!(crates.iter().all(|&body| (20.4..23.0).contains(&place(&app, body).length())));
-    app.world_mut().get_mut::<GravitySource>(source).unwrap().strength = -10.0;
+    assert!(
+        crates
+            .iter()
+            .all(|&body| (20.4..23.0).contains(&place(&app, body).length()))
+    );
+    app.world_mut()
+        .get_mut::<GravitySource>(source)
+        .unwrap()
+        .strength = -10.0;
     run(&mut app, 60);
     assert!(crates.iter().all(|&body| place(&app, body).length() > 25.0));
 }
@@ -52,7 +70,11 @@ fn five_hundred_crates_sleep_on_a_planet_and_leave_when_it_repels() {
 fn nothing_sleeps_in_mid_air_in_faint_gravity() {
     let mut app = level(Vec3::NEG_Y * 0.05);
     app.world_mut().spawn(Ground(Solid::new(Shape::Plane)));
-    let [body, _] = [0.0, 1.0].map(|x| app.world_mut().spawn(crate_at(Vec3::new(x, 3.0, 0.0), 5.0)).id());
+    let [body, _] = [0.0, 1.0].map(|x| {
+        app.world_mut()
+            .spawn(crate_at(Vec3::new(x, 3.0, 0.0), 5.0))
+            .id()
+    });
     run(&mut app, 480);
     assert_about(place(&app, body).y, 3.0 - 0.5 * 0.05 * 64.0, 0.016);
     run(&mut app, 600);
@@ -65,7 +87,10 @@ fn mass_does_not_matter_and_scale_and_channel_do() {
     let mut app = with_avian();
     for (name, way) in [("up", Vec3::Y), ("down", Vec3::NEG_Y)] {
         app.world_mut().spawn(GravitySource(
-            Source::new(name, Shape::sphere(0.0)).strength(10.0).direction(way).channel(name),
+            Source::new(name, Shape::sphere(0.0))
+                .strength(10.0)
+                .direction(way)
+                .channel(name),
         ));
     }
     let bodies = [
@@ -77,14 +102,22 @@ fn mass_does_not_matter_and_scale_and_channel_do() {
     .map(|(z, mass, channel, scale, speed)| {
         (
             app.world_mut()
-                .spawn((crate_at(Vec3::Z * z, mass), GravityChannel(channel.into()), GravityScale(scale)))
+                .spawn((
+                    crate_at(Vec3::Z * z, mass),
+                    GravityChannel(channel.into()),
+                    GravityScale(scale),
+                ))
                 .id(),
             speed,
         )
     });
     run(&mut app, 60);
     bodies.into_iter().for_each(|(body, speed)| {
-        assert_about(app.world().get::<LinearVelocity>(body).unwrap().y, speed, 1e-3)
+        assert_about(
+            app.world().get::<LinearVelocity>(body).unwrap().y,
+            speed,
+            1e-3,
+        )
     });
 }
 
@@ -92,11 +125,18 @@ fn mass_does_not_matter_and_scale_and_channel_do() {
 fn an_orbit_keeps_its_radius_for_a_hundred_laps() {
     let mut app = with_avian();
     app.world_mut().spawn(GravitySource(
-        Source::new("sun", Shape::sphere(1.0)).strength(160.0).above([Layer::inverse_square()]),
+        Source::new("sun", Shape::sphere(1.0))
+            .strength(160.0)
+            .above([Layer::inverse_square()]),
     ));
     // At 4 m the pull is 10 m/s², so a lap takes 3.97 s.
-    let moon =
-        app.world_mut().spawn((crate_at(Vec3::X * 4.0, 1.0), LinearVelocity(Vec3::Y * 40_f32.sqrt()))).id();
+    let moon = app
+        .world_mut()
+        .spawn((
+            crate_at(Vec3::X * 4.0, 1.0),
+            LinearVelocity(Vec3::Y * 40_f32.sqrt()),
+        ))
+        .id();
     for _ in 0..397 {
         run(&mut app, 60);
         assert_about(place(&app, moon).length(), 4.0, 0.04);
@@ -117,18 +157,32 @@ fn an_actor_stands_on_each_kind_of_collider_of_the_games_own_and_falls_through_a
         Collider::capsule_endpoints(0.5, Vec3::NEG_X, Vec3::X),
         Collider::convex_hull(corners.collect()).unwrap(),
         Collider::heightfield(vec![vec![0.5; 3]; 3], Vec3::new(4.0, 1.0, 4.0)),
-        Collider::compound(vec![(Vec3::Y * 0.25, Quat::IDENTITY, Collider::cuboid(1.0, 0.5, 1.0))]),
+        Collider::compound(vec![(
+            Vec3::Y * 0.25,
+            Quat::IDENTITY,
+            Collider::cuboid(1.0, 0.5, 1.0),
+        )]),
     ];
     let mut app = level(Vec3::NEG_Y * 10.0);
     let actors = Vec::from_iter((0_u8..).zip(tops).map(|(index, top)| {
         let at = Transform::from_xyz(f32::from(index) * 20.0, 0.0, 0.0);
-        app.world_mut().spawn((RigidBody::Static, top, at.with_scale(Vec3::splat(2.0))));
-        app.world_mut().spawn((Sensor, Collider::cuboid(3.0, 3.0, 3.0), at));
-        app.world_mut().spawn((Actor::default(), at * Transform::from_xyz(0.0, 3.0, 0.0))).id()
+        app.world_mut()
+            .spawn((RigidBody::Static, top, at.with_scale(Vec3::splat(2.0))));
+        app.world_mut()
+            .spawn((Sensor, Collider::cuboid(3.0, 3.0, 3.0), at));
+        app.world_mut()
+            .spawn((Actor::default(), at * Transform::from_xyz(0.0, 3.0, 0.0)))
+            .id()
     }));
     run(&mut app, 60);
-    for actor in actors.into_iter().map(|actor| app.world().get::<Actor>(actor).unwrap().character) {
-        assert!(actor.stance == Stance::Grounded && (actor.position.y - 1.0).abs() < 0.005, "{actor:?}");
+    for actor in actors
+        .into_iter()
+        .map(|actor| app.world().get::<Actor>(actor).unwrap().character)
+    {
+        assert!(
+            actor.stance == Stance::Grounded && (actor.position.y - 1.0).abs() < 0.005,
+            "{actor:?}"
+        );
     }
 }
 
@@ -149,7 +203,12 @@ fn an_actor_pushes_a_light_crate_and_not_a_heavy_one() {
         actor.input = Input::default().moving([0.0, 1.0]);
         app.world_mut().spawn(actor);
         run(&mut app, 150);
-        assert_eq!(place(&app, body).z < -3.0, mass < 100.0, "{controller:?}: {}", place(&app, body));
+        assert_eq!(
+            place(&app, body).z < -3.0,
+            mass < 100.0,
+            "{controller:?}: {}",
+            place(&app, body)
+        );
     }
 }
 
@@ -163,6 +222,18 @@ fn a_prop_starts_with_its_body_s_velocity_in_its_parent_s_axes() {
     let parent = app.world_mut().spawn(quarter_turn).id();
     let prop = app.world_mut().spawn((Prop(body), ChildOf(parent))).id();
     run(&mut app, 10);
-    assert!(app.world().get::<LinearVelocity>(prop).unwrap().0.abs_diff_eq(Vec3::Y * 2.0, 1e-4));
-    assert!(app.world().get::<AngularVelocity>(prop).unwrap().0.abs_diff_eq(Vec3::Y, 1e-4));
+    assert!(
+        app.world()
+            .get::<LinearVelocity>(prop)
+            .unwrap()
+            .0
+            .abs_diff_eq(Vec3::Y * 2.0, 1e-4)
+    );
+    assert!(
+        app.world()
+            .get::<AngularVelocity>(prop)
+            .unwrap()
+            .0
+            .abs_diff_eq(Vec3::Y, 1e-4)
+    );
 }

@@ -29,7 +29,12 @@ impl PointQuery for Slab {
 }
 
 impl RayCast for Slab {
-    fn cast_local_ray_and_get_normal(&self, ray: &Ray, length: f32, solid: bool) -> Option<RayIntersection> {
+    fn cast_local_ray_and_get_normal(
+        &self,
+        ray: &Ray,
+        length: f32,
+        solid: bool,
+    ) -> Option<RayIntersection> {
         self.0.cast_local_ray_and_get_normal(ray, length, solid)
     }
 }

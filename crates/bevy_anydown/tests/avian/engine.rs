@@ -34,13 +34,19 @@ impl Engine {
     pub(crate) fn new(level: &Level, controller: ControllerKind, character: Character) -> Self {
         let mut app = with_avian();
         let put = |mut actor: Single<&mut Actor>, next: Res<Next>| actor.character = next.0;
-        app.insert_resource(Next(character))
-            .add_systems(FixedPostUpdate, put.after(AnydownSystems::Gather).before(PhysicsSystems::First));
+        app.insert_resource(Next(character)).add_systems(
+            FixedPostUpdate,
+            put.after(AnydownSystems::Gather)
+                .before(PhysicsSystems::First),
+        );
         let world = app.world_mut();
         world.spawn_batch(level.scene.solids.iter().cloned().map(Ground));
         world.spawn_batch(level.scene.areas.iter().cloned().map(GravityArea));
-        let props =
-            level.scene.bodies.iter().map(|body| world.spawn((Prop(body.clone()), body.pose.to_bevy())).id());
+        let props = level
+            .scene
+            .bodies
+            .iter()
+            .map(|body| world.spawn((Prop(body.clone()), body.pose.to_bevy())).id());
         let props = props.collect();
         world.resource_mut::<GravitySettings>().tiers = level.scene.tiers.clone();
         Self {
@@ -54,21 +60,42 @@ impl Engine {
 }
 
 pub(crate) fn step(stage: &mut Stage, input: Input) -> Events {
-    let (Engine { app, actor, sources, told, .. }, field, tick) =
-        (&mut stage.engine, &stage.level.field, Duration::from_secs_f64(stage.rate.recip()));
+    let (
+        Engine {
+            app,
+            actor,
+            sources,
+            told,
+            ..
+        },
+        field,
+        tick,
+    ) = (
+        &mut stage.engine,
+        &stage.level.field,
+        Duration::from_secs_f64(stage.rate.recip()),
+    );
     let (world, now) = (
         app.world_mut(),
         format!(
             "{:?}",
             (
                 field.ambient(),
-                Vec::from_iter(field.sources().map(|(id, source)| (id, source.enabled, source.strength)))
+                Vec::from_iter(field.sources().map(|(id, source)| (
+                    id,
+                    source.enabled,
+                    source.strength
+                )))
             )
         ),
     );
     if std::mem::replace(told, now) != *told {
         sources.drain(..).for_each(|old| _ = world.despawn(old));
-        sources.extend(field.sources().map(|(_, source)| world.spawn(GravitySource(source.clone())).id()));
+        sources.extend(
+            field
+                .sources()
+                .map(|(_, source)| world.spawn(GravitySource(source.clone())).id()),
+        );
         world.resource_mut::<GravitySettings>().ambient = field.ambient().to_bevy();
     }
     world.resource_mut::<Time<Fixed>>().set_timestep(tick);
@@ -93,7 +120,10 @@ pub(crate) fn anchor(stage: &mut Stage) -> Option<anydown::glam::Vec3> {
 pub(crate) fn body_poses(stage: &Stage) -> Vec<anydown::Pose> {
     let world = stage.engine.app.world();
     let pose = |&prop| {
-        anydown::Pose::new(world.get::<Position>(prop).unwrap().0, world.get::<Rotation>(prop).unwrap().0)
+        anydown::Pose::new(
+            world.get::<Position>(prop).unwrap().0,
+            world.get::<Rotation>(prop).unwrap().0,
+        )
     };
     stage.engine.props.iter().map(pose).collect()
 }

@@ -15,7 +15,11 @@ mod support {
 
     /// A whole app's tick is slow, so the world is turned one random way, unless `ANYDOWN_ALL_TURNS` is set.
     pub(crate) fn world_turns() -> impl Iterator<Item = anydown::glam::Quat> {
-        crate::shared::world_turns().skip(if std::env::var_os("ANYDOWN_ALL_TURNS").is_some() { 0 } else { 3 })
+        crate::shared::world_turns().skip(if std::env::var_os("ANYDOWN_ALL_TURNS").is_some() {
+            0
+        } else {
+            3
+        })
     }
 }
 

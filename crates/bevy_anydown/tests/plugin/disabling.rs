@@ -12,14 +12,23 @@ use crate::{gravity, home, with_level};
 #[test]
 fn swapping_disabled_between_two_planets_swaps_their_pull_and_their_ground() {
     let mut app = headless(|_| ());
-    let [mut on, mut off] =
-        [30.0, -30.0].map(|x| app.world_mut().spawn((planet(home()), Transform::from_xyz(x, 0.0, 0.0))).id());
+    let [mut on, mut off] = [30.0, -30.0].map(|x| {
+        app.world_mut()
+            .spawn((planet(home()), Transform::from_xyz(x, 0.0, 0.0)))
+            .id()
+    });
     for side in [1.0, -1.0, 1.0] {
         app.world_mut().entity_mut(on).remove::<Disabled>();
         app.world_mut().entity_mut(off).insert(Disabled);
         run(&mut app, 2);
         assert_eq!(gravity(&app, Vec3::ZERO), Vec3::X * 10.0 * side);
-        let ground = app.world().resource::<GravityWorld>().level().world.bounds().unwrap();
+        let ground = app
+            .world()
+            .resource::<GravityWorld>()
+            .level()
+            .world
+            .bounds()
+            .unwrap();
         assert!((ground.center().x - 30.0 * side).abs() < 1e-3);
         std::mem::swap(&mut on, &mut off);
     }
@@ -29,7 +38,11 @@ fn swapping_disabled_between_two_planets_swaps_their_pull_and_their_ground() {
 fn disabling_a_level_disables_its_parts_and_enabling_it_leaves_those_that_the_game_disabled() {
     let mut app = headless(|app| _ = app.add_plugins(AssetPlugin::default()));
     let root = with_level(&mut app, Scene::default().planet(home()));
-    let ground = app.world_mut().query_filtered::<Entity, With<Ground>>().single(app.world()).unwrap();
+    let ground = app
+        .world_mut()
+        .query_filtered::<Entity, With<Ground>>()
+        .single(app.world())
+        .unwrap();
     app.world_mut().entity_mut(ground).insert(Disabled);
     app.world_mut().entity_mut(root).insert(Disabled);
     run(&mut app, 2);
@@ -37,7 +50,14 @@ fn disabling_a_level_disables_its_parts_and_enabling_it_leaves_those_that_the_ga
     app.world_mut().entity_mut(root).remove::<Disabled>();
     run(&mut app, 2);
     assert_eq!(gravity(&app, Vec3::Y * 20.0), Vec3::NEG_Y * 10.0);
-    assert!(app.world().resource::<GravityWorld>().level().scene.solids.is_empty());
+    assert!(
+        app.world()
+            .resource::<GravityWorld>()
+            .level()
+            .scene
+            .solids
+            .is_empty()
+    );
 }
 
 #[test]
@@ -46,14 +66,25 @@ fn the_rider_of_disabled_ground_falls_straight_down() {
         let mut app = headless(|_| ());
         app.world_mut().resource_mut::<GravitySettings>().ambient = Vec3::NEG_Y * 10.0;
         let still = Placement::at([0.0, -0.5, 0.0]);
-        let fast = Placement::at([0.0, 50.0, 0.0]).moving(Motion::default().velocity([60.0, 0.0, 0.0]));
-        let order = if rides_first { [still, fast] } else { [fast, still] };
+        let fast =
+            Placement::at([0.0, 50.0, 0.0]).moving(Motion::default().velocity([60.0, 0.0, 0.0]));
+        let order = if rides_first {
+            [still, fast]
+        } else {
+            [fast, still]
+        };
         let ground = order.map(|at| {
-            app.world_mut().spawn(Ground(Solid::new(Shape::cuboid([9.0, 1.0, 9.0])).placed(at))).id()
+            app.world_mut()
+                .spawn(Ground(
+                    Solid::new(Shape::cuboid([9.0, 1.0, 9.0])).placed(at),
+                ))
+                .id()
         });
         let actor = app.world_mut().spawn(Actor::default()).id();
         run(&mut app, 10);
-        app.world_mut().entity_mut(ground[usize::from(!rides_first)]).insert(Disabled);
+        app.world_mut()
+            .entity_mut(ground[usize::from(!rides_first)])
+            .insert(Disabled);
         run(&mut app, 60);
         let feet = app.world().get::<Actor>(actor).unwrap().character.position;
         assert!(feet.x.abs() < 1e-3 && feet.y < -4.0, "{feet}");

@@ -12,7 +12,10 @@ use crate::app::{headless, run};
 use crate::with_level;
 
 fn drawn_at(app: &App, entity: Entity) -> Vec3 {
-    app.world().get::<GlobalTransform>(entity).unwrap().translation()
+    app.world()
+        .get::<GlobalTransform>(entity)
+        .unwrap()
+        .translation()
 }
 
 #[test]
@@ -23,27 +26,44 @@ fn ground_that_moves_in_fixed_update_is_drawn_in_step_with_its_rider() {
         app.world_mut().resource_mut::<GravitySettings>().ambient = Vec3::NEG_Y * 10.0;
         let ship = app.world_mut().spawn(Transform::default()).id();
         let deck = Ground(Solid::new(Shape::cuboid([9.0, 1.0, 9.0])));
-        let deck = app.world_mut().spawn((deck, Transform::from_xyz(0.0, -0.5, 0.0), ChildOf(ship))).id();
+        let deck = app
+            .world_mut()
+            .spawn((deck, Transform::from_xyz(0.0, -0.5, 0.0), ChildOf(ship)))
+            .id();
         let mover = if moves_parent { ship } else { deck };
-        let mast = app.world_mut().spawn((Transform::default(), ChildOf(mover))).id();
+        let mast = app
+            .world_mut()
+            .spawn((Transform::default(), ChildOf(mover)))
+            .id();
         let actor = app.world_mut().spawn(Actor::default()).id();
         run(&mut app, 5);
         app.add_systems(FixedUpdate, move |mut transforms: Query<&mut Transform>| {
             transforms.get_mut(mover).unwrap().translation.x += SPEED / 60.0;
         });
         let start = app.world().resource::<GravityWorld>().time();
-        app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 144));
+        app.insert_resource(TimeUpdateStrategy::ManualDuration(
+            Duration::from_secs(1) / 144,
+        ));
         run(&mut app, 10);
         for _ in 0..144 {
             let before = drawn_at(&app, deck).x;
             run(&mut app, 1);
             let [deck, mast, actor] = [deck, mast, actor].map(|entity| drawn_at(&app, entity).x);
-            assert!((deck - before - SPEED / 144.0).abs() < 1e-3, "from {before} to {deck}");
-            assert!((deck - actor).abs() < 1e-3 && (deck - mast).abs() < 1e-4, "{deck}, {mast}, {actor}");
+            assert!(
+                (deck - before - SPEED / 144.0).abs() < 1e-3,
+                "from {before} to {deck}"
+            );
+            assert!(
+                (deck - actor).abs() < 1e-3 && (deck - mast).abs() < 1e-4,
+                "{deck}, {mast}, {actor}"
+            );
         }
         let seconds = app.world().resource::<GravityWorld>().time() - start;
         let own = app.world().get::<Transform>(mover).unwrap().translation.x;
-        assert!((own - SPEED * seconds as f32).abs() < 1e-3, "the game's own transform is untouched");
+        assert!(
+            (own - SPEED * seconds as f32).abs() < 1e-3,
+            "the game's own transform is untouched"
+        );
     }
 }
 
@@ -53,13 +73,23 @@ fn with_drawing() -> App {
     use bevy::render::RenderPlugin;
     use bevy::render::settings::WgpuSettings;
 
-    let no_device =
-        RenderPlugin { render_creation: WgpuSettings { backends: None, ..default() }.into(), ..default() };
-    let plugins =
-        DefaultPlugins.set(no_device).disable::<bevy::winit::WinitPlugin>().disable::<bevy::log::LogPlugin>();
+    let no_device = RenderPlugin {
+        render_creation: WgpuSettings {
+            backends: None,
+            ..default()
+        }
+        .into(),
+        ..default()
+    };
+    let plugins = DefaultPlugins
+        .set(no_device)
+        .disable::<bevy::winit::WinitPlugin>()
+        .disable::<bevy::log::LogPlugin>();
     let mut app = App::new();
     app.add_plugins((plugins, AnydownPlugin));
-    app.insert_resource(TimeUpdateStrategy::ManualDuration(Time::<Fixed>::default().timestep()));
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(
+        Time::<Fixed>::default().timestep(),
+    ));
     app.finish();
     app.cleanup();
     app
@@ -68,7 +98,13 @@ fn with_drawing() -> App {
 #[cfg(feature = "draw")]
 #[test]
 fn a_levels_child_is_drawn_where_it_is_for_as_long_as_it_is_there() {
-    let rock = Shape::hull([[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]).unwrap();
+    let rock = Shape::hull([
+        [0.0, 0.0, 0.0],
+        [1.0, 0.0, 0.0],
+        [0.0, 1.0, 0.0],
+        [0.0, 0.0, 1.0],
+    ])
+    .unwrap();
     let mut scene = Scene::default();
     for (name, x) in [("door", 0.0), ("wall", 10.0), ("ivy", 20.0)] {
         let mut solid = Solid::new(rock.clone()).placed(Pose::at([x, 0.0, 0.0]));
@@ -80,26 +116,43 @@ fn a_levels_child_is_drawn_where_it_is_for_as_long_as_it_is_there() {
     let root = with_level(&mut app, scene);
     let [door, wall, ivy] = ["door", "wall", "ivy"].map(|wanted| {
         let mut names = app.world_mut().query::<(Entity, &Name)>();
-        names.iter(app.world()).find(|(_, name)| name.as_str() == wanted).unwrap().0
+        names
+            .iter(app.world())
+            .find(|(_, name)| name.as_str() == wanted)
+            .unwrap()
+            .0
     });
     let picture = |app: &mut App| {
         run(app, 3);
-        let mut meshes = app.world_mut().query_filtered::<&GlobalTransform, With<Mesh3d>>();
+        let mut meshes = app
+            .world_mut()
+            .query_filtered::<&GlobalTransform, With<Mesh3d>>();
         let mut places = Vec::from_iter(meshes.iter(app.world()).map(|at| at.translation().x));
         places.sort_by(f32::total_cmp);
         places
     };
     assert_eq!(picture(&mut app), [0.0, 10.0, 20.0]);
     let mut meshes = app.world_mut().query::<&Mesh3d>();
-    let distinct =
-        std::collections::HashSet::<AssetId<Mesh>>::from_iter(meshes.iter(app.world()).map(|mesh| mesh.id()));
+    let distinct = std::collections::HashSet::<AssetId<Mesh>>::from_iter(
+        meshes.iter(app.world()).map(|mesh| mesh.id()),
+    );
     assert_eq!(distinct.len(), 1, "instances share their mesh");
 
-    app.world_mut().get_mut::<Transform>(door).unwrap().translation.x = 3.0;
+    app.world_mut()
+        .get_mut::<Transform>(door)
+        .unwrap()
+        .translation
+        .x = 3.0;
     assert_eq!(picture(&mut app), [3.0, 10.0, 20.0]);
     app.world_mut().despawn(ivy);
     assert_eq!(picture(&mut app), [3.0, 10.0]);
-    app.world_mut().get_mut::<Ground>(wall).unwrap().placement.pose.position.x = 11.0;
+    app.world_mut()
+        .get_mut::<Ground>(wall)
+        .unwrap()
+        .placement
+        .pose
+        .position
+        .x = 11.0;
     assert_eq!(picture(&mut app), [3.0, 11.0]);
     app.world_mut().entity_mut(door).insert(Disabled);
     assert_eq!(picture(&mut app), [11.0]);
@@ -114,11 +167,26 @@ fn an_actor_with_a_parent_begins_and_is_drawn_where_it_is_in_the_world() {
     let mut app = headless(|_| ());
     let parent = Transform::from_xyz(100.0, 0.0, 0.0).with_scale(Vec3::splat(2.0));
     let parent = app.world_mut().spawn((planet(crate::home()), parent)).id();
-    let actor =
-        app.world_mut().spawn((Actor::default(), Transform::from_xyz(0.0, 10.0, 0.0), ChildOf(parent))).id();
+    let actor = app
+        .world_mut()
+        .spawn((
+            Actor::default(),
+            Transform::from_xyz(0.0, 10.0, 0.0),
+            ChildOf(parent),
+        ))
+        .id();
     run(&mut app, 30);
-    let feet = app.world().get::<Actor>(actor).unwrap().character.position.to_bevy();
+    let feet = app
+        .world()
+        .get::<Actor>(actor)
+        .unwrap()
+        .character
+        .position
+        .to_bevy();
     for place in [feet, drawn_at(&app, actor)] {
-        assert!(place.abs_diff_eq(Vec3::new(100.0, 20.0, 0.0), 1e-3), "{place}");
+        assert!(
+            place.abs_diff_eq(Vec3::new(100.0, 20.0, 0.0), 1e-3),
+            "{place}"
+        );
     }
 }

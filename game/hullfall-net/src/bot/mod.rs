@@ -18,7 +18,9 @@ use crate::Client;
 const DODGE_LEAD: f32 = 0.17;
 
 /// How much a bot risks in a heist.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Temper {
     /// It does the key objective, takes quiet loot for a while, and leaves early or when hurt.
@@ -38,7 +40,10 @@ pub struct Bot {
 impl Bot {
     /// The same seed makes the same choices.
     pub fn new(seed: u64, temper: Temper) -> Self {
-        Self { wanderer: Wanderer::new(seed), thief: Thief::new(seed, temper) }
+        Self {
+            wanderer: Wanderer::new(seed),
+            thief: Thief::new(seed, temper),
+        }
     }
 
     /// The unit vector along which it is looking, in a heist.

@@ -53,7 +53,11 @@ impl Situation<'_> {
     }
 
     pub(super) fn foe(&self, slot: u16) -> Option<&Sighting> {
-        self.outlook.foes.iter().find(|(known, _)| *known == slot).map(|(_, foe)| foe)
+        self.outlook
+            .foes
+            .iter()
+            .find(|(known, _)| *known == slot)
+            .map(|(_, foe)| foe)
     }
 
     /// None to where it is already going, since the way there may lead away at first.
@@ -88,9 +92,12 @@ impl Situation<'_> {
             Job::Roll => Plan::Roll,
             Job::Silence => Plan::Work(self.outlook.board.alarms.first()?.site.0),
             Job::Boss | Job::Core | Job::SpinUp => Plan::Attend(site?, task.job),
-            Job::Keyholder | Job::Bounty => {
-                Plan::Go(task.foe.and_then(|slot| self.foe(slot)).map(|foe| foe.position).or(site)?)
-            }
+            Job::Keyholder | Job::Bounty => Plan::Go(
+                task.foe
+                    .and_then(|slot| self.foe(slot))
+                    .map(|foe| foe.position)
+                    .or(site)?,
+            ),
             Job::Emitter | Job::Walk | Job::Fall | Job::Salvage => Plan::Go(site?),
             _ => Plan::Work(site?),
         })
@@ -104,7 +111,9 @@ impl Situation<'_> {
         match (self.purpose, temper) {
             (Purpose::Drill(1..), _) => false,
             (Purpose::Drill(0) | Purpose::Lesson, _) => true,
-            (_, Temper::Careful) => minutes > STAY.0 || spare < ESCAPE.1 || self.character.health < NERVE.0,
+            (_, Temper::Careful) => {
+                minutes > STAY.0 || spare < ESCAPE.1 || self.character.health < NERVE.0
+            }
             (_, Temper::Greedy) => {
                 minutes > STAY.1
                     || spare < 0.0
@@ -123,38 +132,55 @@ impl Situation<'_> {
         let (board, is_greedy) = (&self.outlook.board, temper == Temper::Greedy);
         let is_leaving = board.is_unlocked() && (was_leaving || self.is_time_to_leave(temper));
         let fallen = self.figures[1..].iter().filter(|figure| {
-            board.standing(figure.id).is_some_and(|one| matches!(one.condition, Condition::Down(_)))
+            board
+                .standing(figure.id)
+                .is_some_and(|one| matches!(one.condition, Condition::Down(_)))
         });
         let has_time = self.tick + tuning::ticks(20.0) < board.deadline;
-        let rescue = fallen.map(|figure| Plan::Work(middle(&figure.actor.character))).filter(|_| has_time);
+        let rescue = fallen
+            .map(|figure| Plan::Work(middle(&figure.actor.character)))
+            .filter(|_| has_time);
         if let Some(plan) = self.nearest(rescue) {
             return Some(plan);
         }
         if is_leaving {
             return Some(Plan::Leave);
         }
-        let key = self
-            .nearest(board.tasks.iter().filter(|task| task.is_key()).filter_map(|task| self.for_task(task)));
+        let key = self.nearest(
+            board
+                .tasks
+                .iter()
+                .filter(|task| task.is_key())
+                .filter_map(|task| self.for_task(task)),
+        );
         if !board.is_unlocked() {
-            let is_handy =
-                |loot: &Loot| loot.kind == LootKind::Salvage && self.distance(loot.position) < DETOUR.0;
+            let is_handy = |loot: &Loot| {
+                loot.kind == LootKind::Salvage && self.distance(loot.position) < DETOUR.0
+            };
             let is_busy = matches!(key, Some(Plan::Attend(..))) || self.purpose != Purpose::Heist;
-            return self.nearest(self.loot(is_handy).filter(|plan| is_open(plan) && !is_busy)).or(key);
+            return self
+                .nearest(self.loot(is_handy).filter(|plan| is_open(plan) && !is_busy))
+                .or(key);
         }
         if board.alarms.len() > ALARMS {
             return self.nearest(board.alarms.iter().map(|alarm| Plan::Work(alarm.site.0)));
         }
-        let is_last_call =
-            self.tick + tuning::ticks(75.0) > board.deadline && self.outlook.pack.carrying.is_none();
+        let is_last_call = self.tick + tuning::ticks(75.0) > board.deadline
+            && self.outlook.pack.carrying.is_none();
         let is_wanted = |loot: &Loot| match loot.kind {
             LootKind::Salvage => !is_greedy || self.distance(loot.position) < DETOUR.0,
             LootKind::Strongbox => is_greedy,
             LootKind::Relic => is_greedy && is_last_call && self.distance(loot.position) < DETOUR.1,
             LootKind::Cache => false,
         };
-        let errands = board.tasks.iter().filter(|_| is_greedy).filter_map(|task| self.for_task(task));
+        let errands = board
+            .tasks
+            .iter()
+            .filter(|_| is_greedy)
+            .filter_map(|task| self.for_task(task));
         let plan = self.nearest(self.loot(is_wanted).chain(errands).filter(is_open));
-        plan.filter(|_| self.outlook.pack.carrying.is_none()).or(Some(Plan::Leave))
+        plan.filter(|_| self.outlook.pack.carrying.is_none())
+            .or(Some(Plan::Leave))
     }
 }
 

@@ -45,13 +45,24 @@ struct Raid {
 
 /// Runs along a bridge.
 fn along(way: Vec3, now: &Situation<'_>) -> Input {
-    let input = Input::default().heading(way).moving([0.0, 1.0]).hold(Button::Sprint);
-    now.character.powers.active().map_or(input, |_| input.press(Button::ResetGravity))
+    let input = Input::default()
+        .heading(way)
+        .moving([0.0, 1.0])
+        .hold(Button::Sprint);
+    now.character
+        .powers
+        .active()
+        .map_or(input, |_| input.press(Button::ResetGravity))
 }
 
 impl Thief {
     pub(super) fn new(seed: u64, temper: Temper) -> Self {
-        Self { temper, gunnery: Gunnery::new(seed), gaze: None, raid: Raid::default() }
+        Self {
+            temper,
+            gunnery: Gunnery::new(seed),
+            gaze: None,
+            raid: Raid::default(),
+        }
     }
 
     pub(super) fn think(&mut self, client: &mut Client, frame: &Frame) -> Option<()> {
@@ -87,7 +98,11 @@ impl Thief {
                 along(entry.shut.rotation * Vec3::Y, &now).into()
             }
             Phase::Raid => {
-                self.raid.chart = self.raid.chart.take().or_else(|| arena.chart(board.depth, true));
+                self.raid.chart = self
+                    .raid
+                    .chart
+                    .take()
+                    .or_else(|| arena.chart(board.depth, true));
                 self.rob(client, &now)
             }
         };
@@ -105,21 +120,26 @@ impl Thief {
             raid.given_up.push(point);
             (raid.plan, raid.follower) = (None, None);
         }
-        let is_near = |plan: &Plan, point: Vec3| plan.point().is_some_and(|own| own.distance(point) < SAME);
+        let is_near =
+            |plan: &Plan, point: Vec3| plan.point().is_some_and(|own| own.distance(point) < SAME);
         let plan = now.plan(self.temper, raid.is_leaving, |plan| {
             raid.given_up.iter().all(|&point| !is_near(plan, point))
         });
         raid.is_leaving |= plan == Some(Plan::Leave);
-        let since = raid
-            .plan
-            .filter(|(old, _)| plan.and_then(|plan| plan.point()).is_some_and(|point| is_near(old, point)));
+        let since = raid.plan.filter(|(old, _)| {
+            plan.and_then(|plan| plan.point())
+                .is_some_and(|point| is_near(old, point))
+        });
         raid.plan = plan.map(|plan| (plan, since.map_or(now.tick, |(_, since)| since)));
     }
 
     fn go(&mut self, goal: Vec3, now: &Situation<'_>) -> Option<Input> {
         let chart = self.raid.chart.as_ref()?.ready()?;
         let agent = chart.agent(FoeKind::Trooper)?;
-        let follower = self.raid.follower.get_or_insert_with(|| Follower::new(agent, goal));
+        let follower = self
+            .raid
+            .follower
+            .get_or_insert_with(|| Follower::new(agent, goal));
         follower.request.to = goal;
         Some(follower.input(
             &chart.navigation,
@@ -132,21 +152,45 @@ impl Thief {
 
     /// What it does in the chamber. With a direction, it uses that way.
     fn attend(&mut self, job: Job, now: &Situation<'_>) -> (Input, Option<Vec3>) {
-        let (board, chamber, here) = (&now.outlook.board, &now.layout.chamber, now.character.position);
+        let (board, chamber, here) = (
+            &now.outlook.board,
+            &now.layout.chamber,
+            now.character.position,
+        );
         self.raid.follower = None;
-        let boss = now.outlook.foes.iter().find(|(_, foe)| foe.kind == FoeKind::Warden && job == Job::Boss);
+        let boss = now
+            .outlook
+            .foes
+            .iter()
+            .find(|(_, foe)| foe.kind == FoeKind::Warden && job == Job::Boss);
         let inward = chamber.confine(middle(now.character), 3.0) - middle(now.character);
         let round = boss.map_or(Vec3::ZERO, |(_, boss)| {
             let (toward, distance) = (boss.position - here).normalize_and_length();
-            let side = if (now.tick / ticks(5.0)).is_multiple_of(2) { 1.0 } else { -1.0 };
+            let side = if (now.tick / ticks(5.0)).is_multiple_of(2) {
+                1.0
+            } else {
+                -1.0
+            };
             toward.cross(now.character.up) * side + toward * (distance / BOSS_DISTANCE - 1.0) * 2.0
         });
         let way = (round + inward).reject_from(now.character.up);
-        let input = Input::default().heading(way).moving([0.0, f32::from(way.length() > 0.3)]);
-        let input = now.character.powers.active().map_or(input, |_| input.press(Button::ResetGravity));
-        let is_due = now.outlook.pack.prompt == Some(Use::Switch) && now.tick.is_multiple_of(PLAN_EVERY * 3);
-        let switch =
-            now.layout.puzzle.as_ref().zip(board.core).filter(|_| is_due).and_then(|(puzzle, core)| {
+        let input = Input::default()
+            .heading(way)
+            .moving([0.0, f32::from(way.length() > 0.3)]);
+        let input = now
+            .character
+            .powers
+            .active()
+            .map_or(input, |_| input.press(Button::ResetGravity));
+        let is_due =
+            now.outlook.pack.prompt == Some(Use::Switch) && now.tick.is_multiple_of(PLAN_EVERY * 3);
+        let switch = now
+            .layout
+            .puzzle
+            .as_ref()
+            .zip(board.core)
+            .filter(|_| is_due)
+            .and_then(|(puzzle, core)| {
                 Some(chamber.pose.rotation * puzzle.solve(core.to)?.first()?.vector())
             });
         (input, switch)
@@ -159,29 +203,61 @@ impl Thief {
         let (character, plan) = (now.character, self.raid.plan.map(|(plan, _)| plan));
         let (mut input, switch) = match plan {
             Some(Plan::Attend(_, job))
-                if now.layout.chamber.confine(middle(character), 0.25).distance(middle(character)) < 0.01 =>
+                if now
+                    .layout
+                    .chamber
+                    .confine(middle(character), 0.25)
+                    .distance(middle(character))
+                    < 0.01 =>
             {
                 self.attend(job, now)
             }
-            Some(Plan::Roll) => (along(character.facing, now).moving([0.0; 2]).press(Button::Jump), None),
-            Some(Plan::Leave) => {
-                (self.go(now.layout.gates[1].wall(tuning::CLEAR_OF_GATE), now).unwrap_or_default(), None)
-            }
-            _ => (plan.and_then(|plan| self.go(plan.point()?, now)).unwrap_or_default(), None),
+            Some(Plan::Roll) => (
+                along(character.facing, now)
+                    .moving([0.0; 2])
+                    .press(Button::Jump),
+                None,
+            ),
+            Some(Plan::Leave) => (
+                self.go(now.layout.gates[1].wall(tuning::CLEAR_OF_GATE), now)
+                    .unwrap_or_default(),
+                None,
+            ),
+            _ => (
+                plan.and_then(|plan| self.go(plan.point()?, now))
+                    .unwrap_or_default(),
+                None,
+            ),
         };
         let is_steering = input.aim.is_some() || switch.is_some();
-        let safe = if plan == Some(Plan::Roll) { 0.0 } else { tuning::player().safe_landing_speed };
+        let safe = if plan == Some(Plan::Roll) {
+            0.0
+        } else {
+            tuning::player().safe_landing_speed
+        };
         let is_unguided = self.raid.follower.is_none() || plan == Some(Plan::Roll);
         if is_unguided
             && character.timers.dodge_lockout == 0.0
-            && client.landing(DODGE_LEAD).is_some_and(|landing| landing.speed > safe)
+            && client
+                .landing(DODGE_LEAD)
+                .is_some_and(|landing| landing.speed > safe)
         {
             input = input.press(Button::Dodge);
         }
-        let aim = self.gunnery.aim(now).filter(|_| now.outlook.pack.carrying.is_none());
+        let aim = self
+            .gunnery
+            .aim(now)
+            .filter(|_| now.outlook.pack.carrying.is_none());
         let travel = (character.velocity.length() > 2.0).then(|| character.velocity.normalize());
-        self.gaze = aim.as_ref().map(|aim| aim.way).or(switch).or(travel).or(self.gaze);
-        input = aim.as_ref().map_or(input, |aim| strafing(input, aim.way, character.up));
+        self.gaze = aim
+            .as_ref()
+            .map(|aim| aim.way)
+            .or(switch)
+            .or(travel)
+            .or(self.gaze);
+        input = aim
+            .as_ref()
+            .map_or(input, |aim| strafing(input, aim.way, character.up));
         input.aim = switch.or(input.aim).or(aim.as_ref().map(|aim| aim.way));
 
         let is_at_work = matches!(plan, Some(Plan::Work(point)) if point.distance(character.position) < tuning::REACH.0 * 1.5);

@@ -18,7 +18,11 @@ pub(super) struct Wanderer {
 
 impl Wanderer {
     pub(super) fn new(seed: u64) -> Self {
-        Self { random: Pcg64::seed_from_u64(seed), input: Input::default(), will_dodge: None }
+        Self {
+            random: Pcg64::seed_from_u64(seed),
+            input: Input::default(),
+            will_dodge: None,
+        }
     }
 
     pub(super) fn think(&mut self, client: &mut Client) {
@@ -28,11 +32,19 @@ impl Wanderer {
             let input = Input::default()
                 .moving([random.random_range(-0.6..0.6), 1.0])
                 .turning(random.random_range(-120.0..120.0));
-            self.input = if random.random_bool(0.2) { input.press(Button::Jump) } else { input };
+            self.input = if random.random_bool(0.2) {
+                input.press(Button::Jump)
+            } else {
+                input
+            };
             self.input.held.set(Button::Sprint, random.random_bool(0.3));
         }
-        let safe = client.predicted().map_or(0.0, |(actor, ..)| actor.settings().safe_landing_speed);
-        let is_falling_hard = client.landing(DODGE_LEAD).is_some_and(|landing| landing.speed > safe);
+        let safe = client
+            .predicted()
+            .map_or(0.0, |(actor, ..)| actor.settings().safe_landing_speed);
+        let is_falling_hard = client
+            .landing(DODGE_LEAD)
+            .is_some_and(|landing| landing.speed > safe);
         if !is_falling_hard {
             self.will_dodge = None;
         } else if self.will_dodge.is_none() && *self.will_dodge.insert(random.random_bool(0.5)) {

@@ -31,7 +31,11 @@ impl Offset {
     }
 
     pub(super) fn add(&mut self, now: f64, enough: f64) {
-        while self.samples.pop_front_if(|(then, _)| *then < now - MEMORY).is_some() {}
+        while self
+            .samples
+            .pop_front_if(|(then, _)| *then < now - MEMORY)
+            .is_some()
+        {}
         self.samples.push_back((now, enough));
     }
 

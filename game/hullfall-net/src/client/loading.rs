@@ -18,7 +18,8 @@ impl Client {
             match id.recipe.clone() {
                 Some(recipe) => {
                     let make = move || World::follow(&recipe).filter(|world| world.id == wanted);
-                    self.loading = Some(std::thread::spawn(move || make().ok_or(Farewell::Version)));
+                    self.loading =
+                        Some(std::thread::spawn(move || make().ok_or(Farewell::Version)));
                 }
                 None => self.tell(&ToHost::WantContent { world: number }),
             }
@@ -30,22 +31,37 @@ impl Client {
         let wanted = self.wanted.as_ref().map(|(_, id)| id.clone());
         self.loading = Some(std::thread::spawn(move || {
             let world = bundle.open().and_then(World::from_loaded);
-            let world = world.map_err(|problem| Farewell::Scene(plain(problem.cause(), MOST_CHAT)))?;
-            if Some(&world.id) == wanted.as_ref() { Ok(world) } else { Err(Farewell::Nonsense) }
+            let world =
+                world.map_err(|problem| Farewell::Scene(plain(problem.cause(), MOST_CHAT)))?;
+            if Some(&world.id) == wanted.as_ref() {
+                Ok(world)
+            } else {
+                Err(Farewell::Nonsense)
+            }
         }));
     }
 
     /// Holds up a made-up clock until the scene that is being opened is ready.
     #[cfg(test)]
     pub(crate) fn wait_for_loading(&self) {
-        while self.loading.as_ref().is_some_and(|thread| !thread.is_finished()) {
+        while self
+            .loading
+            .as_ref()
+            .is_some_and(|thread| !thread.is_finished())
+        {
             std::thread::sleep(std::time::Duration::from_micros(100));
         }
     }
 
     pub(super) fn enter_world(&mut self) {
-        let Some((number, id)) = self.wanted.clone().filter(|_| self.play.is_none()) else { return };
-        match self.loading.take_if(|thread| thread.is_finished()).map(JoinHandle::join) {
+        let Some((number, id)) = self.wanted.clone().filter(|_| self.play.is_none()) else {
+            return;
+        };
+        match self
+            .loading
+            .take_if(|thread| thread.is_finished())
+            .map(JoinHandle::join)
+        {
             Some(Ok(Ok(world))) => self.at_hand = Some(world),
             Some(Ok(Err(farewell))) => self.give_up(farewell),
             Some(Err(_)) => self.give_up(Farewell::Nonsense),

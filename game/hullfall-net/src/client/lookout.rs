@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use anydown::glam::Vec3;
 use hullfall_sim::heist::{
-    Blast, Board, Deed, Flash, Loot, Missile, MissileKind, Pack, Phase, Sighting, eyes, middle, passes_within,
+    Blast, Board, Deed, Flash, Loot, Missile, MissileKind, Pack, Phase, Sighting, eyes, middle,
+    passes_within,
 };
 use hullfall_sim::tuning::{self, DT};
 
@@ -56,13 +57,23 @@ impl Track {
     fn show(&mut self, seen_tick: f64) -> Sighting {
         let seconds = ((seen_tick - self.tick as f64).clamp(GUESSED.0, GUESSED.1) * DT) as f32;
         let guess = self.told.position + self.told.velocity * seconds;
-        let jump = self.shown.map(|shown| shown.position + shown.velocity * DT as f32 - guess);
-        let unshown =
-            self.unshown.or(jump.filter(|jump| jump.length() < LONGEST_GLIDE)).unwrap_or_default() * GLIDE;
+        let jump = self
+            .shown
+            .map(|shown| shown.position + shown.velocity * DT as f32 - guess);
+        let unshown = self
+            .unshown
+            .or(jump.filter(|jump| jump.length() < LONGEST_GLIDE))
+            .unwrap_or_default()
+            * GLIDE;
         self.unshown = Some(unshown);
-        let rotation =
-            self.shown.map_or(self.told.rotation, |shown| shown.rotation.lerp(self.told.rotation, 0.25));
-        *self.shown.insert(Sighting { position: guess + unshown, rotation, ..self.told })
+        let rotation = self.shown.map_or(self.told.rotation, |shown| {
+            shown.rotation.lerp(self.told.rotation, 0.25)
+        });
+        *self.shown.insert(Sighting {
+            position: guess + unshown,
+            rotation,
+            ..self.told
+        })
     }
 }
 
@@ -70,8 +81,18 @@ impl Lookout {
     pub(super) fn sight(&mut self, slot: u16, tick: u64, told: Option<Sighting>) {
         let old = self.foes.remove(&slot);
         if let Some(told) = told {
-            let shown = old.filter(|old| old.told.life == told.life).and_then(|old| old.shown);
-            self.foes.insert(slot, Track { told, tick, shown, unshown: None });
+            let shown = old
+                .filter(|old| old.told.life == told.life)
+                .and_then(|old| old.shown);
+            self.foes.insert(
+                slot,
+                Track {
+                    told,
+                    tick,
+                    shown,
+                    unshown: None,
+                },
+            );
         }
     }
 
@@ -89,7 +110,10 @@ impl Lookout {
                 let is_flying = since.all(|tick| missile.fly(own.arena.level(), tick as f64 * DT));
                 self.missiles.extend(is_flying.then_some(missile));
             }
-            Flash::Burst { blast: Blast::Grenade, at } => {
+            Flash::Burst {
+                blast: Blast::Grenade,
+                at,
+            } => {
                 let is_it = |one: &Missile| {
                     one.kind == MissileKind::Grenade && one.position.distance(at) < BURST_REACH
                 };
@@ -114,15 +138,41 @@ impl Lookout {
             );
         }
         self.missiles.retain_mut(|missile| {
-            let (from, flies_on) = (missile.position, missile.fly(own.arena.level(), own.tick as f64 * DT));
-            let girth = if missile.kind == MissileKind::Shell { tuning::FLAK.1 } else { 0.5 };
-            let is_on_player =
-                || passes_within((from, missile.position), (middle(player), middle(player)), girth).is_some();
+            let (from, flies_on) = (
+                missile.position,
+                missile.fly(own.arena.level(), own.tick as f64 * DT),
+            );
+            let girth = if missile.kind == MissileKind::Shell {
+                tuning::FLAK.1
+            } else {
+                0.5
+            };
+            let is_on_player = || {
+                passes_within(
+                    (from, missile.position),
+                    (middle(player), middle(player)),
+                    girth,
+                )
+                .is_some()
+            };
             is_here && flies_on && (missile.kind == MissileKind::Grenade || !is_on_player())
         });
-        let foes =
-            self.foes.iter_mut().filter(|_| is_here).map(|(&slot, track)| (slot, track.show(seen_tick)));
-        let loot = if is_here { self.loot.clone() } else { Arc::default() };
-        Some(Outlook { board, pack, foes: foes.collect(), loot, missiles: self.missiles.clone() })
+        let foes = self
+            .foes
+            .iter_mut()
+            .filter(|_| is_here)
+            .map(|(&slot, track)| (slot, track.show(seen_tick)));
+        let loot = if is_here {
+            self.loot.clone()
+        } else {
+            Arc::default()
+        };
+        Some(Outlook {
+            board,
+            pack,
+            foes: foes.collect(),
+            loot,
+            missiles: self.missiles.clone(),
+        })
     }
 }

@@ -32,8 +32,8 @@ use self::prediction::{GLIDE, MOST_HISTORY};
 use crate::invite::Secret;
 use crate::seat_key::Ticket;
 use crate::wire::{
-    Farewell, Hello, Inputs, MAX_SHOWN_NAME, MOST_CHAT, Parcel, REPEATS, SNAPSHOT_EVERY, Snapshot, ToClient,
-    ToHost, VERSION, decode, encode, plain,
+    Farewell, Hello, Inputs, MAX_SHOWN_NAME, MOST_CHAT, Parcel, REPEATS, SNAPSHOT_EVERY, Snapshot,
+    ToClient, ToHost, VERSION, decode, encode, plain,
 };
 use crate::world::WorldId;
 use crate::{Bot, Controls, World};
@@ -144,7 +144,13 @@ fn in_ticks(now: Duration) -> f64 {
 impl Client {
     pub(crate) fn new(name: &str, secret: Secret, ticket: Ticket) -> Self {
         let name = plain(name, MAX_SHOWN_NAME);
-        let hello = Hello { version: VERSION, rules: RULES, secret, ticket, name: name.clone() };
+        let hello = Hello {
+            version: VERSION,
+            rules: RULES,
+            secret,
+            ticket,
+            name: name.clone(),
+        };
         Self {
             name,
             secret,
@@ -267,21 +273,30 @@ impl Client {
 
     /// The predicted player, in the predicted world: what to aim through and to cast shadows on.
     pub fn predicted(&self) -> Option<(&Actor, &Physics, &Level)> {
-        self.play.as_ref()?.own.as_ref().map(|own| (own.player(), &own.physics, &**own.arena.level()))
+        self.play
+            .as_ref()?
+            .own
+            .as_ref()
+            .map(|own| (own.player(), &own.physics, &**own.arena.level()))
     }
 
     /// Where and when the player will land, if that is within `seconds`.
     pub fn landing(&self, seconds: f32) -> Option<Landing> {
         let own = self.play.as_ref()?.own.as_ref()?;
-        own.physics.predict_landing(own.arena.level(), own.actor, DT, seconds)
+        own.physics
+            .predict_landing(own.arena.level(), own.actor, DT, seconds)
     }
 
     /// What to draw at `now`; none until play begins.
     pub fn frame(&self, now: Duration) -> Option<Frame> {
         let frame = self.frame.clone()?;
-        let past_later =
-            self.playing.get().map_or(1.0, |offset| in_ticks(now) + offset + 1.0 - frame.later.time / DT);
-        Some(Frame { blend: past_later.clamp(0.0, 1.0) as f32, ..frame })
+        let past_later = self.playing.get().map_or(1.0, |offset| {
+            in_ticks(now) + offset + 1.0 - frame.later.time / DT
+        });
+        Some(Frame {
+            blend: past_later.clamp(0.0, 1.0) as f32,
+            ..frame
+        })
     }
 
     fn tell(&mut self, message: &ToHost) {
@@ -296,7 +311,11 @@ impl Client {
 
     fn give_up(&mut self, farewell: Farewell) {
         // The host keeps the seat of one who has stalled, as after any drop.
-        let reason = if farewell == Farewell::Stalled { Farewell::Stalled } else { Farewell::Left };
+        let reason = if farewell == Farewell::Stalled {
+            Farewell::Stalled
+        } else {
+            Farewell::Left
+        };
         self.outbox.push(Parcel::Close(reason));
         self.farewell.get_or_insert(farewell);
     }
@@ -318,7 +337,10 @@ impl Client {
                 }
                 Some(ToClient::Content(bundle)) => self.load(bundle),
                 Some(ToClient::Roster(roster)) => {
-                    self.roster = roster.iter().map(|(id, name)| (*id, plain(name, MAX_SHOWN_NAME))).collect()
+                    self.roster = roster
+                        .iter()
+                        .map(|(id, name)| (*id, plain(name, MAX_SHOWN_NAME)))
+                        .collect()
                 }
                 Some(ToClient::Goals(goals)) => self.goals = goals,
                 Some(ToClient::News(news)) => self.note(Happening::News(news)),
@@ -333,10 +355,11 @@ impl Client {
 
     fn take_snapshot(&mut self, time: Duration, snapshot: &Snapshot) -> Option<()> {
         let now = in_ticks(time);
-        let play = self
-            .play
-            .as_mut()
-            .filter(|_| self.wanted.as_ref().is_some_and(|&(number, _)| number == snapshot.world))?;
+        let play = self.play.as_mut().filter(|_| {
+            self.wanted
+                .as_ref()
+                .is_some_and(|&(number, _)| number == snapshot.world)
+        })?;
         let last = play.newest();
         // After a stall the play clock may have been set far back. Waiting for it would freeze the player.
         if let (Some(own), Some(offset)) = (&mut play.own, self.playing.get())
@@ -349,8 +372,15 @@ impl Client {
         if last == 0 || snapshot.echo.is_some() {
             self.note_progress(time);
         }
-        snapshot.flashes.iter().for_each(|&flash| self.note(Happening::Flash(flash)));
-        let lost = if last == 0 { 0 } else { ((snapshot.tick - last) / SNAPSHOT_EVERY).saturating_sub(1) };
+        snapshot
+            .flashes
+            .iter()
+            .for_each(|&flash| self.note(Happening::Flash(flash)));
+        let lost = if last == 0 {
+            0
+        } else {
+            ((snapshot.tick - last) / SNAPSHOT_EVERY).saturating_sub(1)
+        };
         (self.stats.snapshots, self.stats.snapshots_lost) =
             (self.stats.snapshots + 1, self.stats.snapshots_lost + lost);
         if lost > 0 {
@@ -362,12 +392,24 @@ impl Client {
         // A play clock that is behind the snapshots, or ahead by more than prediction remembers, runs no tick.
         // It then sends no input, and gets no echo to be corrected by. A snapshot that was held up does that.
         let round_trip = in_ticks(self.stats.round_trip.min(MAX_GUESSED_ROUND_TRIP));
-        self.playing.keep_within(behind..=behind + MOST_HISTORY as f64, behind + round_trip * 1.2 + LEAD.1);
+        self.playing.keep_within(
+            behind..=behind + MOST_HISTORY as f64,
+            behind + round_trip * 1.2 + LEAD.1,
+        );
         if let Some((tick, early)) = snapshot.echo
             && let Some(&(_, _, sent_at)) = self.sent.iter().find(|&&(sent, ..)| sent == tick)
         {
-            self.playing.add(now, tick as f64 - f64::from(early) - sent_at);
-            self.playing.steer(0.95, if now < self.lossy_until { LEAD.1 } else { LEAD.0 }, (0.04, 0.3));
+            self.playing
+                .add(now, tick as f64 - f64::from(early) - sent_at);
+            self.playing.steer(
+                0.95,
+                if now < self.lossy_until {
+                    LEAD.1
+                } else {
+                    LEAD.0
+                },
+                (0.04, 0.3),
+            );
         }
         Some(())
     }
@@ -379,7 +421,9 @@ impl Client {
         self.give_up_if_stalled(now);
         self.enter_world();
         let now = in_ticks(now);
-        let Some(due) = self.playing.get().map(|offset| now + offset) else { return };
+        let Some(due) = self.playing.get().map(|offset| now + offset) else {
+            return;
+        };
         while let Some(tick) = self
             .play
             .as_ref()
@@ -402,10 +446,13 @@ impl Client {
     fn run_tick(&mut self, now: f64, tick: u64, overdue: f64) -> Option<()> {
         let seen_tick = now - overdue + self.showing.get()?;
         // Ticks that only catch up with the host's first word get no input: it would come too late.
-        let is_catching_up = self.sent.front().is_none_or(|&(last, ..)| last + 1 != tick) && overdue >= 1.0;
+        let is_catching_up =
+            self.sent.front().is_none_or(|&(last, ..)| last + 1 != tick) && overdue >= 1.0;
         let controls = match is_catching_up {
             true => Controls::default(),
-            false => self.next_controls().stamped((tick as f64 - seen_tick + 1.0).round() as u8),
+            false => self
+                .next_controls()
+                .stamped((tick as f64 - seen_tick + 1.0).round() as u8),
         };
         let play = self.play.as_mut()?;
         let own = play.own.as_mut()?;
@@ -414,16 +461,28 @@ impl Client {
         let (events, deed, arena) = (own.player().events().clone(), own.deed, own.arena.clone());
         let heist = play.lookout.advance(own, seen_tick);
         let later = Arc::new(play.stage.advance(self.seat?, own, seen_tick, heist));
-        let earlier =
-            self.frame.take().filter(|old| old.run == self.run).and_then(|old| match old.arena.zone() {
+        let earlier = self
+            .frame
+            .take()
+            .filter(|old| old.run == self.run)
+            .and_then(|old| match old.arena.zone() {
                 zone if zone == arena.zone() => Some(old.later),
                 zone => Some(Arc::new(old.later.rebased(arena.offset_from(zone)?))),
             });
         let earlier = earlier.unwrap_or_else(|| later.clone());
-        self.frame = Some(Frame { arena, earlier, later, run: self.run, blend: 0.0 });
+        self.frame = Some(Frame {
+            arena,
+            earlier,
+            later,
+            run: self.run,
+            blend: 0.0,
+        });
         let ack = play.newest();
-        events.iter().for_each(|&event| self.note(Happening::Own(event)));
-        deed.into_iter().for_each(|(deed, aim)| self.note(Happening::Deed(deed, aim, tick)));
+        events
+            .iter()
+            .for_each(|&event| self.note(Happening::Own(event)));
+        deed.into_iter()
+            .for_each(|(deed, aim)| self.note(Happening::Deed(deed, aim, tick)));
         if !is_catching_up {
             self.send_input(now, tick, controls, ack);
         }
@@ -439,14 +498,26 @@ impl Client {
     fn send_input(&mut self, now: f64, tick: u64, controls: Controls, ack: u64) {
         self.sent.push_front((tick, controls, now));
         self.sent.truncate(MOST_HISTORY);
-        let unbroken =
-            self.sent.iter().zip((0..=tick).rev()).take_while(|&(&(sent, ..), expected)| sent == expected);
-        let has_press =
-            self.sent.iter().take(REPEATS).any(|(_, controls, _)| *controls != controls.continued());
+        let unbroken = self
+            .sent
+            .iter()
+            .zip((0..=tick).rev())
+            .take_while(|&(&(sent, ..), expected)| sent == expected);
+        let has_press = self
+            .sent
+            .iter()
+            .take(REPEATS)
+            .any(|(_, controls, _)| *controls != controls.continued());
         let mut newer = None;
         let controls = unbroken
-            .take(if now < self.lossy_until || has_press { REPEATS } else { CLEAN_REPEATS })
-            .map(|(&(_, controls, _), _)| Some(controls).filter(|&one| newer.replace(one) != Some(one)));
+            .take(if now < self.lossy_until || has_press {
+                REPEATS
+            } else {
+                CLEAN_REPEATS
+            })
+            .map(|(&(_, controls, _), _)| {
+                Some(controls).filter(|&one| newer.replace(one) != Some(one))
+            });
         let world = self.wanted.as_ref().map_or(0, |&(number, _)| number);
         self.outbox.push(Parcel::Datagram(encode(&Inputs {
             world,

@@ -57,34 +57,51 @@ impl Play {
     }
 
     /// None if the snapshot is old, or cannot be read.
-    pub(super) fn take(&mut self, me: PlayerId, snapshot: &Snapshot, stats: &mut Stats) -> Option<()> {
+    pub(super) fn take(
+        &mut self,
+        me: PlayerId,
+        snapshot: &Snapshot,
+        stats: &mut Stats,
+    ) -> Option<()> {
         let tick = Some(snapshot.tick).filter(|&tick| tick > self.newest())?;
         let mut view = match snapshot.baseline {
             0 => View::new(),
-            baseline => self.views.iter().find(|&&(tick, _)| tick == baseline)?.1.clone(),
+            baseline => self
+                .views
+                .iter()
+                .find(|&&(tick, _)| tick == baseline)?
+                .1
+                .clone(),
         };
         for (entity, patch) in &snapshot.patches {
             let bytes = delta::apply(view.get(entity).map_or(&[], |old| old), patch)?;
             view.insert(*entity, bytes.into());
         }
-        let own: Own = decode(view.get(&Entity::Own)?).filter(|own: &Own| own.settings.check().is_ok())?;
+        let own: Own =
+            decode(view.get(&Entity::Own)?).filter(|own: &Own| own.settings.check().is_ok())?;
         let is_seated = |id: PlayerId| snapshot.seats >> id.index() & 1 == 1 && id != me;
         self.stage.teammates.retain(|&id, _| is_seated(id));
         let mut bodies = BTreeMap::new();
         for &(entity, _) in &snapshot.patches {
             match entity {
-                Entity::Player(id) if is_seated(id) => {
-                    self.stage.teammates.entry(id).or_default().timeline.add(tick, decode(&view[&entity])?)
-                }
+                Entity::Player(id) if is_seated(id) => self
+                    .stage
+                    .teammates
+                    .entry(id)
+                    .or_default()
+                    .timeline
+                    .add(tick, decode(&view[&entity])?),
                 Entity::Body(index) => {
                     let body: Loose = decode(&view[&entity])?;
                     self.stage.bodies.get_mut(index as usize)?.add(tick, body);
                     bodies.insert(index as usize, body);
                 }
                 Entity::Board => self.lookout.board = Some(Arc::new(decode(&view[&entity])?)),
-                Entity::Foe(slot) => {
-                    self.lookout.sight(slot, tick, decode::<Option<Sighted>>(&view[&entity])?.map(Into::into))
-                }
+                Entity::Foe(slot) => self.lookout.sight(
+                    slot,
+                    tick,
+                    decode::<Option<Sighted>>(&view[&entity])?.map(Into::into),
+                ),
                 Entity::Loot(index) => self.lookout.find(index, decode(&view[&entity])?),
                 _ => {}
             }
@@ -96,7 +113,10 @@ impl Play {
         self.views.push_back((tick, view));
         self.correct(tick, &own, &bodies, stats)?;
         let own = self.own.as_ref()?;
-        snapshot.flashes.iter().for_each(|flash| self.lookout.glimpse(flash, tick, own));
+        snapshot
+            .flashes
+            .iter()
+            .for_each(|flash| self.lookout.glimpse(flash, tick, own));
         Some(())
     }
 
@@ -110,7 +130,9 @@ impl Play {
         if usize::from(own.zone) != self.arena.zone() {
             self.arena = self.arena.enter(own.zone.into())?;
             self.stage.enter(&self.arena);
-            self.own.as_mut().and_then(|prediction| prediction.rebase(&self.arena, own));
+            self.own
+                .as_mut()
+                .and_then(|prediction| prediction.rebase(&self.arena, own));
         }
         if self.own.is_none() {
             self.own = Prediction::new(&self.arena, tick, own);
@@ -126,8 +148,8 @@ impl Play {
         prediction.rearm(own);
         // The player lives ahead of the host's word, and their own ragdoll should not hang back.
         self.stage.own_pelvis = own.pelvis.map(|pelvis| {
-            let travel =
-                (own.character.velocity.move_towards(Vec3::ZERO, TWITCH) * ahead).clamp_length_max(MOST_LEAD);
+            let travel = (own.character.velocity.move_towards(Vec3::ZERO, TWITCH) * ahead)
+                .clamp_length_max(MOST_LEAD);
             let path = Ray::new(pelvis.position, travel, travel.length()).radius(0.1);
             let room = prediction
                 .arena
@@ -135,7 +157,10 @@ impl Play {
                 .world
                 .cast(&path, tick as f64 * DT)
                 .map_or(path.length, |hit| hit.distance);
-            Pose { position: path.at(room), ..pelvis }
+            Pose {
+                position: path.at(room),
+                ..pelvis
+            }
         });
         Some(())
     }

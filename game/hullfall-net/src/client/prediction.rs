@@ -59,7 +59,9 @@ impl Prediction {
     /// Begins from the host's word on `tick`. None if its settings have no meaning.
     pub(super) fn new(arena: &Arena, tick: u64, own: &Own) -> Option<Self> {
         let mut physics = arena.fresh_physics();
-        let actor = physics.add_actor(own.controller, own.settings, own.character).ok()?;
+        let actor = physics
+            .add_actor(own.controller, own.settings, own.character)
+            .ok()?;
         physics[actor].authority = Authority::Predicted;
         let (arena, was_down) = (arena.clone(), own.pelvis.is_some());
         Some(Self {
@@ -80,12 +82,22 @@ impl Prediction {
     /// Moves what has been predicted into the zone where the host says that the player now is.
     /// Zones overlap along a whole bridge, so it does no harm to have stayed in the old one till now.
     pub(super) fn rebase(&mut self, arena: &Arena, own: &Own) -> Option<()> {
-        let (offset, mut character) = (arena.offset_from(self.arena.zone())?, self.player().character);
-        let Self { physics, actor, arena, .. } = Self::new(arena, self.tick, own)?;
+        let (offset, mut character) = (
+            arena.offset_from(self.arena.zone())?,
+            self.player().character,
+        );
+        let Self {
+            physics,
+            actor,
+            arena,
+            ..
+        } = Self::new(arena, self.tick, own)?;
         character.rebase(offset);
         (self.physics, self.actor, self.arena) = (physics, actor, arena);
         self.physics[actor].character = character;
-        self.history.iter_mut().for_each(|past| past.character.rebase(offset));
+        self.history
+            .iter_mut()
+            .for_each(|past| past.character.rebase(offset));
         Some(())
     }
 
@@ -100,7 +112,13 @@ impl Prediction {
 
     fn now(&self, controls: Controls) -> Past {
         let (character, controller) = (self.player().character, self.player().controller());
-        Past { character, controller, bodies: Loose::all(&self.physics).collect(), controls, physics: None }
+        Past {
+            character,
+            controller,
+            bodies: Loose::all(&self.physics).collect(),
+            controls,
+            physics: None,
+        }
     }
 
     pub(super) fn step(&mut self, controls: Controls) {
@@ -113,18 +131,29 @@ impl Prediction {
             past.physics = Some(Box::new(self.physics.clone()));
         }
         self.history.push_back(past);
-        self.history.iter_mut().nth_back(MOST_SAVED).into_iter().for_each(|old| old.physics = None);
+        self.history
+            .iter_mut()
+            .nth_back(MOST_SAVED)
+            .into_iter()
+            .for_each(|old| old.physics = None);
         let actor = &mut self.physics[self.actor];
         if let Some(controller) = controls.controller() {
             _ = actor.set_controller(controller, *actor.settings());
         }
         actor.input = controls.input();
         if let Some(board) = &self.board {
-            self.arena.set(board.setting(self.arena.zone(), self.tick), &mut self.physics);
+            self.arena.set(
+                board.setting(self.arena.zone(), self.tick),
+                &mut self.physics,
+            );
         }
-        self.physics.step(self.arena.level(), self.tick as f64 * DT, DT);
+        self.physics
+            .step(self.arena.level(), self.tick as f64 * DT, DT);
         let (character, acts) = (self.player().character, controls.acts());
-        let deed = self.pack.as_mut().and_then(|pack| pack.arms.step(&acts, pack.hands(&character)));
+        let deed = self
+            .pack
+            .as_mut()
+            .and_then(|pack| pack.arms.step(&acts, pack.hands(&character)));
         self.deed = deed.map(|deed| (deed, acts.aim.unwrap_or(character.facing)));
         self.tick += 1;
     }
@@ -132,26 +161,41 @@ impl Prediction {
     /// Runs the weapons on from the host's word on the tick that the history begins with.
     pub(super) fn rearm(&mut self, own: &Own) {
         self.pack = own.pack.map(|mut pack| {
-            self.history
-                .iter()
-                .for_each(|past| _ = pack.arms.step(&past.controls.acts(), pack.hands(&past.character)));
+            self.history.iter().for_each(|past| {
+                _ = pack
+                    .arms
+                    .step(&past.controls.acts(), pack.hands(&past.character))
+            });
             pack
         });
     }
 
     /// Takes the host's word on how `tick` began, with those loose bodies that it spoke of.
     /// Returns the metres by which the prediction had missed, unless there was none to judge.
-    pub(super) fn reconcile(&mut self, tick: u64, own: &Own, bodies: &BTreeMap<usize, Loose>) -> Option<f32> {
+    pub(super) fn reconcile(
+        &mut self,
+        tick: u64,
+        own: &Own,
+        bodies: &BTreeMap<usize, Loose>,
+    ) -> Option<f32> {
         let since = self
             .tick
             .checked_sub(tick)
             .map(|ticks| ticks as usize)
             .filter(|&ticks| ticks <= self.history.len());
-        self.history.drain(..self.history.len() - since.unwrap_or(0));
-        let present = self.history.is_empty().then(|| self.now(Controls::default()));
-        let then = present.as_ref().or(self.history.front()).expect("one of the two is there");
+        self.history
+            .drain(..self.history.len() - since.unwrap_or(0));
+        let present = self
+            .history
+            .is_empty()
+            .then(|| self.now(Controls::default()));
+        let then = present
+            .as_ref()
+            .or(self.history.front())
+            .expect("one of the two is there");
         let is_fresh = since.is_none() || std::mem::replace(&mut self.life, own.life) != own.life;
-        let was_down = std::mem::replace(&mut self.was_down, own.character.stance == Stance::Ragdoll);
+        let was_down =
+            std::mem::replace(&mut self.was_down, own.character.stance == Stance::Ragdoll);
         let has_fallen_as_foreseen = self.was_down && then.character.stance == Stance::Ragdoll;
         let miss = (!is_fresh && !was_down && !has_fallen_as_foreseen)
             .then(|| then.character.position.distance(own.character.position));
@@ -159,7 +203,9 @@ impl Prediction {
         let mut predicted = then.character;
         predicted.health = own.character.health;
         let differs = |(&index, body): (&usize, &Loose)| {
-            then.bodies.get(index).is_some_and(|old| old.pose != body.pose || old.is_asleep != body.is_asleep)
+            then.bodies
+                .get(index)
+                .is_some_and(|old| old.pose != body.pose || old.is_asleep != body.is_asleep)
         };
         let is_near = |body: &Loose| body.pose.position.distance(own.character.position) < NEAR;
         let is_right = predicted == own.character
@@ -170,26 +216,43 @@ impl Prediction {
             self.physics[self.actor].character.health = own.character.health;
             for (&index, body) in wrong {
                 self.physics.set_body(index, &body.moving(), body.is_asleep);
-                self.history.iter_mut().for_each(|past| past.bodies[index] = *body);
+                self.history
+                    .iter_mut()
+                    .for_each(|past| past.bodies[index] = *body);
             }
             return miss;
         }
 
         let restored = Vec::from_iter(
-            then.bodies.iter().enumerate().map(|(index, old)| *bodies.get(&index).unwrap_or(old)),
+            then.bodies
+                .iter()
+                .enumerate()
+                .map(|(index, old)| *bodies.get(&index).unwrap_or(old)),
         );
         let shown = self.player().character.position;
         self.replay(tick, own, &restored);
         let unshown = self.unshown + shown - self.player().character.position;
-        self.unshown = if is_fresh || unshown.length() > LONGEST_GLIDE { Vec3::ZERO } else { unshown };
+        self.unshown = if is_fresh || unshown.length() > LONGEST_GLIDE {
+            Vec3::ZERO
+        } else {
+            unshown
+        };
         miss
     }
 
     fn replay(&mut self, tick: u64, own: &Own, bodies: &[Loose]) {
-        if let Some(saved) = self.history.front_mut().and_then(|then| then.physics.take()) {
+        if let Some(saved) = self
+            .history
+            .front_mut()
+            .and_then(|then| then.physics.take())
+        {
             self.physics = *saved;
         }
-        for (index, (now, then)) in Vec::from_iter(Loose::all(&self.physics)).iter().zip(bodies).enumerate() {
+        for (index, (now, then)) in Vec::from_iter(Loose::all(&self.physics))
+            .iter()
+            .zip(bodies)
+            .enumerate()
+        {
             if now != then {
                 self.physics.set_body(index, &then.moving(), then.is_asleep);
             }
@@ -199,6 +262,8 @@ impl Prediction {
             _ = actor.set_controller(own.controller, own.settings);
         }
         (actor.character, self.tick, self.life) = (own.character, tick, own.life);
-        std::mem::take(&mut self.history).into_iter().for_each(|past| self.step(past.controls));
+        std::mem::take(&mut self.history)
+            .into_iter()
+            .for_each(|past| self.step(past.controls));
     }
 }

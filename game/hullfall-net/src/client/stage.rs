@@ -58,7 +58,10 @@ impl Moment {
     /// In a frame where every position is greater by `offset`.
     pub(super) fn rebased(&self, offset: Vec3) -> Self {
         let mut moment = self.clone();
-        moment.figures.iter_mut().for_each(|figure| figure.actor.character.rebase(offset));
+        moment
+            .figures
+            .iter_mut()
+            .for_each(|figure| figure.actor.character.rebase(offset));
         moment
     }
 }
@@ -97,7 +100,10 @@ pub(super) struct Stage {
 }
 
 fn mix(a: &Pose, b: &Pose, part: f32) -> Pose {
-    Pose { position: a.position.lerp(b.position, part), rotation: a.rotation.slerp(b.rotation, part) }
+    Pose {
+        position: a.position.lerp(b.position, part),
+        rotation: a.rotation.slerp(b.rotation, part),
+    }
 }
 
 impl Track {
@@ -108,15 +114,25 @@ impl Track {
         (seen_tick, time): (f64, f64),
         bodies: &[Pose],
     ) -> Option<Cast> {
-        let Between { before, after, guessed } = self.timeline.at(seen_tick)?;
+        let Between {
+            before,
+            after,
+            guessed,
+        } = self.timeline.at(seen_tick)?;
         let (told, is_down) = (*before, before.stance == Stance::Ragdoll);
         let next = after.filter(|(next, _)| {
-            (next.life, next.ride, next.stance == Stance::Ragdoll) == (told.life, told.ride, is_down)
+            (next.life, next.ride, next.stance == Stance::Ragdoll)
+                == (told.life, told.ride, is_down)
         });
         let origin = arena.offset_from(told.zone.into())?;
         let pose_of = |one: &Teammate| {
-            let crossed = arena.offset_from(one.zone.into()).map_or(Vec3::ZERO, |offset| offset - origin);
-            Pose { position: one.position + crossed, rotation: one.rotation.get() }
+            let crossed = arena
+                .offset_from(one.zone.into())
+                .map_or(Vec3::ZERO, |offset| offset - origin);
+            Pose {
+                position: one.position + crossed,
+                rotation: one.rotation.get(),
+            }
         };
         let local = match next {
             Some((next, part)) => mix(&pose_of(&told), &pose_of(next), part),
@@ -127,16 +143,24 @@ impl Track {
                 ..pose_of(&told)
             },
         };
-        let level =
-            if told.ride == Ride::World { arena.level().clone() } else { arena.ready(told.zone.into())? };
-        let mut frame = told.ride.frame(&level, time, |index| bodies.get(index).copied().map(Moving::still));
+        let level = if told.ride == Ride::World {
+            arena.level().clone()
+        } else {
+            arena.ready(told.zone.into())?
+        };
+        let mut frame = told.ride.frame(&level, time, |index| {
+            bodies.get(index).copied().map(Moving::still)
+        });
         frame.pose.position += origin;
         let (mut root, outward) = (frame.pose.then(&local), frame.pose.rotation);
         let velocity = outward * told.velocity.get() + frame.velocity_at(root.position);
 
         self.unshown *= GLIDE;
         let is_starved = after.is_none();
-        match self.last.replace((root.position, told.ride, told.life, is_starved)) {
+        match self
+            .last
+            .replace((root.position, told.ride, told.life, is_starved))
+        {
             Some((last, ride, life, was_starved)) if life == told.life => {
                 if ride != told.ride || (was_starved && !is_starved) {
                     self.unshown += last + velocity * DT as f32 - root.position;
@@ -150,7 +174,11 @@ impl Track {
         root.position += self.unshown;
 
         let (settings, gravity) = (tuning::player(), outward * told.gravity.get());
-        let up = if is_down { -gravity.normalize_or(Vec3::NEG_Y) } else { root.rotation * Vec3::Y };
+        let up = if is_down {
+            -gravity.normalize_or(Vec3::NEG_Y)
+        } else {
+            root.rotation * Vec3::Y
+        };
         let feet = root.position - up * if is_down { settings.radius } else { 0.0 };
         let facing = (root.rotation * Vec3::NEG_Z)
             .reject_from_normalized(up)
@@ -158,10 +186,17 @@ impl Track {
         let mut character = Character::new(feet, facing);
         (character.up, character.gravity, character.stance) = (up, gravity, told.stance);
         (character.velocity, character.ground_velocity) = (velocity, frame.velocity_at(feet));
-        (character.health, character.timers.roll) = (told.health.into(), f32::from(told.roll) / 100.0);
+        (character.health, character.timers.roll) =
+            (told.health.into(), f32::from(told.roll) / 100.0);
         let mut input = Input::default().moving([0.0, f32::from(told.is_pushing)]);
         input.held.set(Button::Sprint, told.is_sprinting);
-        let Teammate { life, controller, power, anchor, .. } = told;
+        let Teammate {
+            life,
+            controller,
+            power,
+            anchor,
+            ..
+        } = told;
         let cast = Cast {
             id,
             life,
@@ -179,7 +214,13 @@ impl Track {
 
 impl Stage {
     pub(super) fn new(arena: &Arena) -> Self {
-        let bodies = arena.level().scene.bodies.iter().map(|_| Timeline::default()).collect();
+        let bodies = arena
+            .level()
+            .scene
+            .bodies
+            .iter()
+            .map(|_| Timeline::default())
+            .collect();
         Self {
             teammates: BTreeMap::new(),
             bodies,
@@ -194,19 +235,31 @@ impl Stage {
     pub(super) fn enter(&mut self, arena: &Arena) {
         let mut teammates = std::mem::take(&mut self.teammates);
         teammates.values_mut().for_each(|track| track.last = None);
-        *self = Self { teammates, ..Self::new(arena) };
+        *self = Self {
+            teammates,
+            ..Self::new(arena)
+        };
     }
 
     fn place_bodies(&mut self, own: &Prediction, seen_tick: f64) -> Vec<Pose> {
         let player = own.player().character.position;
         let place = |(timeline, predicted): (&mut Timeline<Loose>, Moving)| {
-            let told = timeline.at(seen_tick).map_or(predicted.pose, |Between { before, after, .. }| {
-                after.map_or(before.pose, |(after, part)| mix(&before.pose, &after.pose, part))
-            });
+            let told = timeline.at(seen_tick).map_or(
+                predicted.pose,
+                |Between { before, after, .. }| {
+                    after.map_or(before.pose, |(after, part)| {
+                        mix(&before.pose, &after.pose, part)
+                    })
+                },
+            );
             let far = (predicted.pose.position.distance(player) - BLEND.0) / (BLEND.1 - BLEND.0);
             mix(&predicted.pose, &told, far.clamp(0.0, 1.0))
         };
-        self.bodies.iter_mut().zip(own.physics.bodies()).map(place).collect()
+        self.bodies
+            .iter_mut()
+            .zip(own.physics.bodies())
+            .map(place)
+            .collect()
     }
 
     /// The moment after the tick that `own` has just run.
@@ -220,8 +273,10 @@ impl Stage {
         let (level, time, actor) = (&**own.arena.level(), own.tick as f64 * DT, own.player());
         let (bodies, mut character) = (self.place_bodies(own, seen_tick), actor.character);
         character.position += own.unshown;
-        self.eased_pelvis =
-            self.own_pelvis.map(|told| self.eased_pelvis.map_or(told, |eased| mix(&eased, &told, 0.4)));
+        self.eased_pelvis = self.own_pelvis.map(|told| {
+            self.eased_pelvis
+                .map_or(told, |eased| mix(&eased, &told, 0.4))
+        });
         let player = Cast {
             id: me,
             life: own.life,
@@ -239,13 +294,25 @@ impl Stage {
             .filter_map(|(&id, track)| track.cast(id, &own.arena, (seen_tick, time), &bodies));
         let cast = Vec::from_iter([player].into_iter().chain(teammates));
         let figures = self.move_limbs(level, time, &cast, &bodies);
-        Moment { time, seen_tick, figures, bodies, heist }
+        Moment {
+            time,
+            seen_tick,
+            figures,
+            bodies,
+            heist,
+        }
     }
 
-    fn move_limbs(&mut self, level: &Level, time: f64, cast: &[Cast], bodies: &[Pose]) -> Vec<Figure> {
-        let gone = self
-            .puppets
-            .extract_if(.., |id, (life, _)| !cast.iter().any(|one| (one.id, one.life) == (*id, *life)));
+    fn move_limbs(
+        &mut self,
+        level: &Level,
+        time: f64,
+        cast: &[Cast],
+        bodies: &[Pose],
+    ) -> Vec<Figure> {
+        let gone = self.puppets.extract_if(.., |id, (life, _)| {
+            !cast.iter().any(|one| (one.id, one.life) == (*id, *life))
+        });
         gone.for_each(|(_, (_, actor))| _ = self.physics.remove_actor(actor));
         let mut is_anyone_limp = false;
         for one in cast {
@@ -267,15 +334,20 @@ impl Stage {
             is_anyone_limp |= one.character.stance == Stance::Ragdoll || actor.limpness() > 0.0;
         }
         if is_anyone_limp {
-            bodies
-                .iter()
-                .enumerate()
-                .for_each(|(index, &pose)| self.physics.set_body(index, &Moving::still(pose), true));
+            bodies.iter().enumerate().for_each(|(index, &pose)| {
+                self.physics.set_body(index, &Moving::still(pose), true)
+            });
             self.physics.step(level, time - DT, DT);
         }
         let figure = |one: &Cast| {
             let actor = self.physics[self.puppets[&one.id].1].clone();
-            Figure { id: one.id, life: one.life, actor, power: one.power, anchor: one.anchor }
+            Figure {
+                id: one.id,
+                life: one.life,
+                actor,
+                power: one.power,
+                anchor: one.anchor,
+            }
         };
         cast.iter().map(figure).collect()
     }

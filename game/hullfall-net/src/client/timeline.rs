@@ -41,7 +41,14 @@ impl<T: Copy + PartialEq> Timeline<T> {
         }
         let (from, before) = self.0.front()?;
         let passed = (tick - *from as f64).max(0.0);
-        let after = self.0.get(1).map(|(to, after)| (after, (passed / (to - from) as f64) as f32));
-        Some(Between { before, after, guessed: passed.min(MOST_GUESSED) as f32 })
+        let after = self
+            .0
+            .get(1)
+            .map(|(to, after)| (after, (passed / (to - from) as f64) as f32));
+        Some(Between {
+            before,
+            after,
+            guessed: passed.min(MOST_GUESSED) as f32,
+        })
     }
 }

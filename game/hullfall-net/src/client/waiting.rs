@@ -34,7 +34,12 @@ impl Display for Waiting {
             Self::Admission => f.write_str("Waiting for the host to answer."),
             Self::Download { total: 0, .. } => f.write_str("Asking the host for the scene."),
             Self::Download { received, total } => {
-                write!(f, "Receiving the scene: {} of {} KiB.", received >> 10, total.div_ceil(1 << 10))
+                write!(
+                    f,
+                    "Receiving the scene: {} of {} KiB.",
+                    received >> 10,
+                    total.div_ceil(1 << 10)
+                )
             }
             Self::Loading => f.write_str("Opening the scene."),
             Self::Snapshot => f.write_str("Waiting for the game's state."),
@@ -55,7 +60,9 @@ impl Reminder {
     /// Gives `waiting` back once for every three seconds that a wait lasts.
     pub fn due(&mut self, waiting: Option<Waiting>, now: Duration) -> Option<Waiting> {
         self.since = waiting.and(self.since.or(Some(now)));
-        self.since.take_if(|since| now >= *since + Self::INTERVAL).and(waiting)
+        self.since
+            .take_if(|since| now >= *since + Self::INTERVAL)
+            .and(waiting)
     }
 }
 

@@ -22,7 +22,13 @@ impl Host {
         if decode::<u32>(hello) != Some(VERSION) {
             return Err(Farewell::Version);
         }
-        let Hello { rules, secret, ticket, name, .. } = decode(hello).ok_or(Farewell::Nonsense)?;
+        let Hello {
+            rules,
+            secret,
+            ticket,
+            name,
+            ..
+        } = decode(hello).ok_or(Farewell::Nonsense)?;
         if rules != RULES {
             return Err(Farewell::Version);
         }
@@ -31,17 +37,38 @@ impl Host {
         }
         // A player may be back before the host has noticed that their last connection is dead.
         let own_seat = self.seats.owned_by(&ticket);
-        if let Some((&peer, _)) = self.members.iter().find(|(_, member)| Some(member.seat) == own_seat) {
+        if let Some((&peer, _)) = self
+            .members
+            .iter()
+            .find(|(_, member)| Some(member.seat) == own_seat)
+        {
             self.dismiss(peer, Farewell::Replaced);
         }
         let name = Some(plain(&name, MOST_NAME)).filter(|name| !name.is_empty());
         let name = name.unwrap_or_else(|| "Player".into());
-        self.seats.take(ticket, name, self.game.tick()).ok_or(Farewell::Full)
+        self.seats
+            .take(ticket, name, self.game.tick())
+            .ok_or(Farewell::Full)
     }
 
-    fn admit(&mut self, peer: Peer, Seated { seat, name, is_back }: Seated) {
-        let entry = if is_back { Entry::Return(seat) } else { Entry::Join(seat) };
-        self.notice(&format!("{name} {}", if is_back { "is back" } else { "joined" }));
+    fn admit(
+        &mut self,
+        peer: Peer,
+        Seated {
+            seat,
+            name,
+            is_back,
+        }: Seated,
+    ) {
+        let entry = if is_back {
+            Entry::Return(seat)
+        } else {
+            Entry::Join(seat)
+        };
+        self.notice(&format!(
+            "{name} {}",
+            if is_back { "is back" } else { "joined" }
+        ));
         self.members.insert(peer, Member::new(seat, name, entry));
         self.tell(peer, &ToClient::Welcome(seat));
         self.tell(peer, &self.name_world());
@@ -49,13 +76,16 @@ impl Host {
     }
 
     pub(super) fn dismiss(&mut self, peer: Peer, farewell: Farewell) {
-        let Some(member) = self.members.remove(&peer) else { return };
+        let Some(member) = self.members.remove(&peer) else {
+            return;
+        };
         let how = match farewell {
             Farewell::Left => "left",
             Farewell::Removed => "was removed",
             _ => "dropped",
         };
-        self.seats.vacate(member.seat, self.game.tick(), farewell != Farewell::Left);
+        self.seats
+            .vacate(member.seat, self.game.tick(), farewell != Farewell::Left);
         self.outbox.push((peer, Parcel::Close(farewell)));
         self.entries.push(Entry::Leave(member.seat));
         self.notice(&format!("{} {how}", member.name));
@@ -65,7 +95,8 @@ impl Host {
     /// Puts out the player of this name, and changes the invite so that they cannot come back.
     /// Returns whether there was one.
     pub fn remove(&mut self, name: &str) -> bool {
-        let Some((&peer, member)) = self.members.iter().find(|(_, member)| member.name == name) else {
+        let Some((&peer, member)) = self.members.iter().find(|(_, member)| member.name == name)
+        else {
             return false;
         };
         self.seats.forget(member.seat);
@@ -77,8 +108,11 @@ impl Host {
 
     /// Everyone who has been let in, by seat.
     pub fn roster(&self) -> Vec<(PlayerId, String)> {
-        let mut roster =
-            Vec::from_iter(self.members.values().map(|member| (member.seat, member.name.clone())));
+        let mut roster = Vec::from_iter(
+            self.members
+                .values()
+                .map(|member| (member.seat, member.name.clone())),
+        );
         roster.sort();
         roster
     }

@@ -24,7 +24,11 @@ pub(super) struct Throttle {
 
 impl Throttle {
     pub(super) fn new(per_second: u32, burst: u32) -> Self {
-        Self { interval: Duration::from_secs(1) / per_second, burst, paid_until: Duration::ZERO }
+        Self {
+            interval: Duration::from_secs(1) / per_second,
+            burst,
+            paid_until: Duration::ZERO,
+        }
     }
 
     pub(super) fn admits(&mut self, now: Duration) -> bool {
@@ -52,11 +56,20 @@ impl Inbox {
     /// `tick` is the next to be run. The first word on a tick stands.
     pub(super) fn add(&mut self, inputs: &Inputs, tick: u64) {
         let early = (i128::from(inputs.newest) - i128::from(tick)).clamp(-100_000, 100_000) as i32;
-        self.echo = self.echo.filter(|&(_, least)| least < early).or(Some((inputs.newest, early)));
+        self.echo = self
+            .echo
+            .filter(|&(_, least)| least < early)
+            .or(Some((inputs.newest, early)));
         let mut controls = Controls::default();
-        for (given, its_tick) in inputs.controls.iter().take(REPEATS).zip((0..=inputs.newest).rev()) {
+        for (given, its_tick) in inputs
+            .controls
+            .iter()
+            .take(REPEATS)
+            .zip((0..=inputs.newest).rev())
+        {
             controls = given.unwrap_or(controls);
-            let in_range = (tick.saturating_sub(MOST_REWIND as u64)..=tick + MOST_AHEAD).contains(&its_tick);
+            let in_range =
+                (tick.saturating_sub(MOST_REWIND as u64)..=tick + MOST_AHEAD).contains(&its_tick);
             if !in_range || self.known.contains_key(&its_tick) {
                 continue;
             }
@@ -64,16 +77,26 @@ impl Inbox {
             if its_tick < tick {
                 let (dodges, rest) = controls.split_dodge();
                 self.late = self.late.after(rest);
-                self.late_dodge = if dodges { Some(its_tick) } else { self.late_dodge };
+                self.late_dodge = if dodges {
+                    Some(its_tick)
+                } else {
+                    self.late_dodge
+                };
             }
         }
     }
 
     /// The controls for `tick`, and how many ticks ago a dodge was pressed that has only now come.
     pub(super) fn take(&mut self, tick: u64) -> (Controls, Option<u8>) {
-        self.known = self.known.split_off(&tick.saturating_sub(MOST_REWIND as u64));
+        self.known = self
+            .known
+            .split_off(&tick.saturating_sub(MOST_REWIND as u64));
         let newest = self.known.range(..=tick).next_back();
-        self.guesses = if self.known.contains_key(&tick) { 0 } else { self.guesses + 1 };
+        self.guesses = if self.known.contains_key(&tick) {
+            0
+        } else {
+            self.guesses + 1
+        };
         self.last = match newest {
             Some((&its_tick, &controls)) if its_tick == tick => controls,
             Some((_, controls)) => controls.continued(),

@@ -22,8 +22,8 @@ use crate::invite::{Secret, any_number, new_secret};
 use crate::recording::{Entry, Recorder};
 use crate::state::Own;
 use crate::wire::{
-    Farewell, Inputs, MOST_CHAT, Parcel, Peer, SNAPSHOT_EVERY, Snapshot, ToClient, ToHost, decode, encode,
-    plain,
+    Farewell, Inputs, MOST_CHAT, Parcel, Peer, SNAPSHOT_EVERY, Snapshot, ToClient, ToHost, decode,
+    encode, plain,
 };
 use crate::world::check_confined;
 
@@ -53,8 +53,12 @@ struct Member {
 
 impl Member {
     fn new(seat: PlayerId, name: String, entrance: Entry) -> Self {
-        let (inbox, ledger, datagrams, chat) =
-            (Inbox::default(), Ledger::default(), Throttle::new(120, 120), Throttle::new(1, 5));
+        let (inbox, ledger, datagrams, chat) = (
+            Inbox::default(),
+            Ledger::default(),
+            Throttle::new(120, 120),
+            Throttle::new(1, 5),
+        );
         Self {
             seat,
             name,
@@ -131,7 +135,8 @@ impl Host {
     /// Recording the game from its first tick.
     #[must_use]
     pub fn recorded(mut self, recorder: Option<Recorder>) -> Self {
-        self.entries.extend(recorder.as_ref().map(|_| Entry::of(&self.world)));
+        self.entries
+            .extend(recorder.as_ref().map(|_| Entry::of(&self.world)));
         Self { recorder, ..self }
     }
 
@@ -149,11 +154,19 @@ impl Host {
     /// Stopping the game while a sphere's chart is made, as one with a made-up clock should.
     #[must_use]
     pub(crate) fn patient(self) -> Self {
-        Self { is_patient: true, ..self }
+        Self {
+            is_patient: true,
+            ..self
+        }
     }
 
     /// Makes the next player to join begin like this, as a script asks. A recording does not hold it.
-    pub fn open_with(&mut self, controller: ControllerKind, character: Character, settings: Settings) {
+    pub fn open_with(
+        &mut self,
+        controller: ControllerKind,
+        character: Character,
+        settings: Settings,
+    ) {
         self.opening = Some((controller, character, settings));
     }
 
@@ -195,7 +208,10 @@ impl Host {
 
     fn say(&mut self, from: Option<String>, text: String) {
         if self.log.len() < MOST_LOG {
-            self.log.push(from.as_ref().map_or_else(|| text.clone(), |from| format!("<{from}> {text}")));
+            self.log.push(
+                from.as_ref()
+                    .map_or_else(|| text.clone(), |from| format!("<{from}> {text}")),
+            );
         }
         self.tell_all(&ToClient::Chat { from, text });
     }
@@ -205,7 +221,11 @@ impl Host {
     }
 
     fn tell_all(&mut self, message: &ToClient) {
-        self.outbox.extend(self.members.keys().map(|&peer| (peer, Parcel::Message(encode(message)))));
+        self.outbox.extend(
+            self.members
+                .keys()
+                .map(|&peer| (peer, Parcel::Message(encode(message)))),
+        );
     }
 
     pub(crate) fn receive(&mut self, now: Duration, peer: Peer, parcel: Parcel) {
@@ -218,18 +238,35 @@ impl Host {
             return;
         };
         match parcel {
-            Parcel::Close(farewell) => {
-                self.dismiss(peer, if farewell == Farewell::Left { farewell } else { Farewell::Silence })
-            }
+            Parcel::Close(farewell) => self.dismiss(
+                peer,
+                if farewell == Farewell::Left {
+                    farewell
+                } else {
+                    Farewell::Silence
+                },
+            ),
             Parcel::Datagram(bytes) => {
-                let inputs = member.datagrams.admits(now).then(|| decode::<Inputs>(&bytes)).flatten();
+                let inputs = member
+                    .datagrams
+                    .admits(now)
+                    .then(|| decode::<Inputs>(&bytes))
+                    .flatten();
                 if let Some(inputs) = inputs.filter(|_| member.entrance.is_none()) {
                     member.inbox.add(&inputs, self.game.tick());
-                    member.ledger.acknowledge(if inputs.world == self.world_number { inputs.ack } else { 0 });
+                    member
+                        .ledger
+                        .acknowledge(if inputs.world == self.world_number {
+                            inputs.ack
+                        } else {
+                            0
+                        });
                 }
             }
             Parcel::Message(bytes) => match decode(&bytes) {
-                Some(ToHost::WantContent { world }) if world == self.world_number && !member.has_content => {
+                Some(ToHost::WantContent { world })
+                    if world == self.world_number && !member.has_content =>
+                {
                     member.has_content = true;
                     self.send_content(peer);
                 }
@@ -263,10 +300,15 @@ impl Host {
     }
 
     pub(crate) fn update(&mut self, now: Duration) {
-        let overdue = self.strangers.extract_if(.., |_, since| now > *since + GREETING_TIME);
-        self.outbox.extend(overdue.map(|(peer, _)| (peer, Parcel::Close(Farewell::Stalled))));
+        let overdue = self
+            .strangers
+            .extract_if(.., |_, since| now > *since + GREETING_TIME);
+        self.outbox
+            .extend(overdue.map(|(peer, _)| (peer, Parcel::Close(Farewell::Stalled))));
         let elapsed = (now.as_secs_f64() / DT) as u64;
-        self.skipped = self.skipped.max(elapsed.saturating_sub(self.game.tick() + MOST_BEHIND));
+        self.skipped = self
+            .skipped
+            .max(elapsed.saturating_sub(self.game.tick() + MOST_BEHIND));
         while self.game.tick() + self.skipped < elapsed {
             self.run_tick();
             if self.game.tick().is_multiple_of(SNAPSHOT_EVERY) {
@@ -277,25 +319,53 @@ impl Host {
 
     fn run_tick(&mut self) {
         let (tick, mut entries) = (self.game.tick(), std::mem::take(&mut self.entries));
-        for member in self.members.values_mut().filter(|member| member.entrance.is_none()) {
+        for member in self
+            .members
+            .values_mut()
+            .filter(|member| member.entrance.is_none())
+        {
             let (controls, late_dodge) = member.inbox.take(tick);
             entries.extend(late_dodge.map(|ago| Entry::LateDodge(member.seat, ago)));
             entries.push(Entry::Controls(member.seat, controls));
-            entries.extend(member.loadout.take().map(|loadout| Entry::Outfit(member.seat, loadout)));
-            entries.extend(member.choice.take().map(|choice| Entry::Choose(member.seat, choice)));
+            entries.extend(
+                member
+                    .loadout
+                    .take()
+                    .map(|loadout| Entry::Outfit(member.seat, loadout)),
+            );
+            entries.extend(
+                member
+                    .choice
+                    .take()
+                    .map(|choice| Entry::Choose(member.seat, choice)),
+            );
         }
-        let is_opening =
-            self.game.heist().is_some_and(|heist| heist.is_due() && (self.is_patient || heist.is_charted()));
+        let is_opening = self
+            .game
+            .heist()
+            .is_some_and(|heist| heist.is_due() && (self.is_patient || heist.is_charted()));
         entries.extend(is_opening.then_some(Entry::Open));
         let mut commands = Vec::from_iter(entries.iter().flat_map(|entry| entry.commands(tick)));
-        let joiner =
-            entries.iter().find_map(|entry| if let Entry::Join(seat) = *entry { Some(seat) } else { None });
+        let joiner = entries.iter().find_map(|entry| {
+            if let Entry::Join(seat) = *entry {
+                Some(seat)
+            } else {
+                None
+            }
+        });
         if let Some((player, (controller, character, settings))) =
             joiner.and_then(|seat| Some((seat, self.opening.take()?)))
         {
             commands.extend(
-                [Order::Use(controller), Order::Become(Box::new((character, settings)))]
-                    .map(|order| Command { tick, player, order }),
+                [
+                    Order::Use(controller),
+                    Order::Become(Box::new((character, settings))),
+                ]
+                .map(|order| Command {
+                    tick,
+                    player,
+                    order,
+                }),
             );
         }
         if let Some(world) = self.next_world.take() {
@@ -308,16 +378,28 @@ impl Host {
             self.announce(world);
         }
         self.game.step(&commands);
-        if let Some(Err(problem)) = self.recorder.as_mut().map(|recorder| recorder.add(entries, &self.game)) {
+        if let Some(Err(problem)) = self
+            .recorder
+            .as_mut()
+            .map(|recorder| recorder.add(entries, &self.game))
+        {
             self.recorder = None;
             // The cause may name the host's files, so guests are not told it.
             self.notice("Recording has stopped.");
             self.log.push(problem.to_string());
             self.recording_problem = Some(problem);
         }
-        self.flashes.extend(self.game.heist().into_iter().flat_map(|heist| heist.flashes()));
+        self.flashes.extend(
+            self.game
+                .heist()
+                .into_iter()
+                .flat_map(|heist| heist.flashes()),
+        );
         let news = self.game.news().to_vec();
-        if news.iter().any(|news| matches!(news, News::Collected { .. } | News::Checkpoint { .. })) {
+        if news
+            .iter()
+            .any(|news| matches!(news, News::Collected { .. } | News::Checkpoint { .. }))
+        {
             self.tell_all(&ToClient::Goals(self.game.goals().clone()));
         }
         for news in news {
@@ -330,29 +412,46 @@ impl Host {
                 _ => true,
             };
             let told = self.members.iter().filter(|(_, member)| concerns(member));
-            self.outbox.extend(told.map(|(&peer, _)| (peer, Parcel::Message(encode(&ToClient::News(news))))));
+            self.outbox.extend(
+                told.map(|(&peer, _)| (peer, Parcel::Message(encode(&ToClient::News(news))))),
+            );
         }
     }
 
     fn announce(&mut self, world: World) {
-        (self.world, self.world_number, self.present) = (world, self.world_number + 1, Present::default());
+        (self.world, self.world_number, self.present) =
+            (world, self.world_number + 1, Present::default());
         for member in self.members.values_mut() {
-            (member.is_ready, member.has_content, member.ledger) = (false, false, Ledger::default());
+            (member.is_ready, member.has_content, member.ledger) =
+                (false, false, Ledger::default());
         }
         self.run = any_number();
         self.tell_all(&self.name_world());
     }
 
     fn name_world(&self) -> ToClient {
-        ToClient::World { number: self.world_number, id: self.world.id.clone(), run: self.run }
+        ToClient::World {
+            number: self.world_number,
+            id: self.world.id.clone(),
+            run: self.run,
+        }
     }
 
     fn send_snapshots(&mut self) {
         let (game, tick) = (&self.game, self.game.tick());
         self.present.update(game);
-        let seats = game.players().fold(0, |bits, (id, _)| bits | 1 << id.index());
-        for (&peer, member) in self.members.iter_mut().filter(|(_, member)| member.is_ready) {
-            let Some(own) = game.player(member.seat).map(|actor| Own::of(game, member.seat, actor)) else {
+        let seats = game
+            .players()
+            .fold(0, |bits, (id, _)| bits | 1 << id.index());
+        for (&peer, member) in self
+            .members
+            .iter_mut()
+            .filter(|(_, member)| member.is_ready)
+        {
+            let Some(own) = game
+                .player(member.seat)
+                .map(|actor| Own::of(game, member.seat, actor))
+            else {
                 continue;
             };
             let mut viewpoint = Viewpoint::of(game, member.seat);
@@ -367,7 +466,8 @@ impl Host {
                 patches,
                 flashes,
             };
-            self.outbox.push((peer, Parcel::Datagram(encode(&snapshot))));
+            self.outbox
+                .push((peer, Parcel::Datagram(encode(&snapshot))));
         }
         self.flashes.clear();
     }

@@ -46,7 +46,10 @@ impl Seats {
 
     /// The seat that belongs to `ticket`, if one does.
     pub(super) fn owned_by(&self, ticket: &Ticket) -> Option<PlayerId> {
-        PlayerId::all().find(|&seat| self.owner(seat).is_some_and(|owner| is_same(&owner.ticket, ticket)))
+        PlayerId::all().find(|&seat| {
+            self.owner(seat)
+                .is_some_and(|owner| is_same(&owner.ticket, ticket))
+        })
     }
 
     /// A seat that nobody has had, or else the one that has been free the longest.
@@ -57,24 +60,44 @@ impl Seats {
     }
 
     /// Gives the holder of `ticket` their own seat, or else a free one. None if there is neither.
-    pub(super) fn take(&mut self, ticket: Ticket, wanted_name: String, tick: u64) -> Option<Seated> {
+    pub(super) fn take(
+        &mut self,
+        ticket: Ticket,
+        wanted_name: String,
+        tick: u64,
+    ) -> Option<Seated> {
         let own = self.owned_by(&ticket);
         let seat = own.or_else(|| self.free(tick))?;
         let before = self.0[seat.index()].take().filter(|_| own.is_some());
         let is_back = before.as_ref().is_some_and(|owner| owner.has_played);
-        let last_name = before.filter(|owner| owner.wanted_name == wanted_name).map(|owner| owner.name);
+        let last_name = before
+            .filter(|owner| owner.wanted_name == wanted_name)
+            .map(|owner| owner.name);
         let numbered = (2..=PlayerId::COUNT).map(|number| format!("{wanted_name} {number}"));
         let is_taken = |name: &String| {
-            self.0.iter().flatten().any(|other| other.is_holding(tick) && other.name == *name)
+            self.0
+                .iter()
+                .flatten()
+                .any(|other| other.is_holding(tick) && other.name == *name)
         };
         let name = last_name
             .into_iter()
             .chain([wanted_name.clone()])
             .chain(numbered)
             .find(|name| !is_taken(name))?;
-        let owner = Owner { ticket, wanted_name, name: name.clone(), has_played: is_back, free_from: None };
+        let owner = Owner {
+            ticket,
+            wanted_name,
+            name: name.clone(),
+            has_played: is_back,
+            free_from: None,
+        };
         self.0[seat.index()] = Some(owner);
-        Some(Seated { seat, name, is_back })
+        Some(Seated {
+            seat,
+            name,
+            is_back,
+        })
     }
 
     /// Notes that the owner of `seat` has entered the game.
@@ -88,7 +111,11 @@ impl Seats {
     pub(super) fn vacate(&mut self, seat: PlayerId, tick: u64, has_dropped: bool) {
         if let Some(owner) = &mut self.0[seat.index()] {
             let is_reserved = has_dropped && owner.has_played;
-            owner.free_from = Some(if is_reserved { tick + ticks(RESERVED_SECONDS) } else { tick });
+            owner.free_from = Some(if is_reserved {
+                tick + ticks(RESERVED_SECONDS)
+            } else {
+                tick
+            });
         }
     }
 

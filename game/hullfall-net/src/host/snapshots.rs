@@ -61,42 +61,60 @@ fn origin(game: &Game, heist: &Heist) -> Vec3 {
 impl Viewpoint {
     pub(super) fn of(game: &Game, seat: PlayerId) -> Self {
         let standing = game.heist().and_then(|heist| heist.board().standing(seat));
-        let is_watching = standing
-            .is_some_and(|one| one.is_out || !matches!(one.condition, Condition::Up | Condition::Down(_)));
+        let is_watching = standing.is_some_and(|one| {
+            one.is_out || !matches!(one.condition, Condition::Up | Condition::Down(_))
+        });
         let seen = game.players().filter(|&(id, _)| id == seat || is_watching);
         Self {
             seat,
-            places: seen.map(|(id, actor)| in_first_zone(game, id, actor.character.position)).collect(),
+            places: seen
+                .map(|(id, actor)| in_first_zone(game, id, actor.character.position))
+                .collect(),
             origin: game.heist().map_or(Vec3::ZERO, |heist| origin(game, heist)),
-            budget: if game.heist().is_some() { BUDGET.1 } else { BUDGET.0 },
+            budget: if game.heist().is_some() {
+                BUDGET.1
+            } else {
+                BUDGET.0
+            },
         }
     }
 
     fn distance(&self, position: Vec3) -> f32 {
-        self.places.iter().map(|place| place.distance(position)).fold(f32::INFINITY, f32::min)
+        self.places
+            .iter()
+            .map(|place| place.distance(position))
+            .fold(f32::INFINITY, f32::min)
     }
 
     /// Those that matter most to it. They come out of its budget.
     pub(super) fn choose(&mut self, flashes: &[Flash], game: &Game) -> Vec<Flash> {
-        let to_player =
-            |id: PlayerId| Some(self.distance(in_first_zone(game, id, game.player(id)?.character.position)));
+        let to_player = |id: PlayerId| {
+            Some(self.distance(in_first_zone(game, id, game.player(id)?.character.position)))
+        };
         let farness = |flash: &Flash| match *flash {
-            Flash::Marked { player, .. } | Flash::Hurt { player, .. } => (player == self.seat).then_some(0.0),
+            Flash::Marked { player, .. } | Flash::Hurt { player, .. } => {
+                (player == self.seat).then_some(0.0)
+            }
             // A client has predicted its own.
             Flash::Fired { player, .. }
             | Flash::Struck { player }
-            | Flash::Launched { player: Some(player), .. } => {
-                to_player(player).filter(|_| player != self.seat)
-            }
+            | Flash::Launched {
+                player: Some(player),
+                ..
+            } => to_player(player).filter(|_| player != self.seat),
             Flash::Launched { missile, .. } => {
                 let later = missile.position + missile.velocity * 0.5;
-                Some(self.distance(missile.position + self.origin).min(self.distance(later + self.origin)))
+                Some(
+                    self.distance(missile.position + self.origin)
+                        .min(self.distance(later + self.origin)),
+                )
             }
             Flash::Burst { at, .. } => Some(self.distance(at + self.origin)),
         };
-        let mut near = Vec::from_iter(
-            flashes.iter().filter_map(|flash| Some((farness(flash).filter(|&far| far < FLASHES.1)?, *flash))),
-        );
+        let mut near =
+            Vec::from_iter(flashes.iter().filter_map(|flash| {
+                Some((farness(flash).filter(|&far| far < FLASHES.1)?, *flash))
+            }));
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
         let chosen = Vec::from_iter(near.into_iter().take(FLASHES.0).map(|(_, flash)| flash));
         self.budget = self.budget.saturating_sub(encode(&chosen).len());
@@ -107,10 +125,23 @@ impl Viewpoint {
 impl Present {
     fn put(&mut self, entity: Entity, position: Vec3, value: &impl serde::Serialize, tick: u64) {
         let mut buffer = [0; delta::LONGEST];
-        let Ok(bytes) = postcard::to_slice(value, &mut buffer) else { return };
+        let Ok(bytes) = postcard::to_slice(value, &mut buffer) else {
+            return;
+        };
         match self.0.get_mut(&entity) {
             Some((known, version)) if *version.bytes == *bytes => *known = position,
-            _ => _ = self.0.insert(entity, (position, Version { since: tick, bytes: (&*bytes).into() })),
+            _ => {
+                _ = self.0.insert(
+                    entity,
+                    (
+                        position,
+                        Version {
+                            since: tick,
+                            bytes: (&*bytes).into(),
+                        },
+                    ),
+                )
+            }
         }
     }
 
@@ -135,10 +166,18 @@ impl Present {
         self.put(Entity::Board, origin, heist.board(), tick);
         self.put_list(
             Entity::Foe,
-            heist.foes().map(|foe| foe.map(|foe| (foe.position + origin, Sighted::from(foe)))),
+            heist
+                .foes()
+                .map(|foe| foe.map(|foe| (foe.position + origin, Sighted::from(foe)))),
             tick,
         );
-        self.put_list(Entity::Loot, heist.loot().map(|loot| Some((loot.position + origin, loot))), tick);
+        self.put_list(
+            Entity::Loot,
+            heist
+                .loot()
+                .map(|loot| Some((loot.position + origin, loot))),
+            tick,
+        );
     }
 
     /// A place in the list that has been emptied is told of as empty, from where it last was.
@@ -150,8 +189,13 @@ impl Present {
     ) {
         let mut list = list.fuse();
         for entity in (0..).map(entity) {
-            match (list.next(), self.0.get(&entity).map(|&(position, _)| position)) {
-                (Some(Some((position, value))), _) => self.put(entity, position, &Some(value), tick),
+            match (
+                list.next(),
+                self.0.get(&entity).map(|&(position, _)| position),
+            ) {
+                (Some(Some((position, value))), _) => {
+                    self.put(entity, position, &Some(value), tick)
+                }
                 (None, None) => return,
                 (_, last) => self.put(entity, last.unwrap_or_default(), &None::<T>, tick),
             }
@@ -184,8 +228,11 @@ fn weight(entity: Entity) -> f32 {
 impl Ledger {
     pub(super) fn acknowledge(&mut self, tick: u64) {
         if let Some(index) = self.sent.iter().position(|&(sent, ..)| sent == tick) {
-            let (_, mut view, changes) =
-                self.sent.drain(..=index).next_back().expect("the range holds that one");
+            let (_, mut view, changes) = self
+                .sent
+                .drain(..=index)
+                .next_back()
+                .expect("the range holds that one");
             self.baseline = Default::default();
             Arc::make_mut(&mut view).extend(changes);
             self.baseline = (tick, view);
@@ -201,10 +248,15 @@ impl Ledger {
         own: &Own,
     ) -> (u64, Vec<(Entity, Vec<u8>)>) {
         let (view, mut due) = (self.baseline.1.clone(), Vec::new());
-        for (&entity, (position, version)) in
-            present.0.iter().filter(|(entity, _)| **entity != Entity::Player(from.seat))
+        for (&entity, (position, version)) in present
+            .0
+            .iter()
+            .filter(|(entity, _)| **entity != Entity::Player(from.seat))
         {
-            if view.get(&entity).is_none_or(|known| known.since != version.since) {
+            if view
+                .get(&entity)
+                .is_none_or(|known| known.since != version.since)
+            {
                 let overdue = self.overdue.entry(entity).or_default();
                 *overdue += weight(entity) / (1.0 + from.distance(*position) / HALF_DISTANCE);
                 due.push((*overdue, entity, version));
@@ -212,9 +264,15 @@ impl Ledger {
         }
         due.sort_by(|a, b| b.0.total_cmp(&a.0));
         let (mut patches, mut changes, mut size) = (Vec::new(), Vec::new(), 0);
-        let own = Version { since: tick, bytes: encode(own).into() };
+        let own = Version {
+            since: tick,
+            bytes: encode(own).into(),
+        };
         for (_, entity, version) in [(0.0, Entity::Own, &own)].into_iter().chain(due) {
-            let patch = delta::patch(view.get(&entity).map_or(&[], |known| &known.bytes), &version.bytes);
+            let patch = delta::patch(
+                view.get(&entity).map_or(&[], |known| &known.bytes),
+                &version.bytes,
+            );
             size += patch.len() + 3;
             if size > from.budget && patches.len() > 1 {
                 break;

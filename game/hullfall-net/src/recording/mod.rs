@@ -77,8 +77,17 @@ impl Entry {
             Self::Outfit(player, loadout) => (player, vec![Order::Outfit(loadout)]),
             Self::Choose(player, choice) => (player, vec![Order::Choose(choice)]),
             Self::Open => (PlayerId::FIRST, vec![Order::Open]),
-            Self::World(_) | Self::Generated(..) | Self::Heist(_) | Self::Hash(_) => return Vec::new(),
+            Self::World(_) | Self::Generated(..) | Self::Heist(_) | Self::Hash(_) => {
+                return Vec::new();
+            }
         };
-        orders.into_iter().map(|order| Command { tick, player, order }).collect()
+        orders
+            .into_iter()
+            .map(|order| Command {
+                tick,
+                player,
+                order,
+            })
+            .collect()
     }
 }

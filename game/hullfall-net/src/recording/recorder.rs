@@ -23,7 +23,11 @@ pub struct Recorder {
 
 fn unwritable(path: &Path, error: &io::Error) -> Problem {
     if error.kind() == io::ErrorKind::AlreadyExists {
-        return Problem::new(path, "this file exists, and a recording never replaces one", "name a new file");
+        return Problem::new(
+            path,
+            "this file exists, and a recording never replaces one",
+            "name a new file",
+        );
     }
     Problem::new(
         path,
@@ -45,7 +49,10 @@ impl Recorder {
             _ = std::fs::remove_file(path);
             return Err(unwritable(path, &error));
         }
-        Ok(Self { path: path.to_owned(), file: BufWriter::new(file) })
+        Ok(Self {
+            path: path.to_owned(),
+            file: BufWriter::new(file),
+        })
     }
 
     /// Adds the tick that `game` has just run.
@@ -63,7 +70,11 @@ impl Recorder {
         let mut write = || {
             self.file.write_all(&(record.len() as u32).to_le_bytes())?;
             self.file.write_all(&record)?;
-            if is_checked { self.file.flush() } else { Ok(()) }
+            if is_checked {
+                self.file.flush()
+            } else {
+                Ok(())
+            }
         };
         write().map_err(|error| unwritable(&self.path, &error))
     }

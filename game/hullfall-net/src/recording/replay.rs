@@ -44,7 +44,11 @@ pub(super) struct Reader<'a> {
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Problem {
-    Problem::new(path, format!("the file cannot be read: {error}"), "check the path")
+    Problem::new(
+        path,
+        format!("the file cannot be read: {error}"),
+        "check the path",
+    )
 }
 
 fn number(bytes: &[u8]) -> Option<u32> {
@@ -54,12 +58,27 @@ fn number(bytes: &[u8]) -> Option<u32> {
 impl<'a> Reader<'a> {
     pub(super) fn open(path: &'a Path) -> Result<Self, Problem> {
         let file = BufReader::new(File::open(path).map_err(|error| unreadable(path, &error))?);
-        let mut reader = Self { path, file, format: 0, rules: FORMAT_1_RULES, ticks: 0, is_cut_short: false };
-        let foreign = || Problem::new(path, "this is not a recording of Hullfall", "make one with --record");
+        let mut reader = Self {
+            path,
+            file,
+            format: 0,
+            rules: FORMAT_1_RULES,
+            ticks: 0,
+            is_cut_short: false,
+        };
+        let foreign = || {
+            Problem::new(
+                path,
+                "this is not a recording of Hullfall",
+                "make one with --record",
+            )
+        };
         if reader.take(MAGIC.len() as u32)? != MAGIC {
             return Err(foreign());
         }
-        reader.format = number(&reader.take(4)?).filter(|&format| format > 0).ok_or_else(foreign)?;
+        reader.format = number(&reader.take(4)?)
+            .filter(|&format| format > 0)
+            .ok_or_else(foreign)?;
         if reader.format > FORMAT {
             let cause = format!("this recording has format {}", reader.format);
             return Err(Problem::new(path, cause, "use a newer Hullfall"));
@@ -73,17 +92,28 @@ impl<'a> Reader<'a> {
     /// The next `length` bytes, or as many as there are.
     fn take(&mut self, length: u32) -> Result<Vec<u8>, Problem> {
         let mut bytes = Vec::new();
-        let read = self.file.by_ref().take(length.into()).read_to_end(&mut bytes);
-        read.map(|_| bytes).map_err(|error| unreadable(self.path, &error))
+        let read = self
+            .file
+            .by_ref()
+            .take(length.into())
+            .read_to_end(&mut bytes);
+        read.map(|_| bytes)
+            .map_err(|error| unreadable(self.path, &error))
     }
 
     fn damaged(&self, tick: u64) -> Problem {
         if self.rules > RULES {
-            let cause =
-                format!("the record of tick {tick} needs rules {}, and these are {RULES}", self.rules);
+            let cause = format!(
+                "the record of tick {tick} needs rules {}, and these are {RULES}",
+                self.rules
+            );
             return Problem::new(self.path, cause, "use a newer Hullfall");
         }
-        Problem::new(self.path, format!("the record of tick {tick} is damaged"), "copy the file again")
+        Problem::new(
+            self.path,
+            format!("the record of tick {tick} is damaged"),
+            "copy the file again",
+        )
     }
 
     /// None after the last tick.
@@ -95,7 +125,11 @@ impl<'a> Reader<'a> {
             return Ok(None);
         };
         if has_end_mark && length == END_MARK {
-            return if self.take(1)?.is_empty() { Ok(None) } else { Err(self.damaged(self.ticks)) };
+            return if self.take(1)?.is_empty() {
+                Ok(None)
+            } else {
+                Err(self.damaged(self.ticks))
+            };
         }
         let record = self.take(length)?;
         if record.len() < length as usize {
@@ -115,7 +149,9 @@ impl<'a> Reader<'a> {
     fn arena(&self, entry: &Entry, tick: u64) -> Result<Option<Arena>, Problem> {
         let world = match entry {
             Entry::World(bundle) => bundle.open().and_then(World::from_loaded),
-            Entry::Generated(name, seed) => World::generate(name, *seed).ok_or_else(|| self.damaged(tick))?,
+            Entry::Generated(name, seed) => {
+                World::generate(name, *seed).ok_or_else(|| self.damaged(tick))?
+            }
             Entry::Heist(contract) => Ok(World::heist(*contract).map_err(|_| self.damaged(tick))?),
             _ => return Ok(None),
         };
@@ -142,16 +178,27 @@ impl<'a> Reader<'a> {
 pub fn replay(path: &Path) -> Result<Replay, Problem> {
     let mut reader = Reader::open(path)?;
     let Reader { format, rules, .. } = reader;
-    let mut outcome = Replay { format, rules, rules_changed: rules != RULES, ..Replay::default() };
+    let mut outcome = Replay {
+        format,
+        rules,
+        rules_changed: rules != RULES,
+        ..Replay::default()
+    };
     let mut game = None::<Game>;
     while let Some(entries) = reader.next_tick()? {
         let tick = outcome.ticks;
         let mut commands = Vec::new();
         for entry in &entries {
             commands.extend(entry.commands(tick));
-            let Some(arena) = reader.arena(entry, tick)? else { continue };
+            let Some(arena) = reader.arena(entry, tick)? else {
+                continue;
+            };
             if game.is_some() {
-                commands.push(Command { tick, player: PlayerId::FIRST, order: Order::Reload(arena) });
+                commands.push(Command {
+                    tick,
+                    player: PlayerId::FIRST,
+                    order: Order::Reload(arena),
+                });
             } else {
                 game = Some(Game::new(arena));
             }
@@ -168,5 +215,8 @@ pub fn replay(path: &Path) -> Result<Replay, Problem> {
             }
         }
     }
-    Ok(Replay { is_cut_short: reader.is_cut_short, ..outcome })
+    Ok(Replay {
+        is_cut_short: reader.is_cut_short,
+        ..outcome
+    })
 }

@@ -86,8 +86,11 @@ const HAND_BITS: [(Hand, u32); Hand::ALL.len()] = [
     (Hand::Ping, 14),
     (Hand::Reload, 15),
 ];
-const CONTROLLER_CODES: [(ControllerKind, u8); CONTROLLERS.len()] =
-    [(ControllerKind::Walker, 1), (ControllerKind::Hover, 2), (ControllerKind::Skater, 3)];
+const CONTROLLER_CODES: [(ControllerKind, u8); CONTROLLERS.len()] = [
+    (ControllerKind::Walker, 1),
+    (ControllerKind::Hover, 2),
+    (ControllerKind::Skater, 3),
+];
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Contract {
@@ -146,9 +149,14 @@ impl From<&super::Entry> for Entry {
             Live::Leave(player) => Self::Leave(player.into()),
             Live::Controls(player, controls) => Self::Controls(player.into(), controls.into()),
             Live::LateDodge(player, ticks_ago) => Self::LateDodge(player.into(), ticks_ago),
-            Live::Outfit(player, loadout) => {
-                Self::Outfit(player.into(), loadout.purchases().into_iter().map(Purchase::from).collect())
-            }
+            Live::Outfit(player, loadout) => Self::Outfit(
+                player.into(),
+                loadout
+                    .purchases()
+                    .into_iter()
+                    .map(Purchase::from)
+                    .collect(),
+            ),
             Live::Choose(player, choice) => Self::Choose(player.into(), choice.into()),
             Live::Open => Self::Open,
             Live::Hash(hash) => Self::Hash(hash),
@@ -170,7 +178,9 @@ impl Entry {
             Self::Leave(seat) => Live::Leave(player(seat)?),
             Self::Controls(seat, controls) => Live::Controls(player(seat)?, controls.into()),
             Self::LateDodge(seat, ticks_ago) => Live::LateDodge(player(seat)?, ticks_ago),
-            Self::FixedOutfit(seat, fixed) => Live::Outfit(player(seat)?, loadout(fixed.purchases())),
+            Self::FixedOutfit(seat, fixed) => {
+                Live::Outfit(player(seat)?, loadout(fixed.purchases()))
+            }
             Self::Outfit(seat, purchases) => Live::Outfit(player(seat)?, loadout(purchases)),
             Self::Choose(seat, choice) => Live::Choose(player(seat)?, choice.into()),
             Self::Open => Live::Open,
@@ -181,8 +191,13 @@ impl Entry {
 
 impl From<&Bundle> for Scene {
     fn from(bundle: &Bundle) -> Self {
-        let files = bundle.files().map(|(name, bytes)| (name.to_owned(), bytes.to_vec()));
-        Self { root: bundle.name().to_owned(), files: files.collect() }
+        let files = bundle
+            .files()
+            .map(|(name, bytes)| (name.to_owned(), bytes.to_vec()));
+        Self {
+            root: bundle.name().to_owned(),
+            files: files.collect(),
+        }
     }
 }
 
@@ -198,16 +213,37 @@ impl From<Scene> for Bundle {
 
 /// For each button, its mask in the game's controls and its mask in a recording.
 fn button_masks() -> impl Iterator<Item = (u16, u64)> {
-    let buttons = BUTTON_BITS.into_iter().map(|(button, bit)| (bit_of(button), 1 << bit));
-    buttons.chain(HAND_BITS.into_iter().map(|(hand, bit)| (hand as u16, 1 << bit)))
+    let buttons = BUTTON_BITS
+        .into_iter()
+        .map(|(button, bit)| (bit_of(button), 1 << bit));
+    buttons.chain(
+        HAND_BITS
+            .into_iter()
+            .map(|(hand, bit)| (hand as u16, 1 << bit)),
+    )
 }
 
 impl From<crate::Controls> for Controls {
     fn from(controls: crate::Controls) -> Self {
-        let crate::Controls { movement, turn, heading, aim, held, pressed, change_to: _, ticks_ago } =
-            controls;
-        let store = |bits| button_masks().filter(|(live, _)| bits & live != 0).map(|(_, mask)| mask).sum();
-        let change = CONTROLLER_CODES.iter().find(|&&(kind, _)| controls.controller() == Some(kind));
+        let crate::Controls {
+            movement,
+            turn,
+            heading,
+            aim,
+            held,
+            pressed,
+            change_to: _,
+            ticks_ago,
+        } = controls;
+        let store = |bits| {
+            button_masks()
+                .filter(|(live, _)| bits & live != 0)
+                .map(|(_, mask)| mask)
+                .sum()
+        };
+        let change = CONTROLLER_CODES
+            .iter()
+            .find(|&&(kind, _)| controls.controller() == Some(kind));
         let change_to = change.map_or(0, |&(_, code)| code);
         Self {
             movement,
@@ -224,9 +260,23 @@ impl From<crate::Controls> for Controls {
 
 impl From<Controls> for crate::Controls {
     fn from(
-        Controls { movement, turn, heading, aim, held, pressed, change_to, ticks_ago }: Controls,
+        Controls {
+            movement,
+            turn,
+            heading,
+            aim,
+            held,
+            pressed,
+            change_to,
+            ticks_ago,
+        }: Controls,
     ) -> Self {
-        let load = |bits| button_masks().filter(|(_, mask)| bits & mask != 0).map(|(live, _)| live).sum();
+        let load = |bits| {
+            button_masks()
+                .filter(|(_, mask)| bits & mask != 0)
+                .map(|(live, _)| live)
+                .sum()
+        };
         let controls = Self {
             movement,
             turn,
@@ -237,7 +287,10 @@ impl From<Controls> for crate::Controls {
             change_to: 0,
             ticks_ago,
         };
-        match CONTROLLER_CODES.iter().find(|&&(_, code)| code == change_to) {
+        match CONTROLLER_CODES
+            .iter()
+            .find(|&&(_, code)| code == change_to)
+        {
             Some(&(kind, _)) => controls.change_to(kind),
             None => controls,
         }
@@ -245,24 +298,48 @@ impl From<Controls> for crate::Controls {
 }
 
 impl From<heist::Contract> for Contract {
-    fn from(heist::Contract { seed, spheres, radius, purpose }: heist::Contract) -> Self {
+    fn from(
+        heist::Contract {
+            seed,
+            spheres,
+            radius,
+            purpose,
+        }: heist::Contract,
+    ) -> Self {
         let purpose = match purpose {
             heist::Purpose::Heist => Purpose::Heist,
             heist::Purpose::Lesson => Purpose::Lesson,
             heist::Purpose::Drill(enemies) => Purpose::Drill(enemies),
         };
-        Self { seed, spheres, radius, purpose }
+        Self {
+            seed,
+            spheres,
+            radius,
+            purpose,
+        }
     }
 }
 
 impl From<Contract> for heist::Contract {
-    fn from(Contract { seed, spheres, radius, purpose }: Contract) -> Self {
+    fn from(
+        Contract {
+            seed,
+            spheres,
+            radius,
+            purpose,
+        }: Contract,
+    ) -> Self {
         let purpose = match purpose {
             Purpose::Heist => heist::Purpose::Heist,
             Purpose::Lesson => heist::Purpose::Lesson,
             Purpose::Drill(enemies) => heist::Purpose::Drill(enemies),
         };
-        Self { seed, spheres, radius, purpose }
+        Self {
+            seed,
+            spheres,
+            radius,
+            purpose,
+        }
     }
 }
 
@@ -270,9 +347,18 @@ impl FixedLoadout {
     fn purchases(self) -> Vec<Purchase> {
         use Purchase::{Bandolier, Carbine, Lance, Lobber, Picks, Plating, Restarter, Scattergun};
         let weapons = [Carbine, Lobber, Scattergun, Lance].into_iter().zip(0..);
-        let bought = weapons.filter(|(_, bit)| self.weapons >> bit & 1 == 1).map(|(weapon, _)| weapon);
+        let bought = weapons
+            .filter(|(_, bit)| self.weapons >> bit & 1 == 1)
+            .map(|(weapon, _)| weapon);
         let [plating, bandolier, picks, restarter] = self.levels;
-        bought.chain([Plating(plating), Bandolier(bandolier), Picks(picks), Restarter(restarter)]).collect()
+        bought
+            .chain([
+                Plating(plating),
+                Bandolier(bandolier),
+                Picks(picks),
+                Restarter(restarter),
+            ])
+            .collect()
     }
 }
 
@@ -292,16 +378,19 @@ impl From<heist::Purchase> for Purchase {
 }
 
 fn loadout(purchases: Vec<Purchase>) -> heist::Loadout {
-    purchases.into_iter().fold(heist::Loadout::default(), |loadout, purchase| match purchase {
-        Purchase::Carbine => loadout.with(Weapon::Carbine),
-        Purchase::Lobber => loadout.with(Weapon::Lobber),
-        Purchase::Scattergun => loadout.with(Weapon::Scattergun),
-        Purchase::Lance => loadout.with(Weapon::Lance),
-        Purchase::Plating(level) => loadout.upgraded(Upgrade::Plating, level),
-        Purchase::Bandolier(level) => loadout.upgraded(Upgrade::Bandolier, level),
-        Purchase::Picks(level) => loadout.upgraded(Upgrade::Picks, level),
-        Purchase::Restarter(level) => loadout.upgraded(Upgrade::Restarter, level),
-    })
+    purchases.into_iter().fold(
+        heist::Loadout::default(),
+        |loadout, purchase| match purchase {
+            Purchase::Carbine => loadout.with(Weapon::Carbine),
+            Purchase::Lobber => loadout.with(Weapon::Lobber),
+            Purchase::Scattergun => loadout.with(Weapon::Scattergun),
+            Purchase::Lance => loadout.with(Weapon::Lance),
+            Purchase::Plating(level) => loadout.upgraded(Upgrade::Plating, level),
+            Purchase::Bandolier(level) => loadout.upgraded(Upgrade::Bandolier, level),
+            Purchase::Picks(level) => loadout.upgraded(Upgrade::Picks, level),
+            Purchase::Restarter(level) => loadout.upgraded(Upgrade::Restarter, level),
+        },
+    )
 }
 
 impl From<heist::Choice> for Choice {

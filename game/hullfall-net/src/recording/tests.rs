@@ -13,13 +13,17 @@ use crate::controls::BUTTONS;
 use crate::wire::{decode, encode};
 
 fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/format-1").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("fixtures/format-1")
+        .join(name)
 }
 
 fn entries(name: &str) -> Vec<Entry> {
     let path = fixture(name);
     let mut reader = Reader::open(&path).unwrap();
-    std::iter::from_fn(|| reader.next_tick().unwrap()).flatten().collect()
+    std::iter::from_fn(|| reader.next_tick().unwrap())
+        .flatten()
+        .collect()
 }
 
 fn seat(index: u8) -> PlayerId {
@@ -36,7 +40,12 @@ fn changes<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
 /// The ticks are those that the replay of 7b7e7f8 counts.
 #[test]
 fn every_recording_of_format_1_replays_to_its_end() {
-    for (name, ticks) in [("sandbox.rec", 356), ("heist.rec", 809), ("drill.rec", 360), ("islands.rec", 99)] {
+    for (name, ticks) in [
+        ("sandbox.rec", 356),
+        ("heist.rec", 809),
+        ("drill.rec", 360),
+        ("islands.rec", 99),
+    ] {
         let replay = replay(&fixture(name)).unwrap();
         let expected = Replay {
             format: 1,
@@ -61,7 +70,16 @@ fn a_sandbox_of_format_1_has_its_files_its_reload_and_every_control() {
             Entry::World(bundle) => {
                 let names = Vec::from_iter(bundle.files().map(|(name, _)| name));
                 assert_eq!(names, ["../meshes/ramp.obj", "floor.obj", "yard.toml"]);
-                gravities.push(bundle.open().unwrap().scene.field().unwrap().gravity([0.0, 9.0, 0.0], 0.0).y);
+                gravities.push(
+                    bundle
+                        .open()
+                        .unwrap()
+                        .scene
+                        .field()
+                        .unwrap()
+                        .gravity([0.0, 9.0, 0.0], 0.0)
+                        .y,
+                );
             }
             Entry::Controls(PlayerId::FIRST, controls) => played.push(*controls),
             _ => {}
@@ -70,28 +88,83 @@ fn a_sandbox_of_format_1_has_its_files_its_reload_and_every_control() {
     assert_eq!(gravities, [-10.0, -3.0]);
 
     // The first player pressed these, in this order.
-    use Button::{Directional, Dodge, Flip, Jump, Plane, ResetGravity, Sprint, SurfaceRun, Tether, Transfer};
-    let buttons = [Jump, Sprint, Directional, Plane, Tether, Flip, SurfaceRun, ResetGravity, Transfer, Jump];
+    use Button::{
+        Directional, Dodge, Flip, Jump, Plane, ResetGravity, Sprint, SurfaceRun, Tether, Transfer,
+    };
+    let buttons = [
+        Jump,
+        Sprint,
+        Directional,
+        Plane,
+        Tether,
+        Flip,
+        SurfaceRun,
+        ResetGravity,
+        Transfer,
+        Jump,
+    ];
     let pressed = played.iter().flat_map(|controls| {
-        BUTTONS.into_iter().filter(|&button| button != Dodge && controls.input().pressed.contains(button))
+        BUTTONS
+            .into_iter()
+            .filter(|&button| button != Dodge && controls.input().pressed.contains(button))
     });
     assert_eq!(changes(pressed), buttons);
-    let hands = played
-        .iter()
-        .flat_map(|controls| Hand::ALL.into_iter().filter(|&hand| controls.pressed & hand as u16 != 0));
-    assert_eq!(changes(hands), [Hand::Use, Hand::Melee, Hand::Swap, Hand::Fire, Hand::Ping, Hand::Reload]);
+    let hands = played.iter().flat_map(|controls| {
+        Hand::ALL
+            .into_iter()
+            .filter(|&hand| controls.pressed & hand as u16 != 0)
+    });
+    assert_eq!(
+        changes(hands),
+        [
+            Hand::Use,
+            Hand::Melee,
+            Hand::Swap,
+            Hand::Fire,
+            Hand::Ping,
+            Hand::Reload
+        ]
+    );
     let controllers = changes(played.iter().filter_map(|controls| controls.controller()));
-    assert_eq!(controllers, [ControllerKind::Hover, ControllerKind::Skater, ControllerKind::Walker]);
-    let shot = played.iter().find(|controls| controls.acts().fires).unwrap();
-    assert_eq!((shot.input().movement.to_array(), shot.input().turn), ([0.0, 1.0], 30.0));
-    assert!(shot.acts().aim.unwrap().distance(Vec3::new(0.0, -0.6, -0.8)) < 1e-3);
+    assert_eq!(
+        controllers,
+        [
+            ControllerKind::Hover,
+            ControllerKind::Skater,
+            ControllerKind::Walker
+        ]
+    );
+    let shot = played
+        .iter()
+        .find(|controls| controls.acts().fires)
+        .unwrap();
+    assert_eq!(
+        (shot.input().movement.to_array(), shot.input().turn),
+        ([0.0, 1.0], 30.0)
+    );
+    assert!(
+        shot.acts()
+            .aim
+            .unwrap()
+            .distance(Vec3::new(0.0, -0.6, -0.8))
+            < 1e-3
+    );
 
-    let doors =
-        entries.iter().filter(|entry| matches!(entry, Entry::Join(_) | Entry::Leave(_) | Entry::Return(_)));
-    let expected =
-        [Entry::Join(seat(0)), Entry::Join(seat(1)), Entry::Leave(seat(1)), Entry::Return(seat(1))];
+    let doors = entries
+        .iter()
+        .filter(|entry| matches!(entry, Entry::Join(_) | Entry::Leave(_) | Entry::Return(_)));
+    let expected = [
+        Entry::Join(seat(0)),
+        Entry::Join(seat(1)),
+        Entry::Leave(seat(1)),
+        Entry::Return(seat(1)),
+    ];
     assert_eq!(Vec::from_iter(doors.cloned()), expected);
-    assert!(entries.iter().any(|entry| matches!(entry, Entry::LateDodge(player, _) if *player == seat(1))));
+    assert!(
+        entries
+            .iter()
+            .any(|entry| matches!(entry, Entry::LateDodge(player, _) if *player == seat(1)))
+    );
 }
 
 #[test]
@@ -99,7 +172,12 @@ fn heists_and_generated_worlds_of_format_1_have_their_contracts_loadouts_and_cho
     let heist = entries("heist.rec");
     assert_eq!(
         heist[0],
-        Entry::Heist(Contract { seed: 3, spheres: 2, radius: 200, purpose: Purpose::Heist })
+        Entry::Heist(Contract {
+            seed: 3,
+            spheres: 2,
+            radius: 200,
+            purpose: Purpose::Heist
+        })
     );
     let outfits = heist.iter().filter_map(|entry| match entry {
         Entry::Outfit(_, loadout) => Some(loadout.purchases()),
@@ -122,58 +200,105 @@ fn heists_and_generated_worlds_of_format_1_have_their_contracts_loadouts_and_cho
         Entry::Choose(player, choice) if player == seat(1) => Some(choice),
         _ => None,
     });
-    assert_eq!(changes(choices), [Choice::GoOn, Choice::Undecided, Choice::Home]);
+    assert_eq!(
+        changes(choices),
+        [Choice::GoOn, Choice::Undecided, Choice::Home]
+    );
     assert!(heist.contains(&Entry::Open));
 
-    let drill = Contract { seed: 5, spheres: 1, radius: 200, purpose: Purpose::Drill(3) };
+    let drill = Contract {
+        seed: 5,
+        spheres: 1,
+        radius: 200,
+        purpose: Purpose::Drill(3),
+    };
     assert_eq!(entries("drill.rec")[0], Entry::Heist(drill));
-    assert_eq!(entries("islands.rec")[0], Entry::Generated("islands".into(), 7));
+    assert_eq!(
+        entries("islands.rec")[0],
+        Entry::Generated("islands".into(), 7)
+    );
 }
 
 /// The bytes are worked out from postcard's specification: a variant is its index, a list begins with its
 /// length, and a number wider than a byte has seven bits in each byte, with its sign in its lowest bit.
 #[test]
 fn each_entry_of_format_2_has_exactly_these_bytes() {
-    let input = Input::default().moving([0.0, -1.0]).turning(-6.5).aiming([1.0, 0.0, 0.0]);
-    let controls = Controls::from(input).with(Hand::Reload, true, false).tap(Hand::Use);
+    let input = Input::default()
+        .moving([0.0, -1.0])
+        .turning(-6.5)
+        .aiming([1.0, 0.0, 0.0]);
+    let controls = Controls::from(input)
+        .with(Hand::Reload, true, false)
+        .tap(Hand::Use);
     let controls = controls.change_to(ControllerKind::Skater).stamped(9);
-    let everything = Weapon::ALL.into_iter().fold(Loadout::default(), Loadout::with);
-    let upgrades = [Upgrade::Plating, Upgrade::Bandolier, Upgrade::Picks, Upgrade::Restarter];
-    let everything =
-        upgrades.into_iter().zip(1..).fold(everything, |all, (one, level)| all.upgraded(one, level));
-    let contract = |purpose| Entry::Heist(Contract { seed: 300, spheres: 5, radius: 200, purpose });
+    let everything = Weapon::ALL
+        .into_iter()
+        .fold(Loadout::default(), Loadout::with);
+    let upgrades = [
+        Upgrade::Plating,
+        Upgrade::Bandolier,
+        Upgrade::Picks,
+        Upgrade::Restarter,
+    ];
+    let everything = upgrades
+        .into_iter()
+        .zip(1..)
+        .fold(everything, |all, (one, level)| all.upgraded(one, level));
+    let contract = |purpose| {
+        Entry::Heist(Contract {
+            seed: 300,
+            spheres: 5,
+            radius: 200,
+            purpose,
+        })
+    };
     let cases: [(Entry, &[u8]); 16] = [
-        (Entry::World(Bundle::new("a", "xy").into()), &[0, 1, b'a', 1, 1, b'a', 2, b'x', b'y']),
+        (
+            Entry::World(Bundle::new("a", "xy").into()),
+            &[0, 1, b'a', 1, 1, b'a', 2, b'x', b'y'],
+        ),
         (Entry::Join(seat(7)), &[1, 7]),
         (Entry::Return(seat(1)), &[2, 1]),
         (Entry::Leave(seat(2)), &[3, 2]),
         (
             Entry::Controls(seat(3), controls),
-            &[4, 3, 0, 0x81, 0x81, 1, 0, 1, 0xfe, 0x7f, 0, 0, 0x80, 0x80, 2, 0x80, 8, 3, 9],
+            &[
+                4, 3, 0, 0x81, 0x81, 1, 0, 1, 0xfe, 0x7f, 0, 0, 0x80, 0x80, 2, 0x80, 8, 3, 9,
+            ],
         ),
         (Entry::LateDodge(seat(4), 11), &[5, 4, 11]),
         (Entry::Hash(129), &[6, 0x81, 1]),
         (Entry::Generated("a".into(), 7), &[7, 1, b'a', 7]),
         (contract(Purpose::Heist), &[8, 0xac, 2, 5, 0xc8, 1, 0]),
         (contract(Purpose::Lesson), &[8, 0xac, 2, 5, 0xc8, 1, 1]),
-        (contract(Purpose::Drill(40)), &[8, 0xac, 2, 5, 0xc8, 1, 2, 40]),
+        (
+            contract(Purpose::Drill(40)),
+            &[8, 0xac, 2, 5, 0xc8, 1, 2, 40],
+        ),
         (Entry::Choose(seat(5), Choice::Undecided), &[10, 5, 0]),
         (Entry::Choose(seat(5), Choice::GoOn), &[10, 5, 1]),
         (Entry::Choose(seat(5), Choice::Home), &[10, 5, 2]),
         (Entry::Open, &[11]),
-        (Entry::Outfit(seat(6), everything), &[12, 6, 8, 0, 1, 2, 3, 4, 1, 5, 2, 6, 3, 7, 4]),
+        (
+            Entry::Outfit(seat(6), everything),
+            &[12, 6, 8, 0, 1, 2, 3, 4, 1, 5, 2, 6, 3, 7, 4],
+        ),
     ];
     for (entry, bytes) in cases {
         assert_eq!(encode(&stored::Entry::from(&entry)), bytes, "{entry:?}");
-        assert_eq!(decode::<stored::Entry>(bytes).unwrap().into_live(), Some(entry));
+        assert_eq!(
+            decode::<stored::Entry>(bytes).unwrap().into_live(),
+            Some(entry)
+        );
     }
 }
 
 #[test]
 fn every_button_is_stored_and_there_is_room_for_64() {
     let buttons = BUTTONS.map(|button| Controls::from(Input::default().press(button)));
-    for controls in
-        buttons.into_iter().chain(Hand::ALL.map(|hand| Controls::default().with(hand, true, true)))
+    for controls in buttons
+        .into_iter()
+        .chain(Hand::ALL.map(|hand| Controls::default().with(hand, true, true)))
     {
         let entry = Entry::Controls(PlayerId::FIRST, controls);
         assert_eq!(stored::Entry::from(&entry).into_live(), Some(entry));
@@ -191,9 +316,16 @@ fn every_button_is_stored_and_there_is_room_for_64() {
 #[test]
 fn the_rules_have_not_changed_since_their_version_was_raised() {
     for name in ["sandbox.rec", "heist.rec"] {
-        let replay =
-            replay(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/current-rules").join(name)).unwrap();
-        assert!(!replay.rules_changed && replay.hashes >= 10, "{name}: {replay:?}");
+        let replay = replay(
+            &Path::new(env!("CARGO_MANIFEST_DIR"))
+                .join("fixtures/current-rules")
+                .join(name),
+        )
+        .unwrap();
+        assert!(
+            !replay.rules_changed && replay.hashes >= 10,
+            "{name}: {replay:?}"
+        );
         assert_eq!(replay.diverged_at, None, "{name}");
     }
 }

@@ -130,25 +130,50 @@ struct Meter {
 
 fn memory_mb() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
+    let line = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmRSS:"))?;
     Some(line.trim().strip_suffix("kB")?.trim().parse::<u64>().ok()? / 1024)
 }
 
 fn is_winnable(arena: &Arena, chart: &Chart) -> Option<bool> {
-    let (layout, level, agent) = (arena.layout()?, arena.level(), chart.agent(FoeKind::Trooper)?);
-    let sites = layout.key.iter().flatten().filter_map(|task| task.site).map(|(point, up)| point + up * 0.03);
-    let stops = Vec::from_iter(
-        [layout.gates[0].wall(-2.0)].into_iter().chain(sites).chain([layout.gates[1].wall(-2.0)]),
+    let (layout, level, agent) = (
+        arena.layout()?,
+        arena.level(),
+        chart.agent(FoeKind::Trooper)?,
     );
-    let has_routes = stops
-        .windows(2)
-        .all(|leg| chart.navigation.route(level, &Request::new(agent, leg[0], leg[1])).is_some());
-    Some(has_routes && layout.puzzle.iter().all(|puzzle| puzzle.solve(puzzle.cradle).is_some()))
+    let sites = layout
+        .key
+        .iter()
+        .flatten()
+        .filter_map(|task| task.site)
+        .map(|(point, up)| point + up * 0.03);
+    let stops = Vec::from_iter(
+        [layout.gates[0].wall(-2.0)]
+            .into_iter()
+            .chain(sites)
+            .chain([layout.gates[1].wall(-2.0)]),
+    );
+    let has_routes = stops.windows(2).all(|leg| {
+        chart
+            .navigation
+            .route(level, &Request::new(agent, leg[0], leg[1]))
+            .is_some()
+    });
+    Some(
+        has_routes
+            && layout
+                .puzzle
+                .iter()
+                .all(|puzzle| puzzle.solve(puzzle.cradle).is_some()),
+    )
 }
 
 /// Every bot has lost its connection, so no run would ever end.
 fn is_deserted(game: &Rehearsal) -> bool {
-    game.seats.iter().all(|seat| seat.guest.client.farewell().is_some())
+    game.seats
+        .iter()
+        .all(|seat| seat.guest.client.farewell().is_some())
 }
 
 impl Meter {
@@ -167,14 +192,21 @@ impl Meter {
         let (mut last, mut has_begun) = ((0, Phase::Muster), false);
         while game.now() < end && run.outcome.is_none() && !is_deserted(game) {
             game.step();
-            game.seats.iter_mut().for_each(|seat| _ = seat.guest.client.take_happenings());
-            let (tick, heist) = (game.server.host.game().tick(), game.server.host.game().heist());
-            let Some(heist) = heist.filter(|_| std::mem::replace(&mut self.tick, tick) != tick) else {
+            game.seats
+                .iter_mut()
+                .for_each(|seat| _ = seat.guest.client.take_happenings());
+            let (tick, heist) = (
+                game.server.host.game().tick(),
+                game.server.host.game().heist(),
+            );
+            let Some(heist) = heist.filter(|_| std::mem::replace(&mut self.tick, tick) != tick)
+            else {
                 continue;
             };
             if tick.is_multiple_of(tuning::ticks(60.0)) {
                 run.memory_mb = run.memory_mb.max(memory_mb());
-                self.memory.extend(memory_mb().filter(|_| tick.is_multiple_of(tuning::ticks(600.0))));
+                self.memory
+                    .extend(memory_mb().filter(|_| tick.is_multiple_of(tuning::ticks(600.0))));
             }
             let board = heist.board();
             has_begun |= board.phase == Phase::Muster;
@@ -189,8 +221,9 @@ impl Meter {
             }
             if (board.depth, board.phase) == (0, Phase::Raid) {
                 run.first_sphere_s = ((tick - board.began) as f64 * DT).round();
-                run.unlocked_after_s =
-                    run.unlocked_after_s.or(board.is_unlocked().then_some(run.first_sphere_s));
+                run.unlocked_after_s = run
+                    .unlocked_after_s
+                    .or(board.is_unlocked().then_some(run.first_sphere_s));
             }
             let (depth, phase) = std::mem::replace(&mut last, (board.depth, board.phase));
             if phase == Phase::Raid && board.phase != Phase::Raid {
@@ -206,7 +239,11 @@ impl Meter {
                     }
                 }
             }
-            run.kills = board.crew.iter().map(|(_, standing)| u32::from(standing.kills)).sum();
+            run.kills = board
+                .crew
+                .iter()
+                .map(|(_, standing)| u32::from(standing.kills))
+                .sum();
             if let (Phase::Over(outcome), true) = (board.phase, has_begun) {
                 run.outcome = Some(outcome);
             }
@@ -224,23 +261,50 @@ pub fn run(
     mut recorder: Option<Recorder>,
     mut progress: impl FnMut(&Run),
 ) -> Result<Report, SeriesError> {
-    let end = if series.seeds.is_some() { Duration::MAX } else { plan.length };
+    let end = if series.seeds.is_some() {
+        Duration::MAX
+    } else {
+        plan.length
+    };
     let (mut game, mut runs) = (None::<Rehearsal>, Vec::new());
-    let mut meter = Meter { tick: 0, bins: vec![0; BINS.1], active: 0, memory: Vec::new() };
-    for seed in (0..series.seeds.unwrap_or(u64::MAX)).map(|index| series.contract.seed.wrapping_add(index)) {
-        if game.as_ref().is_some_and(|game| game.now() >= end || is_deserted(game)) {
+    let mut meter = Meter {
+        tick: 0,
+        bins: vec![0; BINS.1],
+        active: 0,
+        memory: Vec::new(),
+    };
+    for seed in
+        (0..series.seeds.unwrap_or(u64::MAX)).map(|index| series.contract.seed.wrapping_add(index))
+    {
+        if game
+            .as_ref()
+            .is_some_and(|game| game.now() >= end || is_deserted(game))
+        {
             break;
         }
-        let world = World::heist(Contract { seed, ..series.contract })?;
+        let world = World::heist(Contract {
+            seed,
+            ..series.contract
+        })?;
         let chart = world.arena.chart(0, true);
-        let is_winnable =
-            chart.as_ref().and_then(|chart| is_winnable(&world.arena, chart.wait())) == Some(true);
-        let stages = world.arena.layout().into_iter().flat_map(|layout| &layout.key);
+        let is_winnable = chart
+            .as_ref()
+            .and_then(|chart| is_winnable(&world.arena, chart.wait()))
+            == Some(true);
+        let stages = world
+            .arena
+            .layout()
+            .into_iter()
+            .flat_map(|layout| &layout.key);
         let key = Vec::from_iter(stages.flat_map(|stage| stage.first()).map(|task| task.job));
         for &temper in &series.tempers {
-            game.iter_mut().for_each(|game| game.server.host.reload(world.clone()));
+            game.iter_mut()
+                .for_each(|game| game.server.host.reload(world.clone()));
             let game = game.get_or_insert_with(|| {
-                plan.gather(Host::new(world.clone()).recorded(recorder.take()).patient(), &world)
+                plan.gather(
+                    Host::new(world.clone()).recorded(recorder.take()).patient(),
+                    &world,
+                )
             });
             for (index, seat) in game.seats.iter_mut().enumerate() {
                 seat.guest.client.offer(world.clone());
@@ -268,14 +332,18 @@ pub fn run(
             runs.push(run);
         }
     }
-    let Some(mut game) = game else { return Ok(Report::default()) };
+    let Some(mut game) = game else {
+        return Ok(Report::default());
+    };
     game.server.host.finish_recording()?;
     Ok(sum_up(&runs, meter, &game))
 }
 
 fn sum_up(runs: &[Run], meter: Meter, game: &Rehearsal) -> Report {
     let seeds = |fits: fn(&Run) -> bool| {
-        runs.chunk_by(|a, b| a.seed == b.seed).filter(|runs| runs.iter().any(fits)).count()
+        runs.chunk_by(|a, b| a.seed == b.seed)
+            .filter(|runs| runs.iter().any(fits))
+            .count()
     };
     let mut fortunes = BTreeMap::<Temper, Fortunes>::new();
     for run in runs {
@@ -283,11 +351,12 @@ fn sum_up(runs: &[Run], meter: Meter, game: &Rehearsal) -> Report {
         (all.lived, all.died) = (all.lived + run.banked.len(), all.died + run.deaths.len());
         all.banked_when_alive += f64::from(run.banked.iter().sum::<u32>());
     }
-    fortunes
-        .values_mut()
-        .for_each(|all| all.banked_when_alive = (all.banked_when_alive / all.lived.max(1) as f64).round());
-    let ((kbit_per_client, kbit_down, dropped), stats) =
-        (traffic(game), || game.seats.iter().map(|seat| seat.guest.client.stats()));
+    fortunes.values_mut().for_each(|all| {
+        all.banked_when_alive = (all.banked_when_alive / all.lived.max(1) as f64).round()
+    });
+    let ((kbit_per_client, kbit_down, dropped), stats) = (traffic(game), || {
+        game.seats.iter().map(|seat| seat.guest.client.stats())
+    });
     Report {
         seconds: game.now().as_secs_f64(),
         heists: runs.iter().map(|run| run.heists).sum(),
@@ -296,7 +365,8 @@ fn sum_up(runs: &[Run], meter: Meter, game: &Rehearsal) -> Report {
         seeds: seeds(|_| true),
         unwinnable: seeds(|run| !run.is_winnable),
         fortunes,
-        active_enemies: (meter.active as f64 * 10.0 / meter.bins.iter().sum::<u64>().max(1) as f64).round()
+        active_enemies: (meter.active as f64 * 10.0 / meter.bins.iter().sum::<u64>().max(1) as f64)
+            .round()
             / 10.0,
         tick_median_ms: meter.percentile(0.5),
         tick_p99_ms: meter.percentile(0.99),

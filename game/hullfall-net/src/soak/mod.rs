@@ -46,8 +46,15 @@ impl Plan {
     fn gather(&self, host: Host, world: &World) -> Rehearsal {
         let mut rehearsal = Rehearsal::new(host, self.weather, self.seed);
         for index in 0..self.bots {
-            rehearsal.add(&rehearsal.server.invite(), &format!("Bot {}", index + 1), Some(world));
-            rehearsal.seats[index].guest.client.hand_to(bot(self.seed, index, Temper::default()));
+            rehearsal.add(
+                &rehearsal.server.invite(),
+                &format!("Bot {}", index + 1),
+                Some(world),
+            );
+            rehearsal.seats[index]
+                .guest
+                .client
+                .hand_to(bot(self.seed, index, Temper::default()));
         }
         rehearsal
     }
@@ -60,11 +67,23 @@ fn bot(seed: u64, index: usize, temper: Temper) -> Bot {
 /// The busiest client's kilobits a second, both ways and down, and how many clients are not in the game.
 fn traffic(rehearsal: &Rehearsal) -> (f64, f64, usize) {
     let clients = || rehearsal.seats.iter().map(|seat| &seat.guest.client);
-    let busiest = clients().map(Client::stats).max_by_key(|stats| stats.bytes_received + stats.bytes_sent);
-    let Stats { bytes_received, bytes_sent, .. } = busiest.unwrap_or_default();
-    let kbit = |bytes: u64| (bytes as f64 * 8.0 / 100.0 / rehearsal.now().as_secs_f64()).round() / 10.0;
-    let dropped = clients().filter(|client| client.farewell().is_some() || client.stats().snapshots == 0);
-    (kbit(bytes_received + bytes_sent), kbit(bytes_received), dropped.count())
+    let busiest = clients()
+        .map(Client::stats)
+        .max_by_key(|stats| stats.bytes_received + stats.bytes_sent);
+    let Stats {
+        bytes_received,
+        bytes_sent,
+        ..
+    } = busiest.unwrap_or_default();
+    let kbit =
+        |bytes: u64| (bytes as f64 * 8.0 / 100.0 / rehearsal.now().as_secs_f64()).round() / 10.0;
+    let dropped =
+        clients().filter(|client| client.farewell().is_some() || client.stats().snapshots == 0);
+    (
+        kbit(bytes_received + bytes_sent),
+        kbit(bytes_received),
+        dropped.count(),
+    )
 }
 
 /// The figures of a soak.
@@ -136,16 +155,22 @@ struct Watch {
 }
 
 fn root(figure: &Figure) -> Vec3 {
-    figure.actor.pelvis().map_or(figure.actor.character.position, |pelvis| pelvis.position)
+    figure
+        .actor
+        .pelvis()
+        .map_or(figure.actor.character.position, |pelvis| pelvis.position)
 }
 
 impl Watch {
     fn settled(&self, id: PlayerId) -> Option<Vec3> {
         let &(now, _) = self.truth.front()?.get(&id)?;
         let is_still = |truth: &Truth| {
-            truth.get(&id).is_some_and(|&(then, is_down)| is_down && then.distance(now) < SETTLED.0)
+            truth
+                .get(&id)
+                .is_some_and(|&(then, is_down)| is_down && then.distance(now) < SETTLED.0)
         };
-        (self.truth.len() > SETTLED.1 && self.truth.iter().take(SETTLED.1).all(is_still)).then_some(now)
+        (self.truth.len() > SETTLED.1 && self.truth.iter().take(SETTLED.1).all(is_still))
+            .then_some(now)
     }
 
     fn look_at_host(&mut self, host: &Host) {
@@ -154,12 +179,23 @@ impl Watch {
             return;
         }
         let place = |(id, actor): (PlayerId, &Actor)| {
-            (id, actor.pelvis().map_or((actor.character.position, false), |pelvis| (pelvis.position, true)))
+            (
+                id,
+                actor
+                    .pelvis()
+                    .map_or((actor.character.position, false), |pelvis| {
+                        (pelvis.position, true)
+                    }),
+            )
         };
         self.truth.push_front(game.players().map(place).collect());
         self.truth.truncate(MEMORY);
         for (id, actor) in game.players() {
-            if actor.events().iter().any(|event| matches!(event, Event::Rolled { .. })) {
+            if actor
+                .events()
+                .iter()
+                .any(|event| matches!(event, Event::Rolled { .. }))
+            {
                 self.rolled.insert(id, self.tick);
             }
             for (index, body) in game.physics().bodies().enumerate() {
@@ -168,38 +204,60 @@ impl Watch {
                 {
                     let handlers = self.handled.entry(index).or_default();
                     handlers.insert(id);
-                    self.in_contact.extend((handlers.len() > 1).then_some((id, self.tick)));
+                    self.in_contact
+                        .extend((handlers.len() > 1).then_some((id, self.tick)));
                 }
             }
-            let (is_settled, was_counted) =
-                (self.settled(id).is_some(), self.counted.get(&id) == Some(&true));
+            let (is_settled, was_counted) = (
+                self.settled(id).is_some(),
+                self.counted.get(&id) == Some(&true),
+            );
             self.report.ragdolls_settled += u64::from(is_settled && !was_counted);
-            self.counted.insert(id, actor.character.stance == Stance::Ragdoll && (is_settled || was_counted));
+            self.counted.insert(
+                id,
+                actor.character.stance == Stance::Ragdoll && (is_settled || was_counted),
+            );
         }
         // Half a second on, a dodge that came late has had its effect. One that never counted has left a ragdoll.
-        for (id, tick) in self.rolls.extract_if(.., |&mut (_, tick)| self.tick > tick + 30) {
-            let has_rolled = self.rolled.get(&id).is_some_and(|&rolled| rolled + 20 > tick);
-            self.report.dodges_missed +=
-                u64::from(!has_rolled && self.truth[0].get(&id).is_some_and(|&(_, is_down)| is_down));
+        for (id, tick) in self
+            .rolls
+            .extract_if(.., |&mut (_, tick)| self.tick > tick + 30)
+        {
+            let has_rolled = self
+                .rolled
+                .get(&id)
+                .is_some_and(|&rolled| rolled + 20 > tick);
+            self.report.dodges_missed += u64::from(
+                !has_rolled && self.truth[0].get(&id).is_some_and(|&(_, is_down)| is_down),
+            );
         }
     }
 
     /// Returns whether the client agrees with the host.
     fn look_at_client(&mut self, index: usize, client: &mut Client) -> bool {
-        let (Some(frame), Some(me), stats) = (client.frame(Duration::ZERO), client.seat(), client.stats())
+        let (Some(frame), Some(me), stats) =
+            (client.frame(Duration::ZERO), client.seat(), client.stats())
         else {
             return false;
         };
-        let Seen { stats: before, time, lying } = self.seen.remove(&index).unwrap_or_default();
+        let Seen {
+            stats: before,
+            time,
+            lying,
+        } = self.seen.remove(&index).unwrap_or_default();
         let news_delay = (stats.round_trip.as_secs_f64() / DT) as u64 + 4;
-        let is_in_contact = self.in_contact.get(&me).is_some_and(|&tick| tick + news_delay >= self.tick);
+        let is_in_contact = self
+            .in_contact
+            .get(&me)
+            .is_some_and(|&tick| tick + news_delay >= self.tick);
         let count = if is_in_contact {
             &mut self.report.corrections_in_contact
         } else {
             &mut self.report.corrections
         };
         *count += stats.corrections - before.corrections;
-        self.misses.extend((stats.checks > before.checks).then_some(stats.last_miss));
+        self.misses
+            .extend((stats.checks > before.checks).then_some(stats.last_miss));
         let (moment, mut now_lying) = (&frame.later, BTreeMap::new());
         for happening in client.take_happenings() {
             match happening {
@@ -214,22 +272,40 @@ impl Watch {
             }
         }
         for figure in &moment.figures {
-            let drawn = figure.actor.posture(&Posture::standing(figure.actor.settings().height))
-                [Part::Pelvis]
+            let drawn = figure
+                .actor
+                .posture(&Posture::standing(figure.actor.settings().height))[Part::Pelvis]
                 .position;
             if figure.actor.pelvis().is_some() {
                 now_lying.insert((figure.id, figure.life), drawn);
-                let error = self.settled(figure.id).map_or(0.0, |truth| truth.distance(drawn));
+                let error = self
+                    .settled(figure.id)
+                    .map_or(0.0, |truth| truth.distance(drawn));
                 self.report.ragdoll_error_m = self.report.ragdoll_error_m.max(error);
-            } else if let Some(lay) = lying.get(&(figure.id, figure.life)).filter(|_| moment.time > time) {
+            } else if let Some(lay) = lying
+                .get(&(figure.id, figure.life))
+                .filter(|_| moment.time > time)
+            {
                 self.report.get_up_jump_m = self.report.get_up_jump_m.max(lay.distance(drawn));
             }
         }
-        self.seen.insert(index, Seen { stats, time: moment.time, lying: now_lying });
+        self.seen.insert(
+            index,
+            Seen {
+                stats,
+                time: moment.time,
+                lying: now_lying,
+            },
+        );
 
         let ago = (self.tick as f64 - moment.seen_tick).max(0.0);
         let truth_of = |id: PlayerId| {
-            let at = |index: f64| self.truth.get(index as usize)?.get(&id).map(|&(position, _)| position);
+            let at = |index: f64| {
+                self.truth
+                    .get(index as usize)?
+                    .get(&id)
+                    .map(|&(position, _)| position)
+            };
             Some(at(ago.floor())?.lerp(at(ago.ceil())?, ago.fract() as f32))
         };
         let agrees_on = |figure: &Figure| {
@@ -253,7 +329,10 @@ pub fn run(
     mut progress: impl FnMut(&Report),
 ) -> Result<Report, Problem> {
     let mut rehearsal = plan.gather(Host::new(world.clone()).recorded(recorder), world);
-    let (mut watch, outage) = (Watch::default(), plan.length / 2..plan.length / 2 + plan.outage);
+    let (mut watch, outage) = (
+        Watch::default(),
+        plan.length / 2..plan.length / 2 + plan.outage,
+    );
     let mut snapshots_before = Vec::new();
     while rehearsal.now() < plan.length {
         rehearsal.step();
@@ -264,14 +343,22 @@ pub fn run(
             seat.is_cut_off = outage.contains(&now);
             all_agree &= watch.look_at_client(index, &mut seat.guest.client);
         }
-        let snapshots = rehearsal.seats.iter().map(|seat| seat.guest.client.stats().snapshots);
+        let snapshots = rehearsal
+            .seats
+            .iter()
+            .map(|seat| seat.guest.client.stats().snapshots);
         if outage.contains(&now) {
             snapshots_before = snapshots.collect();
         } else if all_agree
             && !snapshots_before.is_empty()
-            && snapshots.zip(&snapshots_before).all(|(now, &then)| now > then + 1)
+            && snapshots
+                .zip(&snapshots_before)
+                .all(|(now, &then)| now > then + 1)
         {
-            watch.report.agreed_after_s.get_or_insert((now - outage.end).as_secs_f64());
+            watch
+                .report
+                .agreed_after_s
+                .get_or_insert((now - outage.end).as_secs_f64());
         }
         if now.as_millis().is_multiple_of(60_000) && now < plan.length {
             progress(&sum_up(&mut watch, &rehearsal));
@@ -282,14 +369,19 @@ pub fn run(
 }
 
 fn sum_up(watch: &mut Watch, rehearsal: &Rehearsal) -> Report {
-    let (seconds, clients) =
-        (rehearsal.now().as_secs_f64(), || rehearsal.seats.iter().map(|seat| &seat.guest.client));
+    let (seconds, clients) = (rehearsal.now().as_secs_f64(), || {
+        rehearsal.seats.iter().map(|seat| &seat.guest.client)
+    });
     watch.misses.sort_by(f32::total_cmp);
     let (kbit_per_client, kbit_down, dropped) = traffic(rehearsal);
     Report {
         seconds,
         checks: clients().map(|client| client.stats().checks).sum(),
-        correction_p99_m: watch.misses.get(watch.misses.len() * 99 / 100).copied().unwrap_or_default(),
+        correction_p99_m: watch
+            .misses
+            .get(watch.misses.len() * 99 / 100)
+            .copied()
+            .unwrap_or_default(),
         correction_max_m: watch.misses.last().copied().unwrap_or_default(),
         kbit_per_client,
         kbit_down,

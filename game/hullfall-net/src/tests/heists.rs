@@ -3,8 +3,8 @@
 use anydown::collision::{Collision, Ray};
 use anydown::motion::{Button, Input};
 use hullfall_sim::heist::{
-    Condition, Contract, Deed, Flash, FoeKind, Job, Loadout, Mark, Outcome, Phase, Purpose, Sighting, Weapon,
-    eyes,
+    Condition, Contract, Deed, Flash, FoeKind, Job, Loadout, Mark, Outcome, Phase, Purpose,
+    Sighting, Weapon, eyes,
 };
 
 use super::*;
@@ -14,7 +14,12 @@ use crate::soak::heists::{Report, Run, Series, run};
 use crate::{Bot, Hand, Temper};
 
 fn small(seed: u64, purpose: Purpose) -> Contract {
-    Contract { seed, spheres: 1, radius: 200, purpose }
+    Contract {
+        seed,
+        spheres: 1,
+        radius: 200,
+        purpose,
+    }
 }
 
 /// With no `minutes`, to the end of the run.
@@ -25,7 +30,11 @@ fn play(
     minutes: Option<u64>,
     recorder: Option<Recorder>,
 ) -> (Run, Report) {
-    let series = Series { contract, seeds: minutes.is_none().then_some(1), tempers: vec![Temper::Careful] };
+    let series = Series {
+        contract,
+        seeds: minutes.is_none().then_some(1),
+        tempers: vec![Temper::Careful],
+    };
     let plan = Plan {
         bots,
         seed: 1,
@@ -48,7 +57,12 @@ fn bots_complete_each_kind_of_key_objective_and_get_out() {
             "{run:?}"
         );
         assert_eq!(
-            (report.heists, report.extracted, report.dropped, run.banked.len()),
+            (
+                report.heists,
+                report.extracted,
+                report.dropped,
+                run.banked.len()
+            ),
             (1, 1, 0, 2),
             "{report:?}"
         );
@@ -66,11 +80,29 @@ fn a_bot_can_follow_the_tutorial_to_its_end() {
 #[test]
 fn a_real_run_goes_on_over_the_bridge_on_a_bad_link_and_its_recording_replays() {
     let folder = tempfile::tempdir().unwrap();
-    let (file, weather) = (folder.path().join("run.hullfall"), Weather { loss: 0.05, ..link(150) });
-    let contract = Contract { spheres: 2, ..small(3, Purpose::Heist) };
-    let (run, report) = play(contract, 2, weather, None, Some(Recorder::create(&file).unwrap()));
+    let (file, weather) = (
+        folder.path().join("run.hullfall"),
+        Weather {
+            loss: 0.05,
+            ..link(150)
+        },
+    );
+    let contract = Contract {
+        spheres: 2,
+        ..small(3, Purpose::Heist)
+    };
+    let (run, report) = play(
+        contract,
+        2,
+        weather,
+        None,
+        Some(Recorder::create(&file).unwrap()),
+    );
     assert!(
-        run.heists == 2 && run.extracted >= 1 && run.banked.iter().sum::<u32>() > 0 && report.dropped == 0,
+        run.heists == 2
+            && run.extracted >= 1
+            && run.banked.iter().sum::<u32>() > 0
+            && report.dropped == 0,
         "{run:?}"
     );
     let replayed = replay(&file).unwrap();
@@ -90,12 +122,21 @@ fn a_bot_comes_to_revive_a_teammate() {
     }
     game.wait(7.0);
     game.client(0).take_over();
-    let condition = |game: &Rehearsal| game.server.host.game().heist().unwrap().board().crew[0].1.condition;
+    let condition = |game: &Rehearsal| {
+        game.server.host.game().heist().unwrap().board().crew[0]
+            .1
+            .condition
+    };
     // Back and forth across the sphere, with no dodge.
     while condition(&game) == Condition::Up {
         let truth = game.truth(0);
         if truth.ground.is_some() {
-            game.steer(0, Input::default().aiming(truth.up + truth.facing * 0.4).press(Button::Directional));
+            game.steer(
+                0,
+                Input::default()
+                    .aiming(truth.up + truth.facing * 0.4)
+                    .press(Button::Directional),
+            );
         }
         game.wait(0.5);
     }
@@ -109,7 +150,10 @@ fn a_bot_comes_to_revive_a_teammate() {
 #[test]
 fn a_hundred_enemies_fit_in_the_bandwidth() {
     let (_, report) = play(small(1, Purpose::Drill(100)), 4, link(60), Some(1), None);
-    assert!(report.active_enemies > 85.0 && report.kbit_per_client < 256.0, "{report:?}");
+    assert!(
+        report.active_enemies > 85.0 && report.kbit_per_client < 256.0,
+        "{report:?}"
+    );
 }
 
 #[test]
@@ -117,7 +161,8 @@ fn a_shot_is_shown_at_once_and_hits_a_moving_enemy_where_the_client_drew_it() {
     let world = World::heist(small(1, Purpose::Drill(40))).unwrap();
     let mut game = Rehearsal::new(Host::new(world.clone()).patient(), link(140), 1);
     game.add(&game.server.invite(), "Moth", Some(&world));
-    game.client(0).outfit(Loadout::default().with(Weapon::Lance));
+    game.client(0)
+        .outfit(Loadout::default().with(Weapon::Lance));
     game.client(0).hand_to(Bot::new(1, Temper::Careful));
     game.wait_until(|game| game.server.host.game().heist().unwrap().board().phase == Phase::Raid);
     game.wait(5.0);
@@ -131,12 +176,22 @@ fn a_shot_is_shown_at_once_and_hits_a_moving_enemy_where_the_client_drew_it() {
     while shots < 10 && game.now() < Duration::from_secs(200) {
         game.wait(0.1);
         let frame = game.client(0).frame(Duration::ZERO).unwrap();
-        let (outlook, player) = (frame.later.heist.as_ref().unwrap(), frame.later.figures[0].actor.character);
+        let (outlook, player) = (
+            frame.later.heist.as_ref().unwrap(),
+            frame.later.figures[0].actor.character,
+        );
         let is_fair = |foe: &&Sighting| {
-            let sight =
-                Ray::new(eyes(&player), foe.middle() - eyes(&player), foe.middle().distance(eyes(&player)));
-            let is_clear =
-                Collision::cast(&frame.arena.level().world, &sight.radius(0.2), frame.later.time).is_none();
+            let sight = Ray::new(
+                eyes(&player),
+                foe.middle() - eyes(&player),
+                foe.middle().distance(eyes(&player)),
+            );
+            let is_clear = Collision::cast(
+                &frame.arena.level().world,
+                &sight.radius(0.2),
+                frame.later.time,
+            )
+            .is_none();
             // In the quarter of a second that the shot is late, it goes several times its own width.
             foe.kind == FoeKind::Drone
                 && foe.health > 0.0
@@ -144,23 +199,34 @@ fn a_shot_is_shown_at_once_and_hits_a_moving_enemy_where_the_client_drew_it() {
                 && sight.length < 40.0
                 && is_clear
         };
-        let Some(foe) =
-            outlook.foes.iter().map(|(_, foe)| foe).find(is_fair).filter(|_| player.ground.is_some())
+        let Some(foe) = outlook
+            .foes
+            .iter()
+            .map(|(_, foe)| foe)
+            .find(is_fair)
+            .filter(|_| player.ground.is_some())
         else {
             continue;
         };
         game.client(0).take_happenings();
-        game.steer(0, Controls::from(Input::default().aiming(foe.middle() - eyes(&player))).tap(Hand::Fire));
+        game.steer(
+            0,
+            Controls::from(Input::default().aiming(foe.middle() - eyes(&player))).tap(Hand::Fire),
+        );
         game.wait(0.04);
-        let is_shown = |one: &Happening| matches!(one, Happening::Deed(Deed::Fired(Weapon::Lance), ..));
+        let is_shown =
+            |one: &Happening| matches!(one, Happening::Deed(Deed::Fired(Weapon::Lance), ..));
         shots += u32::from(game.client(0).take_happenings().iter().any(is_shown));
         game.wait(1.3);
-        hits += u32::from(
-            game.client(0)
-                .take_happenings()
-                .iter()
-                .any(|one| matches!(one, Happening::Flash(Flash::Marked { mark: Mark::Kill, .. }))),
-        );
+        hits += u32::from(game.client(0).take_happenings().iter().any(|one| {
+            matches!(
+                one,
+                Happening::Flash(Flash::Marked {
+                    mark: Mark::Kill,
+                    ..
+                })
+            )
+        }));
     }
     assert!(shots == 10 && hits >= 9, "{hits} of {shots}");
 }

@@ -9,19 +9,38 @@ use crate::{Controls, Hand, Happening};
 
 #[test]
 fn a_power_acts_on_the_next_tick_and_every_controller_is_predicted_exactly() {
-    for controller in [ControllerKind::Walker, ControllerKind::Hover, ControllerKind::Skater] {
+    for controller in [
+        ControllerKind::Walker,
+        ControllerKind::Hover,
+        ControllerKind::Skater,
+    ] {
         let mut game = game(&world(FLOOR), link(200), &["A"]);
         game.wait(2.0);
-        game.steer(0, Controls::from(Input::default().moving([0.0, 1.0])).change_to(controller));
+        game.steer(
+            0,
+            Controls::from(Input::default().moving([0.0, 1.0])).change_to(controller),
+        );
         game.wait(0.5);
-        game.steer(0, Input::default().moving([0.3, 1.0]).aiming([0.0, -1.0, -4.0]).press(Button::Tether));
+        game.steer(
+            0,
+            Input::default()
+                .moving([0.3, 1.0])
+                .aiming([0.0, -1.0, -4.0])
+                .press(Button::Tether),
+        );
         game.wait(0.02);
         assert!(
             game.client(0).predicted().unwrap().0.character.gravity.z < -11.0
                 && game.truth(0).gravity.z == 0.0
         );
         game.wait(3.0);
-        assert_eq!((game.client(0).stats().corrections, game.client(0).stats().last_miss), (0, 0.0));
+        assert_eq!(
+            (
+                game.client(0).stats().corrections,
+                game.client(0).stats().last_miss
+            ),
+            (0, 0.0)
+        );
         assert!(game.truth(0).powers.active().is_some());
     }
 }
@@ -29,7 +48,11 @@ fn a_power_acts_on_the_next_tick_and_every_controller_is_predicted_exactly() {
 #[test]
 fn a_dodge_that_arrives_after_the_landing_still_counts_and_one_pressed_too_early_does_not() {
     for (seconds_early, is_hurt) in [(0.04, false), (0.36, true)] {
-        let mut game = game(&world(&FLOOR.replace("[0, 0, 0]", "[0, 90, 0]")), link(100), &["A"]);
+        let mut game = game(
+            &world(&FLOOR.replace("[0, 0, 0]", "[0, 90, 0]")),
+            link(100),
+            &["A"],
+        );
         while game.client(0).landing(seconds_early).is_none() {
             game.step();
         }
@@ -43,7 +66,11 @@ fn a_dodge_that_arrives_after_the_landing_still_counts_and_one_pressed_too_early
         });
         game.wait(0.5);
         assert_eq!(
-            (was_down, game.truth(0).stance == Stance::Ragdoll, game.truth(0).health < 100.0),
+            (
+                was_down,
+                game.truth(0).stance == Stance::Ragdoll,
+                game.truth(0).health < 100.0
+            ),
             (!is_hurt, is_hurt, is_hurt)
         );
     }
@@ -59,9 +86,16 @@ fn a_shot_is_judged_against_what_was_seen_up_to_a_quarter_of_a_second_back() {
         game.steer(1, Input::default().moving([-1.0, 0.0]).hold(Button::Sprint));
         game.wait(1.0);
         let aim = game.drawn(0, 1).unwrap() + Vec3::Y - Vec3::Y * 1.5;
-        game.steer(0, Controls::from(Input::default().aiming(aim)).tap(Hand::Fire));
+        game.steer(
+            0,
+            Controls::from(Input::default().aiming(aim)).tap(Hand::Fire),
+        );
         game.wait(0.8);
-        assert_eq!(game.truth(1).stance == Stance::Ragdoll, hits, "at {round_trip} ms");
+        assert_eq!(
+            game.truth(1).stance == Stance::Ragdoll,
+            hits,
+            "at {round_trip} ms"
+        );
     }
 }
 
@@ -73,14 +107,23 @@ fn a_ping_names_the_thing_that_it_is_on() {
     let mut game = game(&world(&scene), link(80), &["A", "B"]);
     for (aim, expected) in [
         ([0.0, -1.0, -6.0], Target::Body(0)),
-        ([1.0, 0.0, 0.0], Target::Player(PlayerId::try_from(1).unwrap())),
+        (
+            [1.0, 0.0, 0.0],
+            Target::Player(PlayerId::try_from(1).unwrap()),
+        ),
     ] {
-        game.steer(0, Controls::from(Input::default().aiming(aim)).tap(Hand::Ping));
+        game.steer(
+            0,
+            Controls::from(Input::default().aiming(aim)).tap(Hand::Ping),
+        );
         game.wait(0.6);
         assert!(
             game.client(1)
                 .take_happenings()
-                .contains(&Happening::News(News::Pinged { player: PlayerId::FIRST, target: expected }))
+                .contains(&Happening::News(News::Pinged {
+                    player: PlayerId::FIRST,
+                    target: expected
+                }))
         );
     }
 }
@@ -117,10 +160,19 @@ fn a_body_on_the_ceiling_is_on_the_ceiling_for_everyone_and_gets_up_with_no_jump
             .unwrap()
             .actor
             .posture(&anydown_rapier::Posture::standing(1.8));
-        Vec::from_iter(anydown_rapier::Part::ALL.iter().map(|&part| posture[part].position))
+        Vec::from_iter(
+            anydown_rapier::Part::ALL
+                .iter()
+                .map(|&part| posture[part].position),
+        )
     };
     let mut last = [0, 1].map(|index| parts(&mut game, index));
-    assert!(last.iter().flatten().all(|part| (19.2..20.05).contains(&part.y)), "{last:?}");
+    assert!(
+        last.iter()
+            .flatten()
+            .all(|part| (19.2..20.05).contains(&part.y)),
+        "{last:?}"
+    );
     for _ in 0..1000 {
         game.step();
         let now = [0, 1].map(|index| parts(&mut game, index));

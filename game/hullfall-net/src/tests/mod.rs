@@ -27,7 +27,10 @@ fn world(text: &str) -> World {
 }
 
 fn link(round_trip_ms: u64) -> Weather {
-    Weather { round_trip: Duration::from_millis(round_trip_ms), ..Weather::default() }
+    Weather {
+        round_trip: Duration::from_millis(round_trip_ms),
+        ..Weather::default()
+    }
 }
 
 /// A game that these players have joined, in this order, and settled into.
@@ -67,7 +70,12 @@ impl Rehearsal {
     }
 
     fn truth(&self, seat: u8) -> Character {
-        self.server.host.game().player(PlayerId::try_from(seat).unwrap()).unwrap().character
+        self.server
+            .host
+            .game()
+            .player(PlayerId::try_from(seat).unwrap())
+            .unwrap()
+            .character
     }
 
     /// Where the client draws the feet of the player in `seat`.
@@ -88,6 +96,10 @@ impl Rehearsal {
                 None
             }
         };
-        self.client(index).take_happenings().into_iter().filter_map(line).collect()
+        self.client(index)
+            .take_happenings()
+            .into_iter()
+            .filter_map(line)
+            .collect()
     }
 }

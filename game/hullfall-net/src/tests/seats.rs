@@ -21,7 +21,12 @@ impl Rehearsal {
     }
 
     fn names(&self) -> Vec<String> {
-        self.server.host.roster().into_iter().map(|(_, name)| name).collect()
+        self.server
+            .host
+            .roster()
+            .into_iter()
+            .map(|(_, name)| name)
+            .collect()
     }
 
     /// Walks a guest away from the spawn.
@@ -34,7 +39,9 @@ impl Rehearsal {
 
     /// What a guest who has not yet connected is going to say first.
     fn hello(&mut self, index: usize) -> Hello {
-        let Parcel::Message(bytes) = &self.client(index).outbox[0] else { panic!("a hello is a message") };
+        let Parcel::Message(bytes) = &self.client(index).outbox[0] else {
+            panic!("a hello is a message")
+        };
         decode(bytes).unwrap()
     }
 }
@@ -50,7 +57,10 @@ fn a_namesake_neither_evicts_one_who_has_stalled_nor_takes_the_seat_of_one_who_d
     let second = game.admit(&floor, "Drifter", &SeatKey::random());
     game.seats[0].is_cut_off = false;
     game.wait(3.0);
-    assert_eq!((game.seat_of(second), game.client(0).farewell()), (Some(1), None));
+    assert_eq!(
+        (game.seat_of(second), game.client(0).farewell()),
+        (Some(1), None)
+    );
 
     game.seats[0].is_cut_off = true;
     game.wait(12.0);
@@ -103,10 +113,16 @@ fn a_host_cannot_use_its_guests_ticket_at_another_host() {
     honest.admit(&floor, "Moth", &key);
     prying.add_with_key(&prying.server.invite(), "Moth", key, None);
     let thief = honest.add(&honest.server.invite(), "Moth", Some(&floor));
-    let stolen = Hello { ticket: prying.hello(0).ticket, ..honest.hello(thief) };
+    let stolen = Hello {
+        ticket: prying.hello(0).ticket,
+        ..honest.hello(thief)
+    };
     honest.client(thief).outbox[0] = Parcel::Message(encode(&stolen));
     honest.wait(0.5);
-    assert_eq!((honest.seat_of(thief), honest.client(0).farewell()), (Some(1), None));
+    assert_eq!(
+        (honest.seat_of(thief), honest.client(0).farewell()),
+        (Some(1), None)
+    );
 }
 
 #[test]
@@ -125,11 +141,19 @@ fn two_games_with_one_profile_each_keep_a_seat_of_their_own_over_restarts() {
 
     let file = profile.path().join("seat-keys/1.key");
     #[cfg(unix)]
-    assert_eq!(std::os::unix::fs::MetadataExt::mode(&file.metadata().unwrap()) & 0o077, 0);
+    assert_eq!(
+        std::os::unix::fs::MetadataExt::mode(&file.metadata().unwrap()) & 0o077,
+        0
+    );
     std::fs::write(&file, "torn").unwrap();
     let renewed = ticket(&claim("Wren"));
     assert!(renewed != tickets[0] && renewed == ticket(&claim("Wren")));
-    assert!(SeatKey::claim(&file, "Wren").unwrap_err().cause().contains("cannot be stored"));
+    assert!(
+        SeatKey::claim(&file, "Wren")
+            .unwrap_err()
+            .cause()
+            .contains("cannot be stored")
+    );
 }
 
 #[test]
@@ -147,5 +171,9 @@ fn neither_a_recording_nor_the_log_holds_a_secret() {
     assert_eq!(game.server.host.take_log(), ["Moth joined"]);
     let stored = std::fs::read(folder.path().join("seat-keys/1.key")).unwrap();
     let recording = std::fs::read(&file).unwrap();
-    assert!(recording.windows(16).all(|bytes| ![&ticket, &secret, &stored[..16]].contains(&bytes)));
+    assert!(
+        recording
+            .windows(16)
+            .all(|bytes| ![&ticket, &secret, &stored[..16]].contains(&bytes))
+    );
 }

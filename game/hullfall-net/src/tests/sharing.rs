@@ -9,12 +9,22 @@ use crate::{Farewell, Host, World};
 
 /// A scene in `folder/level` that names its floor, in `folder/meshes`, by an absolute path.
 fn scene_with_a_file_outside(folder: &Path) -> World {
-    let (scene, mesh) = (folder.join("level/scene.toml"), folder.join("meshes/floor.obj"));
+    let (scene, mesh) = (
+        folder.join("level/scene.toml"),
+        folder.join("meshes/floor.obj"),
+    );
     for file in [&scene, &mesh] {
         std::fs::create_dir(file.parent().unwrap()).unwrap();
     }
-    std::fs::write(&mesh, "# not-for-guests\nv -9 0 -9\nv 0 0 9\nv 9 0 -9\nf 1 2 3").unwrap();
-    let text = format!("[[source]]\nname = 'a'\nshape = {{ type = 'mesh', file = '{}' }}", mesh.display());
+    std::fs::write(
+        &mesh,
+        "# not-for-guests\nv -9 0 -9\nv 0 0 9\nv 9 0 -9\nf 1 2 3",
+    )
+    .unwrap();
+    let text = format!(
+        "[[source]]\nname = 'a'\nshape = {{ type = 'mesh', file = '{}' }}",
+        mesh.display()
+    );
     std::fs::write(&scene, text).unwrap();
     World::load(&scene, 0).unwrap().0
 }
@@ -30,11 +40,17 @@ fn a_file_outside_the_folder_is_refused_by_name_until_the_root_takes_it_in() {
             "{refusal}"
         );
     }
-    let mut game = Rehearsal::new(Host::new(world.shared(Some(folder.path())).unwrap()), link(20), 1);
+    let mut game = Rehearsal::new(
+        Host::new(world.shared(Some(folder.path())).unwrap()),
+        link(20),
+        1,
+    );
     drop(folder);
     game.add(&game.server.invite(), "Moth", None);
     game.wait_until(|game| {
-        game.client(0).predicted().is_some_and(|(own, ..)| own.character.ground.is_some())
+        game.client(0)
+            .predicted()
+            .is_some_and(|(own, ..)| own.character.ground.is_some())
     });
 }
 
@@ -43,10 +59,21 @@ fn a_host_that_is_handed_such_a_world_unchecked_still_neither_sends_nor_records_
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("game.rec");
     let host = Host::new(scene_with_a_file_outside(folder.path()));
-    let mut game = Rehearsal::new(host.recorded(Some(Recorder::create(&file).unwrap())), link(20), 1);
+    let mut game = Rehearsal::new(
+        host.recorded(Some(Recorder::create(&file).unwrap())),
+        link(20),
+        1,
+    );
     game.add(&game.server.invite(), "Moth", None);
     game.wait(1.0);
     assert_eq!(game.client(0).farewell(), Some(&Farewell::Unshared));
-    assert!(game.server.host.finish_recording().unwrap_err().cause().contains("floor.obj"));
+    assert!(
+        game.server
+            .host
+            .finish_recording()
+            .unwrap_err()
+            .cause()
+            .contains("floor.obj")
+    );
     assert!(!String::from_utf8_lossy(&std::fs::read(file).unwrap()).contains("not-for-guests"));
 }

@@ -27,7 +27,10 @@ struct Zone {
 
 impl From<Arena> for Zone {
     fn from(arena: Arena) -> Self {
-        Self { physics: arena.fresh_physics(), arena }
+        Self {
+            physics: arena.fresh_physics(),
+            arena,
+        }
     }
 }
 
@@ -59,7 +62,15 @@ impl Game {
     pub fn new(arena: Arena) -> Self {
         let (goals, past_bodies) = (Goals::new(&arena.level().scene), VecDeque::new());
         let (heist, zones) = (Heist::new(&arena, 0), [(0, arena.into())].into());
-        Self { zones, seats: Default::default(), past_bodies, goals, heist, tick: 0, news: Vec::new() }
+        Self {
+            zones,
+            seats: Default::default(),
+            past_bodies,
+            goals,
+            heist,
+            tick: 0,
+            news: Vec::new(),
+        }
     }
 
     /// A game with [`PlayerId::FIRST`] at the spawn.
@@ -91,13 +102,18 @@ impl Game {
 
     /// The zone in whose frame this player's position is, and its physics. For an empty seat, the first.
     pub fn around(&self, id: PlayerId) -> (&Arena, &Physics) {
-        let zone = &self.zones[&self.seats[id.index()].player.as_ref().map_or(0, |player| player.zone)];
+        let zone = &self.zones[&self.seats[id.index()]
+            .player
+            .as_ref()
+            .map_or(0, |player| player.zone)];
         (&zone.arena, &zone.physics)
     }
 
     /// The player in this seat, if there is one.
     pub fn player(&self, id: PlayerId) -> Option<&Actor> {
-        self.around(id).1.actor(self.seats[id.index()].player.as_ref()?.actor)
+        self.around(id)
+            .1
+            .actor(self.seats[id.index()].player.as_ref()?.actor)
     }
 
     fn player_mut(&mut self, id: PlayerId) -> Option<(&mut Player, &mut Actor)> {
@@ -119,7 +135,12 @@ impl Game {
     /// Where and when a player will land, if that is within `seconds`.
     pub fn landing(&self, id: PlayerId, seconds: f32) -> Option<Landing> {
         let (arena, physics) = self.around(id);
-        physics.predict_landing(arena.level(), self.seats[id.index()].player.as_ref()?.actor, DT, seconds)
+        physics.predict_landing(
+            arena.level(),
+            self.seats[id.index()].player.as_ref()?.actor,
+            DT,
+            seconds,
+        )
     }
 
     /// What the crew has found.
@@ -140,16 +161,29 @@ impl Game {
     /// A digest of the bits of every character and loose body, of the score and of the heist (FNV-1a).
     pub fn hash(&self) -> u64 {
         let characters = self.players().map(|(_, actor)| actor.character);
-        let of_players = characters
-            .flat_map(|one| [one.position, one.velocity, one.up, one.facing, Vec3::splat(one.health)]);
+        let of_players = characters.flat_map(|one| {
+            [
+                one.position,
+                one.velocity,
+                one.up,
+                one.facing,
+                Vec3::splat(one.health),
+            ]
+        });
         let of_bodies = self
             .physics()
             .bodies()
             .flat_map(|body| [body.pose.position, body.pose.rotation.xyz(), body.velocity]);
-        let words = of_players.chain(of_bodies).flat_map(|vector| vector.to_array().map(f32::to_bits));
+        let words = of_players
+            .chain(of_bodies)
+            .flat_map(|vector| vector.to_array().map(f32::to_bits));
         let words = words.chain(self.heist.iter().flat_map(Heist::fingerprint));
-        let bytes = words.chain([self.goals.score(&self.level().scene).0 as u32]).flat_map(u32::to_le_bytes);
-        bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+        let bytes = words
+            .chain([self.goals.score(&self.level().scene).0 as u32])
+            .flat_map(u32::to_le_bytes);
+        bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+        })
     }
 
     /// Runs one tick.
@@ -161,39 +195,61 @@ impl Game {
             .filter(|command| command.tick == tick)
             .for_each(|command| self.obey(command.player, &command.order));
         let before = Vec::from_iter(self.players().map(|(id, actor)| (id, actor.character)));
-        self.past_bodies.push_front(self.physics().bodies().map(|body| body.pose).collect());
+        self.past_bodies
+            .push_front(self.physics().bodies().map(|body| body.pose).collect());
         self.past_bodies.truncate(MOST_REWIND);
         self.set_fixtures();
-        self.zones.values_mut().for_each(|zone| zone.physics.step(zone.arena.level(), start, DT));
+        self.zones
+            .values_mut()
+            .for_each(|zone| zone.physics.step(zone.arena.level(), start, DT));
         self.tick += 1;
-        before.into_iter().for_each(|(id, character)| self.judge(id, character));
+        before
+            .into_iter()
+            .for_each(|(id, character)| self.judge(id, character));
         self.step_heist();
         let depth = self.heist.as_ref().map_or(0, |heist| heist.board().depth);
-        let is_peopled =
-            |zone: usize| self.seats.iter().flat_map(|seat| &seat.player).any(|player| player.zone == zone);
-        self.zones.retain(|&zone, _| zone == 0 || zone == depth || is_peopled(zone));
+        let is_peopled = |zone: usize| {
+            self.seats
+                .iter()
+                .flat_map(|seat| &seat.player)
+                .any(|player| player.zone == zone)
+        };
+        self.zones
+            .retain(|&zone, _| zone == 0 || zone == depth || is_peopled(zone));
     }
 
     /// Applies the rules to a player who began the tick as `before`.
     fn judge(&mut self, id: PlayerId, before: Character) {
         let time = self.time();
-        let Some(player) = &mut self.seats[id.index()].player else { return };
-        let Some(Zone { arena, physics }) = self.zones.get_mut(&player.zone) else { return };
+        let Some(player) = &mut self.seats[id.index()].player else {
+            return;
+        };
+        let Some(Zone { arena, physics }) = self.zones.get_mut(&player.zone) else {
+            return;
+        };
         player.remember(before, &physics[player.actor]);
         let (character, scene) = (&mut physics[player.actor].character, &arena.level().scene);
-        let owner = arena.chain().map_or(0, |chain| chain.owner(player.zone, character.position));
+        let owner = arena
+            .chain()
+            .map_or(0, |chain| chain.owner(player.zone, character.position));
         if self.heist.is_some() {
             return self.cross(id, owner);
         }
         let is_up = character.stance != Stance::Ragdoll;
-        let is_dead = (is_up && character.health <= 0.0) || goals::is_in_kill_zone(scene, character, time);
+        let is_dead =
+            (is_up && character.health <= 0.0) || goals::is_in_kill_zone(scene, character, time);
         if is_up {
             character.health = (character.health + tuning::HEALING * DT as f32).min(100.0);
         }
         if player.zone == 0 {
-            self.goals.update(scene, id, character, time, &mut self.news);
+            self.goals
+                .update(scene, id, character, time, &mut self.news);
         }
-        if is_dead || player.void.has_taken(arena.level(), physics, player.actor, time) {
+        if is_dead
+            || player
+                .void
+                .has_taken(arena.level(), physics, player.actor, time)
+        {
             self.respawn(id);
         } else {
             self.cross(id, owner);
@@ -202,18 +258,23 @@ impl Game {
 
     fn zone(&mut self, zone: usize) -> &mut Zone {
         let first = self.zones[&0].arena.clone();
-        self.zones.entry(zone).or_insert_with(|| first.enter(zone).unwrap_or(first).into())
+        self.zones
+            .entry(zone)
+            .or_insert_with(|| first.enter(zone).unwrap_or(first).into())
     }
 
     /// Hands a player over to the zone `to`, if that is another, without a break in their stride.
     fn cross(&mut self, id: PlayerId, to: usize) {
-        let Some((player, actor)) = self.player_mut(id).filter(|(player, _)| player.zone != to) else {
+        let Some((player, actor)) = self.player_mut(id).filter(|(player, _)| player.zone != to)
+        else {
             return;
         };
         let (from, old, mut actor) = (player.zone, player.actor, actor.clone());
         self.zone(from).physics.remove_actor(old);
         let Zone { arena, physics } = self.zone(to);
-        actor.character.rebase(arena.offset_from(from).unwrap_or_default());
+        actor
+            .character
+            .rebase(arena.offset_from(from).unwrap_or_default());
         let new = physics.add_actor(actor.controller(), *actor.settings(), actor.character);
         let new = new.expect("the tuning has been checked");
         physics[new].input = actor.input;
@@ -229,14 +290,24 @@ impl Game {
             (Order::Reload(arena), _) => self.reload(arena),
             (Order::Act(_) | Order::Outfit(_) | Order::Choose(_) | Order::Open, _) => {}
             (Order::Join | Order::Return, None) => {
-                let returning =
-                    self.seats[id.index()].vacated.take().filter(|_| matches!(order, Order::Return));
+                let returning = self.seats[id.index()]
+                    .vacated
+                    .take()
+                    .filter(|_| matches!(order, Order::Return));
                 let kit = returning.unwrap_or_else(|| {
                     self.goals.forget_checkpoint(id);
-                    let zone =
-                        self.players().map(|(other, _)| self.around(other).0.zone()).max().unwrap_or(0);
+                    let zone = self
+                        .players()
+                        .map(|(other, _)| self.around(other).0.zone())
+                        .max()
+                        .unwrap_or(0);
                     let controller = goals::first_controller(&self.level().scene);
-                    (controller, tuning::player(), self.fresh_character(id, zone), zone)
+                    (
+                        controller,
+                        tuning::player(),
+                        self.fresh_character(id, zone),
+                        zone,
+                    )
                 });
                 self.seat(id, kit);
                 self.begin_life(id);
@@ -244,7 +315,9 @@ impl Game {
             (Order::Join | Order::Return, Some(_)) | (_, None) => {}
             (Order::Leave, _) => self.seats[id.index()].vacated = self.unseat(id),
             (Order::Play(input), Some((_, actor))) => actor.input = *input,
-            (Order::LateDodge(ago), Some((player, actor))) => player.dodge_late((*ago).into(), actor),
+            (Order::LateDodge(ago), Some((player, actor))) => {
+                player.dodge_late((*ago).into(), actor)
+            }
             (Order::Use(controller), Some((_, actor))) => {
                 _ = actor.set_controller(*controller, *actor.settings())
             }
@@ -254,7 +327,9 @@ impl Game {
                 self.begin_life(id);
             }
             (Order::Respawn, Some((player, _))) if tick >= player.next_respawn => self.respawn(id),
-            (Order::Shoot(sight) | Order::Ping(sight), Some((player, _))) if tick >= player.next_sight => {
+            (Order::Shoot(sight) | Order::Ping(sight), Some((player, _)))
+                if tick >= player.next_sight =>
+            {
                 player.next_sight = tick + tuning::SIGHT_COOLDOWN;
                 self.use_sight(id, sight, matches!(order, Order::Shoot(_)));
             }
@@ -263,7 +338,10 @@ impl Game {
     }
 
     fn seat(&mut self, id: PlayerId, (controller, settings, character, zone): Kit) {
-        let actor = self.zone(zone).physics.add_actor(controller, settings, character);
+        let actor = self
+            .zone(zone)
+            .physics
+            .add_actor(controller, settings, character);
         let mut player = Player::new(actor.expect("the tuning has been checked"), zone);
         player.next_respawn = self.tick + tuning::RESPAWN_COOLDOWN;
         self.seats[id.index()].player = Some(player);
@@ -285,10 +363,14 @@ impl Game {
 
     fn reload(&mut self, arena: &Arena) {
         let kits = Vec::from_iter(PlayerId::all().filter_map(|id| Some((id, self.unseat(id)?))));
-        self.goals.carry_over(&self.zones[&0].arena.level().scene, &arena.level().scene);
+        self.goals
+            .carry_over(&self.zones[&0].arena.level().scene, &arena.level().scene);
         self.zones = [(0, arena.clone().into())].into();
         self.past_bodies.clear();
-        self.seats.iter_mut().flat_map(|seat| &mut seat.vacated).for_each(|kit| kit.3 = 0);
+        self.seats
+            .iter_mut()
+            .flat_map(|seat| &mut seat.vacated)
+            .for_each(|kit| kit.3 = 0);
         let was_heist = std::mem::replace(&mut self.heist, Heist::new(arena, self.tick)).is_some();
         for (id, kit) in kits {
             self.seat(id, (kit.0, kit.1, kit.2, 0));
@@ -309,16 +391,30 @@ impl Game {
         if let Some(marker) = self.goals.checkpoint(id).filter(|_| zone == 0) {
             let position = level.scene.markers[marker].position(time);
             let next = self.goals.nearest_pickup(&level.scene, position, time);
-            return Character::new(position, next.map_or(Vec3::NEG_Z, |pickup| pickup - position));
+            return Character::new(
+                position,
+                next.map_or(Vec3::NEG_Z, |pickup| pickup - position),
+            );
         }
-        let Spawn { position, facing, .. } = level.spawn(time);
-        let right = level.field.gravity(position, time).cross(facing).normalize_or_zero();
+        let Spawn {
+            position, facing, ..
+        } = level.spawn(time);
+        let right = level
+            .field
+            .gravity(position, time)
+            .cross(facing)
+            .normalize_or_zero();
         let places = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0, 4.0];
-        Character::new(position + right * (places[id.index()] * tuning::SPAWN_SPACING), facing)
+        Character::new(
+            position + right * (places[id.index()] * tuning::SPAWN_SPACING),
+            facing,
+        )
     }
 
     fn respawn(&mut self, id: PlayerId) {
-        let Some((controller, settings, _, zone)) = self.unseat(id) else { return };
+        let Some((controller, settings, _, zone)) = self.unseat(id) else {
+            return;
+        };
         let character = self.fresh_character(id, zone);
         self.seat(id, (controller, settings, character, zone));
         self.begin_life(id);

@@ -11,7 +11,9 @@ impl Game {
         if let Order::Outfit(loadout) = *order {
             self.seats[id.index()].loadout = loadout;
         }
-        let (Some(heist), seat) = (&mut self.heist, &mut self.seats[id.index()]) else { return false };
+        let (Some(heist), seat) = (&mut self.heist, &mut self.seats[id.index()]) else {
+            return false;
+        };
         match *order {
             Order::Join | Order::Return if seat.player.is_none() => {
                 let is_back = heist.admit(id, seat.loadout, matches!(order, Order::Return));
@@ -27,7 +29,10 @@ impl Game {
                 heist.dismiss(id);
                 return false;
             }
-            Order::Act(acts) => heist.member(id).into_iter().for_each(|member| member.acts = acts),
+            Order::Act(acts) => heist
+                .member(id)
+                .into_iter()
+                .for_each(|member| member.acts = acts),
             Order::Outfit(loadout) => heist.outfit(id, loadout),
             Order::Choose(choice) => heist.choose(id, choice),
             Order::Open => {
@@ -44,7 +49,12 @@ impl Game {
     /// Puts a player before the entry of the sphere that the heist has got to.
     pub(super) fn send_to_berth(&mut self, id: PlayerId) {
         let Some(heist) = &self.heist else { return };
-        let kit = (ControllerKind::Walker, tuning::player(), heist.layout().berth(id), heist.board().depth);
+        let kit = (
+            ControllerKind::Walker,
+            tuning::player(),
+            heist.layout().berth(id),
+            heist.board().depth,
+        );
         self.unseat(id);
         self.seat(id, kit);
         self.begin_life(id);
@@ -58,12 +68,15 @@ impl Game {
     pub(super) fn set_fixtures(&mut self) {
         let Some(heist) = &self.heist else { return };
         for (&index, zone) in &mut self.zones {
-            zone.arena.set(heist.board().setting(index, self.tick), &mut zone.physics);
+            zone.arena
+                .set(heist.board().setting(index, self.tick), &mut zone.physics);
         }
     }
 
     pub(super) fn step_heist(&mut self) {
-        let Some(mut heist) = self.heist.take() else { return };
+        let Some(mut heist) = self.heist.take() else {
+            return;
+        };
         let mut events = Vec::new();
         for (id, actor) in self.players() {
             events.extend(actor.events().iter().map(|&event| (id, event)));
@@ -77,7 +90,8 @@ impl Game {
                 actor.character = member.character;
             }
         }
-        self.news.extend(heist.take_notices().into_iter().map(News::Heist));
+        self.news
+            .extend(heist.take_notices().into_iter().map(News::Heist));
         self.heist = Some(heist);
         fallen.into_iter().for_each(|id| self.send_to_berth(id));
     }

@@ -12,8 +12,15 @@ const MOST: usize = 8;
 impl Heist {
     pub(super) fn raise_alarm(&mut self, site: (Vec3, Vec3)) {
         let alarms = &mut self.board.alarms;
-        if alarms.len() < MOST && alarms.iter().all(|alarm| alarm.site.0.distance(site.0) > SHARED) {
-            alarms.push(Alarm { site, since: self.tick });
+        if alarms.len() < MOST
+            && alarms
+                .iter()
+                .all(|alarm| alarm.site.0.distance(site.0) > SHARED)
+        {
+            alarms.push(Alarm {
+                site,
+                since: self.tick,
+            });
             self.notices.push(Notice::Alarm);
         }
     }
@@ -29,8 +36,11 @@ impl Heist {
         for alarm in &self.board.alarms {
             let (source, up) = alarm.site;
             let front = alarm.radius(tick as f64 - 1.0)..alarm.radius(tick as f64);
-            let reached =
-                self.foes.iter_mut().flatten().filter(|foe| front.contains(&foe.post.distance(source)));
+            let reached = self
+                .foes
+                .iter_mut()
+                .flatten()
+                .filter(|foe| front.contains(&foe.post.distance(source)));
             reached.for_each(|foe| foe.hear(source + up * 0.5, tick));
         }
     }

@@ -67,8 +67,12 @@ impl Loadout {
     /// All that is in it. A recording stores a loadout as this list.
     pub fn purchases(&self) -> Vec<Purchase> {
         let Self { weapons, levels } = *self;
-        let bought = Weapon::ALL.into_iter().filter(|&weapon| weapons >> weapon as u8 & 1 == 1);
-        let upgraded = Upgrade::ALL.into_iter().filter(|&upgrade| levels[upgrade as usize] > 0);
+        let bought = Weapon::ALL
+            .into_iter()
+            .filter(|&weapon| weapons >> weapon as u8 & 1 == 1);
+        let upgraded = Upgrade::ALL
+            .into_iter()
+            .filter(|&upgrade| levels[upgrade as usize] > 0);
         let upgrades = upgraded.map(|upgrade| Purchase::Upgrade(upgrade, levels[upgrade as usize]));
         bought.map(Purchase::Weapon).chain(upgrades).collect()
     }
@@ -76,7 +80,10 @@ impl Loadout {
     /// With `weapon` too.
     #[must_use]
     pub fn with(self, weapon: Weapon) -> Self {
-        Self { weapons: self.weapons | 1 << weapon as u8, ..self }
+        Self {
+            weapons: self.weapons | 1 << weapon as u8,
+            ..self
+        }
     }
 
     /// With `upgrade` at this level.
@@ -171,25 +178,41 @@ pub struct Arms {
 impl Arms {
     /// Fully loaded.
     pub fn new(loadout: Loadout) -> Self {
-        let (magazines, reserves) =
-            (Weapon::ALL.map(|one| gun(one).magazine), Weapon::ALL.map(|one| loadout.reserve(one)));
-        Self { loadout, weapon: Weapon::default(), wait: 0, reloading: 0, magazines, reserves }
+        let (magazines, reserves) = (
+            Weapon::ALL.map(|one| gun(one).magazine),
+            Weapon::ALL.map(|one| loadout.reserve(one)),
+        );
+        Self {
+            loadout,
+            weapon: Weapon::default(),
+            wait: 0,
+            reloading: 0,
+            magazines,
+            reserves,
+        }
     }
 
     /// Shots in the magazine of `weapon`, and in reserve.
     pub fn ammunition(&self, weapon: Weapon) -> (u8, u16) {
-        (self.magazines[weapon as usize], self.reserves[weapon as usize])
+        (
+            self.magazines[weapon as usize],
+            self.reserves[weapon as usize],
+        )
     }
 
     /// How much of a reload is done, from 0 to 1, during one.
     pub fn reloading(&self) -> Option<f32> {
-        (self.reloading > 0).then(|| 1.0 - f32::from(self.reloading) / ticks(gun(self.weapon).reload) as f32)
+        (self.reloading > 0)
+            .then(|| 1.0 - f32::from(self.reloading) / ticks(gun(self.weapon).reload) as f32)
     }
 
     /// Adds this part of each full reserve.
     pub(super) fn restock(&mut self, part: f32) {
         for weapon in Weapon::ALL {
-            let (reserve, full) = (&mut self.reserves[weapon as usize], self.loadout.reserve(weapon));
+            let (reserve, full) = (
+                &mut self.reserves[weapon as usize],
+                self.loadout.reserve(weapon),
+            );
             *reserve = (*reserve + (f32::from(full) * part).round() as u16).min(full);
         }
     }
@@ -205,10 +228,15 @@ impl Arms {
             Hands::Full | Hands::Limp => return None,
             _ if acts.strikes && is_ready => (Deed::Struck, tuning::MELEE_TIME),
             _ if acts.swaps => (Deed::Swapped, tuning::SWAP_TIME),
-            _ if is_idle && reserve > 0 && (loaded == 0 || (acts.reloads && loaded < gun.magazine)) => {
+            _ if is_idle
+                && reserve > 0
+                && (loaded == 0 || (acts.reloads && loaded < gun.magazine)) =>
+            {
                 (Deed::Reloaded, 0.0)
             }
-            _ if acts.fires && is_ready && is_idle && loaded > 0 => (Deed::Fired(self.weapon), gun.interval),
+            _ if acts.fires && is_ready && is_idle && loaded > 0 => {
+                (Deed::Fired(self.weapon), gun.interval)
+            }
             _ => return None,
         };
         self.wait = self.wait.max(ticks(seconds) as u8);
@@ -216,7 +244,10 @@ impl Arms {
             Deed::Fired(weapon) => self.magazines[weapon as usize] -= 1,
             Deed::Reloaded => self.reloading = ticks(gun.reload) as u8,
             Deed::Swapped => {
-                let mut others = Weapon::ALL.into_iter().cycle().skip(self.weapon as usize + 1);
+                let mut others = Weapon::ALL
+                    .into_iter()
+                    .cycle()
+                    .skip(self.weapon as usize + 1);
                 (self.weapon, self.reloading) = (others.find(|&one| self.loadout.has(one))?, 0);
             }
             Deed::Struck | Deed::Threw => {}
@@ -228,8 +259,10 @@ impl Arms {
         let (index, size) = (self.weapon as usize, gun(self.weapon).magazine);
         if self.reloading == 1 {
             let taken = self.reserves[index].min(size.saturating_sub(self.magazines[index]).into());
-            (self.magazines[index], self.reserves[index]) =
-                (self.magazines[index] + taken as u8, self.reserves[index] - taken);
+            (self.magazines[index], self.reserves[index]) = (
+                self.magazines[index] + taken as u8,
+                self.reserves[index] - taken,
+            );
         }
         self.reloading = self.reloading.saturating_sub(1);
         // With nothing at all to shoot, a key objective could not be finished.

@@ -33,12 +33,22 @@ pub enum Purpose {
 
 impl Contract {
     /// The tutorial.
-    pub const LESSON: Self = Self { seed: 0, spheres: 1, radius: 200, purpose: Purpose::Lesson };
+    pub const LESSON: Self = Self {
+        seed: 0,
+        spheres: 1,
+        radius: 200,
+        purpose: Purpose::Lesson,
+    };
 
     /// The usual run.
     pub fn new(seed: u64) -> Self {
         let radius = anydown::worldgen::Chain::RADIUS as u16;
-        Self { seed, spheres: tuning::SPHERES, radius, purpose: Purpose::Heist }
+        Self {
+            seed,
+            spheres: tuning::SPHERES,
+            radius,
+            purpose: Purpose::Heist,
+        }
     }
 }
 
@@ -184,7 +194,15 @@ pub struct Task {
 
 impl Task {
     pub(super) fn new(job: Job, site: Option<(Vec3, Vec3)>) -> Self {
-        Self { job, site, foe: None, done: 0, of: 1, seconds: 0, until: None }
+        Self {
+            job,
+            site,
+            foe: None,
+            done: 0,
+            of: 1,
+            seconds: 0,
+            until: None,
+        }
     }
 
     /// It is a part of the key objective.
@@ -251,12 +269,16 @@ impl Board {
 
     /// This player's line.
     pub fn standing(&self, player: PlayerId) -> Option<&Standing> {
-        self.crew.iter().find(|(id, _)| *id == player).map(|(_, standing)| standing)
+        self.crew
+            .iter()
+            .find(|(id, _)| *id == player)
+            .map(|(_, standing)| standing)
     }
 
     /// How the gates and fields of `zone` are in `tick`.
     pub fn setting(&self, zone: usize, tick: u64) -> Setting {
-        self.fixtures.setting(zone as isize - self.depth as isize, tick)
+        self.fixtures
+            .setting(zone as isize - self.depth as isize, tick)
     }
 }
 

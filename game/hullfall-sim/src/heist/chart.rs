@@ -24,26 +24,51 @@ pub struct Chart {
 impl Chart {
     pub(crate) fn new(level: &Level, layout: &Layout) -> Self {
         let mut level = level.clone();
-        layout.gates.iter().for_each(|gate| _ = level.place_solid(gate.solid, gate.pose(1.0)));
+        layout
+            .gates
+            .iter()
+            .for_each(|gate| _ = level.place_solid(gate.solid, gate.pose(1.0)));
         let reach = Vec3::splat(layout.gates[0].shut.position.length() + BEYOND);
-        let mut navigation =
-            Navigation::within(&level, Aabb::new(-reach, reach), 0.0).expect("a sphere is small enough");
+        let mut navigation = Navigation::within(&level, Aabb::new(-reach, reach), 0.0)
+            .expect("a sphere is small enough");
         let moves: [(FoeKind, &[Move]); 4] = [
-            (FoeKind::Trooper, &[Move::Walk, Move::Step, Move::SurfaceRun, Move::DirectionalShift]),
-            (FoeKind::Crawler, &[Move::Walk, Move::Step, Move::SurfaceRun]),
+            (
+                FoeKind::Trooper,
+                &[
+                    Move::Walk,
+                    Move::Step,
+                    Move::SurfaceRun,
+                    Move::DirectionalShift,
+                ],
+            ),
+            (
+                FoeKind::Crawler,
+                &[Move::Walk, Move::Step, Move::SurfaceRun],
+            ),
             (FoeKind::Drone, &[Move::Fly]),
             (FoeKind::Heavy, &[Move::Walk, Move::Step]),
         ];
         let agents = moves.map(|(kind, moves)| {
             let agent = Agent::new(moves.iter().copied()).settings(tuning::body(kind));
-            (kind, navigation.add_agent(&level, agent, 0.0).expect("the tuning has a meaning"))
+            (
+                kind,
+                navigation
+                    .add_agent(&level, agent, 0.0)
+                    .expect("the tuning has a meaning"),
+            )
         });
-        Self { navigation, agents: agents.into() }
+        Self {
+            navigation,
+            agents: agents.into(),
+        }
     }
 
     /// The agent that `kind` plans as, if it plans. A player can go wherever a trooper can.
     pub fn agent(&self, kind: FoeKind) -> Option<AgentId> {
-        self.agents.iter().find(|(known, _)| *known == kind).map(|&(_, agent)| agent)
+        self.agents
+            .iter()
+            .find(|(known, _)| *known == kind)
+            .map(|&(_, agent)| agent)
     }
 }
 

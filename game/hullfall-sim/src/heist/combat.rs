@@ -55,17 +55,32 @@ pub enum Mark {
 #[expect(missing_docs, reason = "each variant's line describes its fields")]
 pub enum Flash {
     /// A player fired along this aim.
-    Fired { player: PlayerId, weapon: Weapon, aim: Vec3 },
+    Fired {
+        player: PlayerId,
+        weapon: Weapon,
+        aim: Vec3,
+    },
     /// A player struck a blow.
     Struck { player: PlayerId },
     /// A missile left an enemy, or this player.
-    Launched { missile: Missile, player: Option<PlayerId> },
+    Launched {
+        missile: Missile,
+        player: Option<PlayerId>,
+    },
     /// Something exploded.
     Burst { blast: Blast, at: Vec3 },
     /// A player's attack reached the enemy in this slot.
-    Marked { player: PlayerId, foe: u16, mark: Mark },
+    Marked {
+        player: PlayerId,
+        foe: u16,
+        mark: Mark,
+    },
     /// A player was hurt by something at this point.
-    Hurt { player: PlayerId, from: Vec3, damage: u8 },
+    Hurt {
+        player: PlayerId,
+        from: Vec3,
+        damage: u8,
+    },
 }
 
 /// Damage, and the unit vector along which it came.
@@ -107,8 +122,19 @@ impl Heist {
     }
 
     /// Pellets meet the enemies where the player saw them.
-    fn fire(&mut self, level: &Level, player: PlayerId, member: &Member, weapon: Weapon, aim: Vec3) {
-        let (gun, from, ago) = (gun(weapon), eyes(&member.character), usize::from(member.acts.ticks_ago));
+    fn fire(
+        &mut self,
+        level: &Level,
+        player: PlayerId,
+        member: &Member,
+        weapon: Weapon,
+        aim: Vec3,
+    ) {
+        let (gun, from, ago) = (
+            gun(weapon),
+            eyes(&member.character),
+            usize::from(member.acts.ticks_ago),
+        );
         self.make_noise(from, gun.loudness);
         if gun.pellets == 0 {
             return self.launch(
@@ -117,23 +143,35 @@ impl Heist {
                 Some(player),
             );
         }
-        self.flashes.push(Flash::Fired { player, weapon, aim });
+        self.flashes.push(Flash::Fired {
+            player,
+            weapon,
+            aim,
+        });
         let mut damages = std::collections::BTreeMap::<u16, f32>::new();
         for way in weapon.pellets(aim, player, self.tick) {
             let ray = Ray::new(from, way, gun.range);
-            let end = ray.at(level.world.cast(&ray, self.time()).map_or(gun.range, |hit| hit.distance));
+            let end = ray.at(level
+                .world
+                .cast(&ray, self.time())
+                .map_or(gun.range, |hit| hit.distance));
             let met = (0..).zip(&self.foes).filter_map(|(slot, foe)| {
                 Some((
-                    foe.as_ref().filter(|foe| foe.is_alive())?.meets((from, end), ago.min(MOST_REWIND))?,
+                    foe.as_ref()
+                        .filter(|foe| foe.is_alive())?
+                        .meets((from, end), ago.min(MOST_REWIND))?,
                     slot,
                 ))
             });
             let mut met = Vec::from_iter(met);
             met.sort_by(|a, b| a.0.total_cmp(&b.0));
             met.truncate(if gun.pierces { usize::MAX } else { 1 });
-            met.into_iter().for_each(|(_, slot)| *damages.entry(slot).or_default() += gun.damage);
+            met.into_iter()
+                .for_each(|(_, slot)| *damages.entry(slot).or_default() += gun.damage);
         }
-        damages.into_iter().for_each(|(slot, damage)| self.wound(slot, player, Impact { damage, way: aim }));
+        damages
+            .into_iter()
+            .for_each(|(slot, damage)| self.wound(slot, player, Impact { damage, way: aim }));
     }
 
     /// A blow lands on everything close in front, and harder at the end of a fall.
@@ -143,13 +181,15 @@ impl Heist {
         let hits = (0..).zip(&self.foes).filter_map(|(slot, foe)| {
             let foe = foe.as_ref().filter(|foe| foe.is_alive())?;
             let (way, distance) = (foe.middle() - member.middle()).normalize_and_length();
-            let is_in_reach =
-                distance < reach + tuning::breed(foe.kind).girth && (way.dot(aim) > cone || distance < 1.0);
+            let is_in_reach = distance < reach + tuning::breed(foe.kind).girth
+                && (way.dot(aim) > cone || distance < 1.0);
             let damage = plain + for_speed * member.character.velocity.dot(way).max(0.0);
             (is_in_reach && is_clear(level, member.middle(), foe.middle(), self.time()))
                 .then_some((slot, Impact { damage, way }))
         });
-        Vec::from_iter(hits).into_iter().for_each(|(slot, impact)| self.wound(slot, player, impact));
+        Vec::from_iter(hits)
+            .into_iter()
+            .for_each(|(slot, impact)| self.wound(slot, player, impact));
     }
 
     pub(super) fn blast_crew(&mut self, level: &Level, blast: Blast, at: Vec3, damage: f32) {
@@ -163,13 +203,19 @@ impl Heist {
 
     pub(super) fn wound(&mut self, slot: u16, player: PlayerId, impact: Impact) {
         let (tick, chamber) = (self.tick, self.layout.chamber);
-        let (Some(foe), Some(&member)) = (self.foes[usize::from(slot)].as_mut(), self.crew.get(&player))
-        else {
+        let (Some(foe), Some(&member)) = (
+            self.foes[usize::from(slot)].as_mut(),
+            self.crew.get(&player),
+        ) else {
             return;
         };
         // The boss must be met in its hall, and cannot be picked off through a door.
         if foe.is_shielded || (foe.kind == FoeKind::Warden && !chamber.contains(member.middle())) {
-            return self.flashes.push(Flash::Marked { player, foe: slot, mark: Mark::Shielded });
+            return self.flashes.push(Flash::Marked {
+                player,
+                foe: slot,
+                mark: Mark::Shielded,
+            });
         }
         foe.suffer(impact, player, member.middle(), tick);
         let (is_kill, here, job) = (!foe.is_alive(), foe.middle(), foe.job);
@@ -184,9 +230,12 @@ impl Heist {
                 member.standing.kills = member.standing.kills.saturating_add(1);
                 member.pack.arms.restock(tuning::AMMUNITION_FOUND.1);
             });
-            let is_falling = member.character.ground.is_none() && member.character.powers.active().is_some();
+            let is_falling =
+                member.character.ground.is_none() && member.character.powers.active().is_some();
             self.count(|task| {
-                task.foe == Some(slot) || task.job == Job::Cull || (task.job == Job::AirKills && is_falling)
+                task.foe == Some(slot)
+                    || task.job == Job::Cull
+                    || (task.job == Job::AirKills && is_falling)
             });
             if matches!(job, Some(Job::Bounty | Job::Boss)) {
                 self.pocket(player, tuning::BOUNTY);

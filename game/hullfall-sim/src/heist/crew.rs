@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::foe::Reading;
 use super::{
-    Acts, Arms, Condition, Death, Flash, Hands, Heist, Loadout, Notice, Purpose, Standing, Upgrade, Use,
+    Acts, Arms, Condition, Death, Flash, Hands, Heist, Loadout, Notice, Purpose, Standing, Upgrade,
+    Use,
 };
 use crate::PlayerId;
 use crate::tuning::{self, DT, ticks};
@@ -31,7 +32,13 @@ pub struct Pack {
 
 impl Pack {
     fn new(loadout: Loadout) -> Self {
-        Self { arms: Arms::new(loadout), progress: 0.0, pocketed: 0, carrying: None, prompt: None }
+        Self {
+            arms: Arms::new(loadout),
+            progress: 0.0,
+            pocketed: 0,
+            carrying: None,
+            prompt: None,
+        }
     }
 
     /// For a player whose character is this one.
@@ -65,7 +72,13 @@ pub(crate) struct Member {
 
 /// The middle of a player's body.
 pub fn middle(character: &Character) -> Vec3 {
-    character.position + character.up * if character.stance == Stance::Ragdoll { 0.3 } else { 0.9 }
+    character.position
+        + character.up
+            * if character.stance == Stance::Ragdoll {
+                0.3
+            } else {
+                0.9
+            }
 }
 
 /// Where a player's aim begins.
@@ -75,9 +88,18 @@ pub fn eyes(character: &Character) -> Vec3 {
 
 /// The same motion as `input`, which runs along its heading, with the face turned `toward` something.
 pub fn strafing(input: Input, toward: Vec3, up: Vec3) -> Input {
-    let Some(toward) = toward.reject_from(up).try_normalize() else { return input };
-    let way = input.heading.unwrap_or_default().reject_from(up).normalize_or_zero() * input.movement.y;
-    input.heading(toward).moving([way.dot(toward.cross(up)), way.dot(toward)])
+    let Some(toward) = toward.reject_from(up).try_normalize() else {
+        return input;
+    };
+    let way = input
+        .heading
+        .unwrap_or_default()
+        .reject_from(up)
+        .normalize_or_zero()
+        * input.movement.y;
+    input
+        .heading(toward)
+        .moving([way.dot(toward.cross(up)), way.dot(toward)])
 }
 
 impl Member {
@@ -119,28 +141,50 @@ impl Member {
 
 impl Heist {
     pub(super) fn at_large(&self) -> impl Iterator<Item = (PlayerId, &Member)> {
-        self.crew.iter().filter(|(_, member)| member.is_at_large()).map(|(&id, member)| (id, member))
+        self.crew
+            .iter()
+            .filter(|(_, member)| member.is_at_large())
+            .map(|(&id, member)| (id, member))
     }
 
     /// The blow came from `from`.
     pub(super) fn hurt(&mut self, player: PlayerId, damage: f32, from: Vec3) {
-        let Some(member) = self.crew.get_mut(&player).filter(|member| member.is_at_large()) else { return };
-        if member.character.hit(damage / member.pack.arms.loadout.factor(Upgrade::Plating), 0.0) {
-            self.flashes.push(Flash::Hurt { player, from, damage: damage as u8 });
+        let Some(member) = self
+            .crew
+            .get_mut(&player)
+            .filter(|member| member.is_at_large())
+        else {
+            return;
+        };
+        if member.character.hit(
+            damage / member.pack.arms.loadout.factor(Upgrade::Plating),
+            0.0,
+        ) {
+            self.flashes.push(Flash::Hurt {
+                player,
+                from,
+                damage: damage as u8,
+            });
         }
     }
 
     pub(super) fn tend_crew(&mut self) {
         let (tick, is_harmless) = (self.tick, self.contract.purpose != Purpose::Heist);
-        let is_anyone_up = self.crew.values().any(|member| member.standing.condition == Condition::Up);
+        let is_anyone_up = self
+            .crew
+            .values()
+            .any(|member| member.standing.condition == Condition::Up);
         for (player, member) in self.members() {
             match member.standing.condition {
-                Condition::Up if member.character.health <= 0.0 && member.is_inside && !is_harmless => {
+                Condition::Up
+                    if member.character.health <= 0.0 && member.is_inside && !is_harmless =>
+                {
                     self.knock_down(player)
                 }
                 Condition::Down(_) if member.standing.is_out => self.revive(player),
                 Condition::Down(_)
-                    if member.restarts > 0 && tick >= member.hurt_at + ticks(tuning::LAST_BREATH) =>
+                    if member.restarts > 0
+                        && tick >= member.hurt_at + ticks(tuning::LAST_BREATH) =>
                 {
                     self.change(player, |member| member.restarts -= 1);
                     self.revive(player);
@@ -150,13 +194,23 @@ impl Heist {
                     if !is_anyone_up && self.crew.values().all(|one| one.restarts == 0) =>
                 {
                     let until = until.min(tick + ticks(tuning::LAST_BREATH));
-                    self.change(player, |member| member.standing.condition = Condition::Down(until));
+                    self.change(player, |member| {
+                        member.standing.condition = Condition::Down(until)
+                    });
                 }
                 Condition::Up => self.change(player, |member| {
                     let health = member.character.health;
-                    member.hurt_at = if health < member.health { tick } else { member.hurt_at };
+                    member.hurt_at = if health < member.health {
+                        tick
+                    } else {
+                        member.hurt_at
+                    };
                     let is_mending = tick >= member.hurt_at + ticks(tuning::MENDING.0);
-                    let gained = if is_mending { tuning::MENDING.1 * DT as f32 } else { 0.0 };
+                    let gained = if is_mending {
+                        tuning::MENDING.1 * DT as f32
+                    } else {
+                        0.0
+                    };
                     member.health = (health + gained).clamp(1.0, 100.0);
                     member.character.health = member.health;
                 }),
@@ -179,9 +233,15 @@ impl Heist {
     pub(super) fn revive(&mut self, player: PlayerId) {
         let (_, health, grace) = tuning::REVIVE;
         self.change(player, |member| {
-            (member.standing.condition, member.character.health, member.health) =
-                (Condition::Up, health, health);
-            (member.character.timers.down, member.character.timers.invulnerable) = (0.0, grace);
+            (
+                member.standing.condition,
+                member.character.health,
+                member.health,
+            ) = (Condition::Up, health, health);
+            (
+                member.character.timers.down,
+                member.character.timers.invulnerable,
+            ) = (0.0, grace);
         });
         self.notices.push(Notice::Revived(player));
     }

@@ -6,7 +6,9 @@ use rand_pcg::Pcg64;
 
 /// Dice of their own for one `purpose` in sphere `depth`.
 pub(super) fn new(seed: u64, depth: usize, purpose: u64) -> Pcg64 {
-    Pcg64::seed_from_u64(seed ^ (depth as u64 * 8 + purpose + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+    Pcg64::seed_from_u64(
+        seed ^ (depth as u64 * 8 + purpose + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15),
+    )
 }
 
 /// One of `choices`, unless there are none.
@@ -18,8 +20,12 @@ pub(super) fn pick<T>(dice: &mut Pcg64, choices: impl IntoIterator<Item = T>) ->
 
 /// A point of the unit ball.
 pub(super) fn in_ball(dice: &mut Pcg64) -> Vec3 {
-    let points = std::iter::repeat_with(|| Vec3::from_array([(); 3].map(|()| dice.random_range(-1.0..1.0))));
-    points.into_iter().find(|point| point.length_squared() <= 1.0).unwrap_or_default()
+    let points =
+        std::iter::repeat_with(|| Vec3::from_array([(); 3].map(|()| dice.random_range(-1.0..1.0))));
+    points
+        .into_iter()
+        .find(|point| point.length_squared() <= 1.0)
+        .unwrap_or_default()
 }
 
 /// A unit vector within about `degrees` of the unit vector `aim`.

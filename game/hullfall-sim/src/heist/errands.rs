@@ -20,7 +20,10 @@ pub(super) struct Offers {
 
 impl Offers {
     pub(super) fn new(tick: u64) -> Self {
-        Self { errand: tick + ticks(tuning::ERRAND_GAP * 2.0), dare: tick + ticks(tuning::DARE_GAP.0) }
+        Self {
+            errand: tick + ticks(tuning::ERRAND_GAP * 2.0),
+            dare: tick + ticks(tuning::DARE_GAP.0),
+        }
     }
 }
 
@@ -28,13 +31,24 @@ impl Heist {
     pub(super) fn offer_errands(&mut self) {
         let tick = self.tick;
         let lapsed = Vec::from_iter(
-            self.board.tasks.extract_if(.., |task| task.until.is_some_and(|until| tick >= until)),
+            self.board
+                .tasks
+                .extract_if(.., |task| task.until.is_some_and(|until| tick >= until)),
         );
-        lapsed.iter().filter_map(|task| task.foe).for_each(|slot| self.unmark(slot));
+        lapsed
+            .iter()
+            .filter_map(|task| task.foe)
+            .for_each(|slot| self.unmark(slot));
         if self.is_closing() || self.contract.purpose == Purpose::Lesson {
             return;
         }
-        let standing = |seconds: u8| self.board.tasks.iter().filter(|task| task.seconds == seconds).count();
+        let standing = |seconds: u8| {
+            self.board
+                .tasks
+                .iter()
+                .filter(|task| task.seconds == seconds)
+                .count()
+        };
         let (errands, dares) = (standing(tuning::ERRANDS.1), standing(tuning::DARE.0));
         if errands >= tuning::ERRANDS.0 {
             self.offers.errand = tick + ticks(tuning::ERRAND_GAP);
@@ -42,7 +56,9 @@ impl Heist {
         if dares > 0 {
             self.offers.dare = tick + ticks(tuning::DARE_GAP.1);
         }
-        let Some(here) = self.at_large().map(|(_, member)| member.middle()).next() else { return };
+        let Some(here) = self.at_large().map(|(_, member)| member.middle()).next() else {
+            return;
+        };
         let (task, seconds, life) = if tick >= self.offers.errand {
             self.offers.errand = tick + ticks(tuning::ERRAND_GAP);
             (self.errand(here), tuning::ERRANDS.1, tuning::ERRANDS.2)
@@ -53,27 +69,45 @@ impl Heist {
             return;
         };
         if let Some(task) = task {
-            self.board.tasks.push(Task { seconds, until: Some(tick + ticks(life)), ..task });
+            self.board.tasks.push(Task {
+                seconds,
+                until: Some(tick + ticks(life)),
+                ..task
+            });
             if seconds == tuning::DARE.0 {
                 self.offers.dare = tick + ticks(tuning::DARE_GAP.1);
             }
-            self.notices.push(Notice::Offered { job: task.job, seconds });
+            self.notices.push(Notice::Offered {
+                job: task.job,
+                seconds,
+            });
         }
     }
 
     /// Guards' posts outside the key place, at these distances from `here`.
     fn posts(&self, here: Vec3, (near, far): (f32, f32)) -> Vec<(Vec3, Vec3)> {
-        let sockets = self.layout.places[1..].iter().flat_map(|place| &place.sockets);
-        let posts = sockets.filter(|socket| socket.tag == "enemy" && socket.text != "lurker").map(site);
-        posts.filter(|(point, _)| (near..far).contains(&point.distance(here))).collect()
+        let sockets = self.layout.places[1..]
+            .iter()
+            .flat_map(|place| &place.sockets);
+        let posts = sockets
+            .filter(|socket| socket.tag == "enemy" && socket.text != "lurker")
+            .map(site);
+        posts
+            .filter(|(point, _)| (near..far).contains(&point.distance(here)))
+            .collect()
     }
 
     fn errand(&mut self, here: Vec3) -> Option<Task> {
         let posts = self.posts(here, TERMINAL_DISTANCE);
         let terminal = dice::pick(&mut self.dice, posts);
         let counted = [(Job::Cull, 6), (Job::AirKills, 2), (Job::Salvage, 3)];
-        let counted = counted.map(|(job, of)| Task { of, ..Task::new(job, None) });
-        let all = counted.into_iter().chain(terminal.map(|site| Task::new(Job::Terminal, Some(site))));
+        let counted = counted.map(|(job, of)| Task {
+            of,
+            ..Task::new(job, None)
+        });
+        let all = counted
+            .into_iter()
+            .chain(terminal.map(|site| Task::new(Job::Terminal, Some(site))));
         dice::pick(
             &mut self.dice,
             all.filter(|task| self.board.tasks.iter().all(|other| other.job != task.job)),
@@ -91,11 +125,15 @@ impl Heist {
         }
         let mut posts = self.posts(here, (DARE_DISTANCE, f32::INFINITY));
         posts.retain(|(point, _)| {
-            self.at_large().all(|(_, one)| one.middle().distance(*point) > DARE_DISTANCE)
+            self.at_large()
+                .all(|(_, one)| one.middle().distance(*point) > DARE_DISTANCE)
         });
         let post = dice::pick(&mut self.dice, posts)?;
         let slot = self.add_foe(FoeKind::Heavy, post)?;
         self.mark(slot, Job::Bounty);
-        Some(Task { foe: self.unshield(Job::Bounty), ..Task::new(Job::Bounty, Some(post)) })
+        Some(Task {
+            foe: self.unshield(Job::Bounty),
+            ..Task::new(Job::Bounty, Some(post))
+        })
     }
 }

@@ -42,15 +42,29 @@ impl Door {
 
     /// Sets off from wherever it is at `tick`, and takes `seconds`.
     pub(super) fn send(&mut self, to: f32, tick: u64, seconds: f32) {
-        *self = Self { from: self.openness(tick as f64), to, start: tick, end: tick + ticks(seconds) };
+        *self = Self {
+            from: self.openness(tick as f64),
+            to,
+            start: tick,
+            end: tick + ticks(seconds),
+        };
     }
 
     fn still(openness: f32) -> Self {
-        Self { from: openness, to: openness, start: 0, end: 0 }
+        Self {
+            from: openness,
+            to: openness,
+            start: 0,
+            end: 0,
+        }
     }
 
     fn at(self, tick: u64) -> Self {
-        if (self.start..self.end).contains(&tick) { self } else { Self::still(self.openness(tick as f64)) }
+        if (self.start..self.end).contains(&tick) {
+            self
+        } else {
+            Self::still(self.openness(tick as f64))
+        }
     }
 
     fn placement(&self, gateway: &Gateway) -> Placement {
@@ -78,7 +92,9 @@ impl Way {
     /// The one nearest to a direction in the chamber's frame.
     pub fn nearest(direction: Vec3) -> Self {
         let along = |way: &Self| way.vector().dot(direction);
-        Self::all().max_by(|a, b| along(a).total_cmp(&along(b))).unwrap_or(Self::DOWN)
+        Self::all()
+            .max_by(|a, b| along(a).total_cmp(&along(b)))
+            .unwrap_or(Self::DOWN)
     }
 
     /// In the chamber's frame.
@@ -104,22 +120,40 @@ pub enum Pull {
 impl Pull {
     pub(super) fn source(self, chamber: &Chamber) -> Source {
         let toward = |way: Way, strength: f32| {
-            let floor = chamber.pose.then(&Pose::at(Vec3::NEG_Y * (chamber.half.y + 1.0)));
-            Source::new(CHAMBER, Shape::Plane).placed(floor).direction(way.vector()).strength(strength)
+            let floor = chamber
+                .pose
+                .then(&Pose::at(Vec3::NEG_Y * (chamber.half.y + 1.0)));
+            Source::new(CHAMBER, Shape::Plane)
+                .placed(floor)
+                .direction(way.vector())
+                .strength(strength)
         };
         let source = match self {
             Self::Off => toward(Way::DOWN, 0.0),
             Self::Switch(way) => toward(way, tuning::CHAMBER_PULL),
             Self::Heave(way) => toward(way, tuning::HEAVE.0),
             Self::Well(point) => Source::new(CHAMBER, Shape::sphere(0.2))
-                .placed(Pose { position: point, ..chamber.pose })
+                .placed(Pose {
+                    position: point,
+                    ..chamber.pose
+                })
                 .strength(tuning::WELL.0),
         };
         let middle = Pose::at(source.placement.pose.to_local(chamber.pose.position));
         let mut source = source
             .above([Layer::constant()])
-            .bounds(Bounds::new(Shape::cuboid(chamber.half * 2.0 + 0.4), middle, 0.0))
-            .tier(2, Merge::Override { within: 180.0, feather: 0.0 });
+            .bounds(Bounds::new(
+                Shape::cuboid(chamber.half * 2.0 + 0.4),
+                middle,
+                0.0,
+            ))
+            .tier(
+                2,
+                Merge::Override {
+                    within: 180.0,
+                    feather: 0.0,
+                },
+            );
         source.enabled = self != Self::Off;
         source
     }
@@ -152,14 +186,25 @@ impl Fixtures {
     }
 
     pub(super) fn schedule(&mut self, pull: Pull, now: u64, pull_ticks: (u64, u64)) {
-        *self = Self { pull_before: self.pull_at(now), pull, pull_ticks, ..*self };
+        *self = Self {
+            pull_before: self.pull_at(now),
+            pull,
+            pull_ticks,
+            ..*self
+        };
     }
 
     /// For the sphere this many after the present one.
     pub(super) fn setting(&self, after: isize, tick: u64) -> Setting {
         match after {
-            0 => Setting { doors: [self.entry.at(tick), self.exit.at(tick)], pull: self.pull_at(tick) },
-            -1 => Setting { doors: [Door::default(), self.behind.at(tick)], pull: Pull::Off },
+            0 => Setting {
+                doors: [self.entry.at(tick), self.exit.at(tick)],
+                pull: self.pull_at(tick),
+            },
+            -1 => Setting {
+                doors: [Door::default(), self.behind.at(tick)],
+                pull: Pull::Off,
+            },
             _ => Setting::default(),
         }
     }
@@ -176,9 +221,19 @@ pub struct Setting {
 
 impl Setting {
     /// Changes `level`, which is as `old` says. What has no meaning is left out.
-    pub(crate) fn apply(&self, old: &Self, layout: &Layout, level: &mut Level, physics: &mut Physics) {
+    pub(crate) fn apply(
+        &self,
+        old: &Self,
+        layout: &Layout,
+        level: &mut Level,
+        physics: &mut Physics,
+    ) {
         for ((door, old), gateway) in self.doors.iter().zip(&old.doors).zip(&layout.gates) {
-            if door != old && level.place_solid(gateway.solid, door.placement(gateway)).is_ok() {
+            if door != old
+                && level
+                    .place_solid(gateway.solid, door.placement(gateway))
+                    .is_ok()
+            {
                 physics.follow_solid(level, gateway.solid);
             }
         }

@@ -17,7 +17,11 @@ impl Heist {
     pub(super) fn begin_objectives(&mut self) {
         self.board.stage = (0, self.layout.key.len() as u8);
         let cradle = self.layout.puzzle.as_ref().map(|puzzle| puzzle.cradle);
-        self.board.core = cradle.map(|cell| Core { from: cell, to: cell, since: 0 });
+        self.board.core = cradle.map(|cell| Core {
+            from: cell,
+            to: cell,
+            since: 0,
+        });
         self.offers = super::Offers::new(self.tick);
         // Those who are to be killed are there from the start, and shielded until their turn.
         let layout = self.layout.clone();
@@ -28,7 +32,9 @@ impl Heist {
                 Job::Boss => (FoeKind::Warden, 0.0),
                 _ => continue,
             };
-            let slot = task.site.and_then(|(point, up)| self.add_foe(kind, (point + up * lift, up)));
+            let slot = task
+                .site
+                .and_then(|(point, up)| self.add_foe(kind, (point + up * lift, up)));
             slot.into_iter().for_each(|slot| self.mark(slot, task.job));
         }
         self.begin_stage();
@@ -37,7 +43,10 @@ impl Heist {
     fn begin_stage(&mut self) {
         let layout = self.layout.clone();
         let Some(stage) = layout.key.get(usize::from(self.board.stage.0)) else {
-            self.board.fixtures.exit.send(1.0, self.tick, tuning::GATE_TIME);
+            self.board
+                .fixtures
+                .exit
+                .send(1.0, self.tick, tuning::GATE_TIME);
             return self.notices.push(Notice::Unlocked);
         };
         for (place, task) in stage.iter().enumerate() {
@@ -53,8 +62,14 @@ impl Heist {
 
     /// Counts one toward each task that `fits`.
     pub(super) fn count(&mut self, fits: impl Fn(&Task) -> bool) {
-        self.board.tasks.iter_mut().filter(|task| fits(task)).for_each(|task| task.done += 1);
-        for Task { job, seconds, .. } in self.board.tasks.extract_if(.., |task| task.done >= task.of) {
+        self.board
+            .tasks
+            .iter_mut()
+            .filter(|task| fits(task))
+            .for_each(|task| task.done += 1);
+        for Task { job, seconds, .. } in
+            self.board.tasks.extract_if(.., |task| task.done >= task.of)
+        {
             self.board.deadline += ticks(seconds.into());
             self.notices.push(Notice::Done { job, seconds });
         }
@@ -79,31 +94,50 @@ impl Heist {
         self.has(Job::Core)
             && chamber.contains(member.middle())
             && member.character.ground.is_some()
-            && self.board.core.is_some_and(|core| self.tick >= core.rests_at(chamber))
+            && self
+                .board
+                .core
+                .is_some_and(|core| self.tick >= core.rests_at(chamber))
     }
 
     pub(super) fn switch_field(&mut self, aim: Vec3) {
         let way = Way::nearest(self.layout.chamber.pose.rotation.conjugate() * aim);
-        let (Some(puzzle), Some(core)) = (&self.layout.puzzle, &mut self.board.core) else { return };
+        let (Some(puzzle), Some(core)) = (&self.layout.puzzle, &mut self.board.core) else {
+            return;
+        };
         let since = self.tick + SWITCH_DELAY;
-        *core = Core { from: core.to, to: puzzle.slide(core.to, way), since };
-        self.board.fixtures.schedule(Pull::Switch(way), self.tick, (since, u64::MAX));
+        *core = Core {
+            from: core.to,
+            to: puzzle.slide(core.to, way),
+            since,
+        };
+        self.board
+            .fixtures
+            .schedule(Pull::Switch(way), self.tick, (since, u64::MAX));
     }
 
     fn work_puzzle(&mut self, is_attended: bool) {
-        let (Some(puzzle), Some(core)) = (&self.layout.puzzle, self.board.core) else { return };
+        let (Some(puzzle), Some(core)) = (&self.layout.puzzle, self.board.core) else {
+            return;
+        };
         let is_resting = self.tick >= core.rests_at(&self.layout.chamber);
         let is_home = is_resting && core.to == puzzle.socket;
         // Left on, the field could blow whoever comes back out of the door again.
         if is_resting && (is_home || !is_attended) && self.board.fixtures.pull != Pull::Off {
-            self.board.fixtures.schedule(Pull::Off, self.tick, (self.tick + SWITCH_DELAY, u64::MAX));
+            self.board.fixtures.schedule(
+                Pull::Off,
+                self.tick,
+                (self.tick + SWITCH_DELAY, u64::MAX),
+            );
         }
         self.count(|task| task.job == Job::Core && is_home);
     }
 
     pub(super) fn advance_key(&mut self) {
         let chamber = self.layout.chamber;
-        let is_attended = self.at_large().any(|(_, member)| chamber.contains(member.middle()));
+        let is_attended = self
+            .at_large()
+            .any(|(_, member)| chamber.contains(member.middle()));
         self.work_puzzle(is_attended);
         if is_attended && self.tick.is_multiple_of(ticks(1.0)) {
             self.count(|task| task.job == Job::SpinUp);
@@ -121,7 +155,8 @@ impl Heist {
     fn teach(&mut self) {
         let crew = Vec::from_iter(self.at_large().map(|(_, member)| member.middle()));
         let is_at = |task: &Task, reach: f32| {
-            task.site.is_some_and(|(point, _)| crew.iter().any(|one| one.distance(point) < reach))
+            task.site
+                .is_some_and(|(point, _)| crew.iter().any(|one| one.distance(point) < reach))
         };
         let is_quiet = self.board.alarms.is_empty();
         let is_forced = !self.loot.iter().any(|piece| {

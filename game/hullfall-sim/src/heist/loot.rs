@@ -74,7 +74,11 @@ impl Heist {
     pub(super) fn scatter_loot(&mut self) {
         let bonus = 1.0 + tuning::DEPTH_BONUS * self.board.depth as f32;
         for place in &self.layout.places {
-            for (index, socket) in place.sockets.iter().enumerate().filter(|(_, socket)| socket.tag == "loot")
+            for (index, socket) in place
+                .sockets
+                .iter()
+                .enumerate()
+                .filter(|(_, socket)| socket.tag == "loot")
             {
                 let holds_relic = place.kind == "vault" && index == 0;
                 let (kind, values) = match &*socket.text {
@@ -83,11 +87,26 @@ impl Heist {
                     "cache" => (LootKind::Cache, tuning::CACHE.0),
                     _ => (LootKind::Salvage, tuning::SALVAGE),
                 };
-                let ((position, up), value) =
-                    (site(socket), (self.dice.random_range(values) as f32 * bonus) as u32);
-                let loot = Loot { kind, whereabouts: Whereabouts::Lying, position, up, value };
+                let ((position, up), value) = (
+                    site(socket),
+                    (self.dice.random_range(values) as f32 * bonus) as u32,
+                );
+                let loot = Loot {
+                    kind,
+                    whereabouts: Whereabouts::Lying,
+                    position,
+                    up,
+                    value,
+                };
                 let (is_forced, velocity, gravity, carrier) = (false, None, None, None);
-                self.loot.push(Piece { loot, holds_relic, is_forced, velocity, gravity, carrier });
+                self.loot.push(Piece {
+                    loot,
+                    holds_relic,
+                    is_forced,
+                    velocity,
+                    gravity,
+                    carrier,
+                });
             }
         }
     }
@@ -95,10 +114,17 @@ impl Heist {
     /// Opens it, pockets it or lifts it, as its kind asks.
     pub(super) fn take(&mut self, player: PlayerId, index: usize) {
         let piece = &mut self.loot[index];
-        let Loot { kind, position, up, value, .. } = piece.loot;
+        let Loot {
+            kind,
+            position,
+            up,
+            value,
+            ..
+        } = piece.loot;
         match kind {
             LootKind::Relic => {
-                (piece.loot.whereabouts, piece.carrier) = (Whereabouts::Carried(player), Some(player));
+                (piece.loot.whereabouts, piece.carrier) =
+                    (Whereabouts::Carried(player), Some(player));
                 return self.change(player, |member| member.pack.carrying = Some(index as u16));
             }
             LootKind::Strongbox if piece.holds_relic => {
@@ -107,13 +133,17 @@ impl Heist {
             }
             _ => {
                 piece.loot.whereabouts = Whereabouts::Gone;
-                self.change(player, |member| member.pack.arms.restock(tuning::AMMUNITION_FOUND.0));
+                self.change(player, |member| {
+                    member.pack.arms.restock(tuning::AMMUNITION_FOUND.0)
+                });
                 self.pocket(player, value);
             }
         }
         match kind {
             LootKind::Salvage => self.count(|task| task.job == Job::Salvage),
-            LootKind::Cache => self.count(|task| task.job == Job::Cache && task.site == Some((position, up))),
+            LootKind::Cache => {
+                self.count(|task| task.job == Job::Cache && task.site == Some((position, up)))
+            }
             _ => self.count(|task| task.job == Job::Crack),
         }
     }
@@ -125,8 +155,14 @@ impl Heist {
 
     /// Lets go of what the player carries, with this much more velocity than they have.
     pub(super) fn let_go(&mut self, player: PlayerId, throw: Vec3) {
-        let Some(member) = self.crew.get_mut(&player) else { return };
-        let Some(piece) = member.pack.carrying.take().and_then(|index| self.loot.get_mut(usize::from(index)))
+        let Some(member) = self.crew.get_mut(&player) else {
+            return;
+        };
+        let Some(piece) = member
+            .pack
+            .carrying
+            .take()
+            .and_then(|index| self.loot.get_mut(usize::from(index)))
         else {
             return;
         };
@@ -138,10 +174,15 @@ impl Heist {
 
     /// Banks all that a player has.
     pub(super) fn cash_in(&mut self, player: PlayerId) {
-        let Some(member) = self.crew.get_mut(&player) else { return };
+        let Some(member) = self.crew.get_mut(&player) else {
+            return;
+        };
         let mut credits = std::mem::take(&mut member.pack.pocketed);
-        if let Some(piece) =
-            member.pack.carrying.take().and_then(|index| self.loot.get_mut(usize::from(index)))
+        if let Some(piece) = member
+            .pack
+            .carrying
+            .take()
+            .and_then(|index| self.loot.get_mut(usize::from(index)))
         {
             piece.loot.whereabouts = Whereabouts::Gone;
             credits += piece.loot.value;
@@ -158,18 +199,27 @@ impl Heist {
 
     pub(super) fn move_loot(&mut self, level: &Level) {
         for index in 0..self.loot.len() {
-            let Piece { loot, velocity, carrier, .. } = self.loot[index];
+            let Piece {
+                loot,
+                velocity,
+                carrier,
+                ..
+            } = self.loot[index];
             match loot.whereabouts {
                 Whereabouts::Lying if loot.kind == LootKind::Salvage => {
                     let finder = self
                         .at_large()
                         .find(|(_, one)| one.middle().distance(loot.position) < tuning::REACH.1);
-                    finder.map(|(player, _)| player).into_iter().for_each(|player| self.take(player, index));
+                    finder
+                        .map(|(player, _)| player)
+                        .into_iter()
+                        .for_each(|player| self.take(player, index));
                 }
                 Whereabouts::Lying if velocity.is_some() => {
                     let time = self.time();
                     self.loot[index].fall(level, time);
-                    if let Some(player) = carrier.filter(|_| self.layout.gates[1].beyond(loot.position) > 1.0)
+                    if let Some(player) =
+                        carrier.filter(|_| self.layout.gates[1].beyond(loot.position) > 1.0)
                     {
                         self.loot[index].loot.whereabouts = Whereabouts::Gone;
                         self.bank(player, loot.value);
@@ -184,8 +234,12 @@ impl Heist {
 impl Piece {
     fn fall(&mut self, level: &Level, time: f64) {
         let (position, dt) = (self.loot.position, DT as f32);
-        self.gravity = self.gravity.filter(|_| !level.field.refuses_powers(Query::new(position, time)));
-        let gravity = self.gravity.unwrap_or_else(|| level.field.gravity(position, time));
+        self.gravity = self
+            .gravity
+            .filter(|_| !level.field.refuses_powers(Query::new(position, time)));
+        let gravity = self
+            .gravity
+            .unwrap_or_else(|| level.field.gravity(position, time));
         let before = self.velocity.unwrap_or_default();
         let velocity = (before + gravity * dt).clamp_length_max(SPEEDS.1.max(before.length()));
         let stride = before.midpoint(velocity) * dt;
@@ -200,7 +254,10 @@ impl Piece {
                 let rests = velocity.length() < SPEEDS.0
                     && hit.normal.dot(self.loot.up) > 0.7
                     && hit.velocity == Vec3::ZERO;
-                (path.at(hit.distance) + hit.normal * 0.01, Some(velocity).filter(|_| !rests))
+                (
+                    path.at(hit.distance) + hit.normal * 0.01,
+                    Some(velocity).filter(|_| !rests),
+                )
             }
         };
     }

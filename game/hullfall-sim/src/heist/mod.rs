@@ -33,7 +33,8 @@ use rand_pcg::Pcg64;
 
 pub use self::arms::{Acts, Arms, Deed, Hands, Loadout, Purchase, Upgrade, Weapon};
 pub use self::board::{
-    Alarm, Board, Choice, Condition, Contract, Death, Job, Notice, Outcome, Phase, Purpose, Standing, Task,
+    Alarm, Board, Choice, Condition, Contract, Death, Job, Notice, Outcome, Phase, Purpose,
+    Standing, Task,
 };
 pub use self::chart::{Chart, Charting};
 pub use self::combat::{Blast, Flash, Mark, passes_within};
@@ -129,7 +130,9 @@ impl Heist {
 
     /// The enemy in each slot.
     pub fn foes(&self) -> impl Iterator<Item = Option<Sighting>> {
-        self.foes.iter().map(|foe| foe.as_ref().map(|foe| foe.sighting()))
+        self.foes
+            .iter()
+            .map(|foe| foe.as_ref().map(|foe| foe.sighting()))
     }
 
     /// Each piece of loot.
@@ -150,10 +153,25 @@ impl Heist {
             self.crew.insert(player, member);
             return true;
         }
-        let Standing { banked, lost, kills, spheres, .. } = old.map(|old| old.0.standing).unwrap_or_default();
+        let Standing {
+            banked,
+            lost,
+            kills,
+            spheres,
+            ..
+        } = old.map(|old| old.0.standing).unwrap_or_default();
         self.crew.insert(
             player,
-            Member::new(loadout, Standing { banked, lost, kills, spheres, ..Standing::default() }),
+            Member::new(
+                loadout,
+                Standing {
+                    banked,
+                    lost,
+                    kills,
+                    spheres,
+                    ..Standing::default()
+                },
+            ),
         );
         false
     }
@@ -161,7 +179,8 @@ impl Heist {
     pub(crate) fn dismiss(&mut self, player: PlayerId) {
         self.let_go(player, anydown::glam::Vec3::ZERO);
         let member = self.crew.remove(&player);
-        self.absent.extend(member.map(|member| (player, (member, self.board.depth, self.board.phase))));
+        self.absent
+            .extend(member.map(|member| (player, (member, self.board.depth, self.board.phase))));
     }
 
     /// What was bought counts from the next sphere on.
@@ -177,7 +196,10 @@ impl Heist {
 
     /// Copies, to go through while the heist is changed.
     fn members(&self) -> Vec<(PlayerId, Member)> {
-        self.crew.iter().map(|(&player, &member)| (player, member)).collect()
+        self.crew
+            .iter()
+            .map(|(&player, &member)| (player, member))
+            .collect()
     }
 
     fn change(&mut self, player: PlayerId, change: impl FnOnce(&mut Member)) {
@@ -212,8 +234,14 @@ impl Heist {
         }
         self.tend_crew();
         let fallen = self.conclude(arena);
-        self.board.crew = self.crew.iter().map(|(&player, member)| (player, member.standing)).collect();
-        self.crew.values_mut().for_each(|member| member.acts = Acts::default());
+        self.board.crew = self
+            .crew
+            .iter()
+            .map(|(&player, member)| (player, member.standing))
+            .collect();
+        self.crew
+            .values_mut()
+            .for_each(|member| member.acts = Acts::default());
         self.tick += 1;
         fallen
     }
@@ -224,9 +252,17 @@ impl Heist {
 
     /// Words that any difference between two heists soon shows in.
     pub(crate) fn fingerprint(&self) -> impl Iterator<Item = u32> {
-        let foes =
-            self.foes.iter().flatten().flat_map(|foe| foe.character.position.extend(foe.health).to_array());
-        let crew = self.crew.values().flat_map(|member| [member.pack.pocketed, member.standing.banked]);
-        foes.map(f32::to_bits).chain(crew).chain([self.board.deadline as u32])
+        let foes = self
+            .foes
+            .iter()
+            .flatten()
+            .flat_map(|foe| foe.character.position.extend(foe.health).to_array());
+        let crew = self
+            .crew
+            .values()
+            .flat_map(|member| [member.pack.pocketed, member.standing.banked]);
+        foes.map(f32::to_bits)
+            .chain(crew)
+            .chain([self.board.deadline as u32])
     }
 }

@@ -40,7 +40,9 @@ impl Cell {
 
     /// In the world.
     pub fn center(self, chamber: &Chamber) -> Vec3 {
-        chamber.pose.to_world((self.grid().as_vec3() + 0.5) * Self::size(chamber) - chamber.half)
+        chamber
+            .pose
+            .to_world((self.grid().as_vec3() + 0.5) * Self::size(chamber) - chamber.half)
     }
 
     /// The doors are on the floor, and the hatches are near the middle of it and of the ceiling.
@@ -69,9 +71,18 @@ impl Puzzle {
             let (socket, blocks) = (draw(), (0..tuning::PUZZLE.0).map(|_| draw()).collect());
             // On the floor, and clear of the doors.
             let cradle = Cell([5, 6][dice.random_range(0..2u32) as usize] + 12);
-            let puzzle = Self { blocks, cradle, socket };
+            let puzzle = Self {
+                blocks,
+                cradle,
+                socket,
+            };
             let length = puzzle.solve(cradle).map_or(0, |ways| ways.len());
-            let has_no_trap = || puzzle.explore(cradle).iter().all(|(cell, _)| puzzle.solve(*cell).is_some());
+            let has_no_trap = || {
+                puzzle
+                    .explore(cradle)
+                    .iter()
+                    .all(|(cell, _)| puzzle.solve(*cell).is_some())
+            };
             if (tuning::PUZZLE.1..=tuning::PUZZLE.1 + 1).contains(&length) && has_no_trap() {
                 return puzzle;
             }
@@ -80,8 +91,9 @@ impl Puzzle {
 
     /// Where a core in `cell` stops if it falls this `way`.
     pub fn slide(&self, mut cell: Cell, way: Way) -> Cell {
-        while let Some(next) =
-            cell.next(way).filter(|next| cell != self.socket && !self.blocks.contains(next))
+        while let Some(next) = cell
+            .next(way)
+            .filter(|next| cell != self.socket && !self.blocks.contains(next))
         {
             cell = next;
         }
@@ -93,7 +105,9 @@ impl Puzzle {
         let (mut found, mut open) = (Vec::new(), VecDeque::from([(from, Vec::new())]));
         while let Some((cell, ways)) = open.pop_front() {
             if found.iter().all(|(known, _)| *known != cell) {
-                open.extend(Way::all().map(|way| (self.slide(cell, way), [&ways[..], &[way]].concat())));
+                open.extend(
+                    Way::all().map(|way| (self.slide(cell, way), [&ways[..], &[way]].concat())),
+                );
                 found.push((cell, ways));
             }
         }
@@ -102,7 +116,10 @@ impl Puzzle {
 
     /// The fewest switches that bring a core from `from` to the socket.
     pub fn solve(&self, from: Cell) -> Option<Vec<Way>> {
-        self.explore(from).into_iter().find(|(cell, _)| *cell == self.socket).map(|(_, ways)| ways)
+        self.explore(from)
+            .into_iter()
+            .find(|(cell, _)| *cell == self.socket)
+            .map(|(_, ways)| ways)
     }
 }
 
@@ -122,7 +139,9 @@ impl Core {
     pub fn position(&self, chamber: &Chamber, tick: f64) -> Vec3 {
         let seconds = ((tick - self.since as f64).max(0.0) * DT) as f32;
         let fallen = 0.5 * tuning::CHAMBER_PULL * seconds * seconds;
-        self.from.center(chamber).move_towards(self.to.center(chamber), fallen)
+        self.from
+            .center(chamber)
+            .move_towards(self.to.center(chamber), fallen)
     }
 
     /// The tick at which it stops.

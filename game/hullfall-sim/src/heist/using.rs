@@ -54,16 +54,23 @@ impl Heist {
     fn prompt(&self, player: PlayerId, member: &Member) -> Option<Use> {
         let is_near = |point: Vec3| point.distance(member.middle()) < tuning::REACH.0;
         // Work needs a footing, so none is done in passing.
-        let is_at = |site: (Vec3, Vec3)| member.character.ground.is_some() && self.can_reach(member, site);
+        let is_at =
+            |site: (Vec3, Vec3)| member.character.ground.is_some() && self.can_reach(member, site);
         let fallen = self.crew.iter().find(|&(&other, one)| {
-            other != player && matches!(one.standing.condition, Condition::Down(_)) && is_near(one.middle())
+            other != player
+                && matches!(one.standing.condition, Condition::Down(_))
+                && is_near(one.middle())
         });
         let task = || {
             let mut tasks = self.board.tasks.iter();
             tasks.find(|task| tuning::work(task.job).is_some() && task.site.is_some_and(is_at))
         };
-        let siren =
-            || self.board.alarms.iter().position(|alarm| self.tick >= alarm.opens_at() && is_at(alarm.site));
+        let siren = || {
+            self.board
+                .alarms
+                .iter()
+                .position(|alarm| self.tick >= alarm.opens_at() && is_at(alarm.site))
+        };
         let loot = || {
             (0..).zip(self.loot()).find(|(_, loot)| {
                 loot.whereabouts == Whereabouts::Lying
@@ -84,9 +91,14 @@ impl Heist {
 
     pub(super) fn use_things(&mut self) {
         for (player, member) in self.members() {
-            let is_able = member.is_at_large() && member.pack.hands(&member.character) != super::Hands::Limp;
+            let is_able =
+                member.is_at_large() && member.pack.hands(&member.character) != super::Hands::Limp;
             let prompt = is_able.then(|| self.prompt(player, &member)).flatten();
-            let before = if prompt == member.pack.prompt { member.pack.progress } else { 0.0 };
+            let before = if prompt == member.pack.prompt {
+                member.pack.progress
+            } else {
+                0.0
+            };
             let speed = member.pack.arms.loadout.factor(Upgrade::Picks) * DT as f32;
             let progress = match prompt.map(Use::seconds) {
                 Some(Some(seconds)) if member.acts.uses => before + speed / seconds,
@@ -115,12 +127,17 @@ impl Heist {
         match prompt {
             Use::Revive(other) => self.revive(other),
             Use::Work(job) => {
-                let is_near = |(point, _): (Vec3, Vec3)| point.distance(member.middle()) < tuning::REACH.0;
+                let is_near =
+                    |(point, _): (Vec3, Vec3)| point.distance(member.middle()) < tuning::REACH.0;
                 self.count(|task| task.job == job && task.site.is_some_and(is_near));
             }
             Use::Take(_, index) => self.take(player, index.into()),
             Use::Silence(index) => self.silence(index.into()),
-            Use::Switch => member.acts.aim.into_iter().for_each(|aim| self.switch_field(aim)),
+            Use::Switch => member
+                .acts
+                .aim
+                .into_iter()
+                .for_each(|aim| self.switch_field(aim)),
             Use::Drop => self.let_go(player, Vec3::ZERO),
         }
     }

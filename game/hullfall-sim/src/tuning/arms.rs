@@ -113,16 +113,37 @@ pub struct Gear {
 /// The tuning of `upgrade`.
 pub const fn gear(upgrade: Upgrade) -> Gear {
     let (name, blurb, prices, gain): (_, _, &[u32], _) = match upgrade {
-        Upgrade::Plating => ("Plating", "Each level lets you take 15% more fire.", &[350, 900, 2000], 0.15),
-        Upgrade::Bandolier => {
-            ("Bandolier", "Each level carries 30% more ammunition.", &[200, 500, 1100], 0.3)
-        }
-        Upgrade::Picks => {
-            ("Picks", "Each level cracks, hacks and revives 25% faster.", &[250, 650, 1400], 0.25)
-        }
-        Upgrade::Restarter => ("Restarter", "Once in each sphere, you get up by yourself.", &[1200], 1.0),
+        Upgrade::Plating => (
+            "Plating",
+            "Each level lets you take 15% more fire.",
+            &[350, 900, 2000],
+            0.15,
+        ),
+        Upgrade::Bandolier => (
+            "Bandolier",
+            "Each level carries 30% more ammunition.",
+            &[200, 500, 1100],
+            0.3,
+        ),
+        Upgrade::Picks => (
+            "Picks",
+            "Each level cracks, hacks and revives 25% faster.",
+            &[250, 650, 1400],
+            0.25,
+        ),
+        Upgrade::Restarter => (
+            "Restarter",
+            "Once in each sphere, you get up by yourself.",
+            &[1200],
+            1.0,
+        ),
     };
-    Gear { name, blurb, prices, gain }
+    Gear {
+        name,
+        blurb,
+        prices,
+        gain,
+    }
 }
 
 /// Seconds to change weapons.

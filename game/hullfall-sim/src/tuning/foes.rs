@@ -102,7 +102,13 @@ pub const fn breed(kind: FoeKind) -> Breed {
             spread: 4.0,
             ..TROOPER
         },
-        FoeKind::Emitter => Breed { name: "Emitter", health: 90.0, girth: 1.2, sight: 0.0, ..TROOPER },
+        FoeKind::Emitter => Breed {
+            name: "Emitter",
+            health: 90.0,
+            girth: 1.2,
+            sight: 0.0,
+            ..TROOPER
+        },
     }
 }
 
@@ -113,7 +119,12 @@ pub fn body(kind: FoeKind) -> Settings {
         FoeKind::Trooper => {}
         FoeKind::Crawler => (body.height, body.radius, body.walk_speed) = (0.8, 0.35, 8.0),
         FoeKind::Drone | FoeKind::Emitter => {
-            (body.height, body.radius, body.fly_speed, body.air_acceleration) = (0.8, 0.4, 30.0, 22.0)
+            (
+                body.height,
+                body.radius,
+                body.fly_speed,
+                body.air_acceleration,
+            ) = (0.8, 0.4, 30.0, 22.0)
         }
         FoeKind::Heavy => (body.height, body.radius, body.walk_speed) = (2.25, 0.45, 2.8),
         FoeKind::Warden => {

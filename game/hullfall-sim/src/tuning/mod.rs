@@ -56,7 +56,11 @@ pub(crate) const VOID_HORIZON: f32 = 12.0;
 /// The player's tuning, for every controller. The built-in scenes pull at 12 m/s², so a jump is 2.3 m high.
 pub fn player() -> Settings {
     let mut settings = Settings::default();
-    (settings.walk_speed, settings.jump_speed, settings.air_acceleration) = (6.0, 7.5, 16.0);
+    (
+        settings.walk_speed,
+        settings.jump_speed,
+        settings.air_acceleration,
+    ) = (6.0, 7.5, 16.0);
     settings.power_strength = 12.0;
     (settings.push_speed, settings.rolling_friction) = (11.5, 0.25);
     settings.ride_spring = 16.0;

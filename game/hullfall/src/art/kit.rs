@@ -35,7 +35,12 @@ pub(super) struct Piece {
 
 impl Form {
     pub(super) fn of(self, size: [f32; 3], at: [f32; 3], paint: Paint) -> Piece {
-        Piece { form: self, size: size.into(), place: Transform::from_translation(at.into()), paint }
+        Piece {
+            form: self,
+            size: size.into(),
+            place: Transform::from_translation(at.into()),
+            paint,
+        }
     }
 
     fn mesh(self, size: Vec3) -> Mesh {
@@ -47,10 +52,20 @@ impl Form {
                 .mesh()
                 .uv(sides, 2)
                 .rotated_by(Quat::from_rotation_x(std::f32::consts::FRAC_PI_2)),
-            Self::Ball => Sphere::new(0.5).mesh().ico(1).expect("one subdivision is not too many"),
+            Self::Ball => Sphere::new(0.5)
+                .mesh()
+                .ico(1)
+                .expect("one subdivision is not too many"),
             Self::Ring => {
-                let torus = Torus { major_radius: (size.x - size.y) * 0.5, minor_radius: size.y * 0.5 };
-                return torus.mesh().minor_resolution(4).major_resolution(20).build();
+                let torus = Torus {
+                    major_radius: (size.x - size.y) * 0.5,
+                    minor_radius: size.y * 0.5,
+                };
+                return torus
+                    .mesh()
+                    .minor_resolution(4)
+                    .major_resolution(20)
+                    .build();
             }
         };
         unit.scaled_by(size)
@@ -60,7 +75,12 @@ impl Form {
 impl Piece {
     /// Turned by these degrees about X, Y and Z.
     pub(super) fn turned(mut self, [x, y, z]: [f32; 3]) -> Self {
-        self.place.rotation = Quat::from_euler(EulerRot::YZX, y.to_radians(), z.to_radians(), x.to_radians());
+        self.place.rotation = Quat::from_euler(
+            EulerRot::YZX,
+            y.to_radians(),
+            z.to_radians(),
+            x.to_radians(),
+        );
         self
     }
 
@@ -72,16 +92,28 @@ impl Piece {
 
 impl Kit {
     pub(super) fn add(&mut self, pieces: impl IntoIterator<Item = Piece>) {
-        for Piece { form, size, place, paint } in pieces {
+        for Piece {
+            form,
+            size,
+            place,
+            paint,
+        } in pieces
+        {
             let (Paint::Plain(hex) | Paint::Lamp(hex)) = paint;
-            let mut mesh =
-                form.mesh(size).transformed_by(place).with_duplicated_vertices().with_computed_flat_normals();
-            let color =
-                Color::srgb_u8((hex >> 16) as u8, (hex >> 8) as u8, hex as u8).to_linear().to_f32_array();
+            let mut mesh = form
+                .mesh(size)
+                .transformed_by(place)
+                .with_duplicated_vertices()
+                .with_computed_flat_normals();
+            let color = Color::srgb_u8((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
+                .to_linear()
+                .to_f32_array();
             mesh.remove_attribute(Mesh::ATTRIBUTE_UV_0);
             mesh.insert_attribute(Mesh::ATTRIBUTE_COLOR, vec![color; mesh.count_vertices()]);
             match &mut self.0[usize::from(matches!(paint, Paint::Lamp(_)))] {
-                Some(all) => all.merge(&mesh).expect("every piece has the same attributes"),
+                Some(all) => all
+                    .merge(&mesh)
+                    .expect("every piece has the same attributes"),
                 none => *none = Some(mesh),
             }
         }
@@ -105,7 +137,10 @@ impl Kit {
                     std::f32::consts::TAU * copy as f32 / copies as f32,
                 ))
             };
-            self.add((0..copies).map(|copy| Piece { place: turn(copy) * piece.place, ..piece }));
+            self.add((0..copies).map(|copy| Piece {
+                place: turn(copy) * piece.place,
+                ..piece
+            }));
         }
     }
 

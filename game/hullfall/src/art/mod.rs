@@ -15,7 +15,8 @@ use self::kit::Kit;
 use crate::{Phase, palette};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Set>().add_systems(Update, show.after(Phase::Draw));
+    app.init_resource::<Set>()
+        .add_systems(Update, show.after(Phase::Draw));
 }
 
 /// Each stands on the origin with Y up and faces −Z, unless it says otherwise.
@@ -80,23 +81,38 @@ fn show(
     (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<StandardMaterial>>),
     mut commands: Commands,
 ) {
-    let lit =
-        || StandardMaterial { perceptual_roughness: 0.55, emissive: LinearRgba::gray(0.012), ..default() };
-    let finishes = finishes
-        .get_or_insert_with(|| [materials.add(lit()), materials.add(palette::shining(Color::WHITE, 3.0))]);
+    let lit = || StandardMaterial {
+        perceptual_roughness: 0.55,
+        emissive: LinearRgba::gray(0.012),
+        ..default()
+    };
+    let finishes = finishes.get_or_insert_with(|| {
+        [
+            materials.add(lit()),
+            materials.add(palette::shining(Color::WHITE, 3.0)),
+        ]
+    });
     for (&model, wanted) in &mut set.0 {
         let pool = pools.entry(model).or_insert_with(|| Pool {
-            meshes: model.build().meshes().map(|mesh| mesh.map(|mesh| meshes.add(mesh))),
+            meshes: model
+                .build()
+                .meshes()
+                .map(|mesh| mesh.map(|mesh| meshes.add(mesh))),
             ..default()
         });
         for (index, &entity) in pool.entities.iter().enumerate() {
-            let Ok((mut transform, mut visibility)) = placed.get_mut(entity) else { continue };
+            let Ok((mut transform, mut visibility)) = placed.get_mut(entity) else {
+                continue;
+            };
             visibility.set_if_neq(if index < wanted.len() {
                 Visibility::Inherited
             } else {
                 Visibility::Hidden
             });
-            wanted.get(index).into_iter().for_each(|&at| _ = transform.set_if_neq(at));
+            wanted
+                .get(index)
+                .into_iter()
+                .for_each(|&at| _ = transform.set_if_neq(at));
         }
         for at in wanted.drain(..).skip(pool.entities.len()) {
             let root = commands.spawn((at, Visibility::default())).id();
@@ -106,7 +122,12 @@ fn show(
                 .zip(&*finishes)
                 .filter_map(|(mesh, finish)| Some((mesh.clone()?, finish.clone())))
             {
-                commands.spawn((Mesh3d(mesh), MeshMaterial3d(finish), NotShadowCaster, ChildOf(root)));
+                commands.spawn((
+                    Mesh3d(mesh),
+                    MeshMaterial3d(finish),
+                    NotShadowCaster,
+                    ChildOf(root),
+                ));
             }
             pool.entities.push(root);
         }

@@ -16,11 +16,15 @@ pub(super) fn gun(kit: &mut Kit, weapon: Weapon) {
     let barrel = |width: f32, length: f32, at: [f32; 3], paint: Paint| {
         Drum(8).of([width, length, width], at, paint).forward()
     };
-    kit.add([Block.of([0.05, 0.15, 0.07], [0.0, -0.02, 0.02], DARK).turned([-14.0, 0.0, 0.0])]);
+    kit.add([Block
+        .of([0.05, 0.15, 0.07], [0.0, -0.02, 0.02], DARK)
+        .turned([-14.0, 0.0, 0.0])]);
     match weapon {
         Weapon::Carbine => kit.add([
             Block.of([0.075, 0.11, 0.46], [0.0, 0.09, -0.1], WHITE),
-            Block.of([0.045, 0.17, 0.08], [0.0, -0.02, -0.17], DARK).turned([10.0, 0.0, 0.0]),
+            Block
+                .of([0.045, 0.17, 0.08], [0.0, -0.02, -0.17], DARK)
+                .turned([10.0, 0.0, 0.0]),
             Block.of([0.03, 0.03, 0.26], [0.0, 0.16, -0.1], DARK),
             Block.of([0.08, 0.018, 0.24], [0.0, 0.1, -0.16], Lamp(0x5ee6ff)),
             barrel(0.045, 0.24, [0.0, 0.1, -0.44], DARK),
@@ -28,7 +32,8 @@ pub(super) fn gun(kit: &mut Kit, weapon: Weapon) {
         Weapon::Lobber => kit.add([
             barrel(0.2, 0.17, [0.0, 0.07, -0.12], Plain(0x4d9a4c)),
             barrel(0.12, 0.52, [0.0, 0.11, -0.18], DARK),
-            Ring.of([0.15, 0.025, 0.15], [0.0, 0.11, -0.42], Lamp(0x8dff70)).forward(),
+            Ring.of([0.15, 0.025, 0.15], [0.0, 0.11, -0.42], Lamp(0x8dff70))
+                .forward(),
         ]),
         Weapon::Scattergun => {
             kit.add([
@@ -68,15 +73,20 @@ pub(super) fn loot(kit: &mut Kit, kind: LootKind) {
                 4,
                 [
                     Block.of([0.16, 1.1, 0.16], [0.53, 0.55, 0.53], BRASS),
-                    Ring.of([0.56, 0.08, 0.56], [0.0, 0.58, 0.56], GOLD).forward(),
-                    Block.of([0.07, 0.4, 0.08], [0.0, 0.58, 0.57], STEEL).turned([0.0, 0.0, 35.0]),
+                    Ring.of([0.56, 0.08, 0.56], [0.0, 0.58, 0.56], GOLD)
+                        .forward(),
+                    Block
+                        .of([0.07, 0.4, 0.08], [0.0, 0.58, 0.57], STEEL)
+                        .turned([0.0, 0.0, 35.0]),
                 ],
             );
         }
         LootKind::Relic => kit.add([
             Gem(6).of([0.5, 0.8, 0.5], [0.0; 3], GOLD),
-            Ring.of([0.92, 0.09, 0.92], [0.0; 3], BRASS).turned([60.0, 0.0, 0.0]),
-            Ring.of([0.92, 0.09, 0.92], [0.0; 3], BRASS).turned([-60.0, 0.0, 0.0]),
+            Ring.of([0.92, 0.09, 0.92], [0.0; 3], BRASS)
+                .turned([60.0, 0.0, 0.0]),
+            Ring.of([0.92, 0.09, 0.92], [0.0; 3], BRASS)
+                .turned([-60.0, 0.0, 0.0]),
             Ring.of([0.96, 0.09, 0.96], [0.0; 3], DARK),
         ]),
     }
@@ -92,8 +102,12 @@ pub(super) fn console(kit: &mut Kit) {
     kit.around(
         3,
         [
-            Block.of([0.72, 0.52, 0.08], [0.0, 1.25, 0.3], DARK).turned([-24.0, 0.0, 0.0]),
-            Block.of([0.6, 0.4, 0.08], [0.0, 1.255, 0.315], Lamp(0x2a9cc0)).turned([-24.0, 0.0, 0.0]),
+            Block
+                .of([0.72, 0.52, 0.08], [0.0, 1.25, 0.3], DARK)
+                .turned([-24.0, 0.0, 0.0]),
+            Block
+                .of([0.6, 0.4, 0.08], [0.0, 1.255, 0.315], Lamp(0x2a9cc0))
+                .turned([-24.0, 0.0, 0.0]),
         ],
     );
 }
@@ -103,9 +117,13 @@ pub(super) fn breaker(kit: &mut Kit) {
         Drum(8).of([2.2, 0.16, 2.2], [0.0, 0.08, 0.0], DARK),
         Ring.of([2.3, 0.12, 2.3], [0.0, 0.16, 0.0], GOLD),
         Block.of([0.7, 0.5, 0.9], [0.0, 0.4, 0.0], BRASS),
-        Drum(6).of([0.16, 0.7, 0.16], [0.0, 1.42, -0.42], Lamp(0xff4d5e)).turned([0.0, 0.0, 90.0]),
+        Drum(6)
+            .of([0.16, 0.7, 0.16], [0.0, 1.42, -0.42], Lamp(0xff4d5e))
+            .turned([0.0, 0.0, 90.0]),
     ]);
-    kit.pair([Block.of([0.07, 1.0, 0.09], [0.26, 1.0, -0.21], STEEL).turned([-26.0, 0.0, 0.0])]);
+    kit.pair([Block
+        .of([0.07, 1.0, 0.09], [0.26, 1.0, -0.21], STEEL)
+        .turned([-26.0, 0.0, 0.0])]);
 }
 
 pub(super) fn siren(kit: &mut Kit) {
@@ -113,7 +131,12 @@ pub(super) fn siren(kit: &mut Kit) {
         Drum(6).of([0.16, 2.0, 0.16], [0.0, 1.0, 0.0], STEEL),
         Drum(8).of([0.36, 0.4, 0.36], [0.0, 2.35, 0.0], Lamp(0xff3030)),
     ]);
-    kit.around(3, [Spike(8).of([0.5, 0.6, 0.5], [0.0, 1.9, 0.34], Plain(0xd62c3c)).forward()]);
+    kit.around(
+        3,
+        [Spike(8)
+            .of([0.5, 0.6, 0.5], [0.0, 1.9, 0.34], Plain(0xd62c3c))
+            .forward()],
+    );
 }
 
 pub(super) fn reactor(kit: &mut Kit) {
@@ -122,7 +145,12 @@ pub(super) fn reactor(kit: &mut Kit) {
         Drum(8).of([0.5, 2.2, 0.5], [0.0, 1.2, 0.0], GOLD),
         Drum(8).of([1.0, 0.3, 1.0], [0.0, 2.4, 0.0], DARK),
     ]);
-    kit.around(4, [Block.of([0.16, 2.3, 0.3], [0.0, 1.25, 0.62], STEEL).turned([-9.0, 0.0, 0.0])]);
+    kit.around(
+        4,
+        [Block
+            .of([0.16, 2.3, 0.3], [0.0, 1.25, 0.62], STEEL)
+            .turned([-9.0, 0.0, 0.0])],
+    );
 }
 
 /// About its middle, across Y.
@@ -140,5 +168,10 @@ pub(super) fn gate(kit: &mut Kit) {
             Block.of([0.14, 1.04, 2.6], [0.0, 0.0, 3.7], Lamp(0xc03a20)),
         ],
     );
-    kit.around(24, [Block.of([0.7, 0.86, 1.3], [0.0, 0.0, 6.45], BRASS).turned([0.0, 28.0, 0.0])]);
+    kit.around(
+        24,
+        [Block
+            .of([0.7, 0.86, 1.3], [0.0, 0.0, 6.45], BRASS)
+            .turned([0.0, 28.0, 0.0])],
+    );
 }

@@ -41,8 +41,8 @@ impl Icon {
     const ALL: [Self; 15] = {
         use Icon::*;
         [
-            Dot, Ring, Diamond, Hourglass, Exit, Siren, Coin, Plus, Cross, Chevron, Arrow, Arc, Target,
-            Vignette, Fade,
+            Dot, Ring, Diamond, Hourglass, Exit, Siren, Coin, Plus, Cross, Chevron, Arrow, Arc,
+            Target, Vignette, Fade,
         ]
     };
 
@@ -59,7 +59,10 @@ impl Icon {
         let strokes = |width: f32, points: &[[f32; 2]]| {
             let to_stroke = |ends: &[[f32; 2]]| {
                 let (a, b) = (Vec2::from(ends[0]), Vec2::from(ends[1]));
-                folded.distance(a.lerp(b, ((folded - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0)))
+                folded.distance(a.lerp(
+                    b,
+                    ((folded - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0),
+                ))
             };
             points.windows(2).map(to_stroke).fold(f32::MAX, f32::min) - width
         };
@@ -69,26 +72,38 @@ impl Icon {
             Self::Ring => ring(0.74, 0.07),
             Self::Diamond => strokes(0.09, &[[0.0, 0.74], [0.74, 0.0], [0.0, -0.74]])
                 .min((at.abs().element_sum() - 0.36) * 0.7),
-            Self::Hourglass => {
-                strokes(0.09, &[[0.0, 0.66], [0.48, 0.66], [0.0, 0.0], [0.48, -0.66], [0.0, -0.66]])
-            }
-            Self::Exit => strokes(0.09, &[[0.3, 0.66], [0.66, 0.66], [0.66, -0.66], [0.0, -0.66]])
-                .min(strokes(0.09, &[[0.0, -0.3], [0.0, 0.5], [0.28, 0.2]])),
+            Self::Hourglass => strokes(
+                0.09,
+                &[
+                    [0.0, 0.66],
+                    [0.48, 0.66],
+                    [0.0, 0.0],
+                    [0.48, -0.66],
+                    [0.0, -0.66],
+                ],
+            ),
+            Self::Exit => strokes(
+                0.09,
+                &[[0.3, 0.66], [0.66, 0.66], [0.66, -0.66], [0.0, -0.66]],
+            )
+            .min(strokes(0.09, &[[0.0, -0.3], [0.0, 0.5], [0.28, 0.2]])),
             Self::Siren => strokes(0.08, &[[0.0, 0.72], [0.76, -0.64], [0.0, -0.64]])
                 .min(strokes(0.08, &[[0.0, 0.2], [0.0, -0.1]]))
                 .min(at.distance(Vec2::new(0.0, -0.36)) - 0.09),
-            Self::Coin => strokes(0.09, &[[0.0, 0.72], [0.62, 0.36], [0.62, -0.36], [0.0, -0.72]])
-                .min(at.length() - 0.24),
-            Self::Plus => {
-                strokes(0.17, &[[0.0, 0.6], [0.0, -0.6]]).min(strokes(0.17, &[[0.0, 0.0], [0.6, 0.0]]))
-            }
+            Self::Coin => strokes(
+                0.09,
+                &[[0.0, 0.72], [0.62, 0.36], [0.62, -0.36], [0.0, -0.72]],
+            )
+            .min(at.length() - 0.24),
+            Self::Plus => strokes(0.17, &[[0.0, 0.6], [0.0, -0.6]])
+                .min(strokes(0.17, &[[0.0, 0.0], [0.6, 0.0]])),
             Self::Cross => strokes(0.07, &[[0.32, 0.32], [0.72, 0.72]])
                 .min(strokes(0.07, &[[0.32, -0.32], [0.72, -0.72]])),
             Self::Chevron => strokes(0.14, &[[0.0, 0.4], [0.58, -0.25]]),
             Self::Arrow => strokes(0.12, &[[0.0, -0.68], [0.0, 0.68], [0.42, 0.22]]),
             Self::Arc => {
-                let bow =
-                    ((at - Vec2::NEG_Y * 1.9).length() - 1.9).abs() - 0.1 * (1.0 - (at.x / 0.8).powi(2));
+                let bow = ((at - Vec2::NEG_Y * 1.9).length() - 1.9).abs()
+                    - 0.1 * (1.0 - (at.x / 0.8).powi(2));
                 bow.min(((folded - Vec2::Y * 0.34).dot(Vec2::splat(0.707))).max(-at.y))
             }
             Self::Target => ring(0.5, 0.07)
@@ -105,7 +120,10 @@ impl Icon {
         let (white, alpha) = match (self, self.distance(at)) {
             (Self::Vignette, _) => (1.0, smooth((at.length() - 0.5) / 0.75)),
             (Self::Fade, _) => (1.0, smooth((0.95 - at.x) / 1.2)),
-            (_, distance) => (cover(distance), cover(distance).max(cover(distance - 0.08) * 0.75)),
+            (_, distance) => (
+                cover(distance),
+                cover(distance).max(cover(distance - 0.08) * 0.75),
+            ),
         };
         [white, white, white, alpha].map(|part| (part * 255.0) as u8)
     }
@@ -114,13 +132,19 @@ impl Icon {
 pub(super) fn make(mut images: ResMut<Assets<Image>>, mut commands: Commands) {
     let part = |pixel: usize| (pixel as f32 + 0.5) / SIDE as f32 * 2.0 - 1.0;
     let row = |y: usize| {
-        Icon::ALL
-            .into_iter()
-            .flat_map(move |icon| (0..SIDE).flat_map(move |x| icon.pixel(Vec2::new(part(x), -part(y)))))
+        Icon::ALL.into_iter().flat_map(move |icon| {
+            (0..SIDE).flat_map(move |x| icon.pixel(Vec2::new(part(x), -part(y))))
+        })
     };
-    let size =
-        Extent3d { width: (SIDE * Icon::ALL.len()) as u32, height: SIDE as u32, depth_or_array_layers: 1 };
-    let (pixels, format) = ((0..SIDE).flat_map(row).collect(), TextureFormat::Rgba8UnormSrgb);
+    let size = Extent3d {
+        width: (SIDE * Icon::ALL.len()) as u32,
+        height: SIDE as u32,
+        depth_or_array_layers: 1,
+    };
+    let (pixels, format) = (
+        (0..SIDE).flat_map(row).collect(),
+        TextureFormat::Rgba8UnormSrgb,
+    );
     commands.insert_resource(Atlas(images.add(Image::new(
         size,
         TextureDimension::D2,

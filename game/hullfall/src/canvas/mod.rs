@@ -19,7 +19,10 @@ const LETTER: Vec2 = Vec2::new(0.6, 1.25);
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Canvas>()
         .add_systems(Startup, icons::make)
-        .add_systems(Update, (measure.before(Phase::Listen), show.after(Phase::Write)));
+        .add_systems(
+            Update,
+            (measure.before(Phase::Listen), show.after(Phase::Write)),
+        );
 }
 
 enum Mark {
@@ -60,7 +63,11 @@ pub(crate) fn placed(at: Vec2, anchor: Vec2, size: Vec2) -> Rect {
 
 /// The room that `text` takes.
 pub(crate) fn extent(text: &str, size: f32) -> Vec2 {
-    let longest = text.lines().map(|line| line.chars().count()).max().unwrap_or_default();
+    let longest = text
+        .lines()
+        .map(|line| line.chars().count())
+        .max()
+        .unwrap_or_default();
     Vec2::new(longest as f32, text.lines().count() as f32) * LETTER * size
 }
 
@@ -70,7 +77,10 @@ pub(crate) fn wrapped(text: &str, columns: usize) -> String {
     for line in text.lines() {
         let mut letters = &Vec::from_iter(line.chars())[..];
         while letters.len() > columns {
-            let space = letters[..=columns].iter().rposition(|&letter| letter == ' ').filter(|&at| at > 0);
+            let space = letters[..=columns]
+                .iter()
+                .rposition(|&letter| letter == ' ')
+                .filter(|&at| at > 0);
             lines.push(String::from_iter(&letters[..space.unwrap_or(columns)]));
             letters = &letters[space.map_or(columns, |at| at + 1)..];
         }
@@ -109,7 +119,14 @@ impl Canvas {
     }
 
     /// Words in a panel of their own. Returns the panel.
-    pub(crate) fn card(&mut self, text: &str, at: Vec2, anchor: Vec2, size: f32, color: Color) -> Rect {
+    pub(crate) fn card(
+        &mut self,
+        text: &str,
+        at: Vec2,
+        anchor: Vec2,
+        size: f32,
+        color: Color,
+    ) -> Rect {
         let rect = placed(at, anchor, extent(text, size) + Vec2::new(24.0, 13.0));
         self.panel(rect);
         self.write(text, rect.center(), anchor::MIDDLE, size, color);
@@ -117,7 +134,12 @@ impl Canvas {
     }
 
     pub(crate) fn icon(&mut self, icon: Icon, at: Vec2, size: f32, color: Color) {
-        self.turned(icon, placed(at, anchor::MIDDLE, Vec2::splat(size)), 0.0, color);
+        self.turned(
+            icon,
+            placed(at, anchor::MIDDLE, Vec2::splat(size)),
+            0.0,
+            color,
+        );
     }
 
     pub(crate) fn turned(&mut self, icon: Icon, rect: Rect, radians: f32, color: Color) {
@@ -126,14 +148,23 @@ impl Canvas {
 
     /// An icon whose top points along `way`.
     pub(crate) fn pointing(&mut self, icon: Icon, at: Vec2, size: f32, way: Vec2, color: Color) {
-        self.turned(icon, placed(at, anchor::MIDDLE, Vec2::splat(size)), way.x.atan2(-way.y), color);
+        self.turned(
+            icon,
+            placed(at, anchor::MIDDLE, Vec2::splat(size)),
+            way.x.atan2(-way.y),
+            color,
+        );
     }
 
     /// A bar that is this `part` full.
     pub(crate) fn bar(&mut self, rect: Rect, part: f32, color: Color) {
         self.fill(rect.inflate(1.0), 3.0, Color::srgba(0.2, 0.21, 0.34, 0.9));
         self.fill(
-            placed(rect.min, anchor::TOP_LEFT, rect.size() * Vec2::new(part.clamp(0.0, 1.0), 1.0)),
+            placed(
+                rect.min,
+                anchor::TOP_LEFT,
+                rect.size() * Vec2::new(part.clamp(0.0, 1.0), 1.0),
+            ),
             2.0,
             color,
         );
@@ -141,11 +172,16 @@ impl Canvas {
 }
 
 fn measure(window: Single<&Window>, mut canvas: ResMut<Canvas>, mut scale: ResMut<UiScale>) {
-    let factor = (window.size() / Vec2::new(LEAST_WIDTH, HEIGHT)).min_element().max(0.05);
+    let factor = (window.size() / Vec2::new(LEAST_WIDTH, HEIGHT))
+        .min_element()
+        .max(0.05);
     if scale.0 != factor {
         scale.0 = factor;
     }
-    (canvas.size, canvas.pointer) = (window.size() / factor, window.cursor_position().map(|at| at / factor));
+    (canvas.size, canvas.pointer) = (
+        window.size() / factor,
+        window.cursor_position().map(|at| at / factor),
+    );
 }
 
 type Drawn<'a> = (
@@ -153,7 +189,12 @@ type Drawn<'a> = (
     &'a mut GlobalZIndex,
     &'a mut BackgroundColor,
     &'a mut UiTransform,
-    Option<(&'a mut Text, &'a mut TextFont, &'a mut TextColor, &'a mut TextShadow)>,
+    Option<(
+        &'a mut Text,
+        &'a mut TextFont,
+        &'a mut TextColor,
+        &'a mut TextShadow,
+    )>,
     Option<&'a mut ImageNode>,
 );
 
@@ -172,9 +213,16 @@ fn show(
             Mark::Words(..) => (1, 0.0, 0.0),
             Mark::Icon(_, radians) => (2, 0.0, radians),
         };
-        let (left, top, border_radius) = (px(rect.min.x), px(rect.min.y), BorderRadius::all(px(radius)));
-        let (width, height) =
-            if kind == 1 { (Val::Auto, Val::Auto) } else { (px(rect.width()), px(rect.height())) };
+        let (left, top, border_radius) = (
+            px(rect.min.x),
+            px(rect.min.y),
+            BorderRadius::all(px(radius)),
+        );
+        let (width, height) = if kind == 1 {
+            (Val::Auto, Val::Auto)
+        } else {
+            (px(rect.width()), px(rect.height()))
+        };
         let node = Node {
             position_type: PositionType::Absolute,
             left,
@@ -188,7 +236,10 @@ fn show(
             BackgroundColor(if kind == 0 { color } else { Color::NONE }),
             UiTransform::from_rotation(Rot2::radians(radians)),
         );
-        let font = |size: f32| TextFont { font_size: FontSize::Px(size), ..default() };
+        let font = |size: f32| TextFont {
+            font_size: FontSize::Px(size),
+            ..default()
+        };
         let shadow = TextShadow {
             offset: Vec2::splat(1.0),
             color: Color::BLACK.with_alpha(color.alpha() * color.luminance().min(0.2) * 4.5),
@@ -200,14 +251,19 @@ fn show(
             ..ImageNode::new(atlas.0.clone())
         };
         used[kind] += 1;
-        let Some(Ok((mut old, mut z, mut old_ground, mut old_turn, words, old_image))) =
-            pools[kind].get(used[kind] - 1).map(|&entity| drawn.get_mut(entity))
+        let Some(Ok((mut old, mut z, mut old_ground, mut old_turn, words, old_image))) = pools
+            [kind]
+            .get(used[kind] - 1)
+            .map(|&entity| drawn.get_mut(entity))
         else {
             let mut entity = commands.spawn((node, GlobalZIndex(order), ground, turn));
             match mark {
                 Mark::Box(_) => {}
                 Mark::Words(text, size) => {
-                    let lines = (TextLayout::no_wrap(), bevy::text::LineHeight::RelativeToFont(LETTER.y));
+                    let lines = (
+                        TextLayout::no_wrap(),
+                        bevy::text::LineHeight::RelativeToFont(LETTER.y),
+                    );
                     entity.insert((Text(text), font(size), TextColor(color), shadow, lines));
                 }
                 Mark::Icon(icon, _) => _ = entity.insert(image(icon)),
@@ -222,7 +278,11 @@ fn show(
             old_turn.set_if_neq(turn),
         );
         match (mark, words, old_image) {
-            (Mark::Words(words, size), Some((mut text, mut old_font, mut ink, mut old_shadow)), _) => {
+            (
+                Mark::Words(words, size),
+                Some((mut text, mut old_font, mut ink, mut old_shadow)),
+                _,
+            ) => {
                 _ = (
                     text.set_if_neq(Text(words)),
                     old_font.set_if_neq(font(size)),
@@ -234,9 +294,16 @@ fn show(
             _ => {}
         }
     }
-    for &entity in pools.iter().zip(used).flat_map(|(pool, used)| &pool[used..]) {
+    for &entity in pools
+        .iter()
+        .zip(used)
+        .flat_map(|(pool, used)| &pool[used..])
+    {
         if let Ok((mut node, ..)) = drawn.get_mut(entity) {
-            node.set_if_neq(Node { display: Display::None, ..default() });
+            node.set_if_neq(Node {
+                display: Display::None,
+                ..default()
+            });
         }
     }
 }
@@ -245,6 +312,9 @@ fn show(
 mod tests {
     #[test]
     fn lines_break_between_words_and_inside_a_word_that_is_too_long() {
-        assert_eq!(super::wrapped("to be or not\nabcdefghijkl m", 5), "to be\nor\nnot\nabcde\nfghij\nkl m");
+        assert_eq!(
+            super::wrapped("to be or not\nabcdefghijkl m", 5),
+            "to be\nor\nnot\nabcde\nfghij\nkl m"
+        );
     }
 }

@@ -73,21 +73,33 @@ pub(crate) const BINDINGS: &[Binding] = {
 };
 
 fn changes(settings: &mut Settings, device: Device) -> &mut BTreeMap<String, String> {
-    if device == Device::Keys { &mut settings.keys } else { &mut settings.buttons }
+    if device == Device::Keys {
+        &mut settings.keys
+    } else {
+        &mut settings.buttons
+    }
 }
 
 impl Binding {
     /// Bevy's name for what it is bound to; empty for nothing.
     pub(crate) fn input<'a>(&self, settings: &'a Settings, device: Device) -> &'a str {
-        let changes = if device == Device::Keys { &settings.keys } else { &settings.buttons };
-        changes.get(self.word).map_or(self.usual[device as usize], String::as_str)
+        let changes = if device == Device::Keys {
+            &settings.keys
+        } else {
+            &settings.buttons
+        };
+        changes
+            .get(self.word)
+            .map_or(self.usual[device as usize], String::as_str)
     }
 
     /// Whatever had `input` gets what this had.
     pub(crate) fn rebind(&self, settings: &mut Settings, device: Device, input: &str) {
         let (old, other) = (
             self.input(settings, device).to_owned(),
-            BINDINGS.iter().find(|other| other.input(settings, device) == input),
+            BINDINGS
+                .iter()
+                .find(|other| other.input(settings, device) == input),
         );
         changes(settings, device).extend(other.map(|other| (other.word.to_owned(), old)));
         changes(settings, device).insert(self.word.to_owned(), input.to_owned());
@@ -114,14 +126,22 @@ pub(crate) fn label(input: &str) -> &str {
         "LeftThumb" => "L3",
         "RightThumb" => "R3",
         "Select" => "Back",
-        _ => ["Key", "Digit", "DPad"].iter().find_map(|prefix| input.strip_prefix(prefix)).unwrap_or(input),
+        _ => ["Key", "Digit", "DPad"]
+            .iter()
+            .find_map(|prefix| input.strip_prefix(prefix))
+            .unwrap_or(input),
     }
 }
 
 /// The key or stick for a binding's word, or for one of the other words that signs use.
 pub(crate) fn name(word: &str, settings: &Settings, device: Device) -> Option<String> {
     let keys = |words: &[&str], between: &str| {
-        Vec::from_iter(words.iter().filter_map(|word| name(word, settings, Device::Keys))).join(between)
+        Vec::from_iter(
+            words
+                .iter()
+                .filter_map(|word| name(word, settings, Device::Keys)),
+        )
+        .join(between)
     };
     Some(match (word, device) {
         ("move", Device::Keys) => keys(&["forward", "left", "back", "right"], ""),
@@ -135,7 +155,13 @@ pub(crate) fn name(word: &str, settings: &Settings, device: Device) -> Option<St
         ("controller", _) => return name("swap", settings, device),
         ("respawn", _) => return name("reload", settings, device),
         ("transfer", _) => return name("use", settings, device),
-        _ => label(BINDINGS.iter().find(|binding| binding.word == word)?.input(settings, device)).into(),
+        _ => label(
+            BINDINGS
+                .iter()
+                .find(|binding| binding.word == word)?
+                .input(settings, device),
+        )
+        .into(),
     })
 }
 
@@ -147,7 +173,8 @@ mod tests {
     fn binding_a_key_that_is_taken_swaps_the_two_and_renames_them() {
         let mut settings = Settings::default();
         BINDINGS[0].rebind(&mut settings, Device::Keys, "Space");
-        let names = ["forward", "jump", "move"].map(|word| name(word, &settings, Device::Keys).unwrap());
+        let names =
+            ["forward", "jump", "move"].map(|word| name(word, &settings, Device::Keys).unwrap());
         assert_eq!(names, ["Space", "W", "SpaceASD"]);
         assert_eq!(name("jump", &settings, Device::Pad).unwrap(), "A");
     }

@@ -26,7 +26,8 @@ const STICK_LOOK: f32 = 170.0;
 const BODY_TURN: f32 = 800.0;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Controls>().add_systems(Update, (listen, hold_cursor).chain().in_set(Phase::Listen));
+    app.init_resource::<Controls>()
+        .add_systems(Update, (listen, hold_cursor).chain().in_set(Phase::Listen));
 }
 
 #[derive(Resource, Default)]
@@ -91,16 +92,30 @@ impl Devices<'_, '_> {
             } else {
                 Vec::from_iter(all.get_pressed())
             };
-            down.into_iter().map(|input| format!("{prefix}{input:?}")).collect()
+            down.into_iter()
+                .map(|input| format!("{prefix}{input:?}"))
+                .collect()
         }
         match device {
-            Device::Keys => [named(&self.keys, "", is_fresh), named(&self.mouse, "Mouse", is_fresh)].concat(),
-            Device::Pad => self.pads.iter().flat_map(|pad| named(pad.digital(), "", is_fresh)).collect(),
+            Device::Keys => [
+                named(&self.keys, "", is_fresh),
+                named(&self.mouse, "Mouse", is_fresh),
+            ]
+            .concat(),
+            Device::Pad => self
+                .pads
+                .iter()
+                .flat_map(|pad| named(pad.digital(), "", is_fresh))
+                .collect(),
         }
     }
 
     pub(crate) fn stick(&self, stick: fn(&Gamepad) -> Vec2) -> Vec2 {
-        self.pads.iter().map(stick).filter(|stick| stick.length() > 0.15).sum()
+        self.pads
+            .iter()
+            .map(stick)
+            .filter(|stick| stick.length() > 0.15)
+            .sum()
     }
 
     fn touched(&self) -> Option<Device> {
@@ -141,11 +156,14 @@ impl Devices<'_, '_> {
         let state = |binding: &Binding| {
             let [is_held, is_fresh] = down.each_ref().map(|devices| {
                 devices.iter().any(|(device, inputs)| {
-                    inputs.iter().any(|input| input == binding.input(settings, *device) && counts(input))
+                    inputs
+                        .iter()
+                        .any(|input| input == binding.input(settings, *device) && counts(input))
                 })
             });
-            let is_wheeled =
-                binding.action == Action::Hand(Hand::Swap) && controls.has_mouse && self.wheel.delta.y != 0.0;
+            let is_wheeled = binding.action == Action::Hand(Hand::Swap)
+                && controls.has_mouse
+                && self.wheel.delta.y != 0.0;
             (binding.action, is_held, is_fresh || is_wheeled)
         };
         BINDINGS.iter().map(state).collect()
@@ -159,24 +177,41 @@ pub(crate) fn listen(
 ) {
     (controls.sends_bot, controls.changes_survey) = (false, false);
     controls.device = devices.touched().unwrap_or(controls.device);
-    let down = [false, true]
-        .map(|is_fresh| [Device::Keys, Device::Pad].map(|device| devices.inputs(device, is_fresh)).concat());
+    let down = [false, true].map(|is_fresh| {
+        [Device::Keys, Device::Pad]
+            .map(|device| devices.inputs(device, is_fresh))
+            .concat()
+    });
     if controls.is_typing || menu.is_in_use() {
         controls.spent = down.concat();
         return session.steer(Sent::default());
     }
-    controls.spent.retain(|spent| down[0].contains(spent) && !down[1].contains(spent));
+    controls
+        .spent
+        .retain(|spent| down[0].contains(spent) && !down[1].contains(spent));
     controls.inspects &= session.purpose().is_none() && !session.is_backdrop;
     let is_dragging = controls.inspects && devices.mouse.pressed(MouseButton::Right);
-    view.look(devices.look(controls.has_mouse || is_dragging, saves.settings(), time.delta_secs()));
+    view.look(devices.look(
+        controls.has_mouse || is_dragging,
+        saves.settings(),
+        time.delta_secs(),
+    ));
     let actions = devices.actions(&controls, saves.settings());
-    let keys = actions.iter().map(|&(action, is_held, is_fresh)| match action {
-        Action::Move(right, ahead) if is_held || is_fresh => Vec2::new(right, ahead),
-        _ => Vec2::ZERO,
-    });
+    let keys = actions
+        .iter()
+        .map(|&(action, is_held, is_fresh)| match action {
+            Action::Move(right, ahead) if is_held || is_fresh => Vec2::new(right, ahead),
+            _ => Vec2::ZERO,
+        });
     let movement = (keys.sum::<Vec2>() + devices.stick(Gamepad::left_stick)).clamp_length_max(1.0);
-    let mut input =
-        steer(movement, &session, &view, &mut controls.heading, time.delta_secs()).aiming(view.aim);
+    let mut input = steer(
+        movement,
+        &session,
+        &view,
+        &mut controls.heading,
+        time.delta_secs(),
+    )
+    .aiming(view.aim);
     let (is_sandbox, mut hands, mut controller) = (session.purpose().is_none(), Vec::new(), None);
     for (action, is_held, is_fresh) in actions {
         let action = if action == Action::Hand(Hand::Use) && is_sandbox {
@@ -192,7 +227,9 @@ pub(crate) fn listen(
             Action::Hand(Hand::Swap) if is_sandbox => {
                 controller = is_fresh.then(|| next_controller(&session))
             }
-            Action::Hand(Hand::Fire) if session.is_watching() => view.watched += usize::from(is_fresh),
+            Action::Hand(Hand::Fire) if session.is_watching() => {
+                view.watched += usize::from(is_fresh)
+            }
             Action::Hand(hand) => hands.push((hand, is_held, is_fresh)),
             _ if !is_fresh => {}
             Action::View => saves.set(|settings| settings.first_person ^= true),
@@ -200,8 +237,10 @@ pub(crate) fn listen(
             Action::SendBot => controls.sends_bot = is_sandbox,
             Action::Survey => controls.changes_survey = is_sandbox,
             Action::Inspect => {
-                (controls.inspects, controls.has_mouse) =
-                    (is_sandbox && !controls.inspects, controls.has_mouse || controls.inspects)
+                (controls.inspects, controls.has_mouse) = (
+                    is_sandbox && !controls.inspects,
+                    controls.has_mouse || controls.inspects,
+                )
             }
             Action::Help => controls.toggles_help ^= true,
             Action::Move(..) => {}
@@ -209,7 +248,9 @@ pub(crate) fn listen(
     }
     let sent = hands
         .into_iter()
-        .fold(Sent::from(input), |sent, (hand, is_held, is_fresh)| sent.with(hand, is_held, is_fresh));
+        .fold(Sent::from(input), |sent, (hand, is_held, is_fresh)| {
+            sent.with(hand, is_held, is_fresh)
+        });
     session.steer(if session.is_watching() {
         Sent::default()
     } else {
@@ -226,7 +267,13 @@ fn next_controller(session: &Session) -> ControllerKind {
 }
 
 /// A skater steers the board. On foot, movement is relative to the view, and in third person, with no weapon, the body turns to it.
-fn steer(movement: Vec2, session: &Session, view: &View, heading: &mut Option<glam::Vec3>, dt: f32) -> Input {
+fn steer(
+    movement: Vec2,
+    session: &Session,
+    view: &View,
+    heading: &mut Option<glam::Vec3>,
+    dt: f32,
+) -> Input {
     let (player, ahead, up) = (session.player(), view.rig.heading(), view.rig.up());
     let (last, plain) = (heading.take(), Input::default().moving(movement.to_array()));
     if player.controller() == ControllerKind::Skater || !view.has_found_player() {
@@ -236,14 +283,23 @@ fn steer(movement: Vec2, session: &Session, view: &View, heading: &mut Option<gl
         return plain.heading(ahead);
     }
     let wish = ahead * movement.y + ahead.cross(up) * movement.x;
-    let facing = last.unwrap_or(player.character.facing).reject_from_normalized(up).normalize_or(ahead);
+    let facing = last
+        .unwrap_or(player.character.facing)
+        .reject_from_normalized(up)
+        .normalize_or(ahead);
     if wish == glam::Vec3::ZERO {
         return Input::default();
     }
     let most = BODY_TURN.to_radians() * dt;
-    let turn = facing.cross(wish).dot(up).atan2(facing.dot(wish)).clamp(-most, most);
+    let turn = facing
+        .cross(wish)
+        .dot(up)
+        .atan2(facing.dot(wish))
+        .clamp(-most, most);
     let facing = *heading.insert(glam::Quat::from_axis_angle(up, turn) * facing);
-    Input::default().heading(facing).moving([wish.dot(facing.cross(up)), wish.dot(facing)])
+    Input::default()
+        .heading(facing)
+        .moving([wish.dot(facing.cross(up)), wish.dot(facing)])
 }
 
 /// A click or the closing of a menu takes the mouse. A menu, or leaving the window, gives it back.
@@ -255,12 +311,18 @@ fn hold_cursor(
 ) {
     let is_wanted = devices.mouse.get_just_pressed().next().is_some() || menu.is_in_use();
     let has_left = focus.read().last().is_some_and(|change| !change.focused);
-    let has_mouse =
-        (controls.has_mouse || is_wanted) && menu.page().is_none() && !has_left && !controls.inspects;
+    let has_mouse = (controls.has_mouse || is_wanted)
+        && menu.page().is_none()
+        && !has_left
+        && !controls.inspects;
     controls.has_mouse = has_mouse;
     if cursor.visible == has_mouse {
         cursor.visible = !has_mouse;
-        cursor.grab_mode = if has_mouse { CursorGrabMode::Locked } else { CursorGrabMode::None };
+        cursor.grab_mode = if has_mouse {
+            CursorGrabMode::Locked
+        } else {
+            CursorGrabMode::None
+        };
     }
 }
 
@@ -277,7 +339,8 @@ mod tests {
     fn a_gamepad_moves_the_player_uses_a_power_and_renames_the_controls() {
         let text = "ambient = [0, -10, 0]\nsolid = [{ shape = { type = 'plane' } }]";
         let world =
-            hullfall_net::World::from_loaded(formats::parse(text, formats::Syntax::Toml).unwrap()).unwrap();
+            hullfall_net::World::from_loaded(formats::parse(text, formats::Syntax::Toml).unwrap())
+                .unwrap();
         let mut app = App::new();
         let session = Session::begin(Link::solo(world, "You", None), |_, _| true).unwrap();
         let folder = tempfile::tempdir().unwrap();
@@ -308,6 +371,12 @@ mod tests {
         };
         let wait = |_| std::thread::sleep(std::time::Duration::from_millis(10));
         assert!((0..6000).map(wait).any(|()| session.link.with(is_as_asked)));
-        assert_eq!(app.world().resource::<Controls>().name("jump", &Settings::default()).unwrap(), "A");
+        assert_eq!(
+            app.world()
+                .resource::<Controls>()
+                .name("jump", &Settings::default())
+                .unwrap(),
+            "A"
+        );
     }
 }

@@ -97,28 +97,48 @@ fn both(limb: impl Fn(f32) -> LimbPose) -> [LimbPose; 2] {
 
 /// `pace` is zero at rest and one at a run.
 fn running(phase: f32, pace: f32, seconds: f32) -> Stance {
-    let ((swing, pass), breath) = (phase.sin_cos(), (seconds * 2.2).sin() * (1.0 - pace.min(1.0)));
+    let ((swing, pass), breath) = (
+        phase.sin_cos(),
+        (seconds * 2.2).sin() * (1.0 - pace.min(1.0)),
+    );
     Stance {
         pelvis: [-7.0 * pace, 9.0 * swing * pace, 0.0],
         chest: [-6.0 * pace + breath * 1.5, -20.0 * swing * pace, 0.0],
         head: [10.0 * pace - breath, 11.0 * swing * pace, 0.0],
-        arms: both(|side| [-58.0 * swing * side * pace, 13.0 + breath * 2.0, 14.0 + 62.0 * pace.min(1.0)]),
+        arms: both(|side| {
+            [
+                -58.0 * swing * side * pace,
+                13.0 + breath * 2.0,
+                14.0 + 62.0 * pace.min(1.0),
+            ]
+        }),
         legs: both(|side| {
-            [3.0 + (18.0 + 52.0 * swing * side) * pace, 4.0, 6.0 + (50.0 + 48.0 * pass * side) * pace]
+            [
+                3.0 + (18.0 + 52.0 * swing * side) * pace,
+                4.0,
+                6.0 + (50.0 + 48.0 * pass * side) * pace,
+            ]
         }),
         lift: 0.11 * pace * swing * swing,
     }
 }
 
 fn flying(rising: f32, seconds: f32) -> Stance {
-    let (falling, panic) = ((0.5 - rising / 8.0).clamp(0.0, 1.0), ((-rising - 11.0) / 7.0).clamp(0.0, 1.0));
+    let (falling, panic) = (
+        (0.5 - rising / 8.0).clamp(0.0, 1.0),
+        ((-rising - 11.0) / 7.0).clamp(0.0, 1.0),
+    );
     let (flap, kick) = (seconds * 17.0).sin_cos();
     let mix = |up: f32, down: f32| up + (down - up) * falling;
     Stance {
         chest: [mix(6.0, -10.0), 0.0, 0.0],
         head: [mix(12.0, -16.0), 0.0, 0.0],
         arms: both(|side| {
-            [mix(55.0 + 85.0 * side, 10.0) + 45.0 * flap * side * panic, mix(22.0, 85.0) + 35.0 * panic, 35.0]
+            [
+                mix(55.0 + 85.0 * side, 10.0) + 45.0 * flap * side * panic,
+                mix(22.0, 85.0) + 35.0 * panic,
+                35.0,
+            ]
         }),
         legs: both(|side| {
             [
@@ -171,7 +191,10 @@ fn skating(crouch: f32, push: Option<f32>) -> Stance {
         pelvis: [-4.0, -75.0, 0.0],
         chest: [-12.0 - 22.0 * crouch, 22.0, 0.0],
         head: [12.0 + 14.0 * crouch, 46.0, 0.0],
-        arms: [[18.0, 48.0 + 25.0 * crouch, 24.0], [-8.0, 40.0 + 25.0 * crouch, 30.0]],
+        arms: [
+            [18.0, 48.0 + 25.0 * crouch, 24.0],
+            [-8.0, 40.0 + 25.0 * crouch, 30.0],
+        ],
         legs: [knees; 2],
         lift: BOARD_HEIGHT,
     };
@@ -180,7 +203,10 @@ fn skating(crouch: f32, push: Option<f32>) -> Stance {
         chest: [-14.0, 10.0, 0.0],
         head: [22.0, 4.0, 0.0],
         arms: both(|side| [-42.0 * phase.sin() * side, 22.0, 45.0]),
-        legs: [[54.0, -6.0, 68.0], [10.0 + 42.0 * phase.sin(), 12.0, 28.0 + 28.0 * phase.cos()]],
+        legs: [
+            [54.0, -6.0, 68.0],
+            [10.0 + 42.0 * phase.sin(), 12.0, 28.0 + 28.0 * phase.cos()],
+        ],
         lift: 0.03,
     })
 }
@@ -191,11 +217,27 @@ impl Stance {
         let steady = |pitch: f32| [pitch - self.pelvis[0], -self.pelvis[1], 0.0];
         match bearing {
             Bearing::Aiming(pitch) => {
-                let arms = [[62.0 + pitch * 0.65, -34.0, 42.0], [28.0 + pitch * 0.65, 6.0, 62.0]];
-                Self { chest: steady(pitch * 0.35), head: [pitch * 0.4, 0.0, 0.0], arms, ..self }
+                let arms = [
+                    [62.0 + pitch * 0.65, -34.0, 42.0],
+                    [28.0 + pitch * 0.65, 6.0, 62.0],
+                ];
+                Self {
+                    chest: steady(pitch * 0.35),
+                    head: [pitch * 0.4, 0.0, 0.0],
+                    arms,
+                    ..self
+                }
             }
-            Bearing::Carrying => Self { chest: steady(6.0), arms: [[48.0, 14.0, 48.0]; 2], ..self },
-            Bearing::Looming => Self { chest: steady(14.0), arms: [[60.0, 105.0, 40.0]; 2], ..self },
+            Bearing::Carrying => Self {
+                chest: steady(6.0),
+                arms: [[48.0, 14.0, 48.0]; 2],
+                ..self
+            },
+            Bearing::Looming => Self {
+                chest: steady(14.0),
+                arms: [[60.0, 105.0, 40.0]; 2],
+                ..self
+            },
             Bearing::Easy | Bearing::Crawling(_) => self,
         }
     }
@@ -228,8 +270,9 @@ impl Animation {
     fn stance(&self, character: &Character, player: &Cue) -> Stance {
         let (speed, is_grounded) = (self.velocity.with_y(0.0).length(), is_on_ground(character));
         let pace = (speed / player.settings.walk_speed.max(0.1)).min(1.25);
-        let is_pushing =
-            is_grounded && player.input.movement.y > 0.3 && speed < player.settings.push_speed * 0.9;
+        let is_pushing = is_grounded
+            && player.input.movement.y > 0.3
+            && speed < player.settings.push_speed * 0.9;
         if let Bearing::Crawling(is_rearing) = player.bearing {
             return crawling(self.phase, pace, is_rearing);
         }
@@ -237,10 +280,13 @@ impl Animation {
             // Getting up passes through a crouch.
             _ if character.timers.roll > 0.08 || player.limpness > 0.55 => tucked(),
             ControllerKind::Skater if !is_grounded => skating(1.0, None),
-            ControllerKind::Skater if player.input.held.contains(Button::Sprint) => skating(0.8, None),
-            ControllerKind::Skater => {
-                skating((speed / 30.0).min(0.5), is_pushing.then_some(self.seconds * 9.0))
+            ControllerKind::Skater if player.input.held.contains(Button::Sprint) => {
+                skating(0.8, None)
             }
+            ControllerKind::Skater => skating(
+                (speed / 30.0).min(0.5),
+                is_pushing.then_some(self.seconds * 9.0),
+            ),
             _ if !is_grounded => flying(self.velocity.y, self.seconds).bearing(player.bearing),
             ControllerKind::Hover => hovering(pace, self.seconds),
             _ => running(self.phase, pace, self.seconds).bearing(player.bearing),
@@ -249,25 +295,36 @@ impl Animation {
 
     fn squash(&mut self, character: &Character, dt: f32) {
         let rising = (character.velocity - character.ground_velocity).dot(character.up);
-        match (std::mem::replace(&mut self.was_on_ground, is_on_ground(character)), self.was_on_ground) {
+        match (
+            std::mem::replace(&mut self.was_on_ground, is_on_ground(character)),
+            self.was_on_ground,
+        ) {
             (true, false) if rising > 2.0 => self.stretch.1 = 5.0,
             (false, true) => self.stretch.1 = (self.velocity.y * 0.8).clamp(-9.0, 0.0),
             _ => {}
         }
         let steps = (dt / 0.005).ceil();
         for _ in 0..steps as u32 {
-            self.stretch.1 -= (SQUASH.0 * SQUASH.0 * self.stretch.0 + SQUASH.1 * self.stretch.1) * dt / steps;
+            self.stretch.1 -=
+                (SQUASH.0 * SQUASH.0 * self.stretch.0 + SQUASH.1 * self.stretch.1) * dt / steps;
             self.stretch.0 += self.stretch.1 * dt / steps;
         }
     }
 
     fn lean_into_motion(&mut self, character: &Character, dt: f32) {
-        let (to_own, travel) =
-            (character.rotation().conjugate(), character.velocity - character.ground_velocity);
+        let (to_own, travel) = (
+            character.rotation().conjugate(),
+            character.velocity - character.ground_velocity,
+        );
         let gained = to_own * (travel - std::mem::replace(&mut self.travel, travel));
-        let acceleration =
-            if is_on_ground(character) && dt > 0.0 { (gained / dt).with_y(0.0) } else { Vec3::ZERO };
-        self.lean = self.lean.lerp(acceleration.clamp_length_max(45.0), 1.0 - (-9.0 * dt).exp());
+        let acceleration = if is_on_ground(character) && dt > 0.0 {
+            (gained / dt).with_y(0.0)
+        } else {
+            Vec3::ZERO
+        };
+        self.lean = self
+            .lean
+            .lerp(acceleration.clamp_length_max(45.0), 1.0 - (-9.0 * dt).exp());
         self.velocity = to_own * travel;
     }
 
@@ -276,10 +333,15 @@ impl Animation {
         self.squash(character, dt);
         self.lean_into_motion(character, dt);
         self.seconds = (self.seconds + dt) % (TAU * 1000.0);
-        let speed =
-            self.velocity.with_y(0.0).length().min(9.0) * if self.velocity.z > 1.0 { -1.0 } else { 1.0 };
-        self.phase = (self.phase + TAU * speed * dt / STRIDE * HEIGHT / player.settings.height) % TAU;
-        let ease = if self.angles.is_empty() { 1.0 } else { 1.0 - (-EASE * dt).exp() };
+        let speed = self.velocity.with_y(0.0).length().min(9.0)
+            * if self.velocity.z > 1.0 { -1.0 } else { 1.0 };
+        self.phase =
+            (self.phase + TAU * speed * dt / STRIDE * HEIGHT / player.settings.height) % TAU;
+        let ease = if self.angles.is_empty() {
+            1.0
+        } else {
+            1.0 - (-EASE * dt).exp()
+        };
         let stance = self.stance(character, player);
         self.angles.resize(Part::ALL.len(), Vec3::ZERO);
         Part::ALL
@@ -289,19 +351,34 @@ impl Animation {
         self.lift += (stance.lift - self.lift) * ease;
 
         let (height, roll_time) = (player.settings.height, player.settings.roll_time);
-        let rolled = if character.timers.roll > 0.0 { 1.0 - character.timers.roll / roll_time } else { 0.0 };
+        let rolled = if character.timers.roll > 0.0 {
+            1.0 - character.timers.roll / roll_time
+        } else {
+            0.0
+        };
         let somersault = Quat::from_rotation_x(-PI * (1.0 - (rolled * PI).cos()));
         let posture = Posture::bent(height, |part| {
             let [x, y, z] = self.angles[part as usize].to_array().map(f32::to_radians);
             let turn = Quat::from_euler(EulerRot::YZX, y, z, x);
-            if part == Part::Pelvis { somersault * turn } else { turn }
+            if part == Part::Pelvis {
+                somersault * turn
+            } else {
+                turn
+            }
         });
         let bottom = |&part: &Part| {
             let shape = part.capsule(height);
-            posture[part].to_world(shape.a).y.min(posture[part].to_world(shape.b).y) - shape.radius
+            posture[part]
+                .to_world(shape.a)
+                .y
+                .min(posture[part].to_world(shape.b).y)
+                - shape.radius
         };
         let lowest = Part::ALL.iter().map(bottom).fold(f32::MAX, f32::min);
         let tilt = Quat::from_scaled_axis(Vec3::Y.cross(self.lean) * 0.012);
-        posture.placed(&Pose { position: Vec3::Y * (self.lift * height / HEIGHT - lowest), rotation: tilt })
+        posture.placed(&Pose {
+            position: Vec3::Y * (self.lift * height / HEIGHT - lowest),
+            rotation: tilt,
+        })
     }
 }

@@ -24,8 +24,13 @@ use crate::{Phase, palette};
 const TOO_NEAR: f32 = 1.25;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Troupe>()
-        .add_systems(Update, (cast, pose).chain().in_set(Phase::Follow).after(crate::view::follow));
+    app.init_resource::<Troupe>().add_systems(
+        Update,
+        (cast, pose)
+            .chain()
+            .in_set(Phase::Follow)
+            .after(crate::view::follow),
+    );
 }
 
 struct Member {
@@ -61,17 +66,21 @@ fn cast(
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
-    for (_, Member { model, .. }) in
-        troupe.0.extract_if(.., |&id, _| session.figures().all(|shown| shown.figure.id != id))
-    {
+    for (_, Member { model, .. }) in troupe.0.extract_if(.., |&id, _| {
+        session.figures().all(|shown| shown.figure.id != id)
+    }) {
         [model.root, model.arrow, model.tether]
             .into_iter()
             .for_each(|entity| commands.entity(entity).despawn());
     }
     for Shown { figure, .. } in session.figures() {
         let member = troupe.0.entry(figure.id).or_insert_with(|| {
-            let model =
-                model::spawn(palette::of_player(figure.id), &mut commands, &mut meshes, &mut materials);
+            let model = model::spawn(
+                palette::of_player(figure.id),
+                &mut commands,
+                &mut meshes,
+                &mut materials,
+            );
             Member {
                 model,
                 animation: Animation::default(),
@@ -102,7 +111,11 @@ fn bearing(session: &Session, view: &View, shown: &Shown<'_>) -> Bearing {
 
 fn rod(from: Vec3, to: Vec3) -> Transform {
     let rotation = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y));
-    Transform { translation: from.midpoint(to), rotation, scale: Vec3::new(1.0, from.distance(to), 1.0) }
+    Transform {
+        translation: from.midpoint(to),
+        rotation,
+        scale: Vec3::new(1.0, from.distance(to), 1.0),
+    }
 }
 
 fn pose(
@@ -112,14 +125,30 @@ fn pose(
     mut placed: Query<(&mut Transform, &mut Visibility)>,
 ) {
     let mut show = |entity: Entity, at: Option<Transform>| {
-        let Ok((mut transform, mut visibility)) = placed.get_mut(entity) else { return };
-        visibility.set_if_neq(if at.is_some() { Visibility::Inherited } else { Visibility::Hidden });
+        let Ok((mut transform, mut visibility)) = placed.get_mut(entity) else {
+            return;
+        };
+        visibility.set_if_neq(if at.is_some() {
+            Visibility::Inherited
+        } else {
+            Visibility::Hidden
+        });
         *transform = at.unwrap_or(*transform);
     };
     for shown in session.figures() {
-        let (character, player, is_me) =
-            (shown.character(), &shown.figure.actor, shown.figure.id == session.me().id);
-        let Some(Member { model, animation, forearm, mark, .. }) = troupe.0.get_mut(&shown.figure.id) else {
+        let (character, player, is_me) = (
+            shown.character(),
+            &shown.figure.actor,
+            shown.figure.id == session.me().id,
+        );
+        let Some(Member {
+            model,
+            animation,
+            forearm,
+            mark,
+            ..
+        }) = troupe.0.get_mut(&shown.figure.id)
+        else {
             continue;
         };
         let posture = shown.posture(&animation.advance(
@@ -128,14 +157,26 @@ fn pose(
             session.dt,
         ));
         // The root stands at the feet, so that scaling it squashes the figure toward the ground.
-        let feet = Pose { position: character.position, rotation: character.rotation() };
-        let (stretch, size) =
-            (1.0 + animation.stretch() * (1.0 - player.limpness()), player.settings().height / model::HEIGHT);
+        let feet = Pose {
+            position: character.position,
+            rotation: character.rotation(),
+        };
+        let (stretch, size) = (
+            1.0 + animation.stretch() * (1.0 - player.limpness()),
+            player.settings().height / model::HEIGHT,
+        );
         let is_in_the_way = (is_me && view.is_first_person() && !session.is_watching())
-            || view.eye.translation.distance(posture[Part::Head].position.to_bevy()) < TOO_NEAR;
+            || view
+                .eye
+                .translation
+                .distance(posture[Part::Head].position.to_bevy())
+                < TOO_NEAR;
         *forearm = (!is_in_the_way).then(|| posture[Part::RightForearm].to_bevy());
         let scale = Vec3::new(stretch.powf(-0.5), stretch, stretch.powf(-0.5)) * size;
-        show(model.root, (!is_in_the_way).then(|| feet.to_bevy().with_scale(scale)));
+        show(
+            model.root,
+            (!is_in_the_way).then(|| feet.to_bevy().with_scale(scale)),
+        );
         for (&part, &limb) in Part::ALL.iter().zip(&model.limbs) {
             let Pose { position, rotation } = posture[part];
             show(
@@ -170,6 +211,12 @@ fn pose(
             scale: Vec3::splat(growth),
         };
         show(model.arrow, (!is_me).then_some(arrow));
-        show(model.tether, shown.figure.anchor.map(|anchor| rod(middle, anchor.to_bevy())));
+        show(
+            model.tether,
+            shown
+                .figure
+                .anchor
+                .map(|anchor| rod(middle, anchor.to_bevy())),
+        );
     }
 }

@@ -44,7 +44,12 @@ fn at(mesh: impl Into<Mesh>, position: [f32; 3], cloth: Cloth) -> Piece {
 }
 
 fn rounded(size: [f32; 3], rounding: f32) -> Mesh {
-    Solid::new(Shape::Box { size: size.into(), rounding }).surface()[0].to_bevy()
+    Solid::new(Shape::Box {
+        size: size.into(),
+        rounding,
+    })
+    .surface()[0]
+        .to_bevy()
 }
 
 fn ball(radii: [f32; 3]) -> Mesh {
@@ -52,18 +57,23 @@ fn ball(radii: [f32; 3]) -> Mesh {
 }
 
 fn band(radius: f32, thickness: f32) -> Mesh {
-    Torus { major_radius: radius, minor_radius: thickness }
-        .mesh()
-        .minor_resolution(8)
-        .major_resolution(24)
-        .build()
+    Torus {
+        major_radius: radius,
+        minor_radius: thickness,
+    }
+    .mesh()
+    .minor_resolution(8)
+    .major_resolution(24)
+    .build()
 }
 
 fn pieces(part: Part) -> Vec<Piece> {
     use Cloth::{Lamp, Rubber, Suit, Trim, Visor};
     let shape = part.capsule(HEIGHT);
-    let flesh =
-        Capsule3d::new(shape.radius * 1.12, shape.a.distance(shape.b)).mesh().longitudes(20).latitudes(10);
+    let flesh = Capsule3d::new(shape.radius * 1.12, shape.a.distance(shape.b))
+        .mesh()
+        .longitudes(20)
+        .latitudes(10);
     let mut pieces = vec![at(flesh, shape.a.midpoint(shape.b).to_array(), Suit)];
     pieces.extend(match part {
         Part::Pelvis => vec![at(band(0.175, 0.04), [0.0, 0.08, 0.0], Rubber)],
@@ -85,7 +95,11 @@ fn pieces(part: Part) -> Vec<Piece> {
             vec![at(ball([0.092, 0.1, 0.092]), [0.0, -0.27, 0.0], Rubber)]
         }
         Part::LeftShin | Part::RightShin => {
-            vec![at(rounded([0.205, 0.19, 0.31], 0.08), [0.0, -0.335, -0.04], Trim)]
+            vec![at(
+                rounded([0.205, 0.19, 0.31], 0.08),
+                [0.0, -0.335, -0.04],
+                Trim,
+            )]
         }
         _ => Vec::new(),
     });
@@ -93,12 +107,22 @@ fn pieces(part: Part) -> Vec<Piece> {
 }
 
 fn skateboard() -> Vec<Piece> {
-    let wheel = || Mesh::from(Cylinder::new(0.05, 0.06)).rotated_by(Quat::from_rotation_z(FRAC_PI_2));
-    let tail = |side: f32| rounded([0.3, 0.035, 0.24], 0.017).rotated_by(Quat::from_rotation_x(-0.3 * side));
-    let mut pieces =
-        vec![at(rounded([0.32, 0.04, 0.9], 0.02), [0.0, BOARD_HEIGHT - 0.02, 0.0], Cloth::Rubber)];
+    let wheel =
+        || Mesh::from(Cylinder::new(0.05, 0.06)).rotated_by(Quat::from_rotation_z(FRAC_PI_2));
+    let tail = |side: f32| {
+        rounded([0.3, 0.035, 0.24], 0.017).rotated_by(Quat::from_rotation_x(-0.3 * side))
+    };
+    let mut pieces = vec![at(
+        rounded([0.32, 0.04, 0.9], 0.02),
+        [0.0, BOARD_HEIGHT - 0.02, 0.0],
+        Cloth::Rubber,
+    )];
     for side in [-1.0, 1.0] {
-        pieces.push(at(tail(side), [0.0, BOARD_HEIGHT + 0.012, 0.54 * side], Cloth::Trim));
+        pieces.push(at(
+            tail(side),
+            [0.0, BOARD_HEIGHT + 0.012, 0.54 * side],
+            Cloth::Trim,
+        ));
         pieces.extend([-0.15, 0.15].map(|x| at(wheel(), [x, 0.05, 0.33 * side], Cloth::Lamp)));
     }
     pieces
@@ -126,14 +150,25 @@ pub(super) fn spawn(
     ]
     .map(|material| materials.add(material));
 
-    let root = commands.spawn((Transform::default(), Visibility::default())).id();
+    let root = commands
+        .spawn((Transform::default(), Visibility::default()))
+        .id();
     let mut group = |pieces: Vec<Piece>, parent: Option<Entity>| {
-        let group = commands.spawn((Transform::default(), Visibility::default())).id();
-        parent.into_iter().for_each(|parent| _ = commands.entity(group).insert(ChildOf(parent)));
+        let group = commands
+            .spawn((Transform::default(), Visibility::default()))
+            .id();
+        parent
+            .into_iter()
+            .for_each(|parent| _ = commands.entity(group).insert(ChildOf(parent)));
         for (mesh, cloth) in pieces {
             // Its only shadow is the one straight down, which tells a player where they will land.
             let material = MeshMaterial3d(wardrobe[cloth as usize].clone());
-            commands.spawn((Mesh3d(meshes.add(mesh)), material, NotShadowCaster, ChildOf(group)));
+            commands.spawn((
+                Mesh3d(meshes.add(mesh)),
+                material,
+                NotShadowCaster,
+                ChildOf(group),
+            ));
         }
         group
     };
@@ -144,7 +179,10 @@ pub(super) fn spawn(
     let tip = Mesh::from(Cone::new(0.15, 0.26)).rotated_by(Quat::from_rotation_x(FRAC_PI_2 * 2.0));
     Model {
         root,
-        limbs: Part::ALL.iter().map(|&part| group(pieces(part), Some(root))).collect(),
+        limbs: Part::ALL
+            .iter()
+            .map(|&part| group(pieces(part), Some(root)))
+            .collect(),
         props: [
             (ControllerKind::Skater, group(skateboard(), Some(root))),
             (ControllerKind::Hover, group(hover_rings, Some(root))),
@@ -156,7 +194,10 @@ pub(super) fn spawn(
             ],
             None,
         ),
-        tether: group(vec![at(Cylinder::new(0.025, 1.0), [0.0; 3], Cloth::Lamp)], None),
+        tether: group(
+            vec![at(Cylinder::new(0.025, 1.0), [0.0; 3], Cloth::Lamp)],
+            None,
+        ),
         lamps: wardrobe[Cloth::Lamp as usize].clone(),
     }
 }

@@ -51,9 +51,10 @@ fn of_news(news: &News, session: &Session) -> Option<(String, bool)> {
         News::Checkpoint { marker, player } if player == session.me().id => {
             Some((scene.markers.get(marker)?.text.clone(), false))
         }
-        News::Collected { .. } if found == all => {
-            Some((format!("All {all} stars, in {:.0} seconds!", session.time()), false))
-        }
+        News::Collected { .. } if found == all => Some((
+            format!("All {all} stars, in {:.0} seconds!", session.time()),
+            false,
+        )),
         News::Heist(notice) => wording::notice(notice, session),
         _ => None,
     }
@@ -61,7 +62,11 @@ fn of_news(news: &News, session: &Session) -> Option<(String, bool)> {
 
 fn sign(session: &Session) -> Option<&str> {
     let Some((outlook, _)) = session.raid() else {
-        return hullfall_sim::sign(&session.level().scene, &session.player().character, session.time());
+        return hullfall_sim::sign(
+            &session.level().scene,
+            &session.player().character,
+            session.time(),
+        );
     };
     let step = outlook.board.tasks.first().map(|task| task.job);
     (session.purpose() == Some(Purpose::Lesson)).then(|| wording::lesson(step))
@@ -76,15 +81,24 @@ pub(super) fn draw(
 ) {
     let session = &hud.session;
     let reloaded = level.filter(|level| {
-        level.is_changed() && !level.is_added() && watcher.as_ref().is_some_and(|watcher| !watcher.is_added())
+        level.is_changed()
+            && !level.is_added()
+            && watcher.as_ref().is_some_and(|watcher| !watcher.is_added())
     });
-    let reloaded = reloaded.filter(|_| session.reload_problem(watcher.as_deref()).is_none()).map(|level| {
-        level
-            .warnings()
-            .first()
-            .map_or(("Reloaded".into(), false), |one| (format!("Reloaded, but {}", one.cause()), true))
-    });
-    notices.0.iter_mut().for_each(|notice| notice.left -= session.dt);
+    let reloaded = reloaded
+        .filter(|_| session.reload_problem(watcher.as_deref()).is_none())
+        .map(|level| {
+            level
+                .warnings()
+                .first()
+                .map_or(("Reloaded".into(), false), |one| {
+                    (format!("Reloaded, but {}", one.cause()), true)
+                })
+        });
+    notices
+        .0
+        .iter_mut()
+        .for_each(|notice| notice.left -= session.dt);
     for (text, is_bad) in session
         .news
         .iter()
@@ -93,7 +107,14 @@ pub(super) fn draw(
         .chain(reloaded)
     {
         notices.0.retain(|old| old.text != text);
-        notices.0.insert(0, Passing { text, is_bad, left: NOTICES.0 });
+        notices.0.insert(
+            0,
+            Passing {
+                text,
+                is_bad,
+                left: NOTICES.0,
+            },
+        );
     }
     notices.0.retain(|notice| notice.left > 0.0);
     notices.0.truncate(NOTICES.1);
@@ -102,24 +123,45 @@ pub(super) fn draw(
         sign(session).map(|sign| wrapped(&hud.with_keys(sign), 54)),
         hud.canvas.at(anchor::TOP, [0.0, super::MARGIN]),
     );
-    sign.into_iter().for_each(|sign| _ = hud.canvas.card(&sign, at, anchor::TOP, 16.0, palette::PAPER));
+    sign.into_iter().for_each(|sign| {
+        _ = hud
+            .canvas
+            .card(&sign, at, anchor::TOP, 16.0, palette::PAPER)
+    });
     for (row, notice) in notices.0.iter().enumerate() {
-        let (at, opacity) =
-            (hud.canvas.at(anchor::TOP, [0.0, 196.0 + row as f32 * 28.0]), (notice.left * 2.0).min(1.0));
-        let color = if notice.is_bad { palette::AMBER } else { palette::MINT }.with_alpha(opacity);
+        let (at, opacity) = (
+            hud.canvas.at(anchor::TOP, [0.0, 196.0 + row as f32 * 28.0]),
+            (notice.left * 2.0).min(1.0),
+        );
+        let color = if notice.is_bad {
+            palette::AMBER
+        } else {
+            palette::MINT
+        }
+        .with_alpha(opacity);
         let rect = crate::canvas::placed(
             at,
             anchor::MIDDLE,
             crate::canvas::extent(&notice.text, 18.0)
                 + Vec2::new(if notice.is_bad { 72.0 } else { 24.0 }, 3.0),
         );
-        hud.canvas.fill(rect, 8.0, palette::PANEL.with_alpha(0.8 * opacity));
-        hud.canvas.write(&notice.text, at, anchor::MIDDLE, 18.0, color);
+        hud.canvas
+            .fill(rect, 8.0, palette::PANEL.with_alpha(0.8 * opacity));
+        hud.canvas
+            .write(&notice.text, at, anchor::MIDDLE, 18.0, color);
         for side in [-1.0, 1.0].into_iter().filter(|_| notice.is_bad) {
-            hud.canvas.icon(Icon::Siren, at + Vec2::X * side * (rect.half_size().x - 18.0), 20.0, color);
+            hud.canvas.icon(
+                Icon::Siren,
+                at + Vec2::X * side * (rect.half_size().x - 18.0),
+                20.0,
+                color,
+            );
         }
     }
-    if let Some(wait) = fall.until_dodge.filter(|&wait| wait < 1.2 && !hud.session.is_watching()) {
+    if let Some(wait) = fall
+        .until_dodge
+        .filter(|&wait| wait < 1.2 && !hud.session.is_watching())
+    {
         let (text, color) = if wait > 0.0 {
             ("Hard landing: wait...".to_owned(), palette::AMBER)
         } else {
@@ -128,19 +170,33 @@ pub(super) fn draw(
         let at = hud.middle() - Vec2::Y * 62.0;
         hud.canvas.card(&text, at, anchor::MIDDLE, 24.0, color);
     }
-    *waited = if hud.session.waiting.is_some() { *waited + hud.session.dt } else { 0.0 };
+    *waited = if hud.session.waiting.is_some() {
+        *waited + hud.session.dt
+    } else {
+        0.0
+    };
     if let Some(waiting) = hud.session.waiting.filter(|_| *waited > UNNOTICED_WAIT) {
         let at = hud.middle();
-        hud.canvas.card(&waiting.to_string(), at, anchor::MIDDLE, 18.0, palette::PAPER);
+        hud.canvas.card(
+            &waiting.to_string(),
+            at,
+            anchor::MIDDLE,
+            18.0,
+            palette::PAPER,
+        );
     }
     let unloaded = hud
         .session
         .reload_problem(watcher.as_deref())
         .map(|problem| format!("The scene did not reload. The old one stays.\n\n{problem}"));
     if let Some(text) = unloaded.or_else(|| {
-        hud.saves.store.trouble().map(|problem| format!("Keep the game open: it will try again.\n{problem}"))
+        hud.saves
+            .store
+            .trouble()
+            .map(|problem| format!("Keep the game open: it will try again.\n{problem}"))
     }) {
         let at = hud.canvas.at(anchor::TOP, [0.0, 130.0]);
-        hud.canvas.card(&wrapped(&text, 120), at, anchor::TOP, 14.0, palette::GOLD);
+        hud.canvas
+            .card(&wrapped(&text, 120), at, anchor::TOP, 14.0, palette::GOLD);
     }
 }

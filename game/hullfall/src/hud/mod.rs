@@ -35,10 +35,16 @@ pub(crate) fn plugin(app: &mut App) {
     )
         .chain();
     app.init_resource::<chat::Chat>()
-        .add_systems(Update, chat::type_line.after(menu::listen).before(Phase::Listen))
         .add_systems(
             Update,
-            (in_play.run_if(|menu: Res<Menu>| menu.page().is_none()), chat::draw)
+            chat::type_line.after(menu::listen).before(Phase::Listen),
+        )
+        .add_systems(
+            Update,
+            (
+                in_play.run_if(|menu: Res<Menu>| menu.page().is_none()),
+                chat::draw,
+            )
                 .chain()
                 .in_set(Phase::Write)
                 .before(menu::draw),
@@ -63,7 +69,9 @@ impl Hud<'_> {
     /// Where the player is, or the one whom they are watching.
     fn here(&self) -> anydown::glam::Vec3 {
         let watched = self.view.watching.and_then(|id| self.session.figure(id));
-        watched.map_or_else(|| self.session.character(), |shown| shown.character()).position
+        watched
+            .map_or_else(|| self.session.character(), |shown| shown.character())
+            .position
     }
 
     fn middle(&self) -> Vec2 {
@@ -74,7 +82,11 @@ impl Hud<'_> {
     fn project(&self, point: Vec3) -> Vec2 {
         let local = self.view.local(point);
         let flat = Vec2::new(local.x, -local.y);
-        let flat = if local.z >= 0.0 { flat.normalize_or(Vec2::Y) } else { flat };
+        let flat = if local.z >= 0.0 {
+            flat.normalize_or(Vec2::Y)
+        } else {
+            flat
+        };
         flat * self.view.zoom * self.middle().y / (-local.z).max(1e-3)
     }
 }

@@ -22,7 +22,10 @@ impl Meter {
         if self.since < 1.0 {
             return;
         }
-        let (now, seconds) = (session.link.with(|client, _| client.stats()), std::mem::take(&mut self.since));
+        let (now, seconds) = (
+            session.link.with(|client, _| client.stats()),
+            std::mem::take(&mut self.since),
+        );
         let before = std::mem::replace(&mut self.before, now);
         let gain = |of: fn(&Stats) -> u64| of(&now).saturating_sub(of(&before)) as f32;
         let (lost, kbit) = (gain(|stats| stats.snapshots_lost), 0.008 / seconds);
@@ -55,5 +58,11 @@ pub(super) fn draw(mut hud: Hud, mut meter: Local<Meter>) {
         _ => return,
     };
     let at = hud.canvas.at(Vec2::new(1.0, 0.3), [-MARGIN, 0.0]);
-    hud.canvas.card(&wrapped(&words, 38), at, anchor::TOP_RIGHT, 13.0, palette::PAPER);
+    hud.canvas.card(
+        &wrapped(&words, 38),
+        at,
+        anchor::TOP_RIGHT,
+        13.0,
+        palette::PAPER,
+    );
 }

@@ -26,14 +26,18 @@ pub(super) struct Sights {
 impl Sights {
     fn notice(&mut self, hud: &Hud) {
         let dt = hud.session.dt;
-        self.mark = self.mark.map(|(mark, left)| (mark, left - dt)).filter(|&(_, left)| left > 0.0);
+        self.mark = self
+            .mark
+            .map(|(mark, left)| (mark, left - dt))
+            .filter(|&(_, left)| left > 0.0);
         self.blows.iter_mut().for_each(|(_, left)| *left -= dt);
         self.blows.retain(|&(_, left)| left > 0.0);
         for flash in &hud.session.flashes {
             match *flash {
                 Flash::Marked { mark, .. } => {
                     self.mark = Some((
-                        self.mark.map_or(mark, |(old, _)| if old == Mark::Kill { old } else { mark }),
+                        self.mark
+                            .map_or(mark, |(old, _)| if old == Mark::Kill { old } else { mark }),
                         MARK_TIME.0,
                     ))
                 }
@@ -41,9 +45,16 @@ impl Sights {
                 _ => {}
             }
         }
-        let (up, speed) = (*hud.view.eye.up(), hud.session.character().velocity.length());
+        let (up, speed) = (
+            *hud.view.eye.up(),
+            hud.session.character().velocity.length(),
+        );
         let turning = std::mem::replace(&mut self.narrowed.1, up).distance(up) / dt.max(1e-3);
-        self.narrowed.0.smooth_nudge(&(turning * 0.3 + (speed - 8.0).max(0.0) / 25.0).min(1.0), 8.0, dt);
+        self.narrowed.0.smooth_nudge(
+            &(turning * 0.3 + (speed - 8.0).max(0.0) / 25.0).min(1.0),
+            8.0,
+            dt,
+        );
     }
 }
 
@@ -56,8 +67,10 @@ fn bearing(hud: &Hud, point: Vec3) -> Vec2 {
 }
 
 fn draw_edges(hud: &mut Hud, sights: &Sights) {
-    let (screen, health) =
-        (Rect::from_corners(Vec2::ZERO, hud.canvas.size), hud.session.player().character.health);
+    let (screen, health) = (
+        Rect::from_corners(Vec2::ZERO, hud.canvas.size),
+        hud.session.player().character.health,
+    );
     if hud.saves.settings().vignette {
         for _ in 0..2 {
             hud.canvas.turned(
@@ -68,10 +81,19 @@ fn draw_edges(hud: &mut Hud, sights: &Sights) {
             );
         }
     }
-    let fresh = sights.blows.iter().map(|&(_, left)| (left / MARK_TIME.1).powi(4)).fold(0.0, f32::max);
+    let fresh = sights
+        .blows
+        .iter()
+        .map(|&(_, left)| (left / MARK_TIME.1).powi(4))
+        .fold(0.0, f32::max);
     let harm = (1.0 - health / 45.0).max(0.0) * 0.45 + fresh * 0.2;
     if harm > 0.01 && !hud.session.is_watching() {
-        hud.canvas.turned(Icon::Vignette, screen, 0.0, Color::srgba(0.75, 0.02, 0.04, harm));
+        hud.canvas.turned(
+            Icon::Vignette,
+            screen,
+            0.0,
+            Color::srgba(0.75, 0.02, 0.04, harm),
+        );
     }
 }
 
@@ -86,16 +108,33 @@ fn draw_crosshair(hud: &mut Hud, sights: &Sights) {
         } else {
             (Icon::Ring, palette::PAPER.with_alpha(0.6))
         };
-        hud.canvas.icon(icon, middle, if icon == Icon::Target { 40.0 } else { 26.0 }, color);
+        hud.canvas.icon(
+            icon,
+            middle,
+            if icon == Icon::Target { 40.0 } else { 26.0 },
+            color,
+        );
     }
     match sights.mark {
         Some((Mark::Shielded, _)) => {
-            _ = hud.canvas.write("shielded", middle + Vec2::Y * 32.0, anchor::MIDDLE, 14.0, palette::SKY)
+            _ = hud.canvas.write(
+                "shielded",
+                middle + Vec2::Y * 32.0,
+                anchor::MIDDLE,
+                14.0,
+                palette::SKY,
+            )
         }
-        Some((Mark::Hit, left)) => {
-            hud.canvas.icon(Icon::Cross, middle, 40.0, palette::PAPER.with_alpha(left / MARK_TIME.0))
+        Some((Mark::Hit, left)) => hud.canvas.icon(
+            Icon::Cross,
+            middle,
+            40.0,
+            palette::PAPER.with_alpha(left / MARK_TIME.0),
+        ),
+        Some((Mark::Kill, left)) => {
+            hud.canvas
+                .icon(Icon::Cross, middle, 80.0 - 60.0 * left, palette::GOLD)
         }
-        Some((Mark::Kill, left)) => hud.canvas.icon(Icon::Cross, middle, 80.0 - 60.0 * left, palette::GOLD),
         None => {}
     }
 }
@@ -126,16 +165,33 @@ pub(super) fn draw(mut hud: Hud, mut sights: Local<Sights>) {
         .filter(|(_, foe, _)| foe.tell.is_some() && foe.mood == Mood::Hunt(me))
         .map(|(_, foe, _)| foe.middle().to_bevy());
     for way in Vec::from_iter(
-        warnings.filter(|&at| hud.project(at).abs().cmpgt(middle).any()).map(|at| bearing(&hud, at)),
+        warnings
+            .filter(|&at| hud.project(at).abs().cmpgt(middle).any())
+            .map(|at| bearing(&hud, at)),
     ) {
-        hud.canvas.icon(Icon::Siren, middle + way * HALO.1, 22.0, palette::AMBER);
-        hud.canvas.pointing(Icon::Chevron, middle + way * (HALO.1 + 18.0), 18.0, way, palette::AMBER);
+        hud.canvas
+            .icon(Icon::Siren, middle + way * HALO.1, 22.0, palette::AMBER);
+        hud.canvas.pointing(
+            Icon::Chevron,
+            middle + way * (HALO.1 + 18.0),
+            18.0,
+            way,
+            palette::AMBER,
+        );
     }
-    if let Some((prompt, progress)) =
-        hud.session.raid().and_then(|(outlook, _)| Some((outlook.pack.prompt?, outlook.pack.progress)))
+    if let Some((prompt, progress)) = hud
+        .session
+        .raid()
+        .and_then(|(outlook, _)| Some((outlook.pack.prompt?, outlook.pack.progress)))
     {
         let text = hud.with_keys(&wording::prompt(prompt, &hud.session));
-        let card = hud.canvas.card(&text, middle + Vec2::Y * 150.0, anchor::MIDDLE, 16.0, palette::PAPER);
+        let card = hud.canvas.card(
+            &text,
+            middle + Vec2::Y * 150.0,
+            anchor::MIDDLE,
+            16.0,
+            palette::PAPER,
+        );
         if progress > 0.0 {
             hud.canvas.bar(
                 placed(

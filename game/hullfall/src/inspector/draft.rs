@@ -33,7 +33,10 @@ fn spelling(table: &Item, key: &str) -> Option<String> {
     table
         .get_key_value(key)
         .map(|(own, _)| own.get())
-        .or(table.iter().map(|(own, _)| own).find(|own| letters(own) == letters(key)))
+        .or(table
+            .iter()
+            .map(|(own, _)| own)
+            .find(|own| letters(own) == letters(key)))
         .map(str::to_owned)
 }
 
@@ -51,10 +54,17 @@ fn way_to(root: &Item, Edit { source, steps, .. }: &Edit) -> Option<Vec<Step>> {
     let mut all = (0..).map_while(|index| Some((index, sources.get(index)?)));
     let (index, table) =
         all.find(|(_, table)| get(table, &key("name")).and_then(Item::as_str) == Some(source))?;
-    Some(match (get(table, steps.first()?).and_then(Item::as_str), steps.get(1)) {
-        (Some(preset), Some(Step::Index(_))) => [&[key("layers"), key(preset)], &steps[1..]].concat(),
-        _ => [&[key("source"), Step::Index(index)], &steps[..]].concat(),
-    })
+    Some(
+        match (
+            get(table, steps.first()?).and_then(Item::as_str),
+            steps.get(1),
+        ) {
+            (Some(preset), Some(Step::Index(_))) => {
+                [&[key("layers"), key(preset)], &steps[1..]].concat()
+            }
+            _ => [&[key("source"), Step::Index(index)], &steps[..]].concat(),
+        },
+    )
 }
 
 fn apply(document: &mut DocumentMut, edit: &Edit) -> Option<()> {
@@ -77,7 +87,10 @@ fn apply(document: &mut DocumentMut, edit: &Edit) -> Option<()> {
         };
     }
     let mut value = edit.value.clone();
-    *value.decor_mut() = item.as_value().map(|old| old.decor().clone()).unwrap_or_default();
+    *value.decor_mut() = item
+        .as_value()
+        .map(|old| old.decor().clone())
+        .unwrap_or_default();
     *item = Item::Value(value);
     Some(())
 }
@@ -87,10 +100,16 @@ fn edited(path: &Path, bytes: &[u8], edits: &[Edit]) -> Result<Vec<u8>, Problem>
     let (old, fault) = (decode_text(path, bytes)?, |cause: String| {
         Problem::new(path, cause, "mend the file, or undo the changes")
     });
-    let mut document: DocumentMut = old.parse().map_err(|_| fault("this is not valid TOML".into()))?;
+    let mut document: DocumentMut = old
+        .parse()
+        .map_err(|_| fault("this is not valid TOML".into()))?;
     for edit in edits {
-        apply(&mut document, edit)
-            .ok_or_else(|| fault(format!("what was changed in `{}` is not in the file", edit.source)))?;
+        apply(&mut document, edit).ok_or_else(|| {
+            fault(format!(
+                "what was changed in `{}` is not in the file",
+                edit.source
+            ))
+        })?;
     }
     let text = document.to_string().replace("\r\n", "\n");
     // Decoding has turned an old Mac's line ends into LF, so those show only in the bytes.
@@ -100,8 +119,13 @@ fn edited(path: &Path, bytes: &[u8], edits: &[Edit]) -> Result<Vec<u8>, Problem>
         _ => "\n",
     };
     let text = text.replace('\n', line_end);
-    let wide =
-        |unit: fn(u16) -> [u8; 2]| [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(unit).collect();
+    let wide = |unit: fn(u16) -> [u8; 2]| {
+        [0xfeff]
+            .into_iter()
+            .chain(text.encode_utf16())
+            .flat_map(unit)
+            .collect()
+    };
     Ok(match bytes {
         [0xff, 0xfe, ..] => wide(u16::to_le_bytes),
         [0xfe, 0xff, ..] => wide(u16::to_be_bytes),
@@ -113,7 +137,13 @@ fn edited(path: &Path, bytes: &[u8], edits: &[Edit]) -> Result<Vec<u8>, Problem>
 impl Draft {
     /// None unless the scene is a TOML file.
     pub(super) fn new(base: Arc<Bundle>) -> Option<Self> {
-        base.name().to_lowercase().ends_with(".toml").then_some(Self { base, edits: Vec::new() })
+        base.name()
+            .to_lowercase()
+            .ends_with(".toml")
+            .then_some(Self {
+                base,
+                edits: Vec::new(),
+            })
     }
 
     pub(super) fn name(&self) -> &str {
@@ -134,7 +164,10 @@ impl Draft {
     }
 
     fn own(&self) -> &[u8] {
-        self.base.files().find(|(name, _)| *name == self.name()).map_or(&[], |(_, bytes)| bytes)
+        self.base
+            .files()
+            .find(|(name, _)| *name == self.name())
+            .map_or(&[], |(_, bytes)| bytes)
     }
 
     /// The scene's files, with `bytes` as its own.
@@ -145,7 +178,8 @@ impl Draft {
     }
 
     fn with(&self, edits: &[Edit]) -> Result<Loaded, Problem> {
-        self.holding(edited(Path::new(self.name()), self.own(), edits)?).open()
+        self.holding(edited(Path::new(self.name()), self.own(), edits)?)
+            .open()
     }
 
     pub(super) fn open(&self) -> Result<Loaded, Problem> {
@@ -165,7 +199,11 @@ impl Draft {
         let old = match std::fs::read(path) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => self.own().to_vec(),
             read => read.map_err(|error| {
-                Problem::new(path, format!("the file cannot be read: {error}"), "check its permissions")
+                Problem::new(
+                    path,
+                    format!("the file cannot be read: {error}"),
+                    "check its permissions",
+                )
             })?,
         };
         let bytes = edited(path, &old, &self.edits)?;
@@ -186,8 +224,15 @@ mod tests {
         Strength   = 9 # gentle\r\nname = 'home'\r\nabove = 'thin'\r\nshape = { type = 'sphere', radius = 10 }\r\n";
 
     fn edit(steps: &[&str], value: impl Into<Value>) -> Edit {
-        let step = |word: &&str| word.parse().map_or_else(|_| Step::Key((*word).into()), Step::Index);
-        Edit { source: "home".into(), steps: steps.iter().map(step).collect(), value: value.into() }
+        let step = |word: &&str| {
+            word.parse()
+                .map_or_else(|_| Step::Key((*word).into()), Step::Index)
+        };
+        Edit {
+            source: "home".into(),
+            steps: steps.iter().map(step).collect(),
+            value: value.into(),
+        }
     }
 
     #[test]
@@ -196,11 +241,20 @@ mod tests {
         let path = folder.path().join("mine.toml");
         std::fs::write(&path, SCENE).unwrap();
         let mut draft = Draft::new(anydown::formats::load(&path).unwrap().bundle).unwrap();
-        for change in [edit(&["strength"], 3), edit(&["strength"], 4.5), edit(&["above", "0", "drag"], 2)] {
+        for change in [
+            edit(&["strength"], 3),
+            edit(&["strength"], 4.5),
+            edit(&["above", "0", "drag"], 2),
+        ] {
             draft.edit(change).unwrap();
         }
         assert!(draft.edit(edit(&["mass"], -1)).is_err());
-        let field = draft.edit(edit(&["mass"], 2)).unwrap().scene.field().unwrap();
+        let field = draft
+            .edit(edit(&["mass"], 2))
+            .unwrap()
+            .scene
+            .field()
+            .unwrap();
         assert_eq!(field.gravity([0.0, 12.0, 0.0], 0.0).y, -4.5);
 
         std::fs::write(&path, format!("# Later\r\n{SCENE}")).unwrap();

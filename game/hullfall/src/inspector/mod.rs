@@ -29,7 +29,8 @@ use crate::{Failure, Phase};
 const BAKED_CELLS: f32 = 64.0;
 
 pub(crate) fn plugin(app: &mut App) {
-    let is_open = |controls: Res<Controls>, menu: Res<Menu>| controls.inspects && menu.page().is_none();
+    let is_open =
+        |controls: Res<Controls>, menu: Res<Menu>| controls.inspects && menu.page().is_none();
     app.add_systems(Update, keep_up.in_set(Phase::Follow))
         .add_systems(Update, overlay::draw.run_if(is_open).in_set(Phase::Draw))
         .add_systems(
@@ -72,7 +73,8 @@ pub(crate) struct Inspector {
 /// `path` with this extension, and with a number if such a file is there already.
 fn unused(path: &Path, extension: &str) -> PathBuf {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let numbered = (2..10_000).map(|number| path.with_file_name(format!("{stem}-{number}.{extension}")));
+    let numbered =
+        (2..10_000).map(|number| path.with_file_name(format!("{stem}-{number}.{extension}")));
     [path.with_extension(extension)]
         .into_iter()
         .chain(numbered)
@@ -81,26 +83,44 @@ fn unused(path: &Path, extension: &str) -> PathBuf {
 }
 
 /// Keeps what it can of `old`: a cut or a blend is slow to make again.
-fn build(old: &Level, Loaded { mut scene, bundle, .. }: Loaded, reshaped: &[String]) -> Built {
+fn build(
+    old: &Level,
+    Loaded {
+        mut scene, bundle, ..
+    }: Loaded,
+    reshaped: &[String],
+) -> Built {
     if reshaped.is_empty() {
         let mut level = old.clone();
         (level.field, level.scene.sources) = (scene.field()?, scene.sources);
         return Ok((hullfall_net::World::new(level.into(), bundle), None));
     }
-    for (new, old) in
-        scene.solids.iter_mut().zip(&old.scene.solids).filter(|_| !reshaped.contains(&String::new()))
+    for (new, old) in scene
+        .solids
+        .iter_mut()
+        .zip(&old.scene.solids)
+        .filter(|_| !reshaped.contains(&String::new()))
     {
-        if new.name == old.name && !reshaped.contains(&new.name) && new.shape.bounds() == old.shape.bounds() {
+        if new.name == old.name
+            && !reshaped.contains(&new.name)
+            && new.shape.bounds() == old.shape.bounds()
+        {
             new.shape = old.shape.clone();
         }
     }
     let drawn = CurrentLevel::new(scene)?;
-    Ok((hullfall_net::World::new(drawn.level().clone(), bundle), Some(drawn)))
+    Ok((
+        hullfall_net::World::new(drawn.level().clone(), bundle),
+        Some(drawn),
+    ))
 }
 
 fn bake(level: &Level, time: f64, path: &Path) -> Result<String, Failure> {
     let (bounds, batch) = (level.scene.extent(time), Batch::at(time));
-    let counts = (bounds.size() / bounds.size().max_element() * BAKED_CELLS).ceil().as_uvec3().into();
+    let counts = (bounds.size() / bounds.size().max_element() * BAKED_CELLS)
+        .ceil()
+        .as_uvec3()
+        .into();
     let grid = bake::grid(&level.field, &batch, bounds, counts, drop)?;
     FieldFile::new(path)?.write(&grid)?;
     let error = Error::measure(&level.field, &batch, bounds, |point| grid.vector(point)).degrees;
@@ -117,33 +137,57 @@ fn bake(level: &Level, time: f64, path: &Path) -> Result<String, Failure> {
 impl Inspector {
     /// For a level that this machine loaded from `path`, if it did. A built-in scene is saved as a new file.
     pub(crate) fn new(own: Option<&(PathBuf, CurrentLevel)>) -> Self {
-        let file = own.map(|(path, _)| if path.is_file() { path.clone() } else { unused(path, "toml") });
-        Self { file, draft: own.and_then(|(_, level)| Draft::new(level.bundle().clone())), ..default() }
+        let file = own.map(|(path, _)| {
+            if path.is_file() {
+                path.clone()
+            } else {
+                unused(path, "toml")
+            }
+        });
+        Self {
+            file,
+            draft: own.and_then(|(_, level)| Draft::new(level.bundle().clone())),
+            ..default()
+        }
     }
 
     /// What came of the last thing that was done, well or badly.
     pub(crate) fn said(&self) -> Option<&str> {
-        self.said.as_ref().map(|(Ok(text) | Err(text))| text.as_str())
+        self.said
+            .as_ref()
+            .map(|(Ok(text) | Err(text))| text.as_str())
     }
 
     fn take(&mut self, opened: Result<Loaded, Problem>) {
         match opened {
             Ok(loaded) => {
-                (self.scene, self.waiting, self.said) = (Some(loaded.scene.clone()), Some(loaded), None)
+                (self.scene, self.waiting, self.said) =
+                    (Some(loaded.scene.clone()), Some(loaded), None)
             }
-            Err(problem) => self.said = Some(Err(format!("{}; {}", problem.cause(), problem.fix()))),
+            Err(problem) => {
+                self.said = Some(Err(format!("{}; {}", problem.cause(), problem.fix())))
+            }
         }
     }
 
     fn edit(&mut self, edit: Edit, moves_ground: bool) {
-        self.reshaped.extend(moves_ground.then(|| edit.source.clone()));
-        self.draft.as_mut().map(|draft| draft.edit(edit)).into_iter().for_each(|opened| self.take(opened));
+        self.reshaped
+            .extend(moves_ground.then(|| edit.source.clone()));
+        self.draft
+            .as_mut()
+            .map(|draft| draft.edit(edit))
+            .into_iter()
+            .for_each(|opened| self.take(opened));
     }
 
     /// Plays the draft, keeping nothing of the last level.
     fn renew(&mut self) {
         self.reshaped.push(String::new());
-        self.draft.as_ref().map(Draft::open).into_iter().for_each(|opened| self.take(opened));
+        self.draft
+            .as_ref()
+            .map(Draft::open)
+            .into_iter()
+            .for_each(|opened| self.take(opened));
     }
 
     fn undo(&mut self) {
@@ -152,7 +196,9 @@ impl Inspector {
     }
 
     fn save(&mut self) {
-        let Some((draft, file)) = self.draft.as_mut().zip(self.file.as_ref()) else { return };
+        let Some((draft, file)) = self.draft.as_mut().zip(self.file.as_ref()) else {
+            return;
+        };
         self.said = Some(
             draft
                 .save(file)
@@ -165,7 +211,10 @@ impl Inspector {
         let (level, time, path) = (
             session.level().clone(),
             session.time(),
-            unused(self.file.as_deref().unwrap_or(Path::new("field")), extension),
+            unused(
+                self.file.as_deref().unwrap_or(Path::new("field")),
+                extension,
+            ),
         );
         self.baking = Some(std::thread::spawn(move || {
             bake(&level, time, &path).map_err(|failure| failure.to_string())
@@ -174,7 +223,8 @@ impl Inspector {
     }
 
     fn point(&self, session: &Session) -> glam::Vec3 {
-        self.pin.unwrap_or_else(|| hullfall_sim::heist::middle(&session.character()))
+        self.pin
+            .unwrap_or_else(|| hullfall_sim::heist::middle(&session.character()))
     }
 
     fn scene<'a>(&'a self, session: &'a Session) -> &'a Scene {
@@ -187,12 +237,20 @@ impl Inspector {
         let leader = || {
             Some(
                 &field
-                    .source(field.sample(anydown::Query::new(self.point(session), session.time())).source?)?
+                    .source(
+                        field
+                            .sample(anydown::Query::new(self.point(session), session.time()))
+                            .source?,
+                    )?
                     .name,
             )
         };
         let name = self.chosen.as_ref().or_else(leader);
-        self.scene(session).sources.iter().position(|source| Some(&source.name) == name).unwrap_or_default()
+        self.scene(session)
+            .sources
+            .iter()
+            .position(|source| Some(&source.name) == name)
+            .unwrap_or_default()
     }
 }
 
@@ -203,12 +261,17 @@ fn keep_up(
     mut commands: Commands,
 ) {
     let inspector = &mut *inspector;
-    if let Some((saved, draft)) =
-        current.filter(|level| level.is_changed() && level.is_from_files()).zip(inspector.draft.as_mut())
+    if let Some((saved, draft)) = current
+        .filter(|level| level.is_changed() && level.is_from_files())
+        .zip(inspector.draft.as_mut())
     {
         draft.rebase(saved.bundle().clone());
-        (inspector.scene, inspector.level, inspector.waiting, inspector.building) =
-            (None, Some(saved.level().clone()), None, None);
+        (
+            inspector.scene,
+            inspector.level,
+            inspector.waiting,
+            inspector.building,
+        ) = (None, Some(saved.level().clone()), None, None);
         if draft.is_changed() {
             inspector.renew();
         }
@@ -216,13 +279,19 @@ fn keep_up(
     if let Some(baking) = inspector.baking.take_if(|thread| thread.is_finished()) {
         inspector.said = baking.join().ok();
     }
-    match inspector.building.take_if(|thread| thread.is_finished()).and_then(|thread| thread.join().ok()) {
+    match inspector
+        .building
+        .take_if(|thread| thread.is_finished())
+        .and_then(|thread| thread.join().ok())
+    {
         Some(Ok((world, drawn))) => {
             let level = world.level().clone();
             match session.link.reload(world) {
                 Ok(()) => {
                     inspector.level = Some(level);
-                    drawn.into_iter().for_each(|drawn| commands.insert_resource(drawn));
+                    drawn
+                        .into_iter()
+                        .for_each(|drawn| commands.insert_resource(drawn));
                 }
                 Err(problem) => inspector.take(Err(problem)),
             }

@@ -34,7 +34,11 @@ pub(super) struct Shown {
 
 impl Default for Shown {
     fn default() -> Self {
-        Self { parts: [true; 4], made_for: None, cages: Default::default() }
+        Self {
+            parts: [true; 4],
+            made_for: None,
+            cages: Default::default(),
+        }
     }
 }
 
@@ -59,10 +63,17 @@ fn cages(level: &Level, source: usize) -> [Vec<Cage>; 2] {
             .iter()
             .filter_map(|layer| layer.until)
             .chain(source.below.iter().filter_map(|layer| Some(-layer.until?)));
-        let (side, colors) =
-            (if source.inside { -1.0 } else { 1.0 }, [palette::SKY, palette::MINT, palette::AMBER]);
+        let (side, colors) = (
+            if source.inside { -1.0 } else { 1.0 },
+            [palette::SKY, palette::MINT, palette::AMBER],
+        );
         layers.extend(ends.zip(colors.into_iter().cycle()).map(|(height, color)| {
-            cage(&source.shape, &source.placement, (height + source.offset) * side, color)
+            cage(
+                &source.shape,
+                &source.placement,
+                (height + source.offset) * side,
+                color,
+            )
         }));
         areas.extend(source.bounds.iter().map(|bounds| {
             cage(
@@ -91,7 +102,8 @@ fn draw_arrows(session: &Session, middle: Vec3, glow: &mut Glow) {
     let (side, level) = (ARROWS.1 * 2 + 1, session.level());
     let place = |index: i32| {
         ((middle / ARROWS.0).round()
-            + (IVec3::new(index % side, index / side % side, index / side / side) - ARROWS.1).as_vec3())
+            + (IVec3::new(index % side, index / side % side, index / side / side) - ARROWS.1)
+                .as_vec3())
             * ARROWS.0
     };
     let reach = ARROWS.0 * ARROWS.1 as f32;
@@ -112,7 +124,11 @@ fn draw_arrows(session: &Session, middle: Vec3, glow: &mut Glow) {
             *point,
             gravity.normalize() * (0.3 + part),
             0.022,
-            bright(Color::hsl(200.0 - 230.0 * part.min(0.85), 1.0, 0.68), 1.6, opacity),
+            bright(
+                Color::hsl(200.0 - 230.0 * part.min(0.85), 1.0, 0.68),
+                1.6,
+                opacity,
+            ),
         );
     }
 }
@@ -125,7 +141,10 @@ fn draw_jump(session: &Session, glow: &mut Glow) -> Option<()> {
     let pace = (flier.velocity - flier.ground_velocity) / settings.walk_speed;
     let held = match player.controller() {
         ControllerKind::Skater => Input::default(),
-        _ => Input::default().moving([pace.dot(flier.facing.cross(flier.up)), pace.dot(flier.facing)]),
+        _ => Input::default().moving([
+            pace.dot(flier.facing.cross(flier.up)),
+            pace.dot(flier.facing),
+        ]),
     };
     let (color, mut line) = (bright(palette::GOLD, 2.5, 0.9), vec![flier.position]);
     for tick in 0..FLIGHT {
@@ -134,7 +153,9 @@ fn draw_jump(session: &Session, glow: &mut Glow) -> Option<()> {
         } else {
             held.hold(Button::Jump)
         };
-        let around = session.level().surroundings(session.time() + f64::from(tick) * dt, dt);
+        let around = session
+            .level()
+            .surroundings(session.time() + f64::from(tick) * dt, dt);
         _ = if player.controller() == ControllerKind::Skater {
             skater.step(&mut flier, &input, &around)
         } else {
@@ -152,27 +173,55 @@ fn draw_jump(session: &Session, glow: &mut Glow) -> Option<()> {
             break;
         }
     }
-    glow.ribbon(&Vec::from_iter(line.into_iter().map(|point| (point.to_bevy(), 0.035, color))));
+    glow.ribbon(&Vec::from_iter(
+        line.into_iter()
+            .map(|point| (point.to_bevy(), 0.035, color)),
+    ));
     Some(())
 }
 
-pub(super) fn draw(session: Res<Session>, mut inspector: ResMut<Inspector>, mut glow: ResMut<Glow>) {
-    let (point, source, level) = (inspector.point(&session), inspector.source(&session), session.level());
+pub(super) fn draw(
+    session: Res<Session>,
+    mut inspector: ResMut<Inspector>,
+    mut glow: ResMut<Glow>,
+) {
+    let (point, source, level) = (
+        inspector.point(&session),
+        inspector.source(&session),
+        session.level(),
+    );
     if let Some(pin) = inspector.pin {
         glow.spot(pin.to_bevy(), 0.25, bright(palette::PAPER, 3.0, 1.0));
         let down = level.field.gravity(pin, session.time()).normalize_or_zero();
-        arrow(&mut glow, pin + down * 0.45, down * 0.9, 0.04, bright(palette::PAPER, 2.0, 1.0));
+        arrow(
+            &mut glow,
+            pin + down * 0.45,
+            down * 0.9,
+            0.04,
+            bright(palette::PAPER, 2.0, 1.0),
+        );
     }
     let shown = &mut inspector.shown;
-    if !shown.made_for.as_ref().is_some_and(|(old, which)| Arc::ptr_eq(old, level) && *which == source) {
+    if !shown
+        .made_for
+        .as_ref()
+        .is_some_and(|(old, which)| Arc::ptr_eq(old, level) && *which == source)
+    {
         (shown.made_for, shown.cages) = (Some((level.clone(), source)), cages(level, source));
     }
     let [arrows, layers, areas, jump] = shown.parts;
-    for (placement, color, lines) in
-        shown.cages.iter().zip([layers, areas]).filter(|(_, is_on)| *is_on).flat_map(|(cages, _)| cages)
+    for (placement, color, lines) in shown
+        .cages
+        .iter()
+        .zip([layers, areas])
+        .filter(|(_, is_on)| *is_on)
+        .flat_map(|(cages, _)| cages)
     {
         let pose = placement.at_time(session.time()).pose;
-        for ends in lines.iter().map(|ends| ends.map(|end| pose.to_world(end).to_bevy())) {
+        for ends in lines
+            .iter()
+            .map(|ends| ends.map(|end| pose.to_world(end).to_bevy()))
+        {
             // A line that passes the camera would fill the screen.
             let seen = |end: bevy::math::Vec3| (glow.distance(end) / 6.0 - 0.5).clamp(0.0, 1.0);
             let ends = ends.map(|end| (end, 0.02, bright(*color, 1.5, 0.55 * seen(end))));

@@ -15,7 +15,10 @@ const LISTED: usize = 5;
 
 pub(super) fn draw(session: Res<Session>, inspector: Res<Inspector>, mut canvas: ResMut<Canvas>) {
     let point = inspector.point(&session);
-    let found = session.level().field.explain(Query::new(point, session.time()));
+    let found = session
+        .level()
+        .field
+        .explain(Query::new(point, session.time()));
     let mut text = format!(
         "at {point:.1}\n{:.2} m/s^2 along {:.2}\n",
         found.gravity.length(),
@@ -45,9 +48,18 @@ pub(super) fn draw(session: Res<Session>, inspector: Res<Inspector>, mut canvas:
         );
     }
     if found.ambient_share > 0.0 {
-        _ = write!(text, "\n{:3.0}% ambient, since no source reaches", found.ambient_share * 100.0);
+        _ = write!(
+            text,
+            "\n{:3.0}% ambient, since no source reaches",
+            found.ambient_share * 100.0
+        );
     }
-    if let Some(power) = session.character().powers.active().filter(|_| inspector.pin.is_none()) {
+    if let Some(power) = session
+        .character()
+        .powers
+        .active()
+        .filter(|_| inspector.pin.is_none())
+    {
         _ = write!(text, "\n\nYour {power:?} power pulls you instead.");
     }
     let panel = placed(
@@ -56,8 +68,23 @@ pub(super) fn draw(session: Res<Session>, inspector: Res<Inspector>, mut canvas:
         extent(&text, 12.0).max(Vec2::X * 290.0) + Vec2::new(24.0, 46.0),
     );
     canvas.fill(panel, 8.0, super::panel::GROUND);
-    let title =
-        if inspector.pin.is_some() { "Why is gravity this at the pin?" } else { "Why is gravity this here?" };
-    canvas.write(title, panel.min + Vec2::new(12.0, 10.0), anchor::TOP_LEFT, 14.0, palette::GOLD);
-    canvas.write(text, panel.min + Vec2::new(12.0, 34.0), anchor::TOP_LEFT, 12.0, palette::PAPER);
+    let title = if inspector.pin.is_some() {
+        "Why is gravity this at the pin?"
+    } else {
+        "Why is gravity this here?"
+    };
+    canvas.write(
+        title,
+        panel.min + Vec2::new(12.0, 10.0),
+        anchor::TOP_LEFT,
+        14.0,
+        palette::GOLD,
+    );
+    canvas.write(
+        text,
+        panel.min + Vec2::new(12.0, 34.0),
+        anchor::TOP_LEFT,
+        12.0,
+        palette::PAPER,
+    );
 }

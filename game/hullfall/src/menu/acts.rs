@@ -58,14 +58,21 @@ fn edit(text: &mut String, nudge: &Nudge, longest: usize) {
 
 impl Desk<'_, '_> {
     fn start(&mut self, start: Start) {
-        let name = self.defaults.name.as_ref().unwrap_or(&self.saves.settings().name);
+        let name = self
+            .defaults
+            .name
+            .as_ref()
+            .unwrap_or(&self.saves.settings().name);
         let player = Player::new(name.clone(), &self.saves, self.defaults.bot);
         self.commands.insert_resource(start.soon(player));
         self.menu.open(Page::Loading);
     }
 
     fn clipboard(&mut self) -> Result<&mut arboard::Clipboard, arboard::Error> {
-        let clipboard = self.clipboard.take().map_or_else(arboard::Clipboard::new, Ok)?;
+        let clipboard = self
+            .clipboard
+            .take()
+            .map_or_else(arboard::Clipboard::new, Ok)?;
         Ok(self.clipboard.insert(clipboard))
     }
 
@@ -91,9 +98,15 @@ impl Desk<'_, '_> {
 
     fn back(&mut self) {
         let is_rooted = self.menu.pages.len() == 1
-            && matches!(self.menu.page(), Some(Page::Title | Page::Results | Page::Trouble));
+            && matches!(
+                self.menu.page(),
+                Some(Page::Title | Page::Results | Page::Trouble)
+            );
         // A join can be given up. Any other start waits for nobody.
-        let is_joining = matches!(self.menu.pages[..], [.., (Page::Join, _), (Page::Loading, _)]);
+        let is_joining = matches!(
+            self.menu.pages[..],
+            [.., (Page::Join, _), (Page::Loading, _)]
+        );
         if is_joining {
             self.commands.remove_resource::<Starting>();
         }
@@ -122,11 +135,16 @@ impl Desk<'_, '_> {
             return;
         }
         let is_bought = self.saves.store.change(|profile| profile.stash.buy(ware));
-        self.session.link.with(|client, _| client.outfit(self.saves.stash().loadout()));
+        self.session
+            .link
+            .with(|client, _| client.outfit(self.saves.stash().loadout()));
         self.menu.remark = match self.saves.stash().price(ware) {
             _ if is_bought => "Bought.".into(),
             Some(price) => {
-                format!("You need {} cr more.", u64::from(price).saturating_sub(self.saves.stash().credits()))
+                format!(
+                    "You need {} cr more.",
+                    u64::from(price).saturating_sub(self.saves.stash().credits())
+                )
             }
             None => "You have that already.".into(),
         };
@@ -135,11 +153,12 @@ impl Desk<'_, '_> {
     pub(super) fn act(&mut self, act: Act, nudge: Nudge) {
         self.menu.clicked = Some(nudge == Nudge::Accept);
         match (act, nudge) {
-            (Act::Turn(dial), nudge @ (Nudge::Accept | Nudge::Across(_))) => {
-                self.saves.set(|settings| dial.turn(settings, nudge != Nudge::Across(-1)))
-            }
+            (Act::Turn(dial), nudge @ (Nudge::Accept | Nudge::Across(_))) => self
+                .saves
+                .set(|settings| dial.turn(settings, nudge != Nudge::Across(-1))),
             (Act::Rebind(binding), Nudge::Across(side)) => {
-                self.menu.rebinding = Some((binding, if side < 0 { Device::Keys } else { Device::Pad }))
+                self.menu.rebinding =
+                    Some((binding, if side < 0 { Device::Keys } else { Device::Pad }))
             }
             (Act::Invite, Nudge::Paste) => self.paste(),
             (Act::Invite, nudge @ (Nudge::Erase | Nudge::Type(_))) => {
@@ -147,7 +166,8 @@ impl Desk<'_, '_> {
             }
             (Act::Name, nudge) => {
                 self.defaults.name = None;
-                self.saves.set(|settings| edit(&mut settings.name, &nudge, LONGEST.0));
+                self.saves
+                    .set(|settings| edit(&mut settings.name, &nudge, LONGEST.0));
             }
             (act, Nudge::Accept) => self.accept(act),
             _ => self.menu.clicked = None,
@@ -169,9 +189,10 @@ impl Desk<'_, '_> {
                 });
             }
             Act::Lesson => self.start(Start::Alone(Stage::Heist(Contract::LESSON))),
-            Act::Sandbox(name) => {
-                self.start(Start::Alone(Stage::Scene(name.into(), self.defaults.seed.unwrap_or_default())))
-            }
+            Act::Sandbox(name) => self.start(Start::Alone(Stage::Scene(
+                name.into(),
+                self.defaults.seed.unwrap_or_default(),
+            ))),
             Act::Invite => self.join(),
             Act::Paste => self.paste(),
             Act::Copy => {
@@ -181,10 +202,16 @@ impl Desk<'_, '_> {
                     .hosting()
                     .map(|hosting| hosting.invite().to_string())
                     .unwrap_or_default();
-                let is_copied = self.clipboard().and_then(|clipboard| clipboard.set_text(invite)).is_ok();
-                self.menu.remark =
-                    if is_copied { "Copied." } else { "It could not be copied. It is in your terminal too." }
-                        .into();
+                let is_copied = self
+                    .clipboard()
+                    .and_then(|clipboard| clipboard.set_text(invite))
+                    .is_ok();
+                self.menu.remark = if is_copied {
+                    "Copied."
+                } else {
+                    "It could not be copied. It is in your terminal too."
+                }
+                .into();
             }
             Act::Rejoin => self.session.link.rejoin(),
             Act::Again => self.again(),
@@ -194,7 +221,9 @@ impl Desk<'_, '_> {
             }
             Act::Buy(ware) => self.buy(ware),
             Act::Rebind(binding) => self.menu.rebinding = Some((binding, self.controls.device)),
-            Act::UsualBindings => self.saves.set(|settings| (settings.keys, settings.buttons) = default()),
+            Act::UsualBindings => self
+                .saves
+                .set(|settings| (settings.keys, settings.buttons) = default()),
             Act::Name | Act::Turn(_) => {}
         }
     }

@@ -19,14 +19,29 @@ pub(super) enum Dial {
     Vignette,
 }
 
-const PRESETS: [Option<Graphics>; 4] =
-    [None, Some(Graphics::Low), Some(Graphics::Medium), Some(Graphics::High)];
+const PRESETS: [Option<Graphics>; 4] = [
+    None,
+    Some(Graphics::Low),
+    Some(Graphics::Medium),
+    Some(Graphics::High),
+];
 
 impl Dial {
-    pub(super) const PLAIN: [Self; 6] =
-        [Self::Sensitivity, Self::Invert, Self::FieldOfView, Self::FirstPerson, Self::Volume, Self::Graphics];
-    pub(super) const COMFORT: [Self; 5] =
-        [Self::TurnTime, Self::Shake, Self::Bob, Self::CentreDot, Self::Vignette];
+    pub(super) const PLAIN: [Self; 6] = [
+        Self::Sensitivity,
+        Self::Invert,
+        Self::FieldOfView,
+        Self::FirstPerson,
+        Self::Volume,
+        Self::Graphics,
+    ];
+    pub(super) const COMFORT: [Self; 5] = [
+        Self::TurnTime,
+        Self::Shake,
+        Self::Bob,
+        Self::CentreDot,
+        Self::Vignette,
+    ];
 
     /// Its name, what it is set to, and what it means.
     pub(super) fn read(self, settings: &Settings) -> (&'static str, String, &'static str) {
@@ -37,7 +52,11 @@ impl Dial {
                 format!("{:.1}", settings.sensitivity),
                 "How fast the mouse and the stick turn the view.",
             ),
-            Self::Invert => ("Invert look", switch(settings.invert), "Pushing forward looks down."),
+            Self::Invert => (
+                "Invert look",
+                switch(settings.invert),
+                "Pushing forward looks down.",
+            ),
             Self::FieldOfView => (
                 "Field of view",
                 format!("{:.0}", settings.field_of_view),
@@ -49,9 +68,9 @@ impl Dial {
                 "Enemies are heard from where they are.",
             ),
             Self::Graphics => {
-                let name = settings
-                    .graphics
-                    .map_or("auto".to_owned(), |graphics| format!("{graphics:?}").to_lowercase());
+                let name = settings.graphics.map_or("auto".to_owned(), |graphics| {
+                    format!("{graphics:?}").to_lowercase()
+                });
                 (
                     "Graphics",
                     name,
@@ -75,12 +94,16 @@ impl Dial {
                     "How long the view takes to come upright after a shift. If turning makes you queasy, try a snap.",
                 )
             }
-            Self::Shake => {
-                ("Shake", switch(settings.shake), "Blows and blasts shake the view, and speed widens it.")
-            }
-            Self::Bob => {
-                ("Bob", switch(settings.bob), "In first person, steps rock the view and the weapon.")
-            }
+            Self::Shake => (
+                "Shake",
+                switch(settings.shake),
+                "Blows and blasts shake the view, and speed widens it.",
+            ),
+            Self::Bob => (
+                "Bob",
+                switch(settings.bob),
+                "In first person, steps rock the view and the weapon.",
+            ),
             Self::CentreDot => (
                 "Centre dot",
                 switch(settings.centre_dot),
@@ -105,7 +128,10 @@ impl Dial {
             Self::Volume => notch(&mut settings.volume, 0.1, Settings::PART),
             Self::TurnTime => notch(&mut settings.turn_time, 0.1, Settings::PART),
             Self::Graphics => {
-                let now = PRESETS.iter().position(|&preset| preset == settings.graphics).unwrap_or_default();
+                let now = PRESETS
+                    .iter()
+                    .position(|&preset| preset == settings.graphics)
+                    .unwrap_or_default();
                 settings.graphics =
                     PRESETS[(now + if is_up { 1 } else { PRESETS.len() - 1 }) % PRESETS.len()];
             }

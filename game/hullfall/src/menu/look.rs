@@ -21,15 +21,22 @@ fn draw_rows(desk: &mut Desk, canvas: &mut Canvas) {
     let (rows, chosen) = (desk.rows(), desk.menu.chosen());
     // It scrolls only when it must, so that the row under the mouse stays there.
     let shown = desk.menu.places.first().map_or(0, |&(first, _)| first);
-    let first =
-        shown.clamp((chosen + 1).saturating_sub(MOST_ROWS), chosen).min(rows.len().saturating_sub(MOST_ROWS));
+    let first = shown
+        .clamp((chosen + 1).saturating_sub(MOST_ROWS), chosen)
+        .min(rows.len().saturating_sub(MOST_ROWS));
     desk.menu.places.clear();
     desk.menu.chosen_label = rows.get(chosen).map(|row| row.label.clone());
     for (index, row) in rows.iter().enumerate().skip(first).take(MOST_ROWS) {
-        let rect =
-            placed(Vec2::new(LEFT - 16.0, TOP + (index - first) as f32 * ROW.y), anchor::TOP_LEFT, ROW);
-        let (ink, value_ink) =
-            if index == chosen { (Color::BLACK, Color::BLACK) } else { (palette::PAPER, palette::GOLD) };
+        let rect = placed(
+            Vec2::new(LEFT - 16.0, TOP + (index - first) as f32 * ROW.y),
+            anchor::TOP_LEFT,
+            ROW,
+        );
+        let (ink, value_ink) = if index == chosen {
+            (Color::BLACK, Color::BLACK)
+        } else {
+            (palette::PAPER, palette::GOLD)
+        };
         if index == chosen {
             canvas.fill(rect.inflate(-2.0), 8.0, palette::GOLD);
             canvas.pointing(
@@ -40,7 +47,13 @@ fn draw_rows(desk: &mut Desk, canvas: &mut Canvas) {
                 palette::GOLD,
             );
         }
-        canvas.write(&row.label, Vec2::new(LEFT, rect.center().y), anchor::LEFT, 20.0, ink);
+        canvas.write(
+            &row.label,
+            Vec2::new(LEFT, rect.center().y),
+            anchor::LEFT,
+            20.0,
+            ink,
+        );
         canvas.write(
             &row.value,
             Vec2::new(rect.max.x - 14.0, rect.center().y),
@@ -51,9 +64,10 @@ fn draw_rows(desk: &mut Desk, canvas: &mut Canvas) {
         desk.menu.places.push((index, rect));
     }
     let foot = TOP + rows.len().min(MOST_ROWS) as f32 * ROW.y;
-    for (is_more, y, way) in
-        [(first > 0, TOP - 8.0, Vec2::NEG_Y), (first + MOST_ROWS < rows.len(), foot + 6.0, Vec2::Y)]
-    {
+    for (is_more, y, way) in [
+        (first > 0, TOP - 8.0, Vec2::NEG_Y),
+        (first + MOST_ROWS < rows.len(), foot + 6.0, Vec2::Y),
+    ] {
         canvas.pointing(
             Icon::Chevron,
             Vec2::new(LEFT + ROW.x * 0.47, y),
@@ -74,8 +88,10 @@ fn draw_rows(desk: &mut Desk, canvas: &mut Canvas) {
         .warning
         .clone()
         .filter(|_| desk.menu.page() == Some(Page::Title)));
-    let remark =
-        Some(desk.menu.remark.clone()).filter(|remark| !remark.is_empty()).or(trouble).unwrap_or_default();
+    let remark = Some(desk.menu.remark.clone())
+        .filter(|remark| !remark.is_empty())
+        .or(trouble)
+        .unwrap_or_default();
     canvas.write(
         wrapped(&remark, 54),
         Vec2::new(LEFT, hint.max.y + 8.0),
@@ -98,12 +114,19 @@ fn draw_crew(lines: Vec<String>, invite: Option<String>, canvas: &mut Canvas) {
             panel.min + Vec2::new(14.0, 24.0 + row as f32 * 26.0),
             anchor::LEFT,
             14.0,
-            if row == 0 { palette::DIM } else { palette::PAPER },
+            if row == 0 {
+                palette::DIM
+            } else {
+                palette::PAPER
+            },
         );
     }
     if let Some(invite) = invite {
         canvas.card(
-            &wrapped(&format!("Pass this invite to your friends:\n\n{invite}"), 60),
+            &wrapped(
+                &format!("Pass this invite to your friends:\n\n{invite}"),
+                60,
+            ),
             panel.max + Vec2::Y * 10.0,
             anchor::TOP_RIGHT,
             13.0,
@@ -113,7 +136,9 @@ fn draw_crew(lines: Vec<String>, invite: Option<String>, canvas: &mut Canvas) {
 }
 
 pub(crate) fn draw(mut desk: Desk, mut canvas: ResMut<Canvas>) {
-    let Some(page) = desk.menu.page() else { return desk.menu.places.clear() };
+    let Some(page) = desk.menu.page() else {
+        return desk.menu.places.clear();
+    };
     let height = canvas.size.y;
     canvas.turned(
         Icon::Fade,
@@ -123,8 +148,20 @@ pub(crate) fn draw(mut desk: Desk, mut canvas: ResMut<Canvas>) {
     );
     let (heading, line) = desk.heading(page);
     let size = if page == Page::Title { 84.0 } else { 48.0 };
-    canvas.write(heading, Vec2::new(LEFT - size * 0.05, 134.0), anchor::BOTTOM_LEFT, size, palette::PAPER);
-    canvas.write(line, Vec2::new(LEFT, 136.0), anchor::TOP_LEFT, 18.0, palette::SKY);
+    canvas.write(
+        heading,
+        Vec2::new(LEFT - size * 0.05, 134.0),
+        anchor::BOTTOM_LEFT,
+        size,
+        palette::PAPER,
+    );
+    canvas.write(
+        line,
+        Vec2::new(LEFT, 136.0),
+        anchor::TOP_LEFT,
+        18.0,
+        palette::SKY,
+    );
     draw_rows(&mut desk, &mut canvas);
     let invite = desk
         .session
@@ -132,7 +169,9 @@ pub(crate) fn draw(mut desk: Desk, mut canvas: ResMut<Canvas>) {
         .hosting()
         .filter(|_| page == Page::Bridge)
         .map(|hosting| hosting.invite().to_string());
-    desk.crew(page).into_iter().for_each(|lines| draw_crew(lines, invite.clone(), &mut canvas));
+    desk.crew(page)
+        .into_iter()
+        .for_each(|lines| draw_crew(lines, invite.clone(), &mut canvas));
     let keys = if desk.controls.device == Device::Pad {
         "Stick: choose   A: accept   B: back"
     } else {

@@ -27,7 +27,11 @@ const LAST_LOOK: f32 = 2.0;
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(
         Update,
-        (listen.before(Phase::Listen), follow.in_set(Phase::Follow), draw.in_set(Phase::Write)),
+        (
+            listen.before(Phase::Listen),
+            follow.in_set(Phase::Follow),
+            draw.in_set(Phase::Write),
+        ),
     );
 }
 
@@ -85,7 +89,10 @@ pub(crate) struct Menu {
 
 impl Menu {
     pub(crate) fn new(page: Option<Page>) -> Self {
-        Self { pages: Vec::from_iter(page.map(|page| (page, 0))), ..default() }
+        Self {
+            pages: Vec::from_iter(page.map(|page| (page, 0))),
+            ..default()
+        }
     }
 
     pub(crate) fn page(&self) -> Option<Page> {
@@ -93,7 +100,9 @@ impl Menu {
     }
 
     pub(crate) fn chosen_label(&self) -> Option<&str> {
-        self.chosen_label.as_deref().filter(|_| self.page().is_some())
+        self.chosen_label
+            .as_deref()
+            .filter(|_| self.page().is_some())
     }
 
     /// This frame's presses are the menu's.
@@ -103,7 +112,9 @@ impl Menu {
 
     /// A game alone stands still.
     pub(crate) fn is_pausing(&self) -> bool {
-        self.pages.first().is_some_and(|&(page, _)| page == Page::Pause)
+        self.pages
+            .first()
+            .is_some_and(|&(page, _)| page == Page::Pause)
     }
 
     /// Says what the game that is being started is waiting for.
@@ -131,7 +142,10 @@ impl Menu {
 
     fn choose(&mut self, row: usize) {
         self.clicked = self.clicked.or((row != self.chosen()).then_some(false));
-        self.pages.last_mut().into_iter().for_each(|page| page.1 = row);
+        self.pages
+            .last_mut()
+            .into_iter()
+            .for_each(|page| page.1 = row);
     }
 }
 
@@ -180,27 +194,44 @@ fn of_button(button: &GamepadButton, is_open: bool) -> Option<Nudge> {
 impl Desk<'_, '_> {
     fn take_binding(&mut self, binding: &Binding, device: Device, devices: &Devices) {
         let is_cancelled = devices.keys.just_pressed(KeyCode::Escape)
-            || devices.pads.iter().any(|pad| pad.just_pressed(GamepadButton::Start));
+            || devices
+                .pads
+                .iter()
+                .any(|pad| pad.just_pressed(GamepadButton::Start));
         let input = devices.inputs(device, true).into_iter().next();
         if let Some(input) = input.as_ref().filter(|_| !is_cancelled) {
-            self.saves.set(|settings| binding.rebind(settings, device, input));
+            self.saves
+                .set(|settings| binding.rebind(settings, device, input));
         }
-        self.menu.rebinding.take_if(|_| is_cancelled || input.is_some());
+        self.menu
+            .rebinding
+            .take_if(|_| is_cancelled || input.is_some());
     }
 
     fn obey(&mut self, nudge: Nudge) {
         if self.menu.page().is_none() {
-            let is_deciding =
-                self.session.heist().is_some_and(|outlook| outlook.board.phase == heist::Phase::Muster);
+            let is_deciding = self
+                .session
+                .heist()
+                .is_some_and(|outlook| outlook.board.phase == heist::Phase::Muster);
             if nudge == Nudge::Back {
-                self.menu.open(if is_deciding { Page::Bridge } else { Page::Pause });
+                self.menu.open(if is_deciding {
+                    Page::Bridge
+                } else {
+                    Page::Pause
+                });
             }
             return;
         }
         let (mut rows, chosen) = (self.rows(), self.menu.chosen());
         let count = rows.len().max(1);
-        match (nudge, (chosen < rows.len()).then(|| rows.swap_remove(chosen).act)) {
-            (Nudge::Along(by), _) => self.menu.choose((chosen + count).wrapping_add_signed(by) % count),
+        match (
+            nudge,
+            (chosen < rows.len()).then(|| rows.swap_remove(chosen).act),
+        ) {
+            (Nudge::Along(by), _) => self
+                .menu
+                .choose((chosen + count).wrapping_add_signed(by) % count),
             (Nudge::Back, _) => self.act(Act::Back, Nudge::Accept),
             (nudge, Some(act)) => self.act(act, nudge),
             (_, None) => {}
@@ -216,11 +247,15 @@ pub(crate) fn listen(
     mut last: Local<(Option<Vec2>, Vec2)>,
 ) {
     (desk.menu.was_open, desk.menu.clicked) = (desk.menu.page().is_some(), None);
-    let has_control =
-        devices.keys.any_pressed([KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft])
-            || devices.keys.just_released(KeyCode::ControlLeft);
+    let has_control = devices.keys.any_pressed([
+        KeyCode::ControlLeft,
+        KeyCode::ControlRight,
+        KeyCode::SuperLeft,
+    ]) || devices.keys.just_released(KeyCode::ControlLeft);
     let mut nudges = Vec::from_iter(
-        keys.read().filter(|key| key.state.is_pressed()).filter_map(|key| of_key(key, has_control)),
+        keys.read()
+            .filter(|key| key.state.is_pressed())
+            .filter_map(|key| of_key(key, has_control)),
     );
     if let Some((binding, device)) = desk.menu.rebinding {
         return desk.take_binding(binding, device, &devices);
@@ -237,8 +272,12 @@ pub(crate) fn listen(
     );
     let stick = (devices.stick(Gamepad::left_stick) * 0.8).round();
     let (pointer, old_stick) = std::mem::replace(&mut *last, (canvas.pointer, stick));
-    nudges.extend((stick.y != old_stick.y && stick.y != 0.0).then_some(Nudge::Along(-stick.y as isize)));
-    nudges.extend((stick.x != old_stick.x && stick.x != 0.0).then_some(Nudge::Across(stick.x as isize)));
+    nudges.extend(
+        (stick.y != old_stick.y && stick.y != 0.0).then_some(Nudge::Along(-stick.y as isize)),
+    );
+    nudges.extend(
+        (stick.x != old_stick.x && stick.x != 0.0).then_some(Nudge::Across(stick.x as isize)),
+    );
     nudges.extend(
         Some(-devices.wheel.delta.y)
             .filter(|&down| down != 0.0)
@@ -252,13 +291,17 @@ pub(crate) fn listen(
             .map(|&(row, rect)| (row, rect.max.x - at.x))
     });
     let is_clicked = devices.mouse.just_pressed(MouseButton::Left);
-    if let Some((row, from_right)) =
-        under.filter(|_| is_open && (is_clicked || pointer.is_some_and(|old| Some(old) != canvas.pointer)))
-    {
+    if let Some((row, from_right)) = under.filter(|_| {
+        is_open && (is_clicked || pointer.is_some_and(|old| Some(old) != canvas.pointer))
+    }) {
         desk.menu.choose(row);
-        let is_on_less =
-            look::LESS.contains(&from_right) && desk.rows().get(row).is_some_and(|row| row.act.has_sides());
-        nudges.extend(is_clicked.then_some(if is_on_less { Nudge::Across(-1) } else { Nudge::Accept }));
+        let is_on_less = look::LESS.contains(&from_right)
+            && desk.rows().get(row).is_some_and(|row| row.act.has_sides());
+        nudges.extend(is_clicked.then_some(if is_on_less {
+            Nudge::Across(-1)
+        } else {
+            Nudge::Accept
+        }));
     }
     for nudge in nudges {
         if desk.menu.rebinding.is_none() {
@@ -270,13 +313,19 @@ pub(crate) fn listen(
 /// Opens and closes the pages that a run's course calls for.
 fn follow(session: Res<Session>, time: Res<Time>, mut menu: ResMut<Menu>) {
     let board = session.heist().map(|outlook| &outlook.board);
-    let (phase, choice) =
-        (board.map(|board| board.phase), session.standing().map(|standing| standing.choice));
-    menu.since_over =
-        if matches!(phase, Some(heist::Phase::Over(_))) { menu.since_over + time.delta_secs() } else { 0.0 };
+    let (phase, choice) = (
+        board.map(|board| board.phase),
+        session.standing().map(|standing| standing.choice),
+    );
+    menu.since_over = if matches!(phase, Some(heist::Phase::Over(_))) {
+        menu.since_over + time.delta_secs()
+    } else {
+        0.0
+    };
     // One who is falling down the bridge is left to land first.
     let has_landed = session.character().ground.is_some() || menu.offered.is_some();
-    let has_crossed = has_landed && board.is_some_and(|board| board.depth == session.arena().zone());
+    let has_crossed =
+        has_landed && board.is_some_and(|board| board.depth == session.arena().zone());
     let due = match (phase, choice) {
         _ if session.farewell.is_some() => Some(Page::Trouble),
         (_, Some(Choice::Home)) => Some(Page::Results),
@@ -292,7 +341,13 @@ fn follow(session: Res<Session>, time: Res<Time>, mut menu: ResMut<Menu>) {
             return session.link.with(|client, _| client.choose(Choice::GoOn));
         }
         menu.pages = Vec::from_iter(due.map(|page| (page, 0)));
-        (menu.rebinding, menu.remark) =
-            (None, session.farewell.as_ref().map(ToString::to_string).unwrap_or_default());
+        (menu.rebinding, menu.remark) = (
+            None,
+            session
+                .farewell
+                .as_ref()
+                .map(ToString::to_string)
+                .unwrap_or_default(),
+        );
     }
 }

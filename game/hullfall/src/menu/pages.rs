@@ -23,12 +23,20 @@ pub(super) struct Row {
 }
 
 fn row(label: &str, act: Act, hint: &str) -> Row {
-    Row { label: label.into(), value: String::new(), hint: hint.into(), act }
+    Row {
+        label: label.into(),
+        value: String::new(),
+        hint: hint.into(),
+        act,
+    }
 }
 
 /// The end of `text`, which is being typed, in at most `letters`.
 fn field(text: &str, letters: usize) -> String {
-    text.chars().skip(text.chars().count().saturating_sub(letters)).chain(['_']).collect()
+    text.chars()
+        .skip(text.chars().count().saturating_sub(letters))
+        .chain(['_'])
+        .collect()
 }
 
 /// `name` in at most `width` characters. It keeps its end, where the number that tells namesakes apart is.
@@ -38,7 +46,10 @@ fn abridged(name: &str, width: usize) -> String {
     if letters.len() <= width {
         return name.to_owned();
     }
-    let (start, end) = (&letters[..width - KEPT_AT_END - 1], &letters[letters.len() - KEPT_AT_END..]);
+    let (start, end) = (
+        &letters[..width - KEPT_AT_END - 1],
+        &letters[letters.len() - KEPT_AT_END..],
+    );
     String::from_iter(start.iter().chain(&['~']).chain(end))
 }
 
@@ -46,15 +57,23 @@ impl Desk<'_, '_> {
     fn dials(&self, dials: &[Dial]) -> Vec<Row> {
         let read = |&dial: &Dial| {
             let (name, value, hint) = dial.read(self.saves.settings());
-            Row { value: format!("< {value:^6} >"), ..row(name, Act::Turn(dial), hint) }
+            Row {
+                value: format!("< {value:^6} >"),
+                ..row(name, Act::Turn(dial), hint)
+            }
         };
         dials.iter().map(read).collect()
     }
 
     fn wares(&self) -> Vec<Row> {
         let stash = self.saves.stash();
-        let weapons =
-            Weapon::ALL.map(|weapon| (Ware::Weapon(weapon), gun(weapon).name.to_owned(), gun(weapon).blurb));
+        let weapons = Weapon::ALL.map(|weapon| {
+            (
+                Ware::Weapon(weapon),
+                gun(weapon).name.to_owned(),
+                gun(weapon).blurb,
+            )
+        });
         let upgrades = Upgrade::ALL.map(|upgrade| {
             let name = format!(
                 "{} {}/{}",
@@ -65,7 +84,9 @@ impl Desk<'_, '_> {
             (Ware::Upgrade(upgrade), name, gear(upgrade).blurb)
         });
         let offer = |(ware, name, blurb): (Ware, String, &str)| Row {
-            value: stash.price(ware).map_or("owned".into(), |price| format!("{price} cr")),
+            value: stash
+                .price(ware)
+                .map_or("owned".into(), |price| format!("{price} cr")),
             ..row(&name, Act::Buy(ware), blurb)
         };
         weapons.into_iter().chain(upgrades).map(offer).collect()
@@ -73,27 +94,43 @@ impl Desk<'_, '_> {
 
     fn bindings(&self) -> Vec<Row> {
         let bound = |binding: &'static crate::controls::Binding| {
-            let [key, button] = [Device::Keys, Device::Pad].map(|device| match self.menu.rebinding {
-                Some(waiting) if waiting == (binding, device) => "press...",
-                _ => label(binding.input(self.saves.settings(), device)),
-            });
+            let [key, button] =
+                [Device::Keys, Device::Pad].map(|device| match self.menu.rebinding {
+                    Some(waiting) if waiting == (binding, device) => "press...",
+                    _ => label(binding.input(self.saves.settings(), device)),
+                });
             let hint = "Press left and then a key, or right and then a gamepad's button. Whatever had it gets this one's.";
-            Row { value: format!("{key:>8} {button:>8}"), ..row(binding.meaning, Act::Rebind(binding), hint) }
+            Row {
+                value: format!("{key:>8} {button:>8}"),
+                ..row(binding.meaning, Act::Rebind(binding), hint)
+            }
         };
-        BINDINGS.iter().map(bound).chain([row("Back to the usual ones", Act::UsualBindings, "")]).collect()
+        BINDINGS
+            .iter()
+            .map(bound)
+            .chain([row("Back to the usual ones", Act::UsualBindings, "")])
+            .collect()
     }
 
     fn bridge(&self) -> Vec<Option<Row>> {
         let (depth, is_ready) = (
-            self.session.heist().map_or(0, |outlook| outlook.board.depth),
-            self.session.standing().is_some_and(|one| one.choice == Choice::GoOn),
+            self.session
+                .heist()
+                .map_or(0, |outlook| outlook.board.depth),
+            self.session
+                .standing()
+                .is_some_and(|one| one.choice == Choice::GoOn),
         );
         let bonus = format!(
             "Its loot is worth {:.0}% more than the first's, and its threat begins higher.",
             tuning::DEPTH_BONUS * depth as f32 * 100.0
         );
         let go = match (is_ready, depth) {
-            (true, _) => row("Not yet", Act::Choose(Choice::Undecided), "Keep the gate shut."),
+            (true, _) => row(
+                "Not yet",
+                Act::Choose(Choice::Undecided),
+                "Keep the gate shut.",
+            ),
             (false, 0) => row(
                 "Drop in",
                 Act::Choose(Choice::GoOn),
@@ -102,37 +139,74 @@ impl Desk<'_, '_> {
             (false, _) => row("Go on", Act::Choose(Choice::GoOn), &bonus),
         };
         let first = match depth {
-            0 => row("Shop", Act::Open(Page::Shop), "Spend what you have carried out."),
-            _ => {
-                row("Go home", Act::Choose(Choice::Home), "End your run here, with all that you have banked.")
-            }
+            0 => row(
+                "Shop",
+                Act::Open(Page::Shop),
+                "Spend what you have carried out.",
+            ),
+            _ => row(
+                "Go home",
+                Act::Choose(Choice::Home),
+                "End your run here, with all that you have banked.",
+            ),
         };
-        vec![Some(go).filter(|_| self.session.arena().zone() == depth), Some(first)]
+        vec![
+            Some(go).filter(|_| self.session.arena().zone() == depth),
+            Some(first),
+        ]
     }
 
     pub(super) fn rows(&self) -> Vec<Row> {
         let (session, back) = (&self.session, || row("Back", Act::Back, ""));
-        let settings =
-            || row("Settings", Act::Open(Page::Settings), "Controls, sound, graphics and comfort.");
+        let settings = || {
+            row(
+                "Settings",
+                Act::Open(Page::Settings),
+                "Controls, sound, graphics and comfort.",
+            )
+        };
         let copy = || {
-            session
-                .link
-                .hosting()
-                .map(|_| row("Copy the invite", Act::Copy, "Your friends paste it under Join a friend."))
+            session.link.hosting().map(|_| {
+                row(
+                    "Copy the invite",
+                    Act::Copy,
+                    "Your friends paste it under Join a friend.",
+                )
+            })
         };
         let leave = |hint: &str| row("Leave to the menu", Act::Title, hint);
         let shop = || Row {
             value: format!("{} cr", self.saves.stash().credits()),
-            ..row("Shop", Act::Open(Page::Shop), "Weapons and upgrades, for what you have carried out.")
+            ..row(
+                "Shop",
+                Act::Open(Page::Shop),
+                "Weapons and upgrades, for what you have carried out.",
+            )
         };
         let and_back = |rows: Vec<Row>| rows.into_iter().chain([back()]).collect();
         match self.menu.page() {
             None | Some(Page::Loading) => Vec::new(),
             Some(Page::Title) => vec![
-                row("Heist alone", Act::Heist, "Drop in, scavenge, and get out before the gate closes."),
-                row("Host a heist", Act::Host, "Up to eight play. You get an invite to pass on."),
-                row("Join a friend", Act::Open(Page::Join), "With the invite that they have sent you."),
-                row("Tutorial", Act::Lesson, "New here? Five minutes, and nothing hurts."),
+                row(
+                    "Heist alone",
+                    Act::Heist,
+                    "Drop in, scavenge, and get out before the gate closes.",
+                ),
+                row(
+                    "Host a heist",
+                    Act::Host,
+                    "Up to eight play. You get an invite to pass on.",
+                ),
+                row(
+                    "Join a friend",
+                    Act::Open(Page::Join),
+                    "With the invite that they have sent you.",
+                ),
+                row(
+                    "Tutorial",
+                    Act::Lesson,
+                    "New here? Five minutes, and nothing hurts.",
+                ),
                 shop(),
                 row(
                     "Sandbox",
@@ -145,33 +219,66 @@ impl Desk<'_, '_> {
             Some(Page::Join) => and_back(vec![
                 Row {
                     value: field(&self.menu.invite, 24),
-                    ..row("Invite", Act::Invite, "Type it or paste it, and press Enter.")
+                    ..row(
+                        "Invite",
+                        Act::Invite,
+                        "Type it or paste it, and press Enter.",
+                    )
                 },
                 row("Paste", Act::Paste, "From the clipboard."),
                 row("Join", Act::Invite, ""),
             ]),
             Some(Page::Sandbox) => and_back(
                 [
-                    ("cosmos", "Small planets of every shape, and stars to collect."),
+                    (
+                        "cosmos",
+                        "Small planets of every shape, and stars to collect.",
+                    ),
                     ("foundry", "Walls, ceilings, lifts and crates."),
                     ("skatepark", "Ramps, bowls and a loop."),
                     ("spheres", "A chain of 25, with nobody home."),
                     ("islands", "Floating land."),
                 ]
-                .map(|(name, hint)| row(&(name[..1].to_uppercase() + &name[1..]), Act::Sandbox(name), hint))
+                .map(|(name, hint)| {
+                    row(
+                        &(name[..1].to_uppercase() + &name[1..]),
+                        Act::Sandbox(name),
+                        hint,
+                    )
+                })
                 .into(),
             ),
             Some(Page::Shop) => and_back(self.wares()),
             Some(Page::Settings) => {
                 let name = Row {
-                    value: field(self.defaults.name.as_ref().unwrap_or(&self.saves.settings().name), 20),
-                    ..row("Name", Act::Name, "What your crew sees you as. Type to change it.")
+                    value: field(
+                        self.defaults
+                            .name
+                            .as_ref()
+                            .unwrap_or(&self.saves.settings().name),
+                        20,
+                    ),
+                    ..row(
+                        "Name",
+                        Act::Name,
+                        "What your crew sees you as. Type to change it.",
+                    )
                 };
                 let more = [
-                    row("Comfort", Act::Open(Page::Comfort), "If falling sideways makes you queasy."),
+                    row(
+                        "Comfort",
+                        Act::Open(Page::Comfort),
+                        "If falling sideways makes you queasy.",
+                    ),
                     row("Keys and buttons", Act::Open(Page::Bindings), ""),
                 ];
-                and_back(self.dials(&Dial::PLAIN).into_iter().chain([name]).chain(more).collect())
+                and_back(
+                    self.dials(&Dial::PLAIN)
+                        .into_iter()
+                        .chain([name])
+                        .chain(more)
+                        .collect(),
+                )
             }
             Some(Page::Comfort) => and_back(self.dials(&Dial::COMFORT)),
             Some(Page::Bindings) => and_back(self.bindings()),
@@ -179,10 +286,17 @@ impl Desk<'_, '_> {
                 let resume = row(
                     "Resume",
                     Act::Back,
-                    if session.link.is_online() { "The game goes on meanwhile." } else { "" },
+                    if session.link.is_online() {
+                        "The game goes on meanwhile."
+                    } else {
+                        ""
+                    },
                 );
-                let hint =
-                    if session.purpose().is_some() { "What you have not carried out is lost." } else { "" };
+                let hint = if session.purpose().is_some() {
+                    "What you have not carried out is lost."
+                } else {
+                    ""
+                };
                 [
                     Some(resume),
                     copy(),
@@ -197,14 +311,22 @@ impl Desk<'_, '_> {
             Some(Page::Bridge) => self
                 .bridge()
                 .into_iter()
-                .chain([copy(), Some(settings()), Some(row("Look round", Act::Back, "")), Some(leave(""))])
+                .chain([
+                    copy(),
+                    Some(settings()),
+                    Some(row("Look round", Act::Back, "")),
+                    Some(leave("")),
+                ])
                 .flatten()
                 .collect(),
             Some(Page::Results) => {
-                let is_over =
-                    session.heist().is_some_and(|outlook| matches!(outlook.board.phase, Phase::Over(_)));
-                let may_restart = is_over && (session.link.hosting().is_some() || !session.link.is_online());
-                let again = may_restart.then(|| row("Next heist", Act::Again, "New spheres, and a new key."));
+                let is_over = session
+                    .heist()
+                    .is_some_and(|outlook| matches!(outlook.board.phase, Phase::Over(_)));
+                let may_restart =
+                    is_over && (session.link.hosting().is_some() || !session.link.is_online());
+                let again = may_restart
+                    .then(|| row("Next heist", Act::Again, "New spheres, and a new key."));
                 let hint = if session.link.hosting().is_some() {
                     "This ends the game for your guests."
                 } else if may_restart {
@@ -212,7 +334,10 @@ impl Desk<'_, '_> {
                 } else {
                     "Or stay, for the next heist."
                 };
-                [Some(shop()), again, Some(leave(hint))].into_iter().flatten().collect()
+                [Some(shop()), again, Some(leave(hint))]
+                    .into_iter()
+                    .flatten()
+                    .collect()
             }
             Some(Page::Trouble) if session.farewell.is_some() => {
                 vec![row("Try again", Act::Rejoin, ""), leave("")]
@@ -223,13 +348,25 @@ impl Desk<'_, '_> {
 
     /// The heading, and a line under it.
     pub(super) fn heading(&self, page: Page) -> (&'static str, String) {
-        let (session, standing) = (&self.session, self.session.standing().copied().unwrap_or_default());
-        let (board, contract) = (session.heist().map(|outlook| &outlook.board), session.arena().contract());
+        let (session, standing) = (
+            &self.session,
+            self.session.standing().copied().unwrap_or_default(),
+        );
+        let (board, contract) = (
+            session.heist().map(|outlook| &outlook.board),
+            session.arena().contract(),
+        );
         let heading = match (page, board.map(|board| (board.phase, board.depth))) {
             (Page::Title, _) => return ("HULLFALL", "Down is wherever you say it is.".into()),
-            (Page::Shop, _) => return ("SHOP", format!("You have {} cr.", self.saves.stash().credits())),
+            (Page::Shop, _) => {
+                return (
+                    "SHOP",
+                    format!("You have {} cr.", self.saves.stash().credits()),
+                );
+            }
             (Page::Bridge, Some((_, depth))) => {
-                let (spheres, seed) = contract.map_or((0, 0), |contract| (contract.spheres, contract.seed));
+                let (spheres, seed) =
+                    contract.map_or((0, 0), |contract| (contract.spheres, contract.seed));
                 return (
                     if depth == 0 { "LOBBY" } else { "THE BRIDGE" },
                     format!("Next: sphere {} of {spheres}. Seed {seed}.", depth + 1),
@@ -244,7 +381,13 @@ impl Desk<'_, '_> {
                     Some((Phase::Over(Outcome::Lost), _)) => "HEIST LOST",
                     _ => "HOME",
                 };
-                return (heading, format!("You banked {} cr, and lost {}.", standing.banked, standing.lost));
+                return (
+                    heading,
+                    format!(
+                        "You banked {} cr, and lost {}.",
+                        standing.banked, standing.lost
+                    ),
+                );
             }
             (Page::Join, _) => "JOIN",
             (Page::Sandbox, _) => "SANDBOX",
@@ -260,7 +403,11 @@ impl Desk<'_, '_> {
 
     /// The crew as a table, its first line the heads, for the pages that show it.
     pub(super) fn crew(&self, page: Page) -> Option<Vec<String>> {
-        let board = &self.session.heist().filter(|_| matches!(page, Page::Bridge | Page::Results))?.board;
+        let board = &self
+            .session
+            .heist()
+            .filter(|_| matches!(page, Page::Bridge | Page::Results))?
+            .board;
         let line = |[name, banked, lost, kills, state]: [&str; 5]| {
             format!("{name:<NAME_WIDTH$}{banked:>7}{lost:>6}{kills:>6}  {state:<19}")
         };
@@ -286,6 +433,11 @@ impl Desk<'_, '_> {
                 state,
             ])
         });
-        Some([line(["CREW", "BANKED", "LOST", "KILLS", ""])].into_iter().chain(lines).collect())
+        Some(
+            [line(["CREW", "BANKED", "LOST", "KILLS", ""])]
+                .into_iter()
+                .chain(lines)
+                .collect(),
+        )
     }
 }

@@ -8,8 +8,8 @@ use anydown::motion::Event;
 use bevy::prelude::*;
 use bevy_anydown::ToBevy;
 use hullfall_sim::heist::{
-    Blast, Deed, Flash, FoeKind, Hands, Mark, Missile, MissileKind, Mood, Sighting, Weapon, eyes, middle,
-    passes_within,
+    Blast, Deed, Flash, FoeKind, Hands, Mark, Missile, MissileKind, Mood, Sighting, Weapon, eyes,
+    middle, passes_within,
 };
 use hullfall_sim::tuning::{self, breed, gun};
 use hullfall_sim::{News, PlayerId};
@@ -69,7 +69,14 @@ pub(crate) fn is_shift(foe: &Sighting, last: &Sighting) -> bool {
 
 impl Effects {
     fn add(&mut self, shape: Shape, at: Vec3, velocity: glam::Vec3, color: Color, life: f32) {
-        self.all.push(Effect { shape, at, velocity: velocity.to_bevy(), color, age: 0.0, life });
+        self.all.push(Effect {
+            shape,
+            at,
+            velocity: velocity.to_bevy(),
+            color,
+            age: 0.0,
+            life,
+        });
     }
 
     fn fire(
@@ -78,8 +85,14 @@ impl Effects {
         session: &Session,
         sparks: &mut Sparks,
     ) -> Option<()> {
-        let (character, held) = (session.figure(player)?.character(), self.guns.entry(player).or_default());
-        let (from, muzzle) = (eyes(&character), held.muzzle.unwrap_or(middle(&character).to_bevy()));
+        let (character, held) = (
+            session.figure(player)?.character(),
+            self.guns.entry(player).or_default(),
+        );
+        let (from, muzzle) = (
+            eyes(&character),
+            held.muzzle.unwrap_or(middle(&character).to_bevy()),
+        );
         held.weapon = weapon;
         let (color, width, life) = match weapon {
             Weapon::Lance => (palette::VIOLET, 0.09, 0.45),
@@ -87,13 +100,20 @@ impl Effects {
             _ => (palette::SKY, 0.02, 0.1),
         };
         self.add(Shape::Ball(0.22), muzzle, character.velocity, color, 0.06);
-        for ray in weapon.pellets(aim, player, tick).map(|way| Ray::new(from, way, gun(weapon).range)) {
+        for ray in weapon
+            .pellets(aim, player, tick)
+            .map(|way| Ray::new(from, way, gun(weapon).range))
+        {
             let hit = session.level().world.cast(&ray, session.time());
             let end = ray.at(hit.map_or(ray.length, |hit| hit.distance));
-            let stops =
-                session.foes.iter().filter(|(_, foe, _)| foe.mood != Mood::Dead && !gun(weapon).pierces);
+            let stops = session
+                .foes
+                .iter()
+                .filter(|(_, foe, _)| foe.mood != Mood::Dead && !gun(weapon).pierces);
             let part = stops
-                .filter_map(|(_, foe, _)| passes_within((from, end), foe.axis(), breed(foe.kind).girth))
+                .filter_map(|(_, foe, _)| {
+                    passes_within((from, end), foe.axis(), breed(foe.kind).girth)
+                })
                 .fold(1.0, f32::min);
             self.add(
                 Shape::Tracer(from.lerp(end, part).to_bevy(), width),
@@ -134,16 +154,36 @@ impl Effects {
         view: &mut View,
     ) -> Option<()> {
         match *flash {
-            Flash::Fired { player, weapon, aim } => {
-                self.fire((player, weapon, aim, session.tick() as u64), session, sparks)?
-            }
+            Flash::Fired {
+                player,
+                weapon,
+                aim,
+            } => self.fire(
+                (player, weapon, aim, session.tick() as u64),
+                session,
+                sparks,
+            )?,
             Flash::Struck { player } => self.strike(player, session)?,
-            Flash::Launched { missile, .. } => {
-                self.add(Shape::Ball(0.6), missile.position.to_bevy(), glam::Vec3::ZERO, palette::AMBER, 0.1)
-            }
+            Flash::Launched { missile, .. } => self.add(
+                Shape::Ball(0.6),
+                missile.position.to_bevy(),
+                glam::Vec3::ZERO,
+                palette::AMBER,
+                0.1,
+            ),
             Flash::Burst { blast, at } => {
-                let color = if blast == Blast::Shockwave { palette::VIOLET } else { palette::AMBER };
-                self.add(Shape::Ball(blast.radius()), at.to_bevy(), glam::Vec3::ZERO, color, 0.4);
+                let color = if blast == Blast::Shockwave {
+                    palette::VIOLET
+                } else {
+                    palette::AMBER
+                };
+                self.add(
+                    Shape::Ball(blast.radius()),
+                    at.to_bevy(),
+                    glam::Vec3::ZERO,
+                    color,
+                    0.4,
+                );
                 self.add(
                     Shape::Ripple(view.eye.up() * blast.radius() * 0.4),
                     at.to_bevy(),
@@ -156,12 +196,19 @@ impl Effects {
                     speed: blast.radius() * 4.0,
                     ..Burst::new(at.to_bevy(), color)
                 });
-                view.jolt +=
-                    (blast.radius() * 1.5 / at.to_bevy().distance(view.eye.translation)).min(1.0).powi(2);
+                view.jolt += (blast.radius() * 1.5 / at.to_bevy().distance(view.eye.translation))
+                    .min(1.0)
+                    .powi(2);
             }
             Flash::Marked { foe, mark, .. } => {
-                let (foe, color) =
-                    (session.foe(foe)?, if mark == Mark::Shielded { palette::SKY } else { palette::PAPER });
+                let (foe, color) = (
+                    session.foe(foe)?,
+                    if mark == Mark::Shielded {
+                        palette::SKY
+                    } else {
+                        palette::PAPER
+                    },
+                );
                 sparks.burst(Burst {
                     count: 5,
                     carried: foe.velocity.to_bevy(),
@@ -191,8 +238,16 @@ pub(super) fn notice(
             _ => {}
         }
     }
-    session.flashes.iter().for_each(|flash| _ = effects.flash(flash, &session, &mut sparks, &mut view));
-    view.jolt += f32::from(session.events.iter().any(|event| matches!(event, Event::HardLanding { .. })));
+    session
+        .flashes
+        .iter()
+        .for_each(|flash| _ = effects.flash(flash, &session, &mut sparks, &mut view));
+    view.jolt += f32::from(
+        session
+            .events
+            .iter()
+            .any(|event| matches!(event, Event::HardLanding { .. })),
+    );
     for news in &session.news {
         if let News::Shot { player, end, .. } = *news
             && let Some(shown) = session.figure(player)
@@ -210,16 +265,36 @@ pub(super) fn notice(
     for shown in session.figures() {
         let character = shown.character();
         let before = effects.gravities.insert(shown.figure.id, character.gravity);
-        if shown.figure.power.is_some() && before.is_some_and(|before| has_swung(before, character.gravity)) {
-            let (way, color) =
-                (character.gravity.normalize_or_zero().to_bevy(), palette::of_power(shown.figure.power));
-            effects.add(Shape::Ripple(way), middle(&character).to_bevy(), character.velocity, color, 0.35);
+        if shown.figure.power.is_some()
+            && before.is_some_and(|before| has_swung(before, character.gravity))
+        {
+            let (way, color) = (
+                character.gravity.normalize_or_zero().to_bevy(),
+                palette::of_power(shown.figure.power),
+            );
+            effects.add(
+                Shape::Ripple(way),
+                middle(&character).to_bevy(),
+                character.velocity,
+                color,
+                0.35,
+            );
         }
     }
-    for (foe, last) in session.foes.iter().filter_map(|(_, foe, last)| Some((foe, last.as_ref()?))) {
+    for (foe, last) in session
+        .foes
+        .iter()
+        .filter_map(|(_, foe, last)| Some((foe, last.as_ref()?)))
+    {
         let here = foe.middle().to_bevy();
         if foe.mood == Mood::Dead && last.mood != Mood::Dead {
-            effects.add(Shape::Ball(breed(foe.kind).girth * 2.0), here, foe.velocity, palette::AMBER, 0.25);
+            effects.add(
+                Shape::Ball(breed(foe.kind).girth * 2.0),
+                here,
+                foe.velocity,
+                palette::AMBER,
+                0.25,
+            );
             sparks.burst(Burst {
                 count: 24,
                 speed: 9.0,
@@ -241,11 +316,19 @@ pub(super) fn notice(
 /// Where a grenade would go. It is shown while the lobber is in hand, since no horizon hints at it.
 fn draw_arc(session: &Session, view: &View, glow: &mut Glow) {
     let character = session.character();
-    let (mut grenade, color) =
-        (Missile::lobbed(eyes(&character), view.aim, character.velocity), bright(palette::MINT, 2.5, 0.8));
+    let (mut grenade, color) = (
+        Missile::lobbed(eyes(&character), view.aim, character.velocity),
+        bright(palette::MINT, 2.5, 0.8),
+    );
     for tick in 0..tuning::ticks(2.5) {
         if !grenade.fly(session.level(), session.time()) {
-            return glow.ring(grenade.position.to_bevy(), character.up.to_bevy(), 1.2, 0.06, color);
+            return glow.ring(
+                grenade.position.to_bevy(),
+                character.up.to_bevy(),
+                1.2,
+                0.06,
+                color,
+            );
         } else if tick % 4 == 3 && tick > 8 {
             glow.spot(grenade.position.to_bevy(), 0.09, color);
         }
@@ -277,7 +360,10 @@ pub(super) fn draw(
 ) {
     effects.all.retain_mut(|effect| {
         let part = effect.age / effect.life;
-        let (at, color) = (effect.at + effect.velocity * effect.age, bright(effect.color, 4.0, 1.0 - part));
+        let (at, color) = (
+            effect.at + effect.velocity * effect.age,
+            bright(effect.color, 4.0, 1.0 - part),
+        );
         match effect.shape {
             Shape::Tracer(to, width) => glow.beam(at, to, width * (1.0 - part * 0.5), color),
             Shape::Ball(radius) => glow.spot(at, radius * (0.6 + 0.4 * part.sqrt()), color),
@@ -297,15 +383,19 @@ pub(super) fn draw(
         view.eye.translation,
         &mut glow,
     );
-    let Some((outlook, _)) = session.raid() else { return };
+    let Some((outlook, _)) = session.raid() else {
+        return;
+    };
     for missile in &outlook.missiles {
         let (color, size) = match missile.kind {
             MissileKind::Bolt => (palette::DANGER, 0.16),
             MissileKind::Shell => (palette::AMBER, 0.4),
             MissileKind::Grenade => (palette::MINT, 0.22),
         };
-        let (head, velocity) =
-            ((missile.position - missile.velocity * session.lag()).to_bevy(), missile.velocity.to_bevy());
+        let (head, velocity) = (
+            (missile.position - missile.velocity * session.lag()).to_bevy(),
+            missile.velocity.to_bevy(),
+        );
         glow.streak(head, head - velocity * 0.06, size, bright(color, 4.0, 0.9));
         glow.spot(head, size * 2.0, bright(color, 5.0, 1.0));
     }

@@ -27,14 +27,27 @@ impl Fallen {
     /// Steps them, and lets go of those that `are_wanted` does not know.
     pub(super) fn step(&mut self, session: &Session, are_wanted: impl Fn(Key) -> bool) {
         let world = (session.run(), session.arena().zone());
-        if self.physics.as_ref().is_none_or(|(known, _)| *known != world) {
-            (self.physics, self.actors) = (Some((world, session.arena().fresh_physics())), BTreeMap::new());
+        if self
+            .physics
+            .as_ref()
+            .is_none_or(|(known, _)| *known != world)
+        {
+            (self.physics, self.actors) = (
+                Some((world, session.arena().fresh_physics())),
+                BTreeMap::new(),
+            );
         }
-        let Some((_, physics)) = &mut self.physics else { return };
+        let Some((_, physics)) = &mut self.physics else {
+            return;
+        };
         self.actors
             .extract_if(.., |&key, _| !are_wanted(key))
             .for_each(|(_, actor)| _ = physics.remove_actor(actor));
-        self.owed = if self.actors.is_empty() { 0.0 } else { self.owed + f64::from(session.dt) };
+        self.owed = if self.actors.is_empty() {
+            0.0
+        } else {
+            self.owed + f64::from(session.dt)
+        };
         while self.owed > 0.0 {
             physics.step(session.level(), session.time() - self.owed, DT);
             self.owed -= DT;
@@ -51,7 +64,12 @@ impl Fallen {
     ) -> Option<&Actor> {
         let (_, physics) = self.physics.as_mut()?;
         if is_down && self.actors.len() < MOST && !self.actors.contains_key(&key) {
-            self.actors.insert(key, physics.add_actor(ControllerKind::Walker, settings, *character).ok()?);
+            self.actors.insert(
+                key,
+                physics
+                    .add_actor(ControllerKind::Walker, settings, *character)
+                    .ok()?,
+            );
         }
         let id = *self.actors.get(&key)?;
         if !is_down && physics[id].limpness() == 0.0 {

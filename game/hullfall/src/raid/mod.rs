@@ -33,13 +33,18 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 pub(crate) fn is_carrying(outlook: &Outlook, player: PlayerId) -> bool {
-    outlook.loot.values().any(|loot| loot.whereabouts == Whereabouts::Carried(player))
+    outlook
+        .loot
+        .values()
+        .any(|loot| loot.whereabouts == Whereabouts::Carried(player))
 }
 
 /// Standing at a point, with this up.
 fn upright((point, up): (glam::Vec3, glam::Vec3)) -> Transform {
-    Transform::from_translation(point.to_bevy())
-        .with_rotation(Quat::from_rotation_arc(Vec3::Y, up.to_bevy().normalize_or(Vec3::Y)))
+    Transform::from_translation(point.to_bevy()).with_rotation(Quat::from_rotation_arc(
+        Vec3::Y,
+        up.to_bevy().normalize_or(Vec3::Y),
+    ))
 }
 
 /// Goes from 0 to 1 and begins again, this many times a second.
@@ -48,5 +53,7 @@ pub(crate) fn beat(time: f64, rate: f64) -> f32 {
 }
 
 fn spin(time: f64, rate: f64) -> Transform {
-    Transform::from_rotation(Quat::from_rotation_y(beat(time, rate) * std::f32::consts::TAU))
+    Transform::from_rotation(Quat::from_rotation_y(
+        beat(time, rate) * std::f32::consts::TAU,
+    ))
 }

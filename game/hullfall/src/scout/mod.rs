@@ -31,7 +31,9 @@ pub(crate) fn plugin(app: &mut App) {
             Update,
             (
                 overlay::draw.in_set(Phase::Draw),
-                overlay::describe.in_set(Phase::Write).before(crate::menu::draw),
+                overlay::describe
+                    .in_set(Phase::Write)
+                    .before(crate::menu::draw),
             ),
         );
 }
@@ -86,7 +88,11 @@ impl Scout {
     }
 
     fn navigation(&self) -> Option<&Navigation> {
-        self.measured.as_ref()?.as_ref().ok().map(|(navigation, _)| navigation)
+        self.measured
+            .as_ref()?
+            .as_ref()
+            .ok()
+            .map(|(navigation, _)| navigation)
     }
 }
 
@@ -98,25 +104,58 @@ impl Bot {
             .add_actor(ControllerKind::Walker, tuning::player(), character)
             .expect("the tuning has been checked");
         let (mut follower, time) = (Follower::new(agent, player.position), session.time());
-        let deadly = session.level().scene.triggers.iter().filter(|trigger| trigger.tag == "kill");
-        follower.request.tolls.extend(
-            deadly
-                .map(|zone| Toll::new(zone.shape.clone(), zone.placement.at_time(time).pose, f32::INFINITY)),
-        );
+        let deadly = session
+            .level()
+            .scene
+            .triggers
+            .iter()
+            .filter(|trigger| trigger.tag == "kill");
+        follower.request.tolls.extend(deadly.map(|zone| {
+            Toll::new(
+                zone.shape.clone(),
+                zone.placement.at_time(time).pose,
+                f32::INFINITY,
+            )
+        }));
         follower.request.partial = true;
-        Self { physics, actor, follower, time }
+        Self {
+            physics,
+            actor,
+            follower,
+            time,
+        }
     }
 
     fn figure(&self, id: PlayerId, level: &Level) -> Figure {
-        let (actor, powers) = (self.physics[self.actor].clone(), self.physics[self.actor].character.powers);
-        Figure { id, life: 0, actor, power: powers.active(), anchor: powers.anchor(&level.world, self.time) }
+        let (actor, powers) = (
+            self.physics[self.actor].clone(),
+            self.physics[self.actor].character.powers,
+        );
+        Figure {
+            id,
+            life: 0,
+            actor,
+            power: powers.active(),
+            anchor: powers.anchor(&level.world, self.time),
+        }
     }
 }
 
-fn listen(controls: Res<Controls>, (session, view): (Res<Session>, Res<View>), mut scout: ResMut<Scout>) {
+fn listen(
+    controls: Res<Controls>,
+    (session, view): (Res<Session>, Res<View>),
+    mut scout: ResMut<Scout>,
+) {
     let level = session.level();
-    if scout.level.as_ref().is_some_and(|old| !Arc::ptr_eq(old, level)) {
-        *scout = Scout { showing: scout.showing, ..default() };
+    if scout
+        .level
+        .as_ref()
+        .is_some_and(|old| !Arc::ptr_eq(old, level))
+    {
+        *scout = Scout {
+            showing: scout.showing,
+            ..default()
+        };
     }
     if controls.changes_survey {
         scout.showing = match scout.showing {
@@ -127,12 +166,17 @@ fn listen(controls: Res<Controls>, (session, view): (Res<Session>, Res<View>), m
     }
     if controls.sends_bot {
         let sight = Ray::new(view.eye.translation.to_array(), view.rig.aim(), SIGHT);
-        scout.order = level.world.cast(&sight, session.time()).map(|hit| hit.point);
+        scout.order = level
+            .world
+            .cast(&sight, session.time())
+            .map(|hit| hit.point);
     }
     if scout.level.is_none() && (scout.order.is_some() || scout.showing != Showing::Nothing) {
         let (shared, time) = (level.clone(), session.time());
-        (scout.level, scout.measuring) =
-            (Some(level.clone()), Some(std::thread::spawn(move || measure(&shared, time))));
+        (scout.level, scout.measuring) = (
+            Some(level.clone()),
+            Some(std::thread::spawn(move || measure(&shared, time))),
+        );
     }
     if let Some(thread) = scout.measuring.take_if(|thread| thread.is_finished()) {
         scout.measured = thread.join().ok();
@@ -140,24 +184,49 @@ fn listen(controls: Res<Controls>, (session, view): (Res<Session>, Res<View>), m
 }
 
 fn run(mut scout: ResMut<Scout>, mut session: ResMut<Session>) {
-    let (Scout { measured, order, bot, .. }, level, now) =
-        (&mut *scout, session.level().clone(), session.time());
+    let (
+        Scout {
+            measured,
+            order,
+            bot,
+            ..
+        },
+        level,
+        now,
+    ) = (&mut *scout, session.level().clone(), session.time());
     let mut shown = session.scout.take().map(|(figures, _)| figures);
-    let Some(Ok((navigation, agent))) = measured else { return };
+    let Some(Ok((navigation, agent))) = measured else {
+        return;
+    };
     if let Some(goal) = order.take() {
         // One that has lost its way begins again from the player.
         bot.take_if(|bot| bot.follower.status() == Status::Unreachable);
-        bot.get_or_insert_with(|| Bot::new(*agent, &session)).follower.request.to = goal;
+        bot.get_or_insert_with(|| Bot::new(*agent, &session))
+            .follower
+            .request
+            .to = goal;
     }
     let seat = PlayerId::all()
-        .filter(|&seat| session.roster.iter().all(|(taken, _)| *taken != seat) && seat != session.me().id)
+        .filter(|&seat| {
+            session.roster.iter().all(|(taken, _)| *taken != seat) && seat != session.me().id
+        })
         .last();
-    let Some((bot, seat)) = bot.as_mut().zip(seat) else { return };
+    let Some((bot, seat)) = bot.as_mut().zip(seat) else {
+        return;
+    };
     bot.time = bot.time.max(now - 30.0);
     while bot.time < now {
-        let (around, others) = (level.surroundings(bot.time, DT), [session.player().character.position]);
-        bot.physics[bot.actor].input =
-            bot.follower.input(navigation, &level, &bot.physics[bot.actor].character, &around, &others);
+        let (around, others) = (
+            level.surroundings(bot.time, DT),
+            [session.player().character.position],
+        );
+        bot.physics[bot.actor].input = bot.follower.input(
+            navigation,
+            &level,
+            &bot.physics[bot.actor].character,
+            &around,
+            &others,
+        );
         let earlier = bot.figure(seat, &level);
         bot.physics.step(&level, bot.time, DT);
         bot.time += DT;

@@ -28,7 +28,9 @@ pub(super) fn spawn(mut gizmos: ResMut<GizmoConfigStore>) {
 }
 
 pub(super) fn draw(scout: Res<Scout>, session: Res<Session>, mut gizmos: Gizmos) {
-    let (Some(navigation), here) = (scout.navigation(), session.character().position) else { return };
+    let (Some(navigation), here) = (scout.navigation(), session.character().position) else {
+        return;
+    };
     let round = |reach: f32| Aabb::new(here - reach, here + reach);
     if scout.showing != Showing::Nothing {
         for (point, normal) in navigation.surfaces(round(REACH[0])) {
@@ -40,28 +42,42 @@ pub(super) fn draw(scout: Res<Scout>, session: Res<Session>, mut gizmos: Gizmos)
                 .dot(normal)
                 < -0.7;
             let (color, point, normal) = (
-                if is_floor { palette::MINT } else { palette::of_power(None) },
+                if is_floor {
+                    palette::MINT
+                } else {
+                    palette::of_power(None)
+                },
                 point.to_bevy(),
                 normal.to_bevy(),
             );
             gizmos.ray(point, normal * 0.6, color);
             gizmos
                 .circle(
-                    Isometry3d::new(point + normal * 0.03, Quat::from_rotation_arc(Vec3::Z, normal)),
+                    Isometry3d::new(
+                        point + normal * 0.03,
+                        Quat::from_rotation_arc(Vec3::Z, normal),
+                    ),
                     0.18,
                     color,
                 )
                 .resolution(6);
         }
     }
-    for voxel in navigation.voxels(round(REACH[1])).into_iter().filter(|_| scout.showing == Showing::Voxels) {
+    for voxel in navigation
+        .voxels(round(REACH[1]))
+        .into_iter()
+        .filter(|_| scout.showing == Showing::Voxels)
+    {
         let shade = Color::hsla(40.0 + 45.0 * (voxel.size().x * 2.0).log2(), 0.9, 0.6, 0.5);
         gizmos.cube(
-            Transform::from_translation(voxel.center().to_bevy()).with_scale(voxel.size().to_bevy()),
+            Transform::from_translation(voxel.center().to_bevy())
+                .with_scale(voxel.size().to_bevy()),
             shade,
         );
     }
-    let Some((route, _)) = scout.bot.as_ref().and_then(|bot| bot.follower.route()) else { return };
+    let Some((route, _)) = scout.bot.as_ref().and_then(|bot| bot.follower.route()) else {
+        return;
+    };
     let mut from = route.start.to_bevy();
     for step in &route.steps {
         let (to, bright) = (
@@ -83,15 +99,38 @@ pub(super) fn describe(scout: Res<Scout>, mut canvas: ResMut<Canvas>) {
         (_, Some(Status::Unreachable)) => Some("Bot: there is no way there".to_owned()),
         (_, status) => status.map(|_| "Bot: on its way".to_owned()),
     };
-    let steps = follower.and_then(|follower| follower.route()).map_or(&[][..], |(route, _)| &route.steps);
-    let used = Move::ALL.iter().filter(|&&kind| steps.iter().any(|step| step.kind == kind));
-    let moves = used
-        .map(|&kind| (serde_json::json!(kind).as_str().unwrap_or_default().replace('_', " "), color(kind)));
-    let lines = Vec::from_iter(heading.map(|heading| (heading, palette::DIM)).into_iter().chain(moves));
+    let steps = follower
+        .and_then(|follower| follower.route())
+        .map_or(&[][..], |(route, _)| &route.steps);
+    let used = Move::ALL
+        .iter()
+        .filter(|&&kind| steps.iter().any(|step| step.kind == kind));
+    let moves = used.map(|&kind| {
+        (
+            serde_json::json!(kind)
+                .as_str()
+                .unwrap_or_default()
+                .replace('_', " "),
+            color(kind),
+        )
+    });
+    let lines = Vec::from_iter(
+        heading
+            .map(|heading| (heading, palette::DIM))
+            .into_iter()
+            .chain(moves),
+    );
     if !lines.is_empty() {
-        let width = lines.iter().map(|(text, _)| crate::canvas::extent(text, 13.0).x).fold(0.0, f32::max);
+        let width = lines
+            .iter()
+            .map(|(text, _)| crate::canvas::extent(text, 13.0).x)
+            .fold(0.0, f32::max);
         let size = Vec2::new(width + 24.0, lines.len() as f32 * 16.0 + 14.0);
-        let panel = placed(canvas.at(anchor::BOTTOM_RIGHT, [-14.0, -56.0]), anchor::BOTTOM_RIGHT, size);
+        let panel = placed(
+            canvas.at(anchor::BOTTOM_RIGHT, [-14.0, -56.0]),
+            anchor::BOTTOM_RIGHT,
+            size,
+        );
         canvas.panel(panel);
         for (row, (text, color)) in lines.into_iter().enumerate() {
             canvas.write(

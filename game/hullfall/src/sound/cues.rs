@@ -59,13 +59,24 @@ fn of_flash(flash: &Flash, session: &Session) -> Option<Cue> {
         Flash::Fired { player, weapon, .. } => (of_weapon(weapon), Some(at(player)?)),
         Flash::Struck { player } => (Sound::Swing, Some(at(player)?)),
         Flash::Launched { missile, .. } => (
-            if missile.kind == MissileKind::Bolt { Sound::Bolt } else { Sound::Lobber },
+            if missile.kind == MissileKind::Bolt {
+                Sound::Bolt
+            } else {
+                Sound::Lobber
+            },
             Some((missile.position, REACH.1)),
         ),
         Flash::Burst { at, .. } => (Sound::Blast, Some((at, REACH.1))),
-        Flash::Marked { mark: Mark::Shielded, .. } => (Sound::Shielded, None),
-        Flash::Marked { mark: Mark::Hit, .. } => (Sound::Hit, None),
-        Flash::Marked { mark: Mark::Kill, .. } => (Sound::Kill, None),
+        Flash::Marked {
+            mark: Mark::Shielded,
+            ..
+        } => (Sound::Shielded, None),
+        Flash::Marked {
+            mark: Mark::Hit, ..
+        } => (Sound::Hit, None),
+        Flash::Marked {
+            mark: Mark::Kill, ..
+        } => (Sound::Kill, None),
         Flash::Hurt { .. } => (Sound::Hurt, None),
     })
 }
@@ -78,7 +89,11 @@ fn of_news(news: &News, session: &Session) -> Option<Sound> {
         | News::Heist(Notice::Done { .. } | Notice::Silenced | Notice::Revived(_)) => Sound::Good,
         News::Heist(Notice::Unlocked | Notice::Banked { .. }) => Sound::Fanfare,
         News::Heist(
-            Notice::Closing | Notice::Threat(_) | Notice::BossPhase(_) | Notice::Downed(_) | Notice::Died(..),
+            Notice::Closing
+            | Notice::Threat(_)
+            | Notice::BossPhase(_)
+            | Notice::Downed(_)
+            | Notice::Died(..),
         ) => Sound::Bad,
         News::Pinged { .. } | News::Heist(Notice::Offered { .. }) => Sound::Tick,
         News::Shot { .. } => Sound::Lobber,
@@ -92,27 +107,48 @@ fn of_foe(foe: &Sighting, last: &Sighting) -> Option<Cue> {
         (Some(_), FoeKind::Crawler) => Sound::Screech,
         (Some(Tell::Heave | Tell::Well | Tell::Slam), _) | (Some(_), FoeKind::Heavy) => Sound::Roar,
         (Some(_), _) => Sound::Charge,
-        _ if matches!(foe.mood, Mood::Hunt(_)) && !matches!(last.mood, Mood::Hunt(_)) => Sound::Spotted,
+        _ if matches!(foe.mood, Mood::Hunt(_)) && !matches!(last.mood, Mood::Hunt(_)) => {
+            Sound::Spotted
+        }
         _ => is_shift(foe, last).then_some(Sound::Shift)?,
     };
-    Some((sound, Some((foe.position, if sound == Sound::Land { REACH.0 } else { REACH.1 * 0.7 }))))
+    Some((
+        sound,
+        Some((
+            foe.position,
+            if sound == Sound::Land {
+                REACH.0
+            } else {
+                REACH.1 * 0.7
+            },
+        )),
+    ))
 }
 
 /// What repeats: sirens, gates, work, the last minute's ticking, and a pulse that quickens with the threat.
 fn of_raid(session: &Session) -> Vec<Cue> {
-    let Some((outlook, layout)) = session.raid() else { return Vec::new() };
+    let Some((outlook, layout)) = session.raid() else {
+        return Vec::new();
+    };
     let (board, time, tick) = (&outlook.board, session.time(), session.tick());
-    let every = |seconds: f64| (time / seconds).floor() != ((time - f64::from(session.dt)) / seconds).floor();
-    let sirens =
-        board.alarms.iter().filter(|_| every(1.0)).map(|alarm| (Sound::Siren, Some((alarm.site.0, REACH.1))));
-    let gates = [board.fixtures.entry, board.fixtures.exit].into_iter().zip(layout.gates);
+    let every = |seconds: f64| {
+        (time / seconds).floor() != ((time - f64::from(session.dt)) / seconds).floor()
+    };
+    let sirens = board
+        .alarms
+        .iter()
+        .filter(|_| every(1.0))
+        .map(|alarm| (Sound::Siren, Some((alarm.site.0, REACH.1))));
+    let gates = [board.fixtures.entry, board.fixtures.exit]
+        .into_iter()
+        .zip(layout.gates);
     let gates = gates
         .filter(|(door, _)| every(0.6) && door.openness(tick) != door.openness(tick + 1.0))
         .map(|(_, gate)| (Sound::Gate, Some((gate.shut.position, REACH.2))));
-    let is_ticking =
-        (session.until(board.deadline) < 30.0 && every(1.0)) || (outlook.pack.progress > 0.0 && every(0.25));
-    let is_pulsing =
-        session.purpose() == Some(Purpose::Heist) && every(4.0 / (1.0 + f64::from(board.threat / 10) * 0.6));
+    let is_ticking = (session.until(board.deadline) < 30.0 && every(1.0))
+        || (outlook.pack.progress > 0.0 && every(0.25));
+    let is_pulsing = session.purpose() == Some(Purpose::Heist)
+        && every(4.0 / (1.0 + f64::from(board.threat / 10) * 0.6));
     sirens
         .chain(gates)
         .chain(is_ticking.then_some((Sound::Tick, None)))
@@ -127,28 +163,61 @@ pub(super) fn play(
 ) {
     let character = session.character();
     let speed = (character.velocity - character.ground_velocity).length();
-    *walked += if character.ground.is_some() { speed * session.dt } else { 0.0 };
+    *walked += if character.ground.is_some() {
+        speed * session.dt
+    } else {
+        0.0
+    };
     let step = (*walked > STRIDE).then_some(Sound::Step);
     *walked %= STRIDE;
     // One who steers by shifting does so many times a second.
-    let is_fresh = |&sound: &Sound| sound != Sound::Shift || (session.time() - *shifted_at).abs() > 0.25;
+    let is_fresh =
+        |&sound: &Sound| sound != Sound::Shift || (session.time() - *shifted_at).abs() > 0.25;
     let moves = Vec::from_iter(session.events.iter().filter_map(of_event).filter(is_fresh));
-    *shifted_at = if moves.contains(&Sound::Shift) { session.time() } else { *shifted_at };
-    let click = menu.clicked.map(|is_done| if is_done { Sound::Hit } else { Sound::Tick });
+    *shifted_at = if moves.contains(&Sound::Shift) {
+        session.time()
+    } else {
+        *shifted_at
+    };
+    let click = menu
+        .clicked
+        .map(|is_done| if is_done { Sound::Hit } else { Sound::Tick });
     let own = (moves.into_iter().chain(step).chain(click))
         .chain(session.deeds.iter().map(|&(deed, ..)| of_deed(deed)))
-        .chain(session.news.iter().filter_map(|news| of_news(news, &session)));
-    let foes = session.foes.iter().filter_map(|(_, foe, last)| of_foe(foe, last.as_ref()?));
-    let flashes = session.flashes.iter().filter_map(|flash| of_flash(flash, &session));
-    for (sound, place) in own.map(|sound| (sound, None)).chain(flashes).chain(foes).chain(of_raid(&session)) {
+        .chain(
+            session
+                .news
+                .iter()
+                .filter_map(|news| of_news(news, &session)),
+        );
+    let foes = session
+        .foes
+        .iter()
+        .filter_map(|(_, foe, last)| of_foe(foe, last.as_ref()?));
+    let flashes = session
+        .flashes
+        .iter()
+        .filter_map(|flash| of_flash(flash, &session));
+    for (sound, place) in own
+        .map(|sound| (sound, None))
+        .chain(flashes)
+        .chain(foes)
+        .chain(of_raid(&session))
+    {
         speakers.play(
             sound,
-            place.map_or(Heard::OWN, |(point, reach)| Heard::from(view.local(point.to_bevy()), reach)),
+            place.map_or(Heard::OWN, |(point, reach)| {
+                Heard::from(view.local(point.to_bevy()), reach)
+            }),
         );
     }
     let mut mixer = lock(&speakers.mixer);
     (mixer.volume, mixer.wind) = (
         saves.settings().volume,
-        if menu.page().is_some() { 0.0 } else { ((speed - 10.0) / 50.0).clamp(0.0, 1.0) },
+        if menu.page().is_some() {
+            0.0
+        } else {
+            ((speed - 10.0) / 50.0).clamp(0.0, 1.0)
+        },
     );
 }

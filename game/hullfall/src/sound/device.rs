@@ -3,7 +3,9 @@
 use std::sync::{Arc, Mutex};
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{Data, FromSample, I24, SampleFormat, SizedSample, StreamConfig, SupportedStreamConfig, U24};
+use cpal::{
+    Data, FromSample, I24, SampleFormat, SizedSample, StreamConfig, SupportedStreamConfig, U24,
+};
 
 use super::lock;
 use super::mixer::Mixer;
@@ -20,9 +22,15 @@ type Writer = fn(&mut Data, &StreamConfig, &mut Mixer);
 ///
 /// The error is a sentence for the player, with no full stop.
 pub(super) fn open(mixer: &Arc<Mutex<Mixer>>) -> Result<cpal::Stream, String> {
-    let device = cpal::default_host().default_output_device().ok_or("There is no sound device")?;
+    let device = cpal::default_host()
+        .default_output_device()
+        .ok_or("There is no sound device")?;
     let mut failure = None;
-    for config in device.default_output_config().into_iter().chain(other_configs(&device)) {
+    for config in device
+        .default_output_config()
+        .into_iter()
+        .chain(other_configs(&device))
+    {
         match start(&device, &config, mixer.clone()) {
             Ok(stream) => return Ok(stream),
             Err(cause) => _ = failure.get_or_insert(cause),
@@ -38,7 +46,11 @@ fn other_configs(device: &cpal::Device) -> Vec<SupportedStreamConfig> {
     let mut ranges = Vec::from_iter(device.supported_output_configs().into_iter().flatten());
     ranges.sort_by(|a, b| b.cmp_default_heuristics(a));
     let nearest_rate = |range: cpal::SupportedStreamConfigRange| {
-        range.try_with_sample_rate(PREFERRED_RATE.max(range.min_sample_rate()).min(range.max_sample_rate()))
+        range.try_with_sample_rate(
+            PREFERRED_RATE
+                .max(range.min_sample_rate())
+                .min(range.max_sample_rate()),
+        )
     };
     ranges.into_iter().filter_map(nearest_rate).collect()
 }
@@ -49,9 +61,12 @@ fn start(
     mixer: Arc<Mutex<Mixer>>,
 ) -> Result<cpal::Stream, Box<dyn std::error::Error>> {
     let format = supported.sample_format();
-    let write = writer(format).ok_or_else(|| format!("it takes {format} samples, which are not PCM"))?;
+    let write =
+        writer(format).ok_or_else(|| format!("it takes {format} samples, which are not PCM"))?;
     let config = supported.config();
-    let fill = move |data: &mut Data, _: &cpal::OutputCallbackInfo| write(data, &config, &mut lock(&mixer));
+    let fill = move |data: &mut Data, _: &cpal::OutputCallbackInfo| {
+        write(data, &config, &mut lock(&mixer))
+    };
     // A device that is unplugged leaves the game silent.
     let stream = device.build_output_stream_raw(&supported.config(), format, fill, |_| {}, None)?;
     stream.play()?;
@@ -78,8 +93,14 @@ fn writer(format: SampleFormat) -> Option<Writer> {
     Some(writer)
 }
 
-fn write<T: SizedSample + FromSample<f32>>(data: &mut Data, config: &StreamConfig, mixer: &mut Mixer) {
-    let Some(samples) = data.as_slice_mut::<T>() else { return };
+fn write<T: SizedSample + FromSample<f32>>(
+    data: &mut Data,
+    config: &StreamConfig,
+    mixer: &mut Mixer,
+) {
+    let Some(samples) = data.as_slice_mut::<T>() else {
+        return;
+    };
     for frame in samples.chunks_mut(usize::from(config.channels)) {
         write_frame(frame, mixer.next(config.sample_rate as f32));
     }
@@ -113,8 +134,20 @@ mod tests {
     #[test]
     fn each_pcm_format_has_a_writer_and_its_own_scale_and_silence() {
         use SampleFormat as F;
-        let pcm =
-            [F::I8, F::I16, F::I24, F::I32, F::I64, F::U8, F::U16, F::U24, F::U32, F::U64, F::F32, F::F64];
+        let pcm = [
+            F::I8,
+            F::I16,
+            F::I24,
+            F::I32,
+            F::I64,
+            F::U8,
+            F::U16,
+            F::U24,
+            F::U32,
+            F::U64,
+            F::F32,
+            F::F64,
+        ];
         assert!(pcm.into_iter().all(|format| writer(format).is_some()));
         assert_eq!(frame::<i8>(), [64, -128, 0]);
         assert_eq!(frame::<i16>(), [1 << 14, i16::MIN, 0]);

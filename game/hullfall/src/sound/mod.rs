@@ -20,8 +20,12 @@ pub(crate) fn plugin(app: &mut App) {
         Ok(stream) => _ = app.insert_non_send(stream),
         Err(cause) => return crate::exit::eprint(format!("{cause}, so the game is silent.")),
     }
-    app.insert_resource(Speakers { mixer, made: BTreeMap::new(), played: 0 })
-        .add_systems(Update, cues::play.in_set(Phase::Draw));
+    app.insert_resource(Speakers {
+        mixer,
+        made: BTreeMap::new(),
+        played: 0,
+    })
+    .add_systems(Update, cues::play.in_set(Phase::Draw));
 }
 
 #[derive(Resource)]
@@ -37,15 +41,25 @@ fn lock(mixer: &Mutex<Mixer>) -> MutexGuard<'_, Mixer> {
 
 impl Speakers {
     fn play(&mut self, sound: Sound, heard: Heard) {
-        let samples = self.made.entry(sound).or_insert_with(|| synth::render(sound).into()).clone();
+        let samples = self
+            .made
+            .entry(sound)
+            .or_insert_with(|| synth::render(sound).into())
+            .clone();
         self.played = self.played.wrapping_add(1);
         // What is heard again and again differs a little each time.
-        let is_common =
-            matches!(sound, Sound::Carbine | Sound::Step | Sound::Bolt | Sound::Blast | Sound::Hurt);
+        let is_common = matches!(
+            sound,
+            Sound::Carbine | Sound::Step | Sound::Bolt | Sound::Blast | Sound::Hurt
+        );
         lock(&self.mixer).play(
             samples,
             heard,
-            if is_common { 0.94 + (self.played.wrapping_mul(7) % 13) as f32 * 0.01 } else { 1.0 },
+            if is_common {
+                0.94 + (self.played.wrapping_mul(7) % 13) as f32 * 0.01
+            } else {
+                1.0
+            },
         );
     }
 }

@@ -94,8 +94,11 @@ fn layers(sound: Sound) -> Vec<Layer> {
 pub(super) fn render(sound: Sound) -> Vec<f32> {
     let (mut samples, mut random) = (Vec::new(), Pcg32::seed_from_u64(sound as u64));
     for (voice, [from, to], [start, length], swell, loudness) in layers(sound) {
-        let (first, count, swell) =
-            ((start * RATE) as usize, (length * RATE) as usize, swell.max(0.002 / length));
+        let (first, count, swell) = (
+            (start * RATE) as usize,
+            (length * RATE) as usize,
+            swell.max(0.002 / length),
+        );
         samples.resize(samples.len().max(first + count), 0.0);
         let (mut phase, mut smoothed) = (0.0f32, 0.0);
         for (index, sample) in samples[first..first + count].iter_mut().enumerate() {
@@ -115,7 +118,11 @@ pub(super) fn render(sound: Sound) -> Vec<f32> {
             smoothed += (raw - smoothed) * filter;
             *sample += smoothed
                 * loudness
-                * if part < swell { part / swell } else { ((1.0 - part) / (1.0 - swell)).powi(2) };
+                * if part < swell {
+                    part / swell
+                } else {
+                    ((1.0 - part) / (1.0 - swell)).powi(2)
+                };
         }
     }
     samples

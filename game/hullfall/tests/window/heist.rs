@@ -12,11 +12,19 @@ impl Player {
     fn new(folder: &Path, arguments: &str) -> Self {
         let (_server, display) = x_server();
         let small = "--json --radius 200 --spheres 1 --seed 3";
-        let (_game, frames) =
-            start(hullfall(&display, folder).args(arguments.split_whitespace()).args(small.split(' ')));
+        let (_game, frames) = start(
+            hullfall(&display, folder)
+                .args(arguments.split_whitespace())
+                .args(small.split(' ')),
+        );
         wait_for(&frames, |frame| frame["tick"].is_number());
         focus(&display);
-        Self { _game, frames, display, _server }
+        Self {
+            _game,
+            frames,
+            display,
+            _server,
+        }
     }
 
     /// Presses keys, and waits for what should come of it.
@@ -28,7 +36,9 @@ impl Player {
 
     #[track_caller]
     fn reach(&self, keys: &str, page: &str, row: &str) -> Value {
-        self.press(&format!("key {keys}"), |frame| frame["page"] == page && frame["row"] == row)
+        self.press(&format!("key {keys}"), |frame| {
+            frame["page"] == page && frame["row"] == row
+        })
     }
 }
 
@@ -46,16 +56,26 @@ fn from_the_menu_a_key_is_rebound_and_a_heist_is_entered_fought_in_and_paused() 
     player.press("key Return", |frame| frame["heist"]["phase"] == "Raid");
 
     // The crew begins 227 m from the middle, and the ground is at 200.
-    let radius =
-        |frame: &Value| (0..3).map(|axis| number(frame, "position", axis).powi(2)).sum::<f64>().sqrt();
+    let radius = |frame: &Value| {
+        (0..3)
+            .map(|axis| number(frame, "position", axis).powi(2))
+            .sum::<f64>()
+            .sqrt()
+    };
     player.press("keydown i", |frame| radius(frame) < 205.0);
-    player.press("keyup i mousedown 1", |frame| frame["heist"]["ammunition"][0].as_u64() < Some(32));
-    player.press("mouseup 1 key Tab", |frame| frame["heist"]["weapon"] == "lobber");
+    player.press("keyup i mousedown 1", |frame| {
+        frame["heist"]["ammunition"][0].as_u64() < Some(32)
+    });
+    player.press("mouseup 1 key Tab", |frame| {
+        frame["heist"]["weapon"] == "lobber"
+    });
     player.press("click 3", |frame| frame["power"] == "directional");
     player.reach("Escape", "Pause", "Resume");
     let ticks = [(); 4].map(|()| wait_for(&player.frames, |_| true)["tick"].clone());
     assert_eq!(ticks[2], ticks[3]);
-    player.press("key Return", |frame| frame["tick"].as_u64() > ticks[3].as_u64());
+    player.press("key Return", |frame| {
+        frame["tick"].as_u64() > ticks[3].as_u64()
+    });
 }
 
 #[test]
@@ -64,14 +84,24 @@ fn watching_a_bot_win_changes_nothing_in_the_profile_whose_credits_then_buy_thin
     let profile = folder.path().join("hullfall");
     hullfall_profile::Store::open(&profile).change(|profile| profile.stash.bank(1, 600));
     let files = || {
-        let paths = std::fs::read_dir(&profile).unwrap().map(|entry| entry.unwrap().path());
-        std::collections::BTreeMap::from_iter(paths.map(|path| (path.clone(), std::fs::read(path).unwrap())))
+        let paths = std::fs::read_dir(&profile)
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
+        std::collections::BTreeMap::from_iter(
+            paths.map(|path| (path.clone(), std::fs::read(path).unwrap())),
+        )
     };
     let before = files();
-    let watcher = Player::new(folder.path(), r#"heist --bot careful --skip-until "is_out":true"#);
+    let watcher = Player::new(
+        folder.path(),
+        r#"heist --bot careful --skip-until "is_out":true"#,
+    );
     let results = wait_for(&watcher.frames, |frame| frame["page"] == "Results");
     assert!(results["heist"]["standing"]["banked"].as_u64() > Some(0));
-    assert_eq!((&results["heist"]["phase"]["Over"], &results["credits"]), (&"Won".into(), &600.into()));
+    assert_eq!(
+        (&results["heist"]["phase"]["Over"], &results["credits"]),
+        (&"Won".into(), &600.into())
+    );
     watcher.reach("Return Down Down", "Shop", "Scattergun");
     watcher.reach("Return Escape Up Return", "Title", "Heist alone");
     drop(watcher);

@@ -33,7 +33,12 @@ fn start(command: &mut Command) -> (Running, Receiver<String>) {
         .spawn()
         .unwrap_or_else(|error| panic!("{command:?}: {error}; {advice}"));
     let ((sender, lines), output) = (channel(), BufReader::new(child.stdout.take().unwrap()));
-    std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+    std::thread::spawn(move || {
+        output
+            .lines()
+            .map_while(Result::ok)
+            .try_for_each(|line| sender.send(line))
+    });
     (Running(child), lines)
 }
 
@@ -47,13 +52,19 @@ fn x_server() -> (Running, String) {
         "0",
         "1280x720x24",
     ]));
-    (server, format!(":{}", lines.recv_timeout(PATIENCE).unwrap()))
+    (
+        server,
+        format!(":{}", lines.recv_timeout(PATIENCE).unwrap()),
+    )
 }
 
 /// Its profile is kept in `folder`.
 fn hullfall(display: &str, folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_hullfall"));
-    command.env("DISPLAY", display).env("XDG_DATA_HOME", folder).env_remove("WAYLAND_DISPLAY");
+    command
+        .env("DISPLAY", display)
+        .env("XDG_DATA_HOME", folder)
+        .env_remove("WAYLAND_DISPLAY");
     command
 }
 
@@ -72,13 +83,21 @@ fn wait_for(frames: &Receiver<String>, is_so: impl Fn(&Value) -> bool) -> Value 
 
 fn xdotool(display: &str, words: &str) {
     assert!(
-        Command::new("xdotool").env("DISPLAY", display).args(words.split(' ')).status().unwrap().success()
+        Command::new("xdotool")
+            .env("DISPLAY", display)
+            .args(words.split(' '))
+            .status()
+            .unwrap()
+            .success()
     );
 }
 
 /// Also makes the window small, which a software renderer draws faster.
 fn focus(display: &str) {
-    xdotool(display, "search --sync --onlyvisible --name Hullfall windowsize 480 270 windowfocus --sync");
+    xdotool(
+        display,
+        "search --sync --onlyvisible --name Hullfall windowsize 480 270 windowfocus --sync",
+    );
 }
 
 fn number(frame: &Value, key: &str, axis: usize) -> f64 {

@@ -54,7 +54,11 @@ impl<S: Simd> Mul<Reals<S>> for Vectors<S> {
 impl<S: Simd> Vectors<S> {
     #[inline(always)]
     pub(super) fn splat(simd: S, vector: Vec3) -> Self {
-        Self([all(simd, vector.x), all(simd, vector.y), all(simd, vector.z)])
+        Self([
+            all(simd, vector.x),
+            all(simd, vector.y),
+            all(simd, vector.z),
+        ])
     }
 
     #[inline(always)]
@@ -76,7 +80,11 @@ impl<S: Simd> Vectors<S> {
     /// This where `mask` is set, and otherwise `other`.
     #[inline(always)]
     pub(super) fn or(self, mask: Mask<S>, Self([x, y, z]): Self) -> Self {
-        Self([mask.select(self.0[0], x), mask.select(self.0[1], y), mask.select(self.0[2], z)])
+        Self([
+            mask.select(self.0[0], x),
+            mask.select(self.0[1], y),
+            mask.select(self.0[2], z),
+        ])
     }
 
     #[inline(always)]
@@ -87,7 +95,11 @@ impl<S: Simd> Vectors<S> {
     /// Turned by the inverse of `rotation`.
     #[inline(always)]
     pub(super) fn turned_back(self, rotation: &Mat3) -> Self {
-        Self([self.dot(rotation.x_axis), self.dot(rotation.y_axis), self.dot(rotation.z_axis)])
+        Self([
+            self.dot(rotation.x_axis),
+            self.dot(rotation.y_axis),
+            self.dot(rotation.z_axis),
+        ])
     }
 
     #[inline(always)]
@@ -101,8 +113,10 @@ impl<S: Simd> Vectors<S> {
 
     #[inline(always)]
     pub(super) fn distance_to(self, simd: S, bounds: &Aabb) -> Reals<S> {
-        let (Self(below), Self(above)) =
-            (Self::splat(simd, bounds.min) - self, self - Self::splat(simd, bounds.max));
+        let (Self(below), Self(above)) = (
+            Self::splat(simd, bounds.min) - self,
+            self - Self::splat(simd, bounds.max),
+        );
         Self([
             below[0].max(above[0]).max(0.0),
             below[1].max(above[1]).max(0.0),
@@ -118,35 +132,65 @@ type Flat<S> = (Reals<S>, [Reals<S>; 2]);
 #[inline(always)]
 fn point<S: Simd>(simd: S, p: Vectors<S>) -> (Reals<S>, Vectors<S>) {
     let distance = p.length();
-    (distance, (p * (all(simd, 1.0) / distance)).or(distance.simd_gt(TINY), Vectors::splat(simd, Vec3::Y)))
+    (
+        distance,
+        (p * (all(simd, 1.0) / distance)).or(distance.simd_gt(TINY), Vectors::splat(simd, Vec3::Y)),
+    )
 }
 
 #[inline(always)]
 fn flat_point<S: Simd>(simd: S, x: Reals<S>, y: Reals<S>) -> Flat<S> {
     let distance = x.mul_add(x, y * y).sqrt();
     let (inverse, has_way) = (all(simd, 1.0) / distance, distance.simd_gt(TINY));
-    (distance, [has_way.select(x * inverse, all(simd, 1.0)), has_way.select(y * inverse, all(simd, 0.0))])
+    (
+        distance,
+        [
+            has_way.select(x * inverse, all(simd, 1.0)),
+            has_way.select(y * inverse, all(simd, 0.0)),
+        ],
+    )
 }
 
 #[inline(always)]
-fn cuboid<S: Simd>(simd: S, Vectors([px, py, pz]): Vectors<S>, half: Vec3) -> (Reals<S>, Vectors<S>) {
+fn cuboid<S: Simd>(
+    simd: S,
+    Vectors([px, py, pz]): Vectors<S>,
+    half: Vec3,
+) -> (Reals<S>, Vectors<S>) {
     let [x, y, z] = [px.abs() - half.x, py.abs() - half.y, pz.abs() - half.z];
     let (most, (zero, one)) = (x.max(y).max(z), (all(simd, 0.0), all(simd, 1.0)));
     let (is_x, is_y, is_outside) = (x.simd_eq(most), y.simd_eq(most), most.simd_gt(TINY));
-    let face =
-        Vectors([is_x.select(one, zero), (is_y & !is_x).select(one, zero), (is_x | is_y).select(zero, one)]);
+    let face = Vectors([
+        is_x.select(one, zero),
+        (is_y & !is_x).select(one, zero),
+        (is_x | is_y).select(zero, one),
+    ]);
     let (distance, corner) = point(simd, Vectors([x.max(0.0), y.max(0.0), z.max(0.0)]));
     let [x, y, z] = corner.or(is_outside, face).0;
-    (is_outside.select(distance, most), Vectors([x.copysign(px), y.copysign(py), z.copysign(pz)]))
+    (
+        is_outside.select(distance, most),
+        Vectors([x.copysign(px), y.copysign(py), z.copysign(pz)]),
+    )
 }
 
 #[inline(always)]
-fn cylinder<S: Simd>(simd: S, radial: Reals<S>, y: Reals<S>, radius: f32, half_height: f32) -> Flat<S> {
-    let (aside, beyond, (zero, one)) =
-        (radial - radius, y.abs() - half_height, (all(simd, 0.0), all(simd, 1.0)));
+fn cylinder<S: Simd>(
+    simd: S,
+    radial: Reals<S>,
+    y: Reals<S>,
+    radius: f32,
+    half_height: f32,
+) -> Flat<S> {
+    let (aside, beyond, (zero, one)) = (
+        radial - radius,
+        y.abs() - half_height,
+        (all(simd, 0.0), all(simd, 1.0)),
+    );
     let (most, is_wall) = (aside.max(beyond), aside.simd_gt(beyond));
-    let ((distance, [out, along]), is_outside) =
-        (flat_point(simd, aside.max(0.0), beyond.max(0.0)), most.simd_gt(TINY));
+    let ((distance, [out, along]), is_outside) = (
+        flat_point(simd, aside.max(0.0), beyond.max(0.0)),
+        most.simd_gt(TINY),
+    );
     let (out, along) = (
         is_outside.select(out, is_wall.select(one, zero)),
         is_outside.select(along, is_wall.select(zero, one)),
@@ -168,12 +212,18 @@ fn surface<S: Simd>(simd: S, mesh: &Mesh, p: Vectors<S>) -> (Reals<S>, Vectors<S
 
 /// The signed distance and the way out; none for a shape that has no formula here.
 #[inline(always)]
-pub(super) fn measure<S: Simd>(simd: S, shape: &Shape, p: Vectors<S>) -> Option<(Reals<S>, Vectors<S>)> {
+pub(super) fn measure<S: Simd>(
+    simd: S,
+    shape: &Shape,
+    p: Vectors<S>,
+) -> Option<(Reals<S>, Vectors<S>)> {
     let [x, y, z] = p.0;
     let ((distance, normal), less) = match *shape {
         Shape::Sphere { radius } => (point(simd, p), radius),
         Shape::Box { size, rounding } => (cuboid(simd, p, size * 0.5 - rounding), rounding),
-        Shape::Mesh(ref mesh) if p.bounds().size().length() < mesh.bounds().size().length() * TOGETHER => {
+        Shape::Mesh(ref mesh)
+            if p.bounds().size().length() < mesh.bounds().size().length() * TOGETHER =>
+        {
             (surface(simd, mesh, p), 0.0)
         }
         Shape::Plane => ((y, Vectors::splat(simd, Vec3::Y)), 0.0),
@@ -184,12 +234,18 @@ pub(super) fn measure<S: Simd>(simd: S, shape: &Shape, p: Vectors<S>) -> Option<
                     let half = height * 0.5 - radius;
                     (flat_point(simd, radial, y - y.min(half).max(-half)), radius)
                 }
-                Shape::Cylinder { radius, height, rounding } => {
-                    (cylinder(simd, radial, y, radius - rounding, height * 0.5 - rounding), rounding)
-                }
-                Shape::Torus { major_radius, minor_radius } => {
-                    (flat_point(simd, radial - major_radius, y), minor_radius)
-                }
+                Shape::Cylinder {
+                    radius,
+                    height,
+                    rounding,
+                } => (
+                    cylinder(simd, radial, y, radius - rounding, height * 0.5 - rounding),
+                    rounding,
+                ),
+                Shape::Torus {
+                    major_radius,
+                    minor_radius,
+                } => (flat_point(simd, radial - major_radius, y), minor_radius),
                 _ => return None,
             };
             ((distance, Vectors([out_x * out, along, out_z * out])), less)

@@ -45,8 +45,16 @@ impl Instructions {
         ];
         #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
         let named = [(cfg!(target_arch = "aarch64").then_some(best), "NEON")];
-        let all = named.into_iter().chain([(Some(Level::baseline()), "baseline")]);
-        all.filter_map(|(level, name)| Some(Self { level: level?, name })).collect()
+        let all = named
+            .into_iter()
+            .chain([(Some(Level::baseline()), "baseline")]);
+        all.filter_map(|(level, name)| {
+            Some(Self {
+                level: level?,
+                name,
+            })
+        })
+        .collect()
     }
 
     /// Such as `AVX2`.
@@ -79,19 +87,28 @@ pub struct Batch<'a> {
 impl<'a> Batch<'a> {
     /// At `time` seconds, on no channel.
     pub fn at(time: f64) -> Self {
-        Self { query: Query::new(Vec3::ZERO, time), level: Level::new() }
+        Self {
+            query: Query::new(Vec3::ZERO, time),
+            level: Level::new(),
+        }
     }
 
     /// On `channel`.
     #[must_use]
     pub fn channel(self, channel: impl Into<Option<&'a str>>) -> Self {
-        Self { query: self.query.channel(channel), ..self }
+        Self {
+            query: self.query.channel(channel),
+            ..self
+        }
     }
 
     /// With these instructions, and not the widest.
     #[must_use]
     pub fn instructions(self, instructions: Instructions) -> Self {
-        Self { level: instructions.level, ..self }
+        Self {
+            level: instructions.level,
+            ..self
+        }
     }
 
     /// Sets each of `gravity` to the pull at the same place in `points`, as far as both go.
@@ -101,10 +118,16 @@ impl<'a> Batch<'a> {
         G: From<[f32; 3]> + Send,
     {
         let placed = |area: &super::Area| {
-            area.shape.bounds().placed(&area.placement.at_time(self.query.time).pose).grown(0.01)
+            area.shape
+                .bounds()
+                .placed(&area.placement.at_time(self.query.time).pose)
+                .grown(0.01)
         };
         let areas = Vec::from_iter(field.areas().map(placed));
-        let run = points.len().div_ceil(rayon::current_num_threads()).clamp(RUN.1, RUN.0);
+        let run = points
+            .len()
+            .div_ceil(rayon::current_num_threads())
+            .clamp(RUN.1, RUN.0);
         points.par_chunks(run).zip(gravity.par_chunks_mut(run)).for_each_init(Sorted::default, |sorted, (points, gravity)| {
             sorted.sort(points.iter().take(gravity.len()).map(|&point| Vec3::from_array(point.into())));
             dispatch!(self.level, simd => sorted.answer(&mut Work { simd, field, query: self.query, areas: &areas, rivals: Vec::new() }));
@@ -113,7 +136,11 @@ impl<'a> Batch<'a> {
     }
 
     /// The pull at each of `points`.
-    pub fn gravity<P: Copy + Into<[f32; 3]> + Sync>(&self, field: &Field, points: &[P]) -> Vec<Vec3> {
+    pub fn gravity<P: Copy + Into<[f32; 3]> + Sync>(
+        &self,
+        field: &Field,
+        points: &[P],
+    ) -> Vec<Vec3> {
         let mut gravity = vec![Vec3::ZERO; points.len()];
         self.fill(field, points, &mut gravity);
         gravity
@@ -148,24 +175,36 @@ impl Sorted {
     /// By Morton's order of cells, which keeps each stretch of it compact.
     fn sort(&mut self, points: impl ExactSizeIterator<Item = Vec3> + Clone) {
         // A sample is enough for the box: whatever is outside it goes in the cells at its edge.
-        let sample = points.clone().step_by(7).filter(|point| point.abs().cmplt(Vec3::splat(FARTHEST)).all());
+        let sample = points
+            .clone()
+            .step_by(7)
+            .filter(|point| point.abs().cmplt(Vec3::splat(FARTHEST)).all());
         let Aabb { min, max } = Aabb::around(sample);
         let scale = CELLS as f32 / (max - min).max_element().max(1e-3);
         let cell = |point: Vec3| {
-            let [x, y, z] =
-                ((point - min) * scale).to_array().map(|part| SPREAD[usize::from(part as u8).min(CELLS - 1)]);
+            let [x, y, z] = ((point - min) * scale)
+                .to_array()
+                .map(|part| SPREAD[usize::from(part as u8).min(CELLS - 1)]);
             x | y << 1 | z << 2
         };
         let mut starts = [0_u32; CELLS * CELLS * CELLS];
         self.places.clear();
         self.places.extend(points.clone().map(cell));
-        self.places.iter().for_each(|&cell| starts[cell as usize] += 1);
-        starts.iter_mut().fold(0, |before, count| before + std::mem::replace(count, before));
-        self.packets.resize(points.len().div_ceil(LANES), [[0.0; LANES]; 3]);
+        self.places
+            .iter()
+            .for_each(|&cell| starts[cell as usize] += 1);
+        starts
+            .iter_mut()
+            .fold(0, |before, count| before + std::mem::replace(count, before));
+        self.packets
+            .resize(points.len().div_ceil(LANES), [[0.0; LANES]; 3]);
         for (point, place) in points.zip(&mut self.places) {
             let start = &mut starts[*place as usize];
             (*place, *start) = (*start, *start + 1);
-            let ([x, y, z], lane) = (&mut self.packets[*place as usize / LANES], *place as usize % LANES);
+            let ([x, y, z], lane) = (
+                &mut self.packets[*place as usize / LANES],
+                *place as usize % LANES,
+            );
             (x[lane], y[lane], z[lane]) = point.into();
         }
         // The lanes that are left over repeat a point, so that they do not widen the last packet.
@@ -180,20 +219,38 @@ impl Sorted {
     fn answer<S: Simd>(&mut self, work: &mut Work<'_, S>) {
         let simd = work.simd;
         for [x, y, z] in &mut self.packets {
-            let points =
-                Vectors([Reals::from_slice(simd, x), Reals::from_slice(simd, y), Reals::from_slice(simd, z)]);
-            let is_usual = work.query.time.is_finite() && points.length().simd_lt(FARTHEST).all_true();
-            let mut gravity = if is_usual { work.answer(points) } else { Vectors::splat(simd, Vec3::NAN) };
+            let points = Vectors([
+                Reals::from_slice(simd, x),
+                Reals::from_slice(simd, y),
+                Reals::from_slice(simd, z),
+            ]);
+            let is_usual =
+                work.query.time.is_finite() && points.length().simd_lt(FARTHEST).all_true();
+            let mut gravity = if is_usual {
+                work.answer(points)
+            } else {
+                Vectors::splat(simd, Vec3::NAN)
+            };
             let is_known = (gravity.0[0] + gravity.0[1] + gravity.0[2]).is_finite();
             if is_known.any_false() {
                 for lane in pulls::each_lane(!is_known) {
                     gravity.set_lane(
                         lane,
-                        work.field.answer(Query { point: points.lane(lane), ..work.query }, &mut ()),
+                        work.field.answer(
+                            Query {
+                                point: points.lane(lane),
+                                ..work.query
+                            },
+                            &mut (),
+                        ),
                     );
                 }
             }
-            (*x, *y, *z) = (gravity.0[0].into(), gravity.0[1].into(), gravity.0[2].into());
+            (*x, *y, *z) = (
+                gravity.0[0].into(),
+                gravity.0[1].into(),
+                gravity.0[2].into(),
+            );
         }
     }
 }

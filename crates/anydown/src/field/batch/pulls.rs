@@ -38,9 +38,10 @@ fn magnitudes<S: Simd>(simd: S, profile: &Profile, distance: Reals<S>) -> Reals<
             falloff => {
                 let (radius, once) = (x + band.r0, falloff == Falloff::Inverse);
                 let ratio = all(simd, band.r0) / radius;
-                radius
-                    .simd_gt(0.0)
-                    .select(if once { ratio } else { ratio * ratio } * band.g0, all(simd, STRONGEST))
+                radius.simd_gt(0.0).select(
+                    if once { ratio } else { ratio * ratio } * band.g0,
+                    all(simd, STRONGEST),
+                )
             }
         };
         found = distance.simd_le(band.end).select(magnitude, found);
@@ -66,7 +67,9 @@ impl<S: Simd> Pulls<S> {
             mass: source.mass,
             merge: source.merge,
         };
-        let Some(pose) = prepared.pose(query) else { return pulls };
+        let Some(pose) = prepared.pose(query) else {
+            return pulls;
+        };
         if prepared.grip < 1.0 {
             // Only the single query knows how a faint source lets go. Not a number sends each lane there.
             pulls.gravity = Vectors::splat(simd, Vec3::NAN);
@@ -86,7 +89,12 @@ impl<S: Simd> Pulls<S> {
         };
         let Some((distance, normal)) = measured else {
             for lane in each_lane(wanted) {
-                let pull = prepared.pull(&Query { point: points.lane(lane), ..*query }).unwrap_or_default();
+                let pull = prepared
+                    .pull(&Query {
+                        point: points.lane(lane),
+                        ..*query
+                    })
+                    .unwrap_or_default();
                 pulls.gravity.set_lane(lane, pull.gravity);
                 (pulls.distance[lane], pulls.presence[lane]) = (pull.distance(), pull.presence);
             }
@@ -94,13 +102,18 @@ impl<S: Simd> Pulls<S> {
         };
         let side = if source.inside { -1.0 } else { 1.0 };
         let height = distance * side - source.offset;
-        let (is_above, mut magnitude) = (height.simd_ge(0.0), magnitudes(simd, &prepared.above, height));
+        let (is_above, mut magnitude) = (
+            height.simd_ge(0.0),
+            magnitudes(simd, &prepared.above, height),
+        );
         if is_above.any_false() {
             magnitude = is_above.select(magnitude, magnitudes(simd, &prepared.below, -height));
         }
         let sign = source.strength.signum();
         pulls.gravity = match source.direction {
-            Some(direction) => Vectors::splat(simd, rotation * Vec3::normalize(direction) * sign) * magnitude,
+            Some(direction) => {
+                Vectors::splat(simd, rotation * Vec3::normalize(direction) * sign) * magnitude
+            }
             None => normal.turned_back(&rotation.transpose()) * (magnitude * (-side * sign)),
         };
         pulls.distance = height.max(0.0);

@@ -25,12 +25,19 @@ pub(in crate::formats) struct Mistake {
 
 impl Mistake {
     pub(super) fn new(cause: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { offset: None, cause: cause.into(), fix: fix.into() }
+        Self {
+            offset: None,
+            cause: cause.into(),
+            fix: fix.into(),
+        }
     }
 
     /// The innermost place is the one that is kept.
     pub(super) fn at(self, offset: usize) -> Self {
-        Self { offset: self.offset.or(Some(offset)), ..self }
+        Self {
+            offset: self.offset.or(Some(offset)),
+            ..self
+        }
     }
 
     pub(super) fn in_file(self, path: &Path, text: &str) -> Problem {
@@ -42,7 +49,9 @@ impl Error for Mistake {
     /// A message may hold a fix after a semicolon.
     fn custom<T: Display>(message: T) -> Self {
         let message = message.to_string();
-        let (cause, fix) = message.split_once("; ").unwrap_or((&message, "correct this value"));
+        let (cause, fix) = message
+            .split_once("; ")
+            .unwrap_or((&message, "correct this value"));
         Self::new(cause, fix)
     }
 
@@ -51,7 +60,9 @@ impl Error for Mistake {
             Unexpected::Seq => "a list".to_owned(),
             Unexpected::Map => "a table".to_owned(),
             Unexpected::Unit => "null".to_owned(),
-            Unexpected::Str(text) => format!("the text \"{}\"", text.chars().take(40).collect::<String>()),
+            Unexpected::Str(text) => {
+                format!("the text \"{}\"", text.chars().take(40).collect::<String>())
+            }
             Unexpected::Float(number) => format!("the number {number}"),
             Unexpected::Signed(number) => format!("the number {number}"),
             other => other.to_string(),
@@ -70,7 +81,10 @@ impl Error for Mistake {
             name if name.starts_with("struct ") || name == "a map" => "a table of keys",
             other => other,
         };
-        Self::new(format!("{found} does not fit here"), format!("give {wanted}"))
+        Self::new(
+            format!("{found} does not fit here"),
+            format!("give {wanted}"),
+        )
     }
 
     fn invalid_value(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
@@ -78,11 +92,18 @@ impl Error for Mistake {
     }
 
     fn unknown_variant(name: &str, known: &'static [&'static str]) -> Self {
-        Self::new(format!("`{name}` is not one of the choices"), suggest(name, known.iter().copied()))
+        Self::new(
+            format!("`{name}` is not one of the choices"),
+            suggest(name, known.iter().copied()),
+        )
     }
 
     fn unknown_field(key: &str, known: &'static [&'static str]) -> Self {
-        let fix = if known.is_empty() { "remove it".to_owned() } else { suggest(key, known.iter().copied()) };
+        let fix = if known.is_empty() {
+            "remove it".to_owned()
+        } else {
+            suggest(key, known.iter().copied())
+        };
         Self::new(format!("unknown key `{key}`"), fix)
     }
 
@@ -100,7 +121,8 @@ pub(super) fn read<T: DeserializeOwned>(node: &Node) -> Result<T, Mistake> {
 }
 
 fn seeded<'de, S: DeserializeSeed<'de>>(seed: S, node: &'de Node) -> Result<S::Value, Mistake> {
-    seed.deserialize(node).map_err(|mistake| mistake.at(node.offset))
+    seed.deserialize(node)
+        .map_err(|mistake| mistake.at(node.offset))
 }
 
 impl<'de> de::Deserializer<'de> for &'de Node {
@@ -116,19 +138,32 @@ impl<'de> de::Deserializer<'de> for &'de Node {
             &Value::Number(number) => visitor.visit_f64(number),
             Value::Text(text) => visitor.visit_borrowed_str(text),
             Value::List(items) => visitor.visit_seq(Items(items.iter())),
-            Value::Table(entries) => visitor.visit_map(Entries { entries, tag: None, known: &[] }),
+            Value::Table(entries) => visitor.visit_map(Entries {
+                entries,
+                tag: None,
+                known: &[],
+            }),
         }
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
-        if self.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
+        if self.is_null() {
+            visitor.visit_none()
+        } else {
+            visitor.visit_some(self)
+        }
     }
 
-    fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_tuple<V: Visitor<'de>>(
+        self,
+        length: usize,
+        visitor: V,
+    ) -> Result<V::Value, Mistake> {
         match &self.value {
-            Value::List(items) if items.len() != length => {
-                Err(Mistake::new(format!("this list has {} values", items.len()), format!("give {length}")))
-            }
+            Value::List(items) if items.len() != length => Err(Mistake::new(
+                format!("this list has {} values", items.len()),
+                format!("give {length}"),
+            )),
             _ => self.deserialize_any(visitor),
         }
     }
@@ -151,7 +186,11 @@ impl<'de> de::Deserializer<'de> for &'de Node {
         match &self.value {
             // serde would fill the fields in order, which nobody means.
             Value::List(_) => Err(Mistake::invalid_type(Unexpected::Seq, &visitor)),
-            Value::Table(entries) => visitor.visit_map(Entries { entries, tag: None, known }),
+            Value::Table(entries) => visitor.visit_map(Entries {
+                entries,
+                tag: None,
+                known,
+            }),
             _ => self.deserialize_any(visitor),
         }
     }
@@ -167,13 +206,22 @@ impl<'de> de::Deserializer<'de> for &'de Node {
             Value::Text(_) => visitor.visit_enum(Choice {
                 name: self,
                 names,
-                rest: Entries { entries: &[], tag: None, known: &[] },
+                rest: Entries {
+                    entries: &[],
+                    tag: None,
+                    known: &[],
+                },
             }),
             Value::Table(entries) => {
-                let Some(tag) =
-                    entries.iter().find(|entry| TAGS.iter().any(|tag| is_spelling_of(&entry.key, tag)))
+                let Some(tag) = entries
+                    .iter()
+                    .find(|entry| TAGS.iter().any(|tag| is_spelling_of(&entry.key, tag)))
                 else {
-                    let tag = if names.contains(&"defer") { TAGS[1] } else { TAGS[0] };
+                    let tag = if names.contains(&"defer") {
+                        TAGS[1]
+                    } else {
+                        TAGS[0]
+                    };
                     return Err(Mistake::new(
                         format!("`{tag}` is missing"),
                         format!("add `{tag}`: one of {}", choices()),
@@ -182,10 +230,17 @@ impl<'de> de::Deserializer<'de> for &'de Node {
                 visitor.visit_enum(Choice {
                     name: &tag.node,
                     names,
-                    rest: Entries { entries, tag: Some(tag.key_offset), known: &[] },
+                    rest: Entries {
+                        entries,
+                        tag: Some(tag.key_offset),
+                        known: &[],
+                    },
                 })
             }
-            _ => Err(Mistake::new("this value does not fit here", format!("give one of {}", choices()))),
+            _ => Err(Mistake::new(
+                "this value does not fit here",
+                format!("give one of {}", choices()),
+            )),
         }
     }
 
@@ -204,7 +259,10 @@ struct Items<'de>(std::slice::Iter<'de, Node>);
 impl<'de> de::SeqAccess<'de> for Items<'de> {
     type Error = Mistake;
 
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Mistake> {
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Mistake> {
         self.0.next().map(|node| seeded(seed, node)).transpose()
     }
 }
@@ -220,16 +278,28 @@ struct Entries<'de> {
 impl Entries<'_> {
     /// Whether `entry` is the tag or a null. A misspelt key is not skipped, so that it is still reported.
     fn skips(&self, entry: &Entry) -> bool {
-        let is_known =
-            || self.known.is_empty() || self.known.iter().any(|known| is_spelling_of(&entry.key, known));
+        let is_known = || {
+            self.known.is_empty()
+                || self
+                    .known
+                    .iter()
+                    .any(|known| is_spelling_of(&entry.key, known))
+        };
         Some(entry.key_offset) == self.tag || (entry.node.is_null() && is_known())
     }
 }
 
 /// Reads the one of `known` that `written` is a spelling of, or else `written` itself.
-fn word<'de, S: DeserializeSeed<'de>>(seed: S, written: &str, known: &[&str]) -> Result<S::Value, Mistake> {
+fn word<'de, S: DeserializeSeed<'de>>(
+    seed: S,
+    written: &str,
+    known: &[&str],
+) -> Result<S::Value, Mistake> {
     seed.deserialize(StrDeserializer::new(
-        known.iter().find(|known| is_spelling_of(written, known)).unwrap_or(&written),
+        known
+            .iter()
+            .find(|known| is_spelling_of(written, known))
+            .unwrap_or(&written),
     ))
 }
 
@@ -259,12 +329,20 @@ impl<'de> de::Deserializer<'de> for Entries<'de> {
 impl<'de> de::MapAccess<'de> for Entries<'de> {
     type Error = Mistake;
 
-    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Mistake> {
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Mistake> {
         while self.entries.first().is_some_and(|entry| self.skips(entry)) {
             self.entries = &self.entries[1..];
         }
-        let Some(entry) = self.entries.first() else { return Ok(None) };
-        let known = self.known.iter().find(|known| is_spelling_of(&entry.key, known));
+        let Some(entry) = self.entries.first() else {
+            return Ok(None);
+        };
+        let known = self
+            .known
+            .iter()
+            .find(|known| is_spelling_of(&entry.key, known));
         if let Some((known, again)) = known.and_then(|known| {
             Some((
                 known,
@@ -275,11 +353,16 @@ impl<'de> de::MapAccess<'de> for Entries<'de> {
         }) {
             return Err(Mistake::duplicate_field(known).at(again.key_offset));
         }
-        word(seed, &entry.key, self.known).map(Some).map_err(|mistake| mistake.at(entry.key_offset))
+        word(seed, &entry.key, self.known)
+            .map(Some)
+            .map_err(|mistake| mistake.at(entry.key_offset))
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Mistake> {
-        let entry = self.entries.split_off_first().ok_or_else(|| Mistake::custom("a key has no value"))?;
+        let entry = self
+            .entries
+            .split_off_first()
+            .ok_or_else(|| Mistake::custom("a key has no value"))?;
         seeded(seed, &entry.node)
     }
 }
@@ -294,15 +377,19 @@ impl<'de> de::EnumAccess<'de> for Choice<'de> {
     type Error = Mistake;
     type Variant = Entries<'de>;
 
-    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Entries<'de>), Mistake> {
+    fn variant_seed<S: DeserializeSeed<'de>>(
+        self,
+        seed: S,
+    ) -> Result<(S::Value, Entries<'de>), Mistake> {
         match &self.name.value {
-            Value::Text(name) => {
-                Ok((word(seed, name, self.names).map_err(|mistake| mistake.at(self.name.offset))?, self.rest))
-            }
-            _ => {
-                Err(Mistake::new("this value does not fit here", "give a name in quotes")
-                    .at(self.name.offset))
-            }
+            Value::Text(name) => Ok((
+                word(seed, name, self.names).map_err(|mistake| mistake.at(self.name.offset))?,
+                self.rest,
+            )),
+            _ => Err(
+                Mistake::new("this value does not fit here", "give a name in quotes")
+                    .at(self.name.offset),
+            ),
         }
     }
 }
@@ -311,8 +398,13 @@ impl<'de> de::VariantAccess<'de> for Entries<'de> {
     type Error = Mistake;
 
     fn unit_variant(self) -> Result<(), Mistake> {
-        let extra = self.entries.iter().find(|entry| Some(entry.key_offset) != self.tag);
-        extra.map_or(Ok(()), |entry| Err(Mistake::unknown_field(&entry.key, &[]).at(entry.key_offset)))
+        let extra = self
+            .entries
+            .iter()
+            .find(|entry| Some(entry.key_offset) != self.tag);
+        extra.map_or(Ok(()), |entry| {
+            Err(Mistake::unknown_field(&entry.key, &[]).at(entry.key_offset))
+        })
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Mistake> {

@@ -43,7 +43,9 @@ pub(super) struct Entry {
 /// Letter case does not count in a key or a choice, nor what parts its words.
 pub(super) fn is_spelling_of(written: &str, known: &str) -> bool {
     let letters = |word| {
-        str::bytes(word).filter(|letter| !b"_- ".contains(letter)).map(|letter| letter.to_ascii_lowercase())
+        str::bytes(word)
+            .filter(|letter| !b"_- ".contains(letter))
+            .map(|letter| letter.to_ascii_lowercase())
     };
     letters(written).eq(letters(known))
 }
@@ -51,7 +53,9 @@ pub(super) fn is_spelling_of(written: &str, known: &str) -> bool {
 impl Node {
     /// The value of `key` in this table. A key whose value is null counts as left out.
     pub(super) fn get(&self, key: &str) -> Option<&Self> {
-        let Value::Table(entries) = &self.value else { return None };
+        let Value::Table(entries) = &self.value else {
+            return None;
+        };
         let exact = entries.iter().find(|entry| entry.key == key);
         exact
             .or_else(|| entries.iter().find(|entry| is_spelling_of(&entry.key, key)))
@@ -87,13 +91,21 @@ pub(super) struct Document {
 impl Document {
     /// JSON if the name ends so, and otherwise TOML.
     pub(super) fn open(path: &Path, files: &mut Files) -> Result<Self, Problem> {
-        let syntax = if extension(path) == "json" { Syntax::Json } else { Syntax::Toml };
+        let syntax = if extension(path) == "json" {
+            Syntax::Json
+        } else {
+            Syntax::Toml
+        };
         Self::parse(path, files.read_document(path)?, syntax)
     }
 
     pub(super) fn parse(path: &Path, text: String, syntax: Syntax) -> Result<Self, Problem> {
         if text.trim().is_empty() {
-            return Err(Problem::new(path, "the file is empty", "save or export it again"));
+            return Err(Problem::new(
+                path,
+                "the file is empty",
+                "save or export it again",
+            ));
         }
         let text = replace_lone_carriage_returns(text);
         let root = match syntax {
@@ -104,30 +116,50 @@ impl Document {
         if let Value::Table(entries) = &mut root.value {
             entries.retain(|entry| entry.key != SCHEMA_KEY);
         }
-        Ok(Self { path: path.to_owned(), text, root })
+        Ok(Self {
+            path: path.to_owned(),
+            text,
+            root,
+        })
     }
 
     pub(super) fn read<T: DeserializeOwned>(&self, node: &Node) -> Result<T, Problem> {
         de::read(node).map_err(|mistake| mistake.in_file(&self.path, &self.text))
     }
 
-    pub(super) fn problem(&self, offset: usize, cause: impl Into<String>, fix: impl Into<String>) -> Problem {
+    pub(super) fn problem(
+        &self,
+        offset: usize,
+        cause: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Problem {
         Problem::new(&self.path, cause, fix).at(&self.text, offset)
     }
 
     /// `invalid`, whose path begins at `node`, at the place where the value was written.
     pub(super) fn blame(&self, node: &Node, invalid: Invalid) -> Problem {
-        self.problem(node.follow(&invalid.path).0.offset, invalid.cause, invalid.fix)
+        self.problem(
+            node.follow(&invalid.path).0.offset,
+            invalid.cause,
+            invalid.fix,
+        )
     }
 
     /// Refuses a later format than `known`, before its keys can be taken for mistakes.
     pub(super) fn check_format(&self, known: u32) -> Result<(), Problem> {
-        let Some(node) = self.root.get("format") else { return Ok(()) };
+        let Some(node) = self.root.get("format") else {
+            return Ok(());
+        };
         match self.read::<u32>(node)? {
-            0 => Err(self.problem(node.offset, "there is no format 0", format!("write `format = {known}`"))),
+            0 => Err(self.problem(
+                node.offset,
+                "there is no format 0",
+                format!("write `format = {known}`"),
+            )),
             format if format > known => {
-                let cause =
-                    format!("the file is in format {format}, and this anydown reads up to format {known}");
+                let cause = format!(
+                    "the file is in format {format}, and this anydown reads up to format {known}"
+                );
                 Err(self.problem(node.offset, cause, "use a newer anydown"))
             }
             _ => Ok(()),

@@ -30,14 +30,21 @@ const JSON_DIALECT: ParseOptions = ParseOptions {
 
 /// Spreadsheets write `TRUE`, and Python writes `True`.
 fn lower_if_truth(word: &mut str) {
-    if ["true", "false"].iter().any(|truth| word.eq_ignore_ascii_case(truth)) {
+    if ["true", "false"]
+        .iter()
+        .any(|truth| word.eq_ignore_ascii_case(truth))
+    {
         word.make_ascii_lowercase();
     }
 }
 
 pub(super) fn toml(text: &str) -> Result<Node, Mistake> {
     let mut mended = text.to_owned();
-    for span in DeTable::parse_recoverable(text).1.iter().filter_map(toml::de::Error::span) {
+    for span in DeTable::parse_recoverable(text)
+        .1
+        .iter()
+        .filter_map(toml::de::Error::span)
+    {
         mended.get_mut(span).into_iter().for_each(lower_if_truth);
     }
     let table = DeTable::parse(&mended).map_err(|error| {
@@ -55,12 +62,18 @@ fn from_toml(spanned: &Spanned<DeValue<'_>>, depth: usize) -> Result<Node, Mista
         DeValue::Datetime(time) => Value::Text(time.to_string()),
         &DeValue::Boolean(truth) => Value::Bool(truth),
         DeValue::Integer(whole) => Value::Number(
-            i128::from_str_radix(whole.as_str(), whole.radix()).map_err(|_| too_large(offset))? as f64,
+            i128::from_str_radix(whole.as_str(), whole.radix()).map_err(|_| too_large(offset))?
+                as f64,
         ),
-        DeValue::Float(float) => Value::Number(float.as_str().parse().map_err(|_| too_large(offset))?),
-        DeValue::Array(items) => {
-            Value::List(items.iter().map(|item| from_toml(item, depth + 1)).collect::<Result<_, _>>()?)
+        DeValue::Float(float) => {
+            Value::Number(float.as_str().parse().map_err(|_| too_large(offset))?)
         }
+        DeValue::Array(items) => Value::List(
+            items
+                .iter()
+                .map(|item| from_toml(item, depth + 1))
+                .collect::<Result<_, _>>()?,
+        ),
         DeValue::Table(table) => {
             let mut entries = Vec::new();
             for (key, value) in table {
@@ -78,7 +91,11 @@ fn from_toml(spanned: &Spanned<DeValue<'_>>, depth: usize) -> Result<Node, Mista
 }
 
 fn too_deep(offset: usize) -> Mistake {
-    Mistake::new(format!("values are nested over {DEEPEST} deep"), "flatten them").at(offset)
+    Mistake::new(
+        format!("values are nested over {DEEPEST} deep"),
+        "flatten them",
+    )
+    .at(offset)
 }
 
 fn too_large(offset: usize) -> Mistake {
@@ -93,9 +110,13 @@ pub(super) fn json(text: &str) -> Result<Node, Mistake> {
             lower_if_truth(&mut mended[scanner.token_start()..scanner.token_end()]);
         }
     }
-    let parsed = parse_to_ast(&mended, &CollectOptions::default(), &JSON_DIALECT).map_err(json_mistake)?;
+    let parsed =
+        parse_to_ast(&mended, &CollectOptions::default(), &JSON_DIALECT).map_err(json_mistake)?;
     let Some(root) = parsed.value else {
-        return Err(Mistake::new("the file holds only comments", "write the keys between { and }"));
+        return Err(Mistake::new(
+            "the file holds only comments",
+            "write the keys between { and }",
+        ));
     };
     from_json(root, 0)
 }
@@ -105,7 +126,11 @@ fn json_mistake(error: ParseError) -> Mistake {
     if matches!(error.kind(), ParseErrorKind::NestingDepthExceeded) {
         return too_deep(offset);
     }
-    Mistake::new(format!("this is not valid JSON: {}", error.kind()), CHECK_PUNCTUATION).at(offset)
+    Mistake::new(
+        format!("this is not valid JSON: {}", error.kind()),
+        CHECK_PUNCTUATION,
+    )
+    .at(offset)
 }
 
 fn from_json(parsed: ast::Value<'_>, depth: usize) -> Result<Node, Mistake> {
@@ -120,7 +145,10 @@ fn from_json(parsed: ast::Value<'_>, depth: usize) -> Result<Node, Mistake> {
             _ => return Err(too_large(offset)),
         },
         ast::Value::Array(array) => {
-            let items = array.elements.into_iter().map(|item| from_json(item, depth + 1));
+            let items = array
+                .elements
+                .into_iter()
+                .map(|item| from_json(item, depth + 1));
             Value::List(items.collect::<Result<_, _>>()?)
         }
         ast::Value::Object(object) => {

@@ -51,7 +51,11 @@ impl ComponentType {
             Self::U32 => (bits.into(), u32::MAX.into()),
             Self::F32 => return f32::from_bits(bits).into(),
         };
-        if is_normalized { (value / max).max(-1.0) } else { value }
+        if is_normalized {
+            (value / max).max(-1.0)
+        } else {
+            value
+        }
     }
 }
 
@@ -76,14 +80,23 @@ pub(super) fn width(accessor: &Accessor) -> Option<usize> {
 }
 
 pub(super) fn vectors(asset: &Asset, index: usize) -> Result<Vec<Vec3>, Problem> {
-    Ok(floats(asset, index)?.into_iter().map(Vec3::from_array).collect())
+    Ok(floats(asset, index)?
+        .into_iter()
+        .map(Vec3::from_array)
+        .collect())
 }
 
-pub(super) fn floats<const N: usize>(asset: &Asset, index: usize) -> Result<Vec<[f32; N]>, Problem> {
+pub(super) fn floats<const N: usize>(
+    asset: &Asset,
+    index: usize,
+) -> Result<Vec<[f32; N]>, Problem> {
     read(asset, index, |number| number as f32)
 }
 
-pub(super) fn integers<const N: usize>(asset: &Asset, index: usize) -> Result<Vec<[u32; N]>, Problem> {
+pub(super) fn integers<const N: usize>(
+    asset: &Asset,
+    index: usize,
+) -> Result<Vec<[u32; N]>, Problem> {
     read(asset, index, |number| number as u32)
 }
 
@@ -92,7 +105,10 @@ pub(super) fn check_count(asset: &Asset, index: usize, count: usize) -> Result<(
     let item = ("accessors", index);
     let own = asset.item(&asset.root.accessors, item)?.count;
     if own != count {
-        return Err(asset.problem(item, &format!("has {own} elements where {count} are needed")));
+        return Err(asset.problem(
+            item,
+            &format!("has {own} elements where {count} are needed"),
+        ));
     }
     Ok(())
 }
@@ -104,8 +120,9 @@ fn read<T: Copy + Default, const N: usize>(
 ) -> Result<Vec<[T; N]>, Problem> {
     let item = ("accessors", index);
     let accessor = asset.item(&asset.root.accessors, item)?;
-    let component_type =
-        |code| ComponentType::from_code(code).ok_or_else(|| asset.problem(item, "has an unknown type"));
+    let component_type = |code| {
+        ComponentType::from_code(code).ok_or_else(|| asset.problem(item, "has an unknown type"))
+    };
     let overrun = || asset.problem(item, "runs past the end of its buffer view");
     if width(accessor) != Some(N) {
         return Err(asset.problem(item, &format!("should have {N} numbers in each element")));
@@ -121,7 +138,9 @@ fn read<T: Copy + Default, const N: usize>(
         None if accessor.count <= MAX_ZEROS / N => vec![[T::default(); N]; accessor.count],
         None => return Err(asset.problem(item, "has no data")),
     };
-    let Some(sparse) = &accessor.sparse else { return Ok(values) };
+    let Some(sparse) = &accessor.sparse else {
+        return Ok(values);
+    };
 
     let index_layout = Layout {
         offset: sparse.indices.byte_offset,
@@ -129,12 +148,29 @@ fn read<T: Copy + Default, const N: usize>(
         component_type: component_type(sparse.indices.component_type)?,
         is_normalized: false,
     };
-    let value_layout = Layout { offset: sparse.values.byte_offset, count: sparse.count, ..layout };
-    let indices = elements(asset.view(sparse.indices.buffer_view)?, &index_layout, |number| number as usize);
-    let replacements = elements(asset.view(sparse.values.buffer_view)?, &value_layout, convert);
+    let value_layout = Layout {
+        offset: sparse.values.byte_offset,
+        count: sparse.count,
+        ..layout
+    };
+    let indices = elements(
+        asset.view(sparse.indices.buffer_view)?,
+        &index_layout,
+        |number| number as usize,
+    );
+    let replacements = elements(
+        asset.view(sparse.values.buffer_view)?,
+        &value_layout,
+        convert,
+    );
     let (indices, replacements) = indices.zip(replacements).ok_or_else(overrun)?;
     for ([index], replacement) in indices.into_iter().zip(replacements) {
-        let out_of_range = || asset.problem(item, &format!("replaces element {index} of {}", accessor.count));
+        let out_of_range = || {
+            asset.problem(
+                item,
+                &format!("replaces element {index} of {}", accessor.count),
+            )
+        };
         *values.get_mut(index).ok_or_else(out_of_range)? = replacement;
     }
     Ok(values)
@@ -151,8 +187,11 @@ fn elements<T, const N: usize>(
     let stride = view.stride.unwrap_or(size * N);
     let element = |index: usize| {
         let element = bytes.get(index.checked_mul(stride)?..)?.get(..size * N)?;
-        let component =
-            |i: usize| layout.component_type.decode(&element[i * size..][..size], layout.is_normalized);
+        let component = |i: usize| {
+            layout
+                .component_type
+                .decode(&element[i * size..][..size], layout.is_normalized)
+        };
         Some(std::array::from_fn(|i| convert(component(i))))
     };
     (0..layout.count).map(element).collect()

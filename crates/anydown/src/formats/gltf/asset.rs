@@ -66,7 +66,11 @@ impl<'a> Asset<'a> {
         let header: Header = document.read(&document.root)?;
         let version = header.asset.version.as_str();
         if version.split('.').next() != Some("2") {
-            return Err(Problem::new(path, format!("this is glTF {version:.20}"), "export it as glTF 2.0"));
+            return Err(Problem::new(
+                path,
+                format!("this is glTF {version:.20}"),
+                "export it as glTF 2.0",
+            ));
         }
         let root: Root = document.read(&document.root)?;
         extensions::check(&document, &header, &root)?;
@@ -81,8 +85,9 @@ impl<'a> Asset<'a> {
             triangles: Cell::new(0),
         };
         asset.hierarchy = Hierarchy::of_default_scene(&asset)?;
-        let counts =
-            asset.drawn_nodes().map(|drawn| geometry::triangle_count(&asset, drawn.mesh, Some(drawn.node)));
+        let counts = asset
+            .drawn_nodes()
+            .map(|drawn| geometry::triangle_count(&asset, drawn.mesh, Some(drawn.node)));
         asset.count_triangles(counts.fold(0, u64::saturating_add))?;
         Ok(asset)
     }
@@ -93,19 +98,34 @@ impl<'a> Asset<'a> {
 
     /// The visible nodes of the scene that have a mesh, in the file's order.
     pub(super) fn drawn_nodes(&self) -> impl Iterator<Item = DrawnNode> {
-        self.root.nodes.iter().enumerate().filter_map(|(node, keys)| {
-            let placed = self.hierarchy.get(node).filter(|placed| placed.is_visible)?;
-            Some(DrawnNode { node, mesh: keys.mesh?, world: placed.world })
-        })
+        self.root
+            .nodes
+            .iter()
+            .enumerate()
+            .filter_map(|(node, keys)| {
+                let placed = self
+                    .hierarchy
+                    .get(node)
+                    .filter(|placed| placed.is_visible)?;
+                Some(DrawnNode {
+                    node,
+                    mesh: keys.mesh?,
+                    world: placed.world,
+                })
+            })
     }
 
     pub(super) fn node_name(&self, node: usize) -> String {
-        self.root.nodes[node].name.clone().unwrap_or_else(|| format!("node {node}"))
+        self.root.nodes[node]
+            .name
+            .clone()
+            .unwrap_or_else(|| format!("node {node}"))
     }
 
     /// Counts triangles that are about to be read, and refuses the file once there are too many.
     pub(super) fn count_triangles(&self, count: u64) -> Result<(), Problem> {
-        self.triangles.set(self.triangles.get().saturating_add(count));
+        self.triangles
+            .set(self.triangles.get().saturating_add(count));
         limits::TRIANGLES.check(self.path(), self.triangles.get())
     }
 
@@ -119,33 +139,53 @@ impl<'a> Asset<'a> {
     }
 
     pub(super) fn problem_with_fix(&self, (list, index): Item, cause: &str, fix: &str) -> Problem {
-        let offset = self.document.root.follow(&[Key::Name(list), Key::Index(index)]).0.offset;
-        self.document.problem(offset, format!("{list}[{index}] {cause}"), fix)
+        let offset = self
+            .document
+            .root
+            .follow(&[Key::Name(list), Key::Index(index)])
+            .0
+            .offset;
+        self.document
+            .problem(offset, format!("{list}[{index}] {cause}"), fix)
     }
 
     /// The fault of a node from which something invalid was built.
     pub(super) fn unusable_node(&self, node: usize, invalid: &Invalid) -> Problem {
-        self.problem_with_fix(("nodes", node), &format!("is unusable: {}", invalid.cause()), invalid.fix())
+        self.problem_with_fix(
+            ("nodes", node),
+            &format!("is unusable: {}", invalid.cause()),
+            invalid.fix(),
+        )
     }
 
     pub(super) fn item<'b, T>(&self, items: &'b [T], item: Item) -> Result<&'b T, Problem> {
         let (_, index) = item;
-        items.get(index).ok_or_else(|| self.problem(item, "is used, but is not in the file"))
+        items
+            .get(index)
+            .ok_or_else(|| self.problem(item, "is used, but is not in the file"))
     }
 
     pub(super) fn view(&self, index: usize) -> Result<View<'_>, Problem> {
         let item = ("bufferViews", index);
         let view = self.item(&self.root.buffer_views, item)?;
-        let bytes =
-            self.buffer(view.buffer)?.get(view.byte_offset..).and_then(|rest| rest.get(..view.byte_length));
+        let bytes = self
+            .buffer(view.buffer)?
+            .get(view.byte_offset..)
+            .and_then(|rest| rest.get(..view.byte_length));
         let bytes = bytes.ok_or_else(|| self.problem(item, "runs past the end of its buffer"))?;
-        Ok(View { bytes, stride: view.byte_stride.filter(|&stride| stride > 0) })
+        Ok(View {
+            bytes,
+            stride: view.byte_stride.filter(|&stride| stride > 0),
+        })
     }
 
     fn buffer(&self, index: usize) -> Result<&[u8], Problem> {
         let item = ("buffers", index);
         let Some(uri) = &self.item(&self.root.buffers, item)?.uri else {
-            return self.embedded.as_deref().ok_or_else(|| self.problem(item, "has no data"));
+            return self
+                .embedded
+                .as_deref()
+                .ok_or_else(|| self.problem(item, "has no data"));
         };
         if let Some(bytes) = self.buffers[index].get() {
             return Ok(bytes);
@@ -156,7 +196,12 @@ impl<'a> Asset<'a> {
 
     /// The image at `index`. One that cannot be used gives a warning and none.
     pub(super) fn image(&self, index: usize) -> Option<Arc<Texture>> {
-        let load = || self.load_image(index).map_err(|problem| self.warn(problem)).ok().map(Arc::new);
+        let load = || {
+            self.load_image(index)
+                .map_err(|problem| self.warn(problem))
+                .ok()
+                .map(Arc::new)
+        };
         match self.images.get(index) {
             Some(image) => image.get_or_init(load).clone(),
             None => load(),
@@ -172,20 +217,36 @@ impl<'a> Asset<'a> {
             (None, None) => return Err(self.problem(item, "has no data")),
         };
         let Some(mime_type) = mime_type(&bytes) else {
-            return Err(self.problem_with_fix(item, "is neither PNG nor JPEG", "export it as one of those"));
+            return Err(self.problem_with_fix(
+                item,
+                "is neither PNG nor JPEG",
+                "export it as one of those",
+            ));
         };
         Ok(Texture { bytes, mime_type })
     }
 
     /// The bytes at `uri`. A file that `accept` refuses stays out of the bundle, and gives no bytes.
     fn fetch(&self, item: Item, uri: &str, accept: fn(&[u8]) -> bool) -> Result<Vec<u8>, Problem> {
-        if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once("base64,")) {
-            let decoded = base64::engine::general_purpose::STANDARD_NO_PAD.decode(data.trim_end_matches('='));
-            return decoded.map_err(|error| self.problem(item, &format!("is not valid base64: {error}")));
+        if let Some((_, data)) = uri
+            .strip_prefix("data:")
+            .and_then(|rest| rest.split_once("base64,"))
+        {
+            let decoded =
+                base64::engine::general_purpose::STANDARD_NO_PAD.decode(data.trim_end_matches('='));
+            return decoded
+                .map_err(|error| self.problem(item, &format!("is not valid base64: {error}")));
         }
-        let read = self.files.borrow_mut().read_if(&beside(self.path(), &unescaped(uri)), accept);
+        let read = self
+            .files
+            .borrow_mut()
+            .read_if(&beside(self.path(), &unescaped(uri)), accept);
         read.map(Option::unwrap_or_default).map_err(|problem| {
-            self.problem_with_fix(item, &format!("names `{uri}`: {}", problem.cause()), problem.fix())
+            self.problem_with_fix(
+                item,
+                &format!("names `{uri}`: {}", problem.cause()),
+                problem.fix(),
+            )
         })
     }
 }
@@ -202,19 +263,40 @@ fn mime_type(bytes: &[u8]) -> Option<&'static str> {
 }
 
 /// The JSON, and the binary chunk if the file is a GLB that has one.
-pub(in crate::formats) fn unpack(path: &Path, bytes: &[u8]) -> Result<(String, Option<Vec<u8>>), Problem> {
+pub(in crate::formats) fn unpack(
+    path: &Path,
+    bytes: &[u8],
+) -> Result<(String, Option<Vec<u8>>), Problem> {
     if !bytes.starts_with(b"glTF") {
         return Ok((decode_text(path, bytes)?, None));
     }
-    let promised =
-        bytes.get(8..).and_then(<[u8]>::first_chunk).map_or(0, |&length| u32::from_le_bytes(length) as usize);
-    let Some(whole) = bytes.get(..promised).filter(|whole| whole.len() >= MIN_GLB_BYTES) else {
-        let cause = format!("the header promises {promised} bytes, and the file has {}", bytes.len());
+    let promised = bytes
+        .get(8..)
+        .and_then(<[u8]>::first_chunk)
+        .map_or(0, |&length| u32::from_le_bytes(length) as usize);
+    let Some(whole) = bytes
+        .get(..promised)
+        .filter(|whole| whole.len() >= MIN_GLB_BYTES)
+    else {
+        let cause = format!(
+            "the header promises {promised} bytes, and the file has {}",
+            bytes.len()
+        );
         return Err(Problem::new(path, cause, "copy or export the file again"));
     };
-    let glb = gltf::Glb::from_slice(whole)
-        .map_err(|error| Problem::new(path, format!("this is not valid GLB: {error}"), EXPORT_AGAIN))?;
-    Ok((decode_text(path, &glb.json)?.trim_end_matches('\0').to_owned(), glb.bin.map(Vec::from)))
+    let glb = gltf::Glb::from_slice(whole).map_err(|error| {
+        Problem::new(
+            path,
+            format!("this is not valid GLB: {error}"),
+            EXPORT_AGAIN,
+        )
+    })?;
+    Ok((
+        decode_text(path, &glb.json)?
+            .trim_end_matches('\0')
+            .to_owned(),
+        glb.bin.map(Vec::from),
+    ))
 }
 
 /// A URI with `%20` and the like replaced by the characters that they stand for.

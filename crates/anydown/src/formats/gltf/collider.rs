@@ -34,11 +34,18 @@ pub(super) struct ShapeBuilder<'a, 'files> {
 
 impl<'a, 'files> ShapeBuilder<'a, 'files> {
     pub(super) fn new(asset: &'a Asset<'files>) -> Self {
-        Self { asset, meshes: HashMap::new() }
+        Self {
+            asset,
+            meshes: HashMap::new(),
+        }
     }
 
     /// The shape of `geometry` on `node`, at its world pose. A node that is scaled to zero has none.
-    pub(super) fn build(&mut self, geometry: Geometry, node: usize) -> Result<Option<Part>, Problem> {
+    pub(super) fn build(
+        &mut self,
+        geometry: Geometry,
+        node: usize,
+    ) -> Result<Option<Part>, Problem> {
         let asset = self.asset;
         let frame = Frame::of(asset.hierarchy.world(node));
         if frame.scale() == Vec3::ZERO {
@@ -47,13 +54,18 @@ impl<'a, 'files> ShapeBuilder<'a, 'files> {
         let unusable = |invalid| asset.unusable_node(node, &invalid);
         let shape = match geometry {
             Geometry::Mesh { index, is_convex } => {
-                let key = MeshKey { index, is_convex, stretch: frame.stretch_bits() };
+                let key = MeshKey {
+                    index,
+                    is_convex,
+                    stretch: frame.stretch_bits(),
+                };
                 if let Some(shape) = self.meshes.get(&key) {
                     return Ok(Some(Part::new(shape.clone(), frame.pose)));
                 }
                 asset.count_triangles(geometry::triangle_count(asset, index, None))?;
                 let primitives = geometry::primitives(asset, index, None, Detail::Collision)?;
-                let surfaces = geometry::transformed(&primitives, Affine3::from_mat3(frame.stretch));
+                let surfaces =
+                    geometry::transformed(&primitives, Affine3::from_mat3(frame.stretch));
                 let shape = mesh_shape(&surfaces, is_convex).map_err(unusable)?;
                 self.meshes.insert(key, shape.clone());
                 shape
@@ -91,14 +103,20 @@ fn subtree_surfaces(asset: &Asset, top: usize, frame: &Frame) -> Result<Vec<Surf
             return Err(asset.problem(("nodes", index), "is its own ancestor, or has two parents"));
         }
         for &child in &node.children {
-            stack
-                .push((child, transform * local_transform(asset.item(&asset.root.nodes, ("nodes", child))?)));
+            stack.push((
+                child,
+                transform * local_transform(asset.item(&asset.root.nodes, ("nodes", child))?),
+            ));
         }
         let Some(mesh) = node.mesh else { continue };
         asset.count_triangles(geometry::triangle_count(asset, mesh, Some(index)))?;
         let primitives = geometry::primitives(asset, mesh, Some(index), Detail::Collision)?;
         for instance in geometry::instances(asset, index, transform)? {
-            let instance = if node.skin.is_some() { world_to_frame * instance } else { instance };
+            let instance = if node.skin.is_some() {
+                world_to_frame * instance
+            } else {
+                instance
+            };
             surfaces.extend(geometry::transformed(&primitives, instance));
         }
     }
@@ -106,7 +124,9 @@ fn subtree_surfaces(asset: &Asset, top: usize, frame: &Frame) -> Result<Vec<Surf
 }
 
 fn mesh_shape(surfaces: &[SurfaceMesh], is_convex: bool) -> Result<Shape, Invalid> {
-    let points = surfaces.iter().flat_map(|surface| surface.positions.iter().copied());
+    let points = surfaces
+        .iter()
+        .flat_map(|surface| surface.positions.iter().copied());
     // A flat convex mesh has no hull, and is its own.
     if is_convex && let Ok(hull) = Shape::hull(points) {
         return Ok(hull);
@@ -118,20 +138,30 @@ fn mesh_shape(surfaces: &[SurfaceMesh], is_convex: bool) -> Result<Shape, Invali
 fn primitive_shape(geometry: Geometry, frame: &Frame) -> Result<Shape, Invalid> {
     let scale = frame.scale();
     let largest = scale.max_element();
-    let is_sheared = !frame.stretch.abs().abs_diff_eq(Mat3::from_diagonal(scale), largest * SCALE_TOLERANCE);
+    let is_sheared = !frame
+        .stretch
+        .abs()
+        .abs_diff_eq(Mat3::from_diagonal(scale), largest * SCALE_TOLERANCE);
     if !is_sheared && let Some(shape) = scaled_primitive(geometry, scale) {
         return shape;
     }
     // The triangles follow a curve to within a fixed distance, so they are made at full size and then shrunk.
     let geometry = match geometry {
-        Geometry::Plane { size_x, size_z, .. } => Geometry::Plane { size_x, size_z, is_double_sided: true },
+        Geometry::Plane { size_x, size_z, .. } => Geometry::Plane {
+            size_x,
+            size_z,
+            is_double_sided: true,
+        },
         other => other,
     };
     let surfaces = match scaled_primitive(geometry, Vec3::splat(largest)) {
         Some(shape) => Solid::new(shape?).surface(),
         None => Vec::new(),
     };
-    mesh_shape(&geometry::transformed(&surfaces, Affine3::from_mat3(frame.stretch / largest)), true)
+    mesh_shape(
+        &geometry::transformed(&surfaces, Affine3::from_mat3(frame.stretch / largest)),
+        true,
+    )
 }
 
 /// `geometry` scaled along its own axes; none if no formula describes the result.
@@ -147,12 +177,20 @@ fn scaled_primitive(geometry: Geometry, scale: Vec3) -> Option<Result<Shape, Inv
     let shape = match geometry {
         Geometry::Box { size } => Shape::cuboid(size * scale),
         Geometry::Sphere { radius } if is_uniform => Shape::sphere(radius * scale.x),
-        Geometry::Sphere { radius } => Shape::Ellipsoid { radii: scale * radius },
+        Geometry::Sphere { radius } => Shape::Ellipsoid {
+            radii: scale * radius,
+        },
         Geometry::Capsule(taper) if is_uniform => return Some(capsule(scaled(taper))),
         Geometry::Cylinder(taper) if is_round => cylinder(scaled(taper)),
-        Geometry::Plane { size_x: None, size_z: None, is_double_sided: false } => Shape::Plane,
+        Geometry::Plane {
+            size_x: None,
+            size_z: None,
+            is_double_sided: false,
+        } => Shape::Plane,
         Geometry::Plane { size_x, size_z, .. } => {
-            let side = |size: Option<f32>, scale: f32| size.map_or(ENDLESS_SHEET_SIZE, |size| size * scale);
+            let side = |size: Option<f32>, scale: f32| {
+                size.map_or(ENDLESS_SHEET_SIZE, |size| size * scale)
+            };
             Shape::cuboid([side(size_x, scale.x), 0.0, side(size_z, scale.z)])
         }
         _ => return None,
@@ -160,20 +198,43 @@ fn scaled_primitive(geometry: Geometry, scale: Vec3) -> Option<Result<Shape, Inv
     Some(shape.check().map(|()| shape))
 }
 
-fn cylinder(Taper { height, radius_bottom, radius_top }: Taper) -> Shape {
+fn cylinder(
+    Taper {
+        height,
+        radius_bottom,
+        radius_top,
+    }: Taper,
+) -> Shape {
     if radius_bottom == radius_top {
-        return Shape::Cylinder { radius: radius_bottom, height, rounding: 0.0 };
+        return Shape::Cylinder {
+            radius: radius_bottom,
+            height,
+            rounding: 0.0,
+        };
     }
-    Shape::Cone { radius: radius_bottom, top_radius: radius_top, height }
+    Shape::Cone {
+        radius: radius_bottom,
+        top_radius: radius_top,
+        height,
+    }
 }
 
 /// The convex hull of two spheres. With unequal radii, it is those spheres and the cone that touches both.
-fn capsule(Taper { height, radius_bottom, radius_top }: Taper) -> Result<Shape, Invalid> {
+fn capsule(
+    Taper {
+        height,
+        radius_bottom,
+        radius_top,
+    }: Taper,
+) -> Result<Shape, Invalid> {
     not_negative("height", height)?;
     not_negative("radiusBottom", radius_bottom)?;
     not_negative("radiusTop", radius_top)?;
     if radius_bottom == radius_top {
-        let shape = Shape::Capsule { radius: radius_bottom, height: height + 2.0 * radius_bottom };
+        let shape = Shape::Capsule {
+            radius: radius_bottom,
+            height: height + 2.0 * radius_bottom,
+        };
         return shape.check().map(|()| shape);
     }
     let at_height = |shape: Shape, y: f32| Part::new(shape, Pose::at([0.0, y, 0.0]));
@@ -190,7 +251,10 @@ fn capsule(Taper { height, radius_bottom, radius_top }: Taper) -> Result<Shape, 
             radius_bottom: radius_bottom * cos,
             radius_top: radius_top * cos,
         };
-        parts.push(at_height(cylinder(side), 0.5 * (radius_bottom + radius_top) * sin));
+        parts.push(at_height(
+            cylinder(side),
+            0.5 * (radius_bottom + radius_top) * sin,
+        ));
     }
     Combined::new(Operation::Union, parts, 0.0).map(Shape::from)
 }

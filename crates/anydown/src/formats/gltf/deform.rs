@@ -16,9 +16,19 @@ pub(super) fn morph(
     weights: &[f32],
     surface: &mut SurfaceMesh,
 ) -> Result<(), Problem> {
-    for (target, &weight) in primitive.targets.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
-        for (name, values) in [("POSITION", &mut surface.positions), ("NORMAL", &mut surface.normals)] {
-            let Some(&index) = target.get(name).filter(|_| !values.is_empty()) else { continue };
+    for (target, &weight) in primitive
+        .targets
+        .iter()
+        .zip(weights)
+        .filter(|(_, weight)| **weight != 0.0)
+    {
+        for (name, values) in [
+            ("POSITION", &mut surface.positions),
+            ("NORMAL", &mut surface.normals),
+        ] {
+            let Some(&index) = target.get(name).filter(|_| !values.is_empty()) else {
+                continue;
+            };
             accessor::check_count(asset, index, values.len())?;
             for (value, displacement) in values.iter_mut().zip(accessor::vectors(asset, index)?) {
                 *value += displacement * weight;
@@ -40,11 +50,16 @@ pub(super) struct Skeleton {
 impl Skeleton {
     /// Returns none for a node with no skin.
     pub(super) fn of(asset: &Asset, node: usize) -> Result<Option<Self>, Problem> {
-        let Some(index) = asset.root.nodes[node].skin else { return Ok(None) };
+        let Some(index) = asset.root.nodes[node].skin else {
+            return Ok(None);
+        };
         let item = ("skins", index);
         let skin = asset.item(&asset.root.skins, item)?;
         let inverse_binds = match skin.inverse_bind_matrices {
-            Some(matrices) => accessor::floats(asset, matrices)?.iter().map(from_columns).collect(),
+            Some(matrices) => accessor::floats(asset, matrices)?
+                .iter()
+                .map(from_columns)
+                .collect(),
             None => vec![Affine3::IDENTITY; skin.joints.len()],
         };
         if inverse_binds.len() < skin.joints.len() {
@@ -53,13 +68,18 @@ impl Skeleton {
         let mut joints = Vec::new();
         for (&joint, inverse_bind) in skin.joints.iter().zip(inverse_binds) {
             let Some(placed) = asset.hierarchy.get(joint) else {
-                return Err(
-                    asset.problem(item, &format!("has node {joint} as a joint, which is not in the scene"))
-                );
+                return Err(asset.problem(
+                    item,
+                    &format!("has node {joint} as a joint, which is not in the scene"),
+                ));
             };
             joints.push(placed.world * inverse_bind);
         }
-        Ok(Some(Self { skin: index, joints, unweighted: asset.hierarchy.world(node) }))
+        Ok(Some(Self {
+            skin: index,
+            joints,
+            unweighted: asset.hierarchy.world(node),
+        }))
     }
 
     /// Moves the surface into world space.
@@ -94,8 +114,9 @@ impl Skeleton {
         let mut sums = vec![Affine3::ZERO; count];
         let mut total_weights = vec![0.0; count];
         let attribute = |name: String| primitive.attributes.get(&name).copied();
-        let sets = (0..)
-            .map_while(|set| attribute(format!("JOINTS_{set}")).zip(attribute(format!("WEIGHTS_{set}"))));
+        let sets = (0..).map_while(|set| {
+            attribute(format!("JOINTS_{set}")).zip(attribute(format!("WEIGHTS_{set}")))
+        });
         for (joints, weights) in sets {
             accessor::check_count(asset, joints, count)?;
             accessor::check_count(asset, weights, count)?;

@@ -46,27 +46,43 @@ const COSMETIC_PREFIXES: [&str; 22] = [
 ];
 
 /// Without the decoders of these extensions, the geometry cannot be read at all.
-const COMPRESSIONS: [&str; 3] =
-    ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
+const COMPRESSIONS: [&str; 3] = [
+    "KHR_draco_mesh_compression",
+    "EXT_meshopt_compression",
+    "KHR_meshopt_compression",
+];
 
 /// Refuses compressed geometry, and any required extension that is neither supported nor cosmetic.
 pub(super) fn check(document: &Document, header: &Header, root: &Root) -> Result<(), Problem> {
     // An exporter may only say that it used compression, and still leave nothing else to read.
-    let lacks_fallback =
-        root.accessors.iter().any(|accessor| accessor.buffer_view.is_none() && accessor.sparse.is_none());
+    let lacks_fallback = root
+        .accessors
+        .iter()
+        .any(|accessor| accessor.buffer_view.is_none() && accessor.sparse.is_none());
     let is_needed = |name: &str| {
         let lists = |names: &[String]| names.iter().any(|listed| listed == name);
         lists(&header.extensions_required) || (lacks_fallback && lists(&header.extensions_used))
     };
     if let Some(name) = COMPRESSIONS.into_iter().find(|name| is_needed(name)) {
         let cause = format!("the geometry is compressed with {name}");
-        return Err(Problem::new(&document.path, cause, "export it without compression"));
+        return Err(Problem::new(
+            &document.path,
+            cause,
+            "export it without compression",
+        ));
     }
     for (index, name) in header.extensions_required.iter().enumerate() {
-        let is_cosmetic = COSMETIC_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
+        let is_cosmetic = COSMETIC_PREFIXES
+            .iter()
+            .any(|prefix| name.starts_with(prefix));
         if !is_cosmetic && !SUPPORTED.contains(&name.as_str()) {
-            let offset = document.root.follow(&[Key::Name("extensionsRequired"), Key::Index(index)]).0.offset;
-            let cause = format!("the file requires the extension {name}, which anydown does not read");
+            let offset = document
+                .root
+                .follow(&[Key::Name("extensionsRequired"), Key::Index(index)])
+                .0
+                .offset;
+            let cause =
+                format!("the file requires the extension {name}, which anydown does not read");
             return Err(document.problem(offset, cause, "export it without that extension"));
         }
     }

@@ -31,16 +31,33 @@ pub(super) enum Detail {
 /// The triangles that the accessors promise for `mesh`, in all the instances of `node`. Each instance counts
 /// for at least one.
 pub(super) fn triangle_count(asset: &Asset, mesh: usize, node: Option<usize>) -> u64 {
-    let length = |index: &usize| asset.root.accessors.get(*index).map_or(0, |accessor| accessor.count as u64);
+    let length = |index: &usize| {
+        asset
+            .root
+            .accessors
+            .get(*index)
+            .map_or(0, |accessor| accessor.count as u64)
+    };
     let of_primitive = |primitive: &Primitive| {
-        let corners = primitive.attributes.values().chain(&primitive.indices).map(length).max().unwrap_or(0);
+        let corners = primitive
+            .attributes
+            .values()
+            .chain(&primitive.indices)
+            .map(length)
+            .max()
+            .unwrap_or(0);
         match primitive.mode.unwrap_or(TRIANGLES) {
             TRIANGLES => corners.div_ceil(3),
             TRIANGLE_STRIP | TRIANGLE_FAN => corners,
             _ => 0,
         }
     };
-    let primitives = asset.root.meshes.get(mesh).into_iter().flat_map(|mesh| &mesh.primitives);
+    let primitives = asset
+        .root
+        .meshes
+        .get(mesh)
+        .into_iter()
+        .flat_map(|mesh| &mesh.primitives);
     let triangles = primitives.map(of_primitive).fold(0, u64::saturating_add);
     let attributes = node.map(|node| &asset.root.nodes[node].extensions.instancing.attributes);
     let instances = attributes.and_then(|attributes| attributes.values().map(length).max());
@@ -50,27 +67,51 @@ pub(super) fn triangle_count(asset: &Asset, mesh: usize, node: Option<usize>) ->
 /// The transform of each copy of its mesh that `node` draws, given the node's own `transform`.
 ///
 /// A skinned mesh is placed by its joints alone, so the node's transform does not apply to it.
-pub(super) fn instances(asset: &Asset, node: usize, transform: Affine3) -> Result<Vec<Affine3>, Problem> {
+pub(super) fn instances(
+    asset: &Asset,
+    node: usize,
+    transform: Affine3,
+) -> Result<Vec<Affine3>, Problem> {
     let keys = &asset.root.nodes[node];
-    let transform = if keys.skin.is_some() { Affine3::IDENTITY } else { transform };
+    let transform = if keys.skin.is_some() {
+        Affine3::IDENTITY
+    } else {
+        transform
+    };
     let attributes = &keys.extensions.instancing.attributes;
-    let Some(&first) = attributes.values().next() else { return Ok(vec![transform]) };
-    let count = asset.item(&asset.root.accessors, ("accessors", first))?.count;
+    let Some(&first) = attributes.values().next() else {
+        return Ok(vec![transform]);
+    };
+    let count = asset
+        .item(&asset.root.accessors, ("accessors", first))?
+        .count;
     for &index in attributes.values() {
         accessor::check_count(asset, index, count)?;
     }
-    let vectors =
-        |name: &str| attributes.get(name).map_or(Ok(Vec::new()), |&index| accessor::vectors(asset, index));
+    let vectors = |name: &str| {
+        attributes
+            .get(name)
+            .map_or(Ok(Vec::new()), |&index| accessor::vectors(asset, index))
+    };
     let translations = vectors("TRANSLATION")?;
     let scales = vectors("SCALE")?;
-    let rotations =
-        attributes.get("ROTATION").map_or(Ok(Vec::new()), |&index| accessor::floats(asset, index))?;
+    let rotations = attributes
+        .get("ROTATION")
+        .map_or(Ok(Vec::new()), |&index| accessor::floats(asset, index))?;
     let mut instances = Vec::new();
     for i in 0..count {
         let translation = translations.get(i).copied().unwrap_or(Vec3::ZERO);
-        let instance = transform * from_trs(translation, rotations.get(i).copied(), scales.get(i).copied());
+        let instance = transform
+            * from_trs(
+                translation,
+                rotations.get(i).copied(),
+                scales.get(i).copied(),
+            );
         if !instance.is_finite() {
-            return Err(asset.problem(("nodes", node), "has an instance whose transform is not finite"));
+            return Err(asset.problem(
+                ("nodes", node),
+                "has an instance whose transform is not finite",
+            ));
         }
         instances.push(instance);
     }
@@ -88,11 +129,15 @@ pub(super) fn primitives(
     detail: Detail,
 ) -> Result<Vec<SurfaceMesh>, Problem> {
     let mesh = asset.item(&asset.root.meshes, ("meshes", index))?;
-    let weights = node.and_then(|node| asset.root.nodes[node].weights.as_ref()).unwrap_or(&mesh.weights);
+    let weights = node
+        .and_then(|node| asset.root.nodes[node].weights.as_ref())
+        .unwrap_or(&mesh.weights);
     let skeleton = node.map_or(Ok(None), |node| Skeleton::of(asset, node))?;
     let mut surfaces = Vec::new();
     for primitive in &mesh.primitives {
-        let Some(mut surface) = bare_surface(asset, index, primitive)? else { continue };
+        let Some(mut surface) = bare_surface(asset, index, primitive)? else {
+            continue;
+        };
         if detail == Detail::Drawn {
             if let Some(&normals) = primitive.attributes.get("NORMAL") {
                 let normals = accessor::vectors(asset, normals)?;
@@ -106,7 +151,11 @@ pub(super) fn primitives(
         if let Some(skeleton) = &skeleton {
             skeleton.skin(asset, primitive, &mut surface)?;
         }
-        if !surface.positions.iter().all(|position| position.is_finite()) {
+        if !surface
+            .positions
+            .iter()
+            .all(|position| position.is_finite())
+        {
             return Err(asset.problem(("meshes", index), "has a vertex that is not finite"));
         }
         surfaces.push(surface);
@@ -115,9 +164,15 @@ pub(super) fn primitives(
 }
 
 /// The positions and triangles of a primitive of `mesh`; none if it has no triangles.
-fn bare_surface(asset: &Asset, mesh: usize, primitive: &Primitive) -> Result<Option<SurfaceMesh>, Problem> {
+fn bare_surface(
+    asset: &Asset,
+    mesh: usize,
+    primitive: &Primitive,
+) -> Result<Option<SurfaceMesh>, Problem> {
     let mode = primitive.mode.unwrap_or(TRIANGLES);
-    let Some(&positions) = primitive.attributes.get("POSITION") else { return Ok(None) };
+    let Some(&positions) = primitive.attributes.get("POSITION") else {
+        return Ok(None);
+    };
     if !matches!(mode, TRIANGLES | TRIANGLE_STRIP | TRIANGLE_FAN) {
         return Ok(None);
     }
@@ -126,14 +181,22 @@ fn bare_surface(asset: &Asset, mesh: usize, primitive: &Primitive) -> Result<Opt
         Some(indices) => accessor::integers::<1>(asset, indices)?.into_flattened(),
         None => (0..positions.len() as u32).collect(),
     };
-    if let Some(index) = indices.iter().find(|&&index| index as usize >= positions.len()) {
+    if let Some(index) = indices
+        .iter()
+        .find(|&&index| index as usize >= positions.len())
+    {
         let cause = format!("names vertex {index}, and there are {}", positions.len());
         return Err(asset.problem(("meshes", mesh), &cause));
     }
     let triangles: Vec<[u32; 3]> = match mode {
-        TRIANGLE_FAN => indices.windows(2).skip(1).map(|pair| [indices[0], pair[0], pair[1]]).collect(),
+        TRIANGLE_FAN => indices
+            .windows(2)
+            .skip(1)
+            .map(|pair| [indices[0], pair[0], pair[1]])
+            .collect(),
         TRIANGLE_STRIP => {
-            let triangle = |(i, three): (usize, &[u32])| [three[0], three[1 + i % 2], three[2 - i % 2]];
+            let triangle =
+                |(i, three): (usize, &[u32])| [three[0], three[1 + i % 2], three[2 - i % 2]];
             indices.windows(3).enumerate().map(triangle).collect()
         }
         _ => indices.as_chunks().0.to_vec(),
@@ -141,7 +204,11 @@ fn bare_surface(asset: &Asset, mesh: usize, primitive: &Primitive) -> Result<Opt
     if triangles.is_empty() {
         return Ok(None);
     }
-    Ok(Some(SurfaceMesh { positions, triangles, ..SurfaceMesh::default() }))
+    Ok(Some(SurfaceMesh {
+        positions,
+        triangles,
+        ..SurfaceMesh::default()
+    }))
 }
 
 /// Copies of `surfaces` under `transform`, still facing outward, and each with a unit normal at every vertex.
@@ -172,7 +239,11 @@ fn with_normals(surface: SurfaceMesh) -> SurfaceMesh {
     // Sharp edges need their vertices split, which only a surface with no other attributes allows.
     if surface.uvs.is_empty() && surface.colors.is_empty() {
         let shaded = shaded(&surface.positions, &surface.triangles);
-        return SurfaceMesh { color: surface.color, glow: surface.glow, ..shaded };
+        return SurfaceMesh {
+            color: surface.color,
+            glow: surface.glow,
+            ..shaded
+        };
     }
     let mut sums = vec![Vec3::ZERO; surface.positions.len()];
     for triangle in &surface.triangles {
@@ -181,15 +252,25 @@ fn with_normals(surface: SurfaceMesh) -> SurfaceMesh {
             sums[corner as usize] += area;
         }
     }
-    SurfaceMesh { normals: sums.into_iter().map(|sum| sum.normalize_or(Vec3::Y)).collect(), ..surface }
+    SurfaceMesh {
+        normals: sums
+            .into_iter()
+            .map(|sum| sum.normalize_or(Vec3::Y))
+            .collect(),
+        ..surface
+    }
 }
 
 /// Whether any triangle of `surfaces` has an area. Exporters hide an object by scaling it to zero.
 pub(super) fn has_area(surfaces: &[SurfaceMesh]) -> bool {
     surfaces.iter().any(|surface| {
-        let area =
-            |triangle: &[u32; 3]| area_vector(&triangle.map(|corner| surface.positions[corner as usize]));
-        surface.triangles.iter().any(|triangle| area(triangle).try_normalize().is_some())
+        let area = |triangle: &[u32; 3]| {
+            area_vector(&triangle.map(|corner| surface.positions[corner as usize]))
+        };
+        surface
+            .triangles
+            .iter()
+            .any(|triangle| area(triangle).try_normalize().is_some())
     })
 }
 

@@ -22,39 +22,72 @@ use crate::space::Pose;
 /// The world's gravity in m/s², if the file gives none.
 const STANDARD_GRAVITY: f32 = 9.80665;
 
-pub(super) fn add_sources(asset: &Asset, physics: &Physics, scene: &mut Scene) -> Result<(), Problem> {
-    let volumes =
-        physics.nodes.iter().enumerate().filter_map(|(node, keys)| Some((node, keys.gravity.as_ref()?)));
+pub(super) fn add_sources(
+    asset: &Asset,
+    physics: &Physics,
+    scene: &mut Scene,
+) -> Result<(), Problem> {
+    let volumes = physics
+        .nodes
+        .iter()
+        .enumerate()
+        .filter_map(|(node, keys)| Some((node, keys.gravity.as_ref()?)));
     let mut volumes = Vec::from_iter(volumes);
     volumes.sort_by_key(|(_, volume)| Reverse(volume.priority));
     let mut shapes = ShapeBuilder::new(asset);
     for (node, volume) in volumes {
         let frame = Frame::of(asset.hierarchy.world(node));
         let name = unique_name(scene, asset.node_name(node), node);
-        let Some(source) = source(asset, &name, node, volume, &mut shapes)? else { continue };
+        let Some(source) = source(asset, &name, node, volume, &mut shapes)? else {
+            continue;
+        };
         if physics.dynamic_owner(node).is_some() {
-            let cause = "has gravity that a dynamic body carries, and gravity cannot follow a loose body";
-            return Err(asset.problem_with_fix(("nodes", node), cause, "make the body static or kinematic"));
+            let cause =
+                "has gravity that a dynamic body carries, and gravity cannot follow a loose body";
+            return Err(asset.problem_with_fix(
+                ("nodes", node),
+                cause,
+                "make the body static or kinematic",
+            ));
         }
         let parts = trigger_parts(asset, physics, node, &mut shapes)?;
         if parts.is_empty() {
             continue;
         }
-        let region = union_at(&frame.pose, parts).map_err(|invalid| asset.unusable_node(node, &invalid))?;
+        let region =
+            union_at(&frame.pose, parts).map_err(|invalid| asset.unusable_node(node, &invalid))?;
         let placement = physics.placement(asset, node, frame.pose);
         let tier = scene.sources.len() as i32;
-        let merge =
-            if volume.replaces { Merge::Override { within: 180.0, feather: 0.0 } } else { Merge::Add };
+        let merge = if volume.replaces {
+            Merge::Override {
+                within: 180.0,
+                feather: 0.0,
+            }
+        } else {
+            Merge::Add
+        };
         let bounds = Bounds::new(region.clone(), Pose::IDENTITY, 0.0);
         let source = Source {
             always_present: true,
-            ..source.placed(placement.clone()).tier(tier, merge).bounds(bounds)
+            ..source
+                .placed(placement.clone())
+                .tier(tier, merge)
+                .bounds(bounds)
         };
-        Field::default().add(source.clone()).map_err(|invalid| asset.unusable_node(node, &invalid))?;
+        Field::default()
+            .add(source.clone())
+            .map_err(|invalid| asset.unusable_node(node, &invalid))?;
         scene.sources.push(source);
         if volume.stops {
-            let area = Area::new(name, region, scene.sources.iter().map(|source| &source.name));
-            scene.areas.push(Area { yields: false, ..area.placed(placement).priority(-tier) });
+            let area = Area::new(
+                name,
+                region,
+                scene.sources.iter().map(|source| &source.name),
+            );
+            scene.areas.push(Area {
+                yields: false,
+                ..area.placed(placement).priority(-tier)
+            });
         }
     }
     let world = physics.world_gravity.unwrap_or_default();
@@ -64,13 +97,19 @@ pub(super) fn add_sources(asset: &Asset, physics: &Physics, scene: &mut Scene) -
         let source = Source::new(name, Shape::Plane)
             .strength(strength)
             .direction(world.direction.unwrap_or(Vec3::NEG_Y));
-        scene.sources.push(source.tier(scene.sources.len() as i32, Merge::Add));
+        scene
+            .sources
+            .push(source.tier(scene.sources.len() as i32, Merge::Add));
     }
     Ok(())
 }
 
 fn unique_name(scene: &Scene, name: String, number: usize) -> String {
-    if scene.sources.iter().any(|other| other.name == name) { format!("{name} ({number})") } else { name }
+    if scene.sources.iter().any(|other| other.name == name) {
+        format!("{name} ({number})")
+    } else {
+        name
+    }
 }
 
 /// The volume's pull, in its node's frame and with no bounds; none if it has no effect.
@@ -94,17 +133,25 @@ fn source(
             return Ok(Some(source.direction(frame.stretch * direction)));
         }
         Attractor::Point => Shape::sphere(0.0),
-        Attractor::Disc { radius } => {
-            Shape::Cylinder { radius: radius * circle_scale, height: 0.0, rounding: 0.0 }
-        }
+        Attractor::Disc { radius } => Shape::Cylinder {
+            radius: radius * circle_scale,
+            height: 0.0,
+            rounding: 0.0,
+        },
         Attractor::Circle { radius } => Shape::torus(radius * circle_scale, 0.0),
         Attractor::Line(ref points) => {
-            let path =
-                Path::new(points.iter().map(|&point| frame.stretch * point), 0.0, PathStyle::default());
-            path.map_err(|invalid| asset.unusable_node(node, &invalid))?.into()
+            let path = Path::new(
+                points.iter().map(|&point| frame.stretch * point),
+                0.0,
+                PathStyle::default(),
+            );
+            path.map_err(|invalid| asset.unusable_node(node, &invalid))?
+                .into()
         }
         Attractor::Shape(geometry) => {
-            let Some(part) = shapes.build(geometry, node)? else { return Ok(None) };
+            let Some(part) = shapes.build(geometry, node)? else {
+                return Ok(None);
+            };
             part.shape
         }
     };
@@ -114,8 +161,16 @@ fn source(
         return Ok(Some(source.below([Layer::constant().factor(0.0)])));
     }
     // Heights count from the unit distance, where the pull is `strength`. Inside the shape there is none.
-    let source = Source { offset: unit, core_radius: Some(unit), ..source };
-    Ok(Some(source.above([Layer::inverse_square()]).below([Layer::inverse_square().until(unit)])))
+    let source = Source {
+        offset: unit,
+        core_radius: Some(unit),
+        ..source
+    };
+    Ok(Some(
+        source
+            .above([Layer::inverse_square()])
+            .below([Layer::inverse_square().until(unit)]),
+    ))
 }
 
 /// The shapes of the trigger at `node`, at their world poses. Those that are scaled to zero are left out.
@@ -128,7 +183,9 @@ fn trigger_parts(
     let mut members = BTreeSet::new();
     let mut stack = vec![node];
     while let Some(member) = stack.pop() {
-        let Some(trigger) = &asset.item(&physics.nodes, ("nodes", member))?.trigger else { continue };
+        let Some(trigger) = &asset.item(&physics.nodes, ("nodes", member))?.trigger else {
+            continue;
+        };
         if !members.insert(member) {
             continue;
         }
@@ -138,16 +195,24 @@ fn trigger_parts(
             let is_shape = |child: &&usize| {
                 let child = &physics.nodes[**child];
                 child.gravity.is_none()
-                    && child.trigger.as_ref().is_some_and(|trigger| trigger.geometry.is_some())
+                    && child
+                        .trigger
+                        .as_ref()
+                        .is_some_and(|trigger| trigger.geometry.is_some())
             };
             stack.extend(asset.root.nodes[member].children.iter().filter(is_shape));
         }
     }
-    let geometry = |member: usize| Some((member, physics.nodes[member].trigger.as_ref()?.geometry?));
+    let geometry =
+        |member: usize| Some((member, physics.nodes[member].trigger.as_ref()?.geometry?));
     let geometries = Vec::from_iter(members.into_iter().filter_map(geometry));
     if geometries.is_empty() {
         let cause = "has gravity but no trigger shape";
-        return Err(asset.problem_with_fix(("nodes", node), cause, "give it an OMI_physics_body trigger"));
+        return Err(asset.problem_with_fix(
+            ("nodes", node),
+            cause,
+            "give it an OMI_physics_body trigger",
+        ));
     }
     let mut parts = Vec::new();
     for (member, geometry) in geometries {

@@ -34,24 +34,40 @@ impl Hierarchy {
     pub(super) fn of_default_scene(asset: &Asset) -> Result<Self, Problem> {
         let root = &asset.root;
         let scene = match root.scene {
-            Some(index) if !root.scenes.is_empty() => Some(asset.item(&root.scenes, ("scenes", index))?),
-            _ => root.scenes.iter().find(|scene| !scene.nodes.is_empty()).or(root.scenes.first()),
+            Some(index) if !root.scenes.is_empty() => {
+                Some(asset.item(&root.scenes, ("scenes", index))?)
+            }
+            _ => root
+                .scenes
+                .iter()
+                .find(|scene| !scene.nodes.is_empty())
+                .or(root.scenes.first()),
         };
         let roots = match scene {
             Some(scene) => scene.nodes.clone(),
             None => {
-                let children: HashSet<usize> =
-                    root.nodes.iter().flat_map(|node| &node.children).copied().collect();
-                (0..root.nodes.len()).filter(|index| !children.contains(index)).collect()
+                let children: HashSet<usize> = root
+                    .nodes
+                    .iter()
+                    .flat_map(|node| &node.children)
+                    .copied()
+                    .collect();
+                (0..root.nodes.len())
+                    .filter(|index| !children.contains(index))
+                    .collect()
             }
         };
-        let mut hierarchy = Self { nodes: vec![None; root.nodes.len()], order: Vec::new() };
+        let mut hierarchy = Self {
+            nodes: vec![None; root.nodes.len()],
+            order: Vec::new(),
+        };
         let mut stack = Vec::from_iter(roots.into_iter().map(|index| (index, None)));
         while let Some((index, parent)) = stack.pop() {
             let item = ("nodes", index);
             let node = asset.item(&root.nodes, item)?;
             let above = parent.and_then(|parent| hierarchy.get(parent));
-            let world = above.map_or(Affine3::IDENTITY, |above| above.world) * local_transform(node);
+            let world =
+                above.map_or(Affine3::IDENTITY, |above| above.world) * local_transform(node);
             let is_visible = above.is_none_or(|above| above.is_visible)
                 && node.extensions.visibility.visible != Some(false);
             if hierarchy.nodes[index].is_some() {
@@ -60,7 +76,11 @@ impl Hierarchy {
             if !world.is_finite() {
                 return Err(asset.problem(item, "has a transform that is not finite"));
             }
-            hierarchy.nodes[index] = Some(PlacedNode { parent, world, is_visible });
+            hierarchy.nodes[index] = Some(PlacedNode {
+                parent,
+                world,
+                is_visible,
+            });
             hierarchy.order.push(index);
             stack.extend(node.children.iter().map(|&child| (child, Some(index))));
         }
@@ -74,12 +94,15 @@ impl Hierarchy {
 
     /// The node's world transform, or the identity for a node outside the scene.
     pub(super) fn world(&self, node: usize) -> Affine3 {
-        self.get(node).map_or(Affine3::IDENTITY, |placed| placed.world)
+        self.get(node)
+            .map_or(Affine3::IDENTITY, |placed| placed.world)
     }
 
     /// The scene's nodes, each after its parent.
     pub(super) fn top_down(&self) -> impl Iterator<Item = (usize, PlacedNode)> {
-        self.order.iter().filter_map(|&node| Some((node, self.get(node)?)))
+        self.order
+            .iter()
+            .filter_map(|&node| Some((node, self.get(node)?)))
     }
 }
 
@@ -96,8 +119,14 @@ pub(super) fn from_columns(matrix: &[f32; 16]) -> Affine3 {
 }
 
 /// The transform that scales, then rotates, and then translates.
-pub(super) fn from_trs(translation: Vec3, rotation: Option<[f32; 4]>, scale: Option<Vec3>) -> Affine3 {
-    let rotation = rotation.and_then(quat::try_normalize).unwrap_or(Quat::IDENTITY);
+pub(super) fn from_trs(
+    translation: Vec3,
+    rotation: Option<[f32; 4]>,
+    scale: Option<Vec3>,
+) -> Affine3 {
+    let rotation = rotation
+        .and_then(quat::try_normalize)
+        .unwrap_or(Quat::IDENTITY);
     Affine3::from_scale_rotation_translation(scale.unwrap_or(Vec3::ONE), rotation, translation)
 }
 
@@ -118,7 +147,10 @@ impl Frame {
         let stretch = Mat3::from_quat(rotation.conjugate()) * axes;
         let is_rigid = stretch.abs_diff_eq(Mat3::IDENTITY, RIGID_TOLERANCE);
         Self {
-            pose: Pose { position: transform.translation, rotation },
+            pose: Pose {
+                position: transform.translation,
+                rotation,
+            },
             stretch: if is_rigid { Mat3::IDENTITY } else { stretch },
         }
     }
@@ -137,5 +169,8 @@ impl Frame {
 /// `pose` as seen from `origin`. Both are given in the same frame.
 pub(super) fn relative_pose(origin: &Pose, pose: &Pose) -> Pose {
     let rotation = quat::compose(origin.rotation.conjugate(), pose.rotation);
-    Pose { position: origin.to_local(pose.position), rotation }
+    Pose {
+        position: origin.to_local(pose.position),
+        rotation,
+    }
 }

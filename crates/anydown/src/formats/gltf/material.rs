@@ -13,14 +13,20 @@ const WHITE: [f32; 4] = [1.0; 4];
 const MAX_GLOW: f32 = 100.0;
 
 /// Gives `surface` the primitive's vertex colours and material.
-pub(super) fn apply(asset: &Asset, primitive: &Primitive, surface: &mut SurfaceMesh) -> Result<(), Problem> {
+pub(super) fn apply(
+    asset: &Asset,
+    primitive: &Primitive,
+    surface: &mut SurfaceMesh,
+) -> Result<(), Problem> {
     if let Some(&index) = primitive.attributes.get("COLOR_0") {
         let colors = vertex_colors(asset, index)?;
         if colors.len() == surface.positions.len() {
             surface.colors = colors;
         }
     }
-    let Some(material) = material_of(asset, primitive) else { return Ok(()) };
+    let Some(material) = material_of(asset, primitive) else {
+        return Ok(());
+    };
     surface.glow = glow(material);
     if let Some(info) = &material.pbr_metallic_roughness.base_color_texture {
         apply_texture(asset, primitive, info, surface)?;
@@ -38,7 +44,10 @@ fn material_of<'a>(asset: &'a Asset, primitive: &Primitive) -> Option<&'a Materi
 }
 
 fn base_color(material: &Material) -> [f32; 4] {
-    material.pbr_metallic_roughness.base_color_factor.unwrap_or(WHITE)
+    material
+        .pbr_metallic_roughness
+        .base_color_factor
+        .unwrap_or(WHITE)
 }
 
 /// The image is opened only if the primitive has coordinates with which to draw it.
@@ -50,11 +59,19 @@ fn apply_texture(
 ) -> Result<(), Problem> {
     let transform = &info.extensions.transform;
     let set = transform.tex_coord.unwrap_or(info.tex_coord);
-    let Some(&coordinates) = primitive.attributes.get(&format!("TEXCOORD_{set}")) else { return Ok(()) };
-    let Some(texture) = asset.root.textures.get(info.index) else { return Ok(()) };
+    let Some(&coordinates) = primitive.attributes.get(&format!("TEXCOORD_{set}")) else {
+        return Ok(());
+    };
+    let Some(texture) = asset.root.textures.get(info.index) else {
+        return Ok(());
+    };
     let Some(image) = texture.source else {
         let cause = "has no PNG or JPEG image";
-        asset.warn(asset.problem_with_fix(("textures", info.index), cause, "export it as one of those"));
+        asset.warn(asset.problem_with_fix(
+            ("textures", info.index),
+            cause,
+            "export it as one of those",
+        ));
         return Ok(());
     };
     let uvs = accessor::floats::<2>(asset, coordinates)?;
@@ -66,7 +83,8 @@ fn apply_texture(
         // V points down the image, so an anticlockwise rotation takes U toward −V.
         let (sin, cos) = libm::sincosf(transform.rotation);
         let scale = transform.scale.unwrap_or(Vec2::ONE);
-        let place = |uv: [f32; 2]| Vec2::new(cos, -sin).rotate(Vec2::from(uv) * scale) + transform.offset;
+        let place =
+            |uv: [f32; 2]| Vec2::new(cos, -sin).rotate(Vec2::from(uv) * scale) + transform.offset;
         surface.uvs = uvs.into_iter().map(place).collect();
     }
     Ok(())
@@ -76,17 +94,31 @@ fn apply_texture(
 fn vertex_colors(asset: &Asset, index: usize) -> Result<Vec<[f32; 3]>, Problem> {
     let has_alpha = asset.root.accessors.get(index).and_then(accessor::width) == Some(4);
     let colors = if has_alpha {
-        accessor::floats(asset, index)?.into_iter().map(|[red, green, blue, _]| [red, green, blue]).collect()
+        accessor::floats(asset, index)?
+            .into_iter()
+            .map(|[red, green, blue, _]| [red, green, blue])
+            .collect()
     } else {
         accessor::floats(asset, index)?
     };
-    Ok(colors.into_iter().map(|color| color.map(|part| part.clamp(0.0, 1.0))).collect())
+    Ok(colors
+        .into_iter()
+        .map(|color| color.map(|part| part.clamp(0.0, 1.0)))
+        .collect())
 }
 
 /// What a material emits, relative to its base colour. One that emits through a texture gives none.
 fn glow(material: &Material) -> f32 {
-    let strength = material.extensions.emission.emissive_strength.unwrap_or(1.0);
+    let strength = material
+        .extensions
+        .emission
+        .emissive_strength
+        .unwrap_or(1.0);
     let brightness = Vec3::from_slice(&base_color(material)).max_element();
     let glow = material.emissive_factor.max_element() * strength / brightness;
-    if glow.is_finite() && material.emissive_texture.is_none() { glow.clamp(0.0, MAX_GLOW) } else { 0.0 }
+    if glow.is_finite() && material.emissive_texture.is_none() {
+        glow.clamp(0.0, MAX_GLOW)
+    } else {
+        0.0
+    }
 }

@@ -52,7 +52,11 @@ pub(super) fn scene(path: &Path, name: &str, files: &mut Files) -> Result<Scene,
         return Ok(Scene::default().planet(Source::new(name, one_mesh(&asset, Vec3::ONE)?)));
     }
     let Objects { solids, bodies } = objects::build(&asset, &physics)?;
-    let mut scene = Scene { solids, bodies, ..Scene::default() };
+    let mut scene = Scene {
+        solids,
+        bodies,
+        ..Scene::default()
+    };
     gravity::add_sources(&asset, &physics, &mut scene)?;
     scene.field().map_err(|invalid| unusable(path, &invalid))?;
     Ok(scene)
@@ -71,14 +75,24 @@ fn one_mesh(asset: &Asset, scale: Vec3) -> Result<Mesh, Problem> {
         let physics = Physics::read(asset)?;
         let mut shapes = ShapeBuilder::new(asset);
         for (node, geometry) in physics.colliders() {
-            let Some(part) = shapes.build(geometry, node)? else { continue };
-            let transform = Affine3::from_rotation_translation(part.pose.rotation, part.pose.position);
-            surfaces.extend(geometry::transformed(&Solid::new(part.shape).surface(), scale * transform));
+            let Some(part) = shapes.build(geometry, node)? else {
+                continue;
+            };
+            let transform =
+                Affine3::from_rotation_translation(part.pose.rotation, part.pose.position);
+            surfaces.extend(geometry::transformed(
+                &Solid::new(part.shape).surface(),
+                scale * transform,
+            ));
         }
     }
     if surfaces.is_empty() {
         let cause = "the scene that the file opens with has no triangles";
-        return Err(Problem::new(asset.path(), cause, "export the scene that holds the model"));
+        return Err(Problem::new(
+            asset.path(),
+            cause,
+            "export the scene that holds the model",
+        ));
     }
     geometry::drawn_mesh(surfaces).map_err(|invalid| unusable(asset.path(), &invalid))
 }

@@ -48,12 +48,17 @@ pub(super) fn build(asset: &Asset, physics: &Physics) -> Result<Objects, Problem
     let mut solids = Vec::new();
     let mut shapes = ShapeBuilder::new(asset);
     for (node, geometry) in physics.colliders() {
-        let Some(part) = shapes.build(geometry, node)? else { continue };
+        let Some(part) = shapes.build(geometry, node)? else {
+            continue;
+        };
         if let Some(owner) = physics.dynamic_owner(node) {
             body_parts.entry(owner).or_default().colliders.push(part);
             continue;
         }
-        let mut solid = Solid { visible: scenery.is_empty(), ..new_solid(node, part) };
+        let mut solid = Solid {
+            visible: scenery.is_empty(),
+            ..new_solid(node, part)
+        };
         apply_extras(asset, node, &mut solid)?;
         // On a node that also has a mesh, `visible` is meant for the mesh.
         solid.visible &= asset.root.nodes[node].mesh.is_none();
@@ -61,10 +66,16 @@ pub(super) fn build(asset: &Asset, physics: &Physics) -> Result<Objects, Problem
     }
 
     let meshes_collide = solids.is_empty();
-    let mut meshes = MeshBuilder { asset, shapes: HashMap::new() };
+    let mut meshes = MeshBuilder {
+        asset,
+        shapes: HashMap::new(),
+    };
     for drawn in scenery {
         for part in meshes.build(drawn)? {
-            let mut solid = Solid { collides: meshes_collide, ..new_solid(drawn.node, part) };
+            let mut solid = Solid {
+                collides: meshes_collide,
+                ..new_solid(drawn.node, part)
+            };
             apply_extras(asset, drawn.node, &mut solid)?;
             solids.push(solid);
         }
@@ -79,8 +90,15 @@ pub(super) fn build(asset: &Asset, physics: &Physics) -> Result<Objects, Problem
 
 /// Applies the keys under the node's `extras.anydown`, and checks the solid.
 fn apply_extras(asset: &Asset, node: usize, solid: &mut Solid) -> Result<(), Problem> {
-    solid.check().map_err(|invalid| asset.unusable_node(node, &invalid))?;
-    let path = [Key::Name("nodes"), Key::Index(node), Key::Name("extras"), Key::Name("anydown")];
+    solid
+        .check()
+        .map_err(|invalid| asset.unusable_node(node, &invalid))?;
+    let path = [
+        Key::Name("nodes"),
+        Key::Index(node),
+        Key::Name("extras"),
+        Key::Name("anydown"),
+    ];
     match asset.document.root.follow(&path) {
         (extras, []) => scene_file::apply_extras(solid, &asset.document, extras),
         _ => Ok(()),
@@ -104,20 +122,29 @@ fn loose_body(
     if colliders.is_empty() {
         colliders = std::mem::take(&mut model);
     }
-    let Some(rigid_body) = physics.nodes[node].body else { return Ok(None) };
+    let Some(rigid_body) = physics.nodes[node].body else {
+        return Ok(None);
+    };
     let pose = match &colliders[..] {
         [] => return Ok(None),
         [only] => only.pose,
         _ => Frame::of(asset.hierarchy.world(node)).pose,
     };
-    let mut body = Body::new(union_at(&pose, colliders).map_err(unusable)?, pose, rigid_body.mass);
+    let mut body = Body::new(
+        union_at(&pose, colliders).map_err(unusable)?,
+        pose,
+        rigid_body.mass,
+    );
     body.gravity_scale = rigid_body.gravity_factor;
     body.velocity = rigid_body.linear_velocity;
     body.spin = rigid_body.angular_velocity;
     if !model.is_empty() {
         body.model = Some(union_at(&pose, model).map_err(unusable)?);
     }
-    Scene::default().body(body.clone()).field().map_err(unusable)?;
+    Scene::default()
+        .body(body.clone())
+        .field()
+        .map_err(unusable)?;
     Ok(Some(body))
 }
 
@@ -146,18 +173,27 @@ impl MeshBuilder<'_, '_> {
         let mut parts = Vec::new();
         for instance in geometry::instances(asset, node, world)? {
             let frame = Frame::of(instance);
-            let key = MeshKey { mesh, deformed_by, stretch: frame.stretch_bits() };
+            let key = MeshKey {
+                mesh,
+                deformed_by,
+                stretch: frame.stretch_bits(),
+            };
             let shape = match self.shapes.get(&key) {
                 Some(shape) => shape.clone(),
                 None => {
                     if primitives.is_empty() {
                         primitives = geometry::primitives(asset, mesh, Some(node), Detail::Drawn)?;
                     }
-                    let surfaces = geometry::transformed(&primitives, Affine3::from_mat3(frame.stretch));
+                    let surfaces =
+                        geometry::transformed(&primitives, Affine3::from_mat3(frame.stretch));
                     let mut shape = None;
                     if geometry::has_area(&surfaces) {
                         let built = geometry::drawn_mesh(surfaces);
-                        shape = Some(built.map_err(|invalid| asset.unusable_node(node, &invalid))?.into());
+                        shape = Some(
+                            built
+                                .map_err(|invalid| asset.unusable_node(node, &invalid))?
+                                .into(),
+                        );
                     }
                     self.shapes.insert(key, shape.clone());
                     shape

@@ -293,7 +293,10 @@ pub(super) struct Alignment {
 
 impl Default for Alignment {
     fn default() -> Self {
-        Self { within: 30.0, feather: 0.0 }
+        Self {
+            within: 30.0,
+            feather: 0.0,
+        }
     }
 }
 

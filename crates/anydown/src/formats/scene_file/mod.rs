@@ -10,8 +10,8 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use self::keys::{
-    Alignment, AreaKeys, BodyKeys, ImportKeys, LayerKeys, LookKeys, MarkerKeys, MergeKeys, MotionKeys,
-    NodeKeys, Place, SceneKeys, SolidKeys, SourceKeys,
+    Alignment, AreaKeys, BodyKeys, ImportKeys, LayerKeys, LookKeys, MarkerKeys, MergeKeys,
+    MotionKeys, NodeKeys, Place, SceneKeys, SolidKeys, SourceKeys,
 };
 use self::shapes::Shapes;
 use self::values::Layers;
@@ -31,17 +31,29 @@ const MOST_ANCESTORS: usize = 32;
 pub(super) fn read(document: &Document, files: &mut Files) -> Result<Scene, Problem> {
     document.check_format(FORMAT)?;
     if let Value::Table(entries) = &document.root.value {
-        let length = |node: &Node| if let Value::List(items) = &node.value { items.len() as u64 } else { 0 };
-        entries
-            .iter()
-            .try_for_each(|entry| super::limits::TABLES.check(&document.path, length(&entry.node)))?;
+        let length = |node: &Node| {
+            if let Value::List(items) = &node.value {
+                items.len() as u64
+            } else {
+                0
+            }
+        };
+        entries.iter().try_for_each(|entry| {
+            super::limits::TABLES.check(&document.path, length(&entry.node))
+        })?;
     }
     let keys: SceneKeys = document.read(&document.root)?;
-    let mut builder =
-        Builder { keys: &keys, shapes: Shapes::new(&document.path, files), scene: Scene::default() };
+    let mut builder = Builder {
+        keys: &keys,
+        shapes: Shapes::new(&document.path, files),
+        scene: Scene::default(),
+    };
     match builder.build() {
         Ok(()) => Ok(builder.scene),
-        Err(invalid) => Err(builder.shapes.in_other_file.unwrap_or_else(|| blame(document, invalid))),
+        Err(invalid) => Err(builder
+            .shapes
+            .in_other_file
+            .unwrap_or_else(|| blame(document, invalid))),
     }
 }
 
@@ -49,12 +61,19 @@ pub(super) fn read(document: &Document, files: &mut Files) -> Result<Scene, Prob
 fn blame(document: &Document, invalid: Invalid) -> Problem {
     let (node, rest) = document.root.follow(&invalid.path);
     let preset = match &node.value {
-        Value::Text(name) if !rest.is_empty() => {
-            document.root.get("layers").and_then(|presets| presets.get(name))
-        }
+        Value::Text(name) if !rest.is_empty() => document
+            .root
+            .get("layers")
+            .and_then(|presets| presets.get(name)),
         _ => None,
     };
-    document.blame(preset.unwrap_or(node), Invalid { path: rest.to_vec(), ..invalid })
+    document.blame(
+        preset.unwrap_or(node),
+        Invalid {
+            path: rest.to_vec(),
+            ..invalid
+        },
+    )
 }
 
 struct Builder<'a> {
@@ -68,7 +87,13 @@ impl<'a> Builder<'a> {
         let keys = self.keys;
         self.scene.ambient = keys.ambient;
         self.each("frame", &keys.frame, |this, frame| {
-            if keys.frame.iter().filter(|other| other.name == frame.name).count() > 1 {
+            if keys
+                .frame
+                .iter()
+                .filter(|other| other.name == frame.name)
+                .count()
+                > 1
+            {
                 return Err(Invalid::new(
                     "name",
                     format!("two frames are named `{}`", frame.name),
@@ -85,33 +110,60 @@ impl<'a> Builder<'a> {
         self.each("import", &keys.import, Self::import)?;
         self.each("marker", &keys.marker, Self::marker)?;
         self.each("trigger", &keys.trigger, |this, keys| {
-            let trigger =
-                Trigger::new(&keys.tag, this.shapes.build(&keys.shape)?, this.placement(keys.place())?);
-            this.scene.triggers.push(Trigger { text: keys.text.clone(), ..trigger });
+            let trigger = Trigger::new(
+                &keys.tag,
+                this.shapes.build(&keys.shape)?,
+                this.placement(keys.place())?,
+            );
+            this.scene.triggers.push(Trigger {
+                text: keys.text.clone(),
+                ..trigger
+            });
             Ok(())
         })?;
         for keys in &keys.tier {
             let tier = Tier::new(keys.level).combine(keys.combine);
-            self.scene.tiers.push(tier.blend(keys.blend.unwrap_or(tier.blend)));
+            self.scene
+                .tiers
+                .push(tier.blend(keys.blend.unwrap_or(tier.blend)));
         }
-        let spawns =
-            keys.spawn.iter().map(|keys| Spawn::new(keys.position, keys.facing.unwrap_or(Vec3::NEG_Z)));
+        let spawns = keys
+            .spawn
+            .iter()
+            .map(|keys| Spawn::new(keys.position, keys.facing.unwrap_or(Vec3::NEG_Z)));
         self.scene.spawns.extend(spawns);
-        let allowances =
-            keys.allow.iter().map(|keys| Allowance::new(keys.kind, keys.position, keys.radius, &keys.reason));
+        let allowances = keys
+            .allow
+            .iter()
+            .map(|keys| Allowance::new(keys.kind, keys.position, keys.radius, &keys.reason));
         self.scene.allowances.extend(allowances);
         self.scene.field().map(drop)
     }
 
-    fn each<T>(&mut self, key: &'static str, items: &[T], add: impl Fn(&mut Self, &T) -> Checked) -> Checked {
-        items.iter().enumerate().try_for_each(|(i, item)| add(self, item).within_item(key, i))
+    fn each<T>(
+        &mut self,
+        key: &'static str,
+        items: &[T],
+        add: impl Fn(&mut Self, &T) -> Checked,
+    ) -> Checked {
+        items
+            .iter()
+            .enumerate()
+            .try_for_each(|(i, item)| add(self, item).within_item(key, i))
     }
 
     fn source(&mut self, keys: &SourceKeys) -> Checked {
         let default = Source::new(&keys.name, self.shapes.build(&keys.shape)?);
         let bounds = keys.bounds.as_ref().map(|keys| {
-            let pose = Pose { position: keys.position, rotation: keys.rotation.0 };
-            Ok(Bounds::new(self.shapes.build(&keys.shape)?, pose, keys.fade))
+            let pose = Pose {
+                position: keys.position,
+                rotation: keys.rotation.0,
+            };
+            Ok(Bounds::new(
+                self.shapes.build(&keys.shape)?,
+                pose,
+                keys.fade,
+            ))
         });
         let source = Source {
             placement: self.placement(keys.place())?,
@@ -123,7 +175,9 @@ impl<'a> Builder<'a> {
             tier: keys.tier,
             merge: match keys.merge {
                 None | Some(MergeKeys::Add(Alignment { .. })) => Merge::Add,
-                Some(MergeKeys::Defer(Alignment { within, feather })) => Merge::Defer { within, feather },
+                Some(MergeKeys::Defer(Alignment { within, feather })) => {
+                    Merge::Defer { within, feather }
+                }
                 Some(MergeKeys::Override(Alignment { within, feather })) => {
                     Merge::Override { within, feather }
                 }
@@ -141,7 +195,11 @@ impl<'a> Builder<'a> {
             ..default
         };
         if keys.solid != Some(false) && !matches!(source.shape, Shape::Grid(_)) {
-            self.add_solid(Solid { look: look(&keys.look()), vert: keys.vert, ..Solid::ground_of(&source) })?;
+            self.add_solid(Solid {
+                look: look(&keys.look()),
+                vert: keys.vert,
+                ..Solid::ground_of(&source)
+            })?;
         }
         self.scene.sources.push(source);
         Ok(())
@@ -154,10 +212,19 @@ impl<'a> Builder<'a> {
             Some(Layers::Listed(listed)) => listed,
             Some(Layers::Preset(name)) => presets.get(name).ok_or_else(|| {
                 let cause = format!("there is no `{name}` under [layers]");
-                Invalid::new(key, cause, suggest(name, presets.keys().map(String::as_str)))
+                Invalid::new(
+                    key,
+                    cause,
+                    suggest(name, presets.keys().map(String::as_str)),
+                )
             })?,
         };
-        let layer = |&LayerKeys { until, falloff, factor, drag }| Layer {
+        let layer = |&LayerKeys {
+                         until,
+                         falloff,
+                         factor,
+                         drag,
+                     }| Layer {
             until,
             falloff,
             factor: factor.unwrap_or(1.0),
@@ -167,9 +234,15 @@ impl<'a> Builder<'a> {
     }
 
     fn area(&mut self, keys: &AreaKeys) -> Checked {
-        let name = keys.name.clone().unwrap_or_else(|| format!("area {}", self.scene.areas.len() + 1));
+        let name = keys
+            .name
+            .clone()
+            .unwrap_or_else(|| format!("area {}", self.scene.areas.len() + 1));
         let area = Area::new(name, self.shapes.build(&keys.shape)?, &keys.sources);
-        let area = area.placed(self.placement(keys.place())?).priority(keys.priority).fade(keys.fade);
+        let area = area
+            .placed(self.placement(keys.place())?)
+            .priority(keys.priority)
+            .fade(keys.fade);
         self.scene.areas.push(Area {
             yields: keys.yields.unwrap_or(true),
             refuses_powers: keys.refuses_powers,
@@ -219,8 +292,15 @@ impl<'a> Builder<'a> {
     }
 
     fn body(&mut self, keys: &BodyKeys) -> Checked {
-        let pose = Pose { position: keys.position, rotation: keys.rotation.0 };
-        let body = Body::new(self.shapes.build(&keys.shape)?, pose, keys.mass.unwrap_or(1.0));
+        let pose = Pose {
+            position: keys.position,
+            rotation: keys.rotation.0,
+        };
+        let body = Body::new(
+            self.shapes.build(&keys.shape)?,
+            pose,
+            keys.mass.unwrap_or(1.0),
+        );
         let (look, channel) = (look(&keys.look()), keys.channel.clone());
         self.scene.bodies.push(Body {
             look,
@@ -236,11 +316,18 @@ impl<'a> Builder<'a> {
         let own = self.placement(keys.place())?;
         let placements = match &keys.positions {
             None => vec![own],
-            Some(all) => all.iter().map(|&position| Placement::at(position).child_of(&own)).collect(),
+            Some(all) => all
+                .iter()
+                .map(|&position| Placement::at(position).child_of(&own))
+                .collect(),
         };
         for placement in placements {
             placement.check()?;
-            self.scene.markers.push(Marker { tag: keys.tag.clone(), placement, text: keys.text.clone() });
+            self.scene.markers.push(Marker {
+                tag: keys.tag.clone(),
+                placement,
+                text: keys.text.clone(),
+            });
         }
         Ok(())
     }
@@ -250,36 +337,70 @@ impl<'a> Builder<'a> {
         while let Some(name) = next {
             let Some((_, parent)) = self.named().find(|(other, _)| *other == name) else {
                 let cause = format!("no frame, source, solid or area is named `{name}`");
-                return Err(Invalid::new("parent", cause, suggest(name, self.named().map(|(name, _)| name))));
+                return Err(Invalid::new(
+                    "parent",
+                    cause,
+                    suggest(name, self.named().map(|(name, _)| name)),
+                ));
             };
             if ancestors.len() == MOST_ANCESTORS {
-                let cause = format!("the parents go round in a circle, or are over {MOST_ANCESTORS} deep");
-                return Err(Invalid::new("parent", cause, format!("remove the `parent` of `{name}`")));
+                let cause =
+                    format!("the parents go round in a circle, or are over {MOST_ANCESTORS} deep");
+                return Err(Invalid::new(
+                    "parent",
+                    cause,
+                    format!("remove the `parent` of `{name}`"),
+                ));
             }
             ancestors.push(parent);
             next = parent.parent;
         }
-        let parent =
-            ancestors.into_iter().rev().fold(None, |parent, place| Some(Arc::new(placed(place, parent))));
+        let parent = ancestors
+            .into_iter()
+            .rev()
+            .fold(None, |parent, place| Some(Arc::new(placed(place, parent))));
         Ok(placed(place, parent))
     }
 
     /// Whatever can be a parent.
     fn named(&self) -> impl Iterator<Item = (&'a str, Place<'a>)> {
-        let SceneKeys { frame, source, solid, area, .. } = self.keys;
+        let SceneKeys {
+            frame,
+            source,
+            solid,
+            area,
+            ..
+        } = self.keys;
         let frames = frame.iter().map(|keys| (keys.name.as_str(), keys.place()));
         let sources = source.iter().map(|keys| (keys.name.as_str(), keys.place()));
-        let solids = solid.iter().filter_map(|keys| Some((keys.name.as_deref()?, keys.place())));
-        let areas = area.iter().filter_map(|keys| Some((keys.name.as_deref()?, keys.place())));
+        let solids = solid
+            .iter()
+            .filter_map(|keys| Some((keys.name.as_deref()?, keys.place())));
+        let areas = area
+            .iter()
+            .filter_map(|keys| Some((keys.name.as_deref()?, keys.place())));
         frames.chain(sources).chain(solids).chain(areas)
     }
 }
 
 fn placed(
-    Place { position, rotation, motion: keys, .. }: Place<'_>,
+    Place {
+        position,
+        rotation,
+        motion: keys,
+        ..
+    }: Place<'_>,
     parent: Option<Arc<Placement>>,
 ) -> Placement {
-    Placement { pose: Pose { position, rotation: rotation.0 }, motion: motion(keys), parent, since: 0.0 }
+    Placement {
+        pose: Pose {
+            position,
+            rotation: rotation.0,
+        },
+        motion: motion(keys),
+        parent,
+        since: 0.0,
+    }
 }
 
 fn motion(keys: &MotionKeys) -> Motion {
@@ -295,12 +416,19 @@ fn motion(keys: &MotionKeys) -> Motion {
 
 /// Gives a solid that came from a glTF node the keys that are written at `extras`.
 /// Where they do not say whether it collides or is visible, it stays as it was.
-pub(super) fn apply_extras(solid: &mut Solid, document: &Document, extras: &Node) -> Result<(), Problem> {
+pub(super) fn apply_extras(
+    solid: &mut Solid,
+    document: &Document,
+    extras: &Node,
+) -> Result<(), Problem> {
     let keys: NodeKeys = document.read(extras)?;
-    (solid.look, solid.placement.motion, solid.vert) = (look(&keys.look()), motion(&keys.motion), keys.vert);
+    (solid.look, solid.placement.motion, solid.vert) =
+        (look(&keys.look()), motion(&keys.motion), keys.vert);
     solid.collides = keys.collides.unwrap_or(solid.collides);
     solid.visible = keys.visible.unwrap_or(solid.visible);
-    solid.check().map_err(|invalid| document.blame(extras, invalid))
+    solid
+        .check()
+        .map_err(|invalid| document.blame(extras, invalid))
 }
 
 fn look(keys: &LookKeys) -> Look {

@@ -30,7 +30,9 @@ impl Table {
     /// `attributes` are the key's own, as they are written.
     pub(super) fn key<T: Described>(mut self, name: &'static str, attributes: &[&str]) -> Self {
         let (name, mut schema) = (name.trim_start_matches('_'), T::schema());
-        let has_default = attributes.iter().any(|text| text.starts_with("serde") && text.contains("default"));
+        let has_default = attributes
+            .iter()
+            .any(|text| text.starts_with("serde") && text.contains("default"));
         if T::IS_OPTIONAL || has_default {
             schema = json!({ "anyOf": [schema, { "type": "null" }] });
         } else {
@@ -56,7 +58,10 @@ impl Table {
 /// `table`, with a key named `tag` that must be `name`.
 pub(super) fn tagged(tag: &str, name: &str, mut table: Value) -> Value {
     table["properties"][tag] = json!({ "const": name.to_lowercase() });
-    table["required"].as_array_mut().into_iter().for_each(|required| required.push(tag.into()));
+    table["required"]
+        .as_array_mut()
+        .into_iter()
+        .for_each(|required| required.push(tag.into()));
     table
 }
 
@@ -121,8 +126,10 @@ impl<T: Described> Described for BTreeMap<String, T> {
 /// The JSON Schema of a scene file, in TOML or JSON, for an editor to complete and check keys with.
 pub fn scene_schema() -> String {
     let mut schema = SceneKeys::schema();
-    (schema["$schema"], schema["title"]) =
-        ("https://json-schema.org/draft/2020-12/schema".into(), "anydown scene".into());
+    (schema["$schema"], schema["title"]) = (
+        "https://json-schema.org/draft/2020-12/schema".into(),
+        "anydown scene".into(),
+    );
     schema["properties"][SCHEMA_KEY] =
         json!({ "type": "string", "description": "Where an editor finds this schema." });
     // Visual Studio Code reads these two, and validators pass over them.

@@ -23,7 +23,12 @@ pub(super) struct Shapes<'a> {
 
 impl<'a> Shapes<'a> {
     pub(super) fn new(scene: &'a FilePath, files: &'a mut Files) -> Self {
-        Self { scene, files, meshes: HashMap::new(), in_other_file: None }
+        Self {
+            scene,
+            files,
+            meshes: HashMap::new(),
+            in_other_file: None,
+        }
     }
 
     /// An error's path begins with `shape`.
@@ -32,25 +37,62 @@ impl<'a> Shapes<'a> {
             ShapeKeys::Sphere { radius } => Ok(Shape::Sphere { radius }),
             ShapeKeys::Box { size, rounding } => Ok(Shape::Box { size, rounding }),
             ShapeKeys::Capsule { radius, height } => Ok(Shape::Capsule { radius, height }),
-            ShapeKeys::Cylinder { radius, height, rounding } => {
-                Ok(Shape::Cylinder { radius, height, rounding })
-            }
-            ShapeKeys::Cone { radius, top_radius, height } => Ok(Shape::Cone { radius, top_radius, height }),
-            ShapeKeys::Torus { major_radius, minor_radius } => {
-                Ok(Shape::Torus { major_radius, minor_radius })
-            }
+            ShapeKeys::Cylinder {
+                radius,
+                height,
+                rounding,
+            } => Ok(Shape::Cylinder {
+                radius,
+                height,
+                rounding,
+            }),
+            ShapeKeys::Cone {
+                radius,
+                top_radius,
+                height,
+            } => Ok(Shape::Cone {
+                radius,
+                top_radius,
+                height,
+            }),
+            ShapeKeys::Torus {
+                major_radius,
+                minor_radius,
+            } => Ok(Shape::Torus {
+                major_radius,
+                minor_radius,
+            }),
             ShapeKeys::Plane => Ok(Shape::Plane),
             ShapeKeys::Ellipsoid { radii } => Ok(Shape::Ellipsoid { radii }),
             ShapeKeys::Hull { ref points } => Shape::hull(points.iter().copied()),
-            ShapeKeys::Path { ref points, radius, closed, smooth, open_ends } => {
-                Path::new(points.iter().copied(), radius, PathStyle { closed, smooth, open_ends })
-                    .map(Shape::from)
-            }
+            ShapeKeys::Path {
+                ref points,
+                radius,
+                closed,
+                smooth,
+                open_ends,
+            } => Path::new(
+                points.iter().copied(),
+                radius,
+                PathStyle {
+                    closed,
+                    smooth,
+                    open_ends,
+                },
+            )
+            .map(Shape::from),
             ShapeKeys::Union(ref keys) => self.combined(Operation::Union, keys),
             ShapeKeys::Intersect(ref keys) => self.combined(Operation::Intersect, keys),
             ShapeKeys::Subtract(ref keys) => self.combined(Operation::Subtract, keys),
-            ShapeKeys::Mesh { ref file, scale } => self.mesh(file, scale.map_or(Vec3::ONE, |scale| scale.0)),
-            ShapeKeys::Grid { ref file, min, max, raw } => self
+            ShapeKeys::Mesh { ref file, scale } => {
+                self.mesh(file, scale.map_or(Vec3::ONE, |scale| scale.0))
+            }
+            ShapeKeys::Grid {
+                ref file,
+                min,
+                max,
+                raw,
+            } => self
                 .read(file, |path, files| vector_field::read(path, raw, files))
                 .and_then(|stored| stored.within(min, max).map(Shape::from)),
         }
@@ -60,8 +102,14 @@ impl<'a> Shapes<'a> {
     fn combined(&mut self, operation: Operation, keys: &CombinedKeys) -> Result<Shape, Invalid> {
         let mut parts = Vec::new();
         for (i, part) in keys.parts.iter().enumerate() {
-            let pose = Pose { position: part.position, rotation: part.rotation.0 };
-            parts.push(Part::new(self.build(&part.shape).within_item("parts", i)?, pose));
+            let pose = Pose {
+                position: part.position,
+                rotation: part.rotation.0,
+            };
+            parts.push(Part::new(
+                self.build(&part.shape).within_item("parts", i)?,
+                pose,
+            ));
         }
         Combined::new(operation, parts, keys.smooth).map(Shape::from)
     }
@@ -83,8 +131,13 @@ impl<'a> Shapes<'a> {
         read: impl FnOnce(&FilePath, &mut Files) -> Result<T, Problem>,
     ) -> Result<T, Invalid> {
         let path = beside(self.scene, file);
-        let at_key =
-            |problem: &Problem| Invalid::new("file", format!("`{file}`: {}", problem.cause()), problem.fix());
+        let at_key = |problem: &Problem| {
+            Invalid::new(
+                "file",
+                format!("`{file}`: {}", problem.cause()),
+                problem.fix(),
+            )
+        };
         self.files.find(&path).map_err(|problem| at_key(&problem))?;
         read(&path, self.files).map_err(|problem| at_key(self.in_other_file.insert(problem)))
     }

@@ -59,15 +59,26 @@ pub(crate) struct Rotation(pub(crate) Quat);
 
 impl<'de> Deserialize<'de> for Rotation {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        read(from, ("a rotation", "three angles in degrees, or a quaternion [x, y, z, w]"), |written| {
-            let Written::<f32>::List(numbers) = written else { return None };
-            let rotation = match numbers[..] {
-                [x, y, z] if Vec3::new(x, y, z).is_finite() => Pose::IDENTITY.turned([x, y, z]).rotation,
-                [x, y, z, w] => quat::try_normalize([x, y, z, w])?,
-                _ => return None,
-            };
-            Some(Ok(Self(rotation)))
-        })
+        read(
+            from,
+            (
+                "a rotation",
+                "three angles in degrees, or a quaternion [x, y, z, w]",
+            ),
+            |written| {
+                let Written::<f32>::List(numbers) = written else {
+                    return None;
+                };
+                let rotation = match numbers[..] {
+                    [x, y, z] if Vec3::new(x, y, z).is_finite() => {
+                        Pose::IDENTITY.turned([x, y, z]).rotation
+                    }
+                    [x, y, z, w] => quat::try_normalize([x, y, z, w])?,
+                    _ => return None,
+                };
+                Some(Ok(Self(rotation)))
+            },
+        )
     }
 }
 
@@ -76,14 +87,18 @@ pub(super) struct Scale(pub(super) Vec3);
 
 impl<'de> Deserialize<'de> for Scale {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        read(from, ("a scale", "a number above zero, or three of them"), |written| {
-            let scale = match written {
-                Written::Number(all) => Vec3::splat(all),
-                Written::List(each) => Vec3::from_array(each.try_into().ok()?),
-                Written::Text(_) => return None,
-            };
-            (scale.is_finite() && scale.min_element() > 0.0).then_some(Ok(Self(scale)))
-        })
+        read(
+            from,
+            ("a scale", "a number above zero, or three of them"),
+            |written| {
+                let scale = match written {
+                    Written::Number(all) => Vec3::splat(all),
+                    Written::List(each) => Vec3::from_array(each.try_into().ok()?),
+                    Written::Text(_) => return None,
+                };
+                (scale.is_finite() && scale.min_element() > 0.0).then_some(Ok(Self(scale)))
+            },
+        )
     }
 }
 
@@ -94,7 +109,10 @@ impl<'de> Deserialize<'de> for Paint {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         read(
             from,
-            ("a colour", "\"#rrggbb\", a name such as \"orange\", or three numbers from 0 to 1"),
+            (
+                "a colour",
+                "\"#rrggbb\", a name such as \"orange\", or three numbers from 0 to 1",
+            ),
             |written| match written {
                 Written::<f32>::Text(text) => Some(
                     text.parse()
@@ -102,7 +120,9 @@ impl<'de> Deserialize<'de> for Paint {
                         .map_err(|bad| Error::custom(format!("{}; {}", bad.cause, bad.fix))),
                 ),
                 Written::List(parts) if parts.iter().all(|part| (0.0..=1.0).contains(part)) => {
-                    Some(Ok(Self(Color(*parts.first_chunk().filter(|_| parts.len() <= 4)?))))
+                    Some(Ok(Self(Color(
+                        *parts.first_chunk().filter(|_| parts.len() <= 4)?,
+                    ))))
                 }
                 _ => None,
             },
@@ -117,12 +137,17 @@ pub(super) enum Layers {
 
 impl<'de> Deserialize<'de> for Layers {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        read(from, ("a list of layers", "a list of layers, or the name of one under [layers]"), |written| {
-            match written {
+        read(
+            from,
+            (
+                "a list of layers",
+                "a list of layers, or the name of one under [layers]",
+            ),
+            |written| match written {
                 Written::Text(name) => Some(Ok(Self::Preset(name))),
                 Written::List(layers) => Some(Ok(Self::Listed(layers))),
                 Written::Number(_) => None,
-            }
-        })
+            },
+        )
     }
 }

@@ -91,7 +91,11 @@ impl Hover {
     pub fn hull(&self) -> Capsule {
         let Settings { radius, height, .. } = self.settings;
         let bottom = ride_height(&self.settings);
-        Capsule { a: Vec3::Y * bottom, b: Vec3::Y * bottom.max(height - radius * 2.0), radius }
+        Capsule {
+            a: Vec3::Y * bottom,
+            b: Vec3::Y * bottom.max(height - radius * 2.0),
+            radius,
+        }
     }
 
     /// The body's moment of inertia about every axis, in kilogram square metres.
@@ -107,12 +111,15 @@ impl Hover {
         input: &Input,
         around: &Surroundings<'_>,
     ) -> Option<Thrust> {
-        let mut tick =
-            Tick::open(&self.settings, character, input, around).filter(|tick| !tick.character.is_down())?;
+        let mut tick = Tick::open(&self.settings, character, input, around)
+            .filter(|tick| !tick.character.is_down())?;
         let mut hull = take_hull(&mut tick);
         tick.obey();
         tick.steer();
-        let away = tick.character.ground.map_or(tick.slopes.up, |ground| ground.normal);
+        let away = tick
+            .character
+            .ground
+            .map_or(tick.slopes.up, |ground| ground.normal);
         let pushed = (tick.character.velocity - hull.expected).dot(away);
         if pushed.abs() > LAUNCH {
             hull.leg = Leg::default();
@@ -132,10 +139,14 @@ impl Hover {
         };
         hull.expected = leg::fend_off(&tick, hull.expected);
         let mass_rate = self.settings.mass / tick.dt;
-        let own_force = (hull.expected - before) * mass_rate - tick.pull.gravity * self.settings.mass;
+        let own_force =
+            (hull.expected - before) * mass_rate - tick.pull.gravity * self.settings.mass;
         let thrust = Thrust {
             start: Moving {
-                pose: Pose { position: hull.center, rotation: hull.rotation },
+                pose: Pose {
+                    position: hull.center,
+                    rotation: hull.rotation,
+                },
                 velocity: start,
                 spin: hull.spin,
             },
@@ -149,30 +160,57 @@ impl Hover {
             events: Events::default(),
         };
         (tick.character.velocity, tick.character.hull) = (start, Some(hull));
-        Some(Thrust { events: tick.finish(), ..thrust })
+        Some(Thrust {
+            events: tick.finish(),
+            ..thrust
+        })
     }
 
     /// Brings the character up to date with its `body`, after the step that `around` describes.
-    pub fn follow(&self, character: &mut Character, body: &Moving, around: &Surroundings<'_>) -> Events {
-        let Moving { pose: Pose { position: center, rotation }, velocity, spin } = *body;
-        let usable = center.is_finite() && rotation.is_normalized() && (velocity + spin).is_finite();
-        let Some(hull) = character.hull.filter(|_| usable) else { return Events::default() };
+    pub fn follow(
+        &self,
+        character: &mut Character,
+        body: &Moving,
+        around: &Surroundings<'_>,
+    ) -> Events {
+        let Moving {
+            pose: Pose {
+                position: center,
+                rotation,
+            },
+            velocity,
+            spin,
+        } = *body;
+        let usable =
+            center.is_finite() && rotation.is_normalized() && (velocity + spin).is_finite();
+        let Some(hull) = character.hull.filter(|_| usable) else {
+            return Events::default();
+        };
         let up = (rotation * Vec3::Y).normalize();
-        character.facing =
-            across(Turn::between(character.up, up, character.facing).whole() * character.facing, up);
+        character.facing = across(
+            Turn::between(character.up, up, character.facing).whole() * character.facing,
+            up,
+        );
         (character.position, character.up) = (center - up * self.settings.radius, up);
         if !character.is_down() {
             character.velocity = velocity;
         }
-        let Some(mut tick) = Tick::open(&self.settings, character, &Input::default(), around) else {
+        let Some(mut tick) = Tick::open(&self.settings, character, &Input::default(), around)
+        else {
             return Events::default();
         };
         (tick.body.center, tick.body.time) = (center, around.time + around.dt);
         let kept_out = keep_out(&tick, hull.center + hull.rotation * self.hull().a);
-        (tick.body.center, tick.character.velocity) = kept_out.unwrap_or((center, tick.character.velocity));
+        (tick.body.center, tick.character.velocity) =
+            kept_out.unwrap_or((center, tick.character.velocity));
         tick.character.position += tick.body.center - center;
-        let mut followed =
-            Hull { center: tick.body.center, rotation, spin, scraping: kept_out.is_some(), ..hull };
+        let mut followed = Hull {
+            center: tick.body.center,
+            rotation,
+            spin,
+            scraping: kept_out.is_some(),
+            ..hull
+        };
         // Glancing off a wall is no launch.
         if followed.scraping || hull.scraping {
             followed.expected = tick.character.velocity;
@@ -186,12 +224,20 @@ impl Hover {
         // A fall too fast for the leg to catch is stopped by the hull itself.
         if tick.character.ground.is_none() {
             let falling = (tick.character.ground_velocity - hull.expected).dot(tick.slopes.up);
-            tick.strike((tick.character.velocity - hull.expected).dot(tick.slopes.up).min(falling));
+            tick.strike(
+                (tick.character.velocity - hull.expected)
+                    .dot(tick.slopes.up)
+                    .min(falling),
+            );
             tick.take_impact();
         }
         // One who falls has no leg to be squashed, and must begin whole above the ground.
         if tick.character.is_down() {
-            let sunk = tick.body.foot_probe(0.0).depth().clamp(0.0, ride_height(&self.settings));
+            let sunk = tick
+                .body
+                .foot_probe(0.0)
+                .depth()
+                .clamp(0.0, ride_height(&self.settings));
             tick.character.position += tick.body.up * sunk;
         }
         tick.events
@@ -200,7 +246,9 @@ impl Hover {
 
 /// Metres of air under the hull: enough to pass over a step.
 fn ride_height(settings: &Settings) -> f32 {
-    (settings.step_height + 0.02).max(settings.radius * 0.8).min(settings.height - settings.radius * 2.0)
+    (settings.step_height + 0.02)
+        .max(settings.radius * 0.8)
+        .min(settings.height - settings.radius * 2.0)
 }
 
 /// An engine lets a fast body sink into a wall for a step. This is where it should have stopped,
@@ -212,7 +260,9 @@ fn keep_out(tick: &Tick<'_>, from: Vec3) -> Option<(Vec3, Vec3)> {
     if travel.length() > hull.radius * 0.5 {
         let path = Ray::new(from, travel, travel.length()).radius(hull.radius * 0.5);
         let is_wall = |hit: &Hit| {
-            !hit.loose && hit.distance > 0.0 && (travel - hit.velocity * tick.dt).dot(hit.normal) < 0.0
+            !hit.loose
+                && hit.distance > 0.0
+                && (travel - hit.velocity * tick.dt).dot(hit.normal) < 0.0
         };
         let wall = hull
             .world
@@ -222,8 +272,12 @@ fn keep_out(tick: &Tick<'_>, from: Vec3) -> Option<(Vec3, Vec3)> {
         hull.center = wall.map_or(engines, |hit| path.at(hit.distance));
     }
     hull.look();
-    (hull.contacts.iter().any(|hit| !hit.loose) && hull.back_out())
-        .then(|| (tick.body.center + (hull.center - engines), hull.slide(tick.character.velocity)))
+    (hull.contacts.iter().any(|hit| !hit.loose) && hull.back_out()).then(|| {
+        (
+            tick.body.center + (hull.center - engines),
+            hull.slide(tick.character.velocity),
+        )
+    })
 }
 
 /// The body as it was last followed, or a new one for a character that has just been put somewhere.
@@ -268,7 +322,10 @@ fn upright(tick: &mut Tick<'_>, hull: &Hull) -> Vec3 {
     let spring = tick.settings.upright_spring.min(0.33 / tick.dt);
     tick.body.look();
     tick.body.back_out();
-    tick.right_body(tick.slopes.up, tick.settings.righting_speed / (spring * tick.dt));
+    tick.right_body(
+        tick.slopes.up,
+        tick.settings.righting_speed / (spring * tick.dt),
+    );
     let possible = Turn::between(up, tick.body.up, facing);
     (tick.body.center, tick.body.up, tick.character.facing) = (center, up, facing);
     ((possible.axis * (possible.angle * spring) - hull.spin) / tick.dt).clamp_length_max(MOST_TWIST)

@@ -28,6 +28,7 @@ impl Limits {
 
     pub(in crate::motion) fn check(&self) -> Checked {
         not_negative("cooldown", self.cooldown).and(not_negative("drain", self.drain))?;
-        positive("range", self.range.unwrap_or(1.0)).and(positive("duration", self.duration.unwrap_or(1.0)))
+        positive("range", self.range.unwrap_or(1.0))
+            .and(positive("duration", self.duration.unwrap_or(1.0)))
     }
 }

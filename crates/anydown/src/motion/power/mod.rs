@@ -36,7 +36,13 @@ pub enum Power {
 
 impl Power {
     /// Every power. If several are pressed on one tick, they are used in this order.
-    pub const ALL: &[Self] = &[Self::Directional, Self::Plane, Self::Tether, Self::Flip, Self::SurfaceRun];
+    pub const ALL: &[Self] = &[
+        Self::Directional,
+        Self::Plane,
+        Self::Tether,
+        Self::Flip,
+        Self::SurfaceRun,
+    ];
 
     /// The button that uses it.
     pub fn button(self) -> Button {
@@ -101,7 +107,9 @@ impl Powers {
 
     /// Where the tether is fixed at `time`, if there is one.
     pub fn anchor(&self, collision: &dyn Collision, time: f64) -> Option<Vec3> {
-        let (_, Hold::Anchor { surface, point, .. }) = self.active? else { return None };
+        let (_, Hold::Anchor { surface, point, .. }) = self.active? else {
+            return None;
+        };
         Some(collision.frame(surface, time)?.pose.to_world(point))
     }
 
@@ -137,7 +145,11 @@ impl Tick<'_> {
             }
         }
         if self.character.powers.active != before {
-            (self.character.steering_gain, self.character.rising, self.character.coyote) = (0.0, false, 0.0);
+            (
+                self.character.steering_gain,
+                self.character.rising,
+                self.character.coyote,
+            ) = (0.0, false, 0.0);
             self.feel();
         }
         // Between the floor and the wall that it is running into, gravity is steep to both.
@@ -149,18 +161,32 @@ impl Tick<'_> {
     fn wear_powers(&mut self) {
         let (powers, settings) = (&mut self.character.powers, self.settings);
         powers.cooldowns = powers.cooldowns.map(|seconds| count_down(seconds, self.dt));
-        let drain = powers.active().map_or(0.0, |power| settings.limits(power).drain);
-        let change = if drain > 0.0 { drain } else { -settings.power_recharge };
+        let drain = powers
+            .active()
+            .map_or(0.0, |power| settings.limits(power).drain);
+        let change = if drain > 0.0 {
+            drain
+        } else {
+            -settings.power_recharge
+        };
         powers.spent = (powers.spent + change * self.dt / settings.power_energy).clamp(0.0, 1.0);
         powers.elapsed += self.dt;
-        let Some((power, hold)) = powers.active else { return };
+        let Some((power, hold)) = powers.active else {
+            return;
+        };
         let (spent, elapsed) = (powers.spent, powers.elapsed);
         let endings = [
-            (Reason::Reset, self.input.pressed.contains(Button::ResetGravity)),
+            (
+                Reason::Reset,
+                self.input.pressed.contains(Button::ResetGravity),
+            ),
             (Reason::Area, self.is_in_refusing_area()),
             (
                 Reason::Duration,
-                settings.limits(power).duration.is_some_and(|most| elapsed + self.dt * 0.5 > most),
+                settings
+                    .limits(power)
+                    .duration
+                    .is_some_and(|most| elapsed + self.dt * 0.5 > most),
             ),
             (Reason::Energy, drain > 0.0 && spent >= 1.0),
             (Reason::NoSurface, hold.has_lost_its_surface(&self.body)),
@@ -172,7 +198,9 @@ impl Tick<'_> {
     }
 
     fn is_in_refusing_area(&self) -> bool {
-        self.around.gravity.refuses_powers(Query::new(self.body.center, self.body.time))
+        self.around
+            .gravity
+            .refuses_powers(Query::new(self.body.center, self.body.time))
     }
 
     /// What `power` would hold on to if it were used now.
@@ -182,16 +210,25 @@ impl Tick<'_> {
             (Reason::KnockedDown, self.character.is_down()),
             (Reason::Area, self.is_in_refusing_area()),
             (Reason::Cooldown, powers.cooldown(power) > 0.0),
-            (Reason::Energy, powers.energy() * self.settings.power_energy < limits.least_energy()),
+            (
+                Reason::Energy,
+                powers.energy() * self.settings.power_energy < limits.least_energy(),
+            ),
         ];
         if let Some((reason, _)) = refusals.into_iter().find(|&(_, applies)| applies) {
             return Err(reason);
         }
-        let (aim, up) = (self.input.aim.unwrap_or(self.character.facing), self.slopes.up);
+        let (aim, up) = (
+            self.input.aim.unwrap_or(self.character.facing),
+            self.slopes.up,
+        );
         let sight = |direction: Vec3| -> Result<Hit, Reason> {
             let eyes = self.body.center + self.body.up * self.body.span;
             let ray = Ray::new(eyes, direction, limits.range.unwrap_or(FAR));
-            self.body.world.cast(&ray, self.body.time).ok_or(Reason::NoSurface)
+            self.body
+                .world
+                .cast(&ray, self.body.time)
+                .ok_or(Reason::NoSurface)
         };
         match power {
             Power::Directional if limits.range.is_none() => Ok(Hold::Fixed(aim)),
@@ -201,8 +238,11 @@ impl Tick<'_> {
             Power::Flip => sight(up).map(|_| Hold::Fixed(up)),
             Power::SurfaceRun => {
                 let reach = limits.range.unwrap_or(PROBE_REACH);
-                let has_surface = limits.range.is_none() || !self.body.foot_probe(reach).contacts.is_empty();
-                has_surface.then_some(Hold::Probes { reach }).ok_or(Reason::NoSurface)
+                let has_surface =
+                    limits.range.is_none() || !self.body.foot_probe(reach).contacts.is_empty();
+                has_surface
+                    .then_some(Hold::Probes { reach })
+                    .ok_or(Reason::NoSurface)
             }
         }
     }

@@ -39,7 +39,10 @@ pub(super) enum Hold {
 }
 
 fn pose_of(surface: SurfaceId, body: &Body<'_>) -> Result<Pose, Reason> {
-    body.world.frame(surface, body.time).map(|frame| frame.pose).ok_or(Reason::NoSurface)
+    body.world
+        .frame(surface, body.time)
+        .map(|frame| frame.pose)
+        .ok_or(Reason::NoSurface)
 }
 
 impl Hold {
@@ -51,13 +54,27 @@ impl Hold {
             down = Vec3::AXES[axis] * down[axis].signum();
         }
         // Gravity that followed a tumbling crate would tumble too.
-        Ok(if hit.loose { Self::Fixed(rotation * down) } else { Self::Axis { surface: hit.surface, down } })
+        Ok(if hit.loose {
+            Self::Fixed(rotation * down)
+        } else {
+            Self::Axis {
+                surface: hit.surface,
+                down,
+            }
+        })
     }
 
     pub(super) fn anchor(hit: &Hit, body: &Body<'_>) -> Result<Self, Reason> {
         let pose = pose_of(hit.surface, body)?;
-        let (point, normal) = (pose.to_local(hit.point), pose.rotation.conjugate() * hit.normal);
-        Ok(Self::Anchor { surface: hit.surface, point, normal })
+        let (point, normal) = (
+            pose.to_local(hit.point),
+            pose.rotation.conjugate() * hit.normal,
+        );
+        Ok(Self::Anchor {
+            surface: hit.surface,
+            point,
+            normal,
+        })
     }
 
     pub(super) fn has_lost_its_surface(&self, body: &Body<'_>) -> bool {
@@ -71,9 +88,17 @@ impl Tick<'_> {
         let down = match self.character.powers.active?.1 {
             Hold::Fixed(down) => down,
             Hold::Axis { surface, down } => pose_of(surface, &self.body).ok()?.rotation * down,
-            Hold::Anchor { surface, point, normal } => {
+            Hold::Anchor {
+                surface,
+                point,
+                normal,
+            } => {
                 let pose = pose_of(surface, &self.body).ok()?;
-                tether(pose.to_world(point) - self.body.center, pose.rotation * normal, self.body.radius)
+                tether(
+                    pose.to_world(point) - self.body.center,
+                    pose.rotation * normal,
+                    self.body.radius,
+                )
             }
             Hold::Probes { reach } => -self.surface_up(reach),
         };
@@ -85,28 +110,47 @@ impl Tick<'_> {
     /// turns as smoothly out of a corner as into it.
     fn surface_up(&self, reach: f32) -> Vec3 {
         let ground = self.character.ground;
-        let probe = self.body.foot_probe(if ground.is_some() { LEAN_REACH.min(reach) } else { reach });
+        let probe = self.body.foot_probe(if ground.is_some() {
+            LEAN_REACH.min(reach)
+        } else {
+            reach
+        });
         // Where two surfaces are as near, the one stood on stays in charge.
-        let favoured = ground.map_or(self.slopes.up, |ground| ground.normal) * (self.body.radius * 0.2);
+        let favoured =
+            ground.map_or(self.slopes.up, |ground| ground.normal) * (self.body.radius * 0.2);
         let nearness = |hit: &Hit| hit.distance.max(0.0) - hit.normal.dot(favoured);
-        let Some(base) = probe.contacts.iter().min_by(|a, b| nearness(a).total_cmp(&nearness(b))) else {
+        let Some(base) = probe
+            .contacts
+            .iter()
+            .min_by(|a, b| nearness(a).total_cmp(&nearness(b)))
+        else {
             return self.slopes.up;
         };
         let heading = (self.character.velocity - base.velocity).clamp_length_max(2.0) * 0.5;
         let weighted = |hit: &Hit| {
-            let closeness = (1.0 - (hit.distance - base.distance.max(0.0)) / LEAN_REACH).clamp(0.0, 1.0);
+            let closeness =
+                (1.0 - (hit.distance - base.distance.max(0.0)) / LEAN_REACH).clamp(0.0, 1.0);
             let along_base = heading.reject_from_normalized(base.normal);
             hit.normal * (closeness * closeness * along_base.dot(hit.normal).abs())
         };
         // However many faces a wall is cut into, it counts no more than the ground does.
-        let lean: Vec3 = probe.contacts.iter().filter(|hit| !hit.loose).map(weighted).sum();
+        let lean: Vec3 = probe
+            .contacts
+            .iter()
+            .filter(|hit| !hit.loose)
+            .map(weighted)
+            .sum();
         base.normal + lean.clamp_length_max(1.0)
     }
 }
 
 fn tether(to_anchor: Vec3, normal: Vec3, radius: f32) -> Vec3 {
-    let near = ((SETTLE[1] - to_anchor.length() / radius) / (SETTLE[1] - SETTLE[0])).clamp(0.0, 1.0);
+    let near =
+        ((SETTLE[1] - to_anchor.length() / radius) / (SETTLE[1] - SETTLE[0])).clamp(0.0, 1.0);
     // Signed, for a character on the far side of a thin wall.
     let side = (to_anchor.dot(normal) / (radius * 0.5)).clamp(-1.0, 1.0);
-    to_anchor.normalize_or_zero().lerp(normal * side.signum(), near * near * (3.0 - 2.0 * near) * side.abs())
+    to_anchor.normalize_or_zero().lerp(
+        normal * side.signum(),
+        near * near * (3.0 - 2.0 * near) * side.abs(),
+    )
 }

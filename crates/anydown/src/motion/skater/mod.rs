@@ -45,7 +45,12 @@ impl Skater {
     }
 
     /// Advances `character` by one tick, as [`Walker::step`](super::Walker::step) does.
-    pub fn step(&self, character: &mut Character, input: &Input, around: &Surroundings<'_>) -> Events {
+    pub fn step(
+        &self,
+        character: &mut Character,
+        input: &Input,
+        around: &Surroundings<'_>,
+    ) -> Events {
         let is_new = !character.placed;
         let Some(mut tick) = Tick::begin(&self.settings, character, input, around) else {
             return Events::default();
@@ -86,12 +91,18 @@ impl Skater {
 
 /// On the ground, the travel turns with the board. In the air, only the board does.
 fn carve(tick: &mut Tick<'_>) {
-    let (axis, facing) =
-        (tick.character.ground.map_or(tick.body.up, |ground| ground.normal), tick.character.facing);
+    let (axis, facing) = (
+        tick.character
+            .ground
+            .map_or(tick.body.up, |ground| ground.normal),
+        tick.character.facing,
+    );
     let most = tick.settings.carve_speed * tick.dt;
     let to_heading = tick.input.heading.map_or(0.0, |heading| {
         let level = heading.reject_from_normalized(axis);
-        libm::atan2f(facing.cross(level).dot(axis), facing.dot(level)).to_degrees().clamp(-most, most)
+        libm::atan2f(facing.cross(level).dot(axis), facing.dot(level))
+            .to_degrees()
+            .clamp(-most, most)
     });
     let degrees = tick.input.turn * tick.dt % 360.0 - tick.input.movement.x * most + to_heading;
     if degrees == 0.0 {
@@ -105,7 +116,11 @@ fn carve(tick: &mut Tick<'_>) {
 }
 
 fn ollie(tick: &mut Tick<'_>) {
-    let (ground, up, speed) = (tick.character.ground, tick.slopes.up, tick.settings.jump_speed);
+    let (ground, up, speed) = (
+        tick.character.ground,
+        tick.slopes.up,
+        tick.settings.jump_speed,
+    );
     if !tick.takes_jump() {
         return;
     }
@@ -117,14 +132,23 @@ fn ollie(tick: &mut Tick<'_>) {
 
 /// Feet can push or brake only on ground that they could stand on.
 fn push(tick: &mut Tick<'_>) {
-    let (Some(ground), settings) = (tick.character.ground, tick.settings) else { return };
+    let (Some(ground), settings) = (tick.character.ground, tick.settings) else {
+        return;
+    };
     let (mut travel, forward) = (tick.own_velocity(), tick.input.movement.y);
     let mut slowing = settings.rolling_friction;
     if tick.slopes.holds(ground.normal) && forward > 0.0 {
-        let (facing, speed) = (across(tick.character.facing, ground.normal), travel.length());
-        let (way, speed) =
-            if speed > ROLLING_SPEED { (travel / speed, speed) } else { (facing, travel.dot(facing)) };
-        let pushed = (speed + settings.push_acceleration * tick.dt).min(settings.push_speed * forward);
+        let (facing, speed) = (
+            across(tick.character.facing, ground.normal),
+            travel.length(),
+        );
+        let (way, speed) = if speed > ROLLING_SPEED {
+            (travel / speed, speed)
+        } else {
+            (facing, travel.dot(facing))
+        };
+        let pushed =
+            (speed + settings.push_acceleration * tick.dt).min(settings.push_speed * forward);
         travel = way * speed.max(pushed);
     } else if tick.slopes.holds(ground.normal) {
         slowing -= settings.push_acceleration * forward;
@@ -136,10 +160,18 @@ fn push(tick: &mut Tick<'_>) {
 fn fly(tick: &mut Tick<'_>) {
     vert::steer(tick);
     // Wheels cannot ride a groove between two steep things, but a skater can hop and shuffle out of it.
-    let is_slow = tick.own_velocity().reject_from_normalized(tick.slopes.up).length() < SHUFFLE_SPEED;
+    let is_slow = tick
+        .own_velocity()
+        .reject_from_normalized(tick.slopes.up)
+        .length()
+        < SHUFFLE_SPEED;
     if is_slow && tick.character.vert.is_none() {
-        tick.steer_in_air(tick.forward() * (tick.input.movement.y * SHUFFLE_SPEED), tick.dt);
-        if tick.own_velocity().length() < SHUFFLE_SPEED && tick.slopes.footing(&tick.body).is_some() {
+        tick.steer_in_air(
+            tick.forward() * (tick.input.movement.y * SHUFFLE_SPEED),
+            tick.dt,
+        );
+        if tick.own_velocity().length() < SHUFFLE_SPEED && tick.slopes.footing(&tick.body).is_some()
+        {
             tick.character.coyote = tick.settings.coyote_time.max(tick.dt * 2.0);
         }
     }
@@ -153,8 +185,11 @@ fn fly(tick: &mut Tick<'_>) {
 
 /// Stands the body square to the ramp, or upright in open air, and points the board along its travel.
 fn line_up(tick: &mut Tick<'_>) {
-    let ramp =
-        tick.character.ground.map(|ground| ground.normal).or(tick.character.vert.map(|vert| vert.normal));
+    let ramp = tick
+        .character
+        .ground
+        .map(|ground| ground.normal)
+        .or(tick.character.vert.map(|vert| vert.normal));
     let Some(normal) = ramp else {
         // Half speed, or the board would snap level off every kicker.
         return tick.right_body(tick.slopes.up, tick.settings.righting_speed * 0.5);
@@ -163,6 +198,7 @@ fn line_up(tick: &mut Tick<'_>) {
     let travel = tick.own_velocity().reject_from_normalized(tick.body.up);
     if travel.length() > ROLLING_SPEED {
         let turn = Turn::between(tick.character.facing, travel.normalize(), tick.body.up);
-        tick.character.facing = turn.at_most(LINE_UP.to_radians() * tick.dt) * tick.character.facing;
+        tick.character.facing =
+            turn.at_most(LINE_UP.to_radians() * tick.dt) * tick.character.facing;
     }
 }

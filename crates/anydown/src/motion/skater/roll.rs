@@ -22,14 +22,18 @@ const GLANCE: f32 = 0.64;
 
 /// Whether the wheels touch it, and not the body.
 fn is_under_wheels(body: &Body<'_>, hit: &Hit) -> bool {
-    (hit.point + hit.normal * (body.radius + hit.distance)).distance(body.center) < body.radius * 0.5
+    (hit.point + hit.normal * (body.radius + hit.distance)).distance(body.center)
+        < body.radius * 0.5
 }
 
 /// Of what the wheels touch that carries on from ground with this `normal`, what `travel` runs into most.
 fn rideable(body: &Body<'_>, normal: Vec3, travel: Vec3) -> Option<Hit> {
-    let candidates =
-        body.touching().filter(|hit| hit.normal.dot(normal) > KINK && is_under_wheels(body, hit));
-    candidates.min_by(|a, b| a.normal.dot(travel).total_cmp(&b.normal.dot(travel))).copied()
+    let candidates = body
+        .touching()
+        .filter(|hit| hit.normal.dot(normal) > KINK && is_under_wheels(body, hit));
+    candidates
+        .min_by(|a, b| a.normal.dot(travel).total_cmp(&b.normal.dot(travel)))
+        .copied()
 }
 
 /// Moves the body by `step`, and back onto the surface.
@@ -47,16 +51,27 @@ fn ride_on(tick: &mut Tick<'_>, hit: &Hit, travel: Vec3) {
 
 /// A skater who is put on a steep ramp begins by riding it.
 pub(super) fn mount(tick: &mut Tick<'_>) {
-    let along = |hit: &&Hit| (tick.character.velocity - hit.velocity).dot(hit.normal).abs() < PARTING_SPEED;
+    let along = |hit: &&Hit| {
+        (tick.character.velocity - hit.velocity)
+            .dot(hit.normal)
+            .abs()
+            < PARTING_SPEED
+    };
     let ramp = tick.body.touching().find(along).copied();
     if let Some(hit) = ramp.filter(|_| tick.character.ground.is_none()) {
-        ride_on(tick, &hit, (tick.character.velocity - hit.velocity).reject_from_normalized(hit.normal));
+        ride_on(
+            tick,
+            &hit,
+            (tick.character.velocity - hit.velocity).reject_from_normalized(hit.normal),
+        );
     }
 }
 
 /// The ground may have gone, or the game may have launched the character.
 pub(super) fn keep_contact(tick: &mut Tick<'_>) {
-    let (Some(ground), travel) = (tick.character.ground, tick.own_velocity()) else { return };
+    let (Some(ground), travel) = (tick.character.ground, tick.own_velocity()) else {
+        return;
+    };
     // Gravity that has just swung away takes the board with it at once.
     let pulled_off =
         tick.slopes.up.dot(tick.character.gravity_up) < KINK && !tick.slopes.holds(ground.normal);
@@ -71,7 +86,11 @@ pub(super) fn keep_contact(tick: &mut Tick<'_>) {
 pub(super) fn roll(tick: &mut Tick<'_>) {
     let (start, end) = (tick.body.time, tick.around.time + tick.around.dt);
     let seconds = (end - start) as f32;
-    let fastest = tick.character.velocity.length().max(tick.own_velocity().length());
+    let fastest = tick
+        .character
+        .velocity
+        .length()
+        .max(tick.own_velocity().length());
     let strides = tick.body.strides(fastest * seconds);
     for number in (1..=strides).filter(|_| seconds > 0.0) {
         let before = (tick.body.center, tick.body.time, tick.character.ground);
@@ -96,11 +115,20 @@ fn take_off(tick: &mut Tick<'_>) {
 
 /// False if the wheels would leave the ground.
 fn stride(tick: &mut Tick<'_>, travel: Vec3, seconds: f32) -> bool {
-    let Some(Ground { normal, .. }) = tick.character.ground else { return false };
+    let Some(Ground { normal, .. }) = tick.character.ground else {
+        return false;
+    };
     let (gravity, from, old_up) = (tick.pull.gravity, tick.body.center, tick.slopes.up);
-    let (travel, downhill) = (travel.reject_from_normalized(normal), gravity.reject_from_normalized(normal));
+    let (travel, downhill) = (
+        travel.reject_from_normalized(normal),
+        gravity.reject_from_normalized(normal),
+    );
     // Rounding tilts a normal a little, and a board with no friction would wander off.
-    let downhill = if downhill.length() < gravity.length() * 2e-3 { Vec3::ZERO } else { downhill };
+    let downhill = if downhill.length() < gravity.length() * 2e-3 {
+        Vec3::ZERO
+    } else {
+        downhill
+    };
     let step = (travel + downhill * (0.5 * seconds)) * seconds;
     let Some(hit) = follow(&mut tick.body, normal, step) else {
         return tick.body.depth() > tick.body.slop() && stop_at(tick, from);
@@ -109,16 +137,23 @@ fn stride(tick: &mut Tick<'_>, travel: Vec3, seconds: f32) -> bool {
     let rolled = travel + downhill * seconds;
     let parting = parting_speed(rolled, hit.normal, tick.slopes.up - old_up);
     tick.character.lift = (tick.character.lift + parting + gravity.dot(normal) * seconds).max(0.0);
-    if tick.character.lift > LIFT_OFF || (parting > 0.02 && is_lip(tick, normal, &hit, rolled, old_up)) {
+    if tick.character.lift > LIFT_OFF
+        || (parting > 0.02 && is_lip(tick, normal, &hit, rolled, old_up))
+    {
         return false;
     }
     let mut travel = Turn::between(normal, hit.normal, tick.character.facing).whole() * rolled;
     let speed = travel.length();
     // Backing out of a wall moves the body in a way that says nothing of its speed.
-    let is_free = tick.body.touching().all(|other| other.normal.dot(hit.normal) > KINK);
+    let is_free = tick
+        .body
+        .touching()
+        .all(|other| other.normal.dot(hit.normal) > KINK);
     if is_free && speed > 1.0 {
         let work = (gravity + tick.pull.gravity).dot(tick.body.center - from);
-        let by_energy = ((rolled - downhill * seconds).length_squared() + work).max(0.0).sqrt();
+        let by_energy = ((rolled - downhill * seconds).length_squared() + work)
+            .max(0.0)
+            .sqrt();
         let pumped = pump(tick, by_energy, -parting);
         travel *= pumped / speed;
     }
@@ -145,14 +180,22 @@ fn stop_at(tick: &mut Tick<'_>, from: Vec3) -> bool {
 /// does, as a planet's, counts as flat: no speed throws a skater off it.
 fn parting_speed(travel: Vec3, normal: Vec3, turn_of_up: Vec3) -> f32 {
     let parting = travel.dot(normal);
-    parting - travel.dot(turn_of_up).clamp(parting.min(0.0), parting.max(0.0))
+    parting
+        - travel
+            .dot(turn_of_up)
+            .clamp(parting.min(0.0), parting.max(0.0))
 }
 
 /// Looks a little ahead, so that a sharp lip is left whole and not after being half rounded.
 fn is_lip(tick: &Tick<'_>, normal: Vec3, hit: &Hit, travel: Vec3, old_up: Vec3) -> bool {
     let mut ahead = tick.body.clone();
-    let step = travel.reject_from_normalized(hit.normal).normalize_or_zero() * (tick.body.radius * 0.5);
-    let Some(next) = follow(&mut ahead, hit.normal, step) else { return ahead.is_clear() };
+    let step = travel
+        .reject_from_normalized(hit.normal)
+        .normalize_or_zero()
+        * (tick.body.radius * 0.5);
+    let Some(next) = follow(&mut ahead, hit.normal, step) else {
+        return ahead.is_clear();
+    };
     let turned = (tick.slopes.up - old_up).length() > (hit.normal - normal).length() * 0.5;
     let held = -tick.pull.gravity.dot(normal) * step.length() / travel.length();
     !turned && travel.dot(next.normal) - held > LIFT_OFF
@@ -169,11 +212,16 @@ fn pump(tick: &Tick<'_>, speed: f32, turned_aside: f32) -> f32 {
 
 /// Lands on gentle ground, or on a ramp that the flight is nearly in line with.
 pub(super) fn land(tick: &mut Tick<'_>) -> bool {
-    let (up, velocity, in_vert) = (tick.slopes.up, tick.character.velocity, tick.character.vert.is_some());
+    let (up, velocity, in_vert) = (
+        tick.slopes.up,
+        tick.character.velocity,
+        tick.character.vert.is_some(),
+    );
     let takes = |hit: &&Hit| {
         let arriving = velocity - hit.velocity;
         let closing = -arriving.dot(hit.normal);
-        let glances = closing < arriving.length() * GLANCE && (hit.vert || hit.normal.dot(up) > 0.15);
+        let glances =
+            closing < arriving.length() * GLANCE && (hit.vert || hit.normal.dot(up) > 0.15);
         let fits = if in_vert {
             arriving.dot(up) < 0.0
         } else {
@@ -181,7 +229,9 @@ pub(super) fn land(tick: &mut Tick<'_>) -> bool {
         };
         fits && is_under_wheels(&tick.body, hit)
     };
-    let Some(&hit) = tick.body.touching().find(takes) else { return false };
+    let Some(&hit) = tick.body.touching().find(takes) else {
+        return false;
+    };
     let arriving = velocity - hit.velocity;
     let mut travel = arriving.reject_from_normalized(hit.normal);
     if in_vert && !tick.slopes.holds(hit.normal) {

@@ -40,9 +40,15 @@ impl Vert {
         let mut probe = tick.body.clone();
         probe.center -= tick.slopes.up * self.height;
         let faces_us = |hit: &&Hit| {
-            hit.normal.dot(tick.slopes.up) < 0.95 && across(hit.normal, tick.slopes.up).dot(self.normal) > 0.7
+            hit.normal.dot(tick.slopes.up) < 0.95
+                && across(hit.normal, tick.slopes.up).dot(self.normal) > 0.7
         };
-        probe.foot_probe(0.3).contacts.iter().find(faces_us).copied()
+        probe
+            .foot_probe(0.3)
+            .contacts
+            .iter()
+            .find(faces_us)
+            .copied()
     }
 }
 
@@ -50,18 +56,35 @@ impl Vert {
 pub(super) fn enter(tick: &mut Tick<'_>, ground: &Ground) -> bool {
     let (up, travel) = (tick.slopes.up, tick.own_velocity());
     let slope = angle(ground.normal, up).to_degrees();
-    let is_steep = slope >= if ground.vert { 20.0 } else { tick.settings.vert_slope };
+    let is_steep = slope
+        >= if ground.vert {
+            20.0
+        } else {
+            tick.settings.vert_slope
+        };
     if !is_steep || slope > 110.0 || travel.dot(up) <= 0.0 || tick.pull.gravity == Vec3::ZERO {
         return false;
     }
     let normal = across(ground.normal, up);
     let (source, height) = (tick.pull.source, PROBE_DEPTH.min(tick.body.radius * 0.4));
-    let mut vert = Vert { normal, height, gap: 0.0, crossing: 0.0, up_at_take_off: up, source };
+    let mut vert = Vert {
+        normal,
+        height,
+        gap: 0.0,
+        crossing: 0.0,
+        up_at_take_off: up,
+        source,
+    };
     vert.gap = vert.ramp(tick).map_or(0.0, |hit| hit.distance);
     // The climb becomes straight up, at the same speed.
     let along = travel.project_onto_normalized(normal.cross(up));
-    tick.character.velocity = tick.character.ground_velocity + along + up * (travel - along).length();
-    (tick.character.stance, tick.character.vert, tick.character.coyote) = (Stance::Vert, Some(vert), 0.0);
+    tick.character.velocity =
+        tick.character.ground_velocity + along + up * (travel - along).length();
+    (
+        tick.character.stance,
+        tick.character.vert,
+        tick.character.coyote,
+    ) = (Stance::Vert, Some(vert), 0.0);
     tick.events.push(Event::EnteredVert);
     true
 }
@@ -73,8 +96,11 @@ fn leave(tick: &mut Tick<'_>) {
 
 /// Lets other gravity, or the player, end the lock or move it to the far side of a spine.
 pub(super) fn steer(tick: &mut Tick<'_>) {
-    let Some(vert) = tick.character.vert else { return };
-    let turned = angle(tick.slopes.up, vert.up_at_take_off).to_degrees() > tick.settings.vert_break_angle;
+    let Some(vert) = tick.character.vert else {
+        return;
+    };
+    let turned =
+        angle(tick.slopes.up, vert.up_at_take_off).to_degrees() > tick.settings.vert_break_angle;
     if turned || tick.pull.source != vert.source {
         return leave(tick);
     }
@@ -104,7 +130,11 @@ fn across_spine(tick: &Tick<'_>, vert: Vert) -> Option<Vert> {
     let (reach, hit) = (2..=(WIDEST_SPINE / radius) as u32 + 3).find_map(|step| {
         let reach = step as f32 * radius;
         let ray = Ray::new(probe - vert.normal * reach, vert.normal, reach).radius(radius);
-        tick.body.world.cast(&ray, tick.body.time).filter(|hit| hit.distance > 0.0).map(|hit| (reach, hit))
+        tick.body
+            .world
+            .cast(&ray, tick.body.time)
+            .filter(|hit| hit.distance > 0.0)
+            .map(|hit| (reach, hit))
     })?;
     let (rise, gravity) = (tick.own_velocity().dot(up), tick.pull.gravity.length());
     let above = (vert.height - PROBE_DEPTH - radius).max(0.0);
@@ -121,24 +151,32 @@ fn across_spine(tick: &Tick<'_>, vert: Vert) -> Option<Vert> {
 
 /// After a free flight from this centre at this time, puts the skater back over the lip.
 pub(super) fn follow_lip(tick: &mut Tick<'_>, (from, since): (Vec3, f64)) {
-    let (Some(mut vert), up) = (tick.character.vert, tick.slopes.up) else { return };
+    let (Some(mut vert), up) = (tick.character.vert, tick.slopes.up) else {
+        return;
+    };
     let seconds = (tick.body.time - since) as f32;
     vert.height += (tick.body.center - from - tick.character.ground_velocity * seconds).dot(up);
     vert.normal = across(vert.normal, up);
-    let (travel, old_normal) = (tick.own_velocity().reject_from_normalized(vert.normal), vert.normal);
+    let (travel, old_normal) = (
+        tick.own_velocity().reject_from_normalized(vert.normal),
+        vert.normal,
+    );
     let mut outward = vert.crossing.min(CROSSING_SPEED * seconds);
     if vert.crossing > 0.0 {
         vert.crossing -= outward;
     } else {
-        let Some(ramp) = vert.ramp(tick) else { return leave(tick) };
+        let Some(ramp) = vert.ramp(tick) else {
+            return leave(tick);
+        };
         vert.normal = across(ramp.normal, up);
         outward = (vert.gap - ramp.distance) / vert.normal.dot(ramp.normal).max(0.3);
         tick.character.ground_velocity = ramp.velocity;
     }
-    tick.character.velocity =
-        tick.character.ground_velocity + Turn::between(old_normal, vert.normal, up).whole() * travel;
+    tick.character.velocity = tick.character.ground_velocity
+        + Turn::between(old_normal, vert.normal, up).whole() * travel;
     tick.character.vert = Some(vert);
-    tick.body.advance(vert.normal * outward.signum(), outward.abs());
+    tick.body
+        .advance(vert.normal * outward.signum(), outward.abs());
     if vert.height < -tick.body.radius * 2.0 {
         leave(tick);
     }

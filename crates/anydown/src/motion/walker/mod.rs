@@ -33,7 +33,12 @@ impl Walker {
     /// Advances `character` by one tick. It allocates nothing.
     ///
     /// Input and gravity that are not numbers count as none. A tick of no length does nothing.
-    pub fn step(&self, character: &mut Character, input: &Input, around: &Surroundings<'_>) -> Events {
+    pub fn step(
+        &self,
+        character: &mut Character,
+        input: &Input,
+        around: &Surroundings<'_>,
+    ) -> Events {
         let Some(mut tick) = Tick::begin(&self.settings, character, input, around) else {
             return Events::default();
         };
@@ -71,13 +76,19 @@ impl Walker {
 
 /// The ground may have gone, gravity may have turned, or the game may have launched the character.
 fn keep_footing(tick: &mut Tick<'_>) {
-    let Some(old) = tick.character.ground else { return };
+    let Some(old) = tick.character.ground else {
+        return;
+    };
     let launched = tick.own_velocity().dot(old.normal) > PARTING_SPEED;
     match tick.slopes.footing(&tick.body).filter(|_| !launched) {
         Some(footing) => {
             let run = tick.own_velocity().reject_from_normalized(old.normal);
             let level = run.reject_from_normalized(tick.slopes.up);
-            let kept = if tick.slopes.holds(old.normal) { run.length() } else { level.length() };
+            let kept = if tick.slopes.holds(old.normal) {
+                run.length()
+            } else {
+                level.length()
+            };
             stride::run_on(tick, footing, level.normalize_or_zero() * kept);
         }
         None => {
@@ -99,7 +110,9 @@ fn fall(tick: &mut Tick<'_>) {
 }
 
 fn land(tick: &mut Tick<'_>) -> bool {
-    let Some(footing) = tick.slopes.footing(&tick.body) else { return false };
+    let Some(footing) = tick.slopes.footing(&tick.body) else {
+        return false;
+    };
     let (arriving, up) = (tick.character.velocity - footing.velocity, tick.slopes.up);
     if arriving.dot(footing.ground.normal) > 0.0 {
         return false;

@@ -21,21 +21,34 @@ pub(super) fn run_on(tick: &mut Tick<'_>, footing: Footing, level: Vec3) {
 /// The run at its full speed, but level.
 fn level_run(tick: &Tick<'_>) -> Vec3 {
     let run = tick.own_velocity();
-    run.reject_from_normalized(tick.slopes.up).normalize_or_zero() * run.length()
+    run.reject_from_normalized(tick.slopes.up)
+        .normalize_or_zero()
+        * run.length()
 }
 
 pub(super) fn accelerate(tick: &mut Tick<'_>) {
-    let (Some(ground), wish) = (tick.character.ground, tick.wish()) else { return };
-    let rate = if wish == Vec3::ZERO { tick.settings.braking } else { tick.settings.acceleration };
+    let (Some(ground), wish) = (tick.character.ground, tick.wish()) else {
+        return;
+    };
+    let rate = if wish == Vec3::ZERO {
+        tick.settings.braking
+    } else {
+        tick.settings.acceleration
+    };
     let level = level_run(tick).move_towards(wish, rate * tick.dt);
-    tick.character.velocity = tick.character.ground_velocity + tick.slopes.along(level, ground.normal);
+    tick.character.velocity =
+        tick.character.ground_velocity + tick.slopes.along(level, ground.normal);
 }
 
 /// Walks until the tick ends or the ground does.
 pub(super) fn walk(tick: &mut Tick<'_>) {
     let (start, end) = (tick.body.time, tick.around.time + tick.around.dt);
     let seconds = (end - start) as f32;
-    let fastest = tick.character.velocity.length().max(tick.own_velocity().length());
+    let fastest = tick
+        .character
+        .velocity
+        .length()
+        .max(tick.own_velocity().length());
     let strides = tick.body.strides(fastest * seconds);
     for number in 1..=strides {
         let turn = tick.ride(start + (end - start) * f64::from(number) / f64::from(strides));
@@ -60,20 +73,33 @@ enum Crossed {
 }
 
 fn stride(tick: &mut Tick<'_>, seconds: f32) -> Crossed {
-    let Some(ground) = tick.character.ground else { return Crossed::Nothing };
+    let Some(ground) = tick.character.ground else {
+        return Crossed::Nothing;
+    };
     let (run, level, old_up) = (tick.own_velocity(), level_run(tick), tick.slopes.up);
     let (from, step) = (tick.body.center, run * seconds);
     tick.body.shift(step);
     tick.feel();
     let turn = Turn::between(old_up, tick.slopes.up, tick.character.facing);
-    let floor = if tick.slopes.holds(ground.normal) { ground.normal } else { tick.slopes.up };
+    let floor = if tick.slopes.holds(ground.normal) {
+        ground.normal
+    } else {
+        tick.slopes.up
+    };
     let drop = match turn.angle < OTHER_GROUND {
-        true => tick.settings.step_height.max(step.length() * tick.slopes.steepest_tangent) + NEAR,
+        true => {
+            tick.settings
+                .step_height
+                .max(step.length() * tick.slopes.steepest_tangent)
+                + NEAR
+        }
         false => NEAR,
     };
 
     let obstacle = tick.body.contacts.iter().any(|hit| {
-        hit.distance < -tick.body.slop() && !tick.slopes.holds(hit.normal) && hit.normal.dot(step) < 0.0
+        hit.distance < -tick.body.slop()
+            && !tick.slopes.holds(hit.normal)
+            && hit.normal.dot(step) < 0.0
     });
     let wedged = !tick.slopes.make_room(&mut tick.body, Some(floor));
     if wedged {
@@ -81,7 +107,9 @@ fn stride(tick: &mut Tick<'_>, seconds: f32) -> Crossed {
         tick.body.look();
         tick.make_room();
     }
-    let stepped = obstacle.then(|| step_up(tick, from, step, &ground)).flatten();
+    let stepped = obstacle
+        .then(|| step_up(tick, from, step, &ground))
+        .flatten();
     let Some(footing) = stepped.or_else(|| tick.slopes.settle(&mut tick.body, drop)) else {
         // Rounding the edge has tipped the run downward, which would make a dive of every drop.
         if run.dot(old_up) < 0.0 {
@@ -90,12 +118,20 @@ fn stride(tick: &mut Tick<'_>, seconds: f32) -> Crossed {
         tick.leave_ground();
         return Crossed::Nothing;
     };
-    let level = if wedged && stepped.is_none() { Vec3::ZERO } else { turn.whole() * level };
+    let level = if wedged && stepped.is_none() {
+        Vec3::ZERO
+    } else {
+        turn.whole() * level
+    };
     run_on(tick, footing, level.reject_from_normalized(tick.slopes.up));
     if obstacle {
         slide_along_walls(tick, &footing);
     }
-    if turn.angle > CREASE && tick.slopes.up.dot(run) < 0.0 { Crossed::Crease } else { Crossed::Nothing }
+    if turn.angle > CREASE && tick.slopes.up.dot(run) < 0.0 {
+        Crossed::Crease
+    } else {
+        Crossed::Nothing
+    }
 }
 
 /// Tries the stride again from a step higher, and keeps it if that gets farther and finds ground.
@@ -111,24 +147,30 @@ fn step_up(tick: &mut Tick<'_>, from: Vec3, step: Vec3, old: &Ground) -> Option<
     let gain = |body: &Body<'_>| progress(body) > progress(&tick.body) + body.slop();
     (slopes.make_room(&mut body, Some(slopes.up)) && gain(&body)).then_some(())?;
     let footing = slopes.settle(&mut body, lift + NEAR)?;
-    ((footing.ground.point - old.point).dot(slopes.up) <= most + body.slop() * 10.0 && gain(&body)).then(
-        || {
+    ((footing.ground.point - old.point).dot(slopes.up) <= most + body.slop() * 10.0 && gain(&body))
+        .then(|| {
             tick.body = body;
             footing
-        },
-    )
+        })
 }
 
 fn slide_along_walls(tick: &mut Tick<'_>, footing: &Footing) {
     let (mut walls, velocity) = (HalfSpaces::default(), tick.character.velocity);
     for hit in tick.body.touching().rev() {
         let stood_on = hit.normal.dot(tick.slopes.up) > 0.0
-            && (footing.ground.point - hit.point).reject_from_normalized(tick.slopes.up).length()
+            && (footing.ground.point - hit.point)
+                .reject_from_normalized(tick.slopes.up)
+                .length()
                 < 1e-3 + tick.body.slop();
-        let outward = hit.normal.reject_from_normalized(footing.ground.normal).try_normalize();
+        let outward = hit
+            .normal
+            .reject_from_normalized(footing.ground.normal)
+            .try_normalize();
         if let Some(outward) = outward.filter(|_| !stood_on && !tick.slopes.holds(hit.normal)) {
             walls.add(outward, outward.dot(hit.velocity - velocity));
         }
     }
-    tick.character.velocity = walls.least_move().map_or(footing.velocity, |change| velocity + change);
+    tick.character.velocity = walls
+        .least_move()
+        .map_or(footing.velocity, |change| velocity + change);
 }

@@ -115,7 +115,9 @@ impl Follower {
         around: &Surroundings<'_>,
         others: &[Vec3],
     ) -> Input {
-        let Some(agent) = navigation.agent(self.request.agent) else { return Input::default() };
+        let Some(agent) = navigation.agent(self.request.agent) else {
+            return Input::default();
+        };
         self.pause = (self.pause - around.dt as f32).max(0.0);
         if character.stance == Stance::Ragdoll {
             (self.planned, self.route, self.status) = (None, None, Status::Planning);
@@ -126,11 +128,23 @@ impl Follower {
         if bounds.distance(here) > 0.0 && agent.steers() && self.route.is_none() {
             (self.planned, self.status) = (None, Status::Planning);
             let speed = (agent.thrust() * bounds.distance(here)).sqrt() + 2.0;
-            return hovering(agent, character, (bounds.center() - here).normalize_or_zero() * speed);
+            return hovering(
+                agent,
+                character,
+                (bounds.center() - here).normalize_or_zero() * speed,
+            );
         }
         self.plan(navigation, level, character, agent, around.time);
-        let Some(route) = self.route.take() else { return self.wait(agent, character, around) };
-        let view = View { agent, route: &route, character, around, others };
+        let Some(route) = self.route.take() else {
+            return self.wait(agent, character, around);
+        };
+        let view = View {
+            agent,
+            route: &route,
+            character,
+            around,
+            others,
+        };
         let input = self.follow(&view).map(|input| view.dodging(input));
         self.route = input.map(|_| route);
         input.unwrap_or_else(|| self.wait(agent, character, around))
@@ -147,27 +161,46 @@ impl Follower {
     ) {
         let goal = self.request.to;
         let slack = (goal.distance(character.position) * 0.15).max(0.75);
-        let is_stale = self
-            .planned
-            .is_none_or(|(old, revision)| old.distance(goal) > slack || revision != navigation.revision);
+        let is_stale = self.planned.is_none_or(|(old, revision)| {
+            old.distance(goal) > slack || revision != navigation.revision
+        });
         // One that cannot steer has no say until it lands.
         let is_free = character.ground.is_some() || agent.steers();
         if is_stale && is_free && self.search.is_none() && self.pause == 0.0 {
             let from = character.position
-                + character.up * if character.ground.is_some() { 0.02 } else { agent.settings.radius };
-            let mut request = Request { from, time, ..self.request.clone() };
+                + character.up
+                    * if character.ground.is_some() {
+                        0.02
+                    } else {
+                        agent.settings.radius
+                    };
+            let mut request = Request {
+                from,
+                time,
+                ..self.request.clone()
+            };
             request.tolls.extend(
                 self.failures
                     .iter()
                     .map(|&(place, radius)| Toll::new(Shape::sphere(radius), Pose::at(place), 4.0)),
             );
-            (self.search, self.planned) = (Some(Search::new(request)), Some((goal, navigation.revision)));
+            (self.search, self.planned) = (
+                Some(Search::new(request)),
+                Some((goal, navigation.revision)),
+            );
         }
-        match self.search.as_mut().map(|search| search.advance(navigation, level, self.budget)) {
+        match self
+            .search
+            .as_mut()
+            .map(|search| search.advance(navigation, level, self.budget))
+        {
             None | Some(Progress::Searching) => return,
-            Some(Progress::Found(route)) => (self.route, self.status) = (Some(route), Status::Moving),
+            Some(Progress::Found(route)) => {
+                (self.route, self.status) = (Some(route), Status::Moving)
+            }
             Some(Progress::Unreachable) => {
-                (self.route, self.status, self.planned, self.pause) = (None, Status::Unreachable, None, REST)
+                (self.route, self.status, self.planned, self.pause) =
+                    (None, Status::Unreachable, None, REST)
             }
         }
         self.search = None;
@@ -175,7 +208,8 @@ impl Follower {
     }
 
     fn begin_step(&mut self, index: usize) {
-        (self.pilot, self.is_rehearsed, self.best) = (Pilot::at(index), false, (f32::INFINITY, 0.0));
+        (self.pilot, self.is_rehearsed, self.best) =
+            (Pilot::at(index), false, (f32::INFINITY, 0.0));
     }
 
     /// None if the route has failed.
@@ -214,9 +248,14 @@ impl Follower {
     }
 
     fn fail(&mut self, place: Vec3, is_stuck: bool) -> Option<Input> {
-        let repeats = self.failures.iter().filter(|(old, radius)| old.distance(place) < radius + 3.0).count();
+        let repeats = self
+            .failures
+            .iter()
+            .filter(|(old, radius)| old.distance(place) < radius + 3.0)
+            .count();
         self.failures.push((place, 0.7 + repeats as f32 * 0.8));
-        self.failures.drain(..self.failures.len().saturating_sub(MOST_FAILURES));
+        self.failures
+            .drain(..self.failures.len().saturating_sub(MOST_FAILURES));
         (self.planned, self.search, self.status) = (None, None, Status::Planning);
         self.pause = if is_stuck { WRIGGLE } else { WRIGGLE * 0.3 };
         None
@@ -224,10 +263,20 @@ impl Follower {
 
     /// At the end of the route.
     fn stay(&mut self, view: &View<'_>) -> Option<Input> {
-        let Some(last) = view.route.steps.last() else { return Some(Input::default()) };
+        let Some(last) = view.route.steps.last() else {
+            return Some(Input::default());
+        };
         let is_landed = last.normal.is_some() && !view.agent.has(Move::Fly);
-        let end =
-            view.leg(view.route.steps.len() - 1, if is_landed { view.agent.settings.radius } else { KNEE }).1;
+        let end = view
+            .leg(
+                view.route.steps.len() - 1,
+                if is_landed {
+                    view.agent.settings.radius
+                } else {
+                    KNEE
+                },
+            )
+            .1;
         if view.center().distance(end) > ARRIVED[usize::from(self.status != Status::Moving)] {
             (self.planned, self.status) = (None, Status::Planning);
             return None;
@@ -236,7 +285,11 @@ impl Follower {
         // Ground that has moved away since the route was made will never be stood on.
         let is_settled = !is_landed || view.character.ground.is_some() || self.best.1 > 0.3;
         if is_settled && self.status == Status::Moving {
-            self.status = if view.route.is_partial { Status::Unreachable } else { Status::Arrived };
+            self.status = if view.route.is_partial {
+                Status::Unreachable
+            } else {
+                Status::Arrived
+            };
             self.failures.clear();
         }
         if view.route.is_partial && self.best.1 > REST {
@@ -251,17 +304,23 @@ impl Follower {
 
     /// With no route: backs away from where it was stuck, and does not fall meanwhile.
     fn wait(&self, agent: &Agent, character: &Character, around: &Surroundings<'_>) -> Input {
-        let stuck = self.failures.last().filter(|_| self.pause > 0.0 && self.status == Status::Planning);
-        let twist =
-            Vec3::from_array([1.7, 2.9, 4.3].map(|rate| libm::sinf(self.failures.len() as f32 * rate)));
-        let away = stuck.map(|(place, _)| (character.position - *place).normalize_or_zero() + twist * 0.7);
+        let stuck = self
+            .failures
+            .last()
+            .filter(|_| self.pause > 0.0 && self.status == Status::Planning);
+        let twist = Vec3::from_array(
+            [1.7, 2.9, 4.3].map(|rate| libm::sinf(self.failures.len() as f32 * rate)),
+        );
+        let away =
+            stuck.map(|(place, _)| (character.position - *place).normalize_or_zero() + twist * 0.7);
         match away {
             _ if agent.steers()
                 && (character.ground.is_none()
                     || (away.is_some()
-                        && !around
-                            .gravity
-                            .refuses_powers(crate::Query::new(character.position, around.time)))) =>
+                        && !around.gravity.refuses_powers(crate::Query::new(
+                            character.position,
+                            around.time,
+                        )))) =>
             {
                 hovering(agent, character, away.unwrap_or_default() * 3.0)
             }
@@ -297,8 +356,14 @@ impl Follower {
                 seconds: ((tick + 1) as f64 * DT) as f32,
                 damage: health - character.health,
             };
-            refusals = if self.status == Status::Unreachable { refusals + 1 } else { 0 };
-            if journey.arrived || character.health <= 0.0 || f64::from(refusals) * DT > f64::from(REST) * 3.5
+            refusals = if self.status == Status::Unreachable {
+                refusals + 1
+            } else {
+                0
+            };
+            if journey.arrived
+                || character.health <= 0.0
+                || f64::from(refusals) * DT > f64::from(REST) * 3.5
             {
                 break;
             }
@@ -311,9 +376,12 @@ impl Follower {
 fn hovering(agent: &Agent, character: &Character, wanted: Vec3) -> Input {
     let error = wanted - character.velocity;
     match agent.has(Move::Fly) {
-        true => Input::default().aiming(wanted).moving([0.0, wanted.length() / agent.top_speed()]),
+        true => Input::default()
+            .aiming(wanted)
+            .moving([0.0, wanted.length() / agent.top_speed()]),
         false
-            if error.length() < 0.8 || error.normalize().dot(character.gravity.normalize_or_zero()) > 0.9 =>
+            if error.length() < 0.8
+                || error.normalize().dot(character.gravity.normalize_or_zero()) > 0.9 =>
         {
             Input::default()
         }
@@ -321,9 +389,18 @@ fn hovering(agent: &Agent, character: &Character, wanted: Vec3) -> Input {
     }
 }
 
-fn step(agent: &Agent, character: &mut Character, input: &Input, around: &Surroundings<'_>) -> Events {
+fn step(
+    agent: &Agent,
+    character: &mut Character,
+    input: &Input,
+    around: &Surroundings<'_>,
+) -> Events {
     match agent.has(Move::Fly) {
-        true => Flyer::new(agent.settings).unwrap_or_default().step(character, input, around),
-        false => Walker::new(agent.settings).unwrap_or_default().step(character, input, around),
+        true => Flyer::new(agent.settings)
+            .unwrap_or_default()
+            .step(character, input, around),
+        false => Walker::new(agent.settings)
+            .unwrap_or_default()
+            .step(character, input, around),
     }
 }

@@ -50,10 +50,10 @@ impl View<'_> {
     /// Where step `index` begins and ends, `lift` metres off any surface.
     pub(super) fn leg(&self, index: usize, lift: f32) -> (Vec3, Vec3) {
         let end = |step: &Step| step.position + step.normal.unwrap_or_default() * lift;
-        let start =
-            index.checked_sub(1).map_or(self.route.start + self.route.start_normal * lift, |before| {
-                end(&self.route.steps[before])
-            });
+        let start = index.checked_sub(1).map_or(
+            self.route.start + self.route.start_normal * lift,
+            |before| end(&self.route.steps[before]),
+        );
         (start, end(&self.route.steps[index]))
     }
 
@@ -62,12 +62,21 @@ impl View<'_> {
         let push = |&other: &Vec3| {
             let (toward, distance) = (other - self.character.position).normalize_and_length();
             let aside = way.cross(self.character.up).normalize_or_zero();
-            let side = if aside.dot(toward) > 0.25 { -aside } else { aside };
+            let side = if aside.dot(toward) > 0.25 {
+                -aside
+            } else {
+                aside
+            };
             (side * toward.dot(way.normalize_or_zero()).max(0.0) * 2.0 - toward)
                 * (1.0 - distance / ELBOW_ROOM).max(0.0)
                 * 1.6
         };
-        (way + self.others.iter().filter(|&&other| other != self.character.position).map(push).sum::<Vec3>()
+        (way + self
+            .others
+            .iter()
+            .filter(|&&other| other != self.character.position)
+            .map(push)
+            .sum::<Vec3>()
             * way.length())
         .clamp_length_max(way.length())
     }
@@ -75,12 +84,18 @@ impl View<'_> {
     fn walking(&self, way: Vec3, throttle: f32) -> Input {
         let level = self.giving_way(way.reject_from_normalized(self.up()));
         let input = Input::default().moving([0.0, throttle]);
-        if level.length() > 0.02 { input.heading(level) } else { input }
+        if level.length() > 0.02 {
+            input.heading(level)
+        } else {
+            input
+        }
     }
 
     /// Presses whatever keeps the agent on the surface of `step`.
     pub(super) fn holding(&self, step: &Step, input: Input) -> Input {
-        let (active, Some(normal)) = (self.character.powers.active(), step.normal) else { return input };
+        let (active, Some(normal)) = (self.character.powers.active(), step.normal) else {
+            return input;
+        };
         let field = || {
             -self
                 .around
@@ -94,13 +109,26 @@ impl View<'_> {
             && step.kind != Move::SurfaceRun
             && (active != Some(Power::SurfaceRun) || field().dot(underfoot) > 0.7)
         {
-            return if active.is_some() { input.press(Button::ResetGravity) } else { input };
+            return if active.is_some() {
+                input.press(Button::ResetGravity)
+            } else {
+                input
+            };
         }
         match () {
             () if self.agent.has(Move::SurfaceRun) && step.kind.is_on_foot() => {
-                if active == Some(Power::SurfaceRun) { input } else { input.press(Button::SurfaceRun) }
+                if active == Some(Power::SurfaceRun) {
+                    input
+                } else {
+                    input.press(Button::SurfaceRun)
+                }
             }
-            () if active.is_some() && active != Some(Power::Tether) && self.up().dot(normal) > 0.95 => input,
+            () if active.is_some()
+                && active != Some(Power::Tether)
+                && self.up().dot(normal) > 0.95 =>
+            {
+                input
+            }
             () if self.agent.steers() => input.aiming(-normal).press(Button::Directional),
             () if self.agent.has(Move::PlaneShift) => input.aiming(-normal).press(Button::Plane),
             () => input,
@@ -112,27 +140,51 @@ impl View<'_> {
         let (character, settings) = (self.character, &self.agent.settings);
         let is_fast = -character.velocity.dot(self.up()) + character.gravity.length() * DODGE_LEAD
             > settings.safe_landing_speed - 1.0;
-        let ahead = Ray::new(self.center(), character.velocity, character.velocity.length() * DODGE_LEAD)
-            .radius(settings.radius);
+        let ahead = Ray::new(
+            self.center(),
+            character.velocity,
+            character.velocity.length() * DODGE_LEAD,
+        )
+        .radius(settings.radius);
         let is_due = self.agent.dodges
             && is_fast
             && character.timers.dodge_lockout == 0.0
-            && self.around.collision.cast(&ahead, self.around.time).is_some();
-        if is_due { input.press(Button::Dodge) } else { input }
+            && self
+                .around
+                .collision
+                .cast(&ahead, self.around.time)
+                .is_some();
+        if is_due {
+            input.press(Button::Dodge)
+        } else {
+            input
+        }
     }
 }
 
 impl Pilot {
     pub(super) fn at(index: usize) -> Self {
-        Self { index, has_left: false, is_braking: false, run: None, steers_anyway: false }
+        Self {
+            index,
+            has_left: false,
+            is_braking: false,
+            run: None,
+            steers_anyway: false,
+        }
     }
 
     pub(super) fn steered(self) -> Self {
-        Self { steers_anyway: true, ..self }
+        Self {
+            steers_anyway: true,
+            ..self
+        }
     }
 
     pub(super) fn running(self, run: Vec3) -> Self {
-        Self { run: Some(run), ..self }
+        Self {
+            run: Some(run),
+            ..self
+        }
     }
 
     pub(super) fn is_steered(&self, step: &Step) -> bool {
@@ -159,12 +211,24 @@ impl Pilot {
             .others
             .iter()
             .any(|other| other.distance(step.position) < 0.8 && *other != view.character.position);
-        (distance > if is_taken { 1.0 } else { NEAR } && (left > 0.0 || distance > 0.8)).then_some(())?;
-        let stops = view.route.steps.get(self.index + 1).is_none_or(|next| next.run.is_some());
+        (distance > if is_taken { 1.0 } else { NEAR } && (left > 0.0 || distance > 0.8))
+            .then_some(())?;
+        let stops = view
+            .route
+            .steps
+            .get(self.index + 1)
+            .is_none_or(|next| next.run.is_some());
         let lure = to - way * (left - 0.8).clamp(0.0, length);
         Some(view.holding(
             step,
-            view.walking(lure - center, if stops { (distance * 1.2).clamp(0.25, 1.0) } else { 1.0 }),
+            view.walking(
+                lure - center,
+                if stops {
+                    (distance * 1.2).clamp(0.25, 1.0)
+                } else {
+                    1.0
+                },
+            ),
         ))
     }
 
@@ -176,13 +240,16 @@ impl Pilot {
         }
         (!self.has_left).then_some(())?;
         let mut input = view.walking(run, run.length());
-        input.pressed.set(Button::ResetGravity, character.powers.active().is_some());
+        input
+            .pressed
+            .set(Button::ResetGravity, character.powers.active().is_some());
         let wanted = run * view.agent.settings.walk_speed;
         let is_up_to_speed = (character.velocity - character.ground_velocity - wanted)
             .reject_from_normalized(view.up())
             .length()
             < 0.6;
-        let is_past = (character.position - view.leg(self.index, 0.0).0).dot(run.normalize_or_zero()) > 0.25;
+        let is_past =
+            (character.position - view.leg(self.index, 0.0).0).dot(run.normalize_or_zero()) > 0.25;
         Some(if step.kind == Move::Jump && (is_up_to_speed || is_past) {
             input.press(Button::Jump)
         } else {
@@ -192,19 +259,24 @@ impl Pilot {
 
     /// Stops, waits until the power is ready, uses it, and lets it do the rest.
     fn fall(&mut self, view: &View<'_>, step: &Step) -> Option<Input> {
-        let (character, settings, power) = (view.character, &view.agent.settings, step.kind.power()?);
+        let (character, settings, power) =
+            (view.character, &view.agent.settings, step.kind.power()?);
         let normal = step.normal.unwrap_or_default();
         if self.has_left {
-            let has_landed = character.ground.is_some_and(|ground| ground.normal.dot(normal) > 0.7)
+            let has_landed = character
+                .ground
+                .is_some_and(|ground| ground.normal.dot(normal) > 0.7)
                 && (view.center() - step.position).dot(normal) < 1.0;
             return (!has_landed).then_some(Input::default());
         }
-        let seconds = (2.0 * view.center().distance(step.position) / settings.power_strength).sqrt();
+        let seconds =
+            (2.0 * view.center().distance(step.position) / settings.power_strength).sqrt();
         let energy = (settings.limits(power).drain * (seconds + 0.3)).min(settings.power_energy);
         let is_ready = character.powers.cooldown(power) == 0.0
             && character.powers.energy() * settings.power_energy >= energy;
         if !is_ready
-            || (character.ground.is_some() && (character.velocity - character.ground_velocity).length() > 0.3)
+            || (character.ground.is_some()
+                && (character.velocity - character.ground_velocity).length() > 0.3)
         {
             return Some(Input::default());
         }
@@ -214,7 +286,11 @@ impl Pilot {
         } else {
             character.position + character.up * settings.eye_height()
         };
-        Some(Input::default().aiming(step.position - from).press(power.button()))
+        Some(
+            Input::default()
+                .aiming(step.position - from)
+                .press(power.button()),
+        )
     }
 
     /// Speeds up along the line until it is time to brake, and steers back to it all the while.
@@ -230,12 +306,20 @@ impl Pilot {
             way = (to - center) / distance;
         }
         let (left, speed) = ((to - center).dot(way), velocity.dot(way));
-        let stopping = |metres: f32, last: f32| (last * last + 2.0 * agent.thrust() * metres.max(0.0)).sqrt();
-        let mut allowed =
-            stopping(left - speed * view.around.dt as f32, step.exit_speed.max(CREEP)).min(agent.top_speed());
+        let stopping =
+            |metres: f32, last: f32| (last * last + 2.0 * agent.thrust() * metres.max(0.0)).sqrt();
+        let mut allowed = stopping(
+            left - speed * view.around.dt as f32,
+            step.exit_speed.max(CREEP),
+        )
+        .min(agent.top_speed());
         // What has drifted into the way is met gently.
-        let ahead = Ray::new(center, way, (speed * speed / (2.0 * agent.thrust()) + 3.0).min(left - 1.0))
-            .radius(agent.settings.radius);
+        let ahead = Ray::new(
+            center,
+            way,
+            (speed * speed / (2.0 * agent.thrust()) + 3.0).min(left - 1.0),
+        )
+        .radius(agent.settings.radius);
         if let Some(hit) = (speed > 6.0 && ahead.length > 0.0)
             .then(|| view.around.collision.cast(&ahead, view.around.time))
             .flatten()
@@ -259,16 +343,30 @@ impl Pilot {
             );
         }
         self.is_braking = speed
-            > if self.is_braking { allowed - (0.4 + 0.12 * allowed).min(0.6 * allowed) } else { allowed };
+            > if self.is_braking {
+                allowed - (0.4 + 0.12 * allowed).min(0.6 * allowed)
+            } else {
+                allowed
+            };
         let strength = agent.settings.power_strength;
         let sideways = ((wanted - velocity).reject_from_normalized(way) * 7.0)
             .clamp_length_max(strength * if self.is_braking { 0.7 } else { 0.92 });
-        let onward = (strength * strength - sideways.length_squared()).max(0.0).sqrt();
-        let down = (sideways + way * if self.is_braking { -onward } else { onward }).normalize_or(way);
-        let input =
-            if view.character.ground.is_some() { view.walking(wanted, 1.0) } else { Input::default() };
-        let is_aimed =
-            view.character.powers.active() == Some(Power::Directional) && -view.up().dot(down) > AIMED;
-        Some(if is_aimed { input } else { input.aiming(down).press(Button::Directional) })
+        let onward = (strength * strength - sideways.length_squared())
+            .max(0.0)
+            .sqrt();
+        let down =
+            (sideways + way * if self.is_braking { -onward } else { onward }).normalize_or(way);
+        let input = if view.character.ground.is_some() {
+            view.walking(wanted, 1.0)
+        } else {
+            Input::default()
+        };
+        let is_aimed = view.character.powers.active() == Some(Power::Directional)
+            && -view.up().dot(down) > AIMED;
+        Some(if is_aimed {
+            input
+        } else {
+            input.aiming(down).press(Button::Directional)
+        })
     }
 }

@@ -12,19 +12,35 @@ const HORIZON: [f64; 2] = [0.5, 20.0];
 /// Metres by which a landing may miss, and within which no better one is looked for.
 const MISS: [f32; 2] = [2.5, 0.8];
 /// Other runs that are tried for a jump or a drop: times its speed, and radians to one side.
-const VARIATIONS: [(f32, f32); 7] =
-    [(1.0, 0.0), (0.75, 0.0), (1.3, 0.0), (0.5, 0.0), (1.0, 0.2), (1.0, -0.2), (2.0, 0.0)];
+const VARIATIONS: [(f32, f32); 7] = [
+    (1.0, 0.0),
+    (0.75, 0.0),
+    (1.3, 0.0),
+    (0.5, 0.0),
+    (1.0, 0.2),
+    (1.0, -0.2),
+    (2.0, 0.0),
+];
 
 /// The pilot with which the next step comes off best; none if it does not come off at all.
 pub(super) fn choose(pilot: Pilot, view: &View<'_>) -> Option<Pilot> {
     let step = &view.route.steps[pilot.index];
     if !matches!(step.kind, Move::Jump | Move::Drop) {
-        let steered = view.agent.steers().then_some(pilot.steered()).filter(|_| step.run.is_some());
-        return [Some(pilot), steered].into_iter().flatten().find(|&pilot| miss(pilot, view).is_some());
+        let steered = view
+            .agent
+            .steers()
+            .then_some(pilot.steered())
+            .filter(|_| step.run.is_some());
+        return [Some(pilot), steered]
+            .into_iter()
+            .flatten()
+            .find(|&pilot| miss(pilot, view).is_some());
     }
     let mut best: Option<(f32, Pilot)> = None;
     for (times, aside) in VARIATIONS {
-        let run = quat::from_axis_angle(view.character.up, aside) * step.run.unwrap_or(Vec3::ZERO) * times;
+        let run = quat::from_axis_angle(view.character.up, aside)
+            * step.run.unwrap_or(Vec3::ZERO)
+            * times;
         let tried = pilot.running(run.clamp_length_max(1.0));
         best = best
             .into_iter()
@@ -42,9 +58,16 @@ fn miss(mut pilot: Pilot, view: &View<'_>) -> Option<f32> {
     let (step, mut character) = (&view.route.steps[pilot.index], *view.character);
     let is_steered = pilot.is_steered(step);
     for tick in 0..(HORIZON[usize::from(!is_steered)] / view.around.dt).min(4000.0) as u32 {
-        let around =
-            Surroundings { time: view.around.time + view.around.dt * f64::from(tick), ..*view.around };
-        let later = View { character: &character, around: &around, others: &[], ..*view };
+        let around = Surroundings {
+            time: view.around.time + view.around.dt * f64::from(tick),
+            ..*view.around
+        };
+        let later = View {
+            character: &character,
+            around: &around,
+            others: &[],
+            ..*view
+        };
         let Some(input) = pilot.input(&later).map(|input| later.dodging(input)) else {
             let off = character.position - step.position;
             let is_on_it = is_steered
@@ -58,7 +81,10 @@ fn miss(mut pilot: Pilot, view: &View<'_>) -> Option<f32> {
             }
             _ => false,
         };
-        (!super::step(view.agent, &mut character, &input, &around).iter().any(is_wrong)).then_some(())?;
+        (!super::step(view.agent, &mut character, &input, &around)
+            .iter()
+            .any(is_wrong))
+        .then_some(())?;
     }
     is_steered.then_some(0.0)
 }

@@ -53,8 +53,12 @@ impl Link {
     /// The width, if the balls of room round the two nodes overlap so much that nothing need be asked.
     #[inline]
     pub(in crate::nav) fn sure_width(a: &Node, b: &Node) -> Option<f32> {
-        let (apart, most) = (a.aloft().distance(b.aloft()), a.room.min(b.room).min(WIDEST));
-        let along = ((apart * apart + a.room * a.room - b.room * b.room) / (2.0 * apart)).clamp(0.0, apart);
+        let (apart, most) = (
+            a.aloft().distance(b.aloft()),
+            a.room.min(b.room).min(WIDEST),
+        );
+        let along =
+            ((apart * apart + a.room * a.room - b.room * b.room) / (2.0 * apart)).clamp(0.0, apart);
         let waist = (a.room * a.room - along * along)
             .max(b.room * b.room - (apart - along) * (apart - along))
             .max(0.0)
@@ -65,7 +69,11 @@ impl Link {
     /// Whether there is room for a body of this radius and height to go along the surface.
     #[inline]
     pub(in crate::nav) fn has_headroom(&self, radius: f32, height: f32) -> bool {
-        let chest = if height > KNEE + radius { radius.max(height - CHEST).min(WIDEST - 0.02) } else { 0.0 };
+        let chest = if height > KNEE + radius {
+            radius.max(height - CHEST).min(WIDEST - 0.02)
+        } else {
+            0.0
+        };
         f32::from(self.stride.knee) > radius.min(KNEE - 0.15) * 100.0
             && f32::from(self.stride.chest) >= chest * 100.0
     }
@@ -81,8 +89,8 @@ pub(in crate::nav) fn corner(a: &Node, b: &Node) -> Option<(Vec3, Vec3)> {
     let (cos, middle) = (a.normal.dot(b.normal), a.point.midpoint(b.point));
     (CORNER[1]..CORNER[0]).contains(&cos).then(|| {
         let [over_a, over_b] = [a, b].map(|node| (middle - node.point).dot(node.normal));
-        let back =
-            (a.normal * (over_a - cos * over_b) + b.normal * (over_b - cos * over_a)) / (1.0 - cos * cos);
+        let back = (a.normal * (over_a - cos * over_b) + b.normal * (over_b - cos * over_a))
+            / (1.0 - cos * cos);
         (middle - back, (a.normal + b.normal) / (1.0 + cos))
     })
 }
@@ -100,25 +108,44 @@ impl Tally {
     /// Each end is a point of the ground, with the step from there that gains a metre of height.
     fn clear(&mut self, patch: &Patch<'_>, from: (Vec3, Vec3), to: (Vec3, Vec3)) -> Option<()> {
         let gap = |height: f32, most: f32| {
-            patch.gap(from.0 + from.1 * height, to.0 + to.1 * height, [LEAST_ROOM, most])
+            patch.gap(
+                from.0 + from.1 * height,
+                to.0 + to.1 * height,
+                [LEAST_ROOM, most],
+            )
         };
         self.knee = Some(gap(KNEE, self.knee)).filter(|&room| room > 0.0)?;
         let is_known = self.chest == 0.0 || (self.is_chest_known && self.knee == KNEE - 0.03);
-        self.chest = if is_known { self.chest } else { gap(CHEST, self.chest) };
+        self.chest = if is_known {
+            self.chest
+        } else {
+            gap(CHEST, self.chest)
+        };
         Some(())
     }
 
     /// Between two points of the ground with their normals. At a crease, each is on the same side of
     /// the other's plane. At a step they are not, and then stairs are told from one high step by halving.
-    fn tread(&mut self, patch: &Patch<'_>, a: (Vec3, Vec3), b: (Vec3, Vec3), lift: Vec3) -> Option<()> {
+    fn tread(
+        &mut self,
+        patch: &Patch<'_>,
+        a: (Vec3, Vec3),
+        b: (Vec3, Vec3),
+        lift: Vec3,
+    ) -> Option<()> {
         let [over_a, over_b] = [a.1, b.1].map(|normal| (b.0 - a.0).dot(normal));
-        let rise = if over_a * over_b > 0.0 { over_a.abs().min(over_b.abs()) } else { 0.0 };
+        let rise = if over_a * over_b > 0.0 {
+            over_a.abs().min(over_b.abs())
+        } else {
+            0.0
+        };
         if rise < 0.1 || (b.0 - a.0).reject_from_normalized(lift).length() < 0.25 {
             self.rise = self.rise.max(rise);
             return Some(());
         }
         let middle = ground(patch, a.0.midpoint(b.0), lift)?;
-        self.tread(patch, a, middle, lift).and_then(|()| self.tread(patch, middle, b, lift))
+        self.tread(patch, a, middle, lift)
+            .and_then(|()| self.tread(patch, middle, b, lift))
     }
 }
 
@@ -128,14 +155,26 @@ fn ground(patch: &Patch<'_>, near: Vec3, lift: Vec3) -> Option<(Vec3, Vec3)> {
 
 impl Survey<'_> {
     /// `patch` holds all within [`Link::MARGIN`] of the line. The ground is felt every `spacing` metres.
-    pub(in crate::nav) fn link(&self, patch: &Patch<'_>, a: &Node, b: &Node, spacing: f32) -> Option<Link> {
+    pub(in crate::nav) fn link(
+        &self,
+        patch: &Patch<'_>,
+        a: &Node,
+        b: &Node,
+        spacing: f32,
+    ) -> Option<Link> {
         let (from, to) = (a.aloft(), b.aloft());
-        let along = (a.is_surface() && b.is_surface()).then(|| self.stride(patch, a, b, spacing)).flatten();
-        let (stride, is_straight) =
-            (along.map(|(stride, _)| stride), along.is_some_and(|(_, is_straight)| is_straight));
+        let along = (a.is_surface() && b.is_surface())
+            .then(|| self.stride(patch, a, b, spacing))
+            .flatten();
+        let (stride, is_straight) = (
+            along.map(|(stride, _)| stride),
+            along.is_some_and(|(_, is_straight)| is_straight),
+        );
         // A surface's own triangles are quickly passed over if no more room is asked for than they leave.
         let most = (a.room.min(b.room) - 0.03).min(WIDEST);
-        let known = stride.filter(|_| is_straight).map(|stride| f32::from(stride.knee) / 100.0 + 1e-4);
+        let known = stride
+            .filter(|_| is_straight)
+            .map(|stride| f32::from(stride.knee) / 100.0 + 1e-4);
         let width = known
             .or_else(|| Link::sure_width(a, b))
             .unwrap_or_else(|| patch.gap(from, to, [LEAST_ROOM, most]));
@@ -144,10 +183,15 @@ impl Survey<'_> {
         let stride = stride.or_else(|| {
             let room = match a.is_surface() == b.is_surface() {
                 false if width >= most * 0.85 && spacing > SPARSE => WIDEST,
-                false if width >= most * 0.85 => patch.gap(chest(a), chest(b), [KNEE - 0.1, WIDEST]),
+                false if width >= most * 0.85 => {
+                    patch.gap(chest(a), chest(b), [KNEE - 0.1, WIDEST])
+                }
                 _ => 0.0,
             };
-            (room > 0.0).then(|| Stride { chest: centimetres(room), ..Stride::default() })
+            (room > 0.0).then(|| Stride {
+                chest: centimetres(room),
+                ..Stride::default()
+            })
         });
         let is_warded = || a.is_warded || b.is_warded || self.is_warded(from, to);
         (width > 0.0 || stride.is_some()).then(|| Link {
@@ -158,22 +202,44 @@ impl Survey<'_> {
     }
 
     /// With whether the way is one straight line.
-    fn stride(&self, patch: &Patch<'_>, a: &Node, b: &Node, spacing: f32) -> Option<(Stride, bool)> {
-        let (span, level) = (b.point - a.point, a.normal.dot(a.up).min(b.normal.dot(b.up)));
+    fn stride(
+        &self,
+        patch: &Patch<'_>,
+        a: &Node,
+        b: &Node,
+        spacing: f32,
+    ) -> Option<(Stride, bool)> {
+        let (span, level) = (
+            b.point - a.point,
+            a.normal.dot(a.up).min(b.normal.dot(b.up)),
+        );
         let is_chest_known = spacing > SPARSE && level < 0.4;
-        let mut tally = Tally { knee: KNEE - 0.03, chest: WIDEST, rise: 0.0, level, is_chest_known };
+        let mut tally = Tally {
+            knee: KNEE - 0.03,
+            chest: WIDEST,
+            rise: 0.0,
+            level,
+            is_chest_known,
+        };
         let mut is_straight = corner(a, b).is_none();
         if let Some((edge, mitre)) = corner(a, b) {
             let is_ground = |point: Vec3| patch.nearest(point, 0.42).is_some();
-            let is_direct = a.point.distance(edge) + edge.distance(b.point) < span.length() * 1.45 + 0.1;
-            (is_direct && [edge, edge.midpoint(a.point), edge.midpoint(b.point)].into_iter().all(is_ground))
-                .then_some(())?;
+            let is_direct =
+                a.point.distance(edge) + edge.distance(b.point) < span.length() * 1.45 + 0.1;
+            (is_direct
+                && [edge, edge.midpoint(a.point), edge.midpoint(b.point)]
+                    .into_iter()
+                    .all(is_ground))
+            .then_some(())?;
             tally.clear(patch, (a.point, a.normal), (edge, mitre))?;
             tally.clear(patch, (edge, mitre), (b.point, b.normal))?;
         } else {
             let is_along = |normal: Vec3| span.dot(normal).abs() < span.length() * 0.72 + 0.1;
-            (a.normal.dot(b.normal) > 0.0 && (is_along(a.normal) || is_along(b.normal))).then_some(())?;
-            let count = (span.length() / spacing).ceil().clamp(2.0, MOST_FEELS as f32 - 1.0);
+            (a.normal.dot(b.normal) > 0.0 && (is_along(a.normal) || is_along(b.normal)))
+                .then_some(())?;
+            let count = (span.length() / spacing)
+                .ceil()
+                .clamp(2.0, MOST_FEELS as f32 - 1.0);
             // Each point of the ground with the way up from it.
             let (mut last, mut path) = ((a.point, a.normal), ArrayVec::<_, MOST_FEELS>::new());
             path.push(last);
@@ -183,16 +249,24 @@ impl Survey<'_> {
                     a.normal.lerp(b.normal, part).normalize(),
                     last.0.lerp(b.point, 1.0 / (count + 1.0 - index as f32)),
                 );
-                let next = if part == 1.0 { (b.point, b.normal) } else { ground(patch, guess, lift)? };
+                let next = if part == 1.0 {
+                    (b.point, b.normal)
+                } else {
+                    ground(patch, guess, lift)?
+                };
                 tally.tread(patch, last, next, lift)?;
-                tally.level = tally.level.min(next.1.dot(a.up.lerp(b.up, part).normalize_or_zero()));
+                tally.level = tally
+                    .level
+                    .min(next.1.dot(a.up.lerp(b.up, part).normalize_or_zero()));
                 is_straight &= (next.0 - a.point.lerp(b.point, part)).dot(lift).abs() < STRAIGHT;
                 path.push((next.0, lift));
                 last = next;
             }
             match is_straight {
                 true => tally.clear(patch, (a.point, a.normal), last)?,
-                false => path.windows(2).try_for_each(|pair| tally.clear(patch, pair[0], pair[1]))?,
+                false => path
+                    .windows(2)
+                    .try_for_each(|pair| tally.clear(patch, pair[0], pair[1]))?,
             }
         }
         let [knee, chest, rise] = [tally.knee, tally.chest, tally.rise].map(centimetres);
@@ -201,7 +275,9 @@ impl Survey<'_> {
                 knee,
                 chest,
                 rise,
-                slope: libm::acosf(tally.level.clamp(-1.0, 1.0)).to_degrees().round() as u8,
+                slope: libm::acosf(tally.level.clamp(-1.0, 1.0))
+                    .to_degrees()
+                    .round() as u8,
             },
             is_straight,
         ))

@@ -29,12 +29,23 @@ pub(super) struct Survey<'a> {
 impl<'a> Survey<'a> {
     pub(super) fn new(level: &'a Level, time: f64) -> Self {
         let boxed = |area: &'a Area| {
-            (area.shape.bounds().placed(&area.placement.at_time(time).pose).grown(WARD_MARGIN), area)
+            (
+                area.shape
+                    .bounds()
+                    .placed(&area.placement.at_time(time).pose)
+                    .grown(WARD_MARGIN),
+                area,
+            )
         };
         Self {
             level,
             time,
-            wards: level.field.areas().filter(|area| area.refuses_powers).map(boxed).collect(),
+            wards: level
+                .field
+                .areas()
+                .filter(|area| area.refuses_powers)
+                .map(boxed)
+                .collect(),
         }
     }
 
@@ -54,9 +65,14 @@ impl<'a> Survey<'a> {
 
     /// Metres from `point` to the edge of each ward whose box touches `region`; negative within it.
     fn ward_distances(&self, point: Vec3, region: Aabb) -> impl Iterator<Item = f32> {
-        let near = self.wards.iter().filter(move |(bounds, _)| bounds.overlaps(&region));
+        let near = self
+            .wards
+            .iter()
+            .filter(move |(bounds, _)| bounds.overlaps(&region));
         near.map(move |(_, area)| {
-            area.shape.measure(area.placement.at_time(self.time).pose.to_local(point)).distance
+            area.shape
+                .measure(area.placement.at_time(self.time).pose.to_local(point))
+                .distance
         })
     }
 
@@ -64,7 +80,9 @@ impl<'a> Survey<'a> {
     pub(super) fn is_warded(&self, a: Vec3, b: Vec3) -> bool {
         let (region, length, mut travelled) = (Aabb::around([a, b]), a.distance(b), 0.0);
         loop {
-            let gap = self.ward_distances(a.move_towards(b, travelled), region).fold(f32::INFINITY, f32::min)
+            let gap = self
+                .ward_distances(a.move_towards(b, travelled), region)
+                .fold(f32::INFINITY, f32::min)
                 - WARD_MARGIN;
             if gap < 0.0 || travelled + gap >= length {
                 return gap < 0.0;

@@ -40,11 +40,22 @@ impl Node {
 
 impl Survey<'_> {
     pub(in crate::nav) fn in_air(&self, point: Vec3, room: f32) -> Node {
-        Node { point, normal: Vec3::ZERO, up: Vec3::ZERO, room, is_warded: self.is_warded(point, point) }
+        Node {
+            point,
+            normal: Vec3::ZERO,
+            up: Vec3::ZERO,
+            room,
+            is_warded: self.is_warded(point, point),
+        }
     }
 
     /// The place on this surface, moved along it until it stands clear of walls, or midway between them.
-    pub(in crate::nav) fn on_surface(&self, patch: &Patch<'_>, point: Vec3, normal: Vec3) -> Option<Node> {
+    pub(in crate::nav) fn on_surface(
+        &self,
+        patch: &Patch<'_>,
+        point: Vec3,
+        normal: Vec3,
+    ) -> Option<Node> {
         let (mut best, mut here, mut stride) = (None::<(f32, Vec3, Vec3)>, (point, normal), 1.0);
         for _ in 0..6 {
             let knee = here.0 + here.1 * KNEE;
@@ -54,14 +65,18 @@ impl Survey<'_> {
             else {
                 break;
             };
-            let (knee, near) = (ground + normal * KNEE, patch.nearest(ground + normal * KNEE, KNEE - 0.02));
+            let (knee, near) = (
+                ground + normal * KNEE,
+                patch.nearest(ground + normal * KNEE, KNEE - 0.02),
+            );
             let room = near.map_or(KNEE, |near| near.distance);
             if best.is_none_or(|(most, ..)| room > most) {
                 best = Some((room, ground, normal));
             } else {
                 stride *= 0.5;
             }
-            let Some(away) = near.and_then(|near| near.normal.reject_from_normalized(normal).try_normalize())
+            let Some(away) =
+                near.and_then(|near| near.normal.reject_from_normalized(normal).try_normalize())
             else {
                 break;
             };
@@ -69,20 +84,36 @@ impl Survey<'_> {
         }
         let (room, point, normal) = best.filter(|&(room, ..)| room >= LEAST_ROOM)?;
         let (low, knee) = (point + normal * 0.3, point + normal * KNEE);
-        Some(Node { point, normal, up: self.up(low), room, is_warded: self.is_warded(low, knee) })
+        Some(Node {
+            point,
+            normal,
+            up: self.up(low),
+            room,
+            is_warded: self.is_warded(low, knee),
+        })
     }
 
     /// `node`, moved toward the middle of any doorway that it is in or before, for the sake of wide bodies.
     pub(super) fn centered(&self, patch: &Patch<'_>, node: Node) -> Node {
         let middle = || {
             let chest = node.aloft() + node.normal * 0.5;
-            let near = patch.nearest(chest, 1.0).filter(|near| near.normal.dot(node.normal).abs() < 0.2)?;
-            let (jamb, probe) = (chest - near.normal * near.distance, chest + near.normal * 0.8);
+            let near = patch
+                .nearest(chest, 1.0)
+                .filter(|near| near.normal.dot(node.normal).abs() < 0.2)?;
+            let (jamb, probe) = (
+                chest - near.normal * near.distance,
+                chest + near.normal * 0.8,
+            );
             // The other jamb is the nearest thing that is not this one.
-            let others =
-                patch.facets.iter().map(|facet| facet.nearest(probe)).filter(|far| far.distance < 2.0);
+            let others = patch
+                .facets
+                .iter()
+                .map(|facet| facet.nearest(probe))
+                .filter(|far| far.distance < 2.0);
             let far = others
-                .filter(|far| far.normal.dot(near.normal) < 0.3 && far.normal.dot(node.normal).abs() < 0.2)
+                .filter(|far| {
+                    far.normal.dot(near.normal) < 0.3 && far.normal.dot(node.normal).abs() < 0.2
+                })
                 .min_by(|a, b| a.distance.total_cmp(&b.distance))?;
             let (across, width) = (probe - far.normal * far.distance - jamb).normalize_and_length();
             let shift = across * (width * 0.5 - (chest - jamb).dot(across)).clamp(-0.4, 0.4);

@@ -85,7 +85,9 @@ impl<'a> Survey<'a> {
                 .into_par_iter()
                 .map(|index| self.draft(cube.child(index), bounds, &mut Patch::default()))
                 .collect(),
-            false => (0..8).map(|index| self.draft(cube.child(index), bounds, patch)).collect(),
+            false => (0..8)
+                .map(|index| self.draft(cube.child(index), bounds, patch))
+                .collect(),
         };
         let count = children.iter().map(Draft::count).sum();
         Draft::Branch(children, count)
@@ -94,20 +96,35 @@ impl<'a> Survey<'a> {
     /// The nodes of `cube`, or none if it must be cut.
     fn fill(&self, cube: Cube, bounds: &Aabb, patch: &mut Patch<'a>) -> Option<Vec<Node>> {
         let (Cube { center, size }, world) = (cube, &self.level.world);
-        let (radius, coarse) =
-            (size * 0.866, if bounds.size().max_element() < VAST { COARSE * 0.5 } else { COARSE });
-        if (size > 2.0 && self.ward_distances(center, cube.bounds()).any(|distance| distance.abs() < radius))
+        let (radius, coarse) = (
+            size * 0.866,
+            if bounds.size().max_element() < VAST {
+                COARSE * 0.5
+            } else {
+                COARSE
+            },
+        );
+        if (size > 2.0
+            && self
+                .ward_distances(center, cube.bounds())
+                .any(|distance| distance.abs() < radius))
             || bounds.distance(center) > coarse
         {
             return None;
         }
         let nearest = world.nearest(center, (size * 2.0).min(OPEN).max(radius), self.time);
-        let room = nearest.map_or((size * 2.0).min(OPEN).max(radius), |nearest| nearest.distance);
+        let room = nearest.map_or((size * 2.0).min(OPEN).max(radius), |nearest| {
+            nearest.distance
+        });
         let mut nodes = Vec::new();
         if room.abs() < radius {
             (room.abs() > size * 0.5 || size <= coarse).then_some(())?;
             self.gather(
-                &cube.bounds().grown(if size > coarse { 0.0 } else { (size * 0.25).min(2.0) + KNEE * 2.0 }),
+                &cube.bounds().grown(if size > coarse {
+                    0.0
+                } else {
+                    (size * 0.25).min(2.0) + KNEE * 2.0
+                }),
                 patch,
             );
             if size > coarse {
@@ -128,23 +145,37 @@ impl<'a> Survey<'a> {
 
     fn is_intricate(&self, cube: Cube, patch: &Patch<'_>) -> bool {
         let is_tight = |facet: &Facet<'_>| {
-            facet.curvature_radius().is_some_and(|radius| cube.size > radius * 0.45)
+            facet
+                .curvature_radius()
+                .is_some_and(|radius| cube.size > radius * 0.45)
                 && facet.nearest(cube.center).distance.abs() < cube.size * 0.866
         };
         if cube.size > FINE * 2.0 && (patch.is_crowded || patch.facets.iter().any(is_tight)) {
             return true;
         }
         let is_close = |facet: &&Facet<'_>| {
-            facet.is_rim && facet.bounds.overlaps(&cube.bounds().grown(cube.size * 0.25 + 0.5))
+            facet.is_rim
+                && facet
+                    .bounds
+                    .overlaps(&cube.bounds().grown(cube.size * 0.25 + 0.5))
         };
         let rims = Vec::from_iter(patch.facets.iter().filter(is_close).take(MOST_RIMS));
         let mut pairs = (0..rims.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
-        patch.facets.iter().any(|facet| self.faces_passage(cube, patch, facet))
+        patch
+            .facets
+            .iter()
+            .any(|facet| self.faces_passage(cube, patch, facet))
             || pairs.any(|(a, b)| self.have_passage(cube, patch, rims[a], rims[b]))
     }
 
     /// Whether there is room between two points of surfaces, and the gap is one that `cube` must be cut for.
-    fn is_passage(&self, cube: Cube, patch: &Patch<'_>, [a, b]: [Vec3; 2], is_doubtful: bool) -> bool {
+    fn is_passage(
+        &self,
+        cube: Cube,
+        patch: &Patch<'_>,
+        [a, b]: [Vec3; 2],
+        is_doubtful: bool,
+    ) -> bool {
         let (middle, (across, width)) = (a.midpoint(b), (b - a).normalize_and_length());
         if !(NARROWEST..widest(cube)).contains(&width)
             || cube.bounds().distance(middle) > (width * 0.5 + 0.15).min(1.0)
@@ -176,22 +207,35 @@ impl<'a> Survey<'a> {
         // The middle of a triangle's longest side is the middle of the rectangle that it is half of.
         let sides = (0..3).map(|side| (face.corners[side], face.corners[(side + 1) % 3]));
         let (from, to) = sides
-            .max_by(|a, b| a.0.distance_squared(a.1).total_cmp(&b.0.distance_squared(b.1)))
+            .max_by(|a, b| {
+                a.0.distance_squared(a.1)
+                    .total_cmp(&b.0.distance_squared(b.1))
+            })
             .unwrap_or_default();
         // A long, thin face, such as a jamb, is also looked out from where the voxel is.
-        let (length, is_small) = (from.distance(to), from.distance(to) < cube.size.max(3.0) * 1.5);
+        let (length, is_small) = (
+            from.distance(to),
+            from.distance(to) < cube.size.max(3.0) * 1.5,
+        );
         let is_thin = || area_vector(&face.corners).length() < length * length * 0.3;
-        let nearest = (!is_small || (facet.is_rim && cube.size <= 2.0 && length > cube.size && is_thin()))
-            .then(|| facet.nearest_point(cube.center));
-        let starts = nearest.into_iter().chain(is_small.then(|| from.midpoint(to)));
+        let nearest = (!is_small
+            || (facet.is_rim && cube.size <= 2.0 && length > cube.size && is_thin()))
+        .then(|| facet.nearest_point(cube.center));
+        let starts = nearest
+            .into_iter()
+            .chain(is_small.then(|| from.midpoint(to)));
         let (reach, bounds) = (widest(cube), cube.bounds().grown(1.0));
         let looks = |(start, out): (Vec3, Vec3)| {
             (bounds.ray_entry(start + out * NARROWEST * 0.5, out) < reach * 0.5).then_some(())?;
             let (end, normal) = patch.ray(start + out * 0.02, out, reach)?;
-            (normal.dot(out) < -0.9 && self.is_passage(cube, patch, [start, end], out != face.normal))
-                .then_some(())
+            (normal.dot(out) < -0.9
+                && self.is_passage(cube, patch, [start, end], out != face.normal))
+            .then_some(())
         };
-        starts.flat_map(|start| [(start, face.normal), (start, -face.normal)]).find_map(looks).is_some()
+        starts
+            .flat_map(|start| [(start, face.normal), (start, -face.normal)])
+            .find_map(looks)
+            .is_some()
     }
 
     /// Finds where two facets are nearest, which also shows a gap between edges.
@@ -216,9 +260,16 @@ impl<'a> Survey<'a> {
             match facet.face() {
                 Some(face) => {
                     // The nearest point may be on the very edge of a cliff.
-                    let inset = if near.normal.dot(face.normal).abs() > 0.999 { 0.02 } else { 0.45 };
+                    let inset = if near.normal.dot(face.normal).abs() > 0.999 {
+                        0.02
+                    } else {
+                        0.45
+                    };
                     let inner = point.move_towards(centroid(&face.corners), inset);
-                    seeds.extend([(point, inner, face.normal, false), (point, inner, -face.normal, true)]);
+                    seeds.extend([
+                        (point, inner, face.normal, false),
+                        (point, inner, -face.normal, true),
+                    ]);
                 }
                 None => {
                     let others = (0..8)
@@ -234,13 +285,20 @@ impl<'a> Survey<'a> {
             }
         }
         seeds.retain(|seed| cube.bounds().distance_squared(seed.0) == 0.0);
-        seeds.sort_by(|a, b| a.0.distance_squared(cube.center).total_cmp(&b.0.distance_squared(cube.center)));
+        seeds.sort_by(|a, b| {
+            a.0.distance_squared(cube.center)
+                .total_cmp(&b.0.distance_squared(cube.center))
+        });
         // With whether each is buried: those are kept only so as not to be tried again.
         let mut found = ArrayVec::<(Node, bool), 24>::new();
         for (_, point, normal, is_doubtful) in seeds {
             let is_known = |(old, _): &(Node, bool)| {
                 old.normal.dot(normal)
-                    > if cube.size > 4.0 && old.normal.dot(old.up).abs() < 0.5 { 0.65 } else { 0.85 }
+                    > if cube.size > 4.0 && old.normal.dot(old.up).abs() < 0.5 {
+                        0.65
+                    } else {
+                        0.85
+                    }
                     && (point - old.point).dot(old.normal + normal).abs() < 0.7 + cube.size * 0.12
                     && patch.gap(old.aloft(), point + normal * KNEE, [0.02, 0.03]) > 0.0
             };
@@ -256,9 +314,16 @@ impl<'a> Survey<'a> {
             else {
                 continue;
             };
-            let node = if cube.size <= 1.0 { self.centered(patch, node) } else { node };
+            let node = if cube.size <= 1.0 {
+                self.centered(patch, node)
+            } else {
+                node
+            };
             let (world, knee) = (&self.level.world, node.aloft());
-            let behind = Distance { distance: KNEE, normal: node.normal };
+            let behind = Distance {
+                distance: KNEE,
+                normal: node.normal,
+            };
             let is_buried = world.nearest(knee, 0.0, self.time).is_some()
                 || (is_doubtful && world.is_buried_by(knee, behind, self.time));
             if found.iter().all(|(old, _)| {
@@ -267,6 +332,10 @@ impl<'a> Survey<'a> {
                 found.push((node, is_buried));
             }
         }
-        found.into_iter().filter(|&(_, is_buried)| !is_buried).map(|(node, _)| node).collect()
+        found
+            .into_iter()
+            .filter(|&(_, is_buried)| !is_buried)
+            .map(|(node, _)| node)
+            .collect()
     }
 }

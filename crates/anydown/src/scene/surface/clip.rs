@@ -50,14 +50,28 @@ impl<'a> Clipper<'a> {
     pub(super) fn new(part: &'a Part, surface: &SurfaceMesh, keep: Side) -> Self {
         let face = |indices: &[u32; 3]| {
             let corners = indices.map(|index| surface.positions[index as usize]);
-            Some(Face { corners, normal: unit_normal(&corners)?.as_vec3() })
+            Some(Face {
+                corners,
+                normal: unit_normal(&corners)?.as_vec3(),
+            })
         };
         let faces = Vec::from_iter(surface.triangles.iter().filter_map(face));
         let boxes = Vec::from_iter(faces.iter().map(|face| Aabb::around(face.corners)));
         let bounds = part.bounds();
-        let size = if bounds.is_finite() { bounds.size().max_element() } else { 0.0 };
+        let size = if bounds.is_finite() {
+            bounds.size().max_element()
+        } else {
+            0.0
+        };
         let sag = MAX_SAG + SAG_PER_METRE * size;
-        Self { part, keep, faces, tree: Bvh::new(&boxes, 4), sag, bounds: bounds.grown(sag) }
+        Self {
+            part,
+            keep,
+            faces,
+            tree: Bvh::new(&boxes, 4),
+            sag,
+            bounds: bounds.grown(sag),
+        }
     }
 
     /// Whether it can remove anything from `region`.
@@ -120,8 +134,14 @@ impl Plane {
     fn of(corners: &Triangle) -> Option<Self> {
         let normal = unit_normal(corners)?;
         // Cells are split along these axes. In a level floor or an upright wall, they are the frame's own.
-        let across = DVec3::AXES[normal.abs().min_position()].reject_from_normalized(normal).normalize();
-        Some(Self { origin: corners[0].as_dvec3(), axes: [across, normal.cross(across)], normal })
+        let across = DVec3::AXES[normal.abs().min_position()]
+            .reject_from_normalized(normal)
+            .normalize();
+        Some(Self {
+            origin: corners[0].as_dvec3(),
+            axes: [across, normal.cross(across)],
+            normal,
+        })
     }
 
     fn flatten(&self, point: DVec3) -> DVec2 {
@@ -139,11 +159,16 @@ impl Plane {
         let mut ends = [(0, 1), (1, 2), (2, 0)]
             .into_iter()
             .filter(|&(from, to)| (heights[from] < 0.0) != (heights[to] < 0.0))
-            .map(|(from, to)| corners[from].lerp(corners[to], heights[from] / (heights[from] - heights[to])));
+            .map(|(from, to)| {
+                corners[from].lerp(corners[to], heights[from] / (heights[from] - heights[to]))
+            });
         // Sliding the ends back along the face, rather than along the normal, leaves no gap at the seam.
         let slope = self.normal.reject_from_normalized(face.normal.as_dvec3());
-        let back =
-            if slope.length() > GRAZING { slope / slope.length_squared() * nudge } else { DVec3::ZERO };
+        let back = if slope.length() > GRAZING {
+            slope / slope.length_squared() * nudge
+        } else {
+            DVec3::ZERO
+        };
         let segment = [ends.next()?, ends.next()?].map(|end| self.flatten(end - back));
         (segment[0] != segment[1]).then_some(segment)
     }
@@ -151,12 +176,19 @@ impl Plane {
 
 /// Adds to `clipped` the parts of `mesh` that all of `clippers` keep. Each triangle is tested just
 /// to its `tested` side.
-pub(super) fn clip(mesh: &SurfaceMesh, clippers: &[&Clipper<'_>], tested: Side, clipped: &mut SurfaceMesh) {
+pub(super) fn clip(
+    mesh: &SurfaceMesh,
+    clippers: &[&Clipper<'_>],
+    tested: Side,
+    clipped: &mut SurfaceMesh,
+) {
     let mut copied_vertices: Vec<Option<u32>> = vec![None; mesh.positions.len()];
     for indices in &mesh.triangles {
         let corners = indices.map(|index| mesh.positions[index as usize]);
         let normals = indices.map(|index| mesh.normals[index as usize]);
-        let Some(plane) = Plane::of(&corners) else { continue };
+        let Some(plane) = Plane::of(&corners) else {
+            continue;
+        };
         match kept_cells(&corners, &plane, clippers, tested) {
             Kept::Whole => {
                 let copy = [0, 1, 2].map(|corner| {
@@ -182,8 +214,10 @@ enum Kept {
 fn kept_cells(corners: &Triangle, plane: &Plane, clippers: &[&Clipper<'_>], tested: Side) -> Kept {
     let bounds = Aabb::around(*corners);
     let clippers = Vec::from_iter(clippers.iter().filter(|clipper| clipper.affects(&bounds)));
-    let farthest_part =
-        clippers.iter().map(|clipper| clipper.part.pose.position.length()).fold(0.0, f32::max);
+    let farthest_part = clippers
+        .iter()
+        .map(|clipper| clipper.part.pose.position.length())
+        .fold(0.0, f32::max);
     let step = MIN_NUDGE + NUDGE_PER_METRE * bounds.radius().max(farthest_part);
     let nudge = f64::from(if tested == Side::Inside { -step } else { step });
 
@@ -204,22 +238,42 @@ fn kept_cells(corners: &Triangle, plane: &Plane, clippers: &[&Clipper<'_>], test
         let probe = (plane.lift(center) + plane.normal * nudge).as_vec3();
         clippers.iter().all(|clipper| clipper.keeps(probe))
     });
-    if cells.len() == count { Kept::Whole } else { Kept::Cells(cells) }
+    if cells.len() == count {
+        Kept::Whole
+    } else {
+        Kept::Cells(cells)
+    }
 }
 
 /// Adds a fan of triangles for a cell of the triangle with these `corners` and `normals`.
-fn add_cell(mesh: &mut SurfaceMesh, cell: &[DVec2], plane: &Plane, corners: &Triangle, normals: &[Vec3; 3]) {
+fn add_cell(
+    mesh: &mut SurfaceMesh,
+    cell: &[DVec2],
+    plane: &Plane,
+    corners: &Triangle,
+    normals: &[Vec3; 3],
+) {
     let [a, b, c] = corners.map(|corner| plane.flatten(corner.as_dvec3()));
     let first = mesh.positions.len() as u32;
     for &point in cell {
         let areas = [(b, c), (c, a), (a, b)].map(|(from, to)| (to - from).perp_dot(point - from));
-        let normal: DVec3 = normals.iter().zip(areas).map(|(normal, area)| normal.as_dvec3() * area).sum();
-        mesh.add_vertex(plane.lift(point).as_vec3(), normal.normalize_or(plane.normal).as_vec3());
+        let normal: DVec3 = normals
+            .iter()
+            .zip(areas)
+            .map(|(normal, area)| normal.as_dvec3() * area)
+            .sum();
+        mesh.add_vertex(
+            plane.lift(point).as_vec3(),
+            normal.normalize_or(plane.normal).as_vec3(),
+        );
     }
     for last in first + 2..first + cell.len() as u32 {
         let face = [first, last - 1, last];
         // Rounding can flatten a sliver, or turn it over.
-        if area_vector(&face.map(|index| mesh.positions[index as usize])).dot(plane.normal.as_vec3()) > 0.0 {
+        if area_vector(&face.map(|index| mesh.positions[index as usize]))
+            .dot(plane.normal.as_vec3())
+            > 0.0
+        {
             mesh.triangles.push(face);
         }
     }

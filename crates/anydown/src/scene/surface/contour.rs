@@ -68,7 +68,11 @@ struct Octree<'a> {
 
 /// The surface within the finite `bounds`. `details` are the boxes of parts that a large cell might
 /// otherwise step over.
-pub(in crate::scene) fn contour(function: Function<'_>, bounds: Aabb, details: &[Aabb]) -> SurfaceMesh {
+pub(in crate::scene) fn contour(
+    function: Function<'_>,
+    bounds: Aabb,
+    details: &[Aabb],
+) -> SurfaceMesh {
     contour_unless_thin(function, bounds, details)
         .or_else(|| contour_with(function, bounds, details, true))
         .unwrap_or_default()
@@ -93,12 +97,19 @@ fn contour_with(
     let width = region.size().max_element();
     // The odd fractions keep cell corners off the round coordinates at which faces tend to lie.
     let origin = region.center() - Vec3::new(0.5037, 0.4971, 0.5013) * width;
-    let mut span = ((width / FINEST) as u32).clamp(128, 1 << 14).next_power_of_two() as i32;
+    let mut span = ((width / FINEST) as u32)
+        .clamp(128, 1 << 14)
+        .next_power_of_two() as i32;
     let mut flatness = (SAG * 3.0).min(width * 1e-3);
     loop {
         let unit = width / span as f32;
         let inflation = if is_inflated { unit } else { 0.0 };
-        let root = Cell { corner: IVec3::ZERO, size: span, children: 0, content: Content::Empty };
+        let root = Cell {
+            corner: IVec3::ZERO,
+            size: span,
+            children: 0,
+            content: Content::Empty,
+        };
         let mut tree = Octree {
             function: &|point| function(point).less(inflation),
             details,
@@ -110,7 +121,9 @@ fn contour_with(
             cells: vec![root],
         };
         match tree.grow() {
-            Ok(()) if is_inflated => return Some(deflated(tree.mesh(), &Octree { function, ..tree })),
+            Ok(()) if is_inflated => {
+                return Some(deflated(tree.mesh(), &Octree { function, ..tree }));
+            }
             Ok(()) => return Some(tree.mesh()),
             Err(Abandoned::Thin) => return None,
             Err(Abandoned::TooManyCells) => {
@@ -146,7 +159,10 @@ impl Octree<'_> {
     }
 
     fn bounds(&self, cell: &Cell) -> Aabb {
-        Aabb { min: self.place(cell.corner), max: self.place(cell.corner + cell.size) }
+        Aabb {
+            min: self.place(cell.corner),
+            max: self.place(cell.corner + cell.size),
+        }
     }
 
     fn corners(&self, cell: &Cell) -> [Vec3; 8] {
@@ -196,8 +212,10 @@ impl Octree<'_> {
         if !bounds.overlaps(&self.region) || (self.function)(center).distance.abs() > width * 0.88 {
             return Content::Empty;
         }
-        let hides = |part: &Aabb| part.distance(center) < width && part.size().min_element() < width * 2.0;
-        if cell.size * 16 > self.cells[0].size || (cell.size > 2 && self.details.iter().any(hides)) {
+        let hides =
+            |part: &Aabb| part.distance(center) < width && part.size().min_element() < width * 2.0;
+        if cell.size * 16 > self.cells[0].size || (cell.size > 2 && self.details.iter().any(hides))
+        {
             return Content::Sharp;
         }
         let (anchor, normal) = self.project(center);
@@ -207,9 +225,14 @@ impl Octree<'_> {
         let in_plane = |corner: &Vec3| {
             let (point, other) = self.project(*corner);
             bounds.distance(point) > width * 0.3
-                || (other.dot(normal) > SAME_FACE && (point - anchor).dot(normal).abs() < self.flatness)
+                || (other.dot(normal) > SAME_FACE
+                    && (point - anchor).dot(normal).abs() < self.flatness)
         };
-        if self.corners(cell).iter().all(in_plane) { Content::Flat } else { Content::Sharp }
+        if self.corners(cell).iter().all(in_plane) {
+            Content::Flat
+        } else {
+            Content::Sharp
+        }
     }
 
     /// Whether there is a face that looks the other way just behind the surface at `point`.
@@ -233,11 +256,16 @@ impl Octree<'_> {
 
     fn vertex(&self, cell: &Cell) -> Vec3 {
         let bounds = self.bounds(cell);
-        let crossings = if cell.content == Content::Sharp { self.crossings(cell) } else { Vec::new() };
+        let crossings = if cell.content == Content::Sharp {
+            self.crossings(cell)
+        } else {
+            Vec::new()
+        };
         if crossings.is_empty() {
             return self.project(bounds.center()).0;
         }
-        let middle = crossings.iter().map(|(point, _)| *point).sum::<Vec3>() / crossings.len() as f32;
+        let middle =
+            crossings.iter().map(|(point, _)| *point).sum::<Vec3>() / crossings.len() as f32;
         // Least squares over the tangent planes, with a weak spring to the middle to hold it on an edge.
         let (mut stiffness, mut force) = (Mat3::IDENTITY * 0.02, Vec3::ZERO);
         for (point, normal) in crossings {
@@ -261,9 +289,15 @@ impl Octree<'_> {
                     &mut far
                 } = middle;
             }
-            (near.midpoint(far), (self.function)(near.midpoint(far)).normal)
+            (
+                near.midpoint(far),
+                (self.function)(near.midpoint(far)).normal,
+            )
         };
-        edges().filter(|&(start, axis)| inside[start] != inside[start | 1 << axis]).map(crossing).collect()
+        edges()
+            .filter(|&(start, axis)| inside[start] != inside[start | 1 << axis])
+            .map(crossing)
+            .collect()
     }
 
     fn mesh(&self) -> SurfaceMesh {
@@ -273,21 +307,30 @@ impl Octree<'_> {
             if cell.children != 0 || cell.content == Content::Empty {
                 continue;
             }
-            let inside = self.corners(cell).map(|corner| (self.function)(corner).distance < 0.0);
-            for (start, axis) in edges().filter(|&(start, axis)| inside[start] != inside[start | 1 << axis]) {
+            let inside = self
+                .corners(cell)
+                .map(|corner| (self.function)(corner).distance < 0.0);
+            for (start, axis) in
+                edges().filter(|&(start, axis)| inside[start] != inside[start | 1 << axis])
+            {
                 let from = cell.corner + octant(start) * cell.size;
                 let (u, v) = (IVec3::AXES[(axis + 1) % 3], IVec3::AXES[(axis + 2) % 3]);
-                let mut round = [from - u - v, from - v, from, from - u].map(|point| self.leaf_at(point));
+                let mut round =
+                    [from - u - v, from - v, from, from - u].map(|point| self.leaf_at(point));
                 // An edge is the business of the smallest cell that touches it.
-                if round.iter().any(|&other| (self.cells[other].size, other) < (cell.size, index)) {
+                if round
+                    .iter()
+                    .any(|&other| (self.cells[other].size, other) < (cell.size, index))
+                {
                     continue;
                 }
                 if !inside[start] {
                     round.reverse();
                 }
                 let quad = round.map(|leaf| {
-                    *vertex_of[leaf]
-                        .get_or_insert_with(|| self.add_vertex(&mut mesh, self.vertex(&self.cells[leaf])))
+                    *vertex_of[leaf].get_or_insert_with(|| {
+                        self.add_vertex(&mut mesh, self.vertex(&self.cells[leaf]))
+                    })
                 });
                 self.add_quad(&mut mesh, quad);
             }
@@ -301,14 +344,23 @@ impl Octree<'_> {
 
     /// How far the middle of an edge is from the surface.
     fn stray(&self, mesh: &SurfaceMesh, from: u32, to: u32) -> f32 {
-        (self.function)(mesh.positions[from as usize].midpoint(mesh.positions[to as usize])).distance.abs()
+        (self.function)(mesh.positions[from as usize].midpoint(mesh.positions[to as usize]))
+            .distance
+            .abs()
     }
 
     /// Splits along the diagonal that stays closer to the surface.
     fn add_quad(&self, mesh: &mut SurfaceMesh, [a, b, c, d]: [u32; 4]) {
         let across_ac = self.stray(mesh, a, c) <= self.stray(mesh, b, d);
-        let halves = if across_ac { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] };
-        for face in halves.into_iter().filter(|[a, b, c]| a != b && b != c && c != a) {
+        let halves = if across_ac {
+            [[a, b, c], [a, c, d]]
+        } else {
+            [[a, b, d], [b, c, d]]
+        };
+        for face in halves
+            .into_iter()
+            .filter(|[a, b, c]| a != b && b != c && c != a)
+        {
             self.add_triangle(mesh, face, 8);
         }
     }

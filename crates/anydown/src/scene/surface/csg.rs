@@ -19,7 +19,11 @@ pub(super) const BLEND_REACH: f32 = 2.0;
 
 /// The surface of `whole`. If it is endless, its triangles are finest in and near `focus`.
 pub(super) fn surface(whole: &Combined, focus: &Aabb) -> SurfaceMesh {
-    if whole.smooth() == 0.0 { sharp(whole, focus) } else { blended(whole, focus) }
+    if whole.smooth() == 0.0 {
+        sharp(whole, focus)
+    } else {
+        blended(whole, focus)
+    }
 }
 
 /// The surface of `part`, in the frame of the whole that it belongs to.
@@ -29,7 +33,11 @@ fn part_surface(part: &Part, focus: &Aabb) -> SurfaceMesh {
         shape if shape.bounds().is_finite() => super::of(shape, 0.0),
         Shape::Plane => formula::plane_around(&focus),
         Shape::Combined(inner) => surface(inner, &focus),
-        shape => contour(&|point| shape.measure(point), focus.grown(ENDLESS_CONTOUR_REACH), &[]),
+        shape => contour(
+            &|point| shape.measure(point),
+            focus.grown(ENDLESS_CONTOUR_REACH),
+            &[],
+        ),
     };
     surface.placed(&part.pose)
 }
@@ -41,18 +49,30 @@ fn sharp(whole: &Combined, focus: &Aabb) -> SurfaceMesh {
     let surfaces = Vec::from_iter(whole.parts().iter().map(|part| part_surface(part, focus)));
     let mut clippers = Vec::new();
     for (index, (part, surface)) in whole.parts().iter().zip(&surfaces).enumerate() {
-        let keep = if is_union || is_cutter(index) { Side::Outside } else { Side::Inside };
+        let keep = if is_union || is_cutter(index) {
+            Side::Outside
+        } else {
+            Side::Inside
+        };
         clippers.push(Clipper::new(part, surface, keep));
     }
 
     // A face of a union needs air in front of it. Any other face needs material behind it.
-    let tested = if is_union { Side::Outside } else { Side::Inside };
+    let tested = if is_union {
+        Side::Outside
+    } else {
+        Side::Inside
+    };
     let mut mesh = SurfaceMesh::default();
     for (index, surface) in surfaces.into_iter().enumerate() {
         let bounds = whole.parts()[index].bounds();
         let others = clippers[..index].iter().chain(&clippers[index + 1..]);
         let others = Vec::from_iter(others.filter(|clipper| clipper.affects(&bounds)));
-        let surface = if is_cutter(index) { surface.inside_out() } else { surface };
+        let surface = if is_cutter(index) {
+            surface.inside_out()
+        } else {
+            surface
+        };
         clip(&surface, &others, tested, &mut mesh);
     }
     mesh
@@ -69,17 +89,29 @@ fn blended(whole: &Combined, focus: &Aabb) -> SurfaceMesh {
 
     let zones = blend_zones(whole, focus);
     let boxes = Vec::from_iter(
-        zones.iter().map(|zone| Part::new(Shape::cuboid(zone.size()), Pose::at(zone.center()))),
+        zones
+            .iter()
+            .map(|zone| Part::new(Shape::cuboid(zone.size()), Pose::at(zone.center()))),
     );
     let mut mesh = SurfaceMesh::default();
     let mut outside_zones = Vec::new();
     for (zone, part) in zones.iter().zip(&boxes) {
         let walls = part_surface(part, focus);
         let inside_zone = Clipper::new(part, &walls, Side::Inside);
-        clip(&contour(&distance, *zone, &details), &[&inside_zone], Side::Inside, &mut mesh);
+        clip(
+            &contour(&distance, *zone, &details),
+            &[&inside_zone],
+            Side::Inside,
+            &mut mesh,
+        );
         outside_zones.push(Clipper::new(part, &walls, Side::Outside));
     }
-    clip(&sharp(whole, focus), &Vec::from_iter(&outside_zones), Side::Inside, &mut mesh);
+    clip(
+        &sharp(whole, focus),
+        &Vec::from_iter(&outside_zones),
+        Side::Inside,
+        &mut mesh,
+    );
     mesh
 }
 
@@ -92,7 +124,11 @@ fn blend_zones(whole: &Combined, focus: &Aabb) -> Vec<Aabb> {
     for part in whole.parts()[1..].iter().map(reach) {
         if part.overlaps(&so_far) {
             let shared = part.meet(&so_far);
-            let mut zone = if shared.is_finite() { shared } else { focus.grown(ENDLESS_CONTOUR_REACH) };
+            let mut zone = if shared.is_finite() {
+                shared
+            } else {
+                focus.grown(ENDLESS_CONTOUR_REACH)
+            };
             while let Some(overlapping) = zones.iter().position(|other| other.overlaps(&zone)) {
                 zone = zone.join(&zones.remove(overlapping));
             }

@@ -22,21 +22,47 @@ type Profile = Vec<(Vec2, Vec2)>;
 
 pub(super) fn of(shape: &Shape, offset: f32) -> Option<SurfaceMesh> {
     let drum = |bottom: f32, top: f32, half: f32, rounding: f32| {
-        lathe(&rounded_outline(Vec2::new(bottom, -half), Vec2::new(top, half), rounding + offset))
+        lathe(&rounded_outline(
+            Vec2::new(bottom, -half),
+            Vec2::new(top, half),
+            rounding + offset,
+        ))
     };
     Some(match *shape {
         Shape::Sphere { radius } => drum(0.0, 0.0, 0.0, radius),
         Shape::Capsule { radius, height } => drum(0.0, 0.0, height * 0.5 - radius, radius),
-        Shape::Cylinder { radius, height, rounding } => {
-            drum(radius - rounding, radius - rounding, height * 0.5 - rounding, rounding)
-        }
-        Shape::Cone { radius, top_radius, height } => drum(radius, top_radius, height * 0.5, 0.0),
-        Shape::Torus { major_radius, minor_radius } => {
-            lathe(&arc(Vec2::new(major_radius, 0.0), minor_radius + offset, -PI, PI))
-        }
+        Shape::Cylinder {
+            radius,
+            height,
+            rounding,
+        } => drum(
+            radius - rounding,
+            radius - rounding,
+            height * 0.5 - rounding,
+            rounding,
+        ),
+        Shape::Cone {
+            radius,
+            top_radius,
+            height,
+        } => drum(radius, top_radius, height * 0.5, 0.0),
+        Shape::Torus {
+            major_radius,
+            minor_radius,
+        } => lathe(&arc(
+            Vec2::new(major_radius, 0.0),
+            minor_radius + offset,
+            -PI,
+            PI,
+        )),
         Shape::Box { size, rounding } => rounded_box(size * 0.5 - rounding, rounding + offset),
         Shape::Ellipsoid { radii } => {
-            let mut mesh = lathe(&arc(Vec2::ZERO, radii.max_element() + offset, -FRAC_PI_2, FRAC_PI_2));
+            let mut mesh = lathe(&arc(
+                Vec2::ZERO,
+                radii.max_element() + offset,
+                -FRAC_PI_2,
+                FRAC_PI_2,
+            ));
             for (position, normal) in mesh.positions.iter_mut().zip(&mut mesh.normals) {
                 let on_surface = *normal * radii;
                 *normal = (*normal / radii).normalize();
@@ -48,7 +74,9 @@ pub(super) fn of(shape: &Shape, offset: f32) -> Option<SurfaceMesh> {
             // Cells grow outward, so that those near the origin are small enough to shade well.
             let place = |i: usize| [-1.0, -0.1, -0.01, 0.01, 0.1, 1.0][i] * PLANE_REACH;
             let mut mesh = SurfaceMesh::default();
-            mesh.add_sheet(6, 6, |row, column| (Vec3::new(place(row), offset, place(column)), Vec3::Y));
+            mesh.add_sheet(6, 6, |row, column| {
+                (Vec3::new(place(row), offset, place(column)), Vec3::Y)
+            });
             mesh
         }
         _ => return None,
@@ -82,9 +110,15 @@ pub(super) fn plane_around(focus: &Aabb) -> SurfaceMesh {
 }
 
 fn arc(center: Vec2, radius: f32, from: f32, to: f32) -> Profile {
-    let steps = if radius > 0.0 { chords(radius, to - from) } else { 1 };
+    let steps = if radius > 0.0 {
+        chords(radius, to - from)
+    } else {
+        1
+    };
     let normals = (0..=steps).map(|step| unit(from + (to - from) * step as f32 / steps as f32));
-    normals.map(|normal| (center + normal * radius, normal)).collect()
+    normals
+        .map(|normal| (center + normal * radius, normal))
+        .collect()
 }
 
 /// From the axis out to `foot`, up to `top` and back to the axis, grown by `rounding`.
@@ -98,7 +132,9 @@ fn rounded_outline(foot: Vec2, top: Vec2, rounding: f32) -> Profile {
 }
 
 fn lathe(profile: &Profile) -> SurfaceMesh {
-    let widest = profile.iter().fold(0.0_f32, |most, (point, _)| most.max(point.x));
+    let widest = profile
+        .iter()
+        .fold(0.0_f32, |most, (point, _)| most.max(point.x));
     let steps = chords(widest, TAU).next_multiple_of(4);
     let mut mesh = SurfaceMesh::default();
     mesh.add_sheet(profile.len(), steps + 1, |row, column| {
@@ -106,24 +142,36 @@ fn lathe(profile: &Profile) -> SurfaceMesh {
         let spin = |flat: Vec2| Vec3::new(out.x * flat.x, flat.y, out.y * flat.x);
         // The cosine of a right angle is not quite zero, and would leave a pinhole at each pole.
         let on_axis = point.x < widest * 1e-6;
-        (spin(if on_axis { point.with_x(0.0) } else { point }), spin(normal))
+        (
+            spin(if on_axis { point.with_x(0.0) } else { point }),
+            spin(normal),
+        )
     });
     mesh
 }
 
 /// Each face is a sheet whose border bends through 45° to meet its neighbours.
 fn rounded_box(core: Vec3, rounding: f32) -> SurfaceMesh {
-    let steps = if rounding > 0.0 { chords(rounding * 1.5, FRAC_PI_4) } else { 0 };
+    let steps = if rounding > 0.0 {
+        chords(rounding * 1.5, FRAC_PI_4)
+    } else {
+        0
+    };
     let slope = |step: usize| libm::tanf(FRAC_PI_4 * step as f32 / steps.max(1) as f32);
     let low = (0..=steps).rev().map(|step| (-1.0, -slope(step)));
-    let stops: Vec<(f32, f32)> = low.chain((0..=steps).map(|step| (1.0, slope(step)))).collect();
+    let stops: Vec<(f32, f32)> = low
+        .chain((0..=steps).map(|step| (1.0, slope(step))))
+        .collect();
     let mut mesh = SurfaceMesh::default();
     for (axis, side) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
         let [out, u, v] = [0, 1, 2].map(|turn| Vec3::AXES[(axis + turn) % 3]);
         mesh.add_sheet(stops.len(), stops.len(), |row, column| {
             let ((u_side, u_slope), (v_side, v_slope)) = (stops[row], stops[column]);
             let normal = (out * side + u * u_slope + v * v_slope).normalize();
-            ((out * side + u * u_side + v * v_side) * core + normal * rounding, normal)
+            (
+                (out * side + u * u_side + v * v_side) * core + normal * rounding,
+                normal,
+            )
         });
     }
     mesh

@@ -60,14 +60,22 @@ pub struct SurfaceMesh {
 
 impl SurfaceMesh {
     pub(crate) fn placed(mut self, pose: &Pose) -> Self {
-        self.positions.iter_mut().for_each(|position| *position = pose.to_world(*position));
-        self.normals.iter_mut().for_each(|normal| *normal = pose.rotation * *normal);
+        self.positions
+            .iter_mut()
+            .for_each(|position| *position = pose.to_world(*position));
+        self.normals
+            .iter_mut()
+            .for_each(|normal| *normal = pose.rotation * *normal);
         self
     }
 
     pub(super) fn inside_out(mut self) -> Self {
-        self.normals.iter_mut().for_each(|normal| *normal = -*normal);
-        self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        self.normals
+            .iter_mut()
+            .for_each(|normal| *normal = -*normal);
+        self.triangles
+            .iter_mut()
+            .for_each(|triangle| triangle.swap(1, 2));
         self
     }
 
@@ -80,13 +88,19 @@ impl SurfaceMesh {
 
     /// Adds a sheet of `rows` by `columns` vertices, each a position and a normal.
     /// Triangles face the way their normals do, and those with no area are left out.
-    fn add_sheet(&mut self, rows: usize, columns: usize, vertex: impl Fn(usize, usize) -> (Vec3, Vec3)) {
+    fn add_sheet(
+        &mut self,
+        rows: usize,
+        columns: usize,
+        vertex: impl Fn(usize, usize) -> (Vec3, Vec3),
+    ) {
         let first = self.positions.len();
         for (position, normal) in (0..rows * columns).map(|i| vertex(i / columns, i % columns)) {
             self.positions.push(position);
             self.normals.push(normal);
         }
-        for corner in (1..rows).flat_map(|row| (1..columns).map(move |column| first + row * columns + column))
+        for corner in
+            (1..rows).flat_map(|row| (1..columns).map(move |column| first + row * columns + column))
         {
             let [a, b, c, d] = [corner - columns - 1, corner - columns, corner, corner - 1];
             for mut face in [[a, b, c], [a, c, d]] {
@@ -110,23 +124,39 @@ pub(super) fn of(shape: &Shape, offset: f32) -> SurfaceMesh {
     match shape {
         Shape::Path(path) if is_gentle(path, offset) => tube::capped(path, offset),
         Shape::Mesh(mesh) => {
-            let outward =
-                |(i, &[a, b, c]): (usize, &[u32; 3])| if mesh.is_flipped(i) { [a, c, b] } else { [a, b, c] };
+            let outward = |(i, &[a, b, c]): (usize, &[u32; 3])| {
+                if mesh.is_flipped(i) {
+                    [a, c, b]
+                } else {
+                    [a, b, c]
+                }
+            };
             let triangles: Vec<_> = mesh.triangles().iter().enumerate().map(outward).collect();
             shaded(&swollen(mesh.vertices(), &triangles, offset), &triangles)
         }
-        Shape::Combined(whole) if offset == 0.0 => {
-            whole.surface.get_or_init(|| csg::surface(whole, &focus_of(shape))).clone()
-        }
-        Shape::Combined(whole) => {
-            contour(&|p| whole.estimate(p).less(offset), contour_bounds(shape, offset), &part_boxes(whole))
-        }
-        _ => contour(&|p| shape.measure(p).less(offset), contour_bounds(shape, offset), &[]),
+        Shape::Combined(whole) if offset == 0.0 => whole
+            .surface
+            .get_or_init(|| csg::surface(whole, &focus_of(shape)))
+            .clone(),
+        Shape::Combined(whole) => contour(
+            &|p| whole.estimate(p).less(offset),
+            contour_bounds(shape, offset),
+            &part_boxes(whole),
+        ),
+        _ => contour(
+            &|p| shape.measure(p).less(offset),
+            contour_bounds(shape, offset),
+            &[],
+        ),
     }
 }
 
 fn contour_bounds(shape: &Shape, offset: f32) -> Aabb {
-    let reach = if shape.bounds().is_finite() { 0.0 } else { ENDLESS_CONTOUR_REACH };
+    let reach = if shape.bounds().is_finite() {
+        0.0
+    } else {
+        ENDLESS_CONTOUR_REACH
+    };
     focus_of(shape).grown(offset + reach)
 }
 
@@ -136,8 +166,13 @@ pub(crate) fn focus_of(shape: &Shape) -> Aabb {
     match shape {
         _ if shape.bounds().is_finite() => shape.bounds(),
         Shape::Combined(whole) => {
-            let parts = whole.parts().iter().map(|part| focus_of(&part.shape).placed(&part.pose));
-            parts.fold(origin, |all, part| all.join(&part)).grown(whole.smooth() * csg::BLEND_REACH)
+            let parts = whole
+                .parts()
+                .iter()
+                .map(|part| focus_of(&part.shape).placed(&part.pose));
+            parts
+                .fold(origin, |all, part| all.join(&part))
+                .grown(whole.smooth() * csg::BLEND_REACH)
         }
         _ => origin,
     }
@@ -150,8 +185,14 @@ fn swollen(vertices: &[Vec3], triangles: &[[u32; 3]], offset: f32) -> Vec<Vec3> 
         let corners = face.map(|i| vertices[i as usize]);
         let normal = triangle::area_vector(&corners).normalize_or_zero();
         for (k, &i) in face.iter().enumerate() {
-            let angle = turn::angle(corners[(k + 1) % 3] - corners[k], corners[(k + 2) % 3] - corners[k]);
-            sums[i as usize] = (sums[i as usize].0 + normal * angle, sums[i as usize].1 + angle);
+            let angle = turn::angle(
+                corners[(k + 1) % 3] - corners[k],
+                corners[(k + 2) % 3] - corners[k],
+            );
+            sums[i as usize] = (
+                sums[i as usize].0 + normal * angle,
+                sums[i as usize].1 + angle,
+            );
         }
     }
     let moved = |(vertex, (normals, angles)): (&Vec3, (Vec3, f32))| {
@@ -172,7 +213,10 @@ fn part_boxes(whole: &Combined) -> Vec<Aabb> {
 fn list_parts(shape: &Shape, pose: Pose, boxes: &mut Vec<Aabb>) {
     match shape {
         Shape::Combined(whole) => {
-            whole.parts().iter().for_each(|part| list_parts(&part.shape, pose.then(&part.pose), boxes));
+            whole
+                .parts()
+                .iter()
+                .for_each(|part| list_parts(&part.shape, pose.then(&part.pose), boxes));
         }
         _ => boxes.extend(Some(shape.bounds().placed(&pose)).filter(Aabb::is_finite)),
     }
@@ -182,7 +226,9 @@ fn list_parts(shape: &Shape, pose: Pose, boxes: &mut Vec<Aabb>) {
 /// The cap on a whole circle is reached at a radius of about 1.5 km.
 fn chords(radius: f32, radians: f32) -> usize {
     let per_circle = (std::f32::consts::TAU * (radius / (8.0 * SAG)).sqrt()).clamp(24.0, 1024.0);
-    (per_circle * radians / std::f32::consts::TAU).ceil().max(1.0) as usize
+    (per_circle * radians / std::f32::consts::TAU)
+        .ceil()
+        .max(1.0) as usize
 }
 
 /// The unit vector at `step` of `steps` round a circle; the last is exactly the first.

@@ -19,11 +19,17 @@ struct Line {
 impl Line {
     fn through([from, to]: Segment) -> Self {
         let normal = (to - from).perp().normalize();
-        Self { normal, offset: normal.dot(from) }
+        Self {
+            normal,
+            offset: normal.dot(from),
+        }
     }
 
     fn flipped(self) -> Self {
-        Self { normal: -self.normal, offset: -self.offset }
+        Self {
+            normal: -self.normal,
+            offset: -self.offset,
+        }
     }
 
     fn height(self, point: DVec2) -> f64 {
@@ -32,16 +38,27 @@ impl Line {
 
     /// Where the line crosses between two points that are on opposite sides of it.
     fn crossing(self, from: DVec2, to: DVec2) -> DVec2 {
-        from.lerp(to, self.height(from) / (self.height(from) - self.height(to)))
+        from.lerp(
+            to,
+            self.height(from) / (self.height(from) - self.height(to)),
+        )
     }
 
     /// The part of `segment` in front of the line, unless that is within `tolerance` of the line.
     fn clip_segment(self, [from, to]: Segment, tolerance: f64) -> Option<Segment> {
-        let [back, front] = if self.height(from) < self.height(to) { [from, to] } else { [to, from] };
+        let [back, front] = if self.height(from) < self.height(to) {
+            [from, to]
+        } else {
+            [to, from]
+        };
         if self.height(front) <= tolerance {
             return None;
         }
-        let start = if self.height(back) < -tolerance { self.crossing(back, front) } else { back };
+        let start = if self.height(back) < -tolerance {
+            self.crossing(back, front)
+        } else {
+            back
+        };
         (start != front).then_some([start, front])
     }
 
@@ -68,7 +85,9 @@ fn sides(corners: &[DVec2]) -> impl Iterator<Item = Segment> {
 /// The least and the greatest corner of the rectangle round some points.
 fn rectangle(points: &[DVec2]) -> [DVec2; 2] {
     let empty = [DVec2::INFINITY, DVec2::NEG_INFINITY];
-    points.iter().fold(empty, |[min, max], point| [min.min(*point), max.max(*point)])
+    points.iter().fold(empty, |[min, max], point| {
+        [min.min(*point), max.max(*point)]
+    })
 }
 
 struct Cell {
@@ -86,18 +105,30 @@ impl Cell {
         let width = (max - min).max_element();
         for axis in 0..2 {
             if min[axis] - cell_min[axis] > width {
-                return Line { normal: DVec2::AXES[axis], offset: min[axis] - width * 0.25 };
+                return Line {
+                    normal: DVec2::AXES[axis],
+                    offset: min[axis] - width * 0.25,
+                };
             }
             if cell_max[axis] - max[axis] > width {
-                return Line { normal: DVec2::AXES[axis], offset: max[axis] + width * 0.25 };
+                return Line {
+                    normal: DVec2::AXES[axis],
+                    offset: max[axis] + width * 0.25,
+                };
             }
         }
         let longer = (max - min).max_position();
-        Line { normal: DVec2::AXES[longer], offset: min[longer].midpoint(max[longer]) }
+        Line {
+            normal: DVec2::AXES[longer],
+            offset: min[longer].midpoint(max[longer]),
+        }
     }
 
     fn in_front_of(&self, line: Line, tolerance: f64) -> Self {
-        let segments = self.segments.iter().filter_map(|&segment| line.clip_segment(segment, tolerance));
+        let segments = self
+            .segments
+            .iter()
+            .filter_map(|&segment| line.clip_segment(segment, tolerance));
         Self {
             corners: line.clip_polygon(&self.corners, tolerance),
             segments: segments.collect(),
@@ -106,19 +137,34 @@ impl Cell {
     }
 
     fn is_crossed_by(&self, line: Line, tolerance: f64) -> bool {
-        let reaches = |line: Line| self.corners.iter().any(|&corner| line.height(corner) > tolerance);
+        let reaches = |line: Line| {
+            self.corners
+                .iter()
+                .any(|&corner| line.height(corner) > tolerance)
+        };
         reaches(line) && reaches(line.flipped())
     }
 }
 
 /// Cuts the anticlockwise convex polygon `corners` into convex cells that none of `segments` crosses.
 /// A point within `tolerance` of a line counts as being on it.
-pub(super) fn partition(corners: &[DVec2], mut segments: Vec<Segment>, tolerance: f64) -> Vec<Vec<DVec2>> {
+pub(super) fn partition(
+    corners: &[DVec2],
+    mut segments: Vec<Segment>,
+    tolerance: f64,
+) -> Vec<Vec<DVec2>> {
     for side in sides(corners).map(Line::through) {
-        segments = segments.into_iter().filter_map(|segment| side.clip_segment(segment, tolerance)).collect();
+        segments = segments
+            .into_iter()
+            .filter_map(|segment| side.clip_segment(segment, tolerance))
+            .collect();
     }
     let mut finished = Vec::new();
-    let mut open = vec![Cell { corners: corners.to_vec(), segments, depth: 0 }];
+    let mut open = vec![Cell {
+        corners: corners.to_vec(),
+        segments,
+        depth: 0,
+    }];
     while let Some(mut cell) = open.pop() {
         let is_crowded = cell.segments.len() > MAX_SEGMENTS && cell.depth < MAX_AXIS_DEPTH;
         let line = if is_crowded {

@@ -41,14 +41,22 @@ fn rings(path: &Path) -> Vec<Ring> {
         };
         let ahead = (heading(before) + heading(after)).normalize_or(heading(after));
         side = across(side, ahead);
-        rings.push(Ring { center, ahead, side });
+        rings.push(Ring {
+            center,
+            ahead,
+            side,
+        });
     }
     if closed {
         // A loop comes back twisted; spreading that out makes its ends meet.
         let first = rings[0];
-        let twist = libm::atan2f(side.cross(first.side).dot(first.ahead), side.dot(first.side));
+        let twist = libm::atan2f(
+            side.cross(first.side).dot(first.ahead),
+            side.dot(first.side),
+        );
         for (i, ring) in rings.iter_mut().enumerate() {
-            ring.side = quat::from_axis_angle(ring.ahead, twist * i as f32 / (last + 1) as f32) * ring.side;
+            ring.side =
+                quat::from_axis_angle(ring.ahead, twist * i as f32 / (last + 1) as f32) * ring.side;
         }
     }
     rings

@@ -57,7 +57,12 @@ pub struct Mesh {
 
 impl std::fmt::Debug for Mesh {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Mesh({} triangles in {:?})", self.faces.len(), self.bounds())
+        write!(
+            f,
+            "Mesh({} triangles in {:?})",
+            self.faces.len(),
+            self.bounds()
+        )
     }
 }
 
@@ -90,20 +95,31 @@ impl Mesh {
                 })?;
                 finite_vector("vertices", *corner)?;
             }
-            let Some(normal) = area_vector(&corners).try_normalize() else { continue };
+            let Some(normal) = area_vector(&corners).try_normalize() else {
+                continue;
+            };
             faces.push(Face { corners, normal });
             kept.push(corners.map(|corner| {
                 // Adding zero makes -0.0 and 0.0 the same bits.
-                *places.entry((corner + 0.0).to_array().map(f32::to_bits)).or_insert_with(|| {
-                    vertices.push(corner);
-                    vertices.len() as u32 - 1
-                })
+                *places
+                    .entry((corner + 0.0).to_array().map(f32::to_bits))
+                    .or_insert_with(|| {
+                        vertices.push(corner);
+                        vertices.len() as u32 - 1
+                    })
             }));
         }
         if faces.is_empty() {
-            return Err(Invalid::new("triangles", "the mesh has no triangles", "export it with its faces"));
+            return Err(Invalid::new(
+                "triangles",
+                "the mesh has no triangles",
+                "export it with its faces",
+            ));
         }
-        let boxes: Vec<Aabb> = faces.iter().map(|face| Aabb::around(face.corners)).collect();
+        let boxes: Vec<Aabb> = faces
+            .iter()
+            .map(|face| Aabb::around(face.corners))
+            .collect();
         Ok(Self {
             vertices,
             triangles: kept,
@@ -123,7 +139,12 @@ impl Mesh {
     pub(crate) fn joined(surfaces: &[crate::scene::SurfaceMesh]) -> Result<Self, Invalid> {
         let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
         for surface in surfaces {
-            triangles.extend(surface.triangles.iter().map(|face| face.map(|i| i + vertices.len() as u32)));
+            triangles.extend(
+                surface
+                    .triangles
+                    .iter()
+                    .map(|face| face.map(|i| i + vertices.len() as u32)),
+            );
             vertices.extend_from_slice(&surface.positions);
         }
         Self::new(vertices, triangles)
@@ -165,17 +186,24 @@ impl Mesh {
     /// Whether the triangle at `index` is at the edge of a sheet.
     #[cfg(feature = "nav")]
     pub(crate) fn is_rim(&self, index: usize) -> bool {
-        let sides =
-            |&[a, b, c]: &[u32; 3]| [(a, b), (b, c), (c, a)].map(|(from, to)| (from.min(to), from.max(to)));
+        let sides = |&[a, b, c]: &[u32; 3]| {
+            [(a, b), (b, c), (c, a)].map(|(from, to)| (from.min(to), from.max(to)))
+        };
         let find = || {
             let mut all = Vec::from_iter(self.triangles.iter().flat_map(sides));
             all.sort_unstable();
             let alone = Vec::from_iter(
-                all.chunk_by(|a, b| a == b).filter(|same| same.len() == 1).map(|same| same[0]),
+                all.chunk_by(|a, b| a == b)
+                    .filter(|same| same.len() == 1)
+                    .map(|same| same[0]),
             );
             self.triangles
                 .iter()
-                .map(|face| sides(face).iter().any(|side| alone.binary_search(side).is_ok()))
+                .map(|face| {
+                    sides(face)
+                        .iter()
+                        .any(|side| alone.binary_search(side).is_ok())
+                })
                 .collect()
         };
         self.rims.get_or_init(find)[index]
@@ -189,7 +217,10 @@ impl Mesh {
     /// The nearest face, and the vector from it to `p`.
     pub(crate) fn nearest(&self, p: Vec3) -> (usize, Vec3) {
         let face = self.finder().nearest(p);
-        (face, offset_to(&self.faces[face].corners, self.faces[face].normal, p))
+        (
+            face,
+            offset_to(&self.faces[face].corners, self.faces[face].normal, p),
+        )
     }
 
     /// The same, if it is less than `limit` metres away.
@@ -231,9 +262,15 @@ impl Mesh {
         let distance = offset.length();
         if distance < 1e-5 + 1e-6 * p.abs().max_element() {
             let outward = if self.is_flipped(face) { -1.0 } else { 1.0 };
-            return Distance { distance: 0.0, normal: self.faces[face].normal * outward };
+            return Distance {
+                distance: 0.0,
+                normal: self.faces[face].normal * outward,
+            };
         }
-        let found = Distance { distance, normal: offset / distance };
+        let found = Distance {
+            distance,
+            normal: offset / distance,
+        };
         if self.bounds().distance_squared(p) == 0.0 && self.holds(p, found) {
             found.inverted()
         } else {
@@ -251,8 +288,9 @@ impl Mesh {
                 let Face { corners, normal } = &self.faces[i];
                 let [start, end] = [from, to].map(|point| (point - corners[0]).dot(*normal));
                 if start * end <= 0.0 {
-                    is_clear &=
-                        offset_to(corners, *normal, from.lerp(to, start / (start - end))).length() > slack;
+                    is_clear &= offset_to(corners, *normal, from.lerp(to, start / (start - end)))
+                        .length()
+                        > slack;
                 }
             },
         );
@@ -261,7 +299,12 @@ impl Mesh {
 
     /// Whether `p`, which is `found` from the surface, is in a sealed part or deep in a cave.
     fn holds(&self, p: Vec3, found: Distance) -> bool {
-        let Interior { sealed, open, sides, .. } = self.interior();
+        let Interior {
+            sealed,
+            open,
+            sides,
+            ..
+        } = self.interior();
         let is_deep = found.distance > CAVE_DEPTH && !open.is_empty();
         if sealed.is_empty() && !is_deep {
             return false;
@@ -271,10 +314,16 @@ impl Mesh {
             (
                 self.nearest(point).1.length(),
                 sealed,
-                if open.is_empty() { 0.0 } else { sealed + open.at(point) },
+                if open.is_empty() {
+                    0.0
+                } else {
+                    sealed + open.at(point)
+                },
             )
         };
-        match sides.of(p, found.distance, found.normal, survey, |from, to| self.is_clear(from, to)) {
+        match sides.of(p, found.distance, found.normal, survey, |from, to| {
+            self.is_clear(from, to)
+        }) {
             Some(side) => side.is_sealed || (is_deep && side.is_enclosed),
             None => self.seals(p) || (is_deep && sealed.at(p) + open.at(p) > CAVE_INSIDE),
         }

@@ -31,7 +31,11 @@ struct Orienter<'a> {
 
 pub(super) fn orient(mesh: &Mesh) -> Interior {
     let (beyond, repeats) = neighbours(&mesh.triangles);
-    let mut work = Orienter { mesh, beyond, flipped: vec![false; mesh.faces.len()] };
+    let mut work = Orienter {
+        mesh,
+        beyond,
+        flipped: vec![false; mesh.faces.len()],
+    };
     let mut seen = repeats;
     let mut pieces = Vec::new();
     for start in 0..seen.len() {
@@ -49,8 +53,10 @@ pub(super) fn orient(mesh: &Mesh) -> Interior {
             }
         }
     }
-    let sides =
-        pieces.iter().flat_map(|piece| &piece.faces).flat_map(|&face| [(face, 0), (face, 1), (face, 2)]);
+    let sides = pieces
+        .iter()
+        .flat_map(|piece| &piece.faces)
+        .flat_map(|&face| [(face, 0), (face, 1), (face, 2)]);
     // Faces that could not be made to agree, as on a Möbius strip, meet at a rim too.
     let is_rim = |&(face, side): &(usize, usize)| {
         work.beyond[face][side]
@@ -72,14 +78,20 @@ type Neighbours = Vec<[Option<(usize, bool)>; 3]>;
 /// Also marks faces that repeat another, as in a mesh exported with both sides.
 fn neighbours(triangles: &[[u32; 3]]) -> (Neighbours, Vec<bool>) {
     let mut by_corners: Vec<([u32; 3], usize)> = triangles.iter().copied().zip(0..).collect();
-    by_corners.iter_mut().for_each(|(corners, _)| corners.sort_unstable());
+    by_corners
+        .iter_mut()
+        .for_each(|(corners, _)| corners.sort_unstable());
     by_corners.sort_unstable();
     let mut repeats = vec![false; triangles.len()];
     for pair in by_corners.windows(2) {
         repeats[pair[1].1] = pair[0].0 == pair[1].0;
     }
     let mut sides = Vec::with_capacity(triangles.len() * 3);
-    for (face, corners) in triangles.iter().enumerate().filter(|(face, _)| !repeats[*face]) {
+    for (face, corners) in triangles
+        .iter()
+        .enumerate()
+        .filter(|(face, _)| !repeats[*face])
+    {
         for side in 0..3 {
             let (from, to) = (corners[side], corners[(side + 1) % 3]);
             sides.push(((from.min(to), from.max(to)), face, side, from < to));
@@ -99,7 +111,11 @@ fn neighbours(triangles: &[[u32; 3]]) -> (Neighbours, Vec<bool>) {
 impl Orienter<'_> {
     fn corners(&self, face: usize) -> Triangle {
         let [a, b, c] = self.mesh.faces[face].corners;
-        if self.flipped[face] { [a, c, b] } else { [a, b, c] }
+        if self.flipped[face] {
+            [a, c, b]
+        } else {
+            [a, b, c]
+        }
     }
 
     fn flip(&mut self, faces: &[usize]) {
@@ -107,7 +123,12 @@ impl Orienter<'_> {
     }
 
     fn winding<'p>(&self, pieces: impl Iterator<Item = &'p Piece>) -> Winding {
-        Winding::new(pieces.flat_map(|piece| &piece.faces).map(|&face| self.corners(face)).collect())
+        Winding::new(
+            pieces
+                .flat_map(|piece| &piece.faces)
+                .map(|&face| self.corners(face))
+                .collect(),
+        )
     }
 
     /// Collects the piece that holds `start`, wound the way that most of its area was given.
@@ -124,7 +145,10 @@ impl Orienter<'_> {
             }
         }
         let area = |face: usize| area_vector(&self.mesh.faces[face].corners).length();
-        let vote: f32 = faces.iter().map(|&f| if self.flipped[f] { -area(f) } else { area(f) }).sum();
+        let vote: f32 = faces
+            .iter()
+            .map(|&f| if self.flipped[f] { -area(f) } else { area(f) })
+            .sum();
         if vote < 0.0 {
             self.flip(&faces);
         }
@@ -156,8 +180,9 @@ impl Orienter<'_> {
         }
         let mut widest = 0.0_f32;
         while let Some((&first, _)) = rim.first_key_value() {
-            let place =
-                |vertex: u32| self.mesh.vertices[vertex as usize] - self.mesh.vertices[first as usize];
+            let place = |vertex: u32| {
+                self.mesh.vertices[vertex as usize] - self.mesh.vertices[first as usize]
+            };
             let (mut twice_area, mut length, mut pending) = (Vec3::ZERO, 0.0, vec![first]);
             while let Some(from) = pending.pop() {
                 for to in rim.remove(&from).unwrap_or_default() {

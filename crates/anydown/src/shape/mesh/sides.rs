@@ -50,19 +50,28 @@ impl Sides {
     /// `rim` holds each side of a face that has no one face beyond it.
     pub(super) fn new(bounds: Aabb, faces: usize, rim: Vec<[Vec3; 2]>) -> Self {
         let cell = bounds.size().max_element() / libm::cbrtf(faces as f32 * 8.0).min(64.0);
-        let counts = (bounds.size() / cell + BORDER * 2.0 + 2.0).as_uvec3().min(UVec3::splat(72));
+        let counts = (bounds.size() / cell + BORDER * 2.0 + 2.0)
+            .as_uvec3()
+            .min(UVec3::splat(72));
         let points = (0..counts.element_product())
             .filter(|_| rim.len() <= LONGEST_RIM)
             .map(|_| AtomicU32::new(0))
             .collect();
-        Self { origin: bounds.min - cell * BORDER, cell, counts, points, rim }
+        Self {
+            origin: bounds.min - cell * BORDER,
+            cell,
+            counts,
+            points,
+            rim,
+        }
     }
 
     /// The most that a winding number can change on a free way from `point` to a query that uses it.
     fn drift(&self, point: Vec3) -> f32 {
         let way = self.cell * (STEP + 0.87);
         let slope = |&[from, to]: &[Vec3; 2]| {
-            let gap = (point.distance(from.lerp(to, along_segment(point, from, to))) - way).max(0.0);
+            let gap =
+                (point.distance(from.lerp(to, along_segment(point, from, to))) - way).max(0.0);
             from.distance(to) / (4.0 * PI * gap * gap)
         };
         self.rim.iter().map(slope).sum::<f32>() * way
@@ -77,28 +86,50 @@ impl Sides {
         survey: impl Fn(Vec3) -> Survey,
         is_clear: impl Fn(Vec3, Vec3) -> bool,
     ) -> Option<Side> {
-        let step = if distance < self.cell { away * STEP } else { Vec3::ZERO };
-        let place = ((p - self.origin) / self.cell + step + 0.5).as_uvec3().min(self.counts - 1);
-        let slot =
-            self.points.get((place.x + self.counts.x * (place.y + self.counts.y * place.z)) as usize)?;
-        let (point, mut bits) = (self.origin + place.as_vec3() * self.cell, slot.load(Ordering::Relaxed));
+        let step = if distance < self.cell {
+            away * STEP
+        } else {
+            Vec3::ZERO
+        };
+        let place = ((p - self.origin) / self.cell + step + 0.5)
+            .as_uvec3()
+            .min(self.counts - 1);
+        let slot = self
+            .points
+            .get((place.x + self.counts.x * (place.y + self.counts.y * place.z)) as usize)?;
+        let (point, mut bits) = (
+            self.origin + place.as_vec3() * self.cell,
+            slot.load(Ordering::Relaxed),
+        );
         if bits == 0 {
             let ((clearance, sealed, all), doubt) = (survey(point), self.drift(point) + ROUGHNESS);
-            let is_sure = (sealed - SURELY_INSIDE).abs() > doubt && (all - CAVE_INSIDE).abs() > doubt;
-            let flags =
-                [(is_sure, IS_SURE), (sealed > SURELY_INSIDE, IS_SEALED), (all > CAVE_INSIDE, IS_ENCLOSED)];
-            bits = flags.into_iter().fold(clearance.to_bits() & !15 | IS_KNOWN, |bits, (is_set, bit)| {
-                bits | (bit * u32::from(is_set))
-            });
+            let is_sure =
+                (sealed - SURELY_INSIDE).abs() > doubt && (all - CAVE_INSIDE).abs() > doubt;
+            let flags = [
+                (is_sure, IS_SURE),
+                (sealed > SURELY_INSIDE, IS_SEALED),
+                (all > CAVE_INSIDE, IS_ENCLOSED),
+            ];
+            bits = flags.into_iter().fold(
+                clearance.to_bits() & !15 | IS_KNOWN,
+                |bits, (is_set, bit)| bits | (bit * u32::from(is_set)),
+            );
             slot.store(bits, Ordering::Relaxed);
         }
-        let (span, radii) =
-            (p.distance(point), [distance, f32::from_bits(bits)].map(|radius| radius * 0.999));
+        let (span, radii) = (
+            p.distance(point),
+            [distance, f32::from_bits(bits)].map(|radius| radius * 0.999),
+        );
         let is_joined = || {
             span < radii[0] + radii[1]
-                || is_clear(p.lerp(point, radii[0] / span), point.lerp(p, radii[1] / span))
+                || is_clear(
+                    p.lerp(point, radii[0] / span),
+                    point.lerp(p, radii[1] / span),
+                )
         };
-        (bits & IS_SURE != 0 && is_joined())
-            .then_some(Side { is_sealed: bits & IS_SEALED != 0, is_enclosed: bits & IS_ENCLOSED != 0 })
+        (bits & IS_SURE != 0 && is_joined()).then_some(Side {
+            is_sealed: bits & IS_SEALED != 0,
+            is_enclosed: bits & IS_ENCLOSED != 0,
+        })
     }
 }

@@ -38,16 +38,32 @@ pub(super) struct Winding {
 
 impl Winding {
     pub(super) fn new(triangles: Vec<Triangle>) -> Self {
-        let boxes: Vec<Aabb> = triangles.iter().map(|&corners| Aabb::around(corners)).collect();
+        let boxes: Vec<Aabb> = triangles
+            .iter()
+            .map(|&corners| Aabb::around(corners))
+            .collect();
         let tree = Bvh::new(&boxes, 4);
         let one = |&index: &u32| {
             let triangle = &triangles[index as usize];
             let area_vector = area_vector(triangle) * 0.5;
-            Cluster { area: area_vector.length(), center: centroid(triangle), area_vector }
+            Cluster {
+                area: area_vector.length(),
+                center: centroid(triangle),
+                area_vector,
+            }
         };
-        let leaf = |items: &[u32]| items.iter().map(one).fold(Cluster::default(), Cluster::join);
+        let leaf = |items: &[u32]| {
+            items
+                .iter()
+                .map(one)
+                .fold(Cluster::default(), Cluster::join)
+        };
         let clusters = tree.summarize(leaf, Cluster::join);
-        Self { triangles, tree, clusters }
+        Self {
+            triangles,
+            tree,
+            clusters,
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -59,7 +75,11 @@ impl Winding {
         let (mut far, mut near) = (0.0, 0.0);
         self.tree.walk(
             |node, bounds| {
-                let Cluster { center, area_vector, .. } = self.clusters[node];
+                let Cluster {
+                    center,
+                    area_vector,
+                    ..
+                } = self.clusters[node];
                 let (toward, reach) = (center - p, (center - bounds.min).max(bounds.max - center));
                 let square = toward.length_squared();
                 let is_near = square <= FAR * FAR * reach.length_squared();

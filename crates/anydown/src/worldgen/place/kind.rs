@@ -124,24 +124,39 @@ impl Kind {
             return Err(Invalid::new("kind", "the place has no name", "give it one"));
         }
         between("weight", self.weight, 0.0, 1000.0).and(between("ruin", self.ruin, 0.0, 1.0))?;
-        between("openings", self.openings, 0.0, 1.0).and(between("windows", self.windows, 0.0, 1.0))?;
+        between("openings", self.openings, 0.0, 1.0).and(between(
+            "windows",
+            self.windows,
+            0.0,
+            1.0,
+        ))?;
         between("room", self.room.x, 6.0, 40.0).and(between("room", self.room.z, 6.0, 40.0))?;
         between("room", self.room.y, 3.5, 40.0)?;
         between("door", self.door.x, 1.0, self.room.x.min(self.room.z) - 2.0)?;
         between("door", self.door.y, 2.0, self.room.y - 0.8)?;
         self.check_plan()?;
         check_all("parts", &self.parts, |part| {
-            part.size.to_array().into_iter().try_for_each(|side| between("size", side, 0.05, 200.0))?;
-            part.position.to_array().into_iter().try_for_each(|at| between("position", at, -200.0, 200.0))
+            part.size
+                .to_array()
+                .into_iter()
+                .try_for_each(|side| between("size", side, 0.05, 200.0))?;
+            part.position
+                .to_array()
+                .into_iter()
+                .try_for_each(|at| between("position", at, -200.0, 200.0))
         })?;
         let has_heart = self.floors.iter().flatten().any(|row| row.contains('H'));
         check_all("sockets", &self.sockets, |sockets| match sockets.count {
-            Some([least, most]) if least > most => {
-                Err(Invalid::new("count", "the least is over the most", "write [least, most]"))
-            }
-            _ if sockets.within == Where::Heart && !has_heart => {
-                Err(Invalid::new("within", "the plan has no heart", "put an `H` in `floors`"))
-            }
+            Some([least, most]) if least > most => Err(Invalid::new(
+                "count",
+                "the least is over the most",
+                "write [least, most]",
+            )),
+            _ if sockets.within == Where::Heart && !has_heart => Err(Invalid::new(
+                "within",
+                "the plan has no heart",
+                "put an `H` in `floors`",
+            )),
             _ => Ok(()),
         })?;
         let is_objective = |sockets: &Sockets| {
@@ -162,27 +177,34 @@ impl Kind {
             Err(Invalid::new("floors", cause, fix))
         });
         let marks = rows.clone().flat_map(|row| row.chars());
-        if let Some(mark) =
-            marks.clone().find(|mark| !matches!(mark, '.' | ' ' | '#' | '?' | 'H' | 'a'..='z'))
+        if let Some(mark) = marks
+            .clone()
+            .find(|mark| !matches!(mark, '.' | ' ' | '#' | '?' | 'H' | 'a'..='z'))
         {
             return fault(
                 format!("`{mark}` means nothing in a plan"),
                 "use `.`, `#`, `?`, `H` or a small letter",
             );
         }
-        let sizes = rows.map(String::len).chain(self.floors.iter().map(Vec::len)).chain([self.floors.len()]);
+        let sizes = rows
+            .map(String::len)
+            .chain(self.floors.iter().map(Vec::len))
+            .chain([self.floors.len()]);
         if sizes.max() > Some(LARGEST_PLAN) {
             return fault(
                 format!("the plan is over {LARGEST_PLAN} rooms long"),
                 "use fewer and larger rooms",
             );
         }
-        if !self
-            .floors
-            .first()
-            .is_some_and(|floor| floor.iter().any(|row| row.contains(|mark| !".? ".contains(mark))))
-        {
-            return fault("the first floor has no certain room".into(), "put a `#` in it");
+        if !self.floors.first().is_some_and(|floor| {
+            floor
+                .iter()
+                .any(|row| row.contains(|mark| !".? ".contains(mark)))
+        }) {
+            return fault(
+                "the first floor has no certain room".into(),
+                "put a `#` in it",
+            );
         }
         Ok(())
     }

@@ -71,9 +71,16 @@ impl Design {
     fn new(kind: &Kind, colors: &Colors, is_aloft: bool, mut dice: Dice) -> Self {
         let plan = Plan::new(kind, &mut dice);
         let mut rooms = Rooms::build(kind, &plan, colors, !is_aloft, &mut dice);
-        let openings = plan.ways_in.iter().map(|&(side, out)| rooms.way_in(side, out)).collect();
-        let parts =
-            Vec::from_iter(kind.parts.iter().flat_map(|part| add_part(&mut rooms, part, colors, &dice)));
+        let openings = plan
+            .ways_in
+            .iter()
+            .map(|&(side, out)| rooms.way_in(side, out))
+            .collect();
+        let parts = Vec::from_iter(
+            kind.parts
+                .iter()
+                .flat_map(|part| add_part(&mut rooms, part, colors, &dice)),
+        );
         let extent = |marks: &dyn Fn(char) -> bool| {
             let floors = plan
                 .cells
@@ -81,10 +88,15 @@ impl Design {
                 .filter(|(_, mark)| marks(**mark))
                 .map(|(&cell, _)| rooms.floor(cell) - Vec3::Y * HALF);
             let half = (kind.room * 0.5).with_y(0.0);
-            Some(Aabb::around(floors.flat_map(|floor| [floor - half, floor + kind.room - half])))
-                .filter(Aabb::is_finite)
+            Some(Aabb::around(
+                floors.flat_map(|floor| [floor - half, floor + kind.room - half]),
+            ))
+            .filter(Aabb::is_finite)
         };
-        let (all, heart) = (extent(&|_| true).unwrap_or(Aabb::EMPTY), extent(&|mark| mark == 'H'));
+        let (all, heart) = (
+            extent(&|_| true).unwrap_or(Aabb::EMPTY),
+            extent(&|mark| mark == 'H'),
+        );
         let sockets = sockets(&rooms, &parts, &mut dice);
         let place = Place {
             kind: kind.kind.clone(),
@@ -96,24 +108,48 @@ impl Design {
             openings,
             sockets,
         };
-        Self { place, thing: rooms.sketch.built(&kind.kind), heart }
+        Self {
+            place,
+            thing: rooms.sketch.built(&kind.kind),
+            heart,
+        }
     }
 
     /// Puts it in the scene, with its gravity and its markers.
     fn build(self, kind: &Kind, pose: Pose, works: &mut Works<'_>) -> Place {
-        let mut place = Place { pose, solid: works.stand(&self.thing, pose), ..self.place };
-        place.openings.iter_mut().for_each(|opening| *opening = pose.then(opening));
-        place.sockets.iter_mut().for_each(|socket| socket.pose = pose.then(&socket.pose));
+        let mut place = Place {
+            pose,
+            solid: works.stand(&self.thing, pose),
+            ..self.place
+        };
+        place
+            .openings
+            .iter_mut()
+            .for_each(|opening| *opening = pose.then(opening));
+        place
+            .sockets
+            .iter_mut()
+            .for_each(|socket| socket.pose = pose.then(&socket.pose));
         works.mark("place", &place.kind, pose);
-        place.sockets.iter().for_each(|socket| works.mark(&socket.tag, &socket.text, socket.pose));
-        if let Some(key) = place.sockets.iter().find(|socket| place.is_key && socket.tag == "objective") {
+        place
+            .sockets
+            .iter()
+            .for_each(|socket| works.mark(&socket.tag, &socket.text, socket.pose));
+        if let Some(key) = place
+            .sockets
+            .iter()
+            .find(|socket| place.is_key && socket.tag == "objective")
+        {
             works.mark("key", &key.text, key.pose);
         }
         if place.is_aloft && kind.weightless {
             let held = place.rooms.grown(HOLD[0]);
             let bounds = Bounds::new(Shape::cuboid(held.size()), Pose::at(held.center()), HOLD[1]);
             let source = Source::new(works.name(&kind.kind), Shape::Plane).strength(0.0);
-            works.pull(Source { always_present: true, ..source.placed(pose).bounds(bounds) });
+            works.pull(Source {
+                always_present: true,
+                ..source.placed(pose).bounds(bounds)
+            });
         } else if place.is_aloft {
             let mut held = place.rooms.grown(HOLD[0] + HOLD[1]);
             held.min.y = -HOLD[1];
@@ -122,12 +158,15 @@ impl Design {
             works.pull(source.placed(pose).direction(Vec3::NEG_Y).bounds(bounds));
         }
         if let Some(heart) = self.heart.filter(|_| kind.ward) {
-            let area =
-                Area::new(works.name("ward"), Shape::cuboid(heart.size() - HALF * 3.0), None::<String>);
-            works
-                .scene
-                .areas
-                .push(Area { refuses_powers: true, ..area.placed(pose.then(&Pose::at(heart.center()))) });
+            let area = Area::new(
+                works.name("ward"),
+                Shape::cuboid(heart.size() - HALF * 3.0),
+                None::<String>,
+            );
+            works.scene.areas.push(Area {
+                refuses_powers: true,
+                ..area.placed(pose.then(&Pose::at(heart.center())))
+            });
         }
         place
     }
@@ -150,9 +189,18 @@ fn add_part<'a>(
     };
     let copies = part.around.unwrap_or(1);
     let poses = (0..copies).map(|copy| {
-        let turn = quat::about_axis(1, std::f32::consts::TAU * f32::from(copy) / f32::from(copies));
-        Pose { position: Vec3::ZERO, rotation: turn }
-            .then(&Pose { position: part.position, rotation: part.rotation.0 })
+        let turn = quat::about_axis(
+            1,
+            std::f32::consts::TAU * f32::from(copy) / f32::from(copies),
+        );
+        Pose {
+            position: Vec3::ZERO,
+            rotation: turn,
+        }
+        .then(&Pose {
+            position: part.position,
+            rotation: part.rotation.0,
+        })
     });
     poses
         .inspect(|&pose| model_part(&mut rooms.sketch.body, part, pose, coat, dice))
@@ -189,7 +237,8 @@ fn is_in_part(point: Vec3, (pose, part): &(Pose, &Part)) -> bool {
     let (local, half) = (pose.to_local(point), part.size * 0.5);
     match part.form {
         Form::Ring => {
-            Vec2::new(local.xz().length() - (half.x - half.y), local.y).length() < half.y + ELBOW_ROOM
+            Vec2::new(local.xz().length() - (half.x - half.y), local.y).length()
+                < half.y + ELBOW_ROOM
         }
         _ => Aabb::centered(half).distance(local) < ELBOW_ROOM,
     }
@@ -199,32 +248,63 @@ fn sockets(rooms: &Rooms<'_>, parts: &[(Pose, &Part)], dice: &mut Dice) -> Vec<S
     let (plan, mut spots) = (rooms.plan, Vec::new());
     for (&cell, &mark) in &plan.cells {
         let above = step(cell, 1, 1);
-        let inside =
-            plan.has_floor(cell).then_some((cell, if mark == 'H' { Where::Heart } else { Where::Rooms }));
-        let roof =
-            (plan.has_floor(above) && !plan.cells.contains_key(&above)).then_some((above, Where::Roof));
-        for ((floor, within), along) in
-            inside.into_iter().chain(roof).flat_map(|at| [(at, 0.0), (at, -0.28), (at, 0.28)])
+        let inside = plan.has_floor(cell).then_some((
+            cell,
+            if mark == 'H' {
+                Where::Heart
+            } else {
+                Where::Rooms
+            },
+        ));
+        let roof = (plan.has_floor(above) && !plan.cells.contains_key(&above))
+            .then_some((above, Where::Roof));
+        for ((floor, within), along) in inside
+            .into_iter()
+            .chain(roof)
+            .flat_map(|at| [(at, 0.0), (at, -0.28), (at, 0.28)])
         {
-            spots.push((within, rooms.floor(floor) + Vec3::new(along * rooms.kind.room.x, 0.02, 0.0)));
+            spots.push((
+                within,
+                rooms.floor(floor) + Vec3::new(along * rooms.kind.room.x, 0.02, 0.0),
+            ));
         }
     }
     spots.retain(|&(_, spot)| {
-        !parts.iter().any(|part| [0.5, 1.4].iter().any(|&up| is_in_part(spot + Vec3::Y * up, part)))
+        !parts.iter().any(|part| {
+            [0.5, 1.4]
+                .iter()
+                .any(|&up| is_in_part(spot + Vec3::Y * up, part))
+        })
     });
     dice.shuffle(&mut spots);
     let mut sockets = Vec::new();
     for rule in &rooms.kind.sockets {
         let [least, most] = rule.count.unwrap_or([1, 1]).map(usize::from);
         for _ in 0..least + dice.below(most - least + 1) {
-            let fitting = spots.iter().enumerate().filter(|(_, spot)| spot.0 == rule.within);
+            let fitting = spots
+                .iter()
+                .enumerate()
+                .filter(|(_, spot)| spot.0 == rule.within);
             // What a heart holds first is in the middle of it.
             let off_center = |spot: Vec3| {
-                if rule.within == Where::Heart { (spot.xz().length() * 100.0) as u32 } else { 0 }
+                if rule.within == Where::Heart {
+                    (spot.xz().length() * 100.0) as u32
+                } else {
+                    0
+                }
             };
-            let Some((index, _)) = fitting.min_by_key(|(_, spot)| off_center(spot.1)) else { break };
-            let pose = Pose { position: spots.remove(index).1, rotation: dice.upright(Vec3::Y) };
-            sockets.push(Socket { tag: rule.tag.clone(), text: rule.text.clone(), pose });
+            let Some((index, _)) = fitting.min_by_key(|(_, spot)| off_center(spot.1)) else {
+                break;
+            };
+            let pose = Pose {
+                position: spots.remove(index).1,
+                rotation: dice.upright(Vec3::Y),
+            };
+            sockets.push(Socket {
+                tag: rule.tag.clone(),
+                text: rule.text.clone(),
+                pose,
+            });
         }
     }
     sockets

@@ -38,22 +38,34 @@ pub(super) fn step(cell: Cell, axis: usize, by: i32) -> Cell {
 
 impl Plan {
     pub(super) fn new(kind: &Kind, dice: &mut Dice) -> Self {
-        let rows =
-            (0..).zip(&kind.floors).flat_map(|(y, floor)| (0..).zip(floor).map(move |(z, row)| (y, z, row)));
-        let marks =
-            rows.flat_map(|(y, z, row)| (0..).zip(row.chars()).map(move |(x, mark)| ([x, y, z], mark)));
+        let rows = (0..)
+            .zip(&kind.floors)
+            .flat_map(|(y, floor)| (0..).zip(floor).map(move |(z, row)| (y, z, row)));
+        let marks = rows.flat_map(|(y, z, row)| {
+            (0..)
+                .zip(row.chars())
+                .map(move |(x, mark)| ([x, y, z], mark))
+        });
         let marks = Vec::from_iter(marks.filter(|(_, mark)| !". ".contains(*mark)));
         let corners = marks.iter().map(|&(cell, _)| IVec3::from(cell).as_vec3());
         let middle = (crate::space::Aabb::around(corners).center() + 0.5).with_y(0.0);
         let mut cells = BTreeMap::from_iter(marks.iter().copied().filter(|&(_, mark)| mark != '?'));
         for &(cell, _) in marks.iter().filter(|&&(_, mark)| mark == '?') {
-            let is_held =
-                (0..3).any(|axis| [-1, 1].iter().any(|&by| cells.contains_key(&step(cell, axis, by))));
+            let is_held = (0..3).any(|axis| {
+                [-1, 1]
+                    .iter()
+                    .any(|&by| cells.contains_key(&step(cell, axis, by)))
+            });
             if dice.chance(0.55) && is_held {
                 cells.insert(cell, '#');
             }
         }
-        let mut plan = Self { cells, panels: BTreeMap::new(), ways_in: Vec::new(), middle };
+        let mut plan = Self {
+            cells,
+            panels: BTreeMap::new(),
+            ways_in: Vec::new(),
+            middle,
+        };
         plan.join_rooms(dice);
         plan.close_outside(kind, dice);
         plan
@@ -61,9 +73,13 @@ impl Plan {
 
     /// Every room can be reached from every other. Doors are tried before stairs.
     fn join_rooms(&mut self, dice: &mut Dice) {
-        let sides = self.cells.keys().flat_map(|&cell| (0..3).map(move |axis| (cell, axis)));
-        let mut inner =
-            Vec::from_iter(sides.filter(|&(cell, axis)| self.cells.contains_key(&step(cell, axis, -1))));
+        let sides = self
+            .cells
+            .keys()
+            .flat_map(|&cell| (0..3).map(move |axis| (cell, axis)));
+        let mut inner = Vec::from_iter(
+            sides.filter(|&(cell, axis)| self.cells.contains_key(&step(cell, axis, -1))),
+        );
         let is_hall = |&(cell, axis): &Side| {
             self.cells[&cell] != '#' && self.cells[&cell] == self.cells[&step(cell, axis, -1)]
         };
@@ -72,10 +88,14 @@ impl Plan {
         let mut group = BTreeMap::from_iter(self.cells.keys().copied().zip(0..));
         for side @ (cell, axis) in inner {
             let (a, b): (usize, usize) = (group[&cell], group[&step(cell, axis, -1)]);
-            group.values_mut().filter(|of| **of == a).for_each(|of| *of = b);
+            group
+                .values_mut()
+                .filter(|of| **of == a)
+                .for_each(|of| *of = b);
             if !is_hall(&side) {
                 let is_open = a != b || (axis != 1 && dice.chance(SPARE_DOOR));
-                self.panels.insert(side, if is_open { Panel::Open } else { Panel::Closed });
+                self.panels
+                    .insert(side, if is_open { Panel::Open } else { Panel::Closed });
             }
         }
     }
@@ -86,10 +106,15 @@ impl Plan {
             let is_clear = |cell: Cell, far: i32| {
                 (1..=far).all(|by| !self.cells.contains_key(&step(cell, axis, out * by)))
             };
-            let mut outer = Vec::from_iter(self.cells.keys().copied().filter(|&cell| is_clear(cell, 1)));
+            let mut outer =
+                Vec::from_iter(self.cells.keys().copied().filter(|&cell| is_clear(cell, 1)));
             dice.shuffle(&mut outer);
             outer.sort_by_key(|&cell| {
-                (!is_clear(cell, 16), self.cells[&cell] == 'H', if axis == 1 { 0 } else { cell[1] })
+                (
+                    !is_clear(cell, 16),
+                    self.cells[&cell] == 'H',
+                    if axis == 1 { 0 } else { cell[1] },
+                )
             });
             for (rank, &cell) in outer.iter().enumerate() {
                 let side = (step(cell, axis, out.max(0)), axis);
@@ -98,8 +123,10 @@ impl Plan {
                     continue;
                 }
                 let is_open = rank == 0 || (dice.chance(kind.openings) && self.cells[&cell] != 'H');
-                self.panels.insert(side, if is_open { Panel::Open } else { Panel::Closed });
-                self.ways_in.extend((is_open && is_clear(cell, 16)).then_some((side, out)));
+                self.panels
+                    .insert(side, if is_open { Panel::Open } else { Panel::Closed });
+                self.ways_in
+                    .extend((is_open && is_clear(cell, 16)).then_some((side, out)));
             }
         }
     }

@@ -49,7 +49,12 @@ impl Frame {
 }
 
 fn corners([low, high]: [Vec2; 2]) -> [Vec2; 4] {
-    [low, Vec2::new(high.x, low.y), high, Vec2::new(low.x, high.y)]
+    [
+        low,
+        Vec2::new(high.x, low.y),
+        high,
+        Vec2::new(low.x, high.y),
+    ]
 }
 
 impl<'a> Rooms<'a> {
@@ -60,11 +65,23 @@ impl<'a> Rooms<'a> {
         on_ground: bool,
         dice: &mut Dice,
     ) -> Self {
-        let wall =
-            kind.color.map_or(colors.wall.into(), |own| Coat::from(own).toward(colors.wall.into(), 0.2));
-        let lamp = kind.lamp.map_or(colors.lamp(), |own| Coat::from(own).shining(3.0));
-        let mut rooms = Self { kind, plan, sketch: Sketch::default(), wall, lamp, colors };
-        plan.panels.iter().for_each(|(&side, &panel)| rooms.panel(side, panel, dice));
+        let wall = kind.color.map_or(colors.wall.into(), |own| {
+            Coat::from(own).toward(colors.wall.into(), 0.2)
+        });
+        let lamp = kind
+            .lamp
+            .map_or(colors.lamp(), |own| Coat::from(own).shining(3.0));
+        let mut rooms = Self {
+            kind,
+            plan,
+            sketch: Sketch::default(),
+            wall,
+            lamp,
+            colors,
+        };
+        plan.panels
+            .iter()
+            .for_each(|(&side, &panel)| rooms.panel(side, panel, dice));
         rooms.edges();
         plan.ways_in
             .iter()
@@ -87,10 +104,19 @@ impl<'a> Rooms<'a> {
     }
 
     fn frame(&self, (cell, axis): Side) -> Frame {
-        let (u, v) = [(Vec3::NEG_Z, Vec3::Y), (Vec3::X, Vec3::NEG_Z), (Vec3::X, Vec3::Y)][axis];
+        let (u, v) = [
+            (Vec3::NEG_Z, Vec3::Y),
+            (Vec3::X, Vec3::NEG_Z),
+            (Vec3::X, Vec3::Y),
+        ][axis];
         let half = self.kind.room * 0.5;
         let center = self.corner(cell) + half - Vec3::AXES[axis] * half;
-        Frame { center, u, v, half: Vec2::new(half.dot(u).abs(), half.dot(v).abs()) }
+        Frame {
+            center,
+            u,
+            v,
+            half: Vec2::new(half.dot(u).abs(), half.dot(v).abs()),
+        }
     }
 
     /// Metres of floor that a ramp covers, if the room is large enough for one.
@@ -109,18 +135,29 @@ impl<'a> Rooms<'a> {
                 Vec2::new(door.x * 0.5, HALF - half.y + door.y),
             ];
         }
-        let along =
-            self.run().map_or([-1.4, 1.4], |run| [run * (0.5 - HEADROOM / self.kind.room.y), run * 0.5]);
+        let along = self.run().map_or([-1.4, 1.4], |run| {
+            [run * (0.5 - HEADROOM / self.kind.room.y), run * 0.5]
+        });
         let across = [RAMP[0].min(half.y - 2.3), RAMP[1].min(half.y - 0.5)];
-        let across = if side.0[1] % 2 == 0 { across } else { [-across[1], -across[0]] };
-        [Vec2::new(along[0], across[0]), Vec2::new(along[1], across[1])]
+        let across = if side.0[1] % 2 == 0 {
+            across
+        } else {
+            [-across[1], -across[0]]
+        };
+        [
+            Vec2::new(along[0], across[0]),
+            Vec2::new(along[1], across[1]),
+        ]
     }
 
     /// The middle of a way in, with −Z looking in.
     pub(super) fn way_in(&self, side: Side, out: i32) -> Pose {
         let ([low, high], frame) = (self.hole(side), self.frame(side));
         let rotation = turn::looking(Vec3::AXES[side.1] * -out as f32, frame.v);
-        Pose { position: frame.at(low.midpoint(high), 0.0), rotation }
+        Pose {
+            position: frame.at(low.midpoint(high), 0.0),
+            rotation,
+        }
     }
 
     fn deck(&self) -> Coat {
@@ -128,7 +165,10 @@ impl<'a> Rooms<'a> {
     }
 
     fn panel(&mut self, side @ (cell, axis): Side, panel: Panel, dice: &mut Dice) {
-        let (frame, hole) = (self.frame(side), (panel == Panel::Open).then(|| corners(self.hole(side))));
+        let (frame, hole) = (
+            self.frame(side),
+            (panel == Panel::Open).then(|| corners(self.hole(side))),
+        );
         let outline = corners([-frame.half, frame.half]);
         for (depth, beyond) in [(HALF, cell), (-HALF, step(cell, axis, -1))] {
             let is_inside = self.plan.cells.contains_key(&beyond);
@@ -146,32 +186,52 @@ impl<'a> Rooms<'a> {
                 self.sketch.body.face(&points, coat);
             };
             match hole {
-                Some(hole) => {
-                    (0..4).for_each(|i| face([outline[i], outline[(i + 1) % 4], hole[(i + 1) % 4], hole[i]]))
-                }
+                Some(hole) => (0..4).for_each(|i| {
+                    face([outline[i], outline[(i + 1) % 4], hole[(i + 1) % 4], hole[i]])
+                }),
                 None => face(outline),
             }
             self.light(side, hole, depth, is_inside, dice);
         }
         let Some(hole) = hole else { return };
         for (i, (a, b)) in (0..4).map(|i| (hole[i], hole[(i + 1) % 4])).enumerate() {
-            let coat = if i == 0 { self.deck() } else { self.colors.frame.into() };
-            self.sketch
-                .body
-                .face(&[frame.at(a, HALF), frame.at(b, HALF), frame.at(b, -HALF), frame.at(a, -HALF)], coat);
+            let coat = if i == 0 {
+                self.deck()
+            } else {
+                self.colors.frame.into()
+            };
+            self.sketch.body.face(
+                &[
+                    frame.at(a, HALF),
+                    frame.at(b, HALF),
+                    frame.at(b, -HALF),
+                    frame.at(a, -HALF),
+                ],
+                coat,
+            );
         }
         let below = step(cell, 1, -1);
-        if let Some(run) = self
-            .run()
-            .filter(|_| axis == 1 && self.plan.has_floor(below) && self.plan.cells.contains_key(&below))
-        {
+        if let Some(run) = self.run().filter(|_| {
+            axis == 1 && self.plan.has_floor(below) && self.plan.cells.contains_key(&below)
+        }) {
             let top = frame.at(hole[1].midpoint(hole[2]), HALF);
-            self.ramp(top - Vec3::new(run, self.kind.room.y, 0.0), top, hole[2].y - hole[1].y);
+            self.ramp(
+                top - Vec3::new(run, self.kind.room.y, 0.0),
+                top,
+                hole[2].y - hole[1].y,
+            );
         }
     }
 
     /// Lamps round each hole and across each ceiling, and windows in outer walls.
-    fn light(&mut self, side: Side, hole: Option<[Vec2; 4]>, depth: f32, is_inside: bool, dice: &mut Dice) {
+    fn light(
+        &mut self,
+        side: Side,
+        hole: Option<[Vec2; 4]>,
+        depth: f32,
+        is_inside: bool,
+        dice: &mut Dice,
+    ) {
         let (frame, trim) = (self.frame(side), &mut self.sketch.trim);
         let mut pane = |center: Vec2, half: Vec2, coat: Coat| {
             trim.pane(
@@ -183,14 +243,23 @@ impl<'a> Rooms<'a> {
         };
         if let Some([low, _, high, _]) = hole {
             let (center, half) = (low.midpoint(high), (high - low) * 0.5 + 0.16);
-            for way in
-                [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y].into_iter().take(if side.1 == 1 { 4 } else { 3 })
+            for way in [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y]
+                .into_iter()
+                .take(if side.1 == 1 { 4 } else { 3 })
             {
-                pane(center + way * half, half * way.perp().abs() + 0.07, self.lamp);
+                pane(
+                    center + way * half,
+                    half * way.perp().abs() + 0.07,
+                    self.lamp,
+                );
             }
         }
         if side.1 == 1 && depth < 0.0 && is_inside {
-            pane(Vec2::ZERO, Vec2::new(frame.half.x * 0.6, 0.22), self.colors.window());
+            pane(
+                Vec2::ZERO,
+                Vec2::new(frame.half.x * 0.6, 0.22),
+                self.colors.window(),
+            );
         }
         if side.1 != 1 && !is_inside && dice.chance(self.kind.windows) {
             let count = (frame.half.x * 2.0 / 2.4) as usize - 1;
@@ -209,9 +278,19 @@ impl<'a> Rooms<'a> {
 
     /// A slab whose top runs from `foot` to `top`.
     fn ramp(&mut self, foot: Vec3, top: Vec3, width: f32) {
-        let (rotation, deck) = (turn::looking((top - foot).normalize(), Vec3::Y), self.deck());
-        let pose = Pose { position: foot.midpoint(top) - rotation * Vec3::Y * 0.15, rotation };
-        self.sketch.body.block(pose, Vec3::new(width, 0.3, foot.distance(top)), deck.shade(1.35));
+        let (rotation, deck) = (
+            turn::looking((top - foot).normalize(), Vec3::Y),
+            self.deck(),
+        );
+        let pose = Pose {
+            position: foot.midpoint(top) - rotation * Vec3::Y * 0.15,
+            rotation,
+        };
+        self.sketch.body.block(
+            pose,
+            Vec3::new(width, 0.3, foot.distance(top)),
+            deck.shade(1.35),
+        );
     }
 
     /// Something to land on outside a door that has no roof there, and from the first floor a way down.
@@ -226,7 +305,11 @@ impl<'a> Rooms<'a> {
         self.ramp(sill + out * 2.5, sill, width);
         if on_ground && side.0[1] == 0 {
             let drop = STILTS + HALF + 0.3;
-            self.ramp(sill + out * (2.5 + drop * 1.9) - Vec3::Y * drop, sill + out * 2.5, width);
+            self.ramp(
+                sill + out * (2.5 + drop * 1.9) - Vec3::Y * drop,
+                sill + out * 2.5,
+                width,
+            );
         }
     }
 
@@ -241,9 +324,12 @@ impl<'a> Rooms<'a> {
             let (a, b) = ((along + 1) % 3, (along + 2) % 3);
             let fins = [(a, b, 0), (a, b, -1), (b, a, 0), (b, a, -1)].into_iter();
             let fins = fins.filter(|&(way, normal, back)| {
-                self.plan.panels.contains_key(&(step(cell, way, back), normal))
+                self.plan
+                    .panels
+                    .contains_key(&(step(cell, way, back), normal))
             });
-            let ways = Vec::from_iter(fins.map(|(way, _, back)| Vec3::AXES[way] * (back * 2 + 1) as f32));
+            let ways =
+                Vec::from_iter(fins.map(|(way, _, back)| Vec3::AXES[way] * (back * 2 + 1) as f32));
             let (shift, thickness) = match ways[..] {
                 [_] => (Vec3::ZERO, HALF * 2.0 + 0.06),
                 [one, other] if one != -other => ((one + other) * -(HALF + 0.2) * 0.5, HALF + 0.2),
@@ -252,14 +338,21 @@ impl<'a> Rooms<'a> {
             let (way, length) = (Vec3::AXES[along], self.kind.room[along]);
             let size = Vec3::splat(thickness) + way * (length + HALF * 1.9 - thickness);
             let center = self.corner(cell) + way * length * 0.5 + shift;
-            self.sketch.body.block(Pose::at(center), size, self.colors.frame.into());
+            self.sketch
+                .body
+                .block(Pose::at(center), size, self.colors.frame.into());
         }
     }
 
     fn stilts(&mut self) {
         let first = self.plan.cells.keys().filter(|cell| cell[1] == 0);
-        let feet = first.flat_map(|&[x, _, z]| [[x, 0, z], [x + 1, 0, z], [x, 0, z + 1], [x + 1, 0, z + 1]]);
-        for top in BTreeSet::from_iter(feet).into_iter().map(|cell| self.corner(cell)).collect::<Vec<_>>() {
+        let feet = first
+            .flat_map(|&[x, _, z]| [[x, 0, z], [x + 1, 0, z], [x, 0, z + 1], [x + 1, 0, z + 1]]);
+        for top in BTreeSet::from_iter(feet)
+            .into_iter()
+            .map(|cell| self.corner(cell))
+            .collect::<Vec<_>>()
+        {
             self.sketch.body.beam(
                 [top - Vec3::Y * (STILTS + 1.0), top],
                 [0.45, 0.6],

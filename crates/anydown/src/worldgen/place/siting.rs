@@ -60,24 +60,38 @@ fn choose<'a>(rules: &'a Rules, area: f32, dice: &mut Dice) -> Vec<(&'a Kind, bo
     let keys = Vec::from_iter(rules.kinds.iter().filter(|kind| kind.key));
     let key = dice.pick(&keys);
     let owed = |kind: &'a Kind| {
-        std::iter::repeat_n(kind, usize::from(kind.least).saturating_sub(std::ptr::eq(kind, key).into()))
+        std::iter::repeat_n(
+            kind,
+            usize::from(kind.least).saturating_sub(std::ptr::eq(kind, key).into()),
+        )
     };
     let mut kinds = Vec::from_iter([key].into_iter().chain(rules.kinds.iter().flat_map(owed)));
     let count = ((area * rules.density).round() as usize).max(kinds.len());
     let afloat = (count as f32 * rules.aloft).ceil() as usize;
     while kinds.len() < count {
-        let may_float = kinds.iter().filter(|kind| kind.site != Site::Ground).count();
-        let must_float = afloat.saturating_sub(may_float) >= count - kinds.len();
-        let weights = rules
-            .kinds
+        let may_float = kinds
             .iter()
-            .map(|kind| if must_float && kind.site == Site::Ground { 0.0 } else { kind.weight });
-        let Some(index) = dice.weighted(weights) else { break };
+            .filter(|kind| kind.site != Site::Ground)
+            .count();
+        let must_float = afloat.saturating_sub(may_float) >= count - kinds.len();
+        let weights = rules.kinds.iter().map(|kind| {
+            if must_float && kind.site == Site::Ground {
+                0.0
+            } else {
+                kind.weight
+            }
+        });
+        let Some(index) = dice.weighted(weights) else {
+            break;
+        };
         kinds.push(&rules.kinds[index]);
     }
-    let mut either = Vec::from_iter((0..kinds.len()).filter(|&index| kinds[index].site == Site::Either));
+    let mut either =
+        Vec::from_iter((0..kinds.len()).filter(|&index| kinds[index].site == Site::Either));
     dice.shuffle(&mut either);
-    either.truncate(afloat.saturating_sub(kinds.iter().filter(|kind| kind.site == Site::Aloft).count()));
+    either.truncate(
+        afloat.saturating_sub(kinds.iter().filter(|kind| kind.site == Site::Aloft).count()),
+    );
     kinds
         .iter()
         .enumerate()
@@ -91,10 +105,16 @@ pub(in crate::worldgen) fn settle(
     country: &mut impl Country,
 ) -> Result<Vec<Place>, Invalid> {
     let mut dice = works.dice.fork("siting", 0);
-    let (chosen, colors) = (choose(works.rules, country.area(), &mut dice), &works.theme.colors);
+    let (chosen, colors) = (
+        choose(works.rules, country.area(), &mut dice),
+        &works.theme.colors,
+    );
     let mut designs: Vec<(&Kind, Design)> = (chosen.into_par_iter().enumerate())
         .map(|(index, (kind, is_aloft))| {
-            (kind, Design::new(kind, colors, is_aloft, dice.fork("design", index)))
+            (
+                kind,
+                Design::new(kind, colors, is_aloft, dice.fork("design", index)),
+            )
         })
         .collect();
     designs[0].1.place.is_key = true;
@@ -103,12 +123,23 @@ pub(in crate::worldgen) fn settle(
         let mut pose = find_site(&design, works, country, &mut dice);
         if pose.is_none() && kind.site == Site::Either {
             let other = Design::new(kind, &works.theme.colors, !design.place.is_aloft, dice);
-            design = Design { place: Place { is_key: design.place.is_key, ..other.place }, ..other };
+            design = Design {
+                place: Place {
+                    is_key: design.place.is_key,
+                    ..other.place
+                },
+                ..other
+            };
             pose = find_site(&design, works, country, &mut dice);
         }
         let cause = format!("there is no room for a `{}`", kind.kind);
-        let pose = pose
-            .ok_or_else(|| Invalid::new("place", cause, "use a larger radius, or fewer or smaller places"))?;
+        let pose = pose.ok_or_else(|| {
+            Invalid::new(
+                "place",
+                cause,
+                "use a larger radius, or fewer or smaller places",
+            )
+        })?;
         Ok(design.build(kind, pose, works))
     };
     designs.into_iter().map(build).collect()
@@ -121,10 +152,14 @@ fn find_site(
     dice: &mut Dice,
 ) -> Option<Pose> {
     (0..TRIES).find_map(|attempt| {
-        let spacing = works.rules.spacing * ease(TRIES as f32 * 0.7, TRIES as f32 * 0.2, attempt as f32);
+        let spacing =
+            works.rules.spacing * ease(TRIES as f32 * 0.7, TRIES as f32 * 0.2, attempt as f32);
         try_site(
             design,
-            (spacing, ease(TRIES as f32 * 0.8, TRIES as f32 * 0.9, attempt as f32)),
+            (
+                spacing,
+                ease(TRIES as f32 * 0.8, TRIES as f32 * 0.9, attempt as f32),
+            ),
             works,
             country,
             dice,
@@ -146,15 +181,39 @@ fn try_site<C: Country>(
             + HOLD[0]
             + HOLD[1];
         let (center, rotation) = (country.aloft(radius, need, dice)?, dice.rotation());
-        let depth = thing.body().map_or(0.0, |body| -body.bounds().min.y).max(0.0);
-        let pose = Pose { position: center - rotation * middle, rotation };
-        (pose, Claim::new(center, center - rotation * Vec3::Y * depth, radius), None)
+        let depth = thing
+            .body()
+            .map_or(0.0, |body| -body.bounds().min.y)
+            .max(0.0);
+        let pose = Pose {
+            position: center - rotation * middle,
+            rotation,
+        };
+        (
+            pose,
+            Claim::new(center, center - rotation * Vec3::Y * depth, radius),
+            None,
+        )
     } else {
         let radius = thing.girth + C::MARGIN;
         let (ground, up) = country.on_ground(radius, dice)?;
-        let pose = Pose { position: ground + up * STILTS, rotation: dice.upright(up) };
-        let pad = Pad { pose: Pose { position: ground, ..pose }, radius, blend: 45.0 };
-        (pose, Claim::new(ground, pose.position + up * thing.height, radius), Some(pad))
+        let pose = Pose {
+            position: ground + up * STILTS,
+            rotation: dice.upright(up),
+        };
+        let pad = Pad {
+            pose: Pose {
+                position: ground,
+                ..pose
+            },
+            radius,
+            blend: 45.0,
+        };
+        (
+            pose,
+            Claim::new(ground, pose.position + up * thing.height, radius),
+            Some(pad),
+        )
     };
     let fits = works.claims.is_free(&claim.wider(spacing))
         && (!place.is_key || country.is_far_from_entry(pose.position));

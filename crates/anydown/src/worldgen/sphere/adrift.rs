@@ -20,8 +20,11 @@ const TRIES: usize = 30;
 const GRIP: [f32; 2] = [6.0, 15.0];
 
 pub(super) fn build(setting: &Setting<'_>, land: &Land<'_>, works: &mut Works<'_>) {
-    let (counts, colors, mut dice) =
-        (setting.theme.counts, &setting.theme.colors, setting.dice.fork("adrift", 0));
+    let (counts, colors, mut dice) = (
+        setting.theme.counts,
+        &setting.theme.colors,
+        setting.dice.fork("adrift", 0),
+    );
     let ceiling = setting.radius - land.height();
     // Somewhere free for a ball that drifts by `drift`, at least `clear` metres over the ground.
     let berth = |works: &mut Works<'_>,
@@ -29,9 +32,13 @@ pub(super) fn build(setting: &Setting<'_>, land: &Land<'_>, works: &mut Works<'_
                  (radius, drift): (f32, Vec3),
                  [lowest, highest]: [f32; 2]| {
         (0..TRIES).find_map(|_| {
-            let center =
-                dice.direction() * (ceiling - radius - drift.length()) * dice.between(highest, lowest);
-            works.claims.take(Claim::new(center, center + drift, radius)).then_some(center)
+            let center = dice.direction()
+                * (ceiling - radius - drift.length())
+                * dice.between(highest, lowest);
+            works
+                .claims
+                .take(Claim::new(center, center + drift, radius))
+                .then_some(center)
         })
     };
 
@@ -44,14 +51,24 @@ pub(super) fn build(setting: &Setting<'_>, land: &Land<'_>, works: &mut Works<'_
             works
                 .claims
                 .take(Claim::new(foot, foot + up * thing.height, thing.girth))
-                .then(|| Pose { position: foot, rotation: dice.upright(up) })
+                .then(|| Pose {
+                    position: foot,
+                    rotation: dice.upright(up),
+                })
         });
-        found.into_iter().for_each(|pose| _ = works.stand(thing, pose));
+        found
+            .into_iter()
+            .for_each(|pose| _ = works.stand(thing, pose));
     }
 
     for _ in 0..setting.many(counts.moons) {
         let radius = dice.between(11.0, 22.0);
-        let Some(center) = berth(works, &mut dice, (radius + GRIP[1], Vec3::ZERO), [0.85, 0.25]) else {
+        let Some(center) = berth(
+            works,
+            &mut dice,
+            (radius + GRIP[1], Vec3::ZERO),
+            [0.85, 0.25],
+        ) else {
             continue;
         };
         works.stand(&moon(setting, radius, &mut dice), Pose::at(center));
@@ -61,16 +78,29 @@ pub(super) fn build(setting: &Setting<'_>, land: &Land<'_>, works: &mut Works<'_
 
     let wreckage = Vec::from_iter((0..8).map(|index| wreckage(colors, index, &mut dice)));
     for index in 0..setting.many(counts.wreckage) {
-        let ((thing, hulk), drift) =
-            (&wreckage[index % wreckage.len()], dice.direction() * dice.between(6.0, 16.0));
+        let ((thing, hulk), drift) = (
+            &wreckage[index % wreckage.len()],
+            dice.direction() * dice.between(6.0, 16.0),
+        );
         let reach = thing.radius + if hulk.is_some() { GRIP[1] } else { 2.0 };
-        let Some(position) = berth(works, &mut dice, (reach, drift), [0.88, 0.2]) else { continue };
+        let Some(position) = berth(works, &mut dice, (reach, drift), [0.88, 0.2]) else {
+            continue;
+        };
         let spin = dice.direction() * dice.between(25.0, 70.0) / thing.radius;
-        let motion = Motion::default().spin(spin).shuttle(drift, dice.between(50.0, 110.0), dice.unit());
-        let placement = Placement::from(Pose { position, rotation: dice.rotation() }).moving(motion);
+        let motion =
+            Motion::default()
+                .spin(spin)
+                .shuttle(drift, dice.between(50.0, 110.0), dice.unit());
+        let placement = Placement::from(Pose {
+            position,
+            rotation: dice.rotation(),
+        })
+        .moving(motion);
         works.stand(thing, placement.clone());
         if let &Some(size) = hulk {
-            let source = works.source("hulk", Shape::cuboid(size), GRIP).placed(placement);
+            let source = works
+                .source("hulk", Shape::cuboid(size), GRIP)
+                .placed(placement);
             works.pull(source);
         }
     }
@@ -78,10 +108,17 @@ pub(super) fn build(setting: &Setting<'_>, land: &Land<'_>, works: &mut Works<'_
     let clouds = Vec::from_iter((0..5).map(|_| props::cloud(colors, &mut dice)));
     for index in 0..setting.many(counts.clouds) {
         let cloud = &clouds[index % clouds.len()];
-        let Some(position) = berth(works, &mut dice, (cloud.radius, Vec3::ZERO), [0.86, 0.66]) else {
+        let Some(position) = berth(works, &mut dice, (cloud.radius, Vec3::ZERO), [0.86, 0.66])
+        else {
             continue;
         };
-        works.stand(cloud, Pose { position, rotation: dice.upright(-position.normalize()) });
+        works.stand(
+            cloud,
+            Pose {
+                position,
+                rotation: dice.upright(-position.normalize()),
+            },
+        );
     }
 }
 
@@ -106,13 +143,20 @@ fn spire(colors: &Colors, scale: f32, dice: &mut Dice) -> Thing {
 }
 
 fn moon(setting: &Setting<'_>, radius: f32, dice: &mut Dice) -> Thing {
-    let (colors, lumps, mut sketch) =
-        (&setting.theme.colors, dice.fork("lumps", radius.to_bits() as usize), Sketch::default());
+    let (colors, lumps, mut sketch) = (
+        &setting.theme.colors,
+        dice.fork("lumps", radius.to_bits() as usize),
+        Sketch::default(),
+    );
     let turf = setting.theme.district[dice.below(setting.theme.district.len())].ground[0];
     let reach = |way: Vec3| way * radius * (0.95 + 0.1 * lumps.noise(way * 2.0));
     let coat = |way: Vec3| {
-        Coat::from(if lumps.noise(way * 2.6 + 9.0) > 0.62 { colors.rock } else { turf })
-            .shade(0.85 + 0.3 * lumps.noise(way * 9.0))
+        Coat::from(if lumps.noise(way * 2.6 + 9.0) > 0.62 {
+            colors.rock
+        } else {
+            turf
+        })
+        .shade(0.85 + 0.3 * lumps.noise(way * 9.0))
     };
     sketch.body.ball(Pose::IDENTITY, 5, reach, coat);
     for _ in 0..10 {
@@ -131,8 +175,14 @@ fn moon(setting: &Setting<'_>, radius: f32, dice: &mut Dice) -> Thing {
 /// With the size of its box, if it is a hulk that has gravity.
 fn wreckage(colors: &Colors, index: usize, dice: &mut Dice) -> (Thing, Option<Vec3>) {
     let (mut sketch, mut hulk) = (Sketch::default(), None);
-    let (plate, frame) =
-        (Coat::from(if index.is_multiple_of(2) { colors.wall } else { colors.roof }), colors.frame.into());
+    let (plate, frame) = (
+        Coat::from(if index.is_multiple_of(2) {
+            colors.wall
+        } else {
+            colors.roof
+        }),
+        colors.frame.into(),
+    );
     let mut size = |least: [f32; 3], most: [f32; 3]| {
         Vec3::from_array([0, 1, 2].map(|axis| dice.between(least[axis], most[axis])))
     };
@@ -152,7 +202,9 @@ fn wreckage(colors: &Colors, index: usize, dice: &mut Dice) -> (Thing, Option<Ve
             let size = size([10.0, 0.8, 7.0], [18.0, 1.2, 13.0]);
             sketch.body.block(Pose::IDENTITY, size, plate);
             let bent = Pose::at([size.x * 0.66, size.x * 0.15, 0.0]).turned([0.0, 0.0, 40.0]);
-            sketch.body.block(bent, size * Vec3::new(0.5, 0.9, 0.7), frame);
+            sketch
+                .body
+                .block(bent, size * Vec3::new(0.5, 0.9, 0.7), frame);
         }
         2 => {
             let size = size([14.0, 1.6, 5.0], [26.0, 2.2, 8.0]);
@@ -178,12 +230,9 @@ fn wreckage(colors: &Colors, index: usize, dice: &mut Dice) -> (Thing, Option<Ve
                 [size.x, size.y * 0.7],
                 [0.0, size.y],
             ];
-            sketch.body.lathe(
-                Pose::IDENTITY,
-                8,
-                &drum,
-                |band, _| if band == 2 { colors.lamp() } else { plate },
-            );
+            sketch.body.lathe(Pose::IDENTITY, 8, &drum, |band, _| {
+                if band == 2 { colors.lamp() } else { plate }
+            });
         }
     }
     (sketch.built("wreckage"), hulk)

@@ -35,7 +35,10 @@ pub(super) struct Land<'a> {
 impl<'a> Land<'a> {
     pub(super) fn new(setting: &Setting<'a>) -> Self {
         let (theme, scale) = (setting.theme, setting.scale().min(1.0));
-        let relief = Relief { height: theme.relief.height * scale * scale, ..theme.relief };
+        let relief = Relief {
+            height: theme.relief.height * scale * scale,
+            ..theme.relief
+        };
         Self {
             radius: setting.radius,
             theme,
@@ -58,10 +61,15 @@ impl<'a> Land<'a> {
 
     /// Metres from the centre to the ground along the unit `way`, and how much of that is a pad's doing.
     fn survey(&self, way: Vec3) -> (f32, f32) {
-        let (mut sum, mut weights) =
-            (self.radius - self.relief.height * self.rise(way).max(self.relief.sea), 1.0);
+        let (mut sum, mut weights) = (
+            self.radius - self.relief.height * self.rise(way).max(self.relief.sea),
+            1.0,
+        );
         for pad in &self.pads {
-            let (along, reach) = (pad.pose.position.dot(way), pad.pose.position.length_squared());
+            let (along, reach) = (
+                pad.pose.position.dot(way),
+                pad.pose.position.length_squared(),
+            );
             let weight = if along > reach * 0.5 / self.radius {
                 pad.weight((reach - along * along).max(0.0).sqrt())
             } else {
@@ -94,28 +102,44 @@ impl<'a> Land<'a> {
         let (way, colors) = (middle.normalize(), &self.theme.colors);
         let fleck = 0.95 + 0.1 * self.dice.at(middle.as_ivec3().to_array());
         if is_sea {
-            return Coat::from(colors.sea).shining(self.relief.sea_glow).shade(fleck);
+            return Coat::from(colors.sea)
+                .shining(self.relief.sea_glow)
+                .shade(fleck);
         }
-        let level = -(corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_or_zero().dot(way);
+        let level = -(corners[1] - corners[0])
+            .cross(corners[2] - corners[0])
+            .normalize_or_zero()
+            .dot(way);
         let steep = crate::worldgen::dice::ease(0.97, 0.9, level);
-        districts.coat(middle).toward(colors.rock.into(), steep).shade(fleck * (0.82 + 0.36 * self.rise(way)))
+        districts
+            .coat(middle)
+            .toward(colors.rock.into(), steep)
+            .shade(fleck * (0.82 + 0.36 * self.rise(way)))
     }
 
     /// The whole shell as one surface, down to where each bridge's tube begins.
     pub(super) fn shell(&self, districts: &Districts<'_>, portals: &[Portal; 2]) -> Thing {
-        let (ways, quads) = globe((self.radius * std::f32::consts::FRAC_PI_2 / CELL).ceil() as usize);
+        let (ways, quads) =
+            globe((self.radius * std::f32::consts::FRAC_PI_2 / CELL).ceil() as usize);
         let points: Vec<Vec3> = ways.par_iter().map(|&way| self.ground(way)).collect();
-        let split = |(index, [a, b, c, d]): (usize, [u32; 4])| match self.dice.at([index as i32, 0, 0]) < 0.5
-        {
-            true => [[a, c, b], [a, d, c]],
-            false => [[a, d, b], [b, d, c]],
-        };
+        let split =
+            |(index, [a, b, c, d]): (usize, [u32; 4])| match self.dice.at([index as i32, 0, 0])
+                < 0.5
+            {
+                true => [[a, c, b], [a, d, c]],
+                false => [[a, d, b], [b, d, c]],
+            };
         let mut faces = Vec::from_iter(quads.into_iter().enumerate().flat_map(split));
         let mut body = Model::default();
         for portal in portals {
-            let is_near = |&corner: &u32| ways[corner as usize].distance(portal.way) * self.radius < HOLE;
+            let is_near =
+                |&corner: &u32| ways[corner as usize].distance(portal.way) * self.radius < HOLE;
             let cut = Vec::from_iter(faces.extract_if(.., |face| face.iter().any(is_near)));
-            let border = Vec::from_iter(border(&cut).into_iter().map(|corner| points[corner as usize]));
+            let border = Vec::from_iter(
+                border(&cut)
+                    .into_iter()
+                    .map(|corner| points[corner as usize]),
+            );
             stitch(
                 &mut body,
                 &border,
@@ -125,18 +149,33 @@ impl<'a> Land<'a> {
             portal.funnel(&mut body, &self.theme.colors);
         }
         let dryness: Vec<f32> = ways.par_iter().map(|&way| self.dryness(way)).collect();
-        let pieces = faces.par_iter().flat_map_iter(|&face| cut_at_shore(face, &points, &dryness));
-        let painted: Vec<_> =
-            pieces.map(|(corners, is_sea)| (corners, self.coat(corners, is_sea, districts))).collect();
-        painted.into_iter().for_each(|(corners, coat)| body.face(&corners, coat));
-        Sketch { body, ..Sketch::default() }.finish("shell", Pattern::Patches, 5.0)
+        let pieces = faces
+            .par_iter()
+            .flat_map_iter(|&face| cut_at_shore(face, &points, &dryness));
+        let painted: Vec<_> = pieces
+            .map(|(corners, is_sea)| (corners, self.coat(corners, is_sea, districts)))
+            .collect();
+        painted
+            .into_iter()
+            .for_each(|(corners, coat)| body.face(&corners, coat));
+        Sketch {
+            body,
+            ..Sketch::default()
+        }
+        .finish("shell", Pattern::Patches, 5.0)
     }
 }
 
 /// A face as triangles that are each all sea or all land, with which they are.
-fn cut_at_shore(mut face: [u32; 3], points: &[Vec3], dryness: &[f32]) -> ArrayVec<([Vec3; 3], bool), 3> {
-    let (point, is_sea) =
-        (|corner: u32| points[corner as usize], |corner: u32| dryness[corner as usize] < 0.0);
+fn cut_at_shore(
+    mut face: [u32; 3],
+    points: &[Vec3],
+    dryness: &[f32],
+) -> ArrayVec<([Vec3; 3], bool), 3> {
+    let (point, is_sea) = (
+        |corner: u32| points[corner as usize],
+        |corner: u32| dryness[corner as usize] < 0.0,
+    );
     let is_odd = |i: usize| {
         is_sea(face[i]) != is_sea(face[(i + 1) % 3]) && is_sea(face[i]) != is_sea(face[(i + 2) % 3])
     };
@@ -149,30 +188,48 @@ fn cut_at_shore(mut face: [u32; 3], points: &[Vec3], dryness: &[f32]) -> ArrayVe
         let [from, to] = [a.min(b), a.max(b)].map(|corner| dryness[corner as usize]);
         point(a.min(b)).lerp(point(a.max(b)), (from / (from - to)).clamp(0.1, 0.9))
     };
-    let ([a, b, c], ab, ac, sea) =
-        (face.map(point), shore(face[0], face[1]), shore(face[0], face[2]), is_sea(face[0]));
+    let ([a, b, c], ab, ac, sea) = (
+        face.map(point),
+        shore(face[0], face[1]),
+        shore(face[0], face[2]),
+        is_sea(face[0]),
+    );
     [([a, ab, ac], sea), ([ab, b, c], !sea), ([ab, c, ac], !sea)].into()
 }
 
 /// The corners round a patch of triangles, in the order in which they are wound.
 fn border(patch: &[[u32; 3]]) -> Vec<u32> {
     let sides = Vec::from_iter(patch.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]));
-    let next = BTreeMap::from_iter(sides.iter().copied().filter(|&(a, b)| !sides.contains(&(b, a))));
+    let next = BTreeMap::from_iter(
+        sides
+            .iter()
+            .copied()
+            .filter(|&(a, b)| !sides.contains(&(b, a))),
+    );
     let first = next.keys().next().copied();
-    std::iter::successors(first, |corner| next.get(corner).copied()).take(next.len()).collect()
+    std::iter::successors(first, |corner| next.get(corner).copied())
+        .take(next.len())
+        .collect()
 }
 
 /// Fills the ring between `border` and the portal's rim, always along whichever has fallen behind.
 fn stitch(body: &mut Model, border: &[Vec3], portal: &Portal, coat: Coat) {
-    let (outer, inner) = (|i: usize| border[i % border.len()], |j: usize| portal.rim(j));
+    let (outer, inner) = (
+        |i: usize| border[i % border.len()],
+        |j: usize| portal.rim(j),
+    );
     let start = (0..SIDES)
-        .min_by(|&a, &b| inner(a).distance(outer(0)).total_cmp(&inner(b).distance(outer(0))))
+        .min_by(|&a, &b| {
+            inner(a)
+                .distance(outer(0))
+                .total_cmp(&inner(b).distance(outer(0)))
+        })
         .unwrap_or(0);
     let (mut i, mut j) = (0, start);
     while i < border.len() || j < start + SIDES {
         let bearing = |point: Vec3| point.reject_from_normalized(portal.way).normalize();
-        let is_behind =
-            bearing(outer(i + 1)).dot(bearing(inner(j))) > bearing(outer(i)).dot(bearing(inner(j + 1)));
+        let is_behind = bearing(outer(i + 1)).dot(bearing(inner(j)))
+            > bearing(outer(i)).dot(bearing(inner(j + 1)));
         if j == start + SIDES || (i < border.len() && is_behind) {
             body.face(&[outer(i), outer(i + 1), inner(j)], coat);
             i += 1;
@@ -192,13 +249,15 @@ impl Country for Land<'_> {
 
     fn on_ground(&self, _: f32, dice: &mut Dice) -> Option<(Vec3, Vec3)> {
         let way = dice.direction();
-        let ground = way * (self.radius - self.relief.height * self.rise(way).max(self.relief.sea + 0.05));
+        let ground =
+            way * (self.radius - self.relief.height * self.rise(way).max(self.relief.sea + 0.05));
         (self.rise(way) > self.relief.sea * 0.8).then_some((ground, -way))
     }
 
     fn aloft(&self, radius: f32, need: f32, dice: &mut Dice) -> Option<Vec3> {
         // A place's own position may be half its radius from its middle.
-        let farthest = self.radius - self.relief.height - (ALOFT + radius * 0.5).lerp(radius + 8.0, need);
+        let farthest =
+            self.radius - self.relief.height - (ALOFT + radius * 0.5).lerp(radius + 8.0, need);
         Some(dice.direction() * farthest * libm::cbrtf(dice.between(0.05, 1.0)))
     }
 

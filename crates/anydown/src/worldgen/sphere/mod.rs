@@ -66,7 +66,12 @@ pub(super) fn half_step(radius: f32) -> f32 {
 
 impl Setting<'_> {
     fn works(&self) -> Works<'_> {
-        Works::new(self.rules, self.theme, self.dice, format!("sphere {}", self.index + 1))
+        Works::new(
+            self.rules,
+            self.theme,
+            self.dice,
+            format!("sphere {}", self.index + 1),
+        )
     }
 
     fn portals(&self) -> [Portal; 2] {
@@ -86,10 +91,21 @@ impl Setting<'_> {
 
 pub(super) fn make(setting: &Setting<'_>) -> Result<Sphere, Invalid> {
     let (mut works, portals, radius) = (setting.works(), setting.portals(), setting.radius);
-    let source = works.source("shell", Shape::sphere(radius), FADE.map(|part| part * radius)).inside();
-    works.scene.sources.push(crate::Source { thickness: outside::HULL, ..source });
+    let source = works
+        .source(
+            "shell",
+            Shape::sphere(radius),
+            FADE.map(|part| part * radius),
+        )
+        .inside();
+    works.scene.sources.push(crate::Source {
+        thickness: outside::HULL,
+        ..source
+    });
     let mut land = Land::new(setting);
-    portals.iter().for_each(|portal| portal.reserve(&mut works, &mut land));
+    portals
+        .iter()
+        .for_each(|portal| portal.reserve(&mut works, &mut land));
     let rings = core::build(setting, &mut works);
     let places = place::settle(&mut works, &mut land)?;
 
@@ -102,14 +118,36 @@ pub(super) fn make(setting: &Setting<'_>) -> Result<Sphere, Invalid> {
     adrift::build(setting, &land, &mut works);
     districts.furnish(&land, &ground, &mut works);
 
-    works.scene.spawns.push(portals[0].spawn(places[0].pose.position));
-    let air = Trigger::new("haze", Shape::sphere(radius + outside::HULL), Pose::IDENTITY);
-    works.scene.triggers.push(Trigger { text: hex(setting.theme.colors.haze.0), ..air });
+    works
+        .scene
+        .spawns
+        .push(portals[0].spawn(places[0].pose.position));
+    let air = Trigger::new(
+        "haze",
+        Shape::sphere(radius + outside::HULL),
+        Pose::IDENTITY,
+    );
+    works.scene.triggers.push(Trigger {
+        text: hex(setting.theme.colors.haze.0),
+        ..air
+    });
     works.mark("sun", &hex(setting.theme.colors.sun.0), Pose::IDENTITY);
     // Whoever shows a whole chain need not draw the inside of a far sphere.
-    works.scene.solids.iter_mut().for_each(|solid| _ = solid.look.draw_to.get_or_insert(radius * 2.4));
+    works
+        .scene
+        .solids
+        .iter_mut()
+        .for_each(|solid| _ = solid.look.draw_to.get_or_insert(radius * 2.4));
     let [entry, exit] = setting.ways.map(|way| way * radius);
-    Ok(Sphere { scene: works.scene, theme: setting.theme.name.clone(), entry, exit, gate, shell, places })
+    Ok(Sphere {
+        scene: works.scene,
+        theme: setting.theme.name.clone(),
+        entry,
+        exit,
+        gate,
+        shell,
+        places,
+    })
 }
 
 fn hex(Color(parts): Color) -> String {

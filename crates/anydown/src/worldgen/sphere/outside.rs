@@ -20,11 +20,16 @@ const BAY: f32 = 8.0;
 pub(in crate::worldgen) fn hull(setting: &Setting<'_>) -> Scene {
     let (mut works, portals, colors) = (setting.works(), setting.portals(), &setting.theme.colors);
     let (radius, dice) = (setting.radius + HULL, setting.dice.fork("hull", 0));
-    let axis = setting.ways[0].cross(setting.ways[1]).normalize_or(setting.ways[0].any_orthonormal_vector());
+    let axis = setting.ways[0]
+        .cross(setting.ways[1])
+        .normalize_or(setting.ways[0].any_orthonormal_vector());
     let (mut plates, (ways, quads)) = (Model::default(), globe(PLATES));
     for (index, quad) in (0..).zip(quads) {
         let corners = quad.map(|corner| ways[corner as usize]);
-        let (way, luck) = (corners.iter().sum::<Vec3>().normalize(), dice.at([index, 0, 0]));
+        let (way, luck) = (
+            corners.iter().sum::<Vec3>().normalize(),
+            dice.at([index, 0, 0]),
+        );
         if portals.iter().any(|portal| way.distance(portal.way) < 0.09) {
             continue;
         }
@@ -40,15 +45,34 @@ pub(in crate::worldgen) fn hull(setting: &Setting<'_>) -> Scene {
     }
     let equator = pointing(Vec3::ZERO, axis);
     for height in [-0.72_f32, -0.52, 0.52, 0.72] {
-        let (pose, major) =
-            (equator.then(&Pose::at(Vec3::Y * height * radius)), radius * (1.0 - height * height).sqrt());
+        let (pose, major) = (
+            equator.then(&Pose::at(Vec3::Y * height * radius)),
+            radius * (1.0 - height * height).sqrt(),
+        );
         plates.ring(pose, [major + 4.0, 16.0], [64, 4], |band, side| {
-            if band == 3 && side % 2 == 0 { colors.lamp() } else { colors.frame.into() }
+            if band == 3 && side % 2 == 0 {
+                colors.lamp()
+            } else {
+                colors.frame.into()
+            }
         });
     }
     for side in [1.0, -1.0] {
-        let mast = [[0.2, 0.97], [0.16, 1.02], [0.05, 1.03], [0.03, 1.08], [0.07, 1.085], [0.0, 1.1]];
-        let coat = |band: usize, _| if band == 3 { colors.lamp() } else { colors.wall.into() };
+        let mast = [
+            [0.2, 0.97],
+            [0.16, 1.02],
+            [0.05, 1.03],
+            [0.03, 1.08],
+            [0.07, 1.085],
+            [0.0, 1.1],
+        ];
+        let coat = |band: usize, _| {
+            if band == 3 {
+                colors.lamp()
+            } else {
+                colors.wall.into()
+            }
+        };
         plates.lathe(
             pointing(Vec3::ZERO, axis * side),
             12,
@@ -67,18 +91,34 @@ pub(in crate::worldgen) fn hull(setting: &Setting<'_>) -> Scene {
             [wide, sunk],
         ];
         plates.lathe(portal.pose, SIDES, &collar, |band, _| {
-            if band == 1 { portal.lamp() } else { colors.frame.into() }
+            if band == 1 {
+                portal.lamp()
+            } else {
+                colors.frame.into()
+            }
         });
         works.stand(
-            &Sketch { body: bridge(portal, colors), ..Sketch::default() }.built("bridge walls"),
+            &Sketch {
+                body: bridge(portal, colors),
+                ..Sketch::default()
+            }
+            .built("bridge walls"),
             portal.pose,
         );
     }
     works.stand(
-        &Sketch { body: plates, ..Sketch::default() }.finish("hull", Pattern::Tiles, 11.0),
+        &Sketch {
+            body: plates,
+            ..Sketch::default()
+        }
+        .finish("hull", Pattern::Tiles, 11.0),
         Pose::IDENTITY,
     );
-    works.scene.solids.iter_mut().for_each(|solid| solid.collides = false);
+    works
+        .scene
+        .solids
+        .iter_mut()
+        .for_each(|solid| solid.collides = false);
     works.scene
 }
 
@@ -89,7 +129,12 @@ fn bridge(portal: &Portal, colors: &Colors) -> Model {
     for bay in 0..bays {
         let (top, bottom) = (depth(bay), depth(bay + 1));
         for side in 0..SIDES {
-            let corners = [(side, top), (side + 1, top), (side + 1, bottom), (side, bottom)];
+            let corners = [
+                (side, top),
+                (side + 1, top),
+                (side + 1, bottom),
+                (side, bottom),
+            ];
             let corners = corners.map(|(side, y)| rim(side, SIDES, [TUBE, y]));
             match side % 4 {
                 3 => model.face(&corners, Coat::from(colors.wall).shade(0.7)),
@@ -106,12 +151,29 @@ fn bridge(portal: &Portal, colors: &Colors) -> Model {
             [TUBE + 0.9, bottom + 0.5],
         ];
         model.lathe(Pose::IDENTITY, SIDES, &rib, |band, _| {
-            if band == 1 { portal.lamp().shining(2.0) } else { colors.frame.into() }
+            if band == 1 {
+                portal.lamp().shining(2.0)
+            } else {
+                colors.frame.into()
+            }
         });
     }
     if portal.is_dead_end {
-        let dock = [[0.0, -30.0], [9.0, -26.0], [13.0, -14.0], [13.0, -11.0], [13.0, -0.6], [0.0, -0.6]];
-        let coat = |band: usize, _| if band == 2 { portal.lamp() } else { colors.wall.into() };
+        let dock = [
+            [0.0, -30.0],
+            [9.0, -26.0],
+            [13.0, -14.0],
+            [13.0, -11.0],
+            [13.0, -0.6],
+            [0.0, -0.6],
+        ];
+        let coat = |band: usize, _| {
+            if band == 2 {
+                portal.lamp()
+            } else {
+                colors.wall.into()
+            }
+        };
         model.lathe(Pose::at(Vec3::NEG_Y * portal.half), 8, &dock, coat);
     }
     model

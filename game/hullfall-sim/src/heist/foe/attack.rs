@@ -33,7 +33,11 @@ impl Default for Attack {
 
 impl Attack {
     pub(super) fn tell(self) -> Option<Tell> {
-        if let Self::Warning(tell, _) = self { Some(tell) } else { None }
+        if let Self::Warning(tell, _) = self {
+            Some(tell)
+        } else {
+            None
+        }
     }
 
     /// Whether an enemy of this kind stands still for it.
@@ -51,26 +55,37 @@ impl Foe {
 impl Heist {
     /// Only so many set on one player at once, so that each warning can be read.
     fn may_attack(&self, player: PlayerId) -> bool {
-        let is_at_it = |foe: &Foe| !matches!(foe.attack, Attack::Resting(_)) && foe.is_after(player);
-        self.foes.iter().flatten().filter(|foe| is_at_it(foe)).count()
+        let is_at_it =
+            |foe: &Foe| !matches!(foe.attack, Attack::Resting(_)) && foe.is_after(player);
+        self.foes
+            .iter()
+            .flatten()
+            .filter(|foe| is_at_it(foe))
+            .count()
             < self.threat.pressure.attackers as usize
     }
 
     pub(super) fn rest(&mut self, kind: FoeKind) -> Attack {
-        let seconds = breed(kind).rest * self.threat.pressure.rest * self.dice.random_range(0.75..1.25);
+        let seconds =
+            breed(kind).rest * self.threat.pressure.rest * self.dice.random_range(0.75..1.25);
         Attack::Resting(self.tick + ticks(seconds))
     }
 
     pub(super) fn fight(&mut self, level: &Level, foe: &mut Foe) {
         let prey = match foe.mind {
-            Mind::Hunt { player, .. } if foe.character.stance != Stance::Ragdoll => {
-                self.at_large().find(|(id, _)| *id == player).map(|(_, member)| (player, member.reading))
-            }
+            Mind::Hunt { player, .. } if foe.character.stance != Stance::Ragdoll => self
+                .at_large()
+                .find(|(id, _)| *id == player)
+                .map(|(_, member)| (player, member.reading)),
             _ => None,
         };
         let (tick, breed) = (self.tick, breed(foe.kind));
         let Some((player, prey)) = prey else {
-            foe.attack = if let Attack::Resting(_) = foe.attack { foe.attack } else { Attack::Resting(tick) };
+            foe.attack = if let Attack::Resting(_) = foe.attack {
+                foe.attack
+            } else {
+                Attack::Resting(tick)
+            };
             return;
         };
         let (way, distance) = (prey.position - foe.middle()).normalize_and_length();
@@ -107,8 +122,16 @@ impl Heist {
                 };
                 let (from, breed) = (foe.eyes(), breed(foe.kind));
                 let aim = (prey.lead(from, speed) - from).normalize_or(Vec3::Y);
-                let aim = dice::scatter(&mut self.dice, aim, breed.spread * self.threat.pressure.spread);
-                self.launch(Missile::new(kind, from, aim * speed, level, self.time()), breed.damage, None);
+                let aim = dice::scatter(
+                    &mut self.dice,
+                    aim,
+                    breed.spread * self.threat.pressure.spread,
+                );
+                self.launch(
+                    Missile::new(kind, from, aim * speed, level, self.time()),
+                    breed.damage,
+                    None,
+                );
                 Attack::Firing(left - 1, self.tick + BURST)
             }
             other => other,

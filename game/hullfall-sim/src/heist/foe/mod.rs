@@ -52,7 +52,10 @@ impl FoeKind {
     /// The two ends of the axis of one whose feet are here.
     pub fn axis(self, feet: Vec3, up: Vec3) -> (Vec3, Vec3) {
         let body = body(self);
-        (feet + up * body.radius, feet + up * (body.height - body.radius))
+        (
+            feet + up * body.radius,
+            feet + up * (body.height - body.radius),
+        )
     }
 }
 
@@ -226,12 +229,24 @@ impl Foe {
     /// `player` is at `from`.
     pub(super) fn suffer(&mut self, impact: Impact, player: PlayerId, from: Vec3, tick: u64) {
         self.health -= impact.damage;
-        let is_light = matches!(self.kind, FoeKind::Crawler | FoeKind::Drone | FoeKind::Trooper);
+        let is_light = matches!(
+            self.kind,
+            FoeKind::Crawler | FoeKind::Drone | FoeKind::Trooper
+        );
         if self.health <= 0.0 {
-            self.mind = Mind::Dead { until: tick + ticks(tuning::CORPSE_TIME) };
+            self.mind = Mind::Dead {
+                until: tick + ticks(tuning::CORPSE_TIME),
+            };
             self.fell(impact.way, tuning::CORPSE_TIME * 2.0);
         } else if self.kind != FoeKind::Emitter {
-            (self.mind, self.is_asleep) = (Mind::Hunt { player, at: from, seen: tick }, false);
+            (self.mind, self.is_asleep) = (
+                Mind::Hunt {
+                    player,
+                    at: from,
+                    seen: tick,
+                },
+                false,
+            );
             if is_light && impact.damage >= tuning::STAGGER.0 {
                 self.fell(impact.way, tuning::STAGGER.1);
             }
@@ -240,7 +255,11 @@ impl Foe {
 
     /// Whatever power it was using stays on.
     fn fell(&mut self, way: Vec3, seconds: f32) {
-        (self.character.timers.invulnerable, self.is_asleep, self.attack) = (0.0, false, Attack::default());
+        (
+            self.character.timers.invulnerable,
+            self.is_asleep,
+            self.attack,
+        ) = (0.0, false, Attack::default());
         self.character.hit(0.0, seconds);
         self.character.velocity += way * KNOCK;
     }
@@ -253,7 +272,11 @@ impl Foe {
             is_marked: self.job.is_some(),
             is_shielded: self.is_shielded,
             is_shifted: character.powers.active().is_some(),
-            stance: if self.is_asleep { Stance::Grounded } else { character.stance },
+            stance: if self.is_asleep {
+                Stance::Grounded
+            } else {
+                character.stance
+            },
             mood: match self.mind {
                 Mind::Patrol { .. } => Mood::Patrol,
                 Mind::Search { .. } => Mood::Search,
@@ -264,7 +287,11 @@ impl Foe {
             health: (self.health / self.full_health).max(0.0),
             position: character.position,
             rotation: character.rotation(),
-            velocity: if self.is_asleep { Vec3::ZERO } else { character.velocity },
+            velocity: if self.is_asleep {
+                Vec3::ZERO
+            } else {
+                character.velocity
+            },
             gravity: character.gravity,
         }
     }
@@ -273,7 +300,11 @@ impl Foe {
 impl Heist {
     /// Puts an enemy at `post`, and returns its slot. None if the sphere is full.
     pub(super) fn add_foe(&mut self, kind: FoeKind, post: (Vec3, Vec3)) -> Option<u16> {
-        let slot = self.foes.iter().position(Option::is_none).unwrap_or(self.foes.len());
+        let slot = self
+            .foes
+            .iter()
+            .position(Option::is_none)
+            .unwrap_or(self.foes.len());
         (slot < tuning::MOST_FOES).then_some(())?;
         self.foes.resize(self.foes.len().max(slot + 1), None);
         self.foes_made = self.foes_made.wrapping_add(1);
@@ -285,33 +316,52 @@ impl Heist {
             }
             _ => self.threat.pressure.health,
         };
-        self.foes[slot] = Some(Box::new(Foe::new(kind, post, breed(kind).health * scale, self.foes_made)));
+        self.foes[slot] = Some(Box::new(Foe::new(
+            kind,
+            post,
+            breed(kind).health * scale,
+            self.foes_made,
+        )));
         Some(slot as u16)
     }
 
     /// Makes an enemy the one that `job` is to kill.
     pub(super) fn mark(&mut self, slot: u16, job: Job) {
-        let Some(foe) = &mut self.foes[usize::from(slot)] else { return };
-        foe.full_health *=
-            if matches!(job, Job::Keyholder | Job::Bounty) { tuning::ELITE_HEALTH } else { 1.0 };
+        let Some(foe) = &mut self.foes[usize::from(slot)] else {
+            return;
+        };
+        foe.full_health *= if matches!(job, Job::Keyholder | Job::Bounty) {
+            tuning::ELITE_HEALTH
+        } else {
+            1.0
+        };
         (foe.job, foe.is_shielded, foe.health) = (Some(job), true, foe.full_health);
     }
 
     pub(super) fn unmark(&mut self, slot: u16) {
-        self.foes[usize::from(slot)].iter_mut().for_each(|foe| (foe.job, foe.is_passing) = (None, true));
+        self.foes[usize::from(slot)]
+            .iter_mut()
+            .for_each(|foe| (foe.job, foe.is_passing) = (None, true));
     }
 
     /// Lets the next enemy that is waiting for `job` be hurt, and returns its slot.
     pub(super) fn unshield(&mut self, job: Job) -> Option<u16> {
         (0..).zip(&mut self.foes).find_map(|(slot, foe)| {
-            foe.as_mut().filter(|foe| foe.is_shielded && foe.job == Some(job))?.is_shielded = false;
+            foe.as_mut()
+                .filter(|foe| foe.is_shielded && foe.job == Some(job))?
+                .is_shielded = false;
             Some(slot)
         })
     }
 
     pub(super) fn run_foes(&mut self, level: &Level) {
         self.read_crew(level);
-        let planning = self.foes.iter().flatten().filter(|foe| foe.travel.has_route_to_keep()).count();
+        let planning = self
+            .foes
+            .iter()
+            .flatten()
+            .filter(|foe| foe.travel.has_route_to_keep())
+            .count();
         let (turns, mut place) = (planning.div_ceil(PLANNERS).max(1) as u64, self.tick);
         for slot in 0..self.foes.len() {
             let is_thinking = (self.tick + slot as u64).is_multiple_of(THINK_EVERY);
@@ -335,9 +385,11 @@ impl Heist {
     /// Returns whether it is still in the sphere.
     fn live(&mut self, level: &Level, foe: &mut Foe, is_thinking: bool, may_plan: bool) -> bool {
         if is_thinking {
-            let is_alone =
-                self.at_large().all(|(_, one)| one.middle().distance(foe.middle()) > tuning::WAKE_DISTANCE);
-            let is_settled = foe.is_asleep || foe.character.ground.is_some() || foe.kind == FoeKind::Drone;
+            let is_alone = self
+                .at_large()
+                .all(|(_, one)| one.middle().distance(foe.middle()) > tuning::WAKE_DISTANCE);
+            let is_settled =
+                foe.is_asleep || foe.character.ground.is_some() || foe.kind == FoeKind::Drone;
             if is_alone && !foe.is_roused() && foe.is_passing {
                 return false;
             }

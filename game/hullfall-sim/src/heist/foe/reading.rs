@@ -37,10 +37,19 @@ fn quickened(velocity: Vec3, gravity: Vec3, seconds: f32) -> Vec3 {
 impl Reading {
     fn update(&mut self, character: &Character) {
         (self.position, self.velocity) = (middle(character), character.velocity);
-        (self.up, self.is_grounded) =
-            ((-character.gravity).normalize_or(character.up), character.ground.is_some());
-        self.acceleration = if self.is_grounded { Vec3::ZERO } else { character.gravity };
-        self.landing = character.ground.map(|ground| (character.position, ground.normal)).or(self.landing);
+        (self.up, self.is_grounded) = (
+            (-character.gravity).normalize_or(character.up),
+            character.ground.is_some(),
+        );
+        self.acceleration = if self.is_grounded {
+            Vec3::ZERO
+        } else {
+            character.gravity
+        };
+        self.landing = character
+            .ground
+            .map(|ground| (character.position, ground.normal))
+            .or(self.landing);
     }
 
     fn forecast(&mut self, character: &Character, level: &Level, time: f64) {
@@ -52,7 +61,9 @@ impl Reading {
                 .map_or_else(|| level.field.gravity(here, time), |_| character.gravity);
             let later = quickened(velocity, gravity, FORECAST.1);
             let stride = std::mem::replace(&mut velocity, later).midpoint(later) * FORECAST.1;
-            let hit = level.world.cast(&Ray::new(here, stride, stride.length()), time);
+            let hit = level
+                .world
+                .cast(&Ray::new(here, stride, stride.length()), time);
             here += stride;
             hit.map(|hit| (hit.point, hit.normal))
         });
@@ -60,21 +71,34 @@ impl Reading {
 
     /// Where they will be in `seconds`, if they change nothing.
     pub(super) fn after(&self, seconds: f32) -> Vec3 {
-        let travel = self.velocity.midpoint(quickened(self.velocity, self.acceleration, seconds)) * seconds;
-        let stop = self.landing.filter(|_| !self.is_grounded).map(|(point, normal)| point + normal * 0.9);
-        stop.filter(|stop| stop.distance(self.position) < travel.length()).unwrap_or(self.position + travel)
+        let travel = self
+            .velocity
+            .midpoint(quickened(self.velocity, self.acceleration, seconds))
+            * seconds;
+        let stop = self
+            .landing
+            .filter(|_| !self.is_grounded)
+            .map(|(point, normal)| point + normal * 0.9);
+        stop.filter(|stop| stop.distance(self.position) < travel.length())
+            .unwrap_or(self.position + travel)
     }
 
     /// Where to aim a missile of this `speed` from `from`.
     pub(super) fn lead(&self, from: Vec3, speed: f32) -> Vec3 {
-        (0..4).fold(self.position, |point, _| self.after((point.distance(from) / speed).min(2.0)))
+        (0..4).fold(self.position, |point, _| {
+            self.after((point.distance(from) / speed).min(2.0))
+        })
     }
 }
 
 impl Heist {
     pub(super) fn read_crew(&mut self, level: &Level) {
         let time = self.time();
-        for (player, member) in self.crew.iter_mut().filter(|(_, member)| member.is_at_large()) {
+        for (player, member) in self
+            .crew
+            .iter_mut()
+            .filter(|(_, member)| member.is_at_large())
+        {
             let was_grounded = member.reading.is_grounded;
             member.reading.update(&member.character);
             let is_due = was_grounded

@@ -62,9 +62,15 @@ impl Foe {
         let (around, settings) = (level.surroundings(time - DT, DT), body(self.kind));
         match self.kind {
             FoeKind::Drone | FoeKind::Emitter => {
-                Flyer::new(settings).unwrap_or_default().step(&mut self.character, input, &around)
+                Flyer::new(settings)
+                    .unwrap_or_default()
+                    .step(&mut self.character, input, &around)
             }
-            _ => Walker::new(settings).unwrap_or_default().step(&mut self.character, input, &around),
+            _ => {
+                Walker::new(settings)
+                    .unwrap_or_default()
+                    .step(&mut self.character, input, &around)
+            }
         };
     }
 
@@ -73,9 +79,17 @@ impl Foe {
         let (here, settings) = (self.middle(), body(self.kind));
         let (way, distance) = (goal - here).normalize_and_length();
         let path = Ray::new(here, way, distance).radius(settings.radius * 0.9);
-        self.travel.is_in_line.get_or_insert_with(|| level.world.cast(&path, time).is_none()).then_some(())?;
+        self.travel
+            .is_in_line
+            .get_or_insert_with(|| level.world.cast(&path, time).is_none())
+            .then_some(())?;
         let speed = (settings.air_acceleration * (distance - THERE * 0.5).max(0.0)).sqrt();
-        Some(Input::default().heading(way).aiming(way).moving([0.0, speed / settings.fly_speed]))
+        Some(
+            Input::default()
+                .heading(way)
+                .aiming(way)
+                .moving([0.0, speed / settings.fly_speed]),
+        )
     }
 }
 
@@ -86,14 +100,27 @@ impl Heist {
         self.tick < until
     }
 
-    fn follow_route(&self, level: &Level, foe: &mut Foe, goal: Vec3, may_plan: bool) -> Option<Input> {
+    fn follow_route(
+        &self,
+        level: &Level,
+        foe: &mut Foe,
+        goal: Vec3,
+        may_plan: bool,
+    ) -> Option<Input> {
         let chart = self.chart.ready()?;
         let agent = chart.agent(foe.kind)?;
-        let follower = foe.travel.follower.get_or_insert_with(|| Box::new(Follower::new(agent, goal)));
+        let follower = foe
+            .travel
+            .follower
+            .get_or_insert_with(|| Box::new(Follower::new(agent, goal)));
         (follower.request.to, follower.budget) = (goal, if may_plan { PLANNING } else { 0 });
         let here = foe.character.position;
-        let others =
-            self.foes.iter().flatten().filter(|other| !other.is_asleep).map(|other| other.character.position);
+        let others = self
+            .foes
+            .iter()
+            .flatten()
+            .filter(|other| !other.is_asleep)
+            .map(|other| other.character.position);
         let others = Vec::from_iter(others.filter(|other| other.distance_squared(here) < 6.0));
         Some(follower.input(
             &chart.navigation,
@@ -104,17 +131,29 @@ impl Heist {
         ))
     }
 
-    fn steer(&self, level: &Level, foe: &mut Foe, prey: Option<Vec3>, may_plan: bool) -> Option<Input> {
-        let (goal, here, is_grounded) =
-            (foe.travel.goal?, foe.character.position, foe.character.ground.is_some());
-        let is_level = |toward: Vec3| toward.length() < POUNCE && toward.dot(foe.character.up).abs() < 2.0;
+    fn steer(
+        &self,
+        level: &Level,
+        foe: &mut Foe,
+        prey: Option<Vec3>,
+        may_plan: bool,
+    ) -> Option<Input> {
+        let (goal, here, is_grounded) = (
+            foe.travel.goal?,
+            foe.character.position,
+            foe.character.ground.is_some(),
+        );
+        let is_level =
+            |toward: Vec3| toward.length() < POUNCE && toward.dot(foe.character.up).abs() < 2.0;
         let direct = match foe.kind {
             FoeKind::Drone => foe.fly_straight(goal, level, self.time()),
-            FoeKind::Crawler if is_grounded => {
-                (prey.map(|prey| prey - here)).filter(|&toward| is_level(toward)).map(|toward| {
-                    Input::default().heading(toward).moving([0.0, (toward.length() - 1.0).clamp(0.0, 1.0)])
-                })
-            }
+            FoeKind::Crawler if is_grounded => (prey.map(|prey| prey - here))
+                .filter(|&toward| is_level(toward))
+                .map(|toward| {
+                    Input::default()
+                        .heading(toward)
+                        .moving([0.0, (toward.length() - 1.0).clamp(0.0, 1.0)])
+                }),
             _ => None,
         };
         if direct.is_some() || (is_grounded && goal.distance(here) < THERE) {
@@ -132,10 +171,16 @@ impl Heist {
             _ => None,
         };
         let is_free = foe.character.stance != Stance::Ragdoll && !foe.attack.roots(foe.kind);
-        let mut input = is_free.then(|| self.steer(level, foe, prey, may_plan)).flatten().unwrap_or_default();
+        let mut input = is_free
+            .then(|| self.steer(level, foe, prey, may_plan))
+            .flatten()
+            .unwrap_or_default();
         let (character, is_grounded) = (&foe.character, foe.character.ground.is_some());
         if !foe.is_roused() && (is_grounded || foe.kind == FoeKind::Drone) {
-            input.movement = input.movement.clamp_length_max(if is_grounded { STROLL } else { STROLL * 0.5 });
+            input.movement =
+                input
+                    .movement
+                    .clamp_length_max(if is_grounded { STROLL } else { STROLL * 0.5 });
         }
         input = match prey.map(|prey| prey - character.position) {
             Some(toward) if foe.kind == FoeKind::Drone => input.heading(toward),

@@ -16,7 +16,10 @@ fn target(stage: &mut Stage, metres: f32) -> u16 {
     let player = stage.character(ONE);
     let slot = stage
         .heist()
-        .add_foe(FoeKind::Emitter, (eyes(&player) + player.up * (metres - 0.4), player.up))
+        .add_foe(
+            FoeKind::Emitter,
+            (eyes(&player) + player.up * (metres - 0.4), player.up),
+        )
         .unwrap();
     stage.foe(slot).health = 1000.0;
     slot
@@ -35,11 +38,21 @@ fn damage<const N: usize>(weapon: Weapon, heights: [f32; N]) -> [f32; N] {
 #[test]
 fn each_weapon_has_its_own_use() {
     assert_eq!(damage(Weapon::Carbine, [20.0, 25.0]), [10.0, 0.0]);
-    assert_eq!(damage(Weapon::Lance, [20.0, 25.0]), [150.0, 150.0], "it pierces");
+    assert_eq!(
+        damage(Weapon::Lance, [20.0, 25.0]),
+        [150.0, 150.0],
+        "it pierces"
+    );
     assert_eq!(damage(Weapon::Scattergun, [5.0]), [9.0 * 12.0]);
-    assert!(damage(Weapon::Scattergun, [36.0])[0] < 9.0 * 12.0 * 0.6, "its pellets spread");
+    assert!(
+        damage(Weapon::Scattergun, [36.0])[0] < 9.0 * 12.0 * 0.6,
+        "its pellets spread"
+    );
     let [struck, beside, beyond] = damage(Weapon::Lobber, [15.0, 18.0, 24.0]);
-    assert!(struck > 80.0 && (20.0..struck).contains(&beside) && beyond == 0.0, "{struck} {beside} {beyond}");
+    assert!(
+        struck > 80.0 && (20.0..struck).contains(&beside) && beyond == 0.0,
+        "{struck} {beside} {beyond}"
+    );
 }
 
 #[test]
@@ -53,28 +66,58 @@ fn a_grenade_curves_in_the_field_and_not_with_its_owners_power() {
     stage.wait(59.0 / 60.0);
     let expected =
         eyes(&player) + player.velocity + aim * tuning::GRENADE.0 + ground.normalize() * 12.0 * 0.5;
-    assert!(stage.heist().missiles[0].missile.position.distance(expected) < 0.7);
+    assert!(
+        stage.heist().missiles[0]
+            .missile
+            .position
+            .distance(expected)
+            < 0.7
+    );
 }
 
 #[test]
 fn a_magazine_empties_at_the_guns_pace_and_is_refilled_from_the_reserve() {
-    let mut stage = armed(Weapon::Carbine, Loadout::default().upgraded(Upgrade::Bandolier, 200));
+    let mut stage = armed(
+        Weapon::Carbine,
+        Loadout::default().upgraded(Upgrade::Bandolier, 200),
+    );
     let sky = stage.character(ONE).position * 0.5;
     stage.fire_at(ONE, sky, 7.0 * 10.0 / 60.0);
     // Three levels is the most that there is, whatever a client says.
     assert_eq!(stage.pack(ONE).arms.ammunition(Weapon::Carbine), (22, 365));
-    stage.act(ONE, Acts { reloads: true, ..Acts::default() }, 0.0);
+    stage.act(
+        ONE,
+        Acts {
+            reloads: true,
+            ..Acts::default()
+        },
+        0.0,
+    );
     stage.fire_at(ONE, sky, 1.3);
     stage.wait(0.2);
     assert_eq!(stage.pack(ONE).arms.ammunition(Weapon::Carbine), (32, 355));
     stage.fire_at(ONE, sky, 90.0);
     stage.wait(2.0);
-    assert!(stage.pack(ONE).arms.ammunition(Weapon::Carbine).0 > 0, "it never runs dry");
+    assert!(
+        stage.pack(ONE).arms.ammunition(Weapon::Carbine).0 > 0,
+        "it never runs dry"
+    );
     let held = [(); 3].map(|()| {
-        stage.act(ONE, Acts { swaps: true, ..Acts::default() }, 0.0);
+        stage.act(
+            ONE,
+            Acts {
+                swaps: true,
+                ..Acts::default()
+            },
+            0.0,
+        );
         stage.pack(ONE).arms.weapon
     });
-    assert_eq!(held, [Weapon::Lobber, Weapon::Carbine, Weapon::Lobber], "only what is owned");
+    assert_eq!(
+        held,
+        [Weapon::Lobber, Weapon::Carbine, Weapon::Lobber],
+        "only what is owned"
+    );
 }
 
 #[test]
@@ -83,10 +126,21 @@ fn a_blow_reaches_what_is_close_and_in_front() {
     let [close, far] = [2.0, 6.0].map(|metres| target(&mut stage, metres));
     let up = stage.character(ONE).up;
     for aim in [-up, up] {
-        stage.act(ONE, Acts { aim: Some(aim), strikes: true, ..Acts::default() }, 0.0);
+        stage.act(
+            ONE,
+            Acts {
+                aim: Some(aim),
+                strikes: true,
+                ..Acts::default()
+            },
+            0.0,
+        );
         stage.wait(1.0);
     }
-    assert_eq!([close, far].map(|slot| 1000.0 - stage.foe(slot).health), [tuning::MELEE_DAMAGE.0, 0.0]);
+    assert_eq!(
+        [close, far].map(|slot| 1000.0 - stage.foe(slot).health),
+        [tuning::MELEE_DAMAGE.0, 0.0]
+    );
 }
 
 #[test]
@@ -96,11 +150,22 @@ fn a_shot_meets_an_enemy_where_the_player_saw_it() {
         let slot = target(&mut stage, 20.0);
         stage.wait(0.5);
         let (seen, aside) = (stage.foe(slot).middle(), stage.character(ONE).facing * 3.0);
-        (stage.foe(slot).character.position, stage.foe(slot).is_asleep) =
-            (stage.foe(slot).character.position + aside, false);
+        (
+            stage.foe(slot).character.position,
+            stage.foe(slot).is_asleep,
+        ) = (stage.foe(slot).character.position + aside, false);
         stage.wait(10.0 / 60.0);
         let aim = Some((seen - eyes(&stage.character(ONE))).normalize());
-        stage.act(ONE, Acts { aim, ticks_ago, fires: true, ..Acts::default() }, 0.0);
+        stage.act(
+            ONE,
+            Acts {
+                aim,
+                ticks_ago,
+                fires: true,
+                ..Acts::default()
+            },
+            0.0,
+        );
         assert_eq!(stage.foe(slot).health < 1000.0, is_hit);
     }
 }
@@ -129,8 +194,9 @@ fn a_downed_player_lies_until_a_teammate_revives_them_or_they_bleed_out() {
     assert!((tuning::REVIVE.1..tuning::REVIVE.1 + 10.0).contains(&stage.character(ONE).health));
 
     shoot_down(&mut stage, ONE);
-    let lasted =
-        stage.wait_until(60.0, |stage| stage.standing(ONE).condition == Condition::Dead(Death::Wounds));
+    let lasted = stage.wait_until(60.0, |stage| {
+        stage.standing(ONE).condition == Condition::Dead(Death::Wounds)
+    });
     assert!((lasted - tuning::BLEED_OUT).abs() < 0.1);
     stage.hold_use(two(), tuning::REVIVE.0 + 1.0);
     assert_eq!(
@@ -138,14 +204,18 @@ fn a_downed_player_lies_until_a_teammate_revives_them_or_they_bleed_out() {
         (Condition::Dead(Death::Wounds), Phase::Raid)
     );
     shoot_down(&mut stage, two());
-    stage.wait_until(tuning::LAST_BREATH + 0.2, |stage| stage.board().phase == Phase::Over(Outcome::Lost));
+    stage.wait_until(tuning::LAST_BREATH + 0.2, |stage| {
+        stage.board().phase == Phase::Over(Outcome::Lost)
+    });
 }
 
 #[test]
 fn what_was_bought_counts_in_the_heist() {
     let mut game = Game::new(arena(Job::Boss));
-    let loadout =
-        Loadout::default().with(Weapon::Lance).upgraded(Upgrade::Plating, 2).upgraded(Upgrade::Restarter, 1);
+    let loadout = Loadout::default()
+        .with(Weapon::Lance)
+        .upgraded(Upgrade::Plating, 2)
+        .upgraded(Upgrade::Restarter, 1);
     let orders = [
         Order::Outfit(loadout),
         Order::Join,
@@ -153,18 +223,36 @@ fn what_was_bought_counts_in_the_heist() {
         Order::Open,
         Order::Outfit(Loadout::default()),
     ];
-    game.step(&orders.map(|order| Command { tick: 0, player: ONE, order }));
-    let mut stage = Stage { game, notices: Vec::new(), flashes: Vec::new(), is_calm: true };
+    game.step(&orders.map(|order| Command {
+        tick: 0,
+        player: ONE,
+        order,
+    }));
+    let mut stage = Stage {
+        game,
+        notices: Vec::new(),
+        flashes: Vec::new(),
+        is_calm: true,
+    };
     stage.heist().foes.clear();
     stage.stand(ONE, stage.plaza(22.0, 0.0));
     assert!(stage.pack(ONE).arms.loadout.has(Weapon::Lance));
     stage.heist().hurt(ONE, 26.0, Vec3::ZERO);
-    assert!((stage.heist().crew[&ONE].character.health - 80.0).abs() < 1e-3, "26 is 1.3 times 20");
+    assert!(
+        (stage.heist().crew[&ONE].character.health - 80.0).abs() < 1e-3,
+        "26 is 1.3 times 20"
+    );
     for reason in ["being alone", "the restarter"] {
         shoot_down(&mut stage, ONE);
         stage.wait(tuning::LAST_BREATH + tuning::REVIVE.2 + 1.0);
-        assert_eq!(stage.standing(ONE).condition, Condition::Up, "{reason} gets them up");
+        assert_eq!(
+            stage.standing(ONE).condition,
+            Condition::Up,
+            "{reason} gets them up"
+        );
     }
     shoot_down(&mut stage, ONE);
-    stage.wait_until(tuning::LAST_BREATH + 0.2, |stage| stage.board().phase == Phase::Over(Outcome::Lost));
+    stage.wait_until(tuning::LAST_BREATH + 0.2, |stage| {
+        stage.board().phase == Phase::Over(Outcome::Lost)
+    });
 }

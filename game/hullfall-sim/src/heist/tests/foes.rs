@@ -19,7 +19,15 @@ fn add(stage: &mut Stage, kind: FoeKind, post: (Vec3, Vec3)) -> u16 {
 
 fn provoke(stage: &mut Stage, slot: u16) {
     let (from, tick) = (middle(&stage.character(ONE)), stage.game.tick());
-    stage.foe(slot).suffer(Impact { damage: 0.0, way: Vec3::ZERO }, ONE, from, tick);
+    stage.foe(slot).suffer(
+        Impact {
+            damage: 0.0,
+            way: Vec3::ZERO,
+        },
+        ONE,
+        from,
+        tick,
+    );
 }
 
 fn mood(stage: &mut Stage, slot: u16) -> Mood {
@@ -27,10 +35,13 @@ fn mood(stage: &mut Stage, slot: u16) -> Mood {
 }
 
 fn launches(stage: &Stage) -> impl Iterator<Item = Missile> {
-    stage
-        .flashes
-        .iter()
-        .filter_map(|flash| if let Flash::Launched { missile, .. } = flash { Some(*missile) } else { None })
+    stage.flashes.iter().filter_map(|flash| {
+        if let Flash::Launched { missile, .. } = flash {
+            Some(*missile)
+        } else {
+            None
+        }
+    })
 }
 
 #[test]
@@ -42,20 +53,29 @@ fn a_guard_patrols_then_sees_hunts_searches_gives_up_and_goes_back() {
     // On the roof, which is near enough to keep it awake.
     let roof = stage.hall(16.0, 16.1, 16.0);
     stage.stand(ONE, roof);
-    stage.wait_until(30.0, |stage| stage.foe(guard).character.position.distance(post.0) > 3.0);
+    stage.wait_until(30.0, |stage| {
+        stage.foe(guard).character.position.distance(post.0) > 3.0
+    });
     assert_eq!(mood(&mut stage, guard), Mood::Patrol);
 
     let watcher = stage.foe(guard).character;
-    let ahead = stage.layout().chamber.confine(watcher.position + watcher.facing * 3.5, 0.05);
+    let ahead = stage
+        .layout()
+        .chamber
+        .confine(watcher.position + watcher.facing * 3.5, 0.05);
     stage.stand(ONE, (ahead, post.1));
     stage.wait_until(0.5, |stage| mood(stage, guard) == Mood::Search);
     stage.wait_until(2.0, |stage| mood(stage, guard) == Mood::Hunt(ONE));
     stage.stand(ONE, stage.plaza(22.0, 0.0));
     let hunted = stage.wait_until(6.0, |stage| mood(stage, guard) == Mood::Search);
     assert!((hunted - tuning::PATIENCE.0).abs() < 0.4, "{hunted}");
-    stage.wait_until(tuning::PATIENCE.1 + 5.0, |stage| mood(stage, guard) == Mood::Patrol);
+    stage.wait_until(tuning::PATIENCE.1 + 5.0, |stage| {
+        mood(stage, guard) == Mood::Patrol
+    });
     stage.stand(ONE, roof);
-    stage.wait_until(30.0, |stage| stage.foe(guard).character.position.distance(post.0) < 8.0);
+    stage.wait_until(30.0, |stage| {
+        stage.foe(guard).character.position.distance(post.0) < 8.0
+    });
 }
 
 #[test]
@@ -70,7 +90,14 @@ fn a_shift_or_a_shot_is_heard_through_a_wall_and_the_guard_comes_to_look() {
             1 => stage.shift(ONE, -roof.1),
             _ => stage.fire_at(ONE, roof.0 + roof.1 * 100.0, 0.0),
         }
-        assert_eq!(mood(&mut stage, guard), if noise == 0 { Mood::Patrol } else { Mood::Search });
+        assert_eq!(
+            mood(&mut stage, guard),
+            if noise == 0 {
+                Mood::Patrol
+            } else {
+                Mood::Search
+            }
+        );
         if noise > 0 {
             stage.wait_until(15.0, |stage| mood(stage, guard) == Mood::Hunt(ONE));
         }
@@ -86,7 +113,9 @@ fn the_flash_of_a_shift_is_seen_from_beyond_sight_and_earshot() {
         ground + (up + dice::in_ball(&mut dice::new(index.into(), 0, 0)) * 0.7).normalize() * 92.0
     });
     let spot = spots
-        .find(|&spot| super::super::foe::is_clear(&level, ground + up, spot + up * 0.4, stage.game.time()))
+        .find(|&spot| {
+            super::super::foe::is_clear(&level, ground + up, spot + up * 0.4, stage.game.time())
+        })
         .unwrap();
     let drone = add(&mut stage, FoeKind::Drone, (spot, up));
     stage.wait(0.5);
@@ -108,12 +137,18 @@ fn enemies_act_differently_for_a_different_player_gravity() {
     for side in [-1.0, 1.0] {
         let mut stage = empty_hall();
         let (post, chamber) = (stage.hall(0.0, 0.0, 17.0), stage.layout().chamber);
-        let [trooper, crawler] = [FoeKind::Trooper, FoeKind::Crawler].map(|kind| add(&mut stage, kind, post));
+        let [trooper, crawler] =
+            [FoeKind::Trooper, FoeKind::Crawler].map(|kind| add(&mut stage, kind, post));
         stage.wait(0.3);
         let way = fall_to_wall(&mut stage, side);
-        [trooper, crawler].into_iter().for_each(|slot| provoke(&mut stage, slot));
+        [trooper, crawler]
+            .into_iter()
+            .for_each(|slot| provoke(&mut stage, slot));
         stage.wait(0.4);
-        assert!((stage.character(ONE).position - post.0).dot(way) < 1.5, "they have hardly begun to fall");
+        assert!(
+            (stage.character(ONE).position - post.0).dot(way) < 1.5,
+            "they have hardly begun to fall"
+        );
         for slot in [trooper, crawler] {
             let goal = stage.foe(slot).goal().unwrap();
             assert!(
@@ -125,7 +160,8 @@ fn enemies_act_differently_for_a_different_player_gravity() {
         for slot in [crawler, trooper] {
             stage.wait_until(25.0, |stage| {
                 let foe = stage.foe(slot).character;
-                foe.ground.is_some_and(|ground| ground.normal.dot(way) < -0.99)
+                foe.ground
+                    .is_some_and(|ground| ground.normal.dot(way) < -0.99)
                     && foe.gravity.normalize().dot(way) > 0.95
             });
         }
@@ -137,9 +173,15 @@ fn a_shot_is_led_along_the_fall_and_hits_unless_the_player_shifts_again() {
     for (side, swerves) in [(-1.0, false), (1.0, false), (1.0, true)] {
         let mut stage = empty_hall();
         let ((ground, up), gate) = (stage.plaza(0.0, 22.0), stage.layout().gates[0].shut);
-        let (heavy, way) = (add(&mut stage, FoeKind::Heavy, (ground, up)), gate.rotation * Vec3::X * side);
+        let (heavy, way) = (
+            add(&mut stage, FoeKind::Heavy, (ground, up)),
+            gate.rotation * Vec3::X * side,
+        );
         stage.wait(0.3);
-        stage.stand(ONE, (gate.to_world(Vec3::new(-12.0 * side, 40.0, -14.0)), up));
+        stage.stand(
+            ONE,
+            (gate.to_world(Vec3::new(-12.0 * side, 40.0, -14.0)), up),
+        );
         stage.shift(ONE, way);
         provoke(&mut stage, heavy);
         stage.wait_until(2.0, |stage| launches(stage).next().is_some());
@@ -156,7 +198,13 @@ fn a_shot_is_led_along_the_fall_and_hits_unless_the_player_shifts_again() {
         );
         swerves.then(|| stage.shift(ONE, -way));
         stage.wait(1.0);
-        assert_eq!(stage.flashes.iter().any(|flash| matches!(flash, Flash::Hurt { .. })), !swerves);
+        assert_eq!(
+            stage
+                .flashes
+                .iter()
+                .any(|flash| matches!(flash, Flash::Hurt { .. })),
+            !swerves
+        );
     }
 }
 
@@ -167,7 +215,12 @@ fn a_crawler_comes_up_the_wall_and_over_the_ceiling_to_bite() {
     let crawler = add(&mut stage, FoeKind::Crawler, post);
     stage.stand(ONE, (ceiling, -up));
     stage.shift(ONE, up);
-    stage.wait_until(25.0, |stage| stage.flashes.iter().any(|flash| matches!(flash, Flash::Hurt { .. })));
+    stage.wait_until(25.0, |stage| {
+        stage
+            .flashes
+            .iter()
+            .any(|flash| matches!(flash, Flash::Hurt { .. }))
+    });
     let crawler = stage.foe(crawler).character;
     assert!(crawler.up.dot(up) < -0.9 && crawler.powers.active() == Some(Power::SurfaceRun));
 }
@@ -177,7 +230,10 @@ fn a_drone_keeps_over_the_players_head_whichever_way_that_is() {
     for side in [-1.0, 1.0] {
         let mut stage = empty_hall();
         let post = stage.hall(0.0, 8.0, 17.0);
-        let (drone, way) = (add(&mut stage, FoeKind::Drone, post), fall_to_wall(&mut stage, side));
+        let (drone, way) = (
+            add(&mut stage, FoeKind::Drone, post),
+            fall_to_wall(&mut stage, side),
+        );
         provoke(&mut stage, drone);
         stage.wait(8.0);
         assert!((stage.foe(drone).middle() - stage.character(ONE).position).dot(-way) > 3.0);
@@ -187,7 +243,12 @@ fn a_drone_keeps_over_the_players_head_whichever_way_that_is() {
 
 #[test]
 fn every_attack_is_announced_before_it_hits() {
-    for kind in [FoeKind::Crawler, FoeKind::Drone, FoeKind::Trooper, FoeKind::Heavy] {
+    for kind in [
+        FoeKind::Crawler,
+        FoeKind::Drone,
+        FoeKind::Trooper,
+        FoeKind::Heavy,
+    ] {
         let mut stage = empty_hall();
         let post = stage.hall(0.0, 0.0, 13.0);
         let slot = add(&mut stage, kind, post);
@@ -196,7 +257,10 @@ fn every_attack_is_announced_before_it_hits() {
         let mut warned = 0;
         stage.wait_until(20.0, |stage| {
             warned += u64::from(stage.foe(slot).sighting().tell.is_some());
-            stage.flashes.iter().any(|flash| matches!(flash, Flash::Hurt { .. }))
+            stage
+                .flashes
+                .iter()
+                .any(|flash| matches!(flash, Flash::Hurt { .. }))
         });
         assert!(warned >= ticks(0.5), "{kind:?}");
     }
@@ -207,11 +271,28 @@ fn the_dead_fall_under_their_own_gravity() {
     for is_shifted in [false, true] {
         let mut stage = empty_hall();
         let ((middle, up), chamber) = (stage.hall(0.0, 9.0, 13.0), stage.layout().chamber);
-        let (slot, way) = (add(&mut stage, FoeKind::Trooper, (middle, up)), chamber.pose.rotation * Vec3::X);
-        let (level, input) =
-            (stage.game.level().clone(), Input::default().aiming(way).press(Button::Directional));
-        stage.foe(slot).step(&if is_shifted { input } else { Input::default() }, &level, 1.0);
-        stage.foe(slot).suffer(Impact { damage: 1e3, way: Vec3::ZERO }, ONE, middle, 1000);
+        let (slot, way) = (
+            add(&mut stage, FoeKind::Trooper, (middle, up)),
+            chamber.pose.rotation * Vec3::X,
+        );
+        let (level, input) = (
+            stage.game.level().clone(),
+            Input::default().aiming(way).press(Button::Directional),
+        );
+        stage.foe(slot).step(
+            &if is_shifted { input } else { Input::default() },
+            &level,
+            1.0,
+        );
+        stage.foe(slot).suffer(
+            Impact {
+                damage: 1e3,
+                way: Vec3::ZERO,
+            },
+            ONE,
+            middle,
+            1000,
+        );
         stage.wait(4.0);
         let corpse = stage.foe(slot).sighting();
         let local = chamber.pose.to_local(corpse.position);
@@ -240,7 +321,9 @@ fn guards_cover_the_air_as_well_as_the_ground_and_none_ever_teleports() {
             .map(|foe| foe.kind),
     );
     assert!(
-        [FoeKind::Drone, FoeKind::Heavy, FoeKind::Trooper].iter().all(|kind| kinds.contains(kind)),
+        [FoeKind::Drone, FoeKind::Heavy, FoeKind::Trooper]
+            .iter()
+            .all(|kind| kinds.contains(kind)),
         "{kinds:?}"
     );
 
@@ -251,13 +334,26 @@ fn guards_cover_the_air_as_well_as_the_ground_and_none_ever_teleports() {
         stage.tick([]);
         let here = stage.character(ONE).position;
         let now = BTreeMap::from_iter(
-            stage.heist().foes().enumerate().filter_map(|(slot, foe)| Some(((slot, foe?.life), foe?))),
+            stage
+                .heist()
+                .foes()
+                .enumerate()
+                .filter_map(|(slot, foe)| Some(((slot, foe?.life), foe?))),
         );
-        for (foe, before) in now.iter().filter_map(|(key, foe)| Some((foe, last.get(key)?))) {
+        for (foe, before) in now
+            .iter()
+            .filter_map(|(key, foe)| Some((foe, last.get(key)?)))
+        {
             let most = foe.velocity.length().max(before.velocity.length()) / 60.0 + 0.8;
-            assert!(foe.position.distance(before.position) < most, "{before:?} {foe:?}");
+            assert!(
+                foe.position.distance(before.position) < most,
+                "{before:?} {foe:?}"
+            );
         }
-        arrived = now.values().filter(|foe| foe.position.distance(here) < 40.0).count();
+        arrived = now
+            .values()
+            .filter(|foe| foe.position.distance(here) < 40.0)
+            .count();
         last = now;
     }
     assert!(arrived >= 15, "{arrived}");

@@ -11,8 +11,12 @@ const FINALES: [Job; 3] = [Job::SpinUp, Job::Boss, Job::Core];
 fn the_key_is_put_together_differently_from_run_to_run() {
     let keys = BTreeSet::from_iter((0..30).map(|seed| {
         let contract = contract(seed);
-        let (layout, _) = Layout::new(chain(&contract).unwrap().sphere(0).unwrap(), &contract, 0).unwrap();
-        assert!(layout.key.len() >= 3 && layout.key[1].len() >= 2, "seed {seed} has two locks and a heart");
+        let (layout, _) =
+            Layout::new(chain(&contract).unwrap().sphere(0).unwrap(), &contract, 0).unwrap();
+        assert!(
+            layout.key.len() >= 3 && layout.key[1].len() >= 2,
+            "seed {seed} has two locks and a heart"
+        );
         Vec::from_iter(layout.key.iter().map(|stage| stage[0].job))
     }));
     assert!(keys.len() >= 9, "of twelve: {keys:?}");
@@ -20,8 +24,13 @@ fn the_key_is_put_together_differently_from_run_to_run() {
 
 /// Falls at `point` from all round, steering at it with every button down.
 fn dive_at(stage: &mut Stage, point: Vec3) {
-    let ways = Way::all().map(Way::vector).chain([Vec3::ONE, Vec3::new(-1.0, 1.0, -1.0)]);
-    for way in ways.map(|way| (stage.layout().chamber.pose.rotation * way).normalize()).collect::<Vec<_>>() {
+    let ways = Way::all()
+        .map(Way::vector)
+        .chain([Vec3::ONE, Vec3::new(-1.0, 1.0, -1.0)]);
+    for way in ways
+        .map(|way| (stage.layout().chamber.pose.rotation * way).normalize())
+        .collect::<Vec<_>>()
+    {
         let start = point + way * 45.0;
         if start.length() > 185.0 || stage.game.level().world.way_out(start, 0.0).is_some() {
             continue;
@@ -29,8 +38,11 @@ fn dive_at(stage: &mut Stage, point: Vec3) {
         stage.stand(ONE, (start, way));
         for tick in 0..ticks(7.0) {
             let aim = (point - eyes(&stage.character(ONE))).normalize_or(way);
-            let input =
-                Input::default().aiming(aim).heading(aim).moving([0.0, 1.0]).press(Button::Directional);
+            let input = Input::default()
+                .aiming(aim)
+                .heading(aim)
+                .moving([0.0, 1.0])
+                .press(Button::Directional);
             let acts = Acts {
                 aim: Some(aim),
                 fires: true,
@@ -50,7 +62,10 @@ fn dive_at(stage: &mut Stage, point: Vec3) {
 fn a_bot_that_falls_straight_at_the_heart_or_the_exit_cannot_skip_the_key() {
     for finale in FINALES {
         let mut stage = Stage::calm(finale, 1);
-        let (layout, (heart, up)) = (stage.layout(), stage.layout().key.last().unwrap()[0].site.unwrap());
+        let (layout, (heart, up)) = (
+            stage.layout(),
+            stage.layout().key.last().unwrap()[0].site.unwrap(),
+        );
         dive_at(&mut stage, heart + up);
         assert_eq!(stage.board().stage.0, 0, "{finale:?}");
         assert!(
@@ -74,7 +89,10 @@ fn a_bot_that_falls_straight_at_the_heart_or_the_exit_cannot_skip_the_key() {
 
 #[test]
 fn nor_can_it_skip_the_heart_once_the_locks_are_off() {
-    for (finale, job) in FINALES.into_iter().zip([Job::PowerSource, Job::Boss, Job::Core]) {
+    for (finale, job) in FINALES
+        .into_iter()
+        .zip([Job::PowerSource, Job::Boss, Job::Core])
+    {
         let mut stage = Stage::calm(finale, 1);
         stage.skip_to(Some(job));
         let (heart, up) = stage.board().tasks[0].site.unwrap();
@@ -104,7 +122,10 @@ fn a_breaker_is_thrown_from_its_own_wall_and_not_in_passing() {
         .flat_map(|task| &task.site)
         .find(|(_, out)| out.dot(stage.hall(0.0, 0.0, 0.0).1).abs() < 0.1)
         .unwrap();
-    stage.heist().board.tasks = vec![Task::new(Job::Breaker, Some((point, out))), Task::new(Job::Cull, None)];
+    stage.heist().board.tasks = vec![
+        Task::new(Job::Breaker, Some((point, out))),
+        Task::new(Job::Cull, None),
+    ];
     stage.stand(ONE, (point + out * 0.5, out));
     stage.hold_use(ONE, 0.4);
     assert_eq!(stage.pack(ONE).progress, 0.0, "they are falling past it");
@@ -124,7 +145,10 @@ fn the_power_source_spins_up_only_while_someone_stays_with_it() {
     stage.wait(10.0);
     stage.stand(ONE, stage.plaza(22.0, 0.0));
     stage.wait(40.0);
-    assert_eq!((stage.jobs(), stage.board().tasks[0].done), (vec![Job::SpinUp], 10));
+    assert_eq!(
+        (stage.jobs(), stage.board().tasks[0].done),
+        (vec![Job::SpinUp], 10)
+    );
     stage.stand(ONE, heart);
     let rest = stage.wait_until(30.0, |stage| stage.board().is_unlocked());
     assert!((rest - f32::from(tuning::SPIN_UP - 10)).abs() < 1.1);
@@ -143,15 +167,39 @@ fn the_core_falls_through_switching_fields_to_its_socket_and_the_player_falls_wi
         // Away from the doors and the hatches.
         stage.stand(ONE, stage.hall(5.4, 0.0, 5.4));
         stage.wait_until(6.0, |stage| stage.pack(ONE).prompt == Some(Use::Switch));
-        let (down, from) =
-            (chamber.pose.rotation * way.vector(), stage.board().core.unwrap().to.center(&chamber));
-        stage.act(ONE, Acts { aim: Some(down), began_using: true, ..Acts::default() }, 0.0);
+        let (down, from) = (
+            chamber.pose.rotation * way.vector(),
+            stage.board().core.unwrap().to.center(&chamber),
+        );
+        stage.act(
+            ONE,
+            Acts {
+                aim: Some(down),
+                began_using: true,
+                ..Acts::default()
+            },
+            0.0,
+        );
         stage.wait(0.5);
-        assert!(stage.character(ONE).gravity.distance(down * tuning::CHAMBER_PULL) < 0.01);
+        assert!(
+            stage
+                .character(ONE)
+                .gravity
+                .distance(down * tuning::CHAMBER_PULL)
+                < 0.01
+        );
         stage.wait(2.0);
         // The real solids agree on where it stops.
-        let room = level.world.cast(&Ray::new(from, down, 20.0).radius(1.7), 0.0).unwrap().distance;
-        let end = stage.board().core.unwrap().position(&chamber, stage.game.tick() as f64);
+        let room = level
+            .world
+            .cast(&Ray::new(from, down, 20.0).radius(1.7), 0.0)
+            .unwrap()
+            .distance;
+        let end = stage
+            .board()
+            .core
+            .unwrap()
+            .position(&chamber, stage.game.tick() as f64);
         assert!(
             end.distance(from + down * room) < 0.3 || stage.board().is_unlocked(),
             "{room} {}",
@@ -171,7 +219,11 @@ fn no_puzzle_has_a_trap_and_mashing_at_random_seldom_solves_one_quickly() {
         for switch in 0..40 {
             cell = puzzle.slide(cell, dice::pick(&mut dice, Way::all()).unwrap());
             assert_eq!(
-                puzzle.solve(cell).unwrap().iter().fold(cell, |cell, &way| puzzle.slide(cell, way)),
+                puzzle
+                    .solve(cell)
+                    .unwrap()
+                    .iter()
+                    .fold(cell, |cell, &way| puzzle.slide(cell, way)),
                 puzzle.socket
             );
             lucky |= cell == puzzle.socket && switch < 8;
@@ -194,7 +246,14 @@ fn the_boss_is_hurt_only_from_within_its_hall() {
     let (mut stage, slot) = before_the_boss();
     let (chest, door) = (stage.foe(slot).middle(), stage.hall(0.0, 0.0, 25.0));
     stage.stand(ONE, door);
-    stage.heist().wound(slot, ONE, super::super::combat::Impact { damage: 50.0, way: door.1 });
+    stage.heist().wound(
+        slot,
+        ONE,
+        super::super::combat::Impact {
+            damage: 50.0,
+            way: door.1,
+        },
+    );
     assert_eq!(stage.foe(slot).sighting().health, 1.0);
     stage.stand(ONE, stage.hall(0.0, 0.0, 12.0));
     stage.fire_at(ONE, chest, 0.3);
@@ -204,13 +263,20 @@ fn the_boss_is_hurt_only_from_within_its_hall() {
 #[test]
 fn each_phase_of_the_boss_adds_an_attack_that_uses_gravity_and_each_is_announced() {
     let (mut stage, slot) = before_the_boss();
-    let (floor, full, mut tells) = (-stage.hall(0.0, 0.0, 0.0).1, stage.foe(slot).health, Vec::new());
+    let (floor, full, mut tells) = (
+        -stage.hall(0.0, 0.0, 0.0).1,
+        stage.foe(slot).health,
+        Vec::new(),
+    );
     let (mut heaved, mut drawn, mut slammed) = (false, false, false);
     for (phase, health) in (0..).zip([1.0, 0.5, 0.2]) {
         stage.foe(slot).health = full * health;
         for tick in 0..ticks(50.0) {
             if tick % ticks(5.0) == 0 {
-                stage.stand(ONE, stage.hall(if tick % ticks(10.0) == 0 { -18.0 } else { 18.0 }, 0.0, 1.0));
+                stage.stand(
+                    ONE,
+                    stage.hall(if tick % ticks(10.0) == 0 { -18.0 } else { 18.0 }, 0.0, 1.0),
+                );
                 stage.shift(ONE, floor);
             }
             stage.tick([]);
@@ -233,10 +299,17 @@ fn each_phase_of_the_boss_adds_an_attack_that_uses_gravity_and_each_is_announced
             }
             slammed |= boss.is_shifted
                 && tells.contains(&Tell::Slam)
-                && boss.velocity.dot((player.position - boss.position).normalize()) > 15.0;
+                && boss
+                    .velocity
+                    .dot((player.position - boss.position).normalize())
+                    > 15.0;
             assert!(stage.layout().chamber.contains(boss.middle()));
         }
-        assert_eq!((stage.board().boss_phase, tells.len()), (phase, usize::from(phase) + 2), "{tells:?}");
+        assert_eq!(
+            (stage.board().boss_phase, tells.len()),
+            (phase, usize::from(phase) + 2),
+            "{tells:?}"
+        );
     }
     assert!(heaved && drawn && slammed, "{heaved} {drawn} {slammed}");
 }

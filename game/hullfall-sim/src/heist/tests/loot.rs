@@ -1,7 +1,12 @@
 use super::*;
 
 fn find(stage: &mut Stage, fits: impl Fn(&Loot) -> bool) -> (usize, Loot) {
-    stage.heist().loot().enumerate().find(|(_, loot)| fits(loot)).unwrap()
+    stage
+        .heist()
+        .loot()
+        .enumerate()
+        .find(|(_, loot)| fits(loot))
+        .unwrap()
 }
 
 #[test]
@@ -10,7 +15,10 @@ fn salvage_is_picked_up_in_passing_and_is_quiet() {
     let (index, salvage) = find(&mut stage, |loot| loot.kind == LootKind::Salvage);
     stage.stand(ONE, (salvage.position, salvage.up));
     assert_eq!(
-        (stage.pack(ONE).pocketed, stage.heist().loot[index].loot.whereabouts),
+        (
+            stage.pack(ONE).pocketed,
+            stage.heist().loot[index].loot.whereabouts
+        ),
         (salvage.value, Whereabouts::Gone)
     );
     assert!(stage.board().alarms.is_empty());
@@ -19,25 +27,43 @@ fn salvage_is_picked_up_in_passing_and_is_quiet() {
 #[test]
 fn a_strongbox_raises_an_alarm_that_spreads_until_it_is_silenced_at_its_source() {
     let mut stage = Stage::calm(Job::Boss, 1);
-    let (_, prize) =
-        find(&mut stage, |loot| loot.kind == LootKind::Strongbox && loot.value < tuning::RELIC.start);
+    let (_, prize) = find(&mut stage, |loot| {
+        loot.kind == LootKind::Strongbox && loot.value < tuning::RELIC.start
+    });
     stage.stand(ONE, (prize.position, prize.up));
     // Toward the middle of the sphere, and too far off to see or hear anything else.
     let inward = -prize.position.normalize();
     let [near, far] = [160.0, 230.0].map(|metres| {
-        stage.heist().add_foe(FoeKind::Drone, (prize.position + inward * metres, inward)).unwrap()
+        stage
+            .heist()
+            .add_foe(FoeKind::Drone, (prize.position + inward * metres, inward))
+            .unwrap()
     });
     stage.hold_use(ONE, tuning::STRONGBOX.1 + 0.2);
-    assert_eq!((stage.pack(ONE).pocketed, stage.board().alarms.len()), (prize.value, 1));
+    assert_eq!(
+        (stage.pack(ONE).pocketed, stage.board().alarms.len()),
+        (prize.value, 1)
+    );
     stage.hold_use(ONE, 8.0);
-    assert_eq!(stage.board().alarms.len(), 1, "the siren cannot be reached yet");
-    let woke_after = stage.wait_until(10.0, |stage| stage.foe(near).is_roused()) + tuning::STRONGBOX.1 + 8.2;
-    assert!((woke_after - 160.0 / tuning::ALARM_SPEED).abs() < 0.3, "{woke_after}");
+    assert_eq!(
+        stage.board().alarms.len(),
+        1,
+        "the siren cannot be reached yet"
+    );
+    let woke_after =
+        stage.wait_until(10.0, |stage| stage.foe(near).is_roused()) + tuning::STRONGBOX.1 + 8.2;
+    assert!(
+        (woke_after - 160.0 / tuning::ALARM_SPEED).abs() < 0.3,
+        "{woke_after}"
+    );
 
     stage.stand(ONE, stage.plaza(22.0, 0.0));
     stage.hold_use(ONE, tuning::SIREN.1 + 0.2);
     assert_eq!(stage.board().alarms.len(), 1, "nor from elsewhere");
-    assert!(stage.foe(near).middle().distance(prize.position) < 150.0, "it is on its way");
+    assert!(
+        stage.foe(near).middle().distance(prize.position) < 150.0,
+        "it is on its way"
+    );
     stage.heist().foes[usize::from(near)] = None;
     stage.stand(ONE, (prize.position, prize.up));
     stage.hold_use(ONE, tuning::SIREN.1 + 0.2);
@@ -54,8 +80,18 @@ fn with_relic() -> (Stage, usize, u32) {
     stage.wait(2.0);
     let relic = stage.heist().loot[index].loot;
     stage.stand(ONE, (relic.position, relic.up));
-    stage.act(ONE, Acts { began_using: true, ..Acts::default() }, 0.0);
-    assert_eq!((stage.pack(ONE).carrying, stage.pack(ONE).pocketed), (Some(index as u16), 0));
+    stage.act(
+        ONE,
+        Acts {
+            began_using: true,
+            ..Acts::default()
+        },
+        0.0,
+    );
+    assert_eq!(
+        (stage.pack(ONE).carrying, stage.pack(ONE).pocketed),
+        (Some(index as u16), 0)
+    );
     (stage, index, prize.value)
 }
 
@@ -63,18 +99,33 @@ fn with_relic() -> (Stage, usize, u32) {
 fn a_thrown_relic_falls_with_its_carriers_gravity_and_otherwise_with_the_fields() {
     for is_shifted in [true, false] {
         let (mut stage, index, _) = with_relic();
-        let ((ground, up), across) =
-            (stage.plaza(0.0, 20.0), (stage.plaza(1.0, 0.0).0 - stage.plaza(0.0, 0.0).0).normalize());
+        let ((ground, up), across) = (
+            stage.plaza(0.0, 20.0),
+            (stage.plaza(1.0, 0.0).0 - stage.plaza(0.0, 0.0).0).normalize(),
+        );
         stage.stand(ONE, (ground + up * 10.0, up));
         is_shifted.then(|| stage.shift(ONE, across));
         stage.fire_at(ONE, ground + up * 1e4, 0.0);
-        let (thrower, start) = (stage.character(ONE), stage.heist().loot[index].loot.position);
+        let (thrower, start) = (
+            stage.character(ONE),
+            stage.heist().loot[index].loot.position,
+        );
         assert!(stage.flashes.is_empty(), "full hands fire nothing");
-        stage.tick([(ONE, Order::Play(Input::default().press(Button::ResetGravity)))]);
+        stage.tick([(
+            ONE,
+            Order::Play(Input::default().press(Button::ResetGravity)),
+        )]);
         stage.wait(59.0 / 60.0);
-        let gravity = if is_shifted { across * 12.0 } else { ground.normalize() * 12.0 };
+        let gravity = if is_shifted {
+            across * 12.0
+        } else {
+            ground.normalize() * 12.0
+        };
         let expected = start + thrower.velocity + up * tuning::THROW.0 + gravity * 0.5;
-        assert!(stage.heist().loot[index].loot.position.distance(expected) < 0.4, "{is_shifted}");
+        assert!(
+            stage.heist().loot[index].loot.position.distance(expected) < 0.4,
+            "{is_shifted}"
+        );
     }
 }
 
@@ -88,7 +139,10 @@ fn a_relic_is_banked_whether_it_is_carried_or_thrown_through_the_gate() {
         let far = stage.layout().gates[1].shut.to_world(Vec3::NEG_Y * 40.0);
         stage.fire_at(ONE, far, 0.0);
         stage.wait(1.0);
-        assert_eq!((stage.standing(ONE).banked, stage.standing(ONE).is_out), (value, !is_thrown));
+        assert_eq!(
+            (stage.standing(ONE).banked, stage.standing(ONE).is_out),
+            (value, !is_thrown)
+        );
     }
 }
 
@@ -104,7 +158,11 @@ fn what_a_player_dies_with_is_lost_and_what_they_carried_out_is_not() {
     stage.heist().kill(ONE, Death::Wounds);
     stage.tick([]);
     assert_eq!(
-        (stage.standing(ONE).banked, stage.standing(ONE).lost, stage.pack(ONE).pocketed),
+        (
+            stage.standing(ONE).banked,
+            stage.standing(ONE).lost,
+            stage.pack(ONE).pocketed
+        ),
         (300, 50, 0)
     );
 }

@@ -24,17 +24,25 @@ fn two() -> PlayerId {
 }
 
 fn contract(seed: u64) -> Contract {
-    Contract { spheres: 2, radius: 200, ..Contract::new(seed) }
+    Contract {
+        spheres: 2,
+        radius: 200,
+        ..Contract::new(seed)
+    }
 }
 
 /// The first sphere whose key objective ends in this job. Tests share it, and its chart.
 fn arena(finale: Job) -> Arena {
     static MADE: [OnceLock<(Arena, Charting)>; 3] = [const { OnceLock::new() }; 3];
-    let index = [Job::SpinUp, Job::Boss, Job::Core].iter().position(|&job| job == finale).unwrap();
+    let index = [Job::SpinUp, Job::Boss, Job::Core]
+        .iter()
+        .position(|&job| job == finale)
+        .unwrap();
     let make = || {
         let mut arenas = (0..).map(|seed| Arena::of_heist(contract(seed)).unwrap());
-        let arena =
-            arenas.find(|arena| arena.layout().unwrap().key.last().unwrap()[0].job == finale).unwrap();
+        let arena = arenas
+            .find(|arena| arena.layout().unwrap().key.last().unwrap()[0].job == finale)
+            .unwrap();
         let chart = arena.chart(0, true).unwrap();
         (arena, chart)
     };
@@ -52,19 +60,34 @@ struct Stage {
 impl Stage {
     /// This many players have just opened the gate.
     fn opened(finale: Job, players: usize) -> Self {
-        let mut stage =
-            Self { game: Game::new(arena(finale)), notices: Vec::new(), flashes: Vec::new(), is_calm: false };
+        let mut stage = Self {
+            game: Game::new(arena(finale)),
+            notices: Vec::new(),
+            flashes: Vec::new(),
+            is_calm: false,
+        };
         let crew = || PlayerId::all().take(players);
         stage.tick(crew().map(|id| (id, Order::Join)));
-        stage.tick(crew().map(|id| (id, Order::Choose(Choice::GoOn))).chain([(ONE, Order::Open)]));
+        stage.tick(
+            crew()
+                .map(|id| (id, Order::Choose(Choice::GoOn)))
+                .chain([(ONE, Order::Open)]),
+        );
         assert_eq!(stage.board().phase, Phase::Raid);
         stage
     }
 
     /// They stand on the plaza, the entry has shut, and the only enemies are those of the key objective.
     fn calm(finale: Job, players: usize) -> Self {
-        let mut stage = Self { is_calm: true, ..Self::opened(finale, players) };
-        stage.heist().foes.iter_mut().for_each(|foe| _ = foe.take_if(|foe| foe.job.is_none()));
+        let mut stage = Self {
+            is_calm: true,
+            ..Self::opened(finale, players)
+        };
+        stage
+            .heist()
+            .foes
+            .iter_mut()
+            .for_each(|foe| _ = foe.take_if(|foe| foe.job.is_none()));
         PlayerId::all()
             .take(players)
             .for_each(|id| stage.stand(id, stage.plaza(22.0, id.index() as f32 * 2.0)));
@@ -104,14 +127,19 @@ impl Stage {
     /// A point of the flat ground round the entry, and up there.
     fn plaza(&self, x: f32, z: f32) -> (Vec3, Vec3) {
         let gate = self.layout().gates[0].shut;
-        (gate.to_world(Vec3::new(x, 11.02, z)), gate.rotation * Vec3::Y)
+        (
+            gate.to_world(Vec3::new(x, 11.02, z)),
+            gate.rotation * Vec3::Y,
+        )
     }
 
     /// A point in the chamber, by its height over the floor, and up there.
     fn hall(&self, x: f32, height: f32, z: f32) -> (Vec3, Vec3) {
         let chamber = self.layout().chamber;
         (
-            chamber.pose.to_world(Vec3::new(x, height + 0.02 - chamber.half.y, z)),
+            chamber
+                .pose
+                .to_world(Vec3::new(x, height + 0.02 - chamber.half.y, z)),
             chamber.pose.rotation * Vec3::Y,
         )
     }
@@ -125,7 +153,10 @@ impl Stage {
     }
 
     fn shift(&mut self, id: PlayerId, down: Vec3) {
-        self.tick([(id, Order::Play(Input::default().aiming(down).press(Button::Directional)))]);
+        self.tick([(
+            id,
+            Order::Play(Input::default().aiming(down).press(Button::Directional)),
+        )]);
     }
 
     fn tick(&mut self, orders: impl IntoIterator<Item = (PlayerId, Order)>) {
@@ -135,17 +166,21 @@ impl Stage {
             heist.offers = Offers::new(tick);
             heist.begin_threat();
         }
-        self.game.step(&Vec::from_iter(orders.into_iter().map(|(player, order)| Command {
-            tick,
-            player,
-            order,
-        })));
-        self.notices.extend(
-            self.game
-                .news()
-                .iter()
-                .filter_map(|news| if let News::Heist(notice) = news { Some(*notice) } else { None }),
-        );
+        self.game.step(&Vec::from_iter(orders.into_iter().map(
+            |(player, order)| Command {
+                tick,
+                player,
+                order,
+            },
+        )));
+        self.notices
+            .extend(self.game.news().iter().filter_map(|news| {
+                if let News::Heist(notice) = news {
+                    Some(*notice)
+                } else {
+                    None
+                }
+            }));
         self.flashes.extend(self.game.heist().unwrap().flashes());
     }
 
@@ -168,13 +203,28 @@ impl Stage {
     }
 
     fn hold_use(&mut self, id: PlayerId, seconds: f32) {
-        self.act(id, Acts { uses: true, ..Acts::default() }, seconds);
+        self.act(
+            id,
+            Acts {
+                uses: true,
+                ..Acts::default()
+            },
+            seconds,
+        );
     }
 
     /// Holds the trigger, aiming at `point`.
     fn fire_at(&mut self, id: PlayerId, point: Vec3, seconds: f32) {
         let aim = Some((point - eyes(&self.character(id))).normalize());
-        self.act(id, Acts { aim, fires: true, ..Acts::default() }, seconds);
+        self.act(
+            id,
+            Acts {
+                aim,
+                fires: true,
+                ..Acts::default()
+            },
+            seconds,
+        );
     }
 
     fn jobs(&self) -> Vec<Job> {

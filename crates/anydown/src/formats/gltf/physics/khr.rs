@@ -64,7 +64,11 @@ pub(super) fn read(
     };
     if let Some(motion) = keys.motion {
         physics.body = Some(RigidBody {
-            kind: if motion.is_kinematic { BodyKind::Kinematic } else { BodyKind::Dynamic },
+            kind: if motion.is_kinematic {
+                BodyKind::Kinematic
+            } else {
+                BodyKind::Dynamic
+            },
             mass: motion.mass.unwrap_or(DEFAULT_MASS),
             gravity_factor: motion.gravity_factor.unwrap_or(1.0),
             linear_velocity: rotation * motion.linear_velocity,
@@ -76,8 +80,10 @@ pub(super) fn read(
         physics.collider = Some(geometry(asset, node, &collider)?.ok_or_else(no_geometry)?);
     }
     if let Some(trigger) = keys.trigger {
-        physics.trigger =
-            Some(Trigger { geometry: geometry(asset, node, &trigger)?, members: trigger.nodes });
+        physics.trigger = Some(Trigger {
+            geometry: geometry(asset, node, &trigger)?,
+            members: trigger.nodes,
+        });
     }
     if let Some(joint) = keys.joint {
         physics.jointed.push(node);
@@ -89,7 +95,11 @@ pub(super) fn read(
 fn geometry(asset: &Asset, node: usize, region: &RegionKeys) -> Result<Option<Geometry>, Problem> {
     let keys = &region.geometry;
     if let Some(index) = keys.shape.or(region.shape) {
-        let list = if KHR_COLLISION_SHAPES.is_in(asset) { KHR_COLLISION_SHAPES } else { KHR_IMPLICIT_SHAPES };
+        let list = if KHR_COLLISION_SHAPES.is_in(asset) {
+            KHR_COLLISION_SHAPES
+        } else {
+            KHR_IMPLICIT_SHAPES
+        };
         return Ok(Some(list.get(asset, node, index)?.geometry));
     }
     let is_convex = keys.convex_hull;

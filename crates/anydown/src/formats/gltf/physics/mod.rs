@@ -72,17 +72,30 @@ impl Physics {
             let mut node = NodePhysics::default();
             let parent = placed.parent.map(|parent| &nodes[parent]);
             omi::read(asset, index, parent, &mut node)?;
-            khr::read(asset, index, Frame::of(placed.world).pose.rotation, &mut node)?;
-            node.owner = node.body.map(|_| index).or(parent.and_then(|parent| parent.owner));
+            khr::read(
+                asset,
+                index,
+                Frame::of(placed.world).pose.rotation,
+                &mut node,
+            )?;
+            node.owner = node
+                .body
+                .map(|_| index)
+                .or(parent.and_then(|parent| parent.owner));
             // JSON has no infinity, so a mass of zero stands for it.
-            if let Some(body) =
-                node.body.as_mut().filter(|body| body.kind == BodyKind::Dynamic && body.mass == 0.0)
+            if let Some(body) = node
+                .body
+                .as_mut()
+                .filter(|body| body.kind == BodyKind::Dynamic && body.mass == 0.0)
             {
                 body.kind = BodyKind::Kinematic;
             }
             nodes[index] = node;
         }
-        let mut physics = Self { world_gravity: omi::world_gravity(asset)?, nodes };
+        let mut physics = Self {
+            world_gravity: omi::world_gravity(asset)?,
+            nodes,
+        };
         physics.fix_jointed_bodies(asset);
         Ok(physics)
     }
@@ -97,25 +110,36 @@ impl Physics {
 
     /// Each node that has a collider, in the file's order.
     pub(super) fn colliders(&self) -> impl Iterator<Item = (usize, Geometry)> {
-        self.nodes.iter().enumerate().filter_map(|(index, node)| Some((index, node.collider?)))
+        self.nodes
+            .iter()
+            .enumerate()
+            .filter_map(|(index, node)| Some((index, node.collider?)))
     }
 
     /// The node of the dynamic body that `node` is part of.
     pub(super) fn dynamic_owner(&self, node: usize) -> Option<usize> {
-        self.owner_of_kind(node, BodyKind::Dynamic).map(|(owner, _)| owner)
+        self.owner_of_kind(node, BodyKind::Dynamic)
+            .map(|(owner, _)| owner)
     }
 
     /// Places something at the world `pose` that belongs to `node`. It rides on the node's kinematic body.
     pub(super) fn placement(&self, asset: &Asset, node: usize, pose: Pose) -> Placement {
-        let Some((owner, body)) = self.owner_of_kind(node, BodyKind::Kinematic) else { return pose.into() };
-        let motion =
-            Motion::default().velocity(body.linear_velocity).spin(body.angular_velocity.map(f32::to_degrees));
+        let Some((owner, body)) = self.owner_of_kind(node, BodyKind::Kinematic) else {
+            return pose.into();
+        };
+        let motion = Motion::default()
+            .velocity(body.linear_velocity)
+            .spin(body.angular_velocity.map(f32::to_degrees));
         let origin = asset.hierarchy.world(owner).translation;
         let carrier = Placement::at(origin).moving(motion);
         if carrier.is_still() {
             return pose.into();
         }
-        Placement::from(Pose { position: pose.position - origin, ..pose }).child_of(&carrier)
+        Placement::from(Pose {
+            position: pose.position - origin,
+            ..pose
+        })
+        .child_of(&carrier)
     }
 
     fn owner_of_kind(&self, node: usize, kind: BodyKind) -> Option<(usize, RigidBody)> {
@@ -128,10 +152,19 @@ impl Physics {
     fn fix_jointed_bodies(&mut self, asset: &Asset) {
         let jointed = Vec::from_iter(self.nodes.iter().flat_map(|node| &node.jointed).copied());
         for node in jointed {
-            let Some((owner, body)) = self.owner_of_kind(node, BodyKind::Dynamic) else { continue };
-            self.nodes[owner].body = Some(RigidBody { kind: BodyKind::Static, ..body });
+            let Some((owner, body)) = self.owner_of_kind(node, BodyKind::Dynamic) else {
+                continue;
+            };
+            self.nodes[owner].body = Some(RigidBody {
+                kind: BodyKind::Static,
+                ..body
+            });
             let cause = "is held by a joint, which anydown does not simulate, so it stays still";
-            asset.warn(asset.problem_with_fix(("nodes", owner), cause, "remove the joint to set it loose"));
+            asset.warn(asset.problem_with_fix(
+                ("nodes", owner),
+                cause,
+                "remove the joint to set it loose",
+            ));
         }
     }
 }
@@ -146,7 +179,15 @@ fn find<'a>(asset: &'a Asset, path: &[Key]) -> Option<&'a Node> {
 
 /// The value of the extension `name` on a node.
 fn find_extension<'a>(asset: &'a Asset, node: usize, name: &'static str) -> Option<&'a Node> {
-    find(asset, &[Key::Name("nodes"), Key::Index(node), Key::Name("extensions"), Key::Name(name)])
+    find(
+        asset,
+        &[
+            Key::Name("nodes"),
+            Key::Index(node),
+            Key::Name("extensions"),
+            Key::Name(name),
+        ],
+    )
 }
 
 fn read_extension<T: DeserializeOwned>(
@@ -154,7 +195,9 @@ fn read_extension<T: DeserializeOwned>(
     node: usize,
     name: &'static str,
 ) -> Result<Option<T>, Problem> {
-    find_extension(asset, node, name).map(|keys| asset.document.read(keys)).transpose()
+    find_extension(asset, node, name)
+        .map(|keys| asset.document.read(keys))
+        .transpose()
 }
 
 /// An index as the OMI extensions write it, where −1 means none.

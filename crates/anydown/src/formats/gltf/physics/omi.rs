@@ -8,8 +8,8 @@ use serde::Deserialize;
 
 use super::shape::{Described, OMI_COLLIDER, OMI_PHYSICS_SHAPE};
 use super::{
-    BodyKind, DEFAULT_MASS, Geometry, NodePhysics, RigidBody, Trigger, find, find_extension, optional_index,
-    read_extension,
+    BodyKind, DEFAULT_MASS, Geometry, NodePhysics, RigidBody, Trigger, find, find_extension,
+    optional_index, read_extension,
 };
 use crate::formats::Problem;
 use crate::formats::gltf::asset::Asset;
@@ -171,7 +171,10 @@ pub(super) fn read(
     if let Some(shape) = shape_node(asset, node)? {
         let is_under_trigger =
             physics.body.is_none() && parent.is_some_and(|parent| parent.trigger.is_some());
-        if shape.is_trigger.unwrap_or(physics.trigger.is_some() || is_under_trigger) {
+        if shape
+            .is_trigger
+            .unwrap_or(physics.trigger.is_some() || is_under_trigger)
+        {
             physics.trigger.get_or_insert_default().geometry = Some(shape.geometry);
         } else {
             physics.collider = Some(shape.geometry);
@@ -183,7 +186,9 @@ pub(super) fn read(
             physics.jointed.push(node);
         }
         physics.jointed.extend(
-            [joint.connected_node, joint.node_a, joint.node_b].into_iter().filter_map(optional_index),
+            [joint.connected_node, joint.node_a, joint.node_b]
+                .into_iter()
+                .filter_map(optional_index),
         );
     }
     physics.gravity = volume(asset, node)?;
@@ -191,16 +196,22 @@ pub(super) fn read(
 }
 
 fn read_body(asset: &Asset, node: usize, physics: &mut NodePhysics) -> Result<(), Problem> {
-    let Some(written) = find_extension(asset, node, BODY) else { return Ok(()) };
+    let Some(written) = find_extension(asset, node, BODY) else {
+        return Ok(());
+    };
     let keys: BodyKeys = asset.document.read(written)?;
     if let Some(collider) = keys.collider {
         physics.collider = listed_shape(asset, node, collider.shape)?;
     }
     if let Some(trigger) = keys.trigger {
-        physics.trigger =
-            Some(Trigger { geometry: listed_shape(asset, node, trigger.shape)?, members: trigger.nodes });
+        physics.trigger = Some(Trigger {
+            geometry: listed_shape(asset, node, trigger.shape)?,
+            members: trigger.nodes,
+        });
     }
-    let motion: MotionKeys = asset.document.read(written.get("motion").unwrap_or(written))?;
+    let motion: MotionKeys = asset
+        .document
+        .read(written.get("motion").unwrap_or(written))?;
     let kind = match motion.kind {
         Some(MotionType::Static) => BodyKind::Static,
         Some(MotionType::Kinematic | MotionType::Character) => BodyKind::Kinematic,
@@ -211,7 +222,11 @@ fn read_body(asset: &Asset, node: usize, physics: &mut NodePhysics) -> Result<()
         }
         None if written.get("motion").is_some() => {
             let fix = "give it the type static, kinematic or dynamic";
-            return Err(asset.problem_with_fix(("nodes", node), "has a `motion` with no `type`", fix));
+            return Err(asset.problem_with_fix(
+                ("nodes", node),
+                "has a `motion` with no `type`",
+                fix,
+            ));
         }
         None => return Ok(()),
     };
@@ -225,15 +240,26 @@ fn read_body(asset: &Asset, node: usize, physics: &mut NodePhysics) -> Result<()
     Ok(())
 }
 
-fn listed_shape(asset: &Asset, node: usize, index: Option<i64>) -> Result<Option<Geometry>, Problem> {
-    let Some(index) = optional_index(index) else { return Ok(None) };
+fn listed_shape(
+    asset: &Asset,
+    node: usize,
+    index: Option<i64>,
+) -> Result<Option<Geometry>, Problem> {
+    let Some(index) = optional_index(index) else {
+        return Ok(None);
+    };
     Ok(Some(OMI_PHYSICS_SHAPE.get(asset, node, index)?.geometry))
 }
 
 /// The shape of a node that is one itself, as in the earlier forms.
 fn shape_node(asset: &Asset, node: usize) -> Result<Option<Described>, Problem> {
-    for (extension, list) in [("OMI_physics_shape", OMI_PHYSICS_SHAPE), ("OMI_collider", OMI_COLLIDER)] {
-        let Some(written) = find_extension(asset, node, extension) else { continue };
+    for (extension, list) in [
+        ("OMI_physics_shape", OMI_PHYSICS_SHAPE),
+        ("OMI_collider", OMI_COLLIDER),
+    ] {
+        let Some(written) = find_extension(asset, node, extension) else {
+            continue;
+        };
         let reference: ShapeReference = asset.document.read(written)?;
         if let Some(index) = optional_index(reference.shape.or(reference.collider)) {
             return list.get(asset, node, index).map(Some);
@@ -246,9 +272,13 @@ fn shape_node(asset: &Asset, node: usize) -> Result<Option<Described>, Problem> 
 }
 
 fn volume(asset: &Asset, node: usize) -> Result<Option<Volume>, Problem> {
-    let Some(written) = find_extension(asset, node, GRAVITY) else { return Ok(None) };
+    let Some(written) = find_extension(asset, node, GRAVITY) else {
+        return Ok(None);
+    };
     let keys: VolumeKeys = asset.document.read(written)?;
-    let details: AttractorKeys = asset.document.read(written.get(keys.kind.key()).unwrap_or(written))?;
+    let details: AttractorKeys = asset
+        .document
+        .read(written.get(keys.kind.key()).unwrap_or(written))?;
     let radius = details.radius.unwrap_or(DEFAULT_CIRCLE_RADIUS);
     let attractor = match keys.kind {
         VolumeType::Directional => Attractor::Direction(details.direction.unwrap_or(Vec3::NEG_Y)),
@@ -258,7 +288,12 @@ fn volume(asset: &Asset, node: usize) -> Result<Option<Volume>, Problem> {
         VolumeType::Line => match details.points.as_chunks() {
             ([], []) => Attractor::Nothing,
             (points, []) => Attractor::Line(points.iter().copied().map(Vec3::from_array).collect()),
-            _ => return Err(asset.problem(("nodes", node), "has a line whose `points` are not in threes")),
+            _ => {
+                return Err(asset.problem(
+                    ("nodes", node),
+                    "has a line whose `points` are not in threes",
+                ));
+            }
         },
         VolumeType::Shaped => {
             listed_shape(asset, node, details.shape)?.map_or(Attractor::Nothing, Attractor::Shape)

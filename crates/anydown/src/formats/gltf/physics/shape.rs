@@ -70,8 +70,12 @@ pub(super) const OMI_PHYSICS_SHAPE: ShapeList = ShapeList {
     cylinder_height: 2.0,
     has_full_heights: false,
 };
-pub(super) const OMI_COLLIDER: ShapeList =
-    ShapeList { extension: "OMI_collider", key: "colliders", has_full_heights: true, ..OMI_PHYSICS_SHAPE };
+pub(super) const OMI_COLLIDER: ShapeList = ShapeList {
+    extension: "OMI_collider",
+    key: "colliders",
+    has_full_heights: true,
+    ..OMI_PHYSICS_SHAPE
+};
 pub(super) const KHR_IMPLICIT_SHAPES: ShapeList = ShapeList {
     extension: "KHR_implicit_shapes",
     key: "shapes",
@@ -81,8 +85,10 @@ pub(super) const KHR_IMPLICIT_SHAPES: ShapeList = ShapeList {
     has_full_heights: false,
 };
 /// The earlier name of `KHR_implicit_shapes`.
-pub(super) const KHR_COLLISION_SHAPES: ShapeList =
-    ShapeList { extension: "KHR_collision_shapes", ..KHR_IMPLICIT_SHAPES };
+pub(super) const KHR_COLLISION_SHAPES: ShapeList = ShapeList {
+    extension: "KHR_collision_shapes",
+    ..KHR_IMPLICIT_SHAPES
+};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -150,18 +156,35 @@ impl ShapeList {
     }
 
     /// Reads shape `index` of this list, which `node` uses.
-    pub(super) fn get(&self, asset: &Asset, node: usize, index: usize) -> Result<Described, Problem> {
-        let path =
-            [Key::Name("extensions"), Key::Name(self.extension), Key::Name(self.key), Key::Index(index)];
+    pub(super) fn get(
+        &self,
+        asset: &Asset,
+        node: usize,
+        index: usize,
+    ) -> Result<Described, Problem> {
+        let path = [
+            Key::Name("extensions"),
+            Key::Name(self.extension),
+            Key::Name(self.key),
+            Key::Index(index),
+        ];
         let Some(keys) = find(asset, &path) else {
-            let cause = format!("uses shape {index} of {}, which is not in the file", self.extension);
+            let cause = format!(
+                "uses shape {index} of {}, which is not in the file",
+                self.extension
+            );
             return Err(asset.problem(("nodes", node), &cause));
         };
         self.read(asset, node, keys)
     }
 
     /// Reads the shape that is written at `keys`, which `node` uses.
-    pub(super) fn read(&self, asset: &Asset, node: usize, keys: &Node) -> Result<Described, Problem> {
+    pub(super) fn read(
+        &self,
+        asset: &Asset,
+        node: usize,
+        keys: &Node,
+    ) -> Result<Described, Problem> {
         let Header { kind, is_trigger } = asset.document.read(keys)?;
         // Early drafts write the dimensions beside `type`, and later ones in a table named for the type.
         let nested = keys.get(kind.key()).filter(|nested| nested.is_table());
@@ -172,15 +195,23 @@ impl ShapeList {
             radius_top: given.radius_top.or(given.radius).unwrap_or(self.radius),
         };
         let has_two_radii = given.radius_bottom.or(given.radius_top).is_some();
-        let is_early_draft =
-            self.has_full_heights || given.radius.is_some() || nested.is_none() && given.height.is_some();
+        let is_early_draft = self.has_full_heights
+            || given.radius.is_some()
+            || nested.is_none() && given.height.is_some();
         let geometry = match kind {
-            ShapeKind::Box => Geometry::Box { size: given.size.unwrap_or(Vec3::ONE) },
-            ShapeKind::Sphere => Geometry::Sphere { radius: given.radius.unwrap_or(DEFAULT_SPHERE_RADIUS) },
+            ShapeKind::Box => Geometry::Box {
+                size: given.size.unwrap_or(Vec3::ONE),
+            },
+            ShapeKind::Sphere => Geometry::Sphere {
+                radius: given.radius.unwrap_or(DEFAULT_SPHERE_RADIUS),
+            },
             // The drafts with one `radius`, which Godot follows, measure a capsule from tip to tip.
             ShapeKind::Capsule if is_early_draft && !has_two_radii => {
                 let full = taper(self.cylinder_height);
-                Geometry::Capsule(Taper { height: (full.height - 2.0 * full.radius_top).max(0.0), ..full })
+                Geometry::Capsule(Taper {
+                    height: (full.height - 2.0 * full.radius_top).max(0.0),
+                    ..full
+                })
             }
             ShapeKind::Capsule => Geometry::Capsule(taper(self.capsule_height)),
             ShapeKind::Cylinder => Geometry::Cylinder(taper(self.cylinder_height)),
@@ -191,12 +222,18 @@ impl ShapeList {
             },
             ShapeKind::Convex | ShapeKind::Hull | ShapeKind::Trimesh | ShapeKind::Mesh => {
                 let Some(index) = optional_index(given.mesh) else {
-                    return Err(asset.problem(("nodes", node), "uses a mesh shape that names no mesh"));
+                    return Err(
+                        asset.problem(("nodes", node), "uses a mesh shape that names no mesh")
+                    );
                 };
-                let is_convex = matches!(kind, ShapeKind::Convex | ShapeKind::Hull) || given.convex_hull;
+                let is_convex =
+                    matches!(kind, ShapeKind::Convex | ShapeKind::Hull) || given.convex_hull;
                 Geometry::Mesh { index, is_convex }
             }
         };
-        Ok(Described { geometry, is_trigger })
+        Ok(Described {
+            geometry,
+            is_trigger,
+        })
     }
 }

@@ -48,7 +48,10 @@ impl Cans {
     pub(super) const NOTHING: u32 = u32::MAX;
 
     pub(super) fn empty() -> Self {
-        Self { children: [Self::NOTHING; WIDE], ..Self::default() }
+        Self {
+            children: [Self::NOTHING; WIDE],
+            ..Self::default()
+        }
     }
 
     /// The square of the distance from `p` to one can. It is never negative, and always a number.
@@ -56,7 +59,8 @@ impl Cans {
     pub(super) fn floor(&self, lane: usize, p: Vec3) -> f32 {
         let offset = p - get(&self.center, lane);
         let along = offset.dot(get(&self.axis, lane));
-        let aside = positive(positive(offset.length_squared() - along * along).sqrt() - self.radius[lane]);
+        let aside =
+            positive(positive(offset.length_squared() - along * along).sqrt() - self.radius[lane]);
         let beyond = positive(along.abs() - self.half_height[lane]);
         // A little less, so that rounding never rules out the nearest face.
         (aside * aside + beyond * beyond) * 0.999_99
@@ -65,13 +69,19 @@ impl Cans {
     pub(super) fn hold(&mut self, lane: usize, faces: &[Face], items: &[u32], child: u32) {
         let triangles = || items.iter().map(|&item| &faces[item as usize].corners);
         let lean = |sum: Vec3, area: Vec3| sum + if area.dot(sum) < 0.0 { -area } else { area };
-        let axis = triangles().map(area_vector).fold(Vec3::ZERO, lean).normalize_or(Vec3::Y);
+        let axis = triangles()
+            .map(area_vector)
+            .fold(Vec3::ZERO, lean)
+            .normalize_or(Vec3::Y);
         let middle = Aabb::around(triangles().flatten().copied()).center();
         let (mut low, mut high, mut radius) = (f32::MAX, f32::MIN, 0.0_f32);
         for &corner in triangles().flatten() {
             let along = (corner - middle).dot(axis);
-            (low, high, radius) =
-                (low.min(along), high.max(along), radius.max((corner - middle - axis * along).length()));
+            (low, high, radius) = (
+                low.min(along),
+                high.max(along),
+                radius.max((corner - middle - axis * along).length()),
+            );
         }
         let slack = (middle.length() + radius) * 1e-6;
         set(&mut self.center, lane, middle + axis * (low + high) * 0.5);
@@ -109,7 +119,9 @@ impl Leaf {
             };
             let [a, b, c] = longer(longer([a, b, c], [b, c, a]), [c, a, b]);
             let along = (b - a).normalize();
-            let across = (c - a).reject_from_normalized(along).normalize_or(along.any_orthonormal_vector());
+            let across = (c - a)
+                .reject_from_normalized(along)
+                .normalize_or(along.any_orthonormal_vector());
             set(&mut leaf.origin, lane, a.as_vec3());
             set(&mut leaf.along, lane, along.as_vec3());
             set(&mut leaf.across, lane, across.as_vec3());
@@ -123,13 +135,26 @@ impl Leaf {
     /// The square of the distance from `p` to one face.
     #[inline(always)]
     pub(super) fn square(&self, lane: usize, p: Vec3) -> f32 {
-        let (offset, along, across) =
-            (p - get(&self.origin, lane), get(&self.along, lane), get(&self.across, lane));
-        let (x, y, z) = (offset.dot(along), offset.dot(across), offset.dot(along.cross(across)));
+        let (offset, along, across) = (
+            p - get(&self.origin, lane),
+            get(&self.along, lane),
+            get(&self.across, lane),
+        );
+        let (x, y, z) = (
+            offset.dot(along),
+            offset.dot(across),
+            offset.dot(along.cross(across)),
+        );
         let (length, apex_x, apex_y) = (self.length[lane], self.apex[0][lane], self.apex[1][lane]);
         // Mirrored, if need be, so that the nearer of the two short sides starts at the origin.
-        let (x, apex_x) = (select(x > apex_x, length - x, x), select(x > apex_x, length - apex_x, apex_x));
-        let part = least(positive((x * apex_x + y * apex_y) / (apex_x * apex_x + apex_y * apex_y)), 1.0);
+        let (x, apex_x) = (
+            select(x > apex_x, length - x, x),
+            select(x > apex_x, length - apex_x, apex_x),
+        );
+        let part = least(
+            positive((x * apex_x + y * apex_y) / (apex_x * apex_x + apex_y * apex_y)),
+            1.0,
+        );
         let (off_x, off_y) = (x - apex_x * part, y - apex_y * part);
         let (is_outside, behind) = ((y * apex_x > x * apex_y) | (y > apex_y), positive(-x));
         let beside = select(is_outside, off_x * off_x + off_y * off_y, 0.0);

@@ -40,7 +40,11 @@ impl Finder {
             level: fearless_simd::Level::new(),
         };
         let centroids = Vec::from_iter(faces.iter().map(|face| centroid(&face.corners)));
-        finder.root = finder.grow(faces, &centroids, &mut Vec::from_iter(0..faces.len() as u32));
+        finder.root = finder.grow(
+            faces,
+            &centroids,
+            &mut Vec::from_iter(0..faces.len() as u32),
+        );
         finder
     }
 
@@ -78,8 +82,14 @@ impl Finder {
                 let (fork, mut keys) = (&self.forks[child as usize], [0; WIDE]);
                 for (lane, slot) in keys.iter_mut().enumerate() {
                     let floor = fork.floor(lane, p);
-                    *slot =
-                        key(if fork.children[lane] == Cans::NOTHING { f32::INFINITY } else { floor }, lane);
+                    *slot = key(
+                        if fork.children[lane] == Cans::NOTHING {
+                            f32::INFINITY
+                        } else {
+                            floor
+                        },
+                        lane,
+                    );
                 }
                 (path[depth], depth) = ((keys, child, 0_u32), depth + 1);
             } else {
@@ -88,17 +98,30 @@ impl Finder {
                     *slot = leaf.square(lane, p).to_bits();
                 }
                 let nearest = squares.into_iter().fold(u32::MAX, u32::min);
-                let face =
-                    (0..WIDE).map(|lane| if squares[lane] == nearest { leaf.faces[lane] } else { u32::MAX });
+                let face = (0..WIDE).map(|lane| {
+                    if squares[lane] == nearest {
+                        leaf.faces[lane]
+                    } else {
+                        u32::MAX
+                    }
+                });
                 let face = face.fold(u32::MAX, u32::min);
                 let found = u64::from(nearest) << 32 | u64::from(face);
-                (least, best) =
-                    select(found < u64::from(least) << 32 | u64::from(best), (nearest, face), (least, best));
+                (least, best) = select(
+                    found < u64::from(least) << 32 | u64::from(best),
+                    (nearest, face),
+                    (least, best),
+                );
             }
             child = loop {
-                let Some((keys, fork, first)) = path[..depth].last_mut() else { return best as usize };
+                let Some((keys, fork, first)) = path[..depth].last_mut() else {
+                    return best as usize;
+                };
                 // Keys that have been tried wrap round to the end.
-                let gap = keys.iter().map(|key| key.wrapping_sub(*first)).fold(u32::MAX, u32::min);
+                let gap = keys
+                    .iter()
+                    .map(|key| key.wrapping_sub(*first))
+                    .fold(u32::MAX, u32::min);
                 let next = gap.saturating_add(*first);
                 if next < least {
                     *first = next + 1;
@@ -124,7 +147,10 @@ impl Finder {
             if child & LEAF == 0 {
                 let (fork, mut keys) = (&self.forks[child as usize], [0; WIDE]);
                 for (lane, slot) in keys.iter_mut().enumerate() {
-                    *slot = key(fork.floor(lane, Vec3::new(xs[N / 2], ys[N / 2], zs[N / 2])), lane);
+                    *slot = key(
+                        fork.floor(lane, Vec3::new(xs[N / 2], ys[N / 2], zs[N / 2])),
+                        lane,
+                    );
                 }
                 // Each goes as far down the stack as there are others that are nearer.
                 for (lane, &own) in keys.iter().enumerate() {
@@ -133,7 +159,11 @@ impl Finder {
                     *child = fork.children[lane];
                     for i in 0..N {
                         let floor = fork.floor(lane, Vec3::new(xs[i], ys[i], zs[i]));
-                        floors[i] = if *child == Cans::NOTHING { f32::INFINITY } else { floor };
+                        floors[i] = if *child == Cans::NOTHING {
+                            f32::INFINITY
+                        } else {
+                            floor
+                        };
                     }
                 }
                 len += WIDE;
@@ -142,7 +172,8 @@ impl Finder {
                 for (lane, &face) in leaf.faces.iter().enumerate() {
                     for i in 0..N {
                         let square = leaf.square(lane, Vec3::new(xs[i], ys[i], zs[i]));
-                        let is_better = (square < least[i]) | ((square == least[i]) & (face < best[i]));
+                        let is_better =
+                            (square < least[i]) | ((square == least[i]) & (face < best[i]));
                         best[i] = select(is_better, face, best[i]);
                         least[i] = select(square < least[i], square, least[i]);
                     }
@@ -156,9 +187,12 @@ impl Finder {
 /// Orders `items` so that each run of `each` is compact.
 fn group(centroids: &[Vec3], items: &mut [u32], each: usize) {
     if items.len() > each {
-        let axis = Aabb::around(items.iter().map(|&item| centroids[item as usize])).size().max_position();
-        let (half, along) =
-            (items.len().div_ceil(each) / 2 * each, |item: u32| centroids[item as usize][axis]);
+        let axis = Aabb::around(items.iter().map(|&item| centroids[item as usize]))
+            .size()
+            .max_position();
+        let (half, along) = (items.len().div_ceil(each) / 2 * each, |item: u32| {
+            centroids[item as usize][axis]
+        });
         items.select_nth_unstable_by(half, |&a, &b| along(a).total_cmp(&along(b)).then(a.cmp(&b)));
         let (first, second) = items.split_at_mut(half);
         group(centroids, first, each);
