@@ -11,7 +11,7 @@ use crate::terminal::escape;
 use crate::vector::show;
 
 /// A sphere's files come to about 8 MB.
-const MOST_WRITTEN: u32 = 1000;
+const MAX_WRITTEN: u32 = 1000;
 /// The part of a scene file's room that a suggested count fills, since some spheres have more in them than others.
 const SUGGESTED_FULLNESS: f64 = 0.8;
 /// The name of the one frame and mesh of a world of islands.
@@ -35,7 +35,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// How many: 1 to 1000 spheres, as far as they fit in a scene [default: 25], or 2 to 100 islands [default: 12]
-    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_WRITTEN)))]
+    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_WRITTEN)))]
     count: Option<u32>,
     /// Metres: 200 to 2000 for a sphere [default: 500], or 80 to 500 for the largest island [default: 110]
     #[arg(long, value_name = "M", allow_hyphen_values = true)]

@@ -13,7 +13,7 @@ use crate::convert::{moving, to_rapier};
 use crate::engine::Engine;
 
 /// No tick is cut into more steps than this.
-const MOST_STEPS: f64 = 64.0;
+const MAX_STEPS: f64 = 64.0;
 
 /// Names an actor of one [`Physics`]. It is not reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -176,7 +176,7 @@ impl Physics {
             .for_each(|actor| actor.change_stand_in(engine, level));
         let steps = (dt / Hover::LONGEST_STEP - 1e-6)
             .ceil()
-            .clamp(1.0, if engine.has_ground { MOST_STEPS } else { 1.0 });
+            .clamp(1.0, if engine.has_ground { MAX_STEPS } else { 1.0 });
         for step in 0..steps as u32 {
             let (start, each) = (time + dt * f64::from(step) / steps, dt / steps);
             engine.now = start;

@@ -34,5 +34,5 @@ pub use invite::Invite;
 pub use node::{Guest, Node, Server, Solo};
 pub use running::{HeistOptions, HostOptions, Hosting, Running, StartError};
 pub use seat_key::SeatKey;
-pub use wire::{Farewell, MOST_CHAT};
+pub use wire::{Farewell, MAX_CHAT};
 pub use world::World;

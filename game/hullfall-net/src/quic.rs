@@ -12,10 +12,10 @@ use quinn_proto::{
 };
 
 use crate::tls::SERVER_NAME;
-use crate::wire::{Farewell, MOST_TO_CLIENT, MOST_TO_HOST, Parcel, Peer, decode, encode};
+use crate::wire::{Farewell, MAX_TO_CLIENT, MAX_TO_HOST, Parcel, Peer, decode, encode};
 
 /// Connections at once, those that have not yet shown an invite included.
-const MOST_LINKS: usize = 64;
+const MAX_LINKS: usize = 64;
 
 struct Link {
     peer: Peer,
@@ -44,9 +44,9 @@ impl Quic {
     /// With no `server`, it takes no connection that it did not make.
     pub(crate) fn new(server: Option<ServerConfig>) -> Self {
         let longest = if server.is_some() {
-            MOST_TO_HOST
+            MAX_TO_HOST
         } else {
-            MOST_TO_CLIENT
+            MAX_TO_CLIENT
         };
         let endpoint = Endpoint::new(Default::default(), server.map(Into::into), false, None);
         let (packets, arrivals) = Default::default();
@@ -105,7 +105,7 @@ impl Quic {
                     .get_mut(&handle)
                     .map_or((), |link| link.connection.handle_event(event));
             }
-            Some(DatagramEvent::NewConnection(incoming)) if self.links.len() >= MOST_LINKS => {
+            Some(DatagramEvent::NewConnection(incoming)) if self.links.len() >= MAX_LINKS => {
                 Some(self.endpoint.refuse(incoming, &mut buffer))
             }
             Some(DatagramEvent::NewConnection(incoming)) => {

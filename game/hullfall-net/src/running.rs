@@ -17,7 +17,7 @@ use crate::{Guest, Host, Invite, Node, SeatKey, Server, Solo, World};
 
 const POLL: Duration = Duration::from_millis(1);
 /// Packets taken between updates, so that a flood cannot hold up the game.
-const MOST_PACKETS: usize = 512;
+const MAX_PACKETS: usize = 512;
 /// With no network to keep up with, a longer stall than this is taken out of the game's time.
 const LONGEST_STALL: Duration = Duration::from_millis(250);
 /// How long a name server is waited for.
@@ -112,7 +112,7 @@ impl<N: Node> Running<N> {
 
 impl<N: Node> Shared<N> {
     fn turn(&mut self, socket: Option<&UdpSocket>, buffer: &mut [u8], is_last: bool) {
-        for _ in 0..MOST_PACKETS {
+        for _ in 0..MAX_PACKETS {
             match socket.map(|socket| socket.recv_from(buffer)) {
                 Some(Ok((size, from))) => self.node.receive(self.now, from, &buffer[..size]),
                 // Some systems report here that an earlier packet found nobody.

@@ -14,15 +14,15 @@ use crate::world::WorldId;
 /// Changes whenever what is sent does. The game's rules have a version of their own.
 pub(crate) const VERSION: u32 = 3;
 /// Characters in a line of chat, and in a name.
-pub const MOST_CHAT: usize = 160;
-pub(crate) const MOST_NAME: usize = 20;
+pub const MAX_CHAT: usize = 160;
+pub(crate) const MAX_NAME: usize = 20;
 /// Characters in a name with the number that tells namesakes apart.
-pub(crate) const MAX_SHOWN_NAME: usize = MOST_NAME + 2;
+pub(crate) const MAX_SHOWN_NAME: usize = MAX_NAME + 2;
 /// Bytes of files in a scene that is sent to guests.
-pub(crate) const MOST_SCENE: usize = 32 << 20;
+pub(crate) const MAX_SCENE: usize = 32 << 20;
 /// Bytes in a message to the host, and from it.
-pub(crate) const MOST_TO_HOST: usize = 1024;
-pub(crate) const MOST_TO_CLIENT: usize = MOST_SCENE + (1 << 20);
+pub(crate) const MAX_TO_HOST: usize = 1024;
+pub(crate) const MAX_TO_CLIENT: usize = MAX_SCENE + (1 << 20);
 /// Ticks between snapshots.
 pub(crate) const SNAPSHOT_EVERY: u64 = 2;
 /// The most ticks of input that a datagram repeats.

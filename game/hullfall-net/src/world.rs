@@ -9,7 +9,7 @@ use hullfall_sim::heist::Contract;
 use ring::digest::{SHA256, digest};
 use serde::{Deserialize, Serialize};
 
-use crate::wire::{MOST_SCENE, encode};
+use crate::wire::{MAX_SCENE, encode};
 
 /// How every copy of the game can make a world.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -188,9 +188,9 @@ impl World {
         let cause = format!(
             "its files come to {} MiB, and at most {} can be sent to guests",
             size >> 20,
-            MOST_SCENE >> 20
+            MAX_SCENE >> 20
         );
-        (size <= MOST_SCENE).then_some(()).ok_or_else(|| {
+        (size <= MAX_SCENE).then_some(()).ok_or_else(|| {
             Problem::new(self.bundle.name(), cause, "use smaller meshes and textures")
         })
     }

@@ -5,7 +5,7 @@ use hullfall_sim::tuning::{gear, gun};
 use serde::{Deserialize, Serialize};
 
 /// Runs whose takings are remembered.
-const MOST_RUNS: usize = 16;
+const MAX_RUNS: usize = 16;
 
 /// Something in the shop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +51,7 @@ impl Stash {
             self.credits = self.credits.saturating_add((total - before).into());
             self.runs.retain(|(known, _)| *known != name(run));
             self.runs.push_front((name(run), total));
-            self.runs.truncate(MOST_RUNS);
+            self.runs.truncate(MAX_RUNS);
         }
     }
 

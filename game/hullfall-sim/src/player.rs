@@ -4,7 +4,7 @@ use anydown::motion::{Character, Event, Stance};
 use anydown_rapier::{Actor, ActorId};
 use serde::{Deserialize, Serialize};
 
-use crate::tuning::{DT, MOST_REWIND};
+use crate::tuning::{DT, MAX_REWIND};
 use crate::void::Void;
 
 /// One of the game's seats.
@@ -78,7 +78,7 @@ impl Player {
                 .iter()
                 .any(|event| matches!(event, Event::HardLanding { .. })),
         ));
-        self.past.truncate(MOST_REWIND);
+        self.past.truncate(MAX_REWIND);
     }
 
     /// As it was this many ticks ago, or as long ago as is remembered.

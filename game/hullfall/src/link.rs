@@ -8,7 +8,7 @@ use hullfall_net::{
 };
 
 /// Ticks of a script that are played: nearly five hours.
-const MOST_SCRIPTED: usize = 1 << 20;
+const MAX_SCRIPTED: usize = 1 << 20;
 
 pub(crate) enum Link {
     Solo(Running<Solo>),
@@ -27,7 +27,7 @@ impl Drop for Link {
 }
 
 pub(crate) fn controls_of(script: &Script) -> impl Iterator<Item = Controls> {
-    script.inputs().take(MOST_SCRIPTED).map(Controls::from)
+    script.inputs().take(MAX_SCRIPTED).map(Controls::from)
 }
 
 impl Link {

@@ -13,7 +13,7 @@ use crate::engine::{Engine, Role};
 use crate::gravity::lead;
 
 /// The most that a foot accelerates what it stands on, in metres a second squared.
-const MOST_KICK: f32 = 60.0;
+const MAX_KICK: f32 = 60.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Hull {
@@ -73,7 +73,7 @@ impl Hull {
         {
             let ground = &mut engine.world.bodies[ground];
             ground.apply_impulse_at_point(
-                reaction.force.clamp_length_max(ground.mass() * MOST_KICK) * dt,
+                reaction.force.clamp_length_max(ground.mass() * MAX_KICK) * dt,
                 reaction.point,
                 true,
             );

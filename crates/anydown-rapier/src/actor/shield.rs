@@ -20,7 +20,7 @@ const FASTEST: f32 = 100.0;
 /// Metres a second squared, times its mass, with which a character leans on what is in its way.
 const LEAN: f32 = 9.0;
 /// Standing on a body accelerates it by no more than this many times gravity, or a light one would shoot out.
-const MOST_LOAD: f32 = 4.0;
+const MAX_LOAD: f32 = 4.0;
 /// Parts of one body whose normals have at least this cosine (45°) are one contact.
 const SAME_SIDE_COSINE: f32 = 0.7;
 
@@ -70,7 +70,7 @@ impl Shield {
             underfoot.min_by(|a, b| from_support(&a.1).total_cmp(&from_support(&b.1)))
         {
             let body = &mut engine.world.bodies[*handle];
-            let load = character.gravity * settings.mass.min(body.mass() * MOST_LOAD);
+            let load = character.gravity * settings.mass.min(body.mass() * MAX_LOAD);
             body.apply_impulse_at_point(load * dt, hit.point, velocity != Vec3::ZERO);
         }
         for (handle, hit) in met

@@ -52,7 +52,7 @@ fn place(index: usize, counts: UVec3) -> UVec3 {
 /// the number of cells that are done.
 ///
 /// # Errors
-/// If the bounds are empty, or there are no cells or more than [`Grid::MOST_CELLS`].
+/// If the bounds are empty, or there are no cells or more than [`Grid::MAX_CELLS`].
 pub fn grid(
     field: &Field,
     batch: &Batch<'_>,
@@ -116,17 +116,17 @@ pub fn check_grid(bounds: &Aabb, counts: [u32; 3]) -> Result<usize, Invalid> {
             "give each axis at least one",
         ));
     }
-    if cells <= Grid::MOST_CELLS.into() {
+    if cells <= Grid::MAX_CELLS.into() {
         return Ok(cells as usize);
     }
     let mut fitting = counts.map(u128::from);
-    while fitting.iter().product::<u128>() > Grid::MOST_CELLS.into() {
+    while fitting.iter().product::<u128>() > Grid::MAX_CELLS.into() {
         fitting = fitting.map(|count| (count * 63 / 64).max(1));
     }
     let [x, y, z] = fitting;
     let cause = format!(
         "that is {cells} cells, and at most {} are baked",
-        Grid::MOST_CELLS
+        Grid::MAX_CELLS
     );
     Err(Invalid::new(
         "resolution",

@@ -14,7 +14,7 @@ pub(crate) const DOCUMENT: Limit = Limit(64 << 20, "bytes");
 /// Of any one kind of table, such as `[[source]]`.
 pub(crate) const TABLES: Limit = Limit(100_000, "tables of one kind");
 pub(crate) const TRIANGLES: Limit = Limit(20_000_000, "triangles");
-pub(super) const CELLS: Limit = Limit(crate::shape::Grid::MOST_CELLS, "cells");
+pub(super) const CELLS: Limit = Limit(crate::shape::Grid::MAX_CELLS, "cells");
 
 impl Limit {
     #[cfg(feature = "worldgen")]

@@ -15,7 +15,7 @@ pub(super) const NEAR: f32 = 0.02;
 /// A surface this many metres away still counts as touched.
 const TOUCH: f32 = 0.002;
 /// No tick is cut into more strides than this.
-const MOST_STRIDES: f32 = 2048.0;
+const MAX_STRIDES: f32 = 2048.0;
 
 #[derive(Clone)]
 pub(super) struct Body<'a> {
@@ -63,7 +63,7 @@ impl<'a> Body<'a> {
     pub(super) fn strides(&self, metres: f32) -> u32 {
         (metres / (self.radius * 0.5))
             .ceil()
-            .clamp(1.0, MOST_STRIDES) as u32
+            .clamp(1.0, MAX_STRIDES) as u32
     }
 
     pub(super) fn look(&mut self) {

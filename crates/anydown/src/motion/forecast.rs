@@ -3,7 +3,7 @@ use glam::Vec3;
 use super::{Character, Event, Events, Input, Surroundings};
 
 /// No forecast runs more ticks than this.
-const MOST_TICKS: f64 = 10_000.0;
+const MAX_TICKS: f64 = 10_000.0;
 
 /// Where and when a flight will end.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,7 +31,7 @@ pub(super) fn landing(
     let (mut flier, input) = (*character, input.continued());
     (0..(f64::from(seconds) / around.dt)
         .ceil()
-        .clamp(0.0, MOST_TICKS) as u32)
+        .clamp(0.0, MAX_TICKS) as u32)
         .find_map(|tick| {
             let later = Surroundings {
                 time: around.time + around.dt * f64::from(tick),

@@ -15,7 +15,7 @@ const SNAP: f32 = 1.0;
 const FALL: f32 = 300.0;
 /// Nodes that an end is joined to if it can be, and the most that are tried.
 const ENOUGH: usize = 8;
-const MOST_TRIED: usize = 60;
+const MAX_TRIED: usize = 60;
 
 #[derive(Clone, Debug)]
 pub(super) struct End {
@@ -51,7 +51,7 @@ impl End {
                 }
             });
             near.sort_by(|a, b| a.0.total_cmp(&b.0));
-            near.truncate(MOST_TRIED);
+            near.truncate(MAX_TRIED);
             for batch in near.chunks(ENOUGH * 2) {
                 let ends = batch
                     .iter()

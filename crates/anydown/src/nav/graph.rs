@@ -10,7 +10,7 @@ use crate::collision::world::patch::Patch;
 use crate::space::Aabb;
 
 /// A chunk holds at most this many nodes, and unless it is one voxel, is at most this many metres across.
-const MOST_NODES: usize = 150;
+const MAX_NODES: usize = 150;
 const LARGEST_CHUNK: f32 = 64.0;
 /// The voxels are not square to the world's axes' round numbers, where walls and floors tend to be.
 const OFF_CENTER: Vec3 = Vec3::new(0.140_625, 0.203_125, 0.171_875);
@@ -20,7 +20,7 @@ const OFF_CENTER: Vec3 = Vec3::new(0.140_625, 0.203_125, 0.171_875);
 pub(super) struct Id(u32);
 
 impl Id {
-    pub(super) const MOST_CHUNKS: usize = (1 << 24) - 1;
+    pub(super) const MAX_CHUNKS: usize = (1 << 24) - 1;
 
     #[inline]
     pub(super) const fn new(chunk: usize, index: usize) -> Self {
@@ -216,7 +216,7 @@ impl Graph {
     ) {
         match draft {
             _ if draft.count() == 0 => self.tree.slots[slot] = Slot::Void,
-            Draft::Branch(children, count) if count > MOST_NODES || cube.size > LARGEST_CHUNK => {
+            Draft::Branch(children, count) if count > MAX_NODES || cube.size > LARGEST_CHUNK => {
                 let first = self.tree.split(slot);
                 children.into_iter().enumerate().for_each(|(index, child)| {
                     self.settle(first + index, cube.child(index), child, spare, made)

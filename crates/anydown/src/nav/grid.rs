@@ -64,12 +64,12 @@ fn open_length(span: IVec3) -> u64 {
 
 impl VoxelMap {
     /// The most cells that a map may have.
-    pub const MOST_CELLS: u64 = 1 << 30;
+    pub const MAX_CELLS: u64 = 1 << 30;
 
     /// With every cell free.
     ///
     /// # Errors
-    /// If a side is over 4,096 cells or has none, or there are more than [`Self::MOST_CELLS`].
+    /// If a side is over 4,096 cells or has none, or there are more than [`Self::MAX_CELLS`].
     pub fn new(size: impl Into<[i32; 3]>) -> Result<Self, Invalid> {
         let size = IVec3::from(size.into());
         size.to_array()
@@ -79,7 +79,7 @@ impl VoxelMap {
             "cells",
             size.as_vec3().element_product(),
             1.0,
-            Self::MOST_CELLS as f32,
+            Self::MAX_CELLS as f32,
         )?;
         let mut map = Self {
             size,

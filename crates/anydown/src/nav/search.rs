@@ -14,8 +14,8 @@ use crate::Level;
 use crate::space::{Aabb, vector};
 
 /// Stand in for the two ends, among nodes and among regions.
-const START: Id = Id::new(Id::MOST_CHUNKS, 0);
-const GOAL: Id = Id::new(Id::MOST_CHUNKS, 1);
+const START: Id = Id::new(Id::MAX_CHUNKS, 0);
+const GOAL: Id = Id::new(Id::MAX_CHUNKS, 1);
 /// Units of work that joining the ends to the graph counts as. Looking at one node is one.
 const JOINING: u32 = 150;
 /// A guess at the cost that is left is multiplied by the first of these within the first of these

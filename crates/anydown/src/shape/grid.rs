@@ -13,7 +13,7 @@ pub struct Grid {
 
 impl Grid {
     /// The most cells that are baked or read from a file: 512 a side, which is 1.6 GB.
-    pub const MOST_CELLS: u64 = 1 << 27;
+    pub const MAX_CELLS: u64 = 1 << 27;
 
     /// A field of `counts` cells that fill `bounds`. `vectors` run along X fastest, then Y, then Z.
     ///

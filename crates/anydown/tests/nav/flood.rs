@@ -14,7 +14,7 @@ use rand_pcg::Pcg32;
 /// Metres between the cells of the fine grid, and of room round each: a way about a metre wide.
 const FINE: (f32, f32) = (0.3, 0.42);
 /// A fine flood is taken to be sealed in after this many cells, for each cubic metre of a coarse cell.
-const MOST_CELLS: f32 = 300.0;
+const MAX_CELLS: f32 = 300.0;
 
 pub(crate) struct Flood<'a> {
     level: &'a Level,
@@ -102,7 +102,7 @@ impl<'a> Flood<'a> {
         );
         while let Some((_, cell)) = waiting
             .pop()
-            .filter(|_| (seen.len() as f32) < MOST_CELLS * self.spacing.powi(3))
+            .filter(|_| (seen.len() as f32) < MAX_CELLS * self.spacing.powi(3))
         {
             let (cell, here) = (IVec3::from(cell), point(cell.into()));
             if !is_free(self.level, here, FINE.1) {

@@ -14,7 +14,7 @@ use super::{AvianCollision, Colliders};
 use crate::{Actor, GravityWorld, ToBevy, to_anydown};
 
 /// The most that an actor accelerates a body that it pushes or stands on, in metres a second squared.
-const MOST_KICK: f32 = 60.0;
+const MAX_KICK: f32 = 60.0;
 /// Metres within which it pushes one, and the m/s² of its own mass with which it does.
 const PUSHING: (f32, f32) = (0.03, 6.0);
 /// Metres ahead that avian looks for a hull's contacts, and the radians a second that it may spin it. Avian stops
@@ -296,7 +296,7 @@ pub(super) fn push(
             .filter(|body| body.0.is_dynamic())
         {
             forces.apply_linear_impulse_at_point(
-                force.clamp_length_max(mass.value() * MOST_KICK) * world.surroundings().dt as f32,
+                force.clamp_length_max(mass.value() * MAX_KICK) * world.surroundings().dt as f32,
                 point,
             );
         }

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use crate::Scenery;
 
-const MOST_THREADS: usize = 32;
+const MAX_THREADS: usize = 32;
 
 /// The level that is drawn, with its meshes ready. Replace the resource to draw another.
 #[derive(Resource, Debug)]
@@ -31,7 +31,7 @@ impl CurrentLevel {
                 .solids
                 .iter()
                 .filter(|solid| matches!(solid.shape, Shape::Combined(_)) && solid.shell.is_none());
-            slow.take(MOST_THREADS)
+            slow.take(MAX_THREADS)
                 .for_each(|solid| _ = threads.spawn(|| solid.surface()));
         });
         Ok(Self::of(Arc::new(Level::new(scene)?)))

@@ -7,7 +7,7 @@ use anydown::formats::Bundle;
 
 use super::{Client, Play};
 use crate::World;
-use crate::wire::{Farewell, MOST_CHAT, ToHost, plain};
+use crate::wire::{Farewell, MAX_CHAT, ToHost, plain};
 use crate::world::WorldId;
 
 impl Client {
@@ -32,7 +32,7 @@ impl Client {
         self.loading = Some(std::thread::spawn(move || {
             let world = bundle.open().and_then(World::from_loaded);
             let world =
-                world.map_err(|problem| Farewell::Scene(plain(problem.cause(), MOST_CHAT)))?;
+                world.map_err(|problem| Farewell::Scene(plain(problem.cause(), MAX_CHAT)))?;
             if Some(&world.id) == wanted.as_ref() {
                 Ok(world)
             } else {

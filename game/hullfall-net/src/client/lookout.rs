@@ -20,7 +20,7 @@ const LONGEST_GLIDE: f32 = 12.0;
 /// Metres from a burst within which a missile may be the one that burst.
 const BURST_REACH: f32 = 20.0;
 /// Missiles that are flown at once, and the most ticks that a new one is carried ahead.
-const MOST_MISSILES: (usize, u64) = (512, 60);
+const MAX_MISSILES: (usize, u64) = (512, 60);
 
 /// A heist, at one of the client's ticks. Positions are in the frame of the board's sphere.
 #[derive(Clone, Debug)]
@@ -105,8 +105,8 @@ impl Lookout {
     /// Takes a flash from the snapshot of `tick`.
     pub(super) fn glimpse(&mut self, flash: &Flash, tick: u64, own: &Prediction) {
         match *flash {
-            Flash::Launched { mut missile, .. } if self.missiles.len() < MOST_MISSILES.0 => {
-                let mut since = (tick..own.tick).take(MOST_MISSILES.1 as usize);
+            Flash::Launched { mut missile, .. } if self.missiles.len() < MAX_MISSILES.0 => {
+                let mut since = (tick..own.tick).take(MAX_MISSILES.1 as usize);
                 let is_flying = since.all(|tick| missile.fly(own.arena.level(), tick as f64 * DT));
                 self.missiles.extend(is_flying.then_some(missile));
             }

@@ -28,11 +28,11 @@ pub use waiting::{Reminder, Waiting};
 
 use self::clock::{LEAP, Offset};
 use self::play::Play;
-use self::prediction::{GLIDE, MOST_HISTORY};
+use self::prediction::{GLIDE, MAX_HISTORY};
 use crate::invite::Secret;
 use crate::seat_key::Ticket;
 use crate::wire::{
-    Farewell, Hello, Inputs, MAX_SHOWN_NAME, MOST_CHAT, Parcel, REPEATS, SNAPSHOT_EVERY, Snapshot,
+    Farewell, Hello, Inputs, MAX_CHAT, MAX_SHOWN_NAME, Parcel, REPEATS, SNAPSHOT_EVERY, Snapshot,
     ToClient, ToHost, VERSION, decode, encode, plain,
 };
 use crate::world::WorldId;
@@ -49,7 +49,7 @@ const LOSS_MEMORY: f64 = 600.0;
 /// Ticks of input that a datagram repeats on a link that loses nothing, unless there is a press among them.
 const CLEAN_REPEATS: usize = 4;
 /// Happenings that are kept until someone takes them.
-const MOST_HAPPENINGS: usize = 4096;
+const MAX_HAPPENINGS: usize = 4096;
 
 /// Something to show or to sound.
 #[derive(Clone, Debug, PartialEq)]
@@ -238,7 +238,7 @@ impl Client {
 
     /// Says something to everyone.
     pub fn say(&mut self, text: &str) {
-        self.tell(&ToHost::Chat(plain(text, MOST_CHAT)));
+        self.tell(&ToHost::Chat(plain(text, MAX_CHAT)));
     }
 
     /// Its seat, once it has been let in.
@@ -304,7 +304,7 @@ impl Client {
     }
 
     fn note(&mut self, happening: Happening) {
-        if self.happenings.len() < MOST_HAPPENINGS {
+        if self.happenings.len() < MAX_HAPPENINGS {
             self.happenings.push(happening);
         }
     }
@@ -346,7 +346,7 @@ impl Client {
                 Some(ToClient::News(news)) => self.note(Happening::News(news)),
                 Some(ToClient::Chat { from, text }) => self.note(Happening::Chat(
                     from.map(|name| plain(&name, MAX_SHOWN_NAME)),
-                    plain(&text, MOST_CHAT),
+                    plain(&text, MAX_CHAT),
                 )),
                 None => self.give_up(Farewell::Nonsense),
             },
@@ -393,7 +393,7 @@ impl Client {
         // It then sends no input, and gets no echo to be corrected by. A snapshot that was held up does that.
         let round_trip = in_ticks(self.stats.round_trip.min(MAX_GUESSED_ROUND_TRIP));
         self.playing.keep_within(
-            behind..=behind + MOST_HISTORY as f64,
+            behind..=behind + MAX_HISTORY as f64,
             behind + round_trip * 1.2 + LEAD.1,
         );
         if let Some((tick, early)) = snapshot.echo
@@ -430,7 +430,7 @@ impl Client {
             .and_then(|play| Some(play.own.as_ref()?.tick))
             .filter(|&tick| tick as f64 <= due)
         {
-            if due - tick as f64 > MOST_HISTORY as f64 {
+            if due - tick as f64 > MAX_HISTORY as f64 {
                 // It has slept so long that the next snapshot is the quicker way to catch up.
                 return;
             }
@@ -497,7 +497,7 @@ impl Client {
 
     fn send_input(&mut self, now: f64, tick: u64, controls: Controls, ack: u64) {
         self.sent.push_front((tick, controls, now));
-        self.sent.truncate(MOST_HISTORY);
+        self.sent.truncate(MAX_HISTORY);
         let unbroken = self
             .sent
             .iter()

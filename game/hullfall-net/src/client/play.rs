@@ -21,9 +21,9 @@ use crate::wire::{Entity, Snapshot, decode};
 /// A prediction that misses by more than this many metres counts as corrected.
 const CORRECTION: f32 = 0.01;
 /// Snapshots that are kept for the host to patch. It forgets those that it sent sooner than this.
-const MOST_VIEWS: usize = 128;
+const MAX_VIEWS: usize = 128;
 /// The player's own ragdoll is carried ahead by no more than this many metres.
-const MOST_LEAD: f32 = 1.5;
+const MAX_LEAD: f32 = 1.5;
 
 /// Metres a second of a ragdoll's speed that may be a twitch, and are not carried ahead.
 const TWITCH: f32 = 2.0;
@@ -107,7 +107,7 @@ impl Play {
             }
         }
         self.views.retain(|&(old, _)| old >= snapshot.baseline);
-        if self.views.len() == MOST_VIEWS {
+        if self.views.len() == MAX_VIEWS {
             self.views.remove(1);
         }
         self.views.push_back((tick, view));
@@ -149,7 +149,7 @@ impl Play {
         // The player lives ahead of the host's word, and their own ragdoll should not hang back.
         self.stage.own_pelvis = own.pelvis.map(|pelvis| {
             let travel = (own.character.velocity.move_towards(Vec3::ZERO, TWITCH) * ahead)
-                .clamp_length_max(MOST_LEAD);
+                .clamp_length_max(MAX_LEAD);
             let path = Ray::new(pelvis.position, travel, travel.length()).radius(0.1);
             let room = prediction
                 .arena

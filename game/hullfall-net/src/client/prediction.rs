@@ -17,9 +17,9 @@ use crate::state::{Loose, Own};
 use crate::wire::SNAPSHOT_EVERY;
 
 /// Ticks that are remembered. With no word from the host for longer, prediction begins afresh.
-pub(super) const MOST_HISTORY: usize = 660;
+pub(super) const MAX_HISTORY: usize = 660;
 /// Ticks for which whole copies of the physics are kept.
-const MOST_SAVED: usize = 48;
+const MAX_SAVED: usize = 48;
 /// A loose body within this many metres of the player could change what the player does.
 const NEAR: f32 = 8.0;
 /// A correction of more than this many metres is shown at once.
@@ -122,7 +122,7 @@ impl Prediction {
     }
 
     pub(super) fn step(&mut self, controls: Controls) {
-        if self.history.len() == MOST_HISTORY {
+        if self.history.len() == MAX_HISTORY {
             self.history.pop_front();
         }
         let mut past = self.now(controls);
@@ -133,7 +133,7 @@ impl Prediction {
         self.history.push_back(past);
         self.history
             .iter_mut()
-            .nth_back(MOST_SAVED)
+            .nth_back(MAX_SAVED)
             .into_iter()
             .for_each(|old| old.physics = None);
         let actor = &mut self.physics[self.actor];

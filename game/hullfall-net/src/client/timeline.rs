@@ -1,7 +1,7 @@
 use std::collections::VecDeque;
 
 /// Ticks for which a thing is carried on by its velocity when the next word of it is late.
-const MOST_GUESSED: f64 = 4.0;
+const MAX_GUESSED: f64 = 4.0;
 /// After a longer silence than this, the last word is taken to have held until just before the next.
 const LONGEST_BLEND: u64 = 24;
 
@@ -48,7 +48,7 @@ impl<T: Copy + PartialEq> Timeline<T> {
         Some(Between {
             before,
             after,
-            guessed: passed.min(MOST_GUESSED) as f32,
+            guessed: passed.min(MAX_GUESSED) as f32,
         })
     }
 }

@@ -6,7 +6,7 @@ use super::seats::Seated;
 use super::{Host, Member};
 use crate::invite::{is_same, new_secret};
 use crate::recording::Entry;
-use crate::wire::{Farewell, Hello, MOST_NAME, Parcel, Peer, ToClient, VERSION, decode, plain};
+use crate::wire::{Farewell, Hello, MAX_NAME, Parcel, Peer, ToClient, VERSION, decode, plain};
 
 impl Host {
     /// Answers a connection's first message.
@@ -44,7 +44,7 @@ impl Host {
         {
             self.dismiss(peer, Farewell::Replaced);
         }
-        let name = Some(plain(&name, MOST_NAME)).filter(|name| !name.is_empty());
+        let name = Some(plain(&name, MAX_NAME)).filter(|name| !name.is_empty());
         let name = name.unwrap_or_else(|| "Player".into());
         self.seats
             .take(ticket, name, self.game.tick())

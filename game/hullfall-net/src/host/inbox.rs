@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use hullfall_sim::tuning::MOST_REWIND;
+use hullfall_sim::tuning::MAX_REWIND;
 
 use crate::Controls;
 use crate::wire::{Inputs, REPEATS};
 
 /// Input for a tick farther ahead than this is dropped.
-const MOST_AHEAD: u64 = 120;
+const MAX_AHEAD: u64 = 120;
 /// After this many ticks with no input, a player lets go of everything.
-const MOST_GUESSES: u32 = 30;
+const MAX_GUESSES: u32 = 30;
 
 /// Lets things through at a steady rate, with a burst.
 #[derive(Debug)]
@@ -69,7 +69,7 @@ impl Inbox {
         {
             controls = given.unwrap_or(controls);
             let in_range =
-                (tick.saturating_sub(MOST_REWIND as u64)..=tick + MOST_AHEAD).contains(&its_tick);
+                (tick.saturating_sub(MAX_REWIND as u64)..=tick + MAX_AHEAD).contains(&its_tick);
             if !in_range || self.known.contains_key(&its_tick) {
                 continue;
             }
@@ -90,7 +90,7 @@ impl Inbox {
     pub(super) fn take(&mut self, tick: u64) -> (Controls, Option<u8>) {
         self.known = self
             .known
-            .split_off(&tick.saturating_sub(MOST_REWIND as u64));
+            .split_off(&tick.saturating_sub(MAX_REWIND as u64));
         let newest = self.known.range(..=tick).next_back();
         self.guesses = if self.known.contains_key(&tick) {
             0
@@ -100,7 +100,7 @@ impl Inbox {
         self.last = match newest {
             Some((&its_tick, &controls)) if its_tick == tick => controls,
             Some((_, controls)) => controls.continued(),
-            None if self.guesses < MOST_GUESSES => self.last.continued(),
+            None if self.guesses < MAX_GUESSES => self.last.continued(),
             None => Controls::default(),
         };
         (

@@ -22,17 +22,17 @@ use crate::invite::{Secret, any_number, new_secret};
 use crate::recording::{Entry, Recorder};
 use crate::state::Own;
 use crate::wire::{
-    Farewell, Inputs, MOST_CHAT, Parcel, Peer, SNAPSHOT_EVERY, Snapshot, ToClient, ToHost, decode,
+    Farewell, Inputs, MAX_CHAT, Parcel, Peer, SNAPSHOT_EVERY, Snapshot, ToClient, ToHost, decode,
     encode, plain,
 };
 use crate::world::check_confined;
 
 /// Ticks that are made up after a stall. The rest of it is skipped.
-const MOST_BEHIND: u64 = 30;
+const MAX_BEHIND: u64 = 30;
 /// A connection that shows no invite within this time is closed.
 const GREETING_TIME: Duration = Duration::from_secs(10);
 /// Lines of the log that are kept until someone takes them.
-const MOST_LOG: usize = 1000;
+const MAX_LOG: usize = 1000;
 
 struct Member {
     seat: PlayerId,
@@ -187,7 +187,7 @@ impl Host {
 
     /// Says something to everyone.
     pub fn notice(&mut self, text: &str) {
-        self.say(None, plain(text, MOST_CHAT));
+        self.say(None, plain(text, MAX_CHAT));
     }
 
     /// What has been said since this was last called, a line each.
@@ -207,7 +207,7 @@ impl Host {
     }
 
     fn say(&mut self, from: Option<String>, text: String) {
-        if self.log.len() < MOST_LOG {
+        if self.log.len() < MAX_LOG {
             self.log.push(
                 from.as_ref()
                     .map_or_else(|| text.clone(), |from| format!("<{from}> {text}")),
@@ -279,7 +279,7 @@ impl Host {
                 Some(ToHost::Outfit(loadout)) => member.loadout = Some(loadout),
                 Some(ToHost::Choose(choice)) => member.choice = Some(choice),
                 Some(ToHost::Chat(text)) if member.chat.admits(now) => {
-                    let (from, text) = (member.name.clone(), plain(&text, MOST_CHAT));
+                    let (from, text) = (member.name.clone(), plain(&text, MAX_CHAT));
                     if !text.is_empty() {
                         self.say(Some(from), text);
                     }
@@ -308,7 +308,7 @@ impl Host {
         let elapsed = (now.as_secs_f64() / DT) as u64;
         self.skipped = self
             .skipped
-            .max(elapsed.saturating_sub(self.game.tick() + MOST_BEHIND));
+            .max(elapsed.saturating_sub(self.game.tick() + MAX_BEHIND));
         while self.game.tick() + self.skipped < elapsed {
             self.run_tick();
             if self.game.tick().is_multiple_of(SNAPSHOT_EVERY) {

@@ -20,7 +20,7 @@ const BUDGET: (usize, usize) = (370, 520);
 /// Flashes in a snapshot, and the metres within which one is worth sending.
 const FLASHES: (usize, f32) = (8, 220.0);
 /// Snapshots that are remembered while they wait to be acknowledged.
-const MOST_UNACKNOWLEDGED: usize = 64;
+const MAX_UNACKNOWLEDGED: usize = 64;
 /// At this many metres, an entity falls due half as fast.
 const HALF_DISTANCE: f32 = 8.0;
 
@@ -281,7 +281,7 @@ impl Ledger {
             changes.push((entity, version.clone()));
             self.overdue.remove(&entity);
         }
-        if self.sent.len() == MOST_UNACKNOWLEDGED {
+        if self.sent.len() == MAX_UNACKNOWLEDGED {
             self.sent.pop_front();
         }
         self.sent.push_back((tick, view, changes));

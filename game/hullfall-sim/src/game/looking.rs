@@ -5,7 +5,7 @@ use anydown::motion::Stance;
 
 use super::Game;
 use crate::sight::{self, Sight, Target};
-use crate::tuning::{self, DT, MOST_REWIND};
+use crate::tuning::{self, DT, MAX_REWIND};
 use crate::{News, PlayerId};
 
 impl Game {
@@ -22,7 +22,7 @@ impl Game {
         let eyes = looker.character.position + looker.character.up * looker.settings().eye_height();
         let (ray, ago) = (
             Ray::new(eyes, sight.aim, tuning::SIGHT_RANGE),
-            usize::from(sight.ticks_ago).min(MOST_REWIND),
+            usize::from(sight.ticks_ago).min(MAX_REWIND),
         );
         let times = (self.time() - ago as f64 * DT, self.time());
         let players =

@@ -13,7 +13,7 @@ use anydown_rapier::{Actor, Physics};
 use crate::goals::{self, Goals};
 use crate::heist::{Heist, Loadout};
 use crate::player::Player;
-use crate::tuning::{self, DT, MOST_REWIND};
+use crate::tuning::{self, DT, MAX_REWIND};
 use crate::{Arena, Command, News, Order, PlayerId};
 
 /// All that a player takes from one body into the next, with the zone that the character is in.
@@ -197,7 +197,7 @@ impl Game {
         let before = Vec::from_iter(self.players().map(|(id, actor)| (id, actor.character)));
         self.past_bodies
             .push_front(self.physics().bodies().map(|body| body.pose).collect());
-        self.past_bodies.truncate(MOST_REWIND);
+        self.past_bodies.truncate(MAX_REWIND);
         self.set_fixtures();
         self.zones
             .values_mut()

@@ -9,7 +9,7 @@ use super::crew::Member;
 use super::foe::is_clear;
 use super::{Deed, FoeKind, Heist, Job, Missile, Weapon, eyes};
 use crate::PlayerId;
-use crate::tuning::{self, MOST_REWIND, gun};
+use crate::tuning::{self, MAX_REWIND, gun};
 
 /// A kind of explosion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -159,7 +159,7 @@ impl Heist {
                 Some((
                     foe.as_ref()
                         .filter(|foe| foe.is_alive())?
-                        .meets((from, end), ago.min(MOST_REWIND))?,
+                        .meets((from, end), ago.min(MAX_REWIND))?,
                     slot,
                 ))
             });

@@ -136,7 +136,7 @@ pub fn body(kind: FoeKind) -> Settings {
 }
 
 /// The most enemies that a sphere holds, asleep or awake.
-pub(crate) const MOST_FOES: usize = 320;
+pub(crate) const MAX_FOES: usize = 320;
 /// With no player within this many metres, an enemy on patrol stands still and costs nothing.
 pub(crate) const WAKE_DISTANCE: f32 = 150.0;
 /// The cosine of the angle from its facing within which an enemy on patrol sees.

@@ -32,7 +32,7 @@ pub(crate) const SIGN_REACH: f32 = 3.5;
 pub(crate) const HEALING: f32 = 6.0;
 
 /// Ticks into the past that a shot, a ping or a late dodge is judged, at most: a quarter of a second.
-pub const MOST_REWIND: usize = 15;
+pub const MAX_REWIND: usize = 15;
 /// Ticks from one shot or ping to the next, and from one asked-for respawn to the next.
 pub(crate) const SIGHT_COOLDOWN: u64 = 24;
 /// See [`SIGHT_COOLDOWN`].

@@ -12,7 +12,7 @@ use crate::{Phase, palette};
 
 const HEIGHT: f32 = 720.0;
 /// In a narrow window, everything shrinks until this much width fits.
-const LEAST_WIDTH: f32 = 1100.0;
+const MIN_WIDTH: f32 = 1100.0;
 /// The width of a letter, and the height of a line, as parts of the type's size.
 const LETTER: Vec2 = Vec2::new(0.6, 1.25);
 
@@ -172,7 +172,7 @@ impl Canvas {
 }
 
 fn measure(window: Single<&Window>, mut canvas: ResMut<Canvas>, mut scale: ResMut<UiScale>) {
-    let factor = (window.size() / Vec2::new(LEAST_WIDTH, HEIGHT))
+    let factor = (window.size() / Vec2::new(MIN_WIDTH, HEIGHT))
         .min_element()
         .max(0.05);
     if scale.0 != factor {

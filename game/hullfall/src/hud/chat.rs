@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
-use hullfall_net::MOST_CHAT;
+use hullfall_net::MAX_CHAT;
 
 use super::{Hud, MARGIN};
 use crate::canvas::{anchor, wrapped};
@@ -82,7 +82,7 @@ pub(super) fn type_line(
                 buttons.reset_all();
             }
             (Key::Backspace, true) => _ = chat.typed.pop(),
-            (_, true) if chat.typed.chars().count() < MOST_CHAT => chat.typed.extend(
+            (_, true) if chat.typed.chars().count() < MAX_CHAT => chat.typed.extend(
                 key.text
                     .iter()
                     .flat_map(|text| text.chars())

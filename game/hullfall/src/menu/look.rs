@@ -13,7 +13,7 @@ const LEFT: f32 = 72.0;
 const TOP: f32 = 186.0;
 const ROW: Vec2 = Vec2::new(470.0, 38.0);
 /// Rows that are shown at once.
-const MOST_ROWS: usize = 10;
+const MAX_ROWS: usize = 10;
 /// Units from the right of a row between which a click means "less".
 pub(super) const LESS: Range<f32> = 85.0..230.0;
 
@@ -22,11 +22,11 @@ fn draw_rows(desk: &mut Desk, canvas: &mut Canvas) {
     // It scrolls only when it must, so that the row under the mouse stays there.
     let shown = desk.menu.places.first().map_or(0, |&(first, _)| first);
     let first = shown
-        .clamp((chosen + 1).saturating_sub(MOST_ROWS), chosen)
-        .min(rows.len().saturating_sub(MOST_ROWS));
+        .clamp((chosen + 1).saturating_sub(MAX_ROWS), chosen)
+        .min(rows.len().saturating_sub(MAX_ROWS));
     desk.menu.places.clear();
     desk.menu.chosen_label = rows.get(chosen).map(|row| row.label.clone());
-    for (index, row) in rows.iter().enumerate().skip(first).take(MOST_ROWS) {
+    for (index, row) in rows.iter().enumerate().skip(first).take(MAX_ROWS) {
         let rect = placed(
             Vec2::new(LEFT - 16.0, TOP + (index - first) as f32 * ROW.y),
             anchor::TOP_LEFT,
@@ -63,10 +63,10 @@ fn draw_rows(desk: &mut Desk, canvas: &mut Canvas) {
         );
         desk.menu.places.push((index, rect));
     }
-    let foot = TOP + rows.len().min(MOST_ROWS) as f32 * ROW.y;
+    let foot = TOP + rows.len().min(MAX_ROWS) as f32 * ROW.y;
     for (is_more, y, way) in [
         (first > 0, TOP - 8.0, Vec2::NEG_Y),
-        (first + MOST_ROWS < rows.len(), foot + 6.0, Vec2::Y),
+        (first + MAX_ROWS < rows.len(), foot + 6.0, Vec2::Y),
     ] {
         canvas.pointing(
             Icon::Chevron,

@@ -7,7 +7,7 @@ use bevy::math::Vec3;
 use super::synth::RATE;
 
 /// Sounds at once. The quietest gives way.
-const MOST_VOICES: usize = 32;
+const MAX_VOICES: usize = 32;
 
 /// How a sound reaches the ears.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,7 +74,7 @@ impl Mixer {
         });
         self.voices
             .sort_by(|a, b| b.heard.loudness().total_cmp(&a.heard.loudness()));
-        self.voices.truncate(MOST_VOICES);
+        self.voices.truncate(MAX_VOICES);
     }
 
     /// The next sample for each ear, at this many a second.

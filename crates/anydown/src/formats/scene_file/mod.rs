@@ -26,7 +26,7 @@ use crate::space::{Motion, Placement, Pose};
 
 const FORMAT: u32 = 1;
 /// The longest chain of parents. A circle of them is longer.
-const MOST_ANCESTORS: usize = 32;
+const MAX_ANCESTORS: usize = 32;
 
 pub(super) fn read(document: &Document, files: &mut Files) -> Result<Scene, Problem> {
     document.check_format(FORMAT)?;
@@ -343,9 +343,9 @@ impl<'a> Builder<'a> {
                     suggest(name, self.named().map(|(name, _)| name)),
                 ));
             };
-            if ancestors.len() == MOST_ANCESTORS {
+            if ancestors.len() == MAX_ANCESTORS {
                 let cause =
-                    format!("the parents go round in a circle, or are over {MOST_ANCESTORS} deep");
+                    format!("the parents go round in a circle, or are over {MAX_ANCESTORS} deep");
                 return Err(Invalid::new(
                     "parent",
                     cause,

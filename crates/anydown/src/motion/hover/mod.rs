@@ -12,7 +12,7 @@ use crate::space::turn::{Turn, across, looking};
 use crate::space::{Moving, Pose};
 
 /// The most that the upright spring can do, in radians a second squared.
-const MOST_TWIST: f32 = 300.0;
+const MAX_TWIST: f32 = 300.0;
 /// A push of more than this many metres a second away from the ground unsticks the body.
 const LAUNCH: f32 = 1.5;
 
@@ -328,5 +328,5 @@ fn upright(tick: &mut Tick<'_>, hull: &Hull) -> Vec3 {
     );
     let possible = Turn::between(up, tick.body.up, facing);
     (tick.body.center, tick.body.up, tick.character.facing) = (center, up, facing);
-    ((possible.axis * (possible.angle * spring) - hull.spin) / tick.dt).clamp_length_max(MOST_TWIST)
+    ((possible.axis * (possible.angle * spring) - hull.spin) / tick.dt).clamp_length_max(MAX_TWIST)
 }

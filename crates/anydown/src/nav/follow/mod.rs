@@ -25,7 +25,7 @@ const PATIENCE: [f32; 2] = [1.5, 10.0];
 const WRIGGLE: f32 = 0.35;
 const REST: f32 = 1.0;
 /// Places where it has failed that it remembers.
-const MOST_FAILURES: usize = 8;
+const MAX_FAILURES: usize = 8;
 /// Seconds a tick of [`Follower::travel`].
 const DT: f64 = 1.0 / 60.0;
 
@@ -255,7 +255,7 @@ impl Follower {
             .count();
         self.failures.push((place, 0.7 + repeats as f32 * 0.8));
         self.failures
-            .drain(..self.failures.len().saturating_sub(MOST_FAILURES));
+            .drain(..self.failures.len().saturating_sub(MAX_FAILURES));
         (self.planned, self.search, self.status) = (None, None, Status::Planning);
         self.pause = if is_stuck { WRIGGLE } else { WRIGGLE * 0.3 };
         None

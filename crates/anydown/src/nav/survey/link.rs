@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::node::LEAST_ROOM;
+use super::node::MIN_ROOM;
 use super::{KNEE, Node, Survey};
 use crate::collision::world::patch::Patch;
 
@@ -20,7 +20,7 @@ const CORNER: [f32; 2] = [0.6, -0.35];
 /// There, the room over a wall or a ceiling at knee height speaks for that at chest height.
 const SPARSE: f32 = 2.1;
 /// Points at which the ground is felt along one link, at most.
-const MOST_FEELS: usize = 32;
+const MAX_FEELS: usize = 32;
 /// Metres above and below the last ground within which the next is looked for.
 const PROBE: [f32; 2] = [0.95, 1.3];
 
@@ -111,7 +111,7 @@ impl Tally {
             patch.gap(
                 from.0 + from.1 * height,
                 to.0 + to.1 * height,
-                [LEAST_ROOM, most],
+                [MIN_ROOM, most],
             )
         };
         self.knee = Some(gap(KNEE, self.knee)).filter(|&room| room > 0.0)?;
@@ -177,7 +177,7 @@ impl Survey<'_> {
             .map(|stride| f32::from(stride.knee) / 100.0 + 1e-4);
         let width = known
             .or_else(|| Link::sure_width(a, b))
-            .unwrap_or_else(|| patch.gap(from, to, [LEAST_ROOM, most]));
+            .unwrap_or_else(|| patch.gap(from, to, [MIN_ROOM, most]));
         // For a body too wide to fly at knee height.
         let chest = |node: &Node| node.point + node.normal * CHEST;
         let stride = stride.or_else(|| {
@@ -239,9 +239,9 @@ impl Survey<'_> {
                 .then_some(())?;
             let count = (span.length() / spacing)
                 .ceil()
-                .clamp(2.0, MOST_FEELS as f32 - 1.0);
+                .clamp(2.0, MAX_FEELS as f32 - 1.0);
             // Each point of the ground with the way up from it.
-            let (mut last, mut path) = ((a.point, a.normal), ArrayVec::<_, MOST_FEELS>::new());
+            let (mut last, mut path) = ((a.point, a.normal), ArrayVec::<_, MAX_FEELS>::new());
             path.push(last);
             for index in 1..=count as u32 {
                 let part = index as f32 / count;

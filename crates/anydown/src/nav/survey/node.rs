@@ -8,7 +8,7 @@ use crate::collision::world::patch::Patch;
 /// A step passes under a ball there.
 pub(in crate::nav) const KNEE: f32 = 0.65;
 /// Nothing with less room than this many metres round it is kept.
-pub(super) const LEAST_ROOM: f32 = 0.2;
+pub(super) const MIN_ROOM: f32 = 0.2;
 /// Gravity weaker than this, in metres a second squared, holds nobody on the ground.
 const WEAK: f32 = 0.5;
 
@@ -82,7 +82,7 @@ impl Survey<'_> {
             };
             here = (knee + away * (KNEE - room) * stride - normal * KNEE, normal);
         }
-        let (room, point, normal) = best.filter(|&(room, ..)| room >= LEAST_ROOM)?;
+        let (room, point, normal) = best.filter(|&(room, ..)| room >= MIN_ROOM)?;
         let (low, knee) = (point + normal * 0.3, point + normal * KNEE);
         Some(Node {
             point,

@@ -9,7 +9,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::node::LEAST_ROOM;
+use super::node::MIN_ROOM;
 use super::{KNEE, Node, Survey};
 use crate::collision::world::patch::{Facet, Patch};
 use crate::nav::octree::Cube;
@@ -27,7 +27,7 @@ const NARROWEST: f32 = 0.66;
 /// Metres across a passage that is so narrow that it is looked at twice.
 const DOOR: f32 = 1.7;
 /// Facets in a voxel that are tried against each other for a gap between their edges.
-const MOST_RIMS: usize = 10;
+const MAX_RIMS: usize = 10;
 /// More room than this many metres is not measured.
 const OPEN: f32 = 48.0;
 /// Cubes of this many metres or more are shared out among threads.
@@ -135,7 +135,7 @@ impl<'a> Survey<'a> {
                 is_plain(&nodes, size).then_some(())?;
             }
         }
-        if room >= (size * 0.3).max(LEAST_ROOM + 0.13)
+        if room >= (size * 0.3).max(MIN_ROOM + 0.13)
             && !nearest.is_some_and(|near| world.is_buried_by(center, near, self.time))
         {
             nodes.push(self.in_air(center, room));
@@ -159,7 +159,7 @@ impl<'a> Survey<'a> {
                     .bounds
                     .overlaps(&cube.bounds().grown(cube.size * 0.25 + 0.5))
         };
-        let rims = Vec::from_iter(patch.facets.iter().filter(is_close).take(MOST_RIMS));
+        let rims = Vec::from_iter(patch.facets.iter().filter(is_close).take(MAX_RIMS));
         let mut pairs = (0..rims.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
         patch
             .facets

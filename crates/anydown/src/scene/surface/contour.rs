@@ -16,7 +16,7 @@ use crate::shape::triangle::centroid;
 use crate::space::Aabb;
 
 /// With more cells than this, the mesh is made again, coarser.
-const MOST_CELLS: usize = 2_000_000;
+const MAX_CELLS: usize = 2_000_000;
 /// The smallest cell is at most this many metres wide, if that many cells allow.
 const FINEST: f32 = 0.16;
 /// A surface that goes on beyond the bounds is followed for this fraction of their width, so that
@@ -198,7 +198,7 @@ impl Octree<'_> {
                     ..cell
                 }));
             }
-            if self.cells.len() > MOST_CELLS {
+            if self.cells.len() > MAX_CELLS {
                 return Err(Abandoned::TooManyCells);
             }
             next += 1;

@@ -22,7 +22,7 @@ use self::travel::Travel;
 use super::combat::{Impact, passes_within};
 use super::{Heist, Job};
 use crate::PlayerId;
-use crate::tuning::{self, MOST_REWIND, body, breed, ticks};
+use crate::tuning::{self, MAX_REWIND, body, breed, ticks};
 
 /// Ticks between an enemy's looks round.
 const THINK_EVERY: u64 = 10;
@@ -173,7 +173,7 @@ pub(super) struct Foe {
     attack: Attack,
     travel: Travel,
     /// Newest first: its feet and its up at the end of each of the last ticks.
-    past: [(Vec3, Vec3); MOST_REWIND + 1],
+    past: [(Vec3, Vec3); MAX_REWIND + 1],
 }
 
 impl Foe {
@@ -195,7 +195,7 @@ impl Foe {
             is_asleep: true,
             attack: Attack::default(),
             travel: Travel::default(),
-            past: [(post, up); MOST_REWIND + 1],
+            past: [(post, up); MAX_REWIND + 1],
         }
     }
 
@@ -305,7 +305,7 @@ impl Heist {
             .iter()
             .position(Option::is_none)
             .unwrap_or(self.foes.len());
-        (slot < tuning::MOST_FOES).then_some(())?;
+        (slot < tuning::MAX_FOES).then_some(())?;
         self.foes.resize(self.foes.len().max(slot + 1), None);
         self.foes_made = self.foes_made.wrapping_add(1);
         let others = self.crew.len().saturating_sub(1) as f32;
