@@ -4,17 +4,23 @@
 //! runs this file once more with glam's default features, as a user's program has them. The digests
 //! only show that builds agree: other tests say whether the results are right.
 
+use std::hash::Hasher;
+
 use anydown::motion::{
     Button, CameraRig, CameraSettings, Character, Input, Settings, Skater, Walker,
 };
 use anydown::worldgen::{Chain, Islands, Rules, digest};
 use anydown::{Level, Pose};
+use fnv::FnvHasher;
 
-/// FNV-1a, over the bits of each number.
-fn mix(hash: u64, numbers: impl IntoIterator<Item = f32>) -> u64 {
-    numbers.into_iter().fold(hash, |hash, number| {
-        (hash ^ u64::from(number.to_bits())).wrapping_mul(0x100_0000_01b3)
-    })
+/// Continues an FNV-1a hash with the bits of each number, a word at a time.
+fn mix(mut hash: u64, numbers: impl IntoIterator<Item = f32>) -> u64 {
+    for number in numbers {
+        let mut hasher = FnvHasher::with_key(hash ^ u64::from(number.to_bits()));
+        hasher.write_u8(0);
+        hash = hasher.finish();
+    }
+    hash
 }
 
 fn of_pose(hash: u64, pose: Pose) -> u64 {
