@@ -142,13 +142,31 @@ fn converted(grid: &Grid, axes: Axes) -> impl Iterator<Item = Vec3> {
         .map(move |index| axes.vector_to(grid.vectors()[index]))
 }
 
+/// The corners of the grid's bounds, in the file's axes and units.
+///
+/// Rounding to centimetres and back can flatten bounds that are only one `f32` step thick. The reader
+/// refuses flat bounds, so those are widened.
+fn fga_corners(grid: &Grid, axes: Axes) -> [Vec3; 2] {
+    let min = axes.vector_to(grid.bounds().min);
+    let mut max = axes.vector_to(grid.bounds().max);
+    let read_back = |value: f32| axes.vector_from(Vec3::splat(value)).y;
+    for axis in 0..3 {
+        while read_back(max[axis]) <= read_back(min[axis]) {
+            max[axis] = max[axis].next_up();
+        }
+    }
+    [min, max]
+}
+
 /// Unreal splits on commas alone, so each line ends in one. The last does not: Unreal warns of
 /// truncated data if anything follows the comma after the last value, even the end of the line.
 fn write_fga(out: &mut impl Write, grid: &Grid, axes: Axes) -> io::Result<()> {
     let UVec3 { x, y, z } = axes.counts(grid.counts().into());
     write!(out, "{x},{y},{z}")?;
-    let corners = [grid.bounds().min, grid.bounds().max].map(|corner| axes.vector_to(corner));
-    for vector in corners.into_iter().chain(converted(grid, axes)) {
+    for vector in fga_corners(grid, axes)
+        .into_iter()
+        .chain(converted(grid, axes))
+    {
         // Adding zero takes the sign off a zero.
         let Vec3 { x, y, z } = vector + 0.0;
         write!(out, ",\n{x},{y},{z}")?;

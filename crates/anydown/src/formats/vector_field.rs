@@ -63,7 +63,10 @@ impl Stored {
 pub(super) fn read(path: &Path, raw: bool, files: &mut Files) -> Result<Stored, Problem> {
     let unless_raw = |axes: Axes| if raw { Axes::Own } else { axes };
     match extension(path).as_str() {
-        "fga" => Ok(fga(path, files)?.converted(unless_raw(Axes::Unreal))),
+        "fga" => {
+            let axes = unless_raw(Axes::Unreal);
+            Ok(fga(path, axes, files)?.converted(axes))
+        }
         "vf" => Ok(vf(path, &files.read(path)?)?.converted(unless_raw(Axes::Unity))),
         _ => Err(Problem::new(
             path,
@@ -86,7 +89,9 @@ pub(super) fn alone(path: &Path, files: &mut Files) -> Result<Grid, Problem> {
         .map_err(|invalid| unusable(path, &invalid))
 }
 
-fn fga(path: &Path, files: &mut Files) -> Result<Stored, Problem> {
+fn fga(path: &Path, axes: Axes, files: &mut Files) -> Result<Stored, Problem> {
+    // The limit on lengths is in metres, and the file may be in centimetres.
+    let max_value = axes.vector_to(Vec3::splat(LARGEST)).max_element();
     let text = files.read_text(path)?;
     let problem =
         |offset: usize, cause: String| Problem::new(path, cause, EXPORT_AGAIN).at(&text, offset);
@@ -103,16 +108,18 @@ fn fga(path: &Path, files: &mut Files) -> Result<Stored, Problem> {
                     format!("the file ends in {}", what()),
                 )
             })?;
-            let number = word
-                .parse()
-                .ok()
-                .filter(|number: &f32| number.abs() <= LARGEST);
-            vector[axis] = number.ok_or_else(|| {
-                problem(
-                    offset_of(word),
-                    format!("`{word:.40}`, in {}, is not a finite number", what()),
-                )
-            })?;
+            let fault = match word.parse::<f32>() {
+                Ok(number) if number.abs() <= max_value => {
+                    vector[axis] = number;
+                    continue;
+                }
+                Ok(number) if number.is_finite() => {
+                    format!("is not between -{max_value:e} and {max_value:e}")
+                }
+                _ => "is not a finite number".to_owned(),
+            };
+            let cause = format!("`{word:.40}`, in {}, {fault}", what());
+            return Err(problem(offset_of(word), cause));
         }
         Ok::<_, Problem>(vector)
     };

@@ -1,4 +1,8 @@
+use anydown::Shape;
+use anydown::formats::{FieldFile, load};
 use anydown::glam::Vec3;
+use anydown::shape::Grid;
+use anydown::space::Aabb;
 
 use crate::folder::{assert_says, load_files};
 use crate::support::{assert_near, outside_data};
@@ -53,6 +57,49 @@ fn an_fga_whose_bounds_are_empty_or_inside_out_is_refused() {
             load_files(&[("a.fga", format!("1,1,1,{bounds},1,2,3").as_bytes())]).unwrap_err();
         assert!(problem.to_string().contains("is not above"), "{problem}");
     }
+}
+
+/// Writes a grid of one cell as an `.fga`. Returns the file's text, and the shape that it loads as.
+fn fga_round_trip(min: Vec3, max: Vec3, pull: Vec3) -> (String, Shape) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.fga");
+    let grid = Grid::new([1; 3], Aabb::new(min, max), vec![pull]).unwrap();
+    let mut file = FieldFile::new(&path).unwrap();
+    file.force = true;
+    file.write(&grid).unwrap();
+
+    let text = std::fs::read_to_string(&path).unwrap();
+    (text, load(&path).unwrap().scene.sources.remove(0).shape)
+}
+
+#[test]
+fn an_fga_reads_back_up_to_the_limit_on_lengths() {
+    let min = Vec3::new(-2e7, -1e9, 0.0);
+    let max = Vec3::new(3e7, 1e9, 1.0);
+    let (text, shape) = fga_round_trip(min, max, Vec3::Y * 2e7);
+    assert_eq!(
+        text,
+        "1,1,1,\n-2000000000,0,-100000000000,\n3000000000,100,100000000000,\n0,0,2000000000\n"
+    );
+    let Shape::Grid(grid) = shape else {
+        panic!("{shape:?}")
+    };
+    assert_eq!(grid.bounds().min, min);
+    assert_eq!(grid.bounds().max, max);
+    assert_eq!(grid.vectors(), [Vec3::Y * 2e7]);
+
+    let too_large = load_files(&[("a.fga", b"1,1,1,\n0,0,0,\n1,2e11,1,\n0,0,0")]);
+    assert_says(&too_large.unwrap_err(), 3, &["`2e11`", "-1e11 and 1e11"]);
+}
+
+#[test]
+fn an_fga_reads_back_when_rounding_would_flatten_its_bounds() {
+    // In centimetres, both of these X coordinates round to 1,200,000,640.
+    let min = Vec3::new(12_000_006.0, 0.0, 0.0);
+    let max = Vec3::new(12_000_007.0, 1.0, 1.0);
+    let (_, shape) = fga_round_trip(min, max, Vec3::Y);
+    assert_eq!(shape.bounds().min, min);
+    assert_near(shape.bounds().max, max, 1.0);
 }
 
 #[test]
