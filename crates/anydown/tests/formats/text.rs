@@ -187,6 +187,27 @@ fn json_may_have_a_schema_comments_trailing_commas_and_nulls() {
 }
 
 #[test]
+fn an_unclosed_comment_is_reported_at_its_start() {
+    let last = "{\n  \"source\": [], /* open\n  \"solid\": []\n}";
+    let hides_a_bracket = "{\n  \"source\": [], /* open\n  \"solid\": [\n/* closed */ ]\n}";
+    let hides_a_brace = "{\n  \"source\": [], /* open\n} /* closed */";
+    for text in [last, hides_a_bracket, hides_a_brace] {
+        let problem = parse(text, Syntax::Json).unwrap_err();
+        assert_says(&problem, 2, &[":2:17: this comment is", "closed", "`*/`"]);
+    }
+}
+
+#[test]
+fn a_closed_comment_is_not_blamed_for_another_syntax_error() {
+    let glob_before = "{ /* meshes/*.obj */\n\"source\": [,] }";
+    let nested_after = "{\n\"source\": [,] /* a /* b */ }";
+    for text in [glob_before, nested_after] {
+        let problem = parse(text, Syntax::Json).unwrap_err();
+        assert_says(&problem, 2, &[":2:12: this is not valid JSON"]);
+    }
+}
+
+#[test]
 fn scripts_and_rules_take_the_same_json() {
     let folder = tempfile::tempdir().unwrap();
     let script = r#"{"$schema": "x", "ticks": 3, /* short */ "input": null, "character": {"velocity": null, "radius": null,},}"#;

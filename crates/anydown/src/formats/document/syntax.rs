@@ -13,6 +13,7 @@ use super::{Entry, Node, Value};
 /// Deeper nesting than this is refused, before it can exhaust the stack.
 const DEEPEST: usize = 100;
 const CHECK_PUNCTUATION: &str = "check the quotes, commas and brackets here";
+const CLOSE_COMMENT: &str = "end it with `*/`";
 
 /// JSON with comments and trailing commas, as editors write their own settings.
 const JSON_DIALECT: ParseOptions = ParseOptions {
@@ -110,8 +111,8 @@ pub(super) fn json(text: &str) -> Result<Node, Mistake> {
             lower_if_truth(&mut mended[scanner.token_start()..scanner.token_end()]);
         }
     }
-    let parsed =
-        parse_to_ast(&mended, &CollectOptions::default(), &JSON_DIALECT).map_err(json_mistake)?;
+    let parsed = parse_to_ast(&mended, &CollectOptions::default(), &JSON_DIALECT)
+        .map_err(|error| json_mistake(&error, text))?;
     let Some(root) = parsed.value else {
         return Err(Mistake::new(
             "the file holds only comments",
@@ -121,10 +122,45 @@ pub(super) fn json(text: &str) -> Result<Node, Mistake> {
     from_json(root, 0)
 }
 
-fn json_mistake(error: ParseError) -> Mistake {
+/// The offset of the first `/*` comment that has swallowed the start of another, among those that the
+/// parser passed before it stopped at byte `error_end`.
+///
+/// An unclosed comment ends at the `*/` of the next one. The parser then stumbles over what the two
+/// have hidden, which may be far from the cause.
+fn find_runaway_comment(text: &str, error_end: usize) -> Option<usize> {
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
+    while let Ok(Some(token)) = scanner.scan() {
+        match token {
+            Token::CommentBlock(comment) if holds_comment_start(comment) => {
+                return Some(scanner.token_start());
+            }
+            Token::CommentBlock(_) | Token::CommentLine(_) => {}
+            _ if scanner.token_start() >= error_end => break,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// Whether `comment` has a `/*` where JSON would allow one. The one in `meshes/*.obj` does not count.
+fn holds_comment_start(comment: &str) -> bool {
+    let may_precede = |c: char| c.is_whitespace() || "{}[],:\"".contains(c);
+    comment
+        .match_indices("/*")
+        .any(|(offset, _)| comment[..offset].ends_with(may_precede))
+}
+
+fn json_mistake(error: &ParseError, text: &str) -> Mistake {
     let offset = error.range().start;
     if matches!(error.kind(), ParseErrorKind::NestingDepthExceeded) {
         return too_deep(offset);
+    }
+    if matches!(error.kind(), ParseErrorKind::UnterminatedCommentBlock) {
+        return Mistake::new("this comment is never closed", CLOSE_COMMENT).at(offset);
+    }
+    if let Some(start) = find_runaway_comment(text, error.range().end) {
+        let cause = "this comment is not closed before the next one begins";
+        return Mistake::new(cause, CLOSE_COMMENT).at(start);
     }
     Mistake::new(
         format!("this is not valid JSON: {}", error.kind()),
