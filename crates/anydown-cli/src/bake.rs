@@ -8,7 +8,7 @@ use anydown::space::Aabb;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use crate::failure::Failure;
+use crate::failure::{Failure, Refusal};
 use crate::moment::Moment;
 use crate::vector::{self, show};
 use crate::{input, terminal};
@@ -81,8 +81,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
             .into()
     };
     let resolution = arguments.resolution.unwrap_or_else(cubes);
-    bake::check_grid(&bounds, resolution)?;
-    file.check(resolution)?;
+    check_resolution(&file, &bounds, resolution)?;
     if let Some(source) = scene
         .sources
         .iter()
@@ -123,6 +122,46 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
     } else {
         write_for_people(out, &report, &file)
     }?)
+}
+
+/// Refuses a resolution that is past the limit of any grid, or that of the file's format.
+fn check_resolution(
+    file: &FieldFile<'_>,
+    bounds: &Aabb,
+    resolution: [u32; 3],
+) -> Result<(), Failure> {
+    bake::check_grid(bounds, [1; 3])?;
+    match (bake::check_grid(bounds, resolution), file.check(resolution)) {
+        (Ok(_), Ok(())) => Ok(()),
+        (Err(too_many), Ok(())) => Err(too_many.into()),
+        (Ok(_), Err(too_long)) => Err(too_long.into()),
+        // The advice of either limit alone could still be past the other.
+        (Err(too_many), Err(too_long)) => {
+            let fits =
+                |counts| bake::check_grid(bounds, counts).is_ok() && file.check(counts).is_ok();
+            let [x, y, z] = scale_to_fit(resolution, fits);
+            let cause = format!("{}; also, {}", too_many.cause(), too_long.cause());
+            Err(Refusal::new(cause, format!("lower the resolution to {x},{y},{z}")).into())
+        }
+    }
+}
+
+/// Bisects for the largest resolution that `fits` and has the proportions of `resolution`, which does not fit.
+fn scale_to_fit(resolution: [u32; 3], fits: impl Fn([u32; 3]) -> bool) -> [u32; 3] {
+    let longest = u64::from(resolution.into_iter().max().unwrap_or(1));
+    let with_longest =
+        |cells: u64| resolution.map(|count| (u64::from(count) * cells / longest).max(1) as u32);
+    let mut fitting = 1;
+    let mut too_large = longest;
+    while too_large - fitting > 1 {
+        let middle = fitting.midpoint(too_large);
+        if fits(with_longest(middle)) {
+            fitting = middle;
+        } else {
+            too_large = middle;
+        }
+    }
+    with_longest(fitting)
 }
 
 fn write_for_people(

@@ -220,3 +220,15 @@ fn a_pull_that_ends_at_its_bounds_is_baked_to_that_end() {
         assert_close(&[number(&answer, "gravity", 1) as f32], &[-9.81]);
     }
 }
+
+#[test]
+fn the_suggested_resolution_is_within_every_limit() {
+    // Unreal takes 128 cells an axis, and any grid 512³ in all.
+    for (arguments, advice) in [
+        ("--resolution 513 -o a.fga", "to 128,128,128\n"),
+        ("--resolution 1024,512,512 -o a.fga", "to 128,64,64\n"),
+        ("--resolution 70000 -o a.vf", "to 512,512,512\n"),
+    ] {
+        assert_refused(&run(&[], &format!("bake ball.toml {arguments}")), &[advice]);
+    }
+}
