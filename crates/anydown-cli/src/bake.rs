@@ -15,6 +15,7 @@ use crate::{input, terminal};
 
 /// Cells along the longest side, unless a resolution is given.
 const CELLS: f32 = 64.0;
+const NOT_MEASURED: &str = "the error against the exact field was not measured, because every point that was tried is under a source's ground";
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -109,6 +110,9 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
     let grid = grid?;
     file.write(&grid)?;
     let error = Error::measure(&field, &batch, bounds, |point| grid.vector(point));
+    if json && error.points == 0 {
+        terminal::warn(NOT_MEASURED);
+    }
     let path = arguments.output.to_string_lossy();
     let report = Report {
         file: &path,
@@ -198,6 +202,9 @@ fn write_for_people(
             show(center),
             show(max - min)
         )?;
+    }
+    if error.points == 0 {
+        return writeln!(out, "{NOT_MEASURED}");
     }
     writeln!(
         out,

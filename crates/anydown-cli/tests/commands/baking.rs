@@ -232,3 +232,23 @@ fn the_suggested_resolution_is_within_every_limit() {
         assert_refused(&run(&[], &format!("bake ball.toml {arguments}")), &[advice]);
     }
 }
+
+#[test]
+fn a_bake_that_is_all_under_ground_says_that_no_error_was_measured() {
+    // The ball has a radius of 10 m.
+    let folder = folder_of(&[(
+        "solid.toml",
+        &format!("{BALL}below = [{{ falloff = 'constant' }}]"),
+    )]);
+    let arguments = "bake solid.toml --min 5,0,0 --max 6,1,1 --resolution 2 -o a.vf";
+    let text = String::from_utf8(run_in(&folder, arguments).stdout).unwrap();
+    assert!(
+        text.contains("not measured") && text.contains("under a source's ground"),
+        "{text}"
+    );
+    assert!(!text.contains("median"), "{text}");
+
+    let output = run_in(&folder, &format!("{arguments} --json"));
+    assert_eq!(lines(&output)[0]["error"]["points"], 0);
+    assert!(String::from_utf8_lossy(&output.stderr).contains("not measured"));
+}
