@@ -25,11 +25,11 @@ pub(crate) struct Arguments {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// The least corner, in the scene's own axes and metres [default: fitted to the scene]
-    #[arg(long, value_name = "X,Y,Z", value_parser = vector::parse, allow_hyphen_values = true, requires = "max")]
-    min: Option<Vec3>,
+    #[arg(long, value_name = "X,Y,Z", value_parser = Corner::parse, allow_hyphen_values = true, requires = "max")]
+    min: Option<Corner>,
     /// The greatest corner
-    #[arg(long, value_name = "X,Y,Z", value_parser = vector::parse, allow_hyphen_values = true, requires = "min")]
-    max: Option<Vec3>,
+    #[arg(long, value_name = "X,Y,Z", value_parser = Corner::parse, allow_hyphen_values = true, requires = "min")]
+    max: Option<Corner>,
     /// Cells along every axis, or along each [default: cubes, 64 along the longest side]
     #[arg(long, value_name = "N | X,Y,Z", value_parser = resolution, allow_hyphen_values = true)]
     resolution: Option<[u32; 3]>,
@@ -41,6 +41,40 @@ pub(crate) struct Arguments {
     force: bool,
     #[command(flatten)]
     moment: Moment,
+}
+
+/// A corner of the bounds, from the command line.
+#[derive(Clone)]
+struct Corner {
+    position: Vec3,
+    /// The coordinates as they were typed, before they were rounded to `f32`.
+    typed: Vec<String>,
+}
+
+impl Corner {
+    fn parse(text: &str) -> Result<Self, String> {
+        Ok(Self {
+            position: vector::parse(text)?,
+            typed: text.split(',').map(|word| word.trim().to_owned()).collect(),
+        })
+    }
+}
+
+/// Returns the box between two corners, unless they differ along an axis by less than an `f32` can hold.
+fn bounds_between(min: &Corner, max: &Corner) -> Result<Aabb, Refusal> {
+    for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
+        let low = &min.typed[axis];
+        let high = &max.typed[axis];
+        let rounded = min.position[axis];
+        if rounded == max.position[axis] && low.parse::<f64>().ok() < high.parse::<f64>().ok() {
+            let cause = format!(
+                "along {name}, `min` is {low:.40} and `max` is {high:.40}, and both round to {rounded} as 32-bit floats"
+            );
+            let fix = "move the corners farther apart, or the scene nearer the origin";
+            return Err(Refusal::new(cause, fix.to_owned()));
+        }
+    }
+    Ok(Aabb::new(min.position, max.position))
 }
 
 fn resolution(text: &str) -> Result<[u32; 3], &'static str> {
@@ -70,10 +104,10 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
     file.force = arguments.force;
     let scene = input::load_for_output(&arguments.scene, &arguments.output)?;
     let (field, batch) = (scene.field()?, arguments.moment.batch());
-    let bounds = arguments.min.zip(arguments.max).map_or_else(
-        || scene.extent(arguments.moment.time),
-        |(min, max)| Aabb::new(min, max),
-    );
+    let bounds = match (&arguments.min, &arguments.max) {
+        (Some(min), Some(max)) => bounds_between(min, max)?,
+        _ => scene.extent(arguments.moment.time),
+    };
     let cubes = || {
         (bounds.size() / bounds.size().max_element() * CELLS)
             .round()

@@ -9,7 +9,7 @@ use crate::failure::Failure;
 use crate::moment::Moment;
 use crate::route::Preset;
 use crate::terminal::escape;
-use crate::vector::show;
+use crate::vector::{self, show};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -22,13 +22,13 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "TAG", requires = "agent")]
     socket: Vec<String>,
     /// Metres a second with which the character jumps [default: 5]
-    #[arg(long, value_name = "V", allow_hyphen_values = true)]
+    #[arg(long, value_name = "V", value_parser = vector::parse_number, allow_hyphen_values = true)]
     jump_speed: Option<f32>,
     /// Degrees of slope on which it can stand [default: 45]
-    #[arg(long, value_name = "D", allow_hyphen_values = true)]
+    #[arg(long, value_name = "D", value_parser = vector::parse_number, allow_hyphen_values = true)]
     max_slope: Option<f32>,
     /// Metres between the points that are tried on the ground [default: 0.5, or more in a large level]
-    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    #[arg(long, value_name = "M", value_parser = vector::parse_number, allow_hyphen_values = true)]
     spacing: Option<f32>,
     #[command(flatten)]
     moment: Moment,

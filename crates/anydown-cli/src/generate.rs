@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::failure::{Failure, Refusal};
 use crate::input;
 use crate::terminal::escape;
-use crate::vector::show;
+use crate::vector::{self, show};
 
 /// A sphere's files come to about 8 MB.
 const MAX_WRITTEN: u32 = 1000;
@@ -38,7 +38,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_WRITTEN)))]
     count: Option<u32>,
     /// Metres: 200 to 2000 for a sphere [default: 500], or 80 to 500 for the largest island [default: 110]
-    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    #[arg(long, value_name = "M", value_parser = vector::parse_number, allow_hyphen_values = true)]
     radius: Option<f32>,
     /// Themes, places and densities to lay over those that `anydown rules` prints
     #[arg(long, value_name = "FILE")]

@@ -37,6 +37,15 @@ pub(crate) fn parse(text: &str) -> Result<Vec3, String> {
     Ok(Vec3::new(coordinate(x)?, coordinate(y)?, coordinate(z)?))
 }
 
+/// Reads a number, and refuses one that is too large for an `f32`, which would become infinity.
+pub(crate) fn parse_number(text: &str) -> Result<f32, String> {
+    let value = text.parse::<f32>().map_err(|error| error.to_string())?;
+    if value.is_infinite() && text.contains(|letter: char| letter.is_ascii_digit()) {
+        return Err(format!("`{text:.40}` is too large"));
+    }
+    Ok(value)
+}
+
 /// Refuses a coordinate that is too far off. `word` is how it was written.
 pub(crate) fn check_coordinate(word: &str, value: f32) -> Result<f32, String> {
     if value.abs() <= MAX_COORDINATE {

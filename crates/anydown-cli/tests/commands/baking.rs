@@ -252,3 +252,19 @@ fn a_bake_that_is_all_under_ground_says_that_no_error_was_measured() {
     assert_eq!(lines(&output)[0]["error"]["points"], 0);
     assert!(String::from_utf8_lossy(&output.stderr).contains("not measured"));
 }
+
+#[test]
+fn corners_that_round_to_one_float_are_refused_with_that_cause() {
+    // From 2²⁴ = 16777216 up, neighbouring floats are 2 apart.
+    let output = run(
+        &[],
+        "bake ball.toml --min 0,16777216,0 --max 1,16777216.5,1 -o a.vf",
+    );
+    assert_refused(
+        &output,
+        &["along y", "16777216.5", "both round to 16777216 "],
+    );
+
+    let output = run(&[], "bake ball.toml --min 0,5,0 --max 1,5.0,1 -o a.vf");
+    assert_refused(&output, &["not above"]);
+}

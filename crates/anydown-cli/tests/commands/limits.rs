@@ -200,3 +200,15 @@ fn work_past_a_limit_is_refused_with_a_value_that_fits() {
         (Some(1), &b"no route\n"[..])
     );
 }
+
+#[test]
+fn a_number_too_large_for_a_float_is_quoted_as_it_was_typed() {
+    for flag in [
+        "check ball.toml --spacing",
+        "check ball.toml --jump-speed",
+        "check ball.toml --max-slope",
+        "generate spheres -o a --radius",
+    ] {
+        assert_refused(&run(&[], &format!("{flag} 1e99")), &["`1e99` is too large"]);
+    }
+}
