@@ -103,6 +103,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
     file.raw = arguments.raw;
     file.force = arguments.force;
     let scene = input::load_for_output(&arguments.scene, &arguments.output)?;
+    arguments.moment.warn_of_unknown_channel(&scene);
     let (field, batch) = (scene.field()?, arguments.moment.batch());
     let bounds = match (&arguments.min, &arguments.max) {
         (Some(min), Some(max)) => bounds_between(min, max)?,

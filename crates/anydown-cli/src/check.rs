@@ -53,7 +53,9 @@ pub(crate) fn run(
     if !arguments.socket.is_empty() {
         check.sockets.clone_from(&arguments.socket);
     }
-    let findings = check.run(&Level::new(crate::input::load(&arguments.scene)?.scene)?)?;
+    let scene = crate::input::load(&arguments.scene)?.scene;
+    arguments.moment.warn_of_unknown_channel(&scene);
+    let findings = check.run(&Level::new(scene)?)?;
     let written = match json {
         true => findings
             .iter()

@@ -92,7 +92,9 @@ impl<'a> From<Explanation<'a>> for Reasons<'a> {
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
-    let field = crate::input::load(&arguments.scene)?.scene.field()?;
+    let scene = crate::input::load(&arguments.scene)?.scene;
+    arguments.moment.warn_of_unknown_channel(&scene);
+    let field = scene.field()?;
     let from_file = arguments
         .points
         .as_deref()

@@ -93,6 +93,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
         .into());
     }
     let scene = crate::input::load_for_output(&arguments.scene, file)?;
+    arguments.moment.warn_of_unknown_channel(&scene);
     let field = scene.field()?;
     let sheet = match &arguments.profile {
         Some(name) => profile::draw(arguments, &field, name)?,

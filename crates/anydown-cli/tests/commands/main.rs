@@ -401,3 +401,23 @@ fn route_reads_voxel_maps() {
         &["bad.3dmap:2", "outside the map"],
     );
 }
+
+#[test]
+fn a_channel_that_nothing_names_gets_a_warning_with_the_nearest_name() {
+    let scene = format!("{BALL}channels = ['debris', 'loot']");
+    let folder = folder_of(&[("channels.toml", &scene)]);
+    let warnings = |arguments: &str| String::from_utf8(run_in(&folder, arguments).stderr).unwrap();
+    for command in [
+        "probe channels.toml --at 0,12,0",
+        "plot channels.toml --profile home -o a.svg",
+        "check channels.toml --spacing 5",
+        "bake channels.toml --resolution 2 -o a.vf",
+    ] {
+        assert_eq!(
+            warnings(&format!("{command} --channel lot")),
+            "warning: nothing in the scene names the channel `lot`; the nearest name is `loot`\n"
+        );
+        assert_eq!(warnings(&format!("{command} --channel loot")), "");
+    }
+    assert!(warnings("probe ball.toml --at 0,12,0 --channel loot").contains("it has no channels"));
+}
