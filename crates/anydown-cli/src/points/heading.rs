@@ -63,6 +63,12 @@ const OTHER_LENGTHS: &[&str] = &[
     "inch",
     "inches",
     "yd",
+    "millimetre",
+    "millimeter",
+    "centimetre",
+    "centimeter",
+    "kilometre",
+    "kilometer",
     "millimetres",
     "millimeters",
     "centimetres",
@@ -70,6 +76,10 @@ const OTHER_LENGTHS: &[&str] = &[
     "kilometres",
     "kilometers",
 ];
+/// Words that head a column in which each row gives its own unit.
+const UNIT_WORDS: &[&str] = &["unit", "units", "uom"];
+/// Words that may stand beside one of [`UNIT_WORDS`], besides [`POSITION_WORDS`] and the axes.
+const UNIT_QUALIFIERS: &[&str] = &["length", "distance", "of", "measure"];
 /// What a row of units may have in the columns that are not coordinates, if its coordinates have only dashes.
 const UNIT_LABELS: &[&str] = &["unit", "units", "text", "s", "kg", "deg"];
 
@@ -313,6 +323,34 @@ pub(super) fn is_unit_row(row: &Row, columns: &[usize]) -> Result<bool, HeadingE
             || has_any(&words(cell), UNIT_LABELS) && words(cell).len() == 1
     };
     Ok(row.filled().all(is_unit_or_dash))
+}
+
+/// Returns the columns in which each row gives the unit of its coordinates, such as `unit` or `Length Units`.
+pub(super) fn find_unit_columns(heading: &Row) -> Vec<usize> {
+    let is_expected = |word: &String| {
+        [UNIT_WORDS, UNIT_QUALIFIERS, POSITION_WORDS, &AXES]
+            .iter()
+            .any(|list| list.contains(&word.as_str()))
+    };
+    let is_unit_column = |&column: &usize| {
+        let words = words(heading.cell(column));
+        has_any(&words, UNIT_WORDS) && words.iter().all(is_expected)
+    };
+    (0..heading.cells.len()).filter(is_unit_column).collect()
+}
+
+/// Refuses a row that names a length other than metres in one of `unit_columns`.
+///
+/// Any other text there is left alone, since in a game a unit may be a soldier.
+pub(super) fn check_unit_cells(row: &Row, unit_columns: &[usize]) -> Result<(), HeadingError> {
+    for &column in unit_columns {
+        if let [unit] = &words(row.cell(column))[..]
+            && OTHER_LENGTHS.contains(&unit.as_str())
+        {
+            return Err(HeadingError::Unit(unit.clone()));
+        }
+    }
+    Ok(())
 }
 
 fn is_length(word: &str) -> bool {

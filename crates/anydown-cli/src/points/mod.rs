@@ -143,6 +143,8 @@ struct DataRow<'a> {
 struct Layout {
     /// The columns of x, y and z of each point in turn.
     columns: Vec<usize>,
+    /// The columns in which each row gives its own unit.
+    unit_columns: Vec<usize>,
     /// How many columns the heading has.
     width: usize,
 }
@@ -290,6 +292,7 @@ impl PointFile<'_> {
             .map_err(|error| self.heading_problem(heading, error))?;
         Ok(Layout {
             columns: points.concat(),
+            unit_columns: heading::find_unit_columns(heading),
             width: heading.cells.len(),
         })
     }
@@ -370,6 +373,8 @@ impl PointFile<'_> {
                 "name every column, and quote any cell that holds a delimiter",
             ));
         }
+        heading::check_unit_cells(row, &layout.unit_columns)
+            .map_err(|error| self.heading_problem(row, error))?;
         let cells = Vec::from_iter(layout.columns.iter().map(|&column| row.cell(column)));
         match cells.iter().filter(|cell| !cell.is_empty()).count() {
             filled if filled < cells.len() => Err(wrong_count(filled)),

@@ -169,3 +169,16 @@ fn marks_in_a_number_are_read_as_the_rest_of_the_file_shows() {
         assert_refused::<1>(text, 1, "thousands");
     }
 }
+
+#[test]
+fn a_column_of_units_may_name_no_length_but_metres() {
+    assert_refused::<1>("x,y,z,unit\n1,2,3,cm", 2, "in `cm`");
+    assert_refused::<1>("Length Units,x,y,z\nm,1,2,3\nFeet,4,5,6", 3, "in `feet`");
+    for text in [
+        "x,y,z,unit\n1,2,3,m",
+        "unit,x,y,z\narcher,1,2,3",
+        "x,y,z,width,width unit\n1,2,3,80,cm",
+    ] {
+        assert_eq!(numbers::<1>(text), [1.0, 2.0, 3.0], "{text}");
+    }
+}
