@@ -24,10 +24,10 @@ pub(crate) struct Arguments {
     /// Ending in .fga for Unreal, .vf for Unity, or .ktx2 for a 3D texture
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// The least corner, in the scene's own axes and metres [default: fitted to the scene]
+    /// The minimum corner of the bounds, in the scene's own axes and metres. Needs --max too [default: fitted to the scene]
     #[arg(long, value_name = "X,Y,Z", value_parser = Corner::parse, allow_hyphen_values = true, requires = "max")]
     min: Option<Corner>,
-    /// The greatest corner
+    /// The maximum corner of the bounds. Needs --min too
     #[arg(long, value_name = "X,Y,Z", value_parser = Corner::parse, allow_hyphen_values = true, requires = "min")]
     max: Option<Corner>,
     /// Cells along every axis, or along each [default: cubes, 64 along the longest side]

@@ -64,7 +64,7 @@ pub(crate) struct Arguments {
     /// Also follow each route with the real controller
     #[arg(long)]
     execute: bool,
-    /// Look at everything, for the very best route. It is far slower
+    /// Search exhaustively, which is far slower. In a scene this finds the cheapest route in the navigation graph, and on a voxel map the shortest path from cell to cell
     #[arg(long)]
     exact: bool,
     /// Where there is no route, give one to the nearest place that can be reached

@@ -268,3 +268,13 @@ fn corners_that_round_to_one_float_are_refused_with_that_cause() {
     let output = run(&[], "bake ball.toml --min 0,5,0 --max 1,5.0,1 -o a.vf");
     assert_refused(&output, &["not above"]);
 }
+
+#[test]
+fn the_help_says_that_the_corners_go_together() {
+    let help = String::from_utf8(run(&[], "bake -h").stdout).unwrap();
+    let help = help.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(
+        help.contains("Needs --max") && help.contains("Needs --min"),
+        "{help}"
+    );
+}
