@@ -115,11 +115,10 @@ fn serve(
             }
             ("remove", name) => eprint(format!("Nobody is called {name:?}.")),
             ("reload", _) => {
-                if let Err(problem) = arguments
-                    .world(runs)
-                    .and_then(|world| Ok(hosting.reload(world)?))
-                {
-                    eprint(format!("error: {problem}\nThe old scene stays."));
+                let world = arguments.world(runs);
+                match world.and_then(|world| Ok(hosting.reload(world)?)) {
+                    Ok(()) => say("log", "The scene has been reloaded.", json),
+                    Err(problem) => eprint(format!("error: {problem}\nThe old scene stays.")),
                 }
             }
             _ => eprint(COMMANDS),

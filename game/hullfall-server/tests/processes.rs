@@ -214,6 +214,21 @@ fn an_absolute_path_works_for_a_guest_and_a_reload_that_reaches_outside_is_refus
 }
 
 #[test]
+fn a_reload_is_confirmed_only_when_it_succeeds() {
+    let folder = tempfile::tempdir().unwrap();
+    write_scene(folder.path(), "floor.obj");
+    let scene = folder.path().join("level/scene.toml");
+    let (mut server, _) = Process::serve(&["--scene", scene.to_str().unwrap()]);
+    server.type_in(b"reload\nsay first\n");
+    assert_eq!(server.says(|_| true)["log"], "The scene has been reloaded.");
+    assert_eq!(server.says(|_| true)["log"], "first");
+
+    std::fs::remove_file(&scene).unwrap();
+    server.type_in(b"reload\nsay second\n");
+    assert_eq!(server.says(|_| true)["log"], "second");
+}
+
+#[test]
 fn a_recording_replaces_neither_the_scene_nor_its_files_nor_an_earlier_recording() {
     let folder = tempfile::tempdir().unwrap();
     write_scene(folder.path(), "floor.obj");
