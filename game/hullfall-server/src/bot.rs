@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use hullfall_net::{Bot, Client, Happening, Invite, Reminder, Running, SeatKey, Temper};
+use hullfall_net::{Bot, Client, Farewell, Happening, Invite, Reminder, Running, SeatKey, Temper};
 use serde_json::json;
 
 use crate::Outcome;
@@ -79,7 +79,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Outcome {
             } else {
                 farewell.to_string()
             });
-            return Ok(false);
+            return Ok(farewell == Farewell::Closed);
         }
     }
     Ok(true)

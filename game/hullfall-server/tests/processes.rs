@@ -275,6 +275,22 @@ fn on_a_signal_a_server_tells_its_guests_and_finishes_its_recording() {
 }
 
 #[test]
+fn a_bot_exits_with_0_when_the_host_closes_and_with_1_when_it_is_removed() {
+    let (mut server, invite) = Process::serve(&["--scene", "foundry"]);
+    let mut stays = Process::start(&["bot", &invite, "--name", "Stays"]);
+    let mut removed = Process::start(&["bot", &invite, "--name", "Removed"]);
+    sees_moving(&stays, "Removed");
+
+    server.type_in(b"remove Removed\n");
+    removed.says(|line| line["farewell"] == "The host removed you from the game.");
+    assert_eq!(removed.0.wait().unwrap().code(), Some(1));
+
+    server.type_in(b"quit\n");
+    stays.says(|line| line["farewell"] == "The host has closed the game.");
+    assert_eq!(stays.0.wait().unwrap().code(), Some(0));
+}
+
+#[test]
 fn the_console_outlives_bytes_that_are_not_utf8_and_keeps_control_characters_out_of_the_log() {
     let (mut server, invite) = Process::serve(&["--scene", "foundry"]);
     let _guest = Process::start(&["bot", &invite, "--name", "\u{1b}[2J\u{9b}\"Ev\u{7f}il"]);
