@@ -11,6 +11,9 @@ use crate::route::Preset;
 use crate::terminal::escape;
 use crate::vector::{self, show};
 
+/// The widest finding, as a radius in metres, for which an `[[allow]]` table is suggested.
+const MAX_SUGGESTED_RADIUS: f32 = 10_000.0;
+
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// A scene file, glTF level, mesh or built-in scene
@@ -102,6 +105,15 @@ fn write_for_people(out: &mut impl Write, findings: &[Finding]) -> std::io::Resu
     else {
         return writeln!(out, "nothing found");
     };
+    if *radius > MAX_SUGGESTED_RADIUS {
+        return writeln!(
+            out,
+            "{} found. The first is spread over {:.0} km, so allowing it would hide other faults of its kind.\n\
+             If the level is not meant to be that large, look for a wrong size or position.",
+            findings.len(),
+            radius / 1000.0
+        );
+    }
     writeln!(
         out,
         "{} found. If one is meant, say so in the scene. For the first, that is:\n",
