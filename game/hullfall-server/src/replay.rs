@@ -1,5 +1,6 @@
 use std::path::Path;
 
+use anydown::formats::Problem;
 use hullfall_net::recording::{self, Replay};
 use hullfall_sim::RULES;
 
@@ -34,6 +35,12 @@ fn verdict(replay: &Replay) -> String {
 
 pub(crate) fn run(file: &Path, json: bool) -> Outcome {
     let replay = recording::replay(file)?;
+    // Nothing in such a file can be checked, so success would be a false answer.
+    if replay.is_cut_short && replay.hashes == 0 {
+        let cause = "the recording is cut short before its first hash, so nothing can be checked";
+        let fix = "copy the file again, unless its host was killed within a second of starting";
+        return Err(Problem::new(file, cause, fix).into());
+    }
     if replay.is_cut_short {
         eprint(format!(
             "warning: {file:?}: the recording was not finished, as if its host was killed"

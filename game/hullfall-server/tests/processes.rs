@@ -362,6 +362,33 @@ fn a_difference_under_other_rules_is_put_down_to_them() {
 }
 
 #[test]
+fn a_recording_cut_before_its_first_hash_is_refused_and_one_cut_later_replays_with_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    // A scene's files fill the first 100 bytes. A heist has several whole ticks in them.
+    for (name, world) in [
+        ("scene.rec", "--scene foundry"),
+        ("heist.rec", "--spheres 1 --radius 200"),
+    ] {
+        let soak = format!("soak --bots 1 --minutes 0.05 {world} --record {name}");
+        assert!(run(folder, &soak).status.success());
+        let whole = std::fs::read(folder.join(name)).unwrap();
+
+        std::fs::write(folder.join("cut.rec"), &whole[..100]).unwrap();
+        for command in ["replay cut.rec", "replay cut.rec --json"] {
+            let output = run(folder, command);
+            assert_refused(&output, &["cut.rec", "cut short before its first hash"]);
+            assert!(output.stdout.is_empty(), "{output:?}");
+        }
+
+        std::fs::write(folder.join("cut.rec"), &whole[..whole.len() - 10]).unwrap();
+        let output = run(folder, "replay cut.rec");
+        assert!(output.status.success(), "{output:?}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains("was not finished"));
+    }
+}
+
+#[test]
 fn no_value_of_a_flag_panics_or_runs_for_ever() {
     let folder = tempfile::tempdir().unwrap();
     write_scene(folder.path(), "floor.obj");
