@@ -1,6 +1,7 @@
 //! Navigation: what is found, what is chosen, and whether the real controller gets there.
 
 mod changes;
+mod doorways;
 mod flood;
 mod following;
 mod grids;

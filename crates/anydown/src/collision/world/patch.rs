@@ -26,6 +26,8 @@ pub(crate) struct Facet<'a> {
     pub(crate) bounds: Aabb,
     /// It is at the edge of a sheet, or is part of a shape with a formula.
     pub(crate) is_rim: bool,
+    /// It belongs to a cut or a blend, whose faces are triangulated in no regular way.
+    pub(crate) is_cut: bool,
     kind: Kind<'a>,
 }
 
@@ -155,6 +157,7 @@ impl World {
                 Facet {
                     bounds: Aabb::EVERYWHERE,
                     is_rim: true,
+                    is_cut: false,
                     kind: Kind::Whole(collider, pose),
                 },
             );
@@ -179,6 +182,7 @@ impl World {
                     facets.extend(bounds.overlaps(region).then_some(Facet {
                         bounds,
                         is_rim,
+                        is_cut: collider.volume.is_some(),
                         kind: Kind::Face(face),
                     }));
                 }

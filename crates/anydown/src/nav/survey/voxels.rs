@@ -28,6 +28,8 @@ const NARROWEST: f32 = 0.66;
 const DOOR: f32 = 1.7;
 /// Facets in a voxel that are tried against each other for a gap between their edges.
 const MAX_RIMS: usize = 10;
+/// Metres between the points of a cut's face from which a passage is looked for.
+const SIDE_SPACING: f32 = 0.3;
 /// More room than this many metres is not measured.
 const OPEN: f32 = 48.0;
 /// Cubes of this many metres or more are shared out among threads.
@@ -69,6 +71,19 @@ fn is_plain(nodes: &[Node], size: f32) -> bool {
     let mut has_one_floor =
         || floors.all(|other| first.is_some_and(|first| other.normal.dot(first.normal) > 0.95));
     size < COARSE * 0.5 || (has_one_floor() && (size < COARSE || nodes.len() <= 5))
+}
+
+/// Points every [`SIDE_SPACING`] along those parts of a triangle's sides that are in `region`.
+fn points_along_sides(corners: &[Vec3; 3], region: Aabb) -> impl Iterator<Item = Vec3> {
+    (0..3).flat_map(move |side| {
+        let start = corners[side];
+        let (direction, length) = (corners[(side + 1) % 3] - start).normalize_and_length();
+        let span = region.ray_span(start, direction).unwrap_or(0.0..0.0);
+        let count = ((span.end.min(length) - span.start) / SIDE_SPACING) as u32;
+        (0..count).map(move |index| {
+            start + direction * (span.start + (index as f32 + 0.5) * SIDE_SPACING)
+        })
+    })
 }
 
 impl<'a> Survey<'a> {
@@ -221,10 +236,14 @@ impl<'a> Survey<'a> {
         let nearest = (!is_small
             || (facet.is_rim && cube.size <= 2.0 && length > cube.size && is_thin()))
         .then(|| facet.nearest_point(cube.center));
+        let (reach, bounds) = (widest(cube), cube.bounds().grown(1.0));
+        let along_sides = facet
+            .is_cut
+            .then(|| points_along_sides(&face.corners, bounds.grown(reach * 0.5)));
         let starts = nearest
             .into_iter()
-            .chain(is_small.then(|| from.midpoint(to)));
-        let (reach, bounds) = (widest(cube), cube.bounds().grown(1.0));
+            .chain(is_small.then(|| from.midpoint(to)))
+            .chain(along_sides.into_iter().flatten());
         let looks = |(start, out): (Vec3, Vec3)| {
             (bounds.ray_entry(start + out * NARROWEST * 0.5, out) < reach * 0.5).then_some(())?;
             let (end, normal) = patch.ray(start + out * 0.02, out, reach)?;

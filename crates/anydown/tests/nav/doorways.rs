@@ -1,0 +1,44 @@
+//! Doorways that are cut out of a wall with `subtract`.
+
+use anydown::nav::Agent;
+use anydown::shape::{Combined, Operation, Part};
+use anydown::{Pose, Scene, Shape, Solid};
+
+use crate::{Course, block};
+
+/// A floor that is divided by a wall, whose cutter reaches below the floor.
+fn divided_floor(wall_thickness: f32, door_width: f32, door_z: f32) -> Scene {
+    let parts = [
+        Part::new(Shape::cuboid([wall_thickness, 12.0, 24.0]), Pose::IDENTITY),
+        Part::new(
+            Shape::cuboid([3.0, 4.6, door_width]),
+            Pose::at([0.0, 0.0, door_z]),
+        ),
+    ];
+    Scene::default()
+        .ambient([0.0, -9.81, 0.0])
+        .solid(block([0.0; 3], [20.0, 0.5, 20.0]))
+        .solid(Solid::new(
+            Combined::new(Operation::Subtract, parts, 0.0).unwrap(),
+        ))
+}
+
+#[test]
+fn a_walker_finds_a_cut_doorway_wherever_it_is_in_the_wall() {
+    let mut missed = Vec::new();
+    for wall_thickness in [0.05, 0.3, 1.0, 2.0] {
+        for door_width in [1.2, 2.0, 3.0] {
+            for door_z in [0.0, 1.0, 2.5, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0] {
+                let scene = divided_floor(wall_thickness, door_width, door_z);
+                let course = Course::new(scene, Agent::walker());
+                if course.route([-5.0, 0.25, 0.0], [5.0, 0.25, 0.0]).is_none() {
+                    missed.push([wall_thickness, door_width, door_z]);
+                }
+            }
+        }
+    }
+    assert!(
+        missed.is_empty(),
+        "wall, width and place of each door that was missed: {missed:?}"
+    );
+}
