@@ -58,6 +58,11 @@ pub mod shape;
 pub mod space;
 #[cfg(any(feature = "bake", feature = "nav"))]
 mod stored;
+#[cfg_attr(
+    not(feature = "scene"),
+    allow(dead_code, unreachable_pub, unused_imports)
+)]
+mod surface;
 #[cfg(feature = "worldgen")]
 pub mod worldgen;
 

@@ -286,7 +286,8 @@ impl Scale {
             Shape::Path(path) if path.style().open_ends => {
                 return Err(Refusal::UnevenShape("a path with open ends"));
             }
-            Shape::Combined(whole) if factor.is_some() || scales_by_parts(whole, shape) => {
+            // The width of a blend cannot be scaled unevenly.
+            Shape::Combined(whole) if factor.is_some() || whole.smooth() == 0.0 => {
                 let scaled = |part: &Part| -> Result<Part, Refusal> {
                     let pose = Pose {
                         position: self.point(part.pose.position),
@@ -368,12 +369,6 @@ impl Scale {
         )?
         .into())
     }
-}
-
-/// Whether an uneven scale is best applied to each part of a combination. A cut that has an end keeps closest
-/// to its picture as the triangles that draw it, and the width of a blend cannot be scaled unevenly.
-fn scales_by_parts(whole: &Combined, shape: &Shape) -> bool {
-    whole.smooth() == 0.0 && (whole.operation() == Operation::Union || !shape.bounds().is_finite())
 }
 
 fn scaled_box(bounds: Aabb, factors: Vec3) -> Aabb {

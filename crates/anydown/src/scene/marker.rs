@@ -90,7 +90,7 @@ impl Trigger {
     /// Whether `point` is in the volume at `time` seconds.
     pub fn contains(&self, point: impl Into<[f32; 3]>, time: f64) -> bool {
         self.shape
-            .measure(self.placement.at_time(time).pose.to_local(vector(point)))
+            .measure_near_surface(self.placement.at_time(time).pose.to_local(vector(point)))
             .distance
             <= 0.0
     }

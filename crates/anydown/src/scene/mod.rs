@@ -18,7 +18,6 @@ mod extent;
 mod marker;
 pub(crate) mod piece;
 mod solid;
-pub(crate) mod surface;
 
 use glam::Vec3;
 
@@ -26,7 +25,9 @@ pub use allowance::{Allowance, Fault};
 pub use color::Color;
 pub use marker::{Marker, Spawn, Trigger};
 pub use solid::{Body, Look, Pattern, Solid};
-pub use surface::{SurfaceMesh, Texture};
+
+pub(crate) use crate::surface;
+pub use crate::surface::{SurfaceMesh, Texture};
 
 use crate::field::{Area, Field, Source, Tier};
 use crate::invalid::{Checked, Invalid, Within};

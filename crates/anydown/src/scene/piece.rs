@@ -3,12 +3,9 @@
 use glam::{Vec2, Vec3};
 
 use super::Solid;
-use super::surface::{self, SurfaceMesh};
-use crate::shape::{Distance, Operation, Path, Shape, primitive};
-use crate::space::{Aabb, Pose, quat, turn};
-
-/// A path that bends more than this many radians at one point has a visible corner.
-const GENTLE_BEND: f32 = 0.2;
+use crate::shape::{Distance, Operation, Shape, primitive};
+use crate::space::{Aabb, Pose, quat};
+use crate::surface::{self, SurfaceMesh, is_gentle};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Piece {
@@ -73,27 +70,6 @@ fn take_apart(shape: &Shape, pose: Pose, found: &mut Vec<Piece>) {
     }
 }
 
-/// Whether rings threaded on the path, `extra` wider than it, make a tube that does not fold.
-pub(super) fn is_gentle(path: &Path, extra: f32) -> bool {
-    let (line, radius) = (path.line(), path.radius() + extra);
-    let joint = path
-        .style()
-        .closed
-        .then(|| [line[line.len() - 2], line[0], line[1]]);
-    let gentle = |[a, b, c]: [Vec3; 3]| {
-        let bend = turn::angle(b - a, c - b);
-        bend < GENTLE_BEND
-            && radius * bend * bend / 8.0 < surface::SAG
-            && radius * bend < (a.distance(b) + b.distance(c)) * 0.5
-    };
-    line[0] != line[1]
-        && line
-            .windows(3)
-            .map(|three| [three[0], three[1], three[2]])
-            .chain(joint)
-            .all(gentle)
-}
-
 impl Piece {
     /// In the piece's own frame.
     pub(crate) fn bounds(&self) -> Aabb {
@@ -104,14 +80,14 @@ impl Piece {
     #[inline]
     pub(crate) fn measure(&self, p: Vec3) -> Distance {
         let Some(thickness) = self.shell else {
-            return self.shape.measure(p);
+            return self.shape.measure_near_surface(p);
         };
         let wall = |surface: Distance| match surface.distance < thickness * 0.5 {
             true => surface.inverted(),
             false => surface.less(thickness),
         };
         let Shape::Path(path) = &self.shape else {
-            return wall(self.shape.measure(p));
+            return wall(self.shape.measure_near_surface(p));
         };
         let nearest = path.nearest(p);
         let Some(outward) = nearest.past_end else {

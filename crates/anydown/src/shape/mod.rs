@@ -281,7 +281,7 @@ impl Shape {
     pub(crate) fn prepare(&self) {
         match self {
             Self::Mesh(mesh) => mesh.prepare(),
-            Self::Combined(whole) => whole.parts().iter().for_each(|part| part.shape.prepare()),
+            Self::Combined(whole) => whole.prepare(),
             _ => {}
         }
     }

@@ -312,3 +312,96 @@ fn no_ray_gets_into_a_random_cut_without_meeting_its_surface() {
     }
     assert!(crossings > seeds * 10);
 }
+
+#[track_caller]
+fn assert_closest_point(shape: &Shape, point: [f32; 3], closest: [f32; 3]) {
+    let expected = Vec3::from(point) - Vec3::from(closest);
+    let found = shape.distance(point);
+    assert_about(found.distance, expected.length(), 1e-3);
+    assert_near(found.normal, expected.normalize(), 2e-3);
+}
+
+#[test]
+fn over_a_round_hole_the_closest_point_is_on_its_rim() {
+    let hole = Shape::Cylinder {
+        radius: 3.0,
+        height: 4.0,
+        rounding: 0.0,
+    };
+    let parts = [
+        at(Shape::cuboid([40.0, 0.2, 40.0]), [0.0; 3]),
+        at(hole, [0.0; 3]),
+    ];
+    let floor = combined(Operation::Subtract, 0.0, parts);
+    for degrees in (0..360).step_by(7) {
+        let (sin, cos) = (degrees as f32).to_radians().sin_cos();
+        let at_radius = |radius: f32, y: f32| [radius * cos, y, radius * sin];
+        assert_closest_point(&floor, at_radius(1.0, 1.0), at_radius(3.0, 0.1));
+        assert_closest_point(&floor, at_radius(1.0, 0.0), at_radius(3.0, 0.0));
+        assert_closest_point(&floor, at_radius(1.0, 5.0), at_radius(3.0, 0.1));
+        assert_closest_point(&floor, at_radius(2.9, -9.0), at_radius(3.0, -0.1));
+    }
+}
+
+#[test]
+fn a_cutter_s_faces_in_the_air_do_not_pull() {
+    // The second pit's cutter ends flush with the ground.
+    for (height, center) in [(6.0, 0.0), (3.0, -1.5)] {
+        let cutter = at(Shape::cuboid([6.0, height, 6.0]), [0.0, center, 0.0]);
+        let pit = combined(
+            Operation::Subtract,
+            0.0,
+            [at(Shape::Plane, [0.0; 3]), cutter],
+        );
+        assert_closest_point(&pit, [0.5, 1.0, 0.0], [3.0, 0.0, 0.0]);
+        assert_closest_point(&pit, [0.5, 2.9, 0.0], [3.0, 0.0, 0.0]);
+        assert_closest_point(&pit, [0.0, -0.2, 1.0], [0.0, -0.2, 3.0]);
+        assert_closest_point(&pit, [0.0, -1.0, 0.1], [0.0, -3.0, 0.1]);
+    }
+}
+
+#[test]
+fn over_a_pit_with_a_blended_rim_gravity_is_toward_the_rim() {
+    let parts = [
+        at(Shape::Plane, [0.0; 3]),
+        at(Shape::cuboid([6.0; 3]), [0.0; 3]),
+    ];
+    let pit = combined(Operation::Subtract, 0.4, parts);
+    // Where both faces are equally far, a quadratic blend removes a quarter of its width.
+    assert_closest_point(&pit, [1.1, 1.9, 0.0], [3.1, -0.1, 0.0]);
+}
+
+#[test]
+fn the_distance_to_a_random_cut_leads_to_material_and_has_none_within_it() {
+    let seeds = std::env::var("ANYDOWN_SEEDS").map_or(60, |count| count.parse().unwrap());
+    for seed in 0..seeds {
+        let mut random = random(seed);
+        let shape = any_cut(&mut random, 1);
+        let samples: Vec<Vec3> = (0..2000).map(|_| in_cube(&mut random, 6.0)).collect();
+        let is_material = |point: &&Vec3| shape.distance(**point).distance < 0.0;
+        let material: Vec<&Vec3> = samples.iter().filter(is_material).collect();
+        if material.is_empty() {
+            continue;
+        }
+        let world = World::new(&[Solid::new(shape.clone())]).unwrap();
+        for &point in &samples[..100] {
+            let found = shape.distance(point);
+            if found.distance <= 0.0 {
+                continue;
+            }
+            for inside in &material {
+                let gap = point.distance(**inside);
+                assert!(
+                    gap > found.distance - 0.02,
+                    "seed {seed}: {inside} is closer to {point}"
+                );
+            }
+            let closest = point - found.normal * found.distance;
+            let touch = Ray::new(closest, Vec3::X, 0.0).radius(0.06);
+            assert!(
+                world.cast(&touch, 0.0).is_some(),
+                "seed {seed}: {point} is pulled to thin air at {closest}"
+            );
+        }
+    }
+}

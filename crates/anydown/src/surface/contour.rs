@@ -68,11 +68,7 @@ struct Octree<'a> {
 
 /// The surface within the finite `bounds`. `details` are the boxes of parts that a large cell might
 /// otherwise step over.
-pub(in crate::scene) fn contour(
-    function: Function<'_>,
-    bounds: Aabb,
-    details: &[Aabb],
-) -> SurfaceMesh {
+pub(crate) fn contour(function: Function<'_>, bounds: Aabb, details: &[Aabb]) -> SurfaceMesh {
     contour_unless_thin(function, bounds, details)
         .or_else(|| contour_with(function, bounds, details, true))
         .unwrap_or_default()

@@ -12,17 +12,16 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-pub(super) use contour::contour;
+pub(crate) use contour::contour;
 pub(crate) use shading::shaded;
-pub(super) use tube::pipe;
+pub(crate) use tube::{is_gentle, pipe};
 
-use super::piece::is_gentle;
 use crate::shape::{Combined, Shape, triangle};
 use crate::space::{Aabb, Pose, turn};
 
 /// How far the middle of a chord may lie from its arc, in metres. A surface that curves both ways
 /// sags by twice this.
-pub(super) const SAG: f32 = 0.007;
+pub(crate) const SAG: f32 = 0.007;
 /// An endless curved surface is meshed for this many metres beyond the shape's finite parts.
 pub(crate) const ENDLESS_CONTOUR_REACH: f32 = 100.0;
 
@@ -54,7 +53,7 @@ pub struct SurfaceMesh {
     pub color: Option<[f32; 4]>,
     /// The image that `color` multiplies.
     pub texture: Option<Arc<Texture>>,
-    /// How brightly a model's own material shines, as [`Look::glow`](super::Look::glow) counts it.
+    /// How brightly a model's own material shines, as [`Look::glow`](crate::scene::Look::glow) counts it.
     pub glow: f32,
 }
 
@@ -69,7 +68,7 @@ impl SurfaceMesh {
         self
     }
 
-    pub(super) fn inside_out(mut self) -> Self {
+    pub(crate) fn inside_out(mut self) -> Self {
         self.normals
             .iter_mut()
             .for_each(|normal| *normal = -*normal);
@@ -117,7 +116,7 @@ impl SurfaceMesh {
 }
 
 /// The surface that lies `offset` metres outside `shape`'s own.
-pub(super) fn of(shape: &Shape, offset: f32) -> SurfaceMesh {
+pub(crate) fn of(shape: &Shape, offset: f32) -> SurfaceMesh {
     if let Some(mesh) = formula::of(shape, offset) {
         return mesh;
     }
@@ -134,10 +133,7 @@ pub(super) fn of(shape: &Shape, offset: f32) -> SurfaceMesh {
             let triangles: Vec<_> = mesh.triangles().iter().enumerate().map(outward).collect();
             shaded(&swollen(mesh.vertices(), &triangles, offset), &triangles)
         }
-        Shape::Combined(whole) if offset == 0.0 => whole
-            .surface
-            .get_or_init(|| csg::surface(whole, &focus_of(shape)))
-            .clone(),
+        Shape::Combined(whole) if offset == 0.0 => of_combined(whole).clone(),
         Shape::Combined(whole) => contour(
             &|p| whole.estimate(p).less(offset),
             contour_bounds(shape, offset),
@@ -151,6 +147,13 @@ pub(super) fn of(shape: &Shape, offset: f32) -> SurfaceMesh {
     }
 }
 
+/// The surface of a union, an intersection or a subtraction. It is meshed once, and kept.
+pub(crate) fn of_combined(whole: &Combined) -> &SurfaceMesh {
+    whole
+        .surface
+        .get_or_init(|| csg::surface(whole, &focus_of_combined(whole)))
+}
+
 fn contour_bounds(shape: &Shape, offset: f32) -> Aabb {
     let reach = if shape.bounds().is_finite() {
         0.0
@@ -162,20 +165,22 @@ fn contour_bounds(shape: &Shape, offset: f32) -> Aabb {
 
 /// A finite box round the detail of `shape`: all of it, or if it is endless, its origin and its finite parts.
 pub(crate) fn focus_of(shape: &Shape) -> Aabb {
-    let origin = Aabb::centered(Vec3::ZERO);
     match shape {
+        Shape::Combined(whole) => focus_of_combined(whole),
         _ if shape.bounds().is_finite() => shape.bounds(),
-        Shape::Combined(whole) => {
-            let parts = whole
-                .parts()
-                .iter()
-                .map(|part| focus_of(&part.shape).placed(&part.pose));
-            parts
-                .fold(origin, |all, part| all.join(&part))
-                .grown(whole.smooth() * csg::BLEND_REACH)
-        }
-        _ => origin,
+        _ => Aabb::centered(Vec3::ZERO),
     }
+}
+
+fn focus_of_combined(whole: &Combined) -> Aabb {
+    if whole.bounds().is_finite() {
+        return whole.bounds();
+    }
+    let mut focus = Aabb::centered(Vec3::ZERO);
+    for part in whole.parts() {
+        focus = focus.join(&focus_of(&part.shape).placed(&part.pose));
+    }
+    focus.grown(whole.smooth() * csg::BLEND_REACH)
 }
 
 /// Moves each vertex out until its faces have moved `offset`, or at a spike three times as far.

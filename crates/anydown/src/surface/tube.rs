@@ -4,10 +4,34 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::Vec3;
 
-use super::{SurfaceMesh, chords, round_circle, unit};
+use super::{SAG, SurfaceMesh, chords, round_circle, unit};
 use crate::shape::Path;
 use crate::space::quat;
-use crate::space::turn::across;
+use crate::space::turn::{self, across};
+
+/// A path that bends more than this many radians at one point has a visible corner.
+const GENTLE_BEND: f32 = 0.2;
+
+/// Whether rings threaded on the path, `extra` wider than it, make a tube that does not fold.
+pub(crate) fn is_gentle(path: &Path, extra: f32) -> bool {
+    let (line, radius) = (path.line(), path.radius() + extra);
+    let joint = path
+        .style()
+        .closed
+        .then(|| [line[line.len() - 2], line[0], line[1]]);
+    let gentle = |[a, b, c]: [Vec3; 3]| {
+        let bend = turn::angle(b - a, c - b);
+        bend < GENTLE_BEND
+            && radius * bend * bend / 8.0 < SAG
+            && radius * bend < (a.distance(b) + b.distance(c)) * 0.5
+    };
+    line[0] != line[1]
+        && line
+            .windows(3)
+            .map(|three| [three[0], three[1], three[2]])
+            .chain(joint)
+            .all(gentle)
+}
 
 #[derive(Clone, Copy)]
 struct Ring {
@@ -92,7 +116,7 @@ pub(super) fn capped(path: &Path, offset: f32) -> SurfaceMesh {
 }
 
 /// A wall of `thickness` round the tube, open at both ends.
-pub(in crate::scene) fn pipe(path: &Path, thickness: f32) -> SurfaceMesh {
+pub(crate) fn pipe(path: &Path, thickness: f32) -> SurfaceMesh {
     let (rings, radii) = (rings(path), [path.radius(), path.radius() + thickness]);
     let steps = chords(radii[1], TAU);
     let mut mesh = SurfaceMesh::default();
