@@ -5,11 +5,11 @@
 
 use glam::Vec3;
 
-use super::{Capsule, Found, Ray, exact};
+use super::{Capsule, LocalHit, Ray, exact};
 use crate::scene::piece::Piece;
-use crate::scene::surface::{ENDLESS_CONTOUR_REACH, focus_of};
 use crate::shape::{Combined, Part, Shape};
 use crate::space::{Aabb, Pose};
+use crate::surface::{ENDLESS_CONTOUR_REACH, focus_of};
 
 /// A point is on the surface within this many metres, plus [`ROUNDING_PER_METRE`] of its distance from the origin.
 const ON_SURFACE: f32 = 1e-4;
@@ -55,7 +55,7 @@ fn list_planes(shape: &Shape, pose: Pose, planes: &mut Vec<Pose>) {
 }
 
 impl FarField {
-    /// None for a piece that has an end.
+    /// The far field of an endless piece. A finite piece has none.
     pub(super) fn of(piece: &Piece) -> Option<Self> {
         let shape = endless_parts(&piece.shape)?;
         let mut planes = Vec::new();
@@ -71,7 +71,7 @@ impl FarField {
         })
     }
 
-    /// Whether `point` is far from the finite parts, so that this answers for it.
+    /// Whether `point` is far from the finite parts, where the far field is used.
     pub(super) fn covers(&self, point: Vec3) -> bool {
         self.near.distance_squared(point) > 0.0
     }
@@ -90,13 +90,18 @@ impl FarField {
         surface.distance.abs() <= tolerance(point) * 2.0 && surface.normal.dot(normal) > 0.0
     }
 
-    pub(super) fn contacts(&self, capsule: &Capsule, reach: f32, found: &mut impl FnMut(Found)) {
-        exact::contacts(&self.piece, capsule, reach, found);
+    pub(super) fn contacts(
+        &self,
+        capsule: &Capsule,
+        reach: f32,
+        report: &mut impl FnMut(LocalHit),
+    ) {
+        exact::contacts(&self.piece, capsule, reach, report);
         for end in [capsule.a, capsule.b] {
             for (height, normal) in self.heights(end) {
                 let point = end - normal * height;
                 if height <= capsule.radius + reach && self.has_face(point, normal) {
-                    found(Found {
+                    report(LocalHit {
                         point,
                         normal,
                         distance: height - capsule.radius,
@@ -106,46 +111,46 @@ impl FarField {
         }
     }
 
-    /// The first thing that `ray` meets. `cast_near` answers for the part of it that is near the finite parts.
+    /// The first hit of `ray`. `cast_near` casts the span of it that is near the finite parts.
     pub(super) fn cast(
         &self,
         ray: &Ray,
-        cast_near: impl Fn(&Ray) -> Option<Found>,
-    ) -> Option<Found> {
+        cast_near: impl Fn(&Ray) -> Option<LocalHit>,
+    ) -> Option<LocalHit> {
         let cast_far = |ray: &Ray| self.cast_far(ray);
         let Some(inside) = self.near.ray_span(ray.origin, ray.direction) else {
             return cast_far(ray);
         };
-        let stretch = |from: f32, to: f32, cast: &dyn Fn(&Ray) -> Option<Found>| {
+        let cast_span = |from: f32, to: f32, cast: &dyn Fn(&Ray) -> Option<LocalHit>| {
             if from > ray.length || from == to {
                 return None;
             }
-            let found = cast(&Ray {
+            let hit = cast(&Ray {
                 origin: ray.at(from),
                 length: to.min(ray.length) - from,
                 ..*ray
             })?;
-            Some(Found {
-                distance: from + found.distance,
-                ..found
+            Some(LocalHit {
+                distance: from + hit.distance,
+                ..hit
             })
         };
-        stretch(0.0, inside.start, &cast_far)
-            .or_else(|| stretch(inside.start, inside.end, &cast_near))
-            .or_else(|| stretch(inside.end, f32::INFINITY, &cast_far))
+        cast_span(0.0, inside.start, &cast_far)
+            .or_else(|| cast_span(inside.start, inside.end, &cast_near))
+            .or_else(|| cast_span(inside.end, f32::INFINITY, &cast_far))
     }
 
-    /// Planes are met exactly, however thin the slab or shallow the angle. Edges and blends are marched to.
-    fn cast_far(&self, ray: &Ray) -> Option<Found> {
+    /// Intersects planes exactly, however thin the slab or shallow the angle, and sphere traces edges and blends.
+    fn cast_far(&self, ray: &Ray) -> Option<LocalHit> {
         let mut ray = *ray;
         let mut on_plane = None;
         for (height, normal) in self.heights(ray.origin) {
-            let closing = -normal.dot(ray.direction);
-            let distance = (height - ray.radius).max(0.0) / closing;
+            let closing_rate = -normal.dot(ray.direction);
+            let distance = (height - ray.radius).max(0.0) / closing_rate;
             let point = ray.at(distance) - normal * ray.radius.min(height);
-            if closing > 0.0 && distance <= ray.length && self.has_face(point, normal) {
+            if closing_rate > 0.0 && distance <= ray.length && self.has_face(point, normal) {
                 ray.length = distance;
-                on_plane = Some(Found {
+                on_plane = Some(LocalHit {
                     point,
                     normal,
                     distance,

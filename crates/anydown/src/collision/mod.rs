@@ -1,9 +1,11 @@
-//! What controllers ask of the solid world.
+//! The collision queries that controllers need: capsule contacts, raycasts and sphere casts.
 //!
-//! Implement [`Collision`] over your own physics engine, or use the built-in `World`. Every question
-//! names a time, so that a tick can be replayed and a jump planned: still geometry is the same at
-//! every time, and movers are posed from it.
+//! Implement [`Collision`] over your own physics engine, or use the built-in `World`. Every query
+//! takes a time, so that a tick can be replayed and a jump can be planned. Static geometry ignores
+//! the time, and moving geometry is posed from it.
 
+#[cfg(feature = "world")]
+mod collider;
 #[cfg(feature = "world")]
 mod exact;
 #[cfg(feature = "world")]
@@ -21,7 +23,7 @@ pub use world::World;
 
 use crate::space::{Moving, vector};
 
-/// Names something rigid that can be stood on. Its meaning is up to the [`Collision`].
+/// Identifies a rigid surface that can be stood on. Each [`Collision`] chooses what the number means.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -30,30 +32,30 @@ pub struct SurfaceId(pub u64);
 /// Every point within `radius` of the segment from `a` to `b`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Capsule {
-    /// The centre of one end.
+    /// The centre of one end's hemisphere.
     pub a: Vec3,
-    /// The centre of the other.
+    /// The centre of the other end's hemisphere.
     pub b: Vec3,
-    /// Metres.
+    /// The radius in metres.
     pub radius: f32,
 }
 
-/// A point or a ball that travels in a straight line.
+/// A raycast or, if it has a radius, a sphere cast.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ray {
-    /// Where it starts.
+    /// The start of the cast.
     pub origin: Vec3,
-    /// A unit vector.
+    /// The direction of the cast, as a unit vector.
     pub direction: Vec3,
-    /// Metres that it may travel.
+    /// The greatest distance to cast, in metres.
     pub length: f32,
-    /// Zero for a point.
+    /// The radius of the sphere in metres, or zero for a raycast.
     pub radius: f32,
 }
 
 impl Ray {
-    /// A point that travels `length` metres along `direction`, which need not be a unit vector.
+    /// A raycast of `length` metres along `direction`, which need not be a unit vector.
     pub fn new(origin: impl Into<[f32; 3]>, direction: impl Into<[f32; 3]>, length: f32) -> Self {
         let direction = vector(direction).try_normalize();
         let length = if direction.is_some() { length } else { 0.0 };
@@ -65,42 +67,42 @@ impl Ray {
         }
     }
 
-    /// As a ball of this radius.
+    /// Makes the ray a sphere cast with this radius.
     #[must_use]
     pub fn radius(self, radius: f32) -> Self {
         Self { radius, ..self }
     }
 
-    /// Where it is after `distance` metres.
+    /// The point that is `distance` metres along the ray.
     pub fn at(&self, distance: f32) -> Vec3 {
         self.origin + self.direction * distance
     }
 }
 
-/// A place on a surface that a capsule is near, or that a ray has met.
+/// A contact of a capsule with a surface, or the hit of a cast.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// On the surface.
+    /// The point on the surface.
     pub point: Vec3,
-    /// A unit vector from the surface toward whatever asked.
+    /// The unit normal, which points from the surface toward the capsule or the cast.
     pub normal: Vec3,
-    /// For a capsule, the gap in metres, negative if they overlap. For a ray, the metres travelled.
+    /// For a contact, the gap in metres, which is negative if they overlap. For a cast, the metres travelled.
     pub distance: f32,
-    /// What was met.
+    /// The surface that was hit.
     pub surface: SurfaceId,
-    /// Of the surface, at `point`.
+    /// The velocity of the surface at `point`.
     pub velocity: Vec3,
-    /// A skater who leaves this surface stays in line with it.
+    /// Whether the surface is a vert ramp: a skater who leaves it stays in its plane.
     pub vert: bool,
-    /// The surface is round here, so its normal means more than the axes of its frame.
+    /// Whether the surface is curved, so that its normal is a better guide than its frame's axes.
     pub curved: bool,
-    /// The surface is a loose body, whose frame may tumble.
+    /// Whether the surface belongs to a dynamic body, whose frame may tumble.
     pub loose: bool,
 }
 
 impl Hit {
-    /// A hit on a flat surface that is still and not vert. Set the other fields as needed.
+    /// A hit on a flat, static surface that is not vert. Set the other fields as needed.
     pub fn new(point: Vec3, normal: Vec3, distance: f32, surface: SurfaceId) -> Self {
         Self {
             point,
@@ -115,29 +117,29 @@ impl Hit {
     }
 }
 
-/// The solid world, as controllers and the camera see it. Times are seconds of scene time.
+/// The collision queries that controllers and the camera make. Times are seconds of scene time.
 pub trait Collision {
-    /// Reports each face or convex piece that is within `reach` metres of `capsule`, at its nearest
-    /// point. Reporting inner edges and duplicates does no harm.
-    fn contacts(&self, capsule: &Capsule, reach: f32, time: f64, found: &mut dyn FnMut(Hit));
+    /// Reports each face or convex piece that is within `reach` metres of `capsule`, at its closest
+    /// point. Reporting internal edges and duplicates does no harm.
+    fn contacts(&self, capsule: &Capsule, reach: f32, time: f64, report: &mut dyn FnMut(Hit));
 
-    /// The first thing that `ray` meets. One that starts in contact hits at distance zero.
+    /// The first hit of a raycast or a sphere cast. A cast that starts in contact hits at distance zero.
     fn cast(&self, ray: &Ray, time: f64) -> Option<Hit>;
 
-    /// The pose and velocity of a surface, or none if it is gone. Characters ride this frame.
+    /// The pose and velocity of a surface, or `None` if it no longer exists. Characters ride this frame.
     fn frame(&self, surface: SurfaceId, time: f64) -> Option<Moving>;
 
-    /// If `point` is buried where [`Self::contacts`] cannot tell, as in a closed triangle mesh: the
-    /// move that takes it to the surface. Asked only when a character has just been put somewhere.
+    /// The offset that moves `point` to the surface, if it is buried where [`Self::contacts`] cannot
+    /// detect it, as inside a closed triangle mesh. It is called only after a spawn or a teleport.
     fn way_out(&self, _point: Vec3, _time: f64) -> Option<Vec3> {
         None
     }
 }
 
-/// What the built-in world finds in a piece's own frame.
+/// A [`Hit`] in the frame of one collider of the built-in world.
 #[cfg(feature = "world")]
 #[derive(Clone, Copy)]
-struct Found {
+struct LocalHit {
     point: Vec3,
     normal: Vec3,
     distance: f32,

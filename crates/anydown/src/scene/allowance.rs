@@ -1,4 +1,4 @@
-//! Faults that a level's check looks for, and a scene's leave to have one.
+//! The faults that a level check looks for, and how a scene marks one as intended.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -18,9 +18,9 @@ pub enum Fault {
     Trap,
     /// Gravity turns abruptly near ground.
     DirectionStep,
-    /// Its strength changes abruptly there.
+    /// The strength of gravity changes abruptly near ground.
     StrengthStep,
-    /// Sources add up to more than any of them.
+    /// Sources add up to a stronger pull than any one of them has.
     Stacked,
     /// A source's ground cannot be stood on, because gravity is slanted there.
     Slanted,
@@ -33,7 +33,7 @@ pub enum Fault {
 }
 
 impl Fault {
-    /// Every kind.
+    /// Every kind of fault.
     pub const ALL: &[Self] = &[
         Self::NoGravity,
         Self::LostJump,
@@ -48,22 +48,22 @@ impl Fault {
     ];
 }
 
-/// Says that a fault is meant.
+/// Marks one kind of fault as intended within a sphere, so that a level check does not report it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Allowance {
-    /// Which kind.
+    /// The kind of fault that is allowed.
     pub kind: Fault,
-    /// The middle of the ball within which it is allowed.
+    /// The centre of the sphere.
     pub position: Vec3,
-    /// Metres.
+    /// The radius of the sphere in metres.
     pub radius: f32,
-    /// Why. It may not be empty.
+    /// Why the fault is intended. It must not be empty.
     pub reason: String,
 }
 
 impl Allowance {
-    /// Within `radius` metres of `position`.
+    /// Allows this `kind` of fault within `radius` metres of `position`.
     pub fn new(
         kind: Fault,
         position: impl Into<[f32; 3]>,
@@ -78,15 +78,21 @@ impl Allowance {
         }
     }
 
-    /// Whether it allows this `kind` at `point`.
+    /// Whether this `kind` of fault is allowed at `point`.
     pub fn covers(&self, kind: Fault, point: Vec3) -> bool {
         kind == self.kind && point.distance(self.position) <= self.radius
     }
 
     pub(super) fn check(&self) -> Checked {
-        finite_vector("position", self.position).and(positive("radius", self.radius))?;
-        (!self.reason.trim().is_empty())
-            .then_some(())
-            .ok_or_else(|| Invalid::new("reason", "no reason is given", "say why this is meant"))
+        finite_vector("position", self.position)?;
+        positive("radius", self.radius)?;
+        if self.reason.trim().is_empty() {
+            return Err(Invalid::new(
+                "reason",
+                "no reason is given",
+                "say why this is meant",
+            ));
+        }
+        Ok(())
     }
 }

@@ -1,3 +1,5 @@
+//! Colours, as scene files write them.
+
 use std::str::FromStr;
 
 use crate::invalid::{Invalid, suggest};
@@ -6,6 +8,7 @@ use crate::invalid::{Invalid, suggest};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Color(pub [f32; 3]);
 
+/// The colours that have names, as `0xRRGGBB`.
 const NAMED: [(&str, u32); 13] = [
     ("black", 0x1a1a22),
     ("blue", 0x4a7fe0),
@@ -23,7 +26,7 @@ const NAMED: [(&str, u32); 13] = [
 ];
 
 impl Color {
-    /// From `0xRRGGBB`.
+    /// The colour `0xRRGGBB`.
     pub fn hex(rgb: u32) -> Self {
         Self([16, 8, 0].map(|shift| f32::from((rgb >> shift) as u8) / 255.0))
     }
@@ -43,17 +46,18 @@ impl FromStr for Color {
         let digits: Option<Vec<u32>> = text
             .trim_start_matches('#')
             .chars()
-            .map(|c| c.to_digit(16))
+            .map(|digit| digit.to_digit(16))
             .collect();
         match digits.as_deref() {
-            Some(all) if all.len() == 6 => {
-                Ok(Self::hex(all.iter().fold(0, |rgb, digit| rgb * 16 + digit)))
-            }
+            Some(digits) if digits.len() == 6 => Ok(Self::hex(
+                digits.iter().fold(0, |rgb, digit| rgb * 16 + digit),
+            )),
+            // Multiplying by 0x11 doubles each digit.
             Some(&[r, g, b]) => Ok(Self::hex((r << 16 | g << 8 | b) * 0x11)),
             _ => {
                 let fix = format!(
                     "write it as \"#rrggbb\", or {}",
-                    suggest(text, NAMED.map(|pair| pair.0))
+                    suggest(text, NAMED.map(|(name, _)| name))
                 );
                 Err(Invalid::new(
                     "color",

@@ -1,96 +1,99 @@
-//! Boxes round a scene: round what it is built of, and round the gravity that this gives.
+//! The bounding boxes of a scene: that of its shapes, and that of its gravity.
 
 use glam::Vec3;
 
 use super::Scene;
-use super::surface::focus_of;
 use crate::field::{Source, reach_of};
 use crate::shape::Shape;
 use crate::space::{Aabb, Placement};
+use crate::surface::focus_of;
 
-/// The box round a scene's shapes has this fraction of its size to spare, and at least [`MIN_MARGIN`] metres.
+/// The box around a scene's shapes is grown by this fraction of its size.
 const SHAPE_MARGIN: f32 = 0.25;
-const MIN_MARGIN: f32 = 5.0;
-/// The box round a pull that ends has this fraction to spare, so that a grid's outer cells lie beyond the end.
-const PULL_MARGIN: f32 = 0.04;
-/// The half-width in metres of the box for a scene in which nothing has an end.
+/// The box around a scene's shapes is grown by at least this many metres.
+const MIN_SHAPE_MARGIN: f32 = 5.0;
+/// The box around gravity that ends is grown by this fraction, so that a grid's outer cells lie beyond the end.
+const GRAVITY_MARGIN: f32 = 0.04;
+/// The half-width in metres of the box for a scene in which nothing is finite.
 const DEFAULT_HALF_WIDTH: f32 = 10.0;
 
-fn join(boxes: impl IntoIterator<Item = Aabb>) -> Option<Aabb> {
-    boxes.into_iter().reduce(|all, one| all.join(&one))
+fn union(boxes: impl IntoIterator<Item = Aabb>) -> Option<Aabb> {
+    boxes.into_iter().reduce(|all, next| all.join(&next))
 }
 
-/// The box round what has an end of `shape`, in its own frame. A plane alone has none.
-fn finite_part(shape: &Shape) -> Option<Aabb> {
-    (shape.bounds().is_finite() || matches!(shape, Shape::Combined(_))).then(|| focus_of(shape))
+fn default_box() -> Aabb {
+    Aabb::centered(Vec3::splat(DEFAULT_HALF_WIDTH))
 }
 
-fn placed(shape: &Shape, placement: &Placement, time: f64) -> Option<Aabb> {
-    Some(finite_part(shape)?.placed(&placement.at_time(time).pose))
+fn is_vector_field(source: &Source) -> bool {
+    matches!(source.shape, Shape::Grid(_))
 }
 
-/// The box, in the source's frame, at whose edge or within which its pull ends. None if it never ends.
-fn pull_bounds(source: &Source) -> Option<Aabb> {
-    let limit = source
-        .bounds
-        .as_ref()
-        .map(|bounds| bounds.shape.bounds().placed(&bounds.pose));
-    let limit = limit.filter(Aabb::is_finite);
+/// The world box of the finite parts of `shape` at `time`. A plane alone has none.
+fn finite_bounds(shape: &Shape, placement: &Placement, time: f64) -> Option<Aabb> {
+    let has_finite_parts = shape.bounds().is_finite() || matches!(shape, Shape::Combined(_));
+    has_finite_parts.then(|| focus_of(shape).placed(&placement.at_time(time).pose))
+}
+
+/// The box, in the source's frame, outside which it does not pull. `None` if its gravity never ends.
+fn gravity_bounds(source: &Source) -> Option<Aabb> {
+    let limit = (source.bounds.as_ref())
+        .map(|bounds| bounds.shape.bounds().placed(&bounds.pose))
+        .filter(Aabb::is_finite);
     let Some(reach) = reach_of(source) else {
         return limit;
     };
-    let pulled = focus_of(&source.shape).grown(reach);
+    let within_reach = focus_of(&source.shape).grown(reach);
     match limit {
-        Some(limit) if source.shape.bounds().is_finite() => Some(pulled.meet(&limit)),
+        Some(limit) if source.shape.bounds().is_finite() => Some(within_reach.meet(&limit)),
         Some(limit) => Some(limit),
-        None => Some(pulled),
+        None => Some(within_reach),
     }
 }
 
 impl Scene {
-    /// A box for a bake: round [`Self::shape_extent`], and round every pull that has an end at
-    /// `time`, be that the end of its layers or its `bounds`.
+    /// The box that a bake covers. It holds [`Self::shape_extent`], and the gravity at `time` of
+    /// every source that ends, whether at its last layer or at its `bounds`.
     pub fn extent(&self, time: f64) -> Aabb {
-        let pulling = self
-            .sources
-            .iter()
-            .filter(|source| source.enabled && !matches!(source.shape, Shape::Grid(_)));
-        let pulls = pulling.filter_map(|source| {
-            Some(pull_bounds(source)?.placed(&source.placement.at_time(time).pose))
-        });
-        let pulls = join(pulls).map(|all| all.grown(all.size().max_element() * PULL_MARGIN));
-        join(pulls.into_iter().chain(self.finite_shapes(time)))
-            .unwrap_or(Aabb::centered(Vec3::splat(DEFAULT_HALF_WIDTH)))
+        let gravity_boxes = (self.sources.iter())
+            .filter(|source| source.enabled && !is_vector_field(source))
+            .filter_map(|source| {
+                let pose = source.placement.at_time(time).pose;
+                Some(gravity_bounds(source)?.placed(&pose))
+            });
+        let gravity =
+            union(gravity_boxes).map(|all| all.grown(all.size().max_element() * GRAVITY_MARGIN));
+        union(gravity.into_iter().chain(self.shape_bounds(time))).unwrap_or_else(default_box)
     }
 
-    /// A box for a picture: round each source, solid, area and spawn that has an end at `time`, with
-    /// a quarter of its size, and at least 5 m, to spare. A stored vector field gets no margin.
+    /// The box that a picture shows. It holds each finite source, solid, area and spawn at `time`,
+    /// with a margin of a quarter of its size and at least 5 m. A stored vector field gets no margin.
     pub fn shape_extent(&self, time: f64) -> Aabb {
-        self.finite_shapes(time)
-            .unwrap_or(Aabb::centered(Vec3::splat(DEFAULT_HALF_WIDTH)))
+        self.shape_bounds(time).unwrap_or_else(default_box)
     }
 
-    fn finite_shapes(&self, time: f64) -> Option<Aabb> {
-        let (grids, sources): (Vec<_>, Vec<_>) = self
-            .sources
-            .iter()
-            .partition(|source| matches!(source.shape, Shape::Grid(_)));
-        let of_source = |source: &Source| placed(&source.shape, &source.placement, time);
-        let solids = self.solids.iter().filter(|solid| solid.collides);
-        let boxes = (sources.into_iter().filter_map(of_source))
-            .chain(solids.filter_map(|solid| placed(&solid.shape, &solid.placement, time)))
-            .chain(
-                self.areas
-                    .iter()
-                    .filter_map(|area| placed(&area.shape, &area.placement, time)),
-            )
-            .chain(
-                self.spawns
-                    .iter()
-                    .map(|spawn| Aabb::around([spawn.position])),
-            );
-        let shapes = join(boxes)
-            .map(|all| all.grown((all.size().max_element() * SHAPE_MARGIN).max(MIN_MARGIN)));
-        join(grids.into_iter().filter_map(of_source).chain(shapes))
+    fn shape_bounds(&self, time: f64) -> Option<Aabb> {
+        let mut vector_fields = Vec::new();
+        let mut shapes = Vec::new();
+        for source in &self.sources {
+            let bounds = finite_bounds(&source.shape, &source.placement, time);
+            if is_vector_field(source) {
+                vector_fields.extend(bounds);
+            } else {
+                shapes.extend(bounds);
+            }
+        }
+        for solid in self.solids.iter().filter(|solid| solid.collides) {
+            shapes.extend(finite_bounds(&solid.shape, &solid.placement, time));
+        }
+        for area in &self.areas {
+            shapes.extend(finite_bounds(&area.shape, &area.placement, time));
+        }
+        for spawn in &self.spawns {
+            shapes.push(Aabb::around([spawn.position]));
+        }
+        let with_margin = union(shapes)
+            .map(|all| all.grown((all.size().max_element() * SHAPE_MARGIN).max(MIN_SHAPE_MARGIN)));
+        union(vector_fields.into_iter().chain(with_margin))
     }
 }

@@ -1,4 +1,4 @@
-//! Places and volumes whose meaning is up to the game.
+//! Spawn points, markers and triggers: places and volumes whose meaning is up to the game.
 
 use glam::Vec3;
 
@@ -6,18 +6,18 @@ use crate::invalid::{Checked, Within, finite_vector, not_zero};
 use crate::shape::Shape;
 use crate::space::{Placement, vector};
 
-/// Where a character begins.
+/// A place where a character starts.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Spawn {
-    /// The feet.
+    /// The position of the character's feet.
     pub position: Vec3,
-    /// Roughly which way it looks.
+    /// The direction that the character faces. It need not be level.
     pub facing: Vec3,
 }
 
 impl Spawn {
-    /// Feet at `position`, looking along `facing`.
+    /// A spawn with the feet at `position`, facing along `facing`.
     pub fn new(position: impl Into<[f32; 3]>, facing: impl Into<[f32; 3]>) -> Self {
         Self {
             position: vector(position),
@@ -26,19 +26,20 @@ impl Spawn {
     }
 
     pub(super) fn check(&self) -> Checked {
-        finite_vector("position", self.position).and(not_zero("facing", self.facing))
+        finite_vector("position", self.position)?;
+        not_zero("facing", self.facing)
     }
 }
 
-/// A tagged point: a pickup, a sign, a checkpoint.
+/// A tagged point, such as a pickup, a sign or a checkpoint.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Marker {
-    /// What it is, in the game's own words.
+    /// The kind of thing that it stands for, in the game's own terms.
     pub tag: String,
-    /// Where it is.
+    /// Its pose and motion.
     pub placement: Placement,
-    /// Anything more that the game wants to know or show.
+    /// Free text for the game to read or show.
     pub text: String,
 }
 
@@ -58,17 +59,17 @@ impl Marker {
     }
 }
 
-/// A tagged volume: a kill zone, a goal.
+/// A tagged volume, such as a kill zone or a goal.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Trigger {
-    /// What it is, in the game's own words.
+    /// The kind of thing that it stands for, in the game's own terms.
     pub tag: String,
-    /// The volume.
+    /// The shape of the volume.
     pub shape: Shape,
-    /// Where it is.
+    /// Its pose and motion.
     pub placement: Placement,
-    /// Anything more that the game wants to know or show.
+    /// Free text for the game to read or show.
     pub text: String,
 }
 
@@ -89,16 +90,12 @@ impl Trigger {
 
     /// Whether `point` is in the volume at `time` seconds.
     pub fn contains(&self, point: impl Into<[f32; 3]>, time: f64) -> bool {
-        self.shape
-            .measure_near_surface(self.placement.at_time(time).pose.to_local(vector(point)))
-            .distance
-            <= 0.0
+        let local = self.placement.at_time(time).pose.to_local(vector(point));
+        self.shape.measure_near_surface(local).distance <= 0.0
     }
 
     pub(super) fn check(&self) -> Checked {
-        self.shape
-            .check_has_surface()
-            .within("shape")
-            .and(self.placement.check())
+        self.shape.check_has_surface().within("shape")?;
+        self.placement.check()
     }
 }

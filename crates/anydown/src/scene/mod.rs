@@ -13,8 +13,10 @@
 //! ```
 
 mod allowance;
+mod body;
 mod color;
 mod extent;
+mod look;
 mod marker;
 pub(crate) mod piece;
 mod solid;
@@ -22,9 +24,11 @@ mod solid;
 use glam::Vec3;
 
 pub use allowance::{Allowance, Fault};
+pub use body::Body;
 pub use color::Color;
+pub use look::{Look, Pattern};
 pub use marker::{Marker, Spawn, Trigger};
-pub use solid::{Body, Look, Pattern, Solid};
+pub use solid::Solid;
 
 pub(crate) use crate::surface;
 pub use crate::surface::{SurfaceMesh, Texture};
@@ -40,23 +44,23 @@ use crate::space::vector;
 pub struct Scene {
     /// The gravity where no source takes part.
     pub ambient: Vec3,
-    /// What pulls.
+    /// The sources of gravity.
     pub sources: Vec<Source>,
     /// The tiers that differ from the default.
     pub tiers: Vec<Tier>,
     /// Regions in which only some sources count.
     pub areas: Vec<Area>,
-    /// What is drawn and stood on, the ground of sources included.
+    /// The geometry that is drawn and collided with, including the ground of sources.
     pub solids: Vec<Solid>,
-    /// Loose rigid bodies.
+    /// Dynamic rigid bodies.
     pub bodies: Vec<Body>,
-    /// Where characters begin.
+    /// The places where characters start.
     pub spawns: Vec<Spawn>,
     /// Tagged points for a game to read.
     pub markers: Vec<Marker>,
     /// Tagged volumes for a game to read.
     pub triggers: Vec<Trigger>,
-    /// Faults that are meant, which a check does not report.
+    /// Intended faults, which a level check does not report.
     pub allowances: Vec<Allowance>,
 }
 
@@ -73,25 +77,25 @@ macro_rules! adders {
 
 impl Scene {
     adders! {
-        /// With a source that has no ground to stand on.
+        /// Adds a source that has no ground to stand on.
         source(Source) to sources;
-        /// With these settings for a tier.
+        /// Adds the settings of a tier.
         tier(Tier) to tiers;
-        /// With an area.
+        /// Adds an area.
         area(Area) to areas;
-        /// With ground that has no gravity of its own.
+        /// Adds geometry that has no gravity of its own.
         solid(Solid) to solids;
-        /// With a loose body.
+        /// Adds a dynamic body.
         body(Body) to bodies;
-        /// With a place to begin.
+        /// Adds a spawn point.
         spawn(Spawn) to spawns;
-        /// With a marker.
+        /// Adds a marker.
         marker(Marker) to markers;
-        /// With a trigger.
+        /// Adds a trigger.
         trigger(Trigger) to triggers;
     }
 
-    /// With a source and its ground.
+    /// Adds a source and its ground.
     #[must_use]
     pub fn planet(mut self, source: Source) -> Self {
         if !matches!(source.shape, Shape::Grid(_)) {
@@ -100,7 +104,7 @@ impl Scene {
         self.source(source)
     }
 
-    /// With this gravity where no source takes part.
+    /// Sets the gravity where no source takes part.
     #[must_use]
     pub fn ambient(self, ambient: impl Into<[f32; 3]>) -> Self {
         Self {
@@ -109,10 +113,10 @@ impl Scene {
         }
     }
 
-    /// The scene's gravity.
+    /// Builds the scene's gravity field.
     ///
     /// # Errors
-    /// If anything in the scene has no meaning.
+    /// If anything in the scene is invalid.
     pub fn field(&self) -> Result<Field, Invalid> {
         let mut field = Field::new(self.sources.clone(), self.tiers.clone(), self.areas.clone())?;
         field.set_ambient(self.ambient)?;
@@ -126,13 +130,14 @@ impl Scene {
     }
 }
 
+/// Checks each of `items`, and names the first invalid one as an entry of the list `key`.
 pub(crate) fn check_all<T>(
     key: &'static str,
     items: &[T],
     check: impl Fn(&T) -> Checked,
 ) -> Checked {
-    items
-        .iter()
-        .enumerate()
-        .try_for_each(|(i, item)| check(item).within_item(key, i))
+    for (index, item) in items.iter().enumerate() {
+        check(item).within_item(key, index)?;
+    }
+    Ok(())
 }

@@ -26,6 +26,9 @@ const MIN_NUDGE: f32 = 1e-4;
 const NUDGE_PER_METRE: f32 = 4e-6;
 /// Planes that meet at a smaller sine than this (3°) have no well-defined line in common.
 const GRAZING: f64 = 0.05;
+/// A point counts as on a splitting line within this fraction of the nudge.
+const LINE_TOLERANCE: f64 = 0.1;
+const FACES_PER_LEAF: usize = 4;
 
 /// A side of a surface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +71,7 @@ impl<'a> Clipper<'a> {
             part,
             keep,
             faces,
-            tree: Bvh::new(&boxes, 4),
+            tree: Bvh::new(&boxes, FACES_PER_LEAF),
             sag,
             bounds: bounds.grown(sag),
         }
@@ -98,20 +101,20 @@ impl<'a> Clipper<'a> {
     fn height_above_faces(&self, point: Vec3) -> Option<f32> {
         // Of faces that share the nearest edge, the one that looks most squarely at the point tells its side.
         const SQUARENESS_BONUS: f32 = 0.01;
-        let mut least = self.sag * 2.0;
+        let mut min_cost = self.sag * 2.0;
         let mut height = None;
         self.tree.search(
-            least,
+            min_cost,
             |_, bounds| bounds.distance(point) * (1.0 - SQUARENESS_BONUS),
             |index| {
                 let Face { corners, normal } = &self.faces[index];
                 let offset = offset_to(corners, *normal, point);
                 let cost = offset.length() - offset.dot(*normal).abs() * SQUARENESS_BONUS;
-                if cost < least {
-                    least = cost;
+                if cost < min_cost {
+                    min_cost = cost;
                     height = Some(offset.dot(*normal));
                 }
-                least
+                min_cost
             },
         );
         height
@@ -231,7 +234,7 @@ fn kept_cells(corners: &Triangle, plane: &Plane, clippers: &[&Clipper<'_>], test
     }
 
     let flat = corners.map(|corner| plane.flatten(corner.as_dvec3()));
-    let mut cells = partition(&flat, segments, f64::from(step) * 0.1);
+    let mut cells = partition(&flat, segments, f64::from(step) * LINE_TOLERANCE);
     let count = cells.len();
     cells.retain(|cell| {
         let center = cell.iter().sum::<DVec2>() / cell.len() as f64;

@@ -10,7 +10,7 @@ use glam::Vec3;
 
 use super::clip::{Clipper, Side, clip};
 use super::contour::{contour, contour_unless_thin};
-use super::{ENDLESS_CONTOUR_REACH, SurfaceMesh, formula, part_boxes};
+use super::{ENDLESS_CONTOUR_REACH, SurfaceMesh, part_boxes, primitive};
 use crate::shape::{Combined, Operation, Part, Shape};
 use crate::space::{Aabb, Pose};
 
@@ -31,7 +31,7 @@ fn part_surface(part: &Part, focus: &Aabb) -> SurfaceMesh {
     let focus = focus.placed(&part.pose.inverse());
     let surface = match &part.shape {
         shape if shape.bounds().is_finite() => super::of(shape, 0.0),
-        Shape::Plane => formula::plane_around(&focus),
+        Shape::Plane => primitive::plane_around(&focus),
         Shape::Combined(inner) => surface(inner, &focus),
         shape => contour(
             &|point| shape.measure(point),
@@ -120,10 +120,10 @@ fn blended(whole: &Combined, focus: &Aabb) -> SurfaceMesh {
 fn blend_zones(whole: &Combined, focus: &Aabb) -> Vec<Aabb> {
     let reach = |part: &Part| part.bounds().grown(whole.smooth() * BLEND_REACH);
     let mut zones: Vec<Aabb> = Vec::new();
-    let mut so_far = reach(&whole.parts()[0]);
+    let mut earlier_parts = reach(&whole.parts()[0]);
     for part in whole.parts()[1..].iter().map(reach) {
-        if part.overlaps(&so_far) {
-            let shared = part.meet(&so_far);
+        if part.overlaps(&earlier_parts) {
+            let shared = part.meet(&earlier_parts);
             let mut zone = if shared.is_finite() {
                 shared
             } else {
@@ -135,8 +135,8 @@ fn blend_zones(whole: &Combined, focus: &Aabb) -> Vec<Aabb> {
             zones.push(zone);
         }
         match whole.operation() {
-            Operation::Union => so_far = so_far.join(&part),
-            Operation::Intersect => so_far = so_far.meet(&part),
+            Operation::Union => earlier_parts = earlier_parts.join(&part),
+            Operation::Intersect => earlier_parts = earlier_parts.meet(&part),
             Operation::Subtract => {}
         }
     }

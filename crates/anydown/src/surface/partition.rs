@@ -8,6 +8,8 @@ pub(super) type Segment = [DVec2; 2];
 const MAX_SEGMENTS: usize = 4;
 /// Splits along an axis stop at this depth, since they cannot separate segments that share an end.
 const MAX_AXIS_DEPTH: u32 = 32;
+/// When an empty margin is cut off, this fraction of the segments' width is left around them.
+const KEPT_MARGIN: f64 = 0.25;
 
 /// The points `p` at which `normal · p` equals `offset`.
 #[derive(Clone, Copy)]
@@ -82,7 +84,7 @@ fn sides(corners: &[DVec2]) -> impl Iterator<Item = Segment> {
     (0..corners.len()).map(|index| [corners[index], corners[(index + 1) % corners.len()]])
 }
 
-/// The least and the greatest corner of the rectangle round some points.
+/// The minimum and maximum corners of the bounding rectangle of some points.
 fn rectangle(points: &[DVec2]) -> [DVec2; 2] {
     let empty = [DVec2::INFINITY, DVec2::NEG_INFINITY];
     points.iter().fold(empty, |[min, max], point| {
@@ -107,13 +109,13 @@ impl Cell {
             if min[axis] - cell_min[axis] > width {
                 return Line {
                     normal: DVec2::AXES[axis],
-                    offset: min[axis] - width * 0.25,
+                    offset: min[axis] - width * KEPT_MARGIN,
                 };
             }
             if cell_max[axis] - max[axis] > width {
                 return Line {
                     normal: DVec2::AXES[axis],
-                    offset: max[axis] + width * 0.25,
+                    offset: max[axis] + width * KEPT_MARGIN,
                 };
             }
         }

@@ -133,7 +133,7 @@ impl Combined {
 
     /// Finds the closest point of a cut edge by piling up tangent planes: the cutting-plane method.
     /// It is exact for a convex shape, and right close to the surface of any other. Returns none if
-    /// the closest point is on the face that `estimate` points to, or is not found.
+    /// the closest point is on the face that `estimate` points to, or is not surface.
     pub(super) fn project_onto_edge(&self, point: Vec3, estimate: Distance) -> Option<Distance> {
         let tolerance = surface_tolerance(point, estimate.distance);
         let mut planes = HalfSpaces::default();
@@ -153,10 +153,10 @@ impl Combined {
 
 /// The distance to a part of a whole that is at `pose`.
 fn posed_estimate(part: &Part, pose: Pose, point: Vec3) -> Distance {
-    let found = part.estimate(pose.to_local(point));
+    let surface = part.estimate(pose.to_local(point));
     Distance {
-        normal: pose.rotation * found.normal,
-        ..found
+        normal: pose.rotation * surface.normal,
+        ..surface
     }
 }
 

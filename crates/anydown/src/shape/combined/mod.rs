@@ -52,15 +52,15 @@ impl Part {
 
     fn distance(&self, point: Vec3, accuracy: Accuracy) -> Distance {
         let local = self.pose.to_local(point);
-        let found = match (&self.shape, accuracy) {
+        let surface = match (&self.shape, accuracy) {
             (Shape::Combined(inner), Accuracy::LowerBound) => inner.estimate(local),
             #[cfg(feature = "scene")]
             (shape, Accuracy::NearSurface) => shape.measure_near_surface(local),
             (shape, _) => shape.measure(local),
         };
         Distance {
-            normal: self.pose.rotation * found.normal,
-            ..found
+            normal: self.pose.rotation * surface.normal,
+            ..surface
         }
     }
 }
@@ -225,13 +225,13 @@ impl Shape {
         let Self::Combined(whole) = self else {
             return self.measure(point);
         };
-        let found = whole.distance(point, Accuracy::NearSurface);
+        let surface = whole.distance(point, Accuracy::NearSurface);
         Distance {
             distance: match whole.bounds.distance(point) {
-                to_bounds if to_bounds > 0.0 => found.distance.max(to_bounds),
-                _ => found.distance,
+                to_bounds if to_bounds > 0.0 => surface.distance.max(to_bounds),
+                _ => surface.distance,
             },
-            ..found
+            ..surface
         }
     }
 }

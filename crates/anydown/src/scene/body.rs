@@ -1,0 +1,80 @@
+//! A scene's dynamic rigid bodies.
+
+use glam::Vec3;
+
+use super::{Look, Solid};
+use crate::invalid::{Checked, Invalid, Within, finite, finite_vector, positive};
+use crate::shape::Shape;
+use crate::space::Pose;
+
+/// A dynamic rigid body, which a physics engine moves.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Body {
+    /// The shape that is collided with.
+    pub shape: Shape,
+    /// The starting pose.
+    pub pose: Pose,
+    /// The starting velocity in metres per second.
+    pub velocity: Vec3,
+    /// The starting angular velocity in radians per second.
+    pub spin: Vec3,
+    /// If set, this is drawn in place of the shape, in the same frame.
+    pub model: Option<Shape>,
+    /// The mass in kilograms.
+    pub mass: f32,
+    /// How the body is drawn.
+    pub look: Look,
+    /// A factor on the gravity that acts on the body.
+    pub gravity_scale: f32,
+    /// The channel on which the body queries gravity.
+    pub channel: Option<String>,
+}
+
+impl Body {
+    /// A body of `mass` kilograms.
+    pub fn new(shape: impl Into<Shape>, pose: Pose, mass: f32) -> Self {
+        Self {
+            shape: shape.into(),
+            pose,
+            velocity: Vec3::ZERO,
+            spin: Vec3::ZERO,
+            model: None,
+            mass,
+            look: Look::default(),
+            gravity_scale: 1.0,
+            channel: None,
+        }
+    }
+
+    /// A solid at the origin that is drawn the same as this body.
+    pub fn picture(&self) -> Solid {
+        let shape = self.model.as_ref().unwrap_or(&self.shape);
+        Solid {
+            look: self.look,
+            ..Solid::new(shape.clone())
+        }
+    }
+
+    pub(super) fn check(&self) -> Checked {
+        self.shape.check_has_surface().within("shape")?;
+        let size = self.shape.bounds().size();
+        if !size.is_finite() || size.min_element() <= 0.0 {
+            let fix = "give it a shape with a size on every axis";
+            return Err(Invalid::new(
+                "shape",
+                "a loose body cannot be flat or endless",
+                fix,
+            ));
+        }
+        finite_vector("velocity", self.velocity)?;
+        finite_vector("spin", self.spin)?;
+        if let Some(model) = &self.model {
+            model.check_has_surface().within("model")?;
+        }
+        finite("gravity_scale", self.gravity_scale)?;
+        self.pose.check()?;
+        positive("mass", self.mass)?;
+        self.look.check()
+    }
+}
