@@ -43,7 +43,7 @@ fn part_surface(part: &Part, focus: &Aabb) -> SurfaceMesh {
 }
 
 /// The surface that `whole` would have with no blend.
-fn sharp(whole: &Combined, focus: &Aabb) -> SurfaceMesh {
+pub(super) fn sharp(whole: &Combined, focus: &Aabb) -> SurfaceMesh {
     let is_cutter = |index: usize| whole.operation() == Operation::Subtract && index > 0;
     let is_union = whole.operation() == Operation::Union;
     let surfaces = Vec::from_iter(whole.parts().iter().map(|part| part_surface(part, focus)));

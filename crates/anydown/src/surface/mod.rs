@@ -18,6 +18,8 @@ mod primitive;
 mod shading;
 mod tube;
 
+use std::borrow::Cow;
+
 use glam::Vec3;
 
 pub(crate) use contour::contour;
@@ -68,10 +70,20 @@ fn of_mesh(mesh: &Mesh, offset: f32) -> SurfaceMesh {
 }
 
 /// The surface of a union, an intersection or a subtraction. It is meshed once, and kept.
-pub(crate) fn of_combined(whole: &Combined) -> &SurfaceMesh {
+fn of_combined(whole: &Combined) -> &SurfaceMesh {
     whole
         .surface
         .get_or_init(|| csg::surface(whole, &focus_of_combined(whole)))
+}
+
+/// The surface that a union, an intersection or a subtraction would have with no blend. It is far
+/// quicker to find than the blend.
+pub(crate) fn without_blend(whole: &Combined) -> Cow<'_, SurfaceMesh> {
+    if whole.smooth() == 0.0 {
+        Cow::Borrowed(of_combined(whole))
+    } else {
+        Cow::Owned(csg::sharp(whole, &focus_of_combined(whole)))
+    }
 }
 
 fn contour_bounds(shape: &Shape, offset: f32) -> Aabb {

@@ -4,6 +4,7 @@
 //! been cut away, or may be a face of a cutter that lies in the air. So:
 //! 1. If there is material just behind the point that the bound leads to, that point is the closest.
 //! 2. Otherwise, find the closest point of the shape's triangles, which settles which feature it is on.
+//!    The triangles leave out any blend, which is slow to mesh.
 //! 3. Slide that point along the true surface by projected gradient descent, so that gravity does not show the facets.
 
 use glam::Vec3;
@@ -46,14 +47,15 @@ impl Combined {
         {
             return Some(closest);
         }
-        // Close to the triangles, the direction to them is mostly their own error.
-        (on_mesh.distance > MESH_ERROR).then_some(on_mesh)
+        // Close to the triangles, the direction to them is mostly their own error. Over a blend, they
+        // can be closer than the lower bound.
+        (on_mesh.distance > MESH_ERROR.max(estimate.distance)).then_some(on_mesh)
     }
 
-    /// The shape's triangles, with their index built.
+    /// The shape's triangles without its blend, with their index built.
     pub(super) fn mesh(&self) -> Option<&Mesh> {
         let build = || {
-            let surface = surface::of_combined(self);
+            let surface = surface::without_blend(self);
             let positions = surface.positions.iter().copied();
             let mesh = Mesh::new(positions, surface.triangles.iter().copied()).ok()?;
             // The first query builds the index.
