@@ -1,20 +1,26 @@
-//! The error for a definition that has no meaning.
+//! The error for an invalid definition, and the validators that produce it.
+//!
+//! Each validator takes the key under which a scene file holds the value, so that the error can name it.
 
 use std::fmt::{self, Display};
 
 use glam::Vec3;
 
-/// No length or coordinate may exceed this many metres, so that squares of them stay finite.
+/// The largest magnitude of a length or coordinate, in metres. It keeps their squares finite.
 pub(crate) const LARGEST: f32 = 1e9;
+/// A suggestion may differ from the given word by one edit for each this many characters.
+const CHARACTERS_PER_EDIT: usize = 3;
+/// The most names that are listed when none of them is close enough to suggest.
+const MAX_LISTED_NAMES: usize = 30;
 
-/// One step on the way to a value in a scene.
+/// One segment of the path to a value in a scene.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Key {
     Name(&'static str),
     Index(usize),
 }
 
-/// A value that has no meaning, such as a negative radius, with where it is and what to do.
+/// An invalid value, such as a negative radius. The error says where the value is and how to fix it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct Invalid {
     pub(crate) path: Vec<Key>,
@@ -31,7 +37,7 @@ impl Invalid {
         }
     }
 
-    /// The keys that lead to the value, as in `source[2].above[1].until`.
+    /// Returns the keys that lead to the value, as in `source[2].above[1].until`.
     pub fn path(&self) -> String {
         let mut text = String::new();
         for key in &self.path {
@@ -44,12 +50,12 @@ impl Invalid {
         text
     }
 
-    /// What is wrong.
+    /// Returns a description of what is wrong with the value.
     pub fn cause(&self) -> &str {
         &self.cause
     }
 
-    /// What would most likely mend it.
+    /// Returns the change that is most likely to fix the value.
     pub fn fix(&self) -> &str {
         &self.fix
     }
@@ -61,80 +67,81 @@ impl Display for Invalid {
     }
 }
 
-/// Lengthens the path of an error as it travels outward.
+/// Prefixes the path of an error as it propagates out of a nested value.
 pub(crate) trait Within: Sized {
+    /// Prefixes the path with `key`.
     fn within(self, key: &'static str) -> Self;
+    /// Prefixes the path with `key[index]`.
     fn within_item(self, key: &'static str, index: usize) -> Self;
 }
 
 impl<T> Within for Result<T, Invalid> {
-    fn within(self, key: &'static str) -> Self {
-        self.map_err(|mut error| {
+    fn within(mut self, key: &'static str) -> Self {
+        if let Err(error) = &mut self {
             error.path.insert(0, Key::Name(key));
-            error
-        })
+        }
+        self
     }
 
-    fn within_item(self, key: &'static str, index: usize) -> Self {
-        self.map_err(|mut error| {
+    fn within_item(mut self, key: &'static str, index: usize) -> Self {
+        if let Err(error) = &mut self {
             error.path.splice(0..0, [Key::Name(key), Key::Index(index)]);
-            error
-        })
+        }
+        self
     }
 }
 
+/// The result of validating a value.
 pub(crate) type Checked = Result<(), Invalid>;
 
+/// Requires a number whose magnitude is at most [`LARGEST`].
 pub(crate) fn finite(key: &'static str, value: f32) -> Checked {
     if value.abs() <= LARGEST {
         return Ok(());
     }
-    Err(Invalid::new(
-        key,
-        format!("`{key}` is {value}"),
-        "give a number between -1e9 and 1e9",
-    ))
+    let cause = format!("`{key}` is {value}");
+    let fix = "give a number between -1e9 and 1e9";
+    Err(Invalid::new(key, cause, fix))
 }
 
+/// Requires every component of a vector to be [`finite`].
 pub(crate) fn finite_vector(key: &'static str, value: Vec3) -> Checked {
-    value
-        .to_array()
-        .into_iter()
-        .try_for_each(|part| finite(key, part))
+    for component in value.to_array() {
+        finite(key, component)?;
+    }
+    Ok(())
 }
 
+/// Requires a [`finite`] number that is zero or more.
 pub(crate) fn not_negative(key: &'static str, value: f32) -> Checked {
     finite(key, value)?;
     if value >= 0.0 {
         return Ok(());
     }
-    Err(Invalid::new(
-        key,
-        format!("`{key}` is negative ({value})"),
-        "give zero or more",
-    ))
+    let cause = format!("`{key}` is negative ({value})");
+    Err(Invalid::new(key, cause, "give zero or more"))
 }
 
+/// Requires a [`finite`] number that is above zero.
 pub(crate) fn positive(key: &'static str, value: f32) -> Checked {
     finite(key, value)?;
     if value > 0.0 {
         return Ok(());
     }
-    Err(Invalid::new(
-        key,
-        format!("`{key}` is {value}"),
-        "give a number above zero",
-    ))
+    let cause = format!("`{key}` is {value}");
+    Err(Invalid::new(key, cause, "give a number above zero"))
 }
 
-pub(crate) fn between(key: &'static str, value: f32, least: f32, most: f32) -> Checked {
-    if (least..=most).contains(&value) {
+/// Requires a number from `min` to `max`, inclusive.
+pub(crate) fn between(key: &'static str, value: f32, min: f32, max: f32) -> Checked {
+    if (min..=max).contains(&value) {
         return Ok(());
     }
-    let fix = format!("give a number from {least} to {most}");
+    let fix = format!("give a number from {min} to {max}");
     Err(Invalid::new(key, format!("`{key}` is {value}"), fix))
 }
 
+/// Requires a finite vector that can be normalized.
 pub(crate) fn not_zero(key: &'static str, value: Vec3) -> Checked {
     finite_vector(key, value)?;
     if value.try_normalize().is_some() {
@@ -144,23 +151,21 @@ pub(crate) fn not_zero(key: &'static str, value: Vec3) -> Checked {
     Err(Invalid::new(key, format!("`{key}` has no length"), fix))
 }
 
-/// Advice for a word that is none of the `known` ones: the closest, or else the list.
+/// Returns the fix for a word that is not one of the `known` names.
+///
+/// It suggests the closest name by edit distance, or lists the names if none is close.
 pub(crate) fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
-    let lower = word.to_lowercase();
-    let closest = known
-        .iter()
-        .map(|name| {
-            (
-                strsim::damerau_levenshtein(&lower, &name.to_lowercase()),
-                *name,
-            )
-        })
-        .min()
-        .filter(|(edits, name)| *edits <= name.len().max(word.len()).div_ceil(3));
-    match closest {
-        Some((_, name)) => format!("did you mean `{name}`?"),
-        None if known.is_empty() => "there is none to choose from".to_owned(),
-        None => format!("use one of `{}`", known[..known.len().min(30)].join("`, `")),
+    let lowercase = word.to_lowercase();
+    let edits_to = |name: &str| strsim::damerau_levenshtein(&lowercase, &name.to_lowercase());
+    let Some((edits, closest)) = known.iter().map(|name| (edits_to(name), *name)).min() else {
+        return "there is none to choose from".to_owned();
+    };
+
+    let max_edits = closest.len().max(word.len()).div_ceil(CHARACTERS_PER_EDIT);
+    if edits <= max_edits {
+        return format!("did you mean `{closest}`?");
     }
+    let listed = &known[..known.len().min(MAX_LISTED_NAMES)];
+    format!("use one of `{}`", listed.join("`, `"))
 }

@@ -1,6 +1,6 @@
 //! Gravity fields, scenes and character controllers for games in which down can point anywhere.
 //!
-//! Everything asks one stateless [`Field`] what gravity is at a point and a time. A controller is a
+//! Everything queries one stateless [`Field`] for the gravity at a point and a time. A controller is a
 //! function of a character's state, its input, that field, some collision and a fixed time step.
 //! Units are metres, seconds and degrees, and no axis is special.
 //!
@@ -8,11 +8,14 @@
 //! use anydown::motion::{Character, Input, Stance, Walker};
 //! use anydown::{Level, Scene, Shape, Source};
 //!
-//! let level = Level::new(Scene::default().planet(Source::new("home", Shape::sphere(10.0))))?;
+//! let home = Source::new("home", Shape::sphere(10.0));
+//! let level = Level::new(Scene::default().planet(home))?;
 //! let mut character = Character::new([0.0, 10.0, 0.0], [1.0, 0.0, 0.0]);
-//! let (walker, forward) = (Walker::default(), Input::default().moving([0.0, 1.0]));
+//! let walker = Walker::default();
+//! let forward = Input::default().moving([0.0, 1.0]);
 //! for tick in 0..390 {
-//!     walker.step(&mut character, &forward, &level.surroundings(f64::from(tick) / 60.0, 1.0 / 60.0));
+//!     let surroundings = level.surroundings(f64::from(tick) / 60.0, 1.0 / 60.0);
+//!     walker.step(&mut character, &forward, &surroundings);
 //! }
 //! assert_eq!(character.stance, Stance::Grounded);
 //! assert!(character.up.y < -0.99, "half a lap on, the walker is upside down");
@@ -22,14 +25,14 @@
 //! | feature | adds |
 //! | --- | --- |
 //! | none | [`field`], [`shape`] and [`space`] |
-//! | `batch` (default) | gravity at many points at once, with vector instructions and threads |
-//! | `bake` (default) | grids of gravity that are worked out ahead of time |
+//! | `batch` (default) | gravity at many points at once, with SIMD and threads |
+//! | `bake` (default) | precomputed grids of gravity |
 //! | `scene` (default) | a level as plain data, and the meshes that draw it |
 //! | `formats` (default) | scene files, meshes, glTF levels and vector fields |
 //! | `motion` (default) | the collision trait, the controllers and the camera rig |
 //! | `world` (default) | built-in collision for a scene |
 //! | `nav` (default) | routes that know when and how to change gravity, and agents that follow them |
-//! | `check` (default) | looks for faults in a level |
+//! | `check` (default) | a search for faults in a level |
 //! | `worldgen` (default) | chains of Bernal spheres, and floating islands, from a seed |
 //! | `deterministic` | scalar maths and `libm` in `glam`, for your own code that must be deterministic |
 //!

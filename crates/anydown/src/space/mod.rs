@@ -1,7 +1,8 @@
-//! Where things are, and how they move with scene time.
+//! Poses, bounding boxes, and motion as a function of scene time.
 
 mod aabb;
 pub(crate) mod bvh;
+mod motion;
 mod placement;
 pub(crate) mod planes;
 mod pose;
@@ -9,12 +10,13 @@ pub(crate) mod quat;
 pub(crate) mod turn;
 
 pub use aabb::Aabb;
-pub use placement::{Motion, Moving, Orbit, Placement, Shuttle};
+pub use motion::{Motion, Moving, Orbit, Shuttle};
+pub use placement::Placement;
 pub use pose::Pose;
 
 use glam::Vec3;
 
-/// Takes a point or a direction from any maths library.
+/// Converts a point or a direction from any maths library.
 pub(crate) fn vector(value: impl Into<[f32; 3]>) -> Vec3 {
     Vec3::from_array(value.into())
 }

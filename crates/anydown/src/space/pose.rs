@@ -1,26 +1,28 @@
+//! Rigid transforms.
+
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{quat, vector};
 use crate::invalid::{Checked, Invalid, finite_vector};
 
-/// A position and a rotation: one frame, as seen from another.
+/// A rigid transform: the position and rotation of a frame within its parent frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pose {
-    /// Metres.
+    /// The position of the frame's origin, in metres.
     pub position: Vec3,
-    /// A unit quaternion.
+    /// The rotation of the frame, as a unit quaternion.
     pub rotation: Quat,
 }
 
 impl Pose {
-    /// At the origin, unturned.
+    /// The pose at the origin, with no rotation.
     pub const IDENTITY: Self = Self {
         position: Vec3::ZERO,
         rotation: Quat::IDENTITY,
     };
 
-    /// At `position`, unturned.
+    /// Creates a pose at `position`, with no rotation.
     pub fn at(position: impl Into<[f32; 3]>) -> Self {
         Self {
             position: vector(position),
@@ -28,7 +30,7 @@ impl Pose {
         }
     }
 
-    /// At `position`, turned by a unit quaternion `[x, y, z, w]`.
+    /// Creates a pose at `position`, rotated by the unit quaternion `[x, y, z, w]`.
     pub fn new(position: impl Into<[f32; 3]>, rotation: impl Into<[f32; 4]>) -> Self {
         Self {
             position: vector(position),
@@ -36,33 +38,33 @@ impl Pose {
         }
     }
 
-    /// Turned further by these degrees about the fixed X, then Y, then Z axis.
+    /// Returns the pose rotated further by Euler angles: about the fixed X, then Y, then Z axis.
     #[must_use]
     pub fn turned(self, degrees: impl Into<[f32; 3]>) -> Self {
         let [x, y, z] = degrees.into().map(f32::to_radians);
-        let turn = quat::product(
-            quat::product(quat::about_axis(2, z), quat::about_axis(1, y)),
-            quat::about_axis(0, x),
-        );
+        let about_x = quat::about_axis(0, x);
+        let about_y = quat::about_axis(1, y);
+        let about_z = quat::about_axis(2, z);
+        let rotation = quat::product(quat::product(about_z, about_y), about_x);
         Self {
-            rotation: quat::compose(turn, self.rotation),
+            rotation: quat::compose(rotation, self.rotation),
             ..self
         }
     }
 
-    /// A point of this frame, in the outer one.
+    /// Transforms a point from this frame to the parent frame.
     #[inline]
     pub fn to_world(&self, local: Vec3) -> Vec3 {
         self.position + self.rotation * local
     }
 
-    /// A point of the outer frame, in this one.
+    /// Transforms a point from the parent frame to this frame.
     #[inline]
     pub fn to_local(&self, world: Vec3) -> Vec3 {
         self.rotation.conjugate() * (world - self.position)
     }
 
-    /// `inner`, which is given in this frame, in the outer one.
+    /// Transforms the pose `inner` from this frame to the parent frame.
     #[must_use]
     pub fn then(&self, inner: &Self) -> Self {
         Self {
@@ -71,7 +73,7 @@ impl Pose {
         }
     }
 
-    /// The outer frame, as seen from this one.
+    /// Returns the pose of the parent frame within this one.
     #[cfg(any(feature = "bake", feature = "scene"))]
     pub(crate) fn inverse(&self) -> Self {
         Self {
@@ -85,11 +87,10 @@ impl Pose {
         if self.rotation.is_normalized() {
             return Ok(());
         }
-        let fix = "give three angles in degrees, or a unit quaternion [x, y, z, w]";
         Err(Invalid::new(
             "rotation",
             "`rotation` is not a rotation",
-            fix,
+            "give three angles in degrees, or a unit quaternion [x, y, z, w]",
         ))
     }
 }

@@ -5,14 +5,15 @@
 //! program, so anydown uses these functions instead. `Quat * Vec3`, `conjugate` and the conversions
 //! to and from `Mat3` are the same in every build of glam, and are used as they are.
 //!
-//! `clippy.toml` refuses glam's versions. It cannot refuse `Quat * Quat`; use [`product`].
+//! `clippy.toml` disallows glam's versions. It cannot disallow `Quat * Quat`; use [`product`].
 
 use glam::{Quat, Vec3};
 
-/// The rotation that applies `inner` and then `outer`.
+/// Returns the rotation that applies `inner` and then `outer`.
 #[inline]
 pub(crate) fn product(outer: Quat, inner: Quat) -> Quat {
-    let (a, b) = (outer, inner);
+    let a = outer;
+    let b = inner;
     Quat::from_xyzw(
         a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
         a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
@@ -21,7 +22,7 @@ pub(crate) fn product(outer: Quat, inner: Quat) -> Quat {
     )
 }
 
-/// [`product`], scaled back to unit length so that rounding does not build up.
+/// Returns the [`product`] of two rotations, renormalized so that rounding does not build up.
 #[inline]
 pub(crate) fn compose(outer: Quat, inner: Quat) -> Quat {
     normalize(product(outer, inner))
@@ -32,27 +33,27 @@ fn dot(a: Quat, b: Quat) -> f32 {
     a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w
 }
 
-/// `rotation` at unit length. The result is not finite if `rotation` is zero.
+/// Scales `rotation` to unit length. The result is not finite if `rotation` is zero.
 #[inline]
 pub(crate) fn normalize(rotation: Quat) -> Quat {
     rotation * dot(rotation, rotation).sqrt().recip()
 }
 
-/// The unit quaternion along `[x, y, z, w]`, or none if that is zero or not finite.
+/// Returns the unit quaternion along `[x, y, z, w]`, or `None` if that is zero or not finite.
 #[cfg(feature = "formats")]
 pub(crate) fn try_normalize(xyzw: [f32; 4]) -> Option<Quat> {
     let unit = normalize(Quat::from_array(xyzw));
     (unit.is_finite() && dot(unit, unit) > 0.0).then_some(unit)
 }
 
-/// The rotation by `radians` about the unit vector `axis`.
+/// Returns the rotation by `radians` about the unit vector `axis`.
 #[inline]
 pub(crate) fn from_axis_angle(axis: Vec3, radians: f32) -> Quat {
     let (sin, cos) = libm::sincosf(radians * 0.5);
     Quat::from_vec4((axis * sin).extend(cos))
 }
 
-/// The rotation by `radians` about X (0), Y (1) or Z (2).
+/// Returns the rotation by `radians` about X (0), Y (1) or Z (2).
 pub(crate) fn about_axis(axis: usize, radians: f32) -> Quat {
     let (sin, cos) = libm::sincosf(radians * 0.5);
     let mut xyzw = [0.0, 0.0, 0.0, cos];
@@ -60,41 +61,44 @@ pub(crate) fn about_axis(axis: usize, radians: f32) -> Quat {
     Quat::from_array(xyzw)
 }
 
-/// The shortest rotation that takes the unit vector `from` to the unit vector `to`.
+/// Returns the shortest rotation that takes the unit vector `from` to the unit vector `to`.
 #[cfg(any(feature = "motion", feature = "scene"))]
 pub(crate) fn from_arc(from: Vec3, to: Vec3) -> Quat {
     /// Vectors whose cosine is larger than this are parallel to within rounding.
-    const PARALLEL: f32 = 1.0 - 2.0 * f32::EPSILON;
-    match from.dot(to) {
-        cos if cos > PARALLEL => Quat::IDENTITY,
-        cos if cos < -PARALLEL => {
-            from_axis_angle(from.any_orthonormal_vector(), std::f32::consts::PI)
-        }
-        cos => normalize(Quat::from_vec4(from.cross(to).extend(1.0 + cos))),
+    const PARALLEL_COSINE: f32 = 1.0 - 2.0 * f32::EPSILON;
+
+    let cos = from.dot(to);
+    if cos > PARALLEL_COSINE {
+        Quat::IDENTITY
+    } else if cos < -PARALLEL_COSINE {
+        from_axis_angle(from.any_orthonormal_vector(), std::f32::consts::PI)
+    } else {
+        normalize(Quat::from_vec4(from.cross(to).extend(1.0 + cos)))
     }
 }
 
-/// The rotation vector of a unit quaternion: its axis times its angle in radians, the short way round.
+/// Returns the axis of a unit quaternion times its angle in radians, taking the shorter arc.
 pub(crate) fn to_rotation_vector(rotation: Quat) -> Vec3 {
     /// Below this sine of half the angle, the rotation has no axis.
-    const NO_AXIS: f32 = 1e-8;
-    let short = if rotation.w < 0.0 {
+    const MIN_SINE: f32 = 1e-8;
+
+    let shorter = if rotation.w < 0.0 {
         -rotation
     } else {
         rotation
     };
-    let sin = short.xyz().length();
-    if sin < NO_AXIS {
+    let sin = shorter.xyz().length();
+    if sin < MIN_SINE {
         return Vec3::ZERO;
     }
-    short.xyz() / sin * (2.0 * libm::atan2f(sin, short.w))
+    shorter.xyz() / sin * (2.0 * libm::atan2f(sin, shorter.w))
 }
 
-/// Spherical interpolation: the rotation that is `fraction` of the short way from `from` to `to`.
+/// Interpolates spherically from `from` to `to`, along the shorter arc.
 #[cfg(feature = "motion")]
 pub(crate) fn slerp(from: Quat, to: Quat, fraction: f32) -> Quat {
-    let whole = to_rotation_vector(product(to, from.conjugate()));
-    let (axis, radians) = whole.normalize_and_length();
+    let difference = to_rotation_vector(product(to, from.conjugate()));
+    let (axis, radians) = difference.normalize_and_length();
     compose(from_axis_angle(axis, radians * fraction), from)
 }
 
@@ -118,7 +122,7 @@ mod tests {
     }
 
     #[test]
-    fn slerp_turns_at_a_steady_rate_the_short_way_round() {
+    fn slerp_rotates_at_a_constant_rate_along_the_shorter_arc() {
         let between = slerp(about_axis(1, 0.2), -about_axis(1, 1.0), 0.25);
         assert!(to_rotation_vector(between).abs_diff_eq(Vec3::Y * 0.4, 1e-6));
         assert!(slerp(between, between, 0.5).abs_diff_eq(between, 1e-6));

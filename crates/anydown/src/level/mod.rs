@@ -1,0 +1,77 @@
+//! A scene that is ready to play, with its gravity field and its collision world built.
+
+mod spawn;
+
+use crate::collision::{Capsule, Collision, World};
+use crate::field::Field;
+use crate::invalid::Invalid;
+use crate::motion::Surroundings;
+use crate::scene::{Scene, Spawn};
+use crate::space::Placement;
+
+/// A scene with its gravity and its collision.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Level {
+    /// The scene from which the level was built.
+    pub scene: Scene,
+    /// The level's gravity.
+    pub field: Field,
+    /// The level's collision.
+    pub world: World,
+}
+
+impl Level {
+    /// Builds the field and the collision world of `scene`.
+    ///
+    /// # Errors
+    /// Fails if any value in the scene is invalid.
+    pub fn new(scene: Scene) -> Result<Self, Invalid> {
+        Ok(Self {
+            field: scene.field()?,
+            world: World::new(&scene.solids)?,
+            scene,
+        })
+    }
+
+    /// Gives the scene's solid at the index `solid` a new placement, as when a gate is locked.
+    ///
+    /// # Errors
+    /// Fails if there is no such solid, or the placement is invalid. The level is then unchanged.
+    pub fn place_solid(
+        &mut self,
+        solid: usize,
+        placement: impl Into<Placement>,
+    ) -> Result<(), Invalid> {
+        let placement = placement.into();
+        self.world.place(solid, placement.clone())?;
+        if let Some(solid) = self.scene.solids.get_mut(solid) {
+            solid.placement = placement;
+        }
+        Ok(())
+    }
+
+    /// Returns what a controller needs for the tick that starts at `time` and lasts `dt` seconds.
+    pub fn surroundings(&self, time: f64, dt: f64) -> Surroundings<'_> {
+        Surroundings::new(&self.field, &self.world, time, dt)
+    }
+
+    /// Returns the scene's first spawn.
+    ///
+    /// If the scene has none, this finds a place to stand at `time`, on the first solid that has one,
+    /// preferring level ground to slopes. With nowhere to stand, the spawn is clear of every solid.
+    pub fn spawn(&self, time: f64) -> Spawn {
+        match self.scene.spawns.first() {
+            Some(&spawn) => spawn,
+            None => spawn::find(self, time),
+        }
+    }
+
+    /// Returns whether `capsule` neither touches a solid at `time` nor lies inside one.
+    pub(crate) fn is_clear(&self, capsule: &Capsule, time: f64) -> bool {
+        let mut has_contact = false;
+        self.world
+            .contacts(capsule, 0.0, time, &mut |_| has_contact = true);
+        !has_contact && self.world.way_out(capsule.a, time).is_none()
+    }
+}

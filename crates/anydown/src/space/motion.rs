@@ -1,0 +1,200 @@
+//! Scripted motion, in closed form, so that any time can be evaluated without stepping to it.
+
+use std::f64::consts::TAU;
+
+use glam::{Quat, Vec3};
+
+use super::{Pose, quat, vector};
+use crate::invalid::{Checked, Within, finite, finite_vector, not_zero, positive};
+
+/// A circular path that carries an object round an axis without rotating it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Orbit {
+    /// A point on the axis.
+    pub center: Vec3,
+    /// The direction of the axis. Seen from where it points, the object travels anticlockwise.
+    pub axis: Vec3,
+    /// The duration of one lap, in seconds.
+    pub period: f32,
+}
+
+impl Orbit {
+    fn check(&self) -> Checked {
+        finite_vector("center", self.center)?;
+        not_zero("axis", self.axis)?;
+        positive("period", self.period)
+    }
+}
+
+/// Back-and-forth travel along a line, which eases to rest at each end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shuttle {
+    /// The vector from the near end of the line to the far end.
+    pub offset: Vec3,
+    /// The duration of one round trip, in seconds.
+    pub period: f32,
+    /// The fraction of a period that has already passed at time zero.
+    pub phase: f32,
+}
+
+impl Shuttle {
+    fn check(&self) -> Checked {
+        finite_vector("offset", self.offset)?;
+        positive("period", self.period)?;
+        finite("phase", self.phase)
+    }
+}
+
+/// How an object moves, as a function of scene time. Its four components add up.
+///
+/// Vectors are in the axes of the object's parent, or of the world if it has none.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Motion {
+    /// A constant linear velocity, in metres a second.
+    pub velocity: Vec3,
+    /// A constant angular velocity about the object's own position, in degrees a second.
+    pub spin: Vec3,
+    /// A circle that the object follows.
+    pub orbit: Option<Orbit>,
+    /// A line along which the object travels back and forth.
+    pub shuttle: Option<Shuttle>,
+}
+
+impl Motion {
+    /// Sets the linear velocity, in metres a second.
+    #[must_use]
+    pub fn velocity(self, velocity: impl Into<[f32; 3]>) -> Self {
+        Self {
+            velocity: vector(velocity),
+            ..self
+        }
+    }
+
+    /// Sets the angular velocity, in degrees a second.
+    #[must_use]
+    pub fn spin(self, spin: impl Into<[f32; 3]>) -> Self {
+        Self {
+            spin: vector(spin),
+            ..self
+        }
+    }
+
+    /// Sets an orbit of one lap every `period` seconds round `axis`, which passes through `center`.
+    #[must_use]
+    pub fn orbit(
+        self,
+        center: impl Into<[f32; 3]>,
+        axis: impl Into<[f32; 3]>,
+        period: f32,
+    ) -> Self {
+        Self {
+            orbit: Some(Orbit {
+                center: vector(center),
+                axis: vector(axis),
+                period,
+            }),
+            ..self
+        }
+    }
+
+    /// Sets a trip to `offset` and back every `period` seconds, of which the fraction `phase` has
+    /// passed at time zero.
+    #[must_use]
+    pub fn shuttle(self, offset: impl Into<[f32; 3]>, period: f32, phase: f32) -> Self {
+        Self {
+            shuttle: Some(Shuttle {
+                offset: vector(offset),
+                period,
+                phase,
+            }),
+            ..self
+        }
+    }
+
+    pub(super) fn is_still(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Returns the pose and velocity of an object `time` seconds after it left `start`.
+    pub(super) fn evaluate(&self, start: &Pose, time: f64) -> Moving {
+        let mut state = Moving::still(*start);
+        if self.is_still() {
+            return state;
+        }
+
+        let mut position = start.position.as_dvec3() + self.velocity.as_dvec3() * time;
+        state.velocity = self.velocity;
+
+        if let Some(axis) = self.spin.try_normalize() {
+            let revolutions = f64::from(self.spin.length()) / 360.0 * time;
+            state.pose.rotation = quat::compose(rotation(axis, revolutions), start.rotation);
+            state.spin = self.spin.map(f32::to_radians);
+        }
+
+        if let Some(orbit) = self.orbit {
+            let axis = orbit.axis.normalize();
+            let start_offset = start.position - orbit.center;
+            let offset = rotation(axis, time / f64::from(orbit.period)) * start_offset;
+            position += offset.as_dvec3() - start_offset.as_dvec3();
+            state.velocity += axis.cross(offset) * (TAU as f32 / orbit.period);
+        }
+
+        if let Some(shuttle) = self.shuttle {
+            let period = f64::from(shuttle.period);
+            let (sin, cos) = libm::sincos(TAU * (time / period + f64::from(shuttle.phase)));
+            position += shuttle.offset.as_dvec3() * (0.5 - 0.5 * cos);
+            state.velocity += shuttle.offset * (0.5 * sin * TAU / period) as f32;
+        }
+
+        state.pose.position = position.as_vec3();
+        state
+    }
+
+    pub(super) fn check(&self) -> Checked {
+        finite_vector("velocity", self.velocity)?;
+        finite_vector("spin", self.spin)?;
+        if let Some(orbit) = self.orbit {
+            orbit.check().within("orbit")?;
+        }
+        if let Some(shuttle) = self.shuttle {
+            shuttle.check().within("shuttle")?;
+        }
+        Ok(())
+    }
+}
+
+/// The angle stays in `f64`, so that a spin is as smooth after a day as after a second.
+fn rotation(axis: Vec3, revolutions: f64) -> Quat {
+    let (sin, cos) = libm::sincos(revolutions.fract() * TAU * 0.5);
+    Quat::from_vec4((axis * sin as f32).extend(cos as f32))
+}
+
+/// A pose with its linear and angular velocity.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Moving {
+    /// The current position and rotation.
+    pub pose: Pose,
+    /// The linear velocity of the pose's position, in metres a second.
+    pub velocity: Vec3,
+    /// The angular velocity, in radians a second.
+    pub spin: Vec3,
+}
+
+impl Moving {
+    /// Creates a frame that is at rest at `pose`.
+    pub fn still(pose: Pose) -> Self {
+        Self {
+            pose,
+            velocity: Vec3::ZERO,
+            spin: Vec3::ZERO,
+        }
+    }
+
+    /// Returns the velocity of a world point that is fixed to this frame.
+    pub fn velocity_at(&self, point: Vec3) -> Vec3 {
+        self.velocity + self.spin.cross(point - self.pose.position)
+    }
+}
