@@ -1,52 +1,78 @@
-use glam::{Vec2, Vec3};
+//! Contour lines of a shape for debug drawing, by marching squares.
+//!
+//! 1. Cut the shape's bounds with a few slices across each axis.
+//! 2. Sample the signed distance at the corners of a grid on each slice.
+//! 3. In each cell, interpolate along the edges on which the sign changes, and join those crossings in pairs.
+
+use glam::Vec3;
 
 use super::Shape;
 use crate::space::Aabb;
 
-/// Where the slices across each axis lie, as parts of the box; and the cells along each side of one.
+/// The positions of the slices across each axis, as fractions of the bounds.
 const SLICES: [f32; 5] = [0.12, 0.3, 0.501, 0.7, 0.88];
+/// The number of cells along each side of a slice.
 const CELLS: usize = 36;
-/// Metres from its origin to which an endless shape is drawn.
-const ENDLESS: f32 = 40.0;
+/// The number of samples along each side of a slice.
+const SAMPLES: usize = CELLS + 1;
+/// An endless shape is drawn within this many metres of its origin.
+const ENDLESS_HALF_SIZE: f32 = 40.0;
+/// The slices extend past the surface by this fraction of its longest side.
+const MARGIN_FRACTION: f32 = 0.02;
+
+#[derive(Clone, Copy)]
+struct Sample {
+    position: Vec3,
+    distance: f32,
+}
 
 impl Shape {
-    /// Short lines on the surface that lies `offset` metres outside this one, where a few slices cut it: for drawing a wire cage.
+    /// Returns line segments that draw a wireframe of the surface `offset` metres outside this shape.
     pub fn contours(&self, offset: f32) -> Vec<[Vec3; 2]> {
-        let bounds = Some(self.bounds())
-            .filter(Aabb::is_finite)
-            .unwrap_or(Aabb::centered(Vec3::splat(ENDLESS)))
-            .grown(offset.max(0.0));
-        let (bounds, mut lines) = (bounds.grown(bounds.size().max_element() * 0.02), Vec::new());
-        for (axis, slice) in (0..3).flat_map(|axis| SLICES.map(|slice| (axis, slice))) {
-            let corner = |index: usize| {
-                let (flat, mut part) = (
-                    Vec2::new((index % (CELLS + 1)) as f32, (index / (CELLS + 1)) as f32)
-                        / CELLS as f32,
-                    Vec3::splat(slice),
-                );
-                (part[(axis + 1) % 3], part[(axis + 2) % 3]) = flat.into();
-                let point = bounds.min + bounds.size() * part;
-                (point, self.measure(point).distance - offset)
-            };
-            let corners = Vec::from_iter((0..(CELLS + 1).pow(2)).map(corner));
-            for first in (0..CELLS * CELLS).map(|cell| cell + cell / CELLS) {
-                let round = [
-                    first,
-                    first + 1,
-                    first + CELLS + 2,
-                    first + CELLS + 1,
-                    first,
-                ]
-                .map(|index| corners[index]);
-                let crossed = round
-                    .array_windows()
-                    .filter(|[(_, a), (_, b)]| (*a < 0.0) != (*b < 0.0));
-                let mut crossings = crossed.map(|&[(from, a), (to, b)]| from.lerp(to, a / (a - b)));
-                lines.extend(std::iter::from_fn(|| {
-                    Some([crossings.next()?, crossings.next()?])
-                }));
+        let endless = Aabb::centered(Vec3::splat(ENDLESS_HALF_SIZE));
+        let tight = self.bounds().finite_or(endless).grown(offset.max(0.0));
+        let bounds = tight.grown(tight.size().max_element() * MARGIN_FRACTION);
+
+        let mut lines = Vec::new();
+        for axis in 0..3 {
+            for slice in SLICES {
+                let sample = |index: usize| {
+                    let mut fractions = Vec3::splat(slice);
+                    fractions[(axis + 1) % 3] = (index % SAMPLES) as f32 / CELLS as f32;
+                    fractions[(axis + 2) % 3] = (index / SAMPLES) as f32 / CELLS as f32;
+                    let position = bounds.min + bounds.size() * fractions;
+                    let distance = self.measure(position).distance - offset;
+                    Sample { position, distance }
+                };
+                let samples: Vec<Sample> = (0..SAMPLES * SAMPLES).map(sample).collect();
+                march_squares(&samples, &mut lines);
             }
         }
         lines
+    }
+}
+
+/// Appends to `lines` the segments along which the distance is zero in one slice.
+fn march_squares(samples: &[Sample], lines: &mut Vec<[Vec3; 2]>) {
+    for row in 0..CELLS {
+        for column in 0..CELLS {
+            let first = row * SAMPLES + column;
+            let corners = [first, first + 1, first + SAMPLES + 1, first + SAMPLES];
+
+            let mut line_start = None;
+            for edge in 0..corners.len() {
+                let a = samples[corners[edge]];
+                let b = samples[corners[(edge + 1) % corners.len()]];
+                if (a.distance < 0.0) == (b.distance < 0.0) {
+                    continue;
+                }
+                let fraction = a.distance / (a.distance - b.distance);
+                let crossing = a.position.lerp(b.position, fraction);
+                match line_start.take() {
+                    Some(start) => lines.push([start, crossing]),
+                    None => line_start = Some(crossing),
+                }
+            }
+        }
     }
 }

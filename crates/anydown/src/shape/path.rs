@@ -1,28 +1,36 @@
+//! A tube round a polyline, which may first be smoothed into a spline.
+
 use glam::Vec3;
 
 use super::Distance;
-use super::triangle::along_segment;
+use super::triangle::offset_from_segment;
 use crate::invalid::{Invalid, finite_vector, not_negative};
 use crate::space::bvh::Bvh;
 use crate::space::{Aabb, turn, vector};
 
-/// A smooth path is cut into straight pieces that each bend by about this many radians.
-const BEND_PER_PIECE: f32 = 0.05;
+/// Consecutive points that are closer than this many metres are the same point.
+const WELD_DISTANCE: f32 = 1e-5;
+/// A spline is flattened into segments that each bend by about this many radians.
+const BEND_PER_SEGMENT: f32 = 0.05;
+/// The most segments into which the spline between two points is flattened.
+const MAX_SEGMENTS_PER_SPAN: f32 = 96.0;
+const SEGMENTS_PER_LEAF: usize = 4;
 
 /// How a path's points are joined.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PathStyle {
-    /// The last point joins the first.
+    /// Whether the last point is joined to the first.
     pub closed: bool,
-    /// A curve passes through the points, instead of straight lines.
+    /// Whether a curve passes through the points, instead of straight lines.
     pub smooth: bool,
-    /// A source takes no part where the nearest point of the path is an end, and a shell has no caps.
+    /// Whether the ends are open. A source then takes no part where the closest point of the path is
+    /// an end, and a shell has no caps.
     pub open_ends: bool,
 }
 
 impl PathStyle {
-    /// With the last point joined to the first.
+    /// Joins the last point to the first.
     #[must_use]
     pub fn closed(self) -> Self {
         Self {
@@ -31,7 +39,7 @@ impl PathStyle {
         }
     }
 
-    /// Curving through the points.
+    /// Passes a curve through the points.
     #[must_use]
     pub fn smooth(self) -> Self {
         Self {
@@ -40,7 +48,7 @@ impl PathStyle {
         }
     }
 
-    /// Open at both ends.
+    /// Opens both ends of the path.
     #[must_use]
     pub fn open_ends(self) -> Self {
         Self {
@@ -53,25 +61,26 @@ impl PathStyle {
 /// A tube round a line through some points.
 #[derive(Debug)]
 pub struct Path {
-    /// At least two. A closed path ends on its first point.
+    /// The centre line, which has at least two points. A closed path ends on its first point.
     line: Vec<Vec3>,
     radius: f32,
     style: PathStyle,
     segments: Bvh,
 }
 
-/// The place on a path that is nearest to a point.
+/// The result of a closest-point query on a path.
 pub(crate) struct Nearest {
+    /// The signed distance to the tube, as if its ends were rounded.
     pub(crate) surface: Distance,
-    /// The nearest point is an open end, and this is the unit direction out of it.
+    /// If the closest point is an open end, this is the unit direction out of that end.
     pub(crate) past_end: Option<Vec3>,
 }
 
 impl Path {
-    /// A tube of `radius` through `points`. A point may repeat.
+    /// Creates a tube of `radius` through `points`. A point may repeat.
     ///
     /// # Errors
-    /// If there is no point, or a number is negative or not finite.
+    /// Fails if there is no point, the radius is negative, or a number is not finite.
     pub fn new(
         points: impl IntoIterator<Item = impl Into<[f32; 3]>>,
         radius: f32,
@@ -79,49 +88,51 @@ impl Path {
     ) -> Result<Self, Invalid> {
         let mut line: Vec<Vec3> = points.into_iter().map(vector).collect();
         not_negative("radius", radius)?;
-        line.iter()
-            .try_for_each(|&point| finite_vector("points", point))?;
-        line.dedup_by(|a, b| a.distance(*b) < 1e-5);
+        for &point in &line {
+            finite_vector("points", point)?;
+        }
+
+        line.dedup_by(|a, b| a.distance(*b) < WELD_DISTANCE);
         let Some(&first) = line.first() else {
-            return Err(Invalid::new(
-                "points",
-                "the path has no points",
-                "give at least two",
-            ));
+            let cause = "the path has no points";
+            return Err(Invalid::new("points", cause, "give at least two"));
         };
-        if style.closed && line.len() > 1 && line[line.len() - 1].distance(first) < 1e-5 {
+        if style.closed && line.len() > 1 && line[line.len() - 1].distance(first) < WELD_DISTANCE {
             line.pop();
         }
-        style.open_ends &= !style.closed && line.len() > 1;
+        if style.closed || line.len() == 1 {
+            style.open_ends = false;
+        }
         if style.smooth && line.len() > 2 {
-            line = curve_through(&line, style.closed);
+            line = flatten_spline(&line, style.closed);
         }
         if style.closed || line.len() == 1 {
             line.push(first);
         }
+
         let boxes: Vec<Aabb> = line
-            .windows(2)
-            .map(|pair| Aabb::around([pair[0], pair[1]]))
+            .array_windows()
+            .map(|&[start, end]| Aabb::around([start, end]))
             .collect();
         Ok(Self {
-            segments: Bvh::new(&boxes, 4),
+            segments: Bvh::new(&boxes, SEGMENTS_PER_LEAF),
             line,
             radius,
             style,
         })
     }
 
-    /// The middle of the tube as straight pieces, after smoothing.
+    /// Returns the centre line of the tube as a polyline, after smoothing.
     pub fn line(&self) -> &[Vec3] {
         &self.line
     }
 
-    /// Metres from the line to the surface.
+    /// Returns the distance from the centre line to the surface, in metres.
     pub fn radius(&self) -> f32 {
         self.radius
     }
 
-    /// How the points are joined.
+    /// Returns how the path's points are joined.
     pub fn style(&self) -> PathStyle {
         self.style
     }
@@ -130,65 +141,86 @@ impl Path {
         self.segments.nodes()[0].bounds.grown(self.radius)
     }
 
-    pub(crate) fn nearest(&self, p: Vec3) -> Nearest {
-        let (mut least, mut segment, mut offset) = (f32::INFINITY, 0, Vec3::ZERO);
+    pub(crate) fn nearest(&self, point: Vec3) -> Nearest {
+        let mut min_squared = f32::INFINITY;
+        let mut segment = 0;
+        let mut offset = Vec3::ZERO;
         self.segments.search(
-            least,
-            |_, bounds| bounds.distance_squared(p),
-            |i| {
-                let (start, end) = (self.line[i], self.line[i + 1]);
-                let away = (p - start) - (end - start) * along_segment(p, start, end);
-                if away.length_squared() < least {
-                    (least, segment, offset) = (away.length_squared(), i, away);
+            min_squared,
+            |_, bounds| bounds.distance_squared(point),
+            |index| {
+                let candidate = offset_from_segment(point, self.line[index], self.line[index + 1]);
+                if candidate.length_squared() < min_squared {
+                    min_squared = candidate.length_squared();
+                    segment = index;
+                    offset = candidate;
                 }
-                least
+                min_squared
             },
         );
-        let (start, end) = (self.line[segment], self.line[segment + 1]);
-        let ahead = (end - start).normalize_or(Vec3::X);
-        let past_end = match self.style.open_ends {
-            true if segment == 0 && (p - start).dot(ahead) <= 0.0 => Some(-ahead),
-            true if segment + 2 == self.line.len() && (p - end).dot(ahead) >= 0.0 => Some(ahead),
-            _ => None,
+
+        let start = self.line[segment];
+        let end = self.line[segment + 1];
+        let tangent = (end - start).normalize_or(Vec3::X);
+        let past_end = if !self.style.open_ends {
+            None
+        } else if segment == 0 && (point - start).dot(tangent) <= 0.0 {
+            Some(-tangent)
+        } else if segment + 2 == self.line.len() && (point - end).dot(tangent) >= 0.0 {
+            Some(tangent)
+        } else {
+            None
         };
-        let normal = offset
-            .try_normalize()
-            .unwrap_or_else(|| ahead.any_orthonormal_vector());
-        Nearest {
-            surface: Distance {
-                distance: least.sqrt() - self.radius,
-                normal,
-            },
-            past_end,
-        }
+
+        let surface = Distance {
+            distance: min_squared.sqrt() - self.radius,
+            normal: offset
+                .try_normalize()
+                .unwrap_or_else(|| tangent.any_orthonormal_vector()),
+        };
+        Nearest { surface, past_end }
     }
 }
 
-/// A centripetal Catmull-Rom spline, which has no loop or cusp however uneven the points are.
-fn curve_through(points: &[Vec3], closed: bool) -> Vec<Vec3> {
+/// Returns a polyline along the centripetal Catmull-Rom spline through `points`. That spline has no
+/// loop or cusp, however unevenly the points are spaced.
+fn flatten_spline(points: &[Vec3], closed: bool) -> Vec<Vec3> {
     let count = points.len() as isize;
-    let point = |i: isize| match i {
-        _ if closed => points[i.rem_euclid(count) as usize],
-        -1 => points[0] * 2.0 - points[1],
-        _ if i == count => points[i as usize - 1] * 2.0 - points[i as usize - 2],
-        _ => points[i as usize],
+    // An open spline gets one more control point at each end, by reflection.
+    let control_point = |index: isize| {
+        if closed {
+            points[index.rem_euclid(count) as usize]
+        } else if index == -1 {
+            points[0] * 2.0 - points[1]
+        } else if index == count {
+            points[points.len() - 1] * 2.0 - points[points.len() - 2]
+        } else {
+            points[index as usize]
+        }
     };
+
+    let span_count = if closed { count } else { count - 1 };
     let mut line = Vec::new();
-    for i in 0..count - isize::from(!closed) {
-        let [a, b, c, d] = [i - 1, i, i + 1, i + 2].map(point);
+    for span in 0..span_count {
+        // The span is the cubic Hermite curve from `b` to `c`.
+        let [a, b, c, d] = [span - 1, span, span + 1, span + 2].map(control_point);
         let [ab, bc, cd] = [a.distance(b), b.distance(c), c.distance(d)].map(f32::sqrt);
-        let leave = ((b - a) / ab - (c - a) / (ab + bc) + (c - b) / bc) * bc;
-        let arrive = ((c - b) / bc - (d - b) / (bc + cd) + (d - c) / cd) * bc;
-        let bend = turn::angle(leave, c - b) + turn::angle(c - b, arrive);
-        let pieces = (2.0 * bend / BEND_PER_PIECE).ceil().clamp(1.0, 96.0);
-        line.extend((0..pieces as usize).map(|piece| {
-            let t = piece as f32 / pieces;
-            let rest = 1.0 - t;
-            b.lerp(c, t * t * (3.0 - 2.0 * t)) + (leave * rest - arrive * t) * (t * rest)
-        }));
+        let start_tangent = ((b - a) / ab - (c - a) / (ab + bc) + (c - b) / bc) * bc;
+        let end_tangent = ((c - b) / bc - (d - b) / (bc + cd) + (d - c) / cd) * bc;
+
+        let bend = turn::angle(start_tangent, c - b) + turn::angle(c - b, end_tangent);
+        let segment_count = (2.0 * bend / BEND_PER_SEGMENT)
+            .ceil()
+            .clamp(1.0, MAX_SEGMENTS_PER_SPAN);
+        for segment in 0..segment_count as usize {
+            let t = segment as f32 / segment_count;
+            let on_chord = b.lerp(c, t * t * (3.0 - 2.0 * t));
+            let bulge = (start_tangent * (1.0 - t) - end_tangent * t) * (t * (1.0 - t));
+            line.push(on_chord + bulge);
+        }
     }
     if !closed {
-        line.push(point(count - 1));
+        line.push(control_point(count - 1));
     }
     line
 }

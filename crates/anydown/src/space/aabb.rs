@@ -3,6 +3,7 @@
 use glam::{DVec3, Mat3, Vec3};
 
 use super::{Pose, vector};
+use crate::invalid::{Checked, Invalid, finite_vector};
 
 /// The step on each axis of the R3 low-discrepancy sequence. These irrational numbers are the
 /// reciprocal powers of the positive root of x⁴ = x + 1.
@@ -163,6 +164,18 @@ impl Aabb {
             min: center - half_size,
             max: center + half_size,
         }
+    }
+
+    /// Requires a finite box whose sides are all longer than zero.
+    pub(crate) fn check_has_volume(&self) -> Checked {
+        finite_vector("min", self.min)?;
+        finite_vector("max", self.max)?;
+        if self.size().min_element() > 0.0 {
+            return Ok(());
+        }
+        let cause = format!("`max` {} is not above `min` {}", self.max, self.min);
+        let fix = "make `max` greater on every axis";
+        Err(Invalid::new("max", cause, fix))
     }
 }
 

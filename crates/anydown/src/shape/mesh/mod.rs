@@ -1,34 +1,34 @@
-//! Triangle meshes as they come: with holes, overlapping parts and flipped faces.
+//! The signed distance to a triangle mesh that may have holes, overlapping parts and flipped faces.
 //!
-//! Distance is to the nearest triangle. Its sign comes from the winding number, counted apart for
-//! *sealed* parts and for *open* ones, which have a hole that a person could pass through. The
-//! hollow of an open part is a cave, and gravity there pulls toward its walls.
+//! 1. [`wide_bvh`] finds the closest triangle, which gives the unsigned distance.
+//! 2. [`interior`] decides whether the point is inside, which gives the sign.
 
-mod finder;
+mod interior;
 mod orient;
-mod sides;
+mod wide_bvh;
 mod winding;
+mod winding_cache;
 
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use glam::Vec3;
 
-use self::finder::Finder;
-use self::sides::Sides;
-use self::winding::Winding;
+use self::interior::Interior;
+use self::wide_bvh::WideBvh;
 use super::Distance;
 use super::triangle::{Triangle, area_vector, offset_to};
 use crate::invalid::{Invalid, finite_vector};
 use crate::space::bvh::Bvh;
 use crate::space::{Aabb, vector};
 
-/// A loose sheet reaches 0.5 beside itself, so inside begins well above that.
-const SURELY_INSIDE: f32 = 0.75;
-/// An open part encloses a point only this far from its walls, in metres: beyond a jump.
-const CAVE_DEPTH: f32 = 2.5;
-/// ... and only with this winding number: when its holes fill under a tenth of the sky.
-const CAVE_INSIDE: f32 = 0.9;
+const TRIANGLES_PER_LEAF: usize = 4;
+/// A point near the origin is on the surface if it is closer than this many metres.
+const SURFACE_TOLERANCE: f32 = 1e-5;
+/// The surface tolerance grows by this fraction of a point's largest coordinate, as rounding does.
+const RELATIVE_SURFACE_TOLERANCE: f32 = 1e-6;
+/// A segment is blocked by a face that it misses by this fraction of its length and coordinates.
+const SEGMENT_MARGIN_FRACTION: f32 = 1e-4;
 
 /// A triangle with its unit normal.
 #[derive(Clone, Copy, Debug)]
@@ -37,125 +37,138 @@ pub(crate) struct Face {
     pub(crate) normal: Vec3,
 }
 
+impl Face {
+    /// Returns the vector to `point` from the closest point of the face.
+    #[inline]
+    fn offset_to(&self, point: Vec3) -> Vec3 {
+        offset_to(&self.corners, self.normal, point)
+    }
+
+    /// Returns the signed distance of `point` from the plane of the face.
+    #[inline]
+    fn plane_distance(&self, point: Vec3) -> f32 {
+        (point - self.corners[0]).dot(self.normal)
+    }
+}
+
 /// A surface of triangles.
 pub struct Mesh {
     vertices: Vec<Vec3>,
     triangles: Vec<[u32; 3]>,
-    /// As given: only [`Self::interior`] knows which way is out.
+    /// The faces, wound as they were given. [`Self::is_flipped`] says which of them face inward.
     pub(crate) faces: Vec<Face>,
+    /// The tree over the faces that overlap tests and raycasts use.
     pub(crate) tree: Bvh,
-    /// Left unbuilt for a mesh that is only collided with.
+    /// This is built on first use, since a mesh that is only collided with does not need it.
     interior: OnceLock<Interior>,
-    finder: OnceLock<Finder>,
-    /// For each face, whether one of its sides has no face beyond it.
+    wide_bvh: OnceLock<WideBvh>,
+    /// For each face, whether it has an edge that no other face shares.
     #[cfg(feature = "nav")]
-    rims: OnceLock<Vec<bool>>,
-    /// How its file draws it.
+    on_boundary: OnceLock<Vec<bool>>,
+    /// The render meshes from the file that this mesh was read from, if any.
     #[cfg(feature = "scene")]
     pub(crate) drawn: Vec<crate::scene::SurfaceMesh>,
 }
 
 impl std::fmt::Debug for Mesh {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            f,
-            "Mesh({} triangles in {:?})",
-            self.faces.len(),
-            self.bounds()
-        )
+        let count = self.faces.len();
+        write!(f, "Mesh({count} triangles in {:?})", self.bounds())
     }
 }
 
-struct Interior {
-    sealed: Winding,
-    open: Winding,
-    sides: Sides,
-    /// For each face, whether it was given facing inward.
-    flipped: Vec<bool>,
+/// Gives one index to all the vertices that are at the same position.
+#[derive(Default)]
+struct Welder {
+    vertices: Vec<Vec3>,
+    indices: HashMap<[u32; 3], u32>,
+}
+
+impl Welder {
+    fn index_of(&mut self, position: Vec3) -> u32 {
+        // Adding zero gives -0.0 and 0.0 the same bits.
+        let bits = (position + 0.0).to_array().map(f32::to_bits);
+        *self.indices.entry(bits).or_insert_with(|| {
+            self.vertices.push(position);
+            self.vertices.len() as u32 - 1
+        })
+    }
 }
 
 impl Mesh {
-    /// Joins `vertices` into `triangles`. Equal vertices are welded and empty triangles dropped.
+    /// Creates a mesh from `vertices` and the `triangles` that index them. Equal vertices are welded,
+    /// and degenerate triangles are dropped.
     ///
     /// # Errors
-    /// If a vertex is not finite, an index is out of range, or no triangle has any area.
+    /// Fails if a vertex is not finite, an index is out of range, or no triangle has any area.
     pub fn new(
         vertices: impl IntoIterator<Item = impl Into<[f32; 3]>>,
         triangles: impl IntoIterator<Item = [u32; 3]>,
     ) -> Result<Self, Invalid> {
-        let given: Vec<Vec3> = vertices.into_iter().map(vector).collect();
-        let (mut vertices, mut places) = (Vec::new(), HashMap::new());
-        let (mut kept, mut faces) = (Vec::new(), Vec::new());
-        for indices in triangles {
-            let mut corners = [Vec3::ZERO; 3];
-            for (corner, index) in corners.iter_mut().zip(indices) {
-                *corner = *given.get(index as usize).ok_or_else(|| {
-                    let cause = format!("a triangle names vertex {index} of {}", given.len());
-                    Invalid::new("triangles", cause, "count vertices from zero")
-                })?;
-                finite_vector("vertices", *corner)?;
-            }
-            let Some(normal) = area_vector(&corners).try_normalize() else {
-                continue;
+        let positions: Vec<Vec3> = vertices.into_iter().map(vector).collect();
+        let position = |index: u32| {
+            let Some(&position) = positions.get(index as usize) else {
+                let cause = format!("a triangle names vertex {index} of {}", positions.len());
+                return Err(Invalid::new("triangles", cause, "count vertices from zero"));
             };
-            faces.push(Face { corners, normal });
-            kept.push(corners.map(|corner| {
-                // Adding zero makes -0.0 and 0.0 the same bits.
-                *places
-                    .entry((corner + 0.0).to_array().map(f32::to_bits))
-                    .or_insert_with(|| {
-                        vertices.push(corner);
-                        vertices.len() as u32 - 1
-                    })
-            }));
+            finite_vector("vertices", position)?;
+            Ok(position)
+        };
+
+        let mut welder = Welder::default();
+        let mut welded_triangles = Vec::new();
+        let mut faces = Vec::new();
+        for [a, b, c] in triangles {
+            let corners = [position(a)?, position(b)?, position(c)?];
+            if let Some(normal) = area_vector(&corners).try_normalize() {
+                faces.push(Face { corners, normal });
+                welded_triangles.push(corners.map(|corner| welder.index_of(corner)));
+            }
         }
         if faces.is_empty() {
-            return Err(Invalid::new(
-                "triangles",
-                "the mesh has no triangles",
-                "export it with its faces",
-            ));
+            let cause = "the mesh has no triangles";
+            return Err(Invalid::new("triangles", cause, "export it with its faces"));
         }
+
         let boxes: Vec<Aabb> = faces
             .iter()
             .map(|face| Aabb::around(face.corners))
             .collect();
         Ok(Self {
-            vertices,
-            triangles: kept,
+            vertices: welder.vertices,
+            triangles: welded_triangles,
             faces,
-            tree: Bvh::new(&boxes, 4),
+            tree: Bvh::new(&boxes, TRIANGLES_PER_LEAF),
             interior: OnceLock::new(),
-            finder: OnceLock::new(),
+            wide_bvh: OnceLock::new(),
             #[cfg(feature = "nav")]
-            rims: OnceLock::new(),
+            on_boundary: OnceLock::new(),
             #[cfg(feature = "scene")]
             drawn: Vec::new(),
         })
     }
 
-    /// All of these surfaces as one mesh.
+    /// Creates one mesh from all of `surfaces`.
     #[cfg(any(feature = "world", feature = "formats"))]
     pub(crate) fn joined(surfaces: &[crate::scene::SurfaceMesh]) -> Result<Self, Invalid> {
-        let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+        let mut vertices = Vec::new();
+        let mut triangles = Vec::new();
         for surface in surfaces {
-            triangles.extend(
-                surface
-                    .triangles
-                    .iter()
-                    .map(|face| face.map(|i| i + vertices.len() as u32)),
-            );
+            let first_vertex = vertices.len() as u32;
+            for triangle in &surface.triangles {
+                triangles.push(triangle.map(|index| index + first_vertex));
+            }
             vertices.extend_from_slice(&surface.positions);
         }
         Self::new(vertices, triangles)
     }
 
-    /// The welded vertices.
+    /// Returns the welded vertices.
     pub fn vertices(&self) -> &[Vec3] {
         &self.vertices
     }
 
-    /// Indices into [`Self::vertices`], wound as they were given.
+    /// Returns the triangles as indices into [`Self::vertices`], wound as they were given.
     pub fn triangles(&self) -> &[[u32; 3]] {
         &self.triangles
     }
@@ -168,164 +181,138 @@ impl Mesh {
         self.interior.get_or_init(|| orient::orient(self))
     }
 
-    fn finder(&self) -> &Finder {
-        self.finder.get_or_init(|| Finder::new(&self.faces))
+    fn wide_bvh(&self) -> &WideBvh {
+        self.wide_bvh.get_or_init(|| WideBvh::new(&self.faces))
     }
 
-    /// Does now the work that the first signed query would otherwise allocate for.
+    /// Builds what the first signed query would otherwise build, so that no query allocates.
     pub(crate) fn prepare(&self) {
         self.interior();
-        self.finder();
+        self.wide_bvh();
     }
 
-    /// Whether the triangle at `index` was given facing into the solid.
+    /// Returns whether the triangle at `index` was given facing into the solid.
     pub(crate) fn is_flipped(&self, index: usize) -> bool {
         self.interior().flipped[index]
     }
 
-    /// Whether the triangle at `index` is at the edge of a sheet.
+    /// Returns whether the triangle at `index` has a boundary edge, which no other triangle shares.
     #[cfg(feature = "nav")]
     pub(crate) fn is_rim(&self, index: usize) -> bool {
-        let sides = |&[a, b, c]: &[u32; 3]| {
-            [(a, b), (b, c), (c, a)].map(|(from, to)| (from.min(to), from.max(to)))
-        };
-        let find = || {
-            let mut all = Vec::from_iter(self.triangles.iter().flat_map(sides));
-            all.sort_unstable();
-            let alone = Vec::from_iter(
-                all.chunk_by(|a, b| a == b)
-                    .filter(|same| same.len() == 1)
-                    .map(|same| same[0]),
-            );
-            self.triangles
-                .iter()
-                .map(|face| {
-                    sides(face)
-                        .iter()
-                        .any(|side| alone.binary_search(side).is_ok())
-                })
-                .collect()
-        };
-        self.rims.get_or_init(find)[index]
+        self.on_boundary
+            .get_or_init(|| boundary_triangles(&self.triangles))[index]
     }
 
-    /// Whether `p` is in a part that nobody could have walked into.
-    pub(crate) fn seals(&self, p: Vec3) -> bool {
-        self.bounds().distance_squared(p) == 0.0 && self.interior().sealed.at(p) > SURELY_INSIDE
+    /// Returns whether `point` is inside a sealed part, which a character could not have walked into.
+    pub(crate) fn seals(&self, point: Vec3) -> bool {
+        self.bounds().distance_squared(point) == 0.0 && self.interior().is_in_sealed_part(point)
     }
 
-    /// The nearest face, and the vector from it to `p`.
-    pub(crate) fn nearest(&self, p: Vec3) -> (usize, Vec3) {
-        let face = self.finder().nearest(p);
-        (
-            face,
-            offset_to(&self.faces[face].corners, self.faces[face].normal, p),
-        )
+    /// Returns the index of the face that is closest to `point`, and the vector from it to `point`.
+    pub(crate) fn nearest(&self, point: Vec3) -> (usize, Vec3) {
+        let face = self.wide_bvh().closest_face(point);
+        (face, self.faces[face].offset_to(point))
     }
 
-    /// The same, if it is less than `limit` metres away.
+    /// Returns what [`Self::nearest`] does, if a face is less than `max_distance` metres from `point`.
     #[cfg(feature = "nav")]
-    pub(crate) fn nearest_within(&self, p: Vec3, limit: f32) -> Option<(usize, Vec3)> {
-        let (mut least, mut best) = (limit * limit.max(0.0), None);
+    pub(crate) fn nearest_within(&self, point: Vec3, max_distance: f32) -> Option<(usize, Vec3)> {
+        let mut min_squared = max_distance * max_distance.max(0.0);
+        let mut closest = None;
         self.tree.search(
-            least,
-            |_, bounds| bounds.distance_squared(p),
-            |i| {
-                let Face { corners, normal } = &self.faces[i];
-                let off_plane = (p - corners[0]).dot(*normal);
-                if off_plane * off_plane < least {
-                    let offset = offset_to(corners, *normal, p);
-                    if offset.length_squared() < least {
-                        (least, best) = (offset.length_squared(), Some((i, offset)));
+            min_squared,
+            |_, bounds| bounds.distance_squared(point),
+            |index| {
+                let face = &self.faces[index];
+                let plane_distance = face.plane_distance(point);
+                if plane_distance * plane_distance < min_squared {
+                    let offset = face.offset_to(point);
+                    if offset.length_squared() < min_squared {
+                        min_squared = offset.length_squared();
+                        closest = Some((index, offset));
                     }
                 }
-                least
+                min_squared
             },
         );
-        best
+        closest
     }
 
-    pub(super) fn measure(&self, p: Vec3) -> Distance {
-        self.measure_from(self.finder().nearest(p), p)
-    }
-
-    /// For each of some points that are close together, the face to give to [`Self::measure_from`].
+    /// Returns the closest face to each of a packet of neighbouring points, given axis by axis.
     #[cfg(feature = "batch")]
     #[inline(always)]
-    pub(crate) fn nearest_to_each<const N: usize>(&self, points: &[[f32; N]; 3]) -> [u32; N] {
-        self.finder().nearest_to_each(points)
+    pub(crate) fn closest_faces<const N: usize>(&self, points: &[[f32; N]; 3]) -> [u32; N] {
+        self.wide_bvh().closest_faces(points)
     }
 
-    /// The signed distance of `p`, whose nearest face is known.
-    pub(crate) fn measure_from(&self, face: usize, p: Vec3) -> Distance {
-        let offset = offset_to(&self.faces[face].corners, self.faces[face].normal, p);
+    /// Returns the signed distance from `point` to the surface.
+    pub(super) fn measure(&self, point: Vec3) -> Distance {
+        self.measure_from(self.wide_bvh().closest_face(point), point)
+    }
+
+    /// Returns the signed distance from `point` to the surface, given the index of its closest face.
+    pub(crate) fn measure_from(&self, face: usize, point: Vec3) -> Distance {
+        let offset = self.faces[face].offset_to(point);
         let distance = offset.length();
-        if distance < 1e-5 + 1e-6 * p.abs().max_element() {
-            let outward = if self.is_flipped(face) { -1.0 } else { 1.0 };
+        if distance < SURFACE_TOLERANCE + RELATIVE_SURFACE_TOLERANCE * point.abs().max_element() {
+            let sign = if self.is_flipped(face) { -1.0 } else { 1.0 };
             return Distance {
                 distance: 0.0,
-                normal: self.faces[face].normal * outward,
+                normal: self.faces[face].normal * sign,
             };
         }
-        let found = Distance {
+
+        let unsigned = Distance {
             distance,
             normal: offset / distance,
         };
-        if self.bounds().distance_squared(p) == 0.0 && self.holds(p, found) {
-            found.inverted()
+        let is_inside = self.bounds().distance_squared(point) == 0.0
+            && self.interior().contains(self, point, unsigned);
+        if is_inside {
+            unsigned.inverted()
         } else {
-            found
+            unsigned
         }
     }
 
-    /// Whether no face is in the way, or very nearly so.
-    fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
-        let slack = (from.abs().max_element() + from.distance(to)) * 1e-4;
-        let (way, mut is_clear) = (Aabb::around([from, to]).grown(slack), true);
+    /// Returns whether the segment from `start` to `end` misses every face by a small margin.
+    fn is_segment_clear(&self, start: Vec3, end: Vec3) -> bool {
+        let margin = (start.abs().max_element() + start.distance(end)) * SEGMENT_MARGIN_FRACTION;
+        let segment_bounds = Aabb::around([start, end]).grown(margin);
+        let mut is_clear = true;
         self.tree.walk(
-            |_, bounds| bounds.overlaps(&way),
-            |i| {
-                let Face { corners, normal } = &self.faces[i];
-                let [start, end] = [from, to].map(|point| (point - corners[0]).dot(*normal));
-                if start * end <= 0.0 {
-                    is_clear &= offset_to(corners, *normal, from.lerp(to, start / (start - end)))
-                        .length()
-                        > slack;
+            |_, bounds| bounds.overlaps(&segment_bounds),
+            |index| {
+                let face = &self.faces[index];
+                let start_height = face.plane_distance(start);
+                let end_height = face.plane_distance(end);
+                if start_height * end_height <= 0.0 {
+                    let crossing = start.lerp(end, start_height / (start_height - end_height));
+                    is_clear &= face.offset_to(crossing).length() > margin;
                 }
             },
         );
         is_clear
     }
+}
 
-    /// Whether `p`, which is `found` from the surface, is in a sealed part or deep in a cave.
-    fn holds(&self, p: Vec3, found: Distance) -> bool {
-        let Interior {
-            sealed,
-            open,
-            sides,
-            ..
-        } = self.interior();
-        let is_deep = found.distance > CAVE_DEPTH && !open.is_empty();
-        if sealed.is_empty() && !is_deep {
-            return false;
-        }
-        let survey = |point: Vec3| {
-            let sealed = sealed.at(point);
-            (
-                self.nearest(point).1.length(),
-                sealed,
-                if open.is_empty() {
-                    0.0
-                } else {
-                    sealed + open.at(point)
-                },
-            )
-        };
-        match sides.of(p, found.distance, found.normal, survey, |from, to| {
-            self.is_clear(from, to)
-        }) {
-            Some(side) => side.is_sealed || (is_deep && side.is_enclosed),
-            None => self.seals(p) || (is_deep && sealed.at(p) + open.at(p) > CAVE_INSIDE),
-        }
-    }
+/// Returns, for each triangle, whether it has an edge that no other triangle shares.
+#[cfg(feature = "nav")]
+fn boundary_triangles(triangles: &[[u32; 3]]) -> Vec<bool> {
+    let undirected_edges = |&[a, b, c]: &[u32; 3]| {
+        [(a, b), (b, c), (c, a)].map(|(from, to)| (from.min(to), from.max(to)))
+    };
+    let mut edges: Vec<_> = triangles.iter().flat_map(undirected_edges).collect();
+    edges.sort_unstable();
+    let boundary: Vec<_> = edges
+        .chunk_by(|a, b| a == b)
+        .filter(|copies| copies.len() == 1)
+        .map(|copies| copies[0])
+        .collect();
+
+    let is_boundary = |edge: &(u32, u32)| boundary.binary_search(edge).is_ok();
+    triangles
+        .iter()
+        .map(|triangle| undirected_edges(triangle).iter().any(is_boundary))
+        .collect()
 }

@@ -1,68 +1,82 @@
-//! How many times a surface wraps round a point. Far clusters of triangles count as one dipole.
+//! Fast generalized winding numbers: how many times a surface wraps round a point.
+//!
+//! The winding number is the sum of the triangles' signed solid angles, over 4π. It is approximated
+//! as in the Barnes-Hut method:
+//!
+//! 1. Give each node of a BVH a dipole that stands for all the triangles under it.
+//! 2. Traverse the tree. A node that is far from the point contributes only its dipole.
+//! 3. The triangles of each near leaf contribute their exact solid angles.
 
 use std::f32::consts::PI;
 
 use glam::Vec3;
 
+use super::TRIANGLES_PER_LEAF;
 use crate::shape::triangle::{Triangle, area_vector, centroid, solid_angle};
 use crate::space::Aabb;
 use crate::space::bvh::Bvh;
 
-/// A cluster is far beyond this many of its radii. The error stays under about 0.05.
-const FAR: f32 = 2.0;
+/// A node is far from a point beyond this many of its radii. The error stays under about 0.05.
+const FAR_RADII: f32 = 2.0;
+/// The floor under a dipole's area, in m². It avoids a division by zero.
+const MIN_AREA: f32 = 1e-30;
 
+/// A group of triangles, as it appears from far away.
 #[derive(Clone, Copy, Debug, Default)]
-struct Cluster {
+struct Dipole {
+    /// The total area, in m².
     area: f32,
+    /// The area-weighted mean of the centroids.
     center: Vec3,
-    area_vector: Vec3,
+    /// The area-weighted sum of the normals.
+    moment: Vec3,
 }
 
-impl Cluster {
-    fn join(self, other: Self) -> Self {
+impl Dipole {
+    fn of(triangle: &Triangle) -> Self {
+        let moment = area_vector(triangle) * 0.5;
+        Self {
+            area: moment.length(),
+            center: centroid(triangle),
+            moment,
+        }
+    }
+
+    fn merge(self, other: Self) -> Self {
         let area = self.area + other.area;
+        let other_fraction = other.area / area.max(MIN_AREA);
         Self {
             area,
-            center: self.center.lerp(other.center, other.area / area.max(1e-30)),
-            area_vector: self.area_vector + other.area_vector,
+            center: self.center.lerp(other.center, other_fraction),
+            moment: self.moment + other.moment,
         }
     }
 }
 
+/// Triangles that are indexed for winding number queries.
 #[derive(Debug)]
 pub(super) struct Winding {
     triangles: Vec<Triangle>,
     tree: Bvh,
-    clusters: Vec<Cluster>,
+    /// The dipole of each node of the tree.
+    dipoles: Vec<Dipole>,
 }
 
 impl Winding {
     pub(super) fn new(triangles: Vec<Triangle>) -> Self {
-        let boxes: Vec<Aabb> = triangles
-            .iter()
-            .map(|&corners| Aabb::around(corners))
-            .collect();
-        let tree = Bvh::new(&boxes, 4);
-        let one = |&index: &u32| {
-            let triangle = &triangles[index as usize];
-            let area_vector = area_vector(triangle) * 0.5;
-            Cluster {
-                area: area_vector.length(),
-                center: centroid(triangle),
-                area_vector,
-            }
-        };
-        let leaf = |items: &[u32]| {
+        let boxes: Vec<Aabb> = triangles.iter().copied().map(Aabb::around).collect();
+        let tree = Bvh::new(&boxes, TRIANGLES_PER_LEAF);
+        let of_leaf = |items: &[u32]| {
             items
                 .iter()
-                .map(one)
-                .fold(Cluster::default(), Cluster::join)
+                .map(|&item| Dipole::of(&triangles[item as usize]))
+                .fold(Dipole::default(), Dipole::merge)
         };
-        let clusters = tree.summarize(leaf, Cluster::join);
+        let dipoles = tree.aggregate(of_leaf, Dipole::merge);
         Self {
             triangles,
             tree,
-            clusters,
+            dipoles,
         }
     }
 
@@ -70,26 +84,26 @@ impl Winding {
         self.triangles.is_empty()
     }
 
-    /// One inside a closed surface that faces outward, and zero outside it.
-    pub(super) fn at(&self, p: Vec3) -> f32 {
-        let (mut far, mut near) = (0.0, 0.0);
+    /// Returns the winding number: one inside a closed surface that faces outward, and zero outside it.
+    pub(super) fn number_at(&self, point: Vec3) -> f32 {
+        let mut far_angle = 0.0;
+        let mut near_angle = 0.0;
         self.tree.walk(
             |node, bounds| {
-                let Cluster {
-                    center,
-                    area_vector,
-                    ..
-                } = self.clusters[node];
-                let (toward, reach) = (center - p, (center - bounds.min).max(bounds.max - center));
-                let square = toward.length_squared();
-                let is_near = square <= FAR * FAR * reach.length_squared();
+                let Dipole { center, moment, .. } = self.dipoles[node];
+                let to_center = center - point;
+                let distance_squared = to_center.length_squared();
+                let to_far_corner = (center - bounds.min).max(bounds.max - center);
+                let is_near =
+                    distance_squared <= FAR_RADII * FAR_RADII * to_far_corner.length_squared();
                 if !is_near {
-                    far += toward.dot(area_vector) / (square * square.sqrt());
+                    far_angle +=
+                        to_center.dot(moment) / (distance_squared * distance_squared.sqrt());
                 }
                 is_near
             },
-            |i| near += solid_angle(&self.triangles[i], p),
+            |index| near_angle += solid_angle(&self.triangles[index], point),
         );
-        (far + near) / (4.0 * PI)
+        (far_angle + near_angle) / (4.0 * PI)
     }
 }
