@@ -1,33 +1,37 @@
+//! Regions in which only chosen sources act.
+
 use glam::Vec3;
 
 use crate::invalid::{Checked, Within, not_negative};
 use crate::shape::Shape;
 use crate::space::Placement;
 
-/// A region in which only some sources count.
+/// A region in which only chosen sources act.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Area {
-    /// Unique among areas; it also breaks ties of priority.
+    /// The area's name, which is unique among areas. It also breaks ties of priority.
     pub name: String,
-    /// The region.
+    /// The shape of the region.
     pub shape: Shape,
-    /// Where the region is.
+    /// The pose and motion of the region.
     pub placement: Placement,
-    /// The names of the sources that act in it.
+    /// The names of the sources that act in the area.
     pub sources: Vec<String>,
-    /// Where areas overlap, the highest is tried first.
+    /// The area's priority. Where areas overlap, the highest is tried first.
     pub priority: i32,
-    /// Where none of its sources takes part: pass to the next area, or else give no gravity.
+    /// Whether the area passes to the next where none of its sources takes part. If it does not, there
+    /// is no gravity there.
     pub yields: bool,
-    /// Metres inside its edge over which it takes over.
+    /// The depth inside its edge over which the area fades in, in metres.
     pub fade: f32,
-    /// Gravity powers cannot be used in it. With no sources, an area that yields does only this.
+    /// Whether gravity powers are refused in the area. An area that yields and has no sources does
+    /// only this.
     pub refuses_powers: bool,
 }
 
 impl Area {
-    /// An area at the origin that yields, in which these sources act.
+    /// Creates an area at the origin that yields, in which these sources act.
     pub fn new(
         name: impl Into<String>,
         shape: impl Into<Shape>,
@@ -45,7 +49,7 @@ impl Area {
         }
     }
 
-    /// An area with no gravity in it.
+    /// Creates an area with no gravity in it.
     pub fn weightless(name: impl Into<String>, shape: impl Into<Shape>) -> Self {
         Self {
             yields: false,
@@ -53,7 +57,7 @@ impl Area {
         }
     }
 
-    /// At this pose or placement.
+    /// Sets the area's pose or placement.
     #[must_use]
     pub fn placed(self, placement: impl Into<Placement>) -> Self {
         Self {
@@ -62,40 +66,41 @@ impl Area {
         }
     }
 
-    /// With this priority.
+    /// Sets the area's priority.
     #[must_use]
     pub fn priority(self, priority: i32) -> Self {
         Self { priority, ..self }
     }
 
-    /// Taking over within this many metres of its edge.
+    /// Sets the depth inside its edge over which the area fades in, in metres.
     #[must_use]
     pub fn fade(self, fade: f32) -> Self {
         Self { fade, ..self }
     }
 
-    pub(super) fn hold(&self, point: Vec3, time: f64) -> Option<f32> {
-        hold(
-            &self.shape,
-            self.placement.at_time(time).pose.to_local(point),
-            self.fade,
-        )
+    /// Returns the area's [`fade_weight`] at a world point and a time.
+    pub(super) fn weight(&self, point: Vec3, time: f64) -> Option<f32> {
+        let local = self.placement.at_time(time).pose.to_local(point);
+        fade_weight(&self.shape, local, self.fade)
     }
 
     pub(super) fn check(&self) -> Checked {
         self.shape.check_has_surface().within("shape")?;
-        self.placement.check().and(not_negative("fade", self.fade))
+        self.placement.check()?;
+        not_negative("fade", self.fade)
     }
 }
 
-/// How firmly `shape` holds `local`: one beyond `fade` metres in, and none outside.
-pub(super) fn hold(shape: &Shape, local: Vec3, fade: f32) -> Option<f32> {
+/// Returns a weight that rises from zero at the surface of `shape` to one at `fade` metres inside it,
+/// or `None` if the point `local` is outside.
+pub(super) fn fade_weight(shape: &Shape, local: Vec3, fade: f32) -> Option<f32> {
     if shape.bounds().distance_squared(local) > 0.0 {
         return None;
     }
     let depth = -shape.measure(local).distance;
-    match fade > 0.0 {
-        true => (depth > 0.0).then(|| (depth / fade).min(1.0)),
-        false => (depth >= 0.0).then_some(1.0),
+    if fade > 0.0 {
+        (depth > 0.0).then(|| (depth / fade).min(1.0))
+    } else {
+        (depth >= 0.0).then_some(1.0)
     }
 }

@@ -1,45 +1,48 @@
 //! Building a field, and changing it while the game runs.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 
 use super::index::TierIndex;
-use super::pull::Prepared;
-use super::{Area, Field, Slot, Source, SourceId, Tier};
+use super::prepared::PreparedSource;
+use super::{Area, Field, IndexedArea, Slot, Source, SourceId, Tier};
 use crate::invalid::{Checked, Invalid, Within, finite_vector, suggest};
 use crate::space::{Placement, vector};
 
 impl Field {
-    /// A field of all these parts, indexed once. Tiers that are not listed have their defaults.
+    /// Creates a field, and indexes it once. Tiers that are not listed have their defaults.
     ///
     /// # Errors
-    /// If a value has no meaning, a name or level repeats, or an area lists an unknown source.
+    /// Fails if a value is invalid, a name or level repeats, or an area lists an unknown source.
     pub fn new(
         sources: impl IntoIterator<Item = Source>,
         tiers: impl IntoIterator<Item = Tier>,
         areas: impl IntoIterator<Item = Area>,
     ) -> Result<Self, Invalid> {
         let mut field = Self::default();
-        for (i, source) in sources.into_iter().enumerate() {
+        for (index, source) in sources.into_iter().enumerate() {
             field
                 .insert(source, field.slots.len())
-                .within_item("source", i)?;
+                .within_item("source", index)?;
         }
-        for (i, tier) in tiers.into_iter().enumerate() {
+        for (index, tier) in tiers.into_iter().enumerate() {
             if field.tiers.iter().any(|other| other.level == tier.level) {
                 let cause = format!("tier {} is described twice", tier.level);
-                return Err(Invalid::new("level", cause, "keep one")).within_item("tier", i);
+                return Err(Invalid::new("level", cause, "keep one")).within_item("tier", index);
             }
-            tier.check().within_item("tier", i)?;
+            tier.check().within_item("tier", index)?;
             field.tiers.push(tier);
         }
-        for (i, area) in areas.into_iter().enumerate() {
-            field.insert_area(area).within_item("area", i)?;
+        for (index, area) in areas.into_iter().enumerate() {
+            field.insert_area(area).within_item("area", index)?;
         }
         field.reindex();
         Ok(field)
     }
 
-    /// The gravity where no source takes part.
+    /// Returns the gravity where no source takes part.
     pub fn ambient(&self) -> Vec3 {
         self.ambient
     }
@@ -47,7 +50,7 @@ impl Field {
     /// Sets the gravity where no source takes part.
     ///
     /// # Errors
-    /// If it is not finite.
+    /// Fails if the vector is not finite.
     pub fn set_ambient(&mut self, ambient: impl Into<[f32; 3]>) -> Result<(), Invalid> {
         let ambient = vector(ambient);
         finite_vector("ambient", ambient)?;
@@ -58,15 +61,15 @@ impl Field {
     /// Adds a source and rebuilds the index. For thousands at once, [`Self::new`] is faster.
     ///
     /// # Errors
-    /// If a value has no meaning or the name is taken. The field is then unchanged.
+    /// Fails if a value is invalid or the name is taken. The field is then unchanged.
     pub fn add(&mut self, source: Source) -> Result<SourceId, Invalid> {
-        let free = self.slots.iter().position(|slot| slot.source.is_none());
-        let id = self.insert(source, free.unwrap_or(self.slots.len()))?;
+        let free_slot = self.slots.iter().position(|slot| slot.source.is_none());
+        let id = self.insert(source, free_slot.unwrap_or(self.slots.len()))?;
         self.reindex();
         Ok(id)
     }
 
-    /// Removes a source and rebuilds the index. Areas that list it go on without it.
+    /// Removes a source and rebuilds the index. Areas that list it keep their other sources.
     pub fn remove(&mut self, id: SourceId) -> Option<Source> {
         let removed = self.take(id)?;
         self.slots[id.slot as usize].generation += 1;
@@ -74,10 +77,10 @@ impl Field {
         Some(removed.source)
     }
 
-    /// Puts `source` in the place of the one with this id. Returns false if there is none.
+    /// Replaces the source that has this id. Returns false if there is none.
     ///
     /// # Errors
-    /// If a value has no meaning or the name is taken. The field is then unchanged.
+    /// Fails if a value is invalid or the name is taken. The field is then unchanged.
     pub fn replace(&mut self, id: SourceId, source: Source) -> Result<bool, Invalid> {
         let Some(old) = self.take(id) else {
             return Ok(false);
@@ -92,15 +95,17 @@ impl Field {
 
     /// Switches a source on or off, at no cost. Returns false if there is none with this id.
     pub fn set_enabled(&mut self, id: SourceId, enabled: bool) -> bool {
-        self.prepared_mut(id)
-            .map(|prepared| prepared.source.enabled = enabled)
-            .is_some()
+        let Some(prepared) = self.prepared_mut(id) else {
+            return false;
+        };
+        prepared.source.enabled = enabled;
+        true
     }
 
     /// Moves a source, cheaply enough to do every tick. Returns false if there is none with this id.
     ///
     /// # Errors
-    /// If the placement is not finite. The field is then unchanged.
+    /// Fails if the placement is not finite. The field is then unchanged.
     pub fn place(
         &mut self,
         id: SourceId,
@@ -112,17 +117,17 @@ impl Field {
             return Ok(false);
         };
         prepared.place(placement);
-        let in_areas = self.areas.iter_mut().flat_map(|(_, tiers)| tiers);
-        in_areas
-            .chain(&mut self.everywhere)
-            .for_each(|tier| tier.moved(id.slot, &self.slots));
+        let area_tiers = self.areas.iter_mut().flat_map(|indexed| &mut indexed.tiers);
+        for tier in area_tiers.chain(&mut self.global_tiers) {
+            tier.update(id.slot, &self.slots);
+        }
         Ok(true)
     }
 
     /// Sets how the sources of one tier combine.
     ///
     /// # Errors
-    /// If its `blend` is negative.
+    /// Fails if the tier's `blend` is negative.
     pub fn set_tier(&mut self, tier: Tier) -> Result<(), Invalid> {
         tier.check()?;
         self.tiers.retain(|other| other.level != tier.level);
@@ -134,7 +139,7 @@ impl Field {
     /// Adds an area.
     ///
     /// # Errors
-    /// If a value has no meaning, the name is taken, or it lists an unknown source.
+    /// Fails if a value is invalid, the name is taken, or it lists an unknown source.
     pub fn add_area(&mut self, area: Area) -> Result<(), Invalid> {
         self.insert_area(area)?;
         self.reindex();
@@ -144,44 +149,46 @@ impl Field {
     /// Moves the area with this name, cheaply enough to do every tick. Returns false if there is none.
     ///
     /// # Errors
-    /// If the placement is not finite. The field is then unchanged.
+    /// Fails if the placement is not finite. The field is then unchanged.
     pub fn place_area(
         &mut self,
         name: &str,
         placement: impl Into<Placement>,
     ) -> Result<bool, Invalid> {
-        let (placement, area) = (
-            placement.into(),
-            self.areas.iter_mut().find(|(area, _)| area.name == name),
-        );
-        placement
-            .check()
-            .map(|()| area.map(|(area, _)| area.placement = placement).is_some())
+        let placement = placement.into();
+        placement.check()?;
+        let Some(index) = self.areas().position(|area| area.name == name) else {
+            return Ok(false);
+        };
+        self.areas[index].area.placement = placement;
+        Ok(true)
     }
 
     /// Removes the area with this name.
     pub fn remove_area(&mut self, name: &str) -> Option<Area> {
         let index = self.areas().position(|area| area.name == name)?;
-        Some(self.areas.remove(index).0)
+        Some(self.areas.remove(index).area)
     }
 
-    fn prepared_mut(&mut self, id: SourceId) -> Option<&mut Prepared> {
+    fn prepared_mut(&mut self, id: SourceId) -> Option<&mut PreparedSource> {
         self.source(id)?;
         self.slots[id.slot as usize].source.as_mut()
     }
 
-    fn take(&mut self, id: SourceId) -> Option<Prepared> {
-        let rank = self.rank(&self.source(id)?.name).ok()?;
+    /// Empties the slot of a source, without changing its generation or the index.
+    fn take(&mut self, id: SourceId) -> Option<PreparedSource> {
+        let rank = self.name_rank(&self.source(id)?.name).ok()?;
         self.by_name.remove(rank);
         self.slots[id.slot as usize].source.take()
     }
 
+    /// Puts a source in `slot`, which is empty or one past the last, without rebuilding the index.
     fn insert(&mut self, source: Source, slot: usize) -> Result<SourceId, Invalid> {
-        let Err(rank) = self.rank(&source.name) else {
+        let Err(rank) = self.name_rank(&source.name) else {
             let cause = format!("two sources are named `{}`", source.name);
             return Err(Invalid::new("name", cause, "rename one of them"));
         };
-        let prepared = Prepared::new(source)?;
+        let prepared = PreparedSource::new(source)?;
         if slot == self.slots.len() {
             self.slots.push(Slot::default());
         }
@@ -205,49 +212,54 @@ impl Field {
             return Err(Invalid::new("sources", cause, suggest(unknown, known)));
         }
         area.shape.prepare();
-        let goes_before =
-            |other: &Area| (area.priority, &other.name) < (other.priority, &area.name);
-        let place = self.areas.partition_point(|(other, _)| goes_before(other));
-        self.areas.insert(place, (area, Vec::new()));
+
+        // Areas are tried by descending priority, and then by name.
+        let index = self.areas.partition_point(|other| {
+            (Reverse(other.area.priority), &other.area.name) < (Reverse(area.priority), &area.name)
+        });
+        let tiers = Vec::new();
+        self.areas.insert(index, IndexedArea { area, tiers });
         Ok(())
     }
 
     fn reindex(&mut self) {
-        let outside = self.sources().filter(|(_, source)| !source.area_only);
-        self.everywhere = self.index(outside.map(|(id, _)| id.slot).collect());
-        for i in 0..self.areas.len() {
-            let mut ranks: Vec<usize> = self.areas[i]
-                .0
-                .sources
-                .iter()
-                .filter_map(|name| self.rank(name).ok())
-                .collect();
-            ranks.sort_unstable();
-            ranks.dedup();
-            self.areas[i].1 =
-                self.index(ranks.into_iter().map(|rank| self.by_name[rank]).collect());
+        let global_slots = self
+            .sources()
+            .filter(|(_, source)| !source.area_only)
+            .map(|(id, _)| id.slot)
+            .collect();
+        self.global_tiers = self.index_tiers(global_slots);
+
+        for index in 0..self.areas.len() {
+            let slots = self.slots_in_name_order(&self.areas[index].area.sources);
+            self.areas[index].tiers = self.index_tiers(slots);
         }
     }
 
-    /// One index for each tier that these slots fill, from the lowest up.
-    fn index(&self, mut slots: Vec<u32>) -> Vec<TierIndex> {
-        let level = |&slot: &u32| {
+    /// Returns the slot of each source that `names` lists, without repeats.
+    fn slots_in_name_order(&self, names: &[String]) -> Vec<u32> {
+        let ranks: BTreeSet<usize> = names
+            .iter()
+            .filter_map(|name| self.name_rank(name).ok())
+            .collect();
+        ranks.into_iter().map(|rank| self.by_name[rank]).collect()
+    }
+
+    /// Builds an index for each tier of the sources in `slots`, from the lowest tier up.
+    fn index_tiers(&self, mut slots: Vec<u32>) -> Vec<TierIndex> {
+        let level_of = |&slot: &u32| {
             self.prepared(slot)
                 .map_or(0, |prepared| prepared.source.tier)
         };
-        slots.sort_by_key(level);
-        let index = |members: &[u32]| {
-            let level = level(&members[0]);
-            let tier = self.tiers.iter().find(|tier| tier.level == level);
-            TierIndex::new(
-                tier.copied().unwrap_or(Tier::new(level)),
-                members,
-                &self.slots,
-            )
-        };
-        slots
-            .chunk_by(|a, b| level(a) == level(b))
-            .map(index)
-            .collect()
+        slots.sort_by_key(level_of);
+
+        let mut indices = Vec::new();
+        for members in slots.chunk_by(|a, b| level_of(a) == level_of(b)) {
+            let level = level_of(&members[0]);
+            let settings = self.tiers.iter().find(|tier| tier.level == level);
+            let tier = settings.copied().unwrap_or(Tier::new(level));
+            indices.push(TierIndex::new(tier, members, &self.slots));
+        }
+        indices
     }
 }

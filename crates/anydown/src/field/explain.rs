@@ -1,89 +1,94 @@
+//! A breakdown of a query's result, by area, source and layer.
+
 use glam::Vec3;
 
-use super::pull::Pull;
-use super::tally::Tally;
+use super::observer::Observer;
+use super::prepared::Pull;
 use super::{Area, Field, Query, Source, SourceId};
 
-/// One source's part in an answer.
+/// One source's contribution to the result of a query.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Contribution<'a> {
-    /// Its id in the field.
+    /// The source's id in the field.
     pub id: SourceId,
-    /// The source.
+    /// The source that contributes.
     pub source: &'a Source,
-    /// The area through which it acts, if any.
+    /// The area through which the source acts, if any.
     pub area: Option<&'a Area>,
-    /// Metres above its ground.
+    /// The height above the source's ground, in metres.
     pub height: f32,
-    /// The index of the layer at that height: of `above`, or of `below` if the height is negative.
+    /// The index of the layer at that height: in `above`, or in `below` if the height is negative.
     pub layer: usize,
-    /// Its pull, were it alone.
+    /// The gravity that the source would give if it were alone, in m/s².
     pub pull: Vec3,
-    /// Its magnitude over its strength, up to one.
+    /// The source's magnitude over its strength, up to one.
     pub presence: f32,
-    /// How much of `pull` is in the answer. Zero if it deferred or was overridden.
+    /// The fraction of `pull` that is in the result. It is zero if the source deferred or was overridden.
     pub share: f32,
 }
 
-/// How an answer is made up: the sum of each pull times its share, and the ambient times its own.
+/// The terms that add up to a query's result: each pull times its share, and the ambient times its own.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Explanation<'a> {
-    /// The answer.
+    /// The result of the query, in m/s².
     pub gravity: Vec3,
-    /// The areas that answered, first the one with most right, each with its share.
+    /// The areas that took part, in the order in which they were tried, each with its share.
     pub areas: Vec<(&'a Area, f32)>,
-    /// The sources that had a say, from the greatest contribution down.
+    /// The sources that took part, from the greatest contribution down.
     pub contributions: Vec<Contribution<'a>>,
     /// The share of the ambient gravity.
     pub ambient_share: f32,
 }
 
+/// An observer that builds an [`Explanation`].
 struct Recorder<'a> {
     field: &'a Field,
-    found: Explanation<'a>,
-    /// Each contribution's share so far. It can be far out of range until its tier closes.
+    explanation: Explanation<'a>,
+    /// Each contribution's share so far. It can be far outside the range of `f32` until its tier ends.
     shares: Vec<f64>,
-    run_start: usize,
+    /// The index of the first contribution of the current area.
+    area_start: usize,
+    /// The index of the first contribution of the current tier.
     tier_start: usize,
 }
 
 pub(super) fn explain<'a>(field: &'a Field, query: Query<'_>) -> Explanation<'a> {
-    let found = Explanation::default();
     let mut recorder = Recorder {
         field,
-        found,
+        explanation: Explanation::default(),
         shares: Vec::new(),
-        run_start: 0,
+        area_start: 0,
         tier_start: 0,
     };
-    let gravity = field.answer(query, &mut recorder);
-    let mut found = Explanation {
-        gravity,
-        ..recorder.found
-    };
-    let amount = |part: &Contribution<'_>| part.share * part.pull.length();
-    found
+    let gravity = field.evaluate(query, &mut recorder);
+
+    let mut explanation = recorder.explanation;
+    explanation.gravity = gravity;
+    let size = |contribution: &Contribution<'_>| contribution.share * contribution.pull.length();
+    explanation
         .contributions
-        .sort_by(|a, b| amount(b).total_cmp(&amount(a)));
-    found
+        .sort_by(|a, b| size(b).total_cmp(&size(a)));
+    explanation
 }
 
-impl Tally for Recorder<'_> {
-    fn add(&mut self, slot: u32, pull: &Pull, share: f64) {
+impl Observer for Recorder<'_> {
+    fn add_source(&mut self, slot: u32, pull: &Pull, share: f64) {
         let Some(prepared) = self.field.prepared(slot) else {
             return;
         };
-        // A source joins its tier a second time when it takes up the weight that a faint one releases.
+
+        // A source is reported a second time when it takes up the weight that a faint one releases.
         let id = self.field.id(slot);
-        let in_tier = &self.found.contributions[self.tier_start..];
-        if let Some(earlier) = in_tier.iter().position(|part| part.id == id) {
+        let in_tier = &self.explanation.contributions[self.tier_start..];
+        if let Some(earlier) = in_tier.iter().position(|other| other.id == id) {
             self.shares[self.tier_start + earlier] += share;
             return;
         }
+
         self.shares.push(share);
-        self.found.contributions.push(Contribution {
+        self.explanation.contributions.push(Contribution {
             id,
             source: &prepared.source,
             area: None,
@@ -95,32 +100,30 @@ impl Tally for Recorder<'_> {
         });
     }
 
-    fn close_tier(&mut self, keep: f64, scale: f64) {
-        self.shares[self.run_start..self.tier_start]
-            .iter_mut()
-            .for_each(|share| *share *= keep);
-        self.shares[self.tier_start..]
-            .iter_mut()
-            .for_each(|share| *share *= scale);
+    fn end_tier(&mut self, keep: f64, scale: f64) {
+        for share in &mut self.shares[self.area_start..self.tier_start] {
+            *share *= keep;
+        }
+        for share in &mut self.shares[self.tier_start..] {
+            *share *= scale;
+        }
         self.tier_start = self.shares.len();
     }
 
-    fn close_run(&mut self, area: Option<usize>, share: f32) {
-        let area = area.map(|index| &self.field.areas[index].0);
-        self.found.areas.extend(area.map(|area| (area, share)));
-        for (part, own) in self
-            .found
-            .contributions
-            .iter_mut()
-            .zip(&self.shares)
-            .skip(self.run_start)
-        {
-            (part.area, part.share) = (area, *own as f32 * share);
+    fn end_area(&mut self, area: Option<usize>, share: f32) {
+        let area = area.map(|index| &self.field.areas[index].area);
+        if let Some(area) = area {
+            self.explanation.areas.push((area, share));
         }
-        self.run_start = self.shares.len();
+        for index in self.area_start..self.shares.len() {
+            let contribution = &mut self.explanation.contributions[index];
+            contribution.area = area;
+            contribution.share = self.shares[index] as f32 * share;
+        }
+        self.area_start = self.shares.len();
     }
 
-    fn ambient(&mut self, share: f32) {
-        self.found.ambient_share = share;
+    fn add_ambient(&mut self, share: f32) {
+        self.explanation.ambient_share = share;
     }
 }

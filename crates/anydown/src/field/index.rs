@@ -1,149 +1,194 @@
-//! Finds the sources of one tier that can matter at a point.
+//! The broad phase of a query: a BVH over the sources of one tier.
+//!
+//! Each node also stores the greatest reach and mass under it, so that whole subtrees can be culled.
+//! When a source moves, the tree is refitted, and after many moves it is rebuilt.
 
-use super::pull::Extent;
+use super::prepared::Influence;
 use super::{Slot, Tier};
 use crate::space::Aabb;
-use crate::space::bvh::{Below, Bvh};
+use crate::space::bvh::{Bvh, Children};
 
-/// Moving sources stretch the tree's boxes, so it is rebuilt once each has moved this often.
+/// Refitting loosens the tree, so it is rebuilt after this many moves for each of its sources.
 const MOVES_BEFORE_REBUILD: usize = 64;
+/// The distance to a box is scaled by this before culling, so that rounding never culls a source
+/// that has a weight.
+pub(super) const CULLING_SHRINK: f32 = 0.9999;
 
-/// The greatest reach and mass under a node.
+/// The greatest reach and mass of the sources under a node.
 #[derive(Clone, Copy, Debug, Default)]
-struct Most {
+struct Maxima {
     reach: f32,
     mass: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Member {
+    slot: u32,
+    /// The node that holds the source, or `None` if the source is unbounded.
+    leaf: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct TierIndex {
     pub(super) tier: Tier,
-    members: Vec<u32>,
-    /// Members with no finite box: planes, and sources that travel for ever.
-    boundless: Vec<u32>,
+    /// The slots of the tier's sources, in the order in which the tree is built from them.
+    build_order: Vec<u32>,
+    /// The slots of the sources with no finite bounds: planes, and sources that travel for ever.
+    unbounded: Vec<u32>,
     /// The slot of each of the tree's items.
-    boxed: Vec<u32>,
+    bounded: Vec<u32>,
+    /// The tree, which has one source in each leaf.
     tree: Bvh,
-    most: Vec<Most>,
+    /// The maxima of each node.
+    maxima: Vec<Maxima>,
+    /// The parent of each node but the root.
     parents: Vec<usize>,
-    /// Each member's leaf if it has one, sorted by slot.
-    leaves: Vec<(u32, Option<usize>)>,
-    moves: usize,
+    /// Every source of the tier, sorted by slot.
+    members: Vec<Member>,
+    moves_since_build: usize,
 }
 
-fn extent(slots: &[Slot], slot: u32) -> Extent {
-    let nowhere = Extent {
-        bounds: Aabb::EVERYWHERE,
-        reach: 0.0,
-        mass: 0.0,
-    };
-    slots[slot as usize]
-        .source
-        .as_ref()
-        .map_or(nowhere, |source| source.extent)
+fn influence(slots: &[Slot], slot: u32) -> Influence {
+    match &slots[slot as usize].source {
+        Some(source) => source.influence,
+        None => Influence {
+            bounds: Aabb::EVERYWHERE,
+            reach: 0.0,
+            mass: 0.0,
+        },
+    }
 }
 
 impl TierIndex {
-    pub(super) fn new(tier: Tier, members: &[u32], slots: &[Slot]) -> Self {
-        let (boxed, boundless): (Vec<u32>, Vec<u32>) = members
+    /// Indexes the sources in `member_slots`.
+    pub(super) fn new(tier: Tier, member_slots: &[u32], slots: &[Slot]) -> Self {
+        let bounds_of = |&slot: &u32| influence(slots, slot).bounds;
+        let (bounded, unbounded): (Vec<u32>, Vec<u32>) = member_slots
             .iter()
-            .partition(|&&slot| extent(slots, slot).bounds.is_finite());
-        let boxes: Vec<Aabb> = boxed
-            .iter()
-            .map(|&slot| extent(slots, slot).bounds)
-            .collect();
+            .partition(|slot| bounds_of(slot).is_finite());
+        let boxes: Vec<Aabb> = bounded.iter().map(bounds_of).collect();
         let tree = Bvh::new(&boxes, 1);
-        let most = tree.summarize(
+
+        let slot_in_leaf = |items: &[u32]| bounded[items[0] as usize];
+        let maxima = tree.aggregate(
             |items| {
-                let Extent { reach, mass, .. } = extent(slots, boxed[items[0] as usize]);
-                Most { reach, mass }
+                let Influence { reach, mass, .. } = influence(slots, slot_in_leaf(items));
+                Maxima { reach, mass }
             },
-            |a, b| Most {
-                reach: a.reach.max(b.reach),
-                mass: a.mass.max(b.mass),
+            |left, right| Maxima {
+                reach: left.reach.max(right.reach),
+                mass: left.mass.max(right.mass),
             },
         );
-        let mut parents = vec![0; most.len()];
-        let mut leaves: Vec<_> = boundless.iter().map(|&slot| (slot, None)).collect();
-        for node in 0..most.len() {
-            match tree.below(node) {
-                Below::Items(items) => leaves.push((boxed[items[0] as usize], Some(node))),
-                Below::Nodes(a, b) => (parents[a], parents[b]) = (node, node),
+
+        let mut parents = vec![0; tree.nodes().len()];
+        let mut members: Vec<Member> = unbounded
+            .iter()
+            .map(|&slot| Member { slot, leaf: None })
+            .collect();
+        for node in 0..tree.nodes().len() {
+            match tree.children(node) {
+                Children::Items(items) => members.push(Member {
+                    slot: slot_in_leaf(items),
+                    leaf: Some(node),
+                }),
+                Children::Nodes(left, right) => {
+                    parents[left] = node;
+                    parents[right] = node;
+                }
             }
         }
-        leaves.sort_unstable();
+        members.sort_unstable_by_key(|member| member.slot);
+
         Self {
             tier,
-            members: members.to_vec(),
-            boundless,
-            boxed,
+            build_order: member_slots.to_vec(),
+            unbounded,
+            bounded,
             tree,
-            most,
+            maxima,
             parents,
-            leaves,
-            moves: 0,
+            members,
+            moves_since_build: 0,
         }
     }
 
-    /// Catches up with a source that has moved, if it is a member.
-    pub(super) fn moved(&mut self, slot: u32, slots: &[Slot]) {
-        let Ok(place) = self.leaves.binary_search_by_key(&slot, |leaf| leaf.0) else {
+    /// Updates the index after the source in `slot` has moved, if it is in this tier.
+    pub(super) fn update(&mut self, slot: u32, slots: &[Slot]) {
+        let Ok(index) = self
+            .members
+            .binary_search_by_key(&slot, |member| member.slot)
+        else {
             return;
         };
-        let bounds = extent(slots, slot).bounds;
-        self.moves += 1;
-        match (self.leaves[place].1, bounds.is_finite()) {
-            (None, false) => {}
-            (Some(leaf), true) if self.moves < MOVES_BEFORE_REBUILD * self.members.len() => {
-                self.refit(leaf, bounds);
-            }
-            _ => *self = Self::new(self.tier, &self.members, slots),
+        self.moves_since_build += 1;
+        let is_tight = self.moves_since_build < MOVES_BEFORE_REBUILD * self.members.len();
+
+        let bounds = influence(slots, slot).bounds;
+        match self.members[index].leaf {
+            None if !bounds.is_finite() => {}
+            Some(leaf) if bounds.is_finite() && is_tight => self.refit(leaf, bounds),
+            _ => *self = Self::new(self.tier, &self.build_order, slots),
         }
     }
 
-    fn refit(&mut self, mut node: usize, bounds: Aabb) {
-        self.tree.set_bounds(node, bounds);
+    /// Sets the bounds of `leaf`, and recomputes those of its ancestors.
+    fn refit(&mut self, leaf: usize, bounds: Aabb) {
+        self.tree.set_bounds(leaf, bounds);
+        let mut node = leaf;
         while node != 0 {
             node = self.parents[node];
-            if let Below::Nodes(a, b) = self.tree.below(node) {
-                let joined = self.tree.nodes()[a]
-                    .bounds
-                    .join(&self.tree.nodes()[b].bounds);
-                self.tree.set_bounds(node, joined);
+            if let Children::Nodes(left, right) = self.tree.children(node) {
+                let nodes = self.tree.nodes();
+                let bounds = nodes[left].bounds.join(&nodes[right].bounds);
+                self.tree.set_bounds(node, bounds);
             }
         }
     }
 
-    /// Visits every source that may take part at some place. `distance` gives the metres from that to a box.
+    /// Visits the slot of every source that may take part in a query. `distance_to` gives the distance
+    /// from the query to a box.
     #[inline]
-    pub(super) fn in_reach(&self, distance: impl Fn(&Aabb) -> f32, mut visit: impl FnMut(u32)) {
-        self.boundless.iter().for_each(|&slot| visit(slot));
-        let reaches = |node: usize, bounds: &Aabb| distance(bounds) <= self.most[node].reach;
-        self.tree.walk(reaches, |item| visit(self.boxed[item]));
+    pub(super) fn visit_in_reach(
+        &self,
+        distance_to: impl Fn(&Aabb) -> f32,
+        mut visit: impl FnMut(u32),
+    ) {
+        for &slot in &self.unbounded {
+            visit(slot);
+        }
+        self.tree.walk(
+            |node, bounds| distance_to(bounds) <= self.maxima[node].reach,
+            |item| visit(self.bounded[item]),
+        );
     }
 
-    /// Visits, nearest first, every source that may get a weight in a handover.
+    /// Visits, nearest first, the slot of every source that may have a weight in a `nearest` tier.
     ///
-    /// `visit` returns the least distance per claim so far, `s`. A source has weight only if its
-    /// distance is under `mass · s + blend`, which rules out whole branches.
+    /// `visit` returns the best score so far, where a score is a distance over an effective mass. A
+    /// source has weight only if its distance is under `mass · best_score + blend`, which culls whole
+    /// subtrees.
     #[inline]
-    pub(super) fn in_handover(
+    pub(super) fn visit_nearest(
         &self,
-        distance: impl Fn(&Aabb) -> f32,
+        distance_to: impl Fn(&Aabb) -> f32,
         mut visit: impl FnMut(u32) -> f32,
     ) {
-        let limit = self
-            .boundless
-            .iter()
-            .fold(f32::INFINITY, |_, &slot| visit(slot));
-        let floor = |node: usize, bounds: &Aabb| {
-            let (distance, Most { reach, mass }) = (distance(bounds), self.most[node]);
-            match distance <= reach {
-                true => ((distance * 0.9999 - self.tier.blend) / mass).min(f32::MAX),
-                false => f32::INFINITY,
+        let mut best_score = f32::INFINITY;
+        for &slot in &self.unbounded {
+            best_score = visit(slot);
+        }
+
+        let min_score = |node: usize, bounds: &Aabb| {
+            let Maxima { reach, mass } = self.maxima[node];
+            let distance = distance_to(bounds);
+            if distance <= reach {
+                ((distance * CULLING_SHRINK - self.tier.blend) / mass).min(f32::MAX)
+            } else {
+                f32::INFINITY
             }
         };
         self.tree
-            .search(limit, floor, |item| visit(self.boxed[item]));
+            .search(best_score, min_score, |item| visit(self.bounded[item]));
     }
 }

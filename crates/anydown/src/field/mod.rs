@@ -1,9 +1,9 @@
-//! The gravity field: what the pull is at a point and a time.
+//! The gravity field, which gives the acceleration at any point and time.
 //!
 //! Each [`Source`] turns the height above its shape into a pull, through its [`Layer`]s. Sources in
 //! one [`Tier`] are combined, and each tier adds to, overrides or defers to those below it. An
-//! [`Area`] puts a chosen few sources in charge of a region. A query keeps no state and allocates
-//! nothing, and a tree over the sources keeps it from visiting those that cannot matter.
+//! [`Area`] is a region in which only chosen sources act. A query keeps no state and allocates
+//! nothing, and a BVH over the sources culls those that cannot contribute.
 //!
 //! ```
 //! use anydown::{Field, Layer, Shape, Source};
@@ -20,13 +20,17 @@
 mod area;
 #[cfg(feature = "batch")]
 mod batch;
+mod combine;
 mod edit;
+mod evaluate;
 mod explain;
 mod index;
 mod layer;
-mod pull;
+mod observer;
+mod prepared;
+mod profile;
+mod query;
 mod source;
-mod tally;
 mod tier;
 
 use glam::Vec3;
@@ -37,117 +41,38 @@ pub use area::Area;
 pub use batch::{Batch, Instructions};
 pub use explain::{Contribution, Explanation};
 pub use layer::{Falloff, Layer};
+pub use query::{Gravity, Query, Sample};
 pub use source::{Bounds, Merge, Source};
 pub use tier::{Combine, Tier};
 
 use self::index::TierIndex;
-use self::pull::Prepared;
+use self::observer::LeadingSource;
+use self::prepared::PreparedSource;
 #[cfg(feature = "scene")]
-pub(crate) use self::pull::reach_of;
-use self::tally::{Leader, Tally};
-use crate::invalid::LARGEST;
-use crate::space::vector;
+pub(crate) use self::prepared::reach_of;
 
-/// Names a source of one [`Field`]. It is not reused after the source is removed.
+/// A handle to a source of one [`Field`]. It is not reused after the source is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SourceId {
     slot: u32,
     generation: u32,
 }
 
-/// What is asked of a field.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Query<'a> {
-    /// Where.
-    pub point: Vec3,
-    /// Seconds of scene time.
-    pub time: f64,
-    /// Sources that list channels act only on queries that name one of them.
-    pub channel: Option<&'a str>,
-}
-
-impl<'a> Query<'a> {
-    /// At `point` and `time`, on no channel.
-    pub fn new(point: impl Into<[f32; 3]>, time: f64) -> Self {
-        Self {
-            point: vector(point),
-            time,
-            channel: None,
-        }
-    }
-
-    /// On `channel`.
-    #[must_use]
-    pub fn channel(self, channel: impl Into<Option<&'a str>>) -> Self {
-        Self {
-            channel: channel.into(),
-            ..self
-        }
-    }
-}
-
-/// A field's answer.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Sample {
-    /// Metres a second squared.
-    pub gravity: Vec3,
-    /// The source that contributes most, if any takes part.
-    pub source: Option<SourceId>,
-    /// Metres above that source's ground; zero without one.
-    pub height: f32,
-    /// The drag of that source's layer, per second.
-    pub drag: f32,
-    /// The velocity that drag pulls toward: that source's own, at the point.
-    pub drag_velocity: Vec3,
-}
-
-impl From<Vec3> for Sample {
-    fn from(gravity: Vec3) -> Self {
-        Self {
-            gravity,
-            ..Self::default()
-        }
-    }
-}
-
-/// Anything that can say what gravity is. Controllers ask through this.
-pub trait Gravity {
-    /// The gravity for `query`.
-    fn sample(&self, query: Query<'_>) -> Sample;
-
-    /// Whether gravity powers are refused there.
-    fn refuses_powers(&self, _query: Query<'_>) -> bool {
-        false
-    }
-}
-
-/// The same gravity everywhere.
-impl Gravity for Vec3 {
-    fn sample(&self, _: Query<'_>) -> Sample {
-        Sample::from(*self)
-    }
-}
-
-impl Gravity for Field {
-    fn sample(&self, query: Query<'_>) -> Sample {
-        Field::sample(self, query)
-    }
-
-    fn refuses_powers(&self, query: Query<'_>) -> bool {
-        self.areas()
-            .any(|area| area.refuses_powers && area.hold(query.point, query.time).is_some())
-    }
-}
-
+/// An entry in the generational arena of sources.
 #[derive(Clone, Debug, Default)]
 struct Slot {
     generation: u32,
-    source: Option<Prepared>,
+    source: Option<PreparedSource>,
 }
 
-/// Sources, tiers and areas, ready to be asked.
+/// An area, with an index for each tier of its own sources.
+#[derive(Clone, Debug)]
+struct IndexedArea {
+    area: Area,
+    tiers: Vec<TierIndex>,
+}
+
+/// Sources, tiers and areas, indexed for gravity queries.
 #[derive(Clone, Debug, Default)]
 pub struct Field {
     ambient: Vec3,
@@ -156,33 +81,33 @@ pub struct Field {
     /// order in which sources were given.
     by_name: Vec<u32>,
     tiers: Vec<Tier>,
-    /// In the order in which they are tried, each with the tiers of its own sources.
-    areas: Vec<(Area, Vec<TierIndex>)>,
-    /// The tiers of the sources that act outside areas.
-    everywhere: Vec<TierIndex>,
+    /// The areas, in the order in which they are tried.
+    areas: Vec<IndexedArea>,
+    /// An index for each tier of the sources that act outside areas.
+    global_tiers: Vec<TierIndex>,
 }
 
 impl Field {
-    /// The pull at `point` and `time` seconds, in metres a second squared.
+    /// Returns the gravity at `point` and `time` seconds, in m/s².
     pub fn gravity(&self, point: impl Into<[f32; 3]>, time: f64) -> Vec3 {
-        self.answer(Query::new(point, time), &mut ())
+        self.evaluate(Query::new(point, time), &mut ())
     }
 
-    /// The pull, with the source that contributes most to it.
+    /// Returns the gravity for `query`, with the source that contributes most to it.
     pub fn sample(&self, query: Query<'_>) -> Sample {
-        let mut leader = Leader::default();
-        let gravity = self.answer(query, &mut leader);
-        let Some((slot, pull)) = leader.best() else {
+        let mut leading = LeadingSource::default();
+        let gravity = self.evaluate(query, &mut leading);
+        let Some((slot, pull)) = leading.result() else {
             return gravity.into();
         };
-        let drag_velocity = match self.prepared(slot).filter(|_| pull.drag > 0.0) {
-            Some(source) => source
-                .source
-                .placement
-                .at_time(query.time)
-                .velocity_at(query.point),
-            None => Vec3::ZERO,
-        };
+
+        let mut drag_velocity = Vec3::ZERO;
+        if pull.drag > 0.0
+            && let Some(prepared) = self.prepared(slot)
+        {
+            let frame = prepared.source.placement.at_time(query.time);
+            drag_velocity = frame.velocity_at(query.point);
+        }
         Sample {
             gravity,
             source: Some(self.id(slot)),
@@ -192,52 +117,43 @@ impl Field {
         }
     }
 
-    /// Why gravity is what it is here. Unlike the other queries, this allocates its answer.
+    /// Returns the areas, sources and layers that make up the gravity for `query`.
+    ///
+    /// Unlike the other queries, this one allocates.
     pub fn explain(&self, query: Query<'_>) -> Explanation<'_> {
         explain::explain(self, query)
     }
 
-    /// The source with this id, unless it has been removed.
+    /// Returns the source with this id, unless it has been removed.
     pub fn source(&self, id: SourceId) -> Option<&Source> {
-        let slot = self
-            .slots
-            .get(id.slot as usize)
-            .filter(|slot| slot.generation == id.generation)?;
-        slot.source.as_ref().map(|prepared| &prepared.source)
+        Some(&self.prepared_by_id(id)?.source)
     }
 
-    /// What the layers of the source with this id give at `height` metres, or under its ground if that is negative.
+    /// Returns the magnitude that a source's layers give at `height` metres, in m/s². A negative
+    /// height is under its ground.
     pub fn strength_at(&self, id: SourceId, height: f32) -> Option<f32> {
-        let prepared = self.source(id).and_then(|_| self.prepared(id.slot))?;
-        Some(
-            if height >= 0.0 {
-                &prepared.above
-            } else {
-                &prepared.below
-            }
-            .at(height.abs())
-            .magnitude,
-        )
+        Some(self.prepared_by_id(id)?.sample_layers(height).magnitude)
     }
 
-    /// The id of the source with this name.
+    /// Returns the id of the source with this name.
     pub fn find(&self, name: &str) -> Option<SourceId> {
-        self.rank(name).ok().map(|rank| self.id(self.by_name[rank]))
+        let rank = self.name_rank(name).ok()?;
+        Some(self.id(self.by_name[rank]))
     }
 
-    /// Every source, in order of name.
+    /// Returns every source, in order of name.
     pub fn sources(&self) -> impl Iterator<Item = (SourceId, &Source)> {
         self.by_name
             .iter()
             .filter_map(|&slot| Some((self.id(slot), &self.prepared(slot)?.source)))
     }
 
-    /// Every area, in the order in which they are tried.
+    /// Returns every area, in the order in which they are tried.
     pub fn areas(&self) -> impl Iterator<Item = &Area> {
-        self.areas.iter().map(|(area, _)| area)
+        self.areas.iter().map(|indexed| &indexed.area)
     }
 
-    /// The tiers that have settings of their own.
+    /// Returns the tiers that have settings of their own.
     pub fn tiers(&self) -> impl Iterator<Item = &Tier> {
         self.tiers.iter()
     }
@@ -249,51 +165,32 @@ impl Field {
         }
     }
 
-    fn prepared(&self, slot: u32) -> Option<&Prepared> {
+    fn prepared(&self, slot: u32) -> Option<&PreparedSource> {
         self.slots[slot as usize].source.as_ref()
     }
 
-    /// Where `name` is in `by_name`, or where it would go.
-    fn rank(&self, name: &str) -> Result<usize, usize> {
-        let name_in = |&slot: &u32| {
-            self.prepared(slot)
-                .map(|prepared| prepared.source.name.as_str())
-        };
-        self.by_name.binary_search_by_key(&Some(name), name_in)
+    fn prepared_by_id(&self, id: SourceId) -> Option<&PreparedSource> {
+        let slot = self.slots.get(id.slot as usize)?;
+        if slot.generation != id.generation {
+            return None;
+        }
+        slot.source.as_ref()
     }
 
-    fn answer(&self, mut query: Query<'_>, tally: &mut impl Tally) -> Vec3 {
-        if !query.point.is_finite() || !query.time.is_finite() {
-            return Vec3::ZERO;
-        }
-        // Farther out, squared distances would overflow; no direction changes on the way there.
-        query.point /= (query.point.abs().max_element() / (LARGEST * 1e3)).max(1.0);
-        let (mut gravity, mut left) = (Vec3::ZERO, 1.0);
-        for (index, (area, tiers)) in self.areas.iter().enumerate() {
-            let Some(hold) = area.hold(query.point, query.time) else {
-                continue;
-            };
-            let found = tier::run(self, tiers, &query, tally);
-            if found.is_none() && area.yields {
-                continue;
-            }
-            tally.close_run(Some(index), left * hold);
-            let found = found.unwrap_or_default();
-            gravity += found.gravity * (left * hold);
-            left *= 1.0 - hold * if area.yields { found.grip } else { 1.0 };
-            if left <= 0.0 {
-                return gravity;
-            }
-        }
-        let found = tier::run(self, &self.everywhere, &query, tally);
-        tally.close_run(None, left);
-        let found = found.unwrap_or_default();
-        gravity += found.gravity * left;
-        if found.grip < 1.0 {
-            let share = left * (1.0 - found.grip);
-            tally.ambient(share);
-            gravity += self.ambient * share;
-        }
-        gravity
+    /// Returns the index of `name` in `by_name`, or as an error the index at which it would be inserted.
+    fn name_rank(&self, name: &str) -> Result<usize, usize> {
+        let name_of = |&slot: &u32| Some(self.prepared(slot)?.source.name.as_str());
+        self.by_name.binary_search_by_key(&Some(name), name_of)
+    }
+}
+
+impl Gravity for Field {
+    fn sample(&self, query: Query<'_>) -> Sample {
+        Field::sample(self, query)
+    }
+
+    fn refuses_powers(&self, query: Query<'_>) -> bool {
+        self.areas()
+            .any(|area| area.refuses_powers && area.weight(query.point, query.time).is_some())
     }
 }

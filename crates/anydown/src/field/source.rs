@@ -1,3 +1,5 @@
+//! The definition of a gravity source.
+
 use glam::Vec3;
 
 use super::Layer;
@@ -5,7 +7,14 @@ use crate::invalid::{Checked, Within, between, finite, not_negative, not_zero, p
 use crate::shape::Shape;
 use crate::space::{Motion, Placement, Pose, vector};
 
-/// What a source does to the gravity of the tiers below its own.
+/// The strength of a new source, which is Earth's gravity in m/s².
+const DEFAULT_STRENGTH: f32 = 9.81;
+/// The thickness of a new source's shell, in metres.
+const DEFAULT_THICKNESS: f32 = 1.0;
+/// The widest angle between two directions, in degrees.
+const MAX_ANGLE_DEGREES: f32 = 180.0;
+
+/// How a source merges with the gravity of the tiers below its own.
 ///
 /// A source is *aligned* with that gravity while the angle between them is at most `within`
 /// degrees, and stops being so over the next `feather` degrees.
@@ -13,29 +22,41 @@ use crate::space::{Motion, Placement, Pose, vector};
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the type's own text describes the fields")]
 pub enum Merge {
-    /// Adds to it.
+    /// The source adds to the gravity below.
     #[default]
     Add,
-    /// Gives way to it where aligned.
+    /// The source gives way to the gravity below, where they are aligned.
     Defer { within: f32, feather: f32 },
-    /// Takes its place where aligned.
+    /// The source replaces the gravity below, where they are aligned.
     Override { within: f32, feather: f32 },
+}
+
+impl Merge {
+    fn check(self) -> Checked {
+        match self {
+            Self::Add => Ok(()),
+            Self::Defer { within, feather } | Self::Override { within, feather } => {
+                between("within", within, 0.0, MAX_ANGLE_DEGREES)?;
+                not_negative("feather", feather)
+            }
+        }
+    }
 }
 
 /// The region outside which a source has no pull.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Bounds {
-    /// The region.
+    /// The shape of the region.
     pub shape: Shape,
-    /// Its pose in the source's frame.
+    /// The pose of the region, in the source's frame.
     pub pose: Pose,
-    /// Metres inside its edge over which the pull rises to full.
+    /// The depth inside the region's edge over which the pull fades in, in metres.
     pub fade: f32,
 }
 
 impl Bounds {
-    /// `shape` at `pose`, fading in over `fade` metres.
+    /// Creates bounds of `shape` at `pose`, which fade in over `fade` metres.
     pub fn new(shape: impl Into<Shape>, pose: Pose, fade: f32) -> Self {
         Self {
             shape: shape.into(),
@@ -43,65 +64,74 @@ impl Bounds {
             fade,
         }
     }
+
+    fn check(&self) -> Checked {
+        self.shape.check_has_surface().within("shape")?;
+        self.pose.check()?;
+        not_negative("fade", self.fade)
+    }
 }
 
-/// Something that pulls.
+/// A source of gravity, which pulls toward the surface of a shape.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Source {
-    /// Unique among the sources of a field.
+    /// The source's name, which is unique in its field.
     pub name: String,
-    /// Its surface is the ground.
+    /// The shape whose surface is the ground.
     pub shape: Shape,
-    /// Where it is.
+    /// The pose and motion of the shape.
     pub placement: Placement,
-    /// Metres a second squared at the ground; negative repels.
+    /// The magnitude of the pull at the ground, in m/s². A negative strength repels.
     pub strength: f32,
-    /// Its weight in a handover. It does not change the strength.
+    /// The source's weight against the others in its tier. It does not change the strength.
     pub mass: f32,
-    /// The ground is the shape's inner wall.
+    /// Whether the ground is the shape's inner wall.
     pub inside: bool,
-    /// Metres of shell behind an inner wall. With no layers `below`, the pull ends there.
+    /// The thickness of the shell behind an inner wall, in metres. With no layers `below`, the pull ends there.
     pub thickness: f32,
-    /// Heights count from this many metres above the surface.
+    /// The distance above the shape's surface from which heights are measured, in metres.
     pub offset: f32,
-    /// Tiers are merged from the lowest up.
+    /// The level of the source's tier. Tiers are merged from the lowest up.
     pub tier: i32,
-    /// What it does to the tiers below.
+    /// How the source merges with the tiers below its own.
     pub merge: Merge,
-    /// Layers upward from the ground; none means full strength for ever.
+    /// The layers upward from the ground. With none, the pull has full strength at every height.
     pub above: Vec<Layer>,
-    /// Layers downward from the ground; none means full strength for ever.
+    /// The layers downward from the ground. With none, the pull has full strength at every depth,
+    /// except behind an inner wall.
     pub below: Vec<Layer>,
-    /// Metres from the core to the ground, for inverse layers; by default half the shape's longest side.
+    /// The distance from the core to the ground that inverse layers use, in metres. The default is
+    /// half the shape's longest side.
     pub core_radius: Option<f32>,
-    /// One fixed direction of pull, in the source's frame.
+    /// A fixed direction of pull, in the source's frame. With none, the pull is toward the ground.
     pub direction: Option<Vec3>,
-    /// Within this many metres of a crease, the direction turns gradually.
+    /// The distance from a crease within which the direction turns gradually, in metres.
     pub smoothing: f32,
-    /// Where it acts.
+    /// The region to which the pull is limited, if any.
     pub bounds: Option<Bounds>,
-    /// If any are listed, it acts only on queries that name one.
+    /// The source's channels. If any are listed, it acts only on queries that name one.
     pub channels: Vec<String>,
-    /// It acts only in the areas that list it.
+    /// Whether the source acts only in the areas that list it.
     pub area_only: bool,
-    /// Within its bounds it takes part fully however weak it is, so it can override with nothing.
+    /// Whether the source takes part fully within its bounds, however weak it is. It can then override
+    /// other gravity with none.
     pub always_present: bool,
-    /// A source that is switched off takes no part.
+    /// Whether the source is switched on. A source that is off takes no part.
     pub enabled: bool,
 }
 
 impl Source {
-    /// A source at the origin that pulls toward `shape` at 9.81 m/s² from any distance.
+    /// Creates a source at the origin that pulls toward `shape` at 9.81 m/s² from any distance.
     pub fn new(name: impl Into<String>, shape: impl Into<Shape>) -> Self {
         Self {
             name: name.into(),
             shape: shape.into(),
             placement: Placement::default(),
-            strength: 9.81,
+            strength: DEFAULT_STRENGTH,
             mass: 1.0,
             inside: false,
-            thickness: 1.0,
+            thickness: DEFAULT_THICKNESS,
             offset: 0.0,
             tier: 0,
             merge: Merge::Add,
@@ -118,14 +148,14 @@ impl Source {
         }
     }
 
-    /// At `position`.
+    /// Sets the source's position.
     #[must_use]
     pub fn at(mut self, position: impl Into<[f32; 3]>) -> Self {
         self.placement.pose.position = vector(position);
         self
     }
 
-    /// At this pose or placement.
+    /// Sets the source's pose or placement.
     #[must_use]
     pub fn placed(self, placement: impl Into<Placement>) -> Self {
         Self {
@@ -134,26 +164,26 @@ impl Source {
         }
     }
 
-    /// With this motion.
+    /// Sets the source's motion.
     #[must_use]
     pub fn moving(mut self, motion: Motion) -> Self {
         self.placement.motion = motion;
         self
     }
 
-    /// With this strength at the ground.
+    /// Sets the magnitude of the pull at the ground, in m/s².
     #[must_use]
     pub fn strength(self, strength: f32) -> Self {
         Self { strength, ..self }
     }
 
-    /// With this weight in a handover.
+    /// Sets the source's weight against the others in its tier.
     #[must_use]
     pub fn mass(self, mass: f32) -> Self {
         Self { mass, ..self }
     }
 
-    /// With the shape's inner wall as its ground.
+    /// Makes the shape's inner wall the ground.
     #[must_use]
     pub fn inside(self) -> Self {
         Self {
@@ -162,7 +192,7 @@ impl Source {
         }
     }
 
-    /// In this tier, merging with those below in this way.
+    /// Sets the source's tier, and how it merges with the tiers below.
     #[must_use]
     pub fn tier(self, tier: i32, merge: Merge) -> Self {
         Self {
@@ -172,7 +202,7 @@ impl Source {
         }
     }
 
-    /// With these layers above ground.
+    /// Sets the layers above the ground.
     #[must_use]
     pub fn above(self, layers: impl IntoIterator<Item = Layer>) -> Self {
         Self {
@@ -181,7 +211,7 @@ impl Source {
         }
     }
 
-    /// With these layers below ground.
+    /// Sets the layers below the ground.
     #[must_use]
     pub fn below(self, layers: impl IntoIterator<Item = Layer>) -> Self {
         Self {
@@ -190,7 +220,7 @@ impl Source {
         }
     }
 
-    /// Pulling in one fixed direction of its own frame.
+    /// Sets a fixed direction of pull, in the source's frame.
     #[must_use]
     pub fn direction(self, direction: impl Into<[f32; 3]>) -> Self {
         Self {
@@ -199,13 +229,13 @@ impl Source {
         }
     }
 
-    /// Turning gradually within this many metres of a crease.
+    /// Sets the distance from a crease within which the direction turns gradually, in metres.
     #[must_use]
     pub fn smoothing(self, smoothing: f32) -> Self {
         Self { smoothing, ..self }
     }
 
-    /// Acting only within `bounds`.
+    /// Limits the pull to `bounds`.
     #[must_use]
     pub fn bounds(self, bounds: Bounds) -> Self {
         Self {
@@ -214,14 +244,14 @@ impl Source {
         }
     }
 
-    /// Also on this channel, and so not on queries that name none.
+    /// Adds a channel to the source, which then no longer acts on queries that name none.
     #[must_use]
     pub fn channel(mut self, channel: impl Into<String>) -> Self {
         self.channels.push(channel.into());
         self
     }
 
-    /// Acting only in the areas that list it.
+    /// Makes the source act only in the areas that list it.
     #[must_use]
     pub fn area_only(self) -> Self {
         Self {
@@ -230,7 +260,7 @@ impl Source {
         }
     }
 
-    /// Everything but the layers, which are checked as their profiles are worked out.
+    /// Validates everything but the layers, which are validated as their profiles are built.
     pub(super) fn check(&self) -> Checked {
         self.shape.check().within("shape")?;
         self.placement.check()?;
@@ -239,22 +269,16 @@ impl Source {
         positive("thickness", self.thickness)?;
         finite("offset", self.offset)?;
         not_negative("smoothing", self.smoothing)?;
-        self.core_radius
-            .map_or(Ok(()), |radius| positive("core_radius", radius))?;
-        self.direction
-            .map_or(Ok(()), |direction| not_zero("direction", direction))?;
-        if let Merge::Defer { within, feather } | Merge::Override { within, feather } = self.merge {
-            between("within", within, 0.0, 180.0)
-                .and(not_negative("feather", feather))
-                .within("merge")?;
+        if let Some(radius) = self.core_radius {
+            positive("core_radius", radius)?;
         }
-        let Some(Bounds { shape, pose, fade }) = &self.bounds else {
-            return Ok(());
-        };
-        let shape = shape.check_has_surface().within("shape");
-        shape
-            .and(pose.check())
-            .and(not_negative("fade", *fade))
-            .within("bounds")
+        if let Some(direction) = self.direction {
+            not_zero("direction", direction)?;
+        }
+        self.merge.check().within("merge")?;
+        if let Some(bounds) = &self.bounds {
+            bounds.check().within("bounds")?;
+        }
+        Ok(())
     }
 }
