@@ -1,13 +1,13 @@
-//! A still field, baked to a compact grid that controllers take in its place.
+//! A static field, baked to a compact grid that controllers can use in its place.
 
 use glam::{UVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::Error;
 use super::blocks::{Block, BlockGrid};
 use super::volume::Volume;
-use super::{Error, check_bounds};
 use crate::field::{Batch, Field, Gravity, Query, Sample};
-use crate::invalid::{Invalid, between, positive};
+use crate::invalid::{Checked, Invalid, between, positive};
 use crate::space::{Aabb, vector};
 use crate::stored::Kind;
 
@@ -17,49 +17,62 @@ const KIND: Kind<0> = Kind {
     format: 2,
 };
 
-/// What to bake.
+const DEFAULT_TOLERANCE: f32 = 0.01;
+const DEFAULT_RESOLUTION: u32 = 128;
+const MIN_RESOLUTION: f32 = 8.0;
+const MAX_RESOLUTION: f32 = 512.0;
+
+/// The settings of a bake.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Recipe<'a> {
-    /// The space to cover.
+    /// The box that the baked field covers.
     pub bounds: Aabb,
-    /// The error at which a block is cut finer, as a part of the pull there. 0.01 is about half a degree.
+    /// The error at which a block is subdivided, as a fraction of the gravity there. 0.01 is about half a degree.
     pub tolerance: f32,
-    /// The finest cells that there may be along the longest side; from 8 to 512.
+    /// The most cells that there may be along the longest side, from 8 to 512.
     pub resolution: u32,
-    /// The channel whose gravity is wanted.
+    /// The channel whose gravity is baked.
     pub channel: Option<&'a str>,
 }
 
 impl Recipe<'_> {
-    /// With a tolerance of 0.01 and a resolution of 128.
+    /// Creates a recipe with a tolerance of 0.01 and a resolution of 128.
     pub fn new(bounds: Aabb) -> Self {
         Self {
             bounds,
-            tolerance: 0.01,
-            resolution: 128,
+            tolerance: DEFAULT_TOLERANCE,
+            resolution: DEFAULT_RESOLUTION,
             channel: None,
         }
     }
+
+    fn check(&self) -> Checked {
+        self.bounds.check_has_volume()?;
+        positive("tolerance", self.tolerance)?;
+        let resolution = self.resolution as f32;
+        between("resolution", resolution, MIN_RESOLUTION, MAX_RESOLUTION)
+    }
 }
 
-/// A still field, baked. It is a [`Gravity`], so controllers take it in place of the field.
+/// A baked static field. It implements [`Gravity`], so controllers can use it in place of the field.
 ///
 /// It keeps the pull, the drag, and the areas that refuse powers. Outside its bounds it gives the
-/// pull and drag of the nearest point of them. It names no source, and is the same at all times and
+/// pull and drag at the closest point within them. It names no source, and is the same at all times and
 /// on all channels.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Stored", into = "Stored")]
 pub struct Baked {
     gravity: BlockGrid,
     error: Error,
-    /// The drag is each vector's X. None if the field has no drag.
+    /// The drag, as the X of each vector, or `None` if the field has no drag.
     drag: Option<BlockGrid>,
-    /// Where powers are refused.
+    /// The regions in which powers are refused.
     refusals: Vec<Volume>,
 }
 
-/// The fields of format 1, which had no drag and no areas, and then those that format 2 adds.
+/// The stored form of a [`Baked`]. It has the fields of format 1, which had no drag and no areas, and
+/// then those that format 2 adds.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Baked")]
 struct Stored {
@@ -76,30 +89,16 @@ struct Stored {
 }
 
 impl From<Baked> for Stored {
-    fn from(
-        Baked {
-            gravity,
-            error,
-            drag,
-            refusals,
-        }: Baked,
-    ) -> Self {
-        let BlockGrid {
-            min,
-            density,
-            counts,
-            blocks,
-            corners,
-        } = gravity;
+    fn from(baked: Baked) -> Self {
         Self {
-            min,
-            density,
-            counts,
-            blocks,
-            corners,
-            error,
-            drag,
-            refusals,
+            min: baked.gravity.min,
+            density: baked.gravity.density,
+            counts: baked.gravity.counts,
+            blocks: baked.gravity.blocks,
+            corners: baked.gravity.corners,
+            error: baked.error,
+            drag: baked.drag,
+            refusals: baked.refusals,
         }
     }
 }
@@ -108,35 +107,25 @@ impl TryFrom<Stored> for Baked {
     type Error = &'static str;
 
     fn try_from(stored: Stored) -> Result<Self, Self::Error> {
-        let Stored {
-            min,
-            density,
-            counts,
-            blocks,
-            corners,
-            error,
-            drag,
-            refusals,
-        } = stored;
         let gravity = BlockGrid {
-            min,
-            density,
-            counts,
-            blocks,
-            corners,
+            min: stored.min,
+            density: stored.density,
+            counts: stored.counts,
+            blocks: stored.blocks,
+            corners: stored.corners,
         };
-        if gravity.is_sound()
-            && drag.iter().all(BlockGrid::is_sound)
-            && refusals.iter().all(Volume::is_sound)
-        {
-            return Ok(Self {
-                gravity,
-                error,
-                drag,
-                refusals,
-            });
+        let is_valid = gravity.is_valid()
+            && stored.drag.as_ref().is_none_or(BlockGrid::is_valid)
+            && stored.refusals.iter().all(Volume::is_valid);
+        if !is_valid {
+            return Err("the baked field is damaged");
         }
-        Err("the baked field is damaged")
+        Ok(Self {
+            gravity,
+            error: stored.error,
+            drag: stored.drag,
+            refusals: stored.refusals,
+        })
     }
 }
 
@@ -155,49 +144,23 @@ impl Baked {
     /// Bakes `field` on rayon's threads. A source that is under half a finest cell across may be missed.
     ///
     /// # Errors
-    /// If a source or an area moves, or the recipe has no meaning.
+    /// Fails if a source or an area moves, or the recipe is invalid.
     pub fn new(field: &Field, recipe: &Recipe<'_>) -> Result<Self, Invalid> {
-        let Recipe {
-            bounds,
-            tolerance,
-            resolution,
-            channel,
-        } = *recipe;
-        check_bounds(&bounds)
-            .and(positive("tolerance", tolerance))
-            .and(between("resolution", resolution as f32, 8.0, 512.0))?;
-        let sources = field
-            .sources()
-            .map(|(_, source)| (&source.name, &source.placement));
-        if let Some((name, _)) = sources
-            .chain(field.areas().map(|area| (&area.name, &area.placement)))
-            .find(|(_, at)| !at.is_still())
-        {
-            return Err(Invalid::new(
-                "motion",
-                format!("`{name}` moves, and a baked field cannot"),
-                "bake a field without it",
-            ));
-        }
-        let batch = Batch::at(0.0).channel(channel);
-        let gravity = BlockGrid::new(bounds, resolution, tolerance, |points| {
+        recipe.check()?;
+        check_is_static(field)?;
+
+        let bounds = recipe.bounds;
+        let batch = Batch::at(0.0).channel(recipe.channel);
+        let gravity = BlockGrid::new(bounds, recipe.resolution, recipe.tolerance, |points| {
             batch.gravity(field, points)
         });
-        let error = Error::measure(field, &batch, bounds, |point| gravity.at(point));
-
-        let mut layers = field
-            .sources()
-            .flat_map(|(_, source)| source.above.iter().chain(&source.below));
-        let drag_at =
-            |&point: &Vec3| Vec3::X * field.sample(Query::new(point, 0.0).channel(channel)).drag;
-        let drag = layers.any(|layer| layer.drag > 0.0).then(|| {
-            BlockGrid::new(bounds, resolution, tolerance, |points| {
-                points.iter().map(drag_at).collect()
-            })
-        });
-
-        let refusing = field.areas().filter(|area| area.refuses_powers);
-        let refusals = refusing.map(|area| Volume::of(area, &bounds)).collect();
+        let error = Error::measure(field, &batch, bounds, |point| gravity.sample(point));
+        let drag = bake_drag(field, recipe);
+        let refusals = field
+            .areas()
+            .filter(|area| area.refuses_powers)
+            .map(|area| Volume::new(area, &bounds))
+            .collect();
         Ok(Self {
             gravity,
             error,
@@ -206,23 +169,23 @@ impl Baked {
         })
     }
 
-    /// The pull at `point`, in metres a second squared.
+    /// Returns the gravity at `point`, in m/s².
     #[inline]
     pub fn gravity(&self, point: impl Into<[f32; 3]>) -> Vec3 {
-        self.gravity.at(vector(point))
+        self.gravity.sample(vector(point))
     }
 
-    /// The space that it covers.
+    /// Returns the box that the baked field covers.
     pub fn bounds(&self) -> Aabb {
         self.gravity.bounds()
     }
 
-    /// As it was measured when it was baked.
+    /// Returns the error that was measured when the field was baked.
     pub fn error(&self) -> Error {
         self.error
     }
 
-    /// To be stored.
+    /// Serializes the baked field, for [`Self::from_bytes`] to read.
     pub fn to_bytes(&self) -> Vec<u8> {
         KIND.write([], self)
     }
@@ -230,12 +193,12 @@ impl Baked {
     /// Reads what [`Self::to_bytes`] wrote.
     ///
     /// # Errors
-    /// If the bytes are damaged, or are in a later format.
+    /// Fails if the bytes are damaged, or are in a later format.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Invalid> {
-        let stored = KIND.open(bytes)?;
-        if stored.format == 1 {
+        let container = KIND.open(bytes)?;
+        if container.format == 1 {
             let (gravity, error) =
-                stored.decode(|(gravity, _): &(BlockGrid, Error)| gravity.is_sound())?;
+                container.decode(|(gravity, _): &(BlockGrid, Error)| gravity.is_valid())?;
             return Ok(Self {
                 gravity,
                 error,
@@ -243,8 +206,8 @@ impl Baked {
                 refusals: Vec::new(),
             });
         }
-        // Its conversion from `Stored` has checked it.
-        stored.decode(|_| true)
+        // The conversion from `Stored` validates the data.
+        container.decode(|_| true)
     }
 }
 
@@ -253,7 +216,7 @@ impl Gravity for Baked {
         let drag = self
             .drag
             .as_ref()
-            .map_or(0.0, |drag| drag.at(query.point).x.max(0.0));
+            .map_or(0.0, |drag| drag.sample(query.point).x.max(0.0));
         Sample {
             drag,
             ..self.gravity(query.point).into()
@@ -265,4 +228,41 @@ impl Gravity for Baked {
             .iter()
             .any(|volume| volume.contains(query.point))
     }
+}
+
+/// Requires that no source or area of `field` moves.
+fn check_is_static(field: &Field) -> Checked {
+    let sources = field
+        .sources()
+        .map(|(_, source)| (&source.name, &source.placement));
+    let areas = field.areas().map(|area| (&area.name, &area.placement));
+    for (name, placement) in sources.chain(areas) {
+        if !placement.is_still() {
+            let cause = format!("`{name}` moves, and a baked field cannot");
+            return Err(Invalid::new("motion", cause, "bake a field without it"));
+        }
+    }
+    Ok(())
+}
+
+/// Bakes the drag into the X of a grid's vectors, if any layer of `field` has drag.
+fn bake_drag(field: &Field, recipe: &Recipe<'_>) -> Option<BlockGrid> {
+    let has_drag = field
+        .sources()
+        .flat_map(|(_, source)| source.above.iter().chain(&source.below))
+        .any(|layer| layer.drag > 0.0);
+    if !has_drag {
+        return None;
+    }
+    let drag_at = |&point: &Vec3| {
+        let query = Query::new(point, 0.0).channel(recipe.channel);
+        Vec3::X * field.sample(query).drag
+    };
+    let sample = |points: &[Vec3]| points.iter().map(drag_at).collect();
+    Some(BlockGrid::new(
+        recipe.bounds,
+        recipe.resolution,
+        recipe.tolerance,
+        sample,
+    ))
 }

@@ -1,3 +1,5 @@
+//! Measures the error of a baked field against the exact one.
+
 use glam::Vec3;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -5,86 +7,105 @@ use serde::{Deserialize, Serialize};
 use crate::field::{Batch, Field, Query};
 use crate::space::{Aabb, turn};
 
-/// Points at which a baked field is judged.
-const POINTS: u32 = 20_000;
-/// Weaker gravity than this has no direction to get wrong.
-const DIRECTIONLESS: f32 = 0.01;
+/// The number of points at which the fields are compared.
+const SAMPLE_COUNT: u32 = 20_000;
+/// Gravity has no direction to get wrong unless it is stronger than this, in m/s².
+const MIN_GRAVITY: f32 = 0.01;
+/// The angular error where a baked field has lost all of the exact one's gravity, in degrees.
+const LOST_GRAVITY_DEGREES: f32 = 90.0;
 
-/// How large some errors are.
+/// Percentiles of a set of errors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Spread {
-    /// Half are smaller.
+    /// The median error.
     pub median: f32,
-    /// All but one in twenty are.
+    /// The 95th percentile of the errors.
     pub p95: f32,
-    /// The largest that was found. It is at a crease or a border, where gravity jumps and a grid cannot.
+    /// The largest error that was found. It is at a crease or a border, where gravity jumps and a
+    /// grid cannot.
     pub worst: f32,
 }
 
-/// How far a baked field is from the exact one, at points spread evenly through it that are not under a source's ground.
+impl Spread {
+    fn of(mut errors: Vec<f32>) -> Self {
+        if errors.is_empty() {
+            return Self::default();
+        }
+        errors.sort_unstable_by(f32::total_cmp);
+        let quantile = |fraction: f32| errors[((errors.len() - 1) as f32 * fraction) as usize];
+        Self {
+            median: quantile(0.5),
+            p95: quantile(0.95),
+            worst: quantile(1.0),
+        }
+    }
+}
+
+/// How far a baked field is from the exact one.
+///
+/// It is measured at points that are spread evenly through the bounds, except under a source's ground.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Error {
-    /// How many such points there were.
+    /// The number of points that were measured.
     pub points: u32,
-    /// Metres a second squared between the two vectors.
+    /// The length of the difference between the baked and exact vectors, in m/s².
     pub difference: Spread,
-    /// The angle between them.
+    /// The angle between the baked and exact vectors, in degrees.
     pub degrees: Spread,
 }
 
-impl Spread {
-    fn of(errors: impl Iterator<Item = f32>) -> Self {
-        let mut errors = Vec::from_iter(errors);
-        errors.sort_unstable_by(f32::total_cmp);
-        let at = |part: f32| {
-            errors
-                .get((errors.len().saturating_sub(1) as f32 * part) as usize)
-                .copied()
-                .unwrap_or_default()
-        };
-        Self {
-            median: at(0.5),
-            p95: at(0.95),
-            worst: at(1.0),
+/// The exact and the baked gravity at one point.
+struct Comparison {
+    exact: Vec3,
+    baked: Vec3,
+}
+
+impl Comparison {
+    fn difference(&self) -> f32 {
+        self.exact.distance(self.baked)
+    }
+
+    /// Returns the angle between the two, if the exact gravity has a direction.
+    fn degrees(&self) -> Option<f32> {
+        if self.exact.length() <= MIN_GRAVITY {
+            None
+        } else if self.baked == Vec3::ZERO {
+            Some(LOST_GRAVITY_DEGREES)
+        } else {
+            Some(turn::angle(self.exact, self.baked).to_degrees())
         }
     }
 }
 
 impl Error {
-    /// Holds `baked` against `field` within `bounds`, at the time and on the channel of `batch`.
+    /// Compares `baked` with `field` within `bounds`, at the time and on the channel of `batch`.
     pub fn measure(
         field: &Field,
         batch: &Batch<'_>,
         bounds: Aabb,
         baked: impl Fn(Vec3) -> Vec3 + Sync,
     ) -> Self {
-        let pair = |index: u32| {
+        let compare = |index: u32| {
             let point = bounds.spread(index);
             let exact = field.sample(Query {
                 point,
                 ..batch.query
             });
-            (exact.height >= 0.0).then(|| (exact.gravity, baked(point)))
+            (exact.height >= 0.0).then(|| Comparison {
+                exact: exact.gravity,
+                baked: baked(point),
+            })
         };
-        let pairs: Vec<(Vec3, Vec3)> = (0..POINTS).into_par_iter().filter_map(pair).collect();
-        let angle = |&(exact, baked): &(Vec3, Vec3)| {
-            if baked == Vec3::ZERO {
-                90.0
-            } else {
-                turn::angle(exact, baked).to_degrees()
-            }
-        };
+        let comparisons: Vec<Comparison> = (0..SAMPLE_COUNT)
+            .into_par_iter()
+            .filter_map(compare)
+            .collect();
         Self {
-            points: pairs.len() as u32,
-            difference: Spread::of(pairs.iter().map(|(exact, baked)| exact.distance(*baked))),
-            degrees: Spread::of(
-                pairs
-                    .iter()
-                    .filter(|(exact, _)| exact.length() > DIRECTIONLESS)
-                    .map(angle),
-            ),
+            points: comparisons.len() as u32,
+            difference: Spread::of(comparisons.iter().map(Comparison::difference).collect()),
+            degrees: Spread::of(comparisons.iter().filter_map(Comparison::degrees).collect()),
         }
     }
 }

@@ -130,22 +130,23 @@ impl WeightedSums {
     ///
     /// For a `weighted` tier, the mean is stretched to the mean of the proposals' lengths.
     fn mean(&self, combine: Combine, observer: &mut impl Observer) -> Option<Accumulated> {
-        (self.weight > 0.0).then(|| {
-            let length = self.gravity.length();
-            let stretch = if combine != Combine::Weighted {
-                1.0
-            } else if length > self.length * CANCELLATION_FRACTION {
-                self.length / length
-            } else {
-                0.0
-            };
-            let scale = stretch / self.weight;
-            observer.end_tier(self.keep * scale, scale);
-            Accumulated {
-                gravity: (self.gravity * scale).as_vec3(),
-                presence: (self.presence / self.weight) as f32,
-                exclusion: self.max_exclusion,
-            }
+        if self.weight.is_nan() || self.weight <= 0.0 {
+            return None;
+        }
+        let length = self.gravity.length();
+        let stretch = if combine != Combine::Weighted {
+            1.0
+        } else if length > self.length * CANCELLATION_FRACTION {
+            self.length / length
+        } else {
+            0.0
+        };
+        let scale = stretch / self.weight;
+        observer.end_tier(self.keep * scale, scale);
+        Some(Accumulated {
+            gravity: (self.gravity * scale).as_vec3(),
+            presence: (self.presence / self.weight) as f32,
+            exclusion: self.max_exclusion,
         })
     }
 }
