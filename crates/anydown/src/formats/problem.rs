@@ -1,86 +1,103 @@
+//! The error that every reader and writer of files returns.
+
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
-/// Characters of a long line that are shown on each side of the place.
-const CONTEXT: usize = 50;
+use crate::invalid::Invalid;
 
-/// A fault in a file: where it is, what it is, and what would most likely mend it.
+/// An excerpt shows at most this many characters on each side of the error's column.
+const EXCERPT_CONTEXT_CHARS: usize = 50;
+
+/// An error in a file, with its location, its cause and its most likely fix.
 ///
-/// It displays as `file:line:column: cause`, the line itself, and the fix.
+/// It displays as `file:line:column: cause`, followed by an excerpt of the line and the fix.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct Problem(Box<Details>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
     file: PathBuf,
-    place: Option<Place>,
+    location: Option<Location>,
     cause: String,
     fix: String,
 }
 
+/// A position in a text file. Lines and columns count from one.
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Place {
+struct Location {
     line: usize,
     column: usize,
     excerpt: String,
-    /// Characters of the excerpt before the place.
-    indent: usize,
+    /// The number of characters in the excerpt before the one that the caret points at.
+    caret_indent: usize,
+}
+
+impl Location {
+    /// Finds the line and the column of byte `offset` in `text`.
+    fn new(text: &str, offset: usize) -> Self {
+        let (before, after) = text.split_at(text.floor_char_boundary(offset));
+        let line_start = before.rsplit('\n').next().unwrap_or_default();
+        let chars_before = line_start.chars().count();
+        let caret_indent = chars_before.min(EXCERPT_CONTEXT_CHARS);
+        let left = line_start.chars().skip(chars_before - caret_indent);
+        let right = after
+            .chars()
+            .take_while(|c| !matches!(c, '\r' | '\n'))
+            .take(EXCERPT_CONTEXT_CHARS);
+        let printable = |c: char| if c.is_control() { ' ' } else { c };
+        Self {
+            line: before.matches('\n').count() + 1,
+            column: chars_before + 1,
+            excerpt: left.chain(right).map(printable).collect(),
+            caret_indent,
+        }
+    }
 }
 
 impl Problem {
-    /// A fault in `file` as a whole.
+    /// Creates an error about `file` as a whole.
     pub fn new(file: impl Into<PathBuf>, cause: impl Into<String>, fix: impl Into<String>) -> Self {
         Self(Box::new(Details {
             file: file.into(),
-            place: None,
+            location: None,
             cause: cause.into(),
             fix: fix.into(),
         }))
     }
 
-    /// At byte `offset` of the file's `text`.
+    /// Creates an error about `file` as a whole, whose content failed validation.
+    pub(super) fn from_invalid(file: &Path, invalid: &Invalid) -> Self {
+        Self::new(file, invalid.cause(), invalid.fix())
+    }
+
+    /// Locates the error at byte `offset` of the file's `text`.
     #[must_use]
     pub fn at(mut self, text: &str, offset: usize) -> Self {
-        let (before, after) = text.split_at(text.floor_char_boundary(offset));
-        let start = before.rsplit('\n').next().unwrap_or_default();
-        let column = start.chars().count();
-        let indent = column.min(CONTEXT);
-        let rest = after
-            .chars()
-            .take_while(|c| !matches!(c, '\r' | '\n'))
-            .take(CONTEXT);
-        let printable = |c: char| if c.is_control() { ' ' } else { c };
-        let excerpt = start
-            .chars()
-            .skip(column - indent)
-            .chain(rest)
-            .map(printable)
-            .collect();
-        self.0.place = Some(Place {
-            line: before.matches('\n').count() + 1,
-            column: column + 1,
-            excerpt,
-            indent,
-        });
+        self.0.location = Some(Location::new(text, offset));
         self
     }
 
-    /// The file that holds the fault.
+    /// Locates the error at `token`, which must be a subslice of the file's `text`.
+    pub(super) fn at_token(self, text: &str, token: &str) -> Self {
+        self.at(text, token.as_ptr().addr() - text.as_ptr().addr())
+    }
+
+    /// Returns the path of the file that holds the error.
     pub fn file(&self) -> &Path {
         &self.0.file
     }
 
-    /// The line, counted from one, if the file is text and the fault is in one place.
+    /// Returns the error's line, counted from one, if the file is text and the error is in one place.
     pub fn line(&self) -> Option<usize> {
-        self.0.place.as_ref().map(|place| place.line)
+        self.0.location.as_ref().map(|location| location.line)
     }
 
-    /// What is wrong.
+    /// Returns a description of what is wrong.
     pub fn cause(&self) -> &str {
         &self.0.cause
     }
 
-    /// What would most likely mend it.
+    /// Returns advice on the most likely fix.
     pub fn fix(&self) -> &str {
         &self.0.fix
     }
@@ -88,30 +105,21 @@ impl Problem {
 
 impl Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details {
-            file,
-            place,
-            cause,
-            fix,
-        } = &*self.0;
-        let file = escape_controls(&file.to_string_lossy());
-        let cause = escape_controls(cause);
-        let fix = escape_controls(fix);
-        let Some(Place {
-            line,
-            column,
-            excerpt,
-            indent,
-        }) = place
-        else {
-            return write!(f, "{file}: {cause}\n  fix: {fix}");
-        };
-        writeln!(f, "{file}:{line}:{column}: {cause}")?;
-        write!(f, "  | {excerpt}\n  | {:indent$}^\n  fix: {fix}", "")
+        let file = escape_controls(&self.file().to_string_lossy());
+        let cause = escape_controls(self.cause());
+        match &self.0.location {
+            None => writeln!(f, "{file}: {cause}")?,
+            Some(location) => {
+                writeln!(f, "{file}:{}:{}: {cause}", location.line, location.column)?;
+                writeln!(f, "  | {}", location.excerpt)?;
+                writeln!(f, "  | {}^", " ".repeat(location.caret_indent))?;
+            }
+        }
+        write!(f, "  fix: {}", escape_controls(self.fix()))
     }
 }
 
-/// Writes control characters as escapes, so that a name from a file cannot command the terminal.
+/// Escapes control characters, so that a name from a file cannot send commands to the terminal.
 fn escape_controls(text: &str) -> String {
     let mut escaped = String::new();
     for c in text.chars() {

@@ -1,4 +1,4 @@
-//! Turns a file's bytes into text.
+//! Decodes a file's bytes as text, and normalizes its line endings.
 
 use std::path::Path;
 
@@ -6,12 +6,13 @@ use encoding_rs::UTF_8;
 
 use super::Problem;
 
-/// The text of the file at `path`: UTF-8, or UTF-16 with a byte order mark, which is what some Windows tools write.
+/// Decodes the `bytes` of the file at `path` as UTF-8, or as UTF-16 if they begin with its byte order mark.
+/// Some Windows tools write UTF-16.
 ///
-/// Lines end in LF or CR LF. A lone CR, which ends a line on an old Mac, becomes LF.
+/// Lines in the result end in LF or CR LF. A lone CR, which ends a line on an old Mac, becomes LF.
 ///
 /// # Errors
-/// If the bytes are not valid in that encoding.
+/// Fails if the bytes are not valid in that encoding.
 pub fn decode_text(path: &Path, bytes: &[u8]) -> Result<String, Problem> {
     let (text, encoding, is_malformed) = UTF_8.decode(bytes);
     let text = replace_lone_carriage_returns(text.into_owned());
@@ -23,11 +24,12 @@ pub fn decode_text(path: &Path, bytes: &[u8]) -> Result<String, Problem> {
     Ok(text)
 }
 
-/// The text of an OBJ or STL file, in which a malformed byte becomes U+FFFD.
+/// Decodes an OBJ or STL file, replacing each malformed byte with U+FFFD.
 ///
 /// These formats name no encoding. Their keywords and numbers are ASCII, and their comments and names are not read.
-pub(super) fn decode_model_text(bytes: &[u8]) -> String {
-    replace_lone_carriage_returns(UTF_8.decode(bytes).0.into_owned())
+pub(super) fn decode_text_lossy(bytes: &[u8]) -> String {
+    let (text, _, _) = UTF_8.decode(bytes);
+ replace_lone_carriage_returns(text.into_owned())
 }
 
 /// Replaces each CR that no LF follows with LF. Byte offsets in the text do not change.

@@ -1,4 +1,4 @@
-//! Writes files whole or not at all.
+//! Atomic file writes: a file is replaced whole or not at all.
 //!
 //! 1. Symbolic links are followed to the file that they name, which need not exist.
 //! 2. The content goes to a temporary file in the same folder, with the old file's mode and owner.
@@ -7,30 +7,31 @@
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
+use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use tempfile::{NamedTempFile, TempPath};
 
 use super::Problem;
+use super::paths::parent_folder;
 
-/// The most symbolic links that are followed in a row, as on Linux.
-const MAX_LINKS: usize = 40;
+/// At most this many symbolic links are followed in a row, as on Linux.
+const MAX_SYMLINKS: usize = 40;
 
 /// Every [`Transaction`] holds this for reading, so whoever holds it for writing knows that no temporary file exists.
-static WRITES: RwLock<()> = RwLock::new(());
+static WRITE_LOCK: RwLock<()> = RwLock::new(());
 
-/// Writes a file whole or not at all.
+/// Writes a file atomically: whole or not at all.
 ///
 /// A file that is replaced keeps its mode, and a symbolic link is followed. A device or a pipe is
 /// written to directly.
 ///
 /// # Errors
-/// If the file is read-only or cannot be written. An existing file is then unchanged.
+/// Fails if the file is read-only or cannot be written. An existing file is then unchanged.
 pub fn write_whole(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), Problem> {
     write_whole_with(path.as_ref(), |out| out.write_all(bytes))
 }
 
-/// As [`write_whole`], for content that `write` produces bit by bit, and that is never all in memory.
+/// Writes a file as [`write_whole`] does, but streams it from `write`, so that it is never all in memory.
 pub(super) fn write_whole_with(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<&mut File>) -> io::Result<()>,
@@ -40,10 +41,8 @@ pub(super) fn write_whole_with(
         write(&mut out)?;
         out.flush()
     };
-    if path
-        .metadata()
-        .is_ok_and(|found| !found.is_file() && !found.is_dir())
-    {
+    let is_device_or_pipe = path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir());
+    if is_device_or_pipe {
         let stream = OpenOptions::new().write(true).open(path);
         return stream
             .and_then(|mut stream| write_buffered(&mut stream))
@@ -54,12 +53,12 @@ pub(super) fn write_whole_with(
     transaction.commit()
 }
 
-/// Waits for the files that are being written, and holds back new ones until the result is dropped.
+/// Waits for the writes in progress to finish, and blocks new ones until the returned guard is dropped.
 ///
 /// A program that exits on a signal calls this first, so that it leaves no temporary file behind.
 pub fn pause_writes() -> WritesPaused {
     WritesPaused {
-        _lock: WRITES.write().unwrap_or_else(PoisonError::into_inner),
+        _lock: WRITE_LOCK.write().unwrap_or_else(PoisonError::into_inner),
     }
 }
 
@@ -70,15 +69,15 @@ pub struct WritesPaused {
     _lock: RwLockWriteGuard<'static, ()>,
 }
 
-/// Files that replace others together or not at all. Dropping it removes its temporary files.
+/// A set of files that are replaced together or not at all. Dropping it removes its temporary files.
 pub(crate) struct Transaction {
-    staged: Vec<Staged>,
-    /// Declared last, so that it is released after the temporary files are removed.
-    _lock: std::sync::RwLockReadGuard<'static, ()>,
+    staged: Vec<StagedFile>,
+    /// The lock is declared last, so that it is released after the temporary files are removed.
+    _lock: RwLockReadGuard<'static, ()>,
 }
 
 /// A complete temporary file, and the file that it will replace.
-struct Staged {
+struct StagedFile {
     temporary: TempPath,
     /// The path as the caller gave it, for messages.
     path: PathBuf,
@@ -86,8 +85,8 @@ struct Staged {
     target: PathBuf,
 }
 
-/// How to take back one rename.
-enum Undo {
+/// The action that undoes one rename.
+enum Rollback {
     Remove(PathBuf),
     Restore { backup: TempPath, target: PathBuf },
 }
@@ -96,64 +95,52 @@ impl Transaction {
     pub(crate) fn new() -> Self {
         Self {
             staged: Vec::new(),
-            _lock: WRITES.read().unwrap_or_else(PoisonError::into_inner),
+            _lock: WRITE_LOCK.read().unwrap_or_else(PoisonError::into_inner),
         }
     }
 
-    /// Has `write` fill a temporary file, which replaces `path` on [`Self::commit`].
+    /// Calls `write` to fill a temporary file, which replaces `path` on [`Self::commit`].
     pub(crate) fn stage(
         &mut self,
         path: &Path,
         write: impl FnOnce(&mut File) -> io::Result<()>,
     ) -> Result<(), Problem> {
-        let old = check_replaceable(path)?;
-        let stage = || {
-            let target = follow_links(path)?;
-            let mut temporary = temporary_beside(&target, |path| File::create_new(path))?;
-            if let Some(old) = &old {
-                copy_access(old, temporary.as_file())?;
+        let old_metadata = check_replaceable(path)?;
+        let write_temporary = || {
+            let target = resolve_symlinks(path)?;
+            let mut temporary = create_temporary_beside(&target, |path| File::create_new(path))?;
+            if let Some(old_metadata) = &old_metadata { copy_mode_and_owner(old_metadata, temporary.as_file())?;
             }
             write(temporary.as_file_mut())?;
             temporary.as_file().sync_all()?;
-            Ok(Staged {
+            Ok(StagedFile {
                 temporary: temporary.into_temp_path(),
                 path: path.to_owned(),
                 target,
             })
         };
-        self.staged
-            .push(stage().map_err(|error| unwritable(path, &error))?);
+        let staged = write_temporary().map_err(|error| unwritable(path, &error))?;
+self.staged.push(staged);
         Ok(())
     }
 
-    /// Renames the files into place in the order that they were staged. If one fails, the others are put back.
+    /// Renames the files into place in the order that they were staged. If one fails, the others are rolled back.
     pub(crate) fn commit(&mut self) -> Result<(), Problem> {
-        let mut undos = Vec::new();
+        let mut rollbacks: Vec<Rollback> = Vec::new();
         let mut folders = Vec::new();
         let count = self.staged.len();
-        for (
-            index,
-            Staged {
-                temporary,
-                path,
-                target,
-            },
-        ) in self.staged.drain(..).enumerate()
-        {
+        for (index, file) in self.staged.drain(..).enumerate() {
+            // No rename can fail after the last one, so that one needs no backup.
             let is_last = index + 1 == count;
-            let undo = if is_last {
-                None
-            } else {
-                Undo::prepare(&target)
-            };
-            if let Err(failure) = temporary.persist(&target) {
-                for undo in undos.into_iter().rev() {
-                    Undo::apply(undo);
+            let rollback = if is_last { None } else { Rollback::prepare(&file.target) };
+            if let Err(failure) = file.temporary.persist(&file.target) {
+                for rollback in rollbacks.into_iter().rev() {
+                    rollback.apply();
                 }
-                return Err(unwritable(&path, &failure.error));
+                return Err(unwritable(&file.path, &failure.error));
             }
-            undos.extend(undo);
-            folders.push(folder_of(&target).to_owned());
+            rollbacks.extend(rollback);
+            folders.push(parent_folder(&file.target).to_owned());
         }
         folders.dedup();
         for folder in folders {
@@ -164,20 +151,20 @@ impl Transaction {
     }
 }
 
-impl Undo {
-    /// Returns none if `target` exists on a file system that has no hard links.
+impl Rollback {
+    /// Backs up `target` as a hard link, if it exists. Returns `None` if the file system has no hard links.
     fn prepare(target: &Path) -> Option<Self> {
         if !target.exists() {
             return Some(Self::Remove(target.to_owned()));
         }
-        let backup = temporary_beside(target, |path| fs::hard_link(target, path)).ok()?;
+        let backup = create_temporary_beside(target, |path| fs::hard_link(target, path)).ok()?;
         Some(Self::Restore {
             backup: backup.into_temp_path(),
             target: target.to_owned(),
         })
     }
 
-    /// A failure here is not reported, because the failure that led to it is.
+    /// Undoes the rename. An error here is ignored, because the error that caused the rollback is reported.
     fn apply(self) {
         match self {
             Self::Remove(target) => _ = fs::remove_file(target),
@@ -188,19 +175,19 @@ impl Undo {
 
 /// Refuses a path that holds anything but a writable file. Returns that file's metadata, if there is one.
 pub(crate) fn check_replaceable(path: &Path) -> Result<Option<Metadata>, Problem> {
-    let found = match path.metadata() {
-        Ok(found) => found,
+    let metadata = match path.metadata() {
+        Ok(metadata) => metadata,
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         Err(error) => return Err(unwritable(path, &error)),
     };
-    if !found.is_file() {
+    if !metadata.is_file() {
         return Err(Problem::new(
             path,
             "this is a folder or a device",
             "move it, or name another place",
         ));
     }
-    if found.permissions().readonly() {
+    if metadata.permissions().readonly() {
         return Err(Problem::new(
             path,
             "the file is read-only",
@@ -212,10 +199,10 @@ pub(crate) fn check_replaceable(path: &Path) -> Result<Option<Metadata>, Problem
         .write(true)
         .open(path)
         .map_err(|error| unwritable(path, &error))?;
-    Ok(Some(found))
+    Ok(Some(metadata))
 }
 
-/// The error for a failed write to `path`.
+/// Creates the error for a failed write to `path`.
 pub(crate) fn unwritable(path: &Path, error: &io::Error) -> Problem {
     let fix = match error.kind() {
         ErrorKind::NotFound => "make its folder first",
@@ -224,37 +211,33 @@ pub(crate) fn unwritable(path: &Path, error: &io::Error) -> Problem {
     Problem::new(path, format!("the file cannot be written: {error}"), fix)
 }
 
-/// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
-fn follow_links(path: &Path) -> io::Result<PathBuf> {
+/// Follows symbolic links. Unlike `canonicalize`, this also follows one to a file that does not exist yet.
+fn resolve_symlinks(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_owned();
-    for _ in 0..=MAX_LINKS {
+    for _ in 0..=MAX_SYMLINKS {
         if !path.is_symlink() {
             return Ok(path);
         }
-        path = folder_of(&path).join(path.read_link()?);
+        path = parent_folder(&path).join(path.read_link()?);
     }
     Err(io::Error::other("too many levels of symbolic links"))
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."))
-}
-
-/// The name does not contain that of `target`, which may already be as long as a name can be.
-fn temporary_beside<T>(
+/// Calls `create` with an unused path in the folder of `target`.
+///
+/// The new name does not contain that of `target`, which may already be as long as a name can be.
+fn create_temporary_beside<T>(
     target: &Path,
     create: impl FnMut(&Path) -> io::Result<T>,
 ) -> io::Result<NamedTempFile<T>> {
     tempfile::Builder::new()
         .prefix(".anydown-")
         .suffix(".part")
-        .make_in(folder_of(target), create)
+        .make_in(parent_folder(target), create)
 }
 
 /// Gives `file` the mode of `old`, and its owner and group as far as this user may.
-fn copy_access(old: &Metadata, file: &File) -> io::Result<()> {
+fn copy_mode_and_owner(old: &Metadata, file: &File) -> io::Result<()> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
@@ -273,7 +256,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_failed_rename_puts_back_the_files_before_it() {
+    fn a_failed_rename_rolls_back_the_files_before_it() {
         let folder = tempfile::tempdir().unwrap();
         let [old, new, blocked] = ["old", "new", "blocked"].map(|name| folder.path().join(name));
         fs::write(&old, "before").unwrap();

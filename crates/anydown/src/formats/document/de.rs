@@ -1,152 +1,40 @@
-//! Lets serde read the tree, with errors in a designer's words and at the right place.
+//! A serde deserializer for the tree, which gives each error the offset of the key or value that caused it.
 //!
-//! An enum is read from its name, or from a table whose `type` or `rule` key gives the name.
-//! A key whose value is null is read as if it were left out.
-
-use std::fmt::Display;
-use std::path::Path;
+//! - Keys and variant names match in any spelling that [`is_spelling_of`] accepts.
+//! - An enum is read from its variant's name, or from a table whose tag key, `type` or `rule`, names it.
+//! - A key whose value is null is read as if it were absent.
 
 use serde::de::value::StrDeserializer;
-use serde::de::{self, DeserializeOwned, DeserializeSeed, Error, Expected, Unexpected, Visitor};
+use serde::de::{self, DeserializeSeed, Error, Unexpected, Visitor};
 
+use super::error::DocumentError;
 use super::{Entry, Node, Value, is_spelling_of};
-use crate::formats::Problem;
-use crate::invalid::suggest;
 
-const TAGS: [&str; 2] = ["type", "rule"];
-
-#[derive(Debug, thiserror::Error)]
-#[error("{cause}")]
-pub(in crate::formats) struct Mistake {
-    pub(super) offset: Option<usize>,
-    pub(super) cause: String,
-    pub(super) fix: String,
-}
-
-impl Mistake {
-    pub(super) fn new(cause: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self {
-            offset: None,
-            cause: cause.into(),
-            fix: fix.into(),
-        }
-    }
-
-    /// The innermost place is the one that is kept.
-    pub(super) fn at(self, offset: usize) -> Self {
-        Self {
-            offset: self.offset.or(Some(offset)),
-            ..self
-        }
-    }
-
-    pub(super) fn in_file(self, path: &Path, text: &str) -> Problem {
-        Problem::new(path, self.cause, self.fix).at(text, self.offset.unwrap_or(0))
-    }
-}
-
-impl Error for Mistake {
-    /// A message may hold a fix after a semicolon.
-    fn custom<T: Display>(message: T) -> Self {
-        let message = message.to_string();
-        let (cause, fix) = message
-            .split_once("; ")
-            .unwrap_or((&message, "correct this value"));
-        Self::new(cause, fix)
-    }
-
-    fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
-        let found = match found {
-            Unexpected::Seq => "a list".to_owned(),
-            Unexpected::Map => "a table".to_owned(),
-            Unexpected::Unit => "null".to_owned(),
-            Unexpected::Str(text) => {
-                format!("the text \"{}\"", text.chars().take(40).collect::<String>())
-            }
-            Unexpected::Float(number) => format!("the number {number}"),
-            Unexpected::Signed(number) => format!("the number {number}"),
-            other => other.to_string(),
-        };
-        let expected = expected.to_string();
-        let wanted = match expected.as_str() {
-            "f32" | "f64" => "a number",
-            "i32" | "i64" => "a whole number",
-            "u32" | "u64" | "usize" => "a whole number, zero or more",
-            "u8" => "a whole number from 0 to 255",
-            "u16" => "a whole number from 0 to 65,535",
-            "a boolean" => "true or false",
-            "a string" => "text in quotes",
-            "a sequence" => "a list: in TOML, [ ... ] or a [[double-bracketed]] heading",
-            name if name.ends_with("f32 values") => "a list of numbers, such as [0, 1, 0]",
-            name if name.starts_with("struct ") || name == "a map" => "a table of keys",
-            other => other,
-        };
-        Self::new(
-            format!("{found} does not fit here"),
-            format!("give {wanted}"),
-        )
-    }
-
-    fn invalid_value(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
-        Self::invalid_type(found, expected)
-    }
-
-    fn unknown_variant(name: &str, known: &'static [&'static str]) -> Self {
-        Self::new(
-            format!("`{name}` is not one of the choices"),
-            suggest(name, known.iter().copied()),
-        )
-    }
-
-    fn unknown_field(key: &str, known: &'static [&'static str]) -> Self {
-        let fix = if known.is_empty() {
-            "remove it".to_owned()
-        } else {
-            suggest(key, known.iter().copied())
-        };
-        Self::new(format!("unknown key `{key}`"), fix)
-    }
-
-    fn missing_field(key: &'static str) -> Self {
-        Self::new(format!("`{key}` is missing"), format!("add `{key}`"))
-    }
-
-    fn duplicate_field(key: &'static str) -> Self {
-        Self::new(format!("`{key}` is given twice"), "keep one")
-    }
-}
-
-pub(super) fn read<T: DeserializeOwned>(node: &Node) -> Result<T, Mistake> {
-    T::deserialize(node).map_err(|mistake| mistake.at(node.offset))
-}
-
-fn seeded<'de, S: DeserializeSeed<'de>>(seed: S, node: &'de Node) -> Result<S::Value, Mistake> {
-    seed.deserialize(node)
-        .map_err(|mistake| mistake.at(node.offset))
-}
+/// The tag key of most enums, such as shapes.
+const TYPE_TAG: &str = "type";
+/// The tag key of a source's merge rule. Every enum accepts either tag.
+const RULE_TAG: &str = "rule";
+/// A whole number below this magnitude is passed to serde as an integer. An `f64` is exact up to 2⁵³.
+const MAX_EXACT_INTEGER: f64 = 9e15;
 
 impl<'de> de::Deserializer<'de> for &'de Node {
-    type Error = Mistake;
+    type Error = DocumentError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Self::Error> {
         match &self.value {
             Value::Null => visitor.visit_unit(),
-            &Value::Bool(truth) => visitor.visit_bool(truth),
-            &Value::Number(number) if number.fract() == 0.0 && number.abs() < 9e15 => {
-                visitor.visit_i64(number as i64)
+            Value::Bool(boolean) => visitor.visit_bool(*boolean),
+            Value::Number(number) if number.fract() == 0.0 && number.abs() < MAX_EXACT_INTEGER => {
+                visitor.visit_i64(*number as i64)
             }
-            &Value::Number(number) => visitor.visit_f64(number),
-            Value::Text(text) => visitor.visit_borrowed_str(text),
-            Value::List(items) => visitor.visit_seq(Items(items.iter())),
-            Value::Table(entries) => visitor.visit_map(Entries {
-                entries,
-                tag: None,
-                known: &[],
-            }),
+            Value::Number(number) => visitor.visit_f64(*number),
+            Value::String(text) => visitor.visit_borrowed_str(text),
+            Value::Array(items) => visitor.visit_seq(ArrayReader(items.iter())),
+            Value::Table(entries) => visitor.visit_map(TableReader::new(entries)),
         }
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Self::Error> {
         if self.is_null() {
             visitor.visit_none()
         } else {
@@ -158,93 +46,63 @@ impl<'de> de::Deserializer<'de> for &'de Node {
         self,
         length: usize,
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
-        match &self.value {
-            Value::List(items) if items.len() != length => Err(Mistake::new(
-                format!("this list has {} values", items.len()),
-                format!("give {length}"),
-            )),
-            _ => self.deserialize_any(visitor),
+    ) -> Result<V::Value, Self::Error> {
+        if let Value::Array(items) = &self.value
+            && items.len() != length
+        {
+            let cause = format!("this list has {} values", items.len());
+            return Err(DocumentError::new(cause, format!("give {length}")));
         }
+        self.deserialize_any(visitor)
     }
 
     fn deserialize_tuple_struct<V: Visitor<'de>>(
         self,
-        _: &str,
+        _name: &str,
         length: usize,
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
+    ) -> Result<V::Value, Self::Error> {
         self.deserialize_tuple(length, visitor)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
         self,
-        _: &str,
-        known: &'static [&'static str],
+        _name: &str,
+        fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
+    ) -> Result<V::Value, Self::Error> {
         match &self.value {
-            // serde would fill the fields in order, which nobody means.
-            Value::List(_) => Err(Mistake::invalid_type(Unexpected::Seq, &visitor)),
-            Value::Table(entries) => visitor.visit_map(Entries {
-                entries,
-                tag: None,
-                known,
-            }),
+            // serde would fill the fields from an array by position, which no author intends.
+            Value::Array(_) => Err(DocumentError::invalid_type(Unexpected::Seq, &visitor)),
+            Value::Table(entries) => {
+                visitor.visit_map(TableReader::new(entries).with_fields(fields))
+            }
             _ => self.deserialize_any(visitor),
         }
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
         self,
-        _: &str,
-        names: &'static [&'static str],
+        _name: &str,
+        variants: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
-        let choices = || format!("`{}`", names.join("`, `"));
-        match &self.value {
-            Value::Text(_) => visitor.visit_enum(Choice {
-                name: self,
-                names,
-                rest: Entries {
-                    entries: &[],
-                    tag: None,
-                    known: &[],
-                },
-            }),
-            Value::Table(entries) => {
-                let Some(tag) = entries
-                    .iter()
-                    .find(|entry| TAGS.iter().any(|tag| is_spelling_of(&entry.key, tag)))
-                else {
-                    let tag = if names.contains(&"defer") {
-                        TAGS[1]
-                    } else {
-                        TAGS[0]
-                    };
-                    return Err(Mistake::new(
-                        format!("`{tag}` is missing"),
-                        format!("add `{tag}`: one of {}", choices()),
-                    ));
-                };
-                visitor.visit_enum(Choice {
-                    name: &tag.node,
-                    names,
-                    rest: Entries {
-                        entries,
-                        tag: Some(tag.key_offset),
-                        known: &[],
-                    },
-                })
+    ) -> Result<V::Value, Self::Error> {
+        let reader = match &self.value {
+            Value::String(_) => EnumReader {
+                variant_name: self,
+                variants,
+                content: TableReader::new(&[]),
+            },
+            Value::Table(entries) => EnumReader::from_tagged_table(entries, variants)?,
+            _ => {
+                let fix = format!("give one of {}", quoted_list(variants));
+                return Err(DocumentError::new("this value does not fit here", fix));
             }
-            _ => Err(Mistake::new(
-                "this value does not fit here",
-                format!("give one of {}", choices()),
-            )),
-        }
+        };
+        visitor.visit_enum(reader)
     }
 
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Self::Error> {
         visitor.visit_unit()
     }
 
@@ -254,70 +112,145 @@ impl<'de> de::Deserializer<'de> for &'de Node {
     }
 }
 
-struct Items<'de>(std::slice::Iter<'de, Node>);
+/// Deserializes `node`. An error that has no offset yet gets the node's.
+fn deserialize_node<'de, S: DeserializeSeed<'de>>(
+    seed: S,
+    node: &'de Node,
+) -> Result<S::Value, DocumentError> {
+    seed.deserialize(node)
+        .map_err(|error| error.at(node.offset))
+}
 
-impl<'de> de::SeqAccess<'de> for Items<'de> {
-    type Error = Mistake;
+/// Returns the one of `names` of which `written` is a spelling.
+fn canonical_name(written: &str, names: &[&'static str]) -> Option<&'static str> {
+    let mut names = names.iter().copied();
+    names.find(|name| is_spelling_of(written, name))
+}
+
+/// Deserializes a key or a variant name, in its canonical spelling if it is one of `names`.
+fn deserialize_name<'de, S: DeserializeSeed<'de>>(
+    seed: S,
+    written: &str,
+    names: &[&'static str],
+) -> Result<S::Value, DocumentError> {
+    let name = canonical_name(written, names).unwrap_or(written);
+    seed.deserialize(StrDeserializer::new(name))
+}
+
+fn quoted_list(names: &[&str]) -> String {
+    format!("`{}`", names.join("`, `"))
+}
+
+/// Passes the items of an array to serde.
+struct ArrayReader<'de>(std::slice::Iter<'de, Node>);
+
+impl<'de> de::SeqAccess<'de> for ArrayReader<'de> {
+    type Error = DocumentError;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
-    ) -> Result<Option<S::Value>, Mistake> {
-        self.0.next().map(|node| seeded(seed, node)).transpose()
+    ) -> Result<Option<S::Value>, Self::Error> {
+        let item = self.0.next();
+        item.map(|node| deserialize_node(seed, node)).transpose()
     }
 }
 
-struct Entries<'de> {
-    entries: &'de [Entry],
-    /// The offset of a key to pass over.
-    tag: Option<usize>,
-    /// The keys that are expected, as they are spelt in the code.
-    known: &'static [&'static str],
+/// Passes the entries of a table to serde, as a map, a struct or the content of an enum variant.
+struct TableReader<'de> {
+    /// The entries that have not been read yet.
+    remaining: &'de [Entry],
+    /// The offset of the enum's tag key, which is skipped.
+    tag_offset: Option<usize>,
+    /// The struct's field names. The list is empty if the table is read as a map.
+    fields: &'static [&'static str],
 }
 
-impl Entries<'_> {
-    /// Whether `entry` is the tag or a null. A misspelt key is not skipped, so that it is still reported.
-    fn skips(&self, entry: &Entry) -> bool {
-        let is_known = || {
-            self.known.is_empty()
-                || self
-                    .known
-                    .iter()
-                    .any(|known| is_spelling_of(&entry.key, known))
+impl<'de> TableReader<'de> {
+    fn new(entries: &'de [Entry]) -> Self {
+        Self {
+            remaining: entries,
+            tag_offset: None,
+            fields: &[],
+        }
+    }
+
+    fn with_fields(self, fields: &'static [&'static str]) -> Self {
+        Self { fields, ..self }
+    }
+
+    fn is_tag(&self, entry: &Entry) -> bool {
+        Some(entry.key_offset) == self.tag_offset
+    }
+
+    /// Returns whether `entry` is the tag or is null. A misspelt key is never skipped, so that it is reported.
+    fn should_skip(&self, entry: &Entry) -> bool {
+        let is_known =
+            || self.fields.is_empty() || canonical_name(&entry.key, self.fields).is_some();
+        self.is_tag(entry) || (entry.node.is_null() && is_known())
+    }
+
+    /// Fails if one of the `later` entries sets the same field as `entry`, in any spelling.
+    fn check_unique(&self, entry: &Entry, later: &[Entry]) -> Result<(), DocumentError> {
+        let Some(field) = canonical_name(&entry.key, self.fields) else {
+            return Ok(());
         };
-        Some(entry.key_offset) == self.tag || (entry.node.is_null() && is_known())
+        for other in later {
+            if is_spelling_of(&other.key, field) && !other.node.is_null() {
+                return Err(DocumentError::duplicate_field(field).at(other.key_offset));
+            }
+        }
+        Ok(())
     }
 }
 
-/// Reads the one of `known` that `written` is a spelling of, or else `written` itself.
-fn word<'de, S: DeserializeSeed<'de>>(
-    seed: S,
-    written: &str,
-    known: &[&str],
-) -> Result<S::Value, Mistake> {
-    seed.deserialize(StrDeserializer::new(
-        known
-            .iter()
-            .find(|known| is_spelling_of(written, known))
-            .unwrap_or(&written),
-    ))
+impl<'de> de::MapAccess<'de> for TableReader<'de> {
+    type Error = DocumentError;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Self::Error> {
+        while let [entry, later @ ..] = self.remaining {
+            if self.should_skip(entry) {
+                self.remaining = later;
+                continue;
+            }
+            // The entry stays first in `remaining` until its value is read.
+            self.check_unique(entry, later)?;
+            let key = deserialize_name(seed, &entry.key, self.fields)
+                .map_err(|error| error.at(entry.key_offset))?;
+            return Ok(Some(key));
+        }
+        Ok(None)
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<S::Value, Self::Error> {
+        match self.remaining.split_off_first() {
+            Some(entry) => deserialize_node(seed, &entry.node),
+            None => Err(DocumentError::custom("a key has no value")),
+        }
+    }
 }
 
-/// What is left of a table once its tag has been read.
-impl<'de> de::Deserializer<'de> for Entries<'de> {
-    type Error = Mistake;
+/// The value of a newtype variant is deserialized from the entries beside the tag.
+impl<'de> de::Deserializer<'de> for TableReader<'de> {
+    type Error = DocumentError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Self::Error> {
         visitor.visit_map(self)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
         self,
-        _: &str,
-        known: &'static [&'static str],
+        _name: &str,
+        fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
-        visitor.visit_map(Self { known, ..self })
+    ) -> Result<V::Value, Self::Error> {
+        visitor.visit_map(self.with_fields(fields))
     }
 
     serde::forward_to_deserialize_any! {
@@ -326,100 +259,85 @@ impl<'de> de::Deserializer<'de> for Entries<'de> {
     }
 }
 
-impl<'de> de::MapAccess<'de> for Entries<'de> {
-    type Error = Mistake;
+impl<'de> de::VariantAccess<'de> for TableReader<'de> {
+    type Error = DocumentError;
 
-    fn next_key_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, Mistake> {
-        while self.entries.first().is_some_and(|entry| self.skips(entry)) {
-            self.entries = &self.entries[1..];
+    fn unit_variant(self) -> Result<(), Self::Error> {
+        match self.remaining.iter().find(|entry| !self.is_tag(entry)) {
+            Some(extra) => Err(DocumentError::unknown_field(&extra.key, &[]).at(extra.key_offset)),
+            None => Ok(()),
         }
-        let Some(entry) = self.entries.first() else {
-            return Ok(None);
-        };
-        let known = self
-            .known
-            .iter()
-            .find(|known| is_spelling_of(&entry.key, known));
-        if let Some((known, again)) = known.and_then(|known| {
-            Some((
-                known,
-                self.entries[1..]
-                    .iter()
-                    .find(|later| is_spelling_of(&later.key, known) && !later.node.is_null())?,
-            ))
-        }) {
-            return Err(Mistake::duplicate_field(known).at(again.key_offset));
-        }
-        word(seed, &entry.key, self.known)
-            .map(Some)
-            .map_err(|mistake| mistake.at(entry.key_offset))
     }
 
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Mistake> {
-        let entry = self
-            .entries
-            .split_off_first()
-            .ok_or_else(|| Mistake::custom("a key has no value"))?;
-        seeded(seed, &entry.node)
-    }
-}
-
-struct Choice<'de> {
-    name: &'de Node,
-    names: &'static [&'static str],
-    rest: Entries<'de>,
-}
-
-impl<'de> de::EnumAccess<'de> for Choice<'de> {
-    type Error = Mistake;
-    type Variant = Entries<'de>;
-
-    fn variant_seed<S: DeserializeSeed<'de>>(
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(
         self,
         seed: S,
-    ) -> Result<(S::Value, Entries<'de>), Mistake> {
-        match &self.name.value {
-            Value::Text(name) => Ok((
-                word(seed, name, self.names).map_err(|mistake| mistake.at(self.name.offset))?,
-                self.rest,
-            )),
-            _ => Err(
-                Mistake::new("this value does not fit here", "give a name in quotes")
-                    .at(self.name.offset),
-            ),
-        }
-    }
-}
-
-impl<'de> de::VariantAccess<'de> for Entries<'de> {
-    type Error = Mistake;
-
-    fn unit_variant(self) -> Result<(), Mistake> {
-        let extra = self
-            .entries
-            .iter()
-            .find(|entry| Some(entry.key_offset) != self.tag);
-        extra.map_or(Ok(()), |entry| {
-            Err(Mistake::unknown_field(&entry.key, &[]).at(entry.key_offset))
-        })
-    }
-
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Mistake> {
+    ) -> Result<S::Value, Self::Error> {
         seed.deserialize(self)
     }
 
-    fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Mistake> {
+    fn tuple_variant<V: Visitor<'de>>(
+        self,
+        _length: usize,
+        visitor: V,
+    ) -> Result<V::Value, Self::Error> {
         visitor.visit_map(self)
     }
 
     fn struct_variant<V: Visitor<'de>>(
         self,
-        known: &'static [&'static str],
+        fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
-        visitor.visit_map(Self { known, ..self })
+    ) -> Result<V::Value, Self::Error> {
+        visitor.visit_map(self.with_fields(fields))
+    }
+}
+
+/// Passes an enum to serde: first the name of its variant, and then that variant's content.
+struct EnumReader<'de> {
+    variant_name: &'de Node,
+    variants: &'static [&'static str],
+    content: TableReader<'de>,
+}
+
+impl<'de> EnumReader<'de> {
+    fn from_tagged_table(
+        entries: &'de [Entry],
+        variants: &'static [&'static str],
+    ) -> Result<Self, DocumentError> {
+        let is_tag = |entry: &&Entry| canonical_name(&entry.key, &[TYPE_TAG, RULE_TAG]).is_some();
+        let Some(tag) = entries.iter().find(is_tag) else {
+            let is_merge_rule = variants.contains(&"defer");
+            let tag_key = if is_merge_rule { RULE_TAG } else { TYPE_TAG };
+            let fix = format!("add `{tag_key}`: one of {}", quoted_list(variants));
+            return Err(DocumentError::new(format!("`{tag_key}` is missing"), fix));
+        };
+        Ok(Self {
+            variant_name: &tag.node,
+            variants,
+            content: TableReader {
+                tag_offset: Some(tag.key_offset),
+                ..TableReader::new(entries)
+            },
+        })
+    }
+}
+
+impl<'de> de::EnumAccess<'de> for EnumReader<'de> {
+    type Error = DocumentError;
+    type Variant = TableReader<'de>;
+
+    fn variant_seed<S: DeserializeSeed<'de>>(
+        self,
+        seed: S,
+    ) -> Result<(S::Value, Self::Variant), Self::Error> {
+        let offset = self.variant_name.offset;
+        let Value::String(name) = &self.variant_name.value else {
+            let error = DocumentError::new("this value does not fit here", "give a name in quotes");
+            return Err(error.at(offset));
+        };
+        let variant =
+            deserialize_name(seed, name, self.variants).map_err(|error| error.at(offset))?;
+        Ok((variant, self.content))
     }
 }
