@@ -1,131 +1,123 @@
-//! The triangles of a binary or ASCII STL file. Normals are not read, so they may hold anything.
+//! Reads the triangles of a binary or ASCII STL file. Facet normals are ignored, so they may hold anything.
 
 use std::io::Cursor;
 use std::path::Path;
 
 use glam::Vec3;
 
-use super::model::EXPORT_AGAIN;
-use super::text::decode_model_text;
-use super::{Problem, limits};
+use super::{EXPORT_AGAIN, TextFile};
+use crate::formats::text::decode_text_lossy;
+use crate::formats::{Problem, limits};
 
-/// The free text at the start of a binary file, which the count of triangles follows.
-const TITLE_BYTES: usize = 80;
-const HEADER_BYTES: u64 = 84;
+/// A binary file begins with a header of this many bytes of free text.
+const HEADER_BYTES: usize = 80;
+/// The triangles of a binary file begin at this byte, after the header and a 32-bit count.
+const TRIANGLES_OFFSET: u64 = 84;
+/// A binary triangle takes this many bytes: a normal, three vertices and a 16-bit attribute.
 const TRIANGLE_BYTES: u64 = 50;
 
-/// Returns three corners for each triangle.
+/// Parses an STL file of either kind, and returns three vertices for each triangle.
 pub(super) fn read(path: &Path, bytes: Vec<u8>) -> Result<Vec<Vec3>, Problem> {
-    let count = bytes.get(TITLE_BYTES..).and_then(<[u8]>::first_chunk);
-    let count = count.map(|&count| u64::from(u32::from_le_bytes(count)));
-    // A binary file may begin with "solid" too, so its size is the better sign.
-    if count.is_none_or(|count| bytes.len() as u64 != HEADER_BYTES + TRIANGLE_BYTES * count) {
-        let mut text = decode_model_text(&bytes);
+    let count = binary_triangle_count(&bytes);
+    // A binary header may begin with "solid" too, so the file's size is the better sign.
+    let has_binary_size = count.is_some_and(|count| bytes.len() as u64 == binary_size(count));
+    if !has_binary_size {
+        let mut text = decode_text_lossy(&bytes);
         text.make_ascii_lowercase();
         // A NUL marks a binary file, unless it only pads a name in what is plainly text.
         let is_text = !text.contains('\0') || text.contains("endfacet");
         if is_text && text.trim_start().starts_with("solid") {
-            return read_ascii(path, &text);
+            return read_ascii(TextFile { path, text: &text });
         }
     }
-    let count = count
-        .ok_or_else(|| Problem::new(path, "this is too short to be an STL file", EXPORT_AGAIN))?;
+    let Some(count) = count else {
+        let cause = "this is too short to be an STL file";
+        return Err(Problem::new(path, cause, EXPORT_AGAIN));
+    };
     read_binary(path, bytes, count)
+}
+
+/// Reads the count that follows a binary header. Returns `None` if the file is too short to hold one.
+fn binary_triangle_count(bytes: &[u8]) -> Option<u64> {
+    let count = bytes.get(HEADER_BYTES..)?.first_chunk()?;
+    Some(u32::from_le_bytes(*count).into())
+}
+
+/// Returns the size in bytes of a binary file that holds `triangle_count` triangles.
+fn binary_size(triangle_count: u64) -> u64 {
+    TRIANGLES_OFFSET + TRIANGLE_BYTES * triangle_count
 }
 
 fn read_binary(path: &Path, mut bytes: Vec<u8>, count: u64) -> Result<Vec<Vec3>, Problem> {
     limits::TRIANGLES.check(path, count)?;
     // Padding after the last triangle is harmless. Whole triangles there mean that the count is wrong.
-    let stored_bytes = bytes.len() as u64 - HEADER_BYTES;
-    let uncounted = bytes
-        .get((HEADER_BYTES + TRIANGLE_BYTES * count) as usize..)
-        .unwrap_or_default();
-    if stored_bytes.is_multiple_of(TRIANGLE_BYTES) && uncounted.iter().any(|&byte| byte != 0) {
-        let stored = stored_bytes / TRIANGLE_BYTES;
-        let cause = format!("the header counts {count} triangles, and the file holds {stored}");
+    let data_bytes = bytes.len() as u64 - TRIANGLES_OFFSET;
+    let trailing = bytes.get(binary_size(count) as usize..).unwrap_or_default();
+    if data_bytes.is_multiple_of(TRIANGLE_BYTES) && trailing.iter().any(|&byte| byte != 0) {
+        let actual = data_bytes / TRIANGLE_BYTES;
+        let cause = format!("the header counts {count} triangles, and the file holds {actual}");
         return Err(Problem::new(path, cause, EXPORT_AGAIN));
     }
-    // stl_io takes a title that begins with "solid" for the start of an ASCII file.
-    bytes[..TITLE_BYTES].fill(0);
-    let unreadable = |index: usize, error: std::io::Error| {
-        Problem::new(
-            path,
-            format!("triangle {} cannot be read: {error}", index + 1),
-            EXPORT_AGAIN,
-        )
+    // stl_io would take a header that begins with "solid" for the start of an ASCII file.
+    bytes[..HEADER_BYTES].fill(0);
+    let read_error = |index: usize, error: std::io::Error| {
+        let cause = format!("triangle {} cannot be read: {error}", index + 1);
+        Problem::new(path, cause, EXPORT_AGAIN)
     };
     let mut cursor = Cursor::new(bytes);
-    let triangles = stl_io::create_stl_reader(&mut cursor).map_err(|error| unreadable(0, error))?;
-    let mut corners = Vec::new();
+    let triangles = stl_io::create_stl_reader(&mut cursor).map_err(|error| read_error(0, error))?;
+    let mut soup = Vec::new();
     for (index, triangle) in triangles.enumerate() {
-        let triangle = triangle.map_err(|error| unreadable(index, error))?;
-        corners.extend(triangle.vertices.map(|corner| Vec3::from(corner.0)));
+        let triangle = triangle.map_err(|error| read_error(index, error))?;
+        soup.extend(triangle.vertices.map(|vertex| Vec3::from(vertex.0)));
     }
-    Ok(corners)
+    Ok(soup)
 }
 
-/// Reads lower-case `text`. stl_io is not used here: it gives no line numbers, stops after the first
-/// solid, and refuses the `nan` that exporters write as the normal of a sliver.
-fn read_ascii(path: &Path, text: &str) -> Result<Vec<Vec3>, Problem> {
-    let problem_at = |word: &str, cause: String| {
-        Problem::new(path, cause, EXPORT_AGAIN)
-            .at(text, word.as_ptr().addr() - text.as_ptr().addr())
-    };
-    let number = |word: &str| match word.parse::<f32>() {
-        Ok(number) if number.is_finite() => Ok(number),
-        _ => Err(problem_at(
-            word,
-            format!("`{word:.40}` is not a finite number"),
-        )),
-    };
-    let mut corners = Vec::new();
+/// Parses an ASCII file whose text has been converted to lower case.
+///
+/// stl_io is not used here: it gives no line numbers, stops after the first solid, and refuses the `nan`
+/// that exporters write as the normal of a sliver.
+fn read_ascii(file: TextFile<'_>) -> Result<Vec<Vec3>, Problem> {
+    let mut soup = Vec::new();
     let mut facet = Vec::new();
-    let mut is_ended = false;
-    for line in text.lines() {
+    let mut is_after_endsolid = false;
+    for line in file.text.lines() {
         // Control characters are padding, or the end-of-file mark of DOS.
-        let words = line.split(|c: char| c.is_whitespace() || c.is_control());
-        let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
-        match words[..] {
-            [] => continue,
+        let tokens: Vec<&str> = line
+            .split(|c: char| c.is_whitespace() || c.is_control())
+            .filter(|token| !token.is_empty())
+            .collect();
+        let Some(&keyword) = tokens.first() else {
+            continue;
+        };
+        match tokens[..] {
             ["facet" | "outer" | "endloop", ..] => {}
-            ["vertex", x, y, z] => facet.push(Vec3::new(number(x)?, number(y)?, number(z)?)),
-            [word @ "vertex", ..] => {
-                return Err(problem_at(word, "a vertex is three numbers".to_owned()));
-            }
-            ["endfacet"] if facet.len() == 3 => {
-                corners.append(&mut facet);
-                limits::TRIANGLES.check(path, corners.len() as u64 / 3)?;
-            }
-            [word @ "endfacet"] => {
-                return Err(problem_at(
-                    word,
-                    format!("this facet has {} vertices, not 3", facet.len()),
-                ));
-            }
-            [word, ..] if word.starts_with("solid") || word.starts_with("endsolid") => {
-                if !facet.is_empty() {
-                    return Err(problem_at(
-                        word,
-                        "the last facet has no `endfacet`".to_owned(),
-                    ));
+            ["vertex", x, y, z] => facet.push(file.parse_vertex([x, y, z])?),
+            ["vertex", ..] => return Err(file.problem_at(keyword, "a vertex is three numbers")),
+            ["endfacet"] => {
+                if facet.len() != 3 {
+                    let cause = format!("this facet has {} vertices, not 3", facet.len());
+                    return Err(file.problem_at(keyword, cause));
                 }
-                is_ended = word.starts_with("endsolid");
-                continue;
+                soup.append(&mut facet);
+                limits::TRIANGLES.check(file.path, soup.len() as u64 / 3)?;
             }
-            [word, ..] => {
-                return Err(problem_at(
-                    word,
-                    format!("`{word:.40}` is not an STL keyword"),
-                ));
+            _ if keyword.starts_with("solid") || keyword.starts_with("endsolid") => {
+                if !facet.is_empty() {
+                    return Err(file.problem_at(keyword, "the last facet has no `endfacet`"));
+                }
+            }
+            _ => {
+                let cause = format!("`{keyword:.40}` is not an STL keyword");
+                return Err(file.problem_at(keyword, cause));
             }
         }
-        is_ended = false;
+        is_after_endsolid = keyword.starts_with("endsolid");
     }
-    if !is_ended {
-        return Err(
-            Problem::new(path, "the file ends before `endsolid`", EXPORT_AGAIN)
-                .at(text, text.len()),
-        );
+    if !is_after_endsolid {
+        let problem = Problem::new(file.path, "the file ends before `endsolid`", EXPORT_AGAIN);
+        return Err(problem.at(file.text, file.text.len()));
     }
-    Ok(corners)
+    Ok(soup)
 }

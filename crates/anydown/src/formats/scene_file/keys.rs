@@ -1,5 +1,7 @@
-//! The keys of a scene file. A key that is left out takes its default from the type that it fills.
-//! Their doc comments are what an editor shows, by way of the schema.
+//! The tables and keys of a scene file, as structs for serde.
+//!
+//! A key that is left out takes its default from the scene type that it fills. The doc comments on the keys
+//! become the descriptions in the JSON Schema, so changing one changes what `anydown schema` prints.
 
 use std::collections::BTreeMap;
 
@@ -7,35 +9,34 @@ use glam::Vec3;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::schema::{Described, Table, tagged};
+use super::schema::{JsonSchema, TableSchema, with_tag};
 use super::values::{Layers, Paint, Rotation, Scale};
 use crate::field::{Combine, Falloff};
-use crate::scene::{Fault, Pattern};
+use crate::scene::{Fault, Look, Pattern};
+use crate::space::Pose;
 
-/// Borrows the keys that place something.
+/// A merge rule that gives no `within` uses this angle, in degrees.
+const DEFAULT_ALIGNMENT_DEGREES: f32 = 30.0;
+
+/// The keys that place an object, borrowed from its table.
 #[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
-    pub(super) position: Vec3,
-    pub(super) rotation: Rotation,
+pub(super) struct PlacementKeys<'a> {
+    pub(super) pose: Pose,
     pub(super) motion: &'a MotionKeys,
     pub(super) parent: Option<&'a str>,
 }
 
-/// Copies the keys that say how something is drawn.
-pub(super) struct LookKeys {
-    pub(super) color: Option<Paint>,
-    pub(super) accent: Option<Paint>,
-    pub(super) pattern: Option<Pattern>,
-    pub(super) pattern_size: Option<f32>,
-    pub(super) glow: Option<f32>,
-    pub(super) draw_from: f32,
-    pub(super) draw_to: Option<f32>,
-}
-
-/// Declares a table that has groups of shared keys. serde's `flatten` would lose their lines.
+/// Declares the struct for a table, and implements [`JsonSchema`] for it.
+///
+/// The brackets after the name list the groups of shared keys that the table has:
+///
+/// - `placed` adds `position`, `rotation`, `motion` and `parent`, and the method `placement`.
+/// - `drawn` adds the keys of a [`Look`], and the method `look`.
+///
+/// The groups are expanded here, because serde's `flatten` would lose the spans of their keys.
 macro_rules! table {
-    ($name:ident [placed $($more:ident)*] { $($fields:tt)* }) => {
-        table!($name [$($more)*] {
+    ($name:ident [placed $($groups:ident)*] { $($fields:tt)* }) => {
+        table!($name [$($groups)*] {
             $($fields)*
             #[serde(default)] position: Vec3,
             /// Degrees about X, then Y, then Z; or a quaternion.
@@ -45,14 +46,17 @@ macro_rules! table {
             parent: Option<String>,
         });
         impl $name {
-            pub(super) fn place(&self) -> Place<'_> {
-                let Self { position, rotation, .. } = *self;
-                Place { position, rotation, motion: &self.motion, parent: self.parent.as_deref() }
+            pub(super) fn placement(&self) -> PlacementKeys<'_> {
+                PlacementKeys {
+                    pose: Pose { position: self.position, rotation: self.rotation.0 },
+                    motion: &self.motion,
+                    parent: self.parent.as_deref(),
+                }
             }
         }
     };
-    ($name:ident [drawn $($more:ident)*] { $($fields:tt)* }) => {
-        table!($name [$($more)*] {
+    ($name:ident [drawn $($groups:ident)*] { $($fields:tt)* }) => {
+        table!($name [$($groups)*] {
             $($fields)*
             color: Option<Paint>,
             accent: Option<Paint>,
@@ -63,27 +67,53 @@ macro_rules! table {
             draw_to: Option<f32>,
         });
         impl $name {
-            pub(super) fn look(&self) -> LookKeys {
-                let Self { color, accent, pattern, pattern_size, glow, draw_from, draw_to, .. } = *self;
-                LookKeys { color, accent, pattern, pattern_size, glow, draw_from, draw_to }
+            pub(super) fn look(&self) -> Look {
+                let default = Look::default();
+                Look {
+                    color: self.color.map(|color| color.0),
+                    accent: self.accent.map(|accent| accent.0),
+                    pattern: self.pattern.unwrap_or(default.pattern),
+                    pattern_size: self.pattern_size.unwrap_or(default.pattern_size),
+                    glow: self.glow.unwrap_or(default.glow),
+                    draw_from: self.draw_from,
+                    draw_to: self.draw_to,
+                }
             }
         }
     };
-    ($(#[$whole:meta])* $name:ident [] { $($(#[$attribute:meta])* $field:ident: $kind:ty,)* }) => {
-        impl Described for $name {
-            fn schema() -> serde_json::Value {
-                Table::default()$(.key::<$kind>(stringify!($field), &[$(stringify!($attribute)),*]))*.schema()
-            }
-        }
-
+    (
+        $(#[$struct_attribute:meta])*
+        $name:ident [] { $($(#[$attribute:meta])* $field:ident: $type:ty,)* }
+    ) => {
         #[derive(Deserialize)]
-        $(#[$whole])*
+        $(#[$struct_attribute])*
         #[serde(deny_unknown_fields)]
         pub(super) struct $name {
-            $($(#[$attribute])* pub(super) $field: $kind,)*
+            $($(#[$attribute])* pub(super) $field: $type,)*
+        }
+
+        impl JsonSchema for $name {
+            fn schema() -> serde_json::Value {
+                TableSchema::default()
+                    $(.key::<$type>(stringify!($field), &[$(stringify!($attribute)),*]))*
+                    .build()
+            }
         }
     };
 }
+
+/// Adds the method `pose` to tables that have `position` and `rotation`, but no motion or parent.
+macro_rules! impl_pose {
+    ($($name:ident),*) => {$(
+        impl $name {
+            pub(super) fn pose(&self) -> Pose {
+                Pose { position: self.position, rotation: self.rotation.0 }
+            }
+        }
+    )*};
+}
+
+impl_pose!(BodyKeys, BoundsKeys, PartKeys);
 
 table!(SceneKeys [] {
     /// The version of this format.
@@ -215,7 +245,7 @@ table!(SolidKeys [placed drawn] {
 
 table!(ImportKeys [placed] { file: String, });
 
-// What a node of an imported file may hold under `extras.anydown`.
+// These are the keys that a glTF node may hold under `extras.anydown`.
 table!(NodeKeys [drawn] {
     #[serde(default)] motion: MotionKeys,
     #[serde(default)] vert: bool,
@@ -284,17 +314,18 @@ table!(#[derive(Default)] MotionKeys [] {
     shuttle: Option<ShuttleKeys>,
 });
 
+/// The angles of a merge rule, in degrees.
 #[derive(Deserialize, Clone, Copy)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Alignment {
+pub(super) struct AlignmentKeys {
     pub(super) within: f32,
     pub(super) feather: f32,
 }
 
-impl Default for Alignment {
+impl Default for AlignmentKeys {
     fn default() -> Self {
         Self {
-            within: 30.0,
+            within: DEFAULT_ALIGNMENT_DEGREES,
             feather: 0.0,
         }
     }
@@ -303,31 +334,43 @@ impl Default for Alignment {
 #[derive(Deserialize, Clone, Copy)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum MergeKeys {
-    /// The angles are allowed and unused, so that a designer can try each rule by changing one word.
-    Add(Alignment),
-    Defer(Alignment),
-    Override(Alignment),
+    /// `add` accepts the angles and ignores them, so that a designer can try each rule by changing one word.
+    Add(AlignmentKeys),
+    Defer(AlignmentKeys),
+    Override(AlignmentKeys),
 }
 
-/// Declares the shapes: those with keys of their own, and then those that are made of parts.
+/// Declares the enum `ShapeKeys`, and its schema.
+///
+/// The variants before the semicolon have keys of their own. Those after it combine parts. `Plane`, which has
+/// no keys, goes between the two.
 macro_rules! shapes {
-    ($($name:ident { $($(#[$attribute:meta])* $field:ident: $kind:ty),* },)* ; $($whole:ident),*) => {
+    (
+        $($name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* },)*
+        ; $($operation:ident),*
+    ) => {
         #[derive(Deserialize)]
         #[serde(rename_all = "snake_case", deny_unknown_fields)]
         pub(super) enum ShapeKeys {
-            $($name { $($(#[$attribute])* $field: $kind),* },)*
+            $($name { $($(#[$attribute])* $field: $type),* },)*
             Plane,
-            $($whole(CombinedKeys),)*
+            $($operation(CombinedKeys),)*
         }
 
         impl ShapeKeys {
-            pub(super) fn choices() -> Vec<serde_json::Value> {
-                let tables = [
-                    $((stringify!($name), Table::default()$(.key::<$kind>(stringify!($field), &[$(stringify!($attribute)),*]))*.schema()),)*
-                    ("plane", Table::default().schema()),
-                    $((stringify!($whole), CombinedKeys::schema()),)*
-                ];
-                tables.map(|(name, table)| tagged("type", name, table)).into()
+            /// Returns the schema of each variant's table, with its `type` key.
+            pub(super) fn variant_schemas() -> Vec<serde_json::Value> {
+                vec![
+                    $(with_tag(
+                        "type",
+                        stringify!($name),
+                        TableSchema::default()
+                            $(.key::<$type>(stringify!($field), &[$(stringify!($attribute)),*]))*
+                            .build(),
+                    ),)*
+                    with_tag("type", "plane", TableSchema::default().build()),
+                    $(with_tag("type", stringify!($operation), CombinedKeys::schema()),)*
+                ]
             }
         }
     };

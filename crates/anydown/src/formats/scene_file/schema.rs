@@ -1,4 +1,6 @@
-//! The scene file's JSON Schema. The tables that the reader declares describe themselves, so the two cannot part.
+//! Generates the scene file's JSON Schema.
+//!
+//! The macros in `keys` declare each table's struct and its schema together, so the two cannot drift apart.
 
 use std::collections::BTreeMap;
 
@@ -11,67 +13,93 @@ use crate::field::{Combine, Falloff};
 use crate::formats::document::SCHEMA_KEY;
 use crate::scene::{Fault, Pattern};
 
-/// Something that a key may hold.
-pub(super) trait Described {
-    /// A key that holds it may be left out, even with no default.
+/// A type that a key may hold, and that has a JSON Schema.
+pub(super) trait JsonSchema {
+    /// Whether a key of this type may be left out even if it has no default.
     const IS_OPTIONAL: bool = false;
 
     fn schema() -> Value;
 }
 
-/// A table that is being described.
+/// A table that is being impl_json_schema.
 #[derive(Default)]
-pub(super) struct Table {
+pub(super) struct TableSchema {
     properties: Map<String, Value>,
     required: Vec<&'static str>,
 }
 
-impl Table {
-    /// `attributes` are the key's own, as they are written.
-    pub(super) fn key<T: Described>(mut self, name: &'static str, attributes: &[&str]) -> Self {
-        let (name, mut schema) = (name.trim_start_matches('_'), T::schema());
+impl TableSchema {
+    /// Adds the key for the struct field called `field`. `attributes` holds the source text of the field's
+    /// attributes, which give the key's description and say whether it has a default.
+    pub(super) fn key<T: JsonSchema>(mut self, field: &'static str, attributes: &[&str]) -> Self {
+        // A field that is accepted but never read is named with a leading underscore.
+        let key = field.trim_start_matches('_');
+        let mut schema = T::schema();
         let has_default = attributes
             .iter()
-            .any(|text| text.starts_with("serde") && text.contains("default"));
+            .any(|attribute| attribute.starts_with("serde") && attribute.contains("default"));
         if T::IS_OPTIONAL || has_default {
             schema = json!({ "anyOf": [schema, { "type": "null" }] });
         } else {
-            self.required.push(name);
+            self.required.push(key);
         }
-        let quoted = attributes
-            .iter()
-            .filter(|text| text.starts_with("doc"))
-            .filter_map(|text| text.split_once('"')?.1.rsplit_once('"'));
-        let description = String::from_iter(quoted.map(|(text, _)| text));
+        let description: String = attributes.iter().copied().filter_map(doc_text).collect();
         if !description.is_empty() {
             schema["description"] = description.trim().into();
         }
-        self.properties.insert(name.into(), schema);
+        self.properties.insert(key.into(), schema);
         self
     }
 
-    pub(super) fn schema(self) -> Value {
-        json!({ "type": "object", "properties": self.properties, "required": self.required, "additionalProperties": false })
+    pub(super) fn build(self) -> Value {
+        json!({
+            "type": "object",
+            "properties": self.properties,
+            "required": self.required,
+            "additionalProperties": false,
+        })
     }
 }
 
-/// `table`, with a key named `tag` that must be `name`.
-pub(super) fn tagged(tag: &str, name: &str, mut table: Value) -> Value {
-    table["properties"][tag] = json!({ "const": name.to_lowercase() });
-    table["required"]
-        .as_array_mut()
-        .into_iter()
-        .for_each(|required| required.push(tag.into()));
+/// Returns the text between the quotes of a `doc = "…"` attribute, or `None` for any other attribute.
+fn doc_text(attribute: &str) -> Option<&str> {
+    let (_, after_opening_quote) = attribute.strip_prefix("doc")?.split_once('"')?;
+    let (text, _) = after_opening_quote.rsplit_once('"')?;
+    Some(text)
+}
+
+/// Adds a required key called `tag` to the schema of a `table`. Its value is `variant` in lower case.
+pub(super) fn with_tag(tag: &str, variant: &str, mut table: Value) -> Value {
+    table["properties"][tag] = json!({ "const": variant.to_lowercase() });
+    if let Some(required) = table["required"].as_array_mut() {
+        required.push(tag.into());
+    }
     table
 }
 
-fn numbers(least: usize, most: usize) -> Value {
-    json!({ "type": "array", "items": { "type": "number" }, "minItems": least, "maxItems": most })
+fn number_array(min_items: usize, max_items: usize) -> Value {
+    json!({
+        "type": "array",
+        "items": { "type": "number" },
+        "minItems": min_items,
+        "maxItems": max_items,
+    })
 }
 
-macro_rules! described {
-    ($($kind:ty => $schema:expr;)*) => {$(
-        impl Described for $kind {
+/// Returns the schema of a merge rule, which is a rule's name, or a table with the name and two angles.
+fn merge_schema() -> Value {
+    let rules = ["add", "defer", "override"];
+    let angles = TableSchema::default()
+        .key::<Option<f32>>("within", &[])
+        .key::<Option<f32>>("feather", &[])
+        .build();
+    let tables = rules.map(|rule| with_tag("rule", rule, angles.clone()));
+    json!({ "anyOf": [{ "enum": rules }, { "oneOf": tables }] })
+}
+
+macro_rules! impl_json_schema {
+    ($($type:ty => $schema:expr;)*) => {$(
+        impl JsonSchema for $type {
             fn schema() -> Value {
                 $schema
             }
@@ -79,31 +107,27 @@ macro_rules! described {
     )*};
 }
 
-described! {
+impl_json_schema! {
     bool => json!({ "type": "boolean" });
     i32 => json!({ "type": "integer" });
     f32 => json!({ "type": "number" });
     String => json!({ "type": "string" });
-    serde::de::IgnoredAny => json!({ "type": "integer", "minimum": 1, "maximum": super::FORMAT });
-    Vec3 => numbers(3, 3);
-    Rotation => numbers(3, 4);
+    serde::de::IgnoredAny => json!({ "type": "integer", "minimum": 1, "maximum": super::FORMAT_VERSION });
+    Vec3 => number_array(3, 3);
+    Rotation => number_array(3, 4);
     Scale => json!({ "anyOf": [f32::schema(), Vec3::schema()] });
-    Paint => json!({ "anyOf": [String::schema(), numbers(3, 4)] });
+    Paint => json!({ "anyOf": [String::schema(), number_array(3, 4)] });
     Layers => json!({ "anyOf": [String::schema(), Vec::<LayerKeys>::schema()] });
     Falloff => json!({ "enum": [Falloff::Constant, Falloff::Linear, Falloff::Inverse, Falloff::InverseSquare] });
     Combine => json!({ "enum": [Combine::Nearest, Combine::Sum, Combine::Weighted] });
     Pattern => json!({ "enum": ["checks", "tiles", "patches", "bands", "spots", "plain"] });
     Fault => json!({ "enum": Fault::ALL });
-    // A shape holds shapes, so it is described once, by name.
+    // A shape holds shapes, so it is impl_json_schema once, by name.
     ShapeKeys => json!({ "$ref": "#/$defs/shape" });
-    MergeKeys => {
-        let angles = || Table::default().key::<Option<f32>>("within", &[]).key::<Option<f32>>("feather", &[]).schema();
-        let rules = ["add", "defer", "override"];
-        json!({ "anyOf": [{ "enum": rules }, { "oneOf": rules.map(|rule| tagged("rule", rule, angles())) }] })
-    };
+    MergeKeys => merge_schema();
 }
 
-impl<T: Described> Described for Option<T> {
+impl<T: JsonSchema> JsonSchema for Option<T> {
     const IS_OPTIONAL: bool = true;
 
     fn schema() -> Value {
@@ -111,31 +135,29 @@ impl<T: Described> Described for Option<T> {
     }
 }
 
-impl<T: Described> Described for Vec<T> {
+impl<T: JsonSchema> JsonSchema for Vec<T> {
     fn schema() -> Value {
         json!({ "type": "array", "items": T::schema() })
     }
 }
 
-impl<T: Described> Described for BTreeMap<String, T> {
+impl<T: JsonSchema> JsonSchema for BTreeMap<String, T> {
     fn schema() -> Value {
         json!({ "type": "object", "additionalProperties": T::schema() })
     }
 }
 
-/// The JSON Schema of a scene file, in TOML or JSON, for an editor to complete and check keys with.
+/// Returns the JSON Schema of a scene file, with which an editor can complete and check TOML or JSON keys.
 pub fn scene_schema() -> String {
     let mut schema = SceneKeys::schema();
-    (schema["$schema"], schema["title"]) = (
-        "https://json-schema.org/draft/2020-12/schema".into(),
-        "anydown scene".into(),
-    );
+    schema["$schema"] = "https://json-schema.org/draft/2020-12/schema".into();
+    schema["title"] = "anydown scene".into();
     schema["properties"][SCHEMA_KEY] =
         json!({ "type": "string", "description": "Where an editor finds this schema." });
-    // Visual Studio Code reads these two, and validators pass over them.
+    // Visual Studio Code reads these two keywords, and validators ignore them.
     schema["allowComments"] = true.into();
     schema["allowTrailingCommas"] = true.into();
     schema["$defs"] =
-        json!({ "shape": { "anyOf": [{ "const": "plane" }, { "oneOf": ShapeKeys::choices() }] } });
+        json!({ "shape": { "anyOf": [{ "const": "plane" }, { "oneOf": ShapeKeys::variant_schemas() }] } });
     format!("{schema:#}")
 }

@@ -1,4 +1,4 @@
-//! Turns a shape's keys into a shape, reading whatever file it names.
+//! Builds a shape from its keys, and reads any file that they name.
 
 use std::collections::HashMap;
 use std::path::{Path as FilePath, PathBuf};
@@ -6,33 +6,44 @@ use std::path::{Path as FilePath, PathBuf};
 use glam::Vec3;
 
 use super::keys::{CombinedKeys, ShapeKeys};
-use crate::formats::files::{Files, beside};
-use crate::formats::{Problem, model, vector_field};
+use crate::formats::file_reader::FileReader;
+use crate::formats::paths::resolve_reference;
+use crate::formats::{Problem, mesh, vector_field};
 use crate::invalid::{Invalid, Within};
 use crate::shape::{Combined, Operation, Part, Path, PathStyle, Shape};
-use crate::space::Pose;
 
-pub(super) struct Shapes<'a> {
-    scene: &'a FilePath,
-    files: &'a mut Files,
-    /// By file and the bits of the scale, so that a mesh that is used many times is held once.
-    meshes: HashMap<(PathBuf, [u32; 3]), Shape>,
-    /// A fault inside a named file. It is reported in place of the error that it gave rise to.
-    pub(super) in_other_file: Option<Problem>,
+
+#[derive(PartialEq, Eq, Hash)]
+struct MeshKey {
+    path: PathBuf,
+    scale_bits: [u32; 3],
 }
 
-impl<'a> Shapes<'a> {
-    pub(super) fn new(scene: &'a FilePath, files: &'a mut Files) -> Self {
+pub(super) struct ShapeBuilder<'a> {
+    scene_path: &'a FilePath,
+    files: &'a mut FileReader,
+    /// The meshes that have been read, so that one that is used many times is held once.
+    mesh_cache: HashMap<MeshKey, Shape>,
+    /// An error inside a file that the scene names. It is reported in place of the [`Invalid`] that it caused.
+    pub(super) referenced_file_error: Option<Problem>,
+}
+
+impl<'a> ShapeBuilder<'a> {
+    pub(super) fn new(scene_path: &'a FilePath, files: &'a mut FileReader) -> Self {
         Self {
-            scene,
+            scene_path,
             files,
-            meshes: HashMap::new(),
-            in_other_file: None,
+            mesh_cache: HashMap::new(),
+            referenced_file_error: None,
         }
     }
 
-    /// An error's path begins with `shape`.
+    /// Builds the value of a `shape` key. The key path of an error begins with `shape`.
     pub(super) fn build(&mut self, keys: &ShapeKeys) -> Result<Shape, Invalid> {
+        self.build_variant(keys).within("shape")
+    }
+
+    fn build_variant(&mut self, keys: &ShapeKeys) -> Result<Shape, Invalid> {
         match *keys {
             ShapeKeys::Sphere { radius } => Ok(Shape::Sphere { radius }),
             ShapeKeys::Box { size, rounding } => Ok(Shape::Box { size, rounding }),
@@ -71,74 +82,75 @@ impl<'a> Shapes<'a> {
                 closed,
                 smooth,
                 open_ends,
-            } => Path::new(
-                points.iter().copied(),
-                radius,
-                PathStyle {
-                    closed,
-                    smooth,
-                    open_ends,
-                },
-            )
-            .map(Shape::from),
-            ShapeKeys::Union(ref keys) => self.combined(Operation::Union, keys),
-            ShapeKeys::Intersect(ref keys) => self.combined(Operation::Intersect, keys),
-            ShapeKeys::Subtract(ref keys) => self.combined(Operation::Subtract, keys),
+            } => {
+        let style = PathStyle { closed, smooth, open_ends };
+        Path::new(points.iter().copied(), radius, style).map(Shape::from)
+    }
+    ShapeKeys::Union(ref keys) => self.build_combined(Operation::Union, keys),
+            ShapeKeys::Intersect(ref keys) => self.build_combined(Operation::Intersect, keys),
+            ShapeKeys::Subtract(ref keys) => self.build_combined(Operation::Subtract, keys),
             ShapeKeys::Mesh { ref file, scale } => {
-                self.mesh(file, scale.map_or(Vec3::ONE, |scale| scale.0))
+                self.build_mesh(file, scale.map_or(Vec3::ONE, |scale| scale.0))
             }
             ShapeKeys::Grid {
                 ref file,
                 min,
                 max,
                 raw,
-            } => self
-                .read(file, |path, files| vector_field::read(path, raw, files))
-                .and_then(|stored| stored.within(min, max).map(Shape::from)),
+            } => {
+                let field = self.read_file(file, |path, files| vector_field::read(path, raw, files))?;
+                field.into_grid(min, max).map(Shape::from)
+            }
         }
-        .within("shape")
     }
 
-    fn combined(&mut self, operation: Operation, keys: &CombinedKeys) -> Result<Shape, Invalid> {
+    fn build_combined(&mut self, operation: Operation, keys: &CombinedKeys) -> Result<Shape, Invalid> {
         let mut parts = Vec::new();
-        for (i, part) in keys.parts.iter().enumerate() {
-            let pose = Pose {
-                position: part.position,
-                rotation: part.rotation.0,
-            };
-            parts.push(Part::new(
-                self.build(&part.shape).within_item("parts", i)?,
-                pose,
-            ));
+        for (index, part) in keys.parts.iter().enumerate() {
+            let shape = self.build(&part.shape).within_item("parts", index)?;
+            parts.push(Part::new(shape, part.pose()));
         }
         Combined::new(operation, parts, keys.smooth).map(Shape::from)
     }
 
-    fn mesh(&mut self, file: &str, scale: Vec3) -> Result<Shape, Invalid> {
-        let key = (beside(self.scene, file), scale.to_array().map(f32::to_bits));
-        if let Some(known) = self.meshes.get(&key) {
-            return Ok(known.clone());
+    fn build_mesh(&mut self, file: &str, scale: Vec3) -> Result<Shape, Invalid> {
+        let key = MeshKey {
+            path: resolve_reference(self.scene_path, file),
+            scale_bits: scale.to_array().map(f32::to_bits),
+        };
+        if let Some(cached) = self.mesh_cache.get(&key) {
+            return Ok(cached.clone());
         }
-        let shape = Shape::from(self.read(file, |path, files| model::read(path, scale, files))?);
-        self.meshes.insert(key, shape.clone());
+        let mesh = self.read_file(file, |path, files| mesh::read(path, scale, files))?;
+        let shape = Shape::from(mesh);
+        self.mesh_cache.insert(key, shape.clone());
         Ok(shape)
     }
 
-    /// A file that is not there is the scene's fault; one that is broken has its own.
-    pub(super) fn read<T>(
+    /// Calls `read` on the file that a `file` key names.
+    ///
+    /// A missing file is reported at that key. A malformed file is reported at its own line, through
+    /// [`Self::referenced_file_error`].
+    pub(super) fn read_file<T>(
         &mut self,
         file: &str,
-        read: impl FnOnce(&FilePath, &mut Files) -> Result<T, Problem>,
+        read: impl FnOnce(&FilePath, &mut FileReader) -> Result<T, Problem>,
     ) -> Result<T, Invalid> {
-        let path = beside(self.scene, file);
-        let at_key = |problem: &Problem| {
-            Invalid::new(
-                "file",
-                format!("`{file}`: {}", problem.cause()),
-                problem.fix(),
-            )
+        let path = resolve_reference(self.scene_path, file);
+        let to_invalid = |problem: &Problem| {
+            let cause = format!("`{file}`: {}", problem.cause());
+            Invalid::new("file", cause, problem.fix())
         };
-        self.files.find(&path).map_err(|problem| at_key(&problem))?;
-        read(&path, self.files).map_err(|problem| at_key(self.in_other_file.insert(problem)))
+        if let Err(problem) = self.files.check_readable(&path) {
+            return Err(to_invalid(&problem));
+        }
+        match read(&path, self.files) {
+            Ok(value) => Ok(value),
+            Err(problem) => {
+                let invalid = to_invalid(&problem);
+                self.referenced_file_error = Some(problem);
+                Err(invalid)
+            }
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Values that may be written in more than one way.
+//! Values that may be written in more than one form, such as a colour as a name or as three numbers.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -11,143 +11,159 @@ use super::keys::LayerKeys;
 use crate::scene::Color;
 use crate::space::{Pose, quat};
 
-enum Written<T> {
-    Number(f32),
-    Text(String),
-    List(Vec<T>),
-}
-
-/// Reads a number, a text or a list. The text is what an error asks for instead.
-struct Any<T>(&'static str, PhantomData<T>);
-
-impl<'de, T: Deserialize<'de>> Visitor<'de> for Any<T> {
-    type Value = Written<T>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.0)
-    }
-
-    fn visit_i64<E: Error>(self, number: i64) -> Result<Written<T>, E> {
-        Ok(Written::Number(number as f32))
-    }
-
-    fn visit_f64<E: Error>(self, number: f64) -> Result<Written<T>, E> {
-        Ok(Written::Number(number as f32))
-    }
-
-    fn visit_str<E: Error>(self, text: &str) -> Result<Written<T>, E> {
-        Ok(Written::Text(text.to_owned()))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Written<T>, A::Error> {
-        Vec::deserialize(SeqAccessDeserializer::new(items)).map(Written::List)
-    }
-}
-
-/// Reads whatever is written, and refuses it as not being `what` if `make` gives nothing.
-fn read<'de, D: Deserializer<'de>, T: Deserialize<'de>, V>(
-    from: D,
-    (what, wanted): (&str, &'static str),
-    make: impl FnOnce(Written<T>) -> Option<Result<V, D::Error>>,
-) -> Result<V, D::Error> {
-    make(from.deserialize_any(Any(wanted, PhantomData))?)
-        .unwrap_or_else(|| Err(Error::custom(format!("this is not {what}; give {wanted}"))))
-}
-
+/// A rotation, written as Euler angles in degrees about X, Y and Z, or as a quaternion.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Rotation(pub(crate) Quat);
 
 impl<'de> Deserialize<'de> for Rotation {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        read(
-            from,
-            (
-                "a rotation",
-                "three angles in degrees, or a quaternion [x, y, z, w]",
-            ),
-            |written| {
-                let Written::<f32>::List(numbers) = written else {
-                    return None;
-                };
-                let rotation = match numbers[..] {
-                    [x, y, z] if Vec3::new(x, y, z).is_finite() => {
-                        Pose::IDENTITY.turned([x, y, z]).rotation
-                    }
-                    [x, y, z, w] => quat::try_normalize([x, y, z, w])?,
-                    _ => return None,
-                };
-                Some(Ok(Self(rotation)))
-            },
-        )
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        const EXPECTED: Expected = Expected {
+            name: "a rotation",
+            forms: "three angles in degrees, or a quaternion [x, y, z, w]",
+        };
+        let RawValue::<f32>::Array(numbers) = EXPECTED.read(deserializer)? else {
+            return Err(EXPECTED.error());
+        };
+        let rotation = match numbers[..] {
+            [x, y, z] if Vec3::new(x, y, z).is_finite() => {
+                Some(Pose::IDENTITY.turned([x, y, z]).rotation)
+            }
+            [x, y, z, w] => quat::try_normalize([x, y, z, w]),
+            _ => None,
+        };
+        rotation.map(Self).ok_or_else(|| EXPECTED.error())
     }
 }
 
+/// A positive scale, written as one factor for all axes or as one for each.
 #[derive(Clone, Copy)]
 pub(super) struct Scale(pub(super) Vec3);
 
 impl<'de> Deserialize<'de> for Scale {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        read(
-            from,
-            ("a scale", "a number above zero, or three of them"),
-            |written| {
-                let scale = match written {
-                    Written::Number(all) => Vec3::splat(all),
-                    Written::List(each) => Vec3::from_array(each.try_into().ok()?),
-                    Written::Text(_) => return None,
-                };
-                (scale.is_finite() && scale.min_element() > 0.0).then_some(Ok(Self(scale)))
-            },
-        )
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        const EXPECTED: Expected = Expected {
+            name: "a scale",
+            forms: "a number above zero, or three of them",
+        };
+        let scale = match EXPECTED.read(deserializer)? {
+            RawValue::Number(factor) => Vec3::splat(factor),
+            RawValue::Array(factors) if factors.len() == 3 => Vec3::from_slice(&factors),
+            _ => return Err(EXPECTED.error()),
+        };
+        if scale.is_finite() && scale.min_element() > 0.0 {
+            Ok(Self(scale))
+        } else {
+            Err(EXPECTED.error())
+        }
     }
 }
 
+/// A colour, written as `"#rrggbb"`, as a name, or as RGB components. A fourth component is ignored.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Paint(pub(crate) Color);
 
 impl<'de> Deserialize<'de> for Paint {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        read(
-            from,
-            (
-                "a colour",
-                "\"#rrggbb\", a name such as \"orange\", or three numbers from 0 to 1",
-            ),
-            |written| match written {
-                Written::<f32>::Text(text) => Some(
-                    text.parse()
-                        .map(Self)
-                        .map_err(|bad| Error::custom(format!("{}; {}", bad.cause, bad.fix))),
-                ),
-                Written::List(parts) if parts.iter().all(|part| (0.0..=1.0).contains(part)) => {
-                    Some(Ok(Self(Color(
-                        *parts.first_chunk().filter(|_| parts.len() <= 4)?,
-                    ))))
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        const EXPECTED: Expected = Expected {
+            name: "a colour",
+            forms: "\"#rrggbb\", a name such as \"orange\", or three numbers from 0 to 1",
+        };
+        let is_in_range = |component: &f32| (0.0..=1.0).contains(component);
+        match EXPECTED.read(deserializer)? {
+            RawValue::String(text) => text
+                .parse::<Color>()
+                .map(Self)
+                .map_err(|invalid| Error::custom(format!("{}; {}", invalid.cause, invalid.fix))),
+            RawValue::Array(components) if components.iter().all(is_in_range) => {
+                match components[..] {
+                    [r, g, b] | [r, g, b, _] => Ok(Self(Color([r, g, b]))),
+                    _ => Err(EXPECTED.error()),
                 }
-                _ => None,
-            },
-        )
+            }
+            _ => Err(EXPECTED.error()),
+        }
     }
 }
 
+/// The layers of a source, written inline or as the name of a preset under `[layers]`.
 pub(super) enum Layers {
     Preset(String),
-    Listed(Vec<LayerKeys>),
+    Inline(Vec<LayerKeys>),
 }
 
 impl<'de> Deserialize<'de> for Layers {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        read(
-            from,
-            (
-                "a list of layers",
-                "a list of layers, or the name of one under [layers]",
-            ),
-            |written| match written {
-                Written::Text(name) => Some(Ok(Self::Preset(name))),
-                Written::List(layers) => Some(Ok(Self::Listed(layers))),
-                Written::Number(_) => None,
-            },
-        )
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        const EXPECTED: Expected = Expected {
+            name: "a list of layers",
+            forms: "a list of layers, or the name of one under [layers]",
+        };
+        match EXPECTED.read(deserializer)? {
+            RawValue::String(name) => Ok(Self::Preset(name)),
+            RawValue::Array(layers) => Ok(Self::Inline(layers)),
+            RawValue::Number(_) => Err(EXPECTED.error()),
+        }
+    }
+}
+
+/// The words with which an error describes the value that a key expects.
+#[derive(Clone, Copy)]
+struct Expected {
+    /// What the value is, such as "a rotation".
+    name: &'static str,
+    /// The forms in which the value may be written.
+    forms: &'static str,
+}
+
+impl Expected {
+    /// Reads a number, a string or an array of `T`. Any other value is an error that lists the valid forms.
+    fn read<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+        self,
+        deserializer: D,
+    ) -> Result<RawValue<T>, D::Error> {
+        deserializer.deserialize_any(RawValueVisitor {
+            expected: self,
+            item_type: PhantomData,
+        })
+    }
+
+    /// Creates the error for a value that has none of the valid forms.
+    fn error<E: Error>(self) -> E {
+        E::custom(format!("this is not {}; give {}", self.name, self.forms))
+    }
+}
+
+/// A value as it is written, before it is interpreted.
+enum RawValue<T> {
+    Number(f32),
+    String(String),
+    Array(Vec<T>),
+}
+
+struct RawValueVisitor<T> {
+    expected: Expected,
+    item_type: PhantomData<T>,
+}
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for RawValueVisitor<T> {
+    type Value = RawValue<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.expected.forms)
+    }
+
+    fn visit_i64<E: Error>(self, number: i64) -> Result<Self::Value, E> {
+        Ok(RawValue::Number(number as f32))
+    }
+
+    fn visit_f64<E: Error>(self, number: f64) -> Result<Self::Value, E> {
+        Ok(RawValue::Number(number as f32))
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<Self::Value, E> {
+        Ok(RawValue::String(text.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(items)).map(RawValue::Array)
     }
 }

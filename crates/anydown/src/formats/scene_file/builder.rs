@@ -1,0 +1,281 @@
+//! Builds a scene from the keys of a scene file, with one method for each kind of table.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::keys::{
+    AlignmentKeys, AreaKeys, BodyKeys, BoundsKeys, FrameKeys, ImportKeys, LayerKeys, MarkerKeys,
+    MergeKeys, PlacementKeys, SceneKeys, SolidKeys, SourceKeys, TriggerKeys,
+};
+use super::placement::build_placement;
+use super::shapes::ShapeBuilder;
+use super::values::Layers;
+use crate::field::{Area, Bounds, Layer, Merge, Source, Tier};
+use crate::formats::gltf;
+use crate::invalid::{Checked, Invalid, Within, suggest};
+use crate::scene::{Allowance, Body, Marker, Scene, Solid, Spawn, Trigger};
+use crate::shape::Shape;
+use crate::space::Placement;
+
+/// The shell of a hollow solid that gives no `thickness` is this many metres thick.
+const DEFAULT_SHELL_THICKNESS: f32 = 1.0;
+/// A body that gives no `mass` has this many kilograms.
+const DEFAULT_BODY_MASS: f32 = 1.0;
+
+/// Builds and validates the scene. The key path of an error starts at the file's root table.
+pub(super) fn build_scene(
+    keys: &SceneKeys,
+    shapes: &mut ShapeBuilder<'_>,
+) -> Result<Scene, Invalid> {
+    let mut builder = SceneBuilder {
+        scene_keys: keys,
+        shapes,
+        scene: Scene::default(),
+    };
+    builder.visit_tables("frame", &keys.frame, SceneBuilder::check_frame)?;
+    builder.visit_tables("source", &keys.source, SceneBuilder::add_source)?;
+    builder.visit_tables("area", &keys.area, SceneBuilder::add_area)?;
+    builder.visit_tables("solid", &keys.solid, SceneBuilder::add_solid)?;
+    // Imported bodies come last, so that the index in a later error about a body is the file's own.
+    builder.visit_tables("body", &keys.body, SceneBuilder::add_body)?;
+    builder.visit_tables("import", &keys.import, SceneBuilder::add_import)?;
+    builder.visit_tables("marker", &keys.marker, SceneBuilder::add_markers)?;
+    builder.visit_tables("trigger", &keys.trigger, SceneBuilder::add_trigger)?;
+
+    let mut scene = builder.scene;
+    scene.ambient = keys.ambient;
+    for tier_keys in &keys.tier {
+        let tier = Tier::new(tier_keys.level).combine(tier_keys.combine);
+        let blend = tier_keys.blend.unwrap_or(tier.blend);
+        scene.tiers.push(tier.blend(blend));
+    }
+    for spawn in &keys.spawn {
+        let facing = spawn.facing.unwrap_or(Vec3::NEG_Z);
+        scene.spawns.push(Spawn::new(spawn.position, facing));
+    }
+    for allow in &keys.allow {
+        let allowance = Allowance::new(allow.kind, allow.position, allow.radius, &allow.reason);
+        scene.allowances.push(allowance);
+    }
+    // Building the gravity field validates everything that has not been checked yet.
+    scene.field()?;
+    Ok(scene)
+}
+
+struct SceneBuilder<'a, 'files> {
+    scene_keys: &'a SceneKeys,
+    shapes: &'a mut ShapeBuilder<'files>,
+    scene: Scene,
+}
+
+impl SceneBuilder<'_, '_> {
+    /// Calls `visit` on each table of the array `[[key]]`. An error's key path gains the key and the index.
+    fn visit_tables<T>(
+        &mut self,
+        key: &'static str,
+        tables: &[T],
+        visit: impl Fn(&mut Self, &T) -> Checked,
+    ) -> Checked {
+        for (index, table) in tables.iter().enumerate() {
+            visit(self, table).within_item(key, index)?;
+        }
+        Ok(())
+    }
+
+    fn placement(&self, keys: PlacementKeys<'_>) -> Result<Placement, Invalid> {
+        build_placement(self.scene_keys, keys)
+    }
+
+    /// Validates a frame. A frame is only a parent for other things, so the scene does not store it.
+    fn check_frame(&mut self, keys: &FrameKeys) -> Checked {
+        let frames = self.scene_keys.frame.iter();
+        if frames.filter(|other| other.name == keys.name).count() > 1 {
+            let cause = format!("two frames are named `{}`", keys.name);
+            return Err(Invalid::new("name", cause, "rename one of them"));
+        }
+        self.placement(keys.placement())?.check()
+    }
+
+    /// Adds a source, and its ground as a solid unless it has none.
+    fn add_source(&mut self, keys: &SourceKeys) -> Checked {
+        let default = Source::new(&keys.name, self.shapes.build(&keys.shape)?);
+        let bounds = keys.bounds.as_ref().map(|keys| self.build_bounds(keys));
+        let source = Source {
+            placement: self.placement(keys.placement())?,
+            strength: keys.strength.unwrap_or(default.strength),
+            mass: keys.mass.unwrap_or(default.mass),
+            inside: keys.inside,
+            thickness: keys.thickness.unwrap_or(default.thickness),
+            offset: keys.offset,
+            tier: keys.tier,
+            merge: keys.merge.map_or(Merge::Add, build_merge),
+            above: self.build_layers("above", keys.above.as_ref())?,
+            below: self.build_layers("below", keys.below.as_ref())?,
+            core_radius: keys.core_radius,
+            direction: keys.direction,
+            smoothing: keys.smoothing,
+            bounds: bounds.transpose().within("bounds")?,
+            channels: keys.channels.clone(),
+            area_only: keys.area_only,
+            always_present: keys.always_present,
+            enabled: keys.enabled.unwrap_or(true),
+            ..default
+        };
+        let has_ground = keys.solid.unwrap_or(true) && !matches!(source.shape, Shape::Grid(_));
+        if has_ground {
+            self.push_solid(Solid {
+                look: keys.look(),
+                vert: keys.vert,
+                ..Solid::ground_of(&source)
+            })?;
+        }
+        self.scene.sources.push(source);
+        Ok(())
+    }
+
+    fn build_bounds(&mut self, keys: &BoundsKeys) -> Result<Bounds, Invalid> {
+        let shape = self.shapes.build(&keys.shape)?;
+        Ok(Bounds::new(shape, keys.pose(), keys.fade))
+    }
+
+    /// Builds the layers that `key` lists, or those of the preset that it names.
+    fn build_layers(
+        &self,
+        key: &'static str,
+        layers: Option<&Layers>,
+    ) -> Result<Vec<Layer>, Invalid> {
+        let presets = &self.scene_keys.layers;
+        let tables: &[LayerKeys] = match layers {
+            None => &[],
+            Some(Layers::Inline(tables)) => tables,
+            Some(Layers::Preset(name)) => presets.get(name).ok_or_else(|| {
+                let cause = format!("there is no `{name}` under [layers]");
+                let fix = suggest(name, presets.keys().map(String::as_str));
+                Invalid::new(key, cause, fix)
+            })?,
+        };
+        Ok(tables.iter().map(build_layer).collect())
+    }
+
+    fn add_area(&mut self, keys: &AreaKeys) -> Checked {
+        let name = match &keys.name {
+            Some(name) => name.clone(),
+            None => format!("area {}", self.scene.areas.len() + 1),
+        };
+        let mut area = Area::new(name, self.shapes.build(&keys.shape)?, &keys.sources)
+            .placed(self.placement(keys.placement())?)
+            .priority(keys.priority)
+            .fade(keys.fade);
+        area.yields = keys.yields.unwrap_or(true);
+        area.refuses_powers = keys.refuses_powers;
+        self.scene.areas.push(area);
+        Ok(())
+    }
+
+    fn add_solid(&mut self, keys: &SolidKeys) -> Checked {
+        let thickness = keys.thickness.unwrap_or(DEFAULT_SHELL_THICKNESS);
+        let solid = Solid {
+            name: keys.name.clone().unwrap_or_default(),
+            shape: self.shapes.build(&keys.shape)?,
+            placement: self.placement(keys.placement())?,
+            shell: keys.inside.then_some(thickness),
+            look: keys.look(),
+            vert: keys.vert,
+            collides: keys.collides.unwrap_or(true),
+            visible: keys.visible.unwrap_or(true),
+        };
+        self.push_solid(solid)
+    }
+
+    /// Validates a solid, and adds it to the scene.
+    ///
+    /// Validation cannot wait, because the solid's index in the scene is not its index in the file.
+    fn push_solid(&mut self, solid: Solid) -> Checked {
+        solid.check()?;
+        self.scene.solids.push(solid);
+        Ok(())
+    }
+
+    fn add_body(&mut self, keys: &BodyKeys) -> Checked {
+        let shape = self.shapes.build(&keys.shape)?;
+        let mut body = Body::new(shape, keys.pose(), keys.mass.unwrap_or(DEFAULT_BODY_MASS));
+        body.look = keys.look();
+        body.channel = keys.channel.clone();
+        body.gravity_scale = keys.gravity_scale.unwrap_or(1.0);
+        self.scene.bodies.push(body);
+        Ok(())
+    }
+
+    /// Adds the solids and bodies of a glTF file. The solids ride on the import's placement, and the bodies
+    /// only start from it.
+    fn add_import(&mut self, keys: &ImportKeys) -> Checked {
+        let parent = Arc::new(self.placement(keys.placement())?);
+        parent.check()?;
+        let imported = self.shapes.read_file(&keys.file, gltf::read_objects)?;
+        for mut solid in imported.solids {
+            match solid.placement.parent {
+                Some(_) => solid.placement = solid.placement.within(&parent),
+                None => solid.placement.parent = Some(parent.clone()),
+            }
+            self.scene.solids.push(solid);
+        }
+        let start_pose = parent.at_time(0.0).pose;
+        for mut body in imported.bodies {
+            body.pose = start_pose.then(&body.pose);
+            body.velocity = start_pose.rotation * body.velocity;
+            body.spin = start_pose.rotation * body.spin;
+            self.scene.bodies.push(body);
+        }
+        Ok(())
+    }
+
+    /// Adds one marker, or one for each of `positions`, which are relative to the table's own placement.
+    fn add_markers(&mut self, keys: &MarkerKeys) -> Checked {
+        let origin = self.placement(keys.placement())?;
+        let placements = match &keys.positions {
+            None => vec![origin],
+            Some(positions) => positions
+                .iter()
+                .map(|&position| Placement::at(position).child_of(&origin))
+                .collect(),
+        };
+        for placement in placements {
+            placement.check()?;
+            self.scene.markers.push(Marker {
+                tag: keys.tag.clone(),
+                placement,
+                text: keys.text.clone(),
+            });
+        }
+        Ok(())
+    }
+
+    fn add_trigger(&mut self, keys: &TriggerKeys) -> Checked {
+        let shape = self.shapes.build(&keys.shape)?;
+        let placement = self.placement(keys.placement())?;
+        let mut trigger = Trigger::new(&keys.tag, shape, placement);
+        trigger.text = keys.text.clone();
+        self.scene.triggers.push(trigger);
+        Ok(())
+    }
+}
+
+fn build_merge(keys: MergeKeys) -> Merge {
+    match keys {
+        MergeKeys::Add(AlignmentKeys { .. }) => Merge::Add,
+        MergeKeys::Defer(AlignmentKeys { within, feather }) => Merge::Defer { within, feather },
+        MergeKeys::Override(AlignmentKeys { within, feather }) => {
+            Merge::Override { within, feather }
+        }
+    }
+}
+
+fn build_layer(keys: &LayerKeys) -> Layer {
+    Layer {
+        until: keys.until,
+        falloff: keys.falloff,
+        factor: keys.factor.unwrap_or(1.0),
+        drag: keys.drag,
+    }
+}

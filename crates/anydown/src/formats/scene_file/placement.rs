@@ -1,0 +1,81 @@
+//! Builds a placement from its keys, and resolves its chain of parents by name.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::keys::{MotionKeys, PlacementKeys, SceneKeys};
+use crate::invalid::{Invalid, suggest};
+use crate::space::{Motion, Placement};
+
+/// A placement may have at most this many ancestors. A cycle of parents always exceeds the limit.
+const MAX_ANCESTORS: usize = 32;
+
+/// Builds the placement that `keys` describe. Its ancestors are looked up in `scene`.
+pub(super) fn build_placement(
+    scene: &SceneKeys,
+    keys: PlacementKeys<'_>,
+) -> Result<Placement, Invalid> {
+    let mut ancestors = Vec::new();
+    let mut parent_name = keys.parent;
+    while let Some(name) = parent_name {
+        let ancestor = find_parent(scene, name)?;
+        if ancestors.len() == MAX_ANCESTORS {
+            let cause =
+                format!("the parents go round in a circle, or are over {MAX_ANCESTORS} deep");
+            let fix = format!("remove the `parent` of `{name}`");
+            return Err(Invalid::new("parent", cause, fix));
+        }
+        ancestors.push(ancestor);
+        parent_name = ancestor.parent;
+    }
+    let mut parent = None;
+    for ancestor in ancestors.into_iter().rev() {
+        parent = Some(Arc::new(placement_under(parent, ancestor)));
+    }
+    Ok(placement_under(parent, keys))
+}
+
+pub(super) fn build_motion(keys: &MotionKeys) -> Motion {
+    let mut motion = Motion::default().velocity(keys.velocity).spin(keys.spin);
+    if let Some(orbit) = &keys.orbit {
+        motion = motion.orbit(orbit.center, orbit.axis.unwrap_or(Vec3::Y), orbit.period);
+    }
+    if let Some(shuttle) = &keys.shuttle {
+        motion = motion.shuttle(shuttle.offset, shuttle.period, shuttle.phase);
+    }
+    motion
+}
+
+fn placement_under(parent: Option<Arc<Placement>>, keys: PlacementKeys<'_>) -> Placement {
+    Placement {
+        pose: keys.pose,
+        motion: build_motion(keys.motion),
+        parent,
+        since: 0.0,
+    }
+}
+
+fn find_parent<'a>(scene: &'a SceneKeys, name: &str) -> Result<PlacementKeys<'a>, Invalid> {
+    for (candidate, keys) in possible_parents(scene) {
+        if candidate == name {
+            return Ok(keys);
+        }
+    }
+    let cause = format!("no frame, source, solid or area is named `{name}`");
+    let fix = suggest(name, possible_parents(scene).map(|(name, _)| name));
+    Err(Invalid::new("parent", cause, fix))
+}
+
+/// Returns the name and the placement keys of everything that can be a parent, in order of precedence.
+fn possible_parents(scene: &SceneKeys) -> impl Iterator<Item = (&str, PlacementKeys<'_>)> {
+    let frames = scene.frame.iter();
+    let frames = frames.map(|keys| (keys.name.as_str(), keys.placement()));
+    let sources = scene.source.iter();
+    let sources = sources.map(|keys| (keys.name.as_str(), keys.placement()));
+    let solids = scene.solid.iter();
+    let solids = solids.filter_map(|keys| Some((keys.name.as_deref()?, keys.placement())));
+    let areas = scene.area.iter();
+    let areas = areas.filter_map(|keys| Some((keys.name.as_deref()?, keys.placement())));
+    frames.chain(sources).chain(solids).chain(areas)
+}
