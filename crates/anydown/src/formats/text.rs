@@ -29,7 +29,7 @@ pub fn decode_text(path: &Path, bytes: &[u8]) -> Result<String, Problem> {
 /// These formats name no encoding. Their keywords and numbers are ASCII, and their comments and names are not read.
 pub(super) fn decode_text_lossy(bytes: &[u8]) -> String {
     let (text, _, _) = UTF_8.decode(bytes);
- replace_lone_carriage_returns(text.into_owned())
+    replace_lone_carriage_returns(text.into_owned())
 }
 
 /// Replaces each CR that no LF follows with LF. Byte offsets in the text do not change.

@@ -41,7 +41,9 @@ pub fn load_voxel_map(path: impl AsRef<Path>) -> Result<VoxelMap, Problem> {
         return Err(Problem::new(path, "the file is empty", MAP_HEADER_FIX));
     };
     let size = match header[..] {
-        [keyword, x, y, z] if keyword.eq_ignore_ascii_case("voxel") => file.parse_cell([x, y, z])?,
+        [keyword, x, y, z] if keyword.eq_ignore_ascii_case("voxel") => {
+            file.parse_cell([x, y, z])?
+        }
         _ => return Err(file.problem_at(header[0], "this is not a voxel map", MAP_HEADER_FIX)),
     };
     let mut map = VoxelMap::new(size)

@@ -41,7 +41,9 @@ pub(super) fn write_whole_with(
         write(&mut out)?;
         out.flush()
     };
-    let is_device_or_pipe = path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir());
+    let is_device_or_pipe = path
+        .metadata()
+        .is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir());
     if is_device_or_pipe {
         let stream = OpenOptions::new().write(true).open(path);
         return stream
@@ -109,7 +111,8 @@ impl Transaction {
         let write_temporary = || {
             let target = resolve_symlinks(path)?;
             let mut temporary = create_temporary_beside(&target, |path| File::create_new(path))?;
-            if let Some(old_metadata) = &old_metadata { copy_mode_and_owner(old_metadata, temporary.as_file())?;
+            if let Some(old_metadata) = &old_metadata {
+                copy_mode_and_owner(old_metadata, temporary.as_file())?;
             }
             write(temporary.as_file_mut())?;
             temporary.as_file().sync_all()?;
@@ -120,7 +123,7 @@ impl Transaction {
             })
         };
         let staged = write_temporary().map_err(|error| unwritable(path, &error))?;
-self.staged.push(staged);
+        self.staged.push(staged);
         Ok(())
     }
 
@@ -132,7 +135,11 @@ self.staged.push(staged);
         for (index, file) in self.staged.drain(..).enumerate() {
             // No rename can fail after the last one, so that one needs no backup.
             let is_last = index + 1 == count;
-            let rollback = if is_last { None } else { Rollback::prepare(&file.target) };
+            let rollback = if is_last {
+                None
+            } else {
+                Rollback::prepare(&file.target)
+            };
             if let Err(failure) = file.temporary.persist(&file.target) {
                 for rollback in rollbacks.into_iter().rev() {
                     rollback.apply();

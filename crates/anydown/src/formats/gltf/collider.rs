@@ -1,4 +1,4 @@
-//! Builds the shape of a collider or a trigger, with its node's scale in it.
+//! Builds the shape of a collider or a trigger, with its node's scale baked in.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,80 +6,82 @@ use glam::{Affine3, Mat3, Vec3};
 
 use super::asset::Asset;
 use super::geometry::{self, Detail};
-use super::hierarchy::{Frame, local_transform, relative_pose};
+use super::hierarchy::NOT_A_TREE;
+use super::item::Item;
 use super::physics::{Geometry, Taper};
+use super::transform::{Decomposed, from_pose, local_transform, relative_pose};
 use crate::formats::Problem;
 use crate::invalid::{Invalid, not_negative};
 use crate::scene::{Solid, SurfaceMesh};
 use crate::shape::{Combined, Mesh, Operation, Part, Shape};
 use crate::space::Pose;
 
-/// Scales that differ by less than this fraction are the same.
+/// Scales that differ by less than this fraction count as equal.
 const SCALE_TOLERANCE: f32 = 1e-4;
-/// Metres across a sheet that the file makes endless. Only a one-sided plane can be truly endless.
+/// A sheet that the file makes endless is this many metres across. Only a one-sided plane is truly endless.
 const ENDLESS_SHEET_SIZE: f32 = 20_000.0;
 
 #[derive(PartialEq, Eq, Hash)]
 struct MeshKey {
     index: usize,
     is_convex: bool,
-    stretch: [u32; 9],
+    stretch_bits: [u32; 9],
 }
 
-pub(super) struct ShapeBuilder<'a, 'files> {
+/// Builds the shapes of colliders and triggers. Those that use one mesh at one scale share its triangles.
+pub(super) struct ColliderBuilder<'a, 'files> {
     asset: &'a Asset<'files>,
-    /// Colliders that use one mesh at one scale share its triangles.
-    meshes: HashMap<MeshKey, Shape>,
+    mesh_cache: HashMap<MeshKey, Shape>,
 }
 
-impl<'a, 'files> ShapeBuilder<'a, 'files> {
+impl<'a, 'files> ColliderBuilder<'a, 'files> {
     pub(super) fn new(asset: &'a Asset<'files>) -> Self {
         Self {
             asset,
-            meshes: HashMap::new(),
+            mesh_cache: HashMap::new(),
         }
     }
 
-    /// The shape of `geometry` on `node`, at its world pose. A node that is scaled to zero has none.
+    /// Builds the shape of `geometry` on `node`, at its world pose. Returns `None` if the node's scale is zero.
     pub(super) fn build(
         &mut self,
         geometry: Geometry,
         node: usize,
     ) -> Result<Option<Part>, Problem> {
         let asset = self.asset;
-        let frame = Frame::of(asset.hierarchy.world(node));
-        if frame.scale() == Vec3::ZERO {
+        let transform = asset.decomposed_transform(node);
+        if transform.scale() == Vec3::ZERO {
             return Ok(None);
         }
-        let unusable = |invalid| asset.unusable_node(node, &invalid);
+        let invalid_node = |invalid| asset.invalid_node(node, &invalid);
         let shape = match geometry {
             Geometry::Mesh { index, is_convex } => {
                 let key = MeshKey {
                     index,
                     is_convex,
-                    stretch: frame.stretch_bits(),
+                    stretch_bits: transform.stretch_bits(),
                 };
-                if let Some(shape) = self.meshes.get(&key) {
-                    return Ok(Some(Part::new(shape.clone(), frame.pose)));
+                if let Some(cached) = self.mesh_cache.get(&key) {
+                    return Ok(Some(Part::new(cached.clone(), transform.pose)));
                 }
-                asset.count_triangles(geometry::triangle_count(asset, index, None))?;
-                let primitives = geometry::primitives(asset, index, None, Detail::Collision)?;
+                let primitives = read_collision_mesh(asset, index, None)?;
                 let surfaces =
-                    geometry::transformed(&primitives, Affine3::from_mat3(frame.stretch));
-                let shape = mesh_shape(&surfaces, is_convex).map_err(unusable)?;
-                self.meshes.insert(key, shape.clone());
+                    geometry::transformed(&primitives, Affine3::from_mat3(transform.stretch));
+                let shape = mesh_shape(&surfaces, is_convex).map_err(invalid_node)?;
+                self.mesh_cache.insert(key, shape.clone());
                 shape
             }
             Geometry::Node { index, is_convex } => {
-                mesh_shape(&subtree_surfaces(asset, index, &frame)?, is_convex).map_err(unusable)?
+                let surfaces = subtree_surfaces(asset, index, &transform)?;
+                mesh_shape(&surfaces, is_convex).map_err(invalid_node)?
             }
-            _ => primitive_shape(geometry, &frame).map_err(unusable)?,
+            _ => implicit_shape(geometry, &transform).map_err(invalid_node)?,
         };
-        Ok(Some(Part::new(shape, frame.pose)))
+        Ok(Some(Part::new(shape, transform.pose)))
     }
 }
 
-/// The union of `parts`, which have world poses, as one shape in the frame at `origin`.
+/// Returns the union of `parts`, which have world poses, as one shape relative to `origin`.
 pub(super) fn union_at(origin: &Pose, mut parts: Vec<Part>) -> Result<Shape, Invalid> {
     if parts.len() == 1 && parts[0].pose == *origin {
         return Ok(parts.remove(0).shape);
@@ -90,85 +92,97 @@ pub(super) fn union_at(origin: &Pose, mut parts: Vec<Part>) -> Result<Shape, Inv
     Combined::new(Operation::Union, parts, 0.0).map(Shape::from)
 }
 
-/// The triangles of node `top` and its descendants, as if `top` were at `frame`, in that frame's axes.
-fn subtree_surfaces(asset: &Asset, top: usize, frame: &Frame) -> Result<Vec<SurfaceMesh>, Problem> {
-    let world_to_frame =
-        Affine3::from_rotation_translation(frame.pose.rotation, frame.pose.position).inverse();
+/// Reads only the triangles of a mesh, after counting them against the file's limit.
+fn read_collision_mesh(
+    asset: &Asset,
+    mesh: usize,
+    node: Option<usize>,
+) -> Result<Vec<SurfaceMesh>, Problem> {
+    asset.count_triangles(geometry::triangle_count(asset, mesh, node))?;
+    geometry::read_primitives(asset, mesh, node, Detail::Collision)
+}
+
+/// Returns the triangles of node `root` and its descendants, as if `root` had the `collider`'s transform.
+/// The result is relative to the collider's pose.
+fn subtree_surfaces(
+    asset: &Asset,
+    root: usize,
+    collider: &Decomposed,
+) -> Result<Vec<SurfaceMesh>, Problem> {
+    let world_to_collider = from_pose(&collider.pose).inverse();
     let mut surfaces = Vec::new();
     let mut visited = HashSet::new();
-    let mut stack = vec![(top, Affine3::from_mat3(frame.stretch))];
+    let mut stack = vec![(root, Affine3::from_mat3(collider.stretch))];
     while let Some((index, transform)) = stack.pop() {
-        let node = asset.item(&asset.root.nodes, ("nodes", index))?;
+        let node = asset.get(&asset.root.nodes, Item::Node(index))?;
         if !visited.insert(index) {
-            return Err(asset.problem(("nodes", index), "is its own ancestor, or has two parents"));
+            return Err(asset.problem(Item::Node(index), NOT_A_TREE));
         }
-        for &child in &node.children {
-            stack.push((
-                child,
-                transform * local_transform(asset.item(&asset.root.nodes, ("nodes", child))?),
-            ));
+        for &child_index in &node.children {
+            let child = asset.get(&asset.root.nodes, Item::Node(child_index))?;
+            stack.push((child_index, transform * local_transform(child)));
         }
         let Some(mesh) = node.mesh else { continue };
-        asset.count_triangles(geometry::triangle_count(asset, mesh, Some(index)))?;
-        let primitives = geometry::primitives(asset, mesh, Some(index), Detail::Collision)?;
-        for instance in geometry::instances(asset, index, transform)? {
-            let instance = if node.skin.is_some() {
-                world_to_frame * instance
-            } else {
-                instance
-            };
+        let primitives = read_collision_mesh(asset, mesh, Some(index))?;
+        for mut instance in geometry::instance_transforms(asset, index, transform)? {
+            // Skinning has put the vertices in world space.
+            if node.skin.is_some() {
+                instance = world_to_collider * instance;
+            }
             surfaces.extend(geometry::transformed(&primitives, instance));
         }
     }
     Ok(surfaces)
 }
 
+/// Builds the convex hull of `surfaces` if `is_convex` is set, and otherwise a triangle mesh.
 fn mesh_shape(surfaces: &[SurfaceMesh], is_convex: bool) -> Result<Shape, Invalid> {
     let points = surfaces
         .iter()
         .flat_map(|surface| surface.positions.iter().copied());
-    // A flat convex mesh has no hull, and is its own.
+    // A flat mesh has no hull, so its own triangles are used.
     if is_convex && let Ok(hull) = Shape::hull(points) {
         return Ok(hull);
     }
     Mesh::joined(surfaces).map(Shape::from)
 }
 
-/// A shape with a formula where the frame's stretch leaves it one, and otherwise the hull of the stretched shape.
-fn primitive_shape(geometry: Geometry, frame: &Frame) -> Result<Shape, Invalid> {
-    let scale = frame.scale();
-    let largest = scale.max_element();
-    let is_sheared = !frame
+/// Builds a box, sphere, capsule, cylinder or plane under the stretch of `transform`.
+///
+/// The result is an analytic shape if the stretch leaves it one. Otherwise it is the convex hull of the
+/// stretched shape's triangles.
+fn implicit_shape(mut geometry: Geometry, transform: &Decomposed) -> Result<Shape, Invalid> {
+    let scale = transform.scale();
+    let max_scale = scale.max_element();
+    let tolerance = max_scale * SCALE_TOLERANCE;
+    let is_axis_aligned = transform
         .stretch
         .abs()
-        .abs_diff_eq(Mat3::from_diagonal(scale), largest * SCALE_TOLERANCE);
-    if !is_sheared && let Some(shape) = scaled_primitive(geometry, scale) {
+        .abs_diff_eq(Mat3::from_diagonal(scale), tolerance);
+    if is_axis_aligned && let Some(shape) = scaled_analytic_shape(geometry, scale) {
         return shape;
     }
-    // The triangles follow a curve to within a fixed distance, so they are made at full size and then shrunk.
-    let geometry = match geometry {
-        Geometry::Plane { size_x, size_z, .. } => Geometry::Plane {
-            size_x,
-            size_z,
-            is_double_sided: true,
-        },
-        other => other,
-    };
-    let surfaces = match scaled_primitive(geometry, Vec3::splat(largest)) {
+    // A half-space has no hull, so a plane becomes a finite sheet.
+    if let Geometry::Plane {
+        is_double_sided, ..
+    } = &mut geometry
+    {
+        *is_double_sided = true;
+    }
+    // Tessellation follows a curve to within a fixed distance, so it is done at full size and then shrunk.
+    let full_size = match scaled_analytic_shape(geometry, Vec3::splat(max_scale)) {
         Some(shape) => Solid::new(shape?).surface(),
         None => Vec::new(),
     };
-    mesh_shape(
-        &geometry::transformed(&surfaces, Affine3::from_mat3(frame.stretch / largest)),
-        true,
-    )
+    let shrink = Affine3::from_mat3(transform.stretch / max_scale);
+    mesh_shape(&geometry::transformed(&full_size, shrink), true)
 }
 
-/// `geometry` scaled along its own axes; none if no formula describes the result.
-fn scaled_primitive(geometry: Geometry, scale: Vec3) -> Option<Result<Shape, Invalid>> {
-    let is_same = |a: f32, b: f32| (a - b).abs() <= a.max(b) * SCALE_TOLERANCE;
-    let is_round = is_same(scale.x, scale.z);
-    let is_uniform = is_round && is_same(scale.x, scale.y);
+/// Scales `geometry` along its own axes. Returns `None` if no analytic shape describes the result.
+fn scaled_analytic_shape(geometry: Geometry, scale: Vec3) -> Option<Result<Shape, Invalid>> {
+    let nearly_equal = |a: f32, b: f32| (a - b).abs() <= a.max(b) * SCALE_TOLERANCE;
+    let is_round = nearly_equal(scale.x, scale.z);
+    let is_uniform = is_round && nearly_equal(scale.x, scale.y);
     let scaled = |taper: Taper| Taper {
         height: taper.height * scale.y,
         radius_bottom: taper.radius_bottom * scale.x,
@@ -198,13 +212,13 @@ fn scaled_primitive(geometry: Geometry, scale: Vec3) -> Option<Result<Shape, Inv
     Some(shape.check().map(|()| shape))
 }
 
-fn cylinder(
-    Taper {
+/// Builds a cylinder, or a truncated cone if its radii differ.
+fn cylinder(taper: Taper) -> Shape {
+    let Taper {
         height,
         radius_bottom,
         radius_top,
-    }: Taper,
-) -> Shape {
+    } = taper;
     if radius_bottom == radius_top {
         return Shape::Cylinder {
             radius: radius_bottom,
@@ -219,14 +233,14 @@ fn cylinder(
     }
 }
 
-/// The convex hull of two spheres. With unequal radii, it is those spheres and the cone that touches both.
-fn capsule(
-    Taper {
+/// Builds the convex hull of two spheres. If their radii differ, it is their union with the cone that is
+/// tangent to both.
+fn capsule(taper: Taper) -> Result<Shape, Invalid> {
+    let Taper {
         height,
         radius_bottom,
         radius_top,
-    }: Taper,
-) -> Result<Shape, Invalid> {
+    } = taper;
     not_negative("height", height)?;
     not_negative("radiusBottom", radius_bottom)?;
     not_negative("radiusTop", radius_top)?;
@@ -242,19 +256,17 @@ fn capsule(
         at_height(Shape::sphere(radius_bottom), -0.5 * height),
         at_height(Shape::sphere(radius_top), 0.5 * height),
     ];
-    // The sine and cosine of the side's tilt. If one sphere holds the other, there is no side.
-    let sin = (radius_bottom - radius_top) / height;
-    if sin.abs() < 1.0 {
-        let cos = (1.0 - sin * sin).sqrt();
-        let side = Taper {
-            height: height * cos * cos,
-            radius_bottom: radius_bottom * cos,
-            radius_top: radius_top * cos,
+    // The cone's side is tilted from the axis by this angle. If one sphere contains the other, there is no cone.
+    let sin_tilt = (radius_bottom - radius_top) / height;
+    if sin_tilt.abs() < 1.0 {
+        let cos_tilt = (1.0 - sin_tilt * sin_tilt).sqrt();
+        let cone = Taper {
+            height: height * cos_tilt * cos_tilt,
+            radius_bottom: radius_bottom * cos_tilt,
+            radius_top: radius_top * cos_tilt,
         };
-        parts.push(at_height(
-            cylinder(side),
-            0.5 * (radius_bottom + radius_top) * sin,
-        ));
+        let center_y = 0.5 * (radius_bottom + radius_top) * sin_tilt;
+        parts.push(at_height(cylinder(cone), center_y));
     }
     Combined::new(Operation::Union, parts, 0.0).map(Shape::from)
 }

@@ -5,7 +5,7 @@ use crate::formats::Problem;
 use crate::formats::document::Document;
 use crate::invalid::Key;
 
-/// Extensions whose geometry, physics or gravity is read.
+/// The geometry, physics or gravity of these extensions is read.
 const SUPPORTED: [&str; 10] = [
     "EXT_mesh_gpu_instancing",
     "KHR_collision_shapes",
@@ -19,7 +19,7 @@ const SUPPORTED: [&str; 10] = [
     "OMI_physics_shape",
 ];
 
-/// The beginnings of the names of extensions that change only looks, sound or metadata.
+/// An extension whose name has one of these prefixes changes only looks, sound or metadata, and is ignored.
 const COSMETIC_PREFIXES: [&str; 22] = [
     "ADOBE_materials_",
     "EXT_lights_",
@@ -45,7 +45,7 @@ const COSMETIC_PREFIXES: [&str; 22] = [
     "VRMC_materials_",
 ];
 
-/// Without the decoders of these extensions, the geometry cannot be read at all.
+/// These extensions compress geometry, which cannot be read at all without their decoders.
 const COMPRESSIONS: [&str; 3] = [
     "KHR_draco_mesh_compression",
     "EXT_meshopt_compression",
@@ -54,36 +54,35 @@ const COMPRESSIONS: [&str; 3] = [
 
 /// Refuses compressed geometry, and any required extension that is neither supported nor cosmetic.
 pub(super) fn check(document: &Document, header: &Header, root: &Root) -> Result<(), Problem> {
-    // An exporter may only say that it used compression, and still leave nothing else to read.
-    let lacks_fallback = root
-        .accessors
-        .iter()
-        .any(|accessor| accessor.buffer_view.is_none() && accessor.sparse.is_none());
-    let is_needed = |name: &str| {
-        let lists = |names: &[String]| names.iter().any(|listed| listed == name);
-        lists(&header.extensions_required) || (lacks_fallback && lists(&header.extensions_used))
-    };
-    if let Some(name) = COMPRESSIONS.into_iter().find(|name| is_needed(name)) {
-        let cause = format!("the geometry is compressed with {name}");
-        return Err(Problem::new(
-            &document.path,
-            cause,
-            "export it without compression",
-        ));
-    }
+    check_uncompressed(document, header, root)?;
     for (index, name) in header.extensions_required.iter().enumerate() {
         let is_cosmetic = COSMETIC_PREFIXES
             .iter()
             .any(|prefix| name.starts_with(prefix));
         if !is_cosmetic && !SUPPORTED.contains(&name.as_str()) {
-            let offset = document
-                .root
-                .follow(&[Key::Name("extensionsRequired"), Key::Index(index)])
-                .0
-                .offset;
+            let path = [Key::Name("extensionsRequired"), Key::Index(index)];
+            let offset = document.root.nearest_offset(&path);
             let cause =
                 format!("the file requires the extension {name}, which anydown does not read");
-            return Err(document.problem(offset, cause, "export it without that extension"));
+            return Err(document.problem_at(offset, cause, "export it without that extension"));
+        }
+    }
+    Ok(())
+}
+
+fn check_uncompressed(document: &Document, header: &Header, root: &Root) -> Result<(), Problem> {
+    // An exporter may list compression as merely used, and still leave no uncompressed fallback to read.
+    let lacks_fallback = root
+        .accessors
+        .iter()
+        .any(|accessor| accessor.buffer_view.is_none() && accessor.sparse.is_none());
+    for name in COMPRESSIONS {
+        let is_required = header.extensions_required.iter().any(|other| other == name);
+        let is_used = header.extensions_used.iter().any(|other| other == name);
+        if is_required || (is_used && lacks_fallback) {
+            let cause = format!("the geometry is compressed with {name}");
+            let fix = "export it without compression";
+            return Err(Problem::new(&document.path, cause, fix));
         }
     }
     Ok(())

@@ -1,8 +1,10 @@
-//! Turns the volumes of `OMI_physics_gravity` into sources and areas.
+//! Turns the gravity volumes of `OMI_physics_gravity` into sources and areas.
 //!
-//! Gravity volumes add up from the highest priority down, so each is a tier of its own, bounded by
-//! its trigger, and the world's gravity is a last tier. `replace` overrides at any angle. `stop` is
-//! an area that does not yield, in which only the volumes up to that one act.
+//! 1. Sort the volumes from the highest priority down, which is the order in which they add up.
+//! 2. Make each volume a source in a tier of its own, bounded by its trigger. `replace` becomes an override
+//!    at any angle.
+//! 3. For a volume with `stop`, add an area that does not yield, in which only the sources so far act.
+//! 4. Add the world's gravity as the last tier.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -10,9 +12,9 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 
 use super::asset::Asset;
-use super::collider::{ShapeBuilder, union_at};
-use super::hierarchy::Frame;
-use super::physics::{Attractor, Physics, Volume};
+use super::collider::{ColliderBuilder, union_at};
+use super::item::Item;
+use super::physics::{Attractor, GravityVolume, Physics};
 use crate::field::{Area, Bounds, Field, Layer, Merge, Source};
 use crate::formats::Problem;
 use crate::scene::Scene;
@@ -21,202 +23,212 @@ use crate::space::Pose;
 
 /// The world's gravity in m/s², if the file gives none.
 const STANDARD_GRAVITY: f32 = 9.80665;
+/// This merge rule replaces the gravity of the lower tiers, whatever its direction. The angles are in degrees.
+const OVERRIDE_AT_ANY_ANGLE: Merge = Merge::Override {
+    within: 180.0,
+    feather: 0.0,
+};
 
+/// Adds a source to `scene` for each gravity volume of the file, and one for the world's gravity.
 pub(super) fn add_sources(
     asset: &Asset,
     physics: &Physics,
     scene: &mut Scene,
 ) -> Result<(), Problem> {
-    let volumes = physics
-        .nodes
-        .iter()
-        .enumerate()
-        .filter_map(|(node, keys)| Some((node, keys.gravity.as_ref()?)));
-    let mut volumes = Vec::from_iter(volumes);
+    let mut volumes = Vec::from_iter(physics.gravity_volumes());
     volumes.sort_by_key(|(_, volume)| Reverse(volume.priority));
-    let mut shapes = ShapeBuilder::new(asset);
+    let mut builder = VolumeBuilder {
+        asset,
+        physics,
+        colliders: ColliderBuilder::new(asset),
+    };
     for (node, volume) in volumes {
-        let frame = Frame::of(asset.hierarchy.world(node));
-        let name = unique_name(scene, asset.node_name(node), node);
-        let Some(source) = source(asset, &name, node, volume, &mut shapes)? else {
-            continue;
-        };
-        if physics.dynamic_owner(node).is_some() {
-            let cause =
-                "has gravity that a dynamic body carries, and gravity cannot follow a loose body";
-            return Err(asset.problem_with_fix(
-                ("nodes", node),
-                cause,
-                "make the body static or kinematic",
-            ));
-        }
-        let parts = trigger_parts(asset, physics, node, &mut shapes)?;
-        if parts.is_empty() {
-            continue;
-        }
-        let region =
-            union_at(&frame.pose, parts).map_err(|invalid| asset.unusable_node(node, &invalid))?;
-        let placement = physics.placement(asset, node, frame.pose);
-        let tier = scene.sources.len() as i32;
-        let merge = if volume.replaces {
-            Merge::Override {
-                within: 180.0,
-                feather: 0.0,
-            }
-        } else {
-            Merge::Add
-        };
-        let bounds = Bounds::new(region.clone(), Pose::IDENTITY, 0.0);
-        let source = Source {
-            always_present: true,
-            ..source
-                .placed(placement.clone())
-                .tier(tier, merge)
-                .bounds(bounds)
-        };
-        Field::default()
-            .add(source.clone())
-            .map_err(|invalid| asset.unusable_node(node, &invalid))?;
-        scene.sources.push(source);
-        if volume.stops {
-            let area = Area::new(
-                name,
-                region,
-                scene.sources.iter().map(|source| &source.name),
-            );
-            scene.areas.push(Area {
-                yields: false,
-                ..area.placed(placement).priority(-tier)
-            });
-        }
+        builder.add_volume(node, volume, scene)?;
     }
-    let world = physics.world_gravity.unwrap_or_default();
-    let strength = world.gravity.unwrap_or(STANDARD_GRAVITY);
-    if strength != 0.0 {
-        let name = unique_name(scene, "world gravity".to_owned(), physics.nodes.len());
-        let source = Source::new(name, Shape::Plane)
-            .strength(strength)
-            .direction(world.direction.unwrap_or(Vec3::NEG_Y));
-        scene
-            .sources
-            .push(source.tier(scene.sources.len() as i32, Merge::Add));
-    }
+    add_world_gravity(physics, scene);
     Ok(())
 }
 
-fn unique_name(scene: &Scene, name: String, number: usize) -> String {
+fn add_world_gravity(physics: &Physics, scene: &mut Scene) {
+    let world = physics.world_gravity.unwrap_or_default();
+    let strength = world.gravity.unwrap_or(STANDARD_GRAVITY);
+    if strength == 0.0 {
+        return;
+    }
+    let name = unique_name(scene, "world gravity".to_owned(), physics.nodes.len());
+    let source = Source::new(name, Shape::Plane)
+        .strength(strength)
+        .direction(world.direction.unwrap_or(Vec3::NEG_Y))
+        .tier(scene.sources.len() as i32, Merge::Add);
+    scene.sources.push(source);
+}
+
+/// Returns `name`, with `suffix` added if a source of the scene already has that name.
+fn unique_name(scene: &Scene, name: String, suffix: usize) -> String {
     if scene.sources.iter().any(|other| other.name == name) {
-        format!("{name} ({number})")
+        format!("{name} ({suffix})")
     } else {
         name
     }
 }
 
-/// The volume's pull, in its node's frame and with no bounds; none if it has no effect.
-fn source(
-    asset: &Asset,
-    name: &str,
-    node: usize,
-    volume: &Volume,
-    shapes: &mut ShapeBuilder<'_, '_>,
-) -> Result<Option<Source>, Problem> {
-    let frame = Frame::of(asset.hierarchy.world(node));
-    let scale = frame.scale();
-    if scale == Vec3::ZERO {
-        return Ok(None);
-    }
-    let circle_scale = scale.x.max(scale.z);
-    let shape = match volume.attractor {
-        Attractor::Nothing => return Ok(None),
-        Attractor::Direction(direction) => {
-            let source = Source::new(name, Shape::Plane).strength(volume.strength);
-            return Ok(Some(source.direction(frame.stretch * direction)));
-        }
-        Attractor::Point => Shape::sphere(0.0),
-        Attractor::Disc { radius } => Shape::Cylinder {
-            radius: radius * circle_scale,
-            height: 0.0,
-            rounding: 0.0,
-        },
-        Attractor::Circle { radius } => Shape::torus(radius * circle_scale, 0.0),
-        Attractor::Line(ref points) => {
-            let path = Path::new(
-                points.iter().map(|&point| frame.stretch * point),
-                0.0,
-                PathStyle::default(),
-            );
-            path.map_err(|invalid| asset.unusable_node(node, &invalid))?
-                .into()
-        }
-        Attractor::Shape(geometry) => {
-            let Some(part) = shapes.build(geometry, node)? else {
-                return Ok(None);
-            };
-            part.shape
-        }
-    };
-    let source = Source::new(name, shape).strength(volume.strength);
-    let unit = volume.unit_distance;
-    if unit <= 0.0 {
-        return Ok(Some(source.below([Layer::constant().factor(0.0)])));
-    }
-    // Heights count from the unit distance, where the pull is `strength`. Inside the shape there is none.
-    let source = Source {
-        offset: unit,
-        core_radius: Some(unit),
-        ..source
-    };
-    Ok(Some(
-        source
-            .above([Layer::inverse_square()])
-            .below([Layer::inverse_square().until(unit)]),
-    ))
+struct VolumeBuilder<'a, 'files> {
+    asset: &'a Asset<'files>,
+    physics: &'a Physics,
+    colliders: ColliderBuilder<'a, 'files>,
 }
 
-/// The shapes of the trigger at `node`, at their world poses. Those that are scaled to zero are left out.
-fn trigger_parts(
-    asset: &Asset,
-    physics: &Physics,
-    node: usize,
-    shapes: &mut ShapeBuilder<'_, '_>,
-) -> Result<Vec<Part>, Problem> {
-    let mut members = BTreeSet::new();
-    let mut stack = vec![node];
-    while let Some(member) = stack.pop() {
-        let Some(trigger) = &asset.item(&physics.nodes, ("nodes", member))?.trigger else {
-            continue;
+impl VolumeBuilder<'_, '_> {
+    /// Adds the `volume` on `node` as the scene's next tier. A volume that has no effect adds nothing.
+    fn add_volume(
+        &mut self,
+        node: usize,
+        volume: &GravityVolume,
+        scene: &mut Scene,
+    ) -> Result<(), Problem> {
+        let asset = self.asset;
+        let invalid_node = |invalid| asset.invalid_node(node, &invalid);
+        let name = unique_name(scene, asset.node_name(node), node);
+        let Some(source) = self.unbounded_source(&name, node, volume)? else {
+            return Ok(());
         };
-        if !members.insert(member) {
-            continue;
+        if self.physics.dynamic_owner(node).is_some() {
+            let cause =
+                "has gravity that a dynamic body carries, and gravity cannot follow a loose body";
+            let fix = "make the body static or kinematic";
+            return Err(asset.problem_with_fix(Item::Node(node), cause, fix));
         }
-        stack.extend(&trigger.members);
-        // Older files list no members, and mean each child that is a shape with no gravity of its own.
-        if trigger.members.is_empty() && trigger.geometry.is_none() {
-            let is_shape = |child: &&usize| {
-                let child = &physics.nodes[**child];
-                child.gravity.is_none()
-                    && child
-                        .trigger
-                        .as_ref()
-                        .is_some_and(|trigger| trigger.geometry.is_some())
+        let parts = self.trigger_parts(node)?;
+        if parts.is_empty() {
+            return Ok(());
+        }
+        let pose = asset.decomposed_transform(node).pose;
+        let trigger = union_at(&pose, parts).map_err(invalid_node)?;
+        let placement = self.physics.placement(asset, node, pose);
+        let tier = scene.sources.len() as i32;
+        let merge = if volume.replaces {
+            OVERRIDE_AT_ANY_ANGLE
+        } else {
+            Merge::Add
+        };
+        let mut source = source
+            .placed(placement.clone())
+            .tier(tier, merge)
+            .bounds(Bounds::new(trigger.clone(), Pose::IDENTITY, 0.0));
+        source.always_present = true;
+        // The source is validated on its own, so that an error can name its node.
+        Field::default().add(source.clone()).map_err(invalid_node)?;
+        scene.sources.push(source);
+
+        if volume.stops {
+            let active_sources = scene.sources.iter().map(|source| &source.name);
+            let mut area = Area::new(name, trigger, active_sources)
+                .placed(placement)
+                .priority(-tier);
+            area.yields = false;
+            scene.areas.push(area);
+        }
+        Ok(())
+    }
+
+    /// Builds the volume's source in its node's space, with no bounds. Returns `None` if it has no effect.
+    fn unbounded_source(
+        &mut self,
+        name: &str,
+        node: usize,
+        volume: &GravityVolume,
+    ) -> Result<Option<Source>, Problem> {
+        let transform = self.asset.decomposed_transform(node);
+        let scale = transform.scale();
+        if scale == Vec3::ZERO {
+            return Ok(None);
+        }
+        // A disc or a circle stays round under a non-uniform scale.
+        let radius_scale = scale.x.max(scale.z);
+        let shape = match volume.attractor {
+            Attractor::Nothing => return Ok(None),
+            Attractor::Direction(direction) => {
+                let source = Source::new(name, Shape::Plane).strength(volume.strength);
+                return Ok(Some(source.direction(transform.stretch * direction)));
+            }
+            Attractor::Point => Shape::sphere(0.0),
+            Attractor::Disc { radius } => Shape::Cylinder {
+                radius: radius * radius_scale,
+                height: 0.0,
+                rounding: 0.0,
+            },
+            Attractor::Circle { radius } => Shape::torus(radius * radius_scale, 0.0),
+            Attractor::Line(ref points) => {
+                let points = points.iter().map(|&point| transform.stretch * point);
+                let path = Path::new(points, 0.0, PathStyle::default())
+                    .map_err(|invalid| self.asset.invalid_node(node, &invalid))?;
+                path.into()
+            }
+            Attractor::Shape(geometry) => match self.colliders.build(geometry, node)? {
+                Some(part) => part.shape,
+                None => return Ok(None),
+            },
+        };
+        let source = Source::new(name, shape).strength(volume.strength);
+        Ok(Some(with_falloff(source, volume.unit_distance)))
+    }
+
+    /// Builds the shapes of the trigger on `node`, at their world poses. Those scaled to zero are left out.
+    fn trigger_parts(&mut self, node: usize) -> Result<Vec<Part>, Problem> {
+        let mut has_geometry = false;
+        let mut parts = Vec::new();
+        for member in self.trigger_members(node)? {
+            if let Some(geometry) = self.physics.nodes[member].trigger_geometry() {
+                has_geometry = true;
+                parts.extend(self.colliders.build(geometry, member)?);
+            }
+        }
+        if !has_geometry {
+            let cause = "has gravity but no trigger shape";
+            let fix = "give it an OMI_physics_body trigger";
+            return Err(self.asset.problem_with_fix(Item::Node(node), cause, fix));
+        }
+        Ok(parts)
+    }
+
+    /// Returns the nodes that make up the trigger on `node`, following compound triggers to any depth.
+    fn trigger_members(&self, node: usize) -> Result<BTreeSet<usize>, Problem> {
+        let nodes = &self.physics.nodes;
+        let mut members = BTreeSet::new();
+        let mut stack = vec![node];
+        while let Some(member) = stack.pop() {
+            let Some(trigger) = &self.asset.get(nodes, Item::Node(member))?.trigger else {
+                continue;
             };
-            stack.extend(asset.root.nodes[member].children.iter().filter(is_shape));
+            if !members.insert(member) {
+                continue;
+            }
+            stack.extend(&trigger.members);
+            // Older files list no members, and mean each child that is a shape with no gravity of its own.
+            if trigger.members.is_empty() && trigger.geometry.is_none() {
+                for &child in &self.asset.root.nodes[member].children {
+                    if nodes[child].gravity.is_none() && nodes[child].trigger_geometry().is_some() {
+                        stack.push(child);
+                    }
+                }
+            }
         }
+        Ok(members)
     }
-    let geometry =
-        |member: usize| Some((member, physics.nodes[member].trigger.as_ref()?.geometry?));
-    let geometries = Vec::from_iter(members.into_iter().filter_map(geometry));
-    if geometries.is_empty() {
-        let cause = "has gravity but no trigger shape";
-        return Err(asset.problem_with_fix(
-            ("nodes", node),
-            cause,
-            "give it an OMI_physics_body trigger",
-        ));
+}
+
+/// Gives `source` the falloff that OMI's `unitDistance` selects. There is never a pull inside the shape.
+///
+/// At zero, the pull is constant. Otherwise it follows the inverse square law, and equals the source's
+/// strength at `unit_distance` metres from the shape.
+fn with_falloff(mut source: Source, unit_distance: f32) -> Source {
+    if unit_distance <= 0.0 {
+        return source.below([Layer::constant().factor(0.0)]);
     }
-    let mut parts = Vec::new();
-    for (member, geometry) in geometries {
-        parts.extend(shapes.build(geometry, member)?);
-    }
-    Ok(parts)
+    // Heights count from the unit distance, so the layer below reaches down to the shape's surface.
+    source.offset = unit_distance;
+    source.core_radius = Some(unit_distance);
+    source
+        .above([Layer::inverse_square()])
+        .below([Layer::inverse_square().until(unit_distance)])
 }

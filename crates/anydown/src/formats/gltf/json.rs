@@ -1,6 +1,6 @@
-//! The keys of glTF 2.0 that decide what is drawn and where.
+//! The properties of glTF 2.0 that decide what is drawn and where. Each struct follows its schema.
 //!
-//! All other keys, such as animations and cameras, are skipped, so nothing in them can stop a file from
+//! All other properties, such as animations and cameras, are skipped, so nothing in them can stop a file from
 //! loading. The gltf crate's own types refuse valid files: an empty scene, an animation of a material, or an
 //! index that is written as `1.0`.
 
@@ -9,14 +9,14 @@ use std::collections::BTreeMap;
 use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
-/// The index of an accessor for each name, such as `POSITION`.
+/// A map from an attribute's name, such as `POSITION`, to the index of its accessor.
 pub(super) type Attributes = BTreeMap<String, usize>;
 
-/// The keys that say whether the rest of the file can be read.
+/// The properties that say whether the rest of the file can be read.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Header {
-    pub(super) asset: Version,
+    pub(super) asset: AssetInfo,
     #[serde(default)]
     pub(super) extensions_used: Vec<String>,
     #[serde(default)]
@@ -24,7 +24,7 @@ pub(super) struct Header {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Version {
+pub(super) struct AssetInfo {
     pub(super) version: String,
 }
 
@@ -61,7 +61,7 @@ pub(super) struct Node {
     pub(super) scale: Option<Vec3>,
     pub(super) mesh: Option<usize>,
     pub(super) skin: Option<usize>,
-    /// Morph weights, which replace the mesh's own.
+    /// The weights of the morph targets, which override the mesh's own.
     pub(super) weights: Option<Vec<f32>>,
     pub(super) extensions: NodeExtensions,
 }
@@ -215,7 +215,7 @@ pub(super) struct TextureInfoExtensions {
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct TextureTransform {
     pub(super) offset: Vec2,
-    /// Radians.
+    /// The anticlockwise rotation of the UVs, in radians.
     pub(super) rotation: f32,
     pub(super) scale: Option<Vec2>,
     pub(super) tex_coord: Option<u32>,

@@ -1,15 +1,16 @@
-//! The colours, texture and glow of a primitive.
+//! Reads the vertex colours, the base colour, the texture and the emission of a primitive.
 
 use glam::{Vec2, Vec3};
 
 use super::accessor;
 use super::asset::Asset;
+use super::item::Item;
 use super::json::{Material, Primitive, TextureInfo};
 use crate::formats::Problem;
 use crate::scene::SurfaceMesh;
 
 const WHITE: [f32; 4] = [1.0; 4];
-/// The brightest that a material may shine, as [`Look::glow`](crate::scene::Look::glow) counts it.
+/// Emission is clamped to this value, in the units of [`Look::glow`](crate::scene::Look::glow).
 const MAX_GLOW: f32 = 100.0;
 
 /// Gives `surface` the primitive's vertex colours and material.
@@ -19,7 +20,7 @@ pub(super) fn apply(
     surface: &mut SurfaceMesh,
 ) -> Result<(), Problem> {
     if let Some(&index) = primitive.attributes.get("COLOR_0") {
-        let colors = vertex_colors(asset, index)?;
+        let colors = read_vertex_colors(asset, index)?;
         if colors.len() == surface.positions.len() {
             surface.colors = colors;
         }
@@ -30,7 +31,7 @@ pub(super) fn apply(
     surface.glow = glow(material);
     if let Some(info) = &material.pbr_metallic_roughness.base_color_texture {
         apply_texture(asset, primitive, info, surface)?;
-        // With its texture gone, a material is plain white. The renderer's own pattern does better.
+        // Without its texture the material would be plain white, so the renderer's own pattern is kept.
         if surface.texture.is_none() {
             return Ok(());
         }
@@ -50,7 +51,9 @@ fn base_color(material: &Material) -> [f32; 4] {
         .unwrap_or(WHITE)
 }
 
-/// The image is opened only if the primitive has coordinates with which to draw it.
+/// Gives `surface` the texture of `info`, and its UVs under `KHR_texture_transform`.
+///
+/// The image is loaded only if the primitive has UVs with which to draw it.
 fn apply_texture(
     asset: &Asset,
     primitive: &Primitive,
@@ -59,7 +62,7 @@ fn apply_texture(
 ) -> Result<(), Problem> {
     let transform = &info.extensions.transform;
     let set = transform.tex_coord.unwrap_or(info.tex_coord);
-    let Some(&coordinates) = primitive.attributes.get(&format!("TEXCOORD_{set}")) else {
+    let Some(&uv_accessor) = primitive.attributes.get(&format!("TEXCOORD_{set}")) else {
         return Ok(());
     };
     let Some(texture) = asset.root.textures.get(info.index) else {
@@ -67,14 +70,11 @@ fn apply_texture(
     };
     let Some(image) = texture.source else {
         let cause = "has no PNG or JPEG image";
-        asset.warn(asset.problem_with_fix(
-            ("textures", info.index),
-            cause,
-            "export it as one of those",
-        ));
+        let fix = "export it as one of those";
+        asset.warn(asset.problem_with_fix(Item::Texture(info.index), cause, fix));
         return Ok(());
     };
-    let uvs = accessor::floats::<2>(asset, coordinates)?;
+    let uvs = accessor::read_floats::<2>(asset, uv_accessor)?;
     if uvs.len() != surface.positions.len() {
         return Ok(());
     }
@@ -83,31 +83,37 @@ fn apply_texture(
         // V points down the image, so an anticlockwise rotation takes U toward −V.
         let (sin, cos) = libm::sincosf(transform.rotation);
         let scale = transform.scale.unwrap_or(Vec2::ONE);
-        let place =
-            |uv: [f32; 2]| Vec2::new(cos, -sin).rotate(Vec2::from(uv) * scale) + transform.offset;
-        surface.uvs = uvs.into_iter().map(place).collect();
+        let rotation = Vec2::new(cos, -sin);
+        let transform_uv =
+            |uv: [f32; 2]| rotation.rotate(Vec2::from(uv) * scale) + transform.offset;
+        surface.uvs = uvs.into_iter().map(transform_uv).collect();
     }
     Ok(())
 }
 
-/// Reads colours with or without alpha, which is left out.
-fn vertex_colors(asset: &Asset, index: usize) -> Result<Vec<[f32; 3]>, Problem> {
-    let has_alpha = asset.root.accessors.get(index).and_then(accessor::width) == Some(4);
+/// Reads RGB or RGBA colours. Alpha is dropped, and the rest is clamped to the range from 0 to 1.
+fn read_vertex_colors(asset: &Asset, index: usize) -> Result<Vec<[f32; 3]>, Problem> {
+    let has_alpha = asset
+        .root
+        .accessors
+        .get(index)
+        .and_then(accessor::component_count)
+        == Some(4);
     let colors = if has_alpha {
-        accessor::floats(asset, index)?
+        accessor::read_floats(asset, index)?
             .into_iter()
             .map(|[red, green, blue, _]| [red, green, blue])
             .collect()
     } else {
-        accessor::floats(asset, index)?
+        accessor::read_floats(asset, index)?
     };
     Ok(colors
         .into_iter()
-        .map(|color| color.map(|part| part.clamp(0.0, 1.0)))
+        .map(|color| color.map(|component| component.clamp(0.0, 1.0)))
         .collect())
 }
 
-/// What a material emits, relative to its base colour. One that emits through a texture gives none.
+/// Returns a material's emission relative to its base colour. Emission through a texture counts as zero.
 fn glow(material: &Material) -> f32 {
     let strength = material
         .extensions

@@ -1,119 +1,123 @@
 //! Turns the nodes of a file into solids and loose bodies.
 //!
-//! The colliders of a dynamic body become one loose body. Every other collider and mesh becomes a solid.
-//! Those colliders are not drawn, and those meshes are not collided with, unless the file has only one kind.
+//! 1. Set aside the meshes and the colliders that belong to a dynamic body.
+//! 2. Make a solid of every other collider. These are drawn only if there is no scenery.
+//! 3. Make a solid of every other mesh, which is scenery. These collide only if step 2 made no solids.
+//! 4. Make one loose body of each dynamic body's colliders and meshes.
 
 use std::collections::{BTreeMap, HashMap};
 
-use glam::Affine3;
+use glam::{Affine3, Mat3};
 
 use super::asset::{Asset, DrawnNode};
-use super::collider::{ShapeBuilder, union_at};
+use super::collider::{ColliderBuilder, union_at};
 use super::geometry::{self, Detail};
-use super::hierarchy::Frame;
 use super::physics::Physics;
+use super::transform::Decomposed;
 use crate::formats::{Problem, scene_file};
-use crate::invalid::Key;
-use crate::scene::{Body, Scene, Solid};
+use crate::invalid::{Invalid, Key};
+use crate::scene::{Body, Scene, Solid, SurfaceMesh};
 use crate::shape::{Part, Shape};
 
-/// The solids and the loose bodies of a file. Colliders come before meshes, and each in the order of the nodes.
+/// The solids and the loose bodies of a file.
 pub(in crate::formats) struct Objects {
+    /// The solids of colliders come before those of meshes, and each kind is in the order of its nodes.
     pub(in crate::formats) solids: Vec<Solid>,
     pub(in crate::formats) bodies: Vec<Body>,
 }
 
-/// What belongs to one dynamic body.
+/// The colliders and the meshes that belong to one dynamic body.
 #[derive(Default)]
 struct BodyParts {
-    /// At their world poses.
+    /// The colliders, at their world poses.
     colliders: Vec<Part>,
     meshes: Vec<DrawnNode>,
 }
 
 pub(super) fn build(asset: &Asset, physics: &Physics) -> Result<Objects, Problem> {
-    let mut body_parts = BTreeMap::<usize, BodyParts>::new();
+    let mut parts_by_body = BTreeMap::<usize, BodyParts>::new();
     let mut scenery = Vec::new();
     for drawn in asset.drawn_nodes() {
         match physics.dynamic_owner(drawn.node) {
-            Some(owner) => body_parts.entry(owner).or_default().meshes.push(drawn),
+            Some(owner) => parts_by_body.entry(owner).or_default().meshes.push(drawn),
             None => scenery.push(drawn),
         }
     }
-    let new_solid = |node: usize, part: Part| Solid {
-        name: asset.node_name(node),
-        ..Solid::new(part.shape).placed(physics.placement(asset, node, part.pose))
-    };
 
     let mut solids = Vec::new();
-    let mut shapes = ShapeBuilder::new(asset);
+    let mut colliders = ColliderBuilder::new(asset);
     for (node, geometry) in physics.colliders() {
-        let Some(part) = shapes.build(geometry, node)? else {
+        let Some(part) = colliders.build(geometry, node)? else {
             continue;
         };
         if let Some(owner) = physics.dynamic_owner(node) {
-            body_parts.entry(owner).or_default().colliders.push(part);
+            parts_by_body.entry(owner).or_default().colliders.push(part);
             continue;
         }
-        let mut solid = Solid {
-            visible: scenery.is_empty(),
-            ..new_solid(node, part)
-        };
+        let mut solid = new_solid(asset, physics, node, part)?;
+        solid.visible = scenery.is_empty();
         apply_extras(asset, node, &mut solid)?;
-        // On a node that also has a mesh, `visible` is meant for the mesh.
+        // On a node that also has a mesh, `visible` in the extras is meant for the mesh.
         solid.visible &= asset.root.nodes[node].mesh.is_none();
         solids.push(solid);
     }
 
-    let meshes_collide = solids.is_empty();
+    let scenery_collides = solids.is_empty();
     let mut meshes = MeshBuilder {
         asset,
-        shapes: HashMap::new(),
+        cache: HashMap::new(),
     };
     for drawn in scenery {
         for part in meshes.build(drawn)? {
-            let mut solid = Solid {
-                collides: meshes_collide,
-                ..new_solid(drawn.node, part)
-            };
+            let mut solid = new_solid(asset, physics, drawn.node, part)?;
+            solid.collides = scenery_collides;
             apply_extras(asset, drawn.node, &mut solid)?;
             solids.push(solid);
         }
     }
 
     let mut bodies = Vec::new();
-    for (node, parts) in body_parts {
-        bodies.extend(loose_body(physics, node, parts, &mut meshes)?);
+    for (node, parts) in parts_by_body {
+        bodies.extend(build_loose_body(physics, node, parts, &mut meshes)?);
     }
     Ok(Objects { solids, bodies })
 }
 
-/// Applies the keys under the node's `extras.anydown`, and checks the solid.
-fn apply_extras(asset: &Asset, node: usize, solid: &mut Solid) -> Result<(), Problem> {
+/// Creates and validates the solid for a `part` of `node`.
+fn new_solid(asset: &Asset, physics: &Physics, node: usize, part: Part) -> Result<Solid, Problem> {
+    let mut solid = Solid::new(part.shape).placed(physics.placement(asset, node, part.pose));
+    solid.name = asset.node_name(node);
     solid
         .check()
-        .map_err(|invalid| asset.unusable_node(node, &invalid))?;
+        .map_err(|invalid| asset.invalid_node(node, &invalid))?;
+    Ok(solid)
+}
+
+/// Applies the keys under the node's `extras.anydown`, if it has any.
+fn apply_extras(asset: &Asset, node: usize, solid: &mut Solid) -> Result<(), Problem> {
     let path = [
         Key::Name("nodes"),
         Key::Index(node),
         Key::Name("extras"),
         Key::Name("anydown"),
     ];
-    match asset.document.root.follow(&path) {
-        (extras, []) => scene_file::apply_extras(solid, &asset.document, extras),
-        _ => Ok(()),
+    match asset.document.root.find(&path) {
+        Some(extras) => scene_file::apply_extras(solid, &asset.document, extras),
+        None => Ok(()),
     }
 }
 
-/// The dynamic body at `node`. With no collider it collides with its meshes, and with neither there is none.
-fn loose_body(
+/// Builds the dynamic body at `node`. Returns `None` if it has neither colliders nor meshes.
+///
+/// A body with no colliders collides with its meshes.
+fn build_loose_body(
     physics: &Physics,
     node: usize,
     parts: BodyParts,
     meshes: &mut MeshBuilder<'_, '_>,
 ) -> Result<Option<Body>, Problem> {
     let asset = meshes.asset;
-    let unusable = |invalid| asset.unusable_node(node, &invalid);
+    let invalid_node = |invalid| asset.invalid_node(node, &invalid);
     let mut colliders = parts.colliders;
     let mut model = Vec::new();
     for drawn in parts.meshes {
@@ -128,23 +132,19 @@ fn loose_body(
     let pose = match &colliders[..] {
         [] => return Ok(None),
         [only] => only.pose,
-        _ => Frame::of(asset.hierarchy.world(node)).pose,
+        _ => asset.decomposed_transform(node).pose,
     };
-    let mut body = Body::new(
-        union_at(&pose, colliders).map_err(unusable)?,
-        pose,
-        rigid_body.mass,
-    );
+    let shape = union_at(&pose, colliders).map_err(invalid_node)?;
+    let mut body = Body::new(shape, pose, rigid_body.mass);
     body.gravity_scale = rigid_body.gravity_factor;
     body.velocity = rigid_body.linear_velocity;
     body.spin = rigid_body.angular_velocity;
     if !model.is_empty() {
-        body.model = Some(union_at(&pose, model).map_err(unusable)?);
+        body.model = Some(union_at(&pose, model).map_err(invalid_node)?);
     }
-    Scene::default()
-        .body(body.clone())
-        .field()
-        .map_err(unusable)?;
+    // The body is validated in a scene of its own, so that an error can name its node.
+    let scene = Scene::default().body(body.clone());
+    scene.field().map_err(invalid_node)?;
     Ok(Some(body))
 }
 
@@ -153,54 +153,59 @@ struct MeshKey {
     mesh: usize,
     /// The node, if its own skin or morph weights change the mesh.
     deformed_by: Option<usize>,
-    stretch: [u32; 9],
+    stretch_bits: [u32; 9],
 }
 
-/// Builds the shapes that nodes draw. Those that use one mesh at one scale share its triangles.
+/// Builds the shapes that nodes draw. Nodes that use one mesh at one scale share its triangles.
 struct MeshBuilder<'a, 'files> {
     asset: &'a Asset<'files>,
-    /// A mesh with no area has no shape.
-    shapes: HashMap<MeshKey, Option<Shape>>,
+    /// The shapes that have been built. A mesh with no area is cached as `None`.
+    cache: HashMap<MeshKey, Option<Shape>>,
 }
 
 impl MeshBuilder<'_, '_> {
-    /// Each instance that the node draws, at its world pose.
-    fn build(&mut self, DrawnNode { node, mesh, world }: DrawnNode) -> Result<Vec<Part>, Problem> {
+    /// Builds each instance that a node draws, at its world pose.
+    fn build(&mut self, drawn: DrawnNode) -> Result<Vec<Part>, Problem> {
         let asset = self.asset;
-        let keys = &asset.root.nodes[node];
-        let deformed_by = (keys.skin.is_some() || keys.weights.is_some()).then_some(node);
+        let node = &asset.root.nodes[drawn.node];
+        let is_deformed = node.skin.is_some() || node.weights.is_some();
+        // The primitives are read at the first cache miss, and reused for later instances.
         let mut primitives = Vec::new();
         let mut parts = Vec::new();
-        for instance in geometry::instances(asset, node, world)? {
-            let frame = Frame::of(instance);
+        for instance in geometry::instance_transforms(asset, drawn.node, drawn.world_transform)? {
+            let instance = Decomposed::new(instance);
             let key = MeshKey {
-                mesh,
-                deformed_by,
-                stretch: frame.stretch_bits(),
+                mesh: drawn.mesh,
+                deformed_by: is_deformed.then_some(drawn.node),
+                stretch_bits: instance.stretch_bits(),
             };
-            let shape = match self.shapes.get(&key) {
-                Some(shape) => shape.clone(),
+            let shape = match self.cache.get(&key) {
+                Some(cached) => cached.clone(),
                 None => {
                     if primitives.is_empty() {
-                        primitives = geometry::primitives(asset, mesh, Some(node), Detail::Drawn)?;
+                        let node = Some(drawn.node);
+                        primitives =
+                            geometry::read_primitives(asset, drawn.mesh, node, Detail::Drawn)?;
                     }
-                    let surfaces =
-                        geometry::transformed(&primitives, Affine3::from_mat3(frame.stretch));
-                    let mut shape = None;
-                    if geometry::has_area(&surfaces) {
-                        let built = geometry::drawn_mesh(surfaces);
-                        shape = Some(
-                            built
-                                .map_err(|invalid| asset.unusable_node(node, &invalid))?
-                                .into(),
-                        );
-                    }
-                    self.shapes.insert(key, shape.clone());
+                    let shape = stretched_shape(&primitives, instance.stretch)
+                        .map_err(|invalid| asset.invalid_node(drawn.node, &invalid))?;
+                    self.cache.insert(key, shape.clone());
                     shape
                 }
             };
-            parts.extend(shape.map(|shape| Part::new(shape, frame.pose)));
+            if let Some(shape) = shape {
+                parts.push(Part::new(shape, instance.pose));
+            }
         }
         Ok(parts)
     }
+}
+
+/// Builds a mesh shape from `primitives` with `stretch` baked in. Returns `None` if that leaves no area.
+fn stretched_shape(primitives: &[SurfaceMesh], stretch: Mat3) -> Result<Option<Shape>, Invalid> {
+    let surfaces = geometry::transformed(primitives, Affine3::from_mat3(stretch));
+    if !geometry::has_area(&surfaces) {
+        return Ok(None);
+    }
+    Ok(Some(geometry::merge_surfaces(surfaces)?.into()))
 }

@@ -1,206 +1,276 @@
-//! Solids as a GLB file, with a node for each, that an import reads back.
+//! Writes solids as a GLB file, with one node for each, which an `[[import]]` reads back.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
+use super::accessor::ComponentType;
+use super::glb::{CHUNK_HEADER_BYTES, HEADER_BYTES, MAGIC, VERSION};
 use crate::scene::{Solid, SurfaceMesh};
-use crate::shape::Shape;
+use crate::shape::{Mesh, Shape};
 use crate::space::{Aabb, Placement};
 
-/// glTF's numbers for kinds of component and for the uses of a buffer view.
-const U8: u32 = 5121;
-const U16: u32 = 5123;
-const U32: u32 = 5125;
-const F32: u32 = 5126;
-const VERTICES: u32 = 34962;
-const INDICES: u32 = 34963;
+/// This is glTF's `target` for a buffer view of vertex attributes.
+const ARRAY_BUFFER: u32 = 34962;
+/// This is glTF's `target` for a buffer view of indices.
+const ELEMENT_ARRAY_BUFFER: u32 = 34963;
+/// Chunks and buffer views are padded to a multiple of this many bytes.
+const ALIGNMENT: usize = 4;
+/// The PBR roughness of every material, from 0 to 1.
+const ROUGHNESS: f64 = 0.85;
 
+/// Encodes `solids` as a GLB file. Each node's pose is relative to its solid's parent.
+///
+/// Normals are left out, because every face is flat-shaded.
+pub(crate) fn glb(solids: &[Solid]) -> Vec<u8> {
+    let mut writer = Writer::default();
+    for solid in solids {
+        writer.add_node(solid);
+    }
+    writer.finish()
+}
+
+/// Converts `value` to a JSON number with only the digits that an `f32` needs. A cast to `f64` would add more.
+pub(crate) fn number(value: f32) -> Value {
+    let shortest = value.to_string().parse::<f64>();
+    shortest.map_or(Value::Null, Value::from)
+}
+
+/// Converts `values` to a JSON array of [`number`]s.
+pub(crate) fn numbers(values: &[f32]) -> Value {
+    values.iter().copied().map(number).collect()
+}
+
+/// Returns the spin and the shuttle of `placement` as a scene file's `motion` table, or `None` if it is still.
+pub(crate) fn motion(placement: &Placement) -> Option<Value> {
+    if placement.is_still() {
+        return None;
+    }
+    let mut keys = json!({ "spin": numbers(&placement.motion.spin.to_array()) });
+    if let Some(shuttle) = placement.motion.shuttle {
+        keys["shuttle"] = json!({
+            "offset": numbers(&shuttle.offset.to_array()),
+            "period": number(shuttle.period),
+            "phase": number(shuttle.phase),
+        });
+    }
+    Some(keys)
+}
+
+/// Returns the keys for a node's `extras.anydown`, which hold what glTF itself cannot express.
+fn extras(solid: &Solid) -> Map<String, Value> {
+    let look = solid.look;
+    let mut keys = Map::new();
+    keys.insert("pattern".into(), json!(look.pattern));
+    keys.insert("pattern_size".into(), number(look.pattern_size));
+    if look.draw_from > 0.0 {
+        keys.insert("draw_from".into(), number(look.draw_from));
+    }
+    if let Some(draw_to) = look.draw_to {
+        keys.insert("draw_to".into(), number(draw_to));
+    }
+    if !solid.collides {
+        keys.insert("collides".into(), false.into());
+    }
+    if !solid.visible {
+        keys.insert("visible".into(), false.into());
+    }
+    if let Some(motion) = motion(&solid.placement) {
+        keys.insert("motion".into(), motion);
+    }
+    keys
+}
+
+/// Accumulates a file's one buffer and its top-level arrays. An `add_` method returns the new item's index.
 #[derive(Default)]
 struct Writer {
-    bytes: Vec<u8>,
-    views: Vec<Value>,
+    buffer: Vec<u8>,
+    buffer_views: Vec<Value>,
     accessors: Vec<Value>,
     materials: Vec<Value>,
     meshes: Vec<Value>,
+    nodes: Vec<Value>,
+    /// The index of each mesh shape that has been written, so that solids which share one still do.
+    mesh_indices: HashMap<*const Mesh, usize>,
 }
 
-/// Poses are in each solid's parent's frame. Normals are left out, since every face here is flat.
-pub(crate) fn glb(solids: &[Solid]) -> Vec<u8> {
-    let (mut writer, mut known, mut nodes) = (Writer::default(), HashMap::new(), Vec::new());
-    for solid in solids {
-        let mesh = match &solid.shape {
-            Shape::Mesh(mesh) => *known
-                .entry(Arc::as_ptr(mesh))
-                .or_insert_with(|| writer.mesh(solid)),
-            _ => writer.mesh(solid),
-        };
+impl Writer {
+    fn add_node(&mut self, solid: &Solid) -> usize {
+        let mesh = self.find_or_add_mesh(solid);
         let pose = solid.placement.pose;
-        nodes.push(json!({
+        self.nodes.push(json!({
             "name": solid.name,
             "mesh": mesh,
             "translation": numbers(&pose.position.to_array()),
             "rotation": numbers(&pose.rotation.to_array()),
             "extras": { "anydown": extras(solid) },
         }));
+        self.nodes.len() - 1
     }
-    let Writer {
-        bytes,
-        views,
-        accessors,
-        materials,
-        meshes,
-    } = writer;
-    let root = json!({
-        "asset": { "version": "2.0", "generator": "anydown" },
-        "extensionsUsed": ["KHR_materials_emissive_strength"],
-        "scene": 0,
-        "scenes": [{ "nodes": Vec::from_iter(0..nodes.len()) }],
-        "nodes": nodes,
-        "meshes": meshes,
-        "materials": materials,
-        "accessors": accessors,
-        "bufferViews": views,
-        "buffers": [{ "byteLength": bytes.len() }],
-    });
-    let mut text = root.to_string().into_bytes();
-    text.resize(text.len().next_multiple_of(4), b' ');
-    let length = |bytes: usize| (bytes as u32).to_le_bytes();
-    let header = [
-        *b"glTF",
-        length(2),
-        length(28 + text.len() + bytes.len()),
-        length(text.len()),
-        *b"JSON",
-    ];
-    [
-        header.as_flattened(),
-        &text,
-        &length(bytes.len()),
-        b"BIN\0",
-        &bytes,
-    ]
-    .concat()
-}
 
-/// With the few digits that an `f32` needs, and not the many of the same number as an `f64`.
-pub(crate) fn number(value: f32) -> Value {
-    value
-        .to_string()
-        .parse::<f64>()
-        .map_or(Value::Null, Value::from)
-}
-
-pub(crate) fn numbers(values: &[f32]) -> Value {
-    values.iter().copied().map(number).collect()
-}
-
-/// A spin and a shuttle, as a scene file has them; none for what is still.
-pub(crate) fn motion(placement: &Placement) -> Option<Value> {
-    let mut keys = json!({ "spin": numbers(&placement.motion.spin.to_array()) });
-    if let Some(shuttle) = placement.motion.shuttle {
-        let offset = numbers(&shuttle.offset.to_array());
-        keys["shuttle"] = json!({ "offset": offset, "period": number(shuttle.period), "phase": number(shuttle.phase) });
+    fn find_or_add_mesh(&mut self, solid: &Solid) -> usize {
+        let Shape::Mesh(mesh) = &solid.shape else {
+            return self.add_mesh(solid);
+        };
+        if let Some(&index) = self.mesh_indices.get(&Arc::as_ptr(mesh)) {
+            return index;
+        }
+        let index = self.add_mesh(solid);
+        self.mesh_indices.insert(Arc::as_ptr(mesh), index);
+        index
     }
-    (!placement.is_still()).then_some(keys)
-}
 
-fn extras(solid: &Solid) -> Map<String, Value> {
-    let look = solid.look;
-    let keys = [
-        ("pattern", Some(json!(look.pattern))),
-        ("pattern_size", Some(number(look.pattern_size))),
-        (
-            "draw_from",
-            (look.draw_from > 0.0).then(|| number(look.draw_from)),
-        ),
-        ("draw_to", look.draw_to.map(number)),
-        ("collides", (!solid.collides).then_some(Value::Bool(false))),
-        ("visible", (!solid.visible).then_some(Value::Bool(false))),
-        ("motion", motion(&solid.placement)),
-    ];
-    keys.into_iter()
-        .filter_map(|(key, value)| Some((key.to_owned(), value?)))
-        .collect()
-}
-
-impl Writer {
-    fn mesh(&mut self, solid: &Solid) -> usize {
-        let primitives = Vec::from_iter(
-            solid
-                .surface()
-                .iter()
-                .map(|surface| self.primitive(surface)),
-        );
-        self.meshes
-            .push(json!({ "name": solid.name, "primitives": primitives }));
+    fn add_mesh(&mut self, solid: &Solid) -> usize {
+        let mut primitives = Vec::new();
+        for surface in &solid.surface() {
+            primitives.push(self.write_primitive(surface));
+        }
+        let mesh = json!({ "name": solid.name, "primitives": primitives });
+        self.meshes.push(mesh);
         self.meshes.len() - 1
     }
 
-    fn primitive(&mut self, surface: &SurfaceMesh) -> Value {
-        let (count, bounds) = (
-            surface.positions.len(),
-            Aabb::around(surface.positions.iter().copied()),
-        );
-        let positions = self.accessor(
-            json!({ "componentType": F32, "type": "VEC3", "count": count, "min": bounds.min, "max": bounds.max }),
-            VERTICES,
-            surface.positions.iter().flat_map(|position| position.to_array()).flat_map(f32::to_le_bytes),
-        );
-        let mut attributes = json!({ "POSITION": positions });
+    /// Adds the accessors and the material of `surface`, and returns the primitive that refers to them.
+    fn write_primitive(&mut self, surface: &SurfaceMesh) -> Value {
+        let mut attributes = json!({ "POSITION": self.add_positions(surface) });
         if !surface.colors.is_empty() {
-            let rgba =
-                |&[r, g, b]: &[f32; 3]| [r, g, b, 1.0].map(|part| (part * 255.0).round() as u8);
-            let about =
-                json!({ "componentType": U8, "normalized": true, "type": "VEC4", "count": count });
-            attributes["COLOR_0"] = self
-                .accessor(about, VERTICES, surface.colors.iter().flat_map(rgba))
-                .into();
+            attributes["COLOR_0"] = self.add_colors(surface).into();
         }
-        let (corners, (kind, size)) = (
-            surface.triangles.as_flattened(),
-            if count < 65535 { (U16, 2) } else { (U32, 4) },
-        );
-        let indices = self.accessor(
-            json!({ "componentType": kind, "type": "SCALAR", "count": corners.len() }),
-            INDICES,
-            corners
-                .iter()
-                .flat_map(|corner| corner.to_le_bytes().into_iter().take(size)),
-        );
-        json!({ "attributes": attributes, "indices": indices, "material": self.material(surface) })
+        let indices = self.add_indices(surface);
+        let material = self.find_or_add_material(surface);
+        json!({ "attributes": attributes, "indices": indices, "material": material })
     }
 
-    fn accessor(
+    fn add_positions(&mut self, surface: &SurfaceMesh) -> usize {
+        let bounds = Aabb::around(surface.positions.iter().copied());
+        let accessor = json!({
+            "componentType": ComponentType::F32.code(),
+            "type": "VEC3",
+            "count": surface.positions.len(),
+            "min": bounds.min,
+            "max": bounds.max,
+        });
+        let bytes = surface
+            .positions
+            .iter()
+            .flat_map(|position| position.to_array())
+            .flat_map(f32::to_le_bytes);
+        self.add_accessor(accessor, ARRAY_BUFFER, bytes)
+    }
+
+    fn add_colors(&mut self, surface: &SurfaceMesh) -> usize {
+        let accessor = json!({
+            "componentType": ComponentType::U8.code(),
+            "normalized": true,
+            "type": "VEC4",
+            "count": surface.positions.len(),
+        });
+        let bytes = surface
+            .colors
+            .iter()
+            .flat_map(|&[red, green, blue]| [red, green, blue, 1.0])
+            .map(|component| (component * f32::from(u8::MAX)).round() as u8);
+        self.add_accessor(accessor, ARRAY_BUFFER, bytes)
+    }
+
+    fn add_indices(&mut self, surface: &SurfaceMesh) -> usize {
+        // glTF reserves the largest value of an index type for primitive restart.
+        let component_type = if surface.positions.len() < usize::from(u16::MAX) {
+            ComponentType::U16
+        } else {
+            ComponentType::U32
+        };
+        let indices = surface.triangles.as_flattened();
+        let accessor = json!({
+            "componentType": component_type.code(),
+            "type": "SCALAR",
+            "count": indices.len(),
+        });
+        let bytes = indices
+            .iter()
+            .flat_map(|index| index.to_le_bytes().into_iter().take(component_type.size()));
+        self.add_accessor(accessor, ELEMENT_ARRAY_BUFFER, bytes)
+    }
+
+    /// Appends `bytes` to the buffer, and adds `accessor` with a buffer view of its own over them.
+    fn add_accessor(
         &mut self,
-        mut about: Value,
+        mut accessor: Value,
         target: u32,
         bytes: impl Iterator<Item = u8>,
     ) -> usize {
-        let start = self.bytes.len();
-        self.bytes.extend(bytes);
-        about["bufferView"] = self.views.len().into();
-        self.views.push(json!({ "buffer": 0, "byteOffset": start, "byteLength": self.bytes.len() - start, "target": target }));
-        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
-        self.accessors.push(about);
+        let byte_offset = self.buffer.len();
+        self.buffer.extend(bytes);
+        accessor["bufferView"] = self.buffer_views.len().into();
+        self.buffer_views.push(json!({
+            "buffer": 0,
+            "byteOffset": byte_offset,
+            "byteLength": self.buffer.len() - byte_offset,
+            "target": target,
+        }));
+        pad(&mut self.buffer, 0);
+        self.accessors.push(accessor);
         self.accessors.len() - 1
     }
 
-    fn material(&mut self, surface: &SurfaceMesh) -> usize {
+    fn find_or_add_material(&mut self, surface: &SurfaceMesh) -> usize {
         let color = surface.color.unwrap_or([1.0; 4]);
-        let paint = json!({ "baseColorFactor": numbers(&color), "metallicFactor": 0, "roughnessFactor": 0.85 });
-        let mut material = json!({ "pbrMetallicRoughness": paint, "doubleSided": true });
+        let mut material = json!({
+            "pbrMetallicRoughness": {
+                "baseColorFactor": numbers(&color),
+                "metallicFactor": 0,
+                "roughnessFactor": ROUGHNESS,
+            },
+            "doubleSided": true,
+        });
         if surface.glow > 0.0 {
             material["emissiveFactor"] = numbers(&color[..3]);
-            material["extensions"] = json!({ "KHR_materials_emissive_strength": { "emissiveStrength": number(surface.glow) } });
+            material["extensions"] = json!({
+                "KHR_materials_emissive_strength": { "emissiveStrength": number(surface.glow) },
+            });
         }
-        self.materials
-            .iter()
-            .position(|known| *known == material)
-            .unwrap_or_else(|| {
-                self.materials.push(material);
-                self.materials.len() - 1
-            })
+        if let Some(index) = self.materials.iter().position(|other| *other == material) {
+            return index;
+        }
+        self.materials.push(material);
+        self.materials.len() - 1
     }
+
+    /// Returns the GLB file: its header, its JSON chunk and its binary chunk.
+    fn finish(self) -> Vec<u8> {
+        let root = json!({
+            "asset": { "version": "2.0", "generator": "anydown" },
+            "extensionsUsed": ["KHR_materials_emissive_strength"],
+            "scene": 0,
+            "scenes": [{ "nodes": Vec::from_iter(0..self.nodes.len()) }],
+            "nodes": self.nodes,
+            "meshes": self.meshes,
+            "materials": self.materials,
+            "accessors": self.accessors,
+            "bufferViews": self.buffer_views,
+            "buffers": [{ "byteLength": self.buffer.len() }],
+        });
+        let mut json_chunk = root.to_string().into_bytes();
+        pad(&mut json_chunk, b' ');
+
+        let length = HEADER_BYTES + 2 * CHUNK_HEADER_BYTES + json_chunk.len() + self.buffer.len();
+        let mut file = Vec::with_capacity(length);
+        file.extend(MAGIC);
+        file.extend(VERSION.to_le_bytes());
+        file.extend((length as u32).to_le_bytes());
+        append_chunk(&mut file, b"JSON", &json_chunk);
+        append_chunk(&mut file, b"BIN\0", &self.buffer);
+        file
+    }
+}
+
+fn pad(bytes: &mut Vec<u8>, padding: u8) {
+    bytes.resize(bytes.len().next_multiple_of(ALIGNMENT), padding);
+}
+
+fn append_chunk(file: &mut Vec<u8>, chunk_type: &[u8; 4], data: &[u8]) {
+    file.extend((data.len() as u32).to_le_bytes());
+    file.extend(chunk_type);
+    file.extend(data);
 }

@@ -21,7 +21,7 @@ pub(super) trait JsonSchema {
     fn schema() -> Value;
 }
 
-/// A table that is being impl_json_schema.
+/// A builder for the schema of a table.
 #[derive(Default)]
 pub(super) struct TableSchema {
     properties: Map<String, Value>,
@@ -122,7 +122,7 @@ impl_json_schema! {
     Combine => json!({ "enum": [Combine::Nearest, Combine::Sum, Combine::Weighted] });
     Pattern => json!({ "enum": ["checks", "tiles", "patches", "bands", "spots", "plain"] });
     Fault => json!({ "enum": Fault::ALL });
-    // A shape holds shapes, so it is impl_json_schema once, by name.
+    // A shape can hold shapes, so its schema is defined once under `$defs` and referred to.
     ShapeKeys => json!({ "$ref": "#/$defs/shape" });
     MergeKeys => merge_schema();
 }
@@ -157,7 +157,6 @@ pub fn scene_schema() -> String {
     // Visual Studio Code reads these two keywords, and validators ignore them.
     schema["allowComments"] = true.into();
     schema["allowTrailingCommas"] = true.into();
-    schema["$defs"] =
-        json!({ "shape": { "anyOf": [{ "const": "plane" }, { "oneOf": ShapeKeys::variant_schemas() }] } });
+    schema["$defs"] = json!({ "shape": { "anyOf": [{ "const": "plane" }, { "oneOf": ShapeKeys::variant_schemas() }] } });
     format!("{schema:#}")
 }

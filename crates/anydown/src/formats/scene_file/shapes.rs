@@ -12,7 +12,6 @@ use crate::formats::{Problem, mesh, vector_field};
 use crate::invalid::{Invalid, Within};
 use crate::shape::{Combined, Operation, Part, Path, PathStyle, Shape};
 
-
 #[derive(PartialEq, Eq, Hash)]
 struct MeshKey {
     path: PathBuf,
@@ -83,10 +82,14 @@ impl<'a> ShapeBuilder<'a> {
                 smooth,
                 open_ends,
             } => {
-        let style = PathStyle { closed, smooth, open_ends };
-        Path::new(points.iter().copied(), radius, style).map(Shape::from)
-    }
-    ShapeKeys::Union(ref keys) => self.build_combined(Operation::Union, keys),
+                let style = PathStyle {
+                    closed,
+                    smooth,
+                    open_ends,
+                };
+                Path::new(points.iter().copied(), radius, style).map(Shape::from)
+            }
+            ShapeKeys::Union(ref keys) => self.build_combined(Operation::Union, keys),
             ShapeKeys::Intersect(ref keys) => self.build_combined(Operation::Intersect, keys),
             ShapeKeys::Subtract(ref keys) => self.build_combined(Operation::Subtract, keys),
             ShapeKeys::Mesh { ref file, scale } => {
@@ -98,13 +101,18 @@ impl<'a> ShapeBuilder<'a> {
                 max,
                 raw,
             } => {
-                let field = self.read_file(file, |path, files| vector_field::read(path, raw, files))?;
+                let field =
+                    self.read_file(file, |path, files| vector_field::read(path, raw, files))?;
                 field.into_grid(min, max).map(Shape::from)
             }
         }
     }
 
-    fn build_combined(&mut self, operation: Operation, keys: &CombinedKeys) -> Result<Shape, Invalid> {
+    fn build_combined(
+        &mut self,
+        operation: Operation,
+        keys: &CombinedKeys,
+    ) -> Result<Shape, Invalid> {
         let mut parts = Vec::new();
         for (index, part) in keys.parts.iter().enumerate() {
             let shape = self.build(&part.shape).within_item("parts", index)?;

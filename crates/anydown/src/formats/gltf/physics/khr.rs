@@ -1,18 +1,19 @@
 //! Reads `KHR_physics_rigid_bodies`.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use serde::Deserialize;
 
 use super::shape::{KHR_COLLISION_SHAPES, KHR_IMPLICIT_SHAPES};
 use super::{BodyKind, DEFAULT_MASS, Geometry, NodePhysics, RigidBody, Trigger, read_extension};
 use crate::formats::Problem;
 use crate::formats::gltf::asset::Asset;
+use crate::formats::gltf::item::Item;
 
 #[derive(Deserialize)]
 struct NodeKeys {
     motion: Option<MotionKeys>,
-    collider: Option<RegionKeys>,
-    trigger: Option<RegionKeys>,
+    collider: Option<ColliderKeys>,
+    trigger: Option<ColliderKeys>,
     joint: Option<JointKeys>,
 }
 
@@ -22,15 +23,15 @@ struct MotionKeys {
     is_kinematic: bool,
     mass: Option<f32>,
     gravity_factor: Option<f32>,
-    /// In the node's axes, as is the angular velocity.
+    /// Both velocities are in the node's local space.
     linear_velocity: Vec3,
     angular_velocity: Vec3,
 }
 
-/// A collider or a trigger.
+/// The properties of a collider or a trigger.
 #[derive(Deserialize, Default)]
 #[serde(default)]
-struct RegionKeys {
+struct ColliderKeys {
     geometry: GeometryKeys,
     /// Earlier drafts have no `geometry`, and name the shape here.
     shape: Option<usize>,
@@ -52,17 +53,13 @@ struct JointKeys {
     connected_node: Option<usize>,
 }
 
-/// Adds what the extension says of `node`, whose world rotation is `rotation`, to `physics`.
-pub(super) fn read(
-    asset: &Asset,
-    node: usize,
-    rotation: Quat,
-    physics: &mut NodePhysics,
-) -> Result<(), Problem> {
+/// Fills `physics` from the extension on `node`, if the node has it.
+pub(super) fn read(asset: &Asset, node: usize, physics: &mut NodePhysics) -> Result<(), Problem> {
     let Some(keys) = read_extension::<NodeKeys>(asset, node, "KHR_physics_rigid_bodies")? else {
         return Ok(());
     };
     if let Some(motion) = keys.motion {
+        let rotation = asset.decomposed_transform(node).pose.rotation;
         physics.body = Some(RigidBody {
             kind: if motion.is_kinematic {
                 BodyKind::Kinematic
@@ -76,12 +73,14 @@ pub(super) fn read(
         });
     }
     if let Some(collider) = keys.collider {
-        let no_geometry = || asset.problem(("nodes", node), "has a collider with no geometry");
-        physics.collider = Some(geometry(asset, node, &collider)?.ok_or_else(no_geometry)?);
+        let Some(geometry) = read_geometry(asset, node, &collider)? else {
+            return Err(asset.problem(Item::Node(node), "has a collider with no geometry"));
+        };
+        physics.collider = Some(geometry);
     }
     if let Some(trigger) = keys.trigger {
         physics.trigger = Some(Trigger {
-            geometry: geometry(asset, node, &trigger)?,
+            geometry: read_geometry(asset, node, &trigger)?,
             members: trigger.nodes,
         });
     }
@@ -92,9 +91,14 @@ pub(super) fn read(
     Ok(())
 }
 
-fn geometry(asset: &Asset, node: usize, region: &RegionKeys) -> Result<Option<Geometry>, Problem> {
-    let keys = &region.geometry;
-    if let Some(index) = keys.shape.or(region.shape) {
+/// Reads the geometry of a collider or a trigger: an implicit shape, or else a node's meshes, or else a mesh.
+fn read_geometry(
+    asset: &Asset,
+    node: usize,
+    collider: &ColliderKeys,
+) -> Result<Option<Geometry>, Problem> {
+    let keys = &collider.geometry;
+    if let Some(index) = keys.shape.or(collider.shape) {
         let list = if KHR_COLLISION_SHAPES.is_in(asset) {
             KHR_COLLISION_SHAPES
         } else {
@@ -103,6 +107,7 @@ fn geometry(asset: &Asset, node: usize, region: &RegionKeys) -> Result<Option<Ge
         return Ok(Some(list.get(asset, node, index)?.geometry));
     }
     let is_convex = keys.convex_hull;
-    let of_node = keys.node.map(|index| Geometry::Node { index, is_convex });
-    Ok(of_node.or(keys.mesh.map(|index| Geometry::Mesh { index, is_convex })))
+    let node_geometry = keys.node.map(|index| Geometry::Node { index, is_convex });
+    let mesh_geometry = keys.mesh.map(|index| Geometry::Mesh { index, is_convex });
+    Ok(node_geometry.or(mesh_geometry))
 }

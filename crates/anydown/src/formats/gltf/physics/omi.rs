@@ -1,41 +1,45 @@
-//! Reads `OMI_physics_body`, `OMI_physics_gravity`, and the forms that came before today's.
+//! Reads `OMI_physics_body`, `OMI_physics_gravity`, and their earlier drafts.
 //!
-//! Today a node has a `motion`, a `collider` or a `trigger`. Earlier, a body had a `type`, and its shapes were
-//! child nodes with `OMI_physics_shape`, or before that with `OMI_collider`. Godot has exported all three.
+//! In the current draft, a node has a `motion`, a `collider` or a `trigger`. In earlier ones, a body had a
+//! `type`, and its shapes were child nodes with `OMI_physics_shape`, or before that with `OMI_collider`.
+//! Godot has exported all three.
 
 use glam::Vec3;
 use serde::Deserialize;
 
-use super::shape::{Described, OMI_COLLIDER, OMI_PHYSICS_SHAPE};
+use super::shape::{OMI_COLLIDER, OMI_PHYSICS_SHAPE, ShapeDefinition};
 use super::{
-    BodyKind, DEFAULT_MASS, Geometry, NodePhysics, RigidBody, Trigger, find, find_extension,
-    optional_index, read_extension,
+    BodyKind, DEFAULT_MASS, Geometry, NodePhysics, RigidBody, Trigger, find_extension,
+    find_root_extension, optional_index, read_extension,
 };
 use crate::formats::Problem;
 use crate::formats::gltf::asset::Asset;
-use crate::invalid::Key;
+use crate::formats::gltf::item::Item;
 
 const BODY: &str = "OMI_physics_body";
 const GRAVITY: &str = "OMI_physics_gravity";
-/// Metres, for a disc or a torus that gives no radius.
+/// A disc or a torus that gives no radius has this one, in metres.
 const DEFAULT_CIRCLE_RADIUS: f32 = 1.0;
 
+/// The uniform gravity of the whole file, from the top-level extension.
 #[derive(Deserialize, Default, Clone, Copy)]
 pub(in crate::formats::gltf) struct WorldGravity {
-    /// Metres a second squared.
+    /// The acceleration, in m/s².
     pub(in crate::formats::gltf) gravity: Option<f32>,
     pub(in crate::formats::gltf) direction: Option<Vec3>,
 }
 
 /// Gravity that acts inside a trigger.
-pub(in crate::formats::gltf) struct Volume {
+pub(in crate::formats::gltf) struct GravityVolume {
     pub(in crate::formats::gltf) attractor: Attractor,
-    /// Metres a second squared.
+    /// The acceleration, in m/s².
     pub(in crate::formats::gltf) strength: f32,
-    /// Metres from the attractor at which the pull is `strength`. At zero, it is so at every distance.
+    /// The distance in metres from the attractor at which the pull is `strength`. Zero means no falloff.
     pub(in crate::formats::gltf) unit_distance: f32,
     pub(in crate::formats::gltf) priority: i64,
+    /// Whether the volume discards the gravity of the volumes before it.
     pub(in crate::formats::gltf) replaces: bool,
+    /// Whether the volume keeps later volumes, and the world's gravity, from acting.
     pub(in crate::formats::gltf) stops: bool,
 }
 
@@ -57,14 +61,14 @@ pub(in crate::formats::gltf) enum Attractor {
 
 #[derive(Deserialize)]
 struct BodyKeys {
-    collider: Option<RegionKeys>,
-    trigger: Option<RegionKeys>,
+    collider: Option<ColliderKeys>,
+    trigger: Option<ColliderKeys>,
 }
 
-/// A collider or a trigger.
+/// The properties of a collider or a trigger.
 #[derive(Deserialize, Default)]
 #[serde(default)]
-struct RegionKeys {
+struct ColliderKeys {
     shape: Option<i64>,
     nodes: Vec<usize>,
 }
@@ -132,7 +136,7 @@ enum VolumeType {
 }
 
 impl VolumeType {
-    /// The key under which the volume's [`AttractorKeys`] are.
+    /// Returns the name of the property that holds the volume's [`AttractorKeys`].
     fn key(self) -> &'static str {
         match self {
             Self::Directional => "directional",
@@ -155,12 +159,13 @@ struct AttractorKeys {
     shape: Option<i64>,
 }
 
-pub(super) fn world_gravity(asset: &Asset) -> Result<Option<WorldGravity>, Problem> {
-    let keys = find(asset, &[Key::Name("extensions"), Key::Name(GRAVITY)]);
-    keys.map(|keys| asset.document.read(keys)).transpose()
+pub(super) fn read_world_gravity(asset: &Asset) -> Result<Option<WorldGravity>, Problem> {
+    find_root_extension(asset, GRAVITY)
+        .map(|json| asset.document.deserialize(json))
+        .transpose()
 }
 
-/// Adds what the OMI extensions say of `node` to `physics`.
+/// Fills `physics` from the OMI extensions on `node`.
 pub(super) fn read(
     asset: &Asset,
     node: usize,
@@ -168,50 +173,46 @@ pub(super) fn read(
     physics: &mut NodePhysics,
 ) -> Result<(), Problem> {
     read_body(asset, node, physics)?;
-    if let Some(shape) = shape_node(asset, node)? {
+    if let Some(shape) = read_shape_node(asset, node)? {
         let is_under_trigger =
             physics.body.is_none() && parent.is_some_and(|parent| parent.trigger.is_some());
-        if shape
-            .is_trigger
-            .unwrap_or(physics.trigger.is_some() || is_under_trigger)
-        {
+        let is_trigger_by_default = physics.trigger.is_some() || is_under_trigger;
+        if shape.is_trigger.unwrap_or(is_trigger_by_default) {
             physics.trigger.get_or_insert_default().geometry = Some(shape.geometry);
         } else {
             physics.collider = Some(shape.geometry);
         }
     }
     if let Some(joint) = read_extension::<JointKeys>(asset, node, "OMI_physics_joint")? {
-        // Today's joint holds its own body to another. An earlier one names both.
+        // In the current draft a joint connects its own body to another. In earlier ones it names both.
         if joint.connected_node.is_some() {
             physics.jointed.push(node);
         }
-        physics.jointed.extend(
-            [joint.connected_node, joint.node_a, joint.node_b]
-                .into_iter()
-                .filter_map(optional_index),
-        );
+        for index in [joint.connected_node, joint.node_a, joint.node_b] {
+            physics.jointed.extend(optional_index(index));
+        }
     }
-    physics.gravity = volume(asset, node)?;
+    physics.gravity = read_gravity_volume(asset, node)?;
     Ok(())
 }
 
 fn read_body(asset: &Asset, node: usize, physics: &mut NodePhysics) -> Result<(), Problem> {
-    let Some(written) = find_extension(asset, node, BODY) else {
+    let Some(json) = find_extension(asset, node, BODY) else {
         return Ok(());
     };
-    let keys: BodyKeys = asset.document.read(written)?;
+    let keys: BodyKeys = asset.document.deserialize(json)?;
     if let Some(collider) = keys.collider {
-        physics.collider = listed_shape(asset, node, collider.shape)?;
+        physics.collider = read_listed_shape(asset, node, collider.shape)?;
     }
     if let Some(trigger) = keys.trigger {
         physics.trigger = Some(Trigger {
-            geometry: listed_shape(asset, node, trigger.shape)?,
+            geometry: read_listed_shape(asset, node, trigger.shape)?,
             members: trigger.nodes,
         });
     }
-    let motion: MotionKeys = asset
-        .document
-        .read(written.get("motion").unwrap_or(written))?;
+    // Earlier drafts have no `motion`, and write its properties on the body itself.
+    let motion_json = json.get("motion");
+    let motion: MotionKeys = asset.document.deserialize(motion_json.unwrap_or(json))?;
     let kind = match motion.kind {
         Some(MotionType::Static) => BodyKind::Static,
         Some(MotionType::Kinematic | MotionType::Character) => BodyKind::Kinematic,
@@ -220,13 +221,10 @@ fn read_body(asset: &Asset, node: usize, physics: &mut NodePhysics) -> Result<()
             physics.trigger.get_or_insert_default();
             return Ok(());
         }
-        None if written.get("motion").is_some() => {
+        None if motion_json.is_some() => {
+            let cause = "has a `motion` with no `type`";
             let fix = "give it the type static, kinematic or dynamic";
-            return Err(asset.problem_with_fix(
-                ("nodes", node),
-                "has a `motion` with no `type`",
-                fix,
-            ));
+            return Err(asset.problem_with_fix(Item::Node(node), cause, fix));
         }
         None => return Ok(()),
     };
@@ -240,7 +238,8 @@ fn read_body(asset: &Asset, node: usize, physics: &mut NodePhysics) -> Result<()
     Ok(())
 }
 
-fn listed_shape(
+/// Reads shape `index` of the top-level `OMI_physics_shape` list. Returns `None` if no shape is named.
+fn read_listed_shape(
     asset: &Asset,
     node: usize,
     index: Option<i64>,
@@ -251,58 +250,53 @@ fn listed_shape(
     Ok(Some(OMI_PHYSICS_SHAPE.get(asset, node, index)?.geometry))
 }
 
-/// The shape of a node that is one itself, as in the earlier forms.
-fn shape_node(asset: &Asset, node: usize) -> Result<Option<Described>, Problem> {
-    for (extension, list) in [
-        ("OMI_physics_shape", OMI_PHYSICS_SHAPE),
-        ("OMI_collider", OMI_COLLIDER),
-    ] {
-        let Some(written) = find_extension(asset, node, extension) else {
+/// Reads the shape of a node that is itself a shape, as in the earlier drafts.
+fn read_shape_node(asset: &Asset, node: usize) -> Result<Option<ShapeDefinition>, Problem> {
+    for list in [OMI_PHYSICS_SHAPE, OMI_COLLIDER] {
+        let Some(json) = find_extension(asset, node, list.extension) else {
             continue;
         };
-        let reference: ShapeReference = asset.document.read(written)?;
+        let reference: ShapeReference = asset.document.deserialize(json)?;
         if let Some(index) = optional_index(reference.shape.or(reference.collider)) {
             return list.get(asset, node, index).map(Some);
         }
-        if written.get("type").is_some() {
-            return list.read(asset, node, written).map(Some);
+        if json.get("type").is_some() {
+            return list.read(asset, node, json).map(Some);
         }
     }
     Ok(None)
 }
 
-fn volume(asset: &Asset, node: usize) -> Result<Option<Volume>, Problem> {
-    let Some(written) = find_extension(asset, node, GRAVITY) else {
+fn read_gravity_volume(asset: &Asset, node: usize) -> Result<Option<GravityVolume>, Problem> {
+    let Some(json) = find_extension(asset, node, GRAVITY) else {
         return Ok(None);
     };
-    let keys: VolumeKeys = asset.document.read(written)?;
-    let details: AttractorKeys = asset
-        .document
-        .read(written.get(keys.kind.key()).unwrap_or(written))?;
-    let radius = details.radius.unwrap_or(DEFAULT_CIRCLE_RADIUS);
+    let keys: VolumeKeys = asset.document.deserialize(json)?;
+    let attractor_json = json.get(keys.kind.key()).unwrap_or(json);
+    let attractor_keys: AttractorKeys = asset.document.deserialize(attractor_json)?;
+    let radius = attractor_keys.radius.unwrap_or(DEFAULT_CIRCLE_RADIUS);
     let attractor = match keys.kind {
-        VolumeType::Directional => Attractor::Direction(details.direction.unwrap_or(Vec3::NEG_Y)),
+        VolumeType::Directional => {
+            Attractor::Direction(attractor_keys.direction.unwrap_or(Vec3::NEG_Y))
+        }
         VolumeType::Point => Attractor::Point,
         VolumeType::Disc => Attractor::Disc { radius },
         VolumeType::Torus => Attractor::Circle { radius },
-        VolumeType::Line => match details.points.as_chunks() {
+        VolumeType::Line => match attractor_keys.points.as_chunks() {
             ([], []) => Attractor::Nothing,
             (points, []) => Attractor::Line(points.iter().copied().map(Vec3::from_array).collect()),
             _ => {
-                return Err(asset.problem(
-                    ("nodes", node),
-                    "has a line whose `points` are not in threes",
-                ));
+                let cause = "has a line whose `points` are not in threes";
+                return Err(asset.problem(Item::Node(node), cause));
             }
         },
-        VolumeType::Shaped => {
-            listed_shape(asset, node, details.shape)?.map_or(Attractor::Nothing, Attractor::Shape)
-        }
+        VolumeType::Shaped => read_listed_shape(asset, node, attractor_keys.shape)?
+            .map_or(Attractor::Nothing, Attractor::Shape),
     };
-    Ok(Some(Volume {
+    Ok(Some(GravityVolume {
         attractor,
         strength: keys.gravity,
-        unit_distance: details.unit_distance,
+        unit_distance: attractor_keys.unit_distance,
         priority: keys.priority,
         replaces: keys.replace,
         stops: keys.stop,
