@@ -1,7 +1,14 @@
-//! A capsule that moves a little, looks at what it touches, and backs out of it.
+//! The capsule's collision handling: move and slide, by discrete substeps and depenetration.
 //!
-//! There is no skin and no sweep. No move is longer than half the radius, so the capsule's axis
-//! never reaches a surface, and the way out is always the way it came.
+//! The controllers build each substep from these operations:
+//!
+//! 1. [`Body::translate`] moves the capsule and queries its contacts.
+//! 2. [`Body::depenetrate`] moves it out of whatever it now overlaps.
+//! 3. [`Body::slide_velocity`] removes the velocity that points into touched surfaces.
+//!
+//! There is no skin width and no swept query. A substep is at most half the radius long, so the
+//! capsule's axis never reaches a surface, and depenetration always pushes it back to the side that
+//! it came from. [`Body::shape_cast`] is built on the same contact query.
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
@@ -10,70 +17,74 @@ use super::Settings;
 use crate::collision::{Capsule, Collision, Hit, Ray};
 use crate::space::planes::HalfSpaces;
 
-/// Surfaces this many metres away are noticed, so that backing out of one does not enter the next.
-pub(super) const NEAR: f32 = 0.02;
+/// Surfaces within this many metres count as contacts, so that depenetrating from one does not
+/// push the capsule into the next.
+pub(super) const CONTACT_MARGIN: f32 = 0.02;
 /// A surface this many metres away still counts as touched.
 const TOUCH: f32 = 0.002;
-/// No tick is cut into more strides than this.
-const MAX_STRIDES: f32 = 2048.0;
+/// The maximum number of substeps in a tick.
+const MAX_SUBSTEPS: f32 = 2048.0;
 
+/// A character's capsule during a tick, with its current contacts.
 #[derive(Clone)]
 pub(super) struct Body<'a> {
-    pub(super) world: &'a dyn Collision,
+    pub(super) collision: &'a dyn Collision,
     pub(super) time: f64,
     /// The centre of the lower sphere.
     pub(super) center: Vec3,
     pub(super) up: Vec3,
     pub(super) radius: f32,
     /// Metres from the lower sphere's centre to the upper one's.
-    pub(super) span: f32,
-    /// Nearest first. None lies behind the tangent plane of a nearer one.
+    pub(super) segment_length: f32,
+    /// The contacts, nearest first. None lies behind the tangent plane of a nearer one.
     pub(super) contacts: ArrayVec<Hit, 8>,
-    /// Nothing nearer than this is missing from `contacts`.
+    /// The distance in metres within which `contacts` is complete.
     pub(super) reach: f32,
 }
 
 impl<'a> Body<'a> {
     pub(super) fn new(
-        world: &'a dyn Collision,
+        collision: &'a dyn Collision,
         time: f64,
         feet: Vec3,
         up: Vec3,
         settings: &Settings,
     ) -> Self {
-        let (radius, span) = (settings.radius, settings.height - settings.radius * 2.0);
+        let (radius, segment_length) = (settings.radius, settings.height - settings.radius * 2.0);
         Self {
-            world,
+            collision,
             time,
             center: feet + up * radius,
             up,
             radius,
-            span,
+            segment_length,
             contacts: ArrayVec::new(),
             reach: 0.0,
         }
     }
 
-    /// The least gap or overlap that means anything here, in metres. It grows with rounding.
+    /// Returns the smallest gap or overlap that is not rounding error, in metres. It grows with
+    /// the distance from the origin.
     pub(super) fn slop(&self) -> f32 {
         1e-4 + self.center.abs().max_element() * 2.4e-7
     }
 
-    /// How many strides a move of this many metres needs.
-    pub(super) fn strides(&self, metres: f32) -> u32 {
+    /// Returns the number of substeps that a move of this many metres needs.
+    pub(super) fn substep_count(&self, metres: f32) -> u32 {
         (metres / (self.radius * 0.5))
             .ceil()
-            .clamp(1.0, MAX_STRIDES) as u32
+            .clamp(1.0, MAX_SUBSTEPS) as u32
     }
 
-    pub(super) fn look(&mut self) {
-        self.look_within(NEAR);
+    /// Queries the contacts at the current position and time.
+    pub(super) fn update_contacts(&mut self) {
+        self.update_contacts_within(CONTACT_MARGIN);
     }
 
-    fn look_within(&mut self, reach: f32) {
+    fn update_contacts_within(&mut self, reach: f32) {
         let capsule = Capsule {
             a: self.center,
-            b: self.center + self.up * self.span,
+            b: self.center + self.up * self.segment_length,
             radius: self.radius,
         };
         let (slop, contacts) = (self.slop(), &mut self.contacts);
@@ -84,7 +95,7 @@ impl<'a> Body<'a> {
         };
         contacts.clear();
         self.reach = reach;
-        self.world
+        self.collision
             .contacts(&capsule, reach + slop, self.time, &mut |hit| {
                 let place = contacts.partition_point(|old| old.distance <= hit.distance);
                 let usable = hit.normal.is_normalized() && hit.distance.is_finite();
@@ -100,40 +111,43 @@ impl<'a> Body<'a> {
             });
     }
 
-    /// The lower sphere alone, and what is within `reach` metres of it.
+    /// Returns the lower sphere as a body of its own, with its contacts within `reach` metres.
     pub(super) fn foot_probe(&self, reach: f32) -> Self {
         let mut foot = Self {
-            span: 0.0,
+            segment_length: 0.0,
             contacts: ArrayVec::new(),
             ..*self
         };
-        foot.look_within(reach);
+        foot.update_contacts_within(reach);
         foot
     }
 
-    pub(super) fn shift(&mut self, by: Vec3) {
+    /// Moves the capsule, ignoring collisions, and updates its contacts.
+    pub(super) fn translate(&mut self, by: Vec3) {
         self.center += by;
-        self.look();
+        self.update_contacts();
     }
 
-    /// Metres of the deepest overlap; negative if there is none.
-    pub(super) fn depth(&self) -> f32 {
+    /// Returns the deepest overlap in metres. It is negative if nothing overlaps.
+    pub(super) fn penetration_depth(&self) -> f32 {
         self.contacts
             .first()
             .map_or(-self.reach, |hit| -hit.distance)
     }
 
+    /// Returns whether the capsule overlaps nothing.
     pub(super) fn is_clear(&self) -> bool {
-        self.depth() <= self.slop()
+        self.penetration_depth() <= self.slop()
     }
 
+    /// Returns the contacts that the capsule touches, nearest first.
     pub(super) fn touching(&self) -> impl DoubleEndedIterator<Item = &Hit> {
         let most = TOUCH + self.slop();
         self.contacts.iter().filter(move |hit| hit.distance <= most)
     }
 
-    /// Takes the shortest way out of every overlap. False if there is none.
-    pub(super) fn back_out(&mut self) -> bool {
+    /// Makes the shortest move that resolves every overlap. Returns false if no move does.
+    pub(super) fn depenetrate(&mut self) -> bool {
         // Planes from earlier rounds are kept, or a narrow wedge would bat the capsule to and fro.
         let (mut walls, start) = (HalfSpaces::default(), self.center);
         for _ in 0..12 {
@@ -145,20 +159,22 @@ impl<'a> Body<'a> {
                 .iter()
                 .rev()
                 .for_each(|hit| walls.add(hit.normal, hit.normal.dot(moved) - hit.distance));
-            let farthest = (self.depth() * 2.0).max(self.radius);
+            let farthest = (self.penetration_depth() * 2.0).max(self.radius);
             let way = walls
                 .least_move()
                 .filter(|way| way.distance(moved) <= farthest);
             let Some(way) = way else { return false };
-            self.shift(way - moved);
+            self.translate(way - moved);
         }
         self.is_clear()
     }
 
-    /// Moves along the unit `direction` until something is in the way. Returns the metres moved.
+    /// Moves the capsule along the unit `direction` to the first hit, or by `most` metres.
+    /// Returns the distance moved.
     ///
-    /// This is Newton's method on the gap, which cannot overshoot anything convex.
-    pub(super) fn advance(&mut self, direction: Vec3, most: f32) -> f32 {
+    /// This shape cast uses conservative advancement: Newton's method on the gap, which cannot
+    /// overshoot anything convex.
+    pub(super) fn shape_cast(&mut self, direction: Vec3, most: f32) -> f32 {
         let (mut moved, slop) = (0.0, self.slop());
         for _ in 0..24 {
             let mut step = (most - moved).min(self.reach);
@@ -178,17 +194,17 @@ impl<'a> Body<'a> {
             let in_the_open = step == self.reach;
             moved += step;
             self.center += direction * step;
-            self.look_within(if in_the_open {
-                (most - moved).min(self.radius * 0.5).max(NEAR)
+            self.update_contacts_within(if in_the_open {
+                (most - moved).min(self.radius * 0.5).max(CONTACT_MARGIN)
             } else {
-                NEAR
+                CONTACT_MARGIN
             });
         }
         moved
     }
 
-    /// `velocity`, less whatever would take it into something that it touches.
-    pub(super) fn slide(&self, velocity: Vec3) -> Vec3 {
+    /// Returns `velocity` without the components that point into touched surfaces.
+    pub(super) fn slide_velocity(&self, velocity: Vec3) -> Vec3 {
         let mut walls = HalfSpaces::default();
         self.touching()
             .rev()
@@ -201,37 +217,38 @@ impl<'a> Body<'a> {
     /// The move out of a closed mesh. One whose nearest face is underfoot, with a hall's worth of
     /// space above it, is being used as a room, whichever way its faces were wound.
     fn way_out(&self) -> Option<Vec3> {
-        let way_from = |point: Vec3| self.world.way_out(point, self.time);
-        let height = self.span + self.radius * 2.0;
+        let way_from = |point: Vec3| self.collision.way_out(point, self.time);
+        let height = self.segment_length + self.radius * 2.0;
         let is_hall =
             || way_from(self.center + self.up * height).is_some_and(|way| way.length() > height);
         way_from(self.center).filter(|way| way.dot(self.up) >= 0.0 || !is_hall())
     }
 
-    /// Gets out from deep inside something, to the nearest place with room. `facing` orients the search.
-    pub(super) fn escape(&mut self, facing: Vec3) -> bool {
+    /// Moves the capsule from deep inside a solid to the nearest free space. `facing` orients the
+    /// search. Returns false if it finds none.
+    pub(super) fn move_to_free_space(&mut self, facing: Vec3) -> bool {
         let start = self.center;
         let buried = Self::way_out;
         if let Some(way) = buried(self) {
-            self.shift(way + way.normalize_or_zero() * self.radius);
+            self.translate(way + way.normalize_or_zero() * self.radius);
         }
         // From open air, room that can be seen is sought first, so that no thin wall is crossed.
-        let in_the_open = self.center == start && self.foot_probe(0.0).depth() < self.radius;
-        let world = self.world;
+        let in_the_open = self.center == start && self.foot_probe(0.0).penetration_depth() < self.radius;
+        let collision = self.collision;
         let time = self.time;
         let in_sight = |to: Vec3| {
-            world
+            collision
                 .cast(&Ray::new(start, to - start, to.distance(start)), time)
                 .is_none()
         };
-        let fits = |body: &mut Self| body.back_out() && buried(body).is_none();
+        let fits = |body: &mut Self| body.depenetrate() && buried(body).is_none();
         let found = (fits(self) && (!in_the_open || in_sight(self.center)))
             || (in_the_open
                 && self.search(start, facing, |body| fits(body) && in_sight(body.center)))
             || self.search(start, facing, fits);
         if !found {
             self.center = start;
-            self.look();
+            self.update_contacts();
         }
         found
     }
@@ -247,8 +264,8 @@ impl<'a> Body<'a> {
                     [cell / 9, cell / 3 % 3, cell % 3].map(|i| 1.0 - i as f32);
                 self.center = start
                     + (up * high + facing * ahead + right * aside).normalize_or(up) * distance;
-                self.look();
-                if self.depth() < self.radius * 0.5 && fits(self) {
+                self.update_contacts();
+                if self.penetration_depth() < self.radius * 0.5 && fits(self) {
                     return true;
                 }
             }

@@ -1,97 +1,109 @@
+//! The state of a character.
+
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::hover::Hull;
-use super::skater::Vert;
+use super::hover::HullState;
+use super::skater::VertAir;
 use super::{Powers, Timers};
 use crate::collision::SurfaceId;
 use crate::space::turn::{Turn, across, looking};
 use crate::space::{quat, vector};
 
-/// What a character is doing.
+/// The health of a new character.
+const FULL_HEALTH: f32 = 100.0;
+/// The limit on each component of a velocity, in m/s, so that its square stays finite.
+const MAX_VELOCITY_COMPONENT: f32 = 1e6;
+/// A placeholder for ground whose surface has not been looked up in the current level.
+const UNKNOWN_SURFACE: SurfaceId = SurfaceId(u64::MAX);
+
+/// A character's movement state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Stance {
-    /// On ground that holds it.
+    /// The character is on ground that supports it.
     Grounded,
-    /// In the air, or sliding on something too steep to hold it.
+    /// The character is in the air, or is sliding on something too steep to support it.
     Airborne,
-    /// In the air over a ramp, and locked to it.
+    /// The character is a skater in the air above a ramp, and is locked to that ramp.
     Vert,
-    /// Knocked down.
+    /// The character has been knocked down.
     Ragdoll,
 }
 
-/// What a character stands on.
+/// The ground that a character stands on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Ground {
-    /// Which surface.
+    /// The surface that is stood on.
     pub surface: SurfaceId,
-    /// Where it is touched.
+    /// The contact point, in world space.
     pub point: Vec3,
-    /// The unit normal of the plane that is moved along.
+    /// The unit normal of the plane that the character moves along.
     pub normal: Vec3,
-    /// The surface is marked as vert.
+    /// Whether the surface is marked as vert.
     pub vert: bool,
 }
 
-/// All that a controller remembers from one tick to the next.
+/// All the state that a controller keeps from one tick to the next.
 ///
-/// Change `velocity` freely, to push or launch it. To move it, use [`Self::teleport`].
+/// Change `velocity` freely to push or launch the character. To move it, use [`Self::teleport`].
 ///
-/// serde writes it with a format version, and reads what any earlier release wrote.
+/// It is serialized with a format version, and can be deserialized from any earlier release.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Character {
-    /// The feet.
+    /// The position of the feet.
     pub position: Vec3,
-    /// In the world, the motion of the ground included.
+    /// The velocity in world space, which includes the motion of the ground.
     pub velocity: Vec3,
     /// The unit vector from feet to head. It follows gravity as fast as there is room to turn.
     pub up: Vec3,
-    /// A unit vector at right angles to `up`.
+    /// The forward direction: a unit vector at right angles to `up`.
     pub facing: Vec3,
-    /// What it feels, at the centre of the capsule's lower sphere.
+    /// The gravity at the centre of the capsule's lower sphere, or that of the active power.
     pub gravity: Vec3,
-    /// What it is doing.
+    /// The movement state.
     pub stance: Stance,
-    /// From 100 down to zero.
+    /// The health left, from 100 down to zero.
     pub health: f32,
-    /// What it stands on, if it is grounded.
+    /// The ground that the character stands on, if it is grounded.
     pub ground: Option<Ground>,
     /// The velocity of the last ground stood on. Speed limits are relative to it.
     pub ground_velocity: Vec3,
-    /// Which power it is using, and what limits it.
+    /// The active power, the energy pool and the cooldowns.
     pub powers: Powers,
-    /// Its dodge, its roll and its time on the floor.
+    /// The timers for dodging, rolling and being knocked down.
     pub timers: Timers,
-    /// The unit vector against the last gravity that had a direction.
+    /// The unit vector opposite to the last gravity that was not zero.
     pub(super) gravity_up: Vec3,
-    /// Seconds left in which a jump works without ground.
-    pub(super) coyote: f32,
-    /// Seconds left in which a press of jump still counts.
-    pub(super) jump_wanted: f32,
-    /// It is on the way up from a jump that letting go would cut short.
-    pub(super) rising: bool,
-    /// What steering has added to the square of its speed since it left the ground.
+    /// The seconds left in which a jump works without ground.
+    pub(super) coyote_timer: f32,
+    /// The seconds left in which an earlier press of jump still counts.
+    pub(super) jump_buffer_timer: f32,
+    /// Whether the character is rising from a jump that releasing the button would cut short.
+    pub(super) can_cut_jump: bool,
+    /// The squared speed that air control has added since leaving the ground, in m²/s².
     pub(super) steering_gain: f32,
-    /// False until a tick has stood it upright and clear of walls.
-    pub(super) placed: bool,
-    /// Metres a second by which a skater's ground has fallen away, beyond what gravity has made up.
-    pub(super) lift: f32,
-    pub(super) vert: Option<Vert>,
-    /// It has crossed a spine since it left the ground.
-    pub(super) transferred: bool,
-    pub(super) hull: Option<Hull>,
+    /// Whether a tick has stood the character upright and clear of solids since it was created or
+    /// teleported.
+    pub(super) is_placed: bool,
+    /// The speed at which a skater's ground has curved away, less what gravity has made up, in m/s.
+    pub(super) lift_speed: f32,
+    /// The state of a skater's vert air.
+    pub(super) vert: Option<VertAir>,
+    /// Whether a skater has crossed a spine since leaving the ground.
+    pub(super) has_transferred: bool,
+    /// The state of a hover character's rigid body.
+    pub(super) hull: Option<HullState>,
 }
 
 impl Character {
-    /// At rest, with its feet at `position`.
+    /// Creates a character at rest, with its feet at `position`.
     ///
-    /// Its first tick stands it upright in the gravity there, and moves it out of any wall.
-    /// If it is then on ground and its velocity is still zero, it rides along with that ground.
+    /// Its first tick stands it upright in the gravity there, and moves it out of any solid.
+    /// If it is then on ground and its velocity is still zero, it takes the ground's velocity.
     pub fn new(position: impl Into<[f32; 3]>, facing: impl Into<[f32; 3]>) -> Self {
         let facing = vector(facing).normalize_or(Vec3::NEG_Z);
         let up = across(Vec3::Y, facing);
@@ -102,95 +114,102 @@ impl Character {
             facing,
             gravity: Vec3::ZERO,
             stance: Stance::Airborne,
-            health: 100.0,
+            health: FULL_HEALTH,
             ground: None,
             ground_velocity: Vec3::ZERO,
-            gravity_up: up,
-            coyote: 0.0,
-            jump_wanted: 0.0,
-            rising: false,
-            steering_gain: 0.0,
-            placed: false,
             powers: Powers::default(),
             timers: Timers::default(),
-            lift: 0.0,
+            gravity_up: up,
+            coyote_timer: 0.0,
+            jump_buffer_timer: 0.0,
+            can_cut_jump: false,
+            steering_gain: 0.0,
+            is_placed: false,
+            lift_speed: 0.0,
             vert: None,
-            transferred: false,
+            has_transferred: false,
             hull: None,
         }
     }
 
-    /// At rest, with its feet at `position` and its head along `up`, whatever gravity is there.
+    /// Creates a character at rest, with its feet at `position` and its head along `up`, whatever
+    /// the gravity there.
     ///
-    /// This is how to begin on a wall or under a ceiling: it turns upright only as there is room.
+    /// Use it to spawn on a wall or a ceiling: the character turns upright only as there is room.
     pub fn leaning(position: impl Into<[f32; 3]>, up: impl Into<[f32; 3]>) -> Self {
         let up = vector(up).normalize_or(Vec3::Y);
-        Self {
-            up,
-            gravity_up: up,
-            placed: true,
-            ..Self::new(position, up.any_orthonormal_vector())
-        }
+        Self { up, gravity_up: up, is_placed: true, ..Self::new(position, up.any_orthonormal_vector()) }
     }
 
-    /// Puts the feet at `position`, keeping velocity, health and powers. The next tick is like a first one.
+    /// Moves the feet to `position`, keeping velocity, health and powers. The next tick places the
+    /// character as it would a new one.
     ///
-    /// Also call it, with the present position, after replacing the level round a character.
+    /// Also call this, with the current position, after replacing the level around a character.
     pub fn teleport(&mut self, position: impl Into<[f32; 3]>) {
-        (self.position, self.placed) = (vector(position), false);
-        (self.stance, self.ground, self.coyote, self.rising) = (Stance::Airborne, None, 0.0, false);
-        (self.timers.down, self.vert, self.hull) = (0.0, None, None);
+        self.position = vector(position);
+        self.is_placed = false;
+        self.stance = Stance::Airborne;
+        self.ground = None;
+        self.coyote_timer = 0.0;
+        self.can_cut_jump = false;
+        self.timers.down = 0.0;
+        self.vert = None;
+        self.hull = None;
     }
 
-    /// Hands the character, in mid-stride, to another level that has the same ground and gravity
-    /// here, and in which every position is greater by `offset`. Surfaces have other names there, so
-    /// a power that holds on to one goes on pulling the way that it pulls now.
+    /// Shifts the origin: moves the character into another level without interrupting its motion.
+    ///
+    /// That level must have the same ground and gravity here, with `offset` added to every
+    /// position. Its surfaces have different ids, so a power that is attached to a surface keeps
+    /// pulling in its current direction.
     pub fn rebase(&mut self, offset: impl Into<[f32; 3]>) {
         let offset = vector(offset);
-        (self.position, self.vert, self.hull) = (self.position + offset, None, None);
-        self.powers.let_go_of_surface(-self.gravity_up);
+        self.position += offset;
+        self.vert = None;
+        self.hull = None;
+        self.powers.detach_from_surface(-self.gravity_up);
         if let Some(ground) = &mut self.ground {
-            (ground.point, ground.surface) = (ground.point + offset, SurfaceId(u64::MAX));
+            ground.point += offset;
+            ground.surface = UNKNOWN_SURFACE;
         }
     }
 
-    /// The rotation that takes Y to `up` and −Z to `facing`.
+    /// Returns the rotation that takes Y to `up` and −Z to `facing`.
     pub fn rotation(&self) -> Quat {
         looking(self.facing, self.up)
     }
 
-    /// For drawing between ticks: the state `part` of the way, from 0 to 1, to `next`.
+    /// Interpolates from this state to `next`, for drawing between ticks. `fraction` runs from 0
+    /// to 1.
     #[must_use]
-    pub fn toward(&self, next: &Self, part: f32) -> Self {
-        if !self.placed || !next.placed {
+    pub fn toward(&self, next: &Self, fraction: f32) -> Self {
+        if !self.is_placed || !next.is_placed {
             return *next;
         }
-        let rotation = quat::slerp(self.rotation(), next.rotation(), part);
-        let turn = Turn::between(self.gravity_up, next.gravity_up, next.facing);
+        let rotation = quat::slerp(self.rotation(), next.rotation(), fraction);
+        let gravity_up = if self.ground.is_some() && next.ground.is_some() {
+            let turn = Turn::between(self.gravity_up, next.gravity_up, next.facing);
+            turn.at_most(turn.angle * fraction) * self.gravity_up
+        } else {
+            // Gravity changes at once in the air, and the camera must see the whole change in one
+            // frame to detect a shift.
+            next.gravity_up
+        };
         Self {
-            position: self.position.lerp(next.position, part),
-            velocity: self.velocity.lerp(next.velocity, part),
+            position: self.position.lerp(next.position, fraction),
+            velocity: self.velocity.lerp(next.velocity, fraction),
             up: rotation * Vec3::Y,
             facing: rotation * Vec3::NEG_Z,
-            // A change of gravity in the air is a jump, which a camera must see whole.
-            gravity_up: match self.ground.and(next.ground) {
-                Some(_) => turn.at_most(turn.angle * part) * self.gravity_up,
-                None => next.gravity_up,
-            },
+            gravity_up,
             ..*next
         }
     }
 
-    /// Mends what a caller may have spoilt. False if the position is past mending.
-    pub(super) fn mend(&mut self) -> bool {
-        let sane = |v: Vec3| {
-            if v.is_finite() {
-                v.clamp(Vec3::splat(-1e6), Vec3::splat(1e6))
-            } else {
-                Vec3::ZERO
-            }
-        };
-        (self.velocity, self.ground_velocity) = (sane(self.velocity), sane(self.ground_velocity));
+    /// Repairs invalid velocities and directions that a caller may have set. Returns false if the
+    /// position is not finite, which cannot be repaired.
+    pub(super) fn sanitize(&mut self) -> bool {
+        self.velocity = sanitize_velocity(self.velocity);
+        self.ground_velocity = sanitize_velocity(self.ground_velocity);
         if !self.gravity_up.is_normalized() {
             self.gravity_up = Vec3::Y;
         }
@@ -202,4 +221,11 @@ impl Character {
         }
         self.position.is_finite()
     }
+}
+
+fn sanitize_velocity(velocity: Vec3) -> Vec3 {
+    if !velocity.is_finite() {
+        return Vec3::ZERO;
+    }
+    velocity.clamp(Vec3::splat(-MAX_VELOCITY_COMPONENT), Vec3::splat(MAX_VELOCITY_COMPONENT))
 }

@@ -1,69 +1,74 @@
+//! The events that a tick reports.
+
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 use super::{Power, Reason};
+
+/// The capacity of [`Events`]. No tick has this many different events.
+const MAX_EVENTS: usize = 20;
 
 /// Something that happened to a character during a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Event {
-    /// It took off.
+    /// The character jumped.
     Jumped,
-    /// It came to stand on ground.
+    /// The character landed on ground.
     #[non_exhaustive]
     Landed {
-        /// Metres a second that it lost along gravity.
+        /// The impact speed along gravity, in m/s.
         speed: f32,
     },
-    /// It is caught between solids with no room for it.
+    /// The character is caught between solids that leave no room for it.
     Squeezed,
-    /// It landed too fast, and was hurt and knocked down.
+    /// The character landed too fast, and was hurt and knocked down.
     #[non_exhaustive]
     HardLanding {
-        /// Metres a second that it lost along gravity.
+        /// The impact speed along gravity, in m/s.
         speed: f32,
-        /// What that cost.
+        /// The health that the character lost.
         damage: f32,
     },
-    /// It dodged in time, and rolled out of a landing.
+    /// The character dodged in time, and rolled out of a landing.
     #[non_exhaustive]
     Rolled {
-        /// Metres a second that it lost along gravity.
+        /// The impact speed along gravity, in m/s.
         speed: f32,
     },
-    /// Dodge was pressed too soon after the last press.
+    /// Dodge was pressed during the lockout from the previous press.
     DodgeLocked,
-    /// A loose body hit it hard enough to knock it down.
+    /// A loose body hit the character hard enough to knock it down.
     #[non_exhaustive]
     Struck {
-        /// Metres a second by which its velocity changed.
+        /// The change in the character's velocity, in m/s.
         speed: f32,
-        /// What that cost.
+        /// The health that the character lost.
         damage: f32,
     },
-    /// It is on its feet again.
+    /// The character got up after a knockdown.
     GotUp,
-    /// A power replaced its gravity.
+    /// A power replaced the character's gravity.
     #[non_exhaustive]
     PowerUsed {
-        /// Which.
+        /// The power that is now active.
         power: Power,
     },
-    /// A power was pressed, and nothing changed.
+    /// A power's button was pressed, but the power could not be used.
     #[non_exhaustive]
     PowerRefused {
-        /// Which.
+        /// The power that was refused.
         power: Power,
-        /// Why.
+        /// The reason why it was refused.
         reason: Reason,
     },
-    /// The field has it back.
+    /// The active power ended, and the field's gravity applies again.
     #[non_exhaustive]
     PowerEnded {
-        /// Which.
+        /// The power that ended.
         power: Power,
-        /// Why.
+        /// The reason why it ended.
         reason: Reason,
     },
     /// A skater left a vert lip.
@@ -74,12 +79,12 @@ pub enum Event {
     Transferred,
 }
 
-/// The events of one tick, in order. It reads as a slice, and allocates nothing.
+/// The events of one tick, in order. The list dereferences to a slice, and does not allocate.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Events(ArrayVec<Event, 20>);
+pub struct Events(ArrayVec<Event, MAX_EVENTS>);
 
 impl Events {
-    /// No tick has enough kinds of event to fill the list, and repeats are left out.
+    /// Adds `event`, unless the list already holds an equal one.
     pub(super) fn push(&mut self, event: Event) {
         if !self.0.contains(&event) && !self.0.is_full() {
             self.0.push(event);
@@ -87,10 +92,10 @@ impl Events {
     }
 }
 
-/// Gathers the events of several steps of one tick.
+/// Collects the events of several physics steps within one tick.
 impl<'a> Extend<&'a Event> for Events {
     fn extend<I: IntoIterator<Item = &'a Event>>(&mut self, events: I) {
-        events.into_iter().for_each(|&event| self.push(event));
+        for &event in events { self.push(event); }
     }
 }
 

@@ -1,59 +1,49 @@
+//! The flying controller.
+
 use glam::Vec3;
 
 use super::tick::Tick;
 use super::{Character, Events, Input, Settings, Surroundings};
 use crate::invalid::Invalid;
 
-/// A drone that flies where it is aimed, and slides along what it meets. Gravity does not move it.
+/// A controller for a drone that ignores gravity, flies where it is aimed, and slides along what it
+/// hits.
 ///
-/// It flies along [`Input::aim`], at the part of `fly_speed` that forward movement asks for. Its
-/// body never turns upright, so give it a `height` of twice its `radius`.
+/// It flies along [`Input::aim`], at `fly_speed` times the forward movement. Its body never turns
+/// upright, so give it a `height` of twice its `radius`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Flyer {
     settings: Settings,
 }
 
 impl Flyer {
-    /// A flyer with this tuning.
+    /// Creates a flyer with these settings.
     ///
     /// # Errors
-    /// If a setting has no meaning.
+    /// Returns an error if a setting is invalid.
     pub fn new(settings: Settings) -> Result<Self, Invalid> {
-        settings.check().map(|()| Self { settings })
+        settings.check()?;
+        Ok(Self { settings })
     }
 
-    /// Advances `character` by one tick. One that has been knocked down falls.
-    pub fn step(
-        &self,
-        character: &mut Character,
-        input: &Input,
-        around: &Surroundings<'_>,
-    ) -> Events {
-        let weightless = Surroundings {
-            gravity: &Vec3::ZERO,
-            ..*around
-        };
-        let around = if character.is_down() {
-            around
-        } else {
-            &weightless
-        };
-        let Some(mut tick) = Tick::begin(&self.settings, character, input, around) else {
+    /// Advances `character` by one tick. A character that has been knocked down falls.
+    pub fn step(&self, character: &mut Character, input: &Input, surroundings: &Surroundings<'_>) -> Events {
+        let weightless = Surroundings { gravity: &Vec3::ZERO, ..*surroundings };
+        let surroundings = if character.is_knocked_down() { surroundings } else { &weightless };
+        let Some(mut tick) = Tick::begin(&self.settings, character, input, surroundings) else {
             return Events::default();
         };
-        if tick.character.is_down() {
-            return tick.lie();
+        if tick.character.is_knocked_down() {
+            return tick.finish_knocked_down();
         }
         tick.leave_ground();
-        tick.steer();
-        let wish = tick.input.aim.unwrap_or(tick.character.facing)
-            * tick.input.movement.y
-            * self.settings.fly_speed;
-        tick.character.velocity = tick
-            .character
-            .velocity
-            .move_towards(wish, self.settings.air_acceleration * tick.dt);
-        tick.fly(|_| false);
+        tick.update_facing();
+
+        let aim = tick.input.aim.unwrap_or(tick.character.facing);
+        let wish_velocity = aim * tick.input.movement.y * self.settings.fly_speed;
+        let max_change = self.settings.air_acceleration * tick.dt;
+        tick.character.velocity = tick.character.velocity.move_towards(wish_velocity, max_change);
+        tick.move_and_slide(|_| false);
         tick.finish()
     }
 }

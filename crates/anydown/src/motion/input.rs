@@ -1,18 +1,23 @@
+//! A player's input for one tick.
+
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::space::vector;
 
-/// Something that a player can press.
+/// The limit on each component of the movement, so that its squared length stays finite.
+const MAX_MOVEMENT_COMPONENT: f32 = 1e6;
+
+/// A button that a player can press.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Button {
-    /// Jumps; the longer it is held, the higher.
+    /// Jumps. Holding the button longer gives a higher jump.
     Jump,
-    /// Runs faster while held. A skater pumps.
+    /// Runs faster while held, or makes a skater pump.
     Sprint,
-    /// Rolls out of a landing that comes just after it.
+    /// Rolls out of a landing that comes just after the press.
     Dodge,
     /// Uses [`Power::Directional`](super::Power::Directional).
     Directional,
@@ -31,7 +36,7 @@ pub enum Button {
 }
 
 impl Button {
-    /// Every one.
+    /// Every button.
     pub const ALL: &[Self] = &[
         Self::Jump,
         Self::Sprint,
@@ -44,6 +49,9 @@ impl Button {
         Self::ResetGravity,
         Self::Transfer,
     ];
+
+    /// Returns the button's bit in [`Buttons`].
+    fn bit(self) -> u32 { 1 << self as u32 }
 }
 
 /// A set of buttons.
@@ -51,34 +59,35 @@ impl Button {
 pub struct Buttons(u32);
 
 impl Buttons {
-    /// Whether `button` is in the set.
+    /// Returns whether `button` is in the set.
     pub fn contains(self, button: Button) -> bool {
-        self.0 >> button as u32 & 1 == 1
+        self.0 & button.bit() != 0
     }
 
-    /// Puts `button` in the set, or takes it out.
+    /// Adds `button` to the set, or removes it.
     pub fn set(&mut self, button: Button, included: bool) {
-        self.0 = self.0 & !(1 << button as u32) | u32::from(included) << button as u32;
+        if included { self.0 |= button.bit(); } else { self.0 &= !button.bit(); }
     }
 
-    /// The buttons in either set.
+    /// Returns the buttons that are in either set.
     #[must_use]
     pub fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 }
 
-/// What a player asks of one tick.
+/// A player's input for one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Input {
-    /// Right and forward; a length over one counts as one.
+    /// The movement to the right (x) and forward (y). Its length is clamped to one.
     pub movement: Vec2,
-    /// Degrees a second about up, left positive.
+    /// The turn rate about up, in degrees per second. Left is positive.
     pub turn: f32,
-    /// A world direction to face at once, such as a camera's.
+    /// A world direction to face at once, such as the camera's.
     pub heading: Option<Vec3>,
-    /// A world direction from the eyes. It does not turn the body. Without one, the aim is straight ahead.
+    /// The aim, as a world direction from the eyes. It does not turn the body. With `None`, the aim
+    /// is straight ahead.
     pub aim: Option<Vec3>,
     /// The buttons that are down.
     pub held: Buttons,
@@ -87,7 +96,7 @@ pub struct Input {
 }
 
 impl Input {
-    /// Moving right and forward by these amounts.
+    /// Sets the movement to the right and forward.
     #[must_use]
     pub fn moving(self, movement: impl Into<[f32; 2]>) -> Self {
         Self {
@@ -96,13 +105,13 @@ impl Input {
         }
     }
 
-    /// Turning left at this many degrees a second.
+    /// Sets the turn rate to the left, in degrees per second.
     #[must_use]
     pub fn turning(self, turn: f32) -> Self {
         Self { turn, ..self }
     }
 
-    /// Facing this world direction.
+    /// Sets the world direction to face.
     #[must_use]
     pub fn heading(self, heading: impl Into<[f32; 3]>) -> Self {
         Self {
@@ -111,7 +120,7 @@ impl Input {
         }
     }
 
-    /// Aiming along this world direction.
+    /// Sets the world direction to aim along.
     #[must_use]
     pub fn aiming(self, aim: impl Into<[f32; 3]>) -> Self {
         Self {
@@ -120,21 +129,22 @@ impl Input {
         }
     }
 
-    /// With `button` down since an earlier tick.
+    /// Marks `button` as held since an earlier tick.
     #[must_use]
     pub fn hold(mut self, button: Button) -> Self {
         self.held.set(button, true);
         self
     }
 
-    /// With `button` going down on this tick.
+    /// Marks `button` as pressed on this tick, and as held.
     #[must_use]
     pub fn press(mut self, button: Button) -> Self {
         self.pressed.set(button, true);
         self.hold(button)
     }
 
-    /// The input for the next tick if the player changes nothing.
+    /// Returns the input for the next tick if the player changes nothing: the same, without the
+    /// presses.
     #[must_use]
     pub fn continued(self) -> Self {
         Self {
@@ -143,23 +153,17 @@ impl Input {
         }
     }
 
-    /// With unit directions, and with whatever is not a number left out.
-    pub(super) fn cleaned(&self) -> Self {
-        let movement = self
-            .movement
-            .clamp(Vec2::splat(-1e6), Vec2::splat(1e6))
-            .clamp_length_max(1.0);
+    /// Returns the input with its directions normalized, and without values that are not finite.
+    pub(super) fn sanitized(&self) -> Self {
+        let movement = if self.movement.is_finite() {
+            let limit = Vec2::splat(MAX_MOVEMENT_COMPONENT);
+            self.movement.clamp(-limit, limit).clamp_length_max(1.0)
+        } else {
+            Vec2::ZERO
+        };
         Self {
-            movement: if self.movement.is_finite() {
-                movement
-            } else {
-                Vec2::ZERO
-            },
-            turn: if self.turn.is_finite() {
-                self.turn
-            } else {
-                0.0
-            },
+            movement,
+            turn: if self.turn.is_finite() { self.turn } else { 0.0 },
             heading: self.heading.and_then(Vec3::try_normalize),
             aim: self.aim.and_then(Vec3::try_normalize),
             held: self.held.union(self.pressed),

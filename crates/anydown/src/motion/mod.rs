@@ -1,8 +1,9 @@
-//! Characters that run, hover, skate and command gravity with any up, and the camera that follows them.
+//! Character controllers for any up direction, gravity powers, and a follow camera.
 //!
-//! A controller holds only its [`Settings`]. Each tick it advances a [`Character`], which is plain
-//! data, by one [`Input`] in its [`Surroundings`]. The same values always give the same result, so
-//! a tick can be saved, replayed or predicted. A [`Ticker`] turns frames of any length into ticks.
+//! A controller holds only its [`Settings`]. On each tick it advances a [`Character`], which is
+//! plain data, by one [`Input`] in its [`Surroundings`]. The same values always give the same
+//! result, so a tick can be saved, replayed or predicted. A [`Ticker`] turns frames of any length
+//! into fixed ticks.
 //!
 //! ```
 //! use anydown::collision::World;
@@ -10,12 +11,14 @@
 //! use anydown::motion::{Button, Character, Input, Surroundings, Walker};
 //! use anydown::{Shape, Solid};
 //!
-//! let (gravity, floor) = (Vec3::new(0.0, -10.0, 0.0), World::new(&[Solid::new(Shape::Plane)])?);
+//! let gravity = Vec3::new(0.0, -10.0, 0.0);
+//! let floor = World::new(&[Solid::new(Shape::Plane)])?;
 //! let mut character = Character::new([0.0; 3], [0.0, 0.0, -1.0]);
+//! let mut input = Input::default().press(Button::Jump);
 //! for tick in 0..30 {
-//!     let input = if tick == 0 { Input::default().press(Button::Jump) } else { Input::default().hold(Button::Jump) };
-//!     let around = Surroundings::new(&gravity, &floor, f64::from(tick) / 60.0, 1.0 / 60.0);
-//!     Walker::default().step(&mut character, &input, &around);
+//!     let surroundings = Surroundings::new(&gravity, &floor, f64::from(tick) / 60.0, 1.0 / 60.0);
+//!     Walker::default().step(&mut character, &input, &surroundings);
+//!     input = input.continued();
 //! }
 //! assert!((character.position.y - 1.25).abs() < 1e-3);
 //! # Ok::<(), anydown::Invalid>(())
@@ -27,12 +30,14 @@ mod camera;
 mod character;
 mod event;
 mod flyer;
-mod footing;
-mod forecast;
+mod ground_probe;
 mod hover;
 mod input;
+mod jump;
+mod knockdown;
 mod landing;
 mod power;
+mod prediction;
 mod saved;
 mod settings;
 mod skater;
@@ -44,11 +49,11 @@ pub use camera::{CameraRig, CameraSettings};
 pub use character::{Character, Ground, Stance};
 pub use event::{Event, Events};
 pub use flyer::Flyer;
-pub use forecast::Landing;
 pub use hover::{Hover, Reaction, Thrust};
 pub use input::{Button, Buttons, Input};
 pub use landing::Timers;
 pub use power::{Limits, Power, Powers, Reason};
+pub use prediction::Landing;
 pub use settings::Settings;
 pub use skater::Skater;
 pub use ticker::Ticker;
@@ -57,38 +62,38 @@ pub use walker::Walker;
 use crate::collision::Collision;
 use crate::field::Gravity;
 
-/// Names a controller.
+/// Identifies one of the controllers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ControllerKind {
-    /// [`Walker`].
+    /// The kinematic controller, [`Walker`].
     #[default]
     Walker,
-    /// [`Hover`].
+    /// The rigid body controller, [`Hover`].
     Hover,
-    /// [`Skater`].
+    /// The skateboard controller, [`Skater`].
     Skater,
 }
 
-/// The world as one tick sees it.
+/// The gravity, collision and timing that a controller needs for one tick.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Surroundings<'a> {
-    /// What pulls.
+    /// The gravity field.
     pub gravity: &'a dyn Gravity,
-    /// What is solid.
+    /// The solid world.
     pub collision: &'a dyn Collision,
-    /// Seconds of scene time at which the tick begins.
+    /// The scene time at which the tick begins, in seconds.
     pub time: f64,
-    /// Seconds that the tick lasts.
+    /// The length of the tick, in seconds.
     pub dt: f64,
-    /// The channel on which the character asks for gravity.
+    /// The channel on which the character samples gravity.
     pub channel: Option<&'a str>,
 }
 
 impl<'a> Surroundings<'a> {
-    /// For the tick that begins at `time` and lasts `dt` seconds.
+    /// Creates the surroundings of the tick that begins at `time` and lasts `dt` seconds.
     pub fn new(gravity: &'a dyn Gravity, collision: &'a dyn Collision, time: f64, dt: f64) -> Self {
         Self {
             gravity,
@@ -99,12 +104,17 @@ impl<'a> Surroundings<'a> {
         }
     }
 
-    /// Asking for gravity on `channel`.
+    /// Sets the channel on which the character samples gravity.
     #[must_use]
     pub fn channel(self, channel: impl Into<Option<&'a str>>) -> Self {
         Self {
             channel: channel.into(),
             ..self
         }
+    }
+
+    /// Returns the scene time at which the tick ends.
+    fn end_time(&self) -> f64 {
+        self.time + self.dt
     }
 }

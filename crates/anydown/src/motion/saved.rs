@@ -5,11 +5,11 @@
 //! | 1 | the fields | the fields, in order |
 //! | 2 | `"format": 2`, and the fields | `ANYDCHAR`, the version as an `f32`, and the fields |
 //!
-//! Format 1 begins with a position. The mark of later formats is the same size, and reads as a
-//! position that no character has. So the first three numbers tell the formats apart, even in the
-//! middle of a game's own saved data.
+//! Format 1 begins with a position. The header of later formats has the same size, and reads as a
+//! position that no character can have. The first three numbers therefore identify the format, even
+//! in the middle of a game's own saved data.
 //!
-//! To change a field of `Character`, or of any type in it: copy the present layout to a struct for
+//! To change a field of `Character`, or of any type in it: copy the current layout to a struct for
 //! its format, convert from that, and raise [`FORMAT`].
 
 use std::fmt;
@@ -19,45 +19,45 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, SeqDeserial
 use serde::de::{DeserializeSeed, Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::hover::Hull;
-use super::skater::Vert;
+use super::hover::HullState;
+use super::skater::VertAir;
 use super::{Character, Ground, Powers, Stance, Timers};
 
-/// The version that is written.
+/// The format version that is written.
 const FORMAT: u32 = 2;
-/// As a position, this lies 200 million kilometres out.
-const MARK: [f32; 2] = [f32::from_le_bytes(*b"ANYD"), f32::from_le_bytes(*b"CHAR")];
+/// The magic number that begins the header. As a position, it is 200 million kilometres away.
+const MAGIC: [f32; 2] = [f32::from_le_bytes(*b"ANYD"), f32::from_le_bytes(*b"CHAR")];
 
-/// The version of a stored character.
+/// The format version of a stored character.
 struct Format(u32);
 
 impl Format {
-    /// Format 1 does not say which it is.
+    /// Returns format 1, which does not store its version.
     fn unstated() -> Self {
         Self(1)
     }
 
-    /// The version that `first` states, if it is a mark and not a position.
-    fn of_mark(first: Vec3) -> Option<u32> {
-        ([first.x, first.y] == MARK).then_some(first.z as u32)
+    /// Returns the version in `first`, if that is a header and not a position.
+    fn from_header(first: Vec3) -> Option<u32> {
+        ([first.x, first.y] == MAGIC).then_some(first.z as u32)
     }
 }
 
 impl Serialize for Format {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        if to.is_human_readable() {
-            return self.0.serialize(to);
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            return self.0.serialize(serializer);
         }
-        Vec3::new(MARK[0], MARK[1], self.0 as f32).serialize(to)
+        Vec3::new(MAGIC[0], MAGIC[1], self.0 as f32).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Format {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let format = if from.is_human_readable() {
-            u32::deserialize(from)?
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let format = if deserializer.is_human_readable() {
+            u32::deserialize(deserializer)?
         } else {
-            Self::of_mark(Vec3::deserialize(from)?)
+            Self::from_header(Vec3::deserialize(deserializer)?)
                 .ok_or_else(|| Error::custom("`format` is not a version"))?
         };
         if !(1..=FORMAT).contains(&format) {
@@ -69,18 +69,19 @@ impl<'de> Deserialize<'de> for Format {
     }
 }
 
-/// Declares `Stored`, which has a format and then these fields of a character.
+/// Declares `Stored`, which holds a format version and then these fields of a character. Each line
+/// gives the stored key, the field and its type. The keys and their order are part of the format.
 macro_rules! stored {
-    ($($field:ident: $kind:ty,)*) => {
+    ($($key:literal => $field:ident: $field_type:ty,)*) => {
         #[derive(Serialize, Deserialize)]
         #[serde(rename = "Character")]
         struct Stored {
             #[serde(default = "Format::unstated")]
             format: Format,
-            $($field: $kind,)*
+            $(#[serde(rename = $key)] $field: $field_type,)*
         }
 
-        const FIELDS: &[&str] = &["format", $(stringify!($field)),*];
+        const FIELDS: &[&str] = &["format", $($key),*];
 
         impl From<Character> for Stored {
             fn from(Character { $($field),* }: Character) -> Self {
@@ -97,45 +98,46 @@ macro_rules! stored {
 }
 
 stored! {
-    position: Vec3,
-    velocity: Vec3,
-    up: Vec3,
-    facing: Vec3,
-    gravity: Vec3,
-    stance: Stance,
-    health: f32,
-    ground: Option<Ground>,
-    ground_velocity: Vec3,
-    powers: Powers,
-    timers: Timers,
-    gravity_up: Vec3,
-    coyote: f32,
-    jump_wanted: f32,
-    rising: bool,
-    steering_gain: f32,
-    placed: bool,
-    lift: f32,
-    vert: Option<Vert>,
-    transferred: bool,
-    hull: Option<Hull>,
+    "position" => position: Vec3,
+    "velocity" => velocity: Vec3,
+    "up" => up: Vec3,
+    "facing" => facing: Vec3,
+    "gravity" => gravity: Vec3,
+    "stance" => stance: Stance,
+    "health" => health: f32,
+    "ground" => ground: Option<Ground>,
+    "ground_velocity" => ground_velocity: Vec3,
+    "powers" => powers: Powers,
+    "timers" => timers: Timers,
+    "gravity_up" => gravity_up: Vec3,
+    "coyote" => coyote_timer: f32,
+    "jump_wanted" => jump_buffer_timer: f32,
+    "rising" => can_cut_jump: bool,
+    "steering_gain" => steering_gain: f32,
+    "placed" => is_placed: bool,
+    "lift" => lift_speed: f32,
+    "vert" => vert: Option<VertAir>,
+    "transferred" => has_transferred: bool,
+    "hull" => hull: Option<HullState>,
 }
 
 impl Serialize for Character {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        Stored::from(*self).serialize(to)
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Stored::from(*self).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Character {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        from.deserialize_struct("Character", FIELDS, AnyFormat)
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_struct("Character", FIELDS, AnyFormatVisitor)
             .map(Self::from)
     }
 }
 
-struct AnyFormat;
+/// Reads a character in any format.
+struct AnyFormatVisitor;
 
-impl<'de> Visitor<'de> for AnyFormat {
+impl<'de> Visitor<'de> for AnyFormatVisitor {
     type Value = Stored;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -150,13 +152,13 @@ impl<'de> Visitor<'de> for AnyFormat {
         let first: Vec3 = rest
             .next_element()?
             .ok_or_else(|| Error::invalid_length(0, &self))?;
-        let fields = match Format::of_mark(first) {
-            Some(format) => Resumed {
+        let fields = match Format::from_header(first) {
+            Some(format) => ReplayedSeq {
                 format: Some(format),
                 position: None,
                 rest,
             },
-            None => Resumed {
+            None => ReplayedSeq {
                 format: Some(Format::unstated().0),
                 position: Some(first),
                 rest,
@@ -166,14 +168,14 @@ impl<'de> Visitor<'de> for AnyFormat {
     }
 }
 
-/// A sequence of fields whose start has been read already, and is given out again.
-struct Resumed<A> {
+/// A sequence that first replays the fields that have been read already, and then the rest.
+struct ReplayedSeq<A> {
     format: Option<u32>,
     position: Option<Vec3>,
     rest: A,
 }
 
-impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Resumed<A> {
+impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for ReplayedSeq<A> {
     type Error = A::Error;
 
     fn next_element_seed<T: DeserializeSeed<'de>>(

@@ -1,101 +1,122 @@
+//! The settings that all controllers share.
+
 use serde::{Deserialize, Serialize};
 
 use super::{Limits, Power};
 use crate::invalid::{Invalid, LARGEST, Within, between, not_negative, positive};
 
-/// The least mass in kilograms. The physics divides by it, which overflows for a far smaller one.
+/// The minimum mass, in kilograms. The physics divides by the mass, so a far smaller one overflows.
 const MIN_MASS: f32 = 1e-9;
+/// The minimum radius of the capsule, in metres.
+const MIN_RADIUS: f32 = 0.01;
+/// The maximum radius of the capsule, in metres.
+const MAX_RADIUS: f32 = 100.0;
+/// The maximum height of the capsule, in metres.
+const MAX_HEIGHT: f32 = 1000.0;
+/// The upper limit on `max_slope`, in degrees. Its tangent must be finite.
+const MAX_SLOPE_LIMIT: f32 = 89.0;
 
-/// The tuning of a character. In a file, any key may be left out.
+/// The settings of a character's controller. In a file, any key may be left out.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Metres from feet to crown; at least twice `radius`.
+    /// The capsule's height, in metres. It must be at least twice `radius`.
     pub height: f32,
-    /// Metres. A tick is cut into strides of half this, so a thin character costs more.
+    /// The capsule's radius, in metres. A substep moves at most half of this, so a thin character
+    /// takes longer to simulate.
     pub radius: f32,
-    /// Metres a second along the ground.
+    /// The speed along the ground, in m/s.
     pub walk_speed: f32,
-    /// Times `walk_speed`, while sprint is held.
+    /// The factor on `walk_speed` while sprint is held.
     pub sprint_factor: f32,
-    /// Metres a second squared on the ground. Low values feel like ice.
+    /// The acceleration on the ground, in m/s². A low value makes the ground as slippery as ice.
     pub acceleration: f32,
-    /// Metres a second squared on the ground, with no move asked for.
+    /// The deceleration on the ground when there is no movement input, in m/s².
     pub braking: f32,
-    /// Metres a second squared of steering in the air. It adds no speed beyond a run's.
+    /// The acceleration of air control, in m/s². It adds no speed beyond the running speed.
     pub air_acceleration: f32,
-    /// Slows flight relative to the last ground, per second.
+    /// The drag in the air, per second. It acts on the velocity relative to the last ground.
     pub air_drag: f32,
-    /// Metres a second along gravity, relative to the last ground.
+    /// The maximum speed along gravity, relative to the last ground, in m/s.
     pub max_fall_speed: f32,
-    /// Metres a second at take-off. The apex is its square over twice gravity.
+    /// The upward speed at the start of a jump, in m/s. The jump's height is the square of this,
+    /// divided by twice the gravity.
     pub jump_speed: f32,
-    /// The part of the rising speed that is kept when jump is let go; one gives every jump full height.
+    /// The fraction of the upward speed that is kept when jump is released. With one, every jump
+    /// has its full height.
     pub jump_cut: f32,
-    /// Seconds after walking off an edge in which a jump still works.
+    /// The time after walking off an edge in which a jump still works, in seconds.
     pub coyote_time: f32,
-    /// Seconds before landing in which a press of jump is remembered.
+    /// The time before landing in which a press of jump is remembered, in seconds.
     pub jump_buffer: f32,
-    /// Degrees of the steepest ground that can be stood on.
+    /// The angle of the steepest walkable slope, in degrees.
     pub max_slope: f32,
-    /// Metres of the highest step that is walked up, or down without falling.
+    /// The highest step that the character walks up, or walks down without falling, in metres.
     pub step_height: f32,
-    /// Degrees a second at which the body turns toward a new up. Motion follows gravity at once.
+    /// The rate at which the body rotates toward a new up, in degrees per second. Movement follows
+    /// the new gravity at once.
     pub righting_speed: f32,
-    /// Kilograms: how hard it pushes loose bodies, and how far they push it.
+    /// The mass, in kilograms. It decides how hard the character pushes loose bodies, and how far
+    /// they push it.
     pub mass: f32,
-    /// Metres a second squared that a power pulls with.
+    /// The strength of a power's gravity, in m/s².
     pub power_strength: f32,
-    /// The plane power keeps the exact normal of flat faces, instead of snapping it to an axis.
+    /// Whether the plane power uses the exact normal of a flat face, instead of snapping it to an
+    /// axis.
     pub exact_plane: bool,
-    /// The size of the pool that powers drain.
+    /// The size of the energy pool that powers drain.
     pub power_energy: f32,
-    /// Energy regained each second while nothing drains it.
+    /// The energy regained per second while no power drains the pool.
     pub power_recharge: f32,
-    /// What restricts the directional power.
+    /// The limits of the directional power.
     pub directional: Limits,
-    /// What restricts the plane power.
+    /// The limits of the plane power.
     pub plane: Limits,
-    /// What restricts the tether power.
+    /// The limits of the tether power.
     pub tether: Limits,
-    /// What restricts the flip power.
+    /// The limits of the flip power.
     pub flip: Limits,
-    /// What restricts the surface run power.
+    /// The limits of the surface run power.
     pub surface_run: Limits,
-    /// Metres a second along gravity that can be landed at unhurt.
+    /// The fastest landing that does no damage, in m/s along gravity.
     pub safe_landing_speed: f32,
-    /// Health lost for each metre a second over that.
+    /// The health lost for each m/s above `safe_landing_speed` or `knock_down_speed`.
     pub landing_damage: f32,
-    /// Metres a second of shove from a loose body that knocks it down.
+    /// The change of velocity above which a hit from a loose body knocks the character down, in
+    /// m/s.
     pub knock_down_speed: f32,
-    /// Seconds that it lies after being knocked down; with zero, it is only hurt.
+    /// The length of a knockdown, in seconds. With zero, the character is hurt but stays on its
+    /// feet.
     pub ragdoll_time: f32,
-    /// Seconds before a landing in which a press of dodge counts.
+    /// The time before a landing in which a press of dodge counts, in seconds.
     pub dodge_window: f32,
-    /// Seconds after that window in which dodge does nothing. With zero, mashing fails less often.
+    /// The time after the dodge window in which dodge does nothing, in seconds. With zero, mashing
+    /// the button fails less often.
     pub dodge_lockout: f32,
-    /// Seconds of rolling, and of being invulnerable, after a dodge.
+    /// The time for which a dodge makes the character roll and be invulnerable, in seconds.
     pub roll_time: f32,
-    /// Hover: the frequency of the spring that it floats on, in radians a second. A soft one bottoms out.
+    /// The frequency of the spring that a hover character floats on, in radians per second. A soft
+    /// spring bottoms out.
     pub ride_spring: f32,
-    /// Hover: how fast a tilt dies away, per second.
+    /// The rate at which a hover character's tilt decays, per second.
     pub upright_spring: f32,
-    /// Flyer: metres a second at full throttle. It gets there at `air_acceleration`.
+    /// A flyer's speed at full throttle, in m/s. It accelerates at `air_acceleration`.
     pub fly_speed: f32,
-    /// Skater: metres a second that pushing reaches. Pumping reaches `sprint_factor` times this.
+    /// The speed that a skater reaches by pushing, in m/s. Pumping reaches `sprint_factor` times
+    /// this.
     pub push_speed: f32,
-    /// Skater: metres a second squared of pushing, and of braking.
+    /// A skater's acceleration when pushing, and deceleration when braking, in m/s².
     pub push_acceleration: f32,
-    /// Skater: metres a second squared lost while rolling.
+    /// A skater's deceleration while rolling, in m/s².
     pub rolling_friction: f32,
-    /// Skater: degrees a second of a full carve.
+    /// A skater's turn rate in a full carve, in degrees per second.
     pub carve_speed: f32,
-    /// Skater: the part of its speed that pumping gains for each radian of a transition.
+    /// The fraction of its speed that a skater gains by pumping through one radian of a transition.
     pub pump_gain: f32,
-    /// Skater: a lip this many degrees steep is vert, even if it is not marked.
+    /// The slope from which a lip is vert even if it is not marked, in degrees.
     pub vert_slope: f32,
-    /// Skater: vert air ends if gravity turns this many degrees from what it was at take-off.
+    /// The angle by which gravity must turn after take-off to end a skater's vert air, in degrees.
     pub vert_break_angle: f32,
 }
 
@@ -150,12 +171,13 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Metres from the feet to the eyes, where aim begins: the centre of the capsule's top.
+    /// Returns the height of the eyes above the feet, in metres. The aim starts there, at the
+    /// centre of the capsule's upper sphere.
     pub fn eye_height(&self) -> f32 {
         self.height - self.radius
     }
 
-    /// What restricts `power`.
+    /// Returns the limits of `power`.
     pub fn limits(&self, power: Power) -> &Limits {
         match power {
             Power::Directional => &self.directional,
@@ -166,29 +188,26 @@ impl Settings {
         }
     }
 
-    /// Refuses settings that have no meaning. Controllers do this when they are made.
+    /// Validates the settings. Each controller's constructor calls this.
     ///
     /// # Errors
-    /// Names the first such setting.
+    /// Returns an error that names the first invalid setting.
     pub fn check(&self) -> Result<(), Invalid> {
-        between("radius", self.radius, 0.01, 100.0)?;
-        between("height", self.height, self.radius * 2.0, 1000.0)?;
-        between("max_slope", self.max_slope, 0.0, 89.0)?;
+        between("radius", self.radius, MIN_RADIUS, MAX_RADIUS)?;
+        between("height", self.height, self.radius * 2.0, MAX_HEIGHT)?;
+        between("max_slope", self.max_slope, 0.0, MAX_SLOPE_LIMIT)?;
         between("jump_cut", self.jump_cut, 0.0, 1.0)?;
         between("step_height", self.step_height, 0.0, self.height)?;
         positive("max_fall_speed", self.max_fall_speed)?;
         positive("righting_speed", self.righting_speed)?;
-        between("mass", self.mass, MIN_MASS, LARGEST)
-            .and(positive("power_energy", self.power_energy))?;
-        positive("ride_spring", self.ride_spring)
-            .and(positive("upright_spring", self.upright_spring))?;
+        between("mass", self.mass, MIN_MASS, LARGEST)?;
+positive("power_energy", self.power_energy)?;
+        positive("ride_spring", self.ride_spring)?;
+positive("upright_spring", self.upright_spring)?;
         between("vert_slope", self.vert_slope, 0.0, 180.0)?;
         between("vert_break_angle", self.vert_break_angle, 0.0, 180.0)?;
         let keys = ["directional", "plane", "tether", "flip", "surface_run"];
-        Power::ALL
-            .iter()
-            .zip(keys)
-            .try_for_each(|(&power, key)| self.limits(power).check().within(key))?;
+        for (&power, key) in Power::ALL.iter().zip(keys) { self.limits(power).check().within(key)?; }
         let at_least_zero = [
             ("walk_speed", self.walk_speed),
             ("sprint_factor", self.sprint_factor),
@@ -215,8 +234,7 @@ impl Settings {
             ("carve_speed", self.carve_speed),
             ("pump_gain", self.pump_gain),
         ];
-        at_least_zero
-            .into_iter()
-            .try_for_each(|(key, value)| not_negative(key, value))
+        for (key, value) in at_least_zero { not_negative(key, value)?; }
+Ok(())
     }
 }

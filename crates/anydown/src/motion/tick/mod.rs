@@ -1,0 +1,209 @@
+//! The state of one tick, and the phases of it that all controllers share.
+//!
+//! A controller's step has this outline:
+//!
+//! 1. [`Tick::begin`] samples gravity, depenetrates the capsule, and handles dodges and powers.
+//! 2. The controller turns, jumps and moves, on the ground or in the air, in [`Tick::substeps`].
+//! 3. [`Tick::align_body`] rotates the capsule toward its new up.
+//! 4. [`Tick::finish`] resolves any impact, and writes the result back to the character.
+
+mod orientation;
+mod placement;
+mod substep;
+
+use glam::Vec3;
+
+use super::body::Body;
+use super::ground_probe::{GroundContact, GroundProbe};
+use super::{Button, Character, Events, Input, Settings, Stance, Surroundings};
+use crate::field::{Query, Sample};
+use crate::space::turn::across;
+
+/// Gravity weaker than this leaves the up direction unchanged, in m/s².
+const MIN_GRAVITY: f32 = 1e-3;
+
+/// Returns what is left of a timer after `dt`. It expires on the nearest tick, despite rounding.
+pub(super) fn count_down(seconds: f32, dt: f32) -> f32 {
+    let expires_on_a_later_tick = seconds > dt * 1.5;
+    if expires_on_a_later_tick { seconds - dt } else { 0.0 }
+}
+
+/// The working state of one character during one tick.
+pub(super) struct Tick<'a> {
+    pub(super) settings: &'a Settings,
+    pub(super) surroundings: &'a Surroundings<'a>,
+    pub(super) input: Input,
+    /// The character. Its position, up and gravity are stale until [`Self::finish`].
+    pub(super) character: &'a mut Character,
+    pub(super) body: Body<'a>,
+    pub(super) probe: GroundProbe,
+    /// The result of the latest [`Self::sample_gravity`].
+    pub(super) gravity_sample: Sample,
+    pub(super) events: Events,
+    /// The length of the tick, in seconds.
+    pub(super) dt: f32,
+    /// The greatest speed along gravity that any collision has removed during the tick, in m/s.
+    pub(super) impact_speed: f32,
+    /// The centre of the lower sphere at the start of the tick.
+    start_center: Vec3,
+}
+
+impl<'a> Tick<'a> {
+    /// Sanitizes the character and the input, and runs no phase yet. Returns `None` if the
+    /// position, the time or the length of the tick is invalid.
+    pub(super) fn new(
+        settings: &'a Settings,
+        character: &'a mut Character,
+        input: &Input,
+        surroundings: &'a Surroundings<'a>,
+    ) -> Option<Self> {
+        let dt = surroundings.dt as f32;
+        let has_valid_position = character.sanitize();
+        let has_valid_time = surroundings.time.is_finite() && dt.is_finite() && dt > 0.0;
+        if !has_valid_position || !has_valid_time {
+            return None;
+        }
+        let body = Body::new(
+            surroundings.collision,
+            surroundings.time,
+            character.position,
+            character.up,
+            settings,
+        );
+        Some(Self {
+            settings,
+            surroundings,
+            input: input.sanitized(),
+            probe: GroundProbe::new(character.gravity_up, settings),
+            character,
+            start_center: body.center,
+            body,
+            gravity_sample: Sample::default(),
+            events: Events::default(),
+            dt,
+            impact_speed: 0.0,
+        })
+    }
+
+    /// Creates the tick of a kinematic controller, and runs its first phases: it samples gravity,
+    /// depenetrates the body, and handles dodges and powers.
+    pub(super) fn begin(
+        settings: &'a Settings,
+        character: &'a mut Character,
+        input: &Input,
+        surroundings: &'a Surroundings<'a>,
+    ) -> Option<Self> {
+        let mut tick = Self::new(settings, character, input, surroundings)?;
+        tick.character.hull = None;
+        if tick.character.is_placed {
+            tick.sample_gravity();
+            tick.body.update_contacts();
+            tick.depenetrate();
+        } else {
+            tick.place_upright();
+        }
+        tick.update_abilities();
+        Some(tick)
+    }
+
+    /// Handles the dodge and the powers, which work the same way with every controller.
+    pub(super) fn update_abilities(&mut self) {
+        self.update_timers();
+        self.update_dodge();
+        self.update_powers();
+    }
+
+    /// Samples gravity at the body's current position and time. An active power replaces the field.
+    pub(super) fn sample_gravity(&mut self) {
+        let query = Query::new(self.body.center, self.body.time).channel(self.surroundings.channel);
+        self.gravity_sample = match self.power_gravity() {
+            Some(gravity) => Sample::from(gravity),
+            None => self.surroundings.gravity.sample(query),
+        };
+        if !self.gravity().length().is_finite() {
+            self.gravity_sample = Sample::default();
+        }
+        if self.gravity().length() > MIN_GRAVITY {
+            self.probe.up = -self.gravity().normalize();
+        }
+    }
+
+    /// Returns the gravity that was last sampled.
+    pub(super) fn gravity(&self) -> Vec3 {
+        self.gravity_sample.gravity
+    }
+
+    /// Returns the unit vector opposite to gravity. The body's own up may lag behind it.
+    pub(super) fn gravity_up(&self) -> Vec3 {
+        self.probe.up
+    }
+
+    /// Returns the velocity relative to the last ground that the character stood on.
+    pub(super) fn relative_velocity(&self) -> Vec3 {
+        self.character.velocity - self.character.ground_velocity
+    }
+
+    /// Returns the horizontal velocity that the player asks for.
+    pub(super) fn wish_velocity(&self) -> Vec3 {
+        let forward = self.horizontal_forward();
+        let right = forward.cross(self.gravity_up());
+        let movement = self.input.movement;
+        let speed_factor = if self.input.held.contains(Button::Sprint) {
+            self.settings.sprint_factor
+        } else {
+            1.0
+        };
+        (right * movement.x + forward * movement.y) * (self.settings.walk_speed * speed_factor)
+    }
+
+    /// Accelerates a horizontal velocity toward the wish velocity for one tick on foot, or brakes
+    /// it if there is no movement input.
+    pub(super) fn accelerate_on_foot(&self, horizontal_velocity: Vec3) -> Vec3 {
+        let wish_velocity = self.wish_velocity();
+        let acceleration = if wish_velocity == Vec3::ZERO {
+            self.settings.braking
+        } else {
+            self.settings.acceleration
+        };
+        horizontal_velocity.move_towards(wish_velocity, acceleration * self.dt)
+    }
+
+    /// Stands the character on `contact`, and resets everything that lasts for one flight.
+    pub(super) fn set_grounded(&mut self, contact: GroundContact) {
+        let character = &mut *self.character;
+        character.stance = Stance::Grounded;
+        character.ground = Some(contact.ground);
+        character.ground_velocity = contact.velocity;
+        character.can_cut_jump = false;
+        character.coyote_timer = self.settings.coyote_time;
+        character.steering_gain = 0.0;
+        character.vert = None;
+        character.has_transferred = false;
+    }
+
+    /// Puts the character in free flight.
+    pub(super) fn leave_ground(&mut self) {
+        self.character.stance = Stance::Airborne;
+        self.character.ground = None;
+        self.character.vert = None;
+    }
+
+    /// Resolves any impact, writes the body back to the character, and returns the tick's events.
+    pub(super) fn finish(mut self) -> Events {
+        self.resolve_impact();
+        let character = self.character;
+        let body = self.body;
+        // Adding the change keeps the position of a character that stands still exact.
+        character.position +=
+            (body.center - self.start_center) + (character.up - body.up) * body.radius;
+        character.facing = across(character.facing, body.up);
+        character.up = body.up;
+        character.gravity_up = self.probe.up;
+        character.gravity = self.gravity_sample.gravity;
+        character.jump_buffer_timer = (character.jump_buffer_timer - self.dt).max(0.0);
+        if character.ground.is_none() {
+            character.coyote_timer = (character.coyote_timer - self.dt).max(0.0);
+        }
+        self.events
+    }
+}

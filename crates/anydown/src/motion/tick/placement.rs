@@ -1,0 +1,97 @@
+//! Placing a character that has spawned or teleported, and depenetrating one that is in a solid.
+
+use glam::Vec3;
+
+use super::Tick;
+use crate::motion::Event;
+use crate::motion::body::CONTACT_MARGIN;
+use crate::space::turn::across;
+
+/// The number of times that placement samples gravity to find the up direction.
+const UP_ITERATIONS: u32 = 2;
+/// A facing within this sine of the up direction has no usable horizontal part.
+const MIN_FACING_SINE: f32 = 1e-3;
+/// An overlap deeper than this needs a search for free space, in body radii.
+const DEEP_PENETRATION_RADII: f32 = 0.5;
+/// A character that is placed on the ground while moving into it this fast goes through a normal
+/// landing, in m/s.
+const MIN_LANDING_SPEED: f32 = 1.0;
+
+impl Tick<'_> {
+    /// Stands the body upright in the gravity at its feet, and moves it out of any solid.
+    pub(in crate::motion) fn place_upright(&mut self) {
+        let feet = self.character.position;
+        let radius = self.body.radius;
+        self.body.center = feet;
+        self.probe.up = self.character.up;
+        self.sample_gravity();
+        // Feet that are just under an inner wall, or under a thin one, may be outside the field.
+        if self.gravity() == Vec3::ZERO {
+            self.body.center = feet + self.gravity_up() * radius;
+            self.sample_gravity();
+        }
+        // Up depends on the position of the lower sphere, and that position depends on up.
+        for _ in 0..UP_ITERATIONS {
+            self.body.up = self.gravity_up();
+            self.body.center = feet + self.gravity_up() * radius;
+            self.sample_gravity();
+        }
+
+        let facing = self.character.facing;
+        self.character.facing = if facing.cross(self.body.up).length() > MIN_FACING_SINE {
+            across(facing, self.body.up)
+        } else {
+            across(self.character.up, self.body.up)
+        };
+        self.character.up = self.body.up;
+        self.character.is_placed = true;
+        self.character.ground_velocity = Vec3::ZERO;
+        self.start_center = self.body.center;
+        self.stand_in_free_space();
+        self.character.gravity_up = self.gravity_up();
+    }
+
+    /// Moves an upright body out of any solid, and stands it on any ground that it then touches.
+    pub(in crate::motion) fn stand_in_free_space(&mut self) {
+        self.body.update_contacts();
+        if self.body.penetration_depth() < self.body.radius * DEEP_PENETRATION_RADII {
+            self.probe.depenetrate(&mut self.body, None);
+        }
+        if !self.body.move_to_free_space(self.character.facing) {
+            self.events.push(Event::Squeezed);
+        }
+        self.sample_gravity();
+
+        let Some(contact) = self.probe.snap_to_ground(&mut self.body, CONTACT_MARGIN) else {
+            return;
+        };
+        if self.character.is_knocked_down() {
+            return;
+        }
+        if self.character.velocity == Vec3::ZERO {
+            self.character.velocity = contact.velocity;
+        }
+        let normal_speed = (self.character.velocity - contact.velocity).dot(contact.ground.normal);
+        if normal_speed > -MIN_LANDING_SPEED {
+            self.set_grounded(contact);
+        }
+    }
+
+    /// Moves the body out of whatever has moved into it, and reports if there is no room.
+    pub(super) fn depenetrate(&mut self) {
+        if self.probe.depenetrate(&mut self.body, None) {
+            return;
+        }
+        self.events.push(Event::Squeezed);
+        if self.body.penetration_depth() > self.body.radius * DEEP_PENETRATION_RADII {
+            self.body.move_to_free_space(self.character.facing);
+        }
+    }
+
+    /// Returns the body to `start_center` after a move into a gap that is too narrow for it.
+    pub(in crate::motion) fn undo_move(&mut self, start_center: Vec3) {
+        self.body.center = start_center;
+        self.body.update_contacts();
+        self.depenetrate();
+    }
+}

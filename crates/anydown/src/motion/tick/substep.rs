@@ -1,0 +1,71 @@
+//! Splitting a tick into substeps, and carrying the body along with a moving platform in each one.
+
+use glam::{Quat, Vec3};
+
+use super::Tick;
+use crate::space::quat;
+
+/// A part of a tick in which the body moves at most half its radius.
+pub(in crate::motion) struct Substep {
+    /// The scene time at which the substep ends, in seconds.
+    pub(in crate::motion) end_time: f64,
+    /// The length of the substep, in seconds.
+    pub(in crate::motion) dt: f32,
+}
+
+impl Tick<'_> {
+    /// Returns the seconds from the body's current time to the end of the tick.
+    pub(in crate::motion) fn time_left(&self) -> f32 {
+        (self.surroundings.end_time() - self.body.time) as f32
+    }
+
+    /// Returns the speed that decides the number of substeps. It is the greater of the speeds
+    /// relative to the world and to the last ground, since the body may hit either.
+    pub(in crate::motion) fn substep_speed(&self) -> f32 {
+        let world_speed = self.character.velocity.length();
+        world_speed.max(self.relative_velocity().length())
+    }
+
+    /// Splits the rest of the tick into equal substeps, enough for a move of `distance` metres.
+    pub(in crate::motion) fn substeps(&self, distance: f32) -> impl Iterator<Item = Substep> + use<> {
+        let start_time = self.body.time;
+        let duration = self.surroundings.end_time() - start_time;
+        let count = self.body.substep_count(distance);
+        (1..=count).map(move |number| Substep {
+            end_time: start_time + duration * f64::from(number) / f64::from(count),
+            dt: duration as f32 / count as f32,
+        })
+    }
+
+    /// Advances the body's time to `time`, and moves the body with the ground that it stands on.
+    /// Returns the ground's rotation over that interval.
+    pub(in crate::motion) fn move_with_ground(&mut self, time: f64) -> Quat {
+        let previous_time = std::mem::replace(&mut self.body.time, time);
+        let Some(ground) = &mut self.character.ground else {
+            return Quat::IDENTITY;
+        };
+        let collision = self.body.collision;
+        let pose_at = |time| Some(collision.frame(ground.surface, time)?.pose);
+        let Some((from, to)) = pose_at(previous_time).zip(pose_at(time)) else {
+            return Quat::IDENTITY;
+        };
+        if from == to {
+            return Quat::IDENTITY;
+        }
+
+        let rotation = quat::compose(to.rotation, from.rotation.conjugate());
+        // Adding a small displacement, instead of computing the new position, avoids drift from
+        // rounding. This is the formula for rotating a vector by a quaternion, minus the vector.
+        let displacement_at = |point: Vec3| {
+            let tangent = rotation.xyz().cross(point - from.position) * 2.0;
+            (to.position - from.position) + tangent * rotation.w + rotation.xyz().cross(tangent)
+        };
+        self.body.center += displacement_at(self.body.center);
+        ground.point += displacement_at(ground.point);
+        ground.normal = rotation * ground.normal;
+        self.body.up = (rotation * self.body.up).normalize();
+        self.probe.up = (rotation * self.probe.up).normalize();
+        self.character.facing = rotation * self.character.facing;
+        rotation
+    }
+}
