@@ -37,7 +37,9 @@ impl Tick<'_> {
         let run_speed = self.settings.walk_speed * self.settings.sprint_factor.max(1.0);
         let budget_left = (2.0 * run_speed * run_speed - self.character.steering_gain).max(0.0);
         let speed_in_budget = (horizontal.length_squared() + budget_left).sqrt();
-        let max_speed = horizontal.length().max(wish_velocity.length().min(speed_in_budget));
+        let max_speed = horizontal
+            .length()
+            .max(wish_velocity.length().min(speed_in_budget));
         let steered = (horizontal + steering).clamp_length_max(max_speed);
         let gain =
             self.character.steering_gain + steered.length_squared() - horizontal.length_squared();
@@ -82,7 +84,8 @@ impl Tick<'_> {
             self.character.velocity += gravity * substep.dt;
             // No time passes here, so this only limits the fall speed.
             self.apply_drag(0.0);
-            self.body.translate((start_velocity + self.character.velocity) * (0.5 * substep.dt));
+            self.body
+                .translate((start_velocity + self.character.velocity) * (0.5 * substep.dt));
 
             if !self.probe.depenetrate(&mut self.body, None) {
                 self.undo_move(start_center);

@@ -233,7 +233,8 @@ impl<'a> Body<'a> {
             self.translate(way + way.normalize_or_zero() * self.radius);
         }
         // From open air, room that can be seen is sought first, so that no thin wall is crossed.
-        let in_the_open = self.center == start && self.foot_probe(0.0).penetration_depth() < self.radius;
+        let in_the_open =
+            self.center == start && self.foot_probe(0.0).penetration_depth() < self.radius;
         let collision = self.collision;
         let time = self.time;
         let in_sight = |to: Vec3| {

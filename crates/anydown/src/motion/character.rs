@@ -138,7 +138,12 @@ impl Character {
     /// Use it to spawn on a wall or a ceiling: the character turns upright only as there is room.
     pub fn leaning(position: impl Into<[f32; 3]>, up: impl Into<[f32; 3]>) -> Self {
         let up = vector(up).normalize_or(Vec3::Y);
-        Self { up, gravity_up: up, is_placed: true, ..Self::new(position, up.any_orthonormal_vector()) }
+        Self {
+            up,
+            gravity_up: up,
+            is_placed: true,
+            ..Self::new(position, up.any_orthonormal_vector())
+        }
     }
 
     /// Moves the feet to `position`, keeping velocity, health and powers. The next tick places the
@@ -227,5 +232,8 @@ fn sanitize_velocity(velocity: Vec3) -> Vec3 {
     if !velocity.is_finite() {
         return Vec3::ZERO;
     }
-    velocity.clamp(Vec3::splat(-MAX_VELOCITY_COMPONENT), Vec3::splat(MAX_VELOCITY_COMPONENT))
+    velocity.clamp(
+        Vec3::splat(-MAX_VELOCITY_COMPONENT),
+        Vec3::splat(MAX_VELOCITY_COMPONENT),
+    )
 }

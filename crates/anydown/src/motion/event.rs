@@ -95,7 +95,9 @@ impl Events {
 /// Collects the events of several physics steps within one tick.
 impl<'a> Extend<&'a Event> for Events {
     fn extend<I: IntoIterator<Item = &'a Event>>(&mut self, events: I) {
-        for &event in events { self.push(event); }
+        for &event in events {
+            self.push(event);
+        }
     }
 }
 

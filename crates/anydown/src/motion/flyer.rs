@@ -27,9 +27,21 @@ impl Flyer {
     }
 
     /// Advances `character` by one tick. A character that has been knocked down falls.
-    pub fn step(&self, character: &mut Character, input: &Input, surroundings: &Surroundings<'_>) -> Events {
-        let weightless = Surroundings { gravity: &Vec3::ZERO, ..*surroundings };
-        let surroundings = if character.is_knocked_down() { surroundings } else { &weightless };
+    pub fn step(
+        &self,
+        character: &mut Character,
+        input: &Input,
+        surroundings: &Surroundings<'_>,
+    ) -> Events {
+        let weightless = Surroundings {
+            gravity: &Vec3::ZERO,
+            ..*surroundings
+        };
+        let surroundings = if character.is_knocked_down() {
+            surroundings
+        } else {
+            &weightless
+        };
         let Some(mut tick) = Tick::begin(&self.settings, character, input, surroundings) else {
             return Events::default();
         };
@@ -42,7 +54,10 @@ impl Flyer {
         let aim = tick.input.aim.unwrap_or(tick.character.facing);
         let wish_velocity = aim * tick.input.movement.y * self.settings.fly_speed;
         let max_change = self.settings.air_acceleration * tick.dt;
-        tick.character.velocity = tick.character.velocity.move_towards(wish_velocity, max_change);
+        tick.character.velocity = tick
+            .character
+            .velocity
+            .move_towards(wish_velocity, max_change);
         tick.move_and_slide(|_| false);
         tick.finish()
     }

@@ -60,7 +60,12 @@ impl GroundContact {
     /// Creates a contact with the surface of `hit`, at this point and with this normal.
     pub(super) fn new(hit: &Hit, point: Vec3, normal: Vec3) -> Self {
         Self {
-            ground: Ground { surface: hit.surface, point, normal, vert: hit.vert },
+            ground: Ground {
+                surface: hit.surface,
+                point,
+                normal,
+                vert: hit.vert,
+            },
             velocity: hit.velocity,
         }
     }
@@ -123,7 +128,10 @@ impl GroundProbe {
         if hit.normal.dot(self.up) <= MIN_STEP_EDGE_COSINE {
             return None;
         }
-        let inward = -hit.normal.reject_from_normalized(self.up).normalize_or_zero();
+        let inward = -hit
+            .normal
+            .reject_from_normalized(self.up)
+            .normalize_or_zero();
         let tread = TREAD_INSETS.into_iter().find_map(|inset| {
             let height = inset * self.max_slope_tangent.min(MAX_TREAD_TANGENT) + TREAD_RAY_MARGIN;
             let origin = hit.point + inward * inset + self.up * height;
@@ -167,7 +175,11 @@ impl GroundProbe {
 
     /// Lowers the body onto ground within `max_distance` metres. If there is none, the body stays
     /// where it is.
-    pub(super) fn snap_to_ground(&self, body: &mut Body<'_>, max_distance: f32) -> Option<GroundContact> {
+    pub(super) fn snap_to_ground(
+        &self,
+        body: &mut Body<'_>,
+        max_distance: f32,
+    ) -> Option<GroundContact> {
         let start = body.center;
         let mut distance_left = max_distance;
         for _ in 0..MAX_SNAP_ITERATIONS {

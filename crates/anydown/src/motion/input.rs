@@ -51,7 +51,9 @@ impl Button {
     ];
 
     /// Returns the button's bit in [`Buttons`].
-    fn bit(self) -> u32 { 1 << self as u32 }
+    fn bit(self) -> u32 {
+        1 << self as u32
+    }
 }
 
 /// A set of buttons.
@@ -66,7 +68,11 @@ impl Buttons {
 
     /// Adds `button` to the set, or removes it.
     pub fn set(&mut self, button: Button, included: bool) {
-        if included { self.0 |= button.bit(); } else { self.0 &= !button.bit(); }
+        if included {
+            self.0 |= button.bit();
+        } else {
+            self.0 &= !button.bit();
+        }
     }
 
     /// Returns the buttons that are in either set.
@@ -163,7 +169,11 @@ impl Input {
         };
         Self {
             movement,
-            turn: if self.turn.is_finite() { self.turn } else { 0.0 },
+            turn: if self.turn.is_finite() {
+                self.turn
+            } else {
+                0.0
+            },
             heading: self.heading.and_then(Vec3::try_normalize),
             aim: self.aim.and_then(Vec3::try_normalize),
             held: self.held.union(self.pressed),

@@ -26,14 +26,21 @@ impl Character {
             self.ground = None;
             self.vert = None;
             self.can_cut_jump = false;
-            self.timers = Timers { down: seconds.max(self.timers.down), ..Timers::default() };
+            self.timers = Timers {
+                down: seconds.max(self.timers.down),
+                ..Timers::default()
+            };
         }
         true
     }
 
     /// Adds `velocity_change` to the character's velocity, as a hit from a loose body does. A change
     /// of more than `knock_down_speed` hurts it as a hard landing would, and knocks it down.
-    pub fn shove(&mut self, velocity_change: impl Into<[f32; 3]>, settings: &Settings) -> Option<Event> {
+    pub fn shove(
+        &mut self,
+        velocity_change: impl Into<[f32; 3]>,
+        settings: &Settings,
+    ) -> Option<Event> {
         let velocity_change = Vec3::from_array(velocity_change.into());
         if !velocity_change.is_finite() {
             return None;

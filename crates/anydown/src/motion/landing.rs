@@ -63,7 +63,9 @@ impl Tick<'_> {
     /// Reports a landing at `speed` m/s along gravity. Even the softest one counts as an impact, so
     /// that a dodge can turn it into a roll.
     pub(super) fn report_landing(&mut self, speed: f32) {
-        self.events.push(Event::Landed { speed: speed.max(0.0) });
+        self.events.push(Event::Landed {
+            speed: speed.max(0.0),
+        });
         self.record_impact(speed.max(f32::MIN_POSITIVE));
     }
 

@@ -35,7 +35,9 @@ pub(super) fn predict_landing(
     }
     let mut predicted = *character;
     let input = input.continued();
-    let tick_count = (f64::from(max_seconds) / surroundings.dt).ceil().clamp(0.0, MAX_TICKS) as u32;
+    let tick_count = (f64::from(max_seconds) / surroundings.dt)
+        .ceil()
+        .clamp(0.0, MAX_TICKS) as u32;
     for tick in 0..tick_count {
         let future = Surroundings {
             time: surroundings.time + surroundings.dt * f64::from(tick),
@@ -45,7 +47,9 @@ pub(super) fn predict_landing(
         if let Some(speed) = events.iter().find_map(landing_speed) {
             return Some(Landing {
                 position: predicted.position,
-                normal: predicted.ground.map_or(predicted.gravity_up, |ground| ground.normal),
+                normal: predicted
+                    .ground
+                    .map_or(predicted.gravity_up, |ground| ground.normal),
                 seconds: surroundings.dt as f32 * (tick + 1) as f32,
                 speed,
             });
@@ -57,7 +61,9 @@ pub(super) fn predict_landing(
 /// Returns the impact speed if `event` is any kind of landing.
 fn landing_speed(event: &Event) -> Option<f32> {
     match *event {
-        Event::Landed { speed } | Event::HardLanding { speed, .. } | Event::Rolled { speed } => Some(speed),
+        Event::Landed { speed } | Event::HardLanding { speed, .. } | Event::Rolled { speed } => {
+            Some(speed)
+        }
         _ => None,
     }
 }

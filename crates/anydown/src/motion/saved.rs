@@ -129,7 +129,8 @@ impl Serialize for Character {
 
 impl<'de> Deserialize<'de> for Character {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_struct("Character", FIELDS, AnyFormatVisitor)
+        deserializer
+            .deserialize_struct("Character", FIELDS, AnyFormatVisitor)
             .map(Self::from)
     }
 }

@@ -201,13 +201,15 @@ impl Settings {
         positive("max_fall_speed", self.max_fall_speed)?;
         positive("righting_speed", self.righting_speed)?;
         between("mass", self.mass, MIN_MASS, LARGEST)?;
-positive("power_energy", self.power_energy)?;
+        positive("power_energy", self.power_energy)?;
         positive("ride_spring", self.ride_spring)?;
-positive("upright_spring", self.upright_spring)?;
+        positive("upright_spring", self.upright_spring)?;
         between("vert_slope", self.vert_slope, 0.0, 180.0)?;
         between("vert_break_angle", self.vert_break_angle, 0.0, 180.0)?;
         let keys = ["directional", "plane", "tether", "flip", "surface_run"];
-        for (&power, key) in Power::ALL.iter().zip(keys) { self.limits(power).check().within(key)?; }
+        for (&power, key) in Power::ALL.iter().zip(keys) {
+            self.limits(power).check().within(key)?;
+        }
         let at_least_zero = [
             ("walk_speed", self.walk_speed),
             ("sprint_factor", self.sprint_factor),
@@ -234,7 +236,9 @@ positive("upright_spring", self.upright_spring)?;
             ("carve_speed", self.carve_speed),
             ("pump_gain", self.pump_gain),
         ];
-        for (key, value) in at_least_zero { not_negative(key, value)?; }
-Ok(())
+        for (key, value) in at_least_zero {
+            not_negative(key, value)?;
+        }
+        Ok(())
     }
 }

@@ -60,7 +60,10 @@ impl Ticker {
         }
         self.current = self.current.continued();
         while let Some((_, input)) = self.queue.pop_front_if(|(time, _)| *time < end_time) {
-            self.current = Input { pressed: self.current.pressed.union(input.pressed), ..input };
+            self.current = Input {
+                pressed: self.current.pressed.union(input.pressed),
+                ..input
+            };
         }
         self.next_tick += 1;
         Some((tick, self.current))

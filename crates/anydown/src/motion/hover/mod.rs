@@ -1,9 +1,21 @@
-mod leg;
+//! The hover controller: a dynamic character controller, also known as a floating capsule.
+//!
+//! The rigid body, called the hull, floats above the ground on a spring. Each physics step takes
+//! these steps:
+//!
+//! 1. [`Hover::thrust`] probes for the ground under the hull, and handles jumps.
+//! 2. It chooses a target velocity, from the ride spring and the input or from free flight.
+//! 3. It returns the force that reaches that velocity, and the torque of the upright spring.
+//! 4. The physics engine steps the hull.
+//! 5. [`Hover::follow`] depenetrates the hull from fixed geometry, and updates the character.
+
+mod foot;
+mod spring;
 
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use self::leg::Leg;
+use self::spring::RideSpring;
 use super::tick::Tick;
 use super::{Character, Events, Input, Settings, Surroundings};
 use crate::collision::{Capsule, Hit, Ray, SurfaceId};
@@ -11,83 +23,107 @@ use crate::invalid::Invalid;
 use crate::space::turn::{Turn, across, looking};
 use crate::space::{Moving, Pose};
 
-/// The most that the upright spring can do, in radians a second squared.
-const MAX_TWIST: f32 = 300.0;
-/// A push of more than this many metres a second away from the ground unsticks the body.
-const LAUNCH: f32 = 1.5;
+/// The maximum angular acceleration of the upright spring, in rad/s².
+const MAX_ANGULAR_ACCELERATION: f32 = 300.0;
+/// The largest fraction of a tilt that the upright spring removes in one step.
+const MAX_UPRIGHT_FRACTION: f32 = 0.33;
+/// An outside push away from the ground of more than this launches the character, in m/s.
+const MIN_LAUNCH_SPEED: f32 = 1.5;
+/// The gap between the hull and the top of the highest step, in metres.
+const STEP_CLEARANCE: f32 = 0.02;
+/// The minimum ride height, in body radii.
+const MIN_RIDE_HEIGHT_RADII: f32 = 0.8;
+/// The square of the ratio of the character's height to its radius of gyration.
+const INERTIA_DIVISOR: f32 = 9.0;
+/// A character farther than this from its hull has been moved by the game, in units of the body's
+/// slop.
+const MAX_HULL_OFFSET_SLOPS: f32 = 10.0;
 
-/// What a hovering character remembers of its rigid body.
+/// The state of a hover character's rigid body. The serde names are part of the stored format.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Hull {
+#[serde(rename = "Hull")]
+pub(super) struct HullState {
     center: Vec3,
     rotation: Quat,
+    /// The angular velocity, in rad/s.
     spin: Vec3,
-    /// The velocity that the last thrust would give it if nothing else acted.
-    expected: Vec3,
-    /// It touched something fixed at the end of the last step.
-    scraping: bool,
-    leg: Leg,
+    /// The velocity that the last thrust gives the hull if nothing else acts on it.
+    #[serde(rename = "expected")]
+    target_velocity: Vec3,
+    /// Whether the hull touched fixed geometry at the end of the last step.
+    #[serde(rename = "scraping")]
+    is_touching_fixed: bool,
+    #[serde(rename = "leg")]
+    spring: RideSpring,
 }
 
-/// What to do to a hovering character's rigid body for one step.
+/// The forces to apply to a hover character's rigid body for one step.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Thrust {
-    /// Set the body to this first. It differs from the body's own state only after a jump, a
-    /// teleport, sinking into a wall, or a change that you made to the character's velocity.
+    /// The state to give the body before the step. It differs from the body's own state only after
+    /// a jump, a teleport, sinking into a wall, or a change that you made to the character's
+    /// velocity.
     pub start: Moving,
-    /// Newtons at the centre of mass, all through the step. Gravity is included.
+    /// The force at the centre of mass throughout the step, in newtons. It includes gravity.
     pub force: Vec3,
-    /// Newton metres, all through the step.
+    /// The torque throughout the step, in newton metres.
     pub torque: Vec3,
-    /// What the ground feels in return.
+    /// The opposite force on the ground, if the character is grounded.
     pub reaction: Option<Reaction>,
-    /// What happened.
+    /// The events of this part of the step.
     pub events: Events,
 }
 
-/// A push on whatever a character stands on.
+/// The force that a hover character exerts on its ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Reaction {
-    /// What is pushed.
+    /// The surface that is pushed.
     pub surface: SurfaceId,
-    /// Where.
+    /// The point at which the force acts, in world space.
     pub point: Vec3,
-    /// Newtons, all through the step.
+    /// The force throughout the step, in newtons.
     pub force: Vec3,
 }
 
-/// A controller for a real rigid body, which floats on one spring and is held upright by another.
+/// A controller for a dynamic rigid body, which floats on one spring and is held upright by another.
 ///
-/// It only asks for forces, so the body can be shoved, can shove, and bobs when it lands. Give the
-/// body the collider of [`Self::hull`], no friction, no gravity of its own, the `mass` of the
-/// settings at its origin and [`Self::inertia`]. Round each step of your engine, call
-/// [`Self::thrust`] before and [`Self::follow`] after. Cut a tick into steps no longer than
-/// [`Self::LONGEST_STEP`]. `anydown-rapier` does all of this.
+/// The controller only applies forces, so the body can push and be pushed, and bobs when it lands.
+/// To use it with your own physics engine:
+///
+/// 1. Give the body the collider from [`Self::hull`], no friction, and no gravity of its own.
+/// 2. Give it the settings' `mass`, centred on its origin, and [`Self::inertia`].
+/// 3. Split each tick into steps no longer than [`Self::LONGEST_STEP`].
+/// 4. Call [`Self::thrust`] before each step, and [`Self::follow`] after it.
+///
+/// `anydown-rapier` does all of this.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Hover {
     settings: Settings,
 }
 
 impl Hover {
-    /// Seconds. In longer steps the springs stay stable, but bumps and edges are missed.
+    /// The longest physics step to use, in seconds. In longer steps the springs stay stable, but
+    /// the controller misses bumps and edges.
     pub const LONGEST_STEP: f64 = 1.0 / 60.0;
 
-    /// A hover controller with this tuning.
+    /// Creates a hover controller with these settings.
     ///
     /// # Errors
-    /// If a setting has no meaning.
+    /// Returns an error if a setting is invalid.
     pub fn new(settings: Settings) -> Result<Self, Invalid> {
-        settings.check().map(|()| Self { settings })
+        settings.check()?;
+        Ok(Self { settings })
     }
 
-    /// Its tuning.
+    /// Returns the controller's settings.
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
 
-    /// The collider, in the body's frame. The origin is one radius above the feet, and Y is up.
+    /// Returns the collider in the body's frame, whose origin is one radius above the feet and
+    /// whose Y is up.
     pub fn hull(&self) -> Capsule {
         let Settings { radius, height, .. } = self.settings;
         let bottom = ride_height(&self.settings);
@@ -98,235 +134,266 @@ impl Hover {
         }
     }
 
-    /// The body's moment of inertia about every axis, in kilogram square metres.
+    /// Returns the body's moment of inertia about every axis, in kg·m².
     pub fn inertia(&self) -> f32 {
-        self.settings.mass * self.settings.height * self.settings.height / 9.0
+        self.settings.mass * self.settings.height * self.settings.height / INERTIA_DIVISOR
     }
 
-    /// What to do to the body in the step that `around` describes. None if the step has no length,
-    /// or if the character is down.
+    /// Returns the forces on the body for the step that `surroundings` describes. Returns `None` if
+    /// the step has zero length, or if the character is knocked down.
     pub fn thrust(
         &self,
         character: &mut Character,
         input: &Input,
-        around: &Surroundings<'_>,
+        surroundings: &Surroundings<'_>,
     ) -> Option<Thrust> {
-        let mut tick = Tick::open(&self.settings, character, input, around)
-            .filter(|tick| !tick.character.is_down())?;
-        let mut hull = take_hull(&mut tick);
-        tick.obey();
-        tick.steer();
-        let away = tick
-            .character
-            .ground
-            .map_or(tick.slopes.up, |ground| ground.normal);
-        let pushed = (tick.character.velocity - hull.expected).dot(away);
-        if pushed.abs() > LAUNCH {
-            hull.leg = Leg::default();
+        let mut tick = Tick::new(&self.settings, character, input, surroundings)?;
+        if tick.character.is_knocked_down() {
+            return None;
         }
-        if pushed > LAUNCH && tick.own_velocity().dot(away) > LAUNCH {
-            tick.leave_ground();
-            tick.character.coyote = 0.0;
+        if tick.character.is_placed {
+            tick.sample_gravity();
+        } else {
+            tick.place_upright();
         }
-        let (before, mut foot) = (tick.character.velocity, hull.leg.feel(&mut tick));
-        foot.bottom_out(&mut tick);
+        let mut hull = current_hull(&tick);
+        tick.update_abilities();
+        tick.update_facing();
+        check_launch(&mut tick, &mut hull);
+
+        let initial_velocity = tick.character.velocity;
+        let mut suspension = hull.spring.probe_ground(&mut tick);
+        suspension.apply_bump_stop(&mut tick);
         let ground = tick.character.ground;
-        tick.jump();
-        let start = tick.character.velocity;
-        hull.expected = match tick.character.ground {
-            Some(_) => hull.leg.drive(&mut tick, &foot),
-            None => glide(&mut tick),
+        tick.update_jump();
+        let start_velocity = tick.character.velocity;
+        let wanted_velocity = match tick.character.ground {
+            Some(ground) => hull.spring.target_velocity(&mut tick, &ground, &suspension),
+            None => air_target_velocity(&mut tick),
         };
-        hull.expected = leg::fend_off(&tick, hull.expected);
-        let mass_rate = self.settings.mass / tick.dt;
-        let own_force =
-            (hull.expected - before) * mass_rate - tick.pull.gravity * self.settings.mass;
-        let thrust = Thrust {
+        hull.target_velocity = foot::slide_along_obstacles(&tick, wanted_velocity);
+
+        let mass = self.settings.mass;
+        let mass_over_dt = mass / tick.dt;
+        // The ground supplies all of the change in momentum that gravity does not, jumps included.
+        let ground_force =
+            (hull.target_velocity - initial_velocity) * mass_over_dt - tick.gravity() * mass;
+        let torque = upright_acceleration(&mut tick, &hull) * self.inertia();
+        tick.character.velocity = start_velocity;
+        tick.character.hull = Some(hull);
+        Some(Thrust {
             start: Moving {
                 pose: Pose {
                     position: hull.center,
                     rotation: hull.rotation,
                 },
-                velocity: start,
+                velocity: start_velocity,
                 spin: hull.spin,
             },
-            force: (hull.expected - start) * mass_rate,
-            torque: upright(&mut tick, &hull) * self.inertia(),
+            force: (hull.target_velocity - start_velocity) * mass_over_dt,
+            torque,
             reaction: ground.map(|ground| Reaction {
                 surface: ground.surface,
                 point: ground.point,
-                force: -own_force,
+                force: -ground_force,
             }),
-            events: Events::default(),
-        };
-        (tick.character.velocity, tick.character.hull) = (start, Some(hull));
-        Some(Thrust {
             events: tick.finish(),
-            ..thrust
         })
     }
 
-    /// Brings the character up to date with its `body`, after the step that `around` describes.
+    /// Updates the character from its rigid `body`, after the step that `surroundings` describes.
     pub fn follow(
         &self,
         character: &mut Character,
         body: &Moving,
-        around: &Surroundings<'_>,
+        surroundings: &Surroundings<'_>,
     ) -> Events {
-        let Moving {
-            pose: Pose {
-                position: center,
-                rotation,
-            },
-            velocity,
-            spin,
-        } = *body;
-        let usable =
-            center.is_finite() && rotation.is_normalized() && (velocity + spin).is_finite();
-        let Some(hull) = character.hull.filter(|_| usable) else {
+        let Pose {
+            position: center,
+            rotation,
+        } = body.pose;
+        let is_valid = center.is_finite()
+            && rotation.is_normalized()
+            && (body.velocity + body.spin).is_finite();
+        let Some(old_hull) = character.hull.filter(|_| is_valid) else {
             return Events::default();
         };
         let up = (rotation * Vec3::Y).normalize();
-        character.facing = across(
-            Turn::between(character.up, up, character.facing).whole() * character.facing,
-            up,
-        );
-        (character.position, character.up) = (center - up * self.settings.radius, up);
-        if !character.is_down() {
-            character.velocity = velocity;
+        let tilt = Turn::between(character.up, up, character.facing).whole();
+        character.facing = across(tilt * character.facing, up);
+        character.position = center - up * self.settings.radius;
+        character.up = up;
+        if !character.is_knocked_down() {
+            character.velocity = body.velocity;
         }
-        let Some(mut tick) = Tick::open(&self.settings, character, &Input::default(), around)
+
+        let Some(mut tick) = Tick::new(&self.settings, character, &Input::default(), surroundings)
         else {
             return Events::default();
         };
-        (tick.body.center, tick.body.time) = (center, around.time + around.dt);
-        let kept_out = keep_out(&tick, hull.center + hull.rotation * self.hull().a);
-        (tick.body.center, tick.character.velocity) =
-            kept_out.unwrap_or((center, tick.character.velocity));
+        tick.body.center = center;
+        tick.body.time = surroundings.end_time();
+        let old_bottom = old_hull.center + old_hull.rotation * self.hull().a;
+        let is_touching_fixed = depenetrate_hull(&mut tick, old_bottom);
         tick.character.position += tick.body.center - center;
-        let mut followed = Hull {
+
+        let mut hull = HullState {
             center: tick.body.center,
             rotation,
-            spin,
-            scraping: kept_out.is_some(),
-            ..hull
+            spin: body.spin,
+            is_touching_fixed,
+            ..old_hull
         };
-        // Glancing off a wall is no launch.
-        if followed.scraping || hull.scraping {
-            followed.expected = tick.character.velocity;
-            if followed.expected.distance(hull.expected) > LAUNCH {
-                followed.leg = Leg::default();
+        // A deflection by a wall must not count as a launch on the next step.
+        if hull.is_touching_fixed || old_hull.is_touching_fixed {
+            hull.target_velocity = tick.character.velocity;
+            if hull.target_velocity.distance(old_hull.target_velocity) > MIN_LAUNCH_SPEED {
+                hull.spring = RideSpring::default();
             }
         }
-        tick.character.hull = Some(followed);
-        tick.feel();
-        tick.character.gravity = tick.pull.gravity;
-        // A fall too fast for the leg to catch is stopped by the hull itself.
+        tick.character.hull = Some(hull);
+        tick.sample_gravity();
+        tick.character.gravity = tick.gravity();
+
         if tick.character.ground.is_none() {
-            let falling = (tick.character.ground_velocity - hull.expected).dot(tick.slopes.up);
-            tick.strike(
-                (tick.character.velocity - hull.expected)
-                    .dot(tick.slopes.up)
-                    .min(falling),
-            );
-            tick.take_impact();
+            resolve_hull_impact(&mut tick, old_hull.target_velocity);
         }
-        // One who falls has no leg to be squashed, and must begin whole above the ground.
-        if tick.character.is_down() {
-            let sunk = tick
-                .body
-                .foot_probe(0.0)
-                .depth()
-                .clamp(0.0, ride_height(&self.settings));
-            tick.character.position += tick.body.up * sunk;
+        // A ragdoll has no spring to compress, so all of it must start above the ground.
+        if tick.character.is_knocked_down() {
+            let foot_depth = tick.body.foot_probe(0.0).penetration_depth();
+            tick.character.position +=
+                tick.body.up * foot_depth.clamp(0.0, ride_height(&self.settings));
         }
         tick.events
     }
 }
 
-/// Metres of air under the hull: enough to pass over a step.
+/// Returns the gap under the hull in metres, which is enough to pass over a step.
 fn ride_height(settings: &Settings) -> f32 {
-    (settings.step_height + 0.02)
-        .max(settings.radius * 0.8)
+    (settings.step_height + STEP_CLEARANCE)
+        .max(settings.radius * MIN_RIDE_HEIGHT_RADII)
         .min(settings.height - settings.radius * 2.0)
 }
 
-/// An engine lets a fast body sink into a wall for a step. This is where it should have stopped,
-/// having come from `from`, and the velocity that it should have kept. None if it touches nothing fixed.
-fn keep_out(tick: &Tick<'_>, from: Vec3) -> Option<(Vec3, Vec3)> {
-    let (mut hull, ride) = (tick.body.clone(), ride_height(tick.settings));
-    (hull.center, hull.span) = (hull.center + hull.up * ride, hull.span - ride);
-    let (engines, travel) = (hull.center, hull.center - from);
-    if travel.length() > hull.radius * 0.5 {
-        let path = Ray::new(from, travel, travel.length()).radius(hull.radius * 0.5);
-        let is_wall = |hit: &Hit| {
-            !hit.loose
-                && hit.distance > 0.0
-                && (travel - hit.velocity * tick.dt).dot(hit.normal) < 0.0
-        };
-        let wall = hull
-            .world
-            .cast(&path, hull.time)
-            .filter(is_wall)
-            .filter(|hit| hit.velocity.length() * tick.dt < hull.radius * 0.5);
-        hull.center = wall.map_or(engines, |hit| path.at(hit.distance));
-    }
-    hull.look();
-    (hull.contacts.iter().any(|hit| !hit.loose) && hull.back_out()).then(|| {
-        (
-            tick.body.center + (hull.center - engines),
-            hull.slide(tick.character.velocity),
-        )
-    })
-}
-
-/// The body as it was last followed, or a new one for a character that has just been put somewhere.
-fn take_hull(tick: &mut Tick<'_>) -> Hull {
-    match tick.character.placed {
-        true => tick.feel(),
-        false => tick.place(),
-    }
-    let is_here = |hull: &Hull| hull.center.distance(tick.body.center) < tick.body.slop() * 10.0;
-    if let Some(hull) = tick.character.hull.filter(is_here) {
-        return hull;
-    }
-    let rotation = looking(tick.character.facing, tick.body.up);
-    Hull {
-        center: tick.body.center,
-        rotation,
-        spin: Vec3::ZERO,
-        expected: tick.character.velocity,
-        scraping: false,
-        leg: Leg::default(),
+/// Returns the hull as the last step left it, or a new one if the character has since been moved.
+fn current_hull(tick: &Tick<'_>) -> HullState {
+    let max_offset = tick.body.slop() * MAX_HULL_OFFSET_SLOPS;
+    match tick.character.hull {
+        Some(hull) if hull.center.distance(tick.body.center) < max_offset => hull,
+        _ => HullState {
+            center: tick.body.center,
+            rotation: looking(tick.character.facing, tick.body.up),
+            spin: Vec3::ZERO,
+            target_velocity: tick.character.velocity,
+            is_touching_fixed: false,
+            spring: RideSpring::default(),
+        },
     }
 }
 
-/// The velocity at the end of a step in the air. Gravity is felt halfway, which keeps orbits true.
-fn glide(tick: &mut Tick<'_>) -> Vec3 {
-    let (center, time) = (tick.body.center, tick.body.time);
+/// Resets the spring after an outside push along the ground's normal, and leaves the ground if the
+/// push was away from it.
+fn check_launch(tick: &mut Tick<'_>, hull: &mut HullState) {
+    let normal = tick
+        .character
+        .ground
+        .map_or(tick.gravity_up(), |ground| ground.normal);
+    let push_speed = (tick.character.velocity - hull.target_velocity).dot(normal);
+    if push_speed.abs() > MIN_LAUNCH_SPEED {
+        hull.spring = RideSpring::default();
+    }
+    if push_speed > MIN_LAUNCH_SPEED && tick.relative_velocity().dot(normal) > MIN_LAUNCH_SPEED {
+        tick.leave_ground();
+        tick.character.coyote_timer = 0.0;
+    }
+}
+
+/// Returns the velocity at the end of a step in the air. Gravity is sampled at the midpoint of the
+/// step, which keeps orbits stable.
+fn air_target_velocity(tick: &mut Tick<'_>) -> Vec3 {
+    let start_center = tick.body.center;
+    let start_time = tick.body.time;
     tick.body.center += tick.character.velocity * (0.5 * tick.dt);
-    tick.body.time += tick.around.dt * 0.5;
-    tick.feel();
-    (tick.body.center, tick.body.time) = (center, time);
-    tick.body.look();
-    tick.steer_in_air(tick.wish(), tick.dt);
-    tick.character.velocity += tick.pull.gravity * tick.dt;
-    tick.resist(tick.dt);
+    tick.body.time += tick.surroundings.dt * 0.5;
+    tick.sample_gravity();
+    tick.body.center = start_center;
+    tick.body.time = start_time;
+
+    tick.body.update_contacts();
+    tick.apply_air_control(tick.wish_velocity(), tick.dt);
+    tick.character.velocity += tick.gravity_sample.gravity * tick.dt;
+    tick.apply_drag(tick.dt);
     tick.character.velocity
 }
 
-/// The angular acceleration that swings the hull upright, as far as there is room, and stops its spin.
-fn upright(tick: &mut Tick<'_>, hull: &Hull) -> Vec3 {
-    let (center, up, facing) = (tick.body.center, tick.body.up, tick.character.facing);
-    // Aiming only as far as there is room slows the hull before it meets a wall.
-    let spring = tick.settings.upright_spring.min(0.33 / tick.dt);
-    tick.body.look();
-    tick.body.back_out();
-    tick.right_body(
-        tick.slopes.up,
-        tick.settings.righting_speed / (spring * tick.dt),
+/// Returns the angular acceleration that turns the hull upright and damps its spin.
+fn upright_acceleration(tick: &mut Tick<'_>, hull: &HullState) -> Vec3 {
+    let rate = tick
+        .settings
+        .upright_spring
+        .min(MAX_UPRIGHT_FRACTION / tick.dt);
+
+    // A trial rotation finds how far there is room to turn. The spring aims only that far, so the
+    // hull slows down before it hits a wall.
+    let center = tick.body.center;
+    let up = tick.body.up;
+    let facing = tick.character.facing;
+    tick.body.update_contacts();
+    tick.body.depenetrate();
+    tick.align_body(
+        tick.gravity_up(),
+        tick.settings.righting_speed / (rate * tick.dt),
     );
-    let possible = Turn::between(up, tick.body.up, facing);
-    (tick.body.center, tick.body.up, tick.character.facing) = (center, up, facing);
-    ((possible.axis * (possible.angle * spring) - hull.spin) / tick.dt).clamp_length_max(MAX_TWIST)
+    let turn = Turn::between(up, tick.body.up, facing);
+    tick.body.center = center;
+    tick.body.up = up;
+    tick.character.facing = facing;
+
+    let target_spin = turn.axis * (turn.angle * rate);
+    ((target_spin - hull.spin) / tick.dt).clamp_length_max(MAX_ANGULAR_ACCELERATION)
+}
+
+/// Moves the body back to where it should have stopped, since a physics engine lets a fast body
+/// sink into a wall for a step, and slides its velocity along that wall.
+///
+/// `old_bottom` is the centre of the hull's lower end before the step. Returns whether the hull
+/// touches fixed geometry and could be freed from it. Otherwise nothing changes.
+fn depenetrate_hull(tick: &mut Tick<'_>, old_bottom: Vec3) -> bool {
+    let ride_height = ride_height(tick.settings);
+    let mut hull = tick.body.clone();
+    hull.center += hull.up * ride_height;
+    hull.segment_length -= ride_height;
+    let simulated_bottom = hull.center;
+
+    // Depenetration is reliable only after a move of at most half the radius. After a longer one,
+    // a shape cast finds the first wall on the way.
+    let half_radius = hull.radius * 0.5;
+    let displacement = simulated_bottom - old_bottom;
+    if displacement.length() > half_radius {
+        let path = Ray::new(old_bottom, displacement, displacement.length()).radius(half_radius);
+        let is_wall = |hit: &Hit| {
+            let is_approached = (displacement - hit.velocity * tick.dt).dot(hit.normal) < 0.0;
+            let is_slow = hit.velocity.length() * tick.dt < half_radius;
+            !hit.loose && hit.distance > 0.0 && is_approached && is_slow
+        };
+        if let Some(wall) = hull.collision.cast(&path, hull.time).filter(is_wall) {
+            hull.center = path.at(wall.distance);
+        }
+    }
+    hull.update_contacts();
+    if hull.contacts.iter().all(|hit| hit.loose) || !hull.depenetrate() {
+        return false;
+    }
+    tick.body.center += hull.center - simulated_bottom;
+    tick.character.velocity = hull.slide_velocity(tick.character.velocity);
+    true
+}
+
+/// Resolves a fall that was too fast for the spring to catch, and that the hull itself stopped.
+fn resolve_hull_impact(tick: &mut Tick<'_>, target_velocity: Vec3) {
+    let up = tick.gravity_up();
+    let fall_speed = (tick.character.ground_velocity - target_velocity).dot(up);
+    let lost_speed = (tick.character.velocity - target_velocity).dot(up);
+    tick.record_impact(lost_speed.min(fall_speed));
+    tick.resolve_impact();
 }

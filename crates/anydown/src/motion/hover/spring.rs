@@ -1,229 +1,195 @@
-//! The spring that a hull floats on. Its foot is a ball that finds ground as a walker's does.
+//! The ride spring that the hull floats on: a critically damped spring, with implicit integration.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::ride_height;
+use super::{foot, ride_height};
 use crate::collision::SurfaceId;
-use crate::motion::body::{Body, NEAR};
-use crate::motion::footing::{Footing, OTHER_GROUND};
+use crate::motion::Ground;
+use crate::motion::ground_probe::MAX_SNAP_GRAVITY_TURN;
 use crate::motion::tick::Tick;
 use crate::space::quat;
 use crate::space::turn::Turn;
 
-/// How fast a body returns to where it was left standing, per second.
+/// The distance beyond a step that a grounded character probes for ground, in metres.
+const GROUNDED_PROBE_MARGIN: f32 = 0.1;
+/// The distance below its feet that an airborne character probes for ground, in metres.
+const AIRBORNE_PROBE_DISTANCE: f32 = 0.002;
+/// The steepest descent that the probe allows for, as rise over run.
+const MAX_DESCENT_TANGENT: f32 = 1.0;
+/// Ground whose normal has a smaller cosine (45°) with the last one is around a corner.
+const CORNER_COSINE: f32 = 0.7;
+/// The largest fraction of the gap under the hull that may close in one step.
+const MAX_GAP_FRACTION: f32 = 0.5;
+/// The rate at which an idle body returns to its rest point, per second.
 const RETURN_RATE: f32 = 15.0;
-/// Metres a second at which a foot backs out of what it is in.
-const BACK_OUT_SPEED: f32 = 1.0;
-/// Shoved this many metres from where it stood, a body stands where it is.
-const SHOVE: f32 = 0.1;
+/// The largest fraction of the way to its rest point that an idle body moves in one step.
+const MAX_RETURN_FRACTION: f32 = 0.25;
+/// An idle body that is pushed this many metres from its rest point takes a new one.
+const MAX_RETURN_DISTANCE: f32 = 0.1;
 
+/// The spring's state between steps. The serde names and the tuples are part of the stored format.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Leg {
-    /// Metres by which the leg was too long at the last step on the ground, and the speed that the spring then added.
-    last: Option<(f32, f32)>,
-    /// Where an idle body stands, in its ground's frame. Forces alone would let it drift.
-    stand: Option<(SurfaceId, Vec3)>,
+#[serde(rename = "Leg")]
+pub(super) struct RideSpring {
+    /// The spring's extension in metres on the previous grounded step, and the speed that it then
+    /// added in m/s.
+    #[serde(rename = "last")]
+    previous_step: Option<(f32, f32)>,
+    /// The surface that an idle body stands on, and the body's position in that surface's frame.
+    /// With forces alone, it would drift.
+    #[serde(rename = "stand")]
+    rest_point: Option<(SurfaceId, Vec3)>,
 }
 
-/// What the foot found.
-pub(super) struct Foot {
-    /// From the ball at rest to the body's centre.
+/// The body's position and velocity relative to the ground, during one step.
+pub(super) struct Suspension {
+    /// The offset from the foot to the body's centre. It is zero when the spring is at rest.
     offset: Vec3,
-    /// Relative to the ground, and carried round with the turn of gravity.
-    travel: Vec3,
+    /// The velocity relative to the ground, rotated with the change in the ground's normal.
+    velocity: Vec3,
 }
 
-impl Foot {
-    /// Takes away at once whatever speed would bring the hull down on the ground within the step.
-    /// Left to the spring, the force would go on after the hull had stopped, and bounce it.
-    pub(super) fn bottom_out(&mut self, tick: &mut Tick<'_>) {
-        let Some(normal) = tick.character.ground.map(|ground| ground.normal) else {
+impl Suspension {
+    /// Removes at once any speed that would bring the hull down on the ground within the step.
+    /// If the spring did this, its force would continue after the hull had stopped, and bounce it.
+    pub(super) fn apply_bump_stop(&mut self, tick: &mut Tick<'_>) {
+        let Some(Ground { normal, .. }) = tick.character.ground else {
             return;
         };
-        let room = (ride_height(tick.settings) + self.offset.dot(tick.slopes.up)).max(0.0);
-        let excess = normal * (-self.travel.dot(normal) - room * 0.5 / tick.dt).max(0.0);
-        self.travel += excess;
-        tick.character.velocity += excess;
+        let gap = (ride_height(tick.settings) + self.offset.dot(tick.gravity_up())).max(0.0);
+        let max_approach_speed = gap * MAX_GAP_FRACTION / tick.dt;
+        let correction = normal * (-self.velocity.dot(normal) - max_approach_speed).max(0.0);
+        self.velocity += correction;
+        tick.character.velocity += correction;
     }
 }
 
-/// Puts the foot down under `center`, from the hull; or if that finds only a step too high, from where it is.
-fn reach_down<'a>(tick: &Tick<'a>, center: Vec3, reach: f32) -> (Body<'a>, Option<Footing>) {
-    let (slopes, old, most) = (
-        tick.slopes,
-        tick.character.ground,
-        tick.settings.step_height,
-    );
-    let lower = |mut foot: Body<'a>| {
-        let fits = slopes.make_room(&mut foot, Some(slopes.up));
-        let most = (foot.center - center).dot(slopes.up) + reach;
-        let footing = fits.then(|| slopes.settle(&mut foot, most)).flatten();
-        (foot, footing)
-    };
-    let ball_at = |point: Vec3| {
-        Body {
-            center: point,
-            ..tick.body.clone()
-        }
-        .foot_probe(NEAR)
-    };
-    let ride = ride_height(tick.settings);
-    let mut foot = ball_at(tick.body.center + tick.body.up * ride);
-    // The way there is from the hull, which is known to be on the right side of every surface.
-    let lift = if old.is_some() {
-        ride + tick.body.radius
-    } else {
-        ride
-    };
-    for target in [
-        tick.body.center + slopes.up * lift,
-        center + slopes.up * lift,
-    ] {
-        let way = target - foot.center;
-        foot.advance(way.normalize_or_zero(), way.length());
-    }
-    foot.center += (center - foot.center)
-        .reject_from_normalized(slopes.up)
-        .clamp_length_max(foot.radius * 0.9);
-    foot.look();
-    let (foot, footing) = lower(foot);
-    let is_too_high = footing.zip(old).is_some_and(|(footing, old)| {
-        let rise = footing.ground.point - old.point - footing.velocity * tick.dt;
-        rise.dot(slopes.up).min(rise.dot(old.normal)) > most + 0.01
-    });
-    if is_too_high {
-        lower(ball_at(center))
-    } else {
-        (foot, footing)
-    }
-}
-
-/// `velocity`, less whatever would take the foot into something fixed that it cannot climb.
-pub(super) fn fend_off(tick: &Tick<'_>, velocity: Vec3) -> Vec3 {
-    let Some(ground) = tick.character.ground else {
-        return velocity;
-    };
-    let own = (velocity - tick.character.ground_velocity).reject_from_normalized(ground.normal);
-    let step = (own * tick.dt).clamp_length_max(tick.body.radius * 0.9);
-    let (foot, _) = reach_down(tick, tick.body.center + step, tick.settings.step_height);
-    let aside = (foot.center - tick.body.center - step).reject_from_normalized(tick.slopes.up);
-    let Some(out) = aside
-        .try_normalize()
-        .filter(|_| aside.length() > foot.slop() * 2.0)
-    else {
-        return velocity;
-    };
-    let blocker = foot
-        .contacts
-        .iter()
-        .max_by(|a, b| a.normal.dot(out).total_cmp(&b.normal.dot(out)));
-    let Some(blocker) = blocker.filter(|hit| !hit.loose) else {
-        return velocity;
-    };
-    let least = blocker.velocity.dot(out) + ((step + aside).dot(out) / tick.dt).min(BACK_OUT_SPEED);
-    velocity + out * (least - velocity.dot(out)).max(0.0)
-}
-
-impl Leg {
-    /// Finds the ground, and lands on it or leaves it.
-    pub(super) fn feel(&mut self, tick: &mut Tick<'_>) -> Foot {
-        let (old, up) = (tick.character.ground, tick.slopes.up);
-        let turn = Turn::between(tick.character.gravity_up, up, tick.character.facing);
-        let stays = old.is_some() && turn.angle < OTHER_GROUND;
-        let slope = tick.own_velocity().length() * tick.dt * tick.slopes.steepest_tangent.min(1.0);
-        let reach = if stays {
-            tick.settings.step_height + slope + 0.1
+impl RideSpring {
+    /// Runs the ground probe, and lands on the ground, stays on it or leaves it.
+    pub(super) fn probe_ground(&mut self, tick: &mut Tick<'_>) -> Suspension {
+        let old_ground = tick.character.ground;
+        let up = tick.gravity_up();
+        let facing = tick.character.facing;
+        let gravity_turn = Turn::between(tick.character.gravity_up, up, facing);
+        let sticks_to_ground = old_ground.is_some() && gravity_turn.angle < MAX_SNAP_GRAVITY_TURN;
+        let max_drop = if sticks_to_ground {
+            let distance = tick.relative_velocity().length() * tick.dt;
+            let slope_drop = distance * tick.probe.max_slope_tangent.min(MAX_DESCENT_TANGENT);
+            tick.settings.step_height + slope_drop + GROUNDED_PROBE_MARGIN
         } else {
-            0.002
+            AIRBORNE_PROBE_DISTANCE
         };
-        let (ball, footing) = reach_down(tick, tick.body.center, reach);
-        let offset = tick.body.center - ball.center;
-        let velocity = tick.character.velocity;
-        let footing = footing.filter(|footing| {
-            old.is_some() || (velocity - footing.velocity).dot(footing.ground.normal) <= 0.0
+        let foot = foot::probe(tick, tick.body.center, max_drop);
+        let offset = tick.body.center - foot.sphere.center;
+
+        // An airborne character lands only on ground that it is not moving away from.
+        let contact = foot.contact.filter(|contact| {
+            let normal_speed =
+                (tick.character.velocity - contact.velocity).dot(contact.ground.normal);
+            old_ground.is_some() || normal_speed <= 0.0
         });
-        let mut travel = Vec3::ZERO;
-        if let Some(mut footing) = footing {
-            let frame = tick
-                .body
-                .world
-                .frame(footing.ground.surface, tick.body.time);
-            footing.velocity = frame.map_or(footing.velocity, |frame| {
-                frame.velocity_at(tick.body.center)
-            });
-            travel = velocity - footing.velocity;
-            match old {
-                Some(old) => {
-                    travel = Turn::between(old.normal, footing.ground.normal, tick.character.facing)
-                        .whole()
-                        * travel
-                }
-                None => tick.announce_landing(-travel.dot(up)),
-            }
-            tick.stand(footing);
-        } else {
-            tick.leave_ground();
-        }
-        let has_turned_a_corner = old
-            .zip(footing)
-            .is_some_and(|(old, new)| old.normal.dot(new.ground.normal) < 0.7);
-        if !stays || has_turned_a_corner {
+        if !sticks_to_ground {
             *self = Self::default();
         }
-        Foot { offset, travel }
-    }
+        let Some(mut contact) = contact else {
+            tick.leave_ground();
+            return Suspension {
+                offset,
+                velocity: Vec3::ZERO,
+            };
+        };
 
-    /// The velocity that the body should have at the end of a step on the ground.
-    pub(super) fn drive(&mut self, tick: &mut Tick<'_>, foot: &Foot) -> Vec3 {
-        let Some(ground) = tick.character.ground else {
-            return tick.character.velocity;
-        };
-        let (normal, up, dt, wish) = (ground.normal, tick.slopes.up, tick.dt, tick.wish());
-        let run = foot.travel.reject_from_normalized(normal);
-        let rate = if wish == Vec3::ZERO {
-            tick.settings.braking
-        } else {
-            tick.settings.acceleration
-        };
-        let level = (run.reject_from_normalized(up).normalize_or_zero() * run.length())
-            .move_towards(wish, rate * dt);
-        let mut travel =
-            tick.slopes.along(level, normal) + normal * self.spring(tick, foot, normal);
-
-        let frame_at = |time: f64| tick.body.world.frame(ground.surface, time);
-        let Some((now, next)) =
-            frame_at(tick.body.time).zip(frame_at(tick.body.time + tick.around.dt))
-        else {
-            return tick.character.ground_velocity + travel;
-        };
-        let here = now.pose.to_local(tick.body.center);
-        let is_here = |&(surface, point): &(SurfaceId, Vec3)| {
-            surface == ground.surface && point.distance(here) < SHOVE
-        };
-        self.stand = (level == Vec3::ZERO)
-            .then(|| self.stand.filter(is_here).unwrap_or((ground.surface, here)));
-        if let Some((_, point)) = self.stand {
-            travel += (now.pose.rotation * (point - here)).reject_from_normalized(normal)
-                * RETURN_RATE.min(0.25 / dt);
+        if let Some(frame) = tick
+            .body
+            .collision
+            .frame(contact.ground.surface, tick.body.time)
+        {
+            contact.velocity = frame.velocity_at(tick.body.center);
         }
-        let turn = quat::from_axis_angle(tick.body.up, now.spin.dot(tick.body.up) * dt);
-        tick.character.facing = turn * tick.character.facing;
-        next.velocity_at(next.pose.to_world(here)) + travel
+        let mut velocity = tick.character.velocity - contact.velocity;
+        if let Some(old_ground) = old_ground {
+            let normal = contact.ground.normal;
+            velocity = Turn::between(old_ground.normal, normal, facing).whole() * velocity;
+            if old_ground.normal.dot(normal) < CORNER_COSINE {
+                *self = Self::default();
+            }
+        } else {
+            tick.report_landing(-velocity.dot(up));
+        }
+        tick.set_grounded(contact);
+        Suspension { offset, velocity }
     }
 
-    /// The speed along `normal` after a step of a critically damped spring. It is solved for the
-    /// end of the step, so it is stable however stiff.
-    fn spring(&mut self, tick: &Tick<'_>, foot: &Foot, normal: Vec3) -> f32 {
-        let (stiffness, dt, rising) = (tick.settings.ride_spring, tick.dt, foot.travel.dot(normal));
-        let stretch = foot.offset.dot(tick.slopes.up) * normal.dot(tick.slopes.up);
-        // Damping the leg, and not the body, lets the body climb stairs without lagging behind them.
-        let rate = self
-            .last
-            .map_or(rising, |(last, added)| (stretch - last) / dt + added * 0.5);
-        let damping = stiffness * (2.0 + stiffness * dt);
-        let added = -(stiffness * stiffness * stretch + damping * rate) * dt / (1.0 + damping * dt);
-        self.last = Some((stretch, added));
-        rising + added
+    /// Returns the velocity that the body should have at the end of a step on `ground`. This also
+    /// turns the character with spinning ground.
+    pub(super) fn target_velocity(
+        &mut self,
+        tick: &mut Tick<'_>,
+        ground: &Ground,
+        suspension: &Suspension,
+    ) -> Vec3 {
+        let normal = ground.normal;
+        let along_ground = suspension.velocity.reject_from_normalized(normal);
+        let heading = along_ground
+            .reject_from_normalized(tick.gravity_up())
+            .normalize_or_zero();
+        let horizontal = tick.accelerate_on_foot(heading * along_ground.length());
+        let mut velocity = tick.probe.project_onto_slope(horizontal, normal)
+            + normal * self.step_spring(tick, suspension, normal);
+
+        let frame_at = |time: f64| tick.body.collision.frame(ground.surface, time);
+        let end_time = tick.body.time + tick.surroundings.dt;
+        let Some((frame, next_frame)) = frame_at(tick.body.time).zip(frame_at(end_time)) else {
+            return tick.character.ground_velocity + velocity;
+        };
+        let local_center = frame.pose.to_local(tick.body.center);
+        if horizontal == Vec3::ZERO {
+            let rest_point = self.update_rest_point(ground.surface, local_center);
+            let to_rest_point = frame.pose.rotation * (rest_point - local_center);
+            let rate = RETURN_RATE.min(MAX_RETURN_FRACTION / tick.dt);
+            velocity += to_rest_point.reject_from_normalized(normal) * rate;
+        } else {
+            self.rest_point = None;
+        }
+
+        let yaw = frame.spin.dot(tick.body.up) * tick.dt;
+        tick.character.facing = quat::from_axis_angle(tick.body.up, yaw) * tick.character.facing;
+        next_frame.velocity_at(next_frame.pose.to_world(local_center)) + velocity
+    }
+
+    /// Returns the rest point of an idle body. It becomes `local_center` unless the old one is
+    /// nearby on the same surface.
+    fn update_rest_point(&mut self, surface: SurfaceId, local_center: Vec3) -> Vec3 {
+        if let Some((old_surface, point)) = self.rest_point
+            && old_surface == surface
+            && point.distance(local_center) < MAX_RETURN_DISTANCE
+        {
+            return point;
+        }
+        self.rest_point = Some((surface, local_center));
+        local_center
+    }
+
+    /// Advances the spring by one step, and returns the new speed along `normal`. The step is
+    /// solved for its end state, so the spring is stable at any stiffness.
+    fn step_spring(&mut self, tick: &Tick<'_>, suspension: &Suspension, normal: Vec3) -> f32 {
+        let frequency = tick.settings.ride_spring;
+        let dt = tick.dt;
+        let normal_speed = suspension.velocity.dot(normal);
+        let extension = suspension.offset.dot(tick.gravity_up()) * normal.dot(tick.gravity_up());
+        // Damping the rate of extension, and not the body's speed, lets the body climb stairs
+        // without lagging behind them.
+        let extension_rate = match self.previous_step {
+            Some((old_extension, added_speed)) => {
+                (extension - old_extension) / dt + added_speed * 0.5
+            }
+            None => normal_speed,
+        };
+        let damping = frequency * (2.0 + frequency * dt);
+        let added_speed = -(frequency * frequency * extension + damping * extension_rate) * dt
+            / (1.0 + damping * dt);
+        self.previous_step = Some((extension, added_speed));
+        normal_speed + added_speed
     }
 }

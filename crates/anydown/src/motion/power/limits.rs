@@ -1,34 +1,44 @@
+//! The settings that restrict a power.
+
 use serde::{Deserialize, Serialize};
 
 use crate::invalid::{Checked, not_negative, positive};
 
-/// Seconds' worth of energy that a power needs to begin, so that an empty pool cannot stutter.
-const SHORTEST_USE: f32 = 0.25;
+/// A power starts only with enough energy for this many seconds, so that it cannot flicker on and
+/// off when the pool is empty.
+const MIN_USE_TIME: f32 = 0.25;
 
-/// What restricts one power. By default, nothing.
+/// The restrictions on one power. By default there are none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Seconds from one use to the next.
+    /// The minimum time from one use to the next, in seconds.
     pub cooldown: f32,
-    /// Metres within which there must be a surface: along the aim, overhead for a flip, and round
-    /// the feet for a surface run.
+    /// The distance within which there must be a surface, in metres. It is measured overhead for a
+    /// flip, around the feet for a surface run, and along the aim for the other powers.
     pub range: Option<f32>,
-    /// Seconds after which it ends.
+    /// The time after which the power ends, in seconds.
     pub duration: Option<f32>,
-    /// Energy that it takes from the pool each second.
+    /// The energy that the power takes from the pool per second.
     pub drain: f32,
 }
 
 impl Limits {
-    pub(super) fn least_energy(&self) -> f32 {
-        self.drain * SHORTEST_USE
+    /// Returns the energy that the power needs to start.
+    pub(super) fn min_energy(&self) -> f32 {
+        self.drain * MIN_USE_TIME
     }
 
     pub(in crate::motion) fn check(&self) -> Checked {
-        not_negative("cooldown", self.cooldown).and(not_negative("drain", self.drain))?;
-        positive("range", self.range.unwrap_or(1.0))
-            .and(positive("duration", self.duration.unwrap_or(1.0)))
+        not_negative("cooldown", self.cooldown)?;
+        not_negative("drain", self.drain)?;
+        if let Some(range) = self.range {
+            positive("range", range)?;
+        }
+        if let Some(duration) = self.duration {
+            positive("duration", duration)?;
+        }
+        Ok(())
     }
 }

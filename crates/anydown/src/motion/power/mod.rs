@@ -1,36 +1,34 @@
 //! Gravity powers. Each replaces the field for one character, until another is used or it ends.
 
 mod limits;
-mod pull;
+mod target;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub use limits::Limits;
 
-use self::pull::{Hold, PROBE_REACH};
+use self::target::Target;
 use super::tick::{Tick, count_down};
-use super::{Button, Event};
-use crate::collision::{Collision, Hit, Ray};
+use super::{Button, Event, Settings};
+use crate::collision::Collision;
 use crate::field::Query;
 
-/// Metres that a power with no range reaches.
-const FAR: f32 = 1e5;
-
-/// A way to command gravity.
+/// A power with which a character controls its own gravity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Power {
-    /// Fall exactly along the aim.
+    /// Gravity points exactly along the aim.
     Directional,
-    /// Fall against the surface aimed at, along the nearest axis of that surface's own frame.
+    /// Gravity points into the surface that is aimed at, along the nearest axis of that surface's
+    /// own frame.
     Plane,
-    /// Fall toward the point aimed at, wherever it goes.
+    /// Gravity points toward the point that is aimed at, and follows it as it moves.
     Tether,
-    /// Fall toward what is overhead.
+    /// Gravity reverses, toward the surface overhead.
     Flip,
-    /// Fall toward whatever the feet are on or running into.
+    /// Gravity points into the surface that the character stands on or runs into.
     SurfaceRun,
 }
 
@@ -44,7 +42,7 @@ impl Power {
         Self::SurfaceRun,
     ];
 
-    /// The button that uses it.
+    /// Returns the button that activates the power.
     pub fn button(self) -> Button {
         match self {
             Self::Directional => Button::Directional,
@@ -56,194 +54,172 @@ impl Power {
     }
 }
 
-/// Why a power was refused, or why it ended.
+/// The reason why a power was refused, or why it ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Reason {
-    /// The surface that it needs is missing, or out of range.
+    /// The surface that the power needs is missing, or is out of range.
     NoSurface,
     /// The character is in an area that refuses powers.
     Area,
-    /// It was used too recently.
+    /// The power was used too recently.
     Cooldown,
     /// The energy pool is empty.
     Energy,
-    /// It has lasted as long as it may.
+    /// The power has reached its maximum duration.
     Duration,
     /// Gravity was reset.
     Reset,
-    /// The character is lying down.
+    /// The character is knocked down.
     KnockedDown,
 }
 
 /// The state of a character's powers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Powers {
-    active: Option<(Power, Hold)>,
-    /// Seconds since the active power was used.
+    active: Option<(Power, Target)>,
+    /// The seconds since the active power was activated.
     elapsed: f32,
-    /// The part of the energy pool that is gone.
+    /// The fraction of the energy pool that has been spent.
     spent: f32,
-    /// Seconds left, for each power.
+    /// The seconds of cooldown left for each power.
     cooldowns: [f32; Power::ALL.len()],
 }
 
 impl Powers {
-    /// The power that has replaced the field, if any.
+    /// Returns the power that has replaced the field, if any.
     pub fn active(&self) -> Option<Power> {
         self.active.map(|(power, _)| power)
     }
 
-    /// The part of the energy pool that is left, from 0 to 1.
+    /// Returns the fraction of the energy pool that is left, from 0 to 1.
     pub fn energy(&self) -> f32 {
         1.0 - self.spent
     }
 
-    /// Seconds until `power` can be used again.
+    /// Returns the seconds until `power` can be used again.
     pub fn cooldown(&self, power: Power) -> f32 {
         self.cooldowns[power as usize]
     }
 
-    /// Where the tether is fixed at `time`, if there is one.
+    /// Returns the position of the tether's anchor at `time`, if the tether is active.
     pub fn anchor(&self, collision: &dyn Collision, time: f64) -> Option<Vec3> {
-        let (_, Hold::Anchor { surface, point, .. }) = self.active? else {
+        let (_, Target::Anchor { surface, point, .. }) = self.active? else {
             return None;
         };
         Some(collision.frame(surface, time)?.pose.to_world(point))
     }
 
-    pub(super) fn let_go_of_surface(&mut self, down: Vec3) {
-        if let Some((_, hold @ (Hold::Axis { .. } | Hold::Anchor { .. }))) = &mut self.active {
-            *hold = Hold::Fixed(down);
+    /// Makes a power that is attached to a surface pull along the fixed direction `down` instead.
+    pub(super) fn detach_from_surface(&mut self, down: Vec3) {
+        if let Some((_, target @ (Target::Axis { .. } | Target::Anchor { .. }))) = &mut self.active
+        {
+            *target = Target::Fixed(down);
         }
     }
 
-    /// Hands the character back to the field, with no event.
+    /// Ends the active power without an event.
     pub fn reset(&mut self) {
         self.active = None;
     }
-}
 
-impl Tick<'_> {
-    /// Ends the active power if it must, and uses those that are pressed.
-    pub(super) fn use_powers(&mut self) {
-        let before = self.character.powers.active;
-        self.wear_powers();
-        for &power in Power::ALL {
-            if !self.input.pressed.contains(power.button()) {
-                continue;
-            }
-            match self.grip(power) {
-                Ok(hold) => {
-                    let powers = &mut self.character.powers;
-                    (powers.active, powers.elapsed) = (Some((power, hold)), 0.0);
-                    powers.cooldowns[power as usize] = self.settings.limits(power).cooldown;
-                    self.events.push(Event::PowerUsed { power });
-                }
-                Err(reason) => self.events.push(Event::PowerRefused { power, reason }),
-            }
-        }
-        if self.character.powers.active != before {
-            (
-                self.character.steering_gain,
-                self.character.rising,
-                self.character.coyote,
-            ) = (0.0, false, 0.0);
-            self.feel();
-        }
-        // Between the floor and the wall that it is running into, gravity is steep to both.
-        if self.character.powers.active() == Some(Power::SurfaceRun) {
-            self.slopes.allow_steep_ground();
-        }
-    }
-
-    fn wear_powers(&mut self) {
-        let (powers, settings) = (&mut self.character.powers, self.settings);
-        powers.cooldowns = powers.cooldowns.map(|seconds| count_down(seconds, self.dt));
-        let drain = powers
+    /// Advances the timers by `dt` seconds, and drains or recharges the energy pool.
+    fn advance(&mut self, settings: &Settings, dt: f32) {
+        self.cooldowns = self.cooldowns.map(|seconds| count_down(seconds, dt));
+        let drain = self
             .active()
             .map_or(0.0, |power| settings.limits(power).drain);
-        let change = if drain > 0.0 {
+        let net_drain = if drain > 0.0 {
             drain
         } else {
             -settings.power_recharge
         };
-        powers.spent = (powers.spent + change * self.dt / settings.power_energy).clamp(0.0, 1.0);
-        powers.elapsed += self.dt;
-        let Some((power, hold)) = powers.active else {
-            return;
-        };
-        let (spent, elapsed) = (powers.spent, powers.elapsed);
-        let endings = [
-            (
-                Reason::Reset,
-                self.input.pressed.contains(Button::ResetGravity),
-            ),
-            (Reason::Area, self.is_in_refusing_area()),
-            (
-                Reason::Duration,
-                settings
-                    .limits(power)
-                    .duration
-                    .is_some_and(|most| elapsed + self.dt * 0.5 > most),
-            ),
-            (Reason::Energy, drain > 0.0 && spent >= 1.0),
-            (Reason::NoSurface, hold.has_lost_its_surface(&self.body)),
-        ];
-        if let Some((reason, _)) = endings.into_iter().find(|&(_, applies)| applies) {
+        self.spent = (self.spent + net_drain * dt / settings.power_energy).clamp(0.0, 1.0);
+        self.elapsed += dt;
+    }
+}
+
+impl Tick<'_> {
+    /// Ends the active power if it must end, and activates those whose buttons were pressed.
+    pub(super) fn update_powers(&mut self) {
+        let previously_active = self.character.powers.active;
+        self.character.powers.advance(self.settings, self.dt);
+        if let Some((power, target)) = self.character.powers.active
+            && let Some(reason) = self.reason_to_end(power, &target)
+        {
             self.character.powers.active = None;
             self.events.push(Event::PowerEnded { power, reason });
         }
+        for &power in Power::ALL {
+            if self.input.pressed.contains(power.button()) {
+                let event = match self.try_activate(power) {
+                    Ok(()) => Event::PowerUsed { power },
+                    Err(reason) => Event::PowerRefused { power, reason },
+                };
+                self.events.push(event);
+            }
+        }
+
+        if self.character.powers.active != previously_active {
+            self.character.steering_gain = 0.0;
+            self.character.can_cut_jump = false;
+            self.character.coyote_timer = 0.0;
+            self.sample_gravity();
+        }
+        // Between a floor and the wall that a surface run heads into, both are steep to gravity.
+        if self.character.powers.active() == Some(Power::SurfaceRun) {
+            self.probe.allow_steep_ground();
+        }
+    }
+
+    /// Returns the reason why the active `power` must end on this tick, if there is one.
+    fn reason_to_end(&self, power: Power, target: &Target) -> Option<Reason> {
+        let limits = self.settings.limits(power);
+        let powers = &self.character.powers;
+        // Adding half a tick ends the power on the tick that is nearest to its duration.
+        let has_expired = |duration: f32| powers.elapsed + self.dt * 0.5 > duration;
+        if self.input.pressed.contains(Button::ResetGravity) {
+            Some(Reason::Reset)
+        } else if self.is_in_refusing_area() {
+            Some(Reason::Area)
+        } else if limits.duration.is_some_and(has_expired) {
+            Some(Reason::Duration)
+        } else if limits.drain > 0.0 && powers.spent >= 1.0 {
+            Some(Reason::Energy)
+        } else if target.has_lost_surface(&self.body) {
+            Some(Reason::NoSurface)
+        } else {
+            None
+        }
+    }
+
+    /// Makes `power` the active one, or returns the reason why it is refused.
+    fn try_activate(&mut self, power: Power) -> Result<(), Reason> {
+        let limits = self.settings.limits(power);
+        if self.character.is_knocked_down() {
+            return Err(Reason::KnockedDown);
+        }
+        if self.is_in_refusing_area() {
+            return Err(Reason::Area);
+        }
+        if self.character.powers.cooldown(power) > 0.0 {
+            return Err(Reason::Cooldown);
+        }
+        if self.character.powers.energy() * self.settings.power_energy < limits.min_energy() {
+            return Err(Reason::Energy);
+        }
+        let target = self.find_power_target(power).ok_or(Reason::NoSurface)?;
+
+        let powers = &mut self.character.powers;
+        powers.active = Some((power, target));
+        powers.elapsed = 0.0;
+        powers.cooldowns[power as usize] = limits.cooldown;
+        Ok(())
     }
 
     fn is_in_refusing_area(&self) -> bool {
-        self.around
-            .gravity
-            .refuses_powers(Query::new(self.body.center, self.body.time))
-    }
-
-    /// What `power` would hold on to if it were used now.
-    fn grip(&self, power: Power) -> Result<Hold, Reason> {
-        let (limits, powers) = (self.settings.limits(power), &self.character.powers);
-        let refusals = [
-            (Reason::KnockedDown, self.character.is_down()),
-            (Reason::Area, self.is_in_refusing_area()),
-            (Reason::Cooldown, powers.cooldown(power) > 0.0),
-            (
-                Reason::Energy,
-                powers.energy() * self.settings.power_energy < limits.least_energy(),
-            ),
-        ];
-        if let Some((reason, _)) = refusals.into_iter().find(|&(_, applies)| applies) {
-            return Err(reason);
-        }
-        let (aim, up) = (
-            self.input.aim.unwrap_or(self.character.facing),
-            self.slopes.up,
-        );
-        let sight = |direction: Vec3| -> Result<Hit, Reason> {
-            let eyes = self.body.center + self.body.up * self.body.span;
-            let ray = Ray::new(eyes, direction, limits.range.unwrap_or(FAR));
-            self.body
-                .world
-                .cast(&ray, self.body.time)
-                .ok_or(Reason::NoSurface)
-        };
-        match power {
-            Power::Directional if limits.range.is_none() => Ok(Hold::Fixed(aim)),
-            Power::Directional => sight(aim).map(|_| Hold::Fixed(aim)),
-            Power::Plane => Hold::plane(&sight(aim)?, self.settings.exact_plane, &self.body),
-            Power::Tether => Hold::anchor(&sight(aim)?, &self.body),
-            Power::Flip => sight(up).map(|_| Hold::Fixed(up)),
-            Power::SurfaceRun => {
-                let reach = limits.range.unwrap_or(PROBE_REACH);
-                let has_surface =
-                    limits.range.is_none() || !self.body.foot_probe(reach).contacts.is_empty();
-                has_surface
-                    .then_some(Hold::Probes { reach })
-                    .ok_or(Reason::NoSurface)
-            }
-        }
+        let query = Query::new(self.body.center, self.body.time);
+        self.surroundings.gravity.refuses_powers(query)
     }
 }

@@ -1,29 +1,40 @@
+//! The skateboard controller.
+
 mod roll;
 mod vert;
 
 use glam::Vec3;
 
-pub(super) use vert::Vert;
+pub(super) use vert::VertAir;
 
 use super::tick::Tick;
-use super::{Character, Events, Input, Landing, Settings, Surroundings, forecast};
+use super::{Character, Events, Input, Landing, Settings, Surroundings, prediction};
 use crate::invalid::Invalid;
 use crate::space::quat;
 use crate::space::turn::{Turn, across};
 
-/// Slower than this, in metres a second, the board points where it likes.
-const ROLLING_SPEED: f32 = 0.8;
-/// Metres a second up to which a skater can steer in the air.
-const SHUFFLE_SPEED: f32 = 2.0;
-/// Degrees a second at which the board swings into line with its travel.
-const LINE_UP: f32 = 720.0;
-/// The body keeps square to a ramp this many times faster than it rights itself in the air.
-const RAMP_RIGHTING: f32 = 3.0;
+/// Below this speed the board need not point along its velocity, in m/s.
+const MIN_ROLLING_SPEED: f32 = 0.8;
+/// The speed up to which a skater has air control, in m/s.
+const MAX_AIR_CONTROL_SPEED: f32 = 2.0;
+/// The minimum coyote time of a skater who is stuck in a groove, in ticks. One tick of it expires
+/// before the next input is read.
+const MIN_GROOVE_COYOTE_TICKS: f32 = 2.0;
+/// The fraction of `jump_speed` that an ollie off a vert lip adds.
+const VERT_OLLIE_FRACTION: f32 = 0.5;
+/// The rate at which the board turns to point along its velocity, in degrees per second.
+const BOARD_ALIGN_RATE: f32 = 720.0;
+/// The factor on `righting_speed` with which the body follows a ramp's normal.
+const RAMP_RIGHTING_FACTOR: f32 = 3.0;
+/// The factor on `righting_speed` in free flight. At full speed, the board would snap level as soon
+/// as it left a kicker.
+const AIR_RIGHTING_FACTOR: f32 = 0.5;
 
-/// A skateboard with any up. It rolls on any slope that it is pressed to, and keeps its speed.
+/// A skateboard controller for any up direction. It rolls on any slope that it is pressed against,
+/// and keeps its speed.
 ///
 /// Forward pushes, back brakes, and sideways carves. Jump is an ollie, and sprint pumps a
-/// transition for speed. Leaving a vert lip locks the flight to the ramp; hold forward to break
+/// transition for speed. Leaving a vert lip locks the flight to the ramp. Hold forward to break
 /// out over the deck, or press transfer to cross a spine.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Skater {
@@ -31,15 +42,16 @@ pub struct Skater {
 }
 
 impl Skater {
-    /// A skater with this tuning.
+    /// Creates a skater with these settings.
     ///
     /// # Errors
-    /// If a setting has no meaning.
+    /// Returns an error if a setting is invalid.
     pub fn new(settings: Settings) -> Result<Self, Invalid> {
-        settings.check().map(|()| Self { settings })
+        settings.check()?;
+        Ok(Self { settings })
     }
 
-    /// Its tuning.
+    /// Returns the skater's settings.
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
@@ -49,156 +61,178 @@ impl Skater {
         &self,
         character: &mut Character,
         input: &Input,
-        around: &Surroundings<'_>,
+        surroundings: &Surroundings<'_>,
     ) -> Events {
-        let is_new = !character.placed;
-        let Some(mut tick) = Tick::begin(&self.settings, character, input, around) else {
+        let is_first_tick = !character.is_placed;
+        let Some(mut tick) = Tick::begin(&self.settings, character, input, surroundings) else {
             return Events::default();
         };
-        if tick.character.is_down() {
-            return tick.lie();
+        if tick.character.is_knocked_down() {
+            return tick.finish_knocked_down();
         }
-        if is_new {
-            roll::mount(&mut tick);
+        if is_first_tick {
+            roll::start_on_ramp(&mut tick);
         }
-        roll::keep_contact(&mut tick);
+        roll::check_ground(&mut tick);
         carve(&mut tick);
         ollie(&mut tick);
         if tick.character.ground.is_some() {
-            push(&mut tick);
+            push_or_brake(&mut tick);
             roll::roll(&mut tick);
         }
         if tick.character.ground.is_none() {
-            fly(&mut tick);
+            air_move(&mut tick);
         }
-        line_up(&mut tick);
+        align_board(&mut tick);
         tick.finish()
     }
 
-    /// As [`Walker::predict_landing`](super::Walker::predict_landing).
+    /// Predicts where and when an airborne character will land, as
+    /// [`Walker::predict_landing`](super::Walker::predict_landing) does.
     pub fn predict_landing(
         &self,
         character: &Character,
         input: &Input,
-        around: &Surroundings<'_>,
-        seconds: f32,
+        surroundings: &Surroundings<'_>,
+        max_seconds: f32,
     ) -> Option<Landing> {
-        forecast::landing(character, input, around, seconds, |flier, input, later| {
-            self.step(flier, input, later)
-        })
+        prediction::predict_landing(
+            character,
+            input,
+            surroundings,
+            max_seconds,
+            |character, input, surroundings| self.step(character, input, surroundings),
+        )
     }
 }
 
-/// On the ground, the travel turns with the board. In the air, only the board does.
+/// Turns the board. On the ground, the velocity turns with it.
 fn carve(tick: &mut Tick<'_>) {
-    let (axis, facing) = (
-        tick.character
-            .ground
-            .map_or(tick.body.up, |ground| ground.normal),
-        tick.character.facing,
-    );
-    let most = tick.settings.carve_speed * tick.dt;
-    let to_heading = tick.input.heading.map_or(0.0, |heading| {
-        let level = heading.reject_from_normalized(axis);
-        libm::atan2f(facing.cross(level).dot(axis), facing.dot(level))
-            .to_degrees()
-            .clamp(-most, most)
+    let axis = tick
+        .character
+        .ground
+        .map_or(tick.body.up, |ground| ground.normal);
+    let facing = tick.character.facing;
+    let max_degrees = tick.settings.carve_speed * tick.dt;
+    let degrees_to_heading = tick.input.heading.map_or(0.0, |heading| {
+        let target = heading.reject_from_normalized(axis);
+        let radians = libm::atan2f(facing.cross(target).dot(axis), facing.dot(target));
+        radians.to_degrees().clamp(-max_degrees, max_degrees)
     });
-    let degrees = tick.input.turn * tick.dt % 360.0 - tick.input.movement.x * most + to_heading;
+    let degrees = tick.input.turn * tick.dt % 360.0 - tick.input.movement.x * max_degrees
+        + degrees_to_heading;
     if degrees == 0.0 {
         return;
     }
-    let turn = quat::from_axis_angle(axis, degrees.to_radians());
-    tick.character.facing = across(turn * facing, tick.body.up);
+    let rotation = quat::from_axis_angle(axis, degrees.to_radians());
+    tick.character.facing = across(rotation * facing, tick.body.up);
     if tick.character.ground.is_some() {
-        tick.character.velocity = tick.character.ground_velocity + turn * tick.own_velocity();
+        tick.character.velocity =
+            tick.character.ground_velocity + rotation * tick.relative_velocity();
     }
 }
 
+/// Jumps along the ground's normal, or straight up into vert air from a vert lip.
 fn ollie(tick: &mut Tick<'_>) {
-    let (ground, up, speed) = (
-        tick.character.ground,
-        tick.slopes.up,
-        tick.settings.jump_speed,
-    );
-    if !tick.takes_jump() {
+    let ground = tick.character.ground;
+    if !tick.try_start_jump() {
         return;
     }
-    match ground.filter(|ground| vert::enter(tick, ground)) {
-        Some(_) => tick.character.velocity += up * (speed * 0.5),
-        None => tick.character.velocity += ground.map_or(up, |ground| ground.normal) * speed,
+    let up = tick.gravity_up();
+    let speed = tick.settings.jump_speed;
+    let entered_vert = ground.is_some_and(|ground| vert::try_enter(tick, &ground));
+    if entered_vert {
+        tick.character.velocity += up * (speed * VERT_OLLIE_FRACTION);
+    } else {
+        tick.character.velocity += ground.map_or(up, |ground| ground.normal) * speed;
     }
 }
 
-/// Feet can push or brake only on ground that they could stand on.
-fn push(tick: &mut Tick<'_>) {
-    let (Some(ground), settings) = (tick.character.ground, tick.settings) else {
+/// Applies pushing, braking and rolling friction. A foot can push or brake only on walkable ground.
+fn push_or_brake(tick: &mut Tick<'_>) {
+    let Some(ground) = tick.character.ground else {
         return;
     };
-    let (mut travel, forward) = (tick.own_velocity(), tick.input.movement.y);
-    let mut slowing = settings.rolling_friction;
-    if tick.slopes.holds(ground.normal) && forward > 0.0 {
-        let (facing, speed) = (
-            across(tick.character.facing, ground.normal),
-            travel.length(),
-        );
-        let (way, speed) = if speed > ROLLING_SPEED {
-            (travel / speed, speed)
+    let settings = tick.settings;
+    let throttle = tick.input.movement.y;
+    let is_walkable = tick.probe.is_walkable(ground.normal);
+    let mut velocity = tick.relative_velocity();
+    let mut deceleration = settings.rolling_friction;
+    if is_walkable && throttle > 0.0 {
+        let mut speed = velocity.length();
+        let direction;
+        if speed > MIN_ROLLING_SPEED {
+            direction = velocity / speed;
         } else {
-            (facing, travel.dot(facing))
-        };
-        let pushed =
-            (speed + settings.push_acceleration * tick.dt).min(settings.push_speed * forward);
-        travel = way * speed.max(pushed);
-    } else if tick.slopes.holds(ground.normal) {
-        slowing -= settings.push_acceleration * forward;
+            direction = across(tick.character.facing, ground.normal);
+            speed = velocity.dot(direction);
+        }
+        let pushed_speed =
+            (speed + settings.push_acceleration * tick.dt).min(settings.push_speed * throttle);
+        velocity = direction * speed.max(pushed_speed);
+    } else if is_walkable {
+        deceleration -= settings.push_acceleration * throttle;
     }
     tick.character.velocity =
-        tick.character.ground_velocity + travel.move_towards(Vec3::ZERO, slowing * tick.dt);
+        tick.character.ground_velocity + velocity.move_towards(Vec3::ZERO, deceleration * tick.dt);
 }
 
-fn fly(tick: &mut Tick<'_>) {
-    vert::steer(tick);
-    // Wheels cannot ride a groove between two steep things, but a skater can hop and shuffle out of it.
-    let is_slow = tick
-        .own_velocity()
-        .reject_from_normalized(tick.slopes.up)
-        .length()
-        < SHUFFLE_SPEED;
-    if is_slow && tick.character.vert.is_none() {
-        tick.steer_in_air(
-            tick.forward() * (tick.input.movement.y * SHUFFLE_SPEED),
-            tick.dt,
+/// Moves through the air. If the skater lands, it rolls for the rest of the tick.
+fn air_move(tick: &mut Tick<'_>) {
+    vert::check_exit_or_transfer(tick);
+    if tick.character.vert.is_none() {
+        apply_slow_air_control(tick);
+    }
+    let start_center = tick.body.center;
+    let start_time = tick.body.time;
+    tick.move_and_slide(roll::try_land);
+    if tick.character.ground.is_some() {
+        roll::roll(tick);
+    } else {
+        vert::follow_lip(tick, start_center, start_time);
+    }
+}
+
+/// Gives a slow skater air control, and a jump wherever a walker could stand. Wheels cannot ride a
+/// groove between two steep faces, and this lets the skater hop out of one.
+fn apply_slow_air_control(tick: &mut Tick<'_>) {
+    let horizontal = tick
+        .relative_velocity()
+        .reject_from_normalized(tick.gravity_up());
+    if horizontal.length() >= MAX_AIR_CONTROL_SPEED {
+        return;
+    }
+    let wish_velocity = tick.horizontal_forward() * (tick.input.movement.y * MAX_AIR_CONTROL_SPEED);
+    tick.apply_air_control(wish_velocity, tick.dt);
+    if tick.relative_velocity().length() < MAX_AIR_CONTROL_SPEED
+        && tick.probe.find_ground(&tick.body).is_some()
+    {
+        tick.character.coyote_timer = tick
+            .settings
+            .coyote_time
+            .max(tick.dt * MIN_GROOVE_COYOTE_TICKS);
+    }
+}
+
+/// Aligns the body with the ramp's normal and points the board along its velocity. In free flight,
+/// it only turns the body upright.
+fn align_board(tick: &mut Tick<'_>) {
+    let ground_normal = tick.character.ground.map(|ground| ground.normal);
+    let vert_normal = tick.character.vert.map(|vert| vert.normal);
+    let Some(normal) = ground_normal.or(vert_normal) else {
+        tick.align_body(
+            tick.gravity_up(),
+            tick.settings.righting_speed * AIR_RIGHTING_FACTOR,
         );
-        if tick.own_velocity().length() < SHUFFLE_SPEED && tick.slopes.footing(&tick.body).is_some()
-        {
-            tick.character.coyote = tick.settings.coyote_time.max(tick.dt * 2.0);
-        }
-    }
-    let start = (tick.body.center, tick.body.time);
-    tick.fly(roll::land);
-    match tick.character.ground {
-        Some(_) => roll::roll(tick),
-        None => vert::follow_lip(tick, start),
-    }
-}
-
-/// Stands the body square to the ramp, or upright in open air, and points the board along its travel.
-fn line_up(tick: &mut Tick<'_>) {
-    let ramp = tick
-        .character
-        .ground
-        .map(|ground| ground.normal)
-        .or(tick.character.vert.map(|vert| vert.normal));
-    let Some(normal) = ramp else {
-        // Half speed, or the board would snap level off every kicker.
-        return tick.right_body(tick.slopes.up, tick.settings.righting_speed * 0.5);
+        return;
     };
-    tick.right_body(normal, tick.settings.righting_speed * RAMP_RIGHTING);
-    let travel = tick.own_velocity().reject_from_normalized(tick.body.up);
-    if travel.length() > ROLLING_SPEED {
-        let turn = Turn::between(tick.character.facing, travel.normalize(), tick.body.up);
+    tick.align_body(normal, tick.settings.righting_speed * RAMP_RIGHTING_FACTOR);
+    let velocity = tick
+        .relative_velocity()
+        .reject_from_normalized(tick.body.up);
+    if velocity.length() > MIN_ROLLING_SPEED {
+        let turn = Turn::between(tick.character.facing, velocity.normalize(), tick.body.up);
         tick.character.facing =
-            turn.at_most(LINE_UP.to_radians() * tick.dt) * tick.character.facing;
+            turn.at_most(BOARD_ALIGN_RATE.to_radians() * tick.dt) * tick.character.facing;
     }
 }

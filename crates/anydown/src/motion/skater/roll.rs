@@ -1,244 +1,298 @@
-//! Rolling. The lower sphere is a bead on the surface. Each stride turns its travel with the
-//! surface and takes its speed from the height that it gained or lost, so no energy leaks away in
-//! a transition, however coarse the triangles.
+//! Rolling: the capsule's lower sphere moves as a particle that is constrained to the surface.
+//!
+//! Each substep takes these steps:
+//!
+//! 1. Move along the tangent plane, depenetrate, and shape cast back onto the surface.
+//! 2. Take off if the surface curves away faster than gravity can hold the board to it.
+//! 3. Rotate the velocity into the new tangent plane.
+//! 4. Set the speed by conservation of energy, from the height gained or lost. A transition
+//!    therefore loses no energy, however coarse its triangles are.
+//! 5. Slide along any walls, and apply drag.
 
 use glam::Vec3;
 
 use super::vert;
 use crate::collision::Hit;
-use crate::motion::air::PARTING_SPEED;
 use crate::motion::body::Body;
-use crate::motion::footing::Footing;
+use crate::motion::ground_probe::{GroundContact, MAX_SEPARATION_SPEED};
 use crate::motion::tick::Tick;
 use crate::motion::{Button, Ground};
 use crate::space::turn::Turn;
 
-/// A surface that meets the one being ridden at a smaller cosine than this (50°) is a wall.
-const KINK: f32 = 0.64;
-/// The wheels let go when the ground has fallen away by this many metres a second.
-const LIFT_OFF: f32 = 1.0;
-/// A steep surface is landed on if the flight meets it at a smaller sine than this (40°).
-const GLANCE: f32 = 0.64;
+/// A surface whose normal has a smaller cosine (50°) with the one being ridden is a wall.
+const MIN_RIDEABLE_COSINE: f32 = 0.64;
+/// Gravity that turns past this cosine (50°) in one tick pulls the board off ground that is no
+/// longer walkable.
+const GRAVITY_SWING_COSINE: f32 = 0.64;
+/// A contact is under the wheels if it touches the capsule's axis within this many body radii of
+/// the lower sphere's centre.
+const WHEEL_CONTACT_RADII: f32 = 0.5;
+/// The length of the shape cast back onto the surface, as a fraction of the substep's length.
+const SNAP_FRACTION: f32 = 0.6;
+/// The extra length of the shape cast back onto the surface, in metres.
+const SNAP_MARGIN: f32 = 0.005;
+/// A slope with a smaller sine counts as level. Rounding tilts a normal a little, and a board with
+/// no friction would otherwise wander off.
+const MIN_SLOPE_SINE: f32 = 2e-3;
+/// The board takes off when the ground has curved away by this speed, in m/s.
+const TAKE_OFF_SPEED: f32 = 1.0;
+/// The skater looks ahead for a lip when the ground curves away faster than this, in m/s.
+const MIN_LIP_SEPARATION_SPEED: f32 = 0.02;
+/// The distance that the skater looks ahead for a lip, in body radii.
+const LIP_LOOKAHEAD_RADII: f32 = 0.5;
+/// Ground is not a lip if gravity turns by more than this fraction of the turn of its normal.
+const MAX_LIP_GRAVITY_TURN_FRACTION: f32 = 0.5;
+/// The speed above which conservation of energy corrects the speed, in m/s.
+const MIN_ENERGY_CORRECTION_SPEED: f32 = 1.0;
+/// A skater lands on a steep ramp only if the flight meets it at a smaller sine (40°) than this.
+const MAX_LANDING_SINE: f32 = 0.64;
+/// A steep ramp that is not vert can be landed on only if the up component of its normal exceeds
+/// this.
+const MIN_LANDING_RAMP_COSINE: f32 = 0.15;
 
-/// Whether the wheels touch it, and not the body.
+/// Returns whether `hit` touches the wheels, and not the rest of the body.
 fn is_under_wheels(body: &Body<'_>, hit: &Hit) -> bool {
-    (hit.point + hit.normal * (body.radius + hit.distance)).distance(body.center)
-        < body.radius * 0.5
+    let point_on_axis = hit.point + hit.normal * (body.radius + hit.distance);
+    point_on_axis.distance(body.center) < body.radius * WHEEL_CONTACT_RADII
 }
 
-/// Of what the wheels touch that carries on from ground with this `normal`, what `travel` runs into most.
-fn rideable(body: &Body<'_>, normal: Vec3, travel: Vec3) -> Option<Hit> {
-    let candidates = body
-        .touching()
-        .filter(|hit| hit.normal.dot(normal) > KINK && is_under_wheels(body, hit));
-    candidates
-        .min_by(|a, b| a.normal.dot(travel).total_cmp(&b.normal.dot(travel)))
+/// Returns the wheel contact that continues ground with this `normal`. If there are several, it is
+/// the one that `direction` points into most.
+fn find_rideable(body: &Body<'_>, normal: Vec3, direction: Vec3) -> Option<Hit> {
+    body.touching()
+        .filter(|hit| hit.normal.dot(normal) > MIN_RIDEABLE_COSINE && is_under_wheels(body, hit))
+        .min_by(|a, b| a.normal.dot(direction).total_cmp(&b.normal.dot(direction)))
         .copied()
 }
 
-/// Moves the body by `step`, and back onto the surface.
-fn follow(body: &mut Body<'_>, normal: Vec3, step: Vec3) -> Option<Hit> {
-    body.shift(step);
-    body.back_out().then_some(())?;
-    body.advance(-normal, step.length() * 0.6 + 0.005);
-    rideable(body, normal, step)
+/// Moves the body by `displacement` and then back onto the surface, and returns the new contact.
+fn move_along_surface(body: &mut Body<'_>, normal: Vec3, displacement: Vec3) -> Option<Hit> {
+    body.translate(displacement);
+    if !body.depenetrate() {
+        return None;
+    }
+    body.shape_cast(-normal, displacement.length() * SNAP_FRACTION + SNAP_MARGIN);
+    find_rideable(body, normal, displacement)
 }
 
-fn ride_on(tick: &mut Tick<'_>, hit: &Hit, travel: Vec3) {
-    tick.character.velocity = hit.velocity + travel;
-    tick.stand(Footing::on(hit, hit.point, hit.normal));
+/// Grounds the skater on `hit`, with this velocity relative to it.
+fn ride_on(tick: &mut Tick<'_>, hit: &Hit, relative_velocity: Vec3) {
+    tick.character.velocity = hit.velocity + relative_velocity;
+    tick.set_grounded(GroundContact::new(hit, hit.point, hit.normal));
 }
 
-/// A skater who is put on a steep ramp begins by riding it.
-pub(super) fn mount(tick: &mut Tick<'_>) {
-    let along = |hit: &&Hit| {
-        (tick.character.velocity - hit.velocity)
-            .dot(hit.normal)
-            .abs()
-            < PARTING_SPEED
-    };
-    let ramp = tick.body.touching().find(along).copied();
-    if let Some(hit) = ramp.filter(|_| tick.character.ground.is_none()) {
+/// Grounds a skater who has been placed on a ramp that is too steep to stand on.
+pub(super) fn start_on_ramp(tick: &mut Tick<'_>) {
+    if tick.character.ground.is_some() {
+        return;
+    }
+    let velocity = tick.character.velocity;
+    let moves_along =
+        |hit: &&Hit| (velocity - hit.velocity).dot(hit.normal).abs() < MAX_SEPARATION_SPEED;
+    let ramp = tick.body.touching().find(moves_along).copied();
+    if let Some(hit) = ramp {
         ride_on(
             tick,
             &hit,
-            (tick.character.velocity - hit.velocity).reject_from_normalized(hit.normal),
+            (velocity - hit.velocity).reject_from_normalized(hit.normal),
         );
     }
 }
 
-/// The ground may have gone, or the game may have launched the character.
-pub(super) fn keep_contact(tick: &mut Tick<'_>) {
-    let (Some(ground), travel) = (tick.character.ground, tick.own_velocity()) else {
+/// Checks that a grounded skater still is. Since the last tick the ground may have gone, gravity
+/// may have swung away, or the game may have launched the character.
+pub(super) fn check_ground(tick: &mut Tick<'_>) {
+    let Some(ground) = tick.character.ground else {
         return;
     };
-    // Gravity that has just swung away takes the board with it at once.
-    let pulled_off =
-        tick.slopes.up.dot(tick.character.gravity_up) < KINK && !tick.slopes.holds(ground.normal);
-    let launched = travel.dot(ground.normal) > PARTING_SPEED;
-    if launched || pulled_off || rideable(&tick.body, ground.normal, travel).is_none() {
+    let velocity = tick.relative_velocity();
+    let has_gravity_swung = tick.gravity_up().dot(tick.character.gravity_up) < GRAVITY_SWING_COSINE;
+    let is_pulled_off = has_gravity_swung && !tick.probe.is_walkable(ground.normal);
+    let is_launched = velocity.dot(ground.normal) > MAX_SEPARATION_SPEED;
+    if is_launched || is_pulled_off || find_rideable(&tick.body, ground.normal, velocity).is_none()
+    {
         tick.leave_ground();
-        tick.character.coyote = 0.0;
+        tick.character.coyote_timer = 0.0;
     }
 }
 
 /// Rolls until the tick ends or the wheels leave the ground.
 pub(super) fn roll(tick: &mut Tick<'_>) {
-    let (start, end) = (tick.body.time, tick.around.time + tick.around.dt);
-    let seconds = (end - start) as f32;
-    let fastest = tick
-        .character
-        .velocity
-        .length()
-        .max(tick.own_velocity().length());
-    let strides = tick.body.strides(fastest * seconds);
-    for number in (1..=strides).filter(|_| seconds > 0.0) {
-        let before = (tick.body.center, tick.body.time, tick.character.ground);
-        let travel = tick.own_velocity();
-        let turn = tick.ride(start + (end - start) * f64::from(number) / f64::from(strides));
-        if !stride(tick, turn * travel, seconds / strides as f32) {
-            (tick.body.center, tick.body.time, tick.character.ground) = before;
-            return take_off(tick);
+    let duration = tick.time_left();
+    if duration <= 0.0 {
+        return;
+    }
+    for substep in tick.substeps(tick.substep_speed() * duration) {
+        let start_center = tick.body.center;
+        let start_time = tick.body.time;
+        let start_ground = tick.character.ground;
+        let velocity = tick.relative_velocity();
+        let ground_rotation = tick.move_with_ground(substep.end_time);
+        let is_grounded = roll_substep(tick, ground_rotation * velocity, substep.dt);
+        if !is_grounded {
+            // The flight starts from where this substep did.
+            tick.body.center = start_center;
+            tick.body.time = start_time;
+            take_off(tick, start_ground);
+            return;
         }
     }
 }
 
-fn take_off(tick: &mut Tick<'_>) {
-    tick.body.look();
-    tick.feel();
-    let ground = tick.character.ground;
+/// Leaves `ground` for vert air if it is a vert lip, and otherwise for free flight.
+fn take_off(tick: &mut Tick<'_>, ground: Option<Ground>) {
+    tick.body.update_contacts();
+    tick.sample_gravity();
     tick.leave_ground();
     if let Some(ground) = ground {
-        vert::enter(tick, &ground);
+        vert::try_enter(tick, &ground);
     }
 }
 
-/// False if the wheels would leave the ground.
-fn stride(tick: &mut Tick<'_>, travel: Vec3, seconds: f32) -> bool {
-    let Some(Ground { normal, .. }) = tick.character.ground else {
+/// Rolls for `dt` seconds from this velocity relative to the ground. Returns false if the wheels
+/// would leave the ground.
+fn roll_substep(tick: &mut Tick<'_>, velocity: Vec3, dt: f32) -> bool {
+    let Some(Ground {
+        normal: old_normal, ..
+    }) = tick.character.ground
+    else {
         return false;
     };
-    let (gravity, from, old_up) = (tick.pull.gravity, tick.body.center, tick.slopes.up);
-    let (travel, downhill) = (
-        travel.reject_from_normalized(normal),
-        gravity.reject_from_normalized(normal),
-    );
-    // Rounding tilts a normal a little, and a board with no friction would wander off.
-    let downhill = if downhill.length() < gravity.length() * 2e-3 {
-        Vec3::ZERO
-    } else {
-        downhill
+    let old_gravity = tick.gravity();
+    let old_up = tick.gravity_up();
+    let start_center = tick.body.center;
+    let start_velocity = velocity.reject_from_normalized(old_normal);
+    let mut downhill = old_gravity.reject_from_normalized(old_normal);
+    if downhill.length() < old_gravity.length() * MIN_SLOPE_SINE {
+        downhill = Vec3::ZERO;
+    }
+
+    let displacement = (start_velocity + downhill * (0.5 * dt)) * dt;
+    let Some(hit) = move_along_surface(&mut tick.body, old_normal, displacement) else {
+        // Either the ground has ended, or a gap that is too narrow for the body stops it.
+        let is_wedged = !tick.body.is_clear();
+        if is_wedged {
+            tick.undo_move(start_center);
+            tick.character.velocity = tick.character.ground_velocity;
+        }
+        return is_wedged;
     };
-    let step = (travel + downhill * (0.5 * seconds)) * seconds;
-    let Some(hit) = follow(&mut tick.body, normal, step) else {
-        return tick.body.depth() > tick.body.slop() && stop_at(tick, from);
-    };
-    tick.feel();
-    let rolled = travel + downhill * seconds;
-    let parting = parting_speed(rolled, hit.normal, tick.slopes.up - old_up);
-    tick.character.lift = (tick.character.lift + parting + gravity.dot(normal) * seconds).max(0.0);
-    if tick.character.lift > LIFT_OFF
-        || (parting > 0.02 && is_lip(tick, normal, &hit, rolled, old_up))
+    tick.sample_gravity();
+
+    let end_velocity = start_velocity + downhill * dt;
+    let separation = separation_speed(end_velocity, hit.normal, tick.gravity_up() - old_up);
+    let lift_speed = tick.character.lift_speed + separation + old_gravity.dot(old_normal) * dt;
+    tick.character.lift_speed = lift_speed.max(0.0);
+    if tick.character.lift_speed > TAKE_OFF_SPEED {
+        return false;
+    }
+    if separation > MIN_LIP_SEPARATION_SPEED
+        && is_lip_ahead(tick, old_normal, &hit, end_velocity, old_up)
     {
         return false;
     }
-    let mut travel = Turn::between(normal, hit.normal, tick.character.facing).whole() * rolled;
-    let speed = travel.length();
-    // Backing out of a wall moves the body in a way that says nothing of its speed.
-    let is_free = tick
+
+    let surface_turn = Turn::between(old_normal, hit.normal, tick.character.facing);
+    let mut new_velocity = surface_turn.whole() * end_velocity;
+    let speed = new_velocity.length();
+    // Depenetration from a wall moves the body in a way that says nothing about its energy.
+    let is_clear_of_walls = tick
         .body
         .touching()
-        .all(|other| other.normal.dot(hit.normal) > KINK);
-    if is_free && speed > 1.0 {
-        let work = (gravity + tick.pull.gravity).dot(tick.body.center - from);
-        let by_energy = ((rolled - downhill * seconds).length_squared() + work)
-            .max(0.0)
-            .sqrt();
-        let pumped = pump(tick, by_energy, -parting);
-        travel *= pumped / speed;
+        .all(|other| other.normal.dot(hit.normal) > MIN_RIDEABLE_COSINE);
+    if is_clear_of_walls && speed > MIN_ENERGY_CORRECTION_SPEED {
+        let start_speed_squared = (end_velocity - downhill * dt).length_squared();
+        let twice_work = (old_gravity + tick.gravity()).dot(tick.body.center - start_center);
+        let conserved_speed = (start_speed_squared + twice_work).max(0.0).sqrt();
+        new_velocity *= pump(tick, conserved_speed, -separation) / speed;
     }
-    ride_on(tick, &hit, travel);
-    if !is_free {
-        tick.character.velocity = tick.body.slide(tick.character.velocity);
-        let into_ground = tick.own_velocity().project_onto_normalized(hit.normal);
-        tick.character.velocity -= into_ground;
+    ride_on(tick, &hit, new_velocity);
+
+    if !is_clear_of_walls {
+        tick.character.velocity = tick.body.slide_velocity(tick.character.velocity);
+        let normal_velocity = tick.relative_velocity().project_onto_normalized(hit.normal);
+        tick.character.velocity -= normal_velocity;
     }
-    tick.resist(seconds);
+    tick.apply_drag(dt);
     true
 }
 
-/// A gap too narrow for the body stops it.
-fn stop_at(tick: &mut Tick<'_>, from: Vec3) -> bool {
-    tick.body.center = from;
-    tick.body.look();
-    tick.make_room();
-    tick.character.velocity = tick.character.ground_velocity;
-    true
+/// Returns the speed at which ground with this `normal` falls away from `velocity`.
+///
+/// Ground that curves only as much as gravity does counts as flat, so no speed throws a skater off
+/// a planet. `up_change` is the change in gravity's up over the substep.
+fn separation_speed(velocity: Vec3, normal: Vec3, up_change: Vec3) -> f32 {
+    let speed = velocity.dot(normal);
+    let due_to_gravity = velocity
+        .dot(up_change)
+        .clamp(speed.min(0.0), speed.max(0.0));
+    speed - due_to_gravity
 }
 
-/// How fast ground with this `normal` falls away from `travel`. Ground that curves only as gravity
-/// does, as a planet's, counts as flat: no speed throws a skater off it.
-fn parting_speed(travel: Vec3, normal: Vec3, turn_of_up: Vec3) -> f32 {
-    let parting = travel.dot(normal);
-    parting
-        - travel
-            .dot(turn_of_up)
-            .clamp(parting.min(0.0), parting.max(0.0))
-}
-
-/// Looks a little ahead, so that a sharp lip is left whole and not after being half rounded.
-fn is_lip(tick: &Tick<'_>, normal: Vec3, hit: &Hit, travel: Vec3, old_up: Vec3) -> bool {
-    let mut ahead = tick.body.clone();
-    let step = travel
+/// Returns whether the board would take off a little farther on. Looking ahead lets the skater
+/// leave a sharp lip at the ramp's angle, before the sphere has started to roll over it.
+fn is_lip_ahead(
+    tick: &Tick<'_>,
+    old_normal: Vec3,
+    hit: &Hit,
+    velocity: Vec3,
+    old_up: Vec3,
+) -> bool {
+    let mut body = tick.body.clone();
+    let direction = velocity
         .reject_from_normalized(hit.normal)
-        .normalize_or_zero()
-        * (tick.body.radius * 0.5);
-    let Some(next) = follow(&mut ahead, hit.normal, step) else {
-        return ahead.is_clear();
+        .normalize_or_zero();
+    let displacement = direction * (body.radius * LIP_LOOKAHEAD_RADII);
+    let Some(next_hit) = move_along_surface(&mut body, hit.normal, displacement) else {
+        return body.is_clear();
     };
-    let turned = (tick.slopes.up - old_up).length() > (hit.normal - normal).length() * 0.5;
-    let held = -tick.pull.gravity.dot(normal) * step.length() / travel.length();
-    !turned && travel.dot(next.normal) - held > LIFT_OFF
+    let up_change = (tick.gravity_up() - old_up).length();
+    let normal_change = (hit.normal - old_normal).length();
+    let gravity_follows_surface = up_change > normal_change * MAX_LIP_GRAVITY_TURN_FRACTION;
+    let speed_from_gravity =
+        -tick.gravity().dot(old_normal) * displacement.length() / velocity.length();
+    !gravity_follows_surface && velocity.dot(next_hit.normal) - speed_from_gravity > TAKE_OFF_SPEED
 }
 
-/// Pumping gains a part of the speed that the transition turns aside.
-fn pump(tick: &Tick<'_>, speed: f32, turned_aside: f32) -> f32 {
-    let most = tick.settings.push_speed * tick.settings.sprint_factor;
-    match tick.input.held.contains(Button::Sprint) && turned_aside > 0.0 {
-        true => speed.max((speed + turned_aside * tick.settings.pump_gain).min(most)),
-        false => speed,
+/// Returns `speed` with the gain from pumping, which is a fraction of the speed that the transition
+/// deflected in this substep.
+fn pump(tick: &Tick<'_>, speed: f32, deflected_speed: f32) -> f32 {
+    if !tick.input.held.contains(Button::Sprint) || deflected_speed <= 0.0 {
+        return speed;
     }
+    let max_speed = tick.settings.push_speed * tick.settings.sprint_factor;
+    speed.max((speed + deflected_speed * tick.settings.pump_gain).min(max_speed))
 }
 
-/// Lands on gentle ground, or on a ramp that the flight is nearly in line with.
-pub(super) fn land(tick: &mut Tick<'_>) -> bool {
-    let (up, velocity, in_vert) = (
-        tick.slopes.up,
-        tick.character.velocity,
-        tick.character.vert.is_some(),
-    );
-    let takes = |hit: &&Hit| {
-        let arriving = velocity - hit.velocity;
-        let closing = -arriving.dot(hit.normal);
-        let glances =
-            closing < arriving.length() * GLANCE && (hit.vert || hit.normal.dot(up) > 0.15);
-        let fits = if in_vert {
-            arriving.dot(up) < 0.0
-        } else {
-            closing >= 0.0 && (glances || tick.slopes.holds(hit.normal))
-        };
-        fits && is_under_wheels(&tick.body, hit)
-    };
-    let Some(&hit) = tick.body.touching().find(takes) else {
+/// Lands on walkable ground, or on a ramp that the flight meets at a shallow angle. Returns whether
+/// the skater landed.
+pub(super) fn try_land(tick: &mut Tick<'_>) -> bool {
+    let Some(&hit) = tick.body.touching().find(|hit| can_land_on(tick, hit)) else {
         return false;
     };
-    let arriving = velocity - hit.velocity;
-    let mut travel = arriving.reject_from_normalized(hit.normal);
-    if in_vert && !tick.slopes.holds(hit.normal) {
-        travel = travel.normalize_or_zero() * arriving.length();
+    let incoming = tick.character.velocity - hit.velocity;
+    let mut along_surface = incoming.reject_from_normalized(hit.normal);
+    // Coming back into the ramp from vert air loses no speed.
+    if tick.character.vert.is_some() && !tick.probe.is_walkable(hit.normal) {
+        along_surface = along_surface.normalize_or_zero() * incoming.length();
     }
-    ride_on(tick, &hit, travel);
-    tick.character.lift = 0.0;
-    tick.announce_landing((travel - arriving).dot(up));
+    ride_on(tick, &hit, along_surface);
+    tick.character.lift_speed = 0.0;
+    tick.report_landing((along_surface - incoming).dot(tick.gravity_up()));
     true
+}
+
+fn can_land_on(tick: &Tick<'_>, hit: &Hit) -> bool {
+    if !is_under_wheels(&tick.body, hit) {
+        return false;
+    }
+    let up = tick.gravity_up();
+    let incoming = tick.character.velocity - hit.velocity;
+    if tick.character.vert.is_some() {
+        return incoming.dot(up) < 0.0;
+    }
+    let approach_speed = -incoming.dot(hit.normal);
+    let is_shallow = approach_speed < incoming.length() * MAX_LANDING_SINE;
+    let is_ramp = hit.vert || hit.normal.dot(up) > MIN_LANDING_RAMP_COSINE;
+    approach_speed >= 0.0 && (is_shallow && is_ramp || tick.probe.is_walkable(hit.normal))
 }

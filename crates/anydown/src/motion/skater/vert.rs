@@ -1,7 +1,9 @@
 //! Vert air: flight that is locked to the ramp that it left, so that the skater comes back into it.
 //!
-//! The skater flies freely along gravity and along the lip. A probe travels under it at the height
-//! of the lip, and whatever keeps that probe against the ramp is done to the skater too.
+//! 1. At take-off from a vert lip, turn the climb straight up.
+//! 2. On each tick, fly freely along gravity and along the lip.
+//! 3. Move a probe sphere along under the skater, just below the height of the lip.
+//! 4. Find the move and the turn that keep the probe against the ramp, and apply them to the skater.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -12,172 +14,215 @@ use crate::motion::tick::Tick;
 use crate::motion::{Button, Event, Ground, Stance};
 use crate::space::turn::{Turn, across, angle};
 
-/// Metres under the take-off at which the probe travels.
-const PROBE_DEPTH: f32 = 0.1;
-/// Metres a second toward the deck, on breaking out.
-const BREAK_OUT_SPEED: f32 = 1.5;
-/// The widest spine that a transfer crosses, in metres, and the fastest that it does so.
-const WIDEST_SPINE: f32 = 4.0;
-const CROSSING_SPEED: f32 = 6.0;
+/// The slope from which a lip that is marked as vert counts as vert, in degrees.
+const MIN_MARKED_SLOPE: f32 = 20.0;
+/// The steepest overhang that counts as vert, in degrees.
+const MAX_SLOPE: f32 = 110.0;
 
+/// The depth of the probe below the take-off point, in metres.
+const PROBE_DEPTH: f32 = 0.1;
+/// The limit on that depth for a thin character, in body radii.
+const MAX_PROBE_DEPTH_RADII: f32 = 0.4;
+/// The distance within which the probe finds the ramp, in metres.
+const PROBE_DISTANCE: f32 = 0.3;
+/// A surface is the deck, and not the ramp, if the up component of its normal is this or more.
+const DECK_COSINE: f32 = 0.95;
+/// Two ramps face the same way if their horizontal normals have more than this cosine (45°).
+const SAME_DIRECTION_COSINE: f32 = 0.7;
+/// The minimum cosine by which the probe's gap is divided, which limits the horizontal correction
+/// on a shallow ramp.
+const MIN_CORRECTION_COSINE: f32 = 0.3;
+/// Vert air ends if the skater falls this many body radii below the probe.
+const MAX_DROP_RADII: f32 = 2.0;
+
+/// The forward input above which a rising skater breaks out over the deck.
+const MIN_BREAK_OUT_INPUT: f32 = 0.5;
+/// The speed toward the deck that breaking out adds, in m/s.
+const BREAK_OUT_SPEED: f32 = 1.5;
+/// The widest spine that a transfer crosses, in metres.
+const MAX_SPINE_WIDTH: f32 = 4.0;
+/// The shortest shape cast for the far side of a spine, in body radii.
+const MIN_SPINE_CAST_RADII: u32 = 2;
+/// The length by which the longest such cast exceeds the widest spine, in body radii.
+const SPINE_CAST_MARGIN_RADII: u32 = 3;
+/// The speed at which a transfer crosses a spine, in m/s.
+const TRANSFER_SPEED: f32 = 6.0;
+
+/// The state of a skater in vert air. The serde names are part of the stored format.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(in crate::motion) struct Vert {
-    /// Level, and out from the ramp.
+#[serde(rename = "Vert")]
+pub(in crate::motion) struct VertAir {
+    /// The horizontal unit vector that points out from the ramp.
     pub(super) normal: Vec3,
-    /// Metres from the probe up to the lower sphere's centre.
+    /// The height of the lower sphere's centre above the probe, in metres.
     height: f32,
-    /// The probe's gap from the ramp at take-off.
+    /// The gap between the probe and the ramp at take-off, in metres.
     gap: f32,
-    /// Metres of a transfer still to go along `normal`.
-    crossing: f32,
+    /// The distance of a transfer that is still to go along `normal`, in metres.
+    #[serde(rename = "crossing")]
+    transfer_distance: f32,
     up_at_take_off: Vec3,
+    /// The source that led at take-off.
     source: Option<SourceId>,
 }
 
-impl Vert {
-    /// The ramp at the probe, if it faces roughly as it did.
-    fn ramp(&self, tick: &Tick<'_>) -> Option<Hit> {
-        let mut probe = tick.body.clone();
-        probe.center -= tick.slopes.up * self.height;
-        let faces_us = |hit: &&Hit| {
-            hit.normal.dot(tick.slopes.up) < 0.95
-                && across(hit.normal, tick.slopes.up).dot(self.normal) > 0.7
+impl VertAir {
+    /// Returns the probe's contact with the ramp, if the ramp still faces roughly the same way.
+    fn find_ramp(&self, tick: &Tick<'_>) -> Option<Hit> {
+        let up = tick.gravity_up();
+        let mut body = tick.body.clone();
+        body.center -= up * self.height;
+        let is_ramp = |hit: &Hit| {
+            hit.normal.dot(up) < DECK_COSINE
+                && across(hit.normal, up).dot(self.normal) > SAME_DIRECTION_COSINE
         };
-        probe
-            .foot_probe(0.3)
+        body.foot_probe(PROBE_DISTANCE)
             .contacts
-            .iter()
-            .find(faces_us)
-            .copied()
+            .into_iter()
+            .find(is_ramp)
     }
 }
 
-/// Locks the flight if `ground`, which has just been left, is a vert lip.
-pub(super) fn enter(tick: &mut Tick<'_>, ground: &Ground) -> bool {
-    let (up, travel) = (tick.slopes.up, tick.own_velocity());
+/// Enters vert air if `ground`, which the skater has just left, is a vert lip. Returns whether the
+/// skater did.
+pub(super) fn try_enter(tick: &mut Tick<'_>, ground: &Ground) -> bool {
+    let up = tick.gravity_up();
+    let velocity = tick.relative_velocity();
     let slope = angle(ground.normal, up).to_degrees();
-    let is_steep = slope
-        >= if ground.vert {
-            20.0
-        } else {
-            tick.settings.vert_slope
-        };
-    if !is_steep || slope > 110.0 || travel.dot(up) <= 0.0 || tick.pull.gravity == Vec3::ZERO {
+    let min_slope = if ground.vert {
+        MIN_MARKED_SLOPE
+    } else {
+        tick.settings.vert_slope
+    };
+    let is_vert_lip = (min_slope..=MAX_SLOPE).contains(&slope);
+    if !is_vert_lip || velocity.dot(up) <= 0.0 || tick.gravity() == Vec3::ZERO {
         return false;
     }
-    let normal = across(ground.normal, up);
-    let (source, height) = (tick.pull.source, PROBE_DEPTH.min(tick.body.radius * 0.4));
-    let mut vert = Vert {
-        normal,
-        height,
+    let mut vert = VertAir {
+        normal: across(ground.normal, up),
+        height: PROBE_DEPTH.min(tick.body.radius * MAX_PROBE_DEPTH_RADII),
         gap: 0.0,
-        crossing: 0.0,
+        transfer_distance: 0.0,
         up_at_take_off: up,
-        source,
+        source: tick.gravity_sample.source,
     };
-    vert.gap = vert.ramp(tick).map_or(0.0, |hit| hit.distance);
-    // The climb becomes straight up, at the same speed.
-    let along = travel.project_onto_normalized(normal.cross(up));
-    tick.character.velocity =
-        tick.character.ground_velocity + along + up * (travel - along).length();
-    (
-        tick.character.stance,
-        tick.character.vert,
-        tick.character.coyote,
-    ) = (Stance::Vert, Some(vert), 0.0);
+    vert.gap = vert.find_ramp(tick).map_or(0.0, |hit| hit.distance);
+
+    // The climb turns straight up, and keeps its speed.
+    let along_lip = velocity.project_onto_normalized(vert.normal.cross(up));
+    let climb_speed = (velocity - along_lip).length();
+    tick.character.velocity = tick.character.ground_velocity + along_lip + up * climb_speed;
+    tick.character.stance = Stance::Vert;
+    tick.character.vert = Some(vert);
+    tick.character.coyote_timer = 0.0;
     tick.events.push(Event::EnteredVert);
     true
 }
 
-fn leave(tick: &mut Tick<'_>) {
+/// Turns vert air into free flight.
+fn exit(tick: &mut Tick<'_>) {
     tick.leave_ground();
     tick.events.push(Event::LeftVert);
 }
 
-/// Lets other gravity, or the player, end the lock or move it to the far side of a spine.
-pub(super) fn steer(tick: &mut Tick<'_>) {
+/// Ends vert air if gravity has changed or the player breaks out, or starts a spine transfer.
+pub(super) fn check_exit_or_transfer(tick: &mut Tick<'_>) {
     let Some(vert) = tick.character.vert else {
         return;
     };
-    let turned =
-        angle(tick.slopes.up, vert.up_at_take_off).to_degrees() > tick.settings.vert_break_angle;
-    if turned || tick.pull.source != vert.source {
-        return leave(tick);
-    }
-    // Below this, the board would catch on the lip.
-    let is_clear_of_lip = vert.height > PROBE_DEPTH + tick.body.radius;
-    if !is_clear_of_lip || vert.crossing > 0.0 {
+    let gravity_turn = angle(tick.gravity_up(), vert.up_at_take_off).to_degrees();
+    if gravity_turn > tick.settings.vert_break_angle || tick.gravity_sample.source != vert.source {
+        exit(tick);
         return;
     }
-    let may_transfer = tick.input.held.contains(Button::Transfer) && !tick.character.transferred;
-    if let Some(other_side) = may_transfer.then(|| across_spine(tick, vert)).flatten() {
-        (tick.character.vert, tick.character.transferred) = (Some(other_side), true);
-        tick.events.push(Event::Transferred);
-    } else if tick.input.movement.y > 0.5
-        && tick.own_velocity().dot(tick.slopes.up) > 0.0
-        && !tick.character.transferred
+    // Any lower, and the board would catch on the lip.
+    let is_clear_of_lip = vert.height > PROBE_DEPTH + tick.body.radius;
+    if !is_clear_of_lip || vert.transfer_distance > 0.0 || tick.character.has_transferred {
+        return;
+    }
+
+    let is_rising = tick.relative_velocity().dot(tick.gravity_up()) > 0.0;
+    if tick.input.held.contains(Button::Transfer)
+        && let Some(far_side) = find_spine_transfer(tick, vert)
     {
+        tick.character.vert = Some(far_side);
+        tick.character.has_transferred = true;
+        tick.events.push(Event::Transferred);
+    } else if tick.input.movement.y > MIN_BREAK_OUT_INPUT && is_rising {
         tick.character.velocity -= vert.normal * BREAK_OUT_SPEED;
-        leave(tick);
+        exit(tick);
     }
 }
 
-/// The lock for a ramp that stands back to back with this one, if there is time to reach it.
-fn across_spine(tick: &Tick<'_>, vert: Vert) -> Option<Vert> {
-    let (up, radius) = (tick.slopes.up, tick.body.radius);
-    let probe = tick.body.center - up * vert.height;
-    // The probe comes back from ever farther off, so that a third ramp beyond does not hide the second.
-    let (reach, hit) = (2..=(WIDEST_SPINE / radius) as u32 + 3).find_map(|step| {
-        let reach = step as f32 * radius;
-        let ray = Ray::new(probe - vert.normal * reach, vert.normal, reach).radius(radius);
-        tick.body
-            .world
-            .cast(&ray, tick.body.time)
-            .filter(|hit| hit.distance > 0.0)
-            .map(|hit| (reach, hit))
+/// Returns the vert air for a ramp that stands back to back with this one, if the skater has time
+/// to reach it.
+fn find_spine_transfer(tick: &Tick<'_>, vert: VertAir) -> Option<VertAir> {
+    let up = tick.gravity_up();
+    let radius = tick.body.radius;
+    let probe_center = tick.body.center - up * vert.height;
+
+    // Each shape cast comes back toward the probe from farther away, so that a third ramp beyond
+    // the second does not hide it.
+    let max_cast_radii = (MAX_SPINE_WIDTH / radius) as u32 + SPINE_CAST_MARGIN_RADII;
+    let (hit, distance) = (MIN_SPINE_CAST_RADII..=max_cast_radii).find_map(|radii| {
+        let length = radii as f32 * radius;
+        let ray = Ray::new(probe_center - vert.normal * length, vert.normal, length).radius(radius);
+        let hit = tick.body.collision.cast(&ray, tick.body.time)?;
+        (hit.distance > 0.0).then_some((hit, length - hit.distance))
     })?;
-    let (rise, gravity) = (tick.own_velocity().dot(up), tick.pull.gravity.length());
-    let above = (vert.height - PROBE_DEPTH - radius).max(0.0);
-    let seconds_left = (rise + (rise * rise + 2.0 * gravity * above).sqrt()) / gravity;
-    let crossing = reach - hit.distance;
-    let fits = !tick.slopes.holds(hit.normal) && across(hit.normal, up).dot(vert.normal) < -0.7;
-    (fits && crossing < CROSSING_SPEED * seconds_left).then_some(Vert {
+    let faces_away = across(hit.normal, up).dot(vert.normal) < -SAME_DIRECTION_COSINE;
+    if tick.probe.is_walkable(hit.normal) || !faces_away {
+        return None;
+    }
+
+    let upward_speed = tick.relative_velocity().dot(up);
+    let gravity = tick.gravity().length();
+    let height_above_lip = (vert.height - PROBE_DEPTH - radius).max(0.0);
+    let speed_at_lip = (upward_speed * upward_speed + 2.0 * gravity * height_above_lip).sqrt();
+    let air_time_left = (upward_speed + speed_at_lip) / gravity;
+    (distance < TRANSFER_SPEED * air_time_left).then_some(VertAir {
         normal: -vert.normal,
-        crossing,
+        transfer_distance: distance,
         gap: 0.0,
         ..vert
     })
 }
 
-/// After a free flight from this centre at this time, puts the skater back over the lip.
-pub(super) fn follow_lip(tick: &mut Tick<'_>, (from, since): (Vec3, f64)) {
-    let (Some(mut vert), up) = (tick.character.vert, tick.slopes.up) else {
+/// Moves the skater back over the lip, after free flight from `start_center` at `start_time`.
+pub(super) fn follow_lip(tick: &mut Tick<'_>, start_center: Vec3, start_time: f64) {
+    let Some(mut vert) = tick.character.vert else {
         return;
     };
-    let seconds = (tick.body.time - since) as f32;
-    vert.height += (tick.body.center - from - tick.character.ground_velocity * seconds).dot(up);
+    let up = tick.gravity_up();
+    let dt = (tick.body.time - start_time) as f32;
+    vert.height += (tick.body.center - start_center - tick.character.ground_velocity * dt).dot(up);
     vert.normal = across(vert.normal, up);
-    let (travel, old_normal) = (
-        tick.own_velocity().reject_from_normalized(vert.normal),
-        vert.normal,
-    );
-    let mut outward = vert.crossing.min(CROSSING_SPEED * seconds);
-    if vert.crossing > 0.0 {
-        vert.crossing -= outward;
+    let old_normal = vert.normal;
+    let velocity = tick.relative_velocity().reject_from_normalized(old_normal);
+
+    let outward_distance;
+    if vert.transfer_distance > 0.0 {
+        outward_distance = vert.transfer_distance.min(TRANSFER_SPEED * dt);
+        vert.transfer_distance -= outward_distance;
     } else {
-        let Some(ramp) = vert.ramp(tick) else {
-            return leave(tick);
+        let Some(ramp) = vert.find_ramp(tick) else {
+            exit(tick);
+            return;
         };
         vert.normal = across(ramp.normal, up);
-        outward = (vert.gap - ramp.distance) / vert.normal.dot(ramp.normal).max(0.3);
+        let cosine = vert.normal.dot(ramp.normal).max(MIN_CORRECTION_COSINE);
+        outward_distance = (vert.gap - ramp.distance) / cosine;
         tick.character.ground_velocity = ramp.velocity;
     }
-    tick.character.velocity = tick.character.ground_velocity
-        + Turn::between(old_normal, vert.normal, up).whole() * travel;
+
+    let lip_rotation = Turn::between(old_normal, vert.normal, up).whole();
+    tick.character.velocity = tick.character.ground_velocity + lip_rotation * velocity;
     tick.character.vert = Some(vert);
-    tick.body
-        .advance(vert.normal * outward.signum(), outward.abs());
-    if vert.height < -tick.body.radius * 2.0 {
-        leave(tick);
+    tick.body.shape_cast(
+        vert.normal * outward_distance.signum(),
+        outward_distance.abs(),
+    );
+    if vert.height < -tick.body.radius * MAX_DROP_RADII {
+        exit(tick);
     }
 }

@@ -25,7 +25,11 @@ const MIN_GRAVITY: f32 = 1e-3;
 /// Returns what is left of a timer after `dt`. It expires on the nearest tick, despite rounding.
 pub(super) fn count_down(seconds: f32, dt: f32) -> f32 {
     let expires_on_a_later_tick = seconds > dt * 1.5;
-    if expires_on_a_later_tick { seconds - dt } else { 0.0 }
+    if expires_on_a_later_tick {
+        seconds - dt
+    } else {
+        0.0
+    }
 }
 
 /// The working state of one character during one tick.

@@ -27,7 +27,10 @@ impl Tick<'_> {
     }
 
     /// Splits the rest of the tick into equal substeps, enough for a move of `distance` metres.
-    pub(in crate::motion) fn substeps(&self, distance: f32) -> impl Iterator<Item = Substep> + use<> {
+    pub(in crate::motion) fn substeps(
+        &self,
+        distance: f32,
+    ) -> impl Iterator<Item = Substep> + use<> {
         let start_time = self.body.time;
         let duration = self.surroundings.end_time() - start_time;
         let count = self.body.substep_count(distance);

@@ -32,7 +32,9 @@ const SAME_POINT_DISTANCE: f32 = 1e-3;
 
 /// Stands the character on `contact`, with the speed and heading of `horizontal_velocity`.
 pub(super) fn run_on(tick: &mut Tick<'_>, contact: GroundContact, horizontal_velocity: Vec3) {
-    let along_ground = tick.probe.project_onto_slope(horizontal_velocity, contact.ground.normal);
+    let along_ground = tick
+        .probe
+        .project_onto_slope(horizontal_velocity, contact.ground.normal);
     tick.character.velocity = contact.velocity + along_ground;
     tick.set_grounded(contact);
 }
@@ -40,7 +42,9 @@ pub(super) fn run_on(tick: &mut Tick<'_>, contact: GroundContact, horizontal_vel
 /// Returns the velocity along the ground, tilted into the horizontal plane at the same speed.
 fn flattened_velocity(tick: &Tick<'_>) -> Vec3 {
     let velocity = tick.relative_velocity();
-    let heading = velocity.reject_from_normalized(tick.gravity_up()).normalize_or_zero();
+    let heading = velocity
+        .reject_from_normalized(tick.gravity_up())
+        .normalize_or_zero();
     heading * velocity.length()
 }
 
@@ -50,7 +54,9 @@ pub(super) fn accelerate(tick: &mut Tick<'_>) {
         return;
     };
     let horizontal_velocity = tick.accelerate_on_foot(flattened_velocity(tick));
-    let along_ground = tick.probe.project_onto_slope(horizontal_velocity, ground.normal);
+    let along_ground = tick
+        .probe
+        .project_onto_slope(horizontal_velocity, ground.normal);
     tick.character.velocity = tick.character.ground_velocity + along_ground;
 }
 
@@ -109,8 +115,13 @@ fn walk_substep(tick: &mut Tick<'_>, dt: f32) -> bool {
     if is_wedged {
         tick.undo_move(start_center);
     }
-    let step = if hit_wall { try_step_up(tick, start_center, displacement, &old_ground) } else { None };
-    let Some(contact) = step.or_else(|| tick.probe.snap_to_ground(&mut tick.body, snap_distance)) else {
+    let step = if hit_wall {
+        try_step_up(tick, start_center, displacement, &old_ground)
+    } else {
+        None
+    };
+    let Some(contact) = step.or_else(|| tick.probe.snap_to_ground(&mut tick.body, snap_distance))
+    else {
         // Rounding the edge has tilted the velocity downward, which would turn a drop into a dive.
         if velocity.dot(old_up) < 0.0 {
             tick.character.velocity = tick.character.ground_velocity + horizontal_velocity;
@@ -124,7 +135,11 @@ fn walk_substep(tick: &mut Tick<'_>, dt: f32) -> bool {
     } else {
         gravity_turn.whole() * horizontal_velocity
     };
-    run_on(tick, contact, new_velocity.reject_from_normalized(tick.gravity_up()));
+    run_on(
+        tick,
+        contact,
+        new_velocity.reject_from_normalized(tick.gravity_up()),
+    );
     if hit_wall {
         slide_along_walls(tick, &contact);
     }
@@ -183,5 +198,7 @@ fn slide_along_walls(tick: &mut Tick<'_>, contact: &GroundContact) {
             walls.add(outward, outward.dot(hit.velocity - velocity));
         }
     }
-    tick.character.velocity = walls.least_move().map_or(contact.velocity, |change| velocity + change);
+    tick.character.velocity = walls
+        .least_move()
+        .map_or(contact.velocity, |change| velocity + change);
 }

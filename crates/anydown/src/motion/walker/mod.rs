@@ -35,7 +35,12 @@ impl Walker {
     /// Advances `character` by one tick, without allocating.
     ///
     /// Input and gravity that are not finite count as zero. A tick of zero length does nothing.
-    pub fn step(&self, character: &mut Character, input: &Input, surroundings: &Surroundings<'_>) -> Events {
+    pub fn step(
+        &self,
+        character: &mut Character,
+        input: &Input,
+        surroundings: &Surroundings<'_>,
+    ) -> Events {
         let Some(mut tick) = Tick::begin(&self.settings, character, input, surroundings) else {
             return Events::default();
         };
@@ -67,7 +72,13 @@ impl Walker {
         surroundings: &Surroundings<'_>,
         max_seconds: f32,
     ) -> Option<Landing> {
-        prediction::predict_landing(character, input, surroundings, max_seconds, |character, input, surroundings| self.step(character, input, surroundings))
+        prediction::predict_landing(
+            character,
+            input,
+            surroundings,
+            max_seconds,
+            |character, input, surroundings| self.step(character, input, surroundings),
+        )
     }
 }
 
@@ -86,7 +97,9 @@ fn check_ground(tick: &mut Tick<'_>) {
         tick.leave_ground();
         return;
     };
-    let along_ground = tick.relative_velocity().reject_from_normalized(old_ground.normal);
+    let along_ground = tick
+        .relative_velocity()
+        .reject_from_normalized(old_ground.normal);
     let horizontal = along_ground.reject_from_normalized(tick.gravity_up());
     let speed = if tick.probe.is_walkable(old_ground.normal) {
         along_ground.length()
