@@ -1,8 +1,10 @@
-//! Worlds from a seed: a [`Chain`] of hollow [`Sphere`]s joined by bridges, and floating [`Islands`].
+//! Procedural world generation from a seed: a [`Chain`] of hollow [`Sphere`]s joined by bridges, and
+//! floating [`Islands`].
 //!
-//! Each is an ordinary [`Scene`](crate::Scene). Every sphere has a frame of its own with its centre
-//! as the origin, so positions are as exact in the thousandth as in the first, and any one can be
-//! made without the others. What goes into a world is data: see [`Rules`].
+//! Each world is an ordinary [`Scene`](crate::Scene). Every sphere has its own coordinate frame, with
+//! its centre as the origin. Positions are therefore as precise in the thousandth sphere as in the
+//! first, and any sphere can be generated without the others. The content of a world is data: see
+//! [`Rules`].
 //!
 //! ```
 //! use anydown::worldgen::{Chain, Rules};
@@ -15,21 +17,26 @@
 //! # Ok::<(), anydown::Invalid>(())
 //! ```
 
+// A seed must give the same world in every release. Changing the order of two random draws, the
+// label of an `Rng::fork`, or the order of floating-point operations changes the worlds.
+
 mod chain;
-mod claims;
-mod dice;
 mod digest;
 mod export;
 mod islands;
-mod manifest;
-mod model;
+mod material;
+mod math;
+mod mesh_builder;
+mod noise;
+mod occupancy;
 mod place;
+mod prefab;
 mod props;
+mod rng;
 mod rules;
+mod scene_builder;
 mod sphere;
 mod theme;
-mod works;
-mod world_folder;
 
 pub use chain::Chain;
 pub use digest::digest;

@@ -1,32 +1,47 @@
-//! What one sphere looks like, and what it is built of.
+//! A theme in the rules: the colours, terrain and structures of one sphere.
 
 use std::collections::BTreeMap;
 
 use glam::Vec3;
 use serde::Deserialize;
 
-use super::dice::{Dice, ease};
-use super::model::Coat;
+use super::material::Material;
+use super::math::smoothstep;
+use super::noise::Noise;
 use crate::formats::scene_file::values::Paint;
 use crate::invalid::{Checked, Invalid, Within, between};
 use crate::scene::check_all;
 
-/// No count of structures may be more than this, nor any density more than ten times this.
-const MOST: f32 = 400.0;
+/// The maximum weight of a theme or a district.
+const MAX_WEIGHT: f32 = 400.0;
+/// The maximum number of rings.
+const MAX_RINGS: f32 = 4.0;
+/// The maximum count of any other kind of structure.
+const MAX_COUNT: f32 = 400.0;
+/// The maximum number of one kind of prop in a square kilometre.
+const MAX_PROP_DENSITY: f32 = 4000.0;
+/// The glow of a lamp, as a multiple of its colour.
+pub(super) const LAMP_GLOW: f32 = 3.0;
+/// The glow of a lit window, as a multiple of its colour.
+const WINDOW_GLOW: f32 = 2.6;
+/// The fraction of a terrace's width at which the slope up to the next terrace starts.
+const TERRACE_SLOPE_START: f32 = 0.3;
+/// The fraction of a terrace's width at which that slope ends.
+const TERRACE_SLOPE_END: f32 = 0.7;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Theme {
     pub(super) name: String,
-    #[serde(default = "super::rules::one")]
+    #[serde(default = "super::rules::default_weight")]
     pub(super) weight: f32,
     pub(super) colors: Colors,
     pub(super) relief: Relief,
     pub(super) core: Core,
-    /// In a sphere of 500 m. Those on or near the shell grow in number with its area.
     #[serde(default)]
     pub(super) counts: Counts,
-    pub(super) district: Vec<District>,
+    #[serde(rename = "district")]
+    pub(super) districts: Vec<DistrictKind>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -44,44 +59,43 @@ pub(super) struct Colors {
     pub(super) sea: Paint,
 }
 
-impl From<Paint> for Coat {
-    fn from(paint: Paint) -> Self {
-        paint.0.into()
-    }
-}
-
 impl Colors {
-    pub(super) fn lamp(&self) -> Coat {
-        Coat::from(self.lamp).shining(3.0)
+    pub(super) fn lit_lamp(&self) -> Material {
+        Material::from(self.lamp).with_glow(LAMP_GLOW)
     }
 
-    pub(super) fn window(&self) -> Coat {
-        Coat::from(self.window).shining(2.6)
+    pub(super) fn lit_window(&self) -> Material {
+        Material::from(self.window).with_glow(WINDOW_GLOW)
     }
 }
 
+/// The shape of the terrain.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Relief {
-    /// Metres from the lowest ground to the highest, and from one hill to the next.
+    /// The height of the highest ground above the lowest, in metres.
     pub(super) height: f32,
+    /// The distance from one hill to the next, in metres.
     pub(super) size: f32,
-    /// From 0 for round hills to 1 for sharp crests.
+    /// The blend from round hills, at 0, to sharp ridges, at 1.
     #[serde(default)]
     pub(super) ridges: f32,
-    /// How many steps the slopes are cut into.
+    /// The number of steps that the slopes are cut into.
     #[serde(default)]
     pub(super) terraces: u8,
-    /// The part of the height that is under the sea, which is solid, and how brightly that shines.
+    /// The sea level, as a fraction of the height. The sea is solid.
     #[serde(default)]
     pub(super) sea: f32,
+    /// The glow of the sea, as a multiple of its colour.
     #[serde(default)]
     pub(super) sea_glow: f32,
 }
 
+/// The structure at the centre of a sphere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Core {
+    /// A sun alone.
     Sun,
     /// A shaft from pole to pole.
     Spindle,
@@ -91,6 +105,7 @@ pub(super) enum Core {
     Crystal,
 }
 
+/// How many of each structure a sphere of the default radius has. Most scale with the sphere's size.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Counts {
@@ -103,20 +118,21 @@ pub(super) struct Counts {
     pub(super) clouds: u16,
 }
 
+/// A kind of district, which is a biome: the colours of its ground, and the props on it.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct District {
+pub(super) struct DistrictKind {
     pub(super) name: String,
-    #[serde(default = "super::rules::one")]
+    #[serde(default = "super::rules::default_weight")]
     pub(super) weight: f32,
-    /// The ground is a patchwork of these.
+    /// The colours of which the ground is a patchwork.
     pub(super) ground: Vec<Paint>,
-    /// How many of each there are in a square kilometre.
+    /// The number of each prop in a square kilometre.
     #[serde(default)]
     pub(super) props: BTreeMap<Prop, f32>,
 }
 
-/// What stands about on the ground.
+/// A kind of scenery that is scattered over the ground. Kinds are scattered in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Prop {
@@ -131,47 +147,37 @@ pub(super) enum Prop {
     Pines,
 }
 
+impl Prop {
+    /// Returns the name that the prop's solids have in a scene.
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Highrise => "highrise",
+            Self::Chimney => "chimney",
+            Self::Dome => "dome",
+            Self::Tank => "tank",
+            Self::House => "house",
+            Self::Crystal => "crystal",
+            Self::Boulder => "boulder",
+            Self::Grove => "grove",
+            Self::Pines => "pines",
+        }
+    }
+
+    pub(super) fn is_building(self) -> bool {
+        matches!(
+            self,
+            Self::Highrise | Self::Chimney | Self::Dome | Self::Tank | Self::House
+        )
+    }
+}
+
 impl Theme {
     pub(super) fn check(&self) -> Checked {
-        between("weight", self.weight, 0.0, MOST)?;
-        let Relief {
-            height,
-            size,
-            ridges,
-            sea,
-            sea_glow,
-            ..
-        } = self.relief;
-        let relief = between("height", height, 0.0, 60.0).and(between("size", size, 40.0, 4000.0));
-        let parts = between("ridges", ridges, 0.0, 1.0).and(between("sea", sea, 0.0, 1.0));
-        relief
-            .and(parts)
-            .and(between("sea_glow", sea_glow, 0.0, 20.0))
-            .within("relief")?;
-        let Counts {
-            rings,
-            spokes,
-            hanging_towers,
-            moons,
-            wreckage,
-            spires,
-            clouds,
-        } = self.counts;
-        between("rings", rings.into(), 0.0, 4.0).within("counts")?;
-        let counts = [
-            ("spokes", spokes),
-            ("hanging_towers", hanging_towers),
-            ("moons", moons),
-            ("wreckage", wreckage),
-            ("spires", spires),
-            ("clouds", clouds),
-        ];
-        counts
-            .into_iter()
-            .try_for_each(|(key, count)| between(key, count.into(), 0.0, MOST))
-            .within("counts")?;
-        check_all("district", &self.district, District::check)?;
-        if self.district.iter().all(|district| district.weight == 0.0) {
+        between("weight", self.weight, 0.0, MAX_WEIGHT)?;
+        self.relief.check().within("relief")?;
+        self.counts.check().within("counts")?;
+        check_all("district", &self.districts, DistrictKind::check)?;
+        if self.districts.iter().all(|district| district.weight == 0.0) {
             return Err(Invalid::new(
                 "district",
                 "the theme has no district",
@@ -182,12 +188,24 @@ impl Theme {
     }
 }
 
-impl District {
+impl Counts {
     fn check(&self) -> Checked {
-        between("weight", self.weight, 0.0, MOST)?;
-        self.props
-            .values()
-            .try_for_each(|&density| between("props", density, 0.0, MOST * 10.0))?;
+        between("rings", self.rings.into(), 0.0, MAX_RINGS)?;
+        between("spokes", self.spokes.into(), 0.0, MAX_COUNT)?;
+        between("hanging_towers", self.hanging_towers.into(), 0.0, MAX_COUNT)?;
+        between("moons", self.moons.into(), 0.0, MAX_COUNT)?;
+        between("wreckage", self.wreckage.into(), 0.0, MAX_COUNT)?;
+        between("spires", self.spires.into(), 0.0, MAX_COUNT)?;
+        between("clouds", self.clouds.into(), 0.0, MAX_COUNT)
+    }
+}
+
+impl DistrictKind {
+    fn check(&self) -> Checked {
+        between("weight", self.weight, 0.0, MAX_WEIGHT)?;
+        for &density in self.props.values() {
+            between("props", density, 0.0, MAX_PROP_DENSITY)?;
+        }
         if self.ground.is_empty() {
             return Err(Invalid::new(
                 "ground",
@@ -200,16 +218,27 @@ impl District {
 }
 
 impl Relief {
-    /// From 0 to 1: the land's height at `point`, before any sea.
-    pub(super) fn rise(&self, dice: &Dice, point: Vec3) -> f32 {
-        let hills = dice.hills(point / self.size);
-        let crest = 1.0 - (hills * 2.0 - 1.0).abs();
-        let rise = hills + (crest * crest - hills) * self.ridges;
-        let steps = f32::from(self.terraces);
-        if steps == 0.0 {
-            rise
-        } else {
-            ((rise * steps).floor() + ease(0.3, 0.7, (rise * steps).fract())) / steps
+    fn check(&self) -> Checked {
+        between("height", self.height, 0.0, 60.0)?;
+        between("size", self.size, 40.0, 4000.0)?;
+        between("ridges", self.ridges, 0.0, 1.0)?;
+        between("sea", self.sea, 0.0, 1.0)?;
+        between("sea_glow", self.sea_glow, 0.0, 20.0)
+    }
+
+    /// Returns the terrain's height at `point`, from 0 to 1, ignoring the sea.
+    ///
+    /// It blends fractal noise with ridged noise, and then cuts the result into terraces.
+    pub(super) fn elevation(&self, noise: &Noise, point: Vec3) -> f32 {
+        let hills = noise.fractal(point / self.size);
+        let ridge = 1.0 - (hills * 2.0 - 1.0).abs();
+        let elevation = hills + (ridge * ridge - hills) * self.ridges;
+        if self.terraces == 0 {
+            return elevation;
         }
+        let terraces = f32::from(self.terraces);
+        let level = elevation * terraces;
+        let slope = smoothstep(TERRACE_SLOPE_START, TERRACE_SLOPE_END, level.fract());
+        (level.floor() + slope) / terraces
     }
 }
