@@ -1,4 +1,4 @@
-//! The record of which files an export wrote, by which it later tells them from the user's own.
+//! The record of which files an export wrote, by which a later export tells them from the user's own.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::formats::{Problem, read_text};
 
+/// The newest version of the manifest that can be read.
 const FORMAT: u32 = 1;
-/// Bytes that are read at a time to work out a file's checksum.
+/// The number of bytes that are read at a time to compute a file's checksum.
 const BUFFER_BYTES: usize = 1 << 16;
 
 /// The generated files of one folder.
@@ -114,11 +115,11 @@ impl Manifest {
         format!("{:#}\n", serde_json::json!(self)).into_bytes()
     }
 
-    /// Where the regular file `name` in `folder` came from. One that cannot be read counts as edited.
+    /// Returns where the regular file `name` in `folder` came from. One that cannot be read counts as edited.
     pub(super) fn origin(&self, folder: &Path, name: &str) -> Origin {
         if !self.files.iter().any(|entry| entry.name == name) {
             Origin::Unknown
-        } else if Entry::of_file(folder, name).is_ok_and(|found| self.files.contains(&found)) {
+        } else if Entry::of_file(folder, name).is_ok_and(|entry| self.files.contains(&entry)) {
             Origin::Generated
         } else {
             Origin::Edited
@@ -126,8 +127,8 @@ impl Manifest {
     }
 }
 
-/// Whether `name` is a file's name alone, which cannot lead out of a folder.
+/// Returns whether `name` is a bare file name, which cannot lead out of a folder.
 pub(super) fn is_file_name(name: &str) -> bool {
     let first = Path::new(name).components().next();
-    matches!(first, Some(Component::Normal(part)) if part == name) && !name.contains('\\')
+    matches!(first, Some(Component::Normal(component)) if component == name) && !name.contains('\\')
 }

@@ -1,4 +1,4 @@
-//! Replaces the generated world in a folder with another, whole or not at all.
+//! Replaces the generated world in a folder with another, atomically.
 //!
 //! 1. New files are appended to a spool: one temporary file with no name, which the system removes
 //!    however the program ends. The folder is not touched.
@@ -31,10 +31,11 @@ pub(super) enum Replace {
 pub(super) struct WorldFolder {
     pub(super) path: PathBuf,
     replace: Replace,
-    old: Manifest,
+    /// The manifest of the world that is in the folder now.
+    old_manifest: Manifest,
     spool: File,
     /// The files in the spool, in order.
-    new: Vec<Entry>,
+    new_files: Vec<Entry>,
 }
 
 impl WorldFolder {
@@ -45,13 +46,13 @@ impl WorldFolder {
             .find(|ancestor| ancestor.exists())
             .unwrap_or(Path::new("."));
         let spool = tempfile::tempfile_in(existing).map_err(|error| unusable(path, &error))?;
-        let old = load_manifest(path, replace)?;
+        let old_manifest = load_manifest(path, replace)?;
         Ok(Self {
             path: path.to_owned(),
             replace,
-            old,
+            old_manifest,
             spool,
-            new: Vec::new(),
+            new_files: Vec::new(),
         })
     }
 
@@ -68,7 +69,7 @@ impl WorldFolder {
         if check_replaceable(&path)?.is_none() || self.replace == Replace::Any {
             return Ok(());
         }
-        let cause = match self.old.origin(&self.path, name) {
+        let cause = match self.old_manifest.origin(&self.path, name) {
             Origin::Generated => return Ok(()),
             Origin::Edited => "this file has changed since it was generated, and would be lost",
             Origin::Unknown => {
@@ -85,7 +86,7 @@ impl WorldFolder {
     /// Adds a file to the new world.
     pub(super) fn add(&mut self, name: &str, content: &[u8]) -> Result<(), Problem> {
         let path = self.path.join(name);
-        if self.new.iter().any(|entry| entry.name == name) {
+        if self.new_files.iter().any(|entry| entry.name == name) {
             return Err(Problem::new(
                 path,
                 "the world already has a file of this name",
@@ -96,7 +97,7 @@ impl WorldFolder {
             .seek(SeekFrom::Start(self.spooled_bytes()))
             .and_then(|_| self.spool.write_all(content))
             .map_err(|error| unwritable(&path, &error))?;
-        self.new.push(Entry::new(name, content));
+        self.new_files.push(Entry::new(name, content));
         Ok(())
     }
 
@@ -106,19 +107,21 @@ impl WorldFolder {
         // Two exports to one folder take turns, on systems where a folder can be locked.
         let _lock = File::open(&self.path).and_then(|folder| folder.lock().map(|()| folder));
         // The folder may have changed while the world was being made.
-        self.old = load_manifest(&self.path, self.replace)?;
-        for entry in &self.new {
+        self.old_manifest = load_manifest(&self.path, self.replace)?;
+        for entry in &self.new_files {
             self.check(&entry.name)?;
         }
 
         let manifest_path = self.path.join(MANIFEST_FILE);
-        let both = Manifest::new([&self.old.files[..], &self.new].concat());
+        let both_worlds = Manifest::new([&self.old_manifest.files[..], &self.new_files].concat());
         let mut transaction = Transaction::new();
         // If the power fails between renames, the next export still knows the files of both worlds.
-        transaction.stage(&manifest_path, |file| file.write_all(&both.to_json()))?;
+        transaction.stage(&manifest_path, |file| {
+            file.write_all(&both_worlds.to_json())
+        })?;
         let mut end = self.spooled_bytes();
         // The last file is taken first and cut off the spool, so that the disk never holds the new world twice.
-        for entry in self.new.iter().rev() {
+        for entry in self.new_files.iter().rev() {
             let start = end - entry.bytes;
             transaction.stage(&self.path.join(&entry.name), |file| {
                 self.spool.seek(SeekFrom::Start(start))?;
@@ -128,7 +131,7 @@ impl WorldFolder {
             end = start;
         }
         transaction.stage(&manifest_path, |file| {
-            file.write_all(&Manifest::new(self.new.clone()).to_json())
+            file.write_all(&Manifest::new(self.new_files.clone()).to_json())
         })?;
         transaction.commit()?;
         self.remove_stale_files();
@@ -136,18 +139,22 @@ impl WorldFolder {
     }
 
     fn spooled_bytes(&self) -> u64 {
-        self.new.iter().map(|entry| entry.bytes).sum()
+        self.new_files.iter().map(|entry| entry.bytes).sum()
     }
 
-    /// A file that the user has edited, linked or made read-only stays.
+    /// Removes the files that only the old world has, except any that the user has edited, replaced
+    /// with a link, or made read-only.
     fn remove_stale_files(&self) {
-        for Entry { name, .. } in &self.old.files {
+        for Entry { name, .. } in &self.old_manifest.files {
             let path = self.path.join(name);
-            let is_stale = !self.new.iter().any(|entry| entry.name == *name);
-            let is_plain = path
+            let is_stale = !self.new_files.iter().any(|entry| entry.name == *name);
+            let is_writable_file = path
                 .symlink_metadata()
-                .is_ok_and(|found| found.is_file() && !found.permissions().readonly());
-            if is_stale && is_plain && self.old.origin(&self.path, name) == Origin::Generated {
+                .is_ok_and(|metadata| metadata.is_file() && !metadata.permissions().readonly());
+            if is_stale
+                && is_writable_file
+                && self.old_manifest.origin(&self.path, name) == Origin::Generated
+            {
                 // The new world is complete whether or not this works.
                 _ = fs::remove_file(path);
             }

@@ -36,7 +36,8 @@ pub(super) fn model_island(
     let total_bands = bands * 2 + RIM_BANDS;
     let sides = (radius * SIDES_PER_METRE) as usize;
     let vertex = |ring: usize, side: usize| {
-        let on_disc = |ring: usize| polygon_vertex(side, sides, radius * ring as f32 / bands as f32, 0.0);
+        let on_disc =
+            |ring: usize| polygon_vertex(side, sides, radius * ring as f32 / bands as f32, 0.0);
         if ring <= bands {
             let point = on_disc(ring);
             point.with_y(terrain.underside_height(index, point))

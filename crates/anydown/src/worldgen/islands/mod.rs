@@ -135,7 +135,9 @@ fn add_spawn(terrain: &mut IslandTerrain, builder: &mut SceneBuilder<'_>) {
         radius: FLAT_RADIUS,
         blend: PAD_BLEND,
     });
-    builder.occupancy.reserve(Capsule::sphere(ground.position, CLEAR_RADIUS));
+    builder
+        .occupancy
+        .reserve(Capsule::sphere(ground.position, CLEAR_RADIUS));
     let position = ground.position + ground.up * GROUND_GAP;
     let facing = pose.rotation * Vec3::NEG_Z;
     builder.scene.spawns.push(Spawn::new(position, facing));
@@ -148,7 +150,9 @@ fn add_gravity(island: Island, builder: &mut SceneBuilder<'_>) {
         rounding: RIM_RADIUS,
     };
     let pose = island.pose.then(&Pose::at(Vec3::NEG_Y * RIM_RADIUS));
-    let source = builder.new_source("island", disc, GRAVITY_FADE).placed(pose);
+    let source = builder
+        .new_source("island", disc, GRAVITY_FADE)
+        .placed(pose);
     builder.scene.sources.push(source);
 }
 
@@ -194,7 +198,9 @@ fn scatter_clouds(terrain: &IslandTerrain, builder: &mut SceneBuilder<'_>, rng: 
         let radius = cloud.bounding_radius;
         for _ in 0..MAX_ATTEMPTS {
             if let Some(position) = terrain.sample_air(radius, 0.0, rng)
-                && builder.occupancy.try_reserve(Capsule::sphere(position, radius))
+                && builder
+                    .occupancy
+                    .try_reserve(Capsule::sphere(position, radius))
             {
                 let rotation = rng.rotation_with_up(Vec3::Y);
                 builder.instantiate(cloud, Pose { position, rotation });

@@ -68,7 +68,9 @@ impl IslandTerrain {
         let Island { pose, radius } = self.islands[index];
         let from_center = local.xz().length();
         let inland = smoothstep(radius, radius * INLAND_FRACTION, from_center);
-        let elevation = self.relief.elevation(&self.noise, pose.to_world(local.with_y(0.0)));
+        let elevation = self
+            .relief
+            .elevation(&self.noise, pose.to_world(local.with_y(0.0)));
         let mut height = elevation * inland * radius * HILL_HEIGHT;
         // The result is a running weighted mean of the terrain and the pads. No pad moves the rim.
         let rim_fade = smoothstep(radius, radius - RING_SPACING, from_center);
@@ -86,7 +88,9 @@ impl IslandTerrain {
     pub(super) fn underside_height(&self, index: usize, local: Vec3) -> f32 {
         let Island { pose, radius } = self.islands[index];
         let inward = 1.0 - local.xz().length() / radius;
-        let bumps = self.noise.fractal(pose.to_world(local) / UNDERSIDE_BUMP_SIZE);
+        let bumps = self
+            .noise
+            .fractal(pose.to_world(local) / UNDERSIDE_BUMP_SIZE);
         -RIM_RADIUS * 2.0 - inward * radius * UNDERSIDE_DEPTH * (0.7 + 0.3 * bumps)
     }
 

@@ -1,137 +1,218 @@
-//! Which rooms a place has, and what stands between them.
+//! Generates a place's floor plan: which cells of its grid are rooms, and which panels enclose them.
+//!
+//! 1. The required rooms are read from the rules. Each optional room is kept by chance, if it touches
+//!    another room.
+//! 2. Randomized Kruskal's algorithm joins the rooms in a spanning tree, with doors preferred to
+//!    hatches. Some extra doors add loops.
+//! 3. The outside is closed with panels, leaving an entrance on each of the six sides.
 
 use std::collections::BTreeMap;
 
-use glam::IVec3;
+use glam::{IVec3, Vec3};
 
-use super::Kind;
-use crate::worldgen::dice::Dice;
+use super::kind::{EMPTY, HEART, MAX_PLAN_SIZE, OPTIONAL_ROOM, PlaceKind, ROOM};
+use crate::space::Aabb;
+use crate::worldgen::math::Y_AXIS;
+use crate::worldgen::rng::Rng;
 
-/// The chance of a door between two rooms that are joined some other way.
-const SPARE_DOOR: f32 = 0.45;
+/// The chance that an optional room is kept.
+const OPTIONAL_ROOM_CHANCE: f32 = 0.55;
+/// The chance of a door between two rooms that are already connected.
+const EXTRA_DOOR_CHANCE: f32 = 0.45;
 
+/// The coordinates of a cell in the grid. Y is the floor number.
 pub(super) type Cell = [i32; 3];
 
-/// The face of a cell that looks along an axis. It is the far face of the cell before.
-pub(super) type Side = (Cell, usize);
+/// Returns the cell that is `steps` cells from `cell` along `axis`.
+pub(super) fn neighbor(cell: Cell, axis: usize, steps: i32) -> Cell {
+    (IVec3::from(cell) + IVec3::AXES[axis] * steps).to_array()
+}
 
+/// The face on the negative side of `cell` along `axis`, which it shares with the cell behind it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Face {
+    pub(super) cell: Cell,
+    pub(super) axis: usize,
+}
+
+impl Face {
+    /// Returns whether the face is a floor or a ceiling, rather than a wall.
+    pub(super) fn is_horizontal(self) -> bool {
+        self.axis == Y_AXIS
+    }
+
+    /// Returns the cell on the negative side of the face.
+    pub(super) fn back_cell(self) -> Cell {
+        neighbor(self.cell, self.axis, -1)
+    }
+}
+
+/// The wall or floor that fills a face.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Panel {
     Closed,
-    /// With a door, or in a floor, a hatch.
+    /// A wall with a door, or a floor with a hatch.
     Open,
 }
 
-pub(super) struct Plan {
-    /// Each room's mark.
-    pub(super) cells: BTreeMap<Cell, char>,
-    pub(super) panels: BTreeMap<Side, Panel>,
-    /// The open panels that nothing else of the place stands in front of, each with the way out.
-    pub(super) ways_in: Vec<(Side, i32)>,
-    /// The middle of the plan's rooms, in cells.
-    pub(super) middle: glam::Vec3,
+/// An open outer panel with no room in front of it.
+#[derive(Clone, Copy)]
+pub(super) struct Entrance {
+    pub(super) face: Face,
+    /// The direction out of the place along the face's axis: 1 or -1.
+    pub(super) outward: i32,
 }
 
-pub(super) fn step(cell: Cell, axis: usize, by: i32) -> Cell {
-    (IVec3::from(cell) + IVec3::AXES[axis] * by).to_array()
+pub(super) struct FloorPlan {
+    /// The symbol of each cell that is a room.
+    pub(super) rooms: BTreeMap<Cell, char>,
+    pub(super) panels: BTreeMap<Face, Panel>,
+    pub(super) entrances: Vec<Entrance>,
+    /// The origin of the place, in cells: the horizontal centre of the plan, on the first floor.
+    pub(super) origin: Vec3,
 }
 
-impl Plan {
-    pub(super) fn new(kind: &Kind, dice: &mut Dice) -> Self {
-        let rows = (0..)
-            .zip(&kind.floors)
-            .flat_map(|(y, floor)| (0..).zip(floor).map(move |(z, row)| (y, z, row)));
-        let marks = rows.flat_map(|(y, z, row)| {
-            (0..)
-                .zip(row.chars())
-                .map(move |(x, mark)| ([x, y, z], mark))
-        });
-        let marks = Vec::from_iter(marks.filter(|(_, mark)| !". ".contains(*mark)));
-        let corners = marks.iter().map(|&(cell, _)| IVec3::from(cell).as_vec3());
-        let middle = (crate::space::Aabb::around(corners).center() + 0.5).with_y(0.0);
-        let mut cells = BTreeMap::from_iter(marks.iter().copied().filter(|&(_, mark)| mark != '?'));
-        for &(cell, _) in marks.iter().filter(|&&(_, mark)| mark == '?') {
-            let is_held = (0..3).any(|axis| {
-                [-1, 1]
-                    .iter()
-                    .any(|&by| cells.contains_key(&step(cell, axis, by)))
-            });
-            if dice.chance(0.55) && is_held {
-                cells.insert(cell, '#');
+impl FloorPlan {
+    pub(super) fn generate(kind: &PlaceKind, rng: &mut Rng) -> Self {
+        let symbols = read_symbols(kind);
+        let corners = symbols.iter().map(|&(cell, _)| IVec3::from(cell).as_vec3());
+        let mut plan = Self {
+            rooms: BTreeMap::new(),
+            panels: BTreeMap::new(),
+            entrances: Vec::new(),
+            origin: (Aabb::around(corners).center() + 0.5).with_y(0.0),
+        };
+        plan.add_rooms(&symbols, rng);
+        plan.connect_rooms(rng);
+        for axis in 0..3 {
+            for outward in [-1, 1] {
+                plan.close_side(axis, outward, kind, rng);
             }
         }
-        let mut plan = Self {
-            cells,
-            panels: BTreeMap::new(),
-            ways_in: Vec::new(),
-            middle,
-        };
-        plan.join_rooms(dice);
-        plan.close_outside(kind, dice);
         plan
     }
 
-    /// Every room can be reached from every other. Doors are tried before stairs.
-    fn join_rooms(&mut self, dice: &mut Dice) {
-        let sides = self
-            .cells
-            .keys()
-            .flat_map(|&cell| (0..3).map(move |axis| (cell, axis)));
-        let mut inner = Vec::from_iter(
-            sides.filter(|&(cell, axis)| self.cells.contains_key(&step(cell, axis, -1))),
-        );
-        let is_hall = |&(cell, axis): &Side| {
-            self.cells[&cell] != '#' && self.cells[&cell] == self.cells[&step(cell, axis, -1)]
-        };
-        dice.shuffle(&mut inner);
-        inner.sort_by_key(|side| (!is_hall(side), side.1 == 1));
-        let mut group = BTreeMap::from_iter(self.cells.keys().copied().zip(0..));
-        for side @ (cell, axis) in inner {
-            let (a, b): (usize, usize) = (group[&cell], group[&step(cell, axis, -1)]);
-            group
-                .values_mut()
-                .filter(|of| **of == a)
-                .for_each(|of| *of = b);
-            if !is_hall(&side) {
-                let is_open = a != b || (axis != 1 && dice.chance(SPARE_DOOR));
-                self.panels
-                    .insert(side, if is_open { Panel::Open } else { Panel::Closed });
-            }
-        }
-    }
-
-    /// Each of the six sides has a way in, as low down as it can be.
-    fn close_outside(&mut self, kind: &Kind, dice: &mut Dice) {
-        for (axis, out) in (0..3).flat_map(|axis| [(axis, -1), (axis, 1)]) {
-            let is_clear = |cell: Cell, far: i32| {
-                (1..=far).all(|by| !self.cells.contains_key(&step(cell, axis, out * by)))
-            };
-            let mut outer =
-                Vec::from_iter(self.cells.keys().copied().filter(|&cell| is_clear(cell, 1)));
-            dice.shuffle(&mut outer);
-            outer.sort_by_key(|&cell| {
-                (
-                    !is_clear(cell, 16),
-                    self.cells[&cell] == 'H',
-                    if axis == 1 { 0 } else { cell[1] },
-                )
-            });
-            for (rank, &cell) in outer.iter().enumerate() {
-                let side = (step(cell, axis, out.max(0)), axis);
-                let is_spared = rank == 0 || self.cells[&cell] == 'H' || (axis, out) == (1, -1);
-                if dice.chance(kind.ruin) && !is_spared {
-                    continue;
-                }
-                let is_open = rank == 0 || (dice.chance(kind.openings) && self.cells[&cell] != 'H');
-                self.panels
-                    .insert(side, if is_open { Panel::Open } else { Panel::Closed });
-                self.ways_in
-                    .extend((is_open && is_clear(cell, 16)).then_some((side, out)));
-            }
-        }
+    pub(super) fn has_room(&self, cell: Cell) -> bool {
+        self.rooms.contains_key(&cell)
     }
 
     pub(super) fn has_floor(&self, cell: Cell) -> bool {
-        self.panels.contains_key(&(cell, 1))
+        self.panels.contains_key(&Face { cell, axis: Y_AXIS })
     }
+
+    fn add_rooms(&mut self, symbols: &[(Cell, char)], rng: &mut Rng) {
+        let required = symbols
+            .iter()
+            .filter(|(_, symbol)| *symbol != OPTIONAL_ROOM);
+        self.rooms.extend(required.copied());
+        for &(cell, symbol) in symbols {
+            if symbol == OPTIONAL_ROOM
+                && rng.chance(OPTIONAL_ROOM_CHANCE)
+                && self.touches_room(cell)
+            {
+                self.rooms.insert(cell, ROOM);
+            }
+        }
+    }
+
+    fn touches_room(&self, cell: Cell) -> bool {
+        (0..3).any(|axis| {
+            self.has_room(neighbor(cell, axis, -1)) || self.has_room(neighbor(cell, axis, 1))
+        })
+    }
+
+    /// Returns whether the rooms on both sides of `face` are one hall, and so have no panel between them.
+    fn is_inside_hall(&self, face: Face) -> bool {
+        let symbol = self.rooms[&face.cell];
+        symbol != ROOM && symbol == self.rooms[&face.back_cell()]
+    }
+
+    /// Adds the panels between rooms, with enough open that every room can be reached from every other.
+    fn connect_rooms(&mut self, rng: &mut Rng) {
+        let mut inner_faces: Vec<Face> = self
+            .rooms
+            .keys()
+            .flat_map(|&cell| (0..3).map(move |axis| Face { cell, axis }))
+            .filter(|face| self.has_room(face.back_cell()))
+            .collect();
+        rng.shuffle(&mut inner_faces);
+        // Halls are joined first, then walls, and then floors.
+        inner_faces.sort_by_key(|&face| (!self.is_inside_hall(face), face.is_horizontal()));
+        // Rooms that are already connected have the same component number.
+        let mut components: BTreeMap<Cell, usize> = self.rooms.keys().copied().zip(0..).collect();
+        for face in inner_faces {
+            let front = components[&face.cell];
+            let back = components[&face.back_cell()];
+            for component in components.values_mut() {
+                if *component == front {
+                    *component = back;
+                }
+            }
+            if !self.is_inside_hall(face) {
+                let is_open =
+                    front != back || (!face.is_horizontal() && rng.chance(EXTRA_DOOR_CHANCE));
+                self.add_panel(face, is_open);
+            }
+        }
+    }
+
+    /// Adds the outer panels that face `outward` along `axis`. At least one is an entrance.
+    fn close_side(&mut self, axis: usize, outward: i32, kind: &PlaceKind, rng: &mut Rng) {
+        let mut outer_rooms: Vec<Cell> = self
+            .rooms
+            .keys()
+            .copied()
+            .filter(|&cell| !self.has_room(neighbor(cell, axis, outward)))
+            .collect();
+        rng.shuffle(&mut outer_rooms);
+        // The first room gets the main entrance. It is best unobstructed, outside the heart, and low.
+        outer_rooms.sort_by_key(|&cell| {
+            let is_obstructed = self.is_obstructed(cell, axis, outward);
+            let floor = if axis == Y_AXIS { 0 } else { cell[Y_AXIS] };
+            (is_obstructed, self.rooms[&cell] == HEART, floor)
+        });
+        let is_underside = axis == Y_AXIS && outward < 0;
+        for (rank, &cell) in outer_rooms.iter().enumerate() {
+            let is_main_entrance = rank == 0;
+            let is_heart = self.rooms[&cell] == HEART;
+            let is_essential = is_main_entrance || is_heart || is_underside;
+            if rng.chance(kind.ruin_chance) && !is_essential {
+                continue;
+            }
+            let face = Face {
+                cell: neighbor(cell, axis, outward.max(0)),
+                axis,
+            };
+            let is_open = is_main_entrance || (rng.chance(kind.opening_chance) && !is_heart);
+            self.add_panel(face, is_open);
+            if is_open && !self.is_obstructed(cell, axis, outward) {
+                self.entrances.push(Entrance { face, outward });
+            }
+        }
+    }
+
+    /// Returns whether there is a room at any distance from `cell`, going `outward` along `axis`.
+    fn is_obstructed(&self, cell: Cell, axis: usize, outward: i32) -> bool {
+        (1..=MAX_PLAN_SIZE as i32).any(|steps| self.has_room(neighbor(cell, axis, outward * steps)))
+    }
+
+    fn add_panel(&mut self, face: Face, is_open: bool) {
+        let panel = if is_open { Panel::Open } else { Panel::Closed };
+        self.panels.insert(face, panel);
+    }
+}
+
+/// Returns each cell of the rules' plan that is not empty, with its symbol, in reading order.
+fn read_symbols(kind: &PlaceKind) -> Vec<(Cell, char)> {
+    let mut symbols = Vec::new();
+    for (y, floor) in (0..).zip(&kind.floors) {
+        for (z, row) in (0..).zip(floor) {
+            for (x, symbol) in (0..).zip(row.chars()) {
+                if !EMPTY.contains(&symbol) {
+                    symbols.push(([x, y, z], symbol));
+                }
+            }
+        }
+    }
+    symbols
 }

@@ -62,13 +62,28 @@ pub(super) fn highrise(palette: &Palette<'_>, height_scale: f32, rng: &mut Rng) 
     let half_size = Vec2::new(rng.range(7.0, 12.0), rng.range(7.0, 11.0));
     let height = 22.0 + rng.range(8.0, 85.0) * height_scale;
     let sections = [
-        Section { width: 1.0, base: 0.0 },
-        Section { width: rng.range(0.7, 0.85), base: rng.range(0.4, 0.6) },
-        Section { width: 0.5, base: rng.range(0.75, 0.88) },
-        Section { width: 0.0, base: 1.0 },
+        Section {
+            width: 1.0,
+            base: 0.0,
+        },
+        Section {
+            width: rng.range(0.7, 0.85),
+            base: rng.range(0.4, 0.6),
+        },
+        Section {
+            width: 0.5,
+            base: rng.range(0.75, 0.88),
+        },
+        Section {
+            width: 0.0,
+            base: 1.0,
+        },
     ];
     let mut prefab = PrefabBuilder::default();
-    let mut profile = vec![[0.0, -FOUNDATION_DEPTH], [UNIT_BOX_RADIUS, -FOUNDATION_DEPTH]];
+    let mut profile = vec![
+        [0.0, -FOUNDATION_DEPTH],
+        [UNIT_BOX_RADIUS, -FOUNDATION_DEPTH],
+    ];
     for (section, next) in sections.iter().zip(&sections[1..]) {
         let bottom = section.base * height;
         let top = next.base * height;
@@ -84,10 +99,16 @@ pub(super) fn highrise(palette: &Palette<'_>, height_scale: f32, rng: &mut Rng) 
         facade.add_windows(&mut prefab.near_lod, NEAR_WINDOW_PITCH, colors, rng);
         facade.add_windows(&mut prefab.far_lod, FAR_WINDOW_PITCH, colors, rng);
     }
-    let cornice = if rng.chance(0.5) { colors.lit_lamp() } else { palette.frame };
+    let cornice = if rng.chance(0.5) {
+        colors.lit_lamp()
+    } else {
+        palette.frame
+    };
     let materials = [colors.roof.into(), palette.wall, cornice];
     let material = |band: usize, _| materials[band % materials.len()];
-    prefab.body.scaled_lathe(Pose::IDENTITY, half_size, 4, &profile, material);
+    prefab
+        .body
+        .scaled_lathe(Pose::IDENTITY, half_size, 4, &profile, material);
     let beacon = [Vec3::Y * height, Vec3::Y * (height + BEACON_HEIGHT)];
     prefab.trim.beam(beacon, [0.5, 0.1], 4, colors.lit_lamp());
     prefab
@@ -109,7 +130,9 @@ pub(super) fn chimney(palette: &Palette<'_>, height_scale: f32, rng: &mut Rng) -
     let radius = rng.range(3.0, 5.0);
     let height = 20.0 + rng.range(15.0, 60.0) * height_scale;
     let profile = PROFILE.map(|[x, y]| [x * radius, y * height]);
-    let Palette { wall, roof, frame, .. } = *palette;
+    let Palette {
+        wall, roof, frame, ..
+    } = *palette;
     let lamp = palette.theme.lit_lamp();
     let materials = [frame, frame, wall, roof, wall, lamp, frame, lamp];
     round_building(8, &profile, &materials)
@@ -132,7 +155,9 @@ pub(super) fn dome(palette: &Palette<'_>, rng: &mut Rng) -> PrefabBuilder {
         profile.push([point.x.max(0.0), WALL_HEIGHT + point.y * CAP_FLATTENING]);
     }
     profile.push([0.0, WALL_HEIGHT + radius * CAP_FLATTENING]);
-    let Palette { wall, roof, frame, .. } = *palette;
+    let Palette {
+        wall, roof, frame, ..
+    } = *palette;
     let window = palette.theme.lit_window();
     let materials = [frame, window, wall, wall.shade(1.1), wall, roof];
     round_building(12, &profile, &materials)
@@ -148,7 +173,9 @@ pub(super) fn tank(palette: &Palette<'_>, rng: &mut Rng) -> PrefabBuilder {
         [radius * 0.5, height + 2.0],
         [0.0, height + 2.0],
     ];
-    let Palette { wall, roof, frame, .. } = *palette;
+    let Palette {
+        wall, roof, frame, ..
+    } = *palette;
     let materials = [wall, palette.theme.lit_lamp(), wall, roof, frame];
     round_building(10, &profile, &materials)
 }
@@ -173,8 +200,15 @@ pub(super) fn house(palette: &Palette<'_>, rng: &mut Rng) -> PrefabBuilder {
     ];
     let materials = [palette.wall, palette.wall, palette.roof, palette.roof];
     let mut prefab = PrefabBuilder::default();
-    prefab.body.scaled_lathe(Pose::IDENTITY, half_size, 4, &profile, |band, _| materials[band]);
-    let facade = Facade { half_size, heights: SILL_HEIGHT..wall_height };
+    prefab
+        .body
+        .scaled_lathe(Pose::IDENTITY, half_size, 4, &profile, |band, _| {
+            materials[band]
+        });
+    let facade = Facade {
+        half_size,
+        heights: SILL_HEIGHT..wall_height,
+    };
     facade.add_windows(&mut prefab.trim, WINDOW_PITCH, palette.theme, rng);
     prefab
 }
@@ -209,8 +243,15 @@ pub(in crate::worldgen) fn hanging_tower(colors: &Colors, scale: f32, rng: &mut 
     ];
     let mut prefab = PrefabBuilder::default();
     let lathe_scale = half_size * UNIT_BOX_RADIUS;
-    prefab.body.scaled_lathe(Pose::IDENTITY, lathe_scale, 4, &profile, |band, _| materials[band]);
-    let facade = Facade { half_size, heights: neck_length + 1.0..wall_top };
+    prefab
+        .body
+        .scaled_lathe(Pose::IDENTITY, lathe_scale, 4, &profile, |band, _| {
+            materials[band]
+        });
+    let facade = Facade {
+        half_size,
+        heights: neck_length + 1.0..wall_top,
+    };
     facade.add_windows(&mut prefab.near_lod, NEAR_WINDOW_PITCH, colors, rng);
     facade.add_windows(&mut prefab.far_lod, FAR_WINDOW_PITCH, colors, rng);
     prefab.build_panelled("hanging tower")
@@ -223,7 +264,9 @@ fn round_building(sides: usize, profile: &[[f32; 2]], materials: &[Material]) ->
     let whole_profile = [&foundation[..], profile].concat();
     let material = |band: usize, _| materials[band.saturating_sub(1)];
     let mut prefab = PrefabBuilder::default();
-    prefab.body.lathe(Pose::IDENTITY, sides, &whole_profile, material);
+    prefab
+        .body
+        .lathe(Pose::IDENTITY, sides, &whole_profile, material);
     prefab
 }
 

@@ -84,7 +84,9 @@ pub(super) fn tree_cluster(kind: TreeKind, colors: &Colors, rng: &mut Rng) -> Pr
             rotation: rng.rotation_with_up(Vec3::Y),
         };
         let lod = add_tree(&mut prefab.near_lod, pose, kind, colors, rng);
-        prefab.far_lod.lathe(pose, 4, &lod.profile, |_, _| lod.material);
+        prefab
+            .far_lod
+            .lathe(pose, 4, &lod.profile, |_, _| lod.material);
     }
     prefab
 }

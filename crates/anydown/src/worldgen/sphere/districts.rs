@@ -1,184 +1,162 @@
-//! The shell's districts: their ground, what stands on it, and the roads between places.
+//! Divides the shell into districts, which are the cells of a spherical Voronoi diagram.
+//!
+//! 1. The centres are chosen by Mitchell's best-candidate sampling, which makes the cells similar in size.
+//! 2. Each kind of district is used once, and the remaining districts draw their kinds by weight.
+//! 3. Once the shell is meshed, each district's props are scattered over it by rejection sampling.
 
 use glam::Vec3;
 
-use super::Setting;
-use super::land::Land;
-use crate::shape::Shape;
+use super::SphereParams;
+use super::shell::ShellSurface;
 use crate::space::Pose;
-use crate::worldgen::claims::Claim;
-use crate::worldgen::dice::Dice;
-use crate::worldgen::model::Coat;
-use crate::worldgen::place::Country;
-use crate::worldgen::props::Catalogue;
-use crate::worldgen::theme::District;
-use crate::worldgen::works::{Sketch, Thing, Works};
+use crate::worldgen::material::Material;
+use crate::worldgen::math::unit_circle;
+use crate::worldgen::noise::Noise;
+use crate::worldgen::place::{GroundPoint, Terrain};
+use crate::worldgen::props::PropLibrary;
+use crate::worldgen::rng::Rng;
+use crate::worldgen::scene_builder::SceneBuilder;
+use crate::worldgen::theme::{DistrictKind, Prop};
 
-/// Districts in a sphere of the usual size.
-const COUNT: u16 = 24;
-/// Metres across a field of one colour.
-const FIELD: f32 = 46.0;
-/// Half a road's width, and the length of each piece of it, in metres.
-const ROAD: [f32; 2] = [3.0, 4.0];
+/// The number of districts in a sphere of the default radius.
+const DEFAULT_COUNT: u16 = 24;
+/// How many candidates are drawn for each district's centre.
+const CENTER_CANDIDATES: usize = 4;
+/// The width of a patch of one ground colour, in metres.
+const PATCH_WIDTH: f32 = 46.0;
+/// The length of a patch of one ground colour, in metres.
+const PATCH_LENGTH: f32 = PATCH_WIDTH * 1.5;
+/// How many positions are tried for a prop before it is left out.
+const MAX_PROP_ATTEMPTS: usize = 6;
+/// The radius over which a district's props are scattered, in sphere radii, times the square root of
+/// the number of districts. A value of 2 would give a disc with the area of an average district.
+const SCATTER_RADIUS: f32 = 2.6;
+/// The fraction of that radius over which buildings are scattered.
+const BUILDING_RADIUS_FRACTION: f32 = 0.8;
+
+struct District<'a> {
+    /// The unit vector from the sphere's centre to the district's.
+    center: Vec3,
+    kind: &'a DistrictKind,
+}
 
 pub(super) struct Districts<'a> {
-    /// The unit vector to the middle of each.
-    all: Vec<(Vec3, &'a District)>,
-    dice: Dice,
-    scale: f32,
+    districts: Vec<District<'a>>,
+    rng: Rng,
+    /// Shortens the tall buildings of a small sphere.
+    height_scale: f32,
 }
 
 impl<'a> Districts<'a> {
-    pub(super) fn new(setting: &Setting<'a>) -> Self {
-        let (kinds, mut dice) = (&setting.theme.district, setting.dice.fork("districts", 0));
-        let (used, mut all) = (
-            Vec::from_iter(kinds.iter().filter(|kind| kind.weight > 0.0)),
-            Vec::new(),
-        );
-        for index in 0..setting.many(COUNT).max(used.len()) {
-            // The best of a few keeps them about the same size.
-            let crowding = |way: Vec3| {
-                all.iter()
-                    .map(|&(other, _): &(Vec3, _)| other.dot(way))
+    pub(super) fn new(params: &SphereParams<'a>) -> Self {
+        let mut rng = params.rng.fork("districts", 0);
+        let kinds: Vec<_> = params
+            .theme
+            .districts
+            .iter()
+            .filter(|kind| kind.weight > 0.0)
+            .collect();
+        let mut districts: Vec<District<'a>> = Vec::new();
+        for index in 0..params.scale_by_area(DEFAULT_COUNT).max(kinds.len()) {
+            // This is the cosine of the angle to the nearest district so far.
+            let crowding = |candidate: Vec3| {
+                districts
+                    .iter()
+                    .map(|district| district.center.dot(candidate))
                     .fold(-1.0, f32::max)
             };
-            let way = (0..4)
-                .map(|_| dice.direction())
-                .min_by(|a, b| crowding(*a).total_cmp(&crowding(*b)))
+            let center = (0..CENTER_CANDIDATES)
+                .map(|_| rng.unit_vector())
+                .min_by(|&a, &b| crowding(a).total_cmp(&crowding(b)))
                 .unwrap_or(Vec3::Y);
-            let any = dice
-                .weighted(used.iter().map(|kind| kind.weight))
+            let random_kind = rng
+                .weighted_index(kinds.iter().map(|kind| kind.weight))
                 .unwrap_or(0);
-            all.push((way, used[if index < used.len() { index } else { any }]));
+            let kind = kinds.get(index).copied().unwrap_or(kinds[random_kind]);
+            districts.push(District { center, kind });
         }
         Self {
-            all,
-            dice,
-            scale: setting.scale(),
+            districts,
+            rng,
+            height_scale: params.scale().min(1.0),
         }
     }
 
+    /// Returns the index of the district that holds `point`.
     fn index_at(&self, point: Vec3) -> usize {
-        let nearness = |index: usize| self.all[index].0.dot(point);
-        (0..self.all.len())
-            .max_by(|&a, &b| nearness(a).total_cmp(&nearness(b)))
+        let closeness = |index: usize| self.districts[index].center.dot(point);
+        (0..self.districts.len())
+            .max_by(|&a, &b| closeness(a).total_cmp(&closeness(b)))
             .unwrap_or(0)
     }
 
-    pub(super) fn coat(&self, point: Vec3) -> Coat {
-        let (way, district) = self.all[self.index_at(point)];
-        let (u, v) = way.any_orthonormal_pair();
-        let field = [
-            point.dot(u) / FIELD,
-            point.dot(v) / (FIELD * 1.5),
-            way.x * 1e3,
-        ]
-        .map(|along| along.floor() as i32);
-        district.ground[(self.dice.at(field) * district.ground.len() as f32) as usize].into()
+    /// Returns the colour of the ground at `point`. Each district is a patchwork of rectangles.
+    pub(super) fn ground_material(&self, point: Vec3) -> Material {
+        let District { center, kind } = self.districts[self.index_at(point)];
+        let (u, v) = center.any_orthonormal_pair();
+        // The third coordinate gives each district a pattern of its own.
+        let patch = [
+            point.dot(u) / PATCH_WIDTH,
+            point.dot(v) / PATCH_LENGTH,
+            center.x * 1e3,
+        ];
+        let choice = Noise::new(&self.rng).hash(patch.map(|coordinate| coordinate.floor() as i32));
+        kind.ground[(choice * kind.ground.len() as f32) as usize].into()
     }
 
-    pub(super) fn furnish(&self, land: &Land<'_>, shell: &Thing, works: &mut Works<'_>) {
-        let Some(Shape::Mesh(shell)) = shell.body() else {
-            return;
-        };
-        let ground = |way: Vec3| {
-            let guess = land.ground(way.normalize());
-            guess - shell.nearest(guess).1
-        };
-        roads(land, ground, works);
-        let mut dice = self.dice.fork("props", 0);
-        let catalogue = Catalogue::new(works.theme, self.scale.min(1.0), &mut dice);
-        let (area, spread) = (
-            land.area() / self.all.len() as f32,
-            2.6 / (self.all.len() as f32).sqrt(),
-        );
-        for (index, &(middle, district)) in self.all.iter().enumerate() {
-            works.mark(
-                "district",
-                &district.name,
-                Pose {
-                    position: ground(middle),
-                    rotation: dice.upright(-middle),
-                },
-            );
-            let (u, v) = middle.any_orthonormal_pair();
-            for (&prop, &density) in &district.props {
-                for _ in 0..(density * area + dice.unit()) as usize {
-                    (0..6).any(|_| {
-                        // Buildings crowd toward the middle, which gives a district a skyline.
-                        let out = if prop.is_built() {
-                            dice.unit() * 0.8
-                        } else {
-                            dice.unit().sqrt()
-                        };
-                        let flat = crate::worldgen::dice::round(dice.unit()) * out * spread;
-                        let way = (middle + u * flat.x + v * flat.y).normalize();
-                        self.index_at(way) == index
-                            && !land.is_sea(way)
-                            && catalogue.plant(prop, (ground(way), -way), u, works, &mut dice)
-                    });
+    /// Adds each district's marker, and scatters its props.
+    pub(super) fn populate(&self, surface: &ShellSurface<'_>, builder: &mut SceneBuilder<'_>) {
+        let mut rng = self.rng.fork("props", 0);
+        let library = PropLibrary::new(builder.theme, self.height_scale, &mut rng);
+        let area_km2 = surface.terrain.area_km2() / self.districts.len() as f32;
+        for (index, &District { center, kind }) in self.districts.iter().enumerate() {
+            let marker_pose = Pose {
+                position: surface.ground(center),
+                rotation: rng.rotation_with_up(-center),
+            };
+            builder.add_marker("district", &kind.name, marker_pose);
+            let (street_direction, _) = center.any_orthonormal_pair();
+            for (&prop, &density) in &kind.props {
+                // The random term rounds the count up or down without bias.
+                let count = (density * area_km2 + rng.next_f32()) as usize;
+                for _ in 0..count {
+                    for _ in 0..MAX_PROP_ATTEMPTS {
+                        if let Some(ground) = self.sample_ground(index, prop, surface, &mut rng)
+                            && library.try_place(prop, ground, street_direction, builder, &mut rng)
+                        {
+                            break;
+                        }
+                    }
                 }
             }
         }
     }
-}
 
-/// From each pad to the nearest one or two that were made before it.
-fn roads(land: &Land<'_>, ground: impl Fn(Vec3) -> Vec3, works: &mut Works<'_>) {
-    let (colors, mut sketch) = (works.theme.colors, Sketch::default());
-    let (paving, line) = (
-        Coat::from(colors.frame).toward(colors.wall.into(), 0.12),
-        colors.window().shining(2.0),
-    );
-    for (index, from) in land.pads.iter().enumerate() {
-        let (start, mut others) = (from.pose.position, Vec::from_iter(&land.pads[..index]));
-        others.sort_by(|a, b| {
-            a.pose
-                .position
-                .distance(start)
-                .total_cmp(&b.pose.position.distance(start))
-        });
-        for to in others.into_iter().take(1 + index % 2) {
-            let Some(side) = start.cross(to.pose.position).try_normalize() else {
-                continue;
-            };
-            let (ahead, angle) = (
-                side.cross(start),
-                crate::space::turn::angle(start, to.pose.position),
-            );
-            let along = |metres: f32| {
-                let turn =
-                    crate::worldgen::dice::round(metres / land.radius / std::f32::consts::TAU);
-                start * turn.x + ahead * turn.y
-            };
-            let at = |metres: f32, across: f32, lift: f32| {
-                ground(along(metres) + side * across) - along(metres).normalize() * lift
-            };
-            let first = from.radius - Land::MARGIN;
-            let pieces =
-                ((angle * land.radius - first - to.radius + Land::MARGIN) / ROAD[1]) as usize;
-            for (piece, a) in (0..pieces).map(|piece| (piece, first + piece as f32 * ROAD[1])) {
-                let b = a + ROAD[1];
-                let strip = |half: f32, lift: f32| {
-                    [
-                        at(a, half, lift),
-                        at(b, half, lift),
-                        at(b, -half, lift),
-                        at(a, -half, lift),
-                    ]
-                };
-                sketch.trim.face(&strip(ROAD[0], 0.07), paving);
-                if piece % 4 != 0 {
-                    sketch.trim.face(&strip(0.35, 0.12), line);
-                } else {
-                    works.claims.add(Claim::new(
-                        at(a, 0.0, 0.0),
-                        at(a + ROAD[1] * 4.0, 0.0, 0.0),
-                        ROAD[0],
-                    ));
-                }
-            }
+    /// Draws a position for `prop`. Returns `None` if it is at sea, or outside district `index`.
+    fn sample_ground(
+        &self,
+        index: usize,
+        prop: Prop,
+        surface: &ShellSurface<'_>,
+        rng: &mut Rng,
+    ) -> Option<GroundPoint> {
+        // Buildings cluster toward the centre, which gives a district a skyline. Other props are uniform.
+        let radius_fraction = if prop.is_building() {
+            rng.next_f32() * BUILDING_RADIUS_FRACTION
+        } else {
+            rng.next_f32().sqrt()
+        };
+        let max_radius = SCATTER_RADIUS / (self.districts.len() as f32).sqrt();
+        let offset = unit_circle(rng.next_f32()) * radius_fraction * max_radius;
+        let center = self.districts[index].center;
+        let (u, v) = center.any_orthonormal_pair();
+        let direction = (center + u * offset.x + v * offset.y).normalize();
+        if self.index_at(direction) != index || surface.terrain.is_sea(direction) {
+            return None;
         }
+        Some(GroundPoint {
+            position: surface.ground(direction),
+            up: -direction,
+        })
     }
-    works.stand(&sketch.built("roads"), Pose::IDENTITY);
 }

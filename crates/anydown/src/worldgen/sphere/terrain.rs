@@ -1,268 +1,151 @@
-//! The inner shell: its relief, and its triangles.
+//! The height field on the inside of a sphere. Every `direction` is a unit vector from the centre.
 
-use std::collections::BTreeMap;
+use std::f32::consts::PI;
 
-use arrayvec::ArrayVec;
 use glam::{FloatExt, Vec3};
-use rayon::prelude::*;
 
-use super::Setting;
-use super::districts::Districts;
-use super::portal::{Portal, SIDES};
-use crate::scene::Pattern;
-use crate::worldgen::dice::Dice;
-use crate::worldgen::model::{Coat, Model, globe};
-use crate::worldgen::place::{Country, Pad};
-use crate::worldgen::theme::{Relief, Theme};
-use crate::worldgen::works::{Sketch, Thing};
+use super::SphereParams;
+use crate::worldgen::math::M2_PER_KM2;
+use crate::worldgen::noise::Noise;
+use crate::worldgen::place::{GroundPoint, Pad, Terrain};
+use crate::worldgen::rng::Rng;
+use crate::worldgen::theme::Relief;
 
-/// Metres along the side of a triangle.
-const CELL: f32 = 12.0;
-/// Metres from a portal's axis within which the land makes way for its plaza.
-const HOLE: f32 = 21.0;
-/// Metres over the highest ground at which a place counts as floating.
-const ALOFT: f32 = 102.0;
+/// The length of an edge of the shell's mesh, in metres.
+pub(super) const EDGE_LENGTH: f32 = 12.0;
+/// The preferred height of a floating place above the highest ground, in metres.
+const PREFERRED_ALTITUDE: f32 = 102.0;
+/// The minimum gap between a floating place and the highest ground, in metres.
+const MIN_AIR_GAP: f32 = 8.0;
+/// The fraction of the air's volume, around the centre, in which no place floats.
+const EMPTY_CORE_FRACTION: f32 = 0.05;
+/// How far above sea level a pad must be, as a fraction of the terrain's height.
+const PAD_FREEBOARD: f32 = 0.05;
+/// The lowest elevation on which a place is built, as a fraction of sea level.
+const MIN_SITE_ELEVATION: f32 = 0.8;
+/// How much a pad adds to the dryness, as a multiple of sea level. Above one, a pad is always dry.
+const PAD_DRYNESS: f32 = 1.5;
+/// The key objective's minimum distance from the entry, in radii.
+const MIN_KEY_DISTANCE: f32 = 1.25;
 
-pub(super) struct Land<'a> {
+pub(super) struct SphereTerrain {
+    /// The distance from the centre to the lowest ground, in metres.
     pub(super) radius: f32,
-    theme: &'a Theme,
-    relief: Relief,
-    dice: Dice,
-    entry: Vec3,
+    pub(super) relief: Relief,
+    pub(super) noise: Noise,
     pub(super) pads: Vec<Pad>,
+    entry_direction: Vec3,
 }
 
-impl<'a> Land<'a> {
-    pub(super) fn new(setting: &Setting<'a>) -> Self {
-        let (theme, scale) = (setting.theme, setting.scale().min(1.0));
-        let relief = Relief {
-            height: theme.relief.height * scale * scale,
-            ..theme.relief
-        };
+/// The terrain in one direction, including the pads.
+struct HeightSample {
+    /// The distance from the centre to the ground, in metres.
+    distance: f32,
+    /// How much of that is decided by pads, from 0 to 1.
+    pad_influence: f32,
+}
+
+impl SphereTerrain {
+    pub(super) fn new(params: &SphereParams<'_>) -> Self {
+        // A small sphere has much lower hills, which leaves it room for its places.
+        let scale = params.scale().min(1.0);
+        let relief = params.theme.relief;
         Self {
-            radius: setting.radius,
-            theme,
-            relief,
-            dice: setting.dice.fork("land", 0),
-            entry: setting.ways[0],
+            radius: params.radius,
+            relief: Relief {
+                height: relief.height * scale * scale,
+                ..relief
+            },
+            noise: Noise::new(&params.rng.fork("land", 0)),
             pads: Vec::new(),
+            entry_direction: params.entry_direction,
         }
     }
 
-    /// Metres from the lowest ground to the highest.
-    pub(super) fn height(&self) -> f32 {
-        self.relief.height
+    /// Returns the distance from the centre to the highest possible ground, in metres.
+    pub(super) fn air_radius(&self) -> f32 {
+        self.radius - self.relief.height
     }
 
-    /// From 0 to 1, before any sea or pad.
-    fn rise(&self, way: Vec3) -> f32 {
-        self.relief.rise(&self.dice, way * self.radius)
+    /// Returns the terrain's height from 0 to 1, ignoring the sea and the pads.
+    pub(super) fn elevation(&self, direction: Vec3) -> f32 {
+        self.relief.elevation(&self.noise, direction * self.radius)
     }
 
-    /// Metres from the centre to the ground along the unit `way`, and how much of that is a pad's doing.
-    fn survey(&self, way: Vec3) -> (f32, f32) {
-        let (mut sum, mut weights) = (
-            self.radius - self.relief.height * self.rise(way).max(self.relief.sea),
-            1.0,
-        );
+    /// Returns the point of the ground in this `direction`.
+    pub(super) fn ground(&self, direction: Vec3) -> Vec3 {
+        direction * self.sample(direction).distance
+    }
+
+    /// Returns a value that is positive on dry land and negative at sea. A pad makes its own shore.
+    pub(super) fn dryness(&self, direction: Vec3) -> f32 {
+        let sea_level = self.relief.sea;
+        let from_pads = self.sample(direction).pad_influence * sea_level * PAD_DRYNESS;
+        self.elevation(direction) - sea_level + from_pads
+    }
+
+    pub(super) fn is_sea(&self, direction: Vec3) -> bool {
+        self.dryness(direction) < 0.0
+    }
+
+    fn sample(&self, direction: Vec3) -> HeightSample {
+        let elevation = self.elevation(direction).max(self.relief.sea);
+        let mut distance = self.radius - self.relief.height * elevation;
+        let mut total_weight = 1.0;
         for pad in &self.pads {
-            let (along, reach) = (
-                pad.pose.position.dot(way),
-                pad.pose.position.length_squared(),
-            );
-            let weight = if along > reach * 0.5 / self.radius {
-                pad.weight((reach - along * along).max(0.0).sqrt())
-            } else {
-                0.0
-            };
+            let projection = pad.pose.position.dot(direction);
+            let length_squared = pad.pose.position.length_squared();
+            // A pad that is more than about 60° away has no effect, even if it is on the same axis.
+            if projection <= length_squared * 0.5 / self.radius {
+                continue;
+            }
+            let weight = pad.weight((length_squared - projection * projection).max(0.0).sqrt());
             if weight > 0.0 {
-                weights += weight;
-                // A running mean, since the weights are too far apart to add up first.
-                sum += (reach / along - sum) * (weight / weights);
+                // This is a running mean, because the weights differ too much to be summed first.
+                let distance_to_plane = length_squared / projection;
+                total_weight += weight;
+                distance += (distance_to_plane - distance) * (weight / total_weight);
             }
         }
-        (sum, 1.0 - 1.0 / weights)
-    }
-
-    pub(super) fn ground(&self, way: Vec3) -> Vec3 {
-        way * self.survey(way).0
-    }
-
-    /// Above zero on dry land, and below it at sea. A pad makes its own shore.
-    fn dryness(&self, way: Vec3) -> f32 {
-        self.rise(way) - self.relief.sea + self.survey(way).1 * self.relief.sea * 1.5
-    }
-
-    pub(super) fn is_sea(&self, way: Vec3) -> bool {
-        self.dryness(way) < 0.0
-    }
-
-    fn coat(&self, corners: [Vec3; 3], is_sea: bool, districts: &Districts<'_>) -> Coat {
-        let middle = corners.iter().sum::<Vec3>() / 3.0;
-        let (way, colors) = (middle.normalize(), &self.theme.colors);
-        let fleck = 0.95 + 0.1 * self.dice.at(middle.as_ivec3().to_array());
-        if is_sea {
-            return Coat::from(colors.sea)
-                .shining(self.relief.sea_glow)
-                .shade(fleck);
+        HeightSample {
+            distance,
+            pad_influence: 1.0 - 1.0 / total_weight,
         }
-        let level = -(corners[1] - corners[0])
-            .cross(corners[2] - corners[0])
-            .normalize_or_zero()
-            .dot(way);
-        let steep = crate::worldgen::dice::ease(0.97, 0.9, level);
-        districts
-            .coat(middle)
-            .toward(colors.rock.into(), steep)
-            .shade(fleck * (0.82 + 0.36 * self.rise(way)))
-    }
-
-    /// The whole shell as one surface, down to where each bridge's tube begins.
-    pub(super) fn shell(&self, districts: &Districts<'_>, portals: &[Portal; 2]) -> Thing {
-        let (ways, quads) =
-            globe((self.radius * std::f32::consts::FRAC_PI_2 / CELL).ceil() as usize);
-        let points: Vec<Vec3> = ways.par_iter().map(|&way| self.ground(way)).collect();
-        let split =
-            |(index, [a, b, c, d]): (usize, [u32; 4])| match self.dice.at([index as i32, 0, 0])
-                < 0.5
-            {
-                true => [[a, c, b], [a, d, c]],
-                false => [[a, d, b], [b, d, c]],
-            };
-        let mut faces = Vec::from_iter(quads.into_iter().enumerate().flat_map(split));
-        let mut body = Model::default();
-        for portal in portals {
-            let is_near =
-                |&corner: &u32| ways[corner as usize].distance(portal.way) * self.radius < HOLE;
-            let cut = Vec::from_iter(faces.extract_if(.., |face| face.iter().any(is_near)));
-            let border = Vec::from_iter(
-                border(&cut)
-                    .into_iter()
-                    .map(|corner| points[corner as usize]),
-            );
-            stitch(
-                &mut body,
-                &border,
-                portal,
-                Coat::from(self.theme.colors.frame).toward(self.theme.colors.wall.into(), 0.35),
-            );
-            portal.funnel(&mut body, &self.theme.colors);
-        }
-        let dryness: Vec<f32> = ways.par_iter().map(|&way| self.dryness(way)).collect();
-        let pieces = faces
-            .par_iter()
-            .flat_map_iter(|&face| cut_at_shore(face, &points, &dryness));
-        let painted: Vec<_> = pieces
-            .map(|(corners, is_sea)| (corners, self.coat(corners, is_sea, districts)))
-            .collect();
-        painted
-            .into_iter()
-            .for_each(|(corners, coat)| body.face(&corners, coat));
-        Sketch {
-            body,
-            ..Sketch::default()
-        }
-        .finish("shell", Pattern::Patches, 5.0)
     }
 }
 
-/// A face as triangles that are each all sea or all land, with which they are.
-fn cut_at_shore(
-    mut face: [u32; 3],
-    points: &[Vec3],
-    dryness: &[f32],
-) -> ArrayVec<([Vec3; 3], bool), 3> {
-    let (point, is_sea) = (
-        |corner: u32| points[corner as usize],
-        |corner: u32| dryness[corner as usize] < 0.0,
-    );
-    let is_odd = |i: usize| {
-        is_sea(face[i]) != is_sea(face[(i + 1) % 3]) && is_sea(face[i]) != is_sea(face[(i + 2) % 3])
-    };
-    let Some(odd) = (0..3).find(|&i| is_odd(i)) else {
-        return ArrayVec::from_iter([(face.map(point), is_sea(face[0]))]);
-    };
-    face.rotate_left(odd);
-    // Worked out from the same end for both faces of an edge, so that they meet to the bit.
-    let shore = |a: u32, b: u32| {
-        let [from, to] = [a.min(b), a.max(b)].map(|corner| dryness[corner as usize]);
-        point(a.min(b)).lerp(point(a.max(b)), (from / (from - to)).clamp(0.1, 0.9))
-    };
-    let ([a, b, c], ab, ac, sea) = (
-        face.map(point),
-        shore(face[0], face[1]),
-        shore(face[0], face[2]),
-        is_sea(face[0]),
-    );
-    [([a, ab, ac], sea), ([ab, b, c], !sea), ([ab, c, ac], !sea)].into()
-}
+impl Terrain for SphereTerrain {
+    const PAD_MARGIN: f32 = EDGE_LENGTH;
 
-/// The corners round a patch of triangles, in the order in which they are wound.
-fn border(patch: &[[u32; 3]]) -> Vec<u32> {
-    let sides = Vec::from_iter(patch.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]));
-    let next = BTreeMap::from_iter(
-        sides
-            .iter()
-            .copied()
-            .filter(|&(a, b)| !sides.contains(&(b, a))),
-    );
-    let first = next.keys().next().copied();
-    std::iter::successors(first, |corner| next.get(corner).copied())
-        .take(next.len())
-        .collect()
-}
+    fn area_km2(&self) -> f32 {
+        4.0 * PI * self.radius * self.radius / M2_PER_KM2
+    }
 
-/// Fills the ring between `border` and the portal's rim, always along whichever has fallen behind.
-fn stitch(body: &mut Model, border: &[Vec3], portal: &Portal, coat: Coat) {
-    let (outer, inner) = (
-        |i: usize| border[i % border.len()],
-        |j: usize| portal.rim(j),
-    );
-    let start = (0..SIDES)
-        .min_by(|&a, &b| {
-            inner(a)
-                .distance(outer(0))
-                .total_cmp(&inner(b).distance(outer(0)))
+    fn sample_ground(&self, _radius: f32, rng: &mut Rng) -> Option<GroundPoint> {
+        let direction = rng.unit_vector();
+        let elevation = self.elevation(direction);
+        if elevation <= self.relief.sea * MIN_SITE_ELEVATION {
+            return None;
+        }
+        let pad_elevation = elevation.max(self.relief.sea + PAD_FREEBOARD);
+        Some(GroundPoint {
+            position: direction * (self.radius - self.relief.height * pad_elevation),
+            up: -direction,
         })
-        .unwrap_or(0);
-    let (mut i, mut j) = (0, start);
-    while i < border.len() || j < start + SIDES {
-        let bearing = |point: Vec3| point.reject_from_normalized(portal.way).normalize();
-        let is_behind = bearing(outer(i + 1)).dot(bearing(inner(j)))
-            > bearing(outer(i)).dot(bearing(inner(j + 1)));
-        if j == start + SIDES || (i < border.len() && is_behind) {
-            body.face(&[outer(i), outer(i + 1), inner(j)], coat);
-            i += 1;
-        } else {
-            body.face(&[outer(i), inner(j + 1), inner(j)], coat);
-            j += 1;
-        }
-    }
-}
-
-impl Country for Land<'_> {
-    const MARGIN: f32 = CELL;
-
-    fn area(&self) -> f32 {
-        4.0 * std::f32::consts::PI * self.radius * self.radius / 1e6
     }
 
-    fn on_ground(&self, _: f32, dice: &mut Dice) -> Option<(Vec3, Vec3)> {
-        let way = dice.direction();
-        let ground =
-            way * (self.radius - self.relief.height * self.rise(way).max(self.relief.sea + 0.05));
-        (self.rise(way) > self.relief.sea * 0.8).then_some((ground, -way))
-    }
-
-    fn aloft(&self, radius: f32, need: f32, dice: &mut Dice) -> Option<Vec3> {
-        // A place's own position may be half its radius from its middle.
-        let farthest =
-            self.radius - self.relief.height - (ALOFT + radius * 0.5).lerp(radius + 8.0, need);
-        Some(dice.direction() * farthest * libm::cbrtf(dice.between(0.05, 1.0)))
+    fn sample_air(&self, radius: f32, relaxation: f32, rng: &mut Rng) -> Option<Vec3> {
+        // A place's own origin may be half its radius from its centre.
+        let preferred_altitude = PREFERRED_ALTITUDE + radius * 0.5;
+        let altitude = preferred_altitude.lerp(radius + MIN_AIR_GAP, relaxation);
+        let max_distance = self.air_radius() - altitude;
+        let direction = rng.unit_vector();
+        // The cube root spreads the points evenly through the volume.
+        Some(direction * max_distance * libm::cbrtf(rng.range(EMPTY_CORE_FRACTION, 1.0)))
     }
 
     fn is_far_from_entry(&self, point: Vec3) -> bool {
-        point.distance(self.entry * self.radius) > self.radius * 1.25
+        point.distance(self.entry_direction * self.radius) > self.radius * MIN_KEY_DISTANCE
     }
 
     fn flatten(&mut self, pad: Pad) {
