@@ -1,4 +1,4 @@
-//! Characters, stepped in Bevy's fixed ticks and drawn between them.
+//! Characters that are stepped in Bevy's fixed ticks and interpolated between them for drawing.
 
 use anydown::motion::{
     Character, ControllerKind, Events, Input, Settings, Skater, Surroundings, Walker,
@@ -9,57 +9,57 @@ use bevy::prelude::*;
 use bevy::transform::helper::TransformHelper;
 
 use crate::frame::Frames;
-use crate::interpolate::interpolate;
-use crate::world::time_passes;
+use crate::interpolate::interpolate_platforms;
+use crate::world::{ExternalPhysics, is_time_passing};
 use crate::{AnydownSystems, GravityWorld, ToBevy};
 
 pub(crate) fn plugin(app: &mut App) {
-    let step = step
-        .run_if(not(resource_exists::<OtherCollision>))
-        .in_set(AnydownSystems::Step);
     app.add_systems(
         FixedPostUpdate,
         (
-            begin.in_set(AnydownSystems::Gather),
-            step,
-            finish.run_if(time_passes).in_set(AnydownSystems::Finish),
+            begin_tick.in_set(AnydownSystems::Gather),
+            step_actors
+                .run_if(not(resource_exists::<ExternalPhysics>))
+                .in_set(AnydownSystems::Step),
+            clear_presses
+                .run_if(is_time_passing)
+                .in_set(AnydownSystems::Finish),
         ),
     )
     .add_systems(
         RunFixedMainLoop,
-        show::<()>.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+        interpolate_actors::<()>.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
     )
-    // By now a parent has moved to where it will be drawn.
+    // An actor with a parent is placed again, once that parent is where it will be drawn.
     .add_systems(
         PostUpdate,
-        show::<With<ChildOf>>
-            .after(interpolate)
+        interpolate_actors::<With<ChildOf>>
+            .after(interpolate_platforms)
             .before(TransformSystems::Propagate),
     );
 }
 
-/// A physics engine steps actors and cameras against its own colliders.
-#[derive(Resource)]
-pub(crate) struct OtherCollision;
-
-/// A character, which begins with its feet at its entity's `Transform`, and then sets that.
-/// It moves in the world, so a parent decides only where it begins.
+/// A character with its controller and its input.
+///
+/// An actor starts with its feet at its entity's `Transform`, and writes that `Transform` from then
+/// on. It moves in world space, so a parent only decides where it starts.
 #[derive(Component, Clone, Debug)]
 #[require(Transform)]
 #[non_exhaustive]
 pub struct Actor {
-    /// Its state. Change it to teleport or shove it, and copy it to save or send a tick.
+    /// The character's state. Change it to teleport or shove the actor, and copy it to save or send
+    /// a snapshot of a tick.
     pub character: Character,
-    /// For the next tick. Presses count once, and the rest holds.
+    /// The input for the next tick. Button presses are cleared after one tick; the rest persists.
     pub input: Input,
-    /// What moves it. Without avian, one that would hover walks.
+    /// The controller that moves the actor. Without avian, `Hover` falls back to `Walker`.
     pub controller: ControllerKind,
-    /// The channel on which it asks for gravity.
+    /// The channel on which the actor samples gravity.
     pub channel: Option<String>,
     settings: Settings,
     pub(crate) events: Events,
-    /// As it was before the last tick; none until it has been placed.
-    before: Option<Character>,
+    /// The character's state before the last tick, or `None` until the first tick has placed it.
+    previous: Option<Character>,
 }
 
 impl Default for Actor {
@@ -69,113 +69,116 @@ impl Default for Actor {
 }
 
 impl Actor {
-    /// With default settings.
+    /// Creates an actor with the default settings.
     pub fn new(controller: ControllerKind) -> Self {
-        let (character, (input, channel, settings, events, before)) =
-            (Character::new(Vec3::ZERO, Vec3::NEG_Z), Default::default());
         Self {
-            character,
-            input,
+            character: Character::new(Vec3::ZERO, Vec3::NEG_Z),
+            input: Input::default(),
             controller,
-            channel,
-            settings,
-            events,
-            before,
+            channel: None,
+            settings: Settings::default(),
+            events: Events::default(),
+            previous: None,
         }
     }
 
-    /// Its tuning.
+    /// Returns the settings of the actor's controller.
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
 
-    /// Changes that.
+    /// Replaces the settings of the actor's controller.
     ///
     /// # Errors
-    /// If a setting has no meaning. It is then unchanged.
+    /// Fails if a setting is invalid. The actor then keeps its old settings.
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), Invalid> {
-        settings.check().map(|()| self.settings = settings)
+        settings.check()?;
+        self.settings = settings;
+        Ok(())
     }
 
-    /// What happened in the last tick.
+    /// Returns the events of the last tick, such as a jump or a landing.
     pub fn events(&self) -> &Events {
         &self.events
     }
 
-    /// As it is this `part` of the way through the last tick; none before its first.
-    pub(crate) fn shown(&self, part: f32) -> Option<Character> {
-        let before = self.before.as_ref()?;
-        let mut character = before.toward(&self.character, part);
-        character.position = before.position.lerp(self.character.position, part);
+    /// Returns whether the actor's first tick has placed it in the world.
+    pub(crate) fn is_placed(&self) -> bool {
+        self.previous.is_some()
+    }
+
+    /// Returns the character's state `fraction` of the way through the last tick, or `None` before
+    /// its first tick.
+    pub(crate) fn interpolated(&self, fraction: f32) -> Option<Character> {
+        let previous = self.previous.as_ref()?;
+        let mut character = previous.toward(&self.character, fraction);
+        character.position = previous.position.lerp(self.character.position, fraction);
         Some(character)
     }
 
-    pub(crate) fn step(&mut self, around: Surroundings<'_>) {
-        let Self {
-            character,
-            input,
-            settings,
-            controller,
-            channel,
-            ..
-        } = self;
-        let around = around.channel(channel.as_deref());
-        let events = match controller {
-            ControllerKind::Skater => {
-                Skater::new(*settings).map(|skater| skater.step(character, input, &around))
-            }
-            _ => Walker::new(*settings).map(|walker| walker.step(character, input, &around)),
+    /// Runs one tick of the actor's kinematic controller.
+    pub(crate) fn step(&mut self, surroundings: Surroundings<'_>) {
+        let surroundings = surroundings.channel(self.channel.as_deref());
+        let events = match self.controller {
+            ControllerKind::Skater => Skater::new(self.settings)
+                .map(|skater| skater.step(&mut self.character, &self.input, &surroundings)),
+            _ => Walker::new(self.settings)
+                .map(|walker| walker.step(&mut self.character, &self.input, &surroundings)),
         };
         self.events = events.unwrap_or_default();
     }
 }
 
-pub(crate) fn begin(mut actors: Query<(Entity, &mut Actor)>, frames: Frames) {
+/// Places new actors, saves each actor's state for interpolation, and clears its events.
+fn begin_tick(mut actors: Query<(Entity, &mut Actor)>, frames: Frames) {
     for (entity, mut actor) in &mut actors {
-        if actor.before.is_none() {
-            let start = frames.of(entity).map_or(Pose::IDENTITY, |frame| frame.pose);
+        if !actor.is_placed() {
+            let start = frames
+                .get(entity)
+                .map_or(Pose::IDENTITY, |frame| frame.pose);
+            let facing = start.rotation * anydown::glam::Vec3::NEG_Z;
             let velocity = actor.character.velocity;
-            actor.character =
-                Character::new(start.position, start.rotation * anydown::glam::Vec3::NEG_Z);
+            actor.character = Character::new(start.position, facing);
             actor.character.velocity = velocity;
         }
-        actor.before = Some(actor.character);
+        actor.previous = Some(actor.character);
         actor.events = Events::default();
     }
 }
 
-fn step(world: Res<GravityWorld>, mut actors: Query<&mut Actor>) {
+/// Steps every actor against the built-in collision, in parallel.
+fn step_actors(world: Res<GravityWorld>, mut actors: Query<&mut Actor>) {
     actors
         .par_iter_mut()
         .for_each(|mut actor| actor.step(world.surroundings()));
 }
 
-fn finish(mut actors: Query<&mut Actor>) {
-    actors
-        .iter_mut()
-        .for_each(|mut actor| actor.input = actor.input.continued());
+fn clear_presses(mut actors: Query<&mut Actor>) {
+    for mut actor in &mut actors {
+        actor.input = actor.input.continued();
+    }
 }
 
-/// Puts the `Transform` of each actor that passes `F` where the actor is between ticks.
-fn show<F: QueryFilter>(
-    fixed: Res<Time<Fixed>>,
+/// Writes the interpolated pose of each actor that passes the filter `F` to its `Transform`.
+fn interpolate_actors<F: QueryFilter>(
+    fixed_time: Res<Time<Fixed>>,
     actors: Query<(Entity, &Actor, Option<&ChildOf>), F>,
     mut transforms: ParamSet<(TransformHelper, Query<&mut Transform>)>,
 ) {
     for (entity, actor, child_of) in &actors {
-        let Some(character) = actor.shown(fixed.overstep_fraction()) else {
+        let Some(character) = actor.interpolated(fixed_time.overstep_fraction()) else {
             continue;
         };
-        let mut shown = Pose::new(character.position, character.rotation()).to_bevy();
-        if let Some(parent) =
-            child_of.and_then(|of| transforms.p0().compute_global_transform(of.parent()).ok())
+        let mut interpolated = Pose::new(character.position, character.rotation()).to_bevy();
+        if let Some(child_of) = child_of
+            && let Ok(parent) = transforms.p0().compute_global_transform(child_of.parent())
         {
-            shown = GlobalTransform::from(shown).reparented_to(&parent);
+            interpolated = GlobalTransform::from(interpolated).reparented_to(&parent);
         }
         if let Ok(mut transform) = transforms.p1().get_mut(entity)
-            && shown.is_finite()
+            && interpolated.is_finite()
         {
-            *transform = shown.with_scale(transform.scale);
+            *transform = interpolated.with_scale(transform.scale);
         }
     }
 }

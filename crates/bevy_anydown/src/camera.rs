@@ -1,3 +1,5 @@
+//! A third-person camera that follows an actor, whichever way is up.
+
 use std::ops::Deref;
 
 use anydown::collision::Collision;
@@ -5,18 +7,19 @@ use anydown::motion::{CameraRig, CameraSettings, Surroundings};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::actor::OtherCollision;
+use crate::world::ExternalPhysics;
 use crate::{Actor, GravityWorld, ToBevy};
 
+/// How far a new camera stays behind its actor, in metres.
+const DEFAULT_DISTANCE: f32 = 7.0;
+/// How far a new camera is raised above its actor's eyes, in metres.
+const DEFAULT_RISE: f32 = 1.0;
+
 pub(crate) fn plugin(app: &mut App) {
-    let follow = |mut cameras: Cameras, world: Res<GravityWorld>| {
-        let ground = &world.level().world;
-        cameras.follow(|_, _| ground);
-    };
     app.add_systems(
         PostUpdate,
-        follow
-            .run_if(not(resource_exists::<OtherCollision>))
+        update_cameras
+            .run_if(not(resource_exists::<ExternalPhysics>))
             .before(TransformSystems::Propagate),
     );
 }
@@ -26,58 +29,68 @@ pub(crate) fn plugin(app: &mut App) {
 #[require(Transform)]
 #[non_exhaustive]
 pub struct FollowCamera {
-    /// The actor.
+    /// The entity of the actor that the camera follows.
     pub target: Entity,
-    /// Turn it with `look`, and change its distance or its turn time with `set_settings`.
+    /// The camera's rig. Turn it with `look`, and change its distance or its turn time with
+    /// `set_settings`.
     pub rig: CameraRig,
 }
 
 impl FollowCamera {
-    /// In third person.
+    /// Creates a third-person camera that follows `target`.
     pub fn new(target: Entity) -> Self {
         let mut settings = CameraSettings::default();
-        (settings.distance, settings.rise) = (7.0, 1.0);
+        settings.distance = DEFAULT_DISTANCE;
+        settings.rise = DEFAULT_RISE;
         Self {
             target,
-            rig: CameraRig::new(settings).expect("these settings have a meaning"),
+            rig: CameraRig::new(settings).expect("the default settings are valid"),
         }
     }
 }
 
+/// Everything that is needed to move the follow cameras, except their collision.
 #[derive(SystemParam)]
 pub(crate) struct Cameras<'w, 's> {
     world: Res<'w, GravityWorld>,
-    time: Res<'w, Time>,
-    fixed: Res<'w, Time<Fixed>>,
+    frame_time: Res<'w, Time>,
+    fixed_time: Res<'w, Time<Fixed>>,
     actors: Query<'w, 's, &'static Actor>,
     cameras: Query<'w, 's, (Entity, &'static mut FollowCamera, &'static mut Transform)>,
 }
 
 impl Cameras<'_, '_> {
-    /// Moves each camera. `collision_for` is given the camera's entity and its target's, and says what it must keep out of.
+    /// Moves each camera to follow its target. `collision_for(camera, target)` returns the
+    /// collision that the camera must stay out of.
     pub(crate) fn follow<C: Collision, R: Deref<Target = C>>(
         &mut self,
         collision_for: impl Fn(Entity, Entity) -> R,
     ) {
-        let time = self.world.shown_time(&self.fixed);
+        let time = self.world.interpolated_time(&self.fixed_time);
         for (entity, mut camera, mut transform) in &mut self.cameras {
             let Ok(actor) = self.actors.get(camera.target) else {
                 continue;
             };
-            let Some(shown) = actor.shown(self.fixed.overstep_fraction()) else {
+            let Some(character) = actor.interpolated(self.fixed_time.overstep_fraction()) else {
                 continue;
             };
             let collision = collision_for(entity, camera.target);
-            let around = Surroundings::new(
+            let surroundings = Surroundings::new(
                 &self.world.level().field,
                 &*collision,
                 time,
-                self.time.delta_secs_f64(),
+                self.frame_time.delta_secs_f64(),
             );
             *transform = camera
                 .rig
-                .follow(&shown, actor.settings(), &around)
+                .follow(&character, actor.settings(), &surroundings)
                 .to_bevy();
         }
     }
+}
+
+/// Moves the cameras, keeping them out of the built-in collision.
+fn update_cameras(mut cameras: Cameras, world: Res<GravityWorld>) {
+    let collision = &world.level().world;
+    cameras.follow(|_, _| collision);
 }

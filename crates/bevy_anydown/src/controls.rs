@@ -1,14 +1,18 @@
-//! Keys and mouse, to get a game started. For controls of your own, leave [`Player`] off and set [`Actor::input`].
+//! Keyboard and mouse controls, to get a game started.
+//!
+//! For controls of your own, leave out [`Player`] and set [`Actor::input`].
 
-use anydown::motion::Button;
+use anydown::motion::{Button, ControllerKind};
 use bevy::input::mouse::AccumulatedMouseMotion;
 use bevy::prelude::*;
 
 use crate::{Actor, FollowCamera};
 
-/// Degrees for each count of the mouse, and for each second of an arrow key.
-const LOOK: (f32, f32) = (0.15, 120.0);
-const BUTTONS: [(KeyCode, Button); 9] = [
+/// How far the mouse turns the camera, in degrees per count.
+const MOUSE_SENSITIVITY: f32 = 0.15;
+/// How fast an arrow key turns the camera, in degrees per second.
+const KEY_LOOK_SPEED: f32 = 120.0;
+const KEY_BINDINGS: [(KeyCode, Button); 9] = [
     (KeyCode::Space, Button::Jump),
     (KeyCode::ShiftLeft, Button::Sprint),
     (KeyCode::KeyC, Button::Dodge),
@@ -23,53 +27,58 @@ const BUTTONS: [(KeyCode, Button); 9] = [
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(
         RunFixedMainLoop,
-        listen.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
+        read_input.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
     );
 }
 
-/// Gives an [`Actor`] to the keyboard. WASD moves, Space jumps, Shift sprints and C rolls. F, G, T, X and Z use the powers,
-/// and Q ends one. The arrow keys, or the mouse with a button held, turn its [`FollowCamera`].
+/// Lets the keyboard and mouse control an [`Actor`].
+///
+/// WASD moves, Space jumps, Shift sprints and C rolls. F, G, T, X and Z use the powers, and Q ends
+/// the active one. The arrow keys, or the mouse with a button held, turn the actor's
+/// [`FollowCamera`].
 #[derive(Component, Clone, Copy, Debug, Default)]
 #[require(Actor)]
 pub struct Player;
 
-fn listen(
-    (keys, time): (Res<ButtonInput<KeyCode>>, Res<Time>),
-    (mouse, motion): (Res<ButtonInput<MouseButton>>, Res<AccumulatedMouseMotion>),
+fn read_input(
+    keys: Res<ButtonInput<KeyCode>>,
+    mouse_buttons: Res<ButtonInput<MouseButton>>,
+    mouse_motion: Res<AccumulatedMouseMotion>,
+    time: Res<Time>,
     mut players: Query<(Entity, &mut Actor), With<Player>>,
     mut cameras: Query<&mut FollowCamera>,
 ) {
-    let axis = |more: KeyCode, less: KeyCode| {
-        f32::from(keys.pressed(more)) - f32::from(keys.pressed(less))
+    let axis = |positive: KeyCode, negative: KeyCode| {
+        f32::from(keys.pressed(positive)) - f32::from(keys.pressed(negative))
     };
     let arrows = Vec2::new(
         axis(KeyCode::ArrowLeft, KeyCode::ArrowRight),
         axis(KeyCode::ArrowUp, KeyCode::ArrowDown),
     );
-    let look = arrows * LOOK.1 * time.delta_secs()
-        - motion.delta * LOOK.0 * f32::from(mouse.get_pressed().len() > 0);
+    let is_dragging = mouse_buttons.get_pressed().len() > 0;
+    let look = arrows * KEY_LOOK_SPEED * time.delta_secs()
+        - mouse_motion.delta * MOUSE_SENSITIVITY * f32::from(is_dragging);
     for (entity, mut actor) in &mut players {
         let mut input = actor.input.moving([
             axis(KeyCode::KeyD, KeyCode::KeyA),
             axis(KeyCode::KeyW, KeyCode::KeyS),
         ]);
-        for (key, button) in BUTTONS {
+        for (key, button) in KEY_BINDINGS {
             input.held.set(button, keys.pressed(key));
-            // A frame may pass with no tick, so a press waits for one.
-            input.pressed.set(
-                button,
-                input.pressed.contains(button) || keys.just_pressed(key),
-            );
+            // A frame may pass without a tick, so a press is kept until a tick consumes it.
+            let is_pressed = input.pressed.contains(button) || keys.just_pressed(key);
+            input.pressed.set(button, is_pressed);
         }
-        if let Some(mut camera) = cameras
-            .iter_mut()
-            .find(|camera| camera.target == entity)
-            .filter(|_| actor.shown(0.0).is_some())
+        if actor.is_placed()
+            && let Some(mut camera) = cameras.iter_mut().find(|camera| camera.target == entity)
         {
             camera.rig.look(look.x, look.y);
             input.aim = Some(camera.rig.aim());
-            input.heading = (actor.controller != anydown::motion::ControllerKind::Skater)
-                .then(|| camera.rig.heading());
+            // A skater steers by carving, and does not turn to face where the camera looks.
+            input.heading = match actor.controller {
+                ControllerKind::Skater => None,
+                _ => Some(camera.rig.heading()),
+            };
         }
         actor.input = input;
     }

@@ -1,16 +1,19 @@
+//! Conversions between anydown's maths types and Bevy's, which come from different builds of
+//! `glam`.
+
 use anydown::{Pose, glam};
 use bevy::prelude::*;
 
-/// One of anydown's values as Bevy has it.
+/// Converts one of anydown's values to the equivalent Bevy type.
 pub trait ToBevy {
-    /// Bevy's type for it.
+    /// The equivalent Bevy type.
     type Bevy;
 
-    /// Converts it.
+    /// Returns the value as its Bevy type.
     fn to_bevy(&self) -> Self::Bevy;
 }
 
-/// One of Bevy's vectors as anydown has it.
+/// Converts a Bevy vector to an anydown vector.
 pub fn to_anydown(vector: Vec3) -> glam::Vec3 {
     vector.to_array().into()
 }

@@ -1,4 +1,4 @@
-//! Where an entity is in the world now, from its own `Transform` and its ancestors'.
+//! Computes an entity's current world transform from its own `Transform` and its ancestors'.
 
 use anydown::Pose;
 use bevy::ecs::entity_disabling::Disabled;
@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use crate::convert::to_anydown;
 use crate::scale::Scale;
 
-/// An entity's place in the world: what is in its frame is scaled, and then posed.
+/// An entity's world transform. A local point is first scaled by `scale`, and then moved by `pose`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Frame {
     pub(crate) pose: Pose,
@@ -21,44 +21,47 @@ impl Frame {
         scale: Scale::ONE,
     };
 
-    fn then(&self, inner: &Transform) -> Self {
-        let own = Pose::new(
-            self.scale.point(to_anydown(inner.translation)),
-            inner.rotation,
+    /// Returns the frame of a child that has the transform `local` within this frame.
+    fn child(&self, local: &Transform) -> Self {
+        let local_pose = Pose::new(
+            self.scale.point(to_anydown(local.translation)),
+            local.rotation,
         );
         Self {
-            pose: self.pose.then(&own),
+            pose: self.pose.then(&local_pose),
             scale: self
                 .scale
-                .within(own.rotation)
-                .times(to_anydown(inner.scale)),
+                .in_rotated_frame(local_pose.rotation)
+                .times(to_anydown(local.scale)),
         }
     }
 }
 
-/// Finds frames. `GlobalTransform` is a frame old during a tick, so it is not used.
+/// Looks up entities' frames. `GlobalTransform` is not used, because during a fixed tick it still
+/// holds the last rendered frame's value.
 #[derive(SystemParam)]
 pub(crate) struct Frames<'w, 's> {
-    nodes: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>), Allow<Disabled>>,
+    hierarchy: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>), Allow<Disabled>>,
 }
 
 impl Frames<'_, '_> {
-    /// None if the entity's transform, or an ancestor's, is not finite.
-    pub(crate) fn of(&self, entity: Entity) -> Option<Frame> {
-        let Frame { mut pose, scale } = self.composed(entity);
-        let (turn, scale) = scale.without_rotation();
-        if let Some(rotation) = turn {
+    /// Returns the entity's frame, or `None` if its transform or an ancestor's is not finite or has
+    /// a rotation that is not normalised.
+    pub(crate) fn get(&self, entity: Entity) -> Option<Frame> {
+        let Frame { mut pose, scale } = self.compose(entity);
+        let (rotation, scale) = scale.extract_rotation();
+        if let Some(rotation) = rotation {
             pose = pose.then(&Pose::new(anydown::glam::Vec3::ZERO, rotation));
         }
-        let is_finite =
+        let is_valid =
             pose.position.is_finite() && pose.rotation.is_normalized() && scale.is_finite();
-        is_finite.then_some(Frame { pose, scale })
+        is_valid.then_some(Frame { pose, scale })
     }
 
-    fn composed(&self, entity: Entity) -> Frame {
-        match self.nodes.get(entity) {
-            Ok((own, Some(child_of))) => self.composed(child_of.parent()).then(own),
-            Ok((own, None)) => Frame::WORLD.then(own),
+    fn compose(&self, entity: Entity) -> Frame {
+        match self.hierarchy.get(entity) {
+            Ok((local, Some(child_of))) => self.compose(child_of.parent()).child(local),
+            Ok((local, None)) => Frame::WORLD.child(local),
             Err(_) => Frame::WORLD,
         }
     }

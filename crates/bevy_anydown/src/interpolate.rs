@@ -1,7 +1,14 @@
-//! Draws moving ground between its last two ticks, as actors are, so that a rider stands still on it.
+//! Fixed-timestep transform interpolation for moving platforms.
 //!
-//! The interpolated `Transform` is in place only while Bevy propagates transforms. So it reaches `GlobalTransform`
-//! and the picture, children included, while the game always reads back the `Transform` that it wrote.
+//! Actors are drawn between their last two ticks. Moving ground must be too, or its rider would
+//! jitter on it.
+//!
+//! 1. After each tick, record the `Transform` of every platform and of its ancestors.
+//! 2. Just before Bevy propagates transforms, swap in the interpolated `Transform`.
+//! 3. Just after that, restore the game's own.
+//!
+//! The interpolated value therefore reaches `GlobalTransform` and the screen, children included,
+//! while the game always reads back the `Transform` that it wrote.
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
@@ -9,108 +16,110 @@ use bevy::prelude::*;
 use crate::{Actor, AnydownSystems, Ground};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Spans>()
-        .add_systems(FixedPostUpdate, record.in_set(AnydownSystems::Finish))
+    app.init_resource::<TransformHistory>()
+        .add_systems(FixedPostUpdate, record_transforms.in_set(AnydownSystems::Finish))
         .add_systems(
             PostUpdate,
             (
-                interpolate.before(TransformSystems::Propagate),
-                restore.after(TransformSystems::Propagate),
+                interpolate_platforms.before(TransformSystems::Propagate),
+                restore_transforms.after(TransformSystems::Propagate),
             ),
         );
 }
 
-/// On something other than [`Ground`] that can carry an actor.
+/// Marks an entity other than [`Ground`] that can carry an actor.
 #[derive(Component)]
 pub(crate) struct Platform;
 
-/// Actors are interpolated already. So is whatever avian eases, which takes a changed `Transform` for a teleport.
+/// Excludes actors, which are interpolated already, and the bodies that avian interpolates, because
+/// avian would treat a changed `Transform` as a teleport.
 #[cfg(feature = "avian")]
-type NotInterpolated = (Without<Actor>, crate::avian::NotEased);
+type NeedsInterpolation = (Without<Actor>, crate::avian::NotInterpolatedByAvian);
 #[cfg(not(feature = "avian"))]
-type NotInterpolated = Without<Actor>;
+type NeedsInterpolation = Without<Actor>;
 
-/// An entity's `Transform` at each end of the last tick.
-struct Span {
+/// An entity's `Transform` at the start and at the end of the last tick.
+struct TickTransforms {
     start: Transform,
     end: Transform,
     parent: Option<Entity>,
-    /// The game's own value, while an interpolated one is in its place.
-    own: Option<Transform>,
+    /// The game's own `Transform`, saved while the interpolated one is swapped in.
+    original: Option<Transform>,
 }
 
-/// For each entity that can carry an actor, and each of its ancestors.
+/// The last tick's transforms of every platform and of each of its ancestors.
 #[derive(Resource, Default)]
-pub(crate) struct Spans(EntityHashMap<Span>);
+pub(crate) struct TransformHistory(EntityHashMap<TickTransforms>);
 
-type Carries = Or<(With<Ground>, With<Platform>)>;
+type IsPlatform = Or<(With<Ground>, With<Platform>)>;
 
-fn record(
-    carriers: Query<Entity, Carries>,
+fn record_transforms(
+    platforms: Query<Entity, IsPlatform>,
     parents: Query<&ChildOf>,
-    transforms: Query<&Transform, NotInterpolated>,
-    mut spans: ResMut<Spans>,
+    transforms: Query<&Transform, NeedsInterpolation>,
+    mut history: ResMut<TransformHistory>,
 ) {
-    let old = std::mem::take(&mut spans.0);
-    for carrier in &carriers {
-        for entity in std::iter::once(carrier).chain(parents.iter_ancestors(carrier)) {
-            if spans.0.contains_key(&entity) {
+    let previous = std::mem::take(&mut history.0);
+    for platform in &platforms {
+        for entity in std::iter::once(platform).chain(parents.iter_ancestors(platform)) {
+            if history.0.contains_key(&entity) {
                 break;
             }
             let Ok(&end) = transforms.get(entity) else {
                 continue;
             };
             let parent = parents.get(entity).ok().map(ChildOf::parent);
-            let start = old
+            let start = previous
                 .get(&entity)
-                .filter(|span| span.parent == parent)
-                .map_or(end, |span| span.end);
-            spans.0.insert(
+                .filter(|tick| tick.parent == parent)
+                .map_or(end, |tick| tick.end);
+            history.0.insert(
                 entity,
-                Span {
+                TickTransforms {
                     start,
                     end,
                     parent,
-                    own: None,
+                    original: None,
                 },
             );
         }
     }
 }
 
-pub(crate) fn interpolate(
-    fixed: Res<Time<Fixed>>,
-    clock: Res<Time<Virtual>>,
-    mut transforms: Query<(&mut Transform, Option<&ChildOf>), NotInterpolated>,
-    mut spans: ResMut<Spans>,
+pub(crate) fn interpolate_platforms(
+    fixed_time: Res<Time<Fixed>>,
+    virtual_time: Res<Time<Virtual>>,
+    mut transforms: Query<(&mut Transform, Option<&ChildOf>), NeedsInterpolation>,
+    mut history: ResMut<TransformHistory>,
 ) {
-    let part = fixed.overstep_fraction();
-    for (&entity, span) in &mut spans.0 {
+    let fraction = fixed_time.overstep_fraction();
+    for (&entity, tick) in &mut history.0 {
         let Ok((mut transform, child_of)) = transforms.get_mut(entity) else {
             continue;
         };
-        let has_moved_since = *transform != span.end;
-        let is_still = span.start == span.end && !has_moved_since;
-        // With the clock stopped, no tick will come to take in a move.
-        let is_stranded = has_moved_since && clock.delta().is_zero();
-        if is_still || is_stranded || child_of.map(ChildOf::parent) != span.parent {
+        let has_moved_since_tick = *transform != tick.end;
+        let is_still = tick.start == tick.end && !has_moved_since_tick;
+        // While the clock is stopped no tick will record the move, so it is drawn as it is.
+        let was_moved_while_paused = has_moved_since_tick && virtual_time.delta().is_zero();
+        let was_reparented = child_of.map(ChildOf::parent) != tick.parent;
+        if is_still || was_moved_while_paused || was_reparented {
             continue;
         }
-        span.own = Some(*transform);
+        tick.original = Some(*transform);
         *transform = Transform {
-            translation: span.start.translation.lerp(span.end.translation, part),
-            rotation: span.start.rotation.slerp(span.end.rotation, part),
+            translation: tick.start.translation.lerp(tick.end.translation, fraction),
+            rotation: tick.start.rotation.slerp(tick.end.rotation, fraction),
             scale: transform.scale,
         };
     }
 }
 
-fn restore(mut transforms: Query<&mut Transform>, mut spans: ResMut<Spans>) {
-    for (&entity, span) in &mut spans.0 {
-        if let Some(own) = span.own.take()
+fn restore_transforms(mut transforms: Query<&mut Transform>, mut history: ResMut<TransformHistory>) {
+    for (&entity, tick) in &mut history.0 {
+        if let Some(original) = tick.original.take()
             && let Ok(mut transform) = transforms.get_mut(entity)
         {
-            *transform = own;
+            *transform = original;
         }
     }
 }

@@ -1,4 +1,5 @@
-//! anydown in a Bevy game: gravity that follows entities, levels as assets, characters, and a camera with any up.
+//! anydown for Bevy: gravity that follows entities, levels as assets, character controllers, and a
+//! camera for any up direction.
 //!
 //! ```no_run
 //! use bevy::prelude::*;
@@ -18,11 +19,13 @@
 //! | --- | --- |
 //! | none | sources, areas, ground, levels, actors and the camera; a server needs no more |
 //! | `draw` (default) | meshes and materials for ground |
-//! | `gizmos` (default) | arrows for the field, and cages for areas |
+//! | `gizmos` (default) | arrows for the field, and wireframes for areas |
 //! | `controls` (default) | keys and mouse for a `Player` |
 //! | `avian` | gravity for avian's bodies, and its colliders for actors to walk on |
+//! | `worldgen` | anydown's world generators, as `anydown::worldgen` |
 //!
-//! Bevy has a `glam` of its own, so [`ToBevy`] and [`to_anydown`] convert.
+//! Bevy and anydown use different versions of `glam`. [`ToBevy`] and [`to_anydown`] convert between
+//! their types.
 
 mod actor;
 mod asset;
@@ -39,7 +42,9 @@ mod gather;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 mod interpolate;
+mod level_root;
 mod parts;
+mod refusal;
 mod scale;
 mod world;
 
@@ -48,7 +53,7 @@ use bevy::prelude::*;
 pub use anydown;
 
 pub use actor::Actor;
-pub use asset::{LevelAsset, LevelRoot};
+pub use asset::LevelAsset;
 pub use camera::FollowCamera;
 #[cfg(feature = "controls")]
 pub use controls::Player;
@@ -57,25 +62,30 @@ pub use convert::{ToBevy, to_anydown};
 pub use draw::{CurrentLevel, Drawing, LevelWatcher, LooseBody, SceneTime, Scenery, SceneryPlugin};
 #[cfg(feature = "gizmos")]
 pub use gizmos::GravityGizmos;
+pub use level_root::LevelRoot;
 pub use parts::{GravityArea, GravitySettings, GravitySource, Ground, Prop, planet};
-pub use scale::Refusal;
+pub use refusal::Refusal;
 pub use world::GravityWorld;
 
-/// Keeps the [`GravityWorld`], steps each [`Actor`] in Bevy's fixed ticks, and moves each [`FollowCamera`].
+/// Maintains the [`GravityWorld`], steps each [`Actor`] in Bevy's fixed ticks, and moves each
+/// [`FollowCamera`].
 ///
-/// Add it after Bevy's own plugins: it draws, loads levels and reads keys only where those are there.
+/// Add it after Bevy's own plugins. It draws, loads levels and reads keys only if Bevy's PBR, asset
+/// and input plugins, respectively, have already been added.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct AnydownPlugin;
 
-/// The parts of a tick, in `FixedPostUpdate`. So move things, and set inputs, in `FixedUpdate`.
+/// The phases of a tick, which run in this order in `FixedPostUpdate`.
+///
+/// Move entities and set inputs in `FixedUpdate`, so that the same tick sees the changes.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum AnydownSystems {
-    /// The [`GravityWorld`] takes in what has changed.
+    /// The [`GravityWorld`] is updated from the entities that have changed.
     Gather,
-    /// Actors move. With avian, its own step comes just before this.
+    /// Actors are stepped. With avian, the physics step runs just before this phase.
     Step,
-    /// Time moves on, and actors' events are ready.
+    /// Scene time advances, and the actors' events are ready to read.
     Finish,
 }
 
@@ -97,7 +107,7 @@ impl Plugin for AnydownPlugin {
             interpolate::plugin,
         ));
         if app.is_plugin_added::<AssetPlugin>() {
-            app.add_plugins(asset::plugin);
+            app.add_plugins((asset::plugin, level_root::plugin));
         }
         #[cfg(feature = "controls")]
         if app.is_plugin_added::<bevy::input::InputPlugin>() {
@@ -109,7 +119,7 @@ impl Plugin for AnydownPlugin {
         }
         #[cfg(feature = "gizmos")]
         if app.is_plugin_added::<bevy::gizmos::GizmoPlugin>() {
-            app.add_systems(PostUpdate, gizmos::draw.after(TransformSystems::Propagate));
+            app.add_systems(PostUpdate, gizmos::draw_gizmos.after(TransformSystems::Propagate));
         }
     }
 }

@@ -1,41 +1,48 @@
-//! What a level is made of, as components. Each one's own placement is in its entity's frame, scale included.
+//! The components that a level is made of.
+//!
+//! Each part's own placement is relative to its entity's transform, scale included.
 
 use anydown::field::Tier;
 use anydown::scene::Body;
 use anydown::{Area, Solid, Source};
 use bevy::prelude::*;
 
-/// Something that pulls. Change it, and gravity changes on the next tick.
+/// A source of gravity. A change to it takes effect on the next tick.
 #[derive(Component, Clone, Debug, Deref, DerefMut)]
 #[require(Transform)]
 pub struct GravitySource(pub Source);
 
-/// A region in which only the sources that it names count.
+/// A region in which only the sources that it names apply.
 #[derive(Component, Clone, Debug, Deref, DerefMut)]
 #[require(Transform)]
 pub struct GravityArea(pub Area);
 
-/// Something to stand on. It is drawn, and with avian it has colliders. Whoever stands on it moves with it.
+/// A solid to stand on, which carries the actors on it when it moves.
+///
+/// It is drawn, and with avian it gets colliders.
 #[derive(Component, Clone, Debug, Deref, DerefMut)]
 #[require(Transform)]
 pub struct Ground(pub Solid);
 
-/// A loose body at its entity's own pose. It is drawn, and with avian it falls and tumbles.
+/// A loose body at its entity's pose. It is drawn, and with avian it is a dynamic rigid body.
 #[derive(Component, Clone, Debug, Deref)]
 #[require(Transform)]
 pub struct Prop(pub Body);
 
-/// What belongs to no entity. A level's own ambient gravity is added to this, and its tiers count where these leave them out.
+/// The gravity settings that belong to no entity.
+///
+/// Each level's ambient gravity is added to `ambient`. A level's tiers apply where `tiers` does not
+/// define them.
 #[derive(Resource, Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct GravitySettings {
-    /// The gravity where no source takes part.
+    /// The gravity where no source applies, in m/s².
     pub ambient: Vec3,
-    /// How the sources of each tier combine.
+    /// The rules for combining the sources of each tier.
     pub tiers: Vec<Tier>,
 }
 
-/// A source with its ground.
+/// Returns the components of a planet: `source`, and ground of the same shape.
 pub fn planet(source: Source) -> (GravitySource, Ground) {
     let ground = Solid::ground_of(&source);
     (GravitySource(source), Ground(ground))

@@ -1,9 +1,13 @@
-//! Avian's colliders as a controller sees them.
+//! Implements anydown's [`Collision`] trait, with its contact queries and shape casts, on avian's
+//! colliders.
 //!
-//! Avian says which are near, where they are and how they move. Distances are measured by anydown,
-//! on its own copy of each shape: a walker needs normals that are exact, and parry's come from a search.
+//! 1. The broad phase is avian's: its spatial query finds the nearby colliders.
+//! 2. Each collider's pose is extrapolated to the time of the query from its body's velocities.
+//! 3. The narrow phase is anydown's, on its own [`ExactShape`] of the collider. A walker needs
+//!    exact normals, and parry's come from an iterative search.
 
 use anydown::collision::{Capsule, Collision, Hit, Ray, SurfaceId};
+use anydown::motion::Surroundings;
 use anydown::space::{Motion, Moving};
 use anydown::{Placement, Pose, glam};
 use avian3d::prelude::*;
@@ -11,21 +15,25 @@ use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::actors::HullOf;
-use super::ground::{GroundPiece, Tiled};
-use super::trace::Traced;
-use crate::{ToBevy, to_anydown};
+use super::hover::HoverBody;
+use super::ground::{GroundPiece, TiledGround};
+use super::exact_shape::ExactShape;
+use crate::{GravityWorld, ToBevy, to_anydown};
 
-/// The fastest that a body is expected to move, in metres a second, when looking back or ahead in time.
-const FASTEST: f32 = 150.0;
+/// The top speed that the broad phase allows for when it queries another time, in metres per second.
+const MAX_BODY_SPEED: f32 = 150.0;
+/// The longest time for which the broad phase allows for that speed, in seconds.
+const MAX_EXTRAPOLATION_TIME: f64 = 0.1;
+/// The broad phase clips a ray to this length, in metres, so that its bounding box is finite.
+const MAX_RAY_LENGTH: f32 = 1e6;
 
-/// On a collider: a skater who leaves it stays in line with it.
+/// Marks a collider as a vert ramp: a skater who flies off its lip stays in line with it.
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct Vert;
 
 #[derive(QueryData)]
-struct Obstacle {
-    shape: &'static Traced,
+struct ColliderData {
+    shape: &'static ExactShape,
     layers: &'static CollisionLayers,
     is_vert: Has<Vert>,
     piece: Option<&'static GroundPiece>,
@@ -34,31 +42,32 @@ struct Obstacle {
 }
 
 #[derive(QueryData)]
-struct Body {
+struct BodyData {
     kind: &'static RigidBody,
     position: &'static Position,
     rotation: &'static Rotation,
     velocity: &'static LinearVelocity,
-    spin: &'static AngularVelocity,
-    center: Option<&'static ComputedCenterOfMass>,
+    angular_velocity: &'static AngularVelocity,
+    local_center: Option<&'static ComputedCenterOfMass>,
 }
 
 type IsSolid = (
-    Or<(With<Collider>, With<Tiled>)>,
+    Or<(With<Collider>, With<TiledGround>)>,
     Without<Sensor>,
     Without<ColliderDisabled>,
-    Without<HullOf>,
+    Without<HoverBody>,
 );
 
-/// Says which entity a collider belongs to.
+/// Looks up which entity a collider belongs to.
 #[derive(SystemParam)]
-pub(super) struct Owners<'w, 's> {
+pub(super) struct ColliderOwners<'w, 's> {
     pieces: Query<'w, 's, &'static GroundPiece>,
     parents: Query<'w, 's, &'static ChildOf>,
 }
 
-impl Owners<'_, '_> {
-    /// Whether `collider`, or the ground that it was made for, is `owner` or one of its descendants.
+impl ColliderOwners<'_, '_> {
+    /// Returns whether `collider`, or the ground that it was made for, is `owner` or one of its
+    /// descendants.
     pub(super) fn belongs_to(&self, collider: Entity, owner: Entity) -> bool {
         let entity = self
             .pieces
@@ -72,18 +81,21 @@ impl Owners<'_, '_> {
     }
 }
 
-/// What [`AvianCollision`] reads.
+/// A system parameter that reads avian's colliders. [`Self::at`] turns it into a [`Collision`].
 #[derive(SystemParam)]
 pub struct Colliders<'w, 's> {
     spatial: SpatialQuery<'w, 's>,
-    obstacles: Query<'w, 's, Obstacle, IsSolid>,
-    endless: Query<'w, 's, Entity, With<Tiled>>,
-    bodies: Query<'w, 's, Body, (Without<HullOf>, Without<RigidBodyDisabled>)>,
-    owners: Owners<'w, 's>,
+    solid_colliders: Query<'w, 's, ColliderData, IsSolid>,
+    tiled_ground: Query<'w, 's, Entity, With<TiledGround>>,
+    bodies: Query<'w, 's, BodyData, (Without<HoverBody>, Without<RigidBodyDisabled>)>,
+    owners: ColliderOwners<'w, 's>,
 }
 
-/// Every collider that is not a sensor, and is not disabled or on a disabled body. Avian holds one moment,
-/// so bodies are posed at other times from their velocities, which is good for a tick or so.
+/// Avian's colliders as a [`Collision`], without sensors, disabled colliders or those of disabled
+/// bodies.
+///
+/// Avian holds the state of one moment. Poses at other times are extrapolated from velocities,
+/// which is accurate for about a tick.
 #[derive(Clone, Copy)]
 pub struct AvianCollision<'a> {
     colliders: &'a Colliders<'a, 'a>,
@@ -93,7 +105,8 @@ pub struct AvianCollision<'a> {
 }
 
 impl Colliders<'_, '_> {
-    /// Given that avian's bodies are where they are at `now` seconds of scene time.
+    /// Returns the collision, given that avian's current state is that of `now`, in seconds of
+    /// scene time.
     pub fn at(&self, now: f64) -> AvianCollision<'_> {
         AvianCollision {
             colliders: self,
@@ -104,20 +117,20 @@ impl Colliders<'_, '_> {
     }
 }
 
-/// Where a collider is at some time.
-struct Posed {
+/// A collider's pose and velocity at the time of a query.
+struct ColliderState {
     moving: Moving,
-    is_loose: bool,
+    is_dynamic: bool,
 }
 
 impl AvianCollision<'_> {
-    /// Only what something with these layers collides with.
+    /// Keeps only the colliders that interact with `layers`.
     #[must_use]
     pub fn layers(self, layers: CollisionLayers) -> Self {
         Self { layers, ..self }
     }
 
-    /// Without the colliders of `entity` and of its descendants, such as a character's own.
+    /// Leaves out the colliders of `entity` and of its descendants, such as a character's own.
     #[must_use]
     pub fn excluding(self, entity: Entity) -> Self {
         Self {
@@ -126,150 +139,184 @@ impl AvianCollision<'_> {
         }
     }
 
-    /// The collider that a surface from this collision names.
+    /// Returns the collider's entity for a surface that this collision has reported.
     pub fn collider(surface: SurfaceId) -> Option<Entity> {
         Entity::try_from_bits(surface.0)
     }
 
-    /// None if the collider is not one that this collision meets.
-    fn posed(&self, collider: Entity, time: f64) -> Option<Posed> {
-        let obstacle = self.colliders.obstacles.get(collider).ok()?;
-        let is_excluded = |owner| self.colliders.owners.belongs_to(collider, owner);
-        if !obstacle.layers.interacts_with(self.layers) || self.excluded.is_some_and(is_excluded) {
+    /// Keeps only the colliders that the actor on `entity`, which has `layers`, collides with.
+    pub(super) fn for_actor(self, entity: Entity, layers: Option<&CollisionLayers>) -> Self {
+        self.layers(layers.copied().unwrap_or_default())
+            .excluding(entity)
+    }
+
+    /// Returns the surroundings of this tick, with these colliders in place of the built-in collision.
+    pub(super) fn surroundings<'a>(&'a self, world: &'a GravityWorld) -> Surroundings<'a> {
+        Surroundings::new(&world.level().field, self, world.time(), world.dt)
+    }
+
+    /// Returns the state of the collider on `entity` at `time`, or `None` if it is filtered out.
+    fn state_at(&self, entity: Entity, time: f64) -> Option<ColliderState> {
+        let collider = self.colliders.solid_colliders.get(entity).ok()?;
+        let is_excluded = |owner| self.colliders.owners.belongs_to(entity, owner);
+        if !collider.layers.interacts_with(self.layers) || self.excluded.is_some_and(is_excluded) {
             return None;
         }
-        // A child collider's own position is a step old.
-        let (body, offset) = match (obstacle.piece, obstacle.attachment) {
+        // A child collider's own `Position` is a step old, so it is posed from its body.
+        let (body, offset) = match (collider.piece, collider.attachment) {
             (Some(piece), _) => (piece.body, piece.pose),
-            (None, Some((of, _))) if of.body == collider => (collider, Pose::IDENTITY),
-            (None, Some((of, offset))) => {
-                (of.body, Pose::new(offset.translation, offset.rotation.0))
-            }
+            (None, Some((attachment, _))) if attachment.body == entity => (entity, Pose::IDENTITY),
+            (None, Some((attachment, offset))) => (
+                attachment.body,
+                Pose::new(offset.translation, offset.rotation.0),
+            ),
             (None, None) => {
-                let (position, rotation) = obstacle.own_pose?;
-                return Some(Posed {
+                let (position, rotation) = collider.own_pose?;
+                return Some(ColliderState {
                     moving: Moving::still(Pose::new(position.0, rotation.0)),
-                    is_loose: false,
+                    is_dynamic: false,
                 });
             }
         };
         let body = self.colliders.bodies.get(body).ok()?;
-        let seconds = (time - self.now) as f32;
-        let center = to_anydown(body.center.map_or(Vec3::ZERO, |center| center.0));
-        let [velocity, spin] = [body.velocity.0, body.spin.0].map(to_anydown);
-        let mut pose = Pose::new(body.position.0, body.rotation.0);
-        let pivot = pose.to_world(center) + velocity * seconds;
-        if spin != glam::Vec3::ZERO || velocity != glam::Vec3::ZERO {
-            let spinning =
-                Placement::from(pose).moving(Motion::default().spin(spin.map(f32::to_degrees)));
-            pose.rotation = spinning.at_time(f64::from(seconds)).pose.rotation;
-            pose.position = pivot - pose.rotation * center;
-        }
-        let pose = pose.then(&offset);
-        let moving = Moving {
-            pose,
-            velocity: velocity + spin.cross(pose.position - pivot),
-            spin,
-        };
-        Some(Posed {
-            moving,
-            is_loose: body.kind.is_dynamic(),
+        Some(ColliderState {
+            moving: extrapolate(&body, &offset, (time - self.now) as f32),
+            is_dynamic: body.kind.is_dynamic(),
         })
     }
 
-    /// Calls `visit` with each collider near the way from `a` to `b`, its pose, and what turns a hit on it into one in the world.
-    fn each(
+    /// The broad phase: calls `visit` for each collider that may be within `margin` metres of the
+    /// segment from `start` to `end` at `time`.
+    fn visit_candidates(
         &self,
-        [a, b]: [glam::Vec3; 2],
+        start: glam::Vec3,
+        end: glam::Vec3,
         margin: f32,
         time: f64,
-        mut visit: impl FnMut(&Traced, &Pose, &dyn Fn(Hit) -> Hit),
+        mut visit: impl FnMut(&Candidate),
     ) {
         let mut visit_entity = |entity: Entity| {
-            let Some(Posed { moving, is_loose }) = self.posed(entity, time) else {
-                return;
-            };
-            let Ok(obstacle) = self.colliders.obstacles.get(entity) else {
-                return;
-            };
-            visit(obstacle.shape, &moving.pose, &|mut hit| {
-                hit.point = moving.pose.to_world(hit.point);
-                hit.normal = moving.pose.rotation * hit.normal;
-                hit.surface = SurfaceId(entity.to_bits());
-                hit.velocity = moving.velocity_at(hit.point);
-                hit.vert = obstacle.is_vert;
-                hit.loose = is_loose;
-                hit
-            });
+            if let Some(state) = self.state_at(entity, time)
+                && let Ok(collider) = self.colliders.solid_colliders.get(entity)
+            {
+                visit(&Candidate {
+                    entity,
+                    shape: collider.shape,
+                    state,
+                    is_vert: collider.is_vert,
+                });
+            }
         };
-        for entity in &self.colliders.endless {
+        // Endless ground has no single collider for avian to find.
+        for entity in &self.colliders.tiled_ground {
             visit_entity(entity);
         }
-        let margin = margin + FASTEST * (time - self.now).abs().min(0.1) as f32;
-        let region = ColliderAabb::from_min_max(
-            (a.min(b) - margin).to_bevy(),
-            (a.max(b) + margin).to_bevy(),
+        let seconds = (time - self.now).abs().min(MAX_EXTRAPOLATION_TIME) as f32;
+        let margin = margin + MAX_BODY_SPEED * seconds;
+        let bounds = ColliderAabb::from_min_max(
+            (start.min(end) - margin).to_bevy(),
+            (start.max(end) + margin).to_bevy(),
         );
         self.colliders
             .spatial
-            .aabb_intersections_with_aabb_callback(region, |entity| {
+            .aabb_intersections_with_aabb_callback(bounds, |entity| {
                 visit_entity(entity);
                 true
             });
     }
 }
 
+/// Returns the pose and velocity, `seconds` from now, of a collider at `offset` in its body's frame.
+fn extrapolate(body: &BodyDataItem, offset: &Pose, seconds: f32) -> Moving {
+    let local_center = to_anydown(body.local_center.map_or(Vec3::ZERO, |center| center.0));
+    let velocity = to_anydown(body.velocity.0);
+    let angular_velocity = to_anydown(body.angular_velocity.0);
+    let mut body_pose = Pose::new(body.position.0, body.rotation.0);
+    let center = body_pose.to_world(local_center) + velocity * seconds;
+    if angular_velocity != glam::Vec3::ZERO || velocity != glam::Vec3::ZERO {
+        let motion = Motion::default().spin(angular_velocity.map(f32::to_degrees));
+        let spinning = Placement::from(body_pose).moving(motion);
+        body_pose.rotation = spinning.at_time(f64::from(seconds)).pose.rotation;
+        body_pose.position = center - body_pose.rotation * local_center;
+    }
+    let pose = body_pose.then(offset);
+    Moving {
+        pose,
+        velocity: velocity + angular_velocity.cross(pose.position - center),
+        spin: angular_velocity,
+    }
+}
+
+/// A collider that the broad phase has found.
+struct Candidate<'a> {
+    entity: Entity,
+    shape: &'a ExactShape,
+    state: ColliderState,
+    is_vert: bool,
+}
+
+impl Candidate<'_> {
+    fn pose(&self) -> &Pose {
+        &self.state.moving.pose
+    }
+
+    /// Converts a hit on the collider's shape to world space, and fills in what was hit.
+    fn world_hit(&self, mut hit: Hit) -> Hit {
+        hit.point = self.pose().to_world(hit.point);
+        hit.normal = self.pose().rotation * hit.normal;
+        hit.surface = SurfaceId(self.entity.to_bits());
+        hit.velocity = self.state.moving.velocity_at(hit.point);
+        hit.vert = self.is_vert;
+        hit.loose = self.state.is_dynamic;
+        hit
+    }
+}
+
 impl Collision for AvianCollision<'_> {
-    fn contacts(&self, capsule: &Capsule, reach: f32, time: f64, found: &mut dyn FnMut(Hit)) {
-        self.each(
-            [capsule.a, capsule.b],
-            capsule.radius + reach,
-            time,
-            |shape, pose, to_world| {
-                let local = Capsule {
-                    a: pose.to_local(capsule.a),
-                    b: pose.to_local(capsule.b),
-                    ..*capsule
-                };
-                shape.contacts(&local, reach, &mut |hit| found(to_world(hit)));
-            },
-        );
+    fn contacts(&self, capsule: &Capsule, reach: f32, time: f64, on_hit: &mut dyn FnMut(Hit)) {
+        let margin = capsule.radius + reach;
+        self.visit_candidates(capsule.a, capsule.b, margin, time, |candidate| {
+            let local_capsule = Capsule {
+                a: candidate.pose().to_local(capsule.a),
+                b: candidate.pose().to_local(capsule.b),
+                ..*capsule
+            };
+            candidate.shape.contacts(&local_capsule, reach, &mut |hit| {
+                on_hit(candidate.world_hit(hit));
+            });
+        });
     }
 
     fn cast(&self, ray: &Ray, time: f64) -> Option<Hit> {
-        let mut first: Option<Hit> = None;
-        self.each(
-            [ray.origin, ray.at(ray.length.min(1e6))],
-            ray.radius,
-            time,
-            |shape, pose, to_world| {
-                let local = Ray::new(
-                    pose.to_local(ray.origin),
-                    pose.rotation.conjugate() * ray.direction,
-                    first.map_or(ray.length, |hit| hit.distance),
-                );
-                first = shape
-                    .cast(&local.radius(ray.radius))
-                    .map(to_world)
-                    .or(first);
-            },
-        );
-        first
+        let mut nearest: Option<Hit> = None;
+        let end = ray.at(ray.length.min(MAX_RAY_LENGTH));
+        self.visit_candidates(ray.origin, end, ray.radius, time, |candidate| {
+            let pose = candidate.pose();
+            let local_ray = Ray::new(
+                pose.to_local(ray.origin),
+                pose.rotation.conjugate() * ray.direction,
+                nearest.map_or(ray.length, |hit| hit.distance),
+            );
+            if let Some(hit) = candidate.shape.cast(&local_ray.radius(ray.radius)) {
+                nearest = Some(candidate.world_hit(hit));
+            }
+        });
+        nearest
     }
 
     fn frame(&self, surface: SurfaceId, time: f64) -> Option<Moving> {
-        self.posed(Self::collider(surface)?, time)
-            .map(|posed| posed.moving)
+        let state = self.state_at(Self::collider(surface)?, time)?;
+        Some(state.moving)
     }
 
     fn way_out(&self, point: glam::Vec3, time: f64) -> Option<glam::Vec3> {
-        let mut way = None;
-        self.each([point; 2], 0.0, time, |shape, pose, _| {
-            way = shape
-                .way_out(pose.to_local(point))
-                .map(|out| pose.rotation * out)
-                .or(way)
+        let mut depenetration = None;
+        self.visit_candidates(point, point, 0.0, time, |candidate| {
+            let pose = candidate.pose();
+            if let Some(local) = candidate.shape.depenetration(pose.to_local(point)) {
+                depenetration = Some(pose.rotation * local);
+            }
         });
-        way
+        depenetration
     }
 }

@@ -1,116 +1,119 @@
-//! Bodies for ground.
+//! Rigid bodies and colliders for [`Ground`].
+//!
+//! Before each of avian's steps:
+//! 1. [`sync_bodies`] gives each solid a static body, with a child collider for each of its pieces.
+//! 2. [`update_tiles`] streams triangle meshes of endless ground round the dynamic bodies.
+//! 3. [`move_bodies`] drives the bodies of moving ground as kinematic ones.
 
 use std::collections::BTreeMap;
 
 use anydown::{Pose, Solid};
 use anydown_bodies::{EndlessGround, Tile};
 use avian3d::prelude::*;
+use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use super::trace::{Traced, Untraced};
+use super::exact_shape::{ExactShape, IgnoredByActors};
 use super::{Vert, shapes};
 use crate::{GravityWorld, Ground, ToBevy, to_anydown};
 
-/// Still ground whose body is more than this many metres or radians out of place is put back.
+/// A stationary body is put back if it is farther than this from its solid, in metres or in
+/// quaternion components.
 const POSE_TOLERANCE: f32 = 1e-4;
 
-/// The body of a [`Ground`]. It has no parent, so that only its solid moves it.
+/// Marks the rigid body of a [`Ground`]. The body has no parent, so that only its solid moves it.
 #[derive(Component)]
-pub(super) struct BodyOf {
+pub(super) struct GroundBody {
     ground: Entity,
-    /// Of its solid in the level.
-    index: usize,
-    recipe: Recipe,
+    /// The index of the ground's solid in the level.
+    solid_index: usize,
+    key: BodyKey,
 }
 
-/// What a body was made from. When that changes, it is made again.
+/// What a body was built from. The body is rebuilt when its key changes.
 #[derive(Clone, Copy, PartialEq)]
-struct Recipe {
-    version: u64,
+struct BodyKey {
+    solid_version: u64,
     layers: CollisionLayers,
 }
 
-/// One piece of a [`Ground`], as a child of its body.
+/// Marks one piece of a [`Ground`], which is a child of the ground's body.
 #[derive(Component)]
 pub(super) struct GroundPiece {
     pub(super) ground: Entity,
     pub(super) body: Entity,
-    /// In the body's frame.
+    /// The piece's pose in the body's frame.
     pub(super) pose: Pose,
 }
 
-/// On a piece that has no end, and so no one collider. It has tiles where bodies are.
+/// Marks an endless piece, which no single collider can cover. It has tiles wherever bodies are.
 #[derive(Component)]
-pub(super) struct Tiled {
+pub(super) struct TiledGround {
     ground: EndlessGround,
     colliders: BTreeMap<Tile, Entity>,
 }
 
-type Enabled = (
+type EnabledGround = (
     With<Ground>,
     Without<ColliderDisabled>,
     Without<RigidBodyDisabled>,
 );
 
-/// Gives one body to each piece of ground that collides and is not disabled.
-pub(super) fn build(
+/// Gives one body to each [`Ground`] that collides and is enabled, and despawns stale bodies.
+pub(super) fn sync_bodies(
     world: Res<GravityWorld>,
-    enabled: Query<Option<&CollisionLayers>, Enabled>,
-    mut bodies: Query<(Entity, &mut BodyOf)>,
+    enabled_ground: Query<Option<&CollisionLayers>, EnabledGround>,
+    mut bodies: Query<(Entity, &mut GroundBody)>,
     mut commands: Commands,
 ) {
     let solids = &world.level().scene.solids;
-    let recipe_of = |index: usize| {
+    // This is `None` for a solid that needs no body.
+    let key_of = |index: usize| {
+        if !solids[index].collides {
+            return None;
+        }
         let ground = world.solids[index];
-        let layers = enabled
-            .get(ground)
-            .ok()
-            .filter(|_| solids[index].collides)?
-            .copied()
-            .unwrap_or_default();
-        Some(Recipe {
-            version: world.gathered.solid_version(ground)?,
-            layers,
+        let layers = enabled_ground.get(ground).ok()?;
+        Some(BodyKey {
+            solid_version: world.cache.solid_version(ground)?,
+            layers: layers.copied().unwrap_or_default(),
         })
     };
     let mut has_body = vec![false; solids.len()];
-    for (body, mut of) in &mut bodies {
-        match world.solids.binary_search(&of.ground) {
-            Ok(index) if recipe_of(index) == Some(of.recipe) => {
-                of.index = index;
+    for (entity, mut body) in &mut bodies {
+        match world.solids.binary_search(&body.ground) {
+            Ok(index) if key_of(index) == Some(body.key) => {
+                body.solid_index = index;
                 has_body[index] = true;
             }
-            _ => commands.entity(body).despawn(),
+            _ => commands.entity(entity).despawn(),
         }
     }
-    for index in (0..solids.len()).filter(|&index| !has_body[index]) {
-        let Some(recipe) = recipe_of(index) else {
-            continue;
-        };
-        spawn_body(
-            BodyOf {
+    for (index, solid) in solids.iter().enumerate() {
+        if !has_body[index]
+            && let Some(key) = key_of(index)
+        {
+            let body = GroundBody {
                 ground: world.solids[index],
-                index,
-                recipe,
-            },
-            &solids[index],
-            world.time(),
-            &mut commands,
-        );
+                solid_index: index,
+                key,
+            };
+            spawn_body(body, solid, world.time(), &mut commands);
+        }
     }
 }
 
-fn spawn_body(of: BodyOf, solid: &Solid, time: f64, commands: &mut Commands) {
-    let ground = of.ground;
-    let layers = of.recipe.layers;
-    let at = solid.placement.at_time(time).pose.to_bevy();
+fn spawn_body(ground_body: GroundBody, solid: &Solid, time: f64, commands: &mut Commands) {
+    let ground = ground_body.ground;
+    let layers = ground_body.key.layers;
+    let transform = solid.placement.at_time(time).pose.to_bevy();
     let body = commands
         .spawn((
-            of,
+            ground_body,
             RigidBody::Static,
-            at,
-            Position(at.translation),
-            Rotation(at.rotation),
+            transform,
+            Position(transform.translation),
+            Rotation(transform.rotation),
         ))
         .id();
     for (pose, piece) in anydown_bodies::pieces(solid) {
@@ -120,17 +123,15 @@ fn spawn_body(of: BodyOf, solid: &Solid, time: f64, commands: &mut Commands) {
             GroundPiece { ground, body, pose },
             layers,
         );
-        let mut entity = if let Some(ground) = EndlessGround::new(&piece) {
-            commands.spawn((
-                common,
-                Traced::original(piece, None),
-                Tiled {
-                    ground,
-                    colliders: BTreeMap::new(),
-                },
-            ))
-        } else if let Some(collider) = shapes::of_piece(&piece) {
-            commands.spawn((common, Traced::original(piece, Some(&collider)), collider))
+        let mut entity = if let Some(endless) = EndlessGround::new(&piece) {
+            let tiled = TiledGround {
+                ground: endless,
+                colliders: BTreeMap::new(),
+            };
+            commands.spawn((common, ExactShape::from_solid(piece, None), tiled))
+        } else if let Some(collider) = shapes::ground_collider(&piece) {
+            let exact_shape = ExactShape::from_solid(piece, Some(&collider));
+            commands.spawn((common, exact_shape, collider))
         } else {
             continue;
         };
@@ -138,92 +139,100 @@ fn spawn_body(of: BodyOf, solid: &Solid, time: f64, commands: &mut Commands) {
     }
 }
 
-/// Adds the tiles of endless ground that dynamic bodies can reach in this tick, and removes those that they have left.
-pub(super) fn tile(
+/// Adds the tiles of endless ground that dynamic bodies can reach in this tick, and removes the
+/// tiles that they have left.
+pub(super) fn update_tiles(
     world: Res<GravityWorld>,
-    mut pieces: Query<(&GroundPiece, &CollisionLayers, &mut Tiled)>,
-    ground_bodies: Query<&BodyOf>,
+    mut pieces: Query<(&GroundPiece, &CollisionLayers, &mut TiledGround)>,
+    ground_bodies: Query<&GroundBody>,
     colliders: Query<(&ColliderAabb, &ColliderOf)>,
     bodies: Query<(&RigidBody, &LinearVelocity)>,
     mut commands: Commands,
 ) {
     for (piece, &layers, mut tiled) in &mut pieces {
-        let Ok(of) = ground_bodies.get(piece.body) else {
+        let Ok(ground_body) = ground_bodies.get(piece.body) else {
             continue;
         };
-        let solid = world.level().scene.solids[of.index]
+        let solid = world.level().scene.solids[ground_body.solid_index]
             .placement
             .at_time(world.time());
-        let frame = solid.pose.then(&piece.pose);
-        let mut reaches = Vec::new();
-        for (bounds, collider) in &colliders {
-            let Ok((RigidBody::Dynamic, velocity)) = bodies.get(collider.body) else {
+        let piece_pose = solid.pose.then(&piece.pose);
+        // The centre, in the piece's frame, and the radius of the space that each collider can reach.
+        let mut bounding_spheres = Vec::new();
+        for (bounds, attachment) in &colliders {
+            let Ok((RigidBody::Dynamic, velocity)) = bodies.get(attachment.body) else {
                 continue;
             };
             let center = to_anydown(bounds.min.midpoint(bounds.max));
-            let travel =
-                to_anydown(velocity.0).distance(solid.velocity_at(center)) * world.dt as f32;
-            reaches.push((
-                frame.to_local(center),
-                bounds.min.distance(bounds.max) * 0.5 + travel,
-            ));
+            let relative_speed = to_anydown(velocity.0).distance(solid.velocity_at(center));
+            let radius = bounds.min.distance(bounds.max) * 0.5 + relative_speed * world.dt as f32;
+            bounding_spheres.push((piece_pose.to_local(center), radius));
         }
-        let changes = tiled.ground.follow(&reaches);
-        for collider in changes
-            .removed
-            .iter()
-            .filter_map(|tile| tiled.colliders.remove(tile))
-        {
-            commands.entity(collider).despawn();
+        let changes = tiled.ground.follow(&bounding_spheres);
+        for tile in &changes.removed {
+            if let Some(entity) = tiled.colliders.remove(tile) {
+                commands.entity(entity).despawn();
+            }
         }
         for (tile, origin, triangles) in changes.added {
-            let Some(collider) = shapes::trimesh(triangles) else {
+            let Some(collider) = shapes::trimesh_collider(triangles) else {
                 continue;
             };
-            let at = piece.pose.then(&Pose::at(origin)).to_bevy();
-            tiled.colliders.insert(
-                tile,
-                commands
-                    .spawn((ChildOf(piece.body), at, collider, layers, Untraced))
-                    .id(),
-            );
+            let transform = piece.pose.then(&Pose::at(origin)).to_bevy();
+            let entity = commands.spawn((
+                ChildOf(piece.body),
+                transform,
+                collider,
+                layers,
+                IgnoredByActors,
+            ));
+            tiled.colliders.insert(tile, entity.id());
         }
     }
 }
 
-type Driven<'a> = (
-    Entity,
-    &'a BodyOf,
-    &'a RigidBody,
-    &'a mut Position,
-    &'a mut Rotation,
-    &'a mut LinearVelocity,
-    &'a mut AngularVelocity,
-);
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct GroundBodyData {
+    entity: Entity,
+    ground: &'static GroundBody,
+    kind: &'static RigidBody,
+    position: &'static mut Position,
+    rotation: &'static mut Rotation,
+    velocity: &'static mut LinearVelocity,
+    angular_velocity: &'static mut AngularVelocity,
+}
 
-/// Ground that has once moved is kinematic from then on. It is given the velocity that brings it to where the tick ends.
-pub(super) fn drive(world: Res<GravityWorld>, mut bodies: Query<Driven>, mut commands: Commands) {
+/// Gives the body of moving ground the velocity that takes it to its pose at the end of the tick.
+///
+/// A body that has moved once stays kinematic.
+pub(super) fn move_bodies(
+    world: Res<GravityWorld>,
+    mut bodies: Query<GroundBodyData>,
+    mut commands: Commands,
+) {
     let time = world.time();
-    for (entity, of, kind, mut position, mut rotation, mut velocity, mut spin) in &mut bodies {
-        let placement = &world.level().scene.solids[of.index].placement;
-        let from = placement.at_time(time).pose.to_bevy();
-        let is_in_place = position.0.abs_diff_eq(from.translation, POSE_TOLERANCE)
-            && rotation.0.abs_diff_eq(from.rotation, POSE_TOLERANCE);
-        if placement.is_still() && is_in_place && velocity.0 == Vec3::ZERO && spin.0 == Vec3::ZERO {
+    for mut body in &mut bodies {
+        let placement = &world.level().scene.solids[body.ground.solid_index].placement;
+        let start = placement.at_time(time).pose.to_bevy();
+        let is_in_place = body.position.0.abs_diff_eq(start.translation, POSE_TOLERANCE)
+            && body.rotation.0.abs_diff_eq(start.rotation, POSE_TOLERANCE);
+        let is_at_rest = body.velocity.0 == Vec3::ZERO && body.angular_velocity.0 == Vec3::ZERO;
+        if placement.is_still() && is_in_place && is_at_rest {
             continue;
         }
-        if kind.is_static() {
-            commands.entity(entity).insert((
+        if body.kind.is_static() {
+            commands.entity(body.entity).insert((
                 RigidBody::Kinematic,
                 SleepingDisabled,
                 CenterOfMass::ZERO,
                 NoAutoCenterOfMass,
             ));
         }
-        let to = placement.at_time(time + world.dt).pose.to_bevy();
-        position.0 = from.translation;
-        rotation.0 = from.rotation;
-        velocity.0 = (to.translation - from.translation) / world.dt as f32;
-        spin.0 = placement.at_time(time + world.dt * 0.5).spin.to_bevy();
+        let end = placement.at_time(time + world.dt).pose.to_bevy();
+        body.position.0 = start.translation;
+        body.rotation.0 = start.rotation;
+        body.velocity.0 = (end.translation - start.translation) / world.dt as f32;
+        body.angular_velocity.0 = placement.at_time(time + world.dt * 0.5).spin.to_bevy();
     }
 }

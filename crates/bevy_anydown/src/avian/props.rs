@@ -1,4 +1,4 @@
-//! Dynamic bodies for props.
+//! Dynamic rigid bodies for [`Prop`]s.
 
 use std::collections::HashMap;
 
@@ -6,36 +6,74 @@ use anydown::{Scene, Solid};
 use anydown_bodies::shared_address;
 use avian3d::prelude::*;
 use bevy::ecs::change_detection::Tick;
+use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::GravityChannel;
 use super::shapes::{self, BodyShape};
-use super::trace::Traced;
-use crate::frame::Frames;
-use crate::gather::report;
-use crate::scale::{Refusal, Scale};
-use crate::{GravityWorld, Prop, ToBevy};
+use super::exact_shape::ExactShape;
+use crate::frame::{Frame, Frames};
+use crate::scale::Scale;
+use crate::{GravityWorld, Prop, Refusal, ToBevy};
 
-/// What a prop's body was made from.
+/// The least volume that a density is computed from, in cubic metres, so that it stays finite.
+const MIN_VOLUME: f32 = f32::EPSILON * f32::EPSILON;
+
+/// Records what a prop's body was built from, so that it is rebuilt only when that changes.
 #[derive(Component)]
-pub(super) struct Furnished {
+pub(super) struct PropBody {
     prop_changed: Tick,
     scale: Result<Scale, Refusal>,
-    /// Its centre of mass and inertia were set here, and not by the game.
+    /// Whether the body's centre of mass and inertia were set by the plugin, and not by the game.
     has_mass_properties: bool,
 }
 
-type Props<'a> = (
-    Entity,
-    Ref<'a, Prop>,
-    &'a Transform,
-    Option<&'a ChildOf>,
-    Option<&'a Furnished>,
-);
+impl PropBody {
+    fn is_up_to_date(&self, prop: &Ref<Prop>, scale: &Result<Scale, Refusal>) -> bool {
+        let has_same_scale = match (&self.scale, scale) {
+            (Ok(old), Ok(new)) => old.approx_eq(new),
+            (old, new) => old.as_ref().err() == new.as_ref().err(),
+        };
+        self.prop_changed == prop.last_changed() && has_same_scale
+    }
+}
 
-/// Gives a body to each prop that is new, changed or scaled anew.
-pub(super) fn furnish(
-    props: Query<Props>,
+#[derive(QueryData)]
+pub(super) struct PropData {
+    entity: Entity,
+    prop: Ref<'static, Prop>,
+    transform: &'static Transform,
+    child_of: Option<&'static ChildOf>,
+    built: Option<&'static PropBody>,
+}
+
+impl PropDataItem<'_, '_> {
+    fn parent_frame(&self, frames: &Frames) -> Option<Frame> {
+        frames.get(self.child_of?.parent())
+    }
+
+    /// Returns the prop's world scale. It is refused unless it stays the same as the prop rotates.
+    fn rigid_scale(&self, frames: &Frames) -> Result<Scale, Refusal> {
+        let scale = frames.get(self.entity).ok_or(Refusal::BadTransform)?.scale;
+        scale.check_nonzero()?;
+        let is_parent_uniform = self.parent_frame(frames).is_none_or(|parent| {
+            let factor = parent.scale.uniform_factor();
+            factor.is_some_and(|factor| factor > 0.0)
+        });
+        if is_parent_uniform && self.transform.scale.min_element() > 0.0 {
+            Ok(scale)
+        } else {
+            Err(Refusal::UnevenProp)
+        }
+    }
+}
+
+/// The colliders of the shapes that unscaled props share, keyed by the shape's address.
+type ShapeCache = HashMap<usize, Option<BodyShape>>;
+
+/// Builds a body for each prop that is new, changed or rescaled.
+pub(super) fn sync_bodies(
+    props: Query<PropData>,
     frames: Frames,
     mut world: ResMut<GravityWorld>,
     mut commands: Commands,
@@ -43,111 +81,90 @@ pub(super) fn furnish(
     world
         .refused_props
         .retain(|&entity, _| props.contains(entity));
-    // Shapes that unscaled props share, by their address.
-    let mut known: HashMap<usize, Option<BodyShape>> = HashMap::new();
-    for (entity, prop, transform, child_of, old) in &props {
-        let scale = rigid_scale(entity, transform, child_of, &frames);
-        let has_same_scale = |old: &Furnished| match (&old.scale, &scale) {
-            (Ok(old), Ok(new)) => old.is_same_as(new),
-            (old, new) => old.as_ref().err() == new.as_ref().err(),
-        };
-        if old.is_some_and(|old| old.prop_changed == prop.last_changed() && has_same_scale(old)) {
+    let mut shape_cache = ShapeCache::new();
+    for data in &props {
+        let prop = &data.prop;
+        let scale = data.rigid_scale(&frames);
+        if data.built.is_some_and(|old| old.is_up_to_date(prop, &scale)) {
             continue;
         }
-        let mut body = commands.entity(entity);
-        if old.is_some_and(|old| old.has_mass_properties) {
+        let mut body = commands.entity(data.entity);
+        if data.built.is_some_and(|old| old.has_mass_properties) {
             body.remove::<(CenterOfMass, AngularInertia)>();
         }
-        let mut furnished = Furnished {
+        let mut built = PropBody {
             prop_changed: prop.last_changed(),
             scale: scale.clone(),
             has_mass_properties: false,
         };
-        world.refused_props.remove(&entity);
-        match scale.and_then(|scale| scaled_shape(&prop, &scale, &mut known)) {
+        world.refused_props.remove(&data.entity);
+        match scale.and_then(|scale| scaled_shape(prop, &scale, &mut shape_cache)) {
             Ok((solid, Some(shape))) => {
-                furnished.has_mass_properties = shape.mass_properties.is_some();
-                insert_body(&mut body, &prop, solid, shape);
-                if old.is_none() {
-                    let parent = child_of.and_then(|child_of| frames.of(child_of.parent()));
-                    let turn = parent
-                        .map(|parent| parent.pose.rotation)
-                        .unwrap_or_default();
-                    launch(
-                        &mut body,
-                        (turn * prop.velocity).to_bevy(),
-                        (turn * prop.spin).to_bevy(),
-                    );
+                built.has_mass_properties = shape.mass_properties.is_some();
+                insert_body(&mut body, prop, solid, shape);
+                if data.built.is_none() {
+                    add_initial_velocity(&mut body, prop, data.parent_frame(&frames));
                 }
             }
-            Ok((_, None)) => _ = body.remove::<(RigidBody, Collider)>(),
+            Ok((_, None)) => {
+                body.remove::<(RigidBody, Collider)>();
+            }
             Err(refusal) => {
-                report(entity, &refusal);
-                world.refused_props.insert(entity, refusal);
+                refusal.log(data.entity);
+                world.refused_props.insert(data.entity, refusal);
                 body.remove::<(RigidBody, Collider)>();
             }
         }
-        body.insert(furnished);
+        body.insert(built);
     }
 }
 
-/// Adds a prop's starting motion, in world axes, to any that the game has given its entity.
-fn launch(body: &mut EntityCommands, velocity: Vec3, spin: Vec3) {
+/// Adds a prop's initial velocities, which are in its parent's axes, to any that the game has given
+/// its entity.
+fn add_initial_velocity(body: &mut EntityCommands, prop: &Prop, parent: Option<Frame>) {
+    let rotation = parent
+        .map(|parent| parent.pose.rotation)
+        .unwrap_or_default();
+    let linear = (rotation * prop.velocity).to_bevy();
+    let angular = (rotation * prop.spin).to_bevy();
     body.entry::<LinearVelocity>()
-        .and_modify(move |mut linear| linear.0 += velocity);
+        .and_modify(move |mut velocity| velocity.0 += linear);
     body.entry::<AngularVelocity>()
-        .and_modify(move |mut angular| angular.0 += spin);
+        .and_modify(move |mut velocity| velocity.0 += angular);
 }
 
-/// The prop's scale, if it stays the same however the prop tumbles.
-fn rigid_scale(
-    entity: Entity,
-    own: &Transform,
-    child_of: Option<&ChildOf>,
-    frames: &Frames,
-) -> Result<Scale, Refusal> {
-    let scale = frames.of(entity).ok_or(Refusal::BadTransform)?.scale;
-    scale.check()?;
-    let parent = child_of.and_then(|child_of| frames.of(child_of.parent()));
-    let parent_is_even =
-        parent.is_none_or(|parent| parent.scale.factor().is_some_and(|factor| factor > 0.0));
-    if parent_is_even && own.scale.min_element() > 0.0 {
-        Ok(scale)
-    } else {
-        Err(Refusal::UnevenProp)
-    }
-}
-
-/// The prop at its full size, as actors meet it and as avian does.
+/// Validates and scales the prop. Returns the solid that actors collide with, and avian's collider.
 fn scaled_shape(
     prop: &Prop,
     scale: &Scale,
-    known: &mut HashMap<usize, Option<BodyShape>>,
+    cache: &mut ShapeCache,
 ) -> Result<(Solid, Option<BodyShape>), Refusal> {
     Scene::default().body(prop.0.clone()).field()?;
     let shape = scale.shape(&prop.shape)?;
-    let address = shared_address(&prop.shape).filter(|_| scale.is_same_as(&Scale::ONE));
-    let body_shape = match address.and_then(|address| known.get(&address)) {
-        Some(made) => made.clone(),
-        None => shapes::of_body(&shape, scale)?,
+    let address = shared_address(&prop.shape).filter(|_| scale.approx_eq(&Scale::ONE));
+    let body_shape = match address.and_then(|address| cache.get(&address)) {
+        Some(cached) => cached.clone(),
+        None => shapes::body_shape(&shape, scale)?,
     };
-    known.extend(address.map(|address| (address, body_shape.clone())));
+    if let Some(address) = address {
+        cache.insert(address, body_shape.clone());
+    }
     Ok((Solid::new(shape), body_shape))
 }
 
 fn insert_body(body: &mut EntityCommands, prop: &Prop, solid: Solid, shape: BodyShape) {
-    if let Some(unit) = shape.mass_properties {
-        let inertia = unit.principal_angular_inertia * (prop.mass / unit.mass);
+    if let Some(properties) = shape.mass_properties {
+        let inertia = properties.principal_angular_inertia * (prop.mass / properties.mass);
         body.insert((
-            CenterOfMass(unit.center_of_mass),
-            AngularInertia::new_with_local_frame(inertia, unit.local_inertial_frame),
+            CenterOfMass(properties.center_of_mass),
+            AngularInertia::new_with_local_frame(inertia, properties.local_inertial_frame),
         ));
     }
     body.insert((
         RigidBody::Dynamic,
-        Traced::original(solid, Some(&shape.collider)),
+        ExactShape::from_solid(solid, Some(&shape.collider)),
         shape.collider,
-        ColliderDensity(prop.mass / shape.volume.max(f32::EPSILON.powi(2))),
+        ColliderDensity(prop.mass / shape.volume.max(MIN_VOLUME)),
         GravityScale(prop.gravity_scale),
         TransformInterpolation,
     ));

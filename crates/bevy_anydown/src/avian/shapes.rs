@@ -1,4 +1,4 @@
-//! anydown's shapes as avian's.
+//! Converts anydown's shapes to avian's colliders.
 
 use anydown::shape::{Combined, Mesh, Operation, Part};
 use anydown::{Pose, Shape, Solid, glam};
@@ -7,16 +7,21 @@ use avian3d::parry::shape::SharedShape;
 use avian3d::prelude::*;
 use bevy::math::Vec3;
 
-use crate::ToBevy;
-use crate::scale::{Refusal, Scale};
+use crate::scale::Scale;
+use crate::{Refusal, ToBevy};
 
-/// Avian lets a body rest at a distance of zero, where parry's search gives a hull normals that point anywhere, so that
-/// it creeps and hops. A hull is kept this many metres clear of what it touches,
+/// The largest collision margin that a convex hull gets, in metres.
+///
+/// Avian lets a body rest at a distance of zero, where parry's iterative search gives a hull
+/// arbitrary normals. Without a margin, the hull creeps and hops.
 const MAX_HULL_MARGIN: f32 = 0.004;
-/// or if it is small, this part of its longest side.
+/// The collision margin of a small hull, as a fraction of its longest side.
 const RELATIVE_HULL_MARGIN: f32 = 0.01;
+/// The subdivisions with which avian would approximate a round shape under a non-uniform scale. No
+/// such shape reaches it.
+const SCALE_SUBDIVISIONS: u32 = 10;
 
-fn of_convex(convex: &Convex) -> Option<Collider> {
+fn convex_collider(convex: &Convex) -> Option<Collider> {
     let shape = match *convex {
         Convex::Ball { radius } => SharedShape::ball(radius),
         Convex::Cuboid {
@@ -50,43 +55,46 @@ fn vertices(triangles: &Triangles) -> Vec<Vec3> {
     triangles.vertices.iter().map(ToBevy::to_bevy).collect()
 }
 
-pub(super) fn trimesh(triangles: Triangles) -> Option<Collider> {
+pub(super) fn trimesh_collider(triangles: Triangles) -> Option<Collider> {
     let flags = TrimeshFlags::MERGE_DUPLICATE_VERTICES | TrimeshFlags::DELETE_DEGENERATE_TRIANGLES;
     Collider::try_trimesh_with_config(vertices(&triangles), triangles.indices, flags).ok()
 }
 
-/// The collider of one piece of ground. What has no primitive uses the triangles that draw it.
-pub(super) fn of_piece(piece: &Solid) -> Option<Collider> {
-    let drawn = || trimesh(Triangles::of(piece));
+/// Returns the collider of one piece of ground: a primitive if avian has one for its shape, and
+/// otherwise its render mesh.
+pub(super) fn ground_collider(piece: &Solid) -> Option<Collider> {
+    let as_trimesh = || trimesh_collider(Triangles::of(piece));
     match &piece.shape {
-        _ if piece.shell.is_some() => drawn(),
+        _ if piece.shell.is_some() => as_trimesh(),
         Shape::Plane => Some(Collider::half_space(Vec3::Y)),
-        shape => primitive(shape).map_or_else(drawn, |convex| of_convex(&convex)),
+        shape => primitive(shape).map_or_else(as_trimesh, |convex| convex_collider(&convex)),
     }
 }
 
-/// The collider of a loose body.
+/// The collider of a dynamic body, with what is needed to set the body's mass.
 #[derive(Clone)]
 pub(super) struct BodyShape {
-    /// Before avian applies the entity's scale.
+    /// The collider before avian applies the entity's scale to it.
     pub(super) collider: Collider,
-    /// Cubic metres that avian will find in it, at that scale.
+    /// The volume that avian computes for the scaled collider, in cubic metres.
     pub(super) volume: f32,
-    /// Metres of clearance that it needs round it, if any.
+    /// The collision margin that the collider needs, if any, in metres.
     pub(super) margin: Option<f32>,
-    /// At that scale and a density of one, if some parts must not count toward them.
+    /// The scaled collider's mass properties at a density of one, if some of its parts must not
+    /// count toward them.
     pub(super) mass_properties: Option<MassProperties3d>,
 }
 
-/// The collider of `shape`, which has been scaled by `scale` already. None if no part of it has any size.
-pub(super) fn of_body(shape: &Shape, scale: &Scale) -> Result<Option<BodyShape>, Refusal> {
-    // Avian scales each part of a compound along that part's own axes, so an uneven scale needs parts that are not turned.
-    let parts = convex_parts(&if scale.factor().is_some() {
-        shape.clone()
-    } else {
-        unturned_meshes(shape)?
-    });
-    let Some(mut collider) = compound(parts.iter()) else {
+/// Returns the collider for `shape`, to which `scale` has already been applied, or `None` if no
+/// part of it has any size.
+pub(super) fn body_shape(shape: &Shape, scale: &Scale) -> Result<Option<BodyShape>, Refusal> {
+    // Avian scales each part of a compound along that part's own axes, so a non-uniform scale needs
+    // parts that are not rotated.
+    let parts = match scale.uniform_factor() {
+        Some(_) => convex_parts(shape),
+        None => convex_parts(&bake_part_poses(shape)?),
+    };
+    let Some(mut collider) = compound_collider(parts.iter()) else {
         return Ok(None);
     };
     let volume = collider.mass(1.0);
@@ -94,10 +102,10 @@ pub(super) fn of_body(shape: &Shape, scale: &Scale) -> Result<Option<BodyShape>,
         .iter()
         .any(|part| matches!(part.convex, Convex::Hull(_)));
     let has_braces = parts.iter().any(|part| part.is_brace);
-    let solid_parts = compound(parts.iter().filter(|part| has_braces && !part.is_brace));
-    let factors = scale.factors().ok_or(Refusal::UnevenProp)?;
-    // The subdivisions matter only to a round shape under an uneven scale, and there is none.
-    collider.set_scale(factors.recip().to_bevy(), 10);
+    let solid_parts = compound_collider(parts.iter().filter(|part| has_braces && !part.is_brace));
+    let factors = scale.axis_factors().ok_or(Refusal::UnevenProp)?;
+    // Avian will apply the entity's scale again, so it is undone here.
+    collider.set_scale(factors.recip().to_bevy(), SCALE_SUBDIVISIONS);
     Ok(Some(BodyShape {
         collider: collider.shape_scaled().clone().into(),
         volume,
@@ -108,23 +116,23 @@ pub(super) fn of_body(shape: &Shape, scale: &Scale) -> Result<Option<BodyShape>,
     }))
 }
 
-/// `shape` with each of its pieces as a mesh in the frame of the whole.
-fn unturned_meshes(shape: &Shape) -> Result<Shape, Refusal> {
+/// Returns `shape` with each of its pieces as a mesh in the frame of the whole.
+fn bake_part_poses(shape: &Shape) -> Result<Shape, Refusal> {
     let mut parts = Vec::new();
     for (pose, piece) in shape.pieces() {
-        let drawn = Triangles::of(&Solid::new(piece.clone()));
+        let triangles = Triangles::of(&Solid::new(piece.clone()));
         let mesh = Mesh::new(
-            drawn.vertices.iter().map(|&vertex| pose.to_world(vertex)),
-            drawn.indices,
+            triangles.vertices.iter().map(|&vertex| pose.to_world(vertex)),
+            triangles.indices,
         );
-        parts.extend(mesh.ok().map(|mesh| Part::new(mesh, Pose::IDENTITY)));
+        if let Ok(mesh) = mesh { parts.push(Part::new(mesh, Pose::IDENTITY)); }
     }
     Ok(Combined::new(Operation::Union, parts, 0.0)?.into())
 }
 
-fn compound<'a>(parts: impl Iterator<Item = &'a ConvexPart>) -> Option<Collider> {
+fn compound_collider<'a>(parts: impl Iterator<Item = &'a ConvexPart>) -> Option<Collider> {
     let parts =
-        Vec::from_iter(parts.filter_map(|part| Some((part.pose, of_convex(&part.convex)?))));
+        Vec::from_iter(parts.filter_map(|part| Some((part.pose, convex_collider(&part.convex)?))));
     match &parts[..] {
         [] => None,
         [(pose, only)] if *pose == Pose::IDENTITY => Some(only.clone()),

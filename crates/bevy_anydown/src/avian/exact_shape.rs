@@ -1,4 +1,4 @@
-//! anydown's own copy of each collider's shape, on which it measures exact distances and normals.
+//! anydown's own copy of each collider's shape, on which it computes exact distances and normals.
 
 use std::sync::Arc;
 
@@ -14,24 +14,25 @@ use bevy::prelude::{Allow, Changed, Commands, Component, Entity, Query, Vec3, Wi
 
 use crate::{ToBevy, to_anydown};
 
-/// Metres of radius that a segment or a polyline is given, since anydown's shapes need some thickness.
+/// The radius given to a segment or a polyline, in metres, since anydown's shapes need some
+/// thickness.
 const LINE_RADIUS: f32 = 1e-3;
 
-/// A collider's shape, in its own frame.
+/// A collider's shape as anydown's solids, in the collider's own frame.
 #[derive(Component, Default)]
-pub(super) struct Traced {
-    parts: Vec<Rounded>,
-    /// The collider's shape, if that only approximates these parts and so must not replace them.
+pub(super) struct ExactShape {
+    parts: Vec<RoundedPart>,
+    /// The collider's shape, if it only approximates `parts` and so must not replace them.
     approximation: Option<SharedShape>,
 }
 
-/// Everything within `radius` metres of `core`.
-struct Rounded {
+/// The Minkowski sum of `core` and a sphere: every point within `radius` metres of `core`.
+struct RoundedPart {
     core: World,
     radius: f32,
 }
 
-impl Rounded {
+impl RoundedPart {
     fn new(solids: &[Solid], radius: f32) -> Self {
         Self {
             core: World::new(solids).unwrap_or_default(),
@@ -39,48 +40,52 @@ impl Rounded {
         }
     }
 
-    /// A hit on the core, as one on the rounded surface.
-    fn outward(&self, mut hit: Hit) -> Hit {
+    /// Moves a hit on the core out to the rounded surface.
+    fn inflate_hit(&self, mut hit: Hit) -> Hit {
         hit.point += hit.normal * self.radius;
         hit
     }
 }
 
-/// On a collider that actors do not meet: a hovering actor's own body, or a tile of endless ground.
+/// Marks a collider that gets no [`ExactShape`], so that actors do not collide with it: a hovering
+/// actor's own body, or a tile of endless ground.
 #[derive(Component)]
-pub(super) struct Untraced;
+pub(super) struct IgnoredByActors;
 
-impl Traced {
-    /// `solid` itself, for which avian has `collider`.
-    pub(super) fn original(solid: Solid, collider: Option<&Collider>) -> Self {
+impl ExactShape {
+    /// Uses `solid` itself, which avian approximates with `collider`.
+    pub(super) fn from_solid(solid: Solid, collider: Option<&Collider>) -> Self {
         Self {
-            parts: vec![Rounded::new(&[solid], 0.0)],
+            parts: vec![RoundedPart::new(&[solid], 0.0)],
             approximation: collider.map(|collider| collider.shape().clone()),
         }
     }
 
-    fn of(shape: &dyn ParryShape) -> Self {
-        let mut traced = Self::default();
-        let mut sharp = Vec::new();
-        traced.add(shape, Pose::IDENTITY, &mut sharp);
-        traced.parts.push(Rounded::new(&sharp, 0.0));
-        traced
+    /// Converts the shape of one of the game's own colliders.
+    fn from_parry(shape: &dyn ParryShape) -> Self {
+        let mut exact = Self::default();
+        let mut unrounded = Vec::new();
+        exact.add(shape, Pose::IDENTITY, &mut unrounded);
+        exact.parts.push(RoundedPart::new(&unrounded, 0.0));
+        exact
     }
 
-    pub(super) fn contacts(&self, capsule: &Capsule, reach: f32, found: &mut dyn FnMut(Hit)) {
+    pub(super) fn contacts(&self, capsule: &Capsule, reach: f32, on_hit: &mut dyn FnMut(Hit)) {
         for part in &self.parts {
-            let wider = Capsule {
+            let inflated = Capsule {
                 radius: capsule.radius + part.radius,
                 ..*capsule
             };
             part.core
-                .contacts(&wider, reach, 0.0, &mut |hit| found(part.outward(hit)));
+                .contacts(&inflated, reach, 0.0, &mut |hit| on_hit(part.inflate_hit(hit)));
         }
     }
 
     pub(super) fn cast(&self, ray: &Ray) -> Option<Hit> {
-        let cast = |part: &Rounded| {
-            Some(part.outward(part.core.cast(&ray.radius(ray.radius + part.radius), 0.0)?))
+        let cast = |part: &RoundedPart| {
+            let inflated = ray.radius(ray.radius + part.radius);
+            let hit = part.core.cast(&inflated, 0.0)?;
+            Some(part.inflate_hit(hit))
         };
         self.parts
             .iter()
@@ -88,7 +93,8 @@ impl Traced {
             .min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
-    pub(super) fn way_out(&self, point: glam::Vec3) -> Option<glam::Vec3> {
+    /// Returns the offset that moves `point` out of the shape, if it is inside.
+    pub(super) fn depenetration(&self, point: glam::Vec3) -> Option<glam::Vec3> {
         self.parts
             .iter()
             .find_map(|part| part.core.way_out(point, 0.0))
@@ -97,8 +103,8 @@ impl Traced {
     /// Adds `shape` at `pose` to `solids`, or as a part of its own if anydown has no rounded form of it.
     fn add(&mut self, shape: &dyn ParryShape, pose: Pose, solids: &mut Vec<Solid>) {
         let mut add_rounded = |core: &dyn ParryShape, radius: f32| {
-            let core = Vec::from_iter(simple_solid(core, pose));
-            self.parts.push(Rounded::new(&core, radius));
+            let core = Vec::from_iter(to_solid(core, pose));
+            self.parts.push(RoundedPart::new(&core, radius));
         };
         match shape.as_typed_shape() {
             TypedShape::RoundCone(round) => add_rounded(&round.inner_shape, round.border_radius),
@@ -112,38 +118,37 @@ impl Traced {
                 line.segments()
                     .map(|segment| capsule(&segment, LINE_RADIUS, pose)),
             ),
-            TypedShape::Compound(whole) => {
-                for (at, part) in whole.shapes() {
-                    self.add(
-                        &**part,
-                        pose.then(&Pose::new(at.translation, at.rotation)),
-                        solids,
-                    );
+            TypedShape::Compound(compound) => {
+                for (offset, part) in compound.shapes() {
+                    let offset = Pose::new(offset.translation, offset.rotation);
+                    self.add(&**part, pose.then(&offset), solids);
                 }
             }
-            _ => solids.extend(simple_solid(shape, pose)),
+            _ => solids.extend(to_solid(shape, pose)),
         }
     }
 }
 
-type Retraced = (Changed<Collider>, Without<Untraced>, Allow<Disabled>);
+type NeedsExactShape = (Changed<Collider>, Without<IgnoredByActors>, Allow<Disabled>);
 
-pub(super) fn trace(
-    changed: Query<(Entity, &Collider, Option<&Traced>), Retraced>,
+/// Converts the shape of each collider that is new or changed.
+pub(super) fn update_exact_shapes(
+    changed: Query<(Entity, &Collider, Option<&ExactShape>), NeedsExactShape>,
     mut commands: Commands,
 ) {
-    for (entity, collider, traced) in &changed {
-        let approximation = traced.and_then(|traced| traced.approximation.as_ref());
-        if !approximation.is_some_and(|shape| Arc::ptr_eq(&shape.0, &collider.shape().0)) {
+    for (entity, collider, exact) in &changed {
+        let approximation = exact.and_then(|exact| exact.approximation.as_ref());
+        let is_up_to_date = approximation.is_some_and(|shape| Arc::ptr_eq(&shape.0, &collider.shape().0));
+        if !is_up_to_date {
             commands
                 .entity(entity)
-                .try_insert(Traced::of(&**collider.shape_scaled()));
+                .try_insert(ExactShape::from_parry(&**collider.shape_scaled()));
         }
     }
 }
 
 fn capsule(axis: &Segment, radius: f32, pose: Pose) -> Solid {
-    let own = Pose::new(
+    let local_pose = Pose::new(
         axis.a.midpoint(axis.b),
         upright(to_anydown(axis.b - axis.a)),
     );
@@ -151,24 +156,22 @@ fn capsule(axis: &Segment, radius: f32, pose: Pose) -> Solid {
         radius,
         height: axis.length() + radius * 2.0,
     })
-    .placed(pose.then(&own))
+    .placed(pose.then(&local_pose))
 }
 
-/// A shape that is one solid. None if it is a mesh with no triangles.
-fn simple_solid(shape: &dyn ParryShape, pose: Pose) -> Option<Solid> {
+/// Converts a shape that is a single solid. Returns `None` for a mesh with no triangles.
+fn to_solid(shape: &dyn ParryShape, pose: Pose) -> Option<Solid> {
     let mesh = |(vertices, faces): (Vec<Vec3>, Vec<[u32; 3]>)| {
         Mesh::new(vertices, faces).ok().map(Shape::from)
     };
     let shape = match shape.as_typed_shape() {
-        TypedShape::Capsule(own) => {
-            return Some(capsule(&own.segment, own.radius.max(LINE_RADIUS), pose));
+        TypedShape::Capsule(shape) => {
+            return Some(capsule(&shape.segment, shape.radius.max(LINE_RADIUS), pose));
         }
         TypedShape::Segment(segment) => return Some(capsule(segment, LINE_RADIUS, pose)),
-        TypedShape::HalfSpace(half) => {
-            return Some(
-                Solid::new(Shape::Plane)
-                    .placed(pose.then(&Pose::new(Vec3::ZERO, upright(to_anydown(half.normal))))),
-            );
+        TypedShape::HalfSpace(half_space) => {
+            let local_pose = Pose::new(Vec3::ZERO, upright(to_anydown(half_space.normal)));
+            return Some(Solid::new(Shape::Plane).placed(pose.then(&local_pose)));
         }
         TypedShape::Ball(ball) => Shape::sphere(ball.radius.max(LINE_RADIUS)),
         TypedShape::Cuboid(cuboid) => Shape::cuboid(cuboid.half_extents * 2.0),
@@ -198,17 +201,19 @@ fn simple_solid(shape: &dyn ParryShape, pose: Pose) -> Option<Solid> {
         TypedShape::ConvexPolyhedron(hull) => mesh(hull.to_trimesh())?,
         TypedShape::HeightField(terrain) => mesh(terrain.to_trimesh())?,
         TypedShape::Voxels(voxels) => mesh(voxels.to_trimesh())?,
-        _ => distance_function(shape),
+        _ => custom_shape(shape),
     };
     Some(Solid::new(shape).placed(pose))
 }
 
-/// A shape of the game's own, by the one query that every shape answers.
-fn distance_function(shape: &dyn ParryShape) -> Shape {
+/// Wraps a custom shape as a signed distance function, using point projection, which is the one
+/// query that every shape must answer.
+fn custom_shape(shape: &dyn ParryShape) -> Shape {
     let bounds = shape.compute_local_aabb();
     let shape = shape.clone_dyn();
     Shape::from_fn(Aabb::new(bounds.mins, bounds.maxs), move |point| {
         let nearest = shape.project_local_point(point.to_bevy(), false);
-        nearest.point.distance(point.to_bevy()) * if nearest.is_inside { -1.0 } else { 1.0 }
+        let distance = nearest.point.distance(point.to_bevy());
+        if nearest.is_inside { -distance } else { distance }
     })
 }
