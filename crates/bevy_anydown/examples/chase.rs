@@ -1,21 +1,27 @@
-//! A bot chases you over floor, walls and ceiling. Z runs on any surface, X flips gravity, and Q puts it back.
+//! A bot chases you over floor, walls and ceiling.
+//!
+//! Z lets you run on any surface, X flips your gravity, and Q resets it.
 
 mod stage;
 
 use bevy::prelude::*;
 use bevy_anydown::anydown::nav::{Agent, Follower, Navigation};
-use bevy_anydown::anydown::scene::Color as Paint;
+use bevy_anydown::anydown::scene::Color as SceneColor;
 use bevy_anydown::anydown::{Shape, Solid};
 use bevy_anydown::{Actor, AnydownPlugin, GravitySettings, GravityWorld, Ground, Player};
+
+/// The bot stops when it is within this distance of the player, in metres.
+const CATCH_DISTANCE: f32 = 2.0;
 
 fn main() {
     App::new()
         .add_plugins((DefaultPlugins, AnydownPlugin))
         .add_systems(Startup, setup)
-        .add_systems(FixedUpdate, (survey, chase).chain())
+        .add_systems(FixedUpdate, (build_navigation, chase).chain())
         .run();
 }
 
+/// The bot's navigation data and path follower, once they have been built.
 #[derive(Component, Default)]
 struct Bot(Option<(Navigation, Follower)>);
 
@@ -23,27 +29,29 @@ fn setup(mut stage: stage::Stage, mut gravity: ResMut<GravitySettings>) {
     gravity.ambient = Vec3::NEG_Y * 10.0;
     let room = Solid::new(Shape::cuboid([24.0, 10.0, 36.0]))
         .shell(1.0)
-        .color(Paint::hex(0x8f98c4));
-    let wall = Solid::new(Shape::cuboid([24.0, 4.0, 1.0])).color(Paint::hex(0x58aeb8));
+        .color(SceneColor::hex(0x8f98c4));
+    let wall = Solid::new(Shape::cuboid([24.0, 4.0, 1.0])).color(SceneColor::hex(0x58aeb8));
     stage
         .commands
         .spawn((Ground(room), Transform::from_xyz(0.0, 5.0, 0.0)));
     stage
         .commands
         .spawn((Ground(wall), Transform::from_xyz(0.0, 2.0, -4.0)));
-    let look = stage.capsule(Color::srgb(1.0, 0.15, 0.3));
+    let model = stage.capsule(Color::srgb(1.0, 0.15, 0.3));
     stage.commands.spawn((
         Bot::default(),
         Actor::default(),
-        look,
+        model,
         Transform::from_xyz(6.0, 0.0, -15.0),
     ));
-    stage.set(Vec3::new(0.0, 0.0, 9.0));
+    stage.spawn_player_and_lights(Vec3::new(0.0, 0.0, 9.0));
 }
 
-/// Measures the level whenever its ground has changed. A large one is better measured on another thread.
-fn survey(world: Res<GravityWorld>, mut bot: Single<&mut Bot>, mut measured: Local<u64>) -> Result {
-    if std::mem::replace(&mut *measured, world.revision()) != world.revision() {
+/// Rebuilds the navigation data whenever the ground has changed. For a large level, do this on
+/// another thread.
+fn build_navigation(world: Res<GravityWorld>, mut bot: Single<&mut Bot>, mut built_revision: Local<u64>) -> Result {
+    if *built_revision != world.revision() {
+*built_revision = world.revision();
         let mut navigation = Navigation::new(world.level(), world.time())?;
         let shifter = navigation.add_agent(world.level(), Agent::shifter(), world.time())?;
         bot.0 = Some((navigation, Follower::new(shifter, Vec3::ZERO)));
@@ -51,7 +59,7 @@ fn survey(world: Res<GravityWorld>, mut bot: Single<&mut Bot>, mut measured: Loc
     Ok(())
 }
 
-/// A follower gives the input that a player would.
+/// Steers the bot with the same kind of input that a player gives.
 fn chase(
     world: Res<GravityWorld>,
     player: Single<&Actor, With<Player>>,
@@ -62,15 +70,10 @@ fn chase(
         return;
     };
     follower.request.to = player.character.position;
-    let has_caught = actor.character.position.distance(player.character.position) < 2.0;
-    actor.input = match has_caught {
-        true => default(),
-        false => follower.input(
-            navigation,
-            world.level(),
-            &actor.character,
-            &world.surroundings(),
-            &[],
-        ),
+    let distance = actor.character.position.distance(player.character.position);
+    actor.input = if distance < CATCH_DISTANCE {
+        default()
+    } else {
+        follower.input(navigation, world.level(), &actor.character, &world.surroundings(), &[])
     };
 }

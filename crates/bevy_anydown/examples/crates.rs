@@ -1,4 +1,6 @@
-//! Avian's crates rain on a torus, and come to rest all round it. Push them about with WASD. R reverses gravity.
+//! Avian's crates fall onto a torus, and come to rest all round it.
+//!
+//! Push them about with WASD. R reverses gravity.
 
 mod stage;
 
@@ -8,6 +10,20 @@ use bevy_anydown::avian::AvianPlugin;
 use bevy_anydown::avian::avian3d::prelude::*;
 use bevy_anydown::{AnydownPlugin, GravitySource, planet};
 
+/// The distance from the centre of the torus to the centre of its tube, in metres.
+const MAJOR_RADIUS: f32 = 10.0;
+/// The radius of the tube, in metres.
+const MINOR_RADIUS: f32 = 3.0;
+const CRATE_COUNT: u8 = 80;
+/// The density of a crate, in kilograms per cubic metre.
+const CRATE_DENSITY: f32 = 20.0;
+/// The crates start at least this far from the centre of the tube, in metres.
+const MIN_DROP_RADIUS: f32 = 5.5;
+/// The angle between crates round the tube, in radians. The golden angle spreads them evenly.
+const TUBE_STEP: f32 = 2.4;
+/// The angle between crates round the ring, in radians, so that together they make one lap.
+const RING_STEP: f32 = 0.0785;
+
 fn main() {
     App::new()
         .add_plugins((
@@ -16,44 +32,41 @@ fn main() {
             AnydownPlugin,
             AvianPlugin,
         ))
-        .add_systems(
-            Startup,
-            (
-                |mut stage: stage::Stage| stage.set(Vec3::new(0.0, 3.0, 10.0)),
-                setup,
-            ),
-        )
-        .add_systems(Update, reverse)
+        .add_systems(Startup, (spawn_player, spawn_level))
+        .add_systems(Update, reverse_gravity)
         .run();
 }
 
-fn setup(
+fn spawn_player(mut stage: stage::Stage) {
+ stage.spawn_player_and_lights(Vec3::new(0.0, MINOR_RADIUS, MAJOR_RADIUS));
+}
+
+fn spawn_level(
     mut commands: Commands,
     mut meshes: ResMut<Assets<Mesh>>,
-    mut paints: ResMut<Assets<StandardMaterial>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
-    commands.spawn(planet(Source::new("ring", Shape::torus(10.0, 3.0))));
-    let look = (
+    commands.spawn(planet(Source::new("ring", Shape::torus(MAJOR_RADIUS, MINOR_RADIUS))));
+    let model = (
         Mesh3d(meshes.add(Cuboid::from_length(1.0))),
-        MeshMaterial3d(paints.add(Color::srgb(0.85, 0.6, 0.25))),
+        MeshMaterial3d(materials.add(Color::srgb(0.85, 0.6, 0.25))),
     );
-    for index in (0..80_u8).map(f32::from) {
-        let out = Quat::from_rotation_z(index * 2.4) * Vec3::X * (5.5 + index % 3.0);
-        let at = Transform::from_translation(
-            Quat::from_rotation_y(index * 0.0785) * (Vec3::X * 10.0 + out),
-        );
+    for index in (0..CRATE_COUNT).map(f32::from) {
+        let drop_radius = MIN_DROP_RADIUS + index % 3.0;
+        let offset = Quat::from_rotation_z(index * TUBE_STEP) * Vec3::X * drop_radius;
+        let position = Quat::from_rotation_y(index * RING_STEP) * (Vec3::X * MAJOR_RADIUS + offset);
         commands.spawn((
             RigidBody::Dynamic,
             Collider::cuboid(1.0, 1.0, 1.0),
-            ColliderDensity(20.0),
+            ColliderDensity(CRATE_DENSITY),
             TransformInterpolation,
-            at,
-            look.clone(),
+            Transform::from_translation(position),
+            model.clone(),
         ));
     }
 }
 
-fn reverse(keys: Res<ButtonInput<KeyCode>>, mut ring: Single<&mut GravitySource>) {
+fn reverse_gravity(keys: Res<ButtonInput<KeyCode>>, mut ring: Single<&mut GravitySource>) {
     if keys.just_pressed(KeyCode::KeyR) {
         ring.strength *= -1.0;
     }

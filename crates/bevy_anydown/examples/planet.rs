@@ -1,4 +1,6 @@
-//! A planet to walk round. WASD moves, Space jumps, and the arrow keys or a drag of the mouse look.
+//! A planet to walk round.
+//!
+//! WASD moves, Space jumps, and the arrow keys or dragging the mouse turn the camera.
 
 use bevy::prelude::*;
 use bevy_anydown::anydown::{Shape, Source};
@@ -19,7 +21,7 @@ fn main() {
 fn setup(
     mut commands: Commands,
     mut meshes: ResMut<Assets<Mesh>>,
-    mut paints: ResMut<Assets<StandardMaterial>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
     commands.spawn(planet(Source::new("home", Shape::sphere(10.0))));
     commands.spawn((
@@ -32,20 +34,20 @@ fn setup(
     ));
 
     // A player's origin is at its feet.
-    let body = meshes.add(
+    let capsule = meshes.add(
         Capsule3d::new(0.3, 1.2)
             .mesh()
             .build()
             .translated_by(Vec3::Y * 0.9),
     );
-    let look = (
-        Mesh3d(body),
-        MeshMaterial3d(paints.add(Color::srgb(1.0, 0.5, 0.2))),
+    let model = (
+        Mesh3d(capsule),
+        MeshMaterial3d(materials.add(Color::srgb(1.0, 0.5, 0.2))),
     );
     let player = commands
         .spawn((
             Player,
-            look,
+            model,
             GravityGizmos::default(),
             Transform::from_xyz(0.0, 10.0, 0.0),
         ))

@@ -1,4 +1,4 @@
-//! What the larger examples share: a sky, a sun, and capsules to be seen by.
+//! The setup that the larger examples share: a sky, a sun, a player, and capsule models.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -8,24 +8,24 @@ use bevy_anydown::{FollowCamera, Player};
 pub(crate) struct Stage<'w, 's> {
     pub(crate) commands: Commands<'w, 's>,
     meshes: ResMut<'w, Assets<Mesh>>,
-    paints: ResMut<'w, Assets<StandardMaterial>>,
+    materials: ResMut<'w, Assets<StandardMaterial>>,
 }
 
 impl Stage<'_, '_> {
-    /// With its origin at its feet.
+    /// Returns a character's model, with its origin at its feet.
     pub(crate) fn capsule(&mut self, color: Color) -> impl Bundle + use<> {
-        let body = Capsule3d::new(0.3, 1.2)
+        let capsule = Capsule3d::new(0.3, 1.2)
             .mesh()
             .build()
             .translated_by(Vec3::Y * 0.9);
         (
-            Mesh3d(self.meshes.add(body)),
-            MeshMaterial3d(self.paints.add(color)),
+            Mesh3d(self.meshes.add(capsule)),
+            MeshMaterial3d(self.materials.add(color)),
         )
     }
 
-    /// Light, and a player with a camera.
-    pub(crate) fn set(&mut self, feet: Vec3) {
+    /// Spawns the lights, and a player at `feet` with a camera.
+    pub(crate) fn spawn_player_and_lights(&mut self, feet: Vec3) {
         self.commands
             .insert_resource(ClearColor(Color::srgb(0.03, 0.04, 0.12)));
         self.commands.insert_resource(GlobalAmbientLight {
@@ -36,10 +36,10 @@ impl Stage<'_, '_> {
             DirectionalLight::default(),
             Transform::from_xyz(1.0, 2.0, 1.5).looking_at(Vec3::ZERO, Vec3::Y),
         ));
-        let look = self.capsule(Color::srgb(1.0, 0.5, 0.2));
+        let model = self.capsule(Color::srgb(1.0, 0.5, 0.2));
         let player = self
             .commands
-            .spawn((Player, look, Transform::from_translation(feet)))
+            .spawn((Player, model, Transform::from_translation(feet)))
             .id();
         self.commands
             .spawn((Camera3d::default(), FollowCamera::new(player)));

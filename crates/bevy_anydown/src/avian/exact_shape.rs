@@ -93,7 +93,8 @@ impl ExactShape {
             .min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
-    /// Returns the offset that moves `point` out of the shape, if it is inside.
+    /// Returns the offset that takes `point` to the surface, if it is buried where
+    /// [`Self::contacts`] cannot tell, as in a closed triangle mesh.
     pub(super) fn depenetration(&self, point: glam::Vec3) -> Option<glam::Vec3> {
         self.parts
             .iter()

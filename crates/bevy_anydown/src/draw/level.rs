@@ -1,3 +1,5 @@
+//! The level that is drawn, for a game that runs its own simulation.
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -7,9 +9,10 @@ use bevy::prelude::*;
 
 use crate::Scenery;
 
-const MAX_THREADS: usize = 32;
+/// The most threads that are started to mesh the cuts and blends of one scene.
+const MAX_MESHING_THREADS: usize = 32;
 
-/// The level that is drawn, with its meshes ready. Replace the resource to draw another.
+/// The level that is drawn, with its meshes built. Replace the resource to draw another.
 #[derive(Resource, Debug)]
 pub struct CurrentLevel {
     level: Arc<Level>,
@@ -20,24 +23,24 @@ pub struct CurrentLevel {
 }
 
 impl CurrentLevel {
-    /// Readies a scene that was built in code.
+    /// Builds the level and the meshes of a scene that was made in code.
     ///
     /// # Errors
-    /// If anything in the scene has no meaning.
+    /// Fails if anything in the scene is invalid.
     pub fn new(scene: Scene) -> Result<Self, Invalid> {
-        // A cut or a blend is slow to mesh and remembers its triangles, so each gets a thread first.
+        // A cut or a blend is slow to mesh and caches its triangles, so these are meshed first,
+        // in parallel.
         std::thread::scope(|threads| {
-            let slow = scene
+            let combined = scene
                 .solids
                 .iter()
                 .filter(|solid| matches!(solid.shape, Shape::Combined(_)) && solid.shell.is_none());
-            slow.take(MAX_THREADS)
-                .for_each(|solid| _ = threads.spawn(|| solid.surface()));
+            for solid in combined.take(MAX_MESHING_THREADS) { threads.spawn(|| solid.surface()); }
         });
         Ok(Self::of(Arc::new(Level::new(scene)?)))
     }
 
-    /// Readies a level that is already being played.
+    /// Builds the meshes of a level that is already being played.
     pub fn of(level: Arc<Level>) -> Self {
         let scenery = Scenery::new(&level.scene);
         Self {
@@ -49,38 +52,38 @@ impl CurrentLevel {
         }
     }
 
-    /// Reads whatever [`formats::load`] can.
+    /// Loads a level from any file that [`formats::load`] reads.
     ///
     /// # Errors
-    /// If a file cannot be read, or anything in it has no meaning.
+    /// Fails if a file cannot be read, or if anything in it is invalid.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Problem> {
         let loaded = formats::load(&path)?;
-        let ready = Self::new(loaded.scene)
+        let level = Self::new(loaded.scene)
             .map_err(|invalid| Problem::new(path.as_ref(), invalid.cause(), invalid.fix()))?;
         Ok(Self {
             warnings: loaded.warnings,
             files: loaded.files,
             bundle: loaded.bundle,
-            ..ready
+            ..level
         })
     }
 
-    /// Its scene, gravity and collision.
+    /// Returns the level's scene, gravity and collision.
     pub fn level(&self) -> &Arc<Level> {
         &self.level
     }
 
-    /// The files that it was read from; empty if it was not.
+    /// Returns the files that the level was read from. The bundle is empty if it was made in code.
     pub fn bundle(&self) -> &Arc<Bundle> {
         &self.bundle
     }
 
-    /// Whether it was read from files, and not built in code.
+    /// Returns whether the level was read from files, rather than made in code.
     pub fn is_from_files(&self) -> bool {
         !self.bundle.name().is_empty()
     }
 
-    /// Faults that did not stop it from loading.
+    /// Returns the problems that did not stop the level from loading.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
     }

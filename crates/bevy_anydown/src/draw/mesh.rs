@@ -1,3 +1,5 @@
+//! Converts anydown's colours and render meshes to Bevy's.
+
 use anydown::glam;
 use anydown::scene::SurfaceMesh;
 use bevy::asset::RenderAssetUsages;

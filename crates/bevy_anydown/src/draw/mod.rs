@@ -1,6 +1,7 @@
-//! Meshes and materials for solids.
+//! Rendering: the meshes, materials and lights that draw solids.
 
 mod level;
+mod material;
 mod mesh;
 pub(crate) mod parts;
 mod pattern;
@@ -15,11 +16,14 @@ pub use scenery::Scenery;
 pub use spawn::{Drawing, LooseBody, SceneTime};
 pub use watch::LevelWatcher;
 
-/// Only draws: each [`Scenery`], and the [`CurrentLevel`], which it replaces when a [`LevelWatcher`] has a new one.
+/// Draws each [`Scenery`] and the [`CurrentLevel`], and simulates nothing.
 ///
-/// It is for a game that runs its own simulation, as one with netcode does. Keep [`SceneTime`] at the
-/// time that you are showing, and pose each [`LooseBody`] from your physics. To stream a larger world,
-/// spawn a [`Scenery`] for each part of it. [`AnydownPlugin`](crate::AnydownPlugin) adds this by itself.
+/// It is for a game that runs its own simulation, such as one with netcode. Keep [`SceneTime`] at
+/// the time that you are showing, and pose each [`LooseBody`] from your physics. To stream a larger
+/// world, spawn a [`Scenery`] for each part of it. To hot-reload the current level, insert a
+/// [`LevelWatcher`].
+///
+/// [`AnydownPlugin`](crate::AnydownPlugin) adds this plugin itself.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SceneryPlugin;
 
@@ -29,19 +33,19 @@ impl Plugin for SceneryPlugin {
         app.init_resource::<SceneTime>()
             .add_systems(
                 First,
-                watch::take_news.run_if(resource_exists::<LevelWatcher>),
+                watch::apply_reload.run_if(resource_exists::<LevelWatcher>),
             )
             .add_systems(
                 PreUpdate,
                 (
-                    spawn::redraw.run_if(resource_exists_and_changed::<CurrentLevel>),
-                    spawn::go_on,
+                    spawn::respawn_current_level.run_if(resource_exists_and_changed::<CurrentLevel>),
+                    spawn::spawn_pending,
                 )
                     .chain(),
             )
             .add_systems(
                 PostUpdate,
-                spawn::pose_movers.before(TransformSystems::Propagate),
+                spawn::update_moving_solids.before(TransformSystems::Propagate),
             );
     }
 }

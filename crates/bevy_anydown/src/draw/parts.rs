@@ -1,14 +1,14 @@
-//! Gives each piece of ground and each prop a child that draws it.
+//! Gives each [`Ground`] and each [`Prop`] a child entity that draws it.
 
 use std::collections::HashSet;
 
-use anydown::Solid;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 
-use super::spawn::{Studio, pose_movers};
-use crate::asset::PartOf;
-use crate::{Drawing, GravityWorld, Ground, Prop, SceneTime, Scenery, SceneryPlugin};
+use super::scenery::SceneryBuilder;
+use super::spawn::{SpawnContext, update_moving_solids};
+use crate::level_root::LevelPart;
+use crate::{Drawing, GravityWorld, Ground, Prop, SceneTime, SceneryPlugin};
 
 pub(crate) fn plugin(app: &mut App) {
     if !app.is_plugin_added::<SceneryPlugin>() {
@@ -16,94 +16,99 @@ pub(crate) fn plugin(app: &mut App) {
     }
     app.add_systems(
         PostUpdate,
-        (draw_parts, keep_time)
-            .before(pose_movers)
+        (sync_visuals, update_scene_time)
+            .before(update_moving_solids)
             .before(TransformSystems::Propagate),
     );
 }
 
-/// On a child that draws this component of this entity.
+/// Marks a child that draws a component of its parent, and names the component and the parent.
 #[derive(Component, Clone, Copy, PartialEq, Eq, Hash)]
-enum Picture {
+enum Visual {
     Ground(Entity),
     Prop(Entity),
 }
 
-/// Makes the pictures match the parts that are enabled and not left out.
-/// Those that are made in one frame, as a level's are, share their meshes and materials.
-fn draw_parts(
-    ground: Query<(Entity, Ref<Ground>, Option<&PartOf>)>,
-    props: Query<(Entity, Ref<Prop>, Option<&PartOf>)>,
-    pictures: Query<(Entity, &Picture), Allow<Disabled>>,
+/// Gives an up-to-date visual to each part that is enabled and not refused, and despawns the rest.
+///
+/// Visuals that are spawned in the same frame, as a level's are, share their meshes and materials.
+fn sync_visuals(
+    ground: Query<(Entity, Ref<Ground>, Option<&LevelPart>)>,
+    props: Query<(Entity, Ref<Prop>, Option<&LevelPart>)>,
+    visuals: Query<(Entity, &Visual), Allow<Disabled>>,
     world: Res<GravityWorld>,
-    mut studio: Studio,
+    mut context: SpawnContext,
 ) {
-    let shows_ground =
-        |entity, ground: &Ground| ground.visible && world.gathered.ground_refusal(entity).is_none();
-    let shows_prop = |entity| !world.refused_props.contains_key(&entity);
-    let mut current = HashSet::new();
-    for (entity, &picture) in &pictures {
-        let is_current = match picture {
-            Picture::Ground(of) => ground
-                .get(of)
-                .is_ok_and(|(_, ground, _)| !ground.is_changed() && shows_ground(of, &ground)),
-            Picture::Prop(of) => props
-                .get(of)
-                .is_ok_and(|(_, prop, _)| !prop.is_changed() && shows_prop(of)),
+    let is_ground_drawn =
+        |entity, ground: &Ground| ground.visible && world.cache.ground_refusal(entity).is_none();
+    let is_prop_drawn = |entity| !world.refused_props.contains_key(&entity);
+    let mut up_to_date = HashSet::new();
+    for (entity, &visual) in &visuals {
+        let is_up_to_date = match visual {
+            Visual::Ground(owner) => ground
+                .get(owner)
+                .is_ok_and(|(_, ground, _)| !ground.is_changed() && is_ground_drawn(owner, &ground)),
+            Visual::Prop(owner) => props
+                .get(owner)
+                .is_ok_and(|(_, prop, _)| !prop.is_changed() && is_prop_drawn(owner)),
         };
-        if is_current {
-            current.insert(picture);
+        if is_up_to_date {
+            up_to_date.insert(visual);
         } else {
-            studio.commands.entity(entity).try_despawn();
+            context.commands.entity(entity).try_despawn();
         }
     }
 
-    let mut parents = Vec::new();
-    let mut solids = Vec::new();
-    let mut add = |picture: Picture, solid: Solid, palette_index: usize, part: Option<&PartOf>| {
-        let (Picture::Ground(of) | Picture::Prop(of)) = picture;
-        for visible in part.map(|part| part.root).into_iter().chain([of]) {
-            studio
-                .commands
-                .entity(visible)
-                .try_insert_if_new(Visibility::default());
-        }
-        parents.push(
-            studio
-                .commands
-                .spawn((
-                    picture,
-                    Transform::IDENTITY,
-                    Visibility::default(),
-                    ChildOf(of),
-                ))
-                .id(),
-        );
-        solids.push((solid, palette_index));
-    };
+    let mut new_visuals = Vec::new();
+    let mut builder = SceneryBuilder::default();
     for (entity, ground, part) in &ground {
-        if shows_ground(entity, &ground) && !current.contains(&Picture::Ground(entity)) {
-            add(
-                Picture::Ground(entity),
-                ground.0.clone(),
-                part.map_or(0, |part| part.index),
-                part,
-            );
+        let visual = Visual::Ground(entity);
+        if is_ground_drawn(entity, &ground) && !up_to_date.contains(&visual) {
+            new_visuals.push(spawn_visual(visual, part, &mut context.commands));
+            builder.add(&ground, part.map_or(0, |part| part.index), None);
         }
     }
     for (entity, prop, part) in &props {
-        if shows_prop(entity) && !current.contains(&Picture::Prop(entity)) {
-            add(Picture::Prop(entity), prop.picture(), 0, part);
+        let visual = Visual::Prop(entity);
+        if is_prop_drawn(entity) && !up_to_date.contains(&visual) {
+            new_visuals.push(spawn_visual(visual, part, &mut context.commands));
+            builder.add(&prop.picture(), 0, None);
         }
     }
 
-    let scenery = Scenery::of_solids(&solids);
+    let scenery = builder.finish();
     let mut drawing = Drawing::default();
-    for (item, parent) in scenery.items.iter().zip(parents) {
-        drawing.draw(item, &scenery.forms[item.form], parent, &mut studio);
+    for (instance, parent) in scenery.instances.iter().zip(new_visuals) {
+        let model = &scenery.models[instance.model];
+        drawing.spawn_instance(instance, model, parent, &mut context);
     }
 }
 
-fn keep_time(world: Res<GravityWorld>, fixed: Res<Time<Fixed>>, mut shown: ResMut<SceneTime>) {
-    shown.0 = world.shown_time(&fixed);
+/// Spawns an empty visual. Its owner and its level's root get a `Visibility` for it to inherit.
+fn spawn_visual(visual: Visual, part: Option<&LevelPart>, commands: &mut Commands) -> Entity {
+    let (Visual::Ground(owner) | Visual::Prop(owner)) = visual;
+    if let Some(part) = part {
+        commands
+            .entity(part.root)
+            .try_insert_if_new(Visibility::default());
+    }
+    commands
+        .entity(owner)
+        .try_insert_if_new(Visibility::default());
+    commands
+        .spawn((
+            visual,
+            Transform::IDENTITY,
+            Visibility::default(),
+            ChildOf(owner),
+        ))
+        .id()
+}
+
+fn update_scene_time(
+    world: Res<GravityWorld>,
+    fixed_time: Res<Time<Fixed>>,
+    mut scene_time: ResMut<SceneTime>,
+) {
+    scene_time.0 = world.interpolated_time(&fixed_time);
 }

@@ -1,5 +1,7 @@
-//! The material that paints a solid's pattern. It needs no texture coordinates: the pattern is a
-//! function of position in the solid's own frame, so it rides along with a mover.
+//! The material that draws a solid's procedural pattern.
+//!
+//! It needs no texture coordinates. The pattern is a function of position in the solid's own frame,
+//! so it moves with the solid.
 
 use anydown::scene::{Look, Pattern};
 use bevy::asset::embedded_asset;
@@ -15,34 +17,46 @@ use bevy::shader::{ShaderDefVal, ShaderRef};
 
 use crate::ToBevy;
 
-/// For solids that name no colour, in turn.
+/// The colours that solids without one of their own take in turn, as sRGB hex codes.
 const PALETTE: [u32; 6] = [0x6cc486, 0xf29470, 0x5fb4e0, 0xb592ec, 0xf2c766, 0xf08cb4];
+/// The PBR roughness of all ground, which is nearly matte.
+const ROUGHNESS: f32 = 0.85;
+/// The PBR reflectance of all ground, which is half of Bevy's default.
+const REFLECTANCE: f32 = 0.25;
 
-pub(crate) type GroundMaterial = ExtendedMaterial<StandardMaterial, Painted>;
+pub(crate) type GroundMaterial = ExtendedMaterial<StandardMaterial, PatternExtension>;
 
+/// The uniforms of `pattern.wgsl`, which extends Bevy's standard material.
 #[derive(Asset, AsBindGroup, TypePath, Clone, Debug)]
-#[bind_group_data(Painting)]
-pub(crate) struct Painted {
+#[bind_group_data(PatternKey)]
+pub(crate) struct PatternExtension {
     #[uniform(100)]
     accent: LinearRgba,
-    pattern: Painting,
+    pattern: PatternKey,
     #[uniform(100)]
     size: f32,
     #[uniform(100)]
     glow: f32,
 }
 
-/// A pattern, as `pattern.wgsl` numbers them. Each has a shader of its own.
+/// The shader variant of a pattern. Its value is `PATTERN` in `pattern.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Painting(u32);
+pub(crate) enum PatternKey {
+    Plain = 0,
+    Checks = 1,
+    Tiles = 2,
+    Patches = 3,
+    Bands = 4,
+    Spots = 5,
+}
 
-impl From<&Painted> for Painting {
-    fn from(painted: &Painted) -> Self {
-        painted.pattern
+impl From<&PatternExtension> for PatternKey {
+    fn from(extension: &PatternExtension) -> Self {
+        extension.pattern
     }
 }
 
-impl MaterialExtension for Painted {
+impl MaterialExtension for PatternExtension {
     fn specialize(
         _: &MaterialExtensionPipeline,
         descriptor: &mut RenderPipelineDescriptor,
@@ -52,7 +66,7 @@ impl MaterialExtension for Painted {
         if let Some(fragment) = &mut descriptor.fragment {
             fragment
                 .shader_defs
-                .push(ShaderDefVal::UInt("PATTERN".into(), key.bind_group_data.0));
+                .push(ShaderDefVal::UInt("PATTERN".into(), key.bind_group_data as u32));
         }
         Ok(())
     }
@@ -67,8 +81,8 @@ pub(crate) fn register(app: &mut App) {
     app.add_plugins(MaterialPlugin::<GroundMaterial>::default());
 }
 
-/// The colour of the `index`th thing in a scene, unless its model has one.
-pub(crate) fn color_of(look: &Look, index: usize) -> Color {
+/// Returns the colour of `look`, or if it has none, the palette's colour for `index`.
+pub(crate) fn base_color(look: &Look, index: usize) -> Color {
     look.color
         .unwrap_or_else(|| anydown::scene::Color::hex(PALETTE[index % PALETTE.len()]))
         .to_bevy()
@@ -80,33 +94,33 @@ pub(crate) fn material(
     texture: Option<Handle<Image>>,
 ) -> GroundMaterial {
     let pattern = match look.pattern {
-        _ if texture.is_some() => 0,
-        Pattern::Checks => 1,
-        Pattern::Tiles => 2,
-        Pattern::Patches => 3,
-        Pattern::Bands => 4,
-        Pattern::Spots => 5,
-        _ => 0,
+        _ if texture.is_some() => PatternKey::Plain,
+        Pattern::Checks => PatternKey::Checks,
+        Pattern::Tiles => PatternKey::Tiles,
+        Pattern::Patches => PatternKey::Patches,
+        Pattern::Bands => PatternKey::Bands,
+        Pattern::Spots => PatternKey::Spots,
+        _ => PatternKey::Plain,
     };
-    // With no alpha, the shader darkens whatever colour is there.
+    // An accent with zero alpha makes the shader darken the base colour instead.
     let accent = look
         .accent
         .map_or(LinearRgba::NONE, |accent| accent.to_bevy().into());
     let base = StandardMaterial {
         base_color: color,
         base_color_texture: texture,
-        perceptual_roughness: 0.85,
-        reflectance: 0.25,
-        // Holes and loose sheets are ordinary in a model, and both sides of them can be stood on.
+        perceptual_roughness: ROUGHNESS,
+        reflectance: REFLECTANCE,
+        // Models often have holes and single-sided sheets, and both sides can be stood on.
         double_sided: true,
         cull_mode: None,
         ..default()
     };
     GroundMaterial {
         base,
-        extension: Painted {
+        extension: PatternExtension {
             accent,
-            pattern: Painting(pattern),
+            pattern,
             size: look.pattern_size,
             glow: look.glow,
         },

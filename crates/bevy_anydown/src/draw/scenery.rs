@@ -1,3 +1,5 @@
+//! The render data of a scene, which is built without access to Bevy's `World`.
+
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -9,22 +11,25 @@ use bevy::prelude::*;
 use super::pattern;
 use crate::{Drawing, ToBevy};
 
-/// Metres across, in every direction, from which a solid casts no shadow.
-const VAST: f32 = 300.0;
+/// A solid that is larger than this along every axis casts no shadow, in metres.
+const MAX_SHADOW_CASTER_SIZE: f32 = 300.0;
 
-/// Draws a scene under this entity, and so wherever its `Transform` puts it.
+/// Draws a scene as children of this entity, so its `Transform` places the whole scene.
 ///
-/// Making one does the slow work and needs no `World`, so it can be done on another thread. Solids
-/// that share a mesh shape are instances of one mesh, and each is drawn only within its look's distances.
+/// Creating one does the slow meshing and needs no `World`, so it can be done on another thread.
+/// Solids that share a mesh shape are instances of one mesh, and each is drawn only within the draw
+/// distances of its look.
 #[derive(Component, Clone, Debug)]
 #[require(Transform, Visibility, Drawing)]
 pub struct Scenery {
-    /// In the order in which items first use them.
-    pub(crate) forms: Arc<[Vec<Surface>]>,
-    pub(crate) items: Arc<[Item]>,
-    pub(crate) pace: usize,
+    /// The surfaces of each distinct shape, in the order in which instances first use them.
+    pub(crate) models: Arc<[Vec<Surface>]>,
+    pub(crate) instances: Arc<[Instance]>,
+    /// About how many entities may be spawned in one frame.
+    pub(crate) spawn_budget: usize,
 }
 
+/// The part of a model that has one material.
 #[derive(Debug)]
 pub(crate) struct Surface {
     pub(crate) mesh: Mesh,
@@ -33,97 +38,85 @@ pub(crate) struct Surface {
     pub(crate) glow: f32,
 }
 
+/// One solid or loose body to draw.
 #[derive(Debug)]
-pub(crate) struct Item {
-    pub(crate) form: usize,
+pub(crate) struct Instance {
+    /// The index of the instance's model in the scenery.
+    pub(crate) model: usize,
     pub(crate) look: Look,
-    /// For surfaces with no colour of their own.
+    /// The colour of the surfaces that have none of their own.
     pub(crate) color: Color,
     pub(crate) bounds: Aabb,
     pub(crate) placement: Placement,
-    /// Its index in the scene, if it is a loose body.
+    /// The body's index in the scene, if this draws a loose body.
     pub(crate) body: Option<usize>,
 }
 
-impl Item {
-    /// Such a thing is the land, or a shell round it whose far side would put all the rest in shadow.
-    pub(crate) fn is_vast(&self) -> bool {
-        self.bounds.size().min_element() > VAST
+impl Instance {
+    /// Returns whether this is so large that it must be the terrain, or a shell round it whose far
+    /// side would put everything else in shadow.
+    pub(crate) fn is_huge(&self) -> bool {
+        self.bounds.size().min_element() > MAX_SHADOW_CASTER_SIZE
     }
 }
 
 impl Scenery {
-    /// The visible solids and the loose bodies of `scene`, all to be spawned in one frame.
+    /// Builds the visible solids and the loose bodies of `scene`, all to be spawned in one frame.
     pub fn new(scene: &Scene) -> Self {
-        let mut builder = Builder::default();
-        for (index, solid) in scene
-            .solids
-            .iter()
-            .enumerate()
-            .filter(|(_, solid)| solid.visible)
-        {
-            builder.add(solid, index, None);
-        }
+        let mut builder = SceneryBuilder::default();
+for (index, solid) in scene.solids.iter().enumerate() { if solid.visible { builder.add(solid, index, None); } }
         for (index, body) in scene.bodies.iter().enumerate() {
             builder.add(&body.picture().placed(body.pose), index + 1, Some(index));
         }
         builder.finish()
     }
 
-    /// One item for each solid, which comes with its index in the palette.
-    pub(super) fn of_solids(solids: &[(Solid, usize)]) -> Self {
-        let mut builder = Builder::default();
-        for (solid, palette_index) in solids {
-            builder.add(solid, *palette_index, None);
-        }
-        builder.finish()
-    }
-
-    /// Spawning about this many entities a frame, so that no frame is held up.
+    /// Spreads the spawning over frames, at about this many entities in each, to avoid a hitch.
     #[must_use]
     pub fn paced(self, entities: usize) -> Self {
         Self {
-            pace: entities.max(1),
+            spawn_budget: entities.max(1),
             ..self
         }
     }
 }
 
 #[derive(Default)]
-struct Builder {
-    forms: Vec<Vec<Surface>>,
-    items: Vec<Item>,
-    /// The form of each mesh so far, by its address.
-    known: HashMap<*const anydown::shape::Mesh, usize>,
+pub(super) struct SceneryBuilder {
+    models: Vec<Vec<Surface>>,
+    instances: Vec<Instance>,
+    /// The index of each mesh shape's model, keyed by the mesh's address.
+    models_by_mesh: HashMap<*const anydown::shape::Mesh, usize>,
 }
 
-impl Builder {
-    fn add(&mut self, solid: &Solid, palette_index: usize, body: Option<usize>) {
-        let mut new_form = || {
-            self.forms.push(surfaces(solid));
-            self.forms.len() - 1
+impl SceneryBuilder {
+    /// Adds an instance of `solid`. `palette_index` selects its default colour.
+    pub(super) fn add(&mut self, solid: &Solid, palette_index: usize, body: Option<usize>) {
+        let mut add_model = || {
+            self.models.push(surfaces(solid));
+            self.models.len() - 1
         };
-        let form = match &solid.shape {
+        let model = match &solid.shape {
             Shape::Mesh(mesh) if solid.shell.is_none() => {
-                *self.known.entry(Arc::as_ptr(mesh)).or_insert_with(new_form)
+                *self.models_by_mesh.entry(Arc::as_ptr(mesh)).or_insert_with(add_model)
             }
-            _ => new_form(),
+            _ => add_model(),
         };
-        self.items.push(Item {
-            form,
+        self.instances.push(Instance {
+            model,
             look: solid.look,
-            color: pattern::color_of(&solid.look, palette_index),
+            color: pattern::base_color(&solid.look, palette_index),
             bounds: solid.shape.bounds(),
             placement: solid.placement.clone(),
             body,
         });
     }
 
-    fn finish(self) -> Scenery {
+    pub(super) fn finish(self) -> Scenery {
         Scenery {
-            forms: self.forms.into(),
-            items: self.items.into(),
-            pace: usize::MAX,
+            models: self.models.into(),
+            instances: self.instances.into(),
+            spawn_budget: usize::MAX,
         }
     }
 }

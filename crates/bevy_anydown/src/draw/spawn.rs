@@ -1,58 +1,58 @@
-//! Turns scenery into entities.
-
-use std::sync::Arc;
+//! Spawns the mesh and light entities of a [`Scenery`], spread over several frames if it is paced.
 
 use anydown::Placement;
-use anydown::scene::{Look, Texture};
-use bevy::asset::RenderAssetUsages;
 use bevy::camera::visibility::VisibilityRange;
 use bevy::ecs::system::SystemParam;
-use bevy::image::{
-    CompressedImageFormats, ImageAddressMode, ImageSampler, ImageSamplerDescriptor, ImageType,
-};
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 
-use super::pattern::{self, GroundMaterial};
-use super::scenery::{Item, Surface};
+use super::material::MaterialCache;
+use super::pattern::GroundMaterial;
+use super::scenery::{Instance, Surface};
 use crate::{CurrentLevel, Scenery, ToBevy};
 
-/// A solid that glows this much also lights what is round it.
-const LAMP_GLOW: f32 = 3.0;
-/// Vertices of new meshes that take about as long as one entity does.
-const VERTICES_AN_ENTITY: usize = 200;
+/// A surface that glows at least this much casts no shadow.
+const MIN_SHADOWLESS_GLOW: f32 = 1.0;
+/// A solid that glows at least this much also gets a point light.
+const MIN_LIGHT_GLOW: f32 = 3.0;
+/// The intensity of such a light, in lumens, for a glow of one and a radius of one metre.
+const LIGHT_INTENSITY: f32 = 400_000.0;
+/// The range of such a light, in multiples of the solid's radius.
+const LIGHT_RANGE: f32 = 14.0;
+/// The number of new vertices that take about as long to upload as one entity takes to spawn.
+const VERTICES_PER_ENTITY: usize = 200;
 
-/// Seconds of scene time at which moving solids are drawn.
+/// The scene time at which moving solids are drawn, in seconds.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
 pub struct SceneTime(pub f64);
 
-/// Draws the loose body with this index in the scene. Its `Transform` is yours to keep up to date.
+/// Marks the entity that draws the loose body with this index in the scene.
+///
+/// Keep its `Transform` up to date from your own physics.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LooseBody(pub usize);
 
+/// Marks the [`Scenery`] that draws the [`CurrentLevel`].
 #[derive(Component)]
-pub(crate) struct OfLevel;
+pub(crate) struct CurrentLevelScenery;
 
+/// Marks the entity that draws a moving solid, and holds the solid's motion.
 #[derive(Component)]
-pub(crate) struct Mover(Placement);
+pub(crate) struct MovingSolid(Placement);
 
-/// On a [`Scenery`] until all of it has been spawned.
+/// The progress of spawning a [`Scenery`]. It is removed once everything has been spawned.
 #[derive(Component, Debug, Default)]
 pub struct Drawing {
-    /// The index of the next item.
-    next: usize,
-    /// By the index of each form that has been met.
+    /// The index of the next instance to spawn.
+    next_instance: usize,
+    /// The mesh of each surface of each model that has been uploaded, indexed by model.
     meshes: Vec<Vec<Handle<Mesh>>>,
-    materials: Vec<(Finish, Handle<GroundMaterial>)>,
-    /// With the image, if it could be read.
-    textures: Vec<(Arc<Texture>, Option<Handle<Image>>)>,
+    materials: MaterialCache,
 }
 
-/// All that a material is made from.
-type Finish = (Look, Color, Option<Handle<Image>>);
-
+/// The commands and asset stores that spawning needs.
 #[derive(SystemParam)]
-pub(crate) struct Studio<'w, 's> {
+pub(crate) struct SpawnContext<'w, 's> {
     pub(super) commands: Commands<'w, 's>,
     meshes: ResMut<'w, Assets<Mesh>>,
     materials: ResMut<'w, Assets<GroundMaterial>>,
@@ -60,175 +60,120 @@ pub(crate) struct Studio<'w, 's> {
 }
 
 impl Drawing {
-    fn texture(
+    /// Spawns `instance` of `model` under `root`. Returns about how much work that took, in entities.
+    pub(super) fn spawn_instance(
         &mut self,
-        texture: &Arc<Texture>,
-        images: &mut Assets<Image>,
-    ) -> Option<Handle<Image>> {
-        if let Some((_, known)) = self
-            .textures
-            .iter()
-            .find(|(known, _)| Arc::ptr_eq(known, texture))
-        {
-            return known.clone();
-        }
-        let mut sampler = ImageSamplerDescriptor::linear();
-        sampler.set_address_mode(ImageAddressMode::Repeat);
-        let (kind, sampler) = (
-            ImageType::MimeType(texture.mime_type),
-            ImageSampler::Descriptor(sampler),
-        );
-        let image = Image::from_buffer(
-            &texture.bytes,
-            kind,
-            CompressedImageFormats::NONE,
-            true,
-            sampler,
-            RenderAssetUsages::RENDER_WORLD,
-        );
-        let handle = image
-            .inspect_err(|error| warn!("a texture is left out: {error}"))
-            .ok()
-            .map(|image| images.add(image));
-        self.textures.push((texture.clone(), handle.clone()));
-        handle
-    }
-
-    /// Things that look alike share a material, and so are drawn together.
-    fn material(
-        &mut self,
-        item: &Item,
-        surface: &Surface,
-        studio: &mut Studio,
-    ) -> Handle<GroundMaterial> {
-        let mut look = Look::default();
-        (look.accent, look.pattern_size, look.glow) = (
-            item.look.accent,
-            item.look.pattern_size,
-            item.look.glow + surface.glow,
-        );
-        look.pattern = if surface.glow > 0.0 {
-            anydown::scene::Pattern::Plain
-        } else {
-            item.look.pattern
-        };
-        let color = surface
-            .color
-            .filter(|_| item.look.color.is_none())
-            .unwrap_or(item.color);
-        let finish = (
-            look,
-            color,
-            surface
-                .texture
-                .as_ref()
-                .and_then(|texture| self.texture(texture, &mut studio.images)),
-        );
-        if let Some((_, known)) = self.materials.iter().find(|(known, _)| *known == finish) {
-            return known.clone();
-        }
-        let handle = studio
-            .materials
-            .add(pattern::material(&look, color, finish.2.clone()));
-        self.materials.push((finish, handle.clone()));
-        handle
-    }
-
-    /// Returns about how much work that was, in entities.
-    pub(super) fn draw(
-        &mut self,
-        item: &Item,
-        form: &[Surface],
+        instance: &Instance,
+        model: &[Surface],
         root: Entity,
-        studio: &mut Studio,
+        context: &mut SpawnContext,
     ) -> usize {
-        let mut work = form.len();
-        if item.form == self.meshes.len() {
-            work += form
-                .iter()
-                .map(|surface| surface.mesh.count_vertices() / VERTICES_AN_ENTITY)
-                .sum::<usize>();
-            self.meshes.push(
-                form.iter()
-                    .map(|surface| studio.meshes.add(surface.mesh.clone()))
-                    .collect(),
-            );
+        let mut work = model.len();
+        // Models are numbered in order of first use, so a new one is always the next in `meshes`.
+        if instance.model == self.meshes.len() {
+            let mut handles = Vec::new();
+            for surface in model {
+                work += surface.mesh.count_vertices() / VERTICES_PER_ENTITY;
+                handles.push(context.meshes.add(surface.mesh.clone()));
+            }
+            self.meshes.push(handles);
         }
-        let (look, mut parent, mut at) =
-            (&item.look, root, item.placement.at_time(0.0).pose.to_bevy());
-        if item.body.is_some() || !item.placement.is_still() {
-            let mut whole = studio
+
+        let mut parent = root;
+        let mut transform = instance.placement.at_time(0.0).pose.to_bevy();
+        // The surfaces of something that moves share a parent, so that one `Transform` moves them all.
+        if instance.body.is_some() || !instance.placement.is_still() {
+            let mut group = context
                 .commands
-                .spawn((at, Visibility::default(), ChildOf(root)));
-            match item.body {
-                Some(index) => whole.insert(LooseBody(index)),
-                None => whole.insert(Mover(item.placement.clone())),
+                .spawn((transform, Visibility::default(), ChildOf(root)));
+            match instance.body {
+                Some(index) => group.insert(LooseBody(index)),
+                None => group.insert(MovingSolid(instance.placement.clone())),
             };
-            (parent, at) = (whole.id(), Transform::IDENTITY);
+            parent = group.id();
+            transform = Transform::IDENTITY;
         }
-        for (index, surface) in form.iter().enumerate() {
-            let (mesh, material) = (
-                self.meshes[item.form][index].clone(),
-                self.material(item, surface, studio),
+
+        let look = &instance.look;
+        for (surface, mesh) in model.iter().zip(&self.meshes[instance.model]) {
+            let material = self.materials.material(
+                instance,
+                surface,
+                &mut context.materials,
+                &mut context.images,
             );
             let range = VisibilityRange::abrupt(look.draw_from, look.draw_to.unwrap_or(f32::MAX));
-            studio
+            let is_shadowless = look.glow + surface.glow >= MIN_SHADOWLESS_GLOW || instance.is_huge();
+            context
                 .commands
-                .spawn((Mesh3d(mesh), MeshMaterial3d(material), at, ChildOf(parent)))
-                .insert_if(NotShadowCaster, || {
-                    look.glow + surface.glow >= 1.0 || item.is_vast()
-                })
+                .spawn((
+                    Mesh3d(mesh.clone()),
+                    MeshMaterial3d(material),
+                    transform,
+                    ChildOf(parent),
+                ))
+                .insert_if(NotShadowCaster, || is_shadowless)
                 .insert_if(range, || look.draw_from > 0.0 || look.draw_to.is_some());
         }
-        if look.glow >= LAMP_GLOW && item.bounds.is_finite() {
-            let radius = item.bounds.size().min_element() * 0.5;
-            // Lumens, in proportion to the area that glows.
-            let intensity = look.glow * radius * radius * 400_000.0;
-            let lamp = PointLight {
-                color: item.color,
-                intensity,
-                range: radius * 14.0,
-                ..default()
-            };
-            studio.commands.spawn((
-                lamp,
-                at * Transform::from_translation(item.bounds.center().to_bevy()),
-                ChildOf(parent),
-            ));
+        if look.glow >= MIN_LIGHT_GLOW && instance.bounds.is_finite() {
+            let center = Transform::from_translation(instance.bounds.center().to_bevy());
+            context
+                .commands
+                .spawn((point_light(instance), transform * center, ChildOf(parent)));
         }
         work
     }
 }
 
-pub(crate) fn redraw(
-    current: Res<CurrentLevel>,
-    old: Query<Entity, With<OfLevel>>,
-    mut commands: Commands,
-) {
-    old.iter()
-        .for_each(|entity| commands.entity(entity).despawn());
-    commands.spawn((OfLevel, current.scenery.clone()));
+/// Returns the light of a glowing solid, whose intensity is in proportion to the area that glows.
+fn point_light(instance: &Instance) -> PointLight {
+    let radius = instance.bounds.size().min_element() * 0.5;
+    PointLight {
+        color: instance.color,
+        intensity: instance.look.glow * radius * radius * LIGHT_INTENSITY,
+        range: radius * LIGHT_RANGE,
+        ..default()
+    }
 }
 
-pub(crate) fn go_on(mut unfinished: Query<(Entity, &Scenery, &mut Drawing)>, mut studio: Studio) {
+/// Replaces the scenery of the previous [`CurrentLevel`] with that of the new one.
+pub(crate) fn respawn_current_level(
+    current: Res<CurrentLevel>,
+    old_scenery: Query<Entity, With<CurrentLevelScenery>>,
+    mut commands: Commands,
+) {
+    for entity in &old_scenery {
+        commands.entity(entity).despawn();
+    }
+    commands.spawn((CurrentLevelScenery, current.scenery.clone()));
+}
+
+/// Continues spawning each unfinished [`Scenery`], until this frame's work reaches its budget.
+pub(crate) fn spawn_pending(
+    mut unfinished: Query<(Entity, &Scenery, &mut Drawing)>,
+    mut context: SpawnContext,
+) {
     let mut work = 0;
     for (root, scenery, mut drawing) in &mut unfinished {
-        while let Some(item) = scenery
-            .items
-            .get(drawing.next)
-            .filter(|_| work < scenery.pace)
+        while work < scenery.spawn_budget
+            && let Some(instance) = scenery.instances.get(drawing.next_instance)
         {
-            work += drawing.draw(item, &scenery.forms[item.form], root, &mut studio);
-            drawing.next += 1;
+            let model = &scenery.models[instance.model];
+            work += drawing.spawn_instance(instance, model, root, &mut context);
+            drawing.next_instance += 1;
         }
-        if drawing.next == scenery.items.len() {
-            studio.commands.entity(root).remove::<Drawing>();
+        if drawing.next_instance == scenery.instances.len() {
+            context.commands.entity(root).remove::<Drawing>();
         }
     }
 }
 
-pub(crate) fn pose_movers(time: Res<SceneTime>, mut movers: Query<(&Mover, &mut Transform)>) {
-    for (Mover(placement), mut transform) in &mut movers {
+/// Puts each moving solid where it is at the [`SceneTime`].
+pub(crate) fn update_moving_solids(
+    time: Res<SceneTime>,
+    mut solids: Query<(&MovingSolid, &mut Transform)>,
+) {
+    for (MovingSolid(placement), mut transform) in &mut solids {
         *transform = placement.at_time(time.0).pose.to_bevy();
     }
 }

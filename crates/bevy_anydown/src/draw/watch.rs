@@ -1,6 +1,6 @@
-//! Reloads a level on a thread of its own, so that frames go on meanwhile.
+//! Hot-reloads a level on a background thread, so that loading does not stall frames.
 //!
-//! Files are polled. That works on every file system, and with editors that save by renaming.
+//! Files are polled, which works on every file system, and with editors that save by renaming.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
@@ -11,77 +11,106 @@ use bevy::prelude::*;
 
 use crate::CurrentLevel;
 
-const POLL: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-type Mailbox = Mutex<Option<Result<CurrentLevel, Problem>>>;
-/// None for a file that is not there.
-type Stamp = Option<(SystemTime, u64)>;
+/// The result of the latest reload, until the main thread takes it.
+type PendingReload = Mutex<Option<Result<CurrentLevel, Problem>>>;
 
-/// Replaces the [`CurrentLevel`] whenever its file, or one that it names, is saved.
-/// A save that does not load leaves the old level, and a [`Self::problem`] to show.
+/// The metadata by which a change to a file is detected.
+#[derive(Clone, PartialEq)]
+struct FileStamp {
+    modified: SystemTime,
+    length: u64,
+}
+
+impl FileStamp {
+    /// Returns `None` if the file does not exist.
+    fn read(path: &Path) -> Option<Self> {
+        let metadata = path.metadata().ok()?;
+        Some(Self {
+            modified: metadata.modified().ok()?,
+            length: metadata.len(),
+        })
+    }
+}
+
+/// Replaces the [`CurrentLevel`] whenever its file, or one that it refers to, is saved.
+///
+/// If the saved files do not load, the old level stays, and [`Self::problem`] gives the reason.
 #[derive(Resource, Debug)]
 pub struct LevelWatcher {
-    mailbox: Arc<Mailbox>,
+    pending: Arc<PendingReload>,
     problem: Option<Problem>,
 }
 
 impl LevelWatcher {
-    /// Watches the files of `level`, which was loaded from `path`, until this is dropped.
+    /// Watches the files of `level`, which was loaded from `path`, until the watcher is dropped.
     pub fn new(path: impl Into<PathBuf>, level: &CurrentLevel) -> Self {
-        let (mailbox, path, files) = (Arc::default(), path.into(), level.files.clone());
-        let (outbox, seen) = (Arc::downgrade(&mailbox), stamps(&files));
-        std::thread::spawn(move || watch(&path, files, seen, &outbox));
+        let path = path.into();
+        let files = level.files.clone();
+        let stamps = read_stamps(&files);
+        let pending = Arc::default();
+        let weak_pending = Arc::downgrade(&pending);
+        std::thread::spawn(move || poll_files(&path, files, stamps, &weak_pending));
         Self {
-            mailbox,
+            pending,
             problem: None,
         }
     }
 
-    /// Why the last save did not load, if it did not.
+    /// Returns why the last reload failed, if it did.
     pub fn problem(&self) -> Option<&Problem> {
         self.problem.as_ref()
     }
 }
 
-fn stamps(files: &[PathBuf]) -> Vec<Stamp> {
-    let stamp = |file: &PathBuf| {
-        file.metadata()
-            .and_then(|about| Ok((about.modified()?, about.len())))
-            .ok()
-    };
-    files.iter().map(stamp).collect()
+fn read_stamps(files: &[PathBuf]) -> Vec<Option<FileStamp>> {
+    files.iter().map(|file| FileStamp::read(file)).collect()
 }
 
-fn watch(path: &Path, mut files: Vec<PathBuf>, mut loaded: Vec<Stamp>, outbox: &Weak<Mailbox>) {
-    let mut last = loaded.clone();
-    while outbox.strong_count() > 0 && !files.is_empty() {
-        std::thread::sleep(POLL);
-        let now = stamps(&files);
-        // A file that is still changing is half written.
-        if now != std::mem::replace(&mut last, now.clone()) || now == loaded {
+/// Reloads the level at `path` after each change to `files`, until the watcher is dropped.
+fn poll_files(
+    path: &Path,
+    mut files: Vec<PathBuf>,
+    mut loaded_stamps: Vec<Option<FileStamp>>,
+    pending: &Weak<PendingReload>,
+) {
+    let mut previous_stamps = loaded_stamps.clone();
+    while pending.strong_count() > 0 && !files.is_empty() {
+        std::thread::sleep(POLL_INTERVAL);
+        let stamps = read_stamps(&files);
+        // Debounce: a file that has changed since the last poll may be half written.
+        let is_changing = stamps != previous_stamps;
+        previous_stamps.clone_from(&stamps);
+        if is_changing || stamps == loaded_stamps {
             continue;
         }
         let result = CurrentLevel::load(path);
-        loaded = now;
-        let named = result.as_ref().map_or_else(
-            |problem| vec![problem.file().to_owned()],
-            |level| level.files.clone(),
-        );
-        let unwatched: Vec<PathBuf> = named
-            .into_iter()
-            .filter(|file| !files.contains(file))
-            .collect();
-        loaded.extend(stamps(&unwatched));
-        files.extend(unwatched);
-        if let Some(Ok(mut slot)) = outbox.upgrade().as_deref().map(Mutex::lock) {
+        loaded_stamps = stamps;
+        let mut new_files = match &result {
+            Ok(level) => level.files.clone(),
+            Err(problem) => vec![problem.file().to_owned()],
+        };
+        new_files.retain(|file| !files.contains(file));
+        loaded_stamps.extend(read_stamps(&new_files));
+        files.extend(new_files);
+        if let Some(pending) = pending.upgrade()
+            && let Ok(mut slot) = pending.lock()
+        {
             *slot = Some(result);
         }
     }
 }
 
-pub(crate) fn take_news(mut watcher: ResMut<LevelWatcher>, mut commands: Commands) {
-    let Some(news) = watcher.mailbox.lock().ok().and_then(|mut slot| slot.take()) else {
-        return;
-    };
-    watcher.problem = news.map(|level| commands.insert_resource(level)).err();
+/// Takes the background thread's latest result, and makes it the current level or the problem.
+pub(crate) fn apply_reload(mut watcher: ResMut<LevelWatcher>, mut commands: Commands) {
+    let reload = watcher.pending.lock().ok().and_then(|mut slot| slot.take());
+    match reload {
+        Some(Ok(level)) => {
+            commands.insert_resource(level);
+            watcher.problem = None;
+        }
+        Some(Err(problem)) => watcher.problem = Some(problem),
+        None => {}
+    }
 }
