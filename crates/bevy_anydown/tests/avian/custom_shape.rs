@@ -1,4 +1,5 @@
-//! A shape of the game's own, which parry has no algorithm for.
+//! A custom parry shape, such as a game might define, for which parry has no specialised
+//! algorithms.
 
 use bevy::math::Vec3;
 use bevy_anydown::avian::avian3d::parry::bounding_volume::{Aabb, BoundingSphere};
@@ -8,7 +9,7 @@ use bevy_anydown::avian::avian3d::parry::query::{
 };
 use bevy_anydown::avian::avian3d::parry::shape::{Cuboid, FeatureId, Shape, ShapeType, TypedShape};
 
-/// A box that answers only what every shape must.
+/// A box that implements only the queries that every shape must.
 #[derive(Clone)]
 pub(crate) struct Slab(Cuboid);
 

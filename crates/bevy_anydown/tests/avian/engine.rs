@@ -1,8 +1,9 @@
-//! The stage, played by the plugin and avian.
+//! The physics backend of the shared movement tests: a Bevy app with the plugin and avian.
 
 use std::time::Duration;
 
-use anydown::Level;
+use anydown::field::SourceId;
+use anydown::{Field, Level};
 use anydown::motion::{Character, ControllerKind, Events, Input};
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
@@ -11,119 +12,132 @@ use bevy_anydown::avian::avian3d::prelude::*;
 use bevy_anydown::avian::{AvianPlugin, Colliders};
 use bevy_anydown::*;
 
+use crate::app::{TestApp, headless_with};
 use crate::stage::Stage;
 
 pub(crate) fn with_avian() -> App {
-    crate::app::headless(|app| _ = app.add_plugins((PhysicsPlugins::default(), AvianPlugin)))
+    headless_with((PhysicsPlugins::default(), AvianPlugin))
 }
 
-/// The character that the next tick is to begin with.
+/// The character state that the next tick starts from.
 #[derive(Resource)]
-struct Next(Character);
+struct NextCharacter(Character);
+
+fn overwrite_character(mut actor: Single<&mut Actor>, next: Res<NextCharacter>) {
+    actor.character = next.0;
+}
+
+/// The parts of a field that a test may change between ticks.
+#[derive(PartialEq)]
+struct FieldState {
+    ambient: anydown::glam::Vec3,
+    sources: Vec<SourceState>,
+}
+
+#[derive(PartialEq)]
+struct SourceState {
+    id: SourceId,
+    is_enabled: bool,
+    strength: f32,
+}
+
+impl FieldState {
+    fn new(field: &Field) -> Self {
+        let sources = field.sources().map(|(id, source)| SourceState {
+            id,
+            is_enabled: source.enabled,
+            strength: source.strength,
+        });
+        Self {
+            ambient: field.ambient(),
+            sources: sources.collect(),
+        }
+    }
+}
 
 pub(crate) struct Engine {
     app: App,
     actor: Entity,
     props: Vec<Entity>,
     sources: Vec<Entity>,
-    /// What the app was last told of the field.
-    told: String,
+    /// The state of the field when it was last copied into the app.
+    synced_field: Option<FieldState>,
 }
 
 impl Engine {
     pub(crate) fn new(level: &Level, controller: ControllerKind, character: Character) -> Self {
         let mut app = with_avian();
-        let put = |mut actor: Single<&mut Actor>, next: Res<Next>| actor.character = next.0;
-        app.insert_resource(Next(character)).add_systems(
+        app.insert_resource(NextCharacter(character)).add_systems(
             FixedPostUpdate,
-            put.after(AnydownSystems::Gather)
+            overwrite_character
+                .after(AnydownSystems::Gather)
                 .before(PhysicsSystems::First),
         );
         let world = app.world_mut();
         world.spawn_batch(level.scene.solids.iter().cloned().map(Ground));
         world.spawn_batch(level.scene.areas.iter().cloned().map(GravityArea));
-        let props = level
-            .scene
-            .bodies
-            .iter()
-            .map(|body| world.spawn((Prop(body.clone()), body.pose.to_bevy())).id());
-        let props = props.collect();
         world.resource_mut::<GravitySettings>().tiers = level.scene.tiers.clone();
+        let mut props = Vec::new();
+        for body in &level.scene.bodies {
+            props.push(app.spawn((Prop(body.clone()), body.pose.to_bevy())));
+        }
         Self {
-            actor: world.spawn(Actor::new(controller)).id(),
+            actor: app.spawn(Actor::new(controller)),
             app,
             props,
             sources: Vec::new(),
-            told: String::new(),
+            synced_field: None,
         }
     }
+
+    /// Respawns the app's sources from `field`, if the test has changed it.
+    fn sync_field(&mut self, field: &Field) {
+        let state = Some(FieldState::new(field));
+        if state == self.synced_field {
+            return;
+        }
+        self.synced_field = state;
+        for entity in self.sources.drain(..) {
+            self.app.world_mut().despawn(entity);
+        }
+        for (_, source) in field.sources() {
+            self.sources.push(self.app.spawn(GravitySource(source.clone())));
+        }
+        self.app.set_ambient(field.ambient().to_bevy());
+    }
 }
 
+/// Runs one tick of the stage's character through the app.
 pub(crate) fn step(stage: &mut Stage, input: Input) -> Events {
-    let (
-        Engine {
-            app,
-            actor,
-            sources,
-            told,
-            ..
-        },
-        field,
-        tick,
-    ) = (
-        &mut stage.engine,
-        &stage.level.field,
-        Duration::from_secs_f64(stage.rate.recip()),
-    );
-    let (world, now) = (
-        app.world_mut(),
-        format!(
-            "{:?}",
-            (
-                field.ambient(),
-                Vec::from_iter(field.sources().map(|(id, source)| (
-                    id,
-                    source.enabled,
-                    source.strength
-                )))
-            )
-        ),
-    );
-    if std::mem::replace(told, now) != *told {
-        sources.drain(..).for_each(|old| _ = world.despawn(old));
-        sources.extend(
-            field
-                .sources()
-                .map(|(_, source)| world.spawn(GravitySource(source.clone())).id()),
-        );
-        world.resource_mut::<GravitySettings>().ambient = field.ambient().to_bevy();
-    }
+    let engine = &mut stage.engine;
+    engine.sync_field(&stage.level.field);
+
+    let tick = Duration::from_secs_f64(stage.rate.recip());
+    let world = engine.app.world_mut();
     world.resource_mut::<Time<Fixed>>().set_timestep(tick);
     *world.resource_mut() = TimeUpdateStrategy::ManualDuration(tick);
-    world.resource_mut::<Next>().0 = stage.character;
-    let mut own = world.get_mut::<Actor>(*actor).unwrap();
-    (own.input, own.controller) = (input, stage.controller);
-    own.set_settings(stage.settings).unwrap();
-    app.update();
-    let own = app.world().get::<Actor>(*actor).unwrap();
-    stage.character = own.character;
-    own.events().clone()
+    world.resource_mut::<NextCharacter>().0 = stage.character;
+    let mut actor = engine.app.get_mut::<Actor>(engine.actor);
+    actor.input = input;
+    actor.controller = stage.controller;
+    actor.set_settings(stage.settings).unwrap();
+
+    engine.app.update();
+    let actor = engine.app.get::<Actor>(engine.actor);
+    stage.character = actor.character;
+    actor.events().clone()
 }
 
+/// Returns the anchor of the character's tether, if it has one.
 pub(crate) fn anchor(stage: &mut Stage) -> Option<anydown::glam::Vec3> {
     let powers = stage.character.powers;
     let find = move |colliders: Colliders| powers.anchor(&colliders.at(0.0), 0.0);
     stage.engine.app.world_mut().run_system_once(find).unwrap()
 }
 
-/// Each loose body's pose in the turned world, in the scene's order.
+/// Returns each loose body's pose in the rotated world, in the scene's order.
 pub(crate) fn body_poses(stage: &Stage) -> Vec<anydown::Pose> {
-    let world = stage.engine.app.world();
-    let pose = |&prop| {
-        anydown::Pose::new(
-            world.get::<Position>(prop).unwrap().0,
-            world.get::<Rotation>(prop).unwrap().0,
-        )
-    };
+    let app = &stage.engine.app;
+    let pose = |&prop| anydown::Pose::new(app.get::<Position>(prop).0, app.get::<Rotation>(prop).0);
     stage.engine.props.iter().map(pose).collect()
 }

@@ -1,4 +1,7 @@
-//! The situations that a controller must get right, played through the plugin with avian. They are rapier's own tests, on another engine.
+//! The plugin with avian.
+//!
+//! Besides avian's own tests, this runs the movement tests of `anydown-rapier`, with [`engine`] in
+//! place of rapier.
 #![allow(dead_code, reason = "the stage has more than these tests use")]
 
 #[path = "../app/mod.rs"]
@@ -13,13 +16,14 @@ mod shared;
 mod support {
     pub(crate) use crate::shared::*;
 
-    /// A whole app's tick is slow, so the world is turned one random way, unless `ANYDOWN_ALL_TURNS` is set.
+    /// Returns only the last of the world rotations, because ticking a whole app is slow. Set
+    /// `ANYDOWN_ALL_TURNS` to test them all.
     pub(crate) fn world_turns() -> impl Iterator<Item = anydown::glam::Quat> {
-        crate::shared::world_turns().skip(if std::env::var_os("ANYDOWN_ALL_TURNS").is_some() {
-            0
-        } else {
-            3
-        })
+        let skipped = match std::env::var_os("ANYDOWN_ALL_TURNS") {
+            Some(_) => 0,
+            None => crate::shared::world_turns().count() - 1,
+        };
+        crate::shared::world_turns().skip(skipped)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Avian's own rules: its clock, its layers, what is disabled, and what a game does to a body.
+//! The plugin respects avian's features: its clock, collision layers, disabling, forces and shapes.
 
 use std::time::Duration;
 
@@ -14,21 +14,21 @@ use bevy_anydown::avian::avian3d::parry::shape::SharedShape;
 use bevy_anydown::avian::avian3d::prelude::*;
 use bevy_anydown::*;
 
-use crate::app::run;
-use crate::bodies::{crate_at, level, place};
+use crate::app::TestApp;
+use crate::bodies::{crate_at, with_ambient, position};
 use crate::support::{assert_about, assert_near};
 
-const DOWN: Vec3 = Vec3::new(0.0, -10.0, 0.0);
+const GRAVITY: Vec3 = Vec3::new(0.0, -10.0, 0.0);
 const ON_FOOT: [ControllerKind; 2] = [ControllerKind::Walker, ControllerKind::Hover];
 
 fn with_floor() -> App {
-    let mut app = level(DOWN);
-    app.world_mut().spawn(Ground(Solid::new(Shape::Plane)));
+    let mut app = with_ambient(GRAVITY);
+    app.spawn(Ground(Solid::new(Shape::Plane)));
     app
 }
 
 fn character(app: &App, actor: Entity) -> Character {
-    app.world().get::<Actor>(actor).unwrap().character
+    app.get::<Actor>(actor).character
 }
 
 fn walking(controller: ControllerKind) -> Actor {
@@ -37,58 +37,54 @@ fn walking(controller: ControllerKind) -> Actor {
     actor
 }
 
-fn clock(app: &mut App) -> Mut<'_, Time<Physics>> {
+fn physics_time(app: &mut App) -> Mut<'_, Time<Physics>> {
     app.world_mut().resource_mut()
 }
 
 #[test]
-fn a_pause_stops_bodies_actors_and_ground_and_stores_nothing_up() {
-    let mut app = level(DOWN);
+fn a_pause_stops_bodies_actors_and_ground_and_accumulates_no_force() {
+    let mut app = with_ambient(GRAVITY);
     let lift = Placement::at([50.0, 0.0, 0.0]).moving(Motion::default().velocity([0.0, 1.0, 0.0]));
-    app.world_mut()
-        .spawn(Ground(Solid::new(Shape::sphere(1.0)).placed(lift)));
-    let body = app.world_mut().spawn(crate_at(Vec3::X * 10.0, 1.0)).id();
+    app.spawn(Ground(Solid::new(Shape::sphere(1.0)).placed(lift)));
+    let body = app.spawn(crate_at(Vec3::X * 10.0, 1.0));
     let actors = ON_FOOT.map(|kind| {
-        app.world_mut()
-            .spawn((
+        app.spawn((
                 Actor::new(kind),
                 Transform::from_xyz(kind as u8 as f32 * 3.0, 0.0, 0.0),
             ))
-            .id()
     });
     let assert_in_step = |app: &App| {
         let seconds = app.world().resource::<Time<Physics>>().elapsed_secs();
         assert_about(
-            app.world().get::<LinearVelocity>(body).unwrap().y,
+            app.get::<LinearVelocity>(body).y,
             -10.0 * seconds,
             0.2,
         );
         for actor in actors {
             assert_about(
                 character(app, actor).velocity.y,
-                app.world().get::<LinearVelocity>(body).unwrap().y,
+                app.get::<LinearVelocity>(body).y,
                 0.01,
             );
         }
     };
-    run(&mut app, 30);
-    clock(&mut app).pause();
-    run(&mut app, 2);
-    let state = |app: &App| {
-        (
-            place(app, body),
-            actors.map(|actor| character(app, actor).position),
-            app.world().resource::<GravityWorld>().time(),
-        )
+    app.run_updates(30);
+    physics_time(&mut app).pause();
+    app.run_updates(2);
+    let positions = |app: &App| {
+        let [walker, hover] = actors.map(|actor| character(app, actor).position.to_bevy());
+        [position(app, body), walker, hover]
     };
-    let paused = state(&app);
-    run(&mut app, 300);
-    assert_eq!(state(&app), paused);
-    clock(&mut app).advance_by(Duration::from_secs(1) / 60);
-    run(&mut app, 5);
-    assert_about((state(&app).2 - paused.2) as f32, 1.0 / 60.0, 1e-6);
-    clock(&mut app).unpause();
-    run(&mut app, 1);
+    let paused_positions = positions(&app);
+    let paused_time = app.gravity_world().time();
+    app.run_updates(300);
+    assert_eq!(positions(&app), paused_positions);
+    assert_eq!(app.gravity_world().time(), paused_time);
+    physics_time(&mut app).advance_by(Duration::from_secs(1) / 60);
+    app.run_updates(5);
+    assert_about((app.gravity_world().time() - paused_time) as f32, 1.0 / 60.0, 1e-6);
+    physics_time(&mut app).unpause();
+    app.run_updates(1);
     assert_in_step(&app);
 }
 
@@ -99,21 +95,18 @@ fn actors_and_bodies_keep_the_speed_of_the_physics_clock() {
         .flat_map(|kind| [(kind, 0.25), (kind, 2.0)])
     {
         let mut app = with_floor();
-        clock(&mut app).set_relative_speed(speed);
-        let body = app
-            .world_mut()
-            .spawn(crate_at(Vec3::new(10.0, 100.0, 0.0), 1.0))
-            .id();
-        let actor = app.world_mut().spawn(walking(controller)).id();
-        let second = (60.0 / speed) as u32;
-        run(&mut app, second);
+        physics_time(&mut app).set_relative_speed(speed);
+        let body = app.spawn(crate_at(Vec3::new(10.0, 100.0, 0.0), 1.0));
+        let actor = app.spawn(walking(controller));
+        let ticks_per_second = (60.0 / speed) as u32;
+        app.run_updates(ticks_per_second);
         assert_about(
-            app.world().get::<LinearVelocity>(body).unwrap().y,
+            app.get::<LinearVelocity>(body).y,
             -10.0,
             0.01,
         );
         let start = character(&app, actor).position;
-        run(&mut app, second);
+        app.run_updates(ticks_per_second);
         assert_near(
             character(&app, actor).position - start,
             [0.0, 0.0, -5.0],
@@ -129,39 +122,34 @@ fn an_actor_and_its_camera_pass_through_its_own_colliders() {
         .flat_map(|kind| [(kind, false), (kind, true)])
     {
         let mut app = with_floor();
-        let [plain, armed] = [0.0, 20.0].map(|x| {
-            app.world_mut()
-                .spawn((walking(controller), Transform::from_xyz(x, 0.0, 0.0)))
-                .id()
+        let [bare, equipped] = [0.0, 20.0].map(|x| {
+            app.spawn((walking(controller), Transform::from_xyz(x, 0.0, 0.0)))
         });
         let cameras =
-            [plain, armed].map(|actor| app.world_mut().spawn(FollowCamera::new(actor)).id());
+            [bare, equipped].map(|actor| app.spawn(FollowCamera::new(actor)));
         if has_body {
             app.world_mut()
-                .entity_mut(armed)
+                .entity_mut(equipped)
                 .insert(RigidBody::Kinematic);
         }
         app.world_mut()
-            .entity_mut(armed)
+            .entity_mut(equipped)
             .insert(Collider::sphere(0.4));
-        let arm = app
-            .world_mut()
-            .spawn((Transform::from_xyz(0.0, 1.0, 0.0), ChildOf(armed)))
-            .id();
-        app.world_mut().spawn((
+        let arm = app.spawn((Transform::from_xyz(0.0, 1.0, 0.0), ChildOf(equipped)));
+        app.spawn((
             Collider::cuboid(1.0, 2.0, 3.0),
             Transform::default(),
             ChildOf(arm),
         ));
-        run(&mut app, 90);
+        app.run_updates(90);
         assert_near(
-            character(&app, armed).position - character(&app, plain).position,
+            character(&app, equipped).position - character(&app, bare).position,
             [20.0, 0.0, 0.0],
             0.01,
         );
-        let [plain, armed] =
-            cameras.map(|camera| app.world().get::<Transform>(camera).unwrap().translation);
-        assert_near(to_anydown(armed - plain), [20.0, 0.0, 0.0], 0.01);
+        let [bare, equipped] =
+            cameras.map(|camera| app.get::<Transform>(camera).translation);
+        assert_near(to_anydown(equipped - bare), [20.0, 0.0, 0.0], 0.01);
     }
 }
 
@@ -175,26 +163,26 @@ fn a_camera_and_an_actor_meet_only_their_own_layers() {
         (None, Some(ghost), false),
     ] {
         let mut app = with_floor();
-        app.world_mut().spawn((
+        app.spawn((
             Ground(Solid::new(Shape::cuboid([40.0, 40.0, 1.0]))),
             glass,
             Transform::from_xyz(0.0, 0.0, 3.0),
         ));
-        let actor = app.world_mut().spawn(Actor::default()).id();
-        let camera = app.world_mut().spawn(FollowCamera::new(actor)).id();
+        let actor = app.spawn(Actor::default());
+        let camera = app.spawn(FollowCamera::new(actor));
         for (entity, layers) in [(actor, actor_layers), (camera, camera_layers)] {
             if let Some(layers) = layers {
                 app.world_mut().entity_mut(entity).insert(layers);
             }
         }
-        run(&mut app, 90);
+        app.run_updates(90);
         assert_eq!(
-            app.world().get::<Transform>(camera).unwrap().translation.z < 2.5,
+            app.get::<Transform>(camera).translation.z < 2.5,
             is_blocked
         );
-        app.world_mut().get_mut::<Actor>(actor).unwrap().input =
+        app.get_mut::<Actor>(actor).input =
             Input::default().moving([0.0, -1.0]);
-        run(&mut app, 90);
+        app.run_updates(90);
         assert_eq!(
             character(&app, actor).position.z < 2.5,
             actor_layers.is_none()
@@ -204,13 +192,13 @@ fn a_camera_and_an_actor_meet_only_their_own_layers() {
 
 #[test]
 fn a_disabled_platform_drops_its_rider_and_its_load() {
-    let ways: [fn(&mut EntityWorldMut); 3] = [
-        |platform| _ = platform.insert(RigidBodyDisabled),
-        |platform| _ = platform.insert(ColliderDisabled),
-        |platform| _ = platform.insert(Disabled),
+    let disablers: [fn(&mut EntityWorldMut); 3] = [
+        |platform| { platform.insert(RigidBodyDisabled); },
+        |platform| { platform.insert(ColliderDisabled); },
+        |platform| { platform.insert(Disabled); },
     ];
-    for (disable, is_ground) in ways.into_iter().flat_map(|way| [(way, false), (way, true)]) {
-        let mut app = level(DOWN);
+    for (disable, is_ground) in disablers.into_iter().flat_map(|disable| [(disable, false), (disable, true)]) {
+        let mut app = with_ambient(GRAVITY);
         let mut platform = app.world_mut().spawn(Transform::from_xyz(0.0, -0.5, 0.0));
         if is_ground {
             let sliding = Placement::default().moving(Motion::default().velocity([1.0, 0.0, 0.0]));
@@ -225,53 +213,46 @@ fn a_disabled_platform_drops_its_rider_and_its_load() {
             ));
         }
         let platform = platform.id();
-        let actor = app.world_mut().spawn(Actor::default()).id();
+        let actor = app.spawn(Actor::default());
         let load = is_ground.then(|| {
-            app.world_mut()
-                .spawn(crate_at(Vec3::new(0.0, 0.5, 5.0), 1.0))
-                .id()
+            app.spawn(crate_at(Vec3::new(0.0, 0.5, 5.0), 1.0))
         });
-        run(&mut app, 60);
+        app.run_updates(60);
         assert_about(character(&app, actor).position.x, 1.0, 0.1);
         disable(&mut app.world_mut().entity_mut(platform));
-        run(&mut app, 60);
+        app.run_updates(60);
         assert!(character(&app, actor).position.y < -4.0);
-        assert!(load.is_none_or(|load| place(&app, load).y < -4.0));
+        assert!(load.is_none_or(|load| position(&app, load).y < -4.0));
     }
 }
 
 #[test]
 fn a_kinematic_platform_is_drawn_in_step_with_its_rider() {
-    let mut app = level(DOWN);
+    let mut app = with_ambient(GRAVITY);
     let platform = (
         RigidBody::Kinematic,
         Collider::cuboid(20.0, 1.0, 20.0),
         LinearVelocity(Vec3::X * 6.0),
     );
-    let platform = app
-        .world_mut()
-        .spawn((platform, Transform::from_xyz(0.0, -0.5, 0.0)))
-        .id();
-    let actor = app.world_mut().spawn(Actor::default()).id();
-    run(&mut app, 60);
+    let platform = app.spawn((platform, Transform::from_xyz(0.0, -0.5, 0.0)));
+    let actor = app.spawn(Actor::default());
+    app.run_updates(60);
     app.insert_resource(TimeUpdateStrategy::ManualDuration(
         Duration::from_secs(1) / 144,
     ));
-    let gap = |app: &App| {
+    let offset = |app: &App| {
         let [platform, actor] = [platform, actor].map(|entity| {
-            app.world()
-                .get::<GlobalTransform>(entity)
-                .unwrap()
+            app.get::<GlobalTransform>(entity)
                 .translation()
         });
         platform.x - actor.x
     };
-    let first = gap(&app);
+    let initial_offset = offset(&app);
     for _ in 0..144 {
-        run(&mut app, 1);
-        assert_about(gap(&app), first, 1e-3);
+        app.run_updates(1);
+        assert_about(offset(&app), initial_offset, 1e-3);
     }
-    assert_about(place(&app, platform).x, 12.0, 0.11);
+    assert_about(position(&app, platform).x, 12.0, 0.11);
 }
 
 #[test]
@@ -280,9 +261,7 @@ fn slow_motion_small_torques_and_small_forces_go_on() {
     let mut on_ice = |x: f32| {
         // A cube of 6 kg and 1 m has an inertia of 1 kg m².
         let ice = Friction::ZERO.with_combine_rule(CoefficientCombine::Min);
-        app.world_mut()
-            .spawn((crate_at(Vec3::new(x, 0.5, 0.0), 6.0), ice, SleepingDisabled))
-            .id()
+        app.spawn((crate_at(Vec3::new(x, 0.5, 0.0), 6.0), ice, SleepingDisabled))
     };
     let [sliding, twisted, pushed] = [0.0, 5.0, 10.0].map(&mut on_ice);
     app.world_mut().entity_mut(sliding).insert((
@@ -295,20 +274,20 @@ fn slow_motion_small_torques_and_small_forces_go_on() {
     app.world_mut()
         .entity_mut(pushed)
         .insert(ConstantForce(Vec3::X * 0.06));
-    run(&mut app, 300);
-    assert_about(place(&app, sliding).x, 0.1, 0.005);
+    app.run_updates(300);
+    assert_about(position(&app, sliding).x, 0.1, 0.005);
     assert_about(
-        app.world().get::<AngularVelocity>(sliding).unwrap().y,
+        app.get::<AngularVelocity>(sliding).y,
         0.05,
         0.002,
     );
     assert_about(
-        app.world().get::<AngularVelocity>(twisted).unwrap().y,
+        app.get::<AngularVelocity>(twisted).y,
         0.25,
         0.005,
     );
     assert_about(
-        app.world().get::<LinearVelocity>(pushed).unwrap().x,
+        app.get::<LinearVelocity>(pushed).x,
         0.05,
         0.002,
     );
@@ -318,17 +297,14 @@ fn slow_motion_small_torques_and_small_forces_go_on() {
 fn a_body_that_may_sleep_is_left_to_turn_under_a_torque() {
     let mut app = with_floor();
     let ice = Friction::ZERO.with_combine_rule(CoefficientCombine::Min);
-    let body = app
-        .world_mut()
-        .spawn((
+    let body = app.spawn((
             crate_at(Vec3::Y * 0.5, 6.0),
             ice,
             ConstantTorque(Vec3::Y * 0.5),
-        ))
-        .id();
-    run(&mut app, 240);
+        ));
+    app.run_updates(240);
     assert_about(
-        app.world().get::<AngularVelocity>(body).unwrap().y,
+        app.get::<AngularVelocity>(body).y,
         2.0,
         0.02,
     );
@@ -336,7 +312,7 @@ fn a_body_that_may_sleep_is_left_to_turn_under_a_torque() {
 
 #[test]
 fn an_actor_stands_on_lines_voxels_and_rounded_shapes() {
-    let top = |y: f32| {
+    let triangle = |y: f32| {
         [
             Vec3::new(-2.0, y, -1.0),
             Vec3::new(0.0, y, 2.0),
@@ -352,14 +328,15 @@ fn an_actor_stands_on_lines_voxels_and_rounded_shapes() {
         )])
     };
     let cells = Vec::from_iter((0..16).map(|index| IVec3::new(index % 4 - 2, 0, index / 4 - 2)));
+    // The top of each is at a height of half a metre.
     let colliders = [
         Collider::segment(rail[0], rail[1]),
         Collider::polyline(rail.to_vec(), None),
-        Collider::triangle(top(0.5)[0], top(0.5)[1], top(0.5)[2]),
-        Collider::trimesh(top(0.5).to_vec(), vec![[0, 1, 2]]),
+        Collider::triangle(triangle(0.5)[0], triangle(0.5)[1], triangle(0.5)[2]),
+        Collider::trimesh(triangle(0.5).to_vec(), vec![[0, 1, 2]]),
         Collider::voxels(Vec3::splat(0.5), &cells),
-        SharedShape::round_triangle(top(0.2)[0], top(0.2)[1], top(0.2)[2], 0.3).into(),
-        SharedShape::round_convex_hull(&[top(0.2).as_slice(), &[Vec3::NEG_Y]].concat(), 0.3)
+        SharedShape::round_triangle(triangle(0.2)[0], triangle(0.2)[1], triangle(0.2)[2], 0.3).into(),
+        SharedShape::round_convex_hull(&[triangle(0.2).as_slice(), &[Vec3::NEG_Y]].concat(), 0.3)
             .unwrap()
             .into(),
         SharedShape::round_cylinder(0.2, 1.0, 0.3).into(),
@@ -368,13 +345,10 @@ fn an_actor_stands_on_lines_voxels_and_rounded_shapes() {
         SharedShape::new(crate::custom_shape::Slab::new(Vec3::new(1.0, 0.5, 1.0))).into(),
     ];
     for (index, collider) in colliders.into_iter().enumerate() {
-        let mut app = level(DOWN);
-        app.world_mut().spawn((RigidBody::Static, collider));
-        let actor = app
-            .world_mut()
-            .spawn((Actor::default(), Transform::from_xyz(0.0, 1.5, 0.0)))
-            .id();
-        run(&mut app, 60);
+        let mut app = with_ambient(GRAVITY);
+        app.spawn((RigidBody::Static, collider));
+        let actor = app.spawn((Actor::default(), Transform::from_xyz(0.0, 1.5, 0.0)));
+        app.run_updates(60);
         assert_eq!(
             character(&app, actor).stance,
             Stance::Grounded,
@@ -386,7 +360,7 @@ fn an_actor_stands_on_lines_voxels_and_rounded_shapes() {
 
 #[test]
 fn scaled_props_and_scaled_ground_hold_bodies_and_actors_where_they_are_drawn() {
-    let turned = Part::new(
+    let rotated = Part::new(
         Shape::cuboid([1.0, 2.0, 2.0]),
         Pose::IDENTITY.turned([0.0, 0.0, 90.0]),
     );
@@ -400,44 +374,34 @@ fn scaled_props_and_scaled_ground_hold_bodies_and_actors_where_they_are_drawn() 
             top_radius: 0.7,
             height: 1.0,
         },
-        Combined::new(Operation::Union, [turned], 0.0)
+        Combined::new(Operation::Union, [rotated], 0.0)
             .unwrap()
             .into(),
     ];
-    for (shape, own, inherited) in shapes.iter().flat_map(|shape| {
+    for (shape, own_scale, parent_scale) in shapes.iter().flat_map(|shape| {
         [
             (shape, Vec3::splat(2.0), 1.0),
             (shape, Vec3::ONE, 2.0),
             (shape, Vec3::new(3.0, 2.0, 1.5), 1.0),
         ]
     }) {
-        let mut app = level(DOWN);
+        let mut app = with_ambient(GRAVITY);
         let floor = Transform::from_xyz(0.0, -2.0, 0.0).with_scale(Vec3::new(30.0, 4.0, 30.0));
-        app.world_mut()
-            .spawn((Ground(Solid::new(Shape::cuboid([1.0; 3]))), floor));
-        let parent = app
-            .world_mut()
-            .spawn(Transform::from_scale(Vec3::splat(inherited)))
-            .id();
-        let at = Transform::from_xyz(0.0, 1.1 / inherited, 0.0).with_scale(own);
-        let prop = app
-            .world_mut()
-            .spawn((
+        app.spawn((Ground(Solid::new(Shape::cuboid([1.0; 3]))), floor));
+        let parent = app.spawn(Transform::from_scale(Vec3::splat(parent_scale)));
+        let transform = Transform::from_xyz(0.0, 1.1 / parent_scale, 0.0).with_scale(own_scale);
+        let prop = app.spawn((
                 Prop(Body::new(shape.clone(), Pose::IDENTITY, 900.0)),
-                at,
+                transform,
                 ChildOf(parent),
-            ))
-            .id();
-        let actor = app
-            .world_mut()
-            .spawn((Actor::default(), Transform::from_xyz(0.0, 2.5, 0.0)))
-            .id();
-        run(&mut app, 120);
-        println!("{shape:?} at {own} in {inherited}");
-        assert_about(place(&app, prop).y, 1.0, 0.02);
+            ));
+        let actor = app.spawn((Actor::default(), Transform::from_xyz(0.0, 2.5, 0.0)));
+        app.run_updates(120);
+        println!("{shape:?} at {own_scale} in {parent_scale}");
+        assert_about(position(&app, prop).y, 1.0, 0.02);
         assert_about(character(&app, actor).position.y, 2.0, 0.02);
         assert_about(
-            app.world().get::<ComputedMass>(prop).unwrap().value(),
+            app.get::<ComputedMass>(prop).value(),
             900.0,
             1.0,
         );
@@ -447,20 +411,14 @@ fn scaled_props_and_scaled_ground_hold_bodies_and_actors_where_they_are_drawn() 
 #[test]
 fn a_prop_that_would_shear_as_it_tumbles_is_refused() {
     let mut app = with_floor();
-    let parent = app
-        .world_mut()
-        .spawn(Transform::from_scale(Vec3::new(1.0, 2.0, 1.0)))
-        .id();
-    let prop = app
-        .world_mut()
-        .spawn((
+    let parent = app.spawn(Transform::from_scale(Vec3::new(1.0, 2.0, 1.0)));
+    let prop = app.spawn((
             Prop(Body::new(Shape::sphere(1.0), Pose::IDENTITY, 1.0)),
             ChildOf(parent),
-        ))
-        .id();
-    run(&mut app, 2);
+        ));
+    app.run_updates(2);
     assert_eq!(
-        app.world().resource::<GravityWorld>().refusal(prop),
+        app.gravity_world().refusal(prop),
         Some(&Refusal::UnevenProp)
     );
     assert!(app.world().get::<RigidBody>(prop).is_none());
@@ -469,17 +427,13 @@ fn a_prop_that_would_shear_as_it_tumbles_is_refused() {
 #[test]
 fn actors_stand_on_an_endless_shell_beyond_its_triangles() {
     for controller in ON_FOOT {
-        let mut app = level(DOWN);
-        app.world_mut()
-            .spawn(Ground(Solid::new(Shape::Plane).shell(1.0)));
-        let actor = app
-            .world_mut()
-            .spawn((
+        let mut app = with_ambient(GRAVITY);
+        app.spawn(Ground(Solid::new(Shape::Plane).shell(1.0)));
+        let actor = app.spawn((
                 Actor::new(controller),
                 Transform::from_xyz(6000.0, 1.5, 0.0),
-            ))
-            .id();
-        run(&mut app, 90);
+            ));
+        app.run_updates(90);
         assert_about(character(&app, actor).position.y, 1.0, 0.02);
     }
 }
@@ -493,8 +447,8 @@ fn crates_of_any_size_come_to_sleep_on_planets_of_any_size_and_strength() {
         (50.0, 10.0),
         (300.0, 10.0),
     ] {
-        let mut app = level(Vec3::ZERO);
-        app.world_mut().spawn(planet(
+        let mut app = with_ambient(Vec3::ZERO);
+        app.spawn(planet(
             anydown::Source::new("home", Shape::sphere(radius)).strength(strength),
         ));
         let sizes = [
@@ -504,29 +458,18 @@ fn crates_of_any_size_come_to_sleep_on_planets_of_any_size_and_strength() {
             [3.0, 0.2, 0.8],
             [0.6, 1.2, 0.6],
         ];
-        let crates = Vec::from_iter(sizes.into_iter().zip(0_u8..).map(|([x, y, z], index)| {
-            let turn = Quat::from_rotation_x(f32::from(index) * 1.25);
-            let at =
-                Transform::from_translation(turn * Vec3::new(0.05, radius + y * 0.5 + 0.2, 0.03));
-            app.world_mut()
-                .spawn((
-                    RigidBody::Dynamic,
-                    Collider::cuboid(x, y, z),
-                    at.with_rotation(turn),
-                ))
-                .id()
-        }));
-        run(&mut app, 900);
-        let asleep = Vec::from_iter(
-            crates
-                .iter()
-                .map(|&body| app.world().get::<Sleeping>(body).is_some()),
-        );
-        assert_eq!(asleep, [true; 5], "on {radius} m at {strength} m/s²");
-        assert!(
-            crates
-                .iter()
-                .all(|&body| app.world().get(body) == Some(&SleepThreshold::default()))
-        );
+        let mut crates = Vec::new();
+        for (index, [x, y, z]) in sizes.into_iter().enumerate() {
+            let rotation = Quat::from_rotation_x(index as f32 * 1.25);
+            let start = rotation * Vec3::new(0.05, radius + y * 0.5 + 0.2, 0.03);
+            let transform = Transform::from_translation(start).with_rotation(rotation);
+            crates.push(app.spawn((RigidBody::Dynamic, Collider::cuboid(x, y, z), transform)));
+        }
+        app.run_updates(900);
+        for (body, size) in crates.into_iter().zip(sizes) {
+            let is_asleep = app.world().get::<Sleeping>(body).is_some();
+            assert!(is_asleep, "{size:?} on {radius} m at {strength} m/s²");
+            assert_eq!(app.get::<SleepThreshold>(body), &SleepThreshold::default());
+        }
     }
 }

@@ -3,10 +3,11 @@
 #[path = "../app/mod.rs"]
 mod app;
 mod disabling;
-mod picture;
+mod drawing;
 mod scale;
 
 use std::path::Path;
+use std::time::Duration;
 
 use bevy::asset::LoadState;
 use bevy::prelude::*;
@@ -14,10 +15,10 @@ use bevy_anydown::anydown::motion::{Input, Stance};
 use bevy_anydown::anydown::{Area, Scene, Shape, Source};
 use bevy_anydown::*;
 
-use crate::app::{headless, run};
+use crate::app::{TestApp, headless, headless_with};
 
 fn gravity(app: &App, point: Vec3) -> Vec3 {
-    app.world().resource::<GravityWorld>().gravity(point)
+    app.gravity_world().gravity(point)
 }
 
 fn home() -> Source {
@@ -25,95 +26,77 @@ fn home() -> Source {
 }
 
 /// Spawns `scene` as a level, and returns its root once its parts are there.
-fn with_level(app: &mut App, scene: Scene) -> Entity {
+fn spawn_level(app: &mut App, scene: Scene) -> Entity {
     let level = app
         .world_mut()
         .resource_mut::<Assets<LevelAsset>>()
         .add(scene);
-    let root = app.world_mut().spawn(LevelRoot(level)).id();
-    run(app, 2);
+    let root = app.spawn(LevelRoot(level));
+    app.run_updates(2);
     root
 }
 
 #[test]
 fn a_source_follows_its_entitys_parent_and_its_component_until_it_is_gone() {
-    let mut app = headless(|_| ());
-    let parent = app
-        .world_mut()
-        .spawn(Transform::from_rotation(Quat::from_rotation_z(
+    let mut app = headless();
+    let parent = app.spawn(Transform::from_rotation(Quat::from_rotation_z(
             90_f32.to_radians(),
-        )))
-        .id();
-    let source = app
-        .world_mut()
-        .spawn((
+        )));
+    let source = app.spawn((
             GravitySource(home()),
             Transform::from_xyz(30.0, 0.0, 0.0),
             ChildOf(parent),
-        ))
-        .id();
-    // One that has no meaning is left out, and one of the same name is not.
-    app.world_mut().spawn(GravitySource(home().mass(-1.0)));
-    app.world_mut().spawn((
+        ));
+    // An invalid source is left out, but one that merely has the same name is not.
+    app.spawn(GravitySource(home().mass(-1.0)));
+    app.spawn((
         GravitySource(home().strength(1.0)),
         Transform::from_xyz(0.0, 0.0, 500.0),
     ));
-    let expect = |app: &mut App, expected: Vec3| {
-        run(app, 1);
+    let assert_gravity = |app: &mut App, expected: Vec3| {
+        app.run_updates(1);
         assert!(
             gravity(app, Vec3::ZERO).abs_diff_eq(expected, 1e-3),
             "{}",
             gravity(app, Vec3::ZERO)
         );
     };
-    expect(&mut app, Vec3::Y * 10.0);
-    app.world_mut()
-        .get_mut::<Transform>(parent)
-        .unwrap()
+    assert_gravity(&mut app, Vec3::Y * 10.0);
+    app.get_mut::<Transform>(parent)
         .rotation = Quat::IDENTITY;
-    expect(&mut app, Vec3::X * 10.0);
-    app.world_mut()
-        .get_mut::<GravitySource>(source)
-        .unwrap()
+    assert_gravity(&mut app, Vec3::X * 10.0);
+    app.get_mut::<GravitySource>(source)
         .strength = 4.0;
-    expect(&mut app, Vec3::X * 4.0);
-    let area = app
-        .world_mut()
-        .spawn(GravityArea(Area::weightless("void", Shape::sphere(2.0))))
-        .id();
-    expect(&mut app, Vec3::ZERO);
-    app.world_mut()
-        .get_mut::<Transform>(area)
-        .unwrap()
+    assert_gravity(&mut app, Vec3::X * 4.0);
+    let area = app.spawn(GravityArea(Area::weightless("void", Shape::sphere(2.0))));
+    assert_gravity(&mut app, Vec3::ZERO);
+    app.get_mut::<Transform>(area)
         .translation
         .y = 3.0;
-    expect(&mut app, Vec3::X * 4.0);
+    assert_gravity(&mut app, Vec3::X * 4.0);
     app.world_mut().despawn(source);
-    expect(&mut app, Vec3::Z);
+    assert_gravity(&mut app, Vec3::Z);
 }
 
 #[test]
 fn an_actor_rides_a_planet_that_the_game_moves_and_its_camera_keeps_behind_it() {
-    let mut app = headless(|_| ());
-    let ground = app.world_mut().spawn(planet(home())).id();
-    let actor = app
-        .world_mut()
-        .spawn((Actor::default(), Transform::from_xyz(0.0, 10.0, 0.0)))
-        .id();
-    let camera = app.world_mut().spawn(FollowCamera::new(actor)).id();
-    run(&mut app, 5);
+    let mut app = headless();
+    let ground = app.spawn(planet(home()));
+    let actor = app.spawn((Actor::default(), Transform::from_xyz(0.0, 10.0, 0.0)));
+    let camera = app.spawn(FollowCamera::new(actor));
+    app.run_updates(5);
     for _ in 0..120 {
-        let mut transform = app.world_mut().get_mut::<Transform>(ground).unwrap();
+        let mut transform = app.get_mut::<Transform>(ground);
         transform.translation.z += 0.1;
         transform.rotate_z(0.75_f32.to_radians());
-        run(&mut app, 1);
+        app.run_updates(1);
         assert_eq!(
-            app.world().get::<Actor>(actor).unwrap().character.stance,
+            app.get::<Actor>(actor).character.stance,
             Stance::Grounded
         );
     }
-    run(&mut app, 60);
-    let [feet, eye] = [actor, camera].map(|entity| *app.world().get::<Transform>(entity).unwrap());
+    app.run_updates(60);
+    let [feet, eye] = [actor, camera].map(|entity| *app.get::<Transform>(entity));
     assert!(
         feet.translation
             .abs_diff_eq(Vec3::new(-10.0, 0.0, 12.0), 0.02)
@@ -125,38 +108,40 @@ fn an_actor_rides_a_planet_that_the_game_moves_and_its_camera_keeps_behind_it() 
         "{eye:?}"
     );
     // A quarter of a lap is 15.7 m, at 5 m/s.
-    app.world_mut().get_mut::<Actor>(actor).unwrap().input = Input::default().moving([0.0, 1.0]);
-    run(&mut app, 198);
-    assert!(app.world().get::<Transform>(actor).unwrap().up().z < -0.99);
+    app.get_mut::<Actor>(actor).input = Input::default().moving([0.0, 1.0]);
+    app.run_updates(198);
+    assert!(app.get::<Transform>(actor).up().z < -0.99);
 }
 
 #[test]
 fn keys_move_a_player() {
-    let mut app = headless(|app| _ = app.add_plugins(bevy::input::InputPlugin));
-    app.world_mut().spawn(planet(home()));
-    let player = app
-        .world_mut()
-        .spawn((Player, Transform::from_xyz(0.0, 10.0, 0.0)))
-        .id();
+    let mut app = headless_with(bevy::input::InputPlugin);
+    app.spawn(planet(home()));
+    let player = app.spawn((Player, Transform::from_xyz(0.0, 10.0, 0.0)));
     app.world_mut()
         .resource_mut::<ButtonInput<KeyCode>>()
         .press(KeyCode::KeyD);
-    run(&mut app, 60);
-    assert!((4.0..5.0).contains(&app.world().get::<Transform>(player).unwrap().translation.x));
+    app.run_updates(60);
+    assert!((4.0..5.0).contains(&app.get::<Transform>(player).translation.x));
 }
 
+/// Updates the app until `condition` holds, while assets load on other threads.
 #[track_caller]
-fn wait_until(app: &mut App, is_so: impl Fn(&App) -> bool) {
-    let step = |_| {
-        std::thread::sleep(std::time::Duration::from_millis(5));
-        run(app, 1);
-        is_so(app)
-    };
-    assert!((0..12_000).any(step), "it never happened");
+fn wait_until(app: &mut App, condition: impl Fn(&App) -> bool) {
+    const POLL_INTERVAL: Duration = Duration::from_millis(5);
+    const MAX_POLLS: u32 = 12_000;
+    for _ in 0..MAX_POLLS {
+        std::thread::sleep(POLL_INTERVAL);
+        app.run_updates(1);
+        if condition(app) {
+            return;
+        }
+    }
+    panic!("timed out");
 }
 
 #[test]
-fn a_level_loads_with_the_files_that_it_names_reloads_and_outlasts_a_mistake() {
+fn a_level_loads_with_the_files_that_it_names_reloads_and_survives_a_failed_reload() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
     let scene = "[[source]]\nname = 'slab'\nstrength = 3\nshape = { type = 'mesh', file = '../slab é.obj' }";
@@ -167,15 +152,10 @@ fn a_level_loads_with_the_files_that_it_names_reloads_and_outlasts_a_mistake() {
         "v -9 0 -9\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nf 1 2 3 4",
     );
     let file_path = folder.path().to_string_lossy().into_owned();
-    let mut app = headless(|app| {
-        _ = app.add_plugins(AssetPlugin {
-            file_path,
-            ..default()
-        })
-    });
+    let mut app = headless_with(AssetPlugin { file_path, ..default() });
     let assets = app.world().resource::<AssetServer>().clone();
     let level = assets.load::<LevelAsset>(Path::new("levels/one.toml"));
-    app.world_mut().spawn((
+    app.spawn((
         LevelRoot(level.clone()),
         Transform::from_xyz(0.0, 20.0, 0.0),
     ));
@@ -185,8 +165,7 @@ fn a_level_loads_with_the_files_that_it_names_reloads_and_outlasts_a_mistake() {
     assets.reload("levels/one.toml");
     wait_until(&mut app, |app| gravity(app, Vec3::ZERO) == Vec3::Y * 5.0);
     assert_eq!(
-        app.world()
-            .resource::<GravityWorld>()
+        app.gravity_world()
             .level()
             .scene
             .solids
@@ -196,9 +175,9 @@ fn a_level_loads_with_the_files_that_it_names_reloads_and_outlasts_a_mistake() {
 
     write("levels/one.toml", &scene.replace("strength", "strenght"));
     assets.reload("levels/one.toml");
-    wait_until(
-        &mut app,
-        |_| matches!(assets.load_state(&level), LoadState::Failed(error) if error.to_string().contains("one.toml:3:1")),
-    );
+    wait_until(&mut app, |_| match assets.load_state(&level) {
+        LoadState::Failed(error) => error.to_string().contains("one.toml:3:1"),
+        _ => false,
+    });
     assert_eq!(gravity(&app, Vec3::ZERO), Vec3::Y * 5.0);
 }

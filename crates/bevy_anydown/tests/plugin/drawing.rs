@@ -1,4 +1,4 @@
-//! What is drawn, and where.
+//! Where things are drawn: interpolation, parenting, and the meshes of a level's parts.
 
 use std::time::Duration;
 
@@ -8,47 +8,40 @@ use bevy::time::TimeUpdateStrategy;
 use bevy_anydown::anydown::{Pose, Scene, Shape, Solid};
 use bevy_anydown::*;
 
-use crate::app::{headless, run};
-use crate::with_level;
+use crate::app::{TestApp, headless};
+use crate::spawn_level;
 
-fn drawn_at(app: &App, entity: Entity) -> Vec3 {
-    app.world()
-        .get::<GlobalTransform>(entity)
-        .unwrap()
+fn drawn_position(app: &App, entity: Entity) -> Vec3 {
+    app.get::<GlobalTransform>(entity)
         .translation()
 }
 
 #[test]
 fn ground_that_moves_in_fixed_update_is_drawn_in_step_with_its_rider() {
+    /// The speed of the ground, in metres per second.
     const SPEED: f32 = 6.0;
     for moves_parent in [false, true] {
-        let mut app = headless(|_| ());
-        app.world_mut().resource_mut::<GravitySettings>().ambient = Vec3::NEG_Y * 10.0;
-        let ship = app.world_mut().spawn(Transform::default()).id();
+        let mut app = headless();
+        app.set_ambient(Vec3::NEG_Y * 10.0);
+        let ship = app.spawn(Transform::default());
         let deck = Ground(Solid::new(Shape::cuboid([9.0, 1.0, 9.0])));
-        let deck = app
-            .world_mut()
-            .spawn((deck, Transform::from_xyz(0.0, -0.5, 0.0), ChildOf(ship)))
-            .id();
+        let deck = app.spawn((deck, Transform::from_xyz(0.0, -0.5, 0.0), ChildOf(ship)));
         let mover = if moves_parent { ship } else { deck };
-        let mast = app
-            .world_mut()
-            .spawn((Transform::default(), ChildOf(mover)))
-            .id();
-        let actor = app.world_mut().spawn(Actor::default()).id();
-        run(&mut app, 5);
+        let mast = app.spawn((Transform::default(), ChildOf(mover)));
+        let actor = app.spawn(Actor::default());
+        app.run_updates(5);
         app.add_systems(FixedUpdate, move |mut transforms: Query<&mut Transform>| {
             transforms.get_mut(mover).unwrap().translation.x += SPEED / 60.0;
         });
-        let start = app.world().resource::<GravityWorld>().time();
+        let start = app.gravity_world().time();
         app.insert_resource(TimeUpdateStrategy::ManualDuration(
             Duration::from_secs(1) / 144,
         ));
-        run(&mut app, 10);
+        app.run_updates(10);
         for _ in 0..144 {
-            let before = drawn_at(&app, deck).x;
-            run(&mut app, 1);
-            let [deck, mast, actor] = [deck, mast, actor].map(|entity| drawn_at(&app, entity).x);
+            let before = drawn_position(&app, deck).x;
+            app.run_updates(1);
+            let [deck, mast, actor] = [deck, mast, actor].map(|entity| drawn_position(&app, entity).x);
             assert!(
                 (deck - before - SPEED / 144.0).abs() < 1e-3,
                 "from {before} to {deck}"
@@ -58,16 +51,16 @@ fn ground_that_moves_in_fixed_update_is_drawn_in_step_with_its_rider() {
                 "{deck}, {mast}, {actor}"
             );
         }
-        let seconds = app.world().resource::<GravityWorld>().time() - start;
-        let own = app.world().get::<Transform>(mover).unwrap().translation.x;
+        let seconds = app.gravity_world().time() - start;
+        let game_x = app.get::<Transform>(mover).translation.x;
         assert!(
-            (own - SPEED * seconds as f32).abs() < 1e-3,
+            (game_x - SPEED * seconds as f32).abs() < 1e-3,
             "the game's own transform is untouched"
         );
     }
 }
 
-/// An app with meshes and materials, and no window or graphics device.
+/// Creates an app with meshes and materials, but no window or graphics device.
 #[cfg(feature = "draw")]
 fn with_drawing() -> App {
     use bevy::render::RenderPlugin;
@@ -113,7 +106,7 @@ fn a_levels_child_is_drawn_where_it_is_for_as_long_as_it_is_there() {
         scene = scene.solid(solid);
     }
     let mut app = with_drawing();
-    let root = with_level(&mut app, scene);
+    let root = spawn_level(&mut app, scene);
     let [door, wall, ivy] = ["door", "wall", "ivy"].map(|wanted| {
         let mut names = app.world_mut().query::<(Entity, &Name)>();
         names
@@ -122,71 +115,62 @@ fn a_levels_child_is_drawn_where_it_is_for_as_long_as_it_is_there() {
             .unwrap()
             .0
     });
-    let picture = |app: &mut App| {
-        run(app, 3);
+    // Returns the sorted X coordinates of the meshes, once changes have taken effect.
+    let mesh_positions = |app: &mut App| {
+        app.run_updates(3);
         let mut meshes = app
             .world_mut()
             .query_filtered::<&GlobalTransform, With<Mesh3d>>();
-        let mut places = Vec::from_iter(meshes.iter(app.world()).map(|at| at.translation().x));
-        places.sort_by(f32::total_cmp);
-        places
+        let mut positions = Vec::from_iter(meshes.iter(app.world()).map(|transform| transform.translation().x));
+        positions.sort_by(f32::total_cmp);
+        positions
     };
-    assert_eq!(picture(&mut app), [0.0, 10.0, 20.0]);
+    assert_eq!(mesh_positions(&mut app), [0.0, 10.0, 20.0]);
     let mut meshes = app.world_mut().query::<&Mesh3d>();
     let distinct = std::collections::HashSet::<AssetId<Mesh>>::from_iter(
         meshes.iter(app.world()).map(|mesh| mesh.id()),
     );
     assert_eq!(distinct.len(), 1, "instances share their mesh");
 
-    app.world_mut()
-        .get_mut::<Transform>(door)
-        .unwrap()
+    app.get_mut::<Transform>(door)
         .translation
         .x = 3.0;
-    assert_eq!(picture(&mut app), [3.0, 10.0, 20.0]);
+    assert_eq!(mesh_positions(&mut app), [3.0, 10.0, 20.0]);
     app.world_mut().despawn(ivy);
-    assert_eq!(picture(&mut app), [3.0, 10.0]);
-    app.world_mut()
-        .get_mut::<Ground>(wall)
-        .unwrap()
+    assert_eq!(mesh_positions(&mut app), [3.0, 10.0]);
+    app.get_mut::<Ground>(wall)
         .placement
         .pose
         .position
         .x = 11.0;
-    assert_eq!(picture(&mut app), [3.0, 11.0]);
+    assert_eq!(mesh_positions(&mut app), [3.0, 11.0]);
     app.world_mut().entity_mut(door).insert(Disabled);
-    assert_eq!(picture(&mut app), [11.0]);
+    assert_eq!(mesh_positions(&mut app), [11.0]);
     app.world_mut().entity_mut(door).remove::<Disabled>();
-    assert_eq!(picture(&mut app), [3.0, 11.0]);
+    assert_eq!(mesh_positions(&mut app), [3.0, 11.0]);
     app.world_mut().entity_mut(root).insert(Disabled);
-    assert!(picture(&mut app).is_empty());
+    assert!(mesh_positions(&mut app).is_empty());
 }
 
 #[test]
 fn an_actor_with_a_parent_begins_and_is_drawn_where_it_is_in_the_world() {
-    let mut app = headless(|_| ());
+    let mut app = headless();
     let parent = Transform::from_xyz(100.0, 0.0, 0.0).with_scale(Vec3::splat(2.0));
-    let parent = app.world_mut().spawn((planet(crate::home()), parent)).id();
-    let actor = app
-        .world_mut()
-        .spawn((
+    let parent = app.spawn((planet(crate::home()), parent));
+    let actor = app.spawn((
             Actor::default(),
             Transform::from_xyz(0.0, 10.0, 0.0),
             ChildOf(parent),
-        ))
-        .id();
-    run(&mut app, 30);
-    let feet = app
-        .world()
-        .get::<Actor>(actor)
-        .unwrap()
+        ));
+    app.run_updates(30);
+    let feet = app.get::<Actor>(actor)
         .character
         .position
         .to_bevy();
-    for place in [feet, drawn_at(&app, actor)] {
+    for position in [feet, drawn_position(&app, actor)] {
         assert!(
-            place.abs_diff_eq(Vec3::new(100.0, 20.0, 0.0), 1e-3),
-            "{place}"
+            position.abs_diff_eq(Vec3::new(100.0, 20.0, 0.0), 1e-3),
+            "{position}"
         );
     }
 }
