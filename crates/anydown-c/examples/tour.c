@@ -1,5 +1,5 @@
 // A tour of anydown.h, in Unreal's axes and units: Z is up, and lengths are in centimetres.
-// Each result is held against what geometry says it must be, so this is also the library's test.
+// Each result is checked against what geometry says it must be, so this also tests the library.
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,8 +7,8 @@
 
 #include "anydown.h"
 
-#define EXPECT(truth) \
-    do { if (!(truth)) { fprintf(stderr, "line %d: %s\n%s\n", __LINE__, #truth, anydown_error()); exit(1); } } while (0)
+#define EXPECT(condition) \
+    do { if (!(condition)) { fprintf(stderr, "line %d: %s\n%s\n", __LINE__, #condition, anydown_error()); exit(1); } } while (0)
 #define TRY(call) EXPECT((call) == ANYDOWN_STATUS_OK)
 
 static const double DT = 1.0 / 60.0;
@@ -29,29 +29,29 @@ static const char *SCENE =
     "strength = 2\n";
 
 static AnydownVec3 vec(float x, float y, float z) {
-    AnydownVec3 made = {x, y, z};
-    return made;
+    AnydownVec3 vector = {x, y, z};
+    return vector;
 }
 
-static bool is_near(AnydownVec3 a, AnydownVec3 b, float within) {
-    return hypotf(hypotf(a.x - b.x, a.y - b.y), a.z - b.z) <= within;
+static bool is_near(AnydownVec3 a, AnydownVec3 b, float tolerance) {
+    return hypotf(hypotf(a.x - b.x, a.y - b.y), a.z - b.z) <= tolerance;
 }
 
-static void ask_gravity(AnydownScene *scene) {
+static void sample_gravity(AnydownScene *scene) {
     AnydownVec3 gravity;
     TRY(anydown_gravity(scene, vec(0, 0, 900), 0, NULL, &gravity));
     EXPECT(is_near(gravity, vec(0, 0, -1000), 0.1f));
 
-    static AnydownVec3 points[1000], pulls[1000];
+    static AnydownVec3 points[1000], gravities[1000];
     for (int i = 0; i < 1000; i++) points[i] = vec(800 * cosf((float)i), 800 * sinf((float)i), 600);
-    TRY(anydown_gravity_many(scene, points, 1000, 0, NULL, pulls));
-    for (int i = 0; i < 1000; i++) EXPECT(is_near(pulls[i], vec(-points[i].x, -points[i].y, -600), 0.1f));
+    TRY(anydown_gravity_many(scene, points, 1000, 0, NULL, gravities));
+    for (int i = 0; i < 1000; i++) EXPECT(is_near(gravities[i], vec(-points[i].x, -points[i].y, -600), 0.1f));
 
     // A quarter turn about X takes -Z to +Y.
     size_t fan;
-    AnydownPose turned = {{0, 0, 0}, {0.70710678f, 0, 0, 0.70710678f}};
+    AnydownPose rotated = {{0, 0, 0}, {0.70710678f, 0, 0, 0.70710678f}};
     TRY(anydown_source_find(scene, "fan", &fan));
-    TRY(anydown_source_move(scene, fan, &turned, 0, 0));
+    TRY(anydown_source_move(scene, fan, &rotated, 0, 0));
     TRY(anydown_gravity(scene, vec(0, 0, 900), 0, "smoke", &gravity));
     EXPECT(is_near(gravity, vec(0, 200, 0), 0.1f));
     TRY(anydown_source_enable(scene, fan, false));
@@ -113,7 +113,7 @@ static void play(AnydownScene *scene) {
     anydown_character_free(player);
 }
 
-static void make_mistakes(void) {
+static void handle_errors(void) {
     AnydownScene *scene = NULL;
     EXPECT(anydown_scene_parse("[[source]]\nname = 'a'\nshap = 1", NULL, &scene) == ANYDOWN_STATUS_FILE);
     EXPECT(scene == NULL && strstr(anydown_error(), ":3:1:") && strstr(anydown_error(), "`shape`"));
@@ -128,10 +128,10 @@ int main(void) {
     AnydownScene *scene;
     TRY(anydown_scene_parse(SCENE, &space, &scene));
     EXPECT(strcmp(anydown_source_name(scene, 1), "fan") == 0 && !anydown_source_name(scene, 2));
-    ask_gravity(scene);
+    sample_gravity(scene);
     plan_a_route(scene);
     play(scene);
     anydown_scene_free(scene);
-    make_mistakes();
+    handle_errors();
     return 0;
 }

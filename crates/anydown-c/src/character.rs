@@ -1,14 +1,17 @@
-//! A character, and its gravity powers.
+//! Character controllers: creating a character, tuning it, and stepping it.
 
 use std::ffi::c_char;
 
 use anydown::Pose;
-use anydown::glam::Vec3;
-use anydown::motion::{Button, Character, Event, Input, Settings, Skater, Stance, Walker};
+use anydown::motion::{Button, Character, Event, Events, Input, Settings, Skater, Stance, Walker};
 
 use crate::scene::AnydownScene;
-use crate::space::{AnydownPose, AnydownVec3};
-use crate::status::{AnydownStatus, Failure, given, guarded, out, seconds, text};
+use crate::ffi::{finite_time, into_handle, non_null, out_param, required_str};
+use crate::space::{AnydownPose, AnydownVec3, HostSpace};
+use crate::status::{AnydownStatus, Error, ffi_call};
+
+/// The longest tick that a character may be stepped by, in seconds.
+const MAX_DT: f64 = 1.0;
 
 /// A controller that runs and jumps.
 pub const ANYDOWN_WALKER: u32 = 0;
@@ -121,7 +124,7 @@ pub struct AnydownState {
     pub events: u32,
 }
 
-fn bit(button: Button) -> u32 {
+fn button_bit(button: Button) -> u32 {
     1 << button as u32
 }
 
@@ -140,6 +143,55 @@ fn event_bit(event: &Event) -> u32 {
     }
 }
 
+fn input_from_host(host_input: &AnydownInput, space: &HostSpace) -> Input {
+    let mut input = Input::default().moving([host_input.right, host_input.forward]).turning(host_input.turn);
+    input.heading = space.vector_from_host(host_input.heading).try_normalize();
+    input.aim = space.vector_from_host(host_input.aim).try_normalize();
+    for &button in Button::ALL {
+        let bit = button_bit(button);
+        input.held.set(button, host_input.held & bit != 0);
+        input.pressed.set(button, host_input.pressed & bit != 0);
+    }
+    input
+}
+
+fn state_to_host(character: &Character, events: &Events, space: &HostSpace) -> AnydownState {
+    AnydownState {
+        pose: space.pose_to_host(Pose::new(character.position, character.rotation())),
+        velocity: space.vector_to_host(character.velocity),
+        up: space.direction_to_host(character.up),
+        facing: space.direction_to_host(character.facing),
+        gravity: space.vector_to_host(character.gravity),
+        health: character.health,
+        stance: match character.stance {
+            Stance::Grounded => AnydownStance::Grounded,
+            Stance::Vert => AnydownStance::Vert,
+            Stance::Ragdoll => AnydownStance::Ragdoll,
+            _ => AnydownStance::Airborne,
+        },
+        power: character.powers.active().map_or(0, |power| button_bit(power.button())),
+        events: events.iter().fold(0, |bits, event| bits | event_bit(event)),
+    }
+}
+
+/// Returns `settings` with `value` in the field at the dotted path `name`, which is found through
+/// their JSON form.
+fn with_setting(settings: &Settings, name: &str, value: f32) -> Result<Settings, Error> {
+    let mut json = serde_json::json!(settings);
+    let field = json
+        .pointer_mut(&format!("/{}", name.replace('.', "/")))
+        .ok_or_else(|| Error::argument(format!("`{name}` is no setting")))?;
+    let bad_value = || Error::argument(format!("`{name}` cannot be {value}"));
+    // JSON would hold such a number as null, which switches an optional setting off.
+    if !value.is_finite() {
+        return Err(bad_value());
+    }
+    *field = if field.is_boolean() { (value != 0.0).into() } else { value.into() };
+    let settings: Settings = serde_json::from_value(json).map_err(|_| bad_value())?;
+    settings.check()?;
+    Ok(settings)
+}
+
 /// Makes an ANYDOWN_WALKER or an ANYDOWN_SKATER, in the space of `scene`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anydown_character_new(
@@ -149,26 +201,21 @@ pub unsafe extern "C" fn anydown_character_new(
     facing: AnydownVec3,
     character: *mut *mut AnydownCharacter,
 ) -> AnydownStatus {
-    guarded(|| {
-        // SAFETY: the header's rules.
-        let (space, place) = (given("scene", scene)?.space, unsafe {
-            out("character", character)?
-        });
-        if ![ANYDOWN_WALKER, ANYDOWN_SKATER].contains(&controller) {
-            return Err(Failure::argument(format!(
-                "there is no controller {controller}"
-            )));
-        }
-        let character = Character::new(
-            space.checked("feet", feet)?,
-            space.checked("facing", facing)?.normalize_or_zero(),
-        );
-        place.write(Box::into_raw(Box::new(AnydownCharacter {
-            character,
-            settings: Settings::default(),
-            is_skater: controller == ANYDOWN_SKATER,
-        })));
-        Ok(())
+    ffi_call(|| {
+let space = non_null("scene", scene)?.space;
+// SAFETY: the header requires an output to be null or writable.
+let output = unsafe { out_param("character", character) }?;
+if ![ANYDOWN_WALKER, ANYDOWN_SKATER].contains(&controller) {
+return Err(Error::argument(format!("there is no controller {controller}")));
+}
+let feet = space.finite_from_host("feet", feet)?;
+let facing = space.finite_from_host("facing", facing)?;
+output.write(into_handle(AnydownCharacter {
+character: Character::new(feet, facing.normalize_or_zero()),
+settings: Settings::default(),
+is_skater: controller == ANYDOWN_SKATER,
+}));
+Ok(())
     })
 }
 
@@ -184,7 +231,12 @@ pub extern "C" fn anydown_character_copy(
     to: Option<&mut AnydownCharacter>,
     from: Option<&AnydownCharacter>,
 ) -> AnydownStatus {
-    guarded(|| given("to", to).and_then(|to| given("from", from).map(|from| to.clone_from(from))))
+    ffi_call(|| {
+let to = non_null("to", to)?;
+let from = non_null("from", from)?;
+to.clone_from(from);
+Ok(())
+    })
 }
 
 /// Changes a setting, such as "walk_speed" or "flip.cooldown". Settings are in metres whatever the space. Zero is false.
@@ -194,30 +246,12 @@ pub unsafe extern "C" fn anydown_character_set(
     setting: *const c_char,
     value: f32,
 ) -> AnydownStatus {
-    guarded(|| {
-        // SAFETY: the header's rules.
-        let (own, setting) = (
-            given("character", character)?,
-            given("setting", unsafe { text("setting", setting)? })?,
-        );
-        let (mut all, fault) = (serde_json::json!(own.settings), |cause: &str| {
-            Failure::argument(format!("`{setting}` {cause}"))
-        });
-        let one = all
-            .pointer_mut(&format!("/{}", setting.replace('.', "/")))
-            .ok_or_else(|| fault("is no setting"))?;
-        // JSON would hold such a number as null, which switches an optional setting off.
-        if !value.is_finite() {
-            return Err(fault(&format!("cannot be {value}")));
-        }
-        *one = if one.is_boolean() {
-            (value != 0.0).into()
-        } else {
-            value.into()
-        };
-        let settings: Settings =
-            serde_json::from_value(all).map_err(|_| fault(&format!("cannot be {value}")))?;
-        Ok(settings.check().map(|()| own.settings = settings)?)
+    ffi_call(|| {
+let handle = non_null("character", character)?;
+// SAFETY: the header requires text to be null or a C string.
+let name = unsafe { required_str("setting", setting) }?;
+handle.settings = with_setting(&handle.settings, name, value)?;
+Ok(())
     })
 }
 
@@ -229,18 +263,14 @@ pub extern "C" fn anydown_character_teleport(
     feet: AnydownVec3,
     velocity: AnydownVec3,
 ) -> AnydownStatus {
-    guarded(|| {
-        let (own, space) = (
-            &mut given("character", character)?.character,
-            given("scene", scene)?.space,
-        );
-        let (feet, velocity) = (
-            space.checked("feet", feet)?,
-            space.checked("velocity", velocity)?,
-        );
-        own.teleport(feet);
-        own.velocity = velocity;
-        Ok(())
+    ffi_call(|| {
+let character = &mut non_null("character", character)?.character;
+let space = non_null("scene", scene)?.space;
+let feet = space.finite_from_host("feet", feet)?;
+let velocity = space.finite_from_host("velocity", velocity)?;
+character.teleport(feet);
+character.velocity = velocity;
+Ok(())
     })
 }
 
@@ -254,61 +284,24 @@ pub unsafe extern "C" fn anydown_character_step(
     dt: f64,
     state: *mut AnydownState,
 ) -> AnydownStatus {
-    guarded(|| {
-        // SAFETY: the header's rules.
-        let (own, scene, given_input, state) = (
-            given("character", character)?,
-            given("scene", scene)?,
-            given("input", input)?,
-            unsafe { out("state", state)? },
-        );
-        if !(0.0..=1.0).contains(&dt) {
-            return Err(Failure::argument(format!(
-                "`dt` is {dt}; give from 0 to 1 second"
-            )));
-        }
-        let (space, mut input) = (
-            scene.space,
-            Input::default()
-                .moving([given_input.right, given_input.forward])
-                .turning(given_input.turn),
-        );
-        [input.heading, input.aim] =
-            [given_input.heading, given_input.aim].map(|way| Vec3::try_normalize(space.ours(way)));
-        for &button in Button::ALL {
-            input.held.set(button, given_input.held & bit(button) != 0);
-            input
-                .pressed
-                .set(button, given_input.pressed & bit(button) != 0);
-        }
-        let (around, character) = (
-            scene.level.surroundings(seconds(time)?, dt),
-            &mut own.character,
-        );
-        let events = match own.is_skater {
-            true => Skater::new(own.settings)?.step(character, &input, &around),
-            false => Walker::new(own.settings)?.step(character, &input, &around),
-        };
-        state.write(AnydownState {
-            pose: space.their_pose(Pose::new(character.position, character.rotation())),
-            velocity: space.theirs(character.velocity),
-            up: space.direction(character.up),
-            facing: space.direction(character.facing),
-            gravity: space.theirs(character.gravity),
-            health: character.health,
-            stance: match character.stance {
-                Stance::Grounded => AnydownStance::Grounded,
-                Stance::Vert => AnydownStance::Vert,
-                Stance::Ragdoll => AnydownStance::Ragdoll,
-                _ => AnydownStance::Airborne,
-            },
-            power: character
-                .powers
-                .active()
-                .map_or(0, |power| bit(power.button())),
-            events: events.iter().map(event_bit).fold(0, |all, one| all | one),
-        });
-        Ok(())
+    ffi_call(|| {
+let handle = non_null("character", character)?;
+let scene = non_null("scene", scene)?;
+let input = input_from_host(non_null("input", input)?, &scene.space);
+// SAFETY: the header requires an output to be null or writable.
+let output = unsafe { out_param("state", state) }?;
+if !(0.0..=MAX_DT).contains(&dt) {
+return Err(Error::argument(format!("`dt` is {dt}; give from 0 to {MAX_DT} second")));
+}
+let surroundings = scene.level.surroundings(finite_time(time)?, dt);
+let character = &mut handle.character;
+let events = if handle.is_skater {
+Skater::new(handle.settings)?.step(character, &input, &surroundings)
+} else {
+Walker::new(handle.settings)?.step(character, &input, &surroundings)
+};
+output.write(state_to_host(character, &events, &scene.space));
+Ok(())
     })
 }
 
@@ -318,7 +311,7 @@ mod tests {
 
     #[test]
     fn each_button_has_the_bit_that_the_header_gives_it() {
-        let named = [
+        let bits = [
             (Button::Jump, ANYDOWN_BUTTON_JUMP),
             (Button::Sprint, ANYDOWN_BUTTON_SPRINT),
             (Button::Dodge, ANYDOWN_BUTTON_DODGE),
@@ -330,9 +323,9 @@ mod tests {
             (Button::ResetGravity, ANYDOWN_BUTTON_RESET_GRAVITY),
             (Button::Transfer, ANYDOWN_BUTTON_TRANSFER),
         ];
-        assert!(
-            named.len() == Button::ALL.len()
-                && named.iter().all(|&(button, own)| bit(button) == own)
-        );
+        assert_eq!(bits.len(), Button::ALL.len());
+        for (button, bit) in bits {
+            assert_eq!(button_bit(button), bit, "{button:?}");
+        }
     }
 }

@@ -1,7 +1,10 @@
-//! anydown for C, and so for Unreal, Unity and Godot. `include/anydown.h` is generated from this, and is its reference.
+//! anydown for C, and so for Unreal, Unity and Godot.
 //!
-//! Pointers are taken as `Option<&T>` and `Option<Box<T>>`, which C sees as pointers that may be
-//! null. So the only things that are taken on trust are strings and the lengths of arrays.
+//! `include/anydown.h` is the reference. cbindgen generates it from this crate, and copies the doc
+//! comments of the exported items into it.
+//!
+//! Handles are taken as `Option<&T>` and `Option<Box<T>>`, which C sees as pointers that may be
+//! null. Raw pointers are needed only for strings, arrays and output parameters.
 #![allow(
     unsafe_code,
     reason = "a C function needs a fixed name, and C's strings and arrays carry no proof of their length"
@@ -11,16 +14,24 @@
     reason = "the header gives the rules, which are the same for every function"
 )]
 
-mod character;
-mod crew;
-mod route;
-mod scene;
-mod space;
-mod status;
+mod ffi;
+mod pool;
 mod thread;
 
+// The header declares functions in the order of these modules.
+mod character;
+mod route;
+mod scene;
+mod source;
+
+mod gravity;
+mod space;
+mod status;
+
 pub use character::*;
+pub use gravity::*;
 pub use route::*;
 pub use scene::*;
+pub use source::*;
 pub use space::*;
 pub use status::*;

@@ -1,10 +1,11 @@
-//! Navigation, and the routes that it finds.
+//! Pathfinding: navigation data, and the routes that are found in it.
 
 use anydown::nav::{Agent, AgentId, Move, Navigation, Request};
 
 use crate::scene::AnydownScene;
 use crate::space::AnydownVec3;
-use crate::status::{AnydownStatus, Failure, given, guarded, out, seconds};
+use crate::ffi::{finite_time, into_handle, non_null, out_param};
+use crate::status::{AnydownStatus, Error, ffi_call};
 
 /// An agent that obeys the field: it walks, steps, jumps and drops.
 pub const ANYDOWN_AGENT_WALKER: u32 = 0;
@@ -79,25 +80,24 @@ pub unsafe extern "C" fn anydown_navigation_new(
     time: f64,
     navigation: *mut *mut AnydownNavigation,
 ) -> AnydownStatus {
-    guarded(|| {
-        // SAFETY: the header's rules.
-        let (scene, time, place) = (given("scene", scene)?, seconds(time)?, unsafe {
-            out("navigation", navigation)?
-        });
-        let agent = match agent {
-            ANYDOWN_AGENT_WALKER => Agent::walker(),
-            ANYDOWN_AGENT_SHIFTER => Agent::shifter(),
-            ANYDOWN_AGENT_FLYER => Agent::flyer(),
-            _ => return Err(Failure::argument(format!("there is no agent {agent}"))),
-        };
-        let measured = scene.crew().run(|| {
-            let mut navigation = Navigation::new(&scene.level, time)?;
-            navigation
-                .add_agent(&scene.level, agent, time)
-                .map(|agent| AnydownNavigation { navigation, agent })
-        });
-        place.write(Box::into_raw(Box::new(measured?)));
-        Ok(())
+    ffi_call(|| {
+let scene = non_null("scene", scene)?;
+let time = finite_time(time)?;
+// SAFETY: the header requires an output to be null or writable.
+let output = unsafe { out_param("navigation", navigation) }?;
+let agent = match agent {
+ANYDOWN_AGENT_WALKER => Agent::walker(),
+ANYDOWN_AGENT_SHIFTER => Agent::shifter(),
+ANYDOWN_AGENT_FLYER => Agent::flyer(),
+_ => return Err(Error::argument(format!("there is no agent {agent}"))),
+};
+let build = || -> Result<_, Error> {
+let mut navigation = Navigation::new(&scene.level, time)?;
+let agent = navigation.add_agent(&scene.level, agent, time)?;
+Ok(AnydownNavigation { navigation, agent })
+};
+output.write(into_handle(scene.pool().run(build)?));
+Ok(())
     })
 }
 
@@ -117,36 +117,24 @@ pub unsafe extern "C" fn anydown_route_plan(
     time: f64,
     route: *mut *mut AnydownRoute,
 ) -> AnydownStatus {
-    guarded(|| {
-        // SAFETY: the header's rules.
-        let (own, scene, place) = (
-            given("navigation", navigation)?,
-            given("scene", scene)?,
-            unsafe { out("route", route)? },
-        );
-        let (space, mut request) = (
-            scene.space,
-            Request::new(
-                own.agent,
-                scene.space.checked("from", from)?,
-                scene.space.checked("to", to)?,
-            ),
-        );
-        request.time = seconds(time)?;
-        let found = own
-            .navigation
-            .route(&scene.level, &request)
-            .ok_or_else(|| Failure(AnydownStatus::NotFound, "there is no route".into()))?;
-        let steps = found.steps.iter().map(|step| AnydownStep {
-            kind: step.kind.into(),
-            position: space.theirs(step.position),
-            normal: space.direction(step.normal.unwrap_or_default()),
-        });
-        place.write(Box::into_raw(Box::new(AnydownRoute {
-            steps: steps.collect(),
-            length: found.length * space.scale,
-        })));
-        Ok(())
+    ffi_call(|| {
+let AnydownNavigation { navigation, agent } = non_null("navigation", navigation)?;
+let scene = non_null("scene", scene)?;
+// SAFETY: the header requires an output to be null or writable.
+let output = unsafe { out_param("route", route) }?;
+let space = scene.space;
+let from = space.finite_from_host("from", from)?;
+let to = space.finite_from_host("to", to)?;
+let mut request = Request::new(*agent, from, to);
+request.time = finite_time(time)?;
+let route = navigation.route(&scene.level, &request).ok_or_else(|| Error::not_found("there is no route"))?;
+let steps = route.steps.iter().map(|step| AnydownStep {
+kind: step.kind.into(),
+position: space.vector_to_host(step.position),
+normal: space.direction_to_host(step.normal.unwrap_or_default()),
+});
+output.write(into_handle(AnydownRoute { steps: steps.collect(), length: route.length * space.units_per_metre }));
+Ok(())
     })
 }
 

@@ -1,7 +1,8 @@
 //! Threads that can be started without pinning the library in memory.
 //!
-//! `std::thread::spawn` gives the calling thread a thread-local destructor, and glibc does not unload a library
-//! while any thread has one of its destructors to run. So with glibc, threads are started through `pthread_create`.
+//! `std::thread::spawn` gives the calling thread a thread-local destructor, and glibc does not
+//! unload a library while any thread has one of its destructors to run. So with glibc, threads are
+//! started through `pthread_create`.
 
 pub(crate) use platform::Thread;
 
@@ -17,7 +18,8 @@ mod platform {
     pub(crate) struct Thread(libc::pthread_t);
 
     extern "C" fn run(work: *mut c_void) -> *mut c_void {
-        // SAFETY: `spawn` made the pointer from this type of box, and gave it up. The name is a short C string.
+        // SAFETY: `spawn` made the pointer from this type of box, and gave up ownership. The name
+        // is a C string within the limit of 15 bytes.
         let work = unsafe {
             libc::pthread_setname_np(libc::pthread_self(), c"anydown".as_ptr());
             Box::from_raw(work.cast::<Work>())

@@ -1,4 +1,4 @@
-//! What the library refuses, and what it warns of.
+//! The arguments that the library rejects, and the scenes that it warns about.
 #![allow(unsafe_code, reason = "these tests call the C interface")]
 
 use std::ffi::{CStr, CString};
@@ -7,7 +7,7 @@ use anydown_c::*;
 
 fn parse(text: &CStr) -> Box<AnydownScene> {
     let mut scene = std::ptr::null_mut();
-    // SAFETY: `text` is a C string, and on success the library hands over a box.
+    // SAFETY: `text` is a C string, and on success the library returns a boxed handle.
     unsafe {
         assert_eq!(
             anydown_scene_parse(text.as_ptr(), None, &mut scene),
@@ -18,16 +18,16 @@ fn parse(text: &CStr) -> Box<AnydownScene> {
 }
 
 fn warnings(scene: &AnydownScene) -> Vec<String> {
-    let texts = (0..).map(|index| anydown_scene_warning(Some(scene), index));
-    let texts = texts.take_while(|text| !text.is_null());
-    // SAFETY: each is a C string that lasts as long as the scene.
-    texts
-        .map(|text| {
-            unsafe { CStr::from_ptr(text) }
-                .to_string_lossy()
-                .into_owned()
-        })
-        .collect()
+    let mut warnings = Vec::new();
+    loop {
+        let pointer = anydown_scene_warning(Some(scene), warnings.len());
+        if pointer.is_null() {
+            return warnings;
+        }
+        // SAFETY: a warning is a C string that lasts as long as the scene.
+        let warning = unsafe { CStr::from_ptr(pointer) };
+        warnings.push(warning.to_string_lossy().into_owned());
+    }
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn the_loaders_warning_of_a_missing_texture_can_be_read() {
     std::fs::write(folder.path().join("corners.bin"), corners.as_flattened()).unwrap();
     let path = CString::new(folder.path().join("level.gltf").to_str().unwrap()).unwrap();
     let mut scene = std::ptr::null_mut();
-    // SAFETY: `path` is a C string, and on success the library hands over a box.
+    // SAFETY: `path` is a C string, and on success the library returns a boxed handle.
     let scene = unsafe {
         assert_eq!(
             anydown_scene_load(path.as_ptr(), None, &mut scene),
@@ -111,7 +111,7 @@ fn a_setting_cannot_be_nan() {
     let scene = parse(c"ambient = [0, -1, 0]");
     let origin = AnydownVec3::default();
     let mut character = std::ptr::null_mut();
-    // SAFETY: the names are C strings, and on success the library hands over a box.
+    // SAFETY: the names are C strings, and on success the library returns a boxed handle.
     unsafe {
         assert_eq!(
             anydown_character_new(Some(&scene), ANYDOWN_WALKER, origin, origin, &mut character),

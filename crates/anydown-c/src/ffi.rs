@@ -1,0 +1,70 @@
+//! Converts and validates the values that cross the C boundary.
+
+use std::ffi::{CStr, CString, c_char};
+use std::mem::MaybeUninit;
+
+use crate::status::Error;
+
+/// Returns the argument called `name`, or an error if it is null.
+pub(crate) fn non_null<T>(name: &str, pointer: Option<T>) -> Result<T, Error> {
+    pointer.ok_or_else(|| Error::argument(format!("`{name}` is null")))
+}
+
+/// Returns the output parameter called `name`, or an error if it is null.
+///
+/// # Safety
+/// `pointer` must be null, or valid for writing one value. It need not be initialised.
+pub(crate) unsafe fn out_param<'a, T>(
+    name: &str,
+    pointer: *mut T,
+) -> Result<&'a mut MaybeUninit<T>, Error> {
+    // SAFETY: the caller guarantees that a pointer that is not null is valid for writes.
+    let reference = unsafe { pointer.cast::<MaybeUninit<T>>().as_mut() };
+    non_null(name, reference)
+}
+
+/// Returns the string argument called `name`, `None` if it is null, or an error if it is not UTF-8.
+///
+/// # Safety
+/// `pointer` must be null, or a C string that outlives the call.
+pub(crate) unsafe fn optional_str<'a>(
+    name: &str,
+    pointer: *const c_char,
+) -> Result<Option<&'a str>, Error> {
+    if pointer.is_null() {
+        return Ok(None);
+    }
+    // SAFETY: the caller guarantees that this is a C string.
+    match unsafe { CStr::from_ptr(pointer) }.to_str() {
+        Ok(text) => Ok(Some(text)),
+        Err(_) => Err(Error::argument(format!("`{name}` is not UTF-8"))),
+    }
+}
+
+/// Returns the string argument called `name`, or an error if it is null or not UTF-8.
+///
+/// # Safety
+/// `pointer` must be null, or a C string that outlives the call.
+pub(crate) unsafe fn required_str<'a>(name: &str, pointer: *const c_char) -> Result<&'a str, Error> {
+    // SAFETY: the caller gives the same guarantee.
+    non_null(name, unsafe { optional_str(name, pointer) }?)
+}
+
+/// Returns `time`, or an error if it is not finite.
+pub(crate) fn finite_time(time: f64) -> Result<f64, Error> {
+    if time.is_finite() {
+        Ok(time)
+    } else {
+        Err(Error::argument(format!("the time is {time}")))
+    }
+}
+
+/// Converts `text` to a C string, with a space in place of each zero byte.
+pub(crate) fn to_c_string(text: &str) -> CString {
+    CString::new(text.replace('\0', " ")).unwrap_or_default()
+}
+
+/// Moves `value` to the heap, and returns the handle by which the C caller owns it.
+pub(crate) fn into_handle<T>(value: T) -> *mut T {
+    Box::into_raw(Box::new(value))
+}
