@@ -1,4 +1,4 @@
-//! Who is travelling: which moves it has, and what each costs it.
+//! Agent types: the moves that each has, the links that it can traverse, and their costs.
 
 use serde::{Deserialize, Serialize};
 
@@ -15,35 +15,38 @@ const CLINGING: f32 = 1.3;
 /// Metres of room beyond which flight is no faster.
 const WIDE_OPEN: f32 = 32.0;
 
-/// One way of getting from a point to the next.
+/// The way in which an agent gets from one point of a route to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Move {
-    /// Along ground that the field holds the agent on, or a flat surface that a power has made its floor.
+    /// A walk on ground that the field holds the agent to, or on a flat surface that a power has
+    /// made its floor.
     Walk,
-    /// The same, up or down a step.
+    /// A walk up or down a step.
     Step,
-    /// A jump, in the field.
+    /// A jump, whose arc follows the field's gravity.
     Jump,
-    /// Off an edge, in the field.
+    /// A fall off an edge, whose arc follows the field's gravity.
     Drop,
-    /// Along any surface, and round its corners, with [`Power::SurfaceRun`].
+    /// A run along any surface and round its corners, with [`Power::SurfaceRun`].
     SurfaceRun,
-    /// A fall against another surface, with [`Power::Plane`].
+    /// A fall onto another surface, with [`Power::Plane`].
     PlaneShift,
-    /// A fall with [`Power::Directional`]. If that has no limits, the fall is steered and braked by using it again.
+    /// A fall with [`Power::Directional`]. If that power has no limits, the agent steers and brakes
+    /// by using it repeatedly.
     DirectionalShift,
-    /// A fall to a point of a surface, with [`Power::Tether`].
+    /// A fall to a point on a surface, with [`Power::Tether`].
     Tether,
-    /// A fall to what is overhead, with [`Power::Flip`].
+    /// A fall to the surface overhead, with [`Power::Flip`].
     Flip,
-    /// Flight, with a [`Flyer`](crate::motion::Flyer). An agent that has this uses no other move.
+    /// A flight with the [`Flyer`](crate::motion::Flyer) controller. An agent that has this move
+    /// uses no other.
     Fly,
 }
 
 impl Move {
-    /// Every move.
+    /// Every move, in the order of declaration.
     pub const ALL: &[Self] = &[
         Self::Walk,
         Self::Step,
@@ -57,7 +60,7 @@ impl Move {
         Self::Fly,
     ];
 
-    /// The power that it uses, if any.
+    /// Returns the power that the move uses, if any.
     pub fn power(self) -> Option<Power> {
         match self {
             Self::SurfaceRun => Some(Power::SurfaceRun),
@@ -74,25 +77,30 @@ impl Move {
     }
 }
 
-/// A kind of traveller. Costs are in seconds.
+/// A type of character to plan routes for: its size, its moves and their costs.
+///
+/// Costs are in seconds, so that they can be added to travel time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Agent {
-    /// Its controller's tuning, from which its size, its speeds and the limits of its powers come.
+    /// The controller settings, which give the agent's size, its speeds and the limits of its
+    /// powers.
     pub settings: Settings,
-    /// It rolls out of hard landings.
+    /// Whether the agent rolls out of hard landings.
     pub dodges: bool,
-    /// What it costs to leave the ground by a power. This keeps it from shifting for a short stroll.
+    /// The cost of leaving the ground by a power, which keeps the agent from shifting on a short
+    /// walk.
     pub shift_cost: f32,
-    /// What each point of health costs that a landing would take. One that dodges counts a twentieth of that.
+    /// The cost of each point of health that a landing would take. An agent that dodges counts a
+    /// twentieth of it.
     pub damage_cost: f32,
-    /// What each unit of its powers' energy costs.
+    /// The cost of each unit of energy that the agent's powers drain.
     pub energy_cost: f32,
     moves: u16,
 }
 
 impl Agent {
-    /// With these moves, and default settings.
+    /// Creates an agent that has `moves`, with default settings and costs.
     pub fn new(moves: impl IntoIterator<Item = Move>) -> Self {
         let moves = moves
             .into_iter()
@@ -107,30 +115,30 @@ impl Agent {
         }
     }
 
-    /// One that obeys the field: it walks, steps, jumps and drops.
+    /// Creates an agent with no powers: it walks, steps, jumps and drops.
     pub fn walker() -> Self {
         Self::new([Move::Walk, Move::Step, Move::Jump, Move::Drop])
     }
 
-    /// One that has every move but flight.
+    /// Creates an agent that has every move except flight.
     pub fn shifter() -> Self {
         Self::new(Move::ALL.iter().copied().filter(|&one| one != Move::Fly))
     }
 
-    /// A ball that flies.
+    /// Creates a spherical agent that flies.
     pub fn flyer() -> Self {
         let mut flyer = Self::new([Move::Fly]);
         flyer.settings.height = flyer.settings.radius * 2.0;
         flyer
     }
 
-    /// With this tuning.
+    /// Returns the agent with these controller settings.
     #[must_use]
     pub fn settings(self, settings: Settings) -> Self {
         Self { settings, ..self }
     }
 
-    /// Whether it has this move.
+    /// Returns whether the agent can use a move. One that flies can use no other.
     #[inline]
     pub fn has(&self, one: Move) -> bool {
         self.moves >> one as u16 & 1 == 1

@@ -1,8 +1,13 @@
-//! The graph as one kind of agent sees it, with two coarser levels over it.
+//! The abstract graph for hierarchical pathfinding, as in HPA*, for one kind of agent.
 //!
-//! A *region* is the nodes of one chunk among which the agent can go to and fro without leaving the
-//! chunk. An *island* is the regions that are joined at all, so two places on different islands
-//! need no search to say that there is no route.
+//! There are two levels above the nodes, both found by union-find:
+//!
+//! 1. A *region* is a connected component within one chunk: the nodes among which the agent can
+//!    move freely without leaving that chunk.
+//! 2. An *island* is a connected component of regions. Two points on different islands have no
+//!    route between them, which is known without a search.
+//!
+//! The atlas also stores the agent's off-mesh links.
 
 use glam::Vec3;
 use rayon::prelude::*;

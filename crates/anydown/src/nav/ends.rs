@@ -1,4 +1,9 @@
-//! Joins a point that is not a node to the graph.
+//! Connects the start or the goal of a search to the graph, like a navmesh's nearest-polygon query.
+//!
+//! 1. Snap the point to a nearby surface. Failing that, leave it in the air if the agent can fly
+//!    there, or raycast down to the ground.
+//! 2. Link it to the nearest nodes that the agent can reach, widening the radius until there are
+//!    enough.
 
 use glam::Vec3;
 

@@ -1,7 +1,9 @@
-//! A digest of all in a level that navigation data depends on: each solid that collides, and the gravity.
+//! Hashes everything in a level that navigation data depends on, to detect stale data: each solid
+//! that collides, and the gravity.
 //!
-//! Structs are taken apart field by field, so that a new field cannot be left out unnoticed. Stored
-//! data is refused if its digest changes, so a new field must add nothing while it has its default.
+//! Structs are destructured field by field, so that a new field cannot be left out unnoticed.
+//! Stored data is refused if the hash changes, so a new field must add nothing to it while it has
+//! its default value.
 
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -1,4 +1,6 @@
-//! A best-first search that can be put down and taken up again.
+//! The open and closed sets of an A* search, kept so that the search can be paused and resumed.
+//!
+//! The open set is a binary heap, ordered by the cost so far plus the heuristic.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

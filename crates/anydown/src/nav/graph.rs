@@ -1,4 +1,11 @@
-//! Chunks of voxels, and the links between the nodes of voxels that touch.
+//! The navigation graph: chunks of voxels, their nodes, and the edges between nodes in adjacent
+//! voxels.
+//!
+//! A chunk is the unit of incremental rebuilding, like a tile of a navmesh. To rebuild a region:
+//!
+//! 1. Voxelize the chunks that overlap it, in parallel.
+//! 2. Split the result into new chunks of bounded size.
+//! 3. Measure the links from each new voxel to its neighbours, skipping redundant ones.
 
 use glam::Vec3;
 use rayon::prelude::*;

@@ -1,6 +1,12 @@
-//! Routes through maps that are given as blocked cells, such as the Moving AI Lab's.
+//! A* on a uniform 3D grid of blocked cells, such as the Moving AI Lab's voxel maps.
 //!
-//! A move goes to any of 26 neighbours, and needs every cell of its bounding box to be free.
+//! A move goes to any of 26 neighbours, and needs every cell of its bounding box to be free, so it
+//! never cuts a corner. The heuristic is the 3D octile distance.
+//!
+//! 1. Search from the two ends in turn, and take whichever search finishes first.
+//! 2. For [`GridSearch::Quick`], use weighted A*, and stop early on line of sight to the other end.
+//! 3. For [`GridSearch::Quick`], smooth the path by string pulling, testing each line by voxel
+//!    traversal (3D DDA).
 
 use glam::IVec3;
 
@@ -12,7 +18,7 @@ const BOLDNESS: f64 = 2.0;
 /// Costs are whole numbers, so that equal paths tie exactly. This many of them make a cell.
 const UNIT: f64 = (1_u64 << 36) as f64;
 
-/// A box of cells, each free or blocked.
+/// A 3D grid of cells, each of which is free or blocked.
 #[derive(Clone)]
 pub struct VoxelMap {
     size: IVec3,
@@ -26,24 +32,26 @@ impl std::fmt::Debug for VoxelMap {
     }
 }
 
-/// Which kind of path to find.
+/// The algorithm by which [`VoxelMap::route`] finds a path.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum GridSearch {
-    /// A bold search from both ends, whose path is then pulled straight, so that it may take any angle.
+    /// Weighted A* followed by string pulling. It is fast, and its path may run at any angle, but
+    /// is not always the shortest.
     #[default]
     Quick,
-    /// The shortest path from cell to neighbouring cell.
+    /// A* with an admissible heuristic, which finds the shortest path from cell to neighbouring
+    /// cell.
     Exact,
 }
 
-/// A way through a [`VoxelMap`].
+/// A path through a [`VoxelMap`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct GridPath {
-    /// The cells between whose centres it runs straight, from the first to the last.
+    /// The path's cells, from the start to the goal. It runs straight between their centres.
     pub cells: Vec<IVec3>,
-    /// In cells.
+    /// The path's length, in cells.
     pub length: f64,
 }
 
@@ -63,13 +71,14 @@ fn open_length(span: IVec3) -> u64 {
 }
 
 impl VoxelMap {
-    /// The most cells that a map may have.
+    /// The largest number of cells that a map may have.
     pub const MAX_CELLS: u64 = 1 << 30;
 
-    /// With every cell free.
+    /// Creates a map of `size` cells, all of them free.
     ///
     /// # Errors
-    /// If a side is over 4,096 cells or has none, or there are more than [`Self::MAX_CELLS`].
+    /// Fails if a side is not from 1 to 4,096 cells long, or if there are more than
+    /// [`Self::MAX_CELLS`] cells.
     pub fn new(size: impl Into<[i32; 3]>) -> Result<Self, Invalid> {
         let size = IVec3::from(size.into());
         size.to_array()
@@ -111,7 +120,7 @@ impl VoxelMap {
         self.blocked[index / 64] >> (index % 64) & 1 == 1
     }
 
-    /// Whether `cell` is in the map.
+    /// Returns whether `cell` is in the map.
     pub fn contains(&self, cell: impl Into<[i32; 3]>) -> bool {
         let cell = IVec3::from(cell.into());
         cell.cmpge(IVec3::ZERO).all() && cell.cmplt(self.size).all()
@@ -123,13 +132,14 @@ impl VoxelMap {
         self.contains(cell).then(|| self.set(cell.into())).is_some()
     }
 
-    /// Whether `cell` is in the map and not blocked.
+    /// Returns whether `cell` is in the map and not blocked.
     pub fn is_free(&self, cell: impl Into<[i32; 3]>) -> bool {
         let cell = cell.into();
         self.contains(cell) && !self.is_set(cell.into())
     }
 
-    /// None if there is no path, or either end is not free.
+    /// Finds a path between two cells. Returns `None` if there is none, or if either cell is not
+    /// free.
     pub fn route(
         &self,
         from: impl Into<[i32; 3]>,

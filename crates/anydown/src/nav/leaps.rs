@@ -1,5 +1,12 @@
-//! Ways through the air that cannot be steered: jumps and drops along the field, and single falls by
-//! a power. Each is found by sweeping a ball along its arc, and goes one way only.
+//! Generates off-mesh links: jumps and drops in the field's gravity, and single falls by a power.
+//!
+//! These moves cannot be steered, and each link goes one way only.
+//!
+//! 1. From each surface node, probe for a ledge or a wall in the headings in which no walk
+//!    continues.
+//! 2. Simulate the ballistic arc from there with sphere casts. For a power, cast along its straight
+//!    fall.
+//! 3. Join the landing point to the nearest node that can be walked to from it.
 
 use glam::Vec3;
 use rustc_hash::FxHashSet;

@@ -1,9 +1,16 @@
-//! Routes that know when and how to change gravity, and agents that follow them.
+//! Pathfinding over floors, walls and ceilings and through the air, and path following.
 //!
-//! [`Navigation`] cuts a level into sparse voxels, puts nodes on every surface and in the air, and
-//! measures the room between them. Each kind of [`Agent`] then has its own map of what it can pass.
-//! A [`Search`] finds a [`Route`] of typed [`Move`]s, and a [`Follower`] turns that into the inputs
-//! that a player would give.
+//! A route may include the moves by which an agent changes its own gravity. The pipeline is:
+//!
+//! 1. Voxelization. [`Navigation`] divides a level into a sparse voxel octree, places nodes on
+//!    every surface and in the air, and measures the clearance of the links between them.
+//! 2. Per-agent data. For each kind of [`Agent`], it finds the links that the agent fits through
+//!    and its off-mesh links (jumps, drops and falls), and groups the nodes into regions.
+//! 3. Search. A [`Search`] runs hierarchical A*, first over regions and then over nodes.
+//! 4. Smoothing. String pulling turns the path into a [`Route`] of typed [`Move`]s.
+//! 5. Path following. A [`Follower`] turns the route into the inputs that a player would give.
+//!
+//! [`VoxelMap`] is separate from all this: it runs A* on a uniform grid of blocked cells.
 //!
 //! ```
 //! use anydown::motion::Character;
@@ -63,11 +70,13 @@ use crate::space::Aabb;
 const BORDER: f32 = 16.0;
 const INFLUENCE: f32 = 1.5;
 
-/// Names an agent of one [`Navigation`].
+/// Identifies an [`Agent`] that has been added to one [`Navigation`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct AgentId(usize);
 
-/// A level's free space and surfaces. Always pass it the level that it was made from.
+/// The navigation graph of a level's surfaces and free space, which plays the part of a navmesh.
+///
+/// Every method that takes a level must be given the one that this was built from.
 #[derive(Clone)]
 pub struct Navigation {
     graph: Graph,
@@ -87,14 +96,16 @@ impl std::fmt::Debug for Navigation {
 }
 
 impl Navigation {
-    /// The most metres that it may cover along each axis.
+    /// The largest extent that can be covered along each axis, in metres.
     pub const LARGEST: f32 = 8000.0;
 
-    /// Covers all of `level` that has an end, and its spawns, with moving things where they are at `time`.
-    /// The work is shared among rayon's threads, and comes out the same on any number of them.
+    /// Builds the graph for every finite solid of `level` and for its spawns, with moving solids
+    /// where they are at `time`.
+    ///
+    /// The work is shared among rayon's threads, and the result is the same on any number of them.
     ///
     /// # Errors
-    /// If the level is more than [`Self::LARGEST`] across.
+    /// Fails if the level is more than [`Self::LARGEST`] across.
     pub fn new(level: &Level, time: f64) -> Result<Self, Invalid> {
         let spawns = Aabb::around(level.scene.spawns.iter().map(|spawn| spawn.position));
         let all = level
@@ -113,10 +124,12 @@ impl Navigation {
         )
     }
 
-    /// Covers `bounds` alone.
+    /// Builds the graph for the part of `level` within `bounds`, with moving solids where they are
+    /// at `time`.
     ///
     /// # Errors
-    /// If they are more than [`Self::LARGEST`] across, or far from the origin.
+    /// Fails if `bounds` is more than [`Self::LARGEST`] across, or if its centre is more than 100
+    /// km from the origin along an axis.
     pub fn within(level: &Level, bounds: Aabb, time: f64) -> Result<Self, Invalid> {
         bounds
             .size()
@@ -134,10 +147,11 @@ impl Navigation {
         })
     }
 
-    /// Works out what this kind of agent can pass, and where it can jump. Any number of characters can share it.
+    /// Adds a kind of agent, and computes which links it can pass and where it can jump. Any number
+    /// of characters can share the returned id.
     ///
     /// # Errors
-    /// If a setting or a cost has no meaning, or the agent is over a metre in radius.
+    /// Fails if a setting or a cost is invalid, or if the agent's radius is more than a metre.
     pub fn add_agent(
         &mut self,
         level: &Level,
@@ -161,7 +175,7 @@ impl Navigation {
         Ok(AgentId(self.atlases.len() - 1))
     }
 
-    /// The agent with this id.
+    /// Returns the agent with this id, if there is one.
     pub fn agent(&self, id: AgentId) -> Option<&Agent> {
         self.atlas(id).map(|atlas| &atlas.agent)
     }
@@ -170,8 +184,10 @@ impl Navigation {
         self.atlases.get(id.0)
     }
 
-    /// Measures again the chunks near `region`, in which something has moved, and returns how many
-    /// there now are. Call it for where the thing was and for where it is.
+    /// Rebuilds the chunks near `region` after something in it has moved, and returns how many
+    /// chunks were rebuilt.
+    ///
+    /// Call it both for where the object was and for where it is now.
     pub fn rebuild(&mut self, level: &Level, region: Aabb, time: f64) -> usize {
         let survey = Survey::new(level, time);
         let changes = self.graph.rebuild(&survey, &region.grown(INFLUENCE));
@@ -182,7 +198,9 @@ impl Navigation {
         changes.made.len()
     }
 
-    /// Searches to the end. None if there is no route.
+    /// Runs a search to completion, and returns `None` if there is no route.
+    ///
+    /// To spread the work over several frames, use a [`Search`].
     pub fn route(&self, level: &Level, request: &Request) -> Option<Route> {
         let mut search = Search::new(request.clone());
         loop {
@@ -194,12 +212,12 @@ impl Navigation {
         }
     }
 
-    /// The space that it covers.
+    /// Returns the box that the graph covers.
     pub fn bounds(&self) -> Aabb {
         self.graph.bounds()
     }
 
-    /// How many places it knows, on surfaces and in the air.
+    /// Returns the number of nodes in the graph, on surfaces and in the air.
     pub fn node_count(&self) -> usize {
         self.graph
             .chunks
@@ -208,7 +226,7 @@ impl Navigation {
             .sum()
     }
 
-    /// For drawing: each voxel that touches `region` and has a surface or free space in it.
+    /// Returns the box of each voxel that overlaps `region` and contains a node, for debug drawing.
     pub fn voxels(&self, region: Aabb) -> Vec<Aabb> {
         let mut voxels = Vec::new();
         self.graph
@@ -217,7 +235,8 @@ impl Navigation {
         voxels
     }
 
-    /// For drawing: the point and the normal of each node on a surface in those voxels.
+    /// Returns the position and normal of each surface node in the voxels that overlap `region`,
+    /// for debug drawing.
     pub fn surfaces(&self, region: Aabb) -> Vec<(Vec3, Vec3)> {
         let mut surfaces = Vec::new();
         self.graph.nodes_in(&region, |id, _| {

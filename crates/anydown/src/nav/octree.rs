@@ -1,4 +1,6 @@
-//! Cubes within cubes. One tree finds chunks, and one in each chunk finds its voxels.
+//! A sparse octree, stored in a flat array.
+//!
+//! One octree indexes the chunks, and one within each chunk indexes its voxels.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};

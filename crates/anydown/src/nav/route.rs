@@ -1,21 +1,25 @@
+//! The result of a search: a smoothed path, as a list of typed moves.
+
 use glam::Vec3;
 
 use super::Move;
 use crate::motion::Character;
 
-/// A way from one place to another.
+/// A path from one point to another, with the move by which each part of it is travelled.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Route {
-    /// Where it begins: the place nearest to the one asked for at which the agent has room.
+    /// The start of the route: the nearest point to the requested one at which the agent fits.
     pub start: Vec3,
-    /// Each move, from where the last one ended.
+    /// The route's moves in order. Each begins where the previous one ends.
     pub steps: Vec<Step>,
-    /// Metres along the straight lines between the steps.
+    /// The length of the straight lines between the steps, in metres.
     pub length: f32,
-    /// Seconds, with damage, energy and tolls, as the search counted them before smoothing.
+    /// The cost that the search computed before smoothing, in seconds. It includes damage, energy
+    /// and tolls.
     pub cost: f32,
-    /// It ends at the nearest place to a goal that cannot be reached.
+    /// Whether the goal is unreachable, so that the route ends at the nearest reachable point
+    /// instead.
     pub is_partial: bool,
     /// The normal at `start`; zero in the air.
     pub(super) start_normal: Vec3,
@@ -25,11 +29,11 @@ pub struct Route {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Step {
-    /// How.
+    /// The move by which the step is travelled.
     pub kind: Move,
-    /// Where it ends: on a surface if there is a `normal`, and otherwise in the air.
+    /// The end of the step, which is on a surface if there is a `normal`, and otherwise in the air.
     pub position: Vec3,
-    /// That surface's.
+    /// The normal of the surface on which the step ends, or `None` if it ends in the air.
     pub normal: Option<Vec3>,
     /// The field holds the agent there.
     pub(super) is_held: bool,
@@ -41,7 +45,8 @@ pub struct Step {
 }
 
 impl Route {
-    /// A character at rest where it begins, standing out from the surface there, even if that is a ceiling.
+    /// Returns a character at rest at the start of the route, upright on the surface there, even if
+    /// that is a ceiling.
     pub fn character_at_start(&self) -> Character {
         match self.start_normal == Vec3::ZERO {
             true => Character::new(self.start, self.end() - self.start),
@@ -49,7 +54,7 @@ impl Route {
         }
     }
 
-    /// Where it ends.
+    /// Returns the point at which the route ends.
     pub fn end(&self) -> Vec3 {
         self.steps.last().map_or(self.start, |step| step.position)
     }

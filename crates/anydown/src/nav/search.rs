@@ -1,4 +1,15 @@
-//! Finds a route: first among regions, then among the nodes of those regions and their neighbours.
+//! Hierarchical, time-sliced A* search.
+//!
+//! 1. Connect the start and the goal to the graph, and give up at once if they are on different
+//!    islands.
+//! 2. Run A* over regions. The regions on that path, with their neighbours, form a corridor.
+//! 3. Run A* over the nodes in the corridor. A state is a node and whether the agent is flying
+//!    there.
+//! 4. Smooth the path.
+//!
+//! The heuristic is the travel time along a straight line to the goal. It is inflated more for a
+//! distant goal (weighted A*). An exhaustive search skips step 2 and has no heuristic, which makes
+//! it Dijkstra's algorithm.
 
 use glam::Vec3;
 use rustc_hash::FxHashSet;
@@ -28,29 +39,30 @@ const LANDING: f32 = 0.3;
 /// Seconds that it costs to run round a corner onto another surface.
 const CORNERING: f32 = 0.5;
 
-/// What route is wanted.
+/// A pathfinding query: who travels, from where to where, and under what conditions.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Request {
-    /// For whom.
+    /// The kind of agent that the route is for.
     pub agent: AgentId,
-    /// A point on or near a surface means that surface. One in the air means the ground under it, to
-    /// an agent that cannot stay there.
+    /// The start of the route. A point on or near a surface snaps to that surface. A point in the
+    /// air snaps to the ground under it, unless the agent can stay in the air.
     pub from: Vec3,
     /// The same.
     pub to: Vec3,
-    /// Seconds of scene time, at which moving things are avoided.
+    /// The scene time at which moving solids are avoided, in seconds.
     pub time: f64,
-    /// If there is no route, give one to the nearest place that can be reached.
+    /// Whether an unreachable goal gives a route to the nearest reachable point, instead of no
+    /// route.
     pub partial: bool,
-    /// Look at every node, for the cheapest route there is. It is far slower.
+    /// Whether to search every node for the cheapest route in the graph, which is far slower.
     pub exhaustive: bool,
-    /// Costs laid on regions.
+    /// The extra costs of passing through parts of the level.
     pub tolls: Vec<Toll>,
 }
 
 impl Request {
-    /// At time zero, with no tolls.
+    /// Creates a request at time zero, with no tolls.
     pub fn new(agent: AgentId, from: impl Into<[f32; 3]>, to: impl Into<[f32; 3]>) -> Self {
         Self {
             agent,
@@ -64,14 +76,14 @@ impl Request {
     }
 }
 
-/// How a search stands.
+/// The state of a [`Search`] after a slice of work.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Progress {
-    /// It needs more work.
+    /// The search needs more work.
     Searching,
-    /// It is done.
+    /// The search has finished, and found this route.
     Found(Route),
-    /// There is no route.
+    /// The search has finished, and there is no route.
     Unreachable,
 }
 
@@ -105,7 +117,8 @@ struct Ends {
     boldness: f32,
 }
 
-/// A search that is done a slice at a time. However it is sliced, it finds the same route.
+/// A time-sliced search, which can be spread over several frames. It finds the same route however
+/// it is sliced.
 #[derive(Clone, Debug)]
 pub struct Search {
     request: Request,
@@ -123,7 +136,7 @@ struct Context<'a> {
 }
 
 impl Search {
-    /// One that has done no work yet.
+    /// Creates a search that has done no work yet.
     pub fn new(request: Request) -> Self {
         Self {
             request,
@@ -133,8 +146,10 @@ impl Search {
         }
     }
 
-    /// Does about `budget` units of work, each of which is about a microsecond. The smallest piece of
-    /// work that cannot be divided is 150. If `navigation` has been rebuilt, the search begins again.
+    /// Does about `budget` units of work, each of which takes about a microsecond.
+    ///
+    /// Some pieces of work cannot be divided, so a call may take 150 units whatever its budget. If
+    /// `navigation` has been rebuilt since the last call, the search restarts.
     pub fn advance(&mut self, navigation: &Navigation, level: &Level, budget: u32) -> Progress {
         if std::mem::replace(&mut self.revision, navigation.revision) != navigation.revision {
             self.phase = Phase::Joining;

@@ -1,4 +1,10 @@
-//! Pulls a path of nodes straight, and says how fast each corner in the air can be taken.
+//! Path smoothing.
+//!
+//! 1. String pulling: from each kept waypoint, binary search for the farthest one that can be
+//!    reached in a straight line.
+//! 2. Move each remaining corner toward the line between its neighbours, as far as the path stays
+//!    clear.
+//! 3. In a backward pass, set the speed at which each corner in the air can be taken.
 
 use glam::Vec3;
 

@@ -1,4 +1,6 @@
-//! Questions about places, for a game's AI.
+//! Spatial queries for a game's AI: reachable points, line of sight, cover, and landing prediction.
+//!
+//! Reachability comes from a flood fill over regions, and line of sight from raycasts.
 
 use glam::Vec3;
 use rustc_hash::FxHashSet;
@@ -15,8 +17,10 @@ use crate::space::Aabb;
 /// Seconds for which a fall is followed, and the length of each tick of it.
 const FALL: (f32, f64) = (12.0, 1.0 / 30.0);
 
-/// Each of these takes the agent, where it is and the time from `request`, and looks round `request.to`.
-/// A spot is on a surface, or for an agent that flies, anywhere.
+/// Each of these queries takes the agent, its position (`from`) and the time from `request`, and
+/// searches round `request.to`.
+///
+/// A *spot* is a node on a surface, or any node if the agent flies.
 impl Navigation {
     /// The spots within `radius` of `request.to` that can be reached, nearest first.
     fn spots(
@@ -75,7 +79,7 @@ impl Navigation {
         })
     }
 
-    /// The spot that is nearest to `request.to` among those that can be reached, to within a voxel.
+    /// Returns the reachable spot that is nearest to `request.to`, to within a voxel.
     pub fn nearest_reachable(&self, level: &Level, request: &Request) -> Option<Vec3> {
         let farthest = self.bounds().distance(request.to) + self.bounds().size().length();
         let radii = std::iter::successors(Some(4.0), |&radius: &f32| {
@@ -84,8 +88,10 @@ impl Navigation {
         Some(self.spots(level, request, radii)?[0].point)
     }
 
-    /// A spot that can be reached within `radius` metres of `request.to`. Give any number from your
-    /// own dice as `roll`: the same one always picks the same spot.
+    /// Returns a random reachable spot within `radius` metres of `request.to`.
+    ///
+    /// Pass any number from your own random number generator as `roll`. The same number always
+    /// picks the same spot.
     pub fn random_reachable(
         &self,
         level: &Level,
@@ -97,13 +103,14 @@ impl Navigation {
         Some(spots[(roll.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize % spots.len()].point)
     }
 
-    /// The spot nearest to the agent, within `radius` metres of `request.to`, from which its eyes
-    /// would see that point.
+    /// Returns the reachable spot nearest to the agent, within `radius` metres of `request.to`,
+    /// from which the agent's eyes would have line of sight to that point.
     pub fn vantage(&self, level: &Level, request: &Request, radius: f32) -> Option<Vec3> {
         self.by_sight(level, request, radius, true)
     }
 
-    /// The same for a spot from which they would not: cover.
+    /// Returns the reachable spot nearest to the agent, within `radius` metres of `request.to`,
+    /// from which the agent's eyes would have no line of sight to that point.
     pub fn cover(&self, level: &Level, request: &Request, radius: f32) -> Option<Vec3> {
         self.by_sight(level, request, radius, false)
     }
@@ -134,8 +141,11 @@ impl Navigation {
     }
 }
 
-/// Where the feet of `target`, who has these `settings`, will be when it is next on the ground, if it
-/// steers no more and keeps whatever power it is using. None if that is over twelve seconds away.
+/// Predicts where the feet of `target`, a character with these `settings`, will next be on the
+/// ground.
+///
+/// The prediction assumes that it stops steering, and keeps whatever power it is using. Returns
+/// `None` if it would not land within twelve seconds.
 pub fn landing_spot(
     level: &Level,
     target: &Character,

@@ -1,5 +1,7 @@
-//! Navigation data as bytes: a magic word, a format version, a digest of the level, a digest of the
-//! rest, and then the graph in postcard's encoding.
+//! Serialization of navigation data.
+//!
+//! The bytes are a magic word, a format version, a hash of the level, a checksum of the rest, and
+//! then the graph in postcard's encoding.
 
 use super::Navigation;
 use super::fingerprint::fingerprint;
@@ -61,29 +63,32 @@ fn is_sound(graph: &Graph) -> bool {
 }
 
 impl Navigation {
-    /// What has been measured of `level`, to be stored. Agents are left out: add them again.
+    /// Serializes the graph, with a hash of `level`. Agents are not stored, so add them again after
+    /// loading.
     pub fn to_bytes(&self, level: &Level) -> Vec<u8> {
         KIND.write(fingerprint(level), &self.graph)
     }
 
-    /// Whether `bytes` begin as navigation data does, of whatever format and for whatever level.
+    /// Returns whether `bytes` begin as navigation data does, in any format and for any level.
     pub fn is_stored_in(bytes: &[u8]) -> bool {
         bytes.starts_with(KIND.magic)
     }
 
-    /// Whether `bytes` are navigation data in the format that [`Self::to_bytes`] writes, which is read without a new survey.
+    /// Returns whether `bytes` are navigation data in the format that [`Self::to_bytes`] writes,
+    /// which loads without being rebuilt.
     pub fn is_in_current_format(bytes: &[u8]) -> bool {
         KIND.open(bytes)
             .is_ok_and(|stored| stored.format == KIND.format)
     }
 
-    /// Reads what [`Self::to_bytes`] wrote.
+    /// Deserializes what [`Self::to_bytes`] wrote.
     ///
-    /// Format 1 does not record enough to show that the level is unchanged, so the space that it
-    /// covered is surveyed again, at time zero. Store the result to skip that next time.
+    /// Format 1 does not record enough to show that the level is unchanged, so the graph is rebuilt
+    /// for the same bounds, at time zero. Store the result to skip that next time.
     ///
     /// # Errors
-    /// If the bytes are damaged, are in a later format, or were made for other solids or other gravity than `level`'s.
+    /// Fails if the bytes are damaged, are in a later format, or were made for a level with other
+    /// solids or other gravity.
     pub fn from_bytes(bytes: &[u8], level: &Level) -> Result<Self, Invalid> {
         let stored = KIND.open(bytes)?;
         let mut graph = stored.decode(is_sound)?;

@@ -1,9 +1,14 @@
+//! Area costs, which make routes avoid parts of a level.
+//!
+//! The length of an edge that lies inside a toll's shape is found by sphere tracing its distance
+//! function.
+
 use glam::Vec3;
 
 use crate::shape::Shape;
 use crate::space::{Aabb, Pose};
 
-/// A cost that a game lays on a region, such as a fire or a turret's field of view.
+/// An extra cost for passing through a shape, such as a fire or a turret's field of view.
 #[derive(Clone, Debug)]
 pub struct Toll {
     shape: Shape,
@@ -13,7 +18,8 @@ pub struct Toll {
 }
 
 impl Toll {
-    /// Each metre inside `shape` costs `price` seconds more. With an infinite price, no route goes in.
+    /// Creates a toll under which each metre inside `shape`, placed at `pose`, costs `price`
+    /// seconds more. With an infinite price, no route enters the shape.
     pub fn new(shape: impl Into<Shape>, pose: Pose, price: f32) -> Self {
         let shape = shape.into();
         Self {

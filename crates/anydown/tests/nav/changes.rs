@@ -1,4 +1,4 @@
-//! Rebuilding and storing.
+//! Incremental rebuilding, voxel sizes, serialization, and invalid input.
 
 use anydown::nav::{Agent, Navigation};
 use anydown::space::Aabb;
@@ -6,41 +6,34 @@ use anydown::{Level, Pose};
 
 use crate::{Course, block, room, yard};
 
-const ENDS: [[f32; 3]; 2] = [[20.0, 0.0, 9.0], [-2.0, 0.0, 2.0]];
+/// Points on the floor, outside and inside the room.
+const OUTSIDE: [f32; 3] = [20.0, 0.0, 9.0];
+const INSIDE: [f32; 3] = [-2.0, 0.0, 2.0];
 
 #[test]
 fn a_door_that_opens_and_shuts_is_rebuilt_where_it_is() {
     for agent in [Agent::walker(), Agent::shifter()] {
-        let (shut, open) = (Pose::at([4.25, 1.2, 0.0]), Pose::at([4.25, -1.25, 0.0]));
+let shut = Pose::at([4.25, 1.2, 0.0]);
+let open = Pose::at([4.25, -1.25, 0.0]);
         let mut course = Course::new(
             yard(room(1.2)).solid(block([0.0; 3], [0.4, 2.4, 1.3]).placed(shut)),
             agent,
         );
-        let (door, everywhere) = (
-            course.level.scene.solids.len() - 1,
-            course.navigation.bounds(),
-        );
-        let far = Aabb::new([-30.0, -5.0, -30.0], [-20.0, 5.0, -20.0]);
-        let (untouched, all) = (
-            course.navigation.voxels(far),
-            course
-                .navigation
-                .clone()
-                .rebuild(&course.level, everywhere, 0.0),
-        );
-        for pose in [open, shut, open] {
-            assert_eq!(course.route(ENDS[0], ENDS[1]).is_some(), pose == shut);
-            course.level.place_solid(door, pose).unwrap();
-            assert!(
-                course.navigation.rebuild(
-                    &course.level,
-                    Aabb::new([4.0, 0.0, -0.7], [4.5, 2.4, 0.7]),
-                    0.0
-                ) < all
-            );
-        }
-        course.travel(ENDS[0], ENDS[1]);
-        assert_eq!(course.navigation.voxels(far), untouched);
+let door = course.level.scene.solids.len() - 1;
+let doorway = Aabb::new([4.0, 0.0, -0.7], [4.5, 2.4, 0.7]);
+let far = Aabb::new([-30.0, -5.0, -30.0], [-20.0, 5.0, -20.0]);
+let far_voxels = course.navigation.voxels(far);
+let bounds = course.navigation.bounds();
+let total_chunks = course.navigation.clone().rebuild(&course.level, bounds, 0.0);
+for pose in [open, shut, open] {
+let was_open = pose == shut;
+assert_eq!(course.route(OUTSIDE, INSIDE).is_some(), was_open);
+course.level.place_solid(door, pose).unwrap();
+let rebuilt_chunks = course.navigation.rebuild(&course.level, doorway, 0.0);
+assert!(rebuilt_chunks < total_chunks);
+}
+        course.travel(OUTSIDE, INSIDE);
+        assert_eq!(course.navigation.voxels(far), far_voxels);
     }
 }
 
@@ -57,43 +50,39 @@ fn wreckage_that_moves_into_empty_space_is_found_there() {
         .level
         .place_solid(1, Pose::at([0.0, 50.0, 0.0]))
         .unwrap();
-    [90.0, 50.0].into_iter().for_each(|y| {
-        _ = course.navigation.rebuild(
-            &course.level,
-            Aabb::new([-2.0, y - 2.0, -2.0], [2.0, y + 2.0, 2.0]),
-            0.0,
-        )
-    });
-    let faces = |y: f32| {
+for y in [90.0, 50.0] {
+let region = Aabb::new([-2.0, y - 2.0, -2.0], [2.0, y + 2.0, 2.0]);
+course.navigation.rebuild(&course.level, region, 0.0);
+}
+    let node_count_near = |y: f32| {
         course
             .navigation
             .surfaces(Aabb::new([-3.0, y - 3.0, -3.0], [3.0, y + 3.0, 3.0]))
             .len()
     };
-    assert!(faces(90.0) == 0 && faces(50.0) >= 6);
+    assert_eq!(node_count_near(90.0), 0);
+assert!(node_count_near(50.0) >= 6, "each face has a node");
     course.travel([0.0; 3], [0.0, 52.0, 0.0]);
 }
 
 #[test]
-fn voxels_are_fine_in_a_doorway_coarse_on_open_ground_and_vast_in_the_air() {
+fn voxels_are_small_in_a_doorway_large_on_open_ground_and_largest_in_the_air() {
     let course = Course::new(
         yard(room(1.2)).solid(block([0.0, 400.0, 0.0], [200.0, 1.0, 200.0])),
         Agent::flyer(),
     );
-    let size = |point: [f32; 3]| {
+    let voxel_size = |point: [f32; 3]| {
         course.navigation.voxels(Aabb::new(point, point))[0]
             .size()
             .x
     };
-    assert!(
-        size([4.25, 1.2, 0.0]) <= 0.5
-            && size([-20.0, 0.0, -20.0]) == 8.0
-            && size([9.0, 190.0, 9.0]) >= 64.0
-    );
+assert!(voxel_size([4.25, 1.2, 0.0]) <= 0.5);
+assert_eq!(voxel_size([-20.0, 0.0, -20.0]), 8.0);
+assert!(voxel_size([9.0, 190.0, 9.0]) >= 64.0);
 }
 
 #[test]
-fn what_is_stored_gives_the_same_routes_and_damage_is_refused() {
+fn stored_data_gives_the_same_routes_and_corrupt_data_is_refused() {
     let course = Course::new(yard(room(1.2)), Agent::shifter());
     let bytes = course.navigation.to_bytes(&course.level);
     let mut loaded = Navigation::from_bytes(&bytes, &course.level).unwrap();
@@ -104,8 +93,8 @@ fn what_is_stored_gives_the_same_routes_and_damage_is_refused() {
         course.agent
     );
     assert_eq!(
-        loaded.route(&course.level, &course.request(ENDS[0], ENDS[1])),
-        course.route(ENDS[0], ENDS[1])
+        loaded.route(&course.level, &course.request(OUTSIDE, INSIDE)),
+        course.route(OUTSIDE, INSIDE)
     );
 
     let cause = |bytes: &[u8], level: &Level| {
@@ -115,26 +104,22 @@ fn what_is_stored_gives_the_same_routes_and_damage_is_refused() {
             .to_owned()
     };
     assert!(cause(&bytes, &Level::new(yard([])).unwrap()).contains("other solids"));
-    assert!(
-        cause(
-            &[&bytes[..8], &[3, 0, 0, 0], &bytes[12..]].concat(),
-            &course.level
-        )
-        .contains("format 3")
-    );
-    for place in (0..40).chain((0..bytes.len()).step_by(bytes.len() / 20)) {
-        let mut flipped = bytes.clone();
-        flipped[place] ^= 0x10;
-        assert!(
-            [&flipped[..], &bytes[..place]]
-                .iter()
-                .all(|bad| Navigation::from_bytes(bad, &course.level).is_err())
-        );
-    }
+// The format's version is the four bytes after the magic word.
+let mut later_format = bytes.clone();
+later_format[8..12].copy_from_slice(&3_u32.to_le_bytes());
+assert!(cause(&later_format, &course.level).contains("format 3"));
+// This covers every byte of the header, and a sample of the rest.
+for index in (0..40).chain((0..bytes.len()).step_by(bytes.len() / 20)) {
+let mut corrupted = bytes.clone();
+corrupted[index] ^= 0x10;
+let truncated = &bytes[..index];
+assert!(Navigation::from_bytes(&corrupted, &course.level).is_err());
+assert!(Navigation::from_bytes(truncated, &course.level).is_err());
+}
 }
 
 #[test]
-fn what_is_stored_is_refused_after_any_change_to_a_solid_or_to_the_gravity() {
+fn stored_data_is_refused_after_any_change_to_a_solid_or_to_the_gravity() {
     let text = "ambient = [0, -9.81, 0]\n\
         [[source]]\nname = 'well'\nshape = { type = 'sphere', radius = 1 }\nposition = [0, 9, 0]\nstrength = 5\n\
         [[area]]\nshape = { type = 'sphere', radius = 2 }\nrefuses_powers = false\n\
@@ -149,10 +134,10 @@ fn what_is_stored_is_refused_after_any_change_to_a_solid_or_to_the_gravity() {
         )
         .unwrap()
     };
-    let surveyed = level(text);
-    let bytes = Navigation::within(&surveyed, Aabb::new([-2.0; 3], [2.0; 3]), 0.0)
+    let original = level(text);
+    let bytes = Navigation::within(&original, Aabb::new([-2.0; 3], [2.0; 3]), 0.0)
         .unwrap()
-        .to_bytes(&surveyed);
+        .to_bytes(&original);
     assert!(Navigation::from_bytes(&bytes, &level(&text.replace("red", "blue"))).is_ok());
     let changes = [
         ("[0, 0, -2]", "[0, 0, 2]"),
@@ -169,15 +154,15 @@ fn what_is_stored_is_refused_after_any_change_to_a_solid_or_to_the_gravity() {
             "{to}"
         );
     }
-    let mut switched = surveyed.clone();
+    let mut switched = original.clone();
     switched
         .field
-        .set_enabled(surveyed.field.find("well").unwrap(), false);
+        .set_enabled(original.field.find("well").unwrap(), false);
     assert!(Navigation::from_bytes(&bytes, &switched).is_err());
 }
 
 #[test]
-fn what_has_no_meaning_is_refused_or_has_no_route() {
+fn invalid_input_is_refused_or_has_no_route() {
     let mut course = Course::new(yard([]), Agent::shifter());
     assert_eq!(
         Navigation::within(&course.level, Aabb::new([0.0; 3], [1e6; 3]), 0.0)
@@ -185,12 +170,12 @@ fn what_has_no_meaning_is_refused_or_has_no_route() {
             .path(),
         "bounds.size"
     );
-    let mut odd = Agent::walker();
-    odd.shift_cost = -1.0;
+    let mut agent = Agent::walker();
+    agent.shift_cost = -1.0;
     assert_eq!(
         course
             .navigation
-            .add_agent(&course.level, odd, 0.0)
+            .add_agent(&course.level, agent, 0.0)
             .unwrap_err()
             .path(),
         "shift_cost"

@@ -1,5 +1,11 @@
-//! Random points on a level's surfaces, and a flood fill that says which are joined to its spawn.
-//! It knows nothing of the planner: it asks the level's collision about the cells of two even grids.
+//! Samples random points on a level's surfaces that are reachable from its spawn.
+//!
+//! Reachability is decided by flood fills that use only the level's collision, so it is independent
+//! of the planner under test.
+//!
+//! 1. Flood fill a coarse grid from the spawn.
+//! 2. Pick a candidate point on a surface.
+//! 3. Flood fill a fine grid from the candidate, and accept it if that reaches the coarse fill.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
@@ -11,160 +17,177 @@ use anydown::{Gravity, Level, Query};
 use rand::RngExt;
 use rand_pcg::Pcg32;
 
-/// Metres between the cells of the fine grid, and of room round each: a way about a metre wide.
-const FINE: (f32, f32) = (0.3, 0.42);
-/// A fine flood is taken to be sealed in after this many cells, for each cubic metre of a coarse cell.
-const MAX_CELLS: f32 = 300.0;
+/// The distance between cells of the fine grid, in metres.
+const FINE_SPACING: f32 = 0.3;
+/// The clearance that a cell needs, in metres. It lets the fill through a gap about a metre wide.
+const CLEARANCE: f32 = 0.42;
+/// A fine fill counts as sealed in after this many cells per cubic metre of a coarse cell.
+const MAX_FINE_CELLS_PER_VOLUME: f32 = 300.0;
+/// The coarse fill starts this many cells above the spawn.
+const START_HEIGHT_IN_CELLS: f32 = 1.5;
+/// The height of a character's centre above a candidate point, in metres.
+const BODY_HEIGHT: f32 = 0.6;
+/// The clearance that the character needs round its centre, in metres.
+const BODY_RADIUS: f32 = 0.5;
+/// Gravity holds a character to a surface if the cosine of the slope is above this.
+const MIN_SLOPE_COSINE: f32 = 0.75;
+/// How far [`Flood::near`] looks for a surface, in metres.
+const NEAR_DISTANCE: f32 = 20.0;
 
 pub(crate) struct Flood<'a> {
     level: &'a Level,
-    /// Metres between the cells of the coarse grid, and those that are joined to the spawn.
+    /// The distance between cells of the coarse grid, in metres.
     spacing: f32,
-    open: HashSet<IVec3>,
-    /// Triangles of the solids that are still, each with the area of all up to it.
-    triangles: Vec<(f32, [Vec3; 3])>,
+    /// The coarse cells that are connected to the spawn.
+    reachable: HashSet<IVec3>,
+    /// The triangles of the stationary solids.
+    triangles: Vec<Triangle>,
+}
+
+struct Triangle {
+    corners: [Vec3; 3],
+    /// Twice the area of this triangle and all those before it.
+    cumulative_area: f32,
 }
 
 fn is_free(level: &Level, point: Vec3, radius: f32) -> bool {
+    let sphere = Capsule { a: point, b: point, radius };
     let mut is_free = true;
-    level.world.contacts(
-        &Capsule {
-            a: point,
-            b: point,
-            radius,
-        },
-        0.0,
-        0.0,
-        &mut |_| is_free = false,
-    );
+    level.world.contacts(&sphere, 0.0, 0.0, &mut |_| is_free = false);
     is_free
 }
 
-fn around(cell: IVec3) -> impl Iterator<Item = IVec3> {
+fn neighbours(cell: IVec3) -> impl Iterator<Item = IVec3> {
     IVec3::AXES
         .into_iter()
         .flat_map(move |axis| [cell + axis, cell - axis])
 }
 
+fn fill_coarse_grid(level: &Level, bounds: Aabb, spacing: f32) -> HashSet<IVec3> {
+    let spawn = level.spawn(0.0).position;
+    let down = level.field.gravity(spawn, 0.0).normalize();
+    let start = spawn - down * spacing * START_HEIGHT_IN_CELLS;
+    let start_cell = (start / spacing).round().as_ivec3();
+    let mut reachable = HashSet::from([start_cell]);
+    let mut stack = vec![start_cell];
+    while let Some(cell) = stack.pop() {
+        for next in neighbours(cell) {
+            let point = next.as_vec3() * spacing;
+            if !reachable.contains(&next)
+                && bounds.distance(point) == 0.0
+                && is_free(level, point, spacing * 0.5 + CLEARANCE)
+            {
+                reachable.insert(next);
+                stack.push(next);
+            }
+        }
+    }
+    reachable
+}
+
+fn stationary_triangles(level: &Level) -> Vec<Triangle> {
+    let mut triangles = Vec::new();
+    let mut cumulative_area = 0.0;
+    for solid in &level.scene.solids {
+        if !solid.collides || !solid.placement.is_still() {
+            continue;
+        }
+        let pose = solid.placement.at_time(0.0).pose;
+        for mesh in solid.surface() {
+            for indices in &mesh.triangles {
+                let corners = indices.map(|index| pose.to_world(mesh.positions[index as usize]));
+                let [a, b, c] = corners;
+                cumulative_area += (b - a).cross(c - a).length();
+                triangles.push(Triangle { corners, cumulative_area });
+            }
+        }
+    }
+    triangles
+}
+
 impl<'a> Flood<'a> {
+    /// Fills `bounds` from the level's spawn, on a coarse grid with cells `spacing` metres apart.
     pub(crate) fn new(level: &'a Level, bounds: Aabb, spacing: f32) -> Self {
-        let spawn = level.spawn(0.0).position;
-        let first = ((spawn - level.field.gravity(spawn, 0.0).normalize() * spacing * 1.5)
-            / spacing)
-            .round()
-            .as_ivec3();
-        let (mut open, mut waiting) = (HashSet::from([first]), vec![first]);
-        while let Some(cell) = waiting.pop() {
-            for next in around(cell) {
-                let point = next.as_vec3() * spacing;
-                if !open.contains(&next)
-                    && bounds.distance(point) == 0.0
-                    && is_free(level, point, spacing * 0.5 + FINE.1)
-                {
-                    open.insert(next);
-                    waiting.push(next);
-                }
-            }
-        }
-        let (mut triangles, mut area) = (Vec::new(), 0.0);
-        for solid in level
-            .scene
-            .solids
-            .iter()
-            .filter(|solid| solid.collides && solid.placement.is_still())
-        {
-            let pose = solid.placement.at_time(0.0).pose;
-            for mesh in solid.surface() {
-                for [a, b, c] in mesh
-                    .triangles
-                    .iter()
-                    .map(|face| face.map(|corner| pose.to_world(mesh.positions[corner as usize])))
-                {
-                    area += (b - a).cross(c - a).length();
-                    triangles.push((area, [a, b, c]));
-                }
-            }
-        }
         Self {
             level,
             spacing,
-            open,
-            triangles,
+            reachable: fill_coarse_grid(level, bounds, spacing),
+            triangles: stationary_triangles(level),
         }
     }
 
-    /// Floods the fine grid from `start` until a cell can see an open one of the coarse grid.
-    fn is_joined(&self, start: Vec3) -> bool {
-        let point = |cell: IVec3| start + cell.as_vec3() * FINE.0;
-        let (mut seen, mut waiting) = (
-            HashSet::from([IVec3::ZERO]),
-            BinaryHeap::from([(Reverse(0), [0; 3])]),
-        );
-        while let Some((_, cell)) = waiting
-            .pop()
-            .filter(|_| (seen.len() as f32) < MAX_CELLS * self.spacing.powi(3))
+    /// Fills the fine grid outward from `start`, until a cell has a clear line to a reachable cell of
+    /// the coarse grid.
+    fn is_reachable(&self, start: Vec3) -> bool {
+        let max_cells = MAX_FINE_CELLS_PER_VOLUME * self.spacing.powi(3);
+        let mut visited = HashSet::from([IVec3::ZERO]);
+        let mut queue = BinaryHeap::from([(Reverse(0), [0; 3])]);
+        while (visited.len() as f32) < max_cells
+            && let Some((_, cell)) = queue.pop()
         {
-            let (cell, here) = (IVec3::from(cell), point(cell.into()));
-            if !is_free(self.level, here, FINE.1) {
+            let cell = IVec3::from(cell);
+            let point = start + cell.as_vec3() * FINE_SPACING;
+            if !is_free(self.level, point, CLEARANCE) {
                 continue;
             }
-            let coarse = (here / self.spacing).round().as_ivec3();
-            let sees = |to: Vec3| {
-                self.level
-                    .world
-                    .cast(
-                        &Ray::new(here, to - here, to.distance(here)).radius(FINE.1),
-                        0.0,
-                    )
-                    .is_none()
-            };
-            if self.open.contains(&coarse) && sees(coarse.as_vec3() * self.spacing) {
+            let coarse_cell = (point / self.spacing).round().as_ivec3();
+            if self.reachable.contains(&coarse_cell)
+                && self.is_line_clear(point, coarse_cell.as_vec3() * self.spacing)
+            {
                 return true;
             }
-            waiting.extend(
-                around(cell)
-                    .filter(|&next| seen.insert(next))
-                    .map(|next| (Reverse(next.length_squared()), next.to_array())),
-            );
+            for next in neighbours(cell) {
+                if visited.insert(next) {
+                    queue.push((Reverse(next.length_squared()), next.to_array()));
+                }
+            }
         }
         false
     }
 
-    /// Whether someone could stay on this surface: where powers are refused, gravity must hold them.
-    fn is_usable(&self, point: Vec3, normal: Vec3) -> bool {
-        let (middle, field) = (point + normal * 0.6, &self.level.field);
-        let is_warded = around(IVec3::ZERO)
-            .any(|way| field.refuses_powers(Query::new(middle + way.as_vec3() * 0.5, 0.0)));
-        let is_held = field.gravity(middle, 0.0).normalize_or_zero().dot(normal) < -0.75;
-        is_free(self.level, middle, 0.5)
-            && self.level.world.way_out(middle, 0.0).is_none()
-            && (!is_warded || is_held)
-            && self.is_joined(middle)
+    fn is_line_clear(&self, from: Vec3, to: Vec3) -> bool {
+        let ray = Ray::new(from, to - from, to.distance(from)).radius(CLEARANCE);
+        self.level.world.cast(&ray, 0.0).is_none()
     }
 
-    /// Evenly by area, over floors, walls and ceilings alike.
-    pub(crate) fn anywhere(&self, random: &mut Pcg32) -> Vec3 {
+    /// Returns whether a character could get to this point of a surface, and stay there. Where powers
+    /// are refused, gravity must hold it.
+    fn is_usable(&self, point: Vec3, normal: Vec3) -> bool {
+        let field = &self.level.field;
+        let center = point + normal * BODY_HEIGHT;
+        let refuses_powers = neighbours(IVec3::ZERO).any(|direction| {
+            field.refuses_powers(Query::new(center + direction.as_vec3() * BODY_RADIUS, 0.0))
+        });
+        let is_held = field.gravity(center, 0.0).normalize_or_zero().dot(normal) < -MIN_SLOPE_COSINE;
+        is_free(self.level, center, BODY_RADIUS)
+            && self.level.world.way_out(center, 0.0).is_none()
+            && (!refuses_powers || is_held)
+            && self.is_reachable(center)
+    }
+
+    /// Returns a usable point, sampled uniformly by area over floors, walls and ceilings alike.
+    pub(crate) fn anywhere(&self, rng: &mut Pcg32) -> Vec3 {
+        let total_area = self.triangles[self.triangles.len() - 1].cumulative_area;
         loop {
-            let area = random.random_range(0.0..self.triangles[self.triangles.len() - 1].0);
-            let [a, b, c] =
-                self.triangles[self.triangles.partition_point(|triangle| triangle.0 < area)].1;
-            let point = a.lerp(b.lerp(c, random.random()), random.random::<f32>().sqrt());
+            let area = rng.random_range(0.0..total_area);
+            let index = self.triangles.partition_point(|triangle| triangle.cumulative_area < area);
+            let [a, b, c] = self.triangles[index].corners;
+            let on_far_edge = b.lerp(c, rng.random());
+            let point = a.lerp(on_far_edge, rng.random::<f32>().sqrt());
             if self.is_usable(point, (b - a).cross(c - a).normalize()) {
                 return point;
             }
         }
     }
 
-    /// What a ray in any direction meets from a metre over one of `spots`.
-    pub(crate) fn near(&self, spots: &[anydown::Pose], random: &mut Pcg32) -> Vec3 {
+    /// Returns a usable point that a ray in a random direction hits from a metre above one of `poses`.
+    pub(crate) fn near(&self, poses: &[anydown::Pose], rng: &mut Pcg32) -> Vec3 {
         loop {
-            let from = spots[random.random_range(0..spots.len())].to_world(Vec3::Y);
-            let ray = Ray::new(from, [(); 3].map(|()| random.random_range(-1.0..1.0)), 20.0);
-            if let Some(hit) = self
-                .level
-                .world
-                .cast(&ray, 0.0)
-                .filter(|hit| self.is_usable(hit.point, hit.normal))
+            let origin = poses[rng.random_range(0..poses.len())].to_world(Vec3::Y);
+            let direction: [f32; 3] = std::array::from_fn(|_| rng.random_range(-1.0..1.0));
+            let ray = Ray::new(origin, direction, NEAR_DISTANCE);
+            if let Some(hit) = self.level.world.cast(&ray, 0.0)
+                && self.is_usable(hit.point, hit.normal)
             {
                 return hit.point;
             }

@@ -1,3 +1,6 @@
+//! Path following with the real controller: replanning, avoidance, and journeys through whole
+//! levels.
+
 use anydown::glam::Vec3;
 use anydown::motion::{Character, Walker};
 use anydown::nav::{Agent, Follower, Status};
@@ -10,40 +13,36 @@ use crate::{Course, block, room, yard};
 
 const DT: f64 = 1.0 / 60.0;
 
-fn tick(
+/// Runs tick number `tick` of a character that `follower` drives.
+fn step(
     course: &Course,
     follower: &mut Follower,
     character: &mut Character,
     tick: u32,
     others: &[Vec3],
 ) {
-    let around = course.level.surroundings(f64::from(tick) * DT, DT);
+    let surroundings = course.level.surroundings(f64::from(tick) * DT, DT);
     let input = follower.input(
         &course.navigation,
         &course.level,
         character,
-        &around,
+        &surroundings,
         others,
     );
-    Walker::default().step(character, &input, &around);
+    Walker::default().step(character, &input, &surroundings);
 }
 
 #[test]
-fn one_who_is_knocked_across_a_wall_plans_again_and_so_does_one_whose_goal_moves() {
+fn a_follower_replans_when_it_is_knocked_across_a_wall_and_when_its_goal_moves() {
     for agent in [Agent::walker(), Agent::shifter()] {
         let course = Course::new(yard(room(1.2)), agent);
-        let (mut follower, mut character) = (
-            Follower::new(course.agent, [-20.0, 0.0, 9.0]),
-            Character::new([10.0, 0.0, 9.0], Vec3::X),
-        );
-        for now in 0..1500 {
-            match now {
-                30 => _ = character.shove([-3.0, 13.0, -8.0], &agent.settings),
-                500 => follower.request.to = Vec3::new(-2.0, 0.0, -2.0),
-                _ => {}
-            }
-            tick(&course, &mut follower, &mut character, now, &[]);
-        }
+let mut follower = Follower::new(course.agent, [-20.0, 0.0, 9.0]);
+let mut character = Character::new([10.0, 0.0, 9.0], Vec3::X);
+for tick in 0..1500 {
+if tick == 30 { character.shove([-3.0, 13.0, -8.0], &agent.settings); }
+if tick == 500 { follower.request.to = Vec3::new(-2.0, 0.0, -2.0); }
+step(&course, &mut follower, &mut character, tick, &[]);
+}
         assert!(
             follower.status() == Status::Arrived
                 && character.position.distance(follower.request.to) < 1.0,
@@ -54,27 +53,19 @@ fn one_who_is_knocked_across_a_wall_plans_again_and_so_does_one_whose_goal_moves
 }
 
 #[test]
-fn two_who_meet_head_on_pass_each_other() {
-    let (course, ends) = (
-        Course::new(yard([]), Agent::walker()),
-        [Vec3::X * 8.0, Vec3::X * -8.0],
-    );
-    let mut pair = [0, 1].map(|one| {
-        (
-            Follower::new(course.agent, ends[1 - one]),
-            Character::new(ends[one], Vec3::Z),
-        )
-    });
-    for now in 0..400 {
-        let feet = pair.each_ref().map(|(_, character)| character.position);
-        assert!(feet[0].distance(feet[1]) > 0.6);
-        pair.iter_mut()
-            .for_each(|(follower, character)| tick(&course, follower, character, now, &feet));
-    }
-    assert!(
-        pair.iter()
-            .all(|(follower, _)| follower.status() == Status::Arrived)
-    );
+fn two_followers_that_meet_head_on_pass_each_other() {
+let course = Course::new(yard([]), Agent::walker());
+let starts = [Vec3::X * 8.0, Vec3::X * -8.0];
+let mut characters = starts.map(|start| Character::new(start, Vec3::Z));
+let mut followers = [starts[1], starts[0]].map(|goal| Follower::new(course.agent, goal));
+for tick in 0..400 {
+let feet = characters.map(|character| character.position);
+assert!(feet[0].distance(feet[1]) > 0.6);
+for (follower, character) in followers.iter_mut().zip(&mut characters) {
+step(&course, follower, character, tick, &feet);
+}
+}
+for follower in &followers { assert_eq!(follower.status(), Status::Arrived); }
 }
 
 #[test]
@@ -83,17 +74,15 @@ fn a_jump_is_not_taken_when_its_landing_has_gone() {
         yard([block([38.0, -1.0, 0.0], [10.0, 2.0, 10.0])]),
         Agent::walker(),
     );
-    let (mut follower, mut character) = (
-        Follower::new(course.agent, [39.0, 0.0, 0.0]),
-        Character::new([20.0, 0.0, 0.0], Vec3::X),
-    );
-    (0..20).for_each(|now| tick(&course, &mut follower, &mut character, now, &[]));
+let mut follower = Follower::new(course.agent, [39.0, 0.0, 0.0]);
+let mut character = Character::new([20.0, 0.0, 0.0], Vec3::X);
+for tick in 0..20 { step(&course, &mut follower, &mut character, tick, &[]); }
     assert_eq!(follower.status(), Status::Moving);
     course
         .level
         .place_solid(1, Pose::at([38.0, -1.0, 200.0]))
         .unwrap();
-    (20..600).for_each(|now| tick(&course, &mut follower, &mut character, now, &[]));
+    for tick in 20..600 { step(&course, &mut follower, &mut character, tick, &[]); }
     assert!(
         character.position.y > -0.01 && follower.status() != Status::Arrived,
         "{}",
@@ -104,12 +93,13 @@ fn a_jump_is_not_taken_when_its_landing_has_gone() {
 #[test]
 fn a_shifter_gets_between_random_surfaces_of_the_foundry() {
     let course = Course::new(formats::load("foundry").unwrap().scene, Agent::shifter());
-    let (flood, mut random) = (
-        Flood::new(&course.level, course.navigation.bounds(), 2.0),
-        rand_pcg::Pcg32::seed_from_u64(1),
-    );
-    (0..25)
-        .for_each(|_| _ = course.travel(flood.anywhere(&mut random), flood.anywhere(&mut random)));
+let flood = Flood::new(&course.level, course.navigation.bounds(), 2.0);
+let mut rng = rand_pcg::Pcg32::seed_from_u64(1);
+for _ in 0..25 {
+let from = flood.anywhere(&mut rng);
+let to = flood.anywhere(&mut rng);
+course.travel(from, to);
+}
 }
 
 #[test]
@@ -118,13 +108,8 @@ fn a_shifter_gets_from_a_spheres_entry_to_every_place_and_its_exit() {
         .unwrap()
         .sphere(0)
         .unwrap();
-    let (spawn, course) = (
-        sphere.scene.spawns[0].position,
-        Course::new(sphere.scene, Agent::shifter()),
-    );
-    sphere
-        .places
-        .iter()
-        .for_each(|place| _ = course.travel(spawn, place.sockets[0].pose.position));
+let spawn = sphere.scene.spawns[0].position;
+let course = Course::new(sphere.scene, Agent::shifter());
+for place in &sphere.places { course.travel(spawn, place.sockets[0].pose.position); }
     course.travel(spawn, sphere.exit * 1.1);
 }

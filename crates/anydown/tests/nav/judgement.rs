@@ -1,3 +1,5 @@
+//! Which route the planner chooses, and how its cost compares with the best.
+
 use anydown::glam::Vec3;
 use anydown::nav::{Agent, Move, Navigation, Progress, Search, Toll};
 use anydown::{Area, Level, Pose, Shape, Solid, formats};
@@ -14,9 +16,10 @@ fn wall() -> Solid {
 fn with_a_wall_in_the_way_the_shifter_shifts_and_the_walker_goes_round() {
     let travel =
         |agent| Course::new(yard([wall()]), agent).travel([-5.0, 0.0, 0.0], [5.0, 0.0, 0.0]);
-    let ((over, quick), (round, slow)) = (travel(Agent::shifter()), travel(Agent::walker()));
+    let (over, shifter_journey) = travel(Agent::shifter());
+let (round, walker_journey) = travel(Agent::walker());
     assert!(
-        shifts(&over) && !shifts(&round) && quick.seconds < slow.seconds,
+        shifts(&over) && !shifts(&round) && shifter_journey.seconds < walker_journey.seconds,
         "{:?}",
         plan(&over)
     );
@@ -29,7 +32,7 @@ fn with_a_wall_in_the_way_the_shifter_shifts_and_the_walker_goes_round() {
 }
 
 #[test]
-fn for_a_short_stroll_the_shifter_does_not_shift() {
+fn for_a_short_walk_the_shifter_does_not_shift() {
     for metres in [1.0, 6.0, 14.0] {
         let (route, journey) = Course::new(yard([wall()]), Agent::shifter())
             .travel([5.0, 0.0, 0.0], [5.0 + metres, 0.0, 0.0]);
@@ -65,22 +68,16 @@ fn a_sealed_room_is_unreachable_at_once_and_a_partial_route_goes_up_to_it() {
 #[test]
 fn a_doorway_is_found_however_the_world_is_turned_and_only_those_who_fit_use_it() {
     let mut wide = Agent::shifter();
-    (wide.settings.radius, wide.settings.height) = (0.7, 1.8);
+    wide.settings.radius = 0.7;
+wide.settings.height = 1.8;
     for turn in 0..8 {
         let pose = Pose::at([0.37 * turn as f32, 0.0, 0.0])
             .turned([41.0, 17.0, 73.0].map(|degrees| degrees * turn as f32));
         let mut scene = yard(room(1.2)).ambient(pose.rotation * Vec3::NEG_Y * 10.0);
-        scene
-            .solids
-            .iter_mut()
-            .for_each(|solid| solid.placement.pose = pose.then(&solid.placement.pose));
-        let (from, to) = (
-            pose.to_world(Vec3::new(-12.0, 0.0, 7.0)),
-            pose.to_world(Vec3::new(-2.0, 0.0, 2.0)),
-        );
-        [Agent::walker(), Agent::shifter(), Agent::flyer()]
-            .into_iter()
-            .for_each(|agent| _ = Course::new(scene.clone(), agent).travel(from, to));
+for solid in &mut scene.solids { solid.placement.pose = pose.then(&solid.placement.pose); }
+let from = pose.to_world(Vec3::new(-12.0, 0.0, 7.0));
+let to = pose.to_world(Vec3::new(-2.0, 0.0, 2.0));
+for agent in [Agent::walker(), Agent::shifter(), Agent::flyer()] { Course::new(scene.clone(), agent).travel(from, to); }
         assert_eq!(Course::new(scene, wide).route(from, to), None);
     }
     assert!(
@@ -92,21 +89,21 @@ fn a_doorway_is_found_however_the_world_is_turned_and_only_those_who_fit_use_it(
 
 #[test]
 fn powers_are_not_planned_where_they_are_refused() {
-    let mut ward = Area::new("ward", Shape::cuboid([16.0, 200.0, 200.0]), None::<String>);
-    ward.refuses_powers = true;
-    let course = Course::new(yard([wall()]).area(ward), Agent::shifter());
+    let mut area = Area::new("ward", Shape::cuboid([16.0, 200.0, 200.0]), None::<String>);
+    area.refuses_powers = true;
+    let course = Course::new(yard([wall()]).area(area), Agent::shifter());
     let (route, _) = course.travel([-5.0, 0.0, 0.0], [5.0, 0.0, 0.0]);
     assert!(!shifts(&route) && route.length > 44.0, "{:?}", plan(&route));
     assert_eq!(
         course.route([-20.0, 0.0, 0.0], [0.0, 4.0, 0.0]),
         None,
-        "the top of the wall is in the ward"
+        "the top of the wall is in the area"
     );
     course.travel([-25.0, -2.0, 0.0], [25.0, 0.0, 0.0]);
 }
 
 #[test]
-fn a_toll_is_gone_round_while_that_is_cheaper() {
+fn a_route_avoids_a_toll_when_the_detour_is_cheaper() {
     let course = Course::new(yard([]), Agent::walker());
     let length = |price: f32| {
         let mut request = course.request([-20.0, 0.0, 0.0], [20.0, 0.0, 0.0]);
@@ -119,17 +116,14 @@ fn a_toll_is_gone_round_while_that_is_cheaper() {
             .unwrap()
             .length
     };
-    let tangents = 2.0 * 300.0_f32.sqrt() + 10.0 * std::f32::consts::FRAC_PI_3;
-    assert!(
-        length(0.001) < 42.0
-            && [2.0, f32::INFINITY]
-                .iter()
-                .all(|&price| (tangents - 0.2..tangents * 1.2).contains(&length(price)))
-    );
+assert!(length(0.001) < 42.0);
+// The shortest way round is two tangents and the arc between them.
+let detour = 2.0 * 300.0_f32.sqrt() + 10.0 * std::f32::consts::FRAC_PI_3;
+for price in [2.0, f32::INFINITY] { assert!((detour - 0.2..detour * 1.2).contains(&length(price))); }
 }
 
 #[test]
-fn on_a_small_scene_the_cost_is_within_a_tenth_of_an_exhaustive_searchs() {
+fn on_a_small_scene_the_cost_is_within_a_tenth_of_the_optimum() {
     let scene = yard(room(1.2).into_iter().chain([
         block([14.0, 3.0, 0.0], [1.0, 6.0, 30.0]),
         block([-15.0, 6.0, -12.0], [6.0, 12.0, 6.0]),
@@ -141,15 +135,13 @@ fn on_a_small_scene_the_cost_is_within_a_tenth_of_an_exhaustive_searchs() {
                 .spawn(anydown::scene::Spawn::new([8.0, 0.0, 8.0], Vec3::X)),
             agent,
         );
-        let (flood, mut random, mut compared) = (
-            Flood::new(&course.level, course.navigation.bounds(), 2.0),
-            rand_pcg::Pcg32::seed_from_u64(3),
-            0,
-        );
+let flood = Flood::new(&course.level, course.navigation.bounds(), 2.0);
+let mut rng = rand_pcg::Pcg32::seed_from_u64(3);
+let mut compared = 0;
         while compared < 100 {
             let mut request = course.request(
-                flood.anywhere(&mut random),
-                flood.near(&[Pose::IDENTITY, Pose::at([8.0, 0.0, 8.0])], &mut random),
+                flood.anywhere(&mut rng),
+                flood.near(&[Pose::IDENTITY, Pose::at([8.0, 0.0, 8.0])], &mut rng),
             );
             let quick = course
                 .navigation
@@ -170,28 +162,27 @@ fn on_a_small_scene_the_cost_is_within_a_tenth_of_an_exhaustive_searchs() {
 }
 
 #[test]
-fn slices_and_threads_change_nothing() {
+fn time_slicing_and_thread_count_do_not_change_the_result() {
     let level = Level::new(formats::load("foundry").unwrap().scene).unwrap();
-    let on = |threads: usize| {
+    let build_on = |threads: usize| {
         rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .build()
             .unwrap()
             .install(|| Navigation::new(&level, 0.0).unwrap())
     };
-    let (mut navigation, again) = (on(1), on(2));
-    assert!(navigation.to_bytes(&level) == again.to_bytes(&level));
+    let mut navigation = build_on(1);
+let parallel = build_on(2);
+    assert!(navigation.to_bytes(&level) == parallel.to_bytes(&level));
     let request = anydown::nav::Request::new(
         navigation.add_agent(&level, Agent::shifter(), 0.0).unwrap(),
         [0.0, 0.0, 8.0],
         [9.0, 16.0, -110.0],
     );
     let mut search = Search::new(request.clone());
-    let slices = Vec::from_iter(
-        std::iter::repeat_with(|| search.advance(&navigation, &level, 10))
-            .take_while(|progress| *progress == Progress::Searching),
-    );
-    assert!(slices.len() > 5);
+let mut slice_count = 0;
+while search.advance(&navigation, &level, 10) == Progress::Searching { slice_count += 1; }
+assert!(slice_count > 5);
     assert_eq!(
         search.advance(&navigation, &level, 0),
         Progress::Found(navigation.route(&level, &request).unwrap())
@@ -200,6 +191,7 @@ fn slices_and_threads_change_nothing() {
 
 #[test]
 fn a_doorway_in_a_sheet_with_no_thickness_is_found() {
+    // Each panel of the wall is a rectangle: its least Z and Y, and then its greatest.
     let panels = [
         [-30.0, 0.0, 2.4, 9.0],
         [3.6, 0.0, 30.0, 9.0],

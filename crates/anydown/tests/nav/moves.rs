@@ -1,12 +1,13 @@
-//! Each move, where it is the only way.
+//! Each move, in a level where no other move reaches the goal.
 
 use anydown::nav::{Agent, Move};
 use anydown::{Layer, Scene, Shape, Source};
 
 use crate::{Course, block, plan, room, uses, yard};
 
+/// Asserts that walking alone finds no route, and that adding `kind` gets the character there.
 #[track_caller]
-fn needs(kind: Move, scene: &Scene, from: [f32; 3], to: [f32; 3]) -> anydown::nav::Journey {
+fn assert_needs(kind: Move, scene: &Scene, from: [f32; 3], to: [f32; 3]) -> anydown::nav::Journey {
     assert_eq!(
         Course::new(scene.clone(), Agent::new([Move::Walk])).route(from, to),
         None
@@ -25,7 +26,7 @@ fn stairs_are_stepped_up() {
             [12.0 - step as f32 * 0.4, 0.25 * step as f32, 3.0],
         )
     });
-    needs(
+    assert_needs(
         Move::Step,
         &yard(stairs),
         [-5.0, 0.0, 6.0],
@@ -37,13 +38,13 @@ fn stairs_are_stepped_up() {
 fn a_gap_is_jumped_if_the_arc_reaches_and_so_is_a_crate() {
     // At 5 m/s each way in a gravity of 10, a jump is 5 m long and 1.25 m high.
     let across = |gap: f32| yard([block([35.0 + gap, -1.0, 0.0], [10.0, 2.0, 10.0])]);
-    needs(Move::Jump, &across(3.5), [20.0, 0.0, 0.0], [39.0, 0.0, 0.0]);
+    assert_needs(Move::Jump, &across(3.5), [20.0, 0.0, 0.0], [39.0, 0.0, 0.0]);
     assert_eq!(
         Course::new(across(6.0), Agent::walker()).route([20.0, 0.0, 0.0], [41.0, 0.0, 0.0]),
         None
     );
     let onto = |height: f32| yard([block([0.0, height * 0.5, 0.0], [4.0, height, 4.0])]);
-    needs(Move::Jump, &onto(0.9), [9.0, 0.0, 0.0], [0.0, 0.9, 0.0]);
+    assert_needs(Move::Jump, &onto(0.9), [9.0, 0.0, 0.0], [0.0, 0.9, 0.0]);
     assert_eq!(
         Course::new(onto(1.6), Agent::walker()).route([9.0, 0.0, 0.0], [0.0, 1.6, 0.0]),
         None
@@ -52,22 +53,20 @@ fn a_gap_is_jumped_if_the_arc_reaches_and_so_is_a_crate() {
 
 #[test]
 fn a_drop_goes_one_way_and_is_rolled_out_of() {
-    let (tower, top) = (
-        yard([block([0.0, 15.0, 0.0], [6.0, 30.0, 6.0])]),
-        [0.0, 30.0, 0.0],
-    );
-    assert_eq!(needs(Move::Drop, &tower, top, [20.0, 0.0, 0.0]).damage, 0.0);
+let tower = yard([block([0.0, 15.0, 0.0], [6.0, 30.0, 6.0])]);
+let top = [0.0, 30.0, 0.0];
+    assert_eq!(assert_needs(Move::Drop, &tower, top, [20.0, 0.0, 0.0]).damage, 0.0);
     assert_eq!(
         Course::new(tower.clone(), Agent::walker()).route([20.0, 0.0, 0.0], top),
         None
     );
-    let mut stiff = Agent::new([Move::Walk, Move::Drop]);
-    stiff.dodges = false;
-    let (route, journey) = Course::new(tower, stiff).travel(top, [20.0, 0.0, 0.0]);
-    assert!(
-        (journey.damage - (600.0_f32.sqrt() - 18.0) * 2.0).abs() < 1.0
-            && route.cost > journey.damage * stiff.damage_cost + 2.0
-    );
+    let mut no_dodge = Agent::new([Move::Walk, Move::Drop]);
+    no_dodge.dodges = false;
+    let (route, journey) = Course::new(tower, no_dodge).travel(top, [20.0, 0.0, 0.0]);
+// A fall of 30 m ends at √600 m/s, and each m/s over the safe 18 takes two points of health.
+let expected_damage = (600.0_f32.sqrt() - 18.0) * 2.0;
+assert!((journey.damage - expected_damage).abs() < 1.0);
+assert!(route.cost > journey.damage * no_dodge.damage_cost + 2.0);
 }
 
 #[test]
@@ -77,7 +76,7 @@ fn a_jump_follows_the_field_to_another_planet() {
             .at([x, 0.0, 0.0])
             .above([Layer::constant().until(8.0)])
     };
-    needs(
+    assert_needs(
         Move::Jump,
         &Scene::default()
             .planet(planet("a", 0.0))
@@ -96,8 +95,8 @@ fn a_sharp_cube_planet_is_walked_round() {
 #[test]
 fn a_surface_run_goes_up_a_wall_onto_a_roof_or_a_ceiling() {
     let house = yard(room(2.0));
-    needs(Move::SurfaceRun, &house, [-15.0, 0.0, 0.0], [0.0, 4.5, 0.0]);
-    needs(Move::SurfaceRun, &house, [0.0, 0.0, 0.0], [1.0, 4.0, 1.0]);
+    assert_needs(Move::SurfaceRun, &house, [-15.0, 0.0, 0.0], [0.0, 4.5, 0.0]);
+    assert_needs(Move::SurfaceRun, &house, [0.0, 0.0, 0.0], [1.0, 4.0, 1.0]);
 }
 
 #[test]
@@ -107,14 +106,14 @@ fn each_power_alone_reaches_what_it_should() {
         block([29.5, 10.0, 0.0], [1.0, 20.0, 40.0]),
     ]);
     let journeys = [
-        needs(Move::Flip, &hall, [0.0, 0.0, 0.0], [0.0, 20.0, 0.0]),
-        needs(
+        assert_needs(Move::Flip, &hall, [0.0, 0.0, 0.0], [0.0, 20.0, 0.0]),
+        assert_needs(
             Move::PlaneShift,
             &hall,
             [-10.0, 0.0, 0.0],
             [29.0, 12.0, 3.0],
         ),
-        needs(
+        assert_needs(
             Move::DirectionalShift,
             &hall,
             [0.0, 0.0, 0.0],
@@ -141,18 +140,13 @@ fn a_powers_limits_are_the_controllers_own() {
             .map(|route| route.cost)
     };
     // The fall is 20 m, and takes 2 s.
-    assert_eq!(
-        [
-            cost(|limits| limits.range = Some(15.0)),
-            cost(|limits| limits.duration = Some(1.5)),
-            cost(|limits| limits.drain = 60.0)
-        ],
-        [None; 3]
-    );
-    assert!(
-        cost(|limits| limits.drain = 20.0).unwrap()
-            >= cost(|_| {}).unwrap() + 2.0 * 20.0 * 0.05 * 0.95
-    );
+assert_eq!(cost(|limits| limits.range = Some(15.0)), None);
+assert_eq!(cost(|limits| limits.duration = Some(1.5)), None);
+assert_eq!(cost(|limits| limits.drain = 60.0), None);
+// Each unit of energy costs 0.05 s.
+let energy_cost = 2.0 * 20.0 * 0.05;
+let unlimited = cost(|_| {}).unwrap();
+assert!(cost(|limits| limits.drain = 20.0).unwrap() >= unlimited + energy_cost * 0.95);
 }
 
 #[test]

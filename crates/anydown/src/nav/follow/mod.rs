@@ -1,4 +1,13 @@
-//! Takes a character along a route, and finds another when that one fails.
+//! Path following, with replanning and stuck detection.
+//!
+//! Each tick:
+//!
+//! 1. If the goal has moved or the graph has been rebuilt, advance a time-sliced search. The old
+//!    route is followed meanwhile.
+//! 2. Before a jump or a shift, simulate it to check that it lands where it should.
+//! 3. Steer along the current step.
+//! 4. If the character is stuck, add an area cost there and replan. Replan too if it has been
+//!    pushed off its route.
 
 mod pilot;
 mod rehearsal;
@@ -29,39 +38,41 @@ const MAX_FAILURES: usize = 8;
 /// Seconds a tick of [`Follower::travel`].
 const DT: f64 = 1.0 / 60.0;
 
-/// What a [`Follower`] is doing.
+/// The state of a [`Follower`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Status {
-    /// It is searching for a route.
+    /// The follower is searching for a route.
     Planning,
-    /// It is on its way.
+    /// The follower is travelling along a route.
     Moving,
-    /// It is at its goal, and stays there.
+    /// The follower is at its goal, and stays there.
     Arrived,
-    /// It has no route, or is at the end of a partial one. It will look again in a second.
+    /// The follower has no route, or is at the end of a partial one. It searches again after a
+    /// second.
     Unreachable,
 }
 
-/// How [`Follower::travel`] went.
+/// The outcome of [`Follower::travel`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Journey {
-    /// It came to the goal.
+    /// Whether the character reached the goal.
     pub arrived: bool,
-    /// Until then, or until it gave up.
+    /// The time until the character arrived or gave up, in seconds.
     pub seconds: f32,
-    /// The health that it lost.
+    /// The health that the character lost on the way.
     pub damage: f32,
 }
 
-/// Drives one character to a goal, with the inputs that a player has.
+/// A path follower, which drives one character to a goal with the inputs that a player has.
 #[derive(Clone, Debug)]
 pub struct Follower {
-    /// Its goal, its tolls, and whether a partial route will do. They may be changed at any time.
-    /// `from` and `time` are its own to set.
+    /// The goal, the tolls, and whether a partial route will do, all of which may be changed at any
+    /// time. The follower ignores `from` and `time`, and uses the character's position and the
+    /// current time.
     pub request: Request,
-    /// Units of search that it may do in a tick; see [`Search::advance`].
+    /// The units of search work that the follower may do in one tick. See [`Search::advance`].
     pub budget: u32,
     status: Status,
     search: Option<Search>,
@@ -79,7 +90,7 @@ pub struct Follower {
 }
 
 impl Follower {
-    /// For a character of this kind of agent.
+    /// Creates a follower that takes a character of the kind `agent` to `goal`.
     pub fn new(agent: AgentId, goal: impl Into<[f32; 3]>) -> Self {
         Self {
             request: Request::new(agent, Vec3::ZERO, vector(goal)),
@@ -96,17 +107,18 @@ impl Follower {
         }
     }
 
-    /// What it is doing.
+    /// Returns what the follower is doing.
     pub fn status(&self) -> Status {
         self.status
     }
 
-    /// The route that it is following, and the index of the step that it is on.
+    /// Returns the route that is being followed, and the index of the current step.
     pub fn route(&self) -> Option<(&Route, usize)> {
         self.route.as_ref().map(|route| (route, self.pilot.index))
     }
 
-    /// The input for the tick that `around` describes. `others` are the feet of those to keep clear of.
+    /// Returns the character's input for the tick that `around` describes. `others` are the
+    /// positions of the feet of the characters to avoid.
     pub fn input(
         &mut self,
         navigation: &Navigation,
@@ -329,8 +341,11 @@ impl Follower {
         }
     }
 
-    /// Steps `character` with its agent's controller, 60 times a second from the start of `time`, until
-    /// it arrives, finds that it cannot, or the time is up.
+    /// Simulates a whole journey, by stepping `character` with its agent's controller 60 times a
+    /// second from the start of `time`.
+    ///
+    /// It stops when the character arrives, dies or finds the goal unreachable, or when `time` runs
+    /// out.
     pub fn travel(
         &mut self,
         navigation: &Navigation,

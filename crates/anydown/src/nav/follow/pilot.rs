@@ -1,4 +1,8 @@
-//! Turns one step of a route into input. It is plain data, so a copy can fly ahead to try something.
+//! Steering: turns one step of a route into input, with local avoidance of other characters.
+//!
+//! On foot, the character seeks a lookahead point on the step's line (pure pursuit). In the air, it
+//! accelerates along the line and brakes in time to arrive. The pilot is plain data, so that a copy
+//! of it can simulate ahead.
 
 use glam::Vec3;
 

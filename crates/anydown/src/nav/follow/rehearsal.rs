@@ -1,4 +1,7 @@
-//! Tries a jump or a shift on a copy of the character, with the real controller, just before it is taken.
+//! Validates an off-mesh link by forward simulation, just before it is taken.
+//!
+//! A copy of the character makes the jump or the shift with the real controller. If it would miss,
+//! other run-ups are tried, or a steered flight in place of a free fall.
 
 use glam::Vec3;
 

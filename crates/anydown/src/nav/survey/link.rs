@@ -1,4 +1,9 @@
-//! What lies between two nodes, measured once for agents of every size.
+//! Measures the link between two nodes, once for agents of every size.
+//!
+//! 1. If both nodes are on surfaces, probe the ground between them with raycasts, for the highest
+//!    step and the steepest slope.
+//! 2. Measure the clearance over that ground, at knee height and at chest height.
+//! 3. Measure the clearance round the straight line between the nodes, for flight.
 
 use arrayvec::ArrayVec;
 use glam::Vec3;

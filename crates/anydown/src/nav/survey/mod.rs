@@ -1,4 +1,10 @@
-//! Measures a level, for agents of every kind at once.
+//! Voxelization and clearance measurement, done once for agents of every kind and size.
+//!
+//! 1. [`voxels`] subdivides space adaptively, most finely in narrow passages.
+//! 2. [`node`] places a node in a voxel's free space and on each of its surfaces.
+//! 3. [`link`] measures the clearance, step height and slope between two nodes.
+//!
+//! A *ward* is an area that refuses powers.
 
 mod link;
 mod node;

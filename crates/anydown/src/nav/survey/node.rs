@@ -1,3 +1,8 @@
+//! Places the graph's nodes, on surfaces and in the air.
+//!
+//! A surface node is moved along its surface away from walls, much as a navmesh is eroded by the
+//! agent's radius, and is centred in any doorway.
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
