@@ -48,7 +48,7 @@ pub struct Request {
     /// The start of the route. A point on or near a surface snaps to that surface. A point in the
     /// air snaps to the ground under it, unless the agent can stay in the air.
     pub from: Vec3,
-    /// The same.
+    /// The goal of the route, which snaps to a surface as [`Self::from`] does.
     pub to: Vec3,
     /// The scene time at which moving solids are avoided, in seconds.
     pub time: f64,
