@@ -188,7 +188,7 @@ impl Shape {
                 primitive::cuboid(p, size * 0.5 - rounding).less(rounding)
             }
             &Self::Capsule { radius, height } => {
-                primitive::rod(p, height * 0.5 - radius).less(radius)
+                primitive::segment(p, height * 0.5 - radius).less(radius)
             }
             &Self::Cylinder {
                 radius,

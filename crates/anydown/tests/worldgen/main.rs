@@ -25,7 +25,7 @@ fn a_sphere_of_each_theme_is_sound() {
 
 #[test]
 fn the_smallest_spheres_are_sound() {
-    (0..4).for_each(|seed| survey::sphere(&chain(seed, 1, *Chain::RADII.start()), 0));
+    (0..4).for_each(|seed| survey::sphere(&chain(seed, 1, *Chain::RADIUS_RANGE.start()), 0));
 }
 
 #[test]
