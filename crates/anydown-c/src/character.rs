@@ -5,8 +5,8 @@ use std::ffi::c_char;
 use anydown::Pose;
 use anydown::motion::{Button, Character, Event, Events, Input, Settings, Skater, Stance, Walker};
 
-use crate::scene::AnydownScene;
 use crate::ffi::{finite_time, into_handle, non_null, out_param, required_str};
+use crate::scene::AnydownScene;
 use crate::space::{AnydownPose, AnydownVec3, HostSpace};
 use crate::status::{AnydownStatus, Error, ffi_call};
 
@@ -144,7 +144,9 @@ fn event_bit(event: &Event) -> u32 {
 }
 
 fn input_from_host(host_input: &AnydownInput, space: &HostSpace) -> Input {
-    let mut input = Input::default().moving([host_input.right, host_input.forward]).turning(host_input.turn);
+    let mut input = Input::default()
+        .moving([host_input.right, host_input.forward])
+        .turning(host_input.turn);
     input.heading = space.vector_from_host(host_input.heading).try_normalize();
     input.aim = space.vector_from_host(host_input.aim).try_normalize();
     for &button in Button::ALL {
@@ -169,7 +171,10 @@ fn state_to_host(character: &Character, events: &Events, space: &HostSpace) -> A
             Stance::Ragdoll => AnydownStance::Ragdoll,
             _ => AnydownStance::Airborne,
         },
-        power: character.powers.active().map_or(0, |power| button_bit(power.button())),
+        power: character
+            .powers
+            .active()
+            .map_or(0, |power| button_bit(power.button())),
         events: events.iter().fold(0, |bits, event| bits | event_bit(event)),
     }
 }
@@ -186,7 +191,11 @@ fn with_setting(settings: &Settings, name: &str, value: f32) -> Result<Settings,
     if !value.is_finite() {
         return Err(bad_value());
     }
-    *field = if field.is_boolean() { (value != 0.0).into() } else { value.into() };
+    *field = if field.is_boolean() {
+        (value != 0.0).into()
+    } else {
+        value.into()
+    };
     let settings: Settings = serde_json::from_value(json).map_err(|_| bad_value())?;
     settings.check()?;
     Ok(settings)
@@ -202,20 +211,22 @@ pub unsafe extern "C" fn anydown_character_new(
     character: *mut *mut AnydownCharacter,
 ) -> AnydownStatus {
     ffi_call(|| {
-let space = non_null("scene", scene)?.space;
-// SAFETY: the header requires an output to be null or writable.
-let output = unsafe { out_param("character", character) }?;
-if ![ANYDOWN_WALKER, ANYDOWN_SKATER].contains(&controller) {
-return Err(Error::argument(format!("there is no controller {controller}")));
-}
-let feet = space.finite_from_host("feet", feet)?;
-let facing = space.finite_from_host("facing", facing)?;
-output.write(into_handle(AnydownCharacter {
-character: Character::new(feet, facing.normalize_or_zero()),
-settings: Settings::default(),
-is_skater: controller == ANYDOWN_SKATER,
-}));
-Ok(())
+        let space = non_null("scene", scene)?.space;
+        // SAFETY: the header requires an output to be null or writable.
+        let output = unsafe { out_param("character", character) }?;
+        if ![ANYDOWN_WALKER, ANYDOWN_SKATER].contains(&controller) {
+            return Err(Error::argument(format!(
+                "there is no controller {controller}"
+            )));
+        }
+        let feet = space.finite_from_host("feet", feet)?;
+        let facing = space.finite_from_host("facing", facing)?;
+        output.write(into_handle(AnydownCharacter {
+            character: Character::new(feet, facing.normalize_or_zero()),
+            settings: Settings::default(),
+            is_skater: controller == ANYDOWN_SKATER,
+        }));
+        Ok(())
     })
 }
 
@@ -232,10 +243,10 @@ pub extern "C" fn anydown_character_copy(
     from: Option<&AnydownCharacter>,
 ) -> AnydownStatus {
     ffi_call(|| {
-let to = non_null("to", to)?;
-let from = non_null("from", from)?;
-to.clone_from(from);
-Ok(())
+        let to = non_null("to", to)?;
+        let from = non_null("from", from)?;
+        to.clone_from(from);
+        Ok(())
     })
 }
 
@@ -247,11 +258,11 @@ pub unsafe extern "C" fn anydown_character_set(
     value: f32,
 ) -> AnydownStatus {
     ffi_call(|| {
-let handle = non_null("character", character)?;
-// SAFETY: the header requires text to be null or a C string.
-let name = unsafe { required_str("setting", setting) }?;
-handle.settings = with_setting(&handle.settings, name, value)?;
-Ok(())
+        let handle = non_null("character", character)?;
+        // SAFETY: the header requires text to be null or a C string.
+        let name = unsafe { required_str("setting", setting) }?;
+        handle.settings = with_setting(&handle.settings, name, value)?;
+        Ok(())
     })
 }
 
@@ -264,13 +275,13 @@ pub extern "C" fn anydown_character_teleport(
     velocity: AnydownVec3,
 ) -> AnydownStatus {
     ffi_call(|| {
-let character = &mut non_null("character", character)?.character;
-let space = non_null("scene", scene)?.space;
-let feet = space.finite_from_host("feet", feet)?;
-let velocity = space.finite_from_host("velocity", velocity)?;
-character.teleport(feet);
-character.velocity = velocity;
-Ok(())
+        let character = &mut non_null("character", character)?.character;
+        let space = non_null("scene", scene)?.space;
+        let feet = space.finite_from_host("feet", feet)?;
+        let velocity = space.finite_from_host("velocity", velocity)?;
+        character.teleport(feet);
+        character.velocity = velocity;
+        Ok(())
     })
 }
 
@@ -285,23 +296,25 @@ pub unsafe extern "C" fn anydown_character_step(
     state: *mut AnydownState,
 ) -> AnydownStatus {
     ffi_call(|| {
-let handle = non_null("character", character)?;
-let scene = non_null("scene", scene)?;
-let input = input_from_host(non_null("input", input)?, &scene.space);
-// SAFETY: the header requires an output to be null or writable.
-let output = unsafe { out_param("state", state) }?;
-if !(0.0..=MAX_DT).contains(&dt) {
-return Err(Error::argument(format!("`dt` is {dt}; give from 0 to {MAX_DT} second")));
-}
-let surroundings = scene.level.surroundings(finite_time(time)?, dt);
-let character = &mut handle.character;
-let events = if handle.is_skater {
-Skater::new(handle.settings)?.step(character, &input, &surroundings)
-} else {
-Walker::new(handle.settings)?.step(character, &input, &surroundings)
-};
-output.write(state_to_host(character, &events, &scene.space));
-Ok(())
+        let handle = non_null("character", character)?;
+        let scene = non_null("scene", scene)?;
+        let input = input_from_host(non_null("input", input)?, &scene.space);
+        // SAFETY: the header requires an output to be null or writable.
+        let output = unsafe { out_param("state", state) }?;
+        if !(0.0..=MAX_DT).contains(&dt) {
+            return Err(Error::argument(format!(
+                "`dt` is {dt}; give from 0 to {MAX_DT} second"
+            )));
+        }
+        let surroundings = scene.level.surroundings(finite_time(time)?, dt);
+        let character = &mut handle.character;
+        let events = if handle.is_skater {
+            Skater::new(handle.settings)?.step(character, &input, &surroundings)
+        } else {
+            Walker::new(handle.settings)?.step(character, &input, &surroundings)
+        };
+        output.write(state_to_host(character, &events, &scene.space));
+        Ok(())
     })
 }
 

@@ -45,7 +45,10 @@ pub(crate) unsafe fn optional_str<'a>(
 ///
 /// # Safety
 /// `pointer` must be null, or a C string that outlives the call.
-pub(crate) unsafe fn required_str<'a>(name: &str, pointer: *const c_char) -> Result<&'a str, Error> {
+pub(crate) unsafe fn required_str<'a>(
+    name: &str,
+    pointer: *const c_char,
+) -> Result<&'a str, Error> {
     // SAFETY: the caller gives the same guarantee.
     non_null(name, unsafe { optional_str(name, pointer) }?)
 }

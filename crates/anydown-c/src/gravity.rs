@@ -38,36 +38,38 @@ pub unsafe extern "C" fn anydown_gravity_many(
     gravity: *mut AnydownVec3,
 ) -> AnydownStatus {
     ffi_call(|| {
-let scene = non_null("scene", scene)?;
-let time = finite_time(time)?;
-// SAFETY: the header requires text to be null or a C string.
-let channel = unsafe { optional_str("channel", channel) }?;
-if count > 0 && (points.is_null() || gravity.is_null()) {
-return Err(Error::argument("`points` or `gravity` is null"));
-}
-let field = &scene.level.field;
-let space = scene.space;
-// No reference is made to either array, so they may be the same one.
-let read_point = |index: usize| {
-// SAFETY: the header requires `points` to hold `count` values.
-space.vector_from_host(unsafe { points.add(index).read() })
-};
-let write_gravity = |index: usize, value| {
-// SAFETY: the header requires `gravity` to have room for `count` values.
-unsafe { gravity.add(index).write(space.vector_to_host(value)) }
-};
-if count < MIN_BATCH_SIZE {
-for index in 0..count {
-let query = Query::new(read_point(index), time).channel(channel);
-write_gravity(index, field.sample(query).gravity);
-}
-} else {
-let points = Vec::from_iter((0..count).map(read_point));
-let values = scene.pool().run(|| Batch::at(time).channel(channel).gravity(field, &points));
-for (index, value) in values.into_iter().enumerate() {
-write_gravity(index, value);
-}
-}
-Ok(())
+        let scene = non_null("scene", scene)?;
+        let time = finite_time(time)?;
+        // SAFETY: the header requires text to be null or a C string.
+        let channel = unsafe { optional_str("channel", channel) }?;
+        if count > 0 && (points.is_null() || gravity.is_null()) {
+            return Err(Error::argument("`points` or `gravity` is null"));
+        }
+        let field = &scene.level.field;
+        let space = scene.space;
+        // No reference is made to either array, so they may be the same one.
+        let read_point = |index: usize| {
+            // SAFETY: the header requires `points` to hold `count` values.
+            space.vector_from_host(unsafe { points.add(index).read() })
+        };
+        let write_gravity = |index: usize, value| {
+            // SAFETY: the header requires `gravity` to have room for `count` values.
+            unsafe { gravity.add(index).write(space.vector_to_host(value)) }
+        };
+        if count < MIN_BATCH_SIZE {
+            for index in 0..count {
+                let query = Query::new(read_point(index), time).channel(channel);
+                write_gravity(index, field.sample(query).gravity);
+            }
+        } else {
+            let points = Vec::from_iter((0..count).map(read_point));
+            let values = scene
+                .pool()
+                .run(|| Batch::at(time).channel(channel).gravity(field, &points));
+            for (index, value) in values.into_iter().enumerate() {
+                write_gravity(index, value);
+            }
+        }
+        Ok(())
     })
 }

@@ -2,9 +2,9 @@
 
 use anydown::nav::{Agent, AgentId, Move, Navigation, Request};
 
+use crate::ffi::{finite_time, into_handle, non_null, out_param};
 use crate::scene::AnydownScene;
 use crate::space::AnydownVec3;
-use crate::ffi::{finite_time, into_handle, non_null, out_param};
 use crate::status::{AnydownStatus, Error, ffi_call};
 
 /// An agent that obeys the field: it walks, steps, jumps and drops.
@@ -81,23 +81,23 @@ pub unsafe extern "C" fn anydown_navigation_new(
     navigation: *mut *mut AnydownNavigation,
 ) -> AnydownStatus {
     ffi_call(|| {
-let scene = non_null("scene", scene)?;
-let time = finite_time(time)?;
-// SAFETY: the header requires an output to be null or writable.
-let output = unsafe { out_param("navigation", navigation) }?;
-let agent = match agent {
-ANYDOWN_AGENT_WALKER => Agent::walker(),
-ANYDOWN_AGENT_SHIFTER => Agent::shifter(),
-ANYDOWN_AGENT_FLYER => Agent::flyer(),
-_ => return Err(Error::argument(format!("there is no agent {agent}"))),
-};
-let build = || -> Result<_, Error> {
-let mut navigation = Navigation::new(&scene.level, time)?;
-let agent = navigation.add_agent(&scene.level, agent, time)?;
-Ok(AnydownNavigation { navigation, agent })
-};
-output.write(into_handle(scene.pool().run(build)?));
-Ok(())
+        let scene = non_null("scene", scene)?;
+        let time = finite_time(time)?;
+        // SAFETY: the header requires an output to be null or writable.
+        let output = unsafe { out_param("navigation", navigation) }?;
+        let agent = match agent {
+            ANYDOWN_AGENT_WALKER => Agent::walker(),
+            ANYDOWN_AGENT_SHIFTER => Agent::shifter(),
+            ANYDOWN_AGENT_FLYER => Agent::flyer(),
+            _ => return Err(Error::argument(format!("there is no agent {agent}"))),
+        };
+        let build = || -> Result<_, Error> {
+            let mut navigation = Navigation::new(&scene.level, time)?;
+            let agent = navigation.add_agent(&scene.level, agent, time)?;
+            Ok(AnydownNavigation { navigation, agent })
+        };
+        output.write(into_handle(scene.pool().run(build)?));
+        Ok(())
     })
 }
 
@@ -118,23 +118,28 @@ pub unsafe extern "C" fn anydown_route_plan(
     route: *mut *mut AnydownRoute,
 ) -> AnydownStatus {
     ffi_call(|| {
-let AnydownNavigation { navigation, agent } = non_null("navigation", navigation)?;
-let scene = non_null("scene", scene)?;
-// SAFETY: the header requires an output to be null or writable.
-let output = unsafe { out_param("route", route) }?;
-let space = scene.space;
-let from = space.finite_from_host("from", from)?;
-let to = space.finite_from_host("to", to)?;
-let mut request = Request::new(*agent, from, to);
-request.time = finite_time(time)?;
-let route = navigation.route(&scene.level, &request).ok_or_else(|| Error::not_found("there is no route"))?;
-let steps = route.steps.iter().map(|step| AnydownStep {
-kind: step.kind.into(),
-position: space.vector_to_host(step.position),
-normal: space.direction_to_host(step.normal.unwrap_or_default()),
-});
-output.write(into_handle(AnydownRoute { steps: steps.collect(), length: route.length * space.units_per_metre }));
-Ok(())
+        let AnydownNavigation { navigation, agent } = non_null("navigation", navigation)?;
+        let scene = non_null("scene", scene)?;
+        // SAFETY: the header requires an output to be null or writable.
+        let output = unsafe { out_param("route", route) }?;
+        let space = scene.space;
+        let from = space.finite_from_host("from", from)?;
+        let to = space.finite_from_host("to", to)?;
+        let mut request = Request::new(*agent, from, to);
+        request.time = finite_time(time)?;
+        let route = navigation
+            .route(&scene.level, &request)
+            .ok_or_else(|| Error::not_found("there is no route"))?;
+        let steps = route.steps.iter().map(|step| AnydownStep {
+            kind: step.kind.into(),
+            position: space.vector_to_host(step.position),
+            normal: space.direction_to_host(step.normal.unwrap_or_default()),
+        });
+        output.write(into_handle(AnydownRoute {
+            steps: steps.collect(),
+            length: route.length * space.units_per_metre,
+        }));
+        Ok(())
     })
 }
 

@@ -69,7 +69,9 @@ impl AnydownScene {
         let count = self.sources.len();
         match self.sources.get(index) {
             Some(source) => Ok(source.id),
-            None => Err(Error::not_found(format!("there is no source {index} among {count}"))),
+            None => Err(Error::not_found(format!(
+                "there is no source {index} among {count}"
+            ))),
         }
     }
 }
@@ -82,14 +84,14 @@ pub unsafe extern "C" fn anydown_scene_load(
     scene: *mut *mut AnydownScene,
 ) -> AnydownStatus {
     ffi_call(|| {
-// SAFETY: the header requires text to be null or a C string.
-let path = unsafe { required_str("path", path) }?;
-// SAFETY: the header requires an output to be null or writable.
-let output = unsafe { out_param("scene", scene) }?;
-let space = HostSpace::new(space)?;
-let loaded = formats::load(path)?;
-output.write(into_handle(AnydownScene::new(loaded, space)?));
-Ok(())
+        // SAFETY: the header requires text to be null or a C string.
+        let path = unsafe { required_str("path", path) }?;
+        // SAFETY: the header requires an output to be null or writable.
+        let output = unsafe { out_param("scene", scene) }?;
+        let space = HostSpace::new(space)?;
+        let loaded = formats::load(path)?;
+        output.write(into_handle(AnydownScene::new(loaded, space)?));
+        Ok(())
     })
 }
 
@@ -101,17 +103,21 @@ pub unsafe extern "C" fn anydown_scene_parse(
     scene: *mut *mut AnydownScene,
 ) -> AnydownStatus {
     ffi_call(|| {
-// SAFETY: the header requires text to be null or a C string.
-let content = unsafe { required_str("content", content) }?;
-// SAFETY: the header requires an output to be null or writable.
-let output = unsafe { out_param("scene", scene) }?;
-let space = HostSpace::new(space)?;
-let content = content.trim_start_matches(BYTE_ORDER_MARK);
-// No TOML begins with a brace, or with the slash of a JSON comment.
-let syntax = if content.trim_start().starts_with(['{', '/']) { Syntax::Json } else { Syntax::Toml };
-let loaded = formats::parse(content, syntax)?;
-output.write(into_handle(AnydownScene::new(loaded, space)?));
-Ok(())
+        // SAFETY: the header requires text to be null or a C string.
+        let content = unsafe { required_str("content", content) }?;
+        // SAFETY: the header requires an output to be null or writable.
+        let output = unsafe { out_param("scene", scene) }?;
+        let space = HostSpace::new(space)?;
+        let content = content.trim_start_matches(BYTE_ORDER_MARK);
+        // No TOML begins with a brace, or with the slash of a JSON comment.
+        let syntax = if content.trim_start().starts_with(['{', '/']) {
+            Syntax::Json
+        } else {
+            Syntax::Toml
+        };
+        let loaded = formats::parse(content, syntax)?;
+        output.write(into_handle(AnydownScene::new(loaded, space)?));
+        Ok(())
     })
 }
 
@@ -141,15 +147,14 @@ pub unsafe extern "C" fn anydown_scene_spawn(
     facing: *mut AnydownVec3,
 ) -> AnydownStatus {
     ffi_call(|| {
-let scene = non_null("scene", scene)?;
-// SAFETY: the header requires an output to be null or writable.
-let feet = unsafe { out_param("feet", feet) }?;
-// SAFETY: the header requires an output to be null or writable.
-let facing = unsafe { out_param("facing", facing) }?;
-let spawn = scene.level.spawn(finite_time(time)?);
-feet.write(scene.space.vector_to_host(spawn.position));
-facing.write(scene.space.direction_to_host(spawn.facing));
-Ok(())
+        let scene = non_null("scene", scene)?;
+        // SAFETY: the header requires an output to be null or writable.
+        let feet = unsafe { out_param("feet", feet) }?;
+        // SAFETY: the header requires an output to be null or writable.
+        let facing = unsafe { out_param("facing", facing) }?;
+        let spawn = scene.level.spawn(finite_time(time)?);
+        feet.write(scene.space.vector_to_host(spawn.position));
+        facing.write(scene.space.direction_to_host(spawn.facing));
+        Ok(())
     })
 }
-

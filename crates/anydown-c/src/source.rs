@@ -28,14 +28,17 @@ pub unsafe extern "C" fn anydown_source_find(
     source: *mut usize,
 ) -> AnydownStatus {
     ffi_call(|| {
-// SAFETY: the header requires text to be null or a C string.
-let name = unsafe { required_str("name", name) }?;
-// SAFETY: the header requires an output to be null or writable.
-let output = unsafe { out_param("source", source) }?;
-let index = non_null("scene", scene)?.sources.iter().position(|source| source.name.as_bytes() == name.as_bytes())
-.ok_or_else(|| Error::not_found(format!("no source is named `{name}`")))?;
-output.write(index);
-Ok(())
+        // SAFETY: the header requires text to be null or a C string.
+        let name = unsafe { required_str("name", name) }?;
+        // SAFETY: the header requires an output to be null or writable.
+        let output = unsafe { out_param("source", source) }?;
+        let index = non_null("scene", scene)?
+            .sources
+            .iter()
+            .position(|source| source.name.as_bytes() == name.as_bytes())
+            .ok_or_else(|| Error::not_found(format!("no source is named `{name}`")))?;
+        output.write(index);
+        Ok(())
     })
 }
 
@@ -48,15 +51,15 @@ pub unsafe extern "C" fn anydown_source_pose(
     pose: *mut AnydownPose,
 ) -> AnydownStatus {
     ffi_call(|| {
-let scene = non_null("scene", scene)?;
-// SAFETY: the header requires an output to be null or writable.
-let output = unsafe { out_param("pose", pose) }?;
-let time = finite_time(time)?;
-// This checks the index.
-scene.source_id(source)?;
-let placement = &scene.level.scene.sources[source].placement;
-output.write(scene.space.pose_to_host(placement.at_time(time).pose));
-Ok(())
+        let scene = non_null("scene", scene)?;
+        // SAFETY: the header requires an output to be null or writable.
+        let output = unsafe { out_param("pose", pose) }?;
+        let time = finite_time(time)?;
+        // This checks the index.
+        scene.source_id(source)?;
+        let placement = &scene.level.scene.sources[source].placement;
+        output.write(scene.space.pose_to_host(placement.at_time(time).pose));
+        Ok(())
     })
 }
 
@@ -68,10 +71,10 @@ pub extern "C" fn anydown_source_enable(
     enabled: bool,
 ) -> AnydownStatus {
     ffi_call(|| {
-let scene = non_null("scene", scene)?;
-let id = scene.source_id(source)?;
-scene.level.field.set_enabled(id, enabled);
-Ok(())
+        let scene = non_null("scene", scene)?;
+        let id = scene.source_id(source)?;
+        scene.level.field.set_enabled(id, enabled);
+        Ok(())
     })
 }
 
@@ -87,26 +90,27 @@ pub extern "C" fn anydown_source_move(
     dt: f64,
 ) -> AnydownStatus {
     ffi_call(|| {
-let scene = non_null("scene", scene)?;
-if dt < 0.0 {
-return Err(Error::argument(format!("`dt` is {dt}; give zero seconds or more")));
-}
-let id = scene.source_id(source)?;
-let end_pose = scene.space.pose_from_host(*non_null("pose", pose)?)?;
-let time = finite_time(time)?;
-let dt = finite_time(dt)?;
-let level = &mut scene.level;
-let source = &mut level.scene.sources[source];
-let start_pose = source.placement.at_time(time).pose;
-let placement = Placement::between(start_pose, end_pose, time..time + dt);
-level.field.place(id, placement.clone())?;
-source.placement = placement.clone();
-// A source's ground is the solid that has its name.
-let solids = &level.scene.solids;
-if let Some(ground) = solids.iter().position(|solid| solid.name == source.name) {
-level.place_solid(ground, placement)?;
-}
-Ok(())
+        let scene = non_null("scene", scene)?;
+        if dt < 0.0 {
+            return Err(Error::argument(format!(
+                "`dt` is {dt}; give zero seconds or more"
+            )));
+        }
+        let id = scene.source_id(source)?;
+        let end_pose = scene.space.pose_from_host(*non_null("pose", pose)?)?;
+        let time = finite_time(time)?;
+        let dt = finite_time(dt)?;
+        let level = &mut scene.level;
+        let source = &mut level.scene.sources[source];
+        let start_pose = source.placement.at_time(time).pose;
+        let placement = Placement::between(start_pose, end_pose, time..time + dt);
+        level.field.place(id, placement.clone())?;
+        source.placement = placement.clone();
+        // A source's ground is the solid that has its name.
+        let solids = &level.scene.solids;
+        if let Some(ground) = solids.iter().position(|solid| solid.name == source.name) {
+            level.place_solid(ground, placement)?;
+        }
+        Ok(())
     })
 }
-

@@ -131,7 +131,10 @@ impl HostSpace {
         if converted.is_finite() {
             Ok(converted)
         } else {
-            Err(Error::argument(format!("`{name}` is {}", Vec3::from(vector))))
+            Err(Error::argument(format!(
+                "`{name}` is {}",
+                Vec3::from(vector)
+            )))
         }
     }
 

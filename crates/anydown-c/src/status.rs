@@ -27,8 +27,8 @@ pub enum AnydownStatus {
 
 /// Why a call failed.
 pub(crate) struct Error {
- status: AnydownStatus,
- message: String,
+    status: AnydownStatus,
+    message: String,
 }
 
 /// The size of the buffer for an error message, in bytes, including its terminating zero.
@@ -59,11 +59,17 @@ fn set_last_error(message: &str) {
 
 impl Error {
     pub(crate) fn argument(message: impl Into<String>) -> Self {
-        Self { status: AnydownStatus::Argument, message: message.into() }
+        Self {
+            status: AnydownStatus::Argument,
+            message: message.into(),
+        }
     }
 
     pub(crate) fn not_found(message: impl Into<String>) -> Self {
-        Self { status: AnydownStatus::NotFound, message: message.into() }
+        Self {
+            status: AnydownStatus::NotFound,
+            message: message.into(),
+        }
     }
 
     fn from_panic(payload: &(dyn Any + Send)) -> Self {
@@ -72,7 +78,10 @@ impl Error {
             .map(String::as_str)
             .or(payload.downcast_ref::<&str>().copied())
             .unwrap_or("it has no message");
-        Self { status: AnydownStatus::Panic, message: format!("a fault in anydown: {message}") }
+        Self {
+            status: AnydownStatus::Panic,
+            message: format!("a fault in anydown: {message}"),
+        }
     }
 }
 
@@ -84,7 +93,10 @@ impl From<Invalid> for Error {
 
 impl From<Problem> for Error {
     fn from(problem: Problem) -> Self {
-        Self { status: AnydownStatus::File, message: problem.to_string() }
+        Self {
+            status: AnydownStatus::File,
+            message: problem.to_string(),
+        }
     }
 }
 
@@ -141,7 +153,10 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_a_status_with_its_message() {
-        assert_eq!(ffi_call(|| panic!("on {}", "purpose")), AnydownStatus::Panic);
+        assert_eq!(
+            ffi_call(|| panic!("on {}", "purpose")),
+            AnydownStatus::Panic
+        );
         assert_eq!(last_error(), "a fault in anydown: on purpose");
     }
 }

@@ -43,7 +43,9 @@ fn functions_in(code: &str) -> BTreeSet<&str> {
         let line = line.split_once("//").map_or(line, |(code, _)| code);
         for (start, _) in line.match_indices("anydown_") {
             if let Some((name, _)) = line[start..].split_once('(')
-                && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+                && name
+                    .chars()
+                    .all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
             {
                 names.insert(name);
             }
@@ -57,11 +59,17 @@ fn every_function_in_the_header_is_called_by_a_test() {
     /// The number of functions in the first release. None is ever removed.
     const MIN_FUNCTION_COUNT: usize = 27;
     let declared = functions_in(include_str!("../include/anydown.h"));
-    assert!(declared.len() >= MIN_FUNCTION_COUNT, "the header was misread: {declared:?}");
+    assert!(
+        declared.len() >= MIN_FUNCTION_COUNT,
+        "the header was misread: {declared:?}"
+    );
     // The compiler rejects a test in that file that `main` does not run, as an unused function.
     let called = functions_in(include_str!("functions.c"));
     let untested = Vec::from_iter(declared.difference(&called));
-    assert!(untested.is_empty(), "add tests to tests/functions.c for {untested:?}");
+    assert!(
+        untested.is_empty(),
+        "add tests to tests/functions.c for {untested:?}"
+    );
 }
 
 /// Compiles `source` to `program` with warnings as errors, and links it with `library`.
@@ -89,7 +97,13 @@ fn run_under_valgrind(program: &Path) {
 fn every_function_agrees_with_physics_or_geometry_and_leaks_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let program = folder.path().join("functions");
-    build("cc", "-std=c99", "tests/functions.c", "libanydown_c.a", &program);
+    build(
+        "cc",
+        "-std=c99",
+        "tests/functions.c",
+        "libanydown_c.a",
+        &program,
+    );
     run(Command::new(&program).current_dir(folder.path()));
     run_under_valgrind(&program);
 }
@@ -100,9 +114,21 @@ fn the_tour_runs_as_c_with_the_shared_library_and_as_cpp_with_the_static_one_cle
 {
     let folder = tempfile::tempdir().unwrap();
     let program = folder.path().join("tour");
-    build("cc", "-std=c99", "examples/tour.c", "libanydown_c.so", &program);
+    build(
+        "cc",
+        "-std=c99",
+        "examples/tour.c",
+        "libanydown_c.so",
+        &program,
+    );
     run(&mut Command::new(&program));
-    build("c++", "-std=c++17", "examples/tour.c", "libanydown_c.a", &program);
+    build(
+        "c++",
+        "-std=c++17",
+        "examples/tour.c",
+        "libanydown_c.a",
+        &program,
+    );
     run(&mut Command::new(&program));
     run_under_valgrind(&program);
 }

@@ -13,7 +13,7 @@ mod measure;
 use std::error::Error;
 
 use anydown::glam::Vec3;
-use anydown::nav::{Agent, Follower, Journey, Navigation, Request, Route, AgentId};
+use anydown::nav::{Agent, AgentId, Follower, Journey, Navigation, Request, Route};
 use anydown::space::Aabb;
 use anydown::worldgen::{Chain, Rules};
 use anydown::{Level, Pose, formats};
@@ -23,7 +23,16 @@ use rayon::prelude::*;
 use self::flood::Flood;
 use self::measure::{peak_memory, timed};
 
-const SCENES: [&str; 8] = ["sphere0", "sphere1", "sphere2", "sphere3", "cosmos", "foundry", "skatepark", "growth"];
+const SCENES: [&str; 8] = [
+    "sphere0",
+    "sphere1",
+    "sphere2",
+    "sphere3",
+    "cosmos",
+    "foundry",
+    "skatepark",
+    "growth",
+];
 const DEFAULT_ROUTE_COUNT: usize = 1000;
 /// The radii of the spheres that `growth` builds, in metres.
 const GROWTH_RADII: [f32; 3] = [250.0, 500.0, 1000.0];
@@ -41,7 +50,11 @@ const ARRIVAL_DISTANCE: f32 = 2.0;
 const MAX_REBUILDS: usize = 300;
 
 /// Generates a sphere, and returns its level and the sockets that `agent` should travel between.
-fn generate_sphere(seed: u64, radius: f32, agent: Agent) -> Result<(Level, Vec<Pose>), Box<dyn Error>> {
+fn generate_sphere(
+    seed: u64,
+    radius: f32,
+    agent: Agent,
+) -> Result<(Level, Vec<Pose>), Box<dyn Error>> {
     let sphere = Chain::new(seed, 1, radius, Rules::default())?.sphere(0)?;
     println!("a {} sphere of {radius} m", sphere.theme);
     let sockets = sphere
@@ -61,7 +74,11 @@ fn percentiles(mut seconds: Vec<f64>) -> String {
             .get((seconds.len() as f64 * fraction) as usize)
             .map_or(f64::NAN, |seconds| seconds * 1e3)
     };
-    format!("median {:.3} ms, 99th percentile {:.2} ms", milliseconds_at(0.5), milliseconds_at(0.99))
+    format!(
+        "median {:.3} ms, 99th percentile {:.2} ms",
+        milliseconds_at(0.5),
+        milliseconds_at(0.99)
+    )
 }
 
 /// The ends of one route to find.
@@ -71,9 +88,19 @@ struct Trip {
 }
 
 /// Picks `count` trips between reachable points. They are the same on every run.
-fn random_trips(level: &Level, bounds: Aabb, sockets: &[Pose], agent: Agent, count: usize) -> Vec<Trip> {
+fn random_trips(
+    level: &Level,
+    bounds: Aabb,
+    sockets: &[Pose],
+    agent: Agent,
+    count: usize,
+) -> Vec<Trip> {
     let is_sphere = !sockets.is_empty();
-    let spacing = if is_sphere { SPHERE_FLOOD_SPACING } else { SCENE_FLOOD_SPACING };
+    let spacing = if is_sphere {
+        SPHERE_FLOOD_SPACING
+    } else {
+        SCENE_FLOOD_SPACING
+    };
     let flood = Flood::new(level, bounds, spacing);
     let point = |index: usize| {
         let mut rng = rand_pcg::Pcg32::seed_from_u64(index as u64);
@@ -88,17 +115,30 @@ fn random_trips(level: &Level, bounds: Aabb, sockets: &[Pose], agent: Agent, cou
     };
     (0..count)
         .into_par_iter()
-        .map(|index| Trip { from: point(index * 2), to: point(index * 2 + 1) })
+        .map(|index| Trip {
+            from: point(index * 2),
+            to: point(index * 2 + 1),
+        })
         .collect()
 }
 
 /// Times the search for each trip, and returns the routes.
-fn bench_searches(level: &Level, navigation: &Navigation, agent: AgentId, trips: &[Trip]) -> Vec<Option<Route>> {
+fn bench_searches(
+    level: &Level,
+    navigation: &Navigation,
+    agent: AgentId,
+    trips: &[Trip],
+) -> Vec<Option<Route>> {
     let (routes, seconds): (Vec<_>, Vec<_>) = trips
         .iter()
         .map(|trip| timed(|| navigation.route(level, &Request::new(agent, trip.from, trip.to))))
         .unzip();
-    println!("  found {} of {}; search: {}", routes.iter().flatten().count(), trips.len(), percentiles(seconds));
+    println!(
+        "  found {} of {}; search: {}",
+        routes.iter().flatten().count(),
+        trips.len(),
+        percentiles(seconds)
+    );
     routes
 }
 
@@ -110,7 +150,13 @@ struct Outcome {
 }
 
 /// Follows each route with the real controller, and reports how many journeys succeed.
-fn bench_following(level: &Level, navigation: &Navigation, agent: AgentId, trips: &[Trip], routes: &[Option<Route>]) {
+fn bench_following(
+    level: &Level,
+    navigation: &Navigation,
+    agent: AgentId,
+    trips: &[Trip],
+    routes: &[Option<Route>],
+) {
     let follow = |index: usize| {
         let Trip { from, to } = trips[index];
         let Some(route) = &routes[index] else {
@@ -119,18 +165,32 @@ fn bench_following(level: &Level, navigation: &Navigation, agent: AgentId, trips
         };
         let mut character = route.character_at_start();
         let time_limit = EXTRA_TIME + f64::from(route.cost) * TIME_LIMIT_FACTOR;
-        let journey = Follower::new(agent, to).travel(navigation, level, &mut character, 0.0..time_limit);
+        let journey =
+            Follower::new(agent, to).travel(navigation, level, &mut character, 0.0..time_limit);
         let has_arrived = journey.arrived && character.position.distance(to) < ARRIVAL_DISTANCE;
         if !has_arrived {
-            eprintln!("  lost {index}: {from} to {to}, at {} after {} s", character.position, journey.seconds);
+            eprintln!(
+                "  lost {index}: {from} to {to}, at {} after {} s",
+                character.position, journey.seconds
+            );
         }
-        Some(Outcome { has_arrived, journey, planned_seconds: route.cost })
+        Some(Outcome {
+            has_arrived,
+            journey,
+            planned_seconds: route.cost,
+        })
     };
-    let outcomes: Vec<Outcome> = (0..trips.len()).into_par_iter().filter_map(follow).collect();
+    let outcomes: Vec<Outcome> = (0..trips.len())
+        .into_par_iter()
+        .filter_map(follow)
+        .collect();
     let arrivals = Vec::from_iter(outcomes.iter().filter(|outcome| outcome.has_arrived));
     let actual_seconds: f32 = arrivals.iter().map(|outcome| outcome.journey.seconds).sum();
     let planned_seconds: f32 = arrivals.iter().map(|outcome| outcome.planned_seconds).sum();
-    let hurt_count = outcomes.iter().filter(|outcome| outcome.journey.damage > 0.0).count();
+    let hurt_count = outcomes
+        .iter()
+        .filter(|outcome| outcome.journey.damage > 0.0)
+        .count();
     println!(
         "  arrived on {} of {}, hurt on {hurt_count}, in {:.2} of the planned time",
         arrivals.len(),
@@ -159,7 +219,12 @@ fn bench_rebuilds(level: &Level, navigation: &mut Navigation, trips: &[Trip]) {
     );
 }
 
-fn bench_level(level: &Level, sockets: &[Pose], agent: Agent, route_count: usize) -> Result<(), Box<dyn Error>> {
+fn bench_level(
+    level: &Level,
+    sockets: &[Pose],
+    agent: Agent,
+    route_count: usize,
+) -> Result<(), Box<dyn Error>> {
     let (navigation, build_seconds) = timed(|| Navigation::new(level, 0.0));
     let mut navigation = navigation?;
     let (id, agent_seconds) = timed(|| navigation.add_agent(level, agent, 0.0));
@@ -190,7 +255,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     // Cargo passes flags of its own, such as `--bench`.
     let args = Vec::from_iter(std::env::args().skip(1).filter(|arg| !arg.starts_with('-')));
     let has_arg = |name: &str| args.iter().any(|arg| arg == name);
-    let route_count = args.iter().find_map(|arg| arg.parse().ok()).unwrap_or(DEFAULT_ROUTE_COUNT);
+    let route_count = args
+        .iter()
+        .find_map(|arg| arg.parse().ok())
+        .unwrap_or(DEFAULT_ROUTE_COUNT);
     let agent = if has_arg("walker") {
         Agent::walker()
     } else if has_arg("flyer") {

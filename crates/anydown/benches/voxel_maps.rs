@@ -48,7 +48,8 @@ fn peer_length(map: &VoxelMap, from: IVec3, to: IVec3) -> Option<f64> {
             .map(move |i| (cell + steps[i], step_costs[i]))
     };
     let heuristic = |&cell: &IVec3| octile_distance(to - cell);
-    let (_, cost) = pathfinding::directed::astar::astar(&from, successors, heuristic, |&cell| cell == to)?;
+    let (_, cost) =
+        pathfinding::directed::astar::astar(&from, successors, heuristic, |&cell| cell == to)?;
     Some(cost as f64 / UNITS_PER_CELL)
 }
 

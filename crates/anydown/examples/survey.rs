@@ -39,5 +39,9 @@ fn main() -> ExitCode {
         }
     }
     println!("{pass_count} of {seed_count} seeds are sound");
-    if pass_count == seed_count { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if pass_count == seed_count {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
 }

@@ -49,9 +49,13 @@ fn setup(mut stage: stage::Stage, mut gravity: ResMut<GravitySettings>) {
 
 /// Rebuilds the navigation data whenever the ground has changed. For a large level, do this on
 /// another thread.
-fn build_navigation(world: Res<GravityWorld>, mut bot: Single<&mut Bot>, mut built_revision: Local<u64>) -> Result {
+fn build_navigation(
+    world: Res<GravityWorld>,
+    mut bot: Single<&mut Bot>,
+    mut built_revision: Local<u64>,
+) -> Result {
     if *built_revision != world.revision() {
-*built_revision = world.revision();
+        *built_revision = world.revision();
         let mut navigation = Navigation::new(world.level(), world.time())?;
         let shifter = navigation.add_agent(world.level(), Agent::shifter(), world.time())?;
         bot.0 = Some((navigation, Follower::new(shifter, Vec3::ZERO)));
@@ -74,6 +78,12 @@ fn chase(
     actor.input = if distance < CATCH_DISTANCE {
         default()
     } else {
-        follower.input(navigation, world.level(), &actor.character, &world.surroundings(), &[])
+        follower.input(
+            navigation,
+            world.level(),
+            &actor.character,
+            &world.surroundings(),
+            &[],
+        )
     };
 }

@@ -38,7 +38,7 @@ fn main() {
 }
 
 fn spawn_player(mut stage: stage::Stage) {
- stage.spawn_player_and_lights(Vec3::new(0.0, MINOR_RADIUS, MAJOR_RADIUS));
+    stage.spawn_player_and_lights(Vec3::new(0.0, MINOR_RADIUS, MAJOR_RADIUS));
 }
 
 fn spawn_level(
@@ -46,7 +46,10 @@ fn spawn_level(
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
-    commands.spawn(planet(Source::new("ring", Shape::torus(MAJOR_RADIUS, MINOR_RADIUS))));
+    commands.spawn(planet(Source::new(
+        "ring",
+        Shape::torus(MAJOR_RADIUS, MINOR_RADIUS),
+    )));
     let model = (
         Mesh3d(meshes.add(Cuboid::from_length(1.0))),
         MeshMaterial3d(materials.add(Color::srgb(0.85, 0.6, 0.25))),

@@ -17,7 +17,10 @@ use crate::{Actor, AnydownSystems, Ground};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<TransformHistory>()
-        .add_systems(FixedPostUpdate, record_transforms.in_set(AnydownSystems::Finish))
+        .add_systems(
+            FixedPostUpdate,
+            record_transforms.in_set(AnydownSystems::Finish),
+        )
         .add_systems(
             PostUpdate,
             (
@@ -114,7 +117,10 @@ pub(crate) fn interpolate_platforms(
     }
 }
 
-fn restore_transforms(mut transforms: Query<&mut Transform>, mut history: ResMut<TransformHistory>) {
+fn restore_transforms(
+    mut transforms: Query<&mut Transform>,
+    mut history: ResMut<TransformHistory>,
+) {
     for (&entity, tick) in &mut history.0 {
         if let Some(original) = tick.original.take()
             && let Ok(mut transform) = transforms.get_mut(entity)

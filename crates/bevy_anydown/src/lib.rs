@@ -119,7 +119,10 @@ impl Plugin for AnydownPlugin {
         }
         #[cfg(feature = "gizmos")]
         if app.is_plugin_added::<bevy::gizmos::GizmoPlugin>() {
-            app.add_systems(PostUpdate, gizmos::draw_gizmos.after(TransformSystems::Propagate));
+            app.add_systems(
+                PostUpdate,
+                gizmos::draw_gizmos.after(TransformSystems::Propagate),
+            );
         }
     }
 }

@@ -13,25 +13,28 @@ const INSIDE: [f32; 3] = [-2.0, 0.0, 2.0];
 #[test]
 fn a_door_that_opens_and_shuts_is_rebuilt_where_it_is() {
     for agent in [Agent::walker(), Agent::shifter()] {
-let shut = Pose::at([4.25, 1.2, 0.0]);
-let open = Pose::at([4.25, -1.25, 0.0]);
+        let shut = Pose::at([4.25, 1.2, 0.0]);
+        let open = Pose::at([4.25, -1.25, 0.0]);
         let mut course = Course::new(
             yard(room(1.2)).solid(block([0.0; 3], [0.4, 2.4, 1.3]).placed(shut)),
             agent,
         );
-let door = course.level.scene.solids.len() - 1;
-let doorway = Aabb::new([4.0, 0.0, -0.7], [4.5, 2.4, 0.7]);
-let far = Aabb::new([-30.0, -5.0, -30.0], [-20.0, 5.0, -20.0]);
-let far_voxels = course.navigation.voxels(far);
-let bounds = course.navigation.bounds();
-let total_chunks = course.navigation.clone().rebuild(&course.level, bounds, 0.0);
-for pose in [open, shut, open] {
-let was_open = pose == shut;
-assert_eq!(course.route(OUTSIDE, INSIDE).is_some(), was_open);
-course.level.place_solid(door, pose).unwrap();
-let rebuilt_chunks = course.navigation.rebuild(&course.level, doorway, 0.0);
-assert!(rebuilt_chunks < total_chunks);
-}
+        let door = course.level.scene.solids.len() - 1;
+        let doorway = Aabb::new([4.0, 0.0, -0.7], [4.5, 2.4, 0.7]);
+        let far = Aabb::new([-30.0, -5.0, -30.0], [-20.0, 5.0, -20.0]);
+        let far_voxels = course.navigation.voxels(far);
+        let bounds = course.navigation.bounds();
+        let total_chunks = course
+            .navigation
+            .clone()
+            .rebuild(&course.level, bounds, 0.0);
+        for pose in [open, shut, open] {
+            let was_open = pose == shut;
+            assert_eq!(course.route(OUTSIDE, INSIDE).is_some(), was_open);
+            course.level.place_solid(door, pose).unwrap();
+            let rebuilt_chunks = course.navigation.rebuild(&course.level, doorway, 0.0);
+            assert!(rebuilt_chunks < total_chunks);
+        }
         course.travel(OUTSIDE, INSIDE);
         assert_eq!(course.navigation.voxels(far), far_voxels);
     }
@@ -50,10 +53,10 @@ fn wreckage_that_moves_into_empty_space_is_found_there() {
         .level
         .place_solid(1, Pose::at([0.0, 50.0, 0.0]))
         .unwrap();
-for y in [90.0, 50.0] {
-let region = Aabb::new([-2.0, y - 2.0, -2.0], [2.0, y + 2.0, 2.0]);
-course.navigation.rebuild(&course.level, region, 0.0);
-}
+    for y in [90.0, 50.0] {
+        let region = Aabb::new([-2.0, y - 2.0, -2.0], [2.0, y + 2.0, 2.0]);
+        course.navigation.rebuild(&course.level, region, 0.0);
+    }
     let node_count_near = |y: f32| {
         course
             .navigation
@@ -61,7 +64,7 @@ course.navigation.rebuild(&course.level, region, 0.0);
             .len()
     };
     assert_eq!(node_count_near(90.0), 0);
-assert!(node_count_near(50.0) >= 6, "each face has a node");
+    assert!(node_count_near(50.0) >= 6, "each face has a node");
     course.travel([0.0; 3], [0.0, 52.0, 0.0]);
 }
 
@@ -76,9 +79,9 @@ fn voxels_are_small_in_a_doorway_large_on_open_ground_and_largest_in_the_air() {
             .size()
             .x
     };
-assert!(voxel_size([4.25, 1.2, 0.0]) <= 0.5);
-assert_eq!(voxel_size([-20.0, 0.0, -20.0]), 8.0);
-assert!(voxel_size([9.0, 190.0, 9.0]) >= 64.0);
+    assert!(voxel_size([4.25, 1.2, 0.0]) <= 0.5);
+    assert_eq!(voxel_size([-20.0, 0.0, -20.0]), 8.0);
+    assert!(voxel_size([9.0, 190.0, 9.0]) >= 64.0);
 }
 
 #[test]
@@ -104,18 +107,18 @@ fn stored_data_gives_the_same_routes_and_corrupt_data_is_refused() {
             .to_owned()
     };
     assert!(cause(&bytes, &Level::new(yard([])).unwrap()).contains("other solids"));
-// The format's version is the four bytes after the magic word.
-let mut later_format = bytes.clone();
-later_format[8..12].copy_from_slice(&3_u32.to_le_bytes());
-assert!(cause(&later_format, &course.level).contains("format 3"));
-// This covers every byte of the header, and a sample of the rest.
-for index in (0..40).chain((0..bytes.len()).step_by(bytes.len() / 20)) {
-let mut corrupted = bytes.clone();
-corrupted[index] ^= 0x10;
-let truncated = &bytes[..index];
-assert!(Navigation::from_bytes(&corrupted, &course.level).is_err());
-assert!(Navigation::from_bytes(truncated, &course.level).is_err());
-}
+    // The format's version is the four bytes after the magic word.
+    let mut later_format = bytes.clone();
+    later_format[8..12].copy_from_slice(&3_u32.to_le_bytes());
+    assert!(cause(&later_format, &course.level).contains("format 3"));
+    // This covers every byte of the header, and a sample of the rest.
+    for index in (0..40).chain((0..bytes.len()).step_by(bytes.len() / 20)) {
+        let mut corrupted = bytes.clone();
+        corrupted[index] ^= 0x10;
+        let truncated = &bytes[..index];
+        assert!(Navigation::from_bytes(&corrupted, &course.level).is_err());
+        assert!(Navigation::from_bytes(truncated, &course.level).is_err());
+    }
 }
 
 #[test]

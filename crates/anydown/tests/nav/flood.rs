@@ -51,9 +51,15 @@ struct Triangle {
 }
 
 fn is_free(level: &Level, point: Vec3, radius: f32) -> bool {
-    let sphere = Capsule { a: point, b: point, radius };
+    let sphere = Capsule {
+        a: point,
+        b: point,
+        radius,
+    };
     let mut is_free = true;
-    level.world.contacts(&sphere, 0.0, 0.0, &mut |_| is_free = false);
+    level
+        .world
+        .contacts(&sphere, 0.0, 0.0, &mut |_| is_free = false);
     is_free
 }
 
@@ -98,7 +104,10 @@ fn stationary_triangles(level: &Level) -> Vec<Triangle> {
                 let corners = indices.map(|index| pose.to_world(mesh.positions[index as usize]));
                 let [a, b, c] = corners;
                 cumulative_area += (b - a).cross(c - a).length();
-                triangles.push(Triangle { corners, cumulative_area });
+                triangles.push(Triangle {
+                    corners,
+                    cumulative_area,
+                });
             }
         }
     }
@@ -158,7 +167,8 @@ impl<'a> Flood<'a> {
         let refuses_powers = neighbours(IVec3::ZERO).any(|direction| {
             field.refuses_powers(Query::new(center + direction.as_vec3() * BODY_RADIUS, 0.0))
         });
-        let is_held = field.gravity(center, 0.0).normalize_or_zero().dot(normal) < -MIN_SLOPE_COSINE;
+        let is_held =
+            field.gravity(center, 0.0).normalize_or_zero().dot(normal) < -MIN_SLOPE_COSINE;
         is_free(self.level, center, BODY_RADIUS)
             && self.level.world.way_out(center, 0.0).is_none()
             && (!refuses_powers || is_held)
@@ -170,7 +180,9 @@ impl<'a> Flood<'a> {
         let total_area = self.triangles[self.triangles.len() - 1].cumulative_area;
         loop {
             let area = rng.random_range(0.0..total_area);
-            let index = self.triangles.partition_point(|triangle| triangle.cumulative_area < area);
+            let index = self
+                .triangles
+                .partition_point(|triangle| triangle.cumulative_area < area);
             let [a, b, c] = self.triangles[index].corners;
             let on_far_edge = b.lerp(c, rng.random());
             let point = a.lerp(on_far_edge, rng.random::<f32>().sqrt());

@@ -10,13 +10,21 @@ fn length(map: &VoxelMap, from: [i32; 3], to: [i32; 3], search: GridSearch) -> O
 #[track_caller]
 fn assert_length(map: &VoxelMap, to: [i32; 3], search: GridSearch, expected: f64) {
     let actual = length(map, [0; 3], to, search).unwrap();
-    assert!((actual - expected).abs() < 1e-9, "{search:?} to {to:?}: {actual}");
+    assert!(
+        (actual - expected).abs() < 1e-9,
+        "{search:?} to {to:?}: {actual}"
+    );
 }
 
 #[test]
 fn no_corner_is_cut_and_a_sealed_cell_has_no_path() {
     let mut map = VoxelMap::new([9, 9, 9]).unwrap();
-    assert_length(&map, [4, 2, 1], GridSearch::Exact, 3.0_f64.sqrt() + 2.0_f64.sqrt() + 2.0);
+    assert_length(
+        &map,
+        [4, 2, 1],
+        GridSearch::Exact,
+        3.0_f64.sqrt() + 2.0_f64.sqrt() + 2.0,
+    );
     assert_length(&map, [4, 2, 1], GridSearch::Quick, 21.0_f64.sqrt());
 
     map.block([1, 1, 0]);

@@ -17,7 +17,7 @@ fn with_a_wall_in_the_way_the_shifter_shifts_and_the_walker_goes_round() {
     let travel =
         |agent| Course::new(yard([wall()]), agent).travel([-5.0, 0.0, 0.0], [5.0, 0.0, 0.0]);
     let (over, shifter_journey) = travel(Agent::shifter());
-let (round, walker_journey) = travel(Agent::walker());
+    let (round, walker_journey) = travel(Agent::walker());
     assert!(
         shifts(&over) && !shifts(&round) && shifter_journey.seconds < walker_journey.seconds,
         "{:?}",
@@ -69,15 +69,19 @@ fn a_sealed_room_is_unreachable_at_once_and_a_partial_route_goes_up_to_it() {
 fn a_doorway_is_found_however_the_world_is_turned_and_only_those_who_fit_use_it() {
     let mut wide = Agent::shifter();
     wide.settings.radius = 0.7;
-wide.settings.height = 1.8;
+    wide.settings.height = 1.8;
     for turn in 0..8 {
         let pose = Pose::at([0.37 * turn as f32, 0.0, 0.0])
             .turned([41.0, 17.0, 73.0].map(|degrees| degrees * turn as f32));
         let mut scene = yard(room(1.2)).ambient(pose.rotation * Vec3::NEG_Y * 10.0);
-for solid in &mut scene.solids { solid.placement.pose = pose.then(&solid.placement.pose); }
-let from = pose.to_world(Vec3::new(-12.0, 0.0, 7.0));
-let to = pose.to_world(Vec3::new(-2.0, 0.0, 2.0));
-for agent in [Agent::walker(), Agent::shifter(), Agent::flyer()] { Course::new(scene.clone(), agent).travel(from, to); }
+        for solid in &mut scene.solids {
+            solid.placement.pose = pose.then(&solid.placement.pose);
+        }
+        let from = pose.to_world(Vec3::new(-12.0, 0.0, 7.0));
+        let to = pose.to_world(Vec3::new(-2.0, 0.0, 2.0));
+        for agent in [Agent::walker(), Agent::shifter(), Agent::flyer()] {
+            Course::new(scene.clone(), agent).travel(from, to);
+        }
         assert_eq!(Course::new(scene, wide).route(from, to), None);
     }
     assert!(
@@ -116,10 +120,12 @@ fn a_route_avoids_a_toll_when_the_detour_is_cheaper() {
             .unwrap()
             .length
     };
-assert!(length(0.001) < 42.0);
-// The shortest way round is two tangents and the arc between them.
-let detour = 2.0 * 300.0_f32.sqrt() + 10.0 * std::f32::consts::FRAC_PI_3;
-for price in [2.0, f32::INFINITY] { assert!((detour - 0.2..detour * 1.2).contains(&length(price))); }
+    assert!(length(0.001) < 42.0);
+    // The shortest way round is two tangents and the arc between them.
+    let detour = 2.0 * 300.0_f32.sqrt() + 10.0 * std::f32::consts::FRAC_PI_3;
+    for price in [2.0, f32::INFINITY] {
+        assert!((detour - 0.2..detour * 1.2).contains(&length(price)));
+    }
 }
 
 #[test]
@@ -135,9 +141,9 @@ fn on_a_small_scene_the_cost_is_within_a_tenth_of_the_optimum() {
                 .spawn(anydown::scene::Spawn::new([8.0, 0.0, 8.0], Vec3::X)),
             agent,
         );
-let flood = Flood::new(&course.level, course.navigation.bounds(), 2.0);
-let mut rng = rand_pcg::Pcg32::seed_from_u64(3);
-let mut compared = 0;
+        let flood = Flood::new(&course.level, course.navigation.bounds(), 2.0);
+        let mut rng = rand_pcg::Pcg32::seed_from_u64(3);
+        let mut compared = 0;
         while compared < 100 {
             let mut request = course.request(
                 flood.anywhere(&mut rng),
@@ -172,7 +178,7 @@ fn time_slicing_and_thread_count_do_not_change_the_result() {
             .install(|| Navigation::new(&level, 0.0).unwrap())
     };
     let mut navigation = build_on(1);
-let parallel = build_on(2);
+    let parallel = build_on(2);
     assert!(navigation.to_bytes(&level) == parallel.to_bytes(&level));
     let request = anydown::nav::Request::new(
         navigation.add_agent(&level, Agent::shifter(), 0.0).unwrap(),
@@ -180,9 +186,11 @@ let parallel = build_on(2);
         [9.0, 16.0, -110.0],
     );
     let mut search = Search::new(request.clone());
-let mut slice_count = 0;
-while search.advance(&navigation, &level, 10) == Progress::Searching { slice_count += 1; }
-assert!(slice_count > 5);
+    let mut slice_count = 0;
+    while search.advance(&navigation, &level, 10) == Progress::Searching {
+        slice_count += 1;
+    }
+    assert!(slice_count > 5);
     assert_eq!(
         search.advance(&navigation, &level, 0),
         Progress::Found(navigation.route(&level, &request).unwrap())

@@ -53,9 +53,12 @@ fn a_gap_is_jumped_if_the_arc_reaches_and_so_is_a_crate() {
 
 #[test]
 fn a_drop_goes_one_way_and_is_rolled_out_of() {
-let tower = yard([block([0.0, 15.0, 0.0], [6.0, 30.0, 6.0])]);
-let top = [0.0, 30.0, 0.0];
-    assert_eq!(assert_needs(Move::Drop, &tower, top, [20.0, 0.0, 0.0]).damage, 0.0);
+    let tower = yard([block([0.0, 15.0, 0.0], [6.0, 30.0, 6.0])]);
+    let top = [0.0, 30.0, 0.0];
+    assert_eq!(
+        assert_needs(Move::Drop, &tower, top, [20.0, 0.0, 0.0]).damage,
+        0.0
+    );
     assert_eq!(
         Course::new(tower.clone(), Agent::walker()).route([20.0, 0.0, 0.0], top),
         None
@@ -63,10 +66,10 @@ let top = [0.0, 30.0, 0.0];
     let mut no_dodge = Agent::new([Move::Walk, Move::Drop]);
     no_dodge.dodges = false;
     let (route, journey) = Course::new(tower, no_dodge).travel(top, [20.0, 0.0, 0.0]);
-// A fall of 30 m ends at √600 m/s, and each m/s over the safe 18 takes two points of health.
-let expected_damage = (600.0_f32.sqrt() - 18.0) * 2.0;
-assert!((journey.damage - expected_damage).abs() < 1.0);
-assert!(route.cost > journey.damage * no_dodge.damage_cost + 2.0);
+    // A fall of 30 m ends at √600 m/s, and each m/s over the safe 18 takes two points of health.
+    let expected_damage = (600.0_f32.sqrt() - 18.0) * 2.0;
+    assert!((journey.damage - expected_damage).abs() < 1.0);
+    assert!(route.cost > journey.damage * no_dodge.damage_cost + 2.0);
 }
 
 #[test]
@@ -140,13 +143,13 @@ fn a_powers_limits_are_the_controllers_own() {
             .map(|route| route.cost)
     };
     // The fall is 20 m, and takes 2 s.
-assert_eq!(cost(|limits| limits.range = Some(15.0)), None);
-assert_eq!(cost(|limits| limits.duration = Some(1.5)), None);
-assert_eq!(cost(|limits| limits.drain = 60.0), None);
-// Each unit of energy costs 0.05 s.
-let energy_cost = 2.0 * 20.0 * 0.05;
-let unlimited = cost(|_| {}).unwrap();
-assert!(cost(|limits| limits.drain = 20.0).unwrap() >= unlimited + energy_cost * 0.95);
+    assert_eq!(cost(|limits| limits.range = Some(15.0)), None);
+    assert_eq!(cost(|limits| limits.duration = Some(1.5)), None);
+    assert_eq!(cost(|limits| limits.drain = 60.0), None);
+    // Each unit of energy costs 0.05 s.
+    let energy_cost = 2.0 * 20.0 * 0.05;
+    let unlimited = cost(|_| {}).unwrap();
+    assert!(cost(|limits| limits.drain = 20.0).unwrap() >= unlimited + energy_cost * 0.95);
 }
 
 #[test]

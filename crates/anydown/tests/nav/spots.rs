@@ -31,8 +31,11 @@ fn random_and_nearest_spots_can_be_reached() {
             .random_reachable(&course.level, &request, 4.0, 0),
         None
     );
-let nearest = course.navigation.nearest_reachable(&course.level, &request).unwrap();
-assert!((4.5..7.0).contains(&nearest.length()));
+    let nearest = course
+        .navigation
+        .nearest_reachable(&course.level, &request)
+        .unwrap();
+    assert!((4.5..7.0).contains(&nearest.length()));
 }
 
 #[test]
@@ -42,23 +45,25 @@ fn cover_is_in_a_walls_shadow_and_a_vantage_is_out_of_it() {
         Agent::walker(),
     );
     let watcher = Vec3::new(-10.0, 1.5, 0.0);
-let is_hidden = |spot: Vec3| spot.x > 0.0 && spot.z.abs() < 6.0 * (spot.x + 10.0) / 9.5;
+    let is_hidden = |spot: Vec3| spot.x > 0.0 && spot.z.abs() < 6.0 * (spot.x + 10.0) / 9.5;
 
-let from_the_open = course.request([-4.0, 0.0, 9.0], watcher);
-let cover = course.navigation.cover(&course.level, &from_the_open, 30.0);
-assert!(is_hidden(cover.unwrap()));
+    let from_the_open = course.request([-4.0, 0.0, 9.0], watcher);
+    let cover = course.navigation.cover(&course.level, &from_the_open, 30.0);
+    assert!(is_hidden(cover.unwrap()));
 
-let from_behind_the_wall = course.request([3.0, 0.0, 0.0], watcher);
-let vantage = course.navigation.vantage(&course.level, &from_behind_the_wall, 30.0);
-assert!(!is_hidden(vantage.unwrap()));
+    let from_behind_the_wall = course.request([3.0, 0.0, 0.0], watcher);
+    let vantage = course
+        .navigation
+        .vantage(&course.level, &from_behind_the_wall, 30.0);
+    assert!(!is_hidden(vantage.unwrap()));
 }
 
 #[test]
 fn a_falling_target_lands_where_its_parabola_ends() {
-let course = Course::new(yard([]), Agent::walker());
-let mut target = Character::new([0.0, 20.0, 0.0], Vec3::X);
-target.velocity = Vec3::X * 4.0;
-// The fall of 20 m takes 2 s.
-let landing = landing_spot(&course.level, &target, &Settings::default(), 0.0).unwrap();
-assert!(landing.distance(Vec3::X * 8.0) < 0.15);
+    let course = Course::new(yard([]), Agent::walker());
+    let mut target = Character::new([0.0, 20.0, 0.0], Vec3::X);
+    target.velocity = Vec3::X * 4.0;
+    // The fall of 20 m takes 2 s.
+    let landing = landing_spot(&course.level, &target, &Settings::default(), 0.0).unwrap();
+    assert!(landing.distance(Vec3::X * 8.0) < 0.15);
 }

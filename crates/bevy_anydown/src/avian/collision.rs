@@ -15,9 +15,9 @@ use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::hover::HoverBody;
-use super::ground::{GroundPiece, TiledGround};
 use super::exact_shape::ExactShape;
+use super::ground::{GroundPiece, TiledGround};
+use super::hover::HoverBody;
 use crate::{GravityWorld, ToBevy, to_anydown};
 
 /// The top speed that the broad phase allows for when it queries another time, in metres per second.

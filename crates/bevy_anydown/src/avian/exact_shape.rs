@@ -76,8 +76,9 @@ impl ExactShape {
                 radius: capsule.radius + part.radius,
                 ..*capsule
             };
-            part.core
-                .contacts(&inflated, reach, 0.0, &mut |hit| on_hit(part.inflate_hit(hit)));
+            part.core.contacts(&inflated, reach, 0.0, &mut |hit| {
+                on_hit(part.inflate_hit(hit))
+            });
         }
     }
 
@@ -139,7 +140,8 @@ pub(super) fn update_exact_shapes(
 ) {
     for (entity, collider, exact) in &changed {
         let approximation = exact.and_then(|exact| exact.approximation.as_ref());
-        let is_up_to_date = approximation.is_some_and(|shape| Arc::ptr_eq(&shape.0, &collider.shape().0));
+        let is_up_to_date =
+            approximation.is_some_and(|shape| Arc::ptr_eq(&shape.0, &collider.shape().0));
         if !is_up_to_date {
             commands
                 .entity(entity)
@@ -215,6 +217,10 @@ fn custom_shape(shape: &dyn ParryShape) -> Shape {
     Shape::from_fn(Aabb::new(bounds.mins, bounds.maxs), move |point| {
         let nearest = shape.project_local_point(point.to_bevy(), false);
         let distance = nearest.point.distance(point.to_bevy());
-        if nearest.is_inside { -distance } else { distance }
+        if nearest.is_inside {
+            -distance
+        } else {
+            distance
+        }
     })
 }

@@ -215,7 +215,10 @@ pub(super) fn move_bodies(
     for mut body in &mut bodies {
         let placement = &world.level().scene.solids[body.ground.solid_index].placement;
         let start = placement.at_time(time).pose.to_bevy();
-        let is_in_place = body.position.0.abs_diff_eq(start.translation, POSE_TOLERANCE)
+        let is_in_place = body
+            .position
+            .0
+            .abs_diff_eq(start.translation, POSE_TOLERANCE)
             && body.rotation.0.abs_diff_eq(start.rotation, POSE_TOLERANCE);
         let is_at_rest = body.velocity.0 == Vec3::ZERO && body.angular_velocity.0 == Vec3::ZERO;
         if placement.is_still() && is_in_place && is_at_rest {

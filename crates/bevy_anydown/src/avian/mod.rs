@@ -8,13 +8,13 @@
 
 mod actors;
 mod collision;
+mod exact_shape;
 mod gravity;
 mod ground;
-mod props;
-mod shapes;
-mod exact_shape;
 mod hover;
+mod props;
 mod push;
+mod shapes;
 mod sleep;
 
 use avian3d::dynamics::integrator::{IntegrationSystems, pre_process_velocity_increments};
@@ -61,7 +61,11 @@ impl Plugin for AvianPlugin {
             .before(PhysicsSystems::First);
         let before_step = (
             exact_shape::update_exact_shapes,
-            (gravity::apply_gravity, sleep::raise_thresholds, hover::apply_thrust)
+            (
+                gravity::apply_gravity,
+                sleep::raise_thresholds,
+                hover::apply_thrust,
+            )
                 .chain()
                 .run_if(is_time_passing),
         )
@@ -94,7 +98,10 @@ impl Plugin for AvianPlugin {
                 FixedPostUpdate,
                 AnydownSystems::Step.after(PhysicsSystems::Last),
             )
-            .add_systems(FixedPostUpdate, (update_clock, sync_bodies, before_step, after_step))
+            .add_systems(
+                FixedPostUpdate,
+                (update_clock, sync_bodies, before_step, after_step),
+            )
             .add_systems(PhysicsSchedule, within_step.ambiguous_with_all())
             .add_systems(
                 PostUpdate,
@@ -114,7 +121,9 @@ fn set_tick_length(
     let step = if physics_time.is_paused() {
         physics_time.delta()
     } else {
-        fixed_time.delta().mul_f64(physics_time.relative_speed_f64())
+        fixed_time
+            .delta()
+            .mul_f64(physics_time.relative_speed_f64())
     };
     world.dt = step.as_secs_f64();
 }
@@ -124,7 +133,9 @@ type ChangedGameBody = (Changed<RigidBody>, Without<ground::GroundBody>);
 /// Marks the game's own kinematic bodies, so that they are interpolated as ground is.
 fn mark_platforms(bodies: Query<(Entity, &RigidBody), ChangedGameBody>, mut commands: Commands) {
     for (entity, kind) in &bodies {
- if kind.is_kinematic() { commands.entity(entity).try_insert(Platform); }
+        if kind.is_kinematic() {
+            commands.entity(entity).try_insert(Platform);
+        }
     }
 }
 

@@ -10,8 +10,8 @@ use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::GravityChannel;
-use super::shapes::{self, BodyShape};
 use super::exact_shape::ExactShape;
+use super::shapes::{self, BodyShape};
 use crate::frame::{Frame, Frames};
 use crate::scale::Scale;
 use crate::{GravityWorld, Prop, Refusal, ToBevy};
@@ -85,7 +85,10 @@ pub(super) fn sync_bodies(
     for data in &props {
         let prop = &data.prop;
         let scale = data.rigid_scale(&frames);
-        if data.built.is_some_and(|old| old.is_up_to_date(prop, &scale)) {
+        if data
+            .built
+            .is_some_and(|old| old.is_up_to_date(prop, &scale))
+        {
             continue;
         }
         let mut body = commands.entity(data.entity);

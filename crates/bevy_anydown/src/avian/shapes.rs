@@ -122,10 +122,15 @@ fn bake_part_poses(shape: &Shape) -> Result<Shape, Refusal> {
     for (pose, piece) in shape.pieces() {
         let triangles = Triangles::of(&Solid::new(piece.clone()));
         let mesh = Mesh::new(
-            triangles.vertices.iter().map(|&vertex| pose.to_world(vertex)),
+            triangles
+                .vertices
+                .iter()
+                .map(|&vertex| pose.to_world(vertex)),
             triangles.indices,
         );
-        if let Ok(mesh) = mesh { parts.push(Part::new(mesh, Pose::IDENTITY)); }
+        if let Ok(mesh) = mesh {
+            parts.push(Part::new(mesh, Pose::IDENTITY));
+        }
     }
     Ok(Combined::new(Operation::Union, parts, 0.0)?.into())
 }

@@ -35,7 +35,9 @@ impl CurrentLevel {
                 .solids
                 .iter()
                 .filter(|solid| matches!(solid.shape, Shape::Combined(_)) && solid.shell.is_none());
-            for solid in combined.take(MAX_MESHING_THREADS) { threads.spawn(|| solid.surface()); }
+            for solid in combined.take(MAX_MESHING_THREADS) {
+                threads.spawn(|| solid.surface());
+            }
         });
         Ok(Self::of(Arc::new(Level::new(scene)?)))
     }

@@ -68,7 +68,11 @@ impl MaterialCache {
         handle
     }
 
-    fn image(&mut self, texture: &Arc<Texture>, images: &mut Assets<Image>) -> Option<Handle<Image>> {
+    fn image(
+        &mut self,
+        texture: &Arc<Texture>,
+        images: &mut Assets<Image>,
+    ) -> Option<Handle<Image>> {
         let mut cached = self.textures.iter();
         if let Some((_, handle)) = cached.find(|(cached, _)| Arc::ptr_eq(cached, texture)) {
             return handle.clone();

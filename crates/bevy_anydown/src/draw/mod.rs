@@ -38,7 +38,8 @@ impl Plugin for SceneryPlugin {
             .add_systems(
                 PreUpdate,
                 (
-                    spawn::respawn_current_level.run_if(resource_exists_and_changed::<CurrentLevel>),
+                    spawn::respawn_current_level
+                        .run_if(resource_exists_and_changed::<CurrentLevel>),
                     spawn::spawn_pending,
                 )
                     .chain(),

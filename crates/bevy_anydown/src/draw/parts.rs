@@ -45,9 +45,9 @@ fn sync_visuals(
     let mut up_to_date = HashSet::new();
     for (entity, &visual) in &visuals {
         let is_up_to_date = match visual {
-            Visual::Ground(owner) => ground
-                .get(owner)
-                .is_ok_and(|(_, ground, _)| !ground.is_changed() && is_ground_drawn(owner, &ground)),
+            Visual::Ground(owner) => ground.get(owner).is_ok_and(|(_, ground, _)| {
+                !ground.is_changed() && is_ground_drawn(owner, &ground)
+            }),
             Visual::Prop(owner) => props
                 .get(owner)
                 .is_ok_and(|(_, prop, _)| !prop.is_changed() && is_prop_drawn(owner)),

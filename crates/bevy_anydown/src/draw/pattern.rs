@@ -64,9 +64,10 @@ impl MaterialExtension for PatternExtension {
         key: MaterialExtensionKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
         if let Some(fragment) = &mut descriptor.fragment {
-            fragment
-                .shader_defs
-                .push(ShaderDefVal::UInt("PATTERN".into(), key.bind_group_data as u32));
+            fragment.shader_defs.push(ShaderDefVal::UInt(
+                "PATTERN".into(),
+                key.bind_group_data as u32,
+            ));
         }
         Ok(())
     }

@@ -64,7 +64,11 @@ impl Scenery {
     /// Builds the visible solids and the loose bodies of `scene`, all to be spawned in one frame.
     pub fn new(scene: &Scene) -> Self {
         let mut builder = SceneryBuilder::default();
-for (index, solid) in scene.solids.iter().enumerate() { if solid.visible { builder.add(solid, index, None); } }
+        for (index, solid) in scene.solids.iter().enumerate() {
+            if solid.visible {
+                builder.add(solid, index, None);
+            }
+        }
         for (index, body) in scene.bodies.iter().enumerate() {
             builder.add(&body.picture().placed(body.pose), index + 1, Some(index));
         }
@@ -97,9 +101,10 @@ impl SceneryBuilder {
             self.models.len() - 1
         };
         let model = match &solid.shape {
-            Shape::Mesh(mesh) if solid.shell.is_none() => {
-                *self.models_by_mesh.entry(Arc::as_ptr(mesh)).or_insert_with(add_model)
-            }
+            Shape::Mesh(mesh) if solid.shell.is_none() => *self
+                .models_by_mesh
+                .entry(Arc::as_ptr(mesh))
+                .or_insert_with(add_model),
             _ => add_model(),
         };
         self.instances.push(Instance {

@@ -83,9 +83,10 @@ impl Drawing {
         let mut transform = instance.placement.at_time(0.0).pose.to_bevy();
         // The surfaces of something that moves share a parent, so that one `Transform` moves them all.
         if instance.body.is_some() || !instance.placement.is_still() {
-            let mut group = context
-                .commands
-                .spawn((transform, Visibility::default(), ChildOf(root)));
+            let mut group =
+                context
+                    .commands
+                    .spawn((transform, Visibility::default(), ChildOf(root)));
             match instance.body {
                 Some(index) => group.insert(LooseBody(index)),
                 None => group.insert(MovingSolid(instance.placement.clone())),
@@ -103,7 +104,8 @@ impl Drawing {
                 &mut context.images,
             );
             let range = VisibilityRange::abrupt(look.draw_from, look.draw_to.unwrap_or(f32::MAX));
-            let is_shadowless = look.glow + surface.glow >= MIN_SHADOWLESS_GLOW || instance.is_huge();
+            let is_shadowless =
+                look.glow + surface.glow >= MIN_SHADOWLESS_GLOW || instance.is_huge();
             context
                 .commands
                 .spawn((

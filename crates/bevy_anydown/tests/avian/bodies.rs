@@ -38,10 +38,10 @@ pub(crate) fn with_ambient(ambient: Vec3) -> App {
 #[test]
 fn five_hundred_crates_sleep_on_a_planet_and_leave_when_it_repels() {
     let mut app = with_avian();
- let mut rng = random(1);
+    let mut rng = random(1);
     let source = app.spawn(planet(
-            Source::new("home", Shape::sphere(20.0)).strength(10.0),
-        ));
+        Source::new("home", Shape::sphere(20.0)).strength(10.0),
+    ));
     let mut crates = Vec::new();
     for index in 0..500_u16 {
         let distance = 22.0 + f32::from(index % 5) * 2.0;
@@ -55,10 +55,13 @@ fn five_hundred_crates_sleep_on_a_planet_and_leave_when_it_repels() {
             .iter()
             .all(|&body| (20.4..23.0).contains(&position(&app, body).length()))
     );
-    app.get_mut::<GravitySource>(source)
-        .strength = -10.0;
+    app.get_mut::<GravitySource>(source).strength = -10.0;
     app.run_updates(60);
-    assert!(crates.iter().all(|&body| position(&app, body).length() > 25.0));
+    assert!(
+        crates
+            .iter()
+            .all(|&body| position(&app, body).length() > 25.0)
+    );
 }
 
 #[test]
@@ -86,14 +89,23 @@ fn mass_does_not_matter_and_scale_and_channel_do() {
         ));
     }
     let mut spawn_crate = |z: f32, mass: f32, channel: &str, scale: f32| {
-        app.spawn((crate_at(Vec3::Z * z, mass), GravityChannel(channel.into()), GravityScale(scale)))
+        app.spawn((
+            crate_at(Vec3::Z * z, mass),
+            GravityChannel(channel.into()),
+            GravityScale(scale),
+        ))
     };
     let light = spawn_crate(0.0, 1.0, "up", 1.0);
     let heavy = spawn_crate(5.0, 100.0, "down", 1.0);
     let reversed = spawn_crate(10.0, 7.0, "up", -0.5);
     let unaffected = spawn_crate(15.0, 7.0, "other", 1.0);
     app.run_updates(60);
-    for (body, speed) in [(light, 10.0), (heavy, -10.0), (reversed, -5.0), (unaffected, 0.0)] {
+    for (body, speed) in [
+        (light, 10.0),
+        (heavy, -10.0),
+        (reversed, -5.0),
+        (unaffected, 0.0),
+    ] {
         assert_about(app.get::<LinearVelocity>(body).y, speed, 1e-3);
     }
 }
@@ -108,9 +120,9 @@ fn an_orbit_keeps_its_radius_for_a_hundred_laps() {
     ));
     // At 4 m the pull is 10 m/s², so a lap takes 3.97 s.
     let moon = app.spawn((
-            crate_at(Vec3::X * 4.0, 1.0),
-            LinearVelocity(Vec3::Y * 40_f32.sqrt()),
-        ));
+        crate_at(Vec3::X * 4.0, 1.0),
+        LinearVelocity(Vec3::Y * 40_f32.sqrt()),
+    ));
     for _ in 0..397 {
         app.run_updates(60);
         assert_about(position(&app, moon).length(), 4.0, 0.04);
@@ -142,9 +154,16 @@ fn an_actor_stands_on_each_kind_of_collider_of_the_games_own_and_falls_through_a
     let mut actors = Vec::new();
     for (index, collider) in colliders.into_iter().enumerate() {
         let transform = Transform::from_xyz(index as f32 * 20.0, 0.0, 0.0);
-        app.spawn((RigidBody::Static, collider, transform.with_scale(Vec3::splat(2.0))));
+        app.spawn((
+            RigidBody::Static,
+            collider,
+            transform.with_scale(Vec3::splat(2.0)),
+        ));
         app.spawn((Sensor, Collider::cuboid(3.0, 3.0, 3.0), transform));
-        actors.push(app.spawn((Actor::default(), transform * Transform::from_xyz(0.0, 3.0, 0.0))));
+        actors.push(app.spawn((
+            Actor::default(),
+            transform * Transform::from_xyz(0.0, 3.0, 0.0),
+        )));
     }
     app.run_updates(60);
     for actor in actors {

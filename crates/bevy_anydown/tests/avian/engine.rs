@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use anydown::field::SourceId;
-use anydown::{Field, Level};
 use anydown::motion::{Character, ControllerKind, Events, Input};
+use anydown::{Field, Level};
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
@@ -101,7 +101,8 @@ impl Engine {
             self.app.world_mut().despawn(entity);
         }
         for (_, source) in field.sources() {
-            self.sources.push(self.app.spawn(GravitySource(source.clone())));
+            self.sources
+                .push(self.app.spawn(GravitySource(source.clone())));
         }
         self.app.set_ambient(field.ambient().to_bevy());
     }

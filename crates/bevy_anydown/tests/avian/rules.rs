@@ -15,7 +15,7 @@ use bevy_anydown::avian::avian3d::prelude::*;
 use bevy_anydown::*;
 
 use crate::app::TestApp;
-use crate::bodies::{crate_at, with_ambient, position};
+use crate::bodies::{crate_at, position, with_ambient};
 use crate::support::{assert_about, assert_near};
 
 const GRAVITY: Vec3 = Vec3::new(0.0, -10.0, 0.0);
@@ -49,17 +49,13 @@ fn a_pause_stops_bodies_actors_and_ground_and_accumulates_no_force() {
     let body = app.spawn(crate_at(Vec3::X * 10.0, 1.0));
     let actors = ON_FOOT.map(|kind| {
         app.spawn((
-                Actor::new(kind),
-                Transform::from_xyz(kind as u8 as f32 * 3.0, 0.0, 0.0),
-            ))
+            Actor::new(kind),
+            Transform::from_xyz(kind as u8 as f32 * 3.0, 0.0, 0.0),
+        ))
     });
     let assert_in_step = |app: &App| {
         let seconds = app.world().resource::<Time<Physics>>().elapsed_secs();
-        assert_about(
-            app.get::<LinearVelocity>(body).y,
-            -10.0 * seconds,
-            0.2,
-        );
+        assert_about(app.get::<LinearVelocity>(body).y, -10.0 * seconds, 0.2);
         for actor in actors {
             assert_about(
                 character(app, actor).velocity.y,
@@ -82,7 +78,11 @@ fn a_pause_stops_bodies_actors_and_ground_and_accumulates_no_force() {
     assert_eq!(app.gravity_world().time(), paused_time);
     physics_time(&mut app).advance_by(Duration::from_secs(1) / 60);
     app.run_updates(5);
-    assert_about((app.gravity_world().time() - paused_time) as f32, 1.0 / 60.0, 1e-6);
+    assert_about(
+        (app.gravity_world().time() - paused_time) as f32,
+        1.0 / 60.0,
+        1e-6,
+    );
     physics_time(&mut app).unpause();
     app.run_updates(1);
     assert_in_step(&app);
@@ -100,11 +100,7 @@ fn actors_and_bodies_keep_the_speed_of_the_physics_clock() {
         let actor = app.spawn(walking(controller));
         let ticks_per_second = (60.0 / speed) as u32;
         app.run_updates(ticks_per_second);
-        assert_about(
-            app.get::<LinearVelocity>(body).y,
-            -10.0,
-            0.01,
-        );
+        assert_about(app.get::<LinearVelocity>(body).y, -10.0, 0.01);
         let start = character(&app, actor).position;
         app.run_updates(ticks_per_second);
         assert_near(
@@ -122,11 +118,9 @@ fn an_actor_and_its_camera_pass_through_its_own_colliders() {
         .flat_map(|kind| [(kind, false), (kind, true)])
     {
         let mut app = with_floor();
-        let [bare, equipped] = [0.0, 20.0].map(|x| {
-            app.spawn((walking(controller), Transform::from_xyz(x, 0.0, 0.0)))
-        });
-        let cameras =
-            [bare, equipped].map(|actor| app.spawn(FollowCamera::new(actor)));
+        let [bare, equipped] =
+            [0.0, 20.0].map(|x| app.spawn((walking(controller), Transform::from_xyz(x, 0.0, 0.0))));
+        let cameras = [bare, equipped].map(|actor| app.spawn(FollowCamera::new(actor)));
         if has_body {
             app.world_mut()
                 .entity_mut(equipped)
@@ -147,8 +141,7 @@ fn an_actor_and_its_camera_pass_through_its_own_colliders() {
             [20.0, 0.0, 0.0],
             0.01,
         );
-        let [bare, equipped] =
-            cameras.map(|camera| app.get::<Transform>(camera).translation);
+        let [bare, equipped] = cameras.map(|camera| app.get::<Transform>(camera).translation);
         assert_near(to_anydown(equipped - bare), [20.0, 0.0, 0.0], 0.01);
     }
 }
@@ -176,12 +169,8 @@ fn a_camera_and_an_actor_meet_only_their_own_layers() {
             }
         }
         app.run_updates(90);
-        assert_eq!(
-            app.get::<Transform>(camera).translation.z < 2.5,
-            is_blocked
-        );
-        app.get_mut::<Actor>(actor).input =
-            Input::default().moving([0.0, -1.0]);
+        assert_eq!(app.get::<Transform>(camera).translation.z < 2.5, is_blocked);
+        app.get_mut::<Actor>(actor).input = Input::default().moving([0.0, -1.0]);
         app.run_updates(90);
         assert_eq!(
             character(&app, actor).position.z < 2.5,
@@ -193,11 +182,20 @@ fn a_camera_and_an_actor_meet_only_their_own_layers() {
 #[test]
 fn a_disabled_platform_drops_its_rider_and_its_load() {
     let disablers: [fn(&mut EntityWorldMut); 3] = [
-        |platform| { platform.insert(RigidBodyDisabled); },
-        |platform| { platform.insert(ColliderDisabled); },
-        |platform| { platform.insert(Disabled); },
+        |platform| {
+            platform.insert(RigidBodyDisabled);
+        },
+        |platform| {
+            platform.insert(ColliderDisabled);
+        },
+        |platform| {
+            platform.insert(Disabled);
+        },
     ];
-    for (disable, is_ground) in disablers.into_iter().flat_map(|disable| [(disable, false), (disable, true)]) {
+    for (disable, is_ground) in disablers
+        .into_iter()
+        .flat_map(|disable| [(disable, false), (disable, true)])
+    {
         let mut app = with_ambient(GRAVITY);
         let mut platform = app.world_mut().spawn(Transform::from_xyz(0.0, -0.5, 0.0));
         if is_ground {
@@ -214,9 +212,7 @@ fn a_disabled_platform_drops_its_rider_and_its_load() {
         }
         let platform = platform.id();
         let actor = app.spawn(Actor::default());
-        let load = is_ground.then(|| {
-            app.spawn(crate_at(Vec3::new(0.0, 0.5, 5.0), 1.0))
-        });
+        let load = is_ground.then(|| app.spawn(crate_at(Vec3::new(0.0, 0.5, 5.0), 1.0)));
         app.run_updates(60);
         assert_about(character(&app, actor).position.x, 1.0, 0.1);
         disable(&mut app.world_mut().entity_mut(platform));
@@ -241,10 +237,8 @@ fn a_kinematic_platform_is_drawn_in_step_with_its_rider() {
         Duration::from_secs(1) / 144,
     ));
     let offset = |app: &App| {
-        let [platform, actor] = [platform, actor].map(|entity| {
-            app.get::<GlobalTransform>(entity)
-                .translation()
-        });
+        let [platform, actor] =
+            [platform, actor].map(|entity| app.get::<GlobalTransform>(entity).translation());
         platform.x - actor.x
     };
     let initial_offset = offset(&app);
@@ -276,21 +270,9 @@ fn slow_motion_small_torques_and_small_forces_go_on() {
         .insert(ConstantForce(Vec3::X * 0.06));
     app.run_updates(300);
     assert_about(position(&app, sliding).x, 0.1, 0.005);
-    assert_about(
-        app.get::<AngularVelocity>(sliding).y,
-        0.05,
-        0.002,
-    );
-    assert_about(
-        app.get::<AngularVelocity>(twisted).y,
-        0.25,
-        0.005,
-    );
-    assert_about(
-        app.get::<LinearVelocity>(pushed).x,
-        0.05,
-        0.002,
-    );
+    assert_about(app.get::<AngularVelocity>(sliding).y, 0.05, 0.002);
+    assert_about(app.get::<AngularVelocity>(twisted).y, 0.25, 0.005);
+    assert_about(app.get::<LinearVelocity>(pushed).x, 0.05, 0.002);
 }
 
 #[test]
@@ -298,16 +280,12 @@ fn a_body_that_may_sleep_is_left_to_turn_under_a_torque() {
     let mut app = with_floor();
     let ice = Friction::ZERO.with_combine_rule(CoefficientCombine::Min);
     let body = app.spawn((
-            crate_at(Vec3::Y * 0.5, 6.0),
-            ice,
-            ConstantTorque(Vec3::Y * 0.5),
-        ));
+        crate_at(Vec3::Y * 0.5, 6.0),
+        ice,
+        ConstantTorque(Vec3::Y * 0.5),
+    ));
     app.run_updates(240);
-    assert_about(
-        app.get::<AngularVelocity>(body).y,
-        2.0,
-        0.02,
-    );
+    assert_about(app.get::<AngularVelocity>(body).y, 2.0, 0.02);
 }
 
 #[test]
@@ -335,7 +313,8 @@ fn an_actor_stands_on_lines_voxels_and_rounded_shapes() {
         Collider::triangle(triangle(0.5)[0], triangle(0.5)[1], triangle(0.5)[2]),
         Collider::trimesh(triangle(0.5).to_vec(), vec![[0, 1, 2]]),
         Collider::voxels(Vec3::splat(0.5), &cells),
-        SharedShape::round_triangle(triangle(0.2)[0], triangle(0.2)[1], triangle(0.2)[2], 0.3).into(),
+        SharedShape::round_triangle(triangle(0.2)[0], triangle(0.2)[1], triangle(0.2)[2], 0.3)
+            .into(),
         SharedShape::round_convex_hull(&[triangle(0.2).as_slice(), &[Vec3::NEG_Y]].concat(), 0.3)
             .unwrap()
             .into(),
@@ -391,20 +370,16 @@ fn scaled_props_and_scaled_ground_hold_bodies_and_actors_where_they_are_drawn() 
         let parent = app.spawn(Transform::from_scale(Vec3::splat(parent_scale)));
         let transform = Transform::from_xyz(0.0, 1.1 / parent_scale, 0.0).with_scale(own_scale);
         let prop = app.spawn((
-                Prop(Body::new(shape.clone(), Pose::IDENTITY, 900.0)),
-                transform,
-                ChildOf(parent),
-            ));
+            Prop(Body::new(shape.clone(), Pose::IDENTITY, 900.0)),
+            transform,
+            ChildOf(parent),
+        ));
         let actor = app.spawn((Actor::default(), Transform::from_xyz(0.0, 2.5, 0.0)));
         app.run_updates(120);
         println!("{shape:?} at {own_scale} in {parent_scale}");
         assert_about(position(&app, prop).y, 1.0, 0.02);
         assert_about(character(&app, actor).position.y, 2.0, 0.02);
-        assert_about(
-            app.get::<ComputedMass>(prop).value(),
-            900.0,
-            1.0,
-        );
+        assert_about(app.get::<ComputedMass>(prop).value(), 900.0, 1.0);
     }
 }
 
@@ -413,9 +388,9 @@ fn a_prop_that_would_shear_as_it_tumbles_is_refused() {
     let mut app = with_floor();
     let parent = app.spawn(Transform::from_scale(Vec3::new(1.0, 2.0, 1.0)));
     let prop = app.spawn((
-            Prop(Body::new(Shape::sphere(1.0), Pose::IDENTITY, 1.0)),
-            ChildOf(parent),
-        ));
+        Prop(Body::new(Shape::sphere(1.0), Pose::IDENTITY, 1.0)),
+        ChildOf(parent),
+    ));
     app.run_updates(2);
     assert_eq!(
         app.gravity_world().refusal(prop),
@@ -430,9 +405,9 @@ fn actors_stand_on_an_endless_shell_beyond_its_triangles() {
         let mut app = with_ambient(GRAVITY);
         app.spawn(Ground(Solid::new(Shape::Plane).shell(1.0)));
         let actor = app.spawn((
-                Actor::new(controller),
-                Transform::from_xyz(6000.0, 1.5, 0.0),
-            ));
+            Actor::new(controller),
+            Transform::from_xyz(6000.0, 1.5, 0.0),
+        ));
         app.run_updates(90);
         assert_about(character(&app, actor).position.y, 1.0, 0.02);
     }

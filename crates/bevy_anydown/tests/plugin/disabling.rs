@@ -12,19 +12,14 @@ use crate::{gravity, home, spawn_level};
 #[test]
 fn swapping_disabled_between_two_planets_swaps_their_pull_and_their_ground() {
     let mut app = headless();
-    let [mut enabled, mut disabled] = [30.0, -30.0].map(|x| {
-        app.spawn((planet(home()), Transform::from_xyz(x, 0.0, 0.0)))
-    });
+    let [mut enabled, mut disabled] =
+        [30.0, -30.0].map(|x| app.spawn((planet(home()), Transform::from_xyz(x, 0.0, 0.0))));
     for side in [1.0, -1.0, 1.0] {
         app.world_mut().entity_mut(enabled).remove::<Disabled>();
         app.world_mut().entity_mut(disabled).insert(Disabled);
         app.run_updates(2);
         assert_eq!(gravity(&app, Vec3::ZERO), Vec3::X * 10.0 * side);
-        let ground = app.gravity_world()
-            .level()
-            .world
-            .bounds()
-            .unwrap();
+        let ground = app.gravity_world().level().world.bounds().unwrap();
         assert!((ground.center().x - 30.0 * side).abs() < 1e-3);
         std::mem::swap(&mut enabled, &mut disabled);
     }
@@ -46,13 +41,7 @@ fn disabling_a_level_disables_its_parts_and_enabling_it_leaves_those_that_the_ga
     app.world_mut().entity_mut(root).remove::<Disabled>();
     app.run_updates(2);
     assert_eq!(gravity(&app, Vec3::Y * 20.0), Vec3::NEG_Y * 10.0);
-    assert!(
-        app.gravity_world()
-            .level()
-            .scene
-            .solids
-            .is_empty()
-    );
+    assert!(app.gravity_world().level().scene.solids.is_empty());
 }
 
 #[test]
@@ -70,8 +59,8 @@ fn the_rider_of_disabled_ground_falls_straight_down() {
         };
         let ground = placements.map(|placement| {
             app.spawn(Ground(
-                    Solid::new(Shape::cuboid([9.0, 1.0, 9.0])).placed(placement),
-                ))
+                Solid::new(Shape::cuboid([9.0, 1.0, 9.0])).placed(placement),
+            ))
         });
         let actor = app.spawn(Actor::default());
         app.run_updates(10);

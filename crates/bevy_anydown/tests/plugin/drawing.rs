@@ -12,8 +12,7 @@ use crate::app::{TestApp, headless};
 use crate::spawn_level;
 
 fn drawn_position(app: &App, entity: Entity) -> Vec3 {
-    app.get::<GlobalTransform>(entity)
-        .translation()
+    app.get::<GlobalTransform>(entity).translation()
 }
 
 #[test]
@@ -41,7 +40,8 @@ fn ground_that_moves_in_fixed_update_is_drawn_in_step_with_its_rider() {
         for _ in 0..144 {
             let before = drawn_position(&app, deck).x;
             app.run_updates(1);
-            let [deck, mast, actor] = [deck, mast, actor].map(|entity| drawn_position(&app, entity).x);
+            let [deck, mast, actor] =
+                [deck, mast, actor].map(|entity| drawn_position(&app, entity).x);
             assert!(
                 (deck - before - SPEED / 144.0).abs() < 1e-3,
                 "from {before} to {deck}"
@@ -121,7 +121,11 @@ fn a_levels_child_is_drawn_where_it_is_for_as_long_as_it_is_there() {
         let mut meshes = app
             .world_mut()
             .query_filtered::<&GlobalTransform, With<Mesh3d>>();
-        let mut positions = Vec::from_iter(meshes.iter(app.world()).map(|transform| transform.translation().x));
+        let mut positions = Vec::from_iter(
+            meshes
+                .iter(app.world())
+                .map(|transform| transform.translation().x),
+        );
         positions.sort_by(f32::total_cmp);
         positions
     };
@@ -132,17 +136,11 @@ fn a_levels_child_is_drawn_where_it_is_for_as_long_as_it_is_there() {
     );
     assert_eq!(distinct.len(), 1, "instances share their mesh");
 
-    app.get_mut::<Transform>(door)
-        .translation
-        .x = 3.0;
+    app.get_mut::<Transform>(door).translation.x = 3.0;
     assert_eq!(mesh_positions(&mut app), [3.0, 10.0, 20.0]);
     app.world_mut().despawn(ivy);
     assert_eq!(mesh_positions(&mut app), [3.0, 10.0]);
-    app.get_mut::<Ground>(wall)
-        .placement
-        .pose
-        .position
-        .x = 11.0;
+    app.get_mut::<Ground>(wall).placement.pose.position.x = 11.0;
     assert_eq!(mesh_positions(&mut app), [3.0, 11.0]);
     app.world_mut().entity_mut(door).insert(Disabled);
     assert_eq!(mesh_positions(&mut app), [11.0]);
@@ -158,15 +156,12 @@ fn an_actor_with_a_parent_begins_and_is_drawn_where_it_is_in_the_world() {
     let parent = Transform::from_xyz(100.0, 0.0, 0.0).with_scale(Vec3::splat(2.0));
     let parent = app.spawn((planet(crate::home()), parent));
     let actor = app.spawn((
-            Actor::default(),
-            Transform::from_xyz(0.0, 10.0, 0.0),
-            ChildOf(parent),
-        ));
+        Actor::default(),
+        Transform::from_xyz(0.0, 10.0, 0.0),
+        ChildOf(parent),
+    ));
     app.run_updates(30);
-    let feet = app.get::<Actor>(actor)
-        .character
-        .position
-        .to_bevy();
+    let feet = app.get::<Actor>(actor).character.position.to_bevy();
     for position in [feet, drawn_position(&app, actor)] {
         assert!(
             position.abs_diff_eq(Vec3::new(100.0, 20.0, 0.0), 1e-3),

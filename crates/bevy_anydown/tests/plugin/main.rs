@@ -40,13 +40,13 @@ fn spawn_level(app: &mut App, scene: Scene) -> Entity {
 fn a_source_follows_its_entitys_parent_and_its_component_until_it_is_gone() {
     let mut app = headless();
     let parent = app.spawn(Transform::from_rotation(Quat::from_rotation_z(
-            90_f32.to_radians(),
-        )));
+        90_f32.to_radians(),
+    )));
     let source = app.spawn((
-            GravitySource(home()),
-            Transform::from_xyz(30.0, 0.0, 0.0),
-            ChildOf(parent),
-        ));
+        GravitySource(home()),
+        Transform::from_xyz(30.0, 0.0, 0.0),
+        ChildOf(parent),
+    ));
     // An invalid source is left out, but one that merely has the same name is not.
     app.spawn(GravitySource(home().mass(-1.0)));
     app.spawn((
@@ -62,17 +62,13 @@ fn a_source_follows_its_entitys_parent_and_its_component_until_it_is_gone() {
         );
     };
     assert_gravity(&mut app, Vec3::Y * 10.0);
-    app.get_mut::<Transform>(parent)
-        .rotation = Quat::IDENTITY;
+    app.get_mut::<Transform>(parent).rotation = Quat::IDENTITY;
     assert_gravity(&mut app, Vec3::X * 10.0);
-    app.get_mut::<GravitySource>(source)
-        .strength = 4.0;
+    app.get_mut::<GravitySource>(source).strength = 4.0;
     assert_gravity(&mut app, Vec3::X * 4.0);
     let area = app.spawn(GravityArea(Area::weightless("void", Shape::sphere(2.0))));
     assert_gravity(&mut app, Vec3::ZERO);
-    app.get_mut::<Transform>(area)
-        .translation
-        .y = 3.0;
+    app.get_mut::<Transform>(area).translation.y = 3.0;
     assert_gravity(&mut app, Vec3::X * 4.0);
     app.world_mut().despawn(source);
     assert_gravity(&mut app, Vec3::Z);
@@ -90,10 +86,7 @@ fn an_actor_rides_a_planet_that_the_game_moves_and_its_camera_keeps_behind_it() 
         transform.translation.z += 0.1;
         transform.rotate_z(0.75_f32.to_radians());
         app.run_updates(1);
-        assert_eq!(
-            app.get::<Actor>(actor).character.stance,
-            Stance::Grounded
-        );
+        assert_eq!(app.get::<Actor>(actor).character.stance, Stance::Grounded);
     }
     app.run_updates(60);
     let [feet, eye] = [actor, camera].map(|entity| *app.get::<Transform>(entity));
@@ -152,7 +145,10 @@ fn a_level_loads_with_the_files_that_it_names_reloads_and_survives_a_failed_relo
         "v -9 0 -9\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nf 1 2 3 4",
     );
     let file_path = folder.path().to_string_lossy().into_owned();
-    let mut app = headless_with(AssetPlugin { file_path, ..default() });
+    let mut app = headless_with(AssetPlugin {
+        file_path,
+        ..default()
+    });
     let assets = app.world().resource::<AssetServer>().clone();
     let level = assets.load::<LevelAsset>(Path::new("levels/one.toml"));
     app.spawn((
@@ -164,14 +160,7 @@ fn a_level_loads_with_the_files_that_it_names_reloads_and_survives_a_failed_relo
     write("levels/one.toml", &scene.replace('3', "5"));
     assets.reload("levels/one.toml");
     wait_until(&mut app, |app| gravity(app, Vec3::ZERO) == Vec3::Y * 5.0);
-    assert_eq!(
-        app.gravity_world()
-            .level()
-            .scene
-            .solids
-            .len(),
-        1
-    );
+    assert_eq!(app.gravity_world().level().scene.solids.len(), 1);
 
     write("levels/one.toml", &scene.replace("strength", "strenght"));
     assets.reload("levels/one.toml");

@@ -103,7 +103,11 @@ fn assert_matches_render_mesh(shape: &Shape, scale: Vec3, is_sheared: bool) {
 
     let rotation = Quat::from_euler(EulerRot::XYZ, 0.3, 0.9, -0.4);
     let mut app = headless();
-    let parent = app.spawn(Transform::from_xyz(5.0, 0.0, 0.0).with_rotation(rotation).with_scale(scale));
+    let parent = app.spawn(
+        Transform::from_xyz(5.0, 0.0, 0.0)
+            .with_rotation(rotation)
+            .with_scale(scale),
+    );
     let mut transform = Transform::from_xyz(0.0, 1.0, 0.0);
     if is_sheared {
         transform.rotation = rotation;
@@ -113,7 +117,8 @@ fn assert_matches_render_mesh(shape: &Shape, scale: Vec3, is_sheared: bool) {
     app.run_updates(1);
 
     let global = app.get::<GlobalTransform>(entity);
-    let to_world = |point: glam::Vec3| to_anydown(global.transform_point(point.to_bevy() + SOURCE_OFFSET));
+    let to_world =
+        |point: glam::Vec3| to_anydown(global.transform_point(point.to_bevy() + SOURCE_OFFSET));
     let level = app.gravity_world().level();
     let source = &level.scene.sources[0];
     let source_pose = source.placement.at_time(0.0).pose;
@@ -174,9 +179,9 @@ fn what_an_uneven_scale_would_deform_is_refused_until_the_scale_is_even() {
     let mut app = headless();
     let spinning = home().moving(Motion::default().spin([10.0, 0.0, 0.0]));
     let entity = app.spawn((
-            planet(spinning),
-            Transform::from_scale(Vec3::new(1.0, 2.0, 1.0)),
-        ));
+        planet(spinning),
+        Transform::from_scale(Vec3::new(1.0, 2.0, 1.0)),
+    ));
     for (scale, refusal) in [
         ([1.0, 2.0, 1.0], Some(Refusal::UnevenMotion)),
         ([0.0; 3], Some(Refusal::ZeroScale)),
@@ -185,10 +190,7 @@ fn what_an_uneven_scale_would_deform_is_refused_until_the_scale_is_even() {
     ] {
         app.get_mut::<Transform>(entity).scale = scale.into();
         app.run_updates(1);
-        assert_eq!(
-            app.gravity_world().refusal(entity),
-            refusal.as_ref()
-        );
+        assert_eq!(app.gravity_world().refusal(entity), refusal.as_ref());
         assert_gravity(
             &app,
             [50.0, 0.0, 0.0],

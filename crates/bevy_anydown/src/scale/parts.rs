@@ -1,0 +1,98 @@
+//! Scales solids, areas and sources, with their placements.
+
+use anydown::field::Falloff;
+use anydown::glam::{Quat, Vec3};
+use anydown::{Area, Placement, Solid, Source};
+
+use super::Scale;
+use crate::Refusal;
+
+impl Scale {
+    pub(crate) fn solid(&self, solid: &Solid) -> Result<Solid, Refusal> {
+        let mut scaled = solid.clone();
+        let (placement, inner) = self.placement(&solid.placement)?;
+        scaled.placement = placement;
+        if solid.shell.is_some() && inner.uniform_factor().is_none() {
+            scaled.shape = inner.surface(solid)?;
+            scaled.shell = None;
+        } else {
+            scaled.shape = inner.shape(&solid.shape)?;
+            scaled.shell = solid.shell.map(|thickness| thickness * self.length);
+        }
+        Ok(scaled)
+    }
+
+    pub(crate) fn area(&self, area: &Area) -> Result<Area, Refusal> {
+        let mut scaled = area.clone();
+        let (placement, inner) = self.placement(&area.placement)?;
+        scaled.placement = placement;
+        scaled.shape = inner.shape(&area.shape)?;
+        scaled.fade *= self.length;
+        Ok(scaled)
+    }
+
+    pub(crate) fn source(&self, source: &Source) -> Result<Source, Refusal> {
+        let mut scaled = source.clone();
+        let (placement, inner) = self.placement(&source.placement)?;
+        scaled.placement = placement;
+        scaled.shape = inner.shape(&source.shape)?;
+        scaled.direction = source.direction.map(|direction| inner.gravity(direction));
+        scaled.thickness *= self.length;
+        scaled.offset *= self.length;
+        scaled.smoothing *= self.length;
+        scaled.core_radius = source.core_radius.map(|radius| radius * self.length);
+        for layer in scaled.above.iter_mut().chain(&mut scaled.below) {
+            layer.until = layer.until.map(|height| height * self.length);
+            if layer.falloff == Falloff::Linear {
+                layer.factor /= self.length;
+            }
+        }
+        if let Some(bounds) = &mut scaled.bounds {
+            bounds.pose.position = inner.point(bounds.pose.position);
+            bounds.shape = inner
+                .in_rotated_frame(bounds.pose.rotation)
+                .shape(&bounds.shape)?;
+            bounds.fade *= self.length;
+        }
+        Ok(scaled)
+    }
+
+    /// The scaled placement, and the scale that is left for what it places.
+    fn placement(&self, placement: &Placement) -> Result<(Placement, Self), Refusal> {
+        self.check_nonzero()?;
+        let mut scaled = placement.clone();
+        let mut outer = *self;
+        if let Some(parent) = &placement.parent {
+            let (parent, inner) = self.placement(parent)?;
+            scaled = scaled.child_of(&parent);
+            outer = inner;
+        }
+        let motion = &mut scaled.motion;
+        let axes = [Some(motion.spin), motion.orbit.map(|orbit| orbit.axis)];
+        if !axes
+            .into_iter()
+            .flatten()
+            .all(|axis| outer.is_symmetric_about(axis))
+        {
+            return Err(Refusal::UnevenMotion);
+        }
+        motion.velocity = outer.point(motion.velocity);
+        if let Some(orbit) = &mut motion.orbit {
+            orbit.center = outer.point(orbit.center);
+        }
+        if let Some(shuttle) = &mut motion.shuttle {
+            shuttle.offset = outer.point(shuttle.offset);
+        }
+        scaled.pose.position = outer.point(placement.pose.position);
+        Ok((scaled, outer.in_rotated_frame(placement.pose.rotation)))
+    }
+
+    /// Whether turning about `axis` leaves this scale as it is. That is so of any scale if the axis is zero.
+    fn is_symmetric_about(&self, axis: Vec3) -> bool {
+        // A scale that a quarter turn leaves alone is left alone by every turn.
+        let quarter_turn =
+            |axis: Vec3| Quat::from_vec4(axis.extend(1.0) * std::f32::consts::FRAC_1_SQRT_2);
+        axis.try_normalize()
+            .is_none_or(|axis| self.in_rotated_frame(quarter_turn(axis)).approx_eq(self))
+    }
+}
