@@ -134,9 +134,7 @@ fn wander(mesh: &Mesh, seed: u64) {
 }
 
 fn wander_on(name: &str) {
-    let Some(path) = outside_data(&format!("meshes/{name}")) else {
-        return;
-    };
+    let path = outside_data(&format!("meshes/{name}"));
     let scene = anydown::formats::load(path).unwrap().scene;
     let Shape::Mesh(mesh) = &scene.sources[0].shape else {
         panic!("{name} is not a mesh")
@@ -146,26 +144,31 @@ fn wander_on(name: &str) {
 }
 
 #[test]
+#[ignore = "needs ANYDOWN_TEST_DATA"]
 fn crosses_a_bust_that_is_open_at_the_neck() {
     wander_on("demosthenes-low-res.obj");
 }
 
 #[test]
+#[ignore = "needs ANYDOWN_TEST_DATA"]
 fn crosses_a_lander_of_overlapping_parts() {
     wander_on("lander_A.obj");
 }
 
 #[test]
+#[ignore = "needs ANYDOWN_TEST_DATA"]
 fn crosses_an_aeroplane_full_of_holes() {
     wander_on("plane_holes.obj");
 }
 
 #[test]
+#[ignore = "needs ANYDOWN_TEST_DATA"]
 fn crosses_a_platform_from_a_game_kit() {
     wander_on("platform-falling.glb");
 }
 
 #[test]
+#[ignore = "needs ANYDOWN_TEST_DATA"]
 fn crosses_a_closed_cow() {
     wander_on("spot_low_resolution.obj");
 }

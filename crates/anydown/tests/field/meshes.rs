@@ -118,10 +118,9 @@ fn needles_and_slivers_are_as_far_away_as_their_nearest_points() {
 }
 
 #[test]
+#[ignore = "needs ANYDOWN_TEST_DATA"]
 fn a_scanned_bust_has_the_distance_and_side_that_all_its_triangles_give() {
-    let Some(path) = outside_data("meshes/demosthenes-low-res.obj") else {
-        return;
-    };
+    let path = outside_data("meshes/demosthenes-low-res.obj");
     let Shape::Mesh(bust) = anydown::formats::load(path)
         .unwrap()
         .scene

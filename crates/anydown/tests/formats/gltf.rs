@@ -172,13 +172,13 @@ fn volumes_add_replace_and_stop_from_the_highest_priority_down() {
 }
 
 /// Each point's pull is worked by hand from the numbers in the file.
-fn assert_level(name: &str, pulls: &[([f32; 3], [f32; 3])]) -> Option<Level> {
-    let level = Level::new(load(outside_data(name)?).unwrap().scene).unwrap();
+fn assert_level(name: &str, pulls: &[([f32; 3], [f32; 3])]) -> Level {
+    let level = Level::new(load(outside_data(name)).unwrap().scene).unwrap();
     for &(point, pull) in pulls {
         println!("{name} at {point:?}");
         assert_near(level.field.gravity(point, 0.0), pull, 1e-3);
     }
-    Some(level)
+    level
 }
 
 fn assert_plays(level: &Level) {
@@ -199,6 +199,7 @@ fn assert_plays(level: &Level) {
 }
 
 #[test]
+#[ignore = "needs ANYDOWN_TEST_DATA"]
 fn each_of_the_ten_volumes_on_the_moon_gives_its_pull() {
     // Two nodes are turned 16° about Y, one each way; the first is also rolled 60° about Z.
     let (sin, cos) = 16_f32.to_radians().sin_cos();
@@ -219,14 +220,13 @@ fn each_of_the_ten_volumes_on_the_moon_gives_its_pull() {
         ([24.5, 3.5, 12.0], [-1.8, -2.4, 0.0]),
         ([0.0, 5.0, 0.0], [0.0, -1.62, 0.0]),
     ];
-    let Some(level) = assert_level("gltf/moon/moon_petavius_crater.gltf", &pulls) else {
-        return;
-    };
+    let level = assert_level("gltf/moon/moon_petavius_crater.gltf", &pulls);
     assert_eq!(level.scene.sources.len(), 11);
     assert_plays(&level);
 }
 
 #[test]
+#[ignore = "needs ANYDOWN_TEST_DATA"]
 fn the_three_small_levels_give_their_pulls() {
     const G: f32 = 9.80665;
     let earth = [
@@ -250,10 +250,9 @@ fn the_three_small_levels_give_their_pulls() {
         ("ramp_gravity", &ramp),
         ("rounded_cube", &cube),
     ];
-    levels
-        .into_iter()
-        .filter_map(|(name, pulls)| assert_level(&format!("gltf/{name}.glb"), pulls))
-        .for_each(|level| assert_plays(&level));
+    for (name, pulls) in levels {
+        assert_plays(&assert_level(&format!("gltf/{name}.glb"), pulls));
+    }
 }
 
 #[test]

@@ -132,10 +132,9 @@ fn a_vf_is_mirrored_in_x_and_placed_by_its_scene() {
 }
 
 #[test]
+#[ignore = "needs ANYDOWN_TEST_DATA"]
 fn a_published_fga_gives_its_own_numbers_at_cell_centres() {
-    let Some(path) = outside_data("fields/arflow_laminar.fga") else {
-        return;
-    };
+    let path = outside_data("fields/arflow_laminar.fga");
     let field = anydown::formats::load(&path)
         .unwrap()
         .scene

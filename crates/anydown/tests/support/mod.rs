@@ -20,15 +20,10 @@ pub fn scene(text: &str) -> Scene {
         .scene
 }
 
-/// A file of other people's data, or none, with a note, where that data is not to hand.
-pub fn outside_data(name: &str) -> Option<PathBuf> {
-    let folder = std::env::var_os("ANYDOWN_TEST_DATA");
-    if folder.is_none() {
-        // The test harness swallows `eprintln!` from a test that passes.
-        let note = format!("skipped {name}: ANYDOWN_TEST_DATA is not set\n");
-        std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
-    }
-    Some(PathBuf::from(folder?).join(name))
+/// Returns the path of a file of other people's data. A test that calls this must be `#[ignore]`d.
+pub fn outside_data(name: &str) -> PathBuf {
+    let folder = std::env::var_os("ANYDOWN_TEST_DATA").expect("ANYDOWN_TEST_DATA is not set");
+    PathBuf::from(folder).join(name)
 }
 
 pub fn random(seed: u64) -> Pcg64 {
