@@ -29,7 +29,7 @@ fn found_by(check: &Check, kind: Fault, text: &str) -> Vec<Finding> {
         .iter_mut()
         .for_each(|marker| marker.placement.pose = turn.then(&marker.placement.pose));
     scene
-        .allowances
+        .allowed_faults
         .iter_mut()
         .for_each(|allowed| allowed.position = turn.to_world(allowed.position));
     let mut findings = check.run(&Level::new(moved(scene, turn)).unwrap()).unwrap();

@@ -89,9 +89,9 @@ impl Check {
         failures.extend(checker.air_failures(&ground, &air));
         failures.extend(role_failures);
 
-        let allowances = &level.scene.allowances;
+        let allowed_faults = &level.scene.allowed_faults;
         failures.retain(|failure| {
-            !allowances
+            !allowed_faults
                 .iter()
                 .any(|allowed| allowed.covers(failure.kind, failure.position))
         });

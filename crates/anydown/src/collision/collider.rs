@@ -121,7 +121,7 @@ impl Collider {
     }
 
     /// The offset that moves `point` to the surface, if it is buried behind the collider's triangles.
-    pub(super) fn way_out(&self, point: Vec3) -> Option<Vec3> {
+    pub(super) fn depenetration(&self, point: Vec3) -> Option<Vec3> {
         if let Some(volume) = &self.volume {
             let surface = volume.measure(point);
             return (surface.distance < -SURFACE_DEPTH).then(|| surface.normal * -surface.distance);

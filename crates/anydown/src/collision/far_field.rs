@@ -9,7 +9,7 @@ use super::{Capsule, LocalHit, Ray, exact};
 use crate::scene::piece::Piece;
 use crate::shape::{Combined, Part, Shape};
 use crate::space::{Aabb, Pose};
-use crate::surface::{ENDLESS_CONTOUR_REACH, focus_of};
+use crate::surface::{ENDLESS_CONTOUR_REACH, detail_bounds};
 
 /// A point is on the surface within this many metres, plus [`ROUNDING_PER_METRE`] of its distance from the origin.
 const ON_SURFACE: f32 = 1e-4;
@@ -60,7 +60,7 @@ impl FarField {
         let shape = endless_parts(&piece.shape)?;
         let mut planes = Vec::new();
         list_planes(&shape, Pose::IDENTITY, &mut planes);
-        let near = focus_of(&piece.shape).grown(ENDLESS_CONTOUR_REACH * 0.5);
+        let near = detail_bounds(&piece.shape).grown(ENDLESS_CONTOUR_REACH * 0.5);
         Some(Self {
             near,
             piece: Piece {

@@ -131,7 +131,7 @@ pub trait Collision {
 
     /// The offset that moves `point` to the surface, if it is buried where [`Self::contacts`] cannot
     /// detect it, as inside a closed triangle mesh. It is called only after a spawn or a teleport.
-    fn way_out(&self, _point: Vec3, _time: f64) -> Option<Vec3> {
+    fn depenetration(&self, _point: Vec3, _time: f64) -> Option<Vec3> {
         None
     }
 }

@@ -202,10 +202,10 @@ impl Collision for World {
         Some(placement.at_time(time))
     }
 
-    fn way_out(&self, point: Vec3, time: f64) -> Option<Vec3> {
+    fn depenetration(&self, point: Vec3, time: f64) -> Option<Vec3> {
         let mut offset = None;
         self.visit_near(&Aabb::around([point]), time, |collider, frame| {
-            if let Some(local) = collider.way_out(frame.pose.to_local(point)) {
+            if let Some(local) = collider.depenetration(frame.pose.to_local(point)) {
                 offset = Some(frame.pose.rotation * local);
             }
         });

@@ -295,7 +295,7 @@ impl PreparedSource {
         if self.source.inside {
             surface = surface.inverted();
         }
-        Some(surface.less(self.source.offset))
+        Some(surface.inflated(self.source.offset))
     }
 
     /// Returns the gradient of the height, by central differences across an icosahedron whose radius

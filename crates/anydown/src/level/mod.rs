@@ -72,6 +72,6 @@ impl Level {
         let mut has_contact = false;
         self.world
             .contacts(capsule, 0.0, time, &mut |_| has_contact = true);
-        !has_contact && self.world.way_out(capsule.a, time).is_none()
+        !has_contact && self.world.depenetration(capsule.a, time).is_none()
     }
 }

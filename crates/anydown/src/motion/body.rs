@@ -216,8 +216,8 @@ impl<'a> Body<'a> {
 
     /// The move out of a closed mesh. One whose nearest face is underfoot, with a hall's worth of
     /// space above it, is being used as a room, whichever way its faces were wound.
-    fn way_out(&self) -> Option<Vec3> {
-        let way_from = |point: Vec3| self.collision.way_out(point, self.time);
+    fn depenetration(&self) -> Option<Vec3> {
+        let way_from = |point: Vec3| self.collision.depenetration(point, self.time);
         let height = self.segment_length + self.radius * 2.0;
         let is_hall =
             || way_from(self.center + self.up * height).is_some_and(|way| way.length() > height);
@@ -228,7 +228,7 @@ impl<'a> Body<'a> {
     /// search. Returns false if it finds none.
     pub(super) fn move_to_free_space(&mut self, facing: Vec3) -> bool {
         let start = self.center;
-        let buried = Self::way_out;
+        let buried = Self::depenetration;
         if let Some(way) = buried(self) {
             self.translate(way + way.normalize_or_zero() * self.radius);
         }

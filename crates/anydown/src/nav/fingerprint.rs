@@ -13,10 +13,10 @@ use glam::Vec3;
 use crate::Level;
 use crate::field::{Area, Bounds, Layer, Merge, Source, Tier};
 use crate::scene::Solid;
-use crate::scene::surface::focus_of;
 use crate::shape::{Mesh, PathStyle, Shape};
 use crate::space::{Aabb, Motion, Orbit, Placement, Pose, Shuttle};
 use crate::stored::Digest;
+use crate::surface::detail_bounds;
 
 /// A distance function of the user's is known only by its values, at this many points.
 const CUSTOM_SHAPE_SAMPLES: u32 = 1 << 15;
@@ -204,7 +204,10 @@ impl Fingerprint {
             }
             Shape::Custom(ref function) => {
                 self.text("custom");
-                for region in [focus_of(shape), focus_of(shape).grown(CUSTOM_SHAPE_MARGIN)] {
+                for region in [
+                    detail_bounds(shape),
+                    detail_bounds(shape).grown(CUSTOM_SHAPE_MARGIN),
+                ] {
                     for index in 0..CUSTOM_SHAPE_SAMPLES {
                         self.numbers([function.distance(region.spread(index))]);
                     }

@@ -48,7 +48,7 @@ impl Body {
     }
 
     /// A solid at the origin that is drawn the same as this body.
-    pub fn picture(&self) -> Solid {
+    pub fn visual_solid(&self) -> Solid {
         let shape = self.model.as_ref().unwrap_or(&self.shape);
         Solid {
             look: self.look,

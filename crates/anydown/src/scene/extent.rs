@@ -6,7 +6,7 @@ use super::Scene;
 use crate::field::{Source, reach_of};
 use crate::shape::Shape;
 use crate::space::{Aabb, Placement};
-use crate::surface::focus_of;
+use crate::surface::detail_bounds;
 
 /// The box around a scene's shapes is grown by this fraction of its size.
 const SHAPE_MARGIN: f32 = 0.25;
@@ -32,7 +32,7 @@ fn is_vector_field(source: &Source) -> bool {
 /// The world box of the finite parts of `shape` at `time`. A plane alone has none.
 fn finite_bounds(shape: &Shape, placement: &Placement, time: f64) -> Option<Aabb> {
     let has_finite_parts = shape.bounds().is_finite() || matches!(shape, Shape::Combined(_));
-    has_finite_parts.then(|| focus_of(shape).placed(&placement.at_time(time).pose))
+    has_finite_parts.then(|| detail_bounds(shape).placed(&placement.at_time(time).pose))
 }
 
 /// The box, in the source's frame, outside which it does not pull. `None` if its gravity never ends.
@@ -43,7 +43,7 @@ fn gravity_bounds(source: &Source) -> Option<Aabb> {
     let Some(reach) = reach_of(source) else {
         return limit;
     };
-    let within_reach = focus_of(&source.shape).grown(reach);
+    let within_reach = detail_bounds(&source.shape).grown(reach);
     match limit {
         Some(limit) if source.shape.bounds().is_finite() => Some(within_reach.meet(&limit)),
         Some(limit) => Some(limit),

@@ -12,7 +12,7 @@
 //! # Ok::<(), anydown::Invalid>(())
 //! ```
 
-mod allowance;
+mod allowed_fault;
 mod body;
 mod color;
 mod extent;
@@ -23,14 +23,13 @@ mod solid;
 
 use glam::Vec3;
 
-pub use allowance::{Allowance, Fault};
+pub use allowed_fault::{AllowedFault, Fault};
 pub use body::Body;
 pub use color::Color;
 pub use look::{Look, Pattern};
 pub use marker::{Marker, Spawn, Trigger};
 pub use solid::Solid;
 
-pub(crate) use crate::surface;
 pub use crate::surface::{SurfaceMesh, Texture};
 
 use crate::field::{Area, Field, Source, Tier};
@@ -61,7 +60,7 @@ pub struct Scene {
     /// Tagged volumes for a game to read.
     pub triggers: Vec<Trigger>,
     /// Intended faults, which a level check does not report.
-    pub allowances: Vec<Allowance>,
+    pub allowed_faults: Vec<AllowedFault>,
 }
 
 macro_rules! adders {
@@ -125,7 +124,7 @@ impl Scene {
         check_all("spawn", &self.spawns, Spawn::check)?;
         check_all("marker", &self.markers, |marker| marker.placement.check())?;
         check_all("trigger", &self.triggers, Trigger::check)?;
-        check_all("allow", &self.allowances, Allowance::check)?;
+        check_all("allow", &self.allowed_faults, AllowedFault::check)?;
         Ok(field)
     }
 }

@@ -83,7 +83,7 @@ fn wall_distance(surface: Distance, thickness: f32) -> Distance {
     if surface.distance < thickness * 0.5 {
         surface.inverted()
     } else {
-        surface.less(thickness)
+        surface.inflated(thickness)
     }
 }
 
@@ -96,7 +96,8 @@ fn pipe_distance(path: &Path, thickness: f32, point: Vec3) -> Distance {
     };
     // Past an open end, combine the distances across the pipe and along it, as for a box's corner.
     let offset = nearest.surface.normal * (nearest.surface.distance + path.radius());
-    let to_bore = primitive::point(offset.reject_from_normalized(end_normal)).less(path.radius());
+    let to_bore =
+        primitive::point(offset.reject_from_normalized(end_normal)).inflated(path.radius());
     let across = wall_distance(to_bore, thickness);
     let (distance, gradient) =
         primitive::corner(Vec2::new(across.distance, offset.dot(end_normal)));

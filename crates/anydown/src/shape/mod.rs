@@ -9,8 +9,10 @@
 //! assert!(found.normal.abs_diff_eq([0.6, 0.8, 0.0].into(), 1e-5));
 //! ```
 
+mod check;
 mod combined;
 mod contours;
+mod custom;
 mod ellipsoid;
 mod grid;
 mod hull;
@@ -19,31 +21,33 @@ mod path;
 pub(crate) mod primitive;
 pub(crate) mod triangle;
 
-use std::fmt::Debug;
 use std::sync::Arc;
 
 use glam::Vec3;
 
 pub use combined::{Combined, Operation, Part};
+pub use custom::DistanceFunction;
 pub use grid::Grid;
 pub use mesh::Mesh;
 pub use path::{Path, PathStyle};
 
-use crate::invalid::{Checked, Invalid, between, not_negative, positive};
+use crate::invalid::{Invalid, LARGEST};
 use crate::space::{Aabb, Pose, vector};
+use custom::ClosureShape;
 
 /// How far a point is from a surface, and which way is out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Distance {
-    /// Metres; negative inside the shape.
+    /// The signed distance in metres, negative inside the shape.
     pub distance: f32,
     /// The unit direction in which `distance` rises fastest.
     pub normal: Vec3,
 }
 
 impl Distance {
+    /// The distance to the same surface after it is inflated by `radius`.
     #[inline]
-    pub(crate) fn less(self, radius: f32) -> Self {
+    pub(crate) fn inflated(self, radius: f32) -> Self {
         Self {
             distance: self.distance - radius,
             ..self
@@ -60,39 +64,6 @@ impl Distance {
     }
 }
 
-/// A shape of your own. [`Shape::from_fn`] makes one from a closure.
-pub trait DistanceFunction: Send + Sync {
-    /// Metres from `point` to the surface, negative inside. It may fall short, but not overshoot.
-    fn distance(&self, point: Vec3) -> f32;
-
-    /// A box that holds the surface.
-    fn bounds(&self) -> Aabb;
-
-    /// The direction in which the distance rises fastest; by default from central differences.
-    fn gradient(&self, point: Vec3) -> Vec3 {
-        let step = 0.005_f32.max(point.abs().max_element() * 1e-3);
-        let slope =
-            |axis: Vec3| self.distance(point + axis * step) - self.distance(point - axis * step);
-        Vec3::from_array(Vec3::AXES.map(slope))
-    }
-}
-
-impl Debug for dyn DistanceFunction {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "DistanceFunction({:?})", self.bounds())
-    }
-}
-
-impl<F: Fn(Vec3) -> f32 + Send + Sync> DistanceFunction for (Aabb, F) {
-    fn distance(&self, point: Vec3) -> f32 {
-        self.1(point)
-    }
-
-    fn bounds(&self) -> Aabb {
-        self.0
-    }
-}
-
 /// A solid form in its own frame. Cloning one is cheap. Lengths are in metres.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -102,15 +73,15 @@ pub enum Shape {
     Sphere { radius: f32 },
     /// A box of this full `size`, from which `rounding` is cut.
     Box { size: Vec3, rounding: f32 },
-    /// Along Y; `height` is from tip to tip.
+    /// A capsule along Y. Its `height` is from tip to tip.
     Capsule { radius: f32, height: f32 },
-    /// Along Y; with no height, a disc. `rounding` is cut from the size.
+    /// A cylinder along Y, or a disc if it has no height. `rounding` is cut from the size.
     Cylinder {
         radius: f32,
         height: f32,
         rounding: f32,
     },
-    /// Along Y and centred on half its height, with `radius` at the bottom.
+    /// A cone along Y, centred on half its height, with `radius` at the bottom.
     Cone {
         radius: f32,
         top_radius: f32,
@@ -121,13 +92,13 @@ pub enum Shape {
         major_radius: f32,
         minor_radius: f32,
     },
-    /// Solid where y < 0.
+    /// The half-space where y < 0.
     Plane,
     /// A ball with a radius for each axis.
     Ellipsoid { radii: Vec3 },
     /// A tube round a line.
     Path(Arc<Path>),
-    /// Triangles.
+    /// A triangle mesh.
     Mesh(Arc<Mesh>),
     /// A union, intersection or subtraction.
     Combined(Arc<Combined>),
@@ -169,7 +140,7 @@ impl Shape {
 
     /// The shape whose signed distance is `distance`, with its surface inside `bounds`.
     pub fn from_fn(bounds: Aabb, distance: impl Fn(Vec3) -> f32 + Send + Sync + 'static) -> Self {
-        Self::Custom(Arc::new((bounds, distance)))
+        Self::Custom(Arc::new(ClosureShape { bounds, distance }))
     }
 
     /// The signed distance from `point`, in the shape's frame, to its surface.
@@ -179,22 +150,24 @@ impl Shape {
         self.measure(vector(point))
     }
 
-    /// Outside [`Self::bounds`] this is never less than the distance to them; indices rely on it.
+    /// The signed distance from `p`. Outside [`Self::bounds`] it is never less than the distance to
+    /// them, which the spatial indices rely on.
     #[inline]
     pub(crate) fn measure(&self, p: Vec3) -> Distance {
         match self {
-            &Self::Sphere { radius } => primitive::point(p).less(radius),
+            &Self::Sphere { radius } => primitive::point(p).inflated(radius),
             &Self::Box { size, rounding } => {
-                primitive::cuboid(p, size * 0.5 - rounding).less(rounding)
+                primitive::cuboid(p, size * 0.5 - rounding).inflated(rounding)
             }
             &Self::Capsule { radius, height } => {
-                primitive::segment(p, height * 0.5 - radius).less(radius)
+                primitive::segment(p, height * 0.5 - radius).inflated(radius)
             }
             &Self::Cylinder {
                 radius,
                 height,
                 rounding,
-            } => primitive::cylinder(p, radius - rounding, height * 0.5 - rounding).less(rounding),
+            } => primitive::cylinder(p, radius - rounding, height * 0.5 - rounding)
+                .inflated(rounding),
             &Self::Cone {
                 radius,
                 top_radius,
@@ -203,7 +176,7 @@ impl Shape {
             &Self::Torus {
                 major_radius,
                 minor_radius,
-            } => primitive::circle(p, major_radius).less(minor_radius),
+            } => primitive::circle(p, major_radius).inflated(minor_radius),
             Self::Plane => Distance {
                 distance: p.y,
                 normal: Vec3::Y,
@@ -211,7 +184,9 @@ impl Shape {
             &Self::Ellipsoid { radii } => ellipsoid::measure(p, radii),
             Self::Path(path) => path.nearest(p).surface,
             Self::Mesh(mesh) => mesh.measure(p),
-            Self::Combined(combined) => beyond(&combined.bounds(), p, combined.measure(p)),
+            Self::Combined(combined) => {
+                clamp_to_bounds_distance(&combined.bounds(), p, combined.measure(p))
+            }
             Self::Grid(grid) => {
                 let bounds = grid.bounds();
                 primitive::cuboid(p - bounds.center(), bounds.size() * 0.5)
@@ -220,10 +195,10 @@ impl Shape {
                 let distance = Some(function.distance(p)).filter(|d| d.is_finite());
                 let normal = function.gradient(p).normalize_or(Vec3::Y);
                 let found = Distance {
-                    distance: distance.unwrap_or(crate::invalid::LARGEST),
+                    distance: distance.unwrap_or(LARGEST),
                     normal,
                 };
-                beyond(&function.bounds(), p, found)
+                clamp_to_bounds_distance(&function.bounds(), p, found)
             }
         }
     }
@@ -257,112 +232,41 @@ impl Shape {
         }
     }
 
-    /// The parts of a union with no `smooth`, each with its pose; or else the shape itself. For an engine's colliders.
+    /// Splits the shape for a physics engine's compound collider. A union with no `smooth` gives its
+    /// parts, each with its pose. Any other shape gives itself.
     pub fn pieces(&self) -> Vec<(Pose, &Shape)> {
-        let Self::Combined(whole) = self else {
+        let Self::Combined(combined) = self else {
             return vec![(Pose::IDENTITY, self)];
         };
-        if whole.operation() != Operation::Union || whole.smooth() > 0.0 {
+        if combined.operation() != Operation::Union || combined.smooth() > 0.0 {
             return vec![(Pose::IDENTITY, self)];
         }
-        whole
-            .parts()
-            .iter()
-            .flat_map(|part| {
-                part.shape
-                    .pieces()
-                    .into_iter()
-                    .map(|(pose, piece)| (part.pose.then(&pose), piece))
-            })
-            .collect()
+        let mut pieces = Vec::new();
+        for part in combined.parts() {
+            for (pose, piece) in part.shape.pieces() {
+                pieces.push((part.pose.then(&pose), piece));
+            }
+        }
+        pieces
     }
 
     /// Builds whatever the first query would, so that no query allocates.
     pub(crate) fn prepare(&self) {
         match self {
             Self::Mesh(mesh) => mesh.prepare(),
-            Self::Combined(whole) => whole.prepare(),
+            Self::Combined(combined) => combined.prepare(),
             _ => {}
         }
     }
-
-    /// Shapes that are built ahead of time were checked then.
-    pub(crate) fn check(&self) -> Checked {
-        match *self {
-            Self::Sphere { radius } => not_negative("radius", radius),
-            Self::Box { size, rounding } => {
-                size.to_array()
-                    .into_iter()
-                    .try_for_each(|side| not_negative("size", side))?;
-                between("rounding", rounding, 0.0, size.min_element() * 0.5)
-            }
-            Self::Capsule { radius, height } => {
-                not_negative("radius", radius).and(not_negative("height", height))?;
-                if height >= radius * 2.0 {
-                    return Ok(());
-                }
-                Err(Invalid::new(
-                    "height",
-                    format!(
-                        "the capsule is shorter ({height}) than it is wide ({})",
-                        radius * 2.0
-                    ),
-                    "`height` is from tip to tip: make it at least twice `radius`",
-                ))
-            }
-            Self::Cylinder {
-                radius,
-                height,
-                rounding,
-            } => not_negative("radius", radius)
-                .and(not_negative("height", height))
-                .and(between("rounding", rounding, 0.0, radius.min(height * 0.5))),
-            Self::Cone {
-                radius,
-                top_radius,
-                height,
-            } => not_negative("radius", radius)
-                .and(not_negative("top_radius", top_radius))
-                .and(not_negative("height", height)),
-            Self::Torus {
-                major_radius,
-                minor_radius,
-            } => not_negative("major_radius", major_radius)
-                .and(not_negative("minor_radius", minor_radius)),
-            Self::Ellipsoid { radii } => radii
-                .to_array()
-                .into_iter()
-                .try_for_each(|r| positive("radii", r)),
-            Self::Custom(ref function) if !function.bounds().size().cmpge(Vec3::ZERO).all() => {
-                Err(Invalid::new(
-                    "bounds",
-                    "the function's bounds are inside out",
-                    "put `min` below `max`",
-                ))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// As [`Self::check`], for every use but a source's.
-    pub(crate) fn check_has_surface(&self) -> Checked {
-        if matches!(self, Self::Grid(_)) {
-            let fix = "use a grid only as the shape of a source";
-            return Err(Invalid::new("type", "a grid has no surface", fix));
-        }
-        self.check()
-    }
 }
 
-/// Raises an estimate that falls short of the distance to the shape's own bounds.
-fn beyond(bounds: &Aabb, point: Vec3, found: Distance) -> Distance {
-    match bounds.distance(point) {
-        least if least > 0.0 => Distance {
-            distance: found.distance.max(least),
-            ..found
-        },
-        _ => found,
+/// Raises an estimated distance that is less than the distance to the shape's own bounds.
+fn clamp_to_bounds_distance(bounds: &Aabb, point: Vec3, mut estimate: Distance) -> Distance {
+    let bounds_distance = bounds.distance(point);
+    if bounds_distance > 0.0 {
+        estimate.distance = estimate.distance.max(bounds_distance);
     }
+    estimate
 }
 
 macro_rules! shape_from {

@@ -17,25 +17,25 @@ use crate::space::{Aabb, Pose};
 /// Parts blend within this many times `smooth` of each other.
 pub(super) const BLEND_REACH: f32 = 2.0;
 
-/// The surface of `whole`. If it is endless, its triangles are finest in and near `focus`.
-pub(super) fn surface(whole: &Combined, focus: &Aabb) -> SurfaceMesh {
+/// The surface of `whole`. If it is endless, its triangles are finest in and near `detail_bounds`.
+pub(super) fn surface(whole: &Combined, detail_bounds: &Aabb) -> SurfaceMesh {
     if whole.smooth() == 0.0 {
-        sharp(whole, focus)
+        sharp(whole, detail_bounds)
     } else {
-        blended(whole, focus)
+        blended(whole, detail_bounds)
     }
 }
 
 /// The surface of `part`, in the frame of the whole that it belongs to.
-fn part_surface(part: &Part, focus: &Aabb) -> SurfaceMesh {
-    let focus = focus.placed(&part.pose.inverse());
+fn part_surface(part: &Part, detail_bounds: &Aabb) -> SurfaceMesh {
+    let detail_bounds = detail_bounds.placed(&part.pose.inverse());
     let surface = match &part.shape {
         shape if shape.bounds().is_finite() => super::of(shape, 0.0),
-        Shape::Plane => primitive::plane_around(&focus),
-        Shape::Combined(inner) => surface(inner, &focus),
+        Shape::Plane => primitive::plane_around(&detail_bounds),
+        Shape::Combined(inner) => surface(inner, &detail_bounds),
         shape => contour(
             &|point| shape.measure(point),
-            focus.grown(ENDLESS_CONTOUR_REACH),
+            detail_bounds.grown(ENDLESS_CONTOUR_REACH),
             &[],
         ),
     };
@@ -43,10 +43,15 @@ fn part_surface(part: &Part, focus: &Aabb) -> SurfaceMesh {
 }
 
 /// The surface that `whole` would have with no blend.
-pub(super) fn sharp(whole: &Combined, focus: &Aabb) -> SurfaceMesh {
+pub(super) fn sharp(whole: &Combined, detail_bounds: &Aabb) -> SurfaceMesh {
     let is_cutter = |index: usize| whole.operation() == Operation::Subtract && index > 0;
     let is_union = whole.operation() == Operation::Union;
-    let surfaces = Vec::from_iter(whole.parts().iter().map(|part| part_surface(part, focus)));
+    let surfaces = Vec::from_iter(
+        whole
+            .parts()
+            .iter()
+            .map(|part| part_surface(part, detail_bounds)),
+    );
     let mut clippers = Vec::new();
     for (index, (part, surface)) in whole.parts().iter().zip(&surfaces).enumerate() {
         let keep = if is_union || is_cutter(index) {
@@ -78,7 +83,7 @@ pub(super) fn sharp(whole: &Combined, focus: &Aabb) -> SurfaceMesh {
     mesh
 }
 
-fn blended(whole: &Combined, focus: &Aabb) -> SurfaceMesh {
+fn blended(whole: &Combined, detail_bounds: &Aabb) -> SurfaceMesh {
     let distance = |point: Vec3| whole.estimate(point);
     let details = part_boxes(whole);
     if whole.bounds().is_finite()
@@ -87,7 +92,7 @@ fn blended(whole: &Combined, focus: &Aabb) -> SurfaceMesh {
         return mesh;
     }
 
-    let zones = blend_zones(whole, focus);
+    let zones = blend_zones(whole, detail_bounds);
     let boxes = Vec::from_iter(
         zones
             .iter()
@@ -96,7 +101,7 @@ fn blended(whole: &Combined, focus: &Aabb) -> SurfaceMesh {
     let mut mesh = SurfaceMesh::default();
     let mut outside_zones = Vec::new();
     for (zone, part) in zones.iter().zip(&boxes) {
-        let walls = part_surface(part, focus);
+        let walls = part_surface(part, detail_bounds);
         let inside_zone = Clipper::new(part, &walls, Side::Inside);
         clip(
             &contour(&distance, *zone, &details),
@@ -107,7 +112,7 @@ fn blended(whole: &Combined, focus: &Aabb) -> SurfaceMesh {
         outside_zones.push(Clipper::new(part, &walls, Side::Outside));
     }
     clip(
-        &sharp(whole, focus),
+        &sharp(whole, detail_bounds),
         &Vec::from_iter(&outside_zones),
         Side::Inside,
         &mut mesh,
@@ -116,8 +121,8 @@ fn blended(whole: &Combined, focus: &Aabb) -> SurfaceMesh {
 }
 
 /// Boxes that do not overlap, and hold every place where parts blend. A blend between endless
-/// parts is followed for [`ENDLESS_CONTOUR_REACH`] beyond `focus`.
-fn blend_zones(whole: &Combined, focus: &Aabb) -> Vec<Aabb> {
+/// parts is followed for [`ENDLESS_CONTOUR_REACH`] beyond `detail_bounds`.
+fn blend_zones(whole: &Combined, detail_bounds: &Aabb) -> Vec<Aabb> {
     let reach = |part: &Part| part.bounds().grown(whole.smooth() * BLEND_REACH);
     let mut zones: Vec<Aabb> = Vec::new();
     let mut earlier_parts = reach(&whole.parts()[0]);
@@ -127,7 +132,7 @@ fn blend_zones(whole: &Combined, focus: &Aabb) -> Vec<Aabb> {
             let mut zone = if shared.is_finite() {
                 shared
             } else {
-                focus.grown(ENDLESS_CONTOUR_REACH)
+                detail_bounds.grown(ENDLESS_CONTOUR_REACH)
             };
             while let Some(overlapping) = zones.iter().position(|other| other.overlaps(&zone)) {
                 zone = zone.join(&zones.remove(overlapping));

@@ -46,12 +46,12 @@ pub(crate) fn of(shape: &Shape, offset: f32) -> SurfaceMesh {
         Shape::Mesh(mesh) => of_mesh(mesh, offset),
         Shape::Combined(whole) if offset == 0.0 => of_combined(whole).clone(),
         Shape::Combined(whole) => contour(
-            &|point| whole.estimate(point).less(offset),
+            &|point| whole.estimate(point).inflated(offset),
             contour_bounds(shape, offset),
             &part_boxes(whole),
         ),
         _ => contour(
-            &|point| shape.measure(point).less(offset),
+            &|point| shape.measure(point).inflated(offset),
             contour_bounds(shape, offset),
             &[],
         ),
@@ -73,7 +73,7 @@ fn of_mesh(mesh: &Mesh, offset: f32) -> SurfaceMesh {
 fn of_combined(whole: &Combined) -> &SurfaceMesh {
     whole
         .surface
-        .get_or_init(|| csg::surface(whole, &focus_of_combined(whole)))
+        .get_or_init(|| csg::surface(whole, &combined_detail_bounds(whole)))
 }
 
 /// The surface that a union, an intersection or a subtraction would have with no blend. It is far
@@ -82,7 +82,7 @@ pub(crate) fn without_blend(whole: &Combined) -> Cow<'_, SurfaceMesh> {
     if whole.smooth() == 0.0 {
         Cow::Borrowed(of_combined(whole))
     } else {
-        Cow::Owned(csg::sharp(whole, &focus_of_combined(whole)))
+        Cow::Owned(csg::sharp(whole, &combined_detail_bounds(whole)))
     }
 }
 
@@ -92,27 +92,27 @@ fn contour_bounds(shape: &Shape, offset: f32) -> Aabb {
     } else {
         ENDLESS_CONTOUR_REACH
     };
-    focus_of(shape).grown(offset + reach)
+    detail_bounds(shape).grown(offset + reach)
 }
 
 /// A finite box around the detail of `shape`: all of it, or if it is endless, its origin and its finite parts.
-pub(crate) fn focus_of(shape: &Shape) -> Aabb {
+pub(crate) fn detail_bounds(shape: &Shape) -> Aabb {
     match shape {
-        Shape::Combined(whole) => focus_of_combined(whole),
+        Shape::Combined(whole) => combined_detail_bounds(whole),
         _ if shape.bounds().is_finite() => shape.bounds(),
         _ => Aabb::centered(Vec3::ZERO),
     }
 }
 
-fn focus_of_combined(whole: &Combined) -> Aabb {
+fn combined_detail_bounds(whole: &Combined) -> Aabb {
     if whole.bounds().is_finite() {
         return whole.bounds();
     }
-    let mut focus = Aabb::centered(Vec3::ZERO);
+    let mut bounds = Aabb::centered(Vec3::ZERO);
     for part in whole.parts() {
-        focus = focus.join(&focus_of(&part.shape).placed(&part.pose));
+        bounds = bounds.join(&detail_bounds(&part.shape).placed(&part.pose));
     }
-    focus.grown(whole.smooth() * csg::BLEND_REACH)
+    bounds.grown(whole.smooth() * csg::BLEND_REACH)
 }
 
 /// The box of each finite shape that `whole` is made of.

@@ -170,7 +170,7 @@ impl<'a> Flood<'a> {
         let is_held =
             field.gravity(center, 0.0).normalize_or_zero().dot(normal) < -MIN_SLOPE_COSINE;
         is_free(self.level, center, BODY_RADIUS)
-            && self.level.world.way_out(center, 0.0).is_none()
+            && self.level.world.depenetration(center, 0.0).is_none()
             && (!refuses_powers || is_held)
             && self.is_reachable(center)
     }

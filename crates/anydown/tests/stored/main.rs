@@ -70,7 +70,7 @@ fn a_scene_has_all_its_parts_and_the_gravity_that_it_had() {
             [
                 scene.spawns.len(),
                 scene.triggers.len(),
-                scene.allowances.len()
+                scene.allowed_faults.len()
             ],
             [1; 3]
         );

@@ -100,7 +100,7 @@ fn places_are_sound(level: &Level, places: &[Place]) {
                 )
             });
             assert_eq!(
-                level.world.way_out(body.a, 0.0),
+                level.world.depenetration(body.a, 0.0),
                 None,
                 "a socket in a {kind} is buried"
             );

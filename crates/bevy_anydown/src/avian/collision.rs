@@ -309,7 +309,7 @@ impl Collision for AvianCollision<'_> {
         Some(state.moving)
     }
 
-    fn way_out(&self, point: glam::Vec3, time: f64) -> Option<glam::Vec3> {
+    fn depenetration(&self, point: glam::Vec3, time: f64) -> Option<glam::Vec3> {
         let mut depenetration = None;
         self.visit_candidates(point, point, 0.0, time, |candidate| {
             let pose = candidate.pose();

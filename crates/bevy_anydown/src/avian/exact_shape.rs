@@ -99,7 +99,7 @@ impl ExactShape {
     pub(super) fn depenetration(&self, point: glam::Vec3) -> Option<glam::Vec3> {
         self.parts
             .iter()
-            .find_map(|part| part.core.way_out(point, 0.0))
+            .find_map(|part| part.core.depenetration(point, 0.0))
     }
 
     /// Adds `shape` at `pose` to `solids`, or as a part of its own if anydown has no rounded form of it.

@@ -72,7 +72,7 @@ fn sync_visuals(
         let visual = Visual::Prop(entity);
         if is_prop_drawn(entity) && !up_to_date.contains(&visual) {
             new_visuals.push(spawn_visual(visual, part, &mut context.commands));
-            builder.add(&prop.picture(), 0, None);
+            builder.add(&prop.visual_solid(), 0, None);
         }
     }
 

@@ -70,7 +70,11 @@ impl Scenery {
             }
         }
         for (index, body) in scene.bodies.iter().enumerate() {
-            builder.add(&body.picture().placed(body.pose), index + 1, Some(index));
+            builder.add(
+                &body.visual_solid().placed(body.pose),
+                index + 1,
+                Some(index),
+            );
         }
         builder.finish()
     }

@@ -11,9 +11,9 @@ use super::{accessor, material};
 use crate::formats::Problem;
 use crate::invalid::Invalid;
 use crate::scene::SurfaceMesh;
-use crate::scene::surface::shaded;
 use crate::shape::Mesh;
 use crate::shape::triangle::area_vector;
+use crate::surface::shaded;
 
 // These are glTF's codes for the primitive modes that make triangles.
 const TRIANGLES: u32 = 4;

@@ -14,7 +14,7 @@ use super::values::Layers;
 use crate::field::{Area, Bounds, Layer, Merge, Source, Tier};
 use crate::formats::gltf;
 use crate::invalid::{Checked, Invalid, Within, suggest};
-use crate::scene::{Allowance, Body, Marker, Scene, Solid, Spawn, Trigger};
+use crate::scene::{AllowedFault, Body, Marker, Scene, Solid, Spawn, Trigger};
 use crate::shape::Shape;
 use crate::space::Placement;
 
@@ -55,8 +55,9 @@ pub(super) fn build_scene(
         scene.spawns.push(Spawn::new(spawn.position, facing));
     }
     for allow in &keys.allow {
-        let allowance = Allowance::new(allow.kind, allow.position, allow.radius, &allow.reason);
-        scene.allowances.push(allowance);
+        let allowed_fault =
+            AllowedFault::new(allow.kind, allow.position, allow.radius, &allow.reason);
+        scene.allowed_faults.push(allowed_fault);
     }
     // Building the gravity field validates everything that has not been checked yet.
     scene.field()?;

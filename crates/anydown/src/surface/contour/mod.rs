@@ -75,7 +75,7 @@ fn contour_with(
         let min_cell_width = width / resolution as f32;
         let inflation = if is_inflated { min_cell_width } else { 0.0 };
         let mut tree = Octree {
-            function: &|point| function(point).less(inflation),
+            function: &|point| function(point).inflated(inflation),
             details,
             region,
             origin: region.center() - CENTER_IN_ROOT * width,

@@ -77,7 +77,7 @@ impl World {
         let may_be_behind = self
             .nearest(on_surface, NORMAL_LOOKUP_RADIUS, time)
             .is_none_or(|face| face.normal.dot(closest.normal) < MIN_FRONT_COSINE);
-        may_be_behind && self.way_out(point, time).is_some()
+        may_be_behind && self.depenetration(point, time).is_some()
     }
 }
 

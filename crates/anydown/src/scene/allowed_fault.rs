@@ -51,7 +51,7 @@ impl Fault {
 /// Marks one kind of fault as intended within a sphere, so that a level check does not report it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Allowance {
+pub struct AllowedFault {
     /// The kind of fault that is allowed.
     pub kind: Fault,
     /// The centre of the sphere.
@@ -62,7 +62,7 @@ pub struct Allowance {
     pub reason: String,
 }
 
-impl Allowance {
+impl AllowedFault {
     /// Allows this `kind` of fault within `radius` metres of `position`.
     pub fn new(
         kind: Fault,
