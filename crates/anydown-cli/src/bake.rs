@@ -1,20 +1,23 @@
-use std::io::Write;
+//! `anydown bake`: samples the field into a grid, writes it, and reports the grid's error.
+
+use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anydown::bake::{self, Error, Spread};
+use anydown::Scene;
+use anydown::bake::{self, Spread};
 use anydown::formats::{FieldFile, FieldFormat};
 use anydown::glam::Vec3;
 use anydown::space::Aabb;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use crate::failure::{Failure, Refusal};
-use crate::moment::Moment;
-use crate::vector::{self, show};
-use crate::{input, terminal};
+use crate::failure::{Failure, LimitError};
+use crate::output::{format_vector, write_json};
+use crate::query_options::QueryOptions;
+use crate::{input, parse, terminal};
 
-/// Cells along the longest side, unless a resolution is given.
-const CELLS: f32 = 64.0;
+/// The number of cells along the longest side when no resolution is given.
+const DEFAULT_CELLS: f32 = 64.0;
 const NOT_MEASURED: &str = "the error against the exact field was not measured, because every point that was tried is under a source's ground";
 
 #[derive(clap::Args)]
@@ -31,7 +34,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "X,Y,Z", value_parser = Corner::parse, allow_hyphen_values = true, requires = "min")]
     max: Option<Corner>,
     /// Cells along every axis, or along each [default: cubes, 64 along the longest side]
-    #[arg(long, value_name = "N | X,Y,Z", value_parser = resolution, allow_hyphen_values = true)]
+    #[arg(long, value_name = "N | X,Y,Z", value_parser = parse_resolution, allow_hyphen_values = true)]
     resolution: Option<[u32; 3]>,
     /// Keep the scene's axes and units, and not the engine's
     #[arg(long)]
@@ -40,7 +43,7 @@ pub(crate) struct Arguments {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    moment: Moment,
+    query: QueryOptions,
 }
 
 /// A corner of the bounds, from the command line.
@@ -54,14 +57,15 @@ struct Corner {
 impl Corner {
     fn parse(text: &str) -> Result<Self, String> {
         Ok(Self {
-            position: vector::parse(text)?,
+            position: parse::vector(text)?,
             typed: text.split(',').map(|word| word.trim().to_owned()).collect(),
         })
     }
 }
 
-/// Returns the box between two corners, unless they differ along an axis by less than an `f32` can hold.
-fn bounds_between(min: &Corner, max: &Corner) -> Result<Aabb, Refusal> {
+/// Returns the box between two corners, or an error if they were typed differently along an axis
+/// but round to the same `f32`.
+fn bounds_between(min: &Corner, max: &Corner) -> Result<Aabb, LimitError> {
     for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
         let low = &min.typed[axis];
         let high = &max.typed[axis];
@@ -71,13 +75,14 @@ fn bounds_between(min: &Corner, max: &Corner) -> Result<Aabb, Refusal> {
                 "along {name}, `min` is {low:.40} and `max` is {high:.40}, and both round to {rounded} as 32-bit floats"
             );
             let fix = "move the corners farther apart, or the scene nearer the origin";
-            return Err(Refusal::new(cause, fix.to_owned()));
+            return Err(LimitError::new(cause, fix.to_owned()));
         }
     }
     Ok(Aabb::new(min.position, max.position))
 }
 
-fn resolution(text: &str) -> Result<[u32; 3], &'static str> {
+/// Parses `N` or `X,Y,Z` as the number of cells along each axis.
+fn parse_resolution(text: &str) -> Result<[u32; 3], &'static str> {
     let counts: Option<Vec<u32>> = text
         .split(',')
         .map(|word| word.trim().parse().ok().filter(|&count| count > 0))
@@ -89,13 +94,14 @@ fn resolution(text: &str) -> Result<[u32; 3], &'static str> {
     }
 }
 
+/// What was baked. This is the line that `--json` prints.
 #[derive(Serialize)]
 struct Report<'a> {
     file: &'a str,
     min: Vec3,
     max: Vec3,
     resolution: [u32; 3],
-    error: Error,
+    error: bake::Error,
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
@@ -103,67 +109,78 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
     file.raw = arguments.raw;
     file.force = arguments.force;
     let scene = input::load_for_output(&arguments.scene, &arguments.output)?;
-    arguments.moment.warn_of_unknown_channel(&scene);
-    let (field, batch) = (scene.field()?, arguments.moment.batch());
+    arguments.query.warn_of_unknown_channel(&scene);
+    let field = scene.field()?;
+    let batch = arguments.query.batch();
     let bounds = match (&arguments.min, &arguments.max) {
         (Some(min), Some(max)) => bounds_between(min, max)?,
-        _ => scene.extent(arguments.moment.time),
+        _ => scene.extent(arguments.query.time),
     };
-    let cubes = || {
-        (bounds.size() / bounds.size().max_element() * CELLS)
-            .round()
-            .max(Vec3::ONE)
-            .as_uvec3()
-            .into()
-    };
-    let resolution = arguments.resolution.unwrap_or_else(cubes);
+    let resolution = arguments
+        .resolution
+        .unwrap_or_else(|| default_resolution(&bounds));
     check_resolution(&file, &bounds, resolution)?;
-    if let Some(source) = scene
-        .sources
-        .iter()
-        .find(|source| !source.placement.is_still())
-    {
-        let name = terminal::escape(&source.name);
-        terminal::warn(format_args!(
-            "`{name}` moves, and is baked where it is at {} s",
-            arguments.moment.time
-        ));
-    }
-    let style = ProgressStyle::with_template("baking {wide_bar} {percent:>3}%, {eta} left")
-        .unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::new(
-        resolution
-            .into_iter()
-            .map(u64::from)
-            .fold(1, u64::saturating_mul),
-    )
-    .with_style(style);
-    let grid = bake::grid(&field, &batch, bounds, resolution, |done| {
-        bar.set_position(done)
+    warn_of_moving_source(&scene, arguments.query.time);
+
+    let progress = progress_bar(resolution);
+    let grid = bake::grid(&field, &batch, bounds, resolution, |cells_done| {
+        progress.set_position(cells_done)
     });
-    bar.finish_and_clear();
+    progress.finish_and_clear();
     let grid = grid?;
     file.write(&grid)?;
-    let error = Error::measure(&field, &batch, bounds, |point| grid.vector(point));
-    if json && error.points == 0 {
-        terminal::warn(NOT_MEASURED);
-    }
-    let path = arguments.output.to_string_lossy();
+
     let report = Report {
-        file: &path,
+        file: &arguments.output.to_string_lossy(),
         min: bounds.min,
         max: bounds.max,
         resolution,
-        error,
+        error: bake::Error::measure(&field, &batch, bounds, |point| grid.vector(point)),
     };
-    Ok(if json {
-        crate::write_json(out, &report)
+    if json {
+        if report.error.points == 0 {
+            terminal::warn(NOT_MEASURED);
+        }
+        write_json(out, &report)?;
     } else {
-        write_for_people(out, &report, &file)
-    }?)
+        write_text(out, &report, &file)?;
+    }
+    Ok(())
 }
 
-/// Refuses a resolution that is past the limit of any grid, or that of the file's format.
+/// Returns the resolution that divides `bounds` into cells that are nearly cubes.
+fn default_resolution(bounds: &Aabb) -> [u32; 3] {
+    let size = bounds.size();
+    let cells = size / size.max_element() * DEFAULT_CELLS;
+    cells.round().max(Vec3::ONE).as_uvec3().into()
+}
+
+/// Warns about the first source that moves, because a grid holds only one instant.
+fn warn_of_moving_source(scene: &Scene, time: f64) {
+    let moving = scene
+        .sources
+        .iter()
+        .find(|source| !source.placement.is_still());
+    if let Some(source) = moving {
+        let name = terminal::escape(&source.name);
+        terminal::warn(format_args!(
+            "`{name}` moves, and is baked where it is at {time} s"
+        ));
+    }
+}
+
+/// Creates a progress bar that counts cells.
+fn progress_bar(resolution: [u32; 3]) -> ProgressBar {
+    let cell_count = resolution
+        .into_iter()
+        .map(u64::from)
+        .fold(1, u64::saturating_mul);
+    let style = ProgressStyle::with_template("baking {wide_bar} {percent:>3}%, {eta} left")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(cell_count).with_style(style)
+}
+
+/// Rejects a resolution that exceeds the limit for all grids, or the limit of the file's format.
 fn check_resolution(
     file: &FieldFile<'_>,
     bounds: &Aabb,
@@ -172,20 +189,21 @@ fn check_resolution(
     bake::check_grid(bounds, [1; 3])?;
     match (bake::check_grid(bounds, resolution), file.check(resolution)) {
         (Ok(_), Ok(())) => Ok(()),
-        (Err(too_many), Ok(())) => Err(too_many.into()),
-        (Ok(_), Err(too_long)) => Err(too_long.into()),
-        // The advice of either limit alone could still be past the other.
-        (Err(too_many), Err(too_long)) => {
+        (Err(grid_error), Ok(())) => Err(grid_error.into()),
+        (Ok(_), Err(format_error)) => Err(format_error.into()),
+        // The advice of either limit alone could still exceed the other.
+        (Err(grid_error), Err(format_error)) => {
             let fits =
                 |counts| bake::check_grid(bounds, counts).is_ok() && file.check(counts).is_ok();
             let [x, y, z] = scale_to_fit(resolution, fits);
-            let cause = format!("{}; also, {}", too_many.cause(), too_long.cause());
-            Err(Refusal::new(cause, format!("lower the resolution to {x},{y},{z}")).into())
+            let cause = format!("{}; also, {}", grid_error.cause(), format_error.cause());
+            Err(LimitError::new(cause, format!("lower the resolution to {x},{y},{z}")).into())
         }
     }
 }
 
-/// Bisects for the largest resolution that `fits` and has the proportions of `resolution`, which does not fit.
+/// Finds the largest resolution that `fits` and has the proportions of `resolution`, by bisection.
+/// `resolution` itself must not fit.
 fn scale_to_fit(resolution: [u32; 3], fits: impl Fn([u32; 3]) -> bool) -> [u32; 3] {
     let longest = u64::from(resolution.into_iter().max().unwrap_or(1));
     let with_longest =
@@ -203,57 +221,56 @@ fn scale_to_fit(resolution: [u32; 3], fits: impl Fn([u32; 3]) -> bool) -> [u32; 
     with_longest(fitting)
 }
 
-fn write_for_people(
-    out: &mut impl Write,
-    report: &Report<'_>,
-    file: &FieldFile<'_>,
-) -> std::io::Result<()> {
-    let Report {
-        min,
-        max,
-        resolution: [x, y, z],
-        error,
-        ..
-    } = *report;
+fn write_text(out: &mut impl Write, report: &Report<'_>, file: &FieldFile<'_>) -> io::Result<()> {
+    let [x, y, z] = report.resolution;
     writeln!(
         out,
         "wrote {}: {x} × {y} × {z} cells, from {} to {}",
         terminal::escape(report.file),
-        show(min),
-        show(max)
+        format_vector(report.min),
+        format_vector(report.max)
     )?;
     if file.format() == FieldFormat::Vf {
-        let center = min.midpoint(max)
-            * if file.raw {
-                Vec3::ONE
-            } else {
-                Vec3::new(-1.0, 1.0, 1.0)
-            };
-        writeln!(
-            out,
-            "in Unity's Vector Field Force block, set:\n  \
-             Field Transform: centre {}, size {}\n  \
-             Data Encoding: Signed; Mode: Absolute; Conserve Magnitude and Closed Field: on",
-            show(center),
-            show(max - min)
-        )?;
+        write_unity_settings(out, report, file.raw)?;
     }
+    write_error_table(out, &report.error)
+}
+
+/// Writes the settings that place a `.vf` file in Unity, since the format has no bounds.
+fn write_unity_settings(out: &mut impl Write, report: &Report<'_>, raw: bool) -> io::Result<()> {
+    let mut center = report.min.midpoint(report.max);
+    if !raw {
+        // Unity is left-handed, so the file is mirrored in x.
+        center.x = -center.x;
+    }
+    writeln!(
+        out,
+        "in Unity's Vector Field Force block, set:\n  \
+         Field Transform: centre {}, size {}\n  \
+         Data Encoding: Signed; Mode: Absolute; Conserve Magnitude and Closed Field: on",
+        format_vector(center),
+        format_vector(report.max - report.min)
+    )
+}
+
+fn write_error_table(out: &mut impl Write, error: &bake::Error) -> io::Result<()> {
     if error.points == 0 {
         return writeln!(out, "{NOT_MEASURED}");
     }
     writeln!(
         out,
-        "error against the exact field, at {} points above ground:\n{:>18}{:>9}{:>9}",
-        error.points, "median", "95%", "worst"
+        "error against the exact field, at {} points above ground:",
+        error.points
     )?;
-    for (
-        unit,
-        Spread {
-            median, p95, worst, ..
-        },
-    ) in [("degrees", error.degrees), ("m/s²", error.difference)]
-    {
-        writeln!(out, "  {unit:<7}{median:>9.3}{p95:>9.3}{worst:>9.3}")?;
-    }
-    Ok(())
+    writeln!(out, "{:>18}{:>9}{:>9}", "median", "95%", "worst")?;
+    write_error_row(out, "degrees", &error.degrees)?;
+    write_error_row(out, "m/s²", &error.difference)
+}
+
+fn write_error_row(out: &mut impl Write, unit: &str, spread: &Spread) -> io::Result<()> {
+    writeln!(
+        out,
+        "  {unit:<7}{:>9.3}{:>9.3}{:>9.3}",
+        spread.median, spread.p95, spread.worst
+    )
 }

@@ -1,18 +1,26 @@
-use std::io::Write;
+//! `anydown check`: reports faults in a level's gravity.
+
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anydown::Level;
 use anydown::check::{Check, Finding};
 
-use crate::failure::Failure;
-use crate::moment::Moment;
-use crate::route::Preset;
+use crate::failure::{EXIT_FINDINGS, Failure};
+use crate::output::{format_vector, variant_name, write_json};
+use crate::query_options::QueryOptions;
+use crate::route::AgentPreset;
 use crate::terminal::escape;
-use crate::vector::{self, show};
+use crate::{input, parse};
 
-/// The widest finding, as a radius in metres, for which an `[[allow]]` table is suggested.
+/// The smallest radius of a finding that is printed, in metres. Anything less would round to zero.
+const MIN_PRINTED_RADIUS: f32 = 0.5;
+/// The largest radius of a finding for which an `[[allow]]` table is suggested, in metres.
 const MAX_SUGGESTED_RADIUS: f32 = 10_000.0;
+/// How much wider than its finding a suggested `[[allow]]` table is, in metres. This covers the
+/// rounding of its position and radius.
+const ALLOW_MARGIN: f32 = 1.5;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -20,21 +28,44 @@ pub(crate) struct Arguments {
     scene: PathBuf,
     /// Also report spawns and sockets that this agent cannot reach from the first spawn
     #[arg(long, value_enum)]
-    agent: Option<Preset>,
+    agent: Option<AgentPreset>,
     /// The tag of markers that are sockets [default: socket, loot, enemy and objective]
     #[arg(long, value_name = "TAG", requires = "agent")]
     socket: Vec<String>,
     /// Metres a second with which the character jumps [default: 5]
-    #[arg(long, value_name = "V", value_parser = vector::parse_number, allow_hyphen_values = true)]
+    #[arg(long, value_name = "V", value_parser = parse::number, allow_hyphen_values = true)]
     jump_speed: Option<f32>,
     /// Degrees of slope on which it can stand [default: 45]
-    #[arg(long, value_name = "D", value_parser = vector::parse_number, allow_hyphen_values = true)]
+    #[arg(long, value_name = "D", value_parser = parse::number, allow_hyphen_values = true)]
     max_slope: Option<f32>,
     /// Metres between the points that are tried on the ground [default: 0.5, or more in a large level]
-    #[arg(long, value_name = "M", value_parser = vector::parse_number, allow_hyphen_values = true)]
+    #[arg(long, value_name = "M", value_parser = parse::number, allow_hyphen_values = true)]
     spacing: Option<f32>,
     #[command(flatten)]
-    moment: Moment,
+    query: QueryOptions,
+}
+
+impl Arguments {
+    /// Returns the default check with these flags applied.
+    fn to_check(&self) -> Check {
+        let mut check = Check::default();
+        check.time = self.query.time;
+        check.channel = self.query.channel.clone();
+        check.spacing = self.spacing;
+        if let Some(jump_speed) = self.jump_speed {
+            check.settings.jump_speed = jump_speed;
+        }
+        if let Some(max_slope) = self.max_slope {
+            check.settings.max_slope = max_slope;
+        }
+        check.agent = self
+            .agent
+            .map(|preset| preset.agent().settings(check.settings));
+        if !self.socket.is_empty() {
+            check.sockets.clone_from(&self.socket);
+        }
+        check
+    }
 }
 
 pub(crate) fn run(
@@ -42,88 +73,64 @@ pub(crate) fn run(
     json: bool,
     out: &mut impl Write,
 ) -> Result<ExitCode, Failure> {
-    let mut check = Check::default();
-    (check.time, check.channel, check.spacing) = (
-        arguments.moment.time,
-        arguments.moment.channel.clone(),
-        arguments.spacing,
-    );
-    check.settings.jump_speed = arguments.jump_speed.unwrap_or(check.settings.jump_speed);
-    check.settings.max_slope = arguments.max_slope.unwrap_or(check.settings.max_slope);
-    check.agent = arguments
-        .agent
-        .map(|preset| preset.agent().settings(check.settings));
-    if !arguments.socket.is_empty() {
-        check.sockets.clone_from(&arguments.socket);
+    let scene = input::load(&arguments.scene)?.scene;
+    arguments.query.warn_of_unknown_channel(&scene);
+    let level = Level::new(scene)?;
+    let findings = arguments.to_check().run(&level)?;
+    if json {
+        for finding in &findings {
+            write_json(out, finding)?;
+        }
+    } else {
+        write_text(out, &findings)?;
     }
-    let scene = crate::input::load(&arguments.scene)?.scene;
-    arguments.moment.warn_of_unknown_channel(&scene);
-    let findings = check.run(&Level::new(scene)?)?;
-    let written = match json {
-        true => findings
-            .iter()
-            .try_for_each(|finding| crate::write_json(out, finding)),
-        false => write_for_people(out, &findings),
-    };
-    written?;
-    Ok(ExitCode::from(u8::from(!findings.is_empty())))
+    if findings.is_empty() {
+        Ok(ExitCode::SUCCESS)
+    } else {
+        Ok(ExitCode::from(EXIT_FINDINGS))
+    }
 }
 
-fn write_for_people(out: &mut impl Write, findings: &[Finding]) -> std::io::Result<()> {
-    let name = |finding: &Finding| {
-        serde_json::json!(finding.kind)
-            .as_str()
-            .unwrap_or_default()
-            .to_owned()
-    };
-    for finding @ Finding {
-        message,
-        position,
-        radius,
-        fix,
-        ..
-    } in findings
-    {
-        let message = escape(message);
-        let spread = if *radius >= 0.5 {
-            format!(", and up to {radius:.0} m from there")
-        } else {
-            String::new()
-        };
-        writeln!(
-            out,
-            "{} at {}{spread}\n  {message}\n  fix: {fix}\n",
-            name(finding),
-            show(*position)
-        )?;
-    }
-    let Some(
-        first @ Finding {
-            position, radius, ..
-        },
-    ) = findings.first()
-    else {
+fn write_text(out: &mut impl Write, findings: &[Finding]) -> io::Result<()> {
+    let Some(first) = findings.first() else {
         return writeln!(out, "nothing found");
     };
-    if *radius > MAX_SUGGESTED_RADIUS {
+    for finding in findings {
+        write_finding(out, finding)?;
+    }
+    let count = findings.len();
+    if first.radius > MAX_SUGGESTED_RADIUS {
+        let kilometres = first.radius / 1000.0;
         return writeln!(
             out,
-            "{} found. The first is spread over {:.0} km, so allowing it would hide other faults of its kind.\n\
-             If the level is not meant to be that large, look for a wrong size or position.",
-            findings.len(),
-            radius / 1000.0
+            "{count} found. The first is spread over {kilometres:.0} km, \
+             so allowing it would hide other faults of its kind.\n\
+             If the level is not meant to be that large, look for a wrong size or position."
         );
     }
     writeln!(
         out,
-        "{} found. If one is meant, say so in the scene. For the first, that is:\n",
-        findings.len()
+        "{count} found. If one is meant, say so in the scene. For the first, that is:\n"
     )?;
-    let [x, y, z] = position.to_array();
-    writeln!(
-        out,
-        "[[allow]]\nkind = \"{}\"\nposition = [{x:.1}, {y:.1}, {z:.1}]\nradius = {:.0}\nreason = \"…\"",
-        name(first),
-        radius + 1.5
-    )
+    write_allow_table(out, first)
+}
+
+fn write_finding(out: &mut impl Write, finding: &Finding) -> io::Result<()> {
+    let kind = variant_name(finding.kind);
+    write!(out, "{kind} at {}", format_vector(finding.position))?;
+    if finding.radius >= MIN_PRINTED_RADIUS {
+        write!(out, ", and up to {:.0} m from there", finding.radius)?;
+    }
+    writeln!(out, "\n  {}", escape(&finding.message))?;
+    writeln!(out, "  fix: {}\n", finding.fix)
+}
+
+/// Writes the TOML table that would suppress `finding`.
+fn write_allow_table(out: &mut impl Write, finding: &Finding) -> io::Result<()> {
+    let [x, y, z] = finding.position.to_array();
+    writeln!(out, "[[allow]]")?;
+    writeln!(out, "kind = \"{}\"", variant_name(finding.kind))?;
+    writeln!(out, "position = [{x:.1}, {y:.1}, {z:.1}]")?;
+    writeln!(out, "radius = {:.0}", finding.radius + ALLOW_MARGIN)?;
+    writeln!(out, "reason = \"…\"")
 }

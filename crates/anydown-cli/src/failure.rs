@@ -1,3 +1,5 @@
+//! The errors that stop a command, and the exit codes.
+
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
@@ -6,10 +8,12 @@ use anydown::formats::Problem;
 
 use crate::terminal;
 
+/// The exit code when `check` has findings, or when `route` does not reach a goal.
+pub(crate) const EXIT_FINDINGS: u8 = 1;
 /// The exit code for bad input and for a failed write.
-pub(crate) const FAILED: u8 = 2;
+pub(crate) const EXIT_ERROR: u8 = 2;
 /// The exit code that shells give to a program whose output pipe was closed.
-const PIPE_CLOSED: u8 = 141;
+const EXIT_BROKEN_PIPE: u8 = 141;
 
 /// Why a command stopped early.
 #[derive(Debug, thiserror::Error)]
@@ -19,20 +23,20 @@ pub(crate) enum Failure {
     #[error("{}", terminal::escape(.0))]
     Value(#[from] Invalid),
     #[error(transparent)]
-    Refused(#[from] Refusal),
+    Limit(#[from] LimitError),
     #[error("the output cannot be written: {0}")]
     Output(#[from] std::io::Error),
 }
 
-/// Why a value is past what a command takes, and what would fit.
+/// A value that exceeds one of a command's limits, with advice on a value that would fit.
 #[derive(Debug, thiserror::Error)]
 #[error("{cause}\n  fix: {fix}")]
-pub(crate) struct Refusal {
+pub(crate) struct LimitError {
     pub(crate) cause: String,
     pub(crate) fix: String,
 }
 
-impl Refusal {
+impl LimitError {
     pub(crate) fn new(cause: String, fix: String) -> Self {
         Self { cause, fix }
     }
@@ -41,11 +45,12 @@ impl Refusal {
 impl Failure {
     /// Prints the failure on stderr, and returns its exit code.
     pub(crate) fn report(self) -> ExitCode {
-        // A reader such as `head` has seen enough. That needs no message, but the command did not finish.
+        // A reader such as `head` has closed the pipe. That needs no message, but it is not a
+        // success, because the command did not finish.
         if matches!(&self, Self::Output(error) if error.kind() == ErrorKind::BrokenPipe) {
-            return ExitCode::from(PIPE_CLOSED);
+            return ExitCode::from(EXIT_BROKEN_PIPE);
         }
         terminal::report(format_args!("error: {self}"));
-        ExitCode::from(FAILED)
+        ExitCode::from(EXIT_ERROR)
     }
 }

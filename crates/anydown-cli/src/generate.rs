@@ -1,18 +1,21 @@
-use std::io::{IsTerminal, Write};
+//! `anydown generate`: generates a world from a seed, and exports it as a scene with GLB meshes.
+
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use anydown::glam::{DVec3, Vec3};
 use anydown::worldgen::{Chain, Export, Islands, Place, Rules, digest};
 use serde::Serialize;
 
-use crate::failure::{Failure, Refusal};
-use crate::input;
+use crate::failure::{Failure, LimitError};
+use crate::output::{format_vector, write_json};
 use crate::terminal::escape;
-use crate::vector::{self, show};
+use crate::{input, parse};
 
-/// A sphere's files come to about 8 MB.
-const MAX_WRITTEN: u32 = 1000;
-/// The part of a scene file's room that a suggested count fills, since some spheres have more in them than others.
+/// The maximum of `--count`. Each sphere's files take about 8 MB.
+const MAX_COUNT: u32 = 1000;
+/// The fraction of a scene file's size limit that a suggested count fills. The rest is spare,
+/// because spheres differ in size.
 const SUGGESTED_FULLNESS: f64 = 0.8;
 /// The name of the one frame and mesh of a world of islands.
 const ISLANDS_NAME: &str = "islands";
@@ -35,10 +38,10 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// How many: 1 to 1000 spheres, as far as they fit in a scene [default: 25], or 2 to 100 islands [default: 12]
-    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_WRITTEN)))]
+    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_COUNT)))]
     count: Option<u32>,
     /// Metres: 200 to 2000 for a sphere [default: 500], or 80 to 500 for the largest island [default: 110]
-    #[arg(long, value_name = "M", value_parser = vector::parse_number, allow_hyphen_values = true)]
+    #[arg(long, value_name = "M", value_parser = parse::number, allow_hyphen_values = true)]
     radius: Option<f32>,
     /// Themes, places and densities to lay over those that `anydown rules` prints
     #[arg(long, value_name = "FILE")]
@@ -48,16 +51,17 @@ pub(crate) struct Arguments {
     force: bool,
 }
 
+/// The manifest of a generated world. This is the line that `--json` prints.
 #[derive(Default, Serialize)]
 struct Summary {
     hash: String,
     scene: String,
     spheres: Vec<SphereSummary>,
-    bridges: Vec<Bridge>,
+    bridges: Vec<BridgeSummary>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     islands: Vec<IslandSummary>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pois: Vec<Poi>,
+    pois: Vec<PlaceSummary>,
 }
 
 #[derive(Serialize)]
@@ -68,11 +72,11 @@ struct SphereSummary {
     entry: Vec3,
     exit: Vec3,
     spawn: Vec3,
-    pois: Vec<Poi>,
+    pois: Vec<PlaceSummary>,
 }
 
 #[derive(Serialize)]
-struct Bridge {
+struct BridgeSummary {
     from: usize,
     to: usize,
 }
@@ -84,8 +88,9 @@ struct IslandSummary {
     up: Vec3,
 }
 
+/// A generated place, which the JSON calls a point of interest.
 #[derive(Serialize)]
-struct Poi {
+struct PlaceSummary {
     kind: String,
     position: Vec3,
     up: Vec3,
@@ -101,71 +106,46 @@ struct SocketSummary {
     position: Vec3,
 }
 
-fn pois(places: Vec<Place>, origin: Vec3) -> Vec<Poi> {
-    let poi = |place: Place| Poi {
-        kind: place.kind,
-        position: origin + place.pose.position,
-        up: place.pose.rotation * Vec3::Y,
-        aloft: place.is_aloft,
-        key: place.is_key,
-        sockets: (place.sockets.into_iter())
-            .map(|socket| SocketSummary {
-                tag: socket.tag,
-                text: socket.text,
-                position: origin + socket.pose.position,
-            })
-            .collect(),
-    };
-    places.into_iter().map(poi).collect()
+/// Summarizes `places`, whose positions are relative to `origin`, in world coordinates.
+fn summarize_places(places: Vec<Place>, origin: Vec3) -> Vec<PlaceSummary> {
+    let mut summaries = Vec::new();
+    for place in places {
+        let sockets = place.sockets.into_iter().map(|socket| SocketSummary {
+            tag: socket.tag,
+            text: socket.text,
+            position: origin + socket.pose.position,
+        });
+        summaries.push(PlaceSummary {
+            kind: place.kind,
+            position: origin + place.pose.position,
+            up: place.pose.rotation * Vec3::Y,
+            aloft: place.is_aloft,
+            key: place.is_key,
+            sockets: sockets.collect(),
+        });
+    }
+    summaries
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
-    let rules = arguments
-        .rules
-        .as_ref()
-        .map_or_else(|| Ok(Rules::default()), Rules::load)?;
+    let rules = match &arguments.rules {
+        Some(path) => Rules::load(path)?,
+        None => Rules::default(),
+    };
     let summary = match arguments.world {
-        World::Spheres => spheres(arguments, rules)?,
-        World::Islands => islands(arguments, &rules)?,
+        World::Spheres => generate_spheres(arguments, rules)?,
+        World::Islands => generate_islands(arguments, &rules)?,
     };
     if json {
-        return Ok(crate::write_json(out, &summary)?);
+        write_json(out, &summary)?;
+    } else {
+        write_text(out, &summary)?;
     }
-    let describe = |pois: &[Poi]| {
-        let (aloft, key) = (pois.iter().filter(|poi| poi.aloft).count(), &pois[0]);
-        format!(
-            "{} places, {aloft} of them aloft; the key objective is in the {} at {}",
-            pois.len(),
-            escape(&key.kind),
-            show(key.position)
-        )
-    };
-    for (number, sphere) in (1..).zip(&summary.spheres) {
-        writeln!(
-            out,
-            "sphere {number}, {} at {}: {}",
-            escape(&sphere.theme),
-            show(sphere.center),
-            describe(&sphere.pois)
-        )?;
-    }
-    if !summary.islands.is_empty() {
-        writeln!(
-            out,
-            "{} islands: {}",
-            summary.islands.len(),
-            describe(&summary.pois)
-        )?;
-    }
-    Ok(writeln!(
-        out,
-        "wrote {}, hash {}",
-        escape(&summary.scene),
-        summary.hash
-    )?)
+    Ok(())
 }
 
-/// Begins the export of scenes with these `names`, and refuses at once if it would lose a file.
+/// Begins the export of scenes with these `names`. It fails before any work is done if it would
+/// overwrite a file that it must not.
 fn begin_export(arguments: &Arguments, names: &[impl AsRef<str>]) -> Result<Export, Failure> {
     let folder = &arguments.output;
     let export = if arguments.force {
@@ -174,50 +154,45 @@ fn begin_export(arguments: &Arguments, names: &[impl AsRef<str>]) -> Result<Expo
         Export::create(folder)?
     };
     for path in export.plan(names)? {
-        input::protect(&arguments.rules, &path)?;
+        input::check_not_input(&arguments.rules, &path)?;
     }
     Ok(export)
 }
 
-/// Refuses as soon as the spheres that are `done` show that all `count` will not fit in one scene file.
-fn check_room(export: &Export, done: usize, count: usize) -> Result<(), Refusal> {
+/// Extrapolates from the spheres that are `done`, and fails if all `count` will not fit in one
+/// scene file.
+fn check_scene_size(export: &Export, done: usize, count: usize) -> Result<(), LimitError> {
     let per_sphere = export.fullness() / done as f64;
     if per_sphere * count as f64 <= 1.0 {
         return Ok(());
     }
     let cause = format!("a scene of {count} such spheres would be too large to open");
     let fitting = (SUGGESTED_FULLNESS / per_sphere).floor().max(1.0);
-    Err(Refusal::new(
+    Err(LimitError::new(
         cause,
         format!("give --count {fitting} or less, or a smaller --radius"),
     ))
 }
 
-fn spheres(arguments: &Arguments, rules: Rules) -> Result<Summary, Failure> {
+fn generate_spheres(arguments: &Arguments, rules: Rules) -> Result<Summary, Failure> {
     let count = arguments.count.map_or(Chain::COUNT, |count| count as usize);
-    let chain = Chain::new(
-        arguments.seed,
-        count,
-        arguments.radius.unwrap_or(Chain::RADIUS),
-        rules,
-    )?;
-    let names = Vec::from_iter(
-        (1..=count).map(|number| ["sphere", "hull"].map(|part| format!("{part}-{number:02}"))),
-    );
+    let radius = arguments.radius.unwrap_or(Chain::RADIUS);
+    let chain = Chain::new(arguments.seed, count, radius, rules)?;
+    let names: Vec<[String; 2]> = (1..=count)
+        .map(|number| [format!("sphere-{number:02}"), format!("hull-{number:02}")])
+        .collect();
     let mut export = begin_export(arguments, names.as_flattened())?;
     let mut hash = 0;
     let mut spheres = Vec::new();
     for (index, [sphere_name, hull_name]) in names.iter().enumerate() {
-        if std::io::stderr().is_terminal() {
-            _ = write!(std::io::stderr(), "sphere {} of {count}\r", index + 1);
+        if io::stderr().is_terminal() {
+            _ = write!(io::stderr(), "sphere {} of {count}\r", index + 1);
         }
-        let (sphere, center) = (
-            chain.sphere(index)?,
-            chain.center(index).map_or(Vec3::ZERO, DVec3::as_vec3),
-        );
+        let sphere = chain.sphere(index)?;
+        let center = chain.center(index).map_or(Vec3::ZERO, DVec3::as_vec3);
         export.add(sphere_name, center, &sphere.scene)?;
         export.add(hull_name, center, &chain.hull(index)?)?;
-        check_room(&export, index + 1, count)?;
+        check_scene_size(&export, index + 1, count)?;
         hash = digest(hash, &sphere.scene);
         spheres.push(SphereSummary {
             center,
@@ -226,10 +201,12 @@ fn spheres(arguments: &Arguments, rules: Rules) -> Result<Summary, Failure> {
             entry: center + sphere.entry,
             exit: center + sphere.exit,
             spawn: center + sphere.scene.spawns[0].position,
-            pois: pois(sphere.places, center),
+            pois: summarize_places(sphere.places, center),
         });
     }
-    let bridges = (1..count).map(|to| Bridge { from: to - 1, to }).collect();
+    let bridges = (1..count)
+        .map(|to| BridgeSummary { from: to - 1, to })
+        .collect();
     Ok(Summary {
         hash: format!("{hash:016x}"),
         scene: export.finish()?.display().to_string(),
@@ -239,16 +216,12 @@ fn spheres(arguments: &Arguments, rules: Rules) -> Result<Summary, Failure> {
     })
 }
 
-fn islands(arguments: &Arguments, rules: &Rules) -> Result<Summary, Failure> {
+fn generate_islands(arguments: &Arguments, rules: &Rules) -> Result<Summary, Failure> {
     let count = arguments
         .count
         .map_or(Islands::COUNT, |count| count as usize);
-    let world = Islands::new(
-        arguments.seed,
-        count,
-        arguments.radius.unwrap_or(Islands::RADIUS),
-        rules,
-    )?;
+    let radius = arguments.radius.unwrap_or(Islands::RADIUS);
+    let world = Islands::new(arguments.seed, count, radius, rules)?;
     let mut export = begin_export(arguments, &[ISLANDS_NAME])?;
     export.add(ISLANDS_NAME, Vec3::ZERO, &world.scene)?;
     let islands = world.islands.iter().map(|island| IslandSummary {
@@ -260,7 +233,37 @@ fn islands(arguments: &Arguments, rules: &Rules) -> Result<Summary, Failure> {
         hash: format!("{:016x}", digest(0, &world.scene)),
         scene: export.finish()?.display().to_string(),
         islands: islands.collect(),
-        pois: pois(world.places, Vec3::ZERO),
+        pois: summarize_places(world.places, Vec3::ZERO),
         ..Summary::default()
     })
+}
+
+fn write_text(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
+    for (number, sphere) in (1..).zip(&summary.spheres) {
+        writeln!(
+            out,
+            "sphere {number}, {} at {}: {}",
+            escape(&sphere.theme),
+            format_vector(sphere.center),
+            describe_places(&sphere.pois)
+        )?;
+    }
+    if !summary.islands.is_empty() {
+        let places = describe_places(&summary.pois);
+        writeln!(out, "{} islands: {places}", summary.islands.len())?;
+    }
+    let scene = escape(&summary.scene);
+    writeln!(out, "wrote {scene}, hash {}", summary.hash)
+}
+
+/// Describes a world's places in one line. The first place is the one with the key objective.
+fn describe_places(places: &[PlaceSummary]) -> String {
+    let aloft_count = places.iter().filter(|place| place.aloft).count();
+    let key_place = &places[0];
+    format!(
+        "{} places, {aloft_count} of them aloft; the key objective is in the {} at {}",
+        places.len(),
+        escape(&key_place.kind),
+        format_vector(key_place.position)
+    )
 }

@@ -1,4 +1,4 @@
-//! Loads a command's scene, and keeps the command from writing over what it reads.
+//! Loads a command's scene, and stops the command from overwriting its own input.
 
 use std::path::Path;
 
@@ -6,6 +6,12 @@ use anydown::Scene;
 use anydown::formats::{self, Loaded, Problem};
 
 use crate::terminal;
+
+/// Returns whether `path` ends in `extension`, in any letter case.
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension()
+        .is_some_and(|actual| actual.eq_ignore_ascii_case(extension))
+}
 
 /// Loads a scene, and prints its warnings.
 pub(crate) fn load(path: &Path) -> Result<Loaded, Problem> {
@@ -16,15 +22,15 @@ pub(crate) fn load(path: &Path) -> Result<Loaded, Problem> {
     Ok(loaded)
 }
 
-/// Loads a scene for a command that writes `output`, which must be none of the scene's files.
+/// Loads a scene for a command that writes `output`, which must not be one of the scene's files.
 pub(crate) fn load_for_output(path: &Path, output: &Path) -> Result<Scene, Problem> {
     let loaded = load(path)?;
-    protect(&loaded.files, output)?;
+    check_not_input(&loaded.files, output)?;
     Ok(loaded.scene)
 }
 
-/// Refuses an `output` that is one of `inputs` under any name, symbolic link or hard link.
-pub(crate) fn protect(
+/// Returns an error if `output` is one of `inputs`, under any name, symbolic link or hard link.
+pub(crate) fn check_not_input(
     inputs: impl IntoIterator<Item = impl AsRef<Path>>,
     output: &Path,
 ) -> Result<(), Problem> {

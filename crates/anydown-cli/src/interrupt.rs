@@ -1,29 +1,31 @@
-//! Makes Ctrl-C and other requests to end wait until no file is half written.
+//! Delays Ctrl-C and other termination signals until no file is half written.
 
-/// Call this before any other thread starts, because a thread inherits its blocked signals.
+/// Installs the signal handling. Call this before any other thread starts, because a thread
+/// inherits its blocked signals.
 ///
-/// The signals are blocked everywhere and received by one thread. It waits for the writes in progress,
-/// and raises the signal again. So the exit status is the usual one, and `nohup` still works.
+/// The signals are blocked in every thread and received by a dedicated one, which waits for the
+/// writes in progress and then raises the signal again. The exit status is therefore the usual
+/// one, and `nohup` still works.
 #[cfg(unix)]
 pub(crate) fn install() -> std::io::Result<()> {
     use nix::sys::signal::{SigSet, Signal, raise};
 
-    let endings = SigSet::from_iter([
+    let termination_signals = SigSet::from_iter([
         Signal::SIGINT,
         Signal::SIGTERM,
         Signal::SIGHUP,
         Signal::SIGQUIT,
     ]);
-    endings.thread_block()?;
+    termination_signals.thread_block()?;
     // With this signal blocked, a write past the file size limit fails like any other.
     SigSet::from(Signal::SIGXFSZ).thread_block()?;
     let receive = move || -> nix::Result<()> {
         loop {
-            let signal = endings.wait()?;
+            let signal = termination_signals.wait()?;
             let _paused = anydown::formats::pause_writes();
-            endings.thread_unblock()?;
+            termination_signals.thread_unblock()?;
             raise(signal)?;
-            endings.thread_block()?;
+            termination_signals.thread_block()?;
         }
     };
     std::thread::Builder::new()
@@ -36,11 +38,11 @@ pub(crate) fn install() -> std::io::Result<()> {
 #[cfg(not(unix))]
 pub(crate) fn install() -> std::io::Result<()> {
     /// The exit code that shells give to a program that Ctrl-C ended.
-    const INTERRUPTED: i32 = 130;
+    const EXIT_INTERRUPTED: i32 = 130;
 
     let exit = || {
         let _paused = anydown::formats::pause_writes();
-        std::process::exit(INTERRUPTED);
+        std::process::exit(EXIT_INTERRUPTED);
     };
     ctrlc::set_handler(exit).map_err(std::io::Error::other)
 }

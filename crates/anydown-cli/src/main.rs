@@ -1,4 +1,7 @@
-//! The `anydown` command: asks questions of a scene without a window.
+//! The `anydown` command: queries, checks, bakes and generates scenes without a window.
+//!
+//! Each subcommand has a module with its `Arguments` and a `run` function. Doc comments on
+//! arguments are the help text.
 
 mod bake;
 mod check;
@@ -6,24 +9,24 @@ mod failure;
 mod generate;
 mod input;
 mod interrupt;
-mod moment;
 mod new;
+mod output;
+mod parse;
 mod plot;
 mod points;
 mod probe;
+mod query_options;
 mod route;
 mod sim;
 mod terminal;
-mod vector;
 
 use std::ffi::OsString;
 use std::io::{BufWriter, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::failure::{FAILED, Failure};
+use crate::failure::{EXIT_ERROR, Failure};
 
 /// Asks questions of a scene without a window.
 ///
@@ -68,28 +71,28 @@ enum Command {
 fn main() -> ExitCode {
     if let Err(error) = interrupt::install() {
         terminal::report(format_args!("error: signals cannot be handled: {error}"));
-        return ExitCode::from(FAILED);
+        return ExitCode::from(EXIT_ERROR);
     }
-    let words = vector::one_flag_each(std::env::args_os());
-    let outcome = match Arguments::try_parse_from(&words) {
+    let command_line = parse::repeat_at_flag(std::env::args_os());
+    let result = match Arguments::try_parse_from(&command_line) {
         Ok(arguments) => run(arguments),
-        Err(usage) => print_usage(&usage, &words),
+        Err(usage) => print_usage(&usage, &command_line),
     };
-    outcome.unwrap_or_else(Failure::report)
+    result.unwrap_or_else(Failure::report)
 }
 
 fn run(Arguments { command, json }: Arguments) -> Result<ExitCode, Failure> {
     let mut stdout = BufWriter::new(std::io::stdout().lock());
     let out = &mut terminal::Escaping(&mut stdout);
-    let mut code = ExitCode::SUCCESS;
+    let mut exit_code = ExitCode::SUCCESS;
     match command {
         Command::New(arguments) => new::run(&arguments, json, out)?,
         Command::Probe(arguments) => probe::run(&arguments, json, out)?,
         Command::Plot(arguments) => plot::run(&arguments, json, out)?,
-        Command::Check(arguments) => code = check::run(&arguments, json, out)?,
+        Command::Check(arguments) => exit_code = check::run(&arguments, json, out)?,
         Command::Bake(arguments) => bake::run(&arguments, json, out)?,
         Command::Sim(arguments) => sim::run(&arguments, json, out)?,
-        Command::Route(arguments) => code = route::run(&arguments, json, out)?,
+        Command::Route(arguments) => exit_code = route::run(&arguments, json, out)?,
         Command::Generate(arguments) => generate::run(&arguments, json, out)?,
         Command::Rules => stdout.write_all(anydown::worldgen::Rules::BUILT_IN.as_bytes())?,
         Command::Schema => write_schema(json, &mut stdout)?,
@@ -101,53 +104,42 @@ fn run(Arguments { command, json }: Arguments) -> Result<ExitCode, Failure> {
         }
     }
     stdout.flush()?;
-    Ok(code)
+    Ok(exit_code)
 }
 
-/// Prints the help, the version, or what is wrong with the `words` of the command line.
-fn print_usage(usage: &clap::Error, words: &[OsString]) -> Result<ExitCode, Failure> {
+/// Prints the help, the version, or what is wrong with the command line.
+fn print_usage(usage: &clap::Error, command_line: &[OsString]) -> Result<ExitCode, Failure> {
     if !usage.use_stderr() {
         usage.print()?;
         std::io::stdout().flush()?;
         return Ok(ExitCode::SUCCESS);
     }
-    // The message quotes the words, whose control characters cannot be told from its own colours.
-    // So if there are any, the message is that for the same words with those spelled out.
-    let spelled = Vec::from_iter(words.iter().map(|word| terminal::escape(word.display())));
-    if words
+    // clap's message quotes the arguments, and their control characters cannot be told apart from
+    // its own colour codes. If there are any, parse the escaped arguments and print that error.
+    let escaped: Vec<String> = command_line
         .iter()
-        .zip(&spelled)
-        .all(|(word, spelled)| word.to_string_lossy() == *spelled)
-    {
+        .map(|argument| terminal::escape(argument.display()))
+        .collect();
+    let is_printable = command_line
+        .iter()
+        .zip(&escaped)
+        .all(|(argument, escaped)| argument.to_string_lossy() == *escaped);
+    if is_printable {
         usage.print()?;
-    } else if let Err(usage) = Arguments::try_parse_from(spelled) {
+    } else if let Err(usage) = Arguments::try_parse_from(escaped) {
         usage.print()?;
     } else {
         terminal::report(usage.to_string().trim_end());
     }
-    Ok(ExitCode::from(FAILED))
+    Ok(ExitCode::from(EXIT_ERROR))
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension()
-        .is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
-fn write_schema(json: bool, out: &mut impl Write) -> Result<(), Failure> {
-    let schema = anydown::formats::scene_schema();
-    // No string in it holds a line's end, so its lines can be joined.
-    Ok(writeln!(
-        out,
-        "{}",
-        if json {
-            schema.lines().map(str::trim).collect()
-        } else {
-            schema
-        }
-    )?)
-}
-
-fn write_json(out: &mut impl Write, line: &impl serde::Serialize) -> std::io::Result<()> {
-    serde_json::to_writer(&mut *out, line)?;
-    writeln!(out)
+/// Writes the JSON Schema of a scene file, on one line if `json` is set.
+fn write_schema(json: bool, out: &mut impl Write) -> std::io::Result<()> {
+    let mut schema = anydown::formats::scene_schema();
+    if json {
+        // No string in the schema contains a line break, so its lines can be joined.
+        schema = schema.lines().map(str::trim).collect();
+    }
+    writeln!(out, "{schema}")
 }

@@ -1,9 +1,13 @@
+//! `anydown new`: writes a starter scene.
+
 use std::io::Write;
 use std::path::PathBuf;
 
 use anydown::formats::{Problem, write_whole};
 
 use crate::failure::Failure;
+use crate::input::has_extension;
+use crate::output::write_json;
 use crate::terminal::escape;
 
 #[derive(clap::Args)]
@@ -21,26 +25,23 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
     if file.extension().is_none() {
         file.set_extension("toml");
     }
-    if !crate::has_extension(&file, "toml") {
-        return Err(
-            Problem::new(file, "the starter scene is TOML", "end its name in .toml").into(),
-        );
+    if !has_extension(&file, "toml") {
+        let problem = Problem::new(file, "the starter scene is TOML", "end its name in .toml");
+        return Err(problem.into());
     }
     if file.symlink_metadata().is_ok() {
-        return Err(Problem::new(
-            file,
-            "there is already such a file, and it would be lost",
-            "name another",
-        )
-        .into());
+        let cause = "there is already such a file, and it would be lost";
+        return Err(Problem::new(file, cause, "name another").into());
     }
     write_whole(&file, include_bytes!("starter.toml"))?;
-    Ok(match json {
-        true => crate::write_json(out, &serde_json::json!({ "file": file.to_string_lossy() })),
-        false => writeln!(
-            out,
-            "wrote {0}\nsee its gravity: anydown plot {0} -o gravity.png\ncheck it:        anydown check {0}",
-            escape(file.display())
-        ),
-    }?)
+
+    if json {
+        write_json(out, &serde_json::json!({ "file": file.to_string_lossy() }))?;
+    } else {
+        let name = escape(file.display());
+        writeln!(out, "wrote {name}")?;
+        writeln!(out, "see its gravity: anydown plot {name} -o gravity.png")?;
+        writeln!(out, "check it:        anydown check {name}")?;
+    }
+    Ok(())
 }

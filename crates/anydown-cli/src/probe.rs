@@ -1,15 +1,18 @@
+//! `anydown probe`: prints the gravity at given points.
+
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use anydown::Field;
 use anydown::field::Explanation;
 use anydown::glam::Vec3;
 use serde::Serialize;
 
 use crate::failure::Failure;
-use crate::moment::Moment;
-use crate::points;
+use crate::output::{format_vector, write_json};
+use crate::query_options::QueryOptions;
 use crate::terminal::escape;
-use crate::vector::{self, show};
+use crate::{input, parse, points};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("where").required(true).multiple(true))]
@@ -17,44 +20,46 @@ pub(crate) struct Arguments {
     /// A scene file, glTF level, mesh, vector field or built-in scene
     scene: PathBuf,
     /// One or more points
-    #[arg(long, value_name = "X,Y,Z", value_parser = vector::parse, allow_hyphen_values = true, group = "where")]
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse::vector, allow_hyphen_values = true, group = "where")]
     at: Vec<Vec3>,
     /// A CSV file with a point in each row
     #[arg(long, value_name = "FILE", group = "where")]
     points: Option<PathBuf>,
     #[command(flatten)]
-    moment: Moment,
+    query: QueryOptions,
     /// Also say which areas, sources and layers make up the answer
     #[arg(long)]
     explain: bool,
 }
 
+/// The gravity at one point. This is the line that `--json` prints.
 #[derive(Serialize)]
-struct Answer<'a> {
+struct Report<'a> {
     point: Vec3,
     gravity: Vec3,
     source: Option<&'a str>,
     height: Option<f32>,
     drag: f32,
     #[serde(skip_serializing_if = "Option::is_none")]
-    explain: Option<Reasons<'a>>,
+    explain: Option<Breakdown<'a>>,
 }
 
+/// What `--explain` adds: the share that each area and source has in the gravity at a point.
 #[derive(Serialize)]
-struct Reasons<'a> {
-    areas: Vec<AreaPart<'a>>,
-    sources: Vec<SourcePart<'a>>,
+struct Breakdown<'a> {
+    areas: Vec<AreaShare<'a>>,
+    sources: Vec<SourceShare<'a>>,
     ambient_share: f32,
 }
 
 #[derive(Serialize)]
-struct AreaPart<'a> {
+struct AreaShare<'a> {
     name: &'a str,
     share: f32,
 }
 
 #[derive(Serialize)]
-struct SourcePart<'a> {
+struct SourceShare<'a> {
     name: &'a str,
     area: Option<&'a str>,
     tier: i32,
@@ -66,9 +71,9 @@ struct SourcePart<'a> {
     share: f32,
 }
 
-impl<'a> From<Explanation<'a>> for Reasons<'a> {
-    fn from(found: Explanation<'a>) -> Self {
-        let sources = found.contributions.iter().map(|part| SourcePart {
+impl<'a> From<Explanation<'a>> for Breakdown<'a> {
+    fn from(explanation: Explanation<'a>) -> Self {
+        let sources = explanation.contributions.iter().map(|part| SourceShare {
             name: &part.source.name,
             area: part.area.map(|area| area.name.as_str()),
             tier: part.source.tier,
@@ -79,110 +84,106 @@ impl<'a> From<Explanation<'a>> for Reasons<'a> {
             presence: part.presence,
             share: part.share,
         });
-        let areas = found.areas.iter().map(|&(area, share)| AreaPart {
+        let areas = explanation.areas.iter().map(|&(area, share)| AreaShare {
             name: &area.name,
             share,
         });
         Self {
             areas: areas.collect(),
             sources: sources.collect(),
-            ambient_share: found.ambient_share,
+            ambient_share: explanation.ambient_share,
         }
     }
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
-    let scene = crate::input::load(&arguments.scene)?.scene;
-    arguments.moment.warn_of_unknown_channel(&scene);
+    let scene = input::load(&arguments.scene)?.scene;
+    arguments.query.warn_of_unknown_channel(&scene);
     let field = scene.field()?;
-    let from_file = arguments
-        .points
-        .as_deref()
-        .map(|path| points::read::<1>(path, |_| Ok(())))
-        .transpose()?;
-    for &point in arguments
-        .at
-        .iter()
-        .chain(from_file.iter().flatten().flatten())
-    {
-        let query = arguments.moment.query(point);
-        let sample = field.sample(query);
-        let source = sample
-            .source
-            .and_then(|id| field.source(id))
-            .map(|source| source.name.as_str());
-        let (height, explain) = (
-            source.map(|_| sample.height),
-            arguments.explain.then(|| field.explain(query).into()),
-        );
-        // Adding zero takes the minus sign off a zero.
-        let answer = Answer {
-            point,
-            gravity: sample.gravity + 0.0,
-            source,
-            height,
-            drag: sample.drag,
-            explain,
-        };
+    let mut points = arguments.at.clone();
+    if let Some(path) = &arguments.points {
+        let rows = points::read::<1>(path, |_| Ok(()))?;
+        points.extend(rows.as_flattened());
+    }
+    for point in points {
+        let report = probe(arguments, &field, point);
         if json {
-            crate::write_json(out, &answer)
+            write_json(out, &report)?;
         } else {
-            write_for_people(out, &answer)
-        }?;
+            write_text(out, &report)?;
+        }
     }
     Ok(())
 }
 
-fn write_for_people(out: &mut impl Write, answer: &Answer<'_>) -> io::Result<()> {
+fn probe<'a>(arguments: &Arguments, field: &'a Field, point: Vec3) -> Report<'a> {
+    let query = arguments.query.at(point);
+    let sample = field.sample(query);
+    let source = sample.source.and_then(|id| field.source(id));
+    Report {
+        point,
+        // Adding zero turns -0.0 into 0.0.
+        gravity: sample.gravity + 0.0,
+        source: source.map(|source| source.name.as_str()),
+        height: source.map(|_| sample.height),
+        drag: sample.drag,
+        explain: arguments.explain.then(|| field.explain(query).into()),
+    }
+}
+
+fn write_text(out: &mut impl Write, report: &Report<'_>) -> io::Result<()> {
     write!(
         out,
         "at {}: gravity {} = {:.3} m/s²",
-        show(answer.point),
-        show(answer.gravity),
-        answer.gravity.length()
+        format_vector(report.point),
+        format_vector(report.gravity),
+        report.gravity.length()
     )?;
-    match answer.source.map(escape).zip(answer.height) {
-        Some((name, height)) if height < 0.0 => writeln!(out, ", {:.3} m under `{name}`", -height)?,
-        Some((name, height)) => writeln!(out, ", {:.3} m above `{name}`", height.abs())?,
-        None => writeln!(out, ", from no source")?,
-    }
-    let Some(Reasons {
-        areas,
-        sources,
-        ambient_share,
-    }) = &answer.explain
-    else {
-        return Ok(());
-    };
-    for AreaPart { name, share } in areas {
-        writeln!(out, "  {:5.1}%  area `{}`", share * 100.0, escape(name))?;
-    }
-    for SourcePart {
-        name,
-        tier,
-        height,
-        side,
-        layer,
-        pull,
-        presence,
-        share,
-        ..
-    } in sources
+    if let Some(name) = report.source
+        && let Some(height) = report.height
     {
-        let name = escape(name);
+        let side = if height < 0.0 { "under" } else { "above" };
+        writeln!(out, ", {:.3} m {side} `{}`", height.abs(), escape(name))?;
+    } else {
+        writeln!(out, ", from no source")?;
+    }
+    if let Some(breakdown) = &report.explain {
+        write_breakdown(out, breakdown)?;
+    }
+    Ok(())
+}
+
+fn write_breakdown(out: &mut impl Write, breakdown: &Breakdown<'_>) -> io::Result<()> {
+    for area in &breakdown.areas {
+        writeln!(
+            out,
+            "  {}  area `{}`",
+            format_share(area.share),
+            escape(area.name)
+        )?;
+    }
+    for source in &breakdown.sources {
         write!(
             out,
-            "  {:5.1}%  source `{name}`, tier {tier}: pull {}",
-            share * 100.0,
-            show(*pull)
+            "  {}  source `{}`, tier {}: pull {}",
+            format_share(source.share),
+            escape(source.name),
+            source.tier,
+            format_vector(source.pull)
         )?;
         writeln!(
             out,
-            " from {side}[{layer}] at {height:.3} m, presence {presence:.2}"
+            " from {}[{}] at {:.3} m, presence {:.2}",
+            source.side, source.layer, source.height, source.presence
         )?;
     }
-    if *ambient_share > 0.0 {
-        writeln!(out, "  {:5.1}%  ambient", ambient_share * 100.0)?;
+    if breakdown.ambient_share > 0.0 {
+        writeln!(out, "  {}  ambient", format_share(breakdown.ambient_share))?;
     }
     Ok(())
+}
+
+/// Formats a fraction as a percentage of fixed width.
+fn format_share(share: f32) -> String {
+    format!("{:5.1}%", share * 100.0)
 }

@@ -1,11 +1,11 @@
-//! Prints text that may hold a user's names, without letting those control the terminal.
+//! Escapes control characters, so that names in a user's files cannot control the terminal.
 
 use std::fmt::Display;
 use std::io::{self, Write};
 
 use anydown::formats::Problem;
 
-/// Whether `character` acts on a terminal or on the layout of text, rather than being shown.
+/// Returns whether `character` acts on a terminal or the layout of text, instead of being shown.
 fn is_control(character: char) -> bool {
     let is_line_separator = matches!(character, '\u{2028}' | '\u{2029}');
     let is_bidi_control = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
@@ -14,12 +14,13 @@ fn is_control(character: char) -> bool {
     character.is_control() || is_line_separator || is_bidi_control || is_noncharacter
 }
 
-/// `text` on one line, with each control character spelled as in JSON and TOML: `\u001b`.
+/// Returns `text` on one line, with each control character escaped as in JSON and TOML: `\u001b`.
 pub(crate) fn escape(text: impl Display) -> String {
     escape_where(&text.to_string(), is_control)
 }
 
-/// The message of `problem`, in which a line feed of the user's does not begin a line.
+/// Returns the message of `problem`. Its own line breaks stay, and those in the user's text are
+/// escaped.
 pub(crate) fn describe(problem: &Problem) -> String {
     let file = problem.file().display().to_string();
     let mut message = problem.to_string();
@@ -41,7 +42,8 @@ fn escape_where(text: &str, must_escape: impl Fn(char) -> bool) -> String {
     escaped
 }
 
-/// A writer of text that escapes every control character but the line feed. JSON keeps its meaning.
+/// A writer that escapes every control character except the line feed. Escaped JSON has the same
+/// meaning as the original.
 ///
 /// Each write must hold whole characters, as those of `write!` and `serde_json` do.
 pub(crate) struct Escaping<W>(pub(crate) W);
@@ -64,7 +66,8 @@ impl<W: Write> Write for Escaping<W> {
     }
 }
 
-/// Prints a line on stderr. Unlike `eprintln!`, it does not panic if that fails: there is nowhere left to say so.
+/// Prints a line on stderr. Unlike `eprintln!`, it ignores a failed write, because there is
+/// nowhere left to report it.
 pub(crate) fn report(message: impl Display) {
     _ = Escaping(io::stderr()).write_all(format!("{message}\n").as_bytes());
 }

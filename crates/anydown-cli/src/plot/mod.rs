@@ -1,21 +1,27 @@
-//! Pictures of a field. Each is written as SVG, from which the PNG is drawn.
+//! `anydown plot`: draws a picture of a field. Each picture is built as SVG, and a PNG is rendered
+//! from that.
 
-mod flow;
+mod figure;
 mod profile;
-mod sheet;
 mod slice;
-mod trace;
+mod ticks;
 
 use std::io::Write;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anydown::formats::{Problem, write_whole};
 use anydown::glam::Vec3;
 
 use crate::failure::Failure;
-use crate::moment::Moment;
+use crate::input::{self, has_extension};
+use crate::output::write_json;
+use crate::parse;
+use crate::query_options::QueryOptions;
 use crate::terminal::escape;
-use crate::vector;
+
+/// The values that `--size` accepts, in metres.
+const SIZE_RANGE: RangeInclusive<f32> = 1e-3..=1e9;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Style {
@@ -51,65 +57,62 @@ pub(crate) struct Arguments {
     #[arg(long, value_enum, ignore_case = true)]
     plane: Option<Plane>,
     /// Or the direction from which it is seen
-    #[arg(long, value_name = "X,Y,Z", value_parser = direction, allow_hyphen_values = true, conflicts_with = "plane")]
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse_direction, allow_hyphen_values = true, conflicts_with = "plane")]
     normal: Option<Vec3>,
     /// Its middle [default: the scene's, in a plane through the first source]
-    #[arg(long, value_name = "X,Y,Z", value_parser = vector::parse, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse::vector, allow_hyphen_values = true)]
     center: Option<Vec3>,
     /// Metres across the slice, or up the profile [default: fitted]
-    #[arg(long, value_name = "M", value_parser = metres, allow_hyphen_values = true)]
+    #[arg(long, value_name = "M", value_parser = parse_size, allow_hyphen_values = true)]
     size: Option<f32>,
     /// How direction is shown
     #[arg(long, value_enum, default_value = "streamlines")]
     style: Style,
     #[command(flatten)]
-    moment: Moment,
+    query: QueryOptions,
 }
 
-fn direction(text: &str) -> Result<Vec3, String> {
-    vector::parse(text)?
+fn parse_direction(text: &str) -> Result<Vec3, String> {
+    parse::vector(text)?
         .try_normalize()
         .ok_or_else(|| "give a vector that points somewhere".into())
 }
 
-fn metres(text: &str) -> Result<f32, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|size| (1e-3..=1e9).contains(size))
-        .ok_or("give a number from 0.001 to 1e9")
+fn parse_size(text: &str) -> Result<f32, &'static str> {
+    match text.parse() {
+        Ok(size) if SIZE_RANGE.contains(&size) => Ok(size),
+        _ => Err("give a number from 0.001 to 1e9"),
+    }
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
-    let (file, is_png) = (
-        &arguments.output,
-        crate::has_extension(&arguments.output, "png"),
-    );
-    if !is_png && !crate::has_extension(file, "svg") {
-        return Err(Problem::new(
-            file,
-            "this is not a kind of picture that can be written",
-            "end its name in .png or .svg",
-        )
-        .into());
+    let file = &arguments.output;
+    let is_png = has_extension(file, "png");
+    if !is_png && !has_extension(file, "svg") {
+        let cause = "this is not a kind of picture that can be written";
+        return Err(Problem::new(file, cause, "end its name in .png or .svg").into());
     }
-    let scene = crate::input::load_for_output(&arguments.scene, file)?;
-    arguments.moment.warn_of_unknown_channel(&scene);
+    let scene = input::load_for_output(&arguments.scene, file)?;
+    arguments.query.warn_of_unknown_channel(&scene);
     let field = scene.field()?;
-    let sheet = match &arguments.profile {
+
+    let figure = match &arguments.profile {
         Some(name) => profile::draw(arguments, &field, name)?,
         None => slice::draw(arguments, &scene, &field)?,
     };
-    let undrawn = || Problem::new(file, "the picture cannot be drawn", "write it as .svg");
-    write_whole(
-        file,
-        &if is_png {
-            sheet.png().ok_or_else(undrawn)?
-        } else {
-            sheet.svg().into_bytes()
-        },
-    )?;
-    Ok(match json {
-        true => crate::write_json(out, &serde_json::json!({ "file": file.to_string_lossy() })),
-        false => writeln!(out, "wrote {}", escape(file.display())),
-    }?)
+    let bytes = if is_png {
+        figure
+            .to_png()
+            .ok_or_else(|| Problem::new(file, "the picture cannot be drawn", "write it as .svg"))?
+    } else {
+        figure.to_svg().into_bytes()
+    };
+    write_whole(file, &bytes)?;
+
+    if json {
+        write_json(out, &serde_json::json!({ "file": file.to_string_lossy() }))?;
+    } else {
+        writeln!(out, "wrote {}", escape(file.display()))?;
+    }
+    Ok(())
 }

@@ -1,10 +1,17 @@
 //! Finds the columns of the coordinates from the words of a heading.
+//!
+//! 1. A cell that names exactly one axis, and no other quantity such as a rotation, is a candidate.
+//! 2. If an axis has too many candidates, the plain ones or those that name endpoints are kept.
+//! 3. The columns are grouped into points by their remaining words.
+//! 4. The two points of a pair are put in order, with the start first.
 
 use super::rows::Row;
+use super::units::{METRES, OTHER_LENGTHS};
+use super::words::{has_any, split_words};
 
-const AXES: [&str; 3] = ["x", "y", "z"];
+pub(super) const AXES: [&str; 3] = ["x", "y", "z"];
 /// Words that say only that a column is a position.
-const POSITION_WORDS: &[&str] = &[
+pub(super) const POSITION_WORDS: &[&str] = &[
     "pos",
     "position",
     "p",
@@ -36,9 +43,11 @@ const OTHER_QUANTITIES: &[&str] = &[
     "vel",
     "velocity",
 ];
+/// Words that name the start of a route.
 const START_WORDS: &[&str] = &[
     "from", "start", "begin", "origin", "source", "src", "first", "a", "s",
 ];
+/// Words that name the goal of a route.
 const GOAL_WORDS: &[&str] = &[
     "to",
     "goal",
@@ -52,36 +61,6 @@ const GOAL_WORDS: &[&str] = &[
     "b",
     "g",
 ];
-const METRES: &[&str] = &["m", "metre", "metres", "meter", "meters"];
-const OTHER_LENGTHS: &[&str] = &[
-    "mm",
-    "cm",
-    "km",
-    "ft",
-    "feet",
-    "in",
-    "inch",
-    "inches",
-    "yd",
-    "millimetre",
-    "millimeter",
-    "centimetre",
-    "centimeter",
-    "kilometre",
-    "kilometer",
-    "millimetres",
-    "millimeters",
-    "centimetres",
-    "centimeters",
-    "kilometres",
-    "kilometers",
-];
-/// Words that head a column in which each row gives its own unit.
-const UNIT_WORDS: &[&str] = &["unit", "units", "uom"];
-/// Words that may stand beside one of [`UNIT_WORDS`], besides [`POSITION_WORDS`] and the axes.
-const UNIT_QUALIFIERS: &[&str] = &["length", "distance", "of", "measure"];
-/// What a row of units may have in the columns that are not coordinates, if its coordinates have only dashes.
-const UNIT_LABELS: &[&str] = &["unit", "units", "text", "s", "kg", "deg"];
 
 /// The columns of one point's x, y and z.
 pub(super) type PointColumns = [usize; 3];
@@ -90,7 +69,7 @@ pub(super) type PointColumns = [usize; 3];
 pub(super) enum HeadingError {
     /// An axis has fewer columns than there are points in a row.
     TooFew { axis: &'static str, found: usize },
-    /// An axis has more, and nothing tells which are meant.
+    /// An axis has more columns than there are points, and nothing says which are meant.
     TooMany { axis: &'static str, found: usize },
     /// Both points of a pair are named as the start, or both as the goal.
     SameEnd,
@@ -109,83 +88,66 @@ struct Column {
     unit: Option<String>,
 }
 
-/// The words of `cell` in lower case. `startX2` has three.
-pub(super) fn words(cell: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut previous = ' ';
-    for letter in cell.chars() {
-        let begins_word = previous.is_lowercase() && letter.is_uppercase()
-            || previous.is_ascii_digit() != letter.is_ascii_digit();
-        if begins_word {
-            spaced.push(' ');
-        }
-        spaced.push(if letter.is_alphanumeric() {
-            letter
-        } else {
-            ' '
-        });
-        previous = letter;
-    }
-    spaced
-        .to_lowercase()
-        .split_whitespace()
-        .map(str::to_owned)
-        .collect()
-}
-
-fn has_any(words: &[String], list: &[&str]) -> bool {
-    words.iter().any(|word| list.contains(&word.as_str()))
-}
-
-/// Splits an axis off a word such as `posx`, if the heading's `all` words have that stem with another axis too.
-fn split_axis(word: &str, all: &[Vec<String>]) -> Vec<String> {
-    let is_used = |name: String| all.iter().flatten().any(|other| *other == name);
+/// Splits the axis off a word such as `posx`, if `heading` has the same stem with another axis too.
+fn split_axis(word: &str, heading: &[Vec<String>]) -> Vec<String> {
+    let is_in_heading = |name: String| heading.iter().flatten().any(|other| *other == name);
     for axis in AXES {
-        let mut others = AXES.into_iter().filter(|other| *other != axis);
-        let stem = match (word.strip_suffix(axis), word.strip_prefix(axis)) {
-            (Some(stem), _)
-                if others
-                    .clone()
-                    .any(|other| is_used(format!("{stem}{other}"))) =>
-            {
-                stem
-            }
-            (_, Some(stem)) if others.any(|other| is_used(format!("{other}{stem}"))) => stem,
-            _ => continue,
+        let other_axes = || AXES.into_iter().filter(move |other| *other != axis);
+        let stem = if let Some(stem) = word.strip_suffix(axis)
+            && other_axes().any(|other| is_in_heading(format!("{stem}{other}")))
+        {
+            stem
+        } else if let Some(stem) = word.strip_prefix(axis)
+            && other_axes().any(|other| is_in_heading(format!("{other}{stem}")))
+        {
+            stem
+        } else {
+            continue;
         };
-        return [axis, stem]
-            .into_iter()
-            .filter(|part| !part.is_empty())
-            .map(str::to_owned)
-            .collect();
+        let mut parts = vec![axis.to_owned()];
+        if !stem.is_empty() {
+            parts.push(stem.to_owned());
+        }
+        return parts;
     }
     vec![word.to_owned()]
 }
 
+/// Returns every column of `row` whose heading names one coordinate of a position.
 fn coordinate_columns(row: &Row) -> Vec<Column> {
-    let all = Vec::from_iter(row.cells.iter().map(|cell| words(cell)));
-    let column = |(index, words): (usize, &Vec<String>)| {
-        let mut words = Vec::from_iter(words.iter().flat_map(|word| split_axis(word, &all)));
-        let axes = Vec::from_iter(words.extract_if(.., |word| AXES.contains(&word.as_str())));
-        let [axis] = &axes[..] else { return None };
-        if has_any(&words, OTHER_QUANTITIES) {
-            return None;
+    let heading: Vec<Vec<String>> = row.cells.iter().map(|cell| split_words(cell)).collect();
+    let mut columns = Vec::new();
+    for (index, cell_words) in heading.iter().enumerate() {
+        let mut axes = Vec::new();
+        let mut qualifier = Vec::new();
+        for word in cell_words
+            .iter()
+            .flat_map(|word| split_axis(word, &heading))
+        {
+            match AXES.iter().position(|axis| *axis == word) {
+                Some(axis) => axes.push(axis),
+                None => qualifier.push(word),
+            }
         }
-        let unit = words.pop_if(|word| OTHER_LENGTHS.contains(&word.as_str()));
-        words.retain(|word| {
+        if axes.len() != 1 || has_any(&qualifier, OTHER_QUANTITIES) {
+            continue;
+        }
+        let unit = qualifier.pop_if(|word| OTHER_LENGTHS.contains(&word.as_str()));
+        qualifier.retain(|word| {
             !POSITION_WORDS.contains(&word.as_str()) && !METRES.contains(&word.as_str())
         });
-        Some(Column {
+        columns.push(Column {
             index,
-            axis: AXES.iter().position(|name| name == axis)?,
-            qualifier: words,
+            axis: axes[0],
+            qualifier,
             unit,
-        })
-    };
-    all.iter().enumerate().filter_map(column).collect()
+        });
+    }
+    columns
 }
 
-/// How many of x, y and z `row` has a column for. A row with numbers in it is no heading, and has none.
+/// Returns how many of x, y and z `row` has a column for. A row with numbers in it is not a
+/// heading, so it has none.
 pub(super) fn count_axes(row: &Row) -> usize {
     if row.count_numbers() >= 2 {
         return 0;
@@ -196,52 +158,56 @@ pub(super) fn count_axes(row: &Row) -> usize {
         .count()
 }
 
-/// The columns of each of the `count` points of a row; of two, the start's come first.
+/// Returns the columns of each of the `count` points of a row. Of a pair, the start comes first.
 ///
-/// The row `above` the heading may name the ends, as in `to,,,from,,` over `x,y,z,x,y,z`.
+/// The row `above` the heading may name the endpoints, as in `to,,,from,,` over `x,y,z,x,y,z`.
 pub(super) fn find_columns(
     heading: &Row,
     above: Option<&Row>,
     count: usize,
 ) -> Result<Vec<PointColumns>, HeadingError> {
     let all = coordinate_columns(heading);
-    let mut by_axis = [
-        columns_of(&all, 0, count)?,
-        columns_of(&all, 1, count)?,
-        columns_of(&all, 2, count)?,
-    ];
-    if let Some(unit) = by_axis
-        .iter()
-        .flatten()
-        .find_map(|column| column.unit.clone())
-    {
-        return Err(HeadingError::Unit(unit));
-    }
-    // Columns with the same qualifier belong together, even in the order `x1,x2,y2,y1`.
-    let [xs, others @ ..] = &mut by_axis;
-    for columns in others {
-        let partner = |column: &Column| xs.iter().position(|x| x.qualifier == column.qualifier);
-        if columns.iter().all(|column| partner(column).is_some()) {
-            columns.sort_by_key(partner);
+    let xs = axis_columns(&all, 0, count)?;
+    let mut ys = axis_columns(&all, 1, count)?;
+    let mut zs = axis_columns(&all, 2, count)?;
+    for column in xs.iter().chain(&ys).chain(&zs) {
+        if let Some(unit) = &column.unit {
+            return Err(HeadingError::Unit(unit.clone()));
         }
     }
-    let mut points =
-        Vec::from_iter((0..count).map(|point| by_axis.each_ref().map(|columns| &columns[point])));
+    sort_to_match(&mut ys, &xs);
+    sort_to_match(&mut zs, &xs);
+
+    let mut points: Vec<[&Column; 3]> = (0..count)
+        .map(|point| [&xs[point], &ys[point], &zs[point]])
+        .collect();
     if let [first, second] = points[..] {
         let above = above.filter(|above| above.filled().count() >= 2);
-        if is_reversed(&end_words(first, above), &end_words(second, above))? {
+        if is_reversed(
+            &endpoint_words(first, above),
+            &endpoint_words(second, above),
+        )? {
             points.reverse();
         }
     }
-    Ok(points
-        .into_iter()
-        .map(|point| point.map(|column| column.index))
-        .collect())
+    let indices = points.iter().map(|point| point.map(|column| column.index));
+    Ok(indices.collect())
 }
 
-/// The `count` columns of one axis. Of more, it takes the plain ones or those that name a route's ends.
-fn columns_of(all: &[Column], axis: usize, count: usize) -> Result<Vec<Column>, HeadingError> {
-    let mut columns = Vec::from_iter(all.iter().filter(|column| column.axis == axis).cloned());
+/// Puts `columns` in the order of the `xs` that have the same qualifiers, if each has such a
+/// partner. This groups a heading such as `x1,x2,y2,y1` correctly.
+fn sort_to_match(columns: &mut [Column], xs: &[Column]) {
+    let partner = |column: &Column| xs.iter().position(|x| x.qualifier == column.qualifier);
+    if columns.iter().all(|column| partner(column).is_some()) {
+        columns.sort_by_key(partner);
+    }
+}
+
+/// Returns the `count` columns of one axis. If there are more, it takes those with no qualifier for
+/// a single point, and those that name a route's endpoints for a pair.
+fn axis_columns(all: &[Column], axis: usize, count: usize) -> Result<Vec<Column>, HeadingError> {
+    let mut columns = all.to_vec();
+    columns.retain(|column| column.axis == axis);
     let found = columns.len();
     if found < count {
         return Err(HeadingError::TooFew {
@@ -264,95 +230,67 @@ fn columns_of(all: &[Column], axis: usize, count: usize) -> Result<Vec<Column>, 
     Ok(columns)
 }
 
-/// The words that say which end of a route a point is.
-fn end_words(point: [&Column; 3], above: Option<&Row>) -> Vec<String> {
-    let own = Vec::from_iter(point.iter().flat_map(|column| column.qualifier.clone()));
-    match above {
-        Some(above) if own.is_empty() => point
-            .iter()
-            .flat_map(|column| words(above.cell(column.index)))
-            .collect(),
-        _ => own,
+/// Returns the words that say which endpoint of a route a point is: those of its own columns, or
+/// else those in the row `above` them.
+fn endpoint_words(point: [&Column; 3], above: Option<&Row>) -> Vec<String> {
+    let mut words = Vec::new();
+    for column in point {
+        words.extend_from_slice(&column.qualifier);
     }
-}
-
-/// Whether the point named `first` is the goal. Words decide, then numbers, and then the order of the columns.
-fn is_reversed(first: &[String], second: &[String]) -> Result<bool, HeadingError> {
-    // Only the words that tell the two apart count: both `route to x1` and `route to x2` have `to`.
-    let own = |words: &[String], other: &[String]| {
-        Vec::from_iter(words.iter().filter(|word| !other.contains(word)).cloned())
-    };
-    let ends = [own(first, second), own(second, first)];
-    let ranks = ends
-        .each_ref()
-        .map(|words| i8::from(has_any(words, GOAL_WORDS)) - i8::from(has_any(words, START_WORDS)));
-    let numbers = ends
-        .each_ref()
-        .map(|words| words.iter().find_map(|word| word.parse::<u32>().ok()));
-    match ranks {
-        [0, 0] => Ok(numbers[0] > numbers[1]),
-        [first, second] if first == second => Err(HeadingError::SameEnd),
-        [first, second] => Ok(first > second),
-    }
-}
-
-/// Whether `row` gives units, or is a line of dashes. `columns` are those of the coordinates.
-///
-/// # Errors
-/// If it gives a coordinate in a unit other than metres.
-pub(super) fn is_unit_row(row: &Row, columns: &[usize]) -> Result<bool, HeadingError> {
-    let cells = Vec::from_iter(columns.iter().map(|&column| words(row.cell(column))));
-    // The unit is a cell's last word, as in `in m`.
-    let units = Vec::from_iter(cells.iter().filter_map(|words| words.last()));
-    if !cells.iter().flatten().all(|word| is_length(word)) {
-        return Ok(false);
-    }
-    if let Some(&unit) = units.iter().find(|unit| !METRES.contains(&unit.as_str())) {
-        return Err(HeadingError::Unit(unit.clone()));
-    }
-    if !units.is_empty() {
-        return Ok(true);
-    }
-    // With a name beside them, dashes are a point that has no position yet.
-    let is_unit_or_dash = |cell: &str| {
-        let is_dash = cell
-            .chars()
-            .all(|mark| "-=_\u{2013}\u{2014}".contains(mark));
-        is_dash
-            || cell.starts_with(['(', '['])
-            || has_any(&words(cell), UNIT_LABELS) && words(cell).len() == 1
-    };
-    Ok(row.filled().all(is_unit_or_dash))
-}
-
-/// Returns the columns in which each row gives the unit of its coordinates, such as `unit` or `Length Units`.
-pub(super) fn find_unit_columns(heading: &Row) -> Vec<usize> {
-    let is_expected = |word: &String| {
-        [UNIT_WORDS, UNIT_QUALIFIERS, POSITION_WORDS, &AXES]
-            .iter()
-            .any(|list| list.contains(&word.as_str()))
-    };
-    let is_unit_column = |&column: &usize| {
-        let words = words(heading.cell(column));
-        has_any(&words, UNIT_WORDS) && words.iter().all(is_expected)
-    };
-    (0..heading.cells.len()).filter(is_unit_column).collect()
-}
-
-/// Refuses a row that names a length other than metres in one of `unit_columns`.
-///
-/// Any other text there is left alone, since in a game a unit may be a soldier.
-pub(super) fn check_unit_cells(row: &Row, unit_columns: &[usize]) -> Result<(), HeadingError> {
-    for &column in unit_columns {
-        if let [unit] = &words(row.cell(column))[..]
-            && OTHER_LENGTHS.contains(&unit.as_str())
-        {
-            return Err(HeadingError::Unit(unit.clone()));
+    if words.is_empty()
+        && let Some(above) = above
+    {
+        for column in point {
+            words.extend(split_words(above.cell(column.index)));
         }
     }
-    Ok(())
+    words
 }
 
-fn is_length(word: &str) -> bool {
-    METRES.contains(&word) || OTHER_LENGTHS.contains(&word)
+/// Returns whether the point whose words are `first` is the goal. Words decide this, then numbers,
+/// and then the order of the columns.
+fn is_reversed(first: &[String], second: &[String]) -> Result<bool, HeadingError> {
+    // Only the words that differ count: both `route to x1` and `route to x2` have `to`.
+    let only_first = difference(first, second);
+    let only_second = difference(second, first);
+    let first_endpoint = Endpoint::named_by(&only_first);
+    let second_endpoint = Endpoint::named_by(&only_second);
+    if first_endpoint != second_endpoint {
+        Ok(first_endpoint > second_endpoint)
+    } else if first_endpoint == Endpoint::Unknown {
+        Ok(first_number(&only_first) > first_number(&only_second))
+    } else {
+        Err(HeadingError::SameEnd)
+    }
+}
+
+/// The endpoint of a route that a heading names. The points of a pair are sorted in this order.
+#[derive(PartialEq, PartialOrd)]
+enum Endpoint {
+    Start,
+    Unknown,
+    Goal,
+}
+
+impl Endpoint {
+    fn named_by(words: &[String]) -> Self {
+        match (has_any(words, START_WORDS), has_any(words, GOAL_WORDS)) {
+            (true, false) => Self::Start,
+            (false, true) => Self::Goal,
+            _ => Self::Unknown,
+        }
+    }
+}
+
+/// Returns those of `words` that are not in `others`.
+fn difference(words: &[String], others: &[String]) -> Vec<String> {
+    words
+        .iter()
+        .filter(|word| !others.contains(word))
+        .cloned()
+        .collect()
+}
+
+fn first_number(words: &[String]) -> Option<u32> {
+    words.iter().find_map(|word| word.parse().ok())
 }

@@ -28,32 +28,31 @@ pub(super) struct Row {
     pub(super) offset: usize,
 }
 
-/// The delimiter that divides the most lines of `text` into numbers.
+/// Returns the delimiter that splits the most lines of `text` into three or more numbers. Lines
+/// with two numbers break a tie. If no delimiter gives even that, it is the comma.
 pub(super) fn find_delimiter(text: &str) -> u8 {
-    let lines = text
+    let sample: Vec<&str> = text
         .lines()
-        .filter(|line| line.contains(|letter: char| letter.is_ascii_digit()));
-    let sample = Vec::from_iter(
-        lines
-            .filter(|line| !line.starts_with("# "))
-            .take(SAMPLE_LINES),
-    );
-    let score = |&delimiter: &u8| {
-        [3, 2].map(|least| {
-            sample
-                .iter()
-                .filter(|line| count_numbers(line, delimiter) >= least)
-                .count()
-        })
+        .filter(|line| line.contains(|character: char| character.is_ascii_digit()))
+        .filter(|line| !line.starts_with("# "))
+        .take(SAMPLE_LINES)
+        .collect();
+    let count_lines = |delimiter: u8, min_numbers: usize| {
+        sample
+            .iter()
+            .filter(|line| count_numbers(line, delimiter) >= min_numbers)
+            .count()
     };
-    DELIMITERS
+    let best = DELIMITERS
         .into_iter()
-        .max_by_key(score)
-        .filter(|best| score(best) != [0, 0])
-        .unwrap_or(b',')
+        .max_by_key(|&delimiter| (count_lines(delimiter, 3), count_lines(delimiter, 2)));
+    match best {
+        Some(delimiter) if count_lines(delimiter, 2) > 0 => delimiter,
+        _ => b',',
+    }
 }
 
-/// The rows of `text`, leaving out empty ones and code fences.
+/// Returns the rows of `text`, leaving out empty ones and code fences.
 pub(super) fn split(text: &str, delimiter: u8) -> Vec<Row> {
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
@@ -63,7 +62,7 @@ pub(super) fn split(text: &str, delimiter: u8) -> Vec<Row> {
     let mut record = csv::StringRecord::new();
     let mut rows = Vec::new();
     let mut start = 0;
-    // Valid text in memory, with rows of any length, has no way to fail.
+    // Valid text in memory, with rows of any length, cannot fail to parse.
     while let Ok(true) = reader.read_record(&mut record) {
         let end = reader.position().byte() as usize;
         let source = text
@@ -77,7 +76,9 @@ pub(super) fn split(text: &str, delimiter: u8) -> Vec<Row> {
             offset: end - source.len(),
         };
         row.remove_trailing_comment();
-        while row.cells.pop_if(|cell| cell.is_empty()).is_some() {}
+        while row.cells.last().is_some_and(String::is_empty) {
+            row.cells.pop();
+        }
         if !row.cells.is_empty() && !row.cell(0).starts_with(CODE_FENCE) {
             rows.push(row);
         }
@@ -86,28 +87,33 @@ pub(super) fn split(text: &str, delimiter: u8) -> Vec<Row> {
     rows
 }
 
+/// Returns the trimmed cells of `record`.
 fn cells(record: &csv::StringRecord, delimiter: u8) -> Vec<String> {
-    // Quotation marks are left on a cell that has a space before it.
-    let trimmed = record
-        .iter()
-        .map(|cell| cell.trim().trim_matches('"').trim());
-    // Several spaces are one delimiter, and the unit in `x (m)` is no column.
-    let is_column = |cell: &&str| delimiter != b' ' || !cell.is_empty();
     let mut cells: Vec<String> = Vec::new();
-    for cell in trimmed.filter(is_column) {
-        let is_unit = delimiter == b' ' && cell.starts_with(['(', '[']);
-        match cells
-            .last_mut()
-            .filter(|last| is_unit && last.ends_with(char::is_alphabetic))
-        {
-            Some(last) => last.push_str(cell),
-            None => cells.push(cell.to_owned()),
+    for cell in record {
+        // The CSV reader leaves the quotation marks on a cell that has a space before it.
+        let cell = cell.trim().trim_matches('"').trim();
+        if delimiter == b' ' {
+            // Several spaces are one delimiter.
+            if cell.is_empty() {
+                continue;
+            }
+            // The unit in `x (m)` is not a column of its own.
+            if cell.starts_with(['(', '['])
+                && let Some(previous) = cells.last_mut()
+                && previous.ends_with(char::is_alphabetic)
+            {
+                previous.push_str(cell);
+                continue;
+            }
         }
+        cells.push(cell.to_owned());
     }
     cells
 }
 
-/// A quoted cell may have several lines, but not if its quote is never closed or one of them is a point.
+/// Returns whether a quoted cell has swallowed later rows by mistake. A quoted cell may span
+/// several lines, but not if its quote is never closed or if one of those lines is a point.
 fn has_open_quote(source: &str, record: &csv::StringRecord, delimiter: u8) -> bool {
     if !source.trim_end().contains('\n') {
         return false;
@@ -119,7 +125,7 @@ fn has_open_quote(source: &str, record: &csv::StringRecord, delimiter: u8) -> bo
     source.matches('"').count() % 2 == 1 || lines.any(|line| holds_point(line, delimiter))
 }
 
-/// Quotation marks are ignored here, so that an open one hides nothing.
+/// Counts the numbers in a line. Quotation marks are ignored, so that an open one hides nothing.
 fn count_numbers(line: &str, delimiter: u8) -> usize {
     let cells = line
         .split(char::from(delimiter))
@@ -131,7 +137,7 @@ fn holds_point(line: &str, delimiter: u8) -> bool {
     count_numbers(line, delimiter) >= 3
 }
 
-/// Whether `cell` stands for a value that is not there, as a spreadsheet's `#REF!` does.
+/// Returns whether `cell` stands for a value that is not there, as a spreadsheet's `#REF!` does.
 fn is_missing_value(cell: &str) -> bool {
     let is_formula_error = cell.starts_with('#')
         && cell.ends_with(['!', '?'])
@@ -143,12 +149,12 @@ fn is_missing_value(cell: &str) -> bool {
 }
 
 impl Row {
-    /// The cell in `column`, which is empty past the row's end.
+    /// Returns the cell in `column`, which is empty past the row's end.
     pub(super) fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }
 
-    /// The cells that are not empty.
+    /// Returns the cells that are not empty.
     pub(super) fn filled(&self) -> impl Iterator<Item = &str> {
         self.cells
             .iter()
@@ -156,7 +162,7 @@ impl Row {
             .filter(|cell| !cell.is_empty())
     }
 
-    /// The first column that is not empty.
+    /// Returns the first column that is not empty.
     pub(super) fn first_column(&self) -> usize {
         self.cells.iter().take_while(|cell| cell.is_empty()).count()
     }
@@ -165,7 +171,7 @@ impl Row {
         self.filled().filter(|cell| number::is_number(cell)).count()
     }
 
-    /// Whether the row was probably meant as a point, whether or not it is a valid one.
+    /// Returns whether the row was probably meant as a point, whether or not it is a valid one.
     pub(super) fn is_like_data(&self) -> bool {
         let begins_like_number = |cell: &&str| {
             let digits = cell.trim_start_matches(['-', '+', '.', '(', '[', '\u{2212}']);
@@ -180,7 +186,11 @@ impl Row {
                 .any(|delimiter| holds_point(first, delimiter))
     }
 
-    /// If the row begins with a comment mark: the row without it.
+    pub(super) fn is_comment(&self, delimiter: u8) -> bool {
+        self.uncommented(delimiter).is_some()
+    }
+
+    /// Returns the row without its leading comment mark, or `None` if it is not a comment.
     pub(super) fn uncommented(&self, delimiter: u8) -> Option<Self> {
         let column = self.first_column();
         let first = self.cell(column);
@@ -212,8 +222,11 @@ impl Row {
                 .min();
             let before = cell[..mark.unwrap_or(cell.len())].trim_end();
             let is_number = number::is_number(before);
-            numbers += usize::from(is_number);
-            // A cell such as `#4` or `#ff0000` is a value, so a mark that begins a cell needs a space after it.
+            if is_number {
+                numbers += 1;
+            }
+            // A cell such as `#4` or `#ff0000` is a value, so a mark that begins a cell needs a
+            // space after it.
             let is_mark_alone = COMMENT_MARKS
                 .iter()
                 .any(|mark| cell.split(' ').next() == Some(mark));

@@ -1,4 +1,4 @@
-//! The file of `route --cache`.
+//! Loads the navigation data that `route --cache` keeps between runs.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
@@ -10,14 +10,15 @@ use anydown::nav::Navigation;
 
 use crate::terminal;
 
-/// Bytes at the start of a file that are enough to tell navigation data from anything else.
+/// The number of bytes at the start of a file that identify it as navigation data.
 const HEADER_BYTES: u64 = 64;
 
-/// The navigation data at `path`. There is none if the file is missing, or was not made for `level`.
-/// A file in an earlier format is brought up to date.
+/// Loads the navigation data at `path`, and migrates a file that is in an earlier format.
+///
+/// Returns `None` if the file is missing or was not made for `level`.
 ///
 /// # Errors
-/// If there is a file which is not known to be navigation data, and so must not be replaced.
+/// Returns an error if the file is not known to be navigation data, so that it is not overwritten.
 pub(super) fn load(path: &Path, level: &Level) -> Result<Option<Navigation>, Problem> {
     let bytes = match read_navigation_data(path) {
         Ok(Some(bytes)) => bytes,
@@ -38,23 +39,24 @@ pub(super) fn load(path: &Path, level: &Level) -> Result<Option<Navigation>, Pro
             ));
         }
     };
-    let navigation = Navigation::from_bytes(&bytes, level);
-    if let Ok(migrated) = &navigation
-        && !Navigation::is_in_current_format(&bytes)
-    {
-        write_whole(path, &migrated.to_bytes(level))?;
+    match Navigation::from_bytes(&bytes, level) {
+        Ok(navigation) => {
+            if !Navigation::is_in_current_format(&bytes) {
+                write_whole(path, &navigation.to_bytes(level))?;
+            }
+            Ok(Some(navigation))
+        }
+        Err(invalid) => {
+            let path = terminal::escape(path.display());
+            let cause = invalid.cause();
+            terminal::warn(format_args!("{path}: {cause}, so it is made again"));
+            Ok(None)
+        }
     }
-    if let Err(invalid) = &navigation {
-        let path = terminal::escape(path.display());
-        terminal::warn(format_args!(
-            "{path}: {}, so it is made again",
-            invalid.cause()
-        ));
-    }
-    Ok(navigation.ok())
 }
 
-/// Returns none for any other kind of file, without reading it all. A device or a pipe might never end.
+/// Reads a file of navigation data. For any other kind of file it returns `None` without reading to
+/// the end, because a device or a pipe might never end.
 fn read_navigation_data(path: &Path) -> io::Result<Option<Vec<u8>>> {
     if !path.metadata()?.is_file() {
         return Ok(None);
