@@ -1,20 +1,23 @@
-//! Baked files against values worked out by hand, in a field that is different along every axis.
+//! `anydown bake`. Files are compared with values from geometry, in a field that is different along
+//! every axis.
 
 use super::*;
 
-/// From a point source at (0, 0, 0), 7 m/s² toward it. The cells' centres have x of 2 or 6, y of 3, 6 or 9, and z of 6, 10, 14 or 18.
-const LOPSIDED: &str =
+/// A point source at the origin, which pulls at 7 m/s².
+const POINT_SOURCE: &str =
     "[[source]]\nname = 'dot'\nshape = { type = 'sphere', radius = 0 }\nstrength = 7";
+/// The cells' centres have an x of 2 or 6, a y of 3, 6 or 9, and a z of 6, 10, 14 or 18.
 const BAKE: &str = "bake dot.toml --min 0,1.5,4 --max 8,10.5,20 --resolution 2,3,4 --json -o";
 
 fn toward_origin(cell: [f32; 3]) -> [f32; 3] {
-    cell.map(|part| -7.0 * part / cell.iter().map(|part| part * part).sum::<f32>().sqrt())
+    let distance = cell.iter().map(|part| part * part).sum::<f32>().sqrt();
+    cell.map(|part| -7.0 * part / distance)
 }
 
 fn baked(name: &str, flags: &str) -> (TempDir, Vec<u8>) {
-    let folder = folder_of(&[("dot.toml", LOPSIDED)]);
+    let folder = folder_with(&[("dot.toml", POINT_SOURCE)]);
     assert_eq!(
-        lines(&run_in(&folder, &format!("{BAKE} {name}{flags}")))[0]["resolution"],
+        json_lines(&run_in(&folder, &format!("{BAKE} {name}{flags}")))[0]["resolution"],
         json!([2, 3, 4])
     );
     let bytes = std::fs::read(folder.path().join(name)).unwrap();
@@ -43,12 +46,12 @@ fn assert_close(found: &[f32], expected: &[f32]) {
 }
 
 fn assert_loads_back(folder: &TempDir, scene: &str) {
-    let found = &lines(&run_in(
+    let found = &json_lines(&run_in(
         folder,
         &format!("probe {scene} --at 6,3,14 --json"),
     ))[0];
     assert_close(
-        &[0, 1, 2].map(|axis| number(found, "gravity", axis) as f32),
+        &[0, 1, 2].map(|axis| component(found, "gravity", axis) as f32),
         &toward_origin([6.0, 3.0, 14.0]),
     );
 }
@@ -56,22 +59,17 @@ fn assert_loads_back(folder: &TempDir, scene: &str) {
 #[test]
 fn an_fga_is_in_centimetres_with_z_up() {
     let numbers = |bytes: Vec<u8>| {
-        Vec::from_iter(
-            String::from_utf8(bytes)
-                .unwrap()
-                .split(',')
-                .filter_map(|word| word.trim().parse::<f32>().ok()),
-        )
+        String::from_utf8(bytes)
+            .unwrap()
+            .split(',')
+            .filter_map(|word| word.trim().parse::<f32>().ok())
+            .collect::<Vec<_>>()
     };
     let (folder, bytes) = baked("a.fga", "");
     let file = numbers(bytes);
-    assert_eq!(
-        (&file[..9], file.len()),
-        (
-            &[2.0, 4.0, 3.0, 0.0, 400.0, 150.0, 800.0, 2000.0, 1050.0][..],
-            9 + 24 * 3
-        )
-    );
+    let header = [2.0, 4.0, 3.0, 0.0, 400.0, 150.0, 800.0, 2000.0, 1050.0];
+    assert_eq!(file[..9], header);
+    assert_eq!(file.len(), 9 + 24 * 3);
     // (2, 3, 6) is 7 m from the origin.
     assert_close(&file[9..], &[-200.0, -600.0, -300.0]);
     for (index, cell) in [
@@ -94,10 +92,8 @@ fn an_fga_is_in_centimetres_with_z_up() {
 #[test]
 fn a_vf_is_mirrored_in_x() {
     let (folder, bytes) = baked("a.vf", "");
-    assert_eq!(
-        (&bytes[..10], bytes.len()),
-        (&b"VF_V\x02\0\x03\0\x04\0"[..], 10 + 24 * 12)
-    );
+    assert_eq!(&bytes[..10], b"VF_V\x02\0\x03\0\x04\0");
+    assert_eq!(bytes.len(), 10 + 24 * 12);
     let file = floats(&bytes[10..]);
     assert_close(&file[3..], &[2.0, -3.0, -6.0]);
     for (index, cell) in [
@@ -117,14 +113,10 @@ fn a_vf_is_mirrored_in_x() {
 fn another_reader_finds_a_3d_float_texture_in_a_ktx2() {
     let file = ktx2::Reader::new(baked("a.ktx2", "").1).unwrap();
     let header = file.header();
+    assert_eq!(header.format, Some(ktx2::Format::R32G32B32A32_SFLOAT));
     assert_eq!(
-        (
-            header.format,
-            header.pixel_width,
-            header.pixel_height,
-            header.pixel_depth
-        ),
-        (Some(ktx2::Format::R32G32B32A32_SFLOAT), 2, 3, 4)
+        [header.pixel_width, header.pixel_height, header.pixel_depth],
+        [2, 3, 4]
     );
     assert!(
         file.key_value_data()
@@ -144,7 +136,7 @@ fn another_reader_finds_a_3d_float_texture_in_a_ktx2() {
 
 #[test]
 fn what_unreal_would_refuse_is_written_only_if_forced() {
-    let folder = folder_of(&[(
+    let folder = folder_with(&[(
         "strong.toml",
         &BALL.replace("strength = 10", "strength = 700"),
     )]);
@@ -159,11 +151,7 @@ fn what_unreal_would_refuse_is_written_only_if_forced() {
                 .join(arguments.rsplit(' ').next().unwrap())
                 .exists()
         );
-        assert!(
-            run_in(&folder, &format!("{arguments} --force"))
-                .status
-                .success()
-        );
+        assert_success(&run_in(&folder, &format!("{arguments} --force")));
     }
     assert_refused(
         &run_in(&folder, "bake ball.toml --resolution 4000 -o a.ktx2"),
@@ -180,12 +168,10 @@ fn bounds_are_fitted_and_the_error_falls_with_the_square_of_the_cell() {
     let endless = BALL.replace("until = 50, ", "");
     let [coarse, fine] = [16, 32].map(|cells| {
         let arguments = format!("bake endless.toml -o a.vf --json --resolution {cells}");
-        lines(&run(&[("endless.toml", &endless)], &arguments)).remove(0)
+        json_lines(&run(&[("endless.toml", &endless)], &arguments)).remove(0)
     });
-    assert_eq!(
-        (&coarse["min"], &coarse["max"]),
-        (&json!([-15.0, -15.0, -15.0]), &json!([15.0, 15.0, 15.0]))
-    );
+    assert_eq!(coarse["min"], json!([-15.0, -15.0, -15.0]));
+    assert_eq!(coarse["max"], json!([15.0, 15.0, 15.0]));
     let median = |report: &Value| report["error"]["difference"]["median"].as_f64().unwrap();
     assert!((3.0..6.0).contains(&(median(&coarse) / median(&fine))));
 }
@@ -194,7 +180,7 @@ fn bounds_are_fitted_and_the_error_falls_with_the_square_of_the_cell() {
 fn an_fga_has_a_comma_between_its_values_and_none_after_the_last() {
     let text = String::from_utf8(baked("a.fga", "").1).unwrap();
     // Unreal takes each piece between commas as a number, and warns if there is a piece too many.
-    let pieces = Vec::from_iter(text.split(','));
+    let pieces = text.split(',').collect::<Vec<_>>();
     assert_eq!(pieces.len(), 9 + 24 * 3);
     assert!(
         pieces
@@ -206,18 +192,14 @@ fn an_fga_has_a_comma_between_its_values_and_none_after_the_last() {
 #[test]
 fn a_pull_that_ends_at_its_bounds_is_baked_to_that_end() {
     let room = "[[source]]\nname = 'a'\nshape = { type = 'plane' }\nbounds = { shape = { type = 'box', size = [200, 100, 200] } }";
-    let folder = folder_of(&[("room.toml", room)]);
-    assert!(
-        run_in(&folder, "bake room.toml -o room.fga")
-            .status
-            .success()
-    );
-    let found = lines(&run_in(
+    let folder = folder_with(&[("room.toml", room)]);
+    assert_success(&run_in(&folder, "bake room.toml -o room.fga"));
+    let found = json_lines(&run_in(
         &folder,
         "probe room.fga --at 30,1,0 95,45,-95 --json",
     ));
     for answer in found {
-        assert_close(&[number(&answer, "gravity", 1) as f32], &[-9.81]);
+        assert_close(&[component(&answer, "gravity", 1) as f32], &[-9.81]);
     }
 }
 
@@ -236,7 +218,7 @@ fn the_suggested_resolution_is_within_every_limit() {
 #[test]
 fn a_bake_that_is_all_under_ground_says_that_no_error_was_measured() {
     // The ball has a radius of 10 m.
-    let folder = folder_of(&[(
+    let folder = folder_with(&[(
         "solid.toml",
         &format!("{BALL}below = [{{ falloff = 'constant' }}]"),
     )]);
@@ -249,7 +231,7 @@ fn a_bake_that_is_all_under_ground_says_that_no_error_was_measured() {
     assert!(!text.contains("median"), "{text}");
 
     let output = run_in(&folder, &format!("{arguments} --json"));
-    assert_eq!(lines(&output)[0]["error"]["points"], 0);
+    assert_eq!(json_lines(&output)[0]["error"]["points"], 0);
     assert!(String::from_utf8_lossy(&output.stderr).contains("not measured"));
 }
 

@@ -2,7 +2,7 @@
 
 use super::*;
 
-/// The huge, the tiny, the far off and the meaningless.
+/// Extreme and invalid numbers.
 const NUMBERS: [&str; 13] = [
     "0",
     "-1",
@@ -24,9 +24,9 @@ fn moving_ball() -> String {
     format!("{BALL}motion = {{ velocity = [10, 0, 0], spin = [0, 5, 0] }}\n")
 }
 
-/// The command was refused with a message, or it answered and every number in the answer is finite.
+/// Asserts that the command either failed with a message, or printed only finite numbers.
 #[track_caller]
-fn assert_sound(output: &Output, what: &str) {
+fn assert_finite_or_refused(output: &Output, what: &str) {
     let answer = String::from_utf8_lossy(&output.stdout);
     let error = String::from_utf8_lossy(&output.stderr);
     match output.status.code() {
@@ -43,7 +43,7 @@ fn assert_sound(output: &Output, what: &str) {
 
 /// Runs each command with each of [`NUMBERS`] in place of its `N`.
 fn sweep(commands: &[&str]) {
-    let folder = folder_of(&[
+    let folder = folder_with(&[
         ("moving.toml", &moving_ball()),
         ("wide.toml", &BALL.replace("radius = 10", "radius = 1e8")),
         ("m.3dmap", "voxel 3 2 1\n1 0 0\n"),
@@ -51,7 +51,7 @@ fn sweep(commands: &[&str]) {
     for command in commands {
         for number in NUMBERS {
             let arguments = command.replace('N', number);
-            assert_sound(&run_in(&folder, &arguments), &arguments);
+            assert_finite_or_refused(&run_in(&folder, &arguments), &arguments);
             let picture = std::fs::read_to_string(folder.path().join("a.svg")).unwrap_or_default();
             // The embedded image is base 64, which may spell anything.
             let mut drawn = picture.lines().filter(|line| !line.starts_with("<image"));
@@ -110,12 +110,12 @@ fn generate_takes_any_number() {
         "generate spheres -o a --count N",
         "generate islands -o a --radius N",
     ]);
-    let folder = folder_of(&[]);
+    let folder = folder_with(&[]);
     for key in ["gravity", "density", "aloft", "spacing"] {
         for number in NUMBERS {
             let rules = format!("{key} = {number}");
             std::fs::write(folder.path().join("r.toml"), &rules).unwrap();
-            assert_sound(
+            assert_finite_or_refused(
                 &run_in(
                     &folder,
                     "generate islands -o a --count 2 --radius 80 --rules r.toml",
@@ -128,7 +128,7 @@ fn generate_takes_any_number() {
 
 #[test]
 fn sim_takes_any_number() {
-    let folder = folder_of(&[]);
+    let folder = folder_with(&[]);
     for template in [
         "ticks = N",
         "ticks = 5\ntick_rate = N",
@@ -143,7 +143,7 @@ fn sim_takes_any_number() {
         for number in NUMBERS {
             let script = template.replace('N', number);
             std::fs::write(folder.path().join("s.toml"), &script).unwrap();
-            assert_sound(&run_in(&folder, "sim ball.toml s.toml"), &script);
+            assert_finite_or_refused(&run_in(&folder, "sim ball.toml s.toml"), &script);
         }
     }
 }
@@ -195,10 +195,8 @@ fn work_past_a_limit_is_refused_with_a_value_that_fits() {
         &[],
         "route ball.toml --agent walker --from 0,10,0 --to 7920,0,0",
     );
-    assert_eq!(
-        (widest.status.code(), &widest.stdout[..]),
-        (Some(1), &b"no route\n"[..])
-    );
+    assert_eq!(widest.status.code(), Some(1));
+    assert_eq!(widest.stdout, b"no route\n");
 }
 
 #[test]

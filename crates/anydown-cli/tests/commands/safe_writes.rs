@@ -1,4 +1,4 @@
-//! Nothing of the user's is lost, whatever is written and however that ends.
+//! No command loses a user's file, even if its write fails or is interrupted.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, Permissions};
@@ -15,29 +15,18 @@ use super::*;
 const PROFILE: &str = "plot ball.toml --profile home -o";
 const ISLANDS: &str = "generate islands --count 2 --radius 80 -o world";
 
-/// The name and content of every file in `folder`, hidden ones too.
+/// Returns the name and content of every file in `folder`, hidden ones too.
 fn contents(folder: &Path) -> BTreeMap<String, Vec<u8>> {
-    let entries = folder.read_dir().unwrap().map(Result::unwrap);
-    entries
-        .map(|entry| {
-            (
-                entry.file_name().into_string().unwrap(),
-                fs::read(entry.path()).unwrap_or_default(),
-            )
-        })
-        .collect()
+    let mut files = BTreeMap::new();
+    for entry in folder.read_dir().unwrap() {
+        let entry = entry.unwrap();
+        let name = entry.file_name().into_string().unwrap();
+        files.insert(name, fs::read(entry.path()).unwrap_or_default());
+    }
+    files
 }
 
-#[track_caller]
-fn assert_done(output: &Output) {
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-}
-
-/// The command, started by a shell after its `setup`.
+/// Prepares `anydown` to be started by a shell, after the shell has run `setup`.
 fn in_shell(folder: &TempDir, setup: &str, arguments: &str) -> Command {
     let mut shell = Command::new("sh");
     shell
@@ -54,9 +43,9 @@ fn send(child: &Child, signal: Signal) {
 
 #[test]
 fn no_command_writes_over_an_input_under_any_name() {
-    let folder = folder_of(&[("pairs.csv", "0,10,0,10,0,0")]);
+    let folder = folder_with(&[("pairs.csv", "0,10,0,10,0,0")]);
     let path = |name: &str| folder.path().join(name);
-    assert_done(&run_in(
+    assert_success(&run_in(
         &folder,
         "bake ball.toml --resolution 2 -o field.fga",
     ));
@@ -97,7 +86,7 @@ fn no_command_writes_over_an_input_under_any_name() {
 
 #[test]
 fn a_replaced_file_keeps_its_mode_and_its_links_and_a_read_only_one_is_refused() {
-    let folder = folder_of(&[("old.svg", "old"), ("locked.svg", "locked")]);
+    let folder = folder_with(&[("old.svg", "old"), ("locked.svg", "locked")]);
     let path = |name: &str| folder.path().join(name);
     let is_picture = |name: &str| fs::read_to_string(path(name)).unwrap().starts_with("<svg");
     fs::set_permissions(path("old.svg"), Permissions::from_mode(0o640)).unwrap();
@@ -108,7 +97,7 @@ fn a_replaced_file_keeps_its_mode_and_its_links_and_a_read_only_one_is_refused()
     symlink("loop.svg", path("loop.svg")).unwrap();
 
     for link in ["links/old.svg", "links/dangling.svg"] {
-        assert_done(
+        assert_success(
             &in_shell(&folder, "umask 022", &format!("{PROFILE} {link}"))
                 .output()
                 .unwrap(),
@@ -130,12 +119,12 @@ fn a_replaced_file_keeps_its_mode_and_its_links_and_a_read_only_one_is_refused()
     assert!(!is_picture("locked.svg") && path("loop.svg").is_symlink());
 
     let longest = format!("{}.svg", "a".repeat(251));
-    assert_done(&run_in(&folder, &format!("{PROFILE} {longest}")));
+    assert_success(&run_in(&folder, &format!("{PROFILE} {longest}")));
 }
 
 #[test]
 fn a_pipe_is_written_to_and_stays_a_pipe() {
-    let folder = folder_of(&[]);
+    let folder = folder_with(&[]);
     let pipe = folder.path().join("pipe.svg");
     assert!(
         Command::new("mkfifo")
@@ -155,8 +144,8 @@ fn a_pipe_is_written_to_and_stays_a_pipe() {
 
 #[test]
 fn a_write_past_the_file_size_limit_fails_and_leaves_everything_as_it_was() {
-    let folder = folder_of(&[("a.svg", "old"), ("a.fga", "old")]);
-    assert_done(&run_in(&folder, ISLANDS));
+    let folder = folder_with(&[("a.svg", "old"), ("a.fga", "old")]);
+    assert_success(&run_in(&folder, ISLANDS));
     let snapshot = || {
         [
             contents(folder.path()),
@@ -184,7 +173,7 @@ fn a_write_past_the_file_size_limit_fails_and_leaves_everything_as_it_was() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_full_stdout_fails_every_command() {
-    let folder = folder_of(&[("s.toml", "ticks = 1")]);
+    let folder = folder_with(&[("s.toml", "ticks = 1")]);
     let full = || File::options().write(true).open("/dev/full").unwrap();
     for arguments in [
         "--help",
@@ -219,7 +208,7 @@ fn a_full_stdout_fails_every_command() {
 
 #[test]
 fn a_closed_pipe_ends_a_command_quietly_but_not_as_a_success() {
-    let folder = folder_of(&[("s.toml", "ticks = 100000")]);
+    let folder = folder_with(&[("s.toml", "ticks = 100000")]);
     let mut sim = command(&folder, "sim ball.toml s.toml --json");
     let mut child = sim
         .stdout(Stdio::piped())
@@ -234,15 +223,14 @@ fn a_closed_pipe_ends_a_command_quietly_but_not_as_a_success() {
 
 #[test]
 fn a_signal_during_a_write_leaves_no_temporary_file() {
-    let folder = folder_of(&[]);
+    let folder = folder_with(&[]);
     let names = || {
-        Vec::from_iter(
-            folder
-                .path()
-                .read_dir()
-                .unwrap()
-                .map(|entry| entry.unwrap().file_name()),
-        )
+        folder
+            .path()
+            .read_dir()
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name())
+            .collect::<Vec<_>>()
     };
     for signal in [Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP] {
         let mut bake = command(&folder, "bake ball.toml --resolution 64 -o a.ktx2");
@@ -268,8 +256,8 @@ fn a_signal_during_a_write_leaves_no_temporary_file() {
 #[test]
 #[cfg(target_os = "linux")]
 fn an_interrupted_generate_leaves_the_old_world_whole() {
-    let folder = folder_of(&[]);
-    assert_done(&run_in(
+    let folder = folder_with(&[]);
+    assert_success(&run_in(
         &folder,
         "generate spheres -o world --count 1 --radius 200",
     ));
@@ -297,9 +285,9 @@ fn an_interrupted_generate_leaves_the_old_world_whole() {
 
 #[test]
 fn generate_replaces_an_edited_file_only_with_force() {
-    let folder = folder_of(&[]);
+    let folder = folder_with(&[]);
     let scene = folder.path().join("world/scene.toml");
-    assert_done(&run_in(&folder, ISLANDS));
+    assert_success(&run_in(&folder, ISLANDS));
     let generated = fs::read_to_string(&scene).unwrap();
     let edited = format!("{generated}\n[[spawn]]\nposition = [0, 0, 0]\n");
     fs::write(&scene, &edited).unwrap();
@@ -309,6 +297,6 @@ fn generate_replaces_an_edited_file_only_with_force() {
         &["scene.toml", "has changed", "--force"],
     );
     assert_eq!(fs::read_to_string(&scene).unwrap(), edited);
-    assert_done(&run_in(&folder, &format!("{ISLANDS} --force")));
+    assert_success(&run_in(&folder, &format!("{ISLANDS} --force")));
     assert_eq!(fs::read_to_string(&scene).unwrap(), generated);
 }
