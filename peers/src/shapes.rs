@@ -1,4 +1,6 @@
-//! Scenes of mixed shapes, one for each 30 m cube, turned every way.
+//! Benchmarks scenes of mixed analytic shapes, with random positions and rotations.
+
+use std::error::Error;
 
 use anydown::field::{Batch, Tier};
 use anydown::glam::{Mat3, Vec3};
@@ -9,14 +11,49 @@ use fidget::jit::JitShape;
 use fidget::shape::EzShape;
 use fidget::types::Grad;
 
-use crate::{Outcome, race, scattered, timed};
+use crate::harness::{compare, random_points, time, time_single_queries};
 
-const POINTS: usize = 1 << 18;
-/// Points that fidget is given at a time, so that its buffers stay in the cache.
-const SLICE: usize = 1024;
+const POINT_COUNT: usize = 1 << 18;
+/// The number of points that fidget is given at a time, so that its buffers stay in the cache.
+const CHUNK_SIZE: usize = 1024;
+/// A scene has one shape for each cube with this side, in metres.
+const SHAPE_SPACING: f32 = 30.0;
+/// The strength that a source has by default, in m/s².
+const STRENGTH: f32 = 9.81;
+/// Two results agree if they differ by less than this, in m/s².
+const AGREEMENT_TOLERANCE: f32 = 0.01;
+const ROTATION_SEED: u64 = 1;
+const POSITION_SEED: u64 = 2;
+const POINT_SEED: u64 = 3;
 
-fn scene(count: usize) -> (Vec<Source>, Aabb) {
-    let bounds = Aabb::new(Vec3::ZERO, Vec3::splat((count as f32).cbrt() * 30.0));
+/// A random scene, and the points at which to query it.
+struct Fixture {
+    sources: Vec<Source>,
+    field: Field,
+    points: Vec<Vec3>,
+}
+
+impl Fixture {
+    fn new(source_count: usize) -> Result<Self, anydown::Invalid> {
+        let side = (source_count as f32).cbrt() * SHAPE_SPACING;
+        let bounds = Aabb::new(Vec3::ZERO, Vec3::splat(side));
+        let sources = random_sources(bounds, source_count);
+        Ok(Self {
+            field: Field::new(sources.clone(), [], [])?,
+            sources,
+            points: random_points(bounds, POINT_COUNT, POINT_SEED),
+        })
+    }
+
+    /// Returns the seconds that one batch query of all the points takes.
+    fn time_batch(&self, threads: usize, gravity: &mut [Vec3]) -> f64 {
+        time(threads, || {
+            Batch::at(0.0).fill(&self.field, &self.points, gravity)
+        })
+    }
+}
+
+fn random_sources(bounds: Aabb, count: usize) -> Vec<Source> {
     let shapes = [
         Shape::sphere(5.0),
         Shape::Box {
@@ -29,171 +66,154 @@ fn scene(count: usize) -> (Vec<Source>, Aabb) {
             height: 14.0,
         },
     ];
-    let turns = scattered(Aabb::new(Vec3::ZERO, Vec3::splat(360.0)), count, 1);
-    let source = |(index, (position, turn)): (usize, (Vec3, Vec3))| {
-        Source::new(index.to_string(), shapes[index % shapes.len()].clone())
-            .placed(Pose::at(position).turned(turn))
-    };
-    (
-        scattered(bounds, count, 2)
-            .into_iter()
-            .zip(turns)
-            .enumerate()
-            .map(source)
-            .collect(),
-        bounds,
-    )
+    let all_angles = Aabb::new(Vec3::ZERO, Vec3::splat(360.0));
+    let rotations = random_points(all_angles, count, ROTATION_SEED);
+    let positions = random_points(bounds, count, POSITION_SEED);
+    let mut sources = Vec::new();
+    for index in 0..count {
+        let shape = shapes[index % shapes.len()].clone();
+        let pose = Pose::at(positions[index]).turned(rotations[index]);
+        sources.push(Source::new(index.to_string(), shape).placed(pose));
+    }
+    sources
 }
 
-fn formula(source: &Source) -> Tree {
-    let (pose, length) = (source.placement.pose, |parts: [Tree; 3]| {
-        parts
-            .iter()
-            .map(Tree::square)
-            .reduce(|a, b| a + b)
-            .map(|sum| sum.sqrt())
-            .expect("there are three")
-    });
-    let turn = Mat3::from_quat(pose.rotation);
-    let [x, y, z] = [turn.x_axis, turn.y_axis, turn.z_axis].map(|axis| {
+/// Returns the length of a vector, as a fidget expression.
+fn length(x: Tree, y: Tree, z: Tree) -> Tree {
+    (x.square() + y.square() + z.square()).sqrt()
+}
+
+/// Returns the signed distance to a source's shape, as a fidget expression.
+fn signed_distance(source: &Source) -> Tree {
+    let pose = source.placement.pose;
+    let rotation = Mat3::from_quat(pose.rotation);
+    // These are the coordinates in the shape's own frame.
+    let [x, y, z] = [rotation.x_axis, rotation.y_axis, rotation.z_axis].map(|axis| {
         Tree::x() * axis.x + Tree::y() * axis.y + Tree::z() * axis.z - axis.dot(pose.position)
     });
     match source.shape {
         Shape::Sphere { radius } => {
-            length([
-                Tree::x() - pose.position.x,
-                Tree::y() - pose.position.y,
-                Tree::z() - pose.position.z,
-            ]) - radius
+            // A sphere needs no rotation, so fidget is spared that work.
+            let center = pose.position;
+            length(
+                Tree::x() - center.x,
+                Tree::y() - center.y,
+                Tree::z() - center.z,
+            ) - radius
         }
         Shape::Box { size, rounding } => {
-            let half = size * 0.5 - rounding;
-            let [x, y, z] = [x.abs() - half.x, y.abs() - half.y, z.abs() - half.z];
-            length([x.max(0.0), y.max(0.0), z.max(0.0)]) + x.max(y).max(z).min(0.0) - rounding
+            let half_size = size * 0.5 - rounding;
+            let x = x.abs() - half_size.x;
+            let y = y.abs() - half_size.y;
+            let z = z.abs() - half_size.z;
+            let outside = length(x.max(0.0), y.max(0.0), z.max(0.0));
+            let inside = x.max(y).max(z).min(0.0);
+            outside + inside - rounding
         }
         Shape::Torus {
             major_radius,
             minor_radius,
         } => {
-            (((x.square() + z.square()).sqrt() - major_radius).square() + y.square()).sqrt()
-                - minor_radius
+            let radial = (x.square() + z.square()).sqrt() - major_radius;
+            (radial.square() + y.square()).sqrt() - minor_radius
         }
         Shape::Capsule { radius, height } => {
-            length([x, (y.abs() - (height * 0.5 - radius)).max(0.0), z]) - radius
+            let beyond_segment = (y.abs() - (height * 0.5 - radius)).max(0.0);
+            length(x, beyond_segment, z) - radius
         }
         _ => unreachable!("the scene has no other shape"),
     }
 }
 
-pub(crate) fn beside_fidget(count: usize) -> Outcome {
-    let (sources, bounds) = scene(count);
-    let union = JitShape::from(
-        sources
-            .iter()
-            .map(formula)
-            .reduce(|all, one| all.min(one))
-            .ok_or("no shapes")?,
-    );
-    let (field, points) = (
-        Field::new(sources.clone(), [], [])?,
-        scattered(bounds, POINTS, 3),
-    );
-    let (tape, mut evaluator) = (union.ez_grad_slice_tape(), JitShape::new_grad_slice_eval());
-    let seeded = |axis: usize| {
-        let [x, y, z] = Vec3::AXES[axis].to_array();
-        Vec::from_iter(points.iter().map(|point| Grad::new(point[axis], x, y, z)))
-    };
-    let ([xs, ys, zs], mut ours, mut theirs) = (
-        [0, 1, 2].map(seeded),
-        vec![Vec3::ZERO; POINTS],
-        vec![Grad::from(0.0); POINTS],
-    );
-    let mut peer = || {
-        for (first, gradients) in (0..).step_by(SLICE).zip(theirs.chunks_mut(SLICE)) {
-            let range = first..first + SLICE;
-            gradients.copy_from_slice(
-                evaluator
-                    .eval(&tape, &xs[range.clone()], &ys[range.clone()], &zs[range])
-                    .expect("the slices are as long as each other"),
-            );
+/// Returns one coordinate of each point as a dual number, for automatic differentiation.
+fn dual_coordinates(points: &[Vec3], axis: usize) -> Vec<Grad> {
+    let [dx, dy, dz] = Vec3::AXES[axis].to_array();
+    points
+        .iter()
+        .map(|point| Grad::new(point[axis], dx, dy, dz))
+        .collect()
+}
+
+/// Compares a batch query with fidget's JIT-compiled gradient of the union of the same shapes. It
+/// also compares the batch with single queries, and two threads with one.
+pub(crate) fn compare_with_fidget(shape_count: usize) -> Result<(), Box<dyn Error>> {
+    let fixture = Fixture::new(shape_count)?;
+    let distances = fixture.sources.iter().map(signed_distance);
+    let union = JitShape::from(distances.reduce(|a, b| a.min(b)).ok_or("no shapes")?);
+    let tape = union.ez_grad_slice_tape();
+    let mut evaluator = JitShape::new_grad_slice_eval();
+    let [xs, ys, zs] = [0, 1, 2].map(|axis| dual_coordinates(&fixture.points, axis));
+
+    let mut gravity = vec![Vec3::ZERO; POINT_COUNT];
+    let mut gradients = vec![Grad::from(0.0); POINT_COUNT];
+    let mut run_fidget = || {
+        for start in (0..POINT_COUNT).step_by(CHUNK_SIZE) {
+            let end = start + CHUNK_SIZE;
+            let chunk = evaluator
+                .eval(&tape, &xs[start..end], &ys[start..end], &zs[start..end])
+                .expect("the slices are as long as each other");
+            gradients[start..end].copy_from_slice(chunk);
         }
     };
-    let fill = |threads: usize, gravity: &mut [Vec3]| {
-        timed(threads, || Batch::at(0.0).fill(&field, &points, gravity))
-    };
-    race(
-        &format!("{count} shapes: batch, fidget"),
-        POINTS,
+    compare(
+        &format!("{shape_count} shapes: batch, fidget"),
+        POINT_COUNT,
         11,
-        || fill(1, &mut ours),
-        || timed(1, &mut peer),
+        || fixture.time_batch(1, &mut gravity),
+        || time(1, &mut run_fidget),
     );
-    // A union has no handovers.
-    let sharp = Batch::at(0.0).gravity(
-        &Field::new(sources, [Tier::new(0).blend(0.0)], [])?,
-        &points,
-    );
-    let outside = Vec::from_iter(
-        sharp
-            .iter()
-            .zip(&theirs)
-            .filter(|(_, gradient)| gradient.v > 0.0),
-    );
-    let same = outside
-        .iter()
-        .filter(|(ours, theirs)| {
-            ours.distance(Vec3::new(theirs.dx, theirs.dy, theirs.dz) * -9.81) < 0.01
-        })
-        .count();
-    println!(
-        "  with no blend, they agree at {same} of the {} points outside the shapes",
-        outside.len()
-    );
-    let single = || {
-        timed(1, || {
-            points
-                .iter()
-                .map(|&point| field.gravity(point, 0.0))
-                .sum::<Vec3>()
-        })
-    };
-    race(
+    print_agreement(&fixture, &gradients)?;
+
+    compare(
         "  batch, single queries",
-        POINTS,
+        POINT_COUNT,
         5,
-        || fill(1, &mut ours),
-        single,
+        || fixture.time_batch(1, &mut gravity),
+        || time_single_queries(&fixture.field, &fixture.points),
     );
-    let mut other = ours.clone();
-    race(
+    let mut other_gravity = gravity.clone();
+    compare(
         "  two threads, one",
-        POINTS,
+        POINT_COUNT,
         31,
-        || fill(2, &mut ours),
-        || fill(1, &mut other),
+        || fixture.time_batch(2, &mut gravity),
+        || fixture.time_batch(1, &mut other_gravity),
     );
     Ok(())
 }
 
-pub(crate) fn among_many() -> Outcome {
-    let asker = |count: usize| {
-        let (sources, bounds) = scene(count);
-        let (field, points) = (Field::new(sources, [], [])?, scattered(bounds, POINTS, 3));
-        Ok::<_, anydown::Invalid>(move || {
-            timed(1, || {
-                points
-                    .iter()
-                    .map(|&point| field.gravity(point, 0.0))
-                    .sum::<Vec3>()
-            })
-        })
-    };
-    race(
+/// Prints at how many of the points outside the shapes our gravity matches fidget's `gradients`.
+fn print_agreement(fixture: &Fixture, gradients: &[Grad]) -> Result<(), anydown::Invalid> {
+    // A union has sharp seams, so the sources must not blend either.
+    let field = Field::new(fixture.sources.clone(), [Tier::new(0).blend(0.0)], [])?;
+    let gravity = Batch::at(0.0).gravity(&field, &fixture.points);
+    let mut outside = 0;
+    let mut agreeing = 0;
+    for (ours, gradient) in gravity.iter().zip(gradients) {
+        if gradient.v > 0.0 {
+            outside += 1;
+            let theirs = Vec3::new(gradient.dx, gradient.dy, gradient.dz) * -STRENGTH;
+            if ours.distance(theirs) < AGREEMENT_TOLERANCE {
+                agreeing += 1;
+            }
+        }
+    }
+    println!(
+        "  with no blend, they agree at {agreeing} of the {outside} points outside the shapes"
+    );
+    Ok(())
+}
+
+/// Measures how the cost of one query grows with the number of sources.
+pub(crate) fn compare_source_counts() -> Result<(), Box<dyn Error>> {
+    let small = Fixture::new(100)?;
+    let large = Fixture::new(10_000)?;
+    compare(
         "one query among 100 sources, among 10,000",
-        POINTS,
+        POINT_COUNT,
         7,
-        asker(100)?,
-        asker(10_000)?,
+        || time_single_queries(&small.field, &small.points),
+        || time_single_queries(&large.field, &large.points),
     );
     Ok(())
 }
