@@ -1,4 +1,4 @@
-//! How the program ends: the terminal's messages, failures that decide the exit code, and SIGTERM.
+//! Messages on stderr, the exit code, and SIGTERM.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -27,13 +27,15 @@ pub(crate) fn fail(error: impl Display) {
     HAS_FAILED.store(true, Ordering::Relaxed);
 }
 
-/// Reports a failed write to stdout, and returns whether `written` was one.
-pub(crate) fn fail_if_unwritten(written: io::Result<()>) -> bool {
-    written
-        .inspect_err(|error| fail(format!("stdout cannot be written: {error}")))
-        .is_err()
+/// Reports the error if a write to stdout failed, and returns whether it did.
+pub(crate) fn report_stdout_error(result: io::Result<()>) -> bool {
+    if let Err(error) = &result {
+        fail(format!("stdout cannot be written: {error}"));
+    }
+    result.is_err()
 }
 
+/// Returns the program's exit code. An error reported through [`fail`] overrides Bevy's result.
 pub(crate) fn code(exit: &AppExit) -> ExitCode {
     match exit {
         _ if HAS_FAILED.load(Ordering::Relaxed) => FAILURE.into(),
@@ -43,13 +45,13 @@ pub(crate) fn code(exit: &AppExit) -> ExitCode {
 }
 
 /// Makes SIGTERM close the window as Ctrl-C does, so that a host tells its guests and finishes its
-/// recording. A second one ends the program at once.
+/// recording. A second SIGTERM ends the program at once.
 pub(crate) fn close_on_sigterm(app: &mut App) -> io::Result<()> {
-    let has_come = Arc::new(AtomicBool::new(false));
-    signal_hook::flag::register_conditional_default(SIGTERM, has_come.clone())?;
-    signal_hook::flag::register(SIGTERM, has_come.clone())?;
+    let has_received_signal = Arc::new(AtomicBool::new(false));
+    signal_hook::flag::register_conditional_default(SIGTERM, has_received_signal.clone())?;
+    signal_hook::flag::register(SIGTERM, has_received_signal.clone())?;
     app.add_systems(Update, move |mut exit: MessageWriter<AppExit>| {
-        if has_come.load(Ordering::Relaxed) {
+        if has_received_signal.load(Ordering::Relaxed) {
             exit.write(AppExit::from_code(TERMINATED));
         }
     });

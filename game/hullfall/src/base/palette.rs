@@ -1,4 +1,4 @@
-//! The game's colours, and the one kind of material that shines by itself.
+//! The game's colours, and its unlit materials.
 
 use anydown::motion::Power;
 use bevy::prelude::*;
@@ -13,7 +13,10 @@ pub(crate) const PAPER: Color = Color::srgb(0.96, 0.96, 1.0);
 pub(crate) const DIM: Color = Color::srgb(0.68, 0.71, 0.86);
 pub(crate) const PANEL: Color = Color::srgba(0.04, 0.04, 0.13, 0.9);
 
-/// The colour of a power, or of plain gravity.
+/// The hue of each player's colour in degrees, by player index.
+const PLAYER_HUES: [f32; 8] = [20.0, 200.0, 125.0, 315.0, 52.0, 262.0, 168.0, 355.0];
+
+/// Returns the colour of a power, or of ordinary gravity for `None`.
 pub(crate) fn of_power(power: Option<Power>) -> Color {
     match power {
         Some(Power::Directional) => Color::srgb(1.0, 0.62, 0.2),
@@ -25,8 +28,8 @@ pub(crate) fn of_power(power: Option<Power>) -> Color {
     }
 }
 
-/// Above a `brightness` of one, it blooms.
-pub(crate) fn shining(color: Color, brightness: f32) -> StandardMaterial {
+/// Returns an opaque material that ignores light and fog. It blooms if `brightness` is above 1.
+pub(crate) fn unlit(color: Color, brightness: f32) -> StandardMaterial {
     let base_color = (LinearRgba::from(color) * brightness)
         .with_alpha(color.alpha())
         .into();
@@ -38,20 +41,25 @@ pub(crate) fn shining(color: Color, brightness: f32) -> StandardMaterial {
     }
 }
 
-/// Shines, shows from both sides, and lets what is behind it through.
-pub(crate) fn veil(color: Color, brightness: f32) -> StandardMaterial {
+/// Returns an unlit material that is two-sided and alpha-blended.
+pub(crate) fn unlit_translucent(color: Color, brightness: f32) -> StandardMaterial {
     StandardMaterial {
         alpha_mode: AlphaMode::Blend,
         cull_mode: None,
-        ..shining(color, brightness)
+        ..unlit(color, brightness)
     }
 }
 
-/// The trim of a player's suit, and the colour of their name and their pings.
+/// Returns the colour of the trim on a player's suit.
 pub(crate) fn of_player(player: hullfall_sim::PlayerId) -> Color {
     Color::hsl(
-        [20.0, 200.0, 125.0, 315.0, 52.0, 262.0, 168.0, 355.0][player.index()],
+        PLAYER_HUES[player.index()],
         0.95,
         0.58,
     )
+}
+
+/// Returns the colour of a player's name and pings, which is lighter than their suit's trim.
+pub(crate) fn of_player_name(player: hullfall_sim::PlayerId) -> Color {
+    of_player(player).lighter(0.12)
 }

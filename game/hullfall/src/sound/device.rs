@@ -10,12 +10,12 @@ use cpal::{
 use super::lock;
 use super::mixer::Mixer;
 
-/// The largest 24-bit sample, as a part of full scale. Converting 1.0 would wrap round to −1.0.
+/// The largest 24-bit sample, as a fraction of full scale. Converting 1.0 would wrap round to −1.0.
 const MAX_AMPLITUDE: f32 = 1.0 - 1.0 / (1 << 23) as f32;
-/// Samples a second to ask for, where a device offers a range.
+/// The sample rate to ask for where a device offers a range, in hertz.
 const PREFERRED_RATE: u32 = 48_000;
 
-/// Fills a device's buffer from the mixer.
+/// A function that fills a device's buffer from the mixer.
 type Writer = fn(&mut Data, &StreamConfig, &mut Mixer);
 
 /// Starts the default device. If its default configuration does not work, its others are tried, best first.
@@ -25,23 +25,21 @@ pub(super) fn open(mixer: &Arc<Mutex<Mixer>>) -> Result<cpal::Stream, String> {
     let device = cpal::default_host()
         .default_output_device()
         .ok_or("There is no sound device")?;
-    let mut failure = None;
-    for config in device
-        .default_output_config()
-        .into_iter()
-        .chain(other_configs(&device))
-    {
+    let mut first_error = None;
+    let default_config = device.default_output_config();
+    for config in default_config.into_iter().chain(other_configs(&device)) {
         match start(&device, &config, mixer.clone()) {
             Ok(stream) => return Ok(stream),
-            Err(cause) => _ = failure.get_or_insert(cause),
+            Err(cause) => _ = first_error.get_or_insert(cause),
         }
     }
-    Err(match failure {
+    Err(match first_error {
         Some(cause) => format!("The sound device cannot be used ({cause})"),
         None => "There is no sound device".to_owned(),
     })
 }
 
+/// Lists the device's configurations, best first, each at the rate nearest to [`PREFERRED_RATE`].
 fn other_configs(device: &cpal::Device) -> Vec<SupportedStreamConfig> {
     let mut ranges = Vec::from_iter(device.supported_output_configs().into_iter().flatten());
     ranges.sort_by(|a, b| b.cmp_default_heuristics(a));
@@ -73,7 +71,7 @@ fn start(
     Ok(stream)
 }
 
-/// The writer for a PCM format. The one-bit DSD formats have none.
+/// Returns the writer for a PCM format. The one-bit DSD formats have none.
 fn writer(format: SampleFormat) -> Option<Writer> {
     let writer: Writer = match format {
         SampleFormat::I8 => write::<i8>,
@@ -102,11 +100,11 @@ fn write<T: SizedSample + FromSample<f32>>(
         return;
     };
     for frame in samples.chunks_mut(usize::from(config.channels)) {
-        write_frame(frame, mixer.next(config.sample_rate as f32));
+        write_frame(frame, mixer.next_frame(config.sample_rate as f32));
     }
 }
 
-/// One channel gets both ears. Channels past the second are silent.
+/// Writes one sample for each channel. A mono device gets the mean, and channels past the second are silent.
 fn write_frame<T: SizedSample + FromSample<f32>>(frame: &mut [T], [left, right]: [f32; 2]) {
     let sample = |amplitude: f32| T::from_sample(amplitude.clamp(-1.0, MAX_AMPLITUDE));
     match frame {
@@ -124,7 +122,7 @@ fn write_frame<T: SizedSample + FromSample<f32>>(frame: &mut [T], [left, right]:
 mod tests {
     use super::*;
 
-    /// Left at half scale and right at full negative scale, on three channels.
+    /// Returns a three-channel frame with the left at half scale and the right at full negative scale.
     fn frame<T: SizedSample + FromSample<f32>>() -> [T; 3] {
         let mut frame = [T::from_sample(0.25_f32); 3];
         write_frame(&mut frame, [0.5, -1.0]);

@@ -1,309 +1,236 @@
-//! The sandbox's inspector: it shows a scene's gravity, says why it is what it is, and changes it.
+//! The sandbox's inspector, which shows a scene's gravity, explains it, and edits it.
 //!
-//! A change goes into a draft of the scene's file, and the game is told to play that, as after a save.
+//! An edit reaches the game in three steps:
+//!
+//! 1. `draft` applies it to the text of the scene's file, and loads the result.
+//! 2. `rebuild` makes a level from that, on another thread.
+//! 3. The game reloads that level, exactly as it would after a save.
 
+mod bake;
 mod draft;
-mod knobs;
+mod explanation;
 mod overlay;
 mod panel;
-mod reasons;
+mod properties;
+mod rebuild;
+mod widgets;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use anydown::bake::{self, Error};
-use anydown::field::Batch;
-use anydown::formats::{FieldFile, Loaded, Problem};
-use anydown::{Invalid, Level, Scene, glam};
+use anydown::formats::{Loaded, Problem};
+use anydown::{Scene, glam};
 use bevy::prelude::*;
 use bevy_anydown::CurrentLevel;
+use hullfall_sim::heist::middle;
 
 use self::draft::{Draft, Edit};
-use crate::controls::Controls;
-use crate::menu::Menu;
+use self::rebuild::Rebuilder;
+use crate::base::FramePhase;
+use crate::input::InputState;
+use crate::menu::{self, Menu};
 use crate::session::Session;
-use crate::{Failure, Phase};
+use crate::session::start::LocalLevel;
 
-/// Cells along the longest side of a bake.
-const BAKED_CELLS: f32 = 64.0;
+/// The number at which the search for an unused file name gives up.
+const MAX_FILE_NUMBER: u32 = 10_000;
 
 pub(crate) fn plugin(app: &mut App) {
-    let is_open =
-        |controls: Res<Controls>, menu: Res<Menu>| controls.inspects && menu.page().is_none();
-    app.add_systems(Update, keep_up.in_set(Phase::Follow))
-        .add_systems(Update, overlay::draw.run_if(is_open).in_set(Phase::Draw))
+    let is_open = |input: Res<InputState>, menu: Res<Menu>| input.is_inspector_open && !menu.is_open();
+    app.add_systems(Update, update.in_set(FramePhase::Follow))
+        .add_systems(Update, overlay::draw.run_if(is_open).in_set(FramePhase::DrawWorld))
         .add_systems(
             Update,
-            (reasons::draw, panel::draw)
+            (explanation::draw, panel::draw)
                 .chain()
                 .run_if(is_open)
-                .in_set(Phase::Write)
-                .before(crate::menu::draw),
+                .in_set(FramePhase::DrawUi)
+                .before(menu::draw),
         );
 }
 
-/// A level to play, and if its ground has changed, to draw.
-type Built = Result<(hullfall_net::World, Option<CurrentLevel>), Invalid>;
+/// A message for the designer, which reports either a success or a failure.
+type Status = Result<String, String>;
 
 #[derive(Resource, Default)]
 pub(crate) struct Inspector {
-    /// Where the scene is saved; none if it is another machine's, or was generated.
+    /// The file that Save writes. There is none for a generated scene, or another machine's.
     file: Option<PathBuf>,
+    /// The unsaved edits. Only a local TOML scene has a draft.
     draft: Option<Draft>,
-    /// The scene as it has been changed, which the game may not be playing yet.
-    scene: Option<Scene>,
-    /// What waits to be built, and the sources whose ground has changed since the last build.
-    waiting: Option<Loaded>,
-    reshaped: Vec<String>,
-    building: Option<JoinHandle<Built>>,
-    /// The last level that was built.
-    level: Option<Arc<Level>>,
-    baking: Option<JoinHandle<Result<String, String>>>,
-    /// What came of the last thing that was done.
-    said: Option<Result<String, String>>,
-    /// The name of the source that is shown. With none, it is whichever pulls most.
-    chosen: Option<String>,
-    /// The point that is explained, if it is not the player.
+    /// The scene with every edit made, which the game may not be playing yet.
+    edited_scene: Option<Scene>,
+    rebuilder: Rebuilder,
+    bake_thread: Option<JoinHandle<Status>>,
+    /// The outcome of the last action.
+    status: Option<Status>,
+    /// The name of the selected source. With none, the source that pulls hardest is shown.
+    selected_source: Option<String>,
+    /// The point to explain in place of the player's position.
     pin: Option<glam::Vec3>,
     panel: panel::Panel,
-    shown: overlay::Shown,
+    overlay: overlay::Overlay,
 }
 
-/// `path` with this extension, and with a number if such a file is there already.
-fn unused(path: &Path, extension: &str) -> PathBuf {
+/// Returns `path` with this extension, numbered if such a file already exists.
+fn unused_path(path: &Path, extension: &str) -> PathBuf {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let numbered =
-        (2..10_000).map(|number| path.with_file_name(format!("{stem}-{number}.{extension}")));
-    [path.with_extension(extension)]
-        .into_iter()
+    let numbered = (2..MAX_FILE_NUMBER).map(|number| path.with_file_name(format!("{stem}-{number}.{extension}")));
+    std::iter::once(path.with_extension(extension))
         .chain(numbered)
         .find(|path| path.symlink_metadata().is_err())
         .unwrap_or_default()
 }
 
-/// Keeps what it can of `old`: a cut or a blend is slow to make again.
-fn build(
-    old: &Level,
-    Loaded {
-        mut scene, bundle, ..
-    }: Loaded,
-    reshaped: &[String],
-) -> Built {
-    if reshaped.is_empty() {
-        let mut level = old.clone();
-        (level.field, level.scene.sources) = (scene.field()?, scene.sources);
-        return Ok((hullfall_net::World::new(level.into(), bundle), None));
-    }
-    for (new, old) in scene
-        .solids
-        .iter_mut()
-        .zip(&old.scene.solids)
-        .filter(|_| !reshaped.contains(&String::new()))
-    {
-        if new.name == old.name
-            && !reshaped.contains(&new.name)
-            && new.shape.bounds() == old.shape.bounds()
-        {
-            new.shape = old.shape.clone();
-        }
-    }
-    let drawn = CurrentLevel::new(scene)?;
-    Ok((
-        hullfall_net::World::new(drawn.level().clone(), bundle),
-        Some(drawn),
-    ))
-}
-
-fn bake(level: &Level, time: f64, path: &Path) -> Result<String, Failure> {
-    let (bounds, batch) = (level.scene.extent(time), Batch::at(time));
-    let counts = (bounds.size() / bounds.size().max_element() * BAKED_CELLS)
-        .ceil()
-        .as_uvec3()
-        .into();
-    let grid = bake::grid(&level.field, &batch, bounds, counts, drop)?;
-    FieldFile::new(path)?.write(&grid)?;
-    let error = Error::measure(&level.field, &batch, bounds, |point| grid.vector(point)).degrees;
-    Ok(format!(
-        "Wrote {}, from {:.1} to {:.1}. Half of it is within {:.2} degrees, and 95% within {:.1}.",
-        path.display(),
-        bounds.min,
-        bounds.max,
-        error.median,
-        error.p95
-    ))
+fn describe(problem: &Problem) -> String {
+    format!("{}; {}", problem.cause(), problem.fix())
 }
 
 impl Inspector {
-    /// For a level that this machine loaded from `path`, if it did. A built-in scene is saved as a new file.
-    pub(crate) fn new(own: Option<&(PathBuf, CurrentLevel)>) -> Self {
-        let file = own.map(|(path, _)| {
-            if path.is_file() {
-                path.clone()
-            } else {
-                unused(path, "toml")
-            }
-        });
+    /// Creates the inspector for a game. It can edit only a `local` level, and saves a built-in one as a new file.
+    pub(crate) fn new(local: Option<&LocalLevel>) -> Self {
+        let Some(LocalLevel { path, level }) = local else {
+            return Self::default();
+        };
+        let file = if path.is_file() { path.clone() } else { unused_path(path, "toml") };
         Self {
-            file,
-            draft: own.and_then(|(_, level)| Draft::new(level.bundle().clone())),
+            file: Some(file),
+            draft: Draft::new(level.bundle().clone()),
             ..default()
         }
     }
 
-    /// What came of the last thing that was done, well or badly.
-    pub(crate) fn said(&self) -> Option<&str> {
-        self.said
-            .as_ref()
-            .map(|(Ok(text) | Err(text))| text.as_str())
+    /// Returns the outcome of the last action, whether it succeeded or failed.
+    pub(crate) fn status_text(&self) -> Option<&str> {
+        let (Ok(text) | Err(text)) = self.status.as_ref()?;
+        Some(text)
     }
 
-    fn take(&mut self, opened: Result<Loaded, Problem>) {
-        match opened {
+    /// Queues the draft's scene to be built and played, or reports why it did not load.
+    fn submit(&mut self, result: Result<Loaded, Problem>) {
+        match result {
             Ok(loaded) => {
-                (self.scene, self.waiting, self.said) =
-                    (Some(loaded.scene.clone()), Some(loaded), None)
+                self.edited_scene = Some(loaded.scene.clone());
+                self.rebuilder.queue(loaded);
+                self.status = None;
             }
-            Err(problem) => {
-                self.said = Some(Err(format!("{}; {}", problem.cause(), problem.fix())))
-            }
+            Err(problem) => self.status = Some(Err(describe(&problem))),
         }
     }
 
-    fn edit(&mut self, edit: Edit, moves_ground: bool) {
-        self.reshaped
-            .extend(moves_ground.then(|| edit.source.clone()));
-        self.draft
-            .as_mut()
-            .map(|draft| draft.edit(edit))
-            .into_iter()
-            .for_each(|opened| self.take(opened));
+    fn edit(&mut self, edit: Edit, changes_geometry: bool) {
+        if changes_geometry {
+            self.rebuilder.mark_dirty(&edit.source);
+        }
+        if let Some(draft) = &mut self.draft {
+            let result = draft.edit(edit);
+            self.submit(result);
+        }
     }
 
-    /// Plays the draft, keeping nothing of the last level.
-    fn renew(&mut self) {
-        self.reshaped.push(String::new());
-        self.draft
-            .as_ref()
-            .map(Draft::open)
-            .into_iter()
-            .for_each(|opened| self.take(opened));
+    /// Plays the draft without reusing anything from the last level.
+    fn rebuild_all(&mut self) {
+        self.rebuilder.mark_all_dirty();
+        if let Some(draft) = &self.draft {
+            self.submit(draft.load());
+        }
     }
 
-    fn undo(&mut self) {
-        self.draft.iter_mut().for_each(Draft::undo);
-        self.renew();
+    fn undo_all(&mut self) {
+        if let Some(draft) = &mut self.draft {
+            draft.undo_all();
+        }
+        self.rebuild_all();
     }
 
     fn save(&mut self) {
-        let Some((draft, file)) = self.draft.as_mut().zip(self.file.as_ref()) else {
+        let (Some(draft), Some(file)) = (&mut self.draft, &self.file) else {
             return;
         };
-        self.said = Some(
-            draft
-                .save(file)
-                .map(|()| format!("Saved {}.", file.display()))
-                .map_err(|problem| format!("{}; {}", problem.cause(), problem.fix())),
-        );
+        self.status = Some(match draft.save(file) {
+            Ok(()) => Ok(format!("Saved {}.", file.display())),
+            Err(problem) => Err(describe(&problem)),
+        });
     }
 
-    fn bake(&mut self, session: &Session, extension: &str) {
-        let (level, time, path) = (
-            session.level().clone(),
-            session.time(),
-            unused(
-                self.file.as_deref().unwrap_or(Path::new("field")),
-                extension,
-            ),
-        );
-        self.baking = Some(std::thread::spawn(move || {
-            bake(&level, time, &path).map_err(|failure| failure.to_string())
+    /// Starts baking the field to a new file with this extension, next to the scene's.
+    fn start_bake(&mut self, session: &Session, extension: &str) {
+        let level = session.level().clone();
+        let time = session.time();
+        let scene_file = self.file.as_deref().unwrap_or(Path::new("field"));
+        let path = unused_path(scene_file, extension);
+        self.bake_thread = Some(std::thread::spawn(move || {
+            bake::write_field(&level, time, &path).map_err(|error| error.to_string())
         }));
-        self.said = Some(Ok("Baking...".into()));
+        self.status = Some(Ok("Baking...".into()));
     }
 
-    fn point(&self, session: &Session) -> glam::Vec3 {
-        self.pin
-            .unwrap_or_else(|| hullfall_sim::heist::middle(&session.character()))
+    /// Returns the point whose gravity is explained: the pin, or else the player.
+    fn probe_position(&self, session: &Session) -> glam::Vec3 {
+        self.pin.unwrap_or_else(|| middle(&session.local_character()))
     }
 
     fn scene<'a>(&'a self, session: &'a Session) -> &'a Scene {
-        self.scene.as_ref().unwrap_or(&session.level().scene)
+        self.edited_scene.as_ref().unwrap_or(&session.level().scene)
     }
 
-    /// The index of the source that is shown.
-    fn source(&self, session: &Session) -> usize {
+    /// Returns the index in the scene of the source that is shown.
+    fn source_index(&self, session: &Session) -> usize {
         let field = &session.level().field;
-        let leader = || {
-            Some(
-                &field
-                    .source(
-                        field
-                            .sample(anydown::Query::new(self.point(session), session.time()))
-                            .source?,
-                    )?
-                    .name,
-            )
+        let strongest = || {
+            let query = anydown::Query::new(self.probe_position(session), session.time());
+            Some(&field.source(field.sample(query).source?)?.name)
         };
-        let name = self.chosen.as_ref().or_else(leader);
-        self.scene(session)
-            .sources
-            .iter()
-            .position(|source| Some(&source.name) == name)
-            .unwrap_or_default()
+        let name = self.selected_source.as_ref().or_else(strongest);
+        let sources = &self.scene(session).sources;
+        sources.iter().position(|source| Some(&source.name) == name).unwrap_or_default()
+    }
+
+    /// Lays the unsaved edits over a version of the scene's file that has just been loaded.
+    fn rebase(&mut self, reloaded: &CurrentLevel) {
+        let Some(draft) = &mut self.draft else {
+            return;
+        };
+        draft.rebase(reloaded.bundle().clone());
+        self.edited_scene = None;
+        self.rebuilder.restart_from(reloaded.level().clone());
+        if draft.is_changed() {
+            self.rebuild_all();
+        }
     }
 }
 
-fn keep_up(
+/// Follows changes to the scene's file, collects the results of other threads, and starts the next build.
+fn update(
     mut inspector: ResMut<Inspector>,
     session: Res<Session>,
-    current: Option<Res<CurrentLevel>>,
+    current_level: Option<Res<CurrentLevel>>,
     mut commands: Commands,
 ) {
-    let inspector = &mut *inspector;
-    if let Some((saved, draft)) = current
-        .filter(|level| level.is_changed() && level.is_from_files())
-        .zip(inspector.draft.as_mut())
+    if let Some(level) = current_level
+        && level.is_changed()
+        && level.is_from_files()
     {
-        draft.rebase(saved.bundle().clone());
-        (
-            inspector.scene,
-            inspector.level,
-            inspector.waiting,
-            inspector.building,
-        ) = (None, Some(saved.level().clone()), None, None);
-        if draft.is_changed() {
-            inspector.renew();
-        }
+        inspector.rebase(&level);
     }
-    if let Some(baking) = inspector.baking.take_if(|thread| thread.is_finished()) {
-        inspector.said = baking.join().ok();
+    if let Some(thread) = inspector.bake_thread.take_if(|thread| thread.is_finished()) {
+        inspector.status = thread.join().ok();
     }
-    match inspector
-        .building
-        .take_if(|thread| thread.is_finished())
-        .and_then(|thread| thread.join().ok())
-    {
-        Some(Ok((world, drawn))) => {
-            let level = world.level().clone();
-            match session.link.reload(world) {
+    match inspector.rebuilder.take_finished() {
+        Some(Ok(built)) => {
+            let level = built.world.level().clone();
+            match session.link.reload(built.world) {
                 Ok(()) => {
-                    inspector.level = Some(level);
-                    drawn
-                        .into_iter()
-                        .for_each(|drawn| commands.insert_resource(drawn));
+                    inspector.rebuilder.set_last_level(level);
+                    if let Some(level_to_draw) = built.level_to_draw {
+                        commands.insert_resource(level_to_draw);
+                    }
                 }
-                Err(problem) => inspector.take(Err(problem)),
+                Err(problem) => inspector.status = Some(Err(describe(&problem))),
             }
         }
-        Some(Err(invalid)) => inspector.said = Some(Err(invalid.to_string())),
+        Some(Err(invalid)) => inspector.status = Some(Err(invalid.to_string())),
         None => {}
     }
-    if let Some(loaded) = inspector.waiting.take_if(|_| inspector.building.is_none()) {
-        let (old, reshaped) = (
-            inspector.level.as_ref().unwrap_or(session.level()).clone(),
-            std::mem::take(&mut inspector.reshaped),
-        );
-        inspector.building = Some(std::thread::spawn(move || build(&old, loaded, &reshaped)));
-    }
+    inspector.rebuilder.start_next(session.level());
 }

@@ -1,4 +1,6 @@
-//! The inspector's sliders and buttons.
+//! The inspector's panel of properties, and picking a point in the world with the mouse.
+//!
+//! Lengths on the screen are in canvas units.
 
 use anydown::collision::{Collision, Ray};
 use bevy::prelude::*;
@@ -6,240 +8,137 @@ use bevy_anydown::to_anydown;
 
 use super::Inspector;
 use super::draft::Edit;
-use super::knobs::{self, Control, Knob, Tab};
-use crate::canvas::{Canvas, anchor, placed, wrapped};
-use crate::controls::Devices;
-use crate::palette;
+use super::overlay::Visible;
+use super::properties::{self, Control, Property, Tab};
+use super::widgets::{BACKGROUND, Column, ROW_PITCH};
+use crate::base::palette;
+use crate::camera::View;
+use crate::input::Devices;
 use crate::session::Session;
-use crate::view::View;
+use crate::ui::{Canvas, PANEL_CORNER_RADIUS, anchor, anchored_rect, font, word_wrap};
 
 const WIDTH: f32 = 372.0;
+/// The distance from the edges of the screen to the panel.
+const MARGIN: f32 = 16.0;
+/// The distance from the edges of the panel to its rows.
 const PADDING: f32 = 12.0;
-const ROW: f32 = 21.0;
-const TYPE: f32 = 12.0;
-/// Units from the left of a row to its control.
-const LABEL: f32 = 150.0;
-pub(super) const GROUND: Color = Color::srgba(0.04, 0.04, 0.13, 0.985);
-const LIT: Color = Color::srgb(0.05, 0.45, 0.62);
-const BUTTON: Color = Color::srgba(0.2, 0.21, 0.38, 0.95);
+/// The gap above and below the list of properties.
+const SECTION_GAP: f32 = 4.0;
+/// The number of rows that the panel needs for everything but properties.
+const FIXED_ROWS: f32 = 8.0;
+/// The height of the screen that is never used for properties.
+const RESERVED_HEIGHT: f32 = 290.0;
+/// The width of the buttons that select the previous and the next source.
+const ARROW_WIDTH: f32 = 30.0;
+/// The length of a line of the status text, in characters.
+const STATUS_COLUMNS: usize = 48;
+/// The length of the picking raycast, in metres.
+const MAX_PICK_DISTANCE: f32 = 5000.0;
 
 #[derive(Default)]
 pub(super) struct Panel {
     tab: Tab,
-    /// Knobs that are scrolled off its top.
-    scrolled: usize,
-    /// The knob that is held, as it was when it was taken, with its track and how far along that the pointer last was.
-    held: Option<(Knob, Rect, f32)>,
+    /// The number of properties that are scrolled off the top.
+    scroll: usize,
+    drag: Option<Drag>,
 }
 
-/// Lays out rows from the top down.
-struct Rows<'a> {
-    canvas: &'a mut Canvas,
-    next: Vec2,
-    is_click: bool,
+/// A control on which the mouse button is being held.
+struct Drag {
+    /// The property as it was at the click, so that a slider's range stays put during the drag.
+    property: Property,
+    track: Rect,
+    /// The pointer's position along the track at the last edit, where 0 and 1 are the ends.
+    last_fraction: Option<f32>,
 }
 
-impl Rows<'_> {
-    fn row(&mut self) -> Rect {
-        let row = placed(
-            self.next,
-            anchor::TOP_LEFT,
-            Vec2::new(WIDTH - PADDING * 2.0, ROW - 3.0),
-        );
-        self.next.y += ROW;
-        row
-    }
-
-    fn is_over(&self, rect: Rect) -> bool {
-        self.canvas
-            .pointer
-            .is_some_and(|pointer| rect.inflate(1.5).contains(pointer))
-    }
-
-    /// Returns whether it was clicked.
-    fn button(&mut self, rect: Rect, text: &str, is_on: bool) -> bool {
-        let ground = if is_on {
-            LIT
-        } else {
-            BUTTON.lighter(if self.is_over(rect) { 0.08 } else { 0.0 })
-        };
-        self.canvas.fill(rect, 4.0, ground);
-        self.canvas
-            .write(text, rect.center(), anchor::MIDDLE, TYPE, palette::PAPER);
-        self.is_click && self.is_over(rect)
-    }
-
-    /// A row of them. Returns the index of the one that was clicked.
-    fn buttons<const N: usize>(&mut self, all: [(&str, bool); N]) -> Option<usize> {
-        let (row, mut clicked) = (self.row(), None);
-        let size = Vec2::new((row.width() + 4.0) / N as f32 - 4.0, row.height());
-        for (index, (text, is_on)) in all.into_iter().enumerate() {
-            let rect = placed(
-                row.min + Vec2::X * (size.x + 4.0) * index as f32,
-                anchor::TOP_LEFT,
-                size,
-            );
-            clicked = clicked.or(self.button(rect, text, is_on).then_some(index));
-        }
-        clicked
-    }
-
-    /// Returns its control's place, if that was pressed.
-    fn knob(&mut self, knob: &Knob) -> Option<Rect> {
-        let row = self.row();
-        let place = Rect {
-            min: row.min + Vec2::X * LABEL,
-            ..row
-        };
-        self.canvas.write(
-            knob.label.trim_start_matches("motion."),
-            row.min.with_y(row.center().y),
-            anchor::LEFT,
-            TYPE,
-            palette::DIM,
-        );
-        match &knob.control {
-            Control::Click(text, _) => self.button(place, text, false).then_some(place),
-            Control::Slider(slider) => {
-                let track = Rect {
-                    max: place.max - Vec2::X * 48.0,
-                    ..place
-                };
-                let (part, line) = (
-                    ((slider.value - slider.least) / (slider.most - slider.least)).clamp(0.0, 1.0),
-                    placed(
-                        track.center(),
-                        anchor::MIDDLE,
-                        Vec2::new(track.width(), 3.0),
-                    ),
-                );
-                self.canvas.bar(line, part, palette::SKY);
-                self.canvas.fill(
-                    placed(
-                        Vec2::new(track.min.x + track.width() * part, track.center().y),
-                        anchor::MIDDLE,
-                        Vec2::splat(11.0),
-                    ),
-                    5.5,
-                    palette::PAPER,
-                );
-                self.canvas.write(
-                    format!("{:.*}", slider.places, slider.value + 0.0),
-                    row.max.with_y(row.center().y),
-                    anchor::RIGHT,
-                    TYPE,
-                    palette::PAPER,
-                );
-                (self.is_click && self.is_over(track.inflate(1.0))).then_some(track)
-            }
-        }
-    }
-}
-
-/// A click in the world pins the point a metre off what it meets, and shows what pulls there. One on the sky lets go.
+/// Pins the point a metre off the surface under the pointer. A click on the sky removes the pin.
+///
+/// `offset` is from the centre of the screen, in halves of the screen's height.
 fn pick(inspector: &mut Inspector, session: &Session, view: &View, offset: Vec2) {
-    let way = view.eye.rotation * Vec3::new(offset.x, -offset.y, -view.zoom);
-    let hit = session.level().world.cast(
-        &Ray::new(to_anydown(view.eye.translation), to_anydown(way), 5000.0),
-        session.time(),
-    );
-    (inspector.pin, inspector.chosen) = (hit.map(|hit| hit.point + hit.normal), None);
+    let direction = view.transform.rotation * Vec3::new(offset.x, -offset.y, -view.focal_length);
+    let ray = Ray::new(to_anydown(view.position()), to_anydown(direction), MAX_PICK_DISTANCE);
+    let hit = session.level().world.cast(&ray, session.time());
+    inspector.pin = hit.map(|hit| hit.point + hit.normal);
+    inspector.selected_source = None;
 }
 
-fn choose_source(rows: &mut Rows<'_>, inspector: &mut Inspector, session: &Session) {
-    let (sources, index, row) = (
-        &inspector.scene(session).sources,
-        inspector.source(session),
-        rows.row(),
-    );
-    let name = sources
-        .get(index)
-        .map_or("This scene has no source", |source| &source.name);
-    rows.canvas.write(
-        format!("{name:.32}"),
-        row.center(),
-        anchor::MIDDLE,
-        14.0,
-        palette::GOLD,
-    );
-    let size = Vec2::new(30.0, row.height());
-    let steps = [
-        (
-            placed(row.min, anchor::TOP_LEFT, size),
-            "<",
-            sources.len().saturating_sub(1),
-        ),
-        (placed(row.max, anchor::BOTTOM_RIGHT, size), ">", 1),
+fn draw_overlay_toggles(column: &mut Column<'_>, visible: &mut Visible) {
+    let toggles = [
+        ("arrows", &mut visible.arrows),
+        ("layers", &mut visible.layers),
+        ("areas", &mut visible.areas),
+        ("jump", &mut visible.jump),
     ];
-    let step = steps
-        .into_iter()
-        .filter(|&(rect, text, _)| !sources.is_empty() && rows.button(rect, text, false))
-        .fold(None, |_, (.., step)| Some(step));
-    inspector.chosen = step
-        .map(|step| sources[(index + step) % sources.len()].name.clone())
-        .or(inspector.chosen.take());
-}
-
-fn drag(inspector: &mut Inspector, source: &str, pointer: Option<Vec2>) -> Option<()> {
-    let (
-        Knob {
-            steps,
-            control,
-            moves_ground,
-            ..
-        },
-        track,
-        last,
-    ) = inspector.panel.held.as_mut()?;
-    let part = (pointer?.x - track.min.x) / track.width();
-    let value = match control {
-        Control::Slider(slider) => {
-            (std::mem::replace(last, part) != part).then(|| slider.at(part))?
-        }
-        Control::Click(_, value) => std::mem::replace(last, 0.0)
-            .is_nan()
-            .then(|| value.clone())?,
-    };
-    let (edit, moves_ground) = (
-        Edit {
-            source: source.into(),
-            steps: steps.clone(),
-            value,
-        },
-        *moves_ground,
-    );
-    inspector.chosen = Some(source.into());
-    inspector.edit(edit, moves_ground);
-    Some(())
-}
-
-fn draw_actions(rows: &mut Rows<'_>, inspector: &mut Inspector, session: &Session) {
-    const FORMATS: [&str; 3] = ["fga", "vf", "ktx2"];
-    let is_changed = inspector
-        .draft
-        .as_ref()
-        .is_some_and(super::Draft::is_changed);
-    match inspector
-        .draft
-        .is_some()
-        .then(|| rows.buttons([("Save", is_changed), ("Undo all", false)]))
-        .flatten()
-    {
-        Some(0) => inspector.save(),
-        Some(_) => inspector.undo(),
-        None => {}
+    let buttons = toggles.each_ref().map(|(text, is_on)| (*text, **is_on));
+    if let Some(index) = column.button_row(buttons) {
+        *toggles[index].1 ^= true;
     }
-    let format = rows
-        .buttons([
-            ("Bake .fga", false),
-            ("Bake .vf", false),
-            ("Bake .ktx2", false),
-        ])
-        .filter(|_| inspector.baking.is_none());
-    format
-        .into_iter()
-        .for_each(|format| inspector.bake(session, FORMATS[format]));
-    let (text, color) = match &inspector.said {
+}
+
+fn draw_source_selector(column: &mut Column<'_>, inspector: &mut Inspector, session: &Session) {
+    let sources = &inspector.scene(session).sources;
+    let index = inspector.source_index(session);
+    let row = column.next_row();
+    let name = sources.get(index).map_or("This scene has no source", |source| &source.name);
+    column.canvas.text(format!("{name:.32}"), row.center(), anchor::CENTER, font::BODY, palette::GOLD);
+    if sources.is_empty() {
+        return;
+    }
+    let size = Vec2::new(ARROW_WIDTH, row.height());
+    let mut selected = None;
+    if column.button(anchored_rect(row.min, anchor::TOP_LEFT, size), "<", false) {
+        selected = Some(index + sources.len() - 1);
+    }
+    if column.button(anchored_rect(row.max, anchor::BOTTOM_RIGHT, size), ">", false) {
+        selected = Some(index + 1);
+    }
+    if let Some(index) = selected {
+        inspector.selected_source = Some(sources[index % sources.len()].name.clone());
+    }
+}
+
+/// Makes the edit that the held control calls for: once for a button, and at every movement for a slider.
+fn apply_drag(inspector: &mut Inspector, source: &str, pointer: Option<Vec2>) {
+    let (Some(drag), Some(pointer)) = (&mut inspector.panel.drag, pointer) else {
+        return;
+    };
+    let fraction = (pointer.x - drag.track.min.x) / drag.track.width();
+    let last_fraction = drag.last_fraction.replace(fraction);
+    let value = match &drag.property.control {
+        Control::Slider(slider) if last_fraction != Some(fraction) => slider.value_at(fraction),
+        Control::Button { value, .. } if last_fraction.is_none() => value.clone(),
+        _ => return,
+    };
+    let edit = Edit {
+        source: source.into(),
+        path: drag.property.path.clone(),
+        value,
+    };
+    let changes_geometry = drag.property.changes_geometry;
+    inspector.selected_source = Some(source.into());
+    inspector.edit(edit, changes_geometry);
+}
+
+fn draw_file_buttons(column: &mut Column<'_>, inspector: &mut Inspector, session: &Session) {
+    const BAKE_EXTENSIONS: [&str; 3] = ["fga", "vf", "ktx2"];
+    if let Some(draft) = &inspector.draft {
+        match column.button_row([("Save", draft.is_changed()), ("Undo all", false)]) {
+            Some(0) => inspector.save(),
+            Some(_) => inspector.undo_all(),
+            None => {}
+        }
+    }
+    let labels = BAKE_EXTENSIONS.map(|extension| format!("Bake .{extension}"));
+    if let Some(index) = column.button_row(labels.each_ref().map(|label| (label.as_str(), false)))
+        && inspector.bake_thread.is_none()
+    {
+        inspector.start_bake(session, BAKE_EXTENSIONS[index]);
+    }
+}
+
+fn draw_status(column: &mut Column<'_>, inspector: &Inspector) {
+    let (text, color) = match &inspector.status {
         Some(Ok(text)) => (text.as_str(), palette::MINT),
         Some(Err(text)) => (text.as_str(), palette::AMBER),
         None if inspector.draft.is_none() => (
@@ -251,87 +150,72 @@ fn draw_actions(rows: &mut Rows<'_>, inspector: &mut Inspector, session: &Sessio
             palette::DIM,
         ),
     };
-    rows.canvas
-        .write(wrapped(text, 48), rows.next, anchor::TOP_LEFT, TYPE, color);
+    let text = word_wrap(text, STATUS_COLUMNS);
+    column.canvas.text(text, column.cursor, anchor::TOP_LEFT, font::TINY, color);
 }
 
 pub(super) fn draw(
-    (session, view, devices): (Res<Session>, Res<View>, Devices),
+    session: Res<Session>,
+    view: Res<View>,
+    devices: Devices,
     mut inspector: ResMut<Inspector>,
     mut canvas: ResMut<Canvas>,
 ) {
-    let (inspector, size, pointer) = (&mut *inspector, canvas.size, canvas.pointer);
+    let inspector = &mut *inspector;
     let scene = inspector.scene(&session);
-    let source = scene.sources.get(inspector.source(&session));
-    let (name, all) = source
-        .map(|source| {
-            (
-                source.name.clone(),
-                knobs::of(inspector.panel.tab, source, scene),
-            )
-        })
-        .unwrap_or_default();
-    let fitting = all.len().min(((size.y - 290.0) / ROW) as usize);
-    let panel = placed(
-        Vec2::new(size.x - 16.0, 16.0),
-        anchor::TOP_RIGHT,
-        Vec2::new(WIDTH, (fitting as f32 + 8.0) * ROW + PADDING * 2.0 + 6.0),
-    );
-    let (is_click, turned) = (
-        devices.mouse.just_pressed(MouseButton::Left),
-        devices.wheel.delta.y,
-    );
-    inspector.panel.scrolled = inspector
-        .panel
-        .scrolled
-        .saturating_add_signed(isize::from(turned < 0.0) - isize::from(turned > 0.0))
-        .min(all.len() - fitting);
-    if let Some(pointer) = pointer.filter(|&pointer| is_click && !panel.contains(pointer)) {
-        pick(
-            inspector,
-            &session,
-            &view,
-            (pointer - size * 0.5) / (size.y * 0.5),
-        );
+    let source = scene.sources.get(inspector.source_index(&session));
+    let source_name = source.map(|source| source.name.clone()).unwrap_or_default();
+    let properties = source.map(|source| properties::list(inspector.panel.tab, source, scene)).unwrap_or_default();
+
+    let max_rows = ((canvas.size.y - RESERVED_HEIGHT) / ROW_PITCH) as usize;
+    let row_count = properties.len().min(max_rows);
+    let height = (row_count as f32 + FIXED_ROWS) * ROW_PITCH + PADDING * 2.0 + 6.0;
+    let corner = canvas.point(anchor::TOP_RIGHT, [-MARGIN, MARGIN]);
+    let rect = anchored_rect(corner, anchor::TOP_RIGHT, Vec2::new(WIDTH, height));
+
+    let wheel = devices.wheel.delta.y;
+    let scroll_step = isize::from(wheel < 0.0) - isize::from(wheel > 0.0);
+    let scroll = inspector.panel.scroll.saturating_add_signed(scroll_step);
+    inspector.panel.scroll = scroll.min(properties.len() - row_count);
+
+    let pointer = canvas.pointer;
+    let is_clicked = devices.mouse.just_pressed(MouseButton::Left);
+    if is_clicked
+        && let Some(pointer) = pointer
+        && !rect.contains(pointer)
+    {
+        let offset = (pointer - canvas.center()) / canvas.center().y;
+        pick(inspector, &session, &view, offset);
     }
-    canvas.fill(panel, 8.0, GROUND);
-    let mut rows = Rows {
+
+    canvas.fill(rect, PANEL_CORNER_RADIUS, BACKGROUND);
+    let mut column = Column {
         canvas: &mut canvas,
-        next: panel.min + PADDING,
-        is_click,
+        cursor: rect.min + PADDING,
+        width: WIDTH - PADDING * 2.0,
+        is_clicked,
     };
-    let shown = &mut inspector.shown.parts;
-    let toggled = rows.buttons([
-        ("arrows", shown[0]),
-        ("layers", shown[1]),
-        ("areas", shown[2]),
-        ("jump", shown[3]),
-    ]);
-    toggled.into_iter().for_each(|part| shown[part] ^= true);
-    choose_source(&mut rows, inspector, &session);
-    let (tabs, tab) = (
-        [
-            ("Pull", Tab::Pull),
-            ("Layers", Tab::Layers),
-            ("Form", Tab::Form),
-            ("Motion", Tab::Motion),
-        ],
-        inspector.panel.tab,
-    );
-    inspector.panel.tab = rows
-        .buttons(tabs.map(|(text, one)| (text, one == tab)))
-        .map_or(tab, |index| tabs[index].1);
-    rows.next.y += 4.0;
-    for knob in &all[inspector.panel.scrolled..][..fitting] {
-        rows.knob(knob)
-            .into_iter()
-            .for_each(|track| inspector.panel.held = Some((knob.clone(), track, f32::NAN)));
+    draw_overlay_toggles(&mut column, &mut inspector.overlay.visible);
+    draw_source_selector(&mut column, inspector, &session);
+    let tabs = Tab::ALL.map(|tab| (tab.label(), tab == inspector.panel.tab));
+    if let Some(index) = column.button_row(tabs) {
+        inspector.panel.tab = Tab::ALL[index];
     }
-    drag(inspector, &name, pointer);
-    inspector
-        .panel
-        .held
-        .take_if(|_| !devices.mouse.pressed(MouseButton::Left));
-    rows.next.y += 4.0;
-    draw_actions(&mut rows, inspector, &session);
+    column.cursor.y += SECTION_GAP;
+    for property in &properties[inspector.panel.scroll..][..row_count] {
+        if let Some(track) = column.property(property) {
+            inspector.panel.drag = Some(Drag {
+                property: property.clone(),
+                track,
+                last_fraction: None,
+            });
+        }
+    }
+    apply_drag(inspector, &source_name, pointer);
+    if !devices.mouse.pressed(MouseButton::Left) {
+        inspector.panel.drag = None;
+    }
+    column.cursor.y += SECTION_GAP;
+    draw_file_buttons(&mut column, inspector, &session);
+    draw_status(&mut column, inspector);
 }

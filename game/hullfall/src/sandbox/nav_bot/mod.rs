@@ -1,5 +1,7 @@
-//! The sandbox's bot, which goes where it is sent. It shows a designer what the planner makes of a
-//! scene, so it lives in this window alone: it is no part of the game, and nobody else sees it.
+//! The sandbox's navigation bot, which finds a path to wherever it is sent.
+//!
+//! It shows a designer what the pathfinder makes of a scene. It exists only in this window: it is no part
+//! of the simulation, and other players do not see it.
 
 mod overlay;
 
@@ -12,225 +14,209 @@ use anydown::nav::{Agent, AgentId, Follower, Navigation, Status, Toll};
 use anydown::{Invalid, Level, glam};
 use anydown_rapier::{ActorId, Physics};
 use bevy::prelude::*;
-use hullfall_net::Figure;
+use hullfall_net::PlayerView;
 use hullfall_sim::PlayerId;
 use hullfall_sim::tuning::{self, DT};
 
-use crate::Phase;
-use crate::controls::Controls;
-use crate::session::Session;
-use crate::view::View;
+use crate::base::FramePhase;
+use crate::camera::View;
+use crate::input::InputState;
+use crate::menu;
+use crate::session::{LocalBot, Session};
 
-/// Metres within which a spot can be pointed at.
-const SIGHT: f32 = 2000.0;
+/// The length of the raycast that picks the bot's goal, in metres.
+const MAX_GOAL_DISTANCE: f32 = 2000.0;
+/// The most scene time that the bot simulates in one frame to catch up, in seconds.
+const MAX_CATCH_UP: f64 = 30.0;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Startup, overlay::spawn)
-        .add_systems(Update, (listen, run).chain().in_set(Phase::Follow))
+    app.add_systems(Startup, overlay::configure_gizmos)
+        .add_systems(Update, (handle_input, simulate).chain().in_set(FramePhase::Follow))
         .add_systems(
             Update,
             (
-                overlay::draw.in_set(Phase::Draw),
-                overlay::describe
-                    .in_set(Phase::Write)
-                    .before(crate::menu::draw),
+                overlay::draw.in_set(FramePhase::DrawWorld),
+                overlay::draw_legend.in_set(FramePhase::DrawUi).before(menu::draw),
             ),
         );
 }
 
-type Measured = Result<(Navigation, AgentId), Invalid>;
+/// A level's navigation data, and the bot's kind of agent in it.
+struct NavData {
+    navigation: Navigation,
+    agent: AgentId,
+}
+
+impl NavData {
+    fn build(level: &Level, time: f64) -> Result<Self, Invalid> {
+        let mut navigation = Navigation::new(level, time)?;
+        let agent = navigation.add_agent(level, Agent::shifter().settings(tuning::player()), time)?;
+        Ok(Self { navigation, agent })
+    }
+}
 
 /// What is drawn besides the bot's route.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Showing {
+enum DebugView {
     #[default]
-    Nothing,
+    Off,
     Surfaces,
-    Voxels,
+    SurfacesAndVoxels,
 }
 
+impl DebugView {
+    fn next(self) -> Self {
+        match self {
+            Self::Off => Self::Surfaces,
+            Self::Surfaces => Self::SurfacesAndVoxels,
+            Self::SurfacesAndVoxels => Self::Off,
+        }
+    }
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct NavBot {
+    debug_view: DebugView,
+    /// The level whose navigation data is built or being built. None is built until it is needed.
+    level: Option<Arc<Level>>,
+    build_thread: Option<JoinHandle<Result<NavData, Invalid>>>,
+    nav_data: Option<Result<NavData, Invalid>>,
+    /// A goal that is waiting for the navigation data.
+    pending_goal: Option<glam::Vec3>,
+    bot: Option<Bot>,
+}
+
+impl NavBot {
+    /// Creates the tool with the bot on its way to `goal`. It blocks while the navigation data is built.
+    pub(crate) fn with_goal(goal: glam::Vec3, session: &Session) -> Self {
+        Self {
+            debug_view: DebugView::Surfaces,
+            level: Some(session.level().clone()),
+            nav_data: Some(NavData::build(session.level(), 0.0)),
+            pending_goal: Some(goal),
+            ..default()
+        }
+    }
+}
+
+/// The bot's character, in a physics world of its own.
 struct Bot {
     physics: Physics,
     actor: ActorId,
     follower: Follower,
-    /// Seconds of scene time that it has reached.
+    /// The scene time up to which the bot has been simulated, in seconds.
     time: f64,
 }
 
-#[derive(Resource, Default)]
-pub(crate) struct Scout {
-    showing: Showing,
-    /// The level that is being measured, or has been. Nothing is until it is asked for.
-    level: Option<Arc<Level>>,
-    measuring: Option<JoinHandle<Measured>>,
-    measured: Option<Measured>,
-    /// A goal that waits for the measuring.
-    order: Option<glam::Vec3>,
-    bot: Option<Bot>,
-}
-
-fn measure(level: &Level, time: f64) -> Measured {
-    let mut navigation = Navigation::new(level, time)?;
-    let agent = navigation.add_agent(level, Agent::shifter().settings(tuning::player()), time)?;
-    Ok((navigation, agent))
-}
-
-impl Scout {
-    /// With a `goal`, this waits until the level has been measured.
-    pub(crate) fn new(goal: Option<glam::Vec3>, session: &Session) -> Self {
-        goal.map_or_else(Self::default, |goal| Self {
-            showing: Showing::Surfaces,
-            level: Some(session.level().clone()),
-            measured: Some(measure(session.level(), 0.0)),
-            order: Some(goal),
-            ..default()
-        })
-    }
-
-    fn navigation(&self) -> Option<&Navigation> {
-        self.measured
-            .as_ref()?
-            .as_ref()
-            .ok()
-            .map(|(navigation, _)| navigation)
-    }
-}
-
 impl Bot {
-    fn new(agent: AgentId, session: &Session) -> Self {
-        let (mut physics, player) = (session.arena().fresh_physics(), session.player().character);
+    /// Spawns a bot where the player is. It avoids the scene's kill zones.
+    fn spawn(agent: AgentId, session: &Session) -> Self {
+        let player = session.local_actor().character;
+        let time = session.time();
+        let mut physics = session.arena().fresh_physics();
         let character = Character::new(player.position, player.facing);
         let actor = physics
             .add_actor(ControllerKind::Walker, tuning::player(), character)
             .expect("the tuning has been checked");
-        let (mut follower, time) = (Follower::new(agent, player.position), session.time());
-        let deadly = session
-            .level()
-            .scene
-            .triggers
-            .iter()
-            .filter(|trigger| trigger.tag == "kill");
-        follower.request.tolls.extend(deadly.map(|zone| {
-            Toll::new(
-                zone.shape.clone(),
-                zone.placement.at_time(time).pose,
-                f32::INFINITY,
-            )
-        }));
-        follower.request.partial = true;
-        Self {
-            physics,
-            actor,
-            follower,
-            time,
+        let mut follower = Follower::new(agent, player.position);
+        for trigger in &session.level().scene.triggers {
+            if trigger.tag == "kill" {
+                let pose = trigger.placement.at_time(time).pose;
+                let toll = Toll::new(trigger.shape.clone(), pose, f32::INFINITY);
+                follower.request.tolls.push(toll);
+            }
         }
+        follower.request.partial = true;
+        Self { physics, actor, follower, time }
     }
 
-    fn figure(&self, id: PlayerId, level: &Level) -> Figure {
-        let (actor, powers) = (
-            self.physics[self.actor].clone(),
-            self.physics[self.actor].character.powers,
-        );
-        Figure {
+    /// Describes the bot as a player, so that it is drawn like one.
+    fn as_player(&self, id: PlayerId, level: &Level) -> PlayerView {
+        let actor = &self.physics[self.actor];
+        let powers = actor.character.powers;
+        PlayerView {
             id,
             life: 0,
-            actor,
+            actor: actor.clone(),
             power: powers.active(),
             anchor: powers.anchor(&level.world, self.time),
         }
     }
 }
 
-fn listen(
-    controls: Res<Controls>,
-    (session, view): (Res<Session>, Res<View>),
-    mut scout: ResMut<Scout>,
-) {
+/// Handles the tool's keys, and builds the navigation data when it is first needed.
+fn handle_input(input: Res<InputState>, session: Res<Session>, view: Res<View>, mut tool: ResMut<NavBot>) {
     let level = session.level();
-    if scout
-        .level
-        .as_ref()
-        .is_some_and(|old| !Arc::ptr_eq(old, level))
-    {
-        *scout = Scout {
-            showing: scout.showing,
+    let has_level_changed = tool.level.as_ref().is_some_and(|old| !Arc::ptr_eq(old, level));
+    if has_level_changed {
+        *tool = NavBot {
+            debug_view: tool.debug_view,
             ..default()
         };
     }
-    if controls.changes_survey {
-        scout.showing = match scout.showing {
-            Showing::Nothing => Showing::Surfaces,
-            Showing::Surfaces => Showing::Voxels,
-            Showing::Voxels => Showing::Nothing,
-        };
+    if input.cycle_nav_view_pressed {
+        tool.debug_view = tool.debug_view.next();
     }
-    if controls.sends_bot {
-        let sight = Ray::new(view.eye.translation.to_array(), view.rig.aim(), SIGHT);
-        scout.order = level
-            .world
-            .cast(&sight, session.time())
-            .map(|hit| hit.point);
+    if input.send_bot_pressed {
+        let ray = Ray::new(view.position().to_array(), view.rig.aim(), MAX_GOAL_DISTANCE);
+        tool.pending_goal = level.world.cast(&ray, session.time()).map(|hit| hit.point);
     }
-    if scout.level.is_none() && (scout.order.is_some() || scout.showing != Showing::Nothing) {
-        let (shared, time) = (level.clone(), session.time());
-        (scout.level, scout.measuring) = (
-            Some(level.clone()),
-            Some(std::thread::spawn(move || measure(&shared, time))),
-        );
+    let needs_nav_data = tool.pending_goal.is_some() || tool.debug_view != DebugView::Off;
+    if needs_nav_data && tool.level.is_none() {
+        tool.level = Some(level.clone());
+        let level = level.clone();
+        let time = session.time();
+        tool.build_thread = Some(std::thread::spawn(move || NavData::build(&level, time)));
     }
-    if let Some(thread) = scout.measuring.take_if(|thread| thread.is_finished()) {
-        scout.measured = thread.join().ok();
+    if let Some(thread) = tool.build_thread.take_if(|thread| thread.is_finished()) {
+        tool.nav_data = thread.join().ok();
     }
 }
 
-fn run(mut scout: ResMut<Scout>, mut session: ResMut<Session>) {
-    let (
-        Scout {
-            measured,
-            order,
-            bot,
-            ..
-        },
-        level,
-        now,
-    ) = (&mut *scout, session.level().clone(), session.time());
-    let mut shown = session.scout.take().map(|(figures, _)| figures);
-    let Some(Ok((navigation, agent))) = measured else {
+/// Returns the highest player ID that no real player has.
+fn unused_player_id(session: &Session) -> Option<PlayerId> {
+    let is_taken = |id: PlayerId| {
+        id == session.local_id() || session.status.roster.iter().any(|(taken, _)| *taken == id)
+    };
+    PlayerId::all().filter(|&id| !is_taken(id)).last()
+}
+
+/// Steps the bot at the fixed tick rate until it has passed this frame's time, and gives it to the session to show.
+fn simulate(mut tool: ResMut<NavBot>, mut session: ResMut<Session>) {
+    let tool = &mut *tool;
+    let level = session.level().clone();
+    let now = session.time();
+    let mut local_bot = session.local_bot.take();
+    let Some(Ok(NavData { navigation, agent })) = &mut tool.nav_data else {
         return;
     };
-    if let Some(goal) = order.take() {
-        // One that has lost its way begins again from the player.
-        bot.take_if(|bot| bot.follower.status() == Status::Unreachable);
-        bot.get_or_insert_with(|| Bot::new(*agent, &session))
-            .follower
-            .request
-            .to = goal;
+    if let Some(goal) = tool.pending_goal.take() {
+        // A bot that is stuck starts again from the player.
+        tool.bot.take_if(|bot| bot.follower.status() == Status::Unreachable);
+        let bot = tool.bot.get_or_insert_with(|| Bot::spawn(*agent, &session));
+        bot.follower.request.to = goal;
     }
-    let seat = PlayerId::all()
-        .filter(|&seat| {
-            session.roster.iter().all(|(taken, _)| *taken != seat) && seat != session.me().id
-        })
-        .last();
-    let Some((bot, seat)) = bot.as_mut().zip(seat) else {
+    let (Some(bot), Some(id)) = (&mut tool.bot, unused_player_id(&session)) else {
         return;
     };
-    bot.time = bot.time.max(now - 30.0);
+    bot.time = bot.time.max(now - MAX_CATCH_UP);
+    let others = [session.local_actor().character.position];
     while bot.time < now {
-        let (around, others) = (
-            level.surroundings(bot.time, DT),
-            [session.player().character.position],
-        );
-        bot.physics[bot.actor].input = bot.follower.input(
-            navigation,
-            &level,
-            &bot.physics[bot.actor].character,
-            &around,
-            &others,
-        );
-        let earlier = bot.figure(seat, &level);
+        let surroundings = level.surroundings(bot.time, DT);
+        let character = &bot.physics[bot.actor].character;
+        let input = bot.follower.input(navigation, &level, character, &surroundings, &others);
+        bot.physics[bot.actor].input = input;
+        let earlier = bot.as_player(id, &level);
         bot.physics.step(&level, bot.time, DT);
         bot.time += DT;
-        shown = Some([earlier, bot.figure(seat, &level)]);
+        local_bot = Some(LocalBot {
+            earlier,
+            later: bot.as_player(id, &level),
+            blend: 0.0,
+        });
     }
-    session.scout = shown.map(|figures| (figures, (1.0 - (bot.time - now) / DT) as f32));
+    if let Some(local_bot) = &mut local_bot {
+        local_bot.blend = (1.0 - (bot.time - now) / DT) as f32;
+    }
+    session.local_bot = local_bot;
 }

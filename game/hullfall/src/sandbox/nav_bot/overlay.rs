@@ -1,19 +1,40 @@
-//! Draws voxels, surfaces and the bot's route, and says what the bot is doing.
+//! Debug drawing of the navigation's surfaces and voxels and of the bot's route, with a legend.
 
-use anydown::nav::{Move, Status};
+use anydown::glam;
+use anydown::nav::{Move, Navigation, Status};
 use anydown::space::Aabb;
 use bevy::prelude::*;
 use bevy_anydown::ToBevy;
 
-use super::{Scout, Showing};
-use crate::canvas::{Canvas, anchor, placed};
-use crate::palette;
+use super::{DebugView, NavBot, NavData};
+use crate::base::palette;
 use crate::session::Session;
+use crate::ui::{Canvas, anchor, anchored_rect, font, text_size};
 
-/// Metres round the player within which surfaces are drawn, and voxels.
-const REACH: [f32; 2] = [40.0, 7.0];
+/// The width of every line, in pixels.
+const LINE_WIDTH: f32 = 2.5;
+/// The distance from the player within which surfaces are drawn, in metres.
+const SURFACE_RANGE: f32 = 40.0;
+/// The distance from the player within which voxels are drawn, in metres.
+const VOXEL_RANGE: f32 = 7.0;
+/// The height over a surface at which gravity is sampled and the route is drawn, in metres.
+const CLEARANCE: f32 = 0.3;
+/// The cosine of the steepest slope that is drawn as a floor.
+const MIN_FLOOR_COSINE: f32 = 0.7;
+/// The length of a surface's normal, in metres.
+const NORMAL_LENGTH: f32 = 0.6;
+/// The radius of the disc at a surface's point, in metres.
+const SURFACE_RADIUS: f32 = 0.18;
+/// The radius of the ball at each step of the route, in metres.
+const STEP_RADIUS: f32 = 0.22;
+/// The legend's offset from the bottom right corner of the screen, in canvas units.
+const LEGEND_OFFSET: [f32; 2] = [-14.0, -56.0];
+/// The distance from the legend's edges to its text, in canvas units.
+const LEGEND_PADDING: Vec2 = Vec2::new(12.0, 7.0);
+/// The height of a line of the legend, in canvas units.
+const LEGEND_ROW_HEIGHT: f32 = 16.0;
 
-fn color(kind: Move) -> Color {
+fn move_color(kind: Move) -> Color {
     match kind {
         Move::Walk => palette::PAPER,
         Move::Step => palette::MINT,
@@ -23,123 +44,101 @@ fn color(kind: Move) -> Color {
     }
 }
 
-pub(super) fn spawn(mut gizmos: ResMut<GizmoConfigStore>) {
-    gizmos.config_mut::<DefaultGizmoConfigGroup>().0.line.width = 2.5;
+pub(super) fn configure_gizmos(mut store: ResMut<GizmoConfigStore>) {
+    let (config, _) = store.config_mut::<DefaultGizmoConfigGroup>();
+    config.line.width = LINE_WIDTH;
 }
 
-pub(super) fn draw(scout: Res<Scout>, session: Res<Session>, mut gizmos: Gizmos) {
-    let (Some(navigation), here) = (scout.navigation(), session.character().position) else {
+fn cube_around(center: glam::Vec3, half_size: f32) -> Aabb {
+    Aabb::new(center - half_size, center + half_size)
+}
+
+fn draw_surfaces(navigation: &Navigation, session: &Session, gizmos: &mut Gizmos) {
+    let bounds = cube_around(session.local_character().position, SURFACE_RANGE);
+    for (point, normal) in navigation.surfaces(bounds) {
+        let gravity = session.level().field.gravity(point + normal * CLEARANCE, session.time());
+        let is_floor = gravity.normalize_or_zero().dot(normal) < -MIN_FLOOR_COSINE;
+        let color = if is_floor { palette::MINT } else { palette::of_power(None) };
+        let point = point.to_bevy();
+        let normal = normal.to_bevy();
+        gizmos.ray(point, normal * NORMAL_LENGTH, color);
+        let disc = Isometry3d::new(point + normal * 0.03, Quat::from_rotation_arc(Vec3::Z, normal));
+        gizmos.circle(disc, SURFACE_RADIUS, color).resolution(6);
+    }
+}
+
+/// Draws the voxels near the player, each in a hue that shows its size.
+fn draw_voxels(navigation: &Navigation, session: &Session, gizmos: &mut Gizmos) {
+    let bounds = cube_around(session.local_character().position, VOXEL_RANGE);
+    for voxel in navigation.voxels(bounds) {
+        let hue = 40.0 + 45.0 * (voxel.size().x * 2.0).log2();
+        let transform = Transform::from_translation(voxel.center().to_bevy()).with_scale(voxel.size().to_bevy());
+        gizmos.cube(transform, Color::hsla(hue, 0.9, 0.6, 0.5));
+    }
+}
+
+pub(super) fn draw(tool: Res<NavBot>, session: Res<Session>, mut gizmos: Gizmos) {
+    let Some(Ok(NavData { navigation, .. })) = &tool.nav_data else {
         return;
     };
-    let round = |reach: f32| Aabb::new(here - reach, here + reach);
-    if scout.showing != Showing::Nothing {
-        for (point, normal) in navigation.surfaces(round(REACH[0])) {
-            let is_floor = session
-                .level()
-                .field
-                .gravity(point + normal * 0.3, session.time())
-                .normalize_or_zero()
-                .dot(normal)
-                < -0.7;
-            let (color, point, normal) = (
-                if is_floor {
-                    palette::MINT
-                } else {
-                    palette::of_power(None)
-                },
-                point.to_bevy(),
-                normal.to_bevy(),
-            );
-            gizmos.ray(point, normal * 0.6, color);
-            gizmos
-                .circle(
-                    Isometry3d::new(
-                        point + normal * 0.03,
-                        Quat::from_rotation_arc(Vec3::Z, normal),
-                    ),
-                    0.18,
-                    color,
-                )
-                .resolution(6);
-        }
+    if tool.debug_view != DebugView::Off {
+        draw_surfaces(navigation, &session, &mut gizmos);
     }
-    for voxel in navigation
-        .voxels(round(REACH[1]))
-        .into_iter()
-        .filter(|_| scout.showing == Showing::Voxels)
-    {
-        let shade = Color::hsla(40.0 + 45.0 * (voxel.size().x * 2.0).log2(), 0.9, 0.6, 0.5);
-        gizmos.cube(
-            Transform::from_translation(voxel.center().to_bevy())
-                .with_scale(voxel.size().to_bevy()),
-            shade,
-        );
+    if tool.debug_view == DebugView::SurfacesAndVoxels {
+        draw_voxels(navigation, &session, &mut gizmos);
     }
-    let Some((route, _)) = scout.bot.as_ref().and_then(|bot| bot.follower.route()) else {
+    let Some((route, _)) = tool.bot.as_ref().and_then(|bot| bot.follower.route()) else {
         return;
     };
     let mut from = route.start.to_bevy();
     for step in &route.steps {
-        let (to, bright) = (
-            (step.position + step.normal.unwrap_or_default() * 0.3).to_bevy(),
-            color(step.kind).to_linear() * 3.0,
-        );
-        gizmos.line(from, to, bright);
-        gizmos.sphere(to, 0.22, bright).resolution(10);
+        let to = (step.position + step.normal.unwrap_or_default() * CLEARANCE).to_bevy();
+        let color = move_color(step.kind).to_linear() * 3.0;
+        gizmos.line(from, to, color);
+        gizmos.sphere(to, STEP_RADIUS, color).resolution(10);
         from = to;
     }
 }
 
-pub(super) fn describe(scout: Res<Scout>, mut canvas: ResMut<Canvas>) {
-    let follower = scout.bot.as_ref().map(|bot| &bot.follower);
-    let heading = match (&scout.measured, follower.map(|follower| follower.status())) {
-        _ if scout.measuring.is_some() => Some("Measuring the level...".to_owned()),
-        (Some(Err(invalid)), _) => Some(format!("No navigation: {}", invalid.cause())),
-        (_, Some(Status::Arrived)) => Some("Bot: arrived".to_owned()),
-        (_, Some(Status::Unreachable)) => Some("Bot: there is no way there".to_owned()),
-        (_, status) => status.map(|_| "Bot: on its way".to_owned()),
+fn status_text(tool: &NavBot) -> Option<String> {
+    if tool.build_thread.is_some() {
+        return Some("Measuring the level...".to_owned());
+    }
+    if let Some(Err(invalid)) = &tool.nav_data {
+        return Some(format!("No navigation: {}", invalid.cause()));
+    }
+    let text = match tool.bot.as_ref()?.follower.status() {
+        Status::Arrived => "Bot: arrived",
+        Status::Unreachable => "Bot: there is no way there",
+        _ => "Bot: on its way",
     };
-    let steps = follower
-        .and_then(|follower| follower.route())
-        .map_or(&[][..], |(route, _)| &route.steps);
-    let used = Move::ALL
-        .iter()
-        .filter(|&&kind| steps.iter().any(|step| step.kind == kind));
-    let moves = used.map(|&kind| {
-        (
-            serde_json::json!(kind)
-                .as_str()
-                .unwrap_or_default()
-                .replace('_', " "),
-            color(kind),
-        )
-    });
-    let lines = Vec::from_iter(
-        heading
-            .map(|heading| (heading, palette::DIM))
-            .into_iter()
-            .chain(moves),
-    );
-    if !lines.is_empty() {
-        let width = lines
-            .iter()
-            .map(|(text, _)| crate::canvas::extent(text, 13.0).x)
-            .fold(0.0, f32::max);
-        let size = Vec2::new(width + 24.0, lines.len() as f32 * 16.0 + 14.0);
-        let panel = placed(
-            canvas.at(anchor::BOTTOM_RIGHT, [-14.0, -56.0]),
-            anchor::BOTTOM_RIGHT,
-            size,
-        );
-        canvas.panel(panel);
-        for (row, (text, color)) in lines.into_iter().enumerate() {
-            canvas.write(
-                text,
-                panel.min + Vec2::new(12.0, 7.0 + row as f32 * 16.0),
-                anchor::TOP_LEFT,
-                13.0,
-                color,
-            );
+    Some(text.to_owned())
+}
+
+/// Shows the bot's status, and names each kind of move in its route in that move's colour.
+pub(super) fn draw_legend(tool: Res<NavBot>, mut canvas: ResMut<Canvas>) {
+    let mut lines = Vec::new();
+    if let Some(status) = status_text(&tool) {
+        lines.push((status, palette::DIM));
+    }
+    if let Some((route, _)) = tool.bot.as_ref().and_then(|bot| bot.follower.route()) {
+        for &kind in Move::ALL.iter() {
+            if route.steps.iter().any(|step| step.kind == kind) {
+                let name = serde_json::json!(kind).as_str().unwrap_or_default().replace('_', " ");
+                lines.push((name, move_color(kind)));
+            }
         }
+    }
+    if lines.is_empty() {
+        return;
+    }
+    let widths = lines.iter().map(|(text, _)| text_size(text, font::SMALL).x);
+    let content_size = Vec2::new(widths.fold(0.0, f32::max), lines.len() as f32 * LEGEND_ROW_HEIGHT);
+    let corner = canvas.point(anchor::BOTTOM_RIGHT, LEGEND_OFFSET);
+    let panel = anchored_rect(corner, anchor::BOTTOM_RIGHT, content_size + LEGEND_PADDING * 2.0);
+    canvas.panel(panel);
+    for (row, (text, color)) in lines.into_iter().enumerate() {
+        let position = panel.min + LEGEND_PADDING + Vec2::Y * row as f32 * LEGEND_ROW_HEIGHT;
+        canvas.text(text, position, anchor::TOP_LEFT, font::SMALL, color);
     }
 }
