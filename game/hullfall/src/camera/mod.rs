@@ -1,4 +1,15 @@
-//! The camera.
+//! The camera: first or third person behind the player, behind a teammate, or drifting behind the menu.
+//!
+//! In every frame, [`follow`] does the following:
+//!
+//! 1. It moves the toolkit's camera rig after the player, and offsets it over their shoulder.
+//! 2. It replaces that with the spectator's or the backdrop's camera, where one of those applies.
+//! 3. It raycasts through the crosshair to find the player's aim.
+//! 4. It adds head bob and screen shake, and widens the field of view with speed.
+
+mod aim;
+mod shake;
+mod spectator;
 
 use anydown::collision::{Collision, Ray};
 use anydown::glam;
@@ -9,369 +20,312 @@ use bevy::prelude::*;
 use bevy::render::view::{ColorGrading, ColorGradingGlobal};
 use bevy_anydown::{ToBevy, to_anydown};
 use hullfall_profile::Settings;
-use hullfall_sim::heist::{Condition, Mood, eyes, middle, passes_within};
-use hullfall_sim::{PlayerId, tuning};
 
-use crate::Phase;
-use crate::saves::Saves;
+use self::aim::Aim;
+use self::shake::{HeadBob, ScreenShake};
+use self::spectator::Spectator;
+use crate::base::FramePhase;
 use crate::session::Session;
+use crate::session::saves::Saves;
 
-/// Metres behind the player, and over their eyes, in third person: in the sandbox, and with a weapon.
-const BOOMS: [(f32, f32); 2] = [(6.5, 0.9), (4.0, 0.5)];
-/// Metres to the right of one who has a weapon, and metres within which a point is aimed at.
-const SHOULDER: f32 = 0.75;
-const SIGHT: f32 = 1000.0;
-/// Degrees left and up at which the view begins.
-const FIRST_LOOK: Vec2 = Vec2::new(0.0, -16.0);
-/// The same inside a sphere, where what there is to see is overhead.
-const FIRST_LOOK_INSIDE: Vec2 = Vec2::new(0.0, 16.0);
-/// Degrees that great speed adds to the field of view.
-const WIDENING: f32 = 12.0;
-/// Seconds after the player last looked about before the view swings in behind a skater.
+/// The position of a third-person camera.
+struct Boom {
+    /// The distance behind the player, in metres.
+    distance: f32,
+    /// The height over the player's eyes, in metres.
+    rise: f32,
+}
+
+const FIRST_PERSON: Boom = Boom { distance: 0.0, rise: 0.0 };
+const SANDBOX_BOOM: Boom = Boom { distance: 6.5, rise: 0.9 };
+const HEIST_BOOM: Boom = Boom { distance: 4.0, rise: 0.5 };
+
+/// The camera's offset to the right of a player who has a weapon, in metres.
+const SHOULDER_OFFSET: f32 = 0.75;
+/// The radius of the sphere cast that keeps that offset out of walls, in metres.
+const SHOULDER_PROBE_RADIUS: f32 = 0.12;
+/// The speed at which that offset returns after a wall has pushed it in, in metres a second.
+const SHOULDER_RETURN_SPEED: f32 = 2.0;
+
+/// The look angles at a spawn in the sandbox, in degrees left and up.
+const SPAWN_LOOK: Vec2 = Vec2::new(0.0, -16.0);
+/// The look angles at a spawn inside a sphere, where the scenery is overhead, in degrees left and up.
+const SPAWN_LOOK_IN_SPHERE: Vec2 = Vec2::new(0.0, 16.0);
+
+/// The time after the player last looked around before the camera swings in behind a skater, in seconds.
 const CHASE_DELAY: f32 = 0.8;
-/// Radians by which the hardest blow shakes the view, and how fast that dies away, per second.
-const SHAKE: (f32, f32) = (0.03, 7.0);
-/// Metres by which steps rock the view in first person, and radians of that for each metre walked.
-const BOB: (f32, f32) = (0.035, 2.2);
+/// The rate of that swing for each metre a second of speed, per second.
+const CHASE_RATE_PER_SPEED: f32 = 0.45;
+/// The highest rate of that swing, per second.
+const MAX_CHASE_RATE: f32 = 4.0;
+/// The rate at which the camera turns to where a bot is looking, per second.
+const AUTOPILOT_TURN_RATE: f32 = 5.0;
+/// The rate at which the camera turns behind the menu, in radians a second.
+const BACKDROP_TURN_RATE: f32 = 0.012;
+/// The camera's distance from the sphere's centre behind the menu, as a fraction of the radius.
+const BACKDROP_DISTANCE: f32 = 0.84;
+
+/// The distance to the near clipping plane, in metres.
+const NEAR_PLANE: f32 = 0.08;
+/// The distance to the far clipping plane, in metres.
+const FAR_PLANE: f32 = 1e5;
+/// The vertical field of view from which the camera eases to the player's setting, in radians.
+const INITIAL_FOV: f32 = 1.08;
+/// The most that speed adds to the field of view, in degrees.
+const MAX_FOV_KICK: f32 = 12.0;
+/// The speed at which the field of view starts to widen, in metres a second.
+const FOV_KICK_MIN_SPEED: f32 = 8.0;
+/// The speed at which the field of view is widest, in metres a second.
+const FOV_KICK_MAX_SPEED: f32 = 30.0;
+/// The rate at which the field of view approaches its target, per second.
+const FOV_SMOOTHING: f32 = 4.0;
+/// The factor by which colour grading raises saturation.
+const SATURATION: f32 = 1.15;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn)
-        .add_systems(Update, follow.in_set(Phase::Follow));
+        .add_systems(Update, follow.in_set(FramePhase::Follow));
 }
 
+/// The state of the camera.
 #[derive(Resource)]
 pub(crate) struct View {
     pub(crate) rig: CameraRig,
-    /// From the player's eyes to what is under the crosshair, and the slot of that if it is an enemy.
-    pub(crate) aim: glam::Vec3,
-    pub(crate) aimed_at: Option<u16>,
-    /// Where the camera is.
-    pub(crate) eye: Transform,
-    /// Pixels from the middle of the screen for each unit of slope, as a part of half its height.
-    pub(crate) zoom: f32,
-    /// Counts the times that one who is watching has asked for another teammate, and who that is.
-    pub(crate) watched: usize,
-    pub(crate) watching: Option<PlayerId>,
-    /// From 0 to 1.
-    pub(crate) jolt: f32,
-    /// Right and up, in metres.
-    pub(crate) bob: Vec2,
-    stride: f32,
-    /// Metres to the right of the rig.
-    aside: f32,
-    /// A turn that waits until the rig has found the player.
-    opening: Option<Vec2>,
-    since_look: f32,
-    /// Which of the player's lives it is following.
+    /// The camera's pose in this frame.
+    pub(crate) transform: Transform,
+    /// The distance to the image plane, in halves of the screen's height.
+    pub(crate) focal_length: f32,
+    pub(crate) aim: Aim,
+    pub(crate) spectator: Spectator,
+    pub(crate) shake: ScreenShake,
+    pub(crate) bob: HeadBob,
+    /// The camera's current offset to the right of the rig, in metres.
+    shoulder_offset: f32,
+    /// The degrees left and up to turn by when the rig next snaps to the player.
+    pending_look: Option<Vec2>,
+    seconds_since_look: f32,
+    /// The player's life number in the last frame, which changes when they respawn.
     life: Option<u8>,
 }
 
-fn first_look(session: &Session) -> Vec2 {
-    match (session.purpose(), session.arena().chain()) {
-        (Some(_), _) => Vec2::ZERO,
-        (None, Some(_)) => FIRST_LOOK_INSIDE,
-        (None, None) => FIRST_LOOK,
+fn spawn_look(session: &Session) -> Vec2 {
+    if !session.is_sandbox() {
+        Vec2::ZERO
+    } else if session.arena().chain().is_some() {
+        SPAWN_LOOK_IN_SPHERE
+    } else {
+        SPAWN_LOOK
     }
 }
 
 impl View {
+    /// Creates the view for a new game. `look` replaces the usual first look angles, in degrees left and up.
     pub(crate) fn new(look: Option<Vec2>, session: &Session) -> Self {
-        let rig = CameraRig::new(CameraSettings::default()).expect("the defaults have a meaning");
-        let opening = Some(look.unwrap_or(first_look(session)));
-        let (aimed_at, watched, watching, jolt, bob, stride, since_look, life) = Default::default();
-        let (aim, eye) = (glam::Vec3::NEG_Z, Transform::IDENTITY);
         Self {
-            rig,
-            aim,
-            aimed_at,
-            eye,
-            zoom: 1.0,
-            watched,
-            watching,
-            jolt,
-            bob,
-            stride,
-            aside: SHOULDER,
-            opening,
-            since_look,
-            life,
+            rig: CameraRig::new(CameraSettings::default()).expect("the defaults are valid"),
+            transform: Transform::IDENTITY,
+            focal_length: 1.0,
+            aim: Aim::default(),
+            spectator: Spectator::default(),
+            shake: ScreenShake::default(),
+            bob: HeadBob::default(),
+            shoulder_offset: SHOULDER_OFFSET,
+            pending_look: Some(look.unwrap_or(spawn_look(session))),
+            seconds_since_look: 0.0,
+            life: None,
         }
     }
 
-    fn tune(&mut self, settings: &Settings, is_armed: bool) {
-        let mut rig = self.rig.settings();
-        (rig.distance, rig.rise) = if settings.first_person {
-            (0.0, 0.0)
-        } else {
-            BOOMS[usize::from(is_armed)]
-        };
-        rig.turn_time = settings.turn_time;
-        self.rig
-            .set_settings(rig)
-            .expect("the profile keeps its numbers in range");
+    pub(crate) fn position(&self) -> Vec3 {
+        self.transform.translation
     }
 
-    /// Turns by these degrees to the right and upward.
-    pub(crate) fn look(&mut self, degrees: Vec2) {
-        if degrees != Vec2::ZERO {
-            self.rig.look(-degrees.x, degrees.y);
-            self.since_look = 0.0;
-        }
+    /// Converts a point from the world to the camera's frame.
+    pub(crate) fn to_local(&self, point: Vec3) -> Vec3 {
+        self.direction_to_local(point - self.position())
     }
 
-    /// Until it has, its heading means nothing.
-    pub(crate) fn has_found_player(&self) -> bool {
-        self.opening.is_none()
+    /// Converts a direction from the world to the camera's frame.
+    pub(crate) fn direction_to_local(&self, direction: Vec3) -> Vec3 {
+        self.transform.rotation.inverse() * direction
+    }
+
+    /// Returns whether the rig has snapped to the player. Until it has, its heading means nothing.
+    pub(crate) fn is_tracking_player(&self) -> bool {
+        self.pending_look.is_none()
     }
 
     pub(crate) fn is_first_person(&self) -> bool {
         self.rig.settings().distance == 0.0
     }
 
-    /// `point` in the camera's frame.
-    pub(crate) fn local(&self, point: Vec3) -> Vec3 {
-        self.eye.rotation.inverse() * (point - self.eye.translation)
+    /// Turns the camera by these degrees to the right and upward.
+    pub(crate) fn look(&mut self, degrees: Vec2) {
+        if degrees != Vec2::ZERO {
+            self.rig.look(-degrees.x, degrees.y);
+            self.seconds_since_look = 0.0;
+        }
     }
 
-    /// Turns this `part` of the way to look along `way`.
-    fn turn_to(&mut self, way: glam::Vec3, part: f32) {
-        let (ahead, up) = (self.rig.heading(), self.rig.up());
-        let pitch = |way: glam::Vec3| way.dot(up).clamp(-1.0, 1.0).asin();
-        let left =
-            ahead.cross(way).dot(up).atan2(ahead.dot(way)) * way.reject_from(up).length().sqrt();
-        self.rig.look(
-            left.to_degrees() * part,
-            (pitch(way) - pitch(self.rig.aim())).to_degrees() * part,
-        );
-    }
-
-    /// The shot comes from the eyes and not from the camera, so it is aimed at what the camera sees.
-    fn take_aim(&mut self, session: &Session, character: &Character) {
-        let (way, camera) = (self.rig.aim(), to_anydown(self.eye.translation));
-        let sight = Ray::new(
-            camera + way * (eyes(character) - camera).dot(way),
-            way,
-            SIGHT,
-        );
-        let ground = session.with_ground(|ground| ground.cast(&sight, session.time()));
-        let path = (
-            sight.origin,
-            sight.at(ground.map_or(sight.length, |hit| hit.distance)),
-        );
-        let living = session
-            .foes
-            .iter()
-            .filter(|(_, foe, _)| foe.mood != Mood::Dead);
-        let met = living.filter_map(|(slot, foe, _)| {
-            Some((
-                passes_within(path, foe.axis(), tuning::breed(foe.kind).girth)?,
-                *slot,
-            ))
-        });
-        let first = met.min_by(|a, b| a.0.total_cmp(&b.0));
-        let point = path.0.lerp(path.1, first.map_or(1.0, |(part, _)| part));
-        // What is at the player's elbow would turn the aim right round.
-        self.aim = (point - eyes(character) + way * 0.01)
-            .try_normalize()
-            .filter(|aim| aim.dot(way) > 0.5)
-            .unwrap_or(way);
-        self.aimed_at = first.map(|(_, slot)| slot);
-    }
-
-    /// `eye`, moved to the right as far as there is room, so that the figure hides nothing that is aimed at.
-    fn beside(&mut self, eye: Transform, session: &Session) -> Transform {
-        let is_wanted = session.purpose().is_some() && !self.is_first_person();
-        let aside = Ray::new(
-            to_anydown(eye.translation),
-            to_anydown(*eye.right()),
-            SHOULDER,
-        )
-        .radius(0.12);
-        let room = session
-            .level()
-            .world
-            .cast(&aside, session.time())
-            .map_or(SHOULDER, |hit| hit.distance);
-        self.aside = (self.aside + session.dt * 2.0).min(if is_wanted { room } else { 0.0 });
-        eye.with_translation(aside.at(self.aside).to_bevy())
-    }
-
-    /// Behind a teammate who is still playing, if the player is not.
-    fn over_the_shoulder(&mut self, session: &Session) -> Option<Transform> {
-        let board = &session.heist().filter(|_| session.is_watching())?.board;
-        let is_alive = |id: PlayerId| {
-            board
-                .standing(id)
-                .is_some_and(|one| matches!(one.condition, Condition::Up | Condition::Down(_)))
-        };
-        let living = Vec::from_iter(session.figures().filter(|shown| is_alive(shown.figure.id)));
-        let shown = living.get(self.watched % living.len().max(1))?;
-        let (character, is_same) = (
-            shown.character(),
-            self.watching.replace(shown.figure.id) == Some(shown.figure.id),
-        );
-        let wanted = character.rotation().to_bevy() * Quat::from_rotation_x(-0.2);
-        let rotation = if is_same {
-            self.eye
-                .rotation
-                .slerp(wanted, 1.0 - (-2.5 * session.dt).exp())
+    fn configure_rig(&mut self, settings: &Settings, session: &Session) {
+        let boom = if settings.first_person {
+            FIRST_PERSON
+        } else if session.is_sandbox() {
+            SANDBOX_BOOM
         } else {
-            wanted
+            HEIST_BOOM
         };
-        let boom = Ray::new(
-            middle(&character),
-            to_anydown(rotation * Vec3::new(0.0, 0.3, 1.0)),
-            BOOMS[0].0,
-        )
-        .radius(0.2);
-        let length = session
-            .level()
-            .world
-            .cast(&boom, session.time())
-            .map_or(boom.length, |hit| hit.distance);
-        Some(Transform::from_translation(boom.at(length).to_bevy()).with_rotation(rotation))
+        let mut rig_settings = self.rig.settings();
+        rig_settings.distance = boom.distance;
+        rig_settings.rise = boom.rise;
+        rig_settings.turn_time = settings.turn_time;
+        self.rig.set_settings(rig_settings).expect("the profile keeps its numbers in range");
     }
 
-    /// Rocks and shakes it, as far as the player allows.
-    fn unsettle(&mut self, character: &Character, settings: &Settings, session: &Session) {
-        let pace = if character.ground.is_some() {
-            (character.velocity - character.ground_velocity).length()
-        } else {
-            0.0
-        };
-        self.stride = (self.stride + pace * session.dt * BOB.1) % std::f32::consts::TAU;
-        let rocked = Vec2::new(self.stride.sin(), (self.stride * 2.0).cos())
-            * BOB.0
-            * (pace / 6.0).min(1.2)
-            * f32::from(settings.bob);
-        self.bob.smooth_nudge(&rocked, 18.0, session.dt);
-        self.eye.translation +=
-            self.eye.rotation * self.bob.extend(0.0) * f32::from(self.is_first_person());
-        let wobble =
-            Vec3::from_array([47.0, 61.0, 37.0].map(|rate| (session.time() * rate).sin() as f32));
-        self.eye.rotation *= Quat::from_scaled_axis(
-            wobble * SHAKE.0 * self.jolt.min(1.0) * f32::from(settings.shake),
-        );
-        self.jolt *= (-SHAKE.1 * session.dt).exp();
+    /// Returns the angle in radians from the rig's heading to `direction`, which is positive to the left.
+    fn yaw_to(&self, direction: glam::Vec3) -> f32 {
+        let heading = self.rig.heading();
+        heading.cross(direction).dot(self.rig.up()).atan2(heading.dot(direction))
     }
 
-    /// Swings round behind something that travels at `velocity`.
+    /// Turns the rig this `fraction` of the way toward looking along `direction`.
+    fn turn_toward(&mut self, direction: glam::Vec3, fraction: f32) {
+        let up = self.rig.up();
+        let pitch_of = |direction: glam::Vec3| direction.dot(up).clamp(-1.0, 1.0).asin();
+        // Yaw counts for less near the poles, where a small change of direction would spin the view.
+        let yaw = self.yaw_to(direction) * direction.reject_from(up).length().sqrt();
+        let pitch = pitch_of(direction) - pitch_of(self.rig.aim());
+        self.rig.look(yaw.to_degrees() * fraction, pitch.to_degrees() * fraction);
+    }
+
+    /// Swings the rig round behind something that travels at `velocity`.
     fn chase(&mut self, velocity: glam::Vec3, dt: f32) {
-        let (ahead, up) = (self.rig.heading(), self.rig.up());
-        let level = velocity.reject_from_normalized(up);
-        let off = ahead
-            .cross(level)
-            .dot(up)
-            .atan2(ahead.dot(level))
-            .to_degrees();
-        self.rig.look(
-            off * (1.0 - (-dt * (level.length() * 0.45).min(4.0)).exp()),
-            0.0,
-        );
+        let horizontal = velocity.reject_from_normalized(self.rig.up());
+        let rate = (horizontal.length() * CHASE_RATE_PER_SPEED).min(MAX_CHASE_RATE);
+        let yaw = self.yaw_to(horizontal).to_degrees();
+        self.rig.look(yaw * (1.0 - (-dt * rate).exp()), 0.0);
+    }
+
+    /// Moves the rig after the player, and returns its pose.
+    fn update_rig(&mut self, session: &Session, character: &Character) -> Transform {
+        let dt = session.dt();
+        let actor = session.local_actor();
+        // These surroundings leave out loose bodies, so a crate that passes behind the player does not jerk the camera in.
+        let surroundings = session.level().surroundings(session.time(), dt.into());
+        let life = session.local_player().life;
+        let has_respawned = self.life.replace(life).is_some_and(|old| old != life);
+        if has_respawned {
+            self.pending_look.get_or_insert(spawn_look(session));
+        }
+        if let Some(offset) = session.origin_shift {
+            self.rig.rebase(offset);
+        }
+        self.seconds_since_look += dt;
+        if actor.controller() == ControllerKind::Skater
+            && character.ground.is_some()
+            && self.seconds_since_look > CHASE_DELAY
+        {
+            self.chase(character.velocity - character.ground_velocity, dt);
+        }
+        let autopilot_look = session.status.autopilot_look_direction;
+        if let Some(look) = self.pending_look.take() {
+            self.rig.cut();
+            self.rig.follow(character, actor.settings(), &surroundings);
+            if let Some(direction) = autopilot_look {
+                self.turn_toward(direction, 1.0);
+            }
+            self.rig.look(look.x, look.y);
+        }
+        if let Some(direction) = autopilot_look {
+            self.turn_toward(direction, 1.0 - (-AUTOPILOT_TURN_RATE * dt).exp());
+        }
+        self.rig.follow(character, actor.settings(), &surroundings).to_bevy()
+    }
+
+    /// Moves `pose` to the right as far as there is room, so that the avatar does not hide what is aimed at.
+    fn over_the_shoulder(&mut self, pose: Transform, session: &Session) -> Transform {
+        let probe = Ray::new(to_anydown(pose.translation), to_anydown(*pose.right()), SHOULDER_OFFSET)
+            .radius(SHOULDER_PROBE_RADIUS);
+        let max_offset = if session.is_sandbox() || self.is_first_person() {
+            0.0
+        } else {
+            let hit = session.level().world.cast(&probe, session.time());
+            hit.map_or(SHOULDER_OFFSET, |hit| hit.distance)
+        };
+        self.shoulder_offset = (self.shoulder_offset + session.dt() * SHOULDER_RETURN_SPEED).min(max_offset);
+        pose.with_translation(probe.at(self.shoulder_offset).to_bevy())
     }
 }
 
 fn spawn(mut commands: Commands) {
-    let lens = PerspectiveProjection {
-        near: 0.08,
-        far: 1e5,
-        fov: 1.08,
+    let projection = PerspectiveProjection {
+        near: NEAR_PLANE,
+        far: FAR_PLANE,
+        fov: INITIAL_FOV,
         ..default()
     };
     let grading = ColorGrading {
         global: ColorGradingGlobal {
-            post_saturation: 1.15,
+            post_saturation: SATURATION,
             ..default()
         },
         ..default()
     };
-    commands.spawn((
-        Camera3d::default(),
-        Projection::from(lens),
-        Hdr,
-        Tonemapping::TonyMcMapface,
-        grading,
-    ));
+    commands.spawn((Camera3d::default(), Projection::from(projection), Hdr, Tonemapping::TonyMcMapface, grading));
 }
 
-/// Behind the menu, the camera drifts round the inside of the sphere.
-fn drifting(session: &Session, seconds: f32) -> Transform {
-    let (spawn, radius) = (
-        session.level().spawn(0.0),
-        session.arena().chain().map_or(1.0, |chain| chain.radius()),
-    );
-    let (up, ahead) = (
-        -spawn.position.normalize_or_zero().to_bevy(),
-        spawn.facing.to_bevy(),
-    );
-    let turn = Quat::from_axis_angle(up, seconds * 0.012);
-    Transform::from_translation(up * radius * -0.84)
-        .looking_to(turn * (ahead + up * 0.5), up + turn * ahead.cross(up) * 0.2)
+/// Returns the camera's pose behind the title menu, where it slowly pans round the inside of the sphere.
+fn backdrop_pose(session: &Session, seconds: f32) -> Transform {
+    let spawn = session.level().spawn(0.0);
+    let radius = session.arena().chain().map_or(1.0, |chain| chain.radius());
+    let up = -spawn.position.normalize_or_zero().to_bevy();
+    let forward = spawn.facing.to_bevy();
+    let pan = Quat::from_axis_angle(up, seconds * BACKDROP_TURN_RATE);
+    let look_direction = pan * (forward + up * 0.5);
+    let tilted_up = up + pan * forward.cross(up) * 0.2;
+    Transform::from_translation(up * radius * -BACKDROP_DISTANCE).looking_to(look_direction, tilted_up)
+}
+
+/// Returns the field of view in radians for a player who moves at `speed`.
+fn target_fov(speed: f32, settings: &Settings) -> f32 {
+    let kick = (speed - FOV_KICK_MIN_SPEED) / (FOV_KICK_MAX_SPEED - FOV_KICK_MIN_SPEED);
+    let kick = kick.clamp(0.0, 1.0) * f32::from(settings.shake);
+    (settings.field_of_view + MAX_FOV_KICK * kick).to_radians()
 }
 
 pub(crate) fn follow(
-    (session, saves, time): (Res<Session>, Res<Saves>, Res<Time>),
+    session: Res<Session>,
+    saves: Res<Saves>,
+    time: Res<Time>,
     mut view: ResMut<View>,
     camera: Single<(&mut Transform, &mut Projection), With<Camera3d>>,
 ) {
-    let (character, dt, chosen) = (session.character(), session.dt, saves.settings());
-    let (level, settings) = (session.level(), session.player().settings());
-    // A crate that passes behind the player should not jerk the camera in.
-    let around = level.surroundings(session.time(), dt.into());
-    view.tune(chosen, session.purpose().is_some());
-    if view
-        .life
-        .replace(session.me().life)
-        .is_some_and(|life| life != session.me().life)
-    {
-        view.opening.get_or_insert(first_look(&session));
-    }
-    session
-        .crossed
-        .into_iter()
-        .for_each(|offset| view.rig.rebase(offset));
-    view.since_look += dt;
-    let travel = character.velocity - character.ground_velocity;
-    if session.player().controller() == ControllerKind::Skater
-        && character.ground.is_some()
-        && view.since_look > CHASE_DELAY
-    {
-        view.chase(travel, dt);
-    }
-    if let Some(look) = view.opening.take() {
-        view.rig.cut();
-        view.rig.follow(&character, settings, &around);
-        session
-            .gaze
-            .into_iter()
-            .for_each(|gaze| view.turn_to(gaze, 1.0));
-        view.rig.look(look.x, look.y);
-    }
-    session
-        .gaze
-        .into_iter()
-        .for_each(|gaze| view.turn_to(gaze, 1.0 - (-5.0 * dt).exp()));
-    let own = view.rig.follow(&character, settings, &around).to_bevy();
-    let own = view.beside(own, &session);
-    let other = view.over_the_shoulder(&session);
-    view.watching = view.watching.filter(|_| other.is_some());
-    view.eye = if session.is_backdrop {
-        drifting(&session, time.elapsed_secs())
+    let view = &mut *view;
+    let settings = saves.settings();
+    let character = session.local_character();
+
+    view.configure_rig(settings, &session);
+    let rig_pose = view.update_rig(&session, &character);
+    let own_pose = view.over_the_shoulder(rig_pose, &session);
+    let spectator_pose = view.spectator.update(&session, view.transform.rotation);
+    view.transform = if session.is_backdrop {
+        backdrop_pose(&session, time.elapsed_secs())
     } else {
-        other.unwrap_or(own)
+        spectator_pose.unwrap_or(own_pose)
     };
-    view.take_aim(&session, &character);
-    view.unsettle(&character, chosen, &session);
+    view.aim = Aim::through_crosshair(to_anydown(view.position()), view.rig.aim(), &character, &session);
+
+    view.bob.update(&character, settings.bob, session.dt());
+    if view.is_first_person() {
+        view.transform.translation += view.transform.rotation * view.bob.offset.extend(0.0);
+    }
+    view.transform.rotation *= view.shake.update(settings.shake, session.time(), session.dt());
 
     let (mut transform, mut projection) = camera.into_inner();
-    *transform = view.eye;
-    if let Projection::Perspective(lens) = &mut *projection {
-        let haste = ((travel.length() - 8.0) / 22.0).clamp(0.0, 1.0) * f32::from(chosen.shake);
-        lens.fov.smooth_nudge(
-            &(chosen.field_of_view + WIDENING * haste).to_radians(),
-            4.0,
-            time.delta_secs(),
-        );
-        view.zoom = 1.0 / (lens.fov * 0.5).tan();
+    *transform = view.transform;
+    if let Projection::Perspective(projection) = &mut *projection {
+        let speed = (character.velocity - character.ground_velocity).length();
+        projection.fov.smooth_nudge(&target_fov(speed, settings), FOV_SMOOTHING, time.delta_secs());
+        view.focal_length = 1.0 / (projection.fov * 0.5).tan();
     }
 }

@@ -1,181 +1,105 @@
-//! What each key and button does. One table binds them, names them on screen, and lists them in the menu.
-
-use std::collections::BTreeMap;
+//! The table of key bindings. The same table drives input, the key names on screen, and the rebinding menu.
 
 use anydown::motion::Button;
-use hullfall_net::Hand;
+use hullfall_net::GameButton;
 use hullfall_profile::Settings;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Action {
-    /// Right and forward.
-    Move(f32, f32),
-    Press(Button),
-    Hand(Hand),
-    View,
-    Network,
+    Move { right: f32, forward: f32 },
+    /// A button of the character controller.
+    Motion(Button),
+    /// A button of the game, such as Fire or Use.
+    Game(GameButton),
+    ToggleFirstPerson,
+    ToggleHelp,
+    ToggleNetworkStats,
     SendBot,
-    Survey,
-    Inspect,
-    Help,
+    CycleNavView,
+    ToggleInspector,
 }
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Binding {
     pub(crate) action: Action,
-    /// What the profile calls it, and what a sign writes in braces to name it.
-    pub(crate) word: &'static str,
-    pub(crate) meaning: &'static str,
-    /// Bevy's names for the key or mouse button and for the gamepad's button, unless they are rebound.
-    usual: [&'static str; 2],
+    /// The binding's key in the profile. A sign writes it in braces to show the bound key.
+    pub(crate) id: &'static str,
+    /// The binding's label in the menu.
+    pub(crate) description: &'static str,
+    /// The input name of the default key or mouse button.
+    default_key: &'static str,
+    /// The input name of the default gamepad button, or an empty string for none.
+    default_button: &'static str,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Device {
+    /// The keyboard and the mouse.
     #[default]
-    Keys,
-    Pad,
+    Keyboard,
+    Gamepad,
+}
+
+impl Device {
+    pub(crate) const ALL: [Self; 2] = [Self::Keyboard, Self::Gamepad];
+}
+
+const fn bind(action: Action, id: &'static str, description: &'static str, default_key: &'static str, default_button: &'static str) -> Binding {
+    Binding { action, id, description, default_key, default_button }
 }
 
 #[rustfmt::skip]
 pub(crate) const BINDINGS: &[Binding] = {
-    use Action::{Move, Press};
-    const fn bind(action: Action, word: &'static str, meaning: &'static str, key: &'static str, pad: &'static str) -> Binding {
-        Binding { action, word, meaning, usual: [key, pad] }
-    }
+    use Action::{Game, Motion, Move};
     &[
-        bind(Move(0.0, 1.0), "forward", "Forward", "KeyW", ""),
-        bind(Move(0.0, -1.0), "back", "Back", "KeyS", ""),
-        bind(Move(-1.0, 0.0), "left", "Left", "KeyA", ""),
-        bind(Move(1.0, 0.0), "right", "Right", "KeyD", ""),
-        bind(Press(Button::Jump), "jump", "Jump", "Space", "South"),
-        bind(Press(Button::Sprint), "sprint", "Sprint", "ShiftLeft", "LeftThumb"),
-        bind(Press(Button::Dodge), "dodge", "Roll on landing", "KeyC", "East"),
-        bind(Action::Hand(Hand::Fire), "fire", "Fire, throw", "MouseLeft", "RightTrigger2"),
-        bind(Action::Hand(Hand::Melee), "melee", "Melee", "KeyF", "RightTrigger"),
-        bind(Action::Hand(Hand::Use), "use", "Use", "KeyE", "West"),
-        bind(Action::Hand(Hand::Reload), "reload", "Reload", "KeyR", "Select"),
-        bind(Action::Hand(Hand::Swap), "swap", "Next weapon", "Tab", "North"),
-        bind(Press(Button::Directional), "directional", "Fall where you aim", "MouseRight", "LeftTrigger2"),
-        bind(Press(Button::ResetGravity), "reset_gravity", "Reset gravity", "KeyQ", "LeftTrigger"),
-        bind(Press(Button::Plane), "plane", "Make a surface the floor", "KeyG", "DPadLeft"),
-        bind(Press(Button::Tether), "tether", "Tether", "KeyT", "DPadRight"),
-        bind(Press(Button::Flip), "flip", "Flip", "KeyX", "DPadUp"),
-        bind(Press(Button::SurfaceRun), "surface_run", "Run on any surface", "KeyZ", "DPadDown"),
-        bind(Action::Hand(Hand::Ping), "ping", "Ping", "MouseMiddle", "RightThumb"),
-        bind(Action::View, "view", "First or third person", "KeyV", ""),
-        bind(Action::Help, "help", "Show the controls", "KeyH", ""),
-        bind(Action::Network, "network", "Show the link", "KeyN", ""),
+        bind(Move { right: 0.0, forward: 1.0 }, "forward", "Forward", "KeyW", ""),
+        bind(Move { right: 0.0, forward: -1.0 }, "back", "Back", "KeyS", ""),
+        bind(Move { right: -1.0, forward: 0.0 }, "left", "Left", "KeyA", ""),
+        bind(Move { right: 1.0, forward: 0.0 }, "right", "Right", "KeyD", ""),
+        bind(Motion(Button::Jump), "jump", "Jump", "Space", "South"),
+        bind(Motion(Button::Sprint), "sprint", "Sprint", "ShiftLeft", "LeftThumb"),
+        bind(Motion(Button::Dodge), "dodge", "Roll on landing", "KeyC", "East"),
+        bind(Game(GameButton::Fire), "fire", "Fire, throw", "MouseLeft", "RightTrigger2"),
+        bind(Game(GameButton::Melee), "melee", "Melee", "KeyF", "RightTrigger"),
+        bind(Game(GameButton::Use), "use", "Use", "KeyE", "West"),
+        bind(Game(GameButton::Reload), "reload", "Reload", "KeyR", "Select"),
+        bind(Game(GameButton::Swap), "swap", "Next weapon", "Tab", "North"),
+        bind(Motion(Button::Directional), "directional", "Fall where you aim", "MouseRight", "LeftTrigger2"),
+        bind(Motion(Button::ResetGravity), "reset_gravity", "Reset gravity", "KeyQ", "LeftTrigger"),
+        bind(Motion(Button::Plane), "plane", "Make a surface the floor", "KeyG", "DPadLeft"),
+        bind(Motion(Button::Tether), "tether", "Tether", "KeyT", "DPadRight"),
+        bind(Motion(Button::Flip), "flip", "Flip", "KeyX", "DPadUp"),
+        bind(Motion(Button::SurfaceRun), "surface_run", "Run on any surface", "KeyZ", "DPadDown"),
+        bind(Game(GameButton::Ping), "ping", "Ping", "MouseMiddle", "RightThumb"),
+        bind(Action::ToggleFirstPerson, "view", "First or third person", "KeyV", ""),
+        bind(Action::ToggleHelp, "help", "Show the controls", "KeyH", ""),
+        bind(Action::ToggleNetworkStats, "network", "Show the link", "KeyN", ""),
         bind(Action::SendBot, "send_bot", "Sandbox: send a bot", "KeyJ", ""),
-        bind(Action::Survey, "survey", "Sandbox: navigation", "KeyK", ""),
-        bind(Action::Inspect, "inspect", "Sandbox: inspector", "KeyI", ""),
+        bind(Action::CycleNavView, "survey", "Sandbox: navigation", "KeyK", ""),
+        bind(Action::ToggleInspector, "inspect", "Sandbox: inspector", "KeyI", ""),
     ]
 };
 
-fn changes(settings: &mut Settings, device: Device) -> &mut BTreeMap<String, String> {
-    if device == Device::Keys {
-        &mut settings.keys
-    } else {
-        &mut settings.buttons
-    }
-}
-
 impl Binding {
-    /// Bevy's name for what it is bound to; empty for nothing.
+    /// Returns the input name of what this is bound to on `device`, or an empty string for nothing.
     pub(crate) fn input<'a>(&self, settings: &'a Settings, device: Device) -> &'a str {
-        let changes = if device == Device::Keys {
-            &settings.keys
-        } else {
-            &settings.buttons
-        };
-        changes
-            .get(self.word)
-            .map_or(self.usual[device as usize], String::as_str)
+        match device {
+            Device::Keyboard => settings.keys.get(self.id).map_or(self.default_key, String::as_str),
+            Device::Gamepad => settings.buttons.get(self.id).map_or(self.default_button, String::as_str),
+        }
     }
 
-    /// Whatever had `input` gets what this had.
+    /// Binds this to `input`. If another binding has that input, the two swap.
     pub(crate) fn rebind(&self, settings: &mut Settings, device: Device, input: &str) {
-        let (old, other) = (
-            self.input(settings, device).to_owned(),
-            BINDINGS
-                .iter()
-                .find(|other| other.input(settings, device) == input),
-        );
-        changes(settings, device).extend(other.map(|other| (other.word.to_owned(), old)));
-        changes(settings, device).insert(self.word.to_owned(), input.to_owned());
-    }
-}
-
-/// What a player calls the key or button that Bevy calls `input`.
-pub(crate) fn label(input: &str) -> &str {
-    match input {
-        "" => "-",
-        "MouseLeft" => "LMB",
-        "MouseRight" => "RMB",
-        "MouseMiddle" => "MMB",
-        "ShiftLeft" => "Shift",
-        "ControlLeft" => "Ctrl",
-        "South" => "A",
-        "East" => "B",
-        "West" => "X",
-        "North" => "Y",
-        "LeftTrigger" => "LB",
-        "RightTrigger" => "RB",
-        "LeftTrigger2" => "LT",
-        "RightTrigger2" => "RT",
-        "LeftThumb" => "L3",
-        "RightThumb" => "R3",
-        "Select" => "Back",
-        _ => ["Key", "Digit", "DPad"]
-            .iter()
-            .find_map(|prefix| input.strip_prefix(prefix))
-            .unwrap_or(input),
-    }
-}
-
-/// The key or stick for a binding's word, or for one of the other words that signs use.
-pub(crate) fn name(word: &str, settings: &Settings, device: Device) -> Option<String> {
-    let keys = |words: &[&str], between: &str| {
-        Vec::from_iter(
-            words
-                .iter()
-                .filter_map(|word| name(word, settings, Device::Keys)),
-        )
-        .join(between)
-    };
-    Some(match (word, device) {
-        ("move", Device::Keys) => keys(&["forward", "left", "back", "right"], ""),
-        ("sideways", Device::Keys) => keys(&["left", "right"], "/"),
-        ("move" | "sideways", Device::Pad) => "L stick".into(),
-        ("forward", Device::Pad) => "stick up".into(),
-        ("look", _) => ["Mouse", "R stick"][device as usize].into(),
-        ("menu", _) => ["Esc", "Start"][device as usize].into(),
-        ("chat", _) => "Enter".into(),
-        // In the sandbox, which has no weapons, their buttons do these.
-        ("controller", _) => return name("swap", settings, device),
-        ("respawn", _) => return name("reload", settings, device),
-        ("transfer", _) => return name("use", settings, device),
-        _ => label(
-            BINDINGS
-                .iter()
-                .find(|binding| binding.word == word)?
-                .input(settings, device),
-        )
-        .into(),
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn binding_a_key_that_is_taken_swaps_the_two_and_renames_them() {
-        let mut settings = Settings::default();
-        BINDINGS[0].rebind(&mut settings, Device::Keys, "Space");
-        let names =
-            ["forward", "jump", "move"].map(|word| name(word, &settings, Device::Keys).unwrap());
-        assert_eq!(names, ["Space", "W", "SpaceASD"]);
-        assert_eq!(name("jump", &settings, Device::Pad).unwrap(), "A");
+        let old_input = self.input(settings, device).to_owned();
+        let conflict = BINDINGS.iter().find(|other| other.input(settings, device) == input);
+        let overrides = match device {
+            Device::Keyboard => &mut settings.keys,
+            Device::Gamepad => &mut settings.buttons,
+        };
+        if let Some(conflict) = conflict {
+            overrides.insert(conflict.id.to_owned(), old_input);
+        }
+        overrides.insert(self.id.to_owned(), input.to_owned());
     }
 }

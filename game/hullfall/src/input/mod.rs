@@ -1,382 +1,274 @@
-//! Keys, mouse and gamepad, turned into the client's controls.
+//! Turns the keyboard, the mouse and gamepads into the client's controls.
 
 mod bindings;
+mod cursor;
+mod devices;
+mod key_names;
+mod movement;
 
 use anydown::glam;
 use anydown::motion::{Button, ControllerKind, Input};
-use bevy::ecs::system::SystemParam;
-use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll};
 use bevy::prelude::*;
-use bevy::window::{CursorGrabMode, CursorOptions, WindowFocused};
-use hullfall_net::{Controls as Sent, Hand};
+use hullfall_net::{Controls, GameButton};
 use hullfall_profile::Settings;
 
-pub(crate) use self::bindings::{Action, BINDINGS, Binding, Device, label};
+pub(crate) use self::bindings::{Action, BINDINGS, Binding, Device};
+pub(crate) use self::devices::Devices;
+pub(crate) use self::key_names::short_label;
 
-use crate::Phase;
-use crate::menu::Menu;
-use crate::saves::Saves;
+use self::devices::ButtonSnapshot;
+use crate::base::{FramePhase, MenuStatus};
+use crate::camera::View;
 use crate::session::Session;
-use crate::view::View;
-
-/// Degrees for each count of the mouse, and each second of a stick or an arrow key.
-const MOUSE_LOOK: f32 = 0.11;
-const STICK_LOOK: f32 = 170.0;
-/// Degrees a second at which the body turns toward where it is sent, in third person.
-const BODY_TURN: f32 = 800.0;
+use crate::session::saves::Saves;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Controls>()
-        .add_systems(Update, (listen, hold_cursor).chain().in_set(Phase::Listen));
+    app.init_resource::<InputState>().add_systems(
+        Update,
+        (read_input, cursor::update_capture).chain().in_set(FramePhase::Input),
+    );
 }
 
+/// Where input is going, and the switches that the player's keys control.
 #[derive(Resource, Default)]
-pub(crate) struct Controls {
-    /// Whichever was touched last.
+pub(crate) struct InputState {
+    /// The device that was used last, whose buttons are named on the screen.
     pub(crate) device: Device,
-    /// The help is the other way from how it begins: hidden in the sandbox, and shown in a heist.
-    pub(crate) toggles_help: bool,
-    pub(crate) shows_network: bool,
-    /// Asked in this frame, of the navigation.
-    pub(crate) sends_bot: bool,
-    pub(crate) changes_survey: bool,
-    /// The inspector is open, and has the mouse.
-    pub(crate) inspects: bool,
-    /// The keys are going to the chat line.
+    /// Whether the help is toggled from its default, which is shown in the sandbox and hidden in a heist.
+    pub(crate) is_help_toggled: bool,
+    pub(crate) shows_network_stats: bool,
+    /// Whether the key that sends the navigation bot went down in this frame.
+    pub(crate) send_bot_pressed: bool,
+    /// Whether the key that changes the navigation's debug view went down in this frame.
+    pub(crate) cycle_nav_view_pressed: bool,
+    /// Whether the inspector is open, in which case it has the mouse.
+    pub(crate) is_inspector_open: bool,
+    /// Whether keys are going to the chat line.
     pub(crate) is_typing: bool,
-    /// The mouse turns the view and uses powers, instead of being a pointer.
-    pub(crate) has_mouse: bool,
-    /// Where the body is being turned to face.
-    heading: Option<glam::Vec3>,
-    /// What was down while a menu was open. It does nothing until it has been let go.
-    spent: Vec<String>,
+    /// Whether the mouse turns the camera and fires, instead of being a pointer.
+    is_cursor_captured: bool,
+    /// The direction that the body has been turned to, in third person.
+    body_heading: Option<glam::Vec3>,
+    /// The inputs that were down while a menu or the chat was open. Each is ignored until it is released.
+    suppressed: Vec<String>,
 }
 
-impl Controls {
-    /// The key or stick for a word, on the device in use.
-    pub(crate) fn name(&self, word: &str, settings: &Settings) -> Option<String> {
-        bindings::name(word, settings, self.device)
+impl InputState {
+    /// Returns the label of the key or stick for the control with this `id`, on the device in use.
+    pub(crate) fn key_label(&self, id: &str, settings: &Settings) -> Option<String> {
+        key_names::control_label(id, settings, self.device)
     }
 
-    /// Puts the name of the key in place of each `{word}`.
-    pub(crate) fn with_keys(&self, text: &str, settings: &Settings) -> String {
+    /// Replaces each `{id}` in `text` with that control's key, in square brackets.
+    pub(crate) fn expand_keys(&self, text: &str, settings: &Settings) -> String {
         let mut pieces = text.split('{');
-        let first = pieces.next().unwrap_or_default().to_owned();
-        pieces.fold(first, |done, piece| {
-            let named = piece
-                .split_once('}')
-                .and_then(|(word, rest)| Some(format!("[{}]{rest}", self.name(word, settings)?)));
-            done + &named.unwrap_or_else(|| format!("{{{piece}"))
+        let mut expanded = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            if let Some((id, rest)) = piece.split_once('}')
+                && let Some(label) = self.key_label(id, settings)
+            {
+                expanded += &format!("[{label}]{rest}");
+            } else {
+                expanded += &format!("{{{piece}");
+            }
+        }
+        expanded
+    }
+
+    /// Returns whether `binding` is bound to one of `inputs` that is going to the game.
+    fn is_active(&self, binding: &Binding, inputs: &ButtonSnapshot, settings: &Settings) -> bool {
+        Device::ALL.into_iter().any(|device| {
+            let name = binding.input(settings, device);
+            inputs.contains(device, name)
+                && (self.is_cursor_captured || !name.starts_with(devices::MOUSE_PREFIX))
+                && !self.suppressed.iter().any(|suppressed| suppressed == name)
         })
     }
-}
 
-#[derive(SystemParam)]
-pub(crate) struct Devices<'w, 's> {
-    pub(crate) keys: Res<'w, ButtonInput<KeyCode>>,
-    pub(crate) mouse: Res<'w, ButtonInput<MouseButton>>,
-    motion: Res<'w, AccumulatedMouseMotion>,
-    pub(crate) wheel: Res<'w, AccumulatedMouseScroll>,
-    pub(crate) pads: Query<'w, 's, &'static Gamepad>,
-}
-
-impl Devices<'_, '_> {
-    /// Bevy's names for all that is down on `device`, or with `is_fresh`, that went down in this frame.
-    pub(crate) fn inputs(&self, device: Device, is_fresh: bool) -> Vec<String> {
-        fn named<T>(all: &ButtonInput<T>, prefix: &str, is_fresh: bool) -> Vec<String>
-        where
-            T: Copy + Eq + std::hash::Hash + Send + Sync + std::fmt::Debug,
-        {
-            let down = if is_fresh {
-                Vec::from_iter(all.get_just_pressed())
-            } else {
-                Vec::from_iter(all.get_pressed())
-            };
-            down.into_iter()
-                .map(|input| format!("{prefix}{input:?}"))
-                .collect()
-        }
-        match device {
-            Device::Keys => [
-                named(&self.keys, "", is_fresh),
-                named(&self.mouse, "Mouse", is_fresh),
-            ]
-            .concat(),
-            Device::Pad => self
-                .pads
-                .iter()
-                .flat_map(|pad| named(pad.digital(), "", is_fresh))
-                .collect(),
-        }
-    }
-
-    pub(crate) fn stick(&self, stick: fn(&Gamepad) -> Vec2) -> Vec2 {
-        self.pads
-            .iter()
-            .map(stick)
-            .filter(|stick| stick.length() > 0.15)
-            .sum()
-    }
-
-    fn touched(&self) -> Option<Device> {
-        let is_touched = |pad: &Gamepad| {
-            pad.get_pressed().next().is_some()
-                || (pad.left_stick().abs() + pad.right_stick().abs()).length() > 0.4
-        };
-        self.keys.get_pressed().next().map(|_| Device::Keys).or(self
-            .pads
-            .iter()
-            .any(is_touched)
-            .then_some(Device::Pad))
-    }
-
-    /// Degrees right and up.
-    fn look(&self, has_mouse: bool, settings: &Settings, dt: f32) -> Vec2 {
-        let key = |key: KeyCode| f32::from(self.keys.pressed(key) || self.keys.just_pressed(key));
-        let arrows = Vec2::new(
-            key(KeyCode::ArrowRight) - key(KeyCode::ArrowLeft),
-            key(KeyCode::ArrowUp) - key(KeyCode::ArrowDown),
-        );
-        let stick = (arrows + self.stick(Gamepad::right_stick)).clamp_length_max(1.0);
-        let mouse = self.motion.delta * Vec2::new(MOUSE_LOOK, -MOUSE_LOOK) * f32::from(has_mouse);
-        (mouse + stick * stick.length() * STICK_LOOK * dt)
-            * settings.sensitivity
-            * Vec2::new(1.0, if settings.invert { -1.0 } else { 1.0 })
-    }
-
-    /// Each action, whether it is down, and whether it went down in this frame.
-    fn actions(&self, controls: &Controls, settings: &Settings) -> Vec<(Action, bool, bool)> {
-        let down = [false, true].map(|is_fresh| {
-            [Device::Keys, Device::Pad].map(|device| (device, self.inputs(device, is_fresh)))
-        });
-        let counts = |input: &str| {
-            (controls.has_mouse || !input.starts_with("Mouse"))
-                && controls.spent.iter().all(|spent| spent != input)
-        };
-        let state = |binding: &Binding| {
-            let [is_held, is_fresh] = down.each_ref().map(|devices| {
-                devices.iter().any(|(device, inputs)| {
-                    inputs
-                        .iter()
-                        .any(|input| input == binding.input(settings, *device) && counts(input))
-                })
-            });
-            let is_wheeled = binding.action == Action::Hand(Hand::Swap)
-                && controls.has_mouse
-                && self.wheel.delta.y != 0.0;
-            (binding.action, is_held, is_fresh || is_wheeled)
-        };
-        BINDINGS.iter().map(state).collect()
-    }
-}
-
-pub(crate) fn listen(
-    devices: Devices,
-    (time, session, menu): (Res<Time>, Res<Session>, Res<Menu>),
-    (mut controls, mut view, mut saves): (ResMut<Controls>, ResMut<View>, ResMut<Saves>),
-) {
-    (controls.sends_bot, controls.changes_survey) = (false, false);
-    controls.device = devices.touched().unwrap_or(controls.device);
-    let down = [false, true].map(|is_fresh| {
-        [Device::Keys, Device::Pad]
-            .map(|device| devices.inputs(device, is_fresh))
-            .concat()
-    });
-    if controls.is_typing || menu.is_in_use() {
-        controls.spent = down.concat();
-        return session.steer(Sent::default());
-    }
-    controls
-        .spent
-        .retain(|spent| down[0].contains(spent) && !down[1].contains(spent));
-    controls.inspects &= session.purpose().is_none() && !session.is_backdrop;
-    let is_dragging = controls.inspects && devices.mouse.pressed(MouseButton::Right);
-    view.look(devices.look(
-        controls.has_mouse || is_dragging,
-        saves.settings(),
-        time.delta_secs(),
-    ));
-    let actions = devices.actions(&controls, saves.settings());
-    let keys = actions
-        .iter()
-        .map(|&(action, is_held, is_fresh)| match action {
-            Action::Move(right, ahead) if is_held || is_fresh => Vec2::new(right, ahead),
-            _ => Vec2::ZERO,
-        });
-    let movement = (keys.sum::<Vec2>() + devices.stick(Gamepad::left_stick)).clamp_length_max(1.0);
-    let mut input = steer(
-        movement,
-        &session,
-        &view,
-        &mut controls.heading,
-        time.delta_secs(),
-    )
-    .aiming(view.aim);
-    let (is_sandbox, mut hands, mut controller) = (session.purpose().is_none(), Vec::new(), None);
-    for (action, is_held, is_fresh) in actions {
-        let action = if action == Action::Hand(Hand::Use) && is_sandbox {
-            Action::Press(Button::Transfer)
-        } else {
-            action
-        };
+    /// Handles a press of one of the keys that control the window and not the character.
+    fn handle_hotkey(&mut self, action: Action, is_sandbox: bool, saves: &mut Saves) {
         match action {
-            Action::Press(button) => {
-                input.held.set(button, is_held);
-                input.pressed.set(button, is_fresh);
+            Action::ToggleFirstPerson => saves.change_settings(|settings| settings.first_person ^= true),
+            Action::ToggleNetworkStats => self.shows_network_stats ^= true,
+            Action::ToggleHelp => self.is_help_toggled ^= true,
+            Action::SendBot => self.send_bot_pressed = is_sandbox,
+            Action::CycleNavView => self.cycle_nav_view_pressed = is_sandbox,
+            Action::ToggleInspector => {
+                // Closing the inspector gives the mouse back to the game.
+                self.is_cursor_captured |= self.is_inspector_open;
+                self.is_inspector_open = is_sandbox && !self.is_inspector_open;
             }
-            Action::Hand(Hand::Swap) if is_sandbox => {
-                controller = is_fresh.then(|| next_controller(&session))
-            }
-            Action::Hand(Hand::Fire) if session.is_watching() => {
-                view.watched += usize::from(is_fresh)
-            }
-            Action::Hand(hand) => hands.push((hand, is_held, is_fresh)),
-            _ if !is_fresh => {}
-            Action::View => saves.set(|settings| settings.first_person ^= true),
-            Action::Network => controls.shows_network ^= true,
-            Action::SendBot => controls.sends_bot = is_sandbox,
-            Action::Survey => controls.changes_survey = is_sandbox,
-            Action::Inspect => {
-                (controls.inspects, controls.has_mouse) = (
-                    is_sandbox && !controls.inspects,
-                    controls.has_mouse || controls.inspects,
-                )
-            }
-            Action::Help => controls.toggles_help ^= true,
-            Action::Move(..) => {}
+            Action::Move { .. } | Action::Motion(_) | Action::Game(_) => {}
         }
     }
-    let sent = hands
-        .into_iter()
-        .fold(Sent::from(input), |sent, (hand, is_held, is_fresh)| {
-            sent.with(hand, is_held, is_fresh)
-        });
-    session.steer(if session.is_watching() {
-        Sent::default()
-    } else {
-        controller.map_or(sent, |next| sent.change_to(next))
-    });
 }
 
-fn next_controller(session: &Session) -> ControllerKind {
-    match session.player().controller() {
+/// The state of one action in this frame.
+#[derive(Clone, Copy)]
+struct ActionState {
+    action: Action,
+    is_held: bool,
+    just_pressed: bool,
+}
+
+/// Returns the movement that the keys and the left stick ask for: right and forward, with a length of at most 1.
+fn movement_axes(actions: &[ActionState], devices: &Devices) -> Vec2 {
+    let mut keys = Vec2::ZERO;
+    for state in actions {
+        if let Action::Move { right, forward } = state.action
+            && (state.is_held || state.just_pressed)
+        {
+            keys += Vec2::new(right, forward);
+        }
+    }
+    (keys + devices.stick(Gamepad::left_stick)).clamp_length_max(1.0)
+}
+
+fn next_controller(current: ControllerKind) -> ControllerKind {
+    match current {
         ControllerKind::Walker => ControllerKind::Hover,
         ControllerKind::Hover => ControllerKind::Skater,
         _ => ControllerKind::Walker,
     }
 }
 
-/// A skater steers the board. On foot, movement is relative to the view, and in third person, with no weapon, the body turns to it.
-fn steer(
-    movement: Vec2,
-    session: &Session,
-    view: &View,
-    heading: &mut Option<glam::Vec3>,
-    dt: f32,
-) -> Input {
-    let (player, ahead, up) = (session.player(), view.rig.heading(), view.rig.up());
-    let (last, plain) = (heading.take(), Input::default().moving(movement.to_array()));
-    if player.controller() == ControllerKind::Skater || !view.has_found_player() {
-        return plain;
+/// Adds the state of every button to `input`.
+///
+/// The sandbox has no weapons, so there Use transfers the skateboard and Swap changes the controller.
+fn with_buttons(mut input: Input, actions: &[ActionState], session: &Session) -> Controls {
+    let is_sandbox = session.is_sandbox();
+    for state in actions {
+        let button = match state.action {
+            Action::Motion(button) => button,
+            Action::Game(GameButton::Use) if is_sandbox => Button::Transfer,
+            _ => continue,
+        };
+        input.held.set(button, state.is_held);
+        input.pressed.set(button, state.just_pressed);
     }
-    if view.is_first_person() || session.purpose().is_some() {
-        return plain.heading(ahead);
+    let mut controls = Controls::from(input);
+    for state in actions {
+        match state.action {
+            Action::Game(GameButton::Use) if is_sandbox => {}
+            Action::Game(GameButton::Swap) if is_sandbox => {
+                if state.just_pressed {
+                    controls = controls.change_to(next_controller(session.local_actor().controller()));
+                }
+            }
+            Action::Game(button) => controls = controls.with(button, state.is_held, state.just_pressed),
+            _ => {}
+        }
     }
-    let wish = ahead * movement.y + ahead.cross(up) * movement.x;
-    let facing = last
-        .unwrap_or(player.character.facing)
-        .reject_from_normalized(up)
-        .normalize_or(ahead);
-    if wish == glam::Vec3::ZERO {
-        return Input::default();
-    }
-    let most = BODY_TURN.to_radians() * dt;
-    let turn = facing
-        .cross(wish)
-        .dot(up)
-        .atan2(facing.dot(wish))
-        .clamp(-most, most);
-    let facing = *heading.insert(glam::Quat::from_axis_angle(up, turn) * facing);
-    Input::default()
-        .heading(facing)
-        .moving([wish.dot(facing.cross(up)), wish.dot(facing)])
+    controls
 }
 
-/// A click or the closing of a menu takes the mouse. A menu, or leaving the window, gives it back.
-fn hold_cursor(
-    (devices, menu): (Devices, Res<Menu>),
-    mut focus: MessageReader<WindowFocused>,
-    mut cursor: Single<&mut CursorOptions>,
-    mut controls: ResMut<Controls>,
+/// Turns the camera, handles hotkeys, and sends the player's controls to the client.
+fn read_input(
+    devices: Devices,
+    time: Res<Time>,
+    session: Res<Session>,
+    menu: Res<MenuStatus>,
+    mut state: ResMut<InputState>,
+    mut view: ResMut<View>,
+    mut saves: ResMut<Saves>,
 ) {
-    let is_wanted = devices.mouse.get_just_pressed().next().is_some() || menu.is_in_use();
-    let has_left = focus.read().last().is_some_and(|change| !change.focused);
-    let has_mouse = (controls.has_mouse || is_wanted)
-        && menu.page().is_none()
-        && !has_left
-        && !controls.inspects;
-    controls.has_mouse = has_mouse;
-    if cursor.visible == has_mouse {
-        cursor.visible = !has_mouse;
-        cursor.grab_mode = if has_mouse {
-            CursorGrabMode::Locked
-        } else {
-            CursorGrabMode::None
-        };
+    state.send_bot_pressed = false;
+    state.cycle_nav_view_pressed = false;
+    if let Some(device) = devices.active_device() {
+        state.device = device;
+    }
+    let held = devices.held();
+    let just_pressed = devices.just_pressed();
+    if state.is_typing || menu.captures_input {
+        state.suppressed = held.names().chain(just_pressed.names()).cloned().collect();
+        session.send_controls(Controls::default());
+        return;
+    }
+    state.suppressed.retain(|name| held.contains_on_any_device(name) && !just_pressed.contains_on_any_device(name));
+    state.is_inspector_open &= session.is_sandbox() && !session.is_backdrop;
+
+    let dt = time.delta_secs();
+    let is_dragging = state.is_inspector_open && devices.mouse.pressed(MouseButton::Right);
+    view.look(devices.look_delta(state.is_cursor_captured || is_dragging, saves.settings(), dt));
+
+    let is_scrolling = state.is_cursor_captured && devices.wheel.delta.y != 0.0;
+    let action_state = |binding: &Binding| ActionState {
+        action: binding.action,
+        is_held: state.is_active(binding, &held, saves.settings()),
+        just_pressed: state.is_active(binding, &just_pressed, saves.settings())
+            || (is_scrolling && binding.action == Action::Game(GameButton::Swap)),
+    };
+    let actions: Vec<ActionState> = BINDINGS.iter().map(action_state).collect();
+    let axes = movement_axes(&actions, &devices);
+    let input = movement::steer(axes, &session, &view, &mut state.body_heading, dt).aiming(view.aim.direction);
+
+    for pressed in actions.iter().filter(|action| action.just_pressed) {
+        if session.is_spectating() && pressed.action == Action::Game(GameButton::Fire) {
+            view.spectator.next_target();
+        }
+        state.handle_hotkey(pressed.action, session.is_sandbox(), &mut saves);
+    }
+    if session.is_spectating() {
+        session.send_controls(Controls::default());
+    } else {
+        session.send_controls(with_buttons(input, &actions, &session));
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use anydown::formats;
-    use anydown::motion::Power;
+    use std::time::{Duration, Instant};
 
-    use crate::link::Link;
+    use anydown::formats::{self, Syntax};
+    use anydown::motion::Power;
+    use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll};
+    use hullfall_net::Client;
 
     use super::*;
+    use crate::session::link::Link;
 
     #[test]
     fn a_gamepad_moves_the_player_uses_a_power_and_renames_the_controls() {
         let text = "ambient = [0, -10, 0]\nsolid = [{ shape = { type = 'plane' } }]";
-        let world =
-            hullfall_net::World::from_loaded(formats::parse(text, formats::Syntax::Toml).unwrap())
-                .unwrap();
-        let mut app = App::new();
+        let loaded = formats::parse(text, Syntax::Toml).unwrap();
+        let world = hullfall_net::World::from_loaded(loaded).unwrap();
         let session = Session::begin(Link::solo(world, "You", None), |_, _| true).unwrap();
         let folder = tempfile::tempdir().unwrap();
+        let mut app = App::new();
         app.insert_resource(View::new(None, &session))
             .insert_resource(session)
             .insert_resource(Saves::open(Some(folder.path().into()), false))
-            .insert_resource(Menu::new(None))
-            .init_resource::<AccumulatedMouseScroll>()
-            .init_resource::<Controls>()
+            .init_resource::<MenuStatus>()
+            .init_resource::<InputState>()
             .init_resource::<Time>()
             .init_resource::<ButtonInput<KeyCode>>()
             .init_resource::<ButtonInput<MouseButton>>()
             .init_resource::<AccumulatedMouseMotion>()
-            .add_systems(Update, listen);
-        let mut pad = Gamepad::default();
-        pad.analog_mut().set(GamepadAxis::LeftStickY, 0.5);
-        pad.digital_mut().press(GamepadButton::DPadDown);
-        app.world_mut().spawn(pad);
+            .init_resource::<AccumulatedMouseScroll>()
+            .add_systems(Update, read_input);
+        let mut gamepad = Gamepad::default();
+        gamepad.analog_mut().set(GamepadAxis::LeftStickY, 0.5);
+        gamepad.digital_mut().press(GamepadButton::DPadDown);
+        app.world_mut().spawn(gamepad);
         app.update();
 
         let session = app.world().resource::<Session>();
-        session.link.run_until(std::time::Duration::MAX);
-        let is_as_asked = |client: &mut hullfall_net::Client, _| {
-            let (player, ..) = client.predicted().unwrap();
-            let half_pace = glam::Vec3::NEG_Z * player.settings().walk_speed * 0.5;
-            player.character.velocity.distance(half_pace) < 0.05
-                && player.character.powers.active() == Some(Power::SurfaceRun)
+        session.link.run_until(Duration::MAX);
+        let has_obeyed = |client: &mut Client, _| {
+            let actor = client.predicted().unwrap().actor;
+            let half_speed = glam::Vec3::NEG_Z * actor.settings().walk_speed * 0.5;
+            actor.character.velocity.distance(half_speed) < 0.05
+                && actor.character.powers.active() == Some(Power::SurfaceRun)
         };
-        let wait = |_| std::thread::sleep(std::time::Duration::from_millis(10));
-        assert!((0..6000).map(wait).any(|()| session.link.with(is_as_asked)));
-        assert_eq!(
-            app.world()
-                .resource::<Controls>()
-                .name("jump", &Settings::default())
-                .unwrap(),
-            "A"
-        );
+        let deadline = Instant::now() + Duration::from_secs(60);
+        loop {
+            std::thread::sleep(Duration::from_millis(10));
+            if session.link.with(has_obeyed) {
+                break;
+            }
+            assert!(Instant::now() < deadline, "the player ignored the gamepad");
+        }
+        let state = app.world().resource::<InputState>();
+        assert_eq!(state.key_label("jump", &Settings::default()).unwrap(), "A");
     }
 }

@@ -1,259 +1,232 @@
-//! Starting a game, from the command line or from the menu.
+//! Starting a game: loading its world, connecting to its host, and waiting for its first frame.
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
-use anydown::Scene;
-use anydown::formats::{Problem, Script};
-use bevy::prelude::*;
-use bevy_anydown::{CurrentLevel, LevelWatcher};
-use hullfall_net::{HeistOptions, HostOptions, Hosting, Invite, Reminder, SeatKey, Waiting, World};
-use hullfall_sim::heist::{Contract, Loadout};
+use anydown::formats::Script;
+use bevy::prelude::Resource;
+use bevy_anydown::CurrentLevel;
+use hullfall_bots::{Bot, Temper};
+use hullfall_net::{HeistOptions, HostOptions, Hosting, Invite, SeatKey, WaitReminder, Waiting, World};
+use hullfall_sim::heist::{HeistConfig, Loadout};
 
-use crate::exit::eprint;
-use crate::inspector::Inspector;
-use crate::link::{self, Link};
-use crate::menu::{Menu, Page};
-use crate::saves::Saves;
-use crate::scout::Scout;
-use crate::session::Session;
-use crate::view::View;
-use crate::{Failure, Phase};
+use super::Session;
+use super::link::{self, Link};
+use super::saves::Saves;
+use crate::base::{AnyError, exit};
 
-/// Which `spheres` are behind the menu.
+/// The seed of the `spheres` scene behind the title menu.
 const BACKDROP_SEED: u64 = 2;
+/// The seed of the bot that `--bot` puts in the player's place.
+const BOT_SEED: u64 = 1;
 
-pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, finish.before(Phase::Listen));
-}
-
-/// What to play.
+/// The world to play in.
 #[derive(Clone, Debug)]
 pub(crate) enum Stage {
-    /// A path or a name, and a seed.
-    Scene(PathBuf, u64),
-    Heist(Contract),
+    Scene {
+        /// A file, or the name of a built-in or generated scene.
+        path: PathBuf,
+        seed: u64,
+    },
+    Heist(HeistConfig),
 }
 
+/// A game to start.
 #[derive(Clone, Debug)]
-pub(crate) enum Start {
+pub(crate) enum StartRequest {
+    /// The title menu, with a scene behind it.
     Title,
-    Alone(Stage),
+    Solo(Stage),
     Host(Stage, HostOptions),
     Join(Invite),
 }
 
-/// What the command line said, for games that are started from the menu.
+/// The command line's options, which also apply to games that are started from the menu.
 #[derive(Resource)]
-pub(crate) struct Defaults {
+pub(crate) struct LaunchOptions {
     pub(crate) heist: HeistOptions,
     pub(crate) host: HostOptions,
-    /// It counts for the first heist.
+    /// The seed of generated scenes, until the first heist uses it up.
     pub(crate) seed: Option<u64>,
-    pub(crate) bot: Option<hullfall_net::Temper>,
+    pub(crate) bot: Option<Temper>,
     /// The name to play under in place of the profile's, until another is typed in the menu.
     pub(crate) name: Option<String>,
 }
 
-/// Who is playing.
-pub(crate) struct Player {
-    name: String,
-    loadout: Loadout,
-    bot: Option<hullfall_net::Temper>,
-    /// The folder of their profile.
-    profile: PathBuf,
+impl LaunchOptions {
+    pub(crate) fn next_heist(&mut self) -> HeistConfig {
+        self.heist.contract(self.seed.take())
+    }
+
+    pub(crate) fn player_name<'a>(&'a self, saves: &'a Saves) -> &'a str {
+        self.name.as_ref().unwrap_or(&saves.settings().name)
+    }
 }
 
-impl Player {
-    pub(crate) fn new(name: String, saves: &Saves, bot: Option<hullfall_net::Temper>) -> Self {
+/// What a new game needs to know about the local player.
+pub(crate) struct PlayerSetup {
+    name: String,
+    loadout: Loadout,
+    bot: Option<Temper>,
+    profile_folder: PathBuf,
+}
+
+impl PlayerSetup {
+    pub(crate) fn new(options: &LaunchOptions, saves: &Saves) -> Self {
         Self {
-            name,
+            name: options.player_name(saves).to_owned(),
             loadout: saves.stash().loadout(),
-            bot,
-            profile: saves.store.folder().to_owned(),
+            bot: options.bot,
+            profile_folder: saves.store.folder().to_owned(),
         }
     }
 
-    /// A bot has a key of its own, so that it never sits in the player's seat.
+    /// Returns the key that reclaims the player's seat. A bot gets a new key, so that it never takes that seat.
     fn seat_key(&self) -> SeatKey {
         if self.bot.is_some() {
             return SeatKey::random();
         }
-        SeatKey::claim(&self.profile, &self.name).unwrap_or_else(|problem| {
-            eprint(format!("warning: {problem}"));
+        SeatKey::claim(&self.profile_folder, &self.name).unwrap_or_else(|problem| {
+            exit::eprint(format!("warning: {problem}"));
             SeatKey::random()
         })
     }
 }
 
-/// What the menu and the thread that is starting a game tell each other.
+/// A level that this machine loaded, which can be watched for changes and edited.
+pub(crate) struct LocalLevel {
+    pub(crate) path: PathBuf,
+    pub(crate) level: CurrentLevel,
+}
+
+/// A game that has its first frame, and is ready to be shown.
+pub(crate) struct StartedGame {
+    pub(crate) session: Session,
+    pub(crate) local_level: Option<LocalLevel>,
+}
+
+/// The state that the window shares with the thread that is starting a game.
 #[derive(Default)]
-pub(crate) struct Status {
+struct Progress {
     waiting: Mutex<Option<Waiting>>,
     is_cancelled: AtomicBool,
 }
 
-/// A game that has begun, with the level and its path if they are this machine's own.
-pub(crate) struct Started(pub(crate) Session, Option<(PathBuf, CurrentLevel)>);
-
-/// A game that is being started. Removing this gives up the wait.
-#[derive(Resource)]
-pub(crate) struct Starting {
-    thread: Option<JoinHandle<Result<Started, String>>>,
-    status: Arc<Status>,
-}
-
-impl Drop for Starting {
-    fn drop(&mut self) {
-        self.status.is_cancelled.store(true, Ordering::Relaxed);
+impl Progress {
+    fn waiting(&self) -> MutexGuard<'_, Option<Waiting>> {
+        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Defaults {
-    pub(crate) fn contract(&mut self) -> Contract {
-        self.heist.contract(self.seed.take())
+/// A game that another thread is starting. Removing this resource cancels the wait for its first frame.
+#[derive(Resource)]
+pub(crate) struct PendingStart {
+    thread: Option<JoinHandle<Result<StartedGame, String>>>,
+    progress: Arc<Progress>,
+}
+
+impl PendingStart {
+    /// Returns what the game is waiting for.
+    pub(crate) fn waiting(&self) -> Option<Waiting> {
+        *self.progress.waiting()
+    }
+
+    /// Returns the game, or a message for the player, once the thread has finished.
+    pub(crate) fn take_result(&mut self) -> Option<Result<StartedGame, String>> {
+        let thread = self.thread.take_if(|thread| thread.is_finished())?;
+        Some(thread.join().unwrap_or_else(|_| Err("The game could not be started.".into())))
+    }
+}
+
+impl Drop for PendingStart {
+    fn drop(&mut self) {
+        self.progress.is_cancelled.store(true, Ordering::Relaxed);
     }
 }
 
 impl Stage {
-    fn load(self) -> Result<(World, Option<(PathBuf, CurrentLevel)>), Failure> {
+    fn load(self) -> Result<(World, Option<LocalLevel>), AnyError> {
         let (path, seed) = match self {
-            Self::Heist(contract) => return Ok((World::heist(contract)?, None)),
-            Self::Scene(path, seed) => (path, seed),
+            Self::Heist(config) => return Ok((World::heist(config)?, None)),
+            Self::Scene { path, seed } => (path, seed),
         };
         if let Some(world) = World::generate_unless_file(&path, seed) {
             return Ok((world?, None));
         }
         let level = CurrentLevel::load(&path)?;
-        level
-            .warnings()
-            .iter()
-            .for_each(|warning: &Problem| eprint(format!("warning: {warning}")));
-        Ok((
-            World::new(level.level().clone(), level.bundle().clone()),
-            Some((path, level)),
-        ))
+        for warning in level.warnings() {
+            exit::eprint(format!("warning: {warning}"));
+        }
+        let world = World::new(level.level().clone(), level.bundle().clone());
+        Ok((world, Some(LocalLevel { path, level })))
     }
 }
 
-impl Start {
-    /// Waits until there is something to draw.
-    pub(crate) fn now(
-        self,
-        player: &Player,
-        script: Option<&Script>,
-        status: &Status,
-    ) -> Result<Started, Failure> {
-        let is_backdrop = matches!(self, Self::Title);
-        let alone = |stage: Stage| {
-            stage
-                .load()
-                .map(|(world, own)| (Link::solo(world, &player.name, script), own))
-        };
-        let (link, own) = match self {
-            Self::Title => alone(Stage::Scene("spheres".into(), BACKDROP_SEED))?,
-            Self::Alone(stage) => alone(stage)?,
+impl StartRequest {
+    /// Starts the game, and blocks until it has a frame to draw.
+    pub(crate) fn start_blocking(self, player: &PlayerSetup, script: Option<&Script>) -> Result<StartedGame, AnyError> {
+        self.start(player, script, &Progress::default())
+    }
+
+    /// Starts the game on another thread, while the window keeps running.
+    pub(crate) fn start_in_background(self, player: PlayerSetup) -> PendingStart {
+        let progress = Arc::new(Progress::default());
+        let thread_progress = progress.clone();
+        let thread = std::thread::spawn(move || {
+            self.start(&player, None, &thread_progress).map_err(|error| error.to_string())
+        });
+        PendingStart { thread: Some(thread), progress }
+    }
+
+    fn connect(self, player: &PlayerSetup, script: Option<&Script>) -> Result<(Link, Option<LocalLevel>), AnyError> {
+        match self {
+            Self::Title => {
+                let backdrop = Stage::Scene { path: "spheres".into(), seed: BACKDROP_SEED };
+                Self::Solo(backdrop).connect(player, script)
+            }
+            Self::Solo(stage) => {
+                let (world, local_level) = stage.load()?;
+                Ok((Link::solo(world, &player.name, script), local_level))
+            }
             Self::Host(stage, options) => {
-                let (world, own) = stage.load()?;
+                let (world, local_level) = stage.load()?;
                 let hosting = Hosting::start(world.clone(), &options)?;
-                eprint(format!(
-                    "Your friends join with: hullfall join {}",
-                    hosting.invite()
-                ));
-                (Link::host(hosting, world, &player.name)?, own)
+                link::print_invite(&hosting);
+                Ok((Link::host(hosting, world, &player.name)?, local_level))
             }
             Self::Join(invite) => {
-                eprint(format!("Joining {}...", invite.address));
-                (Link::join(&invite, &player.name, player.seat_key())?, None)
+                exit::eprint(format!("Joining {}...", invite.address));
+                Ok((Link::join(&invite, &player.name, player.seat_key())?, None))
             }
-        };
-        let is_online = link.is_online();
+        }
+    }
+
+    fn start(self, player: &PlayerSetup, script: Option<&Script>, progress: &Progress) -> Result<StartedGame, AnyError> {
+        let is_backdrop = matches!(self, Self::Title);
+        let (link, local_level) = self.connect(player, script)?;
         link.with(|client, _| {
-            client.outfit(player.loadout);
-            // Online, a script can press buttons, but the host decides where a player begins.
-            script
-                .filter(|_| is_online)
-                .into_iter()
-                .for_each(|script| client.follow_script(link::controls_of(script)));
-            player
-                .bot
-                .filter(|_| !is_backdrop)
-                .into_iter()
-                .for_each(|temper| client.hand_to(hullfall_net::Bot::new(1, temper)));
-        });
-        let mut reminder = Reminder::default();
-        let mut session = Session::begin(link, |waiting, now| {
-            *status
-                .waiting
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner) = waiting;
-            if let Some(waiting) = reminder.due(waiting, now) {
-                eprint(waiting);
+            client.set_loadout(player.loadout);
+            // Online, a script can press buttons, but the host decides where the player spawns.
+            if link.is_online()
+                && let Some(script) = script
+            {
+                client.follow_script(link::script_controls(script));
             }
-            !status.is_cancelled.load(Ordering::Relaxed)
+            if !is_backdrop && let Some(temper) = player.bot {
+                client.set_autopilot(Bot::new(BOT_SEED, temper));
+            }
+        });
+        let mut reminder = WaitReminder::default();
+        let mut session = Session::begin(link, |waiting, now| {
+            *progress.waiting() = waiting;
+            if let Some(waiting) = reminder.due(waiting, now) {
+                exit::eprint(waiting);
+            }
+            !progress.is_cancelled.load(Ordering::Relaxed)
         })?;
         session.is_backdrop = is_backdrop;
-        Ok(Started(session, own))
-    }
-
-    /// Starts it on another thread, while the window goes on.
-    pub(crate) fn soon(self, player: Player) -> Starting {
-        let status = Arc::new(Status::default());
-        let shared = status.clone();
-        let start = move || {
-            self.now(&player, None, &shared)
-                .map_err(|failure| failure.to_string())
-        };
-        Starting {
-            thread: Some(std::thread::spawn(start)),
-            status,
-        }
-    }
-}
-
-impl Started {
-    /// Makes it the game that the window shows. Whatever was being played is left.
-    pub(crate) fn install(self, world: &mut bevy::prelude::World) {
-        let Self(session, own) = self;
-        world.remove_resource::<LevelWatcher>();
-        world.insert_resource(Inspector::new(own.as_ref()));
-        match own {
-            Some((path, level)) => {
-                world.insert_resource(LevelWatcher::new(path, &level));
-                world.insert_resource(level);
-            }
-            // A chain is streamed, and a guest's level is set when it is first played.
-            None => CurrentLevel::new(Scene::default())
-                .into_iter()
-                .for_each(|empty| world.insert_resource(empty)),
-        }
-        world.insert_resource(Menu::new(session.is_backdrop.then_some(Page::Title)));
-        world.insert_resource(View::new(None, &session));
-        world.insert_resource(Scout::default());
-        world.insert_resource(session);
-    }
-}
-
-fn finish(world: &mut bevy::prelude::World) {
-    let Some(mut starting) = world.get_resource_mut::<Starting>() else {
-        return;
-    };
-    let Some(thread) = starting.thread.take_if(|thread| thread.is_finished()) else {
-        let waiting = *starting
-            .status
-            .waiting
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        return world.resource_mut::<Menu>().show_wait(waiting);
-    };
-    world.remove_resource::<Starting>();
-    match thread.join() {
-        Ok(Ok(started)) => started.install(world),
-        Ok(Err(problem)) => world.resource_mut::<Menu>().fail(problem),
-        Err(_) => world
-            .resource_mut::<Menu>()
-            .fail("The game could not be started.".into()),
+        Ok(StartedGame { session, local_level })
     }
 }

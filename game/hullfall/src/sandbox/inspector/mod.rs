@@ -22,7 +22,7 @@ use anydown::formats::{Loaded, Problem};
 use anydown::{Scene, glam};
 use bevy::prelude::*;
 use bevy_anydown::CurrentLevel;
-use hullfall_sim::heist::middle;
+use hullfall_sim::heist::body_center;
 
 use self::draft::{Draft, Edit};
 use self::rebuild::Rebuilder;
@@ -167,7 +167,7 @@ impl Inspector {
 
     /// Returns the point whose gravity is explained: the pin, or else the player.
     fn probe_position(&self, session: &Session) -> glam::Vec3 {
-        self.pin.unwrap_or_else(|| middle(&session.local_character()))
+        self.pin.unwrap_or_else(|| body_center(&session.local_character()))
     }
 
     fn scene<'a>(&'a self, session: &'a Session) -> &'a Scene {

@@ -1,0 +1,45 @@
+//! Camera-relative movement.
+
+use anydown::glam;
+use anydown::motion::{ControllerKind, Input};
+use bevy::math::Vec2;
+
+use crate::camera::View;
+use crate::session::Session;
+
+/// The rate at which the body turns toward its direction of travel in third person, in degrees a second.
+const BODY_TURN_RATE: f32 = 800.0;
+
+/// Converts the movement `axes`, right and forward, to a controller's input.
+///
+/// A skater steers the board directly. On foot, movement is relative to the camera. The body then faces as
+/// the camera does, except in third person with no weapon, where it turns toward its direction of travel.
+/// `body_heading` carries that turn from one frame to the next.
+pub(super) fn steer(axes: Vec2, session: &Session, view: &View, body_heading: &mut Option<glam::Vec3>, dt: f32) -> Input {
+    let actor = session.local_actor();
+    let last_heading = body_heading.take();
+    let direct = Input::default().moving(axes.to_array());
+    if actor.controller() == ControllerKind::Skater || !view.is_tracking_player() {
+        return direct;
+    }
+    let forward = view.rig.heading();
+    if view.is_first_person() || !session.is_sandbox() {
+        return direct.heading(forward);
+    }
+    let up = view.rig.up();
+    let wish_direction = forward * axes.y + forward.cross(up) * axes.x;
+    if wish_direction == glam::Vec3::ZERO {
+        return Input::default();
+    }
+    let facing = last_heading
+        .unwrap_or(actor.character.facing)
+        .reject_from_normalized(up)
+        .normalize_or(forward);
+    let max_turn = BODY_TURN_RATE.to_radians() * dt;
+    let angle = facing.cross(wish_direction).dot(up).atan2(facing.dot(wish_direction));
+    let heading = glam::Quat::from_axis_angle(up, angle.clamp(-max_turn, max_turn)) * facing;
+    *body_heading = Some(heading);
+    Input::default()
+        .heading(heading)
+        .moving([wish_direction.dot(heading.cross(up)), wish_direction.dot(heading)])
+}
