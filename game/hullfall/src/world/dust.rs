@@ -1,4 +1,6 @@
-//! Motes that drift the way that gravity pulls, so that a sandbox shows its field.
+//! Dust particles that drift along gravity, which make a sandbox's field visible.
+//!
+//! They live in a cube round the camera, and wrap round at its faces.
 
 use anydown::field::Batch;
 use anydown::glam::Vec3;
@@ -6,70 +8,72 @@ use anydown::space::Aabb;
 use bevy::prelude::{App, IntoScheduleConfigs, Local, Res, ResMut, Update};
 use bevy_anydown::{ToBevy, to_anydown};
 
-use crate::glow::{Glow, bright};
+use super::glow::{Glow, hdr};
+use crate::base::{FramePhase, palette};
+use crate::camera::View;
 use crate::session::Session;
-use crate::view::View;
-use crate::{Phase, palette};
 
-const MOTES: u32 = 700;
-/// Metres from the eye to the side of the box that they keep to.
-const REACH: f32 = 18.0;
-/// Seconds that one lasts.
-const LIFE: f32 = 5.0;
-/// Its speed is this many seconds of the pull.
-const SINKING: f32 = 0.13;
+const PARTICLE_COUNT: u32 = 700;
+/// The distance from the camera to each face of the cube, in metres.
+const RANGE: f32 = 18.0;
+/// The distance from the camera within which a particle is invisible, in metres.
+const MIN_VISIBLE_DISTANCE: f32 = 1.5;
+/// The time for which a particle lives, in seconds.
+const LIFETIME: f32 = 5.0;
+/// A particle's speed for each m/s² of gravity, in metres a second.
+const SPEED_PER_GRAVITY: f32 = 0.13;
+/// The highest speed of a particle, in metres a second.
+const MAX_SPEED: f32 = 6.0;
+/// The length of a particle's streak, in seconds of its travel.
+const STREAK_TIME: f32 = 0.22;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, drift.in_set(Phase::Draw));
+    app.add_systems(Update, update.in_set(FramePhase::DrawWorld));
 }
 
+/// The particles, as parallel arrays so that their gravity is one batch query.
 #[derive(Default)]
-struct Motes {
+struct Dust {
     positions: Vec<Vec3>,
-    /// From 0 to 1.
+    /// Each particle's age, as a fraction of [`LIFETIME`].
     ages: Vec<f32>,
-    born: u32,
+    /// The number of particles that have respawned, which picks the next one's position.
+    respawn_count: u32,
 }
 
-fn drift(session: Res<Session>, view: Res<View>, mut motes: Local<Motes>, mut glow: ResMut<Glow>) {
-    if session.purpose().is_some() {
+fn update(session: Res<Session>, view: Res<View>, mut dust: Local<Dust>, mut glow: ResMut<Glow>) {
+    if !session.is_sandbox() {
         return;
     }
-    let (
-        eye,
-        Motes {
-            positions,
-            ages,
-            born,
-        },
-    ) = (to_anydown(view.eye.translation), &mut *motes);
-    let room = Aabb::new(eye - REACH, eye + REACH);
-    if positions.is_empty() {
-        (*positions, *ages) = (0..MOTES)
-            .map(|index| (room.spread(index), index as f32 / MOTES as f32))
-            .unzip();
-    }
-    let gravity = Batch::at(session.time()).gravity(&session.level().field, positions);
-    for ((position, age), gravity) in positions.iter_mut().zip(ages).zip(gravity) {
-        let velocity = (gravity * SINKING).clamp_length_max(6.0);
-        *position =
-            room.min + (*position + velocity * session.dt - room.min).rem_euclid(room.size());
-        *age += session.dt / LIFE;
-        if *age >= 1.0 {
-            *born = born.wrapping_add(1);
-            (*position, *age) = (room.spread(*born), age.fract());
+    let dust = &mut *dust;
+    let camera = to_anydown(view.position());
+    let cube = Aabb::new(camera - RANGE, camera + RANGE);
+    if dust.positions.is_empty() {
+        for index in 0..PARTICLE_COUNT {
+            dust.positions.push(cube.spread(index));
+            dust.ages.push(index as f32 / PARTICLE_COUNT as f32);
         }
-        let distance = position.distance(eye);
-        let opacity = (*age * (1.0 - *age) * 6.0).min(1.0)
-            * (1.0 - distance / REACH).min((distance - 1.5) * 0.3);
+    }
+    let gravities = Batch::at(session.time()).gravity(&session.level().field, &dust.positions);
+    for ((position, age), gravity) in dust.positions.iter_mut().zip(&mut dust.ages).zip(gravities) {
+        let velocity = (gravity * SPEED_PER_GRAVITY).clamp_length_max(MAX_SPEED);
+        let moved = *position + velocity * session.dt();
+        *position = cube.min + (moved - cube.min).rem_euclid(cube.size());
+        *age += session.dt() / LIFETIME;
+        if *age >= 1.0 {
+            dust.respawn_count = dust.respawn_count.wrapping_add(1);
+            *position = cube.spread(dust.respawn_count);
+            *age = age.fract();
+        }
+        let distance = position.distance(camera);
+        let age_fade = (*age * (1.0 - *age) * 6.0).min(1.0);
+        let distance_fade = (1.0 - distance / RANGE).min((distance - MIN_VISIBLE_DISTANCE) * 0.3);
+        let opacity = age_fade * distance_fade;
         if opacity > 0.0 {
-            let tail = *position - velocity * 0.22 - Vec3::splat(0.02);
-            glow.streak(
-                position.to_bevy(),
-                tail.to_bevy(),
-                0.014,
-                bright(palette::PAPER, 1.2, opacity * 0.75),
-            );
+            // The small offset keeps a particle visible where there is no gravity.
+            let tail = *position - velocity * STREAK_TIME - Vec3::splat(0.02);
+            let color = hdr(palette::PAPER, 1.2, opacity * 0.75);
+            glow.streak(position.to_bevy(), tail.to_bevy(), 0.014, color);
         }
     }
 }

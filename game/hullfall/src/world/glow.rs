@@ -1,18 +1,36 @@
-//! Light in the air, drawn afresh each frame as one mesh: beams, rings and spots.
+//! Immediate-mode drawing of glowing lines, rings and spots.
+//!
+//! Every shape is a billboard that faces the camera and fades toward its edges. All of a frame's shapes go
+//! into one unlit mesh. Its vertices are relative to the camera, which keeps them precise far from the origin.
+//! A line's `width` is measured from its centre to its edge, in metres.
 
 use std::f32::consts::TAU;
 
-use bevy::asset::RenderAssetUsages;
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::light::NotShadowCaster;
-use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 
-use crate::view::View;
-use crate::{Phase, palette};
+use super::mesh::ColoredMesh;
+use crate::base::{FramePhase, palette};
+use crate::camera::View;
 
-/// Nothing is narrower than this many radians, so that far things stay in sight.
-const THINNEST: f32 = 0.0016;
+/// The least angle that a line's width covers, in radians, so that far lines stay visible.
+const MIN_ANGULAR_WIDTH: f32 = 0.0016;
+/// The exponent that deepens a colour before it is brightened, since tonemapping washes bright colours out.
+const DEEPENING_EXPONENT: f32 = 1.6;
+/// The cross-section of a line: each vertex's offset as a fraction of the width, and its opacity.
+const LINE_PROFILE: [(f32, f32); 4] = [(-1.0, 0.0), (-0.3, 1.0), (0.3, 1.0), (1.0, 0.0)];
+/// The circles of a spot: each one's radius as a fraction of the spot's, and its opacity.
+const SPOT_PROFILE: [(f32, f32); 3] = [(0.0, 1.0), (0.4, 0.55), (1.0, 0.0)];
+/// The width of a streak's tail, as a fraction of its head's.
+const STREAK_TAPER: f32 = 0.4;
+const SPOT_SEGMENTS: u32 = 10;
+const SMALL_RING_SEGMENTS: u32 = 24;
+const LARGE_RING_SEGMENTS: u32 = 64;
+/// The radius above which a ring counts as large, in metres.
+const LARGE_RING_RADIUS: f32 = 6.0;
+/// The number of bands into which the lines of latitude divide a wire sphere.
+const SPHERE_BANDS: u32 = 10;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Glow>()
@@ -20,217 +38,156 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             Update,
             (
-                begin.after(Phase::Follow).before(Phase::Draw),
-                end.after(Phase::Draw),
+                begin_frame.after(FramePhase::Follow).before(FramePhase::DrawWorld),
+                upload_mesh.after(FramePhase::DrawWorld),
             ),
         );
 }
 
+/// The glowing shapes of this frame.
 #[derive(Resource, Default)]
 pub(crate) struct Glow {
-    eye: Vec3,
-    positions: Vec<Vec3>,
-    colors: Vec<[f32; 4]>,
-    indices: Vec<u32>,
+    camera_position: Vec3,
+    mesh: ColoredMesh,
 }
 
+/// The entity that shows the glow, with its mesh.
 #[derive(Component)]
-struct Shown(Handle<Mesh>);
+struct GlowMesh(Handle<Mesh>);
 
-/// `color` at this brightness and opacity. Above one, it blooms.
-pub(crate) fn bright(color: Color, brightness: f32, opacity: f32) -> LinearRgba {
-    // Bright colours pale on the screen, so each is deepened first.
-    (LinearRgba::from_vec3(color.to_linear().to_vec3().powf(1.6)) * brightness)
-        .with_alpha(opacity.clamp(0.0, 1.0))
+#[derive(Clone, Copy)]
+pub(crate) struct RibbonPoint {
+    position: Vec3,
+    width: f32,
+    color: LinearRgba,
+}
+
+impl RibbonPoint {
+    pub(crate) fn new(position: Vec3, width: f32, color: LinearRgba) -> Self {
+        Self { position, width, color }
+    }
+}
+
+/// Returns `color` at this brightness and opacity. It blooms if `brightness` is above 1.
+pub(crate) fn hdr(color: Color, brightness: f32, opacity: f32) -> LinearRgba {
+    let deepened = color.to_linear().to_vec3().powf(DEEPENING_EXPONENT);
+    (LinearRgba::from_vec3(deepened) * brightness).with_alpha(opacity.clamp(0.0, 1.0))
+}
+
+/// Returns the corners of a regular polygon, with the first repeated at the end.
+fn circle_points(segments: u32, radius: f32) -> impl Iterator<Item = Vec2> {
+    (0..=segments).map(move |index| Vec2::from_angle(TAU * index as f32 / segments as f32) * radius)
 }
 
 impl Glow {
-    /// Metres from the eye.
-    pub(crate) fn distance(&self, point: Vec3) -> f32 {
-        point.distance(self.eye)
+    pub(crate) fn camera_distance(&self, point: Vec3) -> f32 {
+        point.distance(self.camera_position)
     }
 
-    fn vertex(&mut self, position: Vec3, color: LinearRgba) {
-        self.positions.push(position - self.eye);
-        self.colors.push(color.to_f32_array());
+    fn add_vertex(&mut self, position: Vec3, color: LinearRgba, opacity: f32) {
+        let color = color.with_alpha(color.alpha * opacity);
+        self.mesh.add_vertex(position - self.camera_position, color);
     }
 
-    /// Joins the last `rows` rows of `columns` vertices.
-    fn join(&mut self, rows: u32, columns: u32) {
-        let first = self.positions.len() as u32 - rows * columns;
-        let corners = (1..rows)
-            .flat_map(|row| (1..columns).map(move |column| first + row * columns + column));
-        self.indices.extend(corners.flat_map(|at| {
-            [
-                at,
-                at - 1,
-                at - columns,
-                at - 1,
-                at - columns - 1,
-                at - columns,
-            ]
-        }));
-    }
-
-    /// A soft line through `points`, each with its own width and colour.
-    pub(crate) fn ribbon(&mut self, points: &[(Vec3, f32, LinearRgba)]) {
-        for (index, &(point, width, color)) in points.iter().enumerate() {
-            let along =
-                points[(index + 1).min(points.len() - 1)].0 - points[index.saturating_sub(1)].0;
-            let side = along.cross(point - self.eye).normalize_or_zero()
-                * width.max(THINNEST * point.distance(self.eye));
-            for (across, opacity) in [(-1.0, 0.0), (-0.3, 1.0), (0.3, 1.0), (1.0, 0.0)] {
-                self.vertex(
-                    point + side * across,
-                    color.with_alpha(color.alpha * opacity),
-                );
+    /// Triangulates the last `rows` rows of `columns` vertices as a grid.
+    fn triangulate_grid(&mut self, rows: u32, columns: u32) {
+        let first = self.mesh.vertex_count() - rows * columns;
+        for row in 1..rows {
+            for column in 1..columns {
+                let corner = first + row * columns + column;
+                let above = corner - columns;
+                self.mesh.add_triangle([corner, corner - 1, above]);
+                self.mesh.add_triangle([corner - 1, above - 1, above]);
             }
         }
-        self.join(points.len() as u32, 4);
     }
 
+    /// Draws a line through `points`.
+    pub(crate) fn ribbon(&mut self, points: &[RibbonPoint]) {
+        for (index, point) in points.iter().enumerate() {
+            let previous = points[index.saturating_sub(1)].position;
+            let next = points[(index + 1).min(points.len() - 1)].position;
+            let width = point.width.max(MIN_ANGULAR_WIDTH * self.camera_distance(point.position));
+            let side = (next - previous).cross(point.position - self.camera_position).normalize_or_zero() * width;
+            for (offset, opacity) in LINE_PROFILE {
+                self.add_vertex(point.position + side * offset, point.color, opacity);
+            }
+        }
+        self.triangulate_grid(points.len() as u32, LINE_PROFILE.len() as u32);
+    }
+
+    /// Draws a straight line.
     pub(crate) fn beam(&mut self, from: Vec3, to: Vec3, width: f32, color: LinearRgba) {
-        self.ribbon(&[(from, width, color), (to, width, color)]);
+        self.ribbon(&[RibbonPoint::new(from, width, color), RibbonPoint::new(to, width, color)]);
     }
 
-    /// A line that fades toward its `tail`.
+    /// Draws a straight line that narrows and fades toward its `tail`.
     pub(crate) fn streak(&mut self, head: Vec3, tail: Vec3, width: f32, color: LinearRgba) {
         self.ribbon(&[
-            (head, width, color),
-            (tail, width * 0.4, color.with_alpha(0.0)),
+            RibbonPoint::new(head, width, color),
+            RibbonPoint::new(tail, width * STREAK_TAPER, color.with_alpha(0.0)),
         ]);
     }
 
-    pub(crate) fn ring(
-        &mut self,
-        center: Vec3,
-        normal: Vec3,
-        radius: f32,
-        width: f32,
-        color: LinearRgba,
-    ) {
-        let ((right, ahead), sides) = (
-            normal.normalize_or(Vec3::Y).any_orthonormal_pair(),
-            if radius > 6.0 { 64 } else { 24 },
-        );
-        let round =
-            (0..=sides).map(|side| Vec2::from_angle(TAU * side as f32 / sides as f32) * radius);
-        self.ribbon(&Vec::from_iter(
-            round.map(|at| (center + right * at.x + ahead * at.y, width, color)),
-        ));
+    pub(crate) fn ring(&mut self, center: Vec3, normal: Vec3, radius: f32, width: f32, color: LinearRgba) {
+        let (x_axis, y_axis) = normal.normalize_or(Vec3::Y).any_orthonormal_pair();
+        let segments = if radius > LARGE_RING_RADIUS { LARGE_RING_SEGMENTS } else { SMALL_RING_SEGMENTS };
+        let points: Vec<_> = circle_points(segments, radius)
+            .map(|point| RibbonPoint::new(center + x_axis * point.x + y_axis * point.y, width, color))
+            .collect();
+        self.ribbon(&points);
     }
 
-    /// A ball of light that fades toward its rim.
+    /// Draws a ball of light that fades toward its rim.
     pub(crate) fn spot(&mut self, center: Vec3, radius: f32, color: LinearRgba) {
-        const SIDES: u32 = 10;
-        let (right, up) = (center - self.eye)
-            .normalize_or(Vec3::Z)
-            .any_orthonormal_pair();
-        let radius = radius.max(THINNEST * 2.0 * center.distance(self.eye));
-        for (reach, opacity) in [(0.0, 1.0), (0.4, 0.55), (1.0, 0.0)] {
-            for at in (0..=SIDES)
-                .map(|side| Vec2::from_angle(TAU * side as f32 / SIDES as f32) * radius * reach)
-            {
-                self.vertex(
-                    center + right * at.x + up * at.y,
-                    color.with_alpha(color.alpha * opacity),
-                );
+        let view_direction = (center - self.camera_position).normalize_or(Vec3::Z);
+        let (x_axis, y_axis) = view_direction.any_orthonormal_pair();
+        let radius = radius.max(MIN_ANGULAR_WIDTH * 2.0 * self.camera_distance(center));
+        for (scale, opacity) in SPOT_PROFILE {
+            for point in circle_points(SPOT_SEGMENTS, radius) {
+                let point = point * scale;
+                self.add_vertex(center + x_axis * point.x + y_axis * point.y, color, opacity);
             }
         }
-        self.join(3, SIDES + 1);
+        self.triangulate_grid(SPOT_PROFILE.len() as u32, SPOT_SEGMENTS + 1);
     }
 
-    /// A sphere, as its lines of latitude about `pole`.
-    pub(crate) fn globe(
-        &mut self,
-        center: Vec3,
-        pole: Vec3,
-        radius: f32,
-        width: f32,
-        color: LinearRgba,
-    ) {
-        for (sin, cos) in (1..10).map(|line| (line as f32 * TAU / 20.0).sin_cos()) {
-            self.ring(
-                center + pole * cos * radius,
-                pole,
-                sin * radius,
-                width,
-                color,
-            );
+    /// Draws a sphere as its lines of latitude about `pole`.
+    pub(crate) fn wire_sphere(&mut self, center: Vec3, pole: Vec3, radius: f32, width: f32, color: LinearRgba) {
+        for line in 1..SPHERE_BANDS {
+            let (sin, cos) = (line as f32 * TAU / (2 * SPHERE_BANDS) as f32).sin_cos();
+            self.ring(center + pole * cos * radius, pole, sin * radius, width, color);
         }
     }
 
-    /// The edges of a box.
-    pub(crate) fn frame(
-        &mut self,
-        center: Vec3,
-        rotation: Quat,
-        half: Vec3,
-        width: f32,
-        color: LinearRgba,
-    ) {
-        for (axis, [a, b]) in (0..3).flat_map(|axis| {
-            [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]].map(|signs| (axis, signs))
-        }) {
-            let (along, middle) = (
-                Vec3::AXES[axis],
-                Vec3::AXES[(axis + 1) % 3] * a + Vec3::AXES[(axis + 2) % 3] * b,
-            );
-            self.beam(
-                center + rotation * ((middle - along) * half),
-                center + rotation * ((middle + along) * half),
-                width,
-                color,
-            );
+    /// Draws the twelve edges of a box.
+    pub(crate) fn wire_box(&mut self, center: Vec3, rotation: Quat, half_extents: Vec3, width: f32, color: LinearRgba) {
+        let to_world = |corner: Vec3| center + rotation * (corner * half_extents);
+        for axis in 0..3 {
+            let along = Vec3::AXES[axis];
+            for [u, v] in [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]] {
+                let midpoint = Vec3::AXES[(axis + 1) % 3] * u + Vec3::AXES[(axis + 2) % 3] * v;
+                self.beam(to_world(midpoint - along), to_world(midpoint + along), width, color);
+            }
         }
     }
 }
 
-fn spawn(
-    mut commands: Commands,
-    meshes: Res<Assets<Mesh>>,
-    mut materials: ResMut<Assets<StandardMaterial>>,
-) {
-    let (mesh, material) = (
-        meshes.reserve_handle(),
-        materials.add(palette::veil(Color::WHITE, 1.0)),
-    );
-    commands.spawn((
-        Shown(mesh.clone()),
-        Mesh3d(mesh),
-        MeshMaterial3d(material),
-        NoFrustumCulling,
-        NotShadowCaster,
-    ));
+fn spawn(mut commands: Commands, meshes: Res<Assets<Mesh>>, mut materials: ResMut<Assets<StandardMaterial>>) {
+    let mesh = meshes.reserve_handle();
+    let material = materials.add(palette::unlit_translucent(Color::WHITE, 1.0));
+    commands.spawn((GlowMesh(mesh.clone()), Mesh3d(mesh), MeshMaterial3d(material), NoFrustumCulling, NotShadowCaster));
 }
 
-fn begin(view: Res<View>, mut glow: ResMut<Glow>) {
-    glow.eye = view.eye.translation;
+fn begin_frame(view: Res<View>, mut glow: ResMut<Glow>) {
+    glow.camera_position = view.position();
 }
 
-fn end(
-    mut glow: ResMut<Glow>,
-    shown: Single<(&Shown, &mut Transform)>,
-    mut meshes: ResMut<Assets<Mesh>>,
-) {
-    // A mesh may not be empty.
+fn upload_mesh(mut glow: ResMut<Glow>, entity: Single<(&GlowMesh, &mut Transform)>, mut meshes: ResMut<Assets<Mesh>>) {
+    // Bevy does not allow an empty mesh.
     glow.beam(Vec3::ZERO, Vec3::ZERO, 0.0, LinearRgba::NONE);
-    let (
-        Glow {
-            eye,
-            positions,
-            colors,
-            indices,
-        },
-        (Shown(handle), mut transform),
-    ) = (std::mem::take(&mut *glow), shown.into_inner());
-    transform.translation = eye;
-    let mesh = Mesh::new(
-        PrimitiveTopology::TriangleList,
-        RenderAssetUsages::default(),
-    )
-    .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
-    .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors)
-    .with_inserted_indices(Indices::U32(indices));
-    _ = meshes.insert(handle, mesh);
+    let glow = std::mem::take(&mut *glow);
+    let (GlowMesh(handle), mut transform) = entity.into_inner();
+    transform.translation = glow.camera_position;
+    _ = meshes.insert(handle, glow.mesh.build());
 }

@@ -1,384 +1,262 @@
-//! Poses for running, crawling, falling, rolling, hovering and skating, each a function of the character's
-//! state. The figure eases toward whichever applies.
+//! Procedural animation of a humanoid, for players and enemies alike. Each frame does the following:
+//!
+//! 1. It steps the squash-and-stretch spring, which a jump or a landing kicks.
+//! 2. It measures the character's acceleration, and advances the run cycle by the distance travelled.
+//! 3. It chooses a key pose for the character's state, and eases every joint toward it.
+//! 4. It poses the skeleton by forward kinematics, with a somersault during a roll.
+//! 5. It puts the lowest point on the ground, and leans the body into the acceleration.
 
 use std::f32::consts::{PI, TAU};
 
 use anydown::Pose;
 use anydown::glam::{EulerRot, Quat, Vec3};
-use anydown::motion::{Button, Character, ControllerKind, Input, Settings};
+use anydown::motion::{Button, Character, ControllerKind, Input, Settings, Stance};
 use anydown_rapier::{Actor, Part, Posture};
 
-use super::model::{BOARD_HEIGHT, HEIGHT};
+use super::model::MODEL_HEIGHT;
+use super::poses::{self, Gesture, KeyPose};
 
-/// Metres for a left step and a right one.
-const STRIDE: f32 = 2.9;
-/// How fast a joint reaches its pose, per second.
-const EASE: f32 = 20.0;
-/// The spring of squash and stretch: radians a second, and damping per second.
-const SQUASH: (f32, f32) = (20.0, 14.0);
+/// The distance that a left step and a right step cover together, in metres.
+const STRIDE_LENGTH: f32 = 2.9;
+/// The speed above which the legs move no faster, in metres a second.
+const MAX_CYCLE_SPEED: f32 = 9.0;
+/// The backward speed above which the run cycle plays in reverse, in metres a second.
+const BACKPEDAL_SPEED: f32 = 1.0;
+/// The largest pace that the poses are given, as a multiple of the walking speed.
+const MAX_PACE: f32 = 1.25;
+/// The least walking speed that a pace is measured against, in metres a second.
+const MIN_WALK_SPEED: f32 = 0.1;
+/// The rate at which a joint approaches its key pose, per second.
+const JOINT_SMOOTHING: f32 = 20.0;
+/// The period after which the animation's clock wraps round to keep its precision, in seconds.
+const CLOCK_PERIOD: f32 = TAU * 1000.0;
 
-/// For one side, in degrees: the limb's swing forward, its spread outward, and the bend of its knee or elbow.
-type LimbPose = [f32; 3];
+/// The time before a roll ends at which the body starts to uncurl, in seconds.
+const UNTUCK_TIME: f32 = 0.08;
+/// The limpness, from 0 to 1, above which a character who is getting up is still crouched.
+const CROUCH_LIMPNESS: f32 = 0.55;
 
-#[derive(Clone, Copy, Default)]
-struct Stance {
-    /// Degrees about X, Y and Z.
-    pelvis: [f32; 3],
-    chest: [f32; 3],
-    head: [f32; 3],
-    /// Left, then right.
-    arms: [LimbPose; 2],
-    legs: [LimbPose; 2],
-    /// Metres under the lower foot.
-    lift: f32,
-}
+/// The forward input, from 0 to 1, above which a skater pushes.
+const PUSH_INPUT: f32 = 0.3;
+/// The fraction of the top pushing speed at which a skater stops pushing.
+const PUSH_SPEED_LIMIT: f32 = 0.9;
+/// The frequency of a skater's pushes, in radians a second.
+const PUSH_RATE: f32 = 9.0;
+/// The depth of a skater's crouch while pumping, from 0 to 1.
+const PUMP_CROUCH: f32 = 0.8;
+/// The speed at which a coasting skater's crouch would be 1, in metres a second. It stops at half of that.
+const FULL_CROUCH_SPEED: f32 = 30.0;
 
-/// What the upper body is doing.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Bearing {
-    #[default]
-    Easy,
-    /// With a weapon raised this many degrees.
-    Aiming(f32),
-    Carrying,
-    /// Arms flung up, before a great attack.
-    Looming,
-    /// On all fours, and whether it is rearing to spring.
-    Crawling(bool),
-}
+/// The natural frequency of the squash-and-stretch spring, in radians a second.
+const SPRING_FREQUENCY: f32 = 20.0;
+/// The damping of that spring, per second.
+const SPRING_DAMPING: f32 = 14.0;
+/// The longest substep of that spring, in seconds.
+const MAX_SPRING_SUBSTEP: f32 = 0.005;
+/// The upward speed above which leaving the ground counts as a jump, in metres a second.
+const MIN_JUMP_SPEED: f32 = 2.0;
+/// The spring's velocity at a jump, in heights a second.
+const JUMP_STRETCH_RATE: f32 = 5.0;
+/// The spring's velocity for each metre a second of a landing, in heights a second.
+const LANDING_SQUASH_RATE: f32 = 0.8;
+/// The spring's highest velocity at a landing, in heights a second.
+const MAX_SQUASH_RATE: f32 = 9.0;
 
-/// What a figure's pose depends on, besides its character.
+/// The largest acceleration that the body leans into, in m/s².
+const MAX_LEAN_ACCELERATION: f32 = 45.0;
+/// The rate at which the lean follows the acceleration, per second.
+const LEAN_SMOOTHING: f32 = 9.0;
+/// The lean for each m/s² of acceleration, in radians.
+const LEAN_PER_ACCELERATION: f32 = 0.012;
+
+/// What a pose depends on besides the character's state.
 #[derive(Clone, Copy)]
-pub(crate) struct Cue {
+pub(crate) struct AnimationInput {
     pub(crate) controller: ControllerKind,
     pub(crate) settings: Settings,
     pub(crate) input: Input,
+    /// The weight of the ragdoll in the final pose, from 0 to 1.
     pub(crate) limpness: f32,
-    pub(crate) bearing: Bearing,
+    pub(crate) gesture: Gesture,
 }
 
-impl Cue {
-    pub(crate) fn of(actor: &Actor, bearing: Bearing) -> Self {
+impl AnimationInput {
+    pub(super) fn from_actor(actor: &Actor, gesture: Gesture) -> Self {
         Self {
             controller: actor.controller(),
             settings: *actor.settings(),
             input: actor.input,
             limpness: actor.limpness(),
-            bearing,
+            gesture,
         }
     }
 }
 
+/// A damped spring, integrated by semi-implicit Euler.
 #[derive(Default)]
-pub(crate) struct Animation {
+struct Spring {
+    displacement: f32,
+    velocity: f32,
+}
+
+impl Spring {
+    fn step(&mut self, dt: f32) {
+        let substeps = (dt / MAX_SPRING_SUBSTEP).ceil();
+        for _ in 0..substeps as u32 {
+            let restoring = SPRING_FREQUENCY * SPRING_FREQUENCY * self.displacement;
+            self.velocity -= (restoring + SPRING_DAMPING * self.velocity) * dt / substeps;
+            self.displacement += self.velocity * dt / substeps;
+        }
+    }
+}
+
+/// The animation state of one character.
+#[derive(Default)]
+pub(crate) struct Animator {
     seconds: f32,
-    /// Radians round the cycle of a run.
-    phase: f32,
-    /// Degrees about X, Y and Z, for each part.
-    angles: Vec<Vec3>,
+    /// The position in the run cycle, in radians.
+    run_phase: f32,
+    /// The current angles of each part's joint, in degrees about X, Y and Z.
+    joint_angles: Vec<Vec3>,
+    /// The current height of the lowest point over the ground, in metres.
     lift: f32,
-    /// Its velocity over the ground, in the world.
-    travel: Vec3,
-    /// In the figure's frame: its velocity, and the acceleration that it leans into.
-    velocity: Vec3,
-    lean: Vec3,
-    stretch: (f32, f32),
-    was_on_ground: bool,
+    /// The last frame's velocity over the ground, in the world's frame.
+    world_velocity: Vec3,
+    /// The same velocity in the character's frame.
+    local_velocity: Vec3,
+    /// The smoothed acceleration along the ground, in the character's frame.
+    acceleration: Vec3,
+    stretch: Spring,
+    was_grounded: bool,
 }
 
-fn is_on_ground(character: &Character) -> bool {
-    character.stance == anydown::motion::Stance::Grounded
+fn is_grounded(character: &Character) -> bool {
+    character.stance == Stance::Grounded
 }
 
-/// Calls `limb` with −1 for the left and 1 for the right.
-fn both(limb: impl Fn(f32) -> LimbPose) -> [LimbPose; 2] {
-    [limb(-1.0), limb(1.0)]
-}
-
-/// `pace` is zero at rest and one at a run.
-fn running(phase: f32, pace: f32, seconds: f32) -> Stance {
-    let ((swing, pass), breath) = (
-        phase.sin_cos(),
-        (seconds * 2.2).sin() * (1.0 - pace.min(1.0)),
-    );
-    Stance {
-        pelvis: [-7.0 * pace, 9.0 * swing * pace, 0.0],
-        chest: [-6.0 * pace + breath * 1.5, -20.0 * swing * pace, 0.0],
-        head: [10.0 * pace - breath, 11.0 * swing * pace, 0.0],
-        arms: both(|side| {
-            [
-                -58.0 * swing * side * pace,
-                13.0 + breath * 2.0,
-                14.0 + 62.0 * pace.min(1.0),
-            ]
-        }),
-        legs: both(|side| {
-            [
-                3.0 + (18.0 + 52.0 * swing * side) * pace,
-                4.0,
-                6.0 + (50.0 + 48.0 * pass * side) * pace,
-            ]
-        }),
-        lift: 0.11 * pace * swing * swing,
-    }
-}
-
-fn flying(rising: f32, seconds: f32) -> Stance {
-    let (falling, panic) = (
-        (0.5 - rising / 8.0).clamp(0.0, 1.0),
-        ((-rising - 11.0) / 7.0).clamp(0.0, 1.0),
-    );
-    let (flap, kick) = (seconds * 17.0).sin_cos();
-    let mix = |up: f32, down: f32| up + (down - up) * falling;
-    Stance {
-        chest: [mix(6.0, -10.0), 0.0, 0.0],
-        head: [mix(12.0, -16.0), 0.0, 0.0],
-        arms: both(|side| {
-            [
-                mix(55.0 + 85.0 * side, 10.0) + 45.0 * flap * side * panic,
-                mix(22.0, 85.0) + 35.0 * panic,
-                35.0,
-            ]
-        }),
-        legs: both(|side| {
-            [
-                mix(25.0 - 42.0 * side, 22.0 - 10.0 * side) + 35.0 * kick * side * panic,
-                mix(4.0, 13.0),
-                mix(55.0 - 35.0 * side, 38.0),
-            ]
-        }),
-        ..Stance::default()
-    }
-}
-
-fn crawling(phase: f32, pace: f32, is_rearing: bool) -> Stance {
-    let (swing, rear) = ((phase * 2.0).sin() * pace.min(1.0), f32::from(is_rearing));
-    Stance {
-        pelvis: [-82.0 + 40.0 * rear, 0.0, 6.0 * swing],
-        chest: [-6.0, 0.0, -10.0 * swing],
-        head: [62.0 - 30.0 * rear, 0.0, 0.0],
-        arms: both(|side| [105.0 + 30.0 * rear + 32.0 * swing * side, 42.0, 35.0]),
-        legs: both(|side| [92.0 - 30.0 * rear - 26.0 * swing * side, 48.0, 105.0]),
-        lift: 0.0,
-    }
-}
-
-fn tucked() -> Stance {
-    Stance {
-        chest: [-50.0, 0.0, 0.0],
-        head: [-35.0, 0.0, 0.0],
-        arms: [[55.0, 15.0, 100.0]; 2],
-        legs: [[110.0, 8.0, 135.0]; 2],
-        ..Stance::default()
-    }
-}
-
-fn hovering(pace: f32, seconds: f32) -> Stance {
-    Stance {
-        pelvis: [-14.0 * pace, 0.0, 0.0],
-        head: [14.0 * pace, 0.0, 0.0],
-        arms: [[-30.0 * pace, 32.0, 20.0]; 2],
-        legs: both(|side| [26.0 + 7.0 * side, 3.0, 48.0]),
-        lift: 0.24 + 0.025 * (seconds * 3.0).sin(),
-        ..Stance::default()
-    }
-}
-
-/// Side on to the board. `crouch` is from 0 to 1, and `push` is where the back foot is in its kick.
-fn skating(crouch: f32, push: Option<f32>) -> Stance {
-    let knees = [28.0 + 42.0 * crouch, 18.0, 48.0 + 66.0 * crouch];
-    let riding = Stance {
-        pelvis: [-4.0, -75.0, 0.0],
-        chest: [-12.0 - 22.0 * crouch, 22.0, 0.0],
-        head: [12.0 + 14.0 * crouch, 46.0, 0.0],
-        arms: [
-            [18.0, 48.0 + 25.0 * crouch, 24.0],
-            [-8.0, 40.0 + 25.0 * crouch, 30.0],
-        ],
-        legs: [knees; 2],
-        lift: BOARD_HEIGHT,
+/// Returns the height of the lowest point of a body in this `posture`.
+fn lowest_point(posture: &Posture, height: f32) -> f32 {
+    let bottom = |&part: &Part| {
+        let capsule = part.capsule(height);
+        let [a, b] = [capsule.a, capsule.b].map(|end| posture[part].to_world(end).y);
+        a.min(b) - capsule.radius
     };
-    push.map_or(riding, |phase| Stance {
-        pelvis: [-14.0, -14.0, 0.0],
-        chest: [-14.0, 10.0, 0.0],
-        head: [22.0, 4.0, 0.0],
-        arms: both(|side| [-42.0 * phase.sin() * side, 22.0, 45.0]),
-        legs: [
-            [54.0, -6.0, 68.0],
-            [10.0 + 42.0 * phase.sin(), 12.0, 28.0 + 28.0 * phase.cos()],
-        ],
-        lift: 0.03,
-    })
+    Part::ALL.iter().map(bottom).fold(f32::MAX, f32::min)
 }
 
-impl Stance {
-    fn bearing(self, bearing: Bearing) -> Self {
-        // The chest takes back the hips' sway, so that the hands are steady.
-        let steady = |pitch: f32| [pitch - self.pelvis[0], -self.pelvis[1], 0.0];
-        match bearing {
-            Bearing::Aiming(pitch) => {
-                let arms = [
-                    [62.0 + pitch * 0.65, -34.0, 42.0],
-                    [28.0 + pitch * 0.65, 6.0, 62.0],
-                ];
-                Self {
-                    chest: steady(pitch * 0.35),
-                    head: [pitch * 0.4, 0.0, 0.0],
-                    arms,
-                    ..self
-                }
-            }
-            Bearing::Carrying => Self {
-                chest: steady(6.0),
-                arms: [[48.0, 14.0, 48.0]; 2],
-                ..self
-            },
-            Bearing::Looming => Self {
-                chest: steady(14.0),
-                arms: [[60.0, 105.0, 40.0]; 2],
-                ..self
-            },
-            Bearing::Easy | Bearing::Crawling(_) => self,
-        }
-    }
-
-    fn angles(&self, part: Part) -> Vec3 {
-        let socket = |[swing, spread, _]: LimbPose, side: f32| Vec3::new(swing, 0.0, spread * side);
-        match part {
-            Part::Pelvis => self.pelvis.into(),
-            Part::Chest => self.chest.into(),
-            Part::Head => self.head.into(),
-            Part::LeftArm => socket(self.arms[0], -1.0),
-            Part::RightArm => socket(self.arms[1], 1.0),
-            Part::LeftThigh => socket(self.legs[0], -1.0),
-            Part::RightThigh => socket(self.legs[1], 1.0),
-            Part::LeftForearm => Vec3::X * self.arms[0][2],
-            Part::RightForearm => Vec3::X * self.arms[1][2],
-            Part::LeftShin => Vec3::NEG_X * self.legs[0][2],
-            Part::RightShin => Vec3::NEG_X * self.legs[1][2],
-            _ => Vec3::ZERO,
-        }
-    }
-}
-
-impl Animation {
-    /// How much taller than usual the figure is; negative when it is squashed.
+impl Animator {
+    /// Returns how much taller than usual the body is, as a fraction. It is negative when the body is squashed.
     pub(super) fn stretch(&self) -> f32 {
-        self.stretch.0
+        self.stretch.displacement
     }
 
-    fn stance(&self, character: &Character, player: &Cue) -> Stance {
-        let (speed, is_grounded) = (self.velocity.with_y(0.0).length(), is_on_ground(character));
-        let pace = (speed / player.settings.walk_speed.max(0.1)).min(1.25);
-        let is_pushing = is_grounded
-            && player.input.movement.y > 0.3
-            && speed < player.settings.push_speed * 0.9;
-        if let Bearing::Crawling(is_rearing) = player.bearing {
-            return crawling(self.phase, pace, is_rearing);
-        }
-        match player.controller {
-            // Getting up passes through a crouch.
-            _ if character.timers.roll > 0.08 || player.limpness > 0.55 => tucked(),
-            ControllerKind::Skater if !is_grounded => skating(1.0, None),
-            ControllerKind::Skater if player.input.held.contains(Button::Sprint) => {
-                skating(0.8, None)
-            }
-            ControllerKind::Skater => skating(
-                (speed / 30.0).min(0.5),
-                is_pushing.then_some(self.seconds * 9.0),
-            ),
-            _ if !is_grounded => flying(self.velocity.y, self.seconds).bearing(player.bearing),
-            ControllerKind::Hover => hovering(pace, self.seconds),
-            _ => running(self.phase, pace, self.seconds).bearing(player.bearing),
+    fn ground_speed(&self) -> f32 {
+        self.local_velocity.with_y(0.0).length()
+    }
+
+    fn skating_pose(&self, character: &Character, input: &AnimationInput) -> KeyPose {
+        let speed = self.ground_speed();
+        if !is_grounded(character) {
+            poses::riding(1.0)
+        } else if input.input.held.contains(Button::Sprint) {
+            poses::riding(PUMP_CROUCH)
+        } else if input.input.movement.y > PUSH_INPUT && speed < input.settings.push_speed * PUSH_SPEED_LIMIT {
+            poses::pushing(self.seconds * PUSH_RATE)
+        } else {
+            poses::riding((speed / FULL_CROUCH_SPEED).min(0.5))
         }
     }
 
-    fn squash(&mut self, character: &Character, dt: f32) {
-        let rising = (character.velocity - character.ground_velocity).dot(character.up);
-        match (
-            std::mem::replace(&mut self.was_on_ground, is_on_ground(character)),
-            self.was_on_ground,
-        ) {
-            (true, false) if rising > 2.0 => self.stretch.1 = 5.0,
-            (false, true) => self.stretch.1 = (self.velocity.y * 0.8).clamp(-9.0, 0.0),
-            _ => {}
-        }
-        let steps = (dt / 0.005).ceil();
-        for _ in 0..steps as u32 {
-            self.stretch.1 -=
-                (SQUASH.0 * SQUASH.0 * self.stretch.0 + SQUASH.1 * self.stretch.1) * dt / steps;
-            self.stretch.0 += self.stretch.1 * dt / steps;
+    fn key_pose(&self, character: &Character, input: &AnimationInput) -> KeyPose {
+        let pace = (self.ground_speed() / input.settings.walk_speed.max(MIN_WALK_SPEED)).min(MAX_PACE);
+        if let Gesture::Crawling { is_rearing } = input.gesture {
+            poses::crawling(self.run_phase, pace, is_rearing)
+        } else if character.timers.roll > UNTUCK_TIME || input.limpness > CROUCH_LIMPNESS {
+            poses::tucked()
+        } else if input.controller == ControllerKind::Skater {
+            self.skating_pose(character, input)
+        } else if !is_grounded(character) {
+            poses::airborne(self.local_velocity.y, self.seconds).with_gesture(input.gesture)
+        } else if input.controller == ControllerKind::Hover {
+            poses::hovering(pace, self.seconds)
+        } else {
+            poses::running(self.run_phase, pace, self.seconds).with_gesture(input.gesture)
         }
     }
 
-    fn lean_into_motion(&mut self, character: &Character, dt: f32) {
-        let (to_own, travel) = (
-            character.rotation().conjugate(),
-            character.velocity - character.ground_velocity,
-        );
-        let gained = to_own * (travel - std::mem::replace(&mut self.travel, travel));
-        let acceleration = if is_on_ground(character) && dt > 0.0 {
-            (gained / dt).with_y(0.0)
+    fn update_stretch(&mut self, character: &Character, dt: f32) {
+        let is_grounded = is_grounded(character);
+        let upward_speed = (character.velocity - character.ground_velocity).dot(character.up);
+        if self.was_grounded && !is_grounded && upward_speed > MIN_JUMP_SPEED {
+            self.stretch.velocity = JUMP_STRETCH_RATE;
+        } else if !self.was_grounded && is_grounded {
+            // The stored velocity is still the last frame's, from before the landing.
+            self.stretch.velocity = (self.local_velocity.y * LANDING_SQUASH_RATE).clamp(-MAX_SQUASH_RATE, 0.0);
+        }
+        self.was_grounded = is_grounded;
+        self.stretch.step(dt);
+    }
+
+    fn measure_motion(&mut self, character: &Character, dt: f32) {
+        let to_local = character.rotation().conjugate();
+        let velocity = character.velocity - character.ground_velocity;
+        let acceleration = if is_grounded(character) && dt > 0.0 {
+            (to_local * (velocity - self.world_velocity) / dt).with_y(0.0)
         } else {
             Vec3::ZERO
         };
-        self.lean = self
-            .lean
-            .lerp(acceleration.clamp_length_max(45.0), 1.0 - (-9.0 * dt).exp());
-        self.velocity = to_own * travel;
+        let target = acceleration.clamp_length_max(MAX_LEAN_ACCELERATION);
+        self.acceleration = self.acceleration.lerp(target, 1.0 - (-LEAN_SMOOTHING * dt).exp());
+        self.world_velocity = velocity;
+        self.local_velocity = to_local * velocity;
     }
 
-    /// The pose after `dt` more seconds, with the feet at the origin.
-    pub(crate) fn advance(&mut self, character: &Character, player: &Cue, dt: f32) -> Posture {
-        self.squash(character, dt);
-        self.lean_into_motion(character, dt);
-        self.seconds = (self.seconds + dt) % (TAU * 1000.0);
-        let speed = self.velocity.with_y(0.0).length().min(9.0)
-            * if self.velocity.z > 1.0 { -1.0 } else { 1.0 };
-        self.phase =
-            (self.phase + TAU * speed * dt / STRIDE * HEIGHT / player.settings.height) % TAU;
-        let ease = if self.angles.is_empty() {
-            1.0
-        } else {
-            1.0 - (-EASE * dt).exp()
-        };
-        let stance = self.stance(character, player);
-        self.angles.resize(Part::ALL.len(), Vec3::ZERO);
-        Part::ALL
-            .iter()
-            .zip(&mut self.angles)
-            .for_each(|(&part, now)| *now = now.lerp(stance.angles(part), ease));
-        self.lift += (stance.lift - self.lift) * ease;
+    fn advance_run_cycle(&mut self, height: f32, dt: f32) {
+        let direction = if self.local_velocity.z > BACKPEDAL_SPEED { -1.0 } else { 1.0 };
+        let speed = self.ground_speed().min(MAX_CYCLE_SPEED) * direction;
+        // A taller body takes longer strides.
+        let radians = TAU * speed * dt / STRIDE_LENGTH * MODEL_HEIGHT / height;
+        self.run_phase = (self.run_phase + radians) % TAU;
+    }
 
-        let (height, roll_time) = (player.settings.height, player.settings.roll_time);
-        let rolled = if character.timers.roll > 0.0 {
-            1.0 - character.timers.roll / roll_time
+    fn ease_toward(&mut self, pose: &KeyPose, dt: f32) {
+        let is_first_frame = self.joint_angles.is_empty();
+        let weight = if is_first_frame { 1.0 } else { 1.0 - (-JOINT_SMOOTHING * dt).exp() };
+        self.joint_angles.resize(Part::ALL.len(), Vec3::ZERO);
+        for (&part, angles) in Part::ALL.iter().zip(&mut self.joint_angles) {
+            *angles = angles.lerp(pose.joint_angles(part), weight);
+        }
+        self.lift += (pose.lift - self.lift) * weight;
+    }
+
+    fn pose_skeleton(&self, character: &Character, settings: &Settings) -> Posture {
+        let roll_progress = if character.timers.roll > 0.0 {
+            1.0 - character.timers.roll / settings.roll_time
         } else {
             0.0
         };
-        let somersault = Quat::from_rotation_x(-PI * (1.0 - (rolled * PI).cos()));
-        let posture = Posture::bent(height, |part| {
-            let [x, y, z] = self.angles[part as usize].to_array().map(f32::to_radians);
-            let turn = Quat::from_euler(EulerRot::YZX, y, z, x);
-            if part == Part::Pelvis {
-                somersault * turn
-            } else {
-                turn
-            }
-        });
-        let bottom = |&part: &Part| {
-            let shape = part.capsule(height);
-            posture[part]
-                .to_world(shape.a)
-                .y
-                .min(posture[part].to_world(shape.b).y)
-                - shape.radius
-        };
-        let lowest = Part::ALL.iter().map(bottom).fold(f32::MAX, f32::min);
-        let tilt = Quat::from_scaled_axis(Vec3::Y.cross(self.lean) * 0.012);
+        let somersault = Quat::from_rotation_x(-PI * (1.0 - (roll_progress * PI).cos()));
+        Posture::bent(settings.height, |part| {
+            let [x, y, z] = self.joint_angles[part as usize].to_array().map(f32::to_radians);
+            let rotation = Quat::from_euler(EulerRot::YZX, y, z, x);
+            if part == Part::Pelvis { somersault * rotation } else { rotation }
+        })
+    }
+
+    /// Advances the animation by `dt` seconds, and returns the posture with the feet at the origin.
+    pub(crate) fn advance(&mut self, character: &Character, input: &AnimationInput, dt: f32) -> Posture {
+        let height = input.settings.height;
+        self.update_stretch(character, dt);
+        self.measure_motion(character, dt);
+        self.seconds = (self.seconds + dt) % CLOCK_PERIOD;
+        self.advance_run_cycle(height, dt);
+        self.ease_toward(&self.key_pose(character, input), dt);
+
+        let posture = self.pose_skeleton(character, &input.settings);
+        let lift = self.lift * height / MODEL_HEIGHT;
         posture.placed(&Pose {
-            position: Vec3::Y * (self.lift * height / HEIGHT - lowest),
-            rotation: tilt,
+            position: Vec3::Y * (lift - lowest_point(&posture, height)),
+            rotation: Quat::from_scaled_axis(Vec3::Y.cross(self.acceleration) * LEAN_PER_ACCELERATION),
         })
     }
 }

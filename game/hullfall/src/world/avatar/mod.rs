@@ -1,222 +1,195 @@
-//! Each player's figure: a small astronaut, built and animated in code.
+//! Each player's avatar: a small astronaut that is modelled and animated in code.
 
 mod animation;
 mod model;
+mod poses;
 
 use std::collections::BTreeMap;
 
 use anydown::Pose;
 use anydown::motion::Stance;
 use anydown_rapier::Part;
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_anydown::ToBevy;
 use hullfall_sim::PlayerId;
 
-pub(crate) use self::animation::{Animation, Bearing, Cue};
-pub(crate) use self::model::HEIGHT;
+pub(super) use self::animation::{AnimationInput, Animator};
+pub(super) use self::model::MODEL_HEIGHT;
+pub(super) use self::poses::Gesture;
 
 use self::model::Model;
-use crate::session::{Session, Shown};
-use crate::view::View;
-use crate::{Phase, palette};
+use super::visibility_of;
+use crate::base::{FramePhase, palette};
+use crate::camera::{self, View};
+use crate::session::{InterpolatedPlayer, Session};
 
-/// Nearer to the camera than this many metres, a figure would fill the view.
-const TOO_NEAR: f32 = 1.25;
+/// The distance from the camera within which an avatar would fill the view and is hidden, in metres.
+const MIN_CAMERA_DISTANCE: f32 = 1.25;
+/// The distance beyond which a teammate's gravity arrow grows so that it stays readable, in metres.
+const ARROW_GROWTH_DISTANCE: f32 = 12.0;
+/// The height of the gravity arrow's tip over the chest, in metres.
+const ARROW_CLEARANCE: f32 = 1.1;
+/// Half the length of the gravity arrow before it grows, in metres.
+const ARROW_HALF_LENGTH: f32 = 0.3;
+/// The brightness of a suit's lamps, as a multiple of their colour.
+const LAMP_BRIGHTNESS: f32 = 3.0;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Troupe>().add_systems(
+    app.init_resource::<Avatars>().add_systems(
         Update,
-        (cast, pose)
-            .chain()
-            .in_set(Phase::Follow)
-            .after(crate::view::follow),
+        (spawn_and_despawn, animate).chain().in_set(FramePhase::Follow).after(camera::follow),
     );
 }
 
-struct Member {
+struct Avatar {
     model: Model,
-    animation: Animation,
+    animator: Animator,
     lamp_color: Color,
-    /// Its right forearm, unless it is out of sight.
-    forearm: Option<Transform>,
-    /// Where its mark of "down" is.
-    mark: Vec3,
+    /// The pose of the right forearm, unless the avatar is hidden.
+    weapon_socket: Option<Transform>,
+    /// The position of the arrow over the head, which shows the player's gravity.
+    arrow_position: Vec3,
 }
 
 #[derive(Resource, Default)]
-pub(crate) struct Troupe(BTreeMap<PlayerId, Member>);
+pub(crate) struct Avatars(BTreeMap<PlayerId, Avatar>);
 
-impl Troupe {
-    /// The point over a player's head at which to name them.
-    pub(crate) fn mark(&self, player: PlayerId) -> Option<Vec3> {
-        self.0.get(&player).map(|member| member.mark)
+impl Avatars {
+    /// Returns the point over a player's head at which to show their name.
+    pub(crate) fn name_tag_position(&self, player: PlayerId) -> Option<Vec3> {
+        self.0.get(&player).map(|avatar| avatar.arrow_position)
     }
 
-    /// What a player's weapon is fixed to, unless their figure is out of sight.
-    pub(crate) fn forearm(&self, player: PlayerId) -> Option<Transform> {
-        self.0.get(&player)?.forearm
+    /// Returns the pose of the forearm that holds a player's weapon, unless their avatar is hidden.
+    pub(super) fn weapon_socket(&self, player: PlayerId) -> Option<Transform> {
+        self.0.get(&player)?.weapon_socket
     }
 }
 
-/// Makes a figure for each player who has come, and takes away those of any who have gone.
-fn cast(
+/// Despawns the avatars of players who have left, spawns one for each who has joined, and colours their lamps.
+fn spawn_and_despawn(
     session: Res<Session>,
-    mut troupe: ResMut<Troupe>,
+    mut avatars: ResMut<Avatars>,
     mut commands: Commands,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
-    for (_, Member { model, .. }) in troupe.0.extract_if(.., |&id, _| {
-        session.figures().all(|shown| shown.figure.id != id)
-    }) {
-        [model.root, model.arrow, model.tether]
-            .into_iter()
-            .for_each(|entity| commands.entity(entity).despawn());
+    for (_, avatar) in avatars.0.extract_if(.., |&id, _| session.player(id).is_none()) {
+        avatar.model.despawn(&mut commands);
     }
-    for Shown { figure, .. } in session.figures() {
-        let member = troupe.0.entry(figure.id).or_insert_with(|| {
-            let model = model::spawn(
-                palette::of_player(figure.id),
-                &mut commands,
-                &mut meshes,
-                &mut materials,
-            );
-            Member {
-                model,
-                animation: Animation::default(),
-                lamp_color: Color::NONE,
-                forearm: None,
-                mark: Vec3::ZERO,
-            }
+    for player in session.players() {
+        let trim_color = palette::of_player(player.id());
+        let avatar = avatars.0.entry(player.id()).or_insert_with(|| Avatar {
+            model: Model::spawn(trim_color, &mut commands, &mut meshes, &mut materials),
+            animator: Animator::default(),
+            lamp_color: Color::NONE,
+            weapon_socket: None,
+            arrow_position: Vec3::ZERO,
         });
         // The suit's lamps take the colour of the active power.
-        let color = palette::of_power(figure.power);
-        if std::mem::replace(&mut member.lamp_color, color) != color {
-            _ = materials.insert(&member.model.lamps, palette::shining(color, 3.0));
+        let lamp_color = palette::of_power(player.latest.power);
+        if avatar.lamp_color != lamp_color {
+            avatar.lamp_color = lamp_color;
+            let material = palette::unlit(lamp_color, LAMP_BRIGHTNESS);
+            _ = materials.insert(&avatar.model.lamp_material, material);
         }
     }
 }
 
-fn bearing(session: &Session, view: &View, shown: &Shown<'_>) -> Bearing {
-    let (id, up) = (shown.figure.id, shown.character().up);
-    match session.heist() {
-        None => Bearing::Easy,
-        Some(outlook) if crate::raid::is_carrying(outlook, id) => Bearing::Carrying,
-        Some(_) if id == session.me().id => {
-            Bearing::Aiming(view.aim.dot(up).clamp(-1.0, 1.0).asin().to_degrees())
-        }
-        Some(_) => Bearing::Aiming(0.0),
+fn gesture(player: &InterpolatedPlayer<'_>, session: &Session, view: &View) -> Gesture {
+    if session.heist().is_none() {
+        Gesture::None
+    } else if session.is_carrying(player.id()) {
+        Gesture::Carrying
+    } else if player.id() == session.local_id() {
+        let sine = view.aim.direction.dot(player.character().up);
+        Gesture::Aiming { pitch: sine.clamp(-1.0, 1.0).asin().to_degrees() }
+    } else {
+        Gesture::Aiming { pitch: 0.0 }
     }
 }
 
-fn rod(from: Vec3, to: Vec3) -> Transform {
-    let rotation = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y));
+/// Returns the transform that stretches a rod of unit length along Y between two points.
+fn rod_between(from: Vec3, to: Vec3) -> Transform {
     Transform {
         translation: from.midpoint(to),
-        rotation,
+        rotation: Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y)),
         scale: Vec3::new(1.0, from.distance(to), 1.0),
     }
 }
 
-fn pose(
-    session: Res<Session>,
-    view: Res<View>,
-    mut troupe: ResMut<Troupe>,
-    mut placed: Query<(&mut Transform, &mut Visibility)>,
-) {
-    let mut show = |entity: Entity, at: Option<Transform>| {
-        let Ok((mut transform, mut visibility)) = placed.get_mut(entity) else {
+#[derive(SystemParam)]
+struct Placer<'w, 's> {
+    entities: Query<'w, 's, (&'static mut Transform, &'static mut Visibility)>,
+}
+
+impl Placer<'_, '_> {
+    /// Shows `entity` with this transform, or hides it if there is none.
+    fn place(&mut self, entity: Entity, new_transform: Option<Transform>) {
+        let Ok((mut transform, mut visibility)) = self.entities.get_mut(entity) else {
             return;
         };
-        visibility.set_if_neq(if at.is_some() {
-            Visibility::Inherited
-        } else {
-            Visibility::Hidden
-        });
-        *transform = at.unwrap_or(*transform);
-    };
-    for shown in session.figures() {
-        let (character, player, is_me) = (
-            shown.character(),
-            &shown.figure.actor,
-            shown.figure.id == session.me().id,
-        );
-        let Some(Member {
-            model,
-            animation,
-            forearm,
-            mark,
-            ..
-        }) = troupe.0.get_mut(&shown.figure.id)
-        else {
-            continue;
-        };
-        let posture = shown.posture(&animation.advance(
-            &character,
-            &Cue::of(player, bearing(&session, &view, &shown)),
-            session.dt,
-        ));
-        // The root stands at the feet, so that scaling it squashes the figure toward the ground.
-        let feet = Pose {
+        visibility.set_if_neq(visibility_of(new_transform.is_some()));
+        if let Some(new_transform) = new_transform {
+            *transform = new_transform;
+        }
+    }
+}
+
+impl Avatar {
+    fn update(&mut self, player: &InterpolatedPlayer<'_>, session: &Session, view: &View, placer: &mut Placer) {
+        let character = player.character();
+        let actor = &player.latest.actor;
+        let is_local = player.id() == session.local_id();
+        let input = AnimationInput::from_actor(actor, gesture(player, session, view));
+        let posture = player.posture(&self.animator.advance(&character, &input, session.dt()));
+
+        let is_first_person = is_local && view.is_first_person() && !session.is_spectating();
+        let camera_distance = view.position().distance(posture[Part::Head].position.to_bevy());
+        let is_hidden = is_first_person || camera_distance < MIN_CAMERA_DISTANCE;
+        self.weapon_socket = (!is_hidden).then(|| posture[Part::RightForearm].to_bevy());
+
+        // The root is at the feet, so that scaling it squashes the avatar toward the ground. Its volume stays the same.
+        let root = Pose {
             position: character.position,
             rotation: character.rotation(),
         };
-        let (stretch, size) = (
-            1.0 + animation.stretch() * (1.0 - player.limpness()),
-            player.settings().height / model::HEIGHT,
-        );
-        let is_in_the_way = (is_me && view.is_first_person() && !session.is_watching())
-            || view
-                .eye
-                .translation
-                .distance(posture[Part::Head].position.to_bevy())
-                < TOO_NEAR;
-        *forearm = (!is_in_the_way).then(|| posture[Part::RightForearm].to_bevy());
+        let stretch = 1.0 + self.animator.stretch() * (1.0 - actor.limpness());
+        let size = actor.settings().height / MODEL_HEIGHT;
         let scale = Vec3::new(stretch.powf(-0.5), stretch, stretch.powf(-0.5)) * size;
-        show(
-            model.root,
-            (!is_in_the_way).then(|| feet.to_bevy().with_scale(scale)),
-        );
-        for (&part, &limb) in Part::ALL.iter().zip(&model.limbs) {
-            let Pose { position, rotation } = posture[part];
-            show(
-                limb,
-                Some(
-                    Pose {
-                        position: feet.to_local(position) / size,
-                        rotation: feet.rotation.conjugate() * rotation,
-                    }
-                    .to_bevy(),
-                ),
-            );
+        placer.place(self.model.root, (!is_hidden).then(|| root.to_bevy().with_scale(scale)));
+        for (&part, &entity) in Part::ALL.iter().zip(&self.model.parts) {
+            let local_pose = Pose {
+                position: root.to_local(posture[part].position) / size,
+                rotation: root.rotation.conjugate() * posture[part].rotation,
+            };
+            placer.place(entity, Some(local_pose.to_bevy()));
         }
-        for (controller, prop) in model.props {
-            show(
-                prop,
-                (character.stance != Stance::Ragdoll && controller == player.controller())
-                    .then_some(Transform::IDENTITY),
-            );
+        for (controller, entity) in self.model.vehicles {
+            let is_ridden = controller == actor.controller() && character.stance != Stance::Ragdoll;
+            placer.place(entity, is_ridden.then_some(Transform::IDENTITY));
         }
 
-        let (middle, up) = (
-            posture[Part::Chest].position.to_bevy(),
-            (-character.gravity).normalize_or(character.up).to_bevy(),
-        );
-        // A far teammate's mark grows, so that it can still be read.
-        let growth = (view.eye.translation.distance(middle) / 12.0).max(1.0);
-        *mark = middle + up * (1.1 + 0.3 * growth);
+        let chest = posture[Part::Chest].position.to_bevy();
+        let up = (-character.gravity).normalize_or(character.up).to_bevy();
+        let arrow_scale = (view.position().distance(chest) / ARROW_GROWTH_DISTANCE).max(1.0);
+        self.arrow_position = chest + up * (ARROW_CLEARANCE + ARROW_HALF_LENGTH * arrow_scale);
         let arrow = Transform {
-            translation: *mark,
+            translation: self.arrow_position,
             rotation: Quat::from_rotation_arc(Vec3::Y, up),
-            scale: Vec3::splat(growth),
+            scale: Vec3::splat(arrow_scale),
         };
-        show(model.arrow, (!is_me).then_some(arrow));
-        show(
-            model.tether,
-            shown
-                .figure
-                .anchor
-                .map(|anchor| rod(middle, anchor.to_bevy())),
-        );
+        placer.place(self.model.arrow, (!is_local).then_some(arrow));
+        let tether = player.latest.anchor.map(|anchor| rod_between(chest, anchor.to_bevy()));
+        placer.place(self.model.tether, tether);
+    }
+}
+
+fn animate(session: Res<Session>, view: Res<View>, mut avatars: ResMut<Avatars>, mut placer: Placer) {
+    for player in session.players() {
+        if let Some(avatar) = avatars.0.get_mut(&player.id()) {
+            avatar.update(&player, &session, &view, &mut placer);
+        }
     }
 }
