@@ -1,133 +1,150 @@
-//! Text chat, and the host's two commands. What others say is shown as it is: no braces are filled in.
+//! Text chat, and the host's commands. Other players' text is shown as it is, with no keys expanded in it.
 
 use std::collections::VecDeque;
 
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
-use hullfall_net::MAX_CHAT;
+use hullfall_net::{Hosting, MAX_CHAT_CHARS};
 
-use super::{Hud, MARGIN};
-use crate::canvas::{anchor, wrapped};
-use crate::controls::Controls;
-use crate::menu::Menu;
-use crate::palette;
-use crate::session::Session;
+use super::{ABOVE_BOTTOM_PANELS, Hud, MARGIN};
+use crate::base::{MenuStatus, palette};
+use crate::input::InputState;
+use crate::session::{Session, link};
+use crate::ui::{anchor, font, word_wrap};
 
-/// Lines that are shown, and the seconds for which each is.
-const LINES: usize = 7;
-const LINE_TIME: f32 = 14.0;
+const MAX_LINES: usize = 7;
+/// The time for which a message is shown, in seconds.
+const MESSAGE_LIFETIME: f32 = 14.0;
+/// The time for which the reply to a command is shown, in seconds.
+const REPLY_LIFETIME: f32 = 28.0;
+/// The length of a line on the screen, in characters.
+const COLUMNS: usize = 44;
+
+struct Line {
+    text: String,
+    /// The seconds until the line is hidden. Every line is shown again while the player types.
+    seconds_left: f32,
+}
 
 #[derive(Resource, Default)]
 pub(super) struct Chat {
-    typed: String,
-    /// With the seconds that each has left.
-    lines: VecDeque<(String, f32)>,
+    /// The text that is being typed.
+    draft: String,
+    history: VecDeque<Line>,
 }
 
-/// Says `line`, or obeys it. Returns what to tell the player alone.
-fn send(line: &str, session: &Session) -> Option<String> {
-    let Some(command) = line.strip_prefix('/') else {
-        session.link.with(|client, _| client.say(line));
-        return None;
-    };
+/// Removes the guest with this name from the game, and returns whether there was one.
+fn remove_guest(name: &str, hosting: &Hosting, session: &Session) -> bool {
+    let is_own_name = session.status.roster.iter().any(|(id, known)| *id == session.local_id() && known == name);
+    !is_own_name && hosting.server.with(|server, _| server.host.remove(name))
+}
+
+/// Runs `command`, which has no slash in front, and returns the reply for the player.
+fn run_command(command: &str, session: &Session) -> String {
     let Some(hosting) = session.link.hosting() else {
-        return Some("Only the host has commands.".into());
+        return "Only the host has commands.".into();
     };
-    let is_own = |name: &str| {
-        session
-            .roster
-            .iter()
-            .any(|(id, known)| *id == session.me().id && known == name)
-    };
-    match command.split_once(' ').unwrap_or((command, "")) {
-        ("invite", _) => {}
-        ("remove", name)
-            if !is_own(name) && hosting.server.with(|server, _| server.host.remove(name)) => {}
-        ("remove", name) => return Some(format!("No guest is called {name}.")),
-        _ => return Some("The commands are /invite and /remove NAME.".into()),
+    let (verb, argument) = command.split_once(' ').unwrap_or((command, ""));
+    match verb {
+        "invite" => {}
+        // Removing a guest changes the invite, so the new one is shown.
+        "remove" if remove_guest(argument, hosting, session) => {}
+        "remove" => return format!("No guest is called {argument}."),
+        _ => return "The commands are /invite and /remove NAME.".into(),
     }
-    crate::exit::eprint(format!(
-        "Your friends join with: hullfall join {}",
-        hosting.invite()
-    ));
-    Some(format!(
-        "The invite, also in your terminal: {}",
-        hosting.invite()
-    ))
+    link::print_invite(hosting);
+    format!("The invite, also in your terminal: {}", hosting.invite())
 }
 
-pub(super) fn type_line(
-    mut keys: MessageReader<KeyboardInput>,
-    (session, menu): (Res<Session>, Res<Menu>),
-    mut chat: ResMut<Chat>,
-    mut controls: ResMut<Controls>,
-    mut buttons: ResMut<ButtonInput<KeyCode>>,
-) {
-    let was_typing = controls.is_typing;
-    for key in keys
-        .read()
-        .filter(|key| key.state.is_pressed() && session.link.is_online() && !menu.is_in_use())
-    {
-        match (&key.logical_key, controls.is_typing) {
-            (Key::Enter, _) if key.repeat => {}
-            (Key::Enter, false) => controls.is_typing = true,
-            (Key::Enter | Key::Escape, true) => {
-                let line = std::mem::take(&mut chat.typed);
-                let reply = (key.logical_key == Key::Enter)
-                    .then(|| send(line.trim(), &session))
-                    .flatten();
-                chat.lines
-                    .extend(reply.map(|reply| (reply, LINE_TIME * 2.0)));
-                controls.is_typing = false;
-                buttons.reset_all();
-            }
-            (Key::Backspace, true) => _ = chat.typed.pop(),
-            (_, true) if chat.typed.chars().count() < MAX_CHAT => chat.typed.extend(
-                key.text
-                    .iter()
-                    .flat_map(|text| text.chars())
-                    .filter(|c| !c.is_control()),
-            ),
-            _ => {}
+impl Chat {
+    /// Sends the draft to everyone, or runs it if it is a command.
+    fn submit(&mut self, session: &Session) {
+        let text = self.draft.trim();
+        match text.strip_prefix('/') {
+            Some(command) => self.history.push_back(Line {
+                text: run_command(command, session),
+                seconds_left: REPLY_LIFETIME,
+            }),
+            None => session.link.with(|client, _| client.say(text)),
         }
     }
-    // Keys that were typed must not also be played.
-    if was_typing {
+
+    fn edit_draft(&mut self, key: &KeyboardInput) {
+        if key.logical_key == Key::Backspace {
+            self.draft.pop();
+        } else if let Some(text) = &key.text
+            && self.draft.chars().count() < MAX_CHAT_CHARS
+        {
+            self.draft.extend(text.chars().filter(|character| !character.is_control()));
+        }
+    }
+
+    /// Ages the history, and adds this frame's messages to it.
+    fn update_history(&mut self, session: &Session) {
+        for line in &mut self.history {
+            line.seconds_left -= session.dt();
+        }
+        if session.link.is_online() {
+            for message in &session.events.chat {
+                let text = match &message.from {
+                    Some(sender) => format!("<{sender}> {}", message.text),
+                    None => format!("* {}", message.text),
+                };
+                self.history.push_back(Line { text, seconds_left: MESSAGE_LIFETIME });
+            }
+        }
+        while self.history.len() > MAX_LINES {
+            self.history.pop_front();
+        }
+    }
+}
+
+/// Opens the chat line on Enter, edits it, and closes it on Enter or Escape.
+pub(super) fn read_keys(
+    mut keys: MessageReader<KeyboardInput>,
+    session: Res<Session>,
+    menu: Res<MenuStatus>,
+    mut chat: ResMut<Chat>,
+    mut input: ResMut<InputState>,
+    mut buttons: ResMut<ButtonInput<KeyCode>>,
+) {
+    if !session.link.is_online() || menu.captures_input {
+        keys.clear();
+    }
+    let mut has_typed = input.is_typing;
+    for key in keys.read().filter(|key| key.state.is_pressed()) {
+        match key.logical_key {
+            Key::Enter if key.repeat => {}
+            Key::Enter if !input.is_typing => input.is_typing = true,
+            _ if !input.is_typing => {}
+            Key::Enter | Key::Escape => {
+                if key.logical_key == Key::Enter {
+                    chat.submit(&session);
+                }
+                chat.draft.clear();
+                input.is_typing = false;
+                has_typed = true;
+            }
+            _ => chat.edit_draft(key),
+        }
+    }
+    // Keys that were typed must not also control the player.
+    if has_typed {
         buttons.reset_all();
     }
 }
 
 pub(super) fn draw(mut hud: Hud, mut chat: ResMut<Chat>) {
-    let (session, controls) = (&hud.session, &hud.controls);
-    chat.lines
-        .iter_mut()
-        .for_each(|(_, left)| *left -= session.dt);
-    for (from, text) in session.chat.iter().filter(|_| session.link.is_online()) {
-        chat.lines.push_back((
-            from.as_ref()
-                .map_or_else(|| format!("* {text}"), |from| format!("<{from}> {text}")),
-            LINE_TIME,
-        ));
+    chat.update_history(&hud.session);
+    let is_typing = hud.input.is_typing;
+    let visible = chat.history.iter().filter(|line| line.seconds_left > 0.0 || is_typing);
+    let mut lines: Vec<String> = visible.map(|line| line.text.clone()).collect();
+    if is_typing {
+        lines.push(format!("> {}_", chat.draft));
     }
-    while chat.lines.len() > LINES {
-        chat.lines.pop_front();
-    }
-    let recent = chat
-        .lines
-        .iter()
-        .filter(|(_, left)| *left > 0.0 || controls.is_typing)
-        .map(|(line, _)| line.clone());
-    let shown =
-        Vec::from_iter(recent.chain(controls.is_typing.then(|| format!("> {}_", chat.typed))))
-            .join("\n");
-    if !shown.is_empty() {
-        let at = hud.canvas.at(anchor::BOTTOM_RIGHT, [-MARGIN, -92.0]);
-        hud.canvas.card(
-            &wrapped(&shown, 44),
-            at,
-            anchor::BOTTOM_RIGHT,
-            14.0,
-            palette::PAPER,
-        );
+    if !lines.is_empty() {
+        let text = word_wrap(&lines.join("\n"), COLUMNS);
+        let corner = hud.canvas.point(anchor::BOTTOM_RIGHT, [-MARGIN, -ABOVE_BOTTOM_PANELS]);
+        hud.canvas.card(&text, corner, anchor::BOTTOM_RIGHT, font::BODY, palette::PAPER);
     }
 }

@@ -1,194 +1,170 @@
-//! The controls, as they are for this device and this game.
+//! The list of controls and the row of powers, with the keys of the device that is in use.
 
 use anydown::Query;
 use anydown::field::Gravity;
 use anydown::motion::{Button, ControllerKind, Power};
 use bevy::prelude::*;
-use hullfall_sim::heist::middle;
+use hullfall_sim::heist::body_center;
 
-use super::{Hud, MARGIN};
-use crate::canvas::{anchor, extent, placed};
-use crate::controls::{Action, BINDINGS};
-use crate::palette;
+use super::{ABOVE_BOTTOM_PANELS, Hud, MARGIN};
+use crate::base::palette;
+use crate::input::{Action, BINDINGS};
+use crate::ui::{PANEL_CORNER_RADIUS, anchor, anchored_rect, font, text_size};
 
-const ROW: f32 = 16.0;
+const ROW_HEIGHT: f32 = 16.0;
+/// The gap between the column of keys and the column of descriptions.
+const COLUMN_GAP: f32 = 10.0;
+const CHIP_HEIGHT: f32 = 26.0;
+/// The distance from the ends of a power's chip to its text.
+const CHIP_PADDING: f32 = 10.0;
+const CHIP_GAP: f32 = 5.0;
 
-fn rows(hud: &Hud) -> Vec<(&'static str, String)> {
-    let (is_heist, controller) = (
-        hud.session.purpose().is_some(),
-        hud.session.player().controller(),
-    );
-    if hud.controls.toggles_help != is_heist {
-        return vec![("help", "controls".into())];
+/// A control's ID, and the words for what it does.
+type Entry = (&'static str, &'static str);
+
+const WALKING: &[Entry] = &[("move", "move"), ("jump", "jump"), ("sprint", "sprint")];
+const SKATING: &[Entry] = &[
+    ("move", "push, carve"),
+    ("jump", "ollie"),
+    ("sprint", "pump"),
+    ("transfer", "transfer"),
+];
+const HEIST: &[Entry] = &[
+    ("fire", "fire, throw"),
+    ("melee", "melee"),
+    ("use", "use"),
+    ("reload", "reload"),
+    ("swap", "next weapon"),
+];
+const SANDBOX: &[Entry] = &[
+    ("fire", "shove"),
+    ("send_bot", "send a bot there"),
+    ("survey", "show navigation"),
+    ("inspect", "inspect gravity"),
+    ("respawn", "respawn"),
+];
+const ONLINE: &[Entry] = &[("chat", "chat"), ("network", "network")];
+const GENERAL: &[Entry] = &[
+    ("ping", "ping"),
+    ("view", "first person"),
+    ("menu", "menu"),
+    ("help", "hide this"),
+];
+
+fn controller_name(controller: ControllerKind) -> &'static str {
+    match controller {
+        ControllerKind::Hover => "hover",
+        ControllerKind::Skater => "skater",
+        _ => "walker",
     }
-    let moves: &[(&str, &str)] = match controller {
-        ControllerKind::Skater => &[
-            ("move", "push, carve"),
-            ("jump", "ollie"),
-            ("sprint", "pump"),
-            ("transfer", "transfer"),
-        ],
-        _ => &[("move", "move"), ("jump", "jump"), ("sprint", "sprint")],
+}
+
+fn entries(hud: &Hud) -> Vec<Entry> {
+    let is_sandbox = hud.session.is_sandbox();
+    let is_expanded = is_sandbox ^ hud.input.is_help_toggled;
+    if !is_expanded {
+        return vec![("help", "controls")];
+    }
+    let controller = hud.session.local_actor().controller();
+    let mut entries = match controller {
+        ControllerKind::Skater => SKATING.to_vec(),
+        _ => WALKING.to_vec(),
     };
-    let controller = format!("{controller:?}").to_lowercase();
-    let acts: &[(&str, &str)] = match is_heist {
-        true => &[
-            ("fire", "fire, throw"),
-            ("melee", "melee"),
-            ("use", "use"),
-            ("reload", "reload"),
-            ("swap", "next weapon"),
-        ],
-        false => &[
-            ("controller", &controller),
-            ("fire", "shove"),
-            ("send_bot", "send a bot there"),
-            ("survey", "show navigation"),
-            ("inspect", "inspect gravity"),
-            ("respawn", "respawn"),
-        ],
-    };
-    let online: &[(&str, &str)] = if hud.session.link.is_online() {
-        &[("chat", "chat"), ("network", "network")]
+    entries.push(("dodge", "roll on landing"));
+    if is_sandbox {
+        entries.push(("controller", controller_name(controller)));
+        entries.extend(SANDBOX);
     } else {
-        &[]
-    };
-    let rest = [
-        ("ping", "ping"),
-        ("view", "first person"),
-        ("menu", "menu"),
-        ("help", "hide this"),
-    ];
-    let all = [moves, &[("dodge", "roll on landing")], acts, online, &rest].concat();
-    all.into_iter()
-        .map(|(word, meaning)| (word, meaning.to_owned()))
-        .collect()
+        entries.extend(HEIST);
+    }
+    if hud.session.link.is_online() {
+        entries.extend(ONLINE);
+    }
+    entries.extend(GENERAL);
+    entries
+}
+
+fn widest<'a>(texts: impl Iterator<Item = &'a str>) -> f32 {
+    texts.map(|text| text_size(text, font::TINY).x).fold(0.0, f32::max)
+}
+
+fn draw_controls(hud: &mut Hud) {
+    let entries = entries(hud);
+    let keys: Vec<String> = entries.iter().map(|(id, _)| hud.key_label(id)).collect();
+    let key_width = widest(keys.iter().map(String::as_str)) + COLUMN_GAP;
+    let description_width = widest(entries.iter().map(|&(_, description)| description));
+    let bottom_margin = if hud.session.is_sandbox() { MARGIN } else { ABOVE_BOTTOM_PANELS };
+    let corner = hud.canvas.point(anchor::BOTTOM_LEFT, [MARGIN, -bottom_margin]);
+    let size = Vec2::new(key_width + description_width + 24.0, entries.len() as f32 * ROW_HEIGHT + 10.0);
+    let panel = anchored_rect(corner, anchor::BOTTOM_LEFT, size);
+    hud.canvas.panel(panel);
+    for (row, (key, (_, description))) in keys.into_iter().zip(entries).enumerate() {
+        let position = panel.min + Vec2::new(12.0, 5.5 + row as f32 * ROW_HEIGHT);
+        hud.canvas.text(key, position, anchor::TOP_LEFT, font::TINY, palette::GOLD);
+        let position = position + Vec2::X * key_width;
+        hud.canvas.text(description, position, anchor::TOP_LEFT, font::TINY, palette::DIM);
+    }
+}
+
+/// The label for one power's button, or for the button that resets gravity.
+struct PowerChip {
+    power: Option<Power>,
+    key: String,
+    name: String,
+}
+
+impl PowerChip {
+    fn new(power: Option<Power>, hud: &Hud) -> Self {
+        let action = Action::Motion(power.map_or(Button::ResetGravity, Power::button));
+        let binding = BINDINGS.iter().find(|binding| binding.action == action);
+        let id = binding.map_or("", |binding| binding.id);
+        Self {
+            power,
+            key: hud.key_label(id),
+            name: id.trim_end_matches("_gravity").replace('_', " "),
+        }
+    }
+
+    fn width(&self) -> f32 {
+        text_size(&format!("{} {}", self.key, self.name), font::TINY).x + CHIP_PADDING * 2.0
+    }
+
+    fn draw(&self, rect: Rect, hud: &mut Hud) {
+        let active_power = hud.session.local_actor().character.powers.active();
+        let is_active = self.power.is_some() && self.power == active_power;
+        let color = palette::of_power(self.power);
+        let background = if is_active { color } else { palette::PANEL };
+        let key_color = if is_active { Color::BLACK } else { color };
+        let name_color = if is_active { Color::BLACK } else { palette::PAPER };
+        let left = rect.center().with_x(rect.min.x + CHIP_PADDING);
+        let right = rect.center().with_x(rect.max.x - CHIP_PADDING);
+        hud.canvas.fill(rect, PANEL_CORNER_RADIUS, background);
+        hud.canvas.text(&self.key, left, anchor::LEFT, font::TINY, key_color);
+        hud.canvas.text(&self.name, right, anchor::RIGHT, font::TINY, name_color);
+    }
 }
 
 fn draw_powers(hud: &mut Hud) {
-    let here = Query::new(middle(&hud.session.character()), hud.session.time());
-    if hud.session.level().field.refuses_powers(here) {
-        let at = hud.canvas.at(Vec2::new(0.5, 1.0), [0.0, -MARGIN]);
-        hud.canvas.card(
-            "This zone refuses powers",
-            at,
-            Vec2::new(0.5, 1.0),
-            12.0,
-            palette::AMBER,
-        );
+    let bottom = hud.canvas.point(anchor::BOTTOM, [0.0, -MARGIN]);
+    let query = Query::new(body_center(&hud.session.local_character()), hud.session.time());
+    if hud.session.level().field.refuses_powers(query) {
+        hud.canvas.card("This zone refuses powers", bottom, anchor::BOTTOM, font::TINY, palette::AMBER);
         return;
     }
-    let active = hud.session.player().character.powers.active();
-    let chips = Vec::from_iter(
-        Power::ALL
-            .iter()
-            .copied()
-            .map(Some)
-            .chain([None])
-            .map(|power| {
-                let button = power.map_or(Button::ResetGravity, Power::button);
-                let word = BINDINGS
-                    .iter()
-                    .find(|binding| binding.action == Action::Press(button))
-                    .map_or("", |binding| binding.word);
-                let key = hud
-                    .controls
-                    .name(word, hud.saves.settings())
-                    .unwrap_or_default();
-                (
-                    power,
-                    key,
-                    word.trim_end_matches("_gravity").replace('_', " "),
-                )
-            }),
-    );
-    let width = |(_, key, name): &(Option<Power>, String, String)| {
-        extent(&format!("{key} {name}"), 12.0).x + 20.0
-    };
-    let mut at = hud.canvas.at(
-        Vec2::new(0.5, 1.0),
-        [
-            chips.iter().map(|chip| width(chip) + 5.0).sum::<f32>() * -0.5,
-            -MARGIN,
-        ],
-    );
-    for chip @ (power, key, name) in &chips {
-        let (rect, color) = (
-            placed(at, anchor::BOTTOM_LEFT, Vec2::new(width(chip), 26.0)),
-            palette::of_power(*power),
-        );
-        let is_active = power.is_some() && *power == active;
-        let (ground, key_ink, ink) = if is_active {
-            (color, Color::BLACK, Color::BLACK)
-        } else {
-            (palette::PANEL, color, palette::PAPER)
-        };
-        hud.canvas.fill(rect, 8.0, ground);
-        hud.canvas.write(
-            key,
-            Vec2::new(rect.min.x + 10.0, rect.center().y),
-            anchor::LEFT,
-            12.0,
-            key_ink,
-        );
-        hud.canvas.write(
-            name,
-            Vec2::new(rect.max.x - 10.0, rect.center().y),
-            anchor::RIGHT,
-            12.0,
-            ink,
-        );
-        at.x = rect.max.x + 5.0;
+    let powers = Power::ALL.iter().copied().map(Some).chain([None]);
+    let chips: Vec<PowerChip> = powers.map(|power| PowerChip::new(power, hud)).collect();
+    let total_width: f32 = chips.iter().map(|chip| chip.width() + CHIP_GAP).sum();
+    let mut corner = bottom - Vec2::X * total_width * 0.5;
+    for chip in &chips {
+        let rect = anchored_rect(corner, anchor::BOTTOM_LEFT, Vec2::new(chip.width(), CHIP_HEIGHT));
+        chip.draw(rect, hud);
+        corner.x = rect.max.x + CHIP_GAP;
     }
 }
 
 pub(super) fn draw(mut hud: Hud) {
-    if hud.session.is_watching() {
-        return;
-    }
-    draw_powers(&mut hud);
-    let rows = Vec::from_iter(rows(&hud).into_iter().map(|(word, meaning)| {
-        (
-            hud.controls
-                .name(word, hud.saves.settings())
-                .unwrap_or_default(),
-            meaning,
-        )
-    }));
-    let widest = |of: fn(&(String, String)) -> &str| {
-        rows.iter()
-            .map(|row| extent(of(row), 12.0).x)
-            .fold(0.0, f32::max)
-    };
-    let (keys, meanings) = (widest(|row| &row.0) + 10.0, widest(|row| &row.1));
-    // In a heist the health bar has the corner.
-    let corner = hud.canvas.at(
-        anchor::BOTTOM_LEFT,
-        [
-            MARGIN,
-            if hud.session.purpose().is_some() {
-                -92.0
-            } else {
-                -MARGIN
-            },
-        ],
-    );
-    let panel = placed(
-        corner,
-        anchor::BOTTOM_LEFT,
-        Vec2::new(keys + meanings + 24.0, rows.len() as f32 * ROW + 10.0),
-    );
-    hud.canvas.panel(panel);
-    for (index, (key, meaning)) in rows.into_iter().enumerate() {
-        let at = panel.min + Vec2::new(12.0, 5.5 + index as f32 * ROW);
-        hud.canvas
-            .write(key, at, anchor::TOP_LEFT, 12.0, palette::GOLD);
-        hud.canvas.write(
-            meaning,
-            at + Vec2::X * keys,
-            anchor::TOP_LEFT,
-            12.0,
-            palette::DIM,
-        );
+    if !hud.session.is_spectating() {
+        draw_powers(&mut hud);
+        draw_controls(&mut hud);
     }
 }

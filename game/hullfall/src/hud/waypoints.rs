@@ -1,5 +1,7 @@
-//! Marks on things in the world: objectives, the exit, loot, enemies, teammates and pings. One that
-//! matters and is out of view waits at the edge of the screen on its side, since "above you" means nothing here.
+//! Markers over things in the world: objectives, the exit, loot, enemies, teammates and pings.
+//!
+//! A waypoint that is out of view stays at the edge of the screen, on the side that it is on. Words such
+//! as "above you" would not do, because up keeps changing. Other markers are shown only while in view.
 
 use std::collections::BTreeMap;
 
@@ -7,326 +9,258 @@ use anydown::collision::{Collision, Ray};
 use anydown::glam;
 use bevy::prelude::*;
 use bevy_anydown::{ToBevy, to_anydown};
-use hullfall_sim::heist::{Condition, FoeKind, Job, LootKind, Mood, Whereabouts};
-use hullfall_sim::{News, PlayerId, Target, tuning};
+use hullfall_sim::heist::{Condition, EnemyKind, EnemyState, EnemyView, LootKind, LootState, Task, TaskKind};
+use hullfall_sim::{GameEvent, PlayerId, Target, tuning};
 
-use super::Hud;
-use crate::canvas::{Icon, anchor, placed};
-use crate::decals::Fall;
-use crate::figure::Troupe;
-use crate::session::Session;
-use crate::{palette, wording};
+use super::{Hud, task_style};
+use crate::base::palette;
+use crate::session::{Raid, Session};
+use crate::ui::{Icon, anchor, anchored_rect, font, text_size, wording};
+use crate::world::avatar::Avatars;
+use crate::world::decals::LandingPrediction;
 
-/// Seconds for which a ping shows.
-const PING_TIME: f32 = 6.0;
-/// Units between the edges of the screen and the oval that marks keep within.
-const INSET: Vec2 = Vec2::new(110.0, 135.0);
-/// Metres within which salvage is marked, and richer loot, and enemies.
-const SENSED: (f32, f32, f32) = (35.0, 150.0, 90.0);
+/// The time for which a ping is shown, in seconds.
+const PING_LIFETIME: f32 = 6.0;
+/// The distance from the edges of the screen to the oval that waypoints stay inside.
+const EDGE_INSET: Vec2 = Vec2::new(110.0, 135.0);
+/// The distance within which salvage is marked, in metres.
+const SALVAGE_RANGE: f32 = 35.0;
+/// The distance within which a strongbox is marked, in metres.
+const STRONGBOX_RANGE: f32 = 150.0;
+/// The last fraction of its range over which a loot marker fades out.
+const LOOT_FADE_FRACTION: f32 = 0.25;
+/// The distance within which an enemy is marked, in metres.
+const ENEMY_RANGE: f32 = 90.0;
+/// The height of a marker over a task's site or a piece of loot, in metres.
+const MARKER_HEIGHT: f32 = 1.5;
+/// The height of a waypoint over a siren's base, in metres.
+const SIREN_MARKER_HEIGHT: f32 = 2.9;
+/// The height of a marker over the top of an enemy, in metres.
+const ENEMY_MARKER_CLEARANCE: f32 = 0.45;
 
-struct Tag {
-    point: Vec3,
+struct Waypoint {
+    position: Vec3,
     icon: Icon,
-    name: String,
+    label: String,
     color: Color,
 }
 
+impl Waypoint {
+    fn new(position: glam::Vec3, icon: Icon, label: &str, color: Color) -> Self {
+        Self { position: position.to_bevy(), icon, label: label.to_owned(), color }
+    }
+}
+
+struct Ping {
+    target: Target,
+    seconds_left: f32,
+}
+
+/// Each player's latest ping.
 #[derive(Default)]
-pub(super) struct Pings(BTreeMap<PlayerId, (Target, f32)>);
+pub(super) struct Pings(BTreeMap<PlayerId, Ping>);
 
-fn locate(target: Target, session: &Session) -> Option<glam::Vec3> {
-    Some(match target {
-        Target::Ground(solid, point) => session
-            .level()
-            .scene
-            .solids
-            .get(solid)?
-            .placement
-            .at_time(session.time())
-            .pose
-            .to_world(point),
-        Target::Body(index) => session.body(index)?.position,
-        Target::Player(id) => session.figure(id)?.character().position,
-    })
-}
+impl Pings {
+    fn update(&mut self, session: &Session) {
+        for ping in self.0.values_mut() {
+            ping.seconds_left -= session.dt();
+        }
+        self.0.retain(|_, ping| ping.seconds_left > 0.0);
+        for event in &session.events.game {
+            if let GameEvent::Pinged { player, target } = *event {
+                self.0.insert(player, Ping { target, seconds_left: PING_LIFETIME });
+            }
+        }
+    }
 
-fn tag(point: glam::Vec3, icon: Icon, name: &str, color: Color) -> Tag {
-    Tag {
-        point: point.to_bevy(),
-        icon,
-        name: name.to_owned(),
-        color,
+    fn waypoints(&self, session: &Session) -> impl Iterator<Item = Waypoint> {
+        self.0.iter().filter_map(|(&player, ping)| {
+            let position = target_position(ping.target, session)?;
+            Some(Waypoint::new(position, Icon::Cross, session.player_name(player), palette::of_player_name(player)))
+        })
     }
 }
 
-fn objectives(session: &Session) -> Vec<Tag> {
-    let (Some((outlook, layout)), here) = (
-        session.raid().filter(|_| !session.is_out()),
-        session.character().position,
-    ) else {
-        return Vec::new();
+fn target_position(target: Target, session: &Session) -> Option<glam::Vec3> {
+    match target {
+        Target::Ground(index, local_point) => {
+            let solid = session.level().scene.solids.get(index)?;
+            Some(solid.placement.at_time(session.time()).pose.to_world(local_point))
+        }
+        Target::Body(index) => Some(session.body_pose(index)?.position),
+        Target::Player(id) => Some(session.character_of(id)?.position),
+    }
+}
+
+fn task_waypoint(task: &Task, raid: Raid<'_>, session: &Session) -> Option<Waypoint> {
+    let position = match task.enemy.and_then(|slot| session.enemies.get(slot)) {
+        Some(enemy) => enemy.axis().end,
+        None => task.site?.above(MARKER_HEIGHT),
     };
-    let tasks = outlook.board.tasks.iter().filter_map(|task| {
-        let point = task
-            .foe
-            .and_then(|slot| session.foe(slot))
-            .map(|foe| foe.axis().1)
-            .or(task.site.map(|(point, up)| point + up * 1.5))?;
-        let (icon, color) = match task.seconds {
-            0 => (Icon::Diamond, palette::GOLD),
-            seconds if seconds == tuning::DARE.0 => (Icon::Target, palette::VIOLET),
-            _ => (Icon::Hourglass, palette::SKY),
-        };
-        let is_hidden = task.job == Job::Cache && point.distance(here) > tuning::CACHE_SHOWS;
-        let is_reached = matches!(task.job, Job::Core | Job::Boss | Job::SpinUp)
-            && layout
-                .chamber
-                .contains(session.character().position + session.character().up);
-        (!is_hidden && !is_reached).then(|| tag(point, icon, wording::job(task.job).1, color))
-    });
-    let (name, color) = if outlook.board.is_unlocked() {
-        ("Exit", palette::MINT)
+    let player = session.local_character();
+    let is_hidden = match task.kind {
+        TaskKind::Cache => position.distance(player.position) > tuning::CACHE_REVEAL_DISTANCE,
+        // These waypoints only lead the player to the chamber.
+        TaskKind::Core | TaskKind::Boss | TaskKind::SpinUp => raid.layout.chamber.contains(player.position + player.up),
+        _ => false,
+    };
+    let (icon, color) = task_style(task);
+    let label = wording::task_target(task.kind).unwrap_or_default();
+    (!is_hidden).then(|| Waypoint::new(position, icon, label, color))
+}
+
+/// Returns the waypoints of the exit, the relics, the sirens and the tasks.
+fn raid_waypoints(raid: Raid<'_>, session: &Session) -> Vec<Waypoint> {
+    let status = &raid.heist.status;
+    let exit = raid.layout.gates[1].shut.position;
+    let mut waypoints = vec![if status.is_unlocked() {
+        Waypoint::new(exit, Icon::Exit, "Exit", palette::MINT)
     } else {
-        ("Exit, locked", palette::DIM)
-    };
-    let sirens = outlook.board.alarms.iter().map(|alarm| {
-        tag(
-            alarm.site.0 + alarm.site.1 * 2.9,
-            Icon::Siren,
-            "Siren",
-            palette::DANGER,
-        )
-    });
-    let relics = outlook
-        .loot
-        .values()
-        .filter(|loot| (loot.kind, loot.whereabouts) == (LootKind::Relic, Whereabouts::Lying));
-    let relics = relics.map(|loot| {
-        tag(
-            loot.position + loot.up,
-            Icon::Coin,
-            &format!("Relic, {} cr", loot.value),
-            palette::GOLD,
-        )
-    });
-    [tag(layout.gates[1].shut.position, Icon::Exit, name, color)]
-        .into_iter()
-        .chain(relics)
-        .chain(sirens)
-        .chain(tasks)
-        .collect()
+        Waypoint::new(exit, Icon::Exit, "Exit, locked", palette::DIM)
+    }];
+    for loot in raid.heist.loot.values() {
+        if loot.kind == LootKind::Relic && loot.state == LootState::Lying {
+            let label = format!("Relic, {} cr", loot.value);
+            waypoints.push(Waypoint::new(loot.position + loot.up, Icon::Coin, &label, palette::GOLD));
+        }
+    }
+    for alarm in &status.alarms {
+        let position = alarm.site.above(SIREN_MARKER_HEIGHT);
+        waypoints.push(Waypoint::new(position, Icon::Siren, "Siren", palette::DANGER));
+    }
+    waypoints.extend(status.tasks.iter().filter_map(|task| task_waypoint(task, raid, session)));
+    waypoints
 }
 
-impl Hud<'_> {
-    /// Where `point` is on the screen, if it is.
-    fn in_view(&self, point: Vec3) -> Option<Vec2> {
-        Some(self.project(point))
-            .filter(|offset| offset.abs().cmplt(self.middle()).all())
-            .map(|offset| self.middle() + offset)
+fn teammate_waypoint(id: PlayerId, hud: &Hud, avatars: &Avatars) -> Option<Waypoint> {
+    let position = to_anydown(avatars.name_tag_position(id)?);
+    let name = hud.session.player_name(id);
+    let status = hud.session.heist().and_then(|heist| heist.status.player(id));
+    let is_spectated = hud.view.spectator.target == Some(id);
+    match status.map_or(Condition::Up, |status| status.condition) {
+        Condition::Up if !name.is_empty() && !is_spectated => {
+            Some(Waypoint::new(position, Icon::Ring, name, palette::of_player_name(id)))
+        }
+        Condition::Down(_) => Some(Waypoint::new(position, Icon::Plus, &format!("Revive {name}"), palette::MINT)),
+        _ => None,
+    }
+}
+
+/// Returns the 4-norm of `vector`. The points where it is 1 form a square with rounded corners.
+fn superellipse_norm(vector: Vec2) -> f32 {
+    (vector * vector).length().sqrt()
+}
+
+/// Draws a waypoint. Its label is left out if it would overlap one of `labels`, and is added to them otherwise.
+fn draw_waypoint(hud: &mut Hud, waypoint: &Waypoint, labels: &mut Vec<Rect>) {
+    let offset = hud.project(waypoint.position);
+    let distance = waypoint.position.distance(hud.viewer_position().to_bevy());
+    let canvas = &mut hud.canvas;
+    let overshoot = superellipse_norm(offset / (canvas.center() - EDGE_INSET));
+    let is_at_edge = overshoot > 1.0;
+    let position = canvas.center() + offset / overshoot.max(1.0);
+    canvas.icon(waypoint.icon, position, 26.0, waypoint.color);
+    if is_at_edge {
+        canvas.rotated_icon(Icon::Chevron, position + offset.normalize() * 22.0, 18.0, offset, waypoint.color);
     }
 
-    /// `taken` is where words have been written already. A mark that would run into those has none.
-    fn mark(
-        &mut self,
-        Tag {
-            point,
-            icon,
-            name,
-            color,
-        }: Tag,
-        taken: &mut Vec<Rect>,
-    ) {
-        let (offset, metres) = (self.project(point), point.distance(self.here().to_bevy()));
-        let excess = (offset / (self.middle() - INSET))
-            .powf(2.0)
-            .powf(2.0)
-            .element_sum()
-            .powf(0.25);
-        let at = self.middle() + offset / excess.max(1.0);
-        self.canvas.icon(icon, at, 26.0, color);
-        if excess > 1.0 {
-            self.canvas.pointing(
-                Icon::Chevron,
-                at + offset.normalize() * 22.0,
-                18.0,
-                offset,
-                color,
-            );
-        }
-        let (text, side) = (
-            format!("{name} {metres:.0} m"),
-            if excess > 1.0 && offset.y > 0.0 {
-                -1.0
-            } else {
-                1.0
-            },
-        );
-        let room = placed(
-            at + Vec2::Y * 24.0 * side,
-            anchor::MIDDLE,
-            crate::canvas::extent(&text, 13.0) + Vec2::new(10.0, 1.0),
-        );
-        if taken.iter().all(|other| other.intersect(room).is_empty()) {
-            self.canvas.fill(room, 5.0, palette::PANEL.with_alpha(0.7));
-            self.canvas
-                .write(text, room.center(), anchor::MIDDLE, 13.0, color);
-            taken.push(room);
-        }
+    let text = format!("{} {distance:.0} m", waypoint.label);
+    let is_chevron_below = is_at_edge && offset.y > 0.0;
+    let label_side = if is_chevron_below { Vec2::NEG_Y } else { Vec2::Y };
+    let size = text_size(&text, font::SMALL) + Vec2::new(10.0, 1.0);
+    let label = anchored_rect(position + label_side * 24.0, anchor::CENTER, size);
+    if labels.iter().all(|other| other.intersect(label).is_empty()) {
+        canvas.fill(label, 5.0, palette::PANEL.with_alpha(0.7));
+        canvas.text(text, label.center(), anchor::CENTER, font::SMALL, waypoint.color);
+        labels.push(label);
     }
+}
 
-    fn mark_loot(&mut self) -> Option<()> {
-        let (loot, here) = (self.session.raid()?.0.loot.clone(), self.here());
-        for loot in loot
-            .values()
-            .filter(|loot| loot.whereabouts == Whereabouts::Lying)
+fn draw_loot_markers(hud: &mut Hud, raid: Raid<'_>) {
+    let viewer = hud.viewer_position();
+    for loot in raid.heist.loot.values().filter(|loot| loot.state == LootState::Lying) {
+        let (range, icon_size) = match loot.kind {
+            LootKind::Salvage => (SALVAGE_RANGE, 13.0),
+            LootKind::Strongbox => (STRONGBOX_RANGE, 21.0),
+            _ => continue,
+        };
+        let opacity = (1.0 - loot.position.distance(viewer) / range) / LOOT_FADE_FRACTION;
+        let point = loot.position + loot.up * MARKER_HEIGHT;
+        if opacity > 0.0
+            && let Some(position) = hud.world_to_screen(point.to_bevy())
         {
-            let (reach, size) = match loot.kind {
-                LootKind::Salvage => (SENSED.0, 13.0),
-                LootKind::Strongbox => (SENSED.1, 21.0),
-                _ => continue,
-            };
-            let opacity = (1.0 - loot.position.distance(here) / reach) * 4.0;
-            if let Some(at) = self
-                .in_view((loot.position + loot.up * 1.5).to_bevy())
-                .filter(|_| opacity > 0.0)
-            {
-                self.canvas.icon(
-                    Icon::Coin,
-                    at,
-                    size,
-                    palette::GOLD.with_alpha(opacity.min(0.85)),
-                );
-            }
+            hud.canvas.icon(Icon::Coin, position, icon_size, palette::GOLD.with_alpha(opacity.min(0.85)));
         }
-        Some(())
     }
+}
 
-    /// What each enemy in sight is about, and its health once it has been hurt.
-    fn mark_foes(&mut self) {
-        let (eye, up) = (to_anydown(self.view.eye.translation), *self.view.eye.up());
-        let near = self
-            .session
-            .foes
-            .iter()
-            .map(|&(_, foe, _)| foe)
-            .filter(|foe| foe.position.distance(eye) < SENSED.2);
-        for foe in
-            Vec::from_iter(near.filter(|foe| foe.mood != Mood::Dead && foe.kind != FoeKind::Warden))
-        {
-            let over = foe.middle().to_bevy() + up * (tuning::body(foe.kind).height * 0.5 + 0.45);
-            let sight = Ray::new(eye, foe.middle() - eye, foe.middle().distance(eye));
-            let Some(at) = self.in_view(over).filter(|_| {
-                self.session
-                    .level()
-                    .world
-                    .cast(&sight, self.session.time())
-                    .is_none()
-            }) else {
-                continue;
-            };
-            match foe.mood {
-                Mood::Search => {
-                    _ = self.canvas.write(
-                        "?",
-                        at - Vec2::Y * 14.0,
-                        anchor::MIDDLE,
-                        20.0,
-                        palette::GOLD,
-                    )
-                }
-                Mood::Hunt(_) => self.canvas.pointing(
-                    Icon::Chevron,
-                    at - Vec2::Y * 11.0,
-                    16.0,
-                    Vec2::Y,
-                    palette::DANGER,
-                ),
-                _ => {}
-            }
-            if foe.health < 1.0 {
-                self.canvas.bar(
-                    placed(at, anchor::MIDDLE, Vec2::new(34.0, 3.0)),
-                    foe.health,
-                    palette::DANGER,
-                );
-            }
+/// Shows whether an enemy in sight is searching or hunting, and its health once it has been hurt.
+fn draw_enemy_marker(hud: &mut Hud, enemy: &EnemyView) {
+    let camera = to_anydown(hud.view.position());
+    if enemy.position.distance(camera) >= ENEMY_RANGE {
+        return;
+    }
+    let height = tuning::enemy_settings(enemy.kind).height * 0.5 + ENEMY_MARKER_CLEARANCE;
+    let point = enemy.center().to_bevy() + hud.view.transform.up() * height;
+    let Some(position) = hud.world_to_screen(point) else {
+        return;
+    };
+    let line_of_sight = Ray::new(camera, enemy.center() - camera, enemy.center().distance(camera));
+    if hud.session.level().world.cast(&line_of_sight, hud.session.time()).is_some() {
+        return;
+    }
+    let canvas = &mut hud.canvas;
+    match enemy.state {
+        EnemyState::Search => {
+            canvas.text("?", position - Vec2::Y * 14.0, anchor::CENTER, font::HUGE, palette::GOLD);
         }
+        EnemyState::Hunt(_) => {
+            canvas.rotated_icon(Icon::Chevron, position - Vec2::Y * 11.0, 16.0, Vec2::Y, palette::DANGER);
+        }
+        _ => {}
+    }
+    if enemy.health < 1.0 {
+        let bar = anchored_rect(position, anchor::CENTER, Vec2::new(34.0, 3.0));
+        canvas.progress_bar(bar, enemy.health, palette::DANGER);
+    }
+}
+
+/// Draws a ring where the player's fall will end. It shrinks as the landing nears.
+fn draw_landing_marker(hud: &mut Hud, prediction: &LandingPrediction) {
+    if let Some(landing) = prediction.landing
+        && let Some(position) = hud.world_to_screen(landing.position.to_bevy())
+    {
+        let size = 30.0 + landing.seconds * 16.0;
+        hud.canvas.icon(Icon::Ring, position, size, prediction.color(palette::AMBER));
     }
 }
 
 pub(super) fn draw(
     mut hud: Hud,
-    (troupe, fall): (Res<Troupe>, Res<Fall>),
+    session: Res<Session>,
+    avatars: Res<Avatars>,
+    prediction: Res<LandingPrediction>,
     mut pings: Local<Pings>,
 ) {
-    let session = &hud.session;
-    pings
-        .0
-        .values_mut()
-        .for_each(|(_, left)| *left -= session.dt);
-    pings.0.retain(|_, (_, left)| *left > 0.0);
-    pings.0.extend(session.news.iter().filter_map(|news| {
-        if let News::Pinged { player, target } = *news {
-            Some((player, (target, PING_TIME)))
-        } else {
-            None
+    pings.update(&session);
+    let mut waypoints = Vec::new();
+    if let Some(raid) = session.raid() {
+        draw_loot_markers(&mut hud, raid);
+        if !session.has_exited() {
+            waypoints = raid_waypoints(raid, &session);
         }
-    }));
-    let ink = |player: PlayerId| palette::of_player(player).lighter(0.12);
-    let teammates = session.figures().skip(1).filter_map(|shown| {
-        let (id, board) = (
-            shown.figure.id,
-            session.heist().map(|outlook| &outlook.board),
-        );
-        let (point, name) = (to_anydown(troupe.mark(id)?), session.name(id));
-        match board
-            .and_then(|board| board.standing(id))
-            .map_or(Condition::Up, |standing| standing.condition)
-        {
-            Condition::Up => Some(tag(point, Icon::Ring, name, ink(id)))
-                .filter(|_| !name.is_empty() && hud.view.watching != Some(id)),
-            Condition::Down(_) => Some(tag(
-                point,
-                Icon::Plus,
-                &format!("Revive {name}"),
-                palette::MINT,
-            )),
-            _ => None,
-        }
-    });
-    let pinged = pings.0.iter().filter_map(|(&id, &(target, _))| {
-        Some(tag(
-            locate(target, session)?,
-            Icon::Cross,
-            session.name(id),
-            ink(id),
-        ))
-    });
-    let tags = Vec::from_iter(
-        objectives(session)
-            .into_iter()
-            .chain(teammates)
-            .chain(pinged),
-    );
-
-    hud.mark_loot();
-    hud.mark_foes();
-    if let Some((landing, at)) = fall
-        .landing
-        .and_then(|landing| Some((landing, hud.in_view(landing.position.to_bevy())?)))
-    {
-        let color = fall.until_dodge.map_or(palette::PAPER, |wait| {
-            if wait > 0.0 {
-                palette::AMBER
-            } else {
-                palette::MINT
-            }
-        });
-        hud.canvas
-            .icon(Icon::Ring, at, 30.0 + landing.seconds * 16.0, color);
     }
-    let mut taken = Vec::new();
-    tags.into_iter()
-        .rev()
-        .for_each(|tag| hud.mark(tag, &mut taken));
+    // The boss has a health bar of its own.
+    for enemy in session.enemies.living().filter(|enemy| enemy.kind != EnemyKind::Warden) {
+        draw_enemy_marker(&mut hud, enemy);
+    }
+    draw_landing_marker(&mut hud, &prediction);
+
+    waypoints.extend(session.teammates().filter_map(|player| teammate_waypoint(player.id(), &hud, &avatars)));
+    waypoints.extend(pings.waypoints(&session));
+    // Where labels overlap, the waypoint that was added last keeps its label.
+    let mut labels = Vec::new();
+    for waypoint in waypoints.iter().rev() {
+        draw_waypoint(&mut hud, waypoint, &mut labels);
+    }
 }
