@@ -1,230 +1,218 @@
-//! What rows do.
+//! What each row of a menu does.
 
 use bevy::prelude::*;
 use hullfall_net::{Invite, World};
 use hullfall_profile::Ware;
-use hullfall_sim::heist::{Choice, Contract};
+use hullfall_sim::heist::{Choice, HeistConfig};
 
-use super::dials::Dial;
-use super::{Desk, Nudge, Page};
-use crate::controls::{Binding, Device};
-use crate::start::{Player, Stage, Start, Starting};
+use super::navigation::MenuInput;
+use super::settings::{Adjustment, Setting};
+use super::{Feedback, MenuContext, Page, PendingRebind};
+use crate::input::{Binding, Device};
+use crate::session::start::{PendingStart, PlayerSetup, Stage, StartRequest};
 
-/// Letters in a name, and in an invite.
-const LONGEST: (usize, usize) = (20, 400);
+/// The most characters that can be typed as a name.
+pub(super) const MAX_NAME_CHARS: usize = 20;
+/// The most characters that can be typed as an invite.
+const MAX_INVITE_CHARS: usize = 400;
 
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Act {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum RowAction {
     Open(Page),
     Back,
     Quit,
-    Title,
-    Heist,
-    Host,
-    Lesson,
-    Sandbox(&'static str),
-    /// A field that is typed in.
-    Invite,
-    Name,
-    Paste,
-    Copy,
+    LeaveToTitle,
+    StartSoloHeist,
+    HostHeist,
+    StartTutorial,
+    /// Starts the built-in or generated scene with this name.
+    StartSandbox(&'static str),
+    /// Edits the invite, and joins its game when it is accepted.
+    Join,
+    EditName,
+    PasteInvite,
+    CopyInvite,
     Rejoin,
-    Again,
+    NextHeist,
     Choose(Choice),
     Buy(Ware),
-    Turn(Dial),
+    Adjust(Setting),
     Rebind(&'static Binding),
-    UsualBindings,
+    ResetBindings,
 }
 
-impl Act {
-    /// Left and right do different things.
-    pub(super) fn has_sides(&self) -> bool {
-        matches!(self, Self::Turn(_) | Self::Rebind(_))
+impl RowAction {
+    pub(super) fn uses_left_and_right(self) -> bool {
+        matches!(self, Self::Adjust(_) | Self::Rebind(_))
     }
 }
 
-fn edit(text: &mut String, nudge: &Nudge, longest: usize) {
-    match nudge {
-        Nudge::Erase => _ = text.pop(),
-        Nudge::Type(more) => text.extend(
-            more.chars()
-                .filter(|letter| !letter.is_control())
-                .take(longest.saturating_sub(text.chars().count())),
-        ),
+/// Applies `input` to a text field that holds at most `max_chars` characters.
+fn edit_text(text: &mut String, input: &MenuInput, max_chars: usize) {
+    match input {
+        MenuInput::Backspace => _ = text.pop(),
+        MenuInput::Type(typed) => {
+            let room = max_chars.saturating_sub(text.chars().count());
+            text.extend(typed.chars().filter(|character| !character.is_control()).take(room));
+        }
         _ => {}
     }
 }
 
-impl Desk<'_, '_> {
-    fn start(&mut self, start: Start) {
-        let name = self
-            .defaults
-            .name
-            .as_ref()
-            .unwrap_or(&self.saves.settings().name);
-        let player = Player::new(name.clone(), &self.saves, self.defaults.bot);
-        self.commands.insert_resource(start.soon(player));
+impl MenuContext<'_, '_> {
+    /// Applies `input` to a row with this `action`.
+    pub(super) fn perform(&mut self, action: RowAction, input: MenuInput) {
+        self.menu.feedback = Some(match input {
+            MenuInput::Accept => Feedback::Activated,
+            _ => Feedback::Changed,
+        });
+        match (action, &input) {
+            (RowAction::Adjust(setting), MenuInput::Left) => self.adjust(setting, Adjustment::Decrease),
+            (RowAction::Adjust(setting), MenuInput::Right | MenuInput::Accept) => self.adjust(setting, Adjustment::Increase),
+            (RowAction::Rebind(binding), MenuInput::Left) => self.begin_rebind(binding, Device::Keyboard),
+            (RowAction::Rebind(binding), MenuInput::Right) => self.begin_rebind(binding, Device::Gamepad),
+            (RowAction::Join, MenuInput::Paste) => self.paste_invite(),
+            (RowAction::Join, MenuInput::Backspace | MenuInput::Type(_)) => {
+                edit_text(&mut self.menu.invite, &input, MAX_INVITE_CHARS);
+            }
+            (RowAction::EditName, _) => {
+                self.options.name = None;
+                self.saves.change_settings(|settings| edit_text(&mut settings.name, &input, MAX_NAME_CHARS));
+            }
+            (_, MenuInput::Accept) => self.activate(action),
+            _ => self.menu.feedback = None,
+        }
+    }
+
+    fn activate(&mut self, action: RowAction) {
+        match action {
+            RowAction::Open(page) => self.menu.open(page),
+            RowAction::Back => self.go_back(),
+            RowAction::Quit => _ = self.commands.write_message(AppExit::Success),
+            RowAction::LeaveToTitle => self.start(StartRequest::Title),
+            RowAction::StartSoloHeist => {
+                let stage = Stage::Heist(self.options.next_heist());
+                self.start(StartRequest::Solo(stage));
+            }
+            RowAction::HostHeist => {
+                let stage = Stage::Heist(self.options.next_heist());
+                self.start(StartRequest::Host(stage, self.options.host.clone()));
+            }
+            RowAction::StartTutorial => self.start(StartRequest::Solo(Stage::Heist(HeistConfig::TUTORIAL))),
+            RowAction::StartSandbox(name) => {
+                let seed = self.options.seed.unwrap_or_default();
+                self.start(StartRequest::Solo(Stage::Scene { path: name.into(), seed }));
+            }
+            RowAction::Join => match self.menu.invite.parse::<Invite>() {
+                Ok(invite) => self.start(StartRequest::Join(invite)),
+                Err(problem) => self.menu.message = problem.to_string(),
+            },
+            RowAction::PasteInvite => self.paste_invite(),
+            RowAction::CopyInvite => self.copy_invite(),
+            RowAction::Rejoin => self.session.link.rejoin(),
+            RowAction::NextHeist => self.next_heist(),
+            RowAction::Choose(choice) => {
+                self.session.link.with(|client, _| client.choose(choice));
+                if choice == Choice::GoOn {
+                    self.menu.stack.clear();
+                }
+            }
+            RowAction::Buy(ware) => self.menu.message = self.buy(ware),
+            RowAction::Rebind(binding) => self.begin_rebind(binding, self.input.device),
+            RowAction::ResetBindings => self.saves.change_settings(|settings| {
+                settings.keys.clear();
+                settings.buttons.clear();
+            }),
+            RowAction::EditName | RowAction::Adjust(_) => {}
+        }
+    }
+
+    fn adjust(&mut self, setting: Setting, adjustment: Adjustment) {
+        self.saves.change_settings(|settings| setting.adjust(settings, adjustment));
+    }
+
+    fn begin_rebind(&mut self, binding: &'static Binding, device: Device) {
+        self.menu.pending_rebind = Some(PendingRebind { binding, device });
+    }
+
+    fn start(&mut self, request: StartRequest) {
+        let player = PlayerSetup::new(&self.options, &self.saves);
+        self.commands.insert_resource(request.start_in_background(player));
         self.menu.open(Page::Loading);
     }
 
+    fn go_back(&mut self) {
+        let pages: Vec<Page> = self.menu.stack.iter().map(|open| open.page).collect();
+        match pages[..] {
+            // There is no game to go back to behind these pages.
+            [Page::Title | Page::Results | Page::Trouble] => return,
+            // A join can be cancelled. Any other start does not wait for another machine.
+            [.., Page::Join, Page::Loading] => self.commands.remove_resource::<PendingStart>(),
+            [.., Page::Loading] => return,
+            _ => {}
+        }
+        self.menu.stack.pop();
+        self.menu.message.clear();
+    }
+
+    /// Starts a new heist. A host reloads its running game with it, so that the guests stay.
+    fn next_heist(&mut self) {
+        let config = self.options.next_heist();
+        match World::heist(config) {
+            Ok(world) if self.session.link.hosting().is_some() => {
+                if let Err(problem) = self.session.link.reload(world) {
+                    self.menu.show_error(problem.to_string());
+                }
+            }
+            _ => self.start(StartRequest::Solo(Stage::Heist(config))),
+        }
+    }
+
+    /// Tries to buy `ware`, and returns the message for the player.
+    fn buy(&mut self, ware: Ware) -> String {
+        if self.saves.store.is_read_only() {
+            return "Nothing can be bought while a bot plays.".into();
+        }
+        let is_bought = self.saves.store.change(|profile| profile.stash.buy(ware));
+        let stash = self.saves.stash();
+        self.session.link.with(|client, _| client.set_loadout(stash.loadout()));
+        if is_bought {
+            return "Bought.".into();
+        }
+        match stash.price(ware) {
+            Some(price) => format!("You need {} cr more.", u64::from(price).saturating_sub(stash.credits())),
+            None => "You have that already.".into(),
+        }
+    }
+
+    /// Returns the clipboard, which is opened on first use.
     fn clipboard(&mut self) -> Result<&mut arboard::Clipboard, arboard::Error> {
-        let clipboard = self
-            .clipboard
-            .take()
-            .map_or_else(arboard::Clipboard::new, Ok)?;
+        let clipboard = match self.clipboard.take() {
+            Some(clipboard) => clipboard,
+            None => arboard::Clipboard::new()?,
+        };
         Ok(self.clipboard.insert(clipboard))
     }
 
-    fn paste(&mut self) {
-        match self.clipboard().and_then(arboard::Clipboard::get_text) {
-            Ok(text) => match text.parse::<Invite>() {
-                Ok(invite) => {
-                    self.menu.invite = invite.to_string();
-                    self.menu.remark.clear();
-                }
-                Err(problem) => self.menu.remark = problem.into(),
-            },
-            Err(_) => self.menu.remark = "There is no text on the clipboard.".into(),
-        }
-    }
-
-    fn join(&mut self) {
-        match self.menu.invite.parse::<Invite>() {
-            Ok(invite) => self.start(Start::Join(invite)),
-            Err(problem) => self.menu.remark = problem.to_string(),
-        }
-    }
-
-    fn back(&mut self) {
-        let is_rooted = self.menu.pages.len() == 1
-            && matches!(
-                self.menu.page(),
-                Some(Page::Title | Page::Results | Page::Trouble)
-            );
-        // A join can be given up. Any other start waits for nobody.
-        let is_joining = matches!(
-            self.menu.pages[..],
-            [.., (Page::Join, _), (Page::Loading, _)]
-        );
-        if is_joining {
-            self.commands.remove_resource::<Starting>();
-        }
-        if !is_rooted && (is_joining || self.menu.page() != Some(Page::Loading)) {
-            self.menu.pages.pop();
-            self.menu.remark.clear();
-        }
-    }
-
-    /// The crew stays together.
-    fn again(&mut self) {
-        let contract = self.defaults.contract();
-        match World::heist(contract) {
-            Ok(world) if self.session.link.hosting().is_some() => {
-                if let Err(problem) = self.session.link.reload(world) {
-                    self.menu.fail(problem.to_string());
-                }
-            }
-            _ => self.start(Start::Alone(Stage::Heist(contract))),
-        }
-    }
-
-    fn buy(&mut self, ware: Ware) {
-        if self.saves.store.is_read_only() {
-            self.menu.remark = "Nothing can be bought while a bot plays.".into();
+    fn paste_invite(&mut self) {
+        let Ok(text) = self.clipboard().and_then(arboard::Clipboard::get_text) else {
+            self.menu.message = "There is no text on the clipboard.".into();
             return;
-        }
-        let is_bought = self.saves.store.change(|profile| profile.stash.buy(ware));
-        self.session
-            .link
-            .with(|client, _| client.outfit(self.saves.stash().loadout()));
-        self.menu.remark = match self.saves.stash().price(ware) {
-            _ if is_bought => "Bought.".into(),
-            Some(price) => {
-                format!(
-                    "You need {} cr more.",
-                    u64::from(price).saturating_sub(self.saves.stash().credits())
-                )
-            }
-            None => "You have that already.".into(),
         };
-    }
-
-    pub(super) fn act(&mut self, act: Act, nudge: Nudge) {
-        self.menu.clicked = Some(nudge == Nudge::Accept);
-        match (act, nudge) {
-            (Act::Turn(dial), nudge @ (Nudge::Accept | Nudge::Across(_))) => self
-                .saves
-                .set(|settings| dial.turn(settings, nudge != Nudge::Across(-1))),
-            (Act::Rebind(binding), Nudge::Across(side)) => {
-                self.menu.rebinding =
-                    Some((binding, if side < 0 { Device::Keys } else { Device::Pad }))
+        match text.parse::<Invite>() {
+            Ok(invite) => {
+                self.menu.invite = invite.to_string();
+                self.menu.message.clear();
             }
-            (Act::Invite, Nudge::Paste) => self.paste(),
-            (Act::Invite, nudge @ (Nudge::Erase | Nudge::Type(_))) => {
-                edit(&mut self.menu.invite, &nudge, LONGEST.1)
-            }
-            (Act::Name, nudge) => {
-                self.defaults.name = None;
-                self.saves
-                    .set(|settings| edit(&mut settings.name, &nudge, LONGEST.0));
-            }
-            (act, Nudge::Accept) => self.accept(act),
-            _ => self.menu.clicked = None,
+            Err(problem) => self.menu.message = problem.to_string(),
         }
     }
 
-    fn accept(&mut self, act: Act) {
-        match act {
-            Act::Open(page) => self.menu.open(page),
-            Act::Back => self.back(),
-            Act::Quit => _ = self.commands.write_message(AppExit::Success),
-            Act::Title => self.start(Start::Title),
-            Act::Heist | Act::Host => {
-                let stage = Stage::Heist(self.defaults.contract());
-                self.start(if act == Act::Host {
-                    Start::Host(stage, self.defaults.host.clone())
-                } else {
-                    Start::Alone(stage)
-                });
-            }
-            Act::Lesson => self.start(Start::Alone(Stage::Heist(Contract::LESSON))),
-            Act::Sandbox(name) => self.start(Start::Alone(Stage::Scene(
-                name.into(),
-                self.defaults.seed.unwrap_or_default(),
-            ))),
-            Act::Invite => self.join(),
-            Act::Paste => self.paste(),
-            Act::Copy => {
-                let invite = self
-                    .session
-                    .link
-                    .hosting()
-                    .map(|hosting| hosting.invite().to_string())
-                    .unwrap_or_default();
-                let is_copied = self
-                    .clipboard()
-                    .and_then(|clipboard| clipboard.set_text(invite))
-                    .is_ok();
-                self.menu.remark = if is_copied {
-                    "Copied."
-                } else {
-                    "It could not be copied. It is in your terminal too."
-                }
-                .into();
-            }
-            Act::Rejoin => self.session.link.rejoin(),
-            Act::Again => self.again(),
-            Act::Choose(choice) => {
-                self.session.link.with(|client, _| client.choose(choice));
-                self.menu.pages.retain(|_| choice != Choice::GoOn);
-            }
-            Act::Buy(ware) => self.buy(ware),
-            Act::Rebind(binding) => self.menu.rebinding = Some((binding, self.controls.device)),
-            Act::UsualBindings => self
-                .saves
-                .set(|settings| (settings.keys, settings.buttons) = default()),
-            Act::Name | Act::Turn(_) => {}
-        }
+    fn copy_invite(&mut self) {
+        let invite = self.session.link.invite().unwrap_or_default();
+        self.menu.message = match self.clipboard().and_then(|clipboard| clipboard.set_text(invite)) {
+            Ok(()) => "Copied.".into(),
+            Err(_) => "It could not be copied. It is in your terminal too.".into(),
+        };
     }
 }
