@@ -1,22 +1,25 @@
-//! The command line.
+//! The command line. The doc comments on its fields are the text of `--help`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anydown::formats::{self, Problem, Script};
-use clap::{Parser, Subcommand};
-use hullfall_net::{HeistOptions, HostOptions, Temper};
-use hullfall_sim::heist::Contract;
+use clap::{CommandFactory, Parser, Subcommand};
+use hullfall_bots::Temper;
+use hullfall_net::{HeistOptions, HostOptions};
+use hullfall_sim::heist::HeistConfig;
+use hullfall_sim::tuning::TICK_RATE;
 
-use crate::start::{Defaults, Stage, Start};
-use crate::{Failure, screenshot};
+use super::screenshot::ScreenshotRequest;
+use crate::base::AnyError;
+use crate::session::start::{LaunchOptions, Stage, StartRequest};
 
-/// The largest size of a number of metres or degrees in a flag.
+/// The largest magnitude of a number of metres or degrees in a flag.
 const MAX_NUMBER: f32 = 1e6;
 
 /// A co-op heist in which down can point anywhere. With no command, it opens its menu.
 #[derive(Parser)]
 #[command(name = "hullfall", version)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     #[command(subcommand)]
     mode: Option<Mode>,
     /// Which heist, `spheres` or `islands` to make [default: any heist, and otherwise 0]
@@ -28,10 +31,10 @@ pub(crate) struct Arguments {
     host: HostOptions,
     /// What the others see you as [default: your profile's]
     #[arg(long, global = true)]
-    pub(crate) name: Option<String>,
+    name: Option<String>,
     /// The folder of your loot and settings [default: hullfall, in your data folder]
     #[arg(long, global = true, value_name = "FOLDER")]
-    pub(crate) profile: Option<PathBuf>,
+    pub(super) profile: Option<PathBuf>,
     /// Save a frame as this PNG file, and exit
     #[arg(long, global = true, value_name = "FILE.png")]
     screenshot: Option<PathBuf>,
@@ -49,22 +52,22 @@ pub(crate) struct Arguments {
     script: Option<PathBuf>,
     /// Let a bot play, and watch. Nothing in your profile changes
     #[arg(long, global = true, value_enum, value_name = "TEMPER")]
-    pub(crate) bot: Option<Temper>,
+    bot: Option<Temper>,
     /// Alone with a bot: skip ahead until what --json would print has this text in it. With several, until it has them all
     #[arg(long, global = true, value_name = "TEXT", requires = "bot")]
-    pub(crate) skip_until: Vec<String>,
+    pub(super) skip_until: Vec<String>,
     /// Begin with the view turned this many degrees left and up
-    #[arg(long, global = true, value_name = "LEFT,UP", value_parser = numbers::<2>, allow_hyphen_values = true)]
-    pub(crate) look: Option<[f32; 2]>,
+    #[arg(long, global = true, value_name = "LEFT,UP", value_parser = parse_numbers::<2>, allow_hyphen_values = true)]
+    pub(super) look: Option<[f32; 2]>,
     /// Begin with the navigation shown, and a bot on its way to this point
-    #[arg(long, global = true, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true)]
-    pub(crate) send_bot: Option<[f32; 3]>,
+    #[arg(long, global = true, value_name = "X,Y,Z", value_parser = parse_numbers::<3>, allow_hyphen_values = true)]
+    pub(super) send_bot: Option<[f32; 3]>,
     /// Begin with the inspector open
     #[arg(long, global = true)]
-    pub(crate) inspect: bool,
+    pub(super) inspect: bool,
     /// Print the player's state as one JSON object for each frame
     #[arg(long, global = true)]
-    pub(crate) json: bool,
+    pub(super) json: bool,
 }
 
 #[derive(Subcommand)]
@@ -94,40 +97,32 @@ enum Mode {
     Completions { shell: clap_complete::Shell },
 }
 
-fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
-    let numbers: Option<Vec<f32>> = text
-        .split(',')
-        .map(|word| {
-            word.trim()
-                .parse()
-                .ok()
-                .filter(|number: &f32| number.abs() <= MAX_NUMBER)
-        })
-        .collect();
-    numbers
-        .and_then(|numbers| numbers.try_into().ok())
-        .ok_or_else(|| {
-            format!("give {N} numbers from -{MAX_NUMBER} to {MAX_NUMBER}, with commas between them")
-        })
+/// Parses exactly `N` numbers with commas between them.
+fn parse_numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
+    let error = || format!("give {N} numbers from -{MAX_NUMBER} to {MAX_NUMBER}, with commas between them");
+    let mut numbers = Vec::new();
+    for word in text.split(',') {
+        match word.trim().parse::<f32>() {
+            Ok(number) if number.abs() <= MAX_NUMBER => numbers.push(number),
+            _ => return Err(error()),
+        }
+    }
+    numbers.try_into().map_err(|_| error())
 }
 
 impl Arguments {
-    /// If that script is all that is wanted.
-    pub(crate) fn completions(&self) -> Option<Vec<u8>> {
-        let (Some(Mode::Completions { shell }), mut script) = (&self.mode, Vec::new()) else {
+    /// Returns the shell's completion script, if the command is `completions`.
+    pub(super) fn completion_script(&self) -> Option<Vec<u8>> {
+        let Some(Mode::Completions { shell }) = self.mode else {
             return None;
         };
-        clap_complete::generate(
-            *shell,
-            &mut <Self as clap::CommandFactory>::command(),
-            "hullfall",
-            &mut script,
-        );
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Self::command(), "hullfall", &mut script);
         Some(script)
     }
 
-    pub(crate) fn defaults(&self) -> Defaults {
-        Defaults {
+    pub(super) fn launch_options(&self) -> LaunchOptions {
+        LaunchOptions {
             heist: self.heist,
             host: self.host.clone(),
             seed: self.seed,
@@ -136,59 +131,63 @@ impl Arguments {
         }
     }
 
-    pub(crate) fn start(&self, defaults: &mut Defaults) -> Result<Start, Failure> {
-        if self.host.record().is_some() && !matches!(self.mode, None | Some(Mode::Host { .. })) {
-            return Err(
-                "only a game that you host can be recorded\n  fix: use --record with `host`".into(),
-            );
+    /// Returns the first game to start. A heist uses up the seed in `options`.
+    pub(super) fn start_request(&self, options: &mut LaunchOptions) -> Result<StartRequest, AnyError> {
+        let can_host = matches!(self.mode, None | Some(Mode::Host { .. }));
+        if self.host.record().is_some() && !can_host {
+            return Err("only a game that you host can be recorded\n  fix: use --record with `host`".into());
         }
-        let scene = |path: &PathBuf| Stage::Scene(path.clone(), self.seed.unwrap_or_default());
+        let scene_stage = |path: &Path| Stage::Scene {
+            path: path.to_owned(),
+            seed: self.seed.unwrap_or_default(),
+        };
         Ok(match &self.mode {
-            None | Some(Mode::Completions { .. }) => Start::Title,
-            Some(Mode::Heist) => Start::Alone(Stage::Heist(defaults.contract())),
-            Some(Mode::Tutorial) => Start::Alone(Stage::Heist(Contract::LESSON)),
-            Some(Mode::Sandbox { scene: path }) => Start::Alone(scene(path)),
-            Some(Mode::Host { scene: path }) => Start::Host(
-                path.as_ref()
-                    .map_or_else(|| Stage::Heist(defaults.contract()), scene),
-                self.host.clone(),
-            ),
-            Some(Mode::Join { invite }) => Start::Join(invite.join(" ").parse()?),
+            None | Some(Mode::Completions { .. }) => StartRequest::Title,
+            Some(Mode::Heist) => StartRequest::Solo(Stage::Heist(options.next_heist())),
+            Some(Mode::Tutorial) => StartRequest::Solo(Stage::Heist(HeistConfig::TUTORIAL)),
+            Some(Mode::Sandbox { scene }) => StartRequest::Solo(scene_stage(scene)),
+            Some(Mode::Host { scene }) => {
+                let stage = match scene {
+                    Some(scene) => scene_stage(scene),
+                    None => Stage::Heist(options.next_heist()),
+                };
+                StartRequest::Host(stage, self.host.clone())
+            }
+            Some(Mode::Join { invite }) => StartRequest::Join(invite.join(" ").parse()?),
         })
     }
 
-    /// Every file that the command reads or records in.
-    fn files(&self) -> Vec<PathBuf> {
-        let mut files = Vec::from_iter(self.script.clone());
+    /// Returns every file that the command reads or records to.
+    fn files_in_use(&self) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        files.extend(self.script.clone());
         files.extend(self.host.record().map(PathBuf::from));
-        if let Some(Mode::Sandbox { scene } | Mode::Host { scene: Some(scene) }) = &self.mode {
-            // A scene that does not load is reported when it is started.
-            files.extend(
-                formats::load(scene)
-                    .map(|loaded| loaded.files)
-                    .unwrap_or_default(),
-            );
+        // A scene that does not load is reported later, when its game is started.
+        if let Some(Mode::Sandbox { scene } | Mode::Host { scene: Some(scene) }) = &self.mode
+            && let Ok(loaded) = formats::load(scene)
+        {
+            files.extend(loaded.files);
         }
         files
     }
 
-    pub(crate) fn screenshot(&self) -> Result<Option<screenshot::Request>, Problem> {
-        let request = |file| screenshot::Request::new(file, self.after, &self.files());
-        self.screenshot.clone().map(request).transpose()
+    pub(super) fn screenshot_request(&self) -> Result<Option<ScreenshotRequest>, Problem> {
+        let Some(file) = &self.screenshot else {
+            return Ok(None);
+        };
+        ScreenshotRequest::new(file.clone(), self.after, &self.files_in_use()).map(Some)
     }
 
-    pub(crate) fn script(&self) -> Result<Option<Script>, Problem> {
+    /// Loads the script that `--script` names, which must have the game's tick rate.
+    pub(super) fn load_script(&self) -> Result<Option<Script>, Problem> {
         let Some(path) = &self.script else {
             return Ok(None);
         };
-        let (script, rate) = (Script::load(path)?, hullfall_sim::tuning::TICK_RATE);
-        match script.tick_rate == f64::from(rate.get()) {
-            true => Ok(Some(script)),
-            false => Err(Problem::new(
-                path,
-                format!("`tick_rate` is {}", script.tick_rate),
-                format!("the game runs at {rate}"),
-            )),
+        let script = Script::load(path)?;
+        if script.tick_rate != f64::from(TICK_RATE.get()) {
+            let cause = format!("`tick_rate` is {}", script.tick_rate);
+            return Err(Problem::new(path, cause, format!("the game runs at {TICK_RATE}")));
         }
+        Ok(Some(script))
     }
 }

@@ -1,54 +1,57 @@
-//! The graphics presets.
+//! Applies the graphics preset: multisampling, bloom and shadows.
 
 use bevy::post_process::bloom::Bloom;
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
 use hullfall_profile::Graphics;
+use wgpu_types::DeviceType;
 
-use crate::saves::Saves;
-use crate::screenshot::Request;
+use super::screenshot::ScreenshotRequest;
+use crate::session::saves::Saves;
+use crate::world::lighting::Sun;
 
-pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, apply);
+const BLOOM: Bloom = Bloom {
+    intensity: 0.09,
+    max_mip_dimension: 256,
+    ..Bloom::NATURAL
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, apply_preset);
 }
 
-/// Bevy does not name wgpu's type for this, so it is known by how it prints.
-pub(crate) fn has_no_graphics_card(adapter: Res<RenderAdapterInfo>) -> bool {
-    format!("{:?}", adapter.device_type) == "Cpu"
+pub(super) fn is_software_renderer(adapter: Res<RenderAdapterInfo>) -> bool {
+    adapter.device_type == DeviceType::Cpu
 }
 
-fn apply(
-    (saves, adapter, shot): (Res<Saves>, Res<RenderAdapterInfo>, Option<Res<Request>>),
+fn apply_preset(
+    saves: Res<Saves>,
+    adapter: Res<RenderAdapterInfo>,
+    screenshot: Option<Res<ScreenshotRequest>>,
     camera: Single<Entity, With<Camera3d>>,
-    mut lights: Query<&mut DirectionalLight, With<crate::air::Sun>>,
-    mut applied: Local<Option<Option<Graphics>>>,
+    mut suns: Query<&mut DirectionalLight, With<Sun>>,
+    mut applied: Local<Option<Graphics>>,
     mut commands: Commands,
 ) {
-    let chosen = saves.settings().graphics;
-    if applied.replace(chosen) == Some(chosen) {
-        return;
-    }
     // Multisampling and shadows are most of a software renderer's work.
-    let graphics = chosen.unwrap_or(if shot.is_none() && has_no_graphics_card(adapter) {
+    let automatic = if screenshot.is_none() && is_software_renderer(adapter) {
         Graphics::Low
     } else {
         Graphics::High
-    });
-    let mut camera = commands.entity(*camera);
-    camera.insert(if graphics == Graphics::High {
-        Msaa::Sample4
-    } else {
-        Msaa::Off
-    });
-    match graphics {
-        Graphics::Low => camera.remove::<Bloom>(),
-        _ => camera.insert(Bloom {
-            intensity: 0.09,
-            max_mip_dimension: 256,
-            ..Bloom::NATURAL
-        }),
     };
-    lights
-        .iter_mut()
-        .for_each(|mut light| light.shadow_maps_enabled = graphics > Graphics::Low);
+    let preset = saves.settings().graphics.unwrap_or(automatic);
+    if *applied == Some(preset) {
+        return;
+    }
+    *applied = Some(preset);
+    let mut camera = commands.entity(*camera);
+    camera.insert(if preset == Graphics::High { Msaa::Sample4 } else { Msaa::Off });
+    if preset == Graphics::Low {
+        camera.remove::<Bloom>();
+    } else {
+        camera.insert(BLOOM);
+    }
+    for mut sun in &mut suns {
+        sun.shadow_maps_enabled = preset > Graphics::Low;
+    }
 }

@@ -1,87 +1,84 @@
-//! `--json`, and `--skip-until`, which reads the same figures.
+//! `--json`, which prints a report of every frame, and `--skip-until`, which searches the same reports.
 
-use std::io::Write;
-use std::time::Duration;
+use std::io::{self, Write};
 
 use anydown::collision::{Collision, Ray};
 use anydown::glam;
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_anydown::LevelWatcher;
-use hullfall_net::Frame;
-use hullfall_sim::heist::{Mood, Phase, eyes};
-use hullfall_sim::tuning::DT;
+use hullfall_net::{Frame, HeistView};
+use hullfall_sim::heist::{EnemyState, EnemyView, Phase, eye_position};
+use hullfall_sim::tuning::{DT, TICK_RATE, enemy_stats};
 use serde_json::{Value, json};
 
-use crate::Failure;
-use crate::canvas::Canvas;
-use crate::controls::Controls;
-use crate::inspector::Inspector;
-use crate::link::Link;
+use crate::base::{AnyError, exit};
+use crate::camera::View;
+use crate::input::InputState;
 use crate::menu::Menu;
-use crate::saves::Saves;
+use crate::sandbox::inspector::Inspector;
 use crate::session::Session;
-use crate::view::View;
+use crate::session::saves::Saves;
+use crate::ui::Canvas;
 
-/// Metres within which an enemy counts as faced, and the cosine of the angle from the gaze.
-const FACED: (f32, f32) = (14.0, 0.9);
+/// The distance within which the player can be facing an enemy of no size, in metres.
+const FACING_RANGE: f32 = 14.0;
+/// The metres by which that distance grows for each metre of the enemy's hit radius.
+const FACING_RANGE_PER_RADIUS: f32 = 4.0;
+/// The cosine of the largest angle between the player's aim and an enemy that they are facing.
+const MIN_FACING_COSINE: f32 = 0.9;
 
-fn of_heist(frame: &Frame, gaze: glam::Vec3) -> Option<Value> {
-    let (outlook, me) = (frame.later.heist.as_ref()?, &frame.later.figures[0]);
-    let (board, from, tick) = (
-        &outlook.board,
-        eyes(&me.actor.character),
-        (frame.later.time / DT) as u64,
-    );
-    let faced = outlook.foes.iter().map(|(_, foe)| foe).filter(|foe| {
-        let (way, distance) = (foe.middle() - from).normalize_and_length();
-        let is_in_sight = || {
-            frame
-                .arena
-                .level()
-                .world
-                .cast(&Ray::new(from, way, distance), frame.later.time)
-                .is_none()
-        };
-        distance < FACED.0 + hullfall_sim::tuning::breed(foe.kind).girth * 4.0
-            && way.dot(gaze) > FACED.1
-            && is_in_sight()
-    });
-    let doing = |mood: Mood| {
-        if let Mood::Hunt(_) = mood {
-            "Hunt".to_owned()
-        } else {
-            format!("{mood:?}")
-        }
-    };
-    let faced = faced.map(|foe| {
-        format!(
-            "{:?} {}",
-            foe.kind,
-            foe.tell.map_or(doing(foe.mood), |tell| format!("{tell:?}"))
-        )
-    });
-    Some(json!({
-        "sphere": board.depth,
-        "phase": board.phase,
-        "clock": (board.phase == Phase::Raid).then_some((board.deadline as i64 - tick as i64) / 60),
-        "is_unlocked": board.is_unlocked(),
-        "tasks": Vec::from_iter(board.tasks.iter().map(|task| format!("{:?} {}", task.job, task.done))),
-        "alarms": Vec::from_iter(board.alarms.iter().map(|alarm| alarm.radius(tick as f64) as u32)),
-        "standing": board.standing(me.id),
-        "weapon": outlook.pack.arms.weapon,
-        "ammunition": outlook.pack.arms.ammunition(outlook.pack.arms.weapon),
-        "pocketed": outlook.pack.pocketed,
-        "carrying": outlook.pack.carrying.is_some(),
-        "prompt": outlook.pack.prompt,
-        "facing": Vec::from_iter(faced),
-    }))
+/// Returns whether `enemy` is near, close to the player's `aim`, and in their line of sight.
+fn is_facing(enemy: &EnemyView, frame: &Frame, aim: glam::Vec3) -> bool {
+    let eyes = eye_position(&frame.later.players[0].actor.character);
+    let (direction, distance) = (enemy.center() - eyes).normalize_and_length();
+    let range = FACING_RANGE + enemy_stats(enemy.kind).hit_radius * FACING_RANGE_PER_RADIUS;
+    let line_of_sight = Ray::new(eyes, direction, distance);
+    distance < range
+        && direction.dot(aim) > MIN_FACING_COSINE
+        && frame.arena.level().world.cast(&line_of_sight, frame.later.time).is_none()
 }
 
-fn of_frame(frame: &Frame, gaze: glam::Vec3) -> Value {
-    let (player, character) = (
-        &frame.later.figures[0].actor,
-        frame.later.figures[0].actor.character,
-    );
+/// Returns an enemy's kind and what it is doing, such as `Drone Hunt`.
+fn describe_enemy(enemy: &EnemyView) -> String {
+    let kind = enemy.kind;
+    match (enemy.telegraph, enemy.state) {
+        (Some(telegraph), _) => format!("{kind:?} {telegraph:?}"),
+        (None, EnemyState::Hunt(_)) => format!("{kind:?} Hunt"),
+        (None, state) => format!("{kind:?} {state:?}"),
+    }
+}
+
+fn heist_report(heist: &HeistView, frame: &Frame, aim: glam::Vec3) -> Value {
+    let HeistView { status, inventory, .. } = heist;
+    let tick = (frame.later.time / DT) as u64;
+    let seconds_left = (status.deadline as i64 - tick as i64) / i64::from(TICK_RATE.get());
+    let tasks = status.tasks.iter().map(|task| format!("{:?} {}", task.kind, task.done));
+    let alarm_radii = status.alarms.iter().map(|alarm| alarm.radius(tick as f64) as u32);
+    let enemies = heist.enemies.iter().map(|(_, enemy)| enemy);
+    let faced = enemies.filter(|enemy| is_facing(enemy, frame, aim)).map(describe_enemy);
+    let weapon = inventory.weapons.weapon;
+    json!({
+        "sphere": status.depth,
+        "phase": status.phase,
+        "clock": (status.phase == Phase::Raid).then_some(seconds_left),
+        "is_unlocked": status.is_unlocked(),
+        "tasks": Vec::from_iter(tasks),
+        "alarms": Vec::from_iter(alarm_radii),
+        "standing": status.player(frame.later.players[0].id),
+        "weapon": weapon,
+        "ammunition": inventory.weapons.ammunition(weapon),
+        "pocketed": inventory.pocketed,
+        "carrying": inventory.carrying.is_some(),
+        "prompt": inventory.prompt,
+        "facing": Vec::from_iter(faced),
+    })
+}
+
+/// Returns the part of the report that needs no window: the local player and the heist.
+fn game_report(frame: &Frame, aim: glam::Vec3) -> Value {
+    let actor = &frame.later.players[0].actor;
+    let character = &actor.character;
     json!({
         "tick": (frame.later.time / DT).round() as u64 - 1,
         "zone": frame.arena.zone(),
@@ -92,86 +89,73 @@ fn of_frame(frame: &Frame, gaze: glam::Vec3) -> Value {
         "state": character.stance,
         "health": character.health,
         "power": character.powers.active(),
-        "controller": player.controller(),
-        "heist": of_heist(frame, gaze),
+        "controller": actor.controller(),
+        "heist": frame.later.heist.as_ref().map(|heist| heist_report(heist, frame, aim)),
     })
 }
 
-/// Lets the bot play, as fast as it can, until a frame's report has all of `texts` in it.
-pub(crate) fn skip_until(session: &mut Session, texts: &[String]) -> Result<(), Failure> {
-    let solo = match &session.link {
-        _ if texts.is_empty() => return Ok(()),
-        Link::Solo(solo) if session.purpose().is_some() => solo,
-        _ => {
-            return Err(
-                "--skip-until works only in a heist alone\n  fix: use it with `heist` or `tutorial`".into()
-            );
-        }
-    };
-    // With its chart made, the sphere opens on the same tick each time.
-    session
-        .arena()
-        .chart(0, true)
-        .into_iter()
-        .for_each(|chart| _ = chart.wait());
-    let (mut is_found, mut last) = (false, 0.0);
-    solo.skip(|solo, _| {
-        solo.client.take_happenings();
-        let Some(frame) = solo
-            .client
-            .frame(Duration::ZERO)
-            .filter(|frame| frame.later.time > last + DT * 2.5)
-        else {
-            return false;
-        };
-        let gaze = solo
-            .client
-            .bot()
-            .and_then(hullfall_net::Bot::gaze)
-            .unwrap_or_default();
-        let line = of_frame(&frame, gaze).to_string();
-        (is_found, last) = (
-            texts.iter().all(|text| line.contains(text)),
-            frame.later.time,
-        );
-        is_found
-            || frame
-                .later
-                .heist
-                .as_ref()
-                .is_some_and(|outlook| matches!(outlook.board.phase, Phase::Over(_)))
+/// Lets the bot play as fast as it can, until a frame's report contains all of `texts`.
+pub(super) fn skip_until(session: &Session, texts: &[String]) -> Result<(), AnyError> {
+    if session.link.is_online() || session.is_sandbox() {
+        return Err("--skip-until works only in a heist alone\n  fix: use it with `heist` or `tutorial`".into());
+    }
+    let is_found = session.fast_forward_until(|frame, aim| {
+        let report = game_report(frame, aim).to_string();
+        texts.iter().all(|text| report.contains(text))
     });
-    is_found.then_some(()).ok_or_else(|| {
-        "the run ended before a frame had that text in it\n  fix: try another --seed".into()
-    })
+    if !is_found {
+        return Err("the run ended before a frame had that text in it\n  fix: try another --seed".into());
+    }
+    Ok(())
 }
 
-pub(crate) fn print(
-    (session, view, menu, saves): (Res<Session>, Res<View>, Res<Menu>, Res<Saves>),
-    watcher: Option<Res<LevelWatcher>>,
-    (inspector, controls, canvas): (Res<Inspector>, Res<Controls>, Res<Canvas>),
-    mut exit: MessageWriter<AppExit>,
-) {
-    let teammates = session
-        .figures()
-        .skip(1)
-        .map(|shown| json!({ "seat": shown.figure.id, "position": shown.character().position }));
-    let mut line = of_frame(session.frame(), view.aim);
-    let rest = [
-        ("events", json!(session.events)),
-        ("teammates", teammates.collect()),
-        ("chat", json!(session.chat)),
-        ("invite", json!(session.link.hosting().map(|hosting| hosting.invite().to_string()))),
-        ("farewell", json!(session.farewell.as_ref().map(ToString::to_string))),
-        ("waiting", json!(session.waiting.map(|waiting| waiting.to_string()))),
-        ("problem", json!(session.reload_problem(watcher.as_deref()).map(ToString::to_string))),
-        ("page", json!(menu.page().map(|page| format!("{page:?}")))),
-        ("row", json!(menu.chosen_label())),
-        ("inspector", json!(controls.inspects.then(|| json!({ "said": inspector.said(), "pointer": canvas.pointer.map(|at| at.round().as_ivec2().to_array()) })))),
-        ("credits", json!(saves.stash().credits())),
-    ];
-    rest.into_iter().for_each(|(key, value)| line[key] = value);
-    if crate::exit::fail_if_unwritten(writeln!(std::io::stdout(), "{line}")) {
-        exit.write(AppExit::error());
+/// Everything that a frame's report is made from.
+#[derive(SystemParam)]
+pub(super) struct ReportSources<'w> {
+    session: Res<'w, Session>,
+    view: Res<'w, View>,
+    menu: Res<'w, Menu>,
+    saves: Res<'w, Saves>,
+    watcher: Option<Res<'w, LevelWatcher>>,
+    inspector: Res<'w, Inspector>,
+    input: Res<'w, InputState>,
+    canvas: Res<'w, Canvas>,
+}
+
+impl ReportSources<'_> {
+    fn inspector_report(&self) -> Value {
+        if !self.input.is_inspector_open {
+            return Value::Null;
+        }
+        let pointer = self.canvas.pointer.map(|pointer| pointer.round().as_ivec2().to_array());
+        json!({ "said": self.inspector.status_text(), "pointer": pointer })
+    }
+
+    fn report(&self) -> Value {
+        let session = &self.session;
+        let teammates = session.teammates().map(|player| json!({ "seat": player.id(), "position": player.character().position }));
+        let chat = session.events.chat.iter().map(|message| json!([message.from, message.text]));
+        let problem = session.reload_problem(self.watcher.as_deref());
+        let mut report = game_report(session.frame(), self.view.aim.direction);
+        report["events"] = json!(session.events.movement);
+        report["teammates"] = teammates.collect();
+        report["chat"] = chat.collect();
+        report["invite"] = json!(session.link.invite());
+        report["farewell"] = json!(session.status.disconnect_reason.as_ref().map(ToString::to_string));
+        report["waiting"] = json!(session.status.waiting.as_ref().map(ToString::to_string));
+        report["problem"] = json!(problem.map(ToString::to_string));
+        report["page"] = json!(self.menu.page().map(|page| format!("{page:?}")));
+        report["row"] = json!(self.menu.selected_label());
+        report["inspector"] = self.inspector_report();
+        report["credits"] = json!(self.saves.stash().credits());
+        report
+    }
+}
+
+/// Prints this frame's report as one line. The game exits if stdout cannot be written.
+pub(super) fn print(sources: ReportSources, mut exits: MessageWriter<AppExit>) {
+    let result = writeln!(io::stdout(), "{}", sources.report());
+    if exit::report_stdout_error(result) {
+        exits.write(AppExit::error());
     }
 }

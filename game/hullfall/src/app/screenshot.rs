@@ -1,4 +1,4 @@
-//! `--screenshot`: plays for a while, saves one frame, and exits.
+//! `--screenshot`, which plays for a while, saves one frame, and exits.
 
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
@@ -9,117 +9,93 @@ use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy_anydown::Drawing;
 
-use crate::quality::has_no_graphics_card;
+use super::graphics::is_software_renderer;
+use crate::base::{AnyError, FramePhase, exit};
 use crate::session::Session;
-use crate::streaming::Streaming;
-use crate::{Failure, Phase, exit};
+use crate::world::streaming::Streaming;
 
-/// Frames drawn once play has stopped, in which the last shaders and glyphs become ready.
+/// The number of frames that are drawn after play has stopped, in which the last shaders and glyphs become ready.
 const SETTLING_FRAMES: u32 = 3;
+/// The longest play before a screenshot, in seconds.
+const MAX_DELAY: f64 = 1e6;
 
 #[derive(Resource)]
-pub(crate) struct Request {
+pub(super) struct ScreenshotRequest {
     file: PathBuf,
-    after: f64,
+    /// The seconds of play before the screenshot.
+    delay: f64,
 }
 
-/// Where the file at `path` is, or would be created, with every symlink followed.
+/// Returns where the file at `path` is, or would be created, with every symlink followed.
 fn real_path(path: &Path) -> Option<PathBuf> {
-    let in_real_folder = || {
-        Some(
-            path.parent()?
-                .join(".")
-                .canonicalize()
-                .ok()?
-                .join(path.file_name()?),
-        )
-    };
-    path.canonicalize().ok().or_else(in_real_folder)
+    if let Ok(existing) = path.canonicalize() {
+        return Some(existing);
+    }
+    // A bare file name has an empty parent, which the dot turns into the current folder.
+    let folder = path.parent()?.join(".").canonicalize().ok()?;
+    Some(folder.join(path.file_name()?))
 }
 
-impl Request {
-    /// `in_use` is every file that the screenshot must not replace.
-    pub(crate) fn new(file: PathBuf, after: f64, in_use: &[PathBuf]) -> Result<Self, Problem> {
-        if file
-            .extension()
-            .is_none_or(|extension| !extension.eq_ignore_ascii_case("png"))
-        {
-            return Err(Problem::new(
-                file,
-                "a screenshot is a PNG file",
-                "end its name in .png",
-            ));
+impl ScreenshotRequest {
+    /// Checks the request. The screenshot must not replace any of `files_in_use`.
+    pub(super) fn new(file: PathBuf, delay: f64, files_in_use: &[PathBuf]) -> Result<Self, Problem> {
+        if file.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("png")) {
+            return Err(Problem::new(file, "a screenshot is a PNG file", "end its name in .png"));
         }
-        if !(0.0..=1e6).contains(&after) {
-            return Err(Problem::new(
-                file,
-                format!("--after is {after}"),
-                "give from 0 to 1000000 seconds",
-            ));
+        if !(0.0..=MAX_DELAY).contains(&delay) {
+            let fix = format!("give from 0 to {MAX_DELAY} seconds");
+            return Err(Problem::new(file, format!("--after is {delay}"), fix));
         }
         let target = real_path(&file);
-        if target.is_some() && in_use.iter().any(|other| real_path(other) == target) {
+        if target.is_some() && files_in_use.iter().any(|other| real_path(other) == target) {
             let cause = "the game uses this file, and the screenshot would replace it";
             return Err(Problem::new(file, cause, "give --screenshot another name"));
         }
-        Ok(Self { file, after })
+        Ok(Self { file, delay })
     }
 }
 
-pub(crate) fn arrange(app: &mut App, request: Request) {
-    let mut session = app.world_mut().resource_mut::<Session>();
-    session.stop_after(request.after);
+/// Makes the app stop play after the request's delay, save the screenshot, and exit.
+pub(super) fn schedule(app: &mut App, request: ScreenshotRequest) {
+    app.world_mut().resource_mut::<Session>().clock.stop_after(request.delay);
     app.insert_resource(request).add_systems(
         Update,
         (
-            take.run_if(is_posed),
-            is_posed.pipe(rest).run_if(has_no_graphics_card),
+            capture_when_settled.run_if(is_scene_ready),
+            is_scene_ready.pipe(render_only_when_ready).run_if(is_software_renderer),
         )
-            .after(Phase::Draw),
+            .after(FramePhase::DrawWorld),
     );
 }
 
-/// A software renderer takes seconds over a frame, so it draws none until play has stopped.
-fn rest(In(is_posed): In<bool>, mut camera: Single<&mut Camera>) {
-    camera.is_active = is_posed;
+/// Returns whether play has stopped, and everything that can be seen has been spawned.
+fn is_scene_ready(session: Res<Session>, streaming: Res<Streaming>, unfinished: Query<(), With<Drawing>>) -> bool {
+    session.clock.has_stopped() && streaming.is_idle() && unfinished.is_empty()
 }
 
-/// Play has stopped, and all that there is to see has been spawned.
-fn is_posed(
-    session: Res<Session>,
-    streaming: Res<Streaming>,
-    drawing: Query<(), With<Drawing>>,
-) -> bool {
-    session.has_stopped() && streaming.is_idle() && drawing.is_empty()
+/// Keeps the camera off until the scene is ready, because a software renderer takes seconds over each frame.
+fn render_only_when_ready(In(is_ready): In<bool>, mut camera: Single<&mut Camera>) {
+    camera.is_active = is_ready;
 }
 
-fn take(mut frames: Local<u32>, mut commands: Commands) {
-    *frames += 1;
-    if *frames == SETTLING_FRAMES {
-        commands.spawn(Screenshot::primary_window()).observe(save);
+fn capture_when_settled(mut ready_frames: Local<u32>, mut commands: Commands) {
+    *ready_frames += 1;
+    if *ready_frames == SETTLING_FRAMES {
+        commands.spawn(Screenshot::primary_window()).observe(save_and_exit);
     }
 }
 
-fn write_png(image: &Image, file: &Path) -> Result<(), Failure> {
-    let png = ImageFormat::Png
-        .as_image_crate_format()
-        .ok_or("this build cannot write PNG")?;
+fn write_png(image: &Image, file: &Path) -> Result<(), AnyError> {
+    let format = ImageFormat::Png.as_image_crate_format().ok_or("this build cannot write PNG")?;
+    let pixels = image.clone().try_into_dynamic()?.to_rgb8();
     let mut bytes = Cursor::new(Vec::new());
-    image
-        .clone()
-        .try_into_dynamic()?
-        .to_rgb8()
-        .write_to(&mut bytes, png)?;
+    pixels.write_to(&mut bytes, format)?;
     Ok(write_whole(file, bytes.get_ref())?)
 }
 
-fn save(
-    captured: On<ScreenshotCaptured>,
-    request: Res<Request>,
-    mut exits: MessageWriter<AppExit>,
-) {
-    if let Err(failure) = write_png(&captured.image, &request.file) {
-        exit::fail(failure);
+fn save_and_exit(captured: On<ScreenshotCaptured>, request: Res<ScreenshotRequest>, mut exits: MessageWriter<AppExit>) {
+    if let Err(error) = write_png(&captured.image, &request.file) {
+        exit::fail(error);
     }
     exits.write(AppExit::Success);
 }

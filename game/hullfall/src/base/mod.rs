@@ -1,9 +1,23 @@
-//! Definitions that every other group shares: the phases of a frame, the colours, and error reporting.
+//! Definitions that every other folder shares: the phases of a frame, the colours, and error reporting.
 
 pub(crate) mod exit;
 pub(crate) mod palette;
 
 use bevy::prelude::*;
+
+pub(crate) fn plugin(app: &mut App) {
+    let phases = (
+        FramePhase::Prepare,
+        FramePhase::MenuInput,
+        FramePhase::Input,
+        FramePhase::Sync,
+        FramePhase::Follow,
+        FramePhase::DrawWorld,
+        FramePhase::DrawHud,
+        FramePhase::DrawMenu,
+    );
+    app.init_resource::<MenuStatus>().configure_sets(Update, phases.chain());
+}
 
 /// An error that is only ever shown to the player.
 pub(crate) type AnyError = Box<dyn std::error::Error>;
@@ -11,7 +25,11 @@ pub(crate) type AnyError = Box<dyn std::error::Error>;
 /// The phases of Bevy's `Update` schedule, in the order in which they run.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum FramePhase {
-    /// The player's input is read and sent to the client.
+    /// A game that has finished starting is installed, and the canvas is fitted to the window.
+    Prepare,
+    /// The menu takes its input.
+    MenuInput,
+    /// The rest of the player's input is read and sent to the client.
     Input,
     /// The session takes the client's latest frame and events.
     Sync,
@@ -19,13 +37,15 @@ pub(crate) enum FramePhase {
     Follow,
     /// The 3D world is drawn.
     DrawWorld,
-    /// The HUD and the menus are drawn.
-    DrawUi,
+    /// The HUD and the sandbox's panels are drawn.
+    DrawHud,
+    /// The open menu is drawn over them.
+    DrawMenu,
 }
 
 /// What input handling and the session need to know about the menu.
 ///
-/// The menu writes this in every frame, just before [`FramePhase::Input`].
+/// The menu writes this in every frame, during [`FramePhase::MenuInput`].
 #[derive(Resource, Default)]
 pub(crate) struct MenuStatus {
     /// Whether a page is open.

@@ -2,3 +2,9 @@
 
 pub(crate) mod inspector;
 pub(crate) mod nav_bot;
+
+use bevy::app::App;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_plugins((nav_bot::plugin, inspector::plugin));
+}

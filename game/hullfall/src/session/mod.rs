@@ -37,6 +37,7 @@ use bevy_anydown::SceneTime;
 use hullfall_net::{Client, Controls, DisconnectReason, Frame, Waiting};
 use hullfall_sim::{Arena, Goals, PlayerId};
 
+pub(crate) use self::enemies::{TrackedEnemy, has_gravity_swung};
 pub(crate) use self::heist::Raid;
 pub(crate) use self::interpolation::{InterpolatedPlayer, LocalBot};
 
@@ -50,7 +51,8 @@ use crate::base::{FramePhase, MenuStatus};
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, (sync_with_client, reload::sync_level).chain().in_set(FramePhase::Sync));
+    app.add_systems(Update, (sync_with_client, reload::sync_level).chain().in_set(FramePhase::Sync))
+        .add_systems(Update, saves::save_banked_loot.in_set(FramePhase::Follow));
 }
 
 /// What the client knows besides the state of the world.

@@ -7,14 +7,10 @@ use hullfall_profile::{Settings, Stash, Store};
 use hullfall_sim::heist::GameMode;
 
 use super::Session;
-use crate::base::{FramePhase, exit};
+use crate::base::exit;
 
 /// The time between attempts to write a profile that could not be written, in seconds.
 const RETRY_INTERVAL: f32 = 3.0;
-
-pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, save_banked_loot.in_set(FramePhase::Follow));
-}
 
 #[derive(Resource)]
 pub(crate) struct Saves {
@@ -57,7 +53,7 @@ impl Saves {
     }
 }
 
-fn save_banked_loot(session: Res<Session>, time: Res<Time<Real>>, mut saves: ResMut<Saves>, mut last_attempt: Local<f32>) {
+pub(super) fn save_banked_loot(session: Res<Session>, time: Res<Time<Real>>, mut saves: ResMut<Saves>, mut last_attempt: Local<f32>) {
     if saves.store.is_read_only() {
         return;
     }

@@ -23,8 +23,8 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             Update,
             (
-                canvas::fit_to_window.before(FramePhase::Input),
-                render::sync_nodes.after(FramePhase::DrawUi),
+                canvas::fit_to_window.in_set(FramePhase::Prepare),
+                render::sync_nodes.after(FramePhase::DrawMenu),
             ),
         );
 }

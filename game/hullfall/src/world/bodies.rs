@@ -6,7 +6,7 @@ use bevy_anydown::{LooseBody, ToBevy};
 use crate::base::FramePhase;
 use crate::session::Session;
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, update_poses.in_set(FramePhase::DrawWorld));
 }
 

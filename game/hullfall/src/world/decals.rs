@@ -48,7 +48,7 @@ const TIMING_RING_WIDTH: f32 = 0.1;
 /// The speed at which the timing ring shrinks, in metres a second.
 const TIMING_RING_SPEED: f32 = 2.6;
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     app.init_resource::<LandingPrediction>()
         .add_systems(Startup, spawn)
         .add_systems(Update, predict_landing.in_set(FramePhase::Follow))

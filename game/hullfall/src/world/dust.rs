@@ -27,7 +27,7 @@ const MAX_SPEED: f32 = 6.0;
 /// The length of a particle's streak, in seconds of its travel.
 const STREAK_TIME: f32 = 0.22;
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, update.in_set(FramePhase::DrawWorld));
 }
 

@@ -32,7 +32,7 @@ const LARGE_RING_RADIUS: f32 = 6.0;
 /// The number of bands into which the lines of latitude divide a wire sphere.
 const SPHERE_BANDS: u32 = 10;
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Glow>()
         .add_systems(Startup, spawn)
         .add_systems(

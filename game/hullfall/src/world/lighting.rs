@@ -67,7 +67,7 @@ const NEAR_SHADOW_DISTANCE: f32 = 24.0;
 /// The distance beyond which there are no shadows, in metres.
 const MAX_SHADOW_DISTANCE: f32 = 130.0;
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn)
         .add_systems(Update, update.in_set(FramePhase::DrawWorld));
 }

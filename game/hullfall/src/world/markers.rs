@@ -40,7 +40,7 @@ const FLAG_SWAY_RATE: f64 = 3.0;
 /// The lag of each marker's animation behind the one before it, in radians.
 const PHASE_STEP: f64 = 0.6;
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (respawn.run_if(has_level_changed), animate).chain().in_set(FramePhase::DrawWorld));
 }
 

@@ -1,6 +1,6 @@
 //! Draws the 3D world.
 //!
-//! `bevy_anydown` draws a scene's solids. This group adds the sky and the lights, streams a chain of
+//! `bevy_anydown` draws a scene's solids. This folder adds the sky and the lights, streams a chain of
 //! spheres, and draws the players, the heist and every effect. The heist's models and all glowing lines
 //! are drawn in immediate mode, through `models` and `glow`, so the window keeps no second copy of the
 //! game's state.
@@ -8,17 +8,17 @@
 //! Lengths are in metres. The numbers that are passed straight to a drawing call only set its look.
 
 pub(crate) mod avatar;
-pub(crate) mod bodies;
+mod bodies;
 pub(crate) mod decals;
-pub(crate) mod dust;
+mod dust;
 pub(crate) mod glow;
-pub(crate) mod heist;
+mod heist;
 pub(crate) mod lighting;
-pub(crate) mod markers;
+mod markers;
 mod mesh;
-pub(crate) mod models;
-pub(crate) mod sky;
-pub(crate) mod sparks;
+mod models;
+mod sky;
+mod sparks;
 pub(crate) mod streaming;
 
 use std::f32::consts::TAU;
@@ -26,6 +26,23 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 use rand::RngExt;
 use rand_pcg::Pcg32;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_plugins((
+        bodies::plugin,
+        sky::plugin,
+        lighting::plugin,
+        streaming::plugin,
+        markers::plugin,
+        decals::plugin,
+        dust::plugin,
+        models::plugin,
+        glow::plugin,
+        avatar::plugin,
+        heist::plugin,
+        sparks::plugin,
+    ));
+}
 
 /// Returns a sawtooth wave, which rises from 0 to 1 `frequency` times a second.
 pub(crate) fn sawtooth(time: f64, frequency: f64) -> f32 {

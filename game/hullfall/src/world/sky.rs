@@ -53,7 +53,7 @@ const PLANET_DARK_BAND: Vec3 = Vec3::new(0.42, 0.16, 0.26);
 const PLANET_LIGHT_BAND: Vec3 = Vec3::new(0.62, 0.42, 0.36);
 const PLANET_RINGS: Vec3 = Vec3::new(0.3, 0.22, 0.3);
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn)
         .add_systems(Update, follow_camera.in_set(FramePhase::DrawWorld));
 }

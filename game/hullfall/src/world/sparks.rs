@@ -34,7 +34,7 @@ const POWER_BURST_COOLDOWN: f32 = 0.4;
 /// The height over a checkpoint at which its burst appears, in metres.
 const CHECKPOINT_BURST_HEIGHT: f32 = 1.8;
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Sparks {
         rng: Pcg32::seed_from_u64(1),
         particles: Vec::new(),

@@ -33,7 +33,7 @@ const BRIDGE_VIEW_RADIUS: f32 = 30.0;
 /// The distance beyond a sphere's radius at which the camera counts as outside it, in metres.
 const OUTSIDE_MARGIN: f32 = 10.0;
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Streaming>().add_systems(
         Update,
         (stream_chunks, place_chunks, despawn_unloaded).chain().in_set(FramePhase::DrawWorld),

@@ -28,14 +28,14 @@ use self::draft::{Draft, Edit};
 use self::rebuild::Rebuilder;
 use crate::base::FramePhase;
 use crate::input::InputState;
-use crate::menu::{self, Menu};
+use crate::menu::Menu;
 use crate::session::Session;
 use crate::session::start::LocalLevel;
 
 /// The number at which the search for an unused file name gives up.
 const MAX_FILE_NUMBER: u32 = 10_000;
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     let is_open = |input: Res<InputState>, menu: Res<Menu>| input.is_inspector_open && !menu.is_open();
     app.add_systems(Update, update.in_set(FramePhase::Follow))
         .add_systems(Update, overlay::draw.run_if(is_open).in_set(FramePhase::DrawWorld))
@@ -44,8 +44,7 @@ pub(crate) fn plugin(app: &mut App) {
             (explanation::draw, panel::draw)
                 .chain()
                 .run_if(is_open)
-                .in_set(FramePhase::DrawUi)
-                .before(menu::draw),
+                .in_set(FramePhase::DrawHud),
         );
 }
 

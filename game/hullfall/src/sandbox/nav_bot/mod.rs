@@ -21,7 +21,6 @@ use hullfall_sim::tuning::{self, DT};
 use crate::base::FramePhase;
 use crate::camera::View;
 use crate::input::InputState;
-use crate::menu;
 use crate::session::{LocalBot, Session};
 
 /// The length of the raycast that picks the bot's goal, in metres.
@@ -29,14 +28,14 @@ const MAX_GOAL_DISTANCE: f32 = 2000.0;
 /// The most scene time that the bot simulates in one frame to catch up, in seconds.
 const MAX_CATCH_UP: f64 = 30.0;
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, overlay::configure_gizmos)
         .add_systems(Update, (handle_input, simulate).chain().in_set(FramePhase::Follow))
         .add_systems(
             Update,
             (
                 overlay::draw.in_set(FramePhase::DrawWorld),
-                overlay::draw_legend.in_set(FramePhase::DrawUi).before(menu::draw),
+                overlay::draw_legend.in_set(FramePhase::DrawHud),
             ),
         );
 }

@@ -35,7 +35,7 @@ const ARROW_HALF_LENGTH: f32 = 0.3;
 /// The brightness of a suit's lamps, as a multiple of their colour.
 const LAMP_BRIGHTNESS: f32 = 3.0;
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Avatars>().add_systems(
         Update,
         (spawn_and_despawn, animate).chain().in_set(FramePhase::Follow).after(camera::follow),

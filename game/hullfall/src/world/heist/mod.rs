@@ -17,7 +17,7 @@ pub(crate) use self::effects::is_shift;
 
 use crate::Phase;
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     app.init_resource::<effects::Effects>().add_systems(
         Update,
         (

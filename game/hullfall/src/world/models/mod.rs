@@ -18,7 +18,7 @@ use self::builder::ModelBuilder;
 use super::visibility_of;
 use crate::base::{FramePhase, palette};
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     app.init_resource::<ModelQueue>()
         .add_systems(Update, sync_instances.after(FramePhase::DrawWorld));
 }
