@@ -53,7 +53,7 @@ fn heist_report(heist: &HeistView, frame: &Frame, aim: glam::Vec3) -> Value {
     let HeistView { status, inventory, .. } = heist;
     let tick = (frame.later.time / DT) as u64;
     let seconds_left = (status.deadline as i64 - tick as i64) / i64::from(TICK_RATE.get());
-    let tasks = status.tasks.iter().map(|task| format!("{:?} {}", task.kind, task.done));
+    let tasks = status.tasks.iter().map(|task| format!("{:?} {}", task.kind, task.progress));
     let alarm_radii = status.alarms.iter().map(|alarm| alarm.radius(tick as f64) as u32);
     let enemies = heist.enemies.iter().map(|(_, enemy)| enemy);
     let faced = enemies.filter(|enemy| is_facing(enemy, frame, aim)).map(describe_enemy);

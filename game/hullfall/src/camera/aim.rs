@@ -44,7 +44,7 @@ impl Aim {
         let enemy_fraction = session
             .enemies
             .living()
-            .filter_map(|enemy| segment.hit_capsule(enemy.axis(), enemy_stats(enemy.kind).hit_radius))
+            .filter_map(|enemy| segment.hit_capsule(enemy.capsule_axis(), enemy_stats(enemy.kind).hit_radius))
             .min_by(f32::total_cmp);
         let target = segment.start.lerp(segment.end, enemy_fraction.unwrap_or(1.0));
         let direction = (target - eyes + forward * OVERSHOOT)

@@ -40,7 +40,7 @@ fn clock_text(session: &Session, raid: Raid<'_>) -> String {
         wording::minutes_and_seconds(seconds_left)
     } else if status.is_unlocked() {
         let openness = status.mechanisms.exit.openness(session.tick());
-        format!("GAP {:.0} m", raid.layout.gates[1].gap(openness))
+        format!("GAP {:.0} m", raid.layout.exit.gap(openness))
     } else {
         "SEALED".to_owned()
     }
@@ -116,10 +116,10 @@ impl ObjectiveRow {
 /// Returns the text that follows a task's instruction to show its progress.
 fn progress_suffix(task: &Task, viewer: glam::Vec3) -> String {
     match (task.kind, task.site) {
-        (TaskKind::SpinUp, _) => format!(" {}%", u32::from(task.done) * 100 / u32::from(task.of.max(1))),
+        (TaskKind::SpinUp, _) => format!(" {}%", u32::from(task.progress) * 100 / u32::from(task.required.max(1))),
         // A hidden cache is found by its distance alone.
         (TaskKind::Cache, Some(site)) => format!(" {:.0} m", site.position.distance(viewer)),
-        _ if task.of > 1 => format!(" {}/{}", task.done, task.of),
+        _ if task.required > 1 => format!(" {}/{}", task.progress, task.required),
         _ => String::new(),
     }
 }
@@ -140,7 +140,7 @@ fn objective_rows(hud: &Hud, status: &HeistStatus) -> Vec<ObjectiveRow> {
         rows.push(ObjectiveRow::for_exit());
     }
     for task in optional_tasks {
-        let reward = format!("+{} s", task.seconds);
+        let reward = format!("+{} s", task.reward_seconds);
         rows.push(ObjectiveRow::for_task(task, &progress_suffix(task, viewer), reward));
     }
     for alarm in &status.alarms {

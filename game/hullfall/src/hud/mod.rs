@@ -114,7 +114,7 @@ impl Hud<'_> {
 fn task_style(task: &Task) -> (Icon, Color) {
     if task.is_key() {
         (Icon::Diamond, palette::GOLD)
-    } else if task.seconds == tuning::DARE_REWARD {
+    } else if task.reward_seconds == tuning::DARE_REWARD {
         (Icon::Target, palette::VIOLET)
     } else {
         (Icon::Hourglass, palette::SKY)

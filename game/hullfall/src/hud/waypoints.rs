@@ -93,8 +93,8 @@ fn target_position(target: Target, session: &Session) -> Option<glam::Vec3> {
 }
 
 fn task_waypoint(task: &Task, raid: Raid<'_>, session: &Session) -> Option<Waypoint> {
-    let position = match task.enemy.and_then(|slot| session.enemies.get(slot)) {
-        Some(enemy) => enemy.axis().end,
+    let position = match task.enemy_slot.and_then(|slot| session.enemies.get(slot)) {
+        Some(enemy) => enemy.capsule_axis().end,
         None => task.site?.above(MARKER_HEIGHT),
     };
     let player = session.local_character();
@@ -112,7 +112,7 @@ fn task_waypoint(task: &Task, raid: Raid<'_>, session: &Session) -> Option<Waypo
 /// Returns the waypoints of the exit, the relics, the sirens and the tasks.
 fn raid_waypoints(raid: Raid<'_>, session: &Session) -> Vec<Waypoint> {
     let status = &raid.heist.status;
-    let exit = raid.layout.gates[1].shut.position;
+    let exit = raid.layout.exit.closed_pose.position;
     let mut waypoints = vec![if status.is_unlocked() {
         Waypoint::new(exit, Icon::Exit, "Exit", palette::MINT)
     } else {

@@ -1,30 +1,77 @@
-//! Which sound goes with what.
+//! Chooses the sounds for each frame's events and changes of state.
 
 use anydown::glam;
-use anydown::motion::Event;
+use anydown::motion::{Character, Event};
 use bevy::prelude::*;
 use bevy_anydown::ToBevy;
-use hullfall_sim::News;
+use hullfall_sim::GameEvent;
 use hullfall_sim::heist::{
-    Deed, Flash, FoeKind, Mark, MissileKind, Mood, Notice, Purpose, Sighting, Tell, Weapon,
+    CombatEvent, EnemyKind, EnemyState, GameMode, HeistEvent, HitResult, ProjectileKind, Telegraph, Weapon, WeaponEvent,
 };
 
-use super::{Heard, Sound, Speakers, lock};
-use crate::menu::Menu;
-use crate::raid::is_shift;
-use crate::saves::Saves;
-use crate::session::Session;
-use crate::view::View;
+use super::{Audio, Sound, Spatialization, lock};
+use crate::camera::View;
+use crate::menu::{Feedback, Menu};
+use crate::session::saves::Saves;
+use crate::session::{Raid, Session, TrackedEnemy};
 
-/// Metres at which a sound is half as loud: most, a loud one, and the gate.
-const REACH: (f32, f32, f32) = (18.0, 45.0, 160.0);
-/// Metres from one footfall to the next.
-const STRIDE: f32 = 1.9;
+/// The distance at which an ordinary sound is half as loud, in metres.
+const NORMAL_RANGE: f32 = 18.0;
+/// The distance at which a launch, an explosion or a siren is half as loud, in metres.
+const LOUD_RANGE: f32 = 45.0;
+/// The distance at which an enemy's warning is half as loud, in metres.
+const WARNING_RANGE: f32 = LOUD_RANGE * 0.7;
+/// The distance at which a moving gate is half as loud, in metres.
+const GATE_RANGE: f32 = 160.0;
 
-/// A sound, and where it is with its reach, unless it is the player's own.
-type Cue = (Sound, Option<(glam::Vec3, f32)>);
+/// The distance from one footstep to the next, in metres.
+const STEP_LENGTH: f32 = 1.9;
+/// The speed above which a landing is heard, in metres a second.
+const MIN_LANDING_SPEED: f32 = 4.0;
+/// The least time between the sounds of the player's shifts, in seconds. Steering makes many shifts a second.
+const SHIFT_COOLDOWN: f64 = 0.25;
+/// The speed at which the wind starts, in metres a second.
+const WIND_MIN_SPEED: f32 = 10.0;
+/// The further speed at which the wind is loudest, in metres a second.
+const WIND_SPEED_RANGE: f32 = 50.0;
 
-fn of_weapon(weapon: Weapon) -> Sound {
+/// The time between a siren's wails, in seconds.
+const SIREN_PERIOD: f64 = 1.0;
+/// The time between a moving gate's rumbles, in seconds.
+const GATE_PERIOD: f64 = 0.6;
+/// The time left on the clock below which it ticks every second, in seconds.
+const COUNTDOWN_TIME: f32 = 30.0;
+/// The time between ticks while the player holds Use on something, in seconds.
+const PROGRESS_PERIOD: f64 = 0.25;
+/// The time between beats of the background pulse with no threat, in seconds.
+const PULSE_PERIOD: f64 = 4.0;
+/// The fraction by which each level of threat raises the pulse's tempo.
+const PULSE_TEMPO_PER_THREAT: f64 = 0.6;
+
+/// Where a sound comes from.
+struct Emitter {
+    position: glam::Vec3,
+    /// The distance at which the sound is half as loud, in metres.
+    range: f32,
+}
+
+struct Cue {
+    sound: Sound,
+    /// The sound's source. The player's own sounds and the interface's have none.
+    emitter: Option<Emitter>,
+}
+
+impl Cue {
+    fn centered(sound: Sound) -> Self {
+        Self { sound, emitter: None }
+    }
+
+    fn at(sound: Sound, position: glam::Vec3, range: f32) -> Self {
+        Self { sound, emitter: Some(Emitter { position, range }) }
+    }
+}
+
+fn shot_sound(weapon: Weapon) -> Sound {
     match weapon {
         Weapon::Carbine => Sound::Carbine,
         Weapon::Lobber => Sound::Lobber,
@@ -33,18 +80,25 @@ fn of_weapon(weapon: Weapon) -> Sound {
     }
 }
 
-fn of_deed(deed: Deed) -> Sound {
-    match deed {
-        Deed::Fired(weapon) => of_weapon(weapon),
-        Deed::Struck | Deed::Threw => Sound::Swing,
-        Deed::Reloaded | Deed::Swapped => Sound::Reload,
+fn weapon_sound(event: WeaponEvent) -> Sound {
+    match event {
+        WeaponEvent::Fired(weapon) => shot_sound(weapon),
+        WeaponEvent::Melee | WeaponEvent::Threw => Sound::Swing,
+        WeaponEvent::ReloadStarted | WeaponEvent::Swapped => Sound::Reload,
     }
 }
 
-fn of_event(event: &Event) -> Option<Sound> {
+fn menu_sound(feedback: Feedback) -> Sound {
+    match feedback {
+        Feedback::Changed => Sound::Tick,
+        Feedback::Activated => Sound::Hit,
+    }
+}
+
+fn movement_sound(event: &Event) -> Option<Sound> {
     Some(match *event {
         Event::Jumped => Sound::Step,
-        Event::Landed { speed, .. } if speed > 4.0 => Sound::Land,
+        Event::Landed { speed, .. } if speed > MIN_LANDING_SPEED => Sound::Land,
         Event::HardLanding { .. } | Event::Struck { .. } => Sound::Hurt,
         Event::Rolled { .. } => Sound::Swing,
         Event::PowerUsed { .. } => Sound::Shift,
@@ -53,171 +107,174 @@ fn of_event(event: &Event) -> Option<Sound> {
     })
 }
 
-fn of_flash(flash: &Flash, session: &Session) -> Option<Cue> {
-    let at = |player| Some((session.figure(player)?.character().position, REACH.0));
-    Some(match *flash {
-        Flash::Fired { player, weapon, .. } => (of_weapon(weapon), Some(at(player)?)),
-        Flash::Struck { player } => (Sound::Swing, Some(at(player)?)),
-        Flash::Launched { missile, .. } => (
-            if missile.kind == MissileKind::Bolt {
-                Sound::Bolt
-            } else {
-                Sound::Lobber
-            },
-            Some((missile.position, REACH.1)),
-        ),
-        Flash::Burst { at, .. } => (Sound::Blast, Some((at, REACH.1))),
-        Flash::Marked {
-            mark: Mark::Shielded,
-            ..
-        } => (Sound::Shielded, None),
-        Flash::Marked {
-            mark: Mark::Hit, ..
-        } => (Sound::Hit, None),
-        Flash::Marked {
-            mark: Mark::Kill, ..
-        } => (Sound::Kill, None),
-        Flash::Hurt { .. } => (Sound::Hurt, None),
-    })
-}
-
-fn of_news(news: &News, session: &Session) -> Option<Sound> {
-    Some(match *news {
-        News::Collected { .. } => Sound::Coin,
-        News::Heist(Notice::Took { player, .. }) if player == session.me().id => Sound::Coin,
-        News::Checkpoint { .. }
-        | News::Heist(Notice::Done { .. } | Notice::Silenced | Notice::Revived(_)) => Sound::Good,
-        News::Heist(Notice::Unlocked | Notice::Banked { .. }) => Sound::Fanfare,
-        News::Heist(
-            Notice::Closing
-            | Notice::Threat(_)
-            | Notice::BossPhase(_)
-            | Notice::Downed(_)
-            | Notice::Died(..),
-        ) => Sound::Bad,
-        News::Pinged { .. } | News::Heist(Notice::Offered { .. }) => Sound::Tick,
-        News::Shot { .. } => Sound::Lobber,
+fn heist_sound(event: HeistEvent, session: &Session) -> Option<Sound> {
+    Some(match event {
+        HeistEvent::LootTaken { player, .. } if player == session.local_id() => Sound::Coin,
+        HeistEvent::TaskOffered { .. } => Sound::Tick,
+        HeistEvent::TaskDone { .. } | HeistEvent::AlarmSilenced | HeistEvent::Revived(_) => Sound::Good,
+        HeistEvent::ExitUnlocked | HeistEvent::LootBanked { .. } => Sound::Fanfare,
+        HeistEvent::ExitClosing
+        | HeistEvent::ThreatLevel(_)
+        | HeistEvent::BossPhase(_)
+        | HeistEvent::Downed(_)
+        | HeistEvent::Died(..) => Sound::Bad,
         _ => return None,
     })
 }
 
-fn of_foe(foe: &Sighting, last: &Sighting) -> Option<Cue> {
-    let sound = match (foe.tell.filter(|_| last.tell.is_none()), foe.kind) {
-        _ if foe.mood == Mood::Dead => (last.mood != Mood::Dead).then_some(Sound::Land)?,
-        (Some(_), FoeKind::Crawler) => Sound::Screech,
-        (Some(Tell::Heave | Tell::Well | Tell::Slam), _) | (Some(_), FoeKind::Heavy) => Sound::Roar,
-        (Some(_), _) => Sound::Charge,
-        _ if matches!(foe.mood, Mood::Hunt(_)) && !matches!(last.mood, Mood::Hunt(_)) => {
-            Sound::Spotted
-        }
-        _ => is_shift(foe, last).then_some(Sound::Shift)?,
-    };
-    Some((
-        sound,
-        Some((
-            foe.position,
-            if sound == Sound::Land {
-                REACH.0
-            } else {
-                REACH.1 * 0.7
-            },
-        )),
-    ))
+fn game_sound(event: &GameEvent, session: &Session) -> Option<Sound> {
+    match *event {
+        GameEvent::Collected { .. } => Some(Sound::Coin),
+        GameEvent::Checkpoint { .. } => Some(Sound::Good),
+        GameEvent::Pinged { .. } => Some(Sound::Tick),
+        GameEvent::Shot { .. } => Some(Sound::Lobber),
+        GameEvent::Heist(event) => heist_sound(event, session),
+        GameEvent::Respawned { .. } => None,
+    }
 }
 
-/// What repeats: sirens, gates, work, the last minute's ticking, and a pulse that quickens with the threat.
-fn of_raid(session: &Session) -> Vec<Cue> {
-    let Some((outlook, layout)) = session.raid() else {
-        return Vec::new();
+fn combat_cue(event: &CombatEvent, session: &Session) -> Option<Cue> {
+    let at_player = |sound, player| Some(Cue::at(sound, session.character_of(player)?.position, NORMAL_RANGE));
+    match *event {
+        CombatEvent::Fired { player, weapon, .. } => at_player(shot_sound(weapon), player),
+        CombatEvent::Melee { player } => at_player(Sound::Swing, player),
+        CombatEvent::Launched { projectile, .. } => {
+            let sound = if projectile.kind == ProjectileKind::Bolt { Sound::Bolt } else { Sound::Lobber };
+            Some(Cue::at(sound, projectile.position, LOUD_RANGE))
+        }
+        CombatEvent::Explosion { position, .. } => Some(Cue::at(Sound::Blast, position, LOUD_RANGE)),
+        CombatEvent::EnemyHit { result, .. } => Some(Cue::centered(match result {
+            HitResult::Shielded => Sound::Shielded,
+            HitResult::Hit => Sound::Hit,
+            HitResult::Kill => Sound::Kill,
+        })),
+        CombatEvent::PlayerHurt { .. } => Some(Cue::centered(Sound::Hurt)),
+    }
+}
+
+fn telegraph_sound(kind: EnemyKind, telegraph: Telegraph) -> Sound {
+    match (kind, telegraph) {
+        (EnemyKind::Crawler, _) => Sound::Screech,
+        (EnemyKind::Heavy, _) | (_, Telegraph::Heave | Telegraph::Well | Telegraph::Slam) => Sound::Roar,
+        _ => Sound::Charge,
+    }
+}
+
+/// Returns the sound of an enemy that has just died, begun an attack, spotted a player, or shifted.
+fn enemy_cue(tracked: &TrackedEnemy) -> Option<Cue> {
+    let enemy = &tracked.current;
+    let previous = tracked.previous.as_ref()?;
+    if enemy.state == EnemyState::Dead {
+        return tracked.has_just_died().then(|| Cue::at(Sound::Land, enemy.position, NORMAL_RANGE));
+    }
+    let is_hunting = |state| matches!(state, EnemyState::Hunt(_));
+    let sound = if let (Some(telegraph), None) = (enemy.telegraph, previous.telegraph) {
+        telegraph_sound(enemy.kind, telegraph)
+    } else if is_hunting(enemy.state) && !is_hunting(previous.state) {
+        Sound::Spotted
+    } else if tracked.has_just_shifted() {
+        Sound::Shift
+    } else {
+        return None;
     };
-    let (board, time, tick) = (&outlook.board, session.time(), session.tick());
-    let every = |seconds: f64| {
-        (time / seconds).floor() != ((time - f64::from(session.dt)) / seconds).floor()
-    };
-    let sirens = board
-        .alarms
-        .iter()
-        .filter(|_| every(1.0))
-        .map(|alarm| (Sound::Siren, Some((alarm.site.0, REACH.1))));
-    let gates = [board.fixtures.entry, board.fixtures.exit]
-        .into_iter()
-        .zip(layout.gates);
-    let gates = gates
-        .filter(|(door, _)| every(0.6) && door.openness(tick) != door.openness(tick + 1.0))
-        .map(|(_, gate)| (Sound::Gate, Some((gate.shut.position, REACH.2))));
-    let is_ticking = (session.until(board.deadline) < 30.0 && every(1.0))
-        || (outlook.pack.progress > 0.0 && every(0.25));
-    let is_pulsing = session.purpose() == Some(Purpose::Heist)
-        && every(4.0 / (1.0 + f64::from(board.threat / 10) * 0.6));
-    sirens
-        .chain(gates)
-        .chain(is_ticking.then_some((Sound::Tick, None)))
-        .chain(is_pulsing.then_some((Sound::Pulse, None)))
-        .collect()
+    Some(Cue::at(sound, enemy.position, WARNING_RANGE))
+}
+
+/// Adds the sounds that repeat during a raid: sirens, gates, ticking, and a pulse that quickens with the threat.
+fn add_repeating_cues(raid: Raid<'_>, session: &Session, cues: &mut Vec<Cue>) {
+    let status = &raid.heist.status;
+    let now = session.time();
+    let last_frame = now - f64::from(session.dt());
+    let is_due = |period: f64| (now / period).floor() != (last_frame / period).floor();
+    if is_due(SIREN_PERIOD) {
+        for alarm in &status.alarms {
+            cues.push(Cue::at(Sound::Siren, alarm.site.position, LOUD_RANGE));
+        }
+    }
+    let gates = [
+        (&raid.layout.entry, status.mechanisms.entry),
+        (&raid.layout.exit, status.mechanisms.exit),
+    ];
+    for (gate, motion) in gates {
+        let is_moving = motion.openness(session.tick()) != motion.openness(session.tick() + 1.0);
+        if is_moving && is_due(GATE_PERIOD) {
+            cues.push(Cue::at(Sound::Gate, gate.closed_pose.position, GATE_RANGE));
+        }
+    }
+    let is_counting_down = session.seconds_until(status.deadline) < COUNTDOWN_TIME;
+    let is_working = raid.heist.inventory.use_progress > 0.0;
+    if (is_counting_down && is_due(1.0)) || (is_working && is_due(PROGRESS_PERIOD)) {
+        cues.push(Cue::centered(Sound::Tick));
+    }
+    let tempo = 1.0 + f64::from(status.threat_tenths / 10) * PULSE_TEMPO_PER_THREAT;
+    if session.mode() == Some(GameMode::Heist) && is_due(PULSE_PERIOD / tempo) {
+        cues.push(Cue::centered(Sound::Pulse));
+    }
+}
+
+fn speed_over_ground(character: &Character) -> f32 {
+    (character.velocity - character.ground_velocity).length()
+}
+
+/// The state that spaces out the sounds of the player's movement.
+#[derive(Default)]
+pub(super) struct MovementSounds {
+    /// The distance walked since the last footstep, in metres.
+    distance_since_step: f32,
+    /// The scene time at which a shift was last heard, in seconds.
+    last_shift_time: f64,
+}
+
+impl MovementSounds {
+    fn update(&mut self, session: &Session) -> Vec<Sound> {
+        let mut sounds: Vec<Sound> = session.events.movement.iter().filter_map(movement_sound).collect();
+        if (session.time() - self.last_shift_time).abs() <= SHIFT_COOLDOWN {
+            sounds.retain(|&sound| sound != Sound::Shift);
+        } else if sounds.contains(&Sound::Shift) {
+            self.last_shift_time = session.time();
+        }
+        let character = session.local_character();
+        if character.ground.is_some() {
+            self.distance_since_step += speed_over_ground(&character) * session.dt();
+        }
+        if self.distance_since_step > STEP_LENGTH {
+            sounds.push(Sound::Step);
+        }
+        self.distance_since_step %= STEP_LENGTH;
+        sounds
+    }
 }
 
 pub(super) fn play(
-    (session, view, menu, saves): (Res<Session>, Res<View>, Res<Menu>, Res<Saves>),
-    mut speakers: ResMut<Speakers>,
-    (mut walked, mut shifted_at): (Local<f32>, Local<f64>),
+    session: Res<Session>,
+    view: Res<View>,
+    menu: Res<Menu>,
+    saves: Res<Saves>,
+    mut audio: ResMut<Audio>,
+    mut movement: Local<MovementSounds>,
 ) {
-    let character = session.character();
-    let speed = (character.velocity - character.ground_velocity).length();
-    *walked += if character.ground.is_some() {
-        speed * session.dt
-    } else {
-        0.0
-    };
-    let step = (*walked > STRIDE).then_some(Sound::Step);
-    *walked %= STRIDE;
-    // One who steers by shifting does so many times a second.
-    let is_fresh =
-        |&sound: &Sound| sound != Sound::Shift || (session.time() - *shifted_at).abs() > 0.25;
-    let moves = Vec::from_iter(session.events.iter().filter_map(of_event).filter(is_fresh));
-    *shifted_at = if moves.contains(&Sound::Shift) {
-        session.time()
-    } else {
-        *shifted_at
-    };
-    let click = menu
-        .clicked
-        .map(|is_done| if is_done { Sound::Hit } else { Sound::Tick });
-    let own = (moves.into_iter().chain(step).chain(click))
-        .chain(session.deeds.iter().map(|&(deed, ..)| of_deed(deed)))
-        .chain(
-            session
-                .news
-                .iter()
-                .filter_map(|news| of_news(news, &session)),
-        );
-    let foes = session
-        .foes
-        .iter()
-        .filter_map(|(_, foe, last)| of_foe(foe, last.as_ref()?));
-    let flashes = session
-        .flashes
-        .iter()
-        .filter_map(|flash| of_flash(flash, &session));
-    for (sound, place) in own
-        .map(|sound| (sound, None))
-        .chain(flashes)
-        .chain(foes)
-        .chain(of_raid(&session))
-    {
-        speakers.play(
-            sound,
-            place.map_or(Heard::OWN, |(point, reach)| {
-                Heard::from(view.local(point.to_bevy()), reach)
-            }),
-        );
+    let events = &session.events;
+    let mut sounds = movement.update(&session);
+    sounds.extend(menu.feedback.map(menu_sound));
+    sounds.extend(events.weapon.iter().map(|weapon_use| weapon_sound(weapon_use.event)));
+    sounds.extend(events.game.iter().filter_map(|event| game_sound(event, &session)));
+    let mut cues: Vec<Cue> = sounds.into_iter().map(Cue::centered).collect();
+    cues.extend(events.combat.iter().filter_map(|event| combat_cue(event, &session)));
+    cues.extend(session.enemies.tracked().iter().filter_map(enemy_cue));
+    if let Some(raid) = session.raid() {
+        add_repeating_cues(raid, &session, &mut cues);
     }
-    let mut mixer = lock(&speakers.mixer);
-    (mixer.volume, mixer.wind) = (
-        saves.settings().volume,
-        if menu.page().is_some() {
-            0.0
-        } else {
-            ((speed - 10.0) / 50.0).clamp(0.0, 1.0)
-        },
-    );
+    for cue in cues {
+        let spatialization = match cue.emitter {
+            Some(emitter) => Spatialization::at(view.to_local(emitter.position.to_bevy()), emitter.range),
+            None => Spatialization::CENTERED,
+        };
+        audio.play(cue.sound, spatialization);
+    }
+
+    let speed = speed_over_ground(&session.local_character());
+    let wind = ((speed - WIND_MIN_SPEED) / WIND_SPEED_RANGE).clamp(0.0, 1.0);
+    let mut mixer = lock(&audio.mixer);
+    mixer.volume = saves.settings().volume;
+    mixer.wind = if menu.is_open() { 0.0 } else { wind };
 }

@@ -1,259 +1,212 @@
-//! Enemies: their bodies, and what they announce.
+//! Draws enemies: their bodies, shields and trails.
 
 use std::collections::BTreeMap;
 
-use anydown::Pose;
-use anydown::glam;
 use anydown::motion::{Character, ControllerKind, Input, Stance};
-use anydown_rapier::Part;
+use anydown::{Pose, glam};
+use anydown_rapier::{Part, Posture};
 use bevy::prelude::*;
 use bevy_anydown::ToBevy;
-use hullfall_sim::heist::{FoeKind, Mood, Sighting, Tell, middle};
-use hullfall_sim::tuning::{self, body, breed};
+use hullfall_sim::heist::{EnemyKind, EnemyState, EnemyView, Telegraph, body_center};
+use hullfall_sim::tuning::{enemy_settings, enemy_stats};
 
-use super::fallen::{Fallen, Key};
-use super::{beat, spin};
-use crate::art::{Model, Set};
-use crate::figure::{Animation, Bearing, Cue, HEIGHT};
-use crate::glow::{Glow, bright};
-use crate::palette;
+use super::ragdolls::Ragdolls;
+use super::{spin, telegraphs};
+use crate::base::palette;
+use crate::camera::View;
 use crate::session::Session;
-use crate::view::View;
+use crate::world::avatar::{AnimationInput, Animator, Gesture, MODEL_HEIGHT};
+use crate::world::glow::{Glow, hdr};
+use crate::world::models::{Model, ModelQueue};
 
-/// Metres within which an enemy has a body, and within which one that is down is a ragdoll.
-const DRAWN: (f32, f32) = (170.0, 70.0);
-/// Metres from head to foot of a crawler, if it stood.
+/// The distance from the camera within which an enemy's body is drawn, in metres.
+const DRAW_DISTANCE: f32 = 170.0;
+/// The distance from the camera within which an enemy that is down gets a ragdoll, in metres.
+const RAGDOLL_DISTANCE: f32 = 70.0;
+/// The height that a crawler would have if it stood up, in metres.
 const CRAWLER_LENGTH: f32 = 1.9;
+/// The angle by which an enemy that is down with no ragdoll is tipped over, in radians.
+const TOPPLE_ANGLE: f32 = 1.5;
+/// The speed above which a flying enemy leaves a trail, in metres a second.
+const MIN_TRAIL_SPEED: f32 = 6.0;
+/// The length of a trail, in seconds of flight.
+const TRAIL_TIME: f32 = 0.25;
+/// The gap between a shield and the top of the enemy inside it, in metres.
+const SHIELD_CLEARANCE: f32 = 1.0;
 
-#[derive(Default)]
-pub(super) struct Cast {
-    /// With the seconds for which each has been announcing its attack.
-    members: BTreeMap<Key, (Animation, f32)>,
-    fallen: Fallen,
+/// Identifies an enemy. Slots are reused, so the slot alone would not.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct EnemyId {
+    slot: u16,
+    generation: u8,
 }
 
-fn character_of(foe: &Sighting) -> Character {
-    let mut character = Character::new(foe.position, foe.rotation * glam::Vec3::NEG_Z);
-    (character.up, character.velocity) = (foe.rotation * glam::Vec3::Y, foe.velocity);
-    (character.gravity, character.stance) = (foe.gravity, foe.stance);
+/// What the window remembers about an enemy from one frame to the next.
+#[derive(Default)]
+struct Visual {
+    animator: Animator,
+    /// The seconds for which the enemy has been telegraphing its attack.
+    telegraph_seconds: f32,
+}
+
+#[derive(Default)]
+pub(super) struct EnemyVisuals {
+    visuals: BTreeMap<EnemyId, Visual>,
+    ragdolls: Option<Ragdolls>,
+}
+
+fn to_character(enemy: &EnemyView) -> Character {
+    let mut character = Character::new(enemy.position, enemy.rotation * glam::Vec3::NEG_Z);
+    character.up = enemy.rotation * glam::Vec3::Y;
+    character.velocity = enemy.velocity;
+    character.gravity = enemy.gravity;
+    character.stance = enemy.stance;
     character
 }
 
-fn prey(foe: &Sighting, session: &Session) -> Option<glam::Vec3> {
-    let Mood::Hunt(player) = foe.mood else {
+/// Returns the centre of the player whom `enemy` is hunting.
+fn target_position(enemy: &EnemyView, session: &Session) -> Option<glam::Vec3> {
+    let EnemyState::Hunt(player) = enemy.state else {
         return None;
     };
-    Some(middle(&session.figure(player)?.character()))
+    Some(body_center(&session.character_of(player)?))
 }
 
-fn bearing(foe: &Sighting, prey: Option<glam::Vec3>) -> Bearing {
-    let pitch = |at: glam::Vec3| {
-        (at - foe.middle())
-            .normalize_or_zero()
-            .dot(foe.rotation * glam::Vec3::Y)
-            .clamp(-1.0, 1.0)
-            .asin()
+fn gesture(enemy: &EnemyView, target: Option<glam::Vec3>) -> Gesture {
+    let aim_at = |target: glam::Vec3| {
+        let sine = (target - enemy.center()).normalize_or_zero().dot(enemy.rotation * glam::Vec3::Y);
+        Gesture::Aiming { pitch: sine.clamp(-1.0, 1.0).asin().to_degrees() }
     };
-    match (foe.kind, foe.tell) {
-        (FoeKind::Crawler, tell) => Bearing::Crawling(tell.is_some()),
-        (FoeKind::Warden, Some(Tell::Heave | Tell::Well | Tell::Slam)) => Bearing::Looming,
-        (FoeKind::Trooper, _) | (FoeKind::Warden, Some(_)) => {
-            prey.map_or(Bearing::Easy, |at| Bearing::Aiming(pitch(at).to_degrees()))
-        }
-        _ => Bearing::Easy,
+    match (enemy.kind, enemy.telegraph) {
+        (EnemyKind::Crawler, telegraph) => Gesture::Crawling { is_rearing: telegraph.is_some() },
+        (EnemyKind::Warden, Some(Telegraph::Heave | Telegraph::Well | Telegraph::Slam)) => Gesture::WindingUp,
+        (EnemyKind::Trooper, _) | (EnemyKind::Warden, Some(_)) => target.map_or(Gesture::None, aim_at),
+        _ => Gesture::None,
     }
 }
 
-impl Cast {
-    fn pose(&mut self, key: Key, foe: &Sighting, session: &Session, is_near: bool, set: &mut Set) {
-        let (character, is_down) = (character_of(foe), foe.stance == Stance::Ragdoll);
-        let mut settings = body(foe.kind);
-        settings.height = if foe.kind == FoeKind::Crawler {
-            CRAWLER_LENGTH
-        } else {
-            settings.height
-        };
-        let ragdoll = self
-            .fallen
-            .follow(key, &character, settings, is_down && is_near);
-        let (limpness, bearing) = (
-            ragdoll.map_or(0.0, |actor| actor.limpness()),
-            bearing(foe, prey(foe, session)),
-        );
-        let cue = Cue {
-            controller: ControllerKind::Walker,
-            settings,
-            input: Input::default(),
-            limpness,
-            bearing,
-        };
-        let animated = self
-            .members
-            .entry(key)
-            .or_default()
-            .0
-            .advance(&character, &cue, session.dt);
-        let toppled = glam::Quat::from_rotation_x(if is_down { 1.5 } else { 0.0 });
-        let plain = || {
-            animated.placed(&Pose {
-                position: foe.position,
-                rotation: foe.rotation * toppled,
-            })
-        };
-        let posture = ragdoll.map_or_else(plain, |actor| actor.posture(&animated));
-        for (index, &part) in Part::ALL.iter().enumerate() {
-            set.put(
-                Model::Limb(foe.kind, index),
-                posture[part]
-                    .to_bevy()
-                    .with_scale(Vec3::splat(settings.height / HEIGHT)),
-            );
-        }
+fn humanoid_height(kind: EnemyKind) -> f32 {
+    match kind {
+        EnemyKind::Crawler => CRAWLER_LENGTH,
+        _ => enemy_settings(kind).height,
     }
 }
 
-/// `warned` is how much of its warning has passed, from 0 to 1.
-fn announce(foe: &Sighting, tell: Tell, warned: f32, session: &Session, glow: &mut Glow) {
-    let (eyes, up, girth) = (
-        foe.axis().1.to_bevy(),
-        (foe.rotation * glam::Vec3::Y).to_bevy(),
-        breed(foe.kind).girth,
-    );
-    let color = if tell == Tell::Attack {
-        palette::DANGER
+/// Animates a humanoid enemy, blends in its ragdoll, and returns the poses of its parts in the world.
+fn pose_humanoid(id: EnemyId, enemy: &EnemyView, is_near: bool, animator: &mut Animator, ragdolls: &mut Ragdolls, session: &Session) -> Posture {
+    let character = to_character(enemy);
+    let is_down = enemy.stance == Stance::Ragdoll;
+    let mut settings = enemy_settings(enemy.kind);
+    settings.height = humanoid_height(enemy.kind);
+    let ragdoll = ragdolls.follow(id, &character, settings, is_down && is_near);
+    let input = AnimationInput {
+        controller: ControllerKind::Walker,
+        settings,
+        input: Input::default(),
+        limpness: ragdoll.map_or(0.0, |ragdoll| ragdoll.limpness()),
+        gesture: gesture(enemy, target_position(enemy, session)),
+    };
+    let animated = animator.advance(&character, &input, session.dt());
+    if let Some(ragdoll) = ragdoll {
+        return ragdoll.posture(&animated);
+    }
+    let tilt = glam::Quat::from_rotation_x(if is_down { TOPPLE_ANGLE } else { 0.0 });
+    animated.placed(&Pose { position: enemy.position, rotation: enemy.rotation * tilt })
+}
+
+fn draw_humanoid(kind: EnemyKind, posture: &Posture, models: &mut ModelQueue) {
+    let scale = Vec3::splat(humanoid_height(kind) / MODEL_HEIGHT);
+    for (part_index, &part) in Part::ALL.iter().enumerate() {
+        models.draw(Model::BodyPart { kind, part_index }, posture[part].to_bevy().with_scale(scale));
+    }
+}
+
+fn center_transform(enemy: &EnemyView) -> Transform {
+    Transform::from_translation(enemy.center().to_bevy()).with_rotation(enemy.rotation.to_bevy())
+}
+
+/// Returns a drone's transform. It faces its target, and tumbles once it is dead.
+fn drone_transform(drone: &EnemyView, session: &Session, view: &View) -> Transform {
+    let transform = center_transform(drone);
+    if drone.state == EnemyState::Dead {
+        let tumble = Quat::from_scaled_axis(drone.velocity.to_bevy() * 0.3 + Vec3::X * 2.0);
+        transform * Transform::from_rotation(tumble)
+    } else if let Some(target) = target_position(drone, session) {
+        transform.looking_at(target.to_bevy(), view.transform.up())
     } else {
-        palette::VIOLET
-    };
-    glow.spot(
-        eyes,
-        girth * (0.3 + warned * 0.7),
-        bright(color, 4.0, 0.3 + warned * 0.5),
-    );
-    glow.ring(
-        eyes,
-        up,
-        girth * (2.6 - 1.8 * warned),
-        0.05,
-        bright(color, 3.0, warned + 0.2),
-    );
-    let Some(prey) = prey(foe, session).map(|prey| prey.to_bevy()) else {
-        return;
-    };
-    match (foe.kind, tell) {
-        (FoeKind::Crawler, _) | (_, Tell::Heave) => {}
-        (_, Tell::Well) => glow.globe(
-            eyes + up * 2.0,
-            up,
-            tuning::SHOCKWAVE.0,
-            0.04,
-            bright(color, 2.0, warned * 0.6),
-        ),
-        (_, Tell::Slam) => {
-            glow.beam(eyes, prey, 0.5 * warned, bright(color, 2.0, 0.3));
-            glow.ring(
-                prey - up * 0.7,
-                up,
-                tuning::SHOCKWAVE.0 * (1.0 - 0.7 * warned),
-                0.15,
-                bright(color, 3.0, 0.9),
-            );
-        }
-        _ => {
-            let flicker = if warned > 0.7 && beat(session.time(), 14.0) > 0.5 {
-                1.0
-            } else {
-                0.55
-            };
-            glow.streak(
-                eyes,
-                prey,
-                if foe.kind == FoeKind::Heavy {
-                    0.09
-                } else {
-                    0.03
-                },
-                bright(color, 3.0, flicker),
-            );
-        }
+        transform
     }
+}
+
+/// Draws the trail by which an approaching enemy is seen from far away.
+fn draw_trail(enemy: &EnemyView, glow: &mut Glow) {
+    let is_flying = enemy.state != EnemyState::Dead
+        && enemy.stance == Stance::Airborne
+        && (enemy.is_shifted || enemy.kind == EnemyKind::Drone);
+    if is_flying && enemy.velocity.length() > MIN_TRAIL_SPEED {
+        let head = enemy.center().to_bevy();
+        let tail = head - enemy.velocity.to_bevy() * TRAIL_TIME;
+        glow.streak(head, tail, 0.2, hdr(palette::DANGER, 2.0, 0.55));
+    }
+}
+
+fn draw_shield(enemy: &EnemyView, glow: &mut Glow) {
+    let transform = center_transform(enemy);
+    let radius = enemy_settings(enemy.kind).height * 0.5 + SHIELD_CLEARANCE;
+    glow.wire_sphere(transform.translation, *transform.up(), radius, 0.02, hdr(palette::SKY, 2.0, 0.6));
 }
 
 pub(super) fn draw(
-    (session, view): (Res<Session>, Res<View>),
-    mut cast: Local<Cast>,
-    mut set: ResMut<Set>,
+    session: Res<Session>,
+    view: Res<View>,
+    mut state: Local<EnemyVisuals>,
+    mut models: ResMut<ModelQueue>,
     mut glow: ResMut<Glow>,
 ) {
     if session.raid().is_none() {
-        return *cast = Cast::default();
+        *state = EnemyVisuals::default();
+        return;
     }
-    let distance = |foe: &Sighting| foe.position.to_bevy().distance(view.eye.translation);
-    let is_drawn = |(slot, life): Key| {
-        session
-            .foe(slot)
-            .is_some_and(|foe| foe.life == life && distance(foe) < DRAWN.0)
+    let camera_distance = |enemy: &EnemyView| enemy.position.to_bevy().distance(view.position());
+    let is_drawn = |id: EnemyId| {
+        let enemy = session.enemies.get(id.slot);
+        enemy.is_some_and(|enemy| enemy.generation == id.generation && camera_distance(enemy) < DRAW_DISTANCE)
     };
-    cast.members.retain(|&key, _| is_drawn(key));
-    cast.fallen.step(&session, is_drawn);
-    for (slot, foe, _) in &session.foes {
-        let (key, middle, is_dead) = (
-            (*slot, foe.life),
-            foe.middle().to_bevy(),
-            foe.mood == Mood::Dead,
-        );
-        let is_flying = !is_dead
-            && foe.stance == Stance::Airborne
-            && (foe.is_shifted || foe.kind == FoeKind::Drone);
-        // One that is coming is seen from afar by its trail.
-        if is_flying && foe.velocity.length() > 6.0 {
-            glow.streak(
-                middle,
-                middle - foe.velocity.to_bevy() * 0.25,
-                0.2,
-                bright(palette::DANGER, 2.0, 0.55),
-            );
-        }
-        if !is_drawn(key) {
+    let EnemyVisuals { visuals, ragdolls } = &mut *state;
+    visuals.retain(|&id, _| is_drawn(id));
+    ragdolls.take_if(|ragdolls| !ragdolls.is_current(&session));
+    let ragdolls = ragdolls.get_or_insert_with(|| Ragdolls::new(&session));
+    ragdolls.retain(is_drawn);
+    ragdolls.step(&session);
+
+    for tracked in session.enemies.tracked() {
+        let enemy = &tracked.current;
+        let id = EnemyId { slot: tracked.slot, generation: enemy.generation };
+        draw_trail(enemy, &mut glow);
+        if !is_drawn(id) {
             continue;
         }
-        let rigid = Transform::from_translation(middle).with_rotation(foe.rotation.to_bevy());
-        match foe.kind {
-            FoeKind::Emitter if is_dead => {}
-            FoeKind::Emitter => set.put(Model::Emitter, rigid * spin(session.time(), 0.3)),
-            FoeKind::Drone if is_dead => set.put(
-                Model::Drone,
-                rigid
-                    * Transform::from_rotation(Quat::from_scaled_axis(
-                        foe.velocity.to_bevy() * 0.3 + Vec3::X * 2.0,
-                    )),
-            ),
-            FoeKind::Drone => set.put(
-                Model::Drone,
-                prey(foe, &session).map_or(rigid, |prey| {
-                    rigid.looking_at(prey.to_bevy(), view.eye.up())
-                }),
-            ),
-            _ => cast.pose(key, foe, &session, distance(foe) < DRAWN.1, &mut set),
+        let visual = visuals.entry(id).or_default();
+        match enemy.kind {
+            EnemyKind::Emitter if enemy.state == EnemyState::Dead => {}
+            EnemyKind::Emitter => models.draw(Model::Emitter, center_transform(enemy) * spin(session.time(), 0.3)),
+            EnemyKind::Drone => models.draw(Model::Drone, drone_transform(enemy, &session, &view)),
+            kind => {
+                let is_near = camera_distance(enemy) < RAGDOLL_DISTANCE;
+                let posture = pose_humanoid(id, enemy, is_near, &mut visual.animator, ragdolls, &session);
+                draw_humanoid(kind, &posture, &mut models);
+            }
         }
-        if foe.is_shielded {
-            glow.globe(
-                middle,
-                *rigid.up(),
-                body(foe.kind).height * 0.5 + 1.0,
-                0.02,
-                bright(palette::SKY, 2.0, 0.6),
-            );
+        if enemy.is_shielded {
+            draw_shield(enemy, &mut glow);
         }
-        let warned = &mut cast.members.entry(key).or_default().1;
-        *warned = foe.tell.map_or(0.0, |_| *warned + session.dt);
-        foe.tell.into_iter().for_each(|tell| {
-            announce(
-                foe,
-                tell,
-                (*warned / breed(foe.kind).warning).min(1.0),
-                &session,
-                &mut glow,
-            )
-        });
+        if let Some(telegraph) = enemy.telegraph {
+            visual.telegraph_seconds += session.dt();
+            let progress = (visual.telegraph_seconds / enemy_stats(enemy.kind).telegraph_time).min(1.0);
+            let target = target_position(enemy, &session).map(|target| target.to_bevy());
+            telegraphs::draw(enemy, telegraph, progress, target, session.time(), &mut glow);
+        } else {
+            visual.telegraph_seconds = 0.0;
+        }
     }
 }

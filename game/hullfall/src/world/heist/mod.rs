@@ -1,59 +1,57 @@
-//! Draws a heist in the world: enemies, loot, objectives, gates, and all that is fired.
+//! Draws a heist in the world: enemies, loot, gates, weapons, objectives, and the effects of combat.
 
+mod alarms;
+mod chamber;
 mod effects;
-mod fallen;
-mod foes;
+mod enemies;
+mod feedback;
+mod gates;
+mod loot;
 mod objectives;
-mod things;
+mod projectiles;
+mod ragdolls;
+mod speed_lines;
+mod telegraphs;
+mod weapons;
 
-use anydown::glam;
+use std::f32::consts::TAU;
+
 use bevy::prelude::*;
 use bevy_anydown::ToBevy;
-use hullfall_net::Outlook;
-use hullfall_sim::PlayerId;
-use hullfall_sim::heist::Whereabouts;
+use hullfall_sim::heist::Site;
 
-pub(crate) use self::effects::is_shift;
-
-use crate::Phase;
+use super::sawtooth;
+use crate::base::FramePhase;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<effects::Effects>().add_systems(
-        Update,
-        (
-            foes::draw,
-            things::draw_loot,
-            things::draw_gates,
-            things::draw_weapons,
-            objectives::draw,
-            (effects::notice, effects::draw).chain(),
-        )
-            .in_set(Phase::Draw),
+    let systems = (
+        enemies::draw,
+        loot::draw,
+        gates::draw_gates,
+        gates::draw_exit_beacon,
+        weapons::draw,
+        objectives::draw,
+        chamber::draw_gravity,
+        chamber::draw_puzzle,
+        alarms::draw,
+        feedback::react_to_events,
+        feedback::react_to_state_changes,
+        effects::draw,
+        speed_lines::draw,
+        projectiles::draw,
     );
+    app.init_resource::<effects::Effects>()
+        .init_resource::<weapons::HeldWeapons>()
+        .add_systems(Update, systems.chain().in_set(FramePhase::DrawWorld));
 }
 
-pub(crate) fn is_carrying(outlook: &Outlook, player: PlayerId) -> bool {
-    outlook
-        .loot
-        .values()
-        .any(|loot| loot.whereabouts == Whereabouts::Carried(player))
+/// Returns the transform of a model that stands upright at `site`.
+fn upright(site: Site) -> Transform {
+    let rotation = Quat::from_rotation_arc(Vec3::Y, site.up.to_bevy().normalize_or(Vec3::Y));
+    Transform::from_translation(site.position.to_bevy()).with_rotation(rotation)
 }
 
-/// Standing at a point, with this up.
-fn upright((point, up): (glam::Vec3, glam::Vec3)) -> Transform {
-    Transform::from_translation(point.to_bevy()).with_rotation(Quat::from_rotation_arc(
-        Vec3::Y,
-        up.to_bevy().normalize_or(Vec3::Y),
-    ))
-}
-
-/// Goes from 0 to 1 and begins again, this many times a second.
-pub(crate) fn beat(time: f64, rate: f64) -> f32 {
-    (time * rate).fract() as f32
-}
-
-fn spin(time: f64, rate: f64) -> Transform {
-    Transform::from_rotation(Quat::from_rotation_y(
-        beat(time, rate) * std::f32::consts::TAU,
-    ))
+/// Returns a rotation about Y that makes `frequency` turns a second.
+fn spin(time: f64, frequency: f64) -> Transform {
+    Transform::from_rotation(Quat::from_rotation_y(sawtooth(time, frequency) * TAU))
 }

@@ -1,4 +1,7 @@
-//! Ragdolls for the enemies that are down. The game keeps only a capsule for each, and its gravity.
+//! Cosmetic ragdolls for enemies that have been knocked down or killed.
+//!
+//! The simulation has only a capsule for each enemy. The window steps a physics world of its own, in
+//! which each ragdoll is dragged along by that capsule.
 
 use std::collections::BTreeMap;
 
@@ -6,77 +9,74 @@ use anydown::motion::{Character, ControllerKind, Settings};
 use anydown_rapier::{Actor, ActorId, Authority, Physics};
 use hullfall_sim::tuning::DT;
 
+use super::enemies::EnemyId;
 use crate::session::Session;
 
-/// Ragdolls at once.
-const MOST: usize = 8;
+const MAX_RAGDOLLS: usize = 8;
 
-/// An enemy's slot and life.
-pub(super) type Key = (u16, u8);
-
-#[derive(Default)]
-pub(super) struct Fallen {
-    /// With the game and the zone that it is for.
-    physics: Option<((u64, usize), Physics)>,
-    actors: BTreeMap<Key, ActorId>,
-    /// Seconds that have not been stepped.
-    owed: f64,
+/// The ragdolls in one zone of one game.
+pub(super) struct Ragdolls {
+    run_id: u64,
+    zone: usize,
+    physics: Physics,
+    actors: BTreeMap<EnemyId, ActorId>,
+    /// The time that has yet to be stepped, in seconds.
+    accumulator: f64,
 }
 
-impl Fallen {
-    /// Steps them, and lets go of those that `are_wanted` does not know.
-    pub(super) fn step(&mut self, session: &Session, are_wanted: impl Fn(Key) -> bool) {
-        let world = (session.run(), session.arena().zone());
-        if self
-            .physics
-            .as_ref()
-            .is_none_or(|(known, _)| *known != world)
-        {
-            (self.physics, self.actors) = (
-                Some((world, session.arena().fresh_physics())),
-                BTreeMap::new(),
-            );
-        }
-        let Some((_, physics)) = &mut self.physics else {
-            return;
-        };
-        self.actors
-            .extract_if(.., |&key, _| !are_wanted(key))
-            .for_each(|(_, actor)| _ = physics.remove_actor(actor));
-        self.owed = if self.actors.is_empty() {
-            0.0
-        } else {
-            self.owed + f64::from(session.dt)
-        };
-        while self.owed > 0.0 {
-            physics.step(session.level(), session.time() - self.owed, DT);
-            self.owed -= DT;
+impl Ragdolls {
+    pub(super) fn new(session: &Session) -> Self {
+        Self {
+            run_id: session.run_id(),
+            zone: session.arena().zone(),
+            physics: session.arena().fresh_physics(),
+            actors: BTreeMap::new(),
+            accumulator: 0.0,
         }
     }
 
-    /// The ragdoll of one that is down, or getting up. None if it is neither, or there are too many.
-    pub(super) fn follow(
-        &mut self,
-        key: Key,
-        character: &Character,
-        settings: Settings,
-        is_down: bool,
-    ) -> Option<&Actor> {
-        let (_, physics) = self.physics.as_mut()?;
-        if is_down && self.actors.len() < MOST && !self.actors.contains_key(&key) {
-            self.actors.insert(
-                key,
-                physics
-                    .add_actor(ControllerKind::Walker, settings, *character)
-                    .ok()?,
-            );
+    /// Returns whether these ragdolls belong to the zone and the game that are being played.
+    pub(super) fn is_current(&self, session: &Session) -> bool {
+        self.run_id == session.run_id() && self.zone == session.arena().zone()
+    }
+
+    /// Removes the ragdoll of every enemy that `keep` rejects.
+    pub(super) fn retain(&mut self, keep: impl Fn(EnemyId) -> bool) {
+        for (_, actor) in self.actors.extract_if(.., |&enemy, _| !keep(enemy)) {
+            self.physics.remove_actor(actor);
         }
-        let id = *self.actors.get(&key)?;
-        if !is_down && physics[id].limpness() == 0.0 {
-            physics.remove_actor(self.actors.remove(&key)?);
+    }
+
+    /// Steps the physics at the fixed tick rate until it has passed this frame's time.
+    pub(super) fn step(&mut self, session: &Session) {
+        if self.actors.is_empty() {
+            self.accumulator = 0.0;
+            return;
+        }
+        self.accumulator += f64::from(session.dt());
+        while self.accumulator > 0.0 {
+            self.physics.step(session.level(), session.time() - self.accumulator, DT);
+            self.accumulator -= DT;
+        }
+    }
+
+    /// Makes an enemy's ragdoll follow `character`, and returns it.
+    ///
+    /// An enemy gets a ragdoll when it goes down, if there is room, and keeps it until it has got up.
+    pub(super) fn follow(&mut self, enemy: EnemyId, character: &Character, settings: Settings, is_down: bool) -> Option<&Actor> {
+        if is_down && self.actors.len() < MAX_RAGDOLLS && !self.actors.contains_key(&enemy) {
+            let id = self.physics.add_actor(ControllerKind::Walker, settings, *character).ok()?;
+            self.actors.insert(enemy, id);
+        }
+        let id = *self.actors.get(&enemy)?;
+        if !is_down && self.physics[id].limpness() == 0.0 {
+            self.actors.remove(&enemy);
+            self.physics.remove_actor(id);
             return None;
         }
-        (physics[id].character, physics[id].authority) = (*character, Authority::Shown(None));
-        Some(&physics[id])
+        let actor = &mut self.physics[id];
+        actor.character = *character;
+        actor.authority = Authority::Shown(None);
+        Some(actor)
     }
 }

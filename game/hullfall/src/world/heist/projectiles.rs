@@ -1,0 +1,65 @@
+//! Draws projectiles in flight, and the predicted arc of the player's next grenade.
+
+use bevy::prelude::*;
+use bevy_anydown::ToBevy;
+use hullfall_sim::heist::{Hands, Projectile, ProjectileKind, eye_position};
+use hullfall_sim::tuning::{ticks, weapon_stats};
+
+use crate::base::palette;
+use crate::camera::View;
+use crate::session::Session;
+use crate::world::glow::{Glow, hdr};
+
+/// The length of a projectile's trail, in seconds of flight.
+const TRAIL_TIME: f32 = 0.06;
+/// How far ahead a grenade's arc is predicted, in seconds.
+const ARC_TIME: f32 = 2.5;
+/// The number of ticks of flight from one dot of the arc to the next.
+const TICKS_PER_DOT: u64 = 4;
+/// The tick of the first dot. Earlier ones would be in the player's face.
+const FIRST_DOT_TICK: u64 = 11;
+
+fn draw_projectile(projectile: &Projectile, session: &Session, glow: &mut Glow) {
+    let (color, width) = match projectile.kind {
+        ProjectileKind::Bolt => (palette::DANGER, 0.16),
+        ProjectileKind::Shell => (palette::AMBER, 0.4),
+        ProjectileKind::Grenade => (palette::MINT, 0.22),
+    };
+    let head = (projectile.position - projectile.velocity * session.render_delay()).to_bevy();
+    let tail = head - projectile.velocity.to_bevy() * TRAIL_TIME;
+    glow.streak(head, tail, width, hdr(color, 4.0, 0.9));
+    glow.spot(head, width * 2.0, hdr(color, 5.0, 1.0));
+}
+
+/// Draws where a grenade would go, which a player could not guess with no horizon to judge by.
+fn draw_grenade_arc(session: &Session, view: &View, glow: &mut Glow) {
+    let character = session.local_character();
+    let color = hdr(palette::MINT, 2.5, 0.8);
+    let mut grenade = Projectile::grenade(eye_position(&character), view.aim.direction, character.velocity);
+    for tick in 0..ticks(ARC_TIME) {
+        let is_flying = grenade.step(session.level(), session.time());
+        let position = grenade.position.to_bevy();
+        if !is_flying {
+            glow.ring(position, character.up.to_bevy(), 1.2, 0.06, color);
+            return;
+        }
+        if tick >= FIRST_DOT_TICK && (tick - FIRST_DOT_TICK).is_multiple_of(TICKS_PER_DOT) {
+            glow.spot(position, 0.09, color);
+        }
+    }
+}
+
+pub(super) fn draw(session: Res<Session>, view: Res<View>, mut glow: ResMut<Glow>) {
+    let Some(raid) = session.raid() else {
+        return;
+    };
+    for projectile in &raid.heist.projectiles {
+        draw_projectile(projectile, &session, &mut glow);
+    }
+    let inventory = &raid.heist.inventory;
+    let fires_grenades = weapon_stats(inventory.weapons.weapon).pellets == 0;
+    let can_fire = inventory.hands(&session.local_character()) == Hands::Free && !session.is_spectating();
+    if fires_grenades && can_fire {
+        draw_grenade_arc(&session, &view, &mut glow);
+    }
+}
