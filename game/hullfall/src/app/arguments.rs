@@ -99,7 +99,8 @@ enum Mode {
 
 /// Parses exactly `N` numbers with commas between them.
 fn parse_numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
-    let error = || format!("give {N} numbers from -{MAX_NUMBER} to {MAX_NUMBER}, with commas between them");
+    let error =
+        || format!("give {N} numbers from -{MAX_NUMBER} to {MAX_NUMBER}, with commas between them");
     let mut numbers = Vec::new();
     for word in text.split(',') {
         match word.trim().parse::<f32>() {
@@ -132,10 +133,15 @@ impl Arguments {
     }
 
     /// Returns the first game to start. A heist uses up the seed in `options`.
-    pub(super) fn start_request(&self, options: &mut LaunchOptions) -> Result<StartRequest, AnyError> {
+    pub(super) fn start_request(
+        &self,
+        options: &mut LaunchOptions,
+    ) -> Result<StartRequest, AnyError> {
         let can_host = matches!(self.mode, None | Some(Mode::Host { .. }));
         if self.host.record().is_some() && !can_host {
-            return Err("only a game that you host can be recorded\n  fix: use --record with `host`".into());
+            return Err(
+                "only a game that you host can be recorded\n  fix: use --record with `host`".into(),
+            );
         }
         let scene_stage = |path: &Path| Stage::Scene {
             path: path.to_owned(),
@@ -186,7 +192,11 @@ impl Arguments {
         let script = Script::load(path)?;
         if script.tick_rate != f64::from(TICK_RATE.get()) {
             let cause = format!("`tick_rate` is {}", script.tick_rate);
-            return Err(Problem::new(path, cause, format!("the game runs at {TICK_RATE}")));
+            return Err(Problem::new(
+                path,
+                cause,
+                format!("the game runs at {TICK_RATE}"),
+            ));
         }
         Ok(Some(script))
     }

@@ -45,7 +45,11 @@ fn apply_preset(
     }
     *applied = Some(preset);
     let mut camera = commands.entity(*camera);
-    camera.insert(if preset == Graphics::High { Msaa::Sample4 } else { Msaa::Off });
+    camera.insert(if preset == Graphics::High {
+        Msaa::Sample4
+    } else {
+        Msaa::Off
+    });
     if preset == Graphics::Low {
         camera.remove::<Bloom>();
     } else {

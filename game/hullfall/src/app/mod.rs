@@ -78,10 +78,14 @@ fn bevy_plugins(is_taking_screenshot: bool) -> impl PluginGroup {
 fn apply_first_game_flags(arguments: &Arguments, app: &mut App) {
     let session = app.world().resource::<Session>();
     let view = View::new(arguments.look.map(Vec2::from), session);
-    let nav_bot = arguments.send_bot.map(|goal| NavBot::with_goal(goal.into(), session));
+    let nav_bot = arguments
+        .send_bot
+        .map(|goal| NavBot::with_goal(goal.into(), session));
     app.insert_resource(view);
     app.insert_resource(nav_bot.unwrap_or_default());
-    app.world_mut().resource_mut::<InputState>().is_inspector_open = arguments.inspect;
+    app.world_mut()
+        .resource_mut::<InputState>()
+        .is_inspector_open = arguments.inspect;
 }
 
 /// Builds the app. The arguments are checked and the first game is started before any window opens.

@@ -36,7 +36,12 @@ fn is_facing(enemy: &EnemyView, frame: &Frame, aim: glam::Vec3) -> bool {
     let line_of_sight = Ray::new(eyes, direction, distance);
     distance < range
         && direction.dot(aim) > MIN_FACING_COSINE
-        && frame.arena.level().world.cast(&line_of_sight, frame.later.time).is_none()
+        && frame
+            .arena
+            .level()
+            .world
+            .cast(&line_of_sight, frame.later.time)
+            .is_none()
 }
 
 /// Returns an enemy's kind and what it is doing, such as `Drone Hunt`.
@@ -50,13 +55,23 @@ fn describe_enemy(enemy: &EnemyView) -> String {
 }
 
 fn heist_report(heist: &HeistView, frame: &Frame, aim: glam::Vec3) -> Value {
-    let HeistView { status, inventory, .. } = heist;
+    let HeistView {
+        status, inventory, ..
+    } = heist;
     let tick = (frame.later.time / DT) as u64;
     let seconds_left = (status.deadline as i64 - tick as i64) / i64::from(TICK_RATE.get());
-    let tasks = status.tasks.iter().map(|task| format!("{:?} {}", task.kind, task.progress));
-    let alarm_radii = status.alarms.iter().map(|alarm| alarm.radius(tick as f64) as u32);
+    let tasks = status
+        .tasks
+        .iter()
+        .map(|task| format!("{:?} {}", task.kind, task.progress));
+    let alarm_radii = status
+        .alarms
+        .iter()
+        .map(|alarm| alarm.radius(tick as f64) as u32);
     let enemies = heist.enemies.iter().map(|(_, enemy)| enemy);
-    let faced = enemies.filter(|enemy| is_facing(enemy, frame, aim)).map(describe_enemy);
+    let faced = enemies
+        .filter(|enemy| is_facing(enemy, frame, aim))
+        .map(describe_enemy);
     let weapon = inventory.weapons.weapon;
     json!({
         "sphere": status.depth,
@@ -97,14 +112,19 @@ fn game_report(frame: &Frame, aim: glam::Vec3) -> Value {
 /// Lets the bot play as fast as it can, until a frame's report contains all of `texts`.
 pub(super) fn skip_until(session: &Session, texts: &[String]) -> Result<(), AnyError> {
     if session.link.is_online() || session.is_sandbox() {
-        return Err("--skip-until works only in a heist alone\n  fix: use it with `heist` or `tutorial`".into());
+        return Err(
+            "--skip-until works only in a heist alone\n  fix: use it with `heist` or `tutorial`"
+                .into(),
+        );
     }
     let is_found = session.fast_forward_until(|frame, aim| {
         let report = game_report(frame, aim).to_string();
         texts.iter().all(|text| report.contains(text))
     });
     if !is_found {
-        return Err("the run ended before a frame had that text in it\n  fix: try another --seed".into());
+        return Err(
+            "the run ended before a frame had that text in it\n  fix: try another --seed".into(),
+        );
     }
     Ok(())
 }
@@ -127,21 +147,36 @@ impl ReportSources<'_> {
         if !self.input.is_inspector_open {
             return Value::Null;
         }
-        let pointer = self.canvas.pointer.map(|pointer| pointer.round().as_ivec2().to_array());
+        let pointer = self
+            .canvas
+            .pointer
+            .map(|pointer| pointer.round().as_ivec2().to_array());
         json!({ "said": self.inspector.status_text(), "pointer": pointer })
     }
 
     fn report(&self) -> Value {
         let session = &self.session;
-        let teammates = session.teammates().map(|player| json!({ "seat": player.id(), "position": player.character().position }));
-        let chat = session.events.chat.iter().map(|message| json!([message.from, message.text]));
+        let teammates = session
+            .teammates()
+            .map(|player| json!({ "seat": player.id(), "position": player.character().position }));
+        let chat = session
+            .events
+            .chat
+            .iter()
+            .map(|message| json!([message.from, message.text]));
         let problem = session.reload_problem(self.watcher.as_deref());
         let mut report = game_report(session.frame(), self.view.aim.direction);
         report["events"] = json!(session.events.movement);
         report["teammates"] = teammates.collect();
         report["chat"] = chat.collect();
         report["invite"] = json!(session.link.invite());
-        report["farewell"] = json!(session.status.disconnect_reason.as_ref().map(ToString::to_string));
+        report["farewell"] = json!(
+            session
+                .status
+                .disconnect_reason
+                .as_ref()
+                .map(ToString::to_string)
+        );
         report["waiting"] = json!(session.status.waiting.as_ref().map(ToString::to_string));
         report["problem"] = json!(problem.map(ToString::to_string));
         report["page"] = json!(self.menu.page().map(|page| format!("{page:?}")));

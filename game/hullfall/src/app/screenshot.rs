@@ -38,9 +38,20 @@ fn real_path(path: &Path) -> Option<PathBuf> {
 
 impl ScreenshotRequest {
     /// Checks the request. The screenshot must not replace any of `files_in_use`.
-    pub(super) fn new(file: PathBuf, delay: f64, files_in_use: &[PathBuf]) -> Result<Self, Problem> {
-        if file.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("png")) {
-            return Err(Problem::new(file, "a screenshot is a PNG file", "end its name in .png"));
+    pub(super) fn new(
+        file: PathBuf,
+        delay: f64,
+        files_in_use: &[PathBuf],
+    ) -> Result<Self, Problem> {
+        if file
+            .extension()
+            .is_none_or(|extension| !extension.eq_ignore_ascii_case("png"))
+        {
+            return Err(Problem::new(
+                file,
+                "a screenshot is a PNG file",
+                "end its name in .png",
+            ));
         }
         if !(0.0..=MAX_DELAY).contains(&delay) {
             let fix = format!("give from 0 to {MAX_DELAY} seconds");
@@ -57,19 +68,28 @@ impl ScreenshotRequest {
 
 /// Makes the app stop play after the request's delay, save the screenshot, and exit.
 pub(super) fn schedule(app: &mut App, request: ScreenshotRequest) {
-    app.world_mut().resource_mut::<Session>().clock.stop_after(request.delay);
+    app.world_mut()
+        .resource_mut::<Session>()
+        .clock
+        .stop_after(request.delay);
     app.insert_resource(request).add_systems(
         Update,
         (
             capture_when_settled.run_if(is_scene_ready),
-            is_scene_ready.pipe(render_only_when_ready).run_if(is_software_renderer),
+            is_scene_ready
+                .pipe(render_only_when_ready)
+                .run_if(is_software_renderer),
         )
             .after(FramePhase::DrawWorld),
     );
 }
 
 /// Returns whether play has stopped, and everything that can be seen has been spawned.
-fn is_scene_ready(session: Res<Session>, streaming: Res<Streaming>, unfinished: Query<(), With<Drawing>>) -> bool {
+fn is_scene_ready(
+    session: Res<Session>,
+    streaming: Res<Streaming>,
+    unfinished: Query<(), With<Drawing>>,
+) -> bool {
     session.clock.has_stopped() && streaming.is_idle() && unfinished.is_empty()
 }
 
@@ -81,19 +101,27 @@ fn render_only_when_ready(In(is_ready): In<bool>, mut camera: Single<&mut Camera
 fn capture_when_settled(mut ready_frames: Local<u32>, mut commands: Commands) {
     *ready_frames += 1;
     if *ready_frames == SETTLING_FRAMES {
-        commands.spawn(Screenshot::primary_window()).observe(save_and_exit);
+        commands
+            .spawn(Screenshot::primary_window())
+            .observe(save_and_exit);
     }
 }
 
 fn write_png(image: &Image, file: &Path) -> Result<(), AnyError> {
-    let format = ImageFormat::Png.as_image_crate_format().ok_or("this build cannot write PNG")?;
+    let format = ImageFormat::Png
+        .as_image_crate_format()
+        .ok_or("this build cannot write PNG")?;
     let pixels = image.clone().try_into_dynamic()?.to_rgb8();
     let mut bytes = Cursor::new(Vec::new());
     pixels.write_to(&mut bytes, format)?;
     Ok(write_whole(file, bytes.get_ref())?)
 }
 
-fn save_and_exit(captured: On<ScreenshotCaptured>, request: Res<ScreenshotRequest>, mut exits: MessageWriter<AppExit>) {
+fn save_and_exit(
+    captured: On<ScreenshotCaptured>,
+    request: Res<ScreenshotRequest>,
+    mut exits: MessageWriter<AppExit>,
+) {
     if let Err(error) = write_png(&captured.image, &request.file) {
         exit::fail(error);
     }

@@ -17,7 +17,10 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Leaves whatever was being played, and resets all the state that belongs to one game.
 pub(super) fn install(game: StartedGame, world: &mut World) {
-    let StartedGame { session, local_level } = game;
+    let StartedGame {
+        session,
+        local_level,
+    } = game;
     world.remove_resource::<LevelWatcher>();
     world.insert_resource(Inspector::new(local_level.as_ref()));
     if let Some(LocalLevel { path, level }) = local_level {

@@ -16,7 +16,8 @@ pub(crate) fn plugin(app: &mut App) {
         FramePhase::DrawHud,
         FramePhase::DrawMenu,
     );
-    app.init_resource::<MenuStatus>().configure_sets(Update, phases.chain());
+    app.init_resource::<MenuStatus>()
+        .configure_sets(Update, phases.chain());
 }
 
 /// An error that is only ever shown to the player.

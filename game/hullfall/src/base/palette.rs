@@ -52,11 +52,7 @@ pub(crate) fn unlit_translucent(color: Color, brightness: f32) -> StandardMateri
 
 /// Returns the colour of the trim on a player's suit.
 pub(crate) fn of_player(player: hullfall_sim::PlayerId) -> Color {
-    Color::hsl(
-        PLAYER_HUES[player.index()],
-        0.95,
-        0.58,
-    )
+    Color::hsl(PLAYER_HUES[player.index()], 0.95, 0.58)
 }
 
 /// Returns the colour of a player's name and pings, which is lighter than their suit's trim.

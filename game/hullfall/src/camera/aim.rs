@@ -29,28 +29,46 @@ pub(crate) struct Aim {
 
 impl Default for Aim {
     fn default() -> Self {
-        Self { direction: Vec3::NEG_Z, is_on_enemy: false }
+        Self {
+            direction: Vec3::NEG_Z,
+            is_on_enemy: false,
+        }
     }
 }
 
 impl Aim {
     /// Finds the aim of `character` for a camera at `camera_position` that looks along `forward`.
-    pub(super) fn through_crosshair(camera_position: Vec3, forward: Vec3, character: &Character, session: &Session) -> Self {
+    pub(super) fn through_crosshair(
+        camera_position: Vec3,
+        forward: Vec3,
+        character: &Character,
+        session: &Session,
+    ) -> Self {
         let eyes = eye_position(character);
         let origin = camera_position + forward * (eyes - camera_position).dot(forward);
         let ray = Ray::new(origin, forward, MAX_DISTANCE);
         let hit = session.with_collision(|collision| collision.cast(&ray, session.time()));
-        let segment = Segment::new(ray.origin, ray.at(hit.map_or(ray.length, |hit| hit.distance)));
+        let segment = Segment::new(
+            ray.origin,
+            ray.at(hit.map_or(ray.length, |hit| hit.distance)),
+        );
         let enemy_fraction = session
             .enemies
             .living()
-            .filter_map(|enemy| segment.hit_capsule(enemy.capsule_axis(), enemy_stats(enemy.kind).hit_radius))
+            .filter_map(|enemy| {
+                segment.hit_capsule(enemy.capsule_axis(), enemy_stats(enemy.kind).hit_radius)
+            })
             .min_by(f32::total_cmp);
-        let target = segment.start.lerp(segment.end, enemy_fraction.unwrap_or(1.0));
+        let target = segment
+            .start
+            .lerp(segment.end, enemy_fraction.unwrap_or(1.0));
         let direction = (target - eyes + forward * OVERSHOOT)
             .try_normalize()
             .filter(|direction| direction.dot(forward) > MIN_CORRECTION_COSINE)
             .unwrap_or(forward);
-        Self { direction, is_on_enemy: enemy_fraction.is_some() }
+        Self {
+            direction,
+            is_on_enemy: enemy_fraction.is_some(),
+        }
     }
 }

@@ -36,9 +36,18 @@ struct Boom {
     rise: f32,
 }
 
-const FIRST_PERSON: Boom = Boom { distance: 0.0, rise: 0.0 };
-const SANDBOX_BOOM: Boom = Boom { distance: 6.5, rise: 0.9 };
-const HEIST_BOOM: Boom = Boom { distance: 4.0, rise: 0.5 };
+const FIRST_PERSON: Boom = Boom {
+    distance: 0.0,
+    rise: 0.0,
+};
+const SANDBOX_BOOM: Boom = Boom {
+    distance: 6.5,
+    rise: 0.9,
+};
+const HEIST_BOOM: Boom = Boom {
+    distance: 4.0,
+    rise: 0.5,
+};
 
 /// The camera's offset to the right of a player who has a weapon, in metres.
 const SHOULDER_OFFSET: f32 = 0.75;
@@ -179,13 +188,18 @@ impl View {
         rig_settings.distance = boom.distance;
         rig_settings.rise = boom.rise;
         rig_settings.turn_time = settings.turn_time;
-        self.rig.set_settings(rig_settings).expect("the profile keeps its numbers in range");
+        self.rig
+            .set_settings(rig_settings)
+            .expect("the profile keeps its numbers in range");
     }
 
     /// Returns the angle in radians from the rig's heading to `direction`, which is positive to the left.
     fn yaw_to(&self, direction: glam::Vec3) -> f32 {
         let heading = self.rig.heading();
-        heading.cross(direction).dot(self.rig.up()).atan2(heading.dot(direction))
+        heading
+            .cross(direction)
+            .dot(self.rig.up())
+            .atan2(heading.dot(direction))
     }
 
     /// Turns the rig this `fraction` of the way toward looking along `direction`.
@@ -195,7 +209,8 @@ impl View {
         // Yaw counts for less near the poles, where a small change of direction would spin the view.
         let yaw = self.yaw_to(direction) * direction.reject_from(up).length().sqrt();
         let pitch = pitch_of(direction) - pitch_of(self.rig.aim());
-        self.rig.look(yaw.to_degrees() * fraction, pitch.to_degrees() * fraction);
+        self.rig
+            .look(yaw.to_degrees() * fraction, pitch.to_degrees() * fraction);
     }
 
     /// Swings the rig round behind something that travels at `velocity`.
@@ -239,20 +254,27 @@ impl View {
         if let Some(direction) = autopilot_look {
             self.turn_toward(direction, 1.0 - (-AUTOPILOT_TURN_RATE * dt).exp());
         }
-        self.rig.follow(character, actor.settings(), &surroundings).to_bevy()
+        self.rig
+            .follow(character, actor.settings(), &surroundings)
+            .to_bevy()
     }
 
     /// Moves `pose` to the right as far as there is room, so that the avatar does not hide what is aimed at.
     fn over_the_shoulder(&mut self, pose: Transform, session: &Session) -> Transform {
-        let probe = Ray::new(to_anydown(pose.translation), to_anydown(*pose.right()), SHOULDER_OFFSET)
-            .radius(SHOULDER_PROBE_RADIUS);
+        let probe = Ray::new(
+            to_anydown(pose.translation),
+            to_anydown(*pose.right()),
+            SHOULDER_OFFSET,
+        )
+        .radius(SHOULDER_PROBE_RADIUS);
         let max_offset = if session.is_sandbox() || self.is_first_person() {
             0.0
         } else {
             let hit = session.level().world.cast(&probe, session.time());
             hit.map_or(SHOULDER_OFFSET, |hit| hit.distance)
         };
-        self.shoulder_offset = (self.shoulder_offset + session.dt() * SHOULDER_RETURN_SPEED).min(max_offset);
+        self.shoulder_offset =
+            (self.shoulder_offset + session.dt() * SHOULDER_RETURN_SPEED).min(max_offset);
         pose.with_translation(probe.at(self.shoulder_offset).to_bevy())
     }
 }
@@ -271,7 +293,13 @@ fn spawn(mut commands: Commands) {
         },
         ..default()
     };
-    commands.spawn((Camera3d::default(), Projection::from(projection), Hdr, Tonemapping::TonyMcMapface, grading));
+    commands.spawn((
+        Camera3d::default(),
+        Projection::from(projection),
+        Hdr,
+        Tonemapping::TonyMcMapface,
+        grading,
+    ));
 }
 
 /// Returns the camera's pose behind the title menu, where it slowly pans round the inside of the sphere.
@@ -283,7 +311,8 @@ fn backdrop_pose(session: &Session, seconds: f32) -> Transform {
     let pan = Quat::from_axis_angle(up, seconds * BACKDROP_TURN_RATE);
     let look_direction = pan * (forward + up * 0.5);
     let tilted_up = up + pan * forward.cross(up) * 0.2;
-    Transform::from_translation(up * radius * -BACKDROP_DISTANCE).looking_to(look_direction, tilted_up)
+    Transform::from_translation(up * radius * -BACKDROP_DISTANCE)
+        .looking_to(look_direction, tilted_up)
 }
 
 /// Returns the field of view in radians for a player who moves at `speed`.
@@ -313,19 +342,30 @@ pub(crate) fn follow(
     } else {
         spectator_pose.unwrap_or(own_pose)
     };
-    view.aim = Aim::through_crosshair(to_anydown(view.position()), view.rig.aim(), &character, &session);
+    view.aim = Aim::through_crosshair(
+        to_anydown(view.position()),
+        view.rig.aim(),
+        &character,
+        &session,
+    );
 
     view.bob.update(&character, settings.bob, session.dt());
     if view.is_first_person() {
         view.transform.translation += view.transform.rotation * view.bob.offset.extend(0.0);
     }
-    view.transform.rotation *= view.shake.update(settings.shake, session.time(), session.dt());
+    view.transform.rotation *= view
+        .shake
+        .update(settings.shake, session.time(), session.dt());
 
     let (mut transform, mut projection) = camera.into_inner();
     *transform = view.transform;
     if let Projection::Perspective(projection) = &mut *projection {
         let speed = (character.velocity - character.ground_velocity).length();
-        projection.fov.smooth_nudge(&target_fov(speed, settings), FOV_SMOOTHING, time.delta_secs());
+        projection.fov.smooth_nudge(
+            &target_fov(speed, settings),
+            FOV_SMOOTHING,
+            time.delta_secs(),
+        );
         view.focal_length = 1.0 / (projection.fov * 0.5).tan();
     }
 }

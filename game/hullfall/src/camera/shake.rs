@@ -37,7 +37,8 @@ impl ScreenShake {
 
     /// Returns the rotation to add to the camera at `time`, and lets the shake decay for `dt` seconds.
     pub(super) fn update(&mut self, is_enabled: bool, time: f64, dt: f32) -> Quat {
-        let wobble = Vec3::from_array(SHAKE_FREQUENCIES.map(|frequency| (time * frequency).sin() as f32));
+        let wobble =
+            Vec3::from_array(SHAKE_FREQUENCIES.map(|frequency| (time * frequency).sin() as f32));
         let angles = wobble * MAX_SHAKE_ANGLE * self.trauma.min(1.0) * f32::from(is_enabled);
         self.trauma *= (-SHAKE_DECAY * dt).exp();
         Quat::from_scaled_axis(angles)

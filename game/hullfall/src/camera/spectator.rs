@@ -39,7 +39,9 @@ impl Spectator {
         let heist = session.heist()?;
         let is_alive = |player: &InterpolatedPlayer<'_>| {
             let status = heist.status.player(player.id());
-            status.is_some_and(|status| matches!(status.condition, Condition::Up | Condition::Down(_)))
+            status.is_some_and(|status| {
+                matches!(status.condition, Condition::Up | Condition::Down(_))
+            })
         };
         let living: Vec<_> = session.players().filter(is_alive).collect();
         living.get(self.cycle_count % living.len().max(1)).copied()
@@ -55,7 +57,12 @@ impl Spectator {
         if self.target == last_target {
             rotation = last_rotation.slerp(rotation, 1.0 - (-TURN_RATE * session.dt()).exp());
         }
-        let boom = Ray::new(body_center(&character), to_anydown(rotation * BOOM_DIRECTION), BOOM_LENGTH).radius(PROBE_RADIUS);
+        let boom = Ray::new(
+            body_center(&character),
+            to_anydown(rotation * BOOM_DIRECTION),
+            BOOM_LENGTH,
+        )
+        .radius(PROBE_RADIUS);
         let hit = session.level().world.cast(&boom, session.time());
         let position = boom.at(hit.map_or(boom.length, |hit| hit.distance));
         Some(Transform::from_translation(position.to_bevy()).with_rotation(rotation))

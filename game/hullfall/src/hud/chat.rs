@@ -35,7 +35,11 @@ pub(super) struct Chat {
 
 /// Removes the guest with this name from the game, and returns whether there was one.
 fn remove_guest(name: &str, hosting: &Hosting, session: &Session) -> bool {
-    let is_own_name = session.status.roster.iter().any(|(id, known)| *id == session.local_id() && known == name);
+    let is_own_name = session
+        .status
+        .roster
+        .iter()
+        .any(|(id, known)| *id == session.local_id() && known == name);
     !is_own_name && hosting.server.with(|server, _| server.host.remove(name))
 }
 
@@ -75,7 +79,8 @@ impl Chat {
         } else if let Some(text) = &key.text
             && self.draft.chars().count() < MAX_CHAT_CHARS
         {
-            self.draft.extend(text.chars().filter(|character| !character.is_control()));
+            self.draft
+                .extend(text.chars().filter(|character| !character.is_control()));
         }
     }
 
@@ -90,7 +95,10 @@ impl Chat {
                     Some(sender) => format!("<{sender}> {}", message.text),
                     None => format!("* {}", message.text),
                 };
-                self.history.push_back(Line { text, seconds_left: MESSAGE_LIFETIME });
+                self.history.push_back(Line {
+                    text,
+                    seconds_left: MESSAGE_LIFETIME,
+                });
             }
         }
         while self.history.len() > MAX_LINES {
@@ -137,14 +145,25 @@ pub(super) fn read_keys(
 pub(super) fn draw(mut hud: Hud, mut chat: ResMut<Chat>) {
     chat.update_history(&hud.session);
     let is_typing = hud.input.is_typing;
-    let visible = chat.history.iter().filter(|line| line.seconds_left > 0.0 || is_typing);
+    let visible = chat
+        .history
+        .iter()
+        .filter(|line| line.seconds_left > 0.0 || is_typing);
     let mut lines: Vec<String> = visible.map(|line| line.text.clone()).collect();
     if is_typing {
         lines.push(format!("> {}_", chat.draft));
     }
     if !lines.is_empty() {
         let text = word_wrap(&lines.join("\n"), COLUMNS);
-        let corner = hud.canvas.point(anchor::BOTTOM_RIGHT, [-MARGIN, -ABOVE_BOTTOM_PANELS]);
-        hud.canvas.card(&text, corner, anchor::BOTTOM_RIGHT, font::BODY, palette::PAPER);
+        let corner = hud
+            .canvas
+            .point(anchor::BOTTOM_RIGHT, [-MARGIN, -ABOVE_BOTTOM_PANELS]);
+        hud.canvas.card(
+            &text,
+            corner,
+            anchor::BOTTOM_RIGHT,
+            font::BODY,
+            palette::PAPER,
+        );
     }
 }

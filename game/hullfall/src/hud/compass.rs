@@ -36,16 +36,34 @@ pub(super) fn draw(mut hud: Hud) {
 
     let down = on_screen(character.gravity, &hud.view);
     if character.gravity.length() < MIN_GRAVITY {
-        hud.canvas.text("0 g", center, anchor::CENTER, font::SMALL, color);
+        hud.canvas
+            .text("0 g", center, anchor::CENTER, font::SMALL, color);
     } else if down.length() < END_ON_SINE {
-        hud.canvas.icon(Icon::Target, center + down * 18.0, 24.0, color);
+        hud.canvas
+            .icon(Icon::Target, center + down * 18.0, 24.0, color);
     } else {
-        hud.canvas.rotated_icon(Icon::Arrow, center, 16.0 + 22.0 * down.length(), down, color);
+        hud.canvas.rotated_icon(
+            Icon::Arrow,
+            center,
+            16.0 + 22.0 * down.length(),
+            down,
+            color,
+        );
     }
 
-    let field_gravity = hud.session.level().field.gravity(character.position, hud.session.time());
+    let field_gravity = hud
+        .session
+        .level()
+        .field
+        .gravity(character.position, hud.session.time());
     let field_down = on_screen(field_gravity, &hud.view);
     if power.is_some() && field_down != Vec2::ZERO {
-        hud.canvas.rotated_icon(Icon::Chevron, center + field_down * RADIUS, 16.0, field_down, palette::PAPER);
+        hud.canvas.rotated_icon(
+            Icon::Chevron,
+            center + field_down * RADIUS,
+            16.0,
+            field_down,
+            palette::PAPER,
+        );
     }
 }

@@ -22,11 +22,22 @@ impl HitMarker {
         let center = canvas.center();
         match self.result {
             HitResult::Shielded => {
-                canvas.text("shielded", center + Vec2::Y * 32.0, anchor::CENTER, font::BODY, palette::SKY);
+                canvas.text(
+                    "shielded",
+                    center + Vec2::Y * 32.0,
+                    anchor::CENTER,
+                    font::BODY,
+                    palette::SKY,
+                );
             }
             HitResult::Hit => {
                 let opacity = self.seconds_left / HIT_MARKER_LIFETIME;
-                canvas.icon(Icon::Cross, center, 40.0, palette::PAPER.with_alpha(opacity));
+                canvas.icon(
+                    Icon::Cross,
+                    center,
+                    40.0,
+                    palette::PAPER.with_alpha(opacity),
+                );
             }
             HitResult::Kill => {
                 let growing_size = 80.0 - 60.0 * self.seconds_left;
@@ -44,7 +55,9 @@ fn update_hit_marker(marker: &mut Option<HitMarker>, session: &Session) {
     for event in &session.events.combat {
         if let CombatEvent::EnemyHit { result, .. } = *event {
             // Later hits prolong a kill's marker, and do not replace it.
-            let shows_kill = marker.as_ref().is_some_and(|marker| marker.result == HitResult::Kill);
+            let shows_kill = marker
+                .as_ref()
+                .is_some_and(|marker| marker.result == HitResult::Kill);
             *marker = Some(HitMarker {
                 result: if shows_kill { HitResult::Kill } else { result },
                 seconds_left: HIT_MARKER_LIFETIME,
@@ -66,7 +79,8 @@ pub(super) fn draw(mut hud: Hud, mut hit_marker: Local<Option<HitMarker>>) {
         if hud.view.aim.is_on_enemy {
             hud.canvas.icon(Icon::Target, center, 40.0, palette::DANGER);
         } else {
-            hud.canvas.icon(Icon::Ring, center, 26.0, palette::PAPER.with_alpha(0.6));
+            hud.canvas
+                .icon(Icon::Ring, center, 26.0, palette::PAPER.with_alpha(0.6));
         }
     }
     if let Some(marker) = &*hit_marker {
@@ -84,10 +98,13 @@ pub(super) fn draw_prompt(mut hud: Hud) {
     };
     let text = hud.expand_keys(&wording::prompt(interaction, &hud.session));
     let center = hud.canvas.point(anchor::CENTER, [0.0, 150.0]);
-    let card = hud.canvas.card(&text, center, anchor::CENTER, font::MEDIUM, palette::PAPER);
+    let card = hud
+        .canvas
+        .card(&text, center, anchor::CENTER, font::MEDIUM, palette::PAPER);
     if inventory.use_progress > 0.0 {
         let top = center.with_y(card.max.y + 3.0);
         let bar = anchored_rect(top, anchor::TOP, Vec2::new(card.width() - 8.0, 7.0));
-        hud.canvas.progress_bar(bar, inventory.use_progress, palette::GOLD);
+        hud.canvas
+            .progress_bar(bar, inventory.use_progress, palette::GOLD);
     }
 }

@@ -56,14 +56,20 @@ impl RecentHits {
         self.0.retain(|hit| hit.seconds_left > 0.0);
         for event in &session.events.combat {
             if let CombatEvent::PlayerHurt { from, .. } = *event {
-                self.0.push(Hit { source: from.to_bevy(), seconds_left: HIT_LIFETIME });
+                self.0.push(Hit {
+                    source: from.to_bevy(),
+                    seconds_left: HIT_LIFETIME,
+                });
             }
         }
     }
 
     /// Returns 1 at the moment of a hit, and falls quickly to 0.
     fn flash(&self) -> f32 {
-        self.0.iter().map(|hit| (hit.seconds_left / HIT_LIFETIME).powi(4)).fold(0.0, f32::max)
+        self.0
+            .iter()
+            .map(|hit| (hit.seconds_left / HIT_LIFETIME).powi(4))
+            .fold(0.0, f32::max)
     }
 }
 
@@ -83,12 +89,18 @@ impl ComfortVignette {
         let turn_rate = self.last_up.distance(up) / dt.max(MIN_DT);
         self.last_up = up;
         let speed = hud.session.local_character().velocity.length();
-        let target = turn_rate * COMFORT_PER_TURN_RATE + (speed - COMFORT_MIN_SPEED).max(0.0) / COMFORT_SPEED_RANGE;
-        self.strength.smooth_nudge(&target.min(1.0), COMFORT_SMOOTHING, dt);
+        let target = turn_rate * COMFORT_PER_TURN_RATE
+            + (speed - COMFORT_MIN_SPEED).max(0.0) / COMFORT_SPEED_RANGE;
+        self.strength
+            .smooth_nudge(&target.min(1.0), COMFORT_SMOOTHING, dt);
     }
 }
 
-pub(super) fn draw_vignettes(mut hud: Hud, mut hits: ResMut<RecentHits>, mut comfort: Local<ComfortVignette>) {
+pub(super) fn draw_vignettes(
+    mut hud: Hud,
+    mut hits: ResMut<RecentHits>,
+    mut comfort: Local<ComfortVignette>,
+) {
     hits.update(&hud.session);
     comfort.update(&hud);
     let screen = Rect::from_corners(Vec2::ZERO, hud.canvas.size);
@@ -99,16 +111,21 @@ pub(super) fn draw_vignettes(mut hud: Hud, mut hits: ResMut<RecentHits>, mut com
         hud.canvas.stretched_icon(Icon::Vignette, screen, color);
     }
     let health = hud.session.local_actor().character.health;
-    let opacity = (1.0 - health / LOW_HEALTH).max(0.0) * LOW_HEALTH_OPACITY + hits.flash() * HIT_OPACITY;
+    let opacity =
+        (1.0 - health / LOW_HEALTH).max(0.0) * LOW_HEALTH_OPACITY + hits.flash() * HIT_OPACITY;
     if opacity > MIN_OPACITY && !hud.session.is_spectating() {
-        hud.canvas.stretched_icon(Icon::Vignette, screen, DAMAGE_COLOR.with_alpha(opacity));
+        hud.canvas
+            .stretched_icon(Icon::Vignette, screen, DAMAGE_COLOR.with_alpha(opacity));
     }
 }
 
 /// Returns the direction on the screen from the player toward `point`. Behind the player is toward the bottom.
 fn screen_direction(hud: &Hud, point: Vec3) -> Vec2 {
     let player = body_center(&hud.session.local_character()).to_bevy();
-    let local = hud.view.direction_to_local(point - player).normalize_or_zero();
+    let local = hud
+        .view
+        .direction_to_local(point - player)
+        .normalize_or_zero();
     Vec2::new(local.x, local.z * DEPTH_WEIGHT - local.y).normalize_or(Vec2::Y)
 }
 
@@ -122,16 +139,24 @@ pub(super) fn draw_indicators(mut hud: Hud, hits: Res<RecentHits>, session: Res<
         let direction = screen_direction(&hud, hit.source);
         let position = center + direction * DAMAGE_INDICATOR_RADIUS;
         let color = palette::DANGER.with_alpha((hit.seconds_left * 1.5).min(1.0));
-        hud.canvas.rotated_icon(Icon::Arc, position, 110.0, direction, color);
+        hud.canvas
+            .rotated_icon(Icon::Arc, position, 110.0, direction, color);
     }
     for enemy in session.enemies.iter() {
-        let is_attacking = enemy.telegraph.is_some() && enemy.state == EnemyState::Hunt(session.local_id());
+        let is_attacking =
+            enemy.telegraph.is_some() && enemy.state == EnemyState::Hunt(session.local_id());
         let point = enemy.center().to_bevy();
         if is_attacking && hud.project(point).abs().cmpgt(center).any() {
             let direction = screen_direction(&hud, point);
-            hud.canvas.icon(Icon::Siren, center + direction * WARNING_RADIUS, 22.0, palette::AMBER);
+            hud.canvas.icon(
+                Icon::Siren,
+                center + direction * WARNING_RADIUS,
+                22.0,
+                palette::AMBER,
+            );
             let position = center + direction * (WARNING_RADIUS + 18.0);
-            hud.canvas.rotated_icon(Icon::Chevron, position, 18.0, direction, palette::AMBER);
+            hud.canvas
+                .rotated_icon(Icon::Chevron, position, 18.0, direction, palette::AMBER);
         }
     }
 }

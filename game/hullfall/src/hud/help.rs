@@ -85,7 +85,9 @@ fn entries(hud: &Hud) -> Vec<Entry> {
 }
 
 fn widest<'a>(texts: impl Iterator<Item = &'a str>) -> f32 {
-    texts.map(|text| text_size(text, font::TINY).x).fold(0.0, f32::max)
+    texts
+        .map(|text| text_size(text, font::TINY).x)
+        .fold(0.0, f32::max)
 }
 
 fn draw_controls(hud: &mut Hud) {
@@ -93,16 +95,32 @@ fn draw_controls(hud: &mut Hud) {
     let keys: Vec<String> = entries.iter().map(|(id, _)| hud.key_label(id)).collect();
     let key_width = widest(keys.iter().map(String::as_str)) + COLUMN_GAP;
     let description_width = widest(entries.iter().map(|&(_, description)| description));
-    let bottom_margin = if hud.session.is_sandbox() { MARGIN } else { ABOVE_BOTTOM_PANELS };
-    let corner = hud.canvas.point(anchor::BOTTOM_LEFT, [MARGIN, -bottom_margin]);
-    let size = Vec2::new(key_width + description_width + 24.0, entries.len() as f32 * ROW_HEIGHT + 10.0);
+    let bottom_margin = if hud.session.is_sandbox() {
+        MARGIN
+    } else {
+        ABOVE_BOTTOM_PANELS
+    };
+    let corner = hud
+        .canvas
+        .point(anchor::BOTTOM_LEFT, [MARGIN, -bottom_margin]);
+    let size = Vec2::new(
+        key_width + description_width + 24.0,
+        entries.len() as f32 * ROW_HEIGHT + 10.0,
+    );
     let panel = anchored_rect(corner, anchor::BOTTOM_LEFT, size);
     hud.canvas.panel(panel);
     for (row, (key, (_, description))) in keys.into_iter().zip(entries).enumerate() {
         let position = panel.min + Vec2::new(12.0, 5.5 + row as f32 * ROW_HEIGHT);
-        hud.canvas.text(key, position, anchor::TOP_LEFT, font::TINY, palette::GOLD);
+        hud.canvas
+            .text(key, position, anchor::TOP_LEFT, font::TINY, palette::GOLD);
         let position = position + Vec2::X * key_width;
-        hud.canvas.text(description, position, anchor::TOP_LEFT, font::TINY, palette::DIM);
+        hud.canvas.text(
+            description,
+            position,
+            anchor::TOP_LEFT,
+            font::TINY,
+            palette::DIM,
+        );
     }
 }
 
@@ -135,20 +153,35 @@ impl PowerChip {
         let color = palette::of_power(self.power);
         let background = if is_active { color } else { palette::PANEL };
         let key_color = if is_active { Color::BLACK } else { color };
-        let name_color = if is_active { Color::BLACK } else { palette::PAPER };
+        let name_color = if is_active {
+            Color::BLACK
+        } else {
+            palette::PAPER
+        };
         let left = rect.center().with_x(rect.min.x + CHIP_PADDING);
         let right = rect.center().with_x(rect.max.x - CHIP_PADDING);
         hud.canvas.fill(rect, PANEL_CORNER_RADIUS, background);
-        hud.canvas.text(&self.key, left, anchor::LEFT, font::TINY, key_color);
-        hud.canvas.text(&self.name, right, anchor::RIGHT, font::TINY, name_color);
+        hud.canvas
+            .text(&self.key, left, anchor::LEFT, font::TINY, key_color);
+        hud.canvas
+            .text(&self.name, right, anchor::RIGHT, font::TINY, name_color);
     }
 }
 
 fn draw_powers(hud: &mut Hud) {
     let bottom = hud.canvas.point(anchor::BOTTOM, [0.0, -MARGIN]);
-    let query = Query::new(body_center(&hud.session.local_character()), hud.session.time());
+    let query = Query::new(
+        body_center(&hud.session.local_character()),
+        hud.session.time(),
+    );
     if hud.session.level().field.refuses_powers(query) {
-        hud.canvas.card("This zone refuses powers", bottom, anchor::BOTTOM, font::TINY, palette::AMBER);
+        hud.canvas.card(
+            "This zone refuses powers",
+            bottom,
+            anchor::BOTTOM,
+            font::TINY,
+            palette::AMBER,
+        );
         return;
     }
     let powers = Power::ALL.iter().copied().map(Some).chain([None]);
@@ -156,7 +189,11 @@ fn draw_powers(hud: &mut Hud) {
     let total_width: f32 = chips.iter().map(|chip| chip.width() + CHIP_GAP).sum();
     let mut corner = bottom - Vec2::X * total_width * 0.5;
     for chip in &chips {
-        let rect = anchored_rect(corner, anchor::BOTTOM_LEFT, Vec2::new(chip.width(), CHIP_HEIGHT));
+        let rect = anchored_rect(
+            corner,
+            anchor::BOTTOM_LEFT,
+            Vec2::new(chip.width(), CHIP_HEIGHT),
+        );
         chip.draw(rect, hud);
         corner.x = rect.max.x + CHIP_GAP;
     }

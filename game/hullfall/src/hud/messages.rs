@@ -33,12 +33,16 @@ pub(super) fn draw_sign(mut hud: Hud) {
     };
     let text = word_wrap(&hud.expand_keys(text), SIGN_COLUMNS);
     let position = hud.canvas.point(anchor::TOP, [0.0, MARGIN]);
-    hud.canvas.card(&text, position, anchor::TOP, font::MEDIUM, palette::PAPER);
+    hud.canvas
+        .card(&text, position, anchor::TOP, font::MEDIUM, palette::PAPER);
 }
 
 /// Warns of a hard landing, and says when to dodge.
 pub(super) fn draw_dodge_cue(mut hud: Hud, prediction: Res<LandingPrediction>) {
-    let Some(seconds) = prediction.time_to_dodge.filter(|&seconds| seconds < DODGE_WARNING_TIME) else {
+    let Some(seconds) = prediction
+        .time_to_dodge
+        .filter(|&seconds| seconds < DODGE_WARNING_TIME)
+    else {
         return;
     };
     if hud.session.is_spectating() {
@@ -50,7 +54,13 @@ pub(super) fn draw_dodge_cue(mut hud: Hud, prediction: Res<LandingPrediction>) {
         hud.expand_keys("{dodge} NOW")
     };
     let position = hud.canvas.point(anchor::CENTER, [0.0, -62.0]);
-    hud.canvas.card(&text, position, anchor::CENTER, 24.0, prediction.color(palette::AMBER));
+    hud.canvas.card(
+        &text,
+        position,
+        anchor::CENTER,
+        24.0,
+        prediction.color(palette::AMBER),
+    );
 }
 
 /// Says what the game is standing still for.
@@ -62,7 +72,13 @@ pub(super) fn draw_waiting(mut hud: Hud, mut seconds_waited: Local<f32>) {
     *seconds_waited += hud.session.dt();
     if *seconds_waited > WAITING_DELAY {
         let center = hud.canvas.center();
-        hud.canvas.card(&waiting.to_string(), center, anchor::CENTER, font::LARGE, palette::PAPER);
+        hud.canvas.card(
+            &waiting.to_string(),
+            center,
+            anchor::CENTER,
+            font::LARGE,
+            palette::PAPER,
+        );
     }
 }
 
@@ -76,5 +92,11 @@ pub(super) fn draw_problem(mut hud: Hud, watcher: Option<Res<LevelWatcher>>) {
         return;
     };
     let position = hud.canvas.point(anchor::TOP, [0.0, 130.0]);
-    hud.canvas.card(&word_wrap(&text, PROBLEM_COLUMNS), position, anchor::TOP, font::BODY, palette::GOLD);
+    hud.canvas.card(
+        &word_wrap(&text, PROBLEM_COLUMNS),
+        position,
+        anchor::TOP,
+        font::BODY,
+        palette::GOLD,
+    );
 }

@@ -58,8 +58,18 @@ pub(crate) fn plugin(app: &mut App) {
         .chain();
     app.init_resource::<chat::Chat>()
         .init_resource::<damage::RecentHits>()
-        .add_systems(Update, chat::read_keys.after(FramePhase::MenuInput).before(FramePhase::Input))
-        .add_systems(Update, (during_play.run_if(is_menu_closed), chat::draw).chain().in_set(FramePhase::DrawHud));
+        .add_systems(
+            Update,
+            chat::read_keys
+                .after(FramePhase::MenuInput)
+                .before(FramePhase::Input),
+        )
+        .add_systems(
+            Update,
+            (during_play.run_if(is_menu_closed), chat::draw)
+                .chain()
+                .in_set(FramePhase::DrawHud),
+        );
 }
 
 /// The canvas, and the state that every part of the HUD reads.
@@ -80,13 +90,21 @@ impl Hud<'_> {
 
     /// Returns the label of the key for the control with this `id`.
     fn key_label(&self, id: &str) -> String {
-        self.input.key_label(id, self.saves.settings()).unwrap_or_default()
+        self.input
+            .key_label(id, self.saves.settings())
+            .unwrap_or_default()
     }
 
     /// Returns the position of the player, or of the teammate whom they are spectating.
     fn viewer_position(&self) -> glam::Vec3 {
-        let spectated = self.view.spectator.target.and_then(|id| self.session.character_of(id));
-        spectated.unwrap_or_else(|| self.session.local_character()).position
+        let spectated = self
+            .view
+            .spectator
+            .target
+            .and_then(|id| self.session.character_of(id));
+        spectated
+            .unwrap_or_else(|| self.session.local_character())
+            .position
     }
 
     /// Projects `point` onto a screen with no edges, and returns its offset from the centre.

@@ -39,7 +39,8 @@ impl StatsSampler {
 }
 
 fn summarize(before: &NetworkStats, after: &NetworkStats, seconds: f32) -> String {
-    let increase = |total: fn(&NetworkStats) -> u64| total(after).saturating_sub(total(before)) as f32;
+    let increase =
+        |total: fn(&NetworkStats) -> u64| total(after).saturating_sub(total(before)) as f32;
     let lost = increase(|stats| stats.snapshots_lost);
     let received = increase(|stats| stats.snapshots);
     let bytes_to_rate = KILOBITS_PER_BYTE / seconds;
@@ -65,7 +66,9 @@ fn invite_text(hud: &Hud) -> Option<String> {
         return None;
     }
     let invite = hud.session.link.invite()?;
-    let instructions = hud.expand_keys("Pass this invite to your friends. Copy it from {menu}, or from your terminal.");
+    let instructions = hud.expand_keys(
+        "Pass this invite to your friends. Copy it from {menu}, or from your terminal.",
+    );
     Some(format!("{instructions}\n\n{invite}"))
 }
 
@@ -78,6 +81,12 @@ pub(super) fn draw(mut hud: Hud, mut sampler: Local<StatsSampler>) {
     };
     if let Some(text) = text {
         let corner = hud.canvas.point(SCREEN_ANCHOR, [-MARGIN, 0.0]);
-        hud.canvas.card(&word_wrap(&text, COLUMNS), corner, anchor::TOP_RIGHT, font::SMALL, palette::PAPER);
+        hud.canvas.card(
+            &word_wrap(&text, COLUMNS),
+            corner,
+            anchor::TOP_RIGHT,
+            font::SMALL,
+            palette::PAPER,
+        );
     }
 }

@@ -10,7 +10,9 @@ use hullfall_sim::tuning;
 use super::Hud;
 use crate::base::palette;
 use crate::session::Session;
-use crate::ui::{Canvas, Icon, PANEL_CORNER_RADIUS, anchor, anchored_rect, font, text_size, wording};
+use crate::ui::{
+    Canvas, Icon, PANEL_CORNER_RADIUS, anchor, anchored_rect, font, text_size, wording,
+};
 
 /// The time for which a notification is shown, in seconds.
 const LIFETIME: f32 = 3.0;
@@ -29,22 +31,31 @@ pub(super) struct Notification {
 
 impl Notification {
     fn info(text: impl Into<String>) -> Self {
-        Self { text: text.into(), is_warning: false, seconds_left: LIFETIME }
+        Self {
+            text: text.into(),
+            is_warning: false,
+            seconds_left: LIFETIME,
+        }
     }
 
     fn warning(text: impl Into<String>) -> Self {
-        Self { is_warning: true, ..Self::info(text) }
+        Self {
+            is_warning: true,
+            ..Self::info(text)
+        }
     }
 
     fn for_movement(event: &Event) -> Option<Self> {
         Some(match *event {
-            Event::PowerRefused { reason, .. } | Event::PowerEnded { reason, .. } => Self::warning(match reason {
-                Reason::NoSurface => "No surface there",
-                Reason::Area => "Powers are refused here",
-                Reason::Cooldown => "Not ready yet",
-                Reason::Energy => "Out of energy",
-                _ => return None,
-            }),
+            Event::PowerRefused { reason, .. } | Event::PowerEnded { reason, .. } => {
+                Self::warning(match reason {
+                    Reason::NoSurface => "No surface there",
+                    Reason::Area => "Powers are refused here",
+                    Reason::Cooldown => "Not ready yet",
+                    Reason::Energy => "Out of energy",
+                    _ => return None,
+                })
+            }
             Event::DodgeLocked => Self::warning("Dodged too early"),
             Event::Rolled { .. } => Self::info("Rolled!"),
             Event::Transferred => Self::info("Transfer!"),
@@ -59,9 +70,10 @@ impl Notification {
             GameEvent::Checkpoint { marker, player } if player == session.local_id() => {
                 Some(Self::info(&scene.markers.get(marker)?.text))
             }
-            GameEvent::Collected { .. } if collected == total => {
-                Some(Self::info(format!("All {total} stars, in {:.0} seconds!", session.time())))
-            }
+            GameEvent::Collected { .. } if collected == total => Some(Self::info(format!(
+                "All {total} stars, in {:.0} seconds!",
+                session.time()
+            ))),
             GameEvent::Heist(event) => Self::for_heist(event, session),
             _ => None,
         }
@@ -73,7 +85,10 @@ impl Notification {
         Some(match event {
             HeistEvent::RaidStarted => Self::info("The gate is open. There is no way back."),
             HeistEvent::TaskOffered { kind, seconds } if seconds == tuning::DARE_REWARD => {
-                Self::info(format!("Dare: {} for +{seconds} s", wording::task_instruction(kind)))
+                Self::info(format!(
+                    "Dare: {} for +{seconds} s",
+                    wording::task_instruction(kind)
+                ))
             }
             HeistEvent::TaskDone { kind, seconds: 0 } => {
                 let subject = wording::task_target(kind).unwrap_or(wording::task_instruction(kind));
@@ -87,11 +102,21 @@ impl Notification {
             HeistEvent::ThreatLevel(level) => Self::warning(format!("Threat {level}")),
             HeistEvent::AlarmRaised => Self::warning("ALARM"),
             HeistEvent::AlarmSilenced => Self::info("Alarm silenced"),
-            HeistEvent::BossPhase(phase) => Self::warning(format!("The Warden: phase {}", phase + 1)),
-            HeistEvent::LootTaken { player, credits } if player == local_id => Self::info(format!("+{credits} cr")),
-            HeistEvent::LootBanked { player, credits } if player == local_id => Self::info(format!("{credits} cr banked")),
-            HeistEvent::LootBanked { player, credits } => Self::info(format!("{} got {credits} cr out", name(player))),
-            HeistEvent::Downed(player) if player != local_id => Self::warning(format!("{} is down", name(player))),
+            HeistEvent::BossPhase(phase) => {
+                Self::warning(format!("The Warden: phase {}", phase + 1))
+            }
+            HeistEvent::LootTaken { player, credits } if player == local_id => {
+                Self::info(format!("+{credits} cr"))
+            }
+            HeistEvent::LootBanked { player, credits } if player == local_id => {
+                Self::info(format!("{credits} cr banked"))
+            }
+            HeistEvent::LootBanked { player, credits } => {
+                Self::info(format!("{} got {credits} cr out", name(player)))
+            }
+            HeistEvent::Downed(player) if player != local_id => {
+                Self::warning(format!("{} is down", name(player)))
+            }
             HeistEvent::Revived(player) => Self::info(format!("{} is up", name(player))),
             HeistEvent::Died(player, death) => {
                 let fate = wording::condition(Condition::Dead(death));
@@ -110,12 +135,24 @@ impl Notification {
 
     fn draw(&self, center: Vec2, canvas: &mut Canvas) {
         let opacity = (self.seconds_left / FADE_TIME).min(1.0);
-        let color = if self.is_warning { palette::AMBER } else { palette::MINT };
+        let color = if self.is_warning {
+            palette::AMBER
+        } else {
+            palette::MINT
+        };
         let color = color.with_alpha(opacity);
         // A warning has room for an icon at each end, so that it differs by more than its colour.
         let padding = Vec2::new(if self.is_warning { 72.0 } else { 24.0 }, 3.0);
-        let rect = anchored_rect(center, anchor::CENTER, text_size(&self.text, font::LARGE) + padding);
-        canvas.fill(rect, PANEL_CORNER_RADIUS, palette::PANEL.with_alpha(0.8 * opacity));
+        let rect = anchored_rect(
+            center,
+            anchor::CENTER,
+            text_size(&self.text, font::LARGE) + padding,
+        );
+        canvas.fill(
+            rect,
+            PANEL_CORNER_RADIUS,
+            palette::PANEL.with_alpha(0.8 * opacity),
+        );
         canvas.text(&self.text, center, anchor::CENTER, font::LARGE, color);
         if self.is_warning {
             let offset = Vec2::X * (rect.half_size().x - 18.0);
@@ -133,8 +170,20 @@ pub(super) fn draw(
 ) {
     let session = &hud.session;
     let mut new = Vec::new();
-    new.extend(session.events.game.iter().filter_map(|event| Notification::for_game(event, session)));
-    new.extend(session.events.movement.iter().filter_map(Notification::for_movement));
+    new.extend(
+        session
+            .events
+            .game
+            .iter()
+            .filter_map(|event| Notification::for_game(event, session)),
+    );
+    new.extend(
+        session
+            .events
+            .movement
+            .iter()
+            .filter_map(Notification::for_movement),
+    );
     // A level that comes with a new watcher belongs to a new game, and is no reload.
     if let (Some(level), Some(watcher)) = (&level, &watcher)
         && level.is_changed()
@@ -156,7 +205,9 @@ pub(super) fn draw(
     shown.truncate(MAX_SHOWN);
 
     for (row, notification) in shown.iter().enumerate() {
-        let center = hud.canvas.point(anchor::TOP, [0.0, TOP + row as f32 * ROW_HEIGHT]);
+        let center = hud
+            .canvas
+            .point(anchor::TOP, [0.0, TOP + row as f32 * ROW_HEIGHT]);
         notification.draw(center, &mut hud.canvas);
     }
 }

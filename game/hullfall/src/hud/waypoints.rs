@@ -9,7 +9,9 @@ use anydown::collision::{Collision, Ray};
 use anydown::glam;
 use bevy::prelude::*;
 use bevy_anydown::{ToBevy, to_anydown};
-use hullfall_sim::heist::{Condition, EnemyKind, EnemyState, EnemyView, LootKind, LootState, Task, TaskKind};
+use hullfall_sim::heist::{
+    Condition, EnemyKind, EnemyState, EnemyView, LootKind, LootState, Task, TaskKind,
+};
 use hullfall_sim::{GameEvent, PlayerId, Target, tuning};
 
 use super::{Hud, task_style};
@@ -47,7 +49,12 @@ struct Waypoint {
 
 impl Waypoint {
     fn new(position: glam::Vec3, icon: Icon, label: &str, color: Color) -> Self {
-        Self { position: position.to_bevy(), icon, label: label.to_owned(), color }
+        Self {
+            position: position.to_bevy(),
+            icon,
+            label: label.to_owned(),
+            color,
+        }
     }
 }
 
@@ -68,7 +75,13 @@ impl Pings {
         self.0.retain(|_, ping| ping.seconds_left > 0.0);
         for event in &session.events.game {
             if let GameEvent::Pinged { player, target } = *event {
-                self.0.insert(player, Ping { target, seconds_left: PING_LIFETIME });
+                self.0.insert(
+                    player,
+                    Ping {
+                        target,
+                        seconds_left: PING_LIFETIME,
+                    },
+                );
             }
         }
     }
@@ -76,7 +89,12 @@ impl Pings {
     fn waypoints(&self, session: &Session) -> impl Iterator<Item = Waypoint> {
         self.0.iter().filter_map(|(&player, ping)| {
             let position = target_position(ping.target, session)?;
-            Some(Waypoint::new(position, Icon::Cross, session.player_name(player), palette::of_player_name(player)))
+            Some(Waypoint::new(
+                position,
+                Icon::Cross,
+                session.player_name(player),
+                palette::of_player_name(player),
+            ))
         })
     }
 }
@@ -85,7 +103,13 @@ fn target_position(target: Target, session: &Session) -> Option<glam::Vec3> {
     match target {
         Target::Ground(index, local_point) => {
             let solid = session.level().scene.solids.get(index)?;
-            Some(solid.placement.at_time(session.time()).pose.to_world(local_point))
+            Some(
+                solid
+                    .placement
+                    .at_time(session.time())
+                    .pose
+                    .to_world(local_point),
+            )
         }
         Target::Body(index) => Some(session.body_pose(index)?.position),
         Target::Player(id) => Some(session.character_of(id)?.position),
@@ -101,7 +125,9 @@ fn task_waypoint(task: &Task, raid: Raid<'_>, session: &Session) -> Option<Waypo
     let is_hidden = match task.kind {
         TaskKind::Cache => position.distance(player.position) > tuning::CACHE_REVEAL_DISTANCE,
         // These waypoints only lead the player to the chamber.
-        TaskKind::Core | TaskKind::Boss | TaskKind::SpinUp => raid.layout.chamber.contains(player.position + player.up),
+        TaskKind::Core | TaskKind::Boss | TaskKind::SpinUp => {
+            raid.layout.chamber.contains(player.position + player.up)
+        }
         _ => false,
     };
     let (icon, color) = task_style(task);
@@ -121,27 +147,53 @@ fn raid_waypoints(raid: Raid<'_>, session: &Session) -> Vec<Waypoint> {
     for loot in raid.heist.loot.values() {
         if loot.kind == LootKind::Relic && loot.state == LootState::Lying {
             let label = format!("Relic, {} cr", loot.value);
-            waypoints.push(Waypoint::new(loot.position + loot.up, Icon::Coin, &label, palette::GOLD));
+            waypoints.push(Waypoint::new(
+                loot.position + loot.up,
+                Icon::Coin,
+                &label,
+                palette::GOLD,
+            ));
         }
     }
     for alarm in &status.alarms {
         let position = alarm.site.above(SIREN_MARKER_HEIGHT);
-        waypoints.push(Waypoint::new(position, Icon::Siren, "Siren", palette::DANGER));
+        waypoints.push(Waypoint::new(
+            position,
+            Icon::Siren,
+            "Siren",
+            palette::DANGER,
+        ));
     }
-    waypoints.extend(status.tasks.iter().filter_map(|task| task_waypoint(task, raid, session)));
+    waypoints.extend(
+        status
+            .tasks
+            .iter()
+            .filter_map(|task| task_waypoint(task, raid, session)),
+    );
     waypoints
 }
 
 fn teammate_waypoint(id: PlayerId, hud: &Hud, avatars: &Avatars) -> Option<Waypoint> {
     let position = to_anydown(avatars.name_tag_position(id)?);
     let name = hud.session.player_name(id);
-    let status = hud.session.heist().and_then(|heist| heist.status.player(id));
+    let status = hud
+        .session
+        .heist()
+        .and_then(|heist| heist.status.player(id));
     let is_spectated = hud.view.spectator.target == Some(id);
     match status.map_or(Condition::Up, |status| status.condition) {
-        Condition::Up if !name.is_empty() && !is_spectated => {
-            Some(Waypoint::new(position, Icon::Ring, name, palette::of_player_name(id)))
-        }
-        Condition::Down(_) => Some(Waypoint::new(position, Icon::Plus, &format!("Revive {name}"), palette::MINT)),
+        Condition::Up if !name.is_empty() && !is_spectated => Some(Waypoint::new(
+            position,
+            Icon::Ring,
+            name,
+            palette::of_player_name(id),
+        )),
+        Condition::Down(_) => Some(Waypoint::new(
+            position,
+            Icon::Plus,
+            &format!("Revive {name}"),
+            palette::MINT,
+        )),
         _ => None,
     }
 }
@@ -161,24 +213,45 @@ fn draw_waypoint(hud: &mut Hud, waypoint: &Waypoint, labels: &mut Vec<Rect>) {
     let position = canvas.center() + offset / overshoot.max(1.0);
     canvas.icon(waypoint.icon, position, 26.0, waypoint.color);
     if is_at_edge {
-        canvas.rotated_icon(Icon::Chevron, position + offset.normalize() * 22.0, 18.0, offset, waypoint.color);
+        canvas.rotated_icon(
+            Icon::Chevron,
+            position + offset.normalize() * 22.0,
+            18.0,
+            offset,
+            waypoint.color,
+        );
     }
 
     let text = format!("{} {distance:.0} m", waypoint.label);
     let is_chevron_below = is_at_edge && offset.y > 0.0;
-    let label_side = if is_chevron_below { Vec2::NEG_Y } else { Vec2::Y };
+    let label_side = if is_chevron_below {
+        Vec2::NEG_Y
+    } else {
+        Vec2::Y
+    };
     let size = text_size(&text, font::SMALL) + Vec2::new(10.0, 1.0);
     let label = anchored_rect(position + label_side * 24.0, anchor::CENTER, size);
     if labels.iter().all(|other| other.intersect(label).is_empty()) {
         canvas.fill(label, 5.0, palette::PANEL.with_alpha(0.7));
-        canvas.text(text, label.center(), anchor::CENTER, font::SMALL, waypoint.color);
+        canvas.text(
+            text,
+            label.center(),
+            anchor::CENTER,
+            font::SMALL,
+            waypoint.color,
+        );
         labels.push(label);
     }
 }
 
 fn draw_loot_markers(hud: &mut Hud, raid: Raid<'_>) {
     let viewer = hud.viewer_position();
-    for loot in raid.heist.loot.values().filter(|loot| loot.state == LootState::Lying) {
+    for loot in raid
+        .heist
+        .loot
+        .values()
+        .filter(|loot| loot.state == LootState::Lying)
+    {
         let (range, icon_size) = match loot.kind {
             LootKind::Salvage => (SALVAGE_RANGE, 13.0),
             LootKind::Strongbox => (STRONGBOX_RANGE, 21.0),
@@ -189,7 +262,12 @@ fn draw_loot_markers(hud: &mut Hud, raid: Raid<'_>) {
         if opacity > 0.0
             && let Some(position) = hud.world_to_screen(point.to_bevy())
         {
-            hud.canvas.icon(Icon::Coin, position, icon_size, palette::GOLD.with_alpha(opacity.min(0.85)));
+            hud.canvas.icon(
+                Icon::Coin,
+                position,
+                icon_size,
+                palette::GOLD.with_alpha(opacity.min(0.85)),
+            );
         }
     }
 }
@@ -205,17 +283,39 @@ fn draw_enemy_marker(hud: &mut Hud, enemy: &EnemyView) {
     let Some(position) = hud.world_to_screen(point) else {
         return;
     };
-    let line_of_sight = Ray::new(camera, enemy.center() - camera, enemy.center().distance(camera));
-    if hud.session.level().world.cast(&line_of_sight, hud.session.time()).is_some() {
+    let line_of_sight = Ray::new(
+        camera,
+        enemy.center() - camera,
+        enemy.center().distance(camera),
+    );
+    if hud
+        .session
+        .level()
+        .world
+        .cast(&line_of_sight, hud.session.time())
+        .is_some()
+    {
         return;
     }
     let canvas = &mut hud.canvas;
     match enemy.state {
         EnemyState::Search => {
-            canvas.text("?", position - Vec2::Y * 14.0, anchor::CENTER, font::HUGE, palette::GOLD);
+            canvas.text(
+                "?",
+                position - Vec2::Y * 14.0,
+                anchor::CENTER,
+                font::HUGE,
+                palette::GOLD,
+            );
         }
         EnemyState::Hunt(_) => {
-            canvas.rotated_icon(Icon::Chevron, position - Vec2::Y * 11.0, 16.0, Vec2::Y, palette::DANGER);
+            canvas.rotated_icon(
+                Icon::Chevron,
+                position - Vec2::Y * 11.0,
+                16.0,
+                Vec2::Y,
+                palette::DANGER,
+            );
         }
         _ => {}
     }
@@ -231,7 +331,8 @@ fn draw_landing_marker(hud: &mut Hud, prediction: &LandingPrediction) {
         && let Some(position) = hud.world_to_screen(landing.position.to_bevy())
     {
         let size = 30.0 + landing.seconds * 16.0;
-        hud.canvas.icon(Icon::Ring, position, size, prediction.color(palette::AMBER));
+        hud.canvas
+            .icon(Icon::Ring, position, size, prediction.color(palette::AMBER));
     }
 }
 
@@ -251,12 +352,20 @@ pub(super) fn draw(
         }
     }
     // The boss has a health bar of its own.
-    for enemy in session.enemies.living().filter(|enemy| enemy.kind != EnemyKind::Warden) {
+    for enemy in session
+        .enemies
+        .living()
+        .filter(|enemy| enemy.kind != EnemyKind::Warden)
+    {
         draw_enemy_marker(&mut hud, enemy);
     }
     draw_landing_marker(&mut hud, &prediction);
 
-    waypoints.extend(session.teammates().filter_map(|player| teammate_waypoint(player.id(), &hud, &avatars)));
+    waypoints.extend(
+        session
+            .teammates()
+            .filter_map(|player| teammate_waypoint(player.id(), &hud, &avatars)),
+    );
     waypoints.extend(pings.waypoints(&session));
     // Where labels overlap, the waypoint that was added last keeps its label.
     let mut labels = Vec::new();

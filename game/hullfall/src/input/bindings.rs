@@ -6,7 +6,10 @@ use hullfall_profile::Settings;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Action {
-    Move { right: f32, forward: f32 },
+    Move {
+        right: f32,
+        forward: f32,
+    },
     /// A button of the character controller.
     Motion(Button),
     /// A button of the game, such as Fire or Use.
@@ -44,8 +47,20 @@ impl Device {
     pub(crate) const ALL: [Self; 2] = [Self::Keyboard, Self::Gamepad];
 }
 
-const fn bind(action: Action, id: &'static str, description: &'static str, default_key: &'static str, default_button: &'static str) -> Binding {
-    Binding { action, id, description, default_key, default_button }
+const fn bind(
+    action: Action,
+    id: &'static str,
+    description: &'static str,
+    default_key: &'static str,
+    default_button: &'static str,
+) -> Binding {
+    Binding {
+        action,
+        id,
+        description,
+        default_key,
+        default_button,
+    }
 }
 
 #[rustfmt::skip]
@@ -84,15 +99,23 @@ impl Binding {
     /// Returns the input name of what this is bound to on `device`, or an empty string for nothing.
     pub(crate) fn input<'a>(&self, settings: &'a Settings, device: Device) -> &'a str {
         match device {
-            Device::Keyboard => settings.keys.get(self.id).map_or(self.default_key, String::as_str),
-            Device::Gamepad => settings.buttons.get(self.id).map_or(self.default_button, String::as_str),
+            Device::Keyboard => settings
+                .keys
+                .get(self.id)
+                .map_or(self.default_key, String::as_str),
+            Device::Gamepad => settings
+                .buttons
+                .get(self.id)
+                .map_or(self.default_button, String::as_str),
         }
     }
 
     /// Binds this to `input`. If another binding has that input, the two swap.
     pub(crate) fn rebind(&self, settings: &mut Settings, device: Device, input: &str) {
         let old_input = self.input(settings, device).to_owned();
-        let conflict = BINDINGS.iter().find(|other| other.input(settings, device) == input);
+        let conflict = BINDINGS
+            .iter()
+            .find(|other| other.input(settings, device) == input);
         let overrides = match device {
             Device::Keyboard => &mut settings.keys,
             Device::Gamepad => &mut settings.buttons,

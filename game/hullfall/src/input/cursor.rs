@@ -15,7 +15,10 @@ pub(super) fn update_capture(
     mut state: ResMut<InputState>,
 ) {
     let is_clicked = devices.mouse.get_just_pressed().next().is_some();
-    let has_lost_focus = focus_changes.read().last().is_some_and(|change| !change.focused);
+    let has_lost_focus = focus_changes
+        .read()
+        .last()
+        .is_some_and(|change| !change.focused);
     if menu.is_open || state.is_inspector_open || has_lost_focus {
         state.is_cursor_captured = false;
     } else if is_clicked || menu.captures_input {
@@ -24,6 +27,10 @@ pub(super) fn update_capture(
     let should_be_visible = !state.is_cursor_captured;
     if cursor.visible != should_be_visible {
         cursor.visible = should_be_visible;
-        cursor.grab_mode = if should_be_visible { CursorGrabMode::None } else { CursorGrabMode::Locked };
+        cursor.grab_mode = if should_be_visible {
+            CursorGrabMode::None
+        } else {
+            CursorGrabMode::Locked
+        };
     }
 }

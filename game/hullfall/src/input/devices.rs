@@ -110,7 +110,11 @@ impl Devices<'_, '_> {
 
     /// Returns the sum of one stick's tilt over all gamepads.
     pub(crate) fn stick(&self, stick: fn(&Gamepad) -> Vec2) -> Vec2 {
-        self.gamepads.iter().map(stick).filter(|tilt| tilt.length() > STICK_DEAD_ZONE).sum()
+        self.gamepads
+            .iter()
+            .map(stick)
+            .filter(|tilt| tilt.length() > STICK_DEAD_ZONE)
+            .sum()
     }
 
     /// Returns the device that the player is using in this frame, if any.
@@ -138,7 +142,9 @@ impl Devices<'_, '_> {
         let tilt = (arrows + self.stick(Gamepad::right_stick)).clamp_length_max(1.0);
         // A quadratic response gives fine control near the centre.
         let stick = tilt * tilt.length() * STICK_SENSITIVITY * dt;
-        let mouse = self.motion.delta * Vec2::new(MOUSE_SENSITIVITY, -MOUSE_SENSITIVITY) * f32::from(uses_mouse);
+        let mouse = self.motion.delta
+            * Vec2::new(MOUSE_SENSITIVITY, -MOUSE_SENSITIVITY)
+            * f32::from(uses_mouse);
         let pitch_sign = if settings.invert { -1.0 } else { 1.0 };
         (mouse + stick) * settings.sensitivity * Vec2::new(1.0, pitch_sign)
     }

@@ -36,7 +36,9 @@ pub(crate) fn short_label(input: &str) -> &str {
 /// `id` is a binding's, or one of the other names that signs use, such as `move`.
 pub(super) fn control_label(id: &str, settings: &Settings, device: Device) -> Option<String> {
     let keys = |ids: &[&str], separator: &str| {
-        let labels = ids.iter().filter_map(|id| control_label(id, settings, Device::Keyboard));
+        let labels = ids
+            .iter()
+            .filter_map(|id| control_label(id, settings, Device::Keyboard));
         labels.collect::<Vec<_>>().join(separator)
     };
     Some(match (id, device) {

@@ -25,7 +25,9 @@ use crate::session::saves::Saves;
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<InputState>().add_systems(
         Update,
-        (read_input, cursor::update_capture).chain().in_set(FramePhase::Input),
+        (read_input, cursor::update_capture)
+            .chain()
+            .in_set(FramePhase::Input),
     );
 }
 
@@ -88,7 +90,9 @@ impl InputState {
     /// Handles a press of one of the keys that control the window and not the character.
     fn handle_hotkey(&mut self, action: Action, is_sandbox: bool, saves: &mut Saves) {
         match action {
-            Action::ToggleFirstPerson => saves.change_settings(|settings| settings.first_person ^= true),
+            Action::ToggleFirstPerson => {
+                saves.change_settings(|settings| settings.first_person ^= true)
+            }
             Action::ToggleNetworkStats => self.shows_network_stats ^= true,
             Action::ToggleHelp => self.is_help_toggled ^= true,
             Action::SendBot => self.send_bot_pressed = is_sandbox,
@@ -152,10 +156,13 @@ fn with_buttons(mut input: Input, actions: &[ActionState], session: &Session) ->
             Action::Game(GameButton::Use) if is_sandbox => {}
             Action::Game(GameButton::Swap) if is_sandbox => {
                 if state.just_pressed {
-                    controls = controls.change_to(next_controller(session.local_actor().controller()));
+                    controls =
+                        controls.change_to(next_controller(session.local_actor().controller()));
                 }
             }
-            Action::Game(button) => controls = controls.with(button, state.is_held, state.just_pressed),
+            Action::Game(button) => {
+                controls = controls.with(button, state.is_held, state.just_pressed)
+            }
             _ => {}
         }
     }
@@ -184,12 +191,18 @@ fn read_input(
         session.send_controls(Controls::default());
         return;
     }
-    state.suppressed.retain(|name| held.contains_on_any_device(name) && !just_pressed.contains_on_any_device(name));
+    state.suppressed.retain(|name| {
+        held.contains_on_any_device(name) && !just_pressed.contains_on_any_device(name)
+    });
     state.is_inspector_open &= session.is_sandbox() && !session.is_backdrop;
 
     let dt = time.delta_secs();
     let is_dragging = state.is_inspector_open && devices.mouse.pressed(MouseButton::Right);
-    view.look(devices.look_delta(state.is_cursor_captured || is_dragging, saves.settings(), dt));
+    view.look(devices.look_delta(
+        state.is_cursor_captured || is_dragging,
+        saves.settings(),
+        dt,
+    ));
 
     let is_scrolling = state.is_cursor_captured && devices.wheel.delta.y != 0.0;
     let action_state = |binding: &Binding| ActionState {
@@ -200,7 +213,8 @@ fn read_input(
     };
     let actions: Vec<ActionState> = BINDINGS.iter().map(action_state).collect();
     let axes = movement_axes(&actions, &devices);
-    let input = movement::steer(axes, &session, &view, &mut state.body_heading, dt).aiming(view.aim.direction);
+    let input = movement::steer(axes, &session, &view, &mut state.body_heading, dt)
+        .aiming(view.aim.direction);
 
     for pressed in actions.iter().filter(|action| action.just_pressed) {
         if session.is_spectating() && pressed.action == Action::Game(GameButton::Fire) {

@@ -15,7 +15,13 @@ const BODY_TURN_RATE: f32 = 800.0;
 /// A skater steers the board directly. On foot, movement is relative to the camera. The body then faces as
 /// the camera does, except in third person with no weapon, where it turns toward its direction of travel.
 /// `body_heading` carries that turn from one frame to the next.
-pub(super) fn steer(axes: Vec2, session: &Session, view: &View, body_heading: &mut Option<glam::Vec3>, dt: f32) -> Input {
+pub(super) fn steer(
+    axes: Vec2,
+    session: &Session,
+    view: &View,
+    body_heading: &mut Option<glam::Vec3>,
+    dt: f32,
+) -> Input {
     let actor = session.local_actor();
     let last_heading = body_heading.take();
     let direct = Input::default().moving(axes.to_array());
@@ -36,10 +42,14 @@ pub(super) fn steer(axes: Vec2, session: &Session, view: &View, body_heading: &m
         .reject_from_normalized(up)
         .normalize_or(forward);
     let max_turn = BODY_TURN_RATE.to_radians() * dt;
-    let angle = facing.cross(wish_direction).dot(up).atan2(facing.dot(wish_direction));
+    let angle = facing
+        .cross(wish_direction)
+        .dot(up)
+        .atan2(facing.dot(wish_direction));
     let heading = glam::Quat::from_axis_angle(up, angle.clamp(-max_turn, max_turn)) * facing;
     *body_heading = Some(heading);
-    Input::default()
-        .heading(heading)
-        .moving([wish_direction.dot(heading.cross(up)), wish_direction.dot(heading)])
+    Input::default().heading(heading).moving([
+        wish_direction.dot(heading.cross(up)),
+        wish_direction.dot(heading),
+    ])
 }

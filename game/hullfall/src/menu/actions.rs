@@ -53,7 +53,12 @@ fn edit_text(text: &mut String, input: &MenuInput, max_chars: usize) {
         MenuInput::Backspace => _ = text.pop(),
         MenuInput::Type(typed) => {
             let room = max_chars.saturating_sub(text.chars().count());
-            text.extend(typed.chars().filter(|character| !character.is_control()).take(room));
+            text.extend(
+                typed
+                    .chars()
+                    .filter(|character| !character.is_control())
+                    .take(room),
+            );
         }
         _ => {}
     }
@@ -67,17 +72,27 @@ impl MenuContext<'_, '_> {
             _ => Feedback::Changed,
         });
         match (action, &input) {
-            (RowAction::Adjust(setting), MenuInput::Left) => self.adjust(setting, Adjustment::Decrease),
-            (RowAction::Adjust(setting), MenuInput::Right | MenuInput::Accept) => self.adjust(setting, Adjustment::Increase),
-            (RowAction::Rebind(binding), MenuInput::Left) => self.begin_rebind(binding, Device::Keyboard),
-            (RowAction::Rebind(binding), MenuInput::Right) => self.begin_rebind(binding, Device::Gamepad),
+            (RowAction::Adjust(setting), MenuInput::Left) => {
+                self.adjust(setting, Adjustment::Decrease)
+            }
+            (RowAction::Adjust(setting), MenuInput::Right | MenuInput::Accept) => {
+                self.adjust(setting, Adjustment::Increase)
+            }
+            (RowAction::Rebind(binding), MenuInput::Left) => {
+                self.begin_rebind(binding, Device::Keyboard)
+            }
+            (RowAction::Rebind(binding), MenuInput::Right) => {
+                self.begin_rebind(binding, Device::Gamepad)
+            }
             (RowAction::Join, MenuInput::Paste) => self.paste_invite(),
             (RowAction::Join, MenuInput::Backspace | MenuInput::Type(_)) => {
                 edit_text(&mut self.menu.invite, &input, MAX_INVITE_CHARS);
             }
             (RowAction::EditName, _) => {
                 self.options.name = None;
-                self.saves.change_settings(|settings| edit_text(&mut settings.name, &input, MAX_NAME_CHARS));
+                self.saves.change_settings(|settings| {
+                    edit_text(&mut settings.name, &input, MAX_NAME_CHARS)
+                });
             }
             (_, MenuInput::Accept) => self.activate(action),
             _ => self.menu.feedback = None,
@@ -98,10 +113,15 @@ impl MenuContext<'_, '_> {
                 let stage = Stage::Heist(self.options.next_heist());
                 self.start(StartRequest::Host(stage, self.options.host.clone()));
             }
-            RowAction::StartTutorial => self.start(StartRequest::Solo(Stage::Heist(HeistConfig::TUTORIAL))),
+            RowAction::StartTutorial => {
+                self.start(StartRequest::Solo(Stage::Heist(HeistConfig::TUTORIAL)))
+            }
             RowAction::StartSandbox(name) => {
                 let seed = self.options.seed.unwrap_or_default();
-                self.start(StartRequest::Solo(Stage::Scene { path: name.into(), seed }));
+                self.start(StartRequest::Solo(Stage::Scene {
+                    path: name.into(),
+                    seed,
+                }));
             }
             RowAction::Join => match self.menu.invite.parse::<Invite>() {
                 Ok(invite) => self.start(StartRequest::Join(invite)),
@@ -128,7 +148,8 @@ impl MenuContext<'_, '_> {
     }
 
     fn adjust(&mut self, setting: Setting, adjustment: Adjustment) {
-        self.saves.change_settings(|settings| setting.adjust(settings, adjustment));
+        self.saves
+            .change_settings(|settings| setting.adjust(settings, adjustment));
     }
 
     fn begin_rebind(&mut self, binding: &'static Binding, device: Device) {
@@ -137,7 +158,8 @@ impl MenuContext<'_, '_> {
 
     fn start(&mut self, request: StartRequest) {
         let player = PlayerSetup::new(&self.options, &self.saves);
-        self.commands.insert_resource(request.start_in_background(player));
+        self.commands
+            .insert_resource(request.start_in_background(player));
         self.menu.open(Page::Loading);
     }
 
@@ -175,12 +197,17 @@ impl MenuContext<'_, '_> {
         }
         let is_bought = self.saves.store.change(|profile| profile.stash.buy(ware));
         let stash = self.saves.stash();
-        self.session.link.with(|client, _| client.set_loadout(stash.loadout()));
+        self.session
+            .link
+            .with(|client, _| client.set_loadout(stash.loadout()));
         if is_bought {
             return "Bought.".into();
         }
         match stash.price(ware) {
-            Some(price) => format!("You need {} cr more.", u64::from(price).saturating_sub(stash.credits())),
+            Some(price) => format!(
+                "You need {} cr more.",
+                u64::from(price).saturating_sub(stash.credits())
+            ),
             None => "You have that already.".into(),
         }
     }
@@ -210,7 +237,10 @@ impl MenuContext<'_, '_> {
 
     fn copy_invite(&mut self) {
         let invite = self.session.link.invite().unwrap_or_default();
-        self.menu.message = match self.clipboard().and_then(|clipboard| clipboard.set_text(invite)) {
+        self.menu.message = match self
+            .clipboard()
+            .and_then(|clipboard| clipboard.set_text(invite))
+        {
             Ok(()) => "Copied.".into(),
             Err(_) => "It could not be copied. It is in your terminal too.".into(),
         };

@@ -37,10 +37,13 @@ impl AutoOpen {
             return Some(Page::Results);
         }
         match heist.phase {
-            Phase::Over(_) => (self.seconds_since_run_ended > RESULTS_DELAY).then_some(Page::Results),
+            Phase::Over(_) => {
+                (self.seconds_since_run_ended > RESULTS_DELAY).then_some(Page::Results)
+            }
             Phase::Muster if choice.is_some() => {
                 // A player who is still falling down the bridge gets to land first.
-                let has_landed = session.local_character().ground.is_some() || self.occasion.is_some();
+                let has_landed =
+                    session.local_character().ground.is_some() || self.occasion.is_some();
                 let has_crossed = heist.depth == session.arena().zone();
                 (has_landed && has_crossed).then_some(Page::Bridge)
             }
@@ -78,5 +81,10 @@ pub(super) fn update(session: Res<Session>, time: Res<Time>, mut menu: ResMut<Me
         menu.open(page);
     }
     menu.pending_rebind = None;
-    menu.message = session.status.disconnect_reason.as_ref().map(ToString::to_string).unwrap_or_default();
+    menu.message = session
+        .status
+        .disconnect_reason
+        .as_ref()
+        .map(ToString::to_string)
+        .unwrap_or_default();
 }

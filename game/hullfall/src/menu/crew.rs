@@ -24,7 +24,13 @@ fn shorten(name: &str) -> String {
     prefix.iter().chain(&['~']).chain(suffix).collect()
 }
 
-fn format_line(name: &str, banked: impl Display, lost: impl Display, kills: impl Display, state: &str) -> String {
+fn format_line(
+    name: &str,
+    banked: impl Display,
+    lost: impl Display,
+    kills: impl Display,
+    state: &str,
+) -> String {
     format!("{name:<NAME_WIDTH$}{banked:>7}{lost:>6}{kills:>6}  {state:<19}")
 }
 
@@ -49,7 +55,13 @@ pub(super) fn table(session: &Session, page: Page) -> Option<Vec<String>> {
     let mut lines = vec![format_line("CREW", "BANKED", "LOST", "KILLS", "")];
     for (id, player) in &session.heist()?.status.crew {
         let name = shorten(session.player_name(*id));
-        lines.push(format_line(&name, player.banked, player.lost, player.kills, state_text(player, page)));
+        lines.push(format_line(
+            &name,
+            player.banked,
+            player.lost,
+            player.kills,
+            state_text(player, page),
+        ));
     }
     Some(lines)
 }

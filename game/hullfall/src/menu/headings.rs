@@ -12,7 +12,10 @@ pub(super) struct Heading {
 
 impl Heading {
     fn new(title: &'static str, subtitle: impl Into<String>) -> Self {
-        Self { title, subtitle: subtitle.into() }
+        Self {
+            title,
+            subtitle: subtitle.into(),
+        }
     }
 
     fn for_bridge(session: &Session) -> Self {
@@ -24,7 +27,10 @@ impl Heading {
         let sphere_count = config.map_or(0, |config| config.spheres);
         let seed = config.map_or(0, |config| config.seed);
         let title = if depth == 0 { "LOBBY" } else { "THE BRIDGE" };
-        Self::new(title, format!("Next: sphere {} of {sphere_count}. Seed {seed}.", depth + 1))
+        Self::new(
+            title,
+            format!("Next: sphere {} of {sphere_count}. Seed {seed}.", depth + 1),
+        )
     }
 
     fn for_results(session: &Session) -> Self {
@@ -37,7 +43,10 @@ impl Heading {
             _ => "HOME",
         };
         let status = session.local_status().copied().unwrap_or_default();
-        Self::new(title, format!("You banked {} cr, and lost {}.", status.banked, status.lost))
+        Self::new(
+            title,
+            format!("You banked {} cr, and lost {}.", status.banked, status.lost),
+        )
     }
 }
 
@@ -47,7 +56,10 @@ impl MenuContext<'_, '_> {
             Page::Title => Heading::new("HULLFALL", "Down is wherever you say it is."),
             Page::Join => Heading::new("JOIN", ""),
             Page::Sandbox => Heading::new("SANDBOX", ""),
-            Page::Shop => Heading::new("SHOP", format!("You have {} cr.", self.saves.stash().credits())),
+            Page::Shop => Heading::new(
+                "SHOP",
+                format!("You have {} cr.", self.saves.stash().credits()),
+            ),
             Page::Settings => Heading::new("SETTINGS", ""),
             Page::Comfort => Heading::new("COMFORT", ""),
             Page::Bindings => Heading::new("CONTROLS", ""),

@@ -141,12 +141,17 @@ impl Menu {
 
     /// Returns whether the pages were opened from play, so that a solo game should stand still.
     fn is_pausing(&self) -> bool {
-        self.stack.first().is_some_and(|open| open.page == Page::Pause)
+        self.stack
+            .first()
+            .is_some_and(|open| open.page == Page::Pause)
     }
 
     fn open(&mut self, page: Page) {
         self.message.clear();
-        self.stack.push(OpenPage { page, selected_row: 0 });
+        self.stack.push(OpenPage {
+            page,
+            selected_row: 0,
+        });
     }
 
     fn selected_row(&self) -> usize {

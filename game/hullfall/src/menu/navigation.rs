@@ -75,7 +75,11 @@ impl AnalogState {
             inputs.push(MenuInput::MoveSelection(-stick.y as isize));
         }
         if stick.x != self.stick.x && stick.x != 0.0 {
-            inputs.push(if stick.x < 0.0 { MenuInput::Left } else { MenuInput::Right });
+            inputs.push(if stick.x < 0.0 {
+                MenuInput::Left
+            } else {
+                MenuInput::Right
+            });
         }
         self.stick = stick;
     }
@@ -89,36 +93,65 @@ impl AnalogState {
 }
 
 fn is_control_held(devices: &Devices) -> bool {
-    let modifiers = [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft];
+    let modifiers = [
+        KeyCode::ControlLeft,
+        KeyCode::ControlRight,
+        KeyCode::SuperLeft,
+    ];
     // In a slow frame, a whole shortcut may have been pressed and released.
     devices.keys.any_pressed(modifiers) || devices.keys.just_released(KeyCode::ControlLeft)
 }
 
 impl MenuContext<'_, '_> {
     /// Binds the first key or button that went down in this frame. Escape or Start cancels.
-    fn finish_rebind(&mut self, PendingRebind { binding, device }: PendingRebind, devices: &Devices) {
+    fn finish_rebind(
+        &mut self,
+        PendingRebind { binding, device }: PendingRebind,
+        devices: &Devices,
+    ) {
         let is_cancelled = devices.keys.just_pressed(KeyCode::Escape)
-            || devices.gamepads.iter().any(|gamepad| gamepad.just_pressed(GamepadButton::Start));
+            || devices
+                .gamepads
+                .iter()
+                .any(|gamepad| gamepad.just_pressed(GamepadButton::Start));
         if is_cancelled {
             self.menu.pending_rebind = None;
         } else if let Some(name) = devices.just_pressed().on(device).first() {
-            self.saves.change_settings(|settings| binding.rebind(settings, device, name));
+            self.saves
+                .change_settings(|settings| binding.rebind(settings, device, name));
             self.menu.pending_rebind = None;
         }
     }
 
     /// Selects the row under `pointer`, and returns the input that a click there stands for.
     fn hover(&mut self, pointer: Vec2) -> Option<MenuInput> {
-        let drawn = self.menu.drawn_rows.iter().find(|row| row.rect.contains(pointer))?;
+        let drawn = self
+            .menu
+            .drawn_rows
+            .iter()
+            .find(|row| row.rect.contains(pointer))?;
         let index = drawn.index;
         let is_on_left_arrow = LEFT_ARROW_ZONE.contains(&(drawn.rect.max.x - pointer.x))
-            && self.rows().get(index).is_some_and(|row| row.action.uses_left_and_right());
+            && self
+                .rows()
+                .get(index)
+                .is_some_and(|row| row.action.uses_left_and_right());
         self.menu.select_row(index);
-        Some(if is_on_left_arrow { MenuInput::Left } else { MenuInput::Accept })
+        Some(if is_on_left_arrow {
+            MenuInput::Left
+        } else {
+            MenuInput::Accept
+        })
     }
 
     /// Adds the input of the gamepads and the mouse to `inputs`.
-    fn read_devices(&mut self, devices: &Devices, pointer: Option<Vec2>, analog: &mut AnalogState, inputs: &mut Vec<MenuInput>) {
+    fn read_devices(
+        &mut self,
+        devices: &Devices,
+        pointer: Option<Vec2>,
+        analog: &mut AnalogState,
+        inputs: &mut Vec<MenuInput>,
+    ) {
         let is_open = self.menu.is_open();
         for button in devices.gamepads.iter().flat_map(Gamepad::get_just_pressed) {
             inputs.extend(MenuInput::from_gamepad_button(button, is_open));
@@ -145,7 +178,11 @@ impl MenuContext<'_, '_> {
         if !self.menu.is_open() {
             if input == MenuInput::Back {
                 let is_on_bridge = self.session.heist_phase() == Some(Phase::Muster);
-                self.menu.open(if is_on_bridge { Page::Bridge } else { Page::Pause });
+                self.menu.open(if is_on_bridge {
+                    Page::Bridge
+                } else {
+                    Page::Pause
+                });
             }
             return;
         }
@@ -154,7 +191,8 @@ impl MenuContext<'_, '_> {
         match input {
             MenuInput::MoveSelection(step) => {
                 let count = rows.len().max(1);
-                self.menu.select_row((selected + count).wrapping_add_signed(step) % count);
+                self.menu
+                    .select_row((selected + count).wrapping_add_signed(step) % count);
             }
             MenuInput::Back => self.perform(RowAction::Back, MenuInput::Accept),
             _ => {
@@ -184,7 +222,9 @@ pub(super) fn read_input(
         keys.clear();
     } else {
         let presses = keys.read().filter(|key| key.state.is_pressed());
-        let mut inputs: Vec<MenuInput> = presses.filter_map(|key| MenuInput::from_key(key, is_control_held(&devices))).collect();
+        let mut inputs: Vec<MenuInput> = presses
+            .filter_map(|key| MenuInput::from_key(key, is_control_held(&devices)))
+            .collect();
         context.read_devices(&devices, canvas.pointer, &mut analog, &mut inputs);
         for input in inputs {
             // Once a rebind has begun, the rest of this frame's input is dropped.

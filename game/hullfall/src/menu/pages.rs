@@ -23,7 +23,12 @@ pub(super) struct Row {
 
 impl Row {
     fn new(label: &str, action: RowAction) -> Self {
-        Self { label: label.into(), value: String::new(), hint: String::new(), action }
+        Self {
+            label: label.into(),
+            value: String::new(),
+            hint: String::new(),
+            action,
+        }
     }
 
     fn link(label: &str, page: Page) -> Self {
@@ -35,7 +40,10 @@ impl Row {
     }
 
     fn hint(self, hint: &str) -> Self {
-        Self { hint: hint.into(), ..self }
+        Self {
+            hint: hint.into(),
+            ..self
+        }
     }
 }
 
@@ -102,18 +110,23 @@ impl MenuContext<'_, '_> {
 
     /// Returns the row that copies the invite, if the player is hosting.
     fn copy_invite_row(&self) -> Option<Row> {
-        let row = Row::new("Copy the invite", RowAction::CopyInvite).hint("Your friends paste it under Join a friend.");
+        let row = Row::new("Copy the invite", RowAction::CopyInvite)
+            .hint("Your friends paste it under Join a friend.");
         self.session.link.hosting().is_some().then_some(row)
     }
 
     fn title_rows(&self) -> Vec<Row> {
         vec![
-            Row::new("Heist alone", RowAction::StartSoloHeist).hint("Drop in, scavenge, and get out before the gate closes."),
-            Row::new("Host a heist", RowAction::HostHeist).hint("Up to eight play. You get an invite to pass on."),
+            Row::new("Heist alone", RowAction::StartSoloHeist)
+                .hint("Drop in, scavenge, and get out before the gate closes."),
+            Row::new("Host a heist", RowAction::HostHeist)
+                .hint("Up to eight play. You get an invite to pass on."),
             Row::link("Join a friend", Page::Join).hint("With the invite that they have sent you."),
-            Row::new("Tutorial", RowAction::StartTutorial).hint("New here? Five minutes, and nothing hurts."),
+            Row::new("Tutorial", RowAction::StartTutorial)
+                .hint("New here? Five minutes, and nothing hurts."),
             self.shop_link(),
-            Row::link("Sandbox", Page::Sandbox).hint("Planets, a foundry and a skatepark, with no clock."),
+            Row::link("Sandbox", Page::Sandbox)
+                .hint("Planets, a foundry and a skatepark, with no clock."),
             settings_link(),
             Row::new("Quit", RowAction::Quit),
         ]
@@ -132,7 +145,9 @@ impl MenuContext<'_, '_> {
     fn shop_rows(&self) -> Vec<Row> {
         let stash = self.saves.stash();
         let offer = |label: &str, ware: Ware| {
-            let price = stash.price(ware).map_or("owned".into(), |price| format!("{price} cr"));
+            let price = stash
+                .price(ware)
+                .map_or("owned".into(), |price| format!("{price} cr"));
             Row::new(label, RowAction::Buy(ware)).value(price)
         };
         let mut rows = Vec::new();
@@ -142,7 +157,12 @@ impl MenuContext<'_, '_> {
         }
         for upgrade in Upgrade::ALL {
             let stats = upgrade_stats(upgrade);
-            let label = format!("{} {}/{}", stats.name, stash.loadout().level(upgrade), stats.prices.len());
+            let label = format!(
+                "{} {}/{}",
+                stats.name,
+                stash.loadout().level(upgrade),
+                stats.prices.len()
+            );
             rows.push(offer(&label, Ware::Upgrade(upgrade)).hint(stats.description));
         }
         rows
@@ -151,7 +171,10 @@ impl MenuContext<'_, '_> {
     fn adjustable_rows(&self, settings: &[Setting]) -> Vec<Row> {
         let row = |&setting: &Setting| {
             Row::new(setting.label(), RowAction::Adjust(setting))
-                .value(format!("< {:^6} >", setting.value_text(self.saves.settings())))
+                .value(format!(
+                    "< {:^6} >",
+                    setting.value_text(self.saves.settings())
+                ))
                 .hint(setting.hint())
         };
         settings.iter().map(row).collect()
@@ -161,7 +184,10 @@ impl MenuContext<'_, '_> {
         let mut rows = self.adjustable_rows(&Setting::GENERAL);
         rows.extend([
             Row::new("Name", RowAction::EditName)
-                .value(text_field(self.options.player_name(&self.saves), MAX_NAME_CHARS))
+                .value(text_field(
+                    self.options.player_name(&self.saves),
+                    MAX_NAME_CHARS,
+                ))
                 .hint("What your crew sees you as. Type to change it."),
             Row::link("Comfort", Page::Comfort).hint("If falling sideways makes you queasy."),
             Row::link("Keys and buttons", Page::Bindings),
@@ -191,8 +217,16 @@ impl MenuContext<'_, '_> {
     }
 
     fn pause_rows(&self) -> Vec<Row> {
-        let resume_hint = if self.session.link.is_online() { "The game goes on meanwhile." } else { "" };
-        let leave_hint = if self.session.is_sandbox() { "" } else { "What you have not carried out is lost." };
+        let resume_hint = if self.session.link.is_online() {
+            "The game goes on meanwhile."
+        } else {
+            ""
+        };
+        let leave_hint = if self.session.is_sandbox() {
+            ""
+        } else {
+            "What you have not carried out is lost."
+        };
         let mut rows = vec![Row::new("Resume", RowAction::Back).hint(resume_hint)];
         rows.extend(self.copy_invite_row());
         rows.push(settings_link());
@@ -203,7 +237,10 @@ impl MenuContext<'_, '_> {
 
     /// Returns the row that makes the player ready for the sphere at `depth`, or takes that back.
     fn ready_row(&self, depth: usize) -> Row {
-        let is_ready = self.session.local_status().is_some_and(|status| status.choice == Choice::GoOn);
+        let is_ready = self
+            .session
+            .local_status()
+            .is_some_and(|status| status.choice == Choice::GoOn);
         if is_ready {
             Row::new("Not yet", RowAction::Choose(Choice::Undecided)).hint("Keep the gate shut.")
         } else if depth == 0 {
@@ -211,7 +248,9 @@ impl MenuContext<'_, '_> {
                 .hint("The gate opens when everyone is ready, and closes behind you.")
         } else {
             let bonus = tuning::DEPTH_BONUS * depth as f32 * 100.0;
-            let hint = format!("Its loot is worth {bonus:.0}% more than the first's, and its threat begins higher.");
+            let hint = format!(
+                "Its loot is worth {bonus:.0}% more than the first's, and its threat begins higher."
+            );
             Row::new("Go on", RowAction::Choose(Choice::GoOn)).hint(&hint)
         }
     }
@@ -226,7 +265,8 @@ impl MenuContext<'_, '_> {
         rows.push(if depth == 0 {
             Row::link("Shop", Page::Shop).hint("Spend what you have carried out.")
         } else {
-            Row::new("Go home", RowAction::Choose(Choice::Home)).hint("End your run here, with all that you have banked.")
+            Row::new("Go home", RowAction::Choose(Choice::Home))
+                .hint("End your run here, with all that you have banked.")
         });
         rows.extend(self.copy_invite_row());
         rows.push(settings_link());
@@ -249,7 +289,9 @@ impl MenuContext<'_, '_> {
         };
         let mut rows = vec![self.shop_link()];
         if can_restart {
-            rows.push(Row::new("Next heist", RowAction::NextHeist).hint("New spheres, and a new key."));
+            rows.push(
+                Row::new("Next heist", RowAction::NextHeist).hint("New spheres, and a new key."),
+            );
         }
         rows.push(leave_row().hint(leave_hint));
         rows

@@ -42,12 +42,32 @@ fn draw_row(canvas: &mut Canvas, row: &Row, rect: Rect, is_selected: bool) {
     let at = |x: f32| rect.center().with_x(x);
     if is_selected {
         canvas.fill(rect.inflate(-2.0), PANEL_CORNER_RADIUS, palette::GOLD);
-        canvas.rotated_icon(Icon::Chevron, at(rect.min.x - 14.0), 20.0, Vec2::X, palette::GOLD);
+        canvas.rotated_icon(
+            Icon::Chevron,
+            at(rect.min.x - 14.0),
+            20.0,
+            Vec2::X,
+            palette::GOLD,
+        );
     }
-    let label_color = if is_selected { Color::BLACK } else { palette::PAPER };
-    let value_color = if is_selected { Color::BLACK } else { palette::GOLD };
+    let label_color = if is_selected {
+        Color::BLACK
+    } else {
+        palette::PAPER
+    };
+    let value_color = if is_selected {
+        Color::BLACK
+    } else {
+        palette::GOLD
+    };
     canvas.text(&row.label, at(LEFT), anchor::LEFT, font::HUGE, label_color);
-    canvas.text(&row.value, at(rect.max.x - 14.0), anchor::RIGHT, font::MEDIUM, value_color);
+    canvas.text(
+        &row.value,
+        at(rect.max.x - 14.0),
+        anchor::RIGHT,
+        font::MEDIUM,
+        value_color,
+    );
 }
 
 fn draw_scroll_arrow(canvas: &mut Canvas, y: f32, direction: Vec2) {
@@ -91,12 +111,19 @@ fn message_text(context: &MenuContext, page: Page) -> String {
 /// Draws the crew's table, and returns its bounds.
 fn draw_crew_table(canvas: &mut Canvas, lines: Vec<String>) -> Rect {
     let corner = canvas.point(anchor::TOP_RIGHT, [-48.0, TOP]);
-    let size = Vec2::new(CREW_TABLE_WIDTH, 22.0 + lines.len() as f32 * CREW_ROW_HEIGHT);
+    let size = Vec2::new(
+        CREW_TABLE_WIDTH,
+        22.0 + lines.len() as f32 * CREW_ROW_HEIGHT,
+    );
     let panel = anchored_rect(corner, anchor::TOP_RIGHT, size);
     canvas.panel(panel);
     for (row, line) in lines.into_iter().enumerate() {
         let position = panel.min + Vec2::new(14.0, 24.0 + row as f32 * CREW_ROW_HEIGHT);
-        let color = if row == 0 { palette::DIM } else { palette::PAPER };
+        let color = if row == 0 {
+            palette::DIM
+        } else {
+            palette::PAPER
+        };
         canvas.text(line, position, anchor::LEFT, font::BODY, color);
     }
     panel
@@ -107,8 +134,20 @@ fn draw_heading(canvas: &mut Canvas, context: &MenuContext, page: Page) {
     let font_size = if page == Page::Title { 84.0 } else { 48.0 };
     // Large letters have a margin of their own, which is taken off so that they line up with the rows.
     let corner = Vec2::new(LEFT - font_size * 0.05, 134.0);
-    canvas.text(heading.title, corner, anchor::BOTTOM_LEFT, font_size, palette::PAPER);
-    canvas.text(heading.subtitle, Vec2::new(LEFT, 136.0), anchor::TOP_LEFT, font::LARGE, palette::SKY);
+    canvas.text(
+        heading.title,
+        corner,
+        anchor::BOTTOM_LEFT,
+        font_size,
+        palette::PAPER,
+    );
+    canvas.text(
+        heading.subtitle,
+        Vec2::new(LEFT, 136.0),
+        anchor::TOP_LEFT,
+        font::LARGE,
+        palette::SKY,
+    );
 }
 
 fn draw_controls(canvas: &mut Canvas, device: Device) {
@@ -117,7 +156,13 @@ fn draw_controls(canvas: &mut Canvas, device: Device) {
         Device::Keyboard => "Arrows or mouse: choose   Enter: accept   Esc: back",
     };
     let corner = canvas.point(anchor::BOTTOM_LEFT, [LEFT, -22.0]);
-    canvas.text(text, corner, anchor::BOTTOM_LEFT, font::SMALL, palette::DIM.with_alpha(0.7));
+    canvas.text(
+        text,
+        corner,
+        anchor::BOTTOM_LEFT,
+        font::SMALL,
+        palette::DIM.with_alpha(0.7),
+    );
 }
 
 pub(super) fn draw(mut context: MenuContext, mut canvas: ResMut<Canvas>) {
@@ -135,17 +180,38 @@ pub(super) fn draw(mut context: MenuContext, mut canvas: ResMut<Canvas>) {
     context.menu.selected_label = selected.map(|row| row.label.clone());
     let bottom = draw_rows(canvas, &mut context.menu, &rows);
     let hint = word_wrap(selected.map_or("", |row| &row.hint), HINT_COLUMNS);
-    let hint_rect = canvas.text(hint, Vec2::new(LEFT, bottom + 18.0), anchor::TOP_LEFT, font::BODY, palette::DIM);
+    let hint_rect = canvas.text(
+        hint,
+        Vec2::new(LEFT, bottom + 18.0),
+        anchor::TOP_LEFT,
+        font::BODY,
+        palette::DIM,
+    );
     let message = word_wrap(&message_text(&context, page), MESSAGE_COLUMNS);
-    canvas.text(message, Vec2::new(LEFT, hint_rect.max.y + 8.0), anchor::TOP_LEFT, font::BODY, palette::AMBER);
+    canvas.text(
+        message,
+        Vec2::new(LEFT, hint_rect.max.y + 8.0),
+        anchor::TOP_LEFT,
+        font::BODY,
+        palette::AMBER,
+    );
 
     if let Some(lines) = crew::table(&context.session, page) {
         let table = draw_crew_table(canvas, lines);
         if page == Page::Bridge
             && let Some(invite) = context.session.link.invite()
         {
-            let text = word_wrap(&format!("Pass this invite to your friends:\n\n{invite}"), INVITE_COLUMNS);
-            canvas.card(&text, table.max + Vec2::Y * 10.0, anchor::TOP_RIGHT, font::SMALL, palette::PAPER);
+            let text = word_wrap(
+                &format!("Pass this invite to your friends:\n\n{invite}"),
+                INVITE_COLUMNS,
+            );
+            canvas.card(
+                &text,
+                table.max + Vec2::Y * 10.0,
+                anchor::TOP_RIGHT,
+                font::SMALL,
+                palette::PAPER,
+            );
         }
     }
     draw_controls(canvas, context.input.device);

@@ -5,7 +5,12 @@ use std::ops::RangeInclusive;
 use hullfall_profile::{Graphics, Settings};
 
 /// The graphics presets, in the order in which they are stepped through. `None` chooses automatically.
-const GRAPHICS_PRESETS: [Option<Graphics>; 4] = [None, Some(Graphics::Low), Some(Graphics::Medium), Some(Graphics::High)];
+const GRAPHICS_PRESETS: [Option<Graphics>; 4] = [
+    None,
+    Some(Graphics::Low),
+    Some(Graphics::Medium),
+    Some(Graphics::High),
+];
 /// The step of the sensitivity, as a multiple of the default.
 const SENSITIVITY_STEP: f32 = 0.1;
 /// The step of the field of view, in degrees.
@@ -49,7 +54,10 @@ impl Adjustment {
 
     fn cycle_graphics(self, graphics: &mut Option<Graphics>) {
         let count = GRAPHICS_PRESETS.len();
-        let index = GRAPHICS_PRESETS.iter().position(|preset| preset == graphics).unwrap_or_default();
+        let index = GRAPHICS_PRESETS
+            .iter()
+            .position(|preset| preset == graphics)
+            .unwrap_or_default();
         let index = match self {
             Self::Decrease => index + count - 1,
             Self::Increase => index + 1,
@@ -78,7 +86,13 @@ impl Setting {
         Self::Graphics,
     ];
     /// The settings on the Comfort page.
-    pub(super) const COMFORT: [Self; 5] = [Self::TurnTime, Self::Shake, Self::Bob, Self::CentreDot, Self::Vignette];
+    pub(super) const COMFORT: [Self; 5] = [
+        Self::TurnTime,
+        Self::Shake,
+        Self::Bob,
+        Self::CentreDot,
+        Self::Vignette,
+    ];
 
     pub(super) fn label(self) -> &'static str {
         match self {
@@ -102,13 +116,19 @@ impl Setting {
             Self::InvertLook => "Pushing forward looks down.",
             Self::FieldOfView => "Degrees from the top of the view to the bottom.",
             Self::Volume => "Enemies are heard from where they are.",
-            Self::Graphics => "Low has no shadows or bloom. High adds smooth edges. Auto is high if there is a graphics card.",
+            Self::Graphics => {
+                "Low has no shadows or bloom. High adds smooth edges. Auto is high if there is a graphics card."
+            }
             Self::FirstPerson => "See from your own eyes, and not over your shoulder.",
-            Self::TurnTime => "How long the view takes to come upright after a shift. If turning makes you queasy, try a snap.",
+            Self::TurnTime => {
+                "How long the view takes to come upright after a shift. If turning makes you queasy, try a snap."
+            }
             Self::Shake => "Blows and blasts shake the view, and speed widens it.",
             Self::Bob => "In first person, steps rock the view and the weapon.",
             Self::CentreDot => "A still point in the middle of the screen to rest your eyes on.",
-            Self::Vignette => "Darkens the edges of the view, most of all at speed and while it turns.",
+            Self::Vignette => {
+                "Darkens the edges of the view, most of all at speed and while it turns."
+            }
         }
     }
 
@@ -134,10 +154,20 @@ impl Setting {
     /// Steps the setting's value. Either direction toggles a switch.
     pub(super) fn adjust(self, settings: &mut Settings, adjustment: Adjustment) {
         match self {
-            Self::Sensitivity => adjustment.step(&mut settings.sensitivity, SENSITIVITY_STEP, Settings::SENSITIVITY),
-            Self::FieldOfView => adjustment.step(&mut settings.field_of_view, FIELD_OF_VIEW_STEP, Settings::FIELD_OF_VIEW),
+            Self::Sensitivity => adjustment.step(
+                &mut settings.sensitivity,
+                SENSITIVITY_STEP,
+                Settings::SENSITIVITY,
+            ),
+            Self::FieldOfView => adjustment.step(
+                &mut settings.field_of_view,
+                FIELD_OF_VIEW_STEP,
+                Settings::FIELD_OF_VIEW,
+            ),
             Self::Volume => adjustment.step(&mut settings.volume, VOLUME_STEP, Settings::VOLUME),
-            Self::TurnTime => adjustment.step(&mut settings.turn_time, TURN_TIME_STEP, Settings::TURN_TIME),
+            Self::TurnTime => {
+                adjustment.step(&mut settings.turn_time, TURN_TIME_STEP, Settings::TURN_TIME)
+            }
             Self::Graphics => adjustment.cycle_graphics(&mut settings.graphics),
             Self::InvertLook => settings.invert ^= true,
             Self::FirstPerson => settings.first_person ^= true,

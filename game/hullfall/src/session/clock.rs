@@ -47,6 +47,10 @@ impl Clock {
 
     /// Returns the link's time up to which a solo game may run.
     pub(super) fn run_limit(&self, is_paused: bool) -> Duration {
-        if is_paused { Duration::ZERO } else { self.stop_time }
+        if is_paused {
+            Duration::ZERO
+        } else {
+            self.stop_time
+        }
     }
 }

@@ -25,7 +25,9 @@ pub(crate) struct TrackedEnemy {
 
 impl TrackedEnemy {
     pub(crate) fn has_just_died(&self) -> bool {
-        let was_alive = self.previous.is_some_and(|previous| previous.state != EnemyState::Dead);
+        let was_alive = self
+            .previous
+            .is_some_and(|previous| previous.state != EnemyState::Dead);
         was_alive && self.current.state == EnemyState::Dead
     }
 
@@ -34,7 +36,9 @@ impl TrackedEnemy {
         let current = &self.current;
         current.is_shifted
             && current.kind != EnemyKind::Crawler
-            && self.previous.is_some_and(|previous| has_gravity_swung(previous.gravity, current.gravity))
+            && self
+                .previous
+                .is_some_and(|previous| has_gravity_swung(previous.gravity, current.gravity))
     }
 }
 
@@ -44,7 +48,10 @@ pub(crate) struct Enemies(Vec<TrackedEnemy>);
 
 impl Enemies {
     pub(crate) fn get(&self, slot: u16) -> Option<&EnemyView> {
-        let index = self.0.binary_search_by_key(&slot, |enemy| enemy.slot).ok()?;
+        let index = self
+            .0
+            .binary_search_by_key(&slot, |enemy| enemy.slot)
+            .ok()?;
         Some(&self.0[index].current)
     }
 
@@ -67,8 +74,16 @@ impl Session {
         let mut enemies = Vec::new();
         for &(slot, mut current) in self.heist().into_iter().flat_map(|heist| &heist.enemies) {
             current.position -= current.velocity * self.render_delay();
-            let previous = self.enemies.get(slot).filter(|previous| previous.generation == current.generation).copied();
-            enemies.push(TrackedEnemy { slot, current, previous });
+            let previous = self
+                .enemies
+                .get(slot)
+                .filter(|previous| previous.generation == current.generation)
+                .copied();
+            enemies.push(TrackedEnemy {
+                slot,
+                current,
+                previous,
+            });
         }
         self.enemies = Enemies(enemies);
     }

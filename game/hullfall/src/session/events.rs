@@ -36,7 +36,9 @@ impl FrameEvents {
         for event in events {
             match event {
                 ClientEvent::Movement(event) => sorted.movement.push(event),
-                ClientEvent::Weapon { event, aim, tick } => sorted.weapon.push(WeaponUse { event, aim, tick }),
+                ClientEvent::Weapon { event, aim, tick } => {
+                    sorted.weapon.push(WeaponUse { event, aim, tick })
+                }
                 ClientEvent::Combat(event) => sorted.combat.push(event),
                 ClientEvent::Game(event) => sorted.game.push(event),
                 ClientEvent::Chat { from, text } => sorted.chat.push(ChatMessage { from, text }),

@@ -17,7 +17,10 @@ impl Session {
     /// Runs a solo heist as fast as it can until `is_wanted` accepts a frame, and returns whether it did.
     ///
     /// `is_wanted` also gets the direction in which the bot looks. The search stops when the run ends.
-    pub(crate) fn fast_forward_until(&self, mut is_wanted: impl FnMut(&Frame, Vec3) -> bool) -> bool {
+    pub(crate) fn fast_forward_until(
+        &self,
+        mut is_wanted: impl FnMut(&Frame, Vec3) -> bool,
+    ) -> bool {
         let Link::Solo(solo) = &self.link else {
             return false;
         };
@@ -30,7 +33,9 @@ impl Session {
         solo.fast_forward(|solo, _| {
             solo.client.take_events();
             let frame = solo.client.frame(Duration::ZERO);
-            let Some(frame) = frame.filter(|frame| frame.later.time > last_test_time + MIN_TEST_INTERVAL) else {
+            let Some(frame) =
+                frame.filter(|frame| frame.later.time > last_test_time + MIN_TEST_INTERVAL)
+            else {
                 return false;
             };
             last_test_time = frame.later.time;

@@ -35,7 +35,8 @@ impl Session {
     pub(crate) fn raid(&self) -> Option<Raid<'_>> {
         let heist = self.heist()?;
         let layout = self.arena().layout()?;
-        let is_raiding = heist.status.phase == Phase::Raid && heist.status.depth == self.arena().zone();
+        let is_raiding =
+            heist.status.phase == Phase::Raid && heist.status.depth == self.arena().zone();
         is_raiding.then_some(Raid { heist, layout })
     }
 
@@ -51,11 +52,17 @@ impl Session {
 
     /// Returns whether the player is only watching, because they are dead or joined too late.
     pub(crate) fn is_spectating(&self) -> bool {
-        self.local_status().is_some_and(|status| matches!(status.condition, Condition::Dead(_) | Condition::Late))
+        self.local_status()
+            .is_some_and(|status| matches!(status.condition, Condition::Dead(_) | Condition::Late))
     }
 
     /// Returns whether `player` has their hands full with a piece of loot.
     pub(crate) fn is_carrying(&self, player: PlayerId) -> bool {
-        self.heist().is_some_and(|heist| heist.loot.values().any(|loot| loot.state == LootState::Carried(player)))
+        self.heist().is_some_and(|heist| {
+            heist
+                .loot
+                .values()
+                .any(|loot| loot.state == LootState::Carried(player))
+        })
     }
 }

@@ -75,9 +75,16 @@ impl Session {
     pub(crate) fn players(&self) -> impl Iterator<Item = InterpolatedPlayer<'_>> {
         let players = self.frame.later.players.iter().map(|latest| {
             // A player who has just joined or respawned has nothing to be interpolated from.
-            let is_same = |earlier: &&PlayerView| earlier.id == latest.id && earlier.life == latest.life;
+            let is_same =
+                |earlier: &&PlayerView| earlier.id == latest.id && earlier.life == latest.life;
             InterpolatedPlayer {
-                earlier: self.frame.earlier.players.iter().find(is_same).unwrap_or(latest),
+                earlier: self
+                    .frame
+                    .earlier
+                    .players
+                    .iter()
+                    .find(is_same)
+                    .unwrap_or(latest),
                 latest,
                 blend: self.frame.blend,
             }
@@ -120,7 +127,9 @@ impl Session {
 
     /// Returns the local player's character as this frame shows it.
     pub(crate) fn local_character(&self) -> Character {
-        self.players().next().map_or(self.local_actor().character, |player| player.character())
+        self.players()
+            .next()
+            .map_or(self.local_actor().character, |player| player.character())
     }
 
     /// Returns the pose in which this frame shows the loose body with this index.

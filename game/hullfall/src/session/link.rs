@@ -24,7 +24,10 @@ pub(crate) enum Link {
 
 impl Drop for Link {
     fn drop(&mut self) {
-        if let Self::Online { hosting: Some(hosting), .. } = self
+        if let Self::Online {
+            hosting: Some(hosting),
+            ..
+        } = self
             && let Err(problem) = hosting.close()
         {
             exit::fail(problem);
@@ -39,14 +42,21 @@ pub(super) fn script_controls(script: &Script) -> impl Iterator<Item = Controls>
 
 /// Prints the command with which friends join this game.
 pub(crate) fn print_invite(hosting: &Hosting) {
-    exit::eprint(format!("Your friends join with: hullfall join {}", hosting.invite()));
+    exit::eprint(format!(
+        "Your friends join with: hullfall join {}",
+        hosting.invite()
+    ));
 }
 
 impl Link {
     pub(crate) fn solo(world: World, name: &str, script: Option<&Script>) -> Self {
         let mut solo = Solo::new(world.clone(), name);
         if let Some(script) = script {
-            solo.host.set_next_spawn(script.controller, script.start(world.level()), script.settings);
+            solo.host.set_next_spawn(
+                script.controller,
+                script.start(world.level()),
+                script.settings,
+            );
             solo.client.follow_script(script_controls(script));
         }
         Self::Solo(NodeThread::solo(solo))
@@ -57,13 +67,21 @@ impl Link {
         let world = hosting.share(world)?;
         // The game ends with this process, so the host's own key need not be stored.
         let key = SeatKey::random();
-        let guest = NodeThread::join(&hosting.own_invite(), name, key, |guest| guest.client.cache_world(world))?;
-        Ok(Self::Online { guest, hosting: Some(hosting) })
+        let guest = NodeThread::join(&hosting.own_invite(), name, key, |guest| {
+            guest.client.cache_world(world)
+        })?;
+        Ok(Self::Online {
+            guest,
+            hosting: Some(hosting),
+        })
     }
 
     pub(super) fn join(invite: &Invite, name: &str, key: SeatKey) -> Result<Self, StartError> {
         let guest = NodeThread::join(invite, name, key, |_| {})?;
-        Ok(Self::Online { guest, hosting: None })
+        Ok(Self::Online {
+            guest,
+            hosting: None,
+        })
     }
 
     /// Locks the client, and calls `action` with it and with the link's current time.
@@ -113,7 +131,10 @@ impl Link {
                 solo.client.cache_world(world.clone());
                 solo.host.reload(world);
             }),
-            Self::Online { guest, hosting: Some(hosting) } => {
+            Self::Online {
+                guest,
+                hosting: Some(hosting),
+            } => {
                 let world = hosting.share(world)?;
                 guest.with(|guest, _| guest.client.cache_world(world.clone()));
                 hosting.reload(world)?;

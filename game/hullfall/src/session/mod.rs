@@ -51,8 +51,13 @@ use crate::base::{FramePhase, MenuStatus};
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, (sync_with_client, reload::sync_level).chain().in_set(FramePhase::Sync))
-        .add_systems(Update, saves::save_banked_loot.in_set(FramePhase::Follow));
+    app.add_systems(
+        Update,
+        (sync_with_client, reload::sync_level)
+            .chain()
+            .in_set(FramePhase::Sync),
+    )
+    .add_systems(Update, saves::save_banked_loot.in_set(FramePhase::Follow));
 }
 
 /// What the client knows besides the state of the world.
@@ -168,7 +173,11 @@ impl Session {
 
     /// Returns a player's name, or an empty string for one who is not in the game.
     pub(crate) fn player_name(&self, player: PlayerId) -> &str {
-        self.status.roster.iter().find(|(id, _)| *id == player).map_or("", |(_, name)| name)
+        self.status
+            .roster
+            .iter()
+            .find(|(id, _)| *id == player)
+            .map_or("", |(_, name)| name)
     }
 
     /// Sends the player's input to the client, unless a bot is playing.
@@ -200,7 +209,11 @@ impl Session {
 }
 
 /// Takes the client's latest frame, status and events, and lets a solo game run or pause.
-fn sync_with_client(mut session: ResMut<Session>, menu: Res<MenuStatus>, mut scene_time: ResMut<SceneTime>) {
+fn sync_with_client(
+    mut session: ResMut<Session>,
+    menu: Res<MenuStatus>,
+    mut scene_time: ResMut<SceneTime>,
+) {
     let session = &mut *session;
     session.events = FrameEvents::default();
     session.origin_shift = None;

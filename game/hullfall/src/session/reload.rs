@@ -10,7 +10,10 @@ use super::Session;
 
 impl Session {
     /// Returns the reason why the scene's file, as it was last saved, is not being played.
-    pub(crate) fn reload_problem<'a>(&'a self, watcher: Option<&'a LevelWatcher>) -> Option<&'a Problem> {
+    pub(crate) fn reload_problem<'a>(
+        &'a self,
+        watcher: Option<&'a LevelWatcher>,
+    ) -> Option<&'a Problem> {
         watcher?.problem().or(self.share_error.as_ref())
     }
 }

@@ -22,7 +22,9 @@ pub(crate) struct Saves {
 impl Saves {
     /// Opens the profile in `folder`, or else in the default folder. It is read-only while a bot plays.
     pub(crate) fn open(folder: Option<PathBuf>, is_read_only: bool) -> Self {
-        let folder = folder.or_else(Store::default_folder).unwrap_or_else(|| "hullfall-profile".into());
+        let folder = folder
+            .or_else(Store::default_folder)
+            .unwrap_or_else(|| "hullfall-profile".into());
         let mut store = if is_read_only {
             Store::open_read_only(folder)
         } else {
@@ -53,19 +55,29 @@ impl Saves {
     }
 }
 
-pub(super) fn save_banked_loot(session: Res<Session>, time: Res<Time<Real>>, mut saves: ResMut<Saves>, mut last_attempt: Local<f32>) {
+pub(super) fn save_banked_loot(
+    session: Res<Session>,
+    time: Res<Time<Real>>,
+    mut saves: ResMut<Saves>,
+    mut last_attempt: Local<f32>,
+) {
     if saves.store.is_read_only() {
         return;
     }
     // Two players in one run may share a profile, so each banks under an ID of their own.
-    let run_id = session.run_id().wrapping_add(session.local_id().index() as u64);
+    let run_id = session
+        .run_id()
+        .wrapping_add(session.local_id().index() as u64);
     let total = match session.local_status() {
         Some(status) if session.mode() == Some(GameMode::Heist) => status.banked,
         _ => 0,
     };
-    let should_retry = saves.store.save_error().is_some() && time.elapsed_secs() > *last_attempt + RETRY_INTERVAL;
+    let should_retry =
+        saves.store.save_error().is_some() && time.elapsed_secs() > *last_attempt + RETRY_INTERVAL;
     if total > saves.stash().banked(run_id) || should_retry {
-        saves.store.change(|profile| profile.stash.bank(run_id, total));
+        saves
+            .store
+            .change(|profile| profile.stash.bank(run_id, total));
         *last_attempt = time.elapsed_secs();
     }
 }
@@ -81,14 +93,20 @@ mod tests {
 
     #[test]
     fn loot_is_on_the_disk_as_soon_as_it_is_out_unless_the_player_is_only_watching() {
-        let config = HeistConfig { spheres: 1, radius: 200, ..HeistConfig::new(3) };
+        let config = HeistConfig {
+            spheres: 1,
+            radius: 200,
+            ..HeistConfig::new(3)
+        };
         let link = Link::solo(hullfall_net::World::heist(config).unwrap(), "You", None);
         link.with(|client, _| client.set_autopilot(Bot::new(1, Temper::Careful)));
         let session = Session::begin(link, |_, _| true).unwrap();
         let has_exited = |frame: &Frame, _| {
             let id = frame.later.players[0].id;
             let heist = frame.later.heist.as_ref();
-            heist.and_then(|heist| heist.status.player(id)).is_some_and(|status| status.is_out)
+            heist
+                .and_then(|heist| heist.status.player(id))
+                .is_some_and(|status| status.is_out)
         };
         assert!(session.fast_forward_until(has_exited));
         // A new session on the same link shows the client's newest frame.
@@ -105,7 +123,10 @@ mod tests {
             app.insert_resource(Saves::open(Some(folder.path().into()), is_read_only));
             app.update();
             assert_eq!(app.world().resource::<Saves>().stash().credits(), credits);
-            assert_eq!(Store::open(folder.path()).profile().stash.credits(), credits);
+            assert_eq!(
+                Store::open(folder.path()).profile().stash.credits(),
+                credits
+            );
         }
     }
 }

@@ -9,7 +9,9 @@ use anydown::formats::Script;
 use bevy::prelude::Resource;
 use bevy_anydown::CurrentLevel;
 use hullfall_bots::{Bot, Temper};
-use hullfall_net::{HeistOptions, HostOptions, Hosting, Invite, SeatKey, WaitReminder, Waiting, World};
+use hullfall_net::{
+    HeistOptions, HostOptions, Hosting, Invite, SeatKey, WaitReminder, Waiting, World,
+};
 use hullfall_sim::heist::{HeistConfig, Loadout};
 
 use super::Session;
@@ -136,7 +138,11 @@ impl PendingStart {
     /// Returns the game, or a message for the player, once the thread has finished.
     pub(crate) fn take_result(&mut self) -> Option<Result<StartedGame, String>> {
         let thread = self.thread.take_if(|thread| thread.is_finished())?;
-        Some(thread.join().unwrap_or_else(|_| Err("The game could not be started.".into())))
+        Some(
+            thread
+                .join()
+                .unwrap_or_else(|_| Err("The game could not be started.".into())),
+        )
     }
 }
 
@@ -166,7 +172,11 @@ impl Stage {
 
 impl StartRequest {
     /// Starts the game, and blocks until it has a frame to draw.
-    pub(crate) fn start_blocking(self, player: &PlayerSetup, script: Option<&Script>) -> Result<StartedGame, AnyError> {
+    pub(crate) fn start_blocking(
+        self,
+        player: &PlayerSetup,
+        script: Option<&Script>,
+    ) -> Result<StartedGame, AnyError> {
         self.start(player, script, &Progress::default())
     }
 
@@ -175,15 +185,26 @@ impl StartRequest {
         let progress = Arc::new(Progress::default());
         let thread_progress = progress.clone();
         let thread = std::thread::spawn(move || {
-            self.start(&player, None, &thread_progress).map_err(|error| error.to_string())
+            self.start(&player, None, &thread_progress)
+                .map_err(|error| error.to_string())
         });
-        PendingStart { thread: Some(thread), progress }
+        PendingStart {
+            thread: Some(thread),
+            progress,
+        }
     }
 
-    fn connect(self, player: &PlayerSetup, script: Option<&Script>) -> Result<(Link, Option<LocalLevel>), AnyError> {
+    fn connect(
+        self,
+        player: &PlayerSetup,
+        script: Option<&Script>,
+    ) -> Result<(Link, Option<LocalLevel>), AnyError> {
         match self {
             Self::Title => {
-                let backdrop = Stage::Scene { path: "spheres".into(), seed: BACKDROP_SEED };
+                let backdrop = Stage::Scene {
+                    path: "spheres".into(),
+                    seed: BACKDROP_SEED,
+                };
                 Self::Solo(backdrop).connect(player, script)
             }
             Self::Solo(stage) => {
@@ -203,7 +224,12 @@ impl StartRequest {
         }
     }
 
-    fn start(self, player: &PlayerSetup, script: Option<&Script>, progress: &Progress) -> Result<StartedGame, AnyError> {
+    fn start(
+        self,
+        player: &PlayerSetup,
+        script: Option<&Script>,
+        progress: &Progress,
+    ) -> Result<StartedGame, AnyError> {
         let is_backdrop = matches!(self, Self::Title);
         let (link, local_level) = self.connect(player, script)?;
         link.with(|client, _| {
@@ -227,6 +253,9 @@ impl StartRequest {
             !progress.is_cancelled.load(Ordering::Relaxed)
         })?;
         session.is_backdrop = is_backdrop;
-        Ok(StartedGame { session, local_level })
+        Ok(StartedGame {
+            session,
+            local_level,
+        })
     }
 }

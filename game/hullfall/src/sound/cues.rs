@@ -6,7 +6,8 @@ use bevy::prelude::*;
 use bevy_anydown::ToBevy;
 use hullfall_sim::GameEvent;
 use hullfall_sim::heist::{
-    CombatEvent, EnemyKind, EnemyState, GameMode, HeistEvent, HitResult, ProjectileKind, Telegraph, Weapon, WeaponEvent,
+    CombatEvent, EnemyKind, EnemyState, GameMode, HeistEvent, HitResult, ProjectileKind, Telegraph,
+    Weapon, WeaponEvent,
 };
 
 use super::{Audio, Sound, Spatialization, lock};
@@ -63,11 +64,17 @@ struct Cue {
 
 impl Cue {
     fn centered(sound: Sound) -> Self {
-        Self { sound, emitter: None }
+        Self {
+            sound,
+            emitter: None,
+        }
     }
 
     fn at(sound: Sound, position: glam::Vec3, range: f32) -> Self {
-        Self { sound, emitter: Some(Emitter { position, range }) }
+        Self {
+            sound,
+            emitter: Some(Emitter { position, range }),
+        }
     }
 }
 
@@ -111,7 +118,9 @@ fn heist_sound(event: HeistEvent, session: &Session) -> Option<Sound> {
     Some(match event {
         HeistEvent::LootTaken { player, .. } if player == session.local_id() => Sound::Coin,
         HeistEvent::TaskOffered { .. } => Sound::Tick,
-        HeistEvent::TaskDone { .. } | HeistEvent::AlarmSilenced | HeistEvent::Revived(_) => Sound::Good,
+        HeistEvent::TaskDone { .. } | HeistEvent::AlarmSilenced | HeistEvent::Revived(_) => {
+            Sound::Good
+        }
         HeistEvent::ExitUnlocked | HeistEvent::LootBanked { .. } => Sound::Fanfare,
         HeistEvent::ExitClosing
         | HeistEvent::ThreatLevel(_)
@@ -134,15 +143,27 @@ fn game_sound(event: &GameEvent, session: &Session) -> Option<Sound> {
 }
 
 fn combat_cue(event: &CombatEvent, session: &Session) -> Option<Cue> {
-    let at_player = |sound, player| Some(Cue::at(sound, session.character_of(player)?.position, NORMAL_RANGE));
+    let at_player = |sound, player| {
+        Some(Cue::at(
+            sound,
+            session.character_of(player)?.position,
+            NORMAL_RANGE,
+        ))
+    };
     match *event {
         CombatEvent::Fired { player, weapon, .. } => at_player(shot_sound(weapon), player),
         CombatEvent::Melee { player } => at_player(Sound::Swing, player),
         CombatEvent::Launched { projectile, .. } => {
-            let sound = if projectile.kind == ProjectileKind::Bolt { Sound::Bolt } else { Sound::Lobber };
+            let sound = if projectile.kind == ProjectileKind::Bolt {
+                Sound::Bolt
+            } else {
+                Sound::Lobber
+            };
             Some(Cue::at(sound, projectile.position, LOUD_RANGE))
         }
-        CombatEvent::Explosion { position, .. } => Some(Cue::at(Sound::Blast, position, LOUD_RANGE)),
+        CombatEvent::Explosion { position, .. } => {
+            Some(Cue::at(Sound::Blast, position, LOUD_RANGE))
+        }
         CombatEvent::EnemyHit { result, .. } => Some(Cue::centered(match result {
             HitResult::Shielded => Sound::Shielded,
             HitResult::Hit => Sound::Hit,
@@ -155,7 +176,9 @@ fn combat_cue(event: &CombatEvent, session: &Session) -> Option<Cue> {
 fn telegraph_sound(kind: EnemyKind, telegraph: Telegraph) -> Sound {
     match (kind, telegraph) {
         (EnemyKind::Crawler, _) => Sound::Screech,
-        (EnemyKind::Heavy, _) | (_, Telegraph::Heave | Telegraph::Well | Telegraph::Slam) => Sound::Roar,
+        (EnemyKind::Heavy, _) | (_, Telegraph::Heave | Telegraph::Well | Telegraph::Slam) => {
+            Sound::Roar
+        }
         _ => Sound::Charge,
     }
 }
@@ -165,7 +188,9 @@ fn enemy_cue(tracked: &TrackedEnemy) -> Option<Cue> {
     let enemy = &tracked.current;
     let previous = tracked.previous.as_ref()?;
     if enemy.state == EnemyState::Dead {
-        return tracked.has_just_died().then(|| Cue::at(Sound::Land, enemy.position, NORMAL_RANGE));
+        return tracked
+            .has_just_died()
+            .then(|| Cue::at(Sound::Land, enemy.position, NORMAL_RANGE));
     }
     let is_hunting = |state| matches!(state, EnemyState::Hunt(_));
     let sound = if let (Some(telegraph), None) = (enemy.telegraph, previous.telegraph) {
@@ -227,7 +252,12 @@ pub(super) struct MovementSounds {
 
 impl MovementSounds {
     fn update(&mut self, session: &Session) -> Vec<Sound> {
-        let mut sounds: Vec<Sound> = session.events.movement.iter().filter_map(movement_sound).collect();
+        let mut sounds: Vec<Sound> = session
+            .events
+            .movement
+            .iter()
+            .filter_map(movement_sound)
+            .collect();
         if (session.time() - self.last_shift_time).abs() <= SHIFT_COOLDOWN {
             sounds.retain(|&sound| sound != Sound::Shift);
         } else if sounds.contains(&Sound::Shift) {
@@ -256,17 +286,34 @@ pub(super) fn play(
     let events = &session.events;
     let mut sounds = movement.update(&session);
     sounds.extend(menu.feedback.map(menu_sound));
-    sounds.extend(events.weapon.iter().map(|weapon_use| weapon_sound(weapon_use.event)));
-    sounds.extend(events.game.iter().filter_map(|event| game_sound(event, &session)));
+    sounds.extend(
+        events
+            .weapon
+            .iter()
+            .map(|weapon_use| weapon_sound(weapon_use.event)),
+    );
+    sounds.extend(
+        events
+            .game
+            .iter()
+            .filter_map(|event| game_sound(event, &session)),
+    );
     let mut cues: Vec<Cue> = sounds.into_iter().map(Cue::centered).collect();
-    cues.extend(events.combat.iter().filter_map(|event| combat_cue(event, &session)));
+    cues.extend(
+        events
+            .combat
+            .iter()
+            .filter_map(|event| combat_cue(event, &session)),
+    );
     cues.extend(session.enemies.tracked().iter().filter_map(enemy_cue));
     if let Some(raid) = session.raid() {
         add_repeating_cues(raid, &session, &mut cues);
     }
     for cue in cues {
         let spatialization = match cue.emitter {
-            Some(emitter) => Spatialization::at(view.to_local(emitter.position.to_bevy()), emitter.range),
+            Some(emitter) => {
+                Spatialization::at(view.to_local(emitter.position.to_bevy()), emitter.range)
+            }
             None => Spatialization::CENTERED,
         };
         audio.play(cue.sound, spatialization);

@@ -56,7 +56,11 @@ impl Spatialization {
     /// The sound is half as loud at `half_distance` metres, and is muffled if it comes from behind.
     pub(super) fn at(position: Vec3, half_distance: f32) -> Self {
         let (direction, distance) = position.normalize_and_length();
-        let direction = if distance > 0.0 { direction } else { Vec3::ZERO };
+        let direction = if distance > 0.0 {
+            direction
+        } else {
+            Vec3::ZERO
+        };
         let pan = direction.x * MAX_PAN;
         let behind = direction.z.max(0.0);
         let loudness = 1.0 / (1.0 + (distance / half_distance).powf(ROLLOFF_EXPONENT));
@@ -109,11 +113,15 @@ impl Wind {
         self.level += (target_level - self.level) * WIND_RESPONSE / output_rate;
         let cutoff = WIND_MIN_CUTOFF + WIND_CUTOFF_RANGE * self.level;
         for filtered in &mut self.filtered {
-            self.rng_state = self.rng_state.wrapping_mul(LCG_MULTIPLIER).wrapping_add(LCG_INCREMENT);
+            self.rng_state = self
+                .rng_state
+                .wrapping_mul(LCG_MULTIPLIER)
+                .wrapping_add(LCG_INCREMENT);
             let noise = self.rng_state as i32 as f32 / i32::MAX as f32;
             *filtered += (noise - *filtered) * cutoff / output_rate;
         }
-        self.filtered.map(|filtered| filtered * self.level * WIND_GAIN)
+        self.filtered
+            .map(|filtered| filtered * self.level * WIND_GAIN)
     }
 }
 
@@ -137,7 +145,8 @@ impl Mixer {
             filtered: 0.0,
         });
         let loudness = |voice: &Voice| voice.spatialization.loudness();
-        self.voices.sort_by(|a, b| loudness(b).total_cmp(&loudness(a)));
+        self.voices
+            .sort_by(|a, b| loudness(b).total_cmp(&loudness(a)));
         self.voices.truncate(MAX_VOICES);
     }
 
@@ -168,7 +177,11 @@ mod tests {
             volume,
             ..Mixer::default()
         };
-        mixer.play(render(Sound::Bolt).into(), Spatialization::at(position, 20.0), 1.0);
+        mixer.play(
+            render(Sound::Bolt).into(),
+            Spatialization::at(position, 20.0),
+            1.0,
+        );
         let mut energy = [0.0; 2];
         for _ in 0..48_000 {
             let [left, right] = mixer.next_frame(48_000.0);

@@ -59,7 +59,11 @@ fn lock(mixer: &Mutex<Mixer>) -> MutexGuard<'_, Mixer> {
 
 impl Audio {
     fn play(&mut self, sound: Sound, spatialization: Spatialization) {
-        let samples = self.cache.entry(sound).or_insert_with(|| synth::render(sound).into()).clone();
+        let samples = self
+            .cache
+            .entry(sound)
+            .or_insert_with(|| synth::render(sound).into())
+            .clone();
         self.play_count = self.play_count.wrapping_add(1);
         // A sound that is heard over and over gets a slightly different pitch each time.
         let is_repetitive = matches!(

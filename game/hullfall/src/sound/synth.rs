@@ -79,7 +79,15 @@ struct Layer {
 
 impl Waveform {
     fn sweep(self, start_frequency: f32, end_frequency: f32) -> Layer {
-        Layer { waveform: self, start_frequency, end_frequency, delay: 0.0, duration: 1.0, attack: 0.0, gain: 1.0 }
+        Layer {
+            waveform: self,
+            start_frequency,
+            end_frequency,
+            delay: 0.0,
+            duration: 1.0,
+            attack: 0.0,
+            gain: 1.0,
+        }
     }
 
     fn steady(self, frequency: f32) -> Layer {
@@ -172,34 +180,154 @@ impl Layer {
 fn layers(sound: Sound) -> Vec<Layer> {
     use Waveform::{Noise, Saw, Sine, Square};
     match sound {
-        Sound::Carbine => vec![Noise.sweep(7000.0, 900.0).duration(0.11).gain(0.35), Saw.sweep(620.0, 110.0).duration(0.09).gain(0.2)],
-        Sound::Lobber => vec![Sine.sweep(260.0, 70.0).duration(0.2).gain(0.7).attack(0.03), Noise.sweep(1500.0, 300.0).duration(0.15).gain(0.4)],
-        Sound::Scattergun => vec![Noise.sweep(6000.0, 300.0).duration(0.4).gain(0.6), Sine.sweep(140.0, 45.0).duration(0.25).gain(0.5), Noise.steady(3000.0).duration(0.05).gain(0.15).delay(0.42)],
-        Sound::Lance => vec![Saw.sweep(2400.0, 90.0).duration(0.6).gain(0.3), Sine.sweep(90.0, 40.0).duration(0.5).gain(0.5), Noise.sweep(9000.0, 1500.0).duration(0.3).gain(0.25)],
-        Sound::Swing => vec![Noise.sweep(500.0, 2600.0).duration(0.2).gain(0.5).attack(0.5)],
-        Sound::Reload => vec![Noise.steady(3500.0).duration(0.04).gain(0.3), Square.sweep(330.0, 220.0).duration(0.05).gain(0.1).delay(0.14)],
+        Sound::Carbine => vec![
+            Noise.sweep(7000.0, 900.0).duration(0.11).gain(0.35),
+            Saw.sweep(620.0, 110.0).duration(0.09).gain(0.2),
+        ],
+        Sound::Lobber => vec![
+            Sine.sweep(260.0, 70.0).duration(0.2).gain(0.7).attack(0.03),
+            Noise.sweep(1500.0, 300.0).duration(0.15).gain(0.4),
+        ],
+        Sound::Scattergun => vec![
+            Noise.sweep(6000.0, 300.0).duration(0.4).gain(0.6),
+            Sine.sweep(140.0, 45.0).duration(0.25).gain(0.5),
+            Noise.steady(3000.0).duration(0.05).gain(0.15).delay(0.42),
+        ],
+        Sound::Lance => vec![
+            Saw.sweep(2400.0, 90.0).duration(0.6).gain(0.3),
+            Sine.sweep(90.0, 40.0).duration(0.5).gain(0.5),
+            Noise.sweep(9000.0, 1500.0).duration(0.3).gain(0.25),
+        ],
+        Sound::Swing => vec![
+            Noise
+                .sweep(500.0, 2600.0)
+                .duration(0.2)
+                .gain(0.5)
+                .attack(0.5),
+        ],
+        Sound::Reload => vec![
+            Noise.steady(3500.0).duration(0.04).gain(0.3),
+            Square
+                .sweep(330.0, 220.0)
+                .duration(0.05)
+                .gain(0.1)
+                .delay(0.14),
+        ],
         Sound::Hit => vec![Sine.sweep(1900.0, 1500.0).duration(0.05).gain(0.25)],
-        Sound::Kill => vec![Sine.steady(1320.0).duration(0.1).gain(0.25), Sine.steady(1980.0).duration(0.2).gain(0.25).delay(0.05)],
+        Sound::Kill => vec![
+            Sine.steady(1320.0).duration(0.1).gain(0.25),
+            Sine.steady(1980.0).duration(0.2).gain(0.25).delay(0.05),
+        ],
         Sound::Shielded => vec![Square.sweep(300.0, 280.0).duration(0.07).gain(0.1)],
-        Sound::Hurt => vec![Sine.sweep(170.0, 55.0).duration(0.22).gain(0.7), Noise.sweep(2200.0, 400.0).duration(0.12).gain(0.35)],
-        Sound::Step => vec![Noise.sweep(900.0, 300.0).duration(0.06).gain(0.2).attack(0.1)],
-        Sound::Land => vec![Noise.sweep(1100.0, 150.0).duration(0.2).gain(0.5), Sine.sweep(110.0, 50.0).duration(0.15).gain(0.4)],
-        Sound::Shift => vec![Sine.sweep(110.0, 440.0).duration(0.3).gain(0.35).attack(0.25), Sine.sweep(166.0, 663.0).duration(0.3).gain(0.15).attack(0.25), Noise.sweep(400.0, 3000.0).duration(0.25).gain(0.15).attack(0.4)],
-        Sound::Refused => Square.note().duration(0.1).gain(0.1).arpeggio(&[196.0, 147.0], 0.08),
-        Sound::Spotted => Square.note().duration(0.1).gain(0.14).arpeggio(&[740.0, 1047.0], 0.07),
-        Sound::Charge => vec![Saw.sweep(300.0, 1500.0).duration(0.75).gain(0.22).attack(0.85)],
-        Sound::Screech => vec![Saw.sweep(1500.0, 2500.0).duration(0.5).gain(0.18).attack(0.5), Saw.sweep(1590.0, 2380.0).duration(0.5).gain(0.18).attack(0.5), Noise.steady(6000.0).duration(0.5).gain(0.1).attack(0.5)],
-        Sound::Roar => vec![Saw.sweep(48.0, 130.0).duration(1.4).gain(0.4).attack(0.8), Saw.sweep(73.0, 192.0).duration(1.4).gain(0.3).attack(0.8)],
+        Sound::Hurt => vec![
+            Sine.sweep(170.0, 55.0).duration(0.22).gain(0.7),
+            Noise.sweep(2200.0, 400.0).duration(0.12).gain(0.35),
+        ],
+        Sound::Step => vec![
+            Noise
+                .sweep(900.0, 300.0)
+                .duration(0.06)
+                .gain(0.2)
+                .attack(0.1),
+        ],
+        Sound::Land => vec![
+            Noise.sweep(1100.0, 150.0).duration(0.2).gain(0.5),
+            Sine.sweep(110.0, 50.0).duration(0.15).gain(0.4),
+        ],
+        Sound::Shift => vec![
+            Sine.sweep(110.0, 440.0)
+                .duration(0.3)
+                .gain(0.35)
+                .attack(0.25),
+            Sine.sweep(166.0, 663.0)
+                .duration(0.3)
+                .gain(0.15)
+                .attack(0.25),
+            Noise
+                .sweep(400.0, 3000.0)
+                .duration(0.25)
+                .gain(0.15)
+                .attack(0.4),
+        ],
+        Sound::Refused => Square
+            .note()
+            .duration(0.1)
+            .gain(0.1)
+            .arpeggio(&[196.0, 147.0], 0.08),
+        Sound::Spotted => Square
+            .note()
+            .duration(0.1)
+            .gain(0.14)
+            .arpeggio(&[740.0, 1047.0], 0.07),
+        Sound::Charge => vec![
+            Saw.sweep(300.0, 1500.0)
+                .duration(0.75)
+                .gain(0.22)
+                .attack(0.85),
+        ],
+        Sound::Screech => vec![
+            Saw.sweep(1500.0, 2500.0)
+                .duration(0.5)
+                .gain(0.18)
+                .attack(0.5),
+            Saw.sweep(1590.0, 2380.0)
+                .duration(0.5)
+                .gain(0.18)
+                .attack(0.5),
+            Noise.steady(6000.0).duration(0.5).gain(0.1).attack(0.5),
+        ],
+        Sound::Roar => vec![
+            Saw.sweep(48.0, 130.0).duration(1.4).gain(0.4).attack(0.8),
+            Saw.sweep(73.0, 192.0).duration(1.4).gain(0.3).attack(0.8),
+        ],
         Sound::Bolt => vec![Square.sweep(1300.0, 240.0).duration(0.16).gain(0.2)],
-        Sound::Blast => vec![Noise.sweep(3500.0, 70.0).duration(1.0).gain(0.7), Sine.sweep(95.0, 30.0).duration(0.6).gain(0.5)],
-        Sound::Coin => Sine.note().duration(0.22).gain(0.2).arpeggio(&[988.0, 1319.0, 1976.0], 0.05),
-        Sound::Good => Sine.note().duration(0.45).gain(0.25).arpeggio(&[523.0, 659.0, 784.0], 0.09),
-        Sound::Fanfare => Saw.note().duration(1.1).gain(0.12).arpeggio(&[262.0, 330.0, 392.0, 523.0, 659.0], 0.12),
-        Sound::Bad => Saw.note().duration(0.7).gain(0.18).arpeggio(&[220.0, 208.0, 147.0], 0.2),
-        Sound::Siren => vec![Saw.sweep(480.0, 860.0).duration(0.95).gain(0.25).attack(0.7), Sine.sweep(960.0, 1720.0).duration(0.95).gain(0.1).attack(0.7)],
-        Sound::Gate => vec![Noise.steady(160.0).duration(1.4).gain(0.6).attack(0.4), Saw.sweep(41.0, 39.0).duration(1.4).gain(0.3).attack(0.4)],
+        Sound::Blast => vec![
+            Noise.sweep(3500.0, 70.0).duration(1.0).gain(0.7),
+            Sine.sweep(95.0, 30.0).duration(0.6).gain(0.5),
+        ],
+        Sound::Coin => Sine
+            .note()
+            .duration(0.22)
+            .gain(0.2)
+            .arpeggio(&[988.0, 1319.0, 1976.0], 0.05),
+        Sound::Good => Sine
+            .note()
+            .duration(0.45)
+            .gain(0.25)
+            .arpeggio(&[523.0, 659.0, 784.0], 0.09),
+        Sound::Fanfare => Saw
+            .note()
+            .duration(1.1)
+            .gain(0.12)
+            .arpeggio(&[262.0, 330.0, 392.0, 523.0, 659.0], 0.12),
+        Sound::Bad => Saw
+            .note()
+            .duration(0.7)
+            .gain(0.18)
+            .arpeggio(&[220.0, 208.0, 147.0], 0.2),
+        Sound::Siren => vec![
+            Saw.sweep(480.0, 860.0)
+                .duration(0.95)
+                .gain(0.25)
+                .attack(0.7),
+            Sine.sweep(960.0, 1720.0)
+                .duration(0.95)
+                .gain(0.1)
+                .attack(0.7),
+        ],
+        Sound::Gate => vec![
+            Noise.steady(160.0).duration(1.4).gain(0.6).attack(0.4),
+            Saw.sweep(41.0, 39.0).duration(1.4).gain(0.3).attack(0.4),
+        ],
         Sound::Tick => vec![Sine.sweep(1100.0, 900.0).duration(0.04).gain(0.2)],
-        Sound::Pulse => vec![Sine.sweep(62.0, 48.0).duration(0.5).gain(0.3).attack(0.05), Sine.sweep(93.0, 82.0).duration(0.7).gain(0.12).delay(0.22).attack(0.1)],
+        Sound::Pulse => vec![
+            Sine.sweep(62.0, 48.0).duration(0.5).gain(0.3).attack(0.05),
+            Sine.sweep(93.0, 82.0)
+                .duration(0.7)
+                .gain(0.12)
+                .delay(0.22)
+                .attack(0.1),
+        ],
     }
 }
 

@@ -62,7 +62,11 @@ impl Canvas {
     }
 
     fn push(&mut self, rect: Rect, color: Color, content: Content) {
-        self.elements.push(Element { rect, color, content });
+        self.elements.push(Element {
+            rect,
+            color,
+            content,
+        });
     }
 
     pub(crate) fn fill(&mut self, rect: Rect, corner_radius: f32, color: Color) {
@@ -75,7 +79,14 @@ impl Canvas {
     }
 
     /// Draws text with its `anchor` point at `position`, and returns its bounds.
-    pub(crate) fn text(&mut self, text: impl Into<String>, position: Vec2, anchor: Vec2, font_size: f32, color: Color) -> Rect {
+    pub(crate) fn text(
+        &mut self,
+        text: impl Into<String>,
+        position: Vec2,
+        anchor: Vec2,
+        font_size: f32,
+        color: Color,
+    ) -> Rect {
         let text = text.into();
         let rect = anchored_rect(position, anchor, text_size(&text, font_size));
         self.push(rect, color, Content::Text { text, font_size });
@@ -83,7 +94,14 @@ impl Canvas {
     }
 
     /// Draws text on a panel of its own, and returns the panel's bounds.
-    pub(crate) fn card(&mut self, text: &str, position: Vec2, anchor: Vec2, font_size: f32, color: Color) -> Rect {
+    pub(crate) fn card(
+        &mut self,
+        text: &str,
+        position: Vec2,
+        anchor: Vec2,
+        font_size: f32,
+        color: Color,
+    ) -> Rect {
         let rect = anchored_rect(position, anchor, text_size(text, font_size) + CARD_PADDING);
         self.panel(rect);
         self.text(text, rect.center(), anchor::CENTER, font_size, color);
@@ -91,7 +109,11 @@ impl Canvas {
     }
 
     pub(crate) fn icon(&mut self, icon: Icon, center: Vec2, size: f32, color: Color) {
-        self.stretched_icon(icon, anchored_rect(center, anchor::CENTER, Vec2::splat(size)), color);
+        self.stretched_icon(
+            icon,
+            anchored_rect(center, anchor::CENTER, Vec2::splat(size)),
+            color,
+        );
     }
 
     /// Draws an icon so that it fills `rect`.
@@ -100,7 +122,14 @@ impl Canvas {
     }
 
     /// Draws an icon with its top pointing along `direction`.
-    pub(crate) fn rotated_icon(&mut self, icon: Icon, center: Vec2, size: f32, direction: Vec2, color: Color) {
+    pub(crate) fn rotated_icon(
+        &mut self,
+        icon: Icon,
+        center: Vec2,
+        size: f32,
+        direction: Vec2,
+        color: Color,
+    ) {
         let rect = anchored_rect(center, anchor::CENTER, Vec2::splat(size));
         let angle = direction.x.atan2(-direction.y);
         self.push(rect, color, Content::Icon { icon, angle });
@@ -110,13 +139,23 @@ impl Canvas {
     pub(crate) fn progress_bar(&mut self, rect: Rect, fraction: f32, color: Color) {
         self.fill(rect.inflate(1.0), 3.0, BAR_BACKGROUND);
         let filled_size = rect.size() * Vec2::new(fraction.clamp(0.0, 1.0), 1.0);
-        self.fill(anchored_rect(rect.min, anchor::TOP_LEFT, filled_size), 2.0, color);
+        self.fill(
+            anchored_rect(rect.min, anchor::TOP_LEFT, filled_size),
+            2.0,
+            color,
+        );
     }
 }
 
 /// Scales the canvas to the window, and converts the pointer's position to canvas units.
-pub(super) fn fit_to_window(window: Single<&Window>, mut canvas: ResMut<Canvas>, mut ui_scale: ResMut<UiScale>) {
-    let scale = (window.size() / Vec2::new(MIN_WIDTH, HEIGHT)).min_element().max(MIN_SCALE);
+pub(super) fn fit_to_window(
+    window: Single<&Window>,
+    mut canvas: ResMut<Canvas>,
+    mut ui_scale: ResMut<UiScale>,
+) {
+    let scale = (window.size() / Vec2::new(MIN_WIDTH, HEIGHT))
+        .min_element()
+        .max(MIN_SCALE);
     if ui_scale.0 != scale {
         ui_scale.0 = scale;
     }

@@ -68,9 +68,9 @@ impl Icon {
         let polyline = |width: f32, points: &[[f32; 2]]| {
             let to_segment = |ends: &[[f32; 2]]| {
                 let start = Vec2::from(ends[0]);
-let end = Vec2::from(ends[1]);
-let fraction = (mirrored - start).dot(end - start) / start.distance_squared(end);
-mirrored.distance(start.lerp(end, fraction.clamp(0.0, 1.0)))
+                let end = Vec2::from(ends[1]);
+                let fraction = (mirrored - start).dot(end - start) / start.distance_squared(end);
+                mirrored.distance(start.lerp(end, fraction.clamp(0.0, 1.0)))
             };
             points.windows(2).map(to_segment).fold(f32::MAX, f32::min) - width
         };
@@ -116,7 +116,10 @@ mirrored.distance(start.lerp(end, fraction.clamp(0.0, 1.0)))
             }
             Self::Target => ring(0.5, 0.07)
                 .min(polyline(0.07, &[[0.5, 0.0], [0.8, 0.0]]))
-                .min((Vec2::new(point.x, (point.y.abs() - 0.65).abs().max(0.15) - 0.15)).length() - 0.07),
+                .min(
+                    (Vec2::new(point.x, (point.y.abs() - 0.65).abs().max(0.15) - 0.15)).length()
+                        - 0.07,
+                ),
             Self::Vignette | Self::Fade => f32::MAX,
         }
     }

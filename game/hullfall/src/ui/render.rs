@@ -114,7 +114,12 @@ fn icon_image(icon: Icon, color: Color, atlas: &Atlas) -> ImageNode {
 }
 
 fn spawn_node(element: Element, z_index: i32, atlas: &Atlas, commands: &mut Commands) -> Entity {
-    let mut entity = commands.spawn((element.node(), GlobalZIndex(z_index), element.background(), element.transform()));
+    let mut entity = commands.spawn((
+        element.node(),
+        GlobalZIndex(z_index),
+        element.background(),
+        element.transform(),
+    ));
     match element.content {
         Content::Box { .. } => {}
         Content::Text { text, font_size } => {
@@ -173,7 +178,8 @@ pub(super) fn sync_nodes(
         {
             update_node(pooled, element, z_index, &atlas);
         } else {
-            pool.entities.push(spawn_node(element, z_index, &atlas, &mut commands));
+            pool.entities
+                .push(spawn_node(element, z_index, &atlas, &mut commands));
         }
         pool.used += 1;
     }

@@ -97,7 +97,14 @@ struct DecalBuilder<'a> {
 
 impl DecalBuilder<'_> {
     /// Adds a decal round `center`, on the ground as it is at `time`.
-    fn add(&mut self, center: glam::Vec3, normal: glam::Vec3, time: f64, color: Color, circles: &[Circle]) {
+    fn add(
+        &mut self,
+        center: glam::Vec3,
+        normal: glam::Vec3,
+        time: f64,
+        color: Color,
+        circles: &[Circle],
+    ) {
         let (x_axis, y_axis) = normal.any_orthonormal_pair();
         let first = self.mesh.vertex_count();
         for circle in circles {
@@ -107,10 +114,16 @@ impl DecalBuilder<'_> {
                 let (sin, cos) = (TAU * segment as f32 / SEGMENTS as f32).sin_cos();
                 let in_plane = center + (x_axis * cos + y_axis * sin) * circle.radius;
                 let ray = Ray::new(in_plane + normal * reach, -normal, reach * 2.0);
-                let hit = self.ground.cast(&ray, time).filter(|hit| hit.distance > 0.0);
+                let hit = self
+                    .ground
+                    .cast(&ray, time)
+                    .filter(|hit| hit.distance > 0.0);
                 let position = hit.map_or(in_plane, |hit| hit.point) + normal * SURFACE_OFFSET;
                 let opacity = if hit.is_some() { circle.opacity } else { 0.0 };
-                self.mesh.add_vertex(position.to_bevy(), LinearRgba::from(color).with_alpha(opacity));
+                self.mesh.add_vertex(
+                    position.to_bevy(),
+                    LinearRgba::from(color).with_alpha(opacity),
+                );
             }
         }
         for circle in 0..circles.len() as u32 - 1 {
@@ -119,7 +132,8 @@ impl DecalBuilder<'_> {
                 let inner = circle_start + segment;
                 let next = circle_start + (segment + 1) % SEGMENTS;
                 self.mesh.add_triangle([inner, next, inner + SEGMENTS]);
-                self.mesh.add_triangle([next, next + SEGMENTS, inner + SEGMENTS]);
+                self.mesh
+                    .add_triangle([next, next + SEGMENTS, inner + SEGMENTS]);
             }
         }
     }
@@ -161,7 +175,13 @@ impl DecalBuilder<'_> {
             return;
         };
         let time = now + f64::from(landing.seconds);
-        self.add_ring(landing, time, prediction.color(palette::DANGER), RING_RADIUS, RING_WIDTH);
+        self.add_ring(
+            landing,
+            time,
+            prediction.color(palette::DANGER),
+            RING_RADIUS,
+            RING_WIDTH,
+        );
         if let Some(seconds) = prediction.time_to_dodge
             && (0.0..DODGE_WARNING_TIME).contains(&seconds)
         {
@@ -178,26 +198,46 @@ impl DecalBuilder<'_> {
     }
 }
 
-fn spawn(mut commands: Commands, meshes: Res<Assets<Mesh>>, mut materials: ResMut<Assets<StandardMaterial>>) {
+fn spawn(
+    mut commands: Commands,
+    meshes: Res<Assets<Mesh>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+) {
     let mesh = meshes.reserve_handle();
     let material = materials.add(palette::unlit_translucent(Color::WHITE, 1.8));
-    commands.spawn((Mesh3d(mesh.clone()), MeshMaterial3d(material), NoFrustumCulling, NotShadowCaster));
+    commands.spawn((
+        Mesh3d(mesh.clone()),
+        MeshMaterial3d(material),
+        NoFrustumCulling,
+        NotShadowCaster,
+    ));
     commands.insert_resource(DecalMesh(mesh));
 }
 
 fn predict_landing(session: Res<Session>, mut prediction: ResMut<LandingPrediction>) {
     let settings = session.local_actor().settings();
-    let landing = session.link.with(|client, _| client.predict_landing(PREDICTION_HORIZON));
-    prediction.landing = landing.filter(|landing| landing.speed > settings.safe_landing_speed * MIN_MARKED_SPEED);
+    let landing = session
+        .link
+        .with(|client, _| client.predict_landing(PREDICTION_HORIZON));
+    prediction.landing =
+        landing.filter(|landing| landing.speed > settings.safe_landing_speed * MIN_MARKED_SPEED);
     prediction.time_to_dodge = prediction
         .landing
         .filter(|landing| landing.speed > settings.safe_landing_speed)
         .map(|landing| landing.seconds - settings.dodge_window);
 }
 
-fn rebuild_mesh(session: Res<Session>, prediction: Res<LandingPrediction>, handle: Res<DecalMesh>, mut meshes: ResMut<Assets<Mesh>>) {
+fn rebuild_mesh(
+    session: Res<Session>,
+    prediction: Res<LandingPrediction>,
+    handle: Res<DecalMesh>,
+    mut meshes: ResMut<Assets<Mesh>>,
+) {
     let mesh = session.with_collision(|ground| {
-        let mut builder = DecalBuilder { ground, mesh: ColoredMesh::default() };
+        let mut builder = DecalBuilder {
+            ground,
+            mesh: ColoredMesh::default(),
+        };
         for player in session.players() {
             builder.add_shadow(&player.character(), session.time());
         }

@@ -38,7 +38,9 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(
             Update,
             (
-                begin_frame.after(FramePhase::Follow).before(FramePhase::DrawWorld),
+                begin_frame
+                    .after(FramePhase::Follow)
+                    .before(FramePhase::DrawWorld),
                 upload_mesh.after(FramePhase::DrawWorld),
             ),
         );
@@ -64,7 +66,11 @@ pub(crate) struct RibbonPoint {
 
 impl RibbonPoint {
     pub(crate) fn new(position: Vec3, width: f32, color: LinearRgba) -> Self {
-        Self { position, width, color }
+        Self {
+            position,
+            width,
+            color,
+        }
     }
 }
 
@@ -107,8 +113,13 @@ impl Glow {
         for (index, point) in points.iter().enumerate() {
             let previous = points[index.saturating_sub(1)].position;
             let next = points[(index + 1).min(points.len() - 1)].position;
-            let width = point.width.max(MIN_ANGULAR_WIDTH * self.camera_distance(point.position));
-            let side = (next - previous).cross(point.position - self.camera_position).normalize_or_zero() * width;
+            let width = point
+                .width
+                .max(MIN_ANGULAR_WIDTH * self.camera_distance(point.position));
+            let side = (next - previous)
+                .cross(point.position - self.camera_position)
+                .normalize_or_zero()
+                * width;
             for (offset, opacity) in LINE_PROFILE {
                 self.add_vertex(point.position + side * offset, point.color, opacity);
             }
@@ -118,7 +129,10 @@ impl Glow {
 
     /// Draws a straight line.
     pub(crate) fn beam(&mut self, from: Vec3, to: Vec3, width: f32, color: LinearRgba) {
-        self.ribbon(&[RibbonPoint::new(from, width, color), RibbonPoint::new(to, width, color)]);
+        self.ribbon(&[
+            RibbonPoint::new(from, width, color),
+            RibbonPoint::new(to, width, color),
+        ]);
     }
 
     /// Draws a straight line that narrows and fades toward its `tail`.
@@ -129,11 +143,24 @@ impl Glow {
         ]);
     }
 
-    pub(crate) fn ring(&mut self, center: Vec3, normal: Vec3, radius: f32, width: f32, color: LinearRgba) {
+    pub(crate) fn ring(
+        &mut self,
+        center: Vec3,
+        normal: Vec3,
+        radius: f32,
+        width: f32,
+        color: LinearRgba,
+    ) {
         let (x_axis, y_axis) = normal.normalize_or(Vec3::Y).any_orthonormal_pair();
-        let segments = if radius > LARGE_RING_RADIUS { LARGE_RING_SEGMENTS } else { SMALL_RING_SEGMENTS };
+        let segments = if radius > LARGE_RING_RADIUS {
+            LARGE_RING_SEGMENTS
+        } else {
+            SMALL_RING_SEGMENTS
+        };
         let points: Vec<_> = circle_points(segments, radius)
-            .map(|point| RibbonPoint::new(center + x_axis * point.x + y_axis * point.y, width, color))
+            .map(|point| {
+                RibbonPoint::new(center + x_axis * point.x + y_axis * point.y, width, color)
+            })
             .collect();
         self.ribbon(&points);
     }
@@ -153,37 +180,76 @@ impl Glow {
     }
 
     /// Draws a sphere as its lines of latitude about `pole`.
-    pub(crate) fn wire_sphere(&mut self, center: Vec3, pole: Vec3, radius: f32, width: f32, color: LinearRgba) {
+    pub(crate) fn wire_sphere(
+        &mut self,
+        center: Vec3,
+        pole: Vec3,
+        radius: f32,
+        width: f32,
+        color: LinearRgba,
+    ) {
         for line in 1..SPHERE_BANDS {
             let (sin, cos) = (line as f32 * TAU / (2 * SPHERE_BANDS) as f32).sin_cos();
-            self.ring(center + pole * cos * radius, pole, sin * radius, width, color);
+            self.ring(
+                center + pole * cos * radius,
+                pole,
+                sin * radius,
+                width,
+                color,
+            );
         }
     }
 
     /// Draws the twelve edges of a box.
-    pub(crate) fn wire_box(&mut self, center: Vec3, rotation: Quat, half_extents: Vec3, width: f32, color: LinearRgba) {
+    pub(crate) fn wire_box(
+        &mut self,
+        center: Vec3,
+        rotation: Quat,
+        half_extents: Vec3,
+        width: f32,
+        color: LinearRgba,
+    ) {
         let to_world = |corner: Vec3| center + rotation * (corner * half_extents);
         for axis in 0..3 {
             let along = Vec3::AXES[axis];
             for [u, v] in [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]] {
                 let midpoint = Vec3::AXES[(axis + 1) % 3] * u + Vec3::AXES[(axis + 2) % 3] * v;
-                self.beam(to_world(midpoint - along), to_world(midpoint + along), width, color);
+                self.beam(
+                    to_world(midpoint - along),
+                    to_world(midpoint + along),
+                    width,
+                    color,
+                );
             }
         }
     }
 }
 
-fn spawn(mut commands: Commands, meshes: Res<Assets<Mesh>>, mut materials: ResMut<Assets<StandardMaterial>>) {
+fn spawn(
+    mut commands: Commands,
+    meshes: Res<Assets<Mesh>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+) {
     let mesh = meshes.reserve_handle();
     let material = materials.add(palette::unlit_translucent(Color::WHITE, 1.0));
-    commands.spawn((GlowMesh(mesh.clone()), Mesh3d(mesh), MeshMaterial3d(material), NoFrustumCulling, NotShadowCaster));
+    commands.spawn((
+        GlowMesh(mesh.clone()),
+        Mesh3d(mesh),
+        MeshMaterial3d(material),
+        NoFrustumCulling,
+        NotShadowCaster,
+    ));
 }
 
 fn begin_frame(view: Res<View>, mut glow: ResMut<Glow>) {
     glow.camera_position = view.position();
 }
 
-fn upload_mesh(mut glow: ResMut<Glow>, entity: Single<(&GlowMesh, &mut Transform)>, mut meshes: ResMut<Assets<Mesh>>) {
+fn upload_mesh(
+    mut glow: ResMut<Glow>,
+    entity: Single<(&GlowMesh, &mut Transform)>,
+    mut meshes: ResMut<Assets<Mesh>>,
+) {
     // Bevy does not allow an empty mesh.
     glow.beam(Vec3::ZERO, Vec3::ZERO, 0.0, LinearRgba::NONE);
     let glow = std::mem::take(&mut *glow);

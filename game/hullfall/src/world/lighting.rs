@@ -35,9 +35,24 @@ const SUN_LIGHT: LightSettings = LightSettings {
 };
 /// Softer lights with no shadows. They come from all round, because any side of a planet may be underfoot.
 const FILL_LIGHTS: [LightSettings; 3] = [
-    LightSettings { direction: Vec3::new(-0.8, -0.55, 0.25), color: Color::srgb(0.65, 0.75, 1.0), space_lux: 1500.0, atmosphere_lux: 3600.0 },
-    LightSettings { direction: Vec3::new(0.35, -0.4, -0.85), color: Color::srgb(1.0, 0.72, 0.85), space_lux: 1500.0, atmosphere_lux: 3200.0 },
-    LightSettings { direction: Vec3::new(-0.3, 0.8, 0.3), color: Color::srgb(0.8, 0.76, 0.74), space_lux: 1500.0, atmosphere_lux: 900.0 },
+    LightSettings {
+        direction: Vec3::new(-0.8, -0.55, 0.25),
+        color: Color::srgb(0.65, 0.75, 1.0),
+        space_lux: 1500.0,
+        atmosphere_lux: 3600.0,
+    },
+    LightSettings {
+        direction: Vec3::new(0.35, -0.4, -0.85),
+        color: Color::srgb(1.0, 0.72, 0.85),
+        space_lux: 1500.0,
+        atmosphere_lux: 3200.0,
+    },
+    LightSettings {
+        direction: Vec3::new(-0.3, 0.8, 0.3),
+        color: Color::srgb(0.8, 0.76, 0.74),
+        space_lux: 1500.0,
+        atmosphere_lux: 900.0,
+    },
 ];
 const AMBIENT_COLOR: Color = Color::srgb(0.76, 0.76, 1.0);
 /// The brightness of the ambient light in space, in cd/m².
@@ -96,7 +111,10 @@ impl Atmosphere {
     /// Returns the atmosphere that contains `position`, or `None` in space.
     fn at(position: Vec3, scene: &Scene, time: f64) -> Option<Self> {
         let point = to_anydown(position);
-        let trigger = scene.triggers.iter().find(|trigger| trigger.tag == "haze" && trigger.contains(point, time))?;
+        let trigger = scene
+            .triggers
+            .iter()
+            .find(|trigger| trigger.tag == "haze" && trigger.contains(point, time))?;
         let local_point = trigger.placement.at_time(time).pose.to_local(point);
         let depth = -trigger.shape.distance(local_point).distance;
         let distance_to = |marker: &Marker| marker.position(time).distance(point);
@@ -107,10 +125,19 @@ impl Atmosphere {
             .min_by(|a, b| distance_to(a).total_cmp(&distance_to(b)));
         Some(Self {
             strength: (depth / ATMOSPHERE_FADE_DEPTH).min(1.0),
-            diameter: trigger.shape.bounds().size().max_element().clamp(1.0, MAX_ATMOSPHERE_DIAMETER),
+            diameter: trigger
+                .shape
+                .bounds()
+                .size()
+                .max_element()
+                .clamp(1.0, MAX_ATMOSPHERE_DIAMETER),
             haze_color: parse_color(&trigger.text)?,
-            sun_color: sun.and_then(|sun| parse_color(&sun.text)).unwrap_or(SUN_LIGHT.color),
-            to_sun: sun.map_or(SUN_DIRECTION, |sun| (sun.position(time).to_bevy() - position).normalize_or(SUN_DIRECTION)),
+            sun_color: sun
+                .and_then(|sun| parse_color(&sun.text))
+                .unwrap_or(SUN_LIGHT.color),
+            to_sun: sun.map_or(SUN_DIRECTION, |sun| {
+                (sun.position(time).to_bevy() - position).normalize_or(SUN_DIRECTION)
+            }),
         })
     }
 }
@@ -127,7 +154,10 @@ fn turn_rig(rig: &mut Option<RigRotation>, atmosphere: Option<&Atmosphere>, dt: 
     let to_sun = atmosphere.map_or(unrotated, |atmosphere| atmosphere.to_sun);
     let rig = rig.get_or_insert_with(|| {
         let rotation = Quat::from_rotation_arc(unrotated, to_sun);
-        RigRotation { current: rotation, target: rotation }
+        RigRotation {
+            current: rotation,
+            target: rotation,
+        }
     });
     let target_direction = rig.target * unrotated;
     if target_direction.angle_between(to_sun) > SUN_DEAD_ZONE || atmosphere.is_none() {
@@ -145,7 +175,12 @@ fn spawn(mut commands: Commands) {
         maximum_distance: MAX_SHADOW_DISTANCE,
         ..default()
     };
-    commands.spawn((SUN_LIGHT, DirectionalLight::default(), cascades.build(), Sun));
+    commands.spawn((
+        SUN_LIGHT,
+        DirectionalLight::default(),
+        cascades.build(),
+        Sun,
+    ));
     for settings in FILL_LIGHTS {
         commands.spawn((settings, DirectionalLight::default(), cascades.build()));
     }
@@ -157,7 +192,12 @@ fn update(
     view: Res<View>,
     time: Res<Time>,
     camera: Single<(Entity, Has<DistanceFog>), With<Camera3d>>,
-    mut lights: Query<(&LightSettings, Has<Sun>, &mut DirectionalLight, &mut Transform)>,
+    mut lights: Query<(
+        &LightSettings,
+        Has<Sun>,
+        &mut DirectionalLight,
+        &mut Transform,
+    )>,
     mut ambient: ResMut<GlobalAmbientLight>,
     mut rig: Local<Option<RigRotation>>,
     mut commands: Commands,
@@ -181,7 +221,9 @@ fn update(
         if is_sun {
             direction += SUN_SLANT * strength;
         }
-        let rotation = Transform::default().looking_to(-direction, Vec3::X).rotation;
+        let rotation = Transform::default()
+            .looking_to(-direction, Vec3::X)
+            .rotation;
         transform.set_if_neq(Transform::from_rotation(rig_rotation * rotation));
     }
     ambient.color = AMBIENT_COLOR.mix(&haze_color.mix(&Color::WHITE, 0.4), strength);
@@ -190,9 +232,13 @@ fn update(
     // Once added, the fog component stays, because removing it would recompile every shader.
     let (camera, has_fog) = *camera;
     if atmosphere.is_some() || has_fog {
-        let density = atmosphere.map_or(0.0, |atmosphere| -(1.0 - FOG_OPACITY).ln() / atmosphere.diameter);
+        let density = atmosphere.map_or(0.0, |atmosphere| {
+            -(1.0 - FOG_OPACITY).ln() / atmosphere.diameter
+        });
         commands.entity(camera).insert(DistanceFog {
-            color: (haze_color.to_linear() * FOG_BRIGHTNESS).with_alpha(strength).into(),
+            color: (haze_color.to_linear() * FOG_BRIGHTNESS)
+                .with_alpha(strength)
+                .into(),
             directional_light_color: Color::NONE,
             falloff: FogFalloff::Exponential { density },
             ..default()

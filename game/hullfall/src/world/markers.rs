@@ -41,7 +41,12 @@ const FLAG_SWAY_RATE: f64 = 3.0;
 const PHASE_STEP: f64 = 0.6;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (respawn.run_if(has_level_changed), animate).chain().in_set(FramePhase::DrawWorld));
+    app.add_systems(
+        Update,
+        (respawn.run_if(has_level_changed), animate)
+            .chain()
+            .in_set(FramePhase::DrawWorld),
+    );
 }
 
 #[derive(Component)]
@@ -69,18 +74,29 @@ fn has_level_changed(session: Res<Session>, mut last_level: Local<Weak<Level>>) 
 /// Builds a thick five-pointed star that faces along Z.
 fn star_mesh() -> Mesh {
     let rim = |corner: u32| {
-        let radius = if corner.is_multiple_of(2) { STAR_OUTER_RADIUS } else { STAR_INNER_RADIUS };
+        let radius = if corner.is_multiple_of(2) {
+            STAR_OUTER_RADIUS
+        } else {
+            STAR_INNER_RADIUS
+        };
         let angle = PI * 0.5 + TAU * corner as f32 / STAR_CORNERS as f32;
         (Vec2::from_angle(angle) * radius).extend(0.0)
     };
     let mut positions = Vec::new();
     for corner in 0..STAR_CORNERS {
         positions.extend([Vec3::Z * STAR_HALF_THICKNESS, rim(corner), rim(corner + 1)]);
-        positions.extend([Vec3::NEG_Z * STAR_HALF_THICKNESS, rim(corner + 1), rim(corner)]);
+        positions.extend([
+            Vec3::NEG_Z * STAR_HALF_THICKNESS,
+            rim(corner + 1),
+            rim(corner),
+        ]);
     }
-    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
-        .with_computed_flat_normals()
+    Mesh::new(
+        PrimitiveTopology::TriangleList,
+        RenderAssetUsages::default(),
+    )
+    .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
+    .with_computed_flat_normals()
 }
 
 fn flagpole_mesh() -> Mesh {
@@ -112,13 +128,24 @@ fn respawn(
     });
     let white = materials.add(palette::PAPER);
     let mint = materials.add(palette::unlit_translucent(palette::MINT, 1.6));
-    let red = materials.add(palette::unlit_translucent(palette::DANGER.with_alpha(0.07), 1.0));
+    let red = materials.add(palette::unlit_translucent(
+        palette::DANGER.with_alpha(0.07),
+        1.0,
+    ));
     let star = meshes.add(star_mesh());
     let flagpole = meshes.add(flagpole_mesh());
     let flag = meshes.add(flag_mesh());
-    let mut spawn = |placement: &Placement, kind: Kind, mesh: &Handle<Mesh>, material: &Handle<StandardMaterial>| {
+    let mut spawn = |placement: &Placement,
+                     kind: Kind,
+                     mesh: &Handle<Mesh>,
+                     material: &Handle<StandardMaterial>| {
         let placement = placement.clone();
-        commands.spawn((MarkerModel { placement, kind }, Mesh3d(mesh.clone()), MeshMaterial3d(material.clone()), NotShadowCaster));
+        commands.spawn((
+            MarkerModel { placement, kind },
+            Mesh3d(mesh.clone()),
+            MeshMaterial3d(material.clone()),
+            NotShadowCaster,
+        ));
     };
     let scene = &session.level().scene;
     for (index, marker) in scene.markers.iter().enumerate() {
@@ -139,16 +166,25 @@ fn respawn(
 }
 
 /// Stands each marker's model upright in the gravity there, and animates it.
-fn animate(session: Res<Session>, mut models: Query<(&MarkerModel, &mut Transform, &mut Visibility)>) {
+fn animate(
+    session: Res<Session>,
+    mut models: Query<(&MarkerModel, &mut Transform, &mut Visibility)>,
+) {
     let time = session.time();
     let goals = &session.status.goals;
-    let phase = |rate: f64, marker: usize| ((time * rate - marker as f64 * PHASE_STEP) % std::f64::consts::TAU) as f32;
+    let phase = |rate: f64, marker: usize| {
+        ((time * rate - marker as f64 * PHASE_STEP) % std::f64::consts::TAU) as f32
+    };
     for (model, mut transform, mut visibility) in &mut models {
         let pose = model.placement.at_time(time).pose;
         let gravity = session.level().field.gravity(pose.position, time);
         let up = (-gravity).normalize_or(pose.rotation * anydown::glam::Vec3::Y);
-        let upright = Transform::from_translation(pose.position.to_bevy()).with_rotation(Quat::from_rotation_arc(Vec3::Y, up.to_bevy()));
-        let raised = |height: f32, yaw: f32| upright * Transform::from_xyz(0.0, height, 0.0).with_rotation(Quat::from_rotation_y(yaw));
+        let upright = Transform::from_translation(pose.position.to_bevy())
+            .with_rotation(Quat::from_rotation_arc(Vec3::Y, up.to_bevy()));
+        let raised = |height: f32, yaw: f32| {
+            upright
+                * Transform::from_xyz(0.0, height, 0.0).with_rotation(Quat::from_rotation_y(yaw))
+        };
         *transform = match model.kind {
             Kind::Pickup { marker } => {
                 visibility.set_if_neq(visibility_of(!goals.is_collected(marker)));
@@ -157,8 +193,15 @@ fn animate(session: Res<Session>, mut models: Query<(&MarkerModel, &mut Transfor
             }
             Kind::Flag { marker } => {
                 let is_current = goals.checkpoint(session.local_id()) == Some(marker);
-                let height = if is_current { RAISED_FLAG_HEIGHT } else { LOWERED_FLAG_HEIGHT };
-                raised(height, phase(FLAG_SWAY_RATE, marker).sin() * FLAG_SWAY_ANGLE)
+                let height = if is_current {
+                    RAISED_FLAG_HEIGHT
+                } else {
+                    LOWERED_FLAG_HEIGHT
+                };
+                raised(
+                    height,
+                    phase(FLAG_SWAY_RATE, marker).sin() * FLAG_SWAY_ANGLE,
+                )
             }
             Kind::Flagpole => upright,
             Kind::NoPowersArea => pose.to_bevy(),

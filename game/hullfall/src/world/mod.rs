@@ -50,7 +50,11 @@ pub(crate) fn sawtooth(time: f64, frequency: f64) -> f32 {
 }
 
 fn visibility_of(is_visible: bool) -> Visibility {
-    if is_visible { Visibility::Inherited } else { Visibility::Hidden }
+    if is_visible {
+        Visibility::Inherited
+    } else {
+        Visibility::Hidden
+    }
 }
 
 /// Returns a direction that is uniformly distributed over the sphere.

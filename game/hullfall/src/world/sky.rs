@@ -71,7 +71,8 @@ impl Noise {
     fn new(rng: &mut Pcg32) -> Self {
         let mut waves = Vec::new();
         for octave in 0..NOISE_OCTAVES {
-            let wave_vector = random_direction(rng) * NOISE_BASE_FREQUENCY * NOISE_LACUNARITY.powi(octave);
+            let wave_vector =
+                random_direction(rng) * NOISE_BASE_FREQUENCY * NOISE_LACUNARITY.powi(octave);
             let phase = rng.random_range(0.0..TAU);
             waves.push((wave_vector, phase));
         }
@@ -88,8 +89,14 @@ impl Noise {
 
 /// Gives each vertex of `mesh` the colour that `color_at` returns for its position.
 fn with_vertex_colors(mut mesh: Mesh, color_at: impl Fn(Vec3) -> Vec3) -> Mesh {
-    let positions = mesh.attribute(Mesh::ATTRIBUTE_POSITION).and_then(VertexAttributeValues::as_float3).unwrap_or_default();
-    let colors: Vec<[f32; 4]> = positions.iter().map(|&position| color_at(position.into()).extend(1.0).into()).collect();
+    let positions = mesh
+        .attribute(Mesh::ATTRIBUTE_POSITION)
+        .and_then(VertexAttributeValues::as_float3)
+        .unwrap_or_default();
+    let colors: Vec<[f32; 4]> = positions
+        .iter()
+        .map(|&position| color_at(position.into()).extend(1.0).into())
+        .collect();
     mesh.insert_attribute(Mesh::ATTRIBUTE_COLOR, colors);
     mesh
 }
@@ -127,7 +134,10 @@ fn stars(rng: &mut Pcg32) -> Mesh {
         mesh.add_vertex(direction, color);
         for corner in 0..STAR_CORNERS {
             let offset = Vec2::from_angle(TAU * corner as f32 / STAR_CORNERS as f32);
-            mesh.add_vertex(direction + (right * offset.x + up * offset.y) * radius, color.with_alpha(0.0));
+            mesh.add_vertex(
+                direction + (right * offset.x + up * offset.y) * radius,
+                color.with_alpha(0.0),
+            );
             let next = (corner + 1) % STAR_CORNERS;
             mesh.add_triangle([center, center + 1 + corner, center + 1 + next]);
         }
@@ -151,7 +161,11 @@ fn planet_rings() -> Mesh {
     with_vertex_colors(rings, |point| PLANET_RINGS * (2.5 - point.length()))
 }
 
-fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials: ResMut<Assets<StandardMaterial>>) {
+fn spawn(
+    mut commands: Commands,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+) {
     let opaque = materials.add(StandardMaterial {
         cull_mode: None,
         ..palette::unlit(Color::WHITE, 1.0)
@@ -159,13 +173,29 @@ fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials
     let sunlight = materials.add(palette::unlit(SUN_COLOR, 40.0));
     let translucent = materials.add(palette::unlit_translucent(Color::WHITE, 1.0));
 
-    let sky = commands.spawn((Sky, Transform::from_scale(Vec3::splat(RADIUS)), Visibility::default())).id();
+    let sky = commands
+        .spawn((
+            Sky,
+            Transform::from_scale(Vec3::splat(RADIUS)),
+            Visibility::default(),
+        ))
+        .id();
     let mut add = |mesh: Mesh, material: &Handle<StandardMaterial>, transform: Transform| {
-        commands.spawn((Mesh3d(meshes.add(mesh)), MeshMaterial3d(material.clone()), transform, NotShadowCaster, ChildOf(sky)));
+        commands.spawn((
+            Mesh3d(meshes.add(mesh)),
+            MeshMaterial3d(material.clone()),
+            transform,
+            NotShadowCaster,
+            ChildOf(sky),
+        ));
     };
     let mut rng = Pcg32::seed_from_u64(SEED);
     add(nebula(&mut rng), &opaque, Transform::IDENTITY);
-    add(stars(&mut rng), &translucent, Transform::from_scale(Vec3::splat(0.98)));
+    add(
+        stars(&mut rng),
+        &translucent,
+        Transform::from_scale(Vec3::splat(0.98)),
+    );
     let planet_pose = Transform {
         translation: PLANET_POSITION,
         rotation: Quat::from_euler(EulerRot::ZXY, -0.45, -1.2, 0.0),
@@ -173,7 +203,11 @@ fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials
     };
     add(planet(planet_pose.rotation), &opaque, planet_pose);
     add(planet_rings(), &opaque, planet_pose);
-    add(Sphere::new(0.025).into(), &sunlight, Transform::from_translation(SUN_DIRECTION * 0.9));
+    add(
+        Sphere::new(0.025).into(),
+        &sunlight,
+        Transform::from_translation(SUN_DIRECTION * 0.9),
+    );
 }
 
 fn follow_camera(view: Res<View>, mut sky: Single<&mut Transform, With<Sky>>) {

@@ -39,7 +39,12 @@ pub(super) fn plugin(app: &mut App) {
         rng: Pcg32::seed_from_u64(1),
         particles: Vec::new(),
     })
-    .add_systems(Update, (emit_for_events, update).chain().in_set(FramePhase::DrawWorld));
+    .add_systems(
+        Update,
+        (emit_for_events, update)
+            .chain()
+            .in_set(FramePhase::DrawWorld),
+    );
 }
 
 #[derive(Resource)]
@@ -74,7 +79,14 @@ pub(super) struct Burst {
 impl Burst {
     /// Returns a medium burst of sparks.
     pub(super) fn new(position: Vec3, color: Color) -> Self {
-        Self { position, color, count: 16, speed: 6.0, inherited_velocity: Vec3::ZERO, ground_normal: None }
+        Self {
+            position,
+            color,
+            count: 16,
+            speed: 6.0,
+            inherited_velocity: Vec3::ZERO,
+            ground_normal: None,
+        }
     }
 
     fn dust_under(character: &Character, count: usize, speed: f32) -> Self {
@@ -135,7 +147,11 @@ fn burst_for_game_event(event: &GameEvent, session: &Session, up: Vec3) -> Optio
     }
 }
 
-fn emit_for_events(session: Res<Session>, mut sparks: ResMut<Sparks>, mut seconds_since_power: Local<f32>) {
+fn emit_for_events(
+    session: Res<Session>,
+    mut sparks: ResMut<Sparks>,
+    mut seconds_since_power: Local<f32>,
+) {
     let character = session.local_character();
     *seconds_since_power += session.dt();
     for event in &session.events.movement {
@@ -144,7 +160,9 @@ fn emit_for_events(session: Res<Session>, mut sparks: ResMut<Sparks>, mut second
             Event::Landed { speed, .. } if speed > MIN_DUST_LANDING_SPEED => {
                 Burst::dust_under(&character, 12, (speed * 0.4).min(7.0))
             }
-            Event::HardLanding { .. } | Event::Struck { .. } => Burst::around(&character, palette::DANGER),
+            Event::HardLanding { .. } | Event::Struck { .. } => {
+                Burst::around(&character, palette::DANGER)
+            }
             Event::Rolled { .. } => Burst::around(&character, palette::MINT),
             Event::PowerUsed { power, .. } if *seconds_since_power > POWER_BURST_COOLDOWN => {
                 *seconds_since_power = 0.0;
@@ -167,7 +185,8 @@ impl Particle {
         if self.is_dust {
             glow.spot(self.position, 0.2 * fade, hdr(self.color, 1.2, 0.8));
         } else {
-            let tail = self.position - self.velocity * 0.05 - self.velocity.normalize_or_zero() * 0.06;
+            let tail =
+                self.position - self.velocity * 0.05 - self.velocity.normalize_or_zero() * 0.06;
             glow.streak(self.position, tail, 0.04 * fade, hdr(self.color, 4.0, fade));
         }
     }
@@ -181,5 +200,7 @@ fn update(session: Res<Session>, mut sparks: ResMut<Sparks>, mut glow: ResMut<Gl
         particle.velocity *= (-DRAG * dt).exp();
         particle.position += (particle.inherited_velocity + particle.velocity) * dt;
     }
-    sparks.particles.retain(|particle| particle.seconds_left > 0.0);
+    sparks
+        .particles
+        .retain(|particle| particle.seconds_left > 0.0);
 }

@@ -36,7 +36,9 @@ const OUTSIDE_MARGIN: f32 = 10.0;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Streaming>().add_systems(
         Update,
-        (stream_chunks, place_chunks, despawn_unloaded).chain().in_set(FramePhase::DrawWorld),
+        (stream_chunks, place_chunks, despawn_unloaded)
+            .chain()
+            .in_set(FramePhase::DrawWorld),
     );
 }
 
@@ -67,20 +69,29 @@ pub(crate) struct Streaming {
 impl Streaming {
     /// Returns whether every wanted chunk has been meshed.
     pub(crate) fn is_idle(&self) -> bool {
-        self.chunks.values().all(|state| matches!(state, ChunkState::Spawned(_)))
+        self.chunks
+            .values()
+            .all(|state| matches!(state, ChunkState::Spawned(_)))
     }
 }
 
 fn wanted_chunks(arena: &Arena) -> Vec<Chunk> {
     let zone_count = arena.chain().map_or(0, |chain| chain.count());
-    let zones_within = |range: usize| arena.zone().saturating_sub(range)..(arena.zone() + range + 1).min(zone_count);
+    let zones_within = |range: usize| {
+        arena.zone().saturating_sub(range)..(arena.zone() + range + 1).min(zone_count)
+    };
     let interiors = zones_within(INTERIOR_RANGE).map(Chunk::Interior);
     let hulls = zones_within(HULL_RANGE).map(Chunk::Hull);
     interiors.chain(hulls).collect()
 }
 
 /// Returns a chunk's next state, if it is ready to move on.
-fn advance(chunk: Chunk, state: &mut ChunkState, arena: &Arena, commands: &mut Commands) -> Option<ChunkState> {
+fn advance(
+    chunk: Chunk,
+    state: &mut ChunkState,
+    arena: &Arena,
+    commands: &mut Commands,
+) -> Option<ChunkState> {
     let pool = AsyncComputeTaskPool::get();
     Some(match (state, chunk) {
         // The player's own sphere is meshed at once, since there would be nothing to show meanwhile.
@@ -94,7 +105,9 @@ fn advance(chunk: Chunk, state: &mut ChunkState, arena: &Arena, commands: &mut C
         }
         (ChunkState::WaitingForZone, Chunk::Hull(zone)) => {
             let chain = arena.chain().cloned()?;
-            ChunkState::Meshing(pool.spawn(async move { Scenery::new(&chain.hull(zone).unwrap_or_default()) }))
+            ChunkState::Meshing(
+                pool.spawn(async move { Scenery::new(&chain.hull(zone).unwrap_or_default()) }),
+            )
         }
         (ChunkState::Meshing(task), _) => {
             let scenery = check_ready(task)?.paced(ENTITIES_PER_FRAME);
@@ -108,14 +121,22 @@ fn stream_chunks(session: Res<Session>, mut streaming: ResMut<Streaming>, mut co
     let wanted = wanted_chunks(session.arena());
     let is_new_game = streaming.run_id != session.run_id();
     streaming.run_id = session.run_id();
-    let unwanted = streaming.chunks.extract_if(.., |chunk, _| is_new_game || !wanted.contains(chunk));
+    let unwanted = streaming
+        .chunks
+        .extract_if(.., |chunk, _| is_new_game || !wanted.contains(chunk));
     for (_, state) in unwanted {
         if let ChunkState::Spawned(root) = state {
-            commands.entity(root).remove::<(Chunk, Scenery)>().insert((Unloading, Visibility::Hidden));
+            commands
+                .entity(root)
+                .remove::<(Chunk, Scenery)>()
+                .insert((Unloading, Visibility::Hidden));
         }
     }
     for chunk in wanted {
-        let state = streaming.chunks.entry(chunk).or_insert(ChunkState::WaitingForZone);
+        let state = streaming
+            .chunks
+            .entry(chunk)
+            .or_insert(ChunkState::WaitingForZone);
         if let Some(next) = advance(chunk, state, session.arena(), &mut commands) {
             *state = next;
         }
@@ -123,11 +144,19 @@ fn stream_chunks(session: Res<Session>, mut streaming: ResMut<Streaming>, mut co
 }
 
 /// Puts each chunk at its zone's offset, and culls those that the camera cannot see.
-fn place_chunks(session: Res<Session>, view: Res<View>, mut chunks: Query<(&Chunk, &mut Transform, &mut Visibility)>) {
+fn place_chunks(
+    session: Res<Session>,
+    view: Res<View>,
+    mut chunks: Query<(&Chunk, &mut Transform, &mut Visibility)>,
+) {
     let arena = session.arena();
     let camera = view.position();
-    let is_outside = arena.chain().is_some_and(|chain| camera.length() > chain.radius() + OUTSIDE_MARGIN);
-    let is_near_bridge_to = |center: Vec3| camera.dot(center) > 0.0 && camera.reject_from(center).length() < BRIDGE_VIEW_RADIUS;
+    let is_outside = arena
+        .chain()
+        .is_some_and(|chain| camera.length() > chain.radius() + OUTSIDE_MARGIN);
+    let is_near_bridge_to = |center: Vec3| {
+        camera.dot(center) > 0.0 && camera.reject_from(center).length() < BRIDGE_VIEW_RADIUS
+    };
     for (&chunk, mut transform, mut visibility) in &mut chunks {
         let (Chunk::Interior(zone) | Chunk::Hull(zone)) = chunk;
         let center = arena.offset_from(zone).map(|offset| offset.to_bevy());
@@ -140,7 +169,10 @@ fn place_chunks(session: Res<Session>, view: Res<View>, mut chunks: Query<(&Chun
     }
 }
 
-fn despawn_unloaded(unloading: Query<(Entity, Option<&Children>), With<Unloading>>, mut commands: Commands) {
+fn despawn_unloaded(
+    unloading: Query<(Entity, Option<&Children>), With<Unloading>>,
+    mut commands: Commands,
+) {
     let Some((root, children)) = unloading.iter().next() else {
         return;
     };

@@ -1,87 +1,95 @@
-//! What a host in the window sends, records and writes over.
+//! What a host in the window sends, records and overwrites.
 
-use super::*;
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
 
-/// Writes `level/scene.toml`, whose floor is `mesh`, and a floor both in `level` and beside it.
+use hullfall_net::{DisconnectReason, Guest, NodeThread, SeatKey, recording};
+
+use crate::harness::{Window, XServer, assert_fails_with, has_text, vector};
+
+const FLOOR_MESH: &str = "v -90 0 -90\nv 0 0 90\nv 90 0 -90\nf 1 2 3";
+/// A comment in the mesh outside the scene's folder, which must never leave this machine.
+const PRIVATE_TEXT: &str = "not-for-guests";
+/// The exit code of a program that SIGTERM has ended.
+const TERMINATED: i32 = 143;
+
+/// Writes a floor inside the scene's folder as `level/floor.obj`, and another outside it as `private.obj`.
+fn write_meshes(folder: &Path) {
+    fs::create_dir(folder.join("level")).unwrap();
+    fs::write(folder.join("level/floor.obj"), FLOOR_MESH).unwrap();
+    fs::write(
+        folder.join("private.obj"),
+        format!("# {PRIVATE_TEXT}\n{FLOOR_MESH}"),
+    )
+    .unwrap();
+}
+
+/// Writes `level/scene.toml`, with `mesh` as its one source of gravity.
 fn write_scene(folder: &Path, mesh: &str, strength: u32) {
-    std::fs::create_dir_all(folder.join("level")).unwrap();
-    let floor = "v -90 0 -90\nv 0 0 90\nv 90 0 -90\nf 1 2 3";
-    for (name, note) in [("level/floor.obj", ""), ("private.obj", "not-for-guests")] {
-        if !folder.join(name).exists() {
-            std::fs::write(folder.join(name), format!("# {note}\n{floor}")).unwrap();
-        }
-    }
     let scene = format!(
         "[[source]]\nname = 'a'\nstrength = {strength}\nshape = {{ type = 'mesh', file = '{mesh}' }}"
     );
-    std::fs::write(folder.join("level/scene.toml"), scene).unwrap();
+    fs::write(folder.join("level/scene.toml"), scene).unwrap();
+}
+
+fn wait_for_disconnect(guest: &NodeThread<Guest>) -> DisconnectReason {
+    loop {
+        if let Some(reason) = guest.with(|guest, _| guest.client.disconnect_reason().cloned()) {
+            return reason;
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
 }
 
 #[test]
 fn a_save_that_reaches_outside_the_folder_is_refused_and_sigterm_closes_the_game_in_good_order() {
-    let (folder, (_server, display)) = (tempfile::tempdir().unwrap(), x_server());
+    let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
+    write_meshes(folder);
     write_scene(folder, "floor.obj", 10);
-    let arguments = "host level/scene.toml --listen 127.0.0.1:0 --record game.rec --json";
-    let (mut host, frames) = start(
-        hullfall(&display, folder)
-            .current_dir(folder)
-            .args(arguments.split(' ')),
+    let mut host = Window::open(
+        folder,
+        "host level/scene.toml --listen 127.0.0.1:0 --record game.rec",
     );
-    let invite = wait_for(&frames, |frame| frame["invite"].is_string())["invite"].clone();
-    focus(&display);
-    let invite = invite.as_str().unwrap().parse().unwrap();
-    let guest =
-        hullfall_net::Running::join(&invite, "Drifter", hullfall_net::SeatKey::random(), |_| {})
-            .unwrap();
-    wait_for(&frames, |frame| frame["teammates"][0].is_object());
+    let invite = host.wait_for_invite().parse().unwrap();
+    host.focus();
+    let guest = NodeThread::join(&invite, "Drifter", SeatKey::random(), |_| {}).unwrap();
+    host.wait_for(|frame| frame["teammates"][0].is_object());
 
     write_scene(folder, "../private.obj", 5);
-    let refused = wait_for(&frames, |frame| frame["problem"].is_string());
-    assert!(
-        ["private.obj", "--root"]
-            .iter()
-            .all(|word| refused["problem"].as_str().unwrap().contains(word))
-    );
-    assert_eq!(number(&refused, "gravity", 1).round(), -10.0);
+    let refused = host.wait_for(|frame| frame["problem"].is_string());
+    assert!(has_text(&refused["problem"], "private.obj"), "{refused}");
+    assert!(has_text(&refused["problem"], "--root"), "{refused}");
+    assert_eq!(vector(&refused["gravity"]).y.round(), -10.0);
     write_scene(folder, "floor.obj", 3);
-    wait_for(&frames, |frame| {
-        frame["problem"].is_null() && number(frame, "gravity", 1).round() == -3.0
+    host.wait_for(|frame| {
+        frame["problem"].is_null() && vector(&frame["gravity"]).y.round() == -3.0
     });
 
-    let kill = format!("kill -TERM {}", host.0.id());
-    assert!(
-        Command::new("sh")
-            .args(["-c", &kill])
-            .status()
-            .unwrap()
-            .success()
-    );
-    assert_eq!(host.0.wait().unwrap().code(), Some(143));
-    let farewell = loop {
-        match guest.with(|guest, _| guest.client.farewell().cloned()) {
-            Some(farewell) => break farewell,
-            None => std::thread::sleep(Duration::from_millis(10)),
-        }
-    };
-    assert_eq!(farewell, hullfall_net::Farewell::Closed);
-    let recording = folder.join("game.rec");
-    assert!(
-        !String::from_utf8_lossy(&std::fs::read(&recording).unwrap()).contains("not-for-guests")
-    );
-    let replay = hullfall_net::recording::replay(&recording).unwrap();
-    assert!(
-        !replay.is_cut_short && replay.diverged_at.is_none(),
-        "{replay:?}"
-    );
+    let kill = format!("kill -TERM {}", host.process().id());
+    let kill_status = Command::new("sh").args(["-c", &kill]).status().unwrap();
+    assert!(kill_status.success());
+    assert_eq!(host.process().wait().unwrap().code(), Some(TERMINATED));
+    assert_eq!(wait_for_disconnect(&guest), DisconnectReason::Closed);
+
+    let path = folder.join("game.rec");
+    let bytes = fs::read(&path).unwrap();
+    assert!(!String::from_utf8_lossy(&bytes).contains(PRIVATE_TEXT));
+    let replay = recording::replay(&path).unwrap();
+    assert!(!replay.is_cut_short, "{replay:?}");
+    assert!(replay.diverged_at.is_none(), "{replay:?}");
 }
 
 #[test]
 fn what_would_leak_or_be_lost_is_refused_before_the_window_opens() {
-    let (folder, (_server, display)) = (tempfile::tempdir().unwrap(), x_server());
+    let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
+    let server = XServer::start();
+    write_meshes(folder);
     write_scene(folder, "../private.obj", 10);
-    // A link with a picture's name stands for any file that the scene uses, such as a texture.
+    // A symlink with a picture's name stands for any file that the scene uses, such as a texture.
     std::os::unix::fs::symlink("private.obj", folder.join("link.png")).unwrap();
     let cases = [
         ("host level/scene.toml --listen 127.0.0.1:0", "--root"),
@@ -105,35 +113,18 @@ fn what_would_leak_or_be_lost_is_refused_before_the_window_opens() {
         ("sandbox foundry --send-bot 1e38,0,0", "--send-bot"),
         ("join see you at eight", "no invite"),
     ];
-    for (arguments, words) in cases {
-        let output = hullfall(&display, folder)
-            .current_dir(folder)
-            .args(arguments.split(' '))
-            .output()
-            .unwrap();
-        let said = String::from_utf8_lossy(&output.stderr);
-        assert!(
-            output.status.code() == Some(2) && said.contains(words),
-            "{arguments}: {output:?}"
-        );
+    for (arguments, message) in cases {
+        assert_fails_with(&mut server.hullfall(folder, arguments), message);
     }
     for arguments in [
         "--help",
         "completions bash",
         "sandbox level/scene.toml --json",
     ] {
-        let full = std::fs::File::create("/dev/full").unwrap();
-        let mut command = hullfall(&display, folder);
-        let output = command
-            .current_dir(folder)
-            .args(arguments.split(' '))
-            .stdout(full)
-            .output()
-            .unwrap();
-        let said = String::from_utf8_lossy(&output.stderr);
-        assert!(
-            output.status.code() == Some(2) && said.contains("stdout cannot"),
-            "{arguments}: {output:?}"
+        let full_device = File::create("/dev/full").unwrap();
+        assert_fails_with(
+            server.hullfall(folder, arguments).stdout(full_device),
+            "stdout cannot",
         );
     }
 }

@@ -1,4 +1,10 @@
-use super::*;
+//! The sandbox: movement, hot reloading, screenshots, playing together, and the inspector.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::harness::{Window, XServer, assert_fails_with, has_text, vector};
 
 const FLOOR: &str = r#"
 ambient = [0, -10, 0]
@@ -8,192 +14,134 @@ spawn = [{ position = [0, 0, 0], facing = [0, 0, -1] }]
 
 #[test]
 fn keys_move_the_player_and_a_saved_scene_reloads() {
-    let (folder, (_server, display)) = (tempfile::tempdir().unwrap(), x_server());
+    let folder = tempfile::tempdir().unwrap();
     let scene = folder.path().join("floor.toml");
-    std::fs::write(&scene, FLOOR).unwrap();
-    let (_game, frames) = start(
-        hullfall(&display, folder.path())
-            .arg("sandbox")
-            .arg(&scene)
-            .arg("--json"),
-    );
-    let xdotool = |words: &str| xdotool(&display, words);
-    wait_for(&frames, |frame| {
-        frame["state"] == "grounded" && frame["tick"].as_u64() > Some(10)
-    });
-    focus(&display);
+    fs::write(&scene, FLOOR).unwrap();
+    let window = Window::open(folder.path(), "sandbox floor.toml");
+    window.wait_for(|frame| frame["state"] == "grounded" && frame["tick"].as_u64() > Some(10));
+    window.focus();
 
-    xdotool("keydown w");
-    let ahead = wait_for(&frames, |frame| number(frame, "position", 2) < -3.0);
-    assert!(number(&ahead, "position", 0).abs() < 0.1);
-    xdotool("keyup w keydown d");
-    wait_for(&frames, |frame| number(frame, "position", 0) > 3.0);
-    xdotool("keyup d keydown space");
-    wait_for(&frames, |frame| {
-        frame["events"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .any(|event| event["kind"] == "jumped")
+    let ahead = window.send_and_wait("keydown w", |frame| vector(&frame["position"]).z < -3.0);
+    assert!(vector(&ahead["position"]).x.abs() < 0.1);
+    window.send_and_wait("keyup w keydown d", |frame| {
+        vector(&frame["position"]).x > 3.0
     });
-    xdotool("keyup space");
-    let stood = wait_for(&frames, |frame| {
-        frame["state"] == "grounded" && number(frame, "velocity", 0).abs() < 1e-3
+    window.send_and_wait("keyup d keydown space", |frame| {
+        let events = frame["events"].as_array().unwrap();
+        events.iter().any(|event| event["kind"] == "jumped")
+    });
+    let at_rest = window.send_and_wait("keyup space", |frame| {
+        frame["state"] == "grounded" && vector(&frame["velocity"]).x.abs() < 1e-3
     });
 
-    std::fs::write(&scene, FLOOR.replace("size", "sise")).unwrap();
-    let broken = wait_for(&frames, |frame| frame["problem"].is_string());
-    assert!(
-        broken["problem"]
-            .as_str()
-            .unwrap()
-            .contains("floor.toml:3:"),
-        "{broken}"
-    );
-    assert_eq!(
-        (&broken["state"], number(&broken, "gravity", 1)),
-        (&stood["state"], -10.0)
-    );
-    std::fs::write(&scene, FLOOR.replace("-10", "-3")).unwrap();
-    let mended = wait_for(&frames, |frame| number(frame, "gravity", 1) == -3.0);
-    assert!(mended["problem"].is_null());
-    assert!((0..3).all(|axis| {
-        (number(&mended, "position", axis) - number(&stood, "position", axis)).abs() < 0.01
-    }));
+    fs::write(&scene, FLOOR.replace("size", "sise")).unwrap();
+    let broken = window.wait_for(|frame| frame["problem"].is_string());
+    assert!(has_text(&broken["problem"], "floor.toml:3:"), "{broken}");
+    assert_eq!(broken["state"], at_rest["state"]);
+    assert_eq!(vector(&broken["gravity"]).y, -10.0);
 
-    xdotool("key Tab");
-    wait_for(&frames, |frame| frame["controller"] == "hover");
-    xdotool("key z");
-    wait_for(&frames, |frame| frame["power"] == "surface_run");
+    fs::write(&scene, FLOOR.replace("-10", "-3")).unwrap();
+    let reloaded = window.wait_for(|frame| vector(&frame["gravity"]).y == -3.0);
+    assert!(reloaded["problem"].is_null());
+    let drift = vector(&reloaded["position"]) - vector(&at_rest["position"]);
+    assert!(drift.abs().max_element() < 0.01);
+
+    window.send_and_wait("key Tab", |frame| frame["controller"] == "hover");
+    window.send_and_wait("key z", |frame| frame["power"] == "surface_run");
 }
 
 #[test]
 fn a_screenshot_is_saved_and_a_bad_scene_is_named() {
-    let (folder, (_server, display)) = (tempfile::tempdir().unwrap(), x_server());
-    let (scene, picture) = (
-        folder.path().join("floor.toml"),
-        folder.path().join("floor.png"),
-    );
-    std::fs::write(&scene, FLOOR).unwrap();
-    let shoot = || {
-        hullfall(&display, folder.path())
-            .arg("sandbox")
-            .arg(&scene)
-            .arg("--screenshot")
-            .arg(&picture)
-            .output()
-            .unwrap()
-    };
-    assert!(shoot().status.success());
-    let bytes = std::fs::read(&picture).unwrap();
-    // A blank picture of this size packs into a few kilobytes.
-    assert!(
-        bytes.starts_with(b"\x89PNG") && bytes.len() > 100_000,
-        "{} bytes",
-        bytes.len()
-    );
+    let folder = tempfile::tempdir().unwrap();
+    let server = XServer::start();
+    let scene = folder.path().join("floor.toml");
+    fs::write(&scene, FLOOR).unwrap();
+    let mut command = server.hullfall(folder.path(), "sandbox floor.toml --screenshot floor.png");
+    assert!(command.output().unwrap().status.success());
+    let bytes = fs::read(folder.path().join("floor.png")).unwrap();
+    assert!(bytes.starts_with(b"\x89PNG"));
+    // A blank picture of this size compresses to a few kilobytes.
+    assert!(bytes.len() > 100_000, "{} bytes", bytes.len());
 
-    std::fs::write(&scene, "[[source]]\nname = 3").unwrap();
-    let failed = shoot();
-    assert_eq!(failed.status.code(), Some(2));
-    assert!(String::from_utf8_lossy(&failed.stderr).contains("floor.toml:2:"));
+    fs::write(&scene, "[[source]]\nname = 3").unwrap();
+    assert_fails_with(&mut command, "floor.toml:2:");
 }
 
 #[test]
 fn two_windows_see_each_other_move_and_chat_until_the_host_closes() {
-    let (folder, servers) = (tempfile::tempdir().unwrap(), [x_server(), x_server()]);
-    let scene = folder.path().join("floor.toml");
-    std::fs::write(&scene, FLOOR).unwrap();
-    let (mut host, hosts) = start(
-        hullfall(&servers[0].1, folder.path())
-            .arg("host")
-            .arg(&scene)
-            .args(["--listen", "127.0.0.1:0", "--json"]),
-    );
-    let invite = wait_for(&hosts, |frame| frame["invite"].is_string())["invite"].clone();
-    focus(&servers[0].1);
-    let (_guest, guests) = start(hullfall(&servers[1].1, folder.path()).args([
-        "join",
-        invite.as_str().unwrap(),
-        "--name",
-        "Moth",
-        "--json",
-    ]));
-    wait_for(&guests, |frame| frame["teammates"][0].is_object());
-    focus(&servers[1].1);
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("floor.toml"), FLOOR).unwrap();
+    let mut host = Window::open(folder.path(), "host floor.toml --listen 127.0.0.1:0");
+    let invite = host.wait_for_invite();
+    host.focus();
+    let guest = Window::open(folder.path(), &format!("join {invite} --name Moth"));
+    guest.wait_for(|frame| frame["teammates"][0].is_object());
+    guest.focus();
 
-    xdotool(&servers[1].1, "keydown w");
-    wait_for(&hosts, |frame| {
-        frame["teammates"][0]["position"][2]
-            .as_f64()
-            .is_some_and(|z| z < -3.0)
+    guest.xdotool("keydown w");
+    host.wait_for(|frame| {
+        let teammate = &frame["teammates"][0];
+        teammate.is_object() && vector(&teammate["position"]).z < -3.0
     });
-    xdotool(&servers[1].1, "keyup w key Return h i Return");
-    wait_for(&hosts, |frame| {
+    guest.xdotool("keyup w key Return h i Return");
+    host.wait_for(|frame| {
         frame["chat"]
             .as_array()
             .unwrap()
-            .contains(&serde_json::json!(["Moth", "hi"]))
+            .contains(&json!(["Moth", "hi"]))
     });
-    host.0.kill().unwrap();
-    wait_for(&guests, |frame| {
-        frame["farewell"]
+    host.process().kill().unwrap();
+    guest.wait_for(|frame| has_text(&frame["farewell"], "The host has gone"));
+}
+
+/// Clicks this pixel of a window in which a pixel is two canvas units, once the inspector sees the pointer there.
+#[track_caller]
+fn click(window: &Window, x: u32, y: u32) {
+    let has_arrived = |frame: &Value| frame["inspector"]["pointer"] == json!([x * 2, y * 2]);
+    window.send_and_wait(&format!("mousemove {x} {y}"), has_arrived);
+    window.xdotool("click 1");
+}
+
+/// Waits until the inspector's status starts with `word`.
+#[track_caller]
+fn wait_for_status(window: &Window, word: &str) {
+    window.wait_for(|frame| {
+        frame["inspector"]["said"]
             .as_str()
-            .is_some_and(|words| words.contains("The host has gone"))
+            .is_some_and(|status| status.starts_with(word))
     });
 }
 
 #[test]
 fn a_slider_changes_gravity_at_once_and_save_and_bake_write_files() {
-    let (folder, (_server, display)) = (tempfile::tempdir().unwrap(), x_server());
-    let (scene, text) = (
-        folder.path().join("home.toml"),
-        "# Mine\n[[source]]\nstrength = 10 # m/s\nname = 'home'\nshape = { type = 'plane' }\n",
-    );
-    std::fs::write(&scene, text).unwrap();
-    let (_game, frames) = start(
-        hullfall(&display, folder.path())
-            .arg("sandbox")
-            .arg(&scene)
-            .arg("--json"),
-    );
-    wait_for(&frames, |frame| frame["state"] == "grounded");
-    // At this width, a pixel is two of the screen's units.
-    xdotool(
-        &display,
+    let folder = tempfile::tempdir().unwrap();
+    let scene = folder.path().join("home.toml");
+    let text =
+        "# Mine\n[[source]]\nstrength = 10 # m/s\nname = 'home'\nshape = { type = 'plane' }\n";
+    fs::write(&scene, text).unwrap();
+    let window = Window::open(folder.path(), "sandbox home.toml");
+    window.wait_for(|frame| frame["state"] == "grounded");
+    // At this size, a pixel is two canvas units.
+    window.send_and_wait(
         "search --sync --onlyvisible --name Hullfall windowsize 550 360 windowmove 0 0 windowfocus --sync key i",
+        |frame| frame["inspector"].is_object(),
     );
-    wait_for(&frames, |frame| frame["inspector"].is_object());
-    let click = |x: u32, y: u32, is_so: &dyn Fn(&Value) -> bool| {
-        xdotool(&display, &format!("mousemove {x} {y}"));
-        wait_for(&frames, |frame| {
-            frame["inspector"]["pointer"] == serde_json::json!([x * 2, y * 2])
-        });
-        xdotool(&display, "click 1");
-        wait_for(&frames, is_so)
-    };
-    let has_said = |word: &'static str| {
-        move |frame: &Value| {
-            frame["inspector"]["said"]
-                .as_str()
-                .is_some_and(|said| said.starts_with(word))
-        }
-    };
-    // The track of `strength` runs from -30 at 874 to 30 at 1024.
-    click(502, 52, &|frame| {
-        (number(frame, "gravity", 1) + 22.0).abs() < 0.01
-    });
-    assert_eq!(std::fs::read_to_string(&scene).unwrap(), text);
-    click(400, 159, &has_said("Saved"));
+
+    // The slider for `strength` runs from −30 at 874 canvas units to 30 at 1024.
+    click(&window, 502, 52);
+    window.wait_for(|frame| (vector(&frame["gravity"]).y + 22.0).abs() < 0.01);
+    assert_eq!(fs::read_to_string(&scene).unwrap(), text);
+
+    click(&window, 400, 159);
+    wait_for_status(&window, "Saved");
     assert_eq!(
-        std::fs::read_to_string(&scene).unwrap(),
+        fs::read_to_string(&scene).unwrap(),
         text.replace("10", "22")
     );
-    click(400, 169, &has_said("Wrote"));
-    let baked = anydown::formats::load(folder.path().join("home.fga"))
-        .unwrap()
-        .scene
-        .field()
-        .unwrap();
-    assert!((baked.gravity([0.0, 3.0, 0.0], 0.0).y + 22.0).abs() < 1e-3);
+
+    click(&window, 400, 169);
+    wait_for_status(&window, "Wrote");
+    let baked = anydown::formats::load(folder.path().join("home.fga")).unwrap();
+    let field = baked.scene.field().unwrap();
+    assert!((field.gravity([0.0, 3.0, 0.0], 0.0).y + 22.0).abs() < 1e-3);
 }

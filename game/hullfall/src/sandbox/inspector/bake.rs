@@ -15,7 +15,9 @@ const RESOLUTION: f32 = 64.0;
 pub(super) fn write_field(level: &Level, time: f64, path: &Path) -> Result<String, AnyError> {
     let bounds = level.scene.extent(time);
     let batch = Batch::at(time);
-    let cell_counts = (bounds.size() / bounds.size().max_element() * RESOLUTION).ceil().as_uvec3();
+    let cell_counts = (bounds.size() / bounds.size().max_element() * RESOLUTION)
+        .ceil()
+        .as_uvec3();
     let grid = bake::grid(&level.field, &batch, bounds, cell_counts.into(), drop)?;
     FieldFile::new(path)?.write(&grid)?;
     let error = bake::Error::measure(&level.field, &batch, bounds, |point| grid.vector(point));

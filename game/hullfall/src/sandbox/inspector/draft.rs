@@ -50,7 +50,9 @@ fn find_key(table: &Item, key: &str) -> Option<String> {
     if let Some((exact, _)) = table.get_key_value(key) {
         return Some(exact.get().to_owned());
     }
-    let (spelling, _) = table.iter().find(|(spelling, _)| normalize(spelling) == normalize(key))?;
+    let (spelling, _) = table
+        .iter()
+        .find(|(spelling, _)| normalize(spelling) == normalize(key))?;
     Some(spelling.to_owned())
 }
 
@@ -67,14 +69,21 @@ fn child<'a>(item: &'a Item, segment: &Segment) -> Option<&'a Item> {
 fn absolute_path(root: &Item, edit: &Edit) -> Option<Vec<Segment>> {
     let key = |key: &str| Segment::Key(key.into());
     let sources = child(root, &key("source"))?;
-    let is_edited = |table: &Item| child(table, &key("name")).and_then(Item::as_str) == Some(&edit.source);
+    let is_edited =
+        |table: &Item| child(table, &key("name")).and_then(Item::as_str) == Some(&edit.source);
     let (source_index, source) = (0..)
         .map_while(|index| Some((index, sources.get(index)?)))
         .find(|(_, table)| is_edited(table))?;
     let preset = child(source, edit.path.first()?).and_then(Item::as_str);
     Some(match (preset, edit.path.get(1)) {
-        (Some(preset), Some(Segment::Index(_))) => [&[key("layers"), key(preset)], &edit.path[1..]].concat(),
-        _ => [&[key("source"), Segment::Index(source_index)], &edit.path[..]].concat(),
+        (Some(preset), Some(Segment::Index(_))) => {
+            [&[key("layers"), key(preset)], &edit.path[1..]].concat()
+        }
+        _ => [
+            &[key("source"), Segment::Index(source_index)],
+            &edit.path[..],
+        ]
+        .concat(),
     })
 }
 
@@ -100,7 +109,10 @@ fn apply(document: &mut DocumentMut, edit: &Edit) -> Option<()> {
         };
     }
     let mut value = edit.value.clone();
-    *value.decor_mut() = item.as_value().map(|old| old.decor().clone()).unwrap_or_default();
+    *value.decor_mut() = item
+        .as_value()
+        .map(|old| old.decor().clone())
+        .unwrap_or_default();
     *item = Item::Value(value);
     Some(())
 }
@@ -130,14 +142,19 @@ fn encode_like(original: &[u8], text: String) -> Vec<u8> {
 fn apply_to_bytes(path: &Path, bytes: &[u8], edits: &[Edit]) -> Result<Vec<u8>, Problem> {
     let problem = |cause: String| Problem::new(path, cause, "mend the file, or undo the changes");
     let old_text = decode_text(path, bytes)?;
-    let mut document: DocumentMut = old_text.parse().map_err(|_| problem("this is not valid TOML".into()))?;
+    let mut document: DocumentMut = old_text
+        .parse()
+        .map_err(|_| problem("this is not valid TOML".into()))?;
     for edit in edits {
         if apply(&mut document, edit).is_none() {
             let cause = format!("what was changed in `{}` is not in the file", edit.source);
             return Err(problem(cause));
         }
     }
-    let text = document.to_string().replace("\r\n", "\n").replace('\n', line_ending(bytes, &old_text));
+    let text = document
+        .to_string()
+        .replace("\r\n", "\n")
+        .replace('\n', line_ending(bytes, &old_text));
     Ok(encode_like(bytes, text))
 }
 
@@ -145,7 +162,10 @@ impl Draft {
     /// Creates a draft with no edits. Returns `None` unless the scene is a TOML file.
     pub(super) fn new(base: Arc<Bundle>) -> Option<Self> {
         let is_toml = base.name().to_lowercase().ends_with(".toml");
-        is_toml.then_some(Self { base, edits: Vec::new() })
+        is_toml.then_some(Self {
+            base,
+            edits: Vec::new(),
+        })
     }
 
     pub(super) fn is_changed(&self) -> bool {
@@ -163,7 +183,10 @@ impl Draft {
 
     /// Returns the unedited bytes of the scene's main file.
     fn base_bytes(&self) -> &[u8] {
-        self.base.files().find(|(name, _)| *name == self.base.name()).map_or(&[], |(_, bytes)| bytes)
+        self.base
+            .files()
+            .find(|(name, _)| *name == self.base.name())
+            .map_or(&[], |(_, bytes)| bytes)
     }
 
     /// Returns the scene's files, with `bytes` as the main file.

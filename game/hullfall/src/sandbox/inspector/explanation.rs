@@ -26,7 +26,10 @@ const TEXT_OFFSET: Vec2 = Vec2::new(12.0, 34.0);
 
 fn explain(session: &Session, inspector: &Inspector) -> String {
     let position = inspector.probe_position(session);
-    let explanation = session.level().field.explain(Query::new(position, session.time()));
+    let explanation = session
+        .level()
+        .field
+        .explain(Query::new(position, session.time()));
     let strength = explanation.gravity.length();
     // Adding zero turns −0 into 0.
     let direction = explanation.gravity.normalize_or_zero() + 0.0;
@@ -35,8 +38,16 @@ fn explain(session: &Session, inspector: &Inspector) -> String {
         _ = write!(text, "\n{:3.0}% in area {:.24}", share * 100.0, area.name);
     }
     for contribution in explanation.contributions.iter().take(MAX_SOURCES) {
-        let side = if contribution.height < 0.0 { "below" } else { "above" };
-        let note = if contribution.share == 0.0 { ", gives way" } else { "" };
+        let side = if contribution.height < 0.0 {
+            "below"
+        } else {
+            "above"
+        };
+        let note = if contribution.share == 0.0 {
+            ", gives way"
+        } else {
+            ""
+        };
         _ = write!(
             text,
             "\n{:3.0}% {:.24}, tier {}{note}",
@@ -74,6 +85,18 @@ pub(super) fn draw(session: Res<Session>, inspector: Res<Inspector>, mut canvas:
     let size = text_size(&text, font::TINY).max(Vec2::X * MIN_TEXT_WIDTH) + PADDING;
     let panel = anchored_rect(Vec2::splat(MARGIN), anchor::TOP_LEFT, size);
     canvas.fill(panel, PANEL_CORNER_RADIUS, BACKGROUND);
-    canvas.text(title, panel.min + TITLE_OFFSET, anchor::TOP_LEFT, font::BODY, palette::GOLD);
-    canvas.text(text, panel.min + TEXT_OFFSET, anchor::TOP_LEFT, font::TINY, palette::PAPER);
+    canvas.text(
+        title,
+        panel.min + TITLE_OFFSET,
+        anchor::TOP_LEFT,
+        font::BODY,
+        palette::GOLD,
+    );
+    canvas.text(
+        text,
+        panel.min + TEXT_OFFSET,
+        anchor::TOP_LEFT,
+        font::TINY,
+        palette::PAPER,
+    );
 }

@@ -36,9 +36,13 @@ use crate::session::start::LocalLevel;
 const MAX_FILE_NUMBER: u32 = 10_000;
 
 pub(super) fn plugin(app: &mut App) {
-    let is_open = |input: Res<InputState>, menu: Res<Menu>| input.is_inspector_open && !menu.is_open();
+    let is_open =
+        |input: Res<InputState>, menu: Res<Menu>| input.is_inspector_open && !menu.is_open();
     app.add_systems(Update, update.in_set(FramePhase::Follow))
-        .add_systems(Update, overlay::draw.run_if(is_open).in_set(FramePhase::DrawWorld))
+        .add_systems(
+            Update,
+            overlay::draw.run_if(is_open).in_set(FramePhase::DrawWorld),
+        )
         .add_systems(
             Update,
             (explanation::draw, panel::draw)
@@ -74,7 +78,8 @@ pub(crate) struct Inspector {
 /// Returns `path` with this extension, numbered if such a file already exists.
 fn unused_path(path: &Path, extension: &str) -> PathBuf {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let numbered = (2..MAX_FILE_NUMBER).map(|number| path.with_file_name(format!("{stem}-{number}.{extension}")));
+    let numbered = (2..MAX_FILE_NUMBER)
+        .map(|number| path.with_file_name(format!("{stem}-{number}.{extension}")));
     std::iter::once(path.with_extension(extension))
         .chain(numbered)
         .find(|path| path.symlink_metadata().is_err())
@@ -91,7 +96,11 @@ impl Inspector {
         let Some(LocalLevel { path, level }) = local else {
             return Self::default();
         };
-        let file = if path.is_file() { path.clone() } else { unused_path(path, "toml") };
+        let file = if path.is_file() {
+            path.clone()
+        } else {
+            unused_path(path, "toml")
+        };
         Self {
             file: Some(file),
             draft: Draft::new(level.bundle().clone()),
@@ -166,7 +175,8 @@ impl Inspector {
 
     /// Returns the point whose gravity is explained: the pin, or else the player.
     fn probe_position(&self, session: &Session) -> glam::Vec3 {
-        self.pin.unwrap_or_else(|| body_center(&session.local_character()))
+        self.pin
+            .unwrap_or_else(|| body_center(&session.local_character()))
     }
 
     fn scene<'a>(&'a self, session: &'a Session) -> &'a Scene {
@@ -182,7 +192,10 @@ impl Inspector {
         };
         let name = self.selected_source.as_ref().or_else(strongest);
         let sources = &self.scene(session).sources;
-        sources.iter().position(|source| Some(&source.name) == name).unwrap_or_default()
+        sources
+            .iter()
+            .position(|source| Some(&source.name) == name)
+            .unwrap_or_default()
     }
 
     /// Lays the unsaved edits over a version of the scene's file that has just been loaded.

@@ -47,7 +47,12 @@ pub(super) struct Visible {
 
 impl Default for Visible {
     fn default() -> Self {
-        Self { arrows: true, layers: true, areas: true, jump: true }
+        Self {
+            arrows: true,
+            layers: true,
+            areas: true,
+            jump: true,
+        }
     }
 }
 
@@ -125,7 +130,11 @@ fn draw_wireframes(wireframes: &[Wireframe], time: f64, glow: &mut Glow) {
                 let position = pose.to_world(end).to_bevy();
                 // A line fades out between 9 m and 3 m from the camera, where it would fill the screen.
                 let fade = (glow.camera_distance(position) / 6.0 - 0.5).clamp(0.0, 1.0);
-                RibbonPoint::new(position, WIREFRAME_WIDTH, hdr(wireframe.color, 1.5, 0.55 * fade))
+                RibbonPoint::new(
+                    position,
+                    WIREFRAME_WIDTH,
+                    hdr(wireframe.color, 1.5, 0.55 * fade),
+                )
             });
             glow.ribbon(&ends);
         }
@@ -134,7 +143,9 @@ fn draw_wireframes(wireframes: &[Wireframe], time: f64, glow: &mut Glow) {
 
 /// Draws `vector` as an arrow that is centred on `center`.
 fn draw_arrow(glow: &mut Glow, center: Vec3, vector: Vec3, width: f32, color: LinearRgba) {
-    let point = |along: f32, width: f32| RibbonPoint::new((center + vector * along).to_bevy(), width, color);
+    let point = |along: f32, width: f32| {
+        RibbonPoint::new((center + vector * along).to_bevy(), width, color)
+    };
     let shaft_start = point(-0.5, width);
     let shaft_end = point(0.15, width);
     let head_base = point(0.16, width * 4.5);
@@ -197,7 +208,9 @@ fn draw_jump(session: &Session, glow: &mut Glow) {
         } else {
             movement.hold(Button::Jump)
         };
-        let surroundings = session.level().surroundings(session.time() + f64::from(tick) * DT, DT);
+        let surroundings = session
+            .level()
+            .surroundings(session.time() + f64::from(tick) * DT, DT);
         if is_skater {
             _ = skater.step(&mut character, &input, &surroundings);
         } else {
@@ -217,10 +230,20 @@ fn draw_pin(session: &Session, pin: Vec3, glow: &mut Glow) {
     glow.spot(pin.to_bevy(), 0.25, hdr(palette::PAPER, 3.0, 1.0));
     let gravity = session.level().field.gravity(pin, session.time());
     let vector = gravity.normalize_or_zero() * 0.9;
-    draw_arrow(glow, pin + vector * 0.5, vector, 0.04, hdr(palette::PAPER, 2.0, 1.0));
+    draw_arrow(
+        glow,
+        pin + vector * 0.5,
+        vector,
+        0.04,
+        hdr(palette::PAPER, 2.0, 1.0),
+    );
 }
 
-pub(super) fn draw(session: Res<Session>, mut inspector: ResMut<Inspector>, mut glow: ResMut<Glow>) {
+pub(super) fn draw(
+    session: Res<Session>,
+    mut inspector: ResMut<Inspector>,
+    mut glow: ResMut<Glow>,
+) {
     let probe_position = inspector.probe_position(&session);
     let source_index = inspector.source_index(&session);
     let level = session.level();

@@ -57,7 +57,11 @@ struct Drag {
 /// `offset` is from the centre of the screen, in halves of the screen's height.
 fn pick(inspector: &mut Inspector, session: &Session, view: &View, offset: Vec2) {
     let direction = view.transform.rotation * Vec3::new(offset.x, -offset.y, -view.focal_length);
-    let ray = Ray::new(to_anydown(view.position()), to_anydown(direction), MAX_PICK_DISTANCE);
+    let ray = Ray::new(
+        to_anydown(view.position()),
+        to_anydown(direction),
+        MAX_PICK_DISTANCE,
+    );
     let hit = session.level().world.cast(&ray, session.time());
     inspector.pin = hit.map(|hit| hit.point + hit.normal);
     inspector.selected_source = None;
@@ -80,8 +84,16 @@ fn draw_source_selector(column: &mut Column<'_>, inspector: &mut Inspector, sess
     let sources = &inspector.scene(session).sources;
     let index = inspector.source_index(session);
     let row = column.next_row();
-    let name = sources.get(index).map_or("This scene has no source", |source| &source.name);
-    column.canvas.text(format!("{name:.32}"), row.center(), anchor::CENTER, font::BODY, palette::GOLD);
+    let name = sources
+        .get(index)
+        .map_or("This scene has no source", |source| &source.name);
+    column.canvas.text(
+        format!("{name:.32}"),
+        row.center(),
+        anchor::CENTER,
+        font::BODY,
+        palette::GOLD,
+    );
     if sources.is_empty() {
         return;
     }
@@ -90,7 +102,11 @@ fn draw_source_selector(column: &mut Column<'_>, inspector: &mut Inspector, sess
     if column.button(anchored_rect(row.min, anchor::TOP_LEFT, size), "<", false) {
         selected = Some(index + sources.len() - 1);
     }
-    if column.button(anchored_rect(row.max, anchor::BOTTOM_RIGHT, size), ">", false) {
+    if column.button(
+        anchored_rect(row.max, anchor::BOTTOM_RIGHT, size),
+        ">",
+        false,
+    ) {
         selected = Some(index + 1);
     }
     if let Some(index) = selected {
@@ -151,7 +167,9 @@ fn draw_status(column: &mut Column<'_>, inspector: &Inspector) {
         ),
     };
     let text = word_wrap(text, STATUS_COLUMNS);
-    column.canvas.text(text, column.cursor, anchor::TOP_LEFT, font::TINY, color);
+    column
+        .canvas
+        .text(text, column.cursor, anchor::TOP_LEFT, font::TINY, color);
 }
 
 pub(super) fn draw(
@@ -165,7 +183,9 @@ pub(super) fn draw(
     let scene = inspector.scene(&session);
     let source = scene.sources.get(inspector.source_index(&session));
     let source_name = source.map(|source| source.name.clone()).unwrap_or_default();
-    let properties = source.map(|source| properties::list(inspector.panel.tab, source, scene)).unwrap_or_default();
+    let properties = source
+        .map(|source| properties::list(inspector.panel.tab, source, scene))
+        .unwrap_or_default();
 
     let max_rows = ((canvas.size.y - RESERVED_HEIGHT) / ROW_PITCH) as usize;
     let row_count = properties.len().min(max_rows);

@@ -62,7 +62,10 @@ pub(super) struct Property {
 pub(super) enum Control {
     Slider(Slider),
     /// A button that shows `text`, and writes `value` when it is clicked.
-    Button { text: String, value: Value },
+    Button {
+        text: String,
+        value: Value,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -78,8 +81,14 @@ pub(super) struct Slider {
 #[derive(Clone, Debug)]
 enum Container {
     None,
-    Vector { vector: Vec3, axis: usize },
-    Table { table: InlineTable, key: &'static str },
+    Vector {
+        vector: Vec3,
+        axis: usize,
+    },
+    Table {
+        table: InlineTable,
+        key: &'static str,
+    },
 }
 
 /// Rounds `value` for a scene file. A whole number is written as an integer.
@@ -94,7 +103,13 @@ fn toml_number(value: f32, decimals: usize) -> Value {
 
 impl Slider {
     fn new(value: f32, range: RangeInclusive<f32>, decimals: usize, container: Container) -> Self {
-        Self { value, min: *range.start(), max: *range.end(), decimals, container }
+        Self {
+            value,
+            min: *range.start(),
+            max: *range.end(),
+            decimals,
+            container,
+        }
     }
 
     /// Returns how far along its track the handle is, from 0 to 1.
@@ -109,7 +124,9 @@ impl Slider {
         match self.container.clone() {
             Container::None => number,
             Container::Vector { vector, axis } => {
-                let mut components = vector.to_array().map(|component| toml_number(component, KEPT_DECIMALS));
+                let mut components = vector
+                    .to_array()
+                    .map(|component| toml_number(component, KEPT_DECIMALS));
                 components[axis] = number;
                 Array::from_iter(components).into()
             }
@@ -154,7 +171,10 @@ fn symmetric_range(value: f32, step: f32) -> RangeInclusive<f32> {
 
 /// Returns the index of a layer's falloff in [`FALLOFFS`].
 fn falloff_index(layer: &Layer) -> usize {
-    FALLOFFS.iter().position(|(falloff, _)| *falloff == layer.falloff).unwrap_or_default()
+    FALLOFFS
+        .iter()
+        .position(|(falloff, _)| *falloff == layer.falloff)
+        .unwrap_or_default()
 }
 
 /// Writes a layer as an inline table, leaving out the keys that have their default values.
@@ -180,7 +200,10 @@ fn layer_array(layers: &[Layer]) -> Value {
 
 /// Returns `layers` with a new last layer. Any layer that was endless gets an end.
 fn with_new_layer(layers: &[Layer]) -> Vec<Layer> {
-    let outermost = layers.iter().filter_map(|layer| layer.until).fold(0.0, f32::max);
+    let outermost = layers
+        .iter()
+        .filter_map(|layer| layer.until)
+        .fold(0.0, f32::max);
     let mut layers = layers.to_vec();
     if layers.is_empty() {
         layers.push(Layer::constant());
@@ -223,7 +246,13 @@ impl PropertyList {
     }
 
     /// Adds a slider for each component of `vector`, with the range that `range_for` gives for that component.
-    fn add_vector(&mut self, path: &str, vector: Vec3, range_for: impl Fn(f32) -> RangeInclusive<f32>, decimals: usize) {
+    fn add_vector(
+        &mut self,
+        path: &str,
+        vector: Vec3,
+        range_for: impl Fn(f32) -> RangeInclusive<f32>,
+        decimals: usize,
+    ) {
         for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
             let container = Container::Vector { vector, axis };
             let slider = Slider::new(vector[axis], range_for(vector[axis]), decimals, container);
@@ -268,13 +297,22 @@ impl PropertyList {
         self.add_number("offset", source.offset, -5.0..=5.0, 1);
         self.add_number("smoothing", source.smoothing, 0.0..=5.0, 1);
         let half_size = source.shape.bounds().size().max_element() * 0.5;
-        let default_core_radius = if half_size.is_finite() { half_size } else { 0.0 };
+        let default_core_radius = if half_size.is_finite() {
+            half_size
+        } else {
+            0.0
+        };
         let core_radius = source.core_radius.unwrap_or(default_core_radius);
         self.add_number("core_radius", core_radius, 0.5..=40.0, 1);
         self.add_number("tier", source.tier as f32, -4.0..=4.0, 0);
         self.add_merge(source.merge);
         if let Some(direction) = source.direction {
-            self.add_vector("direction", direction.normalize_or_zero(), |_| -1.0..=1.0, 2);
+            self.add_vector(
+                "direction",
+                direction.normalize_or_zero(),
+                |_| -1.0..=1.0,
+                2,
+            );
         }
         if let Some(bounds) = &source.bounds {
             self.add_number("bounds.fade", bounds.fade, 0.0..=10.0, 1);
@@ -290,14 +328,24 @@ impl PropertyList {
             let path = |property: &str| format!("{key}.{index}.{property}");
             let (_, falloff) = FALLOFFS[falloff_index(layer)];
             let (_, next_falloff) = FALLOFFS[(falloff_index(layer) + 1) % FALLOFFS.len()];
-            self.add_button(&path("falloff"), &path("falloff"), falloff, next_falloff.into());
+            self.add_button(
+                &path("falloff"),
+                &path("falloff"),
+                falloff,
+                next_falloff.into(),
+            );
             if let Some(until) = layer.until {
                 self.add_number(&path("until"), until, 0.1..=30.0, 1);
             }
             self.add_number(&path("factor"), layer.factor, 0.0..=3.0, 2);
             self.add_number(&path("drag"), layer.drag, 0.0..=3.0, 2);
         }
-        self.add_button(key, key, "add a layer", layer_array(&with_new_layer(layers)));
+        self.add_button(
+            key,
+            key,
+            "add a layer",
+            layer_array(&with_new_layer(layers)),
+        );
         if let Some((_, all_but_last)) = layers.split_last() {
             self.add_button("", key, "take the last off", layer_array(all_but_last));
         }
@@ -314,17 +362,28 @@ impl PropertyList {
                 self.add_shape_length("radius", radius);
                 self.add_shape_length("height", height);
             }
-            Shape::Cylinder { radius, height, rounding } => {
+            Shape::Cylinder {
+                radius,
+                height,
+                rounding,
+            } => {
                 self.add_shape_length("radius", radius);
                 self.add_shape_length("height", height);
                 self.add_shape_length("rounding", rounding);
             }
-            Shape::Cone { radius, top_radius, height } => {
+            Shape::Cone {
+                radius,
+                top_radius,
+                height,
+            } => {
                 self.add_shape_length("radius", radius);
                 self.add_shape_length("top_radius", top_radius);
                 self.add_shape_length("height", height);
             }
-            Shape::Torus { major_radius, minor_radius } => {
+            Shape::Torus {
+                major_radius,
+                minor_radius,
+            } => {
                 self.add_shape_length("major_radius", major_radius);
                 self.add_shape_length("minor_radius", minor_radius);
             }
@@ -359,7 +418,12 @@ impl PropertyList {
             self.add_number("motion.orbit.period", orbit.period, 1.0..=60.0, 1);
         }
         if let Some(shuttle) = motion.shuttle {
-            self.add_vector("motion.shuttle.offset", shuttle.offset, in_steps_of(20.0), 1);
+            self.add_vector(
+                "motion.shuttle.offset",
+                shuttle.offset,
+                in_steps_of(20.0),
+                1,
+            );
             self.add_number("motion.shuttle.period", shuttle.period, 1.0..=60.0, 1);
         }
     }

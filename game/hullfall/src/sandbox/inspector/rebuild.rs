@@ -81,7 +81,9 @@ impl Rebuilder {
 
 /// Builds a level, keeping what it can of `old`, because a cut or a blend is slow to mesh again.
 fn build(old: &Level, loaded: Loaded, dirty: &DirtyGeometry) -> Result<BuiltLevel, Invalid> {
-    let Loaded { mut scene, bundle, .. } = loaded;
+    let Loaded {
+        mut scene, bundle, ..
+    } = loaded;
     if !dirty.all && dirty.sources.is_empty() {
         let mut level = old.clone();
         level.field = scene.field()?;

@@ -46,7 +46,9 @@ impl Column<'_> {
     }
 
     fn is_hovered(&self, rect: Rect) -> bool {
-        self.canvas.pointer.is_some_and(|pointer| rect.inflate(ROW_GAP * 0.5).contains(pointer))
+        self.canvas
+            .pointer
+            .is_some_and(|pointer| rect.inflate(ROW_GAP * 0.5).contains(pointer))
     }
 
     /// Draws a button, and returns whether it was clicked.
@@ -58,20 +60,36 @@ impl Column<'_> {
             BUTTON_COLOR.lighter(if is_hovered { HOVER_LIGHTENING } else { 0.0 })
         };
         self.canvas.fill(rect, BUTTON_CORNER_RADIUS, color);
-        self.canvas.text(text, rect.center(), anchor::CENTER, font::TINY, palette::PAPER);
+        self.canvas.text(
+            text,
+            rect.center(),
+            anchor::CENTER,
+            font::TINY,
+            palette::PAPER,
+        );
         self.is_clicked && is_hovered
     }
 
     /// Draws a row of buttons, each given as its text and whether it is active.
     ///
     /// Returns the index of the button that was clicked.
-    pub(super) fn button_row<const N: usize>(&mut self, buttons: [(&str, bool); N]) -> Option<usize> {
+    pub(super) fn button_row<const N: usize>(
+        &mut self,
+        buttons: [(&str, bool); N],
+    ) -> Option<usize> {
         let row = self.next_row();
-        let size = Vec2::new((row.width() + BUTTON_GAP) / N as f32 - BUTTON_GAP, row.height());
+        let size = Vec2::new(
+            (row.width() + BUTTON_GAP) / N as f32 - BUTTON_GAP,
+            row.height(),
+        );
         let mut clicked = None;
         for (index, (text, is_active)) in buttons.into_iter().enumerate() {
             let corner = row.min + Vec2::X * (size.x + BUTTON_GAP) * index as f32;
-            if self.button(anchored_rect(corner, anchor::TOP_LEFT, size), text, is_active) {
+            if self.button(
+                anchored_rect(corner, anchor::TOP_LEFT, size),
+                text,
+                is_active,
+            ) {
                 clicked.get_or_insert(index);
             }
         }
@@ -80,16 +98,31 @@ impl Column<'_> {
 
     /// Draws a slider and its number in `rect`. Returns its track if that was clicked.
     fn slider(&mut self, rect: Rect, slider: &Slider) -> Option<Rect> {
-        let track = Rect { max: rect.max - Vec2::X * VALUE_WIDTH, ..rect };
+        let track = Rect {
+            max: rect.max - Vec2::X * VALUE_WIDTH,
+            ..rect
+        };
         let center_y = track.center().y;
-        let line = anchored_rect(track.center(), anchor::CENTER, Vec2::new(track.width(), TRACK_THICKNESS));
-        self.canvas.progress_bar(line, slider.fraction(), palette::SKY);
+        let line = anchored_rect(
+            track.center(),
+            anchor::CENTER,
+            Vec2::new(track.width(), TRACK_THICKNESS),
+        );
+        self.canvas
+            .progress_bar(line, slider.fraction(), palette::SKY);
         let handle_center = Vec2::new(track.min.x + track.width() * slider.fraction(), center_y);
         let handle = anchored_rect(handle_center, anchor::CENTER, Vec2::splat(HANDLE_DIAMETER));
-        self.canvas.fill(handle, HANDLE_DIAMETER * 0.5, palette::PAPER);
+        self.canvas
+            .fill(handle, HANDLE_DIAMETER * 0.5, palette::PAPER);
         // Adding zero turns −0 into 0.
         let number = format!("{:.*}", slider.decimals, slider.value + 0.0);
-        self.canvas.text(number, rect.max.with_y(center_y), anchor::RIGHT, font::TINY, palette::PAPER);
+        self.canvas.text(
+            number,
+            rect.max.with_y(center_y),
+            anchor::RIGHT,
+            font::TINY,
+            palette::PAPER,
+        );
         (self.is_clicked && self.is_hovered(track.inflate(1.0))).then_some(track)
     }
 
@@ -97,8 +130,17 @@ impl Column<'_> {
     pub(super) fn property(&mut self, property: &Property) -> Option<Rect> {
         let row = self.next_row();
         let label = property.label.trim_start_matches("motion.");
-        self.canvas.text(label, row.min.with_y(row.center().y), anchor::LEFT, font::TINY, palette::DIM);
-        let rect = Rect { min: row.min + Vec2::X * LABEL_WIDTH, ..row };
+        self.canvas.text(
+            label,
+            row.min.with_y(row.center().y),
+            anchor::LEFT,
+            font::TINY,
+            palette::DIM,
+        );
+        let rect = Rect {
+            min: row.min + Vec2::X * LABEL_WIDTH,
+            ..row
+        };
         match &property.control {
             Control::Button { text, .. } => self.button(rect, text, false).then_some(rect),
             Control::Slider(slider) => self.slider(rect, slider),

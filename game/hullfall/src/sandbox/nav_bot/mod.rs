@@ -30,7 +30,10 @@ const MAX_CATCH_UP: f64 = 30.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, overlay::configure_gizmos)
-        .add_systems(Update, (handle_input, simulate).chain().in_set(FramePhase::Follow))
+        .add_systems(
+            Update,
+            (handle_input, simulate).chain().in_set(FramePhase::Follow),
+        )
         .add_systems(
             Update,
             (
@@ -49,7 +52,8 @@ struct NavData {
 impl NavData {
     fn build(level: &Level, time: f64) -> Result<Self, Invalid> {
         let mut navigation = Navigation::new(level, time)?;
-        let agent = navigation.add_agent(level, Agent::shifter().settings(tuning::player()), time)?;
+        let agent =
+            navigation.add_agent(level, Agent::shifter().settings(tuning::player()), time)?;
         Ok(Self { navigation, agent })
     }
 }
@@ -126,7 +130,12 @@ impl Bot {
             }
         }
         follower.request.partial = true;
-        Self { physics, actor, follower, time }
+        Self {
+            physics,
+            actor,
+            follower,
+            time,
+        }
     }
 
     /// Describes the bot as a player, so that it is drawn like one.
@@ -144,9 +153,17 @@ impl Bot {
 }
 
 /// Handles the tool's keys, and builds the navigation data when it is first needed.
-fn handle_input(input: Res<InputState>, session: Res<Session>, view: Res<View>, mut tool: ResMut<NavBot>) {
+fn handle_input(
+    input: Res<InputState>,
+    session: Res<Session>,
+    view: Res<View>,
+    mut tool: ResMut<NavBot>,
+) {
     let level = session.level();
-    let has_level_changed = tool.level.as_ref().is_some_and(|old| !Arc::ptr_eq(old, level));
+    let has_level_changed = tool
+        .level
+        .as_ref()
+        .is_some_and(|old| !Arc::ptr_eq(old, level));
     if has_level_changed {
         *tool = NavBot {
             debug_view: tool.debug_view,
@@ -157,7 +174,11 @@ fn handle_input(input: Res<InputState>, session: Res<Session>, view: Res<View>, 
         tool.debug_view = tool.debug_view.next();
     }
     if input.send_bot_pressed {
-        let ray = Ray::new(view.position().to_array(), view.rig.aim(), MAX_GOAL_DISTANCE);
+        let ray = Ray::new(
+            view.position().to_array(),
+            view.rig.aim(),
+            MAX_GOAL_DISTANCE,
+        );
         tool.pending_goal = level.world.cast(&ray, session.time()).map(|hit| hit.point);
     }
     let needs_nav_data = tool.pending_goal.is_some() || tool.debug_view != DebugView::Off;
@@ -191,7 +212,8 @@ fn simulate(mut tool: ResMut<NavBot>, mut session: ResMut<Session>) {
     };
     if let Some(goal) = tool.pending_goal.take() {
         // A bot that is stuck starts again from the player.
-        tool.bot.take_if(|bot| bot.follower.status() == Status::Unreachable);
+        tool.bot
+            .take_if(|bot| bot.follower.status() == Status::Unreachable);
         let bot = tool.bot.get_or_insert_with(|| Bot::spawn(*agent, &session));
         bot.follower.request.to = goal;
     }
@@ -203,7 +225,9 @@ fn simulate(mut tool: ResMut<NavBot>, mut session: ResMut<Session>) {
     while bot.time < now {
         let surroundings = level.surroundings(bot.time, DT);
         let character = &bot.physics[bot.actor].character;
-        let input = bot.follower.input(navigation, &level, character, &surroundings, &others);
+        let input = bot
+            .follower
+            .input(navigation, &level, character, &surroundings, &others);
         bot.physics[bot.actor].input = input;
         let earlier = bot.as_player(id, &level);
         bot.physics.step(&level, bot.time, DT);

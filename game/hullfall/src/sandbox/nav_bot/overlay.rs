@@ -56,13 +56,23 @@ fn cube_around(center: glam::Vec3, half_size: f32) -> Aabb {
 fn draw_surfaces(navigation: &Navigation, session: &Session, gizmos: &mut Gizmos) {
     let bounds = cube_around(session.local_character().position, SURFACE_RANGE);
     for (point, normal) in navigation.surfaces(bounds) {
-        let gravity = session.level().field.gravity(point + normal * CLEARANCE, session.time());
+        let gravity = session
+            .level()
+            .field
+            .gravity(point + normal * CLEARANCE, session.time());
         let is_floor = gravity.normalize_or_zero().dot(normal) < -MIN_FLOOR_COSINE;
-        let color = if is_floor { palette::MINT } else { palette::of_power(None) };
+        let color = if is_floor {
+            palette::MINT
+        } else {
+            palette::of_power(None)
+        };
         let point = point.to_bevy();
         let normal = normal.to_bevy();
         gizmos.ray(point, normal * NORMAL_LENGTH, color);
-        let disc = Isometry3d::new(point + normal * 0.03, Quat::from_rotation_arc(Vec3::Z, normal));
+        let disc = Isometry3d::new(
+            point + normal * 0.03,
+            Quat::from_rotation_arc(Vec3::Z, normal),
+        );
         gizmos.circle(disc, SURFACE_RADIUS, color).resolution(6);
     }
 }
@@ -72,7 +82,8 @@ fn draw_voxels(navigation: &Navigation, session: &Session, gizmos: &mut Gizmos) 
     let bounds = cube_around(session.local_character().position, VOXEL_RANGE);
     for voxel in navigation.voxels(bounds) {
         let hue = 40.0 + 45.0 * (voxel.size().x * 2.0).log2();
-        let transform = Transform::from_translation(voxel.center().to_bevy()).with_scale(voxel.size().to_bevy());
+        let transform = Transform::from_translation(voxel.center().to_bevy())
+            .with_scale(voxel.size().to_bevy());
         gizmos.cube(transform, Color::hsla(hue, 0.9, 0.6, 0.5));
     }
 }
@@ -124,7 +135,10 @@ pub(super) fn draw_legend(tool: Res<NavBot>, mut canvas: ResMut<Canvas>) {
     if let Some((route, _)) = tool.bot.as_ref().and_then(|bot| bot.follower.route()) {
         for &kind in Move::ALL.iter() {
             if route.steps.iter().any(|step| step.kind == kind) {
-                let name = serde_json::json!(kind).as_str().unwrap_or_default().replace('_', " ");
+                let name = serde_json::json!(kind)
+                    .as_str()
+                    .unwrap_or_default()
+                    .replace('_', " ");
                 lines.push((name, move_color(kind)));
             }
         }
@@ -133,9 +147,16 @@ pub(super) fn draw_legend(tool: Res<NavBot>, mut canvas: ResMut<Canvas>) {
         return;
     }
     let widths = lines.iter().map(|(text, _)| text_size(text, font::SMALL).x);
-    let content_size = Vec2::new(widths.fold(0.0, f32::max), lines.len() as f32 * LEGEND_ROW_HEIGHT);
+    let content_size = Vec2::new(
+        widths.fold(0.0, f32::max),
+        lines.len() as f32 * LEGEND_ROW_HEIGHT,
+    );
     let corner = canvas.point(anchor::BOTTOM_RIGHT, LEGEND_OFFSET);
-    let panel = anchored_rect(corner, anchor::BOTTOM_RIGHT, content_size + LEGEND_PADDING * 2.0);
+    let panel = anchored_rect(
+        corner,
+        anchor::BOTTOM_RIGHT,
+        content_size + LEGEND_PADDING * 2.0,
+    );
     canvas.panel(panel);
     for (row, (text, color)) in lines.into_iter().enumerate() {
         let position = panel.min + LEGEND_PADDING + Vec2::Y * row as f32 * LEGEND_ROW_HEIGHT;

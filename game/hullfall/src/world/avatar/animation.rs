@@ -160,7 +160,9 @@ impl Animator {
             poses::riding(1.0)
         } else if input.input.held.contains(Button::Sprint) {
             poses::riding(PUMP_CROUCH)
-        } else if input.input.movement.y > PUSH_INPUT && speed < input.settings.push_speed * PUSH_SPEED_LIMIT {
+        } else if input.input.movement.y > PUSH_INPUT
+            && speed < input.settings.push_speed * PUSH_SPEED_LIMIT
+        {
             poses::pushing(self.seconds * PUSH_RATE)
         } else {
             poses::riding((speed / FULL_CROUCH_SPEED).min(0.5))
@@ -168,7 +170,8 @@ impl Animator {
     }
 
     fn key_pose(&self, character: &Character, input: &AnimationInput) -> KeyPose {
-        let pace = (self.ground_speed() / input.settings.walk_speed.max(MIN_WALK_SPEED)).min(MAX_PACE);
+        let pace =
+            (self.ground_speed() / input.settings.walk_speed.max(MIN_WALK_SPEED)).min(MAX_PACE);
         if let Gesture::Crawling { is_rearing } = input.gesture {
             poses::crawling(self.run_phase, pace, is_rearing)
         } else if character.timers.roll > UNTUCK_TIME || input.limpness > CROUCH_LIMPNESS {
@@ -191,7 +194,8 @@ impl Animator {
             self.stretch.velocity = JUMP_STRETCH_RATE;
         } else if !self.was_grounded && is_grounded {
             // The stored velocity is still the last frame's, from before the landing.
-            self.stretch.velocity = (self.local_velocity.y * LANDING_SQUASH_RATE).clamp(-MAX_SQUASH_RATE, 0.0);
+            self.stretch.velocity =
+                (self.local_velocity.y * LANDING_SQUASH_RATE).clamp(-MAX_SQUASH_RATE, 0.0);
         }
         self.was_grounded = is_grounded;
         self.stretch.step(dt);
@@ -206,13 +210,19 @@ impl Animator {
             Vec3::ZERO
         };
         let target = acceleration.clamp_length_max(MAX_LEAN_ACCELERATION);
-        self.acceleration = self.acceleration.lerp(target, 1.0 - (-LEAN_SMOOTHING * dt).exp());
+        self.acceleration = self
+            .acceleration
+            .lerp(target, 1.0 - (-LEAN_SMOOTHING * dt).exp());
         self.world_velocity = velocity;
         self.local_velocity = to_local * velocity;
     }
 
     fn advance_run_cycle(&mut self, height: f32, dt: f32) {
-        let direction = if self.local_velocity.z > BACKPEDAL_SPEED { -1.0 } else { 1.0 };
+        let direction = if self.local_velocity.z > BACKPEDAL_SPEED {
+            -1.0
+        } else {
+            1.0
+        };
         let speed = self.ground_speed().min(MAX_CYCLE_SPEED) * direction;
         // A taller body takes longer strides.
         let radians = TAU * speed * dt / STRIDE_LENGTH * MODEL_HEIGHT / height;
@@ -221,7 +231,11 @@ impl Animator {
 
     fn ease_toward(&mut self, pose: &KeyPose, dt: f32) {
         let is_first_frame = self.joint_angles.is_empty();
-        let weight = if is_first_frame { 1.0 } else { 1.0 - (-JOINT_SMOOTHING * dt).exp() };
+        let weight = if is_first_frame {
+            1.0
+        } else {
+            1.0 - (-JOINT_SMOOTHING * dt).exp()
+        };
         self.joint_angles.resize(Part::ALL.len(), Vec3::ZERO);
         for (&part, angles) in Part::ALL.iter().zip(&mut self.joint_angles) {
             *angles = angles.lerp(pose.joint_angles(part), weight);
@@ -237,14 +251,25 @@ impl Animator {
         };
         let somersault = Quat::from_rotation_x(-PI * (1.0 - (roll_progress * PI).cos()));
         Posture::bent(settings.height, |part| {
-            let [x, y, z] = self.joint_angles[part as usize].to_array().map(f32::to_radians);
+            let [x, y, z] = self.joint_angles[part as usize]
+                .to_array()
+                .map(f32::to_radians);
             let rotation = Quat::from_euler(EulerRot::YZX, y, z, x);
-            if part == Part::Pelvis { somersault * rotation } else { rotation }
+            if part == Part::Pelvis {
+                somersault * rotation
+            } else {
+                rotation
+            }
         })
     }
 
     /// Advances the animation by `dt` seconds, and returns the posture with the feet at the origin.
-    pub(crate) fn advance(&mut self, character: &Character, input: &AnimationInput, dt: f32) -> Posture {
+    pub(crate) fn advance(
+        &mut self,
+        character: &Character,
+        input: &AnimationInput,
+        dt: f32,
+    ) -> Posture {
         let height = input.settings.height;
         self.update_stretch(character, dt);
         self.measure_motion(character, dt);
@@ -256,7 +281,9 @@ impl Animator {
         let lift = self.lift * height / MODEL_HEIGHT;
         posture.placed(&Pose {
             position: Vec3::Y * (lift - lowest_point(&posture, height)),
-            rotation: Quat::from_scaled_axis(Vec3::Y.cross(self.acceleration) * LEAN_PER_ACCELERATION),
+            rotation: Quat::from_scaled_axis(
+                Vec3::Y.cross(self.acceleration) * LEAN_PER_ACCELERATION,
+            ),
         })
     }
 }

@@ -38,7 +38,10 @@ const LAMP_BRIGHTNESS: f32 = 3.0;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Avatars>().add_systems(
         Update,
-        (spawn_and_despawn, animate).chain().in_set(FramePhase::Follow).after(camera::follow),
+        (spawn_and_despawn, animate)
+            .chain()
+            .in_set(FramePhase::Follow)
+            .after(camera::follow),
     );
 }
 
@@ -75,7 +78,10 @@ fn spawn_and_despawn(
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
-    for (_, avatar) in avatars.0.extract_if(.., |&id, _| session.player(id).is_none()) {
+    for (_, avatar) in avatars
+        .0
+        .extract_if(.., |&id, _| session.player(id).is_none())
+    {
         avatar.model.despawn(&mut commands);
     }
     for player in session.players() {
@@ -104,7 +110,9 @@ fn gesture(player: &InterpolatedPlayer<'_>, session: &Session, view: &View) -> G
         Gesture::Carrying
     } else if player.id() == session.local_id() {
         let sine = view.aim.direction.dot(player.character().up);
-        Gesture::Aiming { pitch: sine.clamp(-1.0, 1.0).asin().to_degrees() }
+        Gesture::Aiming {
+            pitch: sine.clamp(-1.0, 1.0).asin().to_degrees(),
+        }
     } else {
         Gesture::Aiming { pitch: 0.0 }
     }
@@ -138,7 +146,13 @@ impl Placer<'_, '_> {
 }
 
 impl Avatar {
-    fn update(&mut self, player: &InterpolatedPlayer<'_>, session: &Session, view: &View, placer: &mut Placer) {
+    fn update(
+        &mut self,
+        player: &InterpolatedPlayer<'_>,
+        session: &Session,
+        view: &View,
+        placer: &mut Placer,
+    ) {
         let character = player.character();
         let actor = &player.latest.actor;
         let is_local = player.id() == session.local_id();
@@ -146,7 +160,9 @@ impl Avatar {
         let posture = player.posture(&self.animator.advance(&character, &input, session.dt()));
 
         let is_first_person = is_local && view.is_first_person() && !session.is_spectating();
-        let camera_distance = view.position().distance(posture[Part::Head].position.to_bevy());
+        let camera_distance = view
+            .position()
+            .distance(posture[Part::Head].position.to_bevy());
         let is_hidden = is_first_person || camera_distance < MIN_CAMERA_DISTANCE;
         self.weapon_socket = (!is_hidden).then(|| posture[Part::RightForearm].to_bevy());
 
@@ -158,7 +174,10 @@ impl Avatar {
         let stretch = 1.0 + self.animator.stretch() * (1.0 - actor.limpness());
         let size = actor.settings().height / MODEL_HEIGHT;
         let scale = Vec3::new(stretch.powf(-0.5), stretch, stretch.powf(-0.5)) * size;
-        placer.place(self.model.root, (!is_hidden).then(|| root.to_bevy().with_scale(scale)));
+        placer.place(
+            self.model.root,
+            (!is_hidden).then(|| root.to_bevy().with_scale(scale)),
+        );
         for (&part, &entity) in Part::ALL.iter().zip(&self.model.parts) {
             let local_pose = Pose {
                 position: root.to_local(posture[part].position) / size,
@@ -181,12 +200,20 @@ impl Avatar {
             scale: Vec3::splat(arrow_scale),
         };
         placer.place(self.model.arrow, (!is_local).then_some(arrow));
-        let tether = player.latest.anchor.map(|anchor| rod_between(chest, anchor.to_bevy()));
+        let tether = player
+            .latest
+            .anchor
+            .map(|anchor| rod_between(chest, anchor.to_bevy()));
         placer.place(self.model.tether, tether);
     }
 }
 
-fn animate(session: Res<Session>, view: Res<View>, mut avatars: ResMut<Avatars>, mut placer: Placer) {
+fn animate(
+    session: Res<Session>,
+    view: Res<View>,
+    mut avatars: ResMut<Avatars>,
+    mut placer: Placer,
+) {
     for player in session.players() {
         if let Some(avatar) = avatars.0.get_mut(&player.id()) {
             avatar.update(&player, &session, &view, &mut placer);

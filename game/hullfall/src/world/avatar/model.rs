@@ -86,9 +86,17 @@ fn body_part(part: Part) -> Vec<Piece> {
     pieces.extend(match part {
         Part::Pelvis => vec![piece(torus(0.175, 0.04), [0.0, 0.08, 0.0], Rubber)],
         Part::Chest => vec![
-            piece(rounded_box([0.36, 0.42, 0.2], 0.07), [0.0, 0.19, 0.24], Trim),
+            piece(
+                rounded_box([0.36, 0.42, 0.2], 0.07),
+                [0.0, 0.19, 0.24],
+                Trim,
+            ),
             piece(ellipsoid([0.085, 0.085, 0.03]), [0.0, 0.22, 0.335], Lamp),
-            piece(rounded_box([0.17, 0.11, 0.06], 0.025), [0.0, 0.2, -0.195], Trim),
+            piece(
+                rounded_box([0.17, 0.11, 0.06], 0.025),
+                [0.0, 0.2, -0.195],
+                Trim,
+            ),
             piece(torus(0.13, 0.045), [0.0, 0.41, 0.0], Trim),
         ],
         Part::Head => vec![
@@ -98,9 +106,15 @@ fn body_part(part: Part) -> Vec<Piece> {
             piece(Capsule3d::new(0.01, 0.26), [0.24, 0.4, 0.02], Rubber),
             piece(ellipsoid([0.03; 3]), [0.24, 0.54, 0.02], Lamp),
         ],
-        Part::LeftArm | Part::RightArm => vec![piece(ellipsoid([0.095; 3]), [0.0, -0.01, 0.0], Trim)],
+        Part::LeftArm | Part::RightArm => {
+            vec![piece(ellipsoid([0.095; 3]), [0.0, -0.01, 0.0], Trim)]
+        }
         Part::LeftForearm | Part::RightForearm => {
-            vec![piece(ellipsoid([0.092, 0.1, 0.092]), [0.0, -0.27, 0.0], Rubber)]
+            vec![piece(
+                ellipsoid([0.092, 0.1, 0.092]),
+                [0.0, -0.27, 0.0],
+                Rubber,
+            )]
         }
         Part::LeftShin | Part::RightShin => {
             vec![piece(
@@ -173,11 +187,20 @@ fn finish_materials(trim_color: Color) -> [StandardMaterial; 5] {
 }
 
 impl Model {
-    pub(super) fn spawn(trim_color: Color, commands: &mut Commands, meshes: &mut Assets<Mesh>, materials: &mut Assets<StandardMaterial>) -> Self {
+    pub(super) fn spawn(
+        trim_color: Color,
+        commands: &mut Commands,
+        meshes: &mut Assets<Mesh>,
+        materials: &mut Assets<StandardMaterial>,
+    ) -> Self {
         let finishes = finish_materials(trim_color).map(|material| materials.add(material));
-        let root = commands.spawn((Transform::default(), Visibility::default())).id();
+        let root = commands
+            .spawn((Transform::default(), Visibility::default()))
+            .id();
         let mut spawn_group = |pieces: Vec<Piece>, parent: Option<Entity>| {
-            let group = commands.spawn((Transform::default(), Visibility::default())).id();
+            let group = commands
+                .spawn((Transform::default(), Visibility::default()))
+                .id();
             if let Some(parent) = parent {
                 commands.entity(group).insert(ChildOf(parent));
             }
@@ -194,10 +217,19 @@ impl Model {
         };
         Self {
             root,
-            parts: Part::ALL.iter().map(|&part| spawn_group(body_part(part), Some(root))).collect(),
+            parts: Part::ALL
+                .iter()
+                .map(|&part| spawn_group(body_part(part), Some(root)))
+                .collect(),
             vehicles: [
-                (ControllerKind::Skater, spawn_group(skateboard(), Some(root))),
-                (ControllerKind::Hover, spawn_group(hover_rings(), Some(root))),
+                (
+                    ControllerKind::Skater,
+                    spawn_group(skateboard(), Some(root)),
+                ),
+                (
+                    ControllerKind::Hover,
+                    spawn_group(hover_rings(), Some(root)),
+                ),
             ],
             arrow: spawn_group(arrow(), None),
             tether: spawn_group(tether(), None),

@@ -25,12 +25,16 @@ const HOVER_BOB_RATE: f32 = 3.0;
 pub(crate) enum Gesture {
     None,
     /// The character aims a weapon `pitch` degrees above the horizontal.
-    Aiming { pitch: f32 },
+    Aiming {
+        pitch: f32,
+    },
     Carrying,
     /// The character raises both arms before a heavy attack.
     WindingUp,
     /// The character is on all fours, and may be rearing up to leap.
-    Crawling { is_rearing: bool },
+    Crawling {
+        is_rearing: bool,
+    },
 }
 
 /// The angles of one arm or leg.
@@ -46,7 +50,11 @@ struct Limb {
 
 impl Limb {
     fn new(swing: f32, spread: f32, bend: f32) -> Self {
-        Self { swing, spread, bend }
+        Self {
+            swing,
+            spread,
+            bend,
+        }
     }
 }
 
@@ -106,7 +114,8 @@ pub(super) fn airborne(upward_speed: f32, seconds: f32) -> KeyPose {
             bend: 35.0,
         }),
         legs: each_side(|side| Limb {
-            swing: blend(25.0 - 42.0 * side, 22.0 - 10.0 * side) + 35.0 * kick * side * flail_weight,
+            swing: blend(25.0 - 42.0 * side, 22.0 - 10.0 * side)
+                + 35.0 * kick * side * flail_weight,
             spread: blend(4.0, 13.0),
             bend: blend(55.0 - 35.0 * side, 38.0),
         }),
@@ -121,8 +130,12 @@ pub(super) fn crawling(phase: f32, pace: f32, is_rearing: bool) -> KeyPose {
         pelvis: [-82.0 + 40.0 * rearing, 0.0, 6.0 * stride],
         chest: [-6.0, 0.0, -10.0 * stride],
         head: [62.0 - 30.0 * rearing, 0.0, 0.0],
-        arms: each_side(|side| Limb::new(105.0 + 30.0 * rearing + 32.0 * stride * side, 42.0, 35.0)),
-        legs: each_side(|side| Limb::new(92.0 - 30.0 * rearing - 26.0 * stride * side, 48.0, 105.0)),
+        arms: each_side(|side| {
+            Limb::new(105.0 + 30.0 * rearing + 32.0 * stride * side, 42.0, 35.0)
+        }),
+        legs: each_side(|side| {
+            Limb::new(92.0 - 30.0 * rearing - 26.0 * stride * side, 48.0, 105.0)
+        }),
         lift: 0.0,
     }
 }
@@ -155,7 +168,10 @@ pub(super) fn riding(crouch: f32) -> KeyPose {
         pelvis: [-4.0, -75.0, 0.0],
         chest: [-12.0 - 22.0 * crouch, 22.0, 0.0],
         head: [12.0 + 14.0 * crouch, 46.0, 0.0],
-        arms: [Limb::new(18.0, 48.0 + 25.0 * crouch, 24.0), Limb::new(-8.0, 40.0 + 25.0 * crouch, 30.0)],
+        arms: [
+            Limb::new(18.0, 48.0 + 25.0 * crouch, 24.0),
+            Limb::new(-8.0, 40.0 + 25.0 * crouch, 30.0),
+        ],
         legs: [Limb::new(28.0 + 42.0 * crouch, 18.0, 48.0 + 66.0 * crouch); 2],
         lift: BOARD_HEIGHT,
     }
@@ -168,7 +184,10 @@ pub(super) fn pushing(phase: f32) -> KeyPose {
         chest: [-14.0, 10.0, 0.0],
         head: [22.0, 4.0, 0.0],
         arms: each_side(|side| Limb::new(-42.0 * phase.sin() * side, 22.0, 45.0)),
-        legs: [Limb::new(54.0, -6.0, 68.0), Limb::new(10.0 + 42.0 * phase.sin(), 12.0, 28.0 + 28.0 * phase.cos())],
+        legs: [
+            Limb::new(54.0, -6.0, 68.0),
+            Limb::new(10.0 + 42.0 * phase.sin(), 12.0, 28.0 + 28.0 * phase.cos()),
+        ],
         lift: 0.03,
     }
 }
@@ -183,7 +202,10 @@ impl KeyPose {
             Gesture::Aiming { pitch } => {
                 self.chest = steady_chest(pitch * 0.35);
                 self.head = [pitch * 0.4, 0.0, 0.0];
-                self.arms = [Limb::new(62.0 + pitch * 0.65, -34.0, 42.0), Limb::new(28.0 + pitch * 0.65, 6.0, 62.0)];
+                self.arms = [
+                    Limb::new(62.0 + pitch * 0.65, -34.0, 42.0),
+                    Limb::new(28.0 + pitch * 0.65, 6.0, 62.0),
+                ];
             }
             Gesture::Carrying => {
                 self.chest = steady_chest(6.0);

@@ -35,7 +35,17 @@ pub(super) fn draw(session: Res<Session>, mut models: ResMut<ModelQueue>, mut gl
         ]);
 
         let radius = alarm.radius(session.tick());
-        let color = hdr(palette::DANGER, 2.0, 0.7 * (radius / FADE_IN_RADIUS).min(1.0));
-        glow.wire_sphere(base.translation, *base.up(), radius, 0.015 + radius * 0.003, color);
+        let color = hdr(
+            palette::DANGER,
+            2.0,
+            0.7 * (radius / FADE_IN_RADIUS).min(1.0),
+        );
+        glow.wire_sphere(
+            base.translation,
+            *base.up(),
+            radius,
+            0.015 + radius * 0.003,
+            color,
+        );
     }
 }

@@ -29,7 +29,15 @@ fn scatter(index: u32) -> Vec3 {
 }
 
 /// Outlines the wall toward `direction`. The outline is `lift` metres off the wall, and `inset` metres from its edges.
-fn outline_wall(chamber: &Chamber, direction: AxisDirection, lift: f32, inset: f32, width: f32, color: LinearRgba, glow: &mut Glow) {
+fn outline_wall(
+    chamber: &Chamber,
+    direction: AxisDirection,
+    lift: f32,
+    inset: f32,
+    width: f32,
+    color: LinearRgba,
+    glow: &mut Glow,
+) {
     let pose = chamber.pose.to_bevy();
     let half_extents = chamber.half_extents.to_bevy();
     let direction = direction.vector().to_bevy();
@@ -39,7 +47,13 @@ fn outline_wall(chamber: &Chamber, direction: AxisDirection, lift: f32, inset: f
 }
 
 /// Draws streaks that fall along `direction`, and outlines the wall that they fall to.
-fn draw_uniform_gravity(chamber: &Chamber, direction: AxisDirection, time: f64, color: LinearRgba, glow: &mut Glow) {
+fn draw_uniform_gravity(
+    chamber: &Chamber,
+    direction: AxisDirection,
+    time: f64,
+    color: LinearRgba,
+    glow: &mut Glow,
+) {
     outline_wall(chamber, direction, 0.15, 0.3, 0.12, color, glow);
     let pose = chamber.pose.to_bevy();
     let half_extents = chamber.half_extents.to_bevy();
@@ -50,8 +64,14 @@ fn draw_uniform_gravity(chamber: &Chamber, direction: AxisDirection, time: f64, 
         let start = scatter(index);
         // A streak that reaches the floor, at 1, wraps round to the ceiling, at −1.
         let depth = (start.dot(down) + fallen + 1.0).rem_euclid(2.0) - 1.0;
-        let head = pose.transform_point((start * half_extents).reject_from(down) + down * depth * half_depth);
-        glow.streak(head, head - pose.rotation * down * half_depth * 0.2, 0.035, color);
+        let head = pose
+            .transform_point((start * half_extents).reject_from(down) + down * depth * half_depth);
+        glow.streak(
+            head,
+            head - pose.rotation * down * half_depth * 0.2,
+            0.035,
+            color,
+        );
     }
 }
 
@@ -75,7 +95,11 @@ pub(super) fn draw_gravity(session: Res<Session>, mut glow: ResMut<Glow>) {
     let time = session.time();
     let tick = session.tick() as u64;
     let is_imminent = tick < mechanisms.gravity_start_tick;
-    let gravity = if is_imminent { mechanisms.gravity } else { mechanisms.gravity_at(tick) };
+    let gravity = if is_imminent {
+        mechanisms.gravity
+    } else {
+        mechanisms.gravity_at(tick)
+    };
     let is_dimmed = is_imminent && sawtooth(time, BLINK_FREQUENCY) > 0.5;
     let color = hdr(palette::VIOLET, 3.0, if is_dimmed { 0.25 } else { 0.8 });
     match gravity {
@@ -84,7 +108,13 @@ pub(super) fn draw_gravity(session: Res<Session>, mut glow: ResMut<Glow>) {
             draw_uniform_gravity(chamber, direction, time, color, &mut glow);
         }
         ChamberGravity::Well(center) => {
-            draw_gravity_well(center.to_bevy(), *chamber.pose.to_bevy().up(), time, color, &mut glow);
+            draw_gravity_well(
+                center.to_bevy(),
+                *chamber.pose.to_bevy().up(),
+                time,
+                color,
+                &mut glow,
+            );
         }
     }
 }
@@ -102,9 +132,21 @@ pub(super) fn draw_puzzle(session: Res<Session>, view: Res<View>, mut glow: ResM
     let half_cell = Vec3::splat(Cell::size(chamber) * 0.42);
 
     let socket = puzzle.socket.center(chamber).to_bevy();
-    glow.wire_box(socket, rotation, half_cell, 0.09, hdr(palette::GOLD, 3.0, 1.0));
+    glow.wire_box(
+        socket,
+        rotation,
+        half_cell,
+        0.09,
+        hdr(palette::GOLD, 3.0, 1.0),
+    );
     for axis in Vec3::AXES {
-        glow.ring(socket, rotation * axis, 1.25, 0.04, hdr(palette::GOLD, 3.0, 0.8));
+        glow.ring(
+            socket,
+            rotation * axis,
+            1.25,
+            0.04,
+            hdr(palette::GOLD, 3.0, 0.8),
+        );
     }
 
     let position = core.position(chamber, session.tick()).to_bevy();
@@ -114,7 +156,8 @@ pub(super) fn draw_puzzle(session: Res<Session>, view: Res<View>, mut glow: ResM
     glow.wire_sphere(position, pole, 1.1, 0.02, hdr(palette::SKY, 3.0, 0.9));
 
     if raid.heist.inventory.prompt == Some(Interaction::Switch) {
-        let direction = AxisDirection::nearest(chamber.pose.rotation.conjugate() * view.aim.direction);
+        let direction =
+            AxisDirection::nearest(chamber.pose.rotation.conjugate() * view.aim.direction);
         let destination = puzzle.slide(core.to, direction).center(chamber).to_bevy();
         let color = hdr(palette::SKY, 2.5, 0.8);
         glow.beam(position, destination, 0.08, color);

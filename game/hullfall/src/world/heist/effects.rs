@@ -28,7 +28,14 @@ pub(super) struct Effect {
 
 impl Effect {
     fn new(shape: Shape, origin: Vec3, color: Color, lifetime: f32) -> Self {
-        Self { shape, origin, velocity: Vec3::ZERO, color, age: 0.0, lifetime }
+        Self {
+            shape,
+            origin,
+            velocity: Vec3::ZERO,
+            color,
+            age: 0.0,
+            lifetime,
+        }
     }
 
     /// Returns a line from `origin` to `end`, which thins as it fades.
@@ -56,12 +63,22 @@ impl Effect {
         let position = self.origin + self.velocity * self.age;
         let color = hdr(self.color, BRIGHTNESS, 1.0 - progress);
         match self.shape {
-            Shape::Tracer { end, width } => glow.beam(position, end, width * (1.0 - progress * 0.5), color),
-            Shape::Flash { radius } => glow.spot(position, radius * (0.6 + 0.4 * progress.sqrt()), color),
+            Shape::Tracer { end, width } => {
+                glow.beam(position, end, width * (1.0 - progress * 0.5), color)
+            }
+            Shape::Flash { radius } => {
+                glow.spot(position, radius * (0.6 + 0.4 * progress.sqrt()), color)
+            }
             Shape::Ripple { travel } => {
                 let size = travel.length();
                 let radius = size * (0.6 + 2.0 * progress.sqrt());
-                glow.ring(position + travel * progress, travel, radius, size * 0.06, color);
+                glow.ring(
+                    position + travel * progress,
+                    travel,
+                    radius,
+                    size * 0.06,
+                    color,
+                );
             }
         }
     }

@@ -74,13 +74,23 @@ fn target_position(enemy: &EnemyView, session: &Session) -> Option<glam::Vec3> {
 
 fn gesture(enemy: &EnemyView, target: Option<glam::Vec3>) -> Gesture {
     let aim_at = |target: glam::Vec3| {
-        let sine = (target - enemy.center()).normalize_or_zero().dot(enemy.rotation * glam::Vec3::Y);
-        Gesture::Aiming { pitch: sine.clamp(-1.0, 1.0).asin().to_degrees() }
+        let sine = (target - enemy.center())
+            .normalize_or_zero()
+            .dot(enemy.rotation * glam::Vec3::Y);
+        Gesture::Aiming {
+            pitch: sine.clamp(-1.0, 1.0).asin().to_degrees(),
+        }
     };
     match (enemy.kind, enemy.telegraph) {
-        (EnemyKind::Crawler, telegraph) => Gesture::Crawling { is_rearing: telegraph.is_some() },
-        (EnemyKind::Warden, Some(Telegraph::Heave | Telegraph::Well | Telegraph::Slam)) => Gesture::WindingUp,
-        (EnemyKind::Trooper, _) | (EnemyKind::Warden, Some(_)) => target.map_or(Gesture::None, aim_at),
+        (EnemyKind::Crawler, telegraph) => Gesture::Crawling {
+            is_rearing: telegraph.is_some(),
+        },
+        (EnemyKind::Warden, Some(Telegraph::Heave | Telegraph::Well | Telegraph::Slam)) => {
+            Gesture::WindingUp
+        }
+        (EnemyKind::Trooper, _) | (EnemyKind::Warden, Some(_)) => {
+            target.map_or(Gesture::None, aim_at)
+        }
         _ => Gesture::None,
     }
 }
@@ -93,7 +103,14 @@ fn humanoid_height(kind: EnemyKind) -> f32 {
 }
 
 /// Animates a humanoid enemy, blends in its ragdoll, and returns the poses of its parts in the world.
-fn pose_humanoid(id: EnemyId, enemy: &EnemyView, is_near: bool, animator: &mut Animator, ragdolls: &mut Ragdolls, session: &Session) -> Posture {
+fn pose_humanoid(
+    id: EnemyId,
+    enemy: &EnemyView,
+    is_near: bool,
+    animator: &mut Animator,
+    ragdolls: &mut Ragdolls,
+    session: &Session,
+) -> Posture {
     let character = to_character(enemy);
     let is_down = enemy.stance == Stance::Ragdoll;
     let mut settings = enemy_settings(enemy.kind);
@@ -111,13 +128,19 @@ fn pose_humanoid(id: EnemyId, enemy: &EnemyView, is_near: bool, animator: &mut A
         return ragdoll.posture(&animated);
     }
     let tilt = glam::Quat::from_rotation_x(if is_down { TOPPLE_ANGLE } else { 0.0 });
-    animated.placed(&Pose { position: enemy.position, rotation: enemy.rotation * tilt })
+    animated.placed(&Pose {
+        position: enemy.position,
+        rotation: enemy.rotation * tilt,
+    })
 }
 
 fn draw_humanoid(kind: EnemyKind, posture: &Posture, models: &mut ModelQueue) {
     let scale = Vec3::splat(humanoid_height(kind) / MODEL_HEIGHT);
     for (part_index, &part) in Part::ALL.iter().enumerate() {
-        models.draw(Model::BodyPart { kind, part_index }, posture[part].to_bevy().with_scale(scale));
+        models.draw(
+            Model::BodyPart { kind, part_index },
+            posture[part].to_bevy().with_scale(scale),
+        );
     }
 }
 
@@ -153,7 +176,13 @@ fn draw_trail(enemy: &EnemyView, glow: &mut Glow) {
 fn draw_shield(enemy: &EnemyView, glow: &mut Glow) {
     let transform = center_transform(enemy);
     let radius = enemy_settings(enemy.kind).height * 0.5 + SHIELD_CLEARANCE;
-    glow.wire_sphere(transform.translation, *transform.up(), radius, 0.02, hdr(palette::SKY, 2.0, 0.6));
+    glow.wire_sphere(
+        transform.translation,
+        *transform.up(),
+        radius,
+        0.02,
+        hdr(palette::SKY, 2.0, 0.6),
+    );
 }
 
 pub(super) fn draw(
@@ -170,7 +199,9 @@ pub(super) fn draw(
     let camera_distance = |enemy: &EnemyView| enemy.position.to_bevy().distance(view.position());
     let is_drawn = |id: EnemyId| {
         let enemy = session.enemies.get(id.slot);
-        enemy.is_some_and(|enemy| enemy.generation == id.generation && camera_distance(enemy) < DRAW_DISTANCE)
+        enemy.is_some_and(|enemy| {
+            enemy.generation == id.generation && camera_distance(enemy) < DRAW_DISTANCE
+        })
     };
     let EnemyVisuals { visuals, ragdolls } = &mut *state;
     visuals.retain(|&id, _| is_drawn(id));
@@ -181,7 +212,10 @@ pub(super) fn draw(
 
     for tracked in session.enemies.tracked() {
         let enemy = &tracked.current;
-        let id = EnemyId { slot: tracked.slot, generation: enemy.generation };
+        let id = EnemyId {
+            slot: tracked.slot,
+            generation: enemy.generation,
+        };
         draw_trail(enemy, &mut glow);
         if !is_drawn(id) {
             continue;
@@ -189,11 +223,15 @@ pub(super) fn draw(
         let visual = visuals.entry(id).or_default();
         match enemy.kind {
             EnemyKind::Emitter if enemy.state == EnemyState::Dead => {}
-            EnemyKind::Emitter => models.draw(Model::Emitter, center_transform(enemy) * spin(session.time(), 0.3)),
+            EnemyKind::Emitter => models.draw(
+                Model::Emitter,
+                center_transform(enemy) * spin(session.time(), 0.3),
+            ),
             EnemyKind::Drone => models.draw(Model::Drone, drone_transform(enemy, &session, &view)),
             kind => {
                 let is_near = camera_distance(enemy) < RAGDOLL_DISTANCE;
-                let posture = pose_humanoid(id, enemy, is_near, &mut visual.animator, ragdolls, &session);
+                let posture =
+                    pose_humanoid(id, enemy, is_near, &mut visual.animator, ragdolls, &session);
                 draw_humanoid(kind, &posture, &mut models);
             }
         }
@@ -202,9 +240,17 @@ pub(super) fn draw(
         }
         if let Some(telegraph) = enemy.telegraph {
             visual.telegraph_seconds += session.dt();
-            let progress = (visual.telegraph_seconds / enemy_stats(enemy.kind).telegraph_time).min(1.0);
+            let progress =
+                (visual.telegraph_seconds / enemy_stats(enemy.kind).telegraph_time).min(1.0);
             let target = target_position(enemy, &session).map(|target| target.to_bevy());
-            telegraphs::draw(enemy, telegraph, progress, target, session.time(), &mut glow);
+            telegraphs::draw(
+                enemy,
+                telegraph,
+                progress,
+                target,
+                session.time(),
+                &mut glow,
+            );
         } else {
             visual.telegraph_seconds = 0.0;
         }

@@ -24,7 +24,8 @@ pub(super) fn draw_gates(session: Res<Session>, mut models: ResMut<ModelQueue>) 
     let arena = session.arena();
     let tick = session.tick();
     for zone in arena.zone().saturating_sub(1)..=arena.zone() + 1 {
-        let (Some(layout), Some(origin)) = (arena.layout_if_ready(zone), arena.offset_from(zone)) else {
+        let (Some(layout), Some(origin)) = (arena.layout_if_ready(zone), arena.offset_from(zone))
+        else {
             continue;
         };
         let state = heist.status.mechanism_state(zone, tick as u64);
@@ -47,11 +48,20 @@ pub(super) fn draw_exit_beacon(session: Res<Session>, mut glow: ResMut<Glow>) {
         return;
     }
     let is_closing = motion.is_closing(session.tick() as u64);
-    let color = if is_closing { palette::DANGER } else { palette::MINT };
+    let color = if is_closing {
+        palette::DANGER
+    } else {
+        palette::MINT
+    };
     let gate = raid.layout.exit.closed_pose.to_bevy();
     let up = *gate.up();
     let base = gate.translation + up * BEACON_CLEARANCE;
-    glow.streak(base, base + up * BEACON_HEIGHT, 7.0 * openness, hdr(color, 2.0, 0.5));
+    glow.streak(
+        base,
+        base + up * BEACON_HEIGHT,
+        7.0 * openness,
+        hdr(color, 2.0, 0.5),
+    );
 
     let rings_per_second = if is_closing { 2.0 } else { 0.6 };
     let phase = sawtooth(session.time(), rings_per_second);

@@ -38,14 +38,20 @@ fn drawn_site(loot: &Loot, session: &Session, view: &View) -> Option<Site> {
         }
         LootState::Carried(player) => {
             let carrier = session.character_of(player)?;
-            let position = body_center(&carrier) + carrier.facing * CARRY_DISTANCE + carrier.up * CARRY_HEIGHT;
+            let position =
+                body_center(&carrier) + carrier.facing * CARRY_DISTANCE + carrier.up * CARRY_HEIGHT;
             Some(Site::new(position, carrier.up))
         }
         LootState::Gone => None,
     }
 }
 
-pub(super) fn draw(session: Res<Session>, view: Res<View>, mut models: ResMut<ModelQueue>, mut glow: ResMut<Glow>) {
+pub(super) fn draw(
+    session: Res<Session>,
+    view: Res<View>,
+    mut models: ResMut<ModelQueue>,
+    mut glow: ResMut<Glow>,
+) {
     let Some(raid) = session.raid() else {
         return;
     };
@@ -62,7 +68,9 @@ pub(super) fn draw(session: Res<Session>, view: Res<View>, mut models: ResMut<Mo
             LootKind::Cache | LootKind::Strongbox => base,
         };
         models.draw(Model::Loot(loot.kind), transform);
-        if matches!(loot.kind, LootKind::Salvage | LootKind::Relic) && loot.state == LootState::Lying {
+        if matches!(loot.kind, LootKind::Salvage | LootKind::Relic)
+            && loot.state == LootState::Lying
+        {
             let top = base.translation + base.up() * BEACON_HEIGHT;
             glow.streak(base.translation, top, 0.3, hdr(palette::GOLD, 1.6, 0.3));
         }

@@ -26,7 +26,14 @@ fn prop_model(kind: TaskKind) -> Option<Model> {
 }
 
 /// Draws a beam that widens, and rings that rise faster, as the power source spins up.
-fn draw_spin_up(task: &Task, site: Transform, layout: &Layout, color: Color, time: f64, glow: &mut Glow) {
+fn draw_spin_up(
+    task: &Task,
+    site: Transform,
+    layout: &Layout,
+    color: Color,
+    time: f64,
+    glow: &mut Glow,
+) {
     let base = site.translation;
     let up = *site.up();
     let progress = f32::from(task.progress) / f32::from(task.required);
@@ -35,7 +42,13 @@ fn draw_spin_up(task: &Task, site: Transform, layout: &Layout, color: Color, tim
     let phase = sawtooth(time, 1.0 + f64::from(progress) * 2.0);
     for ring in 0..SPIN_UP_RINGS {
         let fraction = (ring as f32 + phase) / SPIN_UP_RINGS as f32;
-        glow.ring(base + up * fraction * 6.0, up, 1.0 + fraction * 1.5, 0.05, hdr(color, 3.0, 1.0 - fraction));
+        glow.ring(
+            base + up * fraction * 6.0,
+            up,
+            1.0 + fraction * 1.5,
+            0.05,
+            hdr(color, 3.0, 1.0 - fraction),
+        );
     }
 }
 
@@ -45,13 +58,27 @@ fn draw_beacon(task: &Task, layout: &Layout, time: f64, glow: &mut Glow) {
     };
     let base = site.translation;
     let up = *site.up();
-    let color = if task.is_key() { palette::GOLD } else { palette::SKY };
+    let color = if task.is_key() {
+        palette::GOLD
+    } else {
+        palette::SKY
+    };
     match task.kind {
         TaskKind::Fall => glow.wire_sphere(base, up, 5.0, 0.08, hdr(color, 2.5, 0.8)),
         TaskKind::SpinUp => draw_spin_up(task, site, layout, color, time, glow),
-        TaskKind::Walk | TaskKind::Transmitter | TaskKind::Terminal | TaskKind::Breaker | TaskKind::PowerSource => {
+        TaskKind::Walk
+        | TaskKind::Transmitter
+        | TaskKind::Terminal
+        | TaskKind::Breaker
+        | TaskKind::PowerSource => {
             let pulse = sawtooth(time, PULSE_FREQUENCY);
-            glow.ring(base + up * 0.15, up, 1.2 + pulse * 1.6, 0.06, hdr(color, 3.0, 1.0 - pulse));
+            glow.ring(
+                base + up * 0.15,
+                up,
+                1.2 + pulse * 1.6,
+                0.06,
+                hdr(color, 3.0, 1.0 - pulse),
+            );
             glow.streak(base, base + up * 7.0, 0.5, hdr(color, 2.0, 0.25));
         }
         _ => {}
@@ -75,9 +102,20 @@ pub(super) fn draw(session: Res<Session>, mut models: ResMut<ModelQueue>, mut gl
     for task in tasks {
         draw_beacon(task, raid.layout, time, &mut glow);
     }
-    for area in session.level().field.areas().filter(|area| area.refuses_powers) {
+    for area in session
+        .level()
+        .field
+        .areas()
+        .filter(|area| area.refuses_powers)
+    {
         let pose = area.placement.at_time(time).pose.to_bevy();
         let half_extents = area.shape.bounds().size().to_bevy() * 0.5;
-        glow.wire_box(pose.translation, pose.rotation, half_extents, 0.05, hdr(palette::DANGER, 2.0, 0.8));
+        glow.wire_box(
+            pose.translation,
+            pose.rotation,
+            half_extents,
+            0.05,
+            hdr(palette::DANGER, 2.0, 0.8),
+        );
     }
 }

@@ -35,7 +35,11 @@ fn draw_projectile(projectile: &Projectile, session: &Session, glow: &mut Glow) 
 fn draw_grenade_arc(session: &Session, view: &View, glow: &mut Glow) {
     let character = session.local_character();
     let color = hdr(palette::MINT, 2.5, 0.8);
-    let mut grenade = Projectile::grenade(eye_position(&character), view.aim.direction, character.velocity);
+    let mut grenade = Projectile::grenade(
+        eye_position(&character),
+        view.aim.direction,
+        character.velocity,
+    );
     for tick in 0..ticks(ARC_TIME) {
         let is_flying = grenade.step(session.level(), session.time());
         let position = grenade.position.to_bevy();
@@ -58,7 +62,8 @@ pub(super) fn draw(session: Res<Session>, view: Res<View>, mut glow: ResMut<Glow
     }
     let inventory = &raid.heist.inventory;
     let fires_grenades = weapon_stats(inventory.weapons.weapon).pellets == 0;
-    let can_fire = inventory.hands(&session.local_character()) == Hands::Free && !session.is_spectating();
+    let can_fire =
+        inventory.hands(&session.local_character()) == Hands::Free && !session.is_spectating();
     if fires_grenades && can_fire {
         draw_grenade_arc(&session, &view, &mut glow);
     }

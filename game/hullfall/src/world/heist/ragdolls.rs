@@ -55,7 +55,8 @@ impl Ragdolls {
         }
         self.accumulator += f64::from(session.dt());
         while self.accumulator > 0.0 {
-            self.physics.step(session.level(), session.time() - self.accumulator, DT);
+            self.physics
+                .step(session.level(), session.time() - self.accumulator, DT);
             self.accumulator -= DT;
         }
     }
@@ -63,9 +64,18 @@ impl Ragdolls {
     /// Makes an enemy's ragdoll follow `character`, and returns it.
     ///
     /// An enemy gets a ragdoll when it goes down, if there is room, and keeps it until it has got up.
-    pub(super) fn follow(&mut self, enemy: EnemyId, character: &Character, settings: Settings, is_down: bool) -> Option<&Actor> {
+    pub(super) fn follow(
+        &mut self,
+        enemy: EnemyId,
+        character: &Character,
+        settings: Settings,
+        is_down: bool,
+    ) -> Option<&Actor> {
         if is_down && self.actors.len() < MAX_RAGDOLLS && !self.actors.contains_key(&enemy) {
-            let id = self.physics.add_actor(ControllerKind::Walker, settings, *character).ok()?;
+            let id = self
+                .physics
+                .add_actor(ControllerKind::Walker, settings, *character)
+                .ok()?;
             self.actors.insert(enemy, id);
         }
         let id = *self.actors.get(&enemy)?;

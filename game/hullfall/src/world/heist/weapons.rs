@@ -75,7 +75,8 @@ impl WeaponAnimation {
 
     /// Returns the weapon's offset from its resting pose.
     fn offset(&self, reload_progress: Option<f32>) -> Transform {
-        let lowering = reload_progress.map_or(0.0, |progress| (progress * PI).sin().min(RELOAD_ANGLE));
+        let lowering =
+            reload_progress.map_or(0.0, |progress| (progress * PI).sin().min(RELOAD_ANGLE));
         let pitch = self.recoil * RECOIL_ANGLE - lowering;
         let rotation = Quat::from_euler(EulerRot::XYZ, pitch, self.swing * SWING_ANGLE, 0.0);
         Transform::from_xyz(0.0, 0.0, self.recoil * RECOIL_DISTANCE).with_rotation(rotation)
@@ -83,14 +84,23 @@ impl WeaponAnimation {
 }
 
 /// Returns the resting pose of a player's weapon, unless it cannot be seen.
-fn resting_pose(player: PlayerId, session: &Session, view: &View, avatars: &Avatars) -> Option<Transform> {
+fn resting_pose(
+    player: PlayerId,
+    session: &Session,
+    view: &View,
+    avatars: &Avatars,
+) -> Option<Transform> {
     if let Some(forearm) = avatars.weapon_socket(player) {
-        let grip = Transform::from_translation(GRIP_OFFSET).with_rotation(Quat::from_rotation_x(-FRAC_PI_2));
+        let grip = Transform::from_translation(GRIP_OFFSET)
+            .with_rotation(Quat::from_rotation_x(-FRAC_PI_2));
         return Some(forearm * grip);
     }
     if player == session.local_id() && view.is_first_person() && !session.is_spectating() {
         let offset = VIEWMODEL_OFFSET - view.bob.offset.extend(0.0) * VIEWMODEL_SWAY;
-        return Some(view.transform * Transform::from_translation(offset).with_scale(Vec3::splat(VIEWMODEL_SCALE)));
+        return Some(
+            view.transform
+                * Transform::from_translation(offset).with_scale(Vec3::splat(VIEWMODEL_SCALE)),
+        );
     }
     None
 }

@@ -55,14 +55,24 @@ impl Primitive {
             Self::Block => Cuboid::from_length(1.0).into(),
             Self::Prism(sides) => Cylinder::new(0.5, 1.0).mesh().resolution(sides).build(),
             Self::Pyramid(sides) => Cone::new(0.5, 1.0).mesh().resolution(sides).build(),
-            Self::Bipyramid(sides) => Sphere::new(0.5).mesh().uv(sides, 2).rotated_by(Quat::from_rotation_x(FRAC_PI_2)),
-            Self::Ball => Sphere::new(0.5).mesh().ico(1).expect("one subdivision is not too many"),
+            Self::Bipyramid(sides) => Sphere::new(0.5)
+                .mesh()
+                .uv(sides, 2)
+                .rotated_by(Quat::from_rotation_x(FRAC_PI_2)),
+            Self::Ball => Sphere::new(0.5)
+                .mesh()
+                .ico(1)
+                .expect("one subdivision is not too many"),
             Self::Ring => {
                 let torus = Torus {
                     major_radius: (size.x - size.y) * 0.5,
                     minor_radius: size.y * 0.5,
                 };
-                return torus.mesh().minor_resolution(4).major_resolution(20).build();
+                return torus
+                    .mesh()
+                    .minor_resolution(4)
+                    .major_resolution(20)
+                    .build();
             }
         };
         unit_mesh.scaled_by(size)
@@ -114,7 +124,9 @@ impl ModelBuilder {
                 Paint::Emissive(_) => &mut self.emissive,
             };
             match target {
-                Some(merged) => merged.merge(&piece.mesh()).expect("every piece has the same attributes"),
+                Some(merged) => merged
+                    .merge(&piece.mesh())
+                    .expect("every piece has the same attributes"),
                 None => *target = Some(piece.mesh()),
             }
         }

@@ -6,8 +6,8 @@
 use anydown_rapier::Part;
 use hullfall_sim::heist::EnemyKind;
 
-use super::builder::Primitive::{Ball, Block, Prism, Bipyramid, Ring, Pyramid};
 use super::builder::Paint::{Emissive, Lit};
+use super::builder::Primitive::{Ball, Bipyramid, Block, Prism, Pyramid, Ring};
 use super::builder::{ModelBuilder, Paint};
 use crate::world::avatar::MODEL_HEIGHT;
 
@@ -16,19 +16,35 @@ const STEEL: Paint = Lit(0x7c8096);
 
 /// What sets one kind of humanoid enemy apart in every part of its body.
 struct Style {
- armour: Paint,
- lamp: Paint,
-/// The thickness of the limbs, as a multiple of the ragdoll's.
- bulk: f32,
+    armour: Paint,
+    lamp: Paint,
+    /// The thickness of the limbs, as a multiple of the ragdoll's.
+    bulk: f32,
 }
 
 /// Builds one part of a humanoid enemy's body, in that part's frame.
 pub(super) fn body_part(model: &mut ModelBuilder, kind: EnemyKind, part: Part) {
     let Style { armour, lamp, bulk } = match kind {
-        EnemyKind::Crawler => Style { armour: Lit(0x7ac80e), lamp: Emissive(0xe4ff5c), bulk: 0.75 },
-        EnemyKind::Heavy => Style { armour: Lit(0xe8851c), lamp: Emissive(0xffe14d), bulk: 1.5 },
-        EnemyKind::Warden => Style { armour: Lit(0xe9e2f5), lamp: Emissive(0xc45cff), bulk: 1.25 },
-        _ => Style { armour: Lit(0xd62c3c), lamp: Emissive(0xffd9a0), bulk: 1.0 },
+        EnemyKind::Crawler => Style {
+            armour: Lit(0x7ac80e),
+            lamp: Emissive(0xe4ff5c),
+            bulk: 0.75,
+        },
+        EnemyKind::Heavy => Style {
+            armour: Lit(0xe8851c),
+            lamp: Emissive(0xffe14d),
+            bulk: 1.5,
+        },
+        EnemyKind::Warden => Style {
+            armour: Lit(0xe9e2f5),
+            lamp: Emissive(0xc45cff),
+            bulk: 1.25,
+        },
+        _ => Style {
+            armour: Lit(0xd62c3c),
+            lamp: Emissive(0xffd9a0),
+            bulk: 1.0,
+        },
     };
     let capsule = part.capsule(MODEL_HEIGHT);
     let center_y = capsule.a.midpoint(capsule.b).y;
@@ -44,14 +60,10 @@ pub(super) fn body_part(model: &mut ModelBuilder, kind: EnemyKind, part: Part) {
                 part,
                 Part::LeftForearm | Part::RightForearm | Part::LeftShin | Part::RightShin
             );
-let paint = if is_lower_limb { armour } else { DARK };
-let thickness = if is_lower_limb { width * 1.25 } else { width };
+            let paint = if is_lower_limb { armour } else { DARK };
+            let thickness = if is_lower_limb { width * 1.25 } else { width };
             model.add([
-                Prism(5).piece(
-                    [thickness, length, thickness],
-                    [0.0, center_y, 0.0],
-                    paint,
-                ),
+                Prism(5).piece([thickness, length, thickness], [0.0, center_y, 0.0], paint),
                 Ball.piece([width * 1.2; 3], [0.0; 3], STEEL),
             ]);
         }
@@ -204,10 +216,12 @@ fn warden(model: &mut ModelBuilder, part: Part, armour: Paint, lamp: Paint) {
                     .rotated([180.0, 0.0, 0.0]),
                 Prism(6).piece([0.26, 0.3, 0.22], [0.0, 0.05, 0.0], DARK),
                 Ball.piece([0.2; 3], [0.0, 0.28, -0.17], lamp),
-                Ring.piece([0.3, 0.05, 0.3], [0.0, 0.28, -0.2], GOLD).facing_forward(),
+                Ring.piece([0.3, 0.05, 0.3], [0.0, 0.28, -0.2], GOLD)
+                    .facing_forward(),
                 Ring.piece([1.15, 0.04, 1.15], [0.0, 0.52, 0.3], lamp)
                     .facing_forward(),
-                Ring.piece([1.3, 0.05, 1.3], [0.0, 0.52, 0.32], GOLD).facing_forward(),
+                Ring.piece([1.3, 0.05, 1.3], [0.0, 0.52, 0.32], GOLD)
+                    .facing_forward(),
             ]);
         }
         Part::Head => {
@@ -264,5 +278,8 @@ pub(super) fn emitter(model: &mut ModelBuilder) {
         Bipyramid(4).piece([1.0, 1.9, 1.0], [0.0; 3], Emissive(0xff7a3d)),
         Ring.piece([2.0, 0.18, 2.0], [0.0; 3], DARK),
     ]);
-    model.add_radial(4, [Bipyramid(4).piece([0.34, 1.5, 0.2], [0.0, 0.0, 0.95], STEEL)]);
+    model.add_radial(
+        4,
+        [Bipyramid(4).piece([0.34, 1.5, 0.2], [0.0, 0.0, 0.95], STEEL)],
+    );
 }

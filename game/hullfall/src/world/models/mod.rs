@@ -52,7 +52,9 @@ impl Model {
     fn build(self) -> ModelBuilder {
         let mut builder = ModelBuilder::default();
         match self {
-            Self::BodyPart { kind, part_index } => enemies::body_part(&mut builder, kind, Part::ALL[part_index]),
+            Self::BodyPart { kind, part_index } => {
+                enemies::body_part(&mut builder, kind, Part::ALL[part_index])
+            }
             Self::Drone => enemies::drone(&mut builder),
             Self::Emitter => enemies::emitter(&mut builder),
             Self::Gate => props::gate(&mut builder),
@@ -111,7 +113,10 @@ impl Pool {
                 meshes.push((Mesh3d(assets.add(mesh)), MeshMaterial3d(material.clone())));
             }
         }
-        Self { meshes, instances: Vec::new() }
+        Self {
+            meshes,
+            instances: Vec::new(),
+        }
     }
 
     fn spawn_instance(&mut self, transform: Transform, commands: &mut Commands) {
@@ -135,7 +140,9 @@ fn sync_instances(
 ) {
     let materials = materials.get_or_insert_with(|| Materials::new(&mut material_assets));
     for (&model, queued) in &mut queue.0 {
-        let pool = pools.entry(model).or_insert_with(|| Pool::new(model, materials, &mut mesh_assets));
+        let pool = pools
+            .entry(model)
+            .or_insert_with(|| Pool::new(model, materials, &mut mesh_assets));
         for (index, &entity) in pool.instances.iter().enumerate() {
             let Ok((mut transform, mut visibility)) = instances.get_mut(entity) else {
                 continue;

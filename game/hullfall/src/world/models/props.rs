@@ -4,8 +4,8 @@
 
 use hullfall_sim::heist::{LootKind, Weapon};
 
-use super::builder::Primitive::{Ball, Block, Prism, Bipyramid, Ring, Pyramid};
 use super::builder::Paint::{Emissive, Lit};
+use super::builder::Primitive::{Ball, Bipyramid, Block, Prism, Pyramid, Ring};
 use super::builder::{ModelBuilder, Paint};
 
 const DARK: Paint = Lit(0x2b2e4a);
@@ -16,7 +16,9 @@ const GOLD: Paint = Emissive(0xffc23d);
 
 pub(super) fn weapon(model: &mut ModelBuilder, weapon: Weapon) {
     let barrel = |width: f32, length: f32, position: [f32; 3], paint: Paint| {
-        Prism(8).piece([width, length, width], position, paint).facing_forward()
+        Prism(8)
+            .piece([width, length, width], position, paint)
+            .facing_forward()
     };
     model.add([Block
         .piece([0.05, 0.15, 0.07], [0.0, -0.02, 0.02], DARK)
@@ -58,7 +60,9 @@ pub(super) fn loot(model: &mut ModelBuilder, kind: LootKind) {
     match kind {
         LootKind::Salvage => {
             model.add([Prism(6).piece([0.42, 0.5, 0.42], [0.0, 0.25, 0.0], GOLD)]);
-            model.add([0.04, 0.46].map(|y| Prism(6).piece([0.54, 0.14, 0.54], [0.0, y, 0.0], STEEL)));
+            model.add(
+                [0.04, 0.46].map(|y| Prism(6).piece([0.54, 0.14, 0.54], [0.0, y, 0.0], STEEL)),
+            );
             model.add_radial(3, [Block.piece([0.12, 0.5, 0.06], [0.0, 0.25, 0.22], DARK)]);
         }
         LootKind::Cache => model.add([
