@@ -113,8 +113,8 @@ pub(crate) struct View {
     /// The degrees left and up to turn by when the rig next snaps to the player.
     pending_look: Option<Vec2>,
     seconds_since_look: f32,
-    /// The player's life number in the last frame, which changes when they respawn.
-    life: Option<u8>,
+    /// The player's spawn count in the last frame, which changes when they respawn.
+    spawn_count: Option<u8>,
 }
 
 fn spawn_look(session: &Session) -> Vec2 {
@@ -141,7 +141,7 @@ impl View {
             shoulder_offset: SHOULDER_OFFSET,
             pending_look: Some(look.unwrap_or(spawn_look(session))),
             seconds_since_look: 0.0,
-            life: None,
+            spawn_count: None,
         }
     }
 
@@ -227,8 +227,8 @@ impl View {
         let actor = session.local_actor();
         // These surroundings leave out loose bodies, so a crate that passes behind the player does not jerk the camera in.
         let surroundings = session.level().surroundings(session.time(), dt.into());
-        let life = session.local_player().life;
-        let has_respawned = self.life.replace(life).is_some_and(|old| old != life);
+        let spawn_count = session.local_player().spawn_count;
+        let has_respawned = self.spawn_count.replace(spawn_count).is_some_and(|old| old != spawn_count);
         if has_respawned {
             self.pending_look.get_or_insert(spawn_look(session));
         }

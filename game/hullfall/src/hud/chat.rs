@@ -40,7 +40,7 @@ fn remove_guest(name: &str, hosting: &Hosting, session: &Session) -> bool {
         .roster
         .iter()
         .any(|(id, known)| *id == session.local_id() && known == name);
-    !is_own_name && hosting.server.with(|server, _| server.host.remove(name))
+    !is_own_name && hosting.server.with(|server, _| server.host.kick(name))
 }
 
 /// Runs `command`, which has no slash in front, and returns the reply for the player.
@@ -69,7 +69,7 @@ impl Chat {
                 text: run_command(command, session),
                 seconds_left: REPLY_LIFETIME,
             }),
-            None => session.link.with(|client, _| client.say(text)),
+            None => session.link.with(|client, _| client.send_chat(text)),
         }
     }
 

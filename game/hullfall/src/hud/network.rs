@@ -55,7 +55,7 @@ fn summarize(before: &NetworkStats, after: &NetworkStats, seconds: f32) -> Strin
         increase(|stats| stats.bytes_received) * bytes_to_rate,
         increase(|stats| stats.bytes_sent) * bytes_to_rate,
         after.corrections,
-        after.last_miss,
+        after.last_error,
     )
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use hullfall_net::{Invite, World};
-use hullfall_profile::Ware;
+use hullfall_profile::ShopItem;
 use hullfall_sim::heist::{Choice, HeistConfig};
 
 use super::navigation::MenuInput;
@@ -35,7 +35,7 @@ pub(super) enum RowAction {
     Rejoin,
     NextHeist,
     Choose(Choice),
-    Buy(Ware),
+    Buy(ShopItem),
     Adjust(Setting),
     Rebind(&'static Binding),
     ResetBindings,
@@ -137,7 +137,7 @@ impl MenuContext<'_, '_> {
                     self.menu.stack.clear();
                 }
             }
-            RowAction::Buy(ware) => self.menu.message = self.buy(ware),
+            RowAction::Buy(item) => self.menu.message = self.buy(item),
             RowAction::Rebind(binding) => self.begin_rebind(binding, self.input.device),
             RowAction::ResetBindings => self.saves.change_settings(|settings| {
                 settings.keys.clear();
@@ -190,12 +190,12 @@ impl MenuContext<'_, '_> {
         }
     }
 
-    /// Tries to buy `ware`, and returns the message for the player.
-    fn buy(&mut self, ware: Ware) -> String {
+    /// Tries to buy `item`, and returns the message for the player.
+    fn buy(&mut self, item: ShopItem) -> String {
         if self.saves.store.is_read_only() {
             return "Nothing can be bought while a bot plays.".into();
         }
-        let is_bought = self.saves.store.change(|profile| profile.stash.buy(ware));
+        let is_bought = self.saves.store.change(|profile| profile.stash.buy(item));
         let stash = self.saves.stash();
         self.session
             .link
@@ -203,7 +203,7 @@ impl MenuContext<'_, '_> {
         if is_bought {
             return "Bought.".into();
         }
-        match stash.price(ware) {
+        match stash.price(item) {
             Some(price) => format!(
                 "You need {} cr more.",
                 u64::from(price).saturating_sub(stash.credits())

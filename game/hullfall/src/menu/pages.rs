@@ -1,6 +1,6 @@
 //! The rows of each page.
 
-use hullfall_profile::Ware;
+use hullfall_profile::ShopItem;
 use hullfall_sim::heist::{Choice, Phase, Upgrade, Weapon};
 use hullfall_sim::tuning::{self, upgrade_stats, weapon_stats};
 
@@ -144,16 +144,16 @@ impl MenuContext<'_, '_> {
 
     fn shop_rows(&self) -> Vec<Row> {
         let stash = self.saves.stash();
-        let offer = |label: &str, ware: Ware| {
+        let offer = |label: &str, item: ShopItem| {
             let price = stash
-                .price(ware)
+                .price(item)
                 .map_or("owned".into(), |price| format!("{price} cr"));
-            Row::new(label, RowAction::Buy(ware)).value(price)
+            Row::new(label, RowAction::Buy(item)).value(price)
         };
         let mut rows = Vec::new();
         for weapon in Weapon::ALL {
             let stats = weapon_stats(weapon);
-            rows.push(offer(stats.name, Ware::Weapon(weapon)).hint(stats.description));
+            rows.push(offer(stats.name, ShopItem::Weapon(weapon)).hint(stats.description));
         }
         for upgrade in Upgrade::ALL {
             let stats = upgrade_stats(upgrade);
@@ -163,7 +163,7 @@ impl MenuContext<'_, '_> {
                 stash.loadout().level(upgrade),
                 stats.prices.len()
             );
-            rows.push(offer(&label, Ware::Upgrade(upgrade)).hint(stats.description));
+            rows.push(offer(&label, ShopItem::Upgrade(upgrade)).hint(stats.description));
         }
         rows
     }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anydown::glam::Vec3;
+use hullfall_bots::Bot;
 use hullfall_net::Frame;
 use hullfall_sim::heist::Phase;
 use hullfall_sim::tuning::DT;
@@ -39,7 +40,7 @@ impl Session {
                 return false;
             };
             last_test_time = frame.later.time;
-            let look_direction = solo.client.autopilot_look_direction().unwrap_or_default();
+            let look_direction = solo.client.autopilot().and_then(Bot::look_direction).unwrap_or_default();
             is_found = is_wanted(&frame, look_direction);
             let phase = frame.later.heist.as_ref().map(|heist| heist.status.phase);
             is_found || matches!(phase, Some(Phase::Over(_)))

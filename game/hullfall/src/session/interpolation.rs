@@ -76,7 +76,7 @@ impl Session {
         let players = self.frame.later.players.iter().map(|latest| {
             // A player who has just joined or respawned has nothing to be interpolated from.
             let is_same =
-                |earlier: &&PlayerView| earlier.id == latest.id && earlier.life == latest.life;
+                |earlier: &&PlayerView| earlier.id == latest.id && earlier.spawn_count == latest.spawn_count;
             InterpolatedPlayer {
                 earlier: self
                     .frame

@@ -52,12 +52,12 @@ impl Link {
     pub(crate) fn solo(world: World, name: &str, script: Option<&Script>) -> Self {
         let mut solo = Solo::new(world.clone(), name);
         if let Some(script) = script {
-            solo.host.set_next_spawn(
+            solo.host.set_start_state(
                 script.controller,
                 script.start(world.level()),
                 script.settings,
             );
-            solo.client.follow_script(script_controls(script));
+            solo.client.play_script(script_controls(script));
         }
         Self::Solo(NodeThread::solo(solo))
     }

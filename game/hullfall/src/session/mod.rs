@@ -34,6 +34,7 @@ use anydown::formats::Problem;
 use anydown::{Level, glam};
 use bevy::prelude::*;
 use bevy_anydown::SceneTime;
+use hullfall_bots::Bot;
 use hullfall_net::{Client, Controls, DisconnectReason, Frame, Waiting};
 use hullfall_sim::{Arena, Goals, PlayerId};
 
@@ -81,7 +82,7 @@ impl ClientStatus {
             roster: client.roster().to_vec(),
             disconnect_reason: client.disconnect_reason().cloned(),
             waiting: client.waiting(),
-            autopilot_look_direction: client.autopilot_look_direction(),
+            autopilot_look_direction: client.autopilot().and_then(Bot::look_direction),
         }
     }
 }
@@ -183,7 +184,7 @@ impl Session {
     /// Sends the player's input to the client, unless a bot is playing.
     pub(crate) fn send_controls(&self, controls: Controls) {
         self.link.with(|client, _| {
-            if !client.has_autopilot() {
+            if client.autopilot::<Bot>().is_none() {
                 client.set_controls(controls);
             }
         });

@@ -59,7 +59,7 @@ pub(crate) struct LaunchOptions {
 
 impl LaunchOptions {
     pub(crate) fn next_heist(&mut self) -> HeistConfig {
-        self.heist.contract(self.seed.take())
+        self.heist.config(self.seed.take())
     }
 
     pub(crate) fn player_name<'a>(&'a self, saves: &'a Saves) -> &'a str {
@@ -238,7 +238,7 @@ impl StartRequest {
             if link.is_online()
                 && let Some(script) = script
             {
-                client.follow_script(link::script_controls(script));
+                client.play_script(link::script_controls(script));
             }
             if !is_backdrop && let Some(temper) = player.bot {
                 client.set_autopilot(Bot::new(BOT_SEED, temper));
@@ -247,7 +247,7 @@ impl StartRequest {
         let mut reminder = WaitReminder::default();
         let mut session = Session::begin(link, |waiting, now| {
             *progress.waiting() = waiting;
-            if let Some(waiting) = reminder.due(waiting, now) {
+            if let Some(waiting) = reminder.poll(waiting, now) {
                 exit::eprint(waiting);
             }
             !progress.is_cancelled.load(Ordering::Relaxed)

@@ -87,8 +87,17 @@ pub(crate) struct Window {
 impl Window {
     /// Starts the game with these arguments and `--json`, with `folder` as its working and data folder.
     pub(crate) fn open(folder: &Path, arguments: &str) -> Self {
+        Self::open_with(folder, arguments, None)
+    }
+
+    /// Starts the game as [`Window::open`] does in the folder of `scene`, with that path as its last argument.
+    pub(crate) fn open_scene(arguments: &str, scene: &Path) -> Self {
+        Self::open_with(scene.parent().unwrap(), arguments, Some(scene))
+    }
+
+    fn open_with(folder: &Path, arguments: &str, scene: Option<&Path>) -> Self {
         let server = XServer::start();
-        let game = Process::spawn(server.hullfall(folder, arguments).arg("--json"));
+        let game = Process::spawn(server.hullfall(folder, arguments).arg("--json").args(scene));
         Self { game, server }
     }
 

@@ -17,7 +17,7 @@ fn keys_move_the_player_and_a_saved_scene_reloads() {
     let folder = tempfile::tempdir().unwrap();
     let scene = folder.path().join("floor.toml");
     fs::write(&scene, FLOOR).unwrap();
-    let window = Window::open(folder.path(), "sandbox floor.toml");
+    let window = Window::open_scene("sandbox", &scene);
     window.wait_for(|frame| frame["state"] == "grounded" && frame["tick"].as_u64() > Some(10));
     window.focus();
 
@@ -56,9 +56,11 @@ fn a_screenshot_is_saved_and_a_bad_scene_is_named() {
     let server = XServer::start();
     let scene = folder.path().join("floor.toml");
     fs::write(&scene, FLOOR).unwrap();
-    let mut command = server.hullfall(folder.path(), "sandbox floor.toml --screenshot floor.png");
+    let mut command = server.hullfall(folder.path(), "sandbox");
+    let picture = folder.path().join("floor.png");
+    command.arg(&scene).arg("--screenshot").arg(&picture);
     assert!(command.output().unwrap().status.success());
-    let bytes = fs::read(folder.path().join("floor.png")).unwrap();
+    let bytes = fs::read(&picture).unwrap();
     assert!(bytes.starts_with(b"\x89PNG"));
     // A blank picture of this size compresses to a few kilobytes.
     assert!(bytes.len() > 100_000, "{} bytes", bytes.len());
@@ -70,8 +72,9 @@ fn a_screenshot_is_saved_and_a_bad_scene_is_named() {
 #[test]
 fn two_windows_see_each_other_move_and_chat_until_the_host_closes() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("floor.toml"), FLOOR).unwrap();
-    let mut host = Window::open(folder.path(), "host floor.toml --listen 127.0.0.1:0");
+    let scene = folder.path().join("floor.toml");
+    fs::write(&scene, FLOOR).unwrap();
+    let mut host = Window::open_scene("host --listen 127.0.0.1:0", &scene);
     let invite = host.wait_for_invite();
     host.focus();
     let guest = Window::open(folder.path(), &format!("join {invite} --name Moth"));
@@ -119,7 +122,7 @@ fn a_slider_changes_gravity_at_once_and_save_and_bake_write_files() {
     let text =
         "# Mine\n[[source]]\nstrength = 10 # m/s\nname = 'home'\nshape = { type = 'plane' }\n";
     fs::write(&scene, text).unwrap();
-    let window = Window::open(folder.path(), "sandbox home.toml");
+    let window = Window::open_scene("sandbox", &scene);
     window.wait_for(|frame| frame["state"] == "grounded");
     // At this size, a pixel is two canvas units.
     window.send_and_wait(

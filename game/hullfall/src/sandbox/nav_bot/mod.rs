@@ -144,7 +144,7 @@ impl Bot {
         let powers = actor.character.powers;
         PlayerView {
             id,
-            life: 0,
+            spawn_count: 0,
             actor: actor.clone(),
             power: powers.active(),
             anchor: powers.anchor(&level.world, self.time),

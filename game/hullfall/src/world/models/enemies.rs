@@ -251,7 +251,8 @@ fn warden(model: &mut ModelBuilder, part: Part, armour: Paint, lamp: Paint) {
 }
 
 pub(super) fn drone(model: &mut ModelBuilder) {
-    let (shell, lamp) = (Lit(0xe0408f), Emissive(0xffc2e6));
+    let shell = Lit(0xe0408f);
+    let lamp = Emissive(0xffc2e6);
     model.add([
         Ball.piece([0.72, 0.6, 0.8], [0.0; 3], shell),
         Prism(8)
