@@ -1,10 +1,12 @@
+//! A player's input for one tick, quantized for the wire.
+
 use anydown::glam::Vec3;
 use anydown::motion::{Button, ControllerKind, Input};
 use hullfall_sim::heist::Acts;
 use hullfall_sim::{Order, Sight};
 use serde::{Deserialize, Serialize};
 
-/// The bit of each button on the wire.
+/// The movement buttons, in the order of their bits on the wire.
 pub(crate) const BUTTONS: [Button; 10] = [
     Button::Jump,
     Button::Sprint,
@@ -17,31 +19,39 @@ pub(crate) const BUTTONS: [Button; 10] = [
     Button::ResetGravity,
     Button::Transfer,
 ];
+/// The controllers, in the order of their codes on the wire.
 pub(crate) const CONTROLLERS: [ControllerKind; 3] = [
     ControllerKind::Walker,
     ControllerKind::Hover,
     ControllerKind::Skater,
 ];
 
-/// What a player can press that is the game's, and not a controller's. Each is its own bit.
+/// The value that stands for full speed along a movement axis.
+const MOVEMENT_SCALE: f32 = i8::MAX as f32;
+/// The value that stands for a turn of one degree a second.
+const TURN_SCALE: f32 = 10.0;
+/// The value that stands for 1 in a component of a direction. Postcard fits it in two bytes.
+const DIRECTION_SCALE: f32 = 8191.0;
+
+/// A button that belongs to the game instead of a movement controller. Each variant's value is its mask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hand {
-    /// Works, takes, revives.
+pub enum GameButton {
+    /// Operates something, picks it up, or revives a teammate.
     Use = 1 << 10,
-    /// Strikes a blow.
+    /// Makes a melee attack.
     Melee = 1 << 11,
-    /// Changes the magazine. In the sandbox, goes back to the checkpoint.
+    /// Reloads the weapon. In the sandbox, it returns the player to the checkpoint.
     Reload = 1 << 15,
-    /// Fires along the aim, or throws. In the sandbox, shoves.
+    /// Fires or throws along the aim. In the sandbox, it shoves the target.
     Fire = 1 << 13,
-    /// Marks what is aimed at.
+    /// Marks the target for everyone.
     Ping = 1 << 14,
-    /// Takes the next weapon.
+    /// Switches to the next weapon.
     Swap = 1 << 12,
 }
 
-impl Hand {
-    /// Every one.
+impl GameButton {
+    /// Every game button.
     pub const ALL: [Self; 6] = [
         Self::Use,
         Self::Melee,
@@ -50,98 +60,99 @@ impl Hand {
         Self::Ping,
         Self::Swap,
     ];
+
+    pub(crate) fn mask(self) -> u16 {
+        self as u16
+    }
 }
 
-/// The mask of `button` in [`Controls`].
-pub(crate) fn bit_of(button: Button) -> u16 {
+/// Returns the mask of a movement button in [`Controls`].
+pub(crate) fn button_mask(button: Button) -> u16 {
     BUTTONS
         .iter()
-        .position(|&known| known == button)
+        .position(|&other| other == button)
         .map_or(0, |index| 1 << index)
 }
 
-/// All that a client can say about one tick. It is made of whole numbers, so that no value of it
-/// is out of range or not a number, and so that both ends round it alike.
+/// A player's input for one tick.
+///
+/// It holds only integers, so that no value can be out of range or NaN, and so that the client and
+/// the host round the input alike.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Controls {
     pub(crate) movement: [i8; 2],
-    /// Tenths of a degree a second.
+    /// The rate of turn, in tenths of a degree a second.
     pub(crate) turn: i16,
     pub(crate) heading: Option<[i16; 3]>,
     pub(crate) aim: Option<[i16; 3]>,
+    /// A mask of the buttons that are down.
     pub(crate) held: u16,
+    /// A mask of the buttons that went down in this tick.
     pub(crate) pressed: u16,
-    /// One more than the index of a controller to change to; zero for no change.
+    /// One more than the index of the controller to change to, or zero for no change.
     pub(crate) change_to: u8,
-    /// How far in the past the client was showing everyone else.
+    /// How many ticks in the past the client was drawing everyone else. Lag compensation rewinds by this much.
     pub(crate) ticks_ago: u8,
 }
 
-fn pack(direction: Vec3) -> Option<[i16; 3]> {
-    direction
-        .try_normalize()
-        .map(|unit| unit.to_array().map(|part| (part * 8191.0).round() as i16))
+fn quantize_direction(direction: Vec3) -> Option<[i16; 3]> {
+    let unit = direction.try_normalize()?.to_array();
+    Some(unit.map(|value| (value * DIRECTION_SCALE).round() as i16))
 }
 
-fn unpack(direction: [i16; 3]) -> Vec3 {
+/// Returns a vector along the quantized direction. It is not normalized.
+fn dequantize_direction(direction: [i16; 3]) -> Vec3 {
     Vec3::from_array(direction.map(f32::from))
 }
 
 impl From<Input> for Controls {
     fn from(input: Input) -> Self {
-        let bits = |has: &dyn Fn(Button) -> bool| {
-            BUTTONS
-                .iter()
-                .rev()
-                .fold(0, |bits, &button| bits << 1 | u16::from(has(button)))
-        };
-        Self {
-            movement: input
-                .movement
-                .clamp_length_max(1.0)
-                .to_array()
-                .map(|part| (part * 127.0).round() as i8),
-            turn: (input.turn * 10.0) as i16,
-            heading: input.heading.and_then(pack),
-            aim: input.aim.and_then(pack),
-            held: bits(&|button| input.held.contains(button)),
-            pressed: bits(&|button| input.pressed.contains(button)),
+        let movement = input.movement.clamp_length_max(1.0).to_array();
+        let mut controls = Self {
+            movement: movement.map(|value| (value * MOVEMENT_SCALE).round() as i8),
+            turn: (input.turn * TURN_SCALE) as i16,
+            heading: input.heading.and_then(quantize_direction),
+            aim: input.aim.and_then(quantize_direction),
             ..Self::default()
+        };
+        for (bit, button) in BUTTONS.into_iter().enumerate() {
+            controls.held |= u16::from(input.held.contains(button)) << bit;
+            controls.pressed |= u16::from(input.pressed.contains(button)) << bit;
         }
+        controls
     }
 }
 
 impl Controls {
-    /// With `hand` down if it `is_held`, and going down in this tick if it `is_pressed`.
+    /// Returns these controls with `button` down if it `is_held`, and going down in this tick if it `is_pressed`.
     #[must_use]
-    pub fn with(self, hand: Hand, is_held: bool, is_pressed: bool) -> Self {
-        let bit = |is_so: bool| if is_so { hand as u16 } else { 0 };
-        Self {
-            held: self.held | bit(is_held),
-            pressed: self.pressed | bit(is_pressed),
-            ..self
+    pub fn with(mut self, button: GameButton, is_held: bool, is_pressed: bool) -> Self {
+        if is_held {
+            self.held |= button.mask();
         }
+        if is_pressed {
+            self.pressed |= button.mask();
+        }
+        self
     }
 
-    /// With a tap of `hand`.
+    /// Returns these controls with `button` pressed and released within the tick.
     #[must_use]
-    pub fn tap(self, hand: Hand) -> Self {
-        self.with(hand, false, true)
+    pub fn tap(self, button: GameButton) -> Self {
+        self.with(button, false, true)
     }
 
-    /// With a change of controller.
+    /// Returns these controls with a request to change to `controller`.
     #[must_use]
     pub fn change_to(self, controller: ControllerKind) -> Self {
+        let index = CONTROLLERS.iter().position(|&other| other == controller);
         Self {
-            change_to: CONTROLLERS
-                .iter()
-                .position(|&known| known == controller)
-                .map_or(0, |index| index as u8 + 1),
+            change_to: index.map_or(0, |index| index as u8 + 1),
             ..self
         }
     }
 
-    /// For the next tick, if the player changes nothing.
+    /// Returns the controls of the next tick, if the player changes nothing.
     pub(crate) fn continued(self) -> Self {
         Self {
             pressed: 0,
@@ -150,102 +161,108 @@ impl Controls {
         }
     }
 
-    /// With the presses of `earlier` too, which have had no tick yet.
-    pub(crate) fn after(self, earlier: Self) -> Self {
-        let aimed = if self.pressed == 0 && earlier.pressed != 0 {
-            earlier
-        } else {
-            self
-        };
-        let change_to = if self.change_to == 0 {
-            earlier.change_to
-        } else {
-            self.change_to
-        };
-        Self {
-            pressed: self.pressed | earlier.pressed,
-            change_to,
-            aim: aimed.aim,
-            ticks_ago: aimed.ticks_ago,
-            ..self
+    /// Adds the presses of `pending`, which no tick has run yet. If only `pending` has presses, its aim is used.
+    pub(crate) fn with_presses_of(mut self, pending: Self) -> Self {
+        if self.pressed == 0 && pending.pressed != 0 {
+            self.aim = pending.aim;
+            self.ticks_ago = pending.ticks_ago;
         }
-    }
-
-    /// Whether dodge is pressed, and the rest without that press.
-    pub(crate) fn split_dodge(self) -> (bool, Self) {
-        let dodge = Self::from(Input::default().press(Button::Dodge)).pressed;
-        (
-            self.pressed & dodge != 0,
-            Self {
-                pressed: self.pressed & !dodge,
-                ..self
-            },
-        )
-    }
-
-    /// As it is sent: the aim and the view's delay mean something only with a press, or the trigger down.
-    pub(crate) fn stamped(self, ticks_ago: u8) -> Self {
-        if self.pressed == 0 && self.held & Hand::Fire as u16 == 0 {
-            Self {
-                aim: None,
-                ticks_ago: 0,
-                ..self
-            }
-        } else {
-            Self { ticks_ago, ..self }
+        if self.change_to == 0 {
+            self.change_to = pending.change_to;
         }
+        self.pressed |= pending.pressed;
+        self
     }
 
+    /// Removes a press of the dodge button, and returns whether there was one.
+    pub(crate) fn take_dodge(&mut self) -> bool {
+        let mask = button_mask(Button::Dodge);
+        let was_pressed = self.pressed & mask != 0;
+        self.pressed &= !mask;
+        was_pressed
+    }
+
+    /// Stamps the controls with the view's delay, for lag compensation.
+    ///
+    /// The delay and the aim matter only with a press or with the trigger held. Otherwise both are
+    /// cleared, so that consecutive ticks are equal and take less room.
+    pub(crate) fn with_view_delay(mut self, ticks_ago: u8) -> Self {
+        if self.pressed == 0 && !self.is_down(GameButton::Fire) {
+            self.aim = None;
+            self.ticks_ago = 0;
+        } else {
+            self.ticks_ago = ticks_ago;
+        }
+        self
+    }
+
+    pub(crate) fn is_pressed(self, button: GameButton) -> bool {
+        self.pressed & button.mask() != 0
+    }
+
+    fn is_down(self, button: GameButton) -> bool {
+        (self.held | self.pressed) & button.mask() != 0
+    }
+
+    /// Returns the part of the controls that the movement controller reads.
     pub(crate) fn input(self) -> Input {
         let mut input = Input::default()
-            .moving(self.movement.map(|part| f32::from(part) / 127.0))
-            .turning(f32::from(self.turn) / 10.0);
-        (input.heading, input.aim) = (self.heading.map(unpack), self.aim.map(unpack));
+            .moving(self.movement.map(|value| f32::from(value) / MOVEMENT_SCALE))
+            .turning(f32::from(self.turn) / TURN_SCALE);
+        input.heading = self.heading.map(dequantize_direction);
+        input.aim = self.aim.map(dequantize_direction);
         for (bit, button) in BUTTONS.into_iter().enumerate() {
-            input.held.set(button, self.held >> bit & 1 == 1);
-            input.pressed.set(button, self.pressed >> bit & 1 == 1);
+            input.held.set(button, self.held & (1 << bit) != 0);
+            input.pressed.set(button, self.pressed & (1 << bit) != 0);
         }
         input
     }
 
+    /// Returns the controller that the player asks to change to.
     pub(crate) fn controller(self) -> Option<ControllerKind> {
-        CONTROLLERS
-            .get(usize::from(self.change_to).checked_sub(1)?)
-            .copied()
+        let index = usize::from(self.change_to).checked_sub(1)?;
+        CONTROLLERS.get(index).copied()
     }
 
-    pub(crate) fn acts(self) -> Acts {
-        let is_pressed = |hand: Hand| self.pressed & hand as u16 != 0;
-        let is_down = |hand: Hand| (self.held | self.pressed) & hand as u16 != 0;
+    /// Returns the part of the controls that a heist reads.
+    pub(crate) fn actions(self) -> Acts {
         Acts {
-            aim: self.aim.and_then(|aim| unpack(aim).try_normalize()),
+            aim: self
+                .aim
+                .and_then(|aim| dequantize_direction(aim).try_normalize()),
             ticks_ago: self.ticks_ago,
-            fires: is_down(Hand::Fire),
-            uses: is_down(Hand::Use),
-            began_using: is_pressed(Hand::Use),
-            strikes: is_pressed(Hand::Melee),
-            reloads: is_pressed(Hand::Reload),
-            swaps: is_pressed(Hand::Swap),
+            fires: self.is_down(GameButton::Fire),
+            uses: self.is_down(GameButton::Use),
+            began_using: self.is_pressed(GameButton::Use),
+            strikes: self.is_pressed(GameButton::Melee),
+            reloads: self.is_pressed(GameButton::Reload),
+            swaps: self.is_pressed(GameButton::Swap),
         }
     }
 
-    /// The game obeys those that have a meaning in what is being played.
-    pub(crate) fn orders(self) -> impl Iterator<Item = Order> {
-        let sight = self.aim.map(|aim| Sight {
-            aim: unpack(aim),
-            ticks_ago: self.ticks_ago,
-        });
-        let when =
-            |hand: Hand, order: Option<Order>| order.filter(|_| self.pressed & hand as u16 != 0);
-        [
-            self.controller().map(Order::Use),
-            when(Hand::Reload, Some(Order::Respawn)),
-            Some(Order::Play(self.input())),
-            Some(Order::Act(self.acts())),
-            when(Hand::Fire, sight.map(Order::Shoot)),
-            when(Hand::Ping, sight.map(Order::Ping)),
-        ]
-        .into_iter()
-        .flatten()
+    /// Returns the orders for both a heist and the sandbox. The game ignores those of the other mode.
+    pub(crate) fn orders(self) -> Vec<Order> {
+        let mut orders = Vec::new();
+        if let Some(controller) = self.controller() {
+            orders.push(Order::Use(controller));
+        }
+        if self.is_pressed(GameButton::Reload) {
+            orders.push(Order::Respawn);
+        }
+        orders.push(Order::Play(self.input()));
+        orders.push(Order::Act(self.actions()));
+        if let Some(aim) = self.aim {
+            let sight = Sight {
+                aim: dequantize_direction(aim),
+                ticks_ago: self.ticks_ago,
+            };
+            if self.is_pressed(GameButton::Fire) {
+                orders.push(Order::Shoot(sight));
+            }
+            if self.is_pressed(GameButton::Ping) {
+                orders.push(Order::Ping(sight));
+            }
+        }
+        orders
     }
 }

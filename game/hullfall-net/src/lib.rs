@@ -1,38 +1,50 @@
-//! Hullfall's netcode.
+//! Hullfall's netcode: an authoritative [`Host`], and a [`Client`] that predicts its own player and
+//! interpolates everything else.
 //!
-//! A [`Host`] runs the game and a [`Client`] predicts its own player and interpolates the rest.
-//! Neither has a socket or a clock. [`Solo`] joins one of each directly; a [`Server`] and a
-//! [`Guest`] put QUIC between them, and are fed packets and the time by [`Running`], which has a
-//! thread and a UDP socket, or by a [`rehearsal`], which makes both up.
+//! Neither has a socket or a clock. [`Solo`] connects one of each directly, while a [`Server`] and a
+//! [`Guest`] put QUIC between them. Those three are [`Node`]s, which are given packets and the time by
+//! a [`NodeThread`] with a UDP socket, or by a [`simulated`] network.
+//!
+//! | technique | module |
+//! | --- | --- |
+//! | client-side prediction, and reconciliation by rollback | `client::prediction` |
+//! | snapshot interpolation | `client::interpolation` |
+//! | dead reckoning of enemies | `client::heist` |
+//! | clock synchronisation | `client::clock` |
+//! | redundant input, and the stamp for lag compensation | `client::input` |
+//! | input buffering, and lag compensation of late dodges | `host::input_buffer` |
+//! | interest management | `host::interest` |
+//! | delta compression of snapshots | `host::snapshots`, `protocol::delta` |
 
-mod bot;
 mod client;
 mod controls;
-mod delta;
 mod host;
+mod hosting;
 mod invite;
 mod node;
-mod quic;
+mod node_thread;
+mod options;
+mod protocol;
 pub mod recording;
-pub mod rehearsal;
-mod running;
 mod seat_key;
-mod sighted;
-pub mod soak;
-mod state;
+mod crypto;
+pub mod simulated;
 #[cfg(test)]
 mod tests;
-mod tls;
-mod wire;
+mod transport;
 mod world;
 
-pub use bot::{Bot, Temper};
-pub use client::{Client, Figure, Frame, Happening, Moment, Outlook, Reminder, Stats, Waiting};
-pub use controls::{Controls, Hand};
+pub use client::{
+    Autopilot, Client, ClientEvent, Frame, HeistView, NetworkStats, PlayerView, Predicted,
+    TickView, WaitReminder, Waiting,
+};
+pub use controls::{Controls, GameButton};
 pub use host::Host;
+pub use hosting::Hosting;
 pub use invite::Invite;
-pub use node::{Guest, Node, Server, Solo};
-pub use running::{HeistOptions, HostOptions, Hosting, Running, StartError};
+pub use node::{Direction, Guest, Node, Server, Solo};
+pub use node_thread::{NodeThread, StartError};
+pub use options::{HeistOptions, HostOptions};
+pub use protocol::{DisconnectReason, MAX_CHAT_CHARS};
 pub use seat_key::SeatKey;
-pub use wire::{Farewell, MAX_CHAT};
 pub use world::World;

@@ -1,7 +1,7 @@
-//! The secret that a player's seat belongs to.
+//! The secret that identifies a player across reconnections, and so gets them their seat back.
 //!
-//! A key never leaves its machine. Each host is shown a *ticket*: the HMAC of that host's certificate
-//! fingerprint under the key. A ticket is therefore of no use at any other host, and two hosts cannot
+//! A key never leaves its machine. Each host is sent a *ticket*: the HMAC of that host's certificate
+//! fingerprint under the key. A ticket is therefore useless at any other host, and two hosts cannot
 //! tell that they have had the same guest.
 
 use std::fmt::{self, Debug};
@@ -13,22 +13,23 @@ use std::sync::Arc;
 use anydown::formats::Problem;
 use ring::hmac;
 
-use crate::invite::{Fingerprint, Secret, new_secret};
-use crate::wire::{MAX_SHOWN_NAME, plain};
+use crate::crypto::{Secret, new_secret};
+use crate::invite::Fingerprint;
+use crate::protocol::{MAX_DISPLAY_NAME_CHARS, sanitize};
 
-/// The folder of the keys, inside a profile's.
+/// The folder, inside a profile, that holds the keys.
 const FOLDER: &str = "seat-keys";
-/// Bytes of a key's file that are read: the secret, and the name that it was last used under.
-const MAX_FILE: u64 = 256;
+/// The most bytes that are read from a key's file, which holds the secret and the name last used with it.
+const MAX_FILE_BYTES: u64 = 256;
 
-/// What a player shows one host, to be given the same seat each time.
+/// The value that a player sends to one host in order to get the same seat each time.
 pub(crate) type Ticket = Secret;
 
 /// The secret that gets a player their own seat back.
 #[derive(Clone)]
 pub struct SeatKey {
     secret: Secret,
-    /// The key's file, which stays locked while a game has the key.
+    /// The key's file, which stays locked while a game uses the key.
     _file: Option<Arc<File>>,
 }
 
@@ -47,16 +48,16 @@ fn open_private(path: &Path) -> io::Result<File> {
     options.open(path)
 }
 
-/// A key's file that no running game had, and that is now locked.
-struct FreeKey {
+/// A key's file that this process has locked, and its content.
+struct KeyFile {
     file: File,
     secret: Secret,
     last_name: Vec<u8>,
 }
 
-impl FreeKey {
-    /// None if a game has it. A file that is new or cut short gets a new secret.
-    fn lock(path: &Path) -> io::Result<Option<Self>> {
+impl KeyFile {
+    /// Locks and reads a file, unless another game has it. A new or truncated file gets a new secret.
+    fn try_lock(path: &Path) -> io::Result<Option<Self>> {
         let file = open_private(path)?;
         match file.try_lock() {
             Ok(()) => {}
@@ -64,7 +65,7 @@ impl FreeKey {
             Err(TryLockError::Error(error)) => return Err(error),
         }
         let mut bytes = Vec::new();
-        (&file).take(MAX_FILE).read_to_end(&mut bytes)?;
+        (&file).take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
         Ok(Some(match bytes.split_first_chunk() {
             Some((&secret, name)) => Self {
                 file,
@@ -79,7 +80,7 @@ impl FreeKey {
         }))
     }
 
-    /// The key in `folder` that was last used under `name`, or else the first that is free, or else a new one.
+    /// Locks the key in `folder` that was last used with `name`, or else the first free one, or else a new one.
     fn choose(folder: &Path, name: &str) -> io::Result<Self> {
         let mut first_free = None;
         let mut number = 0_u64;
@@ -91,16 +92,25 @@ impl FreeKey {
             {
                 return Ok(key);
             }
-            match Self::lock(&path)? {
+            match Self::try_lock(&path)? {
                 Some(key) if key.last_name == name.as_bytes() => return Ok(key),
                 key => first_free = first_free.or(key),
             }
         }
     }
+
+    /// Writes the secret and `name` through to the disk.
+    fn save(&mut self, name: &str) -> io::Result<()> {
+        let content = [&self.secret[..], name.as_bytes()].concat();
+        self.file.rewind()?;
+        self.file.write_all(&content)?;
+        self.file.set_len(content.len() as u64)?;
+        self.file.sync_data()
+    }
 }
 
 impl SeatKey {
-    /// A new key that is stored nowhere. It gets its seat back after a drop, but not after a restart.
+    /// Makes a key that is not stored. It gets its seat back after a dropped connection, but not after a restart.
     pub fn random() -> Self {
         Self {
             secret: new_secret(),
@@ -108,48 +118,42 @@ impl SeatKey {
         }
     }
 
-    /// A key that is stored in the folder `profile`, and that no other running game has.
+    /// Claims a key that is stored in the folder `profile`, and that no other running game is using.
     ///
-    /// The folder holds as many keys as games have used it at once. Among those that are free, the one
-    /// that was last used under `name` comes first, so that two players of one profile each keep their own.
+    /// The folder holds as many keys as there have been games using it at once. The free key that was
+    /// last used with `name` is preferred, so that two players who share a profile each keep their own.
     ///
     /// # Errors
     /// If the folder cannot be read or written.
     pub fn claim(profile: &Path, name: &str) -> Result<Self, Problem> {
         let folder = profile.join(FOLDER);
-        let name = plain(name, MAX_SHOWN_NAME);
-        let claim = || -> io::Result<Self> {
-            std::fs::create_dir_all(&folder)?;
-            // Choosing locks each free key for a moment, which another game must not take for its being in use.
-            let turn = open_private(&folder.join("lock"))?;
-            turn.lock()?;
-            let FreeKey {
-                mut file, secret, ..
-            } = FreeKey::choose(&folder, &name)?;
-            let content = [&secret[..], name.as_bytes()].concat();
-            file.rewind()?;
-            file.write_all(&content)?;
-            file.set_len(content.len() as u64)?;
-            file.sync_data()?;
-            Ok(Self {
-                secret,
-                _file: Some(file.into()),
-            })
-        };
-        claim().map_err(|error| {
+        let name = sanitize(name, MAX_DISPLAY_NAME_CHARS);
+        Self::claim_in(&folder, &name).map_err(|error| {
             let cause = format!(
                 "the key to your seat cannot be stored, so a restart would lose the seat: {error}"
             );
-            Problem::new(
-                &folder,
-                cause,
-                "make room on the disk, or check the folder's permissions",
-            )
+            let fix = "make room on the disk, or check the folder's permissions";
+            Problem::new(&folder, cause, fix)
         })
     }
 
-    pub(crate) fn ticket(&self, host: &Fingerprint) -> Ticket {
-        let tag = hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, &self.secret), host);
+    fn claim_in(folder: &Path, name: &str) -> io::Result<Self> {
+        std::fs::create_dir_all(folder)?;
+        // Choosing briefly locks each free key. The folder's lock stops another game from mistaking that for use.
+        let folder_lock = open_private(&folder.join("lock"))?;
+        folder_lock.lock()?;
+        let mut key = KeyFile::choose(folder, name)?;
+        key.save(name)?;
+        Ok(Self {
+            secret: key.secret,
+            _file: Some(key.file.into()),
+        })
+    }
+
+    /// Returns the ticket for the host whose certificate has this fingerprint.
+    pub(crate) fn ticket(&self, fingerprint: &Fingerprint) -> Ticket {
+        let key = hmac::Key::new(hmac::HMAC_SHA256, &self.secret);
+        let tag = hmac::sign(&key, fingerprint);
         *tag.as_ref().first_chunk().expect("SHA-256 has 32 bytes")
     }
 }

@@ -1,3 +1,5 @@
+//! A playable level, and how it is identified to other machines and shared with them.
+
 use std::path::Path;
 use std::sync::Arc;
 
@@ -6,24 +8,30 @@ use anydown::worldgen::{self, Chain, Islands, Rules};
 use anydown::{Invalid, Level};
 use hullfall_sim::Arena;
 use hullfall_sim::heist::Contract;
-use ring::digest::{SHA256, digest};
 use serde::{Deserialize, Serialize};
 
-use crate::wire::{MAX_SCENE, encode};
+use crate::crypto::sha256;
+use crate::protocol::{MAX_SCENE_BYTES, encode};
 
-/// How every copy of the game can make a world.
+/// An upper bound on the bytes that encoding adds to each file of a scene.
+const FILE_OVERHEAD_BYTES: usize = 16;
+const BYTES_PER_MIB: usize = 1 << 20;
+
+/// A description from which any copy of the game can make a world, with no download.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Recipe {
+    /// The built-in scene of this name.
     BuiltIn(String),
+    /// The output of the generator of this name, for this seed.
     Generated(String, u64),
     Heist(Contract),
 }
 
-/// How a world is named to another machine.
+/// Identifies a world to another machine.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct WorldId {
     pub(crate) recipe: Option<Recipe>,
-    /// SHA-256 of its files, or of the digest of what was generated.
+    /// The SHA-256 hash of the world's files, or of the digest of a generated scene.
     hash: [u8; 32],
 }
 
@@ -35,18 +43,12 @@ pub struct World {
     pub(crate) arena: Arena,
 }
 
-fn hash(content: &impl Serialize) -> [u8; 32] {
-    digest(&SHA256, &encode(content))
-        .as_ref()
-        .try_into()
-        .expect("SHA-256 has 32 bytes")
-}
-
 fn hash_files(bundle: &Bundle) -> [u8; 32] {
-    hash(&(bundle.name(), Vec::from_iter(bundle.files())))
+    let files: Vec<_> = bundle.files().collect();
+    sha256(&encode(&(bundle.name(), files)))
 }
 
-/// Refuses a scene that uses a file which may go neither to guests nor into a recording.
+/// Refuses a scene that uses a file outside the folders that may go to guests or into a recording.
 pub(crate) fn check_confined(bundle: &Bundle) -> Result<(), Problem> {
     let Some((name, path)) = bundle.outside().next() else {
         return Ok(());
@@ -63,14 +65,13 @@ pub(crate) fn check_confined(bundle: &Bundle) -> Result<(), Problem> {
 }
 
 impl World {
-    /// `level`, which was made from `bundle`.
+    /// Wraps `level`, which was made from `bundle`.
     pub fn new(level: Arc<Level>, bundle: Arc<Bundle>) -> Self {
         let name = bundle.name().trim_end_matches(".toml");
-        let recipe = (formats::built_in(name).as_ref() == Some(&bundle))
-            .then(|| Recipe::BuiltIn(name.to_owned()));
+        let is_built_in = formats::built_in(name).as_ref() == Some(&bundle);
         Self {
             id: WorldId {
-                recipe,
+                recipe: is_built_in.then(|| Recipe::BuiltIn(name.to_owned())),
                 hash: hash_files(&bundle),
             },
             bundle,
@@ -78,31 +79,29 @@ impl World {
         }
     }
 
-    fn generated(recipe: Recipe, arena: Arena) -> Self {
-        let hash = hash(&worldgen::digest(0, &arena.level().scene));
+    fn from_generated(recipe: Recipe, arena: Arena) -> Self {
+        let digest = worldgen::digest(0, &arena.level().scene);
         Self {
             id: WorldId {
                 recipe: Some(recipe),
-                hash,
+                hash: sha256(&encode(&digest)),
             },
             bundle: Arc::default(),
             arena,
         }
     }
 
-    /// Makes the first sphere of a heist.
+    /// Generates the first sphere of a heist.
     ///
     /// # Errors
     /// If the contract has no spheres, or they are too small.
     pub fn heist(contract: Contract) -> Result<Self, Invalid> {
-        Ok(Self::generated(
-            Recipe::Heist(contract),
-            Arena::of_heist(contract)?,
-        ))
+        let arena = Arena::of_heist(contract)?;
+        Ok(Self::from_generated(Recipe::Heist(contract), arena))
     }
 
-    /// None if this version has no such world.
-    pub(crate) fn follow(recipe: &Recipe) -> Option<Self> {
+    /// Makes the world of `recipe`. Returns `None` if this version of the game cannot.
+    pub(crate) fn from_recipe(recipe: &Recipe) -> Option<Self> {
         match recipe {
             Recipe::BuiltIn(name) => Self::from_loaded(formats::built_in(name)?.open().ok()?).ok(),
             Recipe::Generated(name, seed) => Self::generate(name, *seed)?.ok(),
@@ -110,7 +109,7 @@ impl World {
         }
     }
 
-    /// Makes `spheres` or `islands` from `seed`; none for any other name.
+    /// Generates `spheres` or `islands` from `seed`. Returns `None` for any other name.
     pub fn generate(name: &str, seed: u64) -> Option<Result<Self, Problem>> {
         let arena = match name {
             "spheres" => {
@@ -121,23 +120,25 @@ impl World {
                 .map(|level| Arena::new(level.into())),
             _ => return None,
         };
-        let world = |arena: Arena| Self::generated(Recipe::Generated(name.to_owned(), seed), arena);
-        Some(
-            arena
-                .map(world)
-                .map_err(|invalid| Problem::new(name, invalid.cause(), "try another seed")),
-        )
+        let recipe = Recipe::Generated(name.to_owned(), seed);
+        Some(match arena {
+            Ok(arena) => Ok(Self::from_generated(recipe, arena)),
+            Err(invalid) => Err(Problem::new(name, invalid.cause(), "try another seed")),
+        })
     }
 
-    /// As [`Self::generate`], unless a file has that name.
+    /// [Generates](Self::generate) the world that `path` names. Returns `None` if a file has that name.
     pub fn generate_unless_file(path: &Path, seed: u64) -> Option<Result<Self, Problem>> {
-        Self::generate(path.to_str().filter(|_| !path.is_file())?, seed)
+        if path.is_file() {
+            return None;
+        }
+        Self::generate(path.to_str()?, seed)
     }
 
-    /// Reads a scene's file, a built-in scene, or a world that `seed` makes. Also returns its warnings.
+    /// Loads a scene file or a built-in scene, or generates a world from `seed`. Also returns any warnings.
     ///
     /// # Errors
-    /// If it cannot be read, or has no meaning.
+    /// If the scene cannot be read, or is invalid.
     pub fn load(path: &Path, seed: u64) -> Result<(Self, Vec<Problem>), Problem> {
         if let Some(world) = Self::generate_unless_file(path, seed) {
             return Ok((world?, Vec::new()));
@@ -147,25 +148,30 @@ impl World {
         Ok((Self::from_loaded(loaded)?, warnings))
     }
 
-    /// Readies what has been read.
+    /// Builds the world of a scene that has been read.
     ///
     /// # Errors
-    /// If it has no meaning.
+    /// If the scene is invalid.
     pub fn from_loaded(Loaded { scene, bundle, .. }: Loaded) -> Result<Self, Problem> {
         let level = Level::new(scene)
             .map_err(|invalid| Problem::new(bundle.name(), invalid.cause(), invalid.fix()))?;
         Ok(Self::new(level.into(), bundle))
     }
 
-    /// Its scene, gravity and ground.
+    /// Returns the world's scene, gravity and ground.
     pub fn level(&self) -> &Arc<Level> {
         self.arena.level()
     }
 
-    /// The world as it may go to guests and into a recording, with the files in its scene's folder and in `root`.
+    /// Returns the zone in which a game of this world begins.
+    pub fn arena(&self) -> &Arena {
+        &self.arena
+    }
+
+    /// Prepares the world for guests and recordings, which may get the files in the scene's folder and in `root`.
     ///
     /// # Errors
-    /// If it uses any other file, if its files are too large, or if there is no such `root`.
+    /// If the world uses any other file, if its files are too large, or if `root` does not exist.
     pub fn shared(mut self, root: Option<&Path>) -> Result<Self, Problem> {
         if let Some(root) = root {
             Arc::make_mut(&mut self.bundle).allow_folder(root)?;
@@ -183,15 +189,17 @@ impl World {
         let size: usize = self
             .bundle
             .files()
-            .map(|(name, bytes)| name.len() + bytes.len() + 16)
+            .map(|(name, bytes)| name.len() + bytes.len() + FILE_OVERHEAD_BYTES)
             .sum();
+        if size <= MAX_SCENE_BYTES {
+            return Ok(());
+        }
         let cause = format!(
             "its files come to {} MiB, and at most {} can be sent to guests",
-            size >> 20,
-            MAX_SCENE >> 20
+            size / BYTES_PER_MIB,
+            MAX_SCENE_BYTES / BYTES_PER_MIB
         );
-        (size <= MAX_SCENE).then_some(()).ok_or_else(|| {
-            Problem::new(self.bundle.name(), cause, "use smaller meshes and textures")
-        })
+        let fix = "use smaller meshes and textures";
+        Err(Problem::new(self.bundle.name(), cause, fix))
     }
 }

@@ -1,0 +1,234 @@
+//! The state that a snapshot holds for players and loose bodies.
+
+use anydown::collision::{Capsule, Collision, SurfaceId};
+use anydown::glam::{Quat, Vec3, Vec4};
+use anydown::motion::{Button, Character, ControllerKind, Power, Settings, Stance};
+use anydown::space::Moving;
+use anydown::{Level, Pose};
+use anydown_rapier::{Actor, Physics};
+use hullfall_sim::heist::Pack;
+use hullfall_sim::{Game, PlayerId};
+use serde::{Deserialize, Serialize};
+
+/// An airborne player's pose is sent relative to any moving ground within this many metres.
+const MOVING_GROUND_RANGE: f32 = 3.0;
+/// The radius, in metres, of the sphere at a player's feet that looks for moving ground.
+const GROUND_PROBE_RADIUS: f32 = 0.1;
+/// The forward input, from 0 to 1, above which a teammate is animated as pushing forward.
+const MIN_PUSHING_INPUT: f32 = 0.3;
+/// Vectors and timers are sent in hundredths of their unit.
+const FIXED_POINT_SCALE: f32 = 100.0;
+/// The value that stands for 1 in a component of a rotation.
+const ROTATION_SCALE: f32 = i16::MAX as f32;
+
+/// The exact state of the receiver's own player.
+///
+/// Fields whose encoded length varies come last, which keeps patches small.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct OwnState {
+    pub(crate) settings: Settings,
+    pub(crate) controller: ControllerKind,
+    pub(crate) life: u8,
+    pub(crate) zone: u16,
+    pub(crate) pack: Option<Pack>,
+    pub(crate) character: Character,
+    pub(crate) pelvis: Option<Pose>,
+}
+
+impl OwnState {
+    pub(crate) fn capture(game: &Game, id: PlayerId, actor: &Actor) -> Self {
+        let (arena, _) = game.around(id);
+        Self {
+            settings: *actor.settings(),
+            controller: actor.controller(),
+            life: game.life(id),
+            zone: arena.zone() as u16,
+            pack: game.heist().and_then(|heist| heist.pack(id)).copied(),
+            character: actor.character,
+            pelvis: actor.pelvis(),
+        }
+    }
+}
+
+/// What a teammate's pose is relative to, so that they are drawn on the moving ground that carries them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum ReferenceFrame {
+    World,
+    Solid(u32),
+    Body(u32),
+}
+
+impl ReferenceFrame {
+    /// Chooses the moving ground that `character` stands on, or is near while airborne.
+    fn choose(level: &Level, physics: &Physics, character: &Character, time: f64) -> Self {
+        let moving_solid = |surface: SurfaceId| {
+            let solid = level.scene.solids.get(surface.0 as usize)?;
+            (!solid.placement.is_still()).then_some(Self::Solid(surface.0 as u32))
+        };
+        if let Some(ground) = character.ground {
+            if let Some(solid) = moving_solid(ground.surface) {
+                return solid;
+            }
+            return match physics.body_at(ground.surface) {
+                Some(index) => Self::Body(index as u32),
+                None => Self::World,
+            };
+        }
+        let probe = Capsule {
+            a: character.position,
+            b: character.position,
+            radius: GROUND_PROBE_RADIUS,
+        };
+        let mut first_moving = None;
+        level
+            .world
+            .contacts(&probe, MOVING_GROUND_RANGE, time, &mut |hit| {
+                first_moving = first_moving.or(moving_solid(hit.surface));
+            });
+        first_moving.unwrap_or(Self::World)
+    }
+
+    /// Returns the frame's pose and velocity at `time`. `body_motion` gives those of a loose body.
+    pub(crate) fn motion(
+        self,
+        level: &Level,
+        time: f64,
+        body_motion: impl FnOnce(usize) -> Option<Moving>,
+    ) -> Moving {
+        let motion = match self {
+            Self::World => None,
+            Self::Solid(index) => level.world.frame(SurfaceId(index.into()), time),
+            Self::Body(index) => body_motion(index as usize),
+        };
+        motion.unwrap_or_default()
+    }
+}
+
+/// A vector in hundredths, as little-endian `i16`s.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct QuantizedVec3([[u8; 2]; 3]);
+
+impl QuantizedVec3 {
+    fn new(vector: Vec3) -> Self {
+        let quantize = |value: f32| ((value * FIXED_POINT_SCALE).round() as i16).to_le_bytes();
+        Self(vector.to_array().map(quantize))
+    }
+
+    pub(crate) fn get(self) -> Vec3 {
+        let dequantize = |bytes| f32::from(i16::from_le_bytes(bytes)) / FIXED_POINT_SCALE;
+        Vec3::from_array(self.0.map(dequantize))
+    }
+}
+
+/// A rotation to about a hundredth of a degree, as little-endian `i16`s.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct QuantizedQuat([[u8; 2]; 4]);
+
+impl QuantizedQuat {
+    fn new(rotation: Quat) -> Self {
+        let quantize = |value: f32| ((value * ROTATION_SCALE).round() as i16).to_le_bytes();
+        Self(rotation.to_array().map(quantize))
+    }
+
+    pub(crate) fn get(self) -> Quat {
+        let components = self.0.map(|bytes| i16::from_le_bytes(bytes).into());
+        Quat::from_vec4(Vec4::from_array(components).normalize_or(Vec4::W))
+    }
+}
+
+/// As much of another player's state as drawing needs. Vectors are relative to `reference_frame`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TeammateState {
+    pub(crate) life: u8,
+    pub(crate) zone: u16,
+    pub(crate) controller: ControllerKind,
+    pub(crate) stance: Stance,
+    pub(crate) health: u8,
+    /// The time that is left of a roll, in hundredths of a second.
+    roll_centiseconds: u8,
+    pub(crate) is_pushing: bool,
+    pub(crate) is_sprinting: bool,
+    /// The position of the feet, or of a ragdoll's pelvis.
+    pub(crate) position: Vec3,
+    pub(crate) rotation: QuantizedQuat,
+    pub(crate) velocity: QuantizedVec3,
+    pub(crate) gravity: QuantizedVec3,
+    pub(crate) reference_frame: ReferenceFrame,
+    pub(crate) power: Option<Power>,
+    /// The point where the tether is attached, in the frame of the player's zone.
+    pub(crate) anchor: Option<Vec3>,
+}
+
+impl TeammateState {
+    pub(crate) fn capture(game: &Game, id: PlayerId, actor: &Actor) -> Self {
+        let (arena, physics) = game.around(id);
+        let level = arena.level();
+        let time = game.time();
+        let character = &actor.character;
+        let reference_frame = ReferenceFrame::choose(level, physics, character, time);
+        let frame = reference_frame.motion(level, time, |index| physics.bodies().nth(index));
+        let root = actor.pelvis().unwrap_or(Pose {
+            position: character.position,
+            rotation: character.rotation(),
+        });
+        let to_local = frame.pose.rotation.conjugate();
+        let relative_velocity = character.velocity - frame.velocity_at(root.position);
+        Self {
+            life: game.life(id),
+            zone: arena.zone() as u16,
+            controller: actor.controller(),
+            stance: character.stance,
+            health: character.health as u8,
+            roll_centiseconds: (character.timers.roll * FIXED_POINT_SCALE) as u8,
+            is_pushing: actor.input.movement.y > MIN_PUSHING_INPUT,
+            is_sprinting: actor.input.held.contains(Button::Sprint),
+            position: frame.pose.to_local(root.position),
+            rotation: QuantizedQuat::new(to_local * root.rotation),
+            velocity: QuantizedVec3::new(to_local * relative_velocity),
+            gravity: QuantizedVec3::new(to_local * character.gravity),
+            reference_frame,
+            power: character.powers.active(),
+            anchor: character.powers.anchor(&physics.collision(level), time),
+        }
+    }
+
+    pub(crate) fn is_ragdoll(&self) -> bool {
+        self.stance == Stance::Ragdoll
+    }
+
+    /// Returns the time that is left of a roll.
+    pub(crate) fn roll_seconds(&self) -> f32 {
+        f32::from(self.roll_centiseconds) / FIXED_POINT_SCALE
+    }
+}
+
+/// The exact state of a loose body, so that a client can stand on it and push it as the host does.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct BodyState {
+    pub(crate) is_asleep: bool,
+    pub(crate) pose: Pose,
+    velocity: Vec3,
+    spin: Vec3,
+}
+
+impl BodyState {
+    /// Returns the state of every loose body, in the scene's order.
+    pub(crate) fn capture_all(physics: &Physics) -> impl Iterator<Item = Self> {
+        physics.bodies().enumerate().map(|(index, body)| Self {
+            is_asleep: physics.is_asleep(index),
+            pose: body.pose,
+            velocity: body.velocity,
+            spin: body.spin,
+        })
+    }
+
+    /// Puts the loose body at `index` in this state.
+    pub(crate) fn restore(&self, physics: &mut Physics, index: usize) {
+        let motion = Moving {
+            pose: self.pose,
+            velocity: self.velocity,
+            spin: self.spin,
+        };
+        physics.set_body(index, &motion, self.is_asleep);
+    }
+}
