@@ -2,8 +2,8 @@
 
 use anydown::glam::Vec3;
 use anydown::motion::{Button, ControllerKind, Input};
-use hullfall_sim::heist::Acts;
-use hullfall_sim::{Order, Sight};
+use hullfall_sim::heist::HeistInput;
+use hullfall_sim::{CommandKind, AimRay};
 use serde::{Deserialize, Serialize};
 
 /// The movement buttons, in the order of their bits on the wire.
@@ -225,44 +225,44 @@ impl Controls {
     }
 
     /// Returns the part of the controls that a heist reads.
-    pub(crate) fn actions(self) -> Acts {
-        Acts {
+    pub(crate) fn heist_input(self) -> HeistInput {
+        HeistInput {
             aim: self
                 .aim
                 .and_then(|aim| dequantize_direction(aim).try_normalize()),
             ticks_ago: self.ticks_ago,
-            fires: self.is_down(GameButton::Fire),
-            uses: self.is_down(GameButton::Use),
-            began_using: self.is_pressed(GameButton::Use),
-            strikes: self.is_pressed(GameButton::Melee),
-            reloads: self.is_pressed(GameButton::Reload),
-            swaps: self.is_pressed(GameButton::Swap),
+            fire_held: self.is_down(GameButton::Fire),
+            use_held: self.is_down(GameButton::Use),
+            use_pressed: self.is_pressed(GameButton::Use),
+            melee_pressed: self.is_pressed(GameButton::Melee),
+            reload_pressed: self.is_pressed(GameButton::Reload),
+            swap_pressed: self.is_pressed(GameButton::Swap),
         }
     }
 
-    /// Returns the orders for both a heist and the sandbox. The game ignores those of the other mode.
-    pub(crate) fn orders(self) -> Vec<Order> {
-        let mut orders = Vec::new();
+    /// Returns the commands for both a heist and the sandbox. The game ignores those of the other mode.
+    pub(crate) fn commands(self) -> Vec<CommandKind> {
+        let mut commands = Vec::new();
         if let Some(controller) = self.controller() {
-            orders.push(Order::Use(controller));
+            commands.push(CommandKind::SetController(controller));
         }
         if self.is_pressed(GameButton::Reload) {
-            orders.push(Order::Respawn);
+            commands.push(CommandKind::Respawn);
         }
-        orders.push(Order::Play(self.input()));
-        orders.push(Order::Act(self.actions()));
+        commands.push(CommandKind::Input(self.input()));
+        commands.push(CommandKind::HeistInput(self.heist_input()));
         if let Some(aim) = self.aim {
-            let sight = Sight {
-                aim: dequantize_direction(aim),
+            let ray = AimRay {
+                direction: dequantize_direction(aim),
                 ticks_ago: self.ticks_ago,
             };
             if self.is_pressed(GameButton::Fire) {
-                orders.push(Order::Shoot(sight));
+                commands.push(CommandKind::Shoot(ray));
             }
             if self.is_pressed(GameButton::Ping) {
-                orders.push(Order::Ping(sight));
+                commands.push(CommandKind::Ping(ray));
             }
         }
-        orders
+        commands
     }
 }

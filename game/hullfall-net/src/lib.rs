@@ -11,7 +11,8 @@
 //! | snapshot interpolation | `client::interpolation` |
 //! | dead reckoning of enemies | `client::heist` |
 //! | clock synchronisation | `client::clock` |
-//! | redundant input, and the stamp for lag compensation | `client::input` |
+//! | redundant input | `client::input` |
+//! | the view's delay, which `hullfall_sim` rewinds by for lag compensation | `client::tick` |
 //! | input buffering, and lag compensation of late dodges | `host::input_buffer` |
 //! | interest management | `host::interest` |
 //! | delta compression of snapshots | `host::snapshots`, `protocol::delta` |

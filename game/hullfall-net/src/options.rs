@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use hullfall_sim::heist::Contract;
+use hullfall_sim::heist::HeistConfig;
 
 use crate::crypto::random_u64;
 use crate::invite::is_address;
@@ -26,7 +26,7 @@ pub struct HeistOptions {
         long,
         global = true,
         value_name = "N",
-        default_value_t = Contract::new(0).spheres,
+        default_value_t = HeistConfig::new(0).spheres,
         value_parser = clap::value_parser!(u8).range(SPHERE_COUNTS)
     )]
     pub spheres: u8,
@@ -35,20 +35,20 @@ pub struct HeistOptions {
         long,
         global = true,
         value_name = "METRES",
-        default_value_t = Contract::new(0).radius,
+        default_value_t = HeistConfig::new(0).radius,
         value_parser = clap::value_parser!(u16).range(SPHERE_RADII)
     )]
     pub radius: u16,
 }
 
 impl HeistOptions {
-    /// Returns the contract for a heist of this size, with `seed` or else a random one.
-    pub fn contract(&self, seed: Option<u64>) -> Contract {
+    /// Returns the config of a heist of this size, with `seed` or else a random one.
+    pub fn config(&self, seed: Option<u64>) -> HeistConfig {
         let seed = seed.unwrap_or_else(|| random_u64() % RANDOM_SEED_LIMIT);
-        Contract {
+        HeistConfig {
             spheres: self.spheres,
             radius: self.radius,
-            ..Contract::new(seed)
+            ..HeistConfig::new(seed)
         }
     }
 }

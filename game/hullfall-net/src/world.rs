@@ -7,7 +7,7 @@ use anydown::formats::{self, Bundle, Loaded, Problem};
 use anydown::worldgen::{self, Chain, Islands, Rules};
 use anydown::{Invalid, Level};
 use hullfall_sim::Arena;
-use hullfall_sim::heist::Contract;
+use hullfall_sim::heist::HeistConfig;
 use serde::{Deserialize, Serialize};
 
 use crate::crypto::sha256;
@@ -24,7 +24,7 @@ pub(crate) enum Recipe {
     BuiltIn(String),
     /// The output of the generator of this name, for this seed.
     Generated(String, u64),
-    Heist(Contract),
+    Heist(HeistConfig),
 }
 
 /// Identifies a world to another machine.
@@ -94,10 +94,10 @@ impl World {
     /// Generates the first sphere of a heist.
     ///
     /// # Errors
-    /// If the contract has no spheres, or they are too small.
-    pub fn heist(contract: Contract) -> Result<Self, Invalid> {
-        let arena = Arena::of_heist(contract)?;
-        Ok(Self::from_generated(Recipe::Heist(contract), arena))
+    /// If the heist has no spheres, or they are too small.
+    pub fn heist(config: HeistConfig) -> Result<Self, Invalid> {
+        let arena = Arena::from_heist(config)?;
+        Ok(Self::from_generated(Recipe::Heist(config), arena))
     }
 
     /// Makes the world of `recipe`. Returns `None` if this version of the game cannot.
@@ -105,7 +105,7 @@ impl World {
         match recipe {
             Recipe::BuiltIn(name) => Self::from_loaded(formats::built_in(name)?.open().ok()?).ok(),
             Recipe::Generated(name, seed) => Self::generate(name, *seed)?.ok(),
-            Recipe::Heist(contract) => Self::heist(*contract).ok(),
+            Recipe::Heist(config) => Self::heist(*config).ok(),
         }
     }
 
@@ -113,7 +113,7 @@ impl World {
     pub fn generate(name: &str, seed: u64) -> Option<Result<Self, Problem>> {
         let arena = match name {
             "spheres" => {
-                Chain::new(seed, Chain::COUNT, Chain::RADIUS, Rules::default()).map(Arena::of_chain)
+                Chain::new(seed, Chain::COUNT, Chain::RADIUS, Rules::default()).map(Arena::from_chain)
             }
             "islands" => Islands::new(seed, Islands::COUNT, Islands::RADIUS, &Rules::default())
                 .and_then(|islands| Level::new(islands.scene))

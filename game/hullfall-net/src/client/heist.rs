@@ -1,178 +1,213 @@
-//! What a client knows of a heist. Enemies are carried on by their velocity between words of them,
-//! which come less often the farther off they are. Missiles are flown here, at the player's own time.
+//! The client's copy of a heist.
+//!
+//! A distant enemy is updated too seldom for interpolation, so enemies use dead reckoning:
+//!
+//! 1. The enemy's last known position is extrapolated along its velocity to the interpolation tick.
+//! 2. When an update moves that estimate, the jump is hidden by [smoothing](super::smoothing).
+//!
+//! A projectile is sent only at its launch. The client then simulates it at the player's predicted time.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anydown::glam::Vec3;
 use hullfall_sim::heist::{
-    Blast, Board, Deed, Flash, Loot, Missile, MissileKind, Pack, Phase, Sighting, eyes, middle,
-    passes_within,
+    CombatEvent, EnemyView, ExplosionKind, HeistStatus, Loot, Phase, Projectile, ProjectileKind,
+    Segment, WeaponEvent, body_center, eye_position,
 };
 use hullfall_sim::tuning::{self, DT};
 
-use super::prediction::{GLIDE, Prediction};
+use super::HeistView;
+use super::prediction::{Prediction, WeaponAction};
+use super::smoothing::VisualOffset;
 
-/// Ticks before and after a word of an enemy for which its velocity is trusted.
-const GUESSED: (f64, f64) = (-6.0, 24.0);
-/// Metres by which a new word may differ from the guess and still be glided to.
-const LONGEST_GLIDE: f32 = 12.0;
-/// Metres from a burst within which a missile may be the one that burst.
-const BURST_REACH: f32 = 20.0;
-/// Missiles that are flown at once, and the most ticks that a new one is carried ahead.
-const MAX_MISSILES: (usize, u64) = (512, 60);
+/// The most ticks by which an enemy is extrapolated back from its last update.
+const MAX_BACKWARD_TICKS: f64 = 6.0;
+/// The most ticks by which an enemy is extrapolated forward from its last update.
+const MAX_FORWARD_TICKS: f64 = 24.0;
+/// An enemy's jump of this many metres or more is shown at once.
+const MAX_SMOOTHED_DISTANCE: f32 = 12.0;
+/// The fraction of the way to its last known rotation that an enemy turns in each tick.
+const ROTATION_SMOOTHING: f32 = 0.25;
+/// A grenade within this many metres of an explosion is taken to be the one that exploded.
+const GRENADE_MATCH_RANGE: f32 = 20.0;
+/// Launches by others are ignored while this many projectiles are in flight.
+const MAX_PROJECTILES: usize = 512;
+/// The most ticks for which a new projectile is simulated to catch up with the prediction.
+const MAX_CATCH_UP_TICKS: usize = 60;
+/// A bolt that passes within this many metres of the player's centre is no longer drawn.
+const BOLT_HIT_RADIUS: f32 = 0.5;
 
-/// A heist, at one of the client's ticks. Positions are in the frame of the board's sphere.
-#[derive(Clone, Debug)]
-pub struct Outlook {
-    /// What the whole crew knows.
-    pub board: Arc<Board>,
-    /// The player's own things, with their weapons as predicted.
-    pub pack: Pack,
-    /// By slot, at the moment's `seen_tick`.
-    pub foes: Vec<(u16, Sighting)>,
-    /// By index.
-    pub loot: Arc<BTreeMap<u16, Loot>>,
-    /// What is in the air.
-    pub missiles: Vec<Missile>,
+struct TrackedEnemy {
+    latest: EnemyView,
+    latest_tick: u64,
+    /// The enemy as it was last drawn.
+    drawn: Option<EnemyView>,
+    /// This is `None` until the latest update has been drawn.
+    visual_offset: Option<VisualOffset>,
 }
 
-struct Track {
-    told: Sighting,
-    tick: u64,
-    /// As it was last shown, and what is added so that a correction is a glide.
-    shown: Option<Sighting>,
-    unshown: Option<Vec3>,
+impl TrackedEnemy {
+    /// Returns the enemy as it is to be drawn at `interpolation_tick`.
+    fn extrapolate(&mut self, interpolation_tick: f64) -> EnemyView {
+        let ticks = (interpolation_tick - self.latest_tick as f64)
+            .clamp(-MAX_BACKWARD_TICKS, MAX_FORWARD_TICKS);
+        let estimate = self.latest.position + self.latest.velocity * (ticks * DT) as f32;
+        let mut offset = self
+            .visual_offset
+            .unwrap_or_else(|| self.offset_to_hide_jump(estimate));
+        offset.decay();
+        self.visual_offset = Some(offset);
+
+        let mut view = self.latest;
+        view.position = estimate + offset.0;
+        if let Some(drawn) = self.drawn {
+            view.rotation = drawn.rotation.lerp(view.rotation, ROTATION_SMOOTHING);
+        }
+        self.drawn = Some(view);
+        view
+    }
+
+    /// Returns the offset from a new `estimate` to where the enemy would have been drawn without it.
+    fn offset_to_hide_jump(&self, estimate: Vec3) -> VisualOffset {
+        if let Some(drawn) = self.drawn {
+            let jump = drawn.position + drawn.velocity * DT as f32 - estimate;
+            if jump.length() < MAX_SMOOTHED_DISTANCE {
+                return VisualOffset(jump);
+            }
+        }
+        VisualOffset::default()
+    }
 }
 
 #[derive(Default)]
-pub(super) struct Lookout {
-    pub(super) board: Option<Arc<Board>>,
-    foes: BTreeMap<u16, Track>,
+pub(super) struct HeistReplica {
+    pub(super) status: Option<Arc<HeistStatus>>,
+    enemies: BTreeMap<u16, TrackedEnemy>,
     loot: Arc<BTreeMap<u16, Loot>>,
-    missiles: Vec<Missile>,
+    projectiles: Vec<Projectile>,
 }
 
-impl Track {
-    fn show(&mut self, seen_tick: f64) -> Sighting {
-        let seconds = ((seen_tick - self.tick as f64).clamp(GUESSED.0, GUESSED.1) * DT) as f32;
-        let guess = self.told.position + self.told.velocity * seconds;
-        let jump = self
-            .shown
-            .map(|shown| shown.position + shown.velocity * DT as f32 - guess);
-        let unshown = self
-            .unshown
-            .or(jump.filter(|jump| jump.length() < LONGEST_GLIDE))
-            .unwrap_or_default()
-            * GLIDE;
-        self.unshown = Some(unshown);
-        let rotation = self.shown.map_or(self.told.rotation, |shown| {
-            shown.rotation.lerp(self.told.rotation, 0.25)
-        });
-        *self.shown.insert(Sighting {
-            position: guess + unshown,
-            rotation,
-            ..self.told
-        })
-    }
-}
-
-impl Lookout {
-    pub(super) fn sight(&mut self, slot: u16, tick: u64, told: Option<Sighting>) {
-        let old = self.foes.remove(&slot);
-        if let Some(told) = told {
-            let shown = old
-                .filter(|old| old.told.life == told.life)
-                .and_then(|old| old.shown);
-            self.foes.insert(
-                slot,
-                Track {
-                    told,
-                    tick,
-                    shown,
-                    unshown: None,
-                },
-            );
-        }
+impl HeistReplica {
+    /// Sets or empties an enemy's slot, from the snapshot of `tick`.
+    pub(super) fn update_enemy(&mut self, slot: u16, tick: u64, enemy: Option<EnemyView>) {
+        let previous = self.enemies.remove(&slot);
+        let Some(enemy) = enemy else {
+            return;
+        };
+        let same_enemy = previous.filter(|previous| previous.latest.life == enemy.life);
+        let tracked = TrackedEnemy {
+            latest: enemy,
+            latest_tick: tick,
+            drawn: same_enemy.and_then(|previous| previous.drawn),
+            visual_offset: None,
+        };
+        self.enemies.insert(slot, tracked);
     }
 
-    pub(super) fn find(&mut self, index: u16, told: Option<Loot>) {
-        let loot = Arc::make_mut(&mut self.loot);
-        loot.remove(&index);
-        loot.extend(told.map(|told| (index, told)));
+    /// Sets or removes a piece of loot.
+    pub(super) fn update_loot(&mut self, index: u16, loot: Option<Loot>) {
+        let all_loot = Arc::make_mut(&mut self.loot);
+        match loot {
+            Some(loot) => all_loot.insert(index, loot),
+            None => all_loot.remove(&index),
+        };
     }
 
-    /// Takes a flash from the snapshot of `tick`.
-    pub(super) fn glimpse(&mut self, flash: &Flash, tick: u64, own: &Prediction) {
-        match *flash {
-            Flash::Launched { mut missile, .. } if self.missiles.len() < MAX_MISSILES.0 => {
-                let mut since = (tick..own.tick).take(MAX_MISSILES.1 as usize);
-                let is_flying = since.all(|tick| missile.fly(own.arena.level(), tick as f64 * DT));
-                self.missiles.extend(is_flying.then_some(missile));
-            }
-            Flash::Burst {
-                blast: Blast::Grenade,
-                at,
-            } => {
-                let is_it = |one: &Missile| {
-                    one.kind == MissileKind::Grenade && one.position.distance(at) < BURST_REACH
-                };
-                self.missiles
-                    .iter()
-                    .position(is_it)
-                    .into_iter()
-                    .for_each(|index| _ = self.missiles.remove(index));
-            }
+    /// Adds or removes a projectile, if that is what an event in the snapshot of `tick` calls for.
+    pub(super) fn apply_event(&mut self, event: &CombatEvent, tick: u64, prediction: &Prediction) {
+        match *event {
+            CombatEvent::Launched { projectile, .. } => self.launch(projectile, tick, prediction),
+            CombatEvent::Explosion {
+                kind: ExplosionKind::Grenade,
+                position,
+            } => self.remove_grenade_near(position),
             _ => {}
         }
     }
 
-    /// After the tick that `own` has just run.
-    pub(super) fn advance(&mut self, own: &Prediction, seen_tick: f64) -> Option<Outlook> {
-        let (board, pack, player) = (self.board.clone()?, own.pack?, &own.player().character);
-        let is_here = board.phase == Phase::Raid && own.arena.zone() == board.depth;
-        if let Some((Deed::Fired(weapon), aim)) = own.deed {
-            self.missiles.extend(
-                (tuning::gun(weapon).pellets == 0)
-                    .then(|| Missile::lobbed(eyes(player), aim, player.velocity)),
-            );
+    /// Adds a projectile as it was at `launch_tick`, and brings it up to the predicted tick.
+    fn launch(&mut self, mut projectile: Projectile, launch_tick: u64, prediction: &Prediction) {
+        if self.projectiles.len() >= MAX_PROJECTILES {
+            return;
         }
-        self.missiles.retain_mut(|missile| {
-            let (from, flies_on) = (
-                missile.position,
-                missile.fly(own.arena.level(), own.tick as f64 * DT),
-            );
-            let girth = if missile.kind == MissileKind::Shell {
-                tuning::FLAK.1
-            } else {
-                0.5
-            };
-            let is_on_player = || {
-                passes_within(
-                    (from, missile.position),
-                    (middle(player), middle(player)),
-                    girth,
-                )
-                .is_some()
-            };
-            is_here && flies_on && (missile.kind == MissileKind::Grenade || !is_on_player())
+        for tick in (launch_tick..prediction.tick).take(MAX_CATCH_UP_TICKS) {
+            let is_in_flight = projectile.step(prediction.arena.level(), tick as f64 * DT);
+            if !is_in_flight {
+                return;
+            }
+        }
+        self.projectiles.push(projectile);
+    }
+
+    fn remove_grenade_near(&mut self, position: Vec3) {
+        let index = self.projectiles.iter().position(|projectile| {
+            projectile.kind == ProjectileKind::Grenade
+                && projectile.position.distance(position) < GRENADE_MATCH_RANGE
         });
-        let foes = self
-            .foes
-            .iter_mut()
-            .filter(|_| is_here)
-            .map(|(&slot, track)| (slot, track.show(seen_tick)));
-        let loot = if is_here {
-            self.loot.clone()
-        } else {
-            Arc::default()
+        if let Some(index) = index {
+            self.projectiles.remove(index);
+        }
+    }
+
+    /// Returns the view after the tick that `prediction` has just run, in which the player did `weapon_action`.
+    pub(super) fn advance(
+        &mut self,
+        prediction: &Prediction,
+        weapon_action: Option<WeaponAction>,
+        interpolation_tick: f64,
+    ) -> Option<HeistView> {
+        let mut view = HeistView {
+            status: self.status.clone()?,
+            inventory: prediction.inventory?,
+            enemies: Vec::new(),
+            loot: Arc::default(),
+            projectiles: Vec::new(),
         };
-        Some(Outlook {
-            board,
-            pack,
-            foes: foes.collect(),
-            loot,
-            missiles: self.missiles.clone(),
-        })
+        let is_in_raid =
+            view.status.phase == Phase::Raid && prediction.arena.zone() == view.status.depth;
+        if !is_in_raid {
+            self.projectiles.clear();
+            return Some(view);
+        }
+
+        if let Some(action) = weapon_action {
+            self.predict_own_grenade(action, prediction);
+        }
+        self.step_projectiles(prediction);
+        for (&slot, enemy) in &mut self.enemies {
+            view.enemies
+                .push((slot, enemy.extrapolate(interpolation_tick)));
+        }
+        view.loot = self.loot.clone();
+        view.projectiles = self.projectiles.clone();
+        Some(view)
+    }
+
+    fn predict_own_grenade(&mut self, action: WeaponAction, prediction: &Prediction) {
+        if let WeaponEvent::Fired(weapon) = action.event
+            && tuning::weapon_stats(weapon).pellets == 0
+        {
+            let player = &prediction.actor().character;
+            let grenade = Projectile::grenade(eye_position(player), action.aim, player.velocity);
+            self.projectiles.push(grenade);
+        }
+    }
+
+    /// Moves every projectile, and drops those that have ended or have hit the player.
+    fn step_projectiles(&mut self, prediction: &Prediction) {
+        let center = body_center(&prediction.actor().character);
+        let player = Segment::new(center, center);
+        self.projectiles.retain_mut(|projectile| {
+            let start = projectile.position;
+            let is_in_flight = projectile.step(prediction.arena.level(), prediction.time());
+            let hit_radius = match projectile.kind {
+                ProjectileKind::Grenade => return is_in_flight,
+                ProjectileKind::Shell => tuning::FLAK_FUSE_RADIUS,
+                _ => BOLT_HIT_RADIUS,
+            };
+            let path = Segment::new(start, projectile.position);
+            is_in_flight && path.hit_capsule(player, hit_radius).is_none()
+        });
     }
 }

@@ -1,76 +1,101 @@
-//! Getting the world that the host is playing. A large one takes longer to open than the connection
-//! would wait, so that is done on another thread.
+//! Gets the world that the host is playing: from the cache, from its recipe, or as a download.
+//!
+//! A large world takes longer to open than a connection would wait, so it is opened on another thread.
 
 use std::thread::JoinHandle;
 
 use anydown::formats::Bundle;
 
-use super::{Client, Play};
+use super::Client;
+use super::replica::Replica;
 use crate::World;
-use crate::wire::{Farewell, MAX_CHAT, ToHost, plain};
+use crate::protocol::{DisconnectReason, MAX_CHAT_CHARS, ToHost, sanitize};
 use crate::world::WorldId;
 
+pub(super) type LoadingThread = JoinHandle<Result<World, DisconnectReason>>;
+
+/// The world that the host has said it is playing.
+pub(super) struct HostWorld {
+    pub(super) number: u32,
+    pub(super) id: WorldId,
+    pub(super) run_id: u64,
+}
+
 impl Client {
-    pub(super) fn find_world(&mut self, number: u32, id: WorldId) {
-        (self.play, self.loading) = (None, None);
-        if self.at_hand.as_ref().is_none_or(|world| world.id != id) {
-            let wanted = id.clone();
-            match id.recipe.clone() {
-                Some(recipe) => {
-                    let make = move || World::follow(&recipe).filter(|world| world.id == wanted);
-                    self.loading =
-                        Some(std::thread::spawn(move || make().ok_or(Farewell::Version)));
-                }
-                None => self.tell(&ToHost::WantContent { world: number }),
-            }
+    /// Leaves the current world, and starts to get the host's new one.
+    pub(super) fn change_world(&mut self, host_world: HostWorld) {
+        self.replica = None;
+        self.loading = None;
+        if self.cached(&host_world.id).is_none() {
+            self.fetch_world(&host_world);
         }
-        self.wanted = Some((number, id));
+        self.host_world = Some(host_world);
     }
 
-    pub(super) fn load(&mut self, bundle: Bundle) {
-        let wanted = self.wanted.as_ref().map(|(_, id)| id.clone());
+    fn cached(&self, id: &WorldId) -> Option<&World> {
+        self.cached_world.as_ref().filter(|world| world.id == *id)
+    }
+
+    /// Starts to make the world from its recipe, or asks for its files if it has none.
+    fn fetch_world(&mut self, host_world: &HostWorld) {
+        let expected_id = host_world.id.clone();
+        let Some(recipe) = expected_id.recipe.clone() else {
+            self.send(&ToHost::RequestScene {
+                world_number: host_world.number,
+            });
+            return;
+        };
         self.loading = Some(std::thread::spawn(move || {
-            let world = bundle.open().and_then(World::from_loaded);
-            let world =
-                world.map_err(|problem| Farewell::Scene(plain(problem.cause(), MAX_CHAT)))?;
-            if Some(&world.id) == wanted.as_ref() {
-                Ok(world)
-            } else {
-                Err(Farewell::Nonsense)
+            World::from_recipe(&recipe)
+                .filter(|world| world.id == expected_id)
+                .ok_or(DisconnectReason::VersionMismatch)
+        }));
+    }
+
+    /// Starts to open the files that the host has sent.
+    pub(super) fn load_scene(&mut self, bundle: Bundle) {
+        let expected_id = self.host_world.as_ref().map(|world| world.id.clone());
+        self.loading = Some(std::thread::spawn(move || {
+            match bundle.open().and_then(World::from_loaded) {
+                Ok(world) if Some(&world.id) == expected_id.as_ref() => Ok(world),
+                Ok(_) => Err(DisconnectReason::ProtocolError),
+                Err(problem) => {
+                    let cause = sanitize(problem.cause(), MAX_CHAT_CHARS);
+                    Err(DisconnectReason::InvalidScene(cause))
+                }
             }
         }));
     }
 
-    /// Holds up a made-up clock until the scene that is being opened is ready.
+    /// Blocks until the world that is being opened is ready, so that a simulated clock does not run on meanwhile.
     #[cfg(test)]
     pub(crate) fn wait_for_loading(&self) {
-        while self
-            .loading
-            .as_ref()
-            .is_some_and(|thread| !thread.is_finished())
+        while let Some(thread) = &self.loading
+            && !thread.is_finished()
         {
             std::thread::sleep(std::time::Duration::from_micros(100));
         }
     }
 
-    pub(super) fn enter_world(&mut self) {
-        let Some((number, id)) = self.wanted.clone().filter(|_| self.play.is_none()) else {
+    /// Enters the host's world and tells the host so, if the world has become available.
+    pub(super) fn enter_world_if_loaded(&mut self) {
+        if self.host_world.is_none() || self.replica.is_some() {
             return;
-        };
-        match self
-            .loading
-            .take_if(|thread| thread.is_finished())
-            .map(JoinHandle::join)
-        {
-            Some(Ok(Ok(world))) => self.at_hand = Some(world),
-            Some(Ok(Err(farewell))) => self.give_up(farewell),
-            Some(Err(_)) => self.give_up(Farewell::Nonsense),
-            None => {}
         }
-        if let Some(world) = self.at_hand.as_ref().filter(|world| world.id == id) {
-            self.play = Some(Play::new(world.arena.clone()));
-            self.tell(&ToHost::Outfit(self.loadout));
-            self.tell(&ToHost::Ready { world: number });
+        if let Some(thread) = self.loading.take_if(|thread| thread.is_finished()) {
+            match thread.join() {
+                Ok(Ok(world)) => self.cached_world = Some(world),
+                Ok(Err(reason)) => self.disconnect(reason),
+                Err(_) => self.disconnect(DisconnectReason::ProtocolError),
+            }
+        }
+        if let Some(host_world) = &self.host_world
+            && let Some(world) = self.cached(&host_world.id)
+        {
+            let world_number = host_world.number;
+            self.replica = Some(Replica::new(host_world, world.arena.clone()));
+            self.send(&ToHost::Loadout(self.loadout));
+            self.send(&ToHost::Ready { world_number });
         }
     }
 }

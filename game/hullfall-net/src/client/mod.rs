@@ -1,151 +1,168 @@
-//! One player's end of a game.
+//! The client: one player's end of a game.
+//!
+//! The client runs its own player ahead of the host, and draws everyone else behind it.
+//!
+//! | module | job |
+//! | --- | --- |
+//! | `messages` | handles what the host sends |
+//! | `loading`, `waiting` | get the host's world, and report or give up on a wait |
+//! | `replica` | decodes snapshots, and holds the client's copy of one world |
+//! | `clock` | clock synchronisation |
+//! | `tick`, `input` | run the ticks that are due, and send their input |
+//! | `prediction` | client-side prediction, and reconciliation by rollback |
+//! | `interpolation`, `teammate` | snapshot interpolation |
+//! | `heist` | dead reckoning of enemies and projectiles |
+//! | `smoothing` | hides corrections |
+//! | `presentation`, `view` | assemble what is drawn |
 
 mod clock;
+mod heist;
+mod input;
+mod interpolation;
 mod loading;
-mod lookout;
-mod play;
+mod messages;
 mod prediction;
-mod stage;
-mod timeline;
+mod presentation;
+mod replica;
+mod smoothing;
+mod teammate;
+mod tick;
+mod view;
 mod waiting;
 
-use std::collections::VecDeque;
-use std::sync::Arc;
-use std::thread::JoinHandle;
+use std::any::Any;
 use std::time::Duration;
 
 use anydown::Level;
 use anydown::glam::Vec3;
 use anydown::motion::{Event, Landing};
 use anydown_rapier::{Actor, Physics};
-use hullfall_sim::heist::{Choice, Deed, Flash, Loadout};
+use hullfall_sim::heist::{Choice, CombatEvent, Loadout, WeaponEvent};
 use hullfall_sim::tuning::DT;
-use hullfall_sim::{Arena, Goals, News, PlayerId, RULES};
+use hullfall_sim::{GameEvent, Goals, PlayerId, RULES};
 
-pub use lookout::Outlook;
-pub use stage::{Figure, Moment};
-pub use waiting::{Reminder, Waiting};
+pub use self::view::{Frame, HeistView, PlayerView, TickView};
+pub use self::waiting::{WaitReminder, Waiting};
 
-use self::clock::{LEAP, Offset};
-use self::play::Play;
-use self::prediction::{GLIDE, MAX_HISTORY};
-use crate::invite::Secret;
-use crate::seat_key::Ticket;
-use crate::wire::{
-    Farewell, Hello, Inputs, MAX_CHAT, MAX_SHOWN_NAME, Parcel, REPEATS, SNAPSHOT_EVERY, Snapshot,
-    ToClient, ToHost, VERSION, decode, encode, plain,
+use self::clock::{Clocks, to_ticks};
+use self::input::{InputHistory, InputQueue};
+use self::loading::{HostWorld, LoadingThread};
+use self::prediction::Prediction;
+use self::replica::Replica;
+use crate::crypto::Secret;
+use crate::protocol::{
+    DisconnectReason, Hello, MAX_CHAT_CHARS, MAX_DISPLAY_NAME_CHARS, PROTOCOL_VERSION, Payload,
+    ToHost, sanitize,
 };
-use crate::world::WorldId;
-use crate::{Bot, Controls, World};
+use crate::seat_key::Ticket;
+use crate::transport::DownloadProgress;
+use crate::{Controls, World};
 
-/// Ticks by which input is meant to be early, on a link that loses nothing and on one that does.
-const LEAD: (f64, f64) = (1.5, 3.5);
-/// The longest round trip that the play clock's first guess allows for. A stall inflates QUIC's estimate.
-const MAX_GUESSED_ROUND_TRIP: Duration = Duration::from_secs(1);
-/// Ticks behind the slower snapshots at which others are shown: time for the next, and most of one more.
-const DELAY: f64 = 3.5;
-/// A link counts as lossy for this many ticks after a snapshot goes missing.
-const LOSS_MEMORY: f64 = 600.0;
-/// Ticks of input that a datagram repeats on a link that loses nothing, unless there is a press among them.
-const CLEAN_REPEATS: usize = 4;
-/// Happenings that are kept until someone takes them.
-const MAX_HAPPENINGS: usize = 4096;
+/// The most events that are kept until [`Client::take_events`] is called.
+const MAX_QUEUED_EVENTS: usize = 4096;
 
-/// Something to show or to sound.
+/// Something for the player to see or hear.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Happening {
-    /// To the player's own character, as first predicted.
-    Own(Event),
-    /// What their hands did, as first predicted: along which aim, and in which tick.
-    Deed(Deed, Vec3, u64),
-    /// Nearby, in a heist.
-    Flash(Flash),
-    /// In the game.
-    News(News),
-    /// A line of plain text, and who said it, if it is not the host's own notice.
-    Chat(Option<String>, String),
+pub enum ClientEvent {
+    /// A movement event of the player's own character, as it was first predicted.
+    Movement(Event),
+    /// An action of the player's own weapon, as it was first predicted.
+    Weapon {
+        /// What the player did.
+        event: WeaponEvent,
+        /// The unit vector along which the player was aiming.
+        aim: Vec3,
+        /// The tick in which the player did it.
+        tick: u64,
+    },
+    /// A combat event near the player, from a snapshot.
+    Combat(CombatEvent),
+    /// An event that the host tells every player.
+    Game(GameEvent),
+    /// A line of chat.
+    Chat {
+        /// The speaker's name, or `None` for an announcement by the host.
+        from: Option<String>,
+        /// The text, which has no control characters.
+        text: String,
+    },
 }
 
-/// How the link is doing. Counts run from the start.
+/// Measurements of a client's connection. Each count is a total since the client connected.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Stats {
-    /// As QUIC measures it.
+pub struct NetworkStats {
+    /// QUIC's estimate of the round-trip time.
     pub round_trip: Duration,
-    /// With headers.
+    /// The bytes received, including IP and UDP headers.
     pub bytes_received: u64,
-    /// With headers.
+    /// The bytes sent, including IP and UDP headers.
     pub bytes_sent: u64,
-    /// Snapshots that were used.
+    /// The number of snapshots that were applied.
     pub snapshots: u64,
-    /// Snapshots that never came, or came too late.
+    /// The number of snapshots that never arrived, or arrived too late.
     pub snapshots_lost: u64,
-    /// Snapshots against which a prediction was judged.
+    /// The number of snapshots that the prediction was checked against.
     pub checks: u64,
-    /// Those that it had missed by more than a centimetre.
+    /// The number of checks in which the prediction was wrong by more than a centimetre.
     pub corrections: u64,
-    /// Metres by which it missed the last.
-    pub last_miss: f32,
+    /// The prediction's error in the last check, in metres.
+    pub last_error: f32,
 }
 
-/// What to draw now: somewhere between the last two moments.
-#[derive(Clone, Debug)]
-pub struct Frame {
-    /// The zone that they are of, and in whose frame every position is.
-    pub arena: Arena,
-    /// The tick before last.
-    pub earlier: Arc<Moment>,
-    /// The last tick.
-    pub later: Arc<Moment>,
-    /// Tells the game that they are of from every other.
-    pub run: u64,
-    /// From 0 at the one to 1 at the other.
-    pub blend: f32,
+/// The predicted player in the predicted world, which is what to aim through and to cast shadows on.
+#[derive(Clone, Copy)]
+pub struct Predicted<'a> {
+    /// The player's actor.
+    pub actor: &'a Actor,
+    /// The physics that hold the actor and the loose bodies.
+    pub physics: &'a Physics,
+    /// The level of the player's zone.
+    pub level: &'a Level,
 }
 
-/// Predicts its own player, and shows everyone else a little in the past.
+/// Something that plays in place of a person, such as a bot.
+pub trait Autopilot: Any + Send {
+    /// Sets the controls of `client` for its next tick. This is called after each tick.
+    fn update(&mut self, client: &mut Client);
+}
+
+/// Predicts its own player, and interpolates everyone else a little in the past.
 pub struct Client {
     name: String,
     secret: Secret,
     ticket: Ticket,
     seat: Option<PlayerId>,
-    farewell: Option<Farewell>,
+    disconnect_reason: Option<DisconnectReason>,
     roster: Vec<(PlayerId, String)>,
     goals: Goals,
-    /// The host's present world, by number.
-    wanted: Option<(u32, WorldId)>,
-    run: u64,
     loadout: Loadout,
-    bot: Option<Box<Bot>>,
-    /// The last world that was loaded or offered.
-    at_hand: Option<World>,
-    loading: Option<JoinHandle<Result<World, Farewell>>>,
-    /// Bytes that are here of a message that is still arriving, and how many it has.
-    download: (usize, usize),
-    /// When joining last got further, or the host last answered the player's input.
-    last_progress: Option<Duration>,
-    play: Option<Play>,
-    frame: Option<Frame>,
-    playing: Offset,
-    showing: Offset,
-    lossy_until: f64,
-    controls: Controls,
-    script: VecDeque<Controls>,
-    /// Newest first: each tick of input, and the local time at which it was sent.
-    sent: VecDeque<(u64, Controls, f64)>,
-    happenings: Vec<Happening>,
-    pub(crate) stats: Stats,
-    pub(crate) outbox: Vec<Parcel>,
-}
 
-fn in_ticks(now: Duration) -> f64 {
-    now.as_secs_f64() / DT
+    host_world: Option<HostWorld>,
+    /// The world that was last loaded, or given to [`Self::cache_world`].
+    cached_world: Option<World>,
+    loading: Option<LoadingThread>,
+    download: DownloadProgress,
+    /// The last time that joining made progress, or that the host acknowledged the player's input.
+    last_progress: Option<Duration>,
+
+    /// The client's copy of the host's world, once that is loaded.
+    replica: Option<Replica>,
+    clocks: Clocks,
+    input_queue: InputQueue,
+    input_history: InputHistory,
+    autopilot: Option<Box<dyn Autopilot>>,
+
+    frame: Option<Frame>,
+    events: Vec<ClientEvent>,
+    pub(crate) stats: NetworkStats,
+    pub(crate) outbox: Vec<Payload>,
 }
 
 impl Client {
     pub(crate) fn new(name: &str, secret: Secret, ticket: Ticket) -> Self {
-        let name = plain(name, MAX_SHOWN_NAME);
+        let name = sanitize(name, MAX_DISPLAY_NAME_CHARS);
         let hello = Hello {
-            version: VERSION,
+            version: PROTOCOL_VERSION,
             rules: RULES,
             secret,
             ticket,
@@ -156,374 +173,164 @@ impl Client {
             secret,
             ticket,
             seat: None,
-            farewell: None,
+            disconnect_reason: None,
             roster: Vec::new(),
             goals: Goals::default(),
-            wanted: None,
-            run: 0,
             loadout: Loadout::default(),
-            bot: None,
-            at_hand: None,
+            host_world: None,
+            cached_world: None,
             loading: None,
-            download: (0, 0),
+            download: DownloadProgress::default(),
             last_progress: None,
-            play: None,
+            replica: None,
+            clocks: Clocks::default(),
+            input_queue: InputQueue::default(),
+            input_history: InputHistory::default(),
+            autopilot: None,
             frame: None,
-            playing: Offset::default(),
-            showing: Offset::default(),
-            lossy_until: 0.0,
-            controls: Controls::default(),
-            script: VecDeque::new(),
-            sent: VecDeque::new(),
-            happenings: Vec::new(),
-            stats: Stats::default(),
-            outbox: vec![Parcel::Message(encode(&hello))],
+            events: Vec::new(),
+            stats: NetworkStats::default(),
+            outbox: vec![Payload::message(&hello)],
         }
     }
 
-    /// As new, with the same ticket.
-    pub(crate) fn start_again(&mut self) {
-        let (at_hand, frame, bot) = (self.at_hand.take(), self.frame.take(), self.bot.take());
+    /// Prepares to connect again, with the same ticket. The last frame stays available meanwhile.
+    pub(crate) fn reset(&mut self) {
         *self = Self {
-            at_hand,
-            frame,
-            bot,
             loadout: self.loadout,
+            cached_world: self.cached_world.take(),
+            autopilot: self.autopilot.take(),
+            frame: self.frame.take(),
             ..Self::new(&self.name, self.secret, self.ticket)
         };
     }
 
-    /// Saves loading `world` again, if the host turns out to be playing it.
-    pub fn offer(&mut self, world: World) {
-        self.at_hand = Some(world);
+    /// Keeps `world`, so that it need not be loaded again if the host is playing it.
+    pub fn cache_world(&mut self, world: World) {
+        self.cached_world = Some(world);
     }
 
-    /// The player's controls from the next tick on. Presses are kept until a tick has had them.
-    pub fn steer(&mut self, controls: Controls) {
-        self.controls = controls.after(self.controls);
+    /// Sets the player's controls from the next tick on. Each press is kept until a tick has used it.
+    pub fn set_controls(&mut self, controls: Controls) {
+        self.input_queue.set_controls(controls);
     }
 
-    /// Plays these, one a tick, before the player's own.
-    pub fn follow_script(&mut self, script: impl IntoIterator<Item = Controls>) {
-        self.script = script.into_iter().collect();
+    /// Plays `script`, one item for each tick, and then returns to the player's own controls.
+    pub fn play_script(&mut self, script: impl IntoIterator<Item = Controls>) {
+        self.input_queue.script = script.into_iter().collect();
     }
 
-    /// Lets `bot` play from now on.
-    pub fn hand_to(&mut self, bot: Bot) {
-        self.bot = Some(Box::new(bot));
+    /// Lets `autopilot` play from now on.
+    pub fn set_autopilot(&mut self, autopilot: impl Autopilot) {
+        self.autopilot = Some(Box::new(autopilot));
     }
 
-    #[cfg(test)]
-    pub(crate) fn take_over(&mut self) {
-        self.bot = None;
+    /// Stops the autopilot. The controls stay as it last set them.
+    pub fn clear_autopilot(&mut self) {
+        self.autopilot = None;
     }
 
-    /// The bot that is playing, if one is.
-    pub fn bot(&self) -> Option<&Bot> {
-        self.bot.as_deref()
+    /// Returns the autopilot, if there is one and it is a `T`.
+    pub fn autopilot<T: Autopilot>(&self) -> Option<&T> {
+        let autopilot: &dyn Any = self.autopilot.as_deref()?;
+        autopilot.downcast_ref()
     }
 
-    /// Tells the host what the player has bought. It counts from the next bridge on.
-    pub fn outfit(&mut self, loadout: Loadout) {
+    /// Tells the host what the player has bought. It takes effect on the next bridge.
+    pub fn set_loadout(&mut self, loadout: Loadout) {
         self.loadout = loadout;
-        if self.play.is_some() {
-            self.tell(&ToHost::Outfit(loadout));
+        if self.replica.is_some() {
+            self.send(&ToHost::Loadout(loadout));
         }
     }
 
-    /// Goes on into the next sphere, or goes home.
+    /// Tells the host whether the player goes on into the next sphere or goes home.
     pub fn choose(&mut self, choice: Choice) {
-        self.tell(&ToHost::Choose(choice));
+        self.send(&ToHost::Choice(choice));
     }
 
-    /// Says something to everyone.
-    pub fn say(&mut self, text: &str) {
-        self.tell(&ToHost::Chat(plain(text, MAX_CHAT)));
+    /// Sends a line of chat to everyone.
+    pub fn send_chat(&mut self, text: &str) {
+        self.send(&ToHost::Chat(sanitize(text, MAX_CHAT_CHARS)));
     }
 
-    /// Its seat, once it has been let in.
+    /// Returns the player's seat, once the host has admitted them.
     pub fn seat(&self) -> Option<PlayerId> {
         self.seat
     }
 
-    /// Why it is out of the game, if it is.
-    pub fn farewell(&self) -> Option<&Farewell> {
-        self.farewell.as_ref()
+    /// Returns why the client is out of the game, if it is.
+    pub fn disconnect_reason(&self) -> Option<&DisconnectReason> {
+        self.disconnect_reason.as_ref()
     }
 
-    /// Everyone's seat and name.
+    /// Returns the seat and the name of every player.
     pub fn roster(&self) -> &[(PlayerId, String)] {
         &self.roster
     }
 
-    /// What the crew has found.
+    /// Returns the sandbox's pickups and checkpoints.
     pub fn goals(&self) -> &Goals {
         &self.goals
     }
 
-    /// How the link is doing.
-    pub fn stats(&self) -> Stats {
+    /// Returns the measurements of the connection.
+    pub fn stats(&self) -> NetworkStats {
         self.stats
     }
 
-    /// What has happened since this was last called.
-    pub fn take_happenings(&mut self) -> Vec<Happening> {
-        std::mem::take(&mut self.happenings)
+    /// Returns the events since the last call.
+    pub fn take_events(&mut self) -> Vec<ClientEvent> {
+        std::mem::take(&mut self.events)
     }
 
-    /// The predicted player, in the predicted world: what to aim through and to cast shadows on.
-    pub fn predicted(&self) -> Option<(&Actor, &Physics, &Level)> {
-        self.play
-            .as_ref()?
-            .own
-            .as_ref()
-            .map(|own| (own.player(), &own.physics, &**own.arena.level()))
-    }
-
-    /// Where and when the player will land, if that is within `seconds`.
-    pub fn landing(&self, seconds: f32) -> Option<Landing> {
-        let own = self.play.as_ref()?.own.as_ref()?;
-        own.physics
-            .predict_landing(own.arena.level(), own.actor, DT, seconds)
-    }
-
-    /// What to draw at `now`; none until play begins.
-    pub fn frame(&self, now: Duration) -> Option<Frame> {
-        let frame = self.frame.clone()?;
-        let past_later = self.playing.get().map_or(1.0, |offset| {
-            in_ticks(now) + offset + 1.0 - frame.later.time / DT
-        });
-        Some(Frame {
-            blend: past_later.clamp(0.0, 1.0) as f32,
-            ..frame
+    /// Returns the predicted player and their surroundings, once play has begun.
+    pub fn predicted(&self) -> Option<Predicted<'_>> {
+        let prediction = self.prediction()?;
+        Some(Predicted {
+            actor: prediction.actor(),
+            physics: &prediction.physics,
+            level: prediction.arena.level(),
         })
     }
 
-    fn tell(&mut self, message: &ToHost) {
-        self.outbox.push(Parcel::Message(encode(message)));
+    /// Returns where and when the player will land, if that is within `seconds`.
+    pub fn predict_landing(&self, seconds: f32) -> Option<Landing> {
+        self.prediction()?.predict_landing(seconds)
     }
 
-    fn note(&mut self, happening: Happening) {
-        if self.happenings.len() < MAX_HAPPENINGS {
-            self.happenings.push(happening);
-        }
-    }
-
-    fn give_up(&mut self, farewell: Farewell) {
-        // The host keeps the seat of one who has stalled, as after any drop.
-        let reason = if farewell == Farewell::Stalled {
-            Farewell::Stalled
-        } else {
-            Farewell::Left
+    /// Returns what to draw at `now`, once play has begun.
+    pub fn frame(&self, now: Duration) -> Option<Frame> {
+        let mut frame = self.frame.clone()?;
+        let blend = match self.clocks.prediction_tick(to_ticks(now)) {
+            Some(tick) => tick + 1.0 - frame.later.time / DT,
+            None => 1.0,
         };
-        self.outbox.push(Parcel::Close(reason));
-        self.farewell.get_or_insert(farewell);
+        frame.blend = blend.clamp(0.0, 1.0) as f32;
+        Some(frame)
     }
 
-    pub(crate) fn receive(&mut self, now: Duration, parcel: Parcel) {
-        match parcel {
-            Parcel::Close(Farewell::Scene(_)) => self.give_up(Farewell::Nonsense),
-            Parcel::Close(farewell) => self.give_up(farewell),
-            Parcel::Datagram(bytes) => {
-                _ = decode(&bytes).and_then(|snapshot| self.take_snapshot(now, &snapshot))
-            }
-            Parcel::Message(bytes) => match decode(&bytes) {
-                Some(ToClient::Welcome(seat)) => self.seat = Some(seat),
-                Some(ToClient::Secret(secret)) => self.secret = secret,
-                Some(ToClient::World { number, id, run }) => {
-                    self.run = run;
-                    self.note_progress(now);
-                    self.find_world(number, id)
-                }
-                Some(ToClient::Content(bundle)) => self.load(bundle),
-                Some(ToClient::Roster(roster)) => {
-                    self.roster = roster
-                        .iter()
-                        .map(|(id, name)| (*id, plain(name, MAX_SHOWN_NAME)))
-                        .collect()
-                }
-                Some(ToClient::Goals(goals)) => self.goals = goals,
-                Some(ToClient::News(news)) => self.note(Happening::News(news)),
-                Some(ToClient::Chat { from, text }) => self.note(Happening::Chat(
-                    from.map(|name| plain(&name, MAX_SHOWN_NAME)),
-                    plain(&text, MAX_CHAT),
-                )),
-                None => self.give_up(Farewell::Nonsense),
-            },
+    fn prediction(&self) -> Option<&Prediction> {
+        self.replica.as_ref()?.prediction.as_ref()
+    }
+
+    fn send(&mut self, message: &ToHost) {
+        self.outbox.push(Payload::message(message));
+    }
+
+    fn push_event(&mut self, event: ClientEvent) {
+        if self.events.len() < MAX_QUEUED_EVENTS {
+            self.events.push(event);
         }
     }
 
-    fn take_snapshot(&mut self, time: Duration, snapshot: &Snapshot) -> Option<()> {
-        let now = in_ticks(time);
-        let play = self.play.as_mut().filter(|_| {
-            self.wanted
-                .as_ref()
-                .is_some_and(|&(number, _)| number == snapshot.world)
-        })?;
-        let last = play.newest();
-        // After a stall the play clock may have been set far back. Waiting for it would freeze the player.
-        if let (Some(own), Some(offset)) = (&mut play.own, self.playing.get())
-            && own.tick as f64 > now + offset + LEAP
-        {
-            own.forget();
-            self.sent.clear();
-        }
-        play.take(self.seat?, snapshot, &mut self.stats)?;
-        if last == 0 || snapshot.echo.is_some() {
-            self.note_progress(time);
-        }
-        snapshot
-            .flashes
-            .iter()
-            .for_each(|&flash| self.note(Happening::Flash(flash)));
-        let lost = if last == 0 {
-            0
-        } else {
-            ((snapshot.tick - last) / SNAPSHOT_EVERY).saturating_sub(1)
+    fn disconnect(&mut self, reason: DisconnectReason) {
+        // The host reserves the seat of a player who has stalled, as it does after any lost connection.
+        let reason_for_host = match reason {
+            DisconnectReason::Stalled => DisconnectReason::Stalled,
+            _ => DisconnectReason::Left,
         };
-        (self.stats.snapshots, self.stats.snapshots_lost) =
-            (self.stats.snapshots + 1, self.stats.snapshots_lost + lost);
-        if lost > 0 {
-            self.lossy_until = now + LOSS_MEMORY;
-        }
-        let behind = snapshot.tick as f64 - now;
-        self.showing.add(now, behind);
-        self.showing.steer(0.1, -DELAY, (0.1, 0.04));
-        // A play clock that is behind the snapshots, or ahead by more than prediction remembers, runs no tick.
-        // It then sends no input, and gets no echo to be corrected by. A snapshot that was held up does that.
-        let round_trip = in_ticks(self.stats.round_trip.min(MAX_GUESSED_ROUND_TRIP));
-        self.playing.keep_within(
-            behind..=behind + MAX_HISTORY as f64,
-            behind + round_trip * 1.2 + LEAD.1,
-        );
-        if let Some((tick, early)) = snapshot.echo
-            && let Some(&(_, _, sent_at)) = self.sent.iter().find(|&&(sent, ..)| sent == tick)
-        {
-            self.playing
-                .add(now, tick as f64 - f64::from(early) - sent_at);
-            self.playing.steer(
-                0.95,
-                if now < self.lossy_until {
-                    LEAD.1
-                } else {
-                    LEAD.0
-                },
-                (0.04, 0.3),
-            );
-        }
-        Some(())
-    }
-
-    pub(crate) fn update(&mut self, now: Duration) {
-        if self.farewell.is_some() {
-            return;
-        }
-        self.give_up_if_stalled(now);
-        self.enter_world();
-        let now = in_ticks(now);
-        let Some(due) = self.playing.get().map(|offset| now + offset) else {
-            return;
-        };
-        while let Some(tick) = self
-            .play
-            .as_ref()
-            .and_then(|play| Some(play.own.as_ref()?.tick))
-            .filter(|&tick| tick as f64 <= due)
-        {
-            if due - tick as f64 > MAX_HISTORY as f64 {
-                // It has slept so long that the next snapshot is the quicker way to catch up.
-                return;
-            }
-            self.run_tick(now, tick, due - tick as f64);
-            if let Some(mut bot) = self.bot.take() {
-                bot.think(self);
-                self.bot = Some(bot);
-            }
-        }
-    }
-
-    /// Runs `tick`, which has been due for `overdue` ticks.
-    fn run_tick(&mut self, now: f64, tick: u64, overdue: f64) -> Option<()> {
-        let seen_tick = now - overdue + self.showing.get()?;
-        // Ticks that only catch up with the host's first word get no input: it would come too late.
-        let is_catching_up =
-            self.sent.front().is_none_or(|&(last, ..)| last + 1 != tick) && overdue >= 1.0;
-        let controls = match is_catching_up {
-            true => Controls::default(),
-            false => self
-                .next_controls()
-                .stamped((tick as f64 - seen_tick + 1.0).round() as u8),
-        };
-        let play = self.play.as_mut()?;
-        let own = play.own.as_mut()?;
-        own.step(controls);
-        own.unshown *= GLIDE;
-        let (events, deed, arena) = (own.player().events().clone(), own.deed, own.arena.clone());
-        let heist = play.lookout.advance(own, seen_tick);
-        let later = Arc::new(play.stage.advance(self.seat?, own, seen_tick, heist));
-        let earlier = self
-            .frame
-            .take()
-            .filter(|old| old.run == self.run)
-            .and_then(|old| match old.arena.zone() {
-                zone if zone == arena.zone() => Some(old.later),
-                zone => Some(Arc::new(old.later.rebased(arena.offset_from(zone)?))),
-            });
-        let earlier = earlier.unwrap_or_else(|| later.clone());
-        self.frame = Some(Frame {
-            arena,
-            earlier,
-            later,
-            run: self.run,
-            blend: 0.0,
-        });
-        let ack = play.newest();
-        events
-            .iter()
-            .for_each(|&event| self.note(Happening::Own(event)));
-        deed.into_iter()
-            .for_each(|(deed, aim)| self.note(Happening::Deed(deed, aim, tick)));
-        if !is_catching_up {
-            self.send_input(now, tick, controls, ack);
-        }
-        Some(())
-    }
-
-    fn next_controls(&mut self) -> Controls {
-        let live = std::mem::take(&mut self.controls);
-        self.controls = live.continued();
-        self.script.pop_front().unwrap_or(live)
-    }
-
-    fn send_input(&mut self, now: f64, tick: u64, controls: Controls, ack: u64) {
-        self.sent.push_front((tick, controls, now));
-        self.sent.truncate(MAX_HISTORY);
-        let unbroken = self
-            .sent
-            .iter()
-            .zip((0..=tick).rev())
-            .take_while(|&(&(sent, ..), expected)| sent == expected);
-        let has_press = self
-            .sent
-            .iter()
-            .take(REPEATS)
-            .any(|(_, controls, _)| *controls != controls.continued());
-        let mut newer = None;
-        let controls = unbroken
-            .take(if now < self.lossy_until || has_press {
-                REPEATS
-            } else {
-                CLEAN_REPEATS
-            })
-            .map(|(&(_, controls, _), _)| {
-                Some(controls).filter(|&one| newer.replace(one) != Some(one))
-            });
-        let world = self.wanted.as_ref().map_or(0, |&(number, _)| number);
-        self.outbox.push(Parcel::Datagram(encode(&Inputs {
-            world,
-            ack,
-            newest: tick,
-            controls: controls.collect(),
-        })));
+        self.outbox.push(Payload::Close(reason_for_host));
+        self.disconnect_reason.get_or_insert(reason);
     }
 }

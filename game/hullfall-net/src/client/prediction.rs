@@ -1,269 +1,346 @@
-//! Runs the client's own player ahead of the host, with the toolkit's own step. Loose bodies are
-//! run too, so that pushing one feels as instant as walking. When the host's word on a past tick
-//! differs from what was predicted, every tick since is run again from that word.
+//! Client-side prediction, and server reconciliation by rollback.
+//!
+//! The client runs its own player ahead of the host, with the same code. It runs the loose bodies
+//! too, so that pushing one responds as quickly as walking does.
+//!
+//! 1. Each tick saves its starting state and its controls in a history.
+//! 2. A snapshot gives the host's state at a past tick. The history before that tick is dropped.
+//! 3. If the host's state is the saved one, the prediction stands. Only the player's health and any
+//!    distant bodies are updated.
+//! 4. Otherwise the client rolls back to the host's state, and resimulates every later tick.
+//! 5. The jump in position is hidden by [smoothing](super::smoothing).
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use anydown::glam::Vec3;
-use anydown::motion::{Character, ControllerKind, Stance};
+use anydown::motion::{Character, ControllerKind, Landing, Stance};
 use anydown_rapier::{Actor, ActorId, Authority, Physics};
 use hullfall_sim::Arena;
-use hullfall_sim::heist::{Board, Deed, Pack};
+use hullfall_sim::heist::{HeistStatus, Inventory, WeaponEvent};
 use hullfall_sim::tuning::DT;
 
+use super::smoothing::VisualOffset;
 use crate::Controls;
-use crate::state::{Loose, Own};
-use crate::wire::SNAPSHOT_EVERY;
+use crate::protocol::{BodyState, OwnState, SNAPSHOT_INTERVAL};
 
-/// Ticks that are remembered. With no word from the host for longer, prediction begins afresh.
-pub(super) const MAX_HISTORY: usize = 660;
-/// Ticks for which whole copies of the physics are kept.
-const MAX_SAVED: usize = 48;
-/// A loose body within this many metres of the player could change what the player does.
-const NEAR: f32 = 8.0;
+/// The most ticks in the history. After longer than this with no snapshot, prediction starts again.
+pub(super) const MAX_HISTORY_TICKS: usize = 660;
+/// Whole copies of the physics are kept for this many ticks.
+const PHYSICS_HISTORY_TICKS: usize = 48;
+/// A loose body within this many metres of the player could affect how the player moves.
+const BODY_INFLUENCE_RANGE: f32 = 8.0;
 /// A correction of more than this many metres is shown at once.
-const LONGEST_GLIDE: f32 = 4.0;
-/// The part of a correction that is still unshown after a tick.
-pub(super) const GLIDE: f32 = 0.86;
+const MAX_SMOOTHED_DISTANCE: f32 = 4.0;
 
-/// How a tick began, and what it was given.
-struct Past {
+/// The loose bodies that a snapshot updates, by their index.
+pub(super) type BodyUpdates = BTreeMap<usize, BodyState>;
+
+/// What the player's weapon did in a tick.
+#[derive(Clone, Copy)]
+pub(super) struct WeaponAction {
+    pub(super) event: WeaponEvent,
+    pub(super) aim: Vec3,
+}
+
+/// The predicted state at the start of a tick.
+#[derive(Clone)]
+struct PredictedState {
     character: Character,
     controller: ControllerKind,
-    bodies: Vec<Loose>,
+    bodies: Vec<BodyState>,
+}
+
+impl PredictedState {
+    /// Whether the loose body at `index` was predicted to be other than `actual`.
+    fn mispredicts_body(&self, index: usize, actual: &BodyState) -> bool {
+        self.bodies.get(index).is_some_and(|predicted| {
+            predicted.pose != actual.pose || predicted.is_asleep != actual.is_asleep
+        })
+    }
+}
+
+struct HistoryEntry {
+    state: PredictedState,
     controls: Controls,
-    /// Kept while a loose body is close. Rapier remembers its contacts, and goes wrong if it is put back without them.
+    /// A copy of the physics, kept while a loose body is near. Rapier caches its contacts, so a
+    /// rollback without them would give another result.
     physics: Option<Box<Physics>>,
 }
 
 pub(super) struct Prediction {
     pub(super) arena: Arena,
     pub(super) physics: Physics,
-    pub(super) actor: ActorId,
-    /// The next tick to run. `history` ends with the one before it.
+    actor_id: ActorId,
+    /// The next tick to run. The history ends with the one before it.
     pub(super) tick: u64,
-    history: VecDeque<Past>,
-    pub(super) life: u8,
-    /// The host's last word was of a ragdoll, whose fall only the host can know.
-    was_down: bool,
-    /// Added to what is drawn, so that a correction is a glide.
-    pub(super) unshown: Vec3,
-    /// In a heist: what moves its gates and fields, the player's things, and what they did in the last tick, with their aim.
-    pub(super) board: Option<Arc<Board>>,
-    pub(super) pack: Option<Pack>,
-    pub(super) deed: Option<(Deed, Vec3)>,
+    history: VecDeque<HistoryEntry>,
+    pub(super) spawn_count: u8,
+    /// Whether the player was a ragdoll in the last snapshot. Only the host simulates a ragdoll's fall.
+    was_ragdoll: bool,
+    pub(super) visual_offset: VisualOffset,
+    /// The state of the heist, which drives its gates and its chamber's gravity.
+    pub(super) heist_status: Option<Arc<HeistStatus>>,
+    pub(super) inventory: Option<Inventory>,
+}
+
+fn is_near(body: &BodyState, character: &Character) -> bool {
+    body.pose.position.distance(character.position) < BODY_INFLUENCE_RANGE
+}
+
+/// Returns fresh physics for `arena` with the player in them, or `None` if the player's settings are invalid.
+fn spawn_player(arena: &Arena, own: &OwnState) -> Option<(Physics, ActorId)> {
+    let mut physics = arena.fresh_physics();
+    let actor_id = physics
+        .add_actor(own.controller, own.settings, own.character)
+        .ok()?;
+    physics[actor_id].authority = Authority::Predicted;
+    Some((physics, actor_id))
 }
 
 impl Prediction {
-    /// Begins from the host's word on `tick`. None if its settings have no meaning.
-    pub(super) fn new(arena: &Arena, tick: u64, own: &Own) -> Option<Self> {
-        let mut physics = arena.fresh_physics();
-        let actor = physics
-            .add_actor(own.controller, own.settings, own.character)
-            .ok()?;
-        physics[actor].authority = Authority::Predicted;
-        let (arena, was_down) = (arena.clone(), own.pelvis.is_some());
+    /// Starts from the host's state at `tick`. Returns `None` if its settings are invalid.
+    pub(super) fn new(arena: &Arena, tick: u64, own: &OwnState) -> Option<Self> {
+        let (physics, actor_id) = spawn_player(arena, own)?;
         Some(Self {
-            arena,
+            arena: arena.clone(),
             physics,
-            actor,
+            actor_id,
             tick,
             history: VecDeque::new(),
-            life: own.life,
-            was_down,
-            unshown: Vec3::ZERO,
-            board: None,
-            pack: own.pack,
-            deed: None,
+            spawn_count: own.spawn_count,
+            was_ragdoll: own.pelvis.is_some(),
+            visual_offset: VisualOffset::default(),
+            heist_status: None,
+            inventory: own.inventory,
         })
     }
 
-    /// Moves what has been predicted into the zone where the host says that the player now is.
-    /// Zones overlap along a whole bridge, so it does no harm to have stayed in the old one till now.
-    pub(super) fn rebase(&mut self, arena: &Arena, own: &Own) -> Option<()> {
-        let (offset, mut character) = (
-            arena.offset_from(self.arena.zone())?,
-            self.player().character,
-        );
-        let Self {
-            physics,
-            actor,
-            arena,
-            ..
-        } = Self::new(arena, self.tick, own)?;
-        character.rebase(offset);
-        (self.physics, self.actor, self.arena) = (physics, actor, arena);
-        self.physics[actor].character = character;
-        self.history
-            .iter_mut()
-            .for_each(|past| past.character.rebase(offset));
-        Some(())
+    /// Moves the prediction and its history into the zone where the host says that the player is.
+    ///
+    /// Zones overlap along a whole bridge, so it does no harm to have stayed in the old one until now.
+    pub(super) fn enter_zone(&mut self, arena: &Arena, own: &OwnState) {
+        let Some(offset) = arena.offset_from(self.arena.zone()) else {
+            return;
+        };
+        let Some((mut physics, actor_id)) = spawn_player(arena, own) else {
+            return;
+        };
+        physics[actor_id].character = self.actor().character;
+        physics[actor_id].character.rebase(offset);
+        self.arena = arena.clone();
+        self.physics = physics;
+        self.actor_id = actor_id;
+        for entry in &mut self.history {
+            entry.state.character.rebase(offset);
+        }
     }
 
-    /// Drops what has been predicted, so that prediction begins afresh at the next snapshot's tick.
-    pub(super) fn forget(&mut self) {
+    /// Drops the history, so that prediction starts again from the next snapshot.
+    pub(super) fn clear_history(&mut self) {
         self.history.clear();
     }
 
-    pub(super) fn player(&self) -> &Actor {
-        &self.physics[self.actor]
+    pub(super) fn actor(&self) -> &Actor {
+        &self.physics[self.actor_id]
     }
 
-    fn now(&self, controls: Controls) -> Past {
-        let (character, controller) = (self.player().character, self.player().controller());
-        Past {
-            character,
-            controller,
-            bodies: Loose::all(&self.physics).collect(),
-            controls,
-            physics: None,
+    /// Returns the scene time, in seconds, at the start of the next tick.
+    pub(super) fn time(&self) -> f64 {
+        self.tick as f64 * DT
+    }
+
+    pub(super) fn predict_landing(&self, seconds: f32) -> Option<Landing> {
+        self.physics
+            .predict_landing(self.arena.level(), self.actor_id, DT, seconds)
+    }
+
+    fn current_state(&self) -> PredictedState {
+        PredictedState {
+            character: self.actor().character,
+            controller: self.actor().controller(),
+            bodies: BodyState::capture_all(&self.physics).collect(),
         }
     }
 
-    pub(super) fn step(&mut self, controls: Controls) {
-        if self.history.len() == MAX_HISTORY {
-            self.history.pop_front();
-        }
-        let mut past = self.now(controls);
-        let is_close = |body: &Loose| body.pose.position.distance(past.character.position) < NEAR;
-        if self.tick.is_multiple_of(SNAPSHOT_EVERY) && past.bodies.iter().any(is_close) {
-            past.physics = Some(Box::new(self.physics.clone()));
-        }
-        self.history.push_back(past);
-        self.history
-            .iter_mut()
-            .nth_back(MAX_SAVED)
-            .into_iter()
-            .for_each(|old| old.physics = None);
-        let actor = &mut self.physics[self.actor];
+    /// Predicts a new tick.
+    pub(super) fn advance(&mut self, controls: Controls) -> Option<WeaponAction> {
+        self.visual_offset.decay();
+        self.simulate(controls)
+    }
+
+    /// Runs one tick, for the first time or after a rollback.
+    fn simulate(&mut self, controls: Controls) -> Option<WeaponAction> {
+        self.save_history(controls);
+        let actor = &mut self.physics[self.actor_id];
         if let Some(controller) = controls.controller() {
             _ = actor.set_controller(controller, *actor.settings());
         }
         actor.input = controls.input();
-        if let Some(board) = &self.board {
-            self.arena.set(
-                board.setting(self.arena.zone(), self.tick),
-                &mut self.physics,
-            );
+        if let Some(status) = &self.heist_status {
+            let state = status.mechanism_state(self.arena.zone(), self.tick);
+            self.arena.set_mechanism_state(state, &mut self.physics);
         }
-        self.physics
-            .step(self.arena.level(), self.tick as f64 * DT, DT);
-        let (character, acts) = (self.player().character, controls.acts());
-        let deed = self
-            .pack
-            .as_mut()
-            .and_then(|pack| pack.arms.step(&acts, pack.hands(&character)));
-        self.deed = deed.map(|deed| (deed, acts.aim.unwrap_or(character.facing)));
+        let time = self.time();
+        self.physics.step(self.arena.level(), time, DT);
         self.tick += 1;
+        self.step_weapons(controls)
     }
 
-    /// Runs the weapons on from the host's word on the tick that the history begins with.
-    pub(super) fn rearm(&mut self, own: &Own) {
-        self.pack = own.pack.map(|mut pack| {
-            self.history.iter().for_each(|past| {
-                _ = pack
-                    .arms
-                    .step(&past.controls.acts(), pack.hands(&past.character))
-            });
-            pack
+    fn save_history(&mut self, controls: Controls) {
+        if self.history.len() == MAX_HISTORY_TICKS {
+            self.history.pop_front();
+        }
+        let state = self.current_state();
+        // A rollback can begin only at the tick of a snapshot.
+        let needs_physics = self.tick.is_multiple_of(SNAPSHOT_INTERVAL)
+            && state.bodies.iter().any(|body| is_near(body, &state.character));
+        self.history.push_back(HistoryEntry {
+            state,
+            controls,
+            physics: needs_physics.then(|| Box::new(self.physics.clone())),
         });
+        if let Some(old) = self.history.iter_mut().nth_back(PHYSICS_HISTORY_TICKS) {
+            old.physics = None;
+        }
     }
 
-    /// Takes the host's word on how `tick` began, with those loose bodies that it spoke of.
-    /// Returns the metres by which the prediction had missed, unless there was none to judge.
+    fn step_weapons(&mut self, controls: Controls) -> Option<WeaponAction> {
+        let character = self.actor().character;
+        let inventory = self.inventory.as_mut()?;
+        let input = controls.heist_input();
+        let hands = inventory.hands(&character);
+        Some(WeaponAction {
+            event: inventory.weapons.step(&input, hands)?,
+            aim: input.aim.unwrap_or(character.facing),
+        })
+    }
+
+    /// Reconciles the prediction with the host's state at the start of `tick`.
+    ///
+    /// Returns the error of the predicted position in metres, or `None` if it could not have been predicted.
     pub(super) fn reconcile(
         &mut self,
         tick: u64,
-        own: &Own,
-        bodies: &BTreeMap<usize, Loose>,
+        own: &OwnState,
+        bodies: &BodyUpdates,
     ) -> Option<f32> {
-        let since = self
-            .tick
-            .checked_sub(tick)
-            .map(|ticks| ticks as usize)
-            .filter(|&ticks| ticks <= self.history.len());
-        self.history
-            .drain(..self.history.len() - since.unwrap_or(0));
-        let present = self
-            .history
-            .is_empty()
-            .then(|| self.now(Controls::default()));
-        let then = present
-            .as_ref()
-            .or(self.history.front())
-            .expect("one of the two is there");
-        let is_fresh = since.is_none() || std::mem::replace(&mut self.life, own.life) != own.life;
-        let was_down =
-            std::mem::replace(&mut self.was_down, own.character.stance == Stance::Ragdoll);
-        let has_fallen_as_foreseen = self.was_down && then.character.stance == Stance::Ragdoll;
-        let miss = (!is_fresh && !was_down && !has_fallen_as_foreseen)
-            .then(|| then.character.position.distance(own.character.position));
-
-        let mut predicted = then.character;
-        predicted.health = own.character.health;
-        let differs = |(&index, body): (&usize, &Loose)| {
-            then.bodies
-                .get(index)
-                .is_some_and(|old| old.pose != body.pose || old.is_asleep != body.is_asleep)
+        let is_in_history = self.drop_history_before(tick);
+        let predicted = match self.history.front() {
+            Some(entry) => entry.state.clone(),
+            None => self.current_state(),
         };
-        let is_near = |body: &Loose| body.pose.position.distance(own.character.position) < NEAR;
-        let is_right = predicted == own.character
-            && then.controller == own.controller
-            && self.player().settings() == &own.settings;
-        if is_right && !is_fresh && !bodies.iter().any(|body| is_near(body.1) && differs(body)) {
-            let wrong = Vec::from_iter(bodies.iter().filter(|&body| differs(body)));
-            self.physics[self.actor].character.health = own.character.health;
-            for (&index, body) in wrong {
-                self.physics.set_body(index, &body.moving(), body.is_asleep);
-                self.history
-                    .iter_mut()
-                    .for_each(|past| past.bodies[index] = *body);
-            }
-            return miss;
-        }
+        let is_restart = !is_in_history || own.spawn_count != self.spawn_count;
+        let is_ragdoll = own.character.stance == Stance::Ragdoll;
+        let is_lying_down =
+            self.was_ragdoll || (is_ragdoll && predicted.character.stance == Stance::Ragdoll);
+        self.spawn_count = own.spawn_count;
+        self.was_ragdoll = is_ragdoll;
 
-        let restored = Vec::from_iter(
-            then.bodies
-                .iter()
-                .enumerate()
-                .map(|(index, old)| *bodies.get(&index).unwrap_or(old)),
-        );
-        let shown = self.player().character.position;
-        self.replay(tick, own, &restored);
-        let unshown = self.unshown + shown - self.player().character.position;
-        self.unshown = if is_fresh || unshown.length() > LONGEST_GLIDE {
-            Vec3::ZERO
+        if is_restart {
+            self.roll_back(tick, own, &predicted, bodies);
+            self.visual_offset.clear();
+        } else if self.is_mispredicted(&predicted, own, bodies) {
+            let drawn_position = self.visual_offset.0 + self.actor().character.position;
+            self.roll_back(tick, own, &predicted, bodies);
+            self.visual_offset = VisualOffset(drawn_position - self.actor().character.position);
+            self.visual_offset.snap_beyond(MAX_SMOOTHED_DISTANCE);
         } else {
-            unshown
-        };
-        miss
+            self.physics[self.actor_id].character.health = own.character.health;
+            self.correct_distant_bodies(&predicted, bodies);
+        }
+        self.resimulate_weapons(own);
+
+        if is_restart || is_lying_down {
+            return None;
+        }
+        Some(predicted.character.position.distance(own.character.position))
     }
 
-    fn replay(&mut self, tick: u64, own: &Own, bodies: &[Loose]) {
-        if let Some(saved) = self
-            .history
-            .front_mut()
-            .and_then(|then| then.physics.take())
+    /// Drops the history before `tick`. If it does not reach `tick`, drops all of it and returns false.
+    fn drop_history_before(&mut self, tick: u64) -> bool {
+        if let Some(ticks_since) = self.tick.checked_sub(tick)
+            && let Some(older_count) = self.history.len().checked_sub(ticks_since as usize)
         {
-            self.physics = *saved;
+            self.history.drain(..older_count);
+            true
+        } else {
+            self.history.clear();
+            false
         }
-        for (index, (now, then)) in Vec::from_iter(Loose::all(&self.physics))
-            .iter()
-            .zip(bodies)
-            .enumerate()
-        {
-            if now != then {
-                self.physics.set_body(index, &then.moving(), then.is_asleep);
+    }
+
+    /// Whether the host's state differs from `predicted` in a way that could change how the player moves.
+    fn is_mispredicted(
+        &self,
+        predicted: &PredictedState,
+        own: &OwnState,
+        bodies: &BodyUpdates,
+    ) -> bool {
+        let mut character = predicted.character;
+        character.health = own.character.health;
+        character != own.character
+            || predicted.controller != own.controller
+            || self.actor().settings() != &own.settings
+            || bodies.iter().any(|(&index, body)| {
+                is_near(body, &own.character) && predicted.mispredicts_body(index, body)
+            })
+    }
+
+    /// Puts each mispredicted body where the host has it, now and throughout the history, with no rollback.
+    fn correct_distant_bodies(&mut self, predicted: &PredictedState, bodies: &BodyUpdates) {
+        for (&index, body) in bodies {
+            if predicted.mispredicts_body(index, body) {
+                body.restore(&mut self.physics, index);
+                for entry in &mut self.history {
+                    entry.state.bodies[index] = *body;
+                }
             }
         }
-        let actor = &mut self.physics[self.actor];
-        if (actor.controller(), actor.settings()) != (own.controller, &own.settings) {
+    }
+
+    /// Restores the host's state at `tick`, and resimulates the history from there.
+    ///
+    /// A body that the snapshot leaves out goes back to its `predicted` state.
+    fn roll_back(
+        &mut self,
+        tick: u64,
+        own: &OwnState,
+        predicted: &PredictedState,
+        bodies: &BodyUpdates,
+    ) {
+        if let Some(entry) = self.history.front_mut()
+            && let Some(physics) = entry.physics.take()
+        {
+            self.physics = *physics;
+        }
+        let current_bodies: Vec<_> = BodyState::capture_all(&self.physics).collect();
+        for (index, (current, saved)) in current_bodies.iter().zip(&predicted.bodies).enumerate() {
+            let body = bodies.get(&index).unwrap_or(saved);
+            if body != current {
+                body.restore(&mut self.physics, index);
+            }
+        }
+        let actor = &mut self.physics[self.actor_id];
+        if actor.controller() != own.controller || actor.settings() != &own.settings {
             _ = actor.set_controller(own.controller, own.settings);
         }
-        (actor.character, self.tick, self.life) = (own.character, tick, own.life);
-        std::mem::take(&mut self.history)
-            .into_iter()
-            .for_each(|past| self.step(past.controls));
+        actor.character = own.character;
+        self.tick = tick;
+
+        for entry in std::mem::take(&mut self.history) {
+            self.simulate(entry.controls);
+        }
+    }
+
+    /// Takes the host's inventory, and runs its weapons through the history. This is cheap enough to do for every snapshot.
+    fn resimulate_weapons(&mut self, own: &OwnState) {
+        self.inventory = own.inventory;
+        if let Some(inventory) = &mut self.inventory {
+            for entry in &self.history {
+                let hands = inventory.hands(&entry.state.character);
+                inventory.weapons.step(&entry.controls.heist_input(), hands);
+            }
+        }
     }
 }

@@ -1,167 +1,226 @@
-//! A client's part in one world: snapshots in, and ticks of input out.
+//! The client's copy of one world, and how a snapshot updates it.
+//!
+//! 1. The snapshot's patches are applied to the earlier snapshot that it names as its baseline.
+//! 2. Each patched entity is decoded, and goes to its interpolation buffer or to the heist.
+//! 3. The prediction is reconciled with the state of the player and of the loose bodies.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use anydown::Pose;
 use anydown::collision::{Collision, Ray};
 use anydown::glam::Vec3;
+use anydown::{Level, Pose};
 use hullfall_sim::tuning::DT;
 use hullfall_sim::{Arena, PlayerId};
+use serde::de::DeserializeOwned;
 
-use super::Stats;
-use super::lookout::Lookout;
-use super::prediction::Prediction;
-use super::stage::Stage;
-use crate::delta;
-use crate::sighted::Sighted;
-use crate::state::{Loose, Own};
-use crate::wire::{Entity, Snapshot, decode};
+use super::NetworkStats;
+use super::heist::HeistReplica;
+use super::loading::HostWorld;
+use super::prediction::{BodyUpdates, Prediction};
+use super::presentation::Presentation;
+use crate::protocol::{Entity, NO_SNAPSHOT, OwnState, QuantizedEnemy, Snapshot, decode, delta};
 
-/// A prediction that misses by more than this many metres counts as corrected.
-const CORRECTION: f32 = 0.01;
-/// Snapshots that are kept for the host to patch. It forgets those that it sent sooner than this.
-const MAX_VIEWS: usize = 128;
-/// The player's own ragdoll is carried ahead by no more than this many metres.
-const MAX_LEAD: f32 = 1.5;
+/// A prediction error of more than this many metres counts as a correction.
+const CORRECTION_THRESHOLD: f32 = 0.01;
+/// The most snapshots that are kept as baselines. The host remembers fewer than this.
+const MAX_BASELINES: usize = 128;
+/// The most metres by which the player's own ragdoll is extrapolated.
+const MAX_PELVIS_EXTRAPOLATION: f32 = 1.5;
+/// This much of a ragdoll's speed, in metres a second, may be jitter and is not extrapolated.
+const PELVIS_JITTER_SPEED: f32 = 2.0;
+/// The radius, in metres, of the sphere cast that keeps an extrapolated pelvis out of the ground.
+const PELVIS_CAST_RADIUS: f32 = 0.1;
 
-/// Metres a second of a ragdoll's speed that may be a twitch, and are not carried ahead.
-const TWITCH: f32 = 2.0;
+/// The error for a snapshot that is out of date or malformed.
+pub(super) struct UnusableSnapshot;
 
-type View = BTreeMap<Entity, Arc<[u8]>>;
-
-pub(super) struct Play {
-    arena: Arena,
-    /// The snapshots that the host may patch, oldest first.
-    views: VecDeque<(u64, View)>,
-    /// None until the first snapshot.
-    pub(super) own: Option<Prediction>,
-    pub(super) stage: Stage,
-    pub(super) lookout: Lookout,
+/// The encoded state of every entity, as of one snapshot.
+struct Baseline {
+    tick: u64,
+    entities: BTreeMap<Entity, Arc<[u8]>>,
 }
 
-impl Play {
-    pub(super) fn new(arena: Arena) -> Self {
+impl Baseline {
+    fn decode<T: DeserializeOwned>(&self, entity: Entity) -> Result<T, UnusableSnapshot> {
+        let bytes = self.entities.get(&entity).ok_or(UnusableSnapshot)?;
+        decode(bytes).ok_or(UnusableSnapshot)
+    }
+}
+
+pub(super) struct Replica {
+    pub(super) world_number: u32,
+    pub(super) run_id: u64,
+    /// The player's zone.
+    arena: Arena,
+    /// The snapshots that the host may patch, oldest first.
+    baselines: VecDeque<Baseline>,
+    /// The prediction, which begins with the first snapshot.
+    pub(super) prediction: Option<Prediction>,
+    pub(super) presentation: Presentation,
+    pub(super) heist: HeistReplica,
+}
+
+impl Replica {
+    pub(super) fn new(world: &HostWorld, arena: Arena) -> Self {
         Self {
-            stage: Stage::new(&arena),
+            world_number: world.number,
+            run_id: world.run_id,
+            baselines: VecDeque::new(),
+            prediction: None,
+            presentation: Presentation::new(&arena),
+            heist: HeistReplica::default(),
             arena,
-            views: VecDeque::new(),
-            own: None,
-            lookout: Lookout::default(),
         }
     }
 
-    /// The tick of the newest snapshot; zero for none.
-    pub(super) fn newest(&self) -> u64 {
-        self.views.back().map_or(0, |&(tick, _)| tick)
+    /// Returns the tick of the newest snapshot, or [`NO_SNAPSHOT`].
+    pub(super) fn newest_snapshot_tick(&self) -> u64 {
+        self.baselines
+            .back()
+            .map_or(NO_SNAPSHOT, |newest| newest.tick)
     }
 
-    /// None if the snapshot is old, or cannot be read.
-    pub(super) fn take(
+    /// Applies a snapshot for the player in `seat`, and counts the prediction's error in `stats`.
+    pub(super) fn apply(
         &mut self,
-        me: PlayerId,
+        seat: PlayerId,
         snapshot: &Snapshot,
-        stats: &mut Stats,
-    ) -> Option<()> {
-        let tick = Some(snapshot.tick).filter(|&tick| tick > self.newest())?;
-        let mut view = match snapshot.baseline {
-            0 => View::new(),
-            baseline => self
-                .views
-                .iter()
-                .find(|&&(tick, _)| tick == baseline)?
-                .1
-                .clone(),
+        stats: &mut NetworkStats,
+    ) -> Result<(), UnusableSnapshot> {
+        if snapshot.tick <= self.newest_snapshot_tick() {
+            return Err(UnusableSnapshot);
+        }
+        let state = self.apply_patches(snapshot).ok_or(UnusableSnapshot)?;
+        let own: OwnState = state.decode(Entity::Own)?;
+        if own.settings.check().is_err() {
+            return Err(UnusableSnapshot);
+        }
+        let bodies = self.update_entities(seat, snapshot, &state)?;
+        self.store_baseline(state, snapshot.baseline_tick);
+        self.follow_player_zone(&own)?;
+        self.reconcile(snapshot, &own, &bodies, stats)
+    }
+
+    /// Returns the state that `snapshot` describes, or `None` if its baseline is missing or a patch is malformed.
+    fn apply_patches(&self, snapshot: &Snapshot) -> Option<Baseline> {
+        let mut entities = match snapshot.baseline_tick {
+            NO_SNAPSHOT => BTreeMap::new(),
+            tick => {
+                let baseline = self.baselines.iter().find(|old| old.tick == tick)?;
+                baseline.entities.clone()
+            }
         };
         for (entity, patch) in &snapshot.patches {
-            let bytes = delta::apply(view.get(entity).map_or(&[], |old| old), patch)?;
-            view.insert(*entity, bytes.into());
+            let bytes = delta::apply(entities.get(entity).map_or(&[], |old| old), patch)?;
+            entities.insert(*entity, bytes.into());
         }
-        let own: Own =
-            decode(view.get(&Entity::Own)?).filter(|own: &Own| own.settings.check().is_ok())?;
-        let is_seated = |id: PlayerId| snapshot.seats >> id.index() & 1 == 1 && id != me;
-        self.stage.teammates.retain(|&id, _| is_seated(id));
-        let mut bodies = BTreeMap::new();
-        for &(entity, _) in &snapshot.patches {
-            match entity {
-                Entity::Player(id) if is_seated(id) => self
-                    .stage
-                    .teammates
-                    .entry(id)
-                    .or_default()
-                    .timeline
-                    .add(tick, decode(&view[&entity])?),
-                Entity::Body(index) => {
-                    let body: Loose = decode(&view[&entity])?;
-                    self.stage.bodies.get_mut(index as usize)?.add(tick, body);
-                    bodies.insert(index as usize, body);
-                }
-                Entity::Board => self.lookout.board = Some(Arc::new(decode(&view[&entity])?)),
-                Entity::Foe(slot) => self.lookout.sight(
-                    slot,
-                    tick,
-                    decode::<Option<Sighted>>(&view[&entity])?.map(Into::into),
-                ),
-                Entity::Loot(index) => self.lookout.find(index, decode(&view[&entity])?),
-                _ => {}
-            }
-        }
-        self.views.retain(|&(old, _)| old >= snapshot.baseline);
-        if self.views.len() == MAX_VIEWS {
-            self.views.remove(1);
-        }
-        self.views.push_back((tick, view));
-        self.correct(tick, &own, &bodies, stats)?;
-        let own = self.own.as_ref()?;
-        snapshot
-            .flashes
-            .iter()
-            .for_each(|flash| self.lookout.glimpse(flash, tick, own));
-        Some(())
+        Some(Baseline {
+            tick: snapshot.tick,
+            entities,
+        })
     }
 
-    fn correct(
+    /// Decodes each entity that `snapshot` patches, and passes it on. Returns the loose bodies among them.
+    fn update_entities(
         &mut self,
-        tick: u64,
-        own: &Own,
-        bodies: &BTreeMap<usize, Loose>,
-        stats: &mut Stats,
-    ) -> Option<()> {
-        if usize::from(own.zone) != self.arena.zone() {
-            self.arena = self.arena.enter(own.zone.into())?;
-            self.stage.enter(&self.arena);
-            self.own
-                .as_mut()
-                .and_then(|prediction| prediction.rebase(&self.arena, own));
-        }
-        if self.own.is_none() {
-            self.own = Prediction::new(&self.arena, tick, own);
-        }
-        let prediction = self.own.as_mut()?;
-        prediction.board.clone_from(&self.lookout.board);
-        let ahead = prediction.tick.saturating_sub(tick) as f32 * DT as f32;
-        if let Some(miss) = prediction.reconcile(tick, own, bodies) {
-            stats.corrections += u64::from(miss > CORRECTION);
-            stats.last_miss = miss;
-            stats.checks += 1;
-        }
-        prediction.rearm(own);
-        // The player lives ahead of the host's word, and their own ragdoll should not hang back.
-        self.stage.own_pelvis = own.pelvis.map(|pelvis| {
-            let travel = (own.character.velocity.move_towards(Vec3::ZERO, TWITCH) * ahead)
-                .clamp_length_max(MAX_LEAD);
-            let path = Ray::new(pelvis.position, travel, travel.length()).radius(0.1);
-            let room = prediction
-                .arena
-                .level()
-                .world
-                .cast(&path, tick as f64 * DT)
-                .map_or(path.length, |hit| hit.distance);
-            Pose {
-                position: path.at(room),
-                ..pelvis
+        seat: PlayerId,
+        snapshot: &Snapshot,
+        state: &Baseline,
+    ) -> Result<BodyUpdates, UnusableSnapshot> {
+        let tick = snapshot.tick;
+        let is_teammate = |id: PlayerId| id != seat && snapshot.seat_mask & (1 << id.index()) != 0;
+        self.presentation.teammates.retain(|&id, _| is_teammate(id));
+        let mut bodies = BodyUpdates::new();
+        for &(entity, _) in &snapshot.patches {
+            match entity {
+                Entity::Player(id) if is_teammate(id) => {
+                    let teammate = self.presentation.teammates.entry(id).or_default();
+                    teammate.states.push(tick, state.decode(entity)?);
+                }
+                Entity::Own | Entity::Player(_) => {}
+                Entity::Body(index) => {
+                    let body = state.decode(entity)?;
+                    let states = self.presentation.bodies.get_mut(index as usize);
+                    states.ok_or(UnusableSnapshot)?.push(tick, body);
+                    bodies.insert(index as usize, body);
+                }
+                Entity::HeistStatus => self.heist.status = Some(Arc::new(state.decode(entity)?)),
+                Entity::Enemy(slot) => {
+                    let enemy: Option<QuantizedEnemy> = state.decode(entity)?;
+                    self.heist.update_enemy(slot, tick, enemy.map(Into::into));
+                }
+                Entity::Loot(index) => self.heist.update_loot(index, state.decode(entity)?),
             }
-        });
-        Some(())
+        }
+        Ok(bodies)
     }
+
+    /// Keeps `state` as a baseline, and drops those that are older than the one that the host is using.
+    fn store_baseline(&mut self, state: Baseline, tick_in_use: u64) {
+        self.baselines.retain(|old| old.tick >= tick_in_use);
+        if self.baselines.len() == MAX_BASELINES {
+            // The oldest is the one in use, so the next oldest goes.
+            self.baselines.remove(1);
+        }
+        self.baselines.push_back(state);
+    }
+
+    fn follow_player_zone(&mut self, own: &OwnState) -> Result<(), UnusableSnapshot> {
+        let zone = usize::from(own.zone);
+        if zone != self.arena.zone() {
+            self.arena = self.arena.load_zone(zone).ok_or(UnusableSnapshot)?;
+            self.presentation.enter_zone(&self.arena);
+            if let Some(prediction) = &mut self.prediction {
+                prediction.enter_zone(&self.arena, own);
+            }
+        }
+        Ok(())
+    }
+
+    /// Reconciles the prediction, and updates what is drawn at the predicted time.
+    fn reconcile(
+        &mut self,
+        snapshot: &Snapshot,
+        own: &OwnState,
+        bodies: &BodyUpdates,
+        stats: &mut NetworkStats,
+    ) -> Result<(), UnusableSnapshot> {
+        let tick = snapshot.tick;
+        if self.prediction.is_none() {
+            self.prediction = Prediction::new(&self.arena, tick, own);
+        }
+        let prediction = self.prediction.as_mut().ok_or(UnusableSnapshot)?;
+        let seconds_ahead = prediction.tick.saturating_sub(tick) as f32 * DT as f32;
+        prediction.heist_status.clone_from(&self.heist.status);
+        if let Some(error) = prediction.reconcile(tick, own, bodies) {
+            stats.checks += 1;
+            stats.last_error = error;
+            if error > CORRECTION_THRESHOLD {
+                stats.corrections += 1;
+            }
+        }
+        self.presentation.own_pelvis_target =
+            extrapolate_pelvis(own, prediction.arena.level(), tick, seconds_ahead);
+        for event in &snapshot.combat_events {
+            self.heist.apply_event(event, tick, prediction);
+        }
+        Ok(())
+    }
+}
+
+/// If the player is a ragdoll at `tick`, returns where the pelvis will be `seconds` later.
+///
+/// The player is predicted ahead of the snapshots, and would otherwise jump back on falling down.
+fn extrapolate_pelvis(own: &OwnState, level: &Level, tick: u64, seconds: f32) -> Option<Pose> {
+    let mut pelvis = own.pelvis?;
+    let velocity = own
+        .character
+        .velocity
+        .move_towards(Vec3::ZERO, PELVIS_JITTER_SPEED);
+    let travel = (velocity * seconds).clamp_length_max(MAX_PELVIS_EXTRAPOLATION);
+    let path = Ray::new(pelvis.position, travel, travel.length()).radius(PELVIS_CAST_RADIUS);
+    let hit = level.world.cast(&path, tick as f64 * DT);
+    pelvis.position = path.at(hit.map_or(path.length, |hit| hit.distance));
+    Some(pelvis)
 }

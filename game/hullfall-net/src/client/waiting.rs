@@ -1,30 +1,34 @@
-//! What a client that is not playing is waiting for, and when it stops waiting.
+//! What a client that is not playing is waiting for, and when it gives up.
 
 use std::fmt::{self, Display};
 use std::time::Duration;
 
 use super::Client;
-use crate::wire::Farewell;
+use crate::protocol::DisconnectReason;
+use crate::transport::DownloadProgress;
 
-/// A client gives up after this long with no progress. It is longer than QUIC waits in silence, so this
-/// is for a link that is alive and useless, such as one that carries packets in only one direction.
-const MAX_STALL: Duration = Duration::from_secs(12);
+/// A client disconnects after this long with no progress. This is longer than QUIC's idle timeout, so
+/// it applies only to a link that is alive but useless, such as one that carries packets only one way.
+const STALL_TIMEOUT: Duration = Duration::from_secs(12);
+/// The time between reports of a wait.
+const REMINDER_INTERVAL: Duration = Duration::from_secs(3);
+const BYTES_PER_KIB: usize = 1024;
 
 /// Why a client is not playing yet. It displays as a sentence for the player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Waiting {
-    /// For the host to let it in.
+    /// The host has not admitted the client yet.
     Admission,
-    /// For the scene's files.
+    /// The scene's files are being downloaded.
     Download {
-        /// Bytes that have arrived.
+        /// The bytes that have arrived.
         received: usize,
-        /// Bytes in all; zero until the first arrive.
+        /// The size of the download in bytes, or zero until it begins.
         total: usize,
     },
-    /// For its own machine to open the scene, or to generate it.
+    /// The client is opening or generating the scene.
     Loading,
-    /// For the first snapshot.
+    /// The first snapshot has not arrived yet.
     Snapshot,
 }
 
@@ -34,12 +38,9 @@ impl Display for Waiting {
             Self::Admission => f.write_str("Waiting for the host to answer."),
             Self::Download { total: 0, .. } => f.write_str("Asking the host for the scene."),
             Self::Download { received, total } => {
-                write!(
-                    f,
-                    "Receiving the scene: {} of {} KiB.",
-                    received >> 10,
-                    total.div_ceil(1 << 10)
-                )
+                let received_kib = received / BYTES_PER_KIB;
+                let total_kib = total.div_ceil(BYTES_PER_KIB);
+                write!(f, "Receiving the scene: {received_kib} of {total_kib} KiB.")
             }
             Self::Loading => f.write_str("Opening the scene."),
             Self::Snapshot => f.write_str("Waiting for the game's state."),
@@ -47,57 +48,62 @@ impl Display for Waiting {
     }
 }
 
-/// Paces a terminal's reports of a long wait.
+/// Limits how often a long wait is reported on a terminal.
 #[derive(Debug, Default)]
-pub struct Reminder {
-    /// When the wait began, or was last reported.
+pub struct WaitReminder {
+    /// The time at which the wait began, or was last reported.
     since: Option<Duration>,
 }
 
-impl Reminder {
-    const INTERVAL: Duration = Duration::from_secs(3);
-
-    /// Gives `waiting` back once for every three seconds that a wait lasts.
-    pub fn due(&mut self, waiting: Option<Waiting>, now: Duration) -> Option<Waiting> {
-        self.since = waiting.and(self.since.or(Some(now)));
-        self.since
-            .take_if(|since| now >= *since + Self::INTERVAL)
-            .and(waiting)
+impl WaitReminder {
+    /// Returns `waiting` once for every three seconds that a wait lasts, and otherwise `None`.
+    pub fn poll(&mut self, waiting: Option<Waiting>, now: Duration) -> Option<Waiting> {
+        if waiting.is_some() && now < *self.since.get_or_insert(now) + REMINDER_INTERVAL {
+            return None;
+        }
+        self.since = None;
+        waiting
     }
 }
 
 impl Client {
-    /// What it is waiting for; none while it is playing, or once it has a [farewell](Self::farewell).
+    /// Returns what the client is waiting for, or `None` if it is playing or has been disconnected.
     pub fn waiting(&self) -> Option<Waiting> {
-        let (received, total) = self.download;
-        match &self.play {
-            _ if self.farewell.is_some() => None,
-            Some(play) => play.own.is_none().then_some(Waiting::Snapshot),
-            None if self.wanted.is_none() => Some(Waiting::Admission),
-            None if self.loading.is_some() => Some(Waiting::Loading),
-            None => Some(Waiting::Download { received, total }),
+        if self.disconnect_reason.is_some() || self.prediction().is_some() {
+            None
+        } else if self.replica.is_some() {
+            Some(Waiting::Snapshot)
+        } else if self.host_world.is_none() {
+            Some(Waiting::Admission)
+        } else if self.loading.is_some() {
+            Some(Waiting::Loading)
+        } else {
+            Some(Waiting::Download {
+                received: self.download.received_bytes,
+                total: self.download.total_bytes,
+            })
         }
     }
 
-    /// Notes how many bytes of a message that is still arriving are here, and how many it has.
-    pub(crate) fn note_download(&mut self, now: Duration, download: (usize, usize)) {
-        if self.download != download && self.play.is_none() {
-            self.note_progress(now);
+    pub(crate) fn set_download_progress(&mut self, now: Duration, download: DownloadProgress) {
+        if self.download != download && self.replica.is_none() {
+            self.record_progress(now);
         }
         self.download = download;
     }
 
-    /// Notes that joining has got further, or that the host is hearing the player's input.
-    pub(super) fn note_progress(&mut self, now: Duration) {
+    /// Records that joining has made progress, or that the host is receiving the player's input.
+    pub(super) fn record_progress(&mut self, now: Duration) {
         self.last_progress = Some(now);
     }
 
-    pub(super) fn give_up_if_stalled(&mut self, now: Duration) {
+    pub(super) fn disconnect_if_stalled(&mut self, now: Duration) {
         if self.loading.is_some() {
-            self.note_progress(now);
+            self.record_progress(now);
         }
-        if now > *self.last_progress.get_or_insert(now) + MAX_STALL {
-            self.give_up(Farewell::Stalled);
+        let last_progress = *self.last_progress.get_or_insert(now);
+        if now > last_progress + STALL_TIMEOUT {
+            self.disconnect(DisconnectReason::Stalled);
         }
     }
 }

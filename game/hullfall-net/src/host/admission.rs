@@ -1,123 +1,144 @@
-//! Who gets in, in which seat, and who is put out.
+//! Admits clients, disconnects them, and keeps everyone's roster up to date.
+
+use std::time::Duration;
 
 use hullfall_sim::{PlayerId, RULES};
 
-use super::seats::Seated;
-use super::{Host, Member};
-use crate::invite::{is_same, new_secret};
+use super::Host;
+use super::member::Member;
+use super::seats::SeatAssignment;
+use crate::crypto::{constant_time_eq, new_secret};
+use crate::protocol::{
+    DisconnectReason, Hello, MAX_NAME_CHARS, PROTOCOL_VERSION, Payload, PeerId, ToClient, decode,
+    sanitize,
+};
 use crate::recording::Entry;
-use crate::wire::{Farewell, Hello, MAX_NAME, Parcel, Peer, ToClient, VERSION, decode, plain};
+
+/// A connection that sends no hello within this time is closed.
+const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
+/// The name of a player who asks for an empty one.
+const DEFAULT_NAME: &str = "Player";
 
 impl Host {
+    /// Starts to wait for a hello from `peer`, if the connection is new.
+    pub(crate) fn register_connection(&mut self, peer: PeerId, now: Duration) {
+        if !self.members.contains_key(&peer) {
+            self.pending_connections.entry(peer).or_insert(now);
+        }
+    }
+
+    pub(super) fn close_silent_connections(&mut self, now: Duration) {
+        let expired = self
+            .pending_connections
+            .extract_if(.., |_, since| now > *since + HELLO_TIMEOUT);
+        for (peer, _) in expired {
+            self.outbox
+                .push((peer, Payload::Close(DisconnectReason::Stalled)));
+        }
+    }
+
     /// Answers a connection's first message.
-    pub(super) fn greet(&mut self, peer: Peer, message: &[u8]) {
-        match self.find_seat(message) {
-            Ok(seated) => self.admit(peer, seated),
-            Err(farewell) => self.outbox.push((peer, Parcel::Close(farewell))),
+    pub(super) fn receive_hello(&mut self, peer: PeerId, bytes: &[u8]) {
+        let assignment = self
+            .check_hello(bytes)
+            .and_then(|hello| self.assign_seat(&hello));
+        match assignment {
+            Ok(assignment) => self.admit(peer, assignment),
+            Err(reason) => self.outbox.push((peer, Payload::Close(reason))),
         }
     }
 
-    /// The seat for the sender of `hello`, or why there is none.
-    fn find_seat(&mut self, hello: &[u8]) -> Result<Seated, Farewell> {
-        if decode::<u32>(hello) != Some(VERSION) {
-            return Err(Farewell::Version);
+    /// Decodes a hello, and checks its versions and its secret.
+    fn check_hello(&self, bytes: &[u8]) -> Result<Hello, DisconnectReason> {
+        if decode::<u32>(bytes) != Some(PROTOCOL_VERSION) {
+            return Err(DisconnectReason::VersionMismatch);
         }
-        let Hello {
-            rules,
-            secret,
-            ticket,
-            name,
-            ..
-        } = decode(hello).ok_or(Farewell::Nonsense)?;
-        if rules != RULES {
-            return Err(Farewell::Version);
+        let hello: Hello = decode(bytes).ok_or(DisconnectReason::ProtocolError)?;
+        if hello.rules != RULES {
+            return Err(DisconnectReason::VersionMismatch);
         }
-        if !is_same(&secret, &self.secret) {
-            return Err(Farewell::Invite);
+        if !constant_time_eq(&hello.secret, &self.secret) {
+            return Err(DisconnectReason::OutdatedInvite);
         }
+        Ok(hello)
+    }
+
+    fn assign_seat(&mut self, hello: &Hello) -> Result<SeatAssignment, DisconnectReason> {
         // A player may be back before the host has noticed that their last connection is dead.
-        let own_seat = self.seats.owned_by(&ticket);
-        if let Some((&peer, _)) = self
-            .members
-            .iter()
-            .find(|(_, member)| Some(member.seat) == own_seat)
+        if let Some(seat) = self.seats.owned_by(&hello.ticket)
+            && let Some((&old_peer, _)) = self.members.iter().find(|(_, member)| member.seat == seat)
         {
-            self.dismiss(peer, Farewell::Replaced);
+            self.disconnect(old_peer, DisconnectReason::Replaced);
         }
-        let name = Some(plain(&name, MAX_NAME)).filter(|name| !name.is_empty());
-        let name = name.unwrap_or_else(|| "Player".into());
+        let mut name = sanitize(&hello.name, MAX_NAME_CHARS);
+        if name.is_empty() {
+            name = DEFAULT_NAME.to_owned();
+        }
         self.seats
-            .take(ticket, name, self.game.tick())
-            .ok_or(Farewell::Full)
+            .assign(hello.ticket, name, self.game.tick())
+            .ok_or(DisconnectReason::GameFull)
     }
 
-    fn admit(
-        &mut self,
-        peer: Peer,
-        Seated {
-            seat,
-            name,
-            is_back,
-        }: Seated,
-    ) {
-        let entry = if is_back {
-            Entry::Return(seat)
+    fn admit(&mut self, peer: PeerId, assignment: SeatAssignment) {
+        let SeatAssignment { seat, name, .. } = assignment;
+        let join = if assignment.is_rejoining {
+            self.announce(&format!("{name} is back"));
+            Entry::Rejoin(seat)
         } else {
+            self.announce(&format!("{name} joined"));
             Entry::Join(seat)
         };
-        self.notice(&format!(
-            "{name} {}",
-            if is_back { "is back" } else { "joined" }
-        ));
-        self.members.insert(peer, Member::new(seat, name, entry));
-        self.tell(peer, &ToClient::Welcome(seat));
-        self.tell(peer, &self.name_world());
-        self.call_roll();
+        self.members.insert(peer, Member::new(seat, name, join));
+        self.send(peer, &ToClient::Welcome(seat));
+        self.send(peer, &self.world_message());
+        self.broadcast_roster();
     }
 
-    pub(super) fn dismiss(&mut self, peer: Peer, farewell: Farewell) {
+    pub(super) fn disconnect(&mut self, peer: PeerId, reason: DisconnectReason) {
         let Some(member) = self.members.remove(&peer) else {
             return;
         };
-        let how = match farewell {
-            Farewell::Left => "left",
-            Farewell::Removed => "was removed",
+        let verb = match reason {
+            DisconnectReason::Left => "left",
+            DisconnectReason::Removed => "was removed",
             _ => "dropped",
         };
+        let has_dropped = reason != DisconnectReason::Left;
         self.seats
-            .vacate(member.seat, self.game.tick(), farewell != Farewell::Left);
-        self.outbox.push((peer, Parcel::Close(farewell)));
-        self.entries.push(Entry::Leave(member.seat));
-        self.notice(&format!("{} {how}", member.name));
-        self.call_roll();
+            .vacate(member.seat, self.game.tick(), has_dropped);
+        self.outbox.push((peer, Payload::Close(reason)));
+        self.pending_entries.push(Entry::Leave(member.seat));
+        self.announce(&format!("{} {verb}", member.name));
+        self.broadcast_roster();
     }
 
-    /// Puts out the player of this name, and changes the invite so that they cannot come back.
-    /// Returns whether there was one.
-    pub fn remove(&mut self, name: &str) -> bool {
+    /// Removes the player called `name`, and changes the invite so that they cannot come back.
+    ///
+    /// Returns whether there was such a player.
+    pub fn kick(&mut self, name: &str) -> bool {
         let Some((&peer, member)) = self.members.iter().find(|(_, member)| member.name == name)
         else {
             return false;
         };
-        self.seats.forget(member.seat);
-        self.dismiss(peer, Farewell::Removed);
+        self.seats.clear(member.seat);
+        self.disconnect(peer, DisconnectReason::Removed);
         self.secret = new_secret();
-        self.tell_all(&ToClient::Secret(self.secret));
+        self.broadcast(&ToClient::Secret(self.secret));
         true
     }
 
-    /// Everyone who has been let in, by seat.
+    /// Returns the seat and the name of every admitted player, in the order of their seats.
     pub fn roster(&self) -> Vec<(PlayerId, String)> {
-        let mut roster = Vec::from_iter(
-            self.members
-                .values()
-                .map(|member| (member.seat, member.name.clone())),
-        );
+        let mut roster: Vec<_> = self
+            .members
+            .values()
+            .map(|member| (member.seat, member.name.clone()))
+            .collect();
         roster.sort();
         roster
     }
 
-    fn call_roll(&mut self) {
-        self.tell_all(&ToClient::Roster(self.roster()));
+    fn broadcast_roster(&mut self) {
+        self.broadcast(&ToClient::Roster(self.roster()));
     }
 }

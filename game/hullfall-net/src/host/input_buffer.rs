@@ -1,111 +1,113 @@
-//! One client's inputs, from their arrival to their tick.
+//! Input buffering: holds one client's controls from their arrival until their tick.
+//!
+//! 1. Each datagram repeats the last few ticks of input. The first copy of a tick is the one that counts.
+//! 2. If a tick's input is missing when the tick runs, the buttons that were last held stay held.
+//! 3. Presses that arrive after their tick are added to the next one.
+//! 4. A late dodge is instead reported with its age, for lag compensation: the game rolls back a hard
+//!    landing that the dodge would have caught.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use hullfall_sim::tuning::MAX_REWIND;
 
 use crate::Controls;
-use crate::wire::{Inputs, REPEATS};
+use crate::protocol::{InputDatagram, InputTiming, MAX_INPUTS_PER_DATAGRAM};
 
-/// Input for a tick farther ahead than this is dropped.
-const MAX_AHEAD: u64 = 120;
-/// After this many ticks with no input, a player lets go of everything.
-const MAX_GUESSES: u32 = 30;
-
-/// Lets things through at a steady rate, with a burst.
-#[derive(Debug)]
-pub(super) struct Throttle {
-    interval: Duration,
-    burst: u32,
-    /// When what has been let through will have been paid for.
-    paid_until: Duration,
-}
-
-impl Throttle {
-    pub(super) fn new(per_second: u32, burst: u32) -> Self {
-        Self {
-            interval: Duration::from_secs(1) / per_second,
-            burst,
-            paid_until: Duration::ZERO,
-        }
-    }
-
-    pub(super) fn admits(&mut self, now: Duration) -> bool {
-        let admitted = self.paid_until < now + self.interval * self.burst;
-        if admitted {
-            self.paid_until = self.paid_until.max(now) + self.interval;
-        }
-        admitted
-    }
-}
+/// Input that is more than this many ticks early is dropped.
+const MAX_TICKS_EARLY: u64 = 120;
+/// Input that is more than this many ticks late is dropped.
+const MAX_TICKS_LATE: u64 = MAX_REWIND as u64;
+/// After this many ticks with no input, the player releases every button.
+const MAX_MISSED_TICKS: u32 = 30;
+/// The timing that is reported to a client is limited to this many ticks either way.
+const MAX_REPORTED_TICKS: i128 = 100_000;
 
 #[derive(Debug, Default)]
-pub(super) struct Inbox {
-    /// Those for ticks that have been run are kept a while, so that a repeat is not taken for a late one.
-    known: BTreeMap<u64, Controls>,
-    /// Presses that came after their tick, and the tick of a dodge that did.
-    late: Controls,
-    late_dodge: Option<u64>,
-    last: Controls,
-    guesses: u32,
-    pub(super) echo: Option<(u64, i32)>,
+pub(super) struct InputBuffer {
+    /// The controls by tick. Those that have been run stay for a while, so that a repeat is not taken for late input.
+    received: BTreeMap<u64, Controls>,
+    /// The presses that arrived after their tick.
+    late_presses: Controls,
+    /// The tick of a dodge that arrived after it.
+    late_dodge_tick: Option<u64>,
+    /// The controls of the last tick that was run.
+    previous: Controls,
+    /// The number of ticks in a row that have run without their input.
+    missed_ticks: u32,
+    /// The timing of the least early datagram since the last snapshot.
+    worst_timing: Option<InputTiming>,
 }
 
-impl Inbox {
-    /// `tick` is the next to be run. The first word on a tick stands.
-    pub(super) fn add(&mut self, inputs: &Inputs, tick: u64) {
-        let early = (i128::from(inputs.newest) - i128::from(tick)).clamp(-100_000, 100_000) as i32;
-        self.echo = self
-            .echo
-            .filter(|&(_, least)| least < early)
-            .or(Some((inputs.newest, early)));
+impl InputBuffer {
+    /// Stores the controls in `datagram`. `next_tick` is the next that the game will run.
+    pub(super) fn receive(&mut self, datagram: &InputDatagram, next_tick: u64) {
+        self.measure_timing(datagram.newest_tick, next_tick);
+        let accepted_ticks = next_tick.saturating_sub(MAX_TICKS_LATE)..=next_tick + MAX_TICKS_EARLY;
+        let items = datagram.controls.iter().take(MAX_INPUTS_PER_DATAGRAM);
         let mut controls = Controls::default();
-        for (given, its_tick) in inputs
-            .controls
-            .iter()
-            .take(REPEATS)
-            .zip((0..=inputs.newest).rev())
-        {
-            controls = given.unwrap_or(controls);
-            let in_range =
-                (tick.saturating_sub(MAX_REWIND as u64)..=tick + MAX_AHEAD).contains(&its_tick);
-            if !in_range || self.known.contains_key(&its_tick) {
+        for (item, tick) in items.zip((0..=datagram.newest_tick).rev()) {
+            controls = item.unwrap_or(controls);
+            if !accepted_ticks.contains(&tick) || self.received.contains_key(&tick) {
                 continue;
             }
-            self.known.insert(its_tick, controls);
-            if its_tick < tick {
-                let (dodges, rest) = controls.split_dodge();
-                self.late = self.late.after(rest);
-                self.late_dodge = if dodges {
-                    Some(its_tick)
-                } else {
-                    self.late_dodge
-                };
+            self.received.insert(tick, controls);
+            if tick < next_tick {
+                self.keep_late_presses(tick, controls);
             }
         }
     }
 
-    /// The controls for `tick`, and how many ticks ago a dodge was pressed that has only now come.
-    pub(super) fn take(&mut self, tick: u64) -> (Controls, Option<u8>) {
-        self.known = self
-            .known
-            .split_off(&tick.saturating_sub(MAX_REWIND as u64));
-        let newest = self.known.range(..=tick).next_back();
-        self.guesses = if self.known.contains_key(&tick) {
-            0
+    fn measure_timing(&mut self, tick: u64, next_tick: u64) {
+        let ticks_early = (i128::from(tick) - i128::from(next_tick))
+            .clamp(-MAX_REPORTED_TICKS, MAX_REPORTED_TICKS) as i32;
+        let is_worst = self
+            .worst_timing
+            .is_none_or(|worst| ticks_early <= worst.ticks_early);
+        if is_worst {
+            self.worst_timing = Some(InputTiming { tick, ticks_early });
+        }
+    }
+
+    fn keep_late_presses(&mut self, tick: u64, mut controls: Controls) {
+        if controls.take_dodge() {
+            self.late_dodge_tick = Some(tick);
+        }
+        self.late_presses = self.late_presses.with_presses_of(controls);
+    }
+
+    /// Returns the controls to run `tick` with.
+    pub(super) fn take_controls(&mut self, tick: u64) -> Controls {
+        self.received = self
+            .received
+            .split_off(&tick.saturating_sub(MAX_TICKS_LATE));
+        if let Some(&controls) = self.received.get(&tick) {
+            self.missed_ticks = 0;
+            self.previous = controls;
         } else {
-            self.guesses + 1
-        };
-        self.last = match newest {
-            Some((&its_tick, &controls)) if its_tick == tick => controls,
-            Some((_, controls)) => controls.continued(),
-            None if self.guesses < MAX_GUESSES => self.last.continued(),
+            self.missed_ticks += 1;
+            self.previous = self.guess_controls(tick);
+        }
+        let late_presses = std::mem::take(&mut self.late_presses);
+        self.previous.with_presses_of(late_presses)
+    }
+
+    /// Returns the controls for a tick whose input has not arrived.
+    fn guess_controls(&self, tick: u64) -> Controls {
+        match self.received.range(..tick).next_back() {
+            Some((_, newest)) => newest.continued(),
+            None if self.missed_ticks < MAX_MISSED_TICKS => self.previous.continued(),
             None => Controls::default(),
-        };
-        (
-            self.last.after(std::mem::take(&mut self.late)),
-            self.late_dodge.take().map(|pressed| (tick - pressed) as u8),
-        )
+        }
+    }
+
+    /// If a dodge has arrived late, returns how many ticks before `tick` it was pressed.
+    pub(super) fn take_late_dodge(&mut self, tick: u64) -> Option<u8> {
+        let pressed_tick = self.late_dodge_tick.take()?;
+        Some((tick - pressed_tick) as u8)
+    }
+
+    /// Returns the timing of the least early datagram since the last call.
+    pub(super) fn take_timing(&mut self) -> Option<InputTiming> {
+        self.worst_timing.take()
     }
 }

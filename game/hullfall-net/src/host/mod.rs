@@ -1,143 +1,113 @@
-//! The authority. It takes nothing from a client but its controls and its chat.
+//! The authoritative host. It trusts a client for nothing but that player's controls, choices and chat.
 
-mod door;
-mod inbox;
+mod admission;
+mod input_buffer;
+mod interest;
+mod member;
+mod messages;
+mod rate_limit;
 mod seats;
 mod snapshots;
+mod tick;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anydown::formats::Problem;
 use anydown::motion::{Character, ControllerKind, Settings};
-use hullfall_sim::heist::{Choice, Flash, Loadout};
+use hullfall_sim::Game;
+use hullfall_sim::heist::CombatEvent;
 use hullfall_sim::tuning::DT;
-use hullfall_sim::{Command, Game, News, Order, PlayerId};
 
-use self::inbox::{Inbox, Throttle};
+use self::member::Member;
 use self::seats::Seats;
-use self::snapshots::{Ledger, Present, Viewpoint};
+use self::snapshots::ReplicatedEntities;
 use crate::World;
-use crate::invite::{Secret, any_number, new_secret};
+use crate::crypto::{Secret, new_secret, random_u64};
+use crate::protocol::{MAX_CHAT_CHARS, Payload, PeerId, SNAPSHOT_INTERVAL, ToClient, sanitize};
 use crate::recording::{Entry, Recorder};
-use crate::state::Own;
-use crate::wire::{
-    Farewell, Inputs, MAX_CHAT, Parcel, Peer, SNAPSHOT_EVERY, Snapshot, ToClient, ToHost, decode,
-    encode, plain,
-};
-use crate::world::check_confined;
 
-/// Ticks that are made up after a stall. The rest of it is skipped.
-const MAX_BEHIND: u64 = 30;
-/// A connection that shows no invite within this time is closed.
-const GREETING_TIME: Duration = Duration::from_secs(10);
-/// Lines of the log that are kept until someone takes them.
-const MAX_LOG: usize = 1000;
+/// The most ticks that are run to catch up after a stall. The rest of the stall is skipped.
+const MAX_CATCH_UP_TICKS: u64 = 30;
+/// The most lines of chat that the log keeps until [`Host::take_log`] is called.
+const MAX_LOG_LINES: usize = 1000;
 
-struct Member {
-    seat: PlayerId,
-    name: String,
-    /// How it will enter the game, until it has loaded a world and does.
-    entrance: Option<Entry>,
-    /// It has the present world, and has been sent that world's files.
-    is_ready: bool,
-    has_content: bool,
-    /// For the next tick.
-    loadout: Option<Loadout>,
-    choice: Option<Choice>,
-    inbox: Inbox,
-    ledger: Ledger,
-    datagrams: Throttle,
-    chat: Throttle,
+/// The state in which a player enters the game, instead of at the spawn.
+struct StartState {
+    controller: ControllerKind,
+    character: Character,
+    settings: Settings,
 }
 
-impl Member {
-    fn new(seat: PlayerId, name: String, entrance: Entry) -> Self {
-        let (inbox, ledger, datagrams, chat) = (
-            Inbox::default(),
-            Ledger::default(),
-            Throttle::new(120, 120),
-            Throttle::new(1, 5),
-        );
-        Self {
-            seat,
-            name,
-            entrance: Some(entrance),
-            is_ready: false,
-            has_content: false,
-            loadout: None,
-            choice: None,
-            inbox,
-            ledger,
-            datagrams,
-            chat,
-        }
-    }
-}
-
-/// Runs the game at 60 ticks a second for whoever has the invite.
+/// Runs the game at 60 ticks a second for every client that has the invite.
 pub struct Host {
     game: Game,
     world: World,
     world_number: u32,
-    /// Tells this game of it from every other, so that a client banks its loot once.
-    run: u64,
-    /// It holds up the game for a sphere's chart, instead of keeping the gate shut meanwhile.
-    is_patient: bool,
-    /// Since the last snapshot.
-    flashes: Vec<Flash>,
+    /// Distinguishes this run of the world from every other, so that a client banks its loot only once.
+    run_id: u64,
+    /// The world that replaces the current one on the next tick.
     next_world: Option<World>,
+    /// Whether the game stops while a sphere's navigation data is built. Otherwise the gate stays shut.
+    blocks_on_navigation: bool,
+    /// The ticks of real time that were skipped instead of run.
+    skipped_ticks: u64,
+
+    /// The secret in the current invite.
     secret: Secret,
-    members: BTreeMap<Peer, Member>,
-    /// Connections that have not said hello, and when each began.
-    strangers: BTreeMap<Peer, Duration>,
+    members: BTreeMap<PeerId, Member>,
+    /// The connections that have not sent a hello yet, and the time at which each was made.
+    pending_connections: BTreeMap<PeerId, Duration>,
     seats: Seats,
-    /// For the next tick.
-    entries: Vec<Entry>,
-    /// How the next player to join begins.
-    opening: Option<(ControllerKind, Character, Settings)>,
-    present: Present,
+    /// What happens in the next tick, apart from the members' input.
+    pending_entries: Vec<Entry>,
+    next_start_state: Option<StartState>,
+
+    entities: ReplicatedEntities,
+    /// The combat events since the last snapshot.
+    combat_events: Vec<CombatEvent>,
+
     recorder: Option<Recorder>,
     /// Why the recording stopped early, if it did.
     recording_problem: Option<Problem>,
-    /// Ticks of real time that were not played.
-    skipped: u64,
     log: Vec<String>,
-    pub(crate) outbox: Vec<(Peer, Parcel)>,
+    pub(crate) outbox: Vec<(PeerId, Payload)>,
 }
 
 impl Host {
-    /// A game of `world` with nobody in it.
+    /// Starts a game of `world` with no players.
     pub fn new(world: World) -> Self {
         Self {
             game: Game::new(world.arena.clone()),
             world,
             world_number: 1,
-            run: any_number(),
-            is_patient: false,
-            flashes: Vec::new(),
+            run_id: random_u64(),
             next_world: None,
+            blocks_on_navigation: false,
+            skipped_ticks: 0,
             secret: new_secret(),
             members: BTreeMap::new(),
-            strangers: BTreeMap::new(),
+            pending_connections: BTreeMap::new(),
             seats: Seats::default(),
-            entries: Vec::new(),
-            opening: None,
-            present: Present::default(),
+            pending_entries: Vec::new(),
+            next_start_state: None,
+            entities: ReplicatedEntities::default(),
+            combat_events: Vec::new(),
             recorder: None,
             recording_problem: None,
-            skipped: 0,
             log: Vec::new(),
             outbox: Vec::new(),
         }
     }
 
-    /// Recording the game from its first tick.
+    /// Records the game from its first tick, if there is a `recorder`.
     #[must_use]
-    pub fn recorded(mut self, recorder: Option<Recorder>) -> Self {
-        self.entries
-            .extend(recorder.as_ref().map(|_| Entry::of(&self.world)));
-        Self { recorder, ..self }
+    pub fn with_recorder(mut self, recorder: Option<Recorder>) -> Self {
+        if recorder.is_some() {
+            self.pending_entries.push(Entry::for_world(&self.world));
+        }
+        self.recorder = recorder;
+        self
     }
 
     /// Ends the recording, if there is one.
@@ -151,26 +121,30 @@ impl Host {
         }
     }
 
-    /// Stopping the game while a sphere's chart is made, as one with a made-up clock should.
+    /// Makes the game stop while a sphere's navigation data is built.
+    ///
+    /// Use this with a simulated clock, which would otherwise run far ahead during the build.
     #[must_use]
-    pub(crate) fn patient(self) -> Self {
-        Self {
-            is_patient: true,
-            ..self
-        }
+    pub fn blocking_on_navigation(mut self) -> Self {
+        self.blocks_on_navigation = true;
+        self
     }
 
-    /// Makes the next player to join begin like this, as a script asks. A recording does not hold it.
-    pub fn open_with(
+    /// Makes the next player who joins begin in this state, as a script may ask. It is not recorded.
+    pub fn set_start_state(
         &mut self,
         controller: ControllerKind,
         character: Character,
         settings: Settings,
     ) {
-        self.opening = Some((controller, character, settings));
+        self.next_start_state = Some(StartState {
+            controller,
+            character,
+            settings,
+        });
     }
 
-    /// The game as it truly is.
+    /// Returns the authoritative game.
     pub fn game(&self) -> &Game {
         &self.game
     }
@@ -180,17 +154,17 @@ impl Host {
         &mut self.game
     }
 
-    /// Replaces the level on the next tick, leaving everyone where they stand. A heist begins afresh.
+    /// Replaces the level on the next tick, leaving everyone where they stand. A heist restarts instead.
     pub fn reload(&mut self, world: World) {
         self.next_world = Some(world);
     }
 
-    /// Says something to everyone.
-    pub fn notice(&mut self, text: &str) {
-        self.say(None, plain(text, MAX_CHAT));
+    /// Sends a line of chat from the host to everyone.
+    pub fn announce(&mut self, text: &str) {
+        self.broadcast_chat(None, sanitize(text, MAX_CHAT_CHARS));
     }
 
-    /// What has been said since this was last called, a line each.
+    /// Returns the lines of chat and the announcements since the last call.
     pub fn take_log(&mut self) -> Vec<String> {
         std::mem::take(&mut self.log)
     }
@@ -199,276 +173,50 @@ impl Host {
         self.secret
     }
 
-    /// Notes a connection, if it is new.
-    pub(crate) fn expect(&mut self, peer: Peer, now: Duration) {
-        if !self.members.contains_key(&peer) {
-            self.strangers.entry(peer).or_insert(now);
-        }
-    }
-
-    fn say(&mut self, from: Option<String>, text: String) {
-        if self.log.len() < MAX_LOG {
-            self.log.push(
-                from.as_ref()
-                    .map_or_else(|| text.clone(), |from| format!("<{from}> {text}")),
-            );
-        }
-        self.tell_all(&ToClient::Chat { from, text });
-    }
-
-    fn tell(&mut self, peer: Peer, message: &ToClient) {
-        self.outbox.push((peer, Parcel::Message(encode(message))));
-    }
-
-    fn tell_all(&mut self, message: &ToClient) {
-        self.outbox.extend(
-            self.members
-                .keys()
-                .map(|&peer| (peer, Parcel::Message(encode(message)))),
-        );
-    }
-
-    pub(crate) fn receive(&mut self, now: Duration, peer: Peer, parcel: Parcel) {
-        let Some(member) = self.members.get_mut(&peer) else {
-            if let Parcel::Message(message) = parcel
-                && self.strangers.remove(&peer).is_some()
-            {
-                self.greet(peer, &message);
-            }
-            return;
-        };
-        match parcel {
-            Parcel::Close(farewell) => self.dismiss(
-                peer,
-                if farewell == Farewell::Left {
-                    farewell
-                } else {
-                    Farewell::Silence
-                },
-            ),
-            Parcel::Datagram(bytes) => {
-                let inputs = member
-                    .datagrams
-                    .admits(now)
-                    .then(|| decode::<Inputs>(&bytes))
-                    .flatten();
-                if let Some(inputs) = inputs.filter(|_| member.entrance.is_none()) {
-                    member.inbox.add(&inputs, self.game.tick());
-                    member
-                        .ledger
-                        .acknowledge(if inputs.world == self.world_number {
-                            inputs.ack
-                        } else {
-                            0
-                        });
-                }
-            }
-            Parcel::Message(bytes) => match decode(&bytes) {
-                Some(ToHost::WantContent { world })
-                    if world == self.world_number && !member.has_content =>
-                {
-                    member.has_content = true;
-                    self.send_content(peer);
-                }
-                Some(ToHost::Ready { world }) if world == self.world_number && !member.is_ready => {
-                    member.is_ready = true;
-                    self.entries.extend(member.entrance.take());
-                    self.seats.note_entry(member.seat);
-                    self.tell(peer, &ToClient::Goals(self.game.goals().clone()));
-                }
-                Some(ToHost::Outfit(loadout)) => member.loadout = Some(loadout),
-                Some(ToHost::Choose(choice)) => member.choice = Some(choice),
-                Some(ToHost::Chat(text)) if member.chat.admits(now) => {
-                    let (from, text) = (member.name.clone(), plain(&text, MAX_CHAT));
-                    if !text.is_empty() {
-                        self.say(Some(from), text);
-                    }
-                }
-                _ => {}
-            },
-        }
-    }
-
-    fn send_content(&mut self, peer: Peer) {
-        if check_confined(&self.world.bundle).is_err() {
-            self.dismiss(peer, Farewell::Unshared);
-        } else if self.world.check_size().is_err() {
-            self.dismiss(peer, Farewell::TooLarge);
-        } else {
-            self.tell(peer, &ToClient::Content((*self.world.bundle).clone()));
-        }
-    }
-
+    /// Runs every tick that is due at `now`, and sends the snapshots.
     pub(crate) fn update(&mut self, now: Duration) {
-        let overdue = self
-            .strangers
-            .extract_if(.., |_, since| now > *since + GREETING_TIME);
-        self.outbox
-            .extend(overdue.map(|(peer, _)| (peer, Parcel::Close(Farewell::Stalled))));
-        let elapsed = (now.as_secs_f64() / DT) as u64;
-        self.skipped = self
-            .skipped
-            .max(elapsed.saturating_sub(self.game.tick() + MAX_BEHIND));
-        while self.game.tick() + self.skipped < elapsed {
+        self.close_silent_connections(now);
+        let elapsed_ticks = (now.as_secs_f64() / DT) as u64;
+        let excess_ticks = elapsed_ticks.saturating_sub(self.game.tick() + MAX_CATCH_UP_TICKS);
+        self.skipped_ticks = self.skipped_ticks.max(excess_ticks);
+        while self.game.tick() + self.skipped_ticks < elapsed_ticks {
             self.run_tick();
-            if self.game.tick().is_multiple_of(SNAPSHOT_EVERY) {
+            if self.game.tick().is_multiple_of(SNAPSHOT_INTERVAL) {
                 self.send_snapshots();
             }
         }
     }
 
-    fn run_tick(&mut self) {
-        let (tick, mut entries) = (self.game.tick(), std::mem::take(&mut self.entries));
-        for member in self
-            .members
-            .values_mut()
-            .filter(|member| member.entrance.is_none())
-        {
-            let (controls, late_dodge) = member.inbox.take(tick);
-            entries.extend(late_dodge.map(|ago| Entry::LateDodge(member.seat, ago)));
-            entries.push(Entry::Controls(member.seat, controls));
-            entries.extend(
-                member
-                    .loadout
-                    .take()
-                    .map(|loadout| Entry::Outfit(member.seat, loadout)),
-            );
-            entries.extend(
-                member
-                    .choice
-                    .take()
-                    .map(|choice| Entry::Choose(member.seat, choice)),
-            );
+    fn send(&mut self, peer: PeerId, message: &ToClient) {
+        self.outbox.push((peer, Payload::message(message)));
+    }
+
+    fn broadcast(&mut self, message: &ToClient) {
+        for &peer in self.members.keys() {
+            self.outbox.push((peer, Payload::message(message)));
         }
-        let is_opening = self
-            .game
-            .heist()
-            .is_some_and(|heist| heist.is_due() && (self.is_patient || heist.is_charted()));
-        entries.extend(is_opening.then_some(Entry::Open));
-        let mut commands = Vec::from_iter(entries.iter().flat_map(|entry| entry.commands(tick)));
-        let joiner = entries.iter().find_map(|entry| {
-            if let Entry::Join(seat) = *entry {
-                Some(seat)
-            } else {
-                None
-            }
-        });
-        if let Some((player, (controller, character, settings))) =
-            joiner.and_then(|seat| Some((seat, self.opening.take()?)))
-        {
-            commands.extend(
-                [
-                    Order::Use(controller),
-                    Order::Become(Box::new((character, settings))),
-                ]
-                .map(|order| Command {
-                    tick,
-                    player,
-                    order,
-                }),
-            );
-        }
-        if let Some(world) = self.next_world.take() {
-            entries.extend(self.recorder.as_ref().map(|_| Entry::of(&world)));
-            commands.push(Command {
-                tick,
-                player: PlayerId::FIRST,
-                order: Order::Reload(world.arena.clone()),
+    }
+
+    fn broadcast_chat(&mut self, from: Option<String>, text: String) {
+        if self.log.len() < MAX_LOG_LINES {
+            self.log.push(match &from {
+                Some(name) => format!("<{name}> {text}"),
+                None => text.clone(),
             });
-            self.announce(world);
         }
-        self.game.step(&commands);
-        if let Some(Err(problem)) = self
-            .recorder
-            .as_mut()
-            .map(|recorder| recorder.add(entries, &self.game))
-        {
-            self.recorder = None;
-            // The cause may name the host's files, so guests are not told it.
-            self.notice("Recording has stopped.");
-            self.log.push(problem.to_string());
-            self.recording_problem = Some(problem);
-        }
-        self.flashes.extend(
-            self.game
-                .heist()
-                .into_iter()
-                .flat_map(|heist| heist.flashes()),
-        );
-        let news = self.game.news().to_vec();
-        if news
-            .iter()
-            .any(|news| matches!(news, News::Collected { .. } | News::Checkpoint { .. }))
-        {
-            self.tell_all(&ToClient::Goals(self.game.goals().clone()));
-        }
-        for news in news {
-            // A place in one zone means nothing in another.
-            let zone_of = |player: PlayerId| self.game.around(player).0.zone();
-            let concerns = |member: &Member| match news {
-                News::Shot { player, .. } | News::Pinged { player, .. } => {
-                    zone_of(player) == zone_of(member.seat)
-                }
-                _ => true,
-            };
-            let told = self.members.iter().filter(|(_, member)| concerns(member));
-            self.outbox.extend(
-                told.map(|(&peer, _)| (peer, Parcel::Message(encode(&ToClient::News(news))))),
-            );
-        }
+        self.broadcast(&ToClient::Chat { from, text });
     }
 
-    fn announce(&mut self, world: World) {
-        (self.world, self.world_number, self.present) =
-            (world, self.world_number + 1, Present::default());
-        for member in self.members.values_mut() {
-            (member.is_ready, member.has_content, member.ledger) =
-                (false, false, Ledger::default());
-        }
-        self.run = any_number();
-        self.tell_all(&self.name_world());
-    }
-
-    fn name_world(&self) -> ToClient {
+    /// Returns the message that names the current world.
+    fn world_message(&self) -> ToClient {
         ToClient::World {
             number: self.world_number,
             id: self.world.id.clone(),
-            run: self.run,
+            run_id: self.run_id,
         }
     }
 
-    fn send_snapshots(&mut self) {
-        let (game, tick) = (&self.game, self.game.tick());
-        self.present.update(game);
-        let seats = game
-            .players()
-            .fold(0, |bits, (id, _)| bits | 1 << id.index());
-        for (&peer, member) in self
-            .members
-            .iter_mut()
-            .filter(|(_, member)| member.is_ready)
-        {
-            let Some(own) = game
-                .player(member.seat)
-                .map(|actor| Own::of(game, member.seat, actor))
-            else {
-                continue;
-            };
-            let mut viewpoint = Viewpoint::of(game, member.seat);
-            let flashes = viewpoint.choose(&self.flashes, game);
-            let (baseline, patches) = member.ledger.patches(tick, &self.present, &viewpoint, &own);
-            let snapshot = Snapshot {
-                world: self.world_number,
-                tick,
-                baseline,
-                echo: member.inbox.echo.take(),
-                seats,
-                patches,
-                flashes,
-            };
-            self.outbox
-                .push((peer, Parcel::Datagram(encode(&snapshot))));
-        }
-        self.flashes.clear();
+    fn goals_message(&self) -> ToClient {
+        ToClient::Goals(self.game.goals().clone())
     }
 }

@@ -1,290 +1,272 @@
-//! Chooses what each client is told. A snapshot patches the last one that the client is known to
-//! have, and holds as many changed entities as fit, the longest overdue first. An entity falls due
-//! faster the nearer it is, and a player faster than an enemy or a loose body.
+//! Builds snapshots, with delta compression and a priority accumulator.
+//!
+//! 1. Every entity is encoded once, for all clients.
+//! 2. Each client has a *baseline*: the state as of the newest snapshot that it has acknowledged.
+//! 3. Each entity that differs from the baseline adds its [priority](super::interest) to an accumulator.
+//! 4. The client's own player, and then the entities with the highest accumulators, are written as
+//!    patches against the baseline until the byte budget is spent. Their accumulators are reset.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use anydown::glam::Vec3;
-use hullfall_sim::heist::{Condition, Flash, Heist};
+use hullfall_sim::heist::Heist;
 use hullfall_sim::{Game, PlayerId};
+use serde::Serialize;
 
-use crate::delta;
-use crate::sighted::Sighted;
-use crate::state::{Loose, Own, Teammate};
-use crate::wire::{Entity, encode};
+use super::Host;
+use super::interest::{Viewpoint, player_position, sphere_origin};
+use crate::protocol::{
+    BodyState, Entity, OwnState, Payload, QuantizedEnemy, Snapshot, TeammateState, delta, encode,
+};
 
-/// Bytes of patches and flashes in a snapshot. With headers, 30 of those a second come to under 110 kbit,
-/// or in a heist, 160.
-const BUDGET: (usize, usize) = (370, 520);
-/// Flashes in a snapshot, and the metres within which one is worth sending.
-const FLASHES: (usize, f32) = (8, 220.0);
-/// Snapshots that are remembered while they wait to be acknowledged.
+/// The bytes of patches in a sandbox's snapshot. With headers, 30 a second come to under 110 kbit/s.
+const SANDBOX_BUDGET_BYTES: usize = 370;
+/// The bytes of patches and combat events in a heist's snapshot. These come to under 160 kbit/s.
+const HEIST_BUDGET_BYTES: usize = 520;
+/// The bytes that an entity's id and the patch's length add to a patch.
+const PATCH_HEADER_BYTES: usize = 3;
+/// The patches that are sent whatever the budget: the client's own player, and one other entity.
+const MIN_PATCHES: usize = 2;
+/// The most snapshots that are remembered while they wait to be acknowledged.
 const MAX_UNACKNOWLEDGED: usize = 64;
-/// At this many metres, an entity falls due half as fast.
-const HALF_DISTANCE: f32 = 8.0;
 
-/// An entity's bytes, and the tick since which they have been so.
+impl Host {
+    pub(super) fn send_snapshots(&mut self) {
+        let game = &self.game;
+        self.entities.update(game);
+        let mut seat_mask = 0;
+        for (id, _) in game.players() {
+            seat_mask |= 1 << id.index();
+        }
+        let budget = match game.heist() {
+            Some(_) => HEIST_BUDGET_BYTES,
+            None => SANDBOX_BUDGET_BYTES,
+        };
+
+        for (&peer, member) in &mut self.members {
+            if !member.is_ready {
+                continue;
+            }
+            let Some(actor) = game.player(member.seat) else {
+                continue;
+            };
+            let own = OwnState::capture(game, member.seat, actor);
+            let viewpoint = Viewpoint::new(game, member.seat);
+            let combat_events = viewpoint.select_combat_events(&self.combat_events);
+            let patch_budget = budget.saturating_sub(encode(&combat_events).len());
+            let stale = member.encoder.prioritize(&self.entities, &viewpoint);
+            let snapshot = Snapshot {
+                world_number: self.world_number,
+                tick: game.tick(),
+                baseline_tick: member.encoder.baseline_tick,
+                input_timing: member.inputs.take_timing(),
+                seat_mask,
+                patches: member.encoder.encode(game.tick(), &own, stale, patch_budget),
+                combat_events,
+            };
+            self.outbox.push((peer, Payload::datagram(&snapshot)));
+        }
+        self.combat_events.clear();
+    }
+}
+
+/// An entity's encoded state.
 #[derive(Clone, Debug)]
 struct Version {
-    since: u64,
+    /// The tick at which the bytes last changed.
+    changed_tick: u64,
     bytes: Arc<[u8]>,
 }
 
-/// Where a client stands, and who is to be told in full.
-pub(super) struct Viewpoint {
-    seat: PlayerId,
-    /// In the first zone. One who is only watching may be looking at any teammate.
-    places: Vec<Vec3>,
-    /// Of the heist's sphere, in the first zone.
-    origin: Vec3,
-    budget: usize,
+#[derive(Debug)]
+struct ReplicatedEntity {
+    /// The entity's position in the frame of zone 0.
+    position: Vec3,
+    version: Version,
 }
 
-/// The entities that are the same for every client, with their positions in the first zone.
+/// The current state of every entity that is the same for all clients.
 #[derive(Debug, Default)]
-pub(super) struct Present(BTreeMap<Entity, (Vec3, Version)>);
-
-/// Near enough to tell how far apart two things are.
-fn in_first_zone(game: &Game, id: PlayerId, position: Vec3) -> Vec3 {
-    position - game.around(id).0.offset_from(0).unwrap_or_default()
+pub(super) struct ReplicatedEntities {
+    entities: BTreeMap<Entity, ReplicatedEntity>,
+    tick: u64,
 }
 
-fn origin(game: &Game, heist: &Heist) -> Vec3 {
-    game.around(PlayerId::FIRST)
-        .0
-        .chain()
-        .and_then(|chain| chain.offset(heist.board().depth, 0))
-        .unwrap_or_default()
-}
-
-impl Viewpoint {
-    pub(super) fn of(game: &Game, seat: PlayerId) -> Self {
-        let standing = game.heist().and_then(|heist| heist.board().standing(seat));
-        let is_watching = standing.is_some_and(|one| {
-            one.is_out || !matches!(one.condition, Condition::Up | Condition::Down(_))
-        });
-        let seen = game.players().filter(|&(id, _)| id == seat || is_watching);
-        Self {
-            seat,
-            places: seen
-                .map(|(id, actor)| in_first_zone(game, id, actor.character.position))
-                .collect(),
-            origin: game.heist().map_or(Vec3::ZERO, |heist| origin(game, heist)),
-            budget: if game.heist().is_some() {
-                BUDGET.1
+impl ReplicatedEntities {
+    fn update(&mut self, game: &Game) {
+        self.tick = game.tick();
+        for id in PlayerId::all() {
+            if let Some(actor) = game.player(id)
+                && let Some(position) = player_position(game, id)
+            {
+                let state = TeammateState::capture(game, id, actor);
+                self.set(Entity::Player(id), position, &state);
             } else {
-                BUDGET.0
-            },
+                self.entities.remove(&Entity::Player(id));
+            }
+        }
+        for (index, body) in (0..).zip(BodyState::capture_all(game.physics())) {
+            self.set(Entity::Body(index), body.pose.position, &body);
+        }
+        if let Some(heist) = game.heist() {
+            self.update_heist(heist, sphere_origin(game, heist));
         }
     }
 
-    fn distance(&self, position: Vec3) -> f32 {
-        self.places
-            .iter()
-            .map(|place| place.distance(position))
-            .fold(f32::INFINITY, f32::min)
+    fn update_heist(&mut self, heist: &Heist, origin: Vec3) {
+        self.set(Entity::HeistStatus, origin, heist.status());
+        let enemies = heist
+            .enemies()
+            .map(|slot| slot.map(|enemy| (enemy.position + origin, QuantizedEnemy::from(enemy))));
+        self.set_slots(Entity::Enemy, enemies);
+        let loot = heist
+            .loot()
+            .map(|loot| Some((loot.position + origin, loot)));
+        self.set_slots(Entity::Loot, loot);
     }
 
-    /// Those that matter most to it. They come out of its budget.
-    pub(super) fn choose(&mut self, flashes: &[Flash], game: &Game) -> Vec<Flash> {
-        let to_player = |id: PlayerId| {
-            Some(self.distance(in_first_zone(game, id, game.player(id)?.character.position)))
-        };
-        let farness = |flash: &Flash| match *flash {
-            Flash::Marked { player, .. } | Flash::Hurt { player, .. } => {
-                (player == self.seat).then_some(0.0)
-            }
-            // A client has predicted its own.
-            Flash::Fired { player, .. }
-            | Flash::Struck { player }
-            | Flash::Launched {
-                player: Some(player),
-                ..
-            } => to_player(player).filter(|_| player != self.seat),
-            Flash::Launched { missile, .. } => {
-                let later = missile.position + missile.velocity * 0.5;
-                Some(
-                    self.distance(missile.position + self.origin)
-                        .min(self.distance(later + self.origin)),
-                )
-            }
-            Flash::Burst { at, .. } => Some(self.distance(at + self.origin)),
-        };
-        let mut near =
-            Vec::from_iter(flashes.iter().filter_map(|flash| {
-                Some((farness(flash).filter(|&far| far < FLASHES.1)?, *flash))
-            }));
-        near.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let chosen = Vec::from_iter(near.into_iter().take(FLASHES.0).map(|(_, flash)| flash));
-        self.budget = self.budget.saturating_sub(encode(&chosen).len());
-        chosen
-    }
-}
-
-impl Present {
-    fn put(&mut self, entity: Entity, position: Vec3, value: &impl serde::Serialize, tick: u64) {
-        let mut buffer = [0; delta::LONGEST];
-        let Ok(bytes) = postcard::to_slice(value, &mut buffer) else {
+    fn set(&mut self, entity: Entity, position: Vec3, state: &impl Serialize) {
+        let mut buffer = [0; delta::MAX_ENTITY_BYTES];
+        let Ok(bytes) = postcard::to_slice(state, &mut buffer) else {
             return;
         };
-        match self.0.get_mut(&entity) {
-            Some((known, version)) if *version.bytes == *bytes => *known = position,
-            _ => {
-                _ = self.0.insert(
-                    entity,
-                    (
-                        position,
-                        Version {
-                            since: tick,
-                            bytes: (&*bytes).into(),
-                        },
-                    ),
-                )
-            }
-        }
-    }
-
-    pub(super) fn update(&mut self, game: &Game) {
-        let tick = game.tick();
-        PlayerId::all()
-            .filter(|&id| game.player(id).is_none())
-            .for_each(|id| _ = self.0.remove(&Entity::Player(id)));
-        for (id, actor) in game.players() {
-            self.put(
-                Entity::Player(id),
-                in_first_zone(game, id, actor.character.position),
-                &Teammate::of(game, id, actor),
-                tick,
-            );
-        }
-        for (index, body) in (0..).zip(Loose::all(game.physics())) {
-            self.put(Entity::Body(index), body.pose.position, &body, tick);
-        }
-        let Some(heist) = game.heist() else { return };
-        let origin = origin(game, heist);
-        self.put(Entity::Board, origin, heist.board(), tick);
-        self.put_list(
-            Entity::Foe,
-            heist
-                .foes()
-                .map(|foe| foe.map(|foe| (foe.position + origin, Sighted::from(foe)))),
-            tick,
-        );
-        self.put_list(
-            Entity::Loot,
-            heist
-                .loot()
-                .map(|loot| Some((loot.position + origin, loot))),
-            tick,
-        );
-    }
-
-    /// A place in the list that has been emptied is told of as empty, from where it last was.
-    fn put_list<T: serde::Serialize>(
-        &mut self,
-        entity: fn(u16) -> Entity,
-        list: impl Iterator<Item = Option<(Vec3, T)>>,
-        tick: u64,
-    ) {
-        let mut list = list.fuse();
-        for entity in (0..).map(entity) {
-            match (
-                list.next(),
-                self.0.get(&entity).map(|&(position, _)| position),
-            ) {
-                (Some(Some((position, value))), _) => {
-                    self.put(entity, position, &Some(value), tick)
-                }
-                (None, None) => return,
-                (_, last) => self.put(entity, last.unwrap_or_default(), &None::<T>, tick),
-            }
-        }
-    }
-}
-
-type View = Arc<BTreeMap<Entity, Version>>;
-/// What a snapshot changed in its baseline.
-type Changes = Vec<(Entity, Version)>;
-
-/// What one client has, and has been sent.
-#[derive(Debug, Default)]
-pub(super) struct Ledger {
-    baseline: (u64, View),
-    /// Each with the baseline that it was made against.
-    sent: VecDeque<(u64, View, Changes)>,
-    overdue: BTreeMap<Entity, f32>,
-}
-
-fn weight(entity: Entity) -> f32 {
-    match entity {
-        Entity::Board => 1e3,
-        Entity::Player(_) => 6.0,
-        Entity::Foe(_) => 2.0,
-        _ => 1.0,
-    }
-}
-
-impl Ledger {
-    pub(super) fn acknowledge(&mut self, tick: u64) {
-        if let Some(index) = self.sent.iter().position(|&(sent, ..)| sent == tick) {
-            let (_, mut view, changes) = self
-                .sent
-                .drain(..=index)
-                .next_back()
-                .expect("the range holds that one");
-            self.baseline = Default::default();
-            Arc::make_mut(&mut view).extend(changes);
-            self.baseline = (tick, view);
-        }
-    }
-
-    /// The baseline's tick, and the patches for the client whose player is `own`.
-    pub(super) fn patches(
-        &mut self,
-        tick: u64,
-        present: &Present,
-        from: &Viewpoint,
-        own: &Own,
-    ) -> (u64, Vec<(Entity, Vec<u8>)>) {
-        let (view, mut due) = (self.baseline.1.clone(), Vec::new());
-        for (&entity, (position, version)) in present
-            .0
-            .iter()
-            .filter(|(entity, _)| **entity != Entity::Player(from.seat))
+        if let Some(known) = self.entities.get_mut(&entity)
+            && *known.version.bytes == *bytes
         {
-            if view
-                .get(&entity)
-                .is_none_or(|known| known.since != version.since)
-            {
-                let overdue = self.overdue.entry(entity).or_default();
-                *overdue += weight(entity) / (1.0 + from.distance(*position) / HALF_DISTANCE);
-                due.push((*overdue, entity, version));
-            }
+            known.position = position;
+            return;
         }
-        due.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (mut patches, mut changes, mut size) = (Vec::new(), Vec::new(), 0);
-        let own = Version {
-            since: tick,
+        let version = Version {
+            changed_tick: self.tick,
+            bytes: Arc::from(&*bytes),
+        };
+        self.entities
+            .insert(entity, ReplicatedEntity { position, version });
+    }
+
+    /// Sets a list of slots, each of which is empty or has a position and a state.
+    fn set_slots<T: Serialize>(
+        &mut self,
+        entity_at: fn(u16) -> Entity,
+        slots: impl Iterator<Item = Option<(Vec3, T)>>,
+    ) {
+        let mut index = 0;
+        for slot in slots {
+            match slot {
+                Some((position, state)) => self.set(entity_at(index), position, &Some(state)),
+                None => self.set_empty::<T>(entity_at(index)),
+            }
+            index += 1;
+        }
+        // If the list has shrunk, clients must be told that the slots beyond its end are empty.
+        while self.entities.contains_key(&entity_at(index)) {
+            self.set_empty::<T>(entity_at(index));
+            index += 1;
+        }
+    }
+
+    /// Empties a slot. It keeps its position, so that the clients nearby are the first to be told.
+    fn set_empty<T: Serialize>(&mut self, entity: Entity) {
+        let known = self.entities.get(&entity);
+        let position = known.map_or(Vec3::ZERO, |known| known.position);
+        self.set(entity, position, &None::<T>);
+    }
+}
+
+/// The version of each entity that a client has.
+type Baseline = Arc<BTreeMap<Entity, Version>>;
+
+#[derive(Debug)]
+struct SentSnapshot {
+    tick: u64,
+    /// The baseline that the snapshot's patches apply to.
+    baseline: Baseline,
+    changes: Vec<(Entity, Version)>,
+}
+
+/// Tracks what one client has and what it has been sent, and encodes its patches.
+#[derive(Debug, Default)]
+pub(super) struct DeltaEncoder {
+    baseline: Baseline,
+    /// The tick of the baseline, which is zero until the first acknowledgement.
+    baseline_tick: u64,
+    unacknowledged: VecDeque<SentSnapshot>,
+    priority_accumulators: BTreeMap<Entity, f32>,
+}
+
+impl DeltaEncoder {
+    /// Makes the snapshot of `tick` the baseline, if it is still remembered.
+    pub(super) fn acknowledge(&mut self, tick: u64) {
+        let Some(index) = self.unacknowledged.iter().position(|sent| sent.tick == tick) else {
+            return;
+        };
+        let sent = self.unacknowledged.drain(..=index).next_back();
+        let sent = sent.expect("the range includes the index");
+        self.baseline_tick = tick;
+        self.baseline = sent.baseline;
+        Arc::make_mut(&mut self.baseline).extend(sent.changes);
+    }
+
+    /// Accumulates the priority of each entity that the client lacks or has an old version of, and
+    /// returns those entities with the highest first.
+    fn prioritize<'a>(
+        &mut self,
+        replicated: &'a ReplicatedEntities,
+        viewpoint: &Viewpoint<'_>,
+    ) -> Vec<(Entity, &'a Version)> {
+        let mut stale = Vec::new();
+        for (&entity, current) in &replicated.entities {
+            let is_up_to_date = self
+                .baseline
+                .get(&entity)
+                .is_some_and(|known| known.changed_tick == current.version.changed_tick);
+            if is_up_to_date || entity == Entity::Player(viewpoint.seat) {
+                continue;
+            }
+            let accumulator = self.priority_accumulators.entry(entity).or_default();
+            *accumulator += viewpoint.priority(entity, current.position);
+            stale.push((*accumulator, (entity, &current.version)));
+        }
+        stale.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+        stale.into_iter().map(|(_, update)| update).collect()
+    }
+
+    /// Returns the patches for the client's `own` player, and for as many `stale` entities as fit.
+    fn encode(
+        &mut self,
+        tick: u64,
+        own: &OwnState,
+        stale: Vec<(Entity, &Version)>,
+        budget_bytes: usize,
+    ) -> Vec<(Entity, Vec<u8>)> {
+        let own_version = Version {
+            changed_tick: tick,
             bytes: encode(own).into(),
         };
-        for (_, entity, version) in [(0.0, Entity::Own, &own)].into_iter().chain(due) {
-            let patch = delta::patch(
-                view.get(&entity).map_or(&[], |known| &known.bytes),
-                &version.bytes,
-            );
-            size += patch.len() + 3;
-            if size > from.budget && patches.len() > 1 {
+        let mut patches = Vec::new();
+        let mut changes = Vec::new();
+        let mut total_bytes = 0;
+        for (entity, version) in std::iter::once((Entity::Own, &own_version)).chain(stale) {
+            let known = self.baseline.get(&entity);
+            let patch = delta::diff(known.map_or(&[], |known| &known.bytes), &version.bytes);
+            total_bytes += patch.len() + PATCH_HEADER_BYTES;
+            if total_bytes > budget_bytes && patches.len() >= MIN_PATCHES {
                 break;
             }
             patches.push((entity, patch));
             changes.push((entity, version.clone()));
-            self.overdue.remove(&entity);
+            self.priority_accumulators.remove(&entity);
         }
-        if self.sent.len() == MAX_UNACKNOWLEDGED {
-            self.sent.pop_front();
+
+        if self.unacknowledged.len() == MAX_UNACKNOWLEDGED {
+            self.unacknowledged.pop_front();
         }
-        self.sent.push_back((tick, view, changes));
-        (self.baseline.0, patches)
+        self.unacknowledged.push_back(SentSnapshot {
+            tick,
+            baseline: self.baseline.clone(),
+            changes,
+        });
+        patches
     }
 }

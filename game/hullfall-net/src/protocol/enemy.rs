@@ -2,7 +2,7 @@
 
 use anydown::glam::{Quat, Vec3, Vec4};
 use anydown::motion::Stance;
-use hullfall_sim::heist::{FoeKind, Mood, Sighting, Tell};
+use hullfall_sim::heist::{EnemyKind, EnemyState, EnemyView, Telegraph};
 use serde::{Deserialize, Serialize};
 
 /// The resolution of a position, in metres.
@@ -23,15 +23,15 @@ pub(crate) struct QuantizedEnemy {
     rotation: [i8; 4],
     velocity: [i8; 3],
     gravity: [i8; 3],
-    kind: FoeKind,
+    kind: EnemyKind,
     life: u8,
     is_marked: bool,
     is_shielded: bool,
     is_shifted: bool,
     stance: Stance,
     health: u8,
-    mood: Mood,
-    tell: Option<Tell>,
+    state: EnemyState,
+    telegraph: Option<Telegraph>,
 }
 
 fn quantize(vector: Vec3, step: f32) -> [i8; 3] {
@@ -42,8 +42,8 @@ fn dequantize(steps: [i8; 3], step: f32) -> Vec3 {
     Vec3::from_array(steps.map(f32::from)) * step
 }
 
-impl From<Sighting> for QuantizedEnemy {
-    fn from(enemy: Sighting) -> Self {
+impl From<EnemyView> for QuantizedEnemy {
+    fn from(enemy: EnemyView) -> Self {
         let position = enemy.position.to_array();
         let rotation = enemy.rotation.to_array();
         Self {
@@ -58,13 +58,13 @@ impl From<Sighting> for QuantizedEnemy {
             is_shifted: enemy.is_shifted,
             stance: enemy.stance,
             health: (enemy.health * HEALTH_SCALE).ceil() as u8,
-            mood: enemy.mood,
-            tell: enemy.tell,
+            state: enemy.state,
+            telegraph: enemy.telegraph,
         }
     }
 }
 
-impl From<QuantizedEnemy> for Sighting {
+impl From<QuantizedEnemy> for EnemyView {
     fn from(enemy: QuantizedEnemy) -> Self {
         let position = enemy.position.map(|bytes| i16::from_le_bytes(bytes).into());
         let rotation = Vec4::from_array(enemy.rotation.map(f32::from));
@@ -80,8 +80,8 @@ impl From<QuantizedEnemy> for Sighting {
             is_shifted: enemy.is_shifted,
             stance: enemy.stance,
             health: f32::from(enemy.health) / HEALTH_SCALE,
-            mood: enemy.mood,
-            tell: enemy.tell,
+            state: enemy.state,
+            telegraph: enemy.telegraph,
         }
     }
 }

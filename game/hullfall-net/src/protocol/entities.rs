@@ -6,7 +6,7 @@ use anydown::motion::{Button, Character, ControllerKind, Power, Settings, Stance
 use anydown::space::Moving;
 use anydown::{Level, Pose};
 use anydown_rapier::{Actor, Physics};
-use hullfall_sim::heist::Pack;
+use hullfall_sim::heist::Inventory;
 use hullfall_sim::{Game, PlayerId};
 use serde::{Deserialize, Serialize};
 
@@ -28,22 +28,22 @@ const ROTATION_SCALE: f32 = i16::MAX as f32;
 pub(crate) struct OwnState {
     pub(crate) settings: Settings,
     pub(crate) controller: ControllerKind,
-    pub(crate) life: u8,
+    pub(crate) spawn_count: u8,
     pub(crate) zone: u16,
-    pub(crate) pack: Option<Pack>,
+    pub(crate) inventory: Option<Inventory>,
     pub(crate) character: Character,
     pub(crate) pelvis: Option<Pose>,
 }
 
 impl OwnState {
     pub(crate) fn capture(game: &Game, id: PlayerId, actor: &Actor) -> Self {
-        let (arena, _) = game.around(id);
+        let (arena, _) = game.zone_of(id);
         Self {
             settings: *actor.settings(),
             controller: actor.controller(),
-            life: game.life(id),
+            spawn_count: game.spawn_count(id),
             zone: arena.zone() as u16,
-            pack: game.heist().and_then(|heist| heist.pack(id)).copied(),
+            inventory: game.heist().and_then(|heist| heist.inventory(id)).copied(),
             character: actor.character,
             pelvis: actor.pelvis(),
         }
@@ -139,7 +139,7 @@ impl QuantizedQuat {
 /// As much of another player's state as drawing needs. Vectors are relative to `reference_frame`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TeammateState {
-    pub(crate) life: u8,
+    pub(crate) spawn_count: u8,
     pub(crate) zone: u16,
     pub(crate) controller: ControllerKind,
     pub(crate) stance: Stance,
@@ -161,7 +161,7 @@ pub(crate) struct TeammateState {
 
 impl TeammateState {
     pub(crate) fn capture(game: &Game, id: PlayerId, actor: &Actor) -> Self {
-        let (arena, physics) = game.around(id);
+        let (arena, physics) = game.zone_of(id);
         let level = arena.level();
         let time = game.time();
         let character = &actor.character;
@@ -174,7 +174,7 @@ impl TeammateState {
         let to_local = frame.pose.rotation.conjugate();
         let relative_velocity = character.velocity - frame.velocity_at(root.position);
         Self {
-            life: game.life(id),
+            spawn_count: game.spawn_count(id),
             zone: arena.zone() as u16,
             controller: actor.controller(),
             stance: character.stance,

@@ -11,8 +11,8 @@ mod entities;
 mod text;
 
 use anydown::formats::Bundle;
-use hullfall_sim::heist::{Choice, Flash, Loadout};
-use hullfall_sim::{Goals, News, PlayerId};
+use hullfall_sim::heist::{Choice, CombatEvent, Loadout};
+use hullfall_sim::{Goals, GameEvent, PlayerId};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -83,7 +83,7 @@ pub(crate) enum ToClient {
     Scene(Bundle),
     Roster(Vec<(PlayerId, String)>),
     Goals(Goals),
-    Event(News),
+    Event(GameEvent),
     Chat {
         /// The speaker's name, or `None` for an announcement by the host.
         from: Option<String>,
@@ -127,7 +127,7 @@ pub(crate) struct Snapshot {
     /// A [`delta`] patch for each entity that is updated.
     pub(crate) patches: Vec<(Entity, Vec<u8>)>,
     /// The combat events since the last snapshot. Lost ones are not sent again.
-    pub(crate) combat_events: Vec<Flash>,
+    pub(crate) combat_events: Vec<CombatEvent>,
 }
 
 /// Identifies a replicated entity.
@@ -140,7 +140,7 @@ pub(crate) enum Entity {
     /// A loose body, as a [`BodyState`].
     Body(u32),
     /// The state of the heist that the whole crew knows.
-    Board,
+    HeistStatus,
     /// An enemy slot, as an optional [`QuantizedEnemy`].
     Enemy(u16),
     /// A place in the list of loot, which may be empty.
