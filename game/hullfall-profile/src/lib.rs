@@ -1,6 +1,6 @@
-//! A player's profile: what they have carried out and bought, and how they like the game set.
+//! A player's profile: their loot, purchases and settings, stored so that a crash cannot lose them.
 
-mod copy;
+mod file;
 mod settings;
 mod stash;
 mod store;
@@ -8,15 +8,15 @@ mod store;
 use serde::{Deserialize, Serialize};
 
 pub use settings::{Graphics, Settings};
-pub use stash::{Stash, Ware};
+pub use stash::{ShopItem, Stash};
 pub use store::Store;
 
-/// All that is kept from one run to the next.
+/// Everything that is kept from one run to the next.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Profile {
-    /// Loot and purchases.
+    /// The player's loot and purchases.
     pub stash: Stash,
-    /// Preferences.
+    /// The player's preferences.
     #[serde(default)]
     pub settings: Settings,
 }

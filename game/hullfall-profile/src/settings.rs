@@ -1,51 +1,53 @@
+//! A player's preferences.
+
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-/// How much is drawn.
+/// A level of graphics quality.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Graphics {
-    /// No shadows, smoothing or bloom.
+    /// No shadows, anti-aliasing or bloom.
     Low,
     /// Shadows and bloom.
     Medium,
-    /// Smooth edges too.
+    /// Shadows, bloom and anti-aliasing.
     High,
 }
 
-/// How a player likes the game set. In a file, any key may be left out.
+/// A player's preferences. In a file, any key may be left out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
-    /// What others see them as.
+    /// The name that other players see.
     pub name: String,
-    /// Times the usual speed of looking.
+    /// The speed of looking, as a multiple of the default.
     pub sensitivity: f32,
-    /// Pushing forward looks down.
+    /// Whether the vertical look axis is inverted.
     pub invert: bool,
-    /// Degrees from the top of the view to the bottom.
+    /// The vertical field of view, in degrees.
     pub field_of_view: f32,
-    /// From 0 to 1.
+    /// The volume of all sound, from 0 to 1.
     pub volume: f32,
-    /// With none, it suits the machine.
+    /// The graphics quality, or `None` to choose one that suits the machine.
     pub graphics: Option<Graphics>,
-    /// Seconds that the view takes to come upright after a shift. With zero it snaps.
+    /// The seconds that the camera takes to turn upright after a shift. At zero it snaps.
     pub turn_time: f32,
-    /// The view is from the eyes.
+    /// Whether the camera is first-person.
     pub first_person: bool,
-    /// Blows and blasts shake the view, and speed widens it.
+    /// Whether hits and explosions shake the camera, and speed widens the field of view.
     pub shake: bool,
-    /// Steps rock the view and the weapon.
+    /// Whether the camera and the weapon bob with each step.
     pub bob: bool,
-    /// A dot stays in the middle of the screen.
+    /// Whether a dot stays in the middle of the screen.
     pub centre_dot: bool,
-    /// The edges of the view darken at speed and in a shift.
+    /// Whether the edges of the view darken at speed and in a shift.
     pub vignette: bool,
     /// The key or mouse button for each action that has been rebound.
     pub keys: BTreeMap<String, String>,
-    /// The same for a gamepad.
+    /// The gamepad button for each action that has been rebound.
     pub buttons: BTreeMap<String, String>,
 }
 
@@ -71,23 +73,21 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// What `sensitivity` may be.
+    /// The range of `sensitivity`.
     pub const SENSITIVITY: RangeInclusive<f32> = 0.1..=4.0;
-    /// What `field_of_view` may be.
+    /// The range of `field_of_view`.
     pub const FIELD_OF_VIEW: RangeInclusive<f32> = 50.0..=100.0;
-    /// What `volume` and `turn_time` may be.
-    pub const PART: RangeInclusive<f32> = 0.0..=1.0;
+    /// The range of `volume`.
+    pub const VOLUME: RangeInclusive<f32> = 0.0..=1.0;
+    /// The range of `turn_time`.
+    pub const TURN_TIME: RangeInclusive<f32> = 0.0..=1.0;
 
-    /// Brings each number into its range.
-    pub(crate) fn mend(&mut self) {
-        let numbers = [
-            (&mut self.sensitivity, Self::SENSITIVITY),
-            (&mut self.field_of_view, Self::FIELD_OF_VIEW),
-            (&mut self.volume, Self::PART),
-            (&mut self.turn_time, Self::PART),
-        ];
-        numbers
-            .into_iter()
-            .for_each(|(number, range)| *number = number.clamp(*range.start(), *range.end()));
+    /// Clamps each number to its range.
+    pub(crate) fn clamp_to_ranges(&mut self) {
+        let clamp = |value: f32, range: RangeInclusive<f32>| value.clamp(*range.start(), *range.end());
+        self.sensitivity = clamp(self.sensitivity, Self::SENSITIVITY);
+        self.field_of_view = clamp(self.field_of_view, Self::FIELD_OF_VIEW);
+        self.volume = clamp(self.volume, Self::VOLUME);
+        self.turn_time = clamp(self.turn_time, Self::TURN_TIME);
     }
 }

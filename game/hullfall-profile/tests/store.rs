@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use hullfall_profile::{Graphics, Settings, Store, Ware};
+use hullfall_profile::{Graphics, Settings, Store, ShopItem};
 use hullfall_sim::heist::{Upgrade, Weapon};
 
 const FILES: [&str; 2] = ["profile.json", "profile.spare.json"];
@@ -24,13 +24,13 @@ fn loot_purchases_and_settings_come_back_and_a_run_is_banked_once() {
         .for_each(|(run, total)| bank(folder.path(), run, total));
     let mut store = Store::open(folder.path());
     let wares = [
-        Ware::Weapon(Weapon::Lance),
-        Ware::Weapon(Weapon::Scattergun),
-        Ware::Weapon(Weapon::Scattergun),
-        Ware::Upgrade(Upgrade::Plating),
+        ShopItem::Weapon(Weapon::Lance),
+        ShopItem::Weapon(Weapon::Scattergun),
+        ShopItem::Weapon(Weapon::Scattergun),
+        ShopItem::Upgrade(Upgrade::Plating),
     ];
     assert_eq!(
-        wares.map(|ware| store.change(|profile| profile.stash.buy(ware))),
+        wares.map(|item| store.change(|profile| profile.stash.buy(item))),
         [false, true, false, true]
     );
     store.change(|profile| profile.settings.invert = true);
@@ -101,11 +101,11 @@ fn what_cannot_be_saved_is_kept_and_saved_when_it_can_be() {
     fs::write(&folder, "").unwrap();
     let mut store = Store::open(&folder);
     store.change(|profile| profile.stash.bank(1, 500));
-    assert!(store.trouble().unwrap().to_string().contains("in the way"));
+    assert!(store.save_error().unwrap().to_string().contains("in the way"));
     fs::remove_file(&folder).unwrap();
     bank(&folder, 2, 70);
     store.change(|_| ());
-    assert_eq!((store.trouble(), credits(&folder)), (None, 570));
+    assert_eq!((store.save_error(), credits(&folder)), (None, 570));
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn a_damaged_file_is_set_aside_and_the_last_good_copy_loads() {
         fs::write(&file, damaged).unwrap();
         let mut store = Store::open(folder.path());
         assert_eq!(
-            (store.profile().stash.credits(), store.trouble()),
+            (store.profile().stash.credits(), store.save_error()),
             (4321, None)
         );
         assert!(
@@ -150,7 +150,7 @@ fn a_later_format_is_left_alone() {
     fs::write(folder.path().join(FILES[0]), later).unwrap();
     let mut store = Store::open(folder.path());
     store.change(|profile| profile.stash.bank(1, 5));
-    assert!(store.trouble().unwrap().cause().contains("format 2"));
+    assert!(store.save_error().unwrap().cause().contains("format 2"));
     assert_eq!(
         fs::read_to_string(folder.path().join(FILES[0])).unwrap(),
         later
@@ -203,7 +203,7 @@ fn everything_that_format_one_stores_comes_back() {
     )
     .unwrap();
     let mut store = Store::open(folder.path());
-    assert_eq!((store.take_warnings(), store.trouble()), (Vec::new(), None));
+    assert_eq!((store.take_warnings(), store.save_error()), (Vec::new(), None));
     let stash = &store.profile().stash;
     // 20,000 were banked. The weapons cost 1,900, and the upgrades 3,250, 700, 250 and 1,200.
     assert_eq!(

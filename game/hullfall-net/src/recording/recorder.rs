@@ -8,11 +8,11 @@ use anydown::formats::Problem;
 use hullfall_sim::{Game, RULES};
 
 use super::{END_MARK, Entry, FORMAT, MAGIC, stored};
-use crate::wire::encode;
+use crate::protocol::encode;
 use crate::world::check_confined;
 
-/// Ticks between hashes. The file is flushed with each.
-const HASH_EVERY: u64 = 60;
+/// The number of ticks from one hash to the next. The file is flushed after each hash.
+const HASH_INTERVAL: u64 = 60;
 
 /// A file that a game is being written to.
 #[derive(Debug)]
@@ -21,7 +21,7 @@ pub struct Recorder {
     file: BufWriter<File>,
 }
 
-fn unwritable(path: &Path, error: &io::Error) -> Problem {
+fn write_problem(path: &Path, error: &io::Error) -> Problem {
     if error.kind() == io::ErrorKind::AlreadyExists {
         return Problem::new(
             path,
@@ -37,17 +37,17 @@ fn unwritable(path: &Path, error: &io::Error) -> Problem {
 }
 
 impl Recorder {
-    /// Begins a new file. It never replaces one.
+    /// Creates a recording at `path`. It never replaces a file.
     ///
     /// # Errors
-    /// If the file is there already, or cannot be written.
+    /// If the file exists already, or cannot be written.
     pub fn create(path: &Path) -> Result<Self, Problem> {
-        let mut file = File::create_new(path).map_err(|error| unwritable(path, &error))?;
+        let mut file = File::create_new(path).map_err(|error| write_problem(path, &error))?;
         let header = [&MAGIC[..], &FORMAT.to_le_bytes(), &RULES.to_le_bytes()].concat();
         if let Err(error) = file.write_all(&header) {
             drop(file);
             _ = std::fs::remove_file(path);
-            return Err(unwritable(path, &error));
+            return Err(write_problem(path, &error));
         }
         Ok(Self {
             path: path.to_owned(),
@@ -55,37 +55,40 @@ impl Recorder {
         })
     }
 
-    /// Adds the tick that `game` has just run.
-    pub(crate) fn add(&mut self, mut entries: Vec<Entry>, game: &Game) -> Result<(), Problem> {
+    /// Appends the `entries` of the tick that `game` has just run.
+    pub(crate) fn record_tick(&mut self, mut entries: Vec<Entry>, game: &Game) -> Result<(), Problem> {
         for entry in &entries {
             if let Entry::World(bundle) = entry {
                 check_confined(bundle)?;
             }
         }
-        let is_checked = game.tick().is_multiple_of(HASH_EVERY);
-        if is_checked {
+        let has_hash = game.tick().is_multiple_of(HASH_INTERVAL);
+        if has_hash {
             entries.push(Entry::Hash(game.hash()));
         }
-        let record = encode(&Vec::from_iter(entries.iter().map(stored::Entry::from)));
-        let mut write = || {
-            self.file.write_all(&(record.len() as u32).to_le_bytes())?;
-            self.file.write_all(&record)?;
-            if is_checked {
-                self.file.flush()
-            } else {
-                Ok(())
-            }
-        };
-        write().map_err(|error| unwritable(&self.path, &error))
+        let stored: Vec<_> = entries.iter().map(stored::Entry::from).collect();
+        self.write_record(&encode(&stored), has_hash)
+            .map_err(|error| write_problem(&self.path, &error))
     }
 
-    /// Marks the end, and has the whole file on the disk before returning.
-    pub(crate) fn finish(mut self) -> Result<(), Problem> {
-        let mut write = || {
-            self.file.write_all(&END_MARK.to_le_bytes())?;
+    fn write_record(&mut self, record: &[u8], should_flush: bool) -> io::Result<()> {
+        self.file.write_all(&(record.len() as u32).to_le_bytes())?;
+        self.file.write_all(record)?;
+        if should_flush {
             self.file.flush()?;
-            self.file.get_ref().sync_data()
-        };
-        write().map_err(|error| unwritable(&self.path, &error))
+        }
+        Ok(())
+    }
+
+    /// Writes the end mark, and syncs the file to the disk.
+    pub(crate) fn finish(mut self) -> Result<(), Problem> {
+        self.write_end()
+            .map_err(|error| write_problem(&self.path, &error))
+    }
+
+    fn write_end(&mut self) -> io::Result<()> {
+        self.file.write_all(&END_MARK.to_le_bytes())?;
+        self.file.flush()?;
+        self.file.get_ref().sync_data()
     }
 }

@@ -12,8 +12,8 @@ use hullfall_sim::PlayerId;
 use hullfall_sim::heist::{self, Upgrade, Weapon};
 use serde::{Deserialize, Serialize};
 
-use crate::Hand;
-use crate::controls::{BUTTONS, CONTROLLERS, bit_of};
+use crate::GameButton;
+use crate::controls::{BUTTONS, CONTROLLERS, button_mask};
 
 /// A player's seat, from zero.
 type Seat = u8;
@@ -22,19 +22,19 @@ type Seat = u8;
 pub(super) enum Entry {
     World(Scene),
     Join(Seat),
-    Return(Seat),
+    Rejoin(Seat),
     Leave(Seat),
     Controls(Seat, Controls),
-    /// With how many ticks ago the dodge was pressed.
+    /// A dodge that was pressed this many ticks ago.
     LateDodge(Seat, u8),
     Hash(u64),
     Generated(String, u64),
-    Heist(Contract),
-    /// Only format 1 writes this.
-    FixedOutfit(Seat, FixedLoadout),
+    Heist(HeistConfig),
+    /// A loadout as format 1 stored it. It is no longer written.
+    Format1Loadout(Seat, PackedLoadout),
     Choose(Seat, Choice),
-    Open,
-    Outfit(Seat, Vec<Purchase>),
+    OpenSphere,
+    Loadout(Seat, Vec<Purchase>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,21 +46,21 @@ pub(super) struct Scene {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Controls {
-    /// Rightward and forward, in 127ths of full speed.
+    /// The movement to the right and forward, in 127ths of full speed.
     movement: [i8; 2],
-    /// Tenths of a degree a second.
+    /// The rate of turn, in tenths of a degree a second.
     turn: i16,
-    /// A unit vector times 8191.
+    /// The heading, as a unit vector times 8191.
     heading: Option<[i16; 3]>,
-    /// A unit vector times 8191.
+    /// The aim, as a unit vector times 8191.
     aim: Option<[i16; 3]>,
     /// A bit for each button that is down. Postcard writes this as it wrote format 1's 16 bits.
     held: u64,
     /// A bit for each button that went down in this tick.
     pressed: u64,
-    /// The code of a controller to change to; zero for no change.
+    /// The code of a controller to change to, or zero for no change.
     change_to: u8,
-    /// How far in the past the client was showing everyone else.
+    /// How many ticks in the past the client was drawing everyone else.
     ticks_ago: u8,
 }
 
@@ -78,13 +78,13 @@ const BUTTON_BITS: [(Button, u32); BUTTONS.len()] = [
     (Button::Transfer, 9),
 ];
 /// The stored bit of each of the game's own buttons.
-const HAND_BITS: [(Hand, u32); Hand::ALL.len()] = [
-    (Hand::Use, 10),
-    (Hand::Melee, 11),
-    (Hand::Swap, 12),
-    (Hand::Fire, 13),
-    (Hand::Ping, 14),
-    (Hand::Reload, 15),
+const GAME_BUTTON_BITS: [(GameButton, u32); GameButton::ALL.len()] = [
+    (GameButton::Use, 10),
+    (GameButton::Melee, 11),
+    (GameButton::Swap, 12),
+    (GameButton::Fire, 13),
+    (GameButton::Ping, 14),
+    (GameButton::Reload, 15),
 ];
 const CONTROLLER_CODES: [(ControllerKind, u8); CONTROLLERS.len()] = [
     (ControllerKind::Walker, 1),
@@ -93,27 +93,27 @@ const CONTROLLER_CODES: [(ControllerKind, u8); CONTROLLERS.len()] = [
 ];
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Contract {
+pub(super) struct HeistConfig {
     seed: u64,
     spheres: u8,
-    /// Metres.
+    /// The radius of each sphere, in metres.
     radius: u16,
-    purpose: Purpose,
+    mode: GameMode,
 }
 
 #[derive(Serialize, Deserialize)]
-enum Purpose {
+enum GameMode {
     Heist,
-    Lesson,
-    /// With the number of enemies.
+    Tutorial,
+    /// A drill with this many enemies.
     Drill(u8),
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct FixedLoadout {
-    /// From the lowest bit: carbine, lobber, scattergun, lance.
+pub(super) struct PackedLoadout {
+    /// A bit for each weapon, from the lowest: carbine, lobber, scattergun, lance.
     weapons: u8,
-    /// Of plating, bandolier, picks and restarter.
+    /// The levels of plating, bandolier, picks and restarter.
     levels: [u8; 4],
 }
 
@@ -143,47 +143,43 @@ impl From<&super::Entry> for Entry {
         match *entry {
             Live::World(ref bundle) => Self::World(Scene::from(&**bundle)),
             Live::Generated(ref name, seed) => Self::Generated(name.clone(), seed),
-            Live::Heist(contract) => Self::Heist(contract.into()),
+            Live::Heist(config) => Self::Heist(config.into()),
             Live::Join(player) => Self::Join(player.into()),
-            Live::Return(player) => Self::Return(player.into()),
+            Live::Rejoin(player) => Self::Rejoin(player.into()),
             Live::Leave(player) => Self::Leave(player.into()),
             Live::Controls(player, controls) => Self::Controls(player.into(), controls.into()),
             Live::LateDodge(player, ticks_ago) => Self::LateDodge(player.into(), ticks_ago),
-            Live::Outfit(player, loadout) => Self::Outfit(
-                player.into(),
-                loadout
-                    .purchases()
-                    .into_iter()
-                    .map(Purchase::from)
-                    .collect(),
-            ),
+            Live::Loadout(player, loadout) => {
+                let purchases = loadout.purchases().into_iter().map(Purchase::from);
+                Self::Loadout(player.into(), purchases.collect())
+            }
             Live::Choose(player, choice) => Self::Choose(player.into(), choice.into()),
-            Live::Open => Self::Open,
+            Live::OpenSphere => Self::OpenSphere,
             Live::Hash(hash) => Self::Hash(hash),
         }
     }
 }
 
 impl Entry {
-    /// None if it names a seat that the game does not have.
+    /// Converts to the game's type. Returns `None` if the entry names a seat that the game does not have.
     pub(super) fn into_live(self) -> Option<super::Entry> {
         use super::Entry as Live;
         let player = |seat: Seat| PlayerId::try_from(seat).ok();
         Some(match self {
             Self::World(scene) => Live::World(Bundle::from(scene).into()),
             Self::Generated(name, seed) => Live::Generated(name, seed),
-            Self::Heist(contract) => Live::Heist(contract.into()),
+            Self::Heist(config) => Live::Heist(config.into()),
             Self::Join(seat) => Live::Join(player(seat)?),
-            Self::Return(seat) => Live::Return(player(seat)?),
+            Self::Rejoin(seat) => Live::Rejoin(player(seat)?),
             Self::Leave(seat) => Live::Leave(player(seat)?),
             Self::Controls(seat, controls) => Live::Controls(player(seat)?, controls.into()),
             Self::LateDodge(seat, ticks_ago) => Live::LateDodge(player(seat)?, ticks_ago),
-            Self::FixedOutfit(seat, fixed) => {
-                Live::Outfit(player(seat)?, loadout(fixed.purchases()))
+            Self::Format1Loadout(seat, packed) => {
+                Live::Loadout(player(seat)?, to_loadout(packed.purchases()))
             }
-            Self::Outfit(seat, purchases) => Live::Outfit(player(seat)?, loadout(purchases)),
+            Self::Loadout(seat, purchases) => Live::Loadout(player(seat)?, to_loadout(purchases)),
             Self::Choose(seat, choice) => Live::Choose(player(seat)?, choice.into()),
-            Self::Open => Live::Open,
+            Self::OpenSphere => Live::OpenSphere,
             Self::Hash(hash) => Live::Hash(hash),
         })
     }
@@ -211,154 +207,103 @@ impl From<Scene> for Bundle {
     }
 }
 
-/// For each button, its mask in the game's controls and its mask in a recording.
+/// Returns each button's mask in the game's controls, with its mask in a recording.
 fn button_masks() -> impl Iterator<Item = (u16, u64)> {
-    let buttons = BUTTON_BITS
-        .into_iter()
-        .map(|(button, bit)| (bit_of(button), 1 << bit));
-    buttons.chain(
-        HAND_BITS
-            .into_iter()
-            .map(|(hand, bit)| (hand as u16, 1 << bit)),
-    )
+    let movement = BUTTON_BITS.map(|(button, bit)| (button_mask(button), 1 << bit));
+    let game = GAME_BUTTON_BITS.map(|(button, bit)| (button.mask(), 1 << bit));
+    movement.into_iter().chain(game)
+}
+
+fn store_buttons(live: u16) -> u64 {
+    let mut stored = 0;
+    for (live_mask, stored_mask) in button_masks() {
+        if live & live_mask != 0 {
+            stored |= stored_mask;
+        }
+    }
+    stored
+}
+
+fn load_buttons(stored: u64) -> u16 {
+    let mut live = 0;
+    for (live_mask, stored_mask) in button_masks() {
+        if stored & stored_mask != 0 {
+            live |= live_mask;
+        }
+    }
+    live
 }
 
 impl From<crate::Controls> for Controls {
     fn from(controls: crate::Controls) -> Self {
-        let crate::Controls {
-            movement,
-            turn,
-            heading,
-            aim,
-            held,
-            pressed,
-            change_to: _,
-            ticks_ago,
-        } = controls;
-        let store = |bits| {
-            button_masks()
-                .filter(|(live, _)| bits & live != 0)
-                .map(|(_, mask)| mask)
-                .sum()
-        };
-        let change = CONTROLLER_CODES
-            .iter()
-            .find(|&&(kind, _)| controls.controller() == Some(kind));
-        let change_to = change.map_or(0, |&(_, code)| code);
-        Self {
-            movement,
-            turn,
-            heading,
-            aim,
-            held: store(held),
-            pressed: store(pressed),
-            change_to,
-            ticks_ago,
-        }
+        let crate::Controls { movement, turn, heading, aim, held, pressed, change_to: _, ticks_ago } = controls;
+        let change_to = CONTROLLER_CODES
+            .into_iter()
+            .find(|&(kind, _)| controls.controller() == Some(kind))
+            .map_or(0, |(_, code)| code);
+        Self { movement, turn, heading, aim, held: store_buttons(held), pressed: store_buttons(pressed), change_to, ticks_ago }
     }
 }
 
 impl From<Controls> for crate::Controls {
-    fn from(
-        Controls {
-            movement,
-            turn,
-            heading,
-            aim,
-            held,
-            pressed,
-            change_to,
-            ticks_ago,
-        }: Controls,
-    ) -> Self {
-        let load = |bits| {
-            button_masks()
-                .filter(|(_, mask)| bits & mask != 0)
-                .map(|(live, _)| live)
-                .sum()
-        };
+    fn from(stored: Controls) -> Self {
         let controls = Self {
-            movement,
-            turn,
-            heading,
-            aim,
-            held: load(held),
-            pressed: load(pressed),
+            movement: stored.movement,
+            turn: stored.turn,
+            heading: stored.heading,
+            aim: stored.aim,
+            held: load_buttons(stored.held),
+            pressed: load_buttons(stored.pressed),
             change_to: 0,
-            ticks_ago,
+            ticks_ago: stored.ticks_ago,
         };
-        match CONTROLLER_CODES
-            .iter()
-            .find(|&&(_, code)| code == change_to)
-        {
-            Some(&(kind, _)) => controls.change_to(kind),
+        let mut codes = CONTROLLER_CODES.into_iter();
+        match codes.find(|&(_, code)| code == stored.change_to) {
+            Some((kind, _)) => controls.change_to(kind),
             None => controls,
         }
     }
 }
 
-impl From<heist::Contract> for Contract {
-    fn from(
-        heist::Contract {
-            seed,
-            spheres,
-            radius,
-            purpose,
-        }: heist::Contract,
-    ) -> Self {
-        let purpose = match purpose {
-            heist::Purpose::Heist => Purpose::Heist,
-            heist::Purpose::Lesson => Purpose::Lesson,
-            heist::Purpose::Drill(enemies) => Purpose::Drill(enemies),
+impl From<heist::HeistConfig> for HeistConfig {
+    fn from(config: heist::HeistConfig) -> Self {
+        let heist::HeistConfig { seed, spheres, radius, mode } = config;
+        let mode = match mode {
+            heist::GameMode::Heist => GameMode::Heist,
+            heist::GameMode::Tutorial => GameMode::Tutorial,
+            heist::GameMode::Drill(enemies) => GameMode::Drill(enemies),
         };
+        Self { seed, spheres, radius, mode }
+    }
+}
+
+impl From<HeistConfig> for heist::HeistConfig {
+    fn from(stored: HeistConfig) -> Self {
         Self {
-            seed,
-            spheres,
-            radius,
-            purpose,
+            seed: stored.seed,
+            spheres: stored.spheres,
+            radius: stored.radius,
+            mode: match stored.mode {
+                GameMode::Heist => heist::GameMode::Heist,
+                GameMode::Tutorial => heist::GameMode::Tutorial,
+                GameMode::Drill(enemies) => heist::GameMode::Drill(enemies),
+            },
         }
     }
 }
 
-impl From<Contract> for heist::Contract {
-    fn from(
-        Contract {
-            seed,
-            spheres,
-            radius,
-            purpose,
-        }: Contract,
-    ) -> Self {
-        let purpose = match purpose {
-            Purpose::Heist => heist::Purpose::Heist,
-            Purpose::Lesson => heist::Purpose::Lesson,
-            Purpose::Drill(enemies) => heist::Purpose::Drill(enemies),
-        };
-        Self {
-            seed,
-            spheres,
-            radius,
-            purpose,
-        }
-    }
-}
-
-impl FixedLoadout {
+impl PackedLoadout {
     fn purchases(self) -> Vec<Purchase> {
         use Purchase::{Bandolier, Carbine, Lance, Lobber, Picks, Plating, Restarter, Scattergun};
-        let weapons = [Carbine, Lobber, Scattergun, Lance].into_iter().zip(0..);
-        let bought = weapons
-            .filter(|(_, bit)| self.weapons >> bit & 1 == 1)
-            .map(|(weapon, _)| weapon);
+        let mut purchases = Vec::new();
+        for (bit, weapon) in [Carbine, Lobber, Scattergun, Lance].into_iter().enumerate() {
+            if self.weapons & (1 << bit) != 0 {
+                purchases.push(weapon);
+            }
+        }
         let [plating, bandolier, picks, restarter] = self.levels;
-        bought
-            .chain([
-                Plating(plating),
-                Bandolier(bandolier),
-                Picks(picks),
-                Restarter(restarter),
-            ])
-            .collect()
+        purchases.extend([Plating(plating), Bandolier(bandolier), Picks(picks), Restarter(restarter)]);
+        purchases
     }
 }
 
@@ -377,7 +322,7 @@ impl From<heist::Purchase> for Purchase {
     }
 }
 
-fn loadout(purchases: Vec<Purchase>) -> heist::Loadout {
+fn to_loadout(purchases: Vec<Purchase>) -> heist::Loadout {
     purchases.into_iter().fold(
         heist::Loadout::default(),
         |loadout, purchase| match purchase {
