@@ -1,100 +1,155 @@
-//! Whom a bot shoots at, and how well. It takes a moment to react, and its hand is not steady.
+//! Target selection and aiming, with a human's reaction time and inaccuracy.
+//!
+//! 1. Every few ticks, the enemies in range are scored by distance, with a bias toward the current target.
+//! 2. The best-scoring enemy that a raycast can reach becomes the target.
+//! 3. The bot fires once its reaction time has passed.
+//! 4. Its aim has a random error, which grows with the speed at which the target crosses its view.
 
 use anydown::collision::{Collision, Ray};
 use anydown::glam::Vec3;
-use hullfall_sim::heist::{FoeKind, Mood, Sighting, eyes};
-use hullfall_sim::tuning::{self, ticks};
+use hullfall_sim::heist::{EnemyKind, EnemyState, EnemyView, eye_position};
+use hullfall_sim::tuning;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::plans::Situation;
+use crate::situation::Situation;
 
-/// Ticks between its looks round.
-const LOOK_EVERY: u64 = 6;
-/// Seconds from seeing an enemy to firing.
-const REACTION: f32 = 0.45;
-/// Degrees by which its aim is out: always, and for each radian a second that the target crosses its view.
-const WOBBLE: (f32, f32) = (2.2, 4.0);
-/// Metres within which it shoots at one that is after someone, and at one that is not.
-const RANGE: (f32, f32) = (60.0, 18.0);
+/// The number of ticks from one choice of target to the next.
+const RETARGET_INTERVAL: u64 = 6;
+/// The most enemies that are tested for a line of sight in one choice.
+const MAX_SIGHT_TESTS: usize = 8;
+/// The seconds from seeing an enemy to firing at it.
+const REACTION_TIME: f32 = 0.45;
+/// The range in metres for an enemy that is hunting someone, or that a task has marked.
+const PRIORITY_TARGET_RANGE: f32 = 60.0;
+/// The range in metres for any other enemy.
+const IDLE_TARGET_RANGE: f32 = 18.0;
+/// The current target's distance is multiplied by this, so that the bot does not keep switching.
+const CURRENT_TARGET_BIAS: f32 = 0.5;
+/// These metres are added to the distance of a marked enemy, so that others nearby are dealt with first.
+const MARKED_TARGET_PENALTY: f32 = 15.0;
+/// The aim's error at a target that is not moving, in degrees.
+const BASE_AIM_ERROR: f32 = 2.2;
+/// The degrees of error that are added for each radian a second at which the target crosses the view.
+const TRACKING_AIM_ERROR: f32 = 4.0;
+/// A target's angular speed is worked out as if it were at least this many metres away.
+const MIN_TRACKING_DISTANCE: f32 = 2.0;
+/// Each component of the error is up to this fraction of the whole.
+const MAX_ERROR_COMPONENT: f32 = 0.8;
+
+#[derive(Clone, Copy, Debug)]
+struct Target {
+    slot: u16,
+    /// The first tick at which the bot may attack the target.
+    reaction_tick: u64,
+}
+
+/// Where to aim, and what to press.
+#[derive(Clone, Copy)]
+pub(crate) struct Aim {
+    pub(crate) direction: Vec3,
+    pub(crate) should_fire: bool,
+    pub(crate) should_melee: bool,
+}
 
 #[derive(Debug)]
-pub(super) struct Gunnery {
-    random: Pcg64,
-    /// The slot of its target, and the tick from which it may fire.
-    target: Option<(u16, u64)>,
+pub(crate) struct Targeting {
+    rng: Pcg64,
+    target: Option<Target>,
 }
 
-/// Where to point, and what to press.
-pub(super) struct Aim {
-    pub(super) way: Vec3,
-    pub(super) fires: bool,
-    pub(super) strikes: bool,
-}
-
-impl Gunnery {
-    pub(super) fn new(seed: u64) -> Self {
+impl Targeting {
+    pub(crate) fn new(seed: u64) -> Self {
         Self {
-            random: Pcg64::seed_from_u64(seed),
+            rng: Pcg64::seed_from_u64(seed),
             target: None,
         }
     }
 
-    fn choose(&self, now: &Situation<'_>) -> Option<u16> {
-        let from = eyes(now.character);
-        let urgency = |&(slot, foe): &(u16, Sighting)| {
-            let (distance, is_hunting) = (
-                foe.middle().distance(from),
-                matches!(foe.mood, Mood::Hunt(_)),
-            );
-            let is_shut_away = foe.kind == FoeKind::Warden && !now.layout.chamber.contains(from);
-            let range = if is_hunting || foe.is_marked {
-                RANGE.0
-            } else {
-                RANGE.1
-            };
-            let is_held = self.target.is_some_and(|(held, _)| held == slot);
-            let farness =
-                distance * if is_held { 0.5 } else { 1.0 } + if foe.is_marked { 15.0 } else { 0.0 };
-            (foe.mood != Mood::Dead && !foe.is_shielded && !is_shut_away && distance < range)
-                .then_some((farness, slot, foe.middle()))
-        };
-        let mut near = Vec::from_iter(now.outlook.foes.iter().filter_map(urgency));
-        near.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let is_in_sight = |at: Vec3| {
-            now.level
-                .world
-                .cast(&Ray::new(from, at - from, at.distance(from)), now.time())
-                .is_none()
-        };
-        near.into_iter()
-            .take(8)
-            .find(|&(_, _, at)| is_in_sight(at))
+    /// Returns the aim for this tick, if there is a target.
+    pub(crate) fn update(&mut self, situation: &Situation<'_>) -> Option<Aim> {
+        if situation.tick.is_multiple_of(RETARGET_INTERVAL) {
+            self.retarget(situation);
+        }
+        let target = self.target?;
+        let enemy = situation.enemy(target.slot)?;
+        let character = &situation.character;
+        let (direction, distance) = (enemy.center() - eye_position(character)).normalize_and_length();
+        let crossing_velocity = (enemy.velocity - character.velocity).reject_from_normalized(direction);
+        let angular_speed = crossing_velocity.length() / distance.max(MIN_TRACKING_DISTANCE);
+        let error_degrees = BASE_AIM_ERROR + TRACKING_AIM_ERROR * angular_speed;
+        let error = self.random_error() * error_degrees.to_radians();
+        let has_reacted = situation.tick >= target.reaction_tick;
+        Some(Aim {
+            direction: (direction + error).normalize_or(direction),
+            should_fire: has_reacted,
+            should_melee: has_reacted && distance < tuning::MELEE_REACH,
+        })
+    }
+
+    fn random_error(&mut self) -> Vec3 {
+        let range = -MAX_ERROR_COMPONENT..MAX_ERROR_COMPONENT;
+        Vec3::from_array(std::array::from_fn(|_| self.rng.random_range(range.clone())))
+    }
+
+    fn is_target(&self, slot: u16) -> bool {
+        self.target.is_some_and(|target| target.slot == slot)
+    }
+
+    fn retarget(&mut self, situation: &Situation<'_>) {
+        match self.best_visible_enemy(situation) {
+            None => self.target = None,
+            Some(slot) if self.is_target(slot) => {}
+            Some(slot) => {
+                self.target = Some(Target {
+                    slot,
+                    reaction_tick: situation.tick_after(REACTION_TIME),
+                });
+            }
+        }
+    }
+
+    fn best_visible_enemy(&self, situation: &Situation<'_>) -> Option<u16> {
+        let mut candidates = Vec::new();
+        for (slot, enemy) in &situation.heist.enemies {
+            if let Some(score) = self.score(*slot, enemy, situation) {
+                candidates.push((score, *slot, enemy));
+            }
+        }
+        candidates.sort_by(|(a, ..), (b, ..)| a.total_cmp(b));
+        candidates
+            .into_iter()
+            .take(MAX_SIGHT_TESTS)
+            .find(|(_, _, enemy)| has_line_of_sight(situation, enemy.center()))
             .map(|(_, slot, _)| slot)
     }
 
-    pub(super) fn aim(&mut self, now: &Situation<'_>) -> Option<Aim> {
-        if now.tick.is_multiple_of(LOOK_EVERY) {
-            let kept = |slot: u16| {
-                self.target
-                    .filter(|&(held, _)| held == slot)
-                    .unwrap_or((slot, now.tick + ticks(REACTION)))
-            };
-            self.target = self.choose(now).map(kept);
+    /// Returns the enemy's score as a target, where lower is better, or `None` if it is not worth attacking.
+    fn score(&self, slot: u16, enemy: &EnemyView, situation: &Situation<'_>) -> Option<f32> {
+        let eyes = eye_position(&situation.character);
+        let distance = enemy.center().distance(eyes);
+        let range = if matches!(enemy.state, EnemyState::Hunt(_)) || enemy.is_marked {
+            PRIORITY_TARGET_RANGE
+        } else {
+            IDLE_TARGET_RANGE
+        };
+        let is_walled_off = enemy.kind == EnemyKind::Warden && !situation.layout.chamber.contains(eyes);
+        if enemy.state == EnemyState::Dead || enemy.is_shielded || is_walled_off || distance >= range {
+            return None;
         }
-        let (slot, from_tick) = self.target?;
-        let (way, distance) =
-            (now.foe(slot)?.middle() - eyes(now.character)).normalize_and_length();
-        let crossing = (now.foe(slot)?.velocity - now.character.velocity)
-            .reject_from_normalized(way)
-            .length()
-            / distance.max(2.0);
-        let error = Vec3::from_array(std::array::from_fn(|_| self.random.random_range(-0.8..0.8)));
-        let is_ready = now.tick >= from_tick;
-        Some(Aim {
-            way: (way + error * (WOBBLE.0 + WOBBLE.1 * crossing).to_radians()).normalize_or(way),
-            fires: is_ready,
-            strikes: is_ready && distance < tuning::MELEE_REACH.0,
-        })
+        let mut score = distance;
+        if self.is_target(slot) {
+            score *= CURRENT_TARGET_BIAS;
+        }
+        if enemy.is_marked {
+            score += MARKED_TARGET_PENALTY;
+        }
+        Some(score)
     }
+}
+
+fn has_line_of_sight(situation: &Situation<'_>, point: Vec3) -> bool {
+    let eyes = eye_position(&situation.character);
+    let ray = Ray::new(eyes, point - eyes, point.distance(eyes));
+    situation.level.world.cast(&ray, situation.time()).is_none()
 }

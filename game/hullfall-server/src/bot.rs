@@ -1,14 +1,22 @@
+//! The `bot` command, which joins a game and plays it.
+
 use std::path::PathBuf;
+use std::process::ExitCode;
 use std::time::Duration;
 
-use hullfall_net::{Bot, Client, Farewell, Happening, Invite, Reminder, Running, SeatKey, Temper};
-use serde_json::json;
+use hullfall_bots::{Bot, Temper};
+use hullfall_net::{
+    Client, ClientEvent, DisconnectReason, Invite, NodeThread, PlayerView, SeatKey, WaitReminder,
+};
+use serde_json::{Value, json};
 
-use crate::Outcome;
 use crate::output::{eprint, print};
+use crate::{CommandResult, catch_interrupts, exit_code};
 
-const LOOK_EVERY: Duration = Duration::from_millis(20);
-const REPORT_EVERY: Duration = Duration::from_millis(250);
+/// The time between checks of the client.
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
+/// The time between JSON reports of the players.
+const REPORT_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -29,58 +37,79 @@ pub(crate) struct Arguments {
     temper: Temper,
 }
 
-/// Everyone that the client is drawing, itself first.
-fn sighting(client: &Client, now: Duration) -> Option<serde_json::Value> {
-    let moment = client.frame(now)?.later;
-    let players = moment.figures.iter().map(|figure| {
-        let name = client.roster().iter().find(|(id, _)| *id == figure.id).map(|(_, name)| name);
-        json!({ "seat": figure.id, "name": name, "position": figure.actor.character.position, "state": figure.actor.character.stance })
-    });
-    Some(
-        json!({ "time": moment.time, "players": Vec::from_iter(players), "corrections": client.stats().corrections }),
-    )
+fn describe_player(client: &Client, player: &PlayerView) -> Value {
+    let roster_entry = client.roster().iter().find(|(id, _)| *id == player.id);
+    json!({
+        "seat": player.id,
+        "name": roster_entry.map(|(_, name)| name),
+        "position": player.actor.character.position,
+        "state": player.actor.character.stance,
+    })
 }
 
-pub(crate) fn run(arguments: &Arguments, json: bool) -> Outcome {
+/// Returns a report of every player that the client is drawing, starting with its own.
+fn describe_view(client: &Client, now: Duration) -> Option<Value> {
+    let view = client.frame(now)?.later;
+    let players: Vec<_> = view.players.iter().map(|player| describe_player(client, player)).collect();
+    Some(json!({
+        "time": view.time,
+        "players": players,
+        "corrections": client.stats().corrections,
+    }))
+}
+
+fn print_chat(events: Vec<ClientEvent>) {
+    for event in events {
+        if let ClientEvent::Chat { from, text } = event {
+            match from {
+                Some(name) => eprint(format!("<{name}> {text}")),
+                None => eprint(text),
+            }
+        }
+    }
+}
+
+pub(crate) fn run(arguments: &Arguments, json: bool) -> CommandResult {
     let bot = Bot::new(arguments.seed, arguments.temper);
     let invite: Invite = arguments.invite.join(" ").parse()?;
     let key = match &arguments.profile {
         Some(folder) => SeatKey::claim(folder, &arguments.name)?,
         None => SeatKey::random(),
     };
-    let guest = Running::join(&invite, &arguments.name, key, |guest| {
-        guest.client.hand_to(bot)
+    let guest = NodeThread::join(&invite, &arguments.name, key, |guest| {
+        guest.client.set_autopilot(bot);
     })?;
-    let (is_interrupted, mut reported) = (crate::interruption()?, Duration::ZERO);
-    let mut reminder = Reminder::default();
+    let is_interrupted = catch_interrupts()?;
+    let mut reminder = WaitReminder::default();
+    let mut last_report = Duration::ZERO;
+
+    // Nothing is printed inside `with`, because a blocked terminal would then stop the client.
     while !is_interrupted() {
-        std::thread::sleep(LOOK_EVERY);
-        if let Some(waiting) = guest.with(|guest, now| reminder.due(guest.client.waiting(), now)) {
+        std::thread::sleep(POLL_INTERVAL);
+        if let Some(waiting) = guest.with(|guest, now| reminder.poll(guest.client.waiting(), now)) {
             eprint(waiting);
         }
-        let (farewell, happenings, sighting) = guest.with(|guest, now| {
-            let is_due = json && now >= reported + REPORT_EVERY;
-            reported = if is_due { now } else { reported };
-            (
-                guest.client.farewell().cloned(),
-                guest.client.take_happenings(),
-                is_due.then(|| sighting(&guest.client, now)).flatten(),
-            )
-        });
-        sighting.into_iter().for_each(print);
-        for happening in happenings {
-            if let Happening::Chat(from, text) = happening {
-                eprint(from.map_or(String::new(), |from| format!("<{from}> ")) + &text);
+        let report = guest.with(|guest, now| {
+            if !json || now < last_report + REPORT_INTERVAL {
+                return None;
             }
+            last_report = now;
+            describe_view(&guest.client, now)
+        });
+        if let Some(report) = report {
+            print(report);
         }
-        if let Some(farewell) = farewell {
-            print(if json {
-                json!({ "farewell": farewell.to_string() }).to_string()
+        // The reason is read before the chat, so that no line that came before it is missed.
+        let disconnect_reason = guest.with(|guest, _| guest.client.disconnect_reason().cloned());
+        print_chat(guest.with(|guest, _| guest.client.take_events()));
+        if let Some(reason) = disconnect_reason {
+            if json {
+                print(json!({ "farewell": reason.to_string() }));
             } else {
-                farewell.to_string()
-            });
-            return Ok(farewell == Farewell::Closed);
+                print(&reason);
+            }
+            return Ok(exit_code(reason == DisconnectReason::Closed));
         }
     }
-    Ok(true)
+    Ok(ExitCode::SUCCESS)
 }

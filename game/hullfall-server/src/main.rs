@@ -18,8 +18,11 @@ use signal_hook::consts::SIGTERM;
 
 use crate::output::eprint;
 
-/// Whether the answer is yes; or bad input.
-type Outcome = Result<bool, Box<dyn Error>>;
+/// The exit code for bad input or a failed write.
+const ERROR_EXIT_CODE: u8 = 2;
+
+/// A command's exit code, which is a failure if its answer is negative. An error means bad input.
+type CommandResult = Result<ExitCode, Box<dyn Error>>;
 
 /// Hullfall without a window.
 ///
@@ -49,13 +52,13 @@ enum Command {
     },
 }
 
-fn run() -> Outcome {
+fn run() -> CommandResult {
     let Arguments { command, json } = match Arguments::try_parse() {
         Ok(arguments) => arguments,
         Err(error) if error.use_stderr() => error.exit(),
         Err(help) => {
-            output::note("stdout", help.print());
-            return Ok(true);
+            output::record_result("stdout", help.print());
+            return Ok(ExitCode::SUCCESS);
         }
     };
     match command {
@@ -66,17 +69,25 @@ fn run() -> Outcome {
     }
 }
 
-fn main() -> ExitCode {
-    match run().and_then(|is_yes| Ok(output::check().map(|()| is_yes)?)) {
-        Ok(is_yes) => ExitCode::from(u8::from(!is_yes)),
-        Err(error) => {
-            eprint(format!("error: {error}"));
-            ExitCode::from(2)
-        }
-    }
+fn run_and_check_output() -> CommandResult {
+    let exit_code = run()?;
+    output::check()?;
+    Ok(exit_code)
 }
 
-fn load(scene: &Path, seed: u64) -> Result<World, Box<dyn Error>> {
+fn main() -> ExitCode {
+    run_and_check_output().unwrap_or_else(|error| {
+        eprint(format!("error: {error}"));
+        ExitCode::from(ERROR_EXIT_CODE)
+    })
+}
+
+fn exit_code(is_success: bool) -> ExitCode {
+    if is_success { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// Loads a scene, and prints its warnings.
+fn load_world(scene: &Path, seed: u64) -> Result<World, Box<dyn Error>> {
     let (world, warnings) = World::load(scene, seed)?;
     for warning in warnings {
         eprint(format!("warning: {warning}"));
@@ -84,11 +95,11 @@ fn load(scene: &Path, seed: u64) -> Result<World, Box<dyn Error>> {
     Ok(world)
 }
 
-/// Says whether Ctrl-C has been pressed or SIGTERM has come, so that there is time to say goodbye.
-fn interruption() -> Result<impl Fn() -> bool, Box<dyn Error>> {
+/// Catches Ctrl-C and SIGTERM, so that connections can be closed cleanly. The result says whether either has come.
+fn catch_interrupts() -> Result<impl Fn() -> bool, Box<dyn Error>> {
     let flag = Arc::new(AtomicBool::new(false));
     signal_hook::flag::register(SIGTERM, flag.clone())?;
-    let raised = flag.clone();
-    ctrlc::set_handler(move || raised.store(true, Ordering::Relaxed))?;
+    let handler_flag = flag.clone();
+    ctrlc::set_handler(move || handler_flag.store(true, Ordering::Relaxed))?;
     Ok(move || flag.load(Ordering::Relaxed))
 }

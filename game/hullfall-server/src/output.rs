@@ -6,8 +6,8 @@ use std::sync::OnceLock;
 
 static FIRST_FAILURE: OnceLock<String> = OnceLock::new();
 
-/// Notes how a write to `stream` went.
-pub(crate) fn note(stream: &str, written: io::Result<()>) {
+/// Remembers the first failed write. `stream` names what was written to.
+pub(crate) fn record_result(stream: &str, written: io::Result<()>) {
     if let Err(error) = written {
         _ = FIRST_FAILURE.set(format!("{stream} cannot be written: {error}"));
     }
@@ -15,15 +15,15 @@ pub(crate) fn note(stream: &str, written: io::Result<()>) {
 
 /// Writes a line of the answer, on stdout.
 pub(crate) fn print(line: impl Display) {
-    note("stdout", writeln!(io::stdout(), "{line}"));
+    record_result("stdout", writeln!(io::stdout(), "{line}"));
 }
 
 /// Writes a line of progress, a warning or an error, on stderr.
 pub(crate) fn eprint(line: impl Display) {
-    note("stderr", writeln!(io::stderr(), "{line}"));
+    record_result("stderr", writeln!(io::stderr(), "{line}"));
 }
 
-/// Fails if any write so far has.
+/// Returns an error if any write so far has failed.
 pub(crate) fn check() -> Result<(), &'static str> {
     FIRST_FAILURE.get().map_or(Ok(()), |failure| Err(failure))
 }

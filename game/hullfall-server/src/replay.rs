@@ -1,14 +1,16 @@
+//! The `replay` command.
+
 use std::path::Path;
 
 use anydown::formats::Problem;
-use hullfall_net::recording::{self, Replay};
+use hullfall_net::recording::{self, ReplayReport};
 use hullfall_sim::RULES;
 
-use crate::Outcome;
 use crate::output::{eprint, print};
+use crate::{CommandResult, exit_code};
 
-fn verdict(replay: &Replay) -> String {
-    let &Replay {
+fn describe(replay: &ReplayReport) -> String {
+    let &ReplayReport {
         ticks,
         hashes,
         hashes_matched,
@@ -33,7 +35,7 @@ fn verdict(replay: &Replay) -> String {
     )
 }
 
-pub(crate) fn run(file: &Path, json: bool) -> Outcome {
+pub(crate) fn run(file: &Path, json: bool) -> CommandResult {
     let replay = recording::replay(file)?;
     // Nothing in such a file can be checked, so success would be a false answer.
     if replay.is_cut_short && replay.hashes == 0 {
@@ -46,10 +48,10 @@ pub(crate) fn run(file: &Path, json: bool) -> Outcome {
             "warning: {file:?}: the recording was not finished, as if its host was killed"
         ));
     }
-    print(if json {
-        serde_json::to_string(&replay)?
+    if json {
+        print(serde_json::to_string(&replay)?);
     } else {
-        verdict(&replay)
-    });
-    Ok(replay.diverged_at.is_none())
+        print(describe(&replay));
+    }
+    Ok(exit_code(replay.diverged_at.is_none()))
 }

@@ -1,17 +1,27 @@
-use std::path::PathBuf;
+//! The `soak` command.
+
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use anydown::formats::Problem;
+use hullfall_bots::Temper;
+use hullfall_bots::soak::heists::{self, Series};
+use hullfall_bots::soak::{SoakConfig, sandbox};
+use hullfall_net::HeistOptions;
 use hullfall_net::recording::Recorder;
-use hullfall_net::rehearsal::Weather;
-use hullfall_net::soak::heists::{self, Series};
-use hullfall_net::soak::{self, Plan, Report};
-use hullfall_net::{HeistOptions, Temper};
-use hullfall_sim::heist::{Contract, Purpose};
+use hullfall_net::simulated::LinkConditions;
+use hullfall_sim::heist::{GameMode, HeistConfig};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::Outcome;
 use crate::output::{eprint, print};
+use crate::{CommandResult, exit_code, load_world};
+
+const MILLIS_PER_SECOND: f64 = 1000.0;
+const SECONDS_PER_MINUTE: f64 = 60.0;
+const MILLIS_PER_MINUTE: f64 = MILLIS_PER_SECOND * SECONDS_PER_MINUTE;
+/// The jitter is by default the round-trip time divided by this.
+const DEFAULT_JITTER_DIVISOR: f64 = 10.0;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -67,92 +77,98 @@ pub(crate) struct Arguments {
     root: Option<PathBuf>,
 }
 
-fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
-    move |text| {
-        text.parse()
-            .ok()
-            .filter(|number| (least..=most).contains(number))
-            .ok_or_else(|| format!("give a number from {least} to {most}"))
+/// Returns a parser for a number from `min` to `max`.
+fn between(min: f64, max: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| match text.parse() {
+        Ok(number) if (min..=max).contains(&number) => Ok(number),
+        _ => Err(format!("give a number from {min} to {max}")),
     }
 }
 
-pub(crate) fn run(arguments: &Arguments, json: bool) -> Outcome {
-    let &Arguments {
-        bots,
-        seed,
-        minutes,
-        rtt,
-        jitter,
-        loss,
-        burst,
-        outage,
-        ..
-    } = arguments;
-    let millis = |millis: f64| Duration::from_secs_f64(millis / 1000.0);
-    let weather = Weather {
-        round_trip: millis(rtt),
-        jitter: millis(jitter.unwrap_or(rtt / 10.0)),
-        loss: loss / 100.0,
-        burst,
-    };
-    let plan = Plan {
-        bots: bots.into(),
-        seed,
-        length: millis(minutes * 60_000.0),
-        weather,
-        outage: millis(outage * 1000.0),
-    };
-    let record = || {
-        arguments
-            .record
-            .as_deref()
-            .map(Recorder::create)
-            .transpose()
-    };
-    let Some(scene) = &arguments.scene else {
-        if arguments.seeds.is_some() && arguments.enemies > Some(0) {
-            return Err("with --enemies there is no clock, so no seed would end\n  fix: give --minutes, and not --seeds".into());
+fn from_millis(millis: f64) -> Duration {
+    Duration::from_secs_f64(millis / MILLIS_PER_SECOND)
+}
+
+impl Arguments {
+    fn soak_config(&self) -> SoakConfig {
+        let jitter = self.jitter.unwrap_or(self.rtt / DEFAULT_JITTER_DIVISOR);
+        SoakConfig {
+            bots: self.bots.into(),
+            seed: self.seed,
+            duration: from_millis(self.minutes * MILLIS_PER_MINUTE),
+            conditions: LinkConditions {
+                round_trip: from_millis(self.rtt),
+                jitter: from_millis(jitter),
+                loss: self.loss / 100.0,
+                burst: self.burst,
+            },
+            outage: from_millis(self.outage * MILLIS_PER_SECOND),
         }
-        let purpose = arguments.enemies.map_or(Purpose::Heist, Purpose::Drill);
-        let contract = Contract {
-            purpose,
-            ..arguments.heist.contract(Some(seed))
-        };
-        let series = Series {
-            contract,
-            seeds: arguments.seeds,
-            tempers: arguments.temper.clone(),
-        };
-        let report = heists::run(&series, &plan, record()?, |run| show(run, json, ", "))?;
-        show(&report, json, "\n");
-        return Ok(report.dropped == 0 && report.unwinnable == 0);
+    }
+
+    fn create_recorder(&self) -> Result<Option<Recorder>, Problem> {
+        self.record.as_deref().map(Recorder::create).transpose()
+    }
+}
+
+pub(crate) fn run(arguments: &Arguments, json: bool) -> CommandResult {
+    match &arguments.scene {
+        Some(scene) => soak_sandbox(scene, arguments, json),
+        None => soak_heists(arguments, json),
+    }
+}
+
+fn soak_heists(arguments: &Arguments, json: bool) -> CommandResult {
+    let has_clock = arguments.enemies.is_none_or(|enemies| enemies == 0);
+    if arguments.seeds.is_some() && !has_clock {
+        let message = "with --enemies there is no clock, so no seed would end\n  fix: give --minutes, and not --seeds";
+        return Err(message.into());
+    }
+    let series = Series {
+        first: HeistConfig {
+            mode: arguments.enemies.map_or(GameMode::Heist, GameMode::Drill),
+            ..arguments.heist.config(Some(arguments.seed))
+        },
+        seeds: arguments.seeds,
+        tempers: arguments.temper.clone(),
     };
-    let progress = |so_far: &Report| {
-        eprint(format!(
-            "{:.0} of {minutes} minutes: {} corrections",
-            so_far.seconds / 60.0,
-            so_far.corrections
-        ))
-    };
-    // The bots have the scene at hand, so only a recording takes its files anywhere.
-    let mut world = crate::load(scene, seed)?;
+    let recorder = arguments.create_recorder()?;
+    let report = heists::run(&series, &arguments.soak_config(), recorder, |run| {
+        print_report(run, json, ", ");
+    })?;
+    print_report(&report, json, "\n");
+    Ok(exit_code(report.dropped == 0 && report.unwinnable == 0))
+}
+
+fn soak_sandbox(scene: &Path, arguments: &Arguments, json: bool) -> CommandResult {
+    // The bots already have the scene, so only a recording takes its files anywhere.
+    let mut world = load_world(scene, arguments.seed)?;
     if arguments.record.is_some() {
         world = world.shared(arguments.root.as_deref())?;
     }
-    let report = soak::run(&world, &plan, record()?, progress)?;
-    show(&report, json, "\n");
-    Ok(report.dropped == 0)
+    let recorder = arguments.create_recorder()?;
+    let report = sandbox::run(&world, &arguments.soak_config(), recorder, |so_far| {
+        eprint(format!(
+            "{:.0} of {} minutes: {} corrections",
+            so_far.seconds / SECONDS_PER_MINUTE,
+            arguments.minutes,
+            so_far.corrections
+        ));
+    })?;
+    print_report(&report, json, "\n");
+    Ok(exit_code(report.dropped == 0))
 }
 
-/// For people, the figures have `between` between them.
-fn show(figures: &impl Serialize, json: bool, between: &str) {
-    match serde_json::to_value(figures).unwrap_or_default() {
-        Value::Object(figures) if !json => {
-            let words = figures
+/// Prints `report` as JSON, or else as `name: value` pairs that are joined by `separator`.
+fn print_report(report: &impl Serialize, json: bool, separator: &str) {
+    match serde_json::to_value(report).unwrap_or_default() {
+        Value::Object(fields) if !json => {
+            let pairs: Vec<_> = fields
                 .iter()
-                .map(|(name, figure)| format!("{name}: {figure}").replace('"', ""));
-            print(Vec::from_iter(words).join(between));
+                .map(|(name, value)| format!("{name}: {value}").replace('"', ""))
+                .collect();
+            print(pairs.join(separator));
         }
-        figures => print(figures),
+        value => print(value),
     }
 }

@@ -95,7 +95,7 @@ impl HeistReplica {
         let Some(enemy) = enemy else {
             return;
         };
-        let same_enemy = previous.filter(|previous| previous.latest.life == enemy.life);
+        let same_enemy = previous.filter(|previous| previous.latest.generation == enemy.generation);
         let tracked = TrackedEnemy {
             latest: enemy,
             latest_tick: tick,

@@ -51,8 +51,8 @@ impl Host {
             }
         }
         if let Some(heist) = self.game.heist()
-            && heist.is_due()
-            && (self.blocks_on_navigation || heist.is_charted())
+            && heist.is_crew_ready()
+            && (self.blocks_on_navigation || heist.is_navigation_ready())
         {
             entries.push(Entry::OpenSphere);
         }

@@ -323,9 +323,9 @@ impl From<heist::Purchase> for Purchase {
 }
 
 fn to_loadout(purchases: Vec<Purchase>) -> heist::Loadout {
-    purchases.into_iter().fold(
-        heist::Loadout::default(),
-        |loadout, purchase| match purchase {
+    let mut loadout = heist::Loadout::default();
+    for purchase in purchases {
+        loadout = match purchase {
             Purchase::Carbine => loadout.with(Weapon::Carbine),
             Purchase::Lobber => loadout.with(Weapon::Lobber),
             Purchase::Scattergun => loadout.with(Weapon::Scattergun),
@@ -334,8 +334,9 @@ fn to_loadout(purchases: Vec<Purchase>) -> heist::Loadout {
             Purchase::Bandolier(level) => loadout.upgraded(Upgrade::Bandolier, level),
             Purchase::Picks(level) => loadout.upgraded(Upgrade::Picks, level),
             Purchase::Restarter(level) => loadout.upgraded(Upgrade::Restarter, level),
-        },
-    )
+        };
+    }
+    loadout
 }
 
 impl From<heist::Choice> for Choice {
