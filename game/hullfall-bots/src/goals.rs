@@ -134,7 +134,8 @@ impl GoalSelector<'_> {
         let tasks = self.situation.heist.status.tasks.iter();
         let key_tasks = tasks.filter(|task| task.is_key());
         let key_goal = self.nearest(key_tasks.filter_map(|task| self.task_goal(task)));
-        if matches!(key_goal, Some(Goal::HoldChamber(..))) || self.situation.mode != GameMode::Heist {
+        if matches!(key_goal, Some(Goal::HoldChamber(..))) || self.situation.mode != GameMode::Heist
+        {
             return key_goal;
         }
         let salvage = self
@@ -191,12 +192,16 @@ impl GoalSelector<'_> {
                 let alarm = self.situation.heist.status.alarms.first()?;
                 Goal::Interact(alarm.site.position)
             }
-            TaskKind::Boss | TaskKind::Core | TaskKind::SpinUp => Goal::HoldChamber(site?, task.kind),
+            TaskKind::Boss | TaskKind::Core | TaskKind::SpinUp => {
+                Goal::HoldChamber(site?, task.kind)
+            }
             TaskKind::Keyholder | TaskKind::Bounty => {
                 let enemy = task.enemy_slot.and_then(|slot| self.situation.enemy(slot));
                 Goal::GoTo(enemy.map(|enemy| enemy.position).or(site)?)
             }
-            TaskKind::Emitter | TaskKind::Walk | TaskKind::Fall | TaskKind::Salvage => Goal::GoTo(site?),
+            TaskKind::Emitter | TaskKind::Walk | TaskKind::Fall | TaskKind::Salvage => {
+                Goal::GoTo(site?)
+            }
             _ => Goal::Interact(site?),
         })
     }
@@ -211,7 +216,8 @@ impl GoalSelector<'_> {
         let status = &situation.heist.status;
         let minutes_inside = situation.tick.saturating_sub(status.start_tick) as f64 * DT / 60.0;
         let seconds_left = (status.deadline as f64 - situation.tick as f64) as f32 * DT as f32;
-        let seconds_to_exit = self.distance(situation.layout.exit.closed_pose.position) / ESCAPE_SPEED;
+        let seconds_to_exit =
+            self.distance(situation.layout.exit.closed_pose.position) / ESCAPE_SPEED;
         let spare_seconds = seconds_left - seconds_to_exit;
         let health = situation.character.health;
         match self.temper {

@@ -72,7 +72,8 @@ impl HeistBot {
         }
         if status.phase == Phase::Muster {
             self.raider.reset();
-            if player.choice == Choice::Undecided && situation.tick.is_multiple_of(CHOICE_INTERVAL) {
+            if player.choice == Choice::Undecided && situation.tick.is_multiple_of(CHOICE_INTERVAL)
+            {
                 client.choose(self.choice_before(status.depth));
             }
             return Controls::default();

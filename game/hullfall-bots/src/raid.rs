@@ -94,7 +94,12 @@ impl Raider {
     }
 
     /// Returns the controls for the next tick.
-    pub(crate) fn update(&mut self, client: &Client, arena: &Arena, situation: &Situation<'_>) -> Controls {
+    pub(crate) fn update(
+        &mut self,
+        client: &Client,
+        arena: &Arena,
+        situation: &Situation<'_>,
+    ) -> Controls {
         if self.raid.nav_data.is_none() {
             self.raid.nav_data = arena.build_navigation(situation.heist.status.depth, true);
         }
@@ -242,14 +247,21 @@ impl RaidState {
 
 fn is_in_chamber(situation: &Situation<'_>) -> bool {
     let center = body_center(&situation.character);
-    let inside = situation.layout.chamber.clamp_inside(center, CHAMBER_ENTRY_MARGIN);
+    let inside = situation
+        .layout
+        .chamber
+        .clamp_inside(center, CHAMBER_ENTRY_MARGIN);
     inside.distance(center) < CHAMBER_ENTRY_TOLERANCE
 }
 
 /// Returns the movement that keeps away from the chamber's walls, and circles the boss if that is the `task`.
 fn steer_in_chamber(task: TaskKind, situation: &Situation<'_>) -> Input {
     let center = body_center(&situation.character);
-    let away_from_walls = situation.layout.chamber.clamp_inside(center, CHAMBER_WALL_MARGIN) - center;
+    let away_from_walls = situation
+        .layout
+        .chamber
+        .clamp_inside(center, CHAMBER_WALL_MARGIN)
+        - center;
     let orbit = match task {
         TaskKind::Boss => orbit_boss(situation).unwrap_or_default(),
         _ => Vec3::ZERO,
@@ -268,7 +280,11 @@ fn orbit_boss(situation: &Situation<'_>) -> Option<Vec3> {
     let (_, boss) = enemies.find(|(_, enemy)| enemy.kind == EnemyKind::Warden)?;
     let (toward, distance) = (boss.position - situation.character.position).normalize_and_length();
     let reversals = situation.tick / ticks(BOSS_ORBIT_REVERSAL_TIME);
-    let side = if reversals.is_multiple_of(2) { 1.0 } else { -1.0 };
+    let side = if reversals.is_multiple_of(2) {
+        1.0
+    } else {
+        -1.0
+    };
     let tangential = toward.cross(situation.character.up) * side;
     let radial = toward * (distance / BOSS_ORBIT_RADIUS - 1.0) * BOSS_ORBIT_STIFFNESS;
     Some(tangential + radial)
@@ -293,7 +309,9 @@ fn with_use_button(
     situation: &Situation<'_>,
 ) -> Controls {
     let is_at_goal = match goal {
-        Some(Goal::Interact(point)) => point.distance(situation.character.position) < INTERACT_DISTANCE,
+        Some(Goal::Interact(point)) => {
+            point.distance(situation.character.position) < INTERACT_DISTANCE
+        }
         _ => false,
     };
     match situation.heist.inventory.prompt {

@@ -42,7 +42,11 @@ impl<'a> Situation<'a> {
     }
 
     pub(crate) fn enemy(&self, slot: u16) -> Option<&EnemyView> {
-        let (_, enemy) = self.heist.enemies.iter().find(|(other, _)| *other == slot)?;
+        let (_, enemy) = self
+            .heist
+            .enemies
+            .iter()
+            .find(|(other, _)| *other == slot)?;
         Some(enemy)
     }
 

@@ -74,8 +74,10 @@ impl Targeting {
         let target = self.target?;
         let enemy = situation.enemy(target.slot)?;
         let character = &situation.character;
-        let (direction, distance) = (enemy.center() - eye_position(character)).normalize_and_length();
-        let crossing_velocity = (enemy.velocity - character.velocity).reject_from_normalized(direction);
+        let (direction, distance) =
+            (enemy.center() - eye_position(character)).normalize_and_length();
+        let crossing_velocity =
+            (enemy.velocity - character.velocity).reject_from_normalized(direction);
         let angular_speed = crossing_velocity.length() / distance.max(MIN_TRACKING_DISTANCE);
         let error_degrees = BASE_AIM_ERROR + TRACKING_AIM_ERROR * angular_speed;
         let error = self.random_error() * error_degrees.to_radians();
@@ -89,7 +91,9 @@ impl Targeting {
 
     fn random_error(&mut self) -> Vec3 {
         let range = -MAX_ERROR_COMPONENT..MAX_ERROR_COMPONENT;
-        Vec3::from_array(std::array::from_fn(|_| self.rng.random_range(range.clone())))
+        Vec3::from_array(std::array::from_fn(|_| {
+            self.rng.random_range(range.clone())
+        }))
     }
 
     fn is_target(&self, slot: u16) -> bool {
@@ -133,8 +137,13 @@ impl Targeting {
         } else {
             IDLE_TARGET_RANGE
         };
-        let is_walled_off = enemy.kind == EnemyKind::Warden && !situation.layout.chamber.contains(eyes);
-        if enemy.state == EnemyState::Dead || enemy.is_shielded || is_walled_off || distance >= range {
+        let is_walled_off =
+            enemy.kind == EnemyKind::Warden && !situation.layout.chamber.contains(eyes);
+        if enemy.state == EnemyState::Dead
+            || enemy.is_shielded
+            || is_walled_off
+            || distance >= range
+        {
             return None;
         }
         let mut score = distance;

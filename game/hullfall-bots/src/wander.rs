@@ -45,9 +45,9 @@ impl Wanderer {
         if self.rng.random_bool(NEW_COURSE_CHANCE) {
             self.choose_course();
         }
-        let safe_speed = client
-            .predicted()
-            .map_or(0.0, |predicted| predicted.actor.settings().safe_landing_speed);
+        let safe_speed = client.predicted().map_or(0.0, |predicted| {
+            predicted.actor.settings().safe_landing_speed
+        });
         if is_about_to_land(client, safe_speed) {
             if !self.has_considered_dodge && self.rng.random_bool(DODGE_CHANCE) {
                 self.input = self.input.press(Button::Dodge);

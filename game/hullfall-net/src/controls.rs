@@ -3,7 +3,7 @@
 use anydown::glam::Vec3;
 use anydown::motion::{Button, ControllerKind, Input};
 use hullfall_sim::heist::HeistInput;
-use hullfall_sim::{CommandKind, AimRay};
+use hullfall_sim::{AimRay, CommandKind};
 use serde::{Deserialize, Serialize};
 
 /// The movement buttons, in the order of their bits on the wire.

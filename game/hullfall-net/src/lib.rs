@@ -19,6 +19,7 @@
 
 mod client;
 mod controls;
+mod crypto;
 mod host;
 mod hosting;
 mod invite;
@@ -28,7 +29,6 @@ mod options;
 mod protocol;
 pub mod recording;
 mod seat_key;
-mod crypto;
 pub mod simulated;
 #[cfg(test)]
 mod tests;

@@ -78,7 +78,9 @@ fn run<N: Node>(shared: &Mutex<Shared<N>>, should_stop: &AtomicBool, socket: Opt
         if socket.is_none() {
             elapsed = elapsed.min(MAX_SOLO_STEP);
         }
-        let now = (shared.now + elapsed).min(shared.time_limit).max(shared.now);
+        let now = (shared.now + elapsed)
+            .min(shared.time_limit)
+            .max(shared.now);
         shared.now = now;
 
         if let Some(socket) = socket {

@@ -112,9 +112,8 @@ impl World {
     /// Generates `spheres` or `islands` from `seed`. Returns `None` for any other name.
     pub fn generate(name: &str, seed: u64) -> Option<Result<Self, Problem>> {
         let arena = match name {
-            "spheres" => {
-                Chain::new(seed, Chain::COUNT, Chain::RADIUS, Rules::default()).map(Arena::from_chain)
-            }
+            "spheres" => Chain::new(seed, Chain::COUNT, Chain::RADIUS, Rules::default())
+                .map(Arena::from_chain),
             "islands" => Islands::new(seed, Islands::COUNT, Islands::RADIUS, &Rules::default())
                 .and_then(|islands| Level::new(islands.scene))
                 .map(|level| Arena::new(level.into())),

@@ -84,7 +84,8 @@ impl Settings {
 
     /// Clamps each number to its range.
     pub(crate) fn clamp_to_ranges(&mut self) {
-        let clamp = |value: f32, range: RangeInclusive<f32>| value.clamp(*range.start(), *range.end());
+        let clamp =
+            |value: f32, range: RangeInclusive<f32>| value.clamp(*range.start(), *range.end());
         self.sensitivity = clamp(self.sensitivity, Self::SENSITIVITY);
         self.field_of_view = clamp(self.field_of_view, Self::FIELD_OF_VIEW);
         self.volume = clamp(self.volume, Self::VOLUME);

@@ -111,7 +111,11 @@ impl Store {
         let mut store = Self::new(folder.into());
         store.is_read_only = true;
         for name in FILE_NAMES {
-            if let FileState::Valid { generation, profile } = file::read(&store.folder.join(name)) {
+            if let FileState::Valid {
+                generation,
+                profile,
+            } = file::read(&store.folder.join(name))
+            {
                 store.load_if_newer(generation, *profile);
             }
         }
@@ -180,7 +184,10 @@ impl Store {
     /// Reads one copy, and returns its generation.
     fn read_copy(&mut self, path: &Path) -> Result<u64, Problem> {
         match file::read(path) {
-            FileState::Valid { generation, profile } => {
+            FileState::Valid {
+                generation,
+                profile,
+            } => {
                 self.load_if_newer(generation, *profile);
                 Ok(generation)
             }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use hullfall_profile::{Graphics, Settings, Store, ShopItem};
+use hullfall_profile::{Graphics, Settings, ShopItem, Store};
 use hullfall_sim::heist::{Upgrade, Weapon};
 
 const FILES: [&str; 2] = ["profile.json", "profile.spare.json"];
@@ -19,18 +19,18 @@ fn bank(folder: &Path, run: u64, total: u32) {
 #[test]
 fn loot_purchases_and_settings_come_back_and_a_run_is_banked_once() {
     let folder = tempfile::tempdir().unwrap();
-    [(7, 400), (7, 400), (7, 650), (8, 300)]
-        .into_iter()
-        .for_each(|(run, total)| bank(folder.path(), run, total));
+    for (run, total) in [(7, 400), (7, 400), (7, 650), (8, 300)] {
+        bank(folder.path(), run, total);
+    }
     let mut store = Store::open(folder.path());
-    let wares = [
+    let items = [
         ShopItem::Weapon(Weapon::Lance),
         ShopItem::Weapon(Weapon::Scattergun),
         ShopItem::Weapon(Weapon::Scattergun),
         ShopItem::Upgrade(Upgrade::Plating),
     ];
     assert_eq!(
-        wares.map(|item| store.change(|profile| profile.stash.buy(item))),
+        items.map(|item| store.change(|profile| profile.stash.buy(item))),
         [false, true, false, true]
     );
     store.change(|profile| profile.settings.invert = true);
@@ -38,12 +38,10 @@ fn loot_purchases_and_settings_come_back_and_a_run_is_banked_once() {
     let profile = Store::open(folder.path()).profile().clone();
     assert_eq!(profile.stash.credits(), 950 - 500 - 350);
     let loadout = profile.stash.loadout();
-    assert!(
-        loadout.has(Weapon::Scattergun)
-            && !loadout.has(Weapon::Lance)
-            && loadout.level(Upgrade::Plating) == 1
-            && profile.settings.invert
-    );
+    assert!(loadout.has(Weapon::Scattergun));
+    assert!(!loadout.has(Weapon::Lance));
+    assert_eq!(loadout.level(Upgrade::Plating), 1);
+    assert!(profile.settings.invert);
 }
 
 #[test]
@@ -55,13 +53,12 @@ fn a_kill_at_any_byte_of_a_save_loses_nothing_that_was_saved_before() {
     let after = fs::read(folder.path().join(FILES[0])).unwrap();
     for cut in (0..after.trim_ascii_end().len() + 2).step_by(3) {
         let torn = [&after[..cut], &before[cut..]].concat();
-        for (copies, least) in [([&torn, &before], 100), ([&after, &torn], 23_556)] {
-            FILES
-                .iter()
-                .zip(copies)
-                .for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
+        for (copies, min_credits) in [([&torn, &before], 100), ([&after, &torn], 23_556)] {
+            for (name, bytes) in FILES.iter().zip(copies) {
+                fs::write(folder.path().join(name), bytes).unwrap();
+            }
             assert!(
-                [least, 23_556].contains(&credits(folder.path())),
+                [min_credits, 23_556].contains(&credits(folder.path())),
                 "cut at {cut}"
             );
         }
@@ -82,7 +79,7 @@ fn a_save_needs_no_free_space() {
         files
     };
     let mut store = Store::open(folder.path());
-    let at_first = sizes();
+    let initial_sizes = sizes();
     // A file that was replaced, and not written over, would leave this link behind.
     let elsewhere = tempfile::tempdir().unwrap();
     fs::hard_link(
@@ -90,8 +87,11 @@ fn a_save_needs_no_free_space() {
         elsewhere.path().join(FILES[0]),
     )
     .unwrap();
-    (0..40).for_each(|run| store.change(|profile| profile.stash.bank(run, 1000)));
-    assert_eq!((sizes(), credits(elsewhere.path())), (at_first, 40_000));
+    for run in 0..40 {
+        store.change(|profile| profile.stash.bank(run, 1000));
+    }
+    assert_eq!(sizes(), initial_sizes);
+    assert_eq!(credits(elsewhere.path()), 40_000);
 }
 
 #[test]
@@ -101,21 +101,26 @@ fn what_cannot_be_saved_is_kept_and_saved_when_it_can_be() {
     fs::write(&folder, "").unwrap();
     let mut store = Store::open(&folder);
     store.change(|profile| profile.stash.bank(1, 500));
-    assert!(store.save_error().unwrap().to_string().contains("in the way"));
+    assert!(
+        store
+            .save_error()
+            .unwrap()
+            .to_string()
+            .contains("in the way")
+    );
     fs::remove_file(&folder).unwrap();
     bank(&folder, 2, 70);
     store.change(|_| ());
-    assert_eq!((store.save_error(), credits(&folder)), (None, 570));
+    assert_eq!(store.save_error(), None);
+    assert_eq!(credits(&folder), 570);
 }
 
 #[test]
 fn a_damaged_file_is_set_aside_and_the_last_good_copy_loads() {
     let folder = tempfile::tempdir().unwrap();
     bank(folder.path(), 1, 4321);
-    let (file, good) = (
-        folder.path().join(FILES[0]),
-        fs::read_to_string(folder.path().join(FILES[0])).unwrap(),
-    );
+    let file = folder.path().join(FILES[0]);
+    let good = fs::read_to_string(&file).unwrap();
     let damages = [
         good.as_bytes()[..90].to_vec(),
         good.replacen("4321", "4921", 1).into_bytes(),
@@ -125,10 +130,8 @@ fn a_damaged_file_is_set_aside_and_the_last_good_copy_loads() {
     for (number, damaged) in (1..).zip(&damages) {
         fs::write(&file, damaged).unwrap();
         let mut store = Store::open(folder.path());
-        assert_eq!(
-            (store.profile().stash.credits(), store.save_error()),
-            (4321, None)
-        );
+        assert_eq!(store.profile().stash.credits(), 4321);
+        assert_eq!(store.save_error(), None);
         assert!(
             store.take_warnings()[0]
                 .to_string()
@@ -164,7 +167,9 @@ fn two_games_with_one_folder_lose_none_of_each_others_loot() {
         for game in 0..2 {
             let mut store = Store::open(folder.path());
             threads.spawn(move || {
-                (1..=30).for_each(|total| store.change(|profile| profile.stash.bank(game, total)))
+                for total in 1..=30 {
+                    store.change(|profile| profile.stash.bank(game, total));
+                }
             });
         }
     });
@@ -180,17 +185,11 @@ fn format_one_opens_and_its_settings_may_be_edited() {
         .replace('\n', "\r\n");
     fs::write(folder.path().join(FILES[0]), format!("\u{feff}{text}")).unwrap();
     let profile = Store::open(folder.path()).profile().clone();
-    assert_eq!(
-        (
-            profile.stash.credits(),
-            profile.stash.banked(7),
-            profile.settings.field_of_view
-        ),
-        (100, 650, 100.0)
-    );
-    assert!(
-        profile.stash.loadout().has(Weapon::Scattergun) && profile.settings.keys["jump"] == "KeyB"
-    );
+    assert_eq!(profile.stash.credits(), 100);
+    assert_eq!(profile.stash.banked(7), 650);
+    assert!(profile.stash.loadout().has(Weapon::Scattergun));
+    assert_eq!(profile.settings.field_of_view, 100.0);
+    assert_eq!(profile.settings.keys["jump"], "KeyB");
 }
 
 /// The file is as 7b7e7f8 wrote it, with everything bought and no setting at its default.
@@ -203,14 +202,15 @@ fn everything_that_format_one_stores_comes_back() {
     )
     .unwrap();
     let mut store = Store::open(folder.path());
-    assert_eq!((store.take_warnings(), store.save_error()), (Vec::new(), None));
+    assert_eq!(store.take_warnings(), []);
+    assert_eq!(store.save_error(), None);
     let stash = &store.profile().stash;
     // 20,000 were banked. The weapons cost 1,900, and the upgrades 3,250, 700, 250 and 1,200.
-    assert_eq!(
-        (stash.credits(), stash.banked(u64::MAX), stash.banked(7)),
-        (12_700, 19_000, 1000)
-    );
-    assert!(stash.loadout().has(Weapon::Scattergun) && stash.loadout().has(Weapon::Lance));
+    assert_eq!(stash.credits(), 12_700);
+    assert_eq!(stash.banked(u64::MAX), 19_000);
+    assert_eq!(stash.banked(7), 1000);
+    assert!(stash.loadout().has(Weapon::Scattergun));
+    assert!(stash.loadout().has(Weapon::Lance));
     let upgrades = [
         Upgrade::Plating,
         Upgrade::Bandolier,

@@ -50,7 +50,11 @@ fn describe_player(client: &Client, player: &PlayerView) -> Value {
 /// Returns a report of every player that the client is drawing, starting with its own.
 fn describe_view(client: &Client, now: Duration) -> Option<Value> {
     let view = client.frame(now)?.later;
-    let players: Vec<_> = view.players.iter().map(|player| describe_player(client, player)).collect();
+    let players: Vec<_> = view
+        .players
+        .iter()
+        .map(|player| describe_player(client, player))
+        .collect();
     Some(json!({
         "time": view.time,
         "players": players,

@@ -135,7 +135,9 @@ impl DedicatedServer<'_> {
     }
 
     fn with_host<T>(&self, action: impl FnOnce(&mut Host) -> T) -> T {
-        self.hosting.server.with(|server, _| action(&mut server.host))
+        self.hosting
+            .server
+            .with(|server, _| action(&mut server.host))
     }
 
     /// Prints `text`, as the value of `key` if the output is JSON.

@@ -8,17 +8,21 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 const PROGRAM: &str = env!("CARGO_BIN_EXE_hullfall-server");
 const SERVE: [&str; 3] = ["serve", "--listen", "127.0.0.1:0"];
 
-/// Ends its process when it is dropped.
-struct Process(Child, Receiver<String>);
+/// A running program, which is killed when this is dropped.
+struct Process {
+    child: Child,
+    /// The lines that it has printed on stdout.
+    lines: Receiver<String>,
+}
 
 impl Drop for Process {
     fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
+        _ = self.child.kill();
+        _ = self.child.wait();
     }
 }
 
@@ -32,20 +36,22 @@ impl Process {
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        let ((sender, lines), output) = (channel(), BufReader::new(child.stdout.take().unwrap()));
+        let output = BufReader::new(child.stdout.take().unwrap());
+        let (sender, lines) = channel();
         std::thread::spawn(move || {
-            output
-                .lines()
-                .map_while(Result::ok)
-                .try_for_each(|line| sender.send(line))
+            for line in output.lines().map_while(Result::ok) {
+                if sender.send(line).is_err() {
+                    break;
+                }
+            }
         });
-        Self(child, lines)
+        Self { child, lines }
     }
 
-    /// A server, and its invite.
+    /// Starts a server, and returns it with its invite.
     fn serve(arguments: &[&str]) -> (Self, String) {
         let server = Self::start(&[&SERVE, arguments].concat());
-        let invite = server.says(|line| line["invite"].is_string())["invite"]
+        let invite = server.wait_for_line(|line| line["invite"].is_string())["invite"]
             .as_str()
             .unwrap()
             .to_owned();
@@ -53,37 +59,42 @@ impl Process {
     }
 
     fn type_in(&mut self, bytes: &[u8]) {
-        self.0.stdin.as_mut().unwrap().write_all(bytes).unwrap();
+        self.child.stdin.as_mut().unwrap().write_all(bytes).unwrap();
     }
 
+    /// Returns the next line that satisfies `condition`.
     #[track_caller]
-    fn says(&self, is_so: impl Fn(&Value) -> bool) -> Value {
-        let deadline = Instant::now() + PATIENCE;
+    fn wait_for_line(&self, condition: impl Fn(&Value) -> bool) -> Value {
+        let deadline = Instant::now() + TIMEOUT;
         let lines = std::iter::from_fn(|| {
-            self.1
+            self.lines
                 .recv_timeout(deadline.checked_duration_since(Instant::now())?)
                 .ok()
         });
         lines
             .map(|line| serde_json::from_str(&line).unwrap())
-            .find(is_so)
-            .expect("it never said so")
+            .find(condition)
+            .expect("the line was never printed")
     }
 }
 
-fn seen<'a>(line: &'a Value, name: &str) -> Option<&'a Value> {
+fn find_player<'a>(line: &'a Value, name: &str) -> Option<&'a Value> {
     line["players"]
         .as_array()?
         .iter()
         .find(|player| player["name"] == name)
 }
 
-fn sees_moving(watcher: &Process, name: &str) -> Value {
-    let first = seen(&watcher.says(|line| seen(line, name).is_some()), name)
-        .unwrap()
-        .clone();
-    watcher.says(|line| {
-        seen(line, name).is_some_and(|player| player["position"] != first["position"])
+/// Waits until `watcher` has seen the player called `name` move, and returns their seat.
+fn wait_for_movement(watcher: &Process, name: &str) -> Value {
+    let first = find_player(
+        &watcher.wait_for_line(|line| find_player(line, name).conditionme()),
+        name,
+    )
+    .unwrap()
+    .clone();
+    watcher.wait_for_line(|line| {
+        find_player(line, name).conditionme_and(|player| player["position"] != first["position"])
     });
     first["seat"].clone()
 }
@@ -96,27 +107,26 @@ fn a_client_that_is_killed_rejoins_in_its_seat_and_the_recording_replays() {
     let (mut server, invite) = Process::serve(&["--record", recording, "--radius", "200"]);
     let profile = folder.path().to_str().unwrap();
     let join = |name: &str| Process::start(&["bot", &invite, "--name", name, "--profile", profile]);
-    let (stays, dies) = (join("Stays"), join("Dies"));
-    let seat = sees_moving(&stays, "Dies");
-    assert_ne!(sees_moving(&dies, "Stays"), seat);
+    let stays = join("Stays");
+    let dies = join("Dies");
+    let seat = wait_for_movement(&stays, "Dies");
+    assert_ne!(wait_for_movement(&dies, "Stays"), seat);
 
     drop(dies);
     let again = join("Dies");
-    server.says(|line| line["log"] == "Dies is back");
-    assert_eq!(sees_moving(&again, "Dies"), seat);
-    sees_moving(&again, "Stays");
-    stays.1.try_iter().for_each(drop);
-    assert_eq!(sees_moving(&stays, "Dies"), seat);
+    server.wait_for_line(|line| line["log"] == "Dies is back");
+    assert_eq!(wait_for_movement(&again, "Dies"), seat);
+    wait_for_movement(&again, "Stays");
+    stays.lines.try_iter().for_each(drop);
+    assert_eq!(wait_for_movement(&stays, "Dies"), seat);
 
     server.type_in(b"quit\n");
-    stays.says(|line| line["farewell"] == "The host has closed the game.");
-    assert!(server.0.wait().unwrap().success());
-    let replay = Process::start(&["replay", recording]).says(|_| true);
-    assert!(
-        replay["hashes_matched"] == replay["ticks"].as_u64().unwrap() / 60
-            && replay["is_cut_short"] == false,
-        "{replay}"
-    );
+    stays.wait_for_line(|line| line["farewell"] == "The host has closed the game.");
+    assert!(server.child.wait().unwrap().success());
+    let replay = Process::start(&["replay", recording]).wait_for_line(|_| true);
+    let seconds = replay["ticks"].as_u64().unwrap() / 60;
+    assert_eq!(replay["hashes_matched"], seconds, "{replay}");
+    assert_eq!(replay["is_cut_short"], false, "{replay}");
 }
 
 fn run(folder: &Path, arguments: &str) -> Output {
@@ -129,14 +139,14 @@ fn run(folder: &Path, arguments: &str) -> Output {
 
 #[track_caller]
 fn assert_refused(output: &Output, words: &[&str]) {
-    let said = String::from_utf8_lossy(&output.stderr);
-    assert!(
-        output.status.code() == Some(2) && words.iter().all(|word| said.contains(word)),
-        "{output:?}"
-    );
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(2), "{output:?}");
+    for word in words {
+        assert!(stderr.contains(word), "{output:?}");
+    }
 }
 
-fn holds(file: &Path, text: &str) -> bool {
+fn file_contains(file: &Path, text: &str) -> bool {
     String::from_utf8_lossy(&std::fs::read(file).unwrap()).contains(text)
 }
 
@@ -172,16 +182,15 @@ fn a_file_outside_the_scenes_folder_stops_hosting_and_recording_until_root_takes
             &["nowhere", "no such folder"],
         );
     }
-    assert!(!folder.join("a.rec").exists() && run(folder, soak).status.success());
+    assert!(!folder.join("a.rec").exists());
+    assert!(run(folder, soak).status.success());
     assert!(
         run(folder, &format!("{soak} --record a.rec --root ."))
             .status
             .success()
     );
-    assert!(
-        holds(&folder.join("a.rec"), "not-for-guests")
-            && run(folder, "replay a.rec").status.success()
-    );
+    assert!(file_contains(&folder.join("a.rec"), "not-for-guests"));
+    assert!(run(folder, "replay a.rec").status.success());
 }
 
 #[test]
@@ -200,17 +209,15 @@ fn an_absolute_path_works_for_a_guest_and_a_reload_that_reaches_outside_is_refus
     ]);
     write_scene(folder.path(), "../private.obj");
     server.type_in(b"reload\nsay done\n");
-    server.says(|line| line["log"] == "done");
+    server.wait_for_line(|line| line["log"] == "done");
     let guest = Process::start(&["bot", "Join", "me at", &format!("{invite},"), "now!"]);
-    sees_moving(&guest, "Bot");
+    wait_for_movement(&guest, "Bot");
     server.type_in(b"quit\n");
-    assert!(server.0.wait().unwrap().success());
+    assert!(server.child.wait().unwrap().success());
     let recording = folder.path().join("a.rec");
-    assert!(
-        holds(&recording, "f 1 2 3")
-            && !holds(&recording, "not-for-guests")
-            && !holds(&recording, "home-of-ada")
-    );
+    assert!(file_contains(&recording, "f 1 2 3"));
+    assert!(!file_contains(&recording, "not-for-guests"));
+    assert!(!file_contains(&recording, "home-of-ada"));
 }
 
 #[test]
@@ -220,12 +227,15 @@ fn a_reload_is_confirmed_only_when_it_succeeds() {
     let scene = folder.path().join("level/scene.toml");
     let (mut server, _) = Process::serve(&["--scene", scene.to_str().unwrap()]);
     server.type_in(b"reload\nsay first\n");
-    assert_eq!(server.says(|_| true)["log"], "The scene has been reloaded.");
-    assert_eq!(server.says(|_| true)["log"], "first");
+    assert_eq!(
+        server.wait_for_line(|_| true)["log"],
+        "The scene has been reloaded."
+    );
+    assert_eq!(server.wait_for_line(|_| true)["log"], "first");
 
     std::fs::remove_file(&scene).unwrap();
     server.type_in(b"reload\nsay second\n");
-    assert_eq!(server.says(|_| true)["log"], "second");
+    assert_eq!(server.wait_for_line(|_| true)["log"], "second");
 }
 
 #[test]
@@ -255,8 +265,8 @@ fn on_a_signal_a_server_tells_its_guests_and_finishes_its_recording() {
         let recording = recording.to_str().unwrap();
         let (mut server, invite) = Process::serve(&["--scene", "foundry", "--record", recording]);
         let guest = Process::start(&["bot", &invite]);
-        sees_moving(&guest, "Bot");
-        let kill = format!("kill {signal} {}", server.0.id());
+        wait_for_movement(&guest, "Bot");
+        let kill = format!("kill {signal} {}", server.child.id());
         assert!(
             Command::new("sh")
                 .args(["-c", &kill])
@@ -264,13 +274,11 @@ fn on_a_signal_a_server_tells_its_guests_and_finishes_its_recording() {
                 .unwrap()
                 .success()
         );
-        guest.says(|line| line["farewell"] == "The host has closed the game.");
-        assert!(server.0.wait().unwrap().success());
-        let replay = Process::start(&["replay", recording]).says(|_| true);
-        assert!(
-            replay["is_cut_short"] == false && replay["diverged_at"].is_null(),
-            "{replay}"
-        );
+        guest.wait_for_line(|line| line["farewell"] == "The host has closed the game.");
+        assert!(server.child.wait().unwrap().success());
+        let replay = Process::start(&["replay", recording]).wait_for_line(|_| true);
+        assert_eq!(replay["is_cut_short"], false, "{replay}");
+        assert!(replay["diverged_at"].is_null(), "{replay}");
     }
 }
 
@@ -279,26 +287,26 @@ fn a_bot_exits_with_0_when_the_host_closes_and_with_1_when_it_is_removed() {
     let (mut server, invite) = Process::serve(&["--scene", "foundry"]);
     let mut stays = Process::start(&["bot", &invite, "--name", "Stays"]);
     let mut removed = Process::start(&["bot", &invite, "--name", "Removed"]);
-    sees_moving(&stays, "Removed");
+    wait_for_movement(&stays, "Removed");
 
     server.type_in(b"remove Removed\n");
-    removed.says(|line| line["farewell"] == "The host removed you from the game.");
-    assert_eq!(removed.0.wait().unwrap().code(), Some(1));
+    removed.wait_for_line(|line| line["farewell"] == "The host removed you from the game.");
+    assert_eq!(removed.child.wait().unwrap().code(), Some(1));
 
     server.type_in(b"quit\n");
-    stays.says(|line| line["farewell"] == "The host has closed the game.");
-    assert_eq!(stays.0.wait().unwrap().code(), Some(0));
+    stays.wait_for_line(|line| line["farewell"] == "The host has closed the game.");
+    assert_eq!(stays.child.wait().unwrap().code(), Some(0));
 }
 
 #[test]
 fn the_console_outlives_bytes_that_are_not_utf8_and_keeps_control_characters_out_of_the_log() {
     let (mut server, invite) = Process::serve(&["--scene", "foundry"]);
     let _guest = Process::start(&["bot", &invite, "--name", "\u{1b}[2J\u{9b}\"Ev\u{7f}il"]);
-    server.says(|line| line["log"] == "[2J\"Evil joined");
+    server.wait_for_line(|line| line["log"] == "[2J\"Evil joined");
     server.type_in(b"\xff\xfe\x00\nsay caf\xe9 \x1b[31m\r\n");
-    server.says(|line| line["log"] == "caf\u{fffd} [31m");
+    server.wait_for_line(|line| line["log"] == "caf\u{fffd} [31m");
     server.type_in(b"quit\n");
-    assert!(server.0.wait().unwrap().success());
+    assert!(server.child.wait().unwrap().success());
 }
 
 #[cfg(target_os = "linux")]
@@ -353,11 +361,11 @@ fn a_difference_under_other_rules_is_put_down_to_them() {
     old[gravity + 2] = b'9';
     std::fs::write(folder.path().join("old.rec"), old).unwrap();
     let output = run(folder.path(), "replay old.rec");
-    let said = String::from_utf8_lossy(&output.stdout);
+    let stdout = String::from_utf8_lossy(&output.stdout);
     assert_eq!(output.status.code(), Some(1));
     assert!(
-        said.starts_with("356 ticks") && said.contains("rules have changed"),
-        "{said}"
+        stdout.starts_with("356 ticks") && stdout.contains("rules have changed"),
+        "{stdout}"
     );
 }
 

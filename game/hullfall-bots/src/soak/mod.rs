@@ -46,7 +46,9 @@ impl SoakConfig {
 }
 
 fn new_bot(seed: u64, index: usize, temper: Temper) -> Bot {
-    let bot_seed = seed.wrapping_mul(BOT_SEED_STRIDE).wrapping_add(index as u64);
+    let bot_seed = seed
+        .wrapping_mul(BOT_SEED_STRIDE)
+        .wrapping_add(index as u64);
     Bot::new(bot_seed, temper)
 }
 
@@ -68,10 +70,14 @@ impl ClientTotals {
         let busiest = all_stats()
             .max_by_key(|stats| stats.bytes_received + stats.bytes_sent)
             .unwrap_or_default();
-        let has_dropped =
-            |client: &&Client| client.disconnect_reason().is_some() || client.stats().snapshots == 0;
+        let has_dropped = |client: &&Client| {
+            client.disconnect_reason().is_some() || client.stats().snapshots == 0
+        };
         Self {
-            kbit_per_client: kbit_per_second(busiest.bytes_received + busiest.bytes_sent, network.now()),
+            kbit_per_client: kbit_per_second(
+                busiest.bytes_received + busiest.bytes_sent,
+                network.now(),
+            ),
             kbit_down: kbit_per_second(busiest.bytes_received, network.now()),
             checks: all_stats().map(|stats| stats.checks).sum(),
             corrections: all_stats().map(|stats| stats.corrections).sum(),

@@ -250,7 +250,9 @@ impl Observer {
     fn agrees_with_host(&self, view: &TickView, stats: &NetworkStats) -> bool {
         let is_drawn_correctly = |teammate: &PlayerView| {
             self.host_position(teammate.id, view.interpolation_tick)
-                .is_some_and(|actual| actual.distance(root_position(&teammate.actor)) < TEAMMATE_TOLERANCE)
+                .is_some_and(|actual| {
+                    actual.distance(root_position(&teammate.actor)) < TEAMMATE_TOLERANCE
+                })
         };
         let is_ragdoll = view.players[0].actor.pelvis().is_some();
         view.players.len() == self.history[0].len()
@@ -263,6 +265,10 @@ impl Observer {
         let ticks_ago = (self.tick as f64 - tick).max(0.0);
         let newer = self.history.get(ticks_ago.floor() as usize)?.get(&id)?;
         let older = self.history.get(ticks_ago.ceil() as usize)?.get(&id)?;
-        Some(newer.position.lerp(older.position, ticks_ago.fract() as f32))
+        Some(
+            newer
+                .position
+                .lerp(older.position, ticks_ago.fract() as f32),
+        )
     }
 }

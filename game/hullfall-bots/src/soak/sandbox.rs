@@ -86,7 +86,11 @@ pub fn run(
             let seconds = (now - outage.end).as_secs_f64();
             observer.report.agreed_after_s.get_or_insert(seconds);
         }
-        if now.as_millis().is_multiple_of(PROGRESS_INTERVAL.as_millis()) && now < config.duration {
+        if now
+            .as_millis()
+            .is_multiple_of(PROGRESS_INTERVAL.as_millis())
+            && now < config.duration
+        {
             progress(&summarize(&mut observer, &network));
         }
     }

@@ -1,100 +1,106 @@
-//! Real messages, spoilt on their way in either direction. Neither side may panic, and the host must tick on.
-//! `ANYDOWN_FUZZ=n` plays `n` games.
+//! Real messages are corrupted on their way, in either direction. Neither side may panic, and the host
+//! must keep ticking.
+//!
+//! `ANYDOWN_FUZZ=n` plays `n` games, and `ANYDOWN_FUZZ_FROM=seed` sets the seed of the first.
 
 use std::time::Duration;
 
-use hullfall_sim::heist::{Contract, Purpose};
+use anydown::formats::{self, Syntax};
+use hullfall_bots::{Bot, Temper};
+use hullfall_net::{Direction, Solo, World};
+use hullfall_sim::heist::GameMode;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::{FLOOR, world};
-use crate::wire::{Parcel, Peer};
-use crate::{Bot, Solo, Temper, World};
+use crate::small_heist;
 
-fn spoil(parcel: &mut Parcel, random: &mut Pcg64) {
-    let (Parcel::Message(bytes) | Parcel::Datagram(bytes)) = parcel else {
-        return;
-    };
-    // Most of what steers the decoder is near the front.
-    let reach = if random.random() {
+const SANDBOX: &str = "
+ambient = [0, -10, 0]
+solid = [{ shape = { type = 'plane' } }]
+spawn = [{ position = [0, 0, 0], facing = [0, 0, -1] }]
+body = [{ shape = { type = 'box', size = [1, 1, 1] }, position = [0, 9, -2], mass = 9 }]
+marker = [{ tag = 'pickup' }]
+";
+/// Most of what steers the decoder is within this many bytes of the start.
+const HEADER_BYTES: usize = 24;
+/// The largest numbers that a field can hold, in postcard's encoding.
+const MAX_U64_VARINT: [u8; 10] = [0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x01];
+const MAX_U32_VARINT: [u8; 5] = [0xff, 0xff, 0xff, 0xff, 0x0f];
+const TICKS_PER_GAME: u64 = 480;
+/// Little is corrupted in this many first ticks, so that most clients get into the game.
+const JOINING_TICKS: u64 = 20;
+
+/// Replaces the one byte at `index` with all of `new`.
+fn replace_byte(bytes: &mut Vec<u8>, index: usize, new: &[u8]) {
+    let end = bytes.len().min(index + 1);
+    bytes.splice(index..end, new.iter().copied());
+}
+
+/// Overwrites the bytes from `index` with as much of `new` as fits.
+fn overwrite(bytes: &mut [u8], index: usize, new: &[u8]) {
+    for (byte, &new_byte) in bytes[index..].iter_mut().zip(new) {
+        *byte = new_byte;
+    }
+}
+
+fn corrupt(bytes: &mut Vec<u8>, rng: &mut Pcg64) {
+    let max_index = if rng.random() {
         bytes.len()
     } else {
-        bytes.len().min(24)
+        bytes.len().min(HEADER_BYTES)
     };
-    let at = random.random_range(0..=reach);
-    let word: &[u8] = match random.random_range(0..8) {
-        0 => return bytes.truncate(at),
-        // The largest numbers that each kind of field can hold.
-        1 => {
-            return drop(bytes.splice(
-                at..bytes.len().min(at + 1),
-                [0xff; 9].into_iter().chain([1]),
-            ));
-        }
-        2 => {
-            return drop(bytes.splice(
-                at..bytes.len().min(at + 1),
-                [0xff; 4].into_iter().chain([0x0f]),
-            ));
-        }
-        3 => &f32::NAN.to_le_bytes(),
-        4 => &f32::MAX.to_le_bytes(),
-        5 => &[random.random_range(0..4)],
-        _ => &[random.random()],
+    let index = rng.random_range(0..=max_index);
+    match rng.random_range(0..8) {
+        0 => bytes.truncate(index),
+        1 => replace_byte(bytes, index, &MAX_U64_VARINT),
+        2 => replace_byte(bytes, index, &MAX_U32_VARINT),
+        3 => overwrite(bytes, index, &f32::NAN.to_le_bytes()),
+        4 => overwrite(bytes, index, &f32::MAX.to_le_bytes()),
+        5 => overwrite(bytes, index, &[rng.random_range(0..4)]),
+        _ => overwrite(bytes, index, &[rng.random()]),
+    }
+}
+
+fn env_number(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |text| text.parse().unwrap())
+}
+
+fn play_corrupted_game(world: &World, seed: u64) {
+    let mut rng = Pcg64::seed_from_u64(seed);
+    let corrupted_direction = if seed.is_multiple_of(3) {
+        Direction::ToHost
+    } else {
+        Direction::ToClient
     };
-    bytes
-        .iter_mut()
-        .skip(at)
-        .zip(word)
-        .for_each(|(byte, new)| *byte = *new);
+    let mut game = Solo::new(world.clone(), "Noisy");
+    game.host = game.host.blocking_on_navigation();
+    game.client.set_autopilot(Bot::new(seed, Temper::Careful));
+    for tick in 0..TICKS_PER_GAME {
+        let now = Duration::from_secs(tick) / 60;
+        let chance = if tick < JOINING_TICKS { 0.02 } else { 0.3 };
+        game.update_intercepting(now, |direction, bytes| {
+            if direction == corrupted_direction && rng.random_bool(chance) {
+                corrupt(bytes, &mut rng);
+            }
+        });
+        game.client.frame(now);
+        game.client.take_events();
+        game.client.predict_landing(0.2);
+    }
+    let is_client_out = game.client.seat().is_none() || game.client.disconnect_reason().is_some();
+    assert!(game.host.game().tick() > 400 || is_client_out);
 }
 
 #[test]
-fn spoilt_messages_bring_down_neither_side() {
-    let crates = format!(
-        "{FLOOR}body = [{{ shape = {{ type = 'box', size = [1, 1, 1] }}, position = [0, 9, -2], mass = 9 }}]\nmarker = [{{ tag = 'pickup' }}]"
-    );
+fn corrupted_messages_bring_down_neither_side() {
     let worlds = [
-        world(&crates),
-        World::heist(Contract {
-            seed: 1,
-            spheres: 1,
-            radius: 200,
-            purpose: Purpose::Drill(12),
-        })
-        .unwrap(),
+        World::from_loaded(formats::parse(SANDBOX, Syntax::Toml).unwrap()).unwrap(),
+        World::heist(small_heist(1, GameMode::Drill(12))).unwrap(),
     ];
-    let (games, first) = (
-        std::env::var("ANYDOWN_FUZZ").map_or(12, |games| games.parse().unwrap()),
-        std::env::var("ANYDOWN_FUZZ_FROM").map_or(0, |seed| seed.parse().unwrap()),
-    );
-    for seed in first..first + games {
+    let first_seed = env_number("ANYDOWN_FUZZ_FROM", 0);
+    let game_count = env_number("ANYDOWN_FUZZ", 12);
+    for seed in first_seed..first_seed + game_count {
         println!("seed {seed}");
-        let (mut random, is_upward) = (Pcg64::seed_from_u64(seed), seed % 3 == 0);
-        let Solo { host, mut client } = Solo::new(worlds[seed as usize % 2].clone(), "Noisy");
-        let mut host = host.patient();
-        client.hand_to(Bot::new(seed, Temper::Careful));
-        for step in 0..480 {
-            let (now, rate) = (
-                Duration::from_secs(step) / 60,
-                if step < 20 { 0.02 } else { 0.3 },
-            );
-            client.update(now);
-            for mut parcel in client.outbox.drain(..) {
-                (is_upward && random.random_bool(rate)).then(|| spoil(&mut parcel, &mut random));
-                host.receive(now, Peer(0), parcel);
-            }
-            host.update(now);
-            for (_, mut parcel) in host.outbox.drain(..) {
-                (!is_upward && random.random_bool(rate)).then(|| spoil(&mut parcel, &mut random));
-                client.receive(now, parcel);
-            }
-            drop((
-                client.frame(now),
-                client.take_happenings(),
-                client.landing(0.2),
-            ));
-        }
-        assert!(host.game().tick() > 400 || client.seat().is_none() || client.farewell().is_some());
+        play_corrupted_game(&worlds[seed as usize % worlds.len()], seed);
     }
 }

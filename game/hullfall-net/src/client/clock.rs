@@ -133,7 +133,8 @@ impl Clocks {
     /// Adjusts the clocks for the arrival of the snapshot of `tick`.
     pub(super) fn record_snapshot(&mut self, local_time: f64, tick: u64, round_trip: Duration) {
         let offset = tick as f64 - local_time;
-        self.interpolation.adjust(local_time, offset, &INTERPOLATION);
+        self.interpolation
+            .adjust(local_time, offset, &INTERPOLATION);
 
         // A prediction clock that is behind the snapshots, or further ahead than the history reaches, runs
         // no ticks. It then sends no input, and gets no timing to correct it, so it starts again from a
@@ -152,7 +153,12 @@ impl Clocks {
     }
 
     /// Adjusts the prediction clock for the host's report on the input that was sent at `sent_at`.
-    pub(super) fn record_input_timing(&mut self, local_time: f64, timing: InputTiming, sent_at: f64) {
+    pub(super) fn record_input_timing(
+        &mut self,
+        local_time: f64,
+        timing: InputTiming,
+        sent_at: f64,
+    ) {
         let arrival_tick = timing.tick as f64 - f64::from(timing.ticks_early);
         let tuning = if self.is_lossy(local_time) {
             &LOSSY_PREDICTION

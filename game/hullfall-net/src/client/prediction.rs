@@ -194,7 +194,10 @@ impl Prediction {
         let state = self.current_state();
         // A rollback can begin only at the tick of a snapshot.
         let needs_physics = self.tick.is_multiple_of(SNAPSHOT_INTERVAL)
-            && state.bodies.iter().any(|body| is_near(body, &state.character));
+            && state
+                .bodies
+                .iter()
+                .any(|body| is_near(body, &state.character));
         self.history.push_back(HistoryEntry {
             state,
             controls,
@@ -254,7 +257,12 @@ impl Prediction {
         if is_restart || is_lying_down {
             return None;
         }
-        Some(predicted.character.position.distance(own.character.position))
+        Some(
+            predicted
+                .character
+                .position
+                .distance(own.character.position),
+        )
     }
 
     /// Drops the history before `tick`. If it does not reach `tick`, drops all of it and returns false.

@@ -107,7 +107,8 @@ impl Presentation {
         let player_position = prediction.actor().character.position;
         let mut poses = Vec::new();
         for (states, predicted) in self.bodies.iter_mut().zip(prediction.physics.bodies()) {
-            let interpolated = interpolate_body(states, interpolation_tick).unwrap_or(predicted.pose);
+            let interpolated =
+                interpolate_body(states, interpolation_tick).unwrap_or(predicted.pose);
             let distance = predicted.pose.position.distance(player_position);
             let weight = (distance - PREDICTED_BODY_RANGE)
                 / (INTERPOLATED_BODY_RANGE - PREDICTED_BODY_RANGE);
@@ -119,7 +120,9 @@ impl Presentation {
 
     fn place_own_player(&mut self, seat: PlayerId, prediction: &Prediction) -> PlacedPlayer {
         self.own_pelvis = match (self.own_pelvis, self.own_pelvis_target) {
-            (Some(drawn), Some(target)) => Some(interpolate_pose(&drawn, &target, PELVIS_SMOOTHING)),
+            (Some(drawn), Some(target)) => {
+                Some(interpolate_pose(&drawn, &target, PELVIS_SMOOTHING))
+            }
             (_, target) => target,
         };
         let actor = prediction.actor();

@@ -71,7 +71,8 @@ impl Teammate {
         });
         frame.pose.position += zone_offset;
         let mut root = frame.pose.then(&local_pose);
-        let velocity = frame.pose.rotation * state.velocity.get() + frame.velocity_at(root.position);
+        let velocity =
+            frame.pose.rotation * state.velocity.get() + frame.velocity_at(root.position);
 
         let placement = Placement {
             position: root.position,
@@ -126,7 +127,11 @@ fn is_continuous(before: &TeammateState, after: &TeammateState) -> bool {
 }
 
 /// Returns a teammate's pose relative to the reference frame of the earlier state, whose zone is at `zone_offset`.
-fn interpolate_local_pose(sample: &Sample<TeammateState>, arena: &Arena, zone_offset: Vec3) -> Pose {
+fn interpolate_local_pose(
+    sample: &Sample<TeammateState>,
+    arena: &Arena,
+    zone_offset: Vec3,
+) -> Pose {
     let pose_of = |state: &TeammateState| {
         let between_zones = arena
             .offset_from(state.zone.into())
@@ -152,7 +157,12 @@ fn interpolate_local_pose(sample: &Sample<TeammateState>, arena: &Arena, zone_of
 }
 
 /// Returns a character with its feet, or a ragdoll's pelvis, at `root`. `frame` is the ground that carries it.
-fn build_character(state: &TeammateState, root: &Pose, velocity: Vec3, frame: &Moving) -> Character {
+fn build_character(
+    state: &TeammateState,
+    root: &Pose,
+    velocity: Vec3,
+    frame: &Moving,
+) -> Character {
     let gravity = frame.pose.rotation * state.gravity.get();
     let mut up = root.rotation * Vec3::Y;
     let mut feet = root.position;

@@ -66,7 +66,8 @@ impl Host {
     fn assign_seat(&mut self, hello: &Hello) -> Result<SeatAssignment, DisconnectReason> {
         // A player may be back before the host has noticed that their last connection is dead.
         if let Some(seat) = self.seats.owned_by(&hello.ticket)
-            && let Some((&old_peer, _)) = self.members.iter().find(|(_, member)| member.seat == seat)
+            && let Some((&old_peer, _)) =
+                self.members.iter().find(|(_, member)| member.seat == seat)
         {
             self.disconnect(old_peer, DisconnectReason::Replaced);
         }

@@ -62,7 +62,9 @@ impl Host {
                 baseline_tick: member.encoder.baseline_tick,
                 input_timing: member.inputs.take_timing(),
                 seat_mask,
-                patches: member.encoder.encode(game.tick(), &own, stale, patch_budget),
+                patches: member
+                    .encoder
+                    .encode(game.tick(), &own, stale, patch_budget),
                 combat_events,
             };
             self.outbox.push((peer, Payload::datagram(&snapshot)));
@@ -198,7 +200,11 @@ pub(super) struct DeltaEncoder {
 impl DeltaEncoder {
     /// Makes the snapshot of `tick` the baseline, if it is still remembered.
     pub(super) fn acknowledge(&mut self, tick: u64) {
-        let Some(index) = self.unacknowledged.iter().position(|sent| sent.tick == tick) else {
+        let Some(index) = self
+            .unacknowledged
+            .iter()
+            .position(|sent| sent.tick == tick)
+        else {
             return;
         };
         let sent = self.unacknowledged.drain(..=index).next_back();

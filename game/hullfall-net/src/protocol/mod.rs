@@ -12,7 +12,7 @@ mod text;
 
 use anydown::formats::Bundle;
 use hullfall_sim::heist::{Choice, CombatEvent, Loadout};
-use hullfall_sim::{Goals, GameEvent, PlayerId};
+use hullfall_sim::{GameEvent, Goals, PlayerId};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -22,8 +22,8 @@ pub(crate) use self::entities::{BodyState, OwnState, ReferenceFrame, TeammateSta
 pub use self::text::MAX_CHAT_CHARS;
 pub(crate) use self::text::{MAX_DISPLAY_NAME_CHARS, MAX_NAME_CHARS, sanitize};
 use crate::Controls;
-use crate::seat_key::Ticket;
 use crate::crypto::Secret;
+use crate::seat_key::Ticket;
 use crate::world::WorldId;
 
 /// The version of the wire format. The game's rules have a version of their own.
@@ -57,9 +57,13 @@ pub(crate) struct Hello {
 #[derive(Serialize, Deserialize)]
 pub(crate) enum ToHost {
     /// Asks for the files of a world.
-    RequestScene { world_number: u32 },
+    RequestScene {
+        world_number: u32,
+    },
     /// Says that the client has loaded a world.
-    Ready { world_number: u32 },
+    Ready {
+        world_number: u32,
+    },
     Chat(String),
     Loadout(Loadout),
     Choice(Choice),

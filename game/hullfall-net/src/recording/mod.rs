@@ -84,7 +84,9 @@ impl Entry {
             Self::LateDodge(player, ticks_ago) => {
                 vec![command(player, CommandKind::LateDodge(ticks_ago))]
             }
-            Self::Loadout(player, loadout) => vec![command(player, CommandKind::SetLoadout(loadout))],
+            Self::Loadout(player, loadout) => {
+                vec![command(player, CommandKind::SetLoadout(loadout))]
+            }
             Self::Choose(player, choice) => vec![command(player, CommandKind::Choose(choice))],
             Self::OpenSphere => vec![command(PlayerId::FIRST, CommandKind::OpenSphere)],
             Self::World(_) | Self::Generated(..) | Self::Heist(_) | Self::Hash(_) => Vec::new(),

@@ -56,7 +56,11 @@ impl Recorder {
     }
 
     /// Appends the `entries` of the tick that `game` has just run.
-    pub(crate) fn record_tick(&mut self, mut entries: Vec<Entry>, game: &Game) -> Result<(), Problem> {
+    pub(crate) fn record_tick(
+        &mut self,
+        mut entries: Vec<Entry>,
+        game: &Game,
+    ) -> Result<(), Problem> {
         for entry in &entries {
             if let Entry::World(bundle) = entry {
                 check_confined(bundle)?;

@@ -236,12 +236,30 @@ fn load_buttons(stored: u64) -> u16 {
 
 impl From<crate::Controls> for Controls {
     fn from(controls: crate::Controls) -> Self {
-        let crate::Controls { movement, turn, heading, aim, held, pressed, change_to: _, ticks_ago } = controls;
+        let crate::Controls {
+            movement,
+            turn,
+            heading,
+            aim,
+            held,
+            pressed,
+            change_to: _,
+            ticks_ago,
+        } = controls;
         let change_to = CONTROLLER_CODES
             .into_iter()
             .find(|&(kind, _)| controls.controller() == Some(kind))
             .map_or(0, |(_, code)| code);
-        Self { movement, turn, heading, aim, held: store_buttons(held), pressed: store_buttons(pressed), change_to, ticks_ago }
+        Self {
+            movement,
+            turn,
+            heading,
+            aim,
+            held: store_buttons(held),
+            pressed: store_buttons(pressed),
+            change_to,
+            ticks_ago,
+        }
     }
 }
 
@@ -267,13 +285,23 @@ impl From<Controls> for crate::Controls {
 
 impl From<heist::HeistConfig> for HeistConfig {
     fn from(config: heist::HeistConfig) -> Self {
-        let heist::HeistConfig { seed, spheres, radius, mode } = config;
+        let heist::HeistConfig {
+            seed,
+            spheres,
+            radius,
+            mode,
+        } = config;
         let mode = match mode {
             heist::GameMode::Heist => GameMode::Heist,
             heist::GameMode::Tutorial => GameMode::Tutorial,
             heist::GameMode::Drill(enemies) => GameMode::Drill(enemies),
         };
-        Self { seed, spheres, radius, mode }
+        Self {
+            seed,
+            spheres,
+            radius,
+            mode,
+        }
     }
 }
 
@@ -302,7 +330,12 @@ impl PackedLoadout {
             }
         }
         let [plating, bandolier, picks, restarter] = self.levels;
-        purchases.extend([Plating(plating), Bandolier(bandolier), Picks(picks), Restarter(restarter)]);
+        purchases.extend([
+            Plating(plating),
+            Bandolier(bandolier),
+            Picks(picks),
+            Restarter(restarter),
+        ]);
         purchases
     }
 }

@@ -1,16 +1,16 @@
-//! The stored forms. The fixtures of format 1 were written by `hullfall-server` at 7b7e7f8, and are never made again.
+//! The stored formats. The fixtures of format 1 were written by `hullfall-server` at 7b7e7f8, and are never made again.
 
 use std::path::{Path, PathBuf};
 
 use anydown::glam::Vec3;
 use anydown::motion::{Button, ControllerKind, Input};
-use hullfall_sim::heist::{Purchase, Purpose, Upgrade, Weapon};
+use hullfall_sim::heist::{GameMode, Purchase, Upgrade, Weapon};
 
-use super::replay::Reader;
+use super::reader::Reader;
 use super::*;
-use crate::Hand;
+use crate::GameButton;
 use crate::controls::BUTTONS;
-use crate::wire::{decode, encode};
+use crate::protocol::{decode, encode};
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -30,14 +30,14 @@ fn seat(index: u8) -> PlayerId {
     PlayerId::try_from(index).unwrap()
 }
 
-/// `items` with each run of equal ones made one.
-fn changes<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+/// Returns `items` with each run of equal ones reduced to one.
+fn without_repeats<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
     let mut items = Vec::from_iter(items);
     items.dedup();
     items
 }
 
-/// The ticks are those that the replay of 7b7e7f8 counts.
+/// The expected ticks are those that `replay` counted at 7b7e7f8.
 #[test]
 fn every_recording_of_format_1_replays_to_its_end() {
     for (name, ticks) in [
@@ -47,7 +47,7 @@ fn every_recording_of_format_1_replays_to_its_end() {
         ("islands.rec", 99),
     ] {
         let replay = replay(&fixture(name)).unwrap();
-        let expected = Replay {
+        let expected = ReplayReport {
             format: 1,
             rules: 1,
             rules_changed: true,
@@ -70,16 +70,8 @@ fn a_sandbox_of_format_1_has_its_files_its_reload_and_every_control() {
             Entry::World(bundle) => {
                 let names = Vec::from_iter(bundle.files().map(|(name, _)| name));
                 assert_eq!(names, ["../meshes/ramp.obj", "floor.obj", "yard.toml"]);
-                gravities.push(
-                    bundle
-                        .open()
-                        .unwrap()
-                        .scene
-                        .field()
-                        .unwrap()
-                        .gravity([0.0, 9.0, 0.0], 0.0)
-                        .y,
-                );
+                let field = bundle.open().unwrap().scene.field().unwrap();
+                gravities.push(field.gravity([0.0, 9.0, 0.0], 0.0).y);
             }
             Entry::Controls(PlayerId::FIRST, controls) => played.push(*controls),
             _ => {}
@@ -108,24 +100,24 @@ fn a_sandbox_of_format_1_has_its_files_its_reload_and_every_control() {
             .into_iter()
             .filter(|&button| button != Dodge && controls.input().pressed.contains(button))
     });
-    assert_eq!(changes(pressed), buttons);
-    let hands = played.iter().flat_map(|controls| {
-        Hand::ALL
+    assert_eq!(without_repeats(pressed), buttons);
+    let game_buttons = played.iter().flat_map(|controls| {
+        GameButton::ALL
             .into_iter()
-            .filter(|&hand| controls.pressed & hand as u16 != 0)
+            .filter(|&button| controls.is_pressed(button))
     });
     assert_eq!(
-        changes(hands),
+        without_repeats(game_buttons),
         [
-            Hand::Use,
-            Hand::Melee,
-            Hand::Swap,
-            Hand::Fire,
-            Hand::Ping,
-            Hand::Reload
+            GameButton::Use,
+            GameButton::Melee,
+            GameButton::Swap,
+            GameButton::Fire,
+            GameButton::Ping,
+            GameButton::Reload
         ]
     );
-    let controllers = changes(played.iter().filter_map(|controls| controls.controller()));
+    let controllers = without_repeats(played.iter().filter_map(|controls| controls.controller()));
     assert_eq!(
         controllers,
         [
@@ -136,30 +128,23 @@ fn a_sandbox_of_format_1_has_its_files_its_reload_and_every_control() {
     );
     let shot = played
         .iter()
-        .find(|controls| controls.acts().fires)
+        .find(|controls| controls.heist_input().fire_held)
         .unwrap();
-    assert_eq!(
-        (shot.input().movement.to_array(), shot.input().turn),
-        ([0.0, 1.0], 30.0)
-    );
-    assert!(
-        shot.acts()
-            .aim
-            .unwrap()
-            .distance(Vec3::new(0.0, -0.6, -0.8))
-            < 1e-3
-    );
+    assert_eq!(shot.input().movement.to_array(), [0.0, 1.0]);
+    assert_eq!(shot.input().turn, 30.0);
+    let aim = shot.heist_input().aim.unwrap();
+    assert!(aim.distance(Vec3::new(0.0, -0.6, -0.8)) < 1e-3);
 
-    let doors = entries
+    let arrivals = entries
         .iter()
-        .filter(|entry| matches!(entry, Entry::Join(_) | Entry::Leave(_) | Entry::Return(_)));
+        .filter(|entry| matches!(entry, Entry::Join(_) | Entry::Leave(_) | Entry::Rejoin(_)));
     let expected = [
         Entry::Join(seat(0)),
         Entry::Join(seat(1)),
         Entry::Leave(seat(1)),
-        Entry::Return(seat(1)),
+        Entry::Rejoin(seat(1)),
     ];
-    assert_eq!(Vec::from_iter(doors.cloned()), expected);
+    assert_eq!(Vec::from_iter(arrivals.cloned()), expected);
     assert!(
         entries
             .iter()
@@ -168,19 +153,19 @@ fn a_sandbox_of_format_1_has_its_files_its_reload_and_every_control() {
 }
 
 #[test]
-fn heists_and_generated_worlds_of_format_1_have_their_contracts_loadouts_and_choices() {
+fn heists_and_generated_worlds_of_format_1_have_their_configs_loadouts_and_choices() {
     let heist = entries("heist.rec");
     assert_eq!(
         heist[0],
-        Entry::Heist(Contract {
+        Entry::Heist(HeistConfig {
             seed: 3,
             spheres: 2,
             radius: 200,
-            purpose: Purpose::Heist
+            mode: GameMode::Heist
         })
     );
-    let outfits = heist.iter().filter_map(|entry| match entry {
-        Entry::Outfit(_, loadout) => Some(loadout.purchases()),
+    let loadouts = heist.iter().filter_map(|entry| match entry {
+        Entry::Loadout(_, loadout) => Some(loadout.purchases()),
         _ => None,
     });
     let expected = [
@@ -195,22 +180,22 @@ fn heists_and_generated_worlds_of_format_1_have_their_contracts_loadouts_and_cho
             Purchase::Upgrade(Upgrade::Restarter, 1),
         ],
     ];
-    assert_eq!(changes(outfits), expected);
+    assert_eq!(without_repeats(loadouts), expected);
     let choices = heist.iter().filter_map(|entry| match *entry {
         Entry::Choose(player, choice) if player == seat(1) => Some(choice),
         _ => None,
     });
     assert_eq!(
-        changes(choices),
+        without_repeats(choices),
         [Choice::GoOn, Choice::Undecided, Choice::Home]
     );
-    assert!(heist.contains(&Entry::Open));
+    assert!(heist.contains(&Entry::OpenSphere));
 
-    let drill = Contract {
+    let drill = HeistConfig {
         seed: 5,
         spheres: 1,
         radius: 200,
-        purpose: Purpose::Drill(3),
+        mode: GameMode::Drill(3),
     };
     assert_eq!(entries("drill.rec")[0], Entry::Heist(drill));
     assert_eq!(
@@ -228,28 +213,29 @@ fn each_entry_of_format_2_has_exactly_these_bytes() {
         .turning(-6.5)
         .aiming([1.0, 0.0, 0.0]);
     let controls = Controls::from(input)
-        .with(Hand::Reload, true, false)
-        .tap(Hand::Use);
-    let controls = controls.change_to(ControllerKind::Skater).stamped(9);
-    let everything = Weapon::ALL
-        .into_iter()
-        .fold(Loadout::default(), Loadout::with);
-    let upgrades = [
-        Upgrade::Plating,
-        Upgrade::Bandolier,
-        Upgrade::Picks,
-        Upgrade::Restarter,
-    ];
-    let everything = upgrades
-        .into_iter()
-        .zip(1..)
-        .fold(everything, |all, (one, level)| all.upgraded(one, level));
-    let contract = |purpose| {
-        Entry::Heist(Contract {
+        .with(GameButton::Reload, true, false)
+        .tap(GameButton::Use);
+    let controls = controls
+        .change_to(ControllerKind::Skater)
+        .with_view_delay(9);
+    let mut everything = Loadout::default();
+    for weapon in Weapon::ALL {
+        everything = everything.with(weapon);
+    }
+    for (upgrade, level) in [
+        (Upgrade::Plating, 1),
+        (Upgrade::Bandolier, 2),
+        (Upgrade::Picks, 3),
+        (Upgrade::Restarter, 4),
+    ] {
+        everything = everything.upgraded(upgrade, level);
+    }
+    let heist = |mode| {
+        Entry::Heist(HeistConfig {
             seed: 300,
             spheres: 5,
             radius: 200,
-            purpose,
+            mode,
         })
     };
     let cases: [(Entry, &[u8]); 16] = [
@@ -258,7 +244,7 @@ fn each_entry_of_format_2_has_exactly_these_bytes() {
             &[0, 1, b'a', 1, 1, b'a', 2, b'x', b'y'],
         ),
         (Entry::Join(seat(7)), &[1, 7]),
-        (Entry::Return(seat(1)), &[2, 1]),
+        (Entry::Rejoin(seat(1)), &[2, 1]),
         (Entry::Leave(seat(2)), &[3, 2]),
         (
             Entry::Controls(seat(3), controls),
@@ -269,18 +255,15 @@ fn each_entry_of_format_2_has_exactly_these_bytes() {
         (Entry::LateDodge(seat(4), 11), &[5, 4, 11]),
         (Entry::Hash(129), &[6, 0x81, 1]),
         (Entry::Generated("a".into(), 7), &[7, 1, b'a', 7]),
-        (contract(Purpose::Heist), &[8, 0xac, 2, 5, 0xc8, 1, 0]),
-        (contract(Purpose::Lesson), &[8, 0xac, 2, 5, 0xc8, 1, 1]),
-        (
-            contract(Purpose::Drill(40)),
-            &[8, 0xac, 2, 5, 0xc8, 1, 2, 40],
-        ),
+        (heist(GameMode::Heist), &[8, 0xac, 2, 5, 0xc8, 1, 0]),
+        (heist(GameMode::Tutorial), &[8, 0xac, 2, 5, 0xc8, 1, 1]),
+        (heist(GameMode::Drill(40)), &[8, 0xac, 2, 5, 0xc8, 1, 2, 40]),
         (Entry::Choose(seat(5), Choice::Undecided), &[10, 5, 0]),
         (Entry::Choose(seat(5), Choice::GoOn), &[10, 5, 1]),
         (Entry::Choose(seat(5), Choice::Home), &[10, 5, 2]),
-        (Entry::Open, &[11]),
+        (Entry::OpenSphere, &[11]),
         (
-            Entry::Outfit(seat(6), everything),
+            Entry::Loadout(seat(6), everything),
             &[12, 6, 8, 0, 1, 2, 3, 4, 1, 5, 2, 6, 3, 7, 4],
         ),
     ];
@@ -295,11 +278,9 @@ fn each_entry_of_format_2_has_exactly_these_bytes() {
 
 #[test]
 fn every_button_is_stored_and_there_is_room_for_64() {
-    let buttons = BUTTONS.map(|button| Controls::from(Input::default().press(button)));
-    for controls in buttons
-        .into_iter()
-        .chain(Hand::ALL.map(|hand| Controls::default().with(hand, true, true)))
-    {
+    let movement = BUTTONS.map(|button| Controls::from(Input::default().press(button)));
+    let game = GameButton::ALL.map(|button| Controls::default().with(button, true, true));
+    for controls in movement.into_iter().chain(game) {
         let entry = Entry::Controls(PlayerId::FIRST, controls);
         assert_eq!(stored::Entry::from(&entry).into_live(), Some(entry));
     }
@@ -315,17 +296,11 @@ fn every_button_is_stored_and_there_is_room_for_64() {
 /// ```
 #[test]
 fn the_rules_have_not_changed_since_their_version_was_raised() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/current-rules");
     for name in ["sandbox.rec", "heist.rec"] {
-        let replay = replay(
-            &Path::new(env!("CARGO_MANIFEST_DIR"))
-                .join("fixtures/current-rules")
-                .join(name),
-        )
-        .unwrap();
-        assert!(
-            !replay.rules_changed && replay.hashes >= 10,
-            "{name}: {replay:?}"
-        );
+        let replay = replay(&folder.join(name)).unwrap();
+        assert!(!replay.rules_changed, "{name}: {replay:?}");
+        assert!(replay.hashes >= 10, "{name}: {replay:?}");
         assert_eq!(replay.diverged_at, None, "{name}");
     }
 }

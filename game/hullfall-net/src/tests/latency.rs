@@ -1,11 +1,13 @@
-use std::time::Duration;
+//! Prediction, interpolation and lag compensation on links with latency.
 
 use anydown::glam::Vec3;
 use anydown::motion::{Button, ControllerKind, Input, Stance};
-use hullfall_sim::{News, PlayerId, Target};
+use anydown_rapier::{Part, Posture};
+use hullfall_sim::{GameEvent, PlayerId, Target};
 
-use super::{FLOOR, game, link, world};
-use crate::{Controls, Hand, Happening};
+use super::{FLOOR, link, start_game, world};
+use crate::simulated::SimulatedNetwork;
+use crate::{ClientEvent, Controls, GameButton};
 
 #[test]
 fn a_power_acts_on_the_next_tick_and_every_controller_is_predicted_exactly() {
@@ -14,88 +16,71 @@ fn a_power_acts_on_the_next_tick_and_every_controller_is_predicted_exactly() {
         ControllerKind::Hover,
         ControllerKind::Skater,
     ] {
-        let mut game = game(&world(FLOOR), link(200), &["A"]);
-        game.wait(2.0);
-        game.steer(
-            0,
-            Controls::from(Input::default().moving([0.0, 1.0])).change_to(controller),
-        );
-        game.wait(0.5);
-        game.steer(
-            0,
-            Input::default()
-                .moving([0.3, 1.0])
-                .aiming([0.0, -1.0, -4.0])
-                .press(Button::Tether),
-        );
-        game.wait(0.02);
-        assert!(
-            game.client(0).predicted().unwrap().0.character.gravity.z < -11.0
-                && game.truth(0).gravity.z == 0.0
-        );
-        game.wait(3.0);
-        assert_eq!(
-            (
-                game.client(0).stats().corrections,
-                game.client(0).stats().last_miss
-            ),
-            (0, 0.0)
-        );
-        assert!(game.truth(0).powers.active().is_some());
+        let mut game = start_game(&world(FLOOR), link(200), &["A"]);
+        game.run_for(2.0);
+        let forward = Input::default().moving([0.0, 1.0]);
+        game.set_controls(0, Controls::from(forward).change_to(controller));
+        game.run_for(0.5);
+        let tether = Input::default()
+            .moving([0.3, 1.0])
+            .aiming([0.0, -1.0, -4.0])
+            .press(Button::Tether);
+        game.set_controls(0, tether);
+        game.run_for(0.02);
+        assert!(game.predicted_character(0).unwrap().gravity.z < -11.0);
+        assert_eq!(game.host_character(0).gravity.z, 0.0);
+
+        game.run_for(3.0);
+        let stats = game.client(0).stats();
+        assert_eq!(stats.corrections, 0);
+        assert_eq!(stats.last_error, 0.0);
+        assert!(game.host_character(0).powers.active().is_some());
     }
 }
 
 #[test]
 fn a_dodge_that_arrives_after_the_landing_still_counts_and_one_pressed_too_early_does_not() {
+    let high_spawn = world(&FLOOR.replace("[0, 0, 0]", "[0, 90, 0]"));
     for (seconds_early, is_hurt) in [(0.04, false), (0.36, true)] {
-        let mut game = game(
-            &world(&FLOOR.replace("[0, 0, 0]", "[0, 90, 0]")),
-            link(100),
-            &["A"],
-        );
-        while game.client(0).landing(seconds_early).is_none() {
+        let mut game = start_game(&high_spawn, link(100), &["A"]);
+        while game.client(0).predict_landing(seconds_early).is_none() {
             game.step();
         }
-        game.steer(0, Input::default().press(Button::Dodge));
-        game.seats[0].is_cut_off = true;
-        game.wait(0.11);
-        game.seats[0].is_cut_off = false;
-        let was_down = (0..100).fold(false, |was_down, _| {
+        game.set_controls(0, Input::default().press(Button::Dodge));
+        game.guests[0].is_cut_off = true;
+        game.run_for(0.11);
+        game.guests[0].is_cut_off = false;
+        let mut was_ragdoll = false;
+        for _ in 0..100 {
             game.step();
-            was_down || game.truth(0).stance == Stance::Ragdoll
-        });
-        game.wait(0.5);
-        assert_eq!(
-            (
-                was_down,
-                game.truth(0).stance == Stance::Ragdoll,
-                game.truth(0).health < 100.0
-            ),
-            (!is_hurt, is_hurt, is_hurt)
-        );
+            was_ragdoll |= game.host_character(0).stance == Stance::Ragdoll;
+        }
+        game.run_for(0.5);
+
+        // The late dodge undoes a landing that has happened. The early one is pressed long before its landing.
+        assert_eq!(was_ragdoll, !is_hurt);
+        let character = game.host_character(0);
+        assert_eq!(character.stance == Stance::Ragdoll, is_hurt);
+        assert_eq!(character.health < 100.0, is_hurt);
     }
 }
 
 #[test]
-fn a_shot_is_judged_against_what_was_seen_up_to_a_quarter_of_a_second_back() {
+fn a_shot_is_lag_compensated_for_up_to_a_quarter_of_a_second() {
     // The runner covers 1.6 m in a sixth of a second, four times their own half-width.
-    for (round_trip, hits) in [(0, true), (120, true), (400, false)] {
-        let mut game = game(&world(FLOOR), link(round_trip), &["Shooter", "Runner"]);
-        game.steer(1, Input::default().moving([0.0, 1.0]));
-        game.wait(2.0);
-        game.steer(1, Input::default().moving([-1.0, 0.0]).hold(Button::Sprint));
-        game.wait(1.0);
-        let aim = game.drawn(0, 1).unwrap() + Vec3::Y - Vec3::Y * 1.5;
-        game.steer(
-            0,
-            Controls::from(Input::default().aiming(aim)).tap(Hand::Fire),
-        );
-        game.wait(0.8);
-        assert_eq!(
-            game.truth(1).stance == Stance::Ragdoll,
-            hits,
-            "at {round_trip} ms"
-        );
+    for (round_trip_ms, should_hit) in [(0, true), (120, true), (400, false)] {
+        let mut game = start_game(&world(FLOOR), link(round_trip_ms), &["Shooter", "Runner"]);
+        game.set_controls(1, Input::default().moving([0.0, 1.0]));
+        game.run_for(2.0);
+        game.set_controls(1, Input::default().moving([-1.0, 0.0]).hold(Button::Sprint));
+        game.run_for(1.0);
+        let chest = game.drawn_position(0, 1).unwrap() + Vec3::Y;
+        let eyes = Vec3::Y * 1.5;
+        let aiming = Controls::from(Input::default().aiming(chest - eyes));
+        game.set_controls(0, aiming.tap(GameButton::Fire));
+        game.run_for(0.8);
+        let is_hit = game.host_character(1).stance == Stance::Ragdoll;
+        assert_eq!(is_hit, should_hit, "at {round_trip_ms} ms");
     }
 }
 
@@ -104,27 +89,20 @@ fn a_ping_names_the_thing_that_it_is_on() {
     let scene = format!(
         "{FLOOR}body = [{{ shape = {{ type = 'box', size = [1, 1, 1] }}, position = [0, 0.5, -6], mass = 9 }}]"
     );
-    let mut game = game(&world(&scene), link(80), &["A", "B"]);
-    for (aim, expected) in [
+    let mut game = start_game(&world(&scene), link(80), &["A", "B"]);
+    let teammate = PlayerId::try_from(1).unwrap();
+    for (aim, target) in [
         ([0.0, -1.0, -6.0], Target::Body(0)),
-        (
-            [1.0, 0.0, 0.0],
-            Target::Player(PlayerId::try_from(1).unwrap()),
-        ),
+        ([1.0, 0.0, 0.0], Target::Player(teammate)),
     ] {
-        game.steer(
-            0,
-            Controls::from(Input::default().aiming(aim)).tap(Hand::Ping),
-        );
-        game.wait(0.6);
-        assert!(
-            game.client(1)
-                .take_happenings()
-                .contains(&Happening::News(News::Pinged {
-                    player: PlayerId::FIRST,
-                    target: expected
-                }))
-        );
+        let aiming = Controls::from(Input::default().aiming(aim));
+        game.set_controls(0, aiming.tap(GameButton::Ping));
+        game.run_for(0.6);
+        let expected = ClientEvent::Game(GameEvent::Pinged {
+            player: PlayerId::FIRST,
+            target,
+        });
+        assert!(game.client(1).take_events().contains(&expected));
     }
 }
 
@@ -132,13 +110,28 @@ fn a_ping_names_the_thing_that_it_is_on() {
 fn a_teammate_is_drawn_on_the_ground_that_they_ride() {
     let ferry = "ambient = [0, -10, 0]\nspawn = [{ position = [0, 0, 0] }]
         solid = [{ shape = { type = 'box', size = [60, 1, 60] }, position = [0, -0.5, 0], motion = { shuttle = { offset = [8, 0, 0], period = 3 } } }]";
-    let mut game = game(&world(ferry), link(200), &["A", "B"]);
-    game.wait(1.0);
-    let apart = game.truth(1).position - game.truth(0).position;
+    let mut game = start_game(&world(ferry), link(200), &["A", "B"]);
+    game.run_for(1.0);
+    let offset = game.host_character(1).position - game.host_character(0).position;
     for _ in 0..30 {
-        game.wait(0.1);
-        assert!((game.drawn(0, 1).unwrap() - game.drawn(0, 0).unwrap()).distance(apart) < 0.01);
+        game.run_for(0.1);
+        let drawn_offset = game.drawn_position(0, 1).unwrap() - game.drawn_position(0, 0).unwrap();
+        assert!(drawn_offset.distance(offset) < 0.01);
     }
+}
+
+/// Returns where a guest draws each part of the first player's body, starting with the pelvis.
+fn drawn_parts(game: &mut SimulatedNetwork, guest: usize) -> Vec<Vec3> {
+    let view = game.frame(guest).unwrap().later;
+    let player = view
+        .players
+        .iter()
+        .find(|player| player.id == PlayerId::FIRST);
+    let posture = player.unwrap().actor.posture(&Posture::standing(1.8));
+    Part::ALL
+        .iter()
+        .map(|&part| posture[part].position)
+        .collect()
 }
 
 #[test]
@@ -147,47 +140,30 @@ fn a_body_on_the_ceiling_is_on_the_ceiling_for_everyone_and_gets_up_with_no_jump
         "'plane' } }",
         "'plane' } }, { shape = { type = 'plane' }, position = [0, 20, 0], rotation = [180, 0, 0] }",
     );
-    let mut game = game(&world(&hall), link(150), &["Faller", "Watcher"]);
-    game.steer(0, Input::default().press(Button::Flip));
-    game.wait(3.5);
-    assert_eq!(game.truth(0).stance, Stance::Ragdoll);
-    let parts = |game: &mut crate::rehearsal::Rehearsal, index: usize| {
-        let moment = game.client(index).frame(Duration::ZERO).unwrap().later;
-        let posture = moment
-            .figures
-            .iter()
-            .find(|figure| figure.id == PlayerId::FIRST)
-            .unwrap()
-            .actor
-            .posture(&anydown_rapier::Posture::standing(1.8));
-        Vec::from_iter(
-            anydown_rapier::Part::ALL
-                .iter()
-                .map(|&part| posture[part].position),
-        )
-    };
-    let mut last = [0, 1].map(|index| parts(&mut game, index));
-    assert!(
-        last.iter()
-            .flatten()
-            .all(|part| (19.2..20.05).contains(&part.y)),
-        "{last:?}"
-    );
+    let mut game = start_game(&world(&hall), link(150), &["Faller", "Watcher"]);
+    game.set_controls(0, Input::default().press(Button::Flip));
+    game.run_for(3.5);
+    assert_eq!(game.host_character(0).stance, Stance::Ragdoll);
+    let parts = [0, 1].map(|guest| drawn_parts(&mut game, guest));
+    for part in parts.iter().flatten() {
+        assert!((19.2..20.05).contains(&part.y), "{parts:?}");
+    }
+
+    let mut pelvises = parts.map(|parts| parts[0]);
     for _ in 0..1000 {
         game.step();
-        let now = [0, 1].map(|index| parts(&mut game, index));
-        for index in 0..2 {
-            let (from, to) = (last[index][0], now[index][0]);
+        for (guest, pelvis) in pelvises.iter_mut().enumerate() {
+            let next = drawn_parts(&mut game, guest)[0];
             assert!(
-                from.distance(to) < 0.2,
-                "client {index} drew a jump from {from} to {to} at {:?}",
+                pelvis.distance(next) < 0.2,
+                "client {guest} drew a jump from {pelvis} to {next} at {:?}",
                 game.now()
             );
+            *pelvis = next;
         }
-        last = now;
     }
-    assert!(
-        game.truth(0).stance == Stance::Grounded
-            && last.iter().all(|parts| (parts[0].y - 19.14).abs() < 0.02)
-    );
+    assert_eq!(game.host_character(0).stance, Stance::Grounded);
+    for pelvis in pelvises {
+        assert!((pelvis.y - 19.14).abs() < 0.02);
+    }
 }

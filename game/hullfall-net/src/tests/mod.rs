@@ -1,13 +1,14 @@
-//! Hosts and guests on a made-up network. These are inside the crate so that they can send what no honest client would.
+//! Hosts and guests on a simulated network.
+//!
+//! These tests are inside the crate so that they can send what no real client would. Those that need
+//! bots are in `hullfall-bots`.
 
+mod admission;
 mod chain;
-mod door;
-mod fuzz;
-mod heists;
-mod judging;
+mod latency;
+mod recordings;
 mod seats;
 mod sharing;
-mod soaks;
 mod stalls;
 
 use std::time::Duration;
@@ -17,8 +18,8 @@ use anydown::glam::Vec3;
 use anydown::motion::Character;
 use hullfall_sim::PlayerId;
 
-use crate::rehearsal::{Rehearsal, STEP, Weather};
-use crate::{Client, Controls, Happening, Host, World};
+use crate::simulated::{LinkConditions, SimulatedNetwork};
+use crate::{ClientEvent, Controls, Frame, Host, World};
 
 const FLOOR: &str = "ambient = [0, -10, 0]\nsolid = [{ shape = { type = 'plane' } }]\nspawn = [{ position = [0, 0, 0], facing = [0, 0, -1] }]\n";
 
@@ -26,80 +27,79 @@ fn world(text: &str) -> World {
     World::from_loaded(formats::parse(text, Syntax::Toml).unwrap()).unwrap()
 }
 
-fn link(round_trip_ms: u64) -> Weather {
-    Weather {
+fn link(round_trip_ms: u64) -> LinkConditions {
+    LinkConditions {
         round_trip: Duration::from_millis(round_trip_ms),
-        ..Weather::default()
+        ..LinkConditions::default()
     }
 }
 
-/// A game that these players have joined, in this order, and settled into.
-fn game(world: &World, weather: Weather, names: &[&str]) -> Rehearsal {
-    let mut game = Rehearsal::new(Host::new(world.clone()), weather, 1);
+/// Returns a game that these players have joined, in this order, and whose clocks have settled.
+fn start_game(world: &World, conditions: LinkConditions, names: &[&str]) -> SimulatedNetwork {
+    let mut game = SimulatedNetwork::new(Host::new(world.clone()), conditions, 1);
     for name in names {
-        game.add(&game.server.invite(), name, Some(world));
-        game.wait(1.5);
+        game.add_guest(name, Some(world));
+        game.run_for(1.5);
     }
     game
 }
 
-impl Rehearsal {
-    fn wait(&mut self, seconds: f64) {
-        (0..(seconds / STEP.as_secs_f64()).round() as u32).for_each(|_| self.step());
-    }
-
-    /// For what takes real time, such as opening a scene on another thread.
+impl SimulatedNetwork {
+    /// Steps until `condition` holds, slowly enough for a scene to be opened on another thread.
     #[track_caller]
-    fn wait_until(&mut self, is_so: impl Fn(&mut Self) -> bool) {
-        for _ in 0..60_000 {
-            if is_so(self) {
+    fn wait_until(&mut self, condition: impl Fn(&mut Self) -> bool) {
+        const MAX_STEPS: usize = 60_000;
+        for _ in 0..MAX_STEPS {
+            if condition(self) {
                 return;
             }
             self.step();
             std::thread::sleep(Duration::from_micros(200));
         }
-        panic!("it never happened");
+        panic!("the condition never held");
     }
 
-    fn client(&mut self, index: usize) -> &mut Client {
-        &mut self.seats[index].guest.client
+    fn set_controls(&mut self, guest: usize, controls: impl Into<Controls>) {
+        self.client(guest).set_controls(controls.into());
     }
 
-    fn steer(&mut self, index: usize, controls: impl Into<Controls>) {
-        self.client(index).steer(controls.into());
+    fn frame(&mut self, guest: usize) -> Option<Frame> {
+        self.client(guest).frame(Duration::ZERO)
     }
 
-    fn truth(&self, seat: u8) -> Character {
-        self.server
-            .host
-            .game()
-            .player(PlayerId::try_from(seat).unwrap())
-            .unwrap()
-            .character
+    /// Returns the character in `seat`, as the host has it.
+    fn host_character(&self, seat: u8) -> Character {
+        let id = PlayerId::try_from(seat).unwrap();
+        self.server.host.game().player(id).unwrap().character
     }
 
-    /// Where the client draws the feet of the player in `seat`.
-    fn drawn(&mut self, index: usize, seat: u8) -> Option<Vec3> {
-        let moment = self.client(index).frame(Duration::ZERO)?.later;
-        moment
-            .figures
+    /// Returns a guest's own character, as it is predicted.
+    fn predicted_character(&mut self, guest: usize) -> Option<Character> {
+        Some(self.client(guest).predicted()?.actor.character)
+    }
+
+    /// Returns where a guest draws the feet of the player in `seat`.
+    fn drawn_position(&mut self, guest: usize, seat: u8) -> Option<Vec3> {
+        let view = self.frame(guest)?.later;
+        let player = view
+            .players
             .iter()
-            .find(|figure| u8::from(figure.id) == seat)
-            .map(|figure| figure.actor.character.position)
+            .find(|player| u8::from(player.id) == seat)?;
+        Some(player.actor.character.position)
     }
 
-    fn heard(&mut self, index: usize) -> Vec<String> {
-        let line = |happening| {
-            if let Happening::Chat(Some(from), text) = happening {
-                Some(format!("{from}: {text}"))
-            } else {
-                None
+    /// Returns the chat from players that a guest has received since the last call.
+    fn take_chat(&mut self, guest: usize) -> Vec<String> {
+        let mut lines = Vec::new();
+        for event in self.client(guest).take_events() {
+            if let ClientEvent::Chat {
+                from: Some(from),
+                text,
+            } = event
+            {
+                lines.push(format!("{from}: {text}"));
             }
-        };
-        self.client(index)
-            .take_happenings()
-            .into_iter()
-            .filter_map(line)
-            .collect()
+        }
+        lines
     }
 }

@@ -4,23 +4,18 @@ use std::path::Path;
 
 use super::link;
 use crate::recording::Recorder;
-use crate::rehearsal::Rehearsal;
-use crate::{Farewell, Host, World};
+use crate::simulated::SimulatedNetwork;
+use crate::{DisconnectReason, Host, World};
 
-/// A scene in `folder/level` that names its floor, in `folder/meshes`, by an absolute path.
+/// Returns a scene in `folder/level` that names its floor, in `folder/meshes`, by an absolute path.
 fn scene_with_a_file_outside(folder: &Path) -> World {
-    let (scene, mesh) = (
-        folder.join("level/scene.toml"),
-        folder.join("meshes/floor.obj"),
-    );
+    let scene = folder.join("level/scene.toml");
+    let mesh = folder.join("meshes/floor.obj");
     for file in [&scene, &mesh] {
         std::fs::create_dir(file.parent().unwrap()).unwrap();
     }
-    std::fs::write(
-        &mesh,
-        "# not-for-guests\nv -9 0 -9\nv 0 0 9\nv 9 0 -9\nf 1 2 3",
-    )
-    .unwrap();
+    let floor = "# not-for-guests\nv -9 0 -9\nv 0 0 9\nv 9 0 -9\nf 1 2 3";
+    std::fs::write(&mesh, floor).unwrap();
     let text = format!(
         "[[source]]\nname = 'a'\nshape = {{ type = 'mesh', file = '{}' }}",
         mesh.display()
@@ -35,22 +30,16 @@ fn a_file_outside_the_folder_is_refused_by_name_until_the_root_takes_it_in() {
     let world = scene_with_a_file_outside(folder.path());
     for root in [None, Some(folder.path().join("level"))] {
         let refusal = world.clone().shared(root.as_deref()).unwrap_err();
-        assert!(
-            refusal.cause().contains("../meshes/floor.obj") && refusal.fix().contains("--root"),
-            "{refusal}"
-        );
+        assert!(refusal.cause().contains("../meshes/floor.obj"), "{refusal}");
+        assert!(refusal.fix().contains("--root"), "{refusal}");
     }
-    let mut game = Rehearsal::new(
-        Host::new(world.shared(Some(folder.path())).unwrap()),
-        link(20),
-        1,
-    );
+    let host = Host::new(world.shared(Some(folder.path())).unwrap());
+    let mut game = SimulatedNetwork::new(host, link(20), 1);
     drop(folder);
-    game.add(&game.server.invite(), "Moth", None);
+    game.add_guest("Moth", None);
     game.wait_until(|game| {
-        game.client(0)
-            .predicted()
-            .is_some_and(|(own, ..)| own.character.ground.is_some())
+        game.predicted_character(0)
+            .is_some_and(|character| character.ground.is_some())
     });
 }
 
@@ -58,22 +47,17 @@ fn a_file_outside_the_folder_is_refused_by_name_until_the_root_takes_it_in() {
 fn a_host_that_is_handed_such_a_world_unchecked_still_neither_sends_nor_records_the_file() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("game.rec");
-    let host = Host::new(scene_with_a_file_outside(folder.path()));
-    let mut game = Rehearsal::new(
-        host.recorded(Some(Recorder::create(&file).unwrap())),
-        link(20),
-        1,
+    let recorder = Recorder::create(&file).unwrap();
+    let host = Host::new(scene_with_a_file_outside(folder.path())).with_recorder(Some(recorder));
+    let mut game = SimulatedNetwork::new(host, link(20), 1);
+    game.add_guest("Moth", None);
+    game.run_for(1.0);
+    assert_eq!(
+        game.client(0).disconnect_reason(),
+        Some(&DisconnectReason::SceneNotShared)
     );
-    game.add(&game.server.invite(), "Moth", None);
-    game.wait(1.0);
-    assert_eq!(game.client(0).farewell(), Some(&Farewell::Unshared));
-    assert!(
-        game.server
-            .host
-            .finish_recording()
-            .unwrap_err()
-            .cause()
-            .contains("floor.obj")
-    );
-    assert!(!String::from_utf8_lossy(&std::fs::read(file).unwrap()).contains("not-for-guests"));
+    let problem = game.server.host.finish_recording().unwrap_err();
+    assert!(problem.cause().contains("floor.obj"));
+    let recording = std::fs::read(file).unwrap();
+    assert!(!String::from_utf8_lossy(&recording).contains("not-for-guests"));
 }

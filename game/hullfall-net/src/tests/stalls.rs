@@ -1,92 +1,125 @@
-//! Stalls, losses and reordering at every stage of joining and of moving between spheres. Within 15 s of
-//! the fault the player must be playing, or have been told why not. `ANYDOWN_SEEDS=n` sweeps `n` times.
+//! Stalls, losses and reordering at every stage of joining and of moving between spheres.
+//!
+//! Within 15 s of a fault, the player must be playing or have been told why not. `ANYDOWN_SEEDS=n`
+//! runs each test with `n` seeds.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use anydown::glam::Vec3;
 use anydown::motion::{Character, ControllerKind, Input};
 use anydown::worldgen::{Chain, Rules};
-use hullfall_sim::heist::{Choice, Contract, Phase, Purpose};
-use hullfall_sim::{Arena, Command, Order, PlayerId, tuning};
+use hullfall_sim::heist::{Choice, GameMode, HeistConfig, Phase};
+use hullfall_sim::{Arena, Command, CommandKind, PlayerId, tuning};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::{FLOOR, link, world};
-use crate::rehearsal::{Rehearsal, Stall, Weather};
-use crate::{Farewell, Host, Waiting, World};
+use crate::simulated::{LinkConditions, SimulatedNetwork, Stall};
+use crate::{Direction, DisconnectReason, Host, Waiting, World};
 
 const DEADLINE: Duration = Duration::from_secs(15);
 /// A fault of up to this many seconds must not even cost the connection.
 const SURVIVABLE_SECONDS: f64 = 3.0;
+/// The lengths of faults in seconds: brief, long, and around the idle timeout of a connection.
+const FAULT_SECONDS: [Range<f64>; 3] = [0.05..0.6, 0.6..7.0, 7.0..14.0];
 
 #[derive(Clone, Copy, Debug)]
 enum Fault {
-    Up(Stall),
-    Down(Stall),
-    Both(Stall),
+    ToHost(Stall),
+    ToClient(Stall),
+    BothWays(Stall),
     FrozenHost,
     FrozenGuest,
 }
 
 impl Fault {
-    fn all() -> impl Iterator<Item = Self> {
-        let stalls = [Stall::Hold, Stall::Reverse, Stall::Drop].into_iter();
-        let of_links =
-            stalls.flat_map(|stall| [Self::Up(stall), Self::Down(stall), Self::Both(stall)]);
-        of_links.chain([Self::FrozenHost, Self::FrozenGuest])
+    fn all() -> Vec<Self> {
+        let mut faults = Vec::new();
+        for stall in [Stall::Hold, Stall::Reverse, Stall::Drop] {
+            faults.extend([
+                Self::ToHost(stall),
+                Self::ToClient(stall),
+                Self::BothWays(stall),
+            ]);
+        }
+        faults.extend([Self::FrozenHost, Self::FrozenGuest]);
+        faults
     }
 
-    /// Each fault, once brief, once long, and once around the time that a connection lasts in silence.
+    /// Returns each fault with a random length from each of [`FAULT_SECONDS`].
     fn with_lengths(rng: &mut Pcg64) -> Vec<(Self, f64)> {
-        let pairs = Self::all()
-            .flat_map(|fault| [0.05..0.6, 0.6..7.0, 7.0..14.0].map(|range| (fault, range)));
-        pairs
-            .map(|(fault, range)| (fault, rng.random_range(range)))
-            .collect()
+        let mut cases = Vec::new();
+        for fault in Self::all() {
+            for seconds in FAULT_SECONDS {
+                cases.push((fault, rng.random_range(seconds)));
+            }
+        }
+        cases
     }
 }
 
-fn seeds() -> std::ops::Range<u64> {
+/// How far a guest has got in a heist.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct HeistProgress {
+    /// The sphere that the guest draws.
+    zone: usize,
+    depth: usize,
+    phase: Phase,
+}
+
+fn seeds() -> Range<u64> {
     0..std::env::var("ANYDOWN_SEEDS").map_or(1, |count| count.parse().unwrap())
 }
 
-fn any_weather(rng: &mut Pcg64) -> Weather {
-    let weather = link([0, 20, 80, 200][rng.random_range(0..4)]);
-    Weather {
-        jitter: weather.round_trip / 5,
-        loss: [0.0, 0.05][rng.random_range(0..2)],
-        ..weather
-    }
+/// Returns a network with no guests, whose links have a random latency and loss.
+fn random_network(host: Host, rng: &mut Pcg64) -> SimulatedNetwork {
+    let mut conditions = link([0, 20, 80, 200][rng.random_range(0..4)]);
+    conditions.jitter = conditions.round_trip / 5;
+    conditions.loss = [0.0, 0.05][rng.random_range(0..2)];
+    SimulatedNetwork::new(host, conditions, rng.random())
 }
 
-/// A scene that takes many packets to send.
-fn heavy_floor(gravity: &str) -> World {
-    world(&format!(
-        "{}#{}",
-        FLOOR.replace("-10", gravity),
-        "padding ".repeat(3000)
-    ))
+/// Returns a game with a guest who lacks the scene, and has yet to send its first packet.
+fn about_to_join(world: &World, conditions: LinkConditions) -> SimulatedNetwork {
+    let mut game = SimulatedNetwork::new(Host::new(world.clone()), conditions, 1);
+    game.add_guest("Moth", None);
+    game
 }
 
-impl Rehearsal {
-    fn inflict(&mut self, fault: Fault, seconds: f64) {
+/// Returns a scene that takes many packets to send.
+fn large_floor(gravity: &str) -> World {
+    let scene = FLOOR.replace("-10", gravity);
+    world(&format!("{scene}#{}", "padding ".repeat(3000)))
+}
+
+impl SimulatedNetwork {
+    fn inject(&mut self, fault: Fault, seconds: f64) {
         let end = self.now() + Duration::from_secs_f64(seconds);
-        let seat = &mut self.seats[0];
+        let guest = &mut self.guests[0];
         match fault {
-            Fault::Up(stall) => seat.stall_up = Some((stall, end)),
-            Fault::Down(stall) => seat.stall_down = Some((stall, end)),
-            Fault::Both(stall) => {
-                (seat.stall_up, seat.stall_down) = (Some((stall, end)), Some((stall, end)))
+            Fault::ToHost(stall) => guest.stall(Direction::ToHost, stall, end),
+            Fault::ToClient(stall) => guest.stall(Direction::ToClient, stall, end),
+            Fault::BothWays(stall) => {
+                guest.stall(Direction::ToHost, stall, end);
+                guest.stall(Direction::ToClient, stall, end);
             }
-            Fault::FrozenHost => self.frozen_until = end,
-            Fault::FrozenGuest => seat.frozen_until = end,
+            Fault::FrozenHost => self.server_frozen_until = end,
+            Fault::FrozenGuest => guest.frozen_until = end,
         }
     }
 
-    /// Steps until `is_so`, or until the made-up time is `limit`. That time waits for a scene to open.
-    fn runs_until(&mut self, limit: Duration, mut is_so: impl FnMut(&mut Self) -> bool) -> bool {
-        while self.now() < limit {
-            if is_so(self) {
+    /// Steps until `condition` holds, and returns whether it did within `timeout`.
+    ///
+    /// The simulated clock stops while a scene is being opened.
+    fn holds_within(
+        &mut self,
+        timeout: Duration,
+        mut condition: impl FnMut(&mut Self) -> bool,
+    ) -> bool {
+        let end = self.now() + timeout;
+        while self.now() < end {
+            if condition(self) {
                 return true;
             }
             self.client(0).wait_for_loading();
@@ -95,92 +128,92 @@ impl Rehearsal {
         false
     }
 
+    fn advance(&mut self, duration: Duration) {
+        self.holds_within(duration, |_| false);
+    }
+
     #[track_caller]
-    fn reach(&mut self, is_so: impl FnMut(&mut Self) -> bool) {
+    fn advance_until(&mut self, condition: impl FnMut(&mut Self) -> bool) {
+        let timeout = Duration::from_secs(600);
         assert!(
-            self.runs_until(self.now() + Duration::from_secs(600), is_so),
-            "it never happened"
+            self.holds_within(timeout, condition),
+            "the condition never held"
         );
     }
 
-    /// The sphere that the guest draws, and the sphere and the phase that it knows the heist to be at.
-    fn view(&mut self) -> Option<(usize, usize, Phase)> {
-        let frame = self.client(0).frame(Duration::ZERO)?;
-        let board = &frame.later.heist.as_ref()?.board;
-        Some((frame.arena.zone(), board.depth, board.phase))
+    fn heist_progress(&mut self) -> Option<HeistProgress> {
+        let frame = self.frame(0)?;
+        let status = &frame.later.heist.as_ref()?.status;
+        Some(HeistProgress {
+            zone: frame.arena.zone(),
+            depth: status.depth,
+            phase: status.phase,
+        })
     }
 
     fn teleport(&mut self, position: Vec3) {
         let game = self.server.host.game_mut();
-        let order = Order::Become(Box::new((
-            Character::new(position, Vec3::X),
-            tuning::player(),
-        )));
+        let character = Character::new(position, Vec3::X);
         game.step(&[Command {
             tick: game.tick(),
             player: PlayerId::FIRST,
-            order,
+            kind: CommandKind::SetCharacter(Box::new((character, tuning::player()))),
         }]);
     }
 
-    fn is_playing(&mut self) -> bool {
-        self.client(0).predicted().is_some() && self.client(0).farewell().is_none()
+    fn is_disconnected(&mut self) -> bool {
+        self.client(0).disconnect_reason().is_some()
     }
 
-    /// Whether, by `limit`, the guest draws new ticks and the host obeys what it presses from now on.
-    fn responds_by(&mut self, limit: Duration) -> bool {
-        let tick = |game: &mut Self| {
-            game.client(0)
-                .frame(Duration::ZERO)
-                .map(|frame| frame.later.time)
-        };
-        let drawn = tick(self);
+    /// Returns whether, within `timeout`, the guest draws a new tick and the host obeys a new input.
+    fn responds_within(&mut self, timeout: Duration) -> bool {
+        let drawn_time = |game: &mut Self| game.frame(0).map(|frame| frame.later.time);
+        let time_before = drawn_time(self);
         // No other input has this rate of turn.
         let turn = (self.server.host.game().tick() % 50) as f32 + 0.5;
-        self.steer(0, Input::default().turning(turn));
-        self.runs_until(limit, |game| {
-            let is_obeyed = game
-                .server
-                .host
-                .game()
+        self.set_controls(0, Input::default().turning(turn));
+        let has_ended = self.holds_within(timeout, |game| {
+            let host_game = game.server.host.game();
+            let is_obeyed = host_game
                 .players()
                 .any(|(_, actor)| actor.input.turn == turn);
-            game.client(0).farewell().is_some()
-                || (is_obeyed && game.is_playing() && tick(game) != drawn)
-        }) && self.client(0).farewell().is_none()
+            let is_drawing =
+                game.client(0).predicted().is_some() && drawn_time(game) != time_before;
+            game.is_disconnected() || (is_obeyed && is_drawing)
+        });
+        has_ended && !self.is_disconnected()
     }
 
-    /// Inflicts `fault`, and checks that the guest plays on or is told why not. Returns whether it plays on.
+    /// Injects `fault`, and checks that the guest plays on or is told why not. Returns whether it plays on.
     #[track_caller]
-    fn survives(&mut self, fault: Fault, seconds: f64, case: &str) -> bool {
-        let (began, case) = (
-            self.now(),
-            format!("{case}: {fault:?} for {seconds} s on {:?}", self.weather),
-        );
-        self.inflict(fault, seconds);
-        self.runs_until(began + Duration::from_secs_f64(seconds), |_| false);
-        if self.responds_by(began + DEADLINE) {
+    fn check_fault(&mut self, fault: Fault, seconds: f64, case: &str) -> bool {
+        let case = format!("{case}: {fault:?} for {seconds} s on {:?}", self.conditions);
+        let deadline = self.now() + DEADLINE;
+        self.inject(fault, seconds);
+        self.advance(Duration::from_secs_f64(seconds));
+        if self.responds_within(deadline - self.now()) {
             return true;
         }
-        let reason = self.client(0).farewell().cloned();
-        let is_true = matches!(
-            reason,
-            Some(Farewell::Unreachable | Farewell::Silence | Farewell::Stalled | Farewell::Lost)
-        );
-        let is_explained = is_true || (reason.is_none() && self.client(0).waiting().is_some());
-        assert!(
-            is_explained && seconds > SURVIVABLE_SECONDS,
-            "{case}: {reason:?}"
-        );
-        // The link is whole again, so one who is still waiting gets in, and so does one who tries again.
-        if reason.is_some() || !self.responds_by(self.now() + DEADLINE) {
+
+        let reason = self.client(0).disconnect_reason().cloned();
+        let is_explained = match reason {
+            Some(
+                DisconnectReason::Unreachable
+                | DisconnectReason::TimedOut
+                | DisconnectReason::Stalled
+                | DisconnectReason::ConnectionLost,
+            ) => true,
+            Some(_) => false,
+            None => self.client(0).waiting().is_some(),
+        };
+        assert!(is_explained, "{case}: {reason:?}");
+        assert!(seconds > SURVIVABLE_SECONDS, "{case}: {reason:?}");
+        // The link works again, so a guest who is still waiting gets in, and so does one who rejoins.
+        if reason.is_some() || !self.responds_within(DEADLINE) {
+            assert!(self.is_disconnected(), "{case}: it waits for ever");
+            self.guests[0].node.rejoin();
             assert!(
-                self.client(0).farewell().is_some(),
-                "{case}: it waits for ever"
-            );
-            self.seats[0].guest.rejoin();
-            assert!(
-                self.responds_by(self.now() + DEADLINE),
+                self.responds_within(DEADLINE),
                 "{case}: it cannot join again"
             );
         }
@@ -188,52 +221,63 @@ impl Rehearsal {
     }
 }
 
-/// A guest who has yet to send its first packet, and who lacks the scene.
-fn joining(world: &World, weather: Weather, seed: u64) -> Rehearsal {
-    let mut game = Rehearsal::new(Host::new(world.clone()), weather, seed);
-    game.add(&game.server.invite(), "Moth", None);
-    game
-}
-
 #[test]
 fn a_guest_whose_first_snapshots_are_held_up_for_a_fifth_of_a_second_plays() {
-    let mut game = joining(&world(FLOOR), link(20), 1);
-    game.reach(|game| game.client(0).waiting() == Some(Waiting::Snapshot));
-    game.inflict(Fault::Down(Stall::Hold), 0.2);
-    assert!(game.responds_by(game.now() + Duration::from_secs(1)));
+    let mut game = about_to_join(&world(FLOOR), link(20));
+    game.advance_until(|game| game.client(0).waiting() == Some(Waiting::Snapshot));
+    game.inject(Fault::ToClient(Stall::Hold), 0.2);
+    assert!(game.responds_within(Duration::from_secs(1)));
+}
+
+#[derive(Clone, Copy, Debug)]
+enum JoinStage {
+    Connecting,
+    Handshake,
+    Admitted,
+    RequestingScene,
+    ReceivingScene,
+    Ready,
+    FirstSnapshot,
+}
+
+impl JoinStage {
+    const ALL: [Self; 7] = [
+        Self::Connecting,
+        Self::Handshake,
+        Self::Admitted,
+        Self::RequestingScene,
+        Self::ReceivingScene,
+        Self::Ready,
+        Self::FirstSnapshot,
+    ];
+
+    fn is_reached(self, game: &SimulatedNetwork) -> bool {
+        let client = &game.guests[0].node.client;
+        match self {
+            Self::Connecting => true,
+            Self::Handshake => client.stats().bytes_received > 0,
+            Self::Admitted => !game.server.host.roster().is_empty(),
+            Self::RequestingScene => client.seat().is_some(),
+            Self::ReceivingScene => client.stats().bytes_received > 10_000,
+            Self::Ready => {
+                client.predicted().is_some() || client.waiting() == Some(Waiting::Snapshot)
+            }
+            Self::FirstSnapshot => client.stats().snapshots > 0,
+        }
+    }
 }
 
 #[test]
 fn a_join_survives_every_fault_at_every_stage() {
-    type Stage = (&'static str, fn(&mut Rehearsal) -> bool);
-    let stages: [Stage; 7] = [
-        ("connecting", |_| true),
-        ("in the handshake", |game| {
-            game.client(0).stats().bytes_received > 0
-        }),
-        ("admitted", |game| !game.server.host.roster().is_empty()),
-        ("asking for the scene", |game| {
-            game.client(0).seat().is_some()
-        }),
-        ("receiving the scene", |game| {
-            game.client(0).stats().bytes_received > 10_000
-        }),
-        ("ready", |game| {
-            game.client(0).predicted().is_some()
-                || game.client(0).waiting() == Some(Waiting::Snapshot)
-        }),
-        ("at the first snapshot", |game| {
-            game.client(0).stats().snapshots > 0
-        }),
-    ];
-    let floor = heavy_floor("-10");
+    let floor = large_floor("-10");
     for seed in seeds() {
         let mut rng = Pcg64::seed_from_u64(seed);
-        for (stage, is_reached) in stages {
+        for stage in JoinStage::ALL {
             for (fault, seconds) in Fault::with_lengths(&mut rng) {
-                let mut game = joining(&floor, any_weather(&mut rng), rng.random());
-                game.reach(is_reached);
-                game.survives(fault, seconds, &format!("seed {seed}, {stage}"));
+                let mut game = random_network(Host::new(floor.clone()), &mut rng);
+                game.add_guest("Moth", None);
+                game.advance_until(|game| stage.is_reached(game));
+                game.check_fault(fault, seconds, &format!("seed {seed}, {stage:?}"));
             }
         }
     }
@@ -241,147 +285,132 @@ fn a_join_survives_every_fault_at_every_stage() {
 
 #[test]
 fn a_change_of_world_survives_every_fault() {
-    let worlds = [heavy_floor("-10"), heavy_floor("-3")];
+    let old_world = large_floor("-10");
+    let new_world = large_floor("-3");
     for seed in seeds() {
         let mut rng = Pcg64::seed_from_u64(seed);
         for (fault, seconds) in Fault::with_lengths(&mut rng) {
-            let mut game = joining(&worlds[0], any_weather(&mut rng), rng.random());
-            assert!(game.responds_by(DEADLINE));
-            game.server.host.reload(worlds[1].clone());
-            let delay = game.weather.round_trip.mul_f64(rng.random_range(0.0..3.0));
-            game.runs_until(game.now() + delay, |_| false);
-            game.survives(fault, seconds, &format!("seed {seed}"));
-            let gravity = |game: &mut Rehearsal| {
-                game.client(0)
-                    .predicted()
-                    .map(|(own, ..)| own.character.gravity.y)
-            };
-            assert!(game.runs_until(game.now() + DEADLINE, |game| gravity(game) == Some(-3.0)));
+            let mut game = random_network(Host::new(old_world.clone()), &mut rng);
+            game.add_guest("Moth", None);
+            assert!(game.responds_within(DEADLINE));
+            game.server.host.reload(new_world.clone());
+            let round_trips = rng.random_range(0.0..3.0);
+            game.advance(game.conditions.round_trip.mul_f64(round_trips));
+            game.check_fault(fault, seconds, &format!("seed {seed}"));
+            let has_new_gravity = game.holds_within(DEADLINE, |game| {
+                game.predicted_character(0)
+                    .is_some_and(|character| character.gravity.y == -3.0)
+            });
+            assert!(has_new_gravity);
         }
     }
 }
 
 #[test]
 fn crossing_into_the_next_sphere_survives_every_fault() {
-    let arena = Arena::of_chain(Chain::new(3, 2, 200.0, Rules::default()).unwrap());
+    let arena = Arena::from_chain(Chain::new(3, 2, 200.0, Rules::default()).unwrap());
     let to_next = arena.offset_from(1).unwrap();
-    let (chain, along) = (
-        World {
-            arena,
-            ..world(FLOOR)
-        },
-        to_next.normalize(),
-    );
+    let along = to_next.normalize();
+    let start = to_next * 0.5 - along * 3.0 + along.any_orthonormal_vector() * 6.5;
+    let character = Character::new(start, along);
+    let chain = World {
+        arena,
+        ..world(FLOOR)
+    };
     for seed in seeds() {
         let mut rng = Pcg64::seed_from_u64(seed);
         for (fault, seconds) in Fault::with_lengths(&mut rng) {
-            let mut game = Rehearsal::new(
-                Host::new(chain.clone()),
-                any_weather(&mut rng),
-                rng.random(),
-            );
-            let start = to_next * 0.5 - along * 3.0 + along.any_orthonormal_vector() * 6.5;
-            game.server.host.open_with(
-                ControllerKind::Walker,
-                Character::new(start, along),
-                tuning::player(),
-            );
-            game.add(&game.server.invite(), "Moth", Some(&chain));
-            game.steer(0, Input::default().moving([0.0, 1.0]));
-            game.reach(|game| game.server.host.game().around(PlayerId::FIRST).0.zone() == 1);
-            game.steer(0, Input::default());
-            game.survives(fault, seconds, &format!("seed {seed}"));
-            let zone = |game: &mut Rehearsal| {
-                game.client(0)
-                    .frame(Duration::ZERO)
-                    .map(|frame| frame.arena.zone())
-            };
-            assert!(
-                game.runs_until(game.now() + Duration::from_secs(1), |game| zone(game)
-                    == Some(1))
-            );
+            let mut host = Host::new(chain.clone());
+            host.set_start_state(ControllerKind::Walker, character, tuning::player());
+            let mut game = random_network(host, &mut rng);
+            game.add_guest("Moth", Some(&chain));
+            game.set_controls(0, Input::default().moving([0.0, 1.0]));
+            game.advance_until(|game| {
+                let (arena, _) = game.server.host.game().zone_of(PlayerId::FIRST);
+                arena.zone() == 1
+            });
+            game.set_controls(0, Input::default());
+            game.check_fault(fault, seconds, &format!("seed {seed}"));
+            let draws_next_sphere = game.holds_within(Duration::from_secs(1), |game| {
+                game.frame(0).is_some_and(|frame| frame.arena.zone() == 1)
+            });
+            assert!(draws_next_sphere);
         }
     }
 }
 
 #[test]
 fn a_heist_goes_on_through_every_fault_in_the_lobby_at_the_exit_and_on_the_bridge() {
-    let heist = World::heist(Contract {
+    let config = HeistConfig {
         seed: 3,
         spheres: 2,
         radius: 200,
-        purpose: Purpose::Drill(0),
-    })
-    .unwrap();
-    // These are slow to make, and are shared for as long as they are held.
-    let _charts = [0, 1].map(|zone| heist.arena.chart(zone, true));
-    let next = heist.arena.enter(1).unwrap();
-    let past_the_exit = heist.arena.layout().unwrap().gates[1].wall(tuning::CLEAR_OF_GATE + 2.0);
-    let at_the_next_gate =
-        next.layout().unwrap().gates[0].wall(5.0) + heist.arena.offset_from(1).unwrap();
+        mode: GameMode::Drill(0),
+    };
+    let heist = World::heist(config).unwrap();
+    // Navigation data is slow to build, and stays cached for as long as it is held.
+    let _nav_data = [0, 1].map(|zone| heist.arena.build_navigation(zone, true));
+    let next_arena = heist.arena.load_zone(1).unwrap();
+    let exit = heist.arena.layout().unwrap().exit;
+    let next_entry = next_arena.layout().unwrap().entry;
+    let past_the_exit = exit.wall_point(tuning::GATE_CLEARANCE + 2.0);
+    let at_the_next_entry = next_entry.wall_point(5.0) + heist.arena.offset_from(1).unwrap();
     for seed in seeds() {
         let mut rng = Pcg64::seed_from_u64(seed);
         for fault in Fault::all() {
-            let mut game = Rehearsal::new(
-                Host::new(heist.clone()).patient(),
-                any_weather(&mut rng),
-                rng.random(),
-            );
-            game.add(&game.server.invite(), "Moth", Some(&heist));
-            let mut reaches = |game: &mut Rehearsal, view: (usize, usize, Phase)| {
-                let case = format!("seed {seed}, before {view:?}");
-                assert!(game.survives(fault, rng.random_range(0.05..SURVIVABLE_SECONDS), &case));
-                let is_seen = game.runs_until(game.now() + Duration::from_secs(2), |game| {
-                    game.view() == Some(view)
+            let host = Host::new(heist.clone()).blocking_on_navigation();
+            let mut game = random_network(host, &mut rng);
+            game.add_guest("Moth", Some(&heist));
+            let mut assert_reaches = |game: &mut SimulatedNetwork, zone, depth, phase| {
+                let expected = HeistProgress { zone, depth, phase };
+                let case = format!("seed {seed}, before {expected:?}");
+                let seconds = rng.random_range(0.05..SURVIVABLE_SECONDS);
+                assert!(game.check_fault(fault, seconds, &case));
+                let is_reached = game.holds_within(Duration::from_secs(2), |game| {
+                    game.heist_progress() == Some(expected)
                 });
-                assert!(is_seen, "{case}: {fault:?} left it at {:?}", game.view());
+                let progress = game.heist_progress();
+                assert!(is_reached, "{case}: {fault:?} left it at {progress:?}");
             };
-            reaches(&mut game, (0, 0, Phase::Muster));
+            assert_reaches(&mut game, 0, 0, Phase::Muster);
             game.client(0).choose(Choice::GoOn);
-            reaches(&mut game, (0, 0, Phase::Raid));
+            assert_reaches(&mut game, 0, 0, Phase::Raid);
             game.teleport(past_the_exit);
-            reaches(&mut game, (0, 1, Phase::Muster));
-            game.teleport(at_the_next_gate);
-            reaches(&mut game, (1, 1, Phase::Muster));
+            assert_reaches(&mut game, 0, 1, Phase::Muster);
+            game.teleport(at_the_next_entry);
+            assert_reaches(&mut game, 1, 1, Phase::Muster);
             game.client(0).choose(Choice::GoOn);
-            reaches(&mut game, (1, 1, Phase::Raid));
+            assert_reaches(&mut game, 1, 1, Phase::Raid);
         }
     }
 }
 
 #[test]
-fn a_link_that_never_mends_ends_with_a_reason() {
+fn a_link_that_never_recovers_ends_with_a_reason() {
     for fault in [
-        Fault::Up(Stall::Drop),
-        Fault::Down(Stall::Drop),
+        Fault::ToHost(Stall::Drop),
+        Fault::ToClient(Stall::Drop),
         Fault::FrozenHost,
     ] {
-        for milliseconds in [0, 30, 70, 110, 150, 1000] {
-            let mut game = joining(&heavy_floor("-10"), link(40), 1);
-            game.runs_until(Duration::from_millis(milliseconds), |_| false);
-            game.inflict(fault, 1e3);
-            let is_told = game.runs_until(game.now() + DEADLINE, |game| {
-                game.client(0).farewell().is_some()
-            });
-            assert!(is_told, "{fault:?} from {milliseconds} ms");
+        for start_ms in [0, 30, 70, 110, 150, 1000] {
+            let mut game = about_to_join(&large_floor("-10"), link(40));
+            game.advance(Duration::from_millis(start_ms));
+            game.inject(fault, 1000.0);
+            let has_reason = game.holds_within(DEADLINE, SimulatedNetwork::is_disconnected);
+            assert!(has_reason, "{fault:?} from {start_ms} ms");
         }
     }
 }
 
 #[test]
 fn a_download_that_outlasts_the_deadline_says_how_far_it_has_got_and_finishes() {
-    let mut game = joining(
-        &world(&format!("{FLOOR}#{}", "padding ".repeat(400_000))),
-        link(1000),
-        1,
-    );
-    game.runs_until(DEADLINE, |_| false);
+    let huge = world(&format!("{FLOOR}#{}", "padding ".repeat(400_000)));
+    let mut game = about_to_join(&huge, link(1000));
+    game.advance(DEADLINE);
     let Some(Waiting::Download { received, total }) = game.client(0).waiting() else {
-        panic!("it has ended")
+        panic!("the download has ended")
     };
-    assert!(
-        (1..total).contains(&received) && total > 3_200_000,
-        "{received} of {total}"
-    );
-    assert!(game.responds_by(DEADLINE * 3));
+    assert!((1..total).contains(&received), "{received} of {total}");
+    assert!(total > 3_200_000, "{received} of {total}");
+    assert!(game.responds_within(DEADLINE * 2));
 }

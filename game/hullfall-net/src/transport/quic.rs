@@ -70,7 +70,11 @@ impl Quic {
         Some(self.add_connection(handle, connection))
     }
 
-    fn add_connection(&mut self, handle: ConnectionHandle, quic: quinn_proto::Connection) -> PeerId {
+    fn add_connection(
+        &mut self,
+        handle: ConnectionHandle,
+        quic: quinn_proto::Connection,
+    ) -> PeerId {
         let peer = PeerId(self.last_peer.0 + 1);
         self.last_peer = peer;
         self.connections.insert(handle, Connection::new(peer, quic));

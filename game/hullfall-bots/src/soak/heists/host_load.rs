@@ -22,7 +22,9 @@ pub(super) struct HostLoad {
 /// Returns the resident memory of this process. It can be read only on Linux.
 pub(super) fn resident_memory_mb() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let value = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
+    let value = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmRSS:"))?;
     let kilobytes: u64 = value.trim().strip_suffix("kB")?.trim().parse().ok()?;
     Some(kilobytes / KB_PER_MB)
 }

@@ -64,11 +64,17 @@ pub fn run(
     let mut runs = Vec::new();
 
     for index in 0..series.seeds.unwrap_or(u64::MAX) {
-        if network.as_ref().is_some_and(|network| must_stop(network, end)) {
+        if network
+            .as_ref()
+            .is_some_and(|network| must_stop(network, end))
+        {
             break;
         }
         let seed = series.first.seed.wrapping_add(index);
-        let world = World::heist(HeistConfig { seed, ..series.first })?;
+        let world = World::heist(HeistConfig {
+            seed,
+            ..series.first
+        })?;
         // Holding the navigation data keeps it cached for the host and the bots.
         let _nav_data = world.arena().build_navigation(0, true);
         let is_winnable = is_winnable(world.arena());
@@ -136,7 +142,11 @@ fn is_winnable(arena: &Arena) -> bool {
         return false;
     };
 
-    let sites = layout.key_stages.iter().flatten().filter_map(|task| task.site);
+    let sites = layout
+        .key_stages
+        .iter()
+        .flatten()
+        .filter_map(|task| task.site);
     let mut waypoints = vec![layout.entry.wall_point(-GATE_MARGIN)];
     waypoints.extend(sites.map(site_destination));
     waypoints.push(layout.exit.wall_point(-GATE_MARGIN));

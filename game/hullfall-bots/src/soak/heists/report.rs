@@ -90,7 +90,11 @@ pub struct Report {
 }
 
 impl Report {
-    pub(super) fn summarize(runs: &[RunReport], load: HostLoad, network: &SimulatedNetwork) -> Self {
+    pub(super) fn summarize(
+        runs: &[RunReport],
+        load: HostLoad,
+        network: &SimulatedNetwork,
+    ) -> Self {
         let totals = ClientTotals::measure(network);
         Self {
             seconds: network.now().as_secs_f64(),

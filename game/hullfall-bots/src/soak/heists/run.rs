@@ -68,7 +68,10 @@ impl RunTracker {
         } else if let Some(depth) = self.raid_depth.take() {
             self.finish_raid(depth, status, report);
         }
-        let kills = status.crew.iter().map(|(_, player)| u32::from(player.kills));
+        let kills = status
+            .crew
+            .iter()
+            .map(|(_, player)| u32::from(player.kills));
         report.kills = kills.sum();
         match status.phase {
             Phase::Muster => self.has_begun = true,
@@ -98,7 +101,11 @@ impl RunTracker {
             return;
         }
         // If the run has moved on to the next sphere, the dead have already respawned in the status.
-        let crew = if status.depth == 0 { &status.crew } else { &self.raid_crew };
+        let crew = if status.depth == 0 {
+            &status.crew
+        } else {
+            &self.raid_crew
+        };
         for (_, player) in crew {
             match player.condition {
                 Condition::Dead(death) => report.deaths.push(death),
