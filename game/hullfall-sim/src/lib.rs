@@ -4,6 +4,7 @@
 mod arena;
 mod game;
 mod goals;
+mod hash;
 pub mod heist;
 mod orders;
 mod player;
@@ -23,4 +24,5 @@ pub use sight::{Sight, Target};
 ///
 /// Raise it with any change after which the same commands give another game, whether in this crate,
 /// in the toolkit's gravity, collision, movement or generators, or in the physics engine.
+/// Raise it too when [`Game::hash`] gives another hash for the same game.
 pub const RULES: u32 = 2;

@@ -45,7 +45,7 @@ impl From<PlayerId> for u8 {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(crate) struct Player {
     /// In the physics of its zone.
     pub(crate) actor: ActorId,

@@ -12,7 +12,7 @@ use crate::tuning::{DT, VOID_DISTANCE, VOID_HORIZON, VOID_TIME};
 const LOOK_EVERY: f32 = 0.5;
 const COARSE_DT: f64 = 0.05;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 pub(crate) struct Void {
     /// Seconds in the air.
     adrift: f32,

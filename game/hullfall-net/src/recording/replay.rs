@@ -208,7 +208,11 @@ pub fn replay(path: &Path) -> Result<Replay, Problem> {
         outcome.ticks += 1;
         if let Some(&Entry::Hash(hash)) = entries.last() {
             outcome.hashes += 1;
-            if hash == game.hash() {
+            let replayed_hash = match format {
+                1 => game.format_1_hash(),
+                _ => game.hash(),
+            };
+            if hash == replayed_hash {
                 outcome.hashes_matched += 1;
             } else {
                 outcome.diverged_at.get_or_insert(tick);

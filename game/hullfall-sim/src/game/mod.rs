@@ -1,3 +1,4 @@
+mod hash;
 mod looking;
 mod raiding;
 
@@ -34,7 +35,7 @@ impl From<Arena> for Zone {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 struct Seat {
     player: Option<Player>,
     /// How its player left.
@@ -156,34 +157,6 @@ impl Game {
     /// What happened in the last tick.
     pub fn news(&self) -> &[News] {
         &self.news
-    }
-
-    /// A digest of the bits of every character and loose body, of the score and of the heist (FNV-1a).
-    pub fn hash(&self) -> u64 {
-        let characters = self.players().map(|(_, actor)| actor.character);
-        let of_players = characters.flat_map(|one| {
-            [
-                one.position,
-                one.velocity,
-                one.up,
-                one.facing,
-                Vec3::splat(one.health),
-            ]
-        });
-        let of_bodies = self
-            .physics()
-            .bodies()
-            .flat_map(|body| [body.pose.position, body.pose.rotation.xyz(), body.velocity]);
-        let words = of_players
-            .chain(of_bodies)
-            .flat_map(|vector| vector.to_array().map(f32::to_bits));
-        let words = words.chain(self.heist.iter().flat_map(Heist::fingerprint));
-        let bytes = words
-            .chain([self.goals.score(&self.level().scene).0 as u32])
-            .flat_map(u32::to_le_bytes);
-        bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-        })
     }
 
     /// Runs one tick.

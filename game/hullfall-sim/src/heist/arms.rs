@@ -114,7 +114,7 @@ impl Loadout {
 }
 
 /// What a player asks of one tick of a heist, besides moving.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Acts {
     /// A unit vector from the eyes.
     pub aim: Option<Vec3>,

@@ -52,7 +52,7 @@ impl Pack {
 }
 
 /// One player. The game copies the character in before each tick of the heist, and out after it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub(crate) struct Member {
     pub(crate) character: Character,
     pub(crate) zone: usize,

@@ -12,7 +12,7 @@ const TERMINAL_DISTANCE: (f32, f32) = (40.0, 260.0);
 const DARE_DISTANCE: f32 = 160.0;
 
 /// The ticks from which the next of each may be offered.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
 pub(super) struct Offers {
     errand: u64,
     dare: u64,

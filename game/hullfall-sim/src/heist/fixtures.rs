@@ -211,7 +211,7 @@ impl Fixtures {
 }
 
 /// How one sphere's gates and field are. A level is made with the default: all shut and off.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Setting {
     /// The entry, and the exit.
     pub doors: [Door; 2],

@@ -56,7 +56,7 @@ pub struct Loot {
     pub value: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub(super) struct Piece {
     pub(super) loot: Loot,
     /// It is a strongbox with a relic in it.

@@ -98,7 +98,7 @@ impl Missile {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub(super) struct Shot {
     pub(super) missile: Missile,
     damage: f32,

@@ -14,6 +14,7 @@ mod dice;
 mod errands;
 mod fixtures;
 mod foe;
+mod hash;
 mod key;
 mod layout;
 mod loot;
@@ -248,21 +249,5 @@ impl Heist {
 
     pub(crate) fn take_notices(&mut self) -> Vec<Notice> {
         std::mem::take(&mut self.notices)
-    }
-
-    /// Words that any difference between two heists soon shows in.
-    pub(crate) fn fingerprint(&self) -> impl Iterator<Item = u32> {
-        let foes = self
-            .foes
-            .iter()
-            .flatten()
-            .flat_map(|foe| foe.character.position.extend(foe.health).to_array());
-        let crew = self
-            .crew
-            .values()
-            .flat_map(|member| [member.pack.pocketed, member.standing.banked]);
-        foes.map(f32::to_bits)
-            .chain(crew)
-            .chain([self.board.deadline as u32])
     }
 }

@@ -20,7 +20,7 @@ const FILING: u64 = 9;
 /// A wave comes out at one of this many nearest posts.
 const NEAREST: usize = 10;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
 pub(super) struct Threat {
     pub(super) level: f32,
     pub(super) pressure: Pressure,

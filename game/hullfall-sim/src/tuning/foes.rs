@@ -173,7 +173,7 @@ pub const BOSS_PHASES: [f32; 2] = [0.67, 0.33];
 pub const THREAT: (f32, f32, f32) = (0.33, 0.3, 0.6);
 
 /// What a level of threat means.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub(crate) struct Pressure {
     /// Seconds between waves.
     pub interval: f32,

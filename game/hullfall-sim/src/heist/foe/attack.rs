@@ -13,7 +13,7 @@ use crate::tuning::{self, breed, ticks};
 /// Ticks between the shots of a burst.
 const BURST: u64 = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub(super) enum Attack {
     /// It may begin another at this tick.
     Resting(u64),

@@ -15,7 +15,7 @@ const LONGEST_SLAM: f32 = 3.0;
 /// Metres over its feet at which its well is.
 const WELL_HEIGHT: f32 = 5.5;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub(in crate::heist) struct Boss {
     /// One more of these is in play in each phase.
     deck: [Tell; 3],

@@ -128,7 +128,7 @@ impl Sighting {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 enum Mind {
     /// It picks somewhere else to stroll to at this tick.
     Patrol {
@@ -149,7 +149,7 @@ enum Mind {
     },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Foe {
     pub(super) kind: FoeKind,
     pub(super) character: Character,

@@ -13,7 +13,7 @@ const READ_EVERY: u64 = 20;
 /// Pieces in which a fall is followed, and the seconds of each.
 const FORECAST: (u32, f32) = (16, 0.4);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub(in crate::heist) struct Reading {
     /// The middle of the body.
     pub(super) position: Vec3,

@@ -5,6 +5,7 @@ use anydown::collision::{Collision, Ray};
 use anydown::glam::Vec3;
 use anydown::motion::{Button, Flyer, Input, Power, Stance, Walker};
 use anydown::nav::Follower;
+use serde::{Serialize, Serializer};
 
 use super::{Foe, FoeKind, Mind};
 use crate::heist::{Heist, strafing};
@@ -19,14 +20,30 @@ const POUNCE: f32 = 9.0;
 /// The part of its speed at which an enemy patrols.
 const STROLL: f32 = 0.35;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(super) struct Travel {
     goal: Option<Vec3>,
     /// The tick until which it keeps to that.
     until: u64,
     /// For a drone: whether it can fly straight there, if it has looked.
     is_in_line: Option<bool>,
+    #[serde(serialize_with = "serialize_follower")]
     follower: Option<Box<Follower>>,
+}
+
+/// Writes what a follower shows of its state, for the game's hash: its goal, its status and its route.
+fn serialize_follower<S: Serializer>(
+    follower: &Option<Box<Follower>>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let state = follower.as_ref().map(|follower| {
+        let route = follower.route().map(|(route, step_index)| {
+            let waypoints = Vec::from_iter(route.steps.iter().map(|step| step.position));
+            (waypoints, step_index)
+        });
+        (follower.request.to, follower.status() as u8, route)
+    });
+    state.serialize(serializer)
 }
 
 impl Travel {
