@@ -1,0 +1,103 @@
+//! Pings, and the sandbox's shots, which shove what they hit. Both are hitscan with lag compensation.
+
+use anydown::collision::Ray;
+use anydown::motion::Stance;
+
+use super::Game;
+use crate::hitscan::{Hitbox, HitscanHit, hitscan};
+use crate::lag_compensation::rewound_hitbox;
+use crate::tuning::{self, DT, MAX_REWIND};
+use crate::{AimRay, GameEvent, PlayerId, Target};
+
+impl Game {
+    pub(super) fn ping(&mut self, id: PlayerId, aim: &AimRay) {
+        let Some(ray) = self.start_hitscan(id, aim) else {
+            return;
+        };
+        if let Some(HitscanHit { target, .. }) = self.rewound_hitscan(id, &ray, aim.ticks_ago) {
+            self.events.push(GameEvent::Pinged { player: id, target });
+        }
+    }
+
+    pub(super) fn shoot(&mut self, id: PlayerId, aim: &AimRay) {
+        let Some(ray) = self.start_hitscan(id, aim) else {
+            return;
+        };
+        let shooter = self.player(id);
+        if shooter.is_some_and(|actor| actor.character.stance == Stance::Ragdoll) {
+            return;
+        }
+        let hit = self.rewound_hitscan(id, &ray, aim.ticks_ago);
+        let end = ray.at(hit.as_ref().map_or(ray.length, |hit| hit.distance));
+        let target = hit.map(|hit| hit.target);
+        self.events.push(GameEvent::Shot {
+            player: id,
+            end,
+            target,
+        });
+        match target {
+            Some(Target::Body(index)) => {
+                let (arena, _) = self.zone_of(id);
+                let mass = arena.level().scene.bodies[index].mass;
+                let impulse = tuning::SHOT_IMPULSE.min(mass * tuning::SHOT_MAX_BODY_SPEED);
+                let physics = &mut self.load_zone(arena.zone()).physics;
+                physics.push_body(index, ray.direction * impulse);
+            }
+            Some(Target::Player(victim)) => {
+                if let Some((_, actor)) = self.player_mut(victim) {
+                    let settings = *actor.settings();
+                    let velocity = ray.direction * tuning::SHOT_SHOVE_SPEED;
+                    actor.character.shove(velocity, &settings);
+                }
+            }
+            Some(Target::Ground(..)) | None => {}
+        }
+    }
+
+    /// Starts the player's cooldown and returns the ray from their eyes, unless they must still wait.
+    fn start_hitscan(&mut self, id: PlayerId, aim: &AimRay) -> Option<Ray> {
+        let tick = self.tick;
+        let (player, actor) = self.player_mut(id)?;
+        if tick < player.next_hitscan_tick {
+            return None;
+        }
+        player.next_hitscan_tick = tick + tuning::HITSCAN_COOLDOWN;
+        let eyes = actor.character.position + actor.character.up * actor.settings().eye_height();
+        Some(Ray::new(eyes, aim.direction, tuning::HITSCAN_RANGE))
+    }
+
+    /// Tests `ray` against the shooter's own zone, with the players and bodies as they were `ticks_ago`.
+    fn rewound_hitscan(&self, shooter: PlayerId, ray: &Ray, ticks_ago: u8) -> Option<HitscanHit> {
+        let (arena, physics) = self.zone_of(shooter);
+        let level = arena.level();
+        let ticks_ago = usize::from(ticks_ago).min(MAX_REWIND);
+        let time = self.time();
+        let past_time = time - ticks_ago as f64 * DT;
+
+        let mut hitboxes = Vec::new();
+        for (id, actor) in self.players() {
+            if let Some(player) = &self.seats[id.index()].player
+                && id != shooter
+                && player.zone == arena.zone()
+            {
+                let character = player.history.rewind(ticks_ago, &actor.character);
+                let height = actor.settings().height;
+                let (shape, pose) = rewound_hitbox(level, &character, height, past_time, time);
+                hitboxes.push(Hitbox {
+                    target: Target::Player(id),
+                    shape,
+                    pose,
+                });
+            }
+        }
+        let past_poses = self.body_history.rewind(ticks_ago);
+        for (index, (body, state)) in level.scene.bodies.iter().zip(physics.bodies()).enumerate() {
+            hitboxes.push(Hitbox {
+                target: Target::Body(index),
+                shape: body.shape.clone(),
+                pose: past_poses.map_or(state.pose, |poses| poses[index]),
+            });
+        }
+        hitscan(level, ray, time, &hitboxes)
+    }
+}
