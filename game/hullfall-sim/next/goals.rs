@@ -114,7 +114,8 @@ pub fn sign_text<'a>(scene: &'a Scene, character: &Character, time: f64) -> Opti
         }
     }
     let mut triggers = scene.triggers.iter();
-    let trigger = triggers.find(|trigger| trigger.tag == "sign" && trigger.contains(center, time))?;
+    let trigger =
+        triggers.find(|trigger| trigger.tag == "sign" && trigger.contains(center, time))?;
     Some(&trigger.text)
 }
 

@@ -38,7 +38,8 @@ impl Alarm {
 impl Heist {
     pub(super) fn raise_alarm(&mut self, site: Site) {
         let alarms = &mut self.status.alarms;
-        let is_far = |alarm: &Alarm| alarm.site.position.distance(site.position) > MIN_SIREN_SPACING;
+        let is_far =
+            |alarm: &Alarm| alarm.site.position.distance(site.position) > MIN_SIREN_SPACING;
         if alarms.len() < MAX_ALARMS && alarms.iter().all(is_far) {
             alarms.push(Alarm {
                 site,

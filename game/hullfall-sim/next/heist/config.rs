@@ -55,7 +55,8 @@ impl HeistConfig {
 
     /// Returns the chain of spheres that the run is played in.
     pub(crate) fn chain(&self) -> Result<Chain, Invalid> {
-        let rules = Rules::parse(include_str!("rules.toml")).expect("the game's own rules are valid");
+        let rules =
+            Rules::parse(include_str!("rules.toml")).expect("the game's own rules are valid");
         let radius = self.radius.min(MAX_RADIUS);
         Chain::new(self.seed, self.spheres.into(), radius.into(), rules)
     }

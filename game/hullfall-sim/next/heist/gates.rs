@@ -69,7 +69,8 @@ impl Heist {
         let tick = self.tick;
         let motion = self.status.mechanisms.entry;
         let is_through = |member: &Member| {
-            member.is_inside && self.layout.entry.distance_beyond(member.center()) < -ENTRY_CLEARANCE
+            member.is_inside
+                && self.layout.entry.distance_beyond(member.center()) < -ENTRY_CLEARANCE
         };
         let is_everyone_through = self
             .crew

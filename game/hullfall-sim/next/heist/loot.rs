@@ -101,7 +101,9 @@ impl LootItem {
     fn step(&mut self, level: &Level, time: f64) {
         let dt = DT as f32;
         let position = self.loot.position;
-        if self.inherited_gravity.is_some() && level.field.refuses_powers(Query::new(position, time)) {
+        if self.inherited_gravity.is_some()
+            && level.field.refuses_powers(Query::new(position, time))
+        {
             self.inherited_gravity = None;
         }
         let gravity = self
@@ -113,7 +115,8 @@ impl LootItem {
         let max_speed = TERMINAL_SPEED.max(old_velocity.length());
         let velocity = (old_velocity + gravity * dt).clamp_length_max(max_speed);
         let displacement = old_velocity.midpoint(velocity) * dt;
-        let sweep = Ray::new(position, displacement, displacement.length()).radius(tuning::RELIC_RADIUS);
+        let sweep =
+            Ray::new(position, displacement, displacement.length()).radius(tuning::RELIC_RADIUS);
         let Some(hit) = level.world.cast(&sweep, time) else {
             self.loot.position = position + displacement;
             self.velocity = Some(velocity);

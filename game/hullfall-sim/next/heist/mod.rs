@@ -40,8 +40,8 @@ use rand_pcg::Pcg64;
 
 pub use self::alarm::Alarm;
 pub use self::combat::{
-    ExplosionKind, Hands, HitResult, Loadout, Projectile, ProjectileKind, Purchase, Upgrade, Weapon,
-    WeaponState,
+    ExplosionKind, Hands, HitResult, Loadout, Projectile, ProjectileKind, Purchase, Upgrade,
+    Weapon, WeaponState,
 };
 pub use self::config::{GameMode, HeistConfig};
 pub use self::crew::{HeistInput, Interaction, Inventory, strafe};

@@ -54,7 +54,8 @@ impl Heist {
         let threat = &mut self.threat;
         if self.config.mode != GameMode::Tutorial {
             let alarm_count = self.status.alarms.len() as f32;
-            let per_minute = tuning::THREAT_PER_MINUTE + tuning::THREAT_PER_ALARM_MINUTE * alarm_count;
+            let per_minute =
+                tuning::THREAT_PER_MINUTE + tuning::THREAT_PER_ALARM_MINUTE * alarm_count;
             threat.level += per_minute * dt / SECONDS_PER_MINUTE;
             threat.wave_timer += dt / threat.difficulty.wave_interval;
         }

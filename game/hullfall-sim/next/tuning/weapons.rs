@@ -113,10 +113,30 @@ pub struct UpgradeStats {
 /// Returns the tuning of `upgrade`.
 pub const fn upgrade_stats(upgrade: Upgrade) -> UpgradeStats {
     match upgrade {
-Upgrade::Plating => UpgradeStats { name: "Plating", description: "Each level lets you take 15% more fire.", prices: &[350, 900, 2000], gain: 0.15 },
-Upgrade::Bandolier => UpgradeStats { name: "Bandolier", description: "Each level carries 30% more ammunition.", prices: &[200, 500, 1100], gain: 0.3 },
-Upgrade::Picks => UpgradeStats { name: "Picks", description: "Each level cracks, hacks and revives 25% faster.", prices: &[250, 650, 1400], gain: 0.25 },
-Upgrade::Restarter => UpgradeStats { name: "Restarter", description: "Once in each sphere, you get up by yourself.", prices: &[1200], gain: 1.0 },
+        Upgrade::Plating => UpgradeStats {
+            name: "Plating",
+            description: "Each level lets you take 15% more fire.",
+            prices: &[350, 900, 2000],
+            gain: 0.15,
+        },
+        Upgrade::Bandolier => UpgradeStats {
+            name: "Bandolier",
+            description: "Each level carries 30% more ammunition.",
+            prices: &[200, 500, 1100],
+            gain: 0.3,
+        },
+        Upgrade::Picks => UpgradeStats {
+            name: "Picks",
+            description: "Each level cracks, hacks and revives 25% faster.",
+            prices: &[250, 650, 1400],
+            gain: 0.25,
+        },
+        Upgrade::Restarter => UpgradeStats {
+            name: "Restarter",
+            description: "Once in each sphere, you get up by yourself.",
+            prices: &[1200],
+            gain: 1.0,
+        },
     }
 }
 

@@ -40,7 +40,8 @@ impl Heist {
         let member = &self.crew[player];
         let origin = eye_position(&member.character);
         let ticks_ago = usize::from(member.input.ticks_ago);
-        self.enemies.hear_noise(origin, stats.noise_radius, self.tick);
+        self.enemies
+            .hear_noise(origin, stats.noise_radius, self.tick);
         if stats.pellets == 0 {
             let grenade = Projectile::grenade(origin, aim, member.character.velocity);
             self.launch(grenade, stats.damage, Some(player));
@@ -58,7 +59,9 @@ impl Heist {
             let ray = Ray::new(origin, direction, stats.range);
             let wall = level.world.cast(&ray, self.time());
             let end = ray.at(wall.map_or(stats.range, |hit| hit.distance));
-            let mut slots = self.enemies.rewound_hitscan(Segment::new(origin, end), ticks_ago);
+            let mut slots = self
+                .enemies
+                .rewound_hitscan(Segment::new(origin, end), ticks_ago);
             if !stats.pierces {
                 slots.truncate(1);
             }

@@ -56,7 +56,8 @@ impl Heist {
         let position = enemy.center();
         let has_bounty = matches!(enemy.marked_for, Some(TaskKind::Bounty | TaskKind::Boss));
         self.combat_events.push(hit_event(result));
-        self.enemies.hear_noise(position, tuning::SHOUT_RADIUS, self.tick);
+        self.enemies
+            .hear_noise(position, tuning::SHOUT_RADIUS, self.tick);
         if result == HitResult::Kill {
             self.reward_kill(player, slot, has_bounty);
         }
@@ -65,7 +66,10 @@ impl Heist {
     fn reward_kill(&mut self, player: PlayerId, slot: u16, has_bounty: bool) {
         let member = &mut self.crew[player];
         member.status.kills = member.status.kills.saturating_add(1);
-        member.inventory.weapons.add_ammunition(tuning::AMMO_PER_KILL);
+        member
+            .inventory
+            .weapons
+            .add_ammunition(tuning::AMMO_PER_KILL);
         let is_air_kill =
             member.character.ground.is_none() && member.character.powers.active().is_some();
         self.advance_tasks(|task| {

@@ -55,7 +55,8 @@ impl Heist {
         position: Vec3,
         damage: f32,
     ) {
-        self.combat_events.push(CombatEvent::Explosion { kind, position });
+        self.combat_events
+            .push(CombatEvent::Explosion { kind, position });
         for player in self.crew.players() {
             let center = self.crew[player].center();
             if let Some(fraction) = kind.damage_fraction(level, position, center, self.time()) {
@@ -73,8 +74,10 @@ impl Heist {
         damage: f32,
     ) {
         let kind = ExplosionKind::Grenade;
-        self.combat_events.push(CombatEvent::Explosion { kind, position });
-        self.enemies.hear_noise(position, GRENADE_NOISE_RADIUS, self.tick);
+        self.combat_events
+            .push(CombatEvent::Explosion { kind, position });
+        self.enemies
+            .hear_noise(position, GRENADE_NOISE_RADIUS, self.tick);
         let mut hits = Vec::new();
         for (slot, enemy) in self.enemies.living() {
             let center = enemy.center();

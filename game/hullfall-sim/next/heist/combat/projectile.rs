@@ -118,7 +118,12 @@ pub(crate) struct LiveProjectile {
 }
 
 impl Heist {
-    pub(crate) fn launch(&mut self, projectile: Projectile, damage: f32, shooter: Option<PlayerId>) {
+    pub(crate) fn launch(
+        &mut self,
+        projectile: Projectile,
+        damage: f32,
+        shooter: Option<PlayerId>,
+    ) {
         self.projectiles.push(LiveProjectile {
             projectile,
             damage,
@@ -168,7 +173,10 @@ impl Heist {
             let start = path.start + member.character.velocity * DT as f32;
             let half_axis = member.character.up * PLAYER_HITBOX_HALF_AXIS;
             let axis = Segment::new(member.center() - half_axis, member.center() + half_axis);
-            if Segment::new(start, path.end).hit_capsule(axis, radius).is_some() {
+            if Segment::new(start, path.end)
+                .hit_capsule(axis, radius)
+                .is_some()
+            {
                 return Some(player);
             }
         }

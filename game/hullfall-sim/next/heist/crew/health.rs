@@ -57,7 +57,9 @@ impl Heist {
         for player in self.crew.players() {
             let member = &mut self.crew[player];
             match member.status.condition {
-                Condition::Up if member.character.health <= 0.0 && member.is_inside && can_be_downed => {
+                Condition::Up
+                    if member.character.health <= 0.0 && member.is_inside && can_be_downed =>
+                {
                     self.down_player(player);
                 }
                 Condition::Up => member.regenerate(self.tick),

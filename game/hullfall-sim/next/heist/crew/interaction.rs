@@ -143,7 +143,8 @@ impl Heist {
         member.character.ground.is_some()
             && offset.length() < tuning::USE_REACH
             && offset.dot(site.up) > -BELOW_SURFACE_TOLERANCE
-            && chamber.contains(site.above(CHAMBER_TEST_HEIGHT)) == chamber.contains(member.center())
+            && chamber.contains(site.above(CHAMBER_TEST_HEIGHT))
+                == chamber.contains(member.center())
     }
 
     /// Raises a strongbox's alarm the first time that anyone works on it.
@@ -160,7 +161,10 @@ impl Heist {
         match prompt {
             Interaction::Revive(teammate) => self.revive_player(teammate),
             Interaction::Work(kind) => self.advance_tasks(|task| {
-                task.kind == kind && task.site.is_some_and(|site| member.is_in_reach(site.position))
+                task.kind == kind
+                    && task
+                        .site
+                        .is_some_and(|site| member.is_in_reach(site.position))
             }),
             Interaction::Take(_, index) => self.take_loot(player, index.into()),
             Interaction::Silence(index) => self.silence_alarm(index.into()),

@@ -91,7 +91,8 @@ impl Heist {
             AttackState::Telegraphing { end_tick, .. } if tick < end_tick => {}
             AttackState::Telegraphing { .. } if enemy.kind == EnemyKind::Crawler => {
                 let character = &mut enemy.character;
-                character.velocity = direction * tuning::LUNGE_SPEED + character.up * LUNGE_HOP_SPEED;
+                character.velocity =
+                    direction * tuning::LUNGE_SPEED + character.up * LUNGE_HOP_SPEED;
                 enemy.attack = AttackState::Lunging {
                     end_tick: tick + ticks(tuning::LUNGE_TIME),
                 };

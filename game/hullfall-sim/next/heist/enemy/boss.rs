@@ -181,11 +181,16 @@ impl Heist {
         let direction = random::choose(&mut self.rng, directions).unwrap_or(AxisDirection::DOWN);
         let (gravity, seconds) = match attack {
             Telegraph::Heave => (ChamberGravity::Heave(direction), tuning::HEAVE_TIME),
-            Telegraph::Well => (ChamberGravity::Well(well_position(enemy)), tuning::WELL_TIME),
+            Telegraph::Well => (
+                ChamberGravity::Well(well_position(enemy)),
+                tuning::WELL_TIME,
+            ),
             Telegraph::Attack | Telegraph::Slam => return,
         };
         let active_ticks = end_tick..end_tick + ticks(seconds);
-        self.status.mechanisms.schedule_gravity(gravity, active_ticks, self.tick);
+        self.status
+            .mechanisms
+            .schedule_gravity(gravity, active_ticks, self.tick);
     }
 
     fn start_boss_attack(
@@ -199,7 +204,8 @@ impl Heist {
         match attack {
             Telegraph::Attack => {
                 enemy.attack = AttackState::Firing {
-                    shots_left: enemy_stats(enemy.kind).shots + self.status.boss_phase * SHOTS_PER_PHASE,
+                    shots_left: enemy_stats(enemy.kind).shots
+                        + self.status.boss_phase * SHOTS_PER_PHASE,
                     next_shot_tick: self.tick,
                 };
                 return;
@@ -262,7 +268,8 @@ impl Heist {
             return false;
         }
         let character = &enemy.character;
-        let has_landed = character.ground.is_some() && character.velocity.length() < SLAM_LANDED_SPEED;
+        let has_landed =
+            character.ground.is_some() && character.velocity.length() < SLAM_LANDED_SPEED;
         let has_hit_player = self
             .crew
             .active_centers()
@@ -271,7 +278,12 @@ impl Heist {
     }
 
     fn release_shockwave(&mut self, level: &Level, position: Vec3) {
-        self.explode_on_crew(level, ExplosionKind::Shockwave, position, tuning::SHOCKWAVE_DAMAGE);
+        self.explode_on_crew(
+            level,
+            ExplosionKind::Shockwave,
+            position,
+            tuning::SHOCKWAVE_DAMAGE,
+        );
     }
 
     /// Steps the boss's controller, and keeps it inside its hall.

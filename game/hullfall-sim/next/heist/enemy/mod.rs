@@ -181,7 +181,8 @@ impl Enemy {
     }
 
     fn capsule_axis(&self) -> Segment {
-        self.kind.capsule_axis(self.character.position, self.character.up)
+        self.kind
+            .capsule_axis(self.character.position, self.character.up)
     }
 
     pub(super) fn center(&self) -> Vec3 {

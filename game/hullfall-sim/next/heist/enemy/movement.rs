@@ -169,14 +169,18 @@ impl Heist {
     /// Moves the enemy through one tick. It searches for a path only if it `may_plan`.
     pub(super) fn move_enemy(&self, level: &Level, enemy: &mut Enemy, may_plan: bool) {
         let visible_target = match enemy.target() {
-            Some(player) if enemy.sees_target => self.crew.get(player).map(|member| member.center()),
+            Some(player) if enemy.sees_target => {
+                self.crew.get(player).map(|member| member.center())
+            }
             _ => None,
         };
-        let can_move =
-            enemy.character.stance != Stance::Ragdoll && !enemy.attack.prevents_movement(enemy.kind);
+        let can_move = enemy.character.stance != Stance::Ragdoll
+            && !enemy.attack.prevents_movement(enemy.kind);
         let mut input = Input::default();
         if can_move {
-            input = self.steer(level, enemy, visible_target, may_plan).unwrap_or_default();
+            input = self
+                .steer(level, enemy, visible_target, may_plan)
+                .unwrap_or_default();
         }
         input = enemy.limit_patrol_speed(input);
         if let Some(target) = visible_target {
@@ -192,7 +196,8 @@ impl Heist {
 
         // An enemy that stands still needs to find out only now and then whether its ground has gone.
         let is_idle = is_grounded && input == Input::default() && character.velocity == Vec3::ZERO;
-        let is_ground_check_due = (self.tick + u64::from(enemy.generation)).is_multiple_of(THINK_INTERVAL);
+        let is_ground_check_due =
+            (self.tick + u64::from(enemy.generation)).is_multiple_of(THINK_INTERVAL);
         if !is_idle || is_ground_check_due {
             enemy.step_controller(&input, level, self.time());
         }

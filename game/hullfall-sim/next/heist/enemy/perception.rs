@@ -62,7 +62,8 @@ impl Enemy {
             self.steering.expire_destination();
         }
         let distance = position.distance(self.character.position);
-        let travel_time = (distance / enemy_settings(self.kind).walk_speed).min(MAX_SEARCH_TRAVEL_TIME);
+        let travel_time =
+            (distance / enemy_settings(self.kind).walk_speed).min(MAX_SEARCH_TRAVEL_TIME);
         self.state = AiState::Search {
             position,
             end_tick: tick + ticks(travel_time + tuning::SEARCH_TIME),
@@ -122,7 +123,8 @@ impl Heist {
             return;
         }
         member.last_shift_tick = Some(self.tick);
-        self.enemies.hear_noise(member.center(), tuning::SHIFT_NOISE_RADIUS, self.tick);
+        self.enemies
+            .hear_noise(member.center(), tuning::SHIFT_NOISE_RADIUS, self.tick);
         for enemy in self.enemies.iter_mut() {
             if enemy.target() == Some(player) {
                 enemy.steering.expire_destination();
@@ -169,7 +171,8 @@ impl Heist {
         } else if enemy.suspicion >= tuning::RECOGNITION_TIME {
             enemy.state = AiState::hunt(player, position, self.tick);
             enemy.steering.expire_destination();
-            self.enemies.hear_noise(enemy.center(), tuning::SHOUT_RADIUS, self.tick);
+            self.enemies
+                .hear_noise(enemy.center(), tuning::SHOUT_RADIUS, self.tick);
         } else {
             enemy.start_search(position, self.tick);
         }

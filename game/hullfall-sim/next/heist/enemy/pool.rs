@@ -56,7 +56,9 @@ impl Enemies {
 
     /// Returns a view of the enemy in each slot, with `None` for an empty slot.
     pub(crate) fn views(&self) -> impl Iterator<Item = Option<EnemyView>> {
-        self.slots.iter().map(|slot| slot.as_deref().map(Enemy::view))
+        self.slots
+            .iter()
+            .map(|slot| slot.as_deref().map(Enemy::view))
     }
 
     /// Returns the number of enemies that are searching or hunting.

@@ -89,7 +89,9 @@ impl Trajectory {
     pub(super) fn position_after(&self, seconds: f32) -> Vec3 {
         let final_velocity = accelerate(self.velocity, self.acceleration, seconds);
         let displacement = self.velocity.midpoint(final_velocity) * seconds;
-        if !self.is_grounded && let Some(landing) = self.landing {
+        if !self.is_grounded
+            && let Some(landing) = self.landing
+        {
             let landed_center = landing.above(STANDING_CENTER_HEIGHT);
             if landed_center.distance(self.position) < displacement.length() {
                 return landed_center;

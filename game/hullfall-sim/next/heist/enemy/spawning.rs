@@ -72,7 +72,8 @@ impl Heist {
         } else {
             self.threat.difficulty.health_scale
         };
-        self.enemies.insert(kind, post, enemy_stats(kind).health * health_scale)
+        self.enemies
+            .insert(kind, post, enemy_stats(kind).health * health_scale)
     }
 
     /// Spawns a shielded enemy that a task of kind `task` is to kill, and returns its slot.
@@ -129,13 +130,18 @@ impl Heist {
         } else {
             usize::from(PLACES_WITH_A_DRONE.contains(&&*place.kind))
         };
-        let center = place.rooms.center().with_y(place.rooms.max.y + DRONE_ALTITUDE);
+        let center = place
+            .rooms
+            .center()
+            .with_y(place.rooms.max.y + DRONE_ALTITUDE);
         let up = place.pose.rotation * Vec3::Y;
         for _ in 0..count {
             let scatter = random::in_unit_ball(&mut self.rng) * DRONE_ALTITUDE * DRONE_SCATTER;
             let position = place.pose.to_world(center + scatter);
             let is_inside_solid = level.world.way_out(position, 0.0).is_some();
-            if !is_inside_solid && !is_near_solid(level, position, DRONE_TEST_RADIUS, DRONE_CLEARANCE, 0.0) {
+            if !is_inside_solid
+                && !is_near_solid(level, position, DRONE_TEST_RADIUS, DRONE_CLEARANCE, 0.0)
+            {
                 self.spawn_enemy(EnemyKind::Drone, Site::new(position, up));
             }
         }
@@ -174,7 +180,10 @@ impl Heist {
         let Some(post) = random::choose(&mut self.rng, candidates) else {
             return false;
         };
-        if crew_eyes.iter().any(|&eyes| is_post_visible(level, post, eyes, self.time())) {
+        if crew_eyes
+            .iter()
+            .any(|&eyes| is_post_visible(level, post, eyes, self.time()))
+        {
             return false;
         }
         let Some(kind) = self.choose_pack_kind(post.position.distance(target)) else {
@@ -218,7 +227,11 @@ impl Heist {
 
     /// Spawns a pack at `post`, and sends it to `target`. Returns whether there was room for all of it.
     fn spawn_pack(&mut self, kind: EnemyKind, post: Site, target: Vec3) -> bool {
-        let height = if kind == EnemyKind::Drone { DRONE_SPAWN_HEIGHT } else { 0.0 };
+        let height = if kind == EnemyKind::Drone {
+            DRONE_SPAWN_HEIGHT
+        } else {
+            0.0
+        };
         let sideways = post.up.any_orthonormal_vector();
         let pack_size = usize::from(enemy_stats(kind).pack_size);
         for offset in PACK_OFFSETS.into_iter().cycle().take(pack_size) {
@@ -243,7 +256,9 @@ fn find_ceiling_post(level: &Level, post: Site) -> Option<Site> {
     if level.field.refuses_powers(Query::new(origin, 0.0)) {
         return None;
     }
-    let hit = level.world.cast(&Ray::new(origin, post.up, CEILING_PROBE_LENGTH), 0.0)?;
+    let hit = level
+        .world
+        .cast(&Ray::new(origin, post.up, CEILING_PROBE_LENGTH), 0.0)?;
     let is_flat = hit.normal.dot(post.up) < -MIN_CEILING_COS;
     is_flat.then(|| Site::new(hit.point - post.up * CEILING_OFFSET, -post.up))
 }

@@ -128,7 +128,8 @@ impl Enemy {
         if self.marked_for.is_some() && destination.distance(self.post.position) > LEASH_RADIUS {
             destination = self.post.position;
         }
-        self.steering.set_destination_until(destination, expiry_tick);
+        self.steering
+            .set_destination_until(destination, expiry_tick);
     }
 
     /// Returns a point near the enemy's post. `jitter` is a random point in the unit ball.
@@ -153,24 +154,37 @@ impl Enemy {
         let near_side = (position - target.position)
             .reject_from(target.up)
             .normalize_or(target.up.any_orthonormal_vector());
-        let flank_sign = if self.generation.is_multiple_of(2) { 1.0 } else { -1.0 };
+        let flank_sign = if self.generation.is_multiple_of(2) {
+            1.0
+        } else {
+            -1.0
+        };
         let flank = near_side.cross(target.up) * flank_sign;
         let is_near = position.distance(target.position) < distance * HEAVY_HOLD_SCALE;
 
         match (self.kind, target.landing) {
             (EnemyKind::Drone, _) => {
-                let overhead = (target.up + near_side + jitter * HOVER_JITTER).normalize_or(target.up);
+                let overhead =
+                    (target.up + near_side + jitter * HOVER_JITTER).normalize_or(target.up);
                 offset_until_blocked(level, intercept_point(), overhead * distance, time)
             }
             (EnemyKind::Heavy, _) if is_near || !target.is_grounded => position,
             (EnemyKind::Heavy | EnemyKind::Crawler, Some(landing)) => landing.above(GROUND_OFFSET),
             (_, Some(ground)) if target.is_grounded => {
                 let direction = flank + near_side * FLANK_NEAR_SIDE_WEIGHT + jitter * FLANK_JITTER;
-                offset_along_ground(level, ground, direction * distance * FLANK_DISTANCE_SCALE, time)
+                offset_along_ground(
+                    level,
+                    ground,
+                    direction * distance * FLANK_DISTANCE_SCALE,
+                    time,
+                )
             }
-            (_, Some(landing)) => {
-                offset_along_ground(level, landing, flank * distance * AMBUSH_DISTANCE_SCALE, time)
-            }
+            (_, Some(landing)) => offset_along_ground(
+                level,
+                landing,
+                flank * distance * AMBUSH_DISTANCE_SCALE,
+                time,
+            ),
             (EnemyKind::Trooper, None) => {
                 offset_until_blocked(level, intercept_point(), flank * distance, time)
             }

@@ -27,7 +27,10 @@ struct TimeSlice {
 impl Heist {
     pub(crate) fn update_enemies(&mut self, level: &Level) {
         self.predict_trajectories(level);
-        let followers = self.enemies.iter().filter(|enemy| enemy.steering.is_following_path());
+        let followers = self
+            .enemies
+            .iter()
+            .filter(|enemy| enemy.steering.is_following_path());
         let planning_interval = followers.count().div_ceil(MAX_PLANNERS_PER_TICK).max(1) as u64;
         let mut planning_turn = self.tick;
 
@@ -35,7 +38,8 @@ impl Heist {
             let thinks = (self.tick + slot as u64).is_multiple_of(THINK_INTERVAL);
             // The enemy is out of the pool while it is updated, so that it can change the heist. It
             // also keeps it from hearing, avoiding or counting itself.
-            let Some(mut enemy) = self.enemies.slots[slot].take_if(|enemy| thinks || !enemy.is_asleep)
+            let Some(mut enemy) =
+                self.enemies.slots[slot].take_if(|enemy| thinks || !enemy.is_asleep)
             else {
                 continue;
             };
@@ -75,8 +79,9 @@ impl Heist {
             if is_unneeded && enemy.is_transient {
                 return false;
             }
-            let can_freeze =
-                enemy.is_asleep || enemy.character.ground.is_some() || enemy.kind == EnemyKind::Drone;
+            let can_freeze = enemy.is_asleep
+                || enemy.character.ground.is_some()
+                || enemy.kind == EnemyKind::Drone;
             enemy.is_asleep = is_unneeded && can_freeze;
             if enemy.is_asleep {
                 enemy.steering = Steering::default();

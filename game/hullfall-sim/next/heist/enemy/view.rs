@@ -55,7 +55,8 @@ pub struct EnemyView {
 impl EnemyView {
     /// Returns the axis of the enemy's capsule, from the foot end to the head end.
     pub fn capsule_axis(&self) -> Segment {
-        self.kind.capsule_axis(self.position, self.rotation * Vec3::Y)
+        self.kind
+            .capsule_axis(self.position, self.rotation * Vec3::Y)
     }
 
     /// Returns the centre of the enemy's capsule.

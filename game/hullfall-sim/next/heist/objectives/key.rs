@@ -18,7 +18,10 @@ impl Heist {
         let layout = self.layout.clone();
         self.status.stages_done = 0;
         self.status.stage_count = layout.key_stages.len() as u8;
-        self.status.core = layout.puzzle.as_ref().map(|puzzle| Core::at_rest(puzzle.cradle));
+        self.status.core = layout
+            .puzzle
+            .as_ref()
+            .map(|puzzle| Core::at_rest(puzzle.cradle));
         self.offer_timers = OfferTimers::new(self.tick);
         for task in layout.key_stages.iter().flatten() {
             self.spawn_task_target(task);
@@ -40,8 +43,15 @@ impl Heist {
 
     /// Lists the tasks of the next stage, or opens the exit if there are no more stages.
     fn start_stage(&mut self) {
-        let Some(stage) = self.layout.key_stages.get(usize::from(self.status.stages_done)) else {
-            self.status.mechanisms.exit.open(self.tick, tuning::GATE_TIME);
+        let Some(stage) = self
+            .layout
+            .key_stages
+            .get(usize::from(self.status.stages_done))
+        else {
+            self.status
+                .mechanisms
+                .exit
+                .open(self.tick, tuning::GATE_TIME);
             self.events.push(HeistEvent::ExitUnlocked);
             return;
         };
@@ -59,7 +69,10 @@ impl Heist {
     /// Advances the tasks that depend on where the crew is, and moves on when a stage is done.
     pub(crate) fn update_key_objective(&mut self) {
         let chamber = self.layout.chamber;
-        let is_chamber_occupied = self.crew.active_centers().any(|center| chamber.contains(center));
+        let is_chamber_occupied = self
+            .crew
+            .active_centers()
+            .any(|center| chamber.contains(center));
         self.update_puzzle(is_chamber_occupied);
         if is_chamber_occupied && self.tick.is_multiple_of(ticks(1.0)) {
             self.advance_tasks(|task| task.kind == TaskKind::SpinUp);
@@ -78,10 +91,14 @@ impl Heist {
         let centers = Vec::from_iter(self.crew.active_centers());
         let is_anyone_within = |task: &Task, radius: f32| {
             let Some(site) = task.site else { return false };
-            centers.iter().any(|center| center.distance(site.position) < radius)
+            centers
+                .iter()
+                .any(|center| center.distance(site.position) < radius)
         };
         let has_alarm = !self.status.alarms.is_empty();
-        let has_strongbox = self.loot().any(|loot| loot.is_available(LootKind::Strongbox));
+        let has_strongbox = self
+            .loot()
+            .any(|loot| loot.is_available(LootKind::Strongbox));
         self.advance_tasks(|task| match task.kind {
             TaskKind::Walk => is_anyone_within(task, GROUND_BEACON_RADIUS),
             TaskKind::Fall => is_anyone_within(task, AIR_BEACON_RADIUS),

@@ -88,7 +88,9 @@ impl Heist {
     /// Returns the number of tasks with this reward, which is what tells errands and dares apart.
     fn offer_count(&self, reward_seconds: u8) -> usize {
         let tasks = self.status.tasks.iter();
-        tasks.filter(|task| task.reward_seconds == reward_seconds).count()
+        tasks
+            .filter(|task| task.reward_seconds == reward_seconds)
+            .count()
     }
 
     /// Lists `task` for `lifetime` seconds.

@@ -102,7 +102,9 @@ impl Puzzle {
         let mut free_cells = Vec::from_iter(Cell::all().filter(|cell| !cell.is_at_entrance()));
         let mut take_cell = || free_cells.swap_remove(random::index_below(rng, free_cells.len()));
         let socket = take_cell();
-        let blocks = (0..tuning::PUZZLE_BLOCK_COUNT).map(|_| take_cell()).collect();
+        let blocks = (0..tuning::PUZZLE_BLOCK_COUNT)
+            .map(|_| take_cell())
+            .collect();
         let cradle = Cell::at(CRADLES[random::index_below(rng, CRADLES.len())]);
         Self {
             blocks,
@@ -180,7 +182,9 @@ impl Core {
     pub fn position(&self, chamber: &Chamber, tick: f64) -> Vec3 {
         let seconds = ((tick - self.start_tick as f64).max(0.0) * DT) as f32;
         let distance = 0.5 * tuning::PUZZLE_GRAVITY * seconds * seconds;
-        self.from.center(chamber).move_towards(self.to.center(chamber), distance)
+        self.from
+            .center(chamber)
+            .move_towards(self.to.center(chamber), distance)
     }
 
     /// Returns the tick at which the fall ends.

@@ -16,13 +16,20 @@ impl Heist {
         self.has_task(TaskKind::Core)
             && chamber.contains(member.center())
             && member.character.ground.is_some()
-            && self.status.core.is_some_and(|core| self.tick >= core.stop_tick(chamber))
+            && self
+                .status
+                .core
+                .is_some_and(|core| self.tick >= core.stop_tick(chamber))
     }
 
     /// Turns the chamber's gravity toward the wall that is nearest to `aim`.
     pub(crate) fn switch_gravity(&mut self, aim: Vec3) {
-        let Some(puzzle) = &self.layout.puzzle else { return };
-        let Some(core) = &mut self.status.core else { return };
+        let Some(puzzle) = &self.layout.puzzle else {
+            return;
+        };
+        let Some(core) = &mut self.status.core else {
+            return;
+        };
         let local_aim = self.layout.chamber.pose.rotation.conjugate() * aim;
         let direction = AxisDirection::nearest(local_aim);
         *core = Core {
@@ -35,7 +42,9 @@ impl Heist {
 
     /// Completes the puzzle's task once the core rests in its socket.
     pub(super) fn update_puzzle(&mut self, is_chamber_occupied: bool) {
-        let Some(puzzle) = &self.layout.puzzle else { return };
+        let Some(puzzle) = &self.layout.puzzle else {
+            return;
+        };
         let Some(core) = self.status.core else { return };
         if self.tick < core.stop_tick(&self.layout.chamber) {
             return;
@@ -53,6 +62,8 @@ impl Heist {
 
     fn schedule_switch(&mut self, gravity: ChamberGravity) {
         let active_ticks = self.tick + SWITCH_DELAY..u64::MAX;
-        self.status.mechanisms.schedule_gravity(gravity, active_ticks, self.tick);
+        self.status
+            .mechanisms
+            .schedule_gravity(gravity, active_ticks, self.tick);
     }
 }

@@ -69,10 +69,16 @@ fn remote_lock(layout: &Layout, rng: &mut Pcg64) -> Option<Task> {
         .filter(|socket| socket.tag == "enemy");
     let mut locks = Vec::new();
     if let Some(socket) = random::choose(rng, posts) {
-        locks.push(Task::new(TaskKind::Keyholder, Some(Site::of_socket(socket))));
+        locks.push(Task::new(
+            TaskKind::Keyholder,
+            Some(Site::of_socket(socket)),
+        ));
     }
     if let Some(socket) = random::choose(rng, layout.sockets("transmitter")) {
-        locks.push(Task::new(TaskKind::Transmitter, Some(Site::of_socket(socket))));
+        locks.push(Task::new(
+            TaskKind::Transmitter,
+            Some(Site::of_socket(socket)),
+        ));
     }
     random::choose(rng, locks)
 }
@@ -88,12 +94,17 @@ fn wall_locks(place: &Place, level: &Level, rng: &mut Pcg64) -> Vec<Task> {
     for _ in 0..WALL_ATTEMPTS {
         if let Some(site) = sample_outer_wall(place, level, rng)
             && sites.len() < count
-            && sites.iter().all(|other| other.up.dot(site.up) < DIFFERENT_SIDE_COS)
+            && sites
+                .iter()
+                .all(|other| other.up.dot(site.up) < DIFFERENT_SIDE_COS)
         {
             sites.push(site);
         }
     }
-    sites.into_iter().map(|site| Task::new(kind, Some(site))).collect()
+    sites
+        .into_iter()
+        .map(|site| Task::new(kind, Some(site)))
+        .collect()
 }
 
 /// Raycasts at a random point on a random side of `place`. Returns the hit if a lock would fit there.
@@ -118,19 +129,24 @@ fn sample_outer_wall(place: &Place, level: &Level, rng: &mut Pcg64) -> Option<Si
     }
     let hits_same_plane = |origin: Vec3, radius: f32| {
         let expected_distance = hit.distance - radius;
-        probe(origin, radius).is_some_and(|other| (other.distance - expected_distance).abs() < FLATNESS_TOLERANCE)
+        probe(origin, radius)
+            .is_some_and(|other| (other.distance - expected_distance).abs() < FLATNESS_TOLERANCE)
     };
     let (tangent, bitangent) = outward.any_orthonormal_pair();
     let is_flat = [tangent, bitangent, -tangent, -bitangent]
         .into_iter()
         .all(|side| hits_same_plane(origin + side * FLAT_WALL_RADIUS, 0.0));
-    let has_approach = hit.distance > MIN_APPROACH_LENGTH && hits_same_plane(origin, APPROACH_RADIUS);
+    let has_approach =
+        hit.distance > MIN_APPROACH_LENGTH && hits_same_plane(origin, APPROACH_RADIUS);
     (is_flat && has_approach).then(|| Site::new(hit.point, outward))
 }
 
 /// Returns the tasks in the key place's chamber, in order.
 fn finale(place: &Place) -> Vec<Task> {
-    let socket = place.sockets.iter().find(|socket| socket.tag == "objective");
+    let socket = place
+        .sockets
+        .iter()
+        .find(|socket| socket.tag == "objective");
     let site = socket.map(Site::of_socket);
     match &*place.kind {
         "arena" => vec![Task::new(TaskKind::Boss, site)],
@@ -165,5 +181,7 @@ pub(crate) fn tutorial_stages(layout: &Layout, level: &Level) -> Vec<Vec<Task>> 
 
 fn nearest_site<'a>(sockets: impl Iterator<Item = &'a Socket>, point: Vec3) -> Option<Site> {
     let distance = |site: &Site| site.position.distance(point);
-    sockets.map(Site::of_socket).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    sockets
+        .map(Site::of_socket)
+        .min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }

@@ -40,7 +40,8 @@ impl Chamber {
         let place = &sphere.places[0];
         let is_in_place = |point: Vec3| place.rooms.distance(place.pose.to_local(point)) == 0.0;
         let mut areas = sphere.scene.areas.iter();
-        let ward = areas.find(|area| area.refuses_powers && is_in_place(area.placement.pose.position));
+        let ward =
+            areas.find(|area| area.refuses_powers && is_in_place(area.placement.pose.position));
         if let Some(ward) = ward {
             return Self {
                 pose: ward.placement.pose,
@@ -57,7 +58,11 @@ impl Chamber {
 
     /// Returns whether `point` is inside the chamber.
     pub fn contains(&self, point: Vec3) -> bool {
-        self.pose.to_local(point).abs().cmplt(self.half_extents).all()
+        self.pose
+            .to_local(point)
+            .abs()
+            .cmplt(self.half_extents)
+            .all()
     }
 
     /// Returns the nearest point to `point` that is at least `margin` metres inside the chamber.
@@ -93,7 +98,11 @@ impl AxisDirection {
     /// Returns the direction as a unit vector in the chamber's frame.
     pub fn vector(self) -> Vec3 {
         let axis = Vec3::AXES[usize::from(self.0 % Self::AXIS_COUNT)];
-        if self.0 < Self::AXIS_COUNT { axis } else { -axis }
+        if self.0 < Self::AXIS_COUNT {
+            axis
+        } else {
+            -axis
+        }
     }
 }
 
@@ -116,8 +125,12 @@ impl ChamberGravity {
     pub(super) fn source(self, chamber: &Chamber) -> Source {
         let source = match self {
             Self::Off => directional_source(chamber, AxisDirection::DOWN, 0.0),
-            Self::Switch(direction) => directional_source(chamber, direction, tuning::PUZZLE_GRAVITY),
-            Self::Heave(direction) => directional_source(chamber, direction, tuning::HEAVE_STRENGTH),
+            Self::Switch(direction) => {
+                directional_source(chamber, direction, tuning::PUZZLE_GRAVITY)
+            }
+            Self::Heave(direction) => {
+                directional_source(chamber, direction, tuning::HEAVE_STRENGTH)
+            }
             Self::Well(position) => Source::new(SOURCE_NAME, Shape::sphere(WELL_RADIUS))
                 .placed(Pose {
                     position,

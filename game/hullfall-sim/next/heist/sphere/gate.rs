@@ -55,7 +55,8 @@ impl Gate {
     ///
     /// It is on the side that a closing gate leaves open longest.
     pub fn wall_point(&self, distance: f32) -> Vec3 {
-        self.closed_pose.to_world(Vec3::new(-BRIDGE_FLOOR_RADIUS, -distance, 0.0))
+        self.closed_pose
+            .to_world(Vec3::new(-BRIDGE_FLOOR_RADIUS, -distance, 0.0))
     }
 }
 
@@ -127,7 +128,8 @@ impl GateMotion {
     pub(super) fn placement(&self, gate: &Gate) -> Placement {
         let seconds = self.duration_ticks() * DT;
         let rate = f64::from(self.end_openness - self.start_openness) / seconds;
-        let openness_at_time_zero = f64::from(self.start_openness) - rate * self.start_tick as f64 * DT;
+        let openness_at_time_zero =
+            f64::from(self.start_openness) - rate * self.start_tick as f64 * DT;
         Placement::from(gate.pose(openness_at_time_zero as f32))
             .moving(Motion::default().velocity(gate.travel * rate as f32))
     }

@@ -67,7 +67,10 @@ impl Layout {
                 sphere.scene.solids.push(puzzle_block(cell, &chamber));
             }
         }
-        sphere.scene.sources.push(ChamberGravity::Off.source(&chamber));
+        sphere
+            .scene
+            .sources
+            .push(ChamberGravity::Off.source(&chamber));
         let level = Level::new(sphere.scene)?;
         let mut layout = Self {
             theme: sphere.theme,
@@ -107,7 +110,10 @@ impl Layout {
         let around_axis = Quat::from_rotation_y(player.spawn_offset() * SPAWN_ANGLE);
         let local_position = around_axis * Vec3::new(-BRIDGE_FLOOR_RADIUS, -SPAWN_DISTANCE, 0.0);
         let gate_pose = self.entry.closed_pose;
-        Character::new(gate_pose.to_world(local_position), gate_pose.rotation * Vec3::Y)
+        Character::new(
+            gate_pose.to_world(local_position),
+            gate_pose.rotation * Vec3::Y,
+        )
     }
 }
 
@@ -147,7 +153,9 @@ fn puzzle_block(cell: Cell, chamber: &Chamber) -> Solid {
         position: cell.center(chamber),
         ..chamber.pose
     };
-    let mut solid = Solid::new(Shape::cuboid([size; 3])).placed(pose).color(Color::hex(BLOCK_COLOR));
+    let mut solid = Solid::new(Shape::cuboid([size; 3]))
+        .placed(pose)
+        .color(Color::hex(BLOCK_COLOR));
     solid.look.accent = Some(Color::hex(BLOCK_ACCENT_COLOR));
     solid.look.pattern = Pattern::Tiles;
     solid.look.pattern_size = size / TILES_PER_BLOCK;

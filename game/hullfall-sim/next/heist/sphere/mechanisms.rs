@@ -96,7 +96,13 @@ impl MechanismState {
     /// Changes `level` and `physics` from the state `old` to this one.
     ///
     /// A client gets the state from the network, so any part that the level rejects is skipped.
-    pub(crate) fn apply(&self, old: &Self, layout: &Layout, level: &mut Level, physics: &mut Physics) {
+    pub(crate) fn apply(
+        &self,
+        old: &Self,
+        layout: &Layout,
+        level: &mut Level,
+        physics: &mut Physics,
+    ) {
         if self.entry != old.entry {
             move_gate(&layout.entry, self.entry, level, physics);
         }
@@ -106,13 +112,18 @@ impl MechanismState {
         if self.gravity != old.gravity
             && let Some(id) = level.field.find(SOURCE_NAME)
         {
-            _ = level.field.replace(id, self.gravity.source(&layout.chamber));
+            _ = level
+                .field
+                .replace(id, self.gravity.source(&layout.chamber));
         }
     }
 }
 
 fn move_gate(gate: &Gate, motion: GateMotion, level: &mut Level, physics: &mut Physics) {
-    if level.place_solid(gate.solid, motion.placement(gate)).is_ok() {
+    if level
+        .place_solid(gate.solid, motion.placement(gate))
+        .is_ok()
+    {
         physics.follow_solid(level, gate.solid);
     }
 }

@@ -16,8 +16,19 @@ const BRIDGE_COVERAGE: f32 = 30.0;
 
 /// Each kind of enemy that finds paths, with the moves that it can make.
 const AGENT_MOVES: [(EnemyKind, &[Move]); 4] = [
-    (EnemyKind::Trooper, &[Move::Walk, Move::Step, Move::SurfaceRun, Move::DirectionalShift]),
-    (EnemyKind::Crawler, &[Move::Walk, Move::Step, Move::SurfaceRun]),
+    (
+        EnemyKind::Trooper,
+        &[
+            Move::Walk,
+            Move::Step,
+            Move::SurfaceRun,
+            Move::DirectionalShift,
+        ],
+    ),
+    (
+        EnemyKind::Crawler,
+        &[Move::Walk, Move::Step, Move::SurfaceRun],
+    ),
     (EnemyKind::Drone, &[Move::Fly]),
     (EnemyKind::Heavy, &[Move::Walk, Move::Step]),
 ];
@@ -36,13 +47,17 @@ impl NavData {
         for gate in [layout.entry, layout.exit] {
             _ = level.place_solid(gate.solid, gate.pose(1.0));
         }
-        let half_extents = Vec3::splat(layout.entry.closed_pose.position.length() + BRIDGE_COVERAGE);
+        let half_extents =
+            Vec3::splat(layout.entry.closed_pose.position.length() + BRIDGE_COVERAGE);
         let bounds = Aabb::new(-half_extents, half_extents);
-        let mut navigation = Navigation::within(&level, bounds, 0.0).expect("a sphere is small enough");
+        let mut navigation =
+            Navigation::within(&level, bounds, 0.0).expect("a sphere is small enough");
         let mut agents = Vec::new();
         for (kind, moves) in AGENT_MOVES {
             let agent = Agent::new(moves.iter().copied()).settings(tuning::enemy_settings(kind));
-            let id = navigation.add_agent(&level, agent, 0.0).expect("the tuning is valid");
+            let id = navigation
+                .add_agent(&level, agent, 0.0)
+                .expect("the tuning is valid");
             agents.push((kind, id));
         }
         Self { navigation, agents }
