@@ -102,6 +102,8 @@ pub enum Outcome {
 }
 
 /// The state of one player that the whole crew can see.
+///
+/// The window's JSON report shows the names of its fields, and of the variants in them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PlayerStatus {
     /// Whether the player is up, down or out of play.

@@ -15,7 +15,7 @@ const BELOW_SURFACE_TOLERANCE: f32 = 0.1;
 /// Metres above its site at which a thing is tested for being in the chamber, clear of the wall.
 const CHAMBER_TEST_HEIGHT: f32 = 0.5;
 
-/// Something that the Use button does.
+/// Something that the Use button does. The window's JSON report shows these by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Interaction {
     /// Revives this player.

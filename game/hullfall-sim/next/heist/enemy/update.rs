@@ -36,7 +36,7 @@ impl Heist {
 
         for slot in 0..self.enemies.slots.len() {
             let thinks = (self.tick + slot as u64).is_multiple_of(THINK_INTERVAL);
-            // The enemy is out of the pool while it is updated, so that it can change the heist. It
+            // The enemy is out of the pool while it is updated, so that it can change the heist. That
             // also keeps it from hearing, avoiding or counting itself.
             let Some(mut enemy) =
                 self.enemies.slots[slot].take_if(|enemy| thinks || !enemy.is_asleep)

@@ -18,7 +18,7 @@ pub(super) use self::stages::{random_key_stages, tutorial_stages};
 use super::{Heist, HeistEvent, Site};
 use crate::tuning::ticks;
 
-/// What a task asks the crew to do.
+/// What a task asks the crew to do. The window's JSON report shows these by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum TaskKind {
     /// Hack a relay's transmitter.
