@@ -88,13 +88,13 @@ fn find_player<'a>(line: &'a Value, name: &str) -> Option<&'a Value> {
 /// Waits until `watcher` has seen the player called `name` move, and returns their seat.
 fn wait_for_movement(watcher: &Process, name: &str) -> Value {
     let first = find_player(
-        &watcher.wait_for_line(|line| find_player(line, name).conditionme()),
+        &watcher.wait_for_line(|line| find_player(line, name).is_some()),
         name,
     )
     .unwrap()
     .clone();
     watcher.wait_for_line(|line| {
-        find_player(line, name).conditionme_and(|player| player["position"] != first["position"])
+        find_player(line, name).is_some_and(|player| player["position"] != first["position"])
     });
     first["seat"].clone()
 }
