@@ -146,7 +146,7 @@ fn three_players_in_the_sandbox() {
         }
         trace.step(vec![(PlayerId::FIRST, Order::Reload(sandbox(next_scene)))]);
     }
-    trace.assert_hash("@sandbox");
+    trace.assert_hash("b5abe97155242bbd");
 }
 
 /// The player who follows the script. It teleports to each objective, and is healed when it is low.
@@ -419,12 +419,12 @@ fn a_heist_through_the_boss_and_into_the_next_sphere() {
     script.cross_bridge();
     assert!(script.heist().board().standing(RUNNER).unwrap().banked > 0);
     script.open_sphere();
-    script.trace.assert_hash("@boss");
+    script.trace.assert_hash("f1121f56bdfbdb64");
 }
 
 #[test]
 fn a_heist_through_the_puzzle() {
-    rob_sphere(Job::Core).trace.assert_hash("@puzzle");
+    rob_sphere(Job::Core).trace.assert_hash("bbed4a7cd408c7e7");
 }
 
 #[test]
@@ -435,7 +435,7 @@ fn a_heist_through_the_tower_in_which_a_player_drops_out_and_returns() {
         script.trace.step(vec![(script.escort, order)]);
         script.act(Acts::default(), 1.0);
     }
-    script.trace.assert_hash("@tower");
+    script.trace.assert_hash("3b1274a29f44114a");
 }
 
 #[test]
@@ -459,5 +459,5 @@ fn the_tutorial_and_then_a_drill() {
 
     script.step(Order::Reload(small_heist(5, Purpose::Drill(12))));
     script.open_sphere();
-    script.trace.assert_hash("@tutorial");
+    script.trace.assert_hash("226ecda5fb38e1c4");
 }
