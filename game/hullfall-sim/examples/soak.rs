@@ -32,7 +32,9 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
             report.falls,
             report.respawns
         );
-        report.faults.iter().for_each(|fault| println!("  {fault}"));
+        for fault in &report.faults {
+            println!("  {fault}");
+        }
         is_clean &= report.faults.is_empty();
     }
     Ok(if is_clean {

@@ -1,24 +1,31 @@
-//! Every rule of Hullfall. It has no window, no socket and no clock: a [`Game`] takes the
-//! [`Command`]s stamped for its next tick, and the same commands always give the same game.
+//! Every rule of Hullfall, as a deterministic simulation with no window, socket or clock.
+//!
+//! A [`Game`] takes the [`Command`]s stamped for its next tick and reports [`GameEvent`]s. The same
+//! commands always give the same game. An [`Arena`] made from a scene is played as a sandbox; one
+//! made from a [`HeistConfig`](heist::HeistConfig) is played as a [heist].
 
 mod arena;
+mod command;
+mod event;
 mod game;
+mod geometry;
 mod goals;
 mod hash;
 pub mod heist;
-mod orders;
+mod hitscan;
+mod lag_compensation;
 mod player;
-mod sight;
 pub mod soak;
 pub mod tuning;
 mod void;
 
 pub use arena::Arena;
+pub use command::{Command, CommandKind};
+pub use event::GameEvent;
 pub use game::Game;
-pub use goals::{Goals, sign};
-pub use orders::{Command, News, Order};
+pub use goals::{Goals, sign_text};
+pub use hitscan::{AimRay, Target};
 pub use player::PlayerId;
-pub use sight::{Sight, Target};
 
 /// The version of the rules, which a recording names and which a host and its guests must share.
 ///

@@ -1,222 +1,252 @@
-//! Plays a level with seeded random input, and watches for what must never happen.
+//! A soak test: plays a level with seeded random input, and watches for what must never happen.
+//!
+//! The faults are a value that is not finite, tunnelling through the ground, and being stuck.
 
 use std::sync::Arc;
 
 use anydown::Level;
-use anydown::collision::{Collision, Ray};
 use anydown::glam::Vec3;
 use anydown::motion::{Button, Character, ControllerKind, Event, Input, Power, Stance};
+use anydown_rapier::Actor;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
+use crate::geometry::{body_center, has_line_of_sight, raycast_between};
 use crate::tuning::{self, DT};
-use crate::{Arena, Command, Game, News, Order, PlayerId};
+use crate::{Arena, Command, CommandKind, Game, GameEvent, PlayerId};
 
-/// Ticks between visits to a random marker, which spread the play over the whole level.
-const VISIT_EVERY: u64 = 1500;
-/// A player who has not gone a metre in this many ticks may be stuck.
-const PATIENCE: u64 = 300;
+const PLAYER: PlayerId = PlayerId::FIRST;
+
+/// Ticks between teleports to a random marker, which spread the play over the whole level.
+const TELEPORT_INTERVAL: u64 = 1500;
 const CONTROLLERS: [ControllerKind; 3] = [
     ControllerKind::Walker,
     ControllerKind::Hover,
     ControllerKind::Skater,
 ];
+/// The chance in each tick of a change of controller.
+const CONTROLLER_CHANGE_CHANCE: f64 = 0.002;
+/// The chance in each tick of a new input.
+const INPUT_CHANGE_CHANCE: f64 = 0.04;
+/// The chance that a new input runs forward at full speed.
+const RUN_CHANCE: f64 = 0.75;
+/// The chance that a new input presses each button that is not a power's.
+const BUTTON_CHANCES: [(Button, f64); 5] = [
+    (Button::Jump, 0.25),
+    (Button::Sprint, 0.4),
+    (Button::Dodge, 0.1),
+    (Button::Transfer, 0.2),
+    (Button::ResetGravity, 0.15),
+];
+/// The chance that a new input presses each power's button.
+const POWER_CHANCE: f64 = 0.04;
 
-const ME: PlayerId = PlayerId::FIRST;
+/// Ticks between checks for being stuck, and the length of each attempt to escape.
+const STUCK_TICKS: u64 = 300;
+/// Metres that a player must move in that time not to count as stuck.
+const STUCK_DISTANCE: f32 = 1.0;
+/// Ticks between jumps in an attempt to escape.
+const ESCAPE_JUMP_INTERVAL: u64 = 60;
+/// Metres off a surface at which a way round a corner is looked for.
+const DETOUR_CLEARANCE: f32 = 0.3;
+/// Metres along each axis by which that point is varied.
+const DETOUR_SPREAD: f32 = 0.5;
 
-/// What a soak saw.
+/// The result of a soak.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Report {
-    /// Each thing that went wrong, with its tick.
+    /// A description of each thing that went wrong, with its tick.
     pub faults: Vec<String>,
-    /// Metres travelled.
+    /// The metres that the player travelled.
     pub metres: f64,
-    /// Powers used.
+    /// The number of times that a power was used.
     pub powers: u64,
-    /// Times knocked down.
+    /// The number of times that the player was knocked down.
     pub falls: u64,
-    /// Times respawned.
+    /// The number of times that the player respawned.
     pub respawns: u64,
 }
 
-fn player(game: &Game) -> &anydown_rapier::Actor {
-    game.player(ME).expect("the player never leaves")
+fn player(game: &Game) -> &Actor {
+    game.player(PLAYER).expect("the player never leaves")
 }
 
-fn random_input(random: &mut Pcg64) -> Input {
-    let aim = Vec3::from_array(std::array::from_fn(|_| random.random_range(-1.0..1.0)));
-    let forward = if random.random_bool(0.75) {
+fn step(game: &mut Game, commands: impl IntoIterator<Item = CommandKind>) {
+    let commands = Vec::from_iter(commands.into_iter().map(|kind| Command {
+        tick: game.tick(),
+        player: PLAYER,
+        kind,
+    }));
+    game.step(&commands);
+}
+
+fn random_input(rng: &mut Pcg64) -> Input {
+    let aim = Vec3::from_array(std::array::from_fn(|_| rng.random_range(-1.0..1.0)));
+    let forward = if rng.random_bool(RUN_CHANCE) {
         1.0
     } else {
-        random.random_range(-1.0..0.3)
+        rng.random_range(-1.0..0.3)
     };
-    let input = Input::default().moving([random.random_range(-0.7..0.7), forward]);
-    let mut input = input
-        .turning(random.random_range(-120.0..120.0))
+    let right = rng.random_range(-0.7..0.7);
+    let turn_rate = rng.random_range(-120.0..120.0);
+    let mut input = Input::default()
+        .moving([right, forward])
+        .turning(turn_rate)
         .aiming(aim);
-    let ordinary = [
-        (Button::Jump, 0.25),
-        (Button::Sprint, 0.4),
-        (Button::Dodge, 0.1),
-        (Button::Transfer, 0.2),
-        (Button::ResetGravity, 0.15),
-    ];
-    for (button, chance) in ordinary
-        .into_iter()
-        .chain(Power::ALL.iter().map(|power| (power.button(), 0.04)))
-    {
-        input = if random.random_bool(chance) {
-            input.press(button)
-        } else {
-            input
-        };
+    for (button, chance) in BUTTON_CHANCES {
+        if rng.random_bool(chance) {
+            input = input.press(button);
+        }
+    }
+    for power in Power::ALL.iter() {
+        if rng.random_bool(POWER_CHANCE) {
+            input = input.press(power.button());
+        }
     }
     input
 }
 
-fn random_orders(game: &Game, random: &mut Pcg64) -> Vec<Order> {
-    let (mut orders, markers) = (Vec::new(), &game.level().scene.markers);
-    if game.tick() % VISIT_EVERY == VISIT_EVERY - 1 && !markers.is_empty() {
-        let there = markers[random.random_range(0..markers.len())].position(game.time());
-        orders.push(Order::Become(Box::new((
-            Character::new(there, Vec3::X),
-            tuning::player(),
-        ))));
+fn random_commands(game: &Game, rng: &mut Pcg64) -> Vec<CommandKind> {
+    let mut commands = Vec::new();
+    let markers = &game.level().scene.markers;
+    if (game.tick() + 1).is_multiple_of(TELEPORT_INTERVAL) && !markers.is_empty() {
+        let position = markers[rng.random_range(0..markers.len())].position(game.time());
+        let character = Character::new(position, Vec3::X);
+        let state = Box::new((character, tuning::player()));
+        commands.push(CommandKind::SetCharacter(state));
     }
-    if random.random_bool(0.002) {
-        orders.push(Order::Use(
-            CONTROLLERS[random.random_range(0..CONTROLLERS.len())],
-        ));
+    if rng.random_bool(CONTROLLER_CHANGE_CHANCE) {
+        let controller = CONTROLLERS[rng.random_range(0..CONTROLLERS.len())];
+        commands.push(CommandKind::SetController(controller));
     }
-    if random.random_bool(0.04) {
-        orders.push(Order::Play(random_input(random)));
+    if rng.random_bool(INPUT_CHANGE_CHANCE) {
+        commands.push(CommandKind::Input(random_input(rng)));
     }
-    orders
+    commands
 }
 
-/// A point that is always inside the body: the pelvis of a ragdoll, and otherwise the middle of the capsule.
-fn core(character: &Character) -> Vec3 {
-    character.position
-        + character.up
-            * if character.stance == Stance::Ragdoll {
-                0.3
-            } else {
-                0.9
-            }
+fn is_finite(game: &Game) -> bool {
+    let character = player(game).character;
+    let character_vectors = [
+        character.position,
+        character.velocity,
+        character.up,
+        character.facing,
+        character.gravity,
+    ];
+    let bodies = game.physics().bodies();
+    bodies
+        .map(|body| body.pose.position + body.velocity)
+        .chain(character_vectors)
+        .all(Vec3::is_finite)
 }
 
-/// Whether the move passed through the ground, as seen from that ground.
-fn tunnelled(level: &Level, from: Vec3, to: Vec3, time: f64) -> bool {
-    let crossing = |from: Vec3| {
-        level
-            .world
-            .cast(&Ray::new(from, to - from, from.distance(to)), time)
+/// Returns whether a move passed through the ground, as seen from that ground.
+fn has_tunnelled(level: &Level, from: Vec3, to: Vec3, time: f64) -> bool {
+    let Some(hit) = raycast_between(level, from, to, time) else {
+        return false;
     };
-    crossing(from).is_some_and(|hit| {
-        let carried = from + hit.velocity * DT as f32;
-        // A fast move that rounds a corner cuts it, so only ground that cannot be seen round counts.
-        let detour = hit.point + hit.normal * 0.3;
-        let ways_round = Vec3::AXES
-            .into_iter()
-            .flat_map(|axis| [axis, -axis])
-            .map(|axis| detour + axis * 0.5);
-        let is_clear = |a: Vec3, b: Vec3| {
-            level
-                .world
-                .cast(&Ray::new(a, b - a, a.distance(b)), time)
-                .is_none()
-        };
-        crossing(carried).is_some()
-            && !ways_round
-                .chain([detour])
-                .any(|via| is_clear(carried, via) && is_clear(via, to))
-    })
+    let is_clear = |start: Vec3, end: Vec3| has_line_of_sight(level, start, end, time);
+    let carried_from = from + hit.velocity * DT as f32;
+    if is_clear(carried_from, to) {
+        return false;
+    }
+    // A fast move that rounds a corner cuts it, so only ground with no way round it counts.
+    let detour = hit.point + hit.normal * DETOUR_CLEARANCE;
+    let has_way_round = Vec3::AXES
+        .into_iter()
+        .flat_map(|axis| [axis, -axis])
+        .map(|direction| detour + direction * DETOUR_SPREAD)
+        .chain([detour])
+        .any(|via| is_clear(carried_from, via) && is_clear(via, to));
+    !has_way_round
 }
 
-/// Whether no plain effort gets the player a metre away: with gravity reset, a run and jumps in any of eight directions.
+/// Returns whether the player cannot get away by resetting gravity and then running and jumping, in any
+/// of eight directions.
 fn is_stuck(game: &Game) -> bool {
-    let start = player(game).character.position;
-    (0..8).all(|way| {
-        let (mut game, angle) = (game.clone(), way as f32 * std::f32::consts::FRAC_PI_4);
-        (0..300).all(|tick| {
-            let input = Input::default()
-                .moving(angle.sin_cos())
-                .hold(Button::Jump)
-                .press(Button::ResetGravity);
-            let order = Order::Play(if tick % 60 == 0 {
-                input.press(Button::Jump)
-            } else {
-                input
-            });
-            game.step(&[Command {
-                tick: game.tick(),
-                player: ME,
-                order,
-            }]);
-            player(&game).character.position.distance(start) < 1.0
-        })
-    })
+    !(0..8).any(|octant| can_escape(game.clone(), octant as f32 * std::f32::consts::FRAC_PI_4))
+}
+
+fn can_escape(mut game: Game, angle: f32) -> bool {
+    let start = player(&game).character.position;
+    for tick in 0..STUCK_TICKS {
+        let mut input = Input::default()
+            .moving(angle.sin_cos())
+            .hold(Button::Jump)
+            .press(Button::ResetGravity);
+        if tick.is_multiple_of(ESCAPE_JUMP_INTERVAL) {
+            input = input.press(Button::Jump);
+        }
+        step(&mut game, [CommandKind::Input(input)]);
+        let is_still_there = player(&game).character.position.distance(start) < STUCK_DISTANCE;
+        if !is_still_there {
+            return true;
+        }
+    }
+    false
+}
+
+fn describe_fault(tick: u64, fault: &str, before: &Character, actor: &Actor) -> String {
+    let describe = |character: &Character| (character.stance, body_center(character));
+    format!(
+        "tick {tick}: {fault}: {:?} with {:?}, from {:?} to {:?}",
+        actor.controller(),
+        actor.character.powers.active(),
+        describe(before),
+        describe(&actor.character),
+    )
 }
 
 /// Plays `ticks` ticks of random input, powers and changes of controller.
 pub fn run(level: Arc<Level>, seed: u64, ticks: u64) -> Report {
-    let (mut game, mut random, mut report) = (
-        Game::solo(Arena::new(level)),
-        Pcg64::seed_from_u64(seed),
-        Report::default(),
-    );
-    let (mut anchor, mut is_new) = (Vec3::INFINITY, true);
+    let mut game = Game::solo(Arena::new(level));
+    let mut rng = Pcg64::seed_from_u64(seed);
+    let mut report = Report::default();
+    let mut last_checked_position = Vec3::INFINITY;
+    // A new character's first tick moves it out of any wall, so that move is not judged.
+    let mut has_just_spawned = true;
     for tick in 0..ticks {
-        let (before, orders) = (player(&game).character, random_orders(&game, &mut random));
-        is_new |= orders.iter().any(|order| matches!(order, Order::Become(_)));
-        game.step(&Vec::from_iter(orders.into_iter().map(|order| Command {
-            tick,
-            player: ME,
-            order,
-        })));
-        let (player, respawned) = (
-            player(&game),
-            game.news().contains(&News::Respawned { player: ME }),
-        );
-        let now = player.character;
-        let mut fault = |what: &str| {
-            let (controller, power) = (player.controller(), now.powers.active());
-            let (from, to) = ((before.stance, core(&before)), (now.stance, core(&now)));
-            report.faults.push(format!(
-                "tick {tick}: {what}: {controller:?} with {power:?}, from {from:?} to {to:?}"
-            ));
+        let before = player(&game).character;
+        let commands = random_commands(&game, &mut rng);
+        let is_teleport = |command| matches!(command, &CommandKind::SetCharacter(_));
+        has_just_spawned |= commands.iter().any(is_teleport);
+        step(&mut game, commands);
+
+        let actor = player(&game);
+        let after = actor.character;
+        let respawn = GameEvent::Respawned { player: PLAYER };
+        let has_respawned = game.events().contains(&respawn);
+        let is_continuous = !has_just_spawned && !has_respawned;
+        has_just_spawned = has_respawned;
+
+        let from = body_center(&before);
+        let to = body_center(&after);
+        let fault = if !is_finite(&game) {
+            Some("not a number")
+        } else if is_continuous && has_tunnelled(game.level(), from, to, game.time()) {
+            Some("went through the ground")
+        } else if tick.is_multiple_of(STUCK_TICKS) {
+            let distance = last_checked_position.distance(after.position);
+            last_checked_position = after.position;
+            (distance < STUCK_DISTANCE && is_stuck(&game)).then_some("stuck")
+        } else {
+            None
         };
-        let bodies = game
-            .physics()
-            .bodies()
-            .map(|body| body.pose.position + body.velocity);
-        if !bodies
-            .chain([now.position, now.velocity, now.up, now.facing, now.gravity])
-            .all(Vec3::is_finite)
-        {
-            fault("not a number");
-        } else if !is_new
-            && !respawned
-            && tunnelled(game.level(), core(&before), core(&now), game.time())
-        {
-            fault("went through the ground");
-        } else if tick % PATIENCE == 0
-            && std::mem::replace(&mut anchor, now.position).distance(now.position) < 1.0
-            && is_stuck(&game)
-        {
-            fault("stuck");
+        if let Some(fault) = fault {
+            let description = describe_fault(tick, fault, &before, actor);
+            report.faults.push(description);
         }
-        if !std::mem::replace(&mut is_new, respawned) && !respawned {
-            report.metres += f64::from(before.position.distance(now.position));
+
+        if is_continuous {
+            report.metres += f64::from(before.position.distance(after.position));
         }
-        report.powers += player
-            .events()
-            .iter()
-            .filter(|event| matches!(event, Event::PowerUsed { .. }))
-            .count() as u64;
-        report.falls +=
-            u64::from(now.stance == Stance::Ragdoll && before.stance != Stance::Ragdoll);
-        report.respawns += u64::from(respawned);
+        for event in actor.events().iter() {
+            report.powers += u64::from(matches!(event, Event::PowerUsed { .. }));
+        }
+        let has_fallen = after.stance == Stance::Ragdoll && before.stance != Stance::Ragdoll;
+        report.falls += u64::from(has_fallen);
+        report.respawns += u64::from(has_respawned);
     }
     report
 }

@@ -1,71 +1,66 @@
-//! Who is lost. With no up axis there is no height below which to be, so a player is lost when
-//! nothing is near and the flight is not going to end.
+//! The out-of-bounds check.
+//!
+//! With no up axis there is no kill plane. Instead, a player is lost in the void when:
+//!
+//! 1. they have been in the air for [`VOID_TIME`];
+//! 2. nothing solid is within [`VOID_DISTANCE`]; and
+//! 3. their predicted flight does not land within [`VOID_HORIZON`].
 
 use anydown::Level;
-use anydown::collision::{Capsule, Collision};
 use anydown::motion::{Power, Stance};
 use anydown_rapier::{ActorId, Physics};
+use serde::Serialize;
 
+use crate::geometry::is_near_solid;
 use crate::tuning::{DT, VOID_DISTANCE, VOID_HORIZON, VOID_TIME};
 
-/// Seconds between looks, and seconds a tick of the flight that is tried.
-const LOOK_EVERY: f32 = 0.5;
-const COARSE_DT: f64 = 0.05;
+/// Seconds between checks of a player who stays in the air.
+const CHECK_INTERVAL: f32 = 0.5;
+/// Seconds in each step of the predicted flight. It is coarser than a tick, to save time.
+const PREDICTION_DT: f64 = 0.05;
+/// The radius in metres of the sphere that looks for nearby solids.
+const PROBE_RADIUS: f32 = 0.1;
 
-#[derive(Clone, Debug, Default, serde::Serialize)]
-pub(crate) struct Void {
-    /// Seconds in the air.
-    adrift: f32,
+/// One player's out-of-bounds timer.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct VoidCheck {
+    /// Seconds in the air, less [`CHECK_INTERVAL`] for each check that has been made.
+    air_time: f32,
 }
 
-impl Void {
-    /// Call once a tick.
-    pub(crate) fn has_taken(
+impl VoidCheck {
+    /// Advances the timer by one tick, and returns whether the player is lost.
+    pub(crate) fn step(
         &mut self,
         level: &Level,
         physics: &Physics,
-        player: ActorId,
+        actor: ActorId,
         time: f64,
     ) -> bool {
-        let character = &physics[player].character;
-        let is_held =
-            character.ground.is_some() || character.powers.active() == Some(Power::Tether);
-        self.adrift = if is_held {
-            0.0
+        let character = &physics[actor].character;
+        if character.ground.is_some() || character.powers.active() == Some(Power::Tether) {
+            self.air_time = 0.0;
         } else {
-            self.adrift + DT as f32
-        };
+            self.air_time += DT as f32;
+        }
         // A scene with no ground, such as a bare vector field, is there to be flown through.
-        if self.adrift < VOID_TIME
-            || character.stance == Stance::Ragdoll
-            || level.scene.solids.is_empty()
-        {
+        let has_no_ground = level.scene.solids.is_empty();
+        if self.air_time < VOID_TIME || character.stance == Stance::Ragdoll || has_no_ground {
             return false;
         }
-        self.adrift -= LOOK_EVERY;
-        let (mut is_near, here) = (false, character.position);
-        // Where there is air, there is a shell round it to fall to.
-        if level
-            .scene
-            .triggers
-            .iter()
-            .any(|trigger| trigger.tag == "haze" && trigger.contains(here, time))
-        {
+        self.air_time -= CHECK_INTERVAL;
+
+        // Haze fills the inside of a sphere, where there is always a shell to fall to.
+        let position = character.position;
+        let mut triggers = level.scene.triggers.iter();
+        if triggers.any(|trigger| trigger.tag == "haze" && trigger.contains(position, time)) {
             return false;
         }
-        level.world.contacts(
-            &Capsule {
-                a: here,
-                b: here,
-                radius: 0.1,
-            },
-            VOID_DISTANCE,
-            time,
-            &mut |_| is_near = true,
-        );
-        !is_near
-            && physics
-                .predict_landing(level, player, COARSE_DT, VOID_HORIZON)
-                .is_none()
+        if is_near_solid(level, position, PROBE_RADIUS, VOID_DISTANCE, time) {
+            return false;
+        }
+        physics
+            .predict_landing(level, actor, PREDICTION_DT, VOID_HORIZON)
+            .is_none()
     }
 }

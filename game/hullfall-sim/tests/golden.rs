@@ -11,11 +11,11 @@ use anydown::motion::{Button, Character, ControllerKind, Input};
 use anydown::{Level, formats};
 use fnv::FnvHasher;
 use hullfall_sim::heist::{
-    Acts, Choice, Contract, Heist, Job, Loadout, Loot, LootKind, Mood, Phase, Purpose, Task,
-    Upgrade, Use, Weapon, eyes,
+    Choice, EnemyState, GameMode, Heist, HeistConfig, HeistInput, Interaction, Loadout, Loot,
+    LootKind, Phase, Task, TaskKind, Upgrade, Weapon, eye_position,
 };
 use hullfall_sim::tuning::{self, ticks};
-use hullfall_sim::{Arena, Command, Game, Order, PlayerId, Sight};
+use hullfall_sim::{AimRay, Arena, Command, CommandKind, Game, PlayerId};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -35,13 +35,11 @@ impl Trace {
         }
     }
 
-    fn step(&mut self, orders: Vec<(PlayerId, Order)>) {
+    fn step(&mut self, commands: Vec<(PlayerId, CommandKind)>) {
         let tick = self.game.tick();
-        let commands = orders.into_iter().map(|(player, order)| Command {
-            tick,
-            player,
-            order,
-        });
+        let commands = commands
+            .into_iter()
+            .map(|(player, kind)| Command { tick, player, kind });
         self.game.step(&Vec::from_iter(commands));
         self.hasher.write(&self.game.hash().to_le_bytes());
     }
@@ -79,8 +77,8 @@ fn seat(index: u8) -> PlayerId {
     PlayerId::try_from(index).unwrap()
 }
 
-fn teleport(character: Character) -> Order {
-    Order::Become(Box::new((character, tuning::player())))
+fn teleport(character: Character) -> CommandKind {
+    CommandKind::SetCharacter(Box::new((character, tuning::player())))
 }
 
 fn sandbox(scene: &str) -> Arena {
@@ -89,38 +87,38 @@ fn sandbox(scene: &str) -> Arena {
     ))
 }
 
-/// Returns a line of sight from `player` to a random player or loose body.
-fn random_sight(trace: &mut Trace, player: PlayerId) -> Sight {
+/// Returns a ray from `player` to a random player or loose body.
+fn random_aim_ray(trace: &mut Trace, player: PlayerId) -> AimRay {
     let players = trace.game.players();
     let mut targets = Vec::from_iter(players.map(|(_, actor)| actor.character.position));
     targets.extend(trace.game.physics().bodies().map(|body| body.pose.position));
     let target = targets[trace.rng.random_range(0..targets.len() as u32) as usize];
     let character = trace.character(player);
-    Sight {
-        aim: target + character.up * 0.2 - eyes(&character),
+    AimRay {
+        direction: target + character.up * 0.2 - eye_position(&character),
         ticks_ago: trace.rng.random_range(0..20),
     }
 }
 
-fn random_sandbox_order(trace: &mut Trace, player: PlayerId) -> Option<Order> {
+fn random_sandbox_command(trace: &mut Trace, player: PlayerId) -> Option<CommandKind> {
     let roll = trace.rng.random_range(0..2000u32);
     if trace.game.player(player).is_none() {
         return match roll {
-            0..20 => Some(Order::Join),
-            20..60 => Some(Order::Return),
+            0..20 => Some(CommandKind::Join),
+            20..60 => Some(CommandKind::Rejoin),
             _ => None,
         };
     }
     Some(match roll {
-        0..80 => Order::Play(trace.random_input()),
-        80..100 => Order::Shoot(random_sight(trace, player)),
-        100..110 => Order::Ping(random_sight(trace, player)),
-        110..190 => Order::LateDodge(trace.rng.random_range(0..20)),
-        190..193 => Order::Use(ControllerKind::Walker),
-        193 => Order::Use(ControllerKind::Skater),
-        194 => Order::Use(ControllerKind::Hover),
-        195..198 => Order::Respawn,
-        198 => Order::Leave,
+        0..80 => CommandKind::Input(trace.random_input()),
+        80..100 => CommandKind::Shoot(random_aim_ray(trace, player)),
+        100..110 => CommandKind::Ping(random_aim_ray(trace, player)),
+        110..190 => CommandKind::LateDodge(trace.rng.random_range(0..20)),
+        190..193 => CommandKind::SetController(ControllerKind::Walker),
+        193 => CommandKind::SetController(ControllerKind::Skater),
+        194 => CommandKind::SetController(ControllerKind::Hover),
+        195..198 => CommandKind::Respawn,
+        198 => CommandKind::Leave,
         199..202 => {
             let markers = &trace.game.level().scene.markers;
             let index = trace.rng.random_range(0..markers.len().max(1) as u32);
@@ -136,15 +134,18 @@ fn three_players_in_the_sandbox() {
     let mut trace = Trace::new(sandbox("foundry"));
     for next_scene in ["foundry", "cosmos", "skatepark", "foundry"] {
         for _ in 0..ticks(40.0) {
-            let mut orders = Vec::new();
+            let mut commands = Vec::new();
             for player in PlayerId::all().take(3) {
-                if let Some(order) = random_sandbox_order(&mut trace, player) {
-                    orders.push((player, order));
+                if let Some(kind) = random_sandbox_command(&mut trace, player) {
+                    commands.push((player, kind));
                 }
             }
-            trace.step(orders);
+            trace.step(commands);
         }
-        trace.step(vec![(PlayerId::FIRST, Order::Reload(sandbox(next_scene)))]);
+        trace.step(vec![(
+            PlayerId::FIRST,
+            CommandKind::Reload(sandbox(next_scene)),
+        )]);
     }
     trace.assert_hash("b5abe97155242bbd");
 }
@@ -175,9 +176,9 @@ impl Script {
             is_escort_fighting: false,
         };
         script.trace.step(vec![
-            (RUNNER, Order::Join),
-            (escort, Order::Join),
-            (escort, Order::Outfit(everything)),
+            (RUNNER, CommandKind::Join),
+            (escort, CommandKind::Join),
+            (escort, CommandKind::SetLoadout(everything)),
         ]);
         script.open_sphere();
         script
@@ -189,101 +190,101 @@ impl Script {
 
     fn open_sphere(&mut self) {
         self.trace.step(vec![
-            (RUNNER, Order::Choose(Choice::GoOn)),
-            (self.escort, Order::Choose(Choice::GoOn)),
-            (RUNNER, Order::Open),
+            (RUNNER, CommandKind::Choose(Choice::GoOn)),
+            (self.escort, CommandKind::Choose(Choice::GoOn)),
+            (RUNNER, CommandKind::OpenSphere),
         ]);
-        assert_eq!(self.heist().board().phase, Phase::Raid);
-        let entry = self.heist().layout().gates[0].shut;
+        assert_eq!(self.heist().status().phase, Phase::Raid);
+        let entry = self.heist().layout().entry.closed_pose;
         let plaza = entry.to_world(Vec3::new(22.0, 11.02, 0.0));
         self.stand(plaza, entry.rotation * Vec3::Y);
         self.is_escort_fighting = true;
-        self.act(Acts::default(), 15.0);
+        self.act(HeistInput::default(), 15.0);
     }
 
-    fn escort_orders(&mut self) -> Vec<Order> {
-        let mut orders = Vec::new();
+    fn escort_commands(&mut self) -> Vec<CommandKind> {
+        let mut commands = Vec::new();
         let escort = self.trace.character(self.escort);
         if self.trace.game.tick().is_multiple_of(ticks(8.0)) {
             let mut character = self.trace.character(RUNNER);
             character.health = escort.health;
-            orders.push(teleport(character));
+            commands.push(teleport(character));
         }
         if self.trace.rng.random_bool(0.03) {
-            orders.push(Order::Play(self.trace.random_input()));
+            commands.push(CommandKind::Input(self.trace.random_input()));
         }
-        let enemies = self.heist().foes().flatten();
+        let enemies = self.heist().enemies().flatten();
         let nearest = enemies
-            .filter(|enemy| enemy.mood != Mood::Dead)
-            .map(|enemy| enemy.middle() - eyes(&escort))
+            .filter(|enemy| enemy.state != EnemyState::Dead)
+            .map(|enemy| enemy.center() - eye_position(&escort))
             .min_by(|a, b| a.length().total_cmp(&b.length()));
         let rng = &mut self.trace.rng;
-        orders.push(Order::Act(Acts {
+        commands.push(CommandKind::HeistInput(HeistInput {
             aim: nearest.and_then(Vec3::try_normalize),
             ticks_ago: rng.random_range(0..20),
-            fires: rng.random_bool(0.03),
-            strikes: rng.random_bool(0.005),
-            reloads: rng.random_bool(0.001),
-            swaps: rng.random_bool(0.005),
-            ..Acts::default()
+            fire_held: rng.random_bool(0.03),
+            melee_pressed: rng.random_bool(0.005),
+            reload_pressed: rng.random_bool(0.001),
+            swap_pressed: rng.random_bool(0.005),
+            ..HeistInput::default()
         }));
-        orders
+        commands
     }
 
-    /// Runs one tick, in which the runner gives `order`.
-    fn step(&mut self, order: Order) {
-        let mut orders = Vec::new();
+    /// Runs one tick, in which the runner gives `command`.
+    fn step(&mut self, command: CommandKind) {
+        let mut commands = Vec::new();
         let mut runner = self.trace.character(RUNNER);
         if runner.health < 70.0 {
             runner.health = 100.0;
-            orders.push((RUNNER, teleport(runner)));
+            commands.push((RUNNER, teleport(runner)));
         }
-        orders.push((RUNNER, order));
+        commands.push((RUNNER, command));
         if self.is_escort_fighting {
-            for order in self.escort_orders() {
-                orders.push((self.escort, order));
+            for kind in self.escort_commands() {
+                commands.push((self.escort, kind));
             }
         }
-        self.trace.step(orders);
+        self.trace.step(commands);
     }
 
     /// Stands the runner on a surface, with its gravity shifted to hold it there.
     fn stand(&mut self, position: Vec3, up: Vec3) {
         self.step(teleport(Character::leaning(position + up * 0.1, up)));
         let shift = Input::default().aiming(-up).press(Button::Directional);
-        self.step(Order::Play(shift));
+        self.step(CommandKind::Input(shift));
     }
 
-    fn act(&mut self, acts: Acts, seconds: f32) {
+    fn act(&mut self, input: HeistInput, seconds: f32) {
         for _ in 0..ticks(seconds).max(1) {
-            self.step(Order::Act(acts));
+            self.step(CommandKind::HeistInput(input));
         }
     }
 
     fn hold_use(&mut self, seconds: f32) {
-        let acts = Acts {
-            uses: true,
-            ..Acts::default()
+        let input = HeistInput {
+            use_held: true,
+            ..HeistInput::default()
         };
-        self.act(acts, seconds);
+        self.act(input, seconds);
     }
 
     fn press_use(&mut self, aim: Vec3) {
-        let acts = Acts {
+        let input = HeistInput {
             aim: Some(aim),
-            began_using: true,
-            ..Acts::default()
+            use_pressed: true,
+            ..HeistInput::default()
         };
-        self.act(acts, 0.0);
+        self.act(input, 0.0);
     }
 
     fn fire(&mut self, aim: Vec3) {
-        let acts = Acts {
+        let input = HeistInput {
             aim: aim.try_normalize(),
-            fires: true,
-            ..Acts::default()
+            fire_held: true,
+            ..HeistInput::default()
         };
-        self.act(acts, 0.0);
+        self.act(input, 0.0);
     }
 
     /// Takes the most valuable piece of this kind, and returns its index and how it was before.
@@ -306,7 +307,7 @@ impl Script {
         let relic = self.heist().loot().nth(index).unwrap();
         self.stand(relic.position, relic.up);
         self.press_use(relic.up);
-        self.act(Acts::default(), 1.0);
+        self.act(HeistInput::default(), 1.0);
         self.fire(relic.up + relic.up.any_orthonormal_vector());
         self.stand(strongbox.position, strongbox.up);
         self.hold_use(20.0);
@@ -314,12 +315,12 @@ impl Script {
 
     /// Shoots the enemy in `slot` from where it stands, for two seconds.
     fn attack(&mut self, slot: usize) {
-        let target = |script: &Self| script.heist().foes().nth(slot).flatten();
+        let target = |script: &Self| script.heist().enemies().nth(slot).flatten();
         let enemy = target(self).unwrap();
         self.stand(enemy.position, enemy.rotation * Vec3::Y);
         for _ in 0..ticks(2.0) {
             let Some(enemy) = target(self) else { return };
-            self.fire(enemy.middle() - eyes(&self.trace.character(RUNNER)));
+            self.fire(enemy.center() - eye_position(&self.trace.character(RUNNER)));
         }
     }
 
@@ -327,37 +328,38 @@ impl Script {
     fn move_core(&mut self) {
         let layout = self.heist().layout().clone();
         let chamber = layout.chamber;
-        let corner = Vec3::new(5.4, -chamber.half.y, 5.4);
+        let corner = Vec3::new(5.4, -chamber.half_extents.y, 5.4);
         self.stand(
             chamber.pose.to_world(corner),
             chamber.pose.rotation * Vec3::Y,
         );
         self.hold_use(3.5);
-        let core = self.heist().board().core.unwrap();
+        let core = self.heist().status().core.unwrap();
         let moves = layout.puzzle.as_ref().unwrap().solve(core.to).unwrap();
-        let can_switch = self.heist().pack(RUNNER).unwrap().prompt == Some(Use::Switch);
+        let can_switch =
+            self.heist().inventory(RUNNER).unwrap().prompt == Some(Interaction::Switch);
         if can_switch && let Some(direction) = moves.first() {
             self.press_use(chamber.pose.rotation * direction.vector());
-            self.act(Acts::default(), 2.0);
+            self.act(HeistInput::default(), 2.0);
         }
     }
 
     fn work_on(&mut self, task: Task) {
-        if let Some(slot) = task.foe {
+        if let Some(slot) = task.enemy_slot {
             self.attack(slot.into());
-        } else if task.job == Job::Core {
+        } else if task.kind == TaskKind::Core {
             self.move_core();
         } else {
-            if let Some((position, up)) = task.site {
-                self.stand(position, up);
+            if let Some(site) = task.site {
+                self.stand(site.position, site.up);
             }
             self.hold_use(6.0);
         }
     }
 
-    /// Works on the first task on the board that `is_wanted`, if there is one.
+    /// Works on the first listed task that `is_wanted`, if there is one.
     fn work_on_first(&mut self, is_wanted: impl Fn(&Task) -> bool) {
-        let tasks = &self.heist().board().tasks;
+        let tasks = &self.heist().status().tasks;
         if let Some(&task) = tasks.iter().find(|task| is_wanted(task)) {
             self.work_on(task);
         }
@@ -367,97 +369,105 @@ impl Script {
         for _ in 0..100 {
             self.work_on_first(Task::is_key);
         }
-        assert!(self.heist().board().is_unlocked());
+        assert!(self.heist().status().is_unlocked());
     }
 
     /// Walks both players out of the exit and across the bridge.
     fn cross_bridge(&mut self) {
-        self.act(Acts::default(), 3.0);
-        let exit = self.heist().layout().gates[1];
-        let character = Character::leaning(exit.wall(-3.0), exit.shut.rotation * Vec3::X);
-        let outward = exit.shut.rotation * Vec3::NEG_Y;
+        self.act(HeistInput::default(), 3.0);
+        let exit = self.heist().layout().exit;
+        let character =
+            Character::leaning(exit.wall_point(-3.0), exit.closed_pose.rotation * Vec3::X);
+        let outward = exit.closed_pose.rotation * Vec3::NEG_Y;
         let walk = Input::default().heading(outward).moving([0.0, 1.0]);
         self.is_escort_fighting = false;
-        for order in [teleport(character), Order::Play(walk)] {
+        for kind in [teleport(character), CommandKind::Input(walk)] {
             self.trace
-                .step(vec![(RUNNER, order.clone()), (self.escort, order)]);
+                .step(vec![(RUNNER, kind.clone()), (self.escort, kind)]);
         }
-        self.act(Acts::default(), 20.0);
-        self.step(Order::Play(Input::default()));
-        assert_eq!(self.heist().board().depth, 1);
+        self.act(HeistInput::default(), 20.0);
+        self.step(CommandKind::Input(Input::default()));
+        assert_eq!(self.heist().status().depth, 1);
     }
 }
 
-fn small_heist(seed: u64, purpose: Purpose) -> Arena {
-    let contract = Contract {
+fn small_heist(seed: u64, mode: GameMode) -> Arena {
+    let config = HeistConfig {
         seed,
         spheres: 2,
         radius: 200,
-        purpose,
+        mode,
     };
-    Arena::of_heist(contract).unwrap()
+    Arena::from_heist(config).unwrap()
 }
 
 /// Robs a sphere whose key objective ends in `finale`, and returns with its exit unlocked.
-fn rob_sphere(finale: Job) -> Script {
+fn rob_sphere(finale: TaskKind) -> Script {
     let ends_in_finale =
-        |arena: &Arena| arena.layout().unwrap().key.last().unwrap()[0].job == finale;
-    let mut arenas = (0..).map(|seed| small_heist(seed, Purpose::Heist));
+        |arena: &Arena| arena.layout().unwrap().key_stages.last().unwrap()[0].kind == finale;
+    let mut arenas = (0..).map(|seed| small_heist(seed, GameMode::Heist));
     let mut script = Script::start(arenas.find(ends_in_finale).unwrap());
     script.rob();
     for _ in 0..4 {
         script.work_on_first(|task| !task.is_key() && task.site.is_some());
     }
     script.unlock_exit();
-    assert!(script.heist().board().standing(RUNNER).unwrap().kills > 0 || finale != Job::Boss);
+    assert!(script.heist().status().player(RUNNER).unwrap().kills > 0 || finale != TaskKind::Boss);
     script
 }
 
 #[test]
 fn a_heist_through_the_boss_and_into_the_next_sphere() {
-    let mut script = rob_sphere(Job::Boss);
+    let mut script = rob_sphere(TaskKind::Boss);
     script.cross_bridge();
-    assert!(script.heist().board().standing(RUNNER).unwrap().banked > 0);
+    assert!(script.heist().status().player(RUNNER).unwrap().banked > 0);
     script.open_sphere();
     script.trace.assert_hash("f1121f56bdfbdb64");
 }
 
 #[test]
 fn a_heist_through_the_puzzle() {
-    rob_sphere(Job::Core).trace.assert_hash("bbed4a7cd408c7e7");
+    rob_sphere(TaskKind::Core)
+        .trace
+        .assert_hash("bbed4a7cd408c7e7");
 }
 
 #[test]
 fn a_heist_through_the_tower_in_which_a_player_drops_out_and_returns() {
-    let mut script = rob_sphere(Job::SpinUp);
+    let mut script = rob_sphere(TaskKind::SpinUp);
     script.is_escort_fighting = false;
-    for order in [Order::Leave, Order::Return, Order::Leave, Order::Join] {
-        script.trace.step(vec![(script.escort, order)]);
-        script.act(Acts::default(), 1.0);
+    for kind in [
+        CommandKind::Leave,
+        CommandKind::Rejoin,
+        CommandKind::Leave,
+        CommandKind::Join,
+    ] {
+        script.trace.step(vec![(script.escort, kind)]);
+        script.act(HeistInput::default(), 1.0);
     }
     script.trace.assert_hash("3b1274a29f44114a");
 }
 
 #[test]
 fn the_tutorial_and_then_a_drill() {
-    let mut script = Script::start(Arena::of_heist(Contract::LESSON).unwrap());
+    let mut script = Script::start(Arena::from_heist(HeistConfig::TUTORIAL).unwrap());
     for _ in 0..2 {
         script.work_on_first(Task::is_key);
     }
     // The next step asks for a roll, so the runner is dropped from a height.
-    let entry = script.heist().layout().gates[0].shut;
+    let entry = script.heist().layout().entry.closed_pose;
     let height = entry.to_world(Vec3::new(22.0, 36.0, 0.0));
     script.stand(height, entry.rotation * Vec3::Y);
-    while script.trace.game.landing(RUNNER, 0.1).is_none() {
-        script.act(Acts::default(), 0.0);
+    while script.trace.game.predict_landing(RUNNER, 0.1).is_none() {
+        script.act(HeistInput::default(), 0.0);
     }
-    script.step(Order::Play(Input::default().press(Button::Dodge)));
+    script.step(CommandKind::Input(Input::default().press(Button::Dodge)));
     for _ in 0..12 {
         script.work_on_first(Task::is_key);
     }
-    assert!(script.heist().board().stage.0 >= 3);
+    assert!(script.heist().status().stages_done >= 3);
 
-    script.step(Order::Reload(small_heist(5, Purpose::Drill(12))));
+    script.step(CommandKind::Reload(small_heist(5, GameMode::Drill(12))));
     script.open_sphere();
     script.trace.assert_hash("226ecda5fb38e1c4");
 }

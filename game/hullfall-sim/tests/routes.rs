@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anydown::glam::Vec3;
 use anydown::motion::{Button, Character, Event, Input, Stance};
 use anydown::{Level, formats};
-use hullfall_sim::{Arena, Command, Game, Goals, News, Order, PlayerId, tuning};
+use hullfall_sim::{Arena, Command, CommandKind, Game, GameEvent, Goals, PlayerId, tuning};
 
 const ME: PlayerId = PlayerId::FIRST;
 
@@ -15,11 +15,11 @@ fn start(scene: &str) -> Game {
     )))
 }
 
-fn give(game: &mut Game, order: Order) {
+fn step(game: &mut Game, kind: CommandKind) {
     game.step(&[Command {
         tick: game.tick(),
         player: ME,
-        order,
+        kind,
     }]);
 }
 
@@ -32,9 +32,9 @@ fn play(
     done: impl Fn(&Game) -> bool,
 ) {
     for _ in 0..seconds * 60 {
-        give(game, Order::Play(input(game)));
+        step(game, CommandKind::Input(input(game)));
         assert!(
-            !game.news().contains(&News::Respawned { player: ME }),
+            !game.events().contains(&GameEvent::Respawned { player: ME }),
             "lost at tick {}",
             game.tick()
         );
@@ -56,16 +56,15 @@ fn me(game: &Game) -> Character {
 
 /// Runs toward `target`, and jumps when it is overhead.
 fn toward(game: &Game, target: Vec3) -> Input {
-    let (way, up) = (
-        target - me(game).position,
-        -me(game).gravity.normalize_or(-me(game).up),
-    );
-    let (aside, height) = (way.reject_from_normalized(up).length(), way.dot(up));
+    let offset = target - me(game).position;
+    let up = -me(game).gravity.normalize_or(-me(game).up);
+    let distance = offset.reject_from_normalized(up).length();
+    let height = offset.dot(up);
     let input = Input::default()
-        .heading(way)
-        .moving([0.0, if height < 0.0 { 1.0 } else { aside.min(1.0) }])
+        .heading(offset)
+        .moving([0.0, if height < 0.0 { 1.0 } else { distance.min(1.0) }])
         .hold(Button::Jump);
-    if me(game).ground.is_some() && height > 2.2 && aside < 0.8 {
+    if me(game).ground.is_some() && height > 2.2 && distance < 0.8 {
         input.press(Button::Jump)
     } else {
         input
@@ -79,7 +78,7 @@ fn ground_name(game: &Game) -> &str {
         .map_or("", |solid| &solid.name)
 }
 
-fn centre_of(game: &Game, name: &str) -> Vec3 {
+fn center_of(game: &Game, name: &str) -> Vec3 {
     let solid = game
         .level()
         .scene
@@ -109,7 +108,7 @@ fn collect(game: &mut Game, numbers: impl IntoIterator<Item = usize>) {
     }
 }
 
-/// Jumps whenever `target` is straight overhead and near, until it has landed on `name`.
+/// Walks to `stand` and jumps whenever `is_time`, until the player has landed on the solid called `name`.
 #[track_caller]
 fn hop(
     game: &mut Game,
@@ -129,7 +128,8 @@ fn hop(
 fn every_star_of_cosmos_is_reached_by_running_and_jumping() {
     let mut game = start("cosmos");
     collect(&mut game, 0..38);
-    let (spot, moon) = (me(&game).position, |game: &Game| centre_of(game, "moon"));
+    let spot = me(&game).position;
+    let moon = |game: &Game| center_of(game, "moon");
     hop(
         &mut game,
         "moon",
@@ -157,12 +157,12 @@ fn every_star_of_cosmos_is_reached_by_running_and_jumping() {
     assert_eq!(game.goals().score(&game.level().scene), (68, 68));
 }
 
-fn press(button: Button, aim: impl Into<[f32; 3]>) -> Order {
-    Order::Play(Input::default().aiming(aim).press(button))
+fn press(button: Button, aim: impl Into<[f32; 3]>) -> CommandKind {
+    CommandKind::Input(Input::default().aiming(aim).press(button))
 }
 
 fn land(game: &mut Game) {
-    let dodging = |game: &Game| match game.landing(ME, 0.2) {
+    let dodging = |game: &Game| match game.predict_landing(ME, 0.2) {
         Some(_) if me(game).timers.dodge_lockout == 0.0 => Input::default().press(Button::Dodge),
         _ => Input::default(),
     };
@@ -190,34 +190,34 @@ fn walk_to(game: &mut Game, target: impl Into<Vec3>) {
 #[test]
 fn the_foundry_is_crossed_as_its_signs_say() {
     let mut game = start("foundry");
-    give(&mut game, press(Button::Plane, Vec3::X));
+    step(&mut game, press(Button::Plane, Vec3::X));
     land(&mut game);
     collect(&mut game, 0..6);
-    give(&mut game, press(Button::ResetGravity, Vec3::X));
+    step(&mut game, press(Button::ResetGravity, Vec3::X));
     land(&mut game);
     walk_to(&mut game, [12.0, 0.0, -25.0]);
     collect(&mut game, [6]);
     walk_to(&mut game, [0.0, 0.0, -25.0]);
-    give(&mut game, press(Button::Flip, Vec3::X));
+    step(&mut game, press(Button::Flip, Vec3::X));
     land(&mut game);
     collect(&mut game, 7..13);
     walk_to(&mut game, [0.0, 9.0, -48.0]);
-    give(&mut game, press(Button::Flip, Vec3::X));
+    step(&mut game, press(Button::Flip, Vec3::X));
     land(&mut game);
-    give(&mut game, press(Button::Directional, [-12.0, 13.0, -18.0]));
+    step(&mut game, press(Button::Directional, [-12.0, 13.0, -18.0]));
     play(
         &mut game,
         3,
         |_| Input::default(),
         |game| game.goals().score(&game.level().scene).0 == 19,
     );
-    give(&mut game, press(Button::ResetGravity, Vec3::X));
+    step(&mut game, press(Button::ResetGravity, Vec3::X));
     land(&mut game);
     walk_to(&mut game, [-4.0, 0.0, -96.0]);
-    give(&mut game, press(Button::SurfaceRun, Vec3::X));
-    give(
+    step(&mut game, press(Button::SurfaceRun, Vec3::X));
+    step(
         &mut game,
-        Order::Play(Input::default().heading(Vec3::NEG_Z)),
+        CommandKind::Input(Input::default().heading(Vec3::NEG_Z)),
     );
     play(
         &mut game,
@@ -231,12 +231,16 @@ fn the_foundry_is_crossed_as_its_signs_say() {
 fn skate_from(game: &mut Game, feet: [f32; 3], velocity: [f32; 3]) {
     let mut character = Character::new(feet, velocity);
     character.velocity = velocity.into();
-    give(game, Order::Become(Box::new((character, tuning::player()))));
+    step(
+        game,
+        CommandKind::SetCharacter(Box::new((character, tuning::player()))),
+    );
 }
 
 #[test]
 fn each_feature_of_the_skatepark_works() {
-    let (mut game, coast) = (start("skatepark"), |_: &Game| Input::default());
+    let mut game = start("skatepark");
+    let coast = |_: &Game| Input::default();
     let has = |game: &Game, event: Event| game.player(ME).unwrap().events().contains(&event);
     for (feet, velocity, ramp) in [
         ([-22.0, 0.0, 16.0], [11.0, 0.0, 0.5], "east wall"),

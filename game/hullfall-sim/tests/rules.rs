@@ -6,7 +6,7 @@ use anydown::Level;
 use anydown::formats::{self, Syntax};
 use anydown::glam::Vec3;
 use anydown::motion::{Input, Stance};
-use hullfall_sim::{Arena, Command, Game, News, Order, PlayerId, soak};
+use hullfall_sim::{Arena, Command, CommandKind, Game, GameEvent, PlayerId, soak};
 
 /// A strip 40 m long, with a star at 6 m and a checkpoint at 15 m.
 const STRIP: &str = r#"
@@ -29,56 +29,53 @@ fn level(text: &str) -> Arena {
 }
 
 fn sign(game: &Game) -> Option<&str> {
-    hullfall_sim::sign(
+    hullfall_sim::sign_text(
         &game.level().scene,
         &game.player(ME)?.character,
         game.time(),
     )
 }
 
-/// The news of `ticks` ticks that begin with `order`.
-fn run(game: &mut Game, order: Order, ticks: u64) -> Vec<News> {
+/// Runs `ticks` ticks that begin with one command, and returns their events.
+fn run(game: &mut Game, kind: CommandKind, ticks: u64) -> Vec<GameEvent> {
     let commands = [Command {
         tick: game.tick(),
         player: ME,
-        order,
+        kind,
     }];
-    let step = |_| {
+    let mut events = Vec::new();
+    for _ in 0..ticks {
         game.step(&commands);
-        game.news().to_vec()
-    };
-    (0..ticks).flat_map(step).collect()
+        events.extend(game.events());
+    }
+    events
 }
 
-fn forward() -> Order {
-    Order::Play(Input::default().moving([0.0, 1.0]))
+fn forward() -> CommandKind {
+    CommandKind::Input(Input::default().moving([0.0, 1.0]))
 }
 
 #[test]
 fn running_off_the_end_comes_back_to_the_checkpoint() {
     let mut game = Game::solo(level(STRIP));
     assert_eq!(sign(&game), Some("Go on."));
-    let news = run(&mut game, forward(), 520);
+    let events = run(&mut game, forward(), 520);
     assert_eq!(
-        news,
+        events,
         [
-            News::Collected { marker: 0 },
-            News::Checkpoint {
+            GameEvent::Collected { marker: 0 },
+            GameEvent::Checkpoint {
                 player: ME,
                 marker: 1
             },
-            News::Respawned { player: ME }
+            GameEvent::Respawned { player: ME }
         ]
     );
     let player = game.player(ME).unwrap().character;
-    assert!(
-        player.position.distance(Vec3::new(15.0, 0.0, 1.0)) < 0.01
-            && player.stance == Stance::Grounded
-    );
-    assert_eq!(
-        (game.goals().score(&game.level().scene), sign(&game)),
-        ((1, 1), None)
-    );
+    assert!(player.position.distance(Vec3::new(15.0, 0.0, 1.0)) < 0.01);
+    assert_eq!(player.stance, Stance::Grounded);
+    assert_eq!(game.goals().score(&game.level().scene), (1, 1));
+    assert_eq!(sign(&game), None);
 }
 
 #[test]
@@ -87,7 +84,10 @@ fn a_long_fall_that_will_end_is_not_the_void() {
         "position = [0, 0, 0], facing",
         "position = [0, 250, 0], facing",
     )));
-    assert_eq!(run(&mut game, Order::Play(Input::default()), 700), []);
+    assert_eq!(
+        run(&mut game, CommandKind::Input(Input::default()), 700),
+        []
+    );
     assert!(game.player(ME).unwrap().character.position.y.abs() < 0.01);
 }
 
@@ -97,7 +97,7 @@ fn a_kill_zone_respawns_at_once() {
     let mut game = Game::solo(level(&format!("{STRIP}{zone}")));
     assert_eq!(
         run(&mut game, forward(), 60),
-        [News::Respawned { player: ME }]
+        [GameEvent::Respawned { player: ME }]
     );
     assert!(game.player(ME).unwrap().character.position.length() < 0.01);
 }
@@ -106,19 +106,18 @@ fn a_kill_zone_respawns_at_once() {
 fn a_reload_leaves_the_player_standing_under_the_new_gravity() {
     let mut game = Game::solo(level(STRIP));
     run(&mut game, forward(), 70);
-    run(&mut game, Order::Play(Input::default()), 30);
+    run(&mut game, CommandKind::Input(Input::default()), 30);
     let before = game.player(ME).unwrap().character.position;
     run(
         &mut game,
-        Order::Reload(level(&STRIP.replace("-10", "-4"))),
+        CommandKind::Reload(level(&STRIP.replace("-10", "-4"))),
         1,
     );
     let player = game.player(ME).unwrap().character;
-    assert!(player.position.distance(before) < 1e-4 && player.stance == Stance::Grounded);
-    assert_eq!(
-        (player.gravity.y, game.goals().is_collected(0)),
-        (-4.0, true)
-    );
+    assert!(player.position.distance(before) < 1e-4);
+    assert_eq!(player.stance, Stance::Grounded);
+    assert_eq!(player.gravity.y, -4.0);
+    assert!(game.goals().is_collected(0));
 }
 
 #[test]

@@ -6,7 +6,8 @@ use anydown::glam::Vec3;
 use anydown_rapier::Actor;
 use fnv::FnvHasher;
 
-use super::{Game, Zone};
+use super::Game;
+use super::zones::Zone;
 use crate::hash::StateHasher;
 
 impl Game {
@@ -18,11 +19,11 @@ impl Game {
         let Self {
             zones,
             seats,
-            past_bodies,
+            body_history,
             goals,
             heist,
             tick,
-            news,
+            events,
         } = self;
         let mut hasher = StateHasher::default();
         hasher.write(&zones.len());
@@ -34,10 +35,10 @@ impl Game {
         for (_, actor) in self.players() {
             hash_actor(actor, &mut hasher);
         }
-        hasher.write(past_bodies);
+        hasher.write(body_history);
         hasher.write(goals);
         hasher.write(tick);
-        hasher.write(news);
+        hasher.write(events);
         if let Some(heist) = heist {
             heist.hash(&mut hasher);
         }
@@ -85,7 +86,7 @@ impl Zone {
     fn hash(&self, hasher: &mut StateHasher) {
         let Self { arena, physics } = self;
         // The gates and the chamber's field are all that changes in a level.
-        hasher.write(arena.setting());
+        hasher.write(arena.mechanism_state());
         for (index, body) in physics.bodies().enumerate() {
             hasher.write(&body.pose);
             hasher.write(&body.velocity);

@@ -1,47 +1,69 @@
-//! Alarms. One spreads from its siren, and sends there whatever it reaches, until it is silenced.
+//! Alarms. An alarm spreads outward from its siren until it is silenced, and each guard whose post it
+//! reaches goes to the siren.
 
-use anydown::glam::Vec3;
+use serde::{Deserialize, Serialize};
 
-use super::{Alarm, Heist, Job, Notice};
+use super::{Heist, HeistEvent, Site, TaskKind};
+use crate::tuning::{self, DT, ticks};
 
-/// Metres within which one siren serves for another strongbox too.
-const SHARED: f32 = 15.0;
-/// Sirens that can sound at once.
-const MOST: usize = 8;
+/// Metres from a sounding siren within which a strongbox raises no alarm of its own.
+const MIN_SIREN_SPACING: f32 = 15.0;
+/// The most alarms that can sound at once.
+const MAX_ALARMS: usize = 8;
+/// Metres above the floor at which enemies hear a siren.
+const SIREN_HEIGHT: f32 = 0.5;
+
+/// An alarm that is sounding.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Alarm {
+    /// Where the siren stands.
+    pub site: Site,
+    /// The tick at which the alarm was raised.
+    pub start_tick: u64,
+}
+
+impl Alarm {
+    /// Returns the metres that the alarm has spread by `tick`.
+    pub fn radius(&self, tick: f64) -> f32 {
+        let seconds = (tick - self.start_tick as f64).max(0.0) * DT;
+        seconds as f32 * tuning::ALARM_SPEED
+    }
+
+    /// Returns the first tick at which the alarm can be silenced.
+    pub fn silenceable_at(&self) -> u64 {
+        self.start_tick + ticks(tuning::SIREN_LOCK_TIME)
+    }
+}
 
 impl Heist {
-    pub(super) fn raise_alarm(&mut self, site: (Vec3, Vec3)) {
-        let alarms = &mut self.board.alarms;
-        if alarms.len() < MOST
-            && alarms
-                .iter()
-                .all(|alarm| alarm.site.0.distance(site.0) > SHARED)
-        {
+    pub(super) fn raise_alarm(&mut self, site: Site) {
+        let alarms = &mut self.status.alarms;
+        let is_far =
+            |alarm: &Alarm| alarm.site.position.distance(site.position) > MIN_SIREN_SPACING;
+        if alarms.len() < MAX_ALARMS && alarms.iter().all(is_far) {
             alarms.push(Alarm {
                 site,
-                since: self.tick,
+                start_tick: self.tick,
             });
-            self.notices.push(Notice::Alarm);
+            self.events.push(HeistEvent::AlarmRaised);
         }
     }
 
-    pub(super) fn silence(&mut self, index: usize) {
-        self.board.alarms.remove(index);
-        self.notices.push(Notice::Silenced);
-        self.count(|task| task.job == Job::Silence);
+    pub(super) fn silence_alarm(&mut self, index: usize) {
+        self.status.alarms.remove(index);
+        self.events.push(HeistEvent::AlarmSilenced);
+        self.advance_tasks(|task| task.kind == TaskKind::Silence);
     }
 
     pub(super) fn spread_alarms(&mut self) {
         let tick = self.tick;
-        for alarm in &self.board.alarms {
-            let (source, up) = alarm.site;
-            let front = alarm.radius(tick as f64 - 1.0)..alarm.radius(tick as f64);
-            let reached = self
-                .foes
-                .iter_mut()
-                .flatten()
-                .filter(|foe| front.contains(&foe.post.distance(source)));
-            reached.for_each(|foe| foe.hear(source + up * 0.5, tick));
+        for alarm in &self.status.alarms {
+            let wavefront = alarm.radius(tick as f64 - 1.0)..alarm.radius(tick as f64);
+            for enemy in self.enemies.iter_mut() {
+                if wavefront.contains(&enemy.post.position.distance(alarm.site.position)) {
+                    enemy.hear(alarm.site.above(SIREN_HEIGHT), tick);
+                }
+            }
         }
     }
 }

@@ -8,58 +8,54 @@ use crate::hash::StateHasher;
 impl Heist {
     pub(crate) fn hash(&self, hasher: &mut StateHasher) {
         let Self {
-            contract,
-            board,
-            // The contract and the board's depth decide these two.
+            config,
+            status,
+            // The config and the depth decide these two.
             layout: _,
-            chart: _,
-            next_chart,
+            nav_data: _,
+            next_nav_data,
             tick,
-            dice,
+            rng,
             crew,
-            absent,
-            first_ready,
-            foes,
-            foes_made,
+            first_ready_tick,
+            enemies,
             boss,
             loot,
-            missiles,
+            projectiles,
             threat,
-            offers,
-            flashes,
-            notices,
+            offer_timers,
+            combat_events,
+            events,
         } = self;
-        hasher.write(contract);
-        hasher.write(board);
-        hasher.write(&next_chart.is_some());
+        hasher.write(config);
+        hasher.write(status);
+        hasher.write(&next_nav_data.is_some());
         hasher.write(tick);
         // The generator's state is private, so its next output stands for it.
-        hasher.write(&dice.clone().random::<u128>());
+        hasher.write(&rng.clone().random::<u128>());
         hasher.write(crew);
-        hasher.write(absent);
-        hasher.write(first_ready);
-        hasher.write(foes);
-        hasher.write(foes_made);
+        hasher.write(first_ready_tick);
+        hasher.write(enemies);
         hasher.write(boss);
         hasher.write(loot);
-        hasher.write(missiles);
+        hasher.write(projectiles);
         hasher.write(threat);
-        hasher.write(offers);
-        hasher.write(flashes);
-        hasher.write(notices);
+        hasher.write(offer_timers);
+        hasher.write(combat_events);
+        hasher.write(events);
     }
 
     /// Returns what the heist adds to [`Game::format_1_hash`](crate::Game::format_1_hash).
     pub(crate) fn format_1_words(&self) -> Vec<u32> {
         let mut words = Vec::new();
-        for foe in self.foes.iter().flatten() {
-            words.extend(foe.character.position.to_array().map(f32::to_bits));
-            words.push(foe.health.to_bits());
+        for enemy in self.enemies.iter() {
+            words.extend(enemy.character.position.to_array().map(f32::to_bits));
+            words.push(enemy.health.to_bits());
         }
-        for member in self.crew.values() {
-            words.extend([member.pack.pocketed, member.standing.banked]);
+        for member in self.crew.members() {
+            words.extend([member.inventory.pocketed, member.status.banked]);
         }
-        words.push(self.board.deadline as u32);
+        words.push(self.status.deadline as u32);
         words
     }
 }

@@ -1,253 +1,205 @@
 //! The heist: a run through a chain of spheres, each with a clock, a key objective, loot and enemies.
 //!
-//! [`Heist`] holds all of its state, and each file here gives it one group of rules. The game moves
-//! the players; the heist moves everything else.
+//! A run alternates between a *muster* on a bridge and a *raid* on the sphere beyond it. The game
+//! moves the players, and [`Heist`] moves everything else. Each job has a module:
+//!
+//! | module | job |
+//! | --- | --- |
+//! | `run` | the phases: musters, and the start and the end of each raid |
+//! | `gates` | the clock, and the gates that close on the crew |
+//! | `sphere` | what is fixed about a sphere, and its gates and chamber as functions of the tick |
+//! | `crew` | the players: joining, health, and the Use button |
+//! | `combat` | weapons, projectiles, explosions and damage |
+//! | `enemy` | enemy spawning and AI |
+//! | `threat` | the difficulty, and the timing of waves |
+//! | `objectives` | the key objective, errands and dares |
+//! | `loot`, `alarm` | what is stolen, and the alarms that stealing raises |
 
 mod alarm;
-mod arms;
-mod board;
-mod chart;
 mod combat;
-mod course;
+mod config;
 mod crew;
-mod dice;
-mod errands;
-mod fixtures;
-mod foe;
+mod enemy;
+mod event;
+mod gates;
 mod hash;
-mod key;
-mod layout;
 mod loot;
-mod missile;
-mod puzzle;
+mod objectives;
+mod random;
+mod run;
+mod sphere;
+mod status;
 #[cfg(test)]
 mod tests;
 mod threat;
-mod using;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use anydown::Level;
 use anydown::motion::Event;
 use rand_pcg::Pcg64;
 
-pub use self::arms::{Acts, Arms, Deed, Hands, Loadout, Purchase, Upgrade, Weapon};
-pub use self::board::{
-    Alarm, Board, Choice, Condition, Contract, Death, Job, Notice, Outcome, Phase, Purpose,
-    Standing, Task,
+pub use self::alarm::Alarm;
+pub use self::combat::{
+    ExplosionKind, Hands, HitResult, Loadout, Projectile, ProjectileKind, Purchase, Upgrade,
+    Weapon, WeaponState,
 };
-pub use self::chart::{Chart, Charting};
-pub use self::combat::{Blast, Flash, Mark, passes_within};
-pub use self::crew::{Pack, eyes, middle, strafing};
-pub use self::fixtures::{Door, Fixtures, Pull, Setting, Way};
-pub use self::foe::{FoeKind, Mood, Sighting, Tell};
-pub(crate) use self::layout::chain;
-pub use self::layout::{Chamber, Gateway, Layout};
-pub use self::loot::{Loot, LootKind, Whereabouts};
-pub use self::missile::{Missile, MissileKind};
-pub use self::puzzle::{Cell, Core, Puzzle};
-pub use self::using::Use;
+pub use self::config::{GameMode, HeistConfig};
+pub use self::crew::{HeistInput, Interaction, Inventory, strafe};
+pub use self::enemy::{EnemyKind, EnemyState, EnemyView, Telegraph};
+pub use self::event::{CombatEvent, HeistEvent, WeaponEvent};
+pub use self::loot::{Loot, LootKind, LootState};
+pub use self::objectives::{Cell, Core, Puzzle, Task, TaskKind};
+pub use self::sphere::{
+    AxisDirection, Chamber, ChamberGravity, Gate, GateMotion, Layout, MechanismState, Mechanisms,
+    NavData, PendingNavData, Site,
+};
+pub use self::status::{Choice, Condition, Death, HeistStatus, Outcome, Phase, PlayerStatus};
+pub use crate::geometry::{Segment, body_center, eye_position};
 
-use self::crew::Member;
-use self::errands::Offers;
-use self::foe::{Boss, Foe};
-use self::loot::Piece;
-use self::missile::Shot;
+use self::combat::LiveProjectile;
+use self::crew::Roster;
+use self::enemy::{Boss, Enemies};
+use self::loot::LootItem;
+use self::objectives::OfferTimers;
+use self::random::Stream;
 use self::threat::Threat;
+use crate::tuning::DT;
 use crate::{Arena, PlayerId};
 
-/// A run, from its first bridge to its end.
+/// The state of a run, from its first bridge to its end.
 #[derive(Clone, Debug)]
 pub struct Heist {
-    contract: Contract,
-    board: Board,
-    /// Of the sphere at the board's depth.
+    config: HeistConfig,
+    status: HeistStatus,
+    /// The layout of the current sphere, which is the one at the status's depth.
     layout: Arc<Layout>,
-    chart: Charting,
-    /// Held so that it is ready when the crew gets there.
-    next_chart: Option<Charting>,
+    nav_data: PendingNavData,
+    /// The next sphere's navigation data, held so that it is ready when the crew gets there.
+    next_nav_data: Option<PendingNavData>,
     /// The tick that is being run, or is next.
     tick: u64,
-    dice: Pcg64,
-    crew: BTreeMap<PlayerId, Member>,
-    /// Those who have dropped out, with the depth and the phase at which they did.
-    absent: BTreeMap<PlayerId, (Member, usize, Phase)>,
-    /// The tick at which someone first chose to go on.
-    first_ready: Option<u64>,
-    /// By slot.
-    foes: Vec<Option<Box<Foe>>>,
-    foes_made: u8,
+    rng: Pcg64,
+    crew: Roster,
+    /// The tick of this muster at which a player first chose to go on.
+    first_ready_tick: Option<u64>,
+    enemies: Enemies,
     boss: Option<Boss>,
-    loot: Vec<Piece>,
-    missiles: Vec<Shot>,
+    loot: Vec<LootItem>,
+    projectiles: Vec<LiveProjectile>,
     threat: Threat,
-    offers: Offers,
-    flashes: Vec<Flash>,
-    notices: Vec<Notice>,
+    offer_timers: OfferTimers,
+    combat_events: Vec<CombatEvent>,
+    events: Vec<HeistEvent>,
 }
 
 impl Heist {
-    /// With nobody on the first bridge yet. None unless `arena` is a heist's.
+    /// Returns a heist with nobody on its first bridge yet, or `None` if `arena` is not a heist's.
     pub(crate) fn new(arena: &Arena, tick: u64) -> Option<Self> {
-        let contract = arena.contract()?;
+        let config = arena.heist_config()?;
         Some(Self {
-            contract,
-            board: Board::before(0, Door::default()),
+            config,
+            status: HeistStatus::muster(0, GateMotion::default()),
             layout: arena.layout()?.clone(),
-            chart: arena.chart(0, true)?,
-            next_chart: None,
+            nav_data: arena.build_navigation(0, true)?,
+            next_nav_data: None,
             tick,
-            dice: dice::new(contract.seed, 0, 1),
-            crew: BTreeMap::new(),
-            absent: BTreeMap::new(),
-            first_ready: None,
-            foes: Vec::new(),
-            foes_made: 0,
+            rng: random::seeded(config.seed, 0, Stream::Raid),
+            crew: Roster::default(),
+            first_ready_tick: None,
+            enemies: Enemies::default(),
             boss: None,
             loot: Vec::new(),
-            missiles: Vec::new(),
+            projectiles: Vec::new(),
             threat: Threat::default(),
-            offers: Offers::default(),
-            flashes: Vec::new(),
-            notices: Vec::new(),
+            offer_timers: OfferTimers::default(),
+            combat_events: Vec::new(),
+            events: Vec::new(),
         })
     }
 
-    /// What the whole crew knows.
-    pub fn board(&self) -> &Board {
-        &self.board
+    /// Runs the rest of a tick in which the players have already moved, causing `movement_events`.
+    ///
+    /// `arena` is the current sphere. Returns the players who must respawn on the next bridge.
+    pub(crate) fn step(
+        &mut self,
+        arena: &Arena,
+        movement_events: &[(PlayerId, Event)],
+    ) -> Vec<PlayerId> {
+        let level = arena.level();
+        self.combat_events.clear();
+        self.locate_crew();
+        self.update_weapons(level);
+        if self.status.phase == Phase::Raid {
+            self.react_to_movement(movement_events);
+            self.update_interactions();
+            self.update_loot(level);
+            self.spread_alarms();
+            self.update_threat();
+            self.spawn_waves(level);
+            self.update_enemies(level);
+            self.update_projectiles(level);
+            self.update_offers();
+            self.update_key_objective();
+            self.update_gates(movement_events);
+        }
+        self.update_health();
+        let to_respawn = self.update_phase(arena);
+
+        self.status.crew.clear();
+        for (player, member) in self.crew.iter_mut() {
+            self.status.crew.push((player, member.status));
+            member.input = HeistInput::default();
+        }
+        self.tick += 1;
+        to_respawn
     }
 
-    /// What is where in the sphere at the board's depth.
+    fn react_to_movement(&mut self, movement_events: &[(PlayerId, Event)]) {
+        for &(player, event) in movement_events {
+            match event {
+                Event::PowerUsed { .. } => self.reveal_shift(player),
+                Event::Rolled { .. } => self.advance_tasks(|task| task.kind == TaskKind::Roll),
+                _ => {}
+            }
+        }
+    }
+
+    /// Returns the scene time in seconds at the end of the tick that is being run.
+    fn time(&self) -> f64 {
+        (self.tick + 1) as f64 * DT
+    }
+
+    /// Returns the state that every client is sent.
+    pub fn status(&self) -> &HeistStatus {
+        &self.status
+    }
+
+    /// Returns the layout of the current sphere.
     pub fn layout(&self) -> &Arc<Layout> {
         &self.layout
     }
 
-    /// What only this player knows.
-    pub fn pack(&self, player: PlayerId) -> Option<&Pack> {
-        self.crew.get(&player).map(|member| &member.pack)
+    /// Returns the state that only this player's client is sent.
+    pub fn inventory(&self, player: PlayerId) -> Option<&Inventory> {
+        self.crew.get(player).map(|member| &member.inventory)
     }
 
-    /// The enemy in each slot.
-    pub fn foes(&self) -> impl Iterator<Item = Option<Sighting>> {
-        self.foes
-            .iter()
-            .map(|foe| foe.as_ref().map(|foe| foe.sighting()))
+    /// Returns a view of the enemy in each slot, with `None` for an empty slot.
+    pub fn enemies(&self) -> impl Iterator<Item = Option<EnemyView>> {
+        self.enemies.views()
     }
 
-    /// Each piece of loot.
+    /// Returns every piece of loot in the current sphere, including those that are gone.
     pub fn loot(&self) -> impl Iterator<Item = Loot> {
-        self.loot.iter().map(|piece| piece.loot)
+        self.loot.iter().map(|item| item.loot)
     }
 
-    /// What there was to see and hear in the last tick.
-    pub fn flashes(&self) -> &[Flash] {
-        &self.flashes
+    /// Returns the combat events of the last tick.
+    pub fn combat_events(&self) -> &[CombatEvent] {
+        &self.combat_events
     }
 
-    /// Seats a player. Returns whether they are back as they were; if not, they belong at a berth.
-    pub(crate) fn admit(&mut self, player: PlayerId, loadout: Loadout, is_returning: bool) -> bool {
-        let old = self.absent.remove(&player).filter(|_| is_returning);
-        let now = (self.board.depth, self.board.phase);
-        if let Some((member, ..)) = old.filter(|&(_, depth, phase)| (depth, phase) == now) {
-            self.crew.insert(player, member);
-            return true;
-        }
-        let Standing {
-            banked,
-            lost,
-            kills,
-            spheres,
-            ..
-        } = old.map(|old| old.0.standing).unwrap_or_default();
-        self.crew.insert(
-            player,
-            Member::new(
-                loadout,
-                Standing {
-                    banked,
-                    lost,
-                    kills,
-                    spheres,
-                    ..Standing::default()
-                },
-            ),
-        );
-        false
-    }
-
-    pub(crate) fn dismiss(&mut self, player: PlayerId) {
-        self.let_go(player, anydown::glam::Vec3::ZERO);
-        let member = self.crew.remove(&player);
-        self.absent
-            .extend(member.map(|member| (player, (member, self.board.depth, self.board.phase))));
-    }
-
-    /// What was bought counts from the next sphere on.
-    pub(crate) fn outfit(&mut self, player: PlayerId, loadout: Loadout) {
-        if self.board.phase == Phase::Muster {
-            self.change(player, |member| member.pack.arms = Arms::new(loadout));
-        }
-    }
-
-    pub(crate) fn member(&mut self, player: PlayerId) -> Option<&mut Member> {
-        self.crew.get_mut(&player)
-    }
-
-    /// Copies, to go through while the heist is changed.
-    fn members(&self) -> Vec<(PlayerId, Member)> {
-        self.crew
-            .iter()
-            .map(|(&player, &member)| (player, member))
-            .collect()
-    }
-
-    fn change(&mut self, player: PlayerId, change: impl FnOnce(&mut Member)) {
-        if let Some(member) = self.crew.get_mut(&player) {
-            change(member);
-        }
-    }
-
-    /// Seconds of scene time at the end of the tick that is being run.
-    fn time(&self) -> f64 {
-        (self.tick + 1) as f64 * crate::tuning::DT
-    }
-
-    /// Runs the tick in which the players have just moved, with these `events`. `arena` is the zone at
-    /// the board's depth. Returns those who are to be brought to the next bridge.
-    pub(crate) fn step(&mut self, arena: &Arena, events: &[(PlayerId, Event)]) -> Vec<PlayerId> {
-        let level: &Level = arena.level();
-        self.flashes.clear();
-        self.locate_crew();
-        self.use_arms(level);
-        if self.board.phase == Phase::Raid {
-            self.notice_moves(events);
-            self.use_things();
-            self.move_loot(level);
-            self.spread_alarms();
-            self.raise_threat(level);
-            self.run_foes(level);
-            self.fly_missiles(level);
-            self.offer_errands();
-            self.advance_key();
-            self.run_clock(events);
-        }
-        self.tend_crew();
-        let fallen = self.conclude(arena);
-        self.board.crew = self
-            .crew
-            .iter()
-            .map(|(&player, member)| (player, member.standing))
-            .collect();
-        self.crew
-            .values_mut()
-            .for_each(|member| member.acts = Acts::default());
-        self.tick += 1;
-        fallen
-    }
-
-    pub(crate) fn take_notices(&mut self) -> Vec<Notice> {
-        std::mem::take(&mut self.notices)
+    pub(crate) fn take_events(&mut self) -> Vec<HeistEvent> {
+        std::mem::take(&mut self.events)
     }
 }

@@ -1,201 +1,78 @@
-//! The threat, which only rises, and the enemies that it brings: guards at their posts, and waves.
+//! The threat, which sets the difficulty and times the waves. `enemy/spawning.rs` spawns them.
+//!
+//! 1. The threat starts higher in each sphere. It rises with time, and faster while alarms sound.
+//! 2. The threat and the size of the crew give the [`Difficulty`].
+//! 3. A timer fills at the difficulty's rate. When it is full, and not too many enemies are alerted
+//!    already, a wave is queued.
 
-use anydown::Level;
-use anydown::collision::{Capsule, Collision, Ray};
-use anydown::field::Gravity;
-use anydown::glam::Vec3;
-use rand::RngExt;
+use serde::Serialize;
 
-use super::foe::is_clear;
-use super::layout::site;
-use super::{FoeKind, Heist, Job, Notice, Purpose, dice};
-use crate::tuning::{self, DT, Pressure, ticks};
+use super::{GameMode, Heist, HeistEvent};
+use crate::tuning::{self, DT, Difficulty};
 
-/// Metres over a place's roof at which its drones patrol.
-const AIR_COVER: f32 = 12.0;
-/// Metres within which one that cannot leave the ground is worth sending.
-const WALKING_DISTANCE: f32 = 70.0;
-/// Ticks from one of a wave to the next.
-const FILING: u64 = 9;
-/// A wave comes out at one of this many nearest posts.
-const NEAREST: usize = 10;
+const SECONDS_PER_MINUTE: f32 = 60.0;
+const TENTHS_PER_LEVEL: u8 = 10;
 
-#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize)]
 pub(super) struct Threat {
     pub(super) level: f32,
-    pub(super) pressure: Pressure,
-    /// How near the next wave is, from 0 to 1, and how many of the last are still to come.
-    gathering: f32,
-    owed: f32,
+    pub(super) difficulty: Difficulty,
+    /// How much of the wait for the next wave has passed, from 0 to 1.
+    wave_timer: f32,
+    /// The number of enemies that are queued to spawn. Fractions carry over from wave to wave.
+    queued_spawns: f32,
+}
+
+impl Threat {
+    /// Returns the threat at the start of a raid on the sphere at `depth`.
+    pub(super) fn new(depth: usize, player_count: usize) -> Self {
+        let level = tuning::THREAT_PER_DEPTH * depth as f32;
+        Self {
+            level,
+            difficulty: tuning::difficulty(level, player_count),
+            ..Self::default()
+        }
+    }
+
+    /// Queues a wave now, whatever the timer says.
+    pub(super) fn queue_wave(&mut self) {
+        self.queued_spawns += self.difficulty.wave_size;
+    }
+
+    pub(super) fn has_queued_spawn(&self) -> bool {
+        self.queued_spawns >= 1.0
+    }
+
+    pub(super) fn dequeue_spawn(&mut self) {
+        self.queued_spawns = (self.queued_spawns - 1.0).max(0.0);
+    }
 }
 
 impl Heist {
-    pub(super) fn begin_threat(&mut self) {
-        let level = tuning::THREAT.2 * self.board.depth as f32;
-        self.threat = Threat {
-            level,
-            pressure: tuning::pressure(level, self.crew.len()),
-            ..Threat::default()
-        };
-    }
-
-    pub(super) fn post_guards(&mut self, level: &Level) {
-        let layout = self.layout.clone();
-        for place in layout
-            .places
-            .iter()
-            .filter(|_| self.contract.purpose != Purpose::Lesson)
-            .collect::<Vec<_>>()
-        {
-            for socket in place.sockets.iter().filter(|socket| socket.tag == "enemy") {
-                let (point, up) = site(socket);
-                let is_warded = level
-                    .field
-                    .refuses_powers(anydown::Query::new(point + up, 0.0));
-                let ceiling = level
-                    .world
-                    .cast(&Ray::new(point + up, up, 7.0), 0.0)
-                    .filter(|hit| hit.normal.dot(up) < -0.99);
-                let (kind, post) = match (&*socket.text, ceiling) {
-                    ("lookout", _) => (FoeKind::Heavy, (point, up)),
-                    ("lurker", _) => (FoeKind::Crawler, (point, up)),
-                    (_, Some(hit)) if !is_warded && self.dice.random_bool(0.45) => {
-                        (FoeKind::Crawler, (hit.point - up * 0.02, -up))
-                    }
-                    _ => (FoeKind::Trooper, (point, up)),
-                };
-                self.add_foe(kind, post);
-            }
-            let drones = if place.is_key {
-                3
-            } else {
-                usize::from(["vault", "relay", "tower"].contains(&&*place.kind))
-            };
-            for _ in 0..drones {
-                let over = place.rooms.center().with_y(place.rooms.max.y + AIR_COVER);
-                let point = place
-                    .pose
-                    .to_world(over + dice::in_ball(&mut self.dice) * AIR_COVER * 0.7);
-                let mut is_free = level.world.way_out(point, 0.0).is_none();
-                level.world.contacts(
-                    &Capsule {
-                        a: point,
-                        b: point,
-                        radius: 0.5,
-                    },
-                    1.0,
-                    0.0,
-                    &mut |_| is_free = false,
-                );
-                if is_free {
-                    self.add_foe(FoeKind::Drone, (point, place.pose.rotation * Vec3::Y));
-                }
-            }
+    pub(super) fn update_threat(&mut self) {
+        let dt = DT as f32;
+        let threat = &mut self.threat;
+        if self.config.mode != GameMode::Tutorial {
+            let alarm_count = self.status.alarms.len() as f32;
+            let per_minute =
+                tuning::THREAT_PER_MINUTE + tuning::THREAT_PER_ALARM_MINUTE * alarm_count;
+            threat.level += per_minute * dt / SECONDS_PER_MINUTE;
+            threat.wave_timer += dt / threat.difficulty.wave_interval;
         }
-    }
+        let living = self.crew.members().filter(|member| member.is_alive());
+        threat.difficulty = tuning::difficulty(threat.level, living.count());
 
-    /// Sends a wave now, whatever else is coming.
-    pub(super) fn call_wave(&mut self) {
-        self.threat.owed += self.threat.pressure.wave;
-    }
+        let old_level = self.status.threat_tenths / TENTHS_PER_LEVEL;
+        self.status.threat_tenths = (threat.level * f32::from(TENTHS_PER_LEVEL)) as u8;
+        let new_level = self.status.threat_tenths / TENTHS_PER_LEVEL;
+        if new_level > old_level {
+            self.events.push(HeistEvent::ThreatLevel(new_level));
+        }
 
-    pub(super) fn raise_threat(&mut self, level: &Level) {
-        let (hunters, dt) = (
-            self.foes
-                .iter()
-                .flatten()
-                .filter(|foe| foe.is_roused())
-                .count() as f32,
-            DT as f32,
-        );
-        let (by_time, by_alarm, _) = tuning::THREAT;
-        let (threat, before) = (&mut self.threat, self.board.threat / 10);
-        if self.contract.purpose != Purpose::Lesson {
-            threat.level += (by_time + by_alarm * self.board.alarms.len() as f32) * dt / 60.0;
-            threat.gathering += dt / threat.pressure.interval;
+        let alerted_count = self.enemies.alerted_count() as f32;
+        if threat.wave_timer >= 1.0 && alerted_count < threat.difficulty.max_alerted {
+            threat.wave_timer = 0.0;
+            threat.queue_wave();
         }
-        threat.pressure = tuning::pressure(
-            threat.level,
-            self.crew.values().filter(|one| one.is_alive()).count(),
-        );
-        self.board.threat = (threat.level * 10.0) as u8;
-        self.notices.extend(
-            (self.board.threat / 10 > before).then_some(Notice::Threat(self.board.threat / 10)),
-        );
-        if threat.gathering >= 1.0 && hunters < threat.pressure.most_hunters {
-            threat.gathering = 0.0;
-            self.call_wave();
-        }
-        let wanted = match self.contract.purpose {
-            Purpose::Drill(count) => count,
-            Purpose::Lesson => self
-                .board
-                .tasks
-                .iter()
-                .find(|task| task.job == Job::Cull)
-                .map_or(0, |task| task.of - task.done),
-            Purpose::Heist => 0,
-        };
-        let is_short = hunters < f32::from(wanted);
-        if (is_short || (self.threat.owed >= 1.0 && self.tick.is_multiple_of(FILING)))
-            && self.reinforce(level).is_some()
-        {
-            self.threat.owed = (self.threat.owed - 1.0).max(0.0);
-        }
-    }
-
-    /// An enemy, or a pack, comes out of a room that nobody can see into, and sets off for a player.
-    fn reinforce(&mut self, level: &Level) -> Option<()> {
-        let crew = Vec::from_iter(
-            self.at_large()
-                .map(|(_, member)| super::eyes(&member.character)),
-        );
-        let prey = *dice::pick(&mut self.dice, &crew)?;
-        let (near, far) = tuning::WAVE_DISTANCE;
-        let sockets = self.layout.places.iter().flat_map(|place| &place.sockets);
-        let mut posts = Vec::from_iter(sockets.filter(|socket| socket.text == "guard").map(site));
-        posts.retain(|(point, _)| crew.iter().all(|eyes| eyes.distance(*point) > near));
-        posts.sort_by(|a, b| {
-            a.0.distance_squared(prey)
-                .total_cmp(&b.0.distance_squared(prey))
-        });
-        let within = posts
-            .iter()
-            .take_while(|(point, _)| point.distance(prey) < far)
-            .count();
-        let (point, up) = *dice::pick(&mut self.dice, posts.iter().take(within.clamp(3, NEAREST)))?;
-        let time = self.time();
-        crew.iter()
-            .all(|&eyes| {
-                [0.3, 1.8]
-                    .iter()
-                    .all(|&high| !is_clear(level, eyes, point + up * high, time))
-            })
-            .then_some(())?;
-
-        let is_near = point.distance(prey) < WALKING_DISTANCE;
-        let kinds = [
-            (FoeKind::Drone, true),
-            (FoeKind::Trooper, self.contract.purpose != Purpose::Lesson),
-            (
-                FoeKind::Crawler,
-                is_near && self.contract.purpose != Purpose::Lesson,
-            ),
-            (
-                FoeKind::Heavy,
-                is_near && self.threat.level >= tuning::HEAVY_THREAT && self.dice.random(),
-            ),
-        ];
-        let (kind, _) = dice::pick(&mut self.dice, kinds.into_iter().filter(|(_, fits)| *fits))?;
-        let lift = if kind == FoeKind::Drone { 1.2 } else { 0.0 };
-        for place in 0..tuning::breed(kind).pack {
-            let aside = up.any_orthonormal_vector() * [0.0, 0.3, -0.3][usize::from(place % 3)];
-            let slot = self.add_foe(kind, (point + up * lift + aside, up))?;
-            let foe = self.foes[usize::from(slot)].as_mut()?;
-            foe.is_passing = true;
-            foe.hear(prey, self.tick);
-            foe.attack_from(self.tick + ticks(1.0));
-        }
-        Some(())
     }
 }
