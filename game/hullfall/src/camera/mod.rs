@@ -228,7 +228,10 @@ impl View {
         // These surroundings leave out loose bodies, so a crate that passes behind the player does not jerk the camera in.
         let surroundings = session.level().surroundings(session.time(), dt.into());
         let spawn_count = session.local_player().spawn_count;
-        let has_respawned = self.spawn_count.replace(spawn_count).is_some_and(|old| old != spawn_count);
+        let has_respawned = self
+            .spawn_count
+            .replace(spawn_count)
+            .is_some_and(|old| old != spawn_count);
         if has_respawned {
             self.pending_look.get_or_insert(spawn_look(session));
         }

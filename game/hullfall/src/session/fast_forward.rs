@@ -40,7 +40,11 @@ impl Session {
                 return false;
             };
             last_test_time = frame.later.time;
-            let look_direction = solo.client.autopilot().and_then(Bot::look_direction).unwrap_or_default();
+            let look_direction = solo
+                .client
+                .autopilot()
+                .and_then(Bot::look_direction)
+                .unwrap_or_default();
             is_found = is_wanted(&frame, look_direction);
             let phase = frame.later.heist.as_ref().map(|heist| heist.status.phase);
             is_found || matches!(phase, Some(Phase::Over(_)))

@@ -75,8 +75,9 @@ impl Session {
     pub(crate) fn players(&self) -> impl Iterator<Item = InterpolatedPlayer<'_>> {
         let players = self.frame.later.players.iter().map(|latest| {
             // A player who has just joined or respawned has nothing to be interpolated from.
-            let is_same =
-                |earlier: &&PlayerView| earlier.id == latest.id && earlier.spawn_count == latest.spawn_count;
+            let is_same = |earlier: &&PlayerView| {
+                earlier.id == latest.id && earlier.spawn_count == latest.spawn_count
+            };
             InterpolatedPlayer {
                 earlier: self
                     .frame

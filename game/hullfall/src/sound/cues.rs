@@ -323,5 +323,5 @@ pub(super) fn play(
     let wind = ((speed - WIND_MIN_SPEED) / WIND_SPEED_RANGE).clamp(0.0, 1.0);
     let mut mixer = lock(&audio.mixer);
     mixer.volume = saves.settings().volume;
-    mixer.wind = if menu.is_open() { 0.0 } else { wind };
+    mixer.wind_strength = if menu.is_open() { 0.0 } else { wind };
 }
