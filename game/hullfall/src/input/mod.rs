@@ -153,13 +153,10 @@ fn with_buttons(mut input: Input, actions: &[ActionState], session: &Session) ->
     let mut controls = Controls::from(input);
     for state in actions {
         match state.action {
-            Action::Game(GameButton::Use) if is_sandbox => {}
-            Action::Game(GameButton::Swap) if is_sandbox => {
-                if state.just_pressed {
-                    controls =
-                        controls.change_to(next_controller(session.local_actor().controller()));
-                }
+            Action::Game(GameButton::Swap) if is_sandbox && state.just_pressed => {
+                controls = controls.change_to(next_controller(session.local_actor().controller()));
             }
+            Action::Game(GameButton::Use | GameButton::Swap) if is_sandbox => {}
             Action::Game(button) => {
                 controls = controls.with(button, state.is_held, state.just_pressed)
             }
