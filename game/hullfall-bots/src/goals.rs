@@ -102,8 +102,8 @@ impl GoalSelector<'_> {
         Some(self.optional_goal().unwrap_or(Goal::Leave))
     }
 
-    /// Returns the distance to `point`. The current destination counts as zero, so that the bot keeps
-    /// to it even if the route there leads away at first.
+    /// Returns the distance to `point`. The current destination counts as zero, so that the bot
+    /// keeps to it even if the route there leads away at first.
     fn distance(&self, point: Vec3) -> f32 {
         if self.current_destination == Some(point) {
             0.0

@@ -1,4 +1,5 @@
-//! A bot's progress through a heist: it crosses each bridge, chooses whether to go on, and raids the sphere.
+//! A bot's progress through a heist: it crosses each bridge, chooses whether to go on, and raids
+//! the sphere.
 
 use anydown::glam::Vec3;
 use anydown::motion::{Button, Input};

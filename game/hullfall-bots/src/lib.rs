@@ -1,7 +1,7 @@
 //! Bots that play Hullfall, and the [soak] tests that run them through the netcode.
 //!
-//! A [`Bot`] is a client's [`Autopilot`]. It knows only what that client knows, and has only a player's
-//! controls.
+//! A [`Bot`] is a client's [`Autopilot`]. It knows only what that client knows, and has only a
+//! player's controls.
 //!
 //! | module | job |
 //! | --- | --- |

@@ -1,7 +1,8 @@
 //! A bot inside a sphere. Each tick does this:
 //!
 //! 1. Twice a second, [selects a goal](crate::goals).
-//! 2. Moves toward the goal with the toolkit's path follower, or by steering once it is in the chamber.
+//! 2. Moves toward the goal with the toolkit's path follower, or by steering once it is in the
+//!    chamber.
 //! 3. Dodges a hard landing, unless the follower is there to do that.
 //! 4. Strafes to face its [target](crate::targeting), and presses Use, Fire and Melee.
 
@@ -33,7 +34,8 @@ const INTERACT_DISTANCE: f32 = tuning::USE_REACH * 1.5;
 const PICK_UP_INTERVAL: u64 = 30;
 /// The bot picks up a relic only in this many last seconds of the clock.
 const PICK_UP_SECONDS_LEFT: f32 = 80.0;
-/// With nothing to aim at, the bot looks where it is going if it is faster than this, in metres a second.
+/// With nothing to aim at, the bot looks where it is going if it is faster than this, in metres a
+/// second.
 const MIN_LOOK_AHEAD_SPEED: f32 = 2.0;
 
 /// The bot is in the chamber when its centre is this many metres inside the walls.
@@ -202,7 +204,8 @@ impl RaidState {
         self.active = Some(ActiveGoal { goal, start_tick });
     }
 
-    /// Returns the movement toward the goal, or `None` if there is no goal or no navigation data yet.
+    /// Returns the movement toward the goal, or `None` if there is no goal or no navigation data
+    /// yet.
     fn pursue_goal(&mut self, situation: &Situation<'_>) -> Option<Input> {
         match self.goal()? {
             Goal::Roll => {
@@ -254,7 +257,8 @@ fn is_in_chamber(situation: &Situation<'_>) -> bool {
     inside.distance(center) < CHAMBER_ENTRY_TOLERANCE
 }
 
-/// Returns the movement that keeps away from the chamber's walls, and circles the boss if that is the `task`.
+/// Returns the movement that keeps away from the chamber's walls, and circles the boss if that is
+/// the `task`.
 fn steer_in_chamber(task: TaskKind, situation: &Situation<'_>) -> Input {
     let center = body_center(&situation.character);
     let away_from_walls = situation

@@ -1,6 +1,7 @@
 //! Target selection and aiming, with a human's reaction time and inaccuracy.
 //!
-//! 1. Every few ticks, the enemies in range are scored by distance, with a bias toward the current target.
+//! 1. Every few ticks, the enemies in range are scored by distance, with a bias toward the current
+//!    target.
 //! 2. The best-scoring enemy that a raycast can reach becomes the target.
 //! 3. The bot fires once its reaction time has passed.
 //! 4. Its aim has a random error, which grows with the speed at which the target crosses its view.
@@ -26,11 +27,13 @@ const PRIORITY_TARGET_RANGE: f32 = 60.0;
 const IDLE_TARGET_RANGE: f32 = 18.0;
 /// The current target's distance is multiplied by this, so that the bot does not keep switching.
 const CURRENT_TARGET_BIAS: f32 = 0.5;
-/// These metres are added to the distance of a marked enemy, so that others nearby are dealt with first.
+/// These metres are added to the distance of a marked enemy, so that others nearby are dealt with
+/// first.
 const MARKED_TARGET_PENALTY: f32 = 15.0;
 /// The aim's error at a target that is not moving, in degrees.
 const BASE_AIM_ERROR: f32 = 2.2;
-/// The degrees of error that are added for each radian a second at which the target crosses the view.
+/// The degrees of error that are added for each radian a second at which the target crosses the
+/// view.
 const TRACKING_AIM_ERROR: f32 = 4.0;
 /// A target's angular speed is worked out as if it were at least this many metres away.
 const MIN_TRACKING_DISTANCE: f32 = 2.0;
@@ -128,7 +131,8 @@ impl Targeting {
             .map(|(_, slot, _)| slot)
     }
 
-    /// Returns the enemy's score as a target, where lower is better, or `None` if it is not worth attacking.
+    /// Returns the enemy's score as a target, where lower is better, or `None` if it is not worth
+    /// attacking.
     fn score(&self, slot: u16, enemy: &EnemyView, situation: &Situation<'_>) -> Option<f32> {
         let eyes = eye_position(&situation.character);
         let distance = enemy.center().distance(eyes);

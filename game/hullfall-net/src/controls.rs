@@ -33,7 +33,8 @@ const TURN_SCALE: f32 = 10.0;
 /// The value that stands for 1 in a component of a direction. Postcard fits it in two bytes.
 const DIRECTION_SCALE: f32 = 8191.0;
 
-/// A button that belongs to the game instead of a movement controller. Each variant's value is its mask.
+/// A button that belongs to the game instead of a movement controller. Each variant's value is its
+/// mask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GameButton {
     /// Operates something, picks it up, or revives a teammate.
@@ -91,7 +92,8 @@ pub struct Controls {
     pub(crate) pressed: u16,
     /// One more than the index of the controller to change to, or zero for no change.
     pub(crate) change_to: u8,
-    /// How many ticks in the past the client was drawing everyone else. Lag compensation rewinds by this much.
+    /// How many ticks in the past the client was drawing everyone else. Lag compensation rewinds by
+    /// this much.
     pub(crate) ticks_ago: u8,
 }
 
@@ -124,7 +126,8 @@ impl From<Input> for Controls {
 }
 
 impl Controls {
-    /// Returns these controls with `button` down if it `is_held`, and going down in this tick if it `is_pressed`.
+    /// Returns these controls with `button` down if it `is_held`, and going down in this tick if it
+    /// `is_pressed`.
     #[must_use]
     pub fn with(mut self, button: GameButton, is_held: bool, is_pressed: bool) -> Self {
         if is_held {
@@ -161,7 +164,8 @@ impl Controls {
         }
     }
 
-    /// Adds the presses of `pending`, which no tick has run yet. If only `pending` has presses, its aim is used.
+    /// Adds the presses of `pending`, which no tick has run yet. If only `pending` has presses, its
+    /// aim is used.
     pub(crate) fn with_presses_of(mut self, pending: Self) -> Self {
         if self.pressed == 0 && pending.pressed != 0 {
             self.aim = pending.aim;
@@ -240,7 +244,8 @@ impl Controls {
         }
     }
 
-    /// Returns the commands for both a heist and the sandbox. The game ignores those of the other mode.
+    /// Returns the commands for both a heist and the sandbox. The game ignores those of the other
+    /// mode.
     pub(crate) fn commands(self) -> Vec<CommandKind> {
         let mut commands = Vec::new();
         if let Some(controller) = self.controller() {

@@ -22,11 +22,13 @@ impl Hosting {
     /// Starts to serve a game of `world`.
     ///
     /// # Errors
-    /// If the world cannot be [shared](World::shared), or the socket or the recording cannot be opened.
+    /// If the world cannot be [shared](World::shared), or the socket or the recording cannot be
+    /// opened.
     pub fn start(world: World, options: &HostOptions) -> Result<Self, StartError> {
         let root = options.root.clone();
         let world = world.shared(root.as_deref())?;
-        // The socket is opened first, so that a port that is in use leaves no empty recording behind.
+        // The socket is opened first, so that a port that is in use leaves no empty recording
+        // behind.
         let (socket, bound_address) = bind(options.listen)?;
         let recorder = options.record().map(Recorder::create).transpose()?;
         let host = Host::new(world).with_recorder(recorder);

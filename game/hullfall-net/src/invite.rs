@@ -15,8 +15,8 @@ const KEY_CHARS: usize = (size_of::<Fingerprint>() + size_of::<Secret>()) * 4 / 
 /// The SHA-256 hash of a host's certificate.
 pub(crate) type Fingerprint = [u8; 32];
 
-/// Everything that is needed to join one game: the host's address, the fingerprint of its certificate,
-/// and the secret that admits a guest.
+/// Everything that is needed to join one game: the host's address, the fingerprint of its
+/// certificate, and the secret that admits a guest.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Invite {
     /// The host's address, as `HOST:PORT`.
@@ -32,7 +32,8 @@ impl Display for Invite {
     }
 }
 
-/// Whether a chat program or a terminal may have inserted `c` when it wrapped or quoted a long line.
+/// Whether a chat program or a terminal may have inserted `c` when it wrapped or quoted a long
+/// line.
 fn is_line_wrapping(c: char) -> bool {
     const SOFT_HYPHEN: char = '\u{ad}';
     const ZERO_WIDTH_SPACE: char = '\u{200b}';
@@ -74,7 +75,8 @@ impl Invite {
 impl FromStr for Invite {
     type Err = &'static str;
 
-    /// Finds the first complete invite in `text`, whatever surrounds it and wherever its line was wrapped.
+    /// Finds the first complete invite in `text`, whatever surrounds it and wherever its line was
+    /// wrapped.
     fn from_str(text: &str) -> Result<Self, &'static str> {
         let mut error = "there is no invite here; one begins with hullfall://";
         // Case is ignored because a phone capitalises the first word of a message.

@@ -1,9 +1,9 @@
 //! Hullfall's netcode: an authoritative [`Host`], and a [`Client`] that predicts its own player and
 //! interpolates everything else.
 //!
-//! Neither has a socket or a clock. [`Solo`] connects one of each directly, while a [`Server`] and a
-//! [`Guest`] put QUIC between them. Those three are [`Node`]s, which are given packets and the time by
-//! a [`NodeThread`] with a UDP socket, or by a [`simulated`] network.
+//! Neither has a socket or a clock. [`Solo`] connects one of each directly, while a [`Server`] and
+//! a [`Guest`] put QUIC between them. Those three are [`Node`]s, which are given packets and the
+//! time by a [`NodeThread`] with a UDP socket, or by a [`simulated`] network.
 //!
 //! | technique | module |
 //! | --- | --- |

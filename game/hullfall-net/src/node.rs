@@ -58,7 +58,8 @@ impl Solo {
         Self { host, client }
     }
 
-    /// Updates both ends, and lets `intercept` change each message and datagram on its way. Fuzz tests use this.
+    /// Updates both ends, and lets `intercept` change each message and datagram on its way. Fuzz
+    /// tests use this.
     pub fn update_intercepting(
         &mut self,
         now: Duration,
@@ -168,7 +169,8 @@ pub struct Guest {
 }
 
 impl Guest {
-    /// Joins the game of `invite`, whose address resolves to `server_address`, in the seat that belongs to `key`.
+    /// Joins the game of `invite`, whose address resolves to `server_address`, in the seat that
+    /// belongs to `key`.
     pub fn new(invite: &Invite, server_address: SocketAddr, name: &str, key: SeatKey) -> Self {
         Self {
             client: Client::new(name, invite.secret, key.ticket(&invite.fingerprint)),

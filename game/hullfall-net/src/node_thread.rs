@@ -19,7 +19,8 @@ const FAST_FORWARD_STEP: Duration = Duration::from_millis(4);
 const MAX_PACKETS_PER_UPDATE: usize = 512;
 /// The size of the buffer for one UDP packet.
 const MAX_PACKET_BYTES: usize = 2048;
-/// A single-player game has no network to keep up with, so its time advances by at most this much after a stall.
+/// A single-player game has no network to keep up with, so its time advances by at most this much
+/// after a stall.
 const MAX_SOLO_STEP: Duration = Duration::from_millis(250);
 /// The number of updates that a single-player client needs to join its host.
 const SOLO_HANDSHAKE_UPDATES: usize = 4;
@@ -52,7 +53,8 @@ struct Shared<N> {
     time_limit: Duration,
 }
 
-/// A node that is running on its own thread. Dropping it closes the node's connections and stops the thread.
+/// A node that is running on its own thread. Dropping it closes the node's connections and stops
+/// the thread.
 pub struct NodeThread<N: Node> {
     shared: Arc<Mutex<Shared<N>>>,
     should_stop: Arc<AtomicBool>,
@@ -173,7 +175,8 @@ impl NodeThread<Solo> {
         Self::spawn(solo, None)
     }
 
-    /// Runs the game as fast as possible until `is_done`, which is given the game's time, returns true.
+    /// Runs the game as fast as possible until `is_done`, which is given the game's time, returns
+    /// true.
     pub fn fast_forward(&self, mut is_done: impl FnMut(&mut Solo, Duration) -> bool) {
         let shared = &mut *lock(&self.shared);
         while !is_done(&mut shared.node, shared.now) {
@@ -189,7 +192,8 @@ impl NodeThread<Solo> {
 }
 
 impl NodeThread<Guest> {
-    /// Joins the game of `invite`, in the seat that belongs to `key`. `prepare` is given the guest before it connects.
+    /// Joins the game of `invite`, in the seat that belongs to `key`. `prepare` is given the guest
+    /// before it connects.
     ///
     /// # Errors
     /// If the address cannot be resolved, or no socket can be opened.
@@ -213,7 +217,8 @@ impl NodeThread<Guest> {
     }
 }
 
-/// Opens a non-blocking socket. Also returns its address, which names the port if the system chose it.
+/// Opens a non-blocking socket. Also returns its address, which names the port if the system chose
+/// it.
 pub(crate) fn bind(address: SocketAddr) -> Result<(UdpSocket, SocketAddr), StartError> {
     let listen_error = |error| StartError::Listen(address, error);
     let socket = UdpSocket::bind(address).map_err(listen_error)?;
@@ -222,7 +227,8 @@ pub(crate) fn bind(address: SocketAddr) -> Result<(UdpSocket, SocketAddr), Start
     Ok((socket, bound_address))
 }
 
-/// Resolves `HOST:PORT`, preferring IPv4. It uses a thread because the system's resolver has no timeout.
+/// Resolves `HOST:PORT`, preferring IPv4. It uses a thread because the system's resolver has no
+/// timeout.
 fn resolve(address: &str) -> Option<SocketAddr> {
     let (sender, receiver) = mpsc::channel();
     let address = address.to_owned();

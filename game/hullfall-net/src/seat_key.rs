@@ -1,8 +1,8 @@
 //! The secret that identifies a player across reconnections, and so gets them their seat back.
 //!
-//! A key never leaves its machine. Each host is sent a *ticket*: the HMAC of that host's certificate
-//! fingerprint under the key. A ticket is therefore useless at any other host, and two hosts cannot
-//! tell that they have had the same guest.
+//! A key never leaves its machine. Each host is sent a *ticket*: the HMAC of that host's
+//! certificate fingerprint under the key. A ticket is therefore useless at any other host, and two
+//! hosts cannot tell that they have had the same guest.
 
 use std::fmt::{self, Debug};
 use std::fs::{File, TryLockError};
@@ -19,7 +19,8 @@ use crate::protocol::{MAX_DISPLAY_NAME_CHARS, sanitize};
 
 /// The folder, inside a profile, that holds the keys.
 const FOLDER: &str = "seat-keys";
-/// The most bytes that are read from a key's file, which holds the secret and the name last used with it.
+/// The most bytes that are read from a key's file, which holds the secret and the name last used
+/// with it.
 const MAX_FILE_BYTES: u64 = 256;
 
 /// The value that a player sends to one host in order to get the same seat each time.
@@ -56,7 +57,8 @@ struct KeyFile {
 }
 
 impl KeyFile {
-    /// Locks and reads a file, unless another game has it. A new or truncated file gets a new secret.
+    /// Locks and reads a file, unless another game has it. A new or truncated file gets a new
+    /// secret.
     fn try_lock(path: &Path) -> io::Result<Option<Self>> {
         let file = open_private(path)?;
         match file.try_lock() {
@@ -80,7 +82,8 @@ impl KeyFile {
         }))
     }
 
-    /// Locks the key in `folder` that was last used with `name`, or else the first free one, or else a new one.
+    /// Locks the key in `folder` that was last used with `name`, or else the first free one, or
+    /// else a new one.
     fn choose(folder: &Path, name: &str) -> io::Result<Self> {
         let mut first_free = None;
         let mut number = 0_u64;
@@ -110,7 +113,8 @@ impl KeyFile {
 }
 
 impl SeatKey {
-    /// Makes a key that is not stored. It gets its seat back after a dropped connection, but not after a restart.
+    /// Makes a key that is not stored. It gets its seat back after a dropped connection, but not
+    /// after a restart.
     pub fn random() -> Self {
         Self {
             secret: new_secret(),
@@ -118,10 +122,12 @@ impl SeatKey {
         }
     }
 
-    /// Claims a key that is stored in the folder `profile`, and that no other running game is using.
+    /// Claims a key that is stored in the folder `profile`, and that no other running game is
+    /// using.
     ///
-    /// The folder holds as many keys as there have been games using it at once. The free key that was
-    /// last used with `name` is preferred, so that two players who share a profile each keep their own.
+    /// The folder holds as many keys as there have been games using it at once. The free key that
+    /// was last used with `name` is preferred, so that two players who share a profile each keep
+    /// their own.
     ///
     /// # Errors
     /// If the folder cannot be read or written.
@@ -139,7 +145,8 @@ impl SeatKey {
 
     fn claim_in(folder: &Path, name: &str) -> io::Result<Self> {
         std::fs::create_dir_all(folder)?;
-        // Choosing briefly locks each free key. The folder's lock stops another game from mistaking that for use.
+        // Choosing briefly locks each free key. The folder's lock stops another game from mistaking
+        // that for use.
         let folder_lock = open_private(&folder.join("lock"))?;
         folder_lock.lock()?;
         let mut key = KeyFile::choose(folder, name)?;

@@ -1,7 +1,7 @@
 //! A server and its guests on a simulated network with a simulated clock, faster than real time.
 //!
-//! Everything above UDP is the real code, including QUIC and its encryption. Each packet goes through
-//! these steps:
+//! Everything above UDP is the real code, including QUIC and its encryption. Each packet goes
+//! through these steps:
 //!
 //! 1. The Gilbert model, a Markov chain with a good and a bad state, decides whether it is lost.
 //! 2. It is delayed by half of the round trip, plus uniform jitter.
@@ -37,7 +37,8 @@ pub struct LinkConditions {
 }
 
 impl LinkConditions {
-    /// Returns the transition probability of the Gilbert model that gives this loss in bursts of this length.
+    /// Returns the transition probability of the Gilbert model that gives this loss in bursts of
+    /// this length.
     fn loss_probability(&self, was_last_packet_lost: bool) -> f64 {
         if self.burst <= 1.0 {
             self.loss
@@ -113,7 +114,8 @@ pub struct SimulatedNetwork {
     server_update_time: Duration,
     now: Duration,
     rng: Pcg64,
-    /// The packets by their time of arrival, and then by a number that orders those that arrive together.
+    /// The packets by their time of arrival, and then by a number that orders those that arrive
+    /// together.
     in_flight: BTreeMap<(Duration, u64), Packet>,
     packet_count: u64,
 }
@@ -123,7 +125,8 @@ fn address(port: usize) -> SocketAddr {
 }
 
 impl SimulatedNetwork {
-    /// Serves `host`, with no guests yet. `seed` decides which packets are lost, and how each is delayed.
+    /// Serves `host`, with no guests yet. `seed` decides which packets are lost, and how each is
+    /// delayed.
     pub fn new(host: Host, conditions: LinkConditions, seed: u64) -> Self {
         Self {
             server: Server::new(host, address(SERVER_PORT).to_string()),
@@ -161,7 +164,8 @@ impl SimulatedNetwork {
         self.guests.iter().map(|guest| &guest.node.client)
     }
 
-    /// Adds a new player with the server's invite, who may already have a `cached` world. Returns the guest's index.
+    /// Adds a new player with the server's invite, who may already have a `cached` world. Returns
+    /// the guest's index.
     pub fn add_guest(&mut self, name: &str, cached: Option<&World>) -> usize {
         self.add_guest_with(&self.server.invite(), SeatKey::random(), name, cached)
     }

@@ -126,7 +126,8 @@ impl World {
         })
     }
 
-    /// [Generates](Self::generate) the world that `path` names. Returns `None` if a file has that name.
+    /// [Generates](Self::generate) the world that `path` names. Returns `None` if a file has that
+    /// name.
     pub fn generate_unless_file(path: &Path, seed: u64) -> Option<Result<Self, Problem>> {
         if path.is_file() {
             return None;
@@ -134,7 +135,8 @@ impl World {
         Self::generate(path.to_str()?, seed)
     }
 
-    /// Loads a scene file or a built-in scene, or generates a world from `seed`. Also returns any warnings.
+    /// Loads a scene file or a built-in scene, or generates a world from `seed`. Also returns any
+    /// warnings.
     ///
     /// # Errors
     /// If the scene cannot be read, or is invalid.
@@ -167,7 +169,8 @@ impl World {
         &self.arena
     }
 
-    /// Prepares the world for guests and recordings, which may get the files in the scene's folder and in `root`.
+    /// Prepares the world for guests and recordings, which may get the files in the scene's folder
+    /// and in `root`.
     ///
     /// # Errors
     /// If the world uses any other file, if its files are too large, or if `root` does not exist.

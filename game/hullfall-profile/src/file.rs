@@ -1,4 +1,5 @@
-//! The format of a profile's file: JSON with a checksum of the stash, padded with spaces to a fixed size.
+//! The format of a profile's file: JSON with a checksum of the stash, padded with spaces to a fixed
+//! size.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -20,7 +21,8 @@ struct StoredProfile {
     format: u64,
     /// The number of times that the profile has been saved.
     generation: u64,
-    /// The CRC-32 of `generation` and the stash. It leaves out the settings, which a player may edit.
+    /// The CRC-32 of `generation` and the stash. It leaves out the settings, which a player may
+    /// edit.
     #[serde(rename = "check")]
     checksum: u32,
     #[serde(flatten)]

@@ -24,7 +24,8 @@ pub struct Stash {
     credits: u64,
     weapons: BTreeSet<Weapon>,
     upgrades: BTreeMap<Upgrade, u8>,
-    /// The id of each recent run in hexadecimal, with the credits banked from it. The newest is first.
+    /// The id of each recent run in hexadecimal, with the credits banked from it. The newest is
+    /// first.
     runs: VecDeque<(String, u32)>,
 }
 

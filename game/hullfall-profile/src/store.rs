@@ -3,7 +3,8 @@
 //! 1. Lock the folder, so that other games that use it wait.
 //! 2. Read both copies. Load a newer one that another game has saved, and set aside a damaged one.
 //! 3. Make the change.
-//! 4. Write and sync the older copy, and only then the newer. A crash at any moment leaves a valid one.
+//! 4. Write and sync the older copy, and only then the newer. A crash at any moment leaves a valid
+//!    one.
 
 use std::fs::File;
 use std::io::{self, ErrorKind};
@@ -44,7 +45,8 @@ fn unused_damaged_path(path: &Path) -> PathBuf {
         .unwrap_or_default()
 }
 
-/// Syncs the entries of `folder`. Until then, a power cut can lose a new file even if its content is synced.
+/// Syncs the entries of `folder`. Until then, a power cut can lose a new file even if its content
+/// is synced.
 fn sync_folder(folder: &Path) -> io::Result<()> {
     // Windows cannot open a folder as a file, and some file systems cannot sync one.
     if cfg!(windows) {
@@ -106,7 +108,8 @@ impl Store {
         store
     }
 
-    /// Loads the newest valid copy in `folder`, and never uses the disk again. Changes stay in memory.
+    /// Loads the newest valid copy in `folder`, and never uses the disk again. Changes stay in
+    /// memory.
     pub fn open_read_only(folder: impl Into<PathBuf>) -> Self {
         let mut store = Self::new(folder.into());
         store.is_read_only = true;
@@ -147,7 +150,8 @@ impl Store {
         std::mem::take(&mut self.warnings)
     }
 
-    /// Changes the profile, and saves it before returning unless the store [is read-only](Self::is_read_only).
+    /// Changes the profile, and saves it before returning unless the store [is
+    /// read-only](Self::is_read_only).
     pub fn change<T>(&mut self, change: impl FnOnce(&mut Profile) -> T) -> T {
         if self.is_read_only {
             return change(&mut self.profile);
@@ -163,7 +167,8 @@ impl Store {
         result
     }
 
-    /// Reads both copies, and returns their paths with the older first. Fails if either must not be replaced.
+    /// Reads both copies, and returns their paths with the older first. Fails if either must not be
+    /// replaced.
     fn read_copies(&mut self) -> Result<Vec<PathBuf>, Problem> {
         let mut copies = Vec::new();
         let mut last_problem = None;
@@ -200,7 +205,8 @@ impl Store {
         }
     }
 
-    /// Takes `profile` if it is newer than this store's, and adds to it any loot that could not be saved.
+    /// Takes `profile` if it is newer than this store's, and adds to it any loot that could not be
+    /// saved.
     fn load_if_newer(&mut self, generation: u64, mut profile: Profile) {
         if generation <= self.generation {
             return;
@@ -224,14 +230,16 @@ impl Store {
         Ok(())
     }
 
-    /// Writes the copies in order. It stops at the first failure, since the other is then the only valid copy.
+    /// Writes the copies in order. It stops at the first failure, since the other is then the only
+    /// valid copy.
     fn write_copies(&mut self, paths: &[PathBuf]) -> Result<(), Problem> {
         let generation = self.generation + 1;
         for path in paths {
             file::write(path, generation, &self.profile)
                 .map_err(|error| write_problem(path, &error))?;
             self.generation = generation;
-            // This follows every write, since the game that created the file may have died before syncing it.
+            // This follows every write, since the game that created the file may have died before
+            // syncing it.
             sync_folder(&self.folder).map_err(|error| write_problem(&self.folder, &error))?;
         }
         Ok(())

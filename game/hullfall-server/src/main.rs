@@ -99,7 +99,8 @@ fn load_world(scene: &Path, seed: u64) -> Result<World, Box<dyn Error>> {
     Ok(world)
 }
 
-/// Catches Ctrl-C and SIGTERM, so that connections can be closed cleanly. The result says whether either has come.
+/// Catches Ctrl-C and SIGTERM, so that connections can be closed cleanly. The result says whether
+/// either has come.
 fn catch_interrupts() -> Result<impl Fn() -> bool, Box<dyn Error>> {
     let flag = Arc::new(AtomicBool::new(false));
     signal_hook::flag::register(SIGTERM, flag.clone())?;

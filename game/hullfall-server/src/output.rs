@@ -1,4 +1,5 @@
-//! Writes to the terminal. A failed write neither panics nor ends a game, but it decides the exit code.
+//! Writes to the terminal. A failed write neither panics nor ends a game, but it decides the exit
+//! code.
 
 use std::fmt::Display;
 use std::io::{self, Write};

@@ -66,7 +66,8 @@ impl DedicatedServer<'_> {
     /// Runs the console and one heist after another, until it is told to stop.
     fn serve(&mut self, is_interrupted: impl Fn() -> bool) -> Result<(), Box<dyn Error>> {
         self.print_invite();
-        // With no invite, nobody could join. Once it is out, the game goes on even if nobody reads the log.
+        // With no invite, nobody could join. Once it is out, the game goes on even if nobody reads
+        // the log.
         output::check()?;
         eprint(format!("Pass this invite to your friends. {CONSOLE_HELP}"));
 

@@ -150,7 +150,8 @@ impl Observer {
         }
     }
 
-    /// Returns the position of a player's pelvis on the host, if they are a ragdoll that has settled.
+    /// Returns the position of a player's pelvis on the host, if they are a ragdoll that has
+    /// settled.
     fn settled_pelvis(&self, id: PlayerId) -> Option<Vec3> {
         if self.history.len() <= SETTLED_TICKS {
             return None;
@@ -220,7 +221,8 @@ impl Observer {
         }
     }
 
-    /// Measures the error of each settled ragdoll and the jump of each that gets up. Returns the ragdolls' pelvises.
+    /// Measures the error of each settled ragdoll and the jump of each that gets up. Returns the
+    /// ragdolls' pelvises.
     fn measure_ragdolls(
         &mut self,
         view: &TickView,

@@ -1,4 +1,5 @@
-//! A soak in one scene, which measures prediction errors, ragdolls, dodges and recovery from an outage.
+//! A soak in one scene, which measures prediction errors, ragdolls, dodges and recovery from an
+//! outage.
 
 use std::time::Duration;
 
@@ -13,7 +14,8 @@ use super::{ClientTotals, SoakConfig};
 
 /// The simulated time between reports of progress.
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(60);
-/// After an outage, a client must apply this many snapshots before its agreement with the host counts.
+/// After an outage, a client must apply this many snapshots before its agreement with the host
+/// counts.
 const MIN_SNAPSHOTS_AFTER_OUTAGE: u64 = 2;
 
 /// The results of a sandbox soak.
@@ -25,9 +27,11 @@ pub struct Report {
     pub shifts: u64,
     /// The number of snapshots that a client's prediction was checked against.
     pub checks: u64,
-    /// The number of checks with an error of more than a centimetre, when players were not in contact.
+    /// The number of checks with an error of more than a centimetre, when players were not in
+    /// contact.
     pub corrections: u64,
-    /// The number of such checks at a loose body that another player had moved, which cannot be predicted.
+    /// The number of such checks at a loose body that another player had moved, which cannot be
+    /// predicted.
     pub corrections_in_contact: u64,
     /// The 99th percentile of the prediction's error over all checks, in metres.
     pub correction_p99_m: f32,
@@ -43,7 +47,8 @@ pub struct Report {
     pub dodges: u64,
     /// The number of those landings that knocked the player down on the host.
     pub dodges_missed: u64,
-    /// The kilobits a second that the busiest client received and sent together, with IP and UDP headers.
+    /// The kilobits a second that the busiest client received and sent together, with IP and UDP
+    /// headers.
     pub kbit_per_client: f64,
     /// The kilobits a second that the busiest client received.
     pub kbit_down: f64,

@@ -1,5 +1,5 @@
-//! Real messages are corrupted on their way, in either direction. Neither side may panic, and the host
-//! must keep ticking.
+//! Real messages are corrupted on their way, in either direction. Neither side may panic, and the
+//! host must keep ticking.
 //!
 //! `ANYDOWN_FUZZ=n` plays `n` games, and `ANYDOWN_FUZZ_FROM=seed` sets the seed of the first.
 

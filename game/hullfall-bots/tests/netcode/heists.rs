@@ -161,9 +161,11 @@ fn a_hundred_enemies_fit_in_the_bandwidth() {
     assert!(report.kbit_per_client < 256.0, "{report:?}");
 }
 
-/// Returns the aim at a drone that is in clear view and moving fast, if the player is standing and there is one.
+/// Returns the aim at a drone that is in clear view and moving fast, if the player is standing and
+/// there is one.
 ///
-/// In the quarter of a second by which a shot is late, such a drone moves several times its own width.
+/// In the quarter of a second by which a shot is late, such a drone moves several times its own
+/// width.
 fn aim_at_fast_drone(frame: &Frame) -> Option<Vec3> {
     let player = &frame.later.players[0].actor.character;
     let eyes = eye_position(player);

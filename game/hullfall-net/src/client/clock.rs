@@ -9,7 +9,8 @@
 //!
 //! 1. Each measurement gives a sample: the offset that would have been only just enough.
 //! 2. The target is a percentile of the recent samples, plus a safety margin.
-//! 3. The offset slews toward the target, so that time does not visibly jump. If it is far off, it snaps.
+//! 3. The offset slews toward the target, so that time does not visibly jump. If it is far off, it
+//!    snaps.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -25,7 +26,8 @@ const SAMPLE_LIFETIME: f64 = 180.0;
 const SNAP_THRESHOLD: f64 = 20.0;
 /// A link counts as lossy for this many ticks after a snapshot is lost.
 const LOSSY_DURATION: f64 = 600.0;
-/// The first guess of the prediction clock allows for at most this round trip. A stall inflates QUIC's estimate.
+/// The first guess of the prediction clock allows for at most this round trip. A stall inflates
+/// QUIC's estimate.
 const MAX_GUESSED_ROUND_TRIP: Duration = Duration::from_secs(1);
 /// The first guess multiplies the round trip by this, to allow for jitter.
 const GUESSED_ROUND_TRIP_FACTOR: f64 = 1.2;
@@ -136,9 +138,9 @@ impl Clocks {
         self.interpolation
             .adjust(local_time, offset, &INTERPOLATION);
 
-        // A prediction clock that is behind the snapshots, or further ahead than the history reaches, runs
-        // no ticks. It then sends no input, and gets no timing to correct it, so it starts again from a
-        // guess. One delayed snapshot can cause this.
+        // A prediction clock that is behind the snapshots, or further ahead than the history
+        // reaches, runs no ticks. It then sends no input, and gets no timing to correct it, so it
+        // starts again from a guess. One delayed snapshot can cause this.
         let usable = offset..=offset + MAX_HISTORY_TICKS as f64;
         let is_usable = self
             .prediction

@@ -5,7 +5,8 @@
 //! 1. The enemy's last known position is extrapolated along its velocity to the interpolation tick.
 //! 2. When an update moves that estimate, the jump is hidden by [smoothing](super::smoothing).
 //!
-//! A projectile is sent only at its launch. The client then simulates it at the player's predicted time.
+//! A projectile is sent only at its launch. The client then simulates it at the player's predicted
+//! time.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -68,7 +69,8 @@ impl TrackedEnemy {
         view
     }
 
-    /// Returns the offset from a new `estimate` to where the enemy would have been drawn without it.
+    /// Returns the offset from a new `estimate` to where the enemy would have been drawn without
+    /// it.
     fn offset_to_hide_jump(&self, estimate: Vec3) -> VisualOffset {
         if let Some(drawn) = self.drawn {
             let jump = drawn.position + drawn.velocity * DT as f32 - estimate;
@@ -150,7 +152,8 @@ impl HeistReplica {
         }
     }
 
-    /// Returns the view after the tick that `prediction` has just run, in which the player did `weapon_action`.
+    /// Returns the view after the tick that `prediction` has just run, in which the player did
+    /// `weapon_action`.
     pub(super) fn advance(
         &mut self,
         prediction: &Prediction,

@@ -68,7 +68,8 @@ impl InputHistory {
         Some(input.sent_at)
     }
 
-    /// Returns the controls for a datagram: consecutive ticks back from `newest_tick`, with `None` for a repeat.
+    /// Returns the controls for a datagram: consecutive ticks back from `newest_tick`, with `None`
+    /// for a repeat.
     pub(super) fn redundant_controls(
         &self,
         newest_tick: u64,

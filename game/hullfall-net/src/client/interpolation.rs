@@ -1,7 +1,8 @@
 //! Snapshot interpolation for teammates and loose bodies.
 //!
 //! 1. Each entity has a buffer of the states that snapshots gave it, in order of tick.
-//! 2. The entity is drawn at the tick of the [interpolation clock](super::clock), a little in the past.
+//! 2. The entity is drawn at the tick of the [interpolation clock](super::clock), a little in the
+//!    past.
 //! 3. Its pose is blended between the states on each side of that tick.
 //! 4. If the later state has not arrived, the earlier one may be extrapolated for a few ticks.
 

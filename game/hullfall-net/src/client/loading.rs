@@ -1,6 +1,7 @@
 //! Gets the world that the host is playing: from the cache, from its recipe, or as a download.
 //!
-//! A large world takes longer to open than a connection would wait, so it is opened on another thread.
+//! A large world takes longer to open than a connection would wait, so it is opened on another
+//! thread.
 
 use std::thread::JoinHandle;
 
@@ -67,7 +68,8 @@ impl Client {
         }));
     }
 
-    /// Blocks until the world that is being opened is ready, so that a simulated clock does not run on meanwhile.
+    /// Blocks until the world that is being opened is ready, so that a simulated clock does not run
+    /// on meanwhile.
     #[cfg(test)]
     pub(crate) fn wait_for_loading(&self) {
         while let Some(thread) = &self.loading

@@ -62,7 +62,8 @@ impl Client {
         if snapshot.world_number != replica.world_number {
             return;
         }
-        // After a stall the clock may have been set far back. Waiting for it would freeze the player.
+        // After a stall the clock may have been set far back. Waiting for it would freeze the
+        // player.
         if let Some(prediction) = &mut replica.prediction
             && self.clocks.is_far_before(prediction.tick, local_time)
         {

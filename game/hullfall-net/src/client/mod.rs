@@ -109,7 +109,8 @@ pub struct NetworkStats {
     pub last_error: f32,
 }
 
-/// The predicted player in the predicted world, which is what to aim through and to cast shadows on.
+/// The predicted player in the predicted world, which is what to aim through and to cast shadows
+/// on.
 #[derive(Clone, Copy)]
 pub struct Predicted<'a> {
     /// The player's actor.
@@ -210,7 +211,8 @@ impl Client {
         self.cached_world = Some(world);
     }
 
-    /// Sets the player's controls from the next tick on. Each press is kept until a tick has used it.
+    /// Sets the player's controls from the next tick on. Each press is kept until a tick has used
+    /// it.
     pub fn set_controls(&mut self, controls: Controls) {
         self.input_queue.set_controls(controls);
     }
@@ -325,7 +327,8 @@ impl Client {
     }
 
     fn disconnect(&mut self, reason: DisconnectReason) {
-        // The host reserves the seat of a player who has stalled, as it does after any lost connection.
+        // The host reserves the seat of a player who has stalled, as it does after any lost
+        // connection.
         let reason_for_host = match reason {
             DisconnectReason::Stalled => DisconnectReason::Stalled,
             _ => DisconnectReason::Left,

@@ -76,7 +76,8 @@ pub(super) struct Prediction {
     pub(super) tick: u64,
     history: VecDeque<HistoryEntry>,
     pub(super) spawn_count: u8,
-    /// Whether the player was a ragdoll in the last snapshot. Only the host simulates a ragdoll's fall.
+    /// Whether the player was a ragdoll in the last snapshot. Only the host simulates a ragdoll's
+    /// fall.
     was_ragdoll: bool,
     pub(super) visual_offset: VisualOffset,
     /// The state of the heist, which drives its gates and its chamber's gravity.
@@ -88,7 +89,8 @@ fn is_near(body: &BodyState, character: &Character) -> bool {
     body.pose.position.distance(character.position) < BODY_INFLUENCE_RANGE
 }
 
-/// Returns fresh physics for `arena` with the player in them, or `None` if the player's settings are invalid.
+/// Returns fresh physics for `arena` with the player in them, or `None` if the player's settings
+/// are invalid.
 fn spawn_player(arena: &Arena, own: &OwnState) -> Option<(Physics, ActorId)> {
     let mut physics = arena.fresh_physics();
     let actor_id = physics
@@ -118,7 +120,8 @@ impl Prediction {
 
     /// Moves the prediction and its history into the zone where the host says that the player is.
     ///
-    /// Zones overlap along a whole bridge, so it does no harm to have stayed in the old one until now.
+    /// Zones overlap along a whole bridge, so it does no harm to have stayed in the old one until
+    /// now.
     pub(super) fn enter_zone(&mut self, arena: &Arena, own: &OwnState) {
         let Some(offset) = arena.offset_from(self.arena.zone()) else {
             return;
@@ -221,7 +224,8 @@ impl Prediction {
 
     /// Reconciles the prediction with the host's state at the start of `tick`.
     ///
-    /// Returns the error of the predicted position in metres, or `None` if it could not have been predicted.
+    /// Returns the error of the predicted position in metres, or `None` if it could not have been
+    /// predicted.
     pub(super) fn reconcile(
         &mut self,
         tick: u64,
@@ -265,7 +269,8 @@ impl Prediction {
         )
     }
 
-    /// Drops the history before `tick`. If it does not reach `tick`, drops all of it and returns false.
+    /// Drops the history before `tick`. If it does not reach `tick`, drops all of it and returns
+    /// false.
     fn drop_history_before(&mut self, tick: u64) -> bool {
         if let Some(ticks_since) = self.tick.checked_sub(tick)
             && let Some(older_count) = self.history.len().checked_sub(ticks_since as usize)
@@ -278,7 +283,8 @@ impl Prediction {
         }
     }
 
-    /// Whether the host's state differs from `predicted` in a way that could change how the player moves.
+    /// Whether the host's state differs from `predicted` in a way that could change how the player
+    /// moves.
     fn is_mispredicted(
         &self,
         predicted: &PredictedState,
@@ -295,7 +301,8 @@ impl Prediction {
             })
     }
 
-    /// Puts each mispredicted body where the host has it, now and throughout the history, with no rollback.
+    /// Puts each mispredicted body where the host has it, now and throughout the history, with no
+    /// rollback.
     fn correct_distant_bodies(&mut self, predicted: &PredictedState, bodies: &BodyUpdates) {
         for (&index, body) in bodies {
             if predicted.mispredicts_body(index, body) {
@@ -341,7 +348,8 @@ impl Prediction {
         }
     }
 
-    /// Takes the host's inventory, and runs its weapons through the history. This is cheap enough to do for every snapshot.
+    /// Takes the host's inventory, and runs its weapons through the history. This is cheap enough
+    /// to do for every snapshot.
     fn resimulate_weapons(&mut self, own: &OwnState) {
         self.inventory = own.inventory;
         if let Some(inventory) = &mut self.inventory {

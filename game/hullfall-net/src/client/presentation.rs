@@ -1,7 +1,7 @@
 //! Assembles the view of one tick from the predicted player and the interpolated entities.
 //!
-//! 1. Each loose body is blended from its predicted pose near the player to its interpolated pose far
-//!    away, so that a body is drawn where the player can push it.
+//! 1. Each loose body is blended from its predicted pose near the player to its interpolated pose
+//!    far away, so that a body is drawn where the player can push it.
 //! 2. The player is placed as predicted, and each [teammate](super::teammate) by interpolation.
 //! 3. Ragdolls' limbs, which are never sent, are simulated around their pelvises.
 

@@ -102,7 +102,8 @@ impl Replica {
         self.reconcile(snapshot, &own, &bodies, stats)
     }
 
-    /// Returns the state that `snapshot` describes, or `None` if its baseline is missing or a patch is malformed.
+    /// Returns the state that `snapshot` describes, or `None` if its baseline is missing or a patch
+    /// is malformed.
     fn apply_patches(&self, snapshot: &Snapshot) -> Option<Baseline> {
         let mut entities = match snapshot.baseline_tick {
             NO_SNAPSHOT => BTreeMap::new(),
@@ -121,7 +122,8 @@ impl Replica {
         })
     }
 
-    /// Decodes each entity that `snapshot` patches, and passes it on. Returns the loose bodies among them.
+    /// Decodes each entity that `snapshot` patches, and passes it on. Returns the loose bodies
+    /// among them.
     fn update_entities(
         &mut self,
         seat: PlayerId,
@@ -156,7 +158,8 @@ impl Replica {
         Ok(bodies)
     }
 
-    /// Keeps `state` as a baseline, and drops those that are older than the one that the host is using.
+    /// Keeps `state` as a baseline, and drops those that are older than the one that the host is
+    /// using.
     fn store_baseline(&mut self, state: Baseline, tick_in_use: u64) {
         self.baselines.retain(|old| old.tick >= tick_in_use);
         if self.baselines.len() == MAX_BASELINES {

@@ -1,6 +1,7 @@
 //! Error smoothing: a correction takes effect at once, but is drawn gradually.
 //!
-//! The jump is kept as an offset that is added to the drawn position, and that decays exponentially.
+//! The jump is kept as an offset that is added to the drawn position, and that decays
+//! exponentially.
 
 use anydown::glam::Vec3;
 

@@ -1,10 +1,13 @@
-//! Places a teammate for drawing, by snapshot interpolation in the frame of the ground that carries them.
+//! Places a teammate for drawing, by snapshot interpolation in the frame of the ground that carries
+//! them.
 //!
-//! Moving ground is drawn at the player's predicted time, while a teammate is drawn in the past. So:
+//! Moving ground is drawn at the player's predicted time, while a teammate is drawn in the past.
+//! So:
 //!
 //! 1. The teammate's pose is interpolated relative to their reference frame.
 //! 2. That frame is placed at the predicted time, which keeps the teammate on it.
-//! 3. A jump, from a change of frame or from a late snapshot, is hidden by [smoothing](super::smoothing).
+//! 3. A jump, from a change of frame or from a late snapshot, is hidden by
+//!    [smoothing](super::smoothing).
 
 use anydown::Pose;
 use anydown::glam::Vec3;
@@ -48,7 +51,8 @@ impl Teammate {
 
     /// Returns the teammate as they were at `interpolation_tick`, on ground as it is at `time`.
     ///
-    /// `bodies` are the poses at which the loose bodies are drawn. Returns `None` if the teammate cannot be drawn.
+    /// `bodies` are the poses at which the loose bodies are drawn. Returns `None` if the teammate
+    /// cannot be drawn.
     pub(super) fn place(
         &mut self,
         id: PlayerId,
@@ -101,7 +105,8 @@ impl Teammate {
         })
     }
 
-    /// Updates the visual offset, so that it hides any jump from the previous placement to `current`.
+    /// Updates the visual offset, so that it hides any jump from the previous placement to
+    /// `current`.
     fn smooth_jump(&mut self, current: Placement, velocity: Vec3) {
         self.visual_offset.decay();
         match self.previous.replace(current) {
@@ -126,7 +131,8 @@ fn is_continuous(before: &TeammateState, after: &TeammateState) -> bool {
         && before.is_ragdoll() == after.is_ragdoll()
 }
 
-/// Returns a teammate's pose relative to the reference frame of the earlier state, whose zone is at `zone_offset`.
+/// Returns a teammate's pose relative to the reference frame of the earlier state, whose zone is at
+/// `zone_offset`.
 fn interpolate_local_pose(
     sample: &Sample<TeammateState>,
     arena: &Arena,
@@ -156,7 +162,8 @@ fn interpolate_local_pose(
     pose
 }
 
-/// Returns a character with its feet, or a ragdoll's pelvis, at `root`. `frame` is the ground that carries it.
+/// Returns a character with its feet, or a ragdoll's pelvis, at `root`. `frame` is the ground that
+/// carries it.
 fn build_character(
     state: &TeammateState,
     root: &Pose,

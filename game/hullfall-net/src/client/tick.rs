@@ -47,7 +47,8 @@ impl Client {
         else {
             return;
         };
-        // The ticks that catch up from a first snapshot get no input, because it would arrive too late.
+        // The ticks that catch up from a first snapshot get no input, because it would arrive too
+        // late.
         let is_catching_up = !self.input_history.ends_before(tick) && ticks_overdue >= 1.0;
         if is_catching_up {
             self.predict_tick(tick, Controls::default(), interpolation_tick);

@@ -26,7 +26,8 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// Returns the frame that ends with `later`, and follows on from `previous` if that is of the same run.
+    /// Returns the frame that ends with `later`, and follows on from `previous` if that is of the
+    /// same run.
     pub(super) fn next(previous: Option<Self>, arena: Arena, later: TickView, run_id: u64) -> Self {
         let later = Arc::new(later);
         let earlier = previous
@@ -75,9 +76,11 @@ pub struct TickView {
 pub struct PlayerView {
     /// The player's seat.
     pub id: PlayerId,
-    /// A count that changes when the player spawns or is teleported. Do not interpolate across a change.
+    /// A count that changes when the player spawns or is teleported. Do not interpolate across a
+    /// change.
     pub spawn_count: u8,
-    /// The player's character, controller, input and limbs. A teammate's has no ground and no powers.
+    /// The player's character, controller, input and limbs. A teammate's has no ground and no
+    /// powers.
     pub actor: Actor,
     /// The power that the player is using.
     pub power: Option<Power>,
@@ -85,7 +88,8 @@ pub struct PlayerView {
     pub anchor: Option<Vec3>,
 }
 
-/// A heist, as it is drawn at one of the client's ticks. Positions are in the frame of the current sphere.
+/// A heist, as it is drawn at one of the client's ticks. Positions are in the frame of the current
+/// sphere.
 #[derive(Clone, Debug)]
 pub struct HeistView {
     /// The state that the whole crew can see.

@@ -7,8 +7,9 @@ use super::Client;
 use crate::protocol::DisconnectReason;
 use crate::transport::DownloadProgress;
 
-/// A client disconnects after this long with no progress. This is longer than QUIC's idle timeout, so
-/// it applies only to a link that is alive but useless, such as one that carries packets only one way.
+/// A client disconnects after this long with no progress. This is longer than QUIC's idle timeout,
+/// so it applies only to a link that is alive but useless, such as one that carries packets only
+/// one way.
 const STALL_TIMEOUT: Duration = Duration::from_secs(12);
 /// The time between reports of a wait.
 const REMINDER_INTERVAL: Duration = Duration::from_secs(3);

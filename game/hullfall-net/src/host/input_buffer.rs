@@ -1,10 +1,11 @@
 //! Input buffering: holds one client's controls from their arrival until their tick.
 //!
-//! 1. Each datagram repeats the last few ticks of input. The first copy of a tick is the one that counts.
+//! 1. Each datagram repeats the last few ticks of input. The first copy of a tick is the one that
+//!    counts.
 //! 2. If a tick's input is missing when the tick runs, the buttons that were last held stay held.
 //! 3. Presses that arrive after their tick are added to the next one.
-//! 4. A late dodge is instead reported with its age, for lag compensation: the game rolls back a hard
-//!    landing that the dodge would have caught.
+//! 4. A late dodge is instead reported with its age, for lag compensation: the game rolls back a
+//!    hard landing that the dodge would have caught.
 
 use std::collections::BTreeMap;
 
@@ -24,7 +25,8 @@ const MAX_REPORTED_TICKS: i128 = 100_000;
 
 #[derive(Debug, Default)]
 pub(super) struct InputBuffer {
-    /// The controls by tick. Those that have been run stay for a while, so that a repeat is not taken for late input.
+    /// The controls by tick. Those that have been run stay for a while, so that a repeat is not
+    /// taken for late input.
     received: BTreeMap<u64, Controls>,
     /// The presses that arrived after their tick.
     late_presses: Controls,

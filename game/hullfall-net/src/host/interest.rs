@@ -1,7 +1,7 @@
 //! Interest management: how much each entity and each combat event matters to one client.
 //!
-//! Nearer things matter more, and a player matters more than an enemy or a loose body. Every position
-//! here is in the frame of zone 0, which is precise enough for comparing distances.
+//! Nearer things matter more, and a player matters more than an enemy or a loose body. Every
+//! position here is in the frame of zone 0, which is precise enough for comparing distances.
 
 use anydown::glam::Vec3;
 use hullfall_sim::heist::{CombatEvent, Condition, Heist};
@@ -55,7 +55,8 @@ fn is_spectating(game: &Game, id: PlayerId) -> bool {
 pub(super) struct Viewpoint<'a> {
     game: &'a Game,
     pub(super) seat: PlayerId,
-    /// The player's own position. A spectator may be following any teammate, and has all of theirs too.
+    /// The player's own position. A spectator may be following any teammate, and has all of theirs
+    /// too.
     positions: Vec<Vec3>,
     sphere_origin: Vec3,
 }
@@ -83,7 +84,8 @@ impl<'a> Viewpoint<'a> {
             .fold(f32::INFINITY, f32::min)
     }
 
-    /// Returns the priority that an entity at `position` gains with each snapshot that leaves it out of date.
+    /// Returns the priority that an entity at `position` gains with each snapshot that leaves it
+    /// out of date.
     pub(super) fn priority(&self, entity: Entity, position: Vec3) -> f32 {
         base_priority(entity) / (1.0 + self.distance(position) / HALF_PRIORITY_DISTANCE)
     }

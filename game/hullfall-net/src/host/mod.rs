@@ -1,4 +1,5 @@
-//! The authoritative host. It trusts a client for nothing but that player's controls, choices and chat.
+//! The authoritative host. It trusts a client for nothing but that player's controls, choices and
+//! chat.
 
 mod admission;
 mod input_buffer;
@@ -44,11 +45,13 @@ pub struct Host {
     game: Game,
     world: World,
     world_number: u32,
-    /// Distinguishes this run of the world from every other, so that a client banks its loot only once.
+    /// Distinguishes this run of the world from every other, so that a client banks its loot only
+    /// once.
     run_id: u64,
     /// The world that replaces the current one on the next tick.
     next_world: Option<World>,
-    /// Whether the game stops while a sphere's navigation data is built. Otherwise the gate stays shut.
+    /// Whether the game stops while a sphere's navigation data is built. Otherwise the gate stays
+    /// shut.
     blocks_on_navigation: bool,
     /// The ticks of real time that were skipped instead of run.
     skipped_ticks: u64,
@@ -130,7 +133,8 @@ impl Host {
         self
     }
 
-    /// Makes the next player who joins begin in this state, as a script may ask. It is not recorded.
+    /// Makes the next player who joins begin in this state, as a script may ask. It is not
+    /// recorded.
     pub fn set_start_state(
         &mut self,
         controller: ControllerKind,
@@ -154,7 +158,8 @@ impl Host {
         &mut self.game
     }
 
-    /// Replaces the level on the next tick, leaving everyone where they stand. A heist restarts instead.
+    /// Replaces the level on the next tick, leaving everyone where they stand. A heist restarts
+    /// instead.
     pub fn reload(&mut self, world: World) {
         self.next_world = Some(world);
     }

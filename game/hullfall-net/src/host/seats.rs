@@ -13,7 +13,8 @@ struct Owner {
     ticket: Ticket,
     requested_name: String,
     display_name: String,
-    /// Whether the owner has been in the game, so that the state that it keeps for the seat is theirs.
+    /// Whether the owner has been in the game, so that the state that it keeps for the seat is
+    /// theirs.
     has_played: bool,
     /// While the owner is away, the tick from which a new player may take the seat.
     free_from: Option<u64>,
@@ -58,7 +59,8 @@ impl Seats {
             .min_by_key(|&seat| self.owner(seat).and_then(|owner| owner.free_from))
     }
 
-    /// Gives the holder of `ticket` their own seat, or else a free one. Returns `None` if the game is full.
+    /// Gives the holder of `ticket` their own seat, or else a free one. Returns `None` if the game
+    /// is full.
     pub(super) fn assign(
         &mut self,
         ticket: Ticket,
@@ -92,7 +94,8 @@ impl Seats {
         })
     }
 
-    /// Returns the first name that is not in use among `previous`, `requested`, and `requested` with a number.
+    /// Returns the first name that is not in use among `previous`, `requested`, and `requested`
+    /// with a number.
     fn unique_name(&self, previous: Option<String>, requested: &str, tick: u64) -> Option<String> {
         let is_in_use = |name: &str| {
             let mut owners = self.0.iter().flatten();
@@ -113,7 +116,8 @@ impl Seats {
         }
     }
 
-    /// Records that the owner of `seat` has gone. It stays theirs until a new player finds no other.
+    /// Records that the owner of `seat` has gone. It stays theirs until a new player finds no
+    /// other.
     pub(super) fn vacate(&mut self, seat: PlayerId, tick: u64, has_dropped: bool) {
         if let Some(owner) = &mut self.0[seat.index()] {
             let reserved_ticks = if has_dropped && owner.has_played {

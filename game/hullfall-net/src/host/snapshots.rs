@@ -2,7 +2,8 @@
 //!
 //! 1. Every entity is encoded once, for all clients.
 //! 2. Each client has a *baseline*: the state as of the newest snapshot that it has acknowledged.
-//! 3. Each entity that differs from the baseline adds its [priority](super::interest) to an accumulator.
+//! 3. Each entity that differs from the baseline adds its [priority](super::interest) to an
+//!    accumulator.
 //! 4. The client's own player, and then the entities with the highest accumulators, are written as
 //!    patches against the baseline until the byte budget is spent. Their accumulators are reset.
 
@@ -20,7 +21,8 @@ use crate::protocol::{
     BodyState, Entity, OwnState, Payload, QuantizedEnemy, Snapshot, TeammateState, delta, encode,
 };
 
-/// The bytes of patches in a sandbox's snapshot. With headers, 30 a second come to under 110 kbit/s.
+/// The bytes of patches in a sandbox's snapshot. With headers, 30 a second come to under 110
+/// kbit/s.
 const SANDBOX_BUDGET_BYTES: usize = 370;
 /// The bytes of patches and combat events in a heist's snapshot. These come to under 160 kbit/s.
 const HEIST_BUDGET_BYTES: usize = 520;

@@ -59,7 +59,8 @@ impl Host {
         entries
     }
 
-    /// Adds the commands that give the start state, if one is set, to the first player who joins in `entries`.
+    /// Adds the commands that give the start state, if one is set, to the first player who joins in
+    /// `entries`.
     fn apply_start_state(&mut self, entries: &[Entry], commands: &mut Vec<Command>) {
         let tick = self.game.tick();
         for entry in entries {

@@ -50,7 +50,8 @@ impl OwnState {
     }
 }
 
-/// What a teammate's pose is relative to, so that they are drawn on the moving ground that carries them.
+/// What a teammate's pose is relative to, so that they are drawn on the moving ground that carries
+/// them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum ReferenceFrame {
     World,

@@ -53,7 +53,8 @@ pub(crate) struct Hello {
     pub(crate) name: String,
 }
 
-/// A message from a client, after its [`Hello`]. Worlds are numbered in the order that the host loads them.
+/// A message from a client, after its [`Hello`]. Worlds are numbered in the order that the host
+/// loads them.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum ToHost {
     /// Asks for the files of a world.

@@ -8,8 +8,8 @@
 //! | 4 + n | for each tick: a length, and a list of stored entries in postcard's encoding |
 //! | 4 | the end mark, in place of a length |
 //!
-//! Numbers of four bytes are little-endian. Format 1 has no rules version and no end mark. The file is
-//! written as the game goes, so a host that dies leaves a recording of all but its last second.
+//! Numbers of four bytes are little-endian. Format 1 has no rules version and no end mark. The file
+//! is written as the game goes, so a host that dies leaves a recording of all but its last second.
 
 mod reader;
 mod recorder;
@@ -41,7 +41,8 @@ const END_MARK: u32 = u32::MAX;
 /// One item in the record of a tick. It has no encoding of its own: a file holds [`stored::Entry`].
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Entry {
-    /// Loads a scene. Even a built-in one is stored whole, so that a recording outlives changes to it.
+    /// Loads a scene. Even a built-in one is stored whole, so that a recording outlives changes to
+    /// it.
     World(Arc<Bundle>),
     /// Loads the output of the generator of this name, for this seed.
     Generated(String, u64),
@@ -70,7 +71,8 @@ impl Entry {
         }
     }
 
-    /// Returns the entry's commands. An entry for a world has none, because the caller must load the world.
+    /// Returns the entry's commands. An entry for a world has none, because the caller must load
+    /// the world.
     pub(crate) fn commands(&self, tick: u64) -> Vec<Command> {
         let command = |player, kind| Command { tick, player, kind };
         match *self {

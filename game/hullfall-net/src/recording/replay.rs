@@ -26,7 +26,8 @@ pub struct ReplayReport {
     pub hashes_matched: u64,
     /// The tick of the first hash that did not match.
     pub diverged_at: Option<u64>,
-    /// Whether the host did not finish the file. In format 1, that shows only if it ends within a tick.
+    /// Whether the host did not finish the file. In format 1, that shows only if it ends within a
+    /// tick.
     pub is_cut_short: bool,
 }
 

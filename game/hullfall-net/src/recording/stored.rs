@@ -1,10 +1,12 @@
 //! The types that a recording's bytes encode, and their conversions to and from the game's own.
 //!
-//! Postcard encodes fields and variants by position, so **nothing here may be changed, moved or removed**.
-//! To store something new, add a variant at the end of an enum or a button at the next free bit.
+//! Postcard encodes fields and variants by position, so **nothing here may be changed, moved or
+//! removed**. To store something new, add a variant at the end of an enum or a button at the next
+//! free bit.
 //!
-//! The stored types hold only numbers, strings and each other. Each conversion names every field and
-//! variant of the game's type, so a change there stops this file from compiling instead of changing a file.
+//! The stored types hold only numbers, strings and each other. Each conversion names every field
+//! and variant of the game's type, so a change there stops this file from compiling instead of
+//! changing a file.
 
 use anydown::formats::Bundle;
 use anydown::motion::{Button, ControllerKind};
@@ -161,7 +163,8 @@ impl From<&super::Entry> for Entry {
 }
 
 impl Entry {
-    /// Converts to the game's type. Returns `None` if the entry names a seat that the game does not have.
+    /// Converts to the game's type. Returns `None` if the entry names a seat that the game does not
+    /// have.
     pub(super) fn into_live(self) -> Option<super::Entry> {
         use super::Entry as Live;
         let player = |seat: Seat| PlayerId::try_from(seat).ok();

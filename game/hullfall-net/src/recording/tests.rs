@@ -1,4 +1,5 @@
-//! The stored formats. The fixtures of format 1 were written by `hullfall-server` at 7b7e7f8, and are never made again.
+//! The stored formats. The fixtures of format 1 were written by `hullfall-server` at 7b7e7f8, and
+//! are never made again.
 
 use std::path::{Path, PathBuf};
 
@@ -204,8 +205,9 @@ fn heists_and_generated_worlds_of_format_1_have_their_configs_loadouts_and_choic
     );
 }
 
-/// The bytes are worked out from postcard's specification: a variant is its index, a list begins with its
-/// length, and a number wider than a byte has seven bits in each byte, with its sign in its lowest bit.
+/// The bytes are worked out from postcard's specification: a variant is its index, a list begins
+/// with its length, and a number wider than a byte has seven bits in each byte, with its sign in
+/// its lowest bit.
 #[test]
 fn each_entry_of_format_2_has_exactly_these_bytes() {
     let input = Input::default()
@@ -288,7 +290,8 @@ fn every_button_is_stored_and_there_is_room_for_64() {
     assert!(decode::<stored::Entry>(&last_bit).is_some());
 }
 
-/// If this fails, the same commands now give another game. Raise `hullfall_sim::RULES`, and record both files again:
+/// If this fails, the same commands now give another game. Raise `hullfall_sim::RULES`, and record
+/// both files again:
 ///
 /// ```sh
 /// hullfall-server soak --bots 2 --seed 1 --minutes 0.25 --scene foundry --record sandbox.rec

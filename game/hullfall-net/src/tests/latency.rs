@@ -57,7 +57,8 @@ fn a_dodge_that_arrives_after_the_landing_still_counts_and_one_pressed_too_early
         }
         game.run_for(0.5);
 
-        // The late dodge undoes a landing that has happened. The early one is pressed long before its landing.
+        // The late dodge undoes a landing that has happened. The early one is pressed long before
+        // its landing.
         assert_eq!(was_ragdoll, !is_hurt);
         let character = game.host_character(0);
         assert_eq!(character.stance == Stance::Ragdoll, is_hurt);

@@ -1,7 +1,7 @@
 //! Hosts and guests on a simulated network.
 //!
-//! These tests are inside the crate so that they can send what no real client would. Those that need
-//! bots are in `hullfall-bots`.
+//! These tests are inside the crate so that they can send what no real client would. Those that
+//! need bots are in `hullfall-bots`.
 
 mod admission;
 mod chain;

@@ -109,7 +109,8 @@ fn in_a_full_game_a_dropped_seat_is_kept_for_two_minutes_and_then_begins_afresh(
     );
     game.run_for(5.0);
 
-    // This guest is admitted, but restarts before it has the scene, so it has no state to return to.
+    // This guest is admitted, but restarts before it has the scene, so it has no state to return
+    // to.
     let unready = game.add_with_key("Drifter", &key, None);
     game.wait_until(|game| game.names().len() == 8);
     game.guests[unready].is_cut_off = true;

@@ -165,7 +165,8 @@ impl SimulatedNetwork {
         self.client(0).disconnect_reason().is_some()
     }
 
-    /// Returns whether, within `timeout`, the guest draws a new tick and the host obeys a new input.
+    /// Returns whether, within `timeout`, the guest draws a new tick and the host obeys a new
+    /// input.
     fn responds_within(&mut self, timeout: Duration) -> bool {
         let drawn_time = |game: &mut Self| game.frame(0).map(|frame| frame.later.time);
         let time_before = drawn_time(self);
@@ -184,7 +185,8 @@ impl SimulatedNetwork {
         has_ended && !self.is_disconnected()
     }
 
-    /// Injects `fault`, and checks that the guest plays on or is told why not. Returns whether it plays on.
+    /// Injects `fault`, and checks that the guest plays on or is told why not. Returns whether it
+    /// plays on.
     #[track_caller]
     fn check_fault(&mut self, fault: Fault, seconds: f64, case: &str) -> bool {
         let case = format!("{case}: {fault:?} for {seconds} s on {:?}", self.conditions);
@@ -208,7 +210,8 @@ impl SimulatedNetwork {
         };
         assert!(is_explained, "{case}: {reason:?}");
         assert!(seconds > SURVIVABLE_SECONDS, "{case}: {reason:?}");
-        // The link works again, so a guest who is still waiting gets in, and so does one who rejoins.
+        // The link works again, so a guest who is still waiting gets in, and so does one who
+        // rejoins.
         if reason.is_some() || !self.responds_within(DEADLINE) {
             assert!(self.is_disconnected(), "{case}: it waits for ever");
             self.guests[0].node.rejoin();

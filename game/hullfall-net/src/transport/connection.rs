@@ -12,7 +12,8 @@ use crate::protocol::{DisconnectReason, Payload, PeerId, decode, encode};
 
 /// The size of the little-endian length that precedes each message.
 const LENGTH_PREFIX_BYTES: usize = size_of::<u32>();
-/// The most chunks that may wait to be sent. A peer that never reads would otherwise make the queue grow for ever.
+/// The most chunks that may wait to be sent. A peer that never reads would otherwise make the queue
+/// grow for ever.
 const MAX_UNSENT_CHUNKS: usize = 100_000;
 /// QUIC's transport error codes from this one up are TLS alerts.
 const FIRST_TLS_ALERT_CODE: u64 = 0x100;

@@ -1,5 +1,5 @@
-//! The configuration of QUIC and TLS, with certificate pinning: a host makes a self-signed certificate
-//! for each game, and a guest trusts only the one whose fingerprint is in its invite.
+//! The configuration of QUIC and TLS, with certificate pinning: a host makes a self-signed
+//! certificate for each game, and a guest trusts only the one whose fingerprint is in its invite.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -28,7 +28,8 @@ const CONGESTION_WINDOW_BYTES: u64 = 160 << 10;
 
 /// A congestion controller whose window never changes.
 ///
-/// A game's traffic is small and steady. QUIC's own controller would read random loss as congestion, and starve it.
+/// A game's traffic is small and steady. QUIC's own controller would read random loss as
+/// congestion, and starve it.
 #[derive(Clone, Copy)]
 struct FixedWindow;
 
@@ -101,7 +102,8 @@ fn try_server_config() -> Result<(ServerConfig, Fingerprint), Box<dyn std::error
     Ok((config, fingerprint))
 }
 
-/// Returns a guest's configuration, which accepts only the certificate with the `trusted` fingerprint.
+/// Returns a guest's configuration, which accepts only the certificate with the `trusted`
+/// fingerprint.
 pub(crate) fn client_config(trusted: Fingerprint) -> ClientConfig {
     let tls = rustls::ClientConfig::builder_with_provider(crypto_provider().into())
         .with_protocol_versions(&[&rustls::version::TLS13])

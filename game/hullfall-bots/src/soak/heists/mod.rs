@@ -45,7 +45,8 @@ pub struct Series {
     pub tempers: Vec<Temper>,
 }
 
-/// Plays `series` with the bots and the network of `config`. `progress` is given each run as it ends.
+/// Plays `series` with the bots and the network of `config`. `progress` is given each run as it
+/// ends.
 ///
 /// # Errors
 /// If the heist's config is invalid, or the recording could not be written.
@@ -114,7 +115,8 @@ pub fn run(
     Ok(Report::summarize(&runs, load, &network))
 }
 
-/// Whether the time has reached `end`, or every bot has been disconnected so that no run would ever end.
+/// Whether the time has reached `end`, or every bot has been disconnected so that no run would ever
+/// end.
 fn must_stop(network: &SimulatedNetwork, end: Duration) -> bool {
     let mut clients = network.clients();
     network.now() >= end || clients.all(|client| client.disconnect_reason().is_some())
@@ -129,7 +131,8 @@ fn key_stage_kinds(arena: &Arena) -> Vec<TaskKind> {
     first_tasks.map(|task| task.kind).collect()
 }
 
-/// Whether there is a route from the entry through every key task to the exit, and any puzzle has a solution.
+/// Whether there is a route from the entry through every key task to the exit, and any puzzle has a
+/// solution.
 fn is_winnable(arena: &Arena) -> bool {
     let Some(layout) = arena.layout() else {
         return false;

@@ -37,7 +37,8 @@ pub struct RunReport {
     pub kills: u32,
     /// How the run ended, or `None` if the soak's time ran out first or every bot was disconnected.
     pub outcome: Option<Outcome>,
-    /// The peak resident memory of this process, sampled once a minute, or `None` if it cannot be read.
+    /// The peak resident memory of this process, sampled once a minute, or `None` if it cannot be
+    /// read.
     pub memory_mb: Option<u64>,
 }
 
@@ -75,7 +76,8 @@ pub struct Report {
     pub tick_median_ms: f64,
     /// The 99th percentile of the time that the host took for a tick.
     pub tick_p99_ms: f64,
-    /// The kilobits a second that the busiest client received and sent together, with IP and UDP headers.
+    /// The kilobits a second that the busiest client received and sent together, with IP and UDP
+    /// headers.
     pub kbit_per_client: f64,
     /// The kilobits a second that the busiest client received.
     pub kbit_down: f64,

@@ -53,7 +53,8 @@ pub(super) fn play(
 /// Follows the phases of one run.
 #[derive(Default)]
 struct RunTracker {
-    /// Whether the run has reached its first muster. Until then, the status may be that of the last run.
+    /// Whether the run has reached its first muster. Until then, the status may be that of the last
+    /// run.
     has_begun: bool,
     /// The depth of the sphere that was being raided in the last tick, if one was.
     raid_depth: Option<usize>,
@@ -100,7 +101,8 @@ impl RunTracker {
         if depth > 0 {
             return;
         }
-        // If the run has moved on to the next sphere, the dead have already respawned in the status.
+        // If the run has moved on to the next sphere, the dead have already respawned in the
+        // status.
         let crew = if status.depth == 0 {
             &status.crew
         } else {
