@@ -1,65 +1,81 @@
-//! Convex hulls with few vertices, and the braces that let them stand on a wide face.
+//! Simplified convex hulls, and the braces that let a hull stand on a face with many vertices.
+//!
+//! A hull is simplified by stopping a Quickhull-style refinement early:
+//!
+//! 1. Start from a large tetrahedron of the points, and their extremes along each axis.
+//! 2. For each face, add the farthest point that is more than the tolerance in front of it.
+//! 3. Take the exact hull of the chosen points, and repeat step 2 until no such point is left.
 
 use anydown::Shape;
 use anydown::glam::Vec3;
 
-use crate::polygon::{Plane, Polygon, Triangles, mean};
+use crate::polygon::{Plane, Polygon, farthest, mean};
+use crate::triangles::Triangles;
 
-/// Each round of refinement can triple a hull's vertices, so this many are never all needed.
+/// The most rounds of refinement. Each can triple the number of vertices, so far fewer are needed.
 const MAX_REFINEMENTS: usize = 12;
-/// Triangles whose normals have at least this cosine (2°) are one face. Parry merges those within 1.5°.
+/// Triangles are merged into one face if their normals have at least this cosine (2°). Parry merges
+/// those within 1.5°.
 const SAME_FACE_COSINE: f32 = 0.9994;
-/// Parry makes contacts from no more than this many vertices of a face.
-const CONTACT_VERTICES: usize = 4;
+/// The most vertices of one face from which parry generates contacts.
+const MAX_CONTACT_VERTICES: usize = 4;
 /// The most braces under one face. Three put twelve points round a circle, within 4% of its radius.
 const MAX_BRACES: usize = 3;
 
-/// A convex polyhedron with some volume.
+/// A convex polyhedron that has some volume.
 #[derive(Clone, Debug)]
 pub(crate) struct Hull {
     pub(crate) mesh: Triangles,
+    /// The mesh's triangles that have any area.
     pub(crate) triangles: Vec<Polygon>,
+    /// The supporting plane of each of `triangles`.
     planes: Vec<Plane>,
 }
 
 impl Hull {
-    /// A hull that leaves none of `points` more than `tolerance` metres outside any face.
-    /// Points that are flatter than that give a slab of that thickness, and points on a line give none.
-    pub(crate) fn around(points: &[Vec3], tolerance: f32) -> Option<Self> {
+    /// Builds a hull that leaves none of `points` more than `tolerance` metres outside any face.
+    ///
+    /// Points that are nearly coplanar give a slab that is `tolerance` thick. Collinear points give
+    /// `None`.
+    pub(crate) fn simplified(points: &[Vec3], tolerance: f32) -> Option<Self> {
         let [a, b, c] = widest_triangle(points)?;
         let base = Plane::through(a, (b - a).cross(c - a).try_normalize()?);
-        let apex = farthest(points, |point| base.height(point).abs())?;
+        let apex = farthest(points, |point| base.signed_distance(point).abs())?;
         let mut outside = points.to_vec();
         let mut vertices = vec![a, b, c, apex];
-        if base.height(apex).abs() < tolerance * 0.5 {
-            let half = base.normal * tolerance * 0.5;
-            let thicken = |points: &[Vec3]| {
-                points
-                    .iter()
-                    .flat_map(|&point| [point - half, point + half])
-                    .collect()
-            };
-            outside = thicken(points);
-            vertices = thicken(&vertices);
+        if base.signed_distance(apex).abs() < tolerance * 0.5 {
+            let half_thickness = base.normal * tolerance * 0.5;
+            outside = extrude(points, half_thickness);
+            vertices = extrude(&vertices, half_thickness);
         }
-        // With its extremes, a body rests at exactly the right height on a flat side.
-        for axis in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
-            vertices.extend(farthest(&outside, |point| point.dot(axis)));
+        // With the extremes, a body rests at exactly the right height on an axis-aligned side.
+        for axis in Vec3::AXES {
+            for direction in [axis, -axis] {
+                vertices.extend(farthest(&outside, |point| point.dot(direction)));
+            }
         }
         let mut hull = Self::exact(&vertices)?;
         for _ in 0..MAX_REFINEMENTS {
-            outside.retain(|&point| hull.height(point) > tolerance);
+            outside.retain(|&point| hull.signed_distance(point) > tolerance);
             if outside.is_empty() {
                 break;
             }
-            let mut vertices = hull.mesh.vertices.clone();
-            for plane in &hull.planes {
-                let beyond = farthest(&outside, |point| plane.height(point));
-                vertices.extend(beyond.filter(|&point| plane.height(point) > tolerance));
-            }
-            hull = Self::exact(&vertices)?;
+            hull = hull.refined(&outside, tolerance)?;
         }
         Some(hull)
+    }
+
+    /// Returns the hull grown by the farthest of `points` in front of each face.
+    fn refined(&self, points: &[Vec3], tolerance: f32) -> Option<Self> {
+        let mut vertices = self.mesh.vertices.clone();
+        for plane in &self.planes {
+            if let Some(point) = farthest(points, |point| plane.signed_distance(point))
+                && plane.signed_distance(point) > tolerance
+            {
+                vertices.push(point);
+            }
+        }
+        Self::exact(&vertices)
     }
 
     fn exact(points: &[Vec3]) -> Option<Self> {
@@ -70,17 +86,12 @@ impl Hull {
             vertices: mesh.vertices().to_vec(),
             indices: mesh.triangles().to_vec(),
         };
-        let triangles = Vec::from_iter(mesh.polygons());
-        // Rounding tilts the normal of a sliver, so each plane is moved out until no vertex is in front of it.
-        let supporting = |face: &Polygon| Plane {
-            normal: face.normal,
-            offset: mesh
-                .vertices
-                .iter()
-                .map(|vertex| vertex.dot(face.normal))
-                .fold(f32::MIN, f32::max),
-        };
-        let planes = triangles.iter().map(supporting).collect();
+        let triangles: Vec<Polygon> = mesh.polygons().collect();
+        // Rounding error tilts the normal of a sliver, so its own plane may cut through the hull.
+        let planes = triangles
+            .iter()
+            .map(|triangle| supporting_plane(&mesh.vertices, triangle.normal))
+            .collect();
         Some(Self {
             mesh,
             triangles,
@@ -88,88 +99,104 @@ impl Hull {
         })
     }
 
-    /// The most metres by which `point` is in front of any face; negative inside.
-    pub(crate) fn height(&self, point: Vec3) -> f32 {
+    /// Returns the greatest signed distance from any face's plane to `point`. It is negative inside.
+    pub(crate) fn signed_distance(&self, point: Vec3) -> f32 {
         self.planes
             .iter()
-            .map(|plane| plane.height(point))
+            .map(|plane| plane.signed_distance(point))
             .fold(f32::MIN, f32::max)
     }
 
-    /// Metres that a ray from inside travels before it leaves.
+    /// Returns the distance at which a ray that starts inside the hull leaves it.
     pub(crate) fn exit_distance(&self, origin: Vec3, direction: Vec3) -> f32 {
-        let ahead = self
-            .planes
+        self.planes
             .iter()
-            .filter(|plane| plane.normal.dot(direction) > 0.0);
-        ahead
-            .map(|plane| -plane.height(origin) / plane.normal.dot(direction))
+            .filter(|plane| plane.normal.dot(direction) > 0.0)
+            .map(|plane| -plane.signed_distance(origin) / plane.normal.dot(direction))
             .fold(f32::MAX, f32::min)
     }
 
-    /// Pyramids inside the hull, whose bases together span each face that has more than four vertices.
+    /// Returns pyramids inside the hull, whose bases span each face that has more than four
+    /// vertices.
     ///
-    /// Parry takes only four neighbouring vertices of a face, so a hull alone would topple off its own base, or sink
-    /// into a plane. `needs_braces` says whether a face is one that the body could stand on.
+    /// Parry generates contacts from only four neighbouring vertices of a face, so a hull alone would
+    /// topple off such a face, or sink into a plane. `needs_braces` says whether the body could
+    /// stand on a face.
     pub(crate) fn braces(&self, needs_braces: impl Fn(&Polygon) -> bool) -> Vec<Self> {
         let apex = mean(&self.mesh.vertices);
         let mut braces = Vec::new();
-        for face in self.faces() {
-            let count = face.corners.len();
-            if count <= CONTACT_VERTICES || !needs_braces(&face) {
+        for face in self.merged_faces() {
+            let vertex_count = face.vertices.len();
+            if vertex_count <= MAX_CONTACT_VERTICES || !needs_braces(&face) {
                 continue;
             }
-            // Each base is a quadrilateral that spans the face, turned a little from the one before.
-            let bases = count.div_ceil(CONTACT_VERTICES).min(MAX_BRACES);
-            let corner = |base: usize, side: usize| {
-                face.corners[(side * bases + base) * count / (bases * CONTACT_VERTICES)]
-            };
-            for base in 0..bases {
-                let corners = (0..CONTACT_VERTICES).map(|side| corner(base, side));
-                braces.extend(Self::exact(&Vec::from_iter(corners.chain([apex]))));
+            // The corners of all the bases are spread evenly round the face, and interleaved.
+            let brace_count = vertex_count.div_ceil(MAX_CONTACT_VERTICES).min(MAX_BRACES);
+            let corner_count = brace_count * MAX_CONTACT_VERTICES;
+            for brace in 0..brace_count {
+                let mut pyramid: Vec<Vec3> = (brace..corner_count)
+                    .step_by(brace_count)
+                    .map(|corner| face.vertices[corner * vertex_count / corner_count])
+                    .collect();
+                pyramid.push(apex);
+                braces.extend(Self::exact(&pyramid));
             }
         }
         braces
     }
 
-    /// The hull's triangles, with those that are nearly coplanar merged.
-    fn faces(&self) -> Vec<Polygon> {
+    /// Returns the hull's faces, with nearly coplanar triangles merged into one polygon.
+    fn merged_faces(&self) -> Vec<Polygon> {
         let mut faces: Vec<Polygon> = Vec::new();
         for triangle in &self.triangles {
-            match faces
+            let coplanar_face = faces
                 .iter_mut()
-                .find(|face| face.normal.dot(triangle.normal) > SAME_FACE_COSINE)
-            {
-                Some(face) => {
-                    for &corner in &triangle.corners {
-                        if !face.corners.contains(&corner) {
-                            face.corners.push(corner);
-                        }
-                    }
+                .find(|face| face.normal.dot(triangle.normal) > SAME_FACE_COSINE);
+            let Some(face) = coplanar_face else {
+                faces.push(triangle.clone());
+                continue;
+            };
+            for &vertex in &triangle.vertices {
+                if !face.vertices.contains(&vertex) {
+                    face.vertices.push(vertex);
                 }
-                None => faces.push(triangle.clone()),
             }
         }
         for face in &mut faces {
-            let center = face.center();
-            let (u, v) = face.normal.any_orthonormal_pair();
-            let angle =
-                |corner: &Vec3| libm::atan2f((corner - center).dot(v), (corner - center).dot(u));
-            face.corners.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
+            sort_vertices_by_angle(face);
         }
         faces
     }
 }
 
-/// The point for which `distance` is greatest.
-pub(crate) fn farthest(points: &[Vec3], distance: impl Fn(Vec3) -> f32) -> Option<Vec3> {
-    let measured = points.iter().map(|&point| (distance(point), point));
-    measured
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, point)| point)
+fn sort_vertices_by_angle(face: &mut Polygon) {
+    let center = face.center();
+    let (u, v) = face.normal.any_orthonormal_pair();
+    let angle = |vertex: &Vec3| {
+        let offset = vertex - center;
+        libm::atan2f(offset.dot(v), offset.dot(u))
+    };
+    face.vertices.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
 }
 
-/// Three of `points` that are far apart and far from being in line.
+/// Returns the plane with this normal that touches `points` and has none in front of it.
+fn supporting_plane(points: &[Vec3], normal: Vec3) -> Plane {
+    let offset = points
+        .iter()
+        .map(|point| point.dot(normal))
+        .fold(f32::MIN, f32::max);
+    Plane { normal, offset }
+}
+
+/// Returns two copies of each point, moved by `offset` in opposite directions.
+fn extrude(points: &[Vec3], offset: Vec3) -> Vec<Vec3> {
+    points
+        .iter()
+        .flat_map(|&point| [point - offset, point + offset])
+        .collect()
+}
+
+/// Returns three of `points` that are far apart and far from collinear.
 fn widest_triangle(points: &[Vec3]) -> Option<[Vec3; 3]> {
     let start = *points.first()?;
     let a = farthest(points, |point| point.distance_squared(start))?;

@@ -1,21 +1,26 @@
-//! What `anydown-rapier` and `bevy_anydown` share, in terms that name no physics engine.
+//! Rigid-body code that `anydown-rapier` and `bevy_anydown` share. It depends on no physics engine.
 //!
 //! | item | gives |
 //! | --- | --- |
-//! | [`convex_parts`] | colliders for a loose body of any shape, with its holes |
-//! | [`EndlessGround`] | triangles for an endless cut or blend, wherever a body is |
-//! | [`Rest`] | when a body may sleep, and when its rocking is stopped |
+//! | [`convex_parts`] | convex colliders for a dynamic body of any shape, with its holes |
+//! | [`EndlessGround`] | tiles of triangles for unbounded ground, streamed around the bodies |
+//! | [`Rest`] | the rules for when a body may sleep, and when its rocking is stopped |
 //!
-//! Games use those two crates, and not this one.
+//! Games use those two crates, not this one.
 
+mod capsule_chain;
 mod convex;
 mod decompose;
+mod drag;
 mod endless;
 mod hull;
 mod polygon;
 mod rest;
+mod triangles;
 
-pub use convex::{Convex, ConvexPart, convex_parts, pieces, primitive, shared_address, upright};
+pub use capsule_chain::upright;
+pub use convex::{Convex, ConvexPart, convex_parts, pieces, primitive, shared_address};
+pub use drag::drag_acceleration;
 pub use endless::{EndlessGround, Tile, TileChanges};
-pub use polygon::Triangles;
-pub use rest::{AfterStep, Rest, Verdict, drag_acceleration};
+pub use rest::{AfterStep, Rest, Verdict};
+pub use triangles::Triangles;

@@ -1,11 +1,11 @@
-//! Convex polygons, and the planes that clip them.
+//! Planes, convex polygons and polygon clipping.
 
-use anydown::Solid;
 use anydown::glam::Vec3;
 
-/// The points whose dot product with the unit `normal` is `offset`. The normal points to its front.
+/// The plane of the points whose dot product with `normal` is `offset`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plane {
+    /// The unit normal, which points to the plane's front.
     pub(crate) normal: Vec3,
     pub(crate) offset: f32,
 }
@@ -18,9 +18,16 @@ impl Plane {
         }
     }
 
-    /// Metres by which `point` is in front.
-    pub(crate) fn height(&self, point: Vec3) -> f32 {
+    /// Returns the distance from the plane to `point`, which is negative behind the plane.
+    pub(crate) fn signed_distance(&self, point: Vec3) -> f32 {
         self.normal.dot(point) - self.offset
+    }
+
+    /// Returns whether any of `points` has a signed distance greater than `distance`.
+    pub(crate) fn has_point_beyond(&self, points: &[Vec3], distance: f32) -> bool {
+        points
+            .iter()
+            .any(|&point| self.signed_distance(point) > distance)
     }
 
     pub(crate) fn flipped(&self) -> Self {
@@ -31,50 +38,55 @@ impl Plane {
     }
 }
 
-/// A flat convex piece of a surface.
+/// A planar convex polygon.
 #[derive(Clone, Debug)]
 pub(crate) struct Polygon {
-    /// Anticlockwise, seen from where the normal points.
-    pub(crate) corners: Vec<Vec3>,
+    /// The vertices, in anticlockwise order as seen from the front.
+    pub(crate) vertices: Vec<Vec3>,
     pub(crate) normal: Vec3,
 }
 
 impl Polygon {
-    /// None if the triangle has no area.
+    /// Creates a triangle, or returns `None` if it would have no area.
     pub(crate) fn triangle([a, b, c]: [Vec3; 3]) -> Option<Self> {
         Some(Self {
             normal: (b - a).cross(c - a).try_normalize()?,
-            corners: vec![a, b, c],
+            vertices: vec![a, b, c],
         })
     }
 
+    /// Returns the mean of the vertices.
     pub(crate) fn center(&self) -> Vec3 {
-        mean(&self.corners)
+        mean(&self.vertices)
     }
 
     pub(crate) fn area(&self) -> f32 {
-        let first = self.corners[0];
-        self.corners[1..]
+        let first = self.vertices[0];
+        self.vertices[1..]
             .windows(2)
-            .map(|pair| (pair[0] - first).cross(pair[1] - first).length() * 0.5)
+            .map(|edge| (edge[0] - first).cross(edge[1] - first).length() * 0.5)
             .sum()
     }
 
-    /// The part that is behind `plane`, by Sutherland–Hodgman clipping.
-    pub(crate) fn behind(&self, plane: &Plane) -> Option<Self> {
-        let mut corners = Vec::new();
-        for (index, &from) in self.corners.iter().enumerate() {
-            let to = self.corners[(index + 1) % self.corners.len()];
-            let [from_height, to_height] = [from, to].map(|corner| plane.height(corner));
-            if from_height <= 0.0 {
-                corners.push(from);
+    /// Returns the part of the polygon that is behind `plane`, by Sutherland–Hodgman clipping.
+    pub(crate) fn clip(&self, plane: &Plane) -> Option<Self> {
+        let mut vertices = Vec::new();
+        for (index, &start) in self.vertices.iter().enumerate() {
+            let end = self.vertices[(index + 1) % self.vertices.len()];
+            let start_distance = plane.signed_distance(start);
+            let end_distance = plane.signed_distance(end);
+            if start_distance <= 0.0 {
+                vertices.push(start);
             }
-            if from_height * to_height < 0.0 {
-                corners.push(from.lerp(to, from_height / (from_height - to_height)));
+            if start_distance * end_distance < 0.0 {
+                vertices.push(start.lerp(end, start_distance / (start_distance - end_distance)));
             }
         }
-        (corners.len() >= 3).then_some(Self {
-            corners,
+        if vertices.len() < 3 {
+            return None;
+        }
+        Some(Self {
+            vertices,
             normal: self.normal,
         })
     }
@@ -84,43 +96,11 @@ pub(crate) fn mean(points: &[Vec3]) -> Vec3 {
     points.iter().sum::<Vec3>() / points.len() as f32
 }
 
-/// An indexed triangle mesh, as a physics engine takes it.
-#[derive(Clone, Debug, Default)]
-pub struct Triangles {
-    /// The position of each vertex.
-    pub vertices: Vec<Vec3>,
-    /// Three vertices for each triangle, anticlockwise as seen from outside.
-    pub indices: Vec<[u32; 3]>,
-}
-
-impl Triangles {
-    /// The triangles that draw `solid`, in its own frame.
-    pub fn of(solid: &Solid) -> Self {
-        let mut all = Self::default();
-        for mesh in solid.surface() {
-            let first = all.vertices.len() as u32;
-            all.indices.extend(
-                mesh.triangles
-                    .iter()
-                    .map(|face| face.map(|corner| first + corner)),
-            );
-            all.vertices.extend(mesh.positions);
-        }
-        all
-    }
-
-    pub(crate) fn polygons(&self) -> impl Iterator<Item = Polygon> {
-        self.indices
-            .iter()
-            .filter_map(|face| Polygon::triangle(face.map(|corner| self.vertices[corner as usize])))
-    }
-
-    pub(crate) fn add(&mut self, polygon: &Polygon) {
-        let first = self.vertices.len() as u32;
-        self.vertices.extend(&polygon.corners);
-        self.indices.extend(
-            (2..polygon.corners.len() as u32)
-                .map(|corner| [first, first + corner - 1, first + corner]),
-        );
-    }
+/// Returns the point for which `distance` is greatest.
+pub(crate) fn farthest(points: &[Vec3], distance: impl Fn(Vec3) -> f32) -> Option<Vec3> {
+    points
+        .iter()
+        .map(|&point| (distance(point), point))
+        .max_by(|(a, _), (b, _)| a.total_cmp(b))
+        .map(|(_, point)| point)
 }
