@@ -1,4 +1,7 @@
+//! Conversions between anydown's poses and rapier's.
+
 use anydown::Pose;
+use anydown::motion::Character;
 use anydown::space::Moving;
 use rapier3d::prelude::{Pose as RapierPose, RigidBody};
 
@@ -13,12 +16,20 @@ pub(crate) fn from_rapier(pose: &RapierPose) -> Pose {
     }
 }
 
-/// The body's origin, which need not be its centre of mass.
-pub(crate) fn moving(body: &RigidBody) -> Moving {
+/// Returns the pose and velocity of a body's origin, which need not be its centre of mass.
+pub(crate) fn body_motion(body: &RigidBody) -> Moving {
     let pose = from_rapier(body.position());
     Moving {
         pose,
         velocity: body.velocity_at_point(pose.position),
         spin: body.angvel(),
+    }
+}
+
+/// Returns the pose of a character, with the origin at its feet.
+pub(crate) fn character_pose(character: &Character) -> Pose {
+    Pose {
+        position: character.position,
+        rotation: character.rotation(),
     }
 }

@@ -1,9 +1,10 @@
 //! anydown's gravity for [rapier](rapier3d): rigid bodies, ragdolls, and characters among them.
 //!
-//! If you run rapier yourself, [`BodyGravity`] gives its bodies the field's pull, and
-//! [`RapierCollision`] lets a controller walk on its colliders. [`Physics`] does everything for a
-//! [`Level`](anydown::Level): its loose bodies, and characters that push them, ride them, are hit by
-//! them and fall as ragdolls.
+//! If you run rapier yourself, [`BodyGravity`] applies the field's gravity to its bodies, and
+//! [`RapierCollision`] lets a controller walk on its colliders.
+//!
+//! [`Physics`] runs rapier for you. It simulates the loose bodies of a [`Level`](anydown::Level), and
+//! characters that push them, ride them, are hit by them and fall as ragdolls.
 //!
 //! ```
 //! use anydown::motion::{Character, ControllerKind, Settings, Stance};
@@ -15,25 +16,23 @@
 //! let crate_below = Body::new(Shape::cuboid([1.0; 3]), Pose::at([0.0, -12.0, 0.0]), 20.0);
 //! let level = Level::new(Scene::default().planet(planet).body(crate_below))?;
 //! let mut physics = Physics::new(&level);
-//! let faller = Character::new([0.0, 40.0, 0.0], [1.0, 0.0, 0.0]);
-//! let faller = physics.add_actor(ControllerKind::Walker, Settings::default(), faller)?;
+//! let character = Character::new([0.0, 40.0, 0.0], [1.0, 0.0, 0.0]);
+//! let actor = physics.add_actor(ControllerKind::Walker, Settings::default(), character)?;
 //! for tick in 0..180 {
 //!     physics.step(&level, f64::from(tick) / 60.0, 1.0 / 60.0);
 //! }
 //! assert!((physics.bodies().next().unwrap().pose.position.y + 10.5).abs() < 0.01);
-//! assert_eq!(physics[faller].character.stance, Stance::Ragdoll, "30 m is too far to fall");
+//! assert_eq!(physics[actor].character.stance, Stance::Ragdoll, "30 m is too far to fall");
 //! # Ok::<(), anydown::Invalid>(())
 //! ```
 
 mod actor;
 mod collision;
 mod convert;
-mod endless;
 mod engine;
 mod gravity;
 mod physics;
 mod ragdoll;
-mod shapes;
 
 pub use rapier3d;
 

@@ -1,3 +1,12 @@
+//! The simulation of a level's loose bodies and characters.
+//!
+//! A tick is divided into substeps. Each substep has four phases:
+//!
+//! 1. Each actor prepares its proxy in rapier, and exchanges momentum with loose bodies.
+//! 2. Rapier steps, with the field's gravity.
+//! 3. Each actor moves, either by its controller or by following its proxy.
+//! 4. Each actor that has been knocked down or has got up changes its proxy.
+
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
@@ -9,27 +18,31 @@ use anydown::{Invalid, Level};
 use serde::{Deserialize, Serialize};
 
 use crate::actor::Actor;
-use crate::convert::{moving, to_rapier};
+use crate::convert::body_motion;
 use crate::engine::Engine;
 
-/// No tick is cut into more steps than this.
-const MAX_STEPS: f64 = 64.0;
+/// The most substeps in one tick.
+const MAX_SUBSTEPS: f64 = 64.0;
+/// The fraction of a substep that is ignored when counting them, so that rounding error adds none.
+const SUBSTEP_COUNT_EPSILON: f64 = 1e-6;
 
-/// Names an actor of one [`Physics`]. It is not reused.
+/// Identifies an actor in one [`Physics`]. An id is never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ActorId(usize);
 
-/// Everything that moves freely in a level: its loose bodies, and characters among them.
+/// The simulation of everything that moves freely in a level: its loose bodies and its characters.
 ///
-/// A clone is a saved state: stepped with the same inputs, it gives the same bits. Always pass the
-/// level that it was made from. The level's field may change between ticks. If a solid is
-/// placed anew, call [`Self::follow_solid`].
-/// Indexing it with the id of an actor that is gone panics; [`Self::actor`] does not.
+/// A clone is a saved state. Stepped with the same inputs, it gives bit-identical results.
+///
+/// Always pass the level that the `Physics` was created from. The level's field may change between
+/// ticks. After moving a solid, call [`Self::follow_solid`].
+///
+/// Indexing with the id of a removed actor panics. [`Self::actor`] returns `None` instead.
 #[derive(Clone)]
 pub struct Physics {
     engine: Engine,
     actors: BTreeMap<ActorId, Actor>,
-    actors_added: usize,
+    next_actor_id: usize,
 }
 
 impl std::fmt::Debug for Physics {
@@ -41,157 +54,174 @@ impl std::fmt::Debug for Physics {
 }
 
 impl Physics {
-    /// The level's loose bodies, where its scene puts them, and no actors.
+    /// Creates a simulation with the level's loose bodies in their initial state, and no actors.
     pub fn new(level: &Level) -> Self {
         Self {
             engine: Engine::new(level),
             actors: BTreeMap::new(),
-            actors_added: 0,
+            next_actor_id: 0,
         }
     }
 
-    /// Makes rapier's copy of the ground now. Otherwise the first ragdoll or hover body does, which
-    /// in a large level takes longer than a frame.
+    /// Builds rapier's copy of the ground now.
+    ///
+    /// Otherwise it is built for the first ragdoll or hovering character, which in a large level
+    /// takes longer than a frame.
     pub fn prepare(&mut self, level: &Level) {
-        if !self.engine.has_ground {
-            self.engine.lay_ground(level);
-            // Otherwise the first tick would sort every collider.
-            self.engine.world.detect_collisions(&(), &());
+        if !self.engine.has_ground() {
+            self.engine.ensure_ground(level);
+            // This builds the broad phase, which the first tick would otherwise have to do.
+            self.engine.update_queries();
         }
     }
 
-    /// Catches up with a solid that [`Level::place_solid`] has moved.
+    /// Updates rapier's copy of a solid that [`Level::place_solid`] has moved.
     pub fn follow_solid(&mut self, level: &Level, solid: usize) {
         if let Some(moved) = level.scene.solids.get(solid) {
             self.engine.place_solid(solid, &moved.placement);
         }
     }
 
-    /// Adds a character.
+    /// Adds an actor that moves `character` with this controller.
     ///
     /// # Errors
-    /// If a setting has no meaning.
+    /// Returns an error if a setting is invalid.
     pub fn add_actor(
         &mut self,
         controller: ControllerKind,
         settings: Settings,
         character: Character,
     ) -> Result<ActorId, Invalid> {
-        let id = ActorId(self.actors_added);
-        self.actors
-            .insert(id, Actor::new(controller, settings, character)?);
-        self.actors_added += 1;
+        let actor = Actor::new(controller, settings, character)?;
+        let id = ActorId(self.next_actor_id);
+        self.next_actor_id += 1;
+        self.actors.insert(id, actor);
         Ok(id)
     }
 
-    /// Takes an actor away, and returns its character.
+    /// Removes an actor, and returns its character.
     pub fn remove_actor(&mut self, id: ActorId) -> Option<Character> {
         let mut actor = self.actors.remove(&id)?;
-        actor.leave(&mut self.engine);
+        actor.remove_proxy(&mut self.engine);
         Some(actor.character)
     }
 
-    /// The actor, unless it has been removed.
+    /// Returns an actor, or `None` if it has been removed.
     pub fn actor(&self, id: ActorId) -> Option<&Actor> {
         self.actors.get(&id)
     }
 
-    /// Each loose body, in the scene's order.
+    /// Returns the pose and velocity of each loose body, in the scene's order.
     pub fn bodies(&self) -> impl Iterator<Item = Moving> {
         self.engine
-            .loose
+            .loose_bodies
             .iter()
-            .map(|&body| moving(&self.engine.world.bodies[body]))
+            .map(|&handle| body_motion(&self.engine.world.bodies[handle]))
     }
 
-    /// Whether the loose body with this index in the scene is asleep.
+    /// Returns whether the loose body with this index in the scene is asleep.
     pub fn is_asleep(&self, body: usize) -> bool {
         self.engine
-            .loose
+            .loose_bodies
             .get(body)
-            .is_some_and(|&body| self.engine.world.bodies[body].is_sleeping())
+            .is_some_and(|&handle| self.engine.world.bodies[handle].is_sleeping())
     }
 
-    /// Puts the loose body with this index in this state, as another machine says that it is.
+    /// Sets the state of the loose body with this index, for example from a network snapshot.
+    ///
+    /// A state that is not finite, or whose rotation is not normalised, is ignored.
     pub fn set_body(&mut self, body: usize, state: &Moving, is_asleep: bool) {
-        let usable = (state.pose.position + state.velocity + state.spin).is_finite()
+        let is_valid = (state.pose.position + state.velocity + state.spin).is_finite()
             && state.pose.rotation.is_normalized();
-        let Some(&handle) = self.engine.loose.get(body).filter(|_| usable) else {
-            return;
-        };
-        let body = &mut self.engine.world.bodies[handle];
-        body.set_position(to_rapier(&state.pose), true);
-        let center = state.pose.to_world(body.local_center_of_mass());
-        body.set_linvel(state.velocity_at(center), true);
-        body.set_angvel(state.spin, true);
-        if is_asleep {
-            body.sleep();
+        if is_valid && let Some(&handle) = self.engine.loose_bodies.get(body) {
+            self.engine.set_body_state(handle, state, is_asleep);
         }
-        self.engine.is_stale = true;
     }
 
-    /// The index in the scene of the loose body that this surface belongs to, if it is one's.
+    /// Returns the index in the scene of the loose body that `surface` belongs to, if any.
     pub fn body_at(&self, surface: SurfaceId) -> Option<usize> {
-        let handle = self.engine.loose_collision()?.body_of(surface)?;
-        self.engine.loose.iter().position(|&body| body == handle)
+        let handle = self.engine.loose_body_of(surface)?;
+        self.engine
+            .loose_bodies
+            .iter()
+            .position(|&other| other == handle)
     }
 
-    /// Strikes the loose body with this index, at its centre of mass, with these newton seconds.
+    /// Applies an impulse, in newton seconds, at the centre of mass of the loose body with this
+    /// index. An impulse that is not finite is ignored.
     pub fn push_body(&mut self, body: usize, impulse: impl Into<[f32; 3]>) {
         let impulse = Vec3::from_array(impulse.into());
-        if let Some(&body) = self.engine.loose.get(body).filter(|_| impulse.is_finite()) {
-            self.engine.world.bodies[body].apply_impulse(impulse, true);
+        if impulse.is_finite()
+            && let Some(&handle) = self.engine.loose_bodies.get(body)
+        {
+            self.engine.world.bodies[handle].apply_impulse(impulse, true);
         }
     }
 
-    /// The level's ground and its loose bodies: what to give a camera.
+    /// Returns collision queries against the level's ground and loose bodies, as a camera needs.
     pub fn collision<'a>(&'a self, level: &'a Level) -> impl Collision + use<'a> {
         self.engine.collision(level)
     }
 
-    /// Where and when an actor will land if its input goes on as it is, in ticks of `dt` seconds.
-    /// None if it is not in the air, or would not land within `seconds`. Loose bodies are left out.
+    /// Predicts where and when an actor will land if its input stays the same.
+    ///
+    /// The prediction uses ticks of `dt` seconds, and ignores loose bodies. It returns `None` if the
+    /// actor is not in the air, or would not land within `max_seconds`.
     pub fn predict_landing(
         &self,
         level: &Level,
         id: ActorId,
         dt: f64,
-        seconds: f32,
+        max_seconds: f32,
     ) -> Option<Landing> {
-        self.actor(id)?
-            .predict_landing(&level.surroundings(self.engine.now, dt), seconds)
+        let surroundings = level.surroundings(self.engine.time, dt);
+        self.actor(id)?.predict_landing(&surroundings, max_seconds)
     }
 
     /// Runs the tick that begins at `time` and lasts `dt` seconds, with each actor's `input`.
-    /// Once there is a rigid body, it is taken in steps of at most a sixtieth of a second.
+    ///
+    /// Once there is a rigid body, the tick is divided into substeps of at most 1/60 s.
     pub fn step(&mut self, level: &Level, time: f64, dt: f64) {
-        let Self { engine, actors, .. } = self;
-        actors.values_mut().for_each(Actor::forget_events);
-        if !(time.is_finite() && dt.is_finite() && dt > 0.0) {
+        for actor in self.actors.values_mut() {
+            actor.clear_events();
+        }
+        let is_valid = time.is_finite() && dt.is_finite() && dt > 0.0;
+        if !is_valid {
             return;
         }
-        engine.skip_to(time);
-        actors
-            .values_mut()
-            .for_each(|actor| actor.change_stand_in(engine, level));
-        let steps = (dt / Hover::LONGEST_STEP - 1e-6)
-            .ceil()
-            .clamp(1.0, if engine.has_ground { MAX_STEPS } else { 1.0 });
-        for step in 0..steps as u32 {
-            let (start, each) = (time + dt * f64::from(step) / steps, dt / steps);
-            engine.now = start;
-            actors
-                .values_mut()
-                .for_each(|actor| actor.before_step(engine, level, each));
-            engine.step(level, each);
-            let collision = engine.collision(level);
-            let around = Surroundings::new(&level.field, &collision, start, each);
-            actors
-                .values_mut()
-                .for_each(|actor| actor.after_step(engine, &around));
-            actors
-                .values_mut()
-                .for_each(|actor| actor.settle(engine, level, each));
+        self.engine.begin_tick(time);
+        // A new proxy may build the ground, which changes the number of substeps.
+        for actor in self.actors.values_mut() {
+            actor.update_proxy(&mut self.engine, level);
+        }
+        let substeps = self.substep_count(dt);
+        for substep in 0..substeps {
+            let start = time + dt * f64::from(substep) / f64::from(substeps);
+            self.substep(level, start, dt / f64::from(substeps));
+        }
+    }
+
+    fn substep_count(&self, dt: f64) -> u32 {
+        if !self.engine.has_ground() {
+            return 1;
+        }
+        let needed = (dt / Hover::LONGEST_STEP - SUBSTEP_COUNT_EPSILON).ceil();
+        needed.clamp(1.0, MAX_SUBSTEPS) as u32
+    }
+
+    fn substep(&mut self, level: &Level, time: f64, dt: f64) {
+        self.engine.time = time;
+        for actor in self.actors.values_mut() {
+            actor.before_step(&mut self.engine, level, dt);
+        }
+        self.engine.step(level, dt);
+        let collision = self.engine.collision(level);
+        let surroundings = Surroundings::new(&level.field, &collision, time, dt);
+        for actor in self.actors.values_mut() {
+            actor.after_step(&self.engine, &surroundings);
+        }
+        for actor in self.actors.values_mut() {
+            actor.finish_step(&mut self.engine, level, dt);
         }
     }
 }

@@ -1,117 +1,125 @@
-//! Gravity for soft bodies. Each particle feels the field where it is.
+//! Gravity for soft bodies, which is sampled at each particle.
+//!
+//! A soft body's state is stored under the handle of its root body.
 
 use anydown::glam::Vec3;
 use anydown_bodies::{AfterStep, Rest};
 use rapier3d::prelude::{RigidBodyHandle, RigidBodySet, SoftBody, SoftBodyHandle, SoftBodySet};
 
-use super::{BodyGravity, Step};
+use super::state::{BodyStates, Step};
 
-/// A soft body that has been given gravity for one step.
-pub(super) struct Loaded {
-    handle: SoftBodyHandle,
-    root: RigidBodyHandle,
-    /// The game's own force on each particle.
-    own_forces: Vec<Vec3>,
+/// The game's forces on a soft body, saved during a step in which gravity is added to them.
+pub(super) struct SavedForces {
+    soft_body: SoftBodyHandle,
+    root_body: RigidBodyHandle,
+    particle_forces: Vec<Vec3>,
 }
 
-impl BodyGravity {
-    /// A soft body's channel, fixed gravity and rest are kept under the handle of its root body.
-    pub(super) fn apply_to_soft_bodies(
-        &mut self,
-        soft_bodies: &mut SoftBodySet,
-        step: &Step<'_>,
-    ) -> Vec<Loaded> {
-        let mut loaded = Vec::new();
-        for (handle, body) in soft_bodies.iter_mut().filter(|(_, body)| body.is_enabled()) {
-            let entry = self.entry(body.root_body());
-            let scale = body.particle_settings().gravity_scale;
-            let velocity = mean_velocity(body);
-            let gravity = entry
-                .pull(body.center_of_mass(), velocity, scale, step)
-                .gravity;
-            if body.is_sleeping() {
-                if !entry.rest.is_changed_by(gravity) {
-                    continue;
-                }
-                body.wake_up();
-            }
-            entry.rest.before_step(gravity, velocity, Vec3::ZERO);
-            let own_forces = body
-                .particles()
-                .iter()
-                .map(|particle| particle.force())
-                .collect();
-            for index in 0..body.num_particles() {
-                let particle = body.particles()[index];
-                let pull = entry.pull(particle.position(), particle.velocity(), scale, step);
-                body.add_particle_force(index, (pull.gravity + pull.drag) * particle.mass(), false);
-            }
-            loaded.push(Loaded {
-                handle,
-                root: body.root_body(),
-                own_forces,
-            });
+/// Adds the field's force to the particles of each soft body that is awake or whose gravity has
+/// changed. Returns the forces that [`after_step`] must restore.
+pub(super) fn before_step(
+    states: &mut BodyStates,
+    soft_bodies: &mut SoftBodySet,
+    step: &Step<'_>,
+) -> Vec<SavedForces> {
+    let mut saved_forces = Vec::new();
+    for (handle, body) in soft_bodies.iter_mut() {
+        if !body.is_enabled() {
+            continue;
         }
-        loaded
-    }
-
-    pub(super) fn withdraw_from_soft_bodies(
-        &mut self,
-        loaded: Vec<Loaded>,
-        soft_bodies: &mut SoftBodySet,
-        bodies: &mut RigidBodySet,
-        dt: f32,
-    ) {
-        // A body that tore in this step has handed particles, and their forces, to new pieces.
-        let was_loaded = |origin| loaded.iter().any(|old| old.handle == origin);
-        let is_new = |root| self.known_entry(root).is_none();
-        for (_, piece) in soft_bodies.iter_mut() {
-            if piece.origin().is_some_and(was_loaded) && is_new(piece.root_body()) {
-                piece.reset_forces(false);
-            }
-        }
-        for Loaded {
-            handle,
-            root,
-            own_forces,
-        } in loaded
-        {
-            let Some(body) = soft_bodies.get_mut(handle) else {
+        let state = states.get_or_insert(body.root_body());
+        let gravity_scale = body.particle_settings().gravity_scale;
+        let velocity = center_of_mass_velocity(body);
+        let at_center = state.sample_field(body.center_of_mass(), velocity, gravity_scale, step);
+        if body.is_sleeping() {
+            if !state.rest.is_changed_by(at_center.gravity) {
                 continue;
-            };
-            body.reset_forces(false);
-            for (index, force) in own_forces
-                .into_iter()
-                .enumerate()
-                .take(body.num_particles())
-            {
-                body.add_particle_force(index, force, false);
             }
-            if !body.is_sleeping()
-                && stays_awake(&mut self.entry(root).rest, body, dt)
-                && let Some(root) = bodies.get_mut(root)
-            {
-                root.wake_up(true);
-            }
+            body.wake_up();
+        }
+        state
+            .rest
+            .before_step(at_center.gravity, velocity, Vec3::ZERO);
+        let particles = body.particles();
+        saved_forces.push(SavedForces {
+            soft_body: handle,
+            root_body: body.root_body(),
+            particle_forces: particles.iter().map(|particle| particle.force()).collect(),
+        });
+        for index in 0..body.num_particles() {
+            let particle = body.particles()[index];
+            let acceleration = state.sample_field(
+                particle.position(),
+                particle.velocity(),
+                gravity_scale,
+                step,
+            );
+            body.add_particle_force(index, acceleration.total() * particle.mass(), false);
+        }
+    }
+    saved_forces
+}
+
+/// Restores the game's forces, and keeps falling soft bodies awake.
+pub(super) fn after_step(
+    states: &mut BodyStates,
+    saved_forces: Vec<SavedForces>,
+    soft_bodies: &mut SoftBodySet,
+    bodies: &mut RigidBodySet,
+    dt: f32,
+) {
+    reset_forces_of_torn_pieces(states, &saved_forces, soft_bodies);
+    for saved in saved_forces {
+        let Some(body) = soft_bodies.get_mut(saved.soft_body) else {
+            continue;
+        };
+        body.reset_forces(false);
+        // A body that has torn has fewer particles than before.
+        let forces = saved.particle_forces.into_iter().take(body.num_particles());
+        for (index, force) in forces.enumerate() {
+            body.add_particle_force(index, force, false);
+        }
+        if body.is_sleeping() {
+            continue;
+        }
+        let rest = &mut states.get_or_insert(saved.root_body).rest;
+        let stays_awake = update_rest(rest, body, dt);
+        if stays_awake && let Some(root_body) = bodies.get_mut(saved.root_body) {
+            root_body.wake_up(true);
         }
     }
 }
 
-fn stays_awake(rest: &mut Rest, body: &SoftBody, dt: f32) -> bool {
-    let position = body.center_of_mass();
-    // A soft body has many contacts, so it does not rock.
-    let state = AfterStep {
-        position,
-        velocity: mean_velocity(body),
+/// Clears the forces of the pieces that tore off in this step. Their particles still carry the
+/// gravity that was added before it.
+fn reset_forces_of_torn_pieces(
+    states: &BodyStates,
+    saved_forces: &[SavedForces],
+    soft_bodies: &mut SoftBodySet,
+) {
+    let had_gravity = |body| saved_forces.iter().any(|saved| saved.soft_body == body);
+    for (_, piece) in soft_bodies.iter_mut() {
+        let is_new = !states.contains(piece.root_body());
+        if is_new && piece.origin().is_some_and(had_gravity) {
+            piece.reset_forces(false);
+        }
+    }
+}
+
+/// Records the body's state after a step, and returns whether it must stay awake.
+fn update_rest(rest: &mut Rest, body: &SoftBody, dt: f32) -> bool {
+    let after_step = AfterStep {
+        position: body.center_of_mass(),
+        velocity: center_of_mass_velocity(body),
         spin: Vec3::ZERO,
         gyration_radius: 0.0,
+        // A soft body has many contacts, so it does not rock and is never held.
         is_driven: true,
     };
-    rest.after_step(&state, dt).stays_awake
+    rest.after_step(&after_step, dt).stays_awake
 }
 
-/// The velocity of the centre of mass.
-fn mean_velocity(body: &SoftBody) -> Vec3 {
+fn center_of_mass_velocity(body: &SoftBody) -> Vec3 {
     let momentum: Vec3 = body
         .particles()
         .iter()

@@ -1,66 +1,68 @@
-//! A jointed figure that stands in for a character who is down.
+//! The ragdoll that replaces a character who has been knocked down.
+//!
+//! On each step of a ragdoll that this machine owns:
+//!
+//! 1. Each part gets the character's gravity, and any change that the game made to its velocity.
+//! 2. Rapier moves the parts.
+//! 3. A raycast along the path of the pelvis detects tunnelling, which the next step undoes.
+//! 4. The character follows the pelvis.
+//!
+//! If another machine owns the ragdoll, its pelvis is kinematic and its limbs hang from that.
 
+mod get_up;
+mod part;
 mod posture;
+mod spawn;
 
-use anydown::collision::{Collision, Ray};
+use anydown::collision::Ray;
 use anydown::glam::Vec3;
 use anydown::motion::{Character, Events, Input, Settings, Surroundings};
 use anydown::{Level, Pose};
-use rapier3d::prelude::{
-    ColliderBuilder, GenericJoint, GenericJointBuilder, JointAxesMask, JointAxis, RigidBodyBuilder,
-    RigidBodyHandle, RigidBodyType,
-};
+use rapier3d::prelude::{RigidBodyHandle, RigidBodyType};
 
-pub use posture::{Part, Posture};
+pub(crate) use self::get_up::GetUpBlend;
+pub use self::part::Part;
+pub use self::posture::Posture;
 
 use crate::convert::{from_rapier, to_rapier};
-use crate::engine::{Engine, Role};
+use crate::engine::Engine;
 
-/// Radians a second at which a figure pitches forward as it falls, so that it does not sink straight down.
-const TOPPLE: f32 = 2.5;
-/// Getting up takes this many seconds, and longer if the pelvis would otherwise move faster than
-/// this many metres a second on average.
-const RISE: (f32, f32) = (0.55, 2.5);
-
-/// The part of its gap from a target that a led pelvis closes in a step.
-const CATCH_UP: f32 = 0.25;
-/// A led pelvis that moves more than this many metres in a step takes its limbs with it.
-const LEAP: f32 = 1.2;
+/// The distance beyond the pelvis that the raycast for tunnelling reaches, in metres.
+const TUNNELLING_RAY_MARGIN: f32 = 0.02;
+/// The distance before the surface at which a pelvis that has tunnelled is put back, in metres.
+const TUNNELLING_CLEARANCE: f32 = 0.1;
+/// The fraction of its position error that a remote pelvis corrects in each step.
+const POSITION_CORRECTION: f32 = 0.25;
+/// The fraction of its rotation error that a remote pelvis corrects in each step.
+const ROTATION_CORRECTION: f32 = 0.375;
+/// If a remote pelvis moves farther than this in one step, its limbs are teleported too, in metres.
+const TELEPORT_DISTANCE: f32 = 1.2;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Ragdoll {
-    /// In the order of [`Part::ALL`].
+    /// The body of each part, in the order of [`Part::ALL`].
     pub(crate) bodies: Vec<RigidBodyHandle>,
+    /// The pose of each part after the last step, in world space.
     posture: Posture,
-    /// What the character's velocity was last set to. A game may have changed it since.
-    velocity: Vec3,
-    /// How far the parts must be taken back, because the pelvis went through the ground.
-    rescue: Option<(Vec3, Vec3)>,
-    /// Where it was last led to.
-    target: Option<Vec3>,
+    /// The character's velocity after the last step. The game may have changed it since.
+    last_velocity: Vec3,
+    /// The correction to apply to the bodies before the next step.
+    tunnelling_fix: Option<TunnellingFix>,
+    /// The last position of the pelvis that another machine has sent.
+    last_remote_position: Option<Vec3>,
 }
 
-fn joint(part: Part, height: f32) -> GenericJoint {
-    let mut locked = JointAxesMask::LOCKED_SPHERICAL_AXES;
-    let axes = [JointAxis::AngX, JointAxis::AngY, JointAxis::AngZ]
-        .into_iter()
-        .zip(part.build().limits);
-    axes.clone()
-        .filter(|(_, [least, most])| least == most)
-        .for_each(|(axis, _)| locked |= axis.into());
-    let joint = GenericJointBuilder::new(locked)
-        .local_anchor1(part.joint(height))
-        .contacts_enabled(false);
-    axes.filter(|(_, [least, most])| least < most)
-        .fold(joint, |joint, (axis, range)| {
-            joint
-                .limits(axis, range.map(f32::to_radians))
-                .motor_velocity(axis, 0.0, 4.0)
-        })
-        .build()
+/// The correction of a ragdoll whose pelvis has passed through the ground.
+#[derive(Clone, Copy, Debug)]
+struct TunnellingFix {
+    /// The translation that takes every part back.
+    offset: Vec3,
+    /// The new velocity of every part, which no longer points into the ground.
+    velocity: Vec3,
 }
 
 impl Ragdoll {
+    /// Creates a ragdoll that moves with `character`. It starts in `posture` if there is room.
     pub(crate) fn new(
         engine: &mut Engine,
         level: &Level,
@@ -68,57 +70,13 @@ impl Ragdoll {
         character: &Character,
         settings: &Settings,
     ) -> Self {
-        // Limbs that began inside a wall could come out on its far side.
-        let center = character.position + character.up * settings.radius;
-        let is_in_sight = |part: Part| {
-            let to = posture[part].to_world(part.capsule(settings.height).a) - center;
-            level
-                .world
-                .cast(&Ray::new(center, to, to.length()), engine.now)
-                .is_none()
-        };
-        let posture = match Part::ALL.iter().all(|&part| is_in_sight(part)) {
-            true => *posture,
-            false => Posture::standing(settings.height).placed(&Pose {
-                position: character.position,
-                rotation: character.rotation(),
-            }),
-        };
-        let spin = character.up.cross(character.facing) * TOPPLE;
-        let mut bodies: Vec<RigidBodyHandle> = Vec::new();
-        for &part in Part::ALL {
-            let shape = part.capsule(settings.height);
-            let lever =
-                posture[part].to_world(shape.a.midpoint(shape.b)) - posture[Part::Pelvis].position;
-            let body = RigidBodyBuilder::dynamic()
-                .pose(to_rapier(&posture[part]))
-                .linvel(character.velocity + spin.cross(lever))
-                .angvel(spin)
-                .angular_damping(1.5)
-                .soft_ccd_prediction(5.0)
-                .additional_solver_iterations(4);
-            let collider = ColliderBuilder::capsule_from_endpoints(shape.a, shape.b, shape.radius)
-                .mass(settings.mass * part.build().mass)
-                .friction(0.9)
-                .collision_groups(Role::Limb.groups());
-            let (body, _) = engine.world.insert(body, collider);
-            engine.world.bodies[body]
-                .recompute_mass_properties_from_colliders(&engine.world.colliders);
-            if let Some(parent) = part.parent() {
-                engine.world.insert_impulse_joint(
-                    bodies[parent as usize],
-                    body,
-                    joint(part, settings.height),
-                );
-            }
-            bodies.push(body);
-        }
+        let posture = spawn::start_posture(level, engine.time, posture, character, settings);
         Self {
-            bodies,
+            bodies: spawn::spawn_bodies(engine, &posture, character, settings),
             posture,
-            velocity: character.velocity,
-            rescue: None,
-            target: None,
+            last_velocity: character.velocity,
+            tunnelling_fix: None,
+            last_remote_position: None,
         }
     }
 
@@ -126,134 +84,127 @@ impl Ragdoll {
         self.posture
     }
 
+    /// Copies the pose of each part from rapier.
     pub(crate) fn read_posture(&mut self, engine: &Engine) {
         for (&part, &body) in Part::ALL.iter().zip(&self.bodies) {
             self.posture[part] = from_rapier(engine.world.bodies[body].position());
         }
     }
 
-    /// Readies a step in which the pelvis follows `target`, and the limbs hang from it in `gravity`.
-    pub(crate) fn lead(&mut self, engine: &mut Engine, gravity: Vec3, target: Option<Pose>) {
-        self.bodies
-            .iter()
-            .for_each(|&body| engine.gravity.set_fixed(body, Some(gravity)));
-        let Some(target) =
-            target.filter(|pose| pose.position.is_finite() && pose.rotation.is_normalized())
-        else {
+    /// Prepares a step in which the pelvis follows `target`, and the limbs hang from it in `gravity`.
+    pub(crate) fn follow_remote_pelvis(
+        &mut self,
+        engine: &mut Engine,
+        gravity: Vec3,
+        target: Option<Pose>,
+    ) {
+        self.set_gravity(engine, gravity);
+        let Some(target) = target else {
             return;
         };
-        // It moves as the target does, and closes a part of any gap, so that a late target does not jerk it.
-        let now = self.posture[Part::Pelvis];
-        let carried = now.position
-            + self
-                .target
-                .replace(target.position)
-                .map_or(Vec3::ZERO, |last| target.position - last);
+        if !target.position.is_finite() || !target.rotation.is_normalized() {
+            return;
+        }
+        // The pelvis moves as the target does, and corrects only a fraction of any error, so that a
+        // late target does not jerk it.
+        let target_travel = self
+            .last_remote_position
+            .map_or(Vec3::ZERO, |last| target.position - last);
+        self.last_remote_position = Some(target.position);
+        let current = self.posture[Part::Pelvis];
         let next = Pose {
-            position: carried.lerp(target.position, CATCH_UP),
-            rotation: now.rotation.slerp(target.rotation, CATCH_UP * 1.5),
+            position: (current.position + target_travel).lerp(target.position, POSITION_CORRECTION),
+            rotation: current.rotation.slerp(target.rotation, ROTATION_CORRECTION),
         };
-        if next.position.distance(now.position) > LEAP {
-            for &body in &self.bodies {
-                let body = &mut engine.world.bodies[body];
-                body.set_translation(body.translation() + next.position - now.position, true);
+        if next.position.distance(current.position) > TELEPORT_DISTANCE {
+            for &handle in &self.bodies {
+                let body = &mut engine.world.bodies[handle];
+                body.set_translation(body.translation() + next.position - current.position, true);
             }
         }
-        let pelvis = &mut engine.world.bodies[self.bodies[Part::Pelvis as usize]];
+        let pelvis = &mut engine.world.bodies[self.pelvis_body()];
         pelvis.set_body_type(RigidBodyType::KinematicPositionBased, true);
         pelvis.set_next_kinematic_position(to_rapier(&next));
     }
 
+    /// Gives the parts the character's gravity, and any change that the game made to its velocity.
     pub(crate) fn before_step(&mut self, engine: &mut Engine, character: &Character) {
-        let change = Some(character.velocity - self.velocity)
-            .filter(|change| change.is_finite())
-            .unwrap_or_default();
-        let rescue = self.rescue.take();
-        for &handle in &self.bodies {
-            engine.gravity.set_fixed(handle, Some(character.gravity));
-            if let Some((back, velocity)) = rescue {
+        self.set_gravity(engine, character.gravity);
+        let mut velocity_change = character.velocity - self.last_velocity;
+        if !velocity_change.is_finite() {
+            velocity_change = Vec3::ZERO;
+        }
+        if let Some(fix) = self.tunnelling_fix.take() {
+            for &handle in &self.bodies {
                 let body = &mut engine.world.bodies[handle];
-                body.set_translation(body.translation() + back, true);
-                body.set_linvel(velocity + change, true);
-            } else if change != Vec3::ZERO {
+                body.set_translation(body.translation() + fix.offset, true);
+                body.set_linvel(fix.velocity + velocity_change, true);
+            }
+        } else if velocity_change != Vec3::ZERO {
+            for &handle in &self.bodies {
                 let body = &mut engine.world.bodies[handle];
-                body.set_linvel(body.linvel() + change, true);
+                body.set_linvel(body.linvel() + velocity_change, true);
             }
         }
     }
 
+    /// Reads the result of rapier's step, and moves the character to the pelvis.
     pub(crate) fn after_step(
         &mut self,
         engine: &Engine,
         character: &mut Character,
         settings: &Settings,
         input: &Input,
-        around: &Surroundings<'_>,
+        surroundings: &Surroundings<'_>,
     ) -> Events {
-        let from = self.posture[Part::Pelvis].position;
+        let start = self.posture[Part::Pelvis].position;
         self.read_posture(engine);
-        let mut velocity = engine.world.bodies[self.bodies[Part::Pelvis as usize]].linvel();
-        // Joints can drag a part through a thin wall, whatever rapier does to keep parts out singly.
-        let travel = self.posture[Part::Pelvis].position - from;
-        let path = Ray::new(from, travel, travel.length() + 0.02);
-        let crossed = around
-            .collision
-            .cast(&path, around.time + around.dt)
-            .filter(|hit| !hit.loose && hit.distance > 0.0);
-        if let Some(hit) =
-            crossed.filter(|hit| (travel - hit.velocity * around.dt as f32).dot(hit.normal) < 0.0)
-        {
-            let back = path.at((hit.distance - 0.1).max(0.0)) - self.posture[Part::Pelvis].position;
-            velocity -= hit.normal * (velocity - hit.velocity).dot(hit.normal).min(0.0);
-            (self.posture, self.rescue) =
-                (self.posture.placed(&Pose::at(back)), Some((back, velocity)));
+        let end = self.posture[Part::Pelvis].position;
+        let mut velocity = engine.world.bodies[self.pelvis_body()].linvel();
+        if let Some(fix) = detect_tunnelling(start, end, velocity, surroundings) {
+            self.posture = self.posture.placed(&Pose::at(fix.offset));
+            self.tunnelling_fix = Some(fix);
+            velocity = fix.velocity;
         }
-        let events = character.follow_ragdoll(
-            self.posture[Part::Pelvis].position,
-            velocity,
-            settings,
-            input,
-            around,
-        );
-        self.velocity = character.velocity;
+        let pelvis = self.posture[Part::Pelvis].position;
+        let events = character.follow_ragdoll(pelvis, velocity, settings, input, surroundings);
+        self.last_velocity = character.velocity;
         events
     }
-}
 
-/// The blend from where a ragdoll lay to the character's own pose.
-#[derive(Clone, Debug)]
-pub(crate) struct GettingUp {
-    /// Measured from the feet, so that it goes along with a character who runs off at once.
-    lay: Posture,
-    seconds: f32,
-    elapsed: f32,
-}
+    fn pelvis_body(&self) -> RigidBodyHandle {
+        self.bodies[Part::Pelvis as usize]
+    }
 
-impl GettingUp {
-    pub(crate) fn new(lay: &Posture, feet: Vec3) -> Self {
-        let lay = lay.placed(&Pose::at(-feet));
-        Self {
-            lay,
-            seconds: RISE
-                .0
-                .max((lay[Part::Pelvis].position.length() + 1.0) / RISE.1)
-                .min(2.0),
-            elapsed: 0.0,
+    fn set_gravity(&self, engine: &mut Engine, gravity: Vec3) {
+        for &body in &self.bodies {
+            engine.gravity.set_fixed(body, Some(gravity));
         }
     }
+}
 
-    /// False once it is over.
-    pub(crate) fn advance(&mut self, dt: f32) -> bool {
-        self.elapsed += dt;
-        self.elapsed < self.seconds
+/// Returns a correction if a pelvis that moved from `start` to `end` has passed into the ground.
+///
+/// Joints can drag a part through a thin wall, in spite of continuous collision detection.
+fn detect_tunnelling(
+    start: Vec3,
+    end: Vec3,
+    velocity: Vec3,
+    surroundings: &Surroundings<'_>,
+) -> Option<TunnellingFix> {
+    let travel = end - start;
+    let path = Ray::new(start, travel, travel.length() + TUNNELLING_RAY_MARGIN);
+    let end_time = surroundings.time + surroundings.dt;
+    let hit = surroundings.collision.cast(&path, end_time)?;
+    let relative_travel = travel - hit.velocity * surroundings.dt as f32;
+    let has_tunnelled = !hit.loose && hit.distance > 0.0 && relative_travel.dot(hit.normal) < 0.0;
+    if !has_tunnelled {
+        return None;
     }
-
-    pub(crate) fn limpness(&self) -> f32 {
-        let left = 1.0 - self.elapsed / self.seconds;
-        left * left * (3.0 - 2.0 * left)
-    }
-
-    pub(crate) fn posture(&self, feet: Vec3, standing: &Posture) -> Posture {
-        standing.toward(&self.lay.placed(&Pose::at(feet)), self.limpness())
-    }
+    let safe_position = path.at((hit.distance - TUNNELLING_CLEARANCE).max(0.0));
+    let inward_speed = (velocity - hit.velocity).dot(hit.normal).min(0.0);
+    Some(TunnellingFix {
+        offset: safe_position - end,
+        velocity: velocity - hit.normal * inward_speed,
+    })
 }

@@ -1,0 +1,116 @@
+//! The proxy that represents an actor in rapier, and the rules for changing it.
+//!
+//! | actor | proxy |
+//! | --- | --- |
+//! | knocked down, unless it is predicted | a ragdoll |
+//! | standing, with the hover controller, unless it is only shown | a dynamic body |
+//! | any other | a kinematic capsule |
+
+use anydown::Level;
+use anydown::motion::Hover;
+use rapier3d::prelude::RigidBodyHandle;
+
+use super::controller::Controller;
+use super::hover_body::HoverBody;
+use super::kinematic_capsule::KinematicCapsule;
+use super::{Actor, Authority};
+use crate::convert::character_pose;
+use crate::engine::Engine;
+use crate::ragdoll::{GetUpBlend, Posture, Ragdoll};
+
+#[derive(Clone, Debug)]
+pub(super) enum Proxy {
+    Kinematic(KinematicCapsule),
+    Hover(HoverBody),
+    Ragdoll(Box<Ragdoll>),
+}
+
+enum ProxyKind<'a> {
+    Kinematic,
+    Hover(&'a Hover),
+    Ragdoll,
+}
+
+impl Proxy {
+    fn is_kind(&self, kind: &ProxyKind<'_>) -> bool {
+        match self {
+            Self::Kinematic(_) => matches!(kind, ProxyKind::Kinematic),
+            Self::Hover(_) => matches!(kind, ProxyKind::Hover(_)),
+            Self::Ragdoll(_) => matches!(kind, ProxyKind::Ragdoll),
+        }
+    }
+
+    fn bodies(&self) -> &[RigidBodyHandle] {
+        match self {
+            Self::Kinematic(capsule) => std::slice::from_ref(&capsule.body),
+            Self::Hover(hover) => std::slice::from_ref(&hover.body),
+            Self::Ragdoll(ragdoll) => &ragdoll.bodies,
+        }
+    }
+}
+
+impl Actor {
+    /// Replaces the proxy if it no longer suits the actor's stance, controller and authority.
+    pub(crate) fn update_proxy(&mut self, engine: &mut Engine, level: &Level) {
+        if let Some(proxy) = &self.proxy
+            && proxy.is_kind(&self.required_proxy())
+            && !self.is_proxy_stale
+        {
+            return;
+        }
+        if let Some(ragdoll) = self.ragdoll() {
+            let blend = GetUpBlend::new(&ragdoll.posture(), self.character.position);
+            self.get_up_blend = Some(Box::new(blend));
+        }
+        let posture = self.posture(&Posture::standing(self.settings().height));
+        self.remove_proxy(engine);
+        self.proxy = Some(self.create_proxy(engine, level, &posture));
+        self.is_proxy_stale = false;
+        if self.ragdoll().is_some() {
+            self.get_up_blend = None;
+        }
+    }
+
+    /// Removes the actor's bodies from rapier.
+    pub(crate) fn remove_proxy(&mut self, engine: &mut Engine) {
+        let Some(proxy) = self.proxy.take() else {
+            return;
+        };
+        for &body in proxy.bodies() {
+            engine.world.remove_body(body);
+        }
+    }
+
+    fn required_proxy(&self) -> ProxyKind<'_> {
+        if self.is_knocked_down() {
+            return match self.authority {
+                Authority::Predicted => ProxyKind::Kinematic,
+                _ => ProxyKind::Ragdoll,
+            };
+        }
+        match &self.controller {
+            Controller::Hover(hover) if !self.is_shown() => ProxyKind::Hover(hover),
+            _ => ProxyKind::Kinematic,
+        }
+    }
+
+    /// Creates the required proxy. A ragdoll starts in `posture`.
+    fn create_proxy(&self, engine: &mut Engine, level: &Level, posture: &Posture) -> Proxy {
+        let pose = character_pose(&self.character);
+        match self.required_proxy() {
+            ProxyKind::Kinematic => {
+                Proxy::Kinematic(KinematicCapsule::new(engine, self.settings(), &pose))
+            }
+            ProxyKind::Hover(hover) => {
+                engine.ensure_ground(level);
+                Proxy::Hover(HoverBody::new(engine, hover, &pose))
+            }
+            ProxyKind::Ragdoll => {
+                engine.ensure_ground(level);
+                let ragdoll =
+                    Ragdoll::new(engine, level, posture, &self.character, self.settings());
+                Proxy::Ragdoll(Box::new(ragdoll))
+            }
+        }
+    }
+}

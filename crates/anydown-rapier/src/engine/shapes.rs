@@ -1,0 +1,139 @@
+//! Converts anydown's shapes to rapier's.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anydown::glam::Vec3;
+use anydown::shape::Mesh;
+use anydown::{Pose, Shape, Solid};
+use anydown_bodies::{Convex, Triangles, convex_parts, primitive, shared_address};
+use rapier3d::prelude::{ColliderBuilder, MassProperties, SharedShape, TriMeshFlags};
+
+use super::layer::CollisionLayer;
+use crate::convert::to_rapier;
+
+/// The friction coefficient of the ground.
+const GROUND_FRICTION: f32 = 0.8;
+/// The density at which mass properties are computed. They are scaled to a body's mass later.
+const UNIT_DENSITY: f32 = 1.0;
+
+/// The collision shape of a loose body.
+#[derive(Clone)]
+pub(super) struct BodyShape {
+    pub(super) shape: SharedShape,
+    /// The mass properties at [`UNIT_DENSITY`].
+    pub(super) mass_properties: MassProperties,
+}
+
+/// Caches converted shapes by the address of their source, so that a shared one is converted once.
+#[derive(Default)]
+pub(super) struct ShapeCache {
+    ground_meshes: HashMap<*const Mesh, Option<SharedShape>>,
+    body_shapes: HashMap<usize, Option<BodyShape>>,
+}
+
+impl ShapeCache {
+    /// Returns the shape of one piece of a solid: a primitive if there is one, and otherwise the
+    /// triangles that draw the piece.
+    pub(super) fn ground_shape(&mut self, piece: &Solid) -> Option<SharedShape> {
+        let render_mesh = || trimesh(Triangles::of(piece));
+        if piece.shell.is_some() {
+            return render_mesh();
+        }
+        match &piece.shape {
+            Shape::Plane => Some(SharedShape::halfspace(Vec3::Y)),
+            Shape::Mesh(mesh) => self
+                .ground_meshes
+                .entry(Arc::as_ptr(mesh))
+                .or_insert_with(render_mesh)
+                .clone(),
+            shape => match primitive(shape) {
+                Some(convex) => convex_shape(&convex),
+                None => render_mesh(),
+            },
+        }
+    }
+
+    /// Returns the shape of a loose body, or `None` if no part of `shape` has any size.
+    pub(super) fn body_shape(&mut self, shape: &Shape) -> Option<BodyShape> {
+        match shared_address(shape) {
+            Some(address) => self
+                .body_shapes
+                .entry(address)
+                .or_insert_with(|| build_body_shape(shape))
+                .clone(),
+            None => build_body_shape(shape),
+        }
+    }
+}
+
+/// Returns a collider for the level's ground, at `pose` in its solid's frame.
+pub(super) fn ground_collider(shape: SharedShape, pose: &Pose) -> ColliderBuilder {
+    ColliderBuilder::new(shape)
+        .position(to_rapier(pose))
+        .friction(GROUND_FRICTION)
+        .collision_groups(CollisionLayer::Ground.groups())
+}
+
+pub(super) fn trimesh(triangles: Triangles) -> Option<SharedShape> {
+    let flags =
+        TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES;
+    SharedShape::trimesh_with_flags(triangles.vertices, triangles.indices, flags).ok()
+}
+
+fn build_body_shape(shape: &Shape) -> Option<BodyShape> {
+    let mut parts = Vec::new();
+    let mut part_masses = Vec::new();
+    for part in convex_parts(shape) {
+        let Some(convex) = convex_shape(&part.convex) else {
+            continue;
+        };
+        let pose = to_rapier(&part.pose);
+        if !part.is_brace {
+            part_masses.push(convex.mass_properties(UNIT_DENSITY).transform_by(&pose));
+        }
+        parts.push((pose, convex));
+    }
+    match &parts[..] {
+        [] => None,
+        [(pose, convex)] if *pose == to_rapier(&Pose::IDENTITY) => Some(BodyShape {
+            shape: convex.clone(),
+            mass_properties: convex.mass_properties(UNIT_DENSITY),
+        }),
+        _ => Some(BodyShape {
+            shape: SharedShape::compound(parts),
+            mass_properties: part_masses.into_iter().sum(),
+        }),
+    }
+}
+
+fn convex_shape(convex: &Convex) -> Option<SharedShape> {
+    Some(match *convex {
+        Convex::Ball { radius } => SharedShape::ball(radius),
+        Convex::Cuboid {
+            half_size: Vec3 { x, y, z },
+            rounding: 0.0,
+        } => SharedShape::cuboid(x, y, z),
+        Convex::Cuboid {
+            half_size: Vec3 { x, y, z },
+            rounding,
+        } => SharedShape::round_cuboid(x, y, z, rounding),
+        Convex::Capsule {
+            half_length,
+            radius,
+        } => SharedShape::capsule_y(half_length, radius),
+        Convex::Cylinder {
+            half_height,
+            radius,
+            rounding: 0.0,
+        } => SharedShape::cylinder(half_height, radius),
+        Convex::Cylinder {
+            half_height,
+            radius,
+            rounding,
+        } => SharedShape::round_cylinder(half_height, radius, rounding),
+        Convex::Hull(ref triangles) => {
+            SharedShape::convex_mesh(triangles.vertices.clone(), &triangles.indices)?
+        }
+    })
+}

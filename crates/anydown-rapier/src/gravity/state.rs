@@ -1,0 +1,132 @@
+//! What is stored for each body, and how the field is sampled for it.
+
+use anydown::glam::Vec3;
+use anydown::{Gravity, Query};
+use anydown_bodies::{Rest, drag_acceleration};
+use rapier3d::prelude::{IntegrationParameters, RigidBodyHandle};
+
+/// Returns the fraction of a step at which gravity is sampled.
+///
+/// Under a constant force, rapier's substeps move a body as if the whole impulse had been applied at
+/// this time. Sampling there makes the integration symplectic, so an orbit keeps its energy.
+pub(crate) fn sample_time_fraction(parameters: &IntegrationParameters) -> f32 {
+    0.5 - 0.5 / parameters.num_solver_iterations.max(1) as f32
+}
+
+/// The field and the timing of one step of rapier.
+pub(super) struct Step<'a> {
+    field: &'a dyn Gravity,
+    /// The scene time at which the step begins, in seconds.
+    start_time: f64,
+    /// The length of the step, in seconds.
+    pub(super) dt: f32,
+    /// The time into the step at which gravity is sampled, in seconds.
+    sample_delay: f32,
+}
+
+impl<'a> Step<'a> {
+    pub(super) fn new(
+        parameters: &IntegrationParameters,
+        field: &'a dyn Gravity,
+        start_time: f64,
+    ) -> Self {
+        Self {
+            field,
+            start_time,
+            dt: parameters.dt,
+            sample_delay: parameters.dt * sample_time_fraction(parameters),
+        }
+    }
+}
+
+/// The acceleration that the field gives a point mass, in metres per second squared.
+pub(super) struct FieldAcceleration {
+    pub(super) gravity: Vec3,
+    drag: Vec3,
+}
+
+impl FieldAcceleration {
+    pub(super) fn total(&self) -> Vec3 {
+        self.gravity + self.drag
+    }
+}
+
+/// The gravity settings and the history of one body.
+#[derive(Clone, Debug, Default)]
+pub(super) struct BodyState {
+    pub(super) channel: Option<String>,
+    /// The gravity that replaces the field's, if any.
+    pub(super) fixed_gravity: Option<Vec3>,
+    pub(super) rest: Rest,
+    /// The game's force on the body, saved during a step in which gravity is added to it.
+    pub(super) original_force: Option<Vec3>,
+    /// The game's sleep threshold, saved during a step in which it is raised.
+    pub(super) original_sleep_threshold: Option<f32>,
+}
+
+impl BodyState {
+    /// Samples the field for a point of this body that begins the step at `position`.
+    pub(super) fn sample_field(
+        &self,
+        position: Vec3,
+        velocity: Vec3,
+        gravity_scale: f32,
+        step: &Step<'_>,
+    ) -> FieldAcceleration {
+        let sample = match self.fixed_gravity {
+            Some(gravity) => gravity.into(),
+            None => {
+                let point = position + velocity * step.sample_delay;
+                let time = step.start_time + f64::from(step.sample_delay);
+                let query = Query::new(point, time).channel(self.channel.as_deref());
+                step.field.sample(query)
+            }
+        };
+        let mut gravity = sample.gravity * gravity_scale;
+        if !gravity.is_finite() {
+            gravity = Vec3::ZERO;
+        }
+        let drag = drag_acceleration(sample.drag, sample.drag_velocity - velocity, step.dt);
+        FieldAcceleration { gravity, drag }
+    }
+}
+
+/// A map from a body's handle to its state.
+#[derive(Clone, Debug, Default)]
+pub(super) struct BodyStates {
+    /// The states, by the index of their handle. The handle tells whether rapier has since reused
+    /// that index for another body.
+    slots: Vec<Option<(RigidBodyHandle, BodyState)>>,
+}
+
+impl BodyStates {
+    pub(super) fn contains(&self, body: RigidBodyHandle) -> bool {
+        matches!(self.slots.get(slot_index(body)), Some(Some((handle, _))) if *handle == body)
+    }
+
+    /// Returns the state of `body`, which is the default if the body is new.
+    pub(super) fn get_or_insert(&mut self, body: RigidBodyHandle) -> &mut BodyState {
+        let index = slot_index(body);
+        if index >= self.slots.len() {
+            self.slots.resize(index + 1, None);
+        }
+        let slot = &mut self.slots[index];
+        if slot.as_ref().is_some_and(|(handle, _)| *handle != body) {
+            *slot = None;
+        }
+        let (_, state) = slot.get_or_insert_with(|| (body, BodyState::default()));
+        state
+    }
+
+    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = (RigidBodyHandle, &mut BodyState)> {
+        self.slots
+            .iter_mut()
+            .flatten()
+            .map(|(handle, state)| (*handle, state))
+    }
+}
+
+fn slot_index(body: RigidBodyHandle) -> usize {
+    let (index, _generation) = body.into_raw_parts();
+    index as usize
+}
