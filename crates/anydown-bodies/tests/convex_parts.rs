@@ -1,4 +1,4 @@
-//! Convex parts against the distance function of the shape that they stand for.
+//! Compares convex parts with the distance function of the shape that they approximate.
 
 use anydown::glam::Vec3;
 use anydown::shape::{Combined, Mesh, Operation, Part};
@@ -6,8 +6,8 @@ use anydown::space::Aabb;
 use anydown::{Pose, Shape};
 use anydown_bodies::{Convex, Triangles, convex_parts};
 
-/// Metres by which the parts may differ from the shape.
-const ALLOWED: f32 = 0.04;
+/// The distance by which the parts may differ from the shape, in metres.
+const TOLERANCE: f32 = 0.04;
 
 fn cut(whole: Shape, holes: impl IntoIterator<Item = Part>) -> Shape {
     let parts = [Part::new(whole, Pose::IDENTITY)].into_iter().chain(holes);
@@ -17,12 +17,9 @@ fn cut(whole: Shape, holes: impl IntoIterator<Item = Part>) -> Shape {
 }
 
 fn hulls(shape: &Shape) -> Vec<Triangles> {
-    let hull = |convex| {
-        if let Convex::Hull(hull) = convex {
-            hull
-        } else {
-            panic!("{convex:?} is no hull")
-        }
+    let hull = |convex| match convex {
+        Convex::Hull(hull) => hull,
+        other => panic!("{other:?} is not a hull"),
     };
     convex_parts(shape)
         .into_iter()
@@ -31,28 +28,28 @@ fn hulls(shape: &Shape) -> Vec<Triangles> {
         .collect()
 }
 
-fn holds(hull: &Triangles, point: Vec3, margin: f32) -> bool {
+fn contains(hull: &Triangles, point: Vec3, margin: f32) -> bool {
     hull.indices.iter().all(|face| {
         let [a, b, c] = face.map(|corner| hull.vertices[corner as usize]);
         (b - a).cross(c - a).normalize_or_zero().dot(point - a) <= margin
     })
 }
 
-/// Returns how many hulls there are.
+/// Checks that the hulls of `shape` match it within the tolerance, and returns their number.
 #[track_caller]
-fn assert_faithful(shape: &Shape) -> usize {
+fn assert_hulls_match(shape: &Shape) -> usize {
     let hulls = hulls(shape);
     println!("{} hulls", hulls.len());
     for point in (0..4000).map(|index| shape.bounds().spread(index)) {
         let distance = shape.distance(point).distance;
-        if distance > ALLOWED {
+        if distance > TOLERANCE {
             assert!(
-                !hulls.iter().any(|hull| holds(hull, point, 0.0)),
+                !hulls.iter().any(|hull| contains(hull, point, 0.0)),
                 "{point} is {distance} m out in the air"
             );
-        } else if distance < -ALLOWED {
+        } else if distance < -TOLERANCE {
             assert!(
-                hulls.iter().any(|hull| holds(hull, point, 0.02)),
+                hulls.iter().any(|hull| contains(hull, point, 0.02)),
                 "{point} is {distance} m into the solid"
             );
         }
@@ -62,29 +59,19 @@ fn assert_faithful(shape: &Shape) -> usize {
 
 #[test]
 fn a_convex_shape_is_one_hull() {
-    let lens = [Vec3::X, Vec3::NEG_X].map(|at| Part::new(Shape::sphere(2.0), Pose::at(at)));
-    assert_eq!(
-        assert_faithful(&Shape::Cone {
-            radius: 1.0,
-            top_radius: 0.5,
-            height: 2.0
-        }),
-        1
-    );
-    assert_eq!(
-        assert_faithful(&Shape::Ellipsoid {
-            radii: Vec3::new(2.0, 0.3, 1.0)
-        }),
-        1
-    );
-    assert_eq!(
-        assert_faithful(
-            &Combined::new(Operation::Intersect, lens, 0.0)
-                .unwrap()
-                .into()
-        ),
-        1
-    );
+    let cone = Shape::Cone {
+        radius: 1.0,
+        top_radius: 0.5,
+        height: 2.0,
+    };
+    let ellipsoid = Shape::Ellipsoid {
+        radii: Vec3::new(2.0, 0.3, 1.0),
+    };
+    let balls = [Vec3::X, Vec3::NEG_X].map(|at| Part::new(Shape::sphere(2.0), Pose::at(at)));
+    let lens = Combined::new(Operation::Intersect, balls, 0.0).unwrap();
+    for shape in [cone, ellipsoid, lens.into()] {
+        assert_eq!(assert_hulls_match(&shape), 1);
+    }
 }
 
 #[test]
@@ -94,7 +81,7 @@ fn flat_faced_hollows_take_few_hulls_at_any_angle() {
             Shape::cuboid([2.0, 1.5, 1.0]),
             Pose::IDENTITY.turned(degrees),
         );
-        assert!(assert_faithful(&cut(Shape::cuboid([4.0; 3]), [room])) <= 24);
+        assert!(assert_hulls_match(&cut(Shape::cuboid([4.0; 3]), [room])) <= 24);
     }
 }
 
@@ -105,25 +92,25 @@ fn a_pipe_a_bowl_and_a_plate_with_holes_keep_their_hollows() {
         height,
         rounding: 0.0,
     };
-    assert_faithful(&cut(
+    assert_hulls_match(&cut(
         rod(0.6, 5.0),
         [Part::new(rod(0.4, 6.0), Pose::IDENTITY)],
     ));
     let top = Part::new(Shape::cuboid([3.0; 3]), Pose::at([0.0, 1.5, 0.0]));
-    assert_faithful(&cut(
+    assert_hulls_match(&cut(
         Shape::sphere(1.0),
         [Part::new(Shape::sphere(0.8), Pose::IDENTITY), top],
     ));
     let holes = [-1.2, 0.1, 1.3].map(|x| Part::new(rod(0.3, 1.0), Pose::at([x, 0.0, x * 0.3])));
-    assert_faithful(&cut(Shape::cuboid([4.0, 0.3, 2.0]), holes));
+    assert_hulls_match(&cut(Shape::cuboid([4.0, 0.3, 2.0]), holes));
 }
 
 #[test]
 fn a_blend_and_a_distance_function_keep_their_waists() {
     let balls = [Vec3::X, Vec3::NEG_X].map(|at| Part::new(Shape::sphere(0.9), Pose::at(at)));
-    assert_faithful(&Combined::new(Operation::Union, balls, 0.6).unwrap().into());
+    assert_hulls_match(&Combined::new(Operation::Union, balls, 0.6).unwrap().into());
     let ring = |point| Shape::torus(1.0, 0.3).distance(point).distance;
-    assert_faithful(&Shape::from_fn(
+    assert_hulls_match(&Shape::from_fn(
         Aabb::new([-1.3, -0.3, -1.3], [1.3, 0.3, 1.3]),
         move |point: Vec3| ring(point),
     ));
@@ -138,9 +125,13 @@ fn an_open_mesh_is_a_thin_wall() {
     let trough = Mesh::new(vertices, [[0, 1, 4], [0, 4, 3], [1, 2, 5], [1, 5, 4]])
         .unwrap()
         .into();
-    assert_faithful(&trough);
+    assert_hulls_match(&trough);
     for point in [Vec3::new(0.5, 0.5, 0.3), Vec3::new(-0.7, 0.7, -0.6)] {
-        assert!(hulls(&trough).iter().any(|hull| holds(hull, point, 1e-4)));
+        assert!(
+            hulls(&trough)
+                .iter()
+                .any(|hull| contains(hull, point, 1e-4))
+        );
     }
 }
 
@@ -158,5 +149,5 @@ fn a_box_with_no_lid_takes_a_hull_or_so_for_each_side() {
     let triangles = sides
         .into_iter()
         .flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
-    assert!(assert_faithful(&Mesh::new(vertices, triangles).unwrap().into()) <= 8);
+    assert!(assert_hulls_match(&Mesh::new(vertices, triangles).unwrap().into()) <= 8);
 }

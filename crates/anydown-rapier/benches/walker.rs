@@ -1,8 +1,8 @@
-//! The walker's tick beside that of rapier's `KinematicCharacterController`, on the same triangles.
+//! Times a tick of the walker and of rapier's `KinematicCharacterController`, on the same triangles.
 //!
-//! Both are a 1.8 m capsule that walks at 5 m/s for 20 s, with a 45° slope limit, 0.3 m steps and
-//! snapping to the ground, and both ask the same field which way is down. Rounds alternate between
-//! the two, and the median round counts.
+//! Each is a 1.8 m capsule that walks at 5 m/s for 20 s, with a 45° slope limit, 0.3 m steps and
+//! ground snapping. Both take their up direction from the same field. Rounds alternate between the
+//! two, and the median round is reported.
 
 #[path = "../../anydown/tests/support/mod.rs"]
 mod support;
@@ -12,6 +12,7 @@ use std::time::Instant;
 
 use anydown::glam::{Quat, Vec3};
 use anydown::motion::{Character, Input, Stance, Walker};
+use anydown::shape::Mesh;
 use anydown::{Level, Scene, Shape, Solid, Source};
 use anydown_rapier::rapier3d::control::{
     CharacterAutostep, CharacterLength, KinematicCharacterController,
@@ -22,107 +23,128 @@ use anydown_rapier::rapier3d::prelude::{
 
 const TICKS: u32 = 1200;
 const ROUNDS: usize = 21;
+/// The length of a tick, in seconds.
 const DT: f32 = 1.0 / 60.0;
-/// From the equator, slantwise, so that the path crosses large triangles and small.
+/// The walker's default speed, in metres per second.
+const WALK_SPEED: f32 = 5.0;
+/// The height at which the centre of rapier's capsule starts, just clear of the ground, in metres.
+const START_HEIGHT: f32 = 0.91;
+/// The initial heading from the equator. It is oblique, so the path crosses large and small triangles.
 const HEADING: Vec3 = Vec3::new(0.0, 0.8, 0.6);
 
+/// The statistics of one walk, which show that the two controllers did the same work.
 #[derive(Default)]
 struct Walk {
     metres: f32,
     ticks_in_air: u32,
 }
 
-fn ours(level: &Level, radius: f32) -> Walk {
-    let (walker, input) = (Walker::default(), Input::default().moving([0.0, 1.0]));
-    let (mut character, mut walk) = (Character::new(Vec3::X * radius, HEADING), Walk::default());
+fn walk_with_anydown(level: &Level, radius: f32) -> Walk {
+    let walker = Walker::default();
+    let input = Input::default().moving([0.0, 1.0]);
+    let mut character = Character::new(Vec3::X * radius, HEADING);
+    let mut walk = Walk::default();
     for tick in 0..TICKS {
         let before = character.position;
-        walker.step(
-            &mut character,
-            &input,
-            &level.surroundings(f64::from(tick as f32 * DT), DT.into()),
-        );
+        let surroundings = level.surroundings(f64::from(tick as f32 * DT), DT.into());
+        walker.step(&mut character, &input, &surroundings);
         walk.metres += before.distance(character.position);
         walk.ticks_in_air += u32::from(character.stance != Stance::Grounded);
     }
     walk
 }
 
-fn rapiers(level: &Level, world: &PhysicsWorld, radius: f32) -> Walk {
-    let metres = CharacterLength::Absolute;
+fn walk_with_rapier(level: &Level, world: &PhysicsWorld, radius: f32) -> Walk {
     let autostep = CharacterAutostep {
-        max_height: metres(0.3),
-        min_width: metres(0.1),
+        max_height: CharacterLength::Absolute(0.3),
+        min_width: CharacterLength::Absolute(0.1),
         include_dynamic_bodies: false,
     };
     let mut controller = KinematicCharacterController {
-        offset: metres(0.01),
+        offset: CharacterLength::Absolute(0.01),
         autostep: Some(autostep),
-        snap_to_ground: Some(metres(0.3)),
+        snap_to_ground: Some(CharacterLength::Absolute(0.3)),
         ..KinematicCharacterController::default()
     };
-    let (capsule, colliders) = (Capsule::new_y(0.6, 0.3), world.query_pipeline());
-    let (mut center, mut facing, mut falling, mut walk) =
-        (Vec3::X * (radius + 0.91), HEADING, 0.0, Walk::default());
+    let capsule = Capsule::new_y(0.6, 0.3);
+    let colliders = world.query_pipeline();
+    let mut center = Vec3::X * (radius + START_HEIGHT);
+    let mut facing = HEADING;
+    let mut fall_speed = 0.0;
+    let mut walk = Walk::default();
     for _ in 0..TICKS {
         let gravity = level.field.gravity(center, 0.0);
         controller.up = -gravity.normalize();
         facing = facing.reject_from_normalized(controller.up).normalize();
-        falling += gravity.length() * DT;
+        fall_speed += gravity.length() * DT;
         let pose = Pose::from_parts(center, Quat::from_rotation_arc(Vec3::Y, controller.up));
-        let wanted = (facing * 5.0 - controller.up * falling) * DT;
-        let moved = controller.move_shape(DT, &colliders, &capsule, &pose, wanted, |_| {});
-        (center, falling) = (
-            center + moved.translation,
-            if moved.grounded { 0.0 } else { falling },
-        );
-        walk.metres += moved.translation.length();
-        walk.ticks_in_air += u32::from(!moved.grounded);
+        let desired = (facing * WALK_SPEED - controller.up * fall_speed) * DT;
+        let movement = controller.move_shape(DT, &colliders, &capsule, &pose, desired, |_| {});
+        center += movement.translation;
+        walk.metres += movement.translation.length();
+        if movement.grounded {
+            fall_speed = 0.0;
+        } else {
+            walk.ticks_in_air += 1;
+        }
     }
     walk
+}
+
+fn rapier_world(mesh: &Mesh) -> PhysicsWorld {
+    let collider = ColliderBuilder::trimesh_with_flags(
+        mesh.vertices().to_vec(),
+        mesh.triangles().to_vec(),
+        TriMeshFlags::FIX_INTERNAL_EDGES,
+    );
+    let mut world = PhysicsWorld::new();
+    world.insert_collider(collider.unwrap(), None);
+    world.step();
+    world
+}
+
+fn microseconds_per_tick(walk: impl Fn() -> Walk) -> f64 {
+    let start = Instant::now();
+    black_box(walk());
+    start.elapsed().as_secs_f64() * 1e6 / f64::from(TICKS)
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+fn print_row(radius: f32, name: &str, microseconds: f64, walk: &Walk) {
+    println!(
+        "{radius:>4} m  {name:<10}  {microseconds:>9.2}  {:>6.1}  {:>16}",
+        walk.metres, walk.ticks_in_air
+    );
 }
 
 fn main() {
     println!("planet  controller  µs a tick  metres  ticks in the air");
     for radius in [10.0, 500.0] {
-        let (mesh, mut world) = (support::globe(radius, 128), PhysicsWorld::new());
-        let (vertices, triangles) = (mesh.vertices().to_vec(), mesh.triangles().to_vec());
-        world.insert_collider(
-            ColliderBuilder::trimesh_with_flags(
-                vertices,
-                triangles,
-                TriMeshFlags::FIX_INTERNAL_EDGES,
-            )
-            .unwrap(),
-            None,
-        );
-        world.step();
+        let mesh = support::globe(radius, 128);
+        let world = rapier_world(&mesh);
         let scene = Scene::default()
             .source(Source::new("planet", Shape::sphere(radius)))
             .solid(Solid::new(mesh));
         let level = Level::new(scene).unwrap();
-        let runs: [(&str, &dyn Fn() -> Walk); 2] = [
-            ("anydown", &|| ours(&level, radius)),
-            ("rapier", &|| rapiers(&level, &world, radius)),
-        ];
-        let mut micros = [Vec::new(), Vec::new()];
-        for round in 0..ROUNDS * 2 {
-            let start = Instant::now();
-            black_box(runs[round % 2].1());
-            micros[round % 2].push(start.elapsed().as_secs_f64() * 1e6 / f64::from(TICKS));
+        let anydown_walk = || walk_with_anydown(&level, radius);
+        let rapier_walk = || walk_with_rapier(&level, &world, radius);
+        let mut anydown_times = Vec::new();
+        let mut rapier_times = Vec::new();
+        for _ in 0..ROUNDS {
+            anydown_times.push(microseconds_per_tick(anydown_walk));
+            rapier_times.push(microseconds_per_tick(rapier_walk));
         }
-        let medians =
-            micros.map(|mut rounds| *rounds.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1);
-        for ((name, run), median) in runs.iter().zip(medians) {
-            let Walk {
-                metres,
-                ticks_in_air,
-            } = run();
-            println!("{radius:>4} m  {name:<10}  {median:>9.2}  {metres:>6.1}  {ticks_in_air:>16}");
-        }
+        let anydown_time = median(anydown_times);
+        let rapier_time = median(rapier_times);
+        print_row(radius, "anydown", anydown_time, &anydown_walk());
+        print_row(radius, "rapier", rapier_time, &rapier_walk());
         println!(
             "        the walker is {:.1} times as fast",
-            medians[1] / medians[0]
+            rapier_time / anydown_time
         );
     }
 }

@@ -1,3 +1,5 @@
+//! Loose bodies in a gravity field, and characters that push them, ride them and are hit by them.
+
 use anydown::collision::{Collision, Ray};
 use anydown::glam::Vec3;
 use anydown::motion::{Character, ControllerKind, Event, Stance, Surroundings, Walker};
@@ -18,31 +20,47 @@ fn crate_at(position: impl Into<[f32; 3]>, mass: f32) -> Body {
 }
 
 fn run(physics: &mut Physics, level: &Level, ticks: u32) {
-    (0..ticks).for_each(|tick| physics.step(level, f64::from(tick) / 60.0, 1.0 / 60.0));
+    for tick in 0..ticks {
+        physics.step(level, f64::from(tick) / 60.0, 1.0 / 60.0);
+    }
 }
 
-pub(crate) fn first_body(stage: &Stage) -> (Vec3, Vec3) {
+/// The position and velocity of a loose body, in scene space.
+pub(crate) struct BodyState {
+    pub(crate) position: Vec3,
+    pub(crate) velocity: Vec3,
+}
+
+pub(crate) fn first_body(stage: &Stage) -> BodyState {
     let body = stage.engine.physics.bodies().next().unwrap();
-    (
-        stage.frame.to_local(body.pose.position),
-        stage.turn().conjugate() * body.velocity,
-    )
+    BodyState {
+        position: stage.frame.to_local(body.pose.position),
+        velocity: stage.rotation().conjugate() * body.velocity,
+    }
+}
+
+/// Returns the position of the first loose body, in world space.
+fn first_position(physics: &Physics) -> Vec3 {
+    physics.bodies().next().unwrap().pose.position
+}
+
+/// Returns the change of speed from a hit by a body in the last tick, if there was one.
+fn struck_speed(stage: &Stage) -> Option<f32> {
+    stage.events.iter().find_map(|event| match *event {
+        Event::Struck { speed, .. } => Some(speed),
+        _ => None,
+    })
 }
 
 #[test]
 fn five_hundred_crates_sleep_on_a_planet_and_leave_when_it_repels() {
     for seed in [1, 2] {
-        let (mut scene, mut random) = (
-            Scene::default().planet(planet(Shape::sphere(20.0))),
-            random(seed),
-        );
+        let mut scene = Scene::default().planet(planet(Shape::sphere(20.0)));
+        let mut random = random(seed);
         for i in 0..500 {
             let at = rotation(&mut random) * Vec3::Y * (22.0 + (i % 5) as f32 * 2.0);
-            scene = scene.body(Body::new(
-                Shape::cuboid([1.0; 3]),
-                Pose::new(at, rotation(&mut random)),
-                20.0,
-            ));
+            let pose = Pose::new(at, rotation(&mut random));
+            scene = scene.body(Body::new(Shape::cuboid([1.0; 3]), pose, 20.0));
         }
         let mut level = Level::new(scene).unwrap();
         let mut physics = Physics::new(&level);
@@ -80,15 +98,7 @@ fn nothing_sleeps_in_mid_air_in_faint_gravity() {
             .body(crate_at([1.0, 3.0, 0.0], 5.0));
         let level = Level::new(moved(scene, Pose::new(Vec3::ZERO, turn))).unwrap();
         let mut physics = Physics::new(&level);
-        let height = |physics: &Physics| {
-            physics
-                .bodies()
-                .next()
-                .unwrap()
-                .pose
-                .position
-                .dot(turn * Vec3::Y)
-        };
+        let height = |physics: &Physics| first_position(physics).dot(turn * Vec3::Y);
         run(&mut physics, &level, 480);
         assert_about(height(&physics), 3.0 - 0.5 * 0.05 * 64.0, 0.016);
         run(&mut physics, &level, 600);
@@ -107,7 +117,8 @@ fn mass_does_not_matter_and_scale_and_channel_do() {
     };
     let body = |z: f32, mass: f32, channel: &str, scale: f32| {
         let mut body = crate_at([0.0, 0.0, z], mass);
-        (body.channel, body.gravity_scale) = (Some(channel.to_owned()), scale);
+        body.channel = Some(channel.to_owned());
+        body.gravity_scale = scale;
         body
     };
     let bodies = [
@@ -116,12 +127,10 @@ fn mass_does_not_matter_and_scale_and_channel_do() {
         body(10.0, 7.0, "up", -0.5),
         body(15.0, 7.0, "other", 1.0),
     ];
-    let scene = bodies.into_iter().fold(
-        Scene::default()
-            .source(pull("up", Vec3::Y))
-            .source(pull("down", Vec3::NEG_Y)),
-        Scene::body,
-    );
+    let mut scene = Scene::default()
+        .source(pull("up", Vec3::Y))
+        .source(pull("down", Vec3::NEG_Y));
+    scene.bodies.extend(bodies);
     for turn in world_turns() {
         let level = Level::new(moved(scene.clone(), Pose::new(Vec3::ZERO, turn))).unwrap();
         let mut physics = Physics::new(&level);
@@ -138,33 +147,33 @@ fn an_orbit_keeps_its_radius_for_a_hundred_laps() {
         let scene =
             Scene::default().planet(planet(Shape::sphere(10.0)).above([Layer::inverse_square()]));
         let level = Level::new(scene.body(crate_at(turn * Vec3::Y * 12.0, 2.0))).unwrap();
-        let (mut physics, speed) = (Physics::new(&level), (1000.0_f32 / 12.0).sqrt());
+        let mut physics = Physics::new(&level);
+        let speed = (1000.0_f32 / 12.0).sqrt();
         physics.push_body(0, turn * Vec3::X * speed * 2.0);
-        for _ in 0..(100.0 * std::f32::consts::TAU * 12.0 / speed * 6.0) as u32 {
+        let seconds = 100.0 * std::f32::consts::TAU * 12.0 / speed;
+        // The radius is checked six times a second.
+        for _ in 0..(seconds * 6.0) as u32 {
             run(&mut physics, &level, 10);
-            assert_about(
-                physics.bodies().next().unwrap().pose.position.length(),
-                12.0,
-                0.12,
-            );
+            assert_about(first_position(&physics).length(), 12.0, 0.12);
         }
     }
 }
 
 #[test]
 fn a_force_of_the_users_own_is_kept() {
-    let (mut world, mut gravity) = (PhysicsWorld::new(), BodyGravity::default());
+    let mut world = PhysicsWorld::new();
+    let mut gravity = BodyGravity::default();
     let (ball, _) = world.insert(
         RigidBodyBuilder::dynamic(),
         ColliderBuilder::ball(0.5).mass(2.0),
     );
     world.bodies[ball].add_force(Vec3::X * 6.0, true);
-    (0..60).for_each(|tick| gravity.step(&mut world, &(Vec3::Z * 4.0), f64::from(tick) / 60.0));
+    for tick in 0..60 {
+        gravity.step(&mut world, &(Vec3::Z * 4.0), f64::from(tick) / 60.0);
+    }
     assert_near(world.bodies[ball].linvel(), [3.0, 0.0, 4.0], 1e-3);
-    assert_eq!(
-        (world.bodies[ball].user_force(), world.gravity),
-        (Vec3::X * 6.0, PhysicsWorld::new().gravity)
-    );
+    assert_eq!(world.bodies[ball].user_force(), Vec3::X * 6.0);
+    assert_eq!(world.gravity, PhysicsWorld::new().gravity);
 }
 
 #[test]
@@ -177,16 +186,14 @@ fn a_light_crate_is_pushed_and_a_heavy_one_is_not() {
         );
         for mut stage in stages(EVERY, &flat().body(low), Vec3::ZERO, Vec3::X) {
             assert_grounded(&stage.run(2.0, forward()));
-            let (pushed, own) = (first_body(&stage).0, stage.seen().position);
-            assert!(
-                if moves {
-                    pushed.x > 6.0
-                } else {
-                    pushed.x < 3.05
-                },
-                "{mass} kg is at {pushed}"
-            );
-            assert!(own.distance(pushed) > 1.3 && stage.seen().health == 100.0);
+            let pushed = first_body(&stage).position;
+            let own = stage.state().position;
+            if moves {
+                assert!(pushed.x > 6.0, "{mass} kg is at {pushed}");
+            } else {
+                assert!(pushed.x < 3.05, "{mass} kg is at {pushed}");
+            }
+            assert!(own.distance(pushed) > 1.3 && stage.state().health == 100.0);
         }
     }
 }
@@ -201,16 +208,14 @@ fn a_sliding_slab_carries_its_rider() {
     for mut stage in stages(ON_FOOT, &flat().body(slab), [0.0, 1.0, 0.0], Vec3::X) {
         stage.run(1.0, idle());
         for _ in 0..120 {
-            stage
-                .engine
-                .physics
-                .push_body(0, stage.turn() * Vec3::X * 3000.0 * 9.0 / 60.0);
+            let impulse = stage.rotation() * Vec3::X * 3000.0 * 9.0 / 60.0;
+            stage.engine.physics.push_body(0, impulse);
             assert_eq!(stage.step(idle()).stance, Stance::Grounded);
         }
         assert_grounded(&stage.run(1.5, idle()));
-        let slab = first_body(&stage).0;
+        let slab = first_body(&stage).position;
         assert!(slab.x > 3.0, "{slab}");
-        assert_near(stage.seen().position, slab + Vec3::Y * 0.5, 0.3);
+        assert_near(stage.state().position, slab + Vec3::Y * 0.5, 0.3);
     }
 }
 
@@ -222,42 +227,32 @@ fn a_flying_crate_knocks_down_and_a_slow_one_only_shoves() {
         flying.gravity_scale = 0.0;
         for mut stage in stages(EVERY, &flat().body(flying), Vec3::ZERO, Vec3::X) {
             stage.step(idle());
-            stage
-                .engine
-                .physics
-                .push_body(0, stage.turn() * Vec3::X * speed * 75.0);
+            let impulse = stage.rotation() * Vec3::X * speed * 75.0;
+            stage.engine.physics.push_body(0, impulse);
             let struck = (0..60).find_map(|_| {
                 stage.step(idle());
-                stage.events.iter().find_map(|event| {
-                    if let Event::Struck { speed, .. } = *event {
-                        Some(speed)
-                    } else {
-                        None
-                    }
-                })
+                struck_speed(&stage)
             });
-            assert_eq!(
-                (struck.is_some(), stage.seen().stance == Stance::Ragdoll),
-                (falls, falls)
-            );
-            // A hull is also spun by a blow, and so takes less of it.
-            struck.inspect(|&change| {
-                assert!(if stage.controller == ControllerKind::Hover {
-                    change < 8.0
+            assert_eq!(struck.is_some(), falls);
+            assert_eq!(stage.state().stance == Stance::Ragdoll, falls);
+            if let Some(change) = struck {
+                if stage.controller == ControllerKind::Hover {
+                    // The hit also spins a hovering body, so its speed changes less.
+                    assert!(change < 8.0);
                 } else {
-                    (change - 8.0).abs() < 0.3
-                })
-            });
-            assert!(
-                stage.after(0.2, idle()).position.x > 0.02 && first_body(&stage).1.x < speed * 0.7
-            );
+                    assert!((change - 8.0).abs() < 0.3);
+                }
+            }
+            assert!(stage.after(0.2, idle()).position.x > 0.02);
+            assert!(first_body(&stage).velocity.x < speed * 0.7);
         }
     }
 }
 
 #[test]
 fn a_walker_laps_a_planet_that_only_rapier_knows() {
-    let (mesh, mut world) = (globe(10.0, 48), PhysicsWorld::new());
+    let mesh = globe(10.0, 48);
+    let mut world = PhysicsWorld::new();
     let ground = ColliderBuilder::trimesh_with_flags(
         mesh.vertices().to_vec(),
         mesh.triangles().to_vec(),
@@ -272,22 +267,15 @@ fn a_walker_laps_a_planet_that_only_rapier_knows() {
     let collision = RapierCollision::new(world.query_pipeline(), 0.0);
     let mut character = Character::new([3.0, 10.0, 0.0], [1.0, 0.0, 0.3]);
     for tick in 0..390 {
-        Walker::default().step(
-            &mut character,
-            &forward(),
-            &Surroundings::new(&field, &collision, f64::from(tick) / 60.0, 1.0 / 60.0),
-        );
+        let around = Surroundings::new(&field, &collision, f64::from(tick) / 60.0, 1.0 / 60.0);
+        Walker::default().step(&mut character, &forward(), &around);
         assert_eq!(character.stance, Stance::Grounded, "at tick {tick}");
         assert_about(character.position.distance(Vec3::X * 3.0), 9.98, 0.03);
     }
     assert!(character.position.y < -9.8);
     for radius in [0.0, 0.5] {
-        let hit = collision
-            .cast(
-                &Ray::new([23.0, 0.0, 0.0], Vec3::NEG_X, 50.0).radius(radius),
-                0.0,
-            )
-            .unwrap();
+        let ray = Ray::new([23.0, 0.0, 0.0], Vec3::NEG_X, 50.0).radius(radius);
+        let hit = collision.cast(&ray, 0.0).unwrap();
         assert_near(hit.point, [13.0, 0.0, 0.0], 0.01);
         assert_near(hit.normal, Vec3::X, 0.1);
         assert_about(hit.distance, 10.0 - radius, 0.01);
@@ -316,16 +304,11 @@ fn a_fast_crate_stays_inside_a_hollow_planet() {
 fn a_solid_that_is_placed_anew_catches_a_body_there() {
     let slab = Solid::new(Shape::cuboid([4.0, 1.0, 4.0])).placed(Pose::at([50.0, 0.0, 0.0]));
     let ball = Body::new(Shape::sphere(0.5), Pose::at([0.0, 3.0, 0.0]), 1.0);
-    let mut level = Level::new(
-        Scene::default()
-            .ambient([0.0, -10.0, 0.0])
-            .solid(slab)
-            .body(ball),
-    )
-    .unwrap();
+    let scene = Scene::default().ambient(DOWN).solid(slab).body(ball);
+    let mut level = Level::new(scene).unwrap();
     let mut physics = Physics::new(&level);
     level.place_solid(0, Pose::IDENTITY).unwrap();
     physics.follow_solid(&level, 0);
-    (0..120).for_each(|tick| physics.step(&level, f64::from(tick) / 60.0, 1.0 / 60.0));
-    assert!((physics.bodies().next().unwrap().pose.position.y - 1.0).abs() < 0.01);
+    run(&mut physics, &level, 120);
+    assert!((first_position(&physics).y - 1.0).abs() < 0.01);
 }

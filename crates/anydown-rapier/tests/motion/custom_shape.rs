@@ -1,4 +1,4 @@
-//! A shape of the game's own, which parry has no algorithm for.
+//! A user-defined shape, for which parry has no contact algorithm.
 
 use anydown::glam::Vec3;
 use anydown_rapier::rapier3d::parry::bounding_volume::{Aabb, BoundingSphere};
@@ -8,7 +8,7 @@ use anydown_rapier::rapier3d::parry::query::{
 };
 use anydown_rapier::rapier3d::parry::shape::{Cuboid, FeatureId, Shape, ShapeType, TypedShape};
 
-/// A box that answers only what every shape must.
+/// A box that implements only the queries that every shape must.
 #[derive(Clone)]
 pub(crate) struct Slab(Cuboid);
 

@@ -1,7 +1,8 @@
-//! The stage, played by rapier.
+//! Runs a [`Stage`] with rapier. The avian tests have a module with the same interface.
 
-use anydown::Level;
+use anydown::glam::Vec3;
 use anydown::motion::{Character, ControllerKind, Events, Input, Settings};
+use anydown::{Level, Pose};
 use anydown_rapier::{ActorId, Physics};
 
 use crate::stage::Stage;
@@ -14,20 +15,20 @@ pub(crate) struct Engine {
 impl Engine {
     pub(crate) fn new(level: &Level, controller: ControllerKind, character: Character) -> Self {
         let mut physics = Physics::new(level);
-        Self {
-            actor: physics
-                .add_actor(controller, Settings::default(), character)
-                .unwrap(),
-            physics,
-        }
+        let actor = physics
+            .add_actor(controller, Settings::default(), character)
+            .unwrap();
+        Self { physics, actor }
     }
 }
 
 pub(crate) fn step(stage: &mut Stage, input: Input) -> Events {
-    let (time, Engine { physics, actor: id }) = (stage.time(), &mut stage.engine);
+    let time = stage.time();
+    let Engine { physics, actor: id } = &mut stage.engine;
     let actor = &mut physics[*id];
-    (actor.character, actor.input) = (stage.character, input);
-    if (actor.controller(), actor.settings()) != (stage.controller, &stage.settings) {
+    actor.character = stage.character;
+    actor.input = input;
+    if actor.controller() != stage.controller || *actor.settings() != stage.settings {
         actor
             .set_controller(stage.controller, stage.settings)
             .unwrap();
@@ -37,15 +38,15 @@ pub(crate) fn step(stage: &mut Stage, input: Input) -> Events {
     physics[*id].events().clone()
 }
 
-pub(crate) fn anchor(stage: &mut Stage) -> Option<anydown::glam::Vec3> {
+pub(crate) fn anchor(stage: &mut Stage) -> Option<Vec3> {
     stage
         .character
         .powers
         .anchor(&stage.level.world, stage.time())
 }
 
-/// Each loose body's pose in the turned world, in the scene's order.
-pub(crate) fn body_poses(stage: &Stage) -> Vec<anydown::Pose> {
+/// Returns each loose body's pose in world space, in the scene's order.
+pub(crate) fn body_poses(stage: &Stage) -> Vec<Pose> {
     stage
         .engine
         .physics

@@ -1,7 +1,9 @@
+//! The hover controller's spring, and its effect on other bodies.
+
 use anydown::glam::Vec3;
 use anydown::motion::{Button, Stance};
 use anydown::scene::Body;
-use anydown::{Pose, Shape};
+use anydown::{Pose, Scene, Shape};
 
 use crate::bodies::first_body;
 use crate::stage::{HOVER, assert_grounded, flat, forward, idle, stages, tuned};
@@ -11,28 +13,21 @@ use crate::support::{assert_about, assert_near};
 fn it_dips_on_landing_and_settles_at_30_ticks_a_second() {
     for spring in [12.0, 25.0, 400.0] {
         for mut stage in stages(HOVER, &flat(), [0.0, 1.25, 0.0], Vec3::X) {
-            (stage.rate, stage.settings) = (30.0, tuned(|settings| settings.ride_spring = spring));
+            stage.rate = 30.0;
+            stage.settings = tuned(|settings| settings.ride_spring = spring);
             let fall = stage.run(2.0, idle());
             // A critically damped spring that is met at v dips v / (ω e); a step's travel may come on top.
-            let (dip, ideal) = (
-                -fall
-                    .iter()
-                    .map(|state| state.position.y)
-                    .fold(0.0, f32::min),
-                5.0 / (spring * std::f32::consts::E),
-            );
+            let heights = fall.iter().map(|state| state.position.y);
+            let dip = -heights.fold(0.0, f32::min);
+            let ideal = 5.0 / (spring * std::f32::consts::E);
             assert!(
                 dip >= ideal * 0.5 - 0.005 && dip < ideal + 5.0 / 60.0,
                 "{dip} m with {spring}"
             );
-            assert!(
-                stage
-                    .run(5.0, idle())
-                    .iter()
-                    .all(|state| state.position.length() < 1e-3)
-            );
+            let settled = stage.run(5.0, idle());
+            assert!(settled.iter().all(|state| state.position.length() < 1e-3));
             assert_grounded(&stage.run(2.0, forward()));
-            assert_near(stage.seen().velocity, [5.0, 0.0, 0.0], 0.01);
+            assert_near(stage.state().velocity, [5.0, 0.0, 0.0], 0.01);
         }
     }
 }
@@ -46,20 +41,16 @@ fn what_it_stands_on_feels_its_weight_and_its_jump() {
         675.0,
     );
     raft.gravity_scale = 0.0;
-    let scene = anydown::Scene::default()
-        .ambient([0.0, -10.0, 0.0])
-        .body(raft);
+    let scene = Scene::default().ambient([0.0, -10.0, 0.0]).body(raft);
     for input in [idle(), idle().press(Button::Jump)] {
         for mut stage in stages(HOVER, &scene, Vec3::ZERO, Vec3::X) {
             stage.run(0.5, idle());
             let state = stage.after(0.5, input);
             // Gravity gives 750 N s a second to the pair, however they share it.
-            assert_about(
-                state.velocity.y * 75.0 + first_body(&stage).1.y * 675.0,
-                -750.0,
-                15.0,
-            );
-            assert!(first_body(&stage).1.y < -0.9);
+            let raft_velocity = first_body(&stage).velocity;
+            let momentum = state.velocity.y * 75.0 + raft_velocity.y * 675.0;
+            assert_about(momentum, -750.0, 15.0);
+            assert!(raft_velocity.y < -0.9);
         }
     }
 }

@@ -1,6 +1,7 @@
+//! Jumping, falling and air control.
+
 use anydown::glam::{Quat, Vec3};
-use anydown::motion::ControllerKind;
-use anydown::motion::{Button, Character, Event, Stance};
+use anydown::motion::{Button, Character, ControllerKind, Event, Stance};
 use anydown::{Layer, Pose, Scene, Shape};
 
 use crate::stage::{
@@ -22,20 +23,14 @@ fn a_jump_is_as_high_at_any_tick_rate() {
         Quat::from_rotation_arc(Vec3::Y, Vec3::new(1.0, 2.0, 3.0).normalize()),
     );
     for rate in [30.0, 60.0, 240.0] {
-        for mut stage in stages(EVERY, &flat(), Vec3::ZERO, Vec3::X).chain([Stage::new(
-            ControllerKind::Walker,
-            &flat(),
-            slanted,
-            Vec3::ZERO,
-            Vec3::X,
-        )]) {
+        let scene = flat();
+        let slanted_stage =
+            Stage::new(ControllerKind::Walker, &scene, slanted, Vec3::ZERO, Vec3::X);
+        for mut stage in stages(EVERY, &scene, Vec3::ZERO, Vec3::X).chain([slanted_stage]) {
             stage.rate = rate;
-            assert_about(
-                apex(&stage.run(1.2, idle().press(Button::Jump))),
-                1.25,
-                0.001,
-            );
-            assert_eq!(stage.seen().stance, Stance::Grounded);
+            let flight = stage.run(1.2, idle().press(Button::Jump));
+            assert_about(apex(&flight), 1.25, 0.001);
+            assert_eq!(stage.state().stance, Stance::Grounded);
         }
     }
 }
@@ -45,11 +40,8 @@ fn letting_go_cuts_a_jump_short() {
     for mut stage in stages(ON_FOOT, &flat(), Vec3::ZERO, Vec3::X) {
         stage.run(0.1, idle().press(Button::Jump));
         // 0.45 m up at 4 m/s, of which half is kept.
-        assert_about(
-            apex(&stage.run(1.0, idle())),
-            0.45 + 2.0 * 2.0 / 20.0,
-            0.005,
-        );
+        let flight = stage.run(1.0, idle());
+        assert_about(apex(&flight), 0.45 + 2.0 * 2.0 / 20.0, 0.005);
     }
 }
 
@@ -63,13 +55,8 @@ fn a_jump_works_just_after_an_edge_and_no_later() {
             while stage.step(forward()).stance == Stance::Grounded {}
             stage.run(late, forward());
             let state = stage.step(forward().press(Button::Jump));
-            assert_eq!(
-                (
-                    stage.events.contains(&Event::Jumped),
-                    state.velocity.y > 4.0
-                ),
-                (jumps, jumps)
-            );
+            assert_eq!(stage.events.contains(&Event::Jumped), jumps);
+            assert_eq!(state.velocity.y > 4.0, jumps);
         }
     }
 }
@@ -80,14 +67,8 @@ fn a_press_just_before_landing_jumps_and_an_earlier_one_does_not() {
     for (early, jumps) in [(0.08, true), (0.25, false)] {
         for mut stage in stages(EVERY, &flat(), [0.0, 1.25, 0.0], Vec3::X) {
             stage.run(0.5 - early, idle());
-            assert_eq!(
-                stage
-                    .after(early + 0.4, idle().press(Button::Jump))
-                    .position
-                    .y
-                    > 1.0,
-                jumps
-            );
+            let state = stage.after(early + 0.4, idle().press(Button::Jump));
+            assert_eq!(state.position.y > 1.0, jumps);
         }
     }
 }
@@ -96,11 +77,8 @@ fn a_press_just_before_landing_jumps_and_an_earlier_one_does_not() {
 fn there_is_no_second_jump_in_the_air() {
     for mut stage in stages(EVERY, &flat(), Vec3::ZERO, Vec3::X) {
         stage.run(0.05, idle().press(Button::Jump));
-        assert_about(
-            apex(&stage.run(0.8, idle().press(Button::Jump))),
-            1.25,
-            0.001,
-        );
+        let flight = stage.run(0.8, idle().press(Button::Jump));
+        assert_about(apex(&flight), 1.25, 0.001);
     }
 }
 
@@ -152,7 +130,7 @@ fn an_orbit_keeps_its_radius() {
         stage.set_velocity([(2.5_f32 * 20.0).sqrt(), 0.0, 0.0]);
         for _ in 0..6000 {
             stage.step(idle());
-            assert_about(stage.ends()[0].length(), 20.0, 0.02);
+            assert_about(stage.capsule_ends()[0].length(), 20.0, 0.02);
         }
     }
 }
@@ -160,21 +138,12 @@ fn an_orbit_keeps_its_radius() {
 #[test]
 fn sprint_and_acceleration_follow_their_settings() {
     for mut stage in stages(ON_FOOT, &flat(), Vec3::ZERO, Vec3::X) {
-        assert_near(
-            stage.after(0.05, forward()).velocity,
-            [45.0 * 0.05, 0.0, 0.0],
-            0.01,
-        );
-        assert_near(
-            stage.after(1.0, forward().hold(Button::Sprint)).velocity,
-            [8.0, 0.0, 0.0],
-            0.01,
-        );
-        assert_near(
-            stage.after(1.0, idle().moving([3.0, 0.0])).velocity,
-            [0.0, 0.0, 5.0],
-            0.01,
-        );
+        let state = stage.after(0.05, forward());
+        assert_near(state.velocity, [45.0 * 0.05, 0.0, 0.0], 0.01);
+        let state = stage.after(1.0, forward().hold(Button::Sprint));
+        assert_near(state.velocity, [8.0, 0.0, 0.0], 0.01);
+        let state = stage.after(1.0, idle().moving([3.0, 0.0]));
+        assert_near(state.velocity, [0.0, 0.0, 5.0], 0.01);
         let state = stage.after(1.0, idle().turning(90.0));
         assert_near(state.facing, Vec3::NEG_Z, 1e-3);
         assert_near(state.velocity, Vec3::ZERO, 1e-3);

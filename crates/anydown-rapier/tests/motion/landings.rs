@@ -1,24 +1,33 @@
+//! Fall damage, the dodge roll and landing prediction.
+
 use anydown::glam::Vec3;
-use anydown::motion::{Button, Character, Event, Input, Stance, Surroundings, Walker};
+use anydown::motion::{Button, Character, Event, Input, Landing, Stance, Surroundings, Walker};
 use anydown::{Layer, Scene, Shape};
 
+use crate::engine::Engine;
 use crate::stage::{DOWN, EVERY, Stage, WALKER, block, flat, forward, idle, planet, stages};
 use crate::support::{assert_about, assert_near};
 
-/// 31.25 m takes 2.5 s, and arrives at 25 m/s.
+/// A fall from this point takes 2.5 s, and lands at 25 m/s on tick 150.
 const HIGH: [f32; 3] = [0.0, 31.25, 0.0];
 
-/// Every event of three seconds in which dodge is pressed on these ticks.
-fn fall(stage: &mut Stage, presses: &[u32]) -> Vec<Event> {
-    let mut step = |tick| {
-        stage.step(if presses.contains(&tick) {
-            idle().press(Button::Dodge)
-        } else {
-            idle()
-        });
-        stage.events.to_vec()
-    };
-    (0..165).flat_map(&mut step).collect()
+/// Runs 165 ticks, pressing dodge on each of `dodge_ticks`, and returns all the events.
+fn fall(stage: &mut Stage, dodge_ticks: &[u32]) -> Vec<Event> {
+    let mut events = Vec::new();
+    for tick in 0..165 {
+        let mut input = idle();
+        if dodge_ticks.contains(&tick) {
+            input = input.press(Button::Dodge);
+        }
+        stage.step(input);
+        events.extend_from_slice(&stage.events);
+    }
+    events
+}
+
+fn predict_landing(stage: &Stage, max_seconds: f32) -> Option<Landing> {
+    let Engine { physics, actor } = &stage.engine;
+    physics.predict_landing(&stage.level, *actor, 1.0 / 60.0, max_seconds)
 }
 
 #[test]
@@ -26,10 +35,8 @@ fn a_landing_under_the_safe_speed_costs_nothing() {
     // 17.9 m/s.
     for mut stage in stages(EVERY, &flat(), [0.0, 15.9, 0.0], Vec3::X) {
         assert!(matches!(fall(&mut stage, &[])[..], [Event::Landed { .. }]));
-        assert_eq!(
-            (stage.seen().health, stage.seen().stance),
-            (100.0, Stance::Grounded)
-        );
+        assert_eq!(stage.state().health, 100.0);
+        assert_eq!(stage.state().stance, Stance::Grounded);
     }
 }
 
@@ -37,26 +44,20 @@ fn a_landing_under_the_safe_speed_costs_nothing() {
 fn a_faster_one_hurts_and_knocks_down_for_the_set_time() {
     for mut stage in stages(EVERY, &flat(), HIGH, Vec3::X) {
         let flight = stage.run(6.0, idle());
-        assert_about(stage.seen().health, 100.0 - 2.0 * (25.0 - 18.0), 0.4);
-        assert_eq!(
-            flight
-                .iter()
-                .filter(|state| state.stance == Stance::Ragdoll)
-                .count(),
-            120
-        );
-        assert_eq!(stage.seen().stance, Stance::Grounded);
+        assert_about(stage.state().health, 100.0 - 2.0 * (25.0 - 18.0), 0.4);
+        let ragdoll_ticks = flight
+            .iter()
+            .filter(|state| state.stance == Stance::Ragdoll)
+            .count();
+        assert_eq!(ragdoll_ticks, 120);
+        assert_eq!(stage.state().stance, Stance::Grounded);
     }
 }
 
 #[test]
 fn speed_across_gravity_does_not_hurt() {
-    for mut stage in stages(
-        EVERY,
-        &flat().solid(block([20.0, 0.0, -9.0], [21.0, 9.0, 9.0])),
-        [0.0, 1.0, 0.0],
-        Vec3::X,
-    ) {
+    let scene = flat().solid(block([20.0, 0.0, -9.0], [21.0, 9.0, 9.0]));
+    for mut stage in stages(EVERY, &scene, [0.0, 1.0, 0.0], Vec3::X) {
         stage.set_velocity([50.0, 0.0, 0.0]);
         assert_eq!(stage.after(2.0, idle()).health, 100.0);
     }
@@ -66,15 +67,14 @@ fn speed_across_gravity_does_not_hurt() {
 fn a_dodge_inside_the_window_rolls_unhurt() {
     for early in [2, 9, 16] {
         for mut stage in stages(EVERY, &flat(), HIGH, Vec3::X) {
+            let events = fall(&mut stage, &[150 - early]);
             assert!(
-                fall(&mut stage, &[150 - early])
+                events
                     .iter()
                     .any(|event| matches!(event, Event::Rolled { .. }))
             );
-            assert_eq!(
-                (stage.seen().health, stage.seen().stance),
-                (100.0, Stance::Grounded)
-            );
+            assert_eq!(stage.state().health, 100.0);
+            assert_eq!(stage.state().stance, Stance::Grounded);
             assert!(
                 !stage.character.hit(10.0, 1.0),
                 "a quarter of a second later it is invulnerable"
@@ -107,7 +107,7 @@ fn the_lockout_wears_off_and_a_second_press_does_not_spoil_a_good_one() {
     for presses in [[90, 140], [140, 145]] {
         for mut stage in stages(WALKER, &flat(), HIGH, Vec3::X) {
             fall(&mut stage, &presses);
-            assert_eq!(stage.seen().health, 100.0);
+            assert_eq!(stage.state().health, 100.0);
         }
     }
 }
@@ -117,11 +117,7 @@ fn the_prediction_on_flat_ground_is_the_parabola() {
     for mut stage in stages(EVERY, &flat(), HIGH, Vec3::X) {
         stage.set_velocity([4.0, 0.0, 0.0]);
         stage.run(0.5, idle());
-        let landing = stage
-            .engine
-            .physics
-            .predict_landing(&stage.level, stage.engine.actor, 1.0 / 60.0, 5.0)
-            .unwrap();
+        let landing = predict_landing(&stage, 5.0).unwrap();
         assert_near(
             stage.frame.to_local(landing.position),
             [10.0, 0.0, 0.0],
@@ -129,13 +125,7 @@ fn the_prediction_on_flat_ground_is_the_parabola() {
         );
         assert_about(landing.seconds, 2.0, 0.02);
         assert_about(landing.speed, 25.0, 0.2);
-        assert_eq!(
-            stage
-                .engine
-                .physics
-                .predict_landing(&stage.level, stage.engine.actor, 1.0 / 60.0, 1.9),
-            None
-        );
+        assert_eq!(predict_landing(&stage, 1.9), None);
     }
 }
 
@@ -146,11 +136,7 @@ fn the_prediction_round_a_planet_is_where_it_then_lands() {
     for mut stage in stages(EVERY, &scene, [0.0, 18.0, 0.0], Vec3::X) {
         stage.set_velocity([5.0, 0.0, 2.0]);
         stage.step(forward());
-        let landing = stage
-            .engine
-            .physics
-            .predict_landing(&stage.level, stage.engine.actor, 1.0 / 60.0, 20.0)
-            .unwrap();
+        let landing = predict_landing(&stage, 20.0).unwrap();
         let ticks = (1..)
             .find(|_| stage.step(forward()).stance == Stance::Grounded)
             .unwrap();
@@ -170,11 +156,8 @@ fn without_rapier_a_fallen_character_lies_as_its_capsule_and_gets_up() {
         } else {
             Input::default()
         };
-        Walker::default().step(
-            &mut character,
-            &input,
-            &Surroundings::new(&DOWN, &floor, f64::from(tick) / 60.0, 1.0 / 60.0),
-        );
+        let around = Surroundings::new(&DOWN, &floor, f64::from(tick) / 60.0, 1.0 / 60.0);
+        Walker::default().step(&mut character, &input, &around);
         assert!(
             character.stance != Stance::Ragdoll || character.position.x.abs() < 1e-3,
             "it cannot walk"

@@ -1,4 +1,4 @@
-//! Loose bodies of every shape, on every kind of ground. The tests of each physics engine share this.
+//! Loose bodies of every shape, on every kind of ground. The avian tests share this file.
 
 use anydown::glam::{Quat, Vec3};
 use anydown::motion::{ControllerKind, Stance};
@@ -14,13 +14,8 @@ fn combined<const N: usize>(
     parts: [(Shape, [f32; 3]); N],
     smooth: f32,
 ) -> Shape {
-    Combined::new(
-        operation,
-        parts.map(|(shape, at)| Part::new(shape, Pose::at(at))),
-        smooth,
-    )
-    .unwrap()
-    .into()
+    let parts = parts.map(|(shape, at)| Part::new(shape, Pose::at(at)));
+    Combined::new(operation, parts, smooth).unwrap().into()
 }
 
 fn cylinder(radius: f32, height: f32) -> Shape {
@@ -28,6 +23,15 @@ fn cylinder(radius: f32, height: f32) -> Shape {
         radius,
         height,
         rounding: 0.0,
+    }
+}
+
+/// Returns a truncated cone that is 1 m high.
+fn cone(radius: f32, top_radius: f32) -> Shape {
+    Shape::Cone {
+        radius,
+        top_radius,
+        height: 1.0,
     }
 }
 
@@ -39,7 +43,7 @@ fn square_path(half_side: f32, radius: f32) -> Shape {
         .into()
 }
 
-/// A square frame 6 m across and 1 m high, round a hole 4 m across.
+/// Returns a square frame that is 6 m across and 1 m high, round a hole 4 m across.
 fn frame_mesh() -> Shape {
     let profile = [[2.0, -0.5], [3.0, -0.5], [3.0, 0.5], [2.0, 0.5]];
     let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
@@ -56,7 +60,7 @@ fn frame_mesh() -> Shape {
     Mesh::new(vertices, (0..16).flat_map(quad)).unwrap().into()
 }
 
-/// Each is 1 m high, with a hole at least 4 m wide in the middle and its top at 2.5 m along X.
+/// Returns rings that are 1 m high, with a hole at least 4 m wide and a rim that passes x = 2.5.
 fn rings() -> [Shape; 5] {
     let bar = |size: [f32; 3], at: [f32; 3]| (Shape::cuboid(size), at);
     let bars = [
@@ -81,7 +85,7 @@ fn rings() -> [Shape; 5] {
     ]
 }
 
-/// Each stands upright with its origin 0.5 m above the ground.
+/// Returns shapes that stand upright with their origin 0.5 m above the ground.
 fn standing_shapes() -> Vec<Shape> {
     let hexagon = (0..12_u8).map(|index| {
         let turn = Quat::from_rotation_y(f32::from(index / 2) * 60_f32.to_radians());
@@ -104,21 +108,9 @@ fn standing_shapes() -> Vec<Shape> {
             height: 1.0,
             rounding: 0.2,
         },
-        Shape::Cone {
-            radius: 1.0,
-            top_radius: 0.7,
-            height: 1.0,
-        },
-        Shape::Cone {
-            radius: 0.7,
-            top_radius: 1.0,
-            height: 1.0,
-        },
-        Shape::Cone {
-            radius: 1.0,
-            top_radius: 0.0,
-            height: 1.0,
-        },
+        cone(1.0, 0.7),
+        cone(0.7, 1.0),
+        cone(1.0, 0.0),
         Shape::Ellipsoid {
             radii: Vec3::new(1.5, 0.5, 1.0),
         },
@@ -128,7 +120,7 @@ fn standing_shapes() -> Vec<Shape> {
     shapes
 }
 
-/// The bodies' poses in the unturned world, after they have had `seconds` to settle.
+/// Simulates `scene` for `seconds`, and returns the bodies' poses in scene space.
 fn settled(scene: &Scene, turn: Quat, seconds: f64) -> Vec<Pose> {
     let frame = Pose::new(Vec3::ZERO, turn);
     let mut stage = Stage::new(
@@ -139,7 +131,7 @@ fn settled(scene: &Scene, turn: Quat, seconds: f64) -> Vec<Pose> {
         Vec3::X,
     );
     stage.run(seconds, idle());
-    let unturned = |pose: Pose| {
+    let to_scene_space = |pose: Pose| {
         Pose::new(
             frame.to_local(pose.position),
             turn.conjugate() * pose.rotation,
@@ -147,11 +139,11 @@ fn settled(scene: &Scene, turn: Quat, seconds: f64) -> Vec<Pose> {
     };
     crate::engine::body_poses(&stage)
         .into_iter()
-        .map(unturned)
+        .map(to_scene_space)
         .collect()
 }
 
-/// Drops each shape from 0.1 m up in a row that begins `distance` metres along X, and checks that it stands there.
+/// Drops a row of `shapes` from 0.1 m at each of `distances` along X, and checks that they all stand.
 #[track_caller]
 fn assert_all_stand(ground: &Scene, shapes: &[Shape], distances: &[f32], turn: Quat) {
     let mut scene = ground.clone();
@@ -198,16 +190,11 @@ fn every_shape_rests_on_a_box() {
 
 #[test]
 fn a_cone_that_is_dropped_askew_ends_on_the_plane_and_not_in_it() {
-    let cone = Shape::Cone {
-        radius: 1.0,
-        top_radius: 0.7,
-        height: 1.0,
-    };
     let mut scene = flat();
     for index in (0..12_u8).map(f32::from) {
         let pose =
             Pose::at([index * 10.0, 2.0, 0.0]).turned([index * 31.0, index * 17.0, index * 53.0]);
-        scene = scene.body(Body::new(cone.clone(), pose, 50.0));
+        scene = scene.body(Body::new(cone(1.0, 0.7), pose, 50.0));
     }
     for pose in settled(&scene, world_turns().last().unwrap(), 8.0) {
         // The lowest point of a circle lies its radius times the sine of its tilt below its centre.
@@ -233,14 +220,7 @@ fn bodies_rest_on_endless_cuts_blends_and_shells_at_any_distance() {
             .shell(2.0)
             .placed(Pose::at([0.0, -2.0, 0.0])),
     ];
-    let shapes = [
-        Shape::cuboid([1.0; 3]),
-        Shape::Cone {
-            radius: 1.0,
-            top_radius: 0.7,
-            height: 1.0,
-        },
-    ];
+    let shapes = [Shape::cuboid([1.0; 3]), cone(1.0, 0.7)];
     for ground in grounds {
         let scene = Scene::default().ambient(DOWN).solid(ground);
         assert_all_stand(
@@ -270,11 +250,8 @@ fn a_ball_rests_in_a_crater_of_endless_ground_and_in_an_endless_valley() {
             .ambient(DOWN)
             .solid(Solid::new(ground))
             .body(ball);
-        assert_about(
-            settled(&scene, Quat::IDENTITY, 2.0)[0].position.y,
-            height,
-            0.03,
-        );
+        let poses = settled(&scene, Quat::IDENTITY, 2.0);
+        assert_about(poses[0].position.y, height, 0.03);
     }
 }
 

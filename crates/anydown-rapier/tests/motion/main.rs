@@ -1,4 +1,4 @@
-//! The situations that a controller must get right, each in several turns of the whole world.
+//! Movement situations that each controller must handle, each in several rotations of the world.
 
 mod bodies;
 mod camera;

@@ -1,3 +1,5 @@
+//! Characters on moving platforms and planets.
+
 use anydown::glam::{Quat, Vec3};
 use anydown::motion::{Button, Stance};
 use anydown::space::Motion;
@@ -24,14 +26,11 @@ fn turns_with_a_turntable_and_does_not_drift() {
         [0.0, -0.5, 0.0],
         Motion::default().spin([0.0, 1_f32.to_degrees(), 0.0]),
     );
-    for mut stage in stages(
-        EVERY,
-        &Scene::default().ambient(DOWN).solid(table),
-        [5.0, 0.0, 0.0],
-        Vec3::X,
-    ) {
+    let scene = Scene::default().ambient(DOWN).solid(table);
+    for mut stage in stages(EVERY, &scene, [5.0, 0.0, 0.0], Vec3::X) {
         assert_grounded(&stage.run(60.0, idle()));
-        let (state, turn) = (stage.seen(), Quat::from_rotation_y(60.0));
+        let state = stage.state();
+        let turn = Quat::from_rotation_y(60.0);
         assert_near(state.position, turn * Vec3::X * 5.0, 0.01);
         assert_near(state.velocity, turn * Vec3::NEG_Z * 5.0, 0.05);
         assert!(degrees(state.facing, turn * Vec3::X) < 0.1);
@@ -47,17 +46,11 @@ fn lands_where_it_jumped_on_a_planet_at_100_metres_a_second() {
             .planet(planet(Shape::sphere(10.0)).moving(Motion::default().velocity(velocity)));
         for mut stage in stages(EVERY, &scene, [0.0, 10.0, 0.0], Vec3::X) {
             assert_grounded(&stage.run(0.5, idle()));
-            assert_near(
-                stage.after(0.5, idle().press(Button::Jump)).position - velocity,
-                [0.0, 11.25, 0.0],
-                0.02,
-            );
-            assert_near(
-                stage.after(1.0, idle()).position - velocity * 2.0,
-                [0.0, 10.0, 0.0],
-                0.02,
-            );
-            assert_eq!(stage.seen().stance, Stance::Grounded);
+            let state = stage.after(0.5, idle().press(Button::Jump));
+            assert_near(state.position - velocity, [0.0, 11.25, 0.0], 0.02);
+            let state = stage.after(1.0, idle());
+            assert_near(state.position - velocity * 2.0, [0.0, 10.0, 0.0], 0.02);
+            assert_eq!(stage.state().stance, Stance::Grounded);
         }
     }
 }
@@ -69,14 +62,10 @@ fn rides_a_lift_that_drops_faster_than_a_fall() {
         [0.0, -0.1, 0.0],
         Motion::default().shuttle([0.0, 10.0, 0.0], 2.0, 0.0),
     );
-    for mut stage in stages(
-        WALKER,
-        &Scene::default().ambient(DOWN).solid(lift),
-        Vec3::ZERO,
-        Vec3::X,
-    ) {
+    let scene = Scene::default().ambient(DOWN).solid(lift);
+    for mut stage in stages(WALKER, &scene, Vec3::ZERO, Vec3::X) {
         assert_grounded(&stage.run(5.0, idle()));
-        assert_near(stage.seen().position, [0.0, 10.0, 0.0], 0.005);
+        assert_near(stage.state().position, [0.0, 10.0, 0.0], 0.005);
     }
 }
 
@@ -90,7 +79,7 @@ fn a_moving_wall_pushes_it_along() {
     for input in [idle(), idle().moving([0.0, -1.0])] {
         for mut stage in stages(ON_FOOT, &flat().solid(wall.clone()), Vec3::ZERO, Vec3::X) {
             assert_grounded(&stage.run(3.0, input));
-            assert_about(stage.seen().position.x, 7.4, 0.06);
+            assert_about(stage.state().position.x, 7.4, 0.06);
         }
     }
 }
@@ -108,7 +97,7 @@ fn walks_round_a_spinning_moon_in_orbit() {
     for mut stage in stages(EVERY, &scene, [20.0, 3.0, 0.0], Vec3::X) {
         assert_grounded(&stage.run(18.0, forward()));
         assert_about(
-            stage.seen().position.distance(Vec3::NEG_X * 20.0),
+            stage.state().position.distance(Vec3::NEG_X * 20.0),
             3.0,
             0.02,
         );

@@ -2,7 +2,7 @@
 
 use anydown::collision::Collision;
 use anydown::glam::{IVec3, Vec3};
-use anydown::motion::{Character, Stance, Surroundings, Walker};
+use anydown::motion::{Character, Input, Stance, Surroundings, Walker};
 use anydown::{Field, Gravity, Shape};
 use anydown_rapier::rapier3d::parry::utils::Array2;
 use anydown_rapier::rapier3d::prelude::*;
@@ -21,7 +21,7 @@ struct Game {
 }
 
 impl Game {
-    /// With frictionless ground at y = 0.
+    /// Creates a game with frictionless ground at y = 0.
     fn on_ice() -> Self {
         let mut game = Self::default();
         let ice = ColliderBuilder::cuboid(20.0, 1.0, 20.0)
@@ -33,9 +33,9 @@ impl Game {
     }
 
     fn add_crate(&mut self, body: RigidBodyBuilder) -> RigidBodyHandle {
-        self.world
-            .insert(body, ColliderBuilder::cuboid(0.5, 0.5, 0.5).mass(6.0))
-            .0
+        let collider = ColliderBuilder::cuboid(0.5, 0.5, 0.5).mass(6.0);
+        let (handle, _) = self.world.insert(body, collider);
+        handle
     }
 
     fn run(&mut self, field: &dyn Gravity, ticks: u32) {
@@ -45,15 +45,12 @@ impl Game {
         }
     }
 
-    fn walk(&mut self, character: &mut Character, input: anydown::motion::Input, ticks: u32) {
+    fn walk(&mut self, character: &mut Character, input: Input, ticks: u32) {
         for _ in 0..ticks {
             self.run(&DOWN, 1);
             let collision = RapierCollision::new(self.world.query_pipeline(), self.time);
-            Walker::default().step(
-                character,
-                &input,
-                &Surroundings::new(&DOWN, &collision, self.time - DT, DT),
-            );
+            let around = Surroundings::new(&DOWN, &collision, self.time - DT, DT);
+            Walker::default().step(character, &input, &around);
         }
     }
 }
@@ -143,7 +140,7 @@ fn a_slow_motor_keeps_its_speed_and_a_pendulum_its_swing() {
 
 #[test]
 fn a_crate_that_may_not_sleep_rocks_as_it_does_under_rapiers_own_gravity() {
-    let [own, expected] = [true, false].map(|uses_field| {
+    let total_rotation = |uses_field: bool| {
         let mut game = Game::default();
         game.world.gravity = DOWN;
         game.world
@@ -163,8 +160,9 @@ fn a_crate_that_may_not_sleep_rocks_as_it_does_under_rapiers_own_gravity() {
             radians_turned += game.world.bodies[body].angvel().length() * DT as f32;
         }
         radians_turned
-    });
-    assert_about(own, expected, expected * 0.1);
+    };
+    let expected = total_rotation(false);
+    assert_about(total_rotation(true), expected, expected * 0.1);
 }
 
 #[test]
@@ -186,29 +184,20 @@ fn crates_of_any_size_come_to_sleep_on_planets_of_any_size_and_strength() {
             [1.5, 0.1, 0.4],
             [0.3, 0.6, 0.3],
         ];
-        let crates = half_sizes
-            .into_iter()
-            .zip(0_u8..)
-            .map(|([x, y, z], index)| {
-                let turn = Rotation::from_rotation_x(f32::from(index) * 1.25);
-                let pose = Pose::from_parts(turn * Vec3::new(0.05, radius + y + 0.2, 0.03), turn);
-                game.world
-                    .insert(
-                        RigidBodyBuilder::dynamic().pose(pose),
-                        ColliderBuilder::cuboid(x, y, z),
-                    )
-                    .0
-            });
-        let crates = Vec::from_iter(crates);
-        game.run(
-            &Field::new([planet(Shape::sphere(radius)).strength(strength)], [], []).unwrap(),
-            1200,
-        );
-        let asleep = Vec::from_iter(
-            crates
-                .iter()
-                .map(|&body| game.world.bodies[body].is_sleeping()),
-        );
+        let mut crates = Vec::new();
+        for (index, [x, y, z]) in half_sizes.into_iter().enumerate() {
+            let turn = Rotation::from_rotation_x(index as f32 * 1.25);
+            let pose = Pose::from_parts(turn * Vec3::new(0.05, radius + y + 0.2, 0.03), turn);
+            let body = RigidBodyBuilder::dynamic().pose(pose);
+            let (handle, _) = game.world.insert(body, ColliderBuilder::cuboid(x, y, z));
+            crates.push(handle);
+        }
+        let source = planet(Shape::sphere(radius)).strength(strength);
+        game.run(&Field::new([source], [], []).unwrap(), 1200);
+        let asleep: Vec<bool> = crates
+            .iter()
+            .map(|&body| game.world.bodies[body].is_sleeping())
+            .collect();
         assert_eq!(asleep, [true; 5], "on {radius} m at {strength} m/s²");
     }
 }
@@ -220,10 +209,12 @@ fn jelly(center: Vec3) -> SoftBodyBuilder {
 #[test]
 fn a_soft_body_falls_by_its_gravity_scale_and_keeps_its_own_forces() {
     let mut game = Game::default();
-    let [full, half] = [(Vec3::X, 1.0), (Vec3::Z, 0.5)].map(|(way, scale)| {
-        game.world
-            .insert_soft_body(jelly(way * 1000.0).gravity_scale(scale))
-    });
+    let full = game
+        .world
+        .insert_soft_body(jelly(Vec3::X * 1000.0).gravity_scale(1.0));
+    let half = game
+        .world
+        .insert_soft_body(jelly(Vec3::Z * 1000.0).gravity_scale(0.5));
     game.world.soft_bodies[half].add_particle_force(3, Vec3::Y * 1e-6, true);
     game.run(&home(), 60);
     assert_near(
@@ -273,21 +264,21 @@ fn a_pipeline_of_the_games_own_gives_rigid_and_soft_bodies_their_weight() {
             colliders,
             ..
         } = &mut game.world;
-        let mut rest = PhysicsWorld::new();
-        let parameters = rest.integration_parameters;
+        let mut pipeline = PhysicsWorld::new();
+        let parameters = pipeline.integration_parameters;
         let mut step = |sets: &mut PipelineSets<'_>| {
-            rest.physics_pipeline.step(
+            pipeline.physics_pipeline.step(
                 Vec3::ZERO,
                 &parameters,
-                &mut rest.islands,
-                &mut rest.broad_phase,
-                &mut rest.narrow_phase,
+                &mut pipeline.islands,
+                &mut pipeline.broad_phase,
+                &mut pipeline.narrow_phase,
                 sets.bodies,
                 colliders,
                 sets.impulse_joints,
                 sets.multibody_joints,
                 sets.soft_bodies,
-                &mut rest.ccd_solver,
+                &mut pipeline.ccd_solver,
                 &(),
                 &(),
             );
@@ -319,7 +310,7 @@ fn a_pipeline_of_the_games_own_gives_rigid_and_soft_bodies_their_weight() {
     }
 }
 
-/// A floor of half-metre voxels with its top at y = 0.5, and a wall across it from x = 5.
+/// Returns a floor of half-metre voxels with its top at y = 0.5, and a wall across it from x = 5.
 fn voxel_room() -> SharedShape {
     let floor = (-4..14).flat_map(|x| (-4..4).map(move |z| IVec3::new(x, 0, z)));
     let wall = (1..6).flat_map(|y| (-4..4).map(move |z| IVec3::new(10, y, z)));
@@ -402,16 +393,14 @@ fn a_disabled_platform_neither_holds_nor_carries_its_rider() {
         let mut character = Character::new(Vec3::ZERO, Vec3::X);
         game.walk(&mut character, idle(), 30);
         let surface = character.ground.unwrap().surface;
-        match disables_body {
-            true => game.world.bodies[body].set_enabled(false),
-            false => game.world.colliders[collider].set_enabled(false),
+        if disables_body {
+            game.world.bodies[body].set_enabled(false);
+        } else {
+            game.world.colliders[collider].set_enabled(false);
         }
         game.walk(&mut character, idle(), 60);
-        assert!(
-            RapierCollision::new(game.world.query_pipeline(), game.time)
-                .frame(surface, game.time)
-                .is_none()
-        );
+        let collision = RapierCollision::new(game.world.query_pipeline(), game.time);
+        assert!(collision.frame(surface, game.time).is_none());
         assert!(character.position.y < -4.0, "{}", character.position);
     }
 }

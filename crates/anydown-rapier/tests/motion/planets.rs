@@ -1,52 +1,42 @@
-use anydown::glam::{Quat, Vec3};
+//! Walking round planets of several shapes and sizes.
+
+use anydown::glam::{DQuat, Quat, Vec3};
 use anydown::motion::Character;
 use anydown::{Layer, Pose, Scene, Shape, Source};
 
 use crate::stage::{EVERY, ON_FOOT, Stage, assert_grounded, at_speed, forward, planet, stages};
 use crate::support::{assert_near, degrees, globe, world_turns};
 
-/// Degrees of turning about up that parallel transport does not explain.
-fn unasked_turn(before: &Character, after: &Character) -> f32 {
-    let carried = anydown::glam::DQuat::from_rotation_arc(
+/// Returns the rotation about up that parallel transport does not explain, in degrees.
+fn twist_degrees(before: &Character, after: &Character) -> f32 {
+    let carried = DQuat::from_rotation_arc(
         before.up.as_dvec3().normalize(),
         after.up.as_dvec3().normalize(),
     );
     degrees((carried * before.facing.as_dvec3()).as_vec3(), after.facing)
 }
 
-/// From the equator, on a great circle that passes `miss` metres from each pole.
-fn laps(
-    scene: &Scene,
-    radius: f32,
-    center: Vec3,
-    seconds: f64,
-) -> impl Iterator<Item = Vec<Character>> {
-    EVERY
-        .iter()
-        .flat_map(|&controller| world_turns().map(move |turn| (controller, turn)))
-        .flat_map(move |(controller, turn)| {
-            [0.0, 0.01, 1.0].map(|miss: f32| {
-                let facing = Quat::from_rotation_x(miss / radius) * Vec3::Y;
-                let mut stage = Stage::new(
-                    controller,
-                    scene,
-                    Pose::new(center, turn),
-                    Vec3::X * radius,
-                    facing,
-                );
+/// Walks great circles from the equator that pass through, just beside and 1 m from each pole.
+/// Returns the states of each lap, for every controller and every rotation of the world.
+fn laps(scene: &Scene, radius: f32, center: Vec3, seconds: f64) -> Vec<Vec<Character>> {
+    let mut laps = Vec::new();
+    for &controller in EVERY {
+        for turn in world_turns() {
+            for distance_from_pole in [0.0, 0.01, 1.0] {
+                let frame = Pose::new(center, turn);
+                let facing = Quat::from_rotation_x(distance_from_pole / radius) * Vec3::Y;
+                let mut stage = Stage::new(controller, scene, frame, Vec3::X * radius, facing);
                 stage.settings = at_speed(5.0);
-                stage.run(seconds, forward())
-            })
-        })
+                laps.push(stage.run(seconds, forward()));
+            }
+        }
+    }
+    laps
 }
 
 fn assert_smooth_lap(center: Vec3) {
-    for lap in laps(
-        &Scene::default().planet(planet(Shape::sphere(10.0))),
-        10.0,
-        center,
-        14.0,
-    ) {
+    let scene = Scene::default().planet(planet(Shape::sphere(10.0)));
+    for lap in laps(&scene, 10.0, center, 14.0) {
         assert_grounded(&lap);
         assert!(
             lap.iter()
@@ -54,7 +44,7 @@ fn assert_smooth_lap(center: Vec3) {
         );
         assert!(
             lap.windows(2)
-                .all(|pair| unasked_turn(&pair[0], &pair[1]) < 0.1)
+                .all(|pair| twist_degrees(&pair[0], &pair[1]) < 0.1)
         );
         let heights = || lap.iter().map(|state| state.position.y);
         assert!(
@@ -92,7 +82,9 @@ fn assert_keeps_pace(lap: &[Character]) {
 fn keeps_pace_round_a_triangulated_planet() {
     for segments in [16, 128] {
         let scene = Scene::default().planet(planet(globe(10.0, segments)));
-        laps(&scene, 10.0, Vec3::ZERO, 14.0).for_each(|lap| assert_keeps_pace(&lap));
+        for lap in laps(&scene, 10.0, Vec3::ZERO, 14.0) {
+            assert_keeps_pace(&lap);
+        }
     }
 }
 
@@ -108,7 +100,9 @@ fn keeps_pace_outside_and_inside_a_planet_of_500_m() {
             .solid(anydown::Solid::new(triangles.clone()));
         source.shape = triangles.clone();
         for scene in [exact, faceted, Scene::default().planet(source)] {
-            laps(&scene, 500.0, Vec3::ZERO, 30.0).for_each(|lap| assert_keeps_pace(&lap));
+            for lap in laps(&scene, 500.0, Vec3::ZERO, 30.0) {
+                assert_keeps_pace(&lap);
+            }
         }
     }
 }
@@ -139,8 +133,8 @@ fn crosses_the_edge_of_a_cube_without_turning_back() {
                     tilts.windows(2).all(|pair| pair[1] > pair[0] - 0.01),
                     "{tilts:?}"
                 );
-                assert_near(stage.seen().up, Vec3::X, 1e-3);
-                assert_near(stage.seen().facing, Vec3::NEG_Y, 1e-3);
+                assert_near(stage.state().up, Vec3::X, 1e-3);
+                assert_near(stage.state().facing, Vec3::NEG_Y, 1e-3);
             }
         }
     }
@@ -168,12 +162,8 @@ fn runs_round_the_inside_of_a_room() {
 
 #[test]
 fn circles_the_tube_of_a_torus() {
-    for mut stage in stages(
-        EVERY,
-        &Scene::default().planet(planet(Shape::torus(10.0, 2.0))),
-        [12.0, 0.0, 0.0],
-        Vec3::Y,
-    ) {
+    let scene = Scene::default().planet(planet(Shape::torus(10.0, 2.0)));
+    for mut stage in stages(EVERY, &scene, [12.0, 0.0, 0.0], Vec3::Y) {
         let lap = stage.run(3.0, forward());
         assert_grounded(&lap);
         assert!(

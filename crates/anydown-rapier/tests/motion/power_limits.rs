@@ -1,12 +1,14 @@
+//! The ranges, cooldowns, durations and energy that limit gravity powers.
+
 use anydown::glam::Vec3;
 use anydown::motion::{Button, Event, Input, Power, Reason, Settings};
 use anydown::{Area, Pose, Shape};
 
-use crate::powers::{hall, using};
+use crate::powers::{hall, use_power};
 use crate::stage::{DOWN, EVERY, Stage, WALKER, flat, idle, stages, tuned};
 use crate::support::{assert_about, assert_near};
 
-/// Why the press was refused, if it was.
+/// Runs one tick with `input`, and returns why its power was refused, if it was.
 fn refusal(stage: &mut Stage, input: Input) -> Option<Reason> {
     let before = stage.character.powers.active();
     stage.step(input);
@@ -21,8 +23,8 @@ fn refusal(stage: &mut Stage, input: Input) -> Option<Reason> {
     reason
 }
 
-/// Seconds until the active power ends, and why it does.
-fn ending(stage: &mut Stage) -> (f32, Reason) {
+/// Runs until the active power ends. Returns the seconds that this took, and the reason.
+fn run_until_power_ends(stage: &mut Stage) -> (f32, Reason) {
     let ended = (1..1000).find_map(|tick| {
         stage.step(idle());
         stage.events.iter().find_map(|event| match *event {
@@ -47,7 +49,10 @@ fn with_nothing_there_only_directional_and_surface_run_work() {
         (Power::SurfaceRun, None),
     ] {
         for mut stage in stages(EVERY, &flat(), Vec3::ZERO, Vec3::X) {
-            assert_eq!(refusal(&mut stage, using(power, [1.0, 0.1, 0.0])), reason);
+            assert_eq!(
+                refusal(&mut stage, use_power(power, [1.0, 0.1, 0.0])),
+                reason
+            );
         }
     }
 }
@@ -70,7 +75,7 @@ fn a_range_refuses_what_is_just_beyond_it() {
             for mut stage in stages(WALKER, &hall(), [0.0, 2.0, 0.0], Vec3::X) {
                 stage.settings = limited(key, serde_json::json!({ "range": range }));
                 assert_eq!(
-                    refusal(&mut stage, using(power, Vec3::X)),
+                    refusal(&mut stage, use_power(power, Vec3::X)),
                     reason,
                     "{key} with {range} m"
                 );
@@ -82,12 +87,12 @@ fn a_range_refuses_what_is_just_beyond_it() {
 #[test]
 fn by_default_nothing_limits_a_power() {
     for mut stage in stages(WALKER, &hall(), Vec3::ZERO, Vec3::X) {
-        (0..100).for_each(|_| assert_eq!(refusal(&mut stage, idle().press(Button::Flip)), None));
-        let state = stage.after(100.0, using(Power::Plane, Vec3::X));
-        assert_eq!(
-            (state.powers.active(), state.powers.energy()),
-            (Some(Power::Plane), 1.0)
-        );
+        for _ in 0..100 {
+            assert_eq!(refusal(&mut stage, idle().press(Button::Flip)), None);
+        }
+        let state = stage.after(100.0, use_power(Power::Plane, Vec3::X));
+        assert_eq!(state.powers.active(), Some(Power::Plane));
+        assert_eq!(state.powers.energy(), 1.0);
     }
 }
 
@@ -95,10 +100,12 @@ fn by_default_nothing_limits_a_power() {
 fn a_cooldown_refuses_that_power_alone_until_it_is_over() {
     for mut stage in stages(EVERY, &hall(), Vec3::ZERO, Vec3::X) {
         stage.settings = tuned(|settings| settings.directional.cooldown = 0.5);
-        let up = using(Power::Directional, Vec3::Y);
+        let up = use_power(Power::Directional, Vec3::Y);
         assert_eq!(refusal(&mut stage, up), None);
-        assert_eq!(refusal(&mut stage, using(Power::Plane, Vec3::X)), None);
-        (2..30).for_each(|_| assert_eq!(refusal(&mut stage, up), Some(Reason::Cooldown)));
+        assert_eq!(refusal(&mut stage, use_power(Power::Plane, Vec3::X)), None);
+        for _ in 2..30 {
+            assert_eq!(refusal(&mut stage, up), Some(Reason::Cooldown));
+        }
         assert_eq!(refusal(&mut stage, up), None);
     }
 }
@@ -107,10 +114,10 @@ fn a_cooldown_refuses_that_power_alone_until_it_is_over() {
 fn a_duration_hands_gravity_back_on_time() {
     for mut stage in stages(EVERY, &flat(), Vec3::ZERO, Vec3::X) {
         stage.settings = tuned(|settings| settings.directional.duration = Some(1.5));
-        stage.step(using(Power::Directional, Vec3::Y));
-        assert_eq!(ending(&mut stage), (1.5, Reason::Duration));
+        stage.step(use_power(Power::Directional, Vec3::Y));
+        assert_eq!(run_until_power_ends(&mut stage), (1.5, Reason::Duration));
         // 1.5 s of rising at 10 m/s², less one tick of the field.
-        assert_about(stage.seen().velocity.y, 15.0 - 10.0 / 60.0, 0.01);
+        assert_about(stage.state().velocity.y, 15.0 - 10.0 / 60.0, 0.01);
     }
 }
 
@@ -118,15 +125,13 @@ fn a_duration_hands_gravity_back_on_time() {
 fn the_pool_drains_runs_dry_and_fills_again() {
     for mut stage in stages(WALKER, &hall(), Vec3::ZERO, Vec3::X) {
         stage.settings = tuned(|settings| settings.plane.drain = 40.0);
-        let down = using(Power::Plane, Vec3::NEG_Y);
+        let down = use_power(Power::Plane, Vec3::NEG_Y);
         stage.step(down);
         assert_about(stage.after(1.0, idle()).powers.energy(), 0.6, 1e-3);
-        let (seconds, reason) = ending(&mut stage);
+        let (seconds, reason) = run_until_power_ends(&mut stage);
         assert_about(seconds, 1.5, 0.02);
-        assert_eq!(
-            (reason, refusal(&mut stage, down)),
-            (Reason::Energy, Some(Reason::Energy))
-        );
+        assert_eq!(reason, Reason::Energy);
+        assert_eq!(refusal(&mut stage, down), Some(Reason::Energy));
         assert_about(stage.after(1.0, idle()).powers.energy(), 0.2, 0.01);
         assert_eq!(refusal(&mut stage, down), None);
     }
@@ -141,16 +146,16 @@ fn an_area_refuses_every_power_and_ends_one_that_enters() {
     for mut stage in stages(EVERY, &scene, [7.0, 0.0, 0.0], Vec3::X) {
         for &power in Power::ALL {
             assert_eq!(
-                refusal(&mut stage, using(power, Vec3::X)),
+                refusal(&mut stage, use_power(power, Vec3::X)),
                 Some(Reason::Area)
             );
-            assert_near(stage.seen().gravity, DOWN, 1e-3);
+            assert_near(stage.state().gravity, DOWN, 1e-3);
         }
     }
     for mut stage in stages(EVERY, &scene, [0.0, 3.0, 0.0], Vec3::X) {
-        stage.step(using(Power::Directional, Vec3::X));
+        stage.step(use_power(Power::Directional, Vec3::X));
         // The area begins 5 m off, which is a second's fall.
-        let (seconds, reason) = ending(&mut stage);
+        let (seconds, reason) = run_until_power_ends(&mut stage);
         assert_about(seconds, 1.0, 0.02);
         assert_eq!(reason, Reason::Area);
     }
@@ -162,19 +167,14 @@ fn a_character_who_is_down_cannot_use_one() {
         stage.step(idle());
         stage.character.hit(0.0, 1.0);
         assert_eq!(
-            refusal(&mut stage, using(Power::Plane, Vec3::X)),
+            refusal(&mut stage, use_power(Power::Plane, Vec3::X)),
             Some(Reason::KnockedDown)
         );
     }
 }
 
 #[test]
-fn a_limit_with_no_meaning_is_named() {
-    assert_eq!(
-        limited("tether", serde_json::json!({ "range": -1 }))
-            .check()
-            .unwrap_err()
-            .path(),
-        "tether.range"
-    );
+fn an_invalid_limit_is_named() {
+    let settings = limited("tether", serde_json::json!({ "range": -1 }));
+    assert_eq!(settings.check().unwrap_err().path(), "tether.range");
 }

@@ -1,8 +1,10 @@
+//! Falling as a ragdoll, and getting up.
+
 use anydown::glam::Vec3;
 use anydown::motion::{CameraRig, CameraSettings, Power, Stance};
 use anydown_rapier::{Part, Posture};
 
-use crate::powers::{hall, using};
+use crate::powers::{hall, use_power};
 use crate::stage::{EVERY, Stage, WALKER, block, flat, idle, stages};
 use crate::support::{assert_about, assert_near};
 
@@ -17,7 +19,7 @@ fn joints(stage: &Stage) -> Vec<Vec3> {
         .collect()
 }
 
-/// Runs until it is fully up, and checks that no part jumps on the way.
+/// Runs until the character is standing, and checks that no part jumps on the way.
 fn get_up(stage: &mut Stage) {
     for _ in 0..400 {
         let before = joints(stage);
@@ -29,19 +31,14 @@ fn get_up(stage: &mut Stage) {
             );
         }
     }
-    assert_eq!(
-        (
-            stage.seen().stance,
-            stage.engine.physics[stage.engine.actor].limpness()
-        ),
-        (Stance::Grounded, 0.0)
-    );
+    assert_eq!(stage.state().stance, Stance::Grounded);
+    assert_eq!(stage.engine.physics[stage.engine.actor].limpness(), 0.0);
 }
 
 #[test]
 fn thrown_at_a_ceiling_that_is_its_down_it_lies_there_and_gets_up_there() {
     for mut stage in stages(EVERY, &hall(), [0.0, 2.0, 0.0], Vec3::X) {
-        stage.step(using(Power::Plane, Vec3::Y));
+        stage.step(use_power(Power::Plane, Vec3::Y));
         stage.set_velocity([0.0, 20.0, 0.0]);
         stage.character.hit(0.0, 3.0);
         assert_eq!(stage.after(2.5, idle()).stance, Stance::Ragdoll);
@@ -54,8 +51,8 @@ fn thrown_at_a_ceiling_that_is_its_down_it_lies_there_and_gets_up_there() {
             joints(&stage)
         );
         get_up(&mut stage);
-        assert_about(stage.seen().position.y, 8.0, 0.01);
-        assert_near(stage.seen().up, Vec3::NEG_Y, 1e-3);
+        assert_about(stage.state().position.y, 8.0, 0.01);
+        assert_near(stage.state().up, Vec3::NEG_Y, 1e-3);
     }
 }
 
@@ -67,17 +64,14 @@ fn its_joints_hold_and_a_thin_wall_stops_it() {
             stage.step(idle());
             stage.set_velocity([speed, 0.0, 0.0]);
             stage.character.hit(0.0, 3.0);
-            assert!(
-                stage
-                    .run(2.9, idle())
-                    .iter()
-                    .all(|state| state.position.x < 10.0)
-            );
-            let (lying, standing) = (posture(&stage), Posture::standing(1.8));
-            for (part, parent) in Part::ALL
-                .iter()
-                .filter_map(|&part| Some((part, part.parent()?)))
-            {
+            let flight = stage.run(2.9, idle());
+            assert!(flight.iter().all(|state| state.position.x < 10.0));
+            let lying = posture(&stage);
+            let standing = Posture::standing(1.8);
+            for &part in Part::ALL {
+                let Some(parent) = part.parent() else {
+                    continue;
+                };
                 let socket = |posture: &Posture| posture[parent].to_local(posture[part].position);
                 assert_near(socket(&lying), socket(&standing), 0.03);
             }
@@ -100,7 +94,7 @@ fn under_a_table_it_finds_room_to_stand_on_this_side_of_the_wall() {
         let lay = stage.after(2.0, idle()).position;
         assert!(lay.x > -1.2, "it slid under the table, to {lay}");
         get_up(&mut stage);
-        let stood = stage.seen().position;
+        let stood = stage.state().position;
         assert!(
             stood.x < 0.201 && stood.y < 0.01 && (stood.x < -1.79 || stood.z.abs() > 1.79),
             "{stood}"
@@ -114,20 +108,24 @@ fn a_restored_ragdoll_falls_to_the_same_bits() {
         stage.set_velocity([9.0, 3.0, 1.0]);
         stage.character.hit(0.0, 3.0);
         stage.run(0.8, idle());
-        let saved = (stage.engine.physics.clone(), stage.character, stage.tick);
-        let first = (stage.run(2.0, idle()), posture(&stage));
-        (stage.engine.physics, stage.character, stage.tick) = saved;
-        assert_eq!((stage.run(2.0, idle()), posture(&stage)), first);
+        let saved_physics = stage.engine.physics.clone();
+        let saved_character = stage.character;
+        let saved_tick = stage.tick;
+        let first_fall = stage.run(2.0, idle());
+        let first_posture = posture(&stage);
+        stage.engine.physics = saved_physics;
+        stage.character = saved_character;
+        stage.tick = saved_tick;
+        assert_eq!(stage.run(2.0, idle()), first_fall);
+        assert_eq!(posture(&stage), first_posture);
     }
 }
 
 #[test]
 fn the_camera_keeps_its_distance_from_a_ragdoll_and_does_not_jump_when_it_rises() {
     for mut stage in stages(WALKER, &flat(), Vec3::ZERO, Vec3::X) {
-        let (mut rig, mut last) = (
-            CameraRig::new(CameraSettings::default()).unwrap(),
-            None::<Vec3>,
-        );
+        let mut rig = CameraRig::new(CameraSettings::default()).unwrap();
+        let mut last_eye: Option<Vec3> = None;
         stage.step(idle());
         stage.character.hit(0.0, 2.0);
         for _ in 0..200 {
@@ -137,10 +135,12 @@ fn the_camera_keeps_its_distance_from_a_ragdoll_and_does_not_jump_when_it_rises(
                 .follow(&stage.character, &stage.settings, &around)
                 .position;
             assert!(eye.distance(stage.character.position) > 6.0);
-            assert!(
-                last.replace(eye)
-                    .is_none_or(|last| stage.tick < 4 || last.distance(eye) < 0.1)
-            );
+            if stage.tick >= 4
+                && let Some(last_eye) = last_eye
+            {
+                assert!(last_eye.distance(eye) < 0.1);
+            }
+            last_eye = Some(eye);
         }
     }
 }

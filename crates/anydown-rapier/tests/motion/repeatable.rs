@@ -1,9 +1,11 @@
+//! Determinism: results depend on neither the frame rate nor saving and restoring.
+
 use anydown::glam::Vec3;
 use anydown::motion::{Button, Character, Input, Ticker};
 use anydown::{Scene, Shape};
 use rand::RngExt;
 
-use crate::stage::{EVERY, block, planet, stages};
+use crate::stage::{EVERY, Stage, block, planet, stages};
 use crate::support::random;
 
 fn bumpy_planet() -> Scene {
@@ -12,66 +14,67 @@ fn bumpy_planet() -> Scene {
         .solid(block([2.0, 0.0, -3.0], [3.0, 6.0, 3.0]))
 }
 
-/// Inputs at uneven times over six seconds, some of them closer together than a tick.
+/// Returns inputs at random times over six seconds. Some are closer together than a tick.
 fn timed_inputs() -> Vec<(f64, Input)> {
-    let (mut random, mut time) = (random(14), 0.0);
-    let next = || {
-        time += random.random_range(0.002..0.12);
-        let input = Input::default()
-            .moving([random.random_range(-1.0..1.0), 1.0])
-            .turning(random.random_range(-200.0..200.0));
-        (time < 6.0).then(|| {
-            (
-                time,
-                if random.random_bool(0.2) {
-                    input.press(Button::Jump)
-                } else {
-                    input
-                },
-            )
-        })
-    };
-    std::iter::from_fn(next).collect()
+    let mut rng = random(14);
+    let mut inputs = Vec::new();
+    let mut time = 0.0;
+    loop {
+        time += rng.random_range(0.002..0.12);
+        if time >= 6.0 {
+            return inputs;
+        }
+        let mut input = Input::default()
+            .moving([rng.random_range(-1.0..1.0), 1.0])
+            .turning(rng.random_range(-200.0..200.0));
+        if rng.random_bool(0.2) {
+            input = input.press(Button::Jump);
+        }
+        inputs.push((time, input));
+    }
+}
+
+/// Plays [`timed_inputs`] at this frame rate, and returns the state after each tick. The frame with
+/// the index `hitch_frame` lasts a quarter of a second.
+fn play(mut stage: Stage, frames_per_second: f64, hitch_frame: u32) -> Vec<Character> {
+    const TICKS: usize = 360;
+    let mut ticker = Ticker::new(60.try_into().unwrap());
+    let mut inputs = timed_inputs().into_iter().peekable();
+    let mut states = Vec::new();
+    let mut now = 0.0;
+    let mut frame = 0;
+    while states.len() < TICKS {
+        now += if frame == hitch_frame {
+            0.25
+        } else {
+            frames_per_second.recip()
+        };
+        frame += 1;
+        while let Some((time, input)) = inputs.next_if(|(time, _)| *time <= now) {
+            ticker.input(time, input);
+        }
+        while let Some((_, input)) = ticker.next_due(now) {
+            states.push(stage.step(input));
+        }
+    }
+    states.truncate(TICKS);
+    states
 }
 
 #[test]
 fn the_frame_rate_and_a_hitch_change_nothing() {
-    let play = |frames_per_second: f64, hitch_at: u32| -> Vec<Vec<Character>> {
-        let play_in = |mut stage: crate::stage::Stage| {
-            let (mut ticker, mut inputs) = (
-                Ticker::new(60.try_into().unwrap()),
-                timed_inputs().into_iter().peekable(),
-            );
-            let (mut states, mut now) = (Vec::new(), 0.0);
-            for frame in 0.. {
-                now += if frame == hitch_at {
-                    0.25
-                } else {
-                    frames_per_second.recip()
-                };
-                while let Some((time, input)) = inputs.next_if(|(time, _)| *time <= now) {
-                    ticker.input(time, input);
-                }
-                states.extend(
-                    std::iter::from_fn(|| ticker.next_due(now)).map(|(_, input)| stage.step(input)),
-                );
-                if states.len() >= 360 {
-                    break;
-                }
-            }
-            states[..360].to_vec()
-        };
+    let play_all = |frames_per_second: f64, hitch_frame: u32| -> Vec<Vec<Character>> {
         stages(EVERY, &bumpy_planet(), [0.0, 6.0, 0.0], Vec3::X)
-            .map(play_in)
+            .map(|stage| play(stage, frames_per_second, hitch_frame))
             .collect()
     };
-    let steady = play(60.0, u32::MAX);
+    let steady = play_all(60.0, u32::MAX);
     assert!(
         steady[0].iter().any(|state| state.position.y < 0.0),
-        "the walker gets about"
+        "the walker reaches the far side"
     );
-    for (frames_per_second, hitch_at) in [(30.0, 20), (60.0, 100), (165.0, 333)] {
-        assert_eq!(play(frames_per_second, hitch_at), steady);
+    for (frames_per_second, hitch_frame) in [(30.0, 20), (60.0, 100), (165.0, 333)] {
+        assert_eq!(play_all(frames_per_second, hitch_frame), steady);
     }
 }
 
@@ -79,12 +82,16 @@ fn the_frame_rate_and_a_hitch_change_nothing() {
 fn a_restored_state_replays_to_the_same_bits() {
     let inputs = timed_inputs();
     for mut stage in stages(EVERY, &bumpy_planet(), [0.0, 6.0, 0.0], Vec3::X) {
-        inputs.iter().for_each(|&(_, input)| _ = stage.step(input));
-        let (saved, tick) = (serde_json::to_string(&stage.character).unwrap(), stage.tick);
+        for &(_, input) in &inputs {
+            stage.step(input);
+        }
+        let saved = serde_json::to_string(&stage.character).unwrap();
+        let tick = stage.tick;
         let physics = stage.engine.physics.clone();
         let mut run = || {
             stage.engine.physics = physics.clone();
-            (stage.character, stage.tick) = (serde_json::from_str(&saved).unwrap(), tick);
+            stage.character = serde_json::from_str(&saved).unwrap();
+            stage.tick = tick;
             inputs
                 .iter()
                 .cycle()
@@ -94,9 +101,7 @@ fn a_restored_state_replays_to_the_same_bits() {
         };
         let first = run();
         assert_eq!(first, run());
-        assert_eq!(
-            serde_json::to_string(&serde_json::from_str::<Character>(&saved).unwrap()).unwrap(),
-            saved
-        );
+        let restored: Character = serde_json::from_str(&saved).unwrap();
+        assert_eq!(serde_json::to_string(&restored).unwrap(), saved);
     }
 }

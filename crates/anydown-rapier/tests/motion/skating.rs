@@ -1,3 +1,5 @@
+//! The skater: ramps, vert airs, pumping and carving.
+
 use anydown::glam::Vec3;
 use anydown::motion::{Button, Character, Event, Input, Stance};
 use anydown::shape::{Combined, Operation, Part};
@@ -8,11 +10,13 @@ use crate::stage::{
 };
 use crate::support::{assert_about, assert_near, degrees, sheet};
 
+/// The radius of every transition, in metres.
 const RADIUS: f32 = 3.0;
-/// Metres that the lower sphere's centre rises from the flat to the lip.
+/// The height that the lower sphere's centre gains from the flat to the lip, in metres.
 const CLIMB: f32 = RADIUS - 0.3;
 
-/// A quarter-pipe of triangles that rises toward `side` from `foot`, with a deck of this width.
+/// Returns a triangulated quarter-pipe that starts at x = `foot` and curves through `arc` degrees.
+/// `side` is the sign of its direction along X, and `deck` is the width of its deck.
 fn ramp(foot: f32, side: f32, deck: f32, arc: f32) -> Solid {
     Solid::new(sheet(49, 1, |u, v| {
         let (sin, cos) = ((u * 49.0 / 48.0).min(1.0) * arc.to_radians()).sin_cos();
@@ -31,7 +35,7 @@ fn half_pipe() -> Scene {
         .solid(ramp(-2.0, -1.0, 8.0, 90.0))
 }
 
-/// A hollow of this shape, cut into a block whose top is at the height of the lip.
+/// Returns a scene with `hollow` cut out of a block whose top is at the height of the lip.
 fn carved(hollow: Shape, pose: Pose) -> Scene {
     let parts = [
         Part::new(Shape::cuboid([20.0, 4.0, 20.0]), Pose::at([0.0, 1.0, 0.0])),
@@ -42,7 +46,7 @@ fn carved(hollow: Shape, pose: Pose) -> Scene {
     ))
 }
 
-/// The speed on the flat that leaves the lip at 8 m/s.
+/// Returns the speed on the flat with which a skater leaves the lip at 8 m/s.
 fn run_up() -> f32 {
     (64.0 + 20.0 * CLIMB).sqrt()
 }
@@ -51,7 +55,7 @@ fn center(state: &Character) -> Vec3 {
     state.position + state.up * 0.3
 }
 
-/// The states in vert air, from rolling until it begins.
+/// Rolls until a vert air begins, applies `input` during it, and returns its states.
 fn vert_air(stage: &mut Stage, input: Input) -> Vec<Character> {
     let first = (0..200)
         .map(|_| stage.step(idle()))
@@ -74,22 +78,17 @@ fn a_vert_air_comes_back_into_the_ramp() {
         for mut stage in stages(SKATER, &scene, [0.0, 0.0, -3.0], Vec3::X) {
             stage.set_velocity([run_up(), 0.0, 2.0]);
             let air: Vec<Vec3> = vert_air(&mut stage, idle()).iter().map(center).collect();
-            assert_about(
-                air.iter().map(|at| at.y).fold(0.0, f32::max),
-                RADIUS + 3.2,
-                0.032,
-            );
+            let apex = air.iter().map(|at| at.y).fold(0.0, f32::max);
+            assert_about(apex, RADIUS + 3.2, 0.032);
             let above: Vec<Vec3> = air.iter().copied().filter(|at| at.y > RADIUS).collect();
             assert_about(above.len() as f32 / 60.0, 1.6, 0.017);
-            assert_about(
-                (above[above.len() - 1].z - above[0].z) / (above.len() - 1) as f32 * 60.0 * 1.6,
-                3.2,
-                0.032,
-            );
+            let last = above.len() - 1;
+            let speed_along_lip = (above[last].z - above[0].z) / last as f32 * 60.0;
+            assert_about(speed_along_lip * 1.6, 3.2, 0.032);
             assert!(air.iter().all(|at| (at.x - 4.7).abs() < 0.01), "{air:?}");
-            assert_eq!(stage.seen().stance, Stance::Grounded);
+            assert_eq!(stage.state().stance, Stance::Grounded);
             assert_grounded(&stage.run(0.6, idle()));
-            assert_near(stage.seen().velocity, [-run_up(), 0.0, 2.0], 0.11);
+            assert_near(stage.state().velocity, [-run_up(), 0.0, 2.0], 0.11);
         }
     }
 }
@@ -101,12 +100,8 @@ fn in_a_bowl_it_follows_the_lip() {
         height: 12.0,
         rounding: RADIUS,
     };
-    for mut stage in stages(
-        SKATER,
-        &carved(bowl, Pose::at([0.0, 6.0, 0.0])),
-        [0.0, 0.0, 2.0],
-        Vec3::X,
-    ) {
+    let scene = carved(bowl, Pose::at([0.0, 6.0, 0.0]));
+    for mut stage in stages(SKATER, &scene, [0.0, 0.0, 2.0], Vec3::X) {
         stage.set_velocity([run_up(), 0.0, 0.0]);
         let air: Vec<Vec3> = vert_air(&mut stage, idle())
             .iter()
@@ -139,11 +134,8 @@ fn a_marked_lip_is_vert_at_a_slope_that_would_otherwise_launch() {
                 .iter()
                 .skip_while(|state| state.ground.is_some())
                 .find(|state| state.ground.is_some());
-            assert_about(
-                center(landed.unwrap()).x,
-                if marked { 4.2 } else { 10.4 },
-                0.25,
-            );
+            let expected_x = if marked { 4.2 } else { 10.4 };
+            assert_about(center(landed.unwrap()).x, expected_x, 0.25);
         }
     }
 }
@@ -171,7 +163,7 @@ fn transfer_crosses_a_spine_and_does_nothing_without_one() {
             stage.set_velocity([run_up(), 0.0, 0.0]);
             vert_air(&mut stage, idle().press(Button::Transfer));
             assert_grounded(&stage.run(0.6, idle()));
-            assert_near(stage.seen().velocity, [run_up() * way, 0.0, 0.0], 0.11);
+            assert_near(stage.state().velocity, [run_up() * way, 0.0, 0.0], 0.11);
         }
     }
 }
@@ -224,15 +216,14 @@ fn a_frictionless_minute_in_a_half_pipe_keeps_its_energy() {
                 stage.rate = rate;
                 stage.set_velocity([speed, 0.0, 0.0]);
                 let ride = stage.run(60.0, idle());
-                ride.iter().for_each(|state| {
-                    assert_about(energy(state), speed * speed / 2.0, speed * speed / 100.0)
-                });
-                assert!(
-                    ride.windows(2)
-                        .filter(|pair| pair[0].position.x * pair[1].position.x < 0.0)
-                        .count()
-                        > 15
-                );
+                for state in &ride {
+                    assert_about(energy(state), speed * speed / 2.0, speed * speed / 100.0);
+                }
+                let crossings = ride
+                    .windows(2)
+                    .filter(|pair| pair[0].position.x * pair[1].position.x < 0.0)
+                    .count();
+                assert!(crossings > 15);
             }
         }
     }
@@ -289,23 +280,16 @@ fn it_pushes_carves_without_losing_speed_and_brakes() {
         assert_near(state.facing, Vec3::Z, 0.01);
         stage.settings = tuned(|settings| settings.rolling_friction = 0.5);
         assert_about(stage.after(2.0, idle()).velocity.z, 7.0, 0.02);
-        assert_near(
-            stage.after(1.0, idle().moving([0.0, -1.0])).velocity,
-            Vec3::ZERO,
-            1e-3,
-        );
+        let state = stage.after(1.0, idle().moving([0.0, -1.0]));
+        assert_near(state.velocity, Vec3::ZERO, 1e-3);
     }
 }
 
 #[test]
 fn it_rolls_down_a_slope_as_a_bead_would() {
     let slope = Solid::new(Shape::Plane).placed(Pose::IDENTITY.turned([0.0, 0.0, -30.0]));
-    for mut stage in stages(
-        SKATER,
-        &Scene::default().ambient(DOWN).solid(slope),
-        [0.0, 0.05, 0.0],
-        Vec3::X,
-    ) {
+    let scene = Scene::default().ambient(DOWN).solid(slope);
+    for mut stage in stages(SKATER, &scene, [0.0, 0.05, 0.0], Vec3::X) {
         assert_about(stage.after(2.0, idle()).velocity.length(), 10.0, 0.1);
     }
 }

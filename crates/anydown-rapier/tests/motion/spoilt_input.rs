@@ -1,3 +1,5 @@
+//! Invalid input, invalid settings and starting positions inside the ground.
+
 use anydown::collision::World;
 use anydown::glam::Vec3;
 use anydown::motion::{Button, Character, Hover, Settings, Skater, Stance, Surroundings, Walker};
@@ -8,7 +10,8 @@ use crate::support::{assert_about, assert_near, globe};
 
 #[test]
 fn gravity_that_is_zero_or_not_a_number_keeps_the_last_up() {
-    let (world, up) = (World::default(), Vec3::new(0.6, 0.0, 0.8));
+    let world = World::default();
+    let up = Vec3::new(0.6, 0.0, 0.8);
     for gravity in [Vec3::ZERO, Vec3::NAN, Vec3::INFINITY, Vec3::MAX] {
         let [mut walker, mut skater, mut hover] = [Character::new(Vec3::ZERO, Vec3::Y); 3];
         for pull in [-up, gravity, gravity] {
@@ -35,15 +38,13 @@ fn input_that_is_not_a_number_counts_as_none() {
     for bad in [f32::NAN, f32::INFINITY] {
         for mut stage in stages(EVERY, &flat(), Vec3::ZERO, Vec3::X) {
             stage.set_velocity([bad; 3]);
-            let state = stage.after(
-                0.5,
-                idle()
-                    .moving([bad; 2])
-                    .turning(bad)
-                    .heading([bad; 3])
-                    .aiming([bad; 3])
-                    .hold(Button::Sprint),
-            );
+            let input = idle()
+                .moving([bad; 2])
+                .turning(bad)
+                .heading([bad; 3])
+                .aiming([bad; 3])
+                .hold(Button::Sprint);
+            let state = stage.after(0.5, input);
             assert_near(state.position, Vec3::ZERO, 1e-4);
             assert_near(state.facing, Vec3::X, 1e-4);
         }
@@ -55,11 +56,9 @@ fn a_tick_of_no_length_does_nothing() {
     let mut character = Character::new(Vec3::ZERO, Vec3::ZERO);
     let before = character;
     for dt in [0.0, -1.0, f64::NAN, f64::INFINITY] {
-        Walker::default().step(
-            &mut character,
-            &forward(),
-            &Surroundings::new(&DOWN, &World::default(), 0.0, dt),
-        );
+        let world = World::default();
+        let around = Surroundings::new(&DOWN, &world, 0.0, dt);
+        Walker::default().step(&mut character, &forward(), &around);
         assert_eq!(character, before);
     }
 }
@@ -67,45 +66,31 @@ fn a_tick_of_no_length_does_nothing() {
 #[test]
 fn every_setting_is_checked_by_name() {
     let defaults = serde_json::to_value(Settings::default()).unwrap();
-    for (key, _) in defaults
-        .as_object()
-        .unwrap()
-        .iter()
-        .filter(|(_, value)| value.is_number())
-    {
+    for (key, value) in defaults.as_object().unwrap() {
+        if !value.is_number() {
+            continue;
+        }
         let settings = serde_json::from_value(serde_json::json!({ key: -1.0 })).unwrap();
         assert_eq!(&Walker::new(settings).unwrap_err().path(), key);
     }
-    assert_eq!(
-        Walker::new(tuned(|settings| settings.jump_speed = f32::NAN))
-            .unwrap_err()
-            .path(),
-        "jump_speed"
-    );
-    assert_eq!(
-        Walker::new(tuned(|settings| settings.height = 0.5))
-            .unwrap_err()
-            .path(),
-        "height"
-    );
+    let nan_jump = tuned(|settings| settings.jump_speed = f32::NAN);
+    assert_eq!(Walker::new(nan_jump).unwrap_err().path(), "jump_speed");
+    let too_short = tuned(|settings| settings.height = 0.5);
+    assert_eq!(Walker::new(too_short).unwrap_err().path(), "height");
 }
 
 #[test]
 fn starting_in_a_wall_is_pushed_out_of_it() {
     for (thickness, x) in [(0.05, 0.02), (2.0, 0.3), (2.0, 1.0), (10.0, 4.0)] {
-        for mut stage in stages(
-            EVERY,
-            &flat().solid(block([0.0, -1.0, -20.0], [thickness, 20.0, 20.0])),
-            [x, 0.0, 0.0],
-            Vec3::X,
-        ) {
+        let scene = flat().solid(block([0.0, -1.0, -20.0], [thickness, 20.0, 20.0]));
+        for mut stage in stages(EVERY, &scene, [x, 0.0, 0.0], Vec3::X) {
             let state = stage.step(idle());
             assert!(
                 state.position.x < -0.299 || state.position.x > thickness + 0.299,
                 "{state:?}"
             );
             assert_eq!(stage.after(2.0, idle()).stance, Stance::Grounded);
-            assert_about(stage.seen().position.y, 0.0, 1e-3);
+            assert_about(stage.state().position.y, 0.0, 1e-3);
         }
     }
 }

@@ -1,4 +1,8 @@
-//! A character in a world that has been turned, seen as if it had not been. The tests of each physics engine share this.
+//! The test fixture: one character in a scene that has been rotated as a whole.
+//!
+//! A test gives and reads values in scene space, as if there were no rotation. The simulation runs in
+//! world space, so any dependence on a fixed up axis makes the test fail. The avian tests share this
+//! file.
 #![allow(unreachable_pub, reason = "nothing in a test program is reachable")]
 
 use anydown::glam::{Quat, Vec3};
@@ -32,26 +36,28 @@ pub fn planet(shape: impl Into<Shape>) -> Source {
     Source::new("planet", shape).strength(10.0)
 }
 
-/// Endless level ground at y = 0, under 10 m/s².
+/// Returns a scene with an endless floor at y = 0, and gravity of 10 m/s².
 pub fn flat() -> Scene {
     Scene::default()
         .ambient(DOWN)
         .solid(Solid::new(Shape::Plane))
 }
 
-/// The box between two corners.
+/// Returns the box between two corners.
 pub fn block(min: [f32; 3], max: [f32; 3]) -> Solid {
-    let (min, max) = (Vec3::from(min), Vec3::from(max));
+    let min = Vec3::from(min);
+    let max = Vec3::from(max);
     Solid::new(Shape::cuboid(max - min)).placed(Pose::at((min + max) / 2.0))
 }
 
+/// Returns the default settings with `change` applied.
 pub fn tuned(change: impl FnOnce(&mut Settings)) -> Settings {
     let mut settings = Settings::default();
     change(&mut settings);
     settings
 }
 
-/// Every controller goes at this speed, and gets up to it as quickly as a walker.
+/// Returns settings with which every controller has this top speed and a walker's acceleration.
 pub fn at_speed(speed: f32) -> Settings {
     tuned(|settings| {
         (
@@ -66,23 +72,27 @@ pub struct Stage {
     pub level: Level,
     pub engine: Engine,
     pub controller: ControllerKind,
+    /// The transform from scene space to world space.
     pub frame: Pose,
     pub settings: Settings,
-    /// In the turned world.
+    /// The character, in world space.
     pub character: Character,
+    /// The number of ticks per second.
     pub rate: f64,
     pub tick: u32,
+    /// The events of the last tick.
     pub events: Events,
 }
 
-/// The same start for each of these controllers, in each of several turns of the world.
+/// Returns a stage for each of `controllers`, in each of several rotations of the world.
 pub fn stages(
     controllers: &'static [ControllerKind],
     scene: &Scene,
     feet: impl Into<Vec3>,
     facing: impl Into<Vec3>,
 ) -> impl Iterator<Item = Stage> {
-    let (feet, facing) = (feet.into(), facing.into());
+    let feet = feet.into();
+    let facing = facing.into();
     controllers.iter().flat_map(move |&controller| {
         world_turns().map(move |turn| {
             Stage::new(controller, scene, Pose::new(Vec3::ZERO, turn), feet, facing)
@@ -101,7 +111,7 @@ impl Stage {
         let level = Level::new(moved(scene.clone(), frame)).unwrap();
         let mut character = Character::new(frame.to_world(feet), frame.rotation * facing);
         character.up = frame.rotation * Character::new(feet, facing).up;
-        // A test that fails shows what it printed, and the last of these is the case that failed.
+        // In the output of a failed test, the last of these lines names the case that failed.
         println!(
             "{controller:?} from {feet} facing {facing}, turned by {}",
             frame.rotation
@@ -123,49 +133,49 @@ impl Stage {
         f64::from(self.tick) / self.rate
     }
 
-    pub fn turn(&self) -> Quat {
+    pub fn rotation(&self) -> Quat {
         self.frame.rotation
     }
 
     pub fn set_velocity(&mut self, velocity: impl Into<Vec3>) {
-        self.character.velocity = self.turn() * velocity.into();
+        self.character.velocity = self.rotation() * velocity.into();
     }
 
     pub fn set_ambient(&mut self, gravity: impl Into<Vec3>) {
         self.level
             .field
-            .set_ambient(self.turn() * gravity.into())
+            .set_ambient(self.rotation() * gravity.into())
             .unwrap();
     }
 
-    /// The character as it would be in the unturned world.
-    pub fn seen(&self) -> Character {
-        let (mut seen, back) = (self.character, self.turn().conjugate());
-        seen.position = self.frame.to_local(seen.position);
-        (seen.velocity, seen.up, seen.facing, seen.gravity) = (
-            back * seen.velocity,
-            back * seen.up,
-            back * seen.facing,
-            back * seen.gravity,
-        );
-        seen
+    /// Returns the character, in scene space.
+    pub fn state(&self) -> Character {
+        let mut state = self.character;
+        let to_scene = self.rotation().conjugate();
+        state.position = self.frame.to_local(state.position);
+        state.velocity = to_scene * state.velocity;
+        state.up = to_scene * state.up;
+        state.facing = to_scene * state.facing;
+        state.gravity = to_scene * state.gravity;
+        state
     }
 
-    /// Where the tether is, in the unturned world.
+    /// Returns the tether's anchor, in scene space.
     pub fn anchor(&mut self) -> Vec3 {
         crate::engine::anchor(self)
             .map(|anchor| self.frame.to_local(anchor))
             .unwrap()
     }
 
+    /// Runs one tick, and returns the new state.
     pub fn step(&mut self, mut input: Input) -> Character {
-        input.aim = input.aim.map(|aim| self.turn() * aim);
+        input.aim = input.aim.map(|aim| self.rotation() * aim);
         self.events = crate::engine::step(self, input);
         self.tick += 1;
-        self.seen()
+        self.state()
     }
 
-    /// The state after each tick of `seconds`. Presses count on the first only.
+    /// Runs for `seconds`, and returns the state after each tick. A press counts only on the first.
     pub fn run(&mut self, seconds: f64, input: Input) -> Vec<Character> {
         let ticks = (seconds * self.rate).round() as u32;
         (0..ticks)
@@ -173,32 +183,31 @@ impl Stage {
             .collect()
     }
 
-    /// The state at the end of `seconds`.
+    /// Runs for `seconds`, and returns the final state.
     pub fn after(&mut self, seconds: f64, input: Input) -> Character {
         self.run(seconds, input);
-        self.seen()
+        self.state()
     }
 
-    /// The centres of the capsule's two ends.
-    pub fn ends(&self) -> [Vec3; 2] {
-        let Character { position, up, .. } = self.seen();
+    /// Returns the centres of the capsule's lower and upper spheres.
+    pub fn capsule_ends(&self) -> [Vec3; 2] {
+        let Character { position, up, .. } = self.state();
         [self.settings.radius, self.settings.eye_height()].map(|height| position + up * height)
     }
 
-    /// The same for what is solid, which in a hovering body floats above the feet.
-    pub fn solid_ends(&self) -> [Vec3; 2] {
-        let [low, high] = self.ends();
-        match self.controller {
-            ControllerKind::Hover => [
-                low + self.seen().up * Hover::new(self.settings).unwrap().hull().a.y,
-                high,
-            ],
-            _ => [low, high],
+    /// Returns the centres of the collider's lower and upper spheres. A hovering character's
+    /// collider floats above its feet.
+    pub fn collider_ends(&self) -> [Vec3; 2] {
+        let [low, high] = self.capsule_ends();
+        if self.controller != ControllerKind::Hover {
+            return [low, high];
         }
+        let hull = Hover::new(self.settings).unwrap().hull();
+        [low + self.state().up * hull.a.y, high]
     }
 
-    /// Metres by which the feet may miss the ground while moving. A spring gives a little.
-    pub fn give(&self) -> f32 {
+    /// Returns how far the feet may be from the ground while moving, in metres.
+    pub fn ground_tolerance(&self) -> f32 {
         if self.controller == ControllerKind::Hover {
             0.02
         } else {
@@ -209,12 +218,12 @@ impl Stage {
 
 #[track_caller]
 pub fn assert_grounded(states: &[Character]) {
-    let loose = states
+    let airborne_tick = states
         .iter()
         .position(|state| state.stance != Stance::Grounded);
     assert!(
-        loose.is_none(),
-        "off the ground at tick {loose:?}: {:?}",
-        loose.map(|tick| states[tick])
+        airborne_tick.is_none(),
+        "off the ground at tick {airborne_tick:?}: {:?}",
+        airborne_tick.map(|tick| states[tick])
     );
 }
