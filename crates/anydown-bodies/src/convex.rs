@@ -18,7 +18,8 @@ const MAX_TOLERANCE: f32 = 0.02;
 const CAPSULE_CHAIN_TOLERANCE_FRACTION: f32 = 0.25;
 /// The radius of the smallest face that gets braces, as a fraction of the shape's longest side.
 const MIN_BRACED_RADIUS: f32 = 0.05;
-/// The smallest half extent of a rounded shape's core, in metres. An engine cannot use an empty one.
+/// The smallest half extent of a rounded shape's core, in metres. An engine cannot use an empty
+/// one.
 const MIN_CORE_HALF_EXTENT: f32 = 1e-4;
 
 /// A convex shape in its own frame. Lengths are in metres, and `rounding` is added on the outside.
@@ -88,8 +89,8 @@ pub fn primitive(shape: &Shape) -> Option<Convex> {
     }
 }
 
-/// Splits a solid into the pieces that each need their own collider. Each comes with its pose in the
-/// solid's frame.
+/// Splits a solid into the pieces that each need their own collider. Each comes with its pose in
+/// the solid's frame.
 pub fn pieces(solid: &Solid) -> Vec<(Pose, Solid)> {
     if let Some(thickness) = solid.shell {
         let shell = Solid::new(solid.shape.clone()).shell(thickness);

@@ -99,7 +99,8 @@ impl Hull {
         })
     }
 
-    /// Returns the greatest signed distance from any face's plane to `point`. It is negative inside.
+    /// Returns the greatest signed distance from any face's plane to `point`. It is negative
+    /// inside.
     pub(crate) fn signed_distance(&self, point: Vec3) -> f32 {
         self.planes
             .iter()
@@ -119,9 +120,9 @@ impl Hull {
     /// Returns pyramids inside the hull, whose bases span each face that has more than four
     /// vertices.
     ///
-    /// Parry generates contacts from only four neighbouring vertices of a face, so a hull alone would
-    /// topple off such a face, or sink into a plane. `needs_braces` says whether the body could
-    /// stand on a face.
+    /// Parry generates contacts from only four neighbouring vertices of a face, so a hull alone
+    /// would topple off such a face, or sink into a plane. `needs_braces` says whether the body
+    /// could stand on a face.
     pub(crate) fn braces(&self, needs_braces: impl Fn(&Polygon) -> bool) -> Vec<Self> {
         let apex = mean(&self.mesh.vertices);
         let mut braces = Vec::new();

@@ -1,4 +1,5 @@
-//! Times a tick of the walker and of rapier's `KinematicCharacterController`, on the same triangles.
+//! Times a tick of the walker and of rapier's `KinematicCharacterController`, on the same
+//! triangles.
 //!
 //! Each is a 1.8 m capsule that walks at 5 m/s for 20 s, with a 45° slope limit, 0.3 m steps and
 //! ground snapping. Both take their up direction from the same field. Rounds alternate between the
@@ -29,7 +30,8 @@ const DT: f32 = 1.0 / 60.0;
 const WALK_SPEED: f32 = 5.0;
 /// The height at which the centre of rapier's capsule starts, just clear of the ground, in metres.
 const START_HEIGHT: f32 = 0.91;
-/// The initial heading from the equator. It is oblique, so the path crosses large and small triangles.
+/// The initial heading from the equator. It is oblique, so the path crosses large and small
+/// triangles.
 const HEADING: Vec3 = Vec3::new(0.0, 0.8, 0.6);
 
 /// The statistics of one walk, which show that the two controllers did the same work.

@@ -3,8 +3,8 @@
 //! If you run rapier yourself, [`BodyGravity`] applies the field's gravity to its bodies, and
 //! [`RapierCollision`] lets a controller walk on its colliders.
 //!
-//! [`Physics`] runs rapier for you. It simulates the loose bodies of a [`Level`](anydown::Level), and
-//! characters that push them, ride them, are hit by them and fall as ragdolls.
+//! [`Physics`] runs rapier for you. It simulates the loose bodies of a [`Level`](anydown::Level),
+//! and characters that push them, ride them, are hit by them and fall as ragdolls.
 //!
 //! ```
 //! use anydown::motion::{Character, ControllerKind, Settings, Stance};

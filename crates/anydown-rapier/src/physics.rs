@@ -165,8 +165,8 @@ impl Physics {
 
     /// Predicts where and when an actor will land if its input stays the same.
     ///
-    /// The prediction uses ticks of `dt` seconds, and ignores loose bodies. It returns `None` if the
-    /// actor is not in the air, or would not land within `max_seconds`.
+    /// The prediction uses ticks of `dt` seconds, and ignores loose bodies. It returns `None` if
+    /// the actor is not in the air, or would not land within `max_seconds`.
     pub fn predict_landing(
         &self,
         level: &Level,

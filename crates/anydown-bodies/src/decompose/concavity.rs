@@ -101,8 +101,8 @@ impl Decomposer<'_> {
 
 /// Returns about [`SAMPLE_COUNT`] patches, by systematic sampling weighted by area.
 ///
-/// Most of a meshed shape's polygons are slivers along its edges, so an unweighted sample would miss
-/// its faces.
+/// Most of a meshed shape's polygons are slivers along its edges, so an unweighted sample would
+/// miss its faces.
 fn sample_by_area(surface: &[Polygon]) -> Vec<Patch> {
     let area_per_sample = surface.iter().map(Polygon::area).sum::<f32>() / SAMPLE_COUNT;
     let mut samples = Vec::new();

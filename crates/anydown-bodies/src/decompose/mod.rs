@@ -3,7 +3,8 @@
 //! A cell is a convex region together with the shape's surface inside it.
 //!
 //! 1. Start with one cell that contains the whole shape.
-//! 2. Take the convex hull of the cell's surface, and of the region's corners that are in the solid.
+//! 2. Take the convex hull of the cell's surface, and of the region's corners that are in the
+//!    solid.
 //! 3. Measure the cell's [concavity]: the farthest that its hull reaches outside the shape.
 //! 4. Split the most concave cell by a [plane](split_plane), and apply steps 2 and 3 to each half.
 //! 5. Repeat step 4 until every cell is within the tolerance, or there are too many cells.
@@ -157,7 +158,8 @@ impl Decomposer<'_> {
         }
     }
 
-    /// Returns the corners of the region behind `planes` that have solid next to them in the region.
+    /// Returns the corners of the region behind `planes` that have solid next to them in the
+    /// region.
     fn solid_corners(&self, planes: &[Plane]) -> Vec<Vec3> {
         let mut corners = Vec::new();
         for (i, a) in planes.iter().enumerate() {

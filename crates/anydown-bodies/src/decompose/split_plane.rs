@@ -2,9 +2,10 @@
 //!
 //! The first of these that leaves some of the hull on each side is used:
 //!
-//! 1. The plane of a flat face that makes up much of the concave surface. It removes a whole crease.
-//! 2. That plane moved slightly forward. An open sheet on the outside of the hull has nothing behind
-//!    it, so the split must pass in front of it.
+//! 1. The plane of a flat face that makes up much of the concave surface. It removes a whole
+//!    crease.
+//! 2. That plane moved slightly forward. An open sheet on the outside of the hull has nothing
+//!    behind it, so the split must pass in front of it.
 //! 3. The plane across the direction in which the concave surface curves most.
 //! 4. The plane that halves the hull's longest dimension.
 
@@ -77,7 +78,8 @@ impl Decomposer<'_> {
 /// Returns the plane through the centroid of `patches`, across the direction in which their normals
 /// vary most.
 ///
-/// That direction is the principal eigenvector of the normals' covariance, found by power iteration.
+/// That direction is the principal eigenvector of the normals' covariance, found by power
+/// iteration.
 fn plane_across_curvature(patches: &[Patch]) -> Option<Plane> {
     let mean_normal = area_weighted_mean(patches, |patch| patch.normal);
     let deviation = |patch: &Patch| patch.normal - mean_normal;

@@ -12,8 +12,8 @@ use crate::convert::{body_motion, to_rapier};
 use crate::engine::{CollisionLayer, Engine};
 use crate::gravity::sample_time_fraction;
 
-/// The greatest acceleration that a character gives the body that it stands on, in metres per second
-/// squared.
+/// The greatest acceleration that a character gives the body that it stands on, in metres per
+/// second squared.
 const MAX_REACTION_ACCELERATION: f32 = 60.0;
 
 #[derive(Clone, Debug)]

@@ -85,7 +85,8 @@ impl Actor {
         self.controller.settings()
     }
 
-    /// Changes the controller or its settings. The character keeps its position, velocity and power.
+    /// Changes the controller or its settings. The character keeps its position, velocity and
+    /// power.
     ///
     /// # Errors
     /// Returns an error, and leaves the actor unchanged, if a setting is invalid.
@@ -107,8 +108,9 @@ impl Actor {
 
     /// Returns the pose at which to draw each part, in world space.
     ///
-    /// `animated` is your animation's posture, with the feet at the origin and facing −Z. The ragdoll
-    /// replaces it while the actor is knocked down, and blends back into it as the actor gets up.
+    /// `animated` is your animation's posture, with the feet at the origin and facing −Z. The
+    /// ragdoll replaces it while the actor is knocked down, and blends back into it as the actor
+    /// gets up.
     pub fn posture(&self, animated: &Posture) -> Posture {
         if let Some(ragdoll) = self.ragdoll() {
             return ragdoll.posture();
@@ -131,8 +133,8 @@ impl Actor {
             .map_or(0.0, |blend| blend.ragdoll_weight())
     }
 
-    /// Returns the pose of the ragdoll's pelvis, if there is a ragdoll. Another machine needs it for
-    /// [`Authority::Shown`].
+    /// Returns the pose of the ragdoll's pelvis, if there is a ragdoll. Another machine needs it
+    /// for [`Authority::Shown`].
     pub fn pelvis(&self) -> Option<Pose> {
         Some(self.ragdoll()?.posture()[Part::Pelvis])
     }

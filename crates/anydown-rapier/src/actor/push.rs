@@ -21,8 +21,8 @@ const MAX_APPROACH_SPEED: f32 = 100.0;
 const MERGE_COSINE: f32 = 0.7;
 /// The gap at which a contact counts as closed, in metres.
 const CONTACT_MARGIN: f32 = 0.01;
-/// The most mass that a character rests on a body, in multiples of the body's mass. More would shoot
-/// a light body out from under it.
+/// The most mass that a character rests on a body, in multiples of the body's mass. More would
+/// shoot a light body out from under it.
 const MAX_LOAD_RATIO: f32 = 4.0;
 /// The force with which a character pushes, divided by its mass, in metres per second squared.
 const PUSH_ACCELERATION: f32 = 9.0;
@@ -120,8 +120,8 @@ pub(super) fn exchange_momentum(
     let ground_surface = character.ground.map(|ground| ground.surface);
     let wish_direction = wish_direction(character, input);
     let character_inverse_mass = settings.mass.recip();
-    // The part of the character's change of velocity that is due to the bodies' own motion. Only this
-    // can knock it down, so running into a crate does not.
+    // The part of the character's change of velocity that is due to the bodies' own motion. Only
+    // this can knock it down, so running into a crate does not.
     let mut knockback = Vec3::ZERO;
     for BodyContact { body, hit } in contacts {
         if ground_surface == Some(hit.surface) {

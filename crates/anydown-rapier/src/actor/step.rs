@@ -78,8 +78,8 @@ impl Actor {
         self.events.extend(events.iter());
     }
 
-    /// Advances the get-up blend by `dt` seconds, and changes the proxy if the actor has been knocked
-    /// down or has got up.
+    /// Advances the get-up blend by `dt` seconds, and changes the proxy if the actor has been
+    /// knocked down or has got up.
     pub(crate) fn finish_step(&mut self, engine: &mut Engine, level: &Level, dt: f64) {
         if let Some(blend) = &mut self.get_up_blend {
             blend.advance(dt as f32);

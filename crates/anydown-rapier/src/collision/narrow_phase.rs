@@ -6,7 +6,8 @@ use rapier3d::parry::query::{self, Contact};
 use rapier3d::parry::shape::{Cuboid, Segment, Shape};
 use rapier3d::prelude::{Aabb, Pose};
 
-/// The number of intervals into which a capsule's axis is divided to test it against a custom shape.
+/// The number of intervals into which a capsule's axis is divided to test it against a custom
+/// shape.
 const AXIS_INTERVALS: u32 = 16;
 
 /// Calls `visit` with each convex piece of `shape` that may overlap `region`, and with its pose.

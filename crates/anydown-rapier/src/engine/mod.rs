@@ -42,8 +42,8 @@ pub(crate) struct Engine {
     pub(crate) time: f64,
     /// The loose bodies, in the scene's order.
     pub(crate) loose_bodies: Vec<RigidBodyHandle>,
-    /// Rapier's copy of the ground. It can be slow to build, and walkers and skaters do not need it,
-    /// so it is built for the first dynamic body.
+    /// Rapier's copy of the ground. It can be slow to build, and walkers and skaters do not need
+    /// it, so it is built for the first dynamic body.
     ground: Option<Ground>,
     /// Whether a body has been teleported since rapier's scene queries were last updated.
     are_queries_stale: bool,

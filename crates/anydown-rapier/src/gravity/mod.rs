@@ -121,8 +121,8 @@ impl BodyGravity {
 
     /// A shorter form of [`Self::step_sets_with`], for rigid bodies with no joints.
     ///
-    /// `run` must step `bodies` once, with no gravity. Every particle of a soft body gets the gravity
-    /// at that body's centre of mass.
+    /// `run` must step `bodies` once, with no gravity. Every particle of a soft body gets the
+    /// gravity at that body's centre of mass.
     pub fn step_with(
         &mut self,
         bodies: &mut RigidBodySet,

@@ -7,8 +7,8 @@ use rapier3d::prelude::{IntegrationParameters, RigidBodyHandle};
 
 /// Returns the fraction of a step at which gravity is sampled.
 ///
-/// Under a constant force, rapier's substeps move a body as if the whole impulse had been applied at
-/// this time. Sampling there makes the integration symplectic, so an orbit keeps its energy.
+/// Under a constant force, rapier's substeps move a body as if the whole impulse had been applied
+/// at this time. Sampling there makes the integration symplectic, so an orbit keeps its energy.
 pub(crate) fn sample_time_fraction(parameters: &IntegrationParameters) -> f32 {
     0.5 - 0.5 / parameters.num_solver_iterations.max(1) as f32
 }

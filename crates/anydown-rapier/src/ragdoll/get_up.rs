@@ -10,7 +10,8 @@ use super::posture::Posture;
 const MIN_DURATION: f32 = 0.55;
 /// The longest blend, in seconds.
 const MAX_DURATION: f32 = 2.0;
-/// The average speed of the pelvis that sets the duration between those limits, in metres per second.
+/// The average speed of the pelvis that sets the duration between those limits, in metres per
+/// second.
 const PELVIS_SPEED: f32 = 2.5;
 /// The approximate height of a standing pelvis above the feet, in metres.
 const PELVIS_RISE: f32 = 1.0;

@@ -91,7 +91,8 @@ impl Ragdoll {
         }
     }
 
-    /// Prepares a step in which the pelvis follows `target`, and the limbs hang from it in `gravity`.
+    /// Prepares a step in which the pelvis follows `target`, and the limbs hang from it in
+    /// `gravity`.
     pub(crate) fn follow_remote_pelvis(
         &mut self,
         engine: &mut Engine,

@@ -39,8 +39,8 @@ pub(super) struct PartSpec {
     /// The Y coordinate of the upper end of the capsule's axis.
     capsule_top: f32,
     capsule_radius: f32,
-    /// The part's fraction of the figure's mass. Small parts are heavier than in life, because large
-    /// mass ratios make joints stretch.
+    /// The part's fraction of the figure's mass. Small parts are heavier than in life, because
+    /// large mass ratios make joints stretch.
     pub(super) mass_fraction: f32,
     /// The joint's minimum and maximum angles about X, Y and Z, in degrees.
     pub(super) joint_limits: [[f32; 2]; 3],
@@ -154,7 +154,8 @@ impl Part {
         }
     }
 
-    /// Returns the joint's position in the parent's frame, for a figure that is `height` metres tall.
+    /// Returns the joint's position in the parent's frame, for a figure that is `height` metres
+    /// tall.
     pub(super) fn joint_position(self, height: f32) -> Vec3 {
         self.spec().joint_position * (height / REFERENCE_HEIGHT)
     }

@@ -16,7 +16,8 @@ fn it_dips_on_landing_and_settles_at_30_ticks_a_second() {
             stage.rate = 30.0;
             stage.settings = tuned(|settings| settings.ride_spring = spring);
             let fall = stage.run(2.0, idle());
-            // A critically damped spring that is met at v dips v / (ω e); a step's travel may come on top.
+            // A critically damped spring that is met at v dips v / (ω e); a step's travel may come
+            // on top.
             let heights = fall.iter().map(|state| state.position.y);
             let dip = -heights.fold(0.0, f32::min);
             let ideal = 5.0 / (spring * std::f32::consts::E);

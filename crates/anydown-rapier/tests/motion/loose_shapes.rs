@@ -143,7 +143,8 @@ fn settled(scene: &Scene, turn: Quat, seconds: f64) -> Vec<Pose> {
         .collect()
 }
 
-/// Drops a row of `shapes` from 0.1 m at each of `distances` along X, and checks that they all stand.
+/// Drops a row of `shapes` from 0.1 m at each of `distances` along X, and checks that they all
+/// stand.
 #[track_caller]
 fn assert_all_stand(ground: &Scene, shapes: &[Shape], distances: &[f32], turn: Quat) {
     let mut scene = ground.clone();

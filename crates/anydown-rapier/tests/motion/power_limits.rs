@@ -59,7 +59,8 @@ fn with_nothing_there_only_directional_and_surface_run_work() {
 
 #[test]
 fn a_range_refuses_what_is_just_beyond_it() {
-    // From 2 m up: the wall is 10 m from the eyes, the ceiling 4.5 m, and the floor 2 m from the feet.
+    // From 2 m up: the wall is 10 m from the eyes, the ceiling 4.5 m, and the floor 2 m from the
+    // feet.
     let cases = [
         ("directional", 10.0),
         ("plane", 10.0),

@@ -1,8 +1,8 @@
 //! The test fixture: one character in a scene that has been rotated as a whole.
 //!
-//! A test gives and reads values in scene space, as if there were no rotation. The simulation runs in
-//! world space, so any dependence on a fixed up axis makes the test fail. The avian tests share this
-//! file.
+//! A test gives and reads values in scene space, as if there were no rotation. The simulation runs
+//! in world space, so any dependence on a fixed up axis makes the test fail. The avian tests share
+//! this file.
 #![allow(unreachable_pub, reason = "nothing in a test program is reachable")]
 
 use anydown::glam::{Quat, Vec3};
