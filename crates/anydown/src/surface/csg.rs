@@ -43,7 +43,7 @@ fn part_surface(part: &Part, detail_bounds: &Aabb) -> SurfaceMesh {
 }
 
 /// The surface that `whole` would have with no blend.
-pub(super) fn sharp(whole: &Combined, detail_bounds: &Aabb) -> SurfaceMesh {
+fn sharp(whole: &Combined, detail_bounds: &Aabb) -> SurfaceMesh {
     let is_cutter = |index: usize| whole.operation() == Operation::Subtract && index > 0;
     let is_union = whole.operation() == Operation::Union;
     let surfaces = Vec::from_iter(

@@ -18,8 +18,6 @@ mod primitive;
 mod shading;
 mod tube;
 
-use std::borrow::Cow;
-
 use glam::Vec3;
 
 pub(crate) use contour::contour;
@@ -70,20 +68,10 @@ fn of_mesh(mesh: &Mesh, offset: f32) -> SurfaceMesh {
 }
 
 /// The surface of a union, an intersection or a subtraction. It is meshed once, and kept.
-fn of_combined(whole: &Combined) -> &SurfaceMesh {
+pub(crate) fn of_combined(whole: &Combined) -> &SurfaceMesh {
     whole
         .surface
         .get_or_init(|| csg::surface(whole, &combined_detail_bounds(whole)))
-}
-
-/// The surface that a union, an intersection or a subtraction would have with no blend. It is far
-/// quicker to find than the blend.
-pub(crate) fn without_blend(whole: &Combined) -> Cow<'_, SurfaceMesh> {
-    if whole.smooth() == 0.0 {
-        Cow::Borrowed(of_combined(whole))
-    } else {
-        Cow::Owned(csg::sharp(whole, &combined_detail_bounds(whole)))
-    }
 }
 
 fn contour_bounds(shape: &Shape, offset: f32) -> Aabb {

@@ -373,7 +373,7 @@ fn over_a_pit_with_a_blended_rim_gravity_is_toward_the_rim() {
 
 #[test]
 fn the_distance_to_a_random_cut_leads_to_material_and_has_none_within_it() {
-    let seeds = std::env::var("ANYDOWN_SEEDS").map_or(60, |count| count.parse().unwrap());
+    let seeds = std::env::var("ANYDOWN_SEEDS").map_or(1500, |count| count.parse().unwrap());
     for seed in 0..seeds {
         let mut random = random(seed);
         let shape = any_cut(&mut random, 1);
@@ -401,6 +401,54 @@ fn the_distance_to_a_random_cut_leads_to_material_and_has_none_within_it() {
             assert!(
                 world.cast(&touch, 0.0).is_some(),
                 "seed {seed}: {point} is pulled to thin air at {closest}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_distance_to_a_random_blended_cut_ends_on_its_surface_and_has_no_material_within_it() {
+    let seeds = std::env::var("ANYDOWN_SEEDS").map_or(24, |count| count.parse().unwrap());
+    // A blend can feather a wall to nothing, and its rim is then known to within one cell of the contouring.
+    let cell_width = 0.16;
+    for seed in 0..seeds {
+        let mut random = random(seed);
+        let radius = random.random_range(3.0..5.0);
+        let smooth = random.random_range(0.2..1.5);
+        let size = in_cube(&mut random, 2.0) + 5.0;
+        let pose = Pose::new(in_cube(&mut random, 3.0), rotation(&mut random));
+        let mut parts = vec![
+            Part::new(Shape::sphere(radius), Pose::IDENTITY),
+            Part::new(Shape::cuboid(size), pose),
+        ];
+        if random.random_bool(0.5) {
+            parts.reverse();
+        }
+        let operation = [Operation::Subtract, Operation::Intersect][random.random_range(0..2)];
+        let shape = combined(operation, smooth, parts);
+
+        let samples: Vec<Vec3> = (0..4000).map(|_| in_cube(&mut random, 7.0)).collect();
+        let is_material = |point: &&Vec3| shape.distance(**point).distance < 0.0;
+        let material: Vec<&Vec3> = samples.iter().filter(is_material).collect();
+        if material.is_empty() {
+            continue;
+        }
+        for &point in &samples[..100] {
+            let found = shape.distance(point);
+            if found.distance <= 0.0 {
+                continue;
+            }
+            let closest = point - found.normal * found.distance;
+            let gap = shape.distance(closest).distance;
+            assert!(
+                gap.abs() < cell_width,
+                "seed {seed}: {point} is pulled to thin air at {closest}"
+            );
+            let is_closer = |inside: &&&Vec3| point.distance(***inside) < found.distance - 0.02;
+            assert_eq!(
+                material.iter().find(is_closer),
+                None,
+                "seed {seed}: material is closer to {point} than {found:?}"
             );
         }
     }

@@ -4,12 +4,14 @@
 //! been cut away, or may be a face of a cutter that lies in the air. So:
 //! 1. If there is material just behind the point that the bound leads to, that point is the closest.
 //! 2. Otherwise, find the closest point of the shape's triangles, which settles which feature it is on.
-//!    The triangles leave out any blend, which is slow to mesh.
+//!    They include the blend, although it is slow to mesh, because a blend can remove a whole wall.
 //! 3. Slide that point along the true surface by projected gradient descent, so that gravity does not show the facets.
 
 use glam::Vec3;
 
 use super::{Combined, Operation, Part};
+use crate::invalid::LARGEST;
+use crate::shape::triangle::{Triangle, area_vector};
 use crate::shape::{Distance, Mesh, Shape, primitive};
 use crate::space::Pose;
 use crate::space::planes::HalfSpaces;
@@ -17,17 +19,19 @@ use crate::surface;
 
 /// The triangles lie within this many metres of the true surface.
 const MESH_ERROR: f32 = 0.05;
+/// On the feathered rim that a blend leaves of a thin wall, the triangles may be this many metres off.
+const BLEND_MESH_ERROR: f32 = 0.16;
 /// Step 1 looks this many tolerances behind the face.
 const PROBE_DEPTH: f32 = 10.0;
 const MAX_PROJECTIONS: usize = 16;
 const MAX_DESCENT_STEPS: usize = 12;
 /// The descent ends when the direction to the closest point is known to within this many radians.
-const DIRECTION_TOLERANCE: f32 = 2e-4;
+pub(super) const DIRECTION_TOLERANCE: f32 = 2e-4;
 /// A step of the descent is at most this many times the gradient. Concave ground needs more than one.
 const MAX_STEP_FACTOR: f32 = 8.0;
 
 /// Metres within which a point counts as on the surface, allowing for rounding at `point` and over `distance`.
-fn surface_tolerance(point: Vec3, distance: f32) -> f32 {
+pub(super) fn surface_tolerance(point: Vec3, distance: f32) -> f32 {
     1e-5 * (1.0 + distance + point.abs().max_element() * 0.1)
 }
 
@@ -40,24 +44,53 @@ impl Combined {
             return None;
         }
 
-        let (_, from_mesh) = self.mesh()?.nearest(point);
+        let Some(mesh) = self.mesh() else {
+            // Nothing is left of the shape.
+            return Some(Distance {
+                distance: LARGEST,
+                ..estimate
+            });
+        };
+        let (_, from_mesh) = mesh.nearest(point);
         let on_mesh = primitive::point(from_mesh);
-        if let Some(closest) = self.descend(point, point - from_mesh)
-            && (closest.distance - on_mesh.distance).abs() < MESH_ERROR + self.smooth
-        {
+        let mesh_error = if self.smooth > 0.0 {
+            BLEND_MESH_ERROR
+        } else {
+            MESH_ERROR
+        };
+        // Where a cutter's face lies on a face of the shape, the formula has a sheet of no thickness.
+        // A descent can slide onto it, and the triangles show that nothing is there.
+        let is_on_mesh = |closest: &Distance| {
+            let (_, gap) = mesh.nearest(point - closest.normal * closest.distance);
+            closest.distance < on_mesh.distance + mesh_error && gap.length() < mesh_error
+        };
+        if let Some(closest) = self.descend(point, point - from_mesh).filter(is_on_mesh) {
             return Some(closest);
         }
-        // Close to the triangles, the direction to them is mostly their own error. Over a blend, they
-        // can be closer than the lower bound.
-        (on_mesh.distance > MESH_ERROR.max(estimate.distance)).then_some(on_mesh)
+        // Close to the triangles, the direction to them is mostly their own error.
+        if on_mesh.distance <= MESH_ERROR {
+            return None;
+        }
+        if self.smooth == 0.0 {
+            return Some(on_mesh);
+        }
+        let on_blend = self.slide_toward(point, point - from_mesh);
+        let on_blend = on_blend.map(|closest| primitive::point(point - closest));
+        Some(on_blend.filter(is_on_mesh).unwrap_or(on_mesh))
     }
 
-    /// The shape's triangles without its blend, with their index built.
+    /// The shape's triangles, with their index built.
     pub(super) fn mesh(&self) -> Option<&Mesh> {
         let build = || {
-            let surface = surface::without_blend(self);
+            let surface = surface::of_combined(self);
             let positions = surface.positions.iter().copied();
-            let mesh = Mesh::new(positions, surface.triangles.iter().copied()).ok()?;
+            let corners =
+                |triangle: &[u32; 3]| triangle.map(|index| surface.positions[index as usize]);
+            let triangles = surface
+                .triangles
+                .iter()
+                .filter(|triangle| !is_sliver(&corners(triangle)));
+            let mesh = Mesh::new(positions, triangles.copied()).ok()?;
             // The first query builds the index.
             mesh.nearest(Vec3::ZERO);
             Some(mesh)
@@ -153,6 +186,13 @@ impl Combined {
     }
 }
 
+/// Whether a triangle is no wider than rounding error. Clipping can leave one that sticks out of the shape.
+fn is_sliver(triangle: &Triangle) -> bool {
+    let [a, b, c] = *triangle;
+    let longest_edge = a.distance(b).max(b.distance(c)).max(c.distance(a));
+    area_vector(triangle).length() <= longest_edge * surface_tolerance(a, 0.0)
+}
+
 /// The distance to a part of a whole that is at `pose`.
 fn posed_estimate(part: &Part, pose: Pose, point: Vec3) -> Distance {
     let surface = part.estimate(pose.to_local(point));
@@ -164,14 +204,14 @@ fn posed_estimate(part: &Part, pose: Pose, point: Vec3) -> Distance {
 
 /// A point of the surface, and the direction along the surface in which the query gets closer.
 #[derive(Clone, Copy)]
-struct DescentStep {
-    position: Vec3,
-    gradient: Vec3,
+pub(super) struct DescentStep {
+    pub(super) position: Vec3,
+    pub(super) gradient: Vec3,
 }
 
 impl DescentStep {
     /// How many times the gradient to move by. The change since the `previous` step shows the curvature.
-    fn factor(&self, previous: Option<Self>) -> f32 {
+    pub(super) fn factor(&self, previous: Option<Self>) -> f32 {
         let cautious = (MESH_ERROR / self.gradient.length()).min(1.0);
         let Some(previous) = previous else {
             return cautious;

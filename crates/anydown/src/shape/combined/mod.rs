@@ -1,6 +1,7 @@
 //! Unions, intersections and subtractions of shapes: constructive solid geometry (CSG) on signed distances.
 
 mod closest;
+mod slide;
 
 use std::sync::OnceLock;
 
@@ -149,7 +150,7 @@ impl Combined {
         for part in &self.parts {
             part.shape.prepare();
         }
-        if self.operation != Operation::Union && !self.is_convex {
+        if self.operation != Operation::Union {
             self.mesh();
         }
     }
@@ -175,14 +176,26 @@ impl Combined {
         let closest = match accuracy {
             Accuracy::LowerBound => None,
             Accuracy::NearSurface if self.smooth > 0.0 => None,
-            Accuracy::Exact if !self.is_convex => self.closest_point(point, estimate),
-            Accuracy::NearSurface | Accuracy::Exact => self.project_onto_edge(point, estimate),
+            Accuracy::NearSurface => self.project_onto_edge(point, estimate),
+            Accuracy::Exact if self.is_convex => self
+                .project_onto_edge(point, estimate)
+                .or_else(|| self.closest_point(point, estimate)),
+            Accuracy::Exact => self.closest_point(point, estimate),
         };
         closest.unwrap_or(estimate)
     }
 
     /// Combines the parts' distances with a minimum or a maximum, smoothed if there is a blend.
     fn fold(&self, point: Vec3, accuracy: Accuracy) -> Distance {
+        let whole = self.fold_with_gradient(point, accuracy);
+        Distance {
+            normal: whole.normal.normalize_or(Vec3::Y),
+            ..whole
+        }
+    }
+
+    /// As [`Self::fold`], but the normal is the gradient, which is shorter than one within a blend.
+    fn fold_with_gradient(&self, point: Vec3, accuracy: Accuracy) -> Distance {
         let mut whole = self.parts[0].distance(point, accuracy);
         for part in &self.parts[1..] {
             let next = part.distance(point, accuracy);
@@ -194,10 +207,7 @@ impl Combined {
                 Operation::Subtract => blend(whole.inverted(), next, self.smooth).inverted(),
             };
         }
-        Distance {
-            normal: whole.normal.normalize_or(Vec3::Y),
-            ..whole
-        }
+        whole
     }
 }
 

@@ -204,6 +204,7 @@ impl Mesh {
     }
 
     /// Returns whether `point` is inside a sealed part, which a character could not have walked into.
+    #[cfg(feature = "world")]
     pub(crate) fn seals(&self, point: Vec3) -> bool {
         self.bounds().distance_squared(point) == 0.0 && self.interior().is_in_sealed_part(point)
     }
