@@ -27,7 +27,7 @@ pub(crate) fn capsule_chain(polyline: &[Vec3], radius: f32) -> Vec<ConvexPart> {
 fn capsule_between(start: Vec3, end: Vec3, radius: f32) -> ConvexPart {
     let axis = end - start;
     ConvexPart {
-        pose: Pose::new(start.midpoint(end), upright(axis)),
+        pose: Pose::new(start.midpoint(end), rotation_from_up(axis)),
         convex: Convex::Capsule {
             half_length: axis.length() * 0.5,
             radius,
@@ -39,7 +39,7 @@ fn capsule_between(start: Vec3, end: Vec3, radius: f32) -> ConvexPart {
 /// Returns a rotation that takes the Y axis to the direction of `up`. A zero `up` counts as Y.
 ///
 /// Unlike glam's `Quat::from_rotation_arc`, this gives bit-identical results in every build.
-pub fn upright(up: Vec3) -> Quat {
+pub fn rotation_from_up(up: Vec3) -> Quat {
     let up = up.normalize_or(Vec3::Y);
     let side = up.any_orthonormal_vector();
     Quat::from_mat3(&Mat3::from_cols(side, up, side.cross(up)))

@@ -91,7 +91,7 @@ pub fn primitive(shape: &Shape) -> Option<Convex> {
 
 /// Splits a solid into the pieces that each need their own collider. Each comes with its pose in
 /// the solid's frame.
-pub fn pieces(solid: &Solid) -> Vec<(Pose, Solid)> {
+pub fn collider_pieces(solid: &Solid) -> Vec<(Pose, Solid)> {
     if let Some(thickness) = solid.shell {
         let shell = Solid::new(solid.shape.clone()).shell(thickness);
         return vec![(Pose::IDENTITY, shell)];
@@ -107,7 +107,7 @@ pub fn pieces(solid: &Solid) -> Vec<(Pose, Solid)> {
 /// Returns a cache key that all clones of `shape` share, if its convex parts are slow to compute.
 ///
 /// The key is an address, so it is valid only while one of those clones exists.
-pub fn shared_address(shape: &Shape) -> Option<usize> {
+pub fn shape_cache_key(shape: &Shape) -> Option<usize> {
     match shape {
         Shape::Mesh(mesh) => Some(Arc::as_ptr(mesh).addr()),
         Shape::Combined(combined) => Some(Arc::as_ptr(combined).addr()),

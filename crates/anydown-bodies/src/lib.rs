@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | [`convex_parts`] | convex colliders for a dynamic body of any shape, with its holes |
 //! | [`EndlessGround`] | tiles of triangles for unbounded ground, streamed around the bodies |
-//! | [`Rest`] | the rules for when a body may sleep, and when its rocking is stopped |
+//! | [`SleepTracker`] | the rules for when a body may sleep, and when its rocking is stopped |
 //!
 //! Games use those two crates, not this one.
 
@@ -15,12 +15,12 @@ mod drag;
 mod endless;
 mod hull;
 mod polygon;
-mod rest;
+mod sleep;
 mod triangles;
 
-pub use capsule_chain::upright;
-pub use convex::{Convex, ConvexPart, convex_parts, pieces, primitive, shared_address};
+pub use capsule_chain::rotation_from_up;
+pub use convex::{Convex, ConvexPart, collider_pieces, convex_parts, primitive, shape_cache_key};
 pub use drag::drag_acceleration;
 pub use endless::{EndlessGround, Tile, TileChanges};
-pub use rest::{AfterStep, Rest, Verdict};
+pub use sleep::{BodyMotion, SleepDecision, SleepTracker};
 pub use triangles::Triangles;

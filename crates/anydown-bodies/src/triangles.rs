@@ -16,7 +16,7 @@ pub struct Triangles {
 
 impl Triangles {
     /// Returns the triangles that draw `solid`, in the solid's frame.
-    pub fn of(solid: &Solid) -> Self {
+    pub fn from_solid(solid: &Solid) -> Self {
         let mut merged = Self::default();
         for mesh in solid.surface() {
             let base = merged.vertices.len() as u32;

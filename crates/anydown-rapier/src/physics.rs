@@ -139,7 +139,7 @@ impl Physics {
     }
 
     /// Returns the index in the scene of the loose body that `surface` belongs to, if any.
-    pub fn body_at(&self, surface: SurfaceId) -> Option<usize> {
+    pub fn body_of_surface(&self, surface: SurfaceId) -> Option<usize> {
         let handle = self.engine.loose_body_of(surface)?;
         self.engine
             .loose_bodies
@@ -149,7 +149,7 @@ impl Physics {
 
     /// Applies an impulse, in newton seconds, at the centre of mass of the loose body with this
     /// index. An impulse that is not finite is ignored.
-    pub fn push_body(&mut self, body: usize, impulse: impl Into<[f32; 3]>) {
+    pub fn apply_body_impulse(&mut self, body: usize, impulse: impl Into<[f32; 3]>) {
         let impulse = Vec3::from_array(impulse.into());
         if impulse.is_finite()
             && let Some(&handle) = self.engine.loose_bodies.get(body)

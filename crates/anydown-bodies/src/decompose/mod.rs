@@ -57,7 +57,7 @@ struct Decomposer<'a> {
 /// Returns convex hulls that fill `shape`, and differ from it by at most about `tolerance` metres.
 pub(crate) fn decompose(shape: &Shape, tolerance: f32) -> Vec<Hull> {
     let decomposer = Decomposer { shape, tolerance };
-    let mesh = Triangles::of(&Solid::new(shape.clone()));
+    let mesh = Triangles::from_solid(&Solid::new(shape.clone()));
     let mut cells = Vec::new();
     cells.extend(decomposer.build_cell(Vec::new(), mesh.polygons().collect(), Vec::new()));
     for _ in 0..MAX_SPLITS {

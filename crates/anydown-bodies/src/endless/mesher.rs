@@ -56,7 +56,7 @@ impl TileMesher {
         Self {
             shape,
             bounded_parts,
-            render_mesh: Arc::new(Triangles::of(piece)),
+            render_mesh: Arc::new(Triangles::from_solid(piece)),
         }
     }
 
@@ -134,7 +134,7 @@ impl TileMesher {
         let Ok(intersection) = Combined::new(Operation::Intersect, parts, 0.0) else {
             return Vec::new();
         };
-        Triangles::of(&Solid::new(intersection))
+        Triangles::from_solid(&Solid::new(intersection))
             .polygons()
             .collect()
     }

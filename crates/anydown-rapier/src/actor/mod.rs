@@ -124,7 +124,7 @@ impl Actor {
 
     /// Returns the ragdoll's blend weight in [`Self::posture`]: 1 while the actor is a ragdoll,
     /// falling to 0 as it gets up.
-    pub fn limpness(&self) -> f32 {
+    pub fn ragdoll_weight(&self) -> f32 {
         if self.ragdoll().is_some() {
             return 1.0;
         }

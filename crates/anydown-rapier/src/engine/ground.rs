@@ -49,7 +49,7 @@ impl Ground {
         solid: &Solid,
         shapes: &mut ShapeCache,
     ) {
-        for (pose, piece) in anydown_bodies::pieces(solid) {
+        for (pose, piece) in anydown_bodies::collider_pieces(solid) {
             if let Some(endless) = EndlessGround::new(&piece) {
                 let tiled = TiledGround::new(body, pose, endless);
                 self.tiled_pieces.push(tiled);

@@ -38,7 +38,7 @@ impl Collision for LevelCollision<'_> {
             .or_else(|| self.loose_bodies?.frame(surface, time))
     }
 
-    fn way_out(&self, point: Vec3, time: f64) -> Option<Vec3> {
-        self.ground.way_out(point, time)
+    fn depenetration(&self, point: Vec3, time: f64) -> Option<Vec3> {
+        self.ground.depenetration(point, time)
     }
 }

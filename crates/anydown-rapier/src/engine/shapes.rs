@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anydown::glam::Vec3;
 use anydown::shape::Mesh;
 use anydown::{Pose, Shape, Solid};
-use anydown_bodies::{Convex, Triangles, convex_parts, primitive, shared_address};
+use anydown_bodies::{Convex, Triangles, convex_parts, primitive, shape_cache_key};
 use rapier3d::prelude::{ColliderBuilder, MassProperties, SharedShape, TriMeshFlags};
 
 use super::layer::CollisionLayer;
@@ -36,7 +36,7 @@ impl ShapeCache {
     /// Returns the shape of one piece of a solid: a primitive if there is one, and otherwise the
     /// triangles that draw the piece.
     pub(super) fn ground_shape(&mut self, piece: &Solid) -> Option<SharedShape> {
-        let render_mesh = || trimesh(Triangles::of(piece));
+        let render_mesh = || trimesh(Triangles::from_solid(piece));
         if piece.shell.is_some() {
             return render_mesh();
         }
@@ -56,7 +56,7 @@ impl ShapeCache {
 
     /// Returns the shape of a loose body, or `None` if no part of `shape` has any size.
     pub(super) fn body_shape(&mut self, shape: &Shape) -> Option<BodyShape> {
-        match shared_address(shape) {
+        match shape_cache_key(shape) {
             Some(address) => self
                 .body_shapes
                 .entry(address)

@@ -5,7 +5,7 @@
 //! 1. Sample the field for each body, and add its gravity and drag as a force.
 //! 2. Step rapier with no gravity of its own.
 //! 3. Restore the forces that the game had set.
-//! 4. Keep falling bodies awake and stop rocking ones, by the rules of [`anydown_bodies::Rest`].
+//! 4. Keep falling bodies awake and stop rocking ones, by the rules of [`anydown_bodies::SleepTracker`].
 
 mod rigid;
 mod soft;

@@ -1,7 +1,7 @@
 //! Gravity for rigid bodies, which is sampled at the centre of mass.
 
 use anydown::glam::Vec3;
-use anydown_bodies::{AfterStep, Rest};
+use anydown_bodies::{BodyMotion, SleepTracker};
 use rapier3d::prelude::{RigidBody, RigidBodyHandle, RigidBodySet};
 
 use super::state::{BodyStates, Step};
@@ -41,11 +41,11 @@ pub(super) fn before_step(
         let state = states.get_or_insert(handle);
         let acceleration =
             state.sample_field(body.center_of_mass(), body.linvel(), gravity_scale, step);
-        if body.is_sleeping() && !state.rest.is_changed_by(acceleration.gravity) {
+        if body.is_sleeping() && !state.sleep.has_gravity_changed(acceleration.gravity) {
             continue;
         }
         state
-            .rest
+            .sleep
             .before_step(acceleration.gravity, body.linvel(), body.angvel());
         state.original_force = Some(body.user_force());
         accelerations.push((handle, acceleration.total()));
@@ -57,7 +57,7 @@ pub(super) fn before_step(
             body.wake_up(true);
         }
         let state = states.get_or_insert(handle);
-        if state.rest.is_held() && may_sleep(body) {
+        if state.sleep.is_held() && may_sleep(body) {
             let activation = body.activation_mut();
             state.original_sleep_threshold = Some(activation.normalized_linear_threshold);
             activation.normalized_linear_threshold = RAISED_SLEEP_THRESHOLD;
@@ -92,19 +92,19 @@ pub(super) fn after_step(
             || body.is_soft_frame()
             || !may_sleep(body)
             || is_jointed(handle);
-        update_rest(&mut state.rest, body, is_driven, dt);
+        update_sleep(&mut state.sleep, body, is_driven, dt);
     }
 }
 
-fn update_rest(rest: &mut Rest, body: &mut RigidBody, is_driven: bool, dt: f32) {
-    let after_step = AfterStep {
+fn update_sleep(sleep: &mut SleepTracker, body: &mut RigidBody, is_driven: bool, dt: f32) {
+    let after_step = BodyMotion {
         position: body.center_of_mass(),
         velocity: body.linvel(),
         spin: body.angvel(),
         gyration_radius: gyration_radius(body),
         is_driven,
     };
-    let verdict = rest.after_step(&after_step, dt);
+    let verdict = sleep.after_step(&after_step, dt);
     if verdict.stops {
         body.set_linvel(Vec3::ZERO, false);
         body.set_angvel(Vec3::ZERO, false);

@@ -3,7 +3,7 @@
 //! A soft body's state is stored under the handle of its root body.
 
 use anydown::glam::Vec3;
-use anydown_bodies::{AfterStep, Rest};
+use anydown_bodies::{BodyMotion, SleepTracker};
 use rapier3d::prelude::{RigidBodyHandle, RigidBodySet, SoftBody, SoftBodyHandle, SoftBodySet};
 
 use super::state::{BodyStates, Step};
@@ -32,13 +32,13 @@ pub(super) fn before_step(
         let velocity = center_of_mass_velocity(body);
         let at_center = state.sample_field(body.center_of_mass(), velocity, gravity_scale, step);
         if body.is_sleeping() {
-            if !state.rest.is_changed_by(at_center.gravity) {
+            if !state.sleep.has_gravity_changed(at_center.gravity) {
                 continue;
             }
             body.wake_up();
         }
         state
-            .rest
+            .sleep
             .before_step(at_center.gravity, velocity, Vec3::ZERO);
         let particles = body.particles();
         saved_forces.push(SavedForces {
@@ -82,8 +82,8 @@ pub(super) fn after_step(
         if body.is_sleeping() {
             continue;
         }
-        let rest = &mut states.get_or_insert(saved.root_body).rest;
-        let stays_awake = update_rest(rest, body, dt);
+        let rest = &mut states.get_or_insert(saved.root_body).sleep;
+        let stays_awake = update_sleep(rest, body, dt);
         if stays_awake && let Some(root_body) = bodies.get_mut(saved.root_body) {
             root_body.wake_up(true);
         }
@@ -107,8 +107,8 @@ fn reset_forces_of_torn_pieces(
 }
 
 /// Records the body's state after a step, and returns whether it must stay awake.
-fn update_rest(rest: &mut Rest, body: &SoftBody, dt: f32) -> bool {
-    let after_step = AfterStep {
+fn update_sleep(sleep: &mut SleepTracker, body: &SoftBody, dt: f32) -> bool {
+    let after_step = BodyMotion {
         position: body.center_of_mass(),
         velocity: center_of_mass_velocity(body),
         spin: Vec3::ZERO,
@@ -116,7 +116,7 @@ fn update_rest(rest: &mut Rest, body: &SoftBody, dt: f32) -> bool {
         // A soft body has many contacts, so it does not rock and is never held.
         is_driven: true,
     };
-    rest.after_step(&after_step, dt).stays_awake
+    sleep.after_step(&after_step, dt).stays_awake
 }
 
 fn center_of_mass_velocity(body: &SoftBody) -> Vec3 {

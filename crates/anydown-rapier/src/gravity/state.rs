@@ -2,7 +2,7 @@
 
 use anydown::glam::Vec3;
 use anydown::{Gravity, Query};
-use anydown_bodies::{Rest, drag_acceleration};
+use anydown_bodies::{SleepTracker, drag_acceleration};
 use rapier3d::prelude::{IntegrationParameters, RigidBodyHandle};
 
 /// Returns the fraction of a step at which gravity is sampled.
@@ -57,7 +57,7 @@ pub(super) struct BodyState {
     pub(super) channel: Option<String>,
     /// The gravity that replaces the field's, if any.
     pub(super) fixed_gravity: Option<Vec3>,
-    pub(super) rest: Rest,
+    pub(super) sleep: SleepTracker,
     /// The game's force on the body, saved during a step in which gravity is added to it.
     pub(super) original_force: Option<Vec3>,
     /// The game's sleep threshold, saved during a step in which it is raised.

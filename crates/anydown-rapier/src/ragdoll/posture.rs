@@ -18,13 +18,13 @@ impl Posture {
     /// Returns the rest pose of a figure that is `height` metres tall, with its feet at the origin
     /// and facing −Z.
     pub fn standing(height: f32) -> Self {
-        Self::bent(height, |_| Quat::IDENTITY)
+        Self::from_joint_rotations(height, |_| Quat::IDENTITY)
     }
 
     /// Poses a figure that is `height` metres tall by forward kinematics, from
     /// [the rest pose](Self::standing). `joint_rotation` gives each part's rotation relative to its
     /// parent.
-    pub fn bent(height: f32, joint_rotation: impl Fn(Part) -> Quat) -> Self {
+    pub fn from_joint_rotations(height: f32, joint_rotation: impl Fn(Part) -> Quat) -> Self {
         let mut posture = Self([Pose::IDENTITY; PART_COUNT]);
         for &part in Part::ALL {
             let local = Pose {

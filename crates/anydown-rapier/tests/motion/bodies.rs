@@ -149,7 +149,7 @@ fn an_orbit_keeps_its_radius_for_a_hundred_laps() {
         let level = Level::new(scene.body(crate_at(turn * Vec3::Y * 12.0, 2.0))).unwrap();
         let mut physics = Physics::new(&level);
         let speed = (1000.0_f32 / 12.0).sqrt();
-        physics.push_body(0, turn * Vec3::X * speed * 2.0);
+        physics.apply_body_impulse(0, turn * Vec3::X * speed * 2.0);
         let seconds = 100.0 * std::f32::consts::TAU * 12.0 / speed;
         // The radius is checked six times a second.
         for _ in 0..(seconds * 6.0) as u32 {
@@ -209,7 +209,7 @@ fn a_sliding_slab_carries_its_rider() {
         stage.run(1.0, idle());
         for _ in 0..120 {
             let impulse = stage.rotation() * Vec3::X * 3000.0 * 9.0 / 60.0;
-            stage.engine.physics.push_body(0, impulse);
+            stage.engine.physics.apply_body_impulse(0, impulse);
             assert_eq!(stage.step(idle()).stance, Stance::Grounded);
         }
         assert_grounded(&stage.run(1.5, idle()));
@@ -228,7 +228,7 @@ fn a_flying_crate_knocks_down_and_a_slow_one_only_shoves() {
         for mut stage in stages(EVERY, &flat().body(flying), Vec3::ZERO, Vec3::X) {
             stage.step(idle());
             let impulse = stage.rotation() * Vec3::X * speed * 75.0;
-            stage.engine.physics.push_body(0, impulse);
+            stage.engine.physics.apply_body_impulse(0, impulse);
             let struck = (0..60).find_map(|_| {
                 stage.step(idle());
                 struck_speed(&stage)
@@ -290,7 +290,7 @@ fn a_fast_crate_stays_inside_a_hollow_planet() {
     for turn in world_turns() {
         let level = Level::new(scene.clone()).unwrap();
         let mut physics = Physics::new(&level);
-        physics.push_body(0, turn * Vec3::X * 150.0);
+        physics.apply_body_impulse(0, turn * Vec3::X * 150.0);
         run(&mut physics, &level, 120);
         assert!(
             physics

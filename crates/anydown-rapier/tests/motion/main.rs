@@ -5,6 +5,7 @@ mod camera;
 mod custom_shape;
 mod engine;
 mod hovering;
+mod invalid_input;
 mod jumping;
 mod landings;
 mod loose_shapes;
@@ -18,7 +19,6 @@ mod ragdolls;
 mod repeatable;
 mod shifts;
 mod skating;
-mod spoilt_input;
 mod stage;
 #[path = "../../../anydown/tests/support/mod.rs"]
 mod support;

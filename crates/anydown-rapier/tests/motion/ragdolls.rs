@@ -32,7 +32,10 @@ fn get_up(stage: &mut Stage) {
         }
     }
     assert_eq!(stage.state().stance, Stance::Grounded);
-    assert_eq!(stage.engine.physics[stage.engine.actor].limpness(), 0.0);
+    assert_eq!(
+        stage.engine.physics[stage.engine.actor].ragdoll_weight(),
+        0.0
+    );
 }
 
 #[test]

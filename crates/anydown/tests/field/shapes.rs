@@ -162,7 +162,7 @@ fn every_normal_is_the_slope_of_its_distance() {
                 );
                 assert!(
                     slope.normalize().distance(found.normal) < 0.02,
-                    "{shape:?} at {point}"
+                    "{found:?} at {point} has the slope {slope}: {around:?}"
                 );
                 compared += 1;
             }

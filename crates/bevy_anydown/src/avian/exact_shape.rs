@@ -6,7 +6,7 @@ use anydown::collision::{Capsule, Collision, Hit, Ray, World};
 use anydown::shape::Mesh;
 use anydown::space::Aabb;
 use anydown::{Pose, Shape, Solid, glam};
-use anydown_bodies::upright;
+use anydown_bodies::rotation_from_up;
 use avian3d::parry::shape::{Segment, Shape as ParryShape, SharedShape, TypedShape};
 use avian3d::prelude::Collider;
 use bevy::ecs::entity_disabling::Disabled;
@@ -153,7 +153,7 @@ pub(super) fn update_exact_shapes(
 fn capsule(axis: &Segment, radius: f32, pose: Pose) -> Solid {
     let local_pose = Pose::new(
         axis.a.midpoint(axis.b),
-        upright(to_anydown(axis.b - axis.a)),
+        rotation_from_up(to_anydown(axis.b - axis.a)),
     );
     Solid::new(Shape::Capsule {
         radius,
@@ -173,7 +173,7 @@ fn to_solid(shape: &dyn ParryShape, pose: Pose) -> Option<Solid> {
         }
         TypedShape::Segment(segment) => return Some(capsule(segment, LINE_RADIUS, pose)),
         TypedShape::HalfSpace(half_space) => {
-            let local_pose = Pose::new(Vec3::ZERO, upright(to_anydown(half_space.normal)));
+            let local_pose = Pose::new(Vec3::ZERO, rotation_from_up(to_anydown(half_space.normal)));
             return Some(Solid::new(Shape::Plane).placed(pose.then(&local_pose)));
         }
         TypedShape::Ball(ball) => Shape::sphere(ball.radius.max(LINE_RADIUS)),

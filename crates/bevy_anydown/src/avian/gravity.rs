@@ -1,7 +1,7 @@
 //! Applies the field's gravity and drag to avian's dynamic bodies.
 
 use anydown::Query as FieldQuery;
-use anydown_bodies::{Rest, drag_acceleration};
+use anydown_bodies::{SleepTracker, drag_acceleration};
 use avian3d::dynamics::integrator::VelocityIntegrationData;
 use avian3d::prelude::*;
 use bevy::ecs::query::QueryData;
@@ -17,7 +17,7 @@ pub struct GravityChannel(pub String);
 /// What the plugin tracks for each rigid body, to apply gravity and to decide when it may sleep.
 #[derive(Component, Default)]
 pub(super) struct BodyState {
-    pub(super) rest: Rest,
+    pub(super) sleep: SleepTracker,
     /// The acceleration from the field's gravity and drag in this step, in m/s².
     pub(super) field_acceleration: Vec3,
     /// Whether the game also applied a force or a torque in this step.
@@ -93,7 +93,7 @@ pub(super) fn apply_gravity(
             gravity = anydown::glam::Vec3::ZERO;
         }
         if data.is_sleeping {
-            if !body.state.rest.is_changed_by(gravity) {
+            if !body.state.sleep.has_gravity_changed(gravity) {
                 continue;
             }
             commands.queue_silenced(WakeBody(body.entity));
@@ -101,7 +101,7 @@ pub(super) fn apply_gravity(
         let velocity = to_anydown(body.velocity.0);
         let angular_velocity = to_anydown(body.angular_velocity.0);
         body.state
-            .rest
+            .sleep
             .before_step(gravity, velocity, angular_velocity);
         let drag = drag_acceleration(sample.drag, sample.drag_velocity - velocity, dt);
         let acceleration = (gravity + drag).to_bevy();

@@ -116,7 +116,7 @@ fn spawn_body(ground_body: GroundBody, solid: &Solid, time: f64, commands: &mut 
             Rotation(transform.rotation),
         ))
         .id();
-    for (pose, piece) in anydown_bodies::pieces(solid) {
+    for (pose, piece) in anydown_bodies::collider_pieces(solid) {
         let common = (
             ChildOf(body),
             pose.to_bevy(),

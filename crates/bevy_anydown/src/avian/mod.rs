@@ -83,7 +83,7 @@ impl Plugin for AvianPlugin {
         );
         let after_step = (
             sleep::restore_thresholds,
-            sleep::update_rest,
+            sleep::update_sleep,
             actors::step_actors,
             push::apply_pushes,
         )

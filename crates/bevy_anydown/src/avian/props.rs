@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use anydown::{Scene, Solid};
-use anydown_bodies::shared_address;
+use anydown_bodies::shape_cache_key;
 use avian3d::prelude::*;
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::query::QueryData;
@@ -144,7 +144,7 @@ fn scaled_shape(
 ) -> Result<(Solid, Option<BodyShape>), Refusal> {
     Scene::default().body(prop.0.clone()).field()?;
     let shape = scale.shape(&prop.shape)?;
-    let address = shared_address(&prop.shape).filter(|_| scale.approx_eq(&Scale::ONE));
+    let address = shape_cache_key(&prop.shape).filter(|_| scale.approx_eq(&Scale::ONE));
     let body_shape = match address.and_then(|address| cache.get(&address)) {
         Some(cached) => cached.clone(),
         None => shapes::body_shape(&shape, scale)?,

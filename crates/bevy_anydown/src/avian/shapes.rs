@@ -63,7 +63,7 @@ pub(super) fn trimesh_collider(triangles: Triangles) -> Option<Collider> {
 /// Returns the collider of one piece of ground: a primitive if avian has one for its shape, and
 /// otherwise its render mesh.
 pub(super) fn ground_collider(piece: &Solid) -> Option<Collider> {
-    let as_trimesh = || trimesh_collider(Triangles::of(piece));
+    let as_trimesh = || trimesh_collider(Triangles::from_solid(piece));
     match &piece.shape {
         _ if piece.shell.is_some() => as_trimesh(),
         Shape::Plane => Some(Collider::half_space(Vec3::Y)),
@@ -120,7 +120,7 @@ pub(super) fn body_shape(shape: &Shape, scale: &Scale) -> Result<Option<BodyShap
 fn bake_part_poses(shape: &Shape) -> Result<Shape, Refusal> {
     let mut parts = Vec::new();
     for (pose, piece) in shape.pieces() {
-        let triangles = Triangles::of(&Solid::new(piece.clone()));
+        let triangles = Triangles::from_solid(&Solid::new(piece.clone()));
         let mesh = Mesh::new(
             triangles
                 .vertices

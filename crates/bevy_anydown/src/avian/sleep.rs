@@ -1,13 +1,13 @@
-//! Decides when dynamic bodies may sleep, by the rules of [`anydown_bodies::Rest`].
+//! Decides when dynamic bodies may sleep, by the rules of [`anydown_bodies::SleepTracker`].
 //!
 //! Avian's fixed speed threshold would put a body to sleep while it falls in weak gravity, and never
 //! put one to sleep that rocks on curved ground. Each tick:
 //! 1. Before avian's step, [`raise_thresholds`] lets the rocking bodies that are being held sleep.
 //! 2. Within it, [`detect_external_forces`] notes which bodies the game is driving.
-//! 3. After it, [`restore_thresholds`] undoes step 1, and [`update_rest`] keeps falling bodies awake
+//! 3. After it, [`restore_thresholds`] undoes step 1, and [`update_sleep`] keeps falling bodies awake
 //!    and stops rocking ones.
 
-use anydown_bodies::AfterStep;
+use anydown_bodies::BodyMotion;
 use avian3d::dynamics::integrator::VelocityIntegrationData;
 use avian3d::dynamics::rigid_body::forces::AccumulatedLocalAcceleration;
 use avian3d::dynamics::solver::joint_graph::JointGraph;
@@ -33,7 +33,7 @@ pub(super) fn raise_thresholds(
     mut bodies: Query<(&mut BodyState, &mut SleepThreshold), Without<Sleeping>>,
 ) {
     for (mut state, mut threshold) in &mut bodies {
-        if state.rest.is_held() && allows_sleep(&threshold) {
+        if state.sleep.is_held() && allows_sleep(&threshold) {
             state.original_threshold = Some(std::mem::replace(&mut threshold, RAISED_THRESHOLD));
         }
     }
@@ -76,7 +76,7 @@ pub(super) struct SleepData {
 }
 
 /// Keeps falling bodies awake, and stops rocking ones.
-pub(super) fn update_rest(
+pub(super) fn update_sleep(
     world: Res<GravityWorld>,
     joints: Res<JointGraph>,
     mut bodies: Query<(BodyData, SleepData), (AffectedByField, Without<Sleeping>)>,
@@ -88,14 +88,14 @@ pub(super) fn update_rest(
         let may_sleep = !sleep.is_disabled && allows_sleep(sleep.threshold);
         let has_joint = joints.joints_of(body.entity).next().is_some();
         let max_inertia = body.inertia.tensor().diagonal().max_element();
-        let after_step = AfterStep {
+        let after_step = BodyMotion {
             position: to_anydown(body.center_of_mass()),
             velocity: to_anydown(body.velocity.0),
             spin: to_anydown(body.angular_velocity.0),
             gyration_radius: (max_inertia * body.mass.inverse()).sqrt(),
             is_driven: body.state.has_external_force || !may_sleep || has_joint,
         };
-        let verdict = body.state.rest.after_step(&after_step, world.dt as f32);
+        let verdict = body.state.sleep.after_step(&after_step, world.dt as f32);
         if verdict.stops {
             body.velocity.0 = Vec3::ZERO;
             body.angular_velocity.0 = Vec3::ZERO;

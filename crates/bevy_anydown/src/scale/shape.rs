@@ -4,7 +4,7 @@ use anydown::glam::Vec3;
 use anydown::shape::{Combined, Grid, Mesh, Operation, Part, Path};
 use anydown::space::Aabb;
 use anydown::{Pose, Shape, Solid};
-use anydown_bodies::{Triangles, upright};
+use anydown_bodies::{Triangles, rotation_from_up};
 
 use super::{Scale, TOLERANCE};
 use crate::Refusal;
@@ -74,7 +74,10 @@ impl Scale {
         if normal.abs_diff_eq(Vec3::Y, TOLERANCE) {
             return Ok(Shape::Plane);
         }
-        let tilted = Part::new(Shape::Plane, Pose::new(Vec3::ZERO, upright(normal)));
+        let tilted = Part::new(
+            Shape::Plane,
+            Pose::new(Vec3::ZERO, rotation_from_up(normal)),
+        );
         Ok(Combined::new(Operation::Union, [tilted], 0.0)?.into())
     }
 
@@ -91,7 +94,7 @@ impl Scale {
         if !solid.shape.bounds().is_finite() {
             return Err(Refusal::UnevenShape("an endless blend or shell"));
         }
-        let drawn = Triangles::of(solid);
+        let drawn = Triangles::from_solid(solid);
         if drawn.indices.is_empty() {
             return Err(Refusal::UnevenShape("a shape with no surface"));
         }

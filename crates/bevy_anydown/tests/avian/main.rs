@@ -29,6 +29,8 @@ mod support {
 
 #[path = "../../../anydown-rapier/tests/motion/camera.rs"]
 mod camera;
+#[path = "../../../anydown-rapier/tests/motion/invalid_input.rs"]
+mod invalid_input;
 #[path = "../../../anydown-rapier/tests/motion/jumping.rs"]
 mod jumping;
 #[path = "../../../anydown-rapier/tests/motion/loose_shapes.rs"]
@@ -43,8 +45,6 @@ mod powers;
 mod shifts;
 #[path = "../../../anydown-rapier/tests/motion/skating.rs"]
 mod skating;
-#[path = "../../../anydown-rapier/tests/motion/spoilt_input.rs"]
-mod spoilt_input;
 #[path = "../../../anydown-rapier/tests/motion/stage.rs"]
 mod stage;
 #[path = "../../../anydown-rapier/tests/motion/terrain.rs"]

@@ -177,7 +177,7 @@ impl LimbSimulation {
         for player in players {
             let actor_id = self.pose_puppet(player);
             is_anyone_limp |= player.character.stance == Stance::Ragdoll;
-            is_anyone_limp |= self.physics[actor_id].limpness() > 0.0;
+            is_anyone_limp |= self.physics[actor_id].ragdoll_weight() > 0.0;
         }
         if is_anyone_limp {
             for (index, &pose) in bodies.iter().enumerate() {

@@ -70,7 +70,7 @@ impl ReferenceFrame {
             if let Some(solid) = moving_solid(ground.surface) {
                 return solid;
             }
-            return match physics.body_at(ground.surface) {
+            return match physics.body_of_surface(ground.surface) {
                 Some(index) => Self::Body(index as u32),
                 None => Self::World,
             };

@@ -40,7 +40,7 @@ impl ZoneData {
         });
         let (layout, level) = generated.expect("the game's rules leave room for every place");
         // The first such query sorts the shell's faces, which takes longer than a tick.
-        level.world.way_out(Vec3::ZERO, 0.0);
+        level.world.depenetration(Vec3::ZERO, 0.0);
         Self::new(level.into(), layout)
     }
 }

@@ -41,7 +41,7 @@ impl Game {
                 let mass = arena.level().scene.bodies[index].mass;
                 let impulse = tuning::SHOT_IMPULSE.min(mass * tuning::SHOT_MAX_BODY_SPEED);
                 let physics = &mut self.load_zone(arena.zone()).physics;
-                physics.push_body(index, ray.direction * impulse);
+                physics.apply_body_impulse(index, ray.direction * impulse);
             }
             Some(Target::Player(victim)) => {
                 if let Some((_, actor)) = self.player_mut(victim) {

@@ -138,7 +138,7 @@ impl Heist {
         for _ in 0..count {
             let scatter = random::in_unit_ball(&mut self.rng) * DRONE_ALTITUDE * DRONE_SCATTER;
             let position = place.pose.to_world(center + scatter);
-            let is_inside_solid = level.world.way_out(position, 0.0).is_some();
+            let is_inside_solid = level.world.depenetration(position, 0.0).is_some();
             if !is_inside_solid
                 && !is_near_solid(level, position, DRONE_TEST_RADIUS, DRONE_CLEARANCE, 0.0)
             {

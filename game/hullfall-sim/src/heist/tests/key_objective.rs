@@ -31,7 +31,14 @@ fn dive_at(scenario: &mut Scenario, point: Vec3) {
     {
         let side = (scenario.layout().chamber.pose.rotation * local_side).normalize();
         let start = point + side * 45.0;
-        if start.length() > 185.0 || scenario.game.level().world.way_out(start, 0.0).is_some() {
+        if start.length() > 185.0
+            || scenario
+                .game
+                .level()
+                .world
+                .depenetration(start, 0.0)
+                .is_some()
+        {
             continue;
         }
         scenario.stand(ONE, Site::new(start, side));

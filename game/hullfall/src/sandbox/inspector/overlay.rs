@@ -165,7 +165,7 @@ fn draw_gravity_arrows(session: &Session, center: Vec3, glow: &mut Glow) {
     let points: Vec<Vec3> = (0..side.pow(3))
         .map(grid_point)
         .filter(|point| point.distance(center) < radius)
-        .filter(|&point| level.world.way_out(point, session.time()).is_none())
+        .filter(|&point| level.world.depenetration(point, session.time()).is_none())
         .collect();
     let gravities = Batch::at(session.time()).gravity(&level.field, &points);
     for (&point, gravity) in points.iter().zip(gravities) {

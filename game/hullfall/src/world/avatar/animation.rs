@@ -33,7 +33,7 @@ const CLOCK_PERIOD: f32 = TAU * 1000.0;
 
 /// The time before a roll ends at which the body starts to uncurl, in seconds.
 const UNTUCK_TIME: f32 = 0.08;
-/// The limpness, from 0 to 1, above which a character who is getting up is still crouched.
+/// The ragdoll_weight, from 0 to 1, above which a character who is getting up is still crouched.
 const CROUCH_LIMPNESS: f32 = 0.55;
 
 /// The forward input, from 0 to 1, above which a skater pushes.
@@ -76,7 +76,7 @@ pub(crate) struct AnimationInput {
     pub(crate) settings: Settings,
     pub(crate) input: Input,
     /// The weight of the ragdoll in the final pose, from 0 to 1.
-    pub(crate) limpness: f32,
+    pub(crate) ragdoll_weight: f32,
     pub(crate) gesture: Gesture,
 }
 
@@ -86,7 +86,7 @@ impl AnimationInput {
             controller: actor.controller(),
             settings: *actor.settings(),
             input: actor.input,
-            limpness: actor.limpness(),
+            ragdoll_weight: actor.ragdoll_weight(),
             gesture,
         }
     }
@@ -174,7 +174,7 @@ impl Animator {
             (self.ground_speed() / input.settings.walk_speed.max(MIN_WALK_SPEED)).min(MAX_PACE);
         if let Gesture::Crawling { is_rearing } = input.gesture {
             poses::crawling(self.run_phase, pace, is_rearing)
-        } else if character.timers.roll > UNTUCK_TIME || input.limpness > CROUCH_LIMPNESS {
+        } else if character.timers.roll > UNTUCK_TIME || input.ragdoll_weight > CROUCH_LIMPNESS {
             poses::tucked()
         } else if input.controller == ControllerKind::Skater {
             self.skating_pose(character, input)
@@ -250,7 +250,7 @@ impl Animator {
             0.0
         };
         let somersault = Quat::from_rotation_x(-PI * (1.0 - (roll_progress * PI).cos()));
-        Posture::bent(settings.height, |part| {
+        Posture::from_joint_rotations(settings.height, |part| {
             let [x, y, z] = self.joint_angles[part as usize]
                 .to_array()
                 .map(f32::to_radians);

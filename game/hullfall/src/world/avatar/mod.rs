@@ -171,7 +171,7 @@ impl Avatar {
             position: character.position,
             rotation: character.rotation(),
         };
-        let stretch = 1.0 + self.animator.stretch() * (1.0 - actor.limpness());
+        let stretch = 1.0 + self.animator.stretch() * (1.0 - actor.ragdoll_weight());
         let size = actor.settings().height / MODEL_HEIGHT;
         let scale = Vec3::new(stretch.powf(-0.5), stretch, stretch.powf(-0.5)) * size;
         placer.place(

@@ -120,7 +120,7 @@ fn pose_humanoid(
         controller: ControllerKind::Walker,
         settings,
         input: Input::default(),
-        limpness: ragdoll.map_or(0.0, |ragdoll| ragdoll.limpness()),
+        ragdoll_weight: ragdoll.map_or(0.0, |ragdoll| ragdoll.ragdoll_weight()),
         gesture: gesture(enemy, target_position(enemy, session)),
     };
     let animated = animator.advance(&character, &input, session.dt());

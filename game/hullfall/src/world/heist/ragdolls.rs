@@ -79,7 +79,7 @@ impl Ragdolls {
             self.actors.insert(enemy, id);
         }
         let id = *self.actors.get(&enemy)?;
-        if !is_down && self.physics[id].limpness() == 0.0 {
+        if !is_down && self.physics[id].ragdoll_weight() == 0.0 {
             self.actors.remove(&enemy);
             self.physics.remove_actor(id);
             return None;

@@ -30,7 +30,7 @@ const HELD_FREE_FALL_TOLERANCE: f32 = 0.05;
 
 /// The state of a body after a step of the physics engine.
 #[derive(Clone, Copy, Debug)]
-pub struct AfterStep {
+pub struct BodyMotion {
     /// The position of the centre of mass.
     pub position: Vec3,
     /// The velocity of the centre of mass.
@@ -46,7 +46,7 @@ pub struct AfterStep {
 
 /// What the caller must do to a body after a step.
 #[derive(Clone, Copy, Debug)]
-pub struct Verdict {
+pub struct SleepDecision {
     /// Whether to set the body's linear and angular velocities to zero.
     pub stops: bool,
     /// Whether to reset the body's sleep timer.
@@ -55,7 +55,7 @@ pub struct Verdict {
 
 /// Tracks the recent motion of one dynamic body, to decide when it may sleep.
 #[derive(Clone, Debug, Default)]
-pub struct Rest {
+pub struct SleepTracker {
     /// The body's gravity when it was last awake.
     gravity: Vec3,
     /// During a step, the velocity before it. Between steps, the velocity after the last one.
@@ -65,9 +65,9 @@ pub struct Rest {
     rocking: Option<Rocking>,
 }
 
-impl Rest {
+impl SleepTracker {
     /// Returns whether `gravity` differs enough from the body's last gravity to wake it.
-    pub fn is_changed_by(&self, gravity: Vec3) -> bool {
+    pub fn has_gravity_changed(&self, gravity: Vec3) -> bool {
         gravity.distance(self.gravity) > self.gravity.length() * GRAVITY_CHANGE_FRACTION
     }
 
@@ -82,7 +82,7 @@ impl Rest {
     /// Records the body's gravity and velocity. Call this before each step in which it is awake.
     pub fn before_step(&mut self, gravity: Vec3, velocity: Vec3, spin: Vec3) {
         let was_pushed = velocity != self.velocity || spin != self.spin;
-        if was_pushed || self.is_changed_by(gravity) {
+        if was_pushed || self.has_gravity_changed(gravity) {
             self.rocking = None;
         }
         self.gravity = gravity;
@@ -91,7 +91,7 @@ impl Rest {
 
     /// Decides whether to stop the body and whether to keep it awake. Call this after each step of
     /// `dt` seconds, unless the body has fallen asleep.
-    pub fn after_step(&mut self, body: &AfterStep, dt: f32) -> Verdict {
+    pub fn after_step(&mut self, body: &BodyMotion, dt: f32) -> SleepDecision {
         self.update_rocking(body, dt);
         let is_falling = self.is_in_free_fall(body, dt);
         let stops = self.is_held() && !is_falling;
@@ -104,13 +104,13 @@ impl Rest {
         }
         let speed = self.velocity.length() + self.spin.length() * SPIN_LEVER_ARM;
         let rest_speed = (self.gravity.length() * REST_SPEED_TIME).max(MIN_REST_SPEED);
-        Verdict {
+        SleepDecision {
             stops,
             stays_awake: is_falling || speed > rest_speed,
         }
     }
 
-    fn is_in_free_fall(&self, body: &AfterStep, dt: f32) -> bool {
+    fn is_in_free_fall(&self, body: &BodyMotion, dt: f32) -> bool {
         let tolerance = if self.is_held() {
             HELD_FREE_FALL_TOLERANCE
         } else {
@@ -121,7 +121,7 @@ impl Rest {
         velocity_change.distance(free_fall_change) < free_fall_change.length() * tolerance
     }
 
-    fn update_rocking(&mut self, body: &AfterStep, dt: f32) {
+    fn update_rocking(&mut self, body: &BodyMotion, dt: f32) {
         let previous = self.rocking.take();
         if body.is_driven {
             return;

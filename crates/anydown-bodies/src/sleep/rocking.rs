@@ -8,7 +8,7 @@
 
 use anydown::glam::Vec3;
 
-use super::AfterStep;
+use super::BodyMotion;
 
 /// The least distance that a rocking body is allowed to move from where it began, in metres.
 const MIN_RANGE: f32 = 0.06;
@@ -48,7 +48,7 @@ pub(super) struct Rocking {
 }
 
 impl Rocking {
-    pub(super) fn new(body: &AfterStep, up: Vec3) -> Self {
+    pub(super) fn new(body: &BodyMotion, up: Vec3) -> Self {
         Self {
             start_position: body.position,
             swing_tilt_rate: tilt_rate(body, up),
@@ -66,7 +66,7 @@ impl Rocking {
     }
 
     /// Returns whether the body's new state is still part of this rocking motion.
-    pub(super) fn continues(&self, body: &AfterStep) -> bool {
+    pub(super) fn continues(&self, body: &BodyMotion) -> bool {
         let range = MIN_RANGE.max(body.gyration_radius * RANGE_PER_GYRATION_RADIUS);
         let is_in_range = self.start_position.distance(body.position) < range;
         let is_faster = body.velocity.length() > self.max_speed * PUSH_FACTOR
@@ -76,7 +76,7 @@ impl Rocking {
     }
 
     /// Records the body's state after a step of `dt` seconds.
-    pub(super) fn update(&mut self, body: &AfterStep, up: Vec3, dt: f32) {
+    pub(super) fn update(&mut self, body: &BodyMotion, up: Vec3, dt: f32) {
         if self.is_held() {
             self.time_held += dt;
             return;
@@ -106,6 +106,6 @@ impl Rocking {
 }
 
 /// Returns the part of the body's angular velocity that is not about `up`.
-fn tilt_rate(body: &AfterStep, up: Vec3) -> Vec3 {
+fn tilt_rate(body: &BodyMotion, up: Vec3) -> Vec3 {
     body.spin.reject_from_normalized(up)
 }
