@@ -31,16 +31,14 @@ mod sound;
 mod ui;
 mod world;
 
-use std::process::ExitCode;
-
 use bevy::app::AppExit;
 
 use self::base::exit;
 
-fn main() -> ExitCode {
+fn main() {
     let result = app::run().unwrap_or_else(|error| {
         exit::fail(error);
         AppExit::error()
     });
-    exit::code(&result)
+    exit::end_process(&result)
 }

@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -35,13 +34,20 @@ pub(crate) fn report_stdout_error(result: io::Result<()>) -> bool {
     result.is_err()
 }
 
-/// Returns the program's exit code. An error reported through [`fail`] overrides Bevy's result.
-pub(crate) fn code(exit: &AppExit) -> ExitCode {
-    match exit {
-        _ if HAS_FAILED.load(Ordering::Relaxed) => FAILURE.into(),
-        AppExit::Success => ExitCode::SUCCESS,
-        AppExit::Error(code) => code.get().into(),
+/// Ends the process. An error reported through [`fail`] overrides Bevy's result.
+///
+/// It skips the C library's exit handlers. Bevy's threads may still be compiling shaders, and
+/// they crash if the graphics driver is torn down under them.
+pub(crate) fn end_process(exit: &AppExit) -> ! {
+    if !HAS_FAILED.load(Ordering::Relaxed) {
+        report_stdout_error(io::stdout().flush());
     }
+    let code = match exit {
+        _ if HAS_FAILED.load(Ordering::Relaxed) => FAILURE,
+        AppExit::Success => 0,
+        AppExit::Error(code) => code.get(),
+    };
+    signal_hook::low_level::exit(code.into())
 }
 
 /// Makes SIGTERM close the window as Ctrl-C does, so that a host tells its guests and finishes its
