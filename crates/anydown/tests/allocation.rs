@@ -37,7 +37,8 @@ fn queries_and_ticks_allocate_nothing() {
         .at([0.0, 30.0, 0.0])
         .smoothing(1.0);
     let level = Level::new(anydown::formats::load("cosmos").unwrap().scene.planet(rock)).unwrap();
-    let (mut random, spawn) = (support::random(1), level.spawn(0.0));
+    let mut random = support::random(1);
+    let spawn = level.spawn(0.0);
     let mut character = Character::new(spawn.position, spawn.facing);
     let input = Input::default()
         .moving([0.3, 1.0])

@@ -16,10 +16,8 @@ const FLOOR: &str = "[[solid]]\nname = 'floor'\nshape = { type = 'box', size = [
 
 /// Those of this kind, in a turned world, as if it had not been.
 fn found_by(check: &Check, kind: Fault, text: &str) -> Vec<Finding> {
-    let (turn, mut scene) = (
-        Pose::new(Vec3::ZERO, world_turns().last().unwrap()),
-        scene(text),
-    );
+    let turn = Pose::new(Vec3::ZERO, world_turns().last().unwrap());
+    let mut scene = scene(text);
     scene
         .spawns
         .iter_mut()

@@ -23,7 +23,8 @@ fn baked(source: Source) -> Result<Baked, anydown::Invalid> {
 
 #[test]
 fn a_baked_planet_follows_newtons_law_as_closely_as_it_says_and_is_compact() {
-    let (baked, mut random) = (baked(newtonian()).unwrap(), random(1));
+    let baked = baked(newtonian()).unwrap();
+    let mut random = random(1);
     let points = (0..4000)
         .map(|_| in_cube(&mut random, 40.0))
         .filter(|point| point.length() > 10.0);
@@ -62,10 +63,8 @@ fn a_baked_planet_follows_newtons_law_as_closely_as_it_says_and_is_compact() {
 #[test]
 fn a_walker_laps_a_planet_on_its_baked_field_read_back_from_bytes() {
     let gravity = Baked::from_bytes(&baked(newtonian()).unwrap().to_bytes()).unwrap();
-    let (ground, mut character) = (
-        World::new(&[Solid::new(Shape::sphere(10.0))]).unwrap(),
-        Character::new([0.0, 10.0, 0.0], Vec3::X),
-    );
+    let ground = World::new(&[Solid::new(Shape::sphere(10.0))]).unwrap();
+    let mut character = Character::new([0.0, 10.0, 0.0], Vec3::X);
     for tick in 0..390 {
         let around = Surroundings::new(&gravity, &ground, f64::from(tick) / 60.0, 1.0 / 60.0);
         Walker::default().step(
@@ -104,7 +103,8 @@ fn each_cell_of_a_lopsided_grid_has_the_pull_at_its_centre_and_progress_counts_t
         [],
     )
     .unwrap();
-    let (bounds, mut done) = (Aabb::new([1.0; 3], [36.0, 18.0, 21.0]), Vec::new());
+    let bounds = Aabb::new([1.0; 3], [36.0, 18.0, 21.0]);
+    let mut done = Vec::new();
     let grid = anydown::bake::grid(&field, &Batch::at(0.0), bounds, [35, 17, 20], |cells| {
         done.push(cells)
     })

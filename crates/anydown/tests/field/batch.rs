@@ -70,15 +70,13 @@ fn close_points_that_search_a_mesh_together_agree() {
     let hills = sheet(40, 40, |u, v| {
         Vec3::new(u * 80.0, (u * 9.0).sin() * (v * 14.0).cos() * 6.0, v * 80.0)
     });
-    let (field, mut random) = (
-        Field::new(
-            [Source::new("hills", hills).placed(Pose::at([1.0; 3]).turned([3.0, 5.0, 7.0]))],
-            [],
-            [],
-        )
-        .unwrap(),
-        random(1),
-    );
+    let field = Field::new(
+        [Source::new("hills", hills).placed(Pose::at([1.0; 3]).turned([3.0, 5.0, 7.0]))],
+        [],
+        [],
+    )
+    .unwrap();
+    let mut random = random(1);
     for _ in 0..30 {
         let center =
             Vec3::new(40.0, 0.0, 40.0) + in_cube(&mut random, 1.0) * Vec3::new(50.0, 20.0, 50.0);

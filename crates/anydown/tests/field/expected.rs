@@ -15,7 +15,8 @@ fn every_worked_case_holds_in_any_turn_of_the_world() {
             .split(',')
             .map(|number| number.parse().unwrap())
             .collect();
-        let (point, expected) = (Vec3::from_slice(&numbers), Vec3::from_slice(&numbers[3..]));
+        let point = Vec3::from_slice(&numbers);
+        let expected = Vec3::from_slice(&numbers[3..]);
         let scene = anydown::formats::load(folder.join(file)).unwrap().scene;
         println!("{row}");
         assert_near(

@@ -12,7 +12,8 @@ use crate::support::{in_cube, outside_data, random, sheet};
 fn every_triangle(mesh: &Mesh, point: Vec3) -> (f64, f64) {
     let one = |face: &[u32; 3]| {
         let [a, b, c] = face.map(|corner| (mesh.vertices()[corner as usize] - point).as_dvec3());
-        let (normal, sides) = ((b - a).cross(c - a).normalize(), [(a, b), (b, c), (c, a)]);
+        let normal = (b - a).cross(c - a).normalize();
+        let sides = [(a, b), (b, c), (c, a)];
         let to_side = |(from, to): (DVec3, DVec3)| {
             from.lerp(
                 to,
@@ -45,21 +46,21 @@ fn every_triangle(mesh: &Mesh, point: Vec3) -> (f64, f64) {
 }
 
 fn assert_measures(shape: &Shape, points: u32) {
-    let (Shape::Mesh(mesh), bounds, mut inside) = (shape, shape.bounds(), 0) else {
+    let bounds = shape.bounds();
+    let mut inside = 0;
+    let Shape::Mesh(mesh) = shape else {
         panic!("{shape:?} is no mesh")
     };
     for index in 0..points {
-        let (spread, corner) = (
-            bounds.spread(index),
-            mesh.vertices()[index as usize * 37 % mesh.vertices().len()],
-        );
+        let spread = bounds.spread(index);
+        let corner = mesh.vertices()[index as usize * 37 % mesh.vertices().len()];
         let point = match index % 10 {
             0 => bounds.center().lerp(spread, 8.0),
             1..4 => corner.move_towards(spread, bounds.size().length() * 0.003),
             _ => spread,
         };
-        let (found, (distance, wraps)) =
-            (shape.distance(point).distance, every_triangle(mesh, point));
+        let found = shape.distance(point).distance;
+        let (distance, wraps) = every_triangle(mesh, point);
         assert!(
             (f64::from(found.abs()) - distance).abs() < 1e-5 * f64::from(bounds.size().length()),
             "{point}: {found} and {distance}"
@@ -76,10 +77,8 @@ fn assert_measures(shape: &Shape, points: u32) {
 #[test]
 fn a_lumpy_ball_with_a_hole_has_the_distance_and_side_that_all_its_triangles_give() {
     let lumpy = sheet(30, 40, |u, v| {
-        let (from_pole, round) = (
-            0.25 + u * (std::f32::consts::PI - 0.25),
-            v.fract() * std::f32::consts::TAU,
-        );
+        let from_pole = 0.25 + u * (std::f32::consts::PI - 0.25);
+        let round = v.fract() * std::f32::consts::TAU;
         let ring = if u == 1.0 { 0.0 } else { from_pole.sin() };
         Vec3::new(ring * round.cos(), from_pole.cos(), ring * round.sin())
             * (0.6 + 0.2 * ring * (round * 5.0).sin() * (from_pole * 4.0).cos())
@@ -106,10 +105,8 @@ fn needles_and_slivers_are_as_far_away_as_their_nearest_points() {
         .unwrap(),
     );
     for point in (0..2000).map(|_| in_cube(&mut random, 1.5)) {
-        let (found, (distance, _)) = (
-            Shape::Mesh(mesh.clone()).distance(point),
-            every_triangle(&mesh, point),
-        );
+        let found = Shape::Mesh(mesh.clone()).distance(point);
+        let (distance, _) = every_triangle(&mesh, point);
         assert!(
             (f64::from(found.distance.abs()) - distance).abs() < 2e-4,
             "{point}: {found:?} and {distance}"

@@ -61,10 +61,8 @@ fn any_pose(random: &mut Pcg64) -> Pose {
 }
 
 fn any_source(name: String, random: &mut Pcg64) -> Source {
-    let (within, feather) = (
-        random.random_range(0.0..120.0),
-        random.random_range(10.0..60.0),
-    );
+    let within = random.random_range(0.0..120.0);
+    let feather = random.random_range(10.0..60.0);
     let merge = [
         Merge::Add,
         Merge::Defer { within, feather },
@@ -73,11 +71,10 @@ fn any_source(name: String, random: &mut Pcg64) -> Source {
     let mut source = Source::new(name, any_shape(random))
         .placed(any_pose(random))
         .tier(random.random_range(0..3), merge);
-    (source.strength, source.mass) = (
-        random.random_range(-5.0..20.0),
-        random.random_range(0.3..4.0),
-    );
-    (source.inside, source.area_only) = (random.random_bool(0.1), random.random_bool(0.1));
+    source.strength = random.random_range(-5.0..20.0);
+    source.mass = random.random_range(0.3..4.0);
+    source.inside = random.random_bool(0.1);
+    source.area_only = random.random_bool(0.1);
     let falloff =
         [Falloff::Linear, Falloff::Inverse, Falloff::InverseSquare][random.random_range(0..3)];
     if random.random_bool(0.8) {
@@ -130,7 +127,8 @@ pub(crate) fn any_scene(random: &mut Pcg64) -> Scene {
         let mut area = Area::new(format!("a{i}"), Shape::cuboid([60.0; 3]), members)
             .placed(any_pose(random))
             .fade(6.0);
-        (area.priority, area.yields) = (random.random_range(0..2), random.random_bool(0.6));
+        area.priority = random.random_range(0..2);
+        area.yields = random.random_bool(0.6);
         scene.areas.push(area);
     }
     scene
@@ -218,7 +216,8 @@ impl<'a> Model<'a> {
             let member = |(source, field): (&Source, &Field)| {
                 let sample = field.sample(Query::new(point, time));
                 let presence = (sample.gravity.length() / source.strength.abs()).min(1.0);
-                let (pull, distance) = (sample.gravity, sample.height.max(0.0));
+                let pull = sample.gravity;
+                let distance = sample.height.max(0.0);
                 sample.source.map(|_| Member {
                     pull,
                     distance,

@@ -27,8 +27,10 @@ proptest! {
     #[test]
     fn turning_a_scene_turns_its_field(seed: u64, time in 0.0..100.0) {
         let mut random = random(seed);
-        let (scene, turn) = (any_scene(&mut random), rotation(&mut random));
-        let (field, turned) = (scene.field()?, moved(scene, Pose::new(Vec3::ZERO, turn)).field()?);
+        let scene = any_scene(&mut random);
+        let turn = rotation(&mut random);
+        let field = scene.field()?;
+        let turned = moved(scene, Pose::new(Vec3::ZERO, turn)).field()?;
         for point in (0..40).map(|_| in_cube(&mut random, 70.0)) {
             // Across a crease the field jumps, and rounding decides the side: allow a tenth of a millimetre.
             let found = turn.conjugate() * turned.gravity(turn * point, time);
@@ -55,9 +57,11 @@ proptest! {
     fn the_index_changes_no_answer(seed: u64, time in 0.0..100.0) {
         let mut random = random(seed);
         let scene = any_scene(&mut random);
-        let (field, model) = (scene.field()?, Model::new(&scene));
+        let field = scene.field()?;
+        let model = Model::new(&scene);
         for point in (0..40).map(|i| in_cube(&mut random, if i < 35 { 70.0 } else { 400.0 })) {
-            let (found, expected) = (field.gravity(point, time), model.gravity(point, time));
+            let found = field.gravity(point, time);
+            let expected = model.gravity(point, time);
             prop_assert!(close(found, expected), "at {point}: {found}, and without the index {expected}");
         }
     }
@@ -94,7 +98,8 @@ proptest! {
         let mut random = random(seed);
         let field = any_scene(&mut random).field()?;
         for query in (0..20).map(|_| Query::new(in_cube(&mut random, 70.0), 1.0)) {
-            let (found, sample) = (field.explain(query), field.sample(query));
+            let found = field.explain(query);
+            let sample = field.sample(query);
             let parts: Vec3 = found.contributions.iter().map(|part| part.pull * part.share).sum();
             prop_assert!(close(parts + field.ambient() * found.ambient_share, sample.gravity));
             prop_assert_eq!(found.contributions.is_empty(), sample.source.is_none());

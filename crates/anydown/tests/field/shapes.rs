@@ -138,11 +138,13 @@ fn distances_and_normals_match_geometry() {
 
 #[test]
 fn every_normal_is_the_slope_of_its_distance() {
-    let (mut random, mut compared) = (random(1), 0);
+    let mut random = random(1);
+    let mut compared = 0;
     for _ in 0..300 {
         let shape = any_shape(&mut random);
         for point in (0..20).map(|_| in_cube(&mut random, 12.0)) {
-            let (found, step) = (shape.distance(point), 0.01);
+            let found = shape.distance(point);
+            let step = 0.01;
             let around = Vec3::AXES.map(|axis| {
                 [
                     shape.distance(point + axis * step),
@@ -211,10 +213,8 @@ fn a_mesh_with_holes_overlaps_and_flipped_faces_never_repels_in_open_air() {
     let shape = Shape::from(Mesh::new(vertices, spoilt.chain(twin)).unwrap());
     let mut random = random(4);
     for point in (0..3000).map(|_| in_cube(&mut random, 25.0)) {
-        let (found, height) = (
-            shape.distance(point),
-            point.length().min(point.distance(Vec3::X * 8.0)) - 10.0,
-        );
+        let found = shape.distance(point);
+        let height = point.length().min(point.distance(Vec3::X * 8.0)) - 10.0;
         if height > 0.1 {
             assert!(
                 found.distance > 0.0 && found.normal.dot(point - Vec3::X * 4.0) > 0.0,

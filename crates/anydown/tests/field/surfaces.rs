@@ -28,7 +28,9 @@ fn assert_agree(solid: &Solid, name: &str) {
         Solid::new(Mesh::new(surface.positions.clone(), surface.triangles.clone()).unwrap())
     });
     let drawn = World::new(&drawn.collect::<Vec<_>>()).unwrap();
-    let (mut random, size, mut met) = (random(7), solid.shape.bounds().size().length(), 0);
+    let mut random = random(7);
+    let size = solid.shape.bounds().size().length();
+    let mut met = 0;
     for _ in 0..400 {
         let from = if solid.shell.is_some() {
             in_cube(&mut random, size * 0.3)

@@ -100,7 +100,8 @@ fn fuzz(name: &str, sound: &[u8], loads: impl Fn(&[u8], &mut Pcg64) -> bool) {
         "{name} is not sound to begin with"
     );
     let is_loaded = |&seed: &u64| {
-        let (mut random, mut bytes) = (random(seed), sound.to_vec());
+        let mut random = random(seed);
+        let mut bytes = sound.to_vec();
         (0..random.random_range(1..4)).for_each(|_| spoil(&mut bytes, &mut random));
         catch_unwind(AssertUnwindSafe(|| loads(&bytes, &mut random)))
             .unwrap_or_else(|_| panic!("{name}, seed {seed}:\n{}", String::from_utf8_lossy(&bytes)))

@@ -263,10 +263,8 @@ fn an_import_makes_a_solid_of_each_node_and_shares_their_mesh() {
             { "mesh": 0, "rotation": [0, 0.6, 0, 0.8], "extras": { "anydown": extras } },
             { "mesh": 0, "scale": [1, -3, 1] },
         ]);
-        let (scene, file) = (
-            "[[import]]\nfile = 'a.gltf'\nposition = [0, 7, 0]",
-            document(json!({ "nodes": nodes })).to_string(),
-        );
+        let scene = "[[import]]\nfile = 'a.gltf'\nposition = [0, 7, 0]";
+        let file = document(json!({ "nodes": nodes })).to_string();
         load_files(&[
             ("s.toml", scene.as_bytes()),
             ("a.gltf", file.as_bytes()),

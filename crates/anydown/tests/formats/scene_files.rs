@@ -96,10 +96,8 @@ fn every_built_in_scene_loads_without_a_warning() {
 #[test]
 fn a_bundle_opens_with_its_files_gone_and_cannot_reach_the_disk() {
     let folder = tempfile::tempdir().unwrap();
-    let (scene, mesh) = (
-        folder.path().join("level.toml"),
-        folder.path().join("floor.obj"),
-    );
+    let scene = folder.path().join("level.toml");
+    let mesh = folder.path().join("floor.obj");
     std::fs::write(&mesh, "v -9 0 -9\nv 0 0 9\nv 9 0 -9\nf 1 2 3").unwrap();
     std::fs::write(
         &scene,

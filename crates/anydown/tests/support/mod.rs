@@ -89,7 +89,8 @@ pub fn sheet(rows: u32, columns: u32, place: impl Fn(f32, f32) -> Vec3) -> Mesh 
 /// A globe of `segments` by `segments` squares.
 pub fn globe(radius: f32, segments: u32) -> Mesh {
     sheet(segments, segments, |u, v| {
-        let (from_pole, round) = (u * std::f32::consts::PI, v.fract() * std::f32::consts::TAU);
+        let from_pole = u * std::f32::consts::PI;
+        let round = v.fract() * std::f32::consts::TAU;
         let ring = if u == 1.0 { 0.0 } else { from_pole.sin() };
         Vec3::new(ring * round.cos(), from_pole.cos(), ring * round.sin()) * radius
     })

@@ -15,16 +15,15 @@ use tempfile::TempDir;
 
 #[test]
 fn a_written_sphere_has_the_same_gravity_ground_and_markers() {
-    let (folder, origin) = (tempfile::tempdir().unwrap(), Vec3::new(900.0, -40.0, 7.0));
+    let folder = tempfile::tempdir().unwrap();
+    let origin = Vec3::new(900.0, -40.0, 7.0);
     let sphere = crate::chain(9, 1, 250.0).sphere(0).unwrap();
     let mut export = Export::create(folder.path()).unwrap();
     export.add("one", origin, &sphere.scene).unwrap();
     let loaded = formats::load(export.finish().unwrap()).unwrap();
     assert!(loaded.warnings.is_empty());
-    let (made, read) = (
-        Level::new(sphere.scene).unwrap(),
-        Level::new(loaded.scene).unwrap(),
-    );
+    let made = Level::new(sphere.scene).unwrap();
+    let read = Level::new(loaded.scene).unwrap();
 
     let about = |level: &Level| {
         Vec::from_iter(level.scene.solids.iter().map(|solid| {
@@ -54,10 +53,8 @@ fn a_written_sphere_has_the_same_gravity_ground_and_markers() {
                 && (own.position(0.0) + origin).abs_diff_eq(written.position(0.0), 1e-3)
         );
         let way = Vec3::from_array([(); 3].map(|()| random.random_range(-1.0..1.0)));
-        let (point, time) = (
-            own.position(0.0) * 0.997 + way * 0.5,
-            random.random_range(0.0..60.0),
-        );
+        let point = own.position(0.0) * 0.997 + way * 0.5;
+        let time = random.random_range(0.0..60.0);
         assert!(
             made.field
                 .gravity(point, time)

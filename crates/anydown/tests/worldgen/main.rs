@@ -57,10 +57,8 @@ fn a_sphere_depends_on_its_seed_and_its_index_alone() {
 #[test]
 fn gravity_is_toward_the_shell_and_fades_to_nothing_at_the_core() {
     let sphere = chain(2, 1, 500.0).sphere(0).unwrap();
-    let (field, way) = (
-        sphere.scene.field().unwrap(),
-        sphere.scene.spawns[0].position.normalize(),
-    );
+    let field = sphere.scene.field().unwrap();
+    let way = sphere.scene.spawns[0].position.normalize();
     let pulls = [498.0, 440.0, 410.0].map(|radius| field.gravity(way * radius, 0.0));
     assert!(
         pulls[0].abs_diff_eq(way * 12.0, 1e-3) && pulls[1].abs_diff_eq(pulls[0], 1e-3),

@@ -23,7 +23,8 @@ fn mesh(solid: &Solid) -> &anydown::shape::Mesh {
 }
 
 fn edges(solid: &Solid, time: f64) -> impl Iterator<Item = Ray> {
-    let (mesh, pose) = (mesh(solid), solid.placement.at_time(time).pose);
+    let mesh = mesh(solid);
+    let pose = solid.placement.at_time(time).pose;
     let sides = mesh
         .triangles()
         .iter()
@@ -47,7 +48,8 @@ fn no_overlaps(scene: &Scene, ground: &str) {
     );
     let worlds = Vec::from_iter(solids.iter().map(|solid| alone(solid)));
     for (a, b) in (0..solids.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
-        let (one, other) = (worlds[a].bounds().unwrap(), worlds[b].bounds().unwrap());
+        let one = worlds[a].bounds().unwrap();
+        let other = worlds[b].bounds().unwrap();
         let names = [solids[a].name.as_str(), solids[b].name.as_str()];
         if one.min.cmpgt(other.max).any()
             || other.min.cmpgt(one.max).any()
@@ -84,7 +86,8 @@ fn places_are_sound(level: &Level, places: &[Place]) {
         1
     );
     for place in places {
-        let (kind, up) = (&place.kind, place.pose.rotation * Vec3::Y);
+        let kind = &place.kind;
+        let up = place.pose.rotation * Vec3::Y;
         assert!(!place.sockets.is_empty(), "a {kind} has no socket");
         for socket in &place.sockets {
             let feet = socket.pose.position;
@@ -145,7 +148,8 @@ fn places_are_sound(level: &Level, places: &[Place]) {
 
 /// Each edge has a triangle on both sides, except round the two tubes.
 fn shell_is_closed(sphere: &Sphere) {
-    let (shell, mut uses) = (mesh(&sphere.scene.solids[sphere.shell]), BTreeMap::new());
+    let shell = mesh(&sphere.scene.solids[sphere.shell]);
+    let mut uses = BTreeMap::new();
     for side in shell
         .triangles()
         .iter()
@@ -190,14 +194,13 @@ pub(crate) fn sphere(chain: &Chain, index: usize) {
     assert_eq!(digest(0, &sphere.scene), digest(0, &again.scene));
     shell_is_closed(&sphere);
     no_overlaps(&sphere.scene, "shell");
-    let (level, shell) = (
-        Level::new(sphere.scene.clone()).unwrap(),
-        alone(&sphere.scene.solids[sphere.shell]),
-    );
+    let level = Level::new(sphere.scene.clone()).unwrap();
+    let shell = alone(&sphere.scene.solids[sphere.shell]);
     places_are_sound(&level, &sphere.places);
 
     let is_far_up = |place: &&Place| {
-        let (point, mut is_far) = (place.pose.position, true);
+        let point = place.pose.position;
+        let mut is_far = true;
         shell.contacts(
             &Capsule {
                 a: point,
@@ -237,10 +240,8 @@ pub(crate) fn sphere(chain: &Chain, index: usize) {
 
 /// Spheres are balls with their hulls, and bridges are strings of beads.
 pub(crate) fn layout(chain: &Chain) {
-    let (centers, hull) = (
-        Vec::from_iter((0..chain.count()).filter_map(|index| chain.center(index))),
-        f64::from(chain.radius()) * 1.1 + 30.0,
-    );
+    let centers = Vec::from_iter((0..chain.count()).filter_map(|index| chain.center(index)));
+    let hull = f64::from(chain.radius()) * 1.1 + 30.0;
     let beads = |from: usize| {
         [0.4, 0.45, 0.5, 0.55, 0.6].map(|part| centers[from].lerp(centers[from + 1], part))
     };

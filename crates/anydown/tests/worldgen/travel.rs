@@ -27,10 +27,13 @@ fn cross(chain: &Chain, from: usize) -> f32 {
     let levels = spheres
         .clone()
         .map(|sphere| Level::new(sphere.scene).unwrap());
-    let (mut character, mut zone, mut worst) = (beside(spheres[0].exit), from, 0.0_f32);
+    let mut character = beside(spheres[0].exit);
+    let mut zone = from;
+    let mut worst = 0.0_f32;
     let along = spheres[0].exit.normalize();
     for tick in 0..4000 {
-        let (before, facing) = (character.position, character.facing);
+        let before = character.position;
+        let facing = character.facing;
         walk(&levels[zone - from], &mut character, facing);
         assert!(
             tick < 10 || character.stance == Stance::Grounded,

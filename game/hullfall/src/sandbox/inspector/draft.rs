@@ -140,7 +140,8 @@ fn encode_like(original: &[u8], text: String) -> Vec<u8> {
 
 /// Returns a file's `bytes` with `edits` made, in the same encoding and with the same line endings.
 fn apply_to_bytes(path: &Path, bytes: &[u8], edits: &[Edit]) -> Result<Vec<u8>, Problem> {
-    let problem = |cause: String| Problem::new(path, cause, "mend the file, or undo the changes");
+    let problem =
+        |cause: String| Problem::new(path, cause, "correct the file, or undo the changes");
     let old_text = decode_text(path, bytes)?;
     let mut document: DocumentMut = old_text
         .parse()
