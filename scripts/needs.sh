@@ -1,6 +1,7 @@
+# shellcheck shell=bash disable=SC2034
 # Sourced by the other scripts: finds the checkout, and installs what Debian or Ubuntu lacks.
 
-cd "$(dirname "${BASH_SOURCE[0]}")/.."
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 # To build and link, and to open a window with or without a graphics card.
 PLAY_PACKAGES=(build-essential pkg-config libasound2-dev libudev-dev libvulkan1 mesa-vulkan-drivers

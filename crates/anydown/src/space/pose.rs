@@ -74,7 +74,6 @@ impl Pose {
     }
 
     /// Returns the pose of the parent frame within this one.
-    #[cfg(any(feature = "bake", feature = "scene"))]
     pub(crate) fn inverse(&self) -> Self {
         Self {
             position: self.to_local(Vec3::ZERO),

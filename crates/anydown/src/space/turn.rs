@@ -60,7 +60,6 @@ impl Turn {
 /// Returns the unit tangent that is closest to `direction`, in the plane with the unit `normal`.
 ///
 /// If `direction` is along the normal, the tangent is an arbitrary one.
-#[cfg(any(feature = "motion", feature = "scene"))]
 pub(crate) fn across(direction: Vec3, normal: Vec3) -> Vec3 {
     /// `direction` is along the normal unless the squared sine between them is above this.
     const MIN_SINE_SQUARED: f32 = 1e-10;
