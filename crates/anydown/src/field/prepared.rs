@@ -94,6 +94,8 @@ pub(super) struct PreparedSource {
     pub(super) exclusion: f32,
     /// The world pose, if it never changes.
     static_pose: Option<Pose>,
+    /// Whether nothing is left of the source's shape, so that there is nothing to pull toward.
+    is_empty: bool,
 }
 
 /// Returns how many metres outside its shape the layers of `source` end, or `None` if they never do.
@@ -185,6 +187,7 @@ impl PreparedSource {
             below,
             exclusion: exclusion(&source),
             static_pose: static_pose(&source.placement),
+            is_empty: source.shape.is_empty(),
             source,
         })
     }
@@ -195,8 +198,8 @@ impl PreparedSource {
         self.influence = influence(&self.source, &self.above, &self.below);
     }
 
-    /// Returns the world pose at the query's time, or `None` if the source is disabled or is not on
-    /// the query's channel.
+    /// Returns the world pose at the query's time, or `None` if the source is disabled, is empty or
+    /// is not on the query's channel.
     #[inline]
     pub(super) fn active_pose(&self, query: &Query<'_>) -> Option<Pose> {
         let source = &self.source;
@@ -205,7 +208,7 @@ impl PreparedSource {
                 .channels
                 .iter()
                 .any(|name| query.channel == Some(name));
-        if !source.enabled || !is_on_channel {
+        if !source.enabled || self.is_empty || !is_on_channel {
             return None;
         }
         self.static_pose

@@ -161,7 +161,7 @@ impl<'a> Body<'a> {
                 .for_each(|hit| walls.add(hit.normal, hit.normal.dot(moved) - hit.distance));
             let farthest = (self.penetration_depth() * 2.0).max(self.radius);
             let way = walls
-                .least_move()
+                .shortest_move()
                 .filter(|way| way.distance(moved) <= farthest);
             let Some(way) = way else { return false };
             self.translate(way - moved);
@@ -210,7 +210,7 @@ impl<'a> Body<'a> {
             .rev()
             .for_each(|hit| walls.add(hit.normal, hit.normal.dot(hit.velocity - velocity)));
         walls
-            .least_move()
+            .shortest_move()
             .map_or_else(|| self.contacts[0].velocity, |change| velocity + change)
     }
 

@@ -162,7 +162,7 @@ impl GroundProbe {
         for hit in body.touching().rev() {
             faces.add(hit.normal, hit.normal.dot(self.up));
         }
-        let normal = faces.least_move()?.try_normalize()?;
+        let normal = faces.shortest_move()?.try_normalize()?;
         if !self.is_walkable(normal) {
             return None;
         }
@@ -255,7 +255,7 @@ impl GroundProbe {
                 return None;
             }
         }
-        let offset = lift + walls.least_move()?;
+        let offset = lift + walls.shortest_move()?;
         (offset.length() < body.radius).then_some(offset)
     }
 }

@@ -250,6 +250,11 @@ impl Shape {
         pieces
     }
 
+    /// Whether this is a combination of which nothing is left.
+    pub(crate) fn is_empty(&self) -> bool {
+        matches!(self, Self::Combined(combined) if combined.is_empty())
+    }
+
     /// Builds whatever the first query would, so that no query allocates.
     pub(crate) fn prepare(&self) {
         match self {

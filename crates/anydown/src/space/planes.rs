@@ -54,7 +54,7 @@ impl HalfSpaces {
     }
 
     /// Returns the shortest vector that is in every half-space, or `None` if they have none in common.
-    pub(crate) fn least_move(&self) -> Option<Vec3> {
+    pub(crate) fn shortest_move(&self) -> Option<Vec3> {
         let spaces = &self.spaces;
         let tolerance = spaces
             .iter()
@@ -112,7 +112,7 @@ mod tests {
         let mut walls = HalfSpaces::default();
         walls.add(Vec3::new(cos, sin, 0.0), 0.01);
         walls.add(Vec3::new(-cos, sin, 0.0), 0.01);
-        let shortest = walls.least_move().unwrap();
+        let shortest = walls.shortest_move().unwrap();
         assert!(shortest.abs_diff_eq(Vec3::Y * 0.01 / sin, 1e-5));
     }
 
@@ -122,7 +122,7 @@ mod tests {
         walls.add(Vec3::X, 1.0);
         walls.add(Vec3::Y, 2.0);
         walls.add(Vec3::Z, 3.0);
-        assert_eq!(walls.least_move(), Some(Vec3::new(1.0, 2.0, 3.0)));
+        assert_eq!(walls.shortest_move(), Some(Vec3::new(1.0, 2.0, 3.0)));
     }
 
     #[test]
@@ -130,6 +130,6 @@ mod tests {
         let mut walls = HalfSpaces::default();
         walls.add(Vec3::X, 0.1);
         walls.add(Vec3::NEG_X, 0.1);
-        assert_eq!(walls.least_move(), None);
+        assert_eq!(walls.shortest_move(), None);
     }
 }

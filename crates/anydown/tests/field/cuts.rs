@@ -453,3 +453,40 @@ fn the_distance_to_a_random_blended_cut_ends_on_its_surface_and_has_no_material_
         }
     }
 }
+
+fn gravity_toward(shape: Shape, point: [f32; 3]) -> Vec3 {
+    let mut scene = Scene::default();
+    scene.sources.push(anydown::Source::new("cut", shape));
+    scene.field().unwrap().gravity(point, 0.0)
+}
+
+#[test]
+fn a_source_of_which_nothing_is_left_does_not_pull() {
+    let ball = |radius: f32, x: f32| at(Shape::sphere(radius), [x, 0.0, 0.0]);
+    for smooth in [0.0, 0.5] {
+        let cut_away = combined(
+            Operation::Subtract,
+            smooth,
+            [ball(3.0, 0.0), ball(5.0, 0.0)],
+        );
+        let disjoint = combined(
+            Operation::Intersect,
+            smooth,
+            [ball(1.0, -3.0), ball(1.0, 3.0)],
+        );
+        assert_eq!(gravity_toward(cut_away, [0.0, 6.0, 0.0]), Vec3::ZERO);
+        assert_eq!(gravity_toward(disjoint, [0.0, 6.0, 0.0]), Vec3::ZERO);
+    }
+}
+
+#[test]
+fn an_arc_of_a_circle_with_no_thickness_pulls() {
+    let circle = at(Shape::torus(5.0, 0.0), [0.0; 3]);
+    let cutter = at(Shape::cuboid([6.0, 6.0, 12.0]), [-3.0, 0.0, 0.0]);
+    let arc = combined(Operation::Subtract, 0.0, [circle, cutter]);
+    let gravity = gravity_toward(arc, [5.0, 2.0, 0.0]);
+    assert!(
+        gravity.normalize().abs_diff_eq(Vec3::NEG_Y, 1e-3),
+        "{gravity}"
+    );
+}

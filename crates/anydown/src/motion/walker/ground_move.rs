@@ -199,6 +199,6 @@ fn slide_along_walls(tick: &mut Tick<'_>, contact: &GroundContact) {
         }
     }
     tick.character.velocity = walls
-        .least_move()
+        .shortest_move()
         .map_or(contact.velocity, |change| velocity + change);
 }

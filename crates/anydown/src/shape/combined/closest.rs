@@ -45,8 +45,7 @@ impl Combined {
         }
 
         let Some(mesh) = self.mesh() else {
-            // Nothing is left of the shape.
-            return Some(Distance {
+            return self.is_empty().then_some(Distance {
                 distance: LARGEST,
                 ..estimate
             });
@@ -138,7 +137,7 @@ impl Combined {
         } else {
             self.visit_constraints(Pose::IDENTITY, false, near, &mut add_plane);
         }
-        planes.least_move()
+        planes.shortest_move()
     }
 
     /// Takes a sharp combination apart into the shapes that a point must be inside of, or outside
@@ -176,7 +175,7 @@ impl Combined {
         let mut offset = Vec3::ZERO;
         for projection in 0..MAX_PROJECTIONS {
             planes.add(-face.normal, face.distance - face.normal.dot(offset));
-            offset = planes.least_move()?;
+            offset = planes.shortest_move()?;
             face = self.estimate(point + offset);
             if face.distance <= tolerance {
                 return (projection > 0).then(|| primitive::point(-offset));

@@ -155,6 +155,19 @@ impl Combined {
         }
     }
 
+    /// Whether nothing is left of the shape: its parts do not overlap, or it is cut away entirely.
+    pub(super) fn is_empty(&self) -> bool {
+        if self.operation == Operation::Union {
+            return self.parts.iter().all(|part| part.shape.is_empty());
+        }
+        // What is left of a point or a curve has no triangles either.
+        self.mesh().is_none()
+            && !self
+                .parts
+                .iter()
+                .any(|part| has_point_or_curve(&part.shape))
+    }
+
     /// The signed distance from `point` to the surface.
     pub(super) fn measure(&self, point: Vec3) -> Distance {
         self.distance(point, Accuracy::Exact)
@@ -242,6 +255,27 @@ impl Shape {
                 _ => surface.distance,
             },
             ..surface
+        }
+    }
+}
+
+/// Whether the shape is, or has a part that is, a point or a curve with no thickness.
+fn has_point_or_curve(shape: &Shape) -> bool {
+    match shape {
+        Shape::Torus { minor_radius, .. } => *minor_radius == 0.0,
+        Shape::Path(path) => path.radius() == 0.0,
+        Shape::Combined(inner) => inner
+            .parts
+            .iter()
+            .any(|part| has_point_or_curve(&part.shape)),
+        _ => {
+            shape
+                .bounds()
+                .size()
+                .cmpeq(Vec3::ZERO)
+                .bitmask()
+                .count_ones()
+                >= 2
         }
     }
 }

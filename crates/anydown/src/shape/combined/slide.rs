@@ -79,7 +79,7 @@ impl Combined {
         let probe_height = beyond.distance / slope.max(MIN_SLOPE);
         planes.add(-normal, probe_height + normal.dot(target - probe));
         planes
-            .least_move()
+            .shortest_move()
             .map_or(along_face, |to_edge| offset + to_edge)
     }
 
