@@ -12,7 +12,7 @@
 //! | dead reckoning of enemies | `client::heist` |
 //! | clock synchronisation | `client::clock` |
 //! | redundant input | `client::input` |
-//! | the view's delay, which `hullfall_sim` rewinds by for lag compensation | `client::tick` |
+//! | the view's delay, by which `hullfall_sim`'s `lag_compensation` rewinds (lag compensation) | `client::tick` |
 //! | input buffering, and lag compensation of late dodges | `host::input_buffer` |
 //! | interest management | `host::interest` |
 //! | delta compression of snapshots | `host::snapshots`, `protocol::delta` |

@@ -1,4 +1,4 @@
-//! Builds the triangles of one tile of unbounded ground.
+//! Builds the triangles of one tile of endless ground.
 //!
 //! 1. Find the surface in the tile, by the first of these that applies:
 //!    - If the tile is far from the surface, it is empty.

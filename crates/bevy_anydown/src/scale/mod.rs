@@ -20,7 +20,7 @@ pub(crate) struct Scale {
     matrix: Mat3,
     /// The factor for a length that has no direction, such as a layer's height. It is the smallest
     /// of the entity's three factors.
-    length: f32,
+    length_factor: f32,
 }
 
 fn is_close(a: &Mat3, b: &Mat3) -> bool {
@@ -35,13 +35,13 @@ fn is_close(a: &Mat3, b: &Mat3) -> bool {
 impl Scale {
     pub(crate) const ONE: Self = Self {
         matrix: Mat3::IDENTITY,
-        length: 1.0,
+        length_factor: 1.0,
     };
 
     fn uniform(factor: f32) -> Self {
         Self {
             matrix: Mat3::from_diagonal(Vec3::splat(factor)),
-            length: factor.abs(),
+            length_factor: factor.abs(),
         }
     }
 
@@ -50,7 +50,7 @@ impl Scale {
         let matrix = self.matrix * Mat3::from_diagonal(factors);
         Self {
             matrix,
-            length: matrix
+            length_factor: matrix
                 .x_axis
                 .length()
                 .min(matrix.y_axis.length())
@@ -75,7 +75,7 @@ impl Scale {
         if let Some(factor) = self.uniform_factor() {
             return (None, Self::uniform(factor));
         }
-        let factor = self.length.copysign(self.matrix.determinant());
+        let factor = self.length_factor.copysign(self.matrix.determinant());
         let turn = self.matrix * factor.recip();
         if turn.is_finite() && is_close(&(turn.transpose() * turn), &Mat3::IDENTITY) {
             (Some(Quat::from_mat3(&turn)), Self::uniform(factor))

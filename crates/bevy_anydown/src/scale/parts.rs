@@ -17,7 +17,7 @@ impl Scale {
             scaled.shell = None;
         } else {
             scaled.shape = inner.shape(&solid.shape)?;
-            scaled.shell = solid.shell.map(|thickness| thickness * self.length);
+            scaled.shell = solid.shell.map(|thickness| thickness * self.length_factor);
         }
         Ok(scaled)
     }
@@ -27,7 +27,7 @@ impl Scale {
         let (placement, inner) = self.placement(&area.placement)?;
         scaled.placement = placement;
         scaled.shape = inner.shape(&area.shape)?;
-        scaled.fade *= self.length;
+        scaled.fade *= self.length_factor;
         Ok(scaled)
     }
 
@@ -37,14 +37,14 @@ impl Scale {
         scaled.placement = placement;
         scaled.shape = inner.shape(&source.shape)?;
         scaled.direction = source.direction.map(|direction| inner.gravity(direction));
-        scaled.thickness *= self.length;
-        scaled.offset *= self.length;
-        scaled.smoothing *= self.length;
-        scaled.core_radius = source.core_radius.map(|radius| radius * self.length);
+        scaled.thickness *= self.length_factor;
+        scaled.offset *= self.length_factor;
+        scaled.smoothing *= self.length_factor;
+        scaled.core_radius = source.core_radius.map(|radius| radius * self.length_factor);
         for layer in scaled.above.iter_mut().chain(&mut scaled.below) {
-            layer.until = layer.until.map(|height| height * self.length);
+            layer.until = layer.until.map(|height| height * self.length_factor);
             if layer.falloff == Falloff::Linear {
-                layer.factor /= self.length;
+                layer.factor /= self.length_factor;
             }
         }
         if let Some(bounds) = &mut scaled.bounds {
@@ -52,7 +52,7 @@ impl Scale {
             bounds.shape = inner
                 .in_rotated_frame(bounds.pose.rotation)
                 .shape(&bounds.shape)?;
-            bounds.fade *= self.length;
+            bounds.fade *= self.length_factor;
         }
         Ok(scaled)
     }

@@ -25,7 +25,7 @@ impl Scale {
                 style.smooth = false;
                 Path::new(
                     path.line().iter().map(|&point| self.point(point)),
-                    path.radius() * self.length,
+                    path.radius() * self.length_factor,
                     style,
                 )?
                 .into()
@@ -50,7 +50,12 @@ impl Scale {
                     .iter()
                     .map(scaled)
                     .collect::<Result<Vec<_>, _>>()?;
-                Combined::new(whole.operation(), parts, whole.smooth() * self.length)?.into()
+                Combined::new(
+                    whole.operation(),
+                    parts,
+                    whole.smooth() * self.length_factor,
+                )?
+                .into()
             }
             _ => self.analytic_shape(shape)?,
         })

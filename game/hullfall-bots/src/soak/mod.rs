@@ -14,7 +14,7 @@ use hullfall_net::{Client, Host, World};
 
 use crate::{Bot, Temper};
 
-/// The bots of one seed have consecutive seeds of their own, starting at this multiple of it.
+/// A bot's seed is the soak's seed times this, plus the bot's index.
 const BOT_SEED_STRIDE: u64 = 100;
 
 /// The bots and the network of a soak.

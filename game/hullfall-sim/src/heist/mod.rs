@@ -1,7 +1,8 @@
 //! The heist: a run through a chain of spheres, each with a clock, a key objective, loot and enemies.
 //!
-//! A run alternates between a *muster* on a bridge and a *raid* on the sphere beyond it. The game
-//! moves the players, and [`Heist`] moves everything else. Each job has a module:
+//! A run alternates between a *muster* on a bridge and a *raid* on the sphere beyond it. (The manual
+//! calls one raid a heist, and what [`Heist`] holds a run.) The game moves the players, and
+//! [`Heist`] moves everything else. Each job has a module:
 //!
 //! | module | job |
 //! | --- | --- |

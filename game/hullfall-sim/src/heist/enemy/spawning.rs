@@ -21,7 +21,7 @@ use crate::geometry::{eye_position, has_line_of_sight, is_near_solid};
 use crate::heist::{GameMode, Heist, Site, TaskKind, random};
 use crate::tuning::{self, enemy_stats, ticks};
 
-/// Metres above a guard's post at which the post is tested for a ward, and a ceiling is probed for.
+/// Metres above a guard's post at which to look for an area that refuses powers, and for a ceiling.
 const POST_PROBE_HEIGHT: f32 = 1.0;
 /// Metres that the probe for a ceiling reaches.
 const CEILING_PROBE_LENGTH: f32 = 7.0;
@@ -63,7 +63,7 @@ const PACK_OFFSETS: [f32; 3] = [0.0, 0.3, -0.3];
 const FIRST_ATTACK_DELAY: f32 = 1.0;
 
 impl Heist {
-    /// Spawns an enemy at `post`, and returns its slot. Returns `None` if the sphere is full.
+    /// Spawns an enemy at `post`, and returns its slot. Returns `None` if no enemy slot is free.
     pub(crate) fn spawn_enemy(&mut self, kind: EnemyKind, post: Site) -> Option<u16> {
         let health_scale = if kind == EnemyKind::Warden {
             let teammates = self.crew.count().saturating_sub(1) as f32;

@@ -77,9 +77,9 @@ fn explain(session: &Session, inspector: &Inspector) -> String {
 
 pub(super) fn draw(session: Res<Session>, inspector: Res<Inspector>, mut canvas: ResMut<Canvas>) {
     let title = if inspector.pin.is_some() {
-        "Why is gravity this at the pin?"
+        "Gravity at the pin"
     } else {
-        "Why is gravity this here?"
+        "Gravity at this point"
     };
     let text = explain(&session, &inspector);
     let size = text_size(&text, font::TINY).max(Vec2::X * MIN_TEXT_WIDTH) + PADDING;
