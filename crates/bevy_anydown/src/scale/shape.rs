@@ -1,7 +1,9 @@
 //! Scales shapes.
 
-use anydown::glam::Vec3;
-use anydown::shape::{Combined, Grid, Mesh, Operation, Part, Path};
+use std::sync::Arc;
+
+use anydown::glam::{Mat3, Vec3};
+use anydown::shape::{Combined, Distance, DistanceFunction, Grid, Mesh, Operation, Part, Path};
 use anydown::space::Aabb;
 use anydown::{Pose, Shape, Solid};
 use anydown_bodies::{Triangles, rotation_from_up};
@@ -57,8 +59,20 @@ impl Scale {
                 )?
                 .into()
             }
+            Shape::Combined(_) => self.blend(shape)?,
             _ => self.analytic_shape(shape)?,
         })
+    }
+
+    /// Scales a blend unevenly. The distance is that to its scaled triangles. The sign comes from
+    /// its formula, because the triangles of a thin blend have T-junctions and so no sure inside.
+    fn blend(&self, shape: &Shape) -> Result<Shape, Refusal> {
+        let triangles = self.surface(&Solid::new(shape.clone()))?;
+        Ok(Shape::Custom(Arc::new(ScaledBlend {
+            triangles,
+            unscaled: shape.clone(),
+            to_unscaled: self.matrix.inverse(),
+        })))
     }
 
     /// Scales a shape that has a formula: exactly if possible, or else as its triangles.
@@ -223,4 +237,39 @@ fn primitive(shape: &Shape, factors: Vec3) -> Option<Shape> {
         }
         _ => return None,
     })
+}
+
+/// A blend under a non-uniform scale.
+struct ScaledBlend {
+    triangles: Shape,
+    unscaled: Shape,
+    to_unscaled: Mat3,
+}
+
+impl ScaledBlend {
+    fn signed_distance(&self, point: Vec3) -> Distance {
+        let surface = self.triangles.distance(point);
+        let is_inside = self.unscaled.distance(self.to_unscaled * point).distance < 0.0;
+        if is_inside == (surface.distance < 0.0) {
+            return surface;
+        }
+        Distance {
+            distance: -surface.distance,
+            normal: -surface.normal,
+        }
+    }
+}
+
+impl DistanceFunction for ScaledBlend {
+    fn distance(&self, point: Vec3) -> f32 {
+        self.signed_distance(point).distance
+    }
+
+    fn bounds(&self) -> Aabb {
+        self.triangles.bounds()
+    }
+
+    fn gradient(&self, point: Vec3) -> Vec3 {
+        self.signed_distance(point).normal
+    }
 }

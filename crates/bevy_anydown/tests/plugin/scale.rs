@@ -72,6 +72,9 @@ fn shapes() -> Vec<Shape> {
         Combined::new(Operation::Subtract, ball_and_box(), 0.0)
             .unwrap()
             .into(),
+        Combined::new(Operation::Union, ball_and_box(), 0.4)
+            .unwrap()
+            .into(),
         Shape::from_fn(Aabb::new([-1.0; 3], [1.0; 3]), |point| point.length() - 1.0),
     ]
 }
@@ -196,5 +199,47 @@ fn what_an_uneven_scale_would_deform_is_refused_until_the_scale_is_even() {
             [50.0, 0.0, 0.0],
             [if refusal.is_some() { 0.0 } else { -10.0 }, 0.0, 0.0],
         );
+    }
+}
+
+#[test]
+fn a_thin_blend_keeps_its_inside_and_outside_under_a_non_uniform_scale() {
+    const SCALE: Vec3 = Vec3::new(2.0, 1.0, 1.5);
+    /// Points closer than this to the surface, in metres, may be on either side of its triangles.
+    const MARGIN: f32 = 0.1;
+
+    let floor = Part::new(Shape::cuboid([20.0, 0.04, 20.0]), Pose::IDENTITY);
+    let dome = Part::new(Shape::sphere(2.0), Pose::at([3.0, 0.0, 1.0]));
+    for operation in [Operation::Union, Operation::Subtract] {
+        let parts = [floor.clone(), dome.clone()];
+        let shape = Shape::from(Combined::new(operation, parts, 0.5).unwrap());
+        let mut app = headless();
+        let source = Source::new("floor", shape.clone());
+        app.spawn((planet(source), Transform::from_scale(SCALE)));
+        app.run_updates(1);
+
+        let level = app.gravity_world().level();
+        let down = Ray::new([-10.0, 1.0, -6.0], [0.0, -1.0, 0.0], 2.0);
+        let hit = level.world.cast(&down, 0.0).unwrap();
+        assert!((hit.distance - 0.98).abs() < 0.01, "{operation:?}: {hit:?}");
+
+        let scaled = &level.scene.sources[0].shape;
+        let steps = || (-12..=12).map(|step| step as f32);
+        for x in steps() {
+            for y in steps() {
+                for z in steps() {
+                    let point = Vec3::new(x * 0.9, y * 0.3, z * 0.9);
+                    let unscaled = shape.distance(point.to_array()).distance;
+                    if unscaled.abs() < MARGIN {
+                        continue;
+                    }
+                    let actual = scaled.distance((point * SCALE).to_array()).distance;
+                    assert!(
+                        actual * unscaled > 0.0,
+                        "{operation:?} at {point}: {actual}, and {unscaled} with no scale"
+                    );
+                }
+            }
+        }
     }
 }
