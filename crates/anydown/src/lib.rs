@@ -29,7 +29,7 @@
 //! | `bake` (default) | precomputed grids of gravity |
 //! | `scene` (default) | a level as plain data, and the meshes that draw it |
 //! | `formats` (default) | scene files, meshes, glTF levels and vector fields |
-//! | `motion` (default) | the collision trait, the controllers and the camera rig |
+//! | `motion` (default) | the collision trait, the controllers, actors, animation and the camera rig |
 //! | `world` (default) | built-in collision for a scene |
 //! | `nav` (default) | routes that know when and how to change gravity, and agents that follow them |
 //! | `check` (default) | a search for faults in a level |
@@ -39,6 +39,10 @@
 //! Every build gives the same bits on every machine, except for batch queries.
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
+#[cfg(feature = "motion")]
+pub mod actor;
+#[cfg(feature = "motion")]
+pub mod animation;
 #[cfg(feature = "bake")]
 pub mod bake;
 #[cfg(feature = "check")]
@@ -51,6 +55,8 @@ pub mod formats;
 mod invalid;
 #[cfg(feature = "world")]
 mod level;
+#[cfg(any(feature = "motion", feature = "scene"))]
+mod material;
 #[cfg(feature = "motion")]
 pub mod motion;
 #[cfg(feature = "nav")]
@@ -75,6 +81,8 @@ pub use field::{Area, Field, Gravity, Layer, Query, Source};
 pub use invalid::Invalid;
 #[cfg(feature = "world")]
 pub use level::Level;
+#[cfg(any(feature = "motion", feature = "scene"))]
+pub use material::{Groups, Material};
 #[cfg(feature = "scene")]
 pub use scene::{Scene, Solid};
 pub use shape::Shape;

@@ -141,15 +141,12 @@ impl Collider {
     #[inline]
     pub(super) fn world_hit(&self, frame: &Moving, local: LocalHit) -> Hit {
         let point = frame.pose.to_world(local.point);
+        let normal = frame.pose.rotation * local.normal;
         Hit {
-            point,
-            normal: frame.pose.rotation * local.normal,
-            distance: local.distance,
-            surface: SurfaceId(self.solid as u64),
             velocity: frame.velocity_at(point),
             vert: self.is_vert,
             curved: self.is_curved,
-            loose: false,
+            ..Hit::new(point, normal, local.distance, SurfaceId(self.solid as u64))
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The collision queries that controllers need: capsule contacts, raycasts and sphere casts.
+//! The collision queries that controllers need: capsule contacts, casts and sweeps.
 //!
 //! Implement [`Collision`] over your own physics engine, or use the built-in `World`. Every query
 //! takes a time, so that a tick can be replayed and a jump can be planned. Static geometry ignores
@@ -10,6 +10,8 @@ mod collider;
 mod exact;
 #[cfg(feature = "world")]
 mod far_field;
+mod filter;
+mod sweep;
 #[cfg(feature = "world")]
 mod triangles;
 #[cfg(feature = "world")]
@@ -18,10 +20,17 @@ pub(crate) mod world;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+pub use filter::Filter;
+pub use sweep::{Sweep, SweepHit};
 #[cfg(feature = "world")]
 pub use world::World;
 
+pub use crate::material::{Groups, Material};
 use crate::space::{Moving, vector};
+
+/// A contact is on the front of a one-way platform if its normal has more than this cosine (80°)
+/// with the platform's direction.
+const MIN_FRONT_COSINE: f32 = 0.17;
 
 /// Identifies a rigid surface that can be stood on. Each [`Collision`] chooses what the number means.
 #[derive(
@@ -52,6 +61,8 @@ pub struct Ray {
     pub length: f32,
     /// The radius of the sphere in metres, or zero for a raycast.
     pub radius: f32,
+    /// The surfaces that the cast passes through.
+    pub filter: Filter,
 }
 
 impl Ray {
@@ -64,6 +75,7 @@ impl Ray {
             direction: direction.unwrap_or(Vec3::X),
             length,
             radius: 0.0,
+            filter: Filter::default(),
         }
     }
 
@@ -71,6 +83,19 @@ impl Ray {
     #[must_use]
     pub fn radius(self, radius: f32) -> Self {
         Self { radius, ..self }
+    }
+
+    /// Sets the surfaces that the cast passes through.
+    #[must_use]
+    pub fn filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// Makes the cast pass through the surfaces in any of these groups.
+    #[must_use]
+    pub fn ignores(mut self, groups: Groups) -> Self {
+        self.filter.ignores = groups;
+        self
     }
 
     /// The point that is `distance` metres along the ray.
@@ -99,10 +124,14 @@ pub struct Hit {
     pub curved: bool,
     /// Whether the surface belongs to a dynamic body, whose frame may tumble.
     pub loose: bool,
+    /// The surface's physics material, with its directions in the world.
+    pub material: Material,
+    /// The collision groups that the surface belongs to.
+    pub groups: Groups,
 }
 
 impl Hit {
-    /// A hit on a flat, static surface that is not vert. Set the other fields as needed.
+    /// A hit on ordinary ground that is flat and static. Set the other fields as needed.
     pub fn new(point: Vec3, normal: Vec3, distance: f32, surface: SurfaceId) -> Self {
         Self {
             point,
@@ -113,17 +142,37 @@ impl Hit {
             vert: false,
             curved: false,
             loose: false,
+            material: Material::default(),
+            groups: Groups::NONE,
         }
+    }
+
+    /// Returns the velocity of what rests on the surface here: its own, plus that of its belt.
+    #[inline]
+    pub fn carry_velocity(&self) -> Vec3 {
+        if self.material.belt == Vec3::ZERO {
+            return self.velocity;
+        }
+        self.velocity + self.material.belt.reject_from_normalized(self.normal)
+    }
+
+    /// Returns false if the hit is on the back or the side of a one-way platform.
+    #[inline]
+    pub fn is_front(&self) -> bool {
+        let faces = |one_way: Vec3| self.normal.dot(one_way) > MIN_FRONT_COSINE;
+        self.material.one_way.is_none_or(faces)
     }
 }
 
 /// The collision queries that controllers and the camera make. Times are seconds of scene time.
 pub trait Collision {
     /// Reports each face or convex piece that is within `reach` metres of `capsule`, at its closest
-    /// point. Reporting internal edges and duplicates does no harm.
+    /// point. Reporting internal edges and duplicates does no harm. The caller filters the contacts.
     fn contacts(&self, capsule: &Capsule, reach: f32, time: f64, report: &mut dyn FnMut(Hit));
 
     /// The first hit of a raycast or a sphere cast. A cast that starts in contact hits at distance zero.
+    ///
+    /// If your surfaces have groups or are one-way, skip each hit that [`Filter::stops`] rejects.
     fn cast(&self, ray: &Ray, time: f64) -> Option<Hit>;
 
     /// The pose and velocity of a surface, or `None` if it no longer exists. Characters ride this frame.
@@ -133,6 +182,22 @@ pub trait Collision {
     /// detect it, as inside a closed triangle mesh. It is called only after a spawn or a teleport.
     fn depenetration(&self, _point: Vec3, _time: f64) -> Option<Vec3> {
         None
+    }
+
+    /// The first surface that a moving capsule meets, or that meets it. A surface that it touches
+    /// and does not approach is no hit. The default is built on [`Self::contacts`].
+    fn sweep(&self, sweep: &Sweep) -> Option<SweepHit> {
+        sweep::advance(self, sweep)
+    }
+
+    /// An upper bound on the speed, relative to the capsule, of each moving surface that may come
+    /// within one radius of it during `sweep`. It is zero if there is none.
+    ///
+    /// Controllers choose their substeps from this once a tick, so that nothing passes through
+    /// them. The default makes one wide contact query, which finds surfaces of up to 100 m/s.
+    /// Override it for faster ones, or to save that query.
+    fn mover_speed(&self, sweep: &Sweep) -> f32 {
+        sweep::mover_speed_from_contacts(self, sweep)
     }
 }
 

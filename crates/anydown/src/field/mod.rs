@@ -114,6 +114,7 @@ impl Field {
             height: pull.height,
             drag: pull.drag,
             drag_velocity,
+            spin: Vec3::ZERO,
         }
     }
 

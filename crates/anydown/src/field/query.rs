@@ -51,6 +51,17 @@ pub struct Sample {
     pub drag: f32,
     /// The velocity toward which drag acts, which is the leading source's own velocity at the point.
     pub drag_velocity: Vec3,
+    /// The angular velocity of the turning frame that spin gravity stands for, in rad/s. It is zero
+    /// where there is no spin gravity.
+    pub spin: Vec3,
+}
+
+impl Sample {
+    /// Returns the Coriolis acceleration of something that moves at `velocity`, in m/s². A body in
+    /// flight feels it in addition to [`Self::gravity`].
+    pub fn coriolis(&self, velocity: Vec3) -> Vec3 {
+        (velocity - self.drag_velocity).cross(self.spin) * 2.0
+    }
 }
 
 impl From<Vec3> for Sample {

@@ -13,8 +13,8 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use super::Settings;
-use crate::collision::{Capsule, Collision, Hit, Ray};
+use super::{Character, Settings, Surroundings};
+use crate::collision::{Capsule, Collision, Filter, Hit, Ray};
 use crate::space::planes::HalfSpaces;
 
 /// Surfaces within this many metres count as contacts, so that depenetrating from one does not
@@ -29,6 +29,7 @@ const MAX_SUBSTEPS: f32 = 2048.0;
 #[derive(Clone)]
 pub(super) struct Body<'a> {
     pub(super) collision: &'a dyn Collision,
+    pub(super) filter: Filter,
     pub(super) time: f64,
     /// The centre of the lower sphere.
     pub(super) center: Vec3,
@@ -44,23 +45,27 @@ pub(super) struct Body<'a> {
 
 impl<'a> Body<'a> {
     pub(super) fn new(
-        collision: &'a dyn Collision,
-        time: f64,
-        feet: Vec3,
-        up: Vec3,
+        surroundings: &Surroundings<'a>,
+        character: &Character,
         settings: &Settings,
     ) -> Self {
-        let (radius, segment_length) = (settings.radius, settings.height - settings.radius * 2.0);
+        let radius = settings.radius;
         Self {
-            collision,
-            time,
-            center: feet + up * radius,
-            up,
+            collision: surroundings.collision,
+            filter: Filter::ignoring(character.ignores),
+            time: surroundings.time,
+            center: character.position + character.up * radius,
+            up: character.up,
             radius,
-            segment_length,
+            segment_length: character.height(settings) - radius * 2.0,
             contacts: ArrayVec::new(),
             reach: 0.0,
         }
+    }
+
+    /// Returns the first hit of `ray` that the character does not ignore, at the body's time.
+    pub(super) fn cast(&self, ray: Ray) -> Option<Hit> {
+        self.collision.cast(&ray.filter(self.filter), self.time)
     }
 
     /// Returns the smallest gap or overlap that is not rounding error, in metres. It grows with

@@ -4,9 +4,10 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::hover::HullState;
+use super::memory::ContactMemory;
 use super::skater::VertAir;
-use super::{Powers, Timers};
-use crate::collision::SurfaceId;
+use super::{Powers, Settings, Timers};
+use crate::collision::{Capsule, Groups, SurfaceId};
 use crate::space::turn::{Turn, across, looking};
 use crate::space::{quat, vector};
 
@@ -76,6 +77,8 @@ pub struct Character {
     pub powers: Powers,
     /// The timers for dodging, rolling and being knocked down.
     pub timers: Timers,
+    /// The collision groups that the character passes through.
+    pub ignores: Groups,
     /// The unit vector opposite to the last gravity that was not zero.
     pub(super) gravity_up: Vec3,
     /// The seconds left in which a jump works without ground.
@@ -97,6 +100,8 @@ pub struct Character {
     pub(super) has_transferred: bool,
     /// The state of a hover character's rigid body.
     pub(super) hull: Option<HullState>,
+    /// What collision handling remembers of the last tick.
+    pub(super) contact_memory: ContactMemory,
 }
 
 impl Character {
@@ -129,6 +134,8 @@ impl Character {
             vert: None,
             has_transferred: false,
             hull: None,
+            ignores: Groups::NONE,
+            contact_memory: ContactMemory::default(),
         }
     }
 
@@ -158,6 +165,7 @@ impl Character {
         self.coyote_timer = 0.0;
         self.can_cut_jump = false;
         self.timers.down = 0.0;
+        self.contact_memory = ContactMemory::default();
         self.vert = None;
         self.hull = None;
     }
@@ -176,6 +184,20 @@ impl Character {
         if let Some(ground) = &mut self.ground {
             ground.point += offset;
             ground.surface = UNKNOWN_SURFACE;
+        }
+    }
+
+    /// Returns the height of the capsule now, in metres.
+    pub fn height(&self, settings: &Settings) -> f32 {
+        settings.height
+    }
+
+    /// Returns the capsule in world space. Its first end is the lower one.
+    pub fn capsule(&self, settings: &Settings) -> Capsule {
+        Capsule {
+            a: self.position + self.up * settings.radius,
+            b: self.position + self.up * (self.height(settings) - settings.radius),
+            radius: settings.radius,
         }
     }
 

@@ -18,7 +18,7 @@ pub enum Event {
     /// The character landed on ground.
     #[non_exhaustive]
     Landed {
-        /// The impact speed along gravity, in m/s.
+        /// The speed that was lost into the surface, in m/s.
         speed: f32,
     },
     /// The character is caught between solids that leave no room for it.
@@ -26,7 +26,7 @@ pub enum Event {
     /// The character landed too fast, and was hurt and knocked down.
     #[non_exhaustive]
     HardLanding {
-        /// The impact speed along gravity, in m/s.
+        /// The speed that was lost into the surface, in m/s.
         speed: f32,
         /// The health that the character lost.
         damage: f32,
@@ -34,7 +34,7 @@ pub enum Event {
     /// The character dodged in time, and rolled out of a landing.
     #[non_exhaustive]
     Rolled {
-        /// The impact speed along gravity, in m/s.
+        /// The speed that was lost into the surface, in m/s.
         speed: f32,
     },
     /// Dodge was pressed during the lockout from the previous press.
@@ -77,6 +77,12 @@ pub enum Event {
     LeftVert,
     /// A skater began to cross a spine.
     Transferred,
+    /// The character bounced off a surface.
+    #[non_exhaustive]
+    Bounced {
+        /// The speed at which it met the surface, in m/s.
+        speed: f32,
+    },
 }
 
 /// The events of one tick, in order. The list dereferences to a slice, and does not allocate.
@@ -85,7 +91,7 @@ pub struct Events(ArrayVec<Event, MAX_EVENTS>);
 
 impl Events {
     /// Adds `event`, unless the list already holds an equal one.
-    pub(super) fn push(&mut self, event: Event) {
+    pub(crate) fn push(&mut self, event: Event) {
         if !self.0.contains(&event) && !self.0.is_full() {
             self.0.push(event);
         }

@@ -26,6 +26,11 @@ impl Flyer {
         Ok(Self { settings })
     }
 
+    /// Returns the flyer's settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
     /// Advances `character` by one tick. A character that has been knocked down falls.
     pub fn step(
         &self,

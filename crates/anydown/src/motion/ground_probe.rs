@@ -11,7 +11,7 @@
 use glam::Vec3;
 
 use super::body::Body;
-use super::{Ground, Settings};
+use super::{Character, Ground, Settings};
 use crate::collision::{Hit, Ray};
 use crate::space::planes::HalfSpaces;
 
@@ -84,10 +84,10 @@ pub(super) struct GroundProbe {
 }
 
 impl GroundProbe {
-    pub(super) fn new(up: Vec3, settings: &Settings) -> Self {
+    pub(super) fn new(character: &Character, settings: &Settings) -> Self {
         let (sin, cos) = libm::sincosf((settings.max_slope + SLOPE_MARGIN).to_radians());
         Self {
-            up,
+            up: character.gravity_up,
             min_walkable_cosine: cos,
             max_slope_tangent: sin / cos,
             step_height: settings.step_height,

@@ -27,6 +27,13 @@ pub struct Timers {
     pub down: f32,
 }
 
+/// The hardest impact of a tick.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Impact {
+    /// The speed that was lost into the surface, in m/s.
+    speed: f32,
+}
+
 impl Tick<'_> {
     /// Counts each of the character's [`Timers`] down by one tick.
     pub(super) fn update_timers(&mut self) {
@@ -57,7 +64,7 @@ impl Tick<'_> {
 
     /// Records that a collision removed `speed` m/s along gravity.
     pub(super) fn record_impact(&mut self, speed: f32) {
-        self.impact_speed = self.impact_speed.max(speed);
+        self.impact.speed = self.impact.speed.max(speed);
     }
 
     /// Reports a landing at `speed` m/s along gravity. Even the softest one counts as an impact, so
@@ -71,7 +78,7 @@ impl Tick<'_> {
 
     /// Turns this tick's hardest impact into a roll or a hard landing, if it calls for either.
     pub(super) fn resolve_impact(&mut self) {
-        let speed = self.impact_speed;
+        let speed = self.impact.speed;
         let settings = self.settings;
         let character = &mut *self.character;
         let excess_speed = speed - settings.safe_landing_speed;

@@ -36,6 +36,7 @@ mod input;
 mod jump;
 mod knockdown;
 mod landing;
+mod memory;
 mod power;
 mod prediction;
 mod saved;
@@ -74,6 +75,8 @@ pub enum ControllerKind {
     Hover,
     /// The skateboard controller, [`Skater`].
     Skater,
+    /// The flying controller, [`Flyer`].
+    Flyer,
 }
 
 /// The gravity, collision and timing that a controller needs for one tick.

@@ -84,14 +84,14 @@ macro_rules! stored {
         const FIELDS: &[&str] = &["format", $($key),*];
 
         impl From<Character> for Stored {
-            fn from(Character { $($field),* }: Character) -> Self {
+            fn from(Character { $($field,)* .. }: Character) -> Self {
                 Self { format: Format(FORMAT), $($field),* }
             }
         }
 
         impl From<Stored> for Character {
             fn from(Stored { format: _, $($field),* }: Stored) -> Self {
-                Self { $($field),* }
+                Self { $($field,)* ..Self::new(Vec3::ZERO, Vec3::NEG_Z) }
             }
         }
     };

@@ -7,6 +7,8 @@ use crate::invalid::{Invalid, LARGEST, Within, between, not_negative, positive};
 
 /// The minimum mass, in kilograms. The physics divides by the mass, so a far smaller one overflows.
 const MIN_MASS: f32 = 1e-9;
+/// The default radius of the capsule, in metres.
+const DEFAULT_RADIUS: f32 = 0.3;
 /// The minimum radius of the capsule, in metres.
 const MIN_RADIUS: f32 = 0.01;
 /// The maximum radius of the capsule, in metres.
@@ -79,7 +81,7 @@ pub struct Settings {
     pub flip: Limits,
     /// The limits of the surface run power.
     pub surface_run: Limits,
-    /// The fastest landing that does no damage, in m/s along gravity.
+    /// The fastest landing that does no damage, in m/s into the surface.
     pub safe_landing_speed: f32,
     /// The health lost for each m/s above `safe_landing_speed` or `knock_down_speed`.
     pub landing_damage: f32,
@@ -124,7 +126,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             height: 1.8,
-            radius: 0.3,
+            radius: DEFAULT_RADIUS,
             walk_speed: 5.0,
             sprint_factor: 1.6,
             acceleration: 45.0,
@@ -171,6 +173,12 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Returns the character's size relative to the default one. Every built-in tolerance, of length
+    /// or of speed, is multiplied by it.
+    pub fn scale(&self) -> f32 {
+        self.radius / DEFAULT_RADIUS
+    }
+
     /// Returns the height of the eyes above the feet, in metres. The aim starts there, at the
     /// centre of the capsule's upper sphere.
     pub fn eye_height(&self) -> f32 {

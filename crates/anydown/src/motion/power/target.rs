@@ -107,7 +107,7 @@ impl Tick<'_> {
         let raycast_from_eyes = |direction: Vec3| {
             let eyes = self.body.center + self.body.up * self.body.segment_length;
             let ray = Ray::new(eyes, direction, range.unwrap_or(UNLIMITED_RANGE));
-            self.body.collision.cast(&ray, self.body.time)
+            self.body.cast(ray)
         };
         match power {
             Power::Directional if range.is_none() => Some(Target::Fixed(aim)),

@@ -7,6 +7,8 @@
 //! 3. [`Tick::align_body`] rotates the capsule toward its new up.
 //! 4. [`Tick::finish`] resolves any impact, and writes the result back to the character.
 
+mod facing;
+mod grounding;
 mod orientation;
 mod placement;
 mod substep;
@@ -14,8 +16,9 @@ mod substep;
 use glam::Vec3;
 
 use super::body::Body;
-use super::ground_probe::{GroundContact, GroundProbe};
-use super::{Button, Character, Events, Input, Settings, Stance, Surroundings};
+use super::ground_probe::GroundProbe;
+use super::landing::Impact;
+use super::{Button, Character, Events, Input, Settings, Surroundings};
 use crate::field::{Query, Sample};
 use crate::space::turn::across;
 
@@ -46,8 +49,8 @@ pub(super) struct Tick<'a> {
     pub(super) events: Events,
     /// The length of the tick, in seconds.
     pub(super) dt: f32,
-    /// The greatest speed along gravity that any collision has removed during the tick, in m/s.
-    pub(super) impact_speed: f32,
+    /// The hardest impact of the tick so far.
+    pub(super) impact: Impact,
     /// The centre of the lower sphere at the start of the tick.
     start_center: Vec3,
 }
@@ -67,25 +70,19 @@ impl<'a> Tick<'a> {
         if !has_valid_position || !has_valid_time {
             return None;
         }
-        let body = Body::new(
-            surroundings.collision,
-            surroundings.time,
-            character.position,
-            character.up,
-            settings,
-        );
+        let body = Body::new(surroundings, character, settings);
         Some(Self {
             settings,
             surroundings,
             input: input.sanitized(),
-            probe: GroundProbe::new(character.gravity_up, settings),
+            probe: GroundProbe::new(character, settings),
             character,
             start_center: body.center,
             body,
             gravity_sample: Sample::default(),
             events: Events::default(),
             dt,
-            impact_speed: 0.0,
+            impact: Impact::default(),
         })
     }
 
@@ -99,13 +96,7 @@ impl<'a> Tick<'a> {
     ) -> Option<Self> {
         let mut tick = Self::new(settings, character, input, surroundings)?;
         tick.character.hull = None;
-        if tick.character.is_placed {
-            tick.sample_gravity();
-            tick.body.update_contacts();
-            tick.depenetrate();
-        } else {
-            tick.place_upright();
-        }
+        tick.settle();
         tick.update_abilities();
         Some(tick)
     }
@@ -170,26 +161,6 @@ impl<'a> Tick<'a> {
             self.settings.acceleration
         };
         horizontal_velocity.move_towards(wish_velocity, acceleration * self.dt)
-    }
-
-    /// Stands the character on `contact`, and resets everything that lasts for one flight.
-    pub(super) fn set_grounded(&mut self, contact: GroundContact) {
-        let character = &mut *self.character;
-        character.stance = Stance::Grounded;
-        character.ground = Some(contact.ground);
-        character.ground_velocity = contact.velocity;
-        character.can_cut_jump = false;
-        character.coyote_timer = self.settings.coyote_time;
-        character.steering_gain = 0.0;
-        character.vert = None;
-        character.has_transferred = false;
-    }
-
-    /// Puts the character in free flight.
-    pub(super) fn leave_ground(&mut self) {
-        self.character.stance = Stance::Airborne;
-        self.character.ground = None;
-        self.character.vert = None;
     }
 
     /// Resolves any impact, writes the body back to the character, and returns the tick's events.

@@ -1,14 +1,12 @@
-//! Turning a character: its facing follows the input, and its body follows the up direction.
+//! Righting: rotating a character's body toward its up direction.
 
 use glam::Vec3;
 
 use super::Tick;
 use crate::motion::body::CONTACT_MARGIN;
 use crate::space::quat;
-use crate::space::turn::{Turn, across};
+use crate::space::turn::Turn;
 
-/// A heading within this sine of the up direction is ignored.
-const MIN_HEADING_SINE: f32 = 1e-3;
 /// A contact is under the body if its normal has more than this cosine with the body's up.
 const MIN_UNDERFOOT_COSINE: f32 = 0.1;
 /// A rotation smaller than this many radians may skip its collision test.
@@ -20,34 +18,14 @@ const ALIGNED_ANGLE: f32 = 1e-6;
 const MAX_BLOCKED_ROTATIONS: u32 = 4;
 
 impl Tick<'_> {
-    /// Applies the input's heading and turn to a character who is not skating. This also ends the
-    /// vert air of one who was skating on the previous tick.
-    pub(in crate::motion) fn update_facing(&mut self) {
-        if self.character.vert.is_some() {
-            self.leave_ground();
-        }
-        let body_up = self.body.up;
-        let mut facing = self.character.facing;
-        if let Some(heading) = self.input.heading {
-            // A heading is horizontal relative to gravity, and the body may not be upright yet.
-            let horizontal = heading.reject_from_normalized(self.gravity_up());
-            if horizontal.length() > MIN_HEADING_SINE {
-                facing = Turn::between(self.gravity_up(), body_up, facing).whole() * horizontal;
-            }
-        }
-        let yaw = (self.input.turn * self.dt % 360.0).to_radians();
-        self.character.facing = across(quat::from_axis_angle(body_up, yaw) * facing, body_up);
-    }
-
-    /// Returns the direction that the character would face if it were upright in gravity.
-    pub(in crate::motion) fn horizontal_forward(&self) -> Vec3 {
-        let up = self.gravity_up();
-        across(self.turn_to_up(up).whole() * self.character.facing, up)
-    }
-
     /// Returns the shortest turn from the body's up to `up`. A half turn rolls about the facing.
     pub(in crate::motion) fn turn_to_up(&self, up: Vec3) -> Turn {
         Turn::between(self.body.up, up, self.character.facing)
+    }
+
+    /// Rotates the body of a character on foot toward gravity's up, for one tick.
+    pub(in crate::motion) fn stand_upright(&mut self) {
+        self.align_body(self.gravity_up(), self.settings.righting_speed);
     }
 
     /// Rotates the body about its lower sphere toward the unit `target_up`, as far as there is room.

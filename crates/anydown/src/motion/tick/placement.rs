@@ -18,6 +18,17 @@ const DEEP_PENETRATION_RADII: f32 = 0.5;
 const MIN_LANDING_SPEED: f32 = 1.0;
 
 impl Tick<'_> {
+    /// Samples gravity and finds the contacts at the start of a tick, and frees the body from any solid.
+    pub(super) fn settle(&mut self) {
+        if self.character.is_placed {
+            self.sample_gravity();
+            self.body.update_contacts();
+            self.depenetrate();
+        } else {
+            self.place_upright();
+        }
+    }
+
     /// Stands the body upright in the gravity at its feet, and moves it out of any solid.
     pub(in crate::motion) fn place_upright(&mut self) {
         let feet = self.character.position;

@@ -1,0 +1,1 @@
+//! Actors: characters with their controllers, among one another and among rigid bodies.

@@ -1,0 +1,166 @@
+//! The swept query, and the default way to answer it from contact queries.
+
+use std::ops::Range;
+
+use glam::Vec3;
+
+use super::{Capsule, Collision, Filter, Hit};
+
+/// The fastest moving surface that [`Collision::mover_speed`] finds by default, in m/s.
+const DEFAULT_MAX_MOVER_SPEED: f32 = 100.0;
+/// The maximum number of contact queries in one sweep.
+const MAX_ITERATIONS: u32 = 4096;
+/// A sweep has hit when the gap is under this many radii, plus the rounding error.
+const HIT_TOLERANCE_RADII: f32 = 1e-3;
+/// The rounding error of a gap, for each metre of the coordinates that it came from.
+const ROUNDING_PER_METRE: f32 = 4e-7;
+/// A capsule slides along a surface, and does not hit it, if it approaches at a smaller sine than this.
+const MIN_APPROACH_SINE: f32 = 1e-3;
+/// The farthest that a sweep advances past a surface that it is not approaching, in radii.
+const MAX_ADVANCE_RADII: f32 = 0.5;
+
+/// A capsule that moves in a straight line while time passes, and while surfaces move too.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sweep {
+    /// The capsule at the start.
+    pub capsule: Capsule,
+    /// How far it moves, in metres.
+    pub displacement: Vec3,
+    /// The scene times at which the move starts and ends. If they are equal, nothing else moves.
+    pub time: Range<f64>,
+    /// The surfaces that it passes through.
+    pub filter: Filter,
+}
+
+impl Sweep {
+    /// Creates a sweep with the default filter.
+    pub fn new(capsule: Capsule, displacement: impl Into<[f32; 3]>, time: Range<f64>) -> Self {
+        Self {
+            capsule,
+            displacement: Vec3::from_array(displacement.into()),
+            time,
+            filter: Filter::default(),
+        }
+    }
+
+    /// Sets the surfaces that the sweep passes through.
+    #[must_use]
+    pub fn filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// Returns the length of the sweep in seconds.
+    pub fn duration(&self) -> f32 {
+        (self.time.end - self.time.start) as f32
+    }
+
+    /// Returns the capsule's velocity. It is zero if no time passes.
+    pub fn velocity(&self) -> Vec3 {
+        if self.duration() > 0.0 {
+            self.displacement / self.duration()
+        } else {
+            Vec3::ZERO
+        }
+    }
+
+    /// Returns the capsule after this fraction of the sweep.
+    pub fn capsule_at(&self, fraction: f32) -> Capsule {
+        let offset = self.displacement * fraction;
+        Capsule {
+            a: self.capsule.a + offset,
+            b: self.capsule.b + offset,
+            ..self.capsule
+        }
+    }
+
+    /// Returns the scene time after this fraction of the sweep.
+    pub fn time_at(&self, fraction: f32) -> f64 {
+        self.time.start + (self.time.end - self.time.start) * f64::from(fraction)
+    }
+}
+
+/// The first contact of a [`Sweep`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SweepHit {
+    /// The time of impact, as a fraction of the sweep from 0 to 1.
+    pub fraction: f32,
+    /// The contact at that time.
+    pub hit: Hit,
+}
+
+/// Answers [`Collision::mover_speed`] from the contacts at the start of the sweep.
+pub(super) fn mover_speed_from_contacts(
+    collision: &(impl Collision + ?Sized),
+    sweep: &Sweep,
+) -> f32 {
+    let duration = sweep.duration();
+    let velocity = sweep.velocity();
+    let reach = sweep.displacement.length() + DEFAULT_MAX_MOVER_SPEED * duration;
+    let mut fastest = 0.0_f32;
+    collision.contacts(&sweep.capsule, reach, sweep.time.start, &mut |hit| {
+        let speed = hit.velocity.distance(velocity);
+        let can_arrive = hit.distance <= speed * duration + sweep.capsule.radius;
+        if hit.velocity != Vec3::ZERO
+            && can_arrive
+            && sweep.filter.includes(hit.surface, hit.groups)
+        {
+            fastest = fastest.max(speed);
+        }
+    });
+    fastest
+}
+
+/// Answers [`Collision::sweep`] by conservative advancement: Newton's method on the gap to each
+/// surface that the capsule approaches.
+pub(super) fn advance(collision: &(impl Collision + ?Sized), sweep: &Sweep) -> Option<SweepHit> {
+    let duration = sweep.duration();
+    let radius = sweep.capsule.radius;
+    let mover_travel = collision.mover_speed(sweep) * duration;
+    let max_travel = sweep.displacement.length().max(mover_travel);
+    if !max_travel.is_finite() || max_travel <= 0.0 {
+        return None;
+    }
+
+    let mut fraction = 0.0;
+    let mut reach = radius;
+    for _ in 0..MAX_ITERATIONS {
+        let capsule = sweep.capsule_at(fraction);
+        let tolerance =
+            radius * HIT_TOLERANCE_RADII + capsule.a.abs().max_element() * ROUNDING_PER_METRE;
+        let mut step = reach / max_travel;
+        let mut is_in_the_open = true;
+        let mut first: Option<Hit> = None;
+        collision.contacts(&capsule, reach, sweep.time_at(fraction), &mut |hit| {
+            if !sweep.filter.includes(hit.surface, hit.groups) {
+                return;
+            }
+            is_in_the_open = false;
+            let gap = hit.distance.max(0.0);
+            step = step.min((gap + radius * MAX_ADVANCE_RADII) / max_travel);
+
+            let relative = sweep.displacement - hit.velocity * duration;
+            let closing = -hit.normal.dot(relative);
+            let is_passing_through = hit.material.one_way.is_some() && hit.distance < -tolerance;
+            if closing <= relative.length() * MIN_APPROACH_SINE
+                || is_passing_through
+                || !sweep.filter.stops(&hit, relative)
+            {
+                return;
+            }
+            step = step.min(gap / closing);
+            if gap <= tolerance && first.is_none_or(|first| hit.distance < first.distance) {
+                first = Some(hit);
+            }
+        });
+        if let Some(hit) = first {
+            return Some(SweepHit { fraction, hit });
+        }
+        if fraction >= 1.0 {
+            break;
+        }
+        fraction = (fraction + step).min(1.0);
+        reach = if is_in_the_open { reach * 2.0 } else { radius };
+    }
+    None
+}
