@@ -1,0 +1,1 @@
+//! Loose bodies on belts and ice, in water and under spin gravity.

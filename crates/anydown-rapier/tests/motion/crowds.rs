@@ -1,0 +1,1 @@
+//! Characters that collide with one another.

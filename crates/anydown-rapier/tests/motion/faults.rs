@@ -1,0 +1,1 @@
+//! Situations in ordinary levels that a controller can easily get wrong.

@@ -1,0 +1,1 @@
+//! Moving solids that push and squeeze a character.

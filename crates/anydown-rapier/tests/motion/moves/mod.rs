@@ -1,0 +1,1 @@
+//! Crouching, air jumps, wall jumps, mantling, climbing, facing, root motion and custom moves.

@@ -1,0 +1,1 @@
+//! Saving a simulation to bytes, and restoring it.

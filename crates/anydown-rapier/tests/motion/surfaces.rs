@@ -1,0 +1,1 @@
+//! Friction, belts, bounce, one-way platforms, collision groups and spin gravity.

@@ -1,0 +1,1 @@
+//! Triggers, water and rails.
