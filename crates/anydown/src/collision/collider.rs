@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::far_field::FarField;
-use super::{Capsule, Hit, LocalHit, Ray, SurfaceId, exact, triangles};
+use super::{Capsule, Groups, Hit, LocalHit, Material, Ray, SurfaceId, exact, triangles};
+use crate::scene::Solid;
 use crate::scene::piece::Piece;
 use crate::shape::{Mesh, Shape};
 use crate::space::{Aabb, Moving, Pose};
@@ -75,13 +76,15 @@ pub(super) struct Collider {
     pub(super) pose: Pose,
     /// The collider's pose in the world, if that never changes.
     pub(super) static_pose: Option<Pose>,
+    pub(super) material: Material,
+    pub(super) groups: Groups,
     is_vert: bool,
     is_curved: bool,
 }
 
 impl Collider {
     /// The collider for a piece of the solid with index `solid`, or `None` if the piece has no surface.
-    pub(super) fn new(solid: usize, piece: Piece, is_vert: bool) -> Option<Self> {
+    pub(super) fn new(solid: usize, piece: Piece, owner: &Solid) -> Option<Self> {
         let is_meshed = matches!(piece.shape, Shape::Combined(_) | Shape::Custom(_));
         let volume = is_meshed.then(|| Box::new(piece.clone()));
         Some(Self {
@@ -91,7 +94,9 @@ impl Collider {
             bounds: piece.bounds().grown(BOUNDS_MARGIN).placed(&piece.pose),
             pose: piece.pose,
             static_pose: None,
-            is_vert,
+            material: owner.material,
+            groups: owner.groups,
+            is_vert: owner.vert,
             is_curved: is_curved(&piece.shape),
             geometry: Geometry::of(piece)?,
         })
@@ -145,6 +150,8 @@ impl Collider {
         Hit {
             velocity: frame.velocity_at(point),
             vert: self.is_vert,
+            material: self.material.placed(&frame.pose.then(&self.pose.inverse())),
+            groups: self.groups,
             curved: self.is_curved,
             ..Hit::new(point, normal, local.distance, SurfaceId(self.solid as u64))
         }

@@ -46,7 +46,7 @@ impl World {
             world.placements.push(solid.placement.clone());
             if solid.collides {
                 for piece in pieces(solid) {
-                    let collider = Collider::new(index, piece, solid.vert);
+                    let collider = Collider::new(index, piece, solid);
                     world.colliders.extend(collider);
                 }
             }
@@ -189,8 +189,11 @@ impl Collision for World {
                 ..*ray
             };
             if let Some(hit) = collider.cast(&local) {
-                length = hit.distance;
-                first = Some(collider.world_hit(&frame, hit));
+                let hit = collider.world_hit(&frame, hit);
+                if ray.filter.stops(&hit, ray.direction) {
+                    length = hit.distance;
+                    first = Some(hit);
+                }
             }
             length
         });

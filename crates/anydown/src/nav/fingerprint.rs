@@ -12,6 +12,7 @@ use glam::Vec3;
 
 use crate::Level;
 use crate::field::{Area, Bounds, Layer, Merge, Source, Tier};
+use crate::material::{Groups, Material};
 use crate::scene::Solid;
 use crate::shape::{Mesh, PathStyle, Shape};
 use crate::space::{Aabb, Motion, Orbit, Placement, Pose, Shuttle};
@@ -222,7 +223,10 @@ impl Fingerprint {
             shape,
             shell,
             vert,
+            material,
+            groups,
             name: _,
+            tag: _,
             placement: _,
             look: _,
             collides: _,
@@ -232,6 +236,28 @@ impl Fingerprint {
         self.placement(placement);
         self.optional_number(*shell);
         self.flags([*vert]);
+        if *material != Material::default() {
+            self.material(material);
+        }
+        if *groups != Groups::NONE {
+            self.text("groups");
+            self.digest.write(&groups.0.to_le_bytes());
+        }
+    }
+
+    fn material(&mut self, material: &Material) {
+        let Material {
+            friction,
+            belt,
+            bounce,
+            one_way,
+            climbable,
+        } = *material;
+        self.formula("material", [bounce]);
+        self.optional_number(friction);
+        self.vector(belt);
+        self.list(one_way, Self::vector);
+        self.flags([climbable]);
     }
 
     fn layer(

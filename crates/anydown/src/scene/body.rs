@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::{Look, Solid};
 use crate::invalid::{Checked, Invalid, Within, finite, finite_vector, positive};
+use crate::material::{Groups, Material};
 use crate::shape::Shape;
 use crate::space::Pose;
 
@@ -29,6 +30,12 @@ pub struct Body {
     pub gravity_scale: f32,
     /// The channel on which the body queries gravity.
     pub channel: Option<String>,
+    /// How the surface behaves when it is touched. Its directions are in the body's frame.
+    pub material: Material,
+    /// The game's own name for the kind of surface, such as `ice`, which may be empty.
+    pub tag: String,
+    /// The collision groups that the body is in. [`Scene::define_group`](super::Scene::define_group) names one.
+    pub groups: Groups,
 }
 
 impl Body {
@@ -44,7 +51,31 @@ impl Body {
             look: Look::default(),
             gravity_scale: 1.0,
             channel: None,
+            material: Material::default(),
+            tag: String::new(),
+            groups: Groups::NONE,
         }
+    }
+
+    /// Sets the physics material.
+    #[must_use]
+    pub fn material(self, material: Material) -> Self {
+        Self { material, ..self }
+    }
+
+    /// Sets the tag of the surface.
+    #[must_use]
+    pub fn tag(self, tag: impl Into<String>) -> Self {
+        Self {
+            tag: tag.into(),
+            ..self
+        }
+    }
+
+    /// Sets the collision groups.
+    #[must_use]
+    pub fn groups(self, groups: Groups) -> Self {
+        Self { groups, ..self }
     }
 
     /// A solid at the origin that is drawn the same as this body.
@@ -75,6 +106,7 @@ impl Body {
         finite("gravity_scale", self.gravity_scale)?;
         self.pose.check()?;
         positive("mass", self.mass)?;
+        self.material.check().within("surface")?;
         self.look.check()
     }
 }

@@ -66,8 +66,8 @@ impl Scene {
         union(gravity.into_iter().chain(self.shape_bounds(time))).unwrap_or_else(default_box)
     }
 
-    /// The box that a picture shows. It holds each finite source, solid, area and spawn at `time`,
-    /// with a margin of a quarter of its size and at least 5 m. A stored vector field gets no margin.
+    /// The box that a picture shows. It holds each finite source, solid, area, water, rail and
+    /// spawn at `time`, with a margin of a quarter of its size and at least 5 m. A stored vector field gets no margin.
     pub fn shape_extent(&self, time: f64) -> Aabb {
         self.shape_bounds(time).unwrap_or_else(default_box)
     }
@@ -88,6 +88,13 @@ impl Scene {
         }
         for area in &self.areas {
             shapes.extend(finite_bounds(&area.shape, &area.placement, time));
+        }
+        for water in &self.waters {
+            shapes.extend(finite_bounds(&water.shape, &water.placement, time));
+        }
+        for rail in &self.rails {
+            let shape = Shape::Path(rail.path.clone());
+            shapes.extend(finite_bounds(&shape, &rail.placement, time));
         }
         for spawn in &self.spawns {
             shapes.push(Aabb::around([spawn.position]));

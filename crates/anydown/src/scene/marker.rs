@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::invalid::{Checked, Within, finite_vector, not_zero};
+use crate::invalid::{Checked, Invalid, Within, finite_vector, not_zero};
 use crate::shape::Shape;
 use crate::space::{Placement, vector};
 
@@ -94,7 +94,11 @@ impl Trigger {
         self.shape.measure_near_surface(local).distance <= 0.0
     }
 
-    pub(super) fn check(&self) -> Checked {
+    /// Validates the trigger.
+    ///
+    /// # Errors
+    /// Returns an error that names the first invalid value.
+    pub fn check(&self) -> Result<(), Invalid> {
         self.shape.check_has_surface().within("shape")?;
         self.placement.check()
     }

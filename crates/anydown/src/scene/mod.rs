@@ -16,10 +16,13 @@ mod allowed_fault;
 mod body;
 mod color;
 mod extent;
+mod groups;
 mod look;
 mod marker;
 pub(crate) mod piece;
+mod rail;
 mod solid;
+mod water;
 
 use glam::Vec3;
 
@@ -28,7 +31,9 @@ pub use body::Body;
 pub use color::Color;
 pub use look::{Look, Pattern};
 pub use marker::{Marker, Spawn, Trigger};
+pub use rail::Rail;
 pub use solid::Solid;
+pub use water::Water;
 
 pub use crate::surface::{SurfaceMesh, Texture};
 
@@ -59,6 +64,12 @@ pub struct Scene {
     pub markers: Vec<Marker>,
     /// Tagged volumes for a game to read.
     pub triggers: Vec<Trigger>,
+    /// Volumes of water.
+    pub waters: Vec<Water>,
+    /// Rails to ride or to grind on.
+    pub rails: Vec<Rail>,
+    /// The name of each collision group, in the order of the bits of [`Groups`](crate::Groups).
+    pub group_names: Vec<String>,
     /// Intended faults, which a level check does not report.
     pub allowed_faults: Vec<AllowedFault>,
 }
@@ -92,6 +103,10 @@ impl Scene {
         marker(Marker) to markers;
         /// Adds a trigger.
         trigger(Trigger) to triggers;
+        /// Adds a volume of water.
+        water(Water) to waters;
+        /// Adds a rail.
+        rail(Rail) to rails;
     }
 
     /// Adds a source and its ground.
@@ -124,6 +139,9 @@ impl Scene {
         check_all("spawn", &self.spawns, Spawn::check)?;
         check_all("marker", &self.markers, |marker| marker.placement.check())?;
         check_all("trigger", &self.triggers, Trigger::check)?;
+        check_all("water", &self.waters, Water::check)?;
+        check_all("rail", &self.rails, Rail::check)?;
+        self.check_group_names()?;
         check_all("allow", &self.allowed_faults, AllowedFault::check)?;
         Ok(field)
     }

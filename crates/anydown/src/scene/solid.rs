@@ -4,6 +4,7 @@ use super::piece::pieces;
 use super::{Color, Look, SurfaceMesh};
 use crate::field::Source;
 use crate::invalid::{Checked, Within, positive};
+use crate::material::{Groups, Material};
 use crate::shape::Shape;
 use crate::space::Placement;
 
@@ -27,6 +28,12 @@ pub struct Solid {
     pub collides: bool,
     /// Whether it is drawn. This is false for a simple collider behind finer scenery.
     pub visible: bool,
+    /// How the surface behaves when it is touched. Its directions are in the solid's frame.
+    pub material: Material,
+    /// The game's own name for the kind of surface, such as `ice`, which may be empty.
+    pub tag: String,
+    /// The collision groups that the solid is in. [`Scene::define_group`](super::Scene::define_group) names one.
+    pub groups: Groups,
 }
 
 impl Solid {
@@ -41,6 +48,9 @@ impl Solid {
             vert: false,
             collides: true,
             visible: true,
+            material: Material::default(),
+            tag: String::new(),
+            groups: Groups::NONE,
         }
     }
 
@@ -79,6 +89,27 @@ impl Solid {
         self
     }
 
+    /// Sets the physics material.
+    #[must_use]
+    pub fn material(self, material: Material) -> Self {
+        Self { material, ..self }
+    }
+
+    /// Sets the tag of the surface.
+    #[must_use]
+    pub fn tag(self, tag: impl Into<String>) -> Self {
+        Self {
+            tag: tag.into(),
+            ..self
+        }
+    }
+
+    /// Sets the collision groups.
+    #[must_use]
+    pub fn groups(self, groups: Groups) -> Self {
+        Self { groups, ..self }
+    }
+
     /// The triangles that draw the solid, in its own frame. They are within 2 cm of what is collided with.
     ///
     /// An invalid solid, or one with no area, gives none.
@@ -101,6 +132,7 @@ impl Solid {
             positive("thickness", thickness)?;
         }
         self.placement.check()?;
+        self.material.check().within("surface")?;
         self.look.check()
     }
 }

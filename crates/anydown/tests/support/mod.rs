@@ -66,6 +66,19 @@ pub fn moved(mut scene: Scene, by: Pose) -> Scene {
         .bodies
         .iter_mut()
         .for_each(|body| body.pose = by.then(&body.pose));
+    for trigger in &mut scene.triggers {
+        hang(&mut trigger.placement, by);
+    }
+    for water in &mut scene.waters {
+        hang(&mut water.placement, by);
+    }
+    for rail in &mut scene.rails {
+        hang(&mut rail.placement, by);
+    }
+    for body in &mut scene.bodies {
+        body.velocity = by.rotation * body.velocity;
+        body.spin = by.rotation * body.spin;
+    }
     scene.ambient = by.rotation * scene.ambient;
     scene
 }

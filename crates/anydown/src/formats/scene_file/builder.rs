@@ -178,13 +178,13 @@ impl SceneBuilder<'_, '_> {
         let thickness = keys.thickness.unwrap_or(DEFAULT_SHELL_THICKNESS);
         let solid = Solid {
             name: keys.name.clone().unwrap_or_default(),
-            shape: self.shapes.build(&keys.shape)?,
             placement: self.placement(keys.placement())?,
             shell: keys.inside.then_some(thickness),
             look: keys.look(),
             vert: keys.vert,
             collides: keys.collides.unwrap_or(true),
             visible: keys.visible.unwrap_or(true),
+            ..Solid::new(self.shapes.build(&keys.shape)?)
         };
         self.push_solid(solid)
     }
