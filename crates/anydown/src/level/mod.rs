@@ -1,6 +1,9 @@
 //! A scene that is ready to play, with its gravity field and its collision world built.
 
 mod spawn;
+mod volumes;
+
+pub use volumes::SceneVolumes;
 
 use crate::collision::{Capsule, Collision, World};
 use crate::field::Field;
@@ -27,8 +30,10 @@ impl Level {
     /// # Errors
     /// Fails if any value in the scene is invalid.
     pub fn new(scene: Scene) -> Result<Self, Invalid> {
+        let field = scene.field()?;
+        volumes::prepare(&scene);
         Ok(Self {
-            field: scene.field()?,
+            field,
             world: World::new(&scene.solids)?,
             scene,
         })
@@ -53,7 +58,11 @@ impl Level {
 
     /// Returns what a controller needs for the tick that starts at `time` and lasts `dt` seconds.
     pub fn surroundings(&self, time: f64, dt: f64) -> Surroundings<'_> {
-        Surroundings::new(&self.field, &self.world, time, dt)
+        let surroundings = Surroundings::new(&self.field, &self.world, time, dt);
+        if self.volumes().is_empty() {
+            return surroundings;
+        }
+        surroundings.volumes(self)
     }
 
     /// Returns the scene's first spawn.

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::hover::HullState;
 use super::memory::ContactMemory;
 use super::skater::VertAir;
-use super::{Powers, Settings, Timers};
+use super::triggers::TriggerMemory;
+use super::{Moves, Powers, Settings, Timers, Wall};
 use crate::collision::{Capsule, Groups, SurfaceId};
 use crate::space::turn::{Turn, across, looking};
 use crate::space::{quat, vector};
@@ -31,6 +32,14 @@ pub enum Stance {
     Vert,
     /// The character has been knocked down.
     Ragdoll,
+    /// The character is in water that is too deep to wade in.
+    Swimming,
+    /// The character is carried along a rail, or grinds on one.
+    Rail,
+    /// The character holds on to a climbable wall.
+    Climbing,
+    /// The character is pulling itself up onto a ledge.
+    Mantling,
 }
 
 /// The ground that a character stands on.
@@ -79,6 +88,18 @@ pub struct Character {
     pub timers: Timers,
     /// The collision groups that the character passes through.
     pub ignores: Groups,
+    /// The wall that the character touches, if any.
+    pub wall: Option<Wall>,
+    /// The state of the character's moves, such as crouching, swimming and the game's own.
+    pub moves: Moves,
+    /// The part of `velocity` that other characters cause by pushing. It lasts for one tick.
+    pub(crate) push_velocity: Vec3,
+    /// The height of the capsule in metres, if a move has changed it.
+    pub(super) height_override: Option<f32>,
+    /// The angle about `up` from `facing` to the heading, in radians.
+    pub(super) heading_offset: f32,
+    /// The triggers that the character is in.
+    pub(super) triggers: TriggerMemory,
     /// The unit vector opposite to the last gravity that was not zero.
     pub(super) gravity_up: Vec3,
     /// The seconds left in which a jump works without ground.
@@ -135,6 +156,12 @@ impl Character {
             has_transferred: false,
             hull: None,
             ignores: Groups::NONE,
+            wall: None,
+            moves: Moves::default(),
+            push_velocity: Vec3::ZERO,
+            height_override: None,
+            heading_offset: 0.0,
+            triggers: TriggerMemory::default(),
             contact_memory: ContactMemory::default(),
         }
     }
@@ -165,6 +192,10 @@ impl Character {
         self.coyote_timer = 0.0;
         self.can_cut_jump = false;
         self.timers.down = 0.0;
+        self.wall = None;
+        self.push_velocity = Vec3::ZERO;
+        self.moves.interrupt();
+        self.triggers.teleport();
         self.contact_memory = ContactMemory::default();
         self.vert = None;
         self.hull = None;
@@ -174,12 +205,15 @@ impl Character {
     ///
     /// That level must have the same ground and gravity here, with `offset` added to every
     /// position. Its surfaces have different ids, so a power that is attached to a surface keeps
-    /// pulling in its current direction.
+    /// pulling in its current direction, and a move that has taken over the motion starts afresh.
     pub fn rebase(&mut self, offset: impl Into<[f32; 3]>) {
         let offset = vector(offset);
         self.position += offset;
         self.vert = None;
         self.hull = None;
+        self.wall = None;
+        self.moves.interrupt();
+        self.triggers.rebase(offset);
         self.powers.detach_from_surface(-self.gravity_up);
         if let Some(ground) = &mut self.ground {
             ground.point += offset;
@@ -187,9 +221,26 @@ impl Character {
         }
     }
 
-    /// Returns the height of the capsule now, in metres.
+    /// Returns the height of the capsule now, in metres. It is lower while crouching.
     pub fn height(&self, settings: &Settings) -> f32 {
-        settings.height
+        match self.height_override {
+            Some(height) => height.max(settings.radius * 2.0).min(settings.height),
+            None => settings.height,
+        }
+    }
+
+    /// Returns the direction that forward on the stick means: a unit vector at right angles to
+    /// `up`. It differs from `facing` with [`Face::Movement`](super::Face), and during some moves.
+    pub fn heading(&self) -> Vec3 {
+        self.heading_about(self.up)
+    }
+
+    /// Returns the heading of a body whose up is the unit vector `up`.
+    pub(super) fn heading_about(&self, up: Vec3) -> Vec3 {
+        if self.heading_offset == 0.0 {
+            return self.facing;
+        }
+        quat::from_axis_angle(up, self.heading_offset) * self.facing
     }
 
     /// Returns the capsule in world space. Its first end is the lower one.
@@ -246,11 +297,14 @@ impl Character {
         if !self.facing.is_normalized() {
             self.facing = across(self.facing.normalize_or_zero(), self.up);
         }
+        if !self.heading_offset.is_finite() {
+            self.heading_offset = 0.0;
+        }
         self.position.is_finite()
     }
 }
 
-fn sanitize_velocity(velocity: Vec3) -> Vec3 {
+pub(super) fn sanitize_velocity(velocity: Vec3) -> Vec3 {
     if !velocity.is_finite() {
         return Vec3::ZERO;
     }

@@ -1,12 +1,12 @@
 //! The events that a tick reports.
 
-use arrayvec::ArrayVec;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use smallvec::SmallVec;
 
-use super::{Power, Reason};
+use super::{MoveId, Power, Reason, TriggerId};
 
-/// The capacity of [`Events`]. No tick has this many different events.
-const MAX_EVENTS: usize = 20;
+/// The number of events that [`Events`] holds without allocating.
+const INLINE_EVENTS: usize = 16;
 
 /// Something that happened to a character during a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,16 +83,65 @@ pub enum Event {
         /// The speed at which it met the surface, in m/s.
         speed: f32,
     },
+    /// The capsule began to overlap a trigger.
+    #[non_exhaustive]
+    Entered {
+        /// The trigger that was entered.
+        trigger: TriggerId,
+    },
+    /// The capsule no longer overlaps a trigger that it entered.
+    #[non_exhaustive]
+    Exited {
+        /// The trigger that was left.
+        trigger: TriggerId,
+    },
+    /// A move started.
+    #[non_exhaustive]
+    MoveStarted {
+        /// The move that is now active.
+        #[serde(rename = "move")]
+        id: MoveId,
+    },
+    /// A move's button was pressed, but the move could not start.
+    #[non_exhaustive]
+    MoveRefused {
+        /// The move that was refused.
+        #[serde(rename = "move")]
+        id: MoveId,
+        /// The reason why it was refused.
+        reason: Reason,
+    },
+    /// A move ended.
+    #[non_exhaustive]
+    MoveEnded {
+        /// The move that ended.
+        #[serde(rename = "move")]
+        id: MoveId,
+        /// The reason why it ended.
+        reason: Reason,
+    },
+    /// One of a game's own moves reported something.
+    #[non_exhaustive]
+    MoveSignal {
+        /// The move that reported it.
+        #[serde(rename = "move")]
+        id: MoveId,
+        /// What happened, in the move's own terms.
+        code: u32,
+        /// An amount that goes with it, such as a speed.
+        value: f32,
+    },
 }
 
-/// The events of one tick, in order. The list dereferences to a slice, and does not allocate.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Events(ArrayVec<Event, MAX_EVENTS>);
+/// The events of one tick, in order. The list dereferences to a slice, and
+/// allocates only if it holds more than 16.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Events(SmallVec<[Event; INLINE_EVENTS]>);
 
 impl Events {
-    /// Adds `event`, unless the list already holds an equal one.
+    /// Adds `event`, or merges it with an earlier [`Event::Squeezed`], which reports a state.
     pub(crate) fn push(&mut self, event: Event) {
-        if !self.0.contains(&event) && !self.0.is_full() {
+        if event != Event::Squeezed || !self.0.contains(&event) {
             self.0.push(event);
         }
     }
@@ -104,6 +153,18 @@ impl<'a> Extend<&'a Event> for Events {
         for &event in events {
             self.push(event);
         }
+    }
+}
+
+impl Serialize for Events {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.as_slice().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Events {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Vec::deserialize(deserializer).map(|events| Self(events.into()))
     }
 }
 

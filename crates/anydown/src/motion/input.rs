@@ -33,10 +33,28 @@ pub enum Button {
     ResetGravity,
     /// Takes a skater in vert air across a spine.
     Transfer,
+    /// Crouches while held. It also dives in water, and lets go of a wall.
+    Crouch,
+    /// A button for a game's own [`Move`](super::Move).
+    Custom1,
+    /// A button for a game's own [`Move`](super::Move).
+    Custom2,
+    /// A button for a game's own [`Move`](super::Move).
+    Custom3,
+    /// A button for a game's own [`Move`](super::Move).
+    Custom4,
+    /// A button for a game's own [`Move`](super::Move).
+    Custom5,
+    /// A button for a game's own [`Move`](super::Move).
+    Custom6,
+    /// A button for a game's own [`Move`](super::Move).
+    Custom7,
+    /// A button for a game's own [`Move`](super::Move).
+    Custom8,
 }
 
 impl Button {
-    /// Every button.
+    /// Every button that has a built-in meaning.
     pub const ALL: &[Self] = &[
         Self::Jump,
         Self::Sprint,
@@ -48,6 +66,19 @@ impl Button {
         Self::SurfaceRun,
         Self::ResetGravity,
         Self::Transfer,
+        Self::Crouch,
+    ];
+
+    /// The buttons for a game's own moves.
+    pub const CUSTOM: &[Self] = &[
+        Self::Custom1,
+        Self::Custom2,
+        Self::Custom3,
+        Self::Custom4,
+        Self::Custom5,
+        Self::Custom6,
+        Self::Custom7,
+        Self::Custom8,
     ];
 
     /// Returns the button's bit in [`Buttons`].
@@ -99,6 +130,11 @@ pub struct Input {
     pub held: Buttons,
     /// The buttons that went down since the last tick, even if they are up again.
     pub pressed: Buttons,
+    /// An animation's displacement for this tick, in metres, which replaces `movement` on foot. It
+    /// is in the frame of [`Character::rotation`](super::Character::rotation): X is right, Y is up,
+    /// and −Z is forward.
+    #[serde(default)]
+    pub root_motion: Option<Vec3>,
 }
 
 impl Input {
@@ -131,6 +167,25 @@ impl Input {
     pub fn aiming(self, aim: impl Into<[f32; 3]>) -> Self {
         Self {
             aim: Some(vector(aim)),
+            ..self
+        }
+    }
+
+    /// Sets the displacement for this tick, in the character's frame.
+    #[must_use]
+    pub fn root_motion(self, displacement: impl Into<[f32; 3]>) -> Self {
+        Self {
+            root_motion: Some(vector(displacement)),
+            ..self
+        }
+    }
+
+    /// Returns the input for each of `count` equal steps that make up this tick. They share its
+    /// root motion.
+    #[must_use]
+    pub fn divided(self, count: u32) -> Self {
+        Self {
+            root_motion: self.root_motion.map(|whole| whole / count.max(1) as f32),
             ..self
         }
     }
@@ -178,6 +233,7 @@ impl Input {
             aim: self.aim.and_then(Vec3::try_normalize),
             held: self.held.union(self.pressed),
             pressed: self.pressed,
+            root_motion: self.root_motion.filter(|motion| motion.is_finite()),
         }
     }
 }

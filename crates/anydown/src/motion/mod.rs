@@ -37,6 +37,7 @@ mod jump;
 mod knockdown;
 mod landing;
 mod memory;
+mod moves;
 mod power;
 mod prediction;
 mod saved;
@@ -44,7 +45,10 @@ mod settings;
 mod skater;
 mod tick;
 mod ticker;
+mod triggers;
+mod volumes;
 mod walker;
+mod wall;
 
 pub use camera::{CameraRig, CameraSettings};
 pub use character::{Character, Ground, Stance};
@@ -53,12 +57,15 @@ pub use flyer::Flyer;
 pub use hover::{Hover, Reaction, Thrust};
 pub use input::{Button, Buttons, Input};
 pub use landing::Timers;
+pub use moves::{Move, MoveContext, MoveId, MoveRole, MoveSet, MoveStatus, Moves};
 pub use power::{Limits, Power, Powers, Reason};
 pub use prediction::Landing;
-pub use settings::Settings;
+pub use settings::{Face, Settings};
 pub use skater::Skater;
 pub use ticker::Ticker;
+pub use volumes::{Immersion, RailId, RailTrack, TriggerId, Volumes, WaterSample};
 pub use walker::Walker;
+pub use wall::Wall;
 
 use crate::collision::Collision;
 use crate::field::Gravity;
@@ -93,6 +100,10 @@ pub struct Surroundings<'a> {
     pub dt: f64,
     /// The channel on which the character samples gravity.
     pub channel: Option<&'a str>,
+    /// The water, rails and triggers.
+    pub volumes: Option<&'a dyn Volumes>,
+    /// The game's own moves for this character.
+    pub moves: Option<&'a MoveSet>,
 }
 
 impl<'a> Surroundings<'a> {
@@ -104,6 +115,8 @@ impl<'a> Surroundings<'a> {
             time,
             dt,
             channel: None,
+            volumes: None,
+            moves: None,
         }
     }
 
@@ -112,6 +125,24 @@ impl<'a> Surroundings<'a> {
     pub fn channel(self, channel: impl Into<Option<&'a str>>) -> Self {
         Self {
             channel: channel.into(),
+            ..self
+        }
+    }
+
+    /// Sets the water, rails and triggers.
+    #[must_use]
+    pub fn volumes(self, volumes: &'a dyn Volumes) -> Self {
+        Self {
+            volumes: Some(volumes),
+            ..self
+        }
+    }
+
+    /// Sets the game's own moves for this character.
+    #[must_use]
+    pub fn moves(self, moves: impl Into<Option<&'a MoveSet>>) -> Self {
+        Self {
+            moves: moves.into(),
             ..self
         }
     }

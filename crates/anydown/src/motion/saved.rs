@@ -9,8 +9,9 @@
 //! position that no character can have. The first three numbers therefore identify the format, even
 //! in the middle of a game's own saved data.
 //!
-//! To change a field of `Character`, or of any type in it: copy the current layout to a struct for
-//! its format, convert from that, and raise [`FORMAT`].
+//! Format 2 adds fields at the end, and a character in format 1 gets their defaults. To change a
+//! type in a released format, such as `Ground` or the state of a built-in move: copy its layout to
+//! a struct for that format, convert from that, and raise [`FORMAT`].
 
 use std::fmt;
 
@@ -20,8 +21,11 @@ use serde::de::{DeserializeSeed, Error, IntoDeserializer, MapAccess, SeqAccess, 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::hover::HullState;
+use super::memory::ContactMemory;
 use super::skater::VertAir;
-use super::{Character, Ground, Powers, Stance, Timers};
+use super::triggers::TriggerMemory;
+use super::{Character, Ground, Moves, Powers, Stance, Timers, Wall};
+use crate::collision::Groups;
 
 /// The format version that is written.
 const FORMAT: u32 = 2;
@@ -69,56 +73,75 @@ impl<'de> Deserialize<'de> for Format {
     }
 }
 
-/// Declares `Stored`, which holds a format version and then these fields of a character. Each line
+/// Declares `Stored`, which holds a format version and then every field of a character. Each line
 /// gives the stored key, the field and its type. The keys and their order are part of the format.
+///
+/// A field that is left out here is a compile error.
 macro_rules! stored {
-    ($($key:literal => $field:ident: $field_type:ty,)*) => {
+    (
+        format_1 { $($key:literal => $field:ident: $field_type:ty,)* }
+        format_2 { $($new_key:literal => $new_field:ident: $new_type:ty,)* }
+    ) => {
         #[derive(Serialize, Deserialize)]
         #[serde(rename = "Character")]
         struct Stored {
             #[serde(default = "Format::unstated")]
             format: Format,
             $(#[serde(rename = $key)] $field: $field_type,)*
+            $(#[serde(rename = $new_key, default)] $new_field: $new_type,)*
         }
 
-        const FIELDS: &[&str] = &["format", $($key),*];
+        const FIELDS: &[&str] = &["format", $($key,)* $($new_key),*];
+        const FORMAT_1_FIELD_COUNT: usize = [$($key),*].len();
 
         impl From<Character> for Stored {
-            fn from(Character { $($field,)* .. }: Character) -> Self {
-                Self { format: Format(FORMAT), $($field),* }
+            fn from(Character { $($field,)* $($new_field),* }: Character) -> Self {
+                Self { format: Format(FORMAT), $($field,)* $($new_field),* }
             }
         }
 
         impl From<Stored> for Character {
-            fn from(Stored { format: _, $($field),* }: Stored) -> Self {
-                Self { $($field,)* ..Self::new(Vec3::ZERO, Vec3::NEG_Z) }
+            fn from(Stored { format: _, $($field,)* $($new_field),* }: Stored) -> Self {
+                Self { $($field,)* $($new_field),* }
             }
         }
     };
 }
 
 stored! {
-    "position" => position: Vec3,
-    "velocity" => velocity: Vec3,
-    "up" => up: Vec3,
-    "facing" => facing: Vec3,
-    "gravity" => gravity: Vec3,
-    "stance" => stance: Stance,
-    "health" => health: f32,
-    "ground" => ground: Option<Ground>,
-    "ground_velocity" => ground_velocity: Vec3,
-    "powers" => powers: Powers,
-    "timers" => timers: Timers,
-    "gravity_up" => gravity_up: Vec3,
-    "coyote" => coyote_timer: f32,
-    "jump_wanted" => jump_buffer_timer: f32,
-    "rising" => can_cut_jump: bool,
-    "steering_gain" => steering_gain: f32,
-    "placed" => is_placed: bool,
-    "lift" => lift_speed: f32,
-    "vert" => vert: Option<VertAir>,
-    "transferred" => has_transferred: bool,
-    "hull" => hull: Option<HullState>,
+    format_1 {
+        "position" => position: Vec3,
+        "velocity" => velocity: Vec3,
+        "up" => up: Vec3,
+        "facing" => facing: Vec3,
+        "gravity" => gravity: Vec3,
+        "stance" => stance: Stance,
+        "health" => health: f32,
+        "ground" => ground: Option<Ground>,
+        "ground_velocity" => ground_velocity: Vec3,
+        "powers" => powers: Powers,
+        "timers" => timers: Timers,
+        "gravity_up" => gravity_up: Vec3,
+        "coyote" => coyote_timer: f32,
+        "jump_wanted" => jump_buffer_timer: f32,
+        "rising" => can_cut_jump: bool,
+        "steering_gain" => steering_gain: f32,
+        "placed" => is_placed: bool,
+        "lift" => lift_speed: f32,
+        "vert" => vert: Option<VertAir>,
+        "transferred" => has_transferred: bool,
+        "hull" => hull: Option<HullState>,
+    }
+    format_2 {
+        "ignores" => ignores: Groups,
+        "wall" => wall: Option<Wall>,
+        "moves" => moves: Moves,
+        "push_velocity" => push_velocity: Vec3,
+        "height" => height_override: Option<f32>,
+        "heading_offset" => heading_offset: f32,
+        "triggers" => triggers: TriggerMemory,
+        "contact_memory" => contact_memory: ContactMemory,
+    }
 }
 
 impl Serialize for Character {
@@ -157,11 +180,13 @@ impl<'de> Visitor<'de> for AnyFormatVisitor {
             Some(format) => ReplayedSeq {
                 format: Some(format),
                 position: None,
+                fields_left: FIELDS.len(),
                 rest,
             },
             None => ReplayedSeq {
                 format: Some(Format::unstated().0),
                 position: Some(first),
+                fields_left: FORMAT_1_FIELD_COUNT - 1,
                 rest,
             },
         };
@@ -173,6 +198,8 @@ impl<'de> Visitor<'de> for AnyFormatVisitor {
 struct ReplayedSeq<A> {
     format: Option<u32>,
     position: Option<Vec3>,
+    /// The most fields to take from `rest`. Whatever follows belongs to someone else.
+    fields_left: usize,
     rest: A,
 }
 
@@ -191,6 +218,10 @@ impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for ReplayedSeq<A> {
                 .deserialize(SeqDeserializer::new(position.to_array().into_iter()))
                 .map(Some);
         }
+        if self.fields_left == 0 {
+            return Ok(None);
+        }
+        self.fields_left -= 1;
         self.rest.next_element_seed(seed)
     }
 }

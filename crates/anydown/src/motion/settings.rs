@@ -17,6 +17,20 @@ const MAX_RADIUS: f32 = 100.0;
 const MAX_HEIGHT: f32 = 1000.0;
 /// The upper limit on `max_slope`, in degrees. Its tangent must be finite.
 const MAX_SLOPE_LIMIT: f32 = 89.0;
+/// The default `crouch_height`, as a fraction of `height`.
+const DEFAULT_CROUCH_FRACTION: f32 = 1.1 / 1.8;
+
+/// What decides the direction in which a character on foot faces.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Face {
+    /// The body faces the input's heading, and sideways on the stick strafes.
+    #[default]
+    Input,
+    /// The body turns to where it runs. The stick stays relative to the input's heading.
+    Movement,
+}
 
 /// The settings of a character's controller. In a file, any key may be left out.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -120,6 +134,33 @@ pub struct Settings {
     pub vert_slope: f32,
     /// The angle by which gravity must turn after take-off to end a skater's vert air, in degrees.
     pub vert_break_angle: f32,
+    /// What decides the direction in which a character on foot faces.
+    pub face: Face,
+    /// The rate at which the body turns to where it runs, or back to its heading after a move, in
+    /// degrees per second.
+    pub face_speed: f32,
+    /// The capsule's height while crouching, in metres. With `None`, it is 61% of `height`, which
+    /// is 1.1 by default.
+    pub crouch_height: Option<f32>,
+    /// The factor on `walk_speed` while crouching.
+    pub crouch_factor: f32,
+    /// The number of jumps that can be made in the air before landing again.
+    pub air_jumps: u32,
+    /// The fastest fall along a touched wall, in m/s. With zero, a wall does not slow a fall.
+    pub wall_slide_speed: f32,
+    /// The speed away from the wall of a wall jump, in m/s. With zero, there are no wall jumps.
+    pub wall_jump_speed: f32,
+    /// The highest ledge above the feet that a character in the air pulls up onto, in metres. With
+    /// zero, it does so only from water or at the top of a climb.
+    pub mantle_height: f32,
+    /// The time that pulling up onto a ledge takes, in seconds.
+    pub mantle_time: f32,
+    /// The speed along a climbable wall, in m/s.
+    pub climb_speed: f32,
+    /// The speed through water, in m/s. Sprinting multiplies it by `sprint_factor`.
+    pub swim_speed: f32,
+    /// Whether a character on foot grinds on a rail that it lands on, as a skater does.
+    pub grind_on_foot: bool,
 }
 
 impl Default for Settings {
@@ -168,6 +209,18 @@ impl Default for Settings {
             pump_gain: 0.12,
             vert_slope: 70.0,
             vert_break_angle: 30.0,
+            face: Face::Input,
+            face_speed: 720.0,
+            crouch_height: None,
+            crouch_factor: 0.5,
+            air_jumps: 0,
+            wall_slide_speed: 0.0,
+            wall_jump_speed: 0.0,
+            mantle_height: 0.0,
+            mantle_time: 0.4,
+            climb_speed: 2.0,
+            swim_speed: 3.0,
+            grind_on_foot: false,
         }
     }
 }
@@ -183,6 +236,12 @@ impl Settings {
     /// centre of the capsule's upper sphere.
     pub fn eye_height(&self) -> f32 {
         self.height - self.radius
+    }
+
+    /// Returns the capsule's height while crouching, in metres.
+    pub fn crouched_height(&self) -> f32 {
+        let default = (self.height * DEFAULT_CROUCH_FRACTION).max(self.radius * 2.0);
+        self.crouch_height.unwrap_or(default)
     }
 
     /// Returns the limits of `power`.
@@ -214,6 +273,11 @@ impl Settings {
         positive("upright_spring", self.upright_spring)?;
         between("vert_slope", self.vert_slope, 0.0, 180.0)?;
         between("vert_break_angle", self.vert_break_angle, 0.0, 180.0)?;
+        if let Some(height) = self.crouch_height {
+            between("crouch_height", height, self.radius * 2.0, self.height)?;
+        }
+        positive("face_speed", self.face_speed)?;
+        positive("mantle_time", self.mantle_time)?;
         let keys = ["directional", "plane", "tether", "flip", "surface_run"];
         for (&power, key) in Power::ALL.iter().zip(keys) {
             self.limits(power).check().within(key)?;
@@ -243,6 +307,12 @@ impl Settings {
             ("rolling_friction", self.rolling_friction),
             ("carve_speed", self.carve_speed),
             ("pump_gain", self.pump_gain),
+            ("crouch_factor", self.crouch_factor),
+            ("wall_slide_speed", self.wall_slide_speed),
+            ("wall_jump_speed", self.wall_jump_speed),
+            ("mantle_height", self.mantle_height),
+            ("climb_speed", self.climb_speed),
+            ("swim_speed", self.swim_speed),
         ];
         for (key, value) in at_least_zero {
             not_negative(key, value)?;

@@ -1,4 +1,4 @@
-//! The settings that restrict a power.
+//! The settings that restrict a power or a move.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +8,7 @@ use crate::invalid::{Checked, not_negative, positive};
 /// off when the pool is empty.
 const MIN_USE_TIME: f32 = 0.25;
 
-/// The restrictions on one power. By default there are none.
+/// The restrictions on one power or move. By default there are none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -16,7 +16,7 @@ pub struct Limits {
     /// The minimum time from one use to the next, in seconds.
     pub cooldown: f32,
     /// The distance within which there must be a surface, in metres. It is measured overhead for a
-    /// flip, around the feet for a surface run, and along the aim for the other powers.
+    /// flip, around the feet for a surface run, and along the aim for other powers and for moves.
     pub range: Option<f32>,
     /// The time after which the power ends, in seconds.
     pub duration: Option<f32>,
@@ -25,8 +25,38 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// Sets the minimum time from one use to the next, in seconds.
+    #[must_use]
+    pub fn cooldown(self, cooldown: f32) -> Self {
+        Self { cooldown, ..self }
+    }
+
+    /// Sets the distance within which there must be a surface, in metres.
+    #[must_use]
+    pub fn range(self, range: f32) -> Self {
+        Self {
+            range: Some(range),
+            ..self
+        }
+    }
+
+    /// Sets the time after which the power or move ends, in seconds.
+    #[must_use]
+    pub fn duration(self, duration: f32) -> Self {
+        Self {
+            duration: Some(duration),
+            ..self
+        }
+    }
+
+    /// Sets the energy that is taken from the pool per second.
+    #[must_use]
+    pub fn drain(self, drain: f32) -> Self {
+        Self { drain, ..self }
+    }
+
     /// Returns the energy that the power needs to start.
-    pub(super) fn min_energy(&self) -> f32 {
+    pub(in crate::motion) fn min_energy(&self) -> f32 {
         self.drain * MIN_USE_TIME
     }
 

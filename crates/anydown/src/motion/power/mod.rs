@@ -7,6 +7,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub use limits::Limits;
+pub(super) use target::UNLIMITED_RANGE;
 
 use self::target::Target;
 use super::tick::{Tick, count_down};
@@ -54,7 +55,7 @@ impl Power {
     }
 }
 
-/// The reason why a power was refused, or why it ended.
+/// The reason why a power or a move was refused, or why it ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -73,6 +74,18 @@ pub enum Reason {
     Reset,
     /// The character is knocked down.
     KnockedDown,
+    /// The move's own conditions for starting are not met.
+    Unavailable,
+    /// The move ended itself.
+    Finished,
+    /// Another move or power took its place.
+    Replaced,
+    /// The character was teleported, or moved to another level.
+    Teleported,
+    /// The move is no longer in the character's set of moves.
+    Removed,
+    /// The move's state does not fit in [`Moves::STATE_SIZE`](super::Moves::STATE_SIZE) bytes.
+    StateTooLarge,
 }
 
 /// The state of a character's powers.
@@ -124,12 +137,23 @@ impl Powers {
         self.active = None;
     }
 
-    /// Advances the timers by `dt` seconds, and drains or recharges the energy pool.
-    fn advance(&mut self, settings: &Settings, dt: f32) {
+    /// Takes this fraction of the whole pool, if that much is left. Returns whether it did.
+    pub(super) fn spend(&mut self, fraction: f32) -> bool {
+        let can_spend = (0.0..=self.energy()).contains(&fraction);
+        if can_spend {
+            self.spent += fraction;
+        }
+        can_spend
+    }
+
+    /// Advances the timers by `dt` seconds, and drains or recharges the energy pool. `move_drain` is
+    /// the energy per second that moves take.
+    fn advance(&mut self, settings: &Settings, move_drain: f32, dt: f32) {
         self.cooldowns = self.cooldowns.map(|seconds| count_down(seconds, dt));
-        let drain = self
-            .active()
-            .map_or(0.0, |power| settings.limits(power).drain);
+        let drain = move_drain
+            + self
+                .active()
+                .map_or(0.0, |power| settings.limits(power).drain);
         let net_drain = if drain > 0.0 {
             drain
         } else {
@@ -144,12 +168,14 @@ impl Tick<'_> {
     /// Ends the active power if it must end, and activates those whose buttons were pressed.
     pub(super) fn update_powers(&mut self) {
         let previously_active = self.character.powers.active;
-        self.character.powers.advance(self.settings, self.dt);
+        let move_drain = self.character.moves.drain;
+        self.character
+            .powers
+            .advance(self.settings, move_drain, self.dt);
         if let Some((power, target)) = self.character.powers.active
             && let Some(reason) = self.reason_to_end(power, &target)
         {
-            self.character.powers.active = None;
-            self.events.push(Event::PowerEnded { power, reason });
+            self.end_power(reason);
         }
         for &power in Power::ALL {
             if self.input.pressed.contains(power.button()) {
@@ -162,15 +188,27 @@ impl Tick<'_> {
         }
 
         if self.character.powers.active != previously_active {
-            self.character.steering_gain = 0.0;
-            self.character.can_cut_jump = false;
-            self.character.coyote_timer = 0.0;
-            self.sample_gravity();
+            self.restart_under_new_gravity();
         }
         // Between a floor and the wall that a surface run heads into, both are steep to gravity.
         if self.character.powers.active() == Some(Power::SurfaceRun) {
             self.probe.allow_steep_ground();
         }
+    }
+
+    /// Ends the active power, if there is one, and reports why.
+    pub(super) fn end_power(&mut self, reason: Reason) {
+        if let Some((power, _)) = self.character.powers.active.take() {
+            self.events.push(Event::PowerEnded { power, reason });
+        }
+    }
+
+    /// Samples gravity after a power has started or ended, and forgets the jump that was under way.
+    pub(super) fn restart_under_new_gravity(&mut self) {
+        self.character.steering_gain = 0.0;
+        self.character.can_cut_jump = false;
+        self.character.coyote_timer = 0.0;
+        self.sample_gravity();
     }
 
     /// Returns the reason why the active `power` must end on this tick, if there is one.
@@ -218,7 +256,8 @@ impl Tick<'_> {
         Ok(())
     }
 
-    fn is_in_refusing_area(&self) -> bool {
+    /// Returns whether the body is in an area that refuses powers.
+    pub(super) fn is_in_refusing_area(&self) -> bool {
         let query = Query::new(self.body.center, self.body.time);
         self.surroundings.gravity.refuses_powers(query)
     }

@@ -10,7 +10,7 @@ use crate::motion::tick::Tick;
 use crate::space::Pose;
 
 /// The length of the raycast for a power that has no range, in metres.
-const UNLIMITED_RANGE: f32 = 1e5;
+pub(in crate::motion) const UNLIMITED_RANGE: f32 = 1e5;
 
 /// The distance around the feet within which an airborne surface run finds surfaces, in metres,
 /// unless it has a range.

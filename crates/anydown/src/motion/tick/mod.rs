@@ -3,11 +3,12 @@
 //! A controller's step has this outline:
 //!
 //! 1. [`Tick::begin`] samples gravity, depenetrates the capsule, and handles dodges and powers.
-//! 2. The controller turns, jumps and moves, on the ground or in the air, in [`Tick::substeps`].
-//! 3. [`Tick::align_body`] rotates the capsule toward its new up.
-//! 4. [`Tick::finish`] resolves any impact, and writes the result back to the character.
+//! 2. The controller turns, and calls [`Tick::run_moves`]. A move may do steps 3 and 4 itself.
+//! 3. The controller jumps and moves, on the ground or in the air, in [`Tick::substeps`].
+//! 4. [`Tick::align_body`] rotates the capsule toward its new up.
+//! 5. [`Tick::finish`] resolves impacts and triggers, and writes the result back to the character.
 
-mod facing;
+pub(super) mod facing;
 mod grounding;
 mod orientation;
 mod placement;
@@ -18,6 +19,7 @@ use glam::Vec3;
 use super::body::Body;
 use super::ground_probe::GroundProbe;
 use super::landing::Impact;
+use super::moves::MoveEffects;
 use super::{Button, Character, Events, Input, Settings, Surroundings};
 use crate::field::{Query, Sample};
 use crate::space::turn::across;
@@ -52,7 +54,9 @@ pub(super) struct Tick<'a> {
     /// The hardest impact of the tick so far.
     pub(super) impact: Impact,
     /// The centre of the lower sphere at the start of the tick.
-    start_center: Vec3,
+    pub(super) start_center: Vec3,
+    /// What the moves have asked of the rest of the tick.
+    pub(super) effects: MoveEffects,
 }
 
 impl<'a> Tick<'a> {
@@ -83,6 +87,7 @@ impl<'a> Tick<'a> {
             events: Events::default(),
             dt,
             impact: Impact::default(),
+            effects: MoveEffects::default(),
         })
     }
 
@@ -101,17 +106,21 @@ impl<'a> Tick<'a> {
         Some(tick)
     }
 
-    /// Handles the dodge and the powers, which work the same way with every controller.
+    /// Handles the dodge and the powers, which work the same way with every controller. It also
+    /// runs the moves of a character that is knocked down, for which no controller does.
     pub(super) fn update_abilities(&mut self) {
         self.update_timers();
         self.update_dodge();
         self.update_powers();
+        if self.character.is_knocked_down() {
+            self.run_each_move();
+        }
     }
 
     /// Samples gravity at the body's current position and time. An active power replaces the field.
     pub(super) fn sample_gravity(&mut self) {
         let query = Query::new(self.body.center, self.body.time).channel(self.surroundings.channel);
-        self.gravity_sample = match self.power_gravity() {
+        self.gravity_sample = match self.power_gravity().or_else(|| self.move_gravity()) {
             Some(gravity) => Sample::from(gravity),
             None => self.surroundings.gravity.sample(query),
         };
@@ -140,20 +149,23 @@ impl<'a> Tick<'a> {
 
     /// Returns the horizontal velocity that the player asks for.
     pub(super) fn wish_velocity(&self) -> Vec3 {
-        let forward = self.horizontal_forward();
-        let right = forward.cross(self.gravity_up());
-        let movement = self.input.movement;
+        if let Some(velocity) = self.effects.forced_velocity {
+            return velocity;
+        }
         let speed_factor = if self.input.held.contains(Button::Sprint) {
             self.settings.sprint_factor
         } else {
             1.0
         };
-        (right * movement.x + forward * movement.y) * (self.settings.walk_speed * speed_factor)
+        self.stick() * (self.settings.walk_speed * speed_factor * self.effects.speed_factor)
     }
 
     /// Accelerates a horizontal velocity toward the wish velocity for one tick on foot, or brakes
     /// it if there is no movement input.
     pub(super) fn accelerate_on_foot(&self, horizontal_velocity: Vec3) -> Vec3 {
+        if let Some(velocity) = self.effects.forced_velocity {
+            return velocity;
+        }
         let wish_velocity = self.wish_velocity();
         let acceleration = if wish_velocity == Vec3::ZERO {
             self.settings.braking
@@ -166,6 +178,8 @@ impl<'a> Tick<'a> {
     /// Resolves any impact, writes the body back to the character, and returns the tick's events.
     pub(super) fn finish(mut self) -> Events {
         self.resolve_impact();
+        self.update_triggers();
+        self.character.wall = self.find_wall();
         let character = self.character;
         let body = self.body;
         // Adding the change keeps the position of a character that stands still exact.

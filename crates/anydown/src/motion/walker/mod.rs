@@ -4,7 +4,9 @@ mod ground_move;
 pub(super) mod locomotion;
 
 use super::tick::Tick;
-use super::{Character, Events, Input, Landing, Settings, Surroundings, prediction};
+use super::{
+    Character, ControllerKind, Events, Input, Landing, Settings, Surroundings, prediction,
+};
 use crate::invalid::Invalid;
 
 /// A kinematic capsule that walks, sprints and jumps over slopes, steps and moving platforms, with
@@ -49,6 +51,9 @@ impl Walker {
         }
         tick.update_facing();
         locomotion::check_ground(&mut tick);
+        if tick.run_moves(ControllerKind::Walker) {
+            return tick.finish();
+        }
         tick.update_jump();
         locomotion::advance(&mut tick);
         tick.stand_upright();
