@@ -28,6 +28,7 @@ mod air;
 mod body;
 mod camera;
 mod character;
+mod displace;
 mod event;
 mod flyer;
 mod ground_probe;

@@ -1,0 +1,167 @@
+//! One character of a crowd, during one tick.
+
+use std::cmp::Ordering;
+
+use glam::Vec3;
+
+use super::SURFACE_FLAG;
+use super::pair::{Path, translated};
+use crate::actor::Controller;
+use crate::collision::{Capsule, Groups};
+use crate::motion::{Character, ControllerKind, Settings, Stance};
+
+/// How a [`Crowd`](super::Crowd) may change a member.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// The crowd changes the member's position and velocity.
+    #[default]
+    Free,
+    /// The crowd changes only the velocity. This is for a ragdoll, which a physics engine moves.
+    Simulated,
+    /// The crowd changes nothing, and takes the member to move at its velocity. This is for a
+    /// character that another machine controls.
+    Obstacle,
+}
+
+/// A character at the start of a tick, for [`Crowd::begin`](super::Crowd::begin).
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub(super) id: u64,
+    pub(super) role: Role,
+    pub(super) controller: Controller,
+    /// The state at the start of the tick.
+    pub(super) start: Character,
+    /// The latest state.
+    pub(super) character: Character,
+    layers: u32,
+    collides_with: u32,
+}
+
+impl Member {
+    /// Creates a member. Its `id` must be unique, and less than 2⁶². It should be the same on each
+    /// tick, as it names the ground of a character that stands on this one.
+    pub fn new(id: u64, character: &Character, controller: &Controller) -> Self {
+        Self {
+            id: id % SURFACE_FLAG,
+            role: Role::Free,
+            controller: *controller,
+            start: *character,
+            character: *character,
+            layers: u32::MAX,
+            collides_with: u32::MAX,
+        }
+    }
+
+    /// Sets how the crowd may change the member.
+    #[must_use]
+    pub fn role(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
+    /// Sets two bit masks, as for teams. Two members collide only if each is in a layer that the
+    /// other collides with. By default, both masks are full.
+    #[must_use]
+    pub fn layers(self, layers: u32, collides_with: u32) -> Self {
+        Self {
+            layers,
+            collides_with,
+            ..self
+        }
+    }
+
+    pub(super) fn settings(&self) -> &Settings {
+        self.controller.settings()
+    }
+
+    pub(super) fn takes_part(&self) -> bool {
+        let start = &self.start;
+        let is_valid = start.position.is_finite() && start.up.is_finite();
+        is_valid && !start.ignores.intersects(Groups::CHARACTERS)
+    }
+
+    pub(super) fn collides_with(&self, other: &Self) -> bool {
+        self.layers & other.collides_with != 0 && other.layers & self.collides_with != 0
+    }
+
+    /// Orders members by their states. Ids decide only between members that are alike.
+    pub(super) fn compare(&self, other: &Self) -> Ordering {
+        let key = |member: &Self| {
+            let start = &member.start;
+            let settings = member.settings();
+            let build = Vec3::new(settings.mass, settings.radius, settings.height);
+            [start.position, start.velocity, start.facing, build]
+                .map(|vector| vector.to_array().map(f32::to_bits))
+        };
+        key(self).cmp(&key(other)).then(self.id.cmp(&other.id))
+    }
+
+    /// Returns the shape that the crowd collides with. A character that is knocked down lies on the
+    /// ground, so only its lower sphere counts.
+    fn capsule(&self, character: &Character) -> Capsule {
+        let mut capsule = character.capsule(self.settings());
+        if character.stance == Stance::Ragdoll {
+            capsule.b = capsule.a;
+        }
+        capsule
+    }
+
+    /// Returns the velocity at the start of the tick, or zero if it is invalid.
+    pub(super) fn start_velocity(&self) -> Vec3 {
+        if self.start.velocity.length_squared().is_finite() {
+            self.start.velocity
+        } else {
+            Vec3::ZERO
+        }
+    }
+
+    /// Returns the path that the member takes if it keeps its velocity for `seconds`.
+    pub(super) fn predicted_path(&self, seconds: f32) -> Path {
+        let start = self.capsule(&self.start);
+        Path {
+            start,
+            end: translated(&start, self.start_velocity() * seconds),
+        }
+    }
+
+    /// Returns the path that the member has taken in this tick of `dt` seconds.
+    pub(super) fn path(&self, dt: f32) -> Path {
+        let end = self.capsule(&self.character);
+        if self.role == Role::Obstacle || !(end.a + end.b).is_finite() {
+            return self.predicted_path(dt);
+        }
+        let start = if self.is_continuous() {
+            self.capsule(&self.start)
+        } else {
+            translated(&end, -self.character.velocity * dt)
+        };
+        Path { start, end }
+    }
+
+    /// Returns false if the member has been placed, been knocked down or got up in this tick. Its
+    /// capsule has then appeared, and has not travelled to where it is.
+    pub(super) fn is_continuous(&self) -> bool {
+        let is_down = |character: &Character| character.stance == Stance::Ragdoll;
+        self.start.has_been_placed() && is_down(&self.start) == is_down(&self.character)
+    }
+
+    /// Returns whether something holds the member up, so that another can land on it.
+    pub(super) fn is_supported(&self) -> bool {
+        let is_falling = matches!(self.start.stance, Stance::Airborne | Stance::Vert);
+        let is_flyer = self.controller.kind() == ControllerKind::Flyer;
+        self.start.has_been_placed() && (!is_falling || is_flyer)
+    }
+
+    /// Returns the normal of the ground that the member is pushed along, unless it is in the air or
+    /// on another character.
+    pub(super) fn floor_normal(&self) -> Option<Vec3> {
+        let ground = self.character.ground?;
+        let is_on_character = super::Crowd::member_id(ground.surface).is_some();
+        (!is_on_character).then_some(ground.normal)
+    }
+
+    /// Returns whether the member's feet grip the ground, so that its legs set its velocity.
+    pub(super) fn has_grip(&self) -> bool {
+        self.floor_normal().is_some() && self.controller.kind() != ControllerKind::Skater
+    }
+}
