@@ -2,12 +2,14 @@
 //!
 //! Implement [`Collision`] over your own physics engine, or use the built-in `World`. Every query
 //! takes a time, so that a tick can be replayed and a jump can be planned. Static geometry ignores
-//! the time, and moving geometry is posed from it.
+//! the time, and moving geometry is posed from it. An engine that holds only the present instant
+//! goes inside [`Extrapolated`].
 
 #[cfg(feature = "world")]
 mod collider;
 #[cfg(feature = "world")]
 mod exact;
+mod extrapolated;
 #[cfg(feature = "world")]
 mod far_field;
 mod filter;
@@ -20,10 +22,11 @@ pub(crate) mod world;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+pub use extrapolated::Extrapolated;
 pub use filter::Filter;
 pub use sweep::{Sweep, SweepHit};
 #[cfg(feature = "world")]
-pub use world::World;
+pub use world::{SolidKey, World};
 
 pub use crate::material::{Groups, Material};
 use crate::space::{Moving, vector};
@@ -198,6 +201,32 @@ pub trait Collision {
     /// Override it for faster ones, or to save that query.
     fn mover_speed(&self, sweep: &Sweep) -> f32 {
         sweep::mover_speed_from_contacts(self, sweep)
+    }
+}
+
+impl<C: Collision + ?Sized> Collision for &C {
+    fn contacts(&self, capsule: &Capsule, reach: f32, time: f64, report: &mut dyn FnMut(Hit)) {
+        C::contacts(self, capsule, reach, time, report);
+    }
+
+    fn cast(&self, ray: &Ray, time: f64) -> Option<Hit> {
+        C::cast(self, ray, time)
+    }
+
+    fn frame(&self, surface: SurfaceId, time: f64) -> Option<Moving> {
+        C::frame(self, surface, time)
+    }
+
+    fn depenetration(&self, point: Vec3, time: f64) -> Option<Vec3> {
+        C::depenetration(self, point, time)
+    }
+
+    fn sweep(&self, sweep: &Sweep) -> Option<SweepHit> {
+        C::sweep(self, sweep)
+    }
+
+    fn mover_speed(&self, sweep: &Sweep) -> f32 {
+        C::mover_speed(self, sweep)
     }
 }
 

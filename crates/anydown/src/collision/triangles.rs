@@ -114,8 +114,8 @@ fn closest_on_segment(face: &Face, a: Vec3, b: Vec3) -> (Vec3, Vec3) {
     (closest, shortest)
 }
 
-/// The first hit of a raycast or a sphere cast.
-pub(super) fn cast(mesh: &Mesh, ray: &Ray) -> Option<LocalHit> {
+/// The first hit of a raycast or a sphere cast for which `stops` returns true.
+pub(super) fn cast(mesh: &Mesh, ray: &Ray, stops: impl Fn(&LocalHit) -> bool) -> Option<LocalHit> {
     let mut shortened = *ray;
     let mut first = None;
     mesh.tree.search(
@@ -126,7 +126,7 @@ pub(super) fn cast(mesh: &Mesh, ray: &Ray) -> Option<LocalHit> {
                 .ray_entry(ray.origin, ray.direction)
         },
         |index| {
-            if let Some(hit) = cast_at_face(&mesh.faces[index], &shortened) {
+            if let Some(hit) = cast_at_face(&mesh.faces[index], &shortened).filter(&stops) {
                 shortened.length = hit.distance;
                 first = Some(hit);
             }

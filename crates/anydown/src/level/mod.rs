@@ -1,5 +1,6 @@
 //! A scene that is ready to play, with its gravity field and its collision world built.
 
+mod solids;
 mod spawn;
 mod volumes;
 
@@ -10,7 +11,6 @@ use crate::field::Field;
 use crate::invalid::Invalid;
 use crate::motion::Surroundings;
 use crate::scene::{Scene, Spawn};
-use crate::space::Placement;
 
 /// A scene with its gravity and its collision.
 #[derive(Clone, Debug)]
@@ -37,23 +37,6 @@ impl Level {
             world: World::new(&scene.solids)?,
             scene,
         })
-    }
-
-    /// Gives the scene's solid at the index `solid` a new placement, as when a gate is locked.
-    ///
-    /// # Errors
-    /// Fails if there is no such solid, or the placement is invalid. The level is then unchanged.
-    pub fn place_solid(
-        &mut self,
-        solid: usize,
-        placement: impl Into<Placement>,
-    ) -> Result<(), Invalid> {
-        let placement = placement.into();
-        self.world.place(solid, placement.clone())?;
-        if let Some(solid) = self.scene.solids.get_mut(solid) {
-            solid.placement = placement;
-        }
-        Ok(())
     }
 
     /// Returns what a controller needs for the tick that starts at `time` and lasts `dt` seconds.

@@ -29,7 +29,9 @@ pub(super) fn fingerprint(level: &Level) -> [u8; 8] {
         digest: Digest::new(),
         meshes: HashMap::new(),
     };
-    let solids = level.scene.solids.iter().zip(level.world.placements());
+    let solids = level
+        .solids()
+        .filter_map(|(id, solid)| Some((solid, level.world.placement(id)?)));
     print.list(
         solids.filter(|(solid, _)| solid.collides),
         |print, (solid, placement)| print.solid(solid, placement),

@@ -3,6 +3,8 @@
 mod aabb;
 pub(crate) mod bvh;
 mod motion;
+#[cfg(feature = "world")]
+mod motion_limits;
 mod placement;
 pub(crate) mod planes;
 mod pose;

@@ -14,6 +14,7 @@ use facet::{Kind, distance_to_collider, height_over_face, is_farther_than};
 use super::World;
 use crate::collision::{Capsule, Collision, LocalHit, Ray, triangles};
 use crate::shape::Distance;
+use crate::space::Aabb;
 
 /// [`World::is_buried`] looks this many metres for a surface.
 const MAX_BURIAL_DEPTH: f32 = 64.0;
@@ -46,18 +47,16 @@ impl World {
     /// The surface that is closest to `point`, if any is within `limit` metres.
     pub(crate) fn nearest(&self, point: Vec3, mut limit: f32, time: f64) -> Option<Distance> {
         let mut closest = None;
-        self.visit_cheapest(
-            limit,
-            time,
-            |bounds| bounds.distance(point),
-            |collider, frame| {
-                if let Some(surface) = distance_to_collider(collider, &frame.pose, point, limit) {
-                    limit = surface.distance;
-                    closest = Some(surface);
-                }
-                limit.max(0.0)
-            },
-        );
+        let cost = |bounds: &Aabb| bounds.distance(point);
+        self.broad_phase.visit_cheapest(limit, cost, |key| {
+            let (slot, collider) = self.collider(key);
+            let pose = slot.collider_frame(collider, time).pose;
+            if let Some(surface) = distance_to_collider(collider, &pose, point, limit) {
+                limit = surface.distance;
+                closest = Some(surface);
+            }
+            limit.max(0.0)
+        });
         closest
     }
 
@@ -177,7 +176,7 @@ impl Patch<'_> {
                 Kind::Collider(collider, pose) => {
                     let local_direction = pose.rotation.conjugate() * direction;
                     let local = Ray::new(pose.to_local(origin), local_direction, length);
-                    if let Some(hit) = collider.geometry.cast(&local) {
+                    if let Some(hit) = collider.geometry.cast(&local, |_| true) {
                         length = hit.distance;
                         normal = Some(pose.rotation * hit.normal);
                     }

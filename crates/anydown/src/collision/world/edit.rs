@@ -1,0 +1,96 @@
+//! Adding, removing, replacing and moving the solids of a world.
+
+use super::{Slot, SolidKey, World, handle};
+use crate::collision::SurfaceId;
+use crate::invalid::Invalid;
+use crate::scene::Solid;
+use crate::space::Placement;
+
+impl World {
+    /// Adds a solid, and returns its handle. It takes the index of a removed solid if there is one.
+    ///
+    /// # Errors
+    /// If the solid is invalid. The world is then unchanged.
+    pub fn add(&mut self, solid: &Solid) -> Result<SurfaceId, Invalid> {
+        solid.check()?;
+        let id = self.allocate_id()?;
+        self.fill_slot(id, solid);
+        Ok(id)
+    }
+
+    /// Removes a solid. Its handle then names nothing, and every other handle stays valid.
+    ///
+    /// # Errors
+    /// If there is no such solid.
+    pub fn remove(&mut self, solid: impl Into<SolidKey>) -> Result<(), Invalid> {
+        let index = self.require(solid.into())?;
+        self.clear_slot(index);
+        self.free_slots.push(index);
+        Ok(())
+    }
+
+    /// Puts `replacement` in the place of a solid. It keeps the handle, so whoever stands on it stays on it.
+    ///
+    /// # Errors
+    /// If there is no such solid, or the replacement is invalid. The world is then unchanged.
+    pub fn replace(
+        &mut self,
+        solid: impl Into<SolidKey>,
+        replacement: &Solid,
+    ) -> Result<(), Invalid> {
+        replacement.check()?;
+        let index = self.require(solid.into())?;
+        self.clear_slot(index);
+        self.fill_slot(self.slots[index].id, replacement);
+        Ok(())
+    }
+
+    /// Gives a solid another placement, as when a door is opened.
+    ///
+    /// # Errors
+    /// If there is no such solid, or the placement is invalid. The world is then unchanged.
+    pub fn place(
+        &mut self,
+        solid: impl Into<SolidKey>,
+        placement: Placement,
+    ) -> Result<(), Invalid> {
+        placement.check()?;
+        let index = self.require(solid.into())?;
+        let slot = &mut self.slots[index];
+        slot.set_placement(placement);
+        for piece in 0..slot.colliders.len() {
+            let entry = slot.broad_phase_entry(piece);
+            self.broad_phase.update(&mut slot.proxies[piece], &entry);
+        }
+        Ok(())
+    }
+
+    /// Returns an id that no solid has had, and whose slot is empty.
+    fn allocate_id(&mut self) -> Result<SurfaceId, Invalid> {
+        while let Some(index) = self.free_slots.pop() {
+            if let Some(id) = handle::successor(self.slots[index].id) {
+                return Ok(id);
+            }
+        }
+        let id = handle::first_id(self.slots.len())?;
+        self.slots.push(Slot::empty(id));
+        Ok(id)
+    }
+
+    fn fill_slot(&mut self, id: SurfaceId, solid: &Solid) {
+        let mut slot = Slot::new(id, solid);
+        for piece in 0..slot.colliders.len() {
+            let proxy = self.broad_phase.insert(&slot.broad_phase_entry(piece));
+            slot.proxies.push(proxy);
+        }
+        self.slots[handle::index(id)] = slot;
+    }
+
+    fn clear_slot(&mut self, index: usize) {
+        let slot = &mut self.slots[index];
+        for proxy in &slot.proxies {
+            self.broad_phase.remove(proxy);
+        }
+        *slot = Slot::empty(slot.id);
+    }
+}
