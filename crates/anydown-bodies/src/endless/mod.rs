@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 
 use anydown::glam::{IVec3, Vec3};
 use anydown::{Shape, Solid};
+use serde::{Deserialize, Serialize};
 
 use self::mesher::TileMesher;
 use crate::triangles::Triangles;
@@ -28,7 +29,7 @@ const UNLOAD_MARGIN: f32 = TILE_SIZE;
 const MAX_BODY_RADIUS: f32 = TILE_SIZE * 4.0;
 
 /// The grid coordinates of one cubic tile of an [`EndlessGround`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Tile([i32; 3]);
 
 impl Tile {
@@ -69,9 +70,12 @@ pub struct TileChanges {
 #[derive(Clone, Debug)]
 pub struct EndlessGround {
     mesher: TileMesher,
-    /// Each loaded tile, and whether it has any triangles.
-    tiles: BTreeMap<Tile, bool>,
+    tiles: LoadedTiles,
 }
+
+/// The state of an [`EndlessGround`]: each loaded tile, and whether it has any triangles.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct LoadedTiles(BTreeMap<Tile, bool>);
 
 impl EndlessGround {
     /// Creates the ground of `piece`, in the piece's frame.
@@ -84,7 +88,7 @@ impl EndlessGround {
         }
         Some(Self {
             mesher: TileMesher::new(piece),
-            tiles: BTreeMap::new(),
+            tiles: LoadedTiles::default(),
         })
     }
 
@@ -93,12 +97,24 @@ impl EndlessGround {
     /// Each of `bounding_spheres` is the centre, in the ground's frame, and the radius of the space
     /// that a body can reach in this step. Spheres that are not finite are ignored.
     pub fn follow(&mut self, bounding_spheres: &[(Vec3, f32)]) -> TileChanges {
+        let mut tiles = std::mem::take(&mut self.tiles);
+        let changes = self.follow_with(&mut tiles, bounding_spheres);
+        self.tiles = tiles;
+        changes
+    }
+
+    /// Does what [`Self::follow`] does, for a caller that keeps the state itself, so as to save it.
+    pub fn follow_with(
+        &self,
+        tiles: &mut LoadedTiles,
+        bounding_spheres: &[(Vec3, f32)],
+    ) -> TileChanges {
         let spheres = bounding_spheres
             .iter()
             .filter(|(center, radius)| center.is_finite() && radius.is_finite())
             .map(|&(center, radius)| (center, radius.min(MAX_BODY_RADIUS)));
         let mut changes = TileChanges::default();
-        self.tiles.retain(|&tile, &mut has_triangles| {
+        tiles.0.retain(|&tile, &mut has_triangles| {
             let is_needed = spheres
                 .clone()
                 .any(|(center, radius)| tile.is_near(center, radius + UNLOAD_MARGIN));
@@ -108,22 +124,28 @@ impl EndlessGround {
             is_needed
         });
         for (center, radius) in spheres {
-            self.load_tiles_near(center, radius + LOAD_MARGIN, &mut changes);
+            self.load_tiles_near(tiles, center, radius + LOAD_MARGIN, &mut changes);
         }
         changes
     }
 
-    fn load_tiles_near(&mut self, point: Vec3, distance: f32, changes: &mut TileChanges) {
+    fn load_tiles_near(
+        &self,
+        tiles: &mut LoadedTiles,
+        point: Vec3,
+        distance: f32,
+        changes: &mut TileChanges,
+    ) {
         if self.mesher.distance_to_surface(point) > distance {
             return;
         }
         for tile in Tile::all_near(point, distance) {
-            if self.tiles.contains_key(&tile) {
+            if tiles.0.contains_key(&tile) {
                 continue;
             }
             let triangles = self.mesher.mesh_tile(tile.center());
             let has_triangles = !triangles.indices.is_empty();
-            self.tiles.insert(tile, has_triangles);
+            tiles.0.insert(tile, has_triangles);
             if has_triangles {
                 changes.added.push((tile, tile.center(), triangles));
             }

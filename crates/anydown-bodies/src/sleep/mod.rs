@@ -11,6 +11,7 @@
 mod rocking;
 
 use anydown::glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use self::rocking::Rocking;
 
@@ -54,7 +55,7 @@ pub struct SleepDecision {
 }
 
 /// Tracks the recent motion of one dynamic body, to decide when it may sleep.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SleepTracker {
     /// The body's gravity when it was last awake.
     gravity: Vec3,

@@ -7,6 +7,7 @@
 //! 4. Release it early if it moves away, or moves faster than its rocking can explain.
 
 use anydown::glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::BodyMotion;
 
@@ -29,7 +30,7 @@ const PUSH_FACTOR: f32 = 1.5;
 const MIN_PENDULUM_LENGTH: f32 = 0.02;
 
 /// The history of a body that may be rocking.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Rocking {
     start_position: Vec3,
     /// The tilt rate at the start of the current swing.

@@ -43,7 +43,7 @@ pub use bodies::{BodyContacts, HullDrive, LooseBodies, LooseBody, apply_reaction
 pub use controller::Controller;
 pub use crowd::{Crowd, CrowdCollision, Member, Role};
 
-use crate::motion::{Character, Events, Input, Surroundings};
+use crate::motion::{Character, Events, Input, MoveSet, Surroundings};
 use crate::space::Pose;
 
 /// Which machine decides what an actor does. Only a networked game needs any but the default.
@@ -86,6 +86,8 @@ pub struct Actor {
     pub channel: Option<String>,
     /// Which machine decides what the actor does.
     pub authority: Authority,
+    /// The game's own moves. If there are none, those of the surroundings apply.
+    pub moves: MoveSet,
     events: Events,
 }
 
@@ -98,6 +100,7 @@ impl Actor {
             input: Input::default(),
             channel: None,
             authority: Authority::Own,
+            moves: MoveSet::default(),
             events: Events::default(),
         }
     }
@@ -113,7 +116,10 @@ impl Actor {
             Events::default()
         } else {
             let channel = self.channel.as_deref().or(surroundings.channel);
-            let surroundings = surroundings.channel(channel);
+            let mut surroundings = surroundings.channel(channel);
+            if !self.moves.is_empty() {
+                surroundings.moves = Some(&self.moves);
+            }
             self.controller
                 .step(&mut self.character, &self.input, &surroundings)
         };

@@ -123,8 +123,6 @@ pub struct Character {
     pub(super) hull: Option<HullState>,
     /// What collision handling remembers of the last tick.
     pub(super) contact_memory: ContactMemory,
-    /// The part of `velocity` that other characters cause by pushing. It lasts for one tick.
-    pub(crate) push_velocity: Vec3,
 }
 
 impl Character {
@@ -165,7 +163,6 @@ impl Character {
             heading_offset: 0.0,
             triggers: TriggerMemory::default(),
             contact_memory: ContactMemory::default(),
-            push_velocity: Vec3::ZERO,
         }
     }
 
@@ -200,7 +197,6 @@ impl Character {
         self.moves.interrupt();
         self.triggers.teleport();
         self.contact_memory = ContactMemory::default();
-        self.push_velocity = Vec3::ZERO;
         self.vert = None;
         self.hull = None;
     }

@@ -230,8 +230,9 @@ impl BodyContacts {
 
 /// Returns the movement input as a vector in world space, with a length of at most 1.
 fn wish_direction(character: &Character, input: &Input) -> Vec3 {
-    let right = character.facing.cross(character.up);
-    let direction = character.facing * input.movement.y + right * input.movement.x;
+    let forward = character.heading();
+    let right = forward.cross(character.up);
+    let direction = forward * input.movement.y + right * input.movement.x;
     if direction.is_finite() {
         direction.clamp_length_max(1.0)
     } else {
