@@ -16,7 +16,7 @@ pub struct Material {
     pub friction: Option<f32>,
     /// The velocity of a conveyor belt, in m/s. Only the part along the surface has an effect.
     pub belt: Vec3,
-    /// The coefficient of restitution, from 0 to 1. An impact on a surface that bounces does no damage.
+    /// The coefficient of restitution, from 0 to 1. Only the speed that a bounce loses can hurt.
     pub bounce: f32,
     /// The direction along which the surface can be passed through, if it is a one-way platform.
     pub one_way: Option<Vec3>,

@@ -55,11 +55,12 @@ fn a_faster_one_hurts_and_knocks_down_for_the_set_time() {
 }
 
 #[test]
-fn speed_across_gravity_does_not_hurt() {
+fn a_wall_hurts_as_the_ground_does() {
     let scene = flat().solid(block([20.0, 0.0, -9.0], [21.0, 9.0, 9.0]));
     for mut stage in stages(EVERY, &scene, [0.0, 1.0, 0.0], Vec3::X) {
         stage.set_velocity([50.0, 0.0, 0.0]);
-        assert_eq!(stage.after(2.0, idle()).health, 100.0);
+        // 50 m/s is 32 over the safe speed, and each costs 2.
+        assert_about(stage.after(2.0, idle()).health, 36.0, 0.1);
     }
 }
 

@@ -75,6 +75,7 @@ fn a_thin_wall_stops_300_metres_a_second() {
     for (height, rate) in [(0.0, 60.0), (10.0, 60.0), (10.0, 30.0)] {
         for mut stage in exact_and_meshed_stages(EVERY, &scene, [0.0, height, 0.0], Vec3::X) {
             stage.rate = rate;
+            stage.settings.ragdoll_time = 0.0;
             stage.set_velocity([300.0, 0.0, 0.0]);
             let flight = stage.run(0.5, idle());
             let path: Vec<f32> = flight.iter().map(|state| state.position.x).collect();

@@ -4,7 +4,7 @@
 //!
 //! 1. Apply half of the tick's drag.
 //! 2. Split the move into substeps. In each one, move along the exact parabola for the gravity at
-//!    the start of the tick, depenetrate, and then land or slide along what was hit.
+//!    the start of the tick, depenetrate, and then bounce, land or slide along what was hit.
 //! 3. Sample gravity again, and correct the velocity by half of the change.
 //! 4. Apply the other half of the drag.
 //!
@@ -12,7 +12,12 @@
 
 use glam::Vec3;
 
+use super::Event;
 use super::tick::Tick;
+use crate::collision::Hit;
+
+/// A character that would rebound more slowly than this does not bounce, in m/s.
+const MIN_BOUNCE_SPEED: f32 = 1.0;
 
 impl Tick<'_> {
     /// Steers toward `wish_velocity`, without adding speed beyond it. A zero wish does not brake.
@@ -57,7 +62,10 @@ impl Tick<'_> {
         for (drag, medium_velocity) in drags {
             if drag > 0.0 && medium_velocity.is_finite() {
                 let relative = self.character.velocity - medium_velocity;
-                self.character.velocity = medium_velocity + relative * libm::expf(-drag * dt);
+                let kept = libm::expf(-drag * dt);
+                self.character.velocity = medium_velocity + relative * kept;
+                // The energy that drag takes may be steered back.
+                self.character.steering_gain *= kept * kept;
             }
         }
         let up = self.gravity_up();
@@ -73,7 +81,13 @@ impl Tick<'_> {
     /// character has landed.
     pub(super) fn move_and_slide(&mut self, mut try_land: impl FnMut(&mut Self) -> bool) {
         let duration = self.time_left();
-        let gravity = self.gravity();
+        let is_held_up = self.character.contact_memory.is_held_up;
+        if is_held_up {
+            // A character that is being crushed from below can only crawl out.
+            self.character.velocity = self.character.ground_velocity + self.wish_velocity();
+        }
+        let weight = if is_held_up { 0.0 } else { 1.0 };
+        let gravity = self.gravity() * weight;
         self.apply_drag(duration * 0.5);
 
         let max_distance = (self.substep_speed() + gravity.length() * duration) * duration;
@@ -81,31 +95,99 @@ impl Tick<'_> {
             let start_center = self.body.center;
             let start_velocity = self.character.velocity;
             self.body.time = substep.end_time;
-            self.character.velocity += gravity * substep.dt;
+            self.character.velocity += self.flight_acceleration(gravity, substep.dt) * substep.dt;
             // No time passes here, so this only limits the fall speed.
             self.apply_drag(0.0);
             self.body
                 .translate((start_velocity + self.character.velocity) * (0.5 * substep.dt));
 
-            if !self.probe.depenetrate(&mut self.body, None) {
-                self.undo_move(start_center);
-                let nearest = self.body.contacts.first();
-                self.character.velocity = nearest.map_or(Vec3::ZERO, |hit| hit.velocity);
+            let target = self.body.center;
+            let incoming = self.character.velocity;
+            if !self.resolve_move(start_center, None, substep.dt) {
+                self.character.velocity =
+                    self.body.closest_surface_velocity(self.character.velocity);
+                self.record_collision(incoming);
             }
             if self.body.penetration_depth() < -self.body.slop() {
+                continue;
+            }
+            if self.try_bounce(target - self.body.center) {
                 continue;
             }
             if try_land(self) {
                 return;
             }
-            let slide_velocity = self.body.slide_velocity(self.character.velocity);
-            self.record_impact((slide_velocity - self.character.velocity).dot(self.gravity_up()));
-            self.character.velocity = slide_velocity;
+            self.slide();
         }
 
         self.sample_gravity();
-        let gravity_change = self.gravity() - gravity;
+        let gravity_change = self.gravity() * weight - gravity;
         self.character.velocity += gravity_change * (0.5 * duration);
         self.apply_drag(duration * 0.5);
+    }
+
+    /// Returns the mean acceleration in `dt` seconds of free flight: `gravity`, and the Coriolis
+    /// acceleration at the midpoint.
+    pub(super) fn flight_acceleration(&self, gravity: Vec3, dt: f32) -> Vec3 {
+        let sample = &self.gravity_sample;
+        if sample.spin == Vec3::ZERO {
+            return gravity;
+        }
+        let velocity = self.character.velocity;
+        let midpoint_velocity = velocity + (gravity + sample.coriolis(velocity)) * (0.5 * dt);
+        gravity + sample.coriolis(midpoint_velocity)
+    }
+
+    /// Bounces off a touched surface that is springy. Returns whether the character did.
+    ///
+    /// `overshoot` is how far the substep took the body into the surface.
+    fn try_bounce(&mut self, overshoot: Vec3) -> bool {
+        let springy = self.body.touching().find(|hit| hit.material.bounce > 0.0);
+        springy
+            .copied()
+            .is_some_and(|hit| self.bounce_off(&hit, overshoot))
+    }
+
+    /// Bounces off `hit`, unless the rebound would be too slow. Returns whether the character did.
+    pub(super) fn bounce_off(&mut self, hit: &Hit, overshoot: Vec3) -> bool {
+        let closing_speed = (hit.velocity - self.character.velocity).dot(hit.normal);
+        // The speed that gravity added beyond the surface would make each bounce too high.
+        let extra_energy = self.gravity().dot(hit.normal) * overshoot.dot(hit.normal);
+        let speed = (closing_speed * closing_speed - 2.0 * extra_energy)
+            .max(0.0)
+            .sqrt();
+        let rebound_speed = speed * hit.material.bounce;
+        if closing_speed <= 0.0 || rebound_speed < MIN_BOUNCE_SPEED * self.body.scale {
+            return false;
+        }
+        self.character.velocity += hit.normal * (closing_speed + rebound_speed);
+        self.character.can_cut_jump = false;
+        self.character.steering_gain = 0.0;
+        self.record_impact_on(speed - rebound_speed, hit.normal);
+        self.events.push(Event::Bounced { speed });
+        true
+    }
+
+    /// Removes the velocity that points into touched surfaces, and applies their friction.
+    fn slide(&mut self) {
+        let incoming = self.character.velocity;
+        self.character.velocity = self.body.slide_velocity(incoming);
+        self.record_collision(incoming);
+
+        let change = self.character.velocity - incoming;
+        for hit in self.body.touching() {
+            if let Some(friction) = hit.material.friction {
+                let slip = (self.character.velocity - hit.carry_velocity())
+                    .reject_from_normalized(hit.normal);
+                let max_change = friction * change.dot(hit.normal).max(0.0);
+                self.character.velocity -= slip.clamp_length_max(max_change);
+            }
+        }
+    }
+
+    /// Records the impact of a collision that has changed the velocity from `incoming`.
+    fn record_collision(&mut self, incoming: Vec3) {
+        let change = self.character.velocity - incoming;
+        self.record_impact_on(change.length(), change.normalize_or_zero());
     }
 }

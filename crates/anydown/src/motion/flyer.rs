@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
+use super::landing::Impact;
 use super::tick::Tick;
-use super::{Character, Events, Input, Settings, Surroundings};
+use super::{Character, ControllerKind, Events, Input, Settings, Surroundings};
 use crate::invalid::Invalid;
 
 /// A controller for a drone that ignores gravity, flies where it is aimed, and slides along what it
@@ -55,6 +56,9 @@ impl Flyer {
         }
         tick.leave_ground();
         tick.update_facing();
+        if tick.run_moves(ControllerKind::Flyer) {
+            return tick.finish();
+        }
 
         let aim = tick.input.aim.unwrap_or(tick.character.facing);
         let wish_velocity = aim * tick.input.movement.y * self.settings.fly_speed;
@@ -64,6 +68,8 @@ impl Flyer {
             .velocity
             .move_towards(wish_velocity, max_change);
         tick.move_and_slide(|_| false);
+        // Flying is not falling, so a bump does no damage.
+        tick.impact = Impact::default();
         tick.finish()
     }
 }

@@ -8,6 +8,12 @@ use crate::space::turn::across;
 
 /// The deceleration of a knocked-down character that skids along the ground, in m/s².
 const SKID_DECELERATION: f32 = 12.0;
+/// A ragdoll's limbs reach this fraction of its height from the pelvis.
+const LIMB_REACH_FRACTION: f32 = 0.75;
+/// A ragdoll has hit a surface once its pelvis loses this fraction of its speed toward it in a tick.
+const MIN_IMPACT_FRACTION: f32 = 0.03;
+/// A surface has caused that loss if their directions have more than this cosine (60°).
+const MIN_IMPACT_COSINE: f32 = 0.5;
 
 impl Character {
     pub(super) fn is_knocked_down(&self) -> bool {
@@ -61,7 +67,7 @@ impl Character {
     ///
     /// Pass the position and velocity of the pelvis at the end of the tick. Afterwards, give every
     /// part of the ragdoll the character's `gravity`. When the knockdown ends, the character stands
-    /// up in free space near the pelvis.
+    /// up in free space near the pelvis. A sudden loss of speed into a surface hurts it.
     pub fn follow_ragdoll(
         &mut self,
         pelvis: impl Into<[f32; 3]>,
@@ -74,6 +80,7 @@ impl Character {
         if !self.is_knocked_down() || !pelvis.is_finite() {
             return Events::default();
         }
+        let old_velocity = self.velocity;
         self.position = pelvis - self.up * settings.radius;
         self.velocity = Vec3::from_array(velocity.into());
         let Some(mut tick) = Tick::new(settings, self, input, surroundings) else {
@@ -83,6 +90,7 @@ impl Character {
         tick.character.is_placed = true;
         tick.sample_gravity();
         tick.update_abilities();
+        tick.record_ragdoll_impact(old_velocity);
 
         let up = tick.gravity_up();
         let rotation = tick.turn_to_up(up).whole();
@@ -100,14 +108,42 @@ impl Tick<'_> {
     pub(super) fn finish_knocked_down(mut self) -> Events {
         self.move_and_slide(|_| false);
         if let Some(contact) = self.probe.find_ground(&self.body) {
-            let velocity = self.character.velocity;
-            self.character.velocity =
-                velocity.move_towards(contact.velocity, SKID_DECELERATION * self.dt);
+            // Ground with a friction of its own has already slowed the slide.
+            if contact.material.friction.is_none() {
+                let max_change = SKID_DECELERATION * self.body.scale * self.dt;
+                self.character.velocity =
+                    (self.character.velocity).move_towards(contact.velocity, max_change);
+            }
             self.character.ground_velocity = contact.velocity;
         }
-        self.align_body(self.gravity_up(), self.settings.righting_speed);
+        self.stand_upright();
         self.try_get_up();
         self.finish()
+    }
+
+    /// Records an impact if the pelvis, which moved at `old_velocity`, has begun to stop against a
+    /// surface.
+    ///
+    /// Limbs take several ticks to stop a body, so the impact's speed is the closing speed when they
+    /// first touch. A limb that only clips an edge does not slow the pelvis enough to count.
+    fn record_ragdoll_impact(&mut self, old_velocity: Vec3) {
+        let incoming = old_velocity + self.gravity() * self.dt;
+        let drag = self.gravity_sample.drag * self.dt;
+        let change = self.character.velocity - incoming
+            + (incoming - self.gravity_sample.drag_velocity) * drag.min(1.0);
+        if change.length() < self.settings.safe_landing_speed * MIN_IMPACT_FRACTION {
+            return;
+        }
+        let reach = self.settings.height * LIMB_REACH_FRACTION;
+        for hit in self.body.foot_probe(reach).contacts {
+            let closing_speed = (hit.velocity - incoming).dot(hit.normal);
+            let lost_speed = change.dot(hit.normal);
+            let is_stopping = lost_speed > closing_speed * MIN_IMPACT_FRACTION
+                && lost_speed > change.length() * MIN_IMPACT_COSINE;
+            if is_stopping {
+                self.record_impact_on(closing_speed * (1.0 - hit.material.bounce), hit.normal);
+            }
+        }
     }
 
     /// Ends the knockdown if its timer has expired. Returns whether it did.

@@ -1,5 +1,6 @@
-//! Landing impacts: fall damage, and the dodge roll that avoids it.
+//! Impacts: the damage of hitting a surface in flight, and the dodge roll that avoids it.
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::tick::{Tick, count_down};
@@ -9,12 +10,15 @@ use super::{Button, Event};
 const CRUMPLE_SPEED_FRACTION: f32 = 0.25;
 /// The maximum speed that a body keeps after a hard landing, in m/s.
 const MAX_CRUMPLE_SPEED: f32 = 6.0;
+/// The time that a ragdoll takes to come to rest against what it has hit, in seconds. All of that is
+/// one impact.
+const IMPACT_DURATION: f32 = 0.25;
 
 /// A character's timers for dodging and for being knocked down. Each holds the seconds left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Timers {
-    /// While this timer runs, a landing becomes a roll.
+    /// While this timer runs, an impact becomes a roll.
     pub dodge: f32,
     /// While this timer runs, pressing dodge only restarts it.
     pub dodge_lockout: f32,
@@ -32,6 +36,8 @@ pub struct Timers {
 pub(super) struct Impact {
     /// The speed that was lost into the surface, in m/s.
     speed: f32,
+    /// The surface's unit normal.
+    normal: Vec3,
 }
 
 impl Tick<'_> {
@@ -45,12 +51,14 @@ impl Tick<'_> {
             invulnerable: count_down(timers.invulnerable, self.dt),
             down: count_down(timers.down, self.dt),
         };
+        let memory = &mut self.character.contact_memory;
+        memory.impact_timer = count_down(memory.impact_timer, self.dt);
     }
 
     /// Opens the dodge window if dodge was pressed outside the lockout. Every press restarts the
     /// lockout.
     pub(super) fn update_dodge(&mut self) {
-        if !self.input.pressed.contains(Button::Dodge) || self.character.is_knocked_down() {
+        if !self.input.pressed.contains(Button::Dodge) {
             return;
         }
         let timers = &mut self.character.timers;
@@ -62,13 +70,24 @@ impl Tick<'_> {
         timers.dodge_lockout = self.settings.dodge_window + self.settings.dodge_lockout;
     }
 
-    /// Records that a collision removed `speed` m/s along gravity.
+    /// Records that the character lost `speed` m/s into something underfoot.
     pub(super) fn record_impact(&mut self, speed: f32) {
-        self.impact.speed = self.impact.speed.max(speed);
+        let ground = self.character.ground;
+        self.record_impact_on(
+            speed,
+            ground.map_or(self.gravity_up(), |ground| ground.normal),
+        );
     }
 
-    /// Reports a landing at `speed` m/s along gravity. Even the softest one counts as an impact, so
-    /// that a dodge can turn it into a roll.
+    /// Records that the character lost `speed` m/s into a surface with this normal.
+    pub(super) fn record_impact_on(&mut self, speed: f32, normal: Vec3) {
+        if speed > self.impact.speed {
+            self.impact = Impact { speed, normal };
+        }
+    }
+
+    /// Reports a landing that lost `speed` m/s into the ground. Even the softest one counts as an
+    /// impact, so that a dodge can turn it into a roll.
     pub(super) fn report_landing(&mut self, speed: f32) {
         self.events.push(Event::Landed {
             speed: speed.max(0.0),
@@ -78,18 +97,24 @@ impl Tick<'_> {
 
     /// Turns this tick's hardest impact into a roll or a hard landing, if it calls for either.
     pub(super) fn resolve_impact(&mut self) {
-        let speed = self.impact.speed;
+        let Impact { speed, normal } = std::mem::take(&mut self.impact);
         let settings = self.settings;
         let character = &mut *self.character;
+        let was_knocked_down = character.is_knocked_down();
         let excess_speed = speed - settings.safe_landing_speed;
         let is_harmless_bump = excess_speed <= 0.0 && character.ground.is_none();
-        if character.is_knocked_down() || speed <= 0.0 || is_harmless_bump {
+        let is_same_impact = was_knocked_down && character.contact_memory.impact_timer > 0.0;
+        if speed <= 0.0 || is_harmless_bump || is_same_impact {
             return;
+        }
+        if excess_speed > 0.0 {
+            character.contact_memory.impact_timer = IMPACT_DURATION;
         }
         if character.timers.dodge > 0.0 {
             character.timers = Timers {
                 roll: settings.roll_time,
                 invulnerable: settings.roll_time,
+                down: character.timers.down,
                 ..Timers::default()
             };
             self.events.push(Event::Rolled { speed });
@@ -99,12 +124,9 @@ impl Tick<'_> {
         let damage = excess_speed * settings.landing_damage;
         if excess_speed > 0.0 && character.hit(damage, settings.ragdoll_time) {
             self.events.push(Event::HardLanding { speed, damage });
-            if character.is_knocked_down() {
-                let up = self.probe.up;
-                let relative_velocity = character.velocity - character.ground_velocity;
-                let vertical_speed = relative_velocity.dot(up).min(0.0);
-                let crumple_speed = (speed * CRUMPLE_SPEED_FRACTION).min(MAX_CRUMPLE_SPEED);
-                character.velocity -= up * (vertical_speed + crumple_speed);
+            if character.is_knocked_down() && !was_knocked_down {
+                let max_speed = MAX_CRUMPLE_SPEED * self.body.scale;
+                character.velocity -= normal * (speed * CRUMPLE_SPEED_FRACTION).min(max_speed);
             }
         }
     }

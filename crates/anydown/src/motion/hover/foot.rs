@@ -2,20 +2,19 @@
 //!
 //! 1. Shape cast the foot from the hull to a point above the target position.
 //! 2. Depenetrate it horizontally, and snap it down to the ground.
-//! 3. If that ground is more than a step high, snap down from the target position itself.
+//! 3. If that ground is too high or too shallow to step onto, snap down from the target position itself.
 
 use glam::Vec3;
 
 use super::ride_height;
-use crate::motion::body::{Body, CONTACT_MARGIN};
+use crate::collision::Hit;
+use crate::motion::body::Body;
 use crate::motion::ground_probe::GroundContact;
 use crate::motion::tick::Tick;
 
 /// The farthest that the foot moves without a shape cast, in body radii. It is less than one, so
 /// that the foot's centre never crosses a surface.
 const MAX_UNCAST_MOVE_RADII: f32 = 0.9;
-/// The amount by which a step may exceed `step_height`, in metres.
-const STEP_TOLERANCE: f32 = 0.01;
 /// The maximum speed at which the foot is pushed out of an obstacle, in m/s.
 const MAX_DEPENETRATION_SPEED: f32 = 1.0;
 /// The foot is blocked if it is deflected by more than this, in units of [`Body::slop`].
@@ -31,13 +30,10 @@ pub(super) struct Foot<'a> {
 /// Puts the foot on the ground under `target`, at most `max_drop` metres below it.
 pub(super) fn probe<'a>(tick: &Tick<'a>, target: Vec3, max_drop: f32) -> Foot<'a> {
     let up = tick.gravity_up();
-    let old_ground = tick.character.ground;
     let sphere_at = |center: Vec3| {
-        Body {
-            center,
-            ..tick.body.clone()
-        }
-        .foot_probe(CONTACT_MARGIN)
+        let mut sphere = tick.body.sphere_at(center, tick.body.radius);
+        sphere.update_contacts();
+        sphere
     };
     let snap_down = |mut sphere: Body<'a>| {
         let contact = if tick.probe.depenetrate(&mut sphere, Some(up)) {
@@ -52,7 +48,7 @@ pub(super) fn probe<'a>(tick: &Tick<'a>, target: Vec3, max_drop: f32) -> Foot<'a
     // The foot starts in the hull, which is known to be on the correct side of every surface.
     let ride_height = ride_height(tick.settings);
     let mut sphere = sphere_at(tick.body.center + tick.body.up * ride_height);
-    let lift = if old_ground.is_some() {
+    let lift = if tick.character.ground.is_some() {
         ride_height + tick.body.radius
     } else {
         ride_height
@@ -66,11 +62,11 @@ pub(super) fn probe<'a>(tick: &Tick<'a>, target: Vec3, max_drop: f32) -> Foot<'a
     let foot = snap_down(sphere);
 
     if let Some(contact) = foot.contact
-        && let Some(old_ground) = old_ground
+        && let Some(footing) = tick.probe.footing
     {
-        let offset = contact.ground.point - old_ground.point - contact.velocity * tick.dt;
-        let rise = offset.dot(up).min(offset.dot(old_ground.normal));
-        if rise > tick.settings.step_height + STEP_TOLERANCE {
+        let offset = contact.ground.point - footing.ground.point;
+        let rise = offset.dot(up).min(offset.dot(footing.ground.normal));
+        if rise > tick.probe.max_rise(&foot.sphere) {
             return snap_down(sphere_at(target));
         }
     }
@@ -100,15 +96,19 @@ pub(super) fn slide_along_obstacles(tick: &Tick<'_>, velocity: Vec3) -> Vec3 {
     let Some(outward) = deflection.try_normalize().filter(|_| is_blocked) else {
         return velocity;
     };
+    let alignment = |hit: &Hit| hit.normal.dot(outward);
     let obstacle = sphere
         .contacts
         .iter()
-        .max_by(|a, b| a.normal.dot(outward).total_cmp(&b.normal.dot(outward)));
+        .max_by(|a, b| alignment(a).total_cmp(&alignment(b)));
     let Some(obstacle) = obstacle.filter(|hit| !hit.loose) else {
         return velocity;
     };
-    let depenetration_speed =
-        ((displacement + deflection).dot(outward) / tick.dt).min(MAX_DEPENETRATION_SPEED);
+    // The velocity changes evenly through the step, so half of the present one also moves the body.
+    let present_speed = (tick.character.velocity - obstacle.velocity).dot(outward);
+    let depenetration_speed = ((displacement + deflection).dot(outward) / tick.dt
+        - present_speed * 0.5)
+        .min(MAX_DEPENETRATION_SPEED * tick.body.scale);
     let min_outward_speed = obstacle.velocity.dot(outward) + depenetration_speed;
     velocity + outward * (min_outward_speed - velocity.dot(outward)).max(0.0)
 }

@@ -10,6 +10,7 @@
 //! 5. [`Hover::follow`] depenetrates the hull from fixed geometry, and updates the character.
 
 mod foot;
+mod kinematic;
 mod spring;
 
 use glam::{Quat, Vec3};
@@ -17,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use self::spring::RideSpring;
 use super::tick::Tick;
-use super::{Character, Events, Input, Settings, Surroundings};
+use super::{Character, ControllerKind, Events, Input, Settings, Surroundings};
 use crate::collision::{Capsule, Hit, Ray, SurfaceId};
 use crate::invalid::Invalid;
 use crate::space::turn::{Turn, across, looking};
@@ -55,6 +56,13 @@ pub(super) struct HullState {
     is_touching_fixed: bool,
     #[serde(rename = "leg")]
     spring: RideSpring,
+}
+
+impl HullState {
+    /// Moves the hull with a character that has been displaced.
+    pub(super) fn translate(&mut self, by: Vec3) {
+        self.center += by;
+    }
 }
 
 /// The forces to apply to a hover character's rigid body for one step.
@@ -125,7 +133,16 @@ impl Hover {
     /// Returns the collider in the body's frame, whose origin is one radius above the feet and
     /// whose Y is up.
     pub fn hull(&self) -> Capsule {
-        let Settings { radius, height, .. } = self.settings;
+        self.hull_with_height(self.settings.height)
+    }
+
+    /// Returns the collider for `character` as it is now, which is shorter while it crouches.
+    pub fn hull_of(&self, character: &Character) -> Capsule {
+        self.hull_with_height(character.height(&self.settings))
+    }
+
+    fn hull_with_height(&self, height: f32) -> Capsule {
+        let radius = self.settings.radius;
         let bottom = ride_height(&self.settings);
         Capsule {
             a: Vec3::Y * bottom,
@@ -160,6 +177,14 @@ impl Hover {
         tick.update_abilities();
         tick.update_facing();
         check_launch(&mut tick, &mut hull);
+        let start_center = tick.body.center;
+        if tick.run_moves(ControllerKind::Hover) {
+            return Some(kinematic::carry_hull(tick, start_center));
+        }
+        if kinematic::is_threatened(&tick) {
+            kinematic::walk(&mut tick);
+            return Some(kinematic::carry_hull(tick, start_center));
+        }
 
         let initial_velocity = tick.character.velocity;
         let mut suspension = hull.spring.probe_ground(&mut tick);
@@ -234,7 +259,7 @@ impl Hover {
         tick.body.center = center;
         tick.body.time = surroundings.end_time();
         let old_bottom = old_hull.center + old_hull.rotation * self.hull().a;
-        let is_touching_fixed = depenetrate_hull(&mut tick, old_bottom);
+        let is_touching_fixed = depenetrate_hull(&mut tick, old_bottom, old_hull.target_velocity);
         tick.character.position += tick.body.center - center;
 
         let mut hull = HullState {
@@ -247,7 +272,7 @@ impl Hover {
         // A deflection by a wall must not count as a launch on the next step.
         if hull.is_touching_fixed || old_hull.is_touching_fixed {
             hull.target_velocity = tick.character.velocity;
-            if hull.target_velocity.distance(old_hull.target_velocity) > MIN_LAUNCH_SPEED {
+            if hull.target_velocity.distance(old_hull.target_velocity) > min_launch_speed(&tick) {
                 hull.spring = RideSpring::default();
             }
         }
@@ -256,7 +281,8 @@ impl Hover {
         tick.character.gravity = tick.gravity();
 
         if tick.character.ground.is_none() {
-            resolve_hull_impact(&mut tick, old_hull.target_velocity);
+            record_fall_onto_hull(&mut tick, old_hull.target_velocity);
+            tick.resolve_impact();
         }
         // A ragdoll has no spring to compress, so all of it must start above the ground.
         if tick.character.is_knocked_down() {
@@ -264,13 +290,14 @@ impl Hover {
             tick.character.position +=
                 tick.body.up * foot_depth.clamp(0.0, ride_height(&self.settings));
         }
+        tick.update_triggers();
         tick.events
     }
 }
 
 /// Returns the gap under the hull in metres, which is enough to pass over a step.
 fn ride_height(settings: &Settings) -> f32 {
-    (settings.step_height + STEP_CLEARANCE)
+    (settings.step_height + STEP_CLEARANCE * settings.scale())
         .max(settings.radius * MIN_RIDE_HEIGHT_RADII)
         .min(settings.height - settings.radius * 2.0)
 }
@@ -291,6 +318,10 @@ fn current_hull(tick: &Tick<'_>) -> HullState {
     }
 }
 
+fn min_launch_speed(tick: &Tick<'_>) -> f32 {
+    MIN_LAUNCH_SPEED * tick.body.scale
+}
+
 /// Resets the spring after an outside push along the ground's normal, and leaves the ground if the
 /// push was away from it.
 fn check_launch(tick: &mut Tick<'_>, hull: &mut HullState) {
@@ -298,11 +329,12 @@ fn check_launch(tick: &mut Tick<'_>, hull: &mut HullState) {
         .character
         .ground
         .map_or(tick.gravity_up(), |ground| ground.normal);
+    let min_speed = min_launch_speed(tick);
     let push_speed = (tick.character.velocity - hull.target_velocity).dot(normal);
-    if push_speed.abs() > MIN_LAUNCH_SPEED {
+    if push_speed.abs() > min_speed {
         hull.spring = RideSpring::default();
     }
-    if push_speed > MIN_LAUNCH_SPEED && tick.relative_velocity().dot(normal) > MIN_LAUNCH_SPEED {
+    if push_speed > min_speed && tick.relative_velocity().dot(normal) > min_speed {
         tick.leave_ground();
         tick.character.coyote_timer = 0.0;
     }
@@ -321,7 +353,7 @@ fn air_target_velocity(tick: &mut Tick<'_>) -> Vec3 {
 
     tick.body.update_contacts();
     tick.apply_air_control(tick.wish_velocity(), tick.dt);
-    tick.character.velocity += tick.gravity_sample.gravity * tick.dt;
+    tick.character.velocity += tick.flight_acceleration(tick.gravity(), tick.dt) * tick.dt;
     tick.apply_drag(tick.dt);
     tick.character.velocity
 }
@@ -340,10 +372,8 @@ fn upright_acceleration(tick: &mut Tick<'_>, hull: &HullState) -> Vec3 {
     let facing = tick.character.facing;
     tick.body.update_contacts();
     tick.body.depenetrate();
-    tick.align_body(
-        tick.gravity_up(),
-        tick.settings.righting_speed / (rate * tick.dt),
-    );
+    let max_rate = tick.smoothed_righting_speed(tick.settings.righting_speed);
+    tick.right_body(max_rate / (rate * tick.dt));
     let turn = Turn::between(up, tick.body.up, facing);
     tick.body.center = center;
     tick.body.up = up;
@@ -356,13 +386,14 @@ fn upright_acceleration(tick: &mut Tick<'_>, hull: &HullState) -> Vec3 {
 /// Moves the body back to where it should have stopped, since a physics engine lets a fast body
 /// sink into a wall for a step, and slides its velocity along that wall.
 ///
-/// `old_bottom` is the centre of the hull's lower end before the step. Returns whether the hull
+/// `old_bottom` is the centre of the hull's lower end before the step, and `incoming` is the
+/// velocity that it had. Returns whether the hull
 /// touches fixed geometry and could be freed from it. Otherwise nothing changes.
-fn depenetrate_hull(tick: &mut Tick<'_>, old_bottom: Vec3) -> bool {
+fn depenetrate_hull(tick: &mut Tick<'_>, old_bottom: Vec3, incoming: Vec3) -> bool {
     let ride_height = ride_height(tick.settings);
     let mut hull = tick.body.clone();
     hull.center += hull.up * ride_height;
-    hull.segment_length -= ride_height;
+    hull.segment_length = (hull.segment_length - ride_height).max(0.0);
     let simulated_bottom = hull.center;
 
     // Depenetration is reliable only after a move of at most half the radius. After a longer one,
@@ -376,7 +407,7 @@ fn depenetrate_hull(tick: &mut Tick<'_>, old_bottom: Vec3) -> bool {
             let is_slow = hit.velocity.length() * tick.dt < half_radius;
             !hit.loose && hit.distance > 0.0 && is_approached && is_slow
         };
-        if let Some(wall) = hull.collision.cast(&path, hull.time).filter(is_wall) {
+        if let Some(wall) = hull.cast(path).filter(is_wall) {
             hull.center = path.at(wall.distance);
         }
     }
@@ -386,14 +417,35 @@ fn depenetrate_hull(tick: &mut Tick<'_>, old_bottom: Vec3) -> bool {
     }
     tick.body.center += hull.center - simulated_bottom;
     tick.character.velocity = hull.slide_velocity(tick.character.velocity);
+    if tick.character.ground.is_none() {
+        for hit in hull.touching().filter(|hit| !hit.loose) {
+            hit_in_flight(tick, hit, incoming);
+        }
+    }
     true
 }
 
-/// Resolves a fall that was too fast for the spring to catch, and that the hull itself stopped.
-fn resolve_hull_impact(tick: &mut Tick<'_>, target_velocity: Vec3) {
+/// Bounces off `hit` or records the impact, for a hull that has flown into it at `incoming`.
+fn hit_in_flight(tick: &mut Tick<'_>, hit: &Hit, incoming: Vec3) {
+    let stopped = std::mem::replace(&mut tick.character.velocity, incoming);
+    if !tick.bounce_off(hit, Vec3::ZERO) {
+        tick.character.velocity = stopped;
+        tick.record_impact_on((hit.velocity - incoming).dot(hit.normal), hit.normal);
+    }
+}
+
+/// Records a fall onto a loose body that was too fast for the spring to catch, and that the hull
+/// itself stopped.
+fn record_fall_onto_hull(tick: &mut Tick<'_>, target_velocity: Vec3) {
+    if tick
+        .character
+        .hull
+        .is_some_and(|hull| hull.is_touching_fixed)
+    {
+        return;
+    }
     let up = tick.gravity_up();
     let fall_speed = (tick.character.ground_velocity - target_velocity).dot(up);
     let lost_speed = (tick.character.velocity - target_velocity).dot(up);
     tick.record_impact(lost_speed.min(fall_speed));
-    tick.resolve_impact();
 }

@@ -3,7 +3,8 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{foot, ride_height};
+use super::foot::{self, Foot};
+use super::ride_height;
 use crate::collision::SurfaceId;
 use crate::motion::Ground;
 use crate::motion::ground_probe::MAX_SNAP_GRAVITY_TURN;
@@ -65,6 +66,27 @@ impl Suspension {
     }
 }
 
+/// Moves the footing to where its surface has taken it since the last step.
+fn carry_footing(tick: &mut Tick<'_>) {
+    if let Some(footing) = &mut tick.probe.footing {
+        footing.ground.point += footing.velocity * tick.dt;
+    }
+}
+
+/// Bounces an airborne character off springy ground that its foot has reached. `offset` is from
+/// the foot to the body.
+fn try_bounce(tick: &mut Tick<'_>, foot: &Foot<'_>, offset: Vec3) -> bool {
+    let springy = foot.sphere.touching().find(|hit| hit.material.bounce > 0.0);
+    let Some(hit) = springy.filter(|hit| tick.bounce_off(hit, offset)) else {
+        return false;
+    };
+    // The body is not moved back to the surface, so it needs the speed to climb there.
+    let speed = (tick.character.velocity - hit.velocity).dot(hit.normal);
+    let climb_energy = (tick.gravity().dot(hit.normal) * offset.dot(hit.normal)).max(0.0);
+    tick.character.velocity += hit.normal * ((speed * speed + 2.0 * climb_energy).sqrt() - speed);
+    true
+}
+
 impl RideSpring {
     /// Runs the ground probe, and lands on the ground, stays on it or leaves it.
     pub(super) fn probe_ground(&mut self, tick: &mut Tick<'_>) -> Suspension {
@@ -76,10 +98,11 @@ impl RideSpring {
         let max_drop = if sticks_to_ground {
             let distance = tick.relative_velocity().length() * tick.dt;
             let slope_drop = distance * tick.probe.max_slope_tangent.min(MAX_DESCENT_TANGENT);
-            tick.settings.step_height + slope_drop + GROUNDED_PROBE_MARGIN
+            tick.settings.step_height + slope_drop + GROUNDED_PROBE_MARGIN * tick.body.scale
         } else {
-            AIRBORNE_PROBE_DISTANCE
+            AIRBORNE_PROBE_DISTANCE * tick.body.scale
         };
+        carry_footing(tick);
         let foot = foot::probe(tick, tick.body.center, max_drop);
         let offset = tick.body.center - foot.sphere.center;
 
@@ -89,6 +112,7 @@ impl RideSpring {
                 (tick.character.velocity - contact.velocity).dot(contact.ground.normal);
             old_ground.is_some() || normal_speed <= 0.0
         });
+        let contact = contact.filter(|_| old_ground.is_some() || !try_bounce(tick, &foot, offset));
         if !sticks_to_ground {
             *self = Self::default();
         }
@@ -105,7 +129,7 @@ impl RideSpring {
             .collision
             .frame(contact.ground.surface, tick.body.time)
         {
-            contact.velocity = frame.velocity_at(tick.body.center);
+            contact.velocity = frame.velocity_at(tick.body.center) + contact.belt;
         }
         let mut velocity = tick.character.velocity - contact.velocity;
         if let Some(old_ground) = old_ground {
@@ -115,7 +139,7 @@ impl RideSpring {
                 *self = Self::default();
             }
         } else {
-            tick.report_landing(-velocity.dot(up));
+            tick.report_landing(-velocity.dot(contact.ground.normal));
         }
         tick.set_grounded(contact);
         Suspension { offset, velocity }
@@ -135,8 +159,14 @@ impl RideSpring {
             .reject_from_normalized(tick.gravity_up())
             .normalize_or_zero();
         let horizontal = tick.accelerate_on_foot(heading * along_ground.length());
-        let mut velocity = tick.probe.project_onto_slope(horizontal, normal)
+        let wanted = tick.probe.project_onto_slope(horizontal, normal);
+        let mut velocity = tick.limit_to_friction(along_ground, wanted)
             + normal * self.step_spring(tick, suspension, normal);
+        if tick.probe.friction().is_some() {
+            self.rest_point = None;
+            return tick.character.ground_velocity + velocity;
+        }
+        let belt = (tick.probe.footing).map_or(Vec3::ZERO, |footing| footing.belt);
 
         let frame_at = |time: f64| tick.body.collision.frame(ground.surface, time);
         let end_time = tick.body.time + tick.surroundings.dt;
@@ -144,8 +174,8 @@ impl RideSpring {
             return tick.character.ground_velocity + velocity;
         };
         let local_center = frame.pose.to_local(tick.body.center);
-        if horizontal == Vec3::ZERO {
-            let rest_point = self.update_rest_point(ground.surface, local_center);
+        if horizontal == Vec3::ZERO && belt == Vec3::ZERO {
+            let rest_point = self.update_rest_point(ground.surface, local_center, tick.body.scale);
             let to_rest_point = frame.pose.rotation * (rest_point - local_center);
             let rate = RETURN_RATE.min(MAX_RETURN_FRACTION / tick.dt);
             velocity += to_rest_point.reject_from_normalized(normal) * rate;
@@ -155,15 +185,15 @@ impl RideSpring {
 
         let yaw = frame.spin.dot(tick.body.up) * tick.dt;
         tick.character.facing = quat::from_axis_angle(tick.body.up, yaw) * tick.character.facing;
-        next_frame.velocity_at(next_frame.pose.to_world(local_center)) + velocity
+        next_frame.velocity_at(next_frame.pose.to_world(local_center)) + belt + velocity
     }
 
     /// Returns the rest point of an idle body. It becomes `local_center` unless the old one is
     /// nearby on the same surface.
-    fn update_rest_point(&mut self, surface: SurfaceId, local_center: Vec3) -> Vec3 {
+    fn update_rest_point(&mut self, surface: SurfaceId, local_center: Vec3, scale: f32) -> Vec3 {
         if let Some((old_surface, point)) = self.rest_point
             && old_surface == surface
-            && point.distance(local_center) < MAX_RETURN_DISTANCE
+            && point.distance(local_center) < MAX_RETURN_DISTANCE * scale
         {
             return point;
         }

@@ -8,7 +8,9 @@ use glam::Vec3;
 pub(super) use vert::VertAir;
 
 use super::tick::Tick;
-use super::{Character, Events, Input, Landing, Settings, Surroundings, prediction};
+use super::{
+    Character, ControllerKind, Events, Input, Landing, Settings, Surroundings, prediction,
+};
 use crate::invalid::Invalid;
 use crate::space::quat;
 use crate::space::turn::{Turn, across};
@@ -29,6 +31,9 @@ const RAMP_RIGHTING_FACTOR: f32 = 3.0;
 /// The factor on `righting_speed` in free flight. At full speed, the board would snap level as soon
 /// as it left a kicker.
 const AIR_RIGHTING_FACTOR: f32 = 0.5;
+
+/// Ground is level, and not a ramp, if its normal has more than this cosine (5°) with up.
+const LEVEL_COSINE: f32 = 0.996;
 
 /// A skateboard controller for any up direction. It rolls on any slope that it is pressed against,
 /// and keeps its speed.
@@ -74,6 +79,9 @@ impl Skater {
             roll::start_on_ramp(&mut tick);
         }
         roll::check_ground(&mut tick);
+        if tick.run_moves(ControllerKind::Skater) {
+            return tick.finish();
+        }
         carve(&mut tick);
         ollie(&mut tick);
         if tick.character.ground.is_some() {
@@ -157,21 +165,26 @@ fn push_or_brake(tick: &mut Tick<'_>) {
     let throttle = tick.input.movement.y;
     let is_walkable = tick.probe.is_walkable(ground.normal);
     let mut velocity = tick.relative_velocity();
+    let weight = (-tick.gravity().dot(ground.normal)).max(0.0);
+    let grip = tick
+        .probe
+        .friction()
+        .map_or(f32::INFINITY, |friction| friction * weight);
+    let acceleration = settings.push_acceleration.min(grip);
     let mut deceleration = settings.rolling_friction;
     if is_walkable && throttle > 0.0 {
         let mut speed = velocity.length();
         let direction;
-        if speed > MIN_ROLLING_SPEED {
+        if speed > MIN_ROLLING_SPEED * tick.body.scale {
             direction = velocity / speed;
         } else {
             direction = across(tick.character.facing, ground.normal);
             speed = velocity.dot(direction);
         }
-        let pushed_speed =
-            (speed + settings.push_acceleration * tick.dt).min(settings.push_speed * throttle);
+        let pushed_speed = (speed + acceleration * tick.dt).min(settings.push_speed * throttle);
         velocity = direction * speed.max(pushed_speed);
     } else if is_walkable {
-        deceleration -= settings.push_acceleration * throttle;
+        deceleration -= acceleration * throttle;
     }
     tick.character.velocity =
         tick.character.ground_velocity + velocity.move_towards(Vec3::ZERO, deceleration * tick.dt);
@@ -196,16 +209,16 @@ fn air_move(tick: &mut Tick<'_>) {
 /// Gives a slow skater air control, and a jump wherever a walker could stand. Wheels cannot ride a
 /// groove between two steep faces, and this lets the skater hop out of one.
 fn apply_slow_air_control(tick: &mut Tick<'_>) {
+    let max_speed = MAX_AIR_CONTROL_SPEED * tick.body.scale;
     let horizontal = tick
         .relative_velocity()
         .reject_from_normalized(tick.gravity_up());
-    if horizontal.length() >= MAX_AIR_CONTROL_SPEED {
+    if horizontal.length() >= max_speed {
         return;
     }
-    let wish_velocity = tick.horizontal_forward() * (tick.input.movement.y * MAX_AIR_CONTROL_SPEED);
+    let wish_velocity = tick.horizontal_forward() * (tick.input.movement.y * max_speed);
     tick.apply_air_control(wish_velocity, tick.dt);
-    if tick.relative_velocity().length() < MAX_AIR_CONTROL_SPEED
-        && tick.probe.find_ground(&tick.body).is_some()
+    if tick.relative_velocity().length() < max_speed && tick.probe.find_ground(&tick.body).is_some()
     {
         tick.character.coyote_timer = tick
             .settings
@@ -220,17 +233,20 @@ fn align_board(tick: &mut Tick<'_>) {
     let ground_normal = tick.character.ground.map(|ground| ground.normal);
     let vert_normal = tick.character.vert.map(|vert| vert.normal);
     let Some(normal) = ground_normal.or(vert_normal) else {
-        tick.align_body(
-            tick.gravity_up(),
-            tick.settings.righting_speed * AIR_RIGHTING_FACTOR,
-        );
+        tick.right_body(tick.settings.righting_speed * AIR_RIGHTING_FACTOR);
         return;
     };
-    tick.align_body(normal, tick.settings.righting_speed * RAMP_RIGHTING_FACTOR);
+    let full_rate = tick.settings.righting_speed * RAMP_RIGHTING_FACTOR;
+    if normal.dot(tick.gravity_up()) > LEVEL_COSINE {
+        let rate = tick.smoothed_righting_speed(full_rate);
+        tick.right_body(rate);
+    } else {
+        tick.align_body(normal, full_rate);
+    }
     let velocity = tick
         .relative_velocity()
         .reject_from_normalized(tick.body.up);
-    if velocity.length() > MIN_ROLLING_SPEED {
+    if velocity.length() > MIN_ROLLING_SPEED * tick.body.scale {
         let turn = Turn::between(tick.character.facing, velocity.normalize(), tick.body.up);
         tick.character.facing =
             turn.at_most(BOARD_ALIGN_RATE.to_radians() * tick.dt) * tick.character.facing;

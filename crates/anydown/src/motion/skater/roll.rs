@@ -14,7 +14,7 @@ use glam::Vec3;
 use super::vert;
 use crate::collision::Hit;
 use crate::motion::body::Body;
-use crate::motion::ground_probe::{GroundContact, MAX_SEPARATION_SPEED};
+use crate::motion::ground_probe::{GroundContact, GroundProbe};
 use crate::motion::tick::Tick;
 use crate::motion::{Button, Ground};
 use crate::space::turn::Turn;
@@ -44,6 +44,10 @@ const LIP_LOOKAHEAD_RADII: f32 = 0.5;
 const MAX_LIP_GRAVITY_TURN_FRACTION: f32 = 0.5;
 /// The speed above which conservation of energy corrects the speed, in m/s.
 const MIN_ENERGY_CORRECTION_SPEED: f32 = 1.0;
+/// A normal that changes by less than this many radians in a substep shows no curvature.
+const MIN_NORMAL_CHANGE: f32 = 1e-4;
+/// The board follows the curvature only if it crosses it at more than this sine.
+const MIN_CURVATURE_SINE: f32 = 0.1;
 /// A skater lands on a steep ramp only if the flight meets it at a smaller sine (40°) than this.
 const MAX_LANDING_SINE: f32 = 0.64;
 /// A steep ramp that is not vert can be landed on only if the up component of its normal exceeds
@@ -58,26 +62,36 @@ fn is_under_wheels(body: &Body<'_>, hit: &Hit) -> bool {
 
 /// Returns the wheel contact that continues ground with this `normal`. If there are several, it is
 /// the one that `direction` points into most.
-fn find_rideable(body: &Body<'_>, normal: Vec3, direction: Vec3) -> Option<Hit> {
+fn find_rideable(
+    body: &Body<'_>,
+    probe: &GroundProbe,
+    normal: Vec3,
+    direction: Vec3,
+) -> Option<Hit> {
     body.touching()
         .filter(|hit| hit.normal.dot(normal) > MIN_RIDEABLE_COSINE && is_under_wheels(body, hit))
+        .filter(|hit| !probe.is_edge_of_high_step(body, hit))
         .min_by(|a, b| a.normal.dot(direction).total_cmp(&b.normal.dot(direction)))
         .copied()
 }
 
-/// Moves the body by `displacement` and then back onto the surface, and returns the new contact.
-fn move_along_surface(body: &mut Body<'_>, normal: Vec3, displacement: Vec3) -> Option<Hit> {
-    body.translate(displacement);
-    if !body.depenetrate() {
-        return None;
-    }
-    body.shape_cast(-normal, displacement.length() * SNAP_FRACTION + SNAP_MARGIN);
-    find_rideable(body, normal, displacement)
+/// Moves the body back onto the surface after a move by `displacement`, and returns the new contact.
+fn snap_to_surface(
+    body: &mut Body<'_>,
+    probe: &GroundProbe,
+    normal: Vec3,
+    displacement: Vec3,
+) -> Option<Hit> {
+    body.shape_cast(
+        -normal,
+        displacement.length() * SNAP_FRACTION + SNAP_MARGIN * body.scale,
+    );
+    find_rideable(body, probe, normal, displacement)
 }
 
 /// Grounds the skater on `hit`, with this velocity relative to it.
 fn ride_on(tick: &mut Tick<'_>, hit: &Hit, relative_velocity: Vec3) {
-    tick.character.velocity = hit.velocity + relative_velocity;
+    tick.character.velocity = hit.carry_velocity() + relative_velocity;
     tick.set_grounded(GroundContact::new(hit, hit.point, hit.normal));
 }
 
@@ -88,13 +102,13 @@ pub(super) fn start_on_ramp(tick: &mut Tick<'_>) {
     }
     let velocity = tick.character.velocity;
     let moves_along =
-        |hit: &&Hit| (velocity - hit.velocity).dot(hit.normal).abs() < MAX_SEPARATION_SPEED;
+        |hit: &&Hit| (velocity - hit.velocity).dot(hit.normal).abs() < tick.max_separation_speed();
     let ramp = tick.body.touching().find(moves_along).copied();
     if let Some(hit) = ramp {
         ride_on(
             tick,
             &hit,
-            (velocity - hit.velocity).reject_from_normalized(hit.normal),
+            (velocity - hit.carry_velocity()).reject_from_normalized(hit.normal),
         );
     }
 }
@@ -108,11 +122,15 @@ pub(super) fn check_ground(tick: &mut Tick<'_>) {
     let velocity = tick.relative_velocity();
     let has_gravity_swung = tick.gravity_up().dot(tick.character.gravity_up) < GRAVITY_SWING_COSINE;
     let is_pulled_off = has_gravity_swung && !tick.probe.is_walkable(ground.normal);
-    let is_launched = velocity.dot(ground.normal) > MAX_SEPARATION_SPEED;
-    if is_launched || is_pulled_off || find_rideable(&tick.body, ground.normal, velocity).is_none()
-    {
-        tick.leave_ground();
-        tick.character.coyote_timer = 0.0;
+    let is_launched = velocity.dot(ground.normal) > tick.max_separation_speed();
+    match find_rideable(&tick.body, &tick.probe, ground.normal, velocity) {
+        Some(hit) if !is_launched && !is_pulled_off => {
+            tick.probe.footing = Some(GroundContact::new(&hit, ground.point, ground.normal));
+        }
+        _ => {
+            tick.leave_ground();
+            tick.character.coyote_timer = 0.0;
+        }
     }
 }
 
@@ -158,6 +176,7 @@ fn roll_substep(tick: &mut Tick<'_>, velocity: Vec3, dt: f32) -> bool {
     else {
         return false;
     };
+    let scale = tick.body.scale;
     let old_gravity = tick.gravity();
     let old_up = tick.gravity_up();
     let start_center = tick.body.center;
@@ -168,14 +187,22 @@ fn roll_substep(tick: &mut Tick<'_>, velocity: Vec3, dt: f32) -> bool {
     }
 
     let displacement = (start_velocity + downhill * (0.5 * dt)) * dt;
-    let Some(hit) = move_along_surface(&mut tick.body, old_normal, displacement) else {
-        // Either the ground has ended, or a gap that is too narrow for the body stops it.
-        let is_wedged = !tick.body.is_clear();
-        if is_wedged {
-            tick.undo_move(start_center);
-            tick.character.velocity = tick.character.ground_velocity;
-        }
-        return is_wedged;
+    tick.body.translate(displacement);
+    let meets_high_step = (tick.body.overlapping()).any(|hit| {
+        hit.normal.dot(tick.gravity_up()) > 0.0 && tick.probe.is_edge_of_high_step(&tick.body, hit)
+    });
+    let is_wedged = if meets_high_step {
+        !tick.try_depenetrate(Some(old_normal), dt)
+    } else {
+        !tick.try_shortest_depenetration(dt)
+    };
+    if is_wedged {
+        tick.undo_move(start_center);
+        tick.character.velocity = tick.character.ground_velocity;
+        return true;
+    }
+    let Some(hit) = snap_to_surface(&mut tick.body, &tick.probe, old_normal, displacement) else {
+        return false;
     };
     tick.sample_gravity();
 
@@ -183,10 +210,10 @@ fn roll_substep(tick: &mut Tick<'_>, velocity: Vec3, dt: f32) -> bool {
     let separation = separation_speed(end_velocity, hit.normal, tick.gravity_up() - old_up);
     let lift_speed = tick.character.lift_speed + separation + old_gravity.dot(old_normal) * dt;
     tick.character.lift_speed = lift_speed.max(0.0);
-    if tick.character.lift_speed > TAKE_OFF_SPEED {
+    if tick.character.lift_speed > TAKE_OFF_SPEED * scale {
         return false;
     }
-    if separation > MIN_LIP_SEPARATION_SPEED
+    if separation > MIN_LIP_SEPARATION_SPEED * scale
         && is_lip_ahead(tick, old_normal, &hit, end_velocity, old_up)
     {
         return false;
@@ -199,12 +226,17 @@ fn roll_substep(tick: &mut Tick<'_>, velocity: Vec3, dt: f32) -> bool {
     let is_clear_of_walls = tick
         .body
         .touching()
-        .all(|other| other.normal.dot(hit.normal) > MIN_RIDEABLE_COSINE);
-    if is_clear_of_walls && speed > MIN_ENERGY_CORRECTION_SPEED {
+        .all(|other| other.normal.dot(hit.normal) > MIN_RIDEABLE_COSINE)
+        && !meets_high_step;
+    if is_clear_of_walls && speed > MIN_ENERGY_CORRECTION_SPEED * scale {
         let start_speed_squared = (end_velocity - downhill * dt).length_squared();
         let twice_work = (old_gravity + tick.gravity()).dot(tick.body.center - start_center);
         let conserved_speed = (start_speed_squared + twice_work).max(0.0).sqrt();
-        new_velocity *= pump(tick, conserved_speed, -separation) / speed;
+        new_velocity = with_speed(new_velocity, conserved_speed, hit.normal - old_normal);
+        let speed = new_velocity.length();
+        if speed > 0.0 {
+            new_velocity *= pump(tick, speed, -separation) / speed;
+        }
     }
     ride_on(tick, &hit, new_velocity);
 
@@ -215,6 +247,21 @@ fn roll_substep(tick: &mut Tick<'_>, velocity: Vec3, dt: f32) -> bool {
     }
     tick.apply_drag(dt);
     true
+}
+
+/// Returns `velocity` with its length corrected to `speed`.
+///
+/// The error comes from the surface's curvature, along `normal_change`, so it is corrected along
+/// that direction. Speed along a pipe is then left alone.
+fn with_speed(velocity: Vec3, speed: f32, normal_change: Vec3) -> Vec3 {
+    let direction = normal_change.normalize_or_zero();
+    let across = velocity.dot(direction);
+    let corrected_squared = across * across + speed * speed - velocity.length_squared();
+    let min_across = velocity.length() * MIN_CURVATURE_SINE;
+    if normal_change.length() < MIN_NORMAL_CHANGE || across.abs() < min_across {
+        return velocity;
+    }
+    velocity + direction * (corrected_squared.max(0.0).sqrt().copysign(across) - across)
 }
 
 /// Returns the speed at which ground with this `normal` falls away from `velocity`.
@@ -243,15 +290,20 @@ fn is_lip_ahead(
         .reject_from_normalized(hit.normal)
         .normalize_or_zero();
     let displacement = direction * (body.radius * LIP_LOOKAHEAD_RADII);
-    let Some(next_hit) = move_along_surface(&mut body, hit.normal, displacement) else {
-        return body.is_clear();
+    body.translate(displacement);
+    if !body.depenetrate() {
+        return false;
+    }
+    let Some(next_hit) = snap_to_surface(&mut body, &tick.probe, hit.normal, displacement) else {
+        return true;
     };
     let up_change = (tick.gravity_up() - old_up).length();
     let normal_change = (hit.normal - old_normal).length();
     let gravity_follows_surface = up_change > normal_change * MAX_LIP_GRAVITY_TURN_FRACTION;
     let speed_from_gravity =
         -tick.gravity().dot(old_normal) * displacement.length() / velocity.length();
-    !gravity_follows_surface && velocity.dot(next_hit.normal) - speed_from_gravity > TAKE_OFF_SPEED
+    !gravity_follows_surface
+        && velocity.dot(next_hit.normal) - speed_from_gravity > TAKE_OFF_SPEED * body.scale
 }
 
 /// Returns `speed` with the gain from pumping, which is a fraction of the speed that the transition
@@ -270,15 +322,17 @@ pub(super) fn try_land(tick: &mut Tick<'_>) -> bool {
     let Some(&hit) = tick.body.touching().find(|hit| can_land_on(tick, hit)) else {
         return false;
     };
-    let incoming = tick.character.velocity - hit.velocity;
+    let incoming = tick.character.velocity - hit.carry_velocity();
+    let mut impact_speed = -incoming.dot(hit.normal);
     let mut along_surface = incoming.reject_from_normalized(hit.normal);
     // Coming back into the ramp from vert air loses no speed.
     if tick.character.vert.is_some() && !tick.probe.is_walkable(hit.normal) {
         along_surface = along_surface.normalize_or_zero() * incoming.length();
+        impact_speed = (along_surface - incoming).dot(tick.gravity_up());
     }
     ride_on(tick, &hit, along_surface);
     tick.character.lift_speed = 0.0;
-    tick.report_landing((along_surface - incoming).dot(tick.gravity_up()));
+    tick.report_landing(impact_speed);
     true
 }
 

@@ -21,8 +21,6 @@ const MAX_SLOPE: f32 = 110.0;
 
 /// The depth of the probe below the take-off point, in metres.
 const PROBE_DEPTH: f32 = 0.1;
-/// The limit on that depth for a thin character, in body radii.
-const MAX_PROBE_DEPTH_RADII: f32 = 0.4;
 /// The distance within which the probe finds the ramp, in metres.
 const PROBE_DISTANCE: f32 = 0.3;
 /// A surface is the deck, and not the ramp, if the up component of its normal is this or more.
@@ -76,7 +74,7 @@ impl VertAir {
             hit.normal.dot(up) < DECK_COSINE
                 && across(hit.normal, up).dot(self.normal) > SAME_DIRECTION_COSINE
         };
-        body.foot_probe(PROBE_DISTANCE)
+        body.foot_probe(PROBE_DISTANCE * body.scale)
             .contacts
             .into_iter()
             .find(is_ramp)
@@ -100,7 +98,7 @@ pub(super) fn try_enter(tick: &mut Tick<'_>, ground: &Ground) -> bool {
     }
     let mut vert = VertAir {
         normal: across(ground.normal, up),
-        height: PROBE_DEPTH.min(tick.body.radius * MAX_PROBE_DEPTH_RADII),
+        height: probe_depth(tick),
         gap: 0.0,
         transfer_distance: 0.0,
         up_at_take_off: up,
@@ -136,7 +134,7 @@ pub(super) fn check_exit_or_transfer(tick: &mut Tick<'_>) {
         return;
     }
     // Any lower, and the board would catch on the lip.
-    let is_clear_of_lip = vert.height > PROBE_DEPTH + tick.body.radius;
+    let is_clear_of_lip = vert.height > probe_depth(tick) + tick.body.radius;
     if !is_clear_of_lip || vert.transfer_distance > 0.0 || tick.character.has_transferred {
         return;
     }
@@ -149,7 +147,7 @@ pub(super) fn check_exit_or_transfer(tick: &mut Tick<'_>) {
         tick.character.has_transferred = true;
         tick.events.push(Event::Transferred);
     } else if tick.input.movement.y > MIN_BREAK_OUT_INPUT && is_rising {
-        tick.character.velocity -= vert.normal * BREAK_OUT_SPEED;
+        tick.character.velocity -= vert.normal * (BREAK_OUT_SPEED * tick.body.scale);
         exit(tick);
     }
 }
@@ -163,11 +161,12 @@ fn find_spine_transfer(tick: &Tick<'_>, vert: VertAir) -> Option<VertAir> {
 
     // Each shape cast comes back toward the probe from farther away, so that a third ramp beyond
     // the second does not hide it.
-    let max_cast_radii = (MAX_SPINE_WIDTH / radius) as u32 + SPINE_CAST_MARGIN_RADII;
+    let max_cast_radii =
+        (MAX_SPINE_WIDTH * tick.body.scale / radius) as u32 + SPINE_CAST_MARGIN_RADII;
     let (hit, distance) = (MIN_SPINE_CAST_RADII..=max_cast_radii).find_map(|radii| {
         let length = radii as f32 * radius;
         let ray = Ray::new(probe_center - vert.normal * length, vert.normal, length).radius(radius);
-        let hit = tick.body.collision.cast(&ray, tick.body.time)?;
+        let hit = tick.body.cast(ray)?;
         (hit.distance > 0.0).then_some((hit, length - hit.distance))
     })?;
     let faces_away = across(hit.normal, up).dot(vert.normal) < -SAME_DIRECTION_COSINE;
@@ -177,10 +176,10 @@ fn find_spine_transfer(tick: &Tick<'_>, vert: VertAir) -> Option<VertAir> {
 
     let upward_speed = tick.relative_velocity().dot(up);
     let gravity = tick.gravity().length();
-    let height_above_lip = (vert.height - PROBE_DEPTH - radius).max(0.0);
+    let height_above_lip = (vert.height - probe_depth(tick) - radius).max(0.0);
     let speed_at_lip = (upward_speed * upward_speed + 2.0 * gravity * height_above_lip).sqrt();
     let air_time_left = (upward_speed + speed_at_lip) / gravity;
-    (distance < TRANSFER_SPEED * air_time_left).then_some(VertAir {
+    (distance < TRANSFER_SPEED * tick.body.scale * air_time_left).then_some(VertAir {
         normal: -vert.normal,
         transfer_distance: distance,
         gap: 0.0,
@@ -202,7 +201,9 @@ pub(super) fn follow_lip(tick: &mut Tick<'_>, start_center: Vec3, start_time: f6
 
     let outward_distance;
     if vert.transfer_distance > 0.0 {
-        outward_distance = vert.transfer_distance.min(TRANSFER_SPEED * dt);
+        outward_distance = vert
+            .transfer_distance
+            .min(TRANSFER_SPEED * tick.body.scale * dt);
         vert.transfer_distance -= outward_distance;
     } else {
         let Some(ramp) = vert.find_ramp(tick) else {
@@ -225,4 +226,8 @@ pub(super) fn follow_lip(tick: &mut Tick<'_>, start_center: Vec3, start_time: f6
     if vert.height < -tick.body.radius * MAX_DROP_RADII {
         exit(tick);
     }
+}
+
+fn probe_depth(tick: &Tick<'_>) -> f32 {
+    PROBE_DEPTH * tick.body.scale
 }

@@ -12,6 +12,7 @@ pub(super) mod facing;
 mod grounding;
 mod orientation;
 mod placement;
+mod pulls;
 mod substep;
 
 use glam::Vec3;
@@ -21,7 +22,7 @@ use super::ground_probe::GroundProbe;
 use super::landing::Impact;
 use super::moves::MoveEffects;
 use super::{Button, Character, Events, Input, Settings, Surroundings};
-use crate::field::{Query, Sample};
+use crate::field::Sample;
 use crate::space::turn::across;
 
 /// Gravity weaker than this leaves the up direction unchanged, in m/s².
@@ -119,10 +120,9 @@ impl<'a> Tick<'a> {
 
     /// Samples gravity at the body's current position and time. An active power replaces the field.
     pub(super) fn sample_gravity(&mut self) {
-        let query = Query::new(self.body.center, self.body.time).channel(self.surroundings.channel);
         self.gravity_sample = match self.power_gravity().or_else(|| self.move_gravity()) {
             Some(gravity) => Sample::from(gravity),
-            None => self.surroundings.gravity.sample(query),
+            None => self.break_tie(self.field_at(self.body.center)),
         };
         if !self.gravity().length().is_finite() {
             self.gravity_sample = Sample::default();

@@ -1,11 +1,15 @@
-//! Righting: rotating a character's body toward its up direction.
+//! Righting: rotating a character's body about its lower sphere, toward its up direction.
+//!
+//! The body turns the shortest way. Where that is blocked, an upside-down body slides its head along
+//! the obstacle, and a body that rests on something moves away from it. It stays as it is only if there is no room.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::Tick;
-use crate::motion::body::CONTACT_MARGIN;
+use crate::collision::Ray;
+use crate::motion::body::Body;
 use crate::space::quat;
-use crate::space::turn::Turn;
+use crate::space::turn::{Turn, across, angle};
 
 /// A contact is under the body if its normal has more than this cosine with the body's up.
 const MIN_UNDERFOOT_COSINE: f32 = 0.1;
@@ -13,11 +17,36 @@ const MIN_UNDERFOOT_COSINE: f32 = 0.1;
 const MAX_UNTESTED_ANGLE: f32 = 0.1;
 /// The body counts as aligned when less than this many radians are left to rotate.
 const ALIGNED_ANGLE: f32 = 1e-6;
+/// A turn of more than this many radians (179°) is a half turn, which can go either way.
+const HALF_TURN: f32 = 3.124;
 /// The number of blocked rotations after which the body stops aligning for this tick. Each one
 /// halves the next attempt.
 const MAX_BLOCKED_ROTATIONS: u32 = 4;
+/// The body may move this many times as far as its head, to make room for it.
+const MAX_SHIFT_FACTOR: f32 = 1.5;
+/// The head slides toward the target if one way along the obstacle is nearer to it by this sine.
+const MIN_SLIDE_SINE: f32 = 1e-3;
 
-impl Tick<'_> {
+/// The rate at which the body follows gravity over the edge of a facet, in degrees per second.
+const FACET_TURN_RATE: f32 = 100.0;
+/// On facets, the body may turn this many times as fast as gravity has been turning on average.
+const MEAN_TURN_FACTOR: f32 = 1.1;
+/// The time over which that average is taken, in seconds.
+const MEAN_TURN_TIME: f32 = 0.5;
+/// On facets, a body that lags by more than this many degrees begins to hurry.
+const MAX_SMOOTH_LAG: f32 = 40.0;
+/// The most degrees by which a body lags behind gravity as it runs round an edge.
+const MAX_LAG: f32 = 60.0;
+const MAX_LAG_COSINE: f32 = 0.5;
+
+/// What a body does when its rotation is blocked.
+#[derive(Clone, Copy, PartialEq)]
+enum Blocked {
+    Stop,
+    MakeRoom,
+}
+
+impl<'a> Tick<'a> {
     /// Returns the shortest turn from the body's up to `up`. A half turn rolls about the facing.
     pub(in crate::motion) fn turn_to_up(&self, up: Vec3) -> Turn {
         Turn::between(self.body.up, up, self.character.facing)
@@ -25,42 +54,177 @@ impl Tick<'_> {
 
     /// Rotates the body of a character on foot toward gravity's up, for one tick.
     pub(in crate::motion) fn stand_upright(&mut self) {
-        self.align_body(self.gravity_up(), self.settings.righting_speed);
+        let rate = self.smoothed_righting_speed(self.settings.righting_speed);
+        self.right_body(rate);
     }
 
-    /// Rotates the body about its lower sphere toward the unit `target_up`, as far as there is room.
+    /// Returns the rate at which to follow gravity on this tick, in degrees per second.
+    ///
+    /// The gravity of a coarse mesh turns all at once at each edge. On such ground the body spreads
+    /// that turn out, but keeps up with the mean rate. Call this once a tick.
+    pub(in crate::motion) fn smoothed_righting_speed(&mut self, full_rate: f32) -> f32 {
+        let is_on_facets = self.character.ground.is_some()
+            && self.gravity_sample.source.is_some()
+            && !self.body.touching().any(|hit| hit.curved);
+        let up = self.gravity_up();
+        let mean_rate = &mut self.character.contact_memory.gravity_turn_rate;
+        if !is_on_facets {
+            *mean_rate = 0.0;
+            return full_rate;
+        }
+        let turned = angle(self.character.gravity_up, up).to_degrees();
+        *mean_rate = (*mean_rate * MEAN_TURN_TIME + turned) / (MEAN_TURN_TIME + self.dt);
+        let lag = angle(self.body.up, up).to_degrees();
+        let urgency = (lag - MAX_SMOOTH_LAG) / (MAX_LAG - MAX_SMOOTH_LAG);
+        // A sharp corner raises the mean far above the facet rate, and is then finished quickly.
+        let mean_factor = (*mean_rate / FACET_TURN_RATE).max(MEAN_TURN_FACTOR);
+        (full_rate * urgency)
+            .max(FACET_TURN_RATE)
+            .max(*mean_rate * mean_factor)
+            .min(full_rate)
+    }
+
+    /// Rotates a body that is running round an edge, as fast as it must to stay off the ground
+    /// behind it. At a sprint round a thin edge, that is faster than `righting_speed`.
+    pub(in crate::motion) fn keep_up_round_edge(&mut self) {
+        let up = self.gravity_up();
+        if self.body.up.dot(up) < MAX_LAG_COSINE {
+            let excess = angle(self.body.up, up).to_degrees() - MAX_LAG;
+            let turned = angle(self.character.gravity_up, up).to_degrees();
+            self.align_body(up, excess.min(turned) / self.dt);
+        }
+    }
+
+    /// Rotates the body toward gravity's up, and moves it if that makes room.
+    pub(in crate::motion) fn right_body(&mut self, degrees_per_second: f32) {
+        self.rotate_body(self.gravity_up(), degrees_per_second, Blocked::MakeRoom);
+    }
+
+    /// Rotates the body toward the unit `target_up`, as far as there is room where it is.
     pub(in crate::motion) fn align_body(&mut self, target_up: Vec3, degrees_per_second: f32) {
+        self.rotate_body(target_up, degrees_per_second, Blocked::Stop);
+    }
+
+    fn rotate_body(&mut self, target_up: Vec3, degrees_per_second: f32, blocked: Blocked) {
         let turn = self.turn_to_up(target_up);
         let mut angle_left = turn.angle.min(degrees_per_second.to_radians() * self.dt);
+        if angle_left <= ALIGNED_ANGLE {
+            return;
+        }
         let head_distance = angle_left * self.body.segment_length;
-        let mut substep_angle = angle_left / self.body.substep_count(head_distance) as f32;
-        let max_depth = self.body.penetration_depth().max(self.body.slop());
-
-        let touches_only_underfoot = self
-            .body
-            .contacts
-            .iter()
+        let touches_only_underfoot = (self.body.contacts.iter())
             .all(|hit| hit.normal.dot(self.body.up) > MIN_UNDERFOOT_COSINE);
-        let cannot_collide = touches_only_underfoot
-            && head_distance < CONTACT_MARGIN
-            && angle_left < MAX_UNTESTED_ANGLE;
+        if touches_only_underfoot
+            && head_distance < self.body.contact_margin()
+            && angle_left < MAX_UNTESTED_ANGLE
+        {
+            let rotation = quat::from_axis_angle(turn.axis, angle_left);
+            self.body.up = (rotation * self.body.up).normalize();
+            self.character.facing = rotation * self.character.facing;
+            return;
+        }
 
+        let mut axis = self.roomier_axis(turn);
+        let mut substep_angle = angle_left / self.body.substep_count(head_distance) as f32;
         let mut blocked_count = 0;
         while angle_left > ALIGNED_ANGLE && blocked_count < MAX_BLOCKED_ROTATIONS {
-            let previous_up = self.body.up;
-            let rotation = quat::from_axis_angle(turn.axis, substep_angle.min(angle_left));
-            self.body.up = (rotation * previous_up).normalize();
-            if !cannot_collide {
-                self.body.update_contacts();
-            }
-            if self.body.penetration_depth() <= max_depth {
+            let angle = substep_angle.min(angle_left);
+            let rotation = quat::from_axis_angle(axis, angle);
+            let rotated = self.rotated_body(rotation);
+            if self.fits(&rotated) {
+                self.body = rotated;
                 self.character.facing = rotation * self.character.facing;
-                angle_left -= substep_angle;
+            } else if blocked == Blocked::MakeRoom && self.try_slide_head(&rotated, angle) {
+                axis = self.turn_to_up(target_up).axis;
+            } else if blocked == Blocked::MakeRoom && self.try_shift(rotated, angle) {
+                self.character.facing = rotation * self.character.facing;
             } else {
-                self.body.up = previous_up;
                 substep_angle *= 0.5;
                 blocked_count += 1;
+                continue;
             }
+            angle_left -= angle;
         }
+    }
+
+    /// Returns the axis of `turn`, reversed if it is a half turn with more room on the other side.
+    fn roomier_axis(&self, turn: Turn) -> Vec3 {
+        if turn.angle < HALF_TURN {
+            return turn.axis;
+        }
+        let length = self.body.segment_length + self.body.radius;
+        let room = |axis: Vec3| {
+            let ray = Ray::new(self.body.center, axis.cross(self.body.up), length);
+            self.body.cast(ray).map_or(length, |hit| hit.distance)
+        };
+        if room(-turn.axis) > room(turn.axis) + self.body.contact_margin() {
+            -turn.axis
+        } else {
+            turn.axis
+        }
+    }
+
+    fn rotated_body(&self, rotation: Quat) -> Body<'a> {
+        let mut body = self.body.clone();
+        body.up = (rotation * body.up).normalize();
+        body.update_contacts();
+        body
+    }
+
+    /// Returns whether `rotated` overlaps no more than the body does now.
+    fn fits(&self, rotated: &Body<'_>) -> bool {
+        rotated.penetration_depth() <= self.body.penetration_depth().max(self.body.slop())
+    }
+
+    /// Turns an upside-down body by `angle` radians along the obstacle that `blocked` overlaps.
+    /// Returns whether there was room.
+    fn try_slide_head(&mut self, blocked: &Body<'_>, angle: f32) -> bool {
+        let up = self.gravity_up();
+        let Some(obstacle) = blocked.contacts.first() else {
+            return false;
+        };
+        let along = self.body.up.cross(obstacle.normal).try_normalize();
+        let Some(along) = along.filter(|_| self.body.up.dot(up) < 0.0) else {
+            return false;
+        };
+        let preferred = if along.dot(up).abs() > MIN_SLIDE_SINE {
+            up
+        } else {
+            self.character.facing
+        };
+        let axis = self.body.up.cross(along) * along.dot(preferred).signum();
+        let rotated = self.rotated_body(quat::from_axis_angle(axis, angle));
+        if !self.fits(&rotated) {
+            return false;
+        }
+        // The player's forward stays the same, although the body has left the shortest way.
+        let forward = self.horizontal_forward();
+        self.body = rotated;
+        let facing = self.turn_to_up(up).whole().conjugate() * forward;
+        self.character.facing = across(facing, self.body.up);
+        true
+    }
+
+    /// Adopts `rotated`, which has turned by `angle` radians, if a short move frees it. Returns
+    /// whether it did.
+    fn try_shift(&mut self, mut rotated: Body<'a>, angle: f32) -> bool {
+        // A falling body soon has room, and its path must stay a parabola.
+        let up = self.gravity_up();
+        let is_supported = self.character.ground.is_some()
+            || self
+                .body
+                .touching()
+                .any(|hit| hit.normal.dot(up) > MIN_UNDERFOOT_COSINE);
+        if !is_supported {
+            return false;
+        }
+        let floor_normal = self.character.ground.map(|ground| ground.normal);
+        let max_distance = angle * rotated.segment_length * MAX_SHIFT_FACTOR;
+        let has_room = self.probe.depenetrate(&mut rotated, floor_normal)
+            && rotated.center.distance(self.body.center) <= max_distance;
+        if has_room {
+            self.body = rotated;
+        }
+        has_room
     }
 }

@@ -1,28 +1,26 @@
-//! Placing a character that has spawned or teleported, and depenetrating one that is in a solid.
+//! Placing a character that has spawned or teleported.
 
 use glam::Vec3;
 
 use super::Tick;
 use crate::motion::Event;
-use crate::motion::body::CONTACT_MARGIN;
 use crate::space::turn::across;
 
 /// The number of times that placement samples gravity to find the up direction.
 const UP_ITERATIONS: u32 = 2;
 /// A facing within this sine of the up direction has no usable horizontal part.
 const MIN_FACING_SINE: f32 = 1e-3;
-/// An overlap deeper than this needs a search for free space, in body radii.
-const DEEP_PENETRATION_RADII: f32 = 0.5;
 /// A character that is placed on the ground while moving into it this fast goes through a normal
 /// landing, in m/s.
 const MIN_LANDING_SPEED: f32 = 1.0;
 
 impl Tick<'_> {
     /// Samples gravity and finds the contacts at the start of a tick, and frees the body from any solid.
-    pub(super) fn settle(&mut self) {
+    pub(in crate::motion) fn settle(&mut self) {
         if self.character.is_placed {
             self.sample_gravity();
             self.body.update_contacts();
+            self.update_crushers();
             self.depenetrate();
         } else {
             self.place_upright();
@@ -65,7 +63,7 @@ impl Tick<'_> {
     /// Moves an upright body out of any solid, and stands it on any ground that it then touches.
     pub(in crate::motion) fn stand_in_free_space(&mut self) {
         self.body.update_contacts();
-        if self.body.penetration_depth() < self.body.radius * DEEP_PENETRATION_RADII {
+        if self.body.penetration_depth() < self.body.max_substep() {
             self.probe.depenetrate(&mut self.body, None);
         }
         if !self.body.move_to_free_space(self.character.facing) {
@@ -73,7 +71,8 @@ impl Tick<'_> {
         }
         self.sample_gravity();
 
-        let Some(contact) = self.probe.snap_to_ground(&mut self.body, CONTACT_MARGIN) else {
+        let margin = self.body.contact_margin();
+        let Some(contact) = self.probe.snap_to_ground(&mut self.body, margin) else {
             return;
         };
         if self.character.is_knocked_down() {
@@ -83,26 +82,8 @@ impl Tick<'_> {
             self.character.velocity = contact.velocity;
         }
         let normal_speed = (self.character.velocity - contact.velocity).dot(contact.ground.normal);
-        if normal_speed > -MIN_LANDING_SPEED {
+        if normal_speed > -MIN_LANDING_SPEED * self.body.scale {
             self.set_grounded(contact);
         }
-    }
-
-    /// Moves the body out of whatever has moved into it, and reports if there is no room.
-    pub(super) fn depenetrate(&mut self) {
-        if self.probe.depenetrate(&mut self.body, None) {
-            return;
-        }
-        self.events.push(Event::Squeezed);
-        if self.body.penetration_depth() > self.body.radius * DEEP_PENETRATION_RADII {
-            self.body.move_to_free_space(self.character.facing);
-        }
-    }
-
-    /// Returns the body to `start_center` after a move into a gap that is too narrow for it.
-    pub(in crate::motion) fn undo_move(&mut self, start_center: Vec3) {
-        self.body.center = start_center;
-        self.body.update_contacts();
-        self.depenetrate();
     }
 }

@@ -3,9 +3,10 @@
 use glam::{Quat, Vec3};
 
 use super::Tick;
+use crate::collision::Sweep;
 use crate::space::quat;
 
-/// A part of a tick in which the body moves at most half its radius.
+/// A part of a tick in which nothing approaches the body by more than half its radius.
 pub(in crate::motion) struct Substep {
     /// The scene time at which the substep ends, in seconds.
     pub(in crate::motion) end_time: f64,
@@ -26,14 +27,28 @@ impl Tick<'_> {
         world_speed.max(self.relative_velocity().length())
     }
 
-    /// Splits the rest of the tick into equal substeps, enough for a move of `distance` metres.
+    /// Returns the body's path for the rest of the tick, if it keeps its velocity.
+    pub(in crate::motion) fn sweep_ahead(&self) -> Sweep {
+        let displacement = self.character.velocity * self.time_left();
+        let time = self.body.time..self.surroundings.end_time();
+        Sweep::new(self.body.capsule(), displacement, time).filter(self.body.filter)
+    }
+
+    /// Returns how far any moving surface nearby can move relative to the body in the rest of the
+    /// tick, in metres.
+    pub(in crate::motion) fn mover_travel(&self) -> f32 {
+        self.body.collision.mover_speed(&self.sweep_ahead()) * self.time_left()
+    }
+
+    /// Splits the rest of the tick into equal substeps, enough for a move of `distance` metres
+    /// and for any surface that moves nearby.
     pub(in crate::motion) fn substeps(
         &self,
         distance: f32,
     ) -> impl Iterator<Item = Substep> + use<> {
         let start_time = self.body.time;
         let duration = self.surroundings.end_time() - start_time;
-        let count = self.body.substep_count(distance);
+        let count = self.body.substep_count(distance.max(self.mover_travel()));
         (1..=count).map(move |number| Substep {
             end_time: start_time + duration * f64::from(number) / f64::from(count),
             dt: duration as f32 / count as f32,
@@ -47,6 +62,14 @@ impl Tick<'_> {
         let Some(ground) = &mut self.character.ground else {
             return Quat::IDENTITY;
         };
+        let belt = self
+            .probe
+            .footing
+            .map_or(Vec3::ZERO, |footing| footing.belt);
+        let belt_travel = belt * (time - previous_time) as f32;
+        self.body.center += belt_travel;
+        ground.point += belt_travel;
+
         let collision = self.body.collision;
         let pose_at = |time| Some(collision.frame(ground.surface, time)?.pose);
         let Some((from, to)) = pose_at(previous_time).zip(pose_at(time)) else {
@@ -66,6 +89,9 @@ impl Tick<'_> {
         self.body.center += displacement_at(self.body.center);
         ground.point += displacement_at(ground.point);
         ground.normal = rotation * ground.normal;
+        if let Some(footing) = &mut self.probe.footing {
+            footing.ground = *ground;
+        }
         self.body.up = (rotation * self.body.up).normalize();
         self.probe.up = (rotation * self.probe.up).normalize();
         self.character.facing = rotation * self.character.facing;

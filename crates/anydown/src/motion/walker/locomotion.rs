@@ -1,7 +1,6 @@
 //! A walker's ordinary movement, on the ground and through the air.
 
 use super::ground_move;
-use crate::motion::ground_probe::MAX_SEPARATION_SPEED;
 use crate::motion::tick::Tick;
 
 /// Runs or flies until the tick ends.
@@ -21,10 +20,13 @@ pub(in crate::motion) fn check_ground(tick: &mut Tick<'_>) {
     let Some(old_ground) = tick.character.ground else {
         return;
     };
-    if tick.relative_velocity().dot(old_ground.normal) > MAX_SEPARATION_SPEED {
+    if tick.relative_velocity().dot(old_ground.normal) > tick.max_separation_speed() {
         tick.leave_ground();
         tick.character.coyote_timer = 0.0;
         return;
+    }
+    if tick.meets_attracting_slope(&tick.body) {
+        tick.probe.allow_steep_ground();
     }
     let Some(contact) = tick.probe.find_ground(&tick.body) else {
         tick.leave_ground();
@@ -57,11 +59,12 @@ fn try_land(tick: &mut Tick<'_>) -> bool {
         return false;
     };
     let relative_velocity = tick.character.velocity - contact.velocity;
-    if relative_velocity.dot(contact.ground.normal) > 0.0 {
+    let impact_speed = -relative_velocity.dot(contact.ground.normal);
+    if impact_speed < 0.0 {
         return false;
     }
     let up = tick.gravity_up();
     ground_move::run_on(tick, contact, relative_velocity.reject_from_normalized(up));
-    tick.report_landing(-relative_velocity.dot(up));
+    tick.report_landing(impact_speed);
     true
 }

@@ -3,16 +3,20 @@
 //! [`GroundProbe::find_ground`] takes the first of these that the capsule touches:
 //!
 //! 1. A walkable slope, which is one no steeper than `max_slope`.
-//! 2. The edge of a step, confirmed by one raycast onto its tread and another to the ground below.
+//! 2. The edge or the riser of a [step].
 //! 3. A groove between steep faces, if the line in which they meet is walkable.
 //!
 //! [`GroundProbe::snap_to_ground`] shape casts the capsule downward until one of those is found.
+
+mod depenetration;
+mod step;
+mod stride;
 
 use glam::Vec3;
 
 use super::body::Body;
 use super::{Character, Ground, Settings};
-use crate::collision::{Hit, Ray};
+use crate::collision::{Hit, Material};
 use crate::space::planes::HalfSpaces;
 
 /// A body that moves away from the ground faster than this has left it, in m/s.
@@ -20,45 +24,34 @@ pub(super) const MAX_SEPARATION_SPEED: f32 = 0.5;
 /// If gravity turns by more than this many radians in a substep, it is pulling toward other ground.
 /// The character must then fall to that ground, and is not snapped to it.
 pub(super) const MAX_SNAP_GRAVITY_TURN: f32 = 1.05;
+/// A move along the floor cannot leave a surface whose normal has a smaller component than this
+/// along the floor.
+pub(super) const MIN_WALL_SINE: f32 = 0.05;
 
 /// The degrees added to `max_slope`, so that rounding never rejects a slope of exactly that angle.
 const SLOPE_MARGIN: f32 = 0.1;
 /// The cosine of the steepest walkable slope (75°) after [`GroundProbe::allow_steep_ground`].
 const STEEP_GROUND_COSINE: f32 = 0.26;
-
-/// A contact can be the edge of a step only if the up component of its normal exceeds this.
-const MIN_STEP_EDGE_COSINE: f32 = 0.01;
-/// The distances in from an edge at which to raycast for its tread, in metres. The first finds a
-/// narrow rail, and the second reaches past a bevel.
-const TREAD_INSETS: [f32; 2] = [0.02, 0.08];
-/// The steepest tread that the raycast starts above, as rise over run.
-const MAX_TREAD_TANGENT: f32 = 2.0;
-/// The extra length at each end of the raycast for a tread, in metres.
-const TREAD_RAY_MARGIN: f32 = 0.02;
-/// The extra length of the raycast for the ground below a step, in metres.
-const STEP_RAY_MARGIN: f32 = 0.01;
-
 /// The maximum number of shape casts in one snap to the ground.
 const MAX_SNAP_ITERATIONS: u32 = 24;
 /// The distance that a snap slides down a steep face before it casts again, in body radii.
 const SNAP_SLIDE_RADII: f32 = 0.25;
-/// The maximum number of slope-aware depenetration moves, before the shortest move is used.
-const MAX_DEPENETRATION_ITERATIONS: u32 = 6;
-/// A move along the floor cannot leave a surface whose normal has a smaller component than this
-/// along the floor.
-const MIN_WALL_SINE: f32 = 0.05;
 
 /// The ground that a probe found.
 #[derive(Clone, Copy)]
 pub(super) struct GroundContact {
     pub(super) ground: Ground,
-    /// The ground's velocity at the contact point.
+    /// The velocity of whatever rests on the contact point. It includes `belt`.
     pub(super) velocity: Vec3,
+    /// The velocity of a conveyor belt along the ground.
+    pub(super) belt: Vec3,
+    pub(super) material: Material,
 }
 
 impl GroundContact {
     /// Creates a contact with the surface of `hit`, at this point and with this normal.
     pub(super) fn new(hit: &Hit, point: Vec3, normal: Vec3) -> Self {
+        let belt = hit.material.belt.reject_from_normalized(normal);
         Self {
             ground: Ground {
                 surface: hit.surface,
@@ -66,7 +59,9 @@ impl GroundContact {
                 normal,
                 vert: hit.vert,
             },
-            velocity: hit.velocity,
+            velocity: hit.velocity + belt,
+            belt,
+            material: hit.material,
         }
     }
 }
@@ -76,6 +71,10 @@ impl GroundContact {
 pub(super) struct GroundProbe {
     /// The unit vector opposite to gravity. The body's own up may lag behind it.
     pub(super) up: Vec3,
+    /// The ground that the character stands on. The height of a step is measured from it.
+    pub(super) footing: Option<GroundContact>,
+    /// The character's velocity relative to its footing.
+    pub(super) travel: Vec3,
     /// The cosine of the steepest walkable slope.
     min_walkable_cosine: f32,
     /// The rise over run of `max_slope`.
@@ -86,8 +85,17 @@ pub(super) struct GroundProbe {
 impl GroundProbe {
     pub(super) fn new(character: &Character, settings: &Settings) -> Self {
         let (sin, cos) = libm::sincosf((settings.max_slope + SLOPE_MARGIN).to_radians());
+        // A character does not store its ground's material. The first probe of the tick finds it.
+        let footing = character.ground.map(|ground| GroundContact {
+            ground,
+            velocity: character.ground_velocity,
+            belt: Vec3::ZERO,
+            material: Material::default(),
+        });
         Self {
             up: character.gravity_up,
+            footing,
+            travel: character.velocity - character.ground_velocity,
             min_walkable_cosine: cos,
             max_slope_tangent: sin / cos,
             step_height: settings.step_height,
@@ -104,52 +112,37 @@ impl GroundProbe {
         normal.dot(self.up) >= self.min_walkable_cosine
     }
 
+    /// Returns whether a surface with this normal is walkable only after [`Self::allow_steep_ground`].
+    pub(super) fn is_steep_ground(&self, normal: Vec3) -> bool {
+        (STEEP_GROUND_COSINE..self.min_walkable_cosine).contains(&normal.dot(self.up))
+    }
+
+    /// Returns whether the character can walk straight onto `hit`. A wide body meets even a high
+    /// step at a walkable angle, and must not.
+    pub(super) fn is_floor(&self, body: &Body<'_>, hit: &Hit) -> bool {
+        self.is_walkable(hit.normal) && !self.is_edge_of_high_step(body, hit)
+    }
+
+    /// Returns the coefficient of friction underfoot, if the character can slip there.
+    pub(super) fn friction(&self) -> Option<f32> {
+        self.footing?.material.friction
+    }
+
     /// Tilts a horizontal velocity into the slope with this normal, keeping its speed and heading.
     pub(super) fn project_onto_slope(&self, horizontal: Vec3, normal: Vec3) -> Vec3 {
         let on_slope = horizontal - self.up * (horizontal.dot(normal) / self.up.dot(normal));
         on_slope.normalize_or_zero() * horizontal.length()
     }
 
-    /// Returns the ground that the body touches: a walkable slope, a step's edge, or a groove.
+    /// Returns the ground that the body touches: a walkable slope, a step, or a groove.
     pub(super) fn find_ground(&self, body: &Body<'_>) -> Option<GroundContact> {
-        if let Some(hit) = body.touching().find(|hit| self.is_walkable(hit.normal)) {
-            return Some(GroundContact::new(hit, hit.point, hit.normal));
+        if let Some(hit) = body.touching().find(|hit| self.is_floor(body, hit)) {
+            let normal = self.floor_normal(body, hit);
+            return Some(GroundContact::new(hit, hit.point, normal));
         }
         body.touching()
-            .find_map(|hit| self.find_step_edge(body, hit))
+            .find_map(|hit| self.find_step_underfoot(body, hit))
             .or_else(|| self.find_groove(body))
-    }
-
-    /// Returns `hit` as ground if it is the edge of a step.
-    ///
-    /// The capsule's round end touches an edge at a steep angle. The edge counts as ground if it
-    /// has a tread behind it and ground at most one step below, so a cliff's edge does not.
-    fn find_step_edge(&self, body: &Body<'_>, hit: &Hit) -> Option<GroundContact> {
-        if hit.normal.dot(self.up) <= MIN_STEP_EDGE_COSINE {
-            return None;
-        }
-        let inward = -hit
-            .normal
-            .reject_from_normalized(self.up)
-            .normalize_or_zero();
-        let tread = TREAD_INSETS.into_iter().find_map(|inset| {
-            let height = inset * self.max_slope_tangent.min(MAX_TREAD_TANGENT) + TREAD_RAY_MARGIN;
-            let origin = hit.point + inward * inset + self.up * height;
-            self.raycast_walkable_ground(body, origin, height + TREAD_RAY_MARGIN)
-        })?;
-        let max_drop = body.radius + self.step_height + STEP_RAY_MARGIN;
-        self.raycast_walkable_ground(body, body.center, max_drop)?;
-
-        let tread_height = (tread.point - hit.point).dot(self.up).max(0.0);
-        let point = hit.point + self.up * tread_height;
-        Some(GroundContact::new(hit, point, self.up))
-    }
-
-    /// Raycasts down from `origin`, and returns the hit if it is walkable.
-    fn raycast_walkable_ground(&self, body: &Body<'_>, origin: Vec3, length: f32) -> Option<Hit> {
-        body.collision
-            .cast(&Ray::new(origin, -self.up, length), body.time)
-            .filter(|hit| hit.distance > 0.0 && self.is_walkable(hit.normal))
     }
 
     /// Returns the groove that the body rests in. Steep faces support a body between them if the
@@ -201,61 +194,5 @@ impl GroundProbe {
         body.center = start;
         body.update_contacts();
         None
-    }
-
-    /// Moves the body out of all overlaps, in the directions that suit a walker. Returns false if
-    /// it cannot.
-    ///
-    /// The body moves straight up out of walkable ground, so that it does not creep downhill. If
-    /// `floor_normal` is given, it moves along that floor out of steep surfaces, so that it does
-    /// not climb them. If that fails, this falls back to [`Body::depenetrate`].
-    pub(super) fn depenetrate(&self, body: &mut Body<'_>, floor_normal: Option<Vec3>) -> bool {
-        let start = body.center;
-        for _ in 0..MAX_DEPENETRATION_ITERATIONS {
-            if body.is_clear() {
-                return true;
-            }
-            let Some(offset) = self.depenetration_offset(body, floor_normal) else {
-                break;
-            };
-            body.translate(offset);
-        }
-        if body.is_clear() {
-            return true;
-        }
-        body.center = start;
-        body.update_contacts();
-        body.depenetrate()
-    }
-
-    /// Returns one move of [`Self::depenetrate`], if there is one shorter than the body's radius.
-    fn depenetration_offset(&self, body: &Body<'_>, floor_normal: Option<Vec3>) -> Option<Vec3> {
-        let mut lift_distance = 0.0;
-        for hit in &body.contacts {
-            if self.is_walkable(hit.normal) {
-                lift_distance = (-hit.distance / hit.normal.dot(self.up)).max(lift_distance);
-            }
-        }
-        let lift = self.up * lift_distance;
-
-        let mut walls = HalfSpaces::default();
-        for hit in body.contacts.iter().rev() {
-            if floor_normal.is_some() && self.is_walkable(hit.normal) {
-                continue;
-            }
-            let depth = -hit.distance - hit.normal.dot(lift);
-            let outward = match floor_normal {
-                Some(floor_normal) => hit.normal.reject_from_normalized(floor_normal),
-                None => hit.normal,
-            };
-            let length = outward.length();
-            if length > MIN_WALL_SINE {
-                walls.add(outward / length, depth / length);
-            } else if depth > body.slop() {
-                return None;
-            }
-        }
-        let offset = lift + walls.shortest_move()?;
-        (offset.length() < body.radius).then_some(offset)
     }
 }
