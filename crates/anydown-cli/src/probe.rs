@@ -40,6 +40,9 @@ struct Report<'a> {
     source: Option<&'a str>,
     height: Option<f32>,
     drag: f32,
+    /// The rotation vector of spin gravity in degrees a second, where there is any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spin: Option<Vec3>,
     #[serde(skip_serializing_if = "Option::is_none")]
     explain: Option<Breakdown<'a>>,
 }
@@ -127,6 +130,7 @@ fn probe<'a>(arguments: &Arguments, field: &'a Field, point: Vec3) -> Report<'a>
         source: source.map(|source| source.name.as_str()),
         height: source.map(|_| sample.height),
         drag: sample.drag,
+        spin: (sample.spin != Vec3::ZERO).then(|| sample.spin.map(f32::to_degrees) + 0.0),
         explain: arguments.explain.then(|| field.explain(query).into()),
     }
 }
@@ -139,6 +143,9 @@ fn write_text(out: &mut impl Write, report: &Report<'_>) -> io::Result<()> {
         format_vector(report.gravity),
         report.gravity.length()
     )?;
+    if let Some(spin) = report.spin {
+        write!(out, ", spin {} °/s", format_vector(spin))?;
+    }
     if let Some(name) = report.source
         && let Some(height) = report.height
     {

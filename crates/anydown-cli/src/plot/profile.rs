@@ -118,12 +118,12 @@ pub(super) fn draw(arguments: &Arguments, field: &Field, name: &str) -> Result<F
         size: SIZE,
     };
 
-    let effect = if source.strength < 0.0 {
+    let effect = if source.ground_strength() < 0.0 {
         "push"
     } else {
         "pull"
     };
-    let ground_strength = source.strength.abs();
+    let ground_strength = (source.ground_strength().abs() * 1e3).round() / 1e3;
     let subtitle = format!("its {effect} alone, with {ground_strength} m/s² at the ground");
     let mut figure = Figure::new(SIZE, &format!("Strength of {name}"), &subtitle);
     for (row, band) in source_bands(source, bottom..top).iter().enumerate() {

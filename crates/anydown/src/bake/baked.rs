@@ -57,8 +57,8 @@ impl Recipe<'_> {
 
 /// A baked static field. It implements [`Gravity`], so controllers can use it in place of the field.
 ///
-/// It keeps the pull, the drag, and the areas that refuse powers. Outside its bounds it gives the
-/// pull and drag at the closest point within them. It names no source, and is the same at all times and
+/// It keeps the pull, the drag, the spin, and the areas that refuse powers. Outside its bounds it gives the
+/// values at the closest point within them. It names no source, and is the same at all times and
 /// on all channels.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Stored", into = "Stored")]
@@ -67,11 +67,13 @@ pub struct Baked {
     error: Error,
     /// The drag, as the X of each vector, or `None` if the field has no drag.
     drag: Option<BlockGrid>,
+    /// The angular velocity of spin gravity, or `None` if the field has none.
+    spin: Option<BlockGrid>,
     /// The regions in which powers are refused.
     refusals: Vec<Volume>,
 }
 
-/// The stored form of a [`Baked`]. It has the fields of format 1, which had no drag and no areas, and
+/// The stored form of a [`Baked`]. It has the fields of format 1, which had no drag, areas or spin, and
 /// then those that format 2 adds.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Baked")]
@@ -86,6 +88,8 @@ struct Stored {
     drag: Option<BlockGrid>,
     #[serde(default)]
     refusals: Vec<Volume>,
+    #[serde(default)]
+    spin: Option<BlockGrid>,
 }
 
 impl From<Baked> for Stored {
@@ -99,6 +103,7 @@ impl From<Baked> for Stored {
             error: baked.error,
             drag: baked.drag,
             refusals: baked.refusals,
+            spin: baked.spin,
         }
     }
 }
@@ -116,6 +121,7 @@ impl TryFrom<Stored> for Baked {
         };
         let is_valid = gravity.is_valid()
             && stored.drag.as_ref().is_none_or(BlockGrid::is_valid)
+            && stored.spin.as_ref().is_none_or(BlockGrid::is_valid)
             && stored.refusals.iter().all(Volume::is_valid);
         if !is_valid {
             return Err("the baked field is damaged");
@@ -124,6 +130,7 @@ impl TryFrom<Stored> for Baked {
             gravity,
             error: stored.error,
             drag: stored.drag,
+            spin: stored.spin,
             refusals: stored.refusals,
         })
     }
@@ -165,6 +172,7 @@ impl Baked {
             gravity,
             error,
             drag,
+            spin: bake_spin(field, recipe),
             refusals,
         })
     }
@@ -203,6 +211,7 @@ impl Baked {
                 gravity,
                 error,
                 drag: None,
+                spin: None,
                 refusals: Vec::new(),
             });
         }
@@ -217,8 +226,10 @@ impl Gravity for Baked {
             .drag
             .as_ref()
             .map_or(0.0, |drag| drag.sample(query.point).x.max(0.0));
+        let spin = self.spin.as_ref();
         Sample {
             drag,
+            spin: spin.map_or(Vec3::ZERO, |spin| spin.sample(query.point)),
             ..self.gravity(query.point).into()
         }
     }
@@ -251,18 +262,22 @@ fn bake_drag(field: &Field, recipe: &Recipe<'_>) -> Option<BlockGrid> {
         .sources()
         .flat_map(|(_, source)| source.above.iter().chain(&source.below))
         .any(|layer| layer.drag > 0.0);
-    if !has_drag {
-        return None;
-    }
-    let drag_at = |&point: &Vec3| {
+    has_drag.then(|| bake_samples(field, recipe, |sample| Vec3::X * sample.drag))
+}
+
+/// Bakes the angular velocity, if any source of `field` has spin gravity.
+fn bake_spin(field: &Field, recipe: &Recipe<'_>) -> Option<BlockGrid> {
+    let mut sources = field.sources();
+    let has_spin = sources.any(|(_, source)| source.spin_gravity.is_some());
+    has_spin.then(|| bake_samples(field, recipe, |sample| sample.spin))
+}
+
+/// Bakes the vector that `value` takes from each sample of `field`.
+fn bake_samples(field: &Field, recipe: &Recipe<'_>, value: fn(Sample) -> Vec3) -> BlockGrid {
+    let value_at = |&point: &Vec3| {
         let query = Query::new(point, 0.0).channel(recipe.channel);
-        Vec3::X * field.sample(query).drag
+        value(field.sample(query))
     };
-    let sample = |points: &[Vec3]| points.iter().map(drag_at).collect();
-    Some(BlockGrid::new(
-        recipe.bounds,
-        recipe.resolution,
-        recipe.tolerance,
-        sample,
-    ))
+    let sample = |points: &[Vec3]| points.iter().map(value_at).collect();
+    BlockGrid::new(recipe.bounds, recipe.resolution, recipe.tolerance, sample)
 }

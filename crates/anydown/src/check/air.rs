@@ -79,7 +79,7 @@ impl Checker<'_> {
             .contributions
             .iter()
             .filter(|part| part.share > 0.0)
-            .map(|part| part.source.strength.abs().max(part.pull.length()))
+            .map(|part| part.source.ground_strength().abs().max(part.pull.length()))
             .fold(0.0, f32::max);
 
         let is_stacked = second.share > 0.0 && total > strongest * MAX_STACKING;

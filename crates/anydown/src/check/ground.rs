@@ -140,7 +140,7 @@ impl Checker<'_> {
         let id = field.find(&self.level.scene.solids[solid].name)?;
         field
             .source(id)
-            .filter(|source| source.enabled && source.strength > 0.0)
+            .filter(|source| source.enabled && source.ground_strength() > 0.0)
     }
 
     /// Returns whether other sources deflect the pull of `own_source` at `point`, or lift a character off.
@@ -149,7 +149,8 @@ impl Checker<'_> {
         let outward = pose.rotation * own_source.shape.measure(pose.to_local(point.foot)).normal;
         let own_down = if own_source.inside { outward } else { -outward };
         let deflection = turn::angle(own_down, point.gravity).to_degrees();
-        if own_source.smoothing == 0.0 && deflection > MAX_DEFLECTION_DEGREES {
+        let pulls_square = own_source.smoothing == 0.0 && own_source.spin_gravity.is_none();
+        if pulls_square && deflection > MAX_DEFLECTION_DEGREES {
             return true;
         }
 
@@ -165,7 +166,8 @@ impl Checker<'_> {
         for _ in 0..(MAX_JUMP_TIME / JUMP_DT) as u32 {
             let sample = self.sample(position);
             let damping = libm::expf(-(sample.drag + settings.air_drag) * JUMP_DT);
-            let next_velocity = (velocity + sample.gravity * JUMP_DT) * damping;
+            let acceleration = sample.gravity + sample.coriolis(velocity);
+            let next_velocity = (velocity + acceleration * JUMP_DT) * damping;
             let displacement = (velocity + next_velocity) * 0.5 * JUMP_DT;
             if self.is_blocked(position, displacement, settings.radius) {
                 return None;

@@ -36,6 +36,8 @@ pub struct World {
     /// The indices of the empty slots that can be used again.
     free_slots: Vec<usize>,
     broad_phase: BroadPhase,
+    /// The number of edits so far.
+    revision: u64,
 }
 
 /// One index of the world, which holds a solid or is empty.
@@ -45,6 +47,8 @@ struct Slot {
     id: SurfaceId,
     /// The solid's placement, or `None` if the slot is empty.
     placement: Option<Placement>,
+    /// The revision of the world at which the solid was added or last replaced.
+    revision: u64,
     colliders: Vec<Collider>,
     /// The entry of each collider in the broad phase.
     proxies: Vec<Proxy>,
@@ -67,6 +71,7 @@ impl Slot {
         Self {
             id,
             placement: None,
+            revision: 0,
             colliders: Vec::new(),
             proxies: Vec::new(),
         }
@@ -129,6 +134,7 @@ impl World {
             slots,
             free_slots: Vec::new(),
             broad_phase,
+            revision: 0,
         })
     }
 

@@ -31,6 +31,7 @@ mod prepared;
 mod profile;
 mod query;
 mod source;
+mod spin;
 mod tier;
 
 use glam::Vec3;
@@ -46,7 +47,7 @@ pub use source::{Bounds, Merge, Source};
 pub use tier::{Combine, Tier};
 
 use self::index::TierIndex;
-use self::observer::LeadingSource;
+use self::observer::{LeadingSource, SpinSum};
 use self::prepared::PreparedSource;
 #[cfg(feature = "scene")]
 pub(crate) use self::prepared::reach_of;
@@ -95,14 +96,15 @@ impl Field {
 
     /// Returns the gravity for `query`, with the source that contributes most to it.
     pub fn sample(&self, query: Query<'_>) -> Sample {
-        let mut leading = LeadingSource::default();
-        let gravity = self.evaluate(query, &mut leading);
+        let mut observers = (LeadingSource::default(), SpinSum::new(self, query));
+        let gravity = self.evaluate(query, &mut observers);
+        let (leading, spin) = observers;
         let Some((slot, pull)) = leading.result() else {
             return gravity.into();
         };
 
         let mut drag_velocity = Vec3::ZERO;
-        if pull.drag > 0.0
+        if (pull.drag > 0.0 || spin.total != Vec3::ZERO)
             && let Some(prepared) = self.prepared(slot)
         {
             let frame = prepared.source.placement.at_time(query.time);
@@ -114,7 +116,7 @@ impl Field {
             height: pull.height,
             drag: pull.drag,
             drag_velocity,
-            spin: Vec3::ZERO,
+            spin: spin.total,
         }
     }
 
@@ -133,7 +135,7 @@ impl Field {
     /// Returns the magnitude that a source's layers give at `height` metres, in m/s². A negative
     /// height is under its ground.
     pub fn strength_at(&self, id: SourceId, height: f32) -> Option<f32> {
-        Some(self.prepared_by_id(id)?.sample_layers(height).magnitude)
+        Some(self.prepared_by_id(id)?.strength_at(height))
     }
 
     /// Returns the id of the source with this name.

@@ -1,6 +1,9 @@
 //! Tracks each source's share of a query, for callers that want more than the total.
 
+use glam::{DVec3, Vec3};
+
 use super::prepared::Pull;
+use super::{Field, Query};
 
 /// Receives the steps by which a query's result is made up.
 ///
@@ -23,6 +26,77 @@ pub(super) trait Observer {
 
 /// The observer for a query that wants only the total.
 impl Observer for () {}
+
+impl<A: Observer, B: Observer> Observer for (A, B) {
+    #[inline]
+    fn add_source(&mut self, slot: u32, pull: &Pull, share: f64) {
+        self.0.add_source(slot, pull, share);
+        self.1.add_source(slot, pull, share);
+    }
+
+    #[inline]
+    fn end_tier(&mut self, keep: f64, scale: f64) {
+        self.0.end_tier(keep, scale);
+        self.1.end_tier(keep, scale);
+    }
+
+    #[inline]
+    fn end_area(&mut self, area: Option<usize>, share: f32) {
+        self.0.end_area(area, share);
+        self.1.end_area(area, share);
+    }
+
+    fn add_ambient(&mut self, share: f32) {
+        self.0.add_ambient(share);
+        self.1.add_ambient(share);
+    }
+}
+
+/// An observer that sums the angular velocities of the sources with spin gravity, each by its share.
+pub(super) struct SpinSum<'a> {
+    field: &'a Field,
+    query: Query<'a>,
+    in_tier: DVec3,
+    in_area: DVec3,
+    /// The sum so far, in rad/s.
+    pub(super) total: Vec3,
+}
+
+impl<'a> SpinSum<'a> {
+    pub(super) fn new(field: &'a Field, query: Query<'a>) -> Self {
+        Self {
+            field,
+            query,
+            in_tier: DVec3::ZERO,
+            in_area: DVec3::ZERO,
+            total: Vec3::ZERO,
+        }
+    }
+}
+
+impl Observer for SpinSum<'_> {
+    #[inline]
+    fn add_source(&mut self, slot: u32, pull: &Pull, share: f64) {
+        if pull.spin_fraction > 0.0
+            && let Some(prepared) = self.field.prepared(slot)
+            && let Some(spin) = prepared.spin
+            && let Some(pose) = prepared.active_pose(&self.query)
+        {
+            let angular_velocity = pose.rotation * spin.angular_velocity * pull.spin_fraction;
+            self.in_tier += angular_velocity.as_dvec3() * share;
+        }
+    }
+
+    #[inline]
+    fn end_tier(&mut self, keep: f64, scale: f64) {
+        self.in_area = self.in_area * keep + std::mem::take(&mut self.in_tier) * scale;
+    }
+
+    #[inline]
+    fn end_area(&mut self, _: Option<usize>, share: f32) {
+        self.total += std::mem::take(&mut self.in_area).as_vec3() * share;
+    }
+}
 
 #[derive(Clone, Copy)]
 struct Candidate {

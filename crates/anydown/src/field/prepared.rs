@@ -5,12 +5,14 @@
 //! 3. Look the height up in the layers, for the magnitude.
 //! 4. Take the direction down the gradient of the height, unless the source has a fixed one.
 //!
-//! A source whose shape is a grid looks its pull up in the grid, in place of steps 2 to 4.
+//! A source whose shape is a grid looks its pull up in the grid, in place of steps 2 to 4. With spin
+//! gravity, the pull is centrifugal, and the layers only scale it.
 
 use glam::Vec3;
 
 use super::area::fade_weight;
 use super::profile::{MAX_MAGNITUDE, Profile, ProfileSample, Side};
+use super::spin::Spin;
 use super::{Layer, Merge, Query, Source};
 use crate::invalid::Invalid;
 use crate::shape::{Distance, Shape};
@@ -58,6 +60,8 @@ pub(super) struct Pull {
     pub(super) layer: usize,
     pub(super) drag: f32,
     pub(super) merge: Merge,
+    /// The fraction of the source's spin gravity that acts here. It is zero for any other source.
+    pub(super) spin_fraction: f32,
 }
 
 impl Pull {
@@ -92,6 +96,9 @@ pub(super) struct PreparedSource {
     /// The fraction that the source keeps out of the gravity that would act without it. It is below
     /// one only for a faint source.
     pub(super) exclusion: f32,
+    /// The source's [`Source::ground_strength`].
+    strength: f32,
+    pub(super) spin: Option<Spin>,
     /// The world pose, if it never changes.
     static_pose: Option<Pose>,
     /// Whether nothing is left of the source's shape, so that there is nothing to pull toward.
@@ -124,15 +131,16 @@ fn profile(source: &Source, side: Side) -> Result<Profile, Invalid> {
         Side::Below => &source.below,
     };
     let layers = if given.is_empty() { &default } else { given };
-    Profile::new(side, layers, source.strength.abs(), core_radius)
+    Profile::new(side, layers, source.ground_strength().abs(), core_radius)
 }
 
 fn exclusion(source: &Source) -> f32 {
+    let strength = source.ground_strength();
     // A grid's pull is in its vectors, and a source with no strength takes no part.
-    if source.always_present || matches!(source.shape, Shape::Grid(_)) || source.strength == 0.0 {
+    if source.always_present || matches!(source.shape, Shape::Grid(_)) || strength == 0.0 {
         return 1.0;
     }
-    (source.strength.abs() / FAINT_STRENGTH).min(1.0)
+    (strength.abs() / FAINT_STRENGTH).min(1.0)
 }
 
 fn influence(source: &Source, above: &Profile, below: &Profile) -> Influence {
@@ -186,6 +194,8 @@ impl PreparedSource {
             above,
             below,
             exclusion: exclusion(&source),
+            strength: source.ground_strength(),
+            spin: Spin::of(&source),
             static_pose: static_pose(&source.placement),
             is_empty: source.shape.is_empty(),
             source,
@@ -223,6 +233,17 @@ impl PreparedSource {
         } else {
             self.below.sample(height.abs())
         }
+    }
+
+    /// Returns the magnitude of the pull at `height`. For spin gravity, that is on a line from the rim to the axis.
+    pub(super) fn strength_at(&self, height: f32) -> f32 {
+        let magnitude = self.sample_layers(height).magnitude;
+        let Some(spin) = &self.spin else {
+            return magnitude;
+        };
+        let from_surface = height + self.source.offset;
+        let outward_sign = if self.source.inside { -1.0 } else { 1.0 };
+        (magnitude * spin.fraction_of_rim(from_surface * outward_sign)).min(MAX_MAGNITUDE)
     }
 
     /// Returns the source's pull, or `None` where it takes no part.
@@ -271,12 +292,19 @@ impl PreparedSource {
         pull.presence = if source.always_present {
             1.0
         } else if magnitude > 0.0 {
-            (magnitude / source.strength.abs()).min(1.0)
+            (magnitude / self.strength.abs()).min(1.0)
         } else {
             return None;
         };
         pull.effective_mass = source.mass * pull.presence;
-        pull.gravity = pose.rotation * direction * magnitude;
+        pull.gravity = match &self.spin {
+            None => pose.rotation * direction * magnitude,
+            Some(spin) => {
+                pull.spin_fraction = magnitude / self.strength.max(f32::MIN_POSITIVE);
+                let centrifugal = spin.acceleration(local) * pull.spin_fraction;
+                pose.rotation * centrifugal.clamp_length_max(MAX_MAGNITUDE)
+            }
+        };
 
         let is_finite = pull.gravity.is_finite() && pull.height.is_finite();
         (is_finite && pull.effective_mass > 0.0).then_some(pull)

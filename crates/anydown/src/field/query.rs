@@ -50,6 +50,7 @@ pub struct Sample {
     /// The drag of the leading source's layer, per second.
     pub drag: f32,
     /// The velocity toward which drag acts, which is the leading source's own velocity at the point.
+    /// The Coriolis acceleration is relative to it too.
     pub drag_velocity: Vec3,
     /// The angular velocity of the turning frame that spin gravity stands for, in rad/s. It is zero
     /// where there is no spin gravity.

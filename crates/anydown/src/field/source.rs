@@ -3,7 +3,10 @@
 use glam::Vec3;
 
 use super::Layer;
-use crate::invalid::{Checked, Within, between, finite, not_negative, not_zero, positive};
+use super::spin::Spin;
+use crate::invalid::{
+    Checked, Invalid, Within, between, finite, finite_vector, not_negative, not_zero, positive,
+};
 use crate::shape::Shape;
 use crate::space::{Motion, Placement, Pose, vector};
 
@@ -84,6 +87,9 @@ pub struct Source {
     pub placement: Placement,
     /// The magnitude of the pull at the ground, in m/s². A negative strength repels.
     pub strength: f32,
+    /// The angular velocity of a habitat whose turning frame the scene is, in degrees a second and in
+    /// the source's frame. If set, the pull is ω²r away from the axis, in place of `strength`.
+    pub spin_gravity: Option<Vec3>,
     /// The source's weight against the others in its tier. It does not change the strength.
     pub mass: f32,
     /// Whether the ground is the shape's inner wall.
@@ -129,6 +135,7 @@ impl Source {
             shape: shape.into(),
             placement: Placement::default(),
             strength: DEFAULT_STRENGTH,
+            spin_gravity: None,
             mass: 1.0,
             inside: false,
             thickness: DEFAULT_THICKNESS,
@@ -175,6 +182,20 @@ impl Source {
     #[must_use]
     pub fn strength(self, strength: f32) -> Self {
         Self { strength, ..self }
+    }
+
+    /// Gives the source the gravity of a habitat that turns at this rotation vector, in degrees a second.
+    #[must_use]
+    pub fn spin_gravity(self, spin: impl Into<[f32; 3]>) -> Self {
+        Self {
+            spin_gravity: Some(vector(spin)),
+            ..self
+        }
+    }
+
+    /// Returns the pull at the ground, in m/s². That is `strength`, or for spin gravity ω²r at the shape's rim.
+    pub fn ground_strength(&self) -> f32 {
+        Spin::of(self).map_or(self.strength, |spin| spin.rim_strength())
     }
 
     /// Sets the source's weight against the others in its tier.
@@ -275,10 +296,23 @@ impl Source {
         if let Some(direction) = self.direction {
             not_zero("direction", direction)?;
         }
+        self.check_spin_gravity()?;
         self.merge.check().within("merge")?;
         if let Some(bounds) = &self.bounds {
             bounds.check().within("bounds")?;
         }
         Ok(())
+    }
+
+    fn check_spin_gravity(&self) -> Checked {
+        let Some(spin) = self.spin_gravity else {
+            return Ok(());
+        };
+        if self.direction.is_some() || matches!(self.shape, Shape::Grid(_)) {
+            let cause =
+                "spin gravity pulls away from its axis, so it cannot have a `direction` or a grid";
+            return Err(Invalid::new("spin_gravity", cause, "remove one of them"));
+        }
+        finite_vector("spin_gravity", spin)
     }
 }

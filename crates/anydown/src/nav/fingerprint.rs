@@ -1,5 +1,5 @@
 //! Hashes everything in a level that navigation data depends on, to detect stale data: each solid
-//! that collides, and the gravity.
+//! that collides, the water, and the gravity.
 //!
 //! Structs are destructured field by field, so that a new field cannot be left out unnoticed.
 //! Stored data is refused if the hash changes, so a new field must add nothing to it while it has
@@ -42,6 +42,11 @@ pub(super) fn fingerprint(level: &Level) -> [u8; 8] {
     });
     print.list(level.field.tiers(), Fingerprint::tier);
     print.list(level.field.areas(), Fingerprint::area);
+    for water in &level.scene.waters {
+        print.text("water");
+        print.shape(&water.shape);
+        print.placement(&water.placement);
+    }
     print.digest.finish()
 }
 
@@ -282,6 +287,7 @@ impl Fingerprint {
             shape,
             placement,
             strength,
+            spin_gravity,
             mass,
             inside,
             thickness,
@@ -320,6 +326,9 @@ impl Fingerprint {
             print.numbers([*fade]);
         });
         self.list(channels, |print, channel| print.text(channel));
+        if let Some(spin) = spin_gravity {
+            self.formula("spin", spin.to_array());
+        }
     }
 
     fn tier(

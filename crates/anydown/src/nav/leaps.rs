@@ -15,6 +15,7 @@ use super::graph::{Graph, Id};
 use super::survey::{KNEE, Link, Node, Survey};
 use super::{Agent, Move};
 use crate::collision::{Collision, Hit, Ray};
+use crate::field::Sample;
 use crate::space::{Aabb, quat};
 
 /// Headings that are tried from a node.
@@ -191,6 +192,10 @@ impl Leaper<'_> {
 
     /// Where it is not known yet which nodes it joins.
     fn loose(&self, kind: Move, takeoff: Vec3, run: Vec3, hit: &Hit, cost: f32) -> Option<Leap> {
+        // A bounce would end the move somewhere else.
+        if hit.material.bounce > 0.0 {
+            return None;
+        }
         let landing = self.survey.on_surface(
             &self
                 .survey
@@ -227,10 +232,9 @@ impl Leaper<'_> {
                 .level
                 .field
                 .sample(crate::Query::new(center, self.survey.time));
-            let (travel, up) = (
-                (velocity + pull.gravity * (PIECE * 0.5)) * PIECE,
-                -pull.gravity.normalize_or_zero(),
-            );
+            let up = -pull.gravity.normalize_or_zero();
+            let acceleration = self.acceleration_over_piece(&pull, center, velocity);
+            let travel = (velocity + acceleration * (PIECE * 0.5)) * PIECE;
             let is_rising = piece < 5 && velocity.dot(up) > 0.0;
             (!is_rising
                 || self
@@ -248,12 +252,23 @@ impl Leaper<'_> {
                     self.agent.stands_on(&leap.landing) && hit.normal.dot(leap.landing.normal) > 0.9
                 });
             }
-            velocity = ((velocity + pull.gravity * PIECE)
+            velocity = ((velocity + acceleration * PIECE)
                 * libm::expf(-(pull.drag + settings.air_drag) * PIECE))
             .clamp_length_max(settings.max_fall_speed);
             center += travel;
         }
         None
+    }
+
+    /// The mean acceleration over the piece of an arc that starts at `center`, where the sample is `pull`.
+    /// Spin gravity changes with both position and velocity, so it is taken at the piece's midpoint.
+    fn acceleration_over_piece(&self, pull: &Sample, center: Vec3, velocity: Vec3) -> Vec3 {
+        if pull.spin == Vec3::ZERO {
+            return pull.gravity;
+        }
+        let half_piece = PIECE * 0.5;
+        let mid_velocity = velocity + (pull.gravity + pull.coriolis(velocity)) * half_piece;
+        self.survey.gravity(center + velocity * half_piece) + pull.coriolis(mid_velocity)
     }
 
     fn falls(&self, node: &Node, found: &mut Vec<Leap>) {

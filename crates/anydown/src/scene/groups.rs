@@ -30,6 +30,16 @@ impl Scene {
         Ok(Groups(1 << index))
     }
 
+    /// Returns the set of the groups that a file's `groups` key lists, and adds those that are new.
+    #[cfg(feature = "formats")]
+    pub(crate) fn define_groups(&mut self, names: &[String]) -> Result<Groups, Invalid> {
+        let mut groups = Groups::NONE;
+        for name in names {
+            groups = groups.union(self.define_group(name)?);
+        }
+        Ok(groups)
+    }
+
     /// Returns the set of the collision groups with these names. `characters` is [`Groups::CHARACTERS`].
     ///
     /// # Errors

@@ -40,6 +40,9 @@ fn a_handle_names_one_solid_and_then_nothing() {
     assert!(level.replace_solid(third, invalid).is_err());
     let ids: Vec<SurfaceId> = level.solids().map(|(id, _)| id).collect();
     assert_eq!(ids, [third, second]);
+    assert_eq!(level.world.revision(), 2, "a refused edit does not count");
+    assert_eq!(level.world.solid_revision(third), Some(2));
+    assert_eq!(level.world.solid_revision(second), Some(0));
     assert_about(level.world.cast(&along_x, 0.0).unwrap().distance, 4.0, 1e-3);
 }
 

@@ -7,6 +7,18 @@ use crate::scene::Solid;
 use crate::space::Placement;
 
 impl World {
+    /// Returns a number that rises with each edit. It tells a copy of the world, such as a physics
+    /// engine's, when to catch up.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Returns the revision at which a solid was added or last replaced, or `None` if there is no
+    /// such solid. It is zero for one that was given to [`Self::new`], and moving it does not change it.
+    pub fn solid_revision(&self, solid: impl Into<SolidKey>) -> Option<u64> {
+        Some(self.slots[self.index(solid)?].revision)
+    }
+
     /// Adds a solid, and returns its handle. It takes the index of a removed solid if there is one.
     ///
     /// # Errors
@@ -26,6 +38,7 @@ impl World {
         let index = self.require(solid.into())?;
         self.clear_slot(index);
         self.free_slots.push(index);
+        self.revision += 1;
         Ok(())
     }
 
@@ -56,6 +69,7 @@ impl World {
     ) -> Result<(), Invalid> {
         placement.check()?;
         let index = self.require(solid.into())?;
+        self.revision += 1;
         let slot = &mut self.slots[index];
         slot.set_placement(placement);
         for piece in 0..slot.colliders.len() {
@@ -78,7 +92,9 @@ impl World {
     }
 
     fn fill_slot(&mut self, id: SurfaceId, solid: &Solid) {
+        self.revision += 1;
         let mut slot = Slot::new(id, solid);
+        slot.revision = self.revision;
         for piece in 0..slot.colliders.len() {
             let proxy = self.broad_phase.insert(&slot.broad_phase_entry(piece));
             slot.proxies.push(proxy);

@@ -62,6 +62,7 @@ impl<S: Simd> Pulls<S> {
 
         if source.bounds.is_none()
             && source.smoothing == 0.0
+            && prepared.spin.is_none()
             && let Some(surface) = measure(simd, &source.shape, local)
         {
             pulls.set_from_surface(simd, prepared, &rotation, surface);

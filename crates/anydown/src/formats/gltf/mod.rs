@@ -31,7 +31,7 @@ use glam::{Affine3, Vec3};
 use self::asset::Asset;
 use self::collider::ColliderBuilder;
 use self::geometry::Detail;
-use self::objects::Objects;
+pub(super) use self::objects::Objects;
 use self::physics::Physics;
 use super::Problem;
 use super::file_reader::FileReader;
@@ -65,10 +65,15 @@ pub(super) fn read_scene(
         let mesh = merge_into_mesh(&asset, Vec3::ONE)?;
         return Ok(Scene::default().planet(Source::new(name, mesh)));
     }
-    let Objects { solids, bodies } = objects::build(&asset, &physics)?;
+    let Objects {
+        solids,
+        bodies,
+        group_names,
+    } = objects::build(&asset, &physics)?;
     let mut scene = Scene {
         solids,
         bodies,
+        group_names,
         ..Scene::default()
     };
     gravity::add_sources(&asset, &physics, &mut scene)?;

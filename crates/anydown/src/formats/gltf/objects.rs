@@ -24,6 +24,8 @@ pub(in crate::formats) struct Objects {
     /// The solids of colliders come before those of meshes, and each kind is in the order of its nodes.
     pub(in crate::formats) solids: Vec<Solid>,
     pub(in crate::formats) bodies: Vec<Body>,
+    /// The names of the solids' collision groups, as in [`Scene::group_names`].
+    pub(in crate::formats) group_names: Vec<String>,
 }
 
 /// The colliders and the meshes that belong to one dynamic body.
@@ -45,6 +47,8 @@ pub(super) fn build(asset: &Asset, physics: &Physics) -> Result<Objects, Problem
     }
 
     let mut solids = Vec::new();
+    // This scene only collects the names of groups.
+    let mut groups = Scene::default();
     let mut colliders = ColliderBuilder::new(asset);
     for (node, geometry) in physics.colliders() {
         let Some(part) = colliders.build(geometry, node)? else {
@@ -56,7 +60,7 @@ pub(super) fn build(asset: &Asset, physics: &Physics) -> Result<Objects, Problem
         }
         let mut solid = new_solid(asset, physics, node, part)?;
         solid.visible = scenery.is_empty();
-        apply_extras(asset, node, &mut solid)?;
+        apply_extras(asset, node, &mut solid, &mut groups)?;
         // On a node that also has a mesh, `visible` in the extras is meant for the mesh.
         solid.visible &= asset.root.nodes[node].mesh.is_none();
         solids.push(solid);
@@ -71,7 +75,7 @@ pub(super) fn build(asset: &Asset, physics: &Physics) -> Result<Objects, Problem
         for part in meshes.build(drawn)? {
             let mut solid = new_solid(asset, physics, drawn.node, part)?;
             solid.collides = scenery_collides;
-            apply_extras(asset, drawn.node, &mut solid)?;
+            apply_extras(asset, drawn.node, &mut solid, &mut groups)?;
             solids.push(solid);
         }
     }
@@ -80,7 +84,11 @@ pub(super) fn build(asset: &Asset, physics: &Physics) -> Result<Objects, Problem
     for (node, parts) in parts_by_body {
         bodies.extend(build_loose_body(physics, node, parts, &mut meshes)?);
     }
-    Ok(Objects { solids, bodies })
+    Ok(Objects {
+        solids,
+        bodies,
+        group_names: groups.group_names,
+    })
 }
 
 /// Creates and validates the solid for a `part` of `node`.
@@ -94,7 +102,12 @@ fn new_solid(asset: &Asset, physics: &Physics, node: usize, part: Part) -> Resul
 }
 
 /// Applies the keys under the node's `extras.anydown`, if it has any.
-fn apply_extras(asset: &Asset, node: usize, solid: &mut Solid) -> Result<(), Problem> {
+fn apply_extras(
+    asset: &Asset,
+    node: usize,
+    solid: &mut Solid,
+    groups: &mut Scene,
+) -> Result<(), Problem> {
     let path = [
         Key::Name("nodes"),
         Key::Index(node),
@@ -102,7 +115,7 @@ fn apply_extras(asset: &Asset, node: usize, solid: &mut Solid) -> Result<(), Pro
         Key::Name("anydown"),
     ];
     match asset.document.root.find(&path) {
-        Some(extras) => scene_file::apply_extras(solid, &asset.document, extras),
+        Some(extras) => scene_file::apply_extras(solid, groups, &asset.document, extras),
         None => Ok(()),
     }
 }

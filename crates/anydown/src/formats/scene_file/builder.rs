@@ -1,12 +1,12 @@
 //! Builds a scene from the keys of a scene file, with one method for each kind of table.
 
-use std::sync::Arc;
-
 use glam::Vec3;
 
+use super::import;
 use super::keys::{
     AlignmentKeys, AreaKeys, BodyKeys, BoundsKeys, FrameKeys, ImportKeys, LayerKeys, MarkerKeys,
-    MergeKeys, PlacementKeys, SceneKeys, SolidKeys, SourceKeys, TriggerKeys,
+    MergeKeys, PlacementKeys, RailKeys, SceneKeys, SolidKeys, SourceKeys, SurfaceKeys, TriggerKeys,
+    WaterKeys,
 };
 use super::placement::build_placement;
 use super::shapes::ShapeBuilder;
@@ -14,8 +14,8 @@ use super::values::Layers;
 use crate::field::{Area, Bounds, Layer, Merge, Source, Tier};
 use crate::formats::gltf;
 use crate::invalid::{Checked, Invalid, Within, suggest};
-use crate::scene::{AllowedFault, Body, Marker, Scene, Solid, Spawn, Trigger};
-use crate::shape::Shape;
+use crate::scene::{AllowedFault, Body, Marker, Rail, Scene, Solid, Spawn, Trigger, Water};
+use crate::shape::{Path, PathStyle, Shape};
 use crate::space::Placement;
 
 /// The shell of a hollow solid that gives no `thickness` is this many metres thick.
@@ -42,6 +42,8 @@ pub(super) fn build_scene(
     builder.visit_tables("import", &keys.import, SceneBuilder::add_import)?;
     builder.visit_tables("marker", &keys.marker, SceneBuilder::add_markers)?;
     builder.visit_tables("trigger", &keys.trigger, SceneBuilder::add_trigger)?;
+    builder.visit_tables("water", &keys.water, SceneBuilder::add_water)?;
+    builder.visit_tables("rail", &keys.rail, SceneBuilder::add_rail)?;
 
     let mut scene = builder.scene;
     scene.ambient = keys.ambient;
@@ -105,6 +107,7 @@ impl SceneBuilder<'_, '_> {
         let source = Source {
             placement: self.placement(keys.placement())?,
             strength: keys.strength.unwrap_or(default.strength),
+            spin_gravity: keys.spin_gravity,
             mass: keys.mass.unwrap_or(default.mass),
             inside: keys.inside,
             thickness: keys.thickness.unwrap_or(default.thickness),
@@ -125,11 +128,14 @@ impl SceneBuilder<'_, '_> {
         };
         let has_ground = keys.solid.unwrap_or(true) && !matches!(source.shape, Shape::Grid(_));
         if has_ground {
-            self.push_solid(Solid {
+            let ground = Solid {
                 look: keys.look(),
                 vert: keys.vert,
                 ..Solid::ground_of(&source)
-            })?;
+            };
+            self.push_solid(ground, &keys.surface, &keys.groups)?;
+        } else {
+            keys.surface.material().check().within("surface")?;
         }
         self.scene.sources.push(source);
         Ok(())
@@ -186,13 +192,21 @@ impl SceneBuilder<'_, '_> {
             visible: keys.visible.unwrap_or(true),
             ..Solid::new(self.shapes.build(&keys.shape)?)
         };
-        self.push_solid(solid)
+        self.push_solid(solid, &keys.surface, &keys.groups)
     }
 
-    /// Validates a solid, and adds it to the scene.
+    /// Gives a solid its surface and its groups, validates it, and adds it to the scene.
     ///
     /// Validation cannot wait, because the solid's index in the scene is not its index in the file.
-    fn push_solid(&mut self, solid: Solid) -> Checked {
+    fn push_solid(
+        &mut self,
+        mut solid: Solid,
+        surface: &SurfaceKeys,
+        groups: &[String],
+    ) -> Checked {
+        solid.material = surface.material();
+        solid.tag = surface.tag.clone();
+        solid.groups = self.scene.define_groups(groups)?;
         solid.check()?;
         self.scene.solids.push(solid);
         Ok(())
@@ -204,31 +218,18 @@ impl SceneBuilder<'_, '_> {
         body.look = keys.look();
         body.channel = keys.channel.clone();
         body.gravity_scale = keys.gravity_scale.unwrap_or(1.0);
+        body.material = keys.surface.material();
+        body.tag = keys.surface.tag.clone();
+        body.groups = self.scene.define_groups(&keys.groups)?;
         self.scene.bodies.push(body);
         Ok(())
     }
 
-    /// Adds the solids and bodies of a glTF file. The solids ride on the import's placement, and the bodies
-    /// only start from it.
     fn add_import(&mut self, keys: &ImportKeys) -> Checked {
-        let parent = Arc::new(self.placement(keys.placement())?);
-        parent.check()?;
-        let imported = self.shapes.read_file(&keys.file, gltf::read_objects)?;
-        for mut solid in imported.solids {
-            match solid.placement.parent {
-                Some(_) => solid.placement = solid.placement.within(&parent),
-                None => solid.placement.parent = Some(parent.clone()),
-            }
-            self.scene.solids.push(solid);
-        }
-        let start_pose = parent.at_time(0.0).pose;
-        for mut body in imported.bodies {
-            body.pose = start_pose.then(&body.pose);
-            body.velocity = start_pose.rotation * body.velocity;
-            body.spin = start_pose.rotation * body.spin;
-            self.scene.bodies.push(body);
-        }
-        Ok(())
+        let placement = self.placement(keys.placement())?;
+        placement.check()?;
+        let objects = self.shapes.read_file(&keys.file, gltf::read_objects)?;
+        import::add_objects(&mut self.scene, keys, placement, objects)
     }
 
     /// Adds one marker, or one for each of `positions`, which are relative to the table's own placement.
@@ -258,6 +259,30 @@ impl SceneBuilder<'_, '_> {
         let mut trigger = Trigger::new(&keys.tag, shape, placement);
         trigger.text = keys.text.clone();
         self.scene.triggers.push(trigger);
+        Ok(())
+    }
+
+    fn add_water(&mut self, keys: &WaterKeys) -> Checked {
+        let mut water = Water::new(self.shapes.build(&keys.shape)?)
+            .placed(self.placement(keys.placement())?)
+            .current(keys.current);
+        water.density = keys.density.unwrap_or(water.density);
+        water.color = keys.color.map(|color| color.0);
+        self.scene.waters.push(water);
+        Ok(())
+    }
+
+    fn add_rail(&mut self, keys: &RailKeys) -> Checked {
+        let style = PathStyle {
+            closed: keys.closed,
+            smooth: keys.smooth,
+            open_ends: keys.open_ends,
+        };
+        let path = Path::new(keys.points.iter().copied(), keys.radius, style)?;
+        let mut rail = Rail::new(path).placed(self.placement(keys.placement())?);
+        rail.speed = keys.speed;
+        rail.color = keys.color.map(|color| color.0);
+        self.scene.rails.push(rail);
         Ok(())
     }
 }

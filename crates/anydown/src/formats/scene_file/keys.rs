@@ -12,6 +12,7 @@ use serde::de::IgnoredAny;
 use super::schema::{JsonSchema, TableSchema, with_tag};
 use super::values::{Layers, Paint, Rotation, Scale};
 use crate::field::{Combine, Falloff};
+use crate::material::Material;
 use crate::scene::{Fault, Look, Pattern};
 use crate::space::Pose;
 
@@ -31,6 +32,7 @@ pub(super) struct PlacementKeys<'a> {
 /// The brackets after the name list the groups of shared keys that the table has:
 ///
 /// - `placed` adds `position`, `rotation`, `motion` and `parent`, and the method `placement`.
+/// - `touched` adds `surface` and `groups`.
 /// - `drawn` adds the keys of a [`Look`], and the method `look`.
 ///
 /// The groups are expanded here, because serde's `flatten` would lose the spans of their keys.
@@ -54,6 +56,15 @@ macro_rules! table {
                 }
             }
         }
+    };
+    ($name:ident [touched $($groups:ident)*] { $($fields:tt)* }) => {
+        table!($name [$($groups)*] {
+            $($fields)*
+            /// How it behaves when it is touched.
+            #[serde(default)] surface: SurfaceKeys,
+            /// The collision groups that it is in, which a character or a ray may ignore.
+            #[serde(default)] groups: Vec<String>,
+        });
     };
     ($name:ident [drawn $($groups:ident)*] { $($fields:tt)* }) => {
         table!($name [$($groups)*] {
@@ -142,6 +153,10 @@ table!(SceneKeys [] {
     #[serde(default)] marker: Vec<MarkerKeys>,
     /// Tagged volumes for a game to read.
     #[serde(default)] trigger: Vec<TriggerKeys>,
+    /// Volumes to swim and float in.
+    #[serde(default)] water: Vec<WaterKeys>,
+    /// Lines to ride or to grind on.
+    #[serde(default)] rail: Vec<RailKeys>,
     /// Faults that are meant, which `anydown check` does not report.
     #[serde(default)] allow: Vec<AllowKeys>,
 });
@@ -157,11 +172,13 @@ table!(AllowKeys [] {
 
 table!(FrameKeys [placed] { name: String, });
 
-table!(SourceKeys [placed drawn] {
+table!(SourceKeys [placed drawn touched] {
     name: String,
     shape: ShapeKeys,
     /// The pull at the ground, in m/s²; negative repels. 9.81 by default.
     strength: Option<f32>,
+    /// A rotation vector in its own frame, in degrees a second. The pull is then centrifugal, in place of `strength`.
+    spin_gravity: Option<Vec3>,
     /// Its weight in a handover. It does not change the strength.
     mass: Option<f32>,
     /// The ground is the inner wall of a shell.
@@ -233,7 +250,7 @@ table!(AreaKeys [placed] {
     #[serde(default)] refuses_powers: bool,
 });
 
-table!(SolidKeys [placed drawn] {
+table!(SolidKeys [placed drawn touched] {
     name: Option<String>,
     shape: ShapeKeys,
     #[serde(default)] inside: bool,
@@ -243,17 +260,17 @@ table!(SolidKeys [placed drawn] {
     visible: Option<bool>,
 });
 
-table!(ImportKeys [placed] { file: String, });
+table!(ImportKeys [placed touched] { file: String, });
 
 // These are the keys that a glTF node may hold under `extras.anydown`.
-table!(NodeKeys [drawn] {
+table!(NodeKeys [drawn touched] {
     #[serde(default)] motion: MotionKeys,
     #[serde(default)] vert: bool,
     collides: Option<bool>,
     visible: Option<bool>,
 });
 
-table!(BodyKeys [drawn] {
+table!(BodyKeys [drawn touched] {
     #[serde(rename = "name")] _name: Option<String>,
     shape: ShapeKeys,
     #[serde(default)] position: Vec3,
@@ -279,6 +296,55 @@ table!(TriggerKeys [placed] {
     shape: ShapeKeys,
     #[serde(default)] text: String,
 });
+
+table!(WaterKeys [placed] {
+    #[serde(rename = "name")] _name: Option<String>,
+    shape: ShapeKeys,
+    /// The flow in its own frame, in metres a second.
+    #[serde(default)] current: Vec3,
+    /// Kilograms a cubic metre. 1000 by default.
+    density: Option<f32>,
+    color: Option<Paint>,
+});
+
+table!(RailKeys [placed] {
+    #[serde(rename = "name")] _name: Option<String>,
+    points: Vec<Vec3>,
+    #[serde(default)] radius: f32,
+    #[serde(default)] closed: bool,
+    #[serde(default)] smooth: bool,
+    #[serde(default)] open_ends: bool,
+    /// It carries a character from its first point, at this many metres a second. Without it, skaters grind.
+    speed: Option<f32>,
+    color: Option<Paint>,
+});
+
+table!(#[derive(Default)] SurfaceKeys [] {
+    /// The game's own name for this kind of ground.
+    #[serde(default)] tag: String,
+    /// A Coulomb coefficient. Without it, feet never slip.
+    friction: Option<f32>,
+    /// The velocity of a conveyor belt in its own frame, in metres a second.
+    #[serde(default)] belt: Vec3,
+    /// The fraction of the speed of an impact that is given back, from 0 to 1.
+    #[serde(default)] bounce: f32,
+    /// The direction in its own frame along which it can be passed through.
+    one_way: Option<Vec3>,
+    /// A character who pushes into it climbs it.
+    #[serde(default)] climbable: bool,
+});
+
+impl SurfaceKeys {
+    pub(super) fn material(&self) -> Material {
+        Material {
+            friction: self.friction,
+            belt: self.belt,
+            bounce: self.bounce,
+            one_way: self.one_way,
+            climbable: self.climbable,
+        }
+    }
+}
 
 table!(PartKeys [] {
     shape: ShapeKeys,

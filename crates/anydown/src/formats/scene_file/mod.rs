@@ -6,6 +6,7 @@
 //! 4. If a value is invalid, report it at its line.
 
 mod builder;
+mod import;
 mod keys;
 mod placement;
 pub(super) mod schema;
@@ -37,9 +38,11 @@ pub(super) fn read(document: &Document, files: &mut FileReader) -> Result<Scene,
 
 /// Applies the keys of a glTF node's `extras.anydown` to the solid that was built from that node.
 ///
-/// The solid keeps its `collides` and `visible` flags unless the keys set them.
+/// The solid keeps its `collides` and `visible` flags unless the keys set them. Its groups are
+/// defined in `scene`.
 pub(super) fn apply_extras(
     solid: &mut Solid,
+    scene: &mut Scene,
     document: &Document,
     extras: &Node,
 ) -> Result<(), Problem> {
@@ -49,9 +52,11 @@ pub(super) fn apply_extras(
     solid.vert = keys.vert;
     solid.collides = keys.collides.unwrap_or(solid.collides);
     solid.visible = keys.visible.unwrap_or(solid.visible);
-    solid
-        .check()
-        .map_err(|invalid| document.locate(extras, invalid))
+    solid.material = keys.surface.material();
+    solid.tag = keys.surface.tag;
+    let locate = |invalid| document.locate(extras, invalid);
+    solid.groups = scene.define_groups(&keys.groups).map_err(locate)?;
+    solid.check().map_err(locate)
 }
 
 /// Refuses a document in which any top-level array is longer than the limit.

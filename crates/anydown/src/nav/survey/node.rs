@@ -16,6 +16,8 @@ pub(in crate::nav) const KNEE: f32 = 0.65;
 pub(super) const MIN_ROOM: f32 = 0.2;
 /// Gravity weaker than this, in metres a second squared, holds nobody on the ground.
 const WEAK: f32 = 0.5;
+/// Ground under more than this many metres of water is not walked on, because a character would swim.
+const MAX_WADING_DEPTH: f32 = 1.0;
 
 /// A place to be: on a surface, or in the air.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -88,6 +90,9 @@ impl Survey<'_> {
             here = (knee + away * (KNEE - room) * stride - normal * KNEE, normal);
         }
         let (room, point, normal) = best.filter(|&(room, ..)| room >= MIN_ROOM)?;
+        if self.is_under_water(point + normal * MAX_WADING_DEPTH) {
+            return None;
+        }
         let (low, knee) = (point + normal * 0.3, point + normal * KNEE);
         Some(Node {
             point,
@@ -96,6 +101,11 @@ impl Survey<'_> {
             room,
             is_warded: self.is_warded(low, knee),
         })
+    }
+
+    fn is_under_water(&self, point: Vec3) -> bool {
+        let mut waters = self.level.scene.waters.iter();
+        waters.any(|water| water.distance(point, self.time).distance < 0.0)
     }
 
     /// `node`, moved toward the middle of any doorway that it is in or before, for the sake of wide bodies.
