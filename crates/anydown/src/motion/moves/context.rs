@@ -195,7 +195,7 @@ impl<'t, 'a> MoveContext<'t, 'a> {
         body.center
     }
 
-    /// Returns the water on the upright line from the feet to the top of the head.
+    /// Returns the water on the upright line from the feet to the standing height.
     pub fn immersion(&self) -> Option<Immersion> {
         self.immersion_at(self.center())
     }
@@ -204,7 +204,7 @@ impl<'t, 'a> MoveContext<'t, 'a> {
     pub fn immersion_at(&self, center: Vec3) -> Option<Immersion> {
         let feet = center - self.up() * self.settings().radius;
         let volumes = self.surroundings().volumes?;
-        volumes.immersion(feet, self.up(), self.height(), self.time())
+        volumes.immersion(feet, self.up(), self.settings().height, self.time())
     }
 
     /// Takes `amount` from the energy pool. Returns false, and takes nothing, if there is too little.

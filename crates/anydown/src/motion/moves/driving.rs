@@ -199,6 +199,7 @@ impl MoveContext<'_, '_> {
                 lost_speed = lost_speed.max(tick.character.velocity.distance(velocity));
             }
         }
+        tick.body.time = tick.surroundings.end_time();
         tick.sample_gravity();
         lost_speed
     }

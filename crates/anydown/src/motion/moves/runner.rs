@@ -204,6 +204,9 @@ impl<'a> Tick<'a> {
         }
         self.run_each_move();
 
+        if self.effects.has_moved && self.input.pressed.contains(Button::Jump) {
+            self.character.jump_buffer_timer = self.settings.jump_buffer;
+        }
         if self.effects.has_moved && !self.effects.has_aligned {
             self.stand_upright();
         }
