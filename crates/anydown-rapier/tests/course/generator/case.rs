@@ -34,6 +34,9 @@ const SCALED_SETTINGS: &[&str] = &[
     "crouch_height",
     "climb_speed",
     "swim_speed",
+    "wall_slide_speed",
+    "wall_jump_speed",
+    "mantle_height",
 ];
 
 /// One case of a family: its random numbers, its character, and where in the world it is set.

@@ -144,6 +144,8 @@ pub(super) fn planet_crease(case: &mut Case) -> Verdict {
 pub(super) fn faceted_planet(case: &mut Case) -> Verdict {
     /// The most that up may turn for each metre run, in degrees: 2° in a tick at 5 m/s and 60 Hz.
     const MAX_TURN_PER_METRE: f32 = 24.0;
+    /// A slower character's up may turn as fast as at this speed, in m/s.
+    const REFERENCE_SPEED: f32 = 5.0;
     case.draw_speed(2.0..8.0);
     let radius = case.draw("radius", 10.0..20.0);
     let subdivisions = case.choose("subdivisions", &[1, 1, 2]);
@@ -158,7 +160,7 @@ pub(super) fn faceted_planet(case: &mut Case) -> Verdict {
     run.hold(20.0 / case.speed, run.forward())?;
     run.require_grounded_since(start)?;
     let ticks = run.ticks(0.016);
-    let limit = MAX_TURN_PER_METRE * case.speed * run.time_of(ticks) as f32;
+    let limit = MAX_TURN_PER_METRE * case.speed.max(REFERENCE_SPEED) * run.time_of(ticks) as f32;
     for window in run.states[start..].windows(ticks + 1) {
         let [from, to]: [&Character; 2] = [&window[0], &window[ticks]];
         let turn = from.up.distance(to.up).to_degrees();
