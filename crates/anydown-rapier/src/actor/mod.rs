@@ -16,8 +16,7 @@ use anydown::{Invalid, Pose};
 
 use self::controller::Controller;
 use self::proxy::Proxy;
-use crate::convert::character_pose;
-use crate::ragdoll::{GetUpBlend, Part, Posture, Ragdoll};
+use crate::ragdoll::Rig;
 
 /// Which machine decides what an actor does. Only a networked game needs any but the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -53,7 +52,7 @@ pub struct Actor {
     proxy: Option<Proxy>,
     /// Whether the proxy must be rebuilt, because the controller has changed.
     is_proxy_stale: bool,
-    get_up_blend: Option<Box<GetUpBlend>>,
+    pub(crate) rig: Rig,
 }
 
 impl Actor {
@@ -71,7 +70,7 @@ impl Actor {
             events: Events::default(),
             proxy: None,
             is_proxy_stale: false,
-            get_up_blend: None,
+            rig: Rig::default(),
         })
     }
 
@@ -106,39 +105,6 @@ impl Actor {
         &self.events
     }
 
-    /// Returns the pose at which to draw each part, in world space.
-    ///
-    /// `animated` is your animation's posture, with the feet at the origin and facing −Z. The
-    /// ragdoll replaces it while the actor is knocked down, and blends back into it as the actor
-    /// gets up.
-    pub fn posture(&self, animated: &Posture) -> Posture {
-        if let Some(ragdoll) = self.ragdoll() {
-            return ragdoll.posture();
-        }
-        let animated = animated.placed(&character_pose(&self.character));
-        match &self.get_up_blend {
-            Some(blend) => blend.posture(self.character.position, &animated),
-            None => animated,
-        }
-    }
-
-    /// Returns the ragdoll's blend weight in [`Self::posture`]: 1 while the actor is a ragdoll,
-    /// falling to 0 as it gets up.
-    pub fn ragdoll_weight(&self) -> f32 {
-        if self.ragdoll().is_some() {
-            return 1.0;
-        }
-        self.get_up_blend
-            .as_ref()
-            .map_or(0.0, |blend| blend.ragdoll_weight())
-    }
-
-    /// Returns the pose of the ragdoll's pelvis, if there is a ragdoll. Another machine needs it
-    /// for [`Authority::Shown`].
-    pub fn pelvis(&self) -> Option<Pose> {
-        Some(self.ragdoll()?.posture()[Part::Pelvis])
-    }
-
     pub(crate) fn clear_events(&mut self) {
         self.events = Events::default();
     }
@@ -151,13 +117,6 @@ impl Actor {
         let surroundings = surroundings.channel(self.channel.as_deref());
         self.controller
             .predict_landing(&self.character, &self.input, &surroundings, max_seconds)
-    }
-
-    fn ragdoll(&self) -> Option<&Ragdoll> {
-        match &self.proxy {
-            Some(Proxy::Ragdoll(ragdoll)) => Some(ragdoll),
-            _ => None,
-        }
     }
 
     fn is_knocked_down(&self) -> bool {

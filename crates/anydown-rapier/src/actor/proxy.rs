@@ -16,7 +16,7 @@ use super::kinematic_capsule::KinematicCapsule;
 use super::{Actor, Authority};
 use crate::convert::character_pose;
 use crate::engine::Engine;
-use crate::ragdoll::{GetUpBlend, Posture, Ragdoll};
+use crate::ragdoll::Ragdoll;
 
 #[derive(Clone, Debug)]
 pub(super) enum Proxy {
@@ -55,20 +55,14 @@ impl Actor {
         if let Some(proxy) = &self.proxy
             && proxy.is_kind(&self.required_proxy())
             && !self.is_proxy_stale
+            && matches!(proxy, Proxy::Ragdoll(_)) == self.rig.is_fallen()
         {
             return;
         }
-        if let Some(ragdoll) = self.ragdoll() {
-            let blend = GetUpBlend::new(&ragdoll.posture(), self.character.position);
-            self.get_up_blend = Some(Box::new(blend));
-        }
-        let posture = self.posture(&Posture::standing(self.settings().height));
+        self.rig.get_up(&self.character);
         self.remove_proxy(engine);
-        self.proxy = Some(self.create_proxy(engine, level, &posture));
+        self.proxy = Some(self.create_proxy(engine, level));
         self.is_proxy_stale = false;
-        if self.ragdoll().is_some() {
-            self.get_up_blend = None;
-        }
     }
 
     /// Removes the actor's bodies from rapier.
@@ -94,8 +88,8 @@ impl Actor {
         }
     }
 
-    /// Creates the required proxy. A ragdoll starts in `posture`.
-    fn create_proxy(&self, engine: &mut Engine, level: &Level, posture: &Posture) -> Proxy {
+    /// Creates the required proxy.
+    fn create_proxy(&mut self, engine: &mut Engine, level: &Level) -> Proxy {
         let pose = character_pose(&self.character);
         match self.required_proxy() {
             ProxyKind::Kinematic => {
@@ -107,8 +101,13 @@ impl Actor {
             }
             ProxyKind::Ragdoll => {
                 engine.ensure_ground(level);
-                let ragdoll =
-                    Ragdoll::new(engine, level, posture, &self.character, self.settings());
+                let ragdoll = Ragdoll::new(
+                    engine,
+                    level,
+                    &mut self.rig,
+                    &self.character,
+                    self.controller.settings(),
+                );
                 Proxy::Ragdoll(Box::new(ragdoll))
             }
         }

@@ -14,7 +14,7 @@ impl Actor {
         self.update_proxy(engine, level);
         if let Authority::Shown(pelvis) = self.authority {
             if let Some(Proxy::Ragdoll(ragdoll)) = &mut self.proxy {
-                ragdoll.follow_remote_pelvis(engine, self.character.gravity, pelvis);
+                ragdoll.follow_remote_pelvis(engine, &mut self.rig, self.character.gravity, pelvis);
             }
             return;
         }
@@ -32,7 +32,9 @@ impl Actor {
     fn drive_proxy(&mut self, engine: &mut Engine, level: &Level, dt: f64) {
         let character = &mut self.character;
         match (&mut self.proxy, &self.controller) {
-            (Some(Proxy::Ragdoll(ragdoll)), _) => ragdoll.before_step(engine, character),
+            (Some(Proxy::Ragdoll(ragdoll)), _) => {
+                ragdoll.before_step(engine, &mut self.rig, character)
+            }
             (Some(Proxy::Hover(body)), Controller::Hover(hover)) => {
                 let collision = engine.collision(level);
                 let surroundings = Surroundings::new(&level.field, &collision, engine.time, dt)
@@ -57,7 +59,7 @@ impl Actor {
         if !self.is_shown() {
             self.move_character(engine, surroundings);
         } else if let Some(Proxy::Ragdoll(ragdoll)) = &mut self.proxy {
-            ragdoll.read_posture(engine);
+            ragdoll.read_parts(engine, &mut self.rig);
         }
         self.input = self.input.continued();
     }
@@ -67,9 +69,14 @@ impl Actor {
         let settings = self.controller.settings();
         let character = &mut self.character;
         let events = match (&mut self.proxy, &self.controller) {
-            (Some(Proxy::Ragdoll(ragdoll)), _) => {
-                ragdoll.after_step(engine, character, settings, &self.input, &surroundings)
-            }
+            (Some(Proxy::Ragdoll(ragdoll)), _) => ragdoll.after_step(
+                engine,
+                &mut self.rig,
+                character,
+                settings,
+                &self.input,
+                &surroundings,
+            ),
             (Some(Proxy::Hover(body)), Controller::Hover(hover)) => {
                 body.after_step(engine, hover, character, &surroundings)
             }
@@ -81,12 +88,7 @@ impl Actor {
     /// Advances the get-up blend by `dt` seconds, and changes the proxy if the actor has been
     /// knocked down or has got up.
     pub(crate) fn finish_step(&mut self, engine: &mut Engine, level: &Level, dt: f64) {
-        if let Some(blend) = &mut self.get_up_blend {
-            blend.advance(dt as f32);
-            if !blend.is_running() {
-                self.get_up_blend = None;
-            }
-        }
+        self.rig.advance(dt as f32);
         self.update_proxy(engine, level);
     }
 }

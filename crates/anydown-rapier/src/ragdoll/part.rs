@@ -1,13 +1,15 @@
-//! The parts of a humanoid ragdoll: their hierarchy, sizes, masses and joint limits.
+//! The built-in humanoid skeleton: its parts' hierarchy, sizes, masses and joint limits.
 
+use anydown::animation::{Joint, JointLimit, JointOverride, Ragdoll, RagdollOptions, Skeleton};
 use anydown::collision::Capsule;
 use anydown::glam::Vec3;
+use anydown::{Invalid, Pose};
 use serde::{Deserialize, Serialize};
+
+use super::Posture;
 
 /// The height of the figure that the lengths in [`PartSpec`] describe, in metres.
 const REFERENCE_HEIGHT: f32 = 1.8;
-/// The joint limits of an axis that does not rotate.
-const LOCKED: [f32; 2] = [0.0, 0.0];
 
 /// A rigid part of a humanoid figure.
 ///
@@ -31,7 +33,7 @@ pub enum Part {
 }
 
 /// The measurements of one part. Lengths are in metres, for a figure of [`REFERENCE_HEIGHT`].
-pub(super) struct PartSpec {
+struct PartSpec {
     /// The position of the joint in the parent's frame. That of the pelvis is relative to the feet.
     joint_position: Vec3,
     /// The Y coordinate of the lower end of the capsule's axis.
@@ -41,9 +43,9 @@ pub(super) struct PartSpec {
     capsule_radius: f32,
     /// The part's fraction of the figure's mass. Small parts are heavier than in life, because
     /// large mass ratios make joints stretch.
-    pub(super) mass_fraction: f32,
-    /// The joint's minimum and maximum angles about X, Y and Z, in degrees.
-    pub(super) joint_limits: [[f32; 2]; 3],
+    mass_fraction: f32,
+    /// The limit of the joint to the parent. The pelvis has none.
+    limit: Option<JointLimit>,
 }
 
 const PELVIS: PartSpec = PartSpec {
@@ -52,7 +54,7 @@ const PELVIS: PartSpec = PartSpec {
     capsule_top: 0.02,
     capsule_radius: 0.16,
     mass_fraction: 0.18,
-    joint_limits: [LOCKED; 3],
+    limit: None,
 };
 const CHEST: PartSpec = PartSpec {
     joint_position: Vec3::new(0.0, 0.1, 0.0),
@@ -60,7 +62,11 @@ const CHEST: PartSpec = PartSpec {
     capsule_top: 0.22,
     capsule_radius: 0.19,
     mass_fraction: 0.22,
-    joint_limits: [[-50.0, 20.0], [-30.0, 30.0], [-25.0, 25.0]],
+    limit: Some(JointLimit::Cone {
+        axis: Vec3::new(0.0, 1.0, -0.25),
+        swing: 32.0,
+        twist: 30.0,
+    }),
 };
 const HEAD: PartSpec = PartSpec {
     joint_position: Vec3::new(0.0, 0.4, 0.0),
@@ -68,7 +74,11 @@ const HEAD: PartSpec = PartSpec {
     capsule_top: 0.23,
     capsule_radius: 0.21,
     mass_fraction: 0.08,
-    joint_limits: [[-35.0, 35.0], [-50.0, 50.0], [-25.0, 25.0]],
+    limit: Some(JointLimit::Cone {
+        axis: Vec3::Y,
+        swing: 32.0,
+        twist: 50.0,
+    }),
 };
 const RIGHT_ARM: PartSpec = PartSpec {
     joint_position: Vec3::new(0.22, 0.31, 0.0),
@@ -76,7 +86,11 @@ const RIGHT_ARM: PartSpec = PartSpec {
     capsule_top: -0.02,
     capsule_radius: 0.07,
     mass_fraction: 0.05,
-    joint_limits: [[-50.0, 130.0], [-40.0, 40.0], [-5.0, 110.0]],
+    limit: Some(JointLimit::Cone {
+        axis: Vec3::new(1.0, -0.8, -0.6),
+        swing: 75.0,
+        twist: 40.0,
+    }),
 };
 const FOREARM: PartSpec = PartSpec {
     joint_position: Vec3::new(0.0, -0.26, 0.0),
@@ -84,7 +98,11 @@ const FOREARM: PartSpec = PartSpec {
     capsule_top: -0.02,
     capsule_radius: 0.07,
     mass_fraction: 0.05,
-    joint_limits: [[0.0, 130.0], LOCKED, LOCKED],
+    limit: Some(JointLimit::Hinge {
+        axis: Vec3::X,
+        min: 0.0,
+        max: 130.0,
+    }),
 };
 const RIGHT_THIGH: PartSpec = PartSpec {
     joint_position: Vec3::new(0.1, -0.06, 0.0),
@@ -92,7 +110,11 @@ const RIGHT_THIGH: PartSpec = PartSpec {
     capsule_top: -0.03,
     capsule_radius: 0.09,
     mass_fraction: 0.09,
-    joint_limits: [[-25.0, 100.0], [-20.0, 20.0], [-10.0, 45.0]],
+    limit: Some(JointLimit::Cone {
+        axis: Vec3::new(0.3, -1.0, -0.7),
+        swing: 50.0,
+        twist: 20.0,
+    }),
 };
 const SHIN: PartSpec = PartSpec {
     joint_position: Vec3::new(0.0, -0.38, 0.0),
@@ -100,16 +122,20 @@ const SHIN: PartSpec = PartSpec {
     capsule_top: -0.03,
     capsule_radius: 0.09,
     mass_fraction: 0.07,
-    joint_limits: [[-130.0, 0.0], LOCKED, LOCKED],
+    limit: Some(JointLimit::Hinge {
+        axis: Vec3::NEG_X,
+        min: 0.0,
+        max: 130.0,
+    }),
 };
 
 impl PartSpec {
     /// Returns the same part on the other side of the figure.
     fn mirrored(mut self) -> Self {
-        let mirror = |[min, max]: [f32; 2]| [-max, -min];
-        let [x_limits, y_limits, z_limits] = self.joint_limits;
         self.joint_position.x = -self.joint_position.x;
-        self.joint_limits = [x_limits, mirror(y_limits), mirror(z_limits)];
+        if let Some(JointLimit::Cone { axis, .. }) = &mut self.limit {
+            axis.x = -axis.x;
+        }
         self
     }
 }
@@ -154,13 +180,40 @@ impl Part {
         }
     }
 
+    /// Returns the ragdoll of a figure that is `height` metres tall. Its joints are in the order of
+    /// [`Self::ALL`].
+    ///
+    /// # Errors
+    /// Fails unless the height is a number above zero.
+    pub fn ragdoll(height: f32) -> Result<Ragdoll, Invalid> {
+        let standing = Posture::standing(height);
+        let mut joints = Vec::new();
+        let mut options = RagdollOptions::default();
+        for &part in Self::ALL {
+            let name = format!("{part:?}");
+            let parent = part.parent().map(|parent| parent as usize);
+            let rest = Pose::at(part.joint_position(height));
+            joints.push(Joint::new(&name, parent, rest));
+
+            let mut capsule = part.capsule(height);
+            capsule.a += standing[part].position;
+            capsule.b += standing[part].position;
+            let mut entry = JointOverride::body(name)
+                .capsule(capsule)
+                .mass_fraction(part.spec().mass_fraction);
+            entry.limit = part.spec().limit;
+            options.overrides.push(entry);
+        }
+        Ragdoll::new(&Skeleton::new(&joints)?, &options)
+    }
+
     /// Returns the joint's position in the parent's frame, for a figure that is `height` metres
     /// tall.
     pub(super) fn joint_position(self, height: f32) -> Vec3 {
         self.spec().joint_position * (height / REFERENCE_HEIGHT)
     }
 
-    pub(super) fn spec(self) -> PartSpec {
+    fn spec(self) -> PartSpec {
         match self {
             Self::Pelvis => PELVIS,
             Self::Chest => CHEST,

@@ -74,6 +74,19 @@ impl Posture {
     }
 }
 
+/// The poses are in the order of [`Part::ALL`].
+impl AsRef<[Pose]> for Posture {
+    fn as_ref(&self) -> &[Pose] {
+        &self.0
+    }
+}
+
+impl AsMut<[Pose]> for Posture {
+    fn as_mut(&mut self) -> &mut [Pose] {
+        &mut self.0
+    }
+}
+
 impl Index<Part> for Posture {
     type Output = Pose;
 

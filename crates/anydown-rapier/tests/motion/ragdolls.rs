@@ -1,5 +1,11 @@
 //! Falling as a ragdoll, and getting up.
 
+mod any_skeleton;
+#[path = "../../../anydown/tests/animation/rigs.rs"]
+mod rigs;
+
+use anydown::Pose;
+use anydown::animation::{Figure, Joint, Skeleton};
 use anydown::glam::Vec3;
 use anydown::motion::{CameraRig, CameraSettings, Power, Stance};
 use anydown_rapier::{Part, Posture};
@@ -7,6 +13,22 @@ use anydown_rapier::{Part, Posture};
 use crate::powers::{hall, use_power};
 use crate::stage::{EVERY, Stage, WALKER, block, flat, idle, stages};
 use crate::support::{assert_about, assert_near};
+
+/// Gives the stage's character a skeleton.
+fn wear(stage: &mut Stage, joints: &[Joint]) {
+    let ragdoll = rigs::ragdoll(&Skeleton::new(joints).unwrap());
+    stage.engine.physics[stage.engine.actor].set_ragdoll(ragdoll);
+}
+
+/// Sets the animated pose, in the character's frame, at the end of the next tick.
+fn animate(stage: &mut Stage, pose: &[Pose]) {
+    let dt = stage.rate.recip() as f32;
+    assert!(stage.engine.physics[stage.engine.actor].animate(pose, dt));
+}
+
+fn figure(stage: &Stage) -> &Figure {
+    stage.engine.physics[stage.engine.actor].figure().unwrap()
+}
 
 fn posture(stage: &Stage) -> Posture {
     stage.engine.physics[stage.engine.actor].posture(&Posture::standing(1.8))
