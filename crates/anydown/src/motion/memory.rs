@@ -1,5 +1,6 @@
 //! What collision handling remembers from one tick to the next.
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::collision::SurfaceId;
@@ -17,6 +18,8 @@ pub(super) struct ContactMemory {
     pub(super) gravity_turn_rate: f32,
     /// The seconds left in which a ragdoll's last impact is still under way, and does no more damage.
     pub(super) impact_timer: f32,
+    /// The centre of a grounded hover character's foot.
+    pub(super) hover_foot: Option<Vec3>,
 }
 
 /// The surfaces that have left a character no room, and now overlap it.

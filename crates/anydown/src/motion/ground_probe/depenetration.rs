@@ -21,18 +21,23 @@ impl GroundProbe {
         body: &mut Body<'_>,
         floor_normal: Option<Vec3>,
     ) -> bool {
+        if body.is_clear() {
+            return true;
+        }
         let start = body.center;
         for _ in 0..MAX_ITERATIONS {
-            if body.is_clear() {
-                return true;
-            }
             let Some(offset) = self.depenetration_offset(body, floor_normal) else {
                 break;
             };
             body.translate(offset);
-        }
-        if body.is_clear() {
-            return true;
+            if body.is_clear() {
+                // A move that clears an edge's tangent plane goes too far. Close the gap again.
+                if body.penetration_depth() < -body.slop() {
+                    let back = start - body.center;
+                    body.shape_cast(back.normalize_or_zero(), back.length());
+                }
+                return true;
+            }
         }
         body.center = start;
         body.update_contacts();

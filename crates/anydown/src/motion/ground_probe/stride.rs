@@ -94,8 +94,7 @@ impl GroundProbe {
         Some(contact)
     }
 
-    /// Returns `velocity` without the part that points into touched walls, or against `pushback`.
-    /// It stays in the plane of the ground.
+    /// Slides the `velocity` of a character on foot along whatever it cannot walk onto.
     pub(in crate::motion) fn slide_along_walls(
         &self,
         body: &Body<'_>,
@@ -103,17 +102,29 @@ impl GroundProbe {
         velocity: Vec3,
         pushback: Vec3,
     ) -> Vec3 {
-        let along_ground = |vector: Vec3| vector.reject_from_normalized(contact.ground.normal);
+        let is_wall = |hit: &Hit| !self.is_floor(body, hit) && self.find_step(body, hit).is_none();
+        contact.slide_along(body, velocity, pushback, is_wall)
+    }
+}
+
+impl GroundContact {
+    /// Returns `velocity` without the part that points into touched contacts that are walls, or
+    /// against `pushback`. It stays in the plane of this ground.
+    pub(in crate::motion) fn slide_along(
+        &self,
+        body: &Body<'_>,
+        velocity: Vec3,
+        pushback: Vec3,
+        is_wall: impl Fn(&Hit) -> bool,
+    ) -> Vec3 {
+        let along_ground = |vector: Vec3| vector.reject_from_normalized(self.ground.normal);
         let mut unexplained_push = (pushback.length() > body.slop() * 2.0)
             .then(|| along_ground(pushback).normalize_or_zero());
-        let slack = velocity.distance(contact.velocity) * SLIDE_SLACK;
+        let slack = velocity.distance(self.velocity) * SLIDE_SLACK;
         let mut walls = HalfSpaces::default();
         for hit in body.touching().rev() {
             let outward = along_ground(hit.normal);
-            if outward.length() <= MIN_WALL_SINE
-                || self.is_floor(body, hit)
-                || self.find_step(body, hit).is_some()
-            {
+            if outward.length() <= MIN_WALL_SINE || !is_wall(hit) {
                 continue;
             }
             let outward = outward.normalize();
@@ -121,12 +132,12 @@ impl GroundProbe {
             unexplained_push.take_if(|push| push.dot(outward) > SAME_PUSH_COSINE);
         }
         if let Some(outward) = unexplained_push {
-            walls.add(outward, outward.dot(contact.velocity - velocity));
+            walls.add(outward, outward.dot(self.velocity - velocity));
         }
         match walls.shortest_move() {
             Some(Vec3::ZERO) => velocity,
             Some(change) if change.length() <= body.max_push_speed(velocity) => velocity + change,
-            _ => contact.velocity,
+            _ => self.velocity,
         }
     }
 }

@@ -17,11 +17,14 @@ pub(super) fn is_threatened(tick: &Tick<'_>) -> bool {
     if !tick.body.crushers.is_empty() {
         return true;
     }
-    let mover_travel = tick.mover_travel();
-    if mover_travel <= 0.0 {
+    // A mover that is already pushing the character is no slower for that.
+    let mut sweep = tick.sweep_ahead();
+    sweep.displacement = tick.character.ground_velocity * tick.dt;
+    let mover_travel = tick.body.collision.mover_speed(&sweep) * tick.dt;
+    let is_carried = tick.character.ground_velocity != tick.gravity_sample.drag_velocity;
+    if mover_travel <= 0.0 && !is_carried {
         return false;
     }
-    let sweep = tick.sweep_ahead();
     let level_velocity = tick.gravity_sample.drag_velocity;
     let is_mover = |hit: &Hit| !hit.loose && hit.velocity != level_velocity;
 

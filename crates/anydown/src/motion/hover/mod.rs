@@ -11,6 +11,7 @@
 
 mod foot;
 mod kinematic;
+mod obstacles;
 mod spring;
 
 use glam::{Quat, Vec3};
@@ -173,7 +174,7 @@ impl Hover {
         } else {
             tick.place_upright();
         }
-        let mut hull = current_hull(&tick);
+        let mut hull = current_hull(&mut tick);
         tick.update_abilities();
         tick.update_facing();
         check_launch(&mut tick, &mut hull);
@@ -191,12 +192,15 @@ impl Hover {
         suspension.apply_bump_stop(&mut tick);
         let ground = tick.character.ground;
         tick.update_jump();
-        let start_velocity = tick.character.velocity;
+        let own_velocity = tick.character.velocity;
         let wanted_velocity = match tick.character.ground {
             Some(ground) => hull.spring.target_velocity(&mut tick, &ground, &suspension),
             None => air_target_velocity(&mut tick),
         };
-        hull.target_velocity = foot::slide_along_obstacles(&tick, wanted_velocity);
+        tick.character.velocity = own_velocity;
+        let foot_center = tick.body.center - suspension.offset;
+        hull.target_velocity = obstacles::slide_along(&mut tick, foot_center, wanted_velocity);
+        let start_velocity = tick.character.velocity;
 
         let mass = self.settings.mass;
         let mass_over_dt = mass / tick.dt;
@@ -204,7 +208,6 @@ impl Hover {
         let ground_force =
             (hull.target_velocity - initial_velocity) * mass_over_dt - tick.gravity() * mass;
         let torque = upright_acceleration(&mut tick, &hull) * self.inertia();
-        tick.character.velocity = start_velocity;
         tick.character.hull = Some(hull);
         Some(Thrust {
             start: Moving {
@@ -303,18 +306,21 @@ fn ride_height(settings: &Settings) -> f32 {
 }
 
 /// Returns the hull as the last step left it, or a new one if the character has since been moved.
-fn current_hull(tick: &Tick<'_>) -> HullState {
+fn current_hull(tick: &mut Tick<'_>) -> HullState {
     let max_offset = tick.body.slop() * MAX_HULL_OFFSET_SLOPS;
-    match tick.character.hull {
-        Some(hull) if hull.center.distance(tick.body.center) < max_offset => hull,
-        _ => HullState {
-            center: tick.body.center,
-            rotation: looking(tick.character.facing, tick.body.up),
-            spin: Vec3::ZERO,
-            target_velocity: tick.character.velocity,
-            is_touching_fixed: false,
-            spring: RideSpring::default(),
-        },
+    if let Some(hull) = tick.character.hull
+        && hull.center.distance(tick.body.center) < max_offset
+    {
+        return hull;
+    }
+    tick.character.contact_memory.hover_foot = None;
+    HullState {
+        center: tick.body.center,
+        rotation: looking(tick.character.facing, tick.body.up),
+        spin: Vec3::ZERO,
+        target_velocity: tick.character.velocity,
+        is_touching_fixed: false,
+        spring: RideSpring::default(),
     }
 }
 

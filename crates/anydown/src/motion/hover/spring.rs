@@ -46,7 +46,7 @@ pub(super) struct RideSpring {
 /// The body's position and velocity relative to the ground, during one step.
 pub(super) struct Suspension {
     /// The offset from the foot to the body's centre. It is zero when the spring is at rest.
-    offset: Vec3,
+    pub(super) offset: Vec3,
     /// The velocity relative to the ground, rotated with the change in the ground's normal.
     velocity: Vec3,
 }
@@ -63,13 +63,6 @@ impl Suspension {
         let correction = normal * (-self.velocity.dot(normal) - max_approach_speed).max(0.0);
         self.velocity += correction;
         tick.character.velocity += correction;
-    }
-}
-
-/// Moves the footing to where its surface has taken it since the last step.
-fn carry_footing(tick: &mut Tick<'_>) {
-    if let Some(footing) = &mut tick.probe.footing {
-        footing.ground.point += footing.velocity * tick.dt;
     }
 }
 
@@ -102,8 +95,7 @@ impl RideSpring {
         } else {
             AIRBORNE_PROBE_DISTANCE * tick.body.scale
         };
-        carry_footing(tick);
-        let foot = foot::probe(tick, tick.body.center, max_drop);
+        let foot = foot::probe(tick, max_drop);
         let offset = tick.body.center - foot.sphere.center;
 
         // An airborne character lands only on ground that it is not moving away from.

@@ -223,11 +223,7 @@ fn roll_substep(tick: &mut Tick<'_>, velocity: Vec3, dt: f32) -> bool {
     let mut new_velocity = surface_turn.whole() * end_velocity;
     let speed = new_velocity.length();
     // Depenetration from a wall moves the body in a way that says nothing about its energy.
-    let is_clear_of_walls = tick
-        .body
-        .touching()
-        .all(|other| other.normal.dot(hit.normal) > MIN_RIDEABLE_COSINE)
-        && !meets_high_step;
+    let is_clear_of_walls = !(tick.body.touching()).any(|other| is_wall(tick, other, hit.normal));
     if is_clear_of_walls && speed > MIN_ENERGY_CORRECTION_SPEED * scale {
         let start_speed_squared = (end_velocity - downhill * dt).length_squared();
         let twice_work = (old_gravity + tick.gravity()).dot(tick.body.center - start_center);
@@ -241,12 +237,20 @@ fn roll_substep(tick: &mut Tick<'_>, velocity: Vec3, dt: f32) -> bool {
     ride_on(tick, &hit, new_velocity);
 
     if !is_clear_of_walls {
-        tick.character.velocity = tick.body.slide_velocity(tick.character.velocity);
-        let normal_velocity = tick.relative_velocity().project_onto_normalized(hit.normal);
-        tick.character.velocity -= normal_velocity;
+        let contact = GroundContact::new(&hit, hit.point, hit.normal);
+        tick.character.velocity =
+            contact.slide_along(&tick.body, tick.character.velocity, Vec3::ZERO, |other| {
+                is_wall(tick, other, hit.normal)
+            });
     }
     tick.apply_drag(dt);
     true
+}
+
+/// Returns whether `hit` stops a board that is on ground with this `normal`.
+fn is_wall(tick: &Tick<'_>, hit: &Hit, normal: Vec3) -> bool {
+    hit.normal.dot(normal) <= MIN_RIDEABLE_COSINE
+        || tick.probe.is_edge_of_high_step(&tick.body, hit)
 }
 
 /// Returns `velocity` with its length corrected to `speed`.

@@ -27,12 +27,14 @@ const MAX_SHIFT_FACTOR: f32 = 1.5;
 /// The head slides toward the target if one way along the obstacle is nearer to it by this sine.
 const MIN_SLIDE_SINE: f32 = 1e-3;
 
-/// The rate at which the body follows gravity over the edge of a facet, in degrees per second.
-const FACET_TURN_RATE: f32 = 100.0;
+/// The rate at which the body follows gravity over the edge of a facet, in degrees per metre run.
+const FACET_TURN_PER_METRE: f32 = 20.0;
+/// The lowest such rate, in degrees per second.
+const MIN_FACET_TURN_RATE: f32 = 40.0;
 /// On facets, the body may turn this many times as fast as gravity has been turning on average.
 const MEAN_TURN_FACTOR: f32 = 1.1;
-/// The time over which that average is taken, in seconds.
-const MEAN_TURN_TIME: f32 = 0.5;
+/// That average is taken over the time in which the facet rate turns by this many degrees.
+const MEAN_TURN_DEGREES: f32 = 55.0;
 /// On facets, a body that lags by more than this many degrees begins to hurry.
 const MAX_SMOOTH_LAG: f32 = 40.0;
 /// The most degrees by which a body lags behind gravity as it runs round an edge.
@@ -67,19 +69,22 @@ impl<'a> Tick<'a> {
             && self.gravity_sample.source.is_some()
             && !self.body.touching().any(|hit| hit.curved);
         let up = self.gravity_up();
+        let speed = self.relative_velocity().length() / self.body.scale;
+        let facet_rate = (speed * FACET_TURN_PER_METRE).max(MIN_FACET_TURN_RATE);
+        let mean_time = MEAN_TURN_DEGREES / facet_rate;
         let mean_rate = &mut self.character.contact_memory.gravity_turn_rate;
         if !is_on_facets {
             *mean_rate = 0.0;
             return full_rate;
         }
         let turned = angle(self.character.gravity_up, up).to_degrees();
-        *mean_rate = (*mean_rate * MEAN_TURN_TIME + turned) / (MEAN_TURN_TIME + self.dt);
+        *mean_rate = (*mean_rate * mean_time + turned) / (mean_time + self.dt);
         let lag = angle(self.body.up, up).to_degrees();
         let urgency = (lag - MAX_SMOOTH_LAG) / (MAX_LAG - MAX_SMOOTH_LAG);
         // A sharp corner raises the mean far above the facet rate, and is then finished quickly.
-        let mean_factor = (*mean_rate / FACET_TURN_RATE).max(MEAN_TURN_FACTOR);
+        let mean_factor = (*mean_rate / facet_rate).max(MEAN_TURN_FACTOR);
         (full_rate * urgency)
-            .max(FACET_TURN_RATE)
+            .max(facet_rate)
             .max(*mean_rate * mean_factor)
             .min(full_rate)
     }
@@ -131,13 +136,18 @@ impl<'a> Tick<'a> {
             let angle = substep_angle.min(angle_left);
             let rotation = quat::from_axis_angle(axis, angle);
             let rotated = self.rotated_body(rotation);
+            let makes_room = blocked == Blocked::MakeRoom;
             if self.fits(&rotated) {
-                self.body = rotated;
-                self.character.facing = rotation * self.character.facing;
-            } else if blocked == Blocked::MakeRoom && self.try_slide_head(&rotated, angle) {
+                self.adopt(rotated, rotation);
+            } else if makes_room && let Some(slid) = self.slide_head(&rotated, angle, Blocked::Stop)
+            {
+                self.adopt_slid(slid);
                 axis = self.turn_to_up(target_up).axis;
-            } else if blocked == Blocked::MakeRoom && self.try_shift(rotated, angle) {
-                self.character.facing = rotation * self.character.facing;
+            } else if makes_room && let Some(shifted) = self.shifted(rotated.clone(), angle) {
+                self.adopt(shifted, rotation);
+            } else if makes_room && let Some(slid) = self.slide_head(&rotated, angle, blocked) {
+                self.adopt_slid(slid);
+                axis = self.turn_to_up(target_up).axis;
             } else {
                 substep_angle *= 0.5;
                 blocked_count += 1;
@@ -176,55 +186,53 @@ impl<'a> Tick<'a> {
         rotated.penetration_depth() <= self.body.penetration_depth().max(self.body.slop())
     }
 
-    /// Turns an upside-down body by `angle` radians along the obstacle that `blocked` overlaps.
-    /// Returns whether there was room.
-    fn try_slide_head(&mut self, blocked: &Body<'_>, angle: f32) -> bool {
-        let up = self.gravity_up();
-        let Some(obstacle) = blocked.contacts.first() else {
-            return false;
-        };
-        let along = self.body.up.cross(obstacle.normal).try_normalize();
-        let Some(along) = along.filter(|_| self.body.up.dot(up) < 0.0) else {
-            return false;
-        };
-        let preferred = if along.dot(up).abs() > MIN_SLIDE_SINE {
-            up
-        } else {
-            self.character.facing
-        };
-        let axis = self.body.up.cross(along) * along.dot(preferred).signum();
-        let rotated = self.rotated_body(quat::from_axis_angle(axis, angle));
-        if !self.fits(&rotated) {
-            return false;
-        }
-        // The player's forward stays the same, although the body has left the shortest way.
-        let forward = self.horizontal_forward();
+    fn adopt(&mut self, rotated: Body<'a>, rotation: Quat) {
         self.body = rotated;
-        let facing = self.turn_to_up(up).whole().conjugate() * forward;
-        self.character.facing = across(facing, self.body.up);
-        true
+        self.character.facing = rotation * self.character.facing;
     }
 
-    /// Adopts `rotated`, which has turned by `angle` radians, if a short move frees it. Returns
-    /// whether it did.
-    fn try_shift(&mut self, mut rotated: Body<'a>, angle: f32) -> bool {
+    /// Adopts a body that has left the shortest way, and keeps the player's forward as it was.
+    fn adopt_slid(&mut self, slid: Body<'a>) {
+        let forward = self.horizontal_forward();
+        self.body = slid;
+        let facing = self.turn_to_up(self.gravity_up()).whole().conjugate() * forward;
+        self.character.facing = across(facing, self.body.up);
+    }
+
+    /// Returns an upside-down body turned by `angle` radians along an obstacle that `stopped`
+    /// overlaps, if there is room.
+    fn slide_head(&self, stopped: &Body<'_>, angle: f32, blocked: Blocked) -> Option<Body<'a>> {
+        let up = self.gravity_up();
+        if self.body.up.dot(up) >= 0.0 {
+            return None;
+        }
+        stopped.overlapping().find_map(|obstacle| {
+            let along = self.body.up.cross(obstacle.normal).try_normalize()?;
+            let preferred = if along.dot(up).abs() > MIN_SLIDE_SINE {
+                up
+            } else {
+                self.character.facing
+            };
+            let axis = self.body.up.cross(along) * along.dot(preferred).signum();
+            let slid = self.rotated_body(quat::from_axis_angle(axis, angle));
+            match blocked {
+                Blocked::Stop => self.fits(&slid).then_some(slid),
+                Blocked::MakeRoom => self.shifted(slid, angle),
+            }
+        })
+    }
+
+    /// Returns `rotated`, which has turned by `angle` radians, after a short move that frees it.
+    fn shifted(&self, mut rotated: Body<'a>, angle: f32) -> Option<Body<'a>> {
         // A falling body soon has room, and its path must stay a parabola.
         let up = self.gravity_up();
         let is_supported = self.character.ground.is_some()
-            || self
-                .body
-                .touching()
-                .any(|hit| hit.normal.dot(up) > MIN_UNDERFOOT_COSINE);
-        if !is_supported {
-            return false;
-        }
+            || (self.body.touching()).any(|hit| hit.normal.dot(up) > MIN_UNDERFOOT_COSINE);
         let floor_normal = self.character.ground.map(|ground| ground.normal);
         let max_distance = angle * rotated.segment_length * MAX_SHIFT_FACTOR;
-        let has_room = self.probe.depenetrate(&mut rotated, floor_normal)
+        let has_room = is_supported
+            && self.probe.depenetrate(&mut rotated, floor_normal)
             && rotated.center.distance(self.body.center) <= max_distance;
-        if has_room {
-            self.body = rotated;
-        }
-        has_room
+        has_room.then_some(rotated)
     }
 }

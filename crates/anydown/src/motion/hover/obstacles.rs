@@ -1,0 +1,96 @@
+//! Stopping a hover character where a walker would stop.
+//!
+//! The hull floats above low obstacles, and its spring would let a sloping roof press it down, so
+//! the physics engine stops it at neither. A walker's capsule tries each move first.
+
+use glam::Vec3;
+
+use crate::collision::Hit;
+use crate::motion::body::Body;
+use crate::motion::tick::Tick;
+
+/// The maximum speed at which the body is pushed out of an obstacle, in m/s.
+const MAX_DEPENETRATION_SPEED: f32 = 1.0;
+/// The capsule is blocked if it is pushed back by more than this, in units of [`Body::slop`].
+const MIN_PUSHBACK_SLOPS: f32 = 1.0;
+/// The number of obstacles that one step can slide along.
+const MAX_OBSTACLES: u32 = 2;
+
+/// A limit on the velocity: its component along `outward` must be at least `min_speed`.
+struct Obstacle {
+    outward: Vec3,
+    min_speed: f32,
+}
+
+impl Obstacle {
+    fn clip(&self, velocity: Vec3) -> Vec3 {
+        velocity + self.outward * (self.min_speed - velocity.dot(self.outward)).max(0.0)
+    }
+}
+
+/// Returns `target_velocity` without the part that would take a grounded character into fixed
+/// geometry that it cannot climb. The character's present velocity loses that part at once.
+///
+/// `foot_center` is where the centre of the lower sphere is with the spring at rest.
+pub(super) fn slide_along(
+    tick: &mut Tick<'_>,
+    foot_center: Vec3,
+    mut target_velocity: Vec3,
+) -> Vec3 {
+    for _ in 0..MAX_OBSTACLES {
+        let Some(obstacle) = find_obstacle(tick, foot_center, target_velocity) else {
+            break;
+        };
+        target_velocity = obstacle.clip(target_velocity);
+        tick.character.velocity = obstacle.clip(tick.character.velocity);
+    }
+    target_velocity
+}
+
+fn find_obstacle(tick: &Tick<'_>, foot_center: Vec3, velocity: Vec3) -> Option<Obstacle> {
+    let normal = tick.character.ground?.normal;
+    let relative_velocity = velocity - tick.character.ground_velocity;
+    let displacement = relative_velocity.reject_from_normalized(normal) * tick.dt;
+    // The foot is behind the hull if something has already stopped it.
+    let lag = (tick.body.center - foot_center).reject_from_normalized(tick.gravity_up());
+    let path = lag + displacement;
+    let substep_count = tick.body.substep_count(path.length());
+    let substep = path / substep_count as f32;
+
+    let mut capsule = tick.body.clone();
+    capsule.center = foot_center;
+    for number in 1..=substep_count {
+        let pushback = advance(tick, &mut capsule, substep, normal).reject_from_normalized(normal);
+        if pushback.length() <= capsule.slop() * MIN_PUSHBACK_SLOPS {
+            continue;
+        }
+        let outward = pushback.normalize();
+        let alignment = |hit: &&Hit| hit.normal.dot(outward);
+        let wall = (capsule.contacts.iter())
+            .max_by(|a, b| alignment(a).total_cmp(&alignment(b)))
+            .filter(|hit| !hit.loose)?;
+        let free_travel = (substep * number as f32 + pushback - lag).dot(outward);
+        let speed = (free_travel / tick.dt).min(MAX_DEPENETRATION_SPEED * capsule.scale);
+        return Some(Obstacle {
+            outward,
+            min_speed: wall.velocity.dot(outward) + speed,
+        });
+    }
+    None
+}
+
+/// Moves `capsule` by one substep, as a walker does. Returns how far it is pushed back.
+fn advance(tick: &Tick<'_>, capsule: &mut Body<'_>, substep: Vec3, floor_normal: Vec3) -> Vec3 {
+    let start = capsule.center;
+    capsule.translate(substep);
+    if let Some(step) = tick.probe.step_up(capsule, start) {
+        return step.pushback;
+    }
+    let target = capsule.center;
+    if tick.probe.depenetrate(capsule, Some(floor_normal)) {
+        return (capsule.center - target).reject_from_normalized(tick.gravity_up());
+    }
+    capsule.center = target;
+    capsule.update_contacts();
+    -substep
+}
