@@ -1,42 +1,60 @@
 //! Characters that are stepped in Bevy's fixed ticks and interpolated between them for drawing.
 
-use anydown::motion::{
-    Character, ControllerKind, Events, Input, Settings, Skater, Surroundings, Walker,
-};
+mod events;
+pub(crate) mod step;
+
+use anydown::actor::{Authority, Controller};
+use anydown::motion::{Character, ControllerKind, Events, Input, Settings};
 use anydown::{Invalid, Pose};
 use bevy::ecs::query::QueryFilter;
 use bevy::prelude::*;
 use bevy::transform::helper::TransformHelper;
 
+pub use self::events::ActorEvent;
 use crate::frame::Frames;
 use crate::interpolate::interpolate_platforms;
 use crate::world::{ExternalPhysics, is_time_passing};
-use crate::{AnydownSystems, GravityWorld, ToBevy};
+use crate::{AnydownSystems, ToBevy};
+
+/// The part of [`AnydownSystems::Step`] in which each actor moves by itself. The collisions between
+/// actors are resolved after it.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct MoveActors;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(
-        FixedPostUpdate,
-        (
-            begin_tick.in_set(AnydownSystems::Gather),
-            step_actors
-                .run_if(not(resource_exists::<ExternalPhysics>))
-                .in_set(AnydownSystems::Step),
-            clear_presses
-                .run_if(is_time_passing)
-                .in_set(AnydownSystems::Finish),
-        ),
-    )
-    .add_systems(
-        RunFixedMainLoop,
-        interpolate_actors::<()>.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
-    )
-    // An actor with a parent is placed again, once that parent is where it will be drawn.
-    .add_systems(
-        PostUpdate,
-        interpolate_actors::<With<ChildOf>>
-            .after(interpolate_platforms)
-            .before(TransformSystems::Propagate),
+    let step = (
+        step::begin_crowd
+            .run_if(not(resource_exists::<ExternalPhysics>))
+            .before(MoveActors),
+        step::run_controllers.in_set(MoveActors),
+        step::resolve_crowd.after(MoveActors),
     );
+    app.init_resource::<step::ActorCrowd>()
+        .add_message::<ActorEvent>()
+        .configure_sets(FixedPostUpdate, MoveActors.in_set(AnydownSystems::Step))
+        .add_systems(
+            FixedPostUpdate,
+            (
+                (place_new_actors, begin_tick)
+                    .chain()
+                    .in_set(AnydownSystems::Gather),
+                step.run_if(is_time_passing).in_set(AnydownSystems::Step),
+                (clear_presses, events::publish)
+                    .run_if(is_time_passing)
+                    .in_set(AnydownSystems::Finish),
+            ),
+        )
+        .add_systems(
+            RunFixedMainLoop,
+            interpolate_actors::<()>.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+        )
+        // An actor with a parent is placed again, once that parent is where it will be drawn.
+        .add_systems(
+            PostUpdate,
+            interpolate_actors::<With<ChildOf>>
+                .after(interpolate_platforms)
+                .before(TransformSystems::Propagate),
+        );
 }
 
 /// A character with its controller and its input.
@@ -56,10 +74,28 @@ pub struct Actor {
     pub controller: ControllerKind,
     /// The channel on which the actor samples gravity.
     pub channel: Option<String>,
+    /// Which machine decides what the actor does. One that is only shown runs no controller.
+    pub authority: Authority,
     settings: Settings,
+    pub(crate) driver: Driver,
     pub(crate) events: Events,
     /// The character's state before the last tick, or `None` until the first tick has placed it.
     previous: Option<Character>,
+}
+
+/// What moves an actor's character in a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    not(feature = "avian"),
+    expect(dead_code, reason = "only avian has rigid bodies")
+)]
+pub(crate) enum Driver {
+    /// Its kinematic controller.
+    Controller,
+    /// The dynamic body of its hover controller.
+    Hull,
+    /// Its ragdoll.
+    Ragdoll,
 }
 
 impl Default for Actor {
@@ -76,7 +112,9 @@ impl Actor {
             input: Input::default(),
             controller,
             channel: None,
+            authority: Authority::default(),
             settings: Settings::default(),
+            driver: Driver::Controller,
             events: Events::default(),
             previous: None,
         }
@@ -97,7 +135,8 @@ impl Actor {
         Ok(())
     }
 
-    /// Returns the events of the last tick, such as a jump or a landing.
+    /// Returns the events of the last tick, such as a jump or a landing. A frame may have several
+    /// ticks, so outside the fixed schedules read [`ActorEvent`]s instead.
     pub fn events(&self) -> &Events {
         &self.events
     }
@@ -116,41 +155,42 @@ impl Actor {
         Some(character)
     }
 
-    /// Runs one tick of the actor's kinematic controller.
-    pub(crate) fn step(&mut self, surroundings: Surroundings<'_>) {
-        let surroundings = surroundings.channel(self.channel.as_deref());
-        let events = match self.controller {
-            ControllerKind::Skater => Skater::new(self.settings)
-                .map(|skater| skater.step(&mut self.character, &self.input, &surroundings)),
-            _ => Walker::new(self.settings)
-                .map(|walker| walker.step(&mut self.character, &self.input, &surroundings)),
-        };
-        self.events = events.unwrap_or_default();
+    /// Returns the actor's kind of controller, with its settings.
+    pub(crate) fn current_controller(&self) -> Controller {
+        Controller::new(self.controller, self.settings).unwrap_or_default()
+    }
+
+    /// Replaces the character with an earlier state, with nothing to interpolate from.
+    pub(crate) fn rewind(&mut self, character: Character) {
+        self.character = character;
+        self.previous = Some(character);
+        self.events = Events::default();
     }
 }
 
-/// Places new actors, saves each actor's state for interpolation, and clears its events.
-fn begin_tick(mut actors: Query<(Entity, &mut Actor)>, frames: Frames) {
+/// Puts each new actor's character at its entity's transform.
+pub(crate) fn place_new_actors(mut actors: Query<(Entity, &mut Actor)>, frames: Frames) {
     for (entity, mut actor) in &mut actors {
-        if !actor.is_placed() {
-            let start = frames
-                .get(entity)
-                .map_or(Pose::IDENTITY, |frame| frame.pose);
-            let facing = start.rotation * anydown::glam::Vec3::NEG_Z;
-            let velocity = actor.character.velocity;
-            actor.character = Character::new(start.position, facing);
-            actor.character.velocity = velocity;
+        if actor.is_placed() {
+            continue;
         }
+        let start = frames
+            .get(entity)
+            .map_or(Pose::IDENTITY, |frame| frame.pose);
+        let facing = start.rotation * anydown::glam::Vec3::NEG_Z;
+        let mut character = Character::new(start.position, facing);
+        character.velocity = actor.character.velocity;
+        character.ignores = actor.character.ignores;
+        actor.rewind(character);
+    }
+}
+
+/// Saves each actor's state for interpolation, and clears its events.
+fn begin_tick(mut actors: Query<&mut Actor>) {
+    for mut actor in &mut actors {
         actor.previous = Some(actor.character);
         actor.events = Events::default();
     }
-}
-
-/// Steps every actor against the built-in collision, in parallel.
-fn step_actors(world: Res<GravityWorld>, mut actors: Query<&mut Actor>) {
-    actors
-        .par_iter_mut()
-        .for_each(|mut actor| actor.step(world.surroundings()));
 }
 
 fn clear_presses(mut actors: Query<&mut Actor>) {

@@ -18,7 +18,7 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(Asset, TypePath, Clone, Debug)]
 #[non_exhaustive]
 pub struct LevelAsset {
-    /// The level's scene. The plugin leaves its spawns, markers and triggers for your game to use.
+    /// The level's scene. The plugin leaves its spawns and markers for your game to use.
     pub scene: Scene,
 }
 

@@ -1,14 +1,10 @@
 //! A third-person camera that follows an actor, whichever way is up.
 
-use std::ops::Deref;
-
-use anydown::collision::Collision;
-use anydown::motion::{CameraRig, CameraSettings, Surroundings};
+use anydown::motion::{CameraRig, CameraSettings};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::world::ExternalPhysics;
-use crate::{Actor, GravityWorld, ToBevy};
+use crate::{Actor, ActorSurroundings, ToBevy};
 
 /// How far a new camera stays behind its actor, in metres.
 const DEFAULT_DISTANCE: f32 = 7.0;
@@ -19,7 +15,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_systems(
         PostUpdate,
         update_cameras
-            .run_if(not(resource_exists::<ExternalPhysics>))
+            .run_if(any_with_component::<FollowCamera>)
             .before(TransformSystems::Propagate),
     );
 }
@@ -49,48 +45,45 @@ impl FollowCamera {
     }
 }
 
-/// Everything that is needed to move the follow cameras, except their collision.
 #[derive(SystemParam)]
-pub(crate) struct Cameras<'w, 's> {
-    world: Res<'w, GravityWorld>,
+struct CameraInputs<'w, 's> {
+    surroundings: ActorSurroundings<'w, 's>,
     frame_time: Res<'w, Time>,
     fixed_time: Res<'w, Time<Fixed>>,
     actors: Query<'w, 's, &'static Actor>,
-    cameras: Query<'w, 's, (Entity, &'static mut FollowCamera, &'static mut Transform)>,
+    cameras: Query<'w, 's, (Entity, &'static FollowCamera)>,
 }
 
-impl Cameras<'_, '_> {
-    /// Moves each camera to follow its target. `collision_for(camera, target)` returns the
-    /// collision that the camera must stay out of.
-    pub(crate) fn follow<C: Collision, R: Deref<Target = C>>(
-        &mut self,
-        collision_for: impl Fn(Entity, Entity) -> R,
-    ) {
-        let time = self.world.interpolated_time(&self.fixed_time);
-        for (entity, mut camera, mut transform) in &mut self.cameras {
-            let Ok(actor) = self.actors.get(camera.target) else {
-                continue;
-            };
-            let Some(character) = actor.interpolated(self.fixed_time.overstep_fraction()) else {
-                continue;
-            };
-            let collision = collision_for(entity, camera.target);
-            let surroundings = Surroundings::new(
-                &self.world.level().field,
-                &*collision,
-                time,
-                self.frame_time.delta_secs_f64(),
-            );
-            *transform = camera
-                .rig
-                .follow(&character, actor.settings(), &surroundings)
-                .to_bevy();
-        }
+impl CameraInputs<'_, '_> {
+    /// Returns the rig and the transform of the camera on `entity` after this frame.
+    fn follow(&self, entity: Entity, camera: &FollowCamera) -> Option<(CameraRig, Transform)> {
+        let actor = self.actors.get(camera.target).ok()?;
+        let character = actor.interpolated(self.fixed_time.overstep_fraction())?;
+        let mut rig = camera.rig.clone();
+        let pose = self.surroundings.scope(|scope| {
+            scope.with_viewer(camera.target, entity, |surroundings| {
+                let mut frame = *surroundings;
+                frame.time = self.surroundings.world.interpolated_time(&self.fixed_time);
+                frame.dt = self.frame_time.delta_secs_f64();
+                rig.follow(&character, actor.settings(), &frame)
+            })
+        });
+        Some((rig, pose.to_bevy()))
     }
 }
 
-/// Moves the cameras, keeping them out of the built-in collision.
-fn update_cameras(mut cameras: Cameras, world: Res<GravityWorld>) {
-    let collision = &world.level().world;
-    cameras.follow(|_, _| collision);
+type CameraOutputs<'w, 's> = Query<'w, 's, (&'static mut FollowCamera, &'static mut Transform)>;
+
+/// Moves each camera to follow its target, and keeps it out of what that actor collides with.
+fn update_cameras(mut params: ParamSet<(CameraInputs, CameraOutputs)>) {
+    let inputs = params.p0();
+    let follow = |(entity, camera)| Some((entity, inputs.follow(entity, camera)?));
+    let results = Vec::from_iter(inputs.cameras.iter().filter_map(follow));
+    let mut outputs = params.p1();
+    for (entity, (rig, pose)) in results {
+        if let Ok((mut camera, mut transform)) = outputs.get_mut(entity) {
+            camera.rig = rig;
+            *transform = pose;
+        }
+    }
 }

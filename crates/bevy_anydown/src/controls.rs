@@ -12,9 +12,10 @@ use crate::{Actor, FollowCamera};
 const MOUSE_SENSITIVITY: f32 = 0.15;
 /// How fast an arrow key turns the camera, in degrees per second.
 const KEY_LOOK_SPEED: f32 = 120.0;
-const KEY_BINDINGS: [(KeyCode, Button); 9] = [
+const KEY_BINDINGS: [(KeyCode, Button); 10] = [
     (KeyCode::Space, Button::Jump),
     (KeyCode::ShiftLeft, Button::Sprint),
+    (KeyCode::ControlLeft, Button::Crouch),
     (KeyCode::KeyC, Button::Dodge),
     (KeyCode::KeyF, Button::Directional),
     (KeyCode::KeyG, Button::Plane),
@@ -33,9 +34,9 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// Lets the keyboard and mouse control an [`Actor`].
 ///
-/// WASD moves, Space jumps, Shift sprints and C rolls. F, G, T, X and Z use the powers, and Q ends
-/// the active one. The arrow keys, or the mouse with a button held, turn the actor's
-/// [`FollowCamera`].
+/// WASD moves, Space jumps, Shift sprints, Ctrl crouches and C rolls. F, G, T, X and Z use the
+/// powers, and Q ends the active one. The arrow keys, or the mouse with a button held, turn the
+/// actor's [`FollowCamera`].
 #[derive(Component, Clone, Copy, Debug, Default)]
 #[require(Actor)]
 pub struct Player;

@@ -5,7 +5,10 @@ use anydown::glam;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 
-use crate::{GravityArea, GravitySource, Ground, LevelAsset, Prop, ToBevy};
+use crate::{
+    GravityArea, GravitySource, Ground, LevelAsset, Prop, RailPath, ToBevy, TriggerVolume,
+    WaterVolume,
+};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(PreUpdate, spawn_parts)
@@ -13,7 +16,8 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(enable_parts);
 }
 
-/// Spawns a level's sources, areas, ground and props as this entity's children, each with a `Name`.
+/// Spawns a level's sources, areas, ground, props, triggers, water and rails as this entity's
+/// children, each with a `Name`.
 ///
 /// The children are spawned again when the level reloads. Each is drawn separately, so it can be
 /// moved, changed or despawned. Disabling the root disables them all.
@@ -86,6 +90,15 @@ fn spawn_parts(
         }
         for (index, solid) in scene.solids.iter().enumerate() {
             commands.spawn((part(index, &solid.name), Ground(solid.clone())));
+        }
+        for (index, trigger) in scene.triggers.iter().enumerate() {
+            commands.spawn((part(index, &trigger.tag), TriggerVolume(trigger.clone())));
+        }
+        for (index, water) in scene.waters.iter().enumerate() {
+            commands.spawn((part(index, "water"), WaterVolume(water.clone())));
+        }
+        for (index, rail) in scene.rails.iter().enumerate() {
+            commands.spawn((part(index, "rail"), RailPath(rail.clone())));
         }
         commands.entity(root).insert(SpawnedLevel {
             asset: handle.id(),

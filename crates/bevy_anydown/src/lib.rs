@@ -46,13 +46,16 @@ mod level_root;
 mod parts;
 mod refusal;
 mod scale;
+mod snapshot;
+mod surface;
+mod surroundings;
 mod world;
 
 use bevy::prelude::*;
 
 pub use anydown;
 
-pub use actor::Actor;
+pub use actor::{Actor, ActorEvent};
 pub use asset::LevelAsset;
 pub use camera::FollowCamera;
 #[cfg(feature = "controls")]
@@ -63,8 +66,16 @@ pub use draw::{CurrentLevel, Drawing, LevelWatcher, LooseBody, SceneTime, Scener
 #[cfg(feature = "gizmos")]
 pub use gizmos::GravityGizmos;
 pub use level_root::LevelRoot;
-pub use parts::{GravityArea, GravitySettings, GravitySource, Ground, Prop, planet};
+pub use parts::{
+    GravityArea, GravitySettings, GravitySource, Ground, Prop, RailPath, TriggerVolume,
+    WaterVolume, planet,
+};
 pub use refusal::Refusal;
+pub use snapshot::{RollbackId, Snapshot, SnapshotError};
+pub use surface::{Union, entity_surface};
+pub use surroundings::{
+    ActorSurroundings, OwnCollision, OwnGravity, OwnMoves, SurroundingsHook, SurroundingsPlugin,
+};
 pub use world::GravityWorld;
 
 /// Maintains the [`GravityWorld`], steps each [`Actor`] in Bevy's fixed ticks, and moves each

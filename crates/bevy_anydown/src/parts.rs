@@ -3,7 +3,7 @@
 //! Each part's own placement is relative to its entity's transform, scale included.
 
 use anydown::field::Tier;
-use anydown::scene::Body;
+use anydown::scene::{Body, Rail, Trigger, Water};
 use anydown::{Area, Solid, Source};
 use bevy::prelude::*;
 
@@ -28,6 +28,21 @@ pub struct Ground(pub Solid);
 #[derive(Component, Clone, Debug, Deref)]
 #[require(Transform)]
 pub struct Prop(pub Body);
+
+/// A volume that actors get an [`ActorEvent`](crate::ActorEvent) for entering and for leaving.
+#[derive(Component, Clone, Debug, Deref, DerefMut)]
+#[require(Transform)]
+pub struct TriggerVolume(pub Trigger);
+
+/// A volume of water, in which actors swim and avian's bodies float. It is drawn.
+#[derive(Component, Clone, Debug, Deref, DerefMut)]
+#[require(Transform)]
+pub struct WaterVolume(pub Water);
+
+/// A rail that carries actors, or that skaters grind on. It is drawn.
+#[derive(Component, Clone, Debug, Deref, DerefMut)]
+#[require(Transform)]
+pub struct RailPath(pub Rail);
 
 /// The gravity settings that belong to no entity.
 ///

@@ -1,4 +1,4 @@
-//! The reasons why an entity's source, area, ground or prop is left out of the world.
+//! The reasons why an entity's part of a level is left out of the world.
 
 use std::fmt;
 

@@ -1,14 +1,16 @@
 //! The level that is gathered from entities, and its clock.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
+use anydown::collision::SurfaceId;
 use anydown::field::SourceId;
-use anydown::motion::Surroundings;
-use anydown::{Level, Scene};
+use anydown::motion::{RailId, Surroundings, TriggerId};
+use anydown::{Level, Scene, Solid};
 use bevy::prelude::*;
 
 use crate::convert::ToBevy;
 use crate::gather::{PartCache, gather};
+use crate::surface::decode_entity;
 use crate::{AnydownSystems, GravitySettings, Refusal};
 
 /// The tick length before the first tick, in seconds. It is Bevy's default fixed timestep.
@@ -31,10 +33,13 @@ pub(crate) fn plugin(app: &mut App) {
         );
 }
 
-/// Present when a physics engine sets the tick length, and steps actors and cameras against its own
-/// colliders in place of the built-in collision.
-#[derive(Resource)]
-pub(crate) struct ExternalPhysics;
+/// Present when a physics engine sets the tick length, and adds its colliders to the collision.
+#[derive(Resource, Default)]
+pub(crate) struct ExternalPhysics {
+    /// The scene time of the engine's present state. During a tick, it reaches the tick's end first.
+    #[cfg(feature = "avian")]
+    pub(crate) time: f64,
+}
 
 fn set_tick_length(fixed_time: Res<Time<Fixed>>, mut world: ResMut<GravityWorld>) {
     world.dt = fixed_time.delta_secs_f64();
@@ -49,7 +54,7 @@ pub(crate) fn is_time_passing(world: Res<GravityWorld>) -> bool {
     world.dt > 0.0
 }
 
-/// Every source, area and piece of ground, gathered into one level, and that level's clock.
+/// Every source, area, piece of ground, trigger, volume of water and rail, gathered into one level, and that level's clock.
 #[derive(Resource)]
 pub struct GravityWorld {
     pub(crate) level: Level,
@@ -63,9 +68,14 @@ pub struct GravityWorld {
     pub(crate) sources: Vec<(Entity, SourceId)>,
     /// The entity of each area, in the order of the level's areas.
     pub(crate) areas: Vec<Entity>,
-    /// The entity of each solid, in the order of the level's solids. It is sorted, for binary
-    /// search.
-    pub(crate) solids: Vec<Entity>,
+    /// The id of each entity's solid.
+    pub(crate) solids: BTreeMap<Entity, SurfaceId>,
+    /// The entity of each solid.
+    pub(crate) solid_entities: BTreeMap<SurfaceId, Entity>,
+    /// The id of each trigger, in the order of the level's triggers.
+    pub(crate) trigger_ids: Vec<TriggerId>,
+    /// The id of each rail, in the order of the level's rails.
+    pub(crate) rail_ids: Vec<RailId>,
     pub(crate) refused_props: HashMap<Entity, Refusal>,
 }
 
@@ -79,7 +89,10 @@ impl Default for GravityWorld {
             cache: PartCache::default(),
             sources: Vec::new(),
             areas: Vec::new(),
-            solids: Vec::new(),
+            solids: BTreeMap::new(),
+            solid_entities: BTreeMap::new(),
+            trigger_ids: Vec::new(),
+            rail_ids: Vec::new(),
             refused_props: HashMap::new(),
         }
     }
@@ -105,7 +118,11 @@ impl GravityWorld {
     /// Returns the gravity, collision and timing that a controller or a follower needs for the next
     /// tick.
     pub fn surroundings(&self) -> Surroundings<'_> {
-        self.level.surroundings(self.time, self.dt)
+        let mut surroundings = self.level.surroundings(self.time, self.dt);
+        if surroundings.volumes.is_some() {
+            surroundings.volumes = Some(self);
+        }
+        surroundings
     }
 
     /// Returns a counter that increases when ground is added, changed, scaled or removed, which
@@ -122,8 +139,25 @@ impl GravityWorld {
             .map(|&(entity, _)| entity)
     }
 
-    /// Returns why the source, area, ground or prop of `entity` was left out of the level, if it
-    /// was.
+    /// Returns the entity of a surface, such as the ground that a character stands on or the hit of
+    /// a cast. It is a [`Ground`](crate::Ground), an [`Actor`](crate::Actor), or one of avian's
+    /// colliders.
+    pub fn surface_entity(&self, surface: SurfaceId) -> Option<Entity> {
+        decode_entity(surface).or_else(|| self.solid_entities.get(&surface).copied())
+    }
+
+    /// Returns the surface id of the [`Ground`](crate::Ground) on `entity`. The id stays the same
+    /// while the ground is moved or changed, and is never given to other ground.
+    pub fn ground_surface(&self, entity: Entity) -> Option<SurfaceId> {
+        self.solids.get(&entity).copied()
+    }
+
+    /// Returns the solid of the [`Ground`](crate::Ground) on `entity`, scaled and in world space.
+    pub fn solid(&self, entity: Entity) -> Option<&Solid> {
+        self.level.solid(self.ground_surface(entity)?)
+    }
+
+    /// Returns why a part of `entity` was left out of the level, if one was.
     pub fn refusal(&self, entity: Entity) -> Option<&Refusal> {
         self.cache
             .refusal(entity)

@@ -47,17 +47,17 @@ impl RoundedPart {
     }
 }
 
-/// Marks a collider that gets no [`ExactShape`], so that actors do not collide with it: a hovering
-/// actor's own body, or a tile of endless ground.
-#[derive(Component)]
+/// Marks a collider that gets no [`ExactShape`], so that actors' queries do not find it: an
+/// actor's own body, or a piece of ground.
+#[derive(Component, Clone, Copy)]
 pub(super) struct IgnoredByActors;
 
 impl ExactShape {
     /// Uses `solid` itself, which avian approximates with `collider`.
-    pub(super) fn from_solid(solid: Solid, collider: Option<&Collider>) -> Self {
+    pub(super) fn from_solid(solid: Solid, collider: &Collider) -> Self {
         Self {
             parts: vec![RoundedPart::new(&[solid], 0.0)],
-            approximation: collider.map(|collider| collider.shape().clone()),
+            approximation: Some(collider.shape().clone()),
         }
     }
 

@@ -1,24 +1,33 @@
-//! Applies the field's gravity and drag to avian's dynamic bodies.
+//! Applies the field's gravity, its drag and Coriolis force, and buoyancy to avian's dynamic bodies.
 
 use anydown::Query as FieldQuery;
-use anydown_bodies::{SleepTracker, drag_acceleration};
+use anydown_bodies::{Buoyancy, SleepTracker, coriolis_acceleration, drag_acceleration};
 use avian3d::dynamics::integrator::VelocityIntegrationData;
 use avian3d::prelude::*;
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use super::hover::HoverBody;
+use super::hover::Hull;
+use super::water::Floats;
 use crate::{GravityWorld, ToBevy, to_anydown};
 
 /// The channel on which a dynamic body samples gravity.
 #[derive(Component, Clone, Debug)]
 pub struct GravityChannel(pub String);
 
+/// Replaces the field's pull on a dynamic body, in m/s². The body still feels drag and water.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct FixedGravity(pub Vec3);
+
 /// What the plugin tracks for each rigid body, to apply gravity and to decide when it may sleep.
 #[derive(Component, Default)]
 pub(super) struct BodyState {
     pub(super) sleep: SleepTracker,
-    /// The acceleration from the field's gravity and drag in this step, in m/s².
+    /// The body's volume, once it has been near water.
+    pub(super) buoyancy: Option<Buoyancy>,
+    /// The velocity at the start of the last step, if the body was in a spinning frame.
+    pub(super) last_velocity: Option<anydown::glam::Vec3>,
+    /// The acceleration from the field and from water in this step, in m/s².
     pub(super) field_acceleration: Vec3,
     /// Whether the game also applied a force or a torque in this step.
     pub(super) has_external_force: bool,
@@ -31,8 +40,8 @@ pub(super) struct BodyState {
 pub(super) struct BodyData {
     pub(super) entity: Entity,
     pub(super) kind: &'static RigidBody,
-    position: &'static Position,
-    rotation: &'static Rotation,
+    pub(super) position: &'static Position,
+    pub(super) rotation: &'static Rotation,
     local_center: &'static ComputedCenterOfMass,
     pub(super) mass: &'static ComputedMass,
     pub(super) inertia: &'static ComputedAngularInertia,
@@ -49,13 +58,14 @@ impl BodyDataItem<'_, '_> {
 }
 
 /// Excludes disabled bodies, and hover bodies, whose controller applies their gravity.
-pub(super) type AffectedByField = (Without<HoverBody>, Without<RigidBodyDisabled>);
+pub(super) type AffectedByField = (Without<Hull>, Without<RigidBodyDisabled>);
 
 #[derive(QueryData)]
 #[query_data(mutable)]
 pub(super) struct GravityData {
     integration: &'static mut VelocityIntegrationData,
     scale: Option<&'static GravityScale>,
+    fixed: Option<&'static FixedGravity>,
     channel: Option<&'static GravityChannel>,
     is_sleeping: Has<Sleeping>,
 }
@@ -64,7 +74,7 @@ pub(super) struct GravityData {
 ///
 /// Avian's substeps move a body as if the force's whole impulse had struck it at that moment, so
 /// sampling gravity there conserves an orbit's energy.
-pub(super) fn force_midpoint(substeps: &SubstepCount) -> f32 {
+fn force_midpoint(substeps: &SubstepCount) -> f32 {
     0.5 - 0.5 / substeps.0.max(1) as f32
 }
 
@@ -76,6 +86,7 @@ pub(super) fn apply_gravity(
     world: Res<GravityWorld>,
     substeps: Res<SubstepCount>,
     mut bodies: Query<(BodyData, GravityData), AffectedByField>,
+    floats: Floats,
     mut commands: Commands,
 ) {
     let dt = world.dt as f32;
@@ -88,9 +99,16 @@ pub(super) fn apply_gravity(
         let query = FieldQuery::new(point, world.time() + f64::from(lookahead))
             .channel(data.channel.map(|channel| channel.0.as_str()));
         let sample = world.level().field.sample(query);
-        let mut gravity = sample.gravity * data.scale.map_or(1.0, |scale| scale.0);
+        let pull = data
+            .fixed
+            .map_or(sample.gravity, |fixed| to_anydown(fixed.0));
+        let mut gravity = pull * data.scale.map_or(1.0, |scale| scale.0);
         if !gravity.is_finite() {
             gravity = anydown::glam::Vec3::ZERO;
+        }
+        let water = floats.acceleration(&mut body, gravity);
+        if let Some(water) = water {
+            gravity += water.lift;
         }
         if data.is_sleeping {
             if !body.state.sleep.has_gravity_changed(gravity) {
@@ -104,7 +122,14 @@ pub(super) fn apply_gravity(
             .sleep
             .before_step(gravity, velocity, angular_velocity);
         let drag = drag_acceleration(sample.drag, sample.drag_velocity - velocity, dt);
-        let acceleration = (gravity + drag).to_bevy();
+        let last_velocity = body.state.last_velocity.unwrap_or(velocity);
+        body.state.last_velocity = (sample.spin != anydown::glam::Vec3::ZERO).then_some(velocity);
+        let coriolis = coriolis_acceleration(&sample, velocity, last_velocity);
+        let mut acceleration = (gravity + drag + coriolis).to_bevy();
+        if let Some(water) = water {
+            acceleration += water.drag.to_bevy();
+            body.angular_velocity.0 += water.angular.to_bevy() * dt;
+        }
         body.state.field_acceleration = acceleration;
         data.integration.apply_linear_acceleration(acceleration);
     }

@@ -10,11 +10,13 @@ use std::collections::BTreeMap;
 use anydown::{Pose, Solid};
 use anydown_bodies::{EndlessGround, Tile};
 use avian3d::prelude::*;
+use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use super::exact_shape::{ExactShape, IgnoredByActors};
-use super::{Vert, shapes};
+use super::exact_shape::IgnoredByActors;
+use super::rollback::{Generated, Role};
+use super::{SurfaceGroups, SurfaceMaterial, shapes};
 use crate::{GravityWorld, Ground, ToBevy, to_anydown};
 
 /// A stationary body is put back if it is farther than this from its solid, in metres or in
@@ -25,8 +27,6 @@ const POSE_TOLERANCE: f32 = 1e-4;
 #[derive(Component)]
 pub(super) struct GroundBody {
     ground: Entity,
-    /// The index of the ground's solid in the level.
-    solid_index: usize,
     key: BodyKey,
 }
 
@@ -37,19 +37,25 @@ struct BodyKey {
     layers: CollisionLayers,
 }
 
-/// Marks one piece of a [`Ground`], which is a child of the ground's body.
-#[derive(Component)]
-pub(super) struct GroundPiece {
-    pub(super) ground: Entity,
-    pub(super) body: Entity,
-    /// The piece's pose in the body's frame.
-    pub(super) pose: Pose,
+/// What each collider of one piece of ground has. Actors meet ground in the built-in world instead.
+#[derive(Bundle, Clone, Copy)]
+struct PieceSurface {
+    layers: CollisionLayers,
+    material: SurfaceMaterial,
+    groups: SurfaceGroups,
+    is_in_world: IgnoredByActors,
 }
 
-/// Marks an endless piece, which no single collider can cover. It has tiles wherever bodies are.
+/// An endless piece of ground, which no single collider can cover. It is a child of the ground's
+/// body, and has tiles wherever dynamic bodies are.
 #[derive(Component)]
-pub(super) struct TiledGround {
+pub(super) struct TiledPiece {
     ground: EndlessGround,
+    /// The piece's index among those of its ground.
+    index: usize,
+    /// The piece's pose in the body's frame.
+    pose: Pose,
+    surface: PieceSurface,
     colliders: BTreeMap<Tile, Entity>,
 }
 
@@ -63,42 +69,37 @@ type EnabledGround = (
 pub(super) fn sync_bodies(
     world: Res<GravityWorld>,
     enabled_ground: Query<Option<&CollisionLayers>, EnabledGround>,
-    mut bodies: Query<(Entity, &mut GroundBody)>,
+    bodies: Query<(Entity, &GroundBody)>,
     mut commands: Commands,
 ) {
-    let solids = &world.level().scene.solids;
-    // This is `None` for a solid that needs no body.
-    let key_of = |index: usize| {
-        if !solids[index].collides {
-            return None;
-        }
-        let ground = world.solids[index];
+    // This is `None` for ground that needs no body.
+    let key_of = |ground: Entity| {
+        world.solid(ground).filter(|solid| solid.collides)?;
         let layers = enabled_ground.get(ground).ok()?;
         Some(BodyKey {
             solid_version: world.cache.solid_version(ground)?,
             layers: layers.copied().unwrap_or_default(),
         })
     };
-    let mut has_body = vec![false; solids.len()];
-    for (entity, mut body) in &mut bodies {
-        match world.solids.binary_search(&body.ground) {
-            Ok(index) if key_of(index) == Some(body.key) => {
-                body.solid_index = index;
-                has_body[index] = true;
-            }
-            _ => commands.entity(entity).despawn(),
+    let mut has_body = EntityHashSet::new();
+    for (entity, body) in &bodies {
+        if key_of(body.ground) == Some(body.key) {
+            has_body.insert(body.ground);
+        } else {
+            commands.entity(entity).despawn();
         }
     }
-    for (index, solid) in solids.iter().enumerate() {
-        if !has_body[index]
-            && let Some(key) = key_of(index)
+    for &ground in world.solids.keys() {
+        if !has_body.contains(&ground)
+            && let Some(key) = key_of(ground)
+            && let Some(solid) = world.solid(ground)
         {
-            let body = GroundBody {
-                ground: world.solids[index],
-                solid_index: index,
-                key,
-            };
-            spawn_body(body, solid, world.time(), &mut commands);
+            spawn_body(
+                GroundBody { ground, key },
+                solid,
+                world.time(),
+                &mut commands,
+            );
         }
     }
 }
@@ -106,36 +107,45 @@ pub(super) fn sync_bodies(
 fn spawn_body(ground_body: GroundBody, solid: &Solid, time: f64, commands: &mut Commands) {
     let ground = ground_body.ground;
     let layers = ground_body.key.layers;
+    let generated = |role| Generated {
+        owner: ground,
+        role,
+    };
     let transform = solid.placement.at_time(time).pose.to_bevy();
     let body = commands
         .spawn((
             ground_body,
+            generated(Role::GroundBody),
             RigidBody::Static,
             transform,
             Position(transform.translation),
             Rotation(transform.rotation),
         ))
         .id();
-    for (pose, piece) in anydown_bodies::collider_pieces(solid) {
-        let common = (
-            ChildOf(body),
-            pose.to_bevy(),
-            GroundPiece { ground, body, pose },
+    for (index, (pose, piece)) in anydown_bodies::collider_pieces(solid)
+        .into_iter()
+        .enumerate()
+    {
+        let to_piece = Pose::new(Vec3::ZERO, pose.rotation.conjugate());
+        let surface = PieceSurface {
             layers,
-        );
-        let mut entity = if let Some(endless) = EndlessGround::new(&piece) {
-            let tiled = TiledGround {
+            material: SurfaceMaterial(solid.material.placed(&to_piece)),
+            groups: SurfaceGroups(solid.groups),
+            is_in_world: IgnoredByActors,
+        };
+        if let Some(endless) = EndlessGround::new(&piece) {
+            let tiled = TiledPiece {
                 ground: endless,
+                index,
+                pose,
+                surface,
                 colliders: BTreeMap::new(),
             };
-            commands.spawn((common, ExactShape::from_solid(piece, None), tiled))
+            commands.spawn((ChildOf(body), tiled));
         } else if let Some(collider) = shapes::ground_collider(&piece) {
-            let exact_shape = ExactShape::from_solid(piece, Some(&collider));
-            commands.spawn((common, exact_shape, collider))
-        } else {
-            continue;
-        };
-        entity.insert_if(Vert, || solid.vert);
+            let name = generated(Role::Piece(index));
+            commands.spawn((ChildOf(body), pose.to_bevy(), name, surface, collider));
+        }
     }
 }
 
@@ -143,19 +153,20 @@ fn spawn_body(ground_body: GroundBody, solid: &Solid, time: f64, commands: &mut 
 /// tiles that they have left.
 pub(super) fn update_tiles(
     world: Res<GravityWorld>,
-    mut pieces: Query<(&GroundPiece, &CollisionLayers, &mut TiledGround)>,
+    mut pieces: Query<(&ChildOf, &mut TiledPiece)>,
     ground_bodies: Query<&GroundBody>,
     colliders: Query<(&ColliderAabb, &ColliderOf)>,
     bodies: Query<(&RigidBody, &LinearVelocity)>,
     mut commands: Commands,
 ) {
-    for (piece, &layers, mut tiled) in &mut pieces {
-        let Ok(ground_body) = ground_bodies.get(piece.body) else {
+    for (&ChildOf(body), mut piece) in &mut pieces {
+        let Ok(ground_body) = ground_bodies.get(body) else {
             continue;
         };
-        let solid = world.level().scene.solids[ground_body.solid_index]
-            .placement
-            .at_time(world.time());
+        let Some(solid) = world.solid(ground_body.ground) else {
+            continue;
+        };
+        let solid = solid.placement.at_time(world.time());
         let piece_pose = solid.pose.then(&piece.pose);
         // The centre, in the piece's frame, and the radius of the space that each collider can reach.
         let mut bounding_spheres = Vec::new();
@@ -168,9 +179,9 @@ pub(super) fn update_tiles(
             let radius = bounds.min.distance(bounds.max) * 0.5 + relative_speed * world.dt as f32;
             bounding_spheres.push((piece_pose.to_local(center), radius));
         }
-        let changes = tiled.ground.follow(&bounding_spheres);
+        let changes = piece.ground.follow(&bounding_spheres);
         for tile in &changes.removed {
-            if let Some(entity) = tiled.colliders.remove(tile) {
+            if let Some(entity) = piece.colliders.remove(tile) {
                 commands.entity(entity).despawn();
             }
         }
@@ -179,14 +190,15 @@ pub(super) fn update_tiles(
                 continue;
             };
             let transform = piece.pose.then(&Pose::at(origin)).to_bevy();
-            let entity = commands.spawn((
-                ChildOf(piece.body),
-                transform,
-                collider,
-                layers,
-                IgnoredByActors,
-            ));
-            tiled.colliders.insert(tile, entity.id());
+            let name = Generated {
+                owner: ground_body.ground,
+                role: Role::Tile {
+                    piece: piece.index,
+                    origin: origin.to_array().map(f32::to_bits),
+                },
+            };
+            let entity = commands.spawn((ChildOf(body), transform, name, piece.surface, collider));
+            piece.colliders.insert(tile, entity.id());
         }
     }
 }
@@ -203,6 +215,16 @@ pub(super) struct GroundBodyData {
     angular_velocity: &'static mut AngularVelocity,
 }
 
+/// Returns the components that make the static body of ground a kinematic one.
+pub(super) fn moving_body() -> impl Bundle {
+    (
+        RigidBody::Kinematic,
+        SleepingDisabled,
+        CenterOfMass::ZERO,
+        NoAutoCenterOfMass,
+    )
+}
+
 /// Gives the body of moving ground the velocity that takes it to its pose at the end of the tick.
 ///
 /// A body that has moved once stays kinematic.
@@ -213,7 +235,9 @@ pub(super) fn move_bodies(
 ) {
     let time = world.time();
     for mut body in &mut bodies {
-        let placement = &world.level().scene.solids[body.ground.solid_index].placement;
+        let Some(Solid { placement, .. }) = world.solid(body.ground.ground) else {
+            continue;
+        };
         let start = placement.at_time(time).pose.to_bevy();
         let is_in_place = body
             .position
@@ -225,12 +249,7 @@ pub(super) fn move_bodies(
             continue;
         }
         if body.kind.is_static() {
-            commands.entity(body.entity).insert((
-                RigidBody::Kinematic,
-                SleepingDisabled,
-                CenterOfMass::ZERO,
-                NoAutoCenterOfMass,
-            ));
+            commands.entity(body.entity).insert(moving_body());
         }
         let end = placement.at_time(time + world.dt).pose.to_bevy();
         body.position.0 = start.translation;

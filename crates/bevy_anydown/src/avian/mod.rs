@@ -6,16 +6,19 @@
 //! `GravityScale`. Each [`Ground`](crate::Ground) gets colliders, and each [`Prop`](crate::Prop)
 //! gets a rigid body.
 
-mod actors;
 mod collision;
+mod contacts;
 mod exact_shape;
 mod gravity;
 mod ground;
 mod hover;
 mod props;
+mod proxy;
 mod push;
+mod rollback;
 mod shapes;
 mod sleep;
+mod water;
 
 use avian3d::dynamics::integrator::{IntegrationSystems, pre_process_velocity_increments};
 use avian3d::prelude::*;
@@ -23,10 +26,13 @@ use bevy::prelude::*;
 
 pub use avian3d;
 
-pub use self::collision::{AvianCollision, Colliders, Vert};
-pub use self::gravity::GravityChannel;
+pub use self::collision::{AvianCollision, Colliders, SurfaceGroups, SurfaceMaterial, Vert};
+pub use self::gravity::{FixedGravity, GravityChannel};
+pub use self::proxy::ActorBody;
+pub use self::rollback::RollbackPlugin;
+pub(crate) use self::rollback::SavedPhysics;
 
-use crate::camera::Cameras;
+use crate::actor::{MoveActors, step};
 use crate::interpolate::Platform;
 use crate::world::{ExternalPhysics, is_time_passing};
 use crate::{AnydownSystems, GravityWorld};
@@ -45,26 +51,32 @@ pub struct AvianPlugin;
 
 impl Plugin for AvianPlugin {
     fn build(&self, app: &mut App) {
-        let update_clock = set_tick_length
+        let update_clock = (set_tick_length, sync_clock)
             .in_set(AnydownSystems::Gather)
             .before(crate::gather::gather);
         let sync_bodies = (
             ground::sync_bodies,
             props::sync_bodies,
+            proxy::sync_bodies,
             ground::update_tiles,
             ground::move_bodies.run_if(is_time_passing),
-            hover::sync_bodies,
             mark_platforms,
         )
             .chain()
             .after(AnydownSystems::Gather)
             .before(PhysicsSystems::First);
         let before_step = (
-            exact_shape::update_exact_shapes,
             (
+                exact_shape::update_exact_shapes,
+                water::forget_changed_volumes,
+            ),
+            (
+                push::exchange_momentum,
+                step::begin_crowd,
+                hover::apply_thrust,
+                proxy::move_kinematic_bodies,
                 gravity::apply_gravity,
                 sleep::raise_thresholds,
-                hover::apply_thrust,
             )
                 .chain()
                 .run_if(is_time_passing),
@@ -73,7 +85,9 @@ impl Plugin for AvianPlugin {
             .after(PhysicsSystems::Prepare)
             .before(PhysicsSystems::StepSimulation);
         let within_step = (
-            hover::ignore_own_colliders
+            contacts::remove_needless_pairs.in_set(BroadPhaseSystems::Last),
+            contacts::modify_contacts
+                .in_set(contacts::ContactSystems)
                 .after(PhysicsStepSystems::NarrowPhase)
                 .before(PhysicsStepSystems::Solver),
             sleep::detect_external_forces
@@ -84,15 +98,17 @@ impl Plugin for AvianPlugin {
         let after_step = (
             sleep::restore_thresholds,
             sleep::update_sleep,
-            actors::step_actors,
-            push::apply_pushes,
+            advance_clock,
         )
             .chain()
             .run_if(is_time_passing)
-            .in_set(AnydownSystems::Step);
+            .in_set(AnydownSystems::Step)
+            .before(MoveActors);
+        let follow_hulls = hover::follow_hulls
+            .run_if(is_time_passing)
+            .in_set(MoveActors);
         app.insert_resource(Gravity::ZERO)
-            .insert_resource(ExternalPhysics)
-            .init_resource::<push::Pushes>()
+            .init_resource::<ExternalPhysics>()
             .register_required_components::<RigidBody, gravity::BodyState>()
             .configure_sets(
                 FixedPostUpdate,
@@ -100,13 +116,15 @@ impl Plugin for AvianPlugin {
             )
             .add_systems(
                 FixedPostUpdate,
-                (update_clock, sync_bodies, before_step, after_step),
+                (
+                    update_clock,
+                    sync_bodies,
+                    before_step,
+                    after_step,
+                    follow_hulls,
+                ),
             )
-            .add_systems(PhysicsSchedule, within_step.ambiguous_with_all())
-            .add_systems(
-                PostUpdate,
-                update_cameras.before(TransformSystems::Propagate),
-            );
+            .add_systems(PhysicsSchedule, within_step.ambiguous_with_all());
     }
 }
 
@@ -128,7 +146,17 @@ fn set_tick_length(
     world.dt = step.as_secs_f64();
 }
 
-type ChangedGameBody = (Changed<RigidBody>, Without<ground::GroundBody>);
+/// Notes that avian's state is that of the start of the tick.
+fn sync_clock(world: Res<GravityWorld>, mut engine: ResMut<ExternalPhysics>) {
+    engine.time = world.time;
+}
+
+/// Notes that avian has stepped to the end of the tick.
+fn advance_clock(world: Res<GravityWorld>, mut engine: ResMut<ExternalPhysics>) {
+    engine.time = world.time + world.dt;
+}
+
+type ChangedGameBody = (Changed<RigidBody>, Without<rollback::Generated>);
 
 /// Marks the game's own kinematic bodies, so that they are interpolated as ground is.
 fn mark_platforms(bodies: Query<(Entity, &RigidBody), ChangedGameBody>, mut commands: Commands) {
@@ -137,21 +165,4 @@ fn mark_platforms(bodies: Query<(Entity, &RigidBody), ChangedGameBody>, mut comm
             commands.entity(entity).try_insert(Platform);
         }
     }
-}
-
-/// Moves the cameras, keeping them out of avian's colliders.
-///
-/// A camera collides by its own layers, or else by its actor's, and never with that actor's
-/// colliders.
-fn update_cameras(
-    mut cameras: Cameras,
-    colliders: Colliders,
-    layers: Query<&CollisionLayers>,
-    world: Res<GravityWorld>,
-) {
-    let collision = colliders.at(world.time());
-    cameras.follow(|camera, target| {
-        let layers = layers.get(camera).or_else(|_| layers.get(target)).ok();
-        Box::new(collision.for_actor(target, layers))
-    });
 }

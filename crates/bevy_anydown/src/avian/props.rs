@@ -9,9 +9,9 @@ use bevy::ecs::change_detection::Tick;
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use super::GravityChannel;
 use super::exact_shape::ExactShape;
 use super::shapes::{self, BodyShape};
+use super::{GravityChannel, SurfaceGroups, SurfaceMaterial};
 use crate::frame::{Frame, Frames};
 use crate::scale::Scale;
 use crate::{GravityWorld, Prop, Refusal, ToBevy};
@@ -26,6 +26,8 @@ pub(super) struct PropBody {
     scale: Result<Scale, Refusal>,
     /// Whether the body's centre of mass and inertia were set by the plugin, and not by the game.
     has_mass_properties: bool,
+    /// Whether the plugin has set the body's material and groups.
+    has_surface: bool,
 }
 
 impl PropBody {
@@ -99,12 +101,15 @@ pub(super) fn sync_bodies(
             prop_changed: prop.last_changed(),
             scale: scale.clone(),
             has_mass_properties: false,
+            has_surface: prop.material != default()
+                || prop.groups != default()
+                || data.built.is_some_and(|old| old.has_surface),
         };
         world.refused_props.remove(&data.entity);
         match scale.and_then(|scale| scaled_shape(prop, &scale, &mut shape_cache)) {
             Ok((solid, Some(shape))) => {
                 built.has_mass_properties = shape.mass_properties.is_some();
-                insert_body(&mut body, prop, solid, shape);
+                insert_body(&mut body, &built, prop, solid, shape);
                 if data.built.is_none() {
                     add_initial_velocity(&mut body, prop, data.parent_frame(&frames));
                 }
@@ -155,7 +160,13 @@ fn scaled_shape(
     Ok((Solid::new(shape), body_shape))
 }
 
-fn insert_body(body: &mut EntityCommands, prop: &Prop, solid: Solid, shape: BodyShape) {
+fn insert_body(
+    body: &mut EntityCommands,
+    built: &PropBody,
+    prop: &Prop,
+    solid: Solid,
+    shape: BodyShape,
+) {
     if let Some(properties) = shape.mass_properties {
         let inertia = properties.principal_angular_inertia * (prop.mass / properties.mass);
         body.insert((
@@ -165,12 +176,15 @@ fn insert_body(body: &mut EntityCommands, prop: &Prop, solid: Solid, shape: Body
     }
     body.insert((
         RigidBody::Dynamic,
-        ExactShape::from_solid(solid, Some(&shape.collider)),
+        ExactShape::from_solid(solid, &shape.collider),
         shape.collider,
         ColliderDensity(prop.mass / shape.volume.max(MIN_VOLUME)),
         GravityScale(prop.gravity_scale),
         TransformInterpolation,
     ));
+    if built.has_surface {
+        body.insert((SurfaceMaterial(prop.material), SurfaceGroups(prop.groups)));
+    }
     if let Some(margin) = shape.margin {
         body.insert_if_new(CollisionMargin(margin));
     }

@@ -1,90 +1,153 @@
-//! The forces that actors apply to the dynamic bodies that they walk into or hover over.
+//! Lets actors push avian's dynamic bodies and be hit by them, by the rules of [`BodyContacts`].
 
-use anydown::collision::{Capsule, Collision, SurfaceId};
+use anydown::actor::{BodyContacts, LooseBodies, LooseBody};
+use anydown::collision::SurfaceId;
 use anydown::glam;
 use avian3d::prelude::*;
+use bevy::ecs::query::QueryData;
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::AvianCollision;
-use crate::{Actor, GravityWorld, ToBevy};
+use super::ActorBody;
+use crate::actor::Driver;
+use crate::snapshot::EntityKey;
+use crate::surface::decode_entity;
+use crate::{Actor, ActorSurroundings, RollbackId, ToBevy, to_anydown};
 
-/// The most that an actor accelerates a body that it pushes or stands on, in m/s².
-const MAX_BODY_ACCELERATION: f32 = 60.0;
-/// An actor pushes the bodies that are within this distance of its capsule, in metres.
-const PUSH_DISTANCE: f32 = 0.03;
-/// An actor pushes with the force that would give its own mass this acceleration, in m/s².
-const PUSH_ACCELERATION: f32 = 6.0;
-/// A walking actor's push is ignored unless it is stronger than this, in newtons.
-const MIN_PUSH_FORCE: f32 = 1.0;
-
-struct Push {
-    collider: Entity,
-    /// Where the force is applied, in world space.
-    point: Vec3,
-    /// The force, in newtons.
-    force: Vec3,
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct BodyData {
+    kind: &'static RigidBody,
+    mass: &'static ComputedMass,
+    inertia: &'static ComputedAngularInertia,
+    local_center: &'static ComputedCenterOfMass,
+    position: &'static Position,
+    rotation: &'static Rotation,
+    velocity: &'static mut LinearVelocity,
+    angular_velocity: &'static mut AngularVelocity,
+    locked_axes: Option<&'static LockedAxes>,
+    is_sleeping: Has<Sleeping>,
 }
 
-/// The pushes that have been queued in this tick.
-#[derive(Resource, Default)]
-pub(super) struct Pushes(Vec<Push>);
+/// Avian's dynamic bodies, found by the surfaces of their colliders.
+#[derive(SystemParam)]
+pub(super) struct DynamicBodies<'w, 's> {
+    attachments: Query<'w, 's, &'static ColliderOf>,
+    bodies: Query<'w, 's, BodyData, Without<ActorBody>>,
+    commands: Commands<'w, 's>,
+}
 
-impl Pushes {
-    /// Queues a force, in newtons, at a point on one of avian's colliders.
-    pub(super) fn add(&mut self, surface: SurfaceId, point: glam::Vec3, force: glam::Vec3) {
-        if let Some(collider) = AvianCollision::collider(surface) {
-            self.0.push(Push {
-                collider,
-                point: point.to_bevy(),
-                force: force.to_bevy(),
-            });
+impl DynamicBodies<'_, '_> {
+    fn entity(&self, surface: SurfaceId) -> Option<Entity> {
+        Some(self.attachments.get(decode_entity(surface)?).ok()?.body)
+    }
+}
+
+/// Returns zero for each axis that is locked, and one for the others.
+fn free_axes(is_locked: [bool; 3]) -> Vec3 {
+    Vec3::select(is_locked.into(), Vec3::ZERO, Vec3::ONE)
+}
+
+impl LooseBodies for DynamicBodies<'_, '_> {
+    fn body(&self, surface: SurfaceId) -> Option<LooseBody> {
+        let body = self.bodies.get(self.entity(surface)?).ok()?;
+        if !body.kind.is_dynamic() || !body.mass.is_finite() {
+            return None;
         }
+        let locked = body.locked_axes.copied().unwrap_or_default();
+        let free_rotation = Mat3::from_diagonal(free_axes([
+            locked.is_rotation_x_locked(),
+            locked.is_rotation_y_locked(),
+            locked.is_rotation_z_locked(),
+        ]));
+        let inverse_inertia = body.inertia.rotated(body.rotation.0).inverse().to_mat3();
+        let inverse_inertia = free_rotation * inverse_inertia * free_rotation;
+        Some(LooseBody {
+            mass: body.mass.value(),
+            inverse_inertia: glam::Mat3::from_cols_array(&inverse_inertia.to_cols_array()),
+            center: to_anydown(body.position.0 + body.rotation.0 * body.local_center.0),
+            velocity: to_anydown(body.velocity.0),
+            spin: to_anydown(body.angular_velocity.0),
+        })
     }
 
-    /// Queues a push on each dynamic body that `actor` touches and is trying to walk into.
-    pub(super) fn add_from_walking(
+    fn apply_impulse(
         &mut self,
-        actor: &Actor,
-        collision: &AvianCollision,
-        time: f64,
+        surface: SurfaceId,
+        impulse: glam::Vec3,
+        point: glam::Vec3,
+        wakes: bool,
     ) {
-        let character = &actor.character;
-        let settings = actor.settings();
-        let movement = actor.input.movement;
-        let right = character.facing.cross(character.up);
-        let wish_direction =
-            (character.facing * movement.y + right * movement.x).clamp_length_max(1.0);
-        let capsule = Capsule {
-            a: character.position + character.up * settings.radius,
-            b: character.position + character.up * (settings.height - settings.radius),
-            radius: settings.radius,
+        let Some((entity, state)) = self.entity(surface).zip(self.body(surface)) else {
+            return;
         };
-        collision.contacts(&capsule, PUSH_DISTANCE, time, &mut |hit| {
-            let effort = (-hit.normal.dot(wish_direction)).max(0.0);
-            let force = -hit.normal * effort * settings.mass * PUSH_ACCELERATION;
-            if hit.loose && force.length() > MIN_PUSH_FORCE {
-                self.add(hit.surface, hit.point, force);
+        let Ok(mut body) = self.bodies.get_mut(entity) else {
+            return;
+        };
+        if (body.is_sleeping && !wakes) || !impulse.is_finite() {
+            return;
+        }
+        if body.is_sleeping {
+            self.commands.queue_silenced(WakeBody(entity));
+        }
+        let locked = body.locked_axes.copied().unwrap_or_default();
+        let free_translation = free_axes([
+            locked.is_translation_x_locked(),
+            locked.is_translation_y_locked(),
+            locked.is_translation_z_locked(),
+        ]);
+        let angular_impulse = (point - state.center).cross(impulse);
+        body.velocity.0 += impulse.to_bevy() / state.mass * free_translation;
+        body.angular_velocity.0 += (state.inverse_inertia * angular_impulse).to_bevy();
+    }
+}
+
+#[derive(SystemParam)]
+pub(super) struct ContactFinder<'w, 's> {
+    surroundings: ActorSurroundings<'w, 's>,
+    actors: Query<'w, 's, (Entity, &'static Actor, Option<&'static RollbackId>)>,
+    kinds: Query<'w, 's, &'static RigidBody, Without<ActorBody>>,
+}
+
+impl ContactFinder<'_, '_> {
+    /// Returns the contacts of each actor, in an order that a rollback keeps.
+    fn find(&self) -> Vec<(EntityKey, Entity, BodyContacts)> {
+        let mut found = Vec::new();
+        if self.actors.is_empty() || !self.kinds.iter().any(RigidBody::is_dynamic) {
+            return found;
+        }
+        self.surroundings.scope(|scope| {
+            for (entity, actor, id) in &self.actors {
+                let find = match actor.driver {
+                    _ if actor.authority.is_shown() => continue,
+                    Driver::Controller => BodyContacts::find,
+                    Driver::Hull => BodyContacts::find_fast,
+                    Driver::Ragdoll => continue,
+                };
+                let contacts = scope.with(entity, |surroundings| {
+                    find(&actor.character, actor.settings(), surroundings)
+                });
+                found.push((EntityKey::new(entity, id), entity, contacts));
             }
         });
+        found.sort_unstable_by_key(|&(key, ..)| key);
+        found
     }
 }
 
-/// Applies the queued pushes as impulses. Of consecutive pushes on one collider, the first counts.
-pub(super) fn apply_pushes(
-    world: Res<GravityWorld>,
-    mut pushes: ResMut<Pushes>,
-    attachments: Query<&ColliderOf>,
-    mut bodies: Query<(&RigidBody, &ComputedMass, Forces)>,
+/// Exchanges momentum and weight between the actors and the bodies near them, before avian's step.
+pub(super) fn exchange_momentum(
+    mut params: ParamSet<(ContactFinder, (Query<&mut Actor>, DynamicBodies))>,
 ) {
-    pushes.0.dedup_by_key(|push| push.collider);
-    for push in pushes.0.drain(..) {
-        if let Ok(attachment) = attachments.get(push.collider)
-            && let Ok((kind, mass, mut forces)) = bodies.get_mut(attachment.body)
-            && kind.is_dynamic()
-        {
-            let max_force = mass.value() * MAX_BODY_ACCELERATION;
-            let impulse = push.force.clamp_length_max(max_force) * world.dt as f32;
-            forces.apply_linear_impulse_at_point(impulse, push.point);
+    let found = params.p0().find();
+    let (mut actors, mut bodies) = params.p1();
+    for (_, entity, contacts) in found {
+        if let Ok(mut actor) = actors.get_mut(entity) {
+            let settings = *actor.settings();
+            let actor = &mut *actor;
+            let event =
+                contacts.exchange(&mut bodies, &mut actor.character, &settings, &actor.input);
+            actor.events.extend(&event);
         }
     }
 }

@@ -9,6 +9,7 @@ use bevy::image::{
 };
 use bevy::prelude::*;
 
+use super::finish::Finish;
 use super::pattern::{self, GroundMaterial};
 use super::scenery::{Instance, Surface};
 
@@ -16,6 +17,7 @@ use super::scenery::{Instance, Surface};
 #[derive(Debug, PartialEq)]
 struct MaterialKey {
     look: Look,
+    finish: Finish,
     color: Color,
     texture: Option<Handle<Image>>,
 }
@@ -57,13 +59,15 @@ impl MaterialCache {
             .and_then(|texture| self.image(texture, images));
         let key = MaterialKey {
             look,
+            finish: instance.finish,
             color,
             texture,
         };
         if let Some((_, handle)) = self.materials.iter().find(|(cached, _)| *cached == key) {
             return handle.clone();
         }
-        let handle = materials.add(pattern::material(&look, color, key.texture.clone()));
+        let material = pattern::material(&look, key.finish, color, key.texture.clone());
+        let handle = materials.add(material);
         self.materials.push((key, handle.clone()));
         handle
     }

@@ -1,5 +1,6 @@
 //! Rendering: the meshes, materials and lights that draw solids.
 
+mod finish;
 mod level;
 mod material;
 mod mesh;

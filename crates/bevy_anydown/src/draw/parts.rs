@@ -1,14 +1,15 @@
-//! Gives each [`Ground`] and each [`Prop`] a child entity that draws it.
+//! Gives each [`Ground`], [`Prop`], [`WaterVolume`] and [`RailPath`] a child entity that draws it.
 
-use std::collections::HashSet;
+use std::marker::PhantomData;
 
+use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 
-use super::scenery::SceneryBuilder;
+use super::scenery::{SceneryBuilder, body_solid};
 use super::spawn::{SpawnContext, update_moving_solids};
 use crate::level_root::LevelPart;
-use crate::{Drawing, GravityWorld, Ground, Prop, SceneTime, SceneryPlugin};
+use crate::{Drawing, GravityWorld, Ground, Prop, RailPath, SceneTime, SceneryPlugin, WaterVolume};
 
 pub(crate) fn plugin(app: &mut App) {
     if !app.is_plugin_added::<SceneryPlugin>() {
@@ -16,44 +17,90 @@ pub(crate) fn plugin(app: &mut App) {
     }
     app.add_systems(
         PostUpdate,
-        (sync_visuals, update_scene_time)
+        (
+            sync_visuals::<Ground>,
+            sync_visuals::<Prop>,
+            sync_visuals::<WaterVolume>,
+            sync_visuals::<RailPath>,
+            update_scene_time,
+        )
             .before(update_moving_solids)
             .before(TransformSystems::Propagate),
     );
 }
 
-/// Marks a child that draws a component of its parent, and names the component and the parent.
-#[derive(Component, Clone, Copy, PartialEq, Eq, Hash)]
-enum Visual {
-    Ground(Entity),
-    Prop(Entity),
+/// A component that is drawn.
+trait Drawn: Component {
+    /// Returns whether the part, which is on `entity`, is visible and has not been refused.
+    fn is_drawn(&self, entity: Entity, world: &GravityWorld) -> bool;
+
+    /// Adds exactly one instance to `builder`. `index` is the part's index in its level.
+    fn build(&self, index: usize, builder: &mut SceneryBuilder);
+}
+
+impl Drawn for Ground {
+    fn is_drawn(&self, entity: Entity, world: &GravityWorld) -> bool {
+        self.visible && world.cache.solids.refusal(entity).is_none()
+    }
+
+    fn build(&self, index: usize, builder: &mut SceneryBuilder) {
+        builder.add(self, index, None);
+    }
+}
+
+impl Drawn for Prop {
+    fn is_drawn(&self, entity: Entity, world: &GravityWorld) -> bool {
+        !world.refused_props.contains_key(&entity)
+    }
+
+    fn build(&self, _index: usize, builder: &mut SceneryBuilder) {
+        builder.add(&body_solid(self), 0, None);
+    }
+}
+
+impl Drawn for WaterVolume {
+    fn is_drawn(&self, entity: Entity, world: &GravityWorld) -> bool {
+        world.cache.waters.get(entity).is_some()
+    }
+
+    fn build(&self, _index: usize, builder: &mut SceneryBuilder) {
+        builder.add_water(self);
+    }
+}
+
+impl Drawn for RailPath {
+    fn is_drawn(&self, entity: Entity, world: &GravityWorld) -> bool {
+        world.cache.rails.get(entity).is_some()
+    }
+
+    fn build(&self, _index: usize, builder: &mut SceneryBuilder) {
+        builder.add_rail(self);
+    }
+}
+
+/// Marks a child that draws the component `C` of its parent.
+#[derive(Component)]
+struct Visual<C: Drawn> {
+    owner: Entity,
+    component: PhantomData<C>,
 }
 
 /// Gives an up-to-date visual to each part that is enabled and not refused, and despawns the rest.
 ///
 /// Visuals that are spawned in the same frame, as a level's are, share their meshes and materials.
-fn sync_visuals(
-    ground: Query<(Entity, Ref<Ground>, Option<&LevelPart>)>,
-    props: Query<(Entity, Ref<Prop>, Option<&LevelPart>)>,
-    visuals: Query<(Entity, &Visual), Allow<Disabled>>,
+fn sync_visuals<C: Drawn>(
+    parts: Query<(Entity, Ref<C>, Option<&LevelPart>)>,
+    visuals: Query<(Entity, &Visual<C>), Allow<Disabled>>,
     world: Res<GravityWorld>,
     mut context: SpawnContext,
 ) {
-    let is_ground_drawn =
-        |entity, ground: &Ground| ground.visible && world.cache.ground_refusal(entity).is_none();
-    let is_prop_drawn = |entity| !world.refused_props.contains_key(&entity);
-    let mut up_to_date = HashSet::new();
-    for (entity, &visual) in &visuals {
-        let is_up_to_date = match visual {
-            Visual::Ground(owner) => ground.get(owner).is_ok_and(|(_, ground, _)| {
-                !ground.is_changed() && is_ground_drawn(owner, &ground)
-            }),
-            Visual::Prop(owner) => props
-                .get(owner)
-                .is_ok_and(|(_, prop, _)| !prop.is_changed() && is_prop_drawn(owner)),
-        };
+    let mut up_to_date = EntityHashSet::new();
+    for (entity, visual) in &visuals {
+        let is_up_to_date = parts
+            .get(visual.owner)
+            .is_ok_and(|(owner, part, _)| !part.is_changed() && part.is_drawn(owner, &world));
         if is_up_to_date {
-            up_to_date.insert(visual);
+            up_to_date.insert(visual.owner);
         } else {
             context.commands.entity(entity).try_despawn();
         }
@@ -61,18 +108,10 @@ fn sync_visuals(
 
     let mut new_visuals = Vec::new();
     let mut builder = SceneryBuilder::default();
-    for (entity, ground, part) in &ground {
-        let visual = Visual::Ground(entity);
-        if is_ground_drawn(entity, &ground) && !up_to_date.contains(&visual) {
-            new_visuals.push(spawn_visual(visual, part, &mut context.commands));
-            builder.add(&ground, part.map_or(0, |part| part.index), None);
-        }
-    }
-    for (entity, prop, part) in &props {
-        let visual = Visual::Prop(entity);
-        if is_prop_drawn(entity) && !up_to_date.contains(&visual) {
-            new_visuals.push(spawn_visual(visual, part, &mut context.commands));
-            builder.add(&prop.visual_solid(), 0, None);
+    for (entity, part, level_part) in &parts {
+        if !up_to_date.contains(&entity) && part.is_drawn(entity, &world) {
+            new_visuals.push(spawn_visual::<C>(entity, level_part, &mut context.commands));
+            part.build(level_part.map_or(0, |part| part.index), &mut builder);
         }
     }
 
@@ -85,8 +124,11 @@ fn sync_visuals(
 }
 
 /// Spawns an empty visual. Its owner and its level's root get a `Visibility` for it to inherit.
-fn spawn_visual(visual: Visual, part: Option<&LevelPart>, commands: &mut Commands) -> Entity {
-    let (Visual::Ground(owner) | Visual::Prop(owner)) = visual;
+fn spawn_visual<C: Drawn>(
+    owner: Entity,
+    part: Option<&LevelPart>,
+    commands: &mut Commands,
+) -> Entity {
     if let Some(part) = part {
         commands
             .entity(part.root)
@@ -95,6 +137,10 @@ fn spawn_visual(visual: Visual, part: Option<&LevelPart>, commands: &mut Command
     commands
         .entity(owner)
         .try_insert_if_new(Visibility::default());
+    let visual = Visual::<C> {
+        owner,
+        component: PhantomData,
+    };
     commands
         .spawn((
             visual,

@@ -3,13 +3,15 @@
 #import bevy_pbr::{
     forward_io::{VertexOutput, FragmentOutput},
     mesh_functions::get_local_from_world,
-    mesh_view_bindings::view,
+    mesh_view_bindings::{globals, view},
     pbr_fragment::pbr_input_from_standard_material,
     pbr_functions::{apply_pbr_lighting, main_pass_post_lighting_processing},
 }
 
 struct PatternUniforms {
     accent: vec4<f32>,
+    // The velocity of a belt or a current, in the mesh's frame.
+    flow: vec3<f32>,
     size: f32,
     glow: f32,
 }
@@ -27,6 +29,12 @@ const RIM_TINT: f32 = 0.4;
 // Lower limits that keep the antialiasing finite: on the cosine of the view angle, and on `blur`.
 const MIN_VIEW_COSINE: f32 = 0.02;
 const MIN_BLUR: f32 = 1e-4;
+
+// The colours of a belt's chevrons, and of the cracks in ice and the ripples on water.
+const CHEVRON_COLOR: vec3<f32> = vec3<f32>(1.0, 0.62, 0.03);
+const GLINT_COLOR: vec3<f32> = vec3<f32>(0.92, 0.98, 1.0);
+// How fast ripples change shape, in repeats of the pattern a second.
+const RIPPLE_RATE: f32 = 0.22;
 
 // Hashes a cell of the integer lattice to a number from 0 to 1.
 fn hash_cell(cell: vec3<f32>) -> f32 {
@@ -88,6 +96,38 @@ fn spots(p: vec3<f32>, blur: f32) -> f32 {
     return antialiased_step(radius - length(fract(p) - 0.5), blur);
 }
 
+// Chevrons that point along `flow` and move with it. A face that `flow` runs into has none.
+fn chevrons(p: vec3<f32>, normal: vec3<f32>, flow: vec3<f32>, blur: f32) -> f32 {
+    let forward = normalize(flow);
+    let side = cross(normal, forward);
+    if length(side) < 0.3 {
+        return 0.0;
+    }
+    let along = dot(p, forward) - fract(length(flow) * globals.time);
+    let across = abs(fract(dot(p, normalize(side)) + 0.5) - 0.5);
+    return antialiased_step(0.13 - abs(fract(along + across * 0.8) - 0.5), blur);
+}
+
+// Thin lines along one contour of the noise, which fade out once they are thinner than a pixel.
+fn veins(p: vec3<f32>, width: f32, blur: f32) -> f32 {
+    return antialiased_step(width - abs(value_noise(p) - 0.5), blur) * min(1.0, 3.0 * width / blur);
+}
+
+fn cracks(p: vec3<f32>, blur: f32) -> f32 {
+    let frost = value_noise(p * 0.6 + 9.0) * 0.3;
+    return max(frost, max(veins(p * 0.8, 0.008, blur), veins(p.zxy * 1.7 + 3.0, 0.008, blur) * 0.6));
+}
+
+fn lattice(p: vec2<f32>, blur: f32) -> f32 {
+    let from_bar = abs(fract(p * 2.5) - 0.5);
+    return antialiased_step(min(from_bar.x, from_bar.y) - 0.1, blur * 2.5);
+}
+
+fn ripples(p: vec3<f32>, blur: f32) -> f32 {
+    let drift = vec3(globals.time * RIPPLE_RATE);
+    return (veins(p + drift, 0.025, blur) + veins(p.yzx * 1.6 - drift, 0.025, blur)) * 0.16;
+}
+
 @fragment
 fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> FragmentOutput {
     var surface = pbr_input_from_standard_material(in, is_front);
@@ -99,6 +139,9 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> Fragment
     let depth = (view.clip_from_world * in.world_position).w;
     let pixel_width = 2.0 * depth / (view.clip_from_view[1][1] * view.viewport.w);
     let blur = max(pixel_width / (uniforms.size * sqrt(max(dot(surface.N, surface.V), MIN_VIEW_COSINE))), MIN_BLUR);
+    let base = surface.material.base_color.rgb;
+    var opacity = 1.0;
+    var accent_color = base * DEFAULT_ACCENT_BRIGHTNESS;
     var accent = 0.0;
 #if PATTERN == 1
     accent = checks(box_projection(p, normal), blur);
@@ -110,10 +153,24 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> Fragment
     accent = bands(p, blur);
 #else if PATTERN == 5
     accent = spots(p, blur);
+#else if PATTERN == 6
+    accent = chevrons(p, normalize(normal), uniforms.flow / uniforms.size, blur);
+    accent_color = CHEVRON_COLOR;
+#else if PATTERN == 7
+    accent = cracks(p, blur);
+    accent_color = GLINT_COLOR;
+#else if PATTERN == 8
+    accent = lattice(box_projection(p, normal), blur);
+    accent_color = base * 0.25;
+#else if PATTERN == 9
+    accent = ripples(p - uniforms.flow * globals.time / uniforms.size, blur);
+    accent_color = GLINT_COLOR;
+    // Water hides more of what is behind it at a grazing angle.
+    let grazing = pow(1.0 - saturate(dot(surface.N, surface.V)), RIM_EXPONENT);
+    opacity = mix(surface.material.base_color.a, 1.0, saturate(grazing * 0.7 + accent));
 #endif
-    let base = surface.material.base_color.rgb;
-    let color = mix(base, mix(base * DEFAULT_ACCENT_BRIGHTNESS, uniforms.accent.rgb, uniforms.accent.a), accent);
-    surface.material.base_color = vec4(color, 1.0);
+    let color = mix(base, mix(accent_color, uniforms.accent.rgb, uniforms.accent.a), accent);
+    surface.material.base_color = vec4(color, opacity);
 
     // A pale rim light, like a planet's atmosphere, makes a dark side stand out against the sky.
     let rim = pow(1.0 - saturate(dot(surface.N, surface.V)), RIM_EXPONENT) * RIM_STRENGTH;

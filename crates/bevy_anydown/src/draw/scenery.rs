@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use anydown::scene::{Look, Texture};
+use anydown::scene::{Body, Look, Rail, SurfaceMesh, Texture, Water};
 use anydown::space::Aabb;
 use anydown::{Placement, Scene, Shape, Solid};
 use bevy::prelude::*;
 
+use super::finish::Finish;
 use super::pattern;
 use crate::{Drawing, ToBevy};
 
@@ -38,12 +39,13 @@ pub(crate) struct Surface {
     pub(crate) glow: f32,
 }
 
-/// One solid or loose body to draw.
+/// One solid, loose body, volume of water or rail to draw.
 #[derive(Debug)]
 pub(crate) struct Instance {
     /// The index of the instance's model in the scenery.
     pub(crate) model: usize,
     pub(crate) look: Look,
+    pub(crate) finish: Finish,
     /// The colour of the surfaces that have none of their own.
     pub(crate) color: Color,
     pub(crate) bounds: Aabb,
@@ -61,7 +63,7 @@ impl Instance {
 }
 
 impl Scenery {
-    /// Builds the visible solids and the loose bodies of `scene`, all to be spawned in one frame.
+    /// Builds the visible solids, loose bodies, water and rails of `scene`, to be spawned in one frame.
     pub fn new(scene: &Scene) -> Self {
         let mut builder = SceneryBuilder::default();
         for (index, solid) in scene.solids.iter().enumerate() {
@@ -70,11 +72,13 @@ impl Scenery {
             }
         }
         for (index, body) in scene.bodies.iter().enumerate() {
-            builder.add(
-                &body.visual_solid().placed(body.pose),
-                index + 1,
-                Some(index),
-            );
+            builder.add(&body_solid(body).placed(body.pose), index + 1, Some(index));
+        }
+        for water in &scene.waters {
+            builder.add_water(water);
+        }
+        for rail in &scene.rails {
+            builder.add_rail(rail);
         }
         builder.finish()
     }
@@ -101,7 +105,7 @@ impl SceneryBuilder {
     /// Adds an instance of `solid`. `palette_index` selects its default colour.
     pub(super) fn add(&mut self, solid: &Solid, palette_index: usize, body: Option<usize>) {
         let mut add_model = || {
-            self.models.push(surfaces(solid));
+            self.models.push(convert(solid.surface()));
             self.models.len() - 1
         };
         let model = match &solid.shape {
@@ -111,14 +115,61 @@ impl SceneryBuilder {
                 .or_insert_with(add_model),
             _ => add_model(),
         };
+        let finish = Finish::of(&solid.material);
         self.instances.push(Instance {
             model,
             look: solid.look,
-            color: pattern::base_color(&solid.look, palette_index),
+            finish,
+            color: pattern::base_color(&solid.look, finish, palette_index),
             bounds: solid.shape.bounds(),
             placement: solid.placement.clone(),
             body,
         });
+    }
+
+    pub(super) fn add_water(&mut self, water: &Water) {
+        let finish = Finish::Water(water.current.to_bevy());
+        self.add_plain(
+            water.surface(),
+            finish,
+            water.color,
+            water.shape.bounds(),
+            &water.placement,
+        );
+    }
+
+    pub(super) fn add_rail(&mut self, rail: &Rail) {
+        let bounds = Shape::Path(rail.path.clone()).bounds();
+        self.add_plain(
+            rail.surface(),
+            Finish::Rail,
+            rail.color,
+            bounds,
+            &rail.placement,
+        );
+    }
+
+    /// Adds a model that has no look but a colour, and one instance of it.
+    fn add_plain(
+        &mut self,
+        meshes: Vec<SurfaceMesh>,
+        finish: Finish,
+        color: Option<anydown::scene::Color>,
+        bounds: Aabb,
+        placement: &Placement,
+    ) {
+        let mut look = Look::default();
+        look.color = color;
+        self.instances.push(Instance {
+            model: self.models.len(),
+            look,
+            finish,
+            color: pattern::base_color(&look, finish, 0),
+            bounds,
+            placement: placement.clone(),
+            body: None,
+        });
+        self.models.push(convert(meshes));
     }
 
     pub(super) fn finish(self) -> Scenery {
@@ -130,12 +181,19 @@ impl SceneryBuilder {
     }
 }
 
-fn surfaces(solid: &Solid) -> Vec<Surface> {
-    let convert = |surface: anydown::scene::SurfaceMesh| Surface {
+/// Returns the solid that draws `body`, in the body's own frame.
+pub(super) fn body_solid(body: &Body) -> Solid {
+    let mut solid = body.visual_solid();
+    solid.material = body.material;
+    solid
+}
+
+fn convert(meshes: Vec<SurfaceMesh>) -> Vec<Surface> {
+    let convert = |surface: SurfaceMesh| Surface {
         mesh: surface.to_bevy(),
         color: surface.color.map(|[r, g, b, _]| Color::linear_rgb(r, g, b)),
         texture: surface.texture,
         glow: surface.glow,
     };
-    solid.surface().into_iter().map(convert).collect()
+    meshes.into_iter().map(convert).collect()
 }

@@ -104,8 +104,9 @@ impl Drawing {
                 &mut context.images,
             );
             let range = VisibilityRange::abrupt(look.draw_from, look.draw_to.unwrap_or(f32::MAX));
-            let is_shadowless =
-                look.glow + surface.glow >= MIN_SHADOWLESS_GLOW || instance.is_huge();
+            let is_shadowless = look.glow + surface.glow >= MIN_SHADOWLESS_GLOW
+                || instance.is_huge()
+                || instance.finish.is_translucent();
             context
                 .commands
                 .spawn((

@@ -1,24 +1,19 @@
-//! Caches each entity's frame and scaled parts, and detects what has changed since the last tick.
+//! Caches each entity's scaled parts, and detects what has changed since the last tick.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::ops::Range;
+use std::collections::BTreeMap;
 
-use anydown::{Area, Placement, Pose, Scene, Solid, Source};
+use anydown::scene::{Rail, Trigger, Water};
+use anydown::{Area, Placement, Scene, Solid, Source};
 use bevy::prelude::*;
 
 use super::PartQueries;
+use super::tracking::TrackedFrames;
 use crate::scale::Scale;
-use crate::{GravityArea, GravitySource, Ground, Refusal, to_anydown};
+use crate::{
+    GravityArea, GravitySource, Ground, RailPath, Refusal, TriggerVolume, WaterVolume, to_anydown,
+};
 
-/// An entity's frame at the last tick.
-struct TrackedFrame {
-    pose: Pose,
-    /// The steady motion that took the entity to `pose` during that tick.
-    placement: Placement,
-    scale: Scale,
-}
-
-/// A source, area or solid with its entity's scale applied, still in its entity's frame.
+/// A part with its entity's scale applied, still in its entity's frame.
 struct Scaled<T> {
     part: Result<T, Refusal>,
     /// The scale that was applied, or `None` while the entity's transform is not finite.
@@ -32,7 +27,7 @@ struct Scaled<T> {
 }
 
 /// The scaled parts of one kind, ordered by entity.
-pub(super) struct ScaledParts<T>(BTreeMap<Entity, Scaled<T>>);
+pub(crate) struct ScaledParts<T>(BTreeMap<Entity, Scaled<T>>);
 
 impl<T> Default for ScaledParts<T> {
     fn default() -> Self {
@@ -42,7 +37,7 @@ impl<T> Default for ScaledParts<T> {
 
 impl<T> ScaledParts<T> {
     /// Returns the entity's part, unless it has none or its part was refused.
-    pub(super) fn get(&self, entity: Entity) -> Option<&T> {
+    pub(crate) fn get(&self, entity: Entity) -> Option<&T> {
         self.0.get(&entity)?.part.as_ref().ok()
     }
 
@@ -58,23 +53,26 @@ impl<T> ScaledParts<T> {
         self.accepted().map(|(entity, _)| entity)
     }
 
-    fn refusal(&self, entity: Entity) -> Option<&Refusal> {
+    pub(crate) fn refusal(&self, entity: Entity) -> Option<&Refusal> {
         self.0.get(&entity)?.part.as_ref().err()
     }
 
-    /// Makes the parts match `components`, and returns whether that changed any.
+    /// Makes the parts match `components`, and returns the entities whose part that changed: first
+    /// those that lost it, and then the rest, each in order.
     fn update<C: Component>(
         &mut self,
         components: &Query<(Entity, Ref<'static, C>)>,
-        frames: &HashMap<Entity, TrackedFrame>,
+        frames: &TrackedFrames,
         version: u64,
         scale_part: impl Fn(&C, &Scale) -> Result<T, Refusal>,
-    ) -> bool {
-        let old_count = self.0.len();
-        self.0.retain(|&entity, _| components.contains(entity));
-        let mut has_changed = self.0.len() != old_count;
+    ) -> Vec<Entity> {
+        let removed = self
+            .0
+            .extract_if(.., |&entity, _| !components.contains(entity));
+        let mut changed = Vec::from_iter(removed.map(|(entity, _)| entity));
+        let removed_count = changed.len();
         for (entity, component) in components {
-            let scale = frames.get(&entity).map(|frame| frame.scale);
+            let scale = frames.get(entity).map(|frame| frame.scale);
             let has_same_scale = |old: &Scaled<T>| match (old.scale, scale) {
                 (Some(old), Some(new)) => old.approx_eq(&new),
                 (old, new) => old.is_none() && new.is_none(),
@@ -96,16 +94,19 @@ impl<T> ScaledParts<T> {
                 version,
             };
             self.0.insert(entity, scaled);
-            has_changed = true;
+            changed.push(entity);
         }
-        has_changed
+        changed[removed_count..].sort_unstable_by_key(|entity| entity.index_u32());
+        changed
     }
 }
 
 /// What must be rebuilt after [`PartCache::update_parts`].
 pub(super) struct Changes {
     pub(super) is_field_stale: bool,
-    pub(super) is_collision_stale: bool,
+    pub(super) are_volumes_stale: bool,
+    /// The entities whose ground was removed, added or changed.
+    pub(super) ground: Vec<Entity>,
 }
 
 /// The frames and scaled parts that were gathered from entities in the last tick.
@@ -113,23 +114,26 @@ pub(super) struct Changes {
 pub(crate) struct PartCache {
     /// The number of updates so far.
     version: u64,
-    frames: HashMap<Entity, TrackedFrame>,
+    pub(crate) frames: TrackedFrames,
     level_roots: Vec<Entity>,
     pub(super) sources: ScaledParts<Source>,
     pub(super) areas: ScaledParts<Area>,
-    pub(super) solids: ScaledParts<Solid>,
+    pub(crate) solids: ScaledParts<Solid>,
+    pub(crate) triggers: ScaledParts<Trigger>,
+    pub(crate) waters: ScaledParts<Water>,
+    pub(crate) rails: ScaledParts<Rail>,
 }
 
 impl PartCache {
-    /// Returns why the entity's ground, source or area was refused, if one was.
+    /// Returns why a part of the entity was refused, if one was.
     pub(crate) fn refusal(&self, entity: Entity) -> Option<&Refusal> {
-        self.ground_refusal(entity)
+        self.solids
+            .refusal(entity)
             .or_else(|| self.sources.refusal(entity))
             .or_else(|| self.areas.refusal(entity))
-    }
-
-    pub(crate) fn ground_refusal(&self, entity: Entity) -> Option<&Refusal> {
-        self.solids.refusal(entity)
+            .or_else(|| self.triggers.refusal(entity))
+            .or_else(|| self.waters.refusal(entity))
+            .or_else(|| self.rails.refusal(entity))
     }
 
     /// Returns a number that changes whenever the entity's solid is rebuilt.
@@ -140,7 +144,7 @@ impl PartCache {
 
     /// Converts a placement from the entity's frame to world space.
     pub(super) fn world_placement(&self, entity: Entity, local: &Placement) -> Placement {
-        match self.frames.get(&entity) {
+        match self.frames.get(entity) {
             Some(frame) => local.within(&frame.placement),
             None => local.clone(),
         }
@@ -150,42 +154,11 @@ impl PartCache {
     pub(super) fn ambient(&self, parts: &PartQueries) -> anydown::glam::Vec3 {
         let mut ambient = to_anydown(parts.settings.ambient);
         for (entity, level) in &parts.levels {
-            if let Some(frame) = self.frames.get(&entity) {
-                ambient += frame.pose.rotation * frame.scale.gravity(level.ambient);
+            if let Some(frame) = self.frames.get(entity) {
+                ambient += frame.pose().rotation * frame.scale.gravity(level.ambient);
             }
         }
         ambient
-    }
-
-    /// Records each entity's frame for the tick that spans `tick` seconds of scene time. Returns the
-    /// entities whose world placement has changed.
-    pub(super) fn update_frames(
-        &mut self,
-        parts: &PartQueries,
-        tick: Range<f64>,
-    ) -> HashSet<Entity> {
-        let entities = HashSet::<Entity>::from_iter(parts.entities());
-        self.frames.retain(|entity, _| entities.contains(entity));
-        let mut moved = HashSet::new();
-        for entity in entities {
-            let Some(frame) = parts.frames.get(entity) else {
-                self.frames.remove(&entity);
-                continue;
-            };
-            let tracked = self.frames.entry(entity).or_insert_with(|| TrackedFrame {
-                pose: frame.pose,
-                placement: frame.pose.into(),
-                scale: frame.scale,
-            });
-            tracked.scale = frame.scale;
-            // An entity that has just stopped needs a new placement too, without the old velocity.
-            if tracked.pose != frame.pose || !tracked.placement.is_still() {
-                tracked.placement = Placement::between(tracked.pose, frame.pose, tick.clone());
-                tracked.pose = frame.pose;
-                moved.insert(entity);
-            }
-        }
-        moved
     }
 
     /// Scales and validates each part that is new, changed or rescaled, and drops the removed ones.
@@ -193,13 +166,20 @@ impl PartCache {
         self.version += 1;
         let version = self.version;
         let frames = &self.frames;
-        let have_sources_changed =
-            self.sources
-                .update(&parts.sources, frames, version, scale_source);
-        let have_areas_changed = self.areas.update(&parts.areas, frames, version, scale_area);
-        let has_ground_changed = self
+        let sources = self
+            .sources
+            .update(&parts.sources, frames, version, scale_source);
+        let areas = self.areas.update(&parts.areas, frames, version, scale_area);
+        let ground = self
             .solids
             .update(&parts.ground, frames, version, scale_ground);
+        let triggers = self
+            .triggers
+            .update(&parts.triggers, frames, version, scale_trigger);
+        let waters = self
+            .waters
+            .update(&parts.waters, frames, version, scale_water);
+        let rails = self.rails.update(&parts.rails, frames, version, scale_rail);
 
         let level_roots = Vec::from_iter(parts.levels.iter().map(|(entity, _)| entity));
         let have_levels_changed = self.level_roots != level_roots
@@ -207,11 +187,12 @@ impl PartCache {
         self.level_roots = level_roots;
 
         Changes {
-            is_field_stale: have_sources_changed
-                || have_areas_changed
+            is_field_stale: !sources.is_empty()
+                || !areas.is_empty()
                 || have_levels_changed
                 || parts.settings.is_changed(),
-            is_collision_stale: has_ground_changed,
+            are_volumes_stale: !triggers.is_empty() || !waters.is_empty() || !rails.is_empty(),
+            ground,
         }
     }
 }
@@ -231,6 +212,24 @@ fn scale_area(area: &GravityArea, scale: &Scale) -> Result<Area, Refusal> {
 
 fn scale_ground(ground: &Ground, scale: &Scale) -> Result<Solid, Refusal> {
     validated(scale.solid(ground)?, Scene::solid)
+}
+
+fn scale_trigger(trigger: &TriggerVolume, scale: &Scale) -> Result<Trigger, Refusal> {
+    let scaled = scale.trigger(trigger)?;
+    scaled.check()?;
+    Ok(scaled)
+}
+
+fn scale_water(water: &WaterVolume, scale: &Scale) -> Result<Water, Refusal> {
+    let scaled = scale.water(water)?;
+    scaled.check()?;
+    Ok(scaled)
+}
+
+fn scale_rail(rail: &RailPath, scale: &Scale) -> Result<Rail, Refusal> {
+    let scaled = scale.rail(rail)?;
+    scaled.check()?;
+    Ok(scaled)
 }
 
 /// Returns `part` if a scene that holds nothing else is valid.

@@ -1,24 +1,31 @@
-//! Synchronises the [`GravityWorld`] with the entities that have a source, an area or ground.
+//! Synchronises the [`GravityWorld`] with the entities that have a part of a level.
 //!
 //! Each tick:
 //! 1. Find each entity's frame. One that has moved is taken to move steadily over the tick.
 //! 2. Scale and validate each part that is new, changed or rescaled.
-//! 3. Rebuild the field if a source or an area was added, removed or changed, and the collision if
-//!    ground was.
+//! 3. Rebuild the field if a source or an area was added, removed or changed. Edit ground in place,
+//!    so that every other solid keeps its id.
 //! 4. Update the placements of the parts that have only moved, which is far cheaper.
 //!
-//! [`cache`] does steps 1 and 2, and [`rebuild`] does steps 3 and 4.
+//! [`tracking`] does step 1, [`cache`] step 2, and [`rebuild`] steps 3 and 4. [`volumes`] does the
+//! last two for triggers, water and rails.
 
 mod cache;
 mod rebuild;
+mod tracking;
+mod volumes;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 pub(crate) use self::cache::PartCache;
+pub(crate) use self::tracking::FrameMove;
 use crate::frame::Frames;
 use crate::level_root::{LevelPart, SpawnedLevel};
-use crate::{Actor, GravityArea, GravitySettings, GravitySource, GravityWorld, Ground};
+use crate::{
+    GravityArea, GravitySettings, GravitySource, GravityWorld, Ground, RailPath, TriggerVolume,
+    WaterVolume,
+};
 
 /// The components and resources that the level is gathered from.
 #[derive(SystemParam)]
@@ -28,6 +35,9 @@ pub(crate) struct PartQueries<'w, 's> {
     sources: Query<'w, 's, (Entity, Ref<'static, GravitySource>)>,
     areas: Query<'w, 's, (Entity, Ref<'static, GravityArea>)>,
     ground: Query<'w, 's, (Entity, Ref<'static, Ground>)>,
+    triggers: Query<'w, 's, (Entity, Ref<'static, TriggerVolume>)>,
+    waters: Query<'w, 's, (Entity, Ref<'static, WaterVolume>)>,
+    rails: Query<'w, 's, (Entity, Ref<'static, RailPath>)>,
     level_parts: Query<'w, 's, &'static LevelPart>,
     frames: Frames<'w, 's>,
 }
@@ -39,7 +49,15 @@ impl PartQueries<'_, '_> {
         let areas = self.areas.iter().map(|(entity, _)| entity);
         let ground = self.ground.iter().map(|(entity, _)| entity);
         let levels = self.levels.iter().map(|(entity, _)| entity);
-        sources.chain(areas).chain(ground).chain(levels)
+        let triggers = self.triggers.iter().map(|(entity, _)| entity);
+        let waters = self.waters.iter().map(|(entity, _)| entity);
+        let rails = self.rails.iter().map(|(entity, _)| entity);
+        let volumes = triggers.chain(waters).chain(rails);
+        sources
+            .chain(areas)
+            .chain(ground)
+            .chain(levels)
+            .chain(volumes)
     }
 
     /// Returns the `LevelRoot` that spawned `entity`, if one did.
@@ -48,22 +66,20 @@ impl PartQueries<'_, '_> {
     }
 }
 
-pub(crate) fn gather(
-    parts: PartQueries,
-    mut world: ResMut<GravityWorld>,
-    mut actors: Query<&mut Actor>,
-) {
+pub(crate) fn gather(parts: PartQueries, mut world: ResMut<GravityWorld>) {
     let world = &mut *world;
     let tick = world.time..world.time + world.dt;
-    let moved = world.cache.update_frames(&parts, tick);
+    let moved = world.cache.frames.update(&parts, tick);
     let changes = world.cache.update_parts(&parts);
 
     if changes.is_field_stale {
         rebuild::rebuild_field(world, &parts);
     }
-    if changes.is_collision_stale {
-        rebuild::rebuild_collision(world, &mut actors);
+    for &entity in &changes.ground {
+        rebuild::edit_solid(world, entity);
     }
+    world.revision += u64::from(!changes.ground.is_empty());
+    volumes::update(world, changes.are_volumes_stale, &moved);
     // A level's ambient gravity rotates with its root, which needs no rebuild.
     let ambient = world.cache.ambient(&parts);
     if ambient != world.level.scene.ambient && world.level.field.set_ambient(ambient).is_ok() {
@@ -72,4 +88,11 @@ pub(crate) fn gather(
     if !moved.is_empty() {
         rebuild::update_placements(world, &moved);
     }
+}
+
+/// Puts the level's parts back where they were when `last_move` described their entities' motion.
+pub(crate) fn rewind(world: &mut GravityWorld, last_move: impl Fn(Entity) -> Option<FrameMove>) {
+    let moved = world.cache.frames.rewind(last_move);
+    rebuild::update_placements(world, &moved);
+    volumes::update(world, false, &moved);
 }

@@ -1,17 +1,13 @@
-//! Applies the cached parts to the level: rebuilds its field or its collision, or moves its parts.
+//! Applies the cached parts to the level: rebuilds its field, edits its solids, or moves its parts.
 
 use std::collections::{HashMap, HashSet};
 
-use anydown::collision::{SurfaceId, World};
 use anydown::field::Tier;
 use anydown::{Invalid, Scene};
 use bevy::prelude::*;
 
 use super::PartQueries;
-use crate::{Actor, GravityWorld};
-
-/// The surface of an actor whose ground no longer exists. No solid has this index.
-const REMOVED_SURFACE: SurfaceId = SurfaceId(u64::MAX);
+use crate::GravityWorld;
 
 /// Rebuilds the gravity field from every accepted source and area.
 ///
@@ -65,8 +61,11 @@ pub(super) fn rebuild_field(world: &mut GravityWorld, parts: &PartQueries) {
         .filter_map(|source| field.find(&source.name));
     world.sources = cache.sources.accepted_entities().zip(source_ids).collect();
     world.areas = cache.areas.accepted_entities().collect();
-    scene.solids = std::mem::take(&mut world.level.scene.solids);
-    world.level.scene = scene;
+    let current = &mut world.level.scene;
+    current.ambient = scene.ambient;
+    current.tiers = scene.tiers;
+    current.sources = scene.sources;
+    current.areas = scene.areas;
     world.level.field = field;
 }
 
@@ -81,40 +80,28 @@ fn merged_tiers(parts: &PartQueries) -> Vec<Tier> {
     tiers
 }
 
-/// Rebuilds the built-in collision from every accepted solid.
-pub(super) fn rebuild_collision(world: &mut GravityWorld, actors: &mut Query<&mut Actor>) {
+/// Adds, replaces or removes the solid of `entity`, to match the cache.
+pub(super) fn edit_solid(world: &mut GravityWorld, entity: Entity) {
     let cache = &world.cache;
-    let entities = cache.solids.accepted_entities().collect();
-    let old_entities = std::mem::replace(&mut world.solids, entities);
-    let solids = cache.solids.accepted().map(|(entity, local)| {
+    let solid = cache.solids.get(entity).map(|local| {
         let placement = cache.world_placement(entity, &local.placement);
         local.clone().placed(placement)
     });
-    world.level.scene.solids = solids.collect();
-    world.level.world = World::new(&world.level.scene.solids).unwrap_or_default();
-    world.revision += 1;
-    remap_ground_surfaces(actors, &old_entities, &world.solids);
-}
-
-/// Updates the surface that each actor stands on after the solids have been renumbered.
-///
-/// A surface of the built-in collision is an index into the solids. Avian's surfaces are entity
-/// bits, which are never that small, so they are left alone.
-fn remap_ground_surfaces(
-    actors: &mut Query<&mut Actor>,
-    old_entities: &[Entity],
-    new_entities: &[Entity],
-) {
-    for mut actor in actors {
-        if let Some(ground) = &mut actor.character.ground
-            && let Ok(old_index) = usize::try_from(ground.surface.0)
-            && let Some(entity) = old_entities.get(old_index)
-        {
-            ground.surface = match new_entities.binary_search(entity) {
-                Ok(new_index) => SurfaceId(new_index as u64),
-                Err(_) => REMOVED_SURFACE,
-            };
+    let result = match (world.solids.get(&entity).copied(), solid) {
+        (Some(surface), Some(solid)) => world.level.replace_solid(surface, solid).map(drop),
+        (Some(surface), None) => {
+            world.solids.remove(&entity);
+            world.solid_entities.remove(&surface);
+            world.level.remove_solid(surface).map(drop)
         }
+        (None, Some(solid)) => world.level.add_solid(solid).map(|surface| {
+            world.solids.insert(entity, surface);
+            world.solid_entities.insert(surface, entity);
+        }),
+        (None, None) => Ok(()),
+    };
+    if let Err(invalid) = result {
+        error!("the ground of {entity} is left as it was: {invalid}");
     }
 }
 
@@ -141,12 +128,12 @@ pub(super) fn update_placements(world: &mut GravityWorld, moved: &HashSet<Entity
             log_failed_move(entity, result);
         }
     }
-    for (index, &entity) in world.solids.iter().enumerate() {
+    for (&entity, &surface) in &world.solids {
         if moved.contains(&entity)
             && let Some(local) = cache.solids.get(entity)
         {
             let placement = cache.world_placement(entity, &local.placement);
-            log_failed_move(entity, level.place_solid(index, placement));
+            log_failed_move(entity, level.place_solid(surface, placement));
         }
     }
 }

@@ -1,7 +1,10 @@
-//! Scales solids, areas and sources, with their placements.
+//! Scales solids, areas, sources, triggers, water and rails, with their placements.
 
+use anydown::collision::Material;
 use anydown::field::Falloff;
 use anydown::glam::{Quat, Vec3};
+use anydown::scene::{Rail, Trigger, Water};
+use anydown::shape::Path;
 use anydown::{Area, Placement, Solid, Source};
 
 use super::Scale;
@@ -12,6 +15,7 @@ impl Scale {
         let mut scaled = solid.clone();
         let (placement, inner) = self.placement(&solid.placement)?;
         scaled.placement = placement;
+        scaled.material = inner.material(solid.material);
         if solid.shell.is_some() && inner.uniform_factor().is_none() {
             scaled.shape = inner.surface(solid)?;
             scaled.shell = None;
@@ -20,6 +24,60 @@ impl Scale {
             scaled.shell = solid.shell.map(|thickness| thickness * self.length_factor);
         }
         Ok(scaled)
+    }
+
+    /// Turns the material's directions as the surface turns. A belt keeps its speed.
+    pub(crate) fn material(&self, mut material: Material) -> Material {
+        material.belt = self.velocity(material.belt);
+        material.one_way = material.one_way.map(|direction| self.gravity(direction));
+        material
+    }
+
+    /// Turns the velocity of a belt or a current, and keeps its speed.
+    fn velocity(&self, velocity: Vec3) -> Vec3 {
+        match self.uniform_factor() {
+            Some(factor) => velocity * factor.signum(),
+            None => self
+                .point(velocity)
+                .try_normalize()
+                .map_or(velocity, |direction| direction * velocity.length()),
+        }
+    }
+
+    pub(crate) fn trigger(&self, trigger: &Trigger) -> Result<Trigger, Refusal> {
+        let mut scaled = trigger.clone();
+        let (placement, inner) = self.placement(&trigger.placement)?;
+        scaled.placement = placement;
+        scaled.shape = inner.shape(&trigger.shape)?;
+        Ok(scaled)
+    }
+
+    pub(crate) fn water(&self, water: &Water) -> Result<Water, Refusal> {
+        let mut scaled = water.clone();
+        let (placement, inner) = self.placement(&water.placement)?;
+        scaled.placement = placement;
+        scaled.shape = inner.shape(&water.shape)?;
+        scaled.current = inner.velocity(water.current);
+        Ok(scaled)
+    }
+
+    pub(crate) fn rail(&self, rail: &Rail) -> Result<Rail, Refusal> {
+        let mut scaled = rail.clone();
+        let (placement, inner) = self.placement(&rail.placement)?;
+        scaled.placement = placement;
+        if !inner.approx_eq(&Self::ONE) {
+            scaled.path = inner.path(&rail.path)?.into();
+        }
+        Ok(scaled)
+    }
+
+    /// Scales the line of a path exactly, and its radius by the smallest factor.
+    pub(super) fn path(&self, path: &Path) -> Result<Path, Refusal> {
+        let mut style = path.style();
+        // The line has been smoothed already.
+        style.smooth = false;
+        let line = path.line().iter().map(|&point| self.point(point));
+        Ok(Path::new(line, path.radius() * self.length_factor, style)?)
     }
 
     pub(crate) fn area(&self, area: &Area) -> Result<Area, Refusal> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anydown::glam::{Mat3, Vec3};
-use anydown::shape::{Combined, Distance, DistanceFunction, Grid, Mesh, Operation, Part, Path};
+use anydown::shape::{Combined, Distance, DistanceFunction, Grid, Mesh, Operation, Part};
 use anydown::space::Aabb;
 use anydown::{Pose, Shape, Solid};
 use anydown_bodies::{Triangles, rotation_from_up};
@@ -22,15 +22,7 @@ impl Scale {
             Shape::Mesh(mesh) => self.mesh(mesh.vertices(), mesh.triangles())?,
             Shape::Grid(grid) => self.grid(grid)?,
             Shape::Path(path) if factor.is_some() || path.radius() == 0.0 => {
-                let mut style = path.style();
-                // The line has been smoothed already.
-                style.smooth = false;
-                Path::new(
-                    path.line().iter().map(|&point| self.point(point)),
-                    path.radius() * self.length_factor,
-                    style,
-                )?
-                .into()
+                self.path(path)?.into()
             }
             Shape::Path(path) if path.style().open_ends => {
                 return Err(Refusal::UnevenShape("a path with open ends"));

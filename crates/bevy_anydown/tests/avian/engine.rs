@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anydown::field::SourceId;
-use anydown::motion::{Character, ControllerKind, Events, Input};
+use anydown::motion::{Character, ControllerKind, Event, Events, Input, TriggerId};
 use anydown::{Field, Level};
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
@@ -60,6 +60,7 @@ pub(crate) struct Engine {
     actor: Entity,
     props: Vec<Entity>,
     sources: Vec<Entity>,
+    triggers: Vec<Entity>,
     /// The state of the field when it was last copied into the app.
     synced_field: Option<FieldState>,
 }
@@ -76,6 +77,10 @@ impl Engine {
         let world = app.world_mut();
         world.spawn_batch(level.scene.solids.iter().cloned().map(Ground));
         world.spawn_batch(level.scene.areas.iter().cloned().map(GravityArea));
+        world.spawn_batch(level.scene.waters.iter().cloned().map(WaterVolume));
+        world.spawn_batch(level.scene.rails.iter().cloned().map(RailPath));
+        let triggers = level.scene.triggers.iter().cloned().map(TriggerVolume);
+        let triggers = world.spawn_batch(triggers).collect();
         world.resource_mut::<GravitySettings>().tiers = level.scene.tiers.clone();
         let mut props = Vec::new();
         for body in &level.scene.bodies {
@@ -85,6 +90,7 @@ impl Engine {
             actor: app.spawn(Actor::new(controller)),
             app,
             props,
+            triggers,
             sources: Vec::new(),
             synced_field: None,
         }
@@ -126,13 +132,24 @@ pub(crate) fn step(stage: &mut Stage, input: Input) -> Events {
     engine.app.update();
     let actor = engine.app.get::<Actor>(engine.actor);
     stage.character = actor.character;
-    actor.events().clone()
+    let mut events = Events::default();
+    for mut event in actor.events().iter().copied() {
+        // The tests know a trigger by its index in the scene.
+        if let Event::Entered { trigger, .. } | Event::Exited { trigger, .. } = &mut event {
+            let is_named = |entity: &Entity| entity.to_bits() == trigger.0;
+            *trigger = TriggerId(engine.triggers.iter().position(is_named).unwrap() as u64);
+        }
+        events.extend([&event]);
+    }
+    events
 }
 
 /// Returns the anchor of the character's tether, if it has one.
 pub(crate) fn anchor(stage: &mut Stage) -> Option<anydown::glam::Vec3> {
     let powers = stage.character.powers;
-    let find = move |colliders: Colliders| powers.anchor(&colliders.at(0.0), 0.0);
+    let find = move |colliders: Colliders, world: Res<GravityWorld>| {
+        powers.anchor(&colliders.at(world.time()), world.time())
+    };
     stage.engine.app.world_mut().run_system_once(find).unwrap()
 }
 

@@ -4,14 +4,36 @@
 //! place of rapier.
 #![allow(dead_code, reason = "the stage has more than these tests use")]
 
+#[path = "../actors/mod.rs"]
+mod actors;
 #[path = "../app/mod.rs"]
 mod app;
 mod bodies;
 mod custom_shape;
 mod engine;
+mod materials;
 mod rules;
 #[path = "../../../anydown/tests/support/mod.rs"]
 mod shared;
+mod snapshots;
+
+use bevy::app::{App, Plugins};
+use bevy_anydown::avian::avian3d::PhysicsPlugins;
+use bevy_anydown::avian::{AvianPlugin, RollbackPlugin};
+
+/// Creates an app with avian, in which a rollback is exact.
+fn new_app() -> App {
+    new_app_with(())
+}
+
+fn new_app_with<M>(plugins: impl Plugins<M>) -> App {
+    app::headless_with((
+        PhysicsPlugins::default(),
+        AvianPlugin,
+        RollbackPlugin,
+        plugins,
+    ))
+}
 
 mod support {
     pub(crate) use crate::shared::*;

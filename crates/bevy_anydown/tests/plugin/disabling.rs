@@ -41,7 +41,7 @@ fn disabling_a_level_disables_its_parts_and_enabling_it_leaves_those_that_the_ga
     app.world_mut().entity_mut(root).remove::<Disabled>();
     app.run_updates(2);
     assert_eq!(gravity(&app, Vec3::Y * 20.0), Vec3::NEG_Y * 10.0);
-    assert!(app.gravity_world().level().scene.solids.is_empty());
+    assert_eq!(app.gravity_world().level().solids().count(), 0);
 }
 
 #[test]

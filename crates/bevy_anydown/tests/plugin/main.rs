@@ -1,5 +1,7 @@
 //! The plugin in an app with no window.
 
+#[path = "../actors/mod.rs"]
+mod actors;
 #[path = "../app/mod.rs"]
 mod app;
 mod disabling;
@@ -15,7 +17,9 @@ use bevy_anydown::anydown::motion::{Input, Stance};
 use bevy_anydown::anydown::{Area, Scene, Shape, Source};
 use bevy_anydown::*;
 
-use crate::app::{TestApp, headless, headless_with};
+use crate::app::{
+    TestApp, headless as new_app, headless, headless_with as new_app_with, headless_with,
+};
 
 fn gravity(app: &App, point: Vec3) -> Vec3 {
     app.gravity_world().gravity(point)
@@ -160,7 +164,7 @@ fn a_level_loads_with_the_files_that_it_names_reloads_and_survives_a_failed_relo
     write("levels/one.toml", &scene.replace('3', "5"));
     assets.reload("levels/one.toml");
     wait_until(&mut app, |app| gravity(app, Vec3::ZERO) == Vec3::Y * 5.0);
-    assert_eq!(app.gravity_world().level().scene.solids.len(), 1);
+    assert_eq!(app.gravity_world().level().solids().count(), 1);
 
     write("levels/one.toml", &scene.replace("strength", "strenght"));
     assets.reload("levels/one.toml");

@@ -1,0 +1,163 @@
+//! Edits avian's contacts within its step, for surface materials and for the bodies of actors.
+//!
+//! Avian allows only one set of collision hooks, which is left free for the game.
+
+use anydown::collision::Material;
+use anydown::{Pose, glam};
+use anydown_bodies::{ContactMaterial, OneWay};
+use avian3d::prelude::*;
+use bevy::ecs::query::QueryData;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use super::proxy::Proxy;
+use super::rollback::Generated;
+use super::{ActorBody, SurfaceGroups, SurfaceMaterial};
+use crate::surroundings::is_within;
+use crate::{Actor, ToBevy, to_anydown};
+
+/// The separation that makes avian's solver ignore a contact, in metres.
+const IGNORED_SEPARATION: f32 = 1000.0;
+
+/// The systems that change the contacts after avian's narrow phase.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct ContactSystems;
+
+/// Removes the new pairs of an actor's body that anydown handles: those with another actor, and
+/// those of a kinematic capsule with anything but a dynamic body.
+pub(super) fn remove_needless_pairs(
+    actor_bodies: Query<(), With<ActorBody>>,
+    kinds: Query<&RigidBody>,
+    mut graph: ResMut<ContactGraph>,
+) {
+    if actor_bodies.is_empty() {
+        return;
+    }
+    let is_dynamic = |body: Option<Entity>| {
+        body.is_some_and(|body| kinds.get(body).is_ok_and(RigidBody::is_dynamic))
+    };
+    let mut needless = Vec::new();
+    for pair in graph.iter_active().filter(|pair| !pair.is_touching()) {
+        let colliders = [pair.collider1, pair.collider2];
+        let is_needless = match colliders.map(|collider| actor_bodies.contains(collider)) {
+            [true, true] => true,
+            [false, false] => false,
+            _ => !is_dynamic(pair.body1) && !is_dynamic(pair.body2),
+        };
+        if is_needless {
+            needless.push(colliders);
+        }
+    }
+    for [first, second] in needless {
+        graph.remove_edge(first, second);
+    }
+}
+
+#[derive(QueryData)]
+struct ColliderData {
+    entity: Entity,
+    rotation: &'static Rotation,
+    is_capsule: Has<Proxy>,
+    material: Option<&'static SurfaceMaterial>,
+    groups: Option<&'static SurfaceGroups>,
+    generated: Option<&'static Generated>,
+    actor_body: Option<&'static ActorBody>,
+}
+
+impl ColliderDataItem<'_, '_> {
+    /// Returns the collider's material, with its directions in the world. An invalid one is ignored.
+    fn world_material(&self) -> Material {
+        let pose = Pose::new(Vec3::ZERO, self.rotation.0);
+        let material = self.material.filter(|material| material.check().is_ok());
+        material.map_or_else(Material::default, |material| material.placed(&pose))
+    }
+}
+
+#[derive(SystemParam)]
+pub(super) struct ContactRules<'w, 's> {
+    colliders: Query<'w, 's, ColliderData>,
+    actors: Query<'w, 's, &'static Actor>,
+    parents: Query<'w, 's, &'static ChildOf>,
+}
+
+impl ContactRules<'_, '_> {
+    /// Returns whether `body` is an actor's, and `other` is that actor's own or in a group that it
+    /// ignores.
+    fn ignores(&self, body: &ColliderDataItem, other: &ColliderDataItem) -> bool {
+        let Some(&ActorBody { actor }) = body.actor_body else {
+            return false;
+        };
+        let groups = other.groups.copied().unwrap_or_default().0;
+        let is_ignored = |actor: &Actor| actor.character.ignores.intersects(groups);
+        let owner = other
+            .generated
+            .map_or(other.entity, |generated| generated.owner);
+        self.actors.get(actor).is_ok_and(is_ignored) || is_within(owner, actor, &self.parents)
+    }
+}
+
+/// Applies friction, belts, bounce, one-way platforms and ignored groups to the touching pairs.
+pub(super) fn modify_contacts(rules: ContactRules, mut graph: ResMut<ContactGraph>) {
+    for pair in graph.iter_active_touching_mut() {
+        let Ok([first, second]) = rules.colliders.get_many([pair.collider1, pair.collider2]) else {
+            continue;
+        };
+        if rules.ignores(&first, &second) || rules.ignores(&second, &first) {
+            pair.manifolds.iter_mut().for_each(disable);
+            continue;
+        }
+        let materials = [first.world_material(), second.world_material()];
+        if materials == [Material::default(); 2] {
+            continue;
+        }
+        // An actor's capsule has no friction and no bounce, because its controller has.
+        let has_capsule = first.is_capsule || second.is_capsule;
+        apply_materials(&materials, has_capsule, &mut pair.manifolds);
+    }
+}
+
+fn apply_materials(
+    materials: &[Material; 2],
+    has_capsule: bool,
+    manifolds: &mut [ContactManifold],
+) {
+    let [first, second] = materials;
+    let points = || manifolds.iter().flat_map(|manifold| &manifold.points);
+    let depth = points()
+        .map(|point| point.penetration)
+        .fold(f32::MIN, f32::max);
+    // The impulses that the solver starts from say whether the contact held in the last step.
+    let last_state = if points().any(|point| point.warm_start_normal_impulse > 0.0) {
+        OneWay::Blocking
+    } else {
+        OneWay::Passing
+    };
+    for manifold in manifolds {
+        // The normal points from the first collider to the second.
+        let normal = to_anydown(manifold.normal);
+        let speeds = manifold.points.iter().map(|point| point.normal_speed);
+        let separating_speed = speeds.fold(0.0, f32::min);
+        let is_passed = |material: &Material, outward: glam::Vec3| {
+            material.one_way.is_some_and(|direction| {
+                let velocity = outward * separating_speed;
+                last_state.next(direction, outward, depth, velocity) == OneWay::Passing
+            })
+        };
+        if is_passed(first, normal) || is_passed(second, -normal) {
+            disable(manifold);
+        } else if !has_capsule {
+            let combined = ContactMaterial::new(first, second, normal);
+            manifold.friction = combined.friction.unwrap_or(manifold.friction);
+            manifold.restitution = manifold.restitution.max(combined.bounce);
+            manifold.tangent_velocity -= combined.belt.to_bevy();
+        }
+    }
+}
+
+fn disable(manifold: &mut ContactManifold) {
+    for point in &mut manifold.points {
+        point.penetration = -IGNORED_SEPARATION;
+        point.warm_start_normal_impulse = 0.0;
+        point.warm_start_tangent_impulse = Vec2::ZERO;
+    }
+}

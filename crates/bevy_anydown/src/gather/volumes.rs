@@ -1,0 +1,88 @@
+//! Keeps the level's triggers, water and rails in step with their entities.
+//!
+//! The id of a trigger or a rail is the bits of its entity, so it survives changes to the others.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use anydown::collision::Capsule;
+use anydown::motion::{RailId, RailTrack, TriggerId, Volumes, WaterSample};
+use anydown::{Placement, SceneVolumes, glam};
+use bevy::prelude::*;
+
+use super::cache::ScaledParts;
+use crate::GravityWorld;
+
+/// Rebuilds the lists if they are stale, and otherwise moves the volumes of the `moved` entities.
+pub(super) fn update(world: &mut GravityWorld, is_stale: bool, moved: &HashSet<Entity>) {
+    if !is_stale && moved.is_empty() {
+        return;
+    }
+    let cache = &world.cache;
+    let scene = &mut world.level.scene;
+    if is_stale {
+        scene.triggers = cloned(&cache.triggers);
+        scene.waters = cloned(&cache.waters);
+        scene.rails = cloned(&cache.rails);
+        let triggers = cache.triggers.accepted_entities();
+        world.trigger_ids = triggers.map(|entity| TriggerId(entity.to_bits())).collect();
+        let rails = cache.rails.accepted_entities();
+        world.rail_ids = rails.map(|entity| RailId(entity.to_bits())).collect();
+    }
+    let place = |entity: Entity, local: &Placement, placement: &mut Placement| {
+        if is_stale || moved.contains(&entity) {
+            *placement = cache.world_placement(entity, local);
+        }
+    };
+    for ((entity, local), trigger) in cache.triggers.accepted().zip(&mut scene.triggers) {
+        place(entity, &local.placement, &mut trigger.placement);
+    }
+    for ((entity, local), water) in cache.waters.accepted().zip(&mut scene.waters) {
+        place(entity, &local.placement, &mut water.placement);
+    }
+    for ((entity, local), rail) in cache.rails.accepted().zip(&mut scene.rails) {
+        place(entity, &local.placement, &mut rail.placement);
+    }
+}
+
+fn cloned<T: Clone>(parts: &ScaledParts<T>) -> Vec<T> {
+    parts.accepted().map(|(_, part)| part.clone()).collect()
+}
+
+impl GravityWorld {
+    /// Returns the water, rails and triggers, with the ids that actors know them by.
+    pub(crate) fn volumes(&self) -> SceneVolumes<'_> {
+        self.level
+            .volumes()
+            .with_ids(&self.rail_ids, &self.trigger_ids)
+    }
+}
+
+impl Volumes for GravityWorld {
+    fn water(&self, point: glam::Vec3, reach: f32, time: f64) -> Option<WaterSample> {
+        self.volumes().water(point, reach, time)
+    }
+
+    fn rails_near(&self, point: glam::Vec3, reach: f32, time: f64, report: &mut dyn FnMut(RailId)) {
+        self.volumes().rails_near(point, reach, time, report);
+    }
+
+    fn rail(&self, rail: RailId, time: f64) -> Option<RailTrack<'_>> {
+        let index = self.rail_ids.iter().position(|&id| id == rail)?;
+        self.level.rail(RailId(index as u64), time)
+    }
+
+    fn triggers_along(
+        &self,
+        from: &Capsule,
+        to: &Capsule,
+        time: Range<f64>,
+        report: &mut dyn FnMut(TriggerId, f32),
+    ) {
+        self.volumes().triggers_along(from, to, time, report);
+    }
+
+    fn overlaps_trigger(&self, trigger: TriggerId, capsule: &Capsule, time: f64) -> bool {
+        self.volumes().overlaps_trigger(trigger, capsule, time)
+    }
+}
