@@ -3,20 +3,20 @@
 use std::ffi::c_char;
 
 use anydown::Pose;
-use anydown::motion::{Button, Character, Event, Events, Input, Settings, Skater, Stance, Walker};
+use anydown::actor::{Actor, Controller};
+use anydown::motion::{Button, Character, ControllerKind, Event, Input, Settings, Stance};
 
-use crate::ffi::{finite_time, into_handle, non_null, out_param, required_str};
+use crate::ffi::{finite_time, into_handle, non_null, out_param, required_str, tick_length};
 use crate::scene::AnydownScene;
 use crate::space::{AnydownPose, AnydownVec3, HostSpace};
 use crate::status::{AnydownStatus, Error, ffi_call};
-
-/// The longest tick that a character may be stepped by, in seconds.
-const MAX_DT: f64 = 1.0;
 
 /// A controller that runs and jumps.
 pub const ANYDOWN_WALKER: u32 = 0;
 /// One that rides a board.
 pub const ANYDOWN_SKATER: u32 = 1;
+/// One that ignores gravity, and flies along its aim.
+pub const ANYDOWN_FLYER: u32 = 2;
 
 /// The longer it is held, the higher.
 pub const ANYDOWN_BUTTON_JUMP: u32 = 1 << 0;
@@ -38,6 +38,8 @@ pub const ANYDOWN_BUTTON_SURFACE_RUN: u32 = 1 << 7;
 pub const ANYDOWN_BUTTON_RESET_GRAVITY: u32 = 1 << 8;
 /// Takes a skater across a spine.
 pub const ANYDOWN_BUTTON_TRANSFER: u32 = 1 << 9;
+/// Crouches while it is held, and until there is room to stand.
+pub const ANYDOWN_BUTTON_CROUCH: u32 = 1 << 10;
 
 /// It took off.
 pub const ANYDOWN_EVENT_JUMPED: u32 = 1 << 0;
@@ -57,13 +59,31 @@ pub const ANYDOWN_EVENT_POWER_REFUSED: u32 = 1 << 6;
 pub const ANYDOWN_EVENT_POWER_ENDED: u32 = 1 << 7;
 /// It is caught between solids.
 pub const ANYDOWN_EVENT_SQUEEZED: u32 = 1 << 8;
+/// It bounced off a surface.
+pub const ANYDOWN_EVENT_BOUNCED: u32 = 1 << 9;
+/// It entered a trigger; see anydown_character_trigger.
+pub const ANYDOWN_EVENT_ENTERED: u32 = 1 << 10;
+/// It left one.
+pub const ANYDOWN_EVENT_EXITED: u32 = 1 << 11;
+/// A move began, such as a crouch, a wall jump or swimming.
+pub const ANYDOWN_EVENT_MOVE_STARTED: u32 = 1 << 12;
+/// One could not begin.
+pub const ANYDOWN_EVENT_MOVE_REFUSED: u32 = 1 << 13;
+/// One ended.
+pub const ANYDOWN_EVENT_MOVE_ENDED: u32 = 1 << 14;
+/// Dodge was pressed too soon after the last press.
+pub const ANYDOWN_EVENT_DODGE_LOCKED: u32 = 1 << 15;
+/// A skater left the lip of a vert ramp.
+pub const ANYDOWN_EVENT_ENTERED_VERT: u32 = 1 << 16;
+/// Its vert air became free flight.
+pub const ANYDOWN_EVENT_LEFT_VERT: u32 = 1 << 17;
+/// It began to cross a spine.
+pub const ANYDOWN_EVENT_TRANSFERRED: u32 = 1 << 18;
 
 /// A character with its controller.
 #[derive(Clone)]
 pub struct AnydownCharacter {
-    character: Character,
-    settings: Settings,
-    is_skater: bool,
+    pub(crate) actor: Actor,
 }
 
 /// What a player does in one tick. All zeros is standing still.
@@ -98,6 +118,14 @@ pub enum AnydownStance {
     Vert = 2,
     /// It has been knocked down.
     Ragdoll = 3,
+    /// It swims.
+    Swimming = 4,
+    /// It rides or grinds a rail.
+    Rail = 5,
+    /// It climbs a wall.
+    Climbing = 6,
+    /// It pulls itself up onto a ledge.
+    Mantling = 7,
 }
 
 /// A character after a tick.
@@ -128,7 +156,7 @@ fn button_bit(button: Button) -> u32 {
     1 << button as u32
 }
 
-fn event_bit(event: &Event) -> u32 {
+pub(crate) fn event_bit(event: &Event) -> u32 {
     match event {
         Event::Jumped => ANYDOWN_EVENT_JUMPED,
         Event::Landed { .. } => ANYDOWN_EVENT_LANDED,
@@ -139,11 +167,21 @@ fn event_bit(event: &Event) -> u32 {
         Event::PowerRefused { .. } => ANYDOWN_EVENT_POWER_REFUSED,
         Event::PowerEnded { .. } => ANYDOWN_EVENT_POWER_ENDED,
         Event::Squeezed => ANYDOWN_EVENT_SQUEEZED,
+        Event::Bounced { .. } => ANYDOWN_EVENT_BOUNCED,
+        Event::Entered { .. } => ANYDOWN_EVENT_ENTERED,
+        Event::Exited { .. } => ANYDOWN_EVENT_EXITED,
+        Event::MoveStarted { .. } => ANYDOWN_EVENT_MOVE_STARTED,
+        Event::MoveRefused { .. } => ANYDOWN_EVENT_MOVE_REFUSED,
+        Event::MoveEnded { .. } => ANYDOWN_EVENT_MOVE_ENDED,
+        Event::DodgeLocked => ANYDOWN_EVENT_DODGE_LOCKED,
+        Event::EnteredVert => ANYDOWN_EVENT_ENTERED_VERT,
+        Event::LeftVert => ANYDOWN_EVENT_LEFT_VERT,
+        Event::Transferred => ANYDOWN_EVENT_TRANSFERRED,
         _ => 0,
     }
 }
 
-fn input_from_host(host_input: &AnydownInput, space: &HostSpace) -> Input {
+pub(crate) fn input_from_host(host_input: &AnydownInput, space: &HostSpace) -> Input {
     let mut input = Input::default()
         .moving([host_input.right, host_input.forward])
         .turning(host_input.turn);
@@ -157,7 +195,8 @@ fn input_from_host(host_input: &AnydownInput, space: &HostSpace) -> Input {
     input
 }
 
-fn state_to_host(character: &Character, events: &Events, space: &HostSpace) -> AnydownState {
+pub(crate) fn state_to_host(actor: &Actor, space: &HostSpace) -> AnydownState {
+    let character = &actor.character;
     AnydownState {
         pose: space.pose_to_host(Pose::new(character.position, character.rotation())),
         velocity: space.vector_to_host(character.velocity),
@@ -169,13 +208,20 @@ fn state_to_host(character: &Character, events: &Events, space: &HostSpace) -> A
             Stance::Grounded => AnydownStance::Grounded,
             Stance::Vert => AnydownStance::Vert,
             Stance::Ragdoll => AnydownStance::Ragdoll,
+            Stance::Swimming => AnydownStance::Swimming,
+            Stance::Rail => AnydownStance::Rail,
+            Stance::Climbing => AnydownStance::Climbing,
+            Stance::Mantling => AnydownStance::Mantling,
             _ => AnydownStance::Airborne,
         },
         power: character
             .powers
             .active()
             .map_or(0, |power| button_bit(power.button())),
-        events: events.iter().fold(0, |bits, event| bits | event_bit(event)),
+        events: actor
+            .events()
+            .iter()
+            .fold(0, |bits, event| bits | event_bit(event)),
     }
 }
 
@@ -193,6 +239,10 @@ fn with_setting(settings: &Settings, name: &str, value: f32) -> Result<Settings,
     }
     *field = if field.is_boolean() {
         (value != 0.0).into()
+    } else if name == "face" {
+        if value == 0.0 { "input" } else { "movement" }.into()
+    } else if field.is_u64() && value.fract() == 0.0 {
+        (value as i64).into()
     } else {
         value.into()
     };
@@ -201,7 +251,7 @@ fn with_setting(settings: &Settings, name: &str, value: f32) -> Result<Settings,
     Ok(settings)
 }
 
-/// Makes an ANYDOWN_WALKER or an ANYDOWN_SKATER, in the space of `scene`.
+/// Makes an ANYDOWN_WALKER, an ANYDOWN_SKATER or an ANYDOWN_FLYER, in the space of `scene`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anydown_character_new(
     scene: Option<&AnydownScene>,
@@ -214,18 +264,21 @@ pub unsafe extern "C" fn anydown_character_new(
         let space = non_null("scene", scene)?.space;
         // SAFETY: the header requires an output to be null or writable.
         let output = unsafe { out_param("character", character) }?;
-        if ![ANYDOWN_WALKER, ANYDOWN_SKATER].contains(&controller) {
-            return Err(Error::argument(format!(
-                "there is no controller {controller}"
-            )));
-        }
+        let kind = match controller {
+            ANYDOWN_WALKER => ControllerKind::Walker,
+            ANYDOWN_SKATER => ControllerKind::Skater,
+            ANYDOWN_FLYER => ControllerKind::Flyer,
+            _ => {
+                return Err(Error::argument(format!(
+                    "there is no controller {controller}"
+                )));
+            }
+        };
         let feet = space.finite_from_host("feet", feet)?;
         let facing = space.finite_from_host("facing", facing)?;
-        output.write(into_handle(AnydownCharacter {
-            character: Character::new(feet, facing.normalize_or_zero()),
-            settings: Settings::default(),
-            is_skater: controller == ANYDOWN_SKATER,
-        }));
+        let controller = Controller::new(kind, Settings::default())?;
+        let actor = Actor::new(controller, Character::new(feet, facing.normalize_or_zero()));
+        output.write(into_handle(AnydownCharacter { actor }));
         Ok(())
     })
 }
@@ -250,7 +303,7 @@ pub extern "C" fn anydown_character_copy(
     })
 }
 
-/// Changes a setting, such as "walk_speed" or "flip.cooldown". Settings are in metres whatever the space. Zero is false.
+/// Changes a setting, such as "walk_speed" or "flip.cooldown". Settings are in metres whatever the space. Zero is false. For "face", it is "input", and one is "movement".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anydown_character_set(
     character: Option<&mut AnydownCharacter>,
@@ -261,7 +314,31 @@ pub unsafe extern "C" fn anydown_character_set(
         let handle = non_null("character", character)?;
         // SAFETY: the header requires text to be null or a C string.
         let name = unsafe { required_str("setting", setting) }?;
-        handle.settings = with_setting(&handle.settings, name, value)?;
+        let controller = &mut handle.actor.controller;
+        let settings = with_setting(controller.settings(), name, value)?;
+        *controller = Controller::new(controller.kind(), settings)?;
+        Ok(())
+    })
+}
+
+/// Makes it pass through the solids in one of the scene's groups, or collide with them again. The group "characters" is the rest of a crowd.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anydown_character_ignore(
+    character: Option<&mut AnydownCharacter>,
+    scene: Option<&AnydownScene>,
+    group: *const c_char,
+    ignores: bool,
+) -> AnydownStatus {
+    ffi_call(|| {
+        let character = &mut non_null("character", character)?.actor.character;
+        // SAFETY: the header requires text to be null or a C string.
+        let name = unsafe { required_str("group", group) }?;
+        let group = non_null("scene", scene)?.level.scene.find_groups([name])?;
+        if ignores {
+            character.ignores.0 |= group.0;
+        } else {
+            character.ignores.0 &= !group.0;
+        }
         Ok(())
     })
 }
@@ -275,7 +352,7 @@ pub extern "C" fn anydown_character_teleport(
     velocity: AnydownVec3,
 ) -> AnydownStatus {
     ffi_call(|| {
-        let character = &mut non_null("character", character)?.character;
+        let character = &mut non_null("character", character)?.actor.character;
         let space = non_null("scene", scene)?.space;
         let feet = space.finite_from_host("feet", feet)?;
         let velocity = space.finite_from_host("velocity", velocity)?;
@@ -285,7 +362,7 @@ pub extern "C" fn anydown_character_teleport(
     })
 }
 
-/// Runs the tick that begins at `time` and lasts `dt`, among the solids of `scene`. The same calls give the same bits on any machine.
+/// Runs the tick that begins at `time` and lasts `dt`, among the solids of `scene` and no other character. The same calls give the same bits on any machine.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anydown_character_step(
     character: Option<&mut AnydownCharacter>,
@@ -301,19 +378,12 @@ pub unsafe extern "C" fn anydown_character_step(
         let input = input_from_host(non_null("input", input)?, &scene.space);
         // SAFETY: the header requires an output to be null or writable.
         let output = unsafe { out_param("state", state) }?;
-        if !(0.0..=MAX_DT).contains(&dt) {
-            return Err(Error::argument(format!(
-                "`dt` is {dt}; give from 0 to {MAX_DT} second"
-            )));
-        }
-        let surroundings = scene.level.surroundings(finite_time(time)?, dt);
-        let character = &mut handle.character;
-        let events = if handle.is_skater {
-            Skater::new(handle.settings)?.step(character, &input, &surroundings)
-        } else {
-            Walker::new(handle.settings)?.step(character, &input, &surroundings)
-        };
-        output.write(state_to_host(character, &events, &scene.space));
+        let surroundings = scene
+            .level
+            .surroundings(finite_time(time)?, tick_length(dt)?);
+        handle.actor.input = input;
+        handle.actor.step(&surroundings);
+        output.write(state_to_host(&handle.actor, &scene.space));
         Ok(())
     })
 }
@@ -335,6 +405,7 @@ mod tests {
             (Button::SurfaceRun, ANYDOWN_BUTTON_SURFACE_RUN),
             (Button::ResetGravity, ANYDOWN_BUTTON_RESET_GRAVITY),
             (Button::Transfer, ANYDOWN_BUTTON_TRANSFER),
+            (Button::Crouch, ANYDOWN_BUTTON_CROUCH),
         ];
         assert_eq!(bits.len(), Button::ALL.len());
         for (button, bit) in bits {

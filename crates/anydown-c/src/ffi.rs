@@ -5,6 +5,9 @@ use std::mem::MaybeUninit;
 
 use crate::status::Error;
 
+/// The longest tick that a character may be stepped by, in seconds.
+const MAX_DT: f64 = 1.0;
+
 /// Returns the argument called `name`, or an error if it is null.
 pub(crate) fn non_null<T>(name: &str, pointer: Option<T>) -> Result<T, Error> {
     pointer.ok_or_else(|| Error::argument(format!("`{name}` is null")))
@@ -59,6 +62,17 @@ pub(crate) fn finite_time(time: f64) -> Result<f64, Error> {
         Ok(time)
     } else {
         Err(Error::argument(format!("the time is {time}")))
+    }
+}
+
+/// Returns `dt`, or an error if it cannot be the length of a tick.
+pub(crate) fn tick_length(dt: f64) -> Result<f64, Error> {
+    if (0.0..=MAX_DT).contains(&dt) {
+        Ok(dt)
+    } else {
+        Err(Error::argument(format!(
+            "`dt` is {dt}; give from 0 to {MAX_DT} second"
+        )))
     }
 }
 

@@ -20,6 +20,8 @@ mod thread;
 
 // The header declares functions in the order of these modules.
 mod character;
+mod crowd;
+mod details;
 mod route;
 mod scene;
 mod source;
@@ -29,6 +31,8 @@ mod space;
 mod status;
 
 pub use character::*;
+pub use crowd::*;
+pub use details::*;
 pub use gravity::*;
 pub use route::*;
 pub use scene::*;

@@ -20,6 +20,10 @@ pub struct AnydownScene {
     pub(crate) space: HostSpace,
     /// The sources in the order of the file, which is how the caller indexes them.
     pub(crate) sources: Vec<NamedSource>,
+    /// The tag of each solid, by its index.
+    pub(crate) solid_tags: Vec<CString>,
+    /// The tag of each trigger, by its index.
+    pub(crate) trigger_tags: Vec<CString>,
     warnings: Vec<CString>,
     pool: OnceLock<WorkerPool>,
 }
@@ -50,7 +54,18 @@ impl AnydownScene {
                 sources.push(NamedSource { id, name });
             }
         }
+        let scene = &level.scene;
         Ok(Self {
+            solid_tags: scene
+                .solids
+                .iter()
+                .map(|solid| to_c_string(&solid.tag))
+                .collect(),
+            trigger_tags: scene
+                .triggers
+                .iter()
+                .map(|trigger| to_c_string(&trigger.tag))
+                .collect(),
             level,
             space,
             sources,

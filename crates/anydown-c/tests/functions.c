@@ -309,6 +309,118 @@ static void a_copy_resumes_a_fall_from_the_saved_tick_after_its_original_is_free
     anydown_scene_free(scene);
 }
 
+// Runs `count` ticks with one input, and returns the last state.
+static AnydownState run_ticks(AnydownCharacter *character, const AnydownScene *scene, AnydownInput input, int count) {
+    AnydownState state;
+    for (int tick = 0; tick < count; tick++) {
+        EXPECT_OK(anydown_character_step(character, scene, &input, tick * DT, DT, &state));
+    }
+    return state;
+}
+
+static void a_flyer_ignores_gravity_and_reaches_its_top_speed_along_its_aim(void) {
+    AnydownScene *scene = parse(SKY);
+    AnydownCharacter *flyer;
+    AnydownInput input = {0};
+    input.forward = 1;
+    input.aim = vec(1, 0, 0);
+    EXPECT_OK(anydown_character_new(scene, ANYDOWN_FLYER, vec(0, 0, 0), vec(0, 0, -1), &flyer));
+    EXPECT_OK(anydown_character_set(flyer, "fly_speed", 6));
+    EXPECT_NEAR(run_ticks(flyer, scene, input, TICKS_PER_SECOND).velocity, 6, 0, 0, ROUNDING);
+    anydown_character_free(flyer);
+    anydown_scene_free(scene);
+}
+
+static void a_crouching_character_has_its_crouch_height_and_reads_the_tag_underfoot(void) {
+    AnydownScene *scene = parse(FLOOR "surface = { tag = 'gravel' }\n");
+    AnydownCharacter *walker = walker_at(scene, vec(0, 0, 0));
+    AnydownInput input = {0};
+    AnydownDetails details;
+    input.held = ANYDOWN_BUTTON_CROUCH;
+    EXPECT(anydown_character_surface(walker, scene) == NULL);
+    EXPECT_OK(anydown_character_set(walker, "crouch_height", 1.2f));
+    run_ticks(walker, scene, input, TICKS_PER_SECOND);
+    EXPECT_OK(anydown_character_details(walker, scene, &details));
+    EXPECT_NEAR(details.head, 0, 1.2f, 0, ROUNDING);
+    EXPECT_NEAR(details.ground_normal, 0, 1, 0, ROUNDING);
+    EXPECT_NEAR(details.wall_normal, 0, 0, 0, ROUNDING);
+    EXPECT(details.moves == ANYDOWN_MOVE_CROUCH);
+    EXPECT(strcmp(anydown_character_surface(walker, scene), "gravel") == 0);
+    anydown_character_free(walker);
+    anydown_scene_free(scene);
+}
+
+static void an_air_jump_restores_the_jump_speed(void) {
+    AnydownScene *scene = parse(SKY);
+    AnydownCharacter *walker = walker_at(scene, vec(0, 0, 0));
+    AnydownInput input = {0};
+    input.held = input.pressed = ANYDOWN_BUTTON_JUMP;
+    EXPECT(anydown_character_set(walker, "air_jumps", 1.5f) != ANYDOWN_STATUS_OK);
+    EXPECT_OK(anydown_character_set(walker, "air_jumps", 1));
+    EXPECT_OK(anydown_character_set(walker, "face", 1));
+    run_one_second(walker, scene, 0);
+    AnydownState state = run_ticks(walker, scene, input, 1);
+    EXPECT(state.events == (ANYDOWN_EVENT_JUMPED | ANYDOWN_EVENT_MOVE_STARTED));
+    EXPECT_NEAR(state.velocity, 0, 5 - 10 * (float)DT, 0, 0.01f);
+    anydown_character_free(walker);
+    anydown_scene_free(scene);
+}
+
+static void a_character_falls_through_an_ignored_floor_and_a_trigger_into_water(void) {
+    AnydownScene *scene = parse(FLOOR "groups = ['grate']\n"
+        "[[trigger]]\ntag = 'alarm'\nshape = { type = 'box', size = [9, 0.1, 9] }\nposition = [0, -1, 0]\n"
+        "[[water]]\nshape = { type = 'box', size = [20, 20, 20] }\nposition = [0, -15, 0]\n");
+    AnydownCharacter *walker = walker_at(scene, vec(0, 0, 0));
+    AnydownInput input = {0};
+    AnydownState state;
+    uint32_t crossings[2];
+    size_t count = 0;
+    EXPECT(anydown_character_ignore(walker, scene, "fence", true) != ANYDOWN_STATUS_OK);
+    EXPECT_OK(anydown_character_ignore(walker, scene, "grate", true));
+    for (int tick = 0; tick < 2 * TICKS_PER_SECOND; tick++) {
+        const char *tag;
+        uint32_t event;
+        state = run_ticks(walker, scene, input, 1);
+        for (size_t i = 0; (tag = anydown_character_trigger(walker, scene, i, &event)) != NULL; i++) {
+            EXPECT(count < 2 && strcmp(tag, "alarm") == 0 && (state.events & event));
+            crossings[count++] = event;
+        }
+    }
+    EXPECT(count == 2 && crossings[0] == ANYDOWN_EVENT_ENTERED && crossings[1] == ANYDOWN_EVENT_EXITED);
+    EXPECT(state.stance == ANYDOWN_STANCE_SWIMMING);
+    anydown_character_free(walker);
+    anydown_scene_free(scene);
+}
+
+// ---- Crowds
+
+static void a_walker_pushes_another_at_their_mean_speed_unless_it_ignores_characters(void) {
+    AnydownScene *scene = parse(FLOOR);
+    AnydownCrowd *crowd;
+    EXPECT_OK(anydown_crowd_new(&crowd));
+    for (int ignores = 0; ignores < 2; ignores++) {
+        AnydownCharacter *pair[2] = {walker_at(scene, vec(0, 0, 0)), walker_at(scene, vec(0, 0, -1))};
+        AnydownCharacter *twice[2] = {pair[0], pair[0]};
+        AnydownInput inputs[2];
+        AnydownState states[2];
+        memset(inputs, 0, sizeof inputs);
+        inputs[0].forward = 1;
+        EXPECT_OK(anydown_character_set(pair[0], "mass", 300));
+        EXPECT_OK(anydown_character_ignore(pair[0], scene, "characters", ignores));
+        EXPECT(anydown_crowd_step(crowd, scene, twice, inputs, 2, 0, DT, states) != ANYDOWN_STATUS_OK);
+        for (int tick = 0; tick < TICKS_PER_SECOND; tick++) {
+            EXPECT_OK(anydown_crowd_step(crowd, scene, pair, inputs, 2, tick * DT, DT, states));
+        }
+        // 300 kg at 5 m/s and 75 kg at rest have a mean speed of 4 m/s.
+        EXPECT_NEAR(states[0].velocity, 0, 0, ignores ? -5 : -4, 0.05f);
+        EXPECT_NEAR(states[1].velocity, 0, 0, ignores ? 0 : -4, 0.05f);
+        anydown_character_free(pair[0]);
+        anydown_character_free(pair[1]);
+    }
+    anydown_crowd_free(crowd);
+    anydown_scene_free(scene);
+}
+
 // ---- Routes
 
 // One test covers these functions, because building navigation data is slow under valgrind.
@@ -371,6 +483,11 @@ int main(void) {
     a_character_covers_its_walk_speed_in_a_second();
     a_teleported_character_follows_the_parabola_of_its_new_velocity();
     a_copy_resumes_a_fall_from_the_saved_tick_after_its_original_is_freed();
+    a_flyer_ignores_gravity_and_reaches_its_top_speed_along_its_aim();
+    a_crouching_character_has_its_crouch_height_and_reads_the_tag_underfoot();
+    an_air_jump_restores_the_jump_speed();
+    a_character_falls_through_an_ignored_floor_and_a_trigger_into_water();
+    a_walker_pushes_another_at_their_mean_speed_unless_it_ignores_characters();
     a_route_between_the_poles_is_half_a_great_circle();
     a_capsule_shorter_than_its_diameter_is_refused_and_the_error_names_the_setting();
     return 0;

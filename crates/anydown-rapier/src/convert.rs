@@ -1,6 +1,7 @@
 //! Conversions between anydown's poses and rapier's.
 
 use anydown::Pose;
+use anydown::glam::{Mat3, Vec3};
 use anydown::motion::Character;
 use anydown::space::Moving;
 use rapier3d::prelude::{Pose as RapierPose, RigidBody};
@@ -32,4 +33,10 @@ pub(crate) fn character_pose(character: &Character) -> Pose {
         position: character.position,
         rotation: character.rotation(),
     }
+}
+
+/// Returns the inverse of a body's inertia tensor, in world space.
+pub(crate) fn inverse_inertia(body: &RigidBody) -> Mat3 {
+    let inverse = body.mass_properties().effective_world_inv_inertia;
+    Mat3::from_cols(inverse * Vec3::X, inverse * Vec3::Y, inverse * Vec3::Z)
 }

@@ -1,7 +1,8 @@
 //! anydown's gravity for [rapier](rapier3d): rigid bodies, ragdolls, and characters among them.
 //!
 //! If you run rapier yourself, [`BodyGravity`] applies the field's gravity to its bodies, and
-//! [`RapierCollision`] lets a controller walk on its colliders.
+//! [`RapierCollision`] lets a controller walk on its colliders. [`Surfaces`] gives those colliders
+//! materials and groups.
 //!
 //! [`Physics`] runs rapier for you. It simulates the loose bodies of a [`Level`](anydown::Level),
 //! and characters that push them, ride them, are hit by them and fall as ragdolls.
@@ -33,11 +34,18 @@ mod engine;
 mod gravity;
 mod physics;
 mod ragdoll;
+#[cfg(feature = "snapshot")]
+mod snapshot;
+mod surfaces;
 
 pub use rapier3d;
 
-pub use actor::{Actor, Authority};
+pub use actor::Actor;
+pub use anydown::actor::Authority;
 pub use collision::RapierCollision;
 pub use gravity::{BodyGravity, PipelineSets};
 pub use physics::{ActorId, Physics};
 pub use ragdoll::{Part, Posture};
+#[cfg(feature = "snapshot")]
+pub use snapshot::SnapshotError;
+pub use surfaces::Surfaces;

@@ -1,23 +1,25 @@
 //! The simulation of a level's loose bodies and characters.
 //!
-//! A tick is divided into substeps. Each substep has four phases:
+//! A tick is divided into substeps. Each substep has five phases:
 //!
 //! 1. Each actor prepares its proxy in rapier, and exchanges momentum with loose bodies.
 //! 2. Rapier steps, with the field's gravity.
 //! 3. Each actor moves, either by its controller or by following its proxy.
-//! 4. Each actor that has been knocked down or has got up changes its proxy.
+//! 4. The crowd separates the actors that have met.
+//! 5. Each actor that has been knocked down or has got up changes its proxy.
 
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
-use anydown::collision::{Collision, SurfaceId};
+use anydown::actor::Crowd;
+use anydown::collision::{Collision, SolidKey, SurfaceId};
 use anydown::glam::Vec3;
-use anydown::motion::{Character, ControllerKind, Hover, Landing, Settings, Surroundings};
+use anydown::motion::{Character, ControllerKind, Hover, Landing, Settings};
 use anydown::space::Moving;
 use anydown::{Invalid, Level};
 use serde::{Deserialize, Serialize};
 
-use crate::actor::Actor;
+use crate::actor::{Actor, Substep};
 use crate::convert::body_motion;
 use crate::engine::Engine;
 
@@ -34,15 +36,27 @@ pub struct ActorId(usize);
 ///
 /// A clone is a saved state. Stepped with the same inputs, it gives bit-identical results.
 ///
-/// Always pass the level that the `Physics` was created from. The level's field may change between
-/// ticks. After moving a solid, call [`Self::follow_solid`].
+/// Always pass the level that the `Physics` was created from. Between ticks, its field may change,
+/// and its solids may be added, removed, replaced and moved.
 ///
 /// Indexing with the id of a removed actor panics. [`Self::actor`] returns `None` instead.
-#[derive(Clone)]
 pub struct Physics {
-    engine: Engine,
-    actors: BTreeMap<ActorId, Actor>,
-    next_actor_id: usize,
+    pub(crate) engine: Engine,
+    pub(crate) actors: BTreeMap<ActorId, Actor>,
+    pub(crate) next_actor_id: usize,
+    crowd: Crowd,
+}
+
+impl Clone for Physics {
+    fn clone(&self) -> Self {
+        Self {
+            engine: self.engine.clone(),
+            actors: self.actors.clone(),
+            next_actor_id: self.next_actor_id,
+            // The crowd is only working memory.
+            crowd: Crowd::default(),
+        }
+    }
 }
 
 impl std::fmt::Debug for Physics {
@@ -60,6 +74,7 @@ impl Physics {
             engine: Engine::new(level),
             actors: BTreeMap::new(),
             next_actor_id: 0,
+            crowd: Crowd::default(),
         }
     }
 
@@ -75,10 +90,13 @@ impl Physics {
         }
     }
 
-    /// Updates rapier's copy of a solid that [`Level::place_solid`] has moved.
-    pub fn follow_solid(&mut self, level: &Level, solid: usize) {
-        if let Some(moved) = level.scene.solids.get(solid) {
-            self.engine.place_solid(solid, &moved.placement);
+    /// Updates rapier's copy of a solid that has been edited.
+    ///
+    /// Each tick does this by itself for the edits to one level. Call it after replacing that level
+    /// with a clone in which the solid is somewhere else.
+    pub fn follow_solid(&mut self, level: &Level, solid: impl Into<SolidKey>) {
+        if level.solid(solid).is_some() {
+            self.engine.refresh_ground(level);
         }
     }
 
@@ -147,6 +165,22 @@ impl Physics {
             .position(|&other| other == handle)
     }
 
+    /// Returns the actor that `surface` belongs to, if any. It is the ground of one who stands on
+    /// that actor.
+    pub fn actor_of_surface(&self, surface: SurfaceId) -> Option<ActorId> {
+        let id = ActorId(usize::try_from(Crowd::member_id(surface)?).ok()?);
+        self.actors.contains_key(&id).then_some(id)
+    }
+
+    /// Returns the tag of the solid or the loose body that `surface` belongs to, if it has one.
+    pub fn surface_tag<'a>(&self, level: &'a Level, surface: SurfaceId) -> Option<&'a str> {
+        let tag = match self.body_of_surface(surface) {
+            Some(body) => &level.scene.bodies.get(body)?.tag,
+            None => &level.solid(surface)?.tag,
+        };
+        (!tag.is_empty()).then_some(tag)
+    }
+
     /// Applies an impulse, in newton seconds, at the centre of mass of the loose body with this
     /// index. An impulse that is not finite is ignored.
     pub fn apply_body_impulse(&mut self, body: usize, impulse: impl Into<[f32; 3]>) {
@@ -189,7 +223,7 @@ impl Physics {
         if !is_valid {
             return;
         }
-        self.engine.begin_tick(time);
+        self.engine.begin_tick(level, time);
         // A new proxy may build the ground, which changes the number of substeps.
         for actor in self.actors.values_mut() {
             actor.update_proxy(&mut self.engine, level);
@@ -197,7 +231,7 @@ impl Physics {
         let substeps = self.substep_count(dt);
         for substep in 0..substeps {
             let start = time + dt * f64::from(substep) / f64::from(substeps);
-            self.substep(level, start, dt / f64::from(substeps));
+            self.substep(level, start, dt / f64::from(substeps), substeps);
         }
     }
 
@@ -209,19 +243,45 @@ impl Physics {
         needed.clamp(1.0, MAX_SUBSTEPS) as u32
     }
 
-    fn substep(&mut self, level: &Level, time: f64, dt: f64) {
+    /// Runs one of the `count` substeps of a tick.
+    fn substep(&mut self, level: &Level, time: f64, dt: f64, count: u32) {
         self.engine.time = time;
-        for actor in self.actors.values_mut() {
-            actor.before_step(&mut self.engine, level, dt);
+        let members = self
+            .actors
+            .iter()
+            .map(|(id, actor)| actor.member(id.0 as u64));
+        self.crowd.begin(time, dt, members);
+        let substep_of = |index: usize, id: &ActorId| Substep {
+            level,
+            crowd: &self.crowd,
+            index,
+            id: id.0 as u64,
+            time,
+            dt,
+            count,
+        };
+        for (index, (id, actor)) in self.actors.iter_mut().enumerate() {
+            actor.before_step(&mut self.engine, &substep_of(index, id));
         }
         self.engine.step(level, dt);
-        let collision = self.engine.collision(level);
-        let surroundings = Surroundings::new(&level.field, &collision, time, dt);
-        for actor in self.actors.values_mut() {
-            actor.after_step(&self.engine, &surroundings);
+        for (index, (id, actor)) in self.actors.iter_mut().enumerate() {
+            actor.after_step(&self.engine, &substep_of(index, id));
         }
+        self.separate_actors(level);
         for actor in self.actors.values_mut() {
             actor.finish_step(&mut self.engine, level, dt);
+        }
+    }
+
+    fn separate_actors(&mut self, level: &Level) {
+        for (index, actor) in self.actors.values().enumerate() {
+            self.crowd.set_character(index, &actor.character);
+        }
+        self.crowd.resolve(&self.engine.collision(level));
+        for (index, actor) in self.actors.values_mut().enumerate() {
+            if let Some(character) = self.crowd.character(index) {
+                actor.character = *character;
+            }
         }
     }
 }

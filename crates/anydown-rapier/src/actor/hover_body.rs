@@ -1,8 +1,9 @@
 //! The dynamic body of a hovering character.
 
 use anydown::Pose;
+use anydown::actor::{HullDrive, apply_reaction};
 use anydown::glam::Vec3;
-use anydown::motion::{Character, Events, Hover, Reaction, Surroundings, Thrust};
+use anydown::motion::{Character, Events, Hover, Surroundings, Thrust};
 use rapier3d::prelude::{
     CoefficientCombineRule, ColliderBuilder, ColliderHandle, MassProperties, RigidBodyBuilder,
     RigidBodyHandle,
@@ -10,20 +11,12 @@ use rapier3d::prelude::{
 
 use crate::convert::{body_motion, to_rapier};
 use crate::engine::{CollisionLayer, Engine};
-use crate::gravity::sample_time_fraction;
-
-/// The greatest acceleration that a character gives the body that it stands on, in metres per
-/// second squared.
-const MAX_REACTION_ACCELERATION: f32 = 60.0;
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "snapshot", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct HoverBody {
     pub(super) body: RigidBodyHandle,
-    /// The velocity that is subtracted before the step and added back after it. Rapier moves a body
-    /// slightly too far under a constant force, and this makes the path an exact parabola.
-    velocity_correction: Vec3,
-    /// The velocity that the body will have after the step if it touches nothing.
-    free_velocity: Vec3,
+    drive: HullDrive,
 }
 
 impl HoverBody {
@@ -42,25 +35,28 @@ impl HoverBody {
             .can_sleep(false)
             .ccd_enabled(true);
         let body = engine.insert_dynamic_body(rigid_body, collider);
-        // The controller's thrust already includes gravity.
+        // The controller's thrust already includes gravity and buoyancy.
         engine.gravity.set_fixed(body, Some(Vec3::ZERO));
+        engine.gravity.set_volume(body, 0.0);
         Self {
             body,
-            velocity_correction: Vec3::ZERO,
-            free_velocity: Vec3::ZERO,
+            drive: HullDrive::default(),
         }
     }
 
     /// Applies the controller's thrust for a step of `dt` seconds.
-    pub(super) fn before_step(&mut self, engine: &mut Engine, thrust: &Thrust, dt: f32) {
-        // An exact parabola is the path on which the whole impulse comes halfway through the step.
-        let overshoot = 0.5 - sample_time_fraction(&engine.world.integration_parameters);
+    pub(super) fn before_step(
+        &mut self,
+        engine: &mut Engine,
+        hover: &Hover,
+        thrust: &Thrust,
+        dt: f32,
+    ) {
+        let solver_substeps = engine.world.integration_parameters.num_solver_iterations;
+        self.drive = HullDrive::new(hover, thrust, dt, solver_substeps as u32);
         let body = &mut engine.world.bodies[self.body];
-        let velocity_change = thrust.force * (dt / body.mass());
-        self.velocity_correction = velocity_change * overshoot;
-        self.free_velocity = thrust.start.velocity + velocity_change;
         body.set_position(to_rapier(&thrust.start.pose), true);
-        body.set_linvel(thrust.start.velocity - self.velocity_correction, true);
+        body.set_linvel(self.drive.start_velocity(thrust), true);
         body.set_angvel(thrust.start.spin, true);
         body.reset_forces(true);
         body.reset_torques(true);
@@ -79,33 +75,16 @@ impl HoverBody {
         character: &mut Character,
         surroundings: &Surroundings<'_>,
     ) -> Events {
-        let mut motion = body_motion(&engine.world.bodies[self.body]);
-        motion.velocity += self.velocity_correction;
-        let mut events = hover.follow(character, &motion, surroundings);
-        let knockback = self.knockback(motion.velocity, character.ground_velocity);
-        let settings = hover.settings();
-        if knockback.length() > settings.knock_down_speed && self.touches_loose_body(engine) {
-            // The knockback is already in the velocity, and `shove` adds it.
-            character.velocity -= knockback;
-            events.extend(&character.shove(knockback, settings));
-        }
-        events
-    }
-
-    /// Returns the part of the step's collision response that sent the body moving over the ground.
-    /// The part that only stopped it, as a wall would, does not count.
-    fn knockback(&self, velocity: Vec3, ground_velocity: Vec3) -> Vec3 {
-        let response = velocity - self.free_velocity;
-        let direction = response.normalize_or_zero();
-        let speed = (velocity - ground_velocity).dot(direction);
-        direction * speed.clamp(0.0, response.length())
+        let motion = body_motion(&engine.world.bodies[self.body]);
+        let touches_loose_body = self.touches_loose_body(engine);
+        self.drive
+            .follow(hover, character, &motion, touches_loose_body, surroundings)
     }
 
     fn touches_loose_body(&self, engine: &Engine) -> bool {
         let world = &engine.world;
-        let is_loose = |collider: ColliderHandle| {
-            world.colliders[collider].collision_groups() == CollisionLayer::LooseBody.groups()
-        };
+        let is_loose =
+            |collider: ColliderHandle| CollisionLayer::LooseBody.holds(&world.colliders[collider]);
         world.bodies[self.body]
             .colliders()
             .iter()
@@ -113,15 +92,4 @@ impl HoverBody {
             .filter(|pair| pair.has_any_active_contact())
             .any(|pair| is_loose(pair.collider1) || is_loose(pair.collider2))
     }
-}
-
-/// Pushes back on the loose body that the character stands on, if it stands on one.
-fn apply_reaction(engine: &mut Engine, reaction: &Reaction, dt: f32) {
-    let Some(handle) = engine.loose_body_of(reaction.surface) else {
-        return;
-    };
-    let body = &mut engine.world.bodies[handle];
-    let max_force = body.mass() * MAX_REACTION_ACCELERATION;
-    let impulse = reaction.force.clamp_length_max(max_force) * dt;
-    body.apply_impulse_at_point(impulse, reaction.point, true);
 }

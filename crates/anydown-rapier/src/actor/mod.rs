@@ -2,40 +2,25 @@
 //!
 //! Each actor has a [proxy] that represents it in rapier. [`step`] has its part of each substep.
 
-mod controller;
 mod hover_body;
 mod kinematic_capsule;
 mod proxy;
-mod push;
 mod step;
 
+use anydown::Invalid;
+use anydown::actor::{Authority, Controller};
 use anydown::motion::{
-    Character, ControllerKind, Events, Input, Landing, Settings, Stance, Surroundings,
+    Character, ControllerKind, Events, Input, Landing, MoveSet, Settings, Stance, Surroundings,
 };
-use anydown::{Invalid, Pose};
 
-use self::controller::Controller;
+pub(crate) use self::step::Substep;
+
 use self::proxy::Proxy;
 use crate::ragdoll::Rig;
 
-/// Which machine decides what an actor does. Only a networked game needs any but the default.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub enum Authority {
-    /// This machine runs the actor's controller and its ragdoll.
-    #[default]
-    Own,
-    /// Another machine has authority, and this one runs the controller for client-side prediction.
-    /// The actor never has a ragdoll, so setting its character restores its whole state.
-    Predicted,
-    /// Another machine has authority, and this one simulates only the ragdoll's limbs. Set the
-    /// character before each tick. While it is knocked down, its pelvis follows this pose, or falls
-    /// freely if there is none.
-    Shown(Option<Pose>),
-}
-
 /// A character in a [`Physics`](crate::Physics), with its controller and its ragdoll.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "snapshot", derive(serde::Serialize, serde::Deserialize))]
 pub struct Actor {
     /// The character's state. You may change it between ticks.
     pub character: Character,
@@ -46,7 +31,11 @@ pub struct Actor {
     pub channel: Option<String>,
     /// Which machine decides what the actor does.
     pub authority: Authority,
+    /// The game's own moves.
+    #[cfg_attr(feature = "snapshot", serde(skip))]
+    pub moves: MoveSet,
     controller: Controller,
+    #[cfg_attr(feature = "snapshot", serde(skip))]
     events: Events,
     /// The actor's bodies in rapier. There are none until its first tick.
     proxy: Option<Proxy>,
@@ -66,6 +55,7 @@ impl Actor {
             input: Input::default(),
             channel: None,
             authority: Authority::Own,
+            moves: MoveSet::default(),
             controller: Controller::new(kind, settings)?,
             events: Events::default(),
             proxy: None,
@@ -114,16 +104,14 @@ impl Actor {
         surroundings: &Surroundings<'_>,
         max_seconds: f32,
     ) -> Option<Landing> {
-        let surroundings = surroundings.channel(self.channel.as_deref());
+        let surroundings = surroundings
+            .channel(self.channel.as_deref())
+            .moves(&self.moves);
         self.controller
             .predict_landing(&self.character, &self.input, &surroundings, max_seconds)
     }
 
     fn is_knocked_down(&self) -> bool {
         self.character.stance == Stance::Ragdoll
-    }
-
-    fn is_shown(&self) -> bool {
-        matches!(self.authority, Authority::Shown(_))
     }
 }

@@ -7,18 +7,20 @@
 //! | any other | a kinematic capsule |
 
 use anydown::Level;
+use anydown::actor::Authority;
 use anydown::motion::Hover;
+use anydown_bodies::RAGDOLL_DENSITY;
 use rapier3d::prelude::RigidBodyHandle;
 
-use super::controller::Controller;
+use super::Actor;
 use super::hover_body::HoverBody;
 use super::kinematic_capsule::KinematicCapsule;
-use super::{Actor, Authority};
 use crate::convert::character_pose;
 use crate::engine::Engine;
 use crate::ragdoll::Ragdoll;
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "snapshot", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Proxy {
     Kinematic(KinematicCapsule),
     Hover(HoverBody),
@@ -65,13 +67,31 @@ impl Actor {
         self.is_proxy_stale = false;
     }
 
+    /// Tells rapier whose the proxy is, what it passes through, and which field it is in.
+    pub(super) fn describe_proxy(&self, engine: &mut Engine, id: u64) {
+        let Some(proxy) = &self.proxy else {
+            return;
+        };
+        let character = &self.character;
+        let has_own_gravity =
+            character.powers.active().is_some() || character.moves.power().is_some();
+        for &body in proxy.bodies() {
+            engine.set_actor(body, id, character.ignores);
+            if matches!(proxy, Proxy::Ragdoll(_)) {
+                engine
+                    .gravity
+                    .set_feels_spin(body, self.channel.as_deref(), !has_own_gravity);
+            }
+        }
+    }
+
     /// Removes the actor's bodies from rapier.
     pub(crate) fn remove_proxy(&mut self, engine: &mut Engine) {
         let Some(proxy) = self.proxy.take() else {
             return;
         };
         for &body in proxy.bodies() {
-            engine.world.remove_body(body);
+            engine.remove_body(body);
         }
     }
 
@@ -82,8 +102,8 @@ impl Actor {
                 _ => ProxyKind::Ragdoll,
             };
         }
-        match &self.controller {
-            Controller::Hover(hover) if !self.is_shown() => ProxyKind::Hover(hover),
+        match self.controller.hover() {
+            Some(hover) if !self.authority.is_shown() => ProxyKind::Hover(hover),
             _ => ProxyKind::Kinematic,
         }
     }
@@ -92,9 +112,11 @@ impl Actor {
     fn create_proxy(&mut self, engine: &mut Engine, level: &Level) -> Proxy {
         let pose = character_pose(&self.character);
         match self.required_proxy() {
-            ProxyKind::Kinematic => {
-                Proxy::Kinematic(KinematicCapsule::new(engine, self.settings(), &pose))
-            }
+            ProxyKind::Kinematic => Proxy::Kinematic(KinematicCapsule::new(
+                engine,
+                &self.character,
+                self.settings(),
+            )),
             ProxyKind::Hover(hover) => {
                 engine.ensure_ground(level);
                 Proxy::Hover(HoverBody::new(engine, hover, &pose))
@@ -108,6 +130,10 @@ impl Actor {
                     &self.character,
                     self.controller.settings(),
                 );
+                for &part in &ragdoll.bodies {
+                    let volume = engine.world.bodies[part].mass() / RAGDOLL_DENSITY;
+                    engine.gravity.set_volume(part, volume);
+                }
                 Proxy::Ragdoll(Box::new(ragdoll))
             }
         }

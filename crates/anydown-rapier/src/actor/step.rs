@@ -1,86 +1,140 @@
 //! An actor's part of each substep, before and after rapier's step.
 
 use anydown::Level;
+use anydown::actor::{Authority, BodyContacts, Crowd, Member, Role};
+use anydown::collision::Collision;
 use anydown::motion::Surroundings;
 
-use super::controller::Controller;
+use super::Actor;
 use super::proxy::Proxy;
-use super::{Actor, Authority};
 use crate::engine::Engine;
 
+/// One substep, as one actor sees it.
+#[derive(Clone, Copy)]
+pub(crate) struct Substep<'a> {
+    pub(crate) level: &'a Level,
+    pub(crate) crowd: &'a Crowd,
+    /// The actor's index in the crowd.
+    pub(crate) index: usize,
+    /// The actor's id.
+    pub(crate) id: u64,
+    /// The scene time at which the substep begins, in seconds.
+    pub(crate) time: f64,
+    /// The length of the substep, in seconds.
+    pub(crate) dt: f64,
+    /// The number of substeps in the tick.
+    pub(crate) count: u32,
+}
+
+impl Substep<'_> {
+    fn surroundings<'a>(&'a self, collision: &'a dyn Collision) -> Surroundings<'a> {
+        let mut surroundings = self.level.surroundings(self.time, self.dt);
+        surroundings.collision = collision;
+        surroundings
+    }
+}
+
 impl Actor {
-    /// Prepares the proxy for a step of `dt` seconds.
-    pub(crate) fn before_step(&mut self, engine: &mut Engine, level: &Level, dt: f64) {
-        self.update_proxy(engine, level);
-        if let Authority::Shown(pelvis) = self.authority {
-            if let Some(Proxy::Ragdoll(ragdoll)) = &mut self.proxy {
-                ragdoll.follow_remote_pelvis(engine, &mut self.rig, self.character.gravity, pelvis);
-            }
+    /// Returns the actor as a member of the crowd.
+    pub(crate) fn member(&self, id: u64) -> Member {
+        let role = match self.proxy {
+            _ if self.authority.is_shown() => Role::Obstacle,
+            Some(Proxy::Ragdoll(_)) => Role::Simulated,
+            _ => Role::Free,
+        };
+        Member::new(id, &self.character, &self.controller).role(role)
+    }
+
+    /// Exchanges momentum with loose bodies, and prepares the proxy for rapier's step.
+    pub(crate) fn before_step(&mut self, engine: &mut Engine, substep: &Substep<'_>) {
+        if !self.authority.is_shown() {
+            self.exchange_momentum(engine, substep);
+            // A body that hits the actor and knocks it down makes it a ragdoll within the same step.
+            self.update_proxy(engine, substep.level);
+        }
+        self.describe_proxy(engine, substep.id);
+        self.drive_proxy(engine, substep);
+    }
+
+    fn exchange_momentum(&mut self, engine: &mut Engine, substep: &Substep<'_>) {
+        let Some(bodies) = engine.loose_body_collision() else {
             return;
-        }
-        self.drive_proxy(engine, level, dt);
-        // A body that hits the actor and knocks it down makes it a ragdoll within the same step.
-        let was_knocked_down =
-            self.is_knocked_down() && matches!(self.proxy, Some(Proxy::Kinematic(_)));
-        if was_knocked_down && self.authority == Authority::Own {
-            self.update_proxy(engine, level);
-            self.drive_proxy(engine, level, dt);
-        }
+        };
+        let find = match self.proxy {
+            Some(Proxy::Kinematic(_)) => BodyContacts::find,
+            Some(Proxy::Hover(_)) => BodyContacts::find_fast,
+            _ => return,
+        };
+        let settings = self.controller.settings();
+        let contacts = find(&self.character, settings, &substep.surroundings(&bodies));
+        let event = contacts.exchange(engine, &mut self.character, settings, &self.input);
+        self.events.extend(&event);
     }
 
     /// Applies the character's state and input to its proxy.
-    fn drive_proxy(&mut self, engine: &mut Engine, level: &Level, dt: f64) {
+    fn drive_proxy(&mut self, engine: &mut Engine, substep: &Substep<'_>) {
         let character = &mut self.character;
-        match (&mut self.proxy, &self.controller) {
-            (Some(Proxy::Ragdoll(ragdoll)), _) => {
-                ragdoll.before_step(engine, &mut self.rig, character)
-            }
-            (Some(Proxy::Hover(body)), Controller::Hover(hover)) => {
-                let collision = engine.collision(level);
-                let surroundings = Surroundings::new(&level.field, &collision, engine.time, dt)
-                    .channel(self.channel.as_deref());
-                if let Some(thrust) = hover.thrust(character, &self.input, &surroundings) {
+        match (&mut self.proxy, self.controller.hover()) {
+            (Some(Proxy::Ragdoll(ragdoll)), _) => match self.authority {
+                Authority::Shown(pelvis) => {
+                    ragdoll.follow_remote_pelvis(engine, &mut self.rig, character.gravity, pelvis);
+                }
+                _ => ragdoll.before_step(engine, &mut self.rig, character),
+            },
+            (Some(Proxy::Hover(body)), Some(hover)) => {
+                let world = engine.collision(substep.level);
+                let collision = substep.crowd.collision(substep.index, &world);
+                let surroundings = substep
+                    .surroundings(&collision)
+                    .channel(self.channel.as_deref())
+                    .moves(&self.moves);
+                let input = self.input.divided(substep.count);
+                if let Some(thrust) = self.controller.thrust(character, &input, &surroundings) {
                     self.events.extend(thrust.events.iter());
-                    body.before_step(engine, &thrust, dt as f32);
+                    engine.resize_capsule(body.body, &hover.hull_of(character));
+                    body.before_step(engine, hover, &thrust, substep.dt as f32);
                 }
             }
-            (Some(Proxy::Kinematic(capsule)), controller) => {
-                let settings = controller.settings();
-                let event =
-                    capsule.before_step(engine, character, settings, &self.input, dt as f32);
-                self.events.extend(&event);
+            (Some(Proxy::Kinematic(capsule)), _) => {
+                capsule.follow(engine, character, self.controller.settings());
             }
             _ => {}
         }
     }
 
     /// Moves the character over the step that rapier has just taken.
-    pub(crate) fn after_step(&mut self, engine: &Engine, surroundings: &Surroundings<'_>) {
-        if !self.is_shown() {
-            self.move_character(engine, surroundings);
+    pub(crate) fn after_step(&mut self, engine: &Engine, substep: &Substep<'_>) {
+        if !self.authority.is_shown() {
+            self.move_character(engine, substep);
         } else if let Some(Proxy::Ragdoll(ragdoll)) = &mut self.proxy {
             ragdoll.read_parts(engine, &mut self.rig);
         }
         self.input = self.input.continued();
     }
 
-    fn move_character(&mut self, engine: &Engine, surroundings: &Surroundings<'_>) {
-        let surroundings = surroundings.channel(self.channel.as_deref());
+    fn move_character(&mut self, engine: &Engine, substep: &Substep<'_>) {
+        let world = engine.collision(substep.level);
+        let collision = substep.crowd.collision(substep.index, &world);
+        let surroundings = substep
+            .surroundings(&collision)
+            .channel(self.channel.as_deref())
+            .moves(&self.moves);
         let settings = self.controller.settings();
+        let input = self.input.divided(substep.count);
         let character = &mut self.character;
-        let events = match (&mut self.proxy, &self.controller) {
+        let events = match (&mut self.proxy, self.controller.hover()) {
             (Some(Proxy::Ragdoll(ragdoll)), _) => ragdoll.after_step(
                 engine,
                 &mut self.rig,
                 character,
                 settings,
-                &self.input,
+                &input,
                 &surroundings,
             ),
-            (Some(Proxy::Hover(body)), Controller::Hover(hover)) => {
+            (Some(Proxy::Hover(body)), Some(hover)) => {
                 body.after_step(engine, hover, character, &surroundings)
             }
-            (_, controller) => controller.step_kinematic(character, &self.input, &surroundings),
+            _ => self.controller.step(character, &input, &surroundings),
         };
         self.events.extend(events.iter());
     }

@@ -1,25 +1,26 @@
 //! anydown's collision queries, answered from rapier's colliders.
 
+mod cast;
+mod movers;
 mod narrow_phase;
 
-use anydown::collision::{Capsule, Collision, Hit, Ray, SurfaceId};
+use anydown::Groups;
+use anydown::collision::{Capsule, Collision, Hit, Ray, SurfaceId, Sweep};
 use anydown::glam::{Quat, Vec3};
 use anydown::space::Moving;
-use rapier3d::parry::query::{self, ShapeCastOptions};
-use rapier3d::parry::shape::{Ball, ShapeType};
-use rapier3d::prelude::{
-    Aabb, Collider, ColliderHandle, Pose, QueryPipeline, RigidBody, RigidBodyHandle,
-};
+use rapier3d::parry::shape::ShapeType;
+use rapier3d::prelude::{Aabb, Collider, ColliderHandle, QueryPipeline, RigidBody};
+
+pub(crate) use self::movers::max_point_speed;
 
 use self::narrow_phase::{axis_contact, for_each_convex_piece};
 use crate::convert::{body_motion, from_rapier, to_rapier};
+use crate::surfaces::Surfaces;
 
 /// The bit that is set in the [`SurfaceId`] of a collider, and never in that of a scene's solid.
 const COLLIDER_FLAG: u64 = 1 << 63;
 /// The position in a [`SurfaceId`] of a collider handle's generation. Its index is in the low bits.
 const GENERATION_SHIFT: u32 = 32;
-/// The highest speed of a body that a query at another time allows for, in metres per second.
-const MAX_EXTRAPOLATED_SPEED: f32 = 120.0;
 
 /// Rapier's colliders, as the [`Collision`] of a controller or a camera.
 ///
@@ -31,6 +32,9 @@ pub struct RapierCollision<'a> {
     queries: QueryPipeline<'a>,
     /// The scene time of rapier's state, in seconds.
     now: f64,
+    /// The highest speed of any point of a collider, in m/s.
+    max_speed: f32,
+    surfaces: Option<&'a Surfaces>,
 }
 
 /// A point on a collider that a query has found.
@@ -44,10 +48,28 @@ struct SurfacePoint {
 impl<'a> RapierCollision<'a> {
     /// Wraps the colliders that pass the pipeline's filter, except sensors. `now` is the scene time
     /// that rapier has reached, in seconds.
+    ///
+    /// This looks at every body to find the fastest, so create one for each tick and share it.
     pub fn new(colliders: QueryPipeline<'a>, now: f64) -> Self {
+        let bodies = colliders.bodies.iter().map(|(_, body)| body);
+        Self::with_max_speed(colliders, now, max_point_speed(bodies, colliders.colliders))
+    }
+
+    pub(crate) fn with_max_speed(colliders: QueryPipeline<'a>, now: f64, max_speed: f32) -> Self {
         Self {
             queries: colliders.with_filter(colliders.filter.exclude_sensors()),
             now,
+            max_speed,
+            surfaces: None,
+        }
+    }
+
+    /// Gives the colliders materials and groups. Otherwise each is ordinary ground.
+    #[must_use]
+    pub fn surfaces(self, surfaces: &'a Surfaces) -> Self {
+        Self {
+            surfaces: Some(surfaces),
+            ..self
         }
     }
 
@@ -59,9 +81,9 @@ impl<'a> RapierCollision<'a> {
         Some(ColliderHandle::from_raw_parts(index, generation))
     }
 
-    /// Returns the rigid body that `surface` belongs to, if any.
-    pub(crate) fn body_of(&self, surface: SurfaceId) -> Option<RigidBodyHandle> {
-        self.collider_of(surface)?.parent()
+    fn groups(&self, collider: ColliderHandle) -> Groups {
+        self.surfaces
+            .map_or(Groups::NONE, |surfaces| surfaces.groups(collider))
     }
 
     fn collider_of(&self, surface: SurfaceId) -> Option<&Collider> {
@@ -110,43 +132,18 @@ impl<'a> RapierCollision<'a> {
             .parent_body(collider)
             .is_some_and(RigidBody::is_dynamic);
         hit.curved = is_curved(collider);
+        if let Some(surfaces) = self.surfaces {
+            hit.material = surfaces.material(found.collider).placed(&motion.pose);
+            hit.groups = surfaces.groups(found.collider);
+        }
         hit
-    }
-
-    fn sphere_cast(&self, ray: &Ray) -> Option<SurfacePoint> {
-        let mut options = ShapeCastOptions::with_max_time_of_impact(ray.length);
-        options.compute_impact_geometry_on_penetration = true;
-        let start = Pose::from_translation(ray.origin);
-        let ball = Ball::new(ray.radius);
-        let (collider, hit) = self
-            .queries
-            .cast_shape(&start, ray.direction, &ball, options)?;
-        Some(SurfacePoint {
-            collider,
-            point: hit.witness1,
-            normal: hit.normal1,
-            distance: hit.time_of_impact,
-        })
-    }
-
-    fn raycast(&self, ray: &Ray) -> Option<SurfacePoint> {
-        let rapier_ray = query::Ray::new(ray.origin, ray.direction);
-        let (collider, hit) =
-            self.queries
-                .cast_ray_and_get_normal(&rapier_ray, ray.length, true)?;
-        Some(SurfacePoint {
-            collider,
-            point: ray.at(hit.time_of_impact),
-            normal: hit.normal,
-            distance: hit.time_of_impact,
-        })
     }
 }
 
 impl Collision for RapierCollision<'_> {
     fn contacts(&self, capsule: &Capsule, reach: f32, time: f64, report: &mut dyn FnMut(Hit)) {
         let max_distance = capsule.radius + reach;
-        let max_travel = MAX_EXTRAPOLATED_SPEED * (time - self.now).abs() as f32;
+        let max_travel = self.max_speed * (time - self.now).abs() as f32;
         let region = axis_bounds(capsule, max_distance);
         let broad_region = axis_bounds(capsule, max_distance + max_travel);
         for (handle, collider) in self.queries.intersect_aabb_conservative(broad_region) {
@@ -172,14 +169,11 @@ impl Collision for RapierCollision<'_> {
 
     /// Casts against the bodies at their current poses, whatever the time.
     fn cast(&self, ray: &Ray, _time: f64) -> Option<Hit> {
-        let mut found = if ray.radius > 0.0 {
-            self.sphere_cast(ray)?
-        } else {
-            self.raycast(ray)?
-        };
-        found.normal = found.normal.normalize_or(-ray.direction);
-        let motion = self.motion_at(&self.queries.colliders[found.collider], self.now);
-        Some(self.to_hit(&found, &motion))
+        self.first_hit(ray)
+    }
+
+    fn mover_speed(&self, sweep: &Sweep) -> f32 {
+        self.fastest_mover(sweep)
     }
 
     fn frame(&self, surface: SurfaceId, time: f64) -> Option<Moving> {

@@ -1,8 +1,10 @@
 //! The collision layers of a level's rapier world.
 
-use rapier3d::prelude::{Group, InteractionGroups, InteractionTestMode};
+use rapier3d::prelude::{Collider, Group, InteractionGroups, InteractionTestMode, QueryFilter};
 
 /// The kind of thing that a collider belongs to, which decides what it collides with.
+///
+/// Capsules and hover bodies do not collide with one another here, because the crowd separates them.
 #[derive(Clone, Copy)]
 pub(crate) enum CollisionLayer {
     Ground,
@@ -17,11 +19,22 @@ impl CollisionLayer {
     /// Returns the collision groups of a collider in this layer.
     pub(crate) fn groups(self) -> InteractionGroups {
         let collides_with = match self {
-            Self::Ground | Self::LooseBody => Group::ALL,
-            Self::KinematicCapsule => Self::LooseBody.bit(),
-            Self::HoverBody | Self::Ragdoll => Self::Ground.bit() | Self::LooseBody.bit(),
+            Self::Ground | Self::LooseBody | Self::Ragdoll => Group::ALL,
+            Self::KinematicCapsule => Self::LooseBody.bit() | Self::Ragdoll.bit(),
+            Self::HoverBody => Self::Ground.bit() | Self::LooseBody.bit() | Self::Ragdoll.bit(),
         };
         InteractionGroups::new(self.bit(), collides_with, InteractionTestMode::And)
+    }
+
+    /// Returns whether `collider` is in this layer.
+    pub(crate) fn holds(self, collider: &Collider) -> bool {
+        collider.collision_groups().memberships == self.bit()
+    }
+
+    /// Returns a filter that finds only the colliders in this layer.
+    pub(super) fn query_filter(self) -> QueryFilter<'static> {
+        let groups = InteractionGroups::new(Group::ALL, self.bit(), InteractionTestMode::And);
+        QueryFilter::new().groups(groups)
     }
 
     fn bit(self) -> Group {

@@ -1,6 +1,6 @@
 //! Collision queries against a level's ground and its loose bodies together.
 
-use anydown::collision::{Capsule, Collision, Hit, Ray, SurfaceId, World};
+use anydown::collision::{Capsule, Collision, Hit, Ray, SurfaceId, Sweep, SweepHit, World};
 use anydown::glam::Vec3;
 use anydown::space::Moving;
 
@@ -40,5 +40,21 @@ impl Collision for LevelCollision<'_> {
 
     fn depenetration(&self, point: Vec3, time: f64) -> Option<Vec3> {
         self.ground.depenetration(point, time)
+    }
+
+    fn sweep(&self, sweep: &Sweep) -> Option<SweepHit> {
+        let on_body = self.loose_bodies.and_then(|bodies| bodies.sweep(sweep));
+        self.ground
+            .sweep(sweep)
+            .into_iter()
+            .chain(on_body)
+            .min_by(|a, b| a.fraction.total_cmp(&b.fraction))
+    }
+
+    fn mover_speed(&self, sweep: &Sweep) -> f32 {
+        let body_speed = self.loose_bodies.map(|bodies| bodies.mover_speed(sweep));
+        self.ground
+            .mover_speed(sweep)
+            .max(body_speed.unwrap_or(0.0))
     }
 }

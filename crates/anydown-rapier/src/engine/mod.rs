@@ -3,41 +3,37 @@
 mod ground;
 mod layer;
 mod level_collision;
+mod loose_bodies;
 mod shapes;
 mod tiled_ground;
 
-use anydown::collision::SurfaceId;
-use anydown::scene::Body;
-use anydown::space::Moving;
-use anydown::{Level, Placement};
+use anydown::collision::Capsule;
+use anydown::motion::Volumes;
+use anydown::{Groups, Level};
 use rapier3d::prelude::{
-    ColliderBuilder, PhysicsWorld, QueryFilter, RigidBodyBuilder, RigidBodyHandle,
+    ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, SharedShape,
 };
 
 pub(crate) use self::layer::CollisionLayer;
 
 use self::ground::Ground;
 use self::level_collision::LevelCollision;
-use self::shapes::{BodyShape, ShapeCache};
-use crate::collision::RapierCollision;
-use crate::convert::to_rapier;
+use self::shapes::ShapeCache;
 use crate::gravity::BodyGravity;
+use crate::surfaces::Surfaces;
 
 /// The penetration that the solver leaves uncorrected, in metres.
 const ALLOWED_PENETRATION: f32 = 0.0005;
 /// The speed limit of a body, in metres per second.
 const MAX_BODY_SPEED: f32 = 2000.0;
-/// The friction coefficient of a loose body.
-const LOOSE_BODY_FRICTION: f32 = 0.6;
-/// The angular damping of a loose body, per second. It stands in for rolling resistance, without
-/// which a ball on a planet would never come to rest.
-const LOOSE_BODY_ANGULAR_DAMPING: f32 = 0.3;
 /// A tick that starts more than this many seconds from the end of the last one is a jump in time.
 const TIME_JUMP_THRESHOLD: f64 = 1e-6;
 
+#[cfg_attr(feature = "snapshot", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Engine {
     pub(crate) world: PhysicsWorld,
     pub(crate) gravity: BodyGravity,
+    pub(crate) surfaces: Surfaces,
     /// The scene time that the bodies have reached, in seconds.
     pub(crate) time: f64,
     /// The loose bodies, in the scene's order.
@@ -47,6 +43,8 @@ pub(crate) struct Engine {
     ground: Option<Ground>,
     /// Whether a body has been teleported since rapier's scene queries were last updated.
     are_queries_stale: bool,
+    /// The highest speed of any point of a loose body, in m/s.
+    max_speed: f32,
 }
 
 impl Clone for Engine {
@@ -66,10 +64,12 @@ impl Clone for Engine {
         Self {
             world,
             gravity: self.gravity.clone(),
+            surfaces: self.surfaces.clone(),
             time: self.time,
             loose_bodies: self.loose_bodies.clone(),
             ground: self.ground.clone(),
             are_queries_stale: self.are_queries_stale,
+            max_speed: self.max_speed,
         }
     }
 }
@@ -85,18 +85,21 @@ impl Engine {
         let mut engine = Self {
             world,
             gravity: BodyGravity::default(),
+            surfaces: Surfaces::default(),
             time: 0.0,
             loose_bodies: Vec::new(),
             ground: None,
             are_queries_stale: false,
+            max_speed: 0.0,
         };
         if !level.scene.bodies.is_empty() {
             engine.ensure_ground(level);
         }
         let mut shapes = ShapeCache::default();
         for body in &level.scene.bodies {
-            engine.add_loose_body(body, shapes.body_shape(&body.shape));
+            engine.add_loose_body(body, &mut shapes);
         }
+        engine.update_max_speed();
         engine.update_queries();
         engine
     }
@@ -108,36 +111,24 @@ impl Engine {
     /// Builds rapier's copy of the ground, unless it already exists.
     pub(crate) fn ensure_ground(&mut self, level: &Level) {
         if self.ground.is_none() {
-            self.ground = Some(Ground::new(&mut self.world, level, self.time));
+            self.ground = Some(Ground::default());
+            self.follow_level(level);
         }
     }
 
-    /// Gives a new placement to the solid with this index in the scene.
-    pub(crate) fn place_solid(&mut self, index: usize, placement: &Placement) {
+    /// Makes rapier's copy of the ground match the level at the engine's time.
+    fn follow_level(&mut self, level: &Level) {
         if let Some(ground) = &mut self.ground {
-            ground.place_solid(&mut self.world, index, placement, self.time);
+            ground.follow(&mut self.world, &mut self.surfaces, level, self.time);
         }
     }
 
-    fn add_loose_body(&mut self, body: &Body, shape: Option<BodyShape>) {
-        let rigid_body = RigidBodyBuilder::dynamic()
-            .pose(to_rapier(&body.pose))
-            .linvel(body.velocity)
-            .angvel(body.spin)
-            .angular_damping(LOOSE_BODY_ANGULAR_DAMPING)
-            .gravity_scale(body.gravity_scale)
-            .ccd_enabled(true);
-        let handle = self.world.insert_body(rigid_body);
-        if let Some(mut shape) = shape {
-            shape.mass_properties.set_mass(body.mass, true);
-            let collider = ColliderBuilder::new(shape.shape)
-                .mass_properties(shape.mass_properties)
-                .friction(LOOSE_BODY_FRICTION)
-                .collision_groups(CollisionLayer::LooseBody.groups());
-            self.world.insert_collider(collider, Some(handle));
+    /// Compares every solid with rapier's copy, even if the level does not seem to have been edited.
+    pub(crate) fn refresh_ground(&mut self, level: &Level) {
+        if let Some(ground) = &mut self.ground {
+            ground.invalidate();
         }
-        self.gravity.set_channel(handle, body.channel.as_deref());
-        self.loose_bodies.push(handle);
+        self.follow_level(level);
     }
 
     /// Inserts a dynamic body with one collider. Its mass is valid at once, not only after a step.
@@ -151,27 +142,38 @@ impl Engine {
         handle
     }
 
-    /// Teleports a body, and sets its velocity and whether it is asleep.
-    pub(crate) fn set_body_state(
-        &mut self,
-        handle: RigidBodyHandle,
-        state: &Moving,
-        is_asleep: bool,
-    ) {
-        let body = &mut self.world.bodies[handle];
-        body.set_position(to_rapier(&state.pose), true);
-        let center_of_mass = state.pose.to_world(body.local_center_of_mass());
-        body.set_linvel(state.velocity_at(center_of_mass), true);
-        body.set_angvel(state.spin, true);
-        if is_asleep {
-            body.sleep();
+    /// Marks a body as a part of an actor that passes through these groups.
+    pub(crate) fn set_actor(&mut self, body: RigidBodyHandle, actor: u64, ignores: Groups) {
+        let mut has_changed = false;
+        for &collider in self.world.bodies[body].colliders() {
+            has_changed |=
+                self.surfaces
+                    .set_actor(&mut self.world.colliders, collider, actor, ignores);
         }
-        self.are_queries_stale = true;
+        if has_changed {
+            self.world.bodies[body].wake_up(true);
+        }
+    }
+
+    /// Changes the capsule that is a body's collider, unless it already has these ends.
+    pub(crate) fn resize_capsule(&mut self, body: RigidBodyHandle, capsule: &Capsule) {
+        for &collider in self.world.bodies[body].colliders() {
+            let old = self.world.colliders[collider].shape().as_capsule();
+            if old.is_some_and(|old| old.segment.a != capsule.a || old.segment.b != capsule.b) {
+                let shape = SharedShape::capsule(capsule.a, capsule.b, capsule.radius);
+                self.world.colliders[collider].set_shape(shape);
+            }
+        }
+    }
+
+    /// Removes a body with its colliders.
+    pub(crate) fn remove_body(&mut self, body: RigidBodyHandle) {
+        remove_body(&mut self.world, &mut self.surfaces, body);
     }
 
     /// Makes scene queries see the colliders that have been added or teleported.
     pub(crate) fn update_queries(&mut self) {
-        self.world.detect_collisions(&(), &());
+        self.world.detect_collisions(&self.surfaces, &());
     }
 
     /// Returns the collision queries that characters use.
@@ -182,41 +184,41 @@ impl Engine {
         }
     }
 
-    /// Returns collision queries against only the loose bodies, or `None` if there are none.
-    pub(crate) fn loose_body_collision(&self) -> Option<RapierCollision<'_>> {
-        if self.loose_bodies.is_empty() {
-            return None;
-        }
-        let filter = QueryFilter::new().groups(CollisionLayer::KinematicCapsule.groups());
-        let queries = self.world.query_pipeline_with_filter(filter);
-        Some(RapierCollision::new(queries, self.time))
-    }
-
-    /// Returns the loose body that `surface` belongs to, if any.
-    pub(crate) fn loose_body_of(&self, surface: SurfaceId) -> Option<RigidBodyHandle> {
-        self.loose_body_collision()?.body_of(surface)
-    }
-
-    /// Sets the time at the start of a tick. If time has jumped, moving solids are teleported.
-    pub(crate) fn begin_tick(&mut self, time: f64) {
-        let has_jumped = (time - self.time).abs() > TIME_JUMP_THRESHOLD;
-        if has_jumped && let Some(ground) = &self.ground {
-            ground.teleport_moving_solids(&mut self.world, time);
-        }
+    /// Sets the time at the start of a tick, and follows any edits to the level. If time has
+    /// jumped, moving solids are teleported.
+    pub(crate) fn begin_tick(&mut self, level: &Level, time: f64) {
+        self.time = time;
         if self.are_queries_stale {
             self.are_queries_stale = false;
             self.update_queries();
         }
-        self.time = time;
+        self.follow_level(level);
+        self.update_max_speed();
     }
 
     /// Advances the bodies by `dt` seconds. With no ground there is no dynamic body to advance.
     pub(crate) fn step(&mut self, level: &Level, dt: f64) {
         self.world.integration_parameters.dt = dt as f32;
         if let Some(ground) = &mut self.ground {
-            ground.before_step(&mut self.world, self.time + dt);
-            self.gravity.step(&mut self.world, &level.field, self.time);
+            ground.before_step(&mut self.world, &mut self.surfaces, level, self.time + dt);
+            let has_water = !level.scene.waters.is_empty();
+            let volumes = has_water.then_some(level as &dyn Volumes);
+            self.gravity.step_among(
+                &mut self.world,
+                &level.field,
+                volumes,
+                &self.surfaces,
+                self.time,
+            );
+            self.update_max_speed();
         }
         self.time += dt;
     }
+}
+
+fn remove_body(world: &mut PhysicsWorld, surfaces: &mut Surfaces, body: RigidBodyHandle) {
+    for &collider in world.bodies[body].colliders() {
+        surfaces.remove(collider);
+    }
+    world.remove_body(body);
 }

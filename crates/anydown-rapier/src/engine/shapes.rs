@@ -7,10 +7,14 @@ use anydown::glam::Vec3;
 use anydown::shape::Mesh;
 use anydown::{Pose, Shape, Solid};
 use anydown_bodies::{Convex, Triangles, convex_parts, primitive, shape_cache_key};
-use rapier3d::prelude::{ColliderBuilder, MassProperties, SharedShape, TriMeshFlags};
+use rapier3d::prelude::{
+    ColliderBuilder, ColliderHandle, MassProperties, PhysicsWorld, RigidBodyHandle, SharedShape,
+    TriMeshFlags,
+};
 
 use super::layer::CollisionLayer;
 use crate::convert::to_rapier;
+use crate::surfaces::Surfaces;
 
 /// The friction coefficient of the ground.
 const GROUND_FRICTION: f32 = 0.8;
@@ -25,14 +29,31 @@ pub(super) struct BodyShape {
     pub(super) mass_properties: MassProperties,
 }
 
+impl BodyShape {
+    /// Returns the volume in m³.
+    pub(super) fn volume(&self) -> f32 {
+        self.mass_properties.mass() / UNIT_DENSITY
+    }
+}
+
 /// Caches converted shapes by the address of their source, so that a shared one is converted once.
 #[derive(Default)]
 pub(super) struct ShapeCache {
     ground_meshes: HashMap<*const Mesh, Option<SharedShape>>,
     body_shapes: HashMap<usize, Option<BodyShape>>,
+    #[cfg(feature = "snapshot")]
+    keys: crate::snapshot::ShapeKeys,
 }
 
 impl ShapeCache {
+    /// Returns a collider with a shape that comes from the level, which a snapshot need not store.
+    pub(super) fn collider(&mut self, shape: SharedShape) -> ColliderBuilder {
+        let collider = ColliderBuilder::new(shape);
+        #[cfg(feature = "snapshot")]
+        let collider = self.keys.mark(collider);
+        collider
+    }
+
     /// Returns the shape of one piece of a solid: a primitive if there is one, and otherwise the
     /// triangles that draw the piece.
     pub(super) fn ground_shape(&mut self, piece: &Solid) -> Option<SharedShape> {
@@ -67,12 +88,24 @@ impl ShapeCache {
     }
 }
 
-/// Returns a collider for the level's ground, at `pose` in its solid's frame.
-pub(super) fn ground_collider(shape: SharedShape, pose: &Pose) -> ColliderBuilder {
-    ColliderBuilder::new(shape)
+/// Adds `collider` to the body of `solid`, at `pose` in its frame.
+pub(super) fn insert_ground_collider(
+    world: &mut PhysicsWorld,
+    surfaces: &mut Surfaces,
+    body: RigidBodyHandle,
+    solid: &Solid,
+    collider: ColliderBuilder,
+    pose: &Pose,
+) -> ColliderHandle {
+    let collider = collider
         .position(to_rapier(pose))
         .friction(GROUND_FRICTION)
-        .collision_groups(CollisionLayer::Ground.groups())
+        .collision_groups(CollisionLayer::Ground.groups());
+    let handle = world.insert_collider(collider, Some(body));
+    let to_collider = Pose::new(Vec3::ZERO, pose.rotation.conjugate());
+    let material = solid.material.placed(&to_collider);
+    surfaces.insert(&mut world.colliders, handle, material, solid.groups);
+    handle
 }
 
 pub(super) fn trimesh(triangles: Triangles) -> Option<SharedShape> {

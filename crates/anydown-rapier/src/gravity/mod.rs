@@ -2,7 +2,7 @@
 //!
 //! Rapier has only one gravity vector, so each step goes as follows:
 //!
-//! 1. Sample the field for each body, and add its gravity and drag as a force.
+//! 1. Sample the field for each body, and add its gravity, drag and buoyancy as a force.
 //! 2. Step rapier with no gravity of its own.
 //! 3. Restore the forces that the game had set.
 //! 4. Keep falling bodies awake and stop rocking ones, by the rules of [`anydown_bodies::SleepTracker`].
@@ -10,18 +10,19 @@
 mod rigid;
 mod soft;
 mod state;
+mod water;
 
 use anydown::Gravity;
 use anydown::glam::Vec3;
+use anydown::motion::Volumes;
 use rapier3d::prelude::{
-    ImpulseJointSet, IntegrationParameters, MultibodyJointSet, PhysicsWorld, RigidBodyHandle,
-    RigidBodySet, SoftBodySet,
+    ImpulseJointSet, IntegrationParameters, MultibodyJointSet, PhysicsHooks, PhysicsWorld,
+    RigidBodyHandle, RigidBodySet, SoftBodySet,
 };
-
-pub(crate) use self::state::sample_time_fraction;
 
 use self::rigid::SoftBodyGravity;
 use self::state::{BodyStates, Step};
+use self::water::Water;
 
 /// The parts of your own rapier pipeline that [`BodyGravity::step_sets_with`] needs.
 pub struct PipelineSets<'a> {
@@ -58,6 +59,7 @@ pub struct PipelineSets<'a> {
 /// # Ok::<(), anydown::Invalid>(())
 /// ```
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "snapshot", derive(serde::Serialize, serde::Deserialize))]
 pub struct BodyGravity {
     states: BodyStates,
 }
@@ -73,19 +75,58 @@ impl BodyGravity {
         self.states.get_or_insert(body).fixed_gravity = gravity;
     }
 
+    /// Makes a body with a fixed gravity feel the Coriolis effect of the field on `channel`.
+    pub(crate) fn set_feels_spin(
+        &mut self,
+        body: RigidBodyHandle,
+        channel: Option<&str>,
+        feels_spin: bool,
+    ) {
+        let state = self.states.get_or_insert(body);
+        state.feels_spin = feels_spin;
+        if state.channel.as_deref() != channel {
+            state.channel = channel.map(str::to_owned);
+        }
+    }
+
+    /// Sets the volume of water that `body` displaces, in m³. With zero, water does not affect it.
+    ///
+    /// By default it is the sum of the volumes of the body's colliders. Their shapes are read once,
+    /// when the body first nears water, and again after each call to this.
+    pub fn set_volume(&mut self, body: RigidBodyHandle, volume: f32) {
+        let state = self.states.get_or_insert(body);
+        state.volume = Some(volume.max(0.0));
+        state.buoyancy = None;
+    }
+
     /// Steps `world` from `time` seconds of scene time, with `field` in place of its own gravity.
     pub fn step(&mut self, world: &mut PhysicsWorld, field: &dyn Gravity, time: f64) {
+        self.step_among(world, field, None, &(), time);
+    }
+
+    /// Does what [`Self::step`] does, with `hooks` such as [`Surfaces`](crate::Surfaces). Rigid
+    /// bodies float in the water of `volumes`, which may be a [`Level`](anydown::Level).
+    pub fn step_among(
+        &mut self,
+        world: &mut PhysicsWorld,
+        field: &dyn Gravity,
+        volumes: Option<&dyn Volumes>,
+        hooks: &dyn PhysicsHooks,
+        time: f64,
+    ) {
         let step = Step::new(&world.integration_parameters, field, time);
         let states = &mut self.states;
         let original_gravity = std::mem::take(&mut world.gravity);
+        let colliders = &world.colliders;
         rigid::before_step(
             states,
             &mut world.bodies,
+            volumes.map(|volumes| Water { volumes, colliders }),
             SoftBodyGravity::PerParticle,
             &step,
         );
         let saved_forces = soft::before_step(states, &mut world.soft_bodies, &step);
-        world.step();
+        world.step_with_events(hooks, &());
         let is_jointed = |body| has_joint(body, &world.impulse_joints, &world.multibody_joints);
         rigid::after_step(states, &mut world.bodies, is_jointed, step.dt);
         soft::after_step(
@@ -111,7 +152,13 @@ impl BodyGravity {
     ) {
         let step = Step::new(parameters, field, time);
         let states = &mut self.states;
-        rigid::before_step(states, sets.bodies, SoftBodyGravity::PerParticle, &step);
+        rigid::before_step(
+            states,
+            sets.bodies,
+            None,
+            SoftBodyGravity::PerParticle,
+            &step,
+        );
         let saved_forces = soft::before_step(states, sets.soft_bodies, &step);
         run(&mut sets);
         let is_jointed = |body| has_joint(body, sets.impulse_joints, sets.multibody_joints);
@@ -132,7 +179,13 @@ impl BodyGravity {
         run: impl FnOnce(&mut RigidBodySet),
     ) {
         let step = Step::new(parameters, field, time);
-        rigid::before_step(&mut self.states, bodies, SoftBodyGravity::OnRootBody, &step);
+        rigid::before_step(
+            &mut self.states,
+            bodies,
+            None,
+            SoftBodyGravity::OnRootBody,
+            &step,
+        );
         run(bodies);
         rigid::after_step(&mut self.states, bodies, |_| false, step.dt);
     }

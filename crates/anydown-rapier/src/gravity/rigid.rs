@@ -1,10 +1,11 @@
 //! Gravity for rigid bodies, which is sampled at the centre of mass.
 
 use anydown::glam::Vec3;
-use anydown_bodies::{BodyMotion, SleepTracker};
+use anydown_bodies::{BodyMotion, SleepTracker, coriolis_acceleration};
 use rapier3d::prelude::{RigidBody, RigidBodyHandle, RigidBodySet};
 
 use super::state::{BodyStates, Step};
+use super::water::Water;
 
 /// The sleep threshold of a body that is being held still, in metres per second.
 const RAISED_SLEEP_THRESHOLD: f32 = 1.0;
@@ -20,15 +21,24 @@ pub(super) enum SoftBodyGravity {
     OnRootBody,
 }
 
+/// What one body gets in one step.
+struct Push {
+    body: RigidBodyHandle,
+    acceleration: Vec3,
+    /// The angular velocity after the water has acted on it, if the body is wet.
+    spin: Option<Vec3>,
+}
+
 /// Adds the field's force to each dynamic body that is awake or whose gravity has changed.
 pub(super) fn before_step(
     states: &mut BodyStates,
     bodies: &mut RigidBodySet,
+    water: Option<Water<'_>>,
     soft_body_gravity: SoftBodyGravity,
     step: &Step<'_>,
 ) {
     // Rapier treats a mutably borrowed body as modified, so the first pass only reads the bodies.
-    let mut accelerations = Vec::new();
+    let mut pushes = Vec::new();
     for (handle, body) in bodies.iter() {
         if !body.is_dynamic() || !body.is_enabled() {
             continue;
@@ -39,24 +49,48 @@ pub(super) fn before_step(
             Some(_) => continue,
         };
         let state = states.get_or_insert(handle);
-        let acceleration =
+        let mut acceleration =
             state.sample_field(body.center_of_mass(), body.linvel(), gravity_scale, step);
+        acceleration.coriolis = coriolis_acceleration(
+            &acceleration.sample,
+            body.linvel(),
+            state
+                .last_velocity
+                .replace(body.linvel())
+                .unwrap_or(body.linvel()),
+        );
+        let mut spin = None;
+        if let Some(water) = water
+            && let Some(wet) = water.acceleration(state, body, acceleration.gravity, step)
+        {
+            acceleration.gravity += wet.lift;
+            acceleration.drag += wet.drag;
+            spin = Some(body.angvel() + wet.angular * step.dt);
+        }
         if body.is_sleeping() && !state.sleep.has_gravity_changed(acceleration.gravity) {
             continue;
         }
+        let start_spin = spin.unwrap_or(body.angvel());
         state
             .sleep
-            .before_step(acceleration.gravity, body.linvel(), body.angvel());
+            .before_step(acceleration.gravity, body.linvel(), start_spin);
         state.original_force = Some(body.user_force());
-        accelerations.push((handle, acceleration.total()));
+        pushes.push(Push {
+            body: handle,
+            acceleration: acceleration.total(),
+            spin,
+        });
     }
-    for (handle, acceleration) in accelerations {
-        let body = &mut bodies[handle];
-        body.add_force(acceleration * body.mass(), false);
+    for push in pushes {
+        let body = &mut bodies[push.body];
+        if let Some(spin) = push.spin {
+            body.set_angvel(spin, false);
+        }
+        body.add_force(push.acceleration * body.mass(), false);
         if body.is_sleeping() {
             body.wake_up(true);
         }
-        let state = states.get_or_insert(handle);
+        let state = states.get_or_insert(push.body);
         if state.sleep.is_held() && may_sleep(body) {
             let activation = body.activation_mut();
             state.original_sleep_threshold = Some(activation.normalized_linear_threshold);

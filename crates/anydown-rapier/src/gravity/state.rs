@@ -1,15 +1,18 @@
 //! What is stored for each body, and how the field is sampled for it.
 
+use std::sync::Arc;
+
+use anydown::field::Sample;
 use anydown::glam::Vec3;
 use anydown::{Gravity, Query};
-use anydown_bodies::{SleepTracker, drag_acceleration};
+use anydown_bodies::{Buoyancy, SleepTracker, coriolis_acceleration, drag_acceleration};
 use rapier3d::prelude::{IntegrationParameters, RigidBodyHandle};
 
 /// Returns the fraction of a step at which gravity is sampled.
 ///
 /// Under a constant force, rapier's substeps move a body as if the whole impulse had been applied
 /// at this time. Sampling there makes the integration symplectic, so an orbit keeps its energy.
-pub(crate) fn sample_time_fraction(parameters: &IntegrationParameters) -> f32 {
+fn sample_time_fraction(parameters: &IntegrationParameters) -> f32 {
     0.5 - 0.5 / parameters.num_solver_iterations.max(1) as f32
 }
 
@@ -17,7 +20,7 @@ pub(crate) fn sample_time_fraction(parameters: &IntegrationParameters) -> f32 {
 pub(super) struct Step<'a> {
     field: &'a dyn Gravity,
     /// The scene time at which the step begins, in seconds.
-    start_time: f64,
+    pub(super) start_time: f64,
     /// The length of the step, in seconds.
     pub(super) dt: f32,
     /// The time into the step at which gravity is sampled, in seconds.
@@ -42,21 +45,34 @@ impl<'a> Step<'a> {
 /// The acceleration that the field gives a point mass, in metres per second squared.
 pub(super) struct FieldAcceleration {
     pub(super) gravity: Vec3,
-    drag: Vec3,
+    pub(super) drag: Vec3,
+    pub(super) coriolis: Vec3,
+    /// The sample that these come from.
+    pub(super) sample: Sample,
 }
 
 impl FieldAcceleration {
     pub(super) fn total(&self) -> Vec3 {
-        self.gravity + self.drag
+        self.gravity + self.drag + self.coriolis
     }
 }
 
 /// The gravity settings and the history of one body.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "snapshot", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct BodyState {
     pub(super) channel: Option<String>,
     /// The gravity that replaces the field's, if any.
     pub(super) fixed_gravity: Option<Vec3>,
+    /// Whether the body feels the field's Coriolis effect even with a fixed gravity.
+    pub(super) feels_spin: bool,
+    /// The velocity at the start of the last step.
+    pub(super) last_velocity: Option<Vec3>,
+    /// The volume in m³, if it is not that of the body's colliders.
+    pub(super) volume: Option<f32>,
+    /// The samples of the body's shape, once it has been near water.
+    #[cfg_attr(feature = "snapshot", serde(skip))]
+    pub(super) buoyancy: Option<Arc<Buoyancy>>,
     pub(super) sleep: SleepTracker,
     /// The game's force on the body, saved during a step in which gravity is added to it.
     pub(super) original_force: Option<Vec3>,
@@ -73,26 +89,39 @@ impl BodyState {
         gravity_scale: f32,
         step: &Step<'_>,
     ) -> FieldAcceleration {
+        let from_field = || {
+            let point = position + velocity * step.sample_delay;
+            let time = step.start_time + f64::from(step.sample_delay);
+            let query = Query::new(point, time).channel(self.channel.as_deref());
+            step.field.sample(query)
+        };
         let sample = match self.fixed_gravity {
-            Some(gravity) => gravity.into(),
-            None => {
-                let point = position + velocity * step.sample_delay;
-                let time = step.start_time + f64::from(step.sample_delay);
-                let query = Query::new(point, time).channel(self.channel.as_deref());
-                step.field.sample(query)
+            Some(gravity) if self.feels_spin => {
+                let mut sample = from_field();
+                sample.gravity = gravity;
+                sample.drag = 0.0;
+                sample
             }
+            Some(gravity) => gravity.into(),
+            None => from_field(),
         };
         let mut gravity = sample.gravity * gravity_scale;
         if !gravity.is_finite() {
             gravity = Vec3::ZERO;
         }
         let drag = drag_acceleration(sample.drag, sample.drag_velocity - velocity, step.dt);
-        FieldAcceleration { gravity, drag }
+        FieldAcceleration {
+            gravity,
+            drag,
+            coriolis: coriolis_acceleration(&sample, velocity, velocity),
+            sample,
+        }
     }
 }
 
 /// A map from a body's handle to its state.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "snapshot", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct BodyStates {
     /// The states, by the index of their handle. The handle tells whether rapier has since reused
     /// that index for another body.

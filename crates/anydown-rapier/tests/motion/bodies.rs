@@ -4,11 +4,11 @@ use anydown::collision::{Collision, Ray};
 use anydown::glam::Vec3;
 use anydown::motion::{Character, ControllerKind, Event, Stance, Surroundings, Walker};
 use anydown::scene::Body;
-use anydown::{Layer, Level, Pose, Scene, Shape, Solid, Source};
+use anydown::{Groups, Layer, Level, Material, Pose, Scene, Shape, Solid, Source};
 use anydown_rapier::rapier3d::prelude::{
     ColliderBuilder, PhysicsWorld, RigidBodyBuilder, TriMeshFlags,
 };
-use anydown_rapier::{BodyGravity, Physics, RapierCollision};
+use anydown_rapier::{BodyGravity, Physics, RapierCollision, Surfaces};
 
 use crate::stage::{
     DOWN, EVERY, ON_FOOT, Stage, assert_grounded, flat, forward, idle, planet, stages,
@@ -311,4 +311,109 @@ fn a_solid_that_is_placed_anew_catches_a_body_there() {
     physics.follow_solid(&level, 0);
     run(&mut physics, &level, 120);
     assert!((first_position(&physics).y - 1.0).abs() < 0.01);
+}
+
+#[test]
+fn a_sleeping_body_follows_ground_that_is_added_moved_replaced_and_removed() {
+    let slab = |top: f32, thickness: f32| {
+        Solid::new(Shape::cuboid([4.0, thickness, 4.0])).placed(Pose::at([
+            0.0,
+            top - thickness / 2.0,
+            0.0,
+        ]))
+    };
+    let mut level = Level::new(flat().body(crate_at([0.0, 5.0, 0.0], 5.0))).unwrap();
+    let mut physics = Physics::new(&level);
+    let mut rest_height = |level: &Level| {
+        run(&mut physics, level, 150);
+        assert!(physics.is_asleep(0));
+        first_position(&physics).y - 0.5
+    };
+    let id = level.add_solid(slab(4.0, 1.0)).unwrap();
+    assert_about(rest_height(&level), 4.0, 0.01);
+    level.place_solid(id, Pose::at([0.0, 2.5, 0.0])).unwrap();
+    assert_about(rest_height(&level), 3.0, 0.01);
+    level.replace_solid(id, slab(2.6, 0.2)).unwrap();
+    assert_about(rest_height(&level), 2.6, 0.01);
+    level.remove_solid(id).unwrap();
+    assert_about(rest_height(&level), 0.0, 0.01);
+}
+
+#[test]
+fn a_character_reads_the_tag_of_a_solid_or_a_body_underfoot() {
+    let mut tagged = crate_at([5.0, 0.5, 0.0], 500.0);
+    tagged.tag = "wood".into();
+    let scene = Scene::default()
+        .ambient(DOWN)
+        .solid(Solid::new(Shape::Plane).tag("sand"))
+        .body(tagged);
+    for (feet, tag) in [([0.0; 3], "sand"), ([5.0, 1.0, 0.0], "wood")] {
+        for mut stage in stages(ON_FOOT, &scene, feet, Vec3::X) {
+            let surface = stage.after(0.2, idle()).ground.unwrap().surface;
+            assert_eq!(
+                stage.engine.physics.surface_tag(&stage.level, surface),
+                Some(tag)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_ray_passes_ignored_colliders_and_the_backs_of_one_way_platforms() {
+    let mut one_way = Material::default();
+    one_way.one_way = Some(Vec3::X);
+    let mut world = PhysicsWorld::new();
+    let mut surfaces = Surfaces::default();
+    let walls = [
+        (1.0, one_way, Groups::NONE),
+        (2.0, Material::default(), Groups(4)),
+        (3.0, Material::default(), Groups::NONE),
+    ];
+    for (x, material, groups) in walls {
+        let wall = ColliderBuilder::cuboid(0.1, 5.0, 5.0).translation(Vec3::X * x);
+        let handle = world.insert_collider(wall, None);
+        surfaces
+            .set(&mut world.colliders, handle, material, groups)
+            .unwrap();
+    }
+    world.step();
+    let collision = RapierCollision::new(world.query_pipeline(), 0.0).surfaces(&surfaces);
+    for radius in [0.0, 0.2] {
+        let ray = Ray::new(Vec3::ZERO, Vec3::X, 9.0).radius(radius);
+        let hit = collision.cast(&ray, 0.0).unwrap();
+        assert_eq!(hit.groups, Groups(4));
+        assert_about(hit.point.x, 1.9, 0.01);
+        assert_about(
+            collision
+                .cast(&ray.ignores(Groups(4)), 0.0)
+                .unwrap()
+                .point
+                .x,
+            2.9,
+            0.01,
+        );
+        let back = Ray::new(Vec3::X * 1.5, Vec3::NEG_X, 9.0).radius(radius);
+        assert_about(collision.cast(&back, 0.0).unwrap().point.x, 1.1, 0.01);
+    }
+}
+
+#[test]
+fn a_kinematic_wall_of_your_own_sweeps_a_walker_along_at_any_speed() {
+    for speed in [20.0, 150.0, 390.0] {
+        let mut world = PhysicsWorld::new();
+        let start = Vec3::new(-speed * 0.11, 0.0, 0.0);
+        let body = RigidBodyBuilder::kinematic_velocity_based()
+            .translation(start)
+            .linvel(Vec3::X * speed);
+        let (wall, _) = world.insert(body, ColliderBuilder::cuboid(0.02, 9.0, 9.0));
+        let mut character = Character::new(Vec3::ZERO, Vec3::Z);
+        for tick in 0..15 {
+            world.step();
+            let time = f64::from(tick) / 60.0;
+            let collision = RapierCollision::new(world.query_pipeline(), time + 1.0 / 60.0);
+            let around = Surroundings::new(&Vec3::ZERO, &collision, time, 1.0 / 60.0);
+            Walker::default().step(&mut character, &idle(), &around);
+            assert!(character.position.x > world.bodies[wall].translation().x + 0.3);
+        }
+    }
 }

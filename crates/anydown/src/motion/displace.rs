@@ -39,6 +39,7 @@ impl Character {
             ground.point += offset;
         }
 
+        body.update_contacts();
         let substep_count = body.substep_count(offset.length());
         let substep = offset / substep_count as f32;
         for _ in 0..substep_count {
@@ -62,6 +63,9 @@ impl Character {
 
         let moved = body.center - start;
         self.position += moved;
+        if let Some(hull) = &mut self.hull {
+            hull.translate(moved);
+        }
         body.touching().for_each(report);
     }
 }

@@ -55,8 +55,8 @@ struct Progress {
     displacement: Vec3,
     /// The sum of the changes to its velocity, in m/s.
     velocity_change: Vec3,
-    /// Whether it has collided with a member that does not grip the ground.
-    has_collided: bool,
+    /// Whether it is on slippery ground, or has collided with a member that has no grip.
+    is_sliding: bool,
 }
 
 /// The working memory of [`resolve`]. Members are indexed by rank: their place in the crowd's order.
@@ -218,13 +218,17 @@ impl Resolver {
         let member = &mut crowd.members[index];
         let start = member.character.position;
         let floor_normal = member.floor_normal();
-        let walls = &mut self.progress[rank].walls;
+        let ground = member.character.ground.map(|ground| ground.surface);
+        let progress = &mut self.progress[rank];
+        let walls = &mut progress.walls;
         walls.clear();
         with_world(index, &mut |world| {
             let tick_end = Surroundings::new(&Vec3::ZERO, world, crowd.time + crowd.dt, 0.0);
             let settings = member.controller.settings();
             let character = &mut member.character;
             character.displace(offset, floor_normal, settings, &tick_end, |hit| {
+                progress.is_sliding |=
+                    ground == Some(hit.surface) && hit.material.friction.is_some();
                 if !walls.is_full() {
                     walls.push(Wall {
                         normal: hit.normal,
@@ -255,8 +259,8 @@ impl Resolver {
             *constraint = Constraint::new(first, constraint.normal, approach, tolerance)
                 .against(second, motion);
             if !ranked(crowd, first).has_grip() || !ranked(crowd, second).has_grip() {
-                self.progress[first].has_collided = true;
-                self.progress[second].has_collided = true;
+                self.progress[first].is_sliding = true;
+                self.progress[second].is_sliding = true;
             }
         }
         self.add_walls(per_second, |rank, wall| {
@@ -271,7 +275,7 @@ impl Resolver {
     fn apply_velocities(&self, crowd: &mut Crowd) {
         for (&index, progress) in crowd.order.iter().zip(&self.progress) {
             let member = &mut crowd.members[index];
-            let is_walking = member.has_grip() && !progress.has_collided;
+            let is_walking = member.has_grip() && !progress.is_sliding;
             if let Some(floor_normal) = member.floor_normal().filter(|_| is_walking) {
                 let along_floor = progress.displacement.reject_from_normalized(floor_normal);
                 if along_floor != Vec3::ZERO {

@@ -1,1 +1,0 @@
-//! Characters that collide with one another.
