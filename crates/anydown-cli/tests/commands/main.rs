@@ -14,6 +14,7 @@ mod route;
 #[cfg(unix)]
 mod safe_writes;
 mod sim;
+mod sim_features;
 
 use std::process::{Command, Output};
 

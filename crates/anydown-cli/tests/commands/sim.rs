@@ -68,3 +68,46 @@ fn sim_drives_each_controller_through_a_power_a_fall_and_getting_up() {
         assert_eq!(found[450]["state"], "ragdoll");
     }
 }
+
+/// Returns the keys in the first column of each table of settings in a page of the manual.
+fn documented_settings(page: &str) -> Vec<String> {
+    let path = format!("{}/../../docs/{page}", env!("CARGO_MANIFEST_DIR"));
+    let text = std::fs::read_to_string(path).unwrap();
+    let mut keys = Vec::new();
+    let mut is_under_settings = false;
+    let mut is_in_table = false;
+    for line in text.lines() {
+        if line.starts_with('#') {
+            is_under_settings = line.ends_with(" Settings");
+        }
+        is_in_table &= line.starts_with('|');
+        is_in_table |=
+            line.starts_with("| setting |") || is_under_settings && line.starts_with("| key |");
+        if is_in_table && let Some(cell) = line.split('|').nth(1) {
+            keys.extend(cell.split('`').skip(1).step_by(2).map(str::to_owned));
+        }
+    }
+    keys
+}
+
+#[test]
+fn sim_accepts_every_setting_in_the_manual_and_the_manual_lists_them_all() {
+    let defaults = serde_json::to_value(anydown::motion::Settings::default()).unwrap();
+    let documented = ["movement.md", "moves.md"]
+        .map(documented_settings)
+        .concat();
+    let mut character = json!({});
+    for key in &documented {
+        character[key] = defaults[key].clone();
+    }
+    let script = json!({ "ticks": 1, "character": character }).to_string();
+    assert_success(&run(&[("s.json", &script)], "sim ball.toml s.json"));
+
+    // The limits of the powers are tables, which the manual describes with the powers.
+    for (key, default) in defaults.as_object().unwrap() {
+        assert!(
+            default.is_object() || documented.contains(key),
+            "`{key}` is not in the manual"
+        );
+    }
+}

@@ -11,6 +11,7 @@ mod model;
 mod properties;
 mod rules;
 mod shapes;
+mod spin;
 #[path = "../support/mod.rs"]
 mod support;
 mod surfaces;

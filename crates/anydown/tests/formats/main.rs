@@ -10,7 +10,9 @@ mod gltf_physics;
 mod mistakes;
 mod models;
 mod scene_files;
+mod scripts;
 #[path = "../support/mod.rs"]
 mod support;
+mod surfaces;
 mod text;
 mod vector_fields;

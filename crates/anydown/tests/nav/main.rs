@@ -8,6 +8,7 @@ mod grids;
 mod judgement;
 mod moves;
 mod spots;
+mod surfaces;
 
 use anydown::glam::Vec3;
 use anydown::nav::{Agent, AgentId, Follower, Journey, Move, Navigation, Request, Route};

@@ -1,0 +1,93 @@
+//! `anydown sim`: runs characters through a script, and prints their state.
+
+mod report;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anydown::Level;
+use anydown::formats::{Problem, Script};
+use anydown::motion::Stance;
+use anydown_rapier::{ActorId, Physics};
+
+use self::report::Report;
+use crate::failure::Failure;
+use crate::output::write_json;
+use crate::{input, terminal};
+
+/// The maximum length of a script in ticks, about 46 hours at 60 Hz.
+const MAX_TICKS: u64 = 10_000_000;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A scene file, glTF level, mesh, vector field or built-in scene
+    scene: PathBuf,
+    /// A TOML file with the characters and their input
+    script: PathBuf,
+}
+
+pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
+    let script = Script::load(&arguments.script)?;
+    check_limits(&arguments.script, &script)?;
+    let level = Level::new(input::load(&arguments.scene)?.scene)?;
+    for warning in script.warnings(&level.scene) {
+        terminal::warn(terminal::describe(&warning));
+    }
+
+    let mut physics = Physics::new(&level);
+    let has_several = script.characters().count() > 1;
+    let mut players = Vec::new();
+    for script in script.characters() {
+        let character = script.start(&level);
+        players.push(Player {
+            name: has_several.then_some(script.name.as_str()),
+            stance: character.stance,
+            actor: physics.add_actor(script.controller, script.settings, character)?,
+            inputs: script.inputs(),
+        });
+    }
+
+    let dt = script.tick_rate.recip();
+    let ticks_per_second = script.tick_rate.round() as u64;
+    for tick in 0..script.ticks {
+        for player in &mut players {
+            player.stance = physics[player.actor].character.stance;
+            physics[player.actor].input = player.inputs.next().unwrap_or_default();
+        }
+        physics.step(&level, tick as f64 * dt, dt);
+
+        // JSON has every tick. Text has one a second, the last, and those in which something happens.
+        let is_due = tick % ticks_per_second == 0 || tick + 1 == script.ticks;
+        for player in &players {
+            let report = Report::new(tick, player.name, &level, &physics, player.actor);
+            if json {
+                write_json(out, &report)?;
+            } else if is_due || report.is_eventful(player.stance) {
+                report.write_text(out)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// One character of the script.
+struct Player<'a, I> {
+    /// The name to print, if there are several characters.
+    name: Option<&'a str>,
+    actor: ActorId,
+    /// The stance before the current tick.
+    stance: Stance,
+    inputs: I,
+}
+
+fn check_limits(path: &Path, script: &Script) -> Result<(), Problem> {
+    if script.ticks > MAX_TICKS {
+        let cause = format!("`ticks` is {}", script.ticks);
+        return Err(Problem::new(
+            path,
+            cause,
+            format!("give at most {MAX_TICKS}"),
+        ));
+    }
+    Ok(())
+}
