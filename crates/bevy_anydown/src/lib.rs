@@ -28,6 +28,7 @@
 //! their types.
 
 mod actor;
+pub mod animation;
 mod asset;
 #[cfg(feature = "avian")]
 pub mod avian;
@@ -114,6 +115,7 @@ impl Plugin for AnydownPlugin {
         app.add_plugins((
             world::plugin,
             actor::plugin,
+            animation::plugin,
             camera::plugin,
             interpolate::plugin,
         ));

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use anydown::animation::Figure;
 use anydown::motion::{Character, ControllerKind, Input};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::animation::BoundRig;
 use crate::gather::{self, FrameMove};
 use crate::{Actor, GravityWorld};
 
@@ -44,6 +46,7 @@ struct SavedActor {
     character: Character,
     input: Input,
     controller: ControllerKind,
+    figure: Option<Figure>,
 }
 
 /// The state of the clock, of moving parts and of every actor and, with avian, of every rigid body
@@ -78,6 +81,7 @@ impl Snapshot {
                 character: actor.character,
                 input: actor.input,
                 controller: actor.controller,
+                figure: world.get::<BoundRig>(entity).map(|rig| rig.figure.clone()),
             };
             actors.insert(EntityKey::of(entity, world), saved);
         }
@@ -108,12 +112,20 @@ impl Snapshot {
             gather::rewind(&mut gravity_world, last_move);
         });
         let mut missing = self.actors.len();
-        let mut actors = world.query::<(Entity, Option<&RollbackId>, &mut Actor)>();
-        for (entity, id, mut actor) in actors.iter_mut(world) {
+        let mut actors = world.query::<(
+            Entity,
+            Option<&RollbackId>,
+            &mut Actor,
+            Option<&mut BoundRig>,
+        )>();
+        for (entity, id, mut actor, rig) in actors.iter_mut(world) {
             if let Some(saved) = self.actors.get(&EntityKey::new(entity, id)) {
                 actor.rewind(saved.character);
                 actor.input = saved.input;
                 actor.controller = saved.controller;
+                if let Some(mut rig) = rig {
+                    rig.restore(saved.figure.as_ref());
+                }
                 missing = missing.saturating_sub(1);
             }
         }

@@ -15,6 +15,7 @@ mod hover;
 mod props;
 mod proxy;
 mod push;
+mod ragdoll;
 mod rollback;
 mod shapes;
 mod sleep;
@@ -108,6 +109,7 @@ impl Plugin for AvianPlugin {
             .run_if(is_time_passing)
             .in_set(MoveActors);
         app.insert_resource(Gravity::ZERO)
+            .add_plugins(ragdoll::plugin)
             .init_resource::<ExternalPhysics>()
             .register_required_components::<RigidBody, gravity::BodyState>()
             .configure_sets(

@@ -56,8 +56,8 @@ impl FieldState {
 }
 
 pub(crate) struct Engine {
-    app: App,
-    actor: Entity,
+    pub(crate) app: App,
+    pub(crate) actor: Entity,
     props: Vec<Entity>,
     sources: Vec<Entity>,
     triggers: Vec<Entity>,

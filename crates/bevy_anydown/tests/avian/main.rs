@@ -12,6 +12,7 @@ mod bodies;
 mod custom_shape;
 mod engine;
 mod materials;
+mod ragdolls;
 mod rules;
 #[path = "../../../anydown/tests/support/mod.rs"]
 mod shared;

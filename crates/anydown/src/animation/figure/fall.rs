@@ -128,6 +128,11 @@ impl Fall {
         }
     }
 
+    pub(super) fn pin_to(&mut self, character: &Character, settings: &Settings) {
+        self.last_position = self.parts[0].pose.position - character.up * settings.radius;
+        self.last_velocity = self.parts[0].velocity;
+    }
+
     /// Undoes any tunnelling in the last step, and moves the character to the pelvis.
     pub(super) fn follow(
         &mut self,

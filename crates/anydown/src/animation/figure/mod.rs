@@ -194,6 +194,14 @@ impl Figure {
         }
     }
 
+    /// Makes the next [`Self::before_step`] move the whole ragdoll so that its pelvis has the
+    /// position and velocity of a character that another machine moves.
+    pub fn pin_to(&mut self, character: &Character, settings: &Settings) {
+        if let Phase::Fallen(fall) = &mut self.phase {
+            fall.pin_to(character, settings);
+        }
+    }
+
     /// Records the state of each body after the engine's step, undoes any tunnelling, and moves the
     /// character to the pelvis.
     pub fn after_step(

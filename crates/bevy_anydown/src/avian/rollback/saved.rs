@@ -15,7 +15,7 @@ use super::key::{Key, Keys};
 use super::warm_start::Impulses;
 use super::{bounds, record_transforms};
 use crate::avian::gravity::BodyState;
-use crate::avian::{ground, proxy};
+use crate::avian::{ground, proxy, ragdoll};
 use crate::world::ExternalPhysics;
 
 /// The largest coordinate or speed that a decoded body may have. The square of a sum of a few of
@@ -83,6 +83,7 @@ impl SavedPhysics {
     /// Returns the number of the game's bodies that were restored.
     fn restore_found(&self, world: &mut World) -> Result<usize> {
         world.run_system_cached(crate::avian::sync_clock)?;
+        world.run_system_cached(ragdoll::respawn_limbs)?;
         world.run_system_cached(proxy::sync_bodies)?;
         world.run_system_cached(crate::avian::props::sync_bodies)?;
         let found = world.run_system_cached_with(restore_bodies, &self.bodies)?;
