@@ -10,6 +10,8 @@ use super::{Capsule, Collision, Filter, Hit};
 const DEFAULT_MAX_MOVER_SPEED: f32 = 100.0;
 /// The maximum number of contact queries in one sweep.
 const MAX_ITERATIONS: u32 = 4096;
+/// The maximum number of halvings of a step that has overshot.
+const MAX_BISECTIONS: u32 = 12;
 /// A sweep has hit when the gap is under this many radii, plus the rounding error.
 const HIT_TOLERANCE_RADII: f32 = 1e-3;
 /// The rounding error of a gap, for each metre of the coordinates that it came from.
@@ -112,34 +114,87 @@ pub(super) fn mover_speed_from_contacts(
 }
 
 /// Answers [`Collision::sweep`] by conservative advancement: Newton's method on the gap to each
-/// surface that the capsule approaches.
+/// surface that the capsule approaches. A concave or a spinning surface can make a step overshoot,
+/// so a hit that is too deep is bisected back to the first touch.
 pub(super) fn advance(collision: &(impl Collision + ?Sized), sweep: &Sweep) -> Option<SweepHit> {
-    let duration = sweep.duration();
     let radius = sweep.capsule.radius;
-    let mover_travel = collision.mover_speed(sweep) * duration;
+    let mover_travel = collision.mover_speed(sweep) * sweep.duration();
     let max_travel = sweep.displacement.length().max(mover_travel);
     if !max_travel.is_finite() || max_travel <= 0.0 {
         return None;
     }
+    let search = Search {
+        collision,
+        sweep,
+        max_travel,
+    };
 
+    let mut clear = 0.0;
     let mut fraction = 0.0;
     let mut reach = radius;
     for _ in 0..MAX_ITERATIONS {
+        let probe = search.probe(fraction, reach);
+        if let Some(hit) = probe.hit {
+            return Some(search.bisect(clear, SweepHit { fraction, hit }));
+        }
+        if fraction >= 1.0 {
+            break;
+        }
+        clear = fraction;
+        fraction = (fraction + probe.step).min(1.0);
+        reach = if probe.is_in_the_open {
+            reach * 2.0
+        } else {
+            radius
+        };
+    }
+    None
+}
+
+/// A search for the first hit of a sweep.
+struct Search<'a, C: ?Sized> {
+    collision: &'a C,
+    sweep: &'a Sweep,
+    /// The most by which any gap closes during the whole sweep, in metres.
+    max_travel: f32,
+}
+
+/// What one contact query finds, at some fraction of a sweep.
+struct Probe {
+    /// The deepest contact that stops the capsule.
+    hit: Option<Hit>,
+    /// The fraction of the sweep by which to advance.
+    step: f32,
+    /// Whether no surface is within reach.
+    is_in_the_open: bool,
+}
+
+impl<C: Collision + ?Sized> Search<'_, C> {
+    /// Returns the gap in metres under which the capsule touches a surface, at this fraction.
+    fn tolerance(&self, fraction: f32) -> f32 {
+        let capsule = self.sweep.capsule_at(fraction);
+        capsule.radius * HIT_TOLERANCE_RADII + capsule.a.abs().max_element() * ROUNDING_PER_METRE
+    }
+
+    fn probe(&self, fraction: f32, reach: f32) -> Probe {
+        let sweep = self.sweep;
         let capsule = sweep.capsule_at(fraction);
-        let tolerance =
-            radius * HIT_TOLERANCE_RADII + capsule.a.abs().max_element() * ROUNDING_PER_METRE;
-        let mut step = reach / max_travel;
-        let mut is_in_the_open = true;
-        let mut first: Option<Hit> = None;
-        collision.contacts(&capsule, reach, sweep.time_at(fraction), &mut |hit| {
+        let tolerance = self.tolerance(fraction);
+        let mut probe = Probe {
+            hit: None,
+            step: reach / self.max_travel,
+            is_in_the_open: true,
+        };
+        let mut examine = |hit: Hit| {
             if !sweep.filter.includes(hit.surface, hit.groups) {
                 return;
             }
-            is_in_the_open = false;
+            probe.is_in_the_open = false;
             let gap = hit.distance.max(0.0);
-            step = step.min((gap + radius * MAX_ADVANCE_RADII) / max_travel);
+            let max_advance = gap + capsule.radius * MAX_ADVANCE_RADII;
+            probe.step = probe.step.min(max_advance / self.max_travel);
 
-            let relative = sweep.displacement - hit.velocity * duration;
+            let relative = sweep.displacement - hit.velocity * sweep.duration();
             let closing = -hit.normal.dot(relative);
             let is_passing_through = hit.material.one_way.is_some() && hit.distance < -tolerance;
             if closing <= relative.length() * MIN_APPROACH_SINE
@@ -148,19 +203,29 @@ pub(super) fn advance(collision: &(impl Collision + ?Sized), sweep: &Sweep) -> O
             {
                 return;
             }
-            step = step.min(gap / closing);
-            if gap <= tolerance && first.is_none_or(|first| hit.distance < first.distance) {
-                first = Some(hit);
+            probe.step = probe.step.min(gap / closing);
+            if gap <= tolerance && probe.hit.is_none_or(|other| hit.distance < other.distance) {
+                probe.hit = Some(hit);
             }
-        });
-        if let Some(hit) = first {
-            return Some(SweepHit { fraction, hit });
-        }
-        if fraction >= 1.0 {
-            break;
-        }
-        fraction = (fraction + step).min(1.0);
-        reach = if is_in_the_open { reach * 2.0 } else { radius };
+        };
+        let time = sweep.time_at(fraction);
+        self.collision.contacts(&capsule, reach, time, &mut examine);
+        probe
     }
-    None
+
+    /// Moves `found` back toward the fraction `clear`, which has no hit, until it only touches.
+    fn bisect(&self, mut clear: f32, mut found: SweepHit) -> SweepHit {
+        let tolerance = self.tolerance(found.fraction);
+        for _ in 0..MAX_BISECTIONS {
+            if found.hit.distance >= -tolerance || found.fraction <= clear {
+                break;
+            }
+            let fraction = (clear + found.fraction) * 0.5;
+            match self.probe(fraction, tolerance).hit {
+                Some(hit) => found = SweepHit { fraction, hit },
+                None => clear = fraction,
+            }
+        }
+        found
+    }
 }

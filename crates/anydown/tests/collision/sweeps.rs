@@ -99,7 +99,7 @@ fn a_sweep_finds_the_first_contact_that_small_steps_find() {
             let end = found.map_or(1.0, |found| found.fraction);
             for step in 0..=STEPS {
                 let gap = gap_at(end * f32::from(step) / f32::from(STEPS));
-                assert!(gap > -0.03, "seed {seed}: {gap} m deep before {found:?}");
+                assert!(gap > -0.01, "seed {seed}: {gap} m deep before {found:?}");
             }
             if found.is_some() {
                 assert!(gap_at(end) < 1e-3, "seed {seed}: a hit in the open");
