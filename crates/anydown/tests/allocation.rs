@@ -1,12 +1,17 @@
 //! Queries and ticks allocate nothing. The allocator is global, so this is a program of its own.
 
+#[path = "../examples/own_moves/moves.rs"]
+mod own_moves;
+#[path = "moves/playground.rs"]
+mod playground;
 mod support;
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::hint::black_box;
 
-use anydown::motion::{Button, Character, Input, Walker};
+use anydown::collision::Collision;
+use anydown::motion::{Button, Character, Event, Input, MoveId, Walker};
 use anydown::{Level, Query, Source};
 
 thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
@@ -59,4 +64,33 @@ fn queries_and_ticks_allocate_nothing() {
         );
     }
     assert_eq!(ALLOCATIONS.get(), 0);
+}
+
+#[test]
+fn moves_water_rails_and_triggers_allocate_nothing() {
+    let level = playground::level();
+    let moves = playground::own_moves();
+    let walker = Walker::new(playground::settings()).unwrap();
+    let mut player = playground::RandomPlayer::new(1);
+    let mut character = Character::new([0.0; 3], [1.0, 0.0, 0.0]);
+    let mut started = Vec::with_capacity(32);
+    let mut has_entered = false;
+    // The first spawn within the bounds of a mesh finds out which side of it is solid.
+    level.world.depenetration(character.position, 0.0);
+    ALLOCATIONS.set(0);
+    for tick in 0..30_000 {
+        let input = player.next_input(&mut character);
+        let surroundings = level.surroundings(f64::from(tick) / 60.0, 1.0 / 60.0);
+        let events = walker.step(&mut character, &input, &surroundings.moves(&moves));
+        for &event in events.iter() {
+            match event {
+                Event::MoveStarted { id, .. } if !started.contains(&id) => started.push(id),
+                Event::Entered { .. } => has_entered = true,
+                _ => {}
+            }
+        }
+    }
+    assert_eq!(ALLOCATIONS.get(), 0);
+    assert!(has_entered && started.contains(&MoveId::Rail));
+    assert_eq!(started.len(), 11, "only {started:?} were tried");
 }

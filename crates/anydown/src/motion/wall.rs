@@ -36,7 +36,8 @@ impl Tick<'_> {
         let ground = self.character.ground;
         let is_wall = |hit: &&Hit| {
             let height = (hit.point - body.center).dot(up) + body.radius;
-            let is_step = height <= self.settings.step_height.min(body.radius) - body.slop();
+            let is_low = height <= self.settings.step_height.min(body.radius) - body.slop();
+            let is_step = is_low && !hit.material.climbable;
             let is_underfoot =
                 ground.is_some_and(|ground| is_step || ground.normal.abs_diff_eq(hit.normal, 0.1));
             hit.distance <= body.radius * TOUCH_RADII + body.slop()

@@ -191,12 +191,16 @@ impl MoveContext<'_, '_> {
             let velocity = tick.character.velocity;
             tick.body.time = substep.end_time;
             tick.body.translate(velocity * substep.dt);
-            if !tick.body.depenetrate() {
+            if !tick.try_shortest_depenetration(substep.dt) {
                 tick.undo_move(start_center);
             }
             if tick.body.touching().next().is_some() {
                 tick.character.velocity = tick.body.slide_velocity(velocity);
-                lost_speed = lost_speed.max(tick.character.velocity.distance(velocity));
+                let (normal, change) = (tick.character.velocity - velocity).normalize_and_length();
+                if change > lost_speed {
+                    lost_speed = change;
+                    tick.effects.impact_normal = Some(normal);
+                }
             }
         }
         tick.body.time = tick.surroundings.end_time();
@@ -216,7 +220,8 @@ impl MoveContext<'_, '_> {
     /// landing does.
     pub fn impact(&mut self, speed: f32) {
         if speed.is_finite() && speed > 0.0 {
-            self.tick.record_impact(speed);
+            let normal = self.tick.effects.impact_normal.unwrap_or(self.up());
+            self.tick.record_impact_on(speed, normal);
         }
     }
 }

@@ -22,6 +22,8 @@ pub(in crate::motion) struct MoveEffects {
     pub(super) has_aligned: bool,
     /// Whether a move has chosen the body's facing.
     pub(super) has_faced: bool,
+    /// The normal of the surface that a move slid into hardest.
+    pub(super) impact_normal: Option<Vec3>,
 }
 
 impl Default for MoveEffects {
@@ -33,6 +35,7 @@ impl Default for MoveEffects {
             has_moved: false,
             has_aligned: false,
             has_faced: false,
+            impact_normal: None,
         }
     }
 }

@@ -3,7 +3,7 @@
 //! The heading is the direction that forward on the stick means. It is stored as an angle from the
 //! body's facing, so that whatever rotates the body also carries the heading along.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::Tick;
 use crate::motion::Face;
@@ -44,7 +44,7 @@ impl Tick<'_> {
         let movement = self.input.movement;
         let angle_left = match self.settings.face {
             Face::Input => offset,
-            Face::Movement if movement == glam::Vec2::ZERO => 0.0,
+            Face::Movement if movement == Vec2::ZERO => 0.0,
             Face::Movement => wrap(offset + libm::atan2f(-movement.x, movement.y)),
         };
         if angle_left != 0.0 {
@@ -86,7 +86,7 @@ impl Tick<'_> {
 }
 
 /// Returns the angle from `from` to `to` about the unit vector `axis`, in radians from −π to π.
-pub(in crate::motion) fn signed_angle(from: Vec3, to: Vec3, axis: Vec3) -> f32 {
+fn signed_angle(from: Vec3, to: Vec3, axis: Vec3) -> f32 {
     let level = from.reject_from_normalized(axis);
     libm::atan2f(level.cross(to).dot(axis), level.dot(to))
 }

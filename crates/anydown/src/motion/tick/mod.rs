@@ -8,7 +8,7 @@
 //! 4. [`Tick::align_body`] rotates the capsule toward its new up.
 //! 5. [`Tick::finish`] resolves impacts and triggers, and writes the result back to the character.
 
-pub(super) mod facing;
+mod facing;
 mod grounding;
 mod orientation;
 mod placement;

@@ -12,9 +12,11 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::require;
-use crate::collision::Hit;
+use crate::collision::{Hit, Ray};
 use crate::motion::wall::MAX_OVERHANG_COSINE;
-use crate::motion::{Button, Move, MoveContext, MoveId, MoveRole, MoveStatus, Reason, Stance};
+use crate::motion::{
+    Button, Move, MoveContext, MoveId, MoveRole, MoveStatus, Reason, Stance, Wall,
+};
 
 /// The stick takes hold of a wall if it is within this cosine (60°) of pointing straight into it.
 const MIN_GRAB_COSINE: f32 = 0.5;
@@ -24,6 +26,8 @@ const MIN_STICK: f32 = 0.2;
 const REACH_RADII: f32 = 0.5;
 /// A wall is touched within this many body radii.
 const TOUCH_RADII: f32 = 0.03;
+/// A wall is only a step if nothing is above `step_height` within this many body radii.
+const STEP_PROBE_RADII: f32 = 1.6;
 /// The length of the longest substep, in body radii.
 const MAX_SUBSTEP_RADII: f32 = 0.5;
 /// The maximum number of substeps in a tick.
@@ -83,6 +87,7 @@ impl Move for Climb {
         let speed = context.velocity().distance(wall.velocity);
         require(push > MIN_STICK.max(stick.length() * MIN_GRAB_COSINE))?;
         require(settings.climb_speed > 0.0 && speed <= settings.safe_landing_speed)?;
+        require(!is_step(context, &wall))?;
         find_hold(context, context.center(), wall.normal, Vec3::ZERO).ok_or(Reason::NoSurface)?;
         grip.normal = wall.normal;
         Ok(())
@@ -140,6 +145,17 @@ impl Move for Climb {
 fn horizontal(context: &MoveContext<'_, '_>, direction: Vec3) -> Vec3 {
     let level = direction.reject_from_normalized(context.up());
     level.normalize_or(-context.forward())
+}
+
+/// Returns whether a character on the ground would walk up `wall` as a step.
+fn is_step(context: &MoveContext<'_, '_>, wall: &Wall) -> bool {
+    let settings = context.settings();
+    let height = settings.step_height + settings.radius * TOUCH_RADII;
+    let above_step = context.feet() + context.up() * height;
+    let is_touched_low = (wall.point - above_step).dot(context.up()) < 0.0;
+    let inward = -horizontal(context, wall.normal);
+    let ray = Ray::new(above_step, inward, settings.radius * STEP_PROBE_RADII);
+    context.character().ground.is_some() && is_touched_low && context.cast(ray).is_none()
 }
 
 fn jump_off(context: &mut MoveContext<'_, '_>, wall: &Hit) {

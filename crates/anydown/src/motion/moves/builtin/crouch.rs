@@ -27,8 +27,11 @@ impl Move for Crouch {
     }
 
     fn update(&self, (): &mut (), context: &mut MoveContext<'_, '_>) -> MoveStatus {
-        // A mantle has found room only for the height that it began with.
-        let may_stand = !wants_to_crouch(context) && context.driver() != Some(MoveId::Mantle);
+        // A mantle has found room only for the height that it began with, and a ragdoll may roll
+        // under a roof.
+        let keeps_height =
+            context.driver() == Some(MoveId::Mantle) || context.controller().is_none();
+        let may_stand = !wants_to_crouch(context) && !keeps_height;
         if may_stand && context.set_height(None) {
             return MoveStatus::Finished;
         }

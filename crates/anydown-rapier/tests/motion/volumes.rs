@@ -1,1 +1,0 @@
-//! Triggers, water and rails.

@@ -1,0 +1,5 @@
+//! Characters among water, rails and triggers.
+
+mod rails;
+mod triggers;
+mod water;
