@@ -22,6 +22,9 @@
 // One that rides a board.
 #define ANYDOWN_SKATER 1
 
+// One that ignores gravity, and flies along its aim.
+#define ANYDOWN_FLYER 2
+
 // The longer it is held, the higher.
 #define ANYDOWN_BUTTON_JUMP (1 << 0)
 
@@ -52,6 +55,9 @@
 // Takes a skater across a spine.
 #define ANYDOWN_BUTTON_TRANSFER (1 << 9)
 
+// Crouches while it is held, and until there is room to stand.
+#define ANYDOWN_BUTTON_CROUCH (1 << 10)
+
 // It took off.
 #define ANYDOWN_EVENT_JUMPED (1 << 0)
 
@@ -78,6 +84,42 @@
 
 // It is caught between solids.
 #define ANYDOWN_EVENT_SQUEEZED (1 << 8)
+
+// It bounced off a surface.
+#define ANYDOWN_EVENT_BOUNCED (1 << 9)
+
+// It entered a trigger; see anydown_character_trigger.
+#define ANYDOWN_EVENT_ENTERED (1 << 10)
+
+// It left one.
+#define ANYDOWN_EVENT_EXITED (1 << 11)
+
+// A move began, such as a crouch, a wall jump or swimming.
+#define ANYDOWN_EVENT_MOVE_STARTED (1 << 12)
+
+// One could not begin.
+#define ANYDOWN_EVENT_MOVE_REFUSED (1 << 13)
+
+// One ended.
+#define ANYDOWN_EVENT_MOVE_ENDED (1 << 14)
+
+// Dodge was pressed too soon after the last press.
+#define ANYDOWN_EVENT_DODGE_LOCKED (1 << 15)
+
+// A skater left the lip of a vert ramp.
+#define ANYDOWN_EVENT_ENTERED_VERT (1 << 16)
+
+// Its vert air became free flight.
+#define ANYDOWN_EVENT_LEFT_VERT (1 << 17)
+
+// It began to cross a spine.
+#define ANYDOWN_EVENT_TRANSFERRED (1 << 18)
+
+// It crouches.
+#define ANYDOWN_MOVE_CROUCH (1 << 0)
+
+// It slides down a wall.
+#define ANYDOWN_MOVE_WALL_SLIDE (1 << 1)
 
 // An agent that obeys the field: it walks, steps, jumps and drops.
 #define ANYDOWN_AGENT_WALKER 0
@@ -127,6 +169,14 @@ enum AnydownStance
   ANYDOWN_STANCE_VERT = 2,
   // It has been knocked down.
   ANYDOWN_STANCE_RAGDOLL = 3,
+  // It swims.
+  ANYDOWN_STANCE_SWIMMING = 4,
+  // It rides or grinds a rail.
+  ANYDOWN_STANCE_RAIL = 5,
+  // It climbs a wall.
+  ANYDOWN_STANCE_CLIMBING = 6,
+  // It pulls itself up onto a ledge.
+  ANYDOWN_STANCE_MANTLING = 7,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -163,6 +213,9 @@ typedef int32_t AnydownMove;
 
 // A character with its controller.
 typedef struct AnydownCharacter AnydownCharacter;
+
+// The working memory for stepping characters together. It holds no state between ticks.
+typedef struct AnydownCrowd AnydownCrowd;
 
 // Where one kind of agent can go in one scene.
 typedef struct AnydownNavigation AnydownNavigation;
@@ -234,6 +287,18 @@ typedef struct AnydownState {
   uint32_t events;
 } AnydownState;
 
+// More of a character's state after a tick.
+typedef struct AnydownDetails {
+  // From the feet to the top of the head, which is lower while it crouches.
+  struct AnydownVec3 head;
+  // The normal of the ground that it stands on, or zero.
+  struct AnydownVec3 ground_normal;
+  // The normal of the wall that it touches, or zero.
+  struct AnydownVec3 wall_normal;
+  // Each ANYDOWN_MOVE that is under way. Other moves show in the stance.
+  uint32_t moves;
+} AnydownDetails;
+
 // One move, from where the last one ended.
 typedef struct AnydownStep {
   // How.
@@ -260,7 +325,7 @@ typedef struct AnydownSpace {
 extern "C" {
 #endif // __cplusplus
 
-// Makes an ANYDOWN_WALKER or an ANYDOWN_SKATER, in the space of `scene`.
+// Makes an ANYDOWN_WALKER, an ANYDOWN_SKATER or an ANYDOWN_FLYER, in the space of `scene`.
 AnydownStatus anydown_character_new(const struct AnydownScene *scene,
                                     uint32_t controller,
                                     struct AnydownVec3 feet,
@@ -274,10 +339,16 @@ void anydown_character_free(struct AnydownCharacter *character);
 AnydownStatus anydown_character_copy(struct AnydownCharacter *to,
                                      const struct AnydownCharacter *from);
 
-// Changes a setting, such as "walk_speed" or "flip.cooldown". Settings are in metres whatever the space. Zero is false.
+// Changes a setting, such as "walk_speed" or "flip.cooldown". Settings are in metres whatever the space. Zero is false. For "face", it is "input", and one is "movement".
 AnydownStatus anydown_character_set(struct AnydownCharacter *character,
                                     const char *setting,
                                     float value);
+
+// Makes it pass through the solids in one of the scene's groups, or collide with them again. The group "characters" is the rest of a crowd.
+AnydownStatus anydown_character_ignore(struct AnydownCharacter *character,
+                                       const struct AnydownScene *scene,
+                                       const char *group,
+                                       bool ignores);
 
 // Puts its feet somewhere else, with this velocity.
 AnydownStatus anydown_character_teleport(struct AnydownCharacter *character,
@@ -285,13 +356,45 @@ AnydownStatus anydown_character_teleport(struct AnydownCharacter *character,
                                          struct AnydownVec3 feet,
                                          struct AnydownVec3 velocity);
 
-// Runs the tick that begins at `time` and lasts `dt`, among the solids of `scene`. The same calls give the same bits on any machine.
+// Runs the tick that begins at `time` and lasts `dt`, among the solids of `scene` and no other character. The same calls give the same bits on any machine.
 AnydownStatus anydown_character_step(struct AnydownCharacter *character,
                                      const struct AnydownScene *scene,
                                      const struct AnydownInput *input,
                                      double time,
                                      double dt,
                                      struct AnydownState *state);
+
+// Makes a crowd.
+AnydownStatus anydown_crowd_new(struct AnydownCrowd **crowd);
+
+// Frees it, and none of its characters.
+void anydown_crowd_free(struct AnydownCrowd *crowd);
+
+// Runs one tick of `count` characters, which block, push and ride one another. Each array holds `count` values. Their order does not matter.
+AnydownStatus anydown_crowd_step(struct AnydownCrowd *crowd,
+                                 const struct AnydownScene *scene,
+                                 struct AnydownCharacter *const *characters,
+                                 const struct AnydownInput *inputs,
+                                 size_t count,
+                                 double time,
+                                 double dt,
+                                 struct AnydownState *states);
+
+// Gives the details of a character's state.
+AnydownStatus anydown_character_details(const struct AnydownCharacter *character,
+                                        const struct AnydownScene *scene,
+                                        struct AnydownDetails *details);
+
+// Returns the tag of the solid that it stands on, which may be empty; or null if it stands on none. The text lasts as long as the scene.
+const char *anydown_character_surface(const struct AnydownCharacter *character,
+                                      const struct AnydownScene *scene);
+
+// Returns the tag of a trigger that it entered or exited in the last tick, counting from zero in the order of those events; or null past the last.
+// `event` gets ANYDOWN_EVENT_ENTERED or ANYDOWN_EVENT_EXITED, and may be null. The text lasts as long as the scene.
+const char *anydown_character_trigger(const struct AnydownCharacter *character,
+                                      const struct AnydownScene *scene,
+                                      size_t index,
+                                      uint32_t *event);
 
 // Measures `scene` as it is at `time`, for an ANYDOWN_AGENT, on the scene's own threads. It takes about a second for a small level.
 AnydownStatus anydown_navigation_new(const struct AnydownScene *scene,

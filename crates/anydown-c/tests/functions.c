@@ -360,7 +360,7 @@ static void an_air_jump_restores_the_jump_speed(void) {
     EXPECT_OK(anydown_character_set(walker, "face", 1));
     run_one_second(walker, scene, 0);
     AnydownState state = run_ticks(walker, scene, input, 1);
-    EXPECT(state.events == (ANYDOWN_EVENT_JUMPED | ANYDOWN_EVENT_MOVE_STARTED));
+    EXPECT((state.events & ANYDOWN_EVENT_JUMPED) && (state.events & ANYDOWN_EVENT_MOVE_STARTED));
     EXPECT_NEAR(state.velocity, 0, 5 - 10 * (float)DT, 0, 0.01f);
     anydown_character_free(walker);
     anydown_scene_free(scene);

@@ -32,6 +32,13 @@ const SUBSTEP_COUNT_EPSILON: f64 = 1e-6;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ActorId(usize);
 
+impl ActorId {
+    /// Returns the surface that is the ground of a character who stands on this actor.
+    pub fn surface(self) -> SurfaceId {
+        Crowd::surface(self.0 as u64)
+    }
+}
+
 /// The simulation of everything that moves freely in a level: its loose bodies and its characters.
 ///
 /// A clone is a saved state. Stepped with the same inputs, it gives bit-identical results.

@@ -1,4 +1,4 @@
-//! The kinematic capsule that keeps loose bodies and ragdolls out of a kinematic character.
+//! The kinematic capsule that keeps loose bodies out of a kinematic character.
 
 use anydown::actor::proxy_capsule;
 use anydown::motion::{Character, Settings};

@@ -4,7 +4,7 @@ use rapier3d::prelude::{Collider, Group, InteractionGroups, InteractionTestMode,
 
 /// The kind of thing that a collider belongs to, which decides what it collides with.
 ///
-/// Capsules and hover bodies do not collide with one another here, because the crowd separates them.
+/// The crowd separates characters, so among them only the limbs of two ragdolls collide here.
 #[derive(Clone, Copy)]
 pub(crate) enum CollisionLayer {
     Ground,
@@ -19,9 +19,10 @@ impl CollisionLayer {
     /// Returns the collision groups of a collider in this layer.
     pub(crate) fn groups(self) -> InteractionGroups {
         let collides_with = match self {
-            Self::Ground | Self::LooseBody | Self::Ragdoll => Group::ALL,
-            Self::KinematicCapsule => Self::LooseBody.bit() | Self::Ragdoll.bit(),
-            Self::HoverBody => Self::Ground.bit() | Self::LooseBody.bit() | Self::Ragdoll.bit(),
+            Self::Ground | Self::LooseBody => Group::ALL,
+            Self::KinematicCapsule => Self::LooseBody.bit(),
+            Self::HoverBody => Self::Ground.bit() | Self::LooseBody.bit(),
+            Self::Ragdoll => Self::Ground.bit() | Self::LooseBody.bit() | Self::Ragdoll.bit(),
         };
         InteractionGroups::new(self.bit(), collides_with, InteractionTestMode::And)
     }

@@ -10,7 +10,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use rapier3d::prelude::{
-    Collider, ColliderBuilder, ColliderHandle, PhysicsWorld, ShapeType, SharedShape,
+    Collider, ColliderBuilder, ColliderHandle, PhysicsWorld, RigidBodyBuilder, ShapeType,
+    SharedShape,
 };
 use serde::{Deserialize, Serialize};
 
@@ -112,6 +113,10 @@ impl ShapeLibrary {
             ..PhysicsWorld::new()
         };
         cleared.colliders.take_removed();
+        // Fixed bodies have no contacts with one another, so the pipeline has nothing else to do.
+        for (_, body) in cleared.bodies.iter_mut() {
+            *body = RigidBodyBuilder::fixed().build();
+        }
         for &handle in &stripped {
             let collider = &mut cleared.colliders[handle];
             collider.set_shape(self.0[&collider.user_data].clone());

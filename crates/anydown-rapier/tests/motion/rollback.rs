@@ -180,15 +180,20 @@ fn another_process_continues_to_the_same_bits() {
 
 #[test]
 fn a_snapshot_does_not_hold_the_levels_meshes() {
-    let level = Level::new(scene(128)).unwrap();
-    let mut physics = Physics::new(&level);
-    let ids = populate(&mut physics, 10.2);
-    // Three indices of one byte each would be the least that a triangle could take.
-    let mesh_size = globe(10.0, 128).triangles().len() * 3;
-    let before = physics.save(&level).len();
-    assert!(before < mesh_size, "{before} bytes");
-    play(&mut physics, &level, &ids, 0);
-    assert!(physics.save(&level).len() < before * 3);
+    let sizes = [4, 128].map(|segments| {
+        let moon = Solid::new(globe(5.0, segments)).placed(Pose::at([90.0, 0.0, 0.0]));
+        let level = Level::new(scene(16).solid(moon)).unwrap();
+        let mut physics = Physics::new(&level);
+        let ids = populate(&mut physics, 10.2);
+        (0..30)
+            .map(|tick| {
+                play(&mut physics, &level, &ids, tick);
+                physics.save(&level).len()
+            })
+            .max()
+            .unwrap()
+    });
+    assert!(sizes[0].abs_diff(sizes[1]) < 1000, "{sizes:?}");
 }
 
 #[test]

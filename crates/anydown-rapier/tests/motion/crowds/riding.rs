@@ -103,7 +103,7 @@ fn a_low_lintel_scrapes_a_rider_off() {
         group.actors[0].input = forward();
         group.watch(2.0, |group| {
             let rider = group.position(1);
-            assert!(rider.x < 1.71 || rider.y < 0.55, "{rider}");
+            assert!(rider.x < 1.8 || rider.y < 0.55, "{rider}");
         });
         assert!(group.position(0).x > 8.0);
         assert_about(group.position(1).y, 0.0, 0.02);

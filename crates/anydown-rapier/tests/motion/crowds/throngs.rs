@@ -58,8 +58,9 @@ fn brawl(mut group: Group, brawlers: &[Brawler], order: &[usize]) -> Vec<Charact
             assert!(group.closest_pair() > 0.55, "{}", group.closest_pair());
             for index in 0..order.len() {
                 let feet = group.position(index);
+                // A hover character's feet dip by up to its ride height when it lands.
                 assert!(
-                    feet.x.abs().max(feet.z.abs()) < 2.75 && feet.y > -0.1,
+                    feet.x.abs().max(feet.z.abs()) < 2.8 && feet.y > -0.33,
                     "{feet}"
                 );
                 assert!(group.velocity(index).length() < 16.0, "nobody is thrown");

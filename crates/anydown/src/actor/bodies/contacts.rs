@@ -13,7 +13,7 @@ use glam::Vec3;
 
 use super::LooseBodies;
 use crate::collision::{Capsule, Collision, Filter, Hit, Ray, SurfaceId, Sweep};
-use crate::motion::{Character, Event, Input, Settings, Surroundings};
+use crate::motion::{Character, Event, Hover, Input, Settings, Surroundings};
 use crate::space::Moving;
 
 /// The most contacts that are kept. They are the nearest.
@@ -32,6 +32,8 @@ const MAX_LOAD_RATIO: f32 = 4.0;
 const PUSH_ACCELERATION: f32 = 9.0;
 /// A contact is underfoot if its normal and the character's up have at least this cosine (45°).
 const UNDERFOOT_COSINE: f32 = 0.7;
+/// A contact is on the straight side of a capsule if its normal is within this sine (3°) of level.
+const MAX_SIDE_SINE: f32 = 0.05;
 /// The speed above which a body that rises from underfoot hits a character of scale 1, in m/s.
 const MIN_UNDERFOOT_HIT_SPEED: f32 = 0.5;
 
@@ -96,14 +98,15 @@ impl BodyContacts {
     }
 
     /// Finds the contacts of a hover character. Its body collides in the engine, so these are only
-    /// the ones that are fast enough to tunnel.
+    /// the ones that are fast enough to tunnel in its longest step.
     pub fn find_fast(
         character: &Character,
         settings: &Settings,
         surroundings: &Surroundings<'_>,
     ) -> Self {
         let mut contacts = Self::find(character, settings, surroundings);
-        let min_speed = settings.radius * SWEEP_DISTANCE_RADII / contacts.dt;
+        let min_speed =
+            settings.radius * SWEEP_DISTANCE_RADII / contacts.dt.max(Hover::LONGEST_STEP as f32);
         let ground_surface = character.ground.map(|ground| ground.surface);
         contacts.hits.retain(|hit| {
             let closing_speed = (hit.velocity - character.velocity).dot(hit.normal);
@@ -195,13 +198,14 @@ impl BodyContacts {
         let Some(body) = bodies.body(hit.surface).filter(|body| body.mass > 0.0) else {
             return Vec3::ZERO;
         };
-        let body_velocity = body.velocity_at(hit.point);
+        let point = contact_point(hit, body.center, &character.capsule(settings));
+        let body_velocity = body.velocity_at(point);
         let closing_speed = (body_velocity - character.velocity).dot(hit.normal);
         if closing_speed * self.dt + settings.radius * CONTACT_MARGIN_RADII < hit.distance {
             return Vec3::ZERO;
         }
         let approach_speed = (body_velocity - character.ground_velocity).dot(hit.normal);
-        let body_inverse_mass = body.inverse_effective_mass(hit.point, hit.normal);
+        let body_inverse_mass = body.inverse_effective_mass(point, hit.normal);
         let mut impulse = closing_speed.max(0.0) / (body_inverse_mass + settings.mass.recip());
 
         // Landing on a body is left to the controller, which needs the full speed of the fall.
@@ -222,10 +226,27 @@ impl BodyContacts {
             impulse += needed_impulse.min(max_force * self.dt * effort).max(0.0);
         }
         if impulse > 0.0 {
-            bodies.apply_impulse(hit.surface, -hit.normal * impulse, hit.point, true);
+            bodies.apply_impulse(hit.surface, -hit.normal * impulse, point, true);
         }
         knockback
     }
+}
+
+/// Returns the point at which a contact's impulse acts on a body with this centre of mass.
+///
+/// A flat face touches the side of a capsule along a line, and a query reports either end of that.
+/// An impulse there would spin the body round the character, so it acts level with the centre.
+fn contact_point(hit: &Hit, center: Vec3, capsule: &Capsule) -> Vec3 {
+    let Some(axis) = (capsule.b - capsule.a).try_normalize() else {
+        return hit.point;
+    };
+    if hit.normal.dot(axis).abs() > MAX_SIDE_SINE {
+        return hit.point;
+    }
+    let length = capsule.a.distance(capsule.b);
+    let height = (center - capsule.a).dot(axis).clamp(0.0, length);
+    let old_height = (hit.point - capsule.a).dot(axis).clamp(0.0, length);
+    hit.point + axis * (height - old_height)
 }
 
 /// Returns the movement input as a vector in world space, with a length of at most 1.

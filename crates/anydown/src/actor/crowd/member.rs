@@ -34,6 +34,8 @@ pub struct Member {
     pub(super) start: Character,
     /// The latest state.
     pub(super) character: Character,
+    /// Where the path begins, if the capsule has appeared in this tick; see [`Self::is_continuous`].
+    appeared_at: Option<Capsule>,
     layers: u32,
     collides_with: u32,
 }
@@ -48,6 +50,7 @@ impl Member {
             controller: *controller,
             start: *character,
             character: *character,
+            appeared_at: None,
             layers: u32::MAX,
             collides_with: u32::MAX,
         }
@@ -130,12 +133,18 @@ impl Member {
         if self.role == Role::Obstacle || !(end.a + end.b).is_finite() {
             return self.predicted_path(dt);
         }
-        let start = if self.is_continuous() {
-            self.capsule(&self.start)
-        } else {
-            translated(&end, -self.character.velocity * dt)
-        };
+        let start = self
+            .appeared_at
+            .unwrap_or_else(|| self.capsule(&self.start));
         Path { start, end }
+    }
+
+    /// Records the state after the member's controller has run for `dt` seconds.
+    pub(super) fn set_character(&mut self, character: &Character, dt: f32) {
+        self.character = *character;
+        let appeared_at = translated(&self.capsule(character), -character.velocity * dt);
+        let has_appeared = !self.is_continuous() && appeared_at.a.is_finite();
+        self.appeared_at = has_appeared.then_some(appeared_at);
     }
 
     /// Returns false if the member has been placed, been knocked down or got up in this tick. Its

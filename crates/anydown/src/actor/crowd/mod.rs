@@ -121,7 +121,7 @@ impl Crowd {
     /// Records the state of the member at `index` after its controller has run.
     pub fn set_character(&mut self, index: usize, character: &Character) {
         if let Some(member) = self.members.get_mut(index) {
-            member.character = *character;
+            member.set_character(character, self.dt as f32);
         }
     }
 
