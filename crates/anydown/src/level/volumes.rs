@@ -21,6 +21,8 @@ const MIN_AXIS_STEP_RADII: f32 = 0.125;
 const MIN_SWEEP_STEP_RADII: f32 = 0.25;
 /// The maximum number of steps along an axis or a sweep.
 const MAX_STEPS: f32 = 4096.0;
+/// The number of times that the last step of a sweep is halved, to put close triggers in order.
+const BISECTIONS: u32 = 6;
 
 /// Water, rails and triggers in plain slices, for an engine that keeps its own lists.
 ///
@@ -204,13 +206,9 @@ fn sweep(trigger: &Trigger, from: &Capsule, to: &Capsule, time: &Range<f64>) -> 
         travel = travel.max(in_frame.length());
     }
 
-    let min_step = (to.radius * MIN_SWEEP_STEP_RADII / travel).max(1.0 / MAX_STEPS);
-    let mut fraction = 0.0;
-    loop {
-        fraction += (clearance / travel).max(min_step);
+    let gap_at = |fraction: f32| {
         if fraction >= 1.0 {
-            let overlaps = gap(&trigger.shape, &end_frame, to).is_none();
-            return overlaps.then_some(1.0);
+            return gap(&trigger.shape, &end_frame, to);
         }
         let capsule = Capsule {
             a: from.a.lerp(to.a, fraction),
@@ -218,11 +216,32 @@ fn sweep(trigger: &Trigger, from: &Capsule, to: &Capsule, time: &Range<f64>) -> 
             radius: to.radius,
         };
         let frame = frame_at(time.start + duration * f64::from(fraction));
-        match gap(&trigger.shape, &frame, &capsule) {
+        gap(&trigger.shape, &frame, &capsule)
+    };
+    let min_step = (to.radius * MIN_SWEEP_STEP_RADII / travel).max(1.0 / MAX_STEPS);
+    let mut clear = 0.0;
+    while clear < 1.0 {
+        let next = (clear + (clearance / travel).max(min_step)).min(1.0);
+        match gap_at(next) {
             Some(gap) => clearance = gap,
-            None => return Some(fraction),
+            None => return Some(bisect(clear..next, |fraction| gap_at(fraction).is_none())),
+        }
+        clear = next;
+    }
+    None
+}
+
+/// Returns where in `range` the capsule begins to overlap, given that it does at the end.
+fn bisect(mut range: Range<f32>, overlaps: impl Fn(f32) -> bool) -> f32 {
+    for _ in 0..BISECTIONS {
+        let middle = range.start.midpoint(range.end);
+        if overlaps(middle) {
+            range.end = middle;
+        } else {
+            range.start = middle;
         }
     }
+    range.end
 }
 
 impl Level {

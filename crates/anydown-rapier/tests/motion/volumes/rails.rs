@@ -47,9 +47,11 @@ fn touching_the_first_point_carries_along_the_rail_and_off_along_its_tangent() {
         }
         let seconds = (log.states.len() + 1) as f32 / stage.rate as f32;
         assert_about(seconds, length / 12.0, 0.04);
-        assert_near(released.velocity, tangent * 12.0, 0.05);
+        // Gravity may have acted for part of the last tick.
+        let tolerance = 10.0 / stage.rate as f32 + 0.01;
+        assert_near(released.velocity, tangent * 12.0, tolerance);
         let flown = stage.after(0.5, idle());
-        assert_near(flown.velocity, tangent * 12.0 + DOWN * 0.5, 0.1);
+        assert_near(flown.velocity, tangent * 12.0 + DOWN * 0.5, tolerance);
     }
 }
 

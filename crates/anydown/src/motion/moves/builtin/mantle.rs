@@ -69,10 +69,12 @@ impl Move for Mantle {
         require(context.stick().dot(inward) > MIN_PUSH)?;
 
         let radius = context.settings().radius;
+        // The wall may have moved since its point was found.
+        let on_face = context.center() - wall.normal * radius;
         *ledge = LEDGE_INSETS_RADII
             .into_iter()
             .find_map(|inset| {
-                let behind_face = wall.point + inward * (inset * radius);
+                let behind_face = on_face + inward * (inset * radius);
                 find_ledge(context, behind_face, inward, &heights)
             })
             .ok_or(Reason::NoSurface)?;
