@@ -10,6 +10,7 @@ macro_rules! pages {
 
 pages! {
     readme "README"
+    animation "docs/animation"
     bevy "docs/bevy"
     engines "docs/engines"
     generation "docs/generation"
