@@ -205,3 +205,11 @@ fn a_small_planet_in_a_large_level_is_checked() {
     .unwrap();
     assert!(finding.message.contains("`pebble`"), "{}", finding.message);
 }
+
+#[test]
+fn a_spinning_habitat_has_no_faults() {
+    let drum = "[[source]]\nname = 'drum'\ninside = true\nspin_gravity = [0, 25.379, 0]
+        shape = { type = 'cylinder', radius = 50, height = 40 }";
+    let findings = Check::default().run(&Level::new(scene(drum)).unwrap());
+    assert!(findings.as_ref().unwrap().is_empty(), "{findings:?}");
+}

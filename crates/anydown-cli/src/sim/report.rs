@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 
 use anydown::Level;
-use anydown::collision::SurfaceId;
 use anydown::glam::Vec3;
 use anydown::motion::{Event, Power, Stance};
 use anydown_rapier::{ActorId, Physics};
@@ -71,7 +70,7 @@ impl<'a> Report<'a> {
             state: character.stance,
             health: character.health,
             power: character.powers.active(),
-            surface: ground.and_then(|ground| surface_tag(level, physics, ground.surface)),
+            surface: ground.and_then(|ground| physics.surface_tag(level, ground.surface)),
             wall: character.wall.map(|wall| wall.normal),
             events: events
                 .map(|&event| TaggedEvent::new(event, level))
@@ -151,15 +150,6 @@ impl<'a> TaggedEvent<'a> {
         }
         text
     }
-}
-
-/// Returns the tag of the solid or the loose body that `surface` belongs to, unless it is empty.
-fn surface_tag<'a>(level: &'a Level, physics: &Physics, surface: SurfaceId) -> Option<&'a str> {
-    let tag = match physics.body_of_surface(surface) {
-        Some(body) => &level.scene.bodies.get(body)?.tag,
-        None => &level.solid(surface)?.tag,
-    };
-    (!tag.is_empty()).then_some(tag.as_str())
 }
 
 fn in_words(value: &Value) -> String {

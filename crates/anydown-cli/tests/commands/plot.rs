@@ -60,3 +60,21 @@ fn an_svg_names_what_it_shows() {
         &[".png or .svg"],
     );
 }
+
+#[test]
+fn a_habitat_is_plotted_with_its_water_and_its_pull_at_the_wall() {
+    let drum = "[[source]]\nname = 'drum'\ninside = true\nspin_gravity = [0, 0, 25.379]\nstrength = 1
+        shape = { type = 'sphere', radius = 50 }\n[[water]]\nshape = { type = 'sphere', radius = 9 }";
+    let folder = folder_with(&[("drum.toml", drum)]);
+    for (options, words) in [
+        ("", ">water<"),
+        (" --profile drum", "9.81 m/s² at the ground"),
+    ] {
+        assert_success(&run_in(
+            &folder,
+            &format!("plot drum.toml -o a.svg{options}"),
+        ));
+        let svg = std::fs::read_to_string(folder.path().join("a.svg")).unwrap();
+        assert!(svg.contains(words), "no {words:?}");
+    }
+}

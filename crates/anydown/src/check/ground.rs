@@ -1,5 +1,6 @@
 //! The tests for faults on the ground: no gravity, slanted gravity, and jumps that never land.
 
+use glam::Vec3;
 use rayon::prelude::*;
 
 use super::checker::Checker;
@@ -79,6 +80,8 @@ impl Checker<'_> {
         }
 
         match point.slope() {
+            // The axis of a spinning habitat is weightless by nature.
+            None if self.sample(point.foot).spin != Vec3::ZERO => {}
             None => {
                 let solid = self.solid_label(point.solid);
                 let message = format!("nothing holds a character to {solid}");

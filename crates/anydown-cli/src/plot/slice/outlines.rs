@@ -1,4 +1,4 @@
-//! The outlines of solids, sources, areas and handovers in a slice.
+//! The outlines of solids, sources, areas, water and handovers in a slice.
 
 use std::collections::HashSet;
 
@@ -32,6 +32,7 @@ pub(super) enum OutlineKind {
     SourceBounds,
     Area,
     NonSolidSource,
+    Water,
     Solid,
 }
 
@@ -43,6 +44,7 @@ impl OutlineKind {
             Self::SourceBounds => "source's bounds",
             Self::Area => "area",
             Self::NonSolidSource => "source, not solid",
+            Self::Water => "water",
             Self::Solid => "solid",
         }
     }
@@ -62,6 +64,7 @@ impl OutlineKind {
             Self::NonSolidSource => {
                 "fill='none' stroke='#ffffff' stroke-width='2' stroke-dasharray='2 4'"
             }
+            Self::Water => "fill='none' stroke='#4fe0d0' stroke-width='2'",
             Self::Solid => "fill='#e9e6df' fill-rule='evenodd' stroke='#22263a' stroke-width='1.4'",
         }
     }
@@ -124,6 +127,13 @@ pub(super) fn trace_all<'a>(
             let lines = trace(&source.shape, &source.placement);
             add(OutlineKind::NonSolidSource, &source.name, lines);
         }
+    }
+    for water in &scene.waters {
+        add(
+            OutlineKind::Water,
+            "",
+            trace(&water.shape, &water.placement),
+        );
     }
     for solid in scene.solids.iter().filter(|solid| solid.collides) {
         let section = solid_cross_section(view, solid, query.time);

@@ -107,7 +107,10 @@ fn read_settings(document: &Document, table: &Node) -> Result<Settings, Problem>
     };
     let defaults = serde_json::to_value(Settings::default()).unwrap_or_default();
     let setting_keys = defaults.as_object().into_iter().flat_map(|map| map.keys());
-    let known_keys: Vec<&str> = setting_keys.map(String::as_str).chain(START_KEYS).collect();
+    let known_keys: Vec<&str> = START_KEYS
+        .into_iter()
+        .chain(setting_keys.map(String::as_str))
+        .collect();
 
     let mut setting_entries = Vec::new();
     for entry in entries {
