@@ -97,13 +97,13 @@ impl Physics {
         }
     }
 
-    /// Updates rapier's copy of a solid that has been edited.
+    /// Makes the next tick update rapier's copy of a solid that has been moved.
     ///
     /// Each tick does this by itself for the edits to one level. Call it after replacing that level
     /// with a clone in which the solid is somewhere else.
     pub fn follow_solid(&mut self, level: &Level, solid: impl Into<SolidKey>) {
         if level.solid(solid).is_some() {
-            self.engine.refresh_ground(level);
+            self.engine.invalidate_ground();
         }
     }
 

@@ -10,6 +10,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::hint::black_box;
 
+use anydown::actor::{Actor, Controller, Crowd};
 use anydown::collision::Collision;
 use anydown::motion::{Button, Character, Event, Input, MoveId, Walker};
 use anydown::{Level, Query, Source};
@@ -93,4 +94,34 @@ fn moves_water_rails_and_triggers_allocate_nothing() {
     assert_eq!(ALLOCATIONS.get(), 0);
     assert!(has_entered && started.contains(&MoveId::Rail));
     assert_eq!(started.len(), 11, "only {started:?} were tried");
+}
+
+#[test]
+fn a_warm_crowd_allocates_nothing() {
+    let level = Level::new(anydown::formats::load("cosmos").unwrap().scene).unwrap();
+    let spawn = level.spawn(0.0);
+    let actor = Actor::new(
+        Controller::default(),
+        Character::new(spawn.position, spawn.facing),
+    );
+    let mut crowd = Crowd::default();
+    let [cold, warm] = [(); 2].map(|()| {
+        let mut actors = vec![actor.clone(); 30];
+        ALLOCATIONS.set(0);
+        for tick in 0..200 {
+            for (actor, place) in actors.iter_mut().zip(0..) {
+                actor.input = Input::default()
+                    .moving([0.0, 1.0])
+                    .turning(place as f32 * 20.0);
+                actor.input.pressed.set(Button::Jump, tick % 30 == place);
+            }
+            crowd.step(
+                &mut actors,
+                &level.surroundings(f64::from(tick) / 60.0, 1.0 / 60.0),
+            );
+        }
+        ALLOCATIONS.get()
+    });
+    assert!(cold > 0);
+    assert_eq!(warm, 0);
 }

@@ -123,12 +123,12 @@ impl Engine {
         }
     }
 
-    /// Compares every solid with rapier's copy, even if the level does not seem to have been edited.
-    pub(crate) fn refresh_ground(&mut self, level: &Level) {
+    /// Makes the next tick compare every solid with rapier's copy, even if the level does not seem
+    /// to have been edited.
+    pub(crate) fn invalidate_ground(&mut self) {
         if let Some(ground) = &mut self.ground {
             ground.invalidate();
         }
-        self.follow_level(level);
     }
 
     /// Inserts a dynamic body with one collider. Its mass is valid at once, not only after a step.

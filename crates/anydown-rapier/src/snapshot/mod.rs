@@ -3,7 +3,7 @@
 //! | bytes | content |
 //! | --- | --- |
 //! | 8 | `ANYDPHYS` |
-//! | 8 | a hash of the format, the versions of this crate and of rapier, and the features |
+//! | 8 | a hash of the format, and of the versions of this crate and of rapier |
 //! | 8 | a hash of the level's solids and bodies |
 //! | 8 | the checksum of the rest |
 //! | the rest | the state, in postcard's encoding, without the level's [`shapes`] |
@@ -34,7 +34,7 @@ pub enum SnapshotError {
     /// The bytes do not come from [`Physics::save`].
     #[error("these bytes are not a snapshot of the physics")]
     NotASnapshot,
-    /// The snapshot comes from other versions or features of this crate or of rapier.
+    /// The snapshot comes from another version of this crate or of rapier.
     #[error(
         "the snapshot comes from another version of the physics; use the same build on both sides"
     )]
@@ -138,11 +138,7 @@ fn hash(bytes: &[u8]) -> [u8; 8] {
 
 fn build_hash() -> [u8; 8] {
     let versions = [env!("CARGO_PKG_VERSION"), rapier3d::VERSION];
-    hash(&encode(&(
-        FORMAT,
-        versions,
-        cfg!(feature = "deterministic"),
-    )))
+    hash(&encode(&(FORMAT, versions)))
 }
 
 /// Hashes what rapier's copy of the level is built from. Placements are left out, because the next

@@ -2,7 +2,8 @@
 
 use anydown::glam::Vec3;
 use anydown::motion::{ControllerKind, Stance};
-use anydown::{Groups, Scene, Shape, Solid, Source};
+use anydown::space::Motion;
+use anydown::{Groups, Material, Placement, Scene, Shape, Solid, Source};
 
 use super::group::{EVERY_RUNNER, Group, Runner, cases};
 use crate::stage::{block, flat, forward, idle, tuned};
@@ -206,5 +207,100 @@ fn a_fallen_character_is_shoved_along_and_is_not_walked_through() {
         assert!(group.position(0).distance(lying) > 0.2);
         assert_eq!(group.actors[1].character.stance, Stance::Grounded);
         group.assert_unhurt();
+    }
+}
+
+#[test]
+fn a_push_on_a_fast_ship_is_the_same_as_on_the_ground() {
+    let ship = Motion::default().velocity([0.0, 0.0, 300.0]);
+    let deck = Solid::new(Shape::cuboid([40.0, 1.0, 40.0]))
+        .placed(Placement::at([0.0, -0.5, 0.0]).moving(ship));
+    let scene = Scene::default().ambient([0.0, -10.0, 0.0]).solid(deck);
+    for case in cases(&[Runner::Plain]) {
+        let mut group = Group::new(case, &scene);
+        group.walker([-1.0, 0.0, 0.0], Vec3::X, 300.0, forward());
+        group.walker([0.0, 0.0, 0.0], Vec3::X, 75.0, idle());
+        group.run(1.0);
+        let start = group.position(1);
+        group.run(1.0);
+        assert_near(group.position(1) - start, [4.0, 0.0, 300.0], 0.1);
+        assert_about(group.closest_pair(), DIAMETER, 0.005);
+    }
+}
+
+#[test]
+fn a_push_is_the_same_at_any_size() {
+    for scale in [0.056, 5.5] {
+        let settings = tuned(|settings| {
+            settings.height *= scale;
+            settings.radius *= scale;
+            settings.step_height *= scale;
+            settings.walk_speed *= scale;
+            settings.acceleration *= scale;
+            settings.braking *= scale;
+        });
+        for case in cases(&[Runner::Plain]) {
+            let mut group = Group::new(case, &flat().ambient([0.0, -10.0 * scale, 0.0]));
+            group.add(
+                ControllerKind::Walker,
+                settings,
+                [-scale, 0.0, 0.0],
+                Vec3::X,
+                forward(),
+            );
+            group.add(ControllerKind::Walker, settings, [0.0; 3], Vec3::X, idle());
+            group.run(1.5);
+            assert_near(group.velocity(1) / scale, [2.5, 0.0, 0.0], 0.1);
+            assert_about(group.closest_pair() / scale, DIAMETER, 0.005);
+        }
+    }
+}
+
+#[test]
+fn a_character_is_pushed_down_stairs_and_off_a_ledge() {
+    let mut scene = flat().solid(block([-3.0, 0.0, -3.0], [3.0, 2.0, 3.0]));
+    for step in 1..4 {
+        let top = 2.0 + step as f32 * 0.2;
+        scene = scene.solid(block(
+            [-3.0, 2.0, -3.0],
+            [2.0 - step as f32 * 0.5, top, 3.0],
+        ));
+    }
+    for case in cases(&[Runner::Plain]) {
+        let mut group = Group::new(case, &scene);
+        group.walker([-1.0, 2.6, 0.0], Vec3::X, 75.0, forward());
+        group.walker([0.0, 2.6, 0.0], Vec3::X, 75.0, idle());
+        group.watch(3.0, |group| {
+            let is_grounded = group.actors[1].character.stance == Stance::Grounded;
+            assert!(
+                is_grounded || group.position(1).x > 3.0,
+                "{}",
+                group.position(1)
+            );
+        });
+        assert!(group.position(1).x > 3.3 && group.position(1).y.abs() < 0.01);
+    }
+}
+
+#[test]
+fn a_collision_on_ice_shares_the_momentum() {
+    let mut ice = Material::default();
+    ice.friction = Some(0.0);
+    let scene = Scene::default()
+        .ambient([0.0, -10.0, 0.0])
+        .solid(Solid::new(Shape::Plane).material(ice));
+    for case in cases(&[Runner::Plain]) {
+        let mut group = Group::new(case, &scene);
+        group.walker([-2.0, 0.0, 0.0], Vec3::X, 75.0, idle());
+        group.walker([0.0, 0.0, 0.0], Vec3::X, 225.0, idle());
+        group.run(0.1);
+        group.set_velocity(0, Vec3::X * 8.0);
+        group.run(1.0);
+        // Each keeps its share when the other is no longer there.
+        group.actors[0].character.ignores = Groups::CHARACTERS;
+        group.run(0.5);
+        for index in 0..2 {
+            assert_near(group.velocity(index), Vec3::X * 2.0, 0.08);
+        }
     }
 }
