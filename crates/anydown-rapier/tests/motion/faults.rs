@@ -8,32 +8,11 @@ use anydown::motion::{Button, Character, ControllerKind, Event, Input, Stance};
 use anydown::{Pose, Scene, Shape, Solid, Source};
 
 use self::icosphere::icosphere;
-use crate::stage::{
+use crate::stage::{at_each_rate, 
     DOWN, EVERY, ON_FOOT, SKATER, Stage, assert_grounded, block, flat, forward, idle, planet,
     stages,
 };
 use crate::support::{assert_about, assert_near, degrees};
-
-/// The tick rates at which each situation runs, in Hz.
-const RATES: [f64; 4] = [30.0, 60.0, 144.0, 240.0];
-
-/// Returns a stage for each controller, rotation and tick rate.
-fn at_each_rate(
-    controllers: &'static [ControllerKind],
-    scene: &Scene,
-    feet: impl Into<Vec3>,
-    facing: impl Into<Vec3>,
-) -> impl Iterator<Item = Stage> {
-    let feet = feet.into();
-    let facing = facing.into();
-    RATES.into_iter().flat_map(move |rate| {
-        stages(controllers, scene, feet, facing).map(move |mut stage| {
-            println!("  at {rate} Hz");
-            stage.rate = rate;
-            stage
-        })
-    })
-}
 
 fn scene_of(solids: impl IntoIterator<Item = Solid>) -> Scene {
     let empty = Scene::default().ambient(DOWN);

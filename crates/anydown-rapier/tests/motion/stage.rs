@@ -100,6 +100,28 @@ pub fn stages(
     })
 }
 
+
+/// The tick rates at which each situation runs, in Hz.
+const RATES: [f64; 4] = [30.0, 60.0, 144.0, 240.0];
+
+/// Returns a stage for each controller, rotation and tick rate.
+pub fn at_each_rate(
+    controllers: &'static [ControllerKind],
+    scene: &Scene,
+    feet: impl Into<Vec3>,
+    facing: impl Into<Vec3>,
+) -> impl Iterator<Item = Stage> {
+    let feet = feet.into();
+    let facing = facing.into();
+    RATES.into_iter().flat_map(move |rate| {
+        stages(controllers, scene, feet, facing).map(move |mut stage| {
+            println!("  at {rate} Hz");
+            stage.rate = rate;
+            stage
+        })
+    })
+}
+
 impl Stage {
     pub fn new(
         controller: ControllerKind,

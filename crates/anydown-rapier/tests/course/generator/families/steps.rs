@@ -161,6 +161,8 @@ pub(super) fn steep_slope(case: &mut Case) -> Verdict {
 /// a step and comes to rest.
 fn require_stopped_at_the_foot(case: &Case, run: &mut Run, heading: Vec3) -> Verdict {
     run.hold(run.time_for(1.2 / heading.x), run.toward(heading))?;
+    // Most of the acceleration now goes into the wall, so the speed along it fades slowly.
+    run.hold(0.5, run.toward(Vec3::X))?;
     let stillness = run.require_still(run.toward(Vec3::X));
     let limit = case.settings.step_height + HEIGHT_TOLERANCE;
     run.require_since(0, "climbs", |state, _| state.position.y <= limit)?;
