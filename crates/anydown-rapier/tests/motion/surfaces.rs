@@ -246,7 +246,7 @@ fn a_jump_in_a_spinning_habitat_lands_spinward() {
         .inside()
         .spin_gravity([0.0, 25.379, 0.0]);
     let scene = Scene::default().planet(habitat);
-    for mut stage in at_each_rate(EVERY, &scene, [50.0, 0.0, 0.0], Vec3::Z) {
+    for mut stage in at_each_rate(ON_FOOT, &scene, [50.0, 0.0, 0.0], Vec3::Z) {
         // Gravity is sampled one radius above the feet.
         let gravity = stage.after(0.2, idle()).gravity;
         assert_near(gravity, [9.81 * 49.7 / 50.0, 0.0, 0.0], 0.01);

@@ -63,10 +63,8 @@ impl Flyer {
         let aim = tick.input.aim.unwrap_or(tick.character.facing);
         let wish_velocity = aim * tick.input.movement.y * self.settings.fly_speed;
         let max_change = self.settings.air_acceleration * tick.dt;
-        tick.character.velocity = tick
-            .character
-            .velocity
-            .move_towards(wish_velocity, max_change);
+        let velocity = (tick.character.velocity).move_towards(wish_velocity, max_change);
+        tick.character.velocity = tick.body.slide_velocity(velocity);
         tick.move_and_slide(|_| false);
         // Flying is not falling, so a bump does no damage.
         tick.impact = Impact::default();

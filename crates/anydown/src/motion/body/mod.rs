@@ -194,6 +194,7 @@ impl<'a> Body<'a> {
         let start = self.center;
         for _ in 0..MAX_DEPENETRATION_ITERATIONS {
             if self.is_clear() {
+                self.close_gap(start);
                 return true;
             }
             let moved = self.center - start;
@@ -210,6 +211,15 @@ impl<'a> Body<'a> {
             self.translate(offset - moved);
         }
         self.is_clear()
+    }
+
+    /// Moves a capsule that has been depenetrated from `start` back until it touches something.
+    /// Clearing the tangent plane of an edge takes it too far.
+    pub(super) fn close_gap(&mut self, start: Vec3) {
+        let back = start - self.center;
+        if back != Vec3::ZERO && self.penetration_depth() < -self.slop() {
+            self.shape_cast(back.normalize_or_zero(), back.length());
+        }
     }
 
     /// Moves the capsule along the unit `direction` to the first hit, or by `max_distance` metres.

@@ -16,7 +16,7 @@ const MAX_STILL_SPEED: f32 = 1e-3;
 
 impl Tick<'_> {
     /// Moves the body out of what it overlaps after a substep of `dt` seconds from `start_center`.
-    /// If there is no room, this undoes the move and returns false.
+    /// If there is no room, this cuts the move short and returns false.
     ///
     /// With a `floor_normal`, the body leaves steep surfaces along that floor.
     pub(in crate::motion) fn resolve_move(
@@ -32,11 +32,13 @@ impl Tick<'_> {
         is_free
     }
 
-    /// Returns the body to `start_center` after a move into a gap that is too narrow for it.
+    /// Repeats a move from `start_center` into a gap that is too narrow, only as far as there is room.
     pub(in crate::motion) fn undo_move(&mut self, start_center: Vec3) {
+        let attempted = self.body.center - start_center;
         self.body.center = start_center;
         self.body.update_contacts();
         self.depenetrate();
+        self.body.shape_cast(attempted.normalize_or_zero(), attempted.length());
     }
 
     /// Moves the body out of whatever has moved into it, and reports if there is no room.
@@ -127,6 +129,8 @@ impl Tick<'_> {
             self.leave_ground();
         }
         self.body.update_contacts();
+        // The crusher still pushes the body as far as there is room.
+        self.body.shape_cast(crusher.normal, -crusher.distance);
         true
     }
 

@@ -31,11 +31,7 @@ impl GroundProbe {
             };
             body.translate(offset);
             if body.is_clear() {
-                // A move that clears an edge's tangent plane goes too far. Close the gap again.
-                if body.penetration_depth() < -body.slop() {
-                    let back = start - body.center;
-                    body.shape_cast(back.normalize_or_zero(), back.length());
-                }
+                body.close_gap(start);
                 return true;
             }
         }

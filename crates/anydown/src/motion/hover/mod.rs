@@ -63,6 +63,7 @@ impl HullState {
     /// Moves the hull with a character that has been displaced.
     pub(super) fn translate(&mut self, by: Vec3) {
         self.center += by;
+        self.spring.forget_rest_point();
     }
 }
 

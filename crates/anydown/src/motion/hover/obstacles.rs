@@ -7,6 +7,7 @@ use glam::Vec3;
 
 use crate::collision::Hit;
 use crate::motion::body::Body;
+use crate::motion::ground_probe::GroundProbe;
 use crate::motion::tick::Tick;
 
 /// The maximum speed at which the body is pushed out of an obstacle, in m/s.
@@ -49,18 +50,24 @@ pub(super) fn slide_along(
 
 fn find_obstacle(tick: &Tick<'_>, foot_center: Vec3, velocity: Vec3) -> Option<Obstacle> {
     let normal = tick.character.ground?.normal;
-    let relative_velocity = velocity - tick.character.ground_velocity;
-    let displacement = relative_velocity.reject_from_normalized(normal) * tick.dt;
+    let ground_velocity = tick.character.ground_velocity;
+    let displacement = (velocity - ground_velocity).reject_from_normalized(normal) * tick.dt;
     // The foot is behind the hull if something has already stopped it.
     let lag = (tick.body.center - foot_center).reject_from_normalized(tick.gravity_up());
     let path = lag + displacement;
-    let substep_count = tick.body.substep_count(path.length());
-    let substep = path / substep_count as f32;
+    let stride = path / tick.substeps(path.length()).count() as f32;
 
+    let mut probe = tick.probe;
     let mut capsule = tick.body.clone();
     capsule.center = foot_center;
-    for number in 1..=substep_count {
-        let pushback = advance(tick, &mut capsule, substep, normal).reject_from_normalized(normal);
+    let mut walked = Vec3::ZERO;
+    for substep in tick.substeps(path.length()) {
+        let carried = ground_velocity * substep.dt;
+        capsule.time = substep.end_time;
+        capsule.center += carried;
+        probe.footing.as_mut()?.ground.point += carried;
+        let pushback = advance(&probe, &mut capsule, stride, normal).reject_from_normalized(normal);
+        walked += stride + pushback;
         if pushback.length() <= capsule.slop() * MIN_PUSHBACK_SLOPS {
             continue;
         }
@@ -69,26 +76,28 @@ fn find_obstacle(tick: &Tick<'_>, foot_center: Vec3, velocity: Vec3) -> Option<O
         let wall = (capsule.contacts.iter())
             .max_by(|a, b| alignment(a).total_cmp(&alignment(b)))
             .filter(|hit| !hit.loose)?;
-        let free_travel = (substep * number as f32 + pushback - lag).dot(outward);
-        let speed = (free_travel / tick.dt).min(MAX_DEPENETRATION_SPEED * capsule.scale);
+        let time_left = (tick.surroundings.end_time() - substep.end_time) as f32;
+        let wall_speed = (wall.velocity - ground_velocity).dot(outward);
+        let travel = (walked - lag).dot(outward) + wall_speed * time_left;
+        let speed = (travel / tick.dt).min(wall_speed + MAX_DEPENETRATION_SPEED * capsule.scale);
         return Some(Obstacle {
             outward,
-            min_speed: wall.velocity.dot(outward) + speed,
+            min_speed: ground_velocity.dot(outward) + speed,
         });
     }
     None
 }
 
 /// Moves `capsule` by one substep, as a walker does. Returns how far it is pushed back.
-fn advance(tick: &Tick<'_>, capsule: &mut Body<'_>, substep: Vec3, floor_normal: Vec3) -> Vec3 {
+fn advance(probe: &GroundProbe, capsule: &mut Body<'_>, substep: Vec3, floor_normal: Vec3) -> Vec3 {
     let start = capsule.center;
     capsule.translate(substep);
-    if let Some(step) = tick.probe.step_up(capsule, start) {
+    if let Some(step) = probe.step_up(capsule, start) {
         return step.pushback;
     }
     let target = capsule.center;
-    if tick.probe.depenetrate(capsule, Some(floor_normal)) {
-        return (capsule.center - target).reject_from_normalized(tick.gravity_up());
+    if probe.depenetrate(capsule, Some(floor_normal)) {
+        return (capsule.center - target).reject_from_normalized(probe.up);
     }
     capsule.center = target;
     capsule.update_contacts();

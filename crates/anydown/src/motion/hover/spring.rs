@@ -180,6 +180,11 @@ impl RideSpring {
         next_frame.velocity_at(next_frame.pose.to_world(local_center)) + belt + velocity
     }
 
+    /// Lets an idle body stay wherever it now is.
+    pub(super) fn forget_rest_point(&mut self) {
+        self.rest_point = None;
+    }
+
     /// Returns the rest point of an idle body. It becomes `local_center` unless the old one is
     /// nearby on the same surface.
     fn update_rest_point(&mut self, surface: SurfaceId, local_center: Vec3, scale: f32) -> Vec3 {

@@ -228,7 +228,13 @@ fn roll_substep(tick: &mut Tick<'_>, velocity: Vec3, dt: f32) -> bool {
         let start_speed_squared = (end_velocity - downhill * dt).length_squared();
         let twice_work = (old_gravity + tick.gravity()).dot(tick.body.center - start_center);
         let conserved_speed = (start_speed_squared + twice_work).max(0.0).sqrt();
-        new_velocity = with_speed(new_velocity, conserved_speed, hit.normal - old_normal);
+        let normal_change = hit.normal - old_normal;
+        let error_direction = if normal_change.length() > MIN_NORMAL_CHANGE {
+            normal_change
+        } else {
+            downhill
+        };
+        new_velocity = with_speed(new_velocity, conserved_speed, error_direction);
         let speed = new_velocity.length();
         if speed > 0.0 {
             new_velocity *= pump(tick, speed, -separation) / speed;
@@ -255,14 +261,14 @@ fn is_wall(tick: &Tick<'_>, hit: &Hit, normal: Vec3) -> bool {
 
 /// Returns `velocity` with its length corrected to `speed`.
 ///
-/// The error comes from the surface's curvature, along `normal_change`, so it is corrected along
-/// that direction. Speed along a pipe is then left alone.
-fn with_speed(velocity: Vec3, speed: f32, normal_change: Vec3) -> Vec3 {
-    let direction = normal_change.normalize_or_zero();
+/// The error comes from the surface's curvature or its slope, so it is corrected only along that
+/// `direction`. Speed along a pipe is then left alone.
+fn with_speed(velocity: Vec3, speed: f32, direction: Vec3) -> Vec3 {
+    let direction = direction.normalize_or_zero();
     let across = velocity.dot(direction);
     let corrected_squared = across * across + speed * speed - velocity.length_squared();
     let min_across = velocity.length() * MIN_CURVATURE_SINE;
-    if normal_change.length() < MIN_NORMAL_CHANGE || across.abs() < min_across {
+    if across.abs() < min_across {
         return velocity;
     }
     velocity + direction * (corrected_squared.max(0.0).sqrt().copysign(across) - across)

@@ -35,8 +35,8 @@ const MIN_FACET_TURN_RATE: f32 = 40.0;
 const MEAN_TURN_FACTOR: f32 = 1.1;
 /// That average is taken over the time in which the facet rate turns by this many degrees.
 const MEAN_TURN_DEGREES: f32 = 55.0;
-/// On facets, a body that lags by more than this many degrees begins to hurry.
-const MAX_SMOOTH_LAG: f32 = 40.0;
+/// A turn of more than this many degrees is round a corner, and not over the edge of a facet.
+const MAX_FACET_ANGLE: f32 = 45.0;
 /// The most degrees by which a body lags behind gravity as it runs round an edge.
 const MAX_LAG: f32 = 60.0;
 const MAX_LAG_COSINE: f32 = 0.5;
@@ -79,14 +79,11 @@ impl<'a> Tick<'a> {
         }
         let turned = angle(self.character.gravity_up, up).to_degrees();
         *mean_rate = (*mean_rate * mean_time + turned) / (mean_time + self.dt);
-        let lag = angle(self.body.up, up).to_degrees();
-        let urgency = (lag - MAX_SMOOTH_LAG) / (MAX_LAG - MAX_SMOOTH_LAG);
-        // A sharp corner raises the mean far above the facet rate, and is then finished quickly.
-        let mean_factor = (*mean_rate / facet_rate).max(MEAN_TURN_FACTOR);
-        (full_rate * urgency)
-            .max(facet_rate)
-            .max(*mean_rate * mean_factor)
-            .min(full_rate)
+        // A sharp corner is not a facet, and the whole turn round it is made quickly.
+        if angle(self.body.up, up).to_degrees() > MAX_FACET_ANGLE {
+            *mean_rate = full_rate;
+        }
+        facet_rate.max(*mean_rate * MEAN_TURN_FACTOR).min(full_rate)
     }
 
     /// Rotates a body that is running round an edge, as fast as it must to stay off the ground
