@@ -8,9 +8,9 @@ use anydown::motion::{Button, Character, ControllerKind, Event, Input, Stance};
 use anydown::{Pose, Scene, Shape, Solid, Source};
 
 use self::icosphere::icosphere;
-use crate::stage::{at_each_rate, 
-    DOWN, EVERY, ON_FOOT, SKATER, Stage, assert_grounded, block, flat, forward, idle, planet,
-    stages,
+use crate::stage::{
+    DOWN, EVERY, ON_FOOT, SKATER, Stage, assert_grounded, at_each_rate, block, flat, forward, idle,
+    planet, stages,
 };
 use crate::support::{assert_about, assert_near, degrees};
 

@@ -46,7 +46,10 @@ fn a_piston_squeezes_against_a_wall_and_lets_go() {
         .solid(moving(piston, stroke));
     for mut stage in at_each_rate(EVERY, &scene, Vec3::ZERO, Vec3::Z) {
         assert!(is_squeezed_during(&mut stage, 1.9, |position, velocity| {
-            assert!(position.x < 1.72 && position.y.abs() < 0.05, "at {position}");
+            assert!(
+                position.x < 1.72 && position.y.abs() < 0.05,
+                "at {position}"
+            );
             assert!(velocity.length() < 6.0, "thrown at {velocity}");
         }));
         assert!(!stage.events.contains(&Event::Squeezed));

@@ -100,7 +100,6 @@ pub fn stages(
     })
 }
 
-
 /// The tick rates at which each situation runs, in Hz.
 const RATES: [f64; 4] = [30.0, 60.0, 144.0, 240.0];
 

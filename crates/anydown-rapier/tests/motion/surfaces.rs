@@ -30,7 +30,9 @@ fn one_way_up() -> Material {
 /// Returns a scene whose only ground is a slab of this material, with its top at y = 0.
 fn floor_of(material: Material) -> Scene {
     let slab = block([-60.0, -1.0, -60.0], [60.0, 0.0, 60.0]);
-    Scene::default().ambient(DOWN).solid(slab.material(material))
+    Scene::default()
+        .ambient(DOWN)
+        .solid(slab.material(material))
 }
 
 /// Returns a scene whose ground passes through the origin, and rises along X at this angle.
@@ -56,7 +58,11 @@ fn slides_down_an_icy_slope_as_coulomb_friction_says() {
             let early = stage.after(0.5, idle()).velocity;
             let late = stage.after(2.0, idle()).velocity;
             let downhill = Vec3::new(-cos, -sin, 0.0);
-            assert_near((late - early) / 2.0, downhill * acceleration, acceleration * 0.02);
+            assert_near(
+                (late - early) / 2.0,
+                downhill * acceleration,
+                acceleration * 0.02,
+            );
         }
     }
 }
@@ -110,7 +116,11 @@ fn an_icy_platform_slides_away_underfoot() {
     for mut stage in at_each_rate(ON_FOOT, &scene, Vec3::ZERO, Vec3::X) {
         let start = stage.after(0.1, idle());
         let drift = start.velocity * 2.0;
-        assert_near(stage.after(2.0, idle()).position, start.position + drift, 0.1);
+        assert_near(
+            stage.after(2.0, idle()).position,
+            start.position + drift,
+            0.1,
+        );
     }
 }
 
@@ -172,7 +182,9 @@ fn jumps_through_a_one_way_platform_and_lands_on_it() {
         let platform = block([-3.0, 1.0 - thickness, -3.0], [3.0, 1.0, 3.0]);
         let surface = platform.surface().remove(0);
         let mut meshed = platform.clone();
-        meshed.shape = Mesh::new(surface.positions, surface.triangles).unwrap().into();
+        meshed.shape = Mesh::new(surface.positions, surface.triangles)
+            .unwrap()
+            .into();
         for platform in [platform, meshed] {
             let scene = flat().solid(platform.material(one_way_up()));
             for mut stage in at_each_rate(EVERY, &scene, Vec3::ZERO, Vec3::X) {
@@ -192,7 +204,11 @@ fn a_jump_that_falls_short_of_a_one_way_platform_comes_back_down() {
     let scene = flat().solid(block([-3.0, 1.6, -3.0], [3.0, 1.7, 3.0]).material(one_way_up()));
     for mut stage in at_each_rate(EVERY, &scene, Vec3::ZERO, Vec3::X) {
         stage.run(0.2, idle());
-        assert_near(stage.after(2.0, idle().press(Button::Jump)).position, Vec3::ZERO, 0.01);
+        assert_near(
+            stage.after(2.0, idle().press(Button::Jump)).position,
+            Vec3::ZERO,
+            0.01,
+        );
     }
 }
 
@@ -214,7 +230,11 @@ fn a_one_way_wall_is_passed_in_one_direction() {
     let scene = flat().solid(block([2.0, 0.0, -9.0], [2.2, 3.0, 9.0]).material(gate));
     for mut stage in at_each_rate(ON_FOOT, &scene, Vec3::ZERO, Vec3::X) {
         assert!(stage.after(1.0, forward()).position.x > 4.0);
-        assert_about(stage.after(2.0, idle().moving([0.0, -1.0])).position.x, 2.5, 0.01);
+        assert_about(
+            stage.after(2.0, idle().moving([0.0, -1.0])).position.x,
+            2.5,
+            0.01,
+        );
     }
 }
 

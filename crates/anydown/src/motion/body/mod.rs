@@ -213,13 +213,11 @@ impl<'a> Body<'a> {
         self.is_clear()
     }
 
-    /// Moves a capsule that has been depenetrated from `start` back until it touches something.
+    /// Moves a capsule that has been depenetrated from `start` back until it touches again.
     /// Clearing the tangent plane of an edge takes it too far.
     pub(super) fn close_gap(&mut self, start: Vec3) {
         let back = start - self.center;
-        if back != Vec3::ZERO && self.penetration_depth() < -self.slop() {
-            self.shape_cast(back.normalize_or_zero(), back.length());
-        }
+        self.shape_cast(back.normalize_or_zero(), back.length());
     }
 
     /// Moves the capsule along the unit `direction` to the first hit, or by `max_distance` metres.

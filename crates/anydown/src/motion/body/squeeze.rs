@@ -38,7 +38,8 @@ impl Tick<'_> {
         self.body.center = start_center;
         self.body.update_contacts();
         self.depenetrate();
-        self.body.shape_cast(attempted.normalize_or_zero(), attempted.length());
+        self.body
+            .shape_cast(attempted.normalize_or_zero(), attempted.length());
     }
 
     /// Moves the body out of whatever has moved into it, and reports if there is no room.
