@@ -52,6 +52,8 @@ mod support {
 
 #[path = "../../../anydown-rapier/tests/motion/camera.rs"]
 mod camera;
+#[path = "../../../anydown-rapier/tests/motion/faults.rs"]
+mod faults;
 #[path = "../../../anydown-rapier/tests/motion/invalid_input.rs"]
 mod invalid_input;
 #[path = "../../../anydown-rapier/tests/motion/jumping.rs"]

@@ -1,9 +1,10 @@
-//! Materials and groups on avian's own colliders, and fast bodies.
+//! Materials and groups on avian's own colliders, water, and fast bodies.
 
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use bevy_anydown::anydown::collision::{Collision, Groups, Material, Ray};
 use bevy_anydown::anydown::motion::{Button, ControllerKind, Input};
+use bevy_anydown::anydown::scene::Water;
 use bevy_anydown::anydown::{Shape, Solid};
 use bevy_anydown::avian::avian3d::prelude::*;
 use bevy_anydown::avian::{Colliders, SurfaceGroups, SurfaceMaterial};
@@ -217,4 +218,28 @@ fn a_thrown_ball_shares_its_momentum_with_any_actor() {
         assert_about(top_speed / speed, 0.25, 0.06);
         assert!(app.get::<LinearVelocity>(ball).x < speed * 0.3);
     }
+}
+
+#[test]
+fn a_raft_of_child_colliders_floats_by_its_density_and_sinks_once_it_is_heavier() {
+    let mut app = with_ambient(GRAVITY);
+    app.spawn(WaterVolume(Water::new(Shape::Plane)));
+    let raft = app.spawn((RigidBody::Dynamic, Transform::from_xyz(0.0, 1.0, 0.0)));
+    let floats = [-2.0, 2.0].map(|x| {
+        let shape = Collider::cuboid(1.0, 1.0, 4.0);
+        app.spawn((
+            shape,
+            ColliderDensity(250.0),
+            Transform::from_xyz(x, 0.0, 0.0),
+            ChildOf(raft),
+        ))
+    });
+    app.run_updates(480);
+    // A quarter of its height is under water.
+    assert_about(position(&app, raft).y, 0.25, 0.02);
+    for float in floats {
+        app.get_mut::<ColliderDensity>(float).0 = 1500.0;
+    }
+    app.run_updates(240);
+    assert!(position(&app, raft).y < -2.0);
 }

@@ -98,9 +98,20 @@ fn floors() -> [Solid; 3] {
     [Solid::new(Shape::Plane), planet, tiled]
 }
 
-fn first_difference(first: &[Vec<u8>], second: &[Vec<u8>]) -> Option<usize> {
+/// Describes the first place at which two runs differ.
+fn first_difference(first: &[Vec<u8>], second: &[Vec<u8>]) -> Option<String> {
     assert_eq!(first.len(), second.len());
-    first.iter().zip(second).position(|(a, b)| a != b)
+    let tick = first.iter().zip(second).position(|(a, b)| a != b)?;
+    let [first, second] =
+        [first, second].map(|run| format!("{:?}", Snapshot::from_bytes(&run[tick]).unwrap()));
+    let same = first
+        .bytes()
+        .zip(second.bytes())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let [first, second] = [first, second]
+        .map(|text| text[same.saturating_sub(600)..text.len().min(same + 200)].to_owned());
+    Some(format!("after {tick} ticks, {first} is not {second}"))
 }
 
 #[test]
@@ -162,4 +173,33 @@ fn a_tall_stack_stands_as_it_does_without_rollback() {
     app.run_updates(300);
     assert!(position(&app, stack[7]).distance(Vec3::Y * 7.5) < 0.05);
     assert!(app.get::<LinearVelocity>(stack[7]).length() < 0.02);
+}
+
+#[test]
+fn a_body_that_is_interpolated_has_its_restored_transform_in_the_next_tick() {
+    #[derive(Resource, Default)]
+    struct Seen(Vec<Vec3>);
+
+    for kind in [RigidBody::Dynamic, RigidBody::Kinematic] {
+        let mut app = new_app();
+        let velocity = LinearVelocity(Vec3::X * 6.0);
+        let body = app.spawn((
+            kind,
+            Collider::sphere(0.5),
+            velocity,
+            TransformInterpolation,
+        ));
+        let watch = move |transforms: Query<&Transform>, mut seen: ResMut<Seen>| {
+            seen.0.push(transforms.get(body).unwrap().translation);
+        };
+        app.init_resource::<Seen>().add_systems(FixedUpdate, watch);
+        app.run_updates(10);
+        let snapshot = Snapshot::save(app.world_mut());
+        app.run_updates(10);
+        snapshot.restore(app.world_mut()).unwrap();
+        app.run_updates(10);
+        let seen = &app.world().resource::<Seen>().0;
+        assert!((seen[10].x - 1.0).abs() < 1e-3);
+        assert_eq!(seen[10..20], seen[20..]);
+    }
 }

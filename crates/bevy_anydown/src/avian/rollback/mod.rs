@@ -10,15 +10,18 @@
 //! | the order of contact constraints and of joints | [`order`] sorts them |
 //! | the impulses for warm starting | [`warm_start`] keeps its own, which are saved |
 //! | islands, which decide when bodies sleep | nothing sleeps |
-//! | a `Transform`, whose rounding can leak into `Position` | [`keep_physics_poses`] ignores it unless the game moved it |
+//! | a `Transform`, whose rounding can leak into `Position` | [`transforms`] ignores it unless the game moved it |
 
 mod bounds;
 mod key;
 mod order;
 mod saved;
+mod transforms;
 mod warm_start;
 
 use avian3d::collider_tree::ColliderTreeSystems;
+use avian3d::interpolation::TransformEasingSystems;
+use avian3d::physics_transform::PhysicsTransformSystems;
 use avian3d::prelude::*;
 use bevy::prelude::*;
 
@@ -51,37 +54,23 @@ impl Plugin for RollbackPlugin {
         );
         app.insert_resource(TimeToSleep(f32::INFINITY))
             .init_resource::<warm_start::Impulses>()
-            .register_required_components::<RigidBody, WrittenTransform>()
+            .register_required_components::<RigidBody, transforms::WrittenTransform>()
             .add_systems(PhysicsSchedule, within_step.ambiguous_with_all())
+            .add_systems(
+                FixedFirst,
+                transforms::undo_easing
+                    .after(TransformEasingSystems::Reset)
+                    .before(TransformEasingSystems::UpdateStart),
+            )
             .add_systems(
                 FixedPostUpdate,
                 (
-                    (keep_physics_poses, order::sort_joints).in_set(PhysicsSystems::First),
-                    (record_transforms, bounds::recompute).in_set(AnydownSystems::Finish),
+                    (transforms::hold_poses, order::sort_joints).in_set(PhysicsSystems::First),
+                    transforms::put_back_poses
+                        .in_set(PhysicsSystems::Prepare)
+                        .after(PhysicsTransformSystems::TransformToPosition),
+                    (transforms::record, bounds::recompute).in_set(AnydownSystems::Finish),
                 ),
             );
-    }
-}
-
-/// The `Transform` that avian last wrote for a body.
-#[derive(Component, Default)]
-struct WrittenTransform(Option<Transform>);
-
-fn record_transforms(mut bodies: Query<(&Transform, &mut WrittenTransform)>) {
-    for (&transform, mut written) in &mut bodies {
-        written.0 = Some(transform);
-    }
-}
-
-type BodyPose = (&'static mut Position, &'static mut Rotation);
-
-/// Stops avian from reading a dynamic body's pose back from a `Transform` that the game has not
-/// changed. Avian skips a pose that is marked as changed.
-fn keep_physics_poses(mut bodies: Query<(&RigidBody, &Transform, &WrittenTransform, BodyPose)>) {
-    for (kind, transform, written, (mut position, mut rotation)) in &mut bodies {
-        if kind.is_dynamic() && written.0.as_ref() == Some(transform) {
-            position.set_changed();
-            rotation.set_changed();
-        }
     }
 }

@@ -6,14 +6,13 @@ use anydown_bodies::SleepTracker;
 use avian3d::dynamics::integrator::VelocityIntegrationData;
 use avian3d::physics_transform::position_to_transform;
 use avian3d::prelude::*;
-use avian3d::schedule::LastPhysicsTick;
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::key::{Key, Keys};
 use super::warm_start::Impulses;
-use super::{bounds, record_transforms};
+use super::{bounds, transforms};
 use crate::avian::gravity::BodyState;
 use crate::avian::{ground, proxy, ragdoll};
 use crate::world::ExternalPhysics;
@@ -88,11 +87,10 @@ impl SavedPhysics {
         world.run_system_cached(crate::avian::props::sync_bodies)?;
         let found = world.run_system_cached_with(restore_bodies, &self.bodies)?;
         world.run_system_cached(position_to_transform)?;
-        world.run_system_cached(record_transforms)?;
         world.run_system_cached(bounds::recompute)?;
         if let Some(mut impulses) = world.get_resource_mut::<Impulses>() {
             *impulses = self.impulses.clone().unwrap_or_default();
-            world.run_system_cached(hide_changes)?;
+            world.run_system_cached(transforms::record_restored)?;
         }
         Ok(found)
     }
@@ -181,18 +179,4 @@ fn restore_bodies(
         }
     }
     found
-}
-
-/// Makes the restored poses of kinematic bodies look as if avian had written them. Otherwise avian
-/// would ignore a `Transform` that the game gives one in the next tick.
-fn hide_changes(
-    last_step: Res<LastPhysicsTick>,
-    mut bodies: Query<(&RigidBody, &mut Position, &mut Rotation)>,
-) {
-    for (kind, mut position, mut rotation) in &mut bodies {
-        if kind.is_kinematic() {
-            position.set_last_changed(last_step.0);
-            rotation.set_last_changed(last_step.0);
-        }
-    }
 }
