@@ -1,5 +1,6 @@
 //! Runs a [`Stage`] with rapier. The avian tests have a module with the same interface.
 
+use anydown::actor::Actor;
 use anydown::glam::Vec3;
 use anydown::motion::{Character, ControllerKind, Events, Input, Settings};
 use anydown::{Level, Pose};
@@ -53,4 +54,41 @@ pub(crate) fn body_poses(stage: &Stage) -> Vec<Pose> {
         .bodies()
         .map(|body| body.pose)
         .collect()
+}
+
+/// Runs several actors in one engine. The test owns their states between ticks.
+pub(crate) struct Troupe {
+    physics: Physics,
+    ids: Vec<ActorId>,
+}
+
+impl Troupe {
+    pub(crate) fn new(level: &Level) -> Self {
+        Self {
+            physics: Physics::new(level),
+            ids: Vec::new(),
+        }
+    }
+
+    pub(crate) fn add(&mut self, actor: &Actor) {
+        let kind = actor.controller.kind();
+        let settings = *actor.controller.settings();
+        let id = self.physics.add_actor(kind, settings, actor.character);
+        self.ids.push(id.unwrap());
+    }
+
+    pub(crate) fn step(&mut self, level: &Level, actors: &mut [Actor], time: f64, dt: f64) {
+        for (actor, &id) in actors.iter().zip(&self.ids) {
+            let copy = &mut self.physics[id];
+            copy.character = actor.character;
+            copy.input = actor.input;
+            copy.authority = actor.authority;
+            copy.channel.clone_from(&actor.channel);
+        }
+        self.physics.step(level, time, dt);
+        for (actor, &id) in actors.iter_mut().zip(&self.ids) {
+            actor.character = self.physics[id].character;
+            actor.input = self.physics[id].input;
+        }
+    }
 }

@@ -23,10 +23,10 @@ const IGNORED_SEPARATION: f32 = 1000.0;
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct ContactSystems;
 
-/// Removes the new pairs of an actor's body that anydown handles: those with another actor, and
-/// those of a kinematic capsule with anything but a dynamic body.
+/// Removes the new pairs of an actor's body that anydown handles: those of a capsule with
+/// another actor's body, those within one ragdoll, and those with no dynamic body.
 pub(super) fn remove_needless_pairs(
-    actor_bodies: Query<(), With<ActorBody>>,
+    actor_bodies: Query<(&ActorBody, Has<Proxy>)>,
     kinds: Query<&RigidBody>,
     mut graph: ResMut<ContactGraph>,
 ) {
@@ -39,9 +39,10 @@ pub(super) fn remove_needless_pairs(
     let mut needless = Vec::new();
     for pair in graph.iter_active().filter(|pair| !pair.is_touching()) {
         let colliders = [pair.collider1, pair.collider2];
-        let is_needless = match colliders.map(|collider| actor_bodies.contains(collider)) {
-            [true, true] => true,
-            [false, false] => false,
+        let is_needless = match colliders.map(|collider| actor_bodies.get(collider).ok()) {
+            [Some((_, true)), Some(_)] | [Some(_), Some((_, true))] => true,
+            [Some((first, _)), Some((second, _))] => first == second,
+            [None, None] => false,
             _ => !is_dynamic(pair.body1) && !is_dynamic(pair.body2),
         };
         if is_needless {

@@ -117,6 +117,8 @@ fn spawn_body(ground_body: GroundBody, solid: &Solid, time: f64, commands: &mut 
             ground_body,
             generated(Role::GroundBody),
             RigidBody::Static,
+            // Contacts are anchored to the centre of mass, so it must not follow the tiles.
+            (CenterOfMass::ZERO, NoAutoCenterOfMass),
             transform,
             Position(transform.translation),
             Rotation(transform.rotation),
@@ -217,12 +219,7 @@ pub(super) struct GroundBodyData {
 
 /// Returns the components that make the static body of ground a kinematic one.
 pub(super) fn moving_body() -> impl Bundle {
-    (
-        RigidBody::Kinematic,
-        SleepingDisabled,
-        CenterOfMass::ZERO,
-        NoAutoCenterOfMass,
-    )
+    (RigidBody::Kinematic, SleepingDisabled)
 }
 
 /// Gives the body of moving ground the velocity that takes it to its pose at the end of the tick.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use anydown::actor::{Actor as PlainActor, Crowd};
 use anydown::field::SourceId;
 use anydown::motion::{Character, ControllerKind, Event, Events, Input, TriggerId};
 use anydown::{Field, Level};
@@ -19,12 +20,14 @@ pub(crate) fn with_avian() -> App {
     headless_with((PhysicsPlugins::default(), AvianPlugin))
 }
 
-/// The character state that the next tick starts from.
-#[derive(Resource)]
+/// The state that an actor's next tick starts from.
+#[derive(Component)]
 struct NextCharacter(Character);
 
-fn overwrite_character(mut actor: Single<&mut Actor>, next: Res<NextCharacter>) {
-    actor.character = next.0;
+fn overwrite_characters(mut actors: Query<(&mut Actor, &NextCharacter)>) {
+    for (mut actor, next) in &mut actors {
+        actor.character = next.0;
+    }
 }
 
 /// The parts of a field that a test may change between ticks.
@@ -68,9 +71,9 @@ pub(crate) struct Engine {
 impl Engine {
     pub(crate) fn new(level: &Level, controller: ControllerKind, character: Character) -> Self {
         let mut app = with_avian();
-        app.insert_resource(NextCharacter(character)).add_systems(
+        app.add_systems(
             FixedPostUpdate,
-            overwrite_character
+            overwrite_characters
                 .after(AnydownSystems::Gather)
                 .before(PhysicsSystems::First),
         );
@@ -87,7 +90,7 @@ impl Engine {
             props.push(app.spawn((Prop(body.clone()), body.pose.to_bevy())));
         }
         Self {
-            actor: app.spawn(Actor::new(controller)),
+            actor: app.spawn((Actor::new(controller), NextCharacter(character))),
             app,
             props,
             triggers,
@@ -114,17 +117,22 @@ impl Engine {
     }
 }
 
+fn set_tick_length(app: &mut App, seconds: f64) {
+    let tick = Duration::from_secs_f64(seconds);
+    let world = app.world_mut();
+    world.resource_mut::<Time<Fixed>>().set_timestep(tick);
+    *world.resource_mut() = TimeUpdateStrategy::ManualDuration(tick);
+}
+
 /// Runs one tick of the stage's character through the app.
 pub(crate) fn step(stage: &mut Stage, input: Input) -> Events {
     let engine = &mut stage.engine;
     engine.sync_field(&stage.level.field);
 
-    let tick = Duration::from_secs_f64(stage.rate.recip());
-    let world = engine.app.world_mut();
-    world.resource_mut::<Time<Fixed>>().set_timestep(tick);
-    *world.resource_mut() = TimeUpdateStrategy::ManualDuration(tick);
-    world.resource_mut::<NextCharacter>().0 = stage.character;
+    set_tick_length(&mut engine.app, stage.rate.recip());
+    engine.app.get_mut::<NextCharacter>(engine.actor).0 = stage.character;
     let mut actor = engine.app.get_mut::<Actor>(engine.actor);
+    actor.character = stage.character;
     actor.input = input;
     actor.controller = stage.controller;
     actor.set_settings(stage.settings).unwrap();
@@ -158,4 +166,64 @@ pub(crate) fn body_poses(stage: &Stage) -> Vec<anydown::Pose> {
     let app = &stage.engine.app;
     let pose = |&prop| anydown::Pose::new(app.get::<Position>(prop).0, app.get::<Rotation>(prop).0);
     stage.engine.props.iter().map(pose).collect()
+}
+
+/// Runs several actors in one app. The test owns their states between ticks.
+pub(crate) struct Troupe {
+    engine: Engine,
+    entities: Vec<Entity>,
+}
+
+impl Troupe {
+    pub(crate) fn new(level: &Level) -> Self {
+        let unused = Character::new(Vec3::ZERO, Vec3::NEG_Z);
+        let mut engine = Engine::new(level, ControllerKind::Walker, unused);
+        engine.app.world_mut().despawn(engine.actor);
+        Self {
+            engine,
+            entities: Vec::new(),
+        }
+    }
+
+    pub(crate) fn add(&mut self, actor: &PlainActor) {
+        let mut copy = Actor::new(actor.controller.kind());
+        copy.set_settings(*actor.controller.settings()).unwrap();
+        let entity = self
+            .engine
+            .app
+            .spawn((copy, NextCharacter(actor.character)));
+        self.entities.push(entity);
+    }
+
+    /// The tests know a carrier by its index, and the app by its entity. This converts between them.
+    pub(crate) fn step(&mut self, level: &Level, actors: &mut [PlainActor], _time: f64, dt: f64) {
+        self.engine.sync_field(&level.field);
+        let app = &mut self.engine.app;
+        set_tick_length(app, dt);
+        for (actor, &entity) in actors.iter().zip(&self.entities) {
+            let mut character = actor.character;
+            if let Some(ground) = &mut character.ground
+                && let Some(index) = Crowd::member_id(ground.surface)
+            {
+                ground.surface = Crowd::surface(entity_surface(self.entities[index as usize]).0);
+            }
+            app.get_mut::<NextCharacter>(entity).0 = character;
+            let mut copy = app.get_mut::<Actor>(entity);
+            copy.character = character;
+            copy.input = actor.input;
+            copy.authority = actor.authority;
+            copy.channel.clone_from(&actor.channel);
+        }
+        app.update();
+        for (actor, &entity) in actors.iter_mut().zip(&self.entities) {
+            actor.character = app.get::<Actor>(entity).character;
+            actor.input = app.get::<Actor>(entity).input;
+            if let Some(ground) = &mut actor.character.ground
+                && let Some(carrier) = app.gravity_world().surface_entity(ground.surface)
+                && let Some(index) = self.entities.iter().position(|&other| other == carrier)
+            {
+                ground.surface = Crowd::surface(index as u64);
+            }
+        }
+    }
 }

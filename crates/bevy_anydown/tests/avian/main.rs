@@ -50,8 +50,12 @@ mod support {
     }
 }
 
+#[path = "../../../anydown-rapier/tests/motion/body_surfaces.rs"]
+mod body_surfaces;
 #[path = "../../../anydown-rapier/tests/motion/camera.rs"]
 mod camera;
+#[path = "../../../anydown-rapier/tests/motion/crowds/mod.rs"]
+mod crowds;
 #[path = "../../../anydown-rapier/tests/motion/faults.rs"]
 mod faults;
 #[path = "../../../anydown-rapier/tests/motion/invalid_input.rs"]
@@ -60,6 +64,8 @@ mod invalid_input;
 mod jumping;
 #[path = "../../../anydown-rapier/tests/motion/loose_shapes.rs"]
 mod loose_shapes;
+#[path = "../../../anydown-rapier/tests/motion/moves/mod.rs"]
+mod moves;
 #[path = "../../../anydown-rapier/tests/motion/moving_ground.rs"]
 mod moving_ground;
 #[path = "../../../anydown-rapier/tests/motion/planets.rs"]
@@ -74,3 +80,5 @@ mod skating;
 mod stage;
 #[path = "../../../anydown-rapier/tests/motion/terrain.rs"]
 mod terrain;
+#[path = "../../../anydown-rapier/tests/motion/volumes/mod.rs"]
+mod volumes;

@@ -4,20 +4,21 @@ use anydown::actor::{Actor, Authority, Controller, Crowd};
 use anydown::glam::{Quat, Vec3};
 use anydown::motion::{Character, ControllerKind, Input, Settings};
 use anydown::{Level, Pose, Scene};
-use anydown_rapier::{ActorId, Physics};
 
+use crate::engine::Troupe;
 use crate::support::{moved, world_turns};
 
 /// How the characters are run.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Runner {
     Plain,
-    Rapier,
-    /// Rapier, with the hover controller in place of each walker.
+    /// A physics engine: rapier, or avian where its tests include this file.
+    Engine,
+    /// The engine, with the hover controller in place of each walker.
     Hover,
 }
 
-pub(super) const EVERY_RUNNER: &[Runner] = &[Runner::Plain, Runner::Rapier, Runner::Hover];
+pub(super) const EVERY_RUNNER: &[Runner] = &[Runner::Plain, Runner::Engine, Runner::Hover];
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Case {
@@ -45,8 +46,7 @@ pub(super) struct Group {
     /// The actors, in world space.
     pub(super) actors: Vec<Actor>,
     crowd: Crowd,
-    physics: Physics,
-    ids: Vec<ActorId>,
+    troupe: Troupe,
     tick: u32,
 }
 
@@ -58,9 +58,8 @@ impl Group {
             case,
             actors: Vec::new(),
             crowd: Crowd::default(),
-            physics: Physics::new(&level),
+            troupe: Troupe::new(&level),
             level,
-            ids: Vec::new(),
             tick: 0,
         }
     }
@@ -95,8 +94,7 @@ impl Group {
         character.up = turn * Character::new(feet, facing).up;
         let mut actor = Actor::new(Controller::new(kind, settings).unwrap(), character);
         actor.input = input;
-        self.ids
-            .push(self.physics.add_actor(kind, settings, character).unwrap());
+        self.troupe.add(&actor);
         self.actors.push(actor);
         self.actors.len() - 1
     }
@@ -114,18 +112,7 @@ impl Group {
                 .step(&mut self.actors, &self.level.surroundings(time, dt));
             return;
         }
-        for (actor, &id) in self.actors.iter().zip(&self.ids) {
-            let copy = &mut self.physics[id];
-            copy.character = actor.character;
-            copy.input = actor.input;
-            copy.authority = actor.authority;
-            copy.channel.clone_from(&actor.channel);
-        }
-        self.physics.step(&self.level, time, dt);
-        for (actor, &id) in self.actors.iter_mut().zip(&self.ids) {
-            actor.character = self.physics[id].character;
-            actor.input = self.physics[id].input;
-        }
+        self.troupe.step(&self.level, &mut self.actors, time, dt);
     }
 
     pub(super) fn run(&mut self, seconds: f64) {

@@ -1,4 +1,4 @@
-//! Characters that block, push and ride one another, with no physics engine and with rapier.
+//! Characters that block, push and ride one another, with no physics engine and with one.
 
 mod group;
 mod pushing;

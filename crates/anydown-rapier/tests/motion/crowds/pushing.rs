@@ -111,7 +111,7 @@ fn a_collision_in_space_conserves_momentum_at_any_speed() {
 fn a_skater_and_a_flyer_are_blocked_too() {
     let scene = flat().solid(block([3.0, 0.0, -9.0], [4.0, 3.0, 9.0]));
     for (kind, height) in [(ControllerKind::Skater, 1.8), (ControllerKind::Flyer, 0.6)] {
-        for case in cases(&[Runner::Plain, Runner::Rapier]) {
+        for case in cases(&[Runner::Plain, Runner::Engine]) {
             let mut group = Group::new(case, &scene);
             let settings = tuned(|settings| settings.height = height);
             group.add(

@@ -82,7 +82,7 @@ fn a_rider_jumps_with_its_carriers_speed() {
 
 #[test]
 fn a_rider_goes_down_and_up_with_a_crouch_and_is_not_thrown() {
-    for case in cases(&[Runner::Plain, Runner::Rapier]) {
+    for case in cases(&[Runner::Plain, Runner::Engine]) {
         let mut group = Group::new(case, &flat());
         tower(&mut group, 2, 0.0);
         group.actors[0].input = idle().hold(Button::Crouch);

@@ -76,7 +76,7 @@ fn brawl(mut group: Group, brawlers: &[Brawler], order: &[usize]) -> Vec<Charact
 
 #[test]
 fn a_brawl_stays_apart_and_in_its_pen_and_has_the_same_bits_in_any_order() {
-    for (seed, case) in (0..).zip(cases(&[Runner::Plain, Runner::Rapier])) {
+    for (seed, case) in (0..).zip(cases(&[Runner::Plain, Runner::Engine])) {
         let brawlers = brawlers(seed);
         let mut order: Vec<usize> = (0..brawlers.len()).collect();
         let first = brawl(Group::new(case, &pen()), &brawlers, &order);
