@@ -16,6 +16,7 @@ mod meshes;
 mod movers;
 mod moves;
 mod moving_ground;
+mod own_moves;
 mod own_world;
 mod planets;
 mod power_limits;

@@ -176,7 +176,8 @@ fn a_skater_and_a_flyer_dash_too() {
 
 #[test]
 fn a_teleport_a_knockdown_and_a_change_of_set_each_end_a_dash() {
-    let interruptions: [(fn(&mut Game), Reason); 3] = [
+    type Interrupt = fn(&mut Game);
+    let interruptions: [(Interrupt, Reason); 3] = [
         (
             |game| game.character.teleport(Vec3::ZERO),
             Reason::Teleported,

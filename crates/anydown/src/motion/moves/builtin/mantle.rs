@@ -145,7 +145,8 @@ fn reachable_heights(context: &MoveContext<'_, '_>, wall: &Wall) -> Option<Heigh
         0.0
     } else {
         // A ledge that the jump will clear anyway needs no hands.
-        let rise_left = upward_speed.max(0.0).powi(2) / (2.0 * context.gravity().length());
+        let rise_speed = upward_speed.max(0.0);
+        let rise_left = rise_speed * rise_speed / (2.0 * context.gravity().length());
         settings.step_height.max(rise_left)
     };
     (lowest < reach).then_some(lowest..reach)
