@@ -8,6 +8,8 @@ use bevy_anydown::{Actor, FollowCamera, ToBevy};
 
 use crate::planets::{PLANETS, Planet};
 
+/// How long the character stands before it runs, in seconds.
+const REST_TIME: f32 = 0.7;
 /// How long the character runs before it heads for the place to shift from, in seconds.
 const RUN_TIME: f32 = 4.0;
 /// How far into its run the character jumps, in seconds.
@@ -23,9 +25,11 @@ const AIM_ITERATIONS: u32 = 8;
 /// The character returns to the planets' gravity this many seconds before it lands.
 const RESET_LEAD: f32 = 0.15;
 /// The angle from the camera's heading to the character's, in degrees: a view from the front side.
-const VIEW_YAW: f32 = 115.0;
+const VIEW_YAW: f32 = 132.0;
 /// The camera's pitch, in degrees.
-const VIEW_PITCH: f32 = -20.0;
+const VIEW_PITCH: f32 = -24.0;
+/// Its pitch while the character falls between the planets, which shows the one below.
+const FALL_PITCH: f32 = -62.0;
 /// The rate at which the camera swings toward that view, per second.
 const VIEW_RATE: f32 = 2.5;
 
@@ -73,8 +77,9 @@ fn direct(
     actor.input = Input::default();
     match director.act {
         Act::Recover => {
-            let is_up = parameters.state == MovementState::Idle;
-            if is_up && rig.figure().ragdoll_weight() == 0.0 {
+            if parameters.state != MovementState::Idle || rig.figure().ragdoll_weight() > 0.0 {
+                director.elapsed = 0.0;
+            } else if director.elapsed > REST_TIME {
                 next_act = Act::Run;
             }
         }
@@ -145,9 +150,11 @@ fn swing_camera(mut camera: Single<&mut FollowCamera>, actor: Single<&Actor>, ti
     let goal = Quat::from_axis_angle(up, VIEW_YAW.to_radians()) * actor.character.facing.to_bevy();
     let yaw = heading.cross(goal).dot(up).atan2(heading.dot(goal));
     let pitch = camera.rig.aim().to_bevy().dot(up).clamp(-1.0, 1.0).asin();
+    let is_shifted = actor.character.powers.active().is_some();
+    let goal_pitch = if is_shifted { FALL_PITCH } else { VIEW_PITCH };
     let fraction = 1.0 - (-VIEW_RATE * time.delta_secs()).exp();
     camera.rig.look(
         yaw.to_degrees() * fraction,
-        (VIEW_PITCH - pitch.to_degrees()) * fraction,
+        (goal_pitch - pitch.to_degrees()) * fraction,
     );
 }

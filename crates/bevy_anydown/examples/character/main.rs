@@ -12,6 +12,7 @@ mod director;
 mod gait;
 mod model;
 mod planets;
+mod reflection;
 mod robot;
 mod screenshots;
 
@@ -25,7 +26,9 @@ use bevy_anydown::{Actor, AnydownPlugin, FollowCamera};
 use self::arguments::Arguments;
 
 /// The camera's distance from the character, in metres.
-const CAMERA_DISTANCE: f32 = 4.6;
+const CAMERA_DISTANCE: f32 = 4.4;
+/// How far the view is lowered from the eyes, so that the whole body is central, in metres.
+const CAMERA_DROP: f32 = 0.65;
 /// How long the character stays down, in seconds.
 const RAGDOLL_TIME: f32 = 2.5;
 
@@ -50,6 +53,7 @@ fn main() -> AppExit {
             AvianPlugin,
         ))
         .add_plugins((
+            reflection::plugin,
             planets::plugin,
             model::plugin,
             director::plugin,
@@ -86,6 +90,10 @@ fn spawn_character(mut commands: Commands) -> Result {
     settings.distance = CAMERA_DISTANCE;
     settings.rise = 0.0;
     camera.rig.set_settings(settings)?;
-    commands.spawn((Camera3d::default(), camera));
+    let lens = (
+        Camera3d::default(),
+        Transform::from_xyz(0.0, -CAMERA_DROP, 0.0),
+    );
+    commands.spawn((camera, Visibility::default(), children![lens]));
     Ok(())
 }

@@ -4,6 +4,8 @@ use std::f32::consts::PI;
 use std::path::Path;
 
 use bevy::asset::{AssetPath, LoadState};
+use bevy::gltf::GltfLoaderSettings;
+use bevy::mesh::skinning::SkinnedMesh;
 use bevy::prelude::*;
 use bevy::world_serialization::WorldInstanceReady;
 use bevy_anydown::Actor;
@@ -45,10 +47,16 @@ fn start_loading(
     match arguments.model.as_deref().and_then(Path::file_name) {
         Some(name) => {
             let path = AssetPath::from_path_buf(name.into());
-            commands.insert_resource(ModelFile(server.load(path)));
+            let loader = server.load_builder().with_settings(only_the_model);
+            commands.insert_resource(ModelFile(loader.load(path)));
         }
         None => commands.run_system_cached(robot::spawn),
     }
+}
+
+fn only_the_model(settings: &mut GltfLoaderSettings) {
+    settings.load_cameras = false;
+    settings.load_lights = false;
 }
 
 fn start_when_bound(_: Single<(), Added<BoundRig>>, mut time: ResMut<Time<Virtual>>) {
@@ -82,7 +90,7 @@ fn spawn_when_loaded(
 fn require_skin(
     ready: On<WorldInstanceReady>,
     children: Query<&Children>,
-    skins: Query<(), With<bevy::mesh::skinning::SkinnedMesh>>,
+    skins: Query<(), With<SkinnedMesh>>,
     mut commands: Commands,
 ) {
     let mut nodes = children.iter_descendants(ready.entity);
@@ -96,10 +104,10 @@ fn require_skin(
 fn hide_spare_equipment(
     ready: On<WorldInstanceReady>,
     children: Query<&Children>,
-    mut nodes: Query<(&Name, &Children, &mut Visibility)>,
+    mut nodes: Query<(&Name, &mut Visibility)>,
 ) {
     for node in children.iter_descendants(ready.entity) {
-        if let Ok((name, _, mut visibility)) = nodes.get_mut(node) {
+        if let Ok((name, mut visibility)) = nodes.get_mut(node) {
             let name = name.to_lowercase();
             if name.contains("slot") || name.contains("socket") {
                 *visibility = Visibility::Hidden;

@@ -13,8 +13,11 @@ use crate::avian::rollback::{Generated, Role};
 use crate::avian::{ActorBody, FixedGravity};
 use crate::{Actor, ToBevy};
 
-/// The fastest that a limb may spin, in radians a second. Avian's joints come apart beyond it.
+/// The fastest that a limb may spin, in radians a second. It bounds what one hard contact can do.
 const MAX_ANGULAR_SPEED: f32 = 30.0;
+/// The least moment of inertia of a limb, in kg m². Avian's joints ignore a correction whose product
+/// with the inertia is under `f32::EPSILON`, so a tiny ragdoll is made heavier as a whole.
+const MIN_INERTIA: f32 = 1e-4;
 
 /// The bodies of an actor's ragdoll, in the order of its parts.
 #[derive(Component)]
@@ -86,9 +89,12 @@ struct Owner<'a> {
 
 impl Owner<'_> {
     fn spawn_limbs(&self, parts: &[RagdollPart], fall: &Fall, commands: &mut Commands) -> Limbs {
+        let unit_inertias = parts.iter().map(|part| part.inertia(1.0));
+        let min_mass = MIN_INERTIA / unit_inertias.fold(f32::MAX, f32::min);
+        let mass = self.actor.settings().mass.max(min_mass);
         let mut bodies = Vec::new();
         for (index, (part, state)) in parts.iter().zip(fall.parts()).enumerate() {
-            let body = commands.spawn(self.body(index, part, state)).id();
+            let body = commands.spawn(self.body(index, part, state, mass)).id();
             if let Some(joint) = &fall.joints()[index] {
                 let damping = JointDamping {
                     linear: 0.0,
@@ -102,7 +108,14 @@ impl Owner<'_> {
         Limbs { bodies }
     }
 
-    fn body(&self, index: usize, part: &RagdollPart, state: &PartState) -> impl Bundle + use<> {
+    /// Returns the components of one limb of a ragdoll that has `mass` kilograms in all.
+    fn body(
+        &self,
+        index: usize,
+        part: &RagdollPart,
+        state: &PartState,
+        mass: f32,
+    ) -> impl Bundle + use<> {
         let name = Generated {
             owner: self.entity,
             role: Role::Limb(index),
@@ -131,7 +144,6 @@ impl Owner<'_> {
             self.layers,
             Friction::new(Fall::FRICTION),
         );
-        let mass = self.actor.settings().mass;
         let mass_properties = (
             (Mass(mass * part.mass_fraction), NoAutoMass),
             AngularInertia::new(Vec3::splat(part.inertia(mass))),
