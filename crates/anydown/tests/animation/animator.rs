@@ -92,3 +92,26 @@ fn a_jump_rises_falls_and_lands_when_it_was_foretold() {
         }
     }
 }
+
+#[test]
+fn a_fall_into_water_becomes_swimming_and_crouching_is_reported() {
+    let pool = scene(
+        "ambient = [0, -10, 0]\n\
+         [[water]]\nshape = { type = \"box\", size = [60, 40, 60] }\nposition = [0, -20, 0]",
+    );
+    for mut walk in walks(&pool, Vec3::Y * 2.0) {
+        let fall = measure(&mut walk, 3.0, Input::default());
+        let change = fall
+            .iter()
+            .rev()
+            .find_map(|found| found.transition)
+            .unwrap();
+        assert_eq!(change.to, MovementState::Swimming);
+        assert_eq!(fall.last().unwrap().touchdown, None);
+    }
+    for mut walk in walks(&flat(), Vec3::ZERO) {
+        let sneak = Input::default().moving([0.0, 1.0]).press(Button::Crouch);
+        let found = last(&mut walk, 0.5, sneak);
+        assert!(found.is_crouching && found.state == MovementState::Moving);
+    }
+}

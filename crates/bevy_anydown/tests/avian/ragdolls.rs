@@ -9,6 +9,8 @@ use anydown::Pose;
 use anydown::actor::Authority;
 use anydown::animation::{Figure, Joint, JointOverride, MovementState};
 use anydown::{Shape, Solid};
+use bevy::mesh::VertexAttributeValues;
+use bevy::mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
 use bevy::prelude::*;
 use bevy_anydown::animation::{ActorAnimator, BoundRig, Rig, RigError, RigSystems};
 use bevy_anydown::avian::ActorBody;
@@ -137,6 +139,45 @@ fn a_fitted_model_is_drawn_standing_then_lying_then_standing() {
     for (joint, transform) in rest {
         assert_eq!(*dummy.app.get::<Transform>(joint), transform);
     }
+}
+
+#[test]
+fn a_skinned_mesh_is_found_when_it_appears_and_its_vertices_shape_the_ragdoll() {
+    let mut app = new_app();
+    let actor = app.spawn((Actor::default(), Rig::default().fitted()));
+    app.run_updates(2);
+
+    // A ball of radius 50 whose centre is at y = 70, on the second of two joints.
+    let mut ball = Mesh::from(Sphere::new(50.0)).translated_by(Vec3::Y * 70.0);
+    let count = ball.count_vertices();
+    let indices = VertexAttributeValues::Uint16x4(vec![[0, 1, 0, 0]; count]);
+    ball.insert_attribute(Mesh::ATTRIBUTE_JOINT_INDEX, indices);
+    ball.insert_attribute(
+        Mesh::ATTRIBUTE_JOINT_WEIGHT,
+        vec![[0.1_f32, 0.9, 0.0, 0.0]; count],
+    );
+    let root = app.spawn((Transform::default(), ChildOf(actor)));
+    let bone = app.spawn((Transform::from_xyz(0.0, 30.0, 0.0), ChildOf(root)));
+    let mut meshes = Assets::<Mesh>::default();
+    let mut bind_poses = Assets::<SkinnedMeshInverseBindposes>::default();
+    let to_bone = Mat4::from_translation(Vec3::NEG_Y * 30.0);
+    let skin = SkinnedMesh {
+        inverse_bindposes: bind_poses.add(vec![Mat4::IDENTITY, to_bone]),
+        joints: vec![root, bone],
+    };
+    app.spawn((Mesh3d(meshes.add(ball)), skin, ChildOf(actor)));
+    app.insert_resource(meshes).insert_resource(bind_poses);
+    app.run_updates(1);
+
+    let ragdoll = app.get::<BoundRig>(actor).figure().ragdoll();
+    let [part] = ragdoll.parts() else {
+        panic!("only one joint has skin");
+    };
+    let center = part
+        .body_pose(&ragdoll.skeleton().rest()[part.bone])
+        .position;
+    assert!(center.to_bevy().distance(Vec3::Y * 0.9) < 0.02, "{center}");
+    assert!((part.capsule().radius - 0.9).abs() < 0.06);
 }
 
 #[test]

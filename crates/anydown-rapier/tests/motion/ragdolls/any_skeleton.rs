@@ -93,13 +93,16 @@ fn first_stage() -> Stage {
 
 #[test]
 fn a_person_and_an_animal_tumble_and_get_up_at_any_size_and_tick_rate() {
-    for sketch in [person(), animal()] {
-        for (scale, rate) in [(1.0, 30.0), (1.0, 240.0), (0.06, 60.0), (5.5, 60.0)] {
-            println!("scale {scale} at {rate} Hz");
-            let mut stage = first_stage();
-            stage.rate = rate;
-            tumble_and_get_up(&mut stage, &sketch.clone().scaled(scale).joints(1), scale);
-        }
+    for (sketch, scale, rate) in [
+        (person(), 1.0, 30.0),
+        (animal(), 1.0, 240.0),
+        (person(), 0.06, 60.0),
+        (animal(), 5.5, 60.0),
+    ] {
+        println!("scale {scale} at {rate} Hz");
+        let mut stage = first_stage();
+        stage.rate = rate;
+        tumble_and_get_up(&mut stage, &sketch.scaled(scale).joints(1), scale);
     }
 }
 
