@@ -25,6 +25,12 @@
 // One that ignores gravity, and flies along its aim.
 #define ANYDOWN_FLYER 2
 
+// It crouches.
+#define ANYDOWN_MOVE_CROUCH (1 << 0)
+
+// It slides down a wall.
+#define ANYDOWN_MOVE_WALL_SLIDE (1 << 1)
+
 // The longer it is held, the higher.
 #define ANYDOWN_BUTTON_JUMP (1 << 0)
 
@@ -57,6 +63,15 @@
 
 // Crouches while it is held, and until there is room to stand.
 #define ANYDOWN_BUTTON_CROUCH (1 << 10)
+
+// An agent that obeys the field: it walks, steps, jumps and drops.
+#define ANYDOWN_AGENT_WALKER 0
+
+// One that has every gravity power too.
+#define ANYDOWN_AGENT_SHIFTER 1
+
+// One that flies.
+#define ANYDOWN_AGENT_FLYER 2
 
 // It took off.
 #define ANYDOWN_EVENT_JUMPED (1 << 0)
@@ -114,21 +129,6 @@
 
 // It began to cross a spine.
 #define ANYDOWN_EVENT_TRANSFERRED (1 << 18)
-
-// It crouches.
-#define ANYDOWN_MOVE_CROUCH (1 << 0)
-
-// It slides down a wall.
-#define ANYDOWN_MOVE_WALL_SLIDE (1 << 1)
-
-// An agent that obeys the field: it walks, steps, jumps and drops.
-#define ANYDOWN_AGENT_WALKER 0
-
-// One that has every gravity power too.
-#define ANYDOWN_AGENT_SHIFTER 1
-
-// One that flies.
-#define ANYDOWN_AGENT_FLYER 2
 
 // How a call ended.
 enum AnydownStatus

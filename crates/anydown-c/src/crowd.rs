@@ -2,11 +2,11 @@
 
 use anydown::actor::{Actor, Crowd};
 
-use crate::character::{
-    AnydownCharacter, AnydownInput, AnydownState, input_from_host, state_to_host,
-};
+use crate::character::AnydownCharacter;
 use crate::ffi::{finite_time, into_handle, non_null, out_param, tick_length};
+use crate::input::{AnydownInput, input_from_host};
 use crate::scene::AnydownScene;
+use crate::state::{AnydownState, state_to_host};
 use crate::status::{AnydownStatus, Error, ffi_call};
 
 /// The working memory for stepping characters together. It holds no state between ticks.

@@ -9,6 +9,7 @@ use crate::character::AnydownCharacter;
 use crate::ffi::{non_null, out_param};
 use crate::scene::AnydownScene;
 use crate::space::AnydownVec3;
+use crate::state::event_bit;
 use crate::status::{AnydownStatus, ffi_call};
 
 /// It crouches.
@@ -104,7 +105,7 @@ pub unsafe extern "C" fn anydown_character_trigger(
         let (tag, crossing) = crossings.nth(index)?;
         if !event.is_null() {
             // SAFETY: the header requires an output to be null or writable.
-            unsafe { event.write(crate::character::event_bit(crossing)) };
+            unsafe { event.write(event_bit(crossing)) };
         }
         Some(tag)
     }))

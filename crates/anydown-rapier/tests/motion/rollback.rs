@@ -181,7 +181,8 @@ fn another_process_continues_to_the_same_bits() {
 #[test]
 fn a_snapshot_does_not_hold_the_levels_meshes() {
     let sizes = [4, 128].map(|segments| {
-        let moon = Solid::new(globe(5.0, segments)).placed(Pose::at([90.0, 0.0, 0.0]));
+        let drifting = Placement::at([90.0, 0.0, 0.0]).moving(Motion::default().velocity(Vec3::Y));
+        let moon = Solid::new(globe(5.0, segments)).placed(drifting);
         let level = Level::new(scene(16).solid(moon)).unwrap();
         let mut physics = Physics::new(&level);
         let ids = populate(&mut physics, 10.2);
