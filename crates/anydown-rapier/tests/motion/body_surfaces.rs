@@ -185,11 +185,14 @@ fn no_body_passes_through_a_character_at_any_speed() {
 
 #[test]
 fn a_fast_body_that_only_flies_past_is_no_hit() {
-    let mut body = cube([-60.0, 1.0, 0.9], 75.0, Vec3::X * 300.0);
-    body.gravity_scale = 0.0;
-    for mut stage in at_every_rate(EVERY, &flat().body(body), [0.0; 3]) {
-        assert_near(stage.after(0.5, idle()).position, Vec3::ZERO, 0.01);
-        assert_near(body_position(&stage, 0), [90.0, 1.0, 0.9], 0.1);
+    // From the second start, a tick begins with the body's corner close to the character.
+    for start in [-60.0, -60.7] {
+        let mut body = cube([start, 1.0, 0.9], 75.0, Vec3::X * 300.0);
+        body.gravity_scale = 0.0;
+        for mut stage in at_every_rate(EVERY, &flat().body(body), [0.0; 3]) {
+            assert_near(stage.after(0.5, idle()).position, Vec3::ZERO, 0.01);
+            assert_near(body_position(&stage, 0), [start + 150.0, 1.0, 0.9], 0.1);
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 //! A controller treats loose bodies as moving walls, so momentum is exchanged before each step:
 //!
 //! 1. Collect speculative contacts with the bodies that can arrive during the step. A sweep
-//!    confirms each distant one, so that a fast body which only flies past is no hit.
+//!    confirms each distant or fast one, so that a body which only flies past is no hit.
 //! 2. Press on the body that the character stands on.
 //! 3. Resolve each other contact that closes during the step as an inelastic collision. A grounded
 //!    character also pushes with its legs.
@@ -84,7 +84,8 @@ impl BodyContacts {
             }
         });
         contacts.hits.retain(|hit| {
-            if hit.distance <= near {
+            let closing_speed = (hit.velocity - character.velocity).dot(hit.normal);
+            if hit.distance.max(closing_speed * dt) <= near {
                 return true;
             }
             let surface = OneSurface {
