@@ -243,6 +243,11 @@ impl Character {
         quat::from_axis_angle(up, self.heading_offset) * self.facing
     }
 
+    /// Returns the height of the eyes above the feet now, in metres. The aim starts there.
+    pub fn eye_height(&self, settings: &Settings) -> f32 {
+        self.height(settings) - settings.radius
+    }
+
     /// Returns the capsule in world space. Its first end is the lower one.
     pub fn capsule(&self, settings: &Settings) -> Capsule {
         Capsule {
@@ -273,12 +278,19 @@ impl Character {
             // frame to detect a shift.
             next.gravity_up
         };
+        // A character who gets up is moved at once, and is still lying down on the way there.
+        let stance = if self.is_knocked_down() && fraction < 1.0 {
+            self.stance
+        } else {
+            next.stance
+        };
         Self {
             position: self.position.lerp(next.position, fraction),
             velocity: self.velocity.lerp(next.velocity, fraction),
             up: rotation * Vec3::Y,
             facing: rotation * Vec3::NEG_Z,
             gravity_up,
+            stance,
             ..*next
         }
     }

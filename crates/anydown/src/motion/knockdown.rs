@@ -11,7 +11,7 @@ const SKID_DECELERATION: f32 = 12.0;
 /// A ragdoll's limbs reach this fraction of its height from the pelvis.
 const LIMB_REACH_FRACTION: f32 = 0.75;
 /// A ragdoll has hit a surface once its pelvis loses this fraction of its speed toward it in a tick.
-const MIN_IMPACT_FRACTION: f32 = 0.03;
+const MIN_IMPACT_FRACTION: f32 = 0.015;
 /// A surface has caused that loss if their directions have more than this cosine (60°).
 const MIN_IMPACT_COSINE: f32 = 0.5;
 

@@ -78,6 +78,8 @@ pub struct CameraRig {
     boom_length: f32,
     /// The height by which the eyes lag behind after a step, in metres.
     step_lag: f32,
+    /// The metres by which the eyes lag behind a crouch, or behind standing up from one.
+    crouch_lag: f32,
     /// The offset by which the eyes lag behind after the character gets up.
     get_up_lag: Vec3,
     shift: Option<Shift>,
@@ -99,6 +101,7 @@ impl CameraRig {
             eyes: Vec3::ZERO,
             boom_length: 0.0,
             step_lag: 0.0,
+            crouch_lag: 0.0,
             get_up_lag: Vec3::ZERO,
             shift: None,
             previous: None,
@@ -219,7 +222,7 @@ impl CameraRig {
         self.advance_shift_up(character.gravity_up, dt);
         self.update_eyes(character, body, surroundings, dt);
         self.advance_shift_view(character.gravity_up, dt);
-        self.update_boom(body, surroundings, dt);
+        self.update_boom(character, body, surroundings, dt);
     }
 
     fn reset_behind(&mut self, character: &Character) {
@@ -228,6 +231,7 @@ impl CameraRig {
         self.shift = None;
         self.boom_length = self.settings.distance;
         self.step_lag = 0.0;
+        self.crouch_lag = 0.0;
         self.get_up_lag = Vec3::ZERO;
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{CameraRig, smoothing_fraction};
-use crate::collision::Ray;
+use crate::collision::{Groups, Ray};
 use crate::motion::{Character, Settings, Surroundings};
 
 /// The time constant with which the boom grows back, in seconds.
@@ -36,6 +36,7 @@ impl CameraRig {
             self.step_lag =
                 (self.step_lag + step_height).clamp(-body.step_height, body.step_height);
         }
+        self.crouch_lag += character.height(body) - previous.height(body);
         // A character who gets up is moved at once to where there is room to stand.
         if previous.is_knocked_down() && !character.is_knocked_down() {
             self.get_up_lag += old_center - center;
@@ -51,12 +52,13 @@ impl CameraRig {
         dt: f32,
     ) {
         self.step_lag *= 1.0 - smoothing_fraction(dt, STEP_SMOOTHING_TIME);
+        self.crouch_lag *= 1.0 - smoothing_fraction(dt, STEP_SMOOTHING_TIME);
         self.get_up_lag *= 1.0 - smoothing_fraction(dt, GET_UP_SMOOTHING_TIME);
 
         let center = lower_sphere_center(character, body);
-        let height =
-            (body.eye_height() + self.settings.rise - body.radius - self.step_lag).max(0.0);
-        let end_of = |ray: Ray| ray.at(free_distance(&ray, surroundings));
+        let eye_height = character.eye_height(body) - self.step_lag - self.crouch_lag;
+        let height = (eye_height + self.settings.rise - body.radius).max(0.0);
+        let end_of = |ray: Ray| ray.at(free_distance(&ray, character, surroundings));
         // A ragdoll's pelvis lies too near the ground for the shape cast to start from it.
         let lift = if character.is_knocked_down() {
             body.radius.min(height)
@@ -72,13 +74,14 @@ impl CameraRig {
     /// Shortens the boom at once, so that the camera is never in a wall, or lengthens it smoothly.
     pub(super) fn update_boom(
         &mut self,
+        character: &Character,
         body: &Settings,
         surroundings: &Surroundings<'_>,
         dt: f32,
     ) {
         let ray = Ray::new(self.eyes, -self.aim(), self.settings.distance)
             .radius(self.cast_radius(body) * BOOM_RADIUS_FRACTION);
-        let free_length = free_distance(&ray, surroundings);
+        let free_length = free_distance(&ray, character, surroundings);
         let growth = (free_length - self.boom_length) * smoothing_fraction(dt, BOOM_SMOOTHING_TIME);
         self.boom_length = free_length.min(self.boom_length + growth);
     }
@@ -92,8 +95,10 @@ fn lower_sphere_center(character: &Character, body: &Settings) -> Vec3 {
     character.position + character.up * body.radius
 }
 
-/// Casts `ray`, and returns the distance that it travels before it hits something or ends.
-fn free_distance(ray: &Ray, surroundings: &Surroundings<'_>) -> f32 {
-    let hit = surroundings.collision.cast(ray, surroundings.time);
+/// Casts `ray`, and returns the distance that it travels before it ends, or hits something
+/// that would stop `character` and is not another character.
+fn free_distance(ray: &Ray, character: &Character, surroundings: &Surroundings<'_>) -> f32 {
+    let ray = ray.ignores(character.ignores.union(Groups::CHARACTERS));
+    let hit = surroundings.collision.cast(&ray, surroundings.time);
     hit.map_or(ray.length, |hit| hit.distance)
 }

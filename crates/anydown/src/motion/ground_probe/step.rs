@@ -34,8 +34,8 @@ const MIN_RISER_COSINE: f32 = -0.1;
 const MIN_SUPPORT_COSINE: f32 = 0.01;
 /// Ground is level if the up component of its normal exceeds this (2°).
 const LEVEL_COSINE: f32 = 0.9994;
-/// A contact continues the footing's plane if their normals have more than this cosine (0.2°).
-const SAME_PLANE_COSINE: f32 = 0.999_994;
+/// A contact continues the footing's plane if their normals are within this many radians.
+const SAME_PLANE_ANGLE: f32 = 2e-4;
 /// Two surfaces are parallel if their normals have more than this cosine (5°).
 const PARALLEL_COSINE: f32 = 0.996;
 /// A character is leaving an edge if it travels away from it at more than this sine.
@@ -87,9 +87,8 @@ impl GroundProbe {
     /// Returns the normal of the plane to move along on the walkable contact `hit`. On an edge that
     /// is the tread's, so that stairs do not toss the velocity up and down.
     pub(super) fn floor_normal(&self, body: &Body<'_>, hit: &Hit) -> Vec3 {
-        let continues_footing = self
-            .footing
-            .is_some_and(|footing| footing.ground.normal.dot(hit.normal) > SAME_PLANE_COSINE);
+        let continues_footing = (self.footing)
+            .is_some_and(|footing| footing.ground.normal.distance(hit.normal) < SAME_PLANE_ANGLE);
         if continues_footing || hit.normal.dot(self.up) > LEVEL_COSINE {
             return hit.normal;
         }
@@ -205,16 +204,12 @@ impl GroundProbe {
         let to_center = (body.center - hit.point).dot(outward);
         let above = hit.point + self.up * ((tread.edge - hit.point).dot(self.up) + height);
         let length = height + self.max_rise(body) / tread.normal.dot(self.up);
-        [
-            height * STAND_OFF_FRACTION,
-            to_center,
-            to_center + body.radius,
-        ]
-        .into_iter()
-        .any(|distance| {
-            self.raycast_walkable_ground(body, above + outward * distance, length)
-                .is_some()
-        })
+        [height * STAND_OFF_FRACTION, to_center, body.radius * 2.0]
+            .into_iter()
+            .any(|distance| {
+                self.raycast_walkable_ground(body, above + outward * distance, length)
+                    .is_some()
+            })
     }
 
     /// Raycasts down from `origin`, and returns the hit if it is walkable.

@@ -9,6 +9,7 @@
 //! 4. The physics engine steps the hull.
 //! 5. [`Hover::follow`] depenetrates the hull from fixed geometry, and updates the character.
 
+mod follow;
 mod foot;
 mod kinematic;
 mod obstacles;
@@ -20,9 +21,9 @@ use serde::{Deserialize, Serialize};
 use self::spring::RideSpring;
 use super::tick::Tick;
 use super::{Character, ControllerKind, Events, Input, Settings, Surroundings};
-use crate::collision::{Capsule, Hit, Ray, SurfaceId};
+use crate::collision::{Capsule, SurfaceId};
 use crate::invalid::Invalid;
-use crate::space::turn::{Turn, across, looking};
+use crate::space::turn::{Turn, looking};
 use crate::space::{Moving, Pose};
 
 /// The maximum angular acceleration of the upright spring, in rad/s².
@@ -237,65 +238,7 @@ impl Hover {
         body: &Moving,
         surroundings: &Surroundings<'_>,
     ) -> Events {
-        let Pose {
-            position: center,
-            rotation,
-        } = body.pose;
-        let is_valid = center.is_finite()
-            && rotation.is_normalized()
-            && (body.velocity + body.spin).is_finite();
-        let Some(old_hull) = character.hull.filter(|_| is_valid) else {
-            return Events::default();
-        };
-        let up = (rotation * Vec3::Y).normalize();
-        let tilt = Turn::between(character.up, up, character.facing).whole();
-        character.facing = across(tilt * character.facing, up);
-        character.position = center - up * self.settings.radius;
-        character.up = up;
-        if !character.is_knocked_down() {
-            character.velocity = body.velocity;
-        }
-
-        let Some(mut tick) = Tick::new(&self.settings, character, &Input::default(), surroundings)
-        else {
-            return Events::default();
-        };
-        tick.body.center = center;
-        tick.body.time = surroundings.end_time();
-        let old_bottom = old_hull.center + old_hull.rotation * self.hull().a;
-        let is_touching_fixed = depenetrate_hull(&mut tick, old_bottom, old_hull.target_velocity);
-        tick.character.position += tick.body.center - center;
-
-        let mut hull = HullState {
-            center: tick.body.center,
-            rotation,
-            spin: body.spin,
-            is_touching_fixed,
-            ..old_hull
-        };
-        // A deflection by a wall must not count as a launch on the next step.
-        if hull.is_touching_fixed || old_hull.is_touching_fixed {
-            hull.target_velocity = tick.character.velocity;
-            if hull.target_velocity.distance(old_hull.target_velocity) > min_launch_speed(&tick) {
-                hull.spring = RideSpring::default();
-            }
-        }
-        tick.character.hull = Some(hull);
-        tick.sample_gravity();
-        tick.character.gravity = tick.gravity();
-
-        if tick.character.ground.is_none() {
-            record_fall_onto_hull(&mut tick, old_hull.target_velocity);
-            tick.resolve_impact();
-        }
-        // A ragdoll has no spring to compress, so all of it must start above the ground.
-        if tick.character.is_knocked_down() {
-            let foot_depth = tick.body.foot_probe(0.0).penetration_depth();
-            tick.character.position +=
-                tick.body.up * foot_depth.clamp(0.0, ride_height(&self.settings));
-        }
-        tick.update_triggers();
-        tick.events
+        follow::follow(self, character, body, surroundings)
     }
 }
 
@@ -388,71 +331,4 @@ fn upright_acceleration(tick: &mut Tick<'_>, hull: &HullState) -> Vec3 {
 
     let target_spin = turn.axis * (turn.angle * rate);
     ((target_spin - hull.spin) / tick.dt).clamp_length_max(MAX_ANGULAR_ACCELERATION)
-}
-
-/// Moves the body back to where it should have stopped, since a physics engine lets a fast body
-/// sink into a wall for a step, and slides its velocity along that wall.
-///
-/// `old_bottom` is the centre of the hull's lower end before the step, and `incoming` is the
-/// velocity that it had. Returns whether the hull
-/// touches fixed geometry and could be freed from it. Otherwise nothing changes.
-fn depenetrate_hull(tick: &mut Tick<'_>, old_bottom: Vec3, incoming: Vec3) -> bool {
-    let ride_height = ride_height(tick.settings);
-    let mut hull = tick.body.clone();
-    hull.center += hull.up * ride_height;
-    hull.segment_length = (hull.segment_length - ride_height).max(0.0);
-    let simulated_bottom = hull.center;
-
-    // Depenetration is reliable only after a move of at most half the radius. After a longer one,
-    // a shape cast finds the first wall on the way.
-    let half_radius = hull.radius * 0.5;
-    let displacement = simulated_bottom - old_bottom;
-    if displacement.length() > half_radius {
-        let path = Ray::new(old_bottom, displacement, displacement.length()).radius(half_radius);
-        let is_wall = |hit: &Hit| {
-            let is_approached = (displacement - hit.velocity * tick.dt).dot(hit.normal) < 0.0;
-            let is_slow = hit.velocity.length() * tick.dt < half_radius;
-            !hit.loose && hit.distance > 0.0 && is_approached && is_slow
-        };
-        if let Some(wall) = hull.cast(path).filter(is_wall) {
-            hull.center = path.at(wall.distance);
-        }
-    }
-    hull.update_contacts();
-    if hull.contacts.iter().all(|hit| hit.loose) || !hull.depenetrate() {
-        return false;
-    }
-    tick.body.center += hull.center - simulated_bottom;
-    tick.character.velocity = hull.slide_velocity(tick.character.velocity);
-    if tick.character.ground.is_none() {
-        for hit in hull.touching().filter(|hit| !hit.loose) {
-            hit_in_flight(tick, hit, incoming);
-        }
-    }
-    true
-}
-
-/// Bounces off `hit` or records the impact, for a hull that has flown into it at `incoming`.
-fn hit_in_flight(tick: &mut Tick<'_>, hit: &Hit, incoming: Vec3) {
-    let stopped = std::mem::replace(&mut tick.character.velocity, incoming);
-    if !tick.bounce_off(hit, Vec3::ZERO) {
-        tick.character.velocity = stopped;
-        tick.record_impact_on((hit.velocity - incoming).dot(hit.normal), hit.normal);
-    }
-}
-
-/// Records a fall onto a loose body that was too fast for the spring to catch, and that the hull
-/// itself stopped.
-fn record_fall_onto_hull(tick: &mut Tick<'_>, target_velocity: Vec3) {
-    if tick
-        .character
-        .hull
-        .is_some_and(|hull| hull.is_touching_fixed)
-    {
-        return;
-    }
-    let up = tick.gravity_up();
-    let fall_speed = (tick.character.ground_velocity - target_velocity).dot(up);
-    let lost_speed = (tick.character.velocity - target_velocity).dot(up);
-    tick.record_impact(lost_speed.min(fall_speed));
 }

@@ -76,6 +76,11 @@ fn find_obstacle(tick: &Tick<'_>, foot_center: Vec3, velocity: Vec3) -> Option<O
         let wall = (capsule.contacts.iter())
             .max_by(|a, b| alignment(a).total_cmp(&alignment(b)))
             .filter(|hit| !hit.loose)?;
+        // In the corner of a room that pulls toward its walls, the next wall is the way on.
+        let in_corner = capsule.center - wall.normal * capsule.contact_margin();
+        if tick.gravity_sample.source.is_some() && tick.pulls_into(in_corner, wall.normal) {
+            return None;
+        }
         let time_left = (tick.surroundings.end_time() - substep.end_time) as f32;
         let wall_speed = (wall.velocity - ground_velocity).dot(outward);
         let travel = (walked - lag).dot(outward) + wall_speed * time_left;

@@ -1,6 +1,7 @@
 //! The skateboard controller.
 
 mod roll;
+mod touchdown;
 mod vert;
 
 use glam::Vec3;
@@ -198,7 +199,7 @@ fn air_move(tick: &mut Tick<'_>) {
     }
     let start_center = tick.body.center;
     let start_time = tick.body.time;
-    tick.move_and_slide(roll::try_land);
+    tick.move_and_slide(touchdown::try_land);
     if tick.character.ground.is_some() {
         roll::roll(tick);
     } else {

@@ -47,11 +47,18 @@ impl Tick<'_> {
         let up = self.gravity_up();
         let attracts = |normal: Vec3| {
             let uphill = up.reject_from_normalized(normal).normalize_or_zero();
-            let ahead = self.field_at(body.center + uphill * (body.radius * SLOPE_LOOKAHEAD_RADII));
-            -ahead.gravity.normalize_or_zero().dot(normal) > MIN_ATTRACTION_COSINE
+            self.pulls_into(
+                body.center + uphill * (body.radius * SLOPE_LOOKAHEAD_RADII),
+                normal,
+            )
         };
         body.touching()
             .any(|hit| self.probe.is_steep_ground(hit.normal) && attracts(hit.normal))
+    }
+
+    /// Returns whether the field at `point` pulls into a surface with this normal.
+    pub(in crate::motion) fn pulls_into(&self, point: Vec3, normal: Vec3) -> bool {
+        -self.field_at(point).gravity.normalize_or_zero().dot(normal) > MIN_ATTRACTION_COSINE
     }
 
     pub(super) fn field_at(&self, point: Vec3) -> Sample {
