@@ -26,7 +26,6 @@ pub(crate) fn plugin(app: &mut App) {
         step::begin_crowd
             .run_if(not(resource_exists::<ExternalPhysics>))
             .before(MoveActors),
-        step::run_controllers.in_set(MoveActors),
         step::resolve_crowd.after(MoveActors),
     );
     app.init_resource::<step::ActorCrowd>()
@@ -39,6 +38,9 @@ pub(crate) fn plugin(app: &mut App) {
                     .chain()
                     .in_set(AnydownSystems::Gather),
                 step.run_if(is_time_passing).in_set(AnydownSystems::Step),
+                step::run_controllers
+                    .run_if(is_time_passing)
+                    .in_set(MoveActors),
                 (clear_presses, events::publish)
                     .run_if(is_time_passing)
                     .in_set(AnydownSystems::Finish),

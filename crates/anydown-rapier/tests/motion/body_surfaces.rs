@@ -7,7 +7,7 @@ use anydown::motion::{ControllerKind, Stance};
 use anydown::scene::{Body, Water};
 use anydown::{Groups, Material, Pose, Scene, Shape, Solid, Source};
 
-use crate::engine::body_poses;
+use crate::engine::{HAS_JOINTED_RAGDOLLS, body_poses};
 use crate::stage::{DOWN, EVERY, HOVER, Stage, WALKER, block, flat, forward, idle, planet, stages};
 use crate::support::{assert_about, assert_near};
 
@@ -246,7 +246,9 @@ fn a_ragdoll_floats() {
         stage.character.hit(0.0, 30.0);
         let state = stage.after(8.0, idle());
         assert_eq!(state.stance, Stance::Ragdoll);
-        assert_about(state.position.y, 5.5, 0.6);
+        // A ragdoll lies on the water. A capsule stays upright, with its head out.
+        let expected_height = if HAS_JOINTED_RAGDOLLS { 5.5 } else { 4.8 };
+        assert_about(state.position.y, expected_height, 0.6);
     }
 }
 

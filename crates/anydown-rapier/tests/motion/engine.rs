@@ -8,6 +8,9 @@ use anydown_rapier::{ActorId, Physics};
 
 use crate::stage::Stage;
 
+/// Whether a character with no skeleton of its own becomes a jointed ragdoll.
+pub(crate) const HAS_JOINTED_RAGDOLLS: bool = true;
+
 pub(crate) struct Engine {
     pub(crate) physics: Physics,
     pub(crate) actor: ActorId,
@@ -91,4 +94,9 @@ impl Troupe {
             actor.input = self.physics[id].input;
         }
     }
+}
+
+/// Returns whether the tests run at this tick rate, in Hz.
+pub(crate) fn is_tested_at(_rate: &f64) -> bool {
+    true
 }

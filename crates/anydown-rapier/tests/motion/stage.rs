@@ -112,13 +112,16 @@ pub fn at_each_rate(
 ) -> impl Iterator<Item = Stage> {
     let feet = feet.into();
     let facing = facing.into();
-    RATES.into_iter().flat_map(move |rate| {
-        stages(controllers, scene, feet, facing).map(move |mut stage| {
-            println!("  at {rate} Hz");
-            stage.rate = rate;
-            stage
+    RATES
+        .into_iter()
+        .filter(crate::engine::is_tested_at)
+        .flat_map(move |rate| {
+            stages(controllers, scene, feet, facing).map(move |mut stage| {
+                println!("  at {rate} Hz");
+                stage.rate = rate;
+                stage
+            })
         })
-    })
 }
 
 impl Stage {

@@ -10,6 +10,7 @@ use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use super::gravity::BodyState;
 use super::proxy::Proxy;
 use super::rollback::Generated;
 use super::{ActorBody, SurfaceGroups, SurfaceMaterial};
@@ -18,6 +19,10 @@ use crate::{Actor, ToBevy, to_anydown};
 
 /// The separation that makes avian's solver ignore a contact, in metres.
 const IGNORED_SEPARATION: f32 = 1000.0;
+/// The widest gap at which avian resolves a contact of an actor's capsule with a dynamic body, in
+/// radii. A wider, speculative one would deflect a fast body that only flies past. The exchange of
+/// momentum before the step has already stopped one that would hit.
+const MAX_CAPSULE_GAP_RADII: f32 = 0.25;
 
 /// The systems that change the contacts after avian's narrow phase.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,7 +63,7 @@ pub(super) fn remove_needless_pairs(
 struct ColliderData {
     entity: Entity,
     rotation: &'static Rotation,
-    is_capsule: Has<Proxy>,
+    capsule: Option<&'static Proxy>,
     material: Option<&'static SurfaceMaterial>,
     groups: Option<&'static SurfaceGroups>,
     generated: Option<&'static Generated>,
@@ -77,11 +82,18 @@ impl ColliderDataItem<'_, '_> {
 #[derive(SystemParam)]
 pub(super) struct ContactRules<'w, 's> {
     colliders: Query<'w, 's, ColliderData>,
+    bodies: Query<'w, 's, (&'static RigidBody, &'static BodyState)>,
     actors: Query<'w, 's, &'static Actor>,
     parents: Query<'w, 's, &'static ChildOf>,
 }
 
 impl ContactRules<'_, '_> {
+    /// Returns the acceleration that the field gives `body`, or `None` if it is not dynamic.
+    fn field_acceleration(&self, body: Option<Entity>) -> Option<Vec3> {
+        let (kind, state) = self.bodies.get(body?).ok()?;
+        kind.is_dynamic().then_some(state.field_acceleration)
+    }
+
     /// Returns whether `body` is an actor's, and `other` is that actor's own or in a group that it
     /// ignores.
     fn ignores(&self, body: &ColliderDataItem, other: &ColliderDataItem) -> bool {
@@ -107,13 +119,28 @@ pub(super) fn modify_contacts(rules: ContactRules, mut graph: ResMut<ContactGrap
             pair.manifolds.iter_mut().for_each(disable);
             continue;
         }
+        let accelerations = [pair.body1, pair.body2].map(|body| rules.field_acceleration(body));
+        let capsule = first.capsule.or(second.capsule);
+        let other_acceleration = accelerations[usize::from(first.capsule.is_some())];
+        if let Some(capsule) = capsule
+            && other_acceleration.is_some()
+        {
+            disable_beyond(
+                capsule.radius() * MAX_CAPSULE_GAP_RADII,
+                &mut pair.manifolds,
+            );
+        }
         let materials = [first.world_material(), second.world_material()];
         if materials == [Material::default(); 2] {
             continue;
         }
         // An actor's capsule has no friction and no bounce, because its controller has.
-        let has_capsule = first.is_capsule || second.is_capsule;
+        let has_capsule = capsule.is_some();
         apply_materials(&materials, has_capsule, &mut pair.manifolds);
+        if materials.iter().any(|material| material.bounce > 0.0) {
+            let [first, second] = accelerations.map(Option::unwrap_or_default);
+            predict_impact_speeds(second - first, &mut pair.manifolds);
+        }
     }
 }
 
@@ -151,6 +178,34 @@ fn apply_materials(
             manifold.friction = combined.friction.unwrap_or(manifold.friction);
             manifold.restitution = manifold.restitution.max(combined.bounce);
             manifold.tangent_velocity -= combined.belt.to_bevy();
+        }
+    }
+}
+
+/// Replaces each speed of approach with the one at the moment of impact. Avian bounces a body at the
+/// speed that it had before the step, which loses what it gains in falling the rest of the way.
+fn predict_impact_speeds(relative_acceleration: Vec3, manifolds: &mut [ContactManifold]) {
+    for manifold in manifolds {
+        let closing_acceleration = -relative_acceleration.dot(manifold.normal);
+        for point in &mut manifold.points {
+            let gap = -point.penetration;
+            if point.normal_speed < 0.0 && (0.0..IGNORED_SEPARATION).contains(&gap) {
+                let squared = point.normal_speed.powi(2) + 2.0 * closing_acceleration * gap;
+                point.normal_speed = -squared.max(0.0).sqrt();
+            }
+        }
+    }
+}
+
+/// Disables each manifold whose gap is wider than `max_gap` metres.
+fn disable_beyond(max_gap: f32, manifolds: &mut [ContactManifold]) {
+    for manifold in manifolds {
+        if manifold
+            .points
+            .iter()
+            .all(|point| -point.penetration > max_gap)
+        {
+            disable(manifold);
         }
     }
 }

@@ -59,6 +59,11 @@ impl Proxy {
         })
     }
 
+    /// Returns the capsule's radius, in metres.
+    pub(super) fn radius(&self) -> f32 {
+        self.capsule.radius
+    }
+
     fn collider(&self) -> Collider {
         let Capsule { a, b, radius } = self.capsule;
         Collider::capsule_endpoints(radius, a.to_bevy(), b.to_bevy())

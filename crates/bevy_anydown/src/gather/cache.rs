@@ -26,8 +26,24 @@ struct Scaled<T> {
     version: u64,
 }
 
+/// Orders entities by their indices, which for a level that has just loaded is its scene's order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct ByIndex {
+    index: u32,
+    entity: Entity,
+}
+
+impl From<Entity> for ByIndex {
+    fn from(entity: Entity) -> Self {
+        Self {
+            index: entity.index_u32(),
+            entity,
+        }
+    }
+}
+
 /// The scaled parts of one kind, ordered by entity.
-pub(crate) struct ScaledParts<T>(BTreeMap<Entity, Scaled<T>>);
+pub(crate) struct ScaledParts<T>(BTreeMap<ByIndex, Scaled<T>>);
 
 impl<T> Default for ScaledParts<T> {
     fn default() -> Self {
@@ -38,14 +54,14 @@ impl<T> Default for ScaledParts<T> {
 impl<T> ScaledParts<T> {
     /// Returns the entity's part, unless it has none or its part was refused.
     pub(crate) fn get(&self, entity: Entity) -> Option<&T> {
-        self.0.get(&entity)?.part.as_ref().ok()
+        self.0.get(&entity.into())?.part.as_ref().ok()
     }
 
     /// Returns the parts that were not refused, ordered by entity.
     pub(super) fn accepted(&self) -> impl Iterator<Item = (Entity, &T)> {
         self.0
             .iter()
-            .filter_map(|(&entity, scaled)| Some((entity, scaled.part.as_ref().ok()?)))
+            .filter_map(|(key, scaled)| Some((key.entity, scaled.part.as_ref().ok()?)))
     }
 
     /// Returns the entities of [`Self::accepted`].
@@ -54,7 +70,7 @@ impl<T> ScaledParts<T> {
     }
 
     pub(crate) fn refusal(&self, entity: Entity) -> Option<&Refusal> {
-        self.0.get(&entity)?.part.as_ref().err()
+        self.0.get(&entity.into())?.part.as_ref().err()
     }
 
     /// Makes the parts match `components`, and returns the entities whose part that changed: first
@@ -68,8 +84,8 @@ impl<T> ScaledParts<T> {
     ) -> Vec<Entity> {
         let removed = self
             .0
-            .extract_if(.., |&entity, _| !components.contains(entity));
-        let mut changed = Vec::from_iter(removed.map(|(entity, _)| entity));
+            .extract_if(.., |key, _| !components.contains(key.entity));
+        let mut changed = Vec::from_iter(removed.map(|(key, _)| key.entity));
         let removed_count = changed.len();
         for (entity, component) in components {
             let scale = frames.get(entity).map(|frame| frame.scale);
@@ -77,7 +93,7 @@ impl<T> ScaledParts<T> {
                 (Some(old), Some(new)) => old.approx_eq(&new),
                 (old, new) => old.is_none() && new.is_none(),
             };
-            if !component.is_changed() && self.0.get(&entity).is_some_and(has_same_scale) {
+            if !component.is_changed() && self.0.get(&entity.into()).is_some_and(has_same_scale) {
                 continue;
             }
             let part = scale
@@ -93,10 +109,10 @@ impl<T> ScaledParts<T> {
                 scale,
                 version,
             };
-            self.0.insert(entity, scaled);
+            self.0.insert(entity.into(), scaled);
             changed.push(entity);
         }
-        changed[removed_count..].sort_unstable_by_key(|entity| entity.index_u32());
+        changed[removed_count..].sort_unstable_by_key(|&entity| ByIndex::from(entity));
         changed
     }
 }
@@ -139,7 +155,7 @@ impl PartCache {
     /// Returns a number that changes whenever the entity's solid is rebuilt.
     #[cfg(feature = "avian")]
     pub(crate) fn solid_version(&self, entity: Entity) -> Option<u64> {
-        self.solids.0.get(&entity).map(|solid| solid.version)
+        self.solids.0.get(&entity.into()).map(|solid| solid.version)
     }
 
     /// Converts a placement from the entity's frame to world space.

@@ -16,6 +16,9 @@ use bevy_anydown::*;
 use crate::app::{TestApp, headless_with};
 use crate::stage::Stage;
 
+/// Whether a character with no skeleton of its own becomes a jointed ragdoll.
+pub(crate) const HAS_JOINTED_RAGDOLLS: bool = false;
+
 pub(crate) fn with_avian() -> App {
     headless_with((PhysicsPlugins::default(), AvianPlugin))
 }
@@ -226,4 +229,10 @@ impl Troupe {
             }
         }
     }
+}
+
+/// Returns whether the tests run at this tick rate, in Hz. Ticking a whole app is slow, so the high
+/// rates need `ANYDOWN_ALL_TURNS`.
+pub(crate) fn is_tested_at(rate: &f64) -> bool {
+    *rate <= 60.0 || std::env::var_os("ANYDOWN_ALL_TURNS").is_some()
 }

@@ -64,6 +64,8 @@ mod invalid_input;
 mod jumping;
 #[path = "../../../anydown-rapier/tests/motion/loose_shapes.rs"]
 mod loose_shapes;
+#[path = "../../../anydown-rapier/tests/motion/movers.rs"]
+mod movers;
 #[path = "../../../anydown-rapier/tests/motion/moves/mod.rs"]
 mod moves;
 #[path = "../../../anydown-rapier/tests/motion/moving_ground.rs"]
@@ -78,6 +80,8 @@ mod shifts;
 mod skating;
 #[path = "../../../anydown-rapier/tests/motion/stage.rs"]
 mod stage;
+#[path = "../../../anydown-rapier/tests/motion/surfaces.rs"]
+mod surfaces;
 #[path = "../../../anydown-rapier/tests/motion/terrain.rs"]
 mod terrain;
 #[path = "../../../anydown-rapier/tests/motion/volumes/mod.rs"]

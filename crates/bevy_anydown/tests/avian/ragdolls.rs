@@ -3,7 +3,7 @@
 #[path = "../../../anydown-rapier/tests/motion/ragdolls/any_skeleton.rs"]
 mod any_skeleton;
 #[path = "../../../anydown/tests/animation/rigs.rs"]
-mod rigs;
+pub(crate) mod rigs;
 
 use anydown::Pose;
 use anydown::actor::Authority;
@@ -32,7 +32,7 @@ fn apply_animation(mut rig: Single<&mut BoundRig>, animation: Res<Animation>) {
 }
 
 /// Spawns an entity below `actor` for each joint, and returns their rig.
-fn spawn_joints(app: &mut App, actor: Entity, joints: &[Joint]) -> Rig {
+pub(crate) fn spawn_joints(app: &mut App, actor: Entity, joints: &[Joint]) -> Rig {
     let spawn = |Joint { name, rest, .. }: &Joint| {
         let transform = Pose::new(rest.translation, rest.rotation).to_bevy();
         app.spawn((

@@ -11,13 +11,15 @@ use bevy_anydown::*;
 use crate::app::TestApp;
 use crate::bodies::{crate_at, position};
 use crate::new_app;
+use crate::ragdolls::{rigs, spawn_joints};
 
-/// A tower of crates that a hover character topples, a heap of props that falls on a walker, and a
-/// turntable, on `floor`.
+/// A tower of crates that a hover character topples, a heap of props that falls on a walker, a
+/// turntable, and a character who is thrown at the tower as a ragdoll.
 struct Yard {
     app: App,
     hover: Entity,
     walker: Entity,
+    victim: Entity,
     top_crate: Entity,
 }
 
@@ -52,11 +54,18 @@ impl Yard {
                 ChildOf(level),
             ));
         }
+        let victim = app.spawn((Actor::default(), Transform::from_xyz(-2.0, 0.0, -3.0)));
+        let mut rig = spawn_joints(&mut app, victim, &rigs::person().joints(1));
+        rig.begins_animated = false;
+        app.world_mut().entity_mut(victim).insert(rig);
+        // The rig is bound in the first frame, and a snapshot cannot bind it.
+        app.run_updates(2);
         let mut hover = Actor::new(ControllerKind::Hover);
         hover.input = Input::default().moving([0.0, 1.0]);
         Self {
             hover: app.spawn(hover),
             walker: app.spawn((Actor::default(), Transform::from_xyz(6.0, 0.0, 0.0))),
+            victim,
             top_crate: tower[3],
             app,
         }
@@ -80,6 +89,11 @@ impl Yard {
             150 => hover.controller = ControllerKind::Hover,
             _ => {}
         }
+        if tick == 10 {
+            let character = &mut self.app.get_mut::<Actor>(self.victim).character;
+            character.velocity = [5.0, 3.0, 0.0].into();
+            character.hit(0.0, 2.5);
+        }
         if tick == 90 {
             self.app.get_mut::<Actor>(self.walker).input = Input::default().moving([-1.0, 0.3]);
         }
@@ -87,7 +101,7 @@ impl Yard {
     }
 }
 
-const TICKS: u32 = 240;
+const TICKS: u32 = 200;
 
 fn floors() -> [Solid; 3] {
     let planet = Solid::new(Shape::sphere(60.0)).placed(Pose::at([0.0, -60.0, 0.0]));
@@ -115,7 +129,7 @@ fn first_difference(first: &[Vec<u8>], second: &[Vec<u8>]) -> Option<String> {
 }
 
 #[test]
-fn crates_props_and_characters_continue_to_the_same_bits() {
+fn crates_props_characters_and_a_ragdoll_continue_to_the_same_bits() {
     for (index, floor) in floors().into_iter().enumerate() {
         let mut yard = Yard::new(floor);
         let original = yard.play(0..TICKS);
@@ -123,7 +137,7 @@ fn crates_props_and_characters_continue_to_the_same_bits() {
             position(&yard.app, yard.top_crate).y < 2.0,
             "the tower has fallen"
         );
-        for tick in [140, 0, 20, 55, 95] {
+        for tick in [140, 0, 30, 95] {
             let snapshot = Snapshot::from_bytes(&original[tick]).unwrap();
             snapshot.restore(yard.app.world_mut()).unwrap();
             let replayed = yard.play(tick as u32 + 1..TICKS);

@@ -32,7 +32,10 @@ pub(super) fn cases(runners: &[Runner]) -> Vec<Case> {
     let turns: Vec<_> = world_turns().collect();
     let mut cases = Vec::new();
     for &runner in runners {
-        for rate in [30.0, 60.0, 60.0, 240.0] {
+        for rate in [30.0, 60.0, 60.0, 240.0]
+            .into_iter()
+            .filter(crate::engine::is_tested_at)
+        {
             let turn = turns[cases.len() % turns.len()];
             cases.push(Case { runner, rate, turn });
         }

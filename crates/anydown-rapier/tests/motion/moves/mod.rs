@@ -28,14 +28,17 @@ pub(crate) fn cases(
     let feet = feet.into();
     let facing = facing.into();
     controllers.chunks(1).flat_map(move |controller| {
-        RATES.into_iter().flat_map(move |rate| {
-            stages(controller, scene, feet, facing).map(move |mut stage| {
-                println!("at {rate} Hz");
-                stage.rate = rate;
-                stage.settings = settings;
-                stage
+        RATES
+            .into_iter()
+            .filter(crate::engine::is_tested_at)
+            .flat_map(move |rate| {
+                stages(controller, scene, feet, facing).map(move |mut stage| {
+                    println!("at {rate} Hz");
+                    stage.rate = rate;
+                    stage.settings = settings;
+                    stage
+                })
             })
-        })
     })
 }
 
