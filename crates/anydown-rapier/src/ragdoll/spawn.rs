@@ -44,14 +44,17 @@ pub(super) fn spawn_bodies(
             let parent = bodies[joint.parent];
             engine
                 .world
-                .insert_impulse_joint(parent, body, rapier_joint(joint));
+                .insert_impulse_joint(body, parent, rapier_joint(joint));
         }
         bodies.push(body);
     }
     bodies
 }
 
-/// Builds a hinge or a ball joint, with motors that damp it.
+/// Builds a hinge or a ball joint, with a motor that damps its twist.
+///
+/// The child must be the first body. Rapier limits twist by a torque about the first body's axis,
+/// and the parent's has little hold on a bone that has swung far away from it.
 fn rapier_joint(joint: &PartJoint) -> GenericJoint {
     let builder = match joint.max_swing {
         // Coupled axes share one limit, which makes it a cone.
@@ -61,8 +64,8 @@ fn rapier_joint(joint: &PartJoint) -> GenericJoint {
         None => GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES),
     };
     builder
-        .local_frame1(to_rapier(&joint.parent_frame))
-        .local_frame2(to_rapier(&joint.child_frame))
+        .local_frame1(to_rapier(&joint.child_frame))
+        .local_frame2(to_rapier(&joint.parent_frame))
         .limits(JointAxis::AngX, [-joint.max_twist, joint.max_twist])
         .motor_velocity(JointAxis::AngX, 0.0, Fall::JOINT_DAMPING)
         .contacts_enabled(false)

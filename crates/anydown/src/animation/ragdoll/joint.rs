@@ -7,7 +7,7 @@ use super::anatomy::Anatomy;
 use super::segments::{Segments, next_major_joint};
 use super::{JointLimit, PartRole};
 use crate::animation::hierarchy::relative_to;
-use crate::space::turn::{across, angle};
+use crate::space::turn::{Turn, across, angle};
 use crate::space::{Pose, quat};
 
 /// A limb that is bent by more than this many degrees at rest shows which way it bends.
@@ -18,6 +18,8 @@ const MAX_BEND: f32 = 135.0;
 const HIP_FORWARD_BIAS: f32 = 0.5;
 /// The centre of a right shoulder's cone: outward, and somewhat down and forward.
 const SHOULDER_AXIS: Vec3 = Vec3::new(1.0, -0.5, -0.45);
+/// The widest that a cone is made to admit a pose, in radians. Toward 180°, twist has no meaning.
+const MAX_WIDENED_SWING: f32 = 1.6;
 /// The narrowest limit, in radians. An engine cannot tell the two ends of a narrower one apart.
 const MIN_RANGE: f32 = 0.005;
 
@@ -97,12 +99,16 @@ impl PartJoint {
     /// stretch a bone or pass a limit, and the ragdoll must not snap back when it starts.
     pub(in crate::animation) fn fitted(mut self, parent: &Pose, child: &Pose) -> Self {
         self.parent_frame.position = parent.to_local(child.to_world(self.child_frame.position));
-        match self.max_swing {
-            Some(max) => self.max_swing = Some(max.max(self.swing(parent, child))),
-            None => {
-                let swing = quat::from_arc(Vec3::X, self.rotation(parent, child) * Vec3::X);
-                self.parent_frame.rotation = quat::compose(self.parent_frame.rotation, swing);
-            }
+        let swing = self.swing(parent, child);
+        let max_swing = self.max_swing.unwrap_or(0.0);
+        if swing > max_swing {
+            // A hinge is turned to the pose. A cone is widened only on that side.
+            let widen = |max: f32| max.midpoint(swing).min(MAX_WIDENED_SWING.max(max));
+            self.max_swing = self.max_swing.map(widen);
+            let bone = self.rotation(parent, child) * Vec3::X;
+            let excess = swing - self.max_swing.unwrap_or(0.0);
+            let turn = Turn::between(Vec3::X, bone, Vec3::Y).at_most(excess);
+            self.parent_frame.rotation = quat::compose(self.parent_frame.rotation, turn);
         }
         // Only the side of the range that has been passed is widened.
         let twist = self.twist(parent, child);

@@ -68,6 +68,8 @@ pub struct RagdollPart {
     /// The offset from the centre of the capsule to one end of its axis.
     half_axis: Vec3,
     radius: f32,
+    /// The moment of inertia for each kilogram of the character, in m².
+    unit_inertia: f32,
 }
 
 impl RagdollPart {
@@ -81,13 +83,10 @@ impl RagdollPart {
     }
 
     /// Returns the moment of inertia to give the part about every axis, in kg m², if the character
-    /// has `mass` kilograms. It is about that of the capsule end over end: a thin part's true
-    /// inertia about its own axis is so small that joints fail to hold it.
+    /// has `mass` kilograms. It is more than the capsule's own, which is too small for an iterative
+    /// solver to hold the joints.
     pub fn inertia(&self, mass: f32) -> f32 {
-        let half_length = self.half_axis.length() + self.radius;
-        let rod = half_length * half_length / 3.0;
-        let ball = 0.4 * self.radius * self.radius;
-        mass * self.mass_fraction * (rod + ball)
+        mass * self.unit_inertia
     }
 
     /// Returns the pose of the part's body, given that of its bone's joint.
@@ -183,6 +182,7 @@ fn build_parts(anatomy: &Anatomy<'_>, segments: &Segments) -> Result<Vec<Ragdoll
         .map(|segment| anatomy.overrides[segment.joint]?.mass_fraction)
         .collect();
     let mass_fractions = shapes::mass_fractions(&capsules, &given_fractions)?;
+    let unit_inertias = shapes::unit_inertias(segments, &capsules, &mass_fractions);
 
     let mut parts: Vec<RagdollPart> = Vec::new();
     for (index, segment) in segments.list.iter().enumerate() {
@@ -197,6 +197,7 @@ fn build_parts(anatomy: &Anatomy<'_>, segments: &Segments) -> Result<Vec<Ragdoll
             center: bone.to_local(center),
             half_axis: bone.rotation.conjugate() * (capsule.b - center),
             radius: capsule.radius,
+            unit_inertia: unit_inertias[index],
         };
         if let Some(parent) = segment.parent {
             let has_next = segments.children(index).next().is_some();

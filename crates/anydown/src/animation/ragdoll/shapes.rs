@@ -29,6 +29,8 @@ const OUTLIER_FRACTION: f32 = 0.02;
 const AXIS_ITERATIONS: u32 = 8;
 /// The greatest ratio between two automatic masses. A larger one makes joints stretch.
 const MAX_MASS_RATIO: f32 = 5.0;
+/// A part has at least this fraction of the inertia that the parts beyond it have about its centre.
+const MIN_LOAD_INERTIA: f32 = 0.1;
 
 /// Returns the capsule of a segment, in the character's frame at rest.
 pub(super) fn capsule(anatomy: &Anatomy<'_>, segments: &Segments, index: usize) -> Capsule {
@@ -119,4 +121,26 @@ pub(super) fn mass_fractions(
     Ok(parts
         .map(|(weight, given)| given.unwrap_or_else(|| share(weight)))
         .collect())
+}
+
+/// Returns each part's moment of inertia for each kilogram of the character, in m².
+///
+/// It is about that of the capsule end over end, raised for a part that carries much more than
+/// itself. Joint limits give way between bodies whose inertias differ greatly.
+pub(super) fn unit_inertias(segments: &Segments, capsules: &[Capsule], masses: &[f32]) -> Vec<f32> {
+    let center = |index: usize| capsules[index].a.midpoint(capsules[index].b);
+    let mut loads = vec![0.0; capsules.len()];
+    for (index, segment) in segments.list.iter().enumerate() {
+        for above in std::iter::successors(segment.parent, |&above| segments.list[above].parent) {
+            loads[above] += masses[index] * center(index).distance_squared(center(above));
+        }
+    }
+    let inertia = |index: usize| {
+        let Capsule { a, b, radius } = capsules[index];
+        let half_length = a.distance(b) / 2.0 + radius;
+        let rod = half_length * half_length / 3.0;
+        let ball = 0.4 * radius * radius;
+        (masses[index] * (rod + ball)).max(loads[index] * MIN_LOAD_INERTIA)
+    };
+    (0..capsules.len()).map(inertia).collect()
 }
