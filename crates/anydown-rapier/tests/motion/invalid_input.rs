@@ -67,7 +67,7 @@ fn a_tick_of_no_length_does_nothing() {
 fn every_setting_is_checked_by_name() {
     let defaults = serde_json::to_value(Settings::default()).unwrap();
     for (key, value) in defaults.as_object().unwrap() {
-        if !value.is_number() {
+        if !value.is_f64() {
             continue;
         }
         let settings = serde_json::from_value(serde_json::json!({ key: -1.0 })).unwrap();

@@ -200,6 +200,27 @@ fn jumps_through_a_one_way_platform_and_lands_on_it() {
 }
 
 #[test]
+fn climbs_a_stack_of_one_way_platforms_that_are_one_mesh() {
+    let mut positions = Vec::new();
+    let mut triangles = Vec::new();
+    for height in [1.0, 2.0, 3.0] {
+        let platform = block([-3.0, height - 0.1, -3.0], [3.0, height, 3.0]);
+        let surface = platform.surface().remove(0);
+        let first = positions.len() as u32;
+        triangles.extend(surface.triangles.iter().map(|corners| corners.map(|i| i + first)));
+        positions.extend(surface.positions.iter().map(|&point| platform.placement.pose.to_world(point)));
+    }
+    let stack = Solid::new(Mesh::new(positions, triangles).unwrap()).material(one_way_up());
+    for mut stage in stages(EVERY, &flat().solid(stack), Vec3::ZERO, Vec3::X) {
+        stage.run(0.2, idle());
+        for height in [1.0, 2.0, 3.0] {
+            let state = stage.after(1.5, idle().press(Button::Jump));
+            assert_about(state.position.y, height, 0.01);
+        }
+    }
+}
+
+#[test]
 fn a_jump_that_falls_short_of_a_one_way_platform_comes_back_down() {
     let scene = flat().solid(block([-3.0, 1.6, -3.0], [3.0, 1.7, 3.0]).material(one_way_up()));
     for mut stage in at_each_rate(EVERY, &scene, Vec3::ZERO, Vec3::X) {
