@@ -7,7 +7,7 @@ use hullfall_sim::{AimRay, CommandKind};
 use serde::{Deserialize, Serialize};
 
 /// The movement buttons, in the order of their bits on the wire.
-pub(crate) const BUTTONS: [Button; 10] = [
+pub(crate) const BUTTONS: [Button; 11] = [
     Button::Jump,
     Button::Sprint,
     Button::Dodge,
@@ -18,6 +18,7 @@ pub(crate) const BUTTONS: [Button; 10] = [
     Button::SurfaceRun,
     Button::ResetGravity,
     Button::Transfer,
+    Button::Crouch,
 ];
 /// The controllers, in the order of their codes on the wire.
 pub(crate) const CONTROLLERS: [ControllerKind; 3] = [
@@ -38,9 +39,9 @@ const DIRECTION_SCALE: f32 = 8191.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GameButton {
     /// Operates something, picks it up, or revives a teammate.
-    Use = 1 << 10,
+    Use = 1 << 11,
     /// Makes a melee attack.
-    Melee = 1 << 11,
+    Melee = 1 << 12,
     /// Reloads the weapon. In the sandbox, it returns the player to the checkpoint.
     Reload = 1 << 15,
     /// Fires or throws along the aim. In the sandbox, it shoves the target.
@@ -48,7 +49,7 @@ pub enum GameButton {
     /// Marks the target for everyone.
     Ping = 1 << 14,
     /// Switches to the next weapon.
-    Swap = 1 << 12,
+    Swap = 1 << 16,
 }
 
 impl GameButton {
@@ -62,13 +63,13 @@ impl GameButton {
         Self::Swap,
     ];
 
-    pub(crate) fn mask(self) -> u16 {
-        self as u16
+    pub(crate) fn mask(self) -> u32 {
+        self as u32
     }
 }
 
 /// Returns the mask of a movement button in [`Controls`].
-pub(crate) fn button_mask(button: Button) -> u16 {
+pub(crate) fn button_mask(button: Button) -> u32 {
     BUTTONS
         .iter()
         .position(|&other| other == button)
@@ -87,9 +88,9 @@ pub struct Controls {
     pub(crate) heading: Option<[i16; 3]>,
     pub(crate) aim: Option<[i16; 3]>,
     /// A mask of the buttons that are down.
-    pub(crate) held: u16,
+    pub(crate) held: u32,
     /// A mask of the buttons that went down in this tick.
-    pub(crate) pressed: u16,
+    pub(crate) pressed: u32,
     /// One more than the index of the controller to change to, or zero for no change.
     pub(crate) change_to: u8,
     /// How many ticks in the past the client was drawing everyone else. Lag compensation rewinds by
@@ -118,8 +119,8 @@ impl From<Input> for Controls {
             ..Self::default()
         };
         for (bit, button) in BUTTONS.into_iter().enumerate() {
-            controls.held |= u16::from(input.held.contains(button)) << bit;
-            controls.pressed |= u16::from(input.pressed.contains(button)) << bit;
+            controls.held |= u32::from(input.held.contains(button)) << bit;
+            controls.pressed |= u32::from(input.pressed.contains(button)) << bit;
         }
         controls
     }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anydown::formats::{self, Bundle, Loaded, Problem};
 use anydown::worldgen::{self, Chain, Islands, Rules};
 use anydown::{Invalid, Level};
-use hullfall_sim::Arena;
 use hullfall_sim::heist::HeistConfig;
+use hullfall_sim::{Abilities, AbilitiesError, Arena};
 use serde::{Deserialize, Serialize};
 
 use crate::crypto::sha256;
@@ -64,19 +64,42 @@ pub(crate) fn check_confined(bundle: &Bundle) -> Result<(), Problem> {
     Err(Problem::new(bundle.name(), cause, fix))
 }
 
+/// Returns the problem with a text of abilities, at the place where the scene's file has that text.
+fn abilities_problem(error: &AbilitiesError, bundle: &Bundle) -> Problem {
+    let cause = format!("these abilities cannot be used: {}", error.cause);
+    let fix =
+        "give settings of the controller, `ignores`, `dash` or `root_motion`, one on each line";
+    let problem = Problem::new(bundle.name(), cause, fix);
+    let Some((_, bytes)) = bundle.files().find(|&(name, _)| name == bundle.name()) else {
+        return problem;
+    };
+    let file = String::from_utf8_lossy(bytes);
+    // The file may have escaped a quote or a line break, so the text is also sought up to the first.
+    let text = error.text.trim();
+    let start = text.split(['"', '\n']).next().unwrap_or(text);
+    match file.find(text).or_else(|| file.find(start)) {
+        Some(offset) => problem.at(&file, offset),
+        None => problem,
+    }
+}
+
 impl World {
     /// Wraps `level`, which was made from `bundle`.
-    pub fn new(level: Arc<Level>, bundle: Arc<Bundle>) -> Self {
+    ///
+    /// # Errors
+    /// If the scene's abilities cannot be read.
+    pub fn new(level: Arc<Level>, bundle: Arc<Bundle>) -> Result<Self, Problem> {
+        Abilities::read(&level.scene).map_err(|error| abilities_problem(&error, &bundle))?;
         let name = bundle.name().trim_end_matches(".toml");
         let is_built_in = formats::built_in(name).as_ref() == Some(&bundle);
-        Self {
+        Ok(Self {
             id: WorldId {
                 recipe: is_built_in.then(|| Recipe::BuiltIn(name.to_owned())),
                 hash: hash_files(&bundle),
             },
             bundle,
             arena: Arena::new(level),
-        }
+        })
     }
 
     fn from_generated(recipe: Recipe, arena: Arena) -> Self {
@@ -156,7 +179,7 @@ impl World {
     pub fn from_loaded(Loaded { scene, bundle, .. }: Loaded) -> Result<Self, Problem> {
         let level = Level::new(scene)
             .map_err(|invalid| Problem::new(bundle.name(), invalid.cause(), invalid.fix()))?;
-        Ok(Self::new(level.into(), bundle))
+        Self::new(level.into(), bundle)
     }
 
     /// Returns the world's scene, gravity and ground.

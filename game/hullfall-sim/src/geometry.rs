@@ -71,7 +71,7 @@ pub fn body_center(character: &Character) -> Vec3 {
 
 /// Returns the point from which a player aims.
 pub fn eye_position(character: &Character) -> Vec3 {
-    character.position + character.up * tuning::player().eye_height()
+    character.capsule(&tuning::player()).b
 }
 
 /// Raycasts against the level's solids from one point to another.

@@ -2,8 +2,9 @@
 
 use anydown::Scene;
 use anydown::glam::Vec3;
-use anydown::motion::{Character, ControllerKind};
-use anydown::scene::Marker;
+use anydown::motion::{Character, ControllerKind, Event};
+use anydown::scene::{Marker, Trigger};
+use anydown_rapier::Actor;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::body_center;
@@ -19,7 +20,10 @@ pub struct Goals {
 }
 
 /// Returns each marker that has this tag, with its index.
-fn markers_tagged<'a>(scene: &'a Scene, tag: &'a str) -> impl Iterator<Item = (usize, &'a Marker)> {
+pub(crate) fn markers_tagged<'a>(
+    scene: &'a Scene,
+    tag: &'a str,
+) -> impl Iterator<Item = (usize, &'a Marker)> {
     let markers = scene.markers.iter().enumerate();
     markers.filter(move |(_, marker)| marker.tag == tag)
 }
@@ -119,12 +123,25 @@ pub fn sign_text<'a>(scene: &'a Scene, character: &Character, time: f64) -> Opti
     Some(&trigger.text)
 }
 
-pub(crate) fn is_in_kill_zone(scene: &Scene, character: &Character, time: f64) -> bool {
+/// Returns the trigger that `event` says a character has entered, if it has this tag.
+pub fn entered_trigger<'a>(scene: &'a Scene, event: &Event, tag: &str) -> Option<&'a Trigger> {
+    let Event::Entered { trigger, .. } = event else {
+        return None;
+    };
+    let trigger = scene.triggers.get(usize::try_from(trigger.0).ok()?)?;
+    (trigger.tag == tag).then_some(trigger)
+}
+
+/// Returns whether an actor is in a kill zone, or has passed through one in the last tick.
+pub(crate) fn is_in_kill_zone(scene: &Scene, actor: &Actor, time: f64) -> bool {
+    let character = &actor.character;
+    let mut events = actor.events().iter();
+    let has_entered = events.any(|event| entered_trigger(scene, event, "kill").is_some());
     let is_lethal = |point: Vec3| {
         let mut triggers = scene.triggers.iter();
         triggers.any(|trigger| trigger.tag == "kill" && trigger.contains(point, time))
     };
-    is_lethal(character.position) || is_lethal(body_center(character))
+    has_entered || is_lethal(character.position) || is_lethal(body_center(character))
 }
 
 /// Returns the controller that players start with, which a marker tagged `controller` may name.

@@ -10,7 +10,7 @@ use anydown::glam::Vec3;
 use anydown::{Level, Pose, Shape};
 use serde::{Deserialize, Serialize};
 
-use crate::PlayerId;
+use crate::{DummyId, PlayerId};
 
 /// Steps of sphere tracing after which a grazing ray counts as a miss.
 const MAX_TRACE_STEPS: usize = 64;
@@ -35,9 +35,11 @@ pub enum Target {
     Body(usize),
     /// A player.
     Player(PlayerId),
+    /// A dummy.
+    Dummy(DummyId),
 }
 
-/// A shape that stands for a player or a loose body.
+/// A shape that stands for a character or a loose body.
 pub(crate) struct Hitbox {
     pub(crate) target: Target,
     pub(crate) shape: Shape,
@@ -93,6 +95,9 @@ fn raycast_ground(level: &Level, ray: &Ray, time: f64) -> Option<HitscanHit> {
     let frame = level.world.frame(hit.surface, time)?;
     Some(HitscanHit {
         distance: hit.distance,
-        target: Target::Ground(hit.surface.0 as usize, frame.pose.to_local(hit.point)),
+        target: Target::Ground(
+            level.world.index(hit.surface)?,
+            frame.pose.to_local(hit.point),
+        ),
     })
 }

@@ -4,6 +4,7 @@
 //! commands always give the same game. An [`Arena`] made from a scene is played as a sandbox; one
 //! made from a [`HeistConfig`](heist::HeistConfig) is played as a [heist].
 
+mod abilities;
 mod arena;
 mod command;
 mod event;
@@ -19,13 +20,14 @@ pub mod soak;
 pub mod tuning;
 mod void;
 
+pub use abilities::{Abilities, AbilitiesError, DASH};
 pub use arena::Arena;
 pub use command::{Command, CommandKind};
 pub use event::GameEvent;
 pub use game::Game;
-pub use goals::{Goals, sign_text};
+pub use goals::{Goals, entered_trigger, sign_text};
 pub use hitscan::{AimRay, Target};
-pub use player::PlayerId;
+pub use player::{CharacterId, DummyId, PlayerId};
 
 /// The version of the rules, which a recording names and which a host and its guests must share.
 ///

@@ -1,4 +1,4 @@
-//! Players, and the seats that identify them.
+//! Players, the seats that identify them, and the ids of the other characters that they meet.
 
 use anydown_rapier::ActorId;
 use serde::{Deserialize, Serialize};
@@ -49,6 +49,41 @@ impl TryFrom<u8> for PlayerId {
 impl From<PlayerId> for u8 {
     fn from(player: PlayerId) -> u8 {
         player.0
+    }
+}
+
+/// One of a scene's dummies: its place among the markers tagged `dummy`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct DummyId(pub u8);
+
+/// A character that collides with players. The id is the same on every machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum CharacterId {
+    /// The player in this seat.
+    Player(PlayerId),
+    /// A character that nobody controls.
+    Dummy(DummyId),
+}
+
+impl CharacterId {
+    /// Returns a small number that no other character has.
+    pub fn number(self) -> u64 {
+        match self {
+            Self::Player(id) => id.0.into(),
+            Self::Dummy(id) => PlayerId::COUNT as u64 + u64::from(id.0),
+        }
+    }
+}
+
+impl From<PlayerId> for CharacterId {
+    fn from(id: PlayerId) -> Self {
+        Self::Player(id)
+    }
+}
+
+impl From<DummyId> for CharacterId {
+    fn from(id: DummyId) -> Self {
+        Self::Dummy(id)
     }
 }
 

@@ -38,7 +38,12 @@ impl VoidCheck {
         time: f64,
     ) -> bool {
         let character = &physics[actor].character;
-        if character.ground.is_some() || character.powers.active() == Some(Power::Tether) {
+        let is_held = matches!(
+            character.stance,
+            Stance::Swimming | Stance::Rail | Stance::Climbing | Stance::Mantling
+        );
+        if character.ground.is_some() || is_held || character.powers.active() == Some(Power::Tether)
+        {
             self.air_time = 0.0;
         } else {
             self.air_time += DT as f32;

@@ -74,7 +74,7 @@ fn toward(game: &Game, target: Vec3) -> Input {
 fn ground_name(game: &Game) -> &str {
     me(game)
         .ground
-        .and_then(|ground| game.level().scene.solids.get(ground.surface.0 as usize))
+        .and_then(|ground| game.level().solid(ground.surface))
         .map_or("", |solid| &solid.name)
 }
 

@@ -8,7 +8,7 @@ use anydown::motion::{Event, Stance};
 use anydown_rapier::{Actor, Part, Physics, Posture};
 use hullfall_net::{Client, ClientEvent, NetworkStats, PlayerView, TickView};
 use hullfall_sim::tuning::DT;
-use hullfall_sim::{Game, PlayerId};
+use hullfall_sim::{CharacterId, Game, PlayerId};
 
 use super::sandbox::Report;
 
@@ -23,6 +23,8 @@ const TEAMMATE_TOLERANCE: f32 = 0.25;
 const PREDICTION_TOLERANCE: f32 = 0.05;
 /// A player within this many metres of a loose body's centre may be touching it.
 const CONTACT_DISTANCE: f32 = 3.0;
+/// Two players whose feet are within this many metres may be touching.
+const PLAYER_CONTACT_DISTANCE: f32 = 2.0;
 /// A contact can cause corrections for a round trip and this many more ticks.
 const CONTACT_GRACE_TICKS: u64 = 4;
 /// A predicted roll is checked this many ticks later, by when even a late dodge has had its effect.
@@ -66,7 +68,7 @@ pub(super) struct Observer {
     counted_ragdolls: BTreeSet<PlayerId>,
     /// For each loose body, the players who have been near it while it was awake.
     body_visitors: BTreeMap<usize, BTreeSet<PlayerId>>,
-    /// The last tick at which each player was near a body that another player has also been near.
+    /// The last tick at which each player was near another, or near a body that another has also been near.
     last_contact_ticks: BTreeMap<PlayerId, u64>,
     last_observations: BTreeMap<usize, LastObservation>,
     /// The error of every check of a prediction, in metres.
@@ -104,6 +106,13 @@ impl Observer {
                 self.last_roll_ticks.insert(id, self.tick);
             }
             self.track_contacts(id, actor, game.physics());
+            let touches = |(other_id, other): (CharacterId, &Actor)| {
+                let distance = other.character.position.distance(actor.character.position);
+                other_id != id.into() && distance < PLAYER_CONTACT_DISTANCE
+            };
+            if game.characters().any(touches) {
+                self.last_contact_ticks.insert(id, self.tick);
+            }
             self.count_settled_ragdoll(id, actor);
         }
         self.check_predicted_rolls();

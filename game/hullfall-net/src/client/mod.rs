@@ -15,6 +15,7 @@
 //! | `smoothing` | hides corrections |
 //! | `presentation`, `view` | assemble what is drawn |
 
+mod cast;
 mod clock;
 mod heist;
 mod input;

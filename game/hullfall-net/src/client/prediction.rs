@@ -1,7 +1,8 @@
 //! Client-side prediction, and server reconciliation by rollback.
 //!
 //! The client runs its own player ahead of the host, with the same code. It runs the loose bodies
-//! too, so that pushing one responds as quickly as walking does.
+//! and the [characters nearby](super::cast) too, so that pushing one responds as quickly as walking
+//! does.
 //!
 //! 1. Each tick saves its starting state and its controls in a history.
 //! 2. A snapshot gives the host's state at a past tick. The history before that tick is dropped.
@@ -14,12 +15,13 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use anydown::glam::Vec3;
-use anydown::motion::{Character, ControllerKind, Landing, Stance};
-use anydown_rapier::{Actor, ActorId, Authority, Physics};
-use hullfall_sim::Arena;
+use anydown::motion::{Character, ControllerKind, Landing, Settings, Stance};
+use anydown_rapier::{Actor, Physics};
 use hullfall_sim::heist::{HeistStatus, Inventory, WeaponEvent};
 use hullfall_sim::tuning::DT;
+use hullfall_sim::{Arena, CharacterId, PlayerId};
 
+use super::cast::{Cast, Neighbors};
 use super::smoothing::VisualOffset;
 use crate::Controls;
 use crate::protocol::{BodyState, OwnState, SNAPSHOT_INTERVAL};
@@ -36,6 +38,13 @@ const MAX_SMOOTHED_DISTANCE: f32 = 4.0;
 /// The loose bodies that a snapshot updates, by their index.
 pub(super) type BodyUpdates = BTreeMap<usize, BodyState>;
 
+/// The part of a snapshot that the prediction is reconciled with.
+pub(super) struct HostState {
+    pub(super) own: OwnState,
+    pub(super) neighbors: Neighbors,
+    pub(super) bodies: BodyUpdates,
+}
+
 /// What the player's weapon did in a tick.
 #[derive(Clone, Copy)]
 pub(super) struct WeaponAction {
@@ -48,10 +57,26 @@ pub(super) struct WeaponAction {
 struct PredictedState {
     character: Character,
     controller: ControllerKind,
+    settings: Settings,
+    neighbors: Neighbors,
     bodies: Vec<BodyState>,
 }
 
 impl PredictedState {
+    /// Whether the host's state differs from this in a way that could change how the player moves.
+    fn differs_from(&self, host: &HostState) -> bool {
+        let own = &host.own;
+        let mut character = self.character;
+        character.health = own.character.health;
+        character != own.character
+            || self.controller != own.controller
+            || self.settings != own.settings
+            || self.neighbors != host.neighbors
+            || host.bodies.iter().any(|(&index, body)| {
+                is_near(body, &own.character) && self.mispredicts_body(index, body)
+            })
+    }
+
     /// Whether the loose body at `index` was predicted to be other than `actual`.
     fn mispredicts_body(&self, index: usize, actual: &BodyState) -> bool {
         self.bodies.get(index).is_some_and(|predicted| {
@@ -65,13 +90,13 @@ struct HistoryEntry {
     controls: Controls,
     /// A copy of the physics, kept while a loose body is near. Rapier caches its contacts, so a
     /// rollback without them would give another result.
-    physics: Option<Box<Physics>>,
+    physics: Option<(Box<Physics>, Cast)>,
 }
 
 pub(super) struct Prediction {
     pub(super) arena: Arena,
     pub(super) physics: Physics,
-    actor_id: ActorId,
+    cast: Cast,
     /// The next tick to run. The history ends with the one before it.
     pub(super) tick: u64,
     history: VecDeque<HistoryEntry>,
@@ -89,25 +114,15 @@ fn is_near(body: &BodyState, character: &Character) -> bool {
     body.pose.position.distance(character.position) < BODY_INFLUENCE_RANGE
 }
 
-/// Returns fresh physics for `arena` with the player in them, or `None` if the player's settings
-/// are invalid.
-fn spawn_player(arena: &Arena, own: &OwnState) -> Option<(Physics, ActorId)> {
-    let mut physics = arena.fresh_physics();
-    let actor_id = physics
-        .add_actor(own.controller, own.settings, own.character)
-        .ok()?;
-    physics[actor_id].authority = Authority::Predicted;
-    Some((physics, actor_id))
-}
-
 impl Prediction {
     /// Starts from the host's state at `tick`. Returns `None` if its settings are invalid.
-    pub(super) fn new(arena: &Arena, tick: u64, own: &OwnState) -> Option<Self> {
-        let (physics, actor_id) = spawn_player(arena, own)?;
+    pub(super) fn new(arena: &Arena, seat: PlayerId, tick: u64, own: &OwnState) -> Option<Self> {
+        let mut physics = arena.fresh_physics();
+        let cast = Cast::spawn(&mut physics, seat, own)?;
         Some(Self {
             arena: arena.clone(),
             physics,
-            actor_id,
+            cast,
             tick,
             history: VecDeque::new(),
             spawn_count: own.spawn_count,
@@ -126,14 +141,15 @@ impl Prediction {
         let Some(offset) = arena.offset_from(self.arena.zone()) else {
             return;
         };
-        let Some((mut physics, actor_id)) = spawn_player(arena, own) else {
+        let mut physics = arena.fresh_physics();
+        let Some(cast) = Cast::spawn(&mut physics, self.cast.seat, own) else {
             return;
         };
-        physics[actor_id].character = self.actor().character;
-        physics[actor_id].character.rebase(offset);
+        physics[cast.own].character = self.actor().character;
+        physics[cast.own].character.rebase(offset);
         self.arena = arena.clone();
         self.physics = physics;
-        self.actor_id = actor_id;
+        self.cast = cast;
         for entry in &mut self.history {
             entry.state.character.rebase(offset);
         }
@@ -145,7 +161,12 @@ impl Prediction {
     }
 
     pub(super) fn actor(&self) -> &Actor {
-        &self.physics[self.actor_id]
+        &self.physics[self.cast.own]
+    }
+
+    /// Returns the predicted state of another character, if it is near enough to be predicted.
+    pub(super) fn neighbor(&self, id: CharacterId) -> Option<&Character> {
+        Some(&self.physics[*self.cast.neighbors.get(&id)?].character)
     }
 
     /// Returns the scene time, in seconds, at the start of the next tick.
@@ -155,13 +176,15 @@ impl Prediction {
 
     pub(super) fn predict_landing(&self, seconds: f32) -> Option<Landing> {
         self.physics
-            .predict_landing(self.arena.level(), self.actor_id, DT, seconds)
+            .predict_landing(self.arena.level(), self.cast.own, DT, seconds)
     }
 
     fn current_state(&self) -> PredictedState {
         PredictedState {
-            character: self.actor().character,
+            character: self.cast.export(self.actor().character),
             controller: self.actor().controller(),
+            settings: *self.actor().settings(),
+            neighbors: self.cast.capture_neighbors(&self.physics),
             bodies: BodyState::capture_all(&self.physics).collect(),
         }
     }
@@ -175,11 +198,17 @@ impl Prediction {
     /// Runs one tick, for the first time or after a rollback.
     fn simulate(&mut self, controls: Controls) -> Option<WeaponAction> {
         self.save_history(controls);
-        let actor = &mut self.physics[self.actor_id];
+        let actor = &mut self.physics[self.cast.own];
         if let Some(controller) = controls.controller() {
             _ = actor.set_controller(controller, *actor.settings());
         }
         actor.input = controls.input();
+        for (id, actor_id) in self.cast.members() {
+            if matches!(id, CharacterId::Player(_)) {
+                self.arena
+                    .prepare_player(&mut self.physics[actor_id], self.tick);
+            }
+        }
         if let Some(status) = &self.heist_status {
             let state = status.mechanism_state(self.arena.zone(), self.tick);
             self.arena.set_mechanism_state(state, &mut self.physics);
@@ -204,7 +233,7 @@ impl Prediction {
         self.history.push_back(HistoryEntry {
             state,
             controls,
-            physics: needs_physics.then(|| Box::new(self.physics.clone())),
+            physics: needs_physics.then(|| (Box::new(self.physics.clone()), self.cast.clone())),
         });
         if let Some(old) = self.history.iter_mut().nth_back(PHYSICS_HISTORY_TICKS) {
             old.physics = None;
@@ -226,12 +255,8 @@ impl Prediction {
     ///
     /// Returns the error of the predicted position in metres, or `None` if it could not have been
     /// predicted.
-    pub(super) fn reconcile(
-        &mut self,
-        tick: u64,
-        own: &OwnState,
-        bodies: &BodyUpdates,
-    ) -> Option<f32> {
+    pub(super) fn reconcile(&mut self, tick: u64, host: &HostState) -> Option<f32> {
+        let own = &host.own;
         let is_in_history = self.drop_history_before(tick);
         let predicted = match self.history.front() {
             Some(entry) => entry.state.clone(),
@@ -245,16 +270,16 @@ impl Prediction {
         self.was_ragdoll = is_ragdoll;
 
         if is_restart {
-            self.roll_back(tick, own, &predicted, bodies);
+            self.roll_back(tick, host, &predicted);
             self.visual_offset.clear();
-        } else if self.is_mispredicted(&predicted, own, bodies) {
+        } else if predicted.differs_from(host) {
             let drawn_position = self.visual_offset.0 + self.actor().character.position;
-            self.roll_back(tick, own, &predicted, bodies);
+            self.roll_back(tick, host, &predicted);
             self.visual_offset = VisualOffset(drawn_position - self.actor().character.position);
             self.visual_offset.snap_beyond(MAX_SMOOTHED_DISTANCE);
         } else {
-            self.physics[self.actor_id].character.health = own.character.health;
-            self.correct_distant_bodies(&predicted, bodies);
+            self.physics[self.cast.own].character.health = own.character.health;
+            self.correct_distant_bodies(&predicted, &host.bodies);
         }
         self.resimulate_weapons(own);
 
@@ -283,24 +308,6 @@ impl Prediction {
         }
     }
 
-    /// Whether the host's state differs from `predicted` in a way that could change how the player
-    /// moves.
-    fn is_mispredicted(
-        &self,
-        predicted: &PredictedState,
-        own: &OwnState,
-        bodies: &BodyUpdates,
-    ) -> bool {
-        let mut character = predicted.character;
-        character.health = own.character.health;
-        character != own.character
-            || predicted.controller != own.controller
-            || self.actor().settings() != &own.settings
-            || bodies.iter().any(|(&index, body)| {
-                is_near(body, &own.character) && predicted.mispredicts_body(index, body)
-            })
-    }
-
     /// Puts each mispredicted body where the host has it, now and throughout the history, with no
     /// rollback.
     fn correct_distant_bodies(&mut self, predicted: &PredictedState, bodies: &BodyUpdates) {
@@ -317,30 +324,22 @@ impl Prediction {
     /// Restores the host's state at `tick`, and resimulates the history from there.
     ///
     /// A body that the snapshot leaves out goes back to its `predicted` state.
-    fn roll_back(
-        &mut self,
-        tick: u64,
-        own: &OwnState,
-        predicted: &PredictedState,
-        bodies: &BodyUpdates,
-    ) {
+    fn roll_back(&mut self, tick: u64, host: &HostState, predicted: &PredictedState) {
         if let Some(entry) = self.history.front_mut()
-            && let Some(physics) = entry.physics.take()
+            && let Some((physics, cast)) = entry.physics.take()
         {
             self.physics = *physics;
+            self.cast = cast;
         }
         let current_bodies: Vec<_> = BodyState::capture_all(&self.physics).collect();
         for (index, (current, saved)) in current_bodies.iter().zip(&predicted.bodies).enumerate() {
-            let body = bodies.get(&index).unwrap_or(saved);
+            let body = host.bodies.get(&index).unwrap_or(saved);
             if body != current {
                 body.restore(&mut self.physics, index);
             }
         }
-        let actor = &mut self.physics[self.actor_id];
-        if actor.controller() != own.controller || actor.settings() != &own.settings {
-            _ = actor.set_controller(own.controller, own.settings);
-        }
-        actor.character = own.character;
+        self.cast
+            .restore(&mut self.physics, &host.own, &host.neighbors);
         self.tick = tick;
 
         for entry in std::mem::take(&mut self.history) {

@@ -8,18 +8,18 @@
 use std::collections::BTreeMap;
 
 use anydown::glam::Vec3;
-use anydown::motion::{Character, ControllerKind, Input, Power, Settings, Stance};
+use anydown::motion::{Character, ControllerKind, Input, MoveId, Power, Settings, Stance};
 use anydown::space::Moving;
 use anydown::{Level, Pose};
 use anydown_rapier::{ActorId, Authority, Physics};
 use hullfall_sim::tuning::DT;
-use hullfall_sim::{Arena, PlayerId};
+use hullfall_sim::{Arena, CharacterId, PlayerId};
 
 use super::interpolation::{InterpolationBuffer, interpolate_pose};
 use super::prediction::Prediction;
 use super::teammate::Teammate;
 use super::{HeistView, PlayerView, TickView};
-use crate::protocol::BodyState;
+use crate::protocol::{BodyState, posed_move};
 
 /// A loose body within this many metres of the player is drawn as predicted.
 const PREDICTED_BODY_RANGE: f32 = 2.5;
@@ -30,7 +30,7 @@ const PELVIS_SMOOTHING: f32 = 0.4;
 
 /// A player whose position has been decided, but whose limbs have not been simulated.
 pub(super) struct PlacedPlayer {
-    pub(super) id: PlayerId,
+    pub(super) id: CharacterId,
     pub(super) spawn_count: u8,
     pub(super) controller: ControllerKind,
     pub(super) settings: Settings,
@@ -39,11 +39,12 @@ pub(super) struct PlacedPlayer {
     /// The pose of the pelvis, if the player is a ragdoll.
     pub(super) pelvis: Option<Pose>,
     pub(super) power: Option<Power>,
+    pub(super) posed_move: Option<MoveId>,
     pub(super) anchor: Option<Vec3>,
 }
 
 pub(super) struct Presentation {
-    pub(super) teammates: BTreeMap<PlayerId, Teammate>,
+    pub(super) teammates: BTreeMap<CharacterId, Teammate>,
     pub(super) bodies: Vec<InterpolationBuffer<BodyState>>,
     /// The pelvis of the player's own ragdoll, extrapolated from the last snapshot.
     pub(super) own_pelvis_target: Option<Pose>,
@@ -90,14 +91,24 @@ impl Presentation {
         let arena = &prediction.arena;
         let time = prediction.time();
         let bodies = self.place_bodies(prediction, interpolation_tick);
-        let mut players = vec![self.place_own_player(seat, prediction)];
+        let mut placed = vec![self.place_own_player(seat, prediction)];
         for (&id, teammate) in &mut self.teammates {
-            players.extend(teammate.place(id, arena, interpolation_tick, time, &bodies));
+            placed.extend(teammate.place(id, prediction, interpolation_tick, &bodies));
+        }
+        self.limbs.step(arena.level(), time, &placed, &bodies);
+        let mut players = Vec::new();
+        let mut dummies = Vec::new();
+        for character in &placed {
+            match character.id {
+                CharacterId::Player(id) => players.push(self.limbs.view(id, character)),
+                CharacterId::Dummy(id) => dummies.push(self.limbs.view(id, character)),
+            }
         }
         TickView {
             time,
             interpolation_tick,
-            players: self.limbs.step(arena.level(), time, &players, &bodies),
+            players,
+            dummies,
             bodies,
             heist,
         }
@@ -130,7 +141,7 @@ impl Presentation {
         character.position += prediction.visual_offset.0;
         let collision = prediction.physics.collision(prediction.arena.level());
         PlacedPlayer {
-            id: seat,
+            id: seat.into(),
             spawn_count: prediction.spawn_count,
             controller: actor.controller(),
             settings: *actor.settings(),
@@ -138,6 +149,7 @@ impl Presentation {
             input: actor.input,
             pelvis: self.own_pelvis,
             power: character.powers.active(),
+            posed_move: posed_move(&character),
             anchor: character.powers.anchor(&collision, prediction.time()),
         }
     }
@@ -160,18 +172,12 @@ struct Puppet {
 /// Physics that move only ragdolls' limbs, and have no effect on the game.
 struct LimbSimulation {
     physics: Physics,
-    puppets: BTreeMap<PlayerId, Puppet>,
+    puppets: BTreeMap<CharacterId, Puppet>,
 }
 
 impl LimbSimulation {
-    /// Runs the tick that ends at `time`, and returns the players with their limbs.
-    fn step(
-        &mut self,
-        level: &Level,
-        time: f64,
-        players: &[PlacedPlayer],
-        bodies: &[Pose],
-    ) -> Vec<PlayerView> {
+    /// Runs the tick that ends at `time`.
+    fn step(&mut self, level: &Level, time: f64, players: &[PlacedPlayer], bodies: &[Pose]) {
         self.remove_stale_puppets(players);
         let mut is_anyone_limp = false;
         for player in players {
@@ -185,7 +191,6 @@ impl LimbSimulation {
             }
             self.physics.step(level, time - DT, DT);
         }
-        players.iter().map(|player| self.view(player)).collect()
     }
 
     /// Removes the puppets of players who have left or respawned.
@@ -219,12 +224,14 @@ impl LimbSimulation {
         puppet.actor_id
     }
 
-    fn view(&self, player: &PlacedPlayer) -> PlayerView {
+    /// Returns `player` with their limbs.
+    fn view<Id>(&self, id: Id, player: &PlacedPlayer) -> PlayerView<Id> {
         PlayerView {
-            id: player.id,
+            id,
             spawn_count: player.spawn_count,
             actor: self.physics[self.puppets[&player.id].actor_id].clone(),
             power: player.power,
+            posed_move: player.posed_move,
             anchor: player.anchor,
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! 1. The snapshot's patches are applied to the earlier snapshot that it names as its baseline.
 //! 2. Each patched entity is decoded, and goes to its interpolation buffer or to the heist.
-//! 3. The prediction is reconciled with the state of the player and of the loose bodies.
+//! 3. The prediction is reconciled with the state of the player, its neighbours and the loose bodies.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -11,13 +11,14 @@ use anydown::collision::{Collision, Ray};
 use anydown::glam::Vec3;
 use anydown::{Level, Pose};
 use hullfall_sim::tuning::DT;
-use hullfall_sim::{Arena, PlayerId};
+use hullfall_sim::{Arena, CharacterId, PlayerId};
 use serde::de::DeserializeOwned;
 
 use super::NetworkStats;
+use super::cast::Neighbors;
 use super::heist::HeistReplica;
 use super::loading::HostWorld;
-use super::prediction::{BodyUpdates, Prediction};
+use super::prediction::{BodyUpdates, HostState, Prediction};
 use super::presentation::Presentation;
 use crate::protocol::{Entity, NO_SNAPSHOT, OwnState, QuantizedEnemy, Snapshot, decode, delta};
 
@@ -96,10 +97,10 @@ impl Replica {
         if own.settings.check().is_err() {
             return Err(UnusableSnapshot);
         }
-        let bodies = self.update_entities(seat, snapshot, &state)?;
+        let host = self.update_entities(seat, own, snapshot, &state)?;
         self.store_baseline(state, snapshot.baseline_tick);
         self.follow_player_zone(&own)?;
-        self.reconcile(snapshot, &own, &bodies, stats)
+        self.reconcile(seat, snapshot, &host, stats)
     }
 
     /// Returns the state that `snapshot` describes, or `None` if its baseline is missing or a patch
@@ -122,25 +123,33 @@ impl Replica {
         })
     }
 
-    /// Decodes each entity that `snapshot` patches, and passes it on. Returns the loose bodies
-    /// among them.
+    /// Decodes each entity that `snapshot` patches, and passes it on. Returns those that are
+    /// predicted.
     fn update_entities(
         &mut self,
         seat: PlayerId,
+        own: OwnState,
         snapshot: &Snapshot,
         state: &Baseline,
-    ) -> Result<BodyUpdates, UnusableSnapshot> {
+    ) -> Result<HostState, UnusableSnapshot> {
         let tick = snapshot.tick;
-        let is_teammate = |id: PlayerId| id != seat && snapshot.seat_mask & (1 << id.index()) != 0;
+        let is_teammate = |id: CharacterId| match id {
+            CharacterId::Player(id) => id != seat && snapshot.seat_mask & (1 << id.index()) != 0,
+            CharacterId::Dummy(_) => true,
+        };
         self.presentation.teammates.retain(|&id, _| is_teammate(id));
+        let mut neighbors = Neighbors::new();
         let mut bodies = BodyUpdates::new();
         for &(entity, _) in &snapshot.patches {
             match entity {
-                Entity::Player(id) if is_teammate(id) => {
+                Entity::Character(id) if is_teammate(id) => {
                     let teammate = self.presentation.teammates.entry(id).or_default();
                     teammate.states.push(tick, state.decode(entity)?);
                 }
-                Entity::Own | Entity::Player(_) => {}
+                Entity::Neighbor(id) if is_teammate(id) => {
+                    neighbors.insert(id, state.decode(entity)?);
+                }
+                Entity::Own | Entity::Character(_) | Entity::Neighbor(_) => {}
                 Entity::Body(index) => {
                     let body = state.decode(entity)?;
                     let states = self.presentation.bodies.get_mut(index as usize);
@@ -155,7 +164,11 @@ impl Replica {
                 Entity::Loot(index) => self.heist.update_loot(index, state.decode(entity)?),
             }
         }
-        Ok(bodies)
+        Ok(HostState {
+            own,
+            neighbors,
+            bodies,
+        })
     }
 
     /// Keeps `state` as a baseline, and drops those that are older than the one that the host is
@@ -184,19 +197,20 @@ impl Replica {
     /// Reconciles the prediction, and updates what is drawn at the predicted time.
     fn reconcile(
         &mut self,
+        seat: PlayerId,
         snapshot: &Snapshot,
-        own: &OwnState,
-        bodies: &BodyUpdates,
+        host: &HostState,
         stats: &mut NetworkStats,
     ) -> Result<(), UnusableSnapshot> {
         let tick = snapshot.tick;
+        let own = &host.own;
         if self.prediction.is_none() {
-            self.prediction = Prediction::new(&self.arena, tick, own);
+            self.prediction = Prediction::new(&self.arena, seat, tick, own);
         }
         let prediction = self.prediction.as_mut().ok_or(UnusableSnapshot)?;
         let seconds_ahead = prediction.tick.saturating_sub(tick) as f32 * DT as f32;
         prediction.heist_status.clone_from(&self.heist.status);
-        if let Some(error) = prediction.reconcile(tick, own, bodies) {
+        if let Some(error) = prediction.reconcile(tick, host) {
             stats.checks += 1;
             stats.last_error = error;
             if error > CORRECTION_THRESHOLD {

@@ -8,15 +8,20 @@
 //! 2. That frame is placed at the predicted time, which keeps the teammate on it.
 //! 3. A jump, from a change of frame or from a late snapshot, is hidden by
 //!    [smoothing](super::smoothing).
+//! 4. Close to the player, the teammate is drawn toward their predicted position, so that two who
+//!    push each other are seen to touch.
+//!
+//! A dummy is placed in the same way.
 
 use anydown::Pose;
 use anydown::glam::Vec3;
-use anydown::motion::{Button, Character, Input};
+use anydown::motion::{Button, Character, Input, Stance};
 use anydown::space::Moving;
 use hullfall_sim::tuning::{self, DT};
-use hullfall_sim::{Arena, PlayerId};
+use hullfall_sim::{Arena, CharacterId};
 
 use super::interpolation::{InterpolationBuffer, Sample, interpolate_pose};
+use super::prediction::Prediction;
 use super::presentation::PlacedPlayer;
 use super::smoothing::VisualOffset;
 use crate::protocol::{ReferenceFrame, TeammateState};
@@ -25,6 +30,12 @@ use crate::protocol::{ReferenceFrame, TeammateState};
 const MAX_SMOOTHED_DISTANCE: f32 = 3.0;
 /// A teammate who is faster than this, in metres a second, is not extrapolated.
 const MAX_EXTRAPOLATED_SPEED: f32 = 12.0;
+/// A teammate who is predicted to be within this many metres of the player is drawn there.
+const PREDICTED_RANGE: f32 = 1.0;
+/// A teammate who is predicted to be beyond this many metres is drawn as interpolated.
+const INTERPOLATED_RANGE: f32 = 2.2;
+/// The fraction of the way to its new value that the lead moves in each tick.
+const LEAD_SMOOTHING: f32 = 0.3;
 
 /// How a teammate was placed in one tick, before smoothing.
 #[derive(Clone, Copy)]
@@ -41,6 +52,8 @@ pub(super) struct Teammate {
     pub(super) states: InterpolationBuffer<TeammateState>,
     previous: Option<Placement>,
     visual_offset: VisualOffset,
+    /// The offset from the interpolated position toward the predicted one.
+    lead: Vec3,
 }
 
 impl Teammate {
@@ -49,18 +62,19 @@ impl Teammate {
         self.previous = None;
     }
 
-    /// Returns the teammate as they were at `interpolation_tick`, on ground as it is at `time`.
+    /// Returns the teammate as they were at `interpolation_tick`, on ground as it is predicted.
     ///
     /// `bodies` are the poses at which the loose bodies are drawn. Returns `None` if the teammate
     /// cannot be drawn.
     pub(super) fn place(
         &mut self,
-        id: PlayerId,
-        arena: &Arena,
+        id: CharacterId,
+        prediction: &Prediction,
         interpolation_tick: f64,
-        time: f64,
         bodies: &[Pose],
     ) -> Option<PlacedPlayer> {
+        let arena = &prediction.arena;
+        let time = prediction.time();
         let sample = self.states.sample(interpolation_tick)?;
         let state = sample.before;
         let zone_offset = arena.offset_from(state.zone.into())?;
@@ -89,6 +103,9 @@ impl Teammate {
         if !root.position.is_finite() {
             return None;
         }
+        let predicted = prediction.neighbor(id).filter(|_| !state.is_ragdoll());
+        self.update_lead(root.position, predicted, &prediction.actor().character);
+        root.position += self.lead;
 
         let mut input = Input::default().moving([0.0, f32::from(state.is_pushing)]);
         input.held.set(Button::Sprint, state.is_sprinting);
@@ -101,8 +118,31 @@ impl Teammate {
             input,
             pelvis: state.is_ragdoll().then_some(root),
             power: state.power,
+            posed_move: state.posed_move,
             anchor: state.anchor.map(|anchor| anchor + zone_offset),
         })
+    }
+
+    /// Moves the lead toward the teammate's `predicted` position, if that is close to the `player`.
+    fn update_lead(
+        &mut self,
+        interpolated: Vec3,
+        predicted: Option<&Character>,
+        player: &Character,
+    ) {
+        let target = match predicted {
+            Some(predicted) if predicted.stance != Stance::Ragdoll => {
+                let distance = predicted.position.distance(player.position);
+                let weight =
+                    (INTERPOLATED_RANGE - distance) / (INTERPOLATED_RANGE - PREDICTED_RANGE);
+                (predicted.position - interpolated) * weight.clamp(0.0, 1.0)
+            }
+            _ => Vec3::ZERO,
+        };
+        if target.is_finite() {
+            let target = target.clamp_length_max(MAX_SMOOTHED_DISTANCE);
+            self.lead = self.lead.lerp(target, LEAD_SMOOTHING);
+        }
     }
 
     /// Updates the visual offset, so that it hides any jump from the previous placement to
@@ -118,7 +158,10 @@ impl Teammate {
                     self.visual_offset.0 += expected_position - current.position;
                 }
             }
-            _ => self.visual_offset.clear(),
+            _ => {
+                self.visual_offset.clear();
+                self.lead = Vec3::ZERO;
+            }
         }
         self.visual_offset.snap_beyond(MAX_SMOOTHED_DISTANCE);
     }

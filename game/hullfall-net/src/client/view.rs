@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use anydown::Pose;
 use anydown::glam::Vec3;
-use anydown::motion::Power;
+use anydown::motion::{MoveId, Power};
 use anydown_rapier::Actor;
 use hullfall_sim::heist::{EnemyView, HeistStatus, Inventory, Loot, Projectile};
-use hullfall_sim::{Arena, PlayerId};
+use hullfall_sim::{Arena, DummyId, PlayerId};
 
 /// What to draw now: a blend of the client's last two ticks.
 #[derive(Clone, Debug)]
@@ -65,25 +65,29 @@ pub struct TickView {
     pub interpolation_tick: f64,
     /// The client's own player, followed by the teammates.
     pub players: Vec<PlayerView>,
+    /// The scene's dummies.
+    pub dummies: Vec<PlayerView<DummyId>>,
     /// The pose of each loose body, in the scene's order.
     pub bodies: Vec<Pose>,
     /// The heist, if one is being played.
     pub heist: Option<HeistView>,
 }
 
-/// One player, as they are drawn.
+/// One player or dummy, as they are drawn.
 #[derive(Clone, Debug)]
-pub struct PlayerView {
-    /// The player's seat.
-    pub id: PlayerId,
+pub struct PlayerView<Id = PlayerId> {
+    /// The player's seat, or the dummy's id.
+    pub id: Id,
     /// A count that changes when the player spawns or is teleported. Do not interpolate across a
     /// change.
     pub spawn_count: u8,
-    /// The player's character, controller, input and limbs. A teammate's has no ground and no
-    /// powers.
+    /// The player's character, controller, input and limbs. A teammate's has no ground, powers or
+    /// moves.
     pub actor: Actor,
     /// The power that the player is using.
     pub power: Option<Power>,
+    /// The crouch, wall slide or dash that the player is in. Other moves have a stance of their own.
+    pub posed_move: Option<MoveId>,
     /// The point where the player's tether is attached.
     pub anchor: Option<Vec3>,
 }

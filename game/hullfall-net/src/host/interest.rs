@@ -22,9 +22,9 @@ const PROJECTILE_LOOKAHEAD: f32 = 0.5;
 fn base_priority(entity: Entity) -> f32 {
     match entity {
         Entity::HeistStatus => 1000.0,
-        Entity::Player(_) => 6.0,
+        Entity::Character(_) => 6.0,
         Entity::Enemy(_) => 2.0,
-        Entity::Own | Entity::Body(_) | Entity::Loot(_) => 1.0,
+        Entity::Own | Entity::Neighbor(_) | Entity::Body(_) | Entity::Loot(_) => 1.0,
     }
 }
 

@@ -4,8 +4,9 @@
 //! 2. Each client has a *baseline*: the state as of the newest snapshot that it has acknowledged.
 //! 3. Each entity that differs from the baseline adds its [priority](super::interest) to an
 //!    accumulator.
-//! 4. The client's own player, and then the entities with the highest accumulators, are written as
-//!    patches against the baseline until the byte budget is spent. Their accumulators are reset.
+//! 4. The client's own player, its neighbours, and then the entities with the highest accumulators,
+//!    are written as patches against the baseline until the byte budget is spent. Their accumulators
+//!    are reset.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -18,7 +19,8 @@ use serde::Serialize;
 use super::Host;
 use super::interest::{Viewpoint, player_position, sphere_origin};
 use crate::protocol::{
-    BodyState, Entity, OwnState, Payload, QuantizedEnemy, Snapshot, TeammateState, delta, encode,
+    BodyState, Entity, NeighborState, OwnState, Payload, QuantizedEnemy, Snapshot, TeammateState,
+    delta, encode,
 };
 
 /// The bytes of patches in a sandbox's snapshot. With headers, 30 a second come to under 110
@@ -28,8 +30,6 @@ const SANDBOX_BUDGET_BYTES: usize = 370;
 const HEIST_BUDGET_BYTES: usize = 520;
 /// The bytes that an entity's id and the patch's length add to a patch.
 const PATCH_HEADER_BYTES: usize = 3;
-/// The patches that are sent whatever the budget: the client's own player, and one other entity.
-const MIN_PATCHES: usize = 2;
 /// The most snapshots that are remembered while they wait to be acknowledged.
 const MAX_UNACKNOWLEDGED: usize = 64;
 
@@ -54,6 +54,10 @@ impl Host {
                 continue;
             };
             let own = OwnState::capture(game, member.seat, actor);
+            let mut predicted = vec![(Entity::Own, encode(&own))];
+            for (id, neighbor) in NeighborState::capture_around(game, member.seat) {
+                predicted.push((Entity::Neighbor(id), encode(&neighbor)));
+            }
             let viewpoint = Viewpoint::new(game, member.seat);
             let combat_events = viewpoint.select_combat_events(&self.combat_events);
             let patch_budget = budget.saturating_sub(encode(&combat_events).len());
@@ -66,7 +70,7 @@ impl Host {
                 seat_mask,
                 patches: member
                     .encoder
-                    .encode(game.tick(), &own, stale, patch_budget),
+                    .encode(game.tick(), predicted, stale, patch_budget),
                 combat_events,
             };
             self.outbox.push((peer, Payload::datagram(&snapshot)));
@@ -104,11 +108,16 @@ impl ReplicatedEntities {
             if let Some(actor) = game.player(id)
                 && let Some(position) = player_position(game, id)
             {
-                let state = TeammateState::capture(game, id, actor);
-                self.set(Entity::Player(id), position, &state);
+                let state = TeammateState::capture(game, id.into(), actor);
+                self.set(Entity::Character(id.into()), position, &state);
             } else {
-                self.entities.remove(&Entity::Player(id));
+                self.entities.remove(&Entity::Character(id.into()));
             }
+        }
+        for (id, actor) in game.dummies() {
+            let state = TeammateState::capture(game, id.into(), actor);
+            let position = actor.character.position;
+            self.set(Entity::Character(id.into()), position, &state);
         }
         for (index, body) in (0..).zip(BodyState::capture_all(game.physics())) {
             self.set(Entity::Body(index), body.pose.position, &body);
@@ -229,7 +238,7 @@ impl DeltaEncoder {
                 .baseline
                 .get(&entity)
                 .is_some_and(|known| known.changed_tick == current.version.changed_tick);
-            if is_up_to_date || entity == Entity::Player(viewpoint.seat) {
+            if is_up_to_date || entity == Entity::Character(viewpoint.seat.into()) {
                 continue;
             }
             let accumulator = self.priority_accumulators.entry(entity).or_default();
@@ -240,30 +249,38 @@ impl DeltaEncoder {
         stale.into_iter().map(|(_, update)| update).collect()
     }
 
-    /// Returns the patches for the client's `own` player, and for as many `stale` entities as fit.
+    /// Returns the patches for every entity that the client has `predicted`, and for as many `stale`
+    /// entities as fit, which is at least one.
     fn encode(
         &mut self,
         tick: u64,
-        own: &OwnState,
+        predicted: Vec<(Entity, Vec<u8>)>,
         stale: Vec<(Entity, &Version)>,
         budget_bytes: usize,
     ) -> Vec<(Entity, Vec<u8>)> {
-        let own_version = Version {
-            changed_tick: tick,
-            bytes: encode(own).into(),
-        };
+        let min_patches = predicted.len() + 1;
+        let predicted = predicted.into_iter().map(|(entity, bytes)| {
+            let version = Version {
+                changed_tick: tick,
+                bytes: bytes.into(),
+            };
+            (entity, version)
+        });
+        let stale = stale
+            .into_iter()
+            .map(|(entity, version)| (entity, version.clone()));
         let mut patches = Vec::new();
         let mut changes = Vec::new();
         let mut total_bytes = 0;
-        for (entity, version) in std::iter::once((Entity::Own, &own_version)).chain(stale) {
+        for (entity, version) in predicted.chain(stale) {
             let known = self.baseline.get(&entity);
             let patch = delta::diff(known.map_or(&[], |known| &known.bytes), &version.bytes);
             total_bytes += patch.len() + PATCH_HEADER_BYTES;
-            if total_bytes > budget_bytes && patches.len() >= MIN_PATCHES {
+            if total_bytes > budget_bytes && patches.len() >= min_patches {
                 break;
             }
             patches.push((entity, patch));
-            changes.push((entity, version.clone()));
+            changes.push((entity, version));
             self.priority_accumulators.remove(&entity);
         }
 

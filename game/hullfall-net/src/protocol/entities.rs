@@ -2,13 +2,15 @@
 
 use anydown::collision::{Capsule, Collision, SurfaceId};
 use anydown::glam::{Quat, Vec3, Vec4};
-use anydown::motion::{Button, Character, ControllerKind, Power, Settings, Stance};
+use anydown::motion::{Button, Character, ControllerKind, MoveId, Power, Settings, Stance};
 use anydown::space::Moving;
 use anydown::{Level, Pose};
 use anydown_rapier::{Actor, Physics};
 use hullfall_sim::heist::Inventory;
-use hullfall_sim::{Game, PlayerId};
+use hullfall_sim::{CharacterId, DASH, Game, PlayerId};
 use serde::{Deserialize, Serialize};
+
+use super::neighbor::character_for_wire;
 
 /// An airborne player's pose is sent relative to any moving ground within this many metres.
 const MOVING_GROUND_RANGE: f32 = 3.0;
@@ -44,7 +46,7 @@ impl OwnState {
             spawn_count: game.spawn_count(id),
             zone: arena.zone() as u16,
             inventory: game.heist().and_then(|heist| heist.inventory(id)).copied(),
-            character: actor.character,
+            character: character_for_wire(game, id.into(), actor),
             pelvis: actor.pelvis(),
         }
     }
@@ -55,7 +57,7 @@ impl OwnState {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum ReferenceFrame {
     World,
-    Solid(u32),
+    Solid(SurfaceId),
     Body(u32),
 }
 
@@ -63,8 +65,8 @@ impl ReferenceFrame {
     /// Chooses the moving ground that `character` stands on, or is near while airborne.
     fn choose(level: &Level, physics: &Physics, character: &Character, time: f64) -> Self {
         let moving_solid = |surface: SurfaceId| {
-            let solid = level.scene.solids.get(surface.0 as usize)?;
-            (!solid.placement.is_still()).then_some(Self::Solid(surface.0 as u32))
+            let is_still = level.solid(surface)?.placement.is_still();
+            (!is_still).then_some(Self::Solid(surface))
         };
         if let Some(ground) = character.ground {
             if let Some(solid) = moving_solid(ground.surface) {
@@ -98,7 +100,7 @@ impl ReferenceFrame {
     ) -> Moving {
         let motion = match self {
             Self::World => None,
-            Self::Solid(index) => level.world.frame(SurfaceId(index.into()), time),
+            Self::Solid(surface) => level.world.frame(surface, time),
             Self::Body(index) => body_motion(index as usize),
         };
         motion.unwrap_or_default()
@@ -137,7 +139,14 @@ impl QuantizedQuat {
     }
 }
 
-/// As much of another player's state as drawing needs. Vectors are relative to `reference_frame`.
+/// Returns the active move that shows in a character's pose although its stance does not tell of it.
+pub(crate) fn posed_move(character: &Character) -> Option<MoveId> {
+    [DASH, MoveId::WallSlide, MoveId::Crouch]
+        .into_iter()
+        .find(|&id| character.moves.is_active(id))
+}
+
+/// As much of another character's state as drawing needs. Vectors are relative to `reference_frame`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TeammateState {
     pub(crate) spawn_count: u8,
@@ -156,12 +165,13 @@ pub(crate) struct TeammateState {
     pub(crate) gravity: QuantizedVec3,
     pub(crate) reference_frame: ReferenceFrame,
     pub(crate) power: Option<Power>,
+    pub(crate) posed_move: Option<MoveId>,
     /// The point where the tether is attached, in the frame of the player's zone.
     pub(crate) anchor: Option<Vec3>,
 }
 
 impl TeammateState {
-    pub(crate) fn capture(game: &Game, id: PlayerId, actor: &Actor) -> Self {
+    pub(crate) fn capture(game: &Game, id: CharacterId, actor: &Actor) -> Self {
         let (arena, physics) = game.zone_of(id);
         let level = arena.level();
         let time = game.time();
@@ -189,6 +199,7 @@ impl TeammateState {
             gravity: QuantizedVec3::new(to_local * character.gravity),
             reference_frame,
             power: character.powers.active(),
+            posed_move: posed_move(character),
             anchor: character.powers.anchor(&physics.collision(level), time),
         }
     }

@@ -8,17 +8,19 @@ pub(crate) mod delta;
 mod disconnect;
 mod enemy;
 mod entities;
+mod neighbor;
 mod text;
 
 use anydown::formats::Bundle;
 use hullfall_sim::heist::{Choice, CombatEvent, Loadout};
-use hullfall_sim::{GameEvent, Goals, PlayerId};
+use hullfall_sim::{CharacterId, GameEvent, Goals, PlayerId};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use self::disconnect::DisconnectReason;
 pub(crate) use self::enemy::QuantizedEnemy;
-pub(crate) use self::entities::{BodyState, OwnState, ReferenceFrame, TeammateState};
+pub(crate) use self::entities::{BodyState, OwnState, ReferenceFrame, TeammateState, posed_move};
+pub(crate) use self::neighbor::{NeighborState, translate_ground, wire_surface};
 pub use self::text::MAX_CHAT_CHARS;
 pub(crate) use self::text::{MAX_DISPLAY_NAME_CHARS, MAX_NAME_CHARS, sanitize};
 use crate::Controls;
@@ -140,8 +142,11 @@ pub(crate) struct Snapshot {
 pub(crate) enum Entity {
     /// The receiver's own player, as an [`OwnState`].
     Own,
-    /// Another player, as a [`TeammateState`].
-    Player(PlayerId),
+    /// Another player or a dummy, as a [`TeammateState`].
+    Character(CharacterId),
+    /// A character that the receiver may soon touch, as a [`NeighborState`]. It is in every snapshot
+    /// for as long as that is so.
+    Neighbor(CharacterId),
     /// A loose body, as a [`BodyState`].
     Body(u32),
     /// The state of the heist that the whole crew knows.

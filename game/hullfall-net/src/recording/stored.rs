@@ -66,7 +66,7 @@ pub(super) struct Controls {
     ticks_ago: u8,
 }
 
-/// The stored bit of each of a controller's buttons. Bits 16 to 63 are free.
+/// The stored bit of each of a controller's buttons. Bits 17 to 63 are free.
 const BUTTON_BITS: [(Button, u32); BUTTONS.len()] = [
     (Button::Jump, 0),
     (Button::Sprint, 1),
@@ -78,6 +78,7 @@ const BUTTON_BITS: [(Button, u32); BUTTONS.len()] = [
     (Button::SurfaceRun, 7),
     (Button::ResetGravity, 8),
     (Button::Transfer, 9),
+    (Button::Crouch, 16),
 ];
 /// The stored bit of each of the game's own buttons.
 const GAME_BUTTON_BITS: [(GameButton, u32); GameButton::ALL.len()] = [
@@ -211,13 +212,13 @@ impl From<Scene> for Bundle {
 }
 
 /// Returns each button's mask in the game's controls, with its mask in a recording.
-fn button_masks() -> impl Iterator<Item = (u16, u64)> {
+fn button_masks() -> impl Iterator<Item = (u32, u64)> {
     let movement = BUTTON_BITS.map(|(button, bit)| (button_mask(button), 1 << bit));
     let game = GAME_BUTTON_BITS.map(|(button, bit)| (button.mask(), 1 << bit));
     movement.into_iter().chain(game)
 }
 
-fn store_buttons(live: u16) -> u64 {
+fn store_buttons(live: u32) -> u64 {
     let mut stored = 0;
     for (live_mask, stored_mask) in button_masks() {
         if live & live_mask != 0 {
@@ -227,7 +228,7 @@ fn store_buttons(live: u16) -> u64 {
     stored
 }
 
-fn load_buttons(stored: u64) -> u16 {
+fn load_buttons(stored: u64) -> u32 {
     let mut live = 0;
     for (live_mask, stored_mask) in button_masks() {
         if stored & stored_mask != 0 {

@@ -5,7 +5,9 @@
 
 mod admission;
 mod chain;
+mod crowds;
 mod latency;
+mod moves;
 mod recordings;
 mod seats;
 mod sharing;

@@ -9,6 +9,7 @@ use anydown::glam::Vec3;
 use anydown::worldgen::Chain;
 use anydown_rapier::Physics;
 
+use crate::Abilities;
 use crate::heist::{HeistConfig, Layout, NavData, PendingNavData};
 
 /// The parts of a zone that are slow to build and cheap to share.
@@ -18,13 +19,16 @@ pub(super) struct ZoneData {
     /// The physics before anything has moved.
     pub(super) physics: Arc<Physics>,
     pub(super) layout: Option<Arc<Layout>>,
+    pub(super) abilities: Option<Arc<Abilities>>,
 }
 
 impl ZoneData {
     pub(super) fn new(level: Arc<Level>, layout: Option<Layout>) -> Self {
         let mut physics = Physics::new(&level);
         physics.prepare(&level);
+        let abilities = Abilities::read(&level.scene).unwrap_or_default();
         Self {
+            abilities: abilities.map(Arc::new),
             level,
             physics: physics.into(),
             layout: layout.map(Arc::new),

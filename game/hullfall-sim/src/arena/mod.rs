@@ -5,9 +5,10 @@ mod loader;
 use std::sync::Arc;
 
 use anydown::glam::Vec3;
+use anydown::motion::Button;
 use anydown::worldgen::Chain;
 use anydown::{Invalid, Level};
-use anydown_rapier::Physics;
+use anydown_rapier::{Actor, Physics};
 
 use self::loader::{Slot, ZoneData, ZoneLoader};
 use crate::heist::{HeistConfig, Layout, MechanismState, PendingNavData};
@@ -31,7 +32,7 @@ pub struct Arena {
 }
 
 impl Arena {
-    /// Prepares `level` for play.
+    /// Prepares `level` for play. If its [`Abilities`](crate::Abilities) cannot be read, it gives none.
     pub fn new(level: Arc<Level>) -> Self {
         Self {
             data: ZoneData::new(level, None),
@@ -96,6 +97,24 @@ impl Arena {
             state.apply(&self.mechanism_state, layout, level, physics);
             self.mechanism_state = state;
         }
+    }
+
+    /// Applies the arena's rules to a player's actor and its input, before `tick` moves it.
+    ///
+    /// The host and a predicting client must both call this.
+    pub fn prepare_player(&self, actor: &mut Actor, tick: u64) {
+        if self.data.layout.is_some() {
+            // The heist's enemies and hitboxes assume a standing player.
+            actor.input.held.set(Button::Crouch, false);
+            actor.input.pressed.set(Button::Crouch, false);
+        }
+        if let Some(abilities) = &self.data.abilities {
+            abilities.apply(&self.data.level.scene, actor, tick);
+        }
+    }
+
+    pub(crate) fn gives_abilities(&self) -> bool {
+        self.data.abilities.is_some()
     }
 
     /// Returns physics with the loose bodies where the scene puts them, and no players.

@@ -73,18 +73,20 @@ impl Game {
                 despawned.push((id, state));
             }
         }
+        let had_abilities = self.zones[&0].arena.gives_abilities();
         let old_scene = &self.zones[&0].arena.level().scene;
         self.goals.carry_over(old_scene, &arena.level().scene);
         self.zones = [(0, Zone::new(arena.clone()))].into();
+        self.spawn_dummies();
         self.body_history = BodyHistory::default();
         for state in self.seats.iter_mut().flat_map(|seat| &mut seat.saved_state) {
-            state.zone = 0;
+            state.leave_level(had_abilities);
         }
         let was_heist = self.heist.is_some();
         self.heist = Heist::new(arena, self.tick);
 
         for (id, mut state) in despawned {
-            state.zone = 0;
+            state.leave_level(had_abilities);
             self.add_player(id, state);
             if let Some(heist) = &mut self.heist {
                 heist.add_member(id, self.seats[id.index()].loadout, false);

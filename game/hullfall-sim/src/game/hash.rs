@@ -19,6 +19,7 @@ impl Game {
         let Self {
             zones,
             seats,
+            dummies,
             body_history,
             goals,
             heist,
@@ -32,7 +33,8 @@ impl Game {
             zone.hash(&mut hasher);
         }
         hasher.write(seats);
-        for (_, actor) in self.players() {
+        hasher.write(dummies);
+        for (_, actor) in self.characters() {
             hash_actor(actor, &mut hasher);
         }
         hasher.write(body_history);
@@ -96,7 +98,7 @@ impl Zone {
     }
 }
 
-/// Hashes a player's actor. Its character includes the field that the player's power has made.
+/// Hashes an actor. Its character includes the field that its power has made.
 fn hash_actor(actor: &Actor, hasher: &mut StateHasher) {
     hasher.write(&actor.character);
     hasher.write(&actor.input);

@@ -1,6 +1,7 @@
 //! The game's state, and its fixed tick.
 
 mod commands;
+mod dummies;
 mod hash;
 mod heist;
 mod sandbox;
@@ -16,13 +17,14 @@ use anydown::motion::{Character, Landing};
 use anydown_rapier::{Actor, Physics};
 use serde::Serialize;
 
+use self::dummies::Dummy;
 use self::spawning::SpawnState;
 use self::zones::Zone;
 use crate::heist::{Heist, Loadout};
 use crate::lag_compensation::BodyHistory;
 use crate::player::Player;
 use crate::tuning::DT;
-use crate::{Arena, Command, CommandKind, GameEvent, Goals, PlayerId};
+use crate::{Arena, CharacterId, Command, CommandKind, GameEvent, Goals, PlayerId};
 
 #[derive(Clone, Debug, Default, Serialize)]
 struct Seat {
@@ -39,6 +41,7 @@ pub struct Game {
     /// The loaded zones, by index. Zone 0, which has the goals and the loose bodies, is always loaded.
     zones: BTreeMap<usize, Zone>,
     seats: [Seat; PlayerId::COUNT],
+    dummies: Vec<Dummy>,
     body_history: BodyHistory,
     goals: Goals,
     heist: Option<Heist>,
@@ -49,15 +52,18 @@ pub struct Game {
 impl Game {
     /// Returns a game with no players.
     pub fn new(arena: Arena) -> Self {
-        Self {
+        let mut game = Self {
             seats: Default::default(),
+            dummies: Vec::new(),
             body_history: BodyHistory::default(),
             goals: Goals::new(&arena.level().scene),
             heist: Heist::new(&arena, 0),
             tick: 0,
             events: Vec::new(),
             zones: [(0, Zone::new(arena))].into(),
-        }
+        };
+        game.spawn_dummies();
+        game
     }
 
     /// Returns a game with [`PlayerId::FIRST`] at the spawn.
@@ -79,6 +85,7 @@ impl Game {
             Vec::from_iter(self.players().map(|(id, actor)| (id, actor.character)));
         self.body_history.record(&self.zones[&0].physics);
         self.update_mechanisms();
+        self.prepare_players();
 
         let start_time = self.time();
         for zone in self.zones.values_mut() {
@@ -89,8 +96,17 @@ impl Game {
         for (id, before) in characters_before {
             self.finish_player_tick(id, before);
         }
+        self.update_dummies();
         self.step_heist();
         self.unload_empty_zones();
+    }
+
+    fn prepare_players(&mut self) {
+        for player in self.seats.iter().flat_map(|seat| &seat.player) {
+            if let Some(Zone { arena, physics }) = self.zones.get_mut(&player.zone) {
+                arena.prepare_player(&mut physics[player.actor], self.tick);
+            }
+        }
     }
 
     /// Applies the rules that follow movement to a player who began the tick as `before`.
@@ -126,9 +142,12 @@ impl Game {
         &self.zones[&0].physics
     }
 
-    /// Returns the zone in whose frame a player's position is given. For an empty seat, that is zone 0.
-    pub fn zone_of(&self, id: PlayerId) -> (&Arena, &Physics) {
-        let player = self.seats[id.index()].player.as_ref();
+    /// Returns the zone in whose frame a character's position is given. For an empty seat, that is zone 0.
+    pub fn zone_of(&self, id: impl Into<CharacterId>) -> (&Arena, &Physics) {
+        let player = match id.into() {
+            CharacterId::Player(id) => self.seats[id.index()].player.as_ref(),
+            CharacterId::Dummy(_) => None,
+        };
         let zone = &self.zones[&player.map_or(0, |player| player.zone)];
         (&zone.arena, &zone.physics)
     }
@@ -150,11 +169,14 @@ impl Game {
         PlayerId::all().filter_map(|id| Some((id, self.player(id)?)))
     }
 
-    /// Returns a wrapping count of the times that a player has spawned or been teleported.
+    /// Returns a wrapping count of the times that a character has spawned or been teleported.
     ///
     /// A renderer must not interpolate across a change in it.
-    pub fn spawn_count(&self, id: PlayerId) -> u8 {
-        self.seats[id.index()].spawn_count
+    pub fn spawn_count(&self, id: impl Into<CharacterId>) -> u8 {
+        match id.into() {
+            CharacterId::Player(id) => self.seats[id.index()].spawn_count,
+            CharacterId::Dummy(id) => self.dummy_spawn_count(id),
+        }
     }
 
     /// Returns where and when a player will land, if that is within `seconds`.

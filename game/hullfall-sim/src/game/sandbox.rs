@@ -18,10 +18,10 @@ impl Game {
             return false;
         };
         let level = arena.level();
+        let is_in_kill_zone = goals::is_in_kill_zone(&level.scene, &physics[player.actor], time);
         let character = &mut physics[player.actor].character;
         let is_standing = character.stance != Stance::Ragdoll;
-        let is_dead = (is_standing && character.health <= 0.0)
-            || goals::is_in_kill_zone(&level.scene, character, time);
+        let is_dead = (is_standing && character.health <= 0.0) || is_in_kill_zone;
         if is_standing {
             let healed = character.health + tuning::SANDBOX_REGEN_RATE * DT as f32;
             character.health = healed.min(tuning::MAX_HEALTH);

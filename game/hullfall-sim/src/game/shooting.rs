@@ -7,7 +7,7 @@ use super::Game;
 use crate::hitscan::{Hitbox, HitscanHit, hitscan};
 use crate::lag_compensation::rewound_hitbox;
 use crate::tuning::{self, DT, MAX_REWIND};
-use crate::{AimRay, GameEvent, PlayerId, Target};
+use crate::{AimRay, CharacterId, GameEvent, PlayerId, Target};
 
 impl Game {
     pub(super) fn ping(&mut self, id: PlayerId, aim: &AimRay) {
@@ -43,15 +43,21 @@ impl Game {
                 let physics = &mut self.load_zone(arena.zone()).physics;
                 physics.apply_body_impulse(index, ray.direction * impulse);
             }
-            Some(Target::Player(victim)) => {
-                if let Some((_, actor)) = self.player_mut(victim) {
-                    let settings = *actor.settings();
-                    let velocity = ray.direction * tuning::SHOT_SHOVE_SPEED;
-                    actor.character.shove(velocity, &settings);
-                }
-            }
+            Some(Target::Player(victim)) => self.shove(victim.into(), &ray),
+            Some(Target::Dummy(victim)) => self.shove(victim.into(), &ray),
             Some(Target::Ground(..)) | None => {}
         }
+    }
+
+    fn shove(&mut self, victim: CharacterId, shot: &Ray) {
+        let Some(actor_id) = self.actor_id(victim) else {
+            return;
+        };
+        let (arena, _) = self.zone_of(victim);
+        let actor = &mut self.load_zone(arena.zone()).physics[actor_id];
+        let settings = *actor.settings();
+        let velocity = shot.direction * tuning::SHOT_SHOVE_SPEED;
+        actor.character.shove(velocity, &settings);
     }
 
     /// Starts the player's cooldown and returns the ray from their eyes, unless they must still wait.
@@ -62,7 +68,7 @@ impl Game {
             return None;
         }
         player.next_hitscan_tick = tick + tuning::HITSCAN_COOLDOWN;
-        let eyes = actor.character.position + actor.character.up * actor.settings().eye_height();
+        let eyes = actor.character.capsule(actor.settings()).b;
         Some(Ray::new(eyes, aim.direction, tuning::HITSCAN_RANGE))
     }
 
@@ -81,7 +87,7 @@ impl Game {
                 && player.zone == arena.zone()
             {
                 let character = player.history.rewind(ticks_ago, &actor.character);
-                let height = actor.settings().height;
+                let height = character.height(actor.settings());
                 let (shape, pose) = rewound_hitbox(level, &character, height, past_time, time);
                 hitboxes.push(Hitbox {
                     target: Target::Player(id),
@@ -89,6 +95,16 @@ impl Game {
                     pose,
                 });
             }
+        }
+        // A dummy mostly stands still, so it has no history to rewind.
+        for (id, actor) in self.dummies().filter(|_| arena.zone() == 0) {
+            let height = actor.settings().height;
+            let (shape, pose) = rewound_hitbox(level, &actor.character, height, time, time);
+            hitboxes.push(Hitbox {
+                target: Target::Dummy(id),
+                shape,
+                pose,
+            });
         }
         let past_poses = self.body_history.rewind(ticks_ago);
         for (index, (body, state)) in level.scene.bodies.iter().zip(physics.bodies()).enumerate() {

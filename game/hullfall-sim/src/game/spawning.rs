@@ -1,5 +1,6 @@
 //! Player spawning: joining, leaving and respawning.
 
+use anydown::Groups;
 use anydown::glam::Vec3;
 use anydown::motion::{Character, ControllerKind, Settings};
 use serde::Serialize;
@@ -15,6 +16,17 @@ pub(super) struct SpawnState {
     settings: Settings,
     character: Character,
     pub(super) zone: usize,
+}
+
+impl SpawnState {
+    /// Drops what belongs to a level that is being replaced: the zone, and any abilities that it gave.
+    pub(super) fn leave_level(&mut self, had_abilities: bool) {
+        self.zone = 0;
+        if had_abilities {
+            self.settings = tuning::player();
+            self.character.ignores = Groups::NONE;
+        }
+    }
 }
 
 impl Game {

@@ -48,6 +48,13 @@ pub(crate) const SHOT_IMPULSE: f32 = 300.0;
 /// The most metres a second that a shot gives to a light body.
 pub(crate) const SHOT_MAX_BODY_SPEED: f32 = 12.0;
 
+/// Metres a second of a dash.
+pub(crate) const DASH_SPEED: f32 = 16.0;
+/// Seconds that a dash lasts.
+pub(crate) const DASH_TIME: f32 = 0.3;
+/// Seconds from one dash to the next.
+pub(crate) const DASH_COOLDOWN: f32 = 0.9;
+
 /// Ticks after spawning before a player may ask to respawn.
 pub(crate) const RESPAWN_COOLDOWN: u64 = 30;
 /// Metres between players who begin at the same spawn.

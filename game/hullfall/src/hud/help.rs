@@ -2,7 +2,7 @@
 
 use anydown::Query;
 use anydown::field::Gravity;
-use anydown::motion::{Button, ControllerKind, Power};
+use anydown::motion::{Button, ControllerKind, Power, Stance};
 use bevy::prelude::*;
 use hullfall_sim::heist::body_center;
 
@@ -23,6 +23,17 @@ const CHIP_GAP: f32 = 5.0;
 type Entry = (&'static str, &'static str);
 
 const WALKING: &[Entry] = &[("move", "move"), ("jump", "jump"), ("sprint", "sprint")];
+const SWIMMING: &[Entry] = &[
+    ("move", "swim"),
+    ("jump", "rise, leap out"),
+    ("crouch", "dive"),
+];
+const CLIMBING: &[Entry] = &[
+    ("move", "climb"),
+    ("jump", "jump off"),
+    ("crouch", "let go"),
+];
+const ON_RAIL: &[Entry] = &[("jump", "jump off")];
 const SKATING: &[Entry] = &[
     ("move", "push, carve"),
     ("jump", "ollie"),
@@ -66,8 +77,12 @@ fn entries(hud: &Hud) -> Vec<Entry> {
         return vec![("help", "controls")];
     }
     let controller = hud.session.local_actor().controller();
-    let mut entries = match controller {
-        ControllerKind::Skater => SKATING.to_vec(),
+    let mut entries = match hud.session.local_actor().character.stance {
+        Stance::Swimming => SWIMMING.to_vec(),
+        Stance::Climbing => CLIMBING.to_vec(),
+        Stance::Rail => ON_RAIL.to_vec(),
+        _ if controller == ControllerKind::Skater => SKATING.to_vec(),
+        _ if is_sandbox => [WALKING, &[("crouch", "crouch")]].concat(),
         _ => WALKING.to_vec(),
     };
     entries.push(("dodge", "roll on landing"));

@@ -8,6 +8,7 @@ mod compass;
 mod crosshair;
 mod damage;
 mod help;
+mod labels;
 mod messages;
 mod mission;
 mod network;
@@ -43,6 +44,7 @@ pub(crate) fn plugin(app: &mut App) {
     let panels = (status::draw, compass::draw, mission::draw, help::draw).chain();
     let during_play = (
         damage::draw_vignettes,
+        labels::draw,
         crosshair::draw,
         damage::draw_indicators,
         crosshair::draw_prompt,

@@ -3,9 +3,8 @@
 use anydown::motion::{Event, Reason};
 use bevy::prelude::*;
 use bevy_anydown::{CurrentLevel, LevelWatcher};
-use hullfall_sim::GameEvent;
 use hullfall_sim::heist::{Condition, HeistEvent};
-use hullfall_sim::tuning;
+use hullfall_sim::{GameEvent, entered_trigger, tuning};
 
 use super::Hud;
 use crate::base::palette;
@@ -45,7 +44,10 @@ impl Notification {
         }
     }
 
-    fn for_movement(event: &Event) -> Option<Self> {
+    fn for_movement(event: &Event, session: &Session) -> Option<Self> {
+        if let Some(chime) = entered_trigger(&session.level().scene, event, "chime") {
+            return (!chime.text.is_empty()).then(|| Self::info(&chime.text));
+        }
         Some(match *event {
             Event::PowerRefused { reason, .. } | Event::PowerEnded { reason, .. } => {
                 Self::warning(match reason {
@@ -57,6 +59,7 @@ impl Notification {
                 })
             }
             Event::DodgeLocked => Self::warning("Dodged too early"),
+            Event::Squeezed => Self::warning("Squeezed"),
             Event::Rolled { .. } => Self::info("Rolled!"),
             Event::Transferred => Self::info("Transfer!"),
             _ => return None,
@@ -182,7 +185,7 @@ pub(super) fn draw(
             .events
             .movement
             .iter()
-            .filter_map(Notification::for_movement),
+            .filter_map(|event| Notification::for_movement(event, session)),
     );
     // A level that comes with a new watcher belongs to a new game, and is no reload.
     if let (Some(level), Some(watcher)) = (&level, &watcher)

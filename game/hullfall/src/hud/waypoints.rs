@@ -113,6 +113,10 @@ fn target_position(target: Target, session: &Session) -> Option<glam::Vec3> {
         }
         Target::Body(index) => Some(session.body_pose(index)?.position),
         Target::Player(id) => Some(session.character_of(id)?.position),
+        Target::Dummy(id) => {
+            let dummy = session.dummies().find(|dummy| dummy.id() == id)?;
+            Some(dummy.character().position)
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! The table of key bindings. The same table drives input, the key names on screen, and the rebinding menu.
 
+use std::collections::BTreeMap;
+
 use anydown::motion::Button;
 use hullfall_net::GameButton;
 use hullfall_profile::Settings;
@@ -73,6 +75,7 @@ pub(crate) const BINDINGS: &[Binding] = {
         bind(Move { right: 1.0, forward: 0.0 }, "right", "Right", "KeyD", ""),
         bind(Motion(Button::Jump), "jump", "Jump", "Space", "South"),
         bind(Motion(Button::Sprint), "sprint", "Sprint", "ShiftLeft", "LeftThumb"),
+        bind(Motion(Button::Crouch), "crouch", "Sandbox: crouch", "ControlLeft", "RightTrigger"),
         bind(Motion(Button::Dodge), "dodge", "Roll on landing", "KeyC", "East"),
         bind(Game(GameButton::Fire), "fire", "Fire, throw", "MouseLeft", "RightTrigger2"),
         bind(Game(GameButton::Melee), "melee", "Melee", "KeyF", "RightTrigger"),
@@ -95,34 +98,66 @@ pub(crate) const BINDINGS: &[Binding] = {
     ]
 };
 
+fn overrides(settings: &Settings, device: Device) -> &BTreeMap<String, String> {
+    match device {
+        Device::Keyboard => &settings.keys,
+        Device::Gamepad => &settings.buttons,
+    }
+}
+
 impl Binding {
-    /// Returns the input name of what this is bound to on `device`, or an empty string for nothing.
-    pub(crate) fn input<'a>(&self, settings: &'a Settings, device: Device) -> &'a str {
-        match device {
-            Device::Keyboard => settings
-                .keys
-                .get(self.id)
-                .map_or(self.default_key, String::as_str),
-            Device::Gamepad => settings
-                .buttons
-                .get(self.id)
-                .map_or(self.default_button, String::as_str),
-        }
+    /// Returns whether two bindings may not have one input. Crouch and melee may, since only the
+    /// sandbox has the first and only a heist has the second.
+    fn conflicts_with(&self, other: &Self) -> bool {
+        let actions = [self.action, other.action];
+        let is_crouch_and_melee = actions.contains(&Action::Motion(Button::Crouch))
+            && actions.contains(&Action::Game(GameButton::Melee));
+        self.id != other.id && !is_crouch_and_melee
     }
 
-    /// Binds this to `input`. If another binding has that input, the two swap.
+    /// Returns the input name of what this is bound to on `device`, or an empty string for nothing.
+    pub(crate) fn input<'a>(&self, settings: &'a Settings, device: Device) -> &'a str {
+        let overrides = overrides(settings, device);
+        if let Some(input) = overrides.get(self.id) {
+            return input;
+        }
+        let default = match device {
+            Device::Keyboard => self.default_key,
+            Device::Gamepad => self.default_button,
+        };
+        // A profile that is older than this binding may have given its default to another.
+        let is_taken = BINDINGS.iter().any(|other| {
+            self.conflicts_with(other)
+                && overrides
+                    .get(other.id)
+                    .is_some_and(|input| input == default)
+        });
+        if is_taken { "" } else { default }
+    }
+
+    /// Binds this to `input`. If that conflicts with another binding, the old and the new input swap.
     pub(crate) fn rebind(&self, settings: &mut Settings, device: Device, input: &str) {
         let old_input = self.input(settings, device).to_owned();
-        let conflict = BINDINGS
-            .iter()
-            .find(|other| other.input(settings, device) == input);
+        let bound_to = |input: &str| -> Vec<&Binding> {
+            let has_input = |other: &&Binding| other.input(settings, device) == input;
+            BINDINGS.iter().filter(has_input).collect()
+        };
+        let displaced = bound_to(input);
+        let mut changes = Vec::new();
+        if displaced.iter().any(|other| self.conflicts_with(other)) {
+            changes.extend(displaced.iter().map(|other| (other.id, old_input.as_str())));
+            if !old_input.is_empty() {
+                changes.extend(bound_to(&old_input).iter().map(|other| (other.id, input)));
+            }
+        }
+        changes.push((self.id, input));
+
         let overrides = match device {
             Device::Keyboard => &mut settings.keys,
             Device::Gamepad => &mut settings.buttons,
         };
-        if let Some(conflict) = conflict {
-            overrides.insert(conflict.id.to_owned(), old_input);
+        for (id, input) in changes {
+            overrides.insert(id.to_owned(), input.to_owned());
         }
-        overrides.insert(self.id.to_owned(), input.to_owned());
     }
 }

@@ -54,7 +54,7 @@ pub(super) fn control_label(id: &str, settings: &Settings, device: Device) -> Op
         // The sandbox has no weapons, and uses their buttons for these.
         ("controller", _) => control_label("swap", settings, device)?,
         ("respawn", _) => control_label("reload", settings, device)?,
-        ("transfer", _) => control_label("use", settings, device)?,
+        ("transfer" | "dash", _) => control_label("use", settings, device)?,
         _ => {
             let binding = BINDINGS.iter().find(|binding| binding.id == id)?;
             short_label(binding.input(settings, device)).into()
@@ -75,5 +75,31 @@ mod tests {
         assert_eq!(label("jump", Device::Keyboard), "W");
         assert_eq!(label("move", Device::Keyboard), "SpaceASD");
         assert_eq!(label("jump", Device::Gamepad), "A");
+    }
+
+    #[test]
+    fn crouch_leaves_its_key_to_a_binding_that_an_older_profile_put_there() {
+        let mut settings = Settings::default();
+        let label =
+            |id, settings: &Settings| control_label(id, settings, Device::Keyboard).unwrap();
+        assert_eq!(label("crouch", &settings), "Ctrl");
+        settings.keys.insert("dodge".into(), "ControlLeft".into());
+        assert_eq!(label("dodge", &settings), "Ctrl");
+        assert_eq!(label("crouch", &settings), "-");
+    }
+
+    #[test]
+    fn crouch_and_melee_share_a_button_and_give_it_up_together() {
+        let mut settings = Settings::default();
+        let labels = |settings: &Settings| {
+            ["crouch", "melee", "jump"]
+                .map(|id| control_label(id, settings, Device::Gamepad).unwrap())
+        };
+        assert_eq!(labels(&settings), ["RB", "RB", "A"]);
+        let crouch = BINDINGS.iter().find(|binding| binding.id == "crouch");
+        crouch
+            .unwrap()
+            .rebind(&mut settings, Device::Gamepad, "South");
+        assert_eq!(labels(&settings), ["A", "A", "RB"]);
     }
 }

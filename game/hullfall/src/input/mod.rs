@@ -138,11 +138,12 @@ fn next_controller(current: ControllerKind) -> ControllerKind {
 
 /// Adds the state of every button to `input`.
 ///
-/// The sandbox has no weapons, so there Use transfers the skateboard and Swap changes the controller.
+/// The sandbox has no weapons, so there Use transfers the skateboard or dashes, and Swap changes the controller.
 fn with_buttons(mut input: Input, actions: &[ActionState], session: &Session) -> Controls {
     let is_sandbox = session.is_sandbox();
     for state in actions {
         let button = match state.action {
+            Action::Motion(Button::Crouch) if !is_sandbox => continue,
             Action::Motion(button) => button,
             Action::Game(GameButton::Use) if is_sandbox => Button::Transfer,
             _ => continue,

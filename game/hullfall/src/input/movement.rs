@@ -1,7 +1,7 @@
 //! Camera-relative movement.
 
 use anydown::glam;
-use anydown::motion::{ControllerKind, Input};
+use anydown::motion::{ControllerKind, Face, Input};
 use bevy::math::Vec2;
 
 use crate::camera::View;
@@ -29,7 +29,8 @@ pub(super) fn steer(
         return direct;
     }
     let forward = view.rig.heading();
-    if view.is_first_person() || !session.is_sandbox() {
+    let turns_itself = actor.settings().face == Face::Movement;
+    if view.is_first_person() || !session.is_sandbox() || turns_itself {
         return direct.heading(forward);
     }
     let up = view.rig.up();
@@ -38,7 +39,7 @@ pub(super) fn steer(
         return Input::default();
     }
     let facing = last_heading
-        .unwrap_or(actor.character.facing)
+        .unwrap_or(actor.character.heading())
         .reject_from_normalized(up)
         .normalize_or(forward);
     let max_turn = BODY_TURN_RATE.to_radians() * dt;

@@ -69,6 +69,7 @@ fn text_field(text: &str, visible_chars: usize) -> String {
 fn sandbox_rows() -> Vec<Row> {
     let scene = |label, name| Row::new(label, RowAction::StartSandbox(name));
     vec![
+        scene("Playground", "playground").hint("A station for every move and every surface."),
         scene("Cosmos", "cosmos").hint("Small planets of every shape, and stars to collect."),
         scene("Foundry", "foundry").hint("Walls, ceilings, lifts and crates."),
         scene("Skatepark", "skatepark").hint("Ramps, bowls and a loop."),
@@ -126,7 +127,7 @@ impl MenuContext<'_, '_> {
                 .hint("New here? Five minutes, and nothing hurts."),
             self.shop_link(),
             Row::link("Sandbox", Page::Sandbox)
-                .hint("Planets, a foundry and a skatepark, with no clock."),
+                .hint("A playground, planets and more, with no clock."),
             settings_link(),
             Row::new("Quit", RowAction::Quit),
         ]

@@ -7,8 +7,8 @@ use anydown::Pose;
 use anydown::motion::Character;
 use anydown_rapier::{Actor, Posture};
 use hullfall_net::PlayerView;
-use hullfall_sim::PlayerId;
 use hullfall_sim::tuning::DT;
+use hullfall_sim::{DummyId, PlayerId};
 
 use super::Session;
 
@@ -20,17 +20,30 @@ pub(crate) struct LocalBot {
     pub(crate) blend: f32,
 }
 
-/// One player, between two ticks.
+/// One player or dummy, between two ticks.
 #[derive(Clone, Copy)]
-pub(crate) struct InterpolatedPlayer<'a> {
-    earlier: &'a PlayerView,
+pub(crate) struct InterpolatedPlayer<'a, Id = PlayerId> {
+    earlier: &'a PlayerView<Id>,
     /// The player at the later tick, for whatever is not interpolated.
-    pub(crate) latest: &'a PlayerView,
+    pub(crate) latest: &'a PlayerView<Id>,
     blend: f32,
 }
 
-impl InterpolatedPlayer<'_> {
-    pub(crate) fn id(&self) -> PlayerId {
+impl<'a, Id: Copy + PartialEq> InterpolatedPlayer<'a, Id> {
+    /// Pairs `latest` with its view among those of the `earlier` tick.
+    fn new(earlier: &'a [PlayerView<Id>], latest: &'a PlayerView<Id>, blend: f32) -> Self {
+        // A player who has just joined or respawned has nothing to be interpolated from.
+        let is_same = |earlier: &&PlayerView<Id>| {
+            earlier.id == latest.id && earlier.spawn_count == latest.spawn_count
+        };
+        Self {
+            earlier: earlier.iter().find(is_same).unwrap_or(latest),
+            latest,
+            blend,
+        }
+    }
+
+    pub(crate) fn id(&self) -> Id {
         self.latest.id
     }
 
@@ -73,29 +86,24 @@ impl Session {
 
     /// Iterates over the local player, then each teammate, and then the sandbox's bot.
     pub(crate) fn players(&self) -> impl Iterator<Item = InterpolatedPlayer<'_>> {
-        let players = self.frame.later.players.iter().map(|latest| {
-            // A player who has just joined or respawned has nothing to be interpolated from.
-            let is_same = |earlier: &&PlayerView| {
-                earlier.id == latest.id && earlier.spawn_count == latest.spawn_count
-            };
-            InterpolatedPlayer {
-                earlier: self
-                    .frame
-                    .earlier
-                    .players
-                    .iter()
-                    .find(is_same)
-                    .unwrap_or(latest),
-                latest,
-                blend: self.frame.blend,
-            }
-        });
+        let frame = &self.frame;
+        let players = frame
+            .later
+            .players
+            .iter()
+            .map(|latest| InterpolatedPlayer::new(&frame.earlier.players, latest, frame.blend));
         let bot = self.local_bot.as_ref().map(|bot| InterpolatedPlayer {
             earlier: &bot.earlier,
             latest: &bot.later,
             blend: bot.blend,
         });
         players.chain(bot)
+    }
+
+    pub(crate) fn dummies(&self) -> impl Iterator<Item = InterpolatedPlayer<'_, DummyId>> {
+        let frame = &self.frame;
+        let dummies = frame.later.dummies.iter();
+        dummies.map(|latest| InterpolatedPlayer::new(&frame.earlier.dummies, latest, frame.blend))
     }
 
     /// Iterates over everyone in [`Session::players`] but the local player.

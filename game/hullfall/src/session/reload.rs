@@ -34,7 +34,7 @@ pub(super) fn sync_level(
         Some(drawn) if watcher.is_some() => {
             if drawn.is_changed() && drawn.is_from_files() {
                 let world = hullfall_net::World::new(drawn.level().clone(), drawn.bundle().clone());
-                session.share_error = session.link.reload(world).err();
+                session.share_error = world.and_then(|world| session.link.reload(world)).err();
                 if session.share_error.is_some() {
                     commands.insert_resource(CurrentLevel::of(session.level().clone()));
                 }

@@ -165,7 +165,7 @@ impl Stage {
         for warning in level.warnings() {
             exit::eprint(format!("warning: {warning}"));
         }
-        let world = World::new(level.level().clone(), level.bundle().clone());
+        let world = World::new(level.level().clone(), level.bundle().clone())?;
         Ok((world, Some(LocalLevel { path, level })))
     }
 }

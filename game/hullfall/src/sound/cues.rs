@@ -1,7 +1,6 @@
 //! Chooses the sounds for each frame's events and changes of state.
 
 use anydown::glam;
-use anydown::motion::{Character, Event};
 use bevy::prelude::*;
 use bevy_anydown::ToBevy;
 use hullfall_sim::GameEvent;
@@ -10,6 +9,7 @@ use hullfall_sim::heist::{
     Weapon, WeaponEvent,
 };
 
+use super::movement::{MovementSounds, speed_over_ground};
 use super::{Audio, Sound, Spatialization, lock};
 use crate::camera::View;
 use crate::menu::{Feedback, Menu};
@@ -25,12 +25,6 @@ const WARNING_RANGE: f32 = LOUD_RANGE * 0.7;
 /// The distance at which a moving gate is half as loud, in metres.
 const GATE_RANGE: f32 = 160.0;
 
-/// The distance from one footstep to the next, in metres.
-const STEP_LENGTH: f32 = 1.9;
-/// The speed above which a landing is heard, in metres a second.
-const MIN_LANDING_SPEED: f32 = 4.0;
-/// The least time between the sounds of the player's shifts, in seconds. Steering makes many shifts a second.
-const SHIFT_COOLDOWN: f64 = 0.25;
 /// The speed at which the wind starts, in metres a second.
 const WIND_MIN_SPEED: f32 = 10.0;
 /// The further speed at which the wind is loudest, in metres a second.
@@ -100,18 +94,6 @@ fn menu_sound(feedback: Feedback) -> Sound {
         Feedback::Changed => Sound::Tick,
         Feedback::Activated => Sound::Hit,
     }
-}
-
-fn movement_sound(event: &Event) -> Option<Sound> {
-    Some(match *event {
-        Event::Jumped => Sound::Step,
-        Event::Landed { speed, .. } if speed > MIN_LANDING_SPEED => Sound::Land,
-        Event::HardLanding { .. } | Event::Struck { .. } => Sound::Hurt,
-        Event::Rolled { .. } => Sound::Swing,
-        Event::PowerUsed { .. } => Sound::Shift,
-        Event::PowerRefused { .. } | Event::DodgeLocked => Sound::Refused,
-        _ => return None,
-    })
 }
 
 fn heist_sound(event: HeistEvent, session: &Session) -> Option<Sound> {
@@ -237,44 +219,6 @@ fn add_repeating_cues(raid: Raid<'_>, session: &Session, cues: &mut Vec<Cue>) {
     }
 }
 
-fn speed_over_ground(character: &Character) -> f32 {
-    (character.velocity - character.ground_velocity).length()
-}
-
-/// The state that spaces out the sounds of the player's movement.
-#[derive(Default)]
-pub(super) struct MovementSounds {
-    /// The distance walked since the last footstep, in metres.
-    distance_since_step: f32,
-    /// The scene time at which a shift was last heard, in seconds.
-    last_shift_time: f64,
-}
-
-impl MovementSounds {
-    fn update(&mut self, session: &Session) -> Vec<Sound> {
-        let mut sounds: Vec<Sound> = session
-            .events
-            .movement
-            .iter()
-            .filter_map(movement_sound)
-            .collect();
-        if (session.time() - self.last_shift_time).abs() <= SHIFT_COOLDOWN {
-            sounds.retain(|&sound| sound != Sound::Shift);
-        } else if sounds.contains(&Sound::Shift) {
-            self.last_shift_time = session.time();
-        }
-        let character = session.local_character();
-        if character.ground.is_some() {
-            self.distance_since_step += speed_over_ground(&character) * session.dt();
-        }
-        if self.distance_since_step > STEP_LENGTH {
-            sounds.push(Sound::Step);
-        }
-        self.distance_since_step %= STEP_LENGTH;
-        sounds
-    }
-}
-
 pub(super) fn play(
     session: Res<Session>,
     view: Res<View>,
@@ -305,6 +249,9 @@ pub(super) fn play(
             .iter()
             .filter_map(|event| combat_cue(event, &session)),
     );
+    for (sound, position) in movement.update_teammates(&session) {
+        cues.push(Cue::at(sound, position, NORMAL_RANGE));
+    }
     cues.extend(session.enemies.tracked().iter().filter_map(enemy_cue));
     if let Some(raid) = session.raid() {
         add_repeating_cues(raid, &session, &mut cues);

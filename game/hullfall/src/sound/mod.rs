@@ -6,6 +6,7 @@
 mod cues;
 mod device;
 mod mixer;
+mod movement;
 mod synth;
 
 use std::collections::BTreeMap;

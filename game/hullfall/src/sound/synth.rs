@@ -49,6 +49,10 @@ pub(super) enum Sound {
     Gate,
     Tick,
     Pulse,
+    Splash,
+    Stroke,
+    Grind,
+    Bounce,
 }
 
 #[derive(Clone, Copy)]
@@ -320,6 +324,37 @@ fn layers(sound: Sound) -> Vec<Layer> {
             Saw.sweep(41.0, 39.0).duration(1.4).gain(0.3).attack(0.4),
         ],
         Sound::Tick => vec![Sine.sweep(1100.0, 900.0).duration(0.04).gain(0.2)],
+        Sound::Splash => vec![
+            Noise
+                .sweep(5200.0, 500.0)
+                .duration(0.55)
+                .gain(0.4)
+                .attack(0.06),
+            Sine.sweep(190.0, 520.0)
+                .duration(0.12)
+                .gain(0.2)
+                .delay(0.05),
+        ],
+        Sound::Stroke => vec![
+            Noise
+                .sweep(700.0, 2200.0)
+                .duration(0.35)
+                .gain(0.14)
+                .attack(0.45),
+        ],
+        Sound::Grind => vec![
+            Noise.steady(6500.0).duration(0.28).gain(0.12).attack(0.3),
+            Saw.sweep(930.0, 880.0)
+                .duration(0.28)
+                .gain(0.04)
+                .attack(0.3),
+        ],
+        Sound::Bounce => vec![
+            Sine.sweep(120.0, 420.0)
+                .duration(0.28)
+                .gain(0.5)
+                .attack(0.08),
+        ],
         Sound::Pulse => vec![
             Sine.sweep(62.0, 48.0).duration(0.5).gain(0.3).attack(0.05),
             Sine.sweep(93.0, 82.0)

@@ -124,7 +124,7 @@ fn sample_outer_wall(place: &Place, level: &Level, rng: &mut Pcg64) -> Option<Si
     };
 
     let hit = probe(origin, 0.0)?;
-    if hit.surface.0 != place.solid as u64 {
+    if level.world.index(hit.surface) != Some(place.solid) {
         return None;
     }
     let hits_same_plane = |origin: Vec3, radius: f32| {

@@ -241,7 +241,7 @@ fn update(
                 Err(problem) => inspector.status = Some(Err(describe(&problem))),
             }
         }
-        Some(Err(invalid)) => inspector.status = Some(Err(invalid.to_string())),
+        Some(Err(problem)) => inspector.status = Some(Err(describe(&problem))),
         None => {}
     }
     inspector.rebuilder.start_next(session.level());

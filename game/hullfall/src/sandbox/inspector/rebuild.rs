@@ -5,7 +5,7 @@
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use anydown::formats::Loaded;
+use anydown::formats::{Loaded, Problem};
 use anydown::{Invalid, Level};
 use bevy_anydown::CurrentLevel;
 use hullfall_net::World;
@@ -31,7 +31,7 @@ pub(super) struct Rebuilder {
     /// The scene that is waiting to be built.
     queued: Option<Loaded>,
     dirty: DirtyGeometry,
-    thread: Option<JoinHandle<Result<BuiltLevel, Invalid>>>,
+    thread: Option<JoinHandle<Result<BuiltLevel, Problem>>>,
     /// The last level that the game accepted, which the next build reuses.
     last_level: Option<Arc<Level>>,
 }
@@ -62,7 +62,7 @@ impl Rebuilder {
     }
 
     /// Returns the result of the running build, once it has finished.
-    pub(super) fn take_finished(&mut self) -> Option<Result<BuiltLevel, Invalid>> {
+    pub(super) fn take_finished(&mut self) -> Option<Result<BuiltLevel, Problem>> {
         let thread = self.thread.take_if(|thread| thread.is_finished())?;
         thread.join().ok()
     }
@@ -80,16 +80,17 @@ impl Rebuilder {
 }
 
 /// Builds a level, keeping what it can of `old`, because a cut or a blend is slow to mesh again.
-fn build(old: &Level, loaded: Loaded, dirty: &DirtyGeometry) -> Result<BuiltLevel, Invalid> {
+fn build(old: &Level, loaded: Loaded, dirty: &DirtyGeometry) -> Result<BuiltLevel, Problem> {
     let Loaded {
         mut scene, bundle, ..
     } = loaded;
+    let to_problem = |invalid: Invalid| Problem::new(bundle.name(), invalid.cause(), invalid.fix());
     if !dirty.all && dirty.sources.is_empty() {
         let mut level = old.clone();
-        level.field = scene.field()?;
+        level.field = scene.field().map_err(to_problem)?;
         level.scene.sources = scene.sources;
         return Ok(BuiltLevel {
-            world: World::new(level.into(), bundle),
+            world: World::new(level.into(), bundle)?,
             level_to_draw: None,
         });
     }
@@ -103,9 +104,9 @@ fn build(old: &Level, loaded: Loaded, dirty: &DirtyGeometry) -> Result<BuiltLeve
             }
         }
     }
-    let level = CurrentLevel::new(scene)?;
+    let level = CurrentLevel::new(scene).map_err(to_problem)?;
     Ok(BuiltLevel {
-        world: World::new(level.level().clone(), bundle),
+        world: World::new(level.level().clone(), bundle)?,
         level_to_draw: Some(level),
     })
 }

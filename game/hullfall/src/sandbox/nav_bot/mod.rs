@@ -147,6 +147,7 @@ impl Bot {
             spawn_count: 0,
             actor: actor.clone(),
             power: powers.active(),
+            posed_move: None,
             anchor: powers.anchor(&level.world, self.time),
         }
     }

@@ -10,14 +10,19 @@ use std::f32::consts::{PI, TAU};
 
 use anydown::Pose;
 use anydown::glam::{EulerRot, Quat, Vec3};
-use anydown::motion::{Button, Character, ControllerKind, Input, Settings, Stance};
-use anydown_rapier::{Actor, Part, Posture};
+use anydown::motion::{Button, Character, ControllerKind, Input, MoveId, Settings, Stance};
+use anydown_rapier::{Part, Posture};
+use hullfall_net::PlayerView;
+use hullfall_sim::DASH;
 
 use super::model::MODEL_HEIGHT;
+use super::move_poses;
 use super::poses::{self, Gesture, KeyPose};
 
 /// The distance that a left step and a right step cover together, in metres.
 const STRIDE_LENGTH: f32 = 2.9;
+/// The distance that two pulls of a climber, or two crouched steps, cover together, in metres.
+const SHORT_STRIDE_LENGTH: f32 = 1.4;
 /// The speed above which the legs move no faster, in metres a second.
 const MAX_CYCLE_SPEED: f32 = 9.0;
 /// The backward speed above which the run cycle plays in reverse, in metres a second.
@@ -75,17 +80,21 @@ pub(crate) struct AnimationInput {
     pub(crate) controller: ControllerKind,
     pub(crate) settings: Settings,
     pub(crate) input: Input,
+    /// The crouch, wall slide or dash that the character is in.
+    pub(crate) posed_move: Option<MoveId>,
     /// The weight of the ragdoll in the final pose, from 0 to 1.
     pub(crate) ragdoll_weight: f32,
     pub(crate) gesture: Gesture,
 }
 
 impl AnimationInput {
-    pub(super) fn from_actor(actor: &Actor, gesture: Gesture) -> Self {
+    pub(super) fn from_view<Id>(view: &PlayerView<Id>, gesture: Gesture) -> Self {
+        let actor = &view.actor;
         Self {
             controller: actor.controller(),
             settings: *actor.settings(),
             input: actor.input,
+            posed_move: view.posed_move,
             ragdoll_weight: actor.ragdoll_weight(),
             gesture,
         }
@@ -169,6 +178,29 @@ impl Animator {
         }
     }
 
+    /// Returns the pose of a move that replaces running or riding, if one is active.
+    fn move_pose(&self, character: &Character, input: &AnimationInput) -> Option<KeyPose> {
+        let settings = &input.settings;
+        let pace_at =
+            |full_speed: f32| (self.ground_speed() / full_speed.max(MIN_WALK_SPEED)).min(1.0);
+        let is_skater = input.controller == ControllerKind::Skater;
+        Some(match (character.stance, input.posed_move) {
+            (Stance::Swimming, _) => {
+                move_poses::swimming(pace_at(settings.swim_speed), self.seconds)
+            }
+            (Stance::Climbing, _) => move_poses::climbing(self.run_phase),
+            (Stance::Mantling, _) => move_poses::mantling(),
+            (Stance::Rail, _) if !is_skater => move_poses::grinding(self.seconds),
+            (_, Some(DASH)) => move_poses::dashing(),
+            (_, Some(MoveId::WallSlide)) => move_poses::wall_sliding(),
+            (_, Some(MoveId::Crouch)) => {
+                let pace = pace_at(settings.walk_speed * settings.crouch_factor);
+                move_poses::crouching(self.run_phase, pace)
+            }
+            _ => return None,
+        })
+    }
+
     fn key_pose(&self, character: &Character, input: &AnimationInput) -> KeyPose {
         let pace =
             (self.ground_speed() / input.settings.walk_speed.max(MIN_WALK_SPEED)).min(MAX_PACE);
@@ -176,6 +208,8 @@ impl Animator {
             poses::crawling(self.run_phase, pace, is_rearing)
         } else if character.timers.roll > UNTUCK_TIME || input.ragdoll_weight > CROUCH_LIMPNESS {
             poses::tucked()
+        } else if let Some(pose) = self.move_pose(character, input) {
+            pose
         } else if input.controller == ControllerKind::Skater {
             self.skating_pose(character, input)
         } else if !is_grounded(character) {
@@ -217,15 +251,25 @@ impl Animator {
         self.local_velocity = to_local * velocity;
     }
 
-    fn advance_run_cycle(&mut self, height: f32, dt: f32) {
+    fn advance_run_cycle(&mut self, character: &Character, input: &AnimationInput, dt: f32) {
         let direction = if self.local_velocity.z > BACKPEDAL_SPEED {
             -1.0
         } else {
             1.0
         };
-        let speed = self.ground_speed().min(MAX_CYCLE_SPEED) * direction;
+        let is_climbing = character.stance == Stance::Climbing;
+        let speed = if is_climbing {
+            self.local_velocity.length()
+        } else {
+            self.ground_speed().min(MAX_CYCLE_SPEED) * direction
+        };
+        let stride = if is_climbing || input.posed_move == Some(MoveId::Crouch) {
+            SHORT_STRIDE_LENGTH
+        } else {
+            STRIDE_LENGTH
+        };
         // A taller body takes longer strides.
-        let radians = TAU * speed * dt / STRIDE_LENGTH * MODEL_HEIGHT / height;
+        let radians = TAU * speed * dt / stride * MODEL_HEIGHT / input.settings.height;
         self.run_phase = (self.run_phase + radians) % TAU;
     }
 
@@ -274,7 +318,7 @@ impl Animator {
         self.update_stretch(character, dt);
         self.measure_motion(character, dt);
         self.seconds = (self.seconds + dt) % CLOCK_PERIOD;
-        self.advance_run_cycle(height, dt);
+        self.advance_run_cycle(character, input, dt);
         self.ease_toward(&self.key_pose(character, input), dt);
 
         let posture = self.pose_skeleton(character, &input.settings);

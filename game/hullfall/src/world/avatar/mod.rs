@@ -1,7 +1,8 @@
-//! Each player's avatar: a small astronaut that is modelled and animated in code.
+//! The avatar of each player and dummy: a small astronaut that is modelled and animated in code.
 
 mod animation;
 mod model;
+mod move_poses;
 mod poses;
 
 use std::collections::BTreeMap;
@@ -12,7 +13,7 @@ use anydown_rapier::Part;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_anydown::ToBevy;
-use hullfall_sim::PlayerId;
+use hullfall_sim::{CharacterId, PlayerId};
 
 pub(super) use self::animation::{AnimationInput, Animator};
 pub(super) use self::model::MODEL_HEIGHT;
@@ -56,17 +57,19 @@ struct Avatar {
 }
 
 #[derive(Resource, Default)]
-pub(crate) struct Avatars(BTreeMap<PlayerId, Avatar>);
+pub(crate) struct Avatars(BTreeMap<CharacterId, Avatar>);
 
 impl Avatars {
     /// Returns the point over a player's head at which to show their name.
     pub(crate) fn name_tag_position(&self, player: PlayerId) -> Option<Vec3> {
-        self.0.get(&player).map(|avatar| avatar.arrow_position)
+        self.0
+            .get(&player.into())
+            .map(|avatar| avatar.arrow_position)
     }
 
     /// Returns the pose of the forearm that holds a player's weapon, unless their avatar is hidden.
     pub(super) fn weapon_socket(&self, player: PlayerId) -> Option<Transform> {
-        self.0.get(&player)?.weapon_socket
+        self.0.get(&player.into())?.weapon_socket
     }
 }
 
@@ -78,15 +81,20 @@ fn spawn_and_despawn(
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
-    for (_, avatar) in avatars
-        .0
-        .extract_if(.., |&id, _| session.player(id).is_none())
-    {
+    let players = session
+        .players()
+        .map(|player| (player.id().into(), player.latest.power));
+    let dummies = session.dummies().map(|dummy| (dummy.id().into(), None));
+    let powers: BTreeMap<CharacterId, _> = players.chain(dummies).collect();
+    for (_, avatar) in avatars.0.extract_if(.., |id, _| !powers.contains_key(id)) {
         avatar.model.despawn(&mut commands);
     }
-    for player in session.players() {
-        let trim_color = palette::of_player(player.id());
-        let avatar = avatars.0.entry(player.id()).or_insert_with(|| Avatar {
+    for (id, power) in powers {
+        let trim_color = match id {
+            CharacterId::Player(id) => palette::of_player(id),
+            CharacterId::Dummy(_) => palette::DIM,
+        };
+        let avatar = avatars.0.entry(id).or_insert_with(|| Avatar {
             model: Model::spawn(trim_color, &mut commands, &mut meshes, &mut materials),
             animator: Animator::default(),
             lamp_color: Color::NONE,
@@ -94,7 +102,7 @@ fn spawn_and_despawn(
             arrow_position: Vec3::ZERO,
         });
         // The suit's lamps take the colour of the active power.
-        let lamp_color = palette::of_power(player.latest.power);
+        let lamp_color = palette::of_power(power);
         if avatar.lamp_color != lamp_color {
             avatar.lamp_color = lamp_color;
             let material = palette::unlit(lamp_color, LAMP_BRIGHTNESS);
@@ -146,17 +154,20 @@ impl Placer<'_, '_> {
 }
 
 impl Avatar {
-    fn update(
+    fn update<Id: Copy + PartialEq + Into<CharacterId>>(
         &mut self,
-        player: &InterpolatedPlayer<'_>,
+        player: &InterpolatedPlayer<'_, Id>,
+        gesture: Gesture,
         session: &Session,
         view: &View,
         placer: &mut Placer,
     ) {
         let character = player.character();
         let actor = &player.latest.actor;
-        let is_local = player.id() == session.local_id();
-        let input = AnimationInput::from_actor(actor, gesture(player, session, view));
+        let id: CharacterId = player.id().into();
+        let is_local = id == session.local_id().into();
+        let is_teammate = !is_local && matches!(id, CharacterId::Player(_));
+        let input = AnimationInput::from_view(player.latest, gesture);
         let posture = player.posture(&self.animator.advance(&character, &input, session.dt()));
 
         let is_first_person = is_local && view.is_first_person() && !session.is_spectating();
@@ -186,7 +197,11 @@ impl Avatar {
             placer.place(entity, Some(local_pose.to_bevy()));
         }
         for (controller, entity) in self.model.vehicles {
-            let is_ridden = controller == actor.controller() && character.stance != Stance::Ragdoll;
+            let has_dismounted = matches!(
+                character.stance,
+                Stance::Ragdoll | Stance::Swimming | Stance::Climbing | Stance::Mantling
+            );
+            let is_ridden = controller == actor.controller() && !has_dismounted;
             placer.place(entity, is_ridden.then_some(Transform::IDENTITY));
         }
 
@@ -199,7 +214,7 @@ impl Avatar {
             rotation: Quat::from_rotation_arc(Vec3::Y, up),
             scale: Vec3::splat(arrow_scale),
         };
-        placer.place(self.model.arrow, (!is_local).then_some(arrow));
+        placer.place(self.model.arrow, is_teammate.then_some(arrow));
         let tether = player
             .latest
             .anchor
@@ -215,8 +230,14 @@ fn animate(
     mut placer: Placer,
 ) {
     for player in session.players() {
-        if let Some(avatar) = avatars.0.get_mut(&player.id()) {
-            avatar.update(&player, &session, &view, &mut placer);
+        if let Some(avatar) = avatars.0.get_mut(&player.id().into()) {
+            let gesture = gesture(&player, &session, &view);
+            avatar.update(&player, gesture, &session, &view, &mut placer);
+        }
+    }
+    for dummy in session.dummies() {
+        if let Some(avatar) = avatars.0.get_mut(&dummy.id().into()) {
+            avatar.update(&dummy, Gesture::None, &session, &view, &mut placer);
         }
     }
 }

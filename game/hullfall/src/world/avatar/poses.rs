@@ -39,7 +39,7 @@ pub(crate) enum Gesture {
 
 /// The angles of one arm or leg.
 #[derive(Clone, Copy, Default)]
-struct Limb {
+pub(super) struct Limb {
     /// The forward swing at the shoulder or hip.
     swing: f32,
     /// The outward spread at the shoulder or hip.
@@ -49,7 +49,7 @@ struct Limb {
 }
 
 impl Limb {
-    fn new(swing: f32, spread: f32, bend: f32) -> Self {
+    pub(super) fn new(swing: f32, spread: f32, bend: f32) -> Self {
         Self {
             swing,
             spread,
@@ -59,20 +59,20 @@ impl Limb {
 }
 
 /// Returns the left and right limbs. It calls `limb` with −1 for the left and 1 for the right.
-fn each_side(limb: impl Fn(f32) -> Limb) -> [Limb; 2] {
+pub(super) fn each_side(limb: impl Fn(f32) -> Limb) -> [Limb; 2] {
     [limb(-1.0), limb(1.0)]
 }
 
 /// The target angles of every joint. Those of the pelvis, chest and head are about X, Y and Z.
 #[derive(Clone, Copy, Default)]
 pub(super) struct KeyPose {
-    pelvis: [f32; 3],
-    chest: [f32; 3],
-    head: [f32; 3],
+    pub(super) pelvis: [f32; 3],
+    pub(super) chest: [f32; 3],
+    pub(super) head: [f32; 3],
     /// The left arm and the right arm.
-    arms: [Limb; 2],
+    pub(super) arms: [Limb; 2],
     /// The left leg and the right leg.
-    legs: [Limb; 2],
+    pub(super) legs: [Limb; 2],
     /// The height of the body's lowest point over the ground, in metres.
     pub(super) lift: f32,
 }

@@ -120,6 +120,7 @@ fn pose_humanoid(
         controller: ControllerKind::Walker,
         settings,
         input: Input::default(),
+        posed_move: None,
         ragdoll_weight: ragdoll.map_or(0.0, |ragdoll| ragdoll.ragdoll_weight()),
         gesture: gesture(enemy, target_position(enemy, session)),
     };
