@@ -195,9 +195,9 @@ fn crosses_the_crease_between_overlapping_planets() {
 #[test]
 fn up_turns_smoothly_on_a_planet_of_eighty_faces() {
     let scene = Scene::default().planet(planet(icosphere(10.0, 1)));
-    for mut stage in at_each_rate(ON_FOOT, &scene, [0.0, 10.0, 0.0], Vec3::X) {
+    for mut stage in at_each_rate(EVERY, &scene, [0.0, 10.05, 0.0], Vec3::X) {
+        stage.settings.push_speed = 5.0;
         let input = Input::default().moving([0.2, 1.0]);
-        stage.run(0.5, input);
         // The limit is 2° in a tick at 60 Hz. Running round a sphere of this size takes 0.5°.
         let ticks = (stage.rate / 60.0).ceil() as usize;
         let limit = 120.0 * ticks as f32 / stage.rate as f32;

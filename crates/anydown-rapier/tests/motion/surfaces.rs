@@ -207,8 +207,18 @@ fn climbs_a_stack_of_one_way_platforms_that_are_one_mesh() {
         let platform = block([-3.0, height - 0.1, -3.0], [3.0, height, 3.0]);
         let surface = platform.surface().remove(0);
         let first = positions.len() as u32;
-        triangles.extend(surface.triangles.iter().map(|corners| corners.map(|i| i + first)));
-        positions.extend(surface.positions.iter().map(|&point| platform.placement.pose.to_world(point)));
+        triangles.extend(
+            surface
+                .triangles
+                .iter()
+                .map(|corners| corners.map(|i| i + first)),
+        );
+        positions.extend(
+            surface
+                .positions
+                .iter()
+                .map(|&point| platform.placement.pose.to_world(point)),
+        );
     }
     let stack = Solid::new(Mesh::new(positions, triangles).unwrap()).material(one_way_up());
     for mut stage in stages(EVERY, &flat().solid(stack), Vec3::ZERO, Vec3::X) {

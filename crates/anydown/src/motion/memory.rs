@@ -14,8 +14,10 @@ pub(super) struct ContactMemory {
     pub(super) crushers: Crushers,
     /// Whether a crusher has come from below, and so holds the character up.
     pub(super) is_held_up: bool,
-    /// The recent mean rate at which gravity has turned on the ground, in degrees per second.
+    /// The recent mean rate at which gravity has turned over facets, in degrees per second.
     pub(super) gravity_turn_rate: f32,
+    /// Whether the last ground stood on was curved, and so has smooth gravity.
+    pub(super) is_ground_curved: bool,
     /// The seconds left in which a ragdoll's last impact is still under way, and does no more damage.
     pub(super) impact_timer: f32,
     /// The centre of a grounded hover character's foot.

@@ -234,7 +234,9 @@ fn align_board(tick: &mut Tick<'_>) {
     let ground_normal = tick.character.ground.map(|ground| ground.normal);
     let vert_normal = tick.character.vert.map(|vert| vert.normal);
     let Some(normal) = ground_normal.or(vert_normal) else {
-        tick.right_body(tick.settings.righting_speed * AIR_RIGHTING_FACTOR);
+        let full_rate = tick.settings.righting_speed * AIR_RIGHTING_FACTOR;
+        let rate = tick.smoothed_righting_speed(full_rate);
+        tick.right_body(rate);
         return;
     };
     let full_rate = tick.settings.righting_speed * RAMP_RIGHTING_FACTOR;

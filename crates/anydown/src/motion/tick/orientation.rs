@@ -31,6 +31,10 @@ const MIN_SLIDE_SINE: f32 = 1e-3;
 const FACET_TURN_PER_METRE: f32 = 20.0;
 /// The lowest such rate, in degrees per second.
 const MIN_FACET_TURN_RATE: f32 = 40.0;
+/// The highest such rate, in degrees per second.
+const MAX_FACET_TURN_RATE: f32 = 110.0;
+/// Farther than this many body heights above the facets, their gravity is smooth enough.
+const MAX_FACET_HEIGHTS: f32 = 2.0;
 /// On facets, the body may turn this many times as fast as gravity has been turning on average.
 const MEAN_TURN_FACTOR: f32 = 1.1;
 /// That average is taken over the time in which the facet rate turns by this many degrees.
@@ -62,15 +66,20 @@ impl<'a> Tick<'a> {
 
     /// Returns the rate at which to follow gravity on this tick, in degrees per second.
     ///
-    /// The gravity of a coarse mesh turns all at once at each edge. On such ground the body spreads
+    /// The gravity of a coarse mesh turns all at once at each edge. On or just above it, the body spreads
     /// that turn out, but keeps up with the mean rate. Call this once a tick.
     pub(in crate::motion) fn smoothed_righting_speed(&mut self, full_rate: f32) -> f32 {
-        let is_on_facets = self.character.ground.is_some()
-            && self.gravity_sample.source.is_some()
-            && !self.body.touching().any(|hit| hit.curved);
+        if self.character.ground.is_some() && self.body.touching().next().is_some() {
+            self.character.contact_memory.is_ground_curved =
+                self.body.touching().any(|hit| hit.curved);
+        }
+        let is_on_facets = self.gravity_sample.source.is_some()
+            && self.gravity_sample.height < self.settings.height * MAX_FACET_HEIGHTS
+            && !self.character.contact_memory.is_ground_curved;
         let up = self.gravity_up();
         let speed = self.relative_velocity().length() / self.body.scale;
-        let facet_rate = (speed * FACET_TURN_PER_METRE).max(MIN_FACET_TURN_RATE);
+        let facet_rate =
+            (speed * FACET_TURN_PER_METRE).clamp(MIN_FACET_TURN_RATE, MAX_FACET_TURN_RATE);
         let mean_time = MEAN_TURN_DEGREES / facet_rate;
         let mean_rate = &mut self.character.contact_memory.gravity_turn_rate;
         if !is_on_facets {
