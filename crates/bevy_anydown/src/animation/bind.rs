@@ -16,11 +16,12 @@ const MAX_FITTED_LENGTH: f32 = 2.0;
 /// Joints, each with the vertices that it moves, in its own frame.
 pub(super) type JointSkins = EntityHashMap<Vec<Vec3>>;
 
+type Binding = (Entity, Option<Ref<'static, Rig>>, Option<&'static BoundRig>);
 type WasBound = Or<(With<BoundRig>, With<RigError>)>;
 
 /// Unbinds each rig that has been changed or removed, or has lost a joint.
 pub(super) fn unbind_stale_rigs(
-    actors: Query<(Entity, Option<Ref<Rig>>, Option<&BoundRig>), WasBound>,
+    actors: Query<Binding, WasBound>,
     transforms: Query<(), With<Transform>>,
     mut commands: Commands,
 ) {

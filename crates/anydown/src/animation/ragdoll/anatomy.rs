@@ -196,20 +196,18 @@ impl<'a> Anatomy<'a> {
         let core: Vec<usize> = self.body_within(self.pelvis).collect();
         let is_above_pelvis = |joint: usize| tree.is_within(self.pelvis, joint);
         let mut parents: Vec<Option<usize>> = tree.clone().into();
-        for joint in 0..parents.len() {
+        for (joint, parent) in parents.iter_mut().enumerate() {
             if joint == self.pelvis {
-                parents[joint] = None;
+                *parent = None;
             } else if is_above_pelvis(joint) {
-                parents[joint] = Some(self.pelvis);
+                *parent = Some(self.pelvis);
                 self.is_body[joint] = false;
-            } else if !tree.is_within(joint, self.pelvis)
-                && parents[joint].is_none_or(is_above_pelvis)
-            {
+            } else if !tree.is_within(joint, self.pelvis) && parent.is_none_or(is_above_pelvis) {
                 let distance = |&to: &usize| self.position(joint).distance(self.position(to));
                 let nearest = core
                     .iter()
                     .min_by(|a, b| distance(a).total_cmp(&distance(b)));
-                parents[joint] = nearest.copied();
+                *parent = nearest.copied();
                 let is_limb = is_skinned
                     || distance(&self.pelvis) < MAX_LIMB_OFFSET * self.size
                     || tree.subtree(joint).iter().any(|&j| self.is_forced(j));
