@@ -26,7 +26,7 @@ struct Scaled<T> {
     version: u64,
 }
 
-/// Orders entities by their indices, which for a level that has just loaded is its scene's order.
+/// Orders entities by their indices. `Entity` itself compares generations first, and reverses the rest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct ByIndex {
     index: u32,

@@ -85,8 +85,20 @@ impl Engine {
         world.spawn_batch(level.scene.areas.iter().cloned().map(GravityArea));
         world.spawn_batch(level.scene.waters.iter().cloned().map(WaterVolume));
         world.spawn_batch(level.scene.rails.iter().cloned().map(RailPath));
-        let triggers = level.scene.triggers.iter().cloned().map(TriggerVolume);
-        let triggers = world.spawn_batch(triggers).collect();
+        // Triggers that are met at once are reported in the order of their ids.
+        let mut triggers = Vec::from_iter(
+            level
+                .scene
+                .triggers
+                .iter()
+                .map(|_| world.spawn_empty().id()),
+        );
+        triggers.sort_by_key(|entity| entity.to_bits());
+        for (&entity, trigger) in triggers.iter().zip(&level.scene.triggers) {
+            world
+                .entity_mut(entity)
+                .insert(TriggerVolume(trigger.clone()));
+        }
         world.resource_mut::<GravitySettings>().tiers = level.scene.tiers.clone();
         let mut props = Vec::new();
         for body in &level.scene.bodies {

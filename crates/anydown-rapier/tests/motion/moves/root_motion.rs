@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use anydown::glam::Vec3;
-use anydown::motion::{Input, Settings, Stance};
+use anydown::motion::{ControllerKind, Input, Settings, Stance};
 use anydown::{Scene, Shape};
 
 use super::cases;
@@ -36,7 +36,16 @@ fn root_motion_starts_at_once_climbs_a_step_and_slides_along_a_wall() {
     for mut stage in cases(ON_FOOT, &scene, Settings::default(), Vec3::ZERO, Vec3::X) {
         stage.run(0.5, idle());
         let input = animated(&stage, [1.0, 0.0, -2.0]);
-        assert_near(stage.after(0.5, input).position, [1.0, 0.0, 0.5], 0.02);
+        // A force brings a hover body up to speed over one step, which loses half of that step.
+        let lag = match stage.controller {
+            ControllerKind::Hover => (0.5 * 5_f64.sqrt() / stage.rate) as f32,
+            _ => 0.0,
+        };
+        assert_near(
+            stage.after(0.5, input).position,
+            [1.0, 0.0, 0.5],
+            0.02 + lag,
+        );
         assert_near(stage.after(2.5, input).position, [3.7, 0.2, 3.0], 0.1);
     }
 }

@@ -25,6 +25,11 @@ impl Approach {
 }
 
 impl Body<'_> {
+    /// Records that the capsule has come to where it is from `center`.
+    pub(in crate::motion) fn set_approach_start(&mut self, center: Vec3) {
+        self.approach = Approach::new(center, self.time);
+    }
+
     /// Queries the contacts at the current position and time.
     pub(in crate::motion) fn update_contacts(&mut self) {
         self.update_contacts_within(self.contact_margin());

@@ -134,6 +134,8 @@ fn depenetrate_hull(tick: &mut Tick<'_>, old_bottom: Vec3, incoming: Vec3) -> bo
         };
         if let Some(wall) = hull.cast(path).filter(is_wall) {
             hull.center = path.at(wall.distance);
+            // A one-way platform holds only a hull that is known to have come from its front.
+            hull.set_approach_start(old_bottom);
         }
     }
     hull.update_contacts();
