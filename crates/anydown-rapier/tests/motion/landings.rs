@@ -5,7 +5,9 @@ use anydown::motion::{Button, Character, Event, Input, Landing, Stance, Surround
 use anydown::{Layer, Scene, Shape};
 
 use crate::engine::Engine;
-use crate::stage::{DOWN, EVERY, Stage, WALKER, block, flat, forward, idle, planet, stages};
+use crate::stage::{
+    DOWN, EVERY, Stage, WALKER, at_each_rate, block, flat, forward, idle, planet, stages,
+};
 use crate::support::{assert_about, assert_near};
 
 /// A fall from this point takes 2.5 s, and lands at 25 m/s on tick 150.
@@ -175,4 +177,15 @@ fn without_rapier_a_fallen_character_lies_as_its_capsule_and_gets_up() {
             Stance::Grounded
         ]
     );
+}
+
+#[test]
+fn a_ragdoll_does_not_rebound_from_a_hard_landing() {
+    for mut stage in at_each_rate(EVERY, &flat(), [0.0, 30.0, 0.0], Vec3::X) {
+        // The fall takes 2.45 s.
+        stage.run(2.5, idle());
+        for state in stage.run(1.5, idle()) {
+            assert!(state.position.y < 1.2, "rose to {}", state.position);
+        }
+    }
 }

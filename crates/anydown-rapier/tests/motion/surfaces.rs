@@ -319,3 +319,40 @@ fn a_one_way_lift_picks_a_character_up() {
         assert_about(stage.after(3.0, idle()).position.y, 5.0, 0.02);
     }
 }
+
+#[test]
+fn runs_up_one_way_stairs_without_slowing() {
+    let treads = (0..12).map(|number| {
+        let [x, y] = [0.3, 0.25].map(|size| size * (number + 1) as f32);
+        block([x, y - 0.05, -2.0], [x + 0.4, y, 2.0]).material(one_way_up())
+    });
+    let scene = treads.fold(flat(), Scene::solid);
+    for mut stage in at_each_rate(WALKER, &scene, [-2.0, 0.0, 0.0], Vec3::X) {
+        stage.run(0.2, forward());
+        for state in stage.run(0.9, forward()) {
+            assert_about(state.velocity.x, 5.0, 0.1);
+        }
+        assert!(stage.state().position.y > 2.0);
+    }
+}
+
+#[test]
+fn a_springy_wall_turns_back_a_slide() {
+    let springy = material(|material| material.bounce = 0.8);
+    let scene =
+        floor_of(ice(0.0)).solid(block([5.0, 0.0, -9.0], [6.0, 3.0, 9.0]).material(springy));
+    for mut stage in at_each_rate(EVERY, &scene, Vec3::ZERO, Vec3::X) {
+        stage.set_velocity([10.0, 0.0, 0.0]);
+        assert_near(stage.after(1.0, idle()).velocity, [-8.0, 0.0, 0.0], 0.16);
+    }
+}
+
+#[test]
+fn a_slide_into_a_wall_hurts_as_a_fall_does() {
+    let scene = floor_of(ice(0.0)).solid(block([5.0, 0.0, -9.0], [6.0, 3.0, 9.0]));
+    for mut stage in at_each_rate(EVERY, &scene, Vec3::ZERO, Vec3::X) {
+        stage.set_velocity([30.0, 0.0, 0.0]);
+        // Each m/s above 18 costs 2.
+        assert_about(stage.after(1.0, idle()).health, 76.0, 0.5);
+    }
+}

@@ -260,3 +260,22 @@ fn a_groove_of_steep_faces_is_ground_to_walk_along_and_jump_from() {
         assert_about(state.position.y, 1.55, 0.01);
     }
 }
+
+#[test]
+fn stairs_do_not_launch_a_jump() {
+    let steps = (0..40).map(|i| {
+        block(
+            [i as f32 * 0.3, 0.0, -9.0],
+            [30.0, (i + 1) as f32 * 0.25, 9.0],
+        )
+    });
+    let stairs = steps.fold(flat(), Scene::solid);
+    let sprint = forward().hold(Button::Sprint);
+    for ticks in 30..35 {
+        for mut stage in stages(ON_FOOT, &stairs, [-1.0, 0.0, 0.0], Vec3::X) {
+            stage.run(f64::from(ticks) / 60.0, sprint);
+            let take_off = stage.step(sprint.press(Button::Jump));
+            assert!(take_off.velocity.y < 5.01, "left at {}", take_off.velocity);
+        }
+    }
+}

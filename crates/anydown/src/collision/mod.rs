@@ -31,9 +31,9 @@ pub use world::{SolidKey, World};
 pub use crate::material::{Groups, Material};
 use crate::space::{Moving, vector};
 
-/// A contact is on the front of a one-way platform if its normal has more than this cosine (80°)
+/// A contact is on the front of a one-way platform if its normal has more than this cosine (89°)
 /// with the platform's direction.
-const MIN_FRONT_COSINE: f32 = 0.17;
+const MIN_FRONT_COSINE: f32 = 0.02;
 
 /// Identifies a rigid surface that can be stood on. Each [`Collision`] chooses what the number means.
 #[derive(

@@ -12,8 +12,9 @@
 
 use glam::Vec3;
 
-use super::Event;
+use super::ground_probe::MIN_WALL_SINE;
 use super::tick::Tick;
+use super::{ControllerKind, Event};
 use crate::collision::Hit;
 
 /// A character that would rebound more slowly than this does not bounce, in m/s.
@@ -163,7 +164,7 @@ impl Tick<'_> {
         self.character.velocity += hit.normal * (closing_speed + rebound_speed);
         self.character.can_cut_jump = false;
         self.character.steering_gain = 0.0;
-        self.record_impact_on(speed - rebound_speed, hit.normal);
+        self.record_impact_on(speed - rebound_speed, Vec3::ZERO);
         self.events.push(Event::Bounced { speed });
         true
     }
@@ -174,6 +175,8 @@ impl Tick<'_> {
         self.character.velocity = self.body.slide_velocity(incoming);
         self.record_collision(incoming);
 
+        self.cancel_edge_boost(incoming);
+
         let change = self.character.velocity - incoming;
         for hit in self.body.touching() {
             if let Some(friction) = hit.material.friction {
@@ -181,6 +184,27 @@ impl Tick<'_> {
                     .reject_from_normalized(hit.normal);
                 let max_change = friction * change.dot(hit.normal).max(0.0);
                 self.character.velocity -= slip.clamp_length_max(max_change);
+            }
+        }
+    }
+
+    /// Keeps a character on foot from being thrown upward by the edge of a step, off which its round
+    /// end has slid. It loses speed toward the edge instead.
+    fn cancel_edge_boost(&mut self, incoming: Vec3) {
+        if self.effects.controller != Some(ControllerKind::Walker) {
+            return;
+        }
+        let up = self.gravity_up();
+        for hit in self.body.touching() {
+            let rising_speed = (self.character.velocity - hit.velocity).dot(up);
+            let boost = rising_speed - (incoming - hit.velocity).dot(up).max(0.0);
+            let outward = hit.normal.reject_from_normalized(up);
+            if boost > 0.0
+                && outward.length() > MIN_WALL_SINE
+                && self.probe.tread_behind_edge(&self.body, hit).is_some()
+            {
+                let slowing = boost * hit.normal.dot(up) / outward.length_squared();
+                self.character.velocity += outward * slowing - up * boost;
             }
         }
     }

@@ -36,7 +36,7 @@ pub struct Timers {
 pub(super) struct Impact {
     /// The speed that was lost into the surface, in m/s.
     speed: f32,
-    /// The surface's unit normal.
+    /// The unit normal of the surface that the body crumples against, or zero if it bounced.
     normal: Vec3,
 }
 
@@ -121,10 +121,16 @@ impl Tick<'_> {
             return;
         }
 
+        let has_landed = character.ground.is_some();
         let damage = excess_speed * settings.landing_damage;
         if excess_speed > 0.0 && character.hit(damage, settings.ragdoll_time) {
             self.events.push(Event::HardLanding { speed, damage });
             if character.is_knocked_down() && !was_knocked_down {
+                if has_landed {
+                    // A hover character's spring has not stopped it yet.
+                    let sinking = (character.velocity - character.ground_velocity).dot(normal);
+                    character.velocity -= normal * sinking.min(0.0);
+                }
                 let max_speed = MAX_CRUMPLE_SPEED * self.body.scale;
                 character.velocity -= normal * (speed * CRUMPLE_SPEED_FRACTION).min(max_speed);
             }

@@ -110,7 +110,7 @@ impl GroundProbe {
     }
 
     /// Returns the tread, if `hit` is on an edge and not on a face.
-    fn tread_behind_edge(&self, body: &Body<'_>, hit: &Hit) -> Option<Tread> {
+    pub(in crate::motion) fn tread_behind_edge(&self, body: &Body<'_>, hit: &Hit) -> Option<Tread> {
         let closest = self.probe_above(body, hit)?;
         self.as_tread(body, hit.point, &closest)
             .filter(|tread| tread.normal.dot(hit.normal) < PARALLEL_COSINE)

@@ -193,7 +193,7 @@ impl Hover {
         let mut suspension = hull.spring.probe_ground(&mut tick);
         suspension.apply_bump_stop(&mut tick);
         let ground = tick.character.ground;
-        tick.update_jump();
+        jump(&mut tick);
         let own_velocity = tick.character.velocity;
         let wanted_velocity = match tick.character.ground {
             Some(ground) => hull.spring.target_velocity(&mut tick, &ground, &suspension),
@@ -287,6 +287,17 @@ fn check_launch(tick: &mut Tick<'_>, hull: &mut HullState) {
     if push_speed > min_speed && tick.relative_velocity().dot(normal) > min_speed {
         tick.leave_ground();
         tick.character.coyote_timer = 0.0;
+    }
+}
+
+/// Starts or cuts a jump. The speed at which the spring lifts the body up stairs adds nothing to it.
+fn jump(tick: &mut Tick<'_>) {
+    let normal = (tick.character.ground).map_or(Vec3::ZERO, |ground| ground.normal);
+    let spring_velocity = normal * tick.relative_velocity().dot(normal).max(0.0);
+    tick.character.velocity -= spring_velocity;
+    tick.update_jump();
+    if tick.character.ground.is_some() {
+        tick.character.velocity += spring_velocity;
     }
 }
 

@@ -19,6 +19,7 @@ const MAX_OBSTACLES: u32 = 2;
 
 /// A limit on the velocity: its component along `outward` must be at least `min_speed`.
 struct Obstacle {
+    wall: Hit,
     outward: Vec3,
     min_speed: f32,
 }
@@ -42,6 +43,10 @@ pub(super) fn slide_along(
         let Some(obstacle) = find_obstacle(tick, foot_center, target_velocity) else {
             break;
         };
+        if let Some(rebound) = tick.hit_wall(&obstacle.wall, target_velocity) {
+            tick.character.velocity = rebound;
+            return rebound;
+        }
         target_velocity = obstacle.clip(target_velocity);
         tick.character.velocity = obstacle.clip(tick.character.velocity);
     }
@@ -86,6 +91,7 @@ fn find_obstacle(tick: &Tick<'_>, foot_center: Vec3, velocity: Vec3) -> Option<O
         let travel = (walked - lag).dot(outward) + wall_speed * time_left;
         let speed = (travel / tick.dt).min(wall_speed + MAX_DEPENETRATION_SPEED * capsule.scale);
         return Some(Obstacle {
+            wall: *wall,
             outward,
             min_speed: ground_velocity.dot(outward) + speed,
         });

@@ -11,7 +11,7 @@ use crate::motion::{Button, ControllerKind, Event, Reason, Stance};
 #[derive(Clone, Copy)]
 pub(in crate::motion) struct MoveEffects {
     /// The controller that runs the tick, or `None` during a knockdown.
-    pub(super) controller: Option<ControllerKind>,
+    pub(in crate::motion) controller: Option<ControllerKind>,
     /// The factor on the speed that the stick asks for.
     pub(in crate::motion) speed_factor: f32,
     /// A horizontal velocity that replaces the stick's, and is reached at once.

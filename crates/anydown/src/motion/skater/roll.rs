@@ -201,6 +201,16 @@ fn roll_substep(tick: &mut Tick<'_>, velocity: Vec3, dt: f32) -> bool {
     };
     tick.sample_gravity();
 
+    // A board that has run down a wall to the floor lands on it.
+    let is_floor = |other: &Hit| {
+        is_wall(tick, other, hit.normal)
+            && tick.probe.is_walkable(other.normal)
+            && other.normal.dot(displacement) < 0.0
+    };
+    if !tick.probe.is_walkable(hit.normal) && tick.body.touching().any(is_floor) {
+        return false;
+    }
+
     let end_velocity = start_velocity + downhill * dt;
     let separation = separation_speed(end_velocity, hit.normal, tick.gravity_up() - old_up);
     let lift_speed = tick.character.lift_speed + separation + old_gravity.dot(old_normal) * dt;
@@ -239,10 +249,12 @@ fn roll_substep(tick: &mut Tick<'_>, velocity: Vec3, dt: f32) -> bool {
 
     if !is_clear_of_walls {
         let contact = GroundContact::new(&hit, hit.point, hit.normal);
+        let incoming = tick.character.velocity;
         tick.character.velocity =
             contact.slide_along(&tick.body, tick.character.velocity, Vec3::ZERO, |other| {
                 is_wall(tick, other, hit.normal)
             });
+        tick.hit_touched_wall(incoming);
     }
     tick.apply_drag(dt);
     true

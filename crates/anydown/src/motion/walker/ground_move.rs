@@ -138,12 +138,14 @@ fn walk_substep(tick: &mut Tick<'_>, dt: f32) -> bool {
         contact,
         turned_velocity.reject_from_normalized(tick.gravity_up()),
     );
+    let incoming = tick.character.velocity;
     tick.character.velocity = if is_wedged {
         contact.velocity
     } else {
         tick.probe
             .slide_along_walls(&tick.body, &contact, tick.character.velocity, pushback)
     };
+    tick.hit_touched_wall(incoming);
     if tick.gravity_up().dot(velocity) > old_up.dot(velocity) {
         tick.keep_up_round_edge();
     }

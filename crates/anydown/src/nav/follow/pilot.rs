@@ -139,11 +139,12 @@ impl View<'_> {
         }
     }
 
-    /// Dodges if a hard landing is about to come.
+    /// Dodges if a hard impact is about to come.
     pub(super) fn dodging(&self, input: Input) -> Input {
         let (character, settings) = (self.character, &self.agent.settings);
-        let is_fast = -character.velocity.dot(self.up()) + character.gravity.length() * DODGE_LEAD
-            > settings.safe_landing_speed - 1.0;
+        let impact_velocity = character.velocity + character.gravity * DODGE_LEAD;
+        let max_speed = settings.safe_landing_speed - 1.0;
+        let is_fast = impact_velocity.length() > max_speed;
         let ahead = Ray::new(
             self.center(),
             character.velocity,
@@ -157,7 +158,10 @@ impl View<'_> {
                 .around
                 .collision
                 .cast(&ahead, self.around.time)
-                .is_some();
+                .is_some_and(|hit| {
+                    let fall_speed = -impact_velocity.dot(self.up());
+                    fall_speed.max(-impact_velocity.dot(hit.normal)) > max_speed
+                });
         if is_due {
             input.press(Button::Dodge)
         } else {
