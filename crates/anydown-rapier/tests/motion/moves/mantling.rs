@@ -47,6 +47,19 @@ fn a_jump_at_a_ledge_within_reach_pulls_up_onto_it() {
 }
 
 #[test]
+fn a_thin_fence_is_mantled() {
+    for thickness in [0.01, 0.05] {
+        for fence in box_and_mesh([1.0, 0.0, -5.0], [1.0 + thickness, 2.2, 5.0]) {
+            let scene = flat().solid(fence);
+            for mut stage in cases(ON_FOOT, &scene, mantler(), Vec3::ZERO, Vec3::X) {
+                assert!(has_mantled(&jump_at_wall(&mut stage)));
+                assert_about(stage.state().position.y, 2.2, 0.02);
+            }
+        }
+    }
+}
+
+#[test]
 fn a_ledge_that_is_too_high_or_has_no_room_or_is_not_asked_for_is_not_mantled() {
     let ledge = |height| flat().solid(block([1.0, 0.0, -5.0], [5.0, height, 5.0]));
     let [low_roof, mesh_roof] = box_and_mesh([1.0, 4.1, -5.0], [5.0, 4.3, 5.0]);

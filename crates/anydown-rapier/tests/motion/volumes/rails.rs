@@ -1,7 +1,7 @@
 //! Being carried along rails, and grinding on them.
 
 use anydown::glam::Vec3;
-use anydown::motion::{Button, Character, Settings, Stance};
+use anydown::motion::{Button, Character, Event, Settings, Stance};
 use anydown::scene::Rail;
 use anydown::shape::{Path, PathStyle};
 use anydown::space::Motion;
@@ -136,6 +136,35 @@ fn a_skater_that_lands_on_a_rail_grinds_and_keeps_its_energy() {
         }
         assert!(grind.iter().any(|state| state.position.x > 16.0));
         assert!(stage.state().velocity.x < 0.0, "it rolls back");
+    }
+}
+
+#[test]
+fn a_landing_on_a_rail_hurts_by_the_speed_that_is_lost_unless_it_is_dodged() {
+    let rail = Rail::through([[-5.0, 0.0, 0.0], [60.0, 0.0, 0.0]]).unwrap();
+    let scene = Scene::default().ambient(DOWN).rail(rail);
+    let settings = tuned(|settings| settings.grind_on_foot = true);
+    let dodge = idle().press(Button::Dodge);
+    // A fall of 3 m at 30 m/s ends at √(30² + 2 × 10 × 3) = 31 m/s, which is 13 too fast.
+    for (velocity, input, damage, rolls) in [
+        ([5.0, -30.0, 0.0], idle(), 26.0, 0),
+        ([5.0, -30.0, 0.0], dodge, 0.0, 1),
+        ([30.0, -10.0, 0.0], idle(), 0.0, 0),
+    ] {
+        for controllers in [SKATER, ON_FOOT] {
+            for mut stage in cases(controllers, &scene, settings, Vec3::Y * 3.0, Vec3::X) {
+                stage.set_velocity(velocity);
+                let health = stage.state().health;
+                let mut log = Log::default();
+                let end = log.run(&mut stage, 0.4, input);
+                assert_about(health - end.health, damage, 1.0);
+                assert_eq!(is_on_rail(&end), damage == 0.0);
+                assert_eq!(end.stance == Stance::Ragdoll, damage > 0.0);
+                log.events
+                    .retain(|event| matches!(event, Event::Rolled { .. }));
+                assert_eq!(log.events.len(), rolls);
+            }
+        }
     }
 }
 

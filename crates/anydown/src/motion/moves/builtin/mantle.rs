@@ -21,6 +21,8 @@ const MIN_PUSH: f32 = 0.3;
 /// The distances behind the wall's face at which a ledge is sought, in body radii. The later ones
 /// find the top of a wall that leans back, and of a thin fence.
 const LEDGE_INSETS_RADII: [f32; 4] = [1.0, 2.0, 3.5, 0.25];
+/// The last distance that is tried, from the exact face, in body radii. No thinner fence is mantled.
+const THIN_FENCE_INSET_RADII: f32 = 0.02;
 /// The gap under the capsule as it moves over the ledge, in body radii.
 const CLEARANCE_RADII: f32 = 0.05;
 /// A way is clear if the capsule ends within this many body radii of its goal.
@@ -75,6 +77,11 @@ impl Move for Mantle {
             .into_iter()
             .find_map(|inset| {
                 let behind_face = on_face + inward * (inset * radius);
+                find_ledge(context, behind_face, inward, &heights)
+            })
+            .or_else(|| {
+                let face = context.cast(Ray::new(context.center(), inward, radius * 2.0))?;
+                let behind_face = face.point + inward * (THIN_FENCE_INSET_RADII * radius);
                 find_ledge(context, behind_face, inward, &heights)
             })
             .ok_or(Reason::NoSurface)?;

@@ -83,6 +83,7 @@ impl Move for Ride {
             }
         });
         *rider = caught.ok_or(Reason::Unavailable)?;
+        context.impact(landing_speed(rider, context));
         Ok(())
     }
 
@@ -144,6 +145,20 @@ fn try_catch(context: &MoveContext<'_, '_>, rail: RailId) -> Option<Rider> {
     let relative = context.velocity() - track.frame.velocity_at(context.center());
     rider.speed = relative.dot(world_tangent(&rider, &track));
     Some(rider)
+}
+
+/// Returns the speed across the rail, which a new grinder loses. A rail that carries catches softly.
+fn landing_speed(rider: &Rider, context: &MoveContext<'_, '_>) -> f32 {
+    let track = rider
+        .rail
+        .and_then(|rail| track_at(context, rail, context.time()));
+    let Some(track) = track.filter(|track| track.speed.is_none()) else {
+        return 0.0;
+    };
+    let relative = context.velocity() - track.frame.velocity_at(context.center());
+    relative
+        .reject_from_normalized(world_tangent(rider, &track))
+        .length()
 }
 
 fn world_tangent(rider: &Rider, track: &RailTrack<'_>) -> Vec3 {
