@@ -54,7 +54,7 @@ enum Command {
     Check(check::Arguments),
     /// Write the field as a grid, for Unreal, Unity or a shader
     Bake(bake::Arguments),
-    /// Drive one character through a script, and print its state after each tick
+    /// Drive characters through a script, and print their state after each tick
     Sim(sim::Arguments),
     /// Find a way from one place to another, changing gravity where that pays
     Route(route::Arguments),

@@ -10,6 +10,23 @@ use glam::Vec3;
 pub(crate) const LARGEST: f32 = 1e9;
 /// A suggestion may differ from the given word by one edit for each this many characters.
 const CHARACTERS_PER_EDIT: usize = 3;
+/// A word within this many edits of a name is taken for a typo, before anything else is tried.
+const MAX_TYPO_EDITS: usize = 2;
+/// Words that people bring from other engines, each with the key that does that job here.
+const SYNONYMS: [(&str, &str); 12] = [
+    ("time", "tick"),
+    ("frame", "tick"),
+    ("duration", "ticks"),
+    ("jump_height", "jump_speed"),
+    ("jump_force", "jump_speed"),
+    ("speed", "walk_speed"),
+    ("run_speed", "walk_speed"),
+    ("move_speed", "walk_speed"),
+    ("sprint_speed", "sprint_factor"),
+    ("slope_limit", "max_slope"),
+    ("step_offset", "step_height"),
+    ("restitution", "bounce"),
+];
 /// The most names that are listed when none of them is close enough to suggest.
 const MAX_LISTED_NAMES: usize = 30;
 
@@ -114,9 +131,8 @@ pub(crate) fn finite_vector(key: &'static str, value: Vec3) -> Checked {
 
 /// Requires a [`finite`] number that is zero or more.
 pub(crate) fn not_negative(key: &'static str, value: f32) -> Checked {
-    finite(key, value)?;
-    if value >= 0.0 {
-        return Ok(());
+    if value >= 0.0 || value.is_nan() {
+        return between(key, value, 0.0, LARGEST);
     }
     let cause = format!("`{key}` is negative ({value})");
     Err(Invalid::new(key, cause, "give zero or more"))
@@ -124,12 +140,15 @@ pub(crate) fn not_negative(key: &'static str, value: f32) -> Checked {
 
 /// Requires a [`finite`] number that is above zero.
 pub(crate) fn positive(key: &'static str, value: f32) -> Checked {
-    finite(key, value)?;
-    if value > 0.0 {
+    if value > 0.0 && value <= LARGEST {
         return Ok(());
     }
-    let cause = format!("`{key}` is {value}");
-    Err(Invalid::new(key, cause, "give a number above zero"))
+    let fix = if value > LARGEST {
+        "give a number above zero, and at most 1e9"
+    } else {
+        "give a number above zero"
+    };
+    Err(Invalid::new(key, format!("`{key}` is {value}"), fix))
 }
 
 /// Requires a number from `min` to `max`, inclusive.
@@ -147,25 +166,48 @@ pub(crate) fn not_zero(key: &'static str, value: Vec3) -> Checked {
     if value.try_normalize().is_some() {
         return Ok(());
     }
-    let fix = "give a vector that points somewhere, such as [0, -1, 0]";
+    let fix = "give a direction, in which at least one number is not zero";
     Err(Invalid::new(key, format!("`{key}` has no length"), fix))
 }
 
 /// Returns the fix for a word that is not one of the `known` names.
 ///
-/// It suggests the closest name by edit distance, or lists the names if none is close.
+/// It offers the first of these that exists:
+///
+/// 1. The name of which the word is a synonym.
+/// 2. The name of which it is a typo.
+/// 3. The names that begin with the same word, as `jump_cut` and `jump_buffer` do.
+/// 4. A name that is close for its length.
+/// 5. A list of the names.
 pub(crate) fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
     let lowercase = word.to_lowercase();
+    for (synonym, name) in SYNONYMS {
+        if synonym == lowercase && known.contains(&name) {
+            return format!("did you mean `{name}`?");
+        }
+    }
+
     let edits_to = |name: &str| strsim::damerau_levenshtein(&lowercase, &name.to_lowercase());
     let Some((edits, closest)) = known.iter().map(|name| (edits_to(name), *name)).min() else {
         return "there is none to choose from".to_owned();
     };
-
-    let max_edits = closest.len().max(word.len()).div_ceil(CHARACTERS_PER_EDIT);
-    if edits <= max_edits {
+    let is_close = edits <= (closest.len().max(word.len()) / CHARACTERS_PER_EDIT).max(1);
+    let mut related = known.clone();
+    related.retain(|name| first_word(name) == first_word(&lowercase));
+    if is_close && (edits <= MAX_TYPO_EDITS || related.is_empty()) {
         return format!("did you mean `{closest}`?");
     }
-    let listed = &known[..known.len().min(MAX_LISTED_NAMES)];
-    format!("use one of `{}`", listed.join("`, `"))
+
+    let list =
+        |names: &[&str], separator| names[..names.len().min(MAX_LISTED_NAMES)].join(separator);
+    if related.is_empty() {
+        format!("use one of `{}`", list(&known, "`, `"))
+    } else {
+        format!("did you mean `{}`?", list(&related, "` or `"))
+    }
+}
+
+fn first_word(name: &str) -> &str {
+    name.split_once('_').map_or(name, |(first, _)| first)
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Limits, Power};
-use crate::invalid::{Invalid, LARGEST, Within, between, not_negative, positive};
+use crate::invalid::{Checked, Invalid, LARGEST, Within, between, not_negative, positive};
 
 /// The minimum mass, in kilograms. The physics divides by the mass, so a far smaller one overflows.
 const MIN_MASS: f32 = 1e-9;
@@ -261,10 +261,16 @@ impl Settings {
     /// Returns an error that names the first invalid setting.
     pub fn check(&self) -> Result<(), Invalid> {
         between("radius", self.radius, MIN_RADIUS, MAX_RADIUS)?;
-        between("height", self.height, self.radius * 2.0, MAX_HEIGHT)?;
+        because(
+            between("height", self.height, self.radius * 2.0, MAX_HEIGHT),
+            "it must be at least twice `radius`",
+        )?;
         between("max_slope", self.max_slope, 0.0, MAX_SLOPE_LIMIT)?;
         between("jump_cut", self.jump_cut, 0.0, 1.0)?;
-        between("step_height", self.step_height, 0.0, self.height)?;
+        because(
+            between("step_height", self.step_height, 0.0, self.height),
+            "it must be at most `height`",
+        )?;
         positive("max_fall_speed", self.max_fall_speed)?;
         positive("righting_speed", self.righting_speed)?;
         between("mass", self.mass, MIN_MASS, LARGEST)?;
@@ -274,7 +280,10 @@ impl Settings {
         between("vert_slope", self.vert_slope, 0.0, 180.0)?;
         between("vert_break_angle", self.vert_break_angle, 0.0, 180.0)?;
         if let Some(height) = self.crouch_height {
-            between("crouch_height", height, self.radius * 2.0, self.height)?;
+            because(
+                between("crouch_height", height, self.radius * 2.0, self.height),
+                "it must be from twice `radius` to `height`",
+            )?;
         }
         positive("face_speed", self.face_speed)?;
         positive("mantle_time", self.mantle_time)?;
@@ -319,4 +328,12 @@ impl Settings {
         }
         Ok(())
     }
+}
+
+/// Adds to the fix of a failed check the `reason` for its limits, when other keys set them.
+fn because(checked: Checked, reason: &str) -> Checked {
+    checked.map_err(|mut error| {
+        error.fix = format!("{}, since {reason}", error.fix);
+        error
+    })
 }

@@ -109,6 +109,15 @@ fn each_mistake_is_named_at_its_line_with_a_fix() {
             5,
             &["flat or endless"],
         ),
+        (
+            "[[solid]]\nfriction = 0.1",
+            5,
+            &["`surface = { friction = ... }`"],
+        ),
+        ("climbable = true", 4, &["under `surface`"]),
+        ("[[solid]]\nspin = [0, 9, 0]", 5, &["under `motion`"]),
+        ("[[body]]\nradius = 1", 5, &["under `shape`"]),
+        ("[[water]]\nfriction = 0.1", 5, &["use one of"]),
         ("[[sources]]", 4, &["did you mean `source`?"]),
         ("[solid]", 4, &["double-bracketed"]),
         ("strength = = 3", 4, &["not valid TOML"]),
@@ -120,6 +129,22 @@ fn each_mistake_is_named_at_its_line_with_a_fix() {
             words,
         );
     }
+}
+
+#[test]
+fn a_strength_that_spin_gravity_replaces_gets_a_warning() {
+    let warnings = |tail: &str| {
+        let folder = tempfile::TempDir::new().unwrap();
+        let path = folder.path().join("drum.toml");
+        std::fs::write(&path, format!("{BALL}spin_gravity = [0, 20, 0]\n{tail}")).unwrap();
+        load(path).unwrap().warnings
+    };
+    assert!(warnings("").is_empty());
+    assert_says(
+        &warnings("strength = 3")[0],
+        5,
+        &["`strength` has no effect"],
+    );
 }
 
 #[test]

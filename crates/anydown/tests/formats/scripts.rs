@@ -80,6 +80,23 @@ fn a_group_that_the_scene_lacks_gets_a_warning_at_its_line() {
 }
 
 #[test]
+fn an_input_after_the_last_tick_gets_a_warning_at_its_line() {
+    let warnings = |text| {
+        load("s.toml", text)
+            .unwrap()
+            .warnings(&anydown::Scene::default())
+    };
+    assert!(warnings("ticks = 10\n[[input]]\ntick = 9").is_empty());
+    let late = warnings("ticks = 10\n[[input]]\ntick = 10\n[[input]]\ntick = 2");
+    assert_says(&late[0], 3, &["never used", "`ticks` is 10", "above 10"]);
+    assert_says(
+        &warnings("[[input]]\ntick = 700")[0],
+        2,
+        &["600 by default"],
+    );
+}
+
+#[test]
 fn each_mistake_is_named_at_its_line() {
     for (text, words) in [
         ("[character]\nbrakeing = 1", "did you mean `braking`?"),
@@ -87,7 +104,28 @@ fn each_mistake_is_named_at_its_line() {
         ("[character]\nface = 'stick'", "`movement`"),
         ("[character]\nair_jumps = -1", "a whole number"),
         ("[character]\ncrouch_height = 3", "`crouch_height` is 3"),
-        ("[character]\nignores = 'fence'", "a list"),
+        ("[character]\nignores = 'fence'", "even for one item"),
+        ("[character]\njump_height = 2", "did you mean `jump_speed`?"),
+        ("[character]\nswim_height = 2", "did you mean `swim_speed`?"),
+        (
+            "[character]\nmantle_speed = 2",
+            "`mantle_height` or `mantle_time`",
+        ),
+        ("[[input]]\ntime = 2", "did you mean `tick`?"),
+        ("[[input]]\nfire = true", "use one of `tick`"),
+        ("[character]\nheight = 0.1", "twice `radius`"),
+        ("character = { radius = 1 }", "`height` is 1.8 by default"),
+        (
+            "character = { height = 0.1, radius = 0.02 }",
+            "`step_height` is 0.3 by default",
+        ),
+        (
+            "[character]\nfacing = [0, 0, 0]",
+            "at least one number is not zero",
+        ),
+        ("[character]\nwalk_speed = nan", "from 0 to"),
+        ("[character]\nwalk_speed = inf", "from 0 to"),
+        ("[character]\nface_speed = nan", "above zero"),
         ("ticks = 1\ncharacter = 3", "a table"),
         ("ticks = 1\ncharacter = []", "0 characters"),
         ("[[character]]\n[[character]]\nmass = 0", "`mass` is 0"),

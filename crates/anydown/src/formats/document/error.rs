@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::de::{Expected, Unexpected};
 
-use super::MAX_DEPTH;
+use super::{MAX_DEPTH, is_spelling_of};
 use crate::formats::Problem;
 use crate::invalid::suggest;
 
@@ -13,6 +13,15 @@ use crate::invalid::suggest;
 pub(super) const CHECK_PUNCTUATION: &str = "check the quotes, commas and brackets here";
 /// A message quotes at most this many characters of a string.
 const MAX_QUOTED_CHARS: usize = 40;
+/// The tables that nest in an object's own, each with the keys that are often written outside it.
+const NESTED_KEYS: [(&str, &[&str]); 3] = [
+    (
+        "surface",
+        &["tag", "friction", "belt", "bounce", "one_way", "climbable"],
+    ),
+    ("motion", &["velocity", "spin", "orbit", "shuttle"]),
+    ("shape", &["type", "size", "radius", "height"]),
+];
 
 /// An error from parsing or deserializing, which does not yet know its file.
 #[derive(Debug, thiserror::Error)]
@@ -66,8 +75,14 @@ impl serde::de::Error for DocumentError {
 
     fn invalid_type(unexpected: Unexpected<'_>, expected: &dyn Expected) -> Self {
         let cause = format!("{} does not fit here", describe_unexpected(unexpected));
-        let fix = format!("give {}", describe_expected(&expected.to_string()));
-        Self::new(cause, fix)
+        let expected = expected.to_string();
+        let wanted = match (expected.as_str(), unexpected) {
+            ("a sequence", Unexpected::Map) => {
+                "a list: in TOML, [ ... ] or a [[double-bracketed]] heading"
+            }
+            _ => describe_expected(&expected),
+        };
+        Self::new(cause, format!("give {wanted}"))
     }
 
     fn invalid_value(unexpected: Unexpected<'_>, expected: &dyn Expected) -> Self {
@@ -82,6 +97,8 @@ impl serde::de::Error for DocumentError {
     fn unknown_field(key: &str, fields: &'static [&'static str]) -> Self {
         let fix = if fields.is_empty() {
             "remove it".to_owned()
+        } else if let Some(table) = find_nested_table(key, fields) {
+            format!("put it under `{table}`, as in `{table} = {{ {key} = ... }}`")
         } else {
             suggest(key, fields.iter().copied())
         };
@@ -95,6 +112,14 @@ impl serde::de::Error for DocumentError {
     fn duplicate_field(key: &'static str) -> Self {
         Self::new(format!("`{key}` is given twice"), "keep one")
     }
+}
+
+/// Returns the one of `fields` that is a table in which `key` belongs.
+fn find_nested_table(key: &str, fields: &[&str]) -> Option<&'static str> {
+    let (table, _) = NESTED_KEYS.into_iter().find(|(table, keys)| {
+        fields.contains(table) && keys.iter().any(|known| is_spelling_of(key, known))
+    })?;
+    Some(table)
 }
 
 /// Describes the value that is written in the file.
@@ -120,7 +145,7 @@ fn describe_expected(expected: &str) -> &str {
         "u16" => "a whole number from 0 to 65,535",
         "a boolean" => "true or false",
         "a string" => "text in quotes",
-        "a sequence" => "a list: in TOML, [ ... ] or a [[double-bracketed]] heading",
+        "a sequence" => "a list in square brackets, even for one item",
         // glam's vectors expect "a sequence of 3 f32 values", and the like.
         _ if expected.ends_with("f32 values") => "a list of numbers, such as [0, 1, 0]",
         _ if expected.starts_with("struct ") || expected == "a map" => "a table of keys",

@@ -19,7 +19,7 @@ use self::shapes::ShapeBuilder;
 use super::document::{Document, Node, Value};
 use super::file_reader::FileReader;
 use super::{Problem, limits};
-use crate::invalid::Invalid;
+use crate::invalid::{Invalid, Key};
 use crate::scene::{Scene, Solid};
 
 /// The latest version of the scene format.
@@ -29,6 +29,7 @@ pub(super) fn read(document: &Document, files: &mut FileReader) -> Result<Scene,
     document.check_format(FORMAT_VERSION)?;
     check_table_counts(document)?;
     let keys: SceneKeys = document.deserialize(&document.root)?;
+    warn_of_unused_strength(document, &keys, files);
     let mut shapes = ShapeBuilder::new(&document.path, files);
     build_scene(&keys, &mut shapes).map_err(|invalid| match shapes.referenced_file_error {
         Some(problem) => problem,
@@ -57,6 +58,22 @@ pub(super) fn apply_extras(
     let locate = |invalid| document.locate(extras, invalid);
     solid.groups = scene.define_groups(&keys.groups).map_err(locate)?;
     solid.check().map_err(locate)
+}
+
+/// Warns of each source that has both `strength` and `spin_gravity`, which replaces it.
+fn warn_of_unused_strength(document: &Document, keys: &SceneKeys, files: &mut FileReader) {
+    for (index, source) in keys.source.iter().enumerate() {
+        if source.strength.is_some() && source.spin_gravity.is_some() {
+            let path = [
+                Key::Name("source"),
+                Key::Index(index),
+                Key::Name("strength"),
+            ];
+            let cause = "`strength` has no effect, because `spin_gravity` sets the pull";
+            let offset = document.root.nearest_offset(&path);
+            files.warn(document.problem_at(offset, cause, "remove one of them"));
+        }
+    }
 }
 
 /// Refuses a document in which any top-level array is longer than the limit.

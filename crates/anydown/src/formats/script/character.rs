@@ -85,7 +85,12 @@ fn read(document: &Document, table: &Node, number: usize) -> Result<CharacterKey
     start
         .validate()
         .and_then(|()| settings.check())
-        .map_err(|invalid| document.locate(table, invalid))?;
+        .map_err(|mut invalid| {
+            if table.find(&invalid.path).is_none() {
+                invalid.cause += " by default";
+            }
+            document.locate(table, invalid)
+        })?;
 
     let ignores = start.ignores.iter().enumerate();
     let ignores = ignores.map(|(index, name)| GroupName {

@@ -16,7 +16,7 @@ use self::input::InputChange;
 use super::Problem;
 use super::document::Document;
 use super::file_reader::FileReader;
-use crate::invalid::{Checked, Invalid, Within, suggest};
+use crate::invalid::{Checked, Invalid, Key, Within, suggest};
 use crate::motion::{ControllerKind, Input, Settings};
 use crate::scene::Scene;
 #[cfg(feature = "world")]
@@ -67,6 +67,8 @@ pub struct Script {
 struct ScriptFile {
     path: PathBuf,
     text: String,
+    /// The warning that does not depend on the scene, if there is one.
+    late_input: Option<Problem>,
 }
 
 #[derive(Deserialize)]
@@ -97,6 +99,7 @@ impl Script {
         // The changes are validated before they are sorted, so that the index in an error is the file's.
         keys.validate(&characters)
             .map_err(|invalid| document.locate(&document.root, invalid))?;
+        let late_input = keys.find_late_input(&document);
         keys.input.sort_by_key(|change| change.tick);
         for change in &mut keys.input {
             change.character.get_or_insert(characters[0].name.clone());
@@ -105,6 +108,7 @@ impl Script {
         let file = Arc::new(ScriptFile {
             path: document.path,
             text: document.text,
+            late_input,
         });
         let mut script = Self::of_character(&keys, characters.remove(0), &file);
         for other in characters {
@@ -136,9 +140,10 @@ impl Script {
         std::iter::once(self).chain(&self.others)
     }
 
-    /// Returns a warning for each group that a character ignores, and that `scene` does not have.
+    /// Returns a warning for input that comes after the last tick, and one for each group that a
+    /// character ignores and that `scene` does not have.
     pub fn warnings(&self, scene: &Scene) -> Vec<Problem> {
-        let mut warnings = Vec::new();
+        let mut warnings = Vec::from_iter(self.file.late_input.clone());
         for group in self.characters().flat_map(|script| &script.ignores) {
             if let Err(invalid) = scene.find_groups([&group.name]) {
                 let problem = Problem::new(&self.file.path, invalid.cause, invalid.fix);
@@ -179,6 +184,18 @@ impl Script {
 }
 
 impl ScriptKeys {
+    /// Returns a warning at the first input in the file that the script ends before.
+    fn find_late_input(&self, document: &Document) -> Option<Problem> {
+        let ticks = self.ticks.unwrap_or(DEFAULT_TICKS);
+        let index = self.input.iter().position(|change| change.tick >= ticks)?;
+        let last_tick = self.input.iter().map(|change| change.tick).max()?;
+        let origin = self.ticks.map_or(" by default", |_| "");
+        let cause = format!("this input is never used, because `ticks` is {ticks}{origin}");
+        let fix = format!("set `ticks` above {last_tick}; the first tick is 0");
+        let path = [Key::Name("input"), Key::Index(index), Key::Name("tick")];
+        Some(document.problem_at(document.root.nearest_offset(&path), cause, fix))
+    }
+
     fn validate(&self, characters: &[CharacterKeys]) -> Checked {
         if let Some(rate) = self.tick_rate
             && !TICK_RATE_RANGE.contains(&rate)
