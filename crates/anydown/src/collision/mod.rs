@@ -202,6 +202,12 @@ pub trait Collision {
     fn mover_speed(&self, sweep: &Sweep) -> f32 {
         sweep::mover_speed_from_contacts(self, sweep)
     }
+
+    /// Whether the other characters that a rising head would meet during `sweep` have room to be
+    /// lifted. Only a crowd's collision knows of any, so leave the default.
+    fn can_lift_characters(&self, _sweep: &Sweep) -> bool {
+        true
+    }
 }
 
 impl<C: Collision + ?Sized> Collision for &C {
@@ -227,6 +233,10 @@ impl<C: Collision + ?Sized> Collision for &C {
 
     fn mover_speed(&self, sweep: &Sweep) -> f32 {
         C::mover_speed(self, sweep)
+    }
+
+    fn can_lift_characters(&self, sweep: &Sweep) -> bool {
+        C::can_lift_characters(self, sweep)
     }
 }
 

@@ -1,6 +1,8 @@
 //! Characters that block, push and ride one another, with no physics engine and with one.
 
 mod group;
+mod overhead;
 mod pushing;
 mod riding;
+mod speeds;
 mod throngs;

@@ -4,21 +4,23 @@
 //! would stop at them as at a wall, and the solver would find no push to share out.
 //!
 //! The controllers run in any order, so each sees the others keep the velocities with which they
-//! began the tick. [`riding`](super::riding) corrects the error afterwards.
+//! began the tick. [`riding`](super::riding) corrects the error afterwards. A character that
+//! rises seems to stop when the one above it reaches a ceiling, so that it never squeezes that one.
 
 use glam::Vec3;
 
-use super::pair::{bounds, closest};
+use super::headroom::{Lift, limit_rise};
+use super::pair::{bounds, closest, translated};
 use super::{Crowd, Member};
 use crate::collision::{Capsule, Collision, Groups, Hit, Ray, SurfaceId, Sweep, SweepHit};
 use crate::space::{Moving, Pose};
 
-/// A contact is on a character's underside if its normal has less than this cosine (120°) with
-/// that character's up. Two who meet feet first must not each stand on the other.
-const UNDERSIDE_COSINE: f32 = -0.5;
 /// A controller does not see a character that it overlaps by more than this, in radii. The solver
 /// separates them gently.
 const MAX_OVERLAP_RADII: f32 = 0.75;
+/// A controller does not see this much of an overlap that the solver has left, in radii. Under a
+/// ceiling, it would count as a squeeze.
+const HIDDEN_OVERLAP_RADII: f32 = 0.05;
 
 /// A world's collision, with the characters that one member of a [`Crowd`] could stand on.
 ///
@@ -26,25 +28,29 @@ const MAX_OVERLAP_RADII: f32 = 0.75;
 #[derive(Clone, Copy)]
 pub struct CrowdCollision<'a> {
     world: &'a dyn Collision,
+    /// The crowd's other members, if this one takes part.
+    neighbours: Option<Others<'a>>,
+    /// The same, if it could land on them.
     others: Option<Others<'a>>,
 }
 
 impl<'a> CrowdCollision<'a> {
     pub(super) fn new(crowd: &'a Crowd, index: usize, world: &'a dyn Collision) -> Self {
-        // One who stands on the level pushes even the smallest character, and does not climb it.
-        let can_land = |member: &&Member| {
-            crowd.order.len() > 1 && member.takes_part() && member.floor_normal().is_none()
-        };
-        let others = crowd
+        let neighbours = crowd
             .members
             .get(index)
-            .filter(can_land)
+            .filter(|member| crowd.order.len() > 1 && member.takes_part())
             .map(|member| Others {
                 crowd,
                 member,
-                min_ground_cosine: libm::cosf(member.settings().max_slope.to_radians()),
+                world,
             });
-        Self { world, others }
+        let others = neighbours.filter(|others| others.member.can_land());
+        Self {
+            world,
+            neighbours,
+            others,
+        }
     }
 }
 
@@ -83,6 +89,22 @@ impl Collision for CrowdCollision<'_> {
     fn mover_speed(&self, sweep: &Sweep) -> f32 {
         self.world.mover_speed(sweep)
     }
+
+    fn can_lift_characters(&self, sweep: &Sweep) -> bool {
+        self.neighbours.is_none_or(
+            |Others {
+                 crowd,
+                 member,
+                 world,
+             }| {
+                Lift::new(crowd, world, sweep.time.start).has_room(
+                    member,
+                    &sweep.capsule,
+                    sweep.displacement,
+                )
+            },
+        )
+    }
 }
 
 /// The other members of a crowd, as the ground of `member`.
@@ -90,8 +112,7 @@ impl Collision for CrowdCollision<'_> {
 struct Others<'a> {
     crowd: &'a Crowd,
     member: &'a Member,
-    /// The cosine of the steepest slope that `member` can stand on.
-    min_ground_cosine: f32,
+    world: &'a dyn Collision,
 }
 
 impl Others<'_> {
@@ -100,31 +121,43 @@ impl Others<'_> {
         (time - self.crowd.time) as f32
     }
 
+    /// Returns the velocity at which `member` sees `other` move.
+    fn seen_velocity(&self, other: &Member) -> Vec3 {
+        limit_rise(self.crowd, self.world, self.member, other.start_velocity())
+    }
+
+    /// Returns the offset of `other` that hides a slight overlap at the start of the tick.
+    fn hidden_overlap(&self, other: &Member) -> Vec3 {
+        let own = self.member.predicted_path(0.0).start;
+        let contact = closest(&own, &other.predicted_path(0.0).start);
+        let depth = (-contact.gap)
+            .max(0.0)
+            .min(own.radius * HIDDEN_OVERLAP_RADII);
+        contact.normal.map_or(Vec3::ZERO, |normal| -normal * depth)
+    }
+
     /// Returns the contact of `capsule` with `other`, if that is ground.
     fn ground_hit(&self, other: &Member, capsule: &Capsule, time: f64) -> Option<Hit> {
-        let own = &self.member.start;
-        let surface = Crowd::surface(other.id);
-        let is_ridden = own.ground.is_some_and(|ground| ground.surface == surface);
-        let can_carry = is_ridden || other.is_supported();
-        if other.id == self.member.id || !can_carry || !self.member.collides_with(other) {
+        if !self.member.can_be_carried_by(other) {
             return None;
         }
-        let shape = other.predicted_path(self.elapsed(time)).end;
+        let velocity = self.seen_velocity(other);
+        let offset = velocity * self.elapsed(time) + self.hidden_overlap(other);
+        let shape = translated(&other.predicted_path(0.0).start, offset);
         let contact = closest(capsule, &shape);
         let normal = contact.normal?;
-        let is_ground = normal.dot(own.up) >= self.min_ground_cosine
-            && normal.dot(other.start.up) > UNDERSIDE_COSINE
+        let is_ground = self.member.can_stand_on(other, normal)
             && contact.gap > -capsule.radius * MAX_OVERLAP_RADII;
         if !is_ground {
             return None;
         }
         let point = contact.point + normal * shape.radius;
         Some(Hit {
-            velocity: other.start_velocity(),
+            velocity,
             curved: true,
             loose: true,
             groups: Groups::CHARACTERS,
-            ..Hit::new(point, normal, contact.gap, surface)
+            ..Hit::new(point, normal, contact.gap, Crowd::surface(other.id))
         })
     }
 }
@@ -151,7 +184,7 @@ impl Collision for Others<'_> {
     /// Returns a frame that does not rotate, so that a rider does not turn with its carrier.
     fn frame(&self, surface: SurfaceId, time: f64) -> Option<Moving> {
         let other = &self.crowd.members[self.crowd.index_of(surface)?];
-        let velocity = other.start_velocity();
+        let velocity = self.seen_velocity(other);
         Some(Moving {
             pose: Pose::at(other.start.position + velocity * self.elapsed(time)),
             velocity,

@@ -10,6 +10,10 @@ use crate::actor::Controller;
 use crate::collision::{Capsule, Groups};
 use crate::motion::{Character, ControllerKind, Settings, Stance};
 
+/// A contact is on a character's underside if its normal has less than this cosine (120°) with
+/// that character's up. Two who meet feet first must not each stand on the other.
+const UNDERSIDE_COSINE: f32 = -0.5;
+
 /// How a [`Crowd`](super::Crowd) may change a member.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -155,10 +159,35 @@ impl Member {
     }
 
     /// Returns whether something holds the member up, so that another can land on it.
-    pub(super) fn is_supported(&self) -> bool {
+    fn is_supported(&self) -> bool {
         let is_falling = matches!(self.start.stance, Stance::Airborne | Stance::Vert);
         let is_flyer = self.controller.kind() == ControllerKind::Flyer;
         self.start.has_been_placed() && (!is_falling || is_flyer)
+    }
+
+    /// Returns whether the member's controller may see other characters as ground.
+    ///
+    /// One who stands on the level pushes even the smallest character, and does not climb it. One
+    /// who climbs, swims, flies or rides a rail needs no ground, and pushes too.
+    pub(super) fn can_land(&self) -> bool {
+        let is_held_up = matches!(
+            self.start.stance,
+            Stance::Climbing | Stance::Swimming | Stance::Rail
+        ) || self.controller.kind() == ControllerKind::Flyer;
+        !is_held_up && self.floor_normal().is_none()
+    }
+
+    /// Returns whether the member rides `other`, or could land on it.
+    pub(super) fn can_be_carried_by(&self, other: &Self) -> bool {
+        let surface = super::Crowd::surface(other.id);
+        let is_ridden = (self.start.ground).is_some_and(|ground| ground.surface == surface);
+        other.id != self.id && (is_ridden || other.is_supported()) && self.collides_with(other)
+    }
+
+    /// Returns whether the part of `other` that has this `normal` is ground for the member.
+    pub(super) fn can_stand_on(&self, other: &Self, normal: Vec3) -> bool {
+        let min_cosine = libm::cosf(self.settings().max_slope.to_radians());
+        normal.dot(self.start.up) >= min_cosine && normal.dot(other.start.up) > UNDERSIDE_COSINE
     }
 
     /// Returns the normal of the ground that the member is pushed along, unless it is in the air or

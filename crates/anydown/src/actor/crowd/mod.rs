@@ -10,6 +10,8 @@
 //!    [`resolve`].
 
 mod ground;
+mod headroom;
+mod landing;
 mod member;
 mod pair;
 mod resolve;
@@ -34,8 +36,9 @@ const SURFACE_FLAG: u64 = 1 << 62;
 /// Makes characters block one another, push one another by mass, and stand on one another.
 ///
 /// The result does not depend on the order of the characters. They never pass through one another,
-/// push one another through a wall, or hurt one another. Those that overlap move apart slowly. A
-/// character whose `ignores` holds [`Groups::CHARACTERS`](crate::Groups::CHARACTERS) takes no part.
+/// or push one another through a wall. Only a landing on another can hurt. Those that overlap move
+/// apart slowly. A character whose `ignores` holds [`Groups::CHARACTERS`](crate::Groups::CHARACTERS)
+/// takes no part.
 ///
 /// A crowd holds no state between ticks, only memory. Keep it, and its ticks do not allocate.
 ///

@@ -5,7 +5,7 @@
 
 use glam::Vec3;
 
-use super::pair::closest_fraction;
+use super::pair::{closest_fraction, tolerance};
 use super::{Crowd, Member, Role};
 use crate::space::turn::Turn;
 
@@ -25,6 +25,8 @@ pub(super) struct Rider {
     fraction: f32,
     /// The offset from that point to the centre of the rider's lower sphere.
     pub(super) offset: Vec3,
+    /// Whether its controller had left it sunk into the carrier.
+    pub(super) was_lifted: bool,
 }
 
 impl Rider {
@@ -61,9 +63,18 @@ fn as_rider(crowd: &Crowd, rank: usize) -> Option<Rider> {
 
     let dt = crowd.dt as f32;
     let predicted = crowd.members[carrier].predicted_path(dt).end;
-    let foot = member.path(dt).end.a;
+    let shape = member.path(dt).end;
+    let foot = shape.a;
     let fraction = closest_fraction(&predicted, foot);
     let mut offset = foot - predicted.a.lerp(predicted.b, fraction);
+    // Under a ceiling, the controller has seen the carrier rise less than was predicted.
+    let min_distance = shape.radius + predicted.radius;
+    let was_lifted = offset.length() < min_distance - tolerance(&shape, &predicted);
+    if was_lifted {
+        let up = member.character.up;
+        let aside = offset.reject_from_normalized(up);
+        offset = aside + up * (min_distance * min_distance - aside.length_squared()).sqrt();
+    }
     // The offset turns with gravity, or the rider would slip off on the way round a planet.
     if member.start.ground.is_some() {
         let character = &member.character;
@@ -75,5 +86,6 @@ fn as_rider(crowd: &Crowd, rank: usize) -> Option<Rider> {
         height,
         fraction,
         offset,
+        was_lifted,
     })
 }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::MoveContext;
+use crate::collision::Sweep;
 use crate::motion::character::sanitize_velocity;
 use crate::motion::{Button, Event, Stance};
 use crate::space::turn::across;
@@ -117,7 +118,8 @@ impl MoveContext<'_, '_> {
     /// Sets the height of the capsule until it is set again, and keeps the feet where they are.
     /// `None` is the height in the settings, which is also the maximum.
     ///
-    /// Returns false, and changes nothing, if there is no room to grow.
+    /// Returns false, and changes nothing, if there is no room to grow, or to lift the characters
+    /// above.
     pub fn set_height(&mut self, height: Option<f32>) -> bool {
         let settings = self.settings();
         let old_override = self.character().height_override;
@@ -133,9 +135,10 @@ impl MoveContext<'_, '_> {
             head.segment_length = 0.0;
             head.update_contacts();
             let max_depth = head.penetration_depth().max(0.0) + head.slop();
+            let rise = Sweep::new(head.capsule(), body.up * growth, body.time..body.time);
             head.segment_length = growth;
             head.update_contacts();
-            if head.penetration_depth() > max_depth {
+            if head.penetration_depth() > max_depth || !body.collision.can_lift_characters(&rise) {
                 self.tick.character.height_override = old_override;
                 return false;
             }

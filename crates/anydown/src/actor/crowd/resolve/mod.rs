@@ -12,13 +12,15 @@
 //! tick, by an amount that depends on the tick's length. So each keeps its own velocity, and gets
 //! a `push_velocity` for one tick. They then move at their mean velocity, weighted by mass.
 
+mod velocities;
+
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
 use super::pair::{self, Path};
 use super::riding::{Rider, find_riders};
 use super::solver::{self, Constraint, Particle};
-use super::{Crowd, Member, Role};
+use super::{Crowd, Member, Role, landing};
 use crate::collision::Collision;
 use crate::motion::Surroundings;
 
@@ -57,6 +59,8 @@ struct Progress {
     velocity_change: Vec3,
     /// Whether it is on slippery ground, or has collided with a member that has no grip.
     is_sliding: bool,
+    /// Whether it rides a rail and presses on another member, or is pressed on by such a rider.
+    is_driven: bool,
 }
 
 /// The working memory of [`resolve`]. Members are indexed by rank: their place in the crowd's order.
@@ -75,6 +79,10 @@ pub(super) fn resolve(crowd: &mut Crowd, with_world: &WithWorld<'_>) {
     resolver
         .progress
         .resize(crowd.order.len(), Progress::default());
+    for rank in 0..crowd.order.len() {
+        let correction = landing::overshoot_correction(crowd, ranked(crowd, rank));
+        resolver.displace(crowd, rank, correction, with_world);
+    }
     find_riders(crowd, &mut resolver.riders);
     for round in 0..MASS_ROUNDS + RETREAT_ROUNDS {
         let is_retreat = round >= MASS_ROUNDS;
@@ -87,6 +95,7 @@ pub(super) fn resolve(crowd: &mut Crowd, with_world: &WithWorld<'_>) {
             break;
         }
         resolver.apply_displacements(crowd, with_world);
+        resolver.mark_driven(crowd);
         resolver.solve_velocities(crowd);
     }
     resolver.apply_velocities(crowd);
@@ -269,28 +278,6 @@ impl Resolver {
         solver::solve(&mut self.particles, &mut self.constraints);
         for (particle, progress) in self.particles.iter().zip(&mut self.progress) {
             progress.velocity_change = particle.change;
-        }
-    }
-
-    fn apply_velocities(&self, crowd: &mut Crowd) {
-        for (&index, progress) in crowd.order.iter().zip(&self.progress) {
-            let member = &mut crowd.members[index];
-            let is_walking = member.has_grip() && !progress.is_sliding;
-            if let Some(floor_normal) = member.floor_normal().filter(|_| is_walking) {
-                let along_floor = progress.displacement.reject_from_normalized(floor_normal);
-                if along_floor != Vec3::ZERO {
-                    member.character.push_velocity = along_floor / crowd.dt as f32;
-                    member.character.velocity += member.character.push_velocity;
-                }
-            } else if progress.velocity_change != Vec3::ZERO {
-                member.character.velocity += progress.velocity_change;
-            }
-        }
-        for rider in &self.riders {
-            let carrier_velocity = crowd.members[rider.carrier].character.velocity;
-            let character = &mut crowd.members[crowd.order[rider.rank]].character;
-            character.velocity += carrier_velocity - character.ground_velocity;
-            character.ground_velocity = carrier_velocity;
         }
     }
 }
