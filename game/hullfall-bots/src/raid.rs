@@ -7,7 +7,7 @@
 //! 4. Strafes to face its [target](crate::targeting), and presses Use, Fire and Melee.
 
 use anydown::glam::Vec3;
-use anydown::motion::{Button, Input};
+use anydown::motion::{Button, Input, Stance};
 use anydown::nav::Follower;
 use hullfall_net::{Client, Controls, GameButton};
 use hullfall_sim::Arena;
@@ -227,12 +227,20 @@ impl RaidState {
             .follower
             .get_or_insert_with(|| Follower::new(agent, destination));
         follower.request.to = destination;
+        // A teammate who is down may be the destination.
+        let in_the_way: Vec<Vec3> = situation
+            .teammates
+            .iter()
+            .map(|teammate| &teammate.actor.character)
+            .filter(|character| character.stance != Stance::Ragdoll)
+            .map(|character| character.position)
+            .collect();
         Some(follower.input(
             &nav_data.navigation,
             situation.level,
             &situation.character,
             &situation.level.surroundings(situation.time(), DT),
-            &[],
+            &in_the_way,
         ))
     }
 

@@ -23,8 +23,9 @@ const LOOKAHEAD_TICKS: f32 = 24.0;
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct NeighborState {
     pub(crate) controller: ControllerKind,
-    pub(crate) input: Input,
     pub(crate) character: Character,
+    /// The input. Its encoded length changes often, so it comes last, which keeps patches small.
+    pub(crate) input: Input,
 }
 
 impl NeighborState {
@@ -44,9 +45,12 @@ impl NeighborState {
         nearby.truncate(MAX_NEIGHBORS);
         nearby.sort_by_key(|&(_, id, _)| id);
         let capture = |(_, id, actor): (f32, CharacterId, &Actor)| {
+            // The aim changes all the time, and moves nobody without a press.
+            let mut input = actor.input;
+            input.aim = None;
             let state = Self {
                 controller: actor.controller(),
-                input: actor.input,
+                input,
                 character: character_for_wire(game, id, actor),
             };
             (id, state)

@@ -7,7 +7,7 @@ use super::poses::{KeyPose, Limb, each_side};
 /// The frequency of a swimmer's strokes, in radians a second.
 const STROKE_RATE: f32 = 5.0;
 /// The height of a prone swimmer over the feet of an upright one, in metres.
-const PRONE_LIFT: f32 = 0.85;
+const PRONE_LIFT: f32 = 0.45;
 /// The frequency at which a rider on a rail sways, in radians a second.
 const BALANCE_RATE: f32 = 6.0;
 
