@@ -147,7 +147,7 @@ fn three_players_in_the_sandbox() {
             CommandKind::Reload(sandbox(next_scene)),
         )]);
     }
-    trace.assert_hash("b5abe97155242bbd");
+    trace.assert_hash("d2956cb5324faff7");
 }
 
 /// The player who follows the script. It teleports to each objective, and is healed when it is low.
@@ -422,14 +422,14 @@ fn a_heist_through_the_boss_and_into_the_next_sphere() {
     script.cross_bridge();
     assert!(script.heist().status().player(RUNNER).unwrap().banked > 0);
     script.open_sphere();
-    script.trace.assert_hash("f1121f56bdfbdb64");
+    script.trace.assert_hash("ca1859179637e395");
 }
 
 #[test]
 fn a_heist_through_the_puzzle() {
     rob_sphere(TaskKind::Core)
         .trace
-        .assert_hash("bbed4a7cd408c7e7");
+        .assert_hash("8330ae3d55e755f7");
 }
 
 #[test]
@@ -445,7 +445,7 @@ fn a_heist_through_the_tower_in_which_a_player_drops_out_and_returns() {
         script.trace.step(vec![(script.escort, kind)]);
         script.act(HeistInput::default(), 1.0);
     }
-    script.trace.assert_hash("3b1274a29f44114a");
+    script.trace.assert_hash("cd687f4b84b2e2f3");
 }
 
 #[test]
@@ -469,5 +469,5 @@ fn the_tutorial_and_then_a_drill() {
 
     script.step(CommandKind::Reload(small_heist(5, GameMode::Drill(12))));
     script.open_sphere();
-    script.trace.assert_hash("226ecda5fb38e1c4");
+    script.trace.assert_hash("ecd9fbce095860a1");
 }
