@@ -9,6 +9,11 @@ PLAY_PACKAGES=(build-essential pkg-config libasound2-dev libudev-dev libvulkan1 
 # For the tests that press keys in a real window, and that of the C library.
 TEST_PACKAGES=(xvfb xauth xdotool valgrind)
 
+# Every crate, with every feature except `snapshot`. That one turns on features of crates under Bevy, which would
+# then be built twice, so it is linted and tested by itself.
+WORKSPACE=(--workspace --features "bevy_anydown/avian,bevy_anydown/worldgen")
+SNAPSHOT=(-p anydown-rapier --features snapshot)
+
 need() {
   if ! command -v cargo >/dev/null; then
     echo "error: cargo was not found. Install Rust 1.95 or later with rustup." >&2
