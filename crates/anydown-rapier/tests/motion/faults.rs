@@ -4,13 +4,13 @@
 mod icosphere;
 
 use anydown::glam::{Quat, Vec3};
-use anydown::motion::{Button, Character, ControllerKind, Event, Input, Stance};
+use anydown::motion::{Button, Character, Event, Input, Stance};
 use anydown::{Pose, Scene, Shape, Solid, Source};
 
 use self::icosphere::icosphere;
 use crate::stage::{
     DOWN, EVERY, ON_FOOT, SKATER, Stage, assert_grounded, at_each_rate, block, flat, forward, idle,
-    planet, stages,
+    planet,
 };
 use crate::support::{assert_about, assert_near, degrees};
 
