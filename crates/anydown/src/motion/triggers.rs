@@ -54,7 +54,7 @@ impl Footprint {
 /// What a character remembers of the triggers that it is in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct TriggerMemory {
-    /// The capsule at the last update.
+    /// The capsule at the last update, if it was in a trigger or a physics engine moves it.
     last: Option<Footprint>,
     /// Triggers that have been entered and not exited.
     inside: [Option<TriggerId>; LISTED_TRIGGERS],
@@ -178,5 +178,12 @@ impl Tick<'_> {
             }
         };
         memory.advance(&start, &end, volumes, &mut self.events);
+
+        // A kinematic character begins its next tick where this one ends. Forgetting that here keeps
+        // the bytes that netcode sends from changing on every tick.
+        let is_moved_by_engine = self.character.hull.is_some() || self.character.is_knocked_down();
+        if !is_moved_by_engine && self.character.triggers.inside[0].is_none() {
+            self.character.triggers.last = None;
+        }
     }
 }
