@@ -104,15 +104,15 @@ fn generated_islands_are_unchanged() {
 
 #[test]
 fn the_walker_s_trace_is_unchanged() {
-    assert_eq!(trace_hash("walker"), 0x2c71_6c23_89b5_8811);
+    assert_eq!(trace_hash("walker"), 0xfc85_4f44_2717_a023);
 }
 
 #[test]
 fn the_hover_controller_s_trace_is_unchanged() {
-    assert_eq!(trace_hash("hover"), 0xe74d_d7bd_9767_e279);
+    assert_eq!(trace_hash("hover"), 0x4e71_579a_9c63_53cc);
 }
 
 #[test]
 fn the_skater_s_trace_is_unchanged() {
-    assert_eq!(trace_hash("skater"), 0xa846_cf6d_93ff_3a85);
+    assert_eq!(trace_hash("skater"), 0x3b40_eaa9_b00a_ef0a);
 }

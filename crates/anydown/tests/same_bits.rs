@@ -72,7 +72,10 @@ fn controllers_and_the_camera() {
         trace(|character, input, around| _ = Walker::default().step(character, input, around));
     let skater =
         trace(|character, input, around| _ = Skater::default().step(character, input, around));
-    assert_eq!([walker, skater], [5735089154293163159, 4194297692323404750]);
+    assert_eq!(
+        [walker, skater],
+        [3576063146466524580, 16690462278367343723]
+    );
 }
 
 #[test]

@@ -4,9 +4,9 @@
 
 use std::sync::Arc;
 
-use anydown::Level;
 use anydown::glam::Vec3;
 use anydown::motion::{Button, Character, ControllerKind, Event, Input, Power, Stance};
+use anydown::{Groups, Level};
 use anydown_rapier::Actor;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -146,6 +146,10 @@ fn has_tunnelled(level: &Level, from: Vec3, to: Vec3, time: f64) -> bool {
     let Some(hit) = raycast_between(level, from, to, time) else {
         return false;
     };
+    // A character passes through a one-way platform, and may ignore a group.
+    if hit.material.one_way.is_some() || hit.groups != Groups::NONE {
+        return false;
+    }
     let is_clear = |start: Vec3, end: Vec3| has_line_of_sight(level, start, end, time);
     let carried_from = from + hit.velocity * DT as f32;
     if is_clear(carried_from, to) {

@@ -54,7 +54,7 @@ impl Footprint {
 /// What a character remembers of the triggers that it is in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct TriggerMemory {
-    /// The capsule at the last update, if it was in a trigger or a physics engine moves it.
+    /// The capsule at the last update, if a physics engine moves it or `inside` has overflowed.
     last: Option<Footprint>,
     /// Triggers that have been entered and not exited.
     inside: [Option<TriggerId>; LISTED_TRIGGERS],
@@ -75,6 +75,8 @@ impl TriggerMemory {
         if let Some(last) = &mut self.last {
             last.lower += offset;
             last.upper += offset;
+        }
+        if self.last.is_some() || self.inside[0].is_some() {
             self.inside = [None; LISTED_TRIGGERS];
             self.has_overflowed = true;
         }
@@ -151,10 +153,8 @@ impl Tick<'_> {
     pub(super) fn update_triggers(&mut self) {
         let memory = &mut self.character.triggers;
         let Some(volumes) = self.surroundings.volumes else {
-            if memory.last.is_some() {
-                for trigger in std::mem::take(memory).inside.into_iter().flatten() {
-                    self.events.push(Event::Exited { trigger });
-                }
+            for trigger in std::mem::take(memory).inside.into_iter().flatten() {
+                self.events.push(Event::Exited { trigger });
             }
             return;
         };
@@ -173,6 +173,9 @@ impl Tick<'_> {
             _ => {
                 let arrival =
                     footprint(self.start_center, self.character.up, self.surroundings.time);
+                if memory.has_overflowed {
+                    memory.last.get_or_insert(arrival);
+                }
                 memory.advance(&arrival, &arrival, volumes, &mut self.events);
                 arrival
             }
@@ -182,7 +185,7 @@ impl Tick<'_> {
         // A kinematic character begins its next tick where this one ends. Forgetting that here keeps
         // the bytes that netcode sends from changing on every tick.
         let is_moved_by_engine = self.character.hull.is_some() || self.character.is_knocked_down();
-        if !is_moved_by_engine && self.character.triggers.inside[0].is_none() {
+        if !is_moved_by_engine && !self.character.triggers.has_overflowed {
             self.character.triggers.last = None;
         }
     }

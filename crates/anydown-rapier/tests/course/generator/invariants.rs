@@ -121,7 +121,13 @@ impl Invariants {
         window.tolerance +=
             (VELOCITY_TOLERANCE + velocity.length() * VELOCITY_TOLERANCE_FRACTION + uncertainty)
                 * dt;
-        window.tolerance += resolution(after.position) / 2.0;
+        // Rapier rounds a hover character's position in each of its solver's four substeps.
+        let roundings = if self.controller == ControllerKind::Hover {
+            (f64::from(dt) / Hover::LONGEST_STEP).ceil() as f32 * 4.0
+        } else {
+            1.0
+        };
+        window.tolerance += resolution(after.position) / 2.0 * roundings;
         if window.seconds < VELOCITY_WINDOW {
             return Ok(());
         }

@@ -48,9 +48,9 @@ impl GroundProbe {
         if !self.depenetrate(&mut raised, Some(self.up)) {
             return None;
         }
-        let pushback = (raised.center - target).reject_from_normalized(self.up);
         let max_drop = height - displacement.dot(self.up).min(0.0) + raised.contact_margin();
         let contact = self.snap_to_ground(&mut raised, max_drop)?;
+        let pushback = (raised.center - target).reject_from_normalized(self.up);
         *body = raised;
         Some(StepUp { contact, pushback })
     }

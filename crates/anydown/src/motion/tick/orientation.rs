@@ -45,6 +45,9 @@ const MAX_FACET_ANGLE: f32 = 45.0;
 const MAX_LAG: f32 = 60.0;
 const MAX_LAG_COSINE: f32 = 0.5;
 
+/// Gravity that turns by fewer degrees than this in a tick is steady.
+const MIN_TURN_DEGREES: f32 = 1e-3;
+
 /// What a body does when its rotation is blocked.
 #[derive(Clone, Copy, PartialEq)]
 enum Blocked {
@@ -88,6 +91,10 @@ impl<'a> Tick<'a> {
         }
         let turned = angle(self.character.gravity_up, up).to_degrees();
         *mean_rate = (*mean_rate * mean_time + turned) / (mean_time + self.dt);
+        // A mean that only decays would change the character's saved bytes on every tick.
+        if turned < MIN_TURN_DEGREES && *mean_rate < MIN_FACET_TURN_RATE * 0.5 {
+            *mean_rate = 0.0;
+        }
         // A sharp corner is not a facet, and the whole turn round it is made quickly.
         if angle(self.body.up, up).to_degrees() > MAX_FACET_ANGLE {
             *mean_rate = full_rate;

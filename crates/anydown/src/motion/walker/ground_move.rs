@@ -18,6 +18,8 @@ use crate::space::turn::Turn;
 const CREASE_ANGLE: f32 = 0.35;
 /// The minimum speed by which the length of the extra substep past a crease is found, in m/s.
 const MIN_CREASE_SPEED: f32 = 0.1;
+/// A character that loses more than this fraction of a substep has stalled.
+const STALL_FRACTION: f32 = 0.75;
 
 /// Moves a grounded character onto `contact`.
 ///
@@ -84,6 +86,14 @@ pub(super) fn walk(tick: &mut Tick<'_>) {
     tick.sample_gravity();
 }
 
+/// Returns whether `pushback` has undone most of a `displacement`, along the way that the character
+/// would slide on. A step in a corner can do that, although no wall is in that way.
+fn is_stalled(tick: &Tick<'_>, displacement: Vec3, pushback: Vec3) -> bool {
+    let heading = flattened_velocity(tick).normalize_or_zero();
+    let intended = displacement.dot(heading);
+    intended > tick.body.touch_distance() && -pushback.dot(heading) > intended * STALL_FRACTION
+}
+
 /// Walks for `dt` seconds. Returns whether the character crossed a concave crease.
 fn walk_substep(tick: &mut Tick<'_>, dt: f32) -> bool {
     let Some(old_ground) = tick.character.ground else {
@@ -103,9 +113,8 @@ fn walk_substep(tick: &mut Tick<'_>, dt: f32) -> bool {
     }
 
     let mut is_wedged = false;
-    let pushback;
+    let target = tick.body.center;
     let contact = if let Some(step) = tick.probe.step_up(&mut tick.body, start_center) {
-        pushback = step.pushback;
         Some(step.contact)
     } else {
         let floor_normal = if tick.probe.is_walkable(old_ground.normal) {
@@ -113,9 +122,7 @@ fn walk_substep(tick: &mut Tick<'_>, dt: f32) -> bool {
         } else {
             tick.gravity_up()
         };
-        let target = tick.body.center;
         is_wedged = !tick.resolve_move(start_center, Some(floor_normal), dt);
-        pushback = (tick.body.center - target).reject_from_normalized(tick.gravity_up());
         if gravity_turn.angle < MAX_SNAP_GRAVITY_TURN {
             tick.probe.step_down(&mut tick.body, displacement.length())
         } else {
@@ -138,6 +145,7 @@ fn walk_substep(tick: &mut Tick<'_>, dt: f32) -> bool {
         contact,
         turned_velocity.reject_from_normalized(tick.gravity_up()),
     );
+    let pushback = (tick.body.center - target).reject_from_normalized(tick.gravity_up());
     let incoming = tick.character.velocity;
     tick.character.velocity = if is_wedged {
         contact.velocity
@@ -145,6 +153,9 @@ fn walk_substep(tick: &mut Tick<'_>, dt: f32) -> bool {
         tick.probe
             .slide_along_walls(&tick.body, &contact, tick.character.velocity, pushback)
     };
+    if is_stalled(tick, displacement, pushback) {
+        tick.character.velocity = contact.velocity;
+    }
     tick.hit_touched_wall(incoming);
     if tick.gravity_up().dot(velocity) > old_up.dot(velocity) {
         tick.keep_up_round_edge();
