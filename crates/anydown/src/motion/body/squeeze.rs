@@ -13,6 +13,8 @@ use crate::motion::tick::Tick;
 
 /// Two surfaces move together if their velocities differ by less than this, in m/s.
 const MAX_STILL_SPEED: f32 = 1e-3;
+/// A body is tilted if its up has less than this cosine (30°) with that of gravity.
+const MAX_TILTED_COSINE: f32 = 0.866;
 
 impl Tick<'_> {
     /// Moves the body out of what it overlaps after a substep of `dt` seconds from `start_center`.
@@ -25,9 +27,33 @@ impl Tick<'_> {
         floor_normal: Option<Vec3>,
         dt: f32,
     ) -> bool {
-        let is_free = self.try_depenetrate(floor_normal, dt);
+        let is_free = self.try_drag_head(start_center) || self.try_depenetrate(floor_normal, dt);
         if !is_free {
             self.undo_move(start_center);
+        }
+        is_free
+    }
+
+    /// Lets the feet of a tilted body move from `start_center` although its head is caught, by
+    /// pivoting about the head. Returns whether that frees the body.
+    fn try_drag_head(&mut self, start_center: Vec3) -> bool {
+        let body = &self.body;
+        if body.up.dot(self.gravity_up()) > MAX_TILTED_COSINE || self.character.ground.is_none() {
+            return false;
+        }
+        let is_at_head = |hit: &&Hit| (hit.point - body.center).dot(body.up) > body.radius;
+        let is_caught = body.overlapping().any(|hit| is_at_head(&hit))
+            && body.contacts.iter().filter(is_at_head).count() >= 2;
+        if !is_caught {
+            return false;
+        }
+        let head = start_center + body.up * body.segment_length;
+        let mut dragged = body.clone();
+        dragged.up = (head - body.center).normalize_or(body.up);
+        dragged.update_contacts();
+        let is_free = dragged.depenetrate();
+        if is_free {
+            self.body = dragged;
         }
         is_free
     }
