@@ -80,7 +80,7 @@ pub use glam;
 pub use field::{Area, Field, Gravity, Layer, Query, Source};
 pub use invalid::Invalid;
 #[cfg(feature = "world")]
-pub use level::{Level, SceneVolumes};
+pub use level::{AsVolumes, Level, SceneVolumes};
 #[cfg(any(feature = "motion", feature = "scene"))]
 pub use material::{Groups, Material};
 #[cfg(feature = "scene")]

@@ -4,7 +4,7 @@ mod solids;
 mod spawn;
 mod volumes;
 
-pub use volumes::SceneVolumes;
+pub use volumes::{AsVolumes, SceneVolumes};
 
 use crate::collision::{Capsule, Collision, World};
 use crate::field::Field;

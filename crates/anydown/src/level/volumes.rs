@@ -266,17 +266,29 @@ pub(super) fn prepare(scene: &Scene) {
     }
 }
 
-impl Volumes for Level {
+/// A world that keeps its volumes in lists. Implementing this implements [`Volumes`].
+pub trait AsVolumes {
+    /// Returns the lists.
+    fn as_volumes(&self) -> SceneVolumes<'_>;
+}
+
+impl AsVolumes for Level {
+    fn as_volumes(&self) -> SceneVolumes<'_> {
+        self.volumes()
+    }
+}
+
+impl<T: AsVolumes> Volumes for T {
     fn water(&self, point: Vec3, reach: f32, time: f64) -> Option<WaterSample> {
-        self.volumes().water(point, reach, time)
+        self.as_volumes().water(point, reach, time)
     }
 
     fn rails_near(&self, point: Vec3, reach: f32, time: f64, report: &mut dyn FnMut(RailId)) {
-        self.volumes().rails_near(point, reach, time, report);
+        self.as_volumes().rails_near(point, reach, time, report);
     }
 
     fn rail(&self, rail: RailId, time: f64) -> Option<RailTrack<'_>> {
-        self.volumes().track(rail, time)
+        self.as_volumes().track(rail, time)
     }
 
     fn triggers_along(
@@ -286,10 +298,10 @@ impl Volumes for Level {
         time: Range<f64>,
         report: &mut dyn FnMut(TriggerId, f32),
     ) {
-        self.volumes().triggers_along(from, to, time, report);
+        self.as_volumes().triggers_along(from, to, time, report);
     }
 
     fn overlaps_trigger(&self, trigger: TriggerId, capsule: &Capsule, time: f64) -> bool {
-        self.volumes().overlaps_trigger(trigger, capsule, time)
+        self.as_volumes().overlaps_trigger(trigger, capsule, time)
     }
 }

@@ -1,5 +1,6 @@
 //! Passes the actors' events on to the game.
 
+use anydown::AsVolumes;
 use anydown::motion::Event as MotionEvent;
 use bevy::prelude::*;
 
@@ -30,7 +31,10 @@ impl ActorEvent {
         match event {
             MotionEvent::Entered { trigger, .. } | MotionEvent::Exited { trigger, .. } => {
                 other = Entity::try_from_bits(trigger.0);
-                tag = world.volumes().trigger(trigger).map(|trigger| &trigger.tag);
+                tag = world
+                    .as_volumes()
+                    .trigger(trigger)
+                    .map(|trigger| &trigger.tag);
             }
             MotionEvent::Landed { .. }
             | MotionEvent::HardLanding { .. }

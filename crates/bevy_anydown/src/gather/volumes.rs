@@ -3,11 +3,9 @@
 //! The id of a trigger or a rail is the bits of its entity, so it survives changes to the others.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
-use anydown::collision::Capsule;
-use anydown::motion::{RailId, RailTrack, TriggerId, Volumes, WaterSample};
-use anydown::{Placement, SceneVolumes, glam};
+use anydown::motion::{RailId, TriggerId};
+use anydown::{AsVolumes, Placement, SceneVolumes};
 use bevy::prelude::*;
 
 use super::cache::ScaledParts;
@@ -49,40 +47,11 @@ fn cloned<T: Clone>(parts: &ScaledParts<T>) -> Vec<T> {
     parts.accepted().map(|(_, part)| part.clone()).collect()
 }
 
-impl GravityWorld {
-    /// Returns the water, rails and triggers, with the ids that actors know them by.
-    pub(crate) fn volumes(&self) -> SceneVolumes<'_> {
+/// The water, rails and triggers have the ids that actors know them by.
+impl AsVolumes for GravityWorld {
+    fn as_volumes(&self) -> SceneVolumes<'_> {
         self.level
             .volumes()
             .with_ids(&self.rail_ids, &self.trigger_ids)
-    }
-}
-
-impl Volumes for GravityWorld {
-    fn water(&self, point: glam::Vec3, reach: f32, time: f64) -> Option<WaterSample> {
-        self.volumes().water(point, reach, time)
-    }
-
-    fn rails_near(&self, point: glam::Vec3, reach: f32, time: f64, report: &mut dyn FnMut(RailId)) {
-        self.volumes().rails_near(point, reach, time, report);
-    }
-
-    fn rail(&self, rail: RailId, time: f64) -> Option<RailTrack<'_>> {
-        let index = self.rail_ids.iter().position(|&id| id == rail)?;
-        self.level.rail(RailId(index as u64), time)
-    }
-
-    fn triggers_along(
-        &self,
-        from: &Capsule,
-        to: &Capsule,
-        time: Range<f64>,
-        report: &mut dyn FnMut(TriggerId, f32),
-    ) {
-        self.volumes().triggers_along(from, to, time, report);
-    }
-
-    fn overlaps_trigger(&self, trigger: TriggerId, capsule: &Capsule, time: f64) -> bool {
-        self.volumes().overlaps_trigger(trigger, capsule, time)
     }
 }
