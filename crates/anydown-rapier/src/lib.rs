@@ -28,6 +28,7 @@
 //! ```
 
 mod actor;
+mod bodies;
 mod collision;
 mod convert;
 mod engine;
@@ -42,6 +43,7 @@ pub use rapier3d;
 
 pub use actor::Actor;
 pub use anydown::actor::Authority;
+pub use bodies::BodyId;
 pub use collision::RapierCollision;
 pub use gravity::{BodyGravity, PipelineSets};
 pub use physics::{ActorId, Physics};

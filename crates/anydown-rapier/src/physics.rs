@@ -13,14 +13,11 @@ use std::ops::{Index, IndexMut};
 
 use anydown::actor::Crowd;
 use anydown::collision::{Collision, SolidKey, SurfaceId};
-use anydown::glam::Vec3;
 use anydown::motion::{Character, ControllerKind, Hover, Landing, Settings};
-use anydown::space::Moving;
 use anydown::{Invalid, Level};
 use serde::{Deserialize, Serialize};
 
 use crate::actor::{Actor, Substep};
-use crate::convert::body_motion;
 use crate::engine::Engine;
 
 /// The most substeps in one tick.
@@ -136,42 +133,6 @@ impl Physics {
         self.actors.get(&id)
     }
 
-    /// Returns the pose and velocity of each loose body, in the scene's order.
-    pub fn bodies(&self) -> impl Iterator<Item = Moving> {
-        self.engine
-            .loose_bodies
-            .iter()
-            .map(|&handle| body_motion(&self.engine.world.bodies[handle]))
-    }
-
-    /// Returns whether the loose body with this index in the scene is asleep.
-    pub fn is_asleep(&self, body: usize) -> bool {
-        self.engine
-            .loose_bodies
-            .get(body)
-            .is_some_and(|&handle| self.engine.world.bodies[handle].is_sleeping())
-    }
-
-    /// Sets the state of the loose body with this index, for example from a network snapshot.
-    ///
-    /// A state that is not finite, or whose rotation is not normalised, is ignored.
-    pub fn set_body(&mut self, body: usize, state: &Moving, is_asleep: bool) {
-        let is_valid = (state.pose.position + state.velocity + state.spin).is_finite()
-            && state.pose.rotation.is_normalized();
-        if is_valid && let Some(&handle) = self.engine.loose_bodies.get(body) {
-            self.engine.set_body_state(handle, state, is_asleep);
-        }
-    }
-
-    /// Returns the index in the scene of the loose body that `surface` belongs to, if any.
-    pub fn body_of_surface(&self, surface: SurfaceId) -> Option<usize> {
-        let handle = self.engine.loose_body_of(surface)?;
-        self.engine
-            .loose_bodies
-            .iter()
-            .position(|&other| other == handle)
-    }
-
     /// Returns the actor that `surface` belongs to, if any. It is the ground of one who stands on
     /// that actor.
     pub fn actor_of_surface(&self, surface: SurfaceId) -> Option<ActorId> {
@@ -180,23 +141,12 @@ impl Physics {
     }
 
     /// Returns the tag of the solid or the loose body that `surface` belongs to, if it has one.
-    pub fn surface_tag<'a>(&self, level: &'a Level, surface: SurfaceId) -> Option<&'a str> {
+    pub fn surface_tag<'a>(&'a self, level: &'a Level, surface: SurfaceId) -> Option<&'a str> {
         let tag = match self.body_of_surface(surface) {
-            Some(body) => &level.scene.bodies.get(body)?.tag,
+            Some(body) => self.engine.loose_bodies.tag(body)?,
             None => &level.solid(surface)?.tag,
         };
         (!tag.is_empty()).then_some(tag)
-    }
-
-    /// Applies an impulse, in newton seconds, at the centre of mass of the loose body with this
-    /// index. An impulse that is not finite is ignored.
-    pub fn apply_body_impulse(&mut self, body: usize, impulse: impl Into<[f32; 3]>) {
-        let impulse = Vec3::from_array(impulse.into());
-        if impulse.is_finite()
-            && let Some(&handle) = self.engine.loose_bodies.get(body)
-        {
-            self.engine.world.bodies[handle].apply_impulse(impulse, true);
-        }
     }
 
     /// Returns collision queries against the level's ground and loose bodies, as a camera needs.

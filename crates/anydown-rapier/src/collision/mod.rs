@@ -184,7 +184,7 @@ impl Collision for RapierCollision<'_> {
 }
 
 /// Returns a collider's surface id. [`RapierCollision::collider`] is the inverse.
-fn surface_id(collider: ColliderHandle) -> SurfaceId {
+pub(crate) fn surface_id(collider: ColliderHandle) -> SurfaceId {
     let (index, generation) = collider.into_raw_parts();
     SurfaceId(COLLIDER_FLAG | (u64::from(generation) << GENERATION_SHIFT) | u64::from(index))
 }

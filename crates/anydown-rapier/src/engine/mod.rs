@@ -18,7 +18,8 @@ pub(crate) use self::layer::CollisionLayer;
 
 use self::ground::Ground;
 use self::level_collision::LevelCollision;
-use self::shapes::ShapeCache;
+use self::loose_bodies::LooseBodySet;
+use self::shapes::RecentShapes;
 use crate::gravity::BodyGravity;
 use crate::surfaces::Surfaces;
 
@@ -36,12 +37,13 @@ pub(crate) struct Engine {
     pub(crate) surfaces: Surfaces,
     /// The scene time that the bodies have reached, in seconds.
     pub(crate) time: f64,
-    /// The loose bodies, in the scene's order.
-    pub(crate) loose_bodies: Vec<RigidBodyHandle>,
+    pub(crate) loose_bodies: LooseBodySet,
+    #[cfg_attr(feature = "snapshot", serde(skip))]
+    pub(crate) recent_shapes: RecentShapes,
     /// Rapier's copy of the ground. It can be slow to build, and walkers and skaters do not need
     /// it, so it is built for the first dynamic body.
     ground: Option<Ground>,
-    /// Whether a body has been teleported since rapier's scene queries were last updated.
+    /// Whether a body has been added or teleported since rapier's scene queries were last updated.
     are_queries_stale: bool,
     /// The highest speed of any point of a loose body, in m/s.
     max_speed: f32,
@@ -67,6 +69,7 @@ impl Clone for Engine {
             surfaces: self.surfaces.clone(),
             time: self.time,
             loose_bodies: self.loose_bodies.clone(),
+            recent_shapes: self.recent_shapes.clone(),
             ground: self.ground.clone(),
             are_queries_stale: self.are_queries_stale,
             max_speed: self.max_speed,
@@ -87,7 +90,8 @@ impl Engine {
             gravity: BodyGravity::default(),
             surfaces: Surfaces::default(),
             time: 0.0,
-            loose_bodies: Vec::new(),
+            loose_bodies: LooseBodySet::default(),
+            recent_shapes: RecentShapes::default(),
             ground: None,
             are_queries_stale: false,
             max_speed: 0.0,
@@ -95,10 +99,7 @@ impl Engine {
         if !level.scene.bodies.is_empty() {
             engine.ensure_ground(level);
         }
-        let mut shapes = ShapeCache::default();
-        for body in &level.scene.bodies {
-            engine.add_loose_body(body, &mut shapes);
-        }
+        engine.add_scene_bodies(level);
         engine.update_max_speed();
         engine.update_queries();
         engine
@@ -188,6 +189,7 @@ impl Engine {
     /// jumped, moving solids are teleported.
     pub(crate) fn begin_tick(&mut self, level: &Level, time: f64) {
         self.time = time;
+        self.start_parented_bodies(level);
         if self.are_queries_stale {
             self.are_queries_stale = false;
             self.update_queries();

@@ -1,6 +1,6 @@
 //! Converts anydown's shapes to rapier's.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use anydown::glam::Vec3;
@@ -20,6 +20,9 @@ use crate::surfaces::Surfaces;
 const GROUND_FRICTION: f32 = 0.8;
 /// The density at which mass properties are computed. They are scaled to a body's mass later.
 const UNIT_DENSITY: f32 = 1.0;
+
+/// The number of shapes that [`RecentShapes`] keeps.
+const MAX_RECENT_SHAPES: usize = 16;
 
 /// The collision shape of a loose body.
 #[derive(Clone)]
@@ -85,6 +88,28 @@ impl ShapeCache {
                 .clone(),
             None => build_body_shape(shape),
         }
+    }
+}
+
+/// The shapes of the bodies that were added last, so that a game which adds many of one kind
+/// converts it once. Each source is held, so that its address is not reused.
+#[derive(Clone, Default)]
+pub(crate) struct RecentShapes(VecDeque<(Shape, Option<BodyShape>)>);
+
+impl RecentShapes {
+    /// Returns the shape of a loose body, or `None` if no part of `shape` has any size.
+    pub(super) fn body_shape(&mut self, shape: &Shape) -> Option<BodyShape> {
+        let Some(address) = shape_cache_key(shape) else {
+            return build_body_shape(shape);
+        };
+        let mut entries = self.0.iter();
+        let index = entries.position(|(source, _)| shape_cache_key(source) == Some(address));
+        let (source, converted) = index
+            .and_then(|index| self.0.remove(index))
+            .unwrap_or_else(|| (shape.clone(), build_body_shape(shape)));
+        self.0.push_front((source, converted.clone()));
+        self.0.truncate(MAX_RECENT_SHAPES);
+        converted
     }
 }
 

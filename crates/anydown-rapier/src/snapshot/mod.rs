@@ -25,7 +25,7 @@ use crate::{Actor, ActorId, Physics};
 
 const MAGIC: [u8; 8] = *b"ANYDPHYS";
 /// The version of the layout. Raise it with any change to what is serialized.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// The reason why bytes could not be restored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,7 +53,7 @@ type State = (Engine, PendingColliders, BTreeMap<ActorId, Actor>, usize);
 
 impl Physics {
     /// Returns the whole state as bytes: every actor, body and ragdoll, with their contacts and
-    /// whether they sleep. The level's meshes are left out.
+    /// whether they sleep. The level's meshes are left out, but those of added bodies are not.
     pub fn save(&self, level: &Level) -> Vec<u8> {
         let mut engine = self.engine.clone();
         let pending = shapes::strip(&mut engine.world);
@@ -95,6 +95,7 @@ impl Physics {
                 actor.moves = old.moves.clone();
             }
         }
+        engine.recent_shapes = std::mem::take(&mut self.engine.recent_shapes);
         self.engine = engine;
         self.actors = actors;
         self.next_actor_id = next_actor_id;

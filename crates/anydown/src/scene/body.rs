@@ -3,17 +3,22 @@
 use glam::Vec3;
 
 use super::{Look, Solid};
-use crate::invalid::{Checked, Invalid, Within, finite, finite_vector, positive};
+use crate::invalid::{Invalid, Within, finite, finite_vector, positive};
 use crate::material::{Groups, Material};
 use crate::shape::Shape;
-use crate::space::Pose;
+use crate::space::{Moving, Placement, Pose, vector};
 
 /// A dynamic rigid body, which a physics engine moves.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Body {
+    /// The name that tools show, which may be empty.
+    pub name: String,
     /// The shape that is collided with.
     pub shape: Shape,
+    /// The frame that the starting pose, velocity and spin are relative to, or `None` for the world.
+    /// The body starts with its motion, and is then free.
+    pub parent: Option<Placement>,
     /// The starting pose.
     pub pose: Pose,
     /// The starting velocity in metres per second.
@@ -42,7 +47,9 @@ impl Body {
     /// A body of `mass` kilograms.
     pub fn new(shape: impl Into<Shape>, pose: Pose, mass: f32) -> Self {
         Self {
+            name: String::new(),
             shape: shape.into(),
+            parent: None,
             pose,
             velocity: Vec3::ZERO,
             spin: Vec3::ZERO,
@@ -54,6 +61,42 @@ impl Body {
             material: Material::default(),
             tag: String::new(),
             groups: Groups::NONE,
+        }
+    }
+
+    /// Sets the frame that the body starts in.
+    #[must_use]
+    pub fn child_of(self, parent: &Placement) -> Self {
+        Self {
+            parent: Some(parent.clone()),
+            ..self
+        }
+    }
+
+    /// Sets the starting velocity, in metres a second.
+    #[must_use]
+    pub fn velocity(self, velocity: impl Into<[f32; 3]>) -> Self {
+        Self {
+            velocity: vector(velocity),
+            ..self
+        }
+    }
+
+    /// Returns the body's pose and velocity in the world, if it starts at `time` seconds.
+    pub fn start(&self, time: f64) -> Moving {
+        let Some(parent) = &self.parent else {
+            return Moving {
+                pose: self.pose,
+                velocity: self.velocity,
+                spin: self.spin,
+            };
+        };
+        let parent = parent.at_time(time);
+        let pose = parent.pose.then(&self.pose);
+        Moving {
+            pose,
+            velocity: parent.velocity_at(pose.position) + parent.pose.rotation * self.velocity,
+            spin: parent.spin + parent.pose.rotation * self.spin,
         }
     }
 
@@ -87,7 +130,11 @@ impl Body {
         }
     }
 
-    pub(super) fn check(&self) -> Checked {
+    /// Validates the body.
+    ///
+    /// # Errors
+    /// Fails if any of its values is invalid.
+    pub fn check(&self) -> Result<(), Invalid> {
         self.shape.check_has_surface().within("shape")?;
         let size = self.shape.bounds().size();
         if !size.is_finite() || size.min_element() <= 0.0 {
@@ -105,6 +152,9 @@ impl Body {
         }
         finite("gravity_scale", self.gravity_scale)?;
         self.pose.check()?;
+        if let Some(parent) = &self.parent {
+            parent.check().within("parent")?;
+        }
         positive("mass", self.mass)?;
         self.material.check().within("surface")?;
         self.look.check()

@@ -62,10 +62,6 @@ pub fn moved(mut scene: Scene, by: Pose) -> Scene {
         .areas
         .iter_mut()
         .for_each(|area| hang(&mut area.placement, by));
-    scene
-        .bodies
-        .iter_mut()
-        .for_each(|body| body.pose = by.then(&body.pose));
     for trigger in &mut scene.triggers {
         hang(&mut trigger.placement, by);
     }
@@ -76,6 +72,11 @@ pub fn moved(mut scene: Scene, by: Pose) -> Scene {
         hang(&mut rail.placement, by);
     }
     for body in &mut scene.bodies {
+        if let Some(parent) = &mut body.parent {
+            hang(parent, by);
+            continue;
+        }
+        body.pose = by.then(&body.pose);
         body.velocity = by.rotation * body.velocity;
         body.spin = by.rotation * body.spin;
     }

@@ -72,7 +72,11 @@ impl Scenery {
             }
         }
         for (index, body) in scene.bodies.iter().enumerate() {
-            builder.add(&body_solid(body).placed(body.pose), index + 1, Some(index));
+            builder.add(
+                &body_solid(body).placed(body.start(0.0).pose),
+                index + 1,
+                Some(index),
+            );
         }
         for water in &scene.waters {
             builder.add_water(water);

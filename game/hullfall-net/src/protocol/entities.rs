@@ -73,7 +73,7 @@ impl ReferenceFrame {
                 return solid;
             }
             return match physics.body_of_surface(ground.surface) {
-                Some(index) => Self::Body(index as u32),
+                Some(id) => Self::Body(id.index() as u32),
                 None => Self::World,
             };
         }

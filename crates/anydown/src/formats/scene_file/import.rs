@@ -43,9 +43,13 @@ pub(super) fn add_objects(
         body.material = material_in(body.pose);
         body.tag.clone_from(&keys.surface.tag);
         body.groups = groups;
-        body.pose = start_pose.then(&body.pose);
-        body.velocity = start_pose.rotation * body.velocity;
-        body.spin = start_pose.rotation * body.spin;
+        if parent.is_still() {
+            body.pose = start_pose.then(&body.pose);
+            body.velocity = start_pose.rotation * body.velocity;
+            body.spin = start_pose.rotation * body.spin;
+        } else {
+            body = body.child_of(&parent);
+        }
         scene.bodies.push(body);
     }
     Ok(())
