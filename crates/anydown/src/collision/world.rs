@@ -78,11 +78,19 @@ impl Slot {
     }
 
     fn set_placement(&mut self, placement: Placement) {
-        let static_pose = placement.is_still().then(|| placement.at_time(0.0).pose);
+        self.placement = Some(placement);
+        self.update_static_poses();
+    }
+
+    fn update_static_poses(&mut self) {
+        let still = self
+            .placement
+            .as_ref()
+            .filter(|placement| placement.is_still());
+        let static_pose = still.map(|placement| placement.at_time(0.0).pose);
         for collider in &mut self.colliders {
             collider.static_pose = static_pose.map(|pose| pose.then(&collider.pose));
         }
-        self.placement = Some(placement);
     }
 
     /// Returns what the broad phase needs to know of the collider with the index `piece`.

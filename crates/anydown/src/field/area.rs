@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::Query;
 use crate::invalid::{Checked, Within, not_negative};
 use crate::shape::Shape;
 use crate::space::Placement;
@@ -28,6 +29,8 @@ pub struct Area {
     /// Whether gravity powers are refused in the area. An area that yields and has no sources does
     /// only this.
     pub refuses_powers: bool,
+    /// Whether what is in the area moves and turns with it, and does not feel that as weight.
+    pub carries: bool,
 }
 
 impl Area {
@@ -46,6 +49,7 @@ impl Area {
             yields: true,
             fade: 0.0,
             refuses_powers: false,
+            carries: true,
         }
     }
 
@@ -78,9 +82,16 @@ impl Area {
         Self { fade, ..self }
     }
 
-    /// Returns the area's [`fade_weight`] at a world point and a time.
-    pub(super) fn weight(&self, point: Vec3, time: f64) -> Option<f32> {
-        let local = self.placement.at_time(time).pose.to_local(point);
+    /// Returns the area's [`fade_weight`] for a query.
+    pub(super) fn weight(&self, query: &Query<'_>) -> Option<f32> {
+        if query.leaves_out(&self.placement) {
+            return None;
+        }
+        let local = self
+            .placement
+            .at_time(query.time)
+            .pose
+            .to_local(query.point);
         fade_weight(&self.shape, local, self.fade)
     }
 

@@ -9,7 +9,7 @@ use super::index::TierIndex;
 use super::prepared::PreparedSource;
 use super::{Area, Field, IndexedArea, Slot, Source, SourceId, Tier};
 use crate::invalid::{Checked, Invalid, Within, finite_vector, suggest};
-use crate::space::{Placement, vector};
+use crate::space::{FrameMove, Placement, vector};
 
 impl Field {
     /// Creates a field, and indexes it once. Tiers that are not listed have their defaults.
@@ -116,12 +116,42 @@ impl Field {
         let Some(prepared) = self.prepared_mut(id) else {
             return Ok(false);
         };
-        prepared.place(placement);
-        let area_tiers = self.areas.iter_mut().flat_map(|indexed| &mut indexed.tiers);
-        for tier in area_tiers.chain(&mut self.global_tiers) {
-            tier.update(id.slot, &self.slots);
-        }
+        let is_moving = !placement.is_still();
+        prepared.source.placement = placement;
+        prepared.update_placement();
+        self.has_movers |= is_moving;
+        self.refit(id.slot);
         Ok(true)
+    }
+
+    /// Sets the pull at a source's ground in m/s², cheaply enough to do every tick. Returns false if
+    /// there is no source with this id.
+    ///
+    /// # Errors
+    /// Fails if the strength is not finite. The field is then unchanged.
+    pub fn set_strength(&mut self, id: SourceId, strength: f32) -> Result<bool, Invalid> {
+        let Some(prepared) = self.prepared_mut(id) else {
+            return Ok(false);
+        };
+        prepared.set_strength(strength)?;
+        self.refit(id.slot);
+        Ok(true)
+    }
+
+    /// Moves the sources and areas that ride on a frame. For a whole level, use `Level::move_frame`.
+    pub fn move_frame(&mut self, frame_move: &FrameMove) {
+        for slot in 0..self.slots.len() {
+            if let Some(prepared) = &mut self.slots[slot].source
+                && prepared.source.placement.follow(frame_move)
+            {
+                prepared.update_placement();
+                self.has_movers = true;
+                self.refit(slot as u32);
+            }
+        }
+        for indexed in &mut self.areas {
+            self.has_movers |= indexed.area.placement.follow(frame_move);
+        }
     }
 
     /// Sets how the sources of one tier combine.
@@ -160,6 +190,7 @@ impl Field {
         let Some(index) = self.areas().position(|area| area.name == name) else {
             return Ok(false);
         };
+        self.has_movers |= !placement.is_still();
         self.areas[index].area.placement = placement;
         Ok(true)
     }
@@ -222,7 +253,20 @@ impl Field {
         Ok(())
     }
 
+    /// Updates each index that holds the source in `slot`, after its influence has changed.
+    fn refit(&mut self, slot: u32) {
+        let area_tiers = self.areas.iter_mut().flat_map(|indexed| &mut indexed.tiers);
+        for tier in area_tiers.chain(&mut self.global_tiers) {
+            tier.update(slot, &self.slots);
+        }
+    }
+
     fn reindex(&mut self) {
+        self.has_movers = self
+            .sources()
+            .any(|(_, source)| !source.placement.is_still())
+            || self.areas().any(|area| !area.placement.is_still());
+
         let global_slots = self
             .sources()
             .filter(|(_, source)| !source.area_only)

@@ -26,7 +26,7 @@ impl Field {
         let mut gravity = Vec3::ZERO;
         let mut remaining = 1.0;
         for (index, IndexedArea { area, tiers }) in self.areas.iter().enumerate() {
-            let Some(weight) = area.weight(query.point, query.time) else {
+            let Some(weight) = area.weight(&query) else {
                 continue;
             };
             let in_area = combine_tiers(self, tiers, &query, observer);

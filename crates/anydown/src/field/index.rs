@@ -113,7 +113,7 @@ impl TierIndex {
         }
     }
 
-    /// Updates the index after the source in `slot` has moved, if it is in this tier.
+    /// Updates the index after the source in `slot` has moved or changed its reach, if it is in this tier.
     pub(super) fn update(&mut self, slot: u32, slots: &[Slot]) {
         let Ok(index) = self
             .members
@@ -121,20 +121,30 @@ impl TierIndex {
         else {
             return;
         };
-        self.moves_since_build += 1;
-        let is_tight = self.moves_since_build < MOVES_BEFORE_REBUILD * self.members.len();
-
-        let bounds = influence(slots, slot).bounds;
-        match self.members[index].leaf {
-            None if !bounds.is_finite() => {}
-            Some(leaf) if bounds.is_finite() && is_tight => self.refit(leaf, bounds),
-            _ => *self = Self::new(self.tier, &self.build_order, slots),
+        let influence = influence(slots, slot);
+        let Some(leaf) = self.members[index].leaf else {
+            if influence.bounds.is_finite() {
+                *self = Self::new(self.tier, &self.build_order, slots);
+            }
+            return;
+        };
+        if influence.bounds != self.tree.nodes()[leaf].bounds {
+            self.moves_since_build += 1;
+        }
+        // A tree of two leaves has only one shape.
+        let is_tight = self.bounded.len() <= 2
+            || self.moves_since_build < MOVES_BEFORE_REBUILD * self.members.len();
+        if influence.bounds.is_finite() && is_tight {
+            self.refit(leaf, &influence);
+        } else {
+            *self = Self::new(self.tier, &self.build_order, slots);
         }
     }
 
-    /// Sets the bounds of `leaf`, and recomputes those of its ancestors.
-    fn refit(&mut self, leaf: usize, bounds: Aabb) {
-        self.tree.set_bounds(leaf, bounds);
+    /// Sets the bounds and the reach of `leaf`, and recomputes those of its ancestors.
+    fn refit(&mut self, leaf: usize, influence: &Influence) {
+        self.tree.set_bounds(leaf, influence.bounds);
+        self.maxima[leaf].reach = influence.reach;
         let mut node = leaf;
         while node != 0 {
             node = self.parents[node];
@@ -142,6 +152,7 @@ impl TierIndex {
                 let nodes = self.tree.nodes();
                 let bounds = nodes[left].bounds.join(&nodes[right].bounds);
                 self.tree.set_bounds(node, bounds);
+                self.maxima[node].reach = self.maxima[left].reach.max(self.maxima[right].reach);
             }
         }
     }

@@ -20,6 +20,8 @@
 mod area;
 #[cfg(feature = "batch")]
 mod batch;
+mod carry;
+mod carry_shares;
 mod combine;
 mod edit;
 mod evaluate;
@@ -40,12 +42,15 @@ use serde::{Deserialize, Serialize};
 pub use area::Area;
 #[cfg(feature = "batch")]
 pub use batch::{Batch, Instructions};
+pub use carry::Carry;
 pub use explain::{Contribution, Explanation};
 pub use layer::{Falloff, Layer};
 pub use query::{Gravity, Query, Sample};
 pub use source::{Bounds, Merge, Source};
 pub use tier::{Combine, Tier};
 
+#[cfg(feature = "motion")]
+pub(crate) use self::carry::Transport;
 use self::index::TierIndex;
 use self::observer::{LeadingSource, SpinSum};
 use self::prepared::PreparedSource;
@@ -86,6 +91,8 @@ pub struct Field {
     areas: Vec<IndexedArea>,
     /// An index for each tier of the sources that act outside areas.
     global_tiers: Vec<TierIndex>,
+    /// Whether any source or area may move. If none does, nothing carries.
+    has_movers: bool,
 }
 
 impl Field {
@@ -192,8 +199,12 @@ impl Gravity for Field {
         Field::sample(self, query)
     }
 
+    fn carry(&self, query: Query<'_>, dt: f64) -> Carry {
+        Field::carry(self, query, dt)
+    }
+
     fn refuses_powers(&self, query: Query<'_>) -> bool {
         self.areas()
-            .any(|area| area.refuses_powers && area.weight(query.point, query.time).is_some())
+            .any(|area| area.refuses_powers && area.weight(&query).is_some())
     }
 }

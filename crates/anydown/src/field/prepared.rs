@@ -14,7 +14,7 @@ use super::area::fade_weight;
 use super::profile::{MAX_MAGNITUDE, Profile, ProfileSample, Side};
 use super::spin::Spin;
 use super::{Layer, Merge, Query, Source};
-use crate::invalid::Invalid;
+use crate::invalid::{Checked, Invalid, finite};
 use crate::shape::{Distance, Shape};
 use crate::space::{Aabb, Placement, Pose};
 
@@ -115,23 +115,30 @@ pub(crate) fn reach_of(source: &Source) -> Option<f32> {
     (reach.is_finite() && !source.always_present).then_some(reach)
 }
 
-/// Builds the profile on one side of the ground, with the defaults for what the source leaves out.
+/// Builds the profile on one side of the ground.
 fn profile(source: &Source, side: Side) -> Result<Profile, Invalid> {
+    let mut profile = Profile::empty(side);
+    fill_profile(&mut profile, source)?;
+    Ok(profile)
+}
+
+/// Gives `profile` the source's layers on its side, with the defaults for what the source leaves out.
+fn fill_profile(profile: &mut Profile, source: &Source) -> Checked {
     let half_side = source.shape.bounds().size().max_element() * 0.5;
     let core_radius = source.core_radius.unwrap_or(half_side);
     let core_radius = (core_radius.is_finite() && core_radius > 0.0).then_some(core_radius);
 
-    let default = if side == Side::Below && source.inside {
+    let default = if profile.side == Side::Below && source.inside {
         [Layer::constant().until(source.thickness)]
     } else {
         [Layer::constant()]
     };
-    let given: &[Layer] = match side {
+    let given: &[Layer] = match profile.side {
         Side::Above => &source.above,
         Side::Below => &source.below,
     };
     let layers = if given.is_empty() { &default } else { given };
-    Profile::new(side, layers, source.ground_strength().abs(), core_radius)
+    profile.fill(layers, source.ground_strength().abs(), core_radius)
 }
 
 fn exclusion(source: &Source) -> f32 {
@@ -202,14 +209,25 @@ impl PreparedSource {
         })
     }
 
-    pub(super) fn place(&mut self, placement: Placement) {
-        self.static_pose = static_pose(&placement);
-        self.source.placement = placement;
+    /// Brings up to date what depends on the source's placement, after that has changed.
+    pub(super) fn update_placement(&mut self) {
+        self.static_pose = static_pose(&self.source.placement);
         self.influence = influence(&self.source, &self.above, &self.below);
     }
 
-    /// Returns the world pose at the query's time, or `None` if the source is disabled, is empty or
-    /// is not on the query's channel.
+    pub(super) fn set_strength(&mut self, strength: f32) -> Checked {
+        finite("strength", strength)?;
+        self.source.strength = strength;
+        fill_profile(&mut self.above, &self.source)?;
+        fill_profile(&mut self.below, &self.source)?;
+        self.strength = self.source.ground_strength();
+        self.exclusion = exclusion(&self.source);
+        self.influence = influence(&self.source, &self.above, &self.below);
+        Ok(())
+    }
+
+    /// Returns the world pose at the query's time, or `None` if the source is disabled, is empty, or
+    /// is left out by the query's channel or frame.
     #[inline]
     pub(super) fn active_pose(&self, query: &Query<'_>) -> Option<Pose> {
         let source = &self.source;
@@ -218,7 +236,8 @@ impl PreparedSource {
                 .channels
                 .iter()
                 .any(|name| query.channel == Some(name));
-        if !source.enabled || self.is_empty || !is_on_channel {
+        if !source.enabled || self.is_empty || !is_on_channel || query.leaves_out(&source.placement)
+        {
             return None;
         }
         self.static_pose

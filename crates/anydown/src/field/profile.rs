@@ -1,7 +1,7 @@
 //! A source's layers on one side of its ground, compiled into a piecewise function of distance.
 
 use super::{Falloff, Layer};
-use crate::invalid::{Invalid, Within};
+use crate::invalid::{Checked, Within};
 
 /// No source pulls harder than this, in m/s².
 pub(super) const MAX_MAGNITUDE: f32 = 1000.0;
@@ -81,14 +81,24 @@ pub(super) struct ProfileSample {
 }
 
 impl Profile {
-    /// Validates `layers`, and chains them outward from `strength` at the ground.
-    pub(super) fn new(
-        side: Side,
+    /// Creates a profile with no pull.
+    pub(super) fn empty(side: Side) -> Self {
+        Self {
+            layers: Vec::new(),
+            side,
+        }
+    }
+
+    /// Validates `layers`, and chains them outward from `strength` at the ground, in place of any others.
+    pub(super) fn fill(
+        &mut self,
         layers: &[Layer],
         strength: f32,
         core_radius: Option<f32>,
-    ) -> Result<Self, Invalid> {
-        let mut prepared_layers = Vec::new();
+    ) -> Checked {
+        let side = self.side;
+        self.layers.clear();
+        self.layers.reserve_exact(layers.len());
         let mut start = 0.0;
         let mut start_magnitude = strength;
         for (index, &layer) in layers.iter().enumerate() {
@@ -109,7 +119,7 @@ impl Profile {
                 if layer.falloff == Falloff::Linear && side == Side::Above {
                     prepared.end = end.min(start + start_magnitude / layer.factor);
                 }
-                prepared_layers.push(prepared);
+                self.layers.push(prepared);
                 start_magnitude = if end.is_finite() {
                     prepared.magnitude(end, side)
                 } else {
@@ -118,10 +128,7 @@ impl Profile {
             }
             start = end;
         }
-        Ok(Self {
-            layers: prepared_layers,
-            side,
-        })
+        Ok(())
     }
 
     /// Returns the distance from the ground beyond which the magnitude is zero, in metres.

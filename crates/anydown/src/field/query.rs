@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::SourceId;
-use crate::space::vector;
+use super::{Carry, SourceId};
+use crate::space::{FrameId, Placement, vector};
 
 /// The point, time and channel for which gravity is wanted.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +15,8 @@ pub struct Query<'a> {
     pub time: f64,
     /// The query's channel. A source that lists channels acts only on queries that name one of them.
     pub channel: Option<&'a str>,
+    /// The frame whose sources and areas are left out, if any.
+    pub outside: Option<FrameId>,
 }
 
 impl<'a> Query<'a> {
@@ -24,6 +26,7 @@ impl<'a> Query<'a> {
             point: vector(point),
             time,
             channel: None,
+            outside: None,
         }
     }
 
@@ -34,6 +37,20 @@ impl<'a> Query<'a> {
             channel: channel.into(),
             ..self
         }
+    }
+
+    /// Leaves out the sources and areas that ride on `frame`, so that a ship does not feel its own deck.
+    #[must_use]
+    pub fn outside(self, frame: impl Into<Option<FrameId>>) -> Self {
+        Self {
+            outside: frame.into(),
+            ..self
+        }
+    }
+
+    #[inline]
+    pub(super) fn leaves_out(&self, placement: &Placement) -> bool {
+        self.outside.is_some_and(|frame| placement.rides(frame))
     }
 }
 
@@ -78,6 +95,12 @@ impl From<Vec3> for Sample {
 pub trait Gravity {
     /// Returns the gravity for `query`.
     fn sample(&self, query: Query<'_>) -> Sample;
+
+    /// Returns how moving frames carry the query's point, during the step of `dt` seconds that
+    /// begins at its time. By default nothing does. A wrapper round another `Gravity` must forward this.
+    fn carry(&self, _query: Query<'_>, _dt: f64) -> Carry {
+        Carry::default()
+    }
 
     /// Returns whether gravity powers are refused at the point and time of the query.
     fn refuses_powers(&self, _query: Query<'_>) -> bool {

@@ -125,6 +125,8 @@ pub struct Source {
     pub always_present: bool,
     /// Whether the source is switched on. A source that is off takes no part.
     pub enabled: bool,
+    /// Whether what is in the source's pull shares its acceleration, and does not feel that as weight.
+    pub carries: bool,
 }
 
 impl Source {
@@ -152,6 +154,7 @@ impl Source {
             area_only: false,
             always_present: false,
             enabled: true,
+            carries: true,
         }
     }
 

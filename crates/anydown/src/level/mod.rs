@@ -1,5 +1,6 @@
 //! A scene that is ready to play, with its gravity field and its collision world built.
 
+mod frames;
 mod solids;
 mod spawn;
 mod volumes;
@@ -9,7 +10,7 @@ pub use volumes::{AsVolumes, SceneVolumes};
 use crate::collision::{Capsule, Collision, World};
 use crate::field::Field;
 use crate::invalid::Invalid;
-use crate::motion::Surroundings;
+use crate::motion::{PlaneLock, Surroundings};
 use crate::scene::{Scene, Spawn};
 
 /// A scene with its gravity and its collision.
@@ -41,7 +42,8 @@ impl Level {
 
     /// Returns what a controller needs for the tick that starts at `time` and lasts `dt` seconds.
     pub fn surroundings(&self, time: f64, dt: f64) -> Surroundings<'_> {
-        let surroundings = Surroundings::new(&self.field, &self.world, time, dt);
+        let surroundings = Surroundings::new(&self.field, &self.world, time, dt)
+            .plane_lock(self.scene.plane_lock.and_then(PlaneLock::new));
         if self.volumes().is_empty() {
             return surroundings;
         }

@@ -70,7 +70,9 @@ impl Tick<'_> {
             }
         }
         let up = self.gravity_up();
-        let excess_speed = -self.relative_velocity().dot(up) - self.settings.max_fall_speed;
+        let max_speed =
+            self.settings.max_fall_speed + self.character.frame_memory.excess_fall_speed;
+        let excess_speed = -self.relative_velocity().dot(up) - max_speed;
         if excess_speed > 0.0 && self.gravity() != Vec3::ZERO {
             self.character.velocity += up * excess_speed;
         }
@@ -112,7 +114,7 @@ impl Tick<'_> {
             if self.body.penetration_depth() < -self.body.slop() {
                 continue;
             }
-            if self.try_bounce(target - self.body.center) {
+            if self.try_bounce(target, substep.dt) {
                 continue;
             }
             if try_land(self) {
@@ -141,12 +143,46 @@ impl Tick<'_> {
 
     /// Bounces off a touched surface that is springy. Returns whether the character did.
     ///
-    /// `overshoot` is how far the substep took the body into the surface.
-    fn try_bounce(&mut self, overshoot: Vec3) -> bool {
+    /// The substep of `dt` seconds took the body to `target`, inside the surface. The bounce is made
+    /// where the path met the surface: made from where depenetration left the body, each one on a
+    /// round planet would add angular momentum.
+    fn try_bounce(&mut self, target: Vec3, dt: f32) -> bool {
         let springy = self.body.touching().find(|hit| hit.material.bounce > 0.0);
-        springy
-            .copied()
-            .is_some_and(|hit| self.bounce_off(&hit, overshoot))
+        let Some(&hit) = springy else {
+            return false;
+        };
+        let gravity = self.gravity();
+        let incoming = self.character.velocity;
+        let overshoot = target - self.body.center;
+        let depth = -overshoot.dot(hit.normal);
+        let closing_speed = (hit.velocity - incoming).dot(hit.normal);
+        let speed_squared = closing_speed * closing_speed + 2.0 * gravity.dot(hit.normal) * depth;
+        let since_touch = 2.0 * depth / (closing_speed + speed_squared.sqrt());
+        let travel = |start_velocity: Vec3| {
+            (start_velocity - hit.velocity + gravity * (0.5 * since_touch)) * since_touch
+        };
+
+        if !(0.0..=dt).contains(&since_touch) || self.body.touching().count() > 1 {
+            return self.bounce_off(&hit, overshoot);
+        }
+        let at_touch = incoming - gravity * since_touch;
+        let mut body = self.body.clone();
+        body.translate(overshoot - travel(at_touch));
+        let Some(&touch) = (body.contacts.first()).filter(|first| first.surface == hit.surface)
+        else {
+            return self.bounce_off(&hit, overshoot);
+        };
+        self.character.velocity = at_touch;
+        if !self.bounce_off(&touch, Vec3::ZERO) {
+            self.character.velocity = incoming;
+            return false;
+        }
+        body.translate(travel(self.character.velocity));
+        if body.is_clear() {
+            self.body = body;
+            self.character.velocity += gravity * since_touch;
+        }
+        true
     }
 
     /// Bounces off `hit`, unless the rebound would be too slow. Returns whether the character did.

@@ -3,11 +3,12 @@
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::frame::FrameMemory;
 use super::hover::HullState;
 use super::memory::ContactMemory;
 use super::skater::VertAir;
 use super::triggers::TriggerMemory;
-use super::{Moves, Powers, Settings, Timers, Wall};
+use super::{FrameVelocity, Moves, Powers, Settings, Timers, Wall};
 use crate::collision::{Capsule, Groups, SurfaceId};
 use crate::space::turn::{Turn, across, looking};
 use crate::space::{quat, vector};
@@ -80,8 +81,11 @@ pub struct Character {
     pub health: f32,
     /// The ground that the character stands on, if it is grounded.
     pub ground: Option<Ground>,
-    /// The velocity of the last ground stood on. Speed limits are relative to it.
+    /// The velocity of the last ground stood on, or of the last frame entered since. Speed limits
+    /// are relative to it.
     pub ground_velocity: Vec3,
+    /// The motion of the planet or the ship that the character is with.
+    pub frame: FrameVelocity,
     /// The active power, the energy pool and the cooldowns.
     pub powers: Powers,
     /// The timers for dodging, rolling and being knocked down.
@@ -123,13 +127,15 @@ pub struct Character {
     pub(super) hull: Option<HullState>,
     /// What collision handling remembers of the last tick.
     pub(super) contact_memory: ContactMemory,
+    /// What the character remembers of frames and planes.
+    pub(super) frame_memory: FrameMemory,
 }
 
 impl Character {
     /// Creates a character at rest, with its feet at `position`.
     ///
     /// Its first tick stands it upright in the gravity there, and moves it out of any solid.
-    /// If it is then on ground and its velocity is still zero, it takes the ground's velocity.
+    /// If its velocity is still zero, it takes that of the ground under it, or else of its frame.
     pub fn new(position: impl Into<[f32; 3]>, facing: impl Into<[f32; 3]>) -> Self {
         let facing = vector(facing).normalize_or(Vec3::NEG_Z);
         let up = across(Vec3::Y, facing);
@@ -163,6 +169,8 @@ impl Character {
             heading_offset: 0.0,
             triggers: TriggerMemory::default(),
             contact_memory: ContactMemory::default(),
+            frame: FrameVelocity::default(),
+            frame_memory: FrameMemory::default(),
         }
     }
 
@@ -197,6 +205,7 @@ impl Character {
         self.moves.interrupt();
         self.triggers.teleport();
         self.contact_memory = ContactMemory::default();
+        self.frame_memory = FrameMemory::default();
         self.vert = None;
         self.hull = None;
     }
@@ -214,6 +223,7 @@ impl Character {
         self.wall = None;
         self.moves.interrupt();
         self.triggers.rebase(offset);
+        self.frame_memory = FrameMemory::default();
         self.powers.detach_from_surface(-self.gravity_up);
         if let Some(ground) = &mut self.ground {
             ground.point += offset;
@@ -287,6 +297,10 @@ impl Character {
         Self {
             position: self.position.lerp(next.position, fraction),
             velocity: self.velocity.lerp(next.velocity, fraction),
+            frame: FrameVelocity {
+                velocity: self.frame.velocity.lerp(next.frame.velocity, fraction),
+                spin: self.frame.spin.lerp(next.frame.spin, fraction),
+            },
             up: rotation * Vec3::Y,
             facing: rotation * Vec3::NEG_Z,
             gravity_up,

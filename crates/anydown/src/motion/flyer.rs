@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::frame::step_on_stage;
 use super::landing::Impact;
 use super::tick::Tick;
 use super::{Character, ControllerKind, Events, Input, Settings, Surroundings};
@@ -34,6 +35,20 @@ impl Flyer {
 
     /// Advances `character` by one tick. A character that has been knocked down falls.
     pub fn step(
+        &self,
+        character: &mut Character,
+        input: &Input,
+        surroundings: &Surroundings<'_>,
+    ) -> Events {
+        step_on_stage(
+            character,
+            &self.settings,
+            surroundings,
+            |character, local| self.step_in_frame(character, input, local),
+        )
+    }
+
+    fn step_in_frame(
         &self,
         character: &mut Character,
         input: &Input,

@@ -2,9 +2,11 @@
 
 use glam::Vec3;
 
+use super::frame::Stage;
 use super::tick::Tick;
 use super::{Character, Event, Events, Input, Settings, Stance, Surroundings, Timers};
 use crate::space::turn::across;
+use crate::space::{Moving, Pose};
 
 /// The deceleration of a knocked-down character that skids along the ground, in m/s².
 const SKID_DECELERATION: f32 = 12.0;
@@ -80,9 +82,31 @@ impl Character {
         if !self.is_knocked_down() || !pelvis.is_finite() {
             return Events::default();
         }
+        let Some(stage) = Stage::new(self, settings, surroundings) else {
+            return Events::default();
+        };
+        let end_time = surroundings.end_time();
+        let mut body = Moving::still(Pose::at(pelvis));
+        body.velocity = Vec3::from_array(velocity.into());
+        if let Some(frame) = &stage.frame {
+            body = frame.moving_to_local(&body, end_time);
+        }
+        stage.begin_step(self);
+        let events = stage.with_view(|local| self.follow_pelvis(&body, settings, input, local));
+        stage.leave(self, end_time);
+        events
+    }
+
+    fn follow_pelvis(
+        &mut self,
+        pelvis: &Moving,
+        settings: &Settings,
+        input: &Input,
+        surroundings: &Surroundings<'_>,
+    ) -> Events {
         let old_velocity = self.velocity;
-        self.position = pelvis - self.up * settings.radius;
-        self.velocity = Vec3::from_array(velocity.into());
+        self.position = pelvis.pose.position - self.up * settings.radius;
+        self.velocity = pelvis.velocity;
         let Some(mut tick) = Tick::new(settings, self, input, surroundings) else {
             return Events::default();
         };

@@ -31,6 +31,7 @@ mod character;
 mod displace;
 mod event;
 mod flyer;
+mod frame;
 mod ground_probe;
 mod hover;
 mod input;
@@ -55,6 +56,7 @@ pub use camera::{CameraRig, CameraSettings};
 pub use character::{Character, Ground, Stance};
 pub use event::{Event, Events};
 pub use flyer::Flyer;
+pub use frame::{FrameVelocity, FrameView, PlaneLock, RestFrame};
 pub use hover::{Hover, Reaction, Thrust};
 pub use input::{Button, Buttons, Input};
 pub use landing::Timers;
@@ -105,6 +107,10 @@ pub struct Surroundings<'a> {
     pub volumes: Option<&'a dyn Volumes>,
     /// The game's own moves for this character.
     pub moves: Option<&'a MoveSet>,
+    /// The plane that holds a character whose settings have no `plane_lock`.
+    pub plane_lock: Option<PlaneLock>,
+    /// If these surroundings are a rest frame's view: that frame, and the surroundings in the world.
+    pub(crate) outer: Option<(&'a RestFrame, &'a Surroundings<'a>)>,
 }
 
 impl<'a> Surroundings<'a> {
@@ -118,6 +124,8 @@ impl<'a> Surroundings<'a> {
             channel: None,
             volumes: None,
             moves: None,
+            plane_lock: None,
+            outer: None,
         }
     }
 
@@ -146,6 +154,32 @@ impl<'a> Surroundings<'a> {
             moves: moves.into(),
             ..self
         }
+    }
+
+    /// Sets the plane that holds a character whose settings have no `plane_lock`.
+    #[must_use]
+    pub fn plane_lock(self, lock: impl Into<Option<PlaneLock>>) -> Self {
+        Self {
+            plane_lock: lock.into(),
+            ..self
+        }
+    }
+
+    /// Returns the frame from which these surroundings are seen, if it moves. A move's velocities
+    /// are relative to it.
+    pub fn rest_frame(&self) -> Option<&'a RestFrame> {
+        self.outer.map(|(frame, _)| frame)
+    }
+
+    /// Returns the surroundings as they are in the world. A rest frame's view holds for its own
+    /// tick only, so use these to look further ahead.
+    pub fn in_world(&self) -> &Surroundings<'a> {
+        self.outer.map_or(self, |(_, world)| world)
+    }
+
+    fn has_valid_time(&self) -> bool {
+        let dt = self.dt as f32;
+        self.time.is_finite() && dt.is_finite() && dt > 0.0
     }
 
     /// Returns the scene time at which the tick ends.

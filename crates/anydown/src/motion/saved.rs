@@ -20,11 +20,12 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, SeqDeserial
 use serde::de::{DeserializeSeed, Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::frame::FrameMemory;
 use super::hover::HullState;
 use super::memory::ContactMemory;
 use super::skater::VertAir;
 use super::triggers::TriggerMemory;
-use super::{Character, Ground, Moves, Powers, Stance, Timers, Wall};
+use super::{Character, FrameVelocity, Ground, Moves, Powers, Stance, Timers, Wall};
 use crate::collision::Groups;
 
 /// The format version that is written.
@@ -141,6 +142,8 @@ stored! {
         "heading_offset" => heading_offset: f32,
         "triggers" => triggers: TriggerMemory,
         "contact_memory" => contact_memory: ContactMemory,
+        "frame" => frame: FrameVelocity,
+        "frame_memory" => frame_memory: FrameMemory,
     }
 }
 

@@ -1,9 +1,12 @@
 //! The settings that all controllers share.
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Limits, Power};
-use crate::invalid::{Checked, Invalid, LARGEST, Within, between, not_negative, positive};
+use crate::invalid::{
+    Checked, Invalid, LARGEST, Within, between, not_negative, not_zero, positive,
+};
 
 /// The minimum mass, in kilograms. The physics divides by the mass, so a far smaller one overflows.
 const MIN_MASS: f32 = 1e-9;
@@ -161,6 +164,9 @@ pub struct Settings {
     pub swim_speed: f32,
     /// Whether a character on foot grinds on a rail that it lands on, as a skater does.
     pub grind_on_foot: bool,
+    /// The normal of a plane that holds the character and its gravity, for a side-on game. The
+    /// plane is the one in which the character starts.
+    pub plane_lock: Option<Vec3>,
 }
 
 impl Default for Settings {
@@ -221,6 +227,7 @@ impl Default for Settings {
             climb_speed: 2.0,
             swim_speed: 3.0,
             grind_on_foot: false,
+            plane_lock: None,
         }
     }
 }
@@ -284,6 +291,9 @@ impl Settings {
                 between("crouch_height", height, self.radius * 2.0, self.height),
                 "it must be from twice `radius` to `height`",
             )?;
+        }
+        if let Some(normal) = self.plane_lock {
+            not_zero("plane_lock", normal)?;
         }
         positive("face_speed", self.face_speed)?;
         positive("mantle_time", self.mantle_time)?;

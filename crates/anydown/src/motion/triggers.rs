@@ -82,6 +82,14 @@ impl TriggerMemory {
         }
     }
 
+    /// Replaces each remembered point by what `map` returns for it and its time.
+    pub(super) fn map_points(&mut self, map: impl Fn(Vec3, f64) -> Vec3) {
+        if let Some(last) = &mut self.last {
+            last.lower = map(last.lower, last.time);
+            last.upper = map(last.upper, last.time);
+        }
+    }
+
     fn remember(&mut self, trigger: TriggerId) {
         match self.inside.iter_mut().find(|slot| slot.is_none()) {
             Some(slot) => *slot = Some(trigger),

@@ -96,6 +96,13 @@ impl Fingerprint {
         self.list(number, |print, number| print.numbers([number]));
     }
 
+    /// Adds nothing for the default, so that stored fingerprints stay valid.
+    fn unless_carrying(&mut self, carries: bool) {
+        if !carries {
+            self.flags([carries]);
+        }
+    }
+
     fn pose(&mut self, Pose { position, rotation }: &Pose) {
         self.vector(*position);
         self.numbers(rotation.to_array());
@@ -108,6 +115,8 @@ impl Fingerprint {
             motion,
             parent,
             since,
+            frame: _,
+            path: _,
         }: &Placement,
     ) {
         let Motion {
@@ -303,6 +312,7 @@ impl Fingerprint {
             channels,
             area_only,
             always_present,
+            carries,
             enabled,
         } = source;
         self.text(name);
@@ -310,6 +320,7 @@ impl Fingerprint {
         self.placement(placement);
         self.numbers([*strength, *mass, *thickness, *offset, *smoothing]);
         self.flags([*inside, *area_only, *always_present, *enabled]);
+        self.unless_carrying(*carries);
         self.digest.write(&tier.to_le_bytes());
         match *merge {
             Merge::Add => self.text("add"),
@@ -354,6 +365,7 @@ impl Fingerprint {
             yields,
             fade,
             refuses_powers,
+            carries,
         } = area;
         self.text(name);
         self.shape(shape);
@@ -361,6 +373,7 @@ impl Fingerprint {
         self.list(sources, |print, source| print.text(source));
         self.digest.write(&priority.to_le_bytes());
         self.flags([*yields, *refuses_powers]);
+        self.unless_carrying(*carries);
         self.numbers([*fade]);
     }
 }

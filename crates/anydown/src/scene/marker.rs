@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use crate::invalid::{Checked, Invalid, Within, finite_vector, not_zero};
+use crate::invalid::{Checked, Invalid, Within, not_zero};
 use crate::shape::Shape;
-use crate::space::{Placement, vector};
+use crate::space::{Placement, check_range, vector};
 
 /// A place where a character starts.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -26,7 +26,7 @@ impl Spawn {
     }
 
     pub(super) fn check(&self) -> Checked {
-        finite_vector("position", self.position)?;
+        check_range(self.position)?;
         not_zero("facing", self.facing)
     }
 }

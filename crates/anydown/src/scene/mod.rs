@@ -16,6 +16,7 @@ mod allowed_fault;
 mod body;
 mod color;
 mod extent;
+mod frame;
 mod groups;
 mod look;
 mod marker;
@@ -29,6 +30,7 @@ use glam::Vec3;
 pub use allowed_fault::{AllowedFault, Fault};
 pub use body::Body;
 pub use color::Color;
+pub use frame::Frame;
 pub use look::{Look, Pattern};
 pub use marker::{Marker, Spawn, Trigger};
 pub use rail::Rail;
@@ -38,7 +40,7 @@ pub use water::Water;
 pub use crate::surface::{SurfaceMesh, Texture};
 
 use crate::field::{Area, Field, Source, Tier};
-use crate::invalid::{Checked, Invalid, Within};
+use crate::invalid::{Checked, Invalid, Within, not_zero};
 use crate::shape::Shape;
 use crate::space::vector;
 
@@ -48,6 +50,10 @@ use crate::space::vector;
 pub struct Scene {
     /// The gravity where no source takes part.
     pub ambient: Vec3,
+    /// The normal of the planes that hold characters, bodies and their gravity, for a side-on game.
+    pub plane_lock: Option<Vec3>,
+    /// Named parents for other things, which a game can move.
+    pub frames: Vec<Frame>,
     /// The sources of gravity.
     pub sources: Vec<Source>,
     /// The tiers that differ from the default.
@@ -87,6 +93,8 @@ macro_rules! adders {
 
 impl Scene {
     adders! {
+        /// Adds a frame.
+        frame(Frame) to frames;
         /// Adds a source that has no ground to stand on.
         source(Source) to sources;
         /// Adds the settings of a tier.
@@ -134,6 +142,10 @@ impl Scene {
     pub fn field(&self) -> Result<Field, Invalid> {
         let mut field = Field::new(self.sources.clone(), self.tiers.clone(), self.areas.clone())?;
         field.set_ambient(self.ambient)?;
+        if let Some(normal) = self.plane_lock {
+            not_zero("plane_lock", normal)?;
+        }
+        check_all("frame", &self.frames, |frame| self.check_frame(frame))?;
         check_all("solid", &self.solids, Solid::check)?;
         check_all("body", &self.bodies, Body::check)?;
         check_all("spawn", &self.spawns, Spawn::check)?;

@@ -2,7 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use glam::{Quat, Vec3};
+use glam::{DVec3, Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::{Pose, quat, vector};
 use crate::invalid::{Checked, Within, finite, finite_vector, not_zero, positive};
@@ -135,11 +136,12 @@ impl Motion {
         }
 
         if let Some(orbit) = self.orbit {
-            let axis = orbit.axis.normalize();
-            let start_offset = start.position - orbit.center;
-            let offset = rotation(axis, time / f64::from(orbit.period)) * start_offset;
-            position += offset.as_dvec3() - start_offset.as_dvec3();
-            state.velocity += axis.cross(offset) * (TAU as f32 / orbit.period);
+            let axis = orbit.axis.as_dvec3().normalize();
+            let period = f64::from(orbit.period);
+            let start_offset = start.position.as_dvec3() - orbit.center.as_dvec3();
+            let offset = revolved(start_offset, axis, time / period);
+            position += offset - start_offset;
+            state.velocity += (axis.cross(offset) * (TAU / period)).as_vec3();
         }
 
         if let Some(shuttle) = self.shuttle {
@@ -172,8 +174,15 @@ fn rotation(axis: Vec3, revolutions: f64) -> Quat {
     Quat::from_vec4((axis * sin as f32).extend(cos as f32))
 }
 
+/// Rotates `offset` about the unit vector `axis`. In `f32`, a wide orbit would shake.
+fn revolved(offset: DVec3, axis: DVec3, revolutions: f64) -> DVec3 {
+    let (sin, cos) = libm::sincos(revolutions.fract() * TAU);
+    let along = axis * axis.dot(offset);
+    along + (offset - along) * cos + axis.cross(offset) * sin
+}
+
 /// A pose with its linear and angular velocity.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Moving {
     /// The current position and rotation.
     pub pose: Pose,

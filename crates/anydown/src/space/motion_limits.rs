@@ -3,7 +3,15 @@
 use std::f32::consts::TAU;
 use std::ops::Range;
 
+use glam::Vec3;
+
 use super::Placement;
+use super::span::Span;
+
+/// The steepest slope of the cubic that eases from zero to one.
+const MAX_EASE_SLOPE: f32 = 1.5;
+/// The greatest second derivative of that cubic.
+const MAX_EASE_CURVATURE: f32 = 6.0;
 
 /// Upper bounds on the motion of a frame, relative to its parent or to the world.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,7 +34,7 @@ impl Placement {
             return own;
         };
         let parent = parent.motion_limits(time);
-        let start = self.motion.evaluate(&self.pose, time.start - self.since);
+        let start = self.local_at(time.start);
         let duration = (time.end - time.start).abs() as f32;
         let lever = start.pose.position.length() + own.speed * duration;
 
@@ -37,12 +45,17 @@ impl Placement {
             speed: parent.speed + parent.spin * lever + own.speed,
             acceleration: parent.acceleration + euler + centripetal + coriolis + own.acceleration,
             spin: parent.spin + own.spin,
-            angular_acceleration: parent.angular_acceleration + parent.spin * own.spin,
+            angular_acceleration: parent.angular_acceleration
+                + parent.spin * own.spin
+                + own.angular_acceleration,
         }
     }
 
     /// Returns bounds on the motion relative to the parent, which hold at every time.
     fn own_limits(&self) -> MotionLimits {
+        if let Some(path) = self.path.filter(|path| path.duration() > 0.0) {
+            return MotionLimits::along(&path);
+        }
         let mut limits = MotionLimits {
             speed: self.motion.velocity.length(),
             spin: self.motion.spin.length().to_radians(),
@@ -60,6 +73,27 @@ impl Placement {
 }
 
 impl MotionLimits {
+    /// Returns bounds for a path, which is a steady change of rate plus an eased remainder.
+    fn along(path: &Span) -> Self {
+        let Span { from, to, .. } = path;
+        let duration = path.duration();
+        let limits = |whole: Vec3, start_rate: Vec3, end_rate: Vec3| {
+            let remainder = (whole / duration).distance(start_rate.midpoint(end_rate));
+            let rate = start_rate.length().max(end_rate.length()) + remainder * MAX_EASE_SLOPE;
+            let change = start_rate.distance(end_rate) + remainder * MAX_EASE_CURVATURE;
+            (rate, change / duration)
+        };
+        let travel = to.pose.position - from.pose.position;
+        let (speed, acceleration) = limits(travel, from.velocity, to.velocity);
+        let (spin, angular_acceleration) = limits(path.turn(), from.spin, to.spin);
+        Self {
+            speed,
+            acceleration,
+            spin,
+            angular_acceleration,
+        }
+    }
+
     /// Adds harmonic motion of `amplitude` metres and `period` seconds.
     fn add_oscillation(&mut self, amplitude: f32, period: f32) {
         let angular_frequency = TAU / period;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Aabb, Motion, Moving, Pose, quat};
+use super::span::Span;
+use super::{Aabb, FrameId, Motion, Moving, Pose};
 use crate::invalid::{Checked, Within, finite};
 
 /// Scales a time before it is validated as a length is, so that it may be a thousand times larger.
@@ -23,6 +24,10 @@ pub struct Placement {
     pub parent: Option<Arc<Placement>>,
     /// The scene time at which `motion` starts from `pose`, in seconds.
     pub since: f64,
+    /// The frame that this placement is, if a game can move it by that id.
+    pub frame: Option<FrameId>,
+    /// The path that takes the place of `pose` and `motion`, which then describe only its end.
+    pub(crate) path: Option<Span>,
 }
 
 impl From<Pose> for Placement {
@@ -43,29 +48,56 @@ impl Placement {
     /// Creates a placement that moves at a constant velocity, from the pose `from` at the start of
     /// `time` to the pose `to` at its end.
     ///
-    /// Use it for an object that an engine moves, so that a character standing on it is carried along.
+    /// Use it for a solid that an engine moves, so that a character standing on it is carried along.
+    /// Its velocity jumps from one tick to the next, so for a source or an area use [`Self::through`].
     pub fn between(from: Pose, to: Pose, time: Range<f64>) -> Self {
-        let per_second = ((time.end - time.start) as f32).recip();
-        if from == to || !per_second.is_finite() {
+        let end = Moving::arriving(&from, to, (time.end - time.start) as f32);
+        if end == Moving::still(to) {
             return to.into();
         }
-        let rotation = quat::compose(to.rotation, from.rotation.conjugate());
-        let degrees = quat::to_rotation_vector(rotation).map(f32::to_degrees);
-        let motion = Motion::default()
-            .velocity((to.position - from.position) * per_second)
-            .spin(degrees * per_second);
+        Self::leaving(&end, time.end)
+    }
+
+    /// Creates a placement that moves smoothly from the state `from` at the start of `time` to the
+    /// state `to` at its end, and then keeps its velocities.
+    ///
+    /// If each tick starts in the state in which the last one ended, a source or an area that is
+    /// placed so carries what is in it.
+    pub fn through(from: Moving, to: Moving, time: Range<f64>) -> Self {
+        let path = Span::new(from, to, time);
+        if path.is_still() {
+            return to.pose.into();
+        }
+        Self::along(path)
+    }
+
+    /// Creates a placement that follows `path`. It counts as moving even if the path is still, so
+    /// that a frame that stops and starts stays where it is in the broad phases.
+    pub(super) fn along(path: Span) -> Self {
         Self {
-            pose: to,
-            motion,
-            parent: None,
-            since: time.end,
+            path: Some(path),
+            ..Self::leaving(&path.to, path.end_time)
+        }
+    }
+
+    /// Creates a placement that keeps the velocities that `state` has at `time`.
+    fn leaving(state: &Moving, time: f64) -> Self {
+        let degrees = state.spin.map(f32::to_degrees);
+        Self {
+            motion: Motion::default().velocity(state.velocity).spin(degrees),
+            since: time,
+            ..state.pose.into()
         }
     }
 
     /// Sets the placement's motion.
     #[must_use]
     pub fn moving(self, motion: Motion) -> Self {
-        Self { motion, ..self }
+        Self {
+            motion,
+            path: None,
+            ..self
+        }
     }
 
     /// Sets the placement's parent.
@@ -88,12 +120,14 @@ impl Placement {
 
     /// Returns whether the pose is the same at every time.
     pub fn is_still(&self) -> bool {
-        self.motion.is_still() && self.parent.as_ref().is_none_or(|parent| parent.is_still())
+        self.motion.is_still()
+            && self.path.is_none()
+            && self.parent.as_ref().is_none_or(|parent| parent.is_still())
     }
 
     /// Returns the world pose and velocity at `time` seconds.
     pub fn at_time(&self, time: f64) -> Moving {
-        let local = self.motion.evaluate(&self.pose, time - self.since);
+        let local = self.local_at(time);
         let Some(parent) = &self.parent else {
             return local;
         };
@@ -106,6 +140,14 @@ impl Placement {
         }
     }
 
+    /// Returns the pose and velocity at `time` seconds, in the parent's frame.
+    pub(crate) fn local_at(&self, time: f64) -> Moving {
+        match &self.path {
+            Some(path) => path.at_time(time),
+            None => self.motion.evaluate(&self.pose, time - self.since),
+        }
+    }
+
     /// Returns world bounds that contain the box `local` at every time.
     pub(crate) fn sweep(&self, local: &Aabb) -> Aabb {
         let Motion {
@@ -114,7 +156,7 @@ impl Placement {
             orbit,
             shuttle,
         } = self.motion;
-        if velocity != Vec3::ZERO || !local.is_finite() {
+        if velocity != Vec3::ZERO || self.path.is_some() || !local.is_finite() {
             return Aabb::EVERYWHERE;
         }
 
@@ -141,6 +183,9 @@ impl Placement {
         self.pose.check()?;
         finite("since", (self.since * TIME_VALIDATION_SCALE) as f32)?;
         self.motion.check().within("motion")?;
+        if let Some(path) = &self.path {
+            path.check()?;
+        }
         if let Some(parent) = &self.parent {
             parent.check().within("parent")?;
         }

@@ -94,6 +94,14 @@ pub(crate) fn to_rotation_vector(rotation: Quat) -> Vec3 {
     shorter.xyz() / sin * (2.0 * libm::atan2f(sin, shorter.w))
 }
 
+/// Returns `rotation * point − point`. Unlike that difference, it is precise for a small rotation.
+#[cfg(feature = "motion")]
+#[inline]
+pub(crate) fn displacement(rotation: Quat, point: Vec3) -> Vec3 {
+    let tangent = rotation.xyz().cross(point) * 2.0;
+    tangent * rotation.w + rotation.xyz().cross(tangent)
+}
+
 /// Interpolates spherically from `from` to `to`, along the shorter arc.
 #[cfg(feature = "motion")]
 pub(crate) fn slerp(from: Quat, to: Quat, fraction: f32) -> Quat {

@@ -4,7 +4,7 @@ use super::{Slot, SolidKey, World, handle};
 use crate::collision::SurfaceId;
 use crate::invalid::Invalid;
 use crate::scene::Solid;
-use crate::space::Placement;
+use crate::space::{FrameMove, Placement};
 
 impl World {
     /// Returns a number that rises with each edit. It tells a copy of the world, such as a physics
@@ -69,14 +69,30 @@ impl World {
     ) -> Result<(), Invalid> {
         placement.check()?;
         let index = self.require(solid.into())?;
+        self.slots[index].set_placement(placement);
+        self.refit(index);
+        Ok(())
+    }
+
+    /// Moves the solids that ride on a frame. For a whole level, use `Level::move_frame`.
+    pub fn move_frame(&mut self, frame_move: &FrameMove) {
+        for index in 0..self.slots.len() {
+            let slot = &mut self.slots[index];
+            if (slot.placement.as_mut()).is_some_and(|placement| placement.follow(frame_move)) {
+                slot.update_static_poses();
+                self.refit(index);
+            }
+        }
+    }
+
+    /// Updates the broad phase after the solid at `index` has got another placement.
+    fn refit(&mut self, index: usize) {
         self.revision += 1;
         let slot = &mut self.slots[index];
-        slot.set_placement(placement);
         for piece in 0..slot.colliders.len() {
             let entry = slot.broad_phase_entry(piece);
             self.broad_phase.update(&mut slot.proxies[piece], &entry);
         }
-        Ok(())
     }
 
     /// Returns an id that no solid has had, and whose slot is empty.

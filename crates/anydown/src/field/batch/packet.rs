@@ -198,7 +198,10 @@ impl<'a, S: Simd> Evaluator<'a, S> {
             let mut weight = zero;
             for lane in active_lanes(remaining.simd_gt(0.0)) {
                 weight[lane] = area
-                    .weight(points.lane(lane), self.query.time)
+                    .weight(&Query {
+                        point: points.lane(lane),
+                        ..self.query
+                    })
                     .unwrap_or(0.0);
             }
             let active = weight.simd_gt(0.0);

@@ -14,7 +14,7 @@ use super::values::Layers;
 use crate::field::{Area, Bounds, Layer, Merge, Source, Tier};
 use crate::formats::gltf;
 use crate::invalid::{Checked, Invalid, Within, suggest};
-use crate::scene::{AllowedFault, Body, Marker, Rail, Scene, Solid, Spawn, Trigger, Water};
+use crate::scene::{AllowedFault, Body, Frame, Marker, Rail, Scene, Solid, Spawn, Trigger, Water};
 use crate::shape::{Path, PathStyle, Shape};
 use crate::space::Placement;
 
@@ -33,7 +33,7 @@ pub(super) fn build_scene(
         shapes,
         scene: Scene::default(),
     };
-    builder.visit_tables("frame", &keys.frame, SceneBuilder::check_frame)?;
+    builder.visit_tables("frame", &keys.frame, SceneBuilder::add_frame)?;
     builder.visit_tables("source", &keys.source, SceneBuilder::add_source)?;
     builder.visit_tables("area", &keys.area, SceneBuilder::add_area)?;
     builder.visit_tables("solid", &keys.solid, SceneBuilder::add_solid)?;
@@ -47,6 +47,7 @@ pub(super) fn build_scene(
 
     let mut scene = builder.scene;
     scene.ambient = keys.ambient;
+    scene.plane_lock = keys.plane_lock;
     for tier_keys in &keys.tier {
         let tier = Tier::new(tier_keys.level).combine(tier_keys.combine);
         let blend = tier_keys.blend.unwrap_or(tier.blend);
@@ -90,14 +91,12 @@ impl SceneBuilder<'_, '_> {
         build_placement(self.scene_keys, keys)
     }
 
-    /// Validates a frame. A frame is only a parent for other things, so the scene does not store it.
-    fn check_frame(&mut self, keys: &FrameKeys) -> Checked {
-        let frames = self.scene_keys.frame.iter();
-        if frames.filter(|other| other.name == keys.name).count() > 1 {
-            let cause = format!("two frames are named `{}`", keys.name);
-            return Err(Invalid::new("name", cause, "rename one of them"));
-        }
-        self.placement(keys.placement())?.check()
+    /// Adds a frame, and validates it before anything that rides on it gets the blame.
+    fn add_frame(&mut self, keys: &FrameKeys) -> Checked {
+        let frame = Frame::new(&keys.name, self.placement(keys.placement())?);
+        frame.placement.check()?;
+        self.scene.frames.push(frame);
+        Ok(())
     }
 
     /// Adds a source, and its ground as a solid unless it has none.
@@ -124,6 +123,7 @@ impl SceneBuilder<'_, '_> {
             area_only: keys.area_only,
             always_present: keys.always_present,
             enabled: keys.enabled.unwrap_or(true),
+            carries: keys.carries.unwrap_or(true),
             ..default
         };
         let has_ground = keys.solid.unwrap_or(true) && !matches!(source.shape, Shape::Grid(_));
@@ -176,6 +176,7 @@ impl SceneBuilder<'_, '_> {
             .fade(keys.fade);
         area.yields = keys.yields.unwrap_or(true);
         area.refuses_powers = keys.refuses_powers;
+        area.carries = keys.carries.unwrap_or(true);
         self.scene.areas.push(area);
         Ok(())
     }

@@ -131,6 +131,8 @@ table!(SceneKeys [] {
     #[serde(default, rename = "format")] _format: IgnoredAny,
     /// Gravity where no source takes part.
     #[serde(default)] ambient: Vec3,
+    /// The normal of the planes that hold characters, bodies and their gravity, for a side-on game.
+    plane_lock: Option<Vec3>,
     /// Named lists of layers, for sources to share.
     #[serde(default)] layers: BTreeMap<String, Vec<LayerKeys>>,
     /// Parents for other things to ride on.
@@ -211,6 +213,8 @@ table!(SourceKeys [placed drawn touched] {
     #[serde(default)] area_only: bool,
     /// It takes part fully within its bounds, however weak.
     #[serde(default)] always_present: bool,
+    /// What is in its pull shares its acceleration. It is true unless it is set.
+    carries: Option<bool>,
     enabled: Option<bool>,
     #[serde(default)] vert: bool,
 });
@@ -248,6 +252,8 @@ table!(AreaKeys [placed] {
     yields: Option<bool>,
     #[serde(default)] fade: f32,
     #[serde(default)] refuses_powers: bool,
+    /// What is in it moves and turns with it. It is true unless it is set.
+    carries: Option<bool>,
 });
 
 table!(SolidKeys [placed drawn touched] {

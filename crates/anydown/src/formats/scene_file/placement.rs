@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::keys::{MotionKeys, PlacementKeys, SceneKeys};
 use crate::invalid::{Invalid, suggest};
-use crate::space::{Motion, Placement};
+use crate::space::{FrameId, Motion, Placement};
 
 /// A placement may have at most this many ancestors. A cycle of parents always exceeds the limit.
 const MAX_ANCESTORS: usize = 32;
@@ -26,12 +26,16 @@ pub(super) fn build_placement(
             let fix = format!("remove the `parent` of `{name}`");
             return Err(Invalid::new("parent", cause, fix));
         }
-        ancestors.push(ancestor);
+        let is_frame = scene.frame.iter().any(|frame| frame.name == name);
+        ancestors.push((ancestor, is_frame.then(|| FrameId::named(name))));
         parent_name = ancestor.parent;
     }
     let mut parent = None;
-    for ancestor in ancestors.into_iter().rev() {
-        parent = Some(Arc::new(placement_under(parent, ancestor)));
+    for (ancestor, frame) in ancestors.into_iter().rev() {
+        parent = Some(Arc::new(Placement {
+            frame,
+            ..placement_under(parent, ancestor)
+        }));
     }
     Ok(placement_under(parent, keys))
 }
@@ -52,7 +56,7 @@ fn placement_under(parent: Option<Arc<Placement>>, keys: PlacementKeys<'_>) -> P
         pose: keys.pose,
         motion: build_motion(keys.motion),
         parent,
-        since: 0.0,
+        ..Placement::default()
     }
 }
 

@@ -7,6 +7,7 @@ use crate::formats::Problem;
 use crate::formats::document::{Document, Node, Value, is_spelling_of};
 use crate::invalid::{Checked, Invalid, Key, finite_vector, not_zero, suggest};
 use crate::motion::{ControllerKind, Settings};
+use crate::space::check_range;
 
 /// The keys that fill [`StartKeys`]. All the other keys of the table are controller settings.
 const START_KEYS: [&str; 6] = [
@@ -139,7 +140,7 @@ fn read_settings(document: &Document, table: &Node) -> Result<Settings, Problem>
 impl StartKeys {
     fn validate(&self) -> Checked {
         if let Some(position) = self.position {
-            finite_vector("position", position)?;
+            check_range(position)?;
         }
         finite_vector("velocity", self.velocity)?;
         if let Some(facing) = self.facing {

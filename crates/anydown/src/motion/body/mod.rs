@@ -18,6 +18,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 
 use self::contacts::Approach;
+use super::frame::Remainder;
 use super::memory::Crushers;
 use super::{Character, Settings, Surroundings};
 use crate::collision::{Capsule, Collision, Filter, Hit, Ray};
@@ -56,6 +57,8 @@ pub(super) struct Body<'a> {
     pub(super) time: f64,
     /// The centre of the lower sphere.
     pub(super) center: Vec3,
+    /// What rounding has taken from `center`.
+    pub(super) remainder: Remainder,
     pub(super) up: Vec3,
     pub(super) radius: f32,
     /// Metres from the lower sphere's centre to the upper one's.
@@ -83,6 +86,7 @@ impl<'a> Body<'a> {
             crushers: character.contact_memory.crushers,
             time: surroundings.time,
             center,
+            remainder: character.frame_memory.remainder,
             up: character.up,
             radius,
             segment_length: character.height(settings) - radius * 2.0,
@@ -155,8 +159,13 @@ impl<'a> Body<'a> {
 
     /// Moves the capsule, ignoring collisions, and updates its contacts.
     pub(super) fn translate(&mut self, by: Vec3) {
-        self.center += by;
+        self.shift(by);
         self.update_contacts();
+    }
+
+    /// Moves the capsule, and leaves its contacts out of date.
+    pub(super) fn shift(&mut self, by: Vec3) {
+        self.center = self.remainder.add(self.center, by);
     }
 
     /// Returns the deepest overlap in metres. It is negative if nothing overlaps.

@@ -14,6 +14,7 @@ mod foot;
 mod kinematic;
 mod obstacles;
 mod spring;
+mod stage;
 
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
@@ -46,13 +47,13 @@ const MAX_HULL_OFFSET_SLOPS: f32 = 10.0;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Hull")]
 pub(super) struct HullState {
-    center: Vec3,
-    rotation: Quat,
+    pub(super) center: Vec3,
+    pub(super) rotation: Quat,
     /// The angular velocity, in rad/s.
-    spin: Vec3,
+    pub(super) spin: Vec3,
     /// The velocity that the last thrust gives the hull if nothing else acts on it.
     #[serde(rename = "expected")]
-    target_velocity: Vec3,
+    pub(super) target_velocity: Vec3,
     /// Whether the hull touched fixed geometry at the end of the last step.
     #[serde(rename = "scraping")]
     is_touching_fixed: bool,
@@ -74,7 +75,7 @@ impl HullState {
 pub struct Thrust {
     /// The state to give the body before the step. It differs from the body's own state only after
     /// a jump, a teleport, sinking into a wall, or a change that you made to the character's
-    /// velocity.
+    /// velocity; and in a moving frame.
     pub start: Moving,
     /// The force at the centre of mass throughout the step, in newtons. It includes gravity.
     pub force: Vec3,
@@ -167,10 +168,21 @@ impl Hover {
         input: &Input,
         surroundings: &Surroundings<'_>,
     ) -> Option<Thrust> {
+        stage::thrust(
+            character,
+            &self.settings,
+            surroundings,
+            |character, local| self.thrust_in_frame(character, input, local),
+        )
+    }
+
+    fn thrust_in_frame(
+        &self,
+        character: &mut Character,
+        input: &Input,
+        surroundings: &Surroundings<'_>,
+    ) -> Option<Thrust> {
         let mut tick = Tick::new(&self.settings, character, input, surroundings)?;
-        if tick.character.is_knocked_down() {
-            return None;
-        }
         if tick.character.is_placed {
             tick.sample_gravity();
         } else {
@@ -238,7 +250,13 @@ impl Hover {
         body: &Moving,
         surroundings: &Surroundings<'_>,
     ) -> Events {
-        follow::follow(self, character, body, surroundings)
+        stage::follow(
+            character,
+            body,
+            &self.settings,
+            surroundings,
+            |character, body, local| follow::follow(self, character, body, local),
+        )
     }
 }
 

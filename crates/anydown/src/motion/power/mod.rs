@@ -3,7 +3,7 @@
 mod limits;
 mod target;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 pub use limits::Limits;
@@ -129,6 +129,13 @@ impl Powers {
         if let Some((_, target @ (Target::Axis { .. } | Target::Anchor { .. }))) = &mut self.active
         {
             *target = Target::Fixed(down);
+        }
+    }
+
+    /// Turns a power that pulls in a fixed direction, as the character's frame turns.
+    pub(super) fn turn_fixed_target(&mut self, rotation: Quat) {
+        if let Some((_, Target::Fixed(down))) = &mut self.active {
+            *down = (rotation * *down).normalize();
         }
     }
 

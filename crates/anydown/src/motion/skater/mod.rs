@@ -8,9 +8,11 @@ use glam::Vec3;
 
 pub(super) use vert::VertAir;
 
+use super::frame::step_on_stage;
 use super::tick::Tick;
 use super::{
-    Character, ControllerKind, Events, Input, Landing, Settings, Surroundings, prediction,
+    Character, ControllerKind, Events, Input, Landing, PlaneLock, Settings, Surroundings,
+    prediction,
 };
 use crate::invalid::Invalid;
 use crate::space::quat;
@@ -69,6 +71,20 @@ impl Skater {
         input: &Input,
         surroundings: &Surroundings<'_>,
     ) -> Events {
+        step_on_stage(
+            character,
+            &self.settings,
+            surroundings,
+            |character, local| self.step_in_frame(character, input, local),
+        )
+    }
+
+    fn step_in_frame(
+        &self,
+        character: &mut Character,
+        input: &Input,
+        surroundings: &Surroundings<'_>,
+    ) -> Events {
         let is_first_tick = !character.is_placed;
         let Some(mut tick) = Tick::begin(&self.settings, character, input, surroundings) else {
             return Events::default();
@@ -83,7 +99,10 @@ impl Skater {
         if tick.run_moves(ControllerKind::Skater) {
             return tick.finish();
         }
-        carve(&mut tick);
+        match surroundings.plane_lock {
+            Some(lock) => point_along_plane(&mut tick, lock),
+            None => carve(&mut tick),
+        }
         ollie(&mut tick);
         if tick.character.ground.is_some() {
             push_or_brake(&mut tick);
@@ -113,6 +132,14 @@ impl Skater {
             |character, input, surroundings| self.step(character, input, surroundings),
         )
     }
+}
+
+/// Points the board along the plane that holds it. At rest, it turns round toward the input's heading.
+fn point_along_plane(tick: &mut Tick<'_>, lock: PlaneLock) {
+    let along = tick.body.up.cross(lock.normal()).normalize_or_zero();
+    let is_at_rest = tick.relative_velocity().length() < MIN_ROLLING_SPEED * tick.body.scale;
+    let wanted = (tick.input.heading.filter(|_| is_at_rest)).unwrap_or(tick.character.facing);
+    tick.character.facing = across(along * along.dot(wanted).signum(), tick.body.up);
 }
 
 /// Turns the board. On the ground, the velocity turns with it.

@@ -5,7 +5,7 @@
 //! 3. Move a probe sphere along under the skater, just below the height of the lip.
 //! 4. Find the move and the turn that keep the probe against the ramp, and apply them to the skater.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::collision::{Hit, Ray};
@@ -65,6 +65,12 @@ pub(in crate::motion) struct VertAir {
 }
 
 impl VertAir {
+    /// Turns the flight with the frame that the ramp is in.
+    pub(in crate::motion) fn turn(&mut self, rotation: Quat) {
+        self.normal = (rotation * self.normal).normalize();
+        self.up_at_take_off = (rotation * self.up_at_take_off).normalize();
+    }
+
     /// Returns the probe's contact with the ramp, if the ramp still faces roughly the same way.
     fn find_ramp(&self, tick: &Tick<'_>) -> Option<Hit> {
         let up = tick.gravity_up();

@@ -26,7 +26,9 @@ impl Tick<'_> {
             // A heading is horizontal relative to gravity, and the body may not be upright yet.
             let horizontal = wanted.reject_from_normalized(self.gravity_up());
             if horizontal.length() > MIN_HEADING_SINE {
-                heading = Turn::between(self.gravity_up(), body_up, heading).whole() * horizontal;
+                heading = Turn::between(self.gravity_up(), body_up, self.roll_axis(heading))
+                    .whole()
+                    * horizontal;
             }
         }
         let yaw = (self.input.turn * self.dt % 360.0).to_radians();
@@ -77,7 +79,13 @@ impl Tick<'_> {
     pub(in crate::motion) fn stick(&self) -> Vec3 {
         let forward = self.horizontal_forward();
         let right = forward.cross(self.gravity_up());
-        right * self.input.movement.x + forward * self.input.movement.y
+        let stick = right * self.input.movement.x + forward * self.input.movement.y;
+        let Some(lock) = self.surroundings.plane_lock else {
+            return stick;
+        };
+        // Whichever axis of the stick is more nearly along the plane gives the full speed.
+        let best_fit = (lock.project(right).length()).max(lock.project(forward).length());
+        (lock.project(stick) / best_fit).clamp_length_max(stick.length())
     }
 
     fn heading(&self) -> Vec3 {

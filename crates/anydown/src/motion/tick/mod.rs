@@ -70,9 +70,7 @@ impl<'a> Tick<'a> {
         surroundings: &'a Surroundings<'a>,
     ) -> Option<Self> {
         let dt = surroundings.dt as f32;
-        let has_valid_position = character.sanitize();
-        let has_valid_time = surroundings.time.is_finite() && dt.is_finite() && dt > 0.0;
-        if !has_valid_position || !has_valid_time {
+        if !character.sanitize() || !surroundings.has_valid_time() {
             return None;
         }
         let body = Body::new(surroundings, character, settings);
@@ -180,11 +178,13 @@ impl<'a> Tick<'a> {
         self.resolve_impact();
         self.update_triggers();
         self.character.wall = self.find_wall();
+        self.keep_forward_through_flip();
         let character = self.character;
         let body = self.body;
         // Adding the change keeps the position of a character that stands still exact.
-        character.position +=
-            (body.center - self.start_center) + (character.up - body.up) * body.radius;
+        let change = (body.center - self.start_center) + (character.up - body.up) * body.radius;
+        character.frame_memory.remainder = body.remainder;
+        character.position = (character.frame_memory.remainder).add(character.position, change);
         character.facing = across(character.facing, body.up);
         character.up = body.up;
         character.gravity_up = self.probe.up;

@@ -56,9 +56,25 @@ enum Blocked {
 }
 
 impl<'a> Tick<'a> {
+    /// Returns the axis of a half turn: `forward`, or the normal of the plane that holds the body.
+    pub(in crate::motion) fn roll_axis(&self, forward: Vec3) -> Vec3 {
+        (self.surroundings.plane_lock).map_or(forward, |lock| lock.normal())
+    }
+
+    /// Turns a body in a plane round if gravity has just reversed. It cannot roll about its facing,
+    /// and a half turn within the plane would leave it facing back the way that it came.
+    pub(super) fn keep_forward_through_flip(&mut self) {
+        if let Some(lock) = self.surroundings.plane_lock
+            && angle(self.character.gravity_up, self.gravity_up()) > HALF_TURN
+        {
+            let facing = self.character.facing;
+            self.character.facing = facing - lock.project(facing) * 2.0;
+        }
+    }
+
     /// Returns the shortest turn from the body's up to `up`. A half turn rolls about the facing.
     pub(in crate::motion) fn turn_to_up(&self, up: Vec3) -> Turn {
-        Turn::between(self.body.up, up, self.character.facing)
+        Turn::between(self.body.up, up, self.roll_axis(self.character.facing))
     }
 
     /// Rotates the body of a character on foot toward gravity's up, for one tick.
@@ -216,7 +232,7 @@ impl<'a> Tick<'a> {
     /// overlaps, if there is room.
     fn slide_head(&self, stopped: &Body<'_>, angle: f32, blocked: Blocked) -> Option<Body<'a>> {
         let up = self.gravity_up();
-        if self.body.up.dot(up) >= 0.0 {
+        if self.body.up.dot(up) >= 0.0 || self.surroundings.plane_lock.is_some() {
             return None;
         }
         stopped.overlapping().find_map(|obstacle| {

@@ -67,7 +67,7 @@ impl Tick<'_> {
             .footing
             .map_or(Vec3::ZERO, |footing| footing.belt);
         let belt_travel = belt * (time - previous_time) as f32;
-        self.body.center += belt_travel;
+        self.body.shift(belt_travel);
         ground.point += belt_travel;
 
         let collision = self.body.collision;
@@ -81,12 +81,11 @@ impl Tick<'_> {
 
         let rotation = quat::compose(to.rotation, from.rotation.conjugate());
         // Adding a small displacement, instead of computing the new position, avoids drift from
-        // rounding. This is the formula for rotating a vector by a quaternion, minus the vector.
+        // rounding.
         let displacement_at = |point: Vec3| {
-            let tangent = rotation.xyz().cross(point - from.position) * 2.0;
-            (to.position - from.position) + tangent * rotation.w + rotation.xyz().cross(tangent)
+            (to.position - from.position) + quat::displacement(rotation, point - from.position)
         };
-        self.body.center += displacement_at(self.body.center);
+        self.body.shift(displacement_at(self.body.center));
         ground.point += displacement_at(ground.point);
         ground.normal = rotation * ground.normal;
         if let Some(footing) = &mut self.probe.footing {

@@ -3,6 +3,7 @@
 mod ground_move;
 pub(super) mod locomotion;
 
+use super::frame::step_on_stage;
 use super::tick::Tick;
 use super::{
     Character, ControllerKind, Events, Input, Landing, Settings, Surroundings, prediction,
@@ -38,6 +39,20 @@ impl Walker {
     ///
     /// Input and gravity that are not finite count as zero. A tick of zero length does nothing.
     pub fn step(
+        &self,
+        character: &mut Character,
+        input: &Input,
+        surroundings: &Surroundings<'_>,
+    ) -> Events {
+        step_on_stage(
+            character,
+            &self.settings,
+            surroundings,
+            |character, local| self.step_in_frame(character, input, local),
+        )
+    }
+
+    fn step_in_frame(
         &self,
         character: &mut Character,
         input: &Input,
