@@ -39,7 +39,9 @@ mod crowd;
 
 use serde::{Deserialize, Serialize};
 
-pub use bodies::{BodyContacts, HullDrive, LooseBodies, LooseBody, apply_reaction, proxy_capsule};
+pub use bodies::{
+    BodyContacts, HullDrive, LooseBodies, LooseBody, apply_reaction, beyond_rounding, proxy_capsule,
+};
 pub use controller::Controller;
 pub use crowd::{Crowd, CrowdCollision, Member, Role};
 

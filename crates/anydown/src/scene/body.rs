@@ -3,10 +3,10 @@
 use glam::Vec3;
 
 use super::{Look, Solid};
-use crate::invalid::{Invalid, Within, finite, finite_vector, positive};
+use crate::invalid::{Invalid, Within, finite, finite_vector, not_zero, positive};
 use crate::material::{Groups, Material};
 use crate::shape::Shape;
-use crate::space::{Moving, Placement, Pose, vector};
+use crate::space::{Moving, Placement, Pose, check_range, vector};
 
 /// A dynamic rigid body, which a physics engine moves.
 #[derive(Clone, Debug)]
@@ -35,6 +35,8 @@ pub struct Body {
     pub gravity_scale: f32,
     /// The channel on which the body queries gravity.
     pub channel: Option<String>,
+    /// The normal of the plane that holds the body, in world space, in place of the scene's.
+    pub plane_lock: Option<Vec3>,
     /// How the surface behaves when it is touched. Its directions are in the body's frame.
     pub material: Material,
     /// The game's own name for the kind of surface, such as `ice`, which may be empty.
@@ -58,6 +60,7 @@ impl Body {
             look: Look::default(),
             gravity_scale: 1.0,
             channel: None,
+            plane_lock: None,
             material: Material::default(),
             tag: String::new(),
             groups: Groups::NONE,
@@ -154,6 +157,10 @@ impl Body {
         self.pose.check()?;
         if let Some(parent) = &self.parent {
             parent.check().within("parent")?;
+        }
+        check_range(self.pose.position)?;
+        if let Some(normal) = self.plane_lock {
+            not_zero("plane_lock", normal)?;
         }
         positive("mass", self.mass)?;
         self.material.check().within("surface")?;

@@ -36,6 +36,8 @@ const UNDERFOOT_COSINE: f32 = 0.7;
 const MAX_SIDE_SINE: f32 = 0.05;
 /// The speed above which a body that rises from underfoot hits a character of scale 1, in m/s.
 const MIN_UNDERFOOT_HIT_SPEED: f32 = 0.5;
+/// The speed over a sleeping body above which a character of scale 1 wakes it, in m/s.
+const MIN_WAKING_SPEED: f32 = 0.01;
 
 /// A character's speculative contacts with loose bodies, for one step of a physics engine.
 ///
@@ -181,7 +183,8 @@ impl BodyContacts {
             && let Some(body) = bodies.body(ground.surface)
         {
             let weight = character.gravity * settings.mass.min(body.mass * MAX_LOAD_RATIO);
-            let wakes = character.velocity != Vec3::ZERO;
+            let speed = character.velocity.distance(character.ground_velocity);
+            let wakes = speed > MIN_WAKING_SPEED * settings.scale();
             bodies.apply_impulse(ground.surface, weight * self.dt, support.point, wakes);
         }
     }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::LooseBodies;
+use super::{LooseBodies, beyond_rounding};
 use crate::motion::{Character, Events, Hover, Reaction, Surroundings, Thrust};
 use crate::space::Moving;
 
@@ -28,6 +28,8 @@ pub struct HullDrive {
     velocity_correction: Vec3,
     /// The velocity that the body will have after the step if it touches nothing.
     free_velocity: Vec3,
+    /// The body's state at the start of the step.
+    start: Moving,
 }
 
 impl HullDrive {
@@ -38,6 +40,7 @@ impl HullDrive {
         Self {
             velocity_correction: velocity_change * (0.5 / substeps.max(1) as f32),
             free_velocity: thrust.start.velocity + velocity_change,
+            start: thrust.start,
         }
     }
 
@@ -56,10 +59,11 @@ impl HullDrive {
         touches_loose_body: bool,
         surroundings: &Surroundings<'_>,
     ) -> Events {
-        let body = Moving {
+        let mut body = Moving {
             velocity: body.velocity + self.velocity_correction,
             ..*body
         };
+        self.undo_rounding(character, &mut body, surroundings.dt as f32);
         let mut events = hover.follow(character, &body, surroundings);
         let knockback = self.knockback(body.velocity, character.ground_velocity);
         let settings = hover.settings();
@@ -69,6 +73,19 @@ impl HullDrive {
             events.extend(&character.shove(knockback, settings));
         }
         events
+    }
+
+    /// Gives back the travel that the engine has rounded away, far from the origin.
+    fn undo_rounding(&self, character: &mut Character, body: &mut Moving, dt: f32) {
+        let start = self.start.pose.position;
+        let end = body.pose.position;
+        let expected = self.start.velocity.midpoint(body.velocity) * dt;
+        let travel = expected + beyond_rounding(end - start - expected, end);
+        if travel.is_finite()
+            && let Some(position) = character.far_position(start, travel)
+        {
+            body.pose.position = position;
+        }
     }
 
     /// Returns the part of the step's collision response that sent the body moving over the ground.

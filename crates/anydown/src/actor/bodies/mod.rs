@@ -15,6 +15,10 @@ use crate::motion::{Character, Settings};
 /// that the character only touches.
 const PROXY_RADIUS_REDUCTION: f32 = 0.15;
 
+/// The most that rounding moves a position in one step, as a fraction of its coordinate. An engine
+/// rounds once in each of its substeps, and a placement once for each of its ancestors.
+const ROUNDING: f32 = 4.0 * f32::EPSILON;
+
 /// The dynamic bodies of a physics engine.
 pub trait LooseBodies {
     /// Returns the dynamic body that `surface` belongs to, if any. Its velocity must include the
@@ -51,6 +55,12 @@ impl LooseBody {
         let torque_arm = (point - self.center).cross(normal);
         self.mass.recip() + torque_arm.dot(self.inverse_inertia * torque_arm)
     }
+}
+
+/// Returns the part of `error` that cannot come from rounding `position` during one physics step.
+pub fn beyond_rounding(error: Vec3, position: Vec3) -> Vec3 {
+    let bound = position.abs() * ROUNDING;
+    error - error.max(-bound).min(bound)
 }
 
 /// Returns the collider of the kinematic body that keeps loose bodies out of a character. Its frame

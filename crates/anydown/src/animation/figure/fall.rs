@@ -7,7 +7,7 @@ use super::{Animation, guard};
 use crate::animation::hierarchy::relative_to;
 use crate::animation::{PartJoint, Ragdoll, RagdollPart};
 use crate::collision::Collision;
-use crate::motion::{Character, Events, Input, Settings, Surroundings};
+use crate::motion::{Character, Events, Input, PlaneLock, Settings, Surroundings};
 use crate::space::{Pose, quat};
 
 /// The size of the body for which a topple rate is given, in metres.
@@ -146,6 +146,7 @@ impl Fall {
             parts: ragdoll.parts(),
             previous: &self.previous,
             ignores: character.ignores,
+            plane_lock: (settings.plane_lock.and_then(PlaneLock::new)).or(surroundings.plane_lock),
             surroundings,
         };
         self.is_corrected |= step.undo_tunnelling(&mut self.parts);

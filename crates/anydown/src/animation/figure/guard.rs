@@ -10,7 +10,7 @@ use glam::{Quat, Vec3};
 use super::PartState;
 use crate::animation::{Ragdoll, RagdollPart};
 use crate::collision::{Capsule, Collision, Filter, Groups, Hit, Ray, SurfaceId, Sweep};
-use crate::motion::{Character, Settings, Surroundings};
+use crate::motion::{Character, PlaneLock, Settings, Surroundings};
 use crate::space::{Moving, Pose, quat};
 
 /// The radius of the swept sphere, as a fraction of the capsule's. The engine deals with shallower
@@ -65,6 +65,7 @@ pub(super) struct Step<'a> {
     /// The pose of each part before the step.
     pub(super) previous: &'a [Pose],
     pub(super) ignores: Groups,
+    pub(super) plane_lock: Option<PlaneLock>,
     pub(super) surroundings: &'a Surroundings<'a>,
 }
 
@@ -148,11 +149,13 @@ impl Step<'_> {
         let Hit {
             normal, velocity, ..
         } = crossing.hit;
+        // In a plane the way out is longer, so the rest is left to the next correction.
+        let way_out = (self.plane_lock).map_or(normal, |lock| lock.gravity(normal));
         let stops_all = crossing.depth > self.parts[0].capsule().radius;
         for (part, state) in states.iter_mut().enumerate() {
-            state.pose.position += normal * crossing.depth;
+            state.pose.position += way_out * crossing.depth;
             if stops_all || part == crossing.part {
-                state.velocity -= normal * (state.velocity - velocity).dot(normal).min(0.0);
+                state.velocity -= way_out * (state.velocity - velocity).dot(normal).min(0.0);
             }
         }
     }

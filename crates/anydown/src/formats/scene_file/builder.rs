@@ -5,8 +5,8 @@ use glam::Vec3;
 use super::import;
 use super::keys::{
     AlignmentKeys, AreaKeys, BodyKeys, BoundsKeys, FrameKeys, ImportKeys, LayerKeys, MarkerKeys,
-    MergeKeys, PlacementKeys, RailKeys, SceneKeys, SolidKeys, SourceKeys, SurfaceKeys, TriggerKeys,
-    WaterKeys,
+    MergeKeys, MotionKeys, PlacementKeys, RailKeys, SceneKeys, SolidKeys, SourceKeys, SurfaceKeys,
+    TriggerKeys, WaterKeys,
 };
 use super::placement::build_placement;
 use super::shapes::ShapeBuilder;
@@ -216,6 +216,16 @@ impl SceneBuilder<'_, '_> {
     fn add_body(&mut self, keys: &BodyKeys) -> Checked {
         let shape = self.shapes.build(&keys.shape)?;
         let mut body = Body::new(shape, keys.pose(), keys.mass.unwrap_or(DEFAULT_BODY_MASS));
+        body.name.clone_from(&keys.name);
+        let placement = self.placement(PlacementKeys {
+            pose: body.pose,
+            motion: &MotionKeys::default(),
+            parent: keys.parent.as_deref(),
+        })?;
+        body.parent = placement.parent.as_deref().cloned();
+        body.velocity = keys.velocity;
+        body.spin = keys.spin.map(f32::to_radians);
+        body.plane_lock = keys.plane_lock;
         body.look = keys.look();
         body.channel = keys.channel.clone();
         body.gravity_scale = keys.gravity_scale.unwrap_or(1.0);

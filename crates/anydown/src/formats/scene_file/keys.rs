@@ -277,10 +277,18 @@ table!(NodeKeys [drawn touched] {
 });
 
 table!(BodyKeys [drawn touched] {
-    #[serde(rename = "name")] _name: Option<String>,
+    #[serde(default)] name: String,
     shape: ShapeKeys,
+    /// The name of the frame, source, solid or area that it starts on, and with whose motion.
+    parent: Option<String>,
     #[serde(default)] position: Vec3,
     #[serde(default)] rotation: Rotation,
+    /// Metres a second at the start, relative to the parent.
+    #[serde(default)] velocity: Vec3,
+    /// Degrees a second at the start, relative to the parent.
+    #[serde(default)] spin: Vec3,
+    /// The normal of the plane that holds it, in place of the scene's.
+    plane_lock: Option<Vec3>,
     mass: Option<f32>,
     gravity_scale: Option<f32>,
     channel: Option<String>,

@@ -3,6 +3,8 @@
 use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::motion::Character;
+
 /// Within this many metres of the origin, a position rounds too finely to need a remainder.
 const NEAR_DISTANCE: f32 = 512.0;
 /// The unit of a remainder, in metres.
@@ -12,6 +14,15 @@ const MICROMETRE: f64 = 1e-6;
 /// without this a slow walk would never take the first step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(in crate::motion) struct Remainder([i16; 3]);
+
+impl Character {
+    /// Returns where the character's rigid body is after it has moved from `start` by `travel`, or
+    /// `None` if that is so near the origin that a physics engine's answer will do.
+    pub(crate) fn far_position(&mut self, start: Vec3, travel: Vec3) -> Option<Vec3> {
+        let is_far = start.abs().max_element() >= NEAR_DISTANCE;
+        is_far.then(|| self.frame_memory.remainder.add(start, travel))
+    }
+}
 
 impl Remainder {
     /// Returns `position` moved by `offset`, and keeps what that rounds away.
