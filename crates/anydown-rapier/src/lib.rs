@@ -38,6 +38,7 @@ mod ragdoll;
 #[cfg(feature = "snapshot")]
 mod snapshot;
 mod surfaces;
+mod vehicles;
 
 pub use rapier3d;
 

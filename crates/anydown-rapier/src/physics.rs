@@ -14,6 +14,7 @@ use std::ops::{Index, IndexMut};
 use anydown::actor::Crowd;
 use anydown::collision::{Collision, SolidKey, SurfaceId};
 use anydown::motion::{Character, ControllerKind, Hover, Landing, Settings};
+use anydown::vehicle::Fleet;
 use anydown::{Invalid, Level};
 use serde::{Deserialize, Serialize};
 
@@ -48,6 +49,7 @@ pub struct Physics {
     pub(crate) engine: Engine,
     pub(crate) actors: BTreeMap<ActorId, Actor>,
     pub(crate) next_actor_id: usize,
+    pub(crate) fleet: Fleet,
     crowd: Crowd,
 }
 
@@ -57,6 +59,7 @@ impl Clone for Physics {
             engine: self.engine.clone(),
             actors: self.actors.clone(),
             next_actor_id: self.next_actor_id,
+            fleet: self.fleet.clone(),
             // The crowd is only working memory.
             crowd: Crowd::default(),
         }
@@ -78,6 +81,7 @@ impl Physics {
             engine: Engine::new(level),
             actors: BTreeMap::new(),
             next_actor_id: 0,
+            fleet: Fleet::new(level),
             crowd: Crowd::default(),
         }
     }
@@ -171,7 +175,8 @@ impl Physics {
 
     /// Runs the tick that begins at `time` and lasts `dt` seconds, with each actor's `input`.
     ///
-    /// Once there is a rigid body, the tick is divided into substeps of at most 1/60 s.
+    /// Once there is a rigid body, the tick is divided into substeps of at most 1/60 s. If the
+    /// level has vehicles, call [`Self::step_vehicles`] first.
     pub fn step(&mut self, level: &Level, time: f64, dt: f64) {
         for actor in self.actors.values_mut() {
             actor.clear_events();
@@ -183,6 +188,7 @@ impl Physics {
         self.engine.begin_tick(level, time);
         // A new proxy may build the ground, which changes the number of substeps.
         for actor in self.actors.values_mut() {
+            actor.ride(&self.fleet, &level.surroundings(time, dt));
             actor.update_proxy(&mut self.engine, level);
         }
         let substeps = self.substep_count(dt);

@@ -29,7 +29,7 @@
 //! | `bake` (default) | precomputed grids of gravity |
 //! | `scene` (default) | a level as plain data, and the meshes that draw it |
 //! | `formats` (default) | scene files, meshes, glTF levels and vector fields |
-//! | `motion` (default) | the collision trait, the controllers, actors, animation and the camera rig |
+//! | `motion` (default) | the collision trait, the controllers, actors, vehicles, animation and the camera rig |
 //! | `world` (default) | built-in collision for a scene |
 //! | `nav` (default) | routes that know when and how to change gravity, and agents that follow them |
 //! | `check` (default) | a search for faults in a level |
@@ -72,6 +72,8 @@ mod stored;
     allow(dead_code, unreachable_pub, unused_imports)
 )]
 mod surface;
+#[cfg(any(feature = "motion", feature = "scene"))]
+pub mod vehicle;
 #[cfg(feature = "worldgen")]
 pub mod worldgen;
 

@@ -1,6 +1,7 @@
 //! `anydown sim`: runs characters through a script, and prints their state.
 
 mod report;
+mod vehicle_report;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use anydown::motion::Stance;
 use anydown_rapier::{ActorId, Physics};
 
 use self::report::Report;
+use self::vehicle_report::VehicleReport;
 use crate::failure::Failure;
 use crate::output::write_json;
 use crate::{input, terminal};
@@ -29,7 +31,7 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Result<(), Failure> {
     let script = Script::load(&arguments.script)?;
     check_limits(&arguments.script, &script)?;
-    let level = Level::new(input::load(&arguments.scene)?.scene)?;
+    let mut level = Level::new(input::load(&arguments.scene)?.scene)?;
     for warning in script.warnings(&level.scene) {
         terminal::warn(terminal::describe(&warning));
     }
@@ -54,6 +56,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
             player.stance = physics[player.actor].character.stance;
             physics[player.actor].input = player.inputs.next().unwrap_or_default();
         }
+        physics.step_vehicles(&mut level, tick as f64 * dt, dt);
         physics.step(&level, tick as f64 * dt, dt);
 
         // JSON has every tick. Text has one a second, the last, and those in which something happens.
@@ -64,6 +67,13 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
                 write_json(out, &report)?;
             } else if is_due || report.is_eventful(player.stance) {
                 report.write_text(out)?;
+            }
+        }
+        if !json {
+            for report in VehicleReport::all(physics.fleet(), &level) {
+                if is_due || report.is_eventful() {
+                    report.write_text(tick, out)?;
+                }
             }
         }
     }

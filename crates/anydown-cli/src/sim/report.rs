@@ -5,10 +5,12 @@ use std::io::{self, Write};
 use anydown::Level;
 use anydown::glam::Vec3;
 use anydown::motion::{Event, Power, Stance};
+use anydown::vehicle::Vehicle;
 use anydown_rapier::{ActorId, Physics};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::vehicle_report::VehicleReport;
 use crate::output::{format_vector, variant_name};
 use crate::terminal::escape;
 
@@ -35,6 +37,12 @@ pub(super) struct Report<'a> {
     /// The normal of the wall that the character touches.
     wall: Option<Vec3>,
     events: Vec<TaggedEvent<'a>>,
+    /// The name of the vehicle that the character drives.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    driving: Option<&'a str>,
+    /// Each vehicle of the scene.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    vehicles: Vec<VehicleReport<'a>>,
 }
 
 /// An event, with the tag of the trigger that it is about.
@@ -55,6 +63,7 @@ impl<'a> Report<'a> {
         actor: ActorId,
     ) -> Self {
         let character = &physics[actor].character;
+        let fleet = physics.fleet();
         let events = physics[actor].events().iter();
         let ground = character
             .ground
@@ -75,6 +84,10 @@ impl<'a> Report<'a> {
             events: events
                 .map(|&event| TaggedEvent::new(event, level))
                 .collect(),
+            driving: (fleet.vehicles().iter())
+                .find(|vehicle| character.vehicle() == Some(vehicle.frame()))
+                .map(Vehicle::name),
+            vehicles: VehicleReport::all(fleet, level),
         }
     }
 
@@ -97,6 +110,9 @@ impl<'a> Report<'a> {
             self.velocity.length(),
             self.health
         )?;
+        if let Some(name) = self.driving {
+            write!(out, "  driving `{}`", escape(name))?;
+        }
         if let Some(tag) = self.surface {
             write!(out, "  on `{}`", escape(tag))?;
         }

@@ -2,6 +2,7 @@
 //!
 //! | actor | proxy |
 //! | --- | --- |
+//! | seated in a vehicle | none |
 //! | knocked down, unless it is predicted | a ragdoll |
 //! | standing, with the hover controller, unless it is only shown | a dynamic body |
 //! | any other | a kinematic capsule |
@@ -57,13 +58,16 @@ impl Actor {
         if let Some(proxy) = &self.proxy
             && proxy.is_kind(&self.required_proxy())
             && !self.is_proxy_stale
+            && self.character.vehicle().is_none()
             && matches!(proxy, Proxy::Ragdoll(_)) == self.rig.is_fallen()
         {
             return;
         }
         self.rig.get_up(&self.character);
         self.remove_proxy(engine);
-        self.proxy = Some(self.create_proxy(engine, level));
+        if self.character.vehicle().is_none() {
+            self.proxy = Some(self.create_proxy(engine, level));
+        }
         self.is_proxy_stale = false;
     }
 

@@ -4,6 +4,7 @@ use anydown::Level;
 use anydown::actor::{Authority, BodyContacts, Crowd, Member, Role};
 use anydown::collision::Collision;
 use anydown::motion::Surroundings;
+use anydown::vehicle::Fleet;
 
 use super::Actor;
 use super::proxy::Proxy;
@@ -43,6 +44,17 @@ impl Actor {
             _ => Role::Free,
         };
         Member::new(id, &self.character, &self.controller).role(role)
+    }
+
+    /// Moves a seated character with its vehicle, through a whole tick.
+    pub(crate) fn ride(&mut self, fleet: &Fleet, surroundings: &Surroundings<'_>) {
+        let surroundings = surroundings.channel(self.channel.as_deref());
+        let events = fleet.carry(
+            &mut self.character,
+            self.controller.settings(),
+            &surroundings,
+        );
+        self.events.extend(events.iter());
     }
 
     /// Exchanges momentum with loose bodies, and prepares the proxy for rapier's step.

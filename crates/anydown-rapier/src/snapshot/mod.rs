@@ -13,6 +13,7 @@ mod shapes;
 use std::collections::BTreeMap;
 use std::hash::Hasher;
 
+use anydown::vehicle::VehicleState;
 use anydown::{Level, Shape};
 use fnv::FnvHasher;
 use serde::Serialize;
@@ -49,15 +50,27 @@ pub enum SnapshotError {
     Damaged,
 }
 
-type State = (Engine, PendingColliders, BTreeMap<ActorId, Actor>, usize);
+type State = (
+    Engine,
+    PendingColliders,
+    BTreeMap<ActorId, Actor>,
+    usize,
+    Vec<VehicleState>,
+);
 
 impl Physics {
-    /// Returns the whole state as bytes: every actor, body and ragdoll, with their contacts and
+    /// Returns the whole state as bytes: every actor, vehicle, body and ragdoll, with their contacts and
     /// whether they sleep. The level's meshes are left out, but those of added bodies are not.
     pub fn save(&self, level: &Level) -> Vec<u8> {
         let mut engine = self.engine.clone();
         let pending = shapes::strip(&mut engine.world);
-        let body = encode(&(&engine, &pending, &self.actors, self.next_actor_id));
+        let body = encode(&(
+            &engine,
+            &pending,
+            &self.actors,
+            self.next_actor_id,
+            self.fleet.states(),
+        ));
         let header = [MAGIC, build_hash(), level_hash(level), hash(&body)];
         [header.as_flattened(), &body].concat()
     }
@@ -75,7 +88,7 @@ impl Physics {
     /// Returns an error, and changes nothing, if the bytes are not such a snapshot.
     pub fn restore(&mut self, level: &Level, bytes: &[u8]) -> Result<(), SnapshotError> {
         let body = check_header(bytes, level)?;
-        let (mut engine, pending, mut actors, next_actor_id): State =
+        let (mut engine, pending, mut actors, next_actor_id, vehicles): State =
             postcard::from_bytes(body).map_err(|_| SnapshotError::Damaged)?;
 
         let mut library = ShapeLibrary::default();
@@ -85,7 +98,7 @@ impl Physics {
             fresh.ensure_ground(level);
             library.add(&fresh.world);
         }
-        if !library.covers(&engine.world) {
+        if !library.covers(&engine.world) || vehicles.len() != self.fleet.states().len() {
             return Err(SnapshotError::OtherLevel);
         }
         library.restore(&mut engine.world, &pending);
@@ -99,6 +112,7 @@ impl Physics {
         self.engine = engine;
         self.actors = actors;
         self.next_actor_id = next_actor_id;
+        self.fleet.states_mut().copy_from_slice(&vehicles);
         Ok(())
     }
 }

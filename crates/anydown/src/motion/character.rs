@@ -11,7 +11,7 @@ use super::triggers::TriggerMemory;
 use super::{FrameVelocity, Moves, Powers, Settings, Timers, Wall};
 use crate::collision::{Capsule, Groups, SurfaceId};
 use crate::space::turn::{Turn, across, looking};
-use crate::space::{quat, vector};
+use crate::space::{FrameId, quat, vector};
 
 /// The health of a new character.
 const FULL_HEALTH: f32 = 100.0;
@@ -41,6 +41,8 @@ pub enum Stance {
     Climbing,
     /// The character is pulling itself up onto a ledge.
     Mantling,
+    /// The character is in the seat of a vehicle, which moves it. Controllers leave it alone.
+    Seated,
 }
 
 /// The ground that a character stands on.
@@ -127,6 +129,8 @@ pub struct Character {
     pub(super) hull: Option<HullState>,
     /// What collision handling remembers of the last tick.
     pub(super) contact_memory: ContactMemory,
+    /// The frame of the vehicle that the character drives while it is seated.
+    pub(super) vehicle: Option<FrameId>,
     /// What the character remembers of frames and planes.
     pub(super) frame_memory: FrameMemory,
 }
@@ -169,6 +173,7 @@ impl Character {
             heading_offset: 0.0,
             triggers: TriggerMemory::default(),
             contact_memory: ContactMemory::default(),
+            vehicle: None,
             frame: FrameVelocity::default(),
             frame_memory: FrameMemory::default(),
         }

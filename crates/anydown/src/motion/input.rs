@@ -51,10 +51,16 @@ pub enum Button {
     Custom7,
     /// A button for a game's own [`Move`](super::Move).
     Custom8,
+    /// Gets into the nearest vehicle, or out of it.
+    Mount,
+    /// Holds a car's handbrake, or makes a ship match velocity and hover.
+    Brake,
+    /// Makes the movement roll and pitch a ship while it is held.
+    Rotate,
 }
 
 impl Button {
-    /// Every button that has a built-in meaning.
+    /// Every button that has a meaning to the character controllers.
     pub const ALL: &[Self] = &[
         Self::Jump,
         Self::Sprint,
@@ -68,6 +74,9 @@ impl Button {
         Self::Transfer,
         Self::Crouch,
     ];
+
+    /// The buttons that only vehicles use.
+    pub const VEHICLE: &[Self] = &[Self::Mount, Self::Brake, Self::Rotate];
 
     /// The buttons for a game's own moves.
     pub const CUSTOM: &[Self] = &[

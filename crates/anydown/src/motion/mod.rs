@@ -43,6 +43,7 @@ mod moves;
 mod power;
 mod prediction;
 mod saved;
+mod seated;
 mod settings;
 mod skater;
 mod tick;
@@ -177,13 +178,13 @@ impl<'a> Surroundings<'a> {
         self.outer.map_or(self, |(_, world)| world)
     }
 
-    fn has_valid_time(&self) -> bool {
+    pub(crate) fn has_valid_time(&self) -> bool {
         let dt = self.dt as f32;
         self.time.is_finite() && dt.is_finite() && dt > 0.0
     }
 
     /// Returns the scene time at which the tick ends.
-    fn end_time(&self) -> f64 {
+    pub(crate) fn end_time(&self) -> f64 {
         self.time + self.dt
     }
 }

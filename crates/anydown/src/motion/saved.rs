@@ -27,6 +27,7 @@ use super::skater::VertAir;
 use super::triggers::TriggerMemory;
 use super::{Character, FrameVelocity, Ground, Moves, Powers, Stance, Timers, Wall};
 use crate::collision::Groups;
+use crate::space::FrameId;
 
 /// The format version that is written.
 const FORMAT: u32 = 2;
@@ -142,6 +143,7 @@ stored! {
         "heading_offset" => heading_offset: f32,
         "triggers" => triggers: TriggerMemory,
         "contact_memory" => contact_memory: ContactMemory,
+        "vehicle" => vehicle: Option<FrameId>,
         "frame" => frame: FrameVelocity,
         "frame_memory" => frame_memory: FrameMemory,
     }

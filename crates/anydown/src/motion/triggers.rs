@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::tick::Tick;
-use super::{Event, Events, TriggerId, Volumes};
+use super::{Event, Events, Surroundings, TriggerId, Volumes};
 use crate::collision::Capsule;
 
 /// The number of triggers that a character lists as being inside.
@@ -90,6 +90,39 @@ impl TriggerMemory {
         }
     }
 
+    /// Returns the exits and entries of a capsule that a vehicle has carried through a tick.
+    pub(super) fn carry(
+        &mut self,
+        from: &Capsule,
+        to: &Capsule,
+        surroundings: &Surroundings<'_>,
+    ) -> Events {
+        let mut events = Events::default();
+        let Some(volumes) = surroundings.volumes else {
+            self.exit_all(&mut events);
+            return events;
+        };
+        let footprint = |capsule: &Capsule, time: f64| Footprint {
+            lower: capsule.a,
+            upper: capsule.b,
+            radius: capsule.radius,
+            time,
+        };
+        let start = footprint(from, surroundings.time);
+        let end = footprint(to, surroundings.end_time());
+        self.advance(&start, &end, volumes, &mut events);
+        if !self.has_overflowed {
+            self.last = None;
+        }
+        events
+    }
+
+    fn exit_all(&mut self, events: &mut Events) {
+        for trigger in std::mem::take(self).inside.into_iter().flatten() {
+            events.push(Event::Exited { trigger });
+        }
+    }
+
     fn remember(&mut self, trigger: TriggerId) {
         match self.inside.iter_mut().find(|slot| slot.is_none()) {
             Some(slot) => *slot = Some(trigger),
@@ -161,9 +194,7 @@ impl Tick<'_> {
     pub(super) fn update_triggers(&mut self) {
         let memory = &mut self.character.triggers;
         let Some(volumes) = self.surroundings.volumes else {
-            for trigger in std::mem::take(memory).inside.into_iter().flatten() {
-                self.events.push(Event::Exited { trigger });
-            }
+            memory.exit_all(&mut self.events);
             return;
         };
         let body = &self.body;

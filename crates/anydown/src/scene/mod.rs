@@ -43,6 +43,7 @@ use crate::field::{Area, Field, Source, Tier};
 use crate::invalid::{Checked, Invalid, Within, not_zero};
 use crate::shape::Shape;
 use crate::space::vector;
+use crate::vehicle::Vehicle;
 
 /// Everything in a level. Build one with the methods here, or load one from a file.
 #[derive(Clone, Debug, Default)]
@@ -64,6 +65,8 @@ pub struct Scene {
     pub solids: Vec<Solid>,
     /// Dynamic rigid bodies.
     pub bodies: Vec<Body>,
+    /// Hover cars and ships. Each has a frame in `frames`.
+    pub vehicles: Vec<Vehicle>,
     /// The places where characters start.
     pub spawns: Vec<Spawn>,
     /// Tagged points for a game to read.
@@ -115,6 +118,15 @@ impl Scene {
         water(Water) to waters;
         /// Adds a rail.
         rail(Rail) to rails;
+    }
+
+    /// Adds a vehicle and its frame. What rides on it has [`Vehicle::placement`] as its parent.
+    #[must_use]
+    pub fn vehicle(mut self, vehicle: Vehicle) -> Self {
+        self.frames
+            .push(Frame::new(vehicle.name(), vehicle.placement()));
+        self.vehicles.push(vehicle);
+        self
     }
 
     /// Adds a source and its ground.

@@ -84,7 +84,7 @@ impl Member {
     pub(super) fn takes_part(&self) -> bool {
         let start = &self.start;
         let is_valid = start.position.is_finite() && start.up.is_finite();
-        is_valid && !start.ignores.intersects(Groups::CHARACTERS)
+        is_valid && start.vehicle().is_none() && !start.ignores.intersects(Groups::CHARACTERS)
     }
 
     pub(super) fn collides_with(&self, other: &Self) -> bool {

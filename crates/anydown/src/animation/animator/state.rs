@@ -40,6 +40,8 @@ pub enum MovementState {
     Rail,
     /// The character has been knocked down.
     Ragdoll,
+    /// The character drives a vehicle.
+    Seated,
 }
 
 /// A change of [`MovementState`].
@@ -71,6 +73,7 @@ impl MovementState {
             Stance::Mantling => Self::Mantling,
             Stance::Swimming => Self::Swimming,
             Stance::Rail => Self::Rail,
+            Stance::Seated => Self::Seated,
             _ if character.moves.is_active(MoveId::WallSlide) => Self::WallSliding,
             _ if character.timers.roll > 0.0 => Self::Rolling,
             Stance::Grounded if is_moving => Self::Moving,

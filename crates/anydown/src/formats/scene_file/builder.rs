@@ -6,17 +6,19 @@ use super::import;
 use super::keys::{
     AlignmentKeys, AreaKeys, BodyKeys, BoundsKeys, FrameKeys, ImportKeys, LayerKeys, MarkerKeys,
     MergeKeys, MotionKeys, PlacementKeys, RailKeys, SceneKeys, SolidKeys, SourceKeys, SurfaceKeys,
-    TriggerKeys, WaterKeys,
+    TriggerKeys, VehicleKeys, WaterKeys,
 };
 use super::placement::build_placement;
 use super::shapes::ShapeBuilder;
 use super::values::Layers;
+use super::vehicle::build_vehicle;
 use crate::field::{Area, Bounds, Layer, Merge, Source, Tier};
 use crate::formats::gltf;
 use crate::invalid::{Checked, Invalid, Within, suggest};
 use crate::scene::{AllowedFault, Body, Frame, Marker, Rail, Scene, Solid, Spawn, Trigger, Water};
 use crate::shape::{Path, PathStyle, Shape};
-use crate::space::Placement;
+use crate::space::{FrameId, Placement};
+use crate::vehicle::Vehicle;
 
 /// The shell of a hollow solid that gives no `thickness` is this many metres thick.
 const DEFAULT_SHELL_THICKNESS: f32 = 1.0;
@@ -34,12 +36,14 @@ pub(super) fn build_scene(
         scene: Scene::default(),
     };
     builder.visit_tables("frame", &keys.frame, SceneBuilder::add_frame)?;
+    builder.visit_tables("vehicle", &keys.vehicle, SceneBuilder::add_vehicle_frame)?;
     builder.visit_tables("source", &keys.source, SceneBuilder::add_source)?;
     builder.visit_tables("area", &keys.area, SceneBuilder::add_area)?;
     builder.visit_tables("solid", &keys.solid, SceneBuilder::add_solid)?;
     // Imported bodies come last, so that the index in a later error about a body is the file's own.
     builder.visit_tables("body", &keys.body, SceneBuilder::add_body)?;
     builder.visit_tables("import", &keys.import, SceneBuilder::add_import)?;
+    builder.visit_tables("vehicle", &keys.vehicle, SceneBuilder::add_vehicle)?;
     builder.visit_tables("marker", &keys.marker, SceneBuilder::add_markers)?;
     builder.visit_tables("trigger", &keys.trigger, SceneBuilder::add_trigger)?;
     builder.visit_tables("water", &keys.water, SceneBuilder::add_water)?;
@@ -96,6 +100,39 @@ impl SceneBuilder<'_, '_> {
         let frame = Frame::new(&keys.name, self.placement(keys.placement())?);
         frame.placement.check()?;
         self.scene.frames.push(frame);
+        Ok(())
+    }
+
+    /// Adds the frame of a vehicle, and validates it before anything that rides on it gets the blame.
+    fn add_vehicle_frame(&mut self, keys: &VehicleKeys) -> Checked {
+        let start = self.placement(keys.placement())?;
+        start.check()?;
+        let id = FrameId::named(&keys.name);
+        if self.scene.find_frame(id).is_some() {
+            let cause = format!("another vehicle or frame is named `{}`", keys.name);
+            let fix = "rename one of them; a vehicle needs no `[[frame]]`, because it is one";
+            return Err(Invalid::new("name", cause, fix));
+        }
+        let placement = Vehicle::frame_placement(id, &start);
+        self.scene.frames.push(Frame::new(&keys.name, placement));
+        Ok(())
+    }
+
+    /// Adds a vehicle, and its `shape` as a solid. Its other solids must have been added.
+    fn add_vehicle(&mut self, keys: &VehicleKeys) -> Checked {
+        let start = self.placement(keys.placement())?;
+        if let Some(shape) = &keys.shape {
+            let frame = Vehicle::frame_placement(FrameId::named(&keys.name), &start);
+            let solid = Solid {
+                name: keys.name.clone(),
+                placement: Placement::default().child_of(&frame),
+                look: keys.look(),
+                ..Solid::new(self.shapes.build(shape)?)
+            };
+            self.push_solid(solid, &keys.surface, &keys.groups)?;
+        }
+        let vehicle = build_vehicle(keys, start, &self.scene)?;
+        self.scene.vehicles.push(vehicle);
         Ok(())
     }
 

@@ -15,6 +15,7 @@ use crate::field::{Combine, Falloff};
 use crate::material::Material;
 use crate::scene::{Fault, Look, Pattern};
 use crate::space::Pose;
+use crate::vehicle::{CarSettings, ShipSettings, VehicleKind};
 
 /// A merge rule that gives no `within` uses this angle, in degrees.
 const DEFAULT_ALIGNMENT_DEGREES: f32 = 30.0;
@@ -44,7 +45,7 @@ macro_rules! table {
             /// Degrees about X, then Y, then Z; or a quaternion.
             #[serde(default)] rotation: Rotation,
             #[serde(default)] motion: MotionKeys,
-            /// The name of a frame, source, solid or area to ride on.
+            /// The name of a frame, vehicle, source, solid or area to ride on.
             parent: Option<String>,
         });
         impl $name {
@@ -149,6 +150,8 @@ table!(SceneKeys [] {
     #[serde(default)] import: Vec<ImportKeys>,
     /// Loose rigid bodies.
     #[serde(default)] body: Vec<BodyKeys>,
+    /// Hover cars and ships. Each is a frame for other things to ride on.
+    #[serde(default)] vehicle: Vec<VehicleKeys>,
     /// Where characters begin.
     #[serde(default)] spawn: Vec<SpawnKeys>,
     /// Tagged points for a game to read.
@@ -292,6 +295,45 @@ table!(BodyKeys [drawn touched] {
     mass: Option<f32>,
     gravity_scale: Option<f32>,
     channel: Option<String>,
+});
+
+table!(VehicleKeys [placed drawn touched] {
+    name: String,
+    kind: VehicleKind,
+    /// A solid that rides on it. Others may name the vehicle as their parent.
+    shape: Option<ShapeKeys>,
+    /// The sides of the rounded box with which it collides. By default, that is round its solids.
+    size: Option<Vec3>,
+    /// The centre of that box.
+    center: Option<Vec3>,
+    /// The capsules with which it collides, in place of the box.
+    capsules: Option<Vec<CapsuleKeys>>,
+    /// The position of the driver's feet.
+    #[serde(default)] seat: Vec3,
+    /// The position of the feet of a driver who gets out.
+    exit: Option<Vec3>,
+    /// A character can mount from within this many metres of the seat or the exit.
+    reach: Option<f32>,
+    /// Kilograms, for collisions between vehicles.
+    mass: Option<f32>,
+    /// The fraction of the speed of a crash that is given back, from 0 to 1.
+    bounce: Option<f32>,
+    gravity_scale: Option<f32>,
+    channel: Option<String>,
+    /// The collision groups that it passes through.
+    #[serde(default)] ignores: Vec<String>,
+    /// How a car handles.
+    car: Option<CarSettings>,
+    /// How a ship handles.
+    ship: Option<ShipSettings>,
+});
+
+table!(CapsuleKeys [] {
+    /// The centre of one end.
+    a: Vec3,
+    /// The centre of the other end. Without it, the capsule is a sphere.
+    b: Option<Vec3>,
+    radius: f32,
 });
 
 table!(SpawnKeys [] {

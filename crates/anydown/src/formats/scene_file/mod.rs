@@ -12,6 +12,7 @@ mod placement;
 pub(super) mod schema;
 mod shapes;
 pub(crate) mod values;
+mod vehicle;
 
 use self::builder::build_scene;
 use self::keys::{NodeKeys, SceneKeys};

@@ -7,6 +7,7 @@ use glam::Vec3;
 use super::keys::{MotionKeys, PlacementKeys, SceneKeys};
 use crate::invalid::{Invalid, suggest};
 use crate::space::{FrameId, Motion, Placement};
+use crate::vehicle::Vehicle;
 
 /// A placement may have at most this many ancestors. A cycle of parents always exceeds the limit.
 const MAX_ANCESTORS: usize = 32;
@@ -26,16 +27,18 @@ pub(super) fn build_placement(
             let fix = format!("remove the `parent` of `{name}`");
             return Err(Invalid::new("parent", cause, fix));
         }
-        let is_frame = scene.frame.iter().any(|frame| frame.name == name);
-        ancestors.push((ancestor, is_frame.then(|| FrameId::named(name))));
+        ancestors.push((name, ancestor));
         parent_name = ancestor.parent;
     }
     let mut parent = None;
-    for (ancestor, frame) in ancestors.into_iter().rev() {
-        parent = Some(Arc::new(Placement {
-            frame,
-            ..placement_under(parent, ancestor)
-        }));
+    for (name, ancestor) in ancestors.into_iter().rev() {
+        let mut placement = placement_under(parent, ancestor);
+        if scene.frame.iter().any(|frame| frame.name == name) {
+            placement = placement.as_frame(FrameId::named(name));
+        } else if scene.vehicle.iter().any(|vehicle| vehicle.name == name) {
+            placement = Vehicle::frame_placement(FrameId::named(name), &placement);
+        }
+        parent = Some(Arc::new(placement));
     }
     Ok(placement_under(parent, keys))
 }
@@ -66,7 +69,7 @@ fn find_parent<'a>(scene: &'a SceneKeys, name: &str) -> Result<PlacementKeys<'a>
             return Ok(keys);
         }
     }
-    let cause = format!("no frame, source, solid or area is named `{name}`");
+    let cause = format!("no frame, vehicle, source, solid or area is named `{name}`");
     let fix = suggest(name, possible_parents(scene).map(|(name, _)| name));
     Err(Invalid::new("parent", cause, fix))
 }
@@ -75,11 +78,17 @@ fn find_parent<'a>(scene: &'a SceneKeys, name: &str) -> Result<PlacementKeys<'a>
 fn possible_parents(scene: &SceneKeys) -> impl Iterator<Item = (&str, PlacementKeys<'_>)> {
     let frames = scene.frame.iter();
     let frames = frames.map(|keys| (keys.name.as_str(), keys.placement()));
+    let vehicles = scene.vehicle.iter();
+    let vehicles = vehicles.map(|keys| (keys.name.as_str(), keys.placement()));
     let sources = scene.source.iter();
     let sources = sources.map(|keys| (keys.name.as_str(), keys.placement()));
     let solids = scene.solid.iter();
     let solids = solids.filter_map(|keys| Some((keys.name.as_deref()?, keys.placement())));
     let areas = scene.area.iter();
     let areas = areas.filter_map(|keys| Some((keys.name.as_deref()?, keys.placement())));
-    frames.chain(sources).chain(solids).chain(areas)
+    frames
+        .chain(vehicles)
+        .chain(sources)
+        .chain(solids)
+        .chain(areas)
 }

@@ -12,6 +12,7 @@ use super::values::{Layers, Paint, Rotation, Scale};
 use crate::field::{Combine, Falloff};
 use crate::formats::document::SCHEMA_KEY;
 use crate::scene::{Fault, Pattern};
+use crate::vehicle::{CarSettings, ShipSettings, VehicleKind};
 
 /// A type that a key may hold, and that has a JSON Schema.
 pub(super) trait JsonSchema {
@@ -97,6 +98,24 @@ fn merge_schema() -> Value {
     json!({ "anyOf": [{ "enum": rules }, { "oneOf": tables }] })
 }
 
+/// Returns the schema of a table of optional numbers and flags, from its `defaults`.
+fn settings_schema(defaults: &Value) -> Value {
+    let mut table = TableSchema::default();
+    for (key, default) in defaults.as_object().into_iter().flatten() {
+        let mut schema = if default.is_boolean() {
+            bool::schema()
+        } else {
+            f32::schema()
+        };
+        schema["description"] = match default.as_f64() {
+            Some(number) => format!("{} by default.", number as f32).into(),
+            None => format!("It is {default} by default.").into(),
+        };
+        table.properties.insert(key.clone(), schema);
+    }
+    table.build()
+}
+
 macro_rules! impl_json_schema {
     ($($type:ty => $schema:expr;)*) => {$(
         impl JsonSchema for $type {
@@ -125,6 +144,9 @@ impl_json_schema! {
     // A shape can hold shapes, so its schema is defined once under `$defs` and referred to.
     ShapeKeys => json!({ "$ref": "#/$defs/shape" });
     MergeKeys => merge_schema();
+    VehicleKind => json!({ "enum": [VehicleKind::Car, VehicleKind::Ship] });
+    CarSettings => settings_schema(&json!(CarSettings::default()));
+    ShipSettings => settings_schema(&json!(ShipSettings::default()));
 }
 
 impl<T: JsonSchema> JsonSchema for Option<T> {

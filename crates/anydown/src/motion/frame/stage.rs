@@ -39,13 +39,15 @@ pub(in crate::motion) fn step_on_stage(
 }
 
 impl<'a> Stage<'a> {
-    /// Finds the stage of a step. Returns `None` if the position, the time or the step is invalid.
+    /// Finds the stage of a step. Returns `None` if the position, the time or the step is invalid,
+    /// or if a vehicle moves the character.
     pub(in crate::motion) fn new(
         character: &mut Character,
         settings: &'a Settings,
         surroundings: &'a Surroundings<'a>,
     ) -> Option<Self> {
-        if !character.sanitize() || !surroundings.has_valid_time() {
+        if character.vehicle().is_some() || !character.sanitize() || !surroundings.has_valid_time()
+        {
             return None;
         }
         let query = Query::new(character.capsule(settings).a, surroundings.time)
