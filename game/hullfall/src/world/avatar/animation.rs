@@ -15,9 +15,10 @@ use anydown_rapier::{Part, Posture};
 use hullfall_net::PlayerView;
 use hullfall_sim::DASH;
 
+use super::key_pose::KeyPose;
 use super::model::MODEL_HEIGHT;
 use super::move_poses;
-use super::poses::{self, Gesture, KeyPose};
+use super::poses::{self, Gesture};
 
 /// The distance that a left step and a right step cover together, in metres.
 const STRIDE_LENGTH: f32 = 2.9;
@@ -125,10 +126,10 @@ pub(crate) struct Animator {
     seconds: f32,
     /// The position in the run cycle, in radians.
     run_phase: f32,
-    /// The current angles of each part's joint, in degrees about X, Y and Z.
-    joint_angles: Vec<Vec3>,
-    /// The current height of the lowest point over the ground, in metres.
-    lift: f32,
+    /// The seconds for which the character has been mantling.
+    mantle_seconds: f32,
+    /// The pose that is shown, which eases toward each frame's key pose.
+    pose: Option<KeyPose>,
     /// The last frame's velocity over the ground, in the world's frame.
     world_velocity: Vec3,
     /// The same velocity in the character's frame.
@@ -181,21 +182,28 @@ impl Animator {
     /// Returns the pose of a move that replaces running or riding, if one is active.
     fn move_pose(&self, character: &Character, input: &AnimationInput) -> Option<KeyPose> {
         let settings = &input.settings;
-        let pace_at =
-            |full_speed: f32| (self.ground_speed() / full_speed.max(MIN_WALK_SPEED)).min(1.0);
         let is_skater = input.controller == ControllerKind::Skater;
         Some(match (character.stance, input.posed_move) {
             (Stance::Swimming, _) => {
-                move_poses::swimming(pace_at(settings.swim_speed), self.seconds)
+                let pace = self.local_velocity.length() / settings.swim_speed.max(MIN_WALK_SPEED);
+                let climb = self
+                    .local_velocity
+                    .y
+                    .atan2(self.ground_speed())
+                    .to_degrees();
+                move_poses::swimming(pace.min(1.0), climb, self.seconds)
             }
             (Stance::Climbing, _) => move_poses::climbing(self.run_phase),
-            (Stance::Mantling, _) => move_poses::mantling(),
+            (Stance::Mantling, _) => {
+                move_poses::mantling(self.mantle_seconds / settings.mantle_time.max(f32::EPSILON))
+            }
             (Stance::Rail, _) if !is_skater => move_poses::grinding(self.seconds),
             (_, Some(DASH)) => move_poses::dashing(),
             (_, Some(MoveId::WallSlide)) => move_poses::wall_sliding(),
             (_, Some(MoveId::Crouch)) => {
-                let pace = pace_at(settings.walk_speed * settings.crouch_factor);
-                move_poses::crouching(self.run_phase, pace)
+                let full_speed = settings.walk_speed * settings.crouch_factor;
+                let pace = self.ground_speed() / full_speed.max(MIN_WALK_SPEED);
+                move_poses::crouching(self.run_phase, pace.min(1.0))
             }
             _ => return None,
         })
@@ -273,21 +281,14 @@ impl Animator {
         self.run_phase = (self.run_phase + radians) % TAU;
     }
 
-    fn ease_toward(&mut self, pose: &KeyPose, dt: f32) {
-        let is_first_frame = self.joint_angles.is_empty();
-        let weight = if is_first_frame {
-            1.0
-        } else {
-            1.0 - (-JOINT_SMOOTHING * dt).exp()
-        };
-        self.joint_angles.resize(Part::ALL.len(), Vec3::ZERO);
-        for (&part, angles) in Part::ALL.iter().zip(&mut self.joint_angles) {
-            *angles = angles.lerp(pose.joint_angles(part), weight);
-        }
-        self.lift += (pose.lift - self.lift) * weight;
+    /// Moves the pose that is shown toward `target`, and returns it.
+    fn ease_toward(&mut self, target: KeyPose, dt: f32) -> KeyPose {
+        let weight = 1.0 - (-JOINT_SMOOTHING * dt).exp();
+        let pose = self.pose.map_or(target, |pose| pose.blend(&target, weight));
+        *self.pose.insert(pose)
     }
 
-    fn pose_skeleton(&self, character: &Character, settings: &Settings) -> Posture {
+    fn pose_skeleton(pose: &KeyPose, character: &Character, settings: &Settings) -> Posture {
         let roll_progress = if character.timers.roll > 0.0 {
             1.0 - character.timers.roll / settings.roll_time
         } else {
@@ -295,9 +296,7 @@ impl Animator {
         };
         let somersault = Quat::from_rotation_x(-PI * (1.0 - (roll_progress * PI).cos()));
         Posture::from_joint_rotations(settings.height, |part| {
-            let [x, y, z] = self.joint_angles[part as usize]
-                .to_array()
-                .map(f32::to_radians);
+            let [x, y, z] = pose.joint_angles(part).to_array().map(f32::to_radians);
             let rotation = Quat::from_euler(EulerRot::YZX, y, z, x);
             if part == Part::Pelvis {
                 somersault * rotation
@@ -319,12 +318,17 @@ impl Animator {
         self.measure_motion(character, dt);
         self.seconds = (self.seconds + dt) % CLOCK_PERIOD;
         self.advance_run_cycle(character, input, dt);
-        self.ease_toward(&self.key_pose(character, input), dt);
+        self.mantle_seconds = match character.stance {
+            Stance::Mantling => self.mantle_seconds + dt,
+            _ => 0.0,
+        };
+        let pose = self.ease_toward(self.key_pose(character, input), dt);
 
-        let posture = self.pose_skeleton(character, &input.settings);
-        let lift = self.lift * height / MODEL_HEIGHT;
+        let posture = Self::pose_skeleton(&pose, character, &input.settings);
+        let offset = Vec3::new(0.0, pose.lift, pose.setback) * height / MODEL_HEIGHT;
+        let drop = lowest_point(&posture, height) * (1.0 - pose.suspension);
         posture.placed(&Pose {
-            position: Vec3::Y * (lift - lowest_point(&posture, height)),
+            position: offset - Vec3::Y * drop,
             rotation: Quat::from_scaled_axis(
                 Vec3::Y.cross(self.acceleration) * LEAN_PER_ACCELERATION,
             ),

@@ -1,6 +1,7 @@
 //! The avatar of each player and dummy: a small astronaut that is modelled and animated in code.
 
 mod animation;
+mod key_pose;
 mod model;
 mod move_poses;
 mod poses;

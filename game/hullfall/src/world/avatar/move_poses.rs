@@ -2,12 +2,18 @@
 //!
 //! All joint angles are in degrees. A `pace` is 0 at rest, and 1 at the move's full speed.
 
-use super::poses::{KeyPose, Limb, each_side};
+use super::key_pose::{KeyPose, Limb, each_side};
 
-/// The frequency of a swimmer's strokes, in radians a second.
-const STROKE_RATE: f32 = 5.0;
-/// The height of a prone swimmer over the feet of an upright one, in metres.
-const PRONE_LIFT: f32 = 0.45;
+/// The frequency at which a swimmer treads water, in radians a second.
+const TREADING_RATE: f32 = 4.5;
+/// The length of one breaststroke, in seconds.
+const STROKE_PERIOD: f32 = 1.1;
+/// The angle from upright of a swimmer who moves level, in degrees.
+const PRONE_PITCH: f32 = 80.0;
+/// The height by which a level swimmer's pelvis is raised, so that the back is awash, in metres.
+const PRONE_LIFT: f32 = 0.33;
+/// The distance by which it is moved back, so that the head stays near the capsule, in metres.
+const PRONE_SETBACK: f32 = 0.35;
 /// The frequency at which a rider on a rail sways, in radians a second.
 const BALANCE_RATE: f32 = 6.0;
 
@@ -20,74 +26,134 @@ pub(super) fn crouching(phase: f32, pace: f32) -> KeyPose {
         head: [42.0, 0.0, 0.0],
         arms: each_side(|side| Limb::new(55.0 - 22.0 * stride * side, 18.0, 60.0)),
         legs: each_side(|side| Limb::new(108.0 + 18.0 * stride * side, 14.0, 134.0)),
-        lift: 0.0,
+        ..KeyPose::default()
     }
 }
 
-/// Returns the pose that goes from treading water to a breaststroke as `pace` rises.
-pub(super) fn swimming(pace: f32, seconds: f32) -> KeyPose {
-    let (reach, sweep) = (seconds * STROKE_RATE).sin_cos();
-    let kick = (seconds * STROKE_RATE * 2.0).sin();
-    let arm = Limb::new(
-        35.0 + (75.0 + 50.0 * reach) * pace,
-        45.0 - 25.0 * sweep,
-        35.0 - 25.0 * reach,
-    );
+fn treading_water(seconds: f32) -> KeyPose {
+    let (scull, pedal) = (seconds * TREADING_RATE).sin_cos();
     KeyPose {
-        pelvis: [-8.0 - 58.0 * pace, 0.0, 0.0],
-        chest: [8.0 * pace, 0.0, 0.0],
-        head: [6.0 + 40.0 * pace, 0.0, 0.0],
-        arms: [arm; 2],
+        pelvis: [-10.0, 0.0, 0.0],
+        head: [10.0, 0.0, 0.0],
+        arms: [Limb::new(62.0, 20.0, 30.0 - 15.0 * pedal).turned_out(48.0 + 26.0 * scull); 2],
         legs: each_side(|side| {
-            Limb::new(
-                25.0 * (1.0 - pace) + 20.0 * kick * side,
-                9.0,
-                45.0 - 25.0 * pace,
-            )
+            Limb::new(38.0 + 20.0 * scull * side, 6.0, 62.0 + 26.0 * pedal * side).turned_out(25.0)
         }),
-        lift: 0.1 + (PRONE_LIFT - 0.1) * pace,
+        lift: 0.04 + 0.025 * scull,
+        suspension: 1.0,
+        ..KeyPose::default()
     }
 }
 
-/// Returns the pose at `phase` radians of a climb. Each hand rises with the opposite foot.
+/// Returns the pose of a breaststroke that is `climb` degrees above the horizontal.
+fn breaststroke(climb: f32, seconds: f32) -> KeyPose {
+    let key = |arch: f32, arm: Limb, leg: Limb| KeyPose {
+        pelvis: [(climb - PRONE_PITCH + arch * 0.4).min(0.0), 0.0, 0.0],
+        chest: [arch, 0.0, 0.0],
+        head: [34.0, 0.0, 0.0],
+        arms: [arm; 2],
+        legs: [leg; 2],
+        lift: PRONE_LIFT * climb.to_radians().cos(),
+        setback: PRONE_SETBACK * climb.to_radians().cos(),
+        suspension: 1.0,
+    };
+    let glide = key(2.0, Limb::new(12.0, 158.0, 6.0), Limb::new(-4.0, 3.0, 6.0));
+    let pull = key(12.0, Limb::new(14.0, 92.0, 28.0), Limb::new(0.0, 6.0, 24.0));
+    let tuck = key(
+        20.0,
+        Limb::new(42.0, 38.0, 112.0),
+        Limb::new(48.0, 12.0, 118.0).turned_out(38.0),
+    );
+    let kick = key(
+        6.0,
+        Limb::new(34.0, 140.0, 42.0),
+        Limb::new(14.0, 30.0, 34.0).turned_out(20.0),
+    );
+    KeyPose::sample(
+        &[glide, glide, pull, tuck, kick, glide],
+        (seconds / STROKE_PERIOD).fract(),
+    )
+}
+
+/// Returns the pose that goes from treading water to a breaststroke as `pace` rises. The swimmer
+/// moves `climb` degrees above the horizontal.
+pub(super) fn swimming(pace: f32, climb: f32, seconds: f32) -> KeyPose {
+    treading_water(seconds).blend(&breaststroke(climb, seconds), pace)
+}
+
+/// Returns the pose at `phase` radians of a climb. Each hand rises with the opposite foot, and the
+/// elbows and knees turn out to stay clear of the wall.
 pub(super) fn climbing(phase: f32) -> KeyPose {
     let pull = phase.sin();
+    let low_arm = Limb::new(58.0, 0.0, 100.0).turned_out(52.0);
+    let high_arm = Limb::new(142.0, 0.0, 12.0).turned_out(34.0);
+    let low_leg = Limb::new(26.0, 6.0, 24.0).turned_out(36.0);
+    let high_leg = Limb::new(92.0, 0.0, 104.0).turned_out(52.0);
     KeyPose {
-        pelvis: [0.0, 0.0, 5.0 * pull],
-        chest: [-4.0, 0.0, -8.0 * pull],
-        head: [22.0, 0.0, 0.0],
-        arms: each_side(|side| {
-            Limb::new(122.0 + 36.0 * pull * side, 22.0, 55.0 - 35.0 * pull * side)
-        }),
-        legs: each_side(|side| {
-            Limb::new(48.0 - 30.0 * pull * side, 24.0, 75.0 - 35.0 * pull * side)
-        }),
-        lift: 0.1,
+        pelvis: [-3.0, 0.0, -6.0 * pull],
+        chest: [2.0, 0.0, 12.0 * pull],
+        head: [24.0, -14.0 * pull, -5.0 * pull],
+        arms: each_side(|side| low_arm.blend(high_arm, 0.5 + 0.5 * pull * side)),
+        legs: each_side(|side| low_leg.blend(high_leg, 0.5 - 0.5 * pull * side)),
+        lift: 0.0,
+        setback: 0.06,
+        suspension: 1.0,
     }
 }
 
-/// Returns the pose of pressing down on a ledge, with one knee coming up onto it.
-pub(super) fn mantling() -> KeyPose {
-    KeyPose {
-        pelvis: [-18.0, 0.0, 0.0],
+/// Returns the pose at `progress`, from 0 to 1, of a mantle.
+pub(super) fn mantling(progress: f32) -> KeyPose {
+    let grab = KeyPose {
+        pelvis: [-6.0, 0.0, 0.0],
+        head: [16.0, 0.0, 0.0],
+        arms: [Limb::new(78.0, 0.0, 52.0).turned_out(28.0); 2],
+        legs: [Limb::new(6.0, 5.0, 22.0), Limb::new(34.0, 8.0, 62.0)],
+        suspension: 1.0,
+        ..KeyPose::default()
+    };
+    let press = KeyPose {
+        pelvis: [-28.0, 0.0, 0.0],
         chest: [-26.0, 0.0, 0.0],
-        head: [30.0, 0.0, 0.0],
-        arms: [Limb::new(62.0, 26.0, 40.0); 2],
-        legs: [Limb::new(22.0, 6.0, 40.0), Limb::new(108.0, 20.0, 115.0)],
-        lift: 0.0,
-    }
+        head: [34.0, 0.0, 0.0],
+        arms: [Limb::new(84.0, 14.0, 38.0); 2],
+        legs: [
+            Limb::new(18.0, 5.0, 34.0),
+            Limb::new(84.0, 6.0, 112.0).turned_out(46.0),
+        ],
+        lift: -0.1,
+        suspension: 1.0,
+        ..KeyPose::default()
+    };
+    let step = KeyPose {
+        pelvis: [-42.0, 0.0, 0.0],
+        chest: [-26.0, 0.0, 0.0],
+        head: [42.0, 0.0, 0.0],
+        arms: [Limb::new(66.0, 12.0, 8.0); 2],
+        legs: [
+            Limb::new(34.0, 6.0, 58.0),
+            Limb::new(132.0, 6.0, 118.0).turned_out(22.0),
+        ],
+        lift: -0.36,
+        suspension: 1.0,
+        ..KeyPose::default()
+    };
+    KeyPose::sample(&[grab, press, step, crouching(0.0, 0.0)], progress)
 }
 
 /// Returns the pose of one who rides a rail on foot, sideways, with the arms out for balance.
 pub(super) fn grinding(seconds: f32) -> KeyPose {
     let sway = (seconds * BALANCE_RATE).sin();
     KeyPose {
-        pelvis: [-6.0, -70.0, 0.0],
-        chest: [-18.0, 20.0, 4.0 * sway],
-        head: [16.0, 46.0, 0.0],
-        arms: each_side(|side| Limb::new(8.0, 78.0 + 12.0 * sway * side, 18.0)),
-        legs: [Limb::new(46.0, 20.0, 76.0); 2],
-        lift: 0.0,
+        pelvis: [-16.0, -78.0, 0.0],
+        chest: [-14.0, 24.0, 9.0 + 4.0 * sway],
+        head: [18.0, 48.0, -8.0],
+        arms: [
+            Limb::new(14.0, 84.0 - 10.0 * sway, 14.0),
+            Limb::new(-6.0, 104.0 + 12.0 * sway, 38.0),
+        ],
+        legs: [Limb::new(62.0 + 3.0 * sway, 12.0, 84.0 + 6.0 * sway).turned_out(38.0); 2],
+        lift: 0.03,
+        ..KeyPose::default()
     }
 }
 

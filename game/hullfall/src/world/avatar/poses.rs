@@ -2,9 +2,7 @@
 //!
 //! Each is a function of a few numbers, such as the phase of the run cycle. All joint angles are in degrees.
 
-use anydown::glam::Vec3;
-use anydown_rapier::Part;
-
+use super::key_pose::{KeyPose, Limb, each_side};
 use super::model::BOARD_HEIGHT;
 
 /// The speed of rising or falling over which the jump pose blends into the falling pose, in metres a second.
@@ -37,46 +35,6 @@ pub(crate) enum Gesture {
     },
 }
 
-/// The angles of one arm or leg.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Limb {
-    /// The forward swing at the shoulder or hip.
-    swing: f32,
-    /// The outward spread at the shoulder or hip.
-    spread: f32,
-    /// The bend of the elbow or knee.
-    bend: f32,
-}
-
-impl Limb {
-    pub(super) fn new(swing: f32, spread: f32, bend: f32) -> Self {
-        Self {
-            swing,
-            spread,
-            bend,
-        }
-    }
-}
-
-/// Returns the left and right limbs. It calls `limb` with −1 for the left and 1 for the right.
-pub(super) fn each_side(limb: impl Fn(f32) -> Limb) -> [Limb; 2] {
-    [limb(-1.0), limb(1.0)]
-}
-
-/// The target angles of every joint. Those of the pelvis, chest and head are about X, Y and Z.
-#[derive(Clone, Copy, Default)]
-pub(super) struct KeyPose {
-    pub(super) pelvis: [f32; 3],
-    pub(super) chest: [f32; 3],
-    pub(super) head: [f32; 3],
-    /// The left arm and the right arm.
-    pub(super) arms: [Limb; 2],
-    /// The left leg and the right leg.
-    pub(super) legs: [Limb; 2],
-    /// The height of the body's lowest point over the ground, in metres.
-    pub(super) lift: f32,
-}
-
 /// Returns the pose at `phase` radians of the run cycle. `pace` is 0 at rest and 1 at a run.
 pub(super) fn running(phase: f32, pace: f32, seconds: f32) -> KeyPose {
     let (stride, knee_lift) = phase.sin_cos();
@@ -89,13 +47,16 @@ pub(super) fn running(phase: f32, pace: f32, seconds: f32) -> KeyPose {
             swing: -58.0 * stride * side * pace,
             spread: 13.0 + breath * 2.0,
             bend: 14.0 + 62.0 * pace.min(1.0),
+            turnout: 0.0,
         }),
         legs: each_side(|side| Limb {
             swing: 3.0 + (18.0 + 52.0 * stride * side) * pace,
             spread: 4.0,
             bend: 6.0 + (50.0 + 48.0 * knee_lift * side) * pace,
+            turnout: 0.0,
         }),
         lift: 0.11 * pace * stride * stride,
+        ..KeyPose::default()
     }
 }
 
@@ -112,12 +73,14 @@ pub(super) fn airborne(upward_speed: f32, seconds: f32) -> KeyPose {
             swing: blend(55.0 + 85.0 * side, 10.0) + 45.0 * flap * side * flail_weight,
             spread: blend(22.0, 85.0) + 35.0 * flail_weight,
             bend: 35.0,
+            turnout: 0.0,
         }),
         legs: each_side(|side| Limb {
             swing: blend(25.0 - 42.0 * side, 22.0 - 10.0 * side)
                 + 35.0 * kick * side * flail_weight,
             spread: blend(4.0, 13.0),
             bend: blend(55.0 - 35.0 * side, 38.0),
+            turnout: 0.0,
         }),
         ..KeyPose::default()
     }
@@ -136,7 +99,7 @@ pub(super) fn crawling(phase: f32, pace: f32, is_rearing: bool) -> KeyPose {
         legs: each_side(|side| {
             Limb::new(92.0 - 30.0 * rearing - 26.0 * stride * side, 48.0, 105.0)
         }),
-        lift: 0.0,
+        ..KeyPose::default()
     }
 }
 
@@ -174,6 +137,7 @@ pub(super) fn riding(crouch: f32) -> KeyPose {
         ],
         legs: [Limb::new(28.0 + 42.0 * crouch, 18.0, 48.0 + 66.0 * crouch); 2],
         lift: BOARD_HEIGHT,
+        ..KeyPose::default()
     }
 }
 
@@ -189,6 +153,7 @@ pub(super) fn pushing(phase: f32) -> KeyPose {
             Limb::new(10.0 + 42.0 * phase.sin(), 12.0, 28.0 + 28.0 * phase.cos()),
         ],
         lift: 0.03,
+        ..KeyPose::default()
     }
 }
 
@@ -218,26 +183,5 @@ impl KeyPose {
             Gesture::None | Gesture::Crawling { .. } => {}
         }
         self
-    }
-
-    /// Returns the angles about X, Y and Z of the joint that moves `part`.
-    pub(super) fn joint_angles(&self, part: Part) -> Vec3 {
-        let [left_arm, right_arm] = self.arms;
-        let [left_leg, right_leg] = self.legs;
-        let ball_joint = |limb: Limb, side: f32| Vec3::new(limb.swing, 0.0, limb.spread * side);
-        match part {
-            Part::Pelvis => self.pelvis.into(),
-            Part::Chest => self.chest.into(),
-            Part::Head => self.head.into(),
-            Part::LeftArm => ball_joint(left_arm, -1.0),
-            Part::RightArm => ball_joint(right_arm, 1.0),
-            Part::LeftThigh => ball_joint(left_leg, -1.0),
-            Part::RightThigh => ball_joint(right_leg, 1.0),
-            Part::LeftForearm => Vec3::X * left_arm.bend,
-            Part::RightForearm => Vec3::X * right_arm.bend,
-            Part::LeftShin => Vec3::NEG_X * left_leg.bend,
-            Part::RightShin => Vec3::NEG_X * right_leg.bend,
-            _ => Vec3::ZERO,
-        }
     }
 }
