@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::crypto::new_secret;
 use crate::invite::Fingerprint;
 use crate::protocol::{DisconnectReason, Payload, PeerId};
-use crate::transport::{Quic, tls};
+use crate::transport::{Quic, QuicSeed, tls};
 use crate::{Client, Host, Invite, SeatKey, World};
 
 /// The size of a packet's IPv4 and UDP headers together.
@@ -102,10 +102,14 @@ pub struct Server {
 impl Server {
     /// Serves `host`. Its invite tells guests to connect to `address`.
     pub fn new(host: Host, address: String) -> Self {
+        Self::seeded(host, address, None)
+    }
+
+    pub(crate) fn seeded(host: Host, address: String, seed: QuicSeed) -> Self {
         let (config, fingerprint) = tls::server_config();
         Self {
             host,
-            quic: Quic::server(config),
+            quic: Quic::server(config, seed),
             address,
             fingerprint,
         }
@@ -160,6 +164,7 @@ pub struct Guest {
     /// The player's client.
     pub client: Client,
     quic: Quic,
+    quic_seed: QuicSeed,
     /// The connection to the server, or `None` until the next update makes it.
     peer: Option<PeerId>,
     server_address: SocketAddr,
@@ -172,9 +177,20 @@ impl Guest {
     /// Joins the game of `invite`, whose address resolves to `server_address`, in the seat that
     /// belongs to `key`.
     pub fn new(invite: &Invite, server_address: SocketAddr, name: &str, key: SeatKey) -> Self {
+        Self::seeded(invite, server_address, name, key, None)
+    }
+
+    pub(crate) fn seeded(
+        invite: &Invite,
+        server_address: SocketAddr,
+        name: &str,
+        key: SeatKey,
+        seed: QuicSeed,
+    ) -> Self {
         Self {
             client: Client::new(name, invite.secret, key.ticket(&invite.fingerprint)),
-            quic: Quic::client(),
+            quic: Quic::client(seed),
+            quic_seed: seed,
             peer: None,
             server_address,
             server_fingerprint: invite.fingerprint,
@@ -186,7 +202,7 @@ impl Guest {
     pub fn rejoin(&mut self) {
         if self.client.disconnect_reason().is_some() {
             self.client.reset();
-            self.quic = Quic::client();
+            self.quic = Quic::client(self.quic_seed);
             self.peer = None;
         }
     }

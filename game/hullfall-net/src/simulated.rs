@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
+use crate::transport::QuicSeed;
 use crate::{Client, Direction, Guest, Host, Invite, Node, SeatKey, Server, World};
 
 /// The simulated time of one step.
@@ -124,12 +125,20 @@ fn address(port: usize) -> SocketAddr {
     (Ipv4Addr::LOCALHOST, port as u16).into()
 }
 
+fn quic_seed(port: usize) -> QuicSeed {
+    Some(Pcg64::seed_from_u64(port as u64).random())
+}
+
 impl SimulatedNetwork {
     /// Serves `host`, with no guests yet. `seed` decides which packets are lost, and how each is
     /// delayed.
     pub fn new(host: Host, conditions: LinkConditions, seed: u64) -> Self {
         Self {
-            server: Server::new(host, address(SERVER_PORT).to_string()),
+            server: Server::seeded(
+                host,
+                address(SERVER_PORT).to_string(),
+                quic_seed(SERVER_PORT),
+            ),
             guests: Vec::new(),
             conditions,
             server_frozen_until: Duration::ZERO,
@@ -178,7 +187,13 @@ impl SimulatedNetwork {
         name: &str,
         cached: Option<&World>,
     ) -> usize {
-        let mut node = Guest::new(invite, address(SERVER_PORT), name, key);
+        let mut node = Guest::seeded(
+            invite,
+            address(SERVER_PORT),
+            name,
+            key,
+            quic_seed(FIRST_GUEST_PORT + self.guests.len()),
+        );
         if let Some(world) = cached {
             node.client.cache_world(world.clone());
         }

@@ -73,6 +73,9 @@ pub(super) struct Observer {
     last_observations: BTreeMap<usize, LastObservation>,
     /// The error of every check of a prediction, in metres.
     pub(super) prediction_errors: Vec<f32>,
+    /// Whether an outage has begun, and the clients have not yet caught up. What they draw is then
+    /// out of date for want of snapshots, so their ragdolls are not measured.
+    pub(super) is_recovering: bool,
     pub(super) report: Report,
 }
 
@@ -238,6 +241,9 @@ impl Observer {
         last: &LastObservation,
     ) -> BTreeMap<(PlayerId, u8), Vec3> {
         let mut pelvises = BTreeMap::new();
+        if self.is_recovering {
+            return pelvises;
+        }
         for player in &view.players {
             let key = (player.id, player.spawn_count);
             let standing = Posture::standing(player.actor.settings().height);
@@ -265,10 +271,14 @@ impl Observer {
                     actual.distance(root_position(&teammate.actor)) < TEAMMATE_TOLERANCE
                 })
         };
-        let is_ragdoll = view.players[0].actor.pelvis().is_some();
+        let own = &view.players[0];
+        let is_own_correct = match self.settled_pelvis(own.id) {
+            Some(pelvis) => pelvis.distance(root_position(&own.actor)) < PREDICTION_TOLERANCE,
+            None => own.actor.pelvis().is_some() || stats.last_error < PREDICTION_TOLERANCE,
+        };
         view.players.len() == self.history[0].len()
             && view.players[1..].iter().all(is_drawn_correctly)
-            && (is_ragdoll || stats.last_error < PREDICTION_TOLERANCE)
+            && is_own_correct
     }
 
     /// Returns where the host had a player at `tick`, if that is in the history.

@@ -39,7 +39,8 @@ pub struct Report {
     pub correction_max_m: f32,
     /// The number of ragdolls that came to rest on the host.
     pub ragdolls_settled: u64,
-    /// The farthest that any client drew a resting pelvis from the host's, in metres.
+    /// The farthest that any client drew a resting pelvis from the host's, in metres. This and
+    /// `get_up_jump_m` leave out the outage and the `agreed_after_s` that follow it.
     pub ragdoll_error_m: f32,
     /// The farthest that any client moved a pelvis in the tick that it began to get up, in metres.
     pub get_up_jump_m: f32,
@@ -79,6 +80,7 @@ pub fn run(
         network.step();
         let now = network.now();
         observer.observe_host(network.server.host.game());
+        observer.is_recovering |= outage.contains(&now);
         let mut all_agree = true;
         for (index, guest) in network.guests.iter_mut().enumerate() {
             guest.is_cut_off = outage.contains(&now);
@@ -90,6 +92,7 @@ pub fn run(
         } else if all_agree && have_snapshots_resumed(&network, &snapshots_at_outage) {
             let seconds = (now - outage.end).as_secs_f64();
             observer.report.agreed_after_s.get_or_insert(seconds);
+            observer.is_recovering = false;
         }
         if now
             .as_millis()

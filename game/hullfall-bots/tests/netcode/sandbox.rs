@@ -72,3 +72,25 @@ fn an_outage_drops_no_one_and_its_recording_replays() {
         "a recording is never replaced"
     );
 }
+
+#[test]
+fn a_seed_gives_the_same_soak_again() {
+    let config = SoakConfig {
+        bots: 2,
+        seed: 3,
+        duration: Duration::from_secs(10),
+        conditions: LinkConditions {
+            jitter: Duration::from_millis(30),
+            loss: 0.1,
+            burst: 4.0,
+            ..link(300)
+        },
+        outage: Duration::from_secs(1),
+    };
+    let (world, _) = World::load("foundry".as_ref(), 0).unwrap();
+    let [first, second] = [(); 2].map(|()| {
+        let report = sandbox::run(&world, &config, None, |_| {}).unwrap();
+        (report.checks, report.shifts, report.correction_max_m)
+    });
+    assert_eq!(first, second);
+}

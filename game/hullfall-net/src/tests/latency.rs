@@ -168,3 +168,31 @@ fn a_body_on_the_ceiling_is_on_the_ceiling_for_everyone_and_gets_up_with_no_jump
         assert!((pelvis.y - 19.14).abs() < 0.02);
     }
 }
+
+#[test]
+fn a_ragdoll_that_falls_during_an_outage_is_drawn_where_it_lies_soon_afterward() {
+    let hall = FLOOR.replace(
+        "'plane' } }",
+        "'plane' } }, { shape = { type = 'plane' }, position = [0, 20, 0], rotation = [180, 0, 0] }",
+    ) + "marker = [{ tag = 'abilities', text = 'ragdoll_time = 9' }]";
+    let mut game = start_game(&world(&hall), link(300), &["Faller", "Watcher"]);
+    game.set_controls(0, Input::default().press(Button::Flip));
+    game.run_for(1.5);
+    let errors = |game: &mut SimulatedNetwork| {
+        let faller = game.server.host.game().player(PlayerId::FIRST).unwrap();
+        let pelvis = faller.pelvis().unwrap().position;
+        [0, 1].map(|guest| drawn_parts(game, guest)[0].distance(pelvis))
+    };
+    for (is_cut_off, seconds) in [(true, 3.0), (false, 0.7)] {
+        for guest in &mut game.guests {
+            guest.is_cut_off = is_cut_off;
+        }
+        game.run_for(seconds);
+        let [own, seen] = errors(&mut game);
+        if is_cut_off {
+            assert!(seen > 4.0, "the watcher knew of the fall");
+        } else {
+            assert!(own < 0.05 && seen < 0.05, "{own} m and {seen} m out");
+        }
+    }
+}

@@ -4,7 +4,7 @@ mod connection;
 mod quic;
 pub(crate) mod tls;
 
-pub(crate) use self::quic::Quic;
+pub(crate) use self::quic::{Quic, QuicSeed};
 
 /// How much has arrived of a message that is being received. Both counts are zero between messages.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use quinn_proto::{
-    ClientConfig, ConnectionHandle, DatagramEvent, Endpoint, ServerConfig, Transmit,
+    ClientConfig, ConnectionHandle, DatagramEvent, Endpoint, EndpointConfig, ServerConfig, Transmit,
 };
 
 use super::DownloadProgress;
@@ -15,6 +15,10 @@ use crate::protocol::{MAX_MESSAGE_TO_CLIENT_BYTES, MAX_MESSAGE_TO_HOST_BYTES, Pa
 
 /// The most connections at once, including those that have not yet sent an invite's secret.
 const MAX_CONNECTIONS: usize = 64;
+
+/// The seed of QUIC's random choices, such as which packet numbers to skip. They change which packets
+/// a simulated link loses, so a simulation gives one. With `None`, the system's entropy is used.
+pub(crate) type QuicSeed = Option<[u8; 32]>;
 
 pub(crate) struct Quic {
     endpoint: Endpoint,
@@ -36,18 +40,20 @@ fn packet_of(transmit: &Transmit, buffer: &[u8]) -> (SocketAddr, Vec<u8>) {
 
 impl Quic {
     /// Makes an endpoint that accepts connections.
-    pub(crate) fn server(config: ServerConfig) -> Self {
-        Self::new(Some(config), MAX_MESSAGE_TO_HOST_BYTES)
+    pub(crate) fn server(config: ServerConfig, seed: QuicSeed) -> Self {
+        Self::new(Some(config), MAX_MESSAGE_TO_HOST_BYTES, seed)
     }
 
     /// Makes an endpoint that only has the connections that it makes itself.
-    pub(crate) fn client() -> Self {
-        Self::new(None, MAX_MESSAGE_TO_CLIENT_BYTES)
+    pub(crate) fn client(seed: QuicSeed) -> Self {
+        Self::new(None, MAX_MESSAGE_TO_CLIENT_BYTES, seed)
     }
 
-    fn new(server: Option<ServerConfig>, max_message_bytes: usize) -> Self {
+    fn new(server: Option<ServerConfig>, max_message_bytes: usize, seed: QuicSeed) -> Self {
+        let mut config = EndpointConfig::default();
+        config.rng_seed(seed);
         Self {
-            endpoint: Endpoint::new(Default::default(), server.map(Into::into), false, None),
+            endpoint: Endpoint::new(config.into(), server.map(Into::into), false, None),
             epoch: Instant::now(),
             connections: BTreeMap::new(),
             last_peer: PeerId(0),
