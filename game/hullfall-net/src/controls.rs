@@ -1,7 +1,7 @@
 //! A player's input for one tick, quantized for the wire.
 
 use anydown::glam::Vec3;
-use anydown::motion::{Button, ControllerKind, Input};
+use anydown::motion::{Button, Character, ControllerKind, Input, Stance};
 use hullfall_sim::heist::HeistInput;
 use hullfall_sim::{AimRay, CommandKind};
 use serde::{Deserialize, Serialize};
@@ -74,6 +74,11 @@ pub(crate) fn button_mask(button: Button) -> u32 {
         .iter()
         .position(|&other| other == button)
         .map_or(0, |index| 1 << index)
+}
+
+/// Returns whether the aim moves `character` even when no button is pressed.
+pub(crate) fn steers_by_aim(character: &Character) -> bool {
+    character.stance == Stance::Swimming
 }
 
 /// A player's input for one tick.
@@ -187,16 +192,17 @@ impl Controls {
         was_pressed
     }
 
-    /// Stamps the controls with the view's delay, for lag compensation.
+    /// Returns the controls to run and to send for the player's predicted `character`, stamped with
+    /// the view's delay for lag compensation.
     ///
-    /// The delay and the aim matter only with a press or with the trigger held. Otherwise both are
-    /// cleared, so that consecutive ticks are equal and take less room.
-    pub(crate) fn with_view_delay(mut self, ticks_ago: u8) -> Self {
-        if self.pressed == 0 && !self.is_down(GameButton::Fire) {
+    /// The delay matters only with a press or with the trigger held, and so does the aim unless the
+    /// character steers by it. What does not matter is cleared, so that consecutive ticks are equal
+    /// and take less room.
+    pub(crate) fn for_sending(mut self, character: &Character, ticks_ago: u8) -> Self {
+        let is_acting = self.pressed != 0 || self.is_down(GameButton::Fire);
+        self.ticks_ago = if is_acting { ticks_ago } else { 0 };
+        if !is_acting && !steers_by_aim(character) {
             self.aim = None;
-            self.ticks_ago = 0;
-        } else {
-            self.ticks_ago = ticks_ago;
         }
         self
     }

@@ -55,7 +55,11 @@ impl Client {
             return;
         }
         let view_delay = (tick as f64 - interpolation_tick + 1.0).round() as u8;
-        let controls = self.input_queue.pop().with_view_delay(view_delay);
+        let controls = self.input_queue.pop();
+        let Some(prediction) = self.prediction() else {
+            return;
+        };
+        let controls = controls.for_sending(&prediction.actor().character, view_delay);
         self.predict_tick(tick, controls, interpolation_tick);
         self.send_input(local_time, tick, controls);
     }

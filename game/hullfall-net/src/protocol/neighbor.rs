@@ -11,6 +11,8 @@ use hullfall_sim::tuning::DT;
 use hullfall_sim::{CharacterId, Game, PlayerId};
 use serde::{Deserialize, Serialize};
 
+use crate::controls::steers_by_aim;
+
 /// The most neighbours in a snapshot.
 const MAX_NEIGHBORS: usize = 3;
 /// A character is a neighbour if it will be within this many metres of the player, centre to centre.
@@ -45,9 +47,9 @@ impl NeighborState {
         nearby.truncate(MAX_NEIGHBORS);
         nearby.sort_by_key(|&(_, id, _)| id);
         let capture = |(_, id, actor): (f32, CharacterId, &Actor)| {
-            // The aim changes all the time, and moves nobody without a press.
+            // The aim changes all the time, so it is left out unless it moves the character.
             let mut input = actor.input;
-            input.aim = None;
+            input.aim = input.aim.filter(|_| steers_by_aim(&actor.character));
             let state = Self {
                 controller: actor.controller(),
                 input,

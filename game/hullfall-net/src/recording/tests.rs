@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use anydown::glam::Vec3;
-use anydown::motion::{Button, ControllerKind, Input};
+use anydown::motion::{Button, Character, ControllerKind, Input};
 use hullfall_sim::heist::{GameMode, Purchase, Upgrade, Weapon};
 
 use super::reader::Reader;
@@ -219,7 +219,7 @@ fn each_entry_of_format_2_has_exactly_these_bytes() {
         .tap(GameButton::Use);
     let controls = controls
         .change_to(ControllerKind::Skater)
-        .with_view_delay(9);
+        .for_sending(&Character::new([0.0; 3], [1.0, 0.0, 0.0]), 9);
     let mut everything = Loadout::default();
     for weapon in Weapon::ALL {
         everything = everything.with(weapon);

@@ -1,10 +1,10 @@
 //! Surfaces, volumes and moves under prediction, on a link with a round trip of 200 ms.
 
 use anydown::formats::{self, Syntax};
-use anydown::glam::Vec3;
+use anydown::glam::{Quat, Vec3};
 use anydown::motion::{Button, Character, ControllerKind, Event, Input, MoveId, Stance};
-use hullfall_sim::DASH;
 use hullfall_sim::heist::{GameMode, HeistConfig};
+use hullfall_sim::{DASH, tuning};
 
 use super::{FLOOR, link, start_game, world};
 use crate::simulated::SimulatedNetwork;
@@ -97,6 +97,66 @@ fn climbing_swimming_and_rails_are_predicted_exactly() {
     assert_predicted_exactly(&pool, forward(), |me| me.stance == Stance::Swimming);
     let rail = scene("[[rail]]\npoints = [[0, 0.3, -2], [0, 3, -8], [6, 2, -12]]\nspeed = 9");
     assert_predicted_exactly(&rail, forward(), |me| me.stance == Stance::Rail);
+}
+
+#[test]
+fn a_grind_and_the_ollie_off_it_are_predicted_exactly() {
+    let rail = "[[rail]]\npoints = [[0, 0.5, -3], [0, 0.5, -16], [5, 1, -26]]\nsmooth = true\n";
+    let world = scene(&(rail.to_owned() + &abilities("grind_on_foot = true")));
+    for controller in crate::controls::CONTROLLERS {
+        let mut game = start_game(&world, link(200), &["A"]);
+        game.run_for(1.0);
+        let mut script = vec![Controls::default().change_to(controller); 30];
+        for tick in 0..270 {
+            script.push(match tick {
+                40 | 210 => forward().press(Button::Jump).into(),
+                _ => forward().hold(Button::Jump).into(),
+            });
+        }
+        game.client(0).play_script(script);
+        let mut distance_ground = 0.0;
+        let mut ollie_speed = 0.0;
+        let mut last = game.host_character(0);
+        for _ in 0..2500 {
+            game.step();
+            let me = game.host_character(0);
+            if last.stance == Stance::Rail {
+                distance_ground += me.position.distance(last.position);
+                ollie_speed = me.velocity.y;
+            }
+            last = me;
+            let error = game.client(0).stats().last_error;
+            assert!(error < 1e-3, "{controller:?} was {error} m out");
+        }
+        assert!(distance_ground > 6.0, "{controller:?}: {distance_ground}");
+        assert!(ollie_speed > 6.0, "{controller:?}: {ollie_speed}");
+    }
+}
+
+#[test]
+fn a_dive_along_a_turning_aim_is_predicted_exactly_within_the_bandwidth() {
+    let sea = world(
+        "ambient = [0, -10, 0]
+        spawn = [{ position = [0, -1.35, 0], facing = [0, 0, -1] }]
+        water = [{ shape = { type = 'box', size = [90, 60, 90] }, position = [0, -30, 0] }]",
+    );
+    let mut game = start_game(&sea, link(200), &["A"]);
+    game.run_for(1.0);
+    let bytes_before = game.client(0).stats().bytes_sent;
+    let seconds = 4.0;
+    for step in 0..2000 {
+        // The aim stays 30° below level, and circles as a mouse would turn it.
+        let level = Quat::from_rotation_y(step as f32 * 1e-4) * Vec3::NEG_Z;
+        let aim = level * 0.75f32.sqrt() + Vec3::NEG_Y * 0.5;
+        game.set_controls(0, forward().heading(level).aiming(aim));
+        game.step();
+        assert!(game.client(0).stats().last_error < 1e-3);
+    }
+    let sinking_speed = -game.host_character(0).velocity.y;
+    let expected = tuning::player().swim_speed * 0.5;
+    assert!((sinking_speed - expected).abs() < 0.03, "{sinking_speed}");
+    let kbit = (game.client(0).stats().bytes_sent - bytes_before) as f64 * 0.008 / seconds;
+    assert!(kbit < 80.0, "{kbit} kbit/s");
 }
 
 #[test]

@@ -211,8 +211,10 @@ fn read_input(
     };
     let actions: Vec<ActionState> = BINDINGS.iter().map(action_state).collect();
     let axes = movement_axes(&actions, &devices);
-    let input = movement::steer(axes, &session, &view, &mut state.body_heading, dt)
-        .aiming(view.aim.direction);
+    let mut input = movement::steer(axes, &session, &view, &mut state.body_heading, dt);
+    if input.aim.is_none() || actions.iter().any(|action| action.just_pressed) {
+        input = input.aiming(view.aim.direction);
+    }
 
     for pressed in actions.iter().filter(|action| action.just_pressed) {
         if session.is_spectating() && pressed.action == Action::Game(GameButton::Fire) {

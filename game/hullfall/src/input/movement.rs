@@ -1,7 +1,7 @@
 //! Camera-relative movement.
 
 use anydown::glam;
-use anydown::motion::{ControllerKind, Face, Input};
+use anydown::motion::{ControllerKind, Face, Input, Stance};
 use bevy::math::Vec2;
 
 use crate::camera::View;
@@ -49,8 +49,13 @@ pub(super) fn steer(
         .atan2(facing.dot(wish_direction));
     let heading = glam::Quat::from_axis_angle(up, angle.clamp(-max_turn, max_turn)) * facing;
     *body_heading = Some(heading);
-    Input::default().heading(heading).moving([
+    // A swimmer goes along the aim, so that turns with the body. Only forward and back change depth.
+    let sine = view.aim.direction.dot(up) * axes.normalize_or_zero().y;
+    let stroke = heading * (1.0 - sine * sine).max(0.0).sqrt() + up * sine;
+    let mut input = Input::default().heading(heading).moving([
         wish_direction.dot(heading.cross(up)),
         wish_direction.dot(heading),
-    ])
+    ]);
+    input.aim = (actor.character.stance == Stance::Swimming).then_some(stroke);
+    input
 }
