@@ -6,7 +6,8 @@ use anydown::space::Motion;
 use anydown::{Placement, Scene, Shape, Solid};
 
 use crate::stage::{
-    DOWN, EVERY, ON_FOOT, WALKER, assert_grounded, flat, forward, idle, planet, stages,
+    DOWN, EVERY, ON_FOOT, SKATER, WALKER, assert_grounded, at_each_rate, flat, forward, idle,
+    planet, stages,
 };
 use crate::support::{assert_about, assert_near, degrees};
 
@@ -101,5 +102,47 @@ fn walks_round_a_spinning_moon_in_orbit() {
             3.0,
             0.02,
         );
+    }
+}
+
+#[test]
+fn stays_where_it_stands_on_a_spinning_planet() {
+    for (spin, latitude) in [(20.0_f32, 0.0_f32), (5.0, 45.0), (50.0, 20.0)] {
+        let motion = Motion::default().spin([0.0, spin, 0.0]);
+        let scene = Scene::default().planet(planet(Shape::sphere(10.0)).moving(motion));
+        let feet = Quat::from_rotation_z(latitude.to_radians()) * Vec3::X * 10.0;
+        for mut stage in at_each_rate(EVERY, &scene, feet, Vec3::Z) {
+            assert_grounded(&stage.run(5.0, idle()));
+            let turn = Quat::from_rotation_y((spin * 5.0).to_radians());
+            assert_near(stage.state().position, turn * feet, 0.02);
+        }
+    }
+}
+
+#[test]
+fn a_skater_keeps_its_speed_round_a_planet_that_spins_and_travels() {
+    let travel = Vec3::new(3.0, 0.0, 4.0);
+    let motion = Motion::default().spin([0.0, 20.0, 0.0]).velocity(travel);
+    let scene = Scene::default().planet(planet(Shape::sphere(10.0)).moving(motion));
+    for mut stage in at_each_rate(SKATER, &scene, [10.0, 0.0, 0.0], Vec3::Y) {
+        stage.run(2.0, forward());
+        let state = stage.after(10.0, idle());
+        let speed = stage.character.velocity.distance(state.ground_velocity);
+        assert_about(speed, stage.settings.push_speed, 0.05);
+    }
+}
+
+#[test]
+fn a_skater_rolls_down_a_plank_as_it_tilts() {
+    const RATE: f32 = 0.1;
+    let motion = Motion::default().spin([0.0, 0.0, -RATE.to_degrees()]);
+    let plank = mover(Shape::Plane, [0.0; 3], motion);
+    let scene = Scene::default().ambient(DOWN).solid(plank);
+    for mut stage in at_each_rate(SKATER, &scene, Vec3::ZERO, Vec3::X) {
+        assert_grounded(&stage.run(2.0, idle()));
+        // This is g sin(ωt), integrated twice.
+        let angle = RATE * 2.0;
+        let distance = 10.0 * (angle - angle.sin()) / (RATE * RATE);
+        assert_about(stage.state().position.length(), distance, distance * 0.03);
     }
 }

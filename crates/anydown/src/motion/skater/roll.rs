@@ -9,7 +9,7 @@
 //!    therefore loses no energy, however coarse its triangles are.
 //! 5. Slide along any walls, and apply drag.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::vert;
 use crate::collision::Hit;
@@ -141,6 +141,10 @@ pub(super) fn roll(tick: &mut Tick<'_>) {
         let start_ground = tick.character.ground;
         let velocity = tick.relative_velocity();
         let ground_rotation = tick.move_with_ground(substep.end_time);
+        // Gravity from before the ground moved would make level ground on a planet seem to slope.
+        if tick.body.center != start_center || ground_rotation != Quat::IDENTITY {
+            tick.sample_gravity();
+        }
         let is_grounded = roll_substep(tick, ground_rotation * velocity, substep.dt);
         if !is_grounded {
             // The flight starts from where this substep did.
