@@ -55,3 +55,37 @@ fn a_knockdown_or_a_jump_under_a_roof_does_not_eject_the_character() {
         assert_about(state.height(&stage.settings), 1.1, 1e-5);
     }
 }
+
+#[test]
+fn a_character_that_spawns_under_a_low_roof_starts_crouched() {
+    // The first roof cuts through the head, and the second through the chest.
+    for [bottom, top] in [[1.6, 2.6], [1.2, 1.3]] {
+        for roof in box_and_mesh([-3.0, bottom, -20.0], [3.0, top, 20.0]) {
+            let scene = flat().solid(roof);
+            for input in [idle(), idle().hold(Button::Crouch)] {
+                for mut stage in cases(ON_FOOT, &scene, Settings::default(), Vec3::ZERO, Vec3::X) {
+                    let mut log = Log::default();
+                    let state = log.run(&mut stage, 0.3, input);
+                    assert_near(state.position, Vec3::ZERO, 0.01);
+                    assert_about(state.height(&stage.settings), 1.1, 1e-5);
+                    assert!(!log.events.contains(&Event::Squeezed));
+
+                    let outside = stage.after(1.8, forward());
+                    assert_about(outside.height(&stage.settings), 1.8, 1e-5);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_spawn_that_grazes_a_roof_steps_aside_unless_crouch_is_held() {
+    let scene = flat().solid(block([0.2, 1.3, -5.0], [6.0, 2.5, 5.0]));
+    for (input, x, height) in [(idle(), -0.1, 1.8), (idle().hold(Button::Crouch), 0.0, 1.1)] {
+        for mut stage in cases(ON_FOOT, &scene, Settings::default(), Vec3::ZERO, Vec3::X) {
+            let state = stage.after(0.3, input);
+            assert_near(state.position, Vec3::X * x, 0.01);
+            assert_about(state.height(&stage.settings), height, 1e-5);
+        }
+    }
+}

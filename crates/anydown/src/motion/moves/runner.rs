@@ -252,6 +252,14 @@ impl<'a> Tick<'a> {
         self.character.moves.drain = drain;
     }
 
+    /// Starts the crouch without its button. It lasts until there is room to stand.
+    pub(in crate::motion) fn start_crouched(&mut self) {
+        self.character.height_override = Some(self.settings.crouched_height());
+        if !self.character.moves.is_active(MoveId::Crouch) {
+            self.activate_move(MoveId::Crouch, MoveRole::Modifier);
+        }
+    }
+
     /// Returns the gravity of the active move that replaces the field, if there is one.
     pub(in crate::motion) fn move_gravity(&self) -> Option<Vec3> {
         let id = self.character.moves.power?;

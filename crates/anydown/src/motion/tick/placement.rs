@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 use super::Tick;
-use crate::motion::Event;
+use crate::motion::body::Body;
+use crate::motion::{Button, Event};
 use crate::space::turn::across;
 
 /// The number of times that placement samples gravity to find the up direction.
@@ -63,6 +64,7 @@ impl Tick<'_> {
     /// Moves an upright body out of any solid, and stands it on any ground that it then touches.
     pub(in crate::motion) fn stand_in_free_space(&mut self) {
         self.body.update_contacts();
+        self.crouch_if_cramped();
         if self.body.penetration_depth() < self.body.max_substep() {
             self.probe.depenetrate(&mut self.body, None);
         }
@@ -86,4 +88,34 @@ impl Tick<'_> {
             self.set_grounded(contact);
         }
     }
+
+    /// Crouches if there is room nearby for that, and none to stand. While crouch is held, any
+    /// move that crouching saves is reason enough.
+    fn crouch_if_cramped(&mut self) {
+        let segment_length = self.settings.crouched_height() - self.body.radius * 2.0;
+        if self.body.is_clear() || segment_length >= self.body.segment_length {
+            return;
+        }
+        let mut crouched = self.body.clone();
+        crouched.segment_length = segment_length;
+        crouched.update_contacts();
+        let Some(crouched_move) = distance_to_room(&crouched) else {
+            return;
+        };
+        let is_held = self.input.held.contains(Button::Crouch);
+        let should_crouch = distance_to_room(&self.body)
+            .is_none_or(|standing_move| is_held && standing_move > crouched_move + crouched.slop());
+        if should_crouch {
+            self.body = crouched;
+            self.start_crouched();
+        }
+    }
+}
+
+/// Returns how far `body` must move to be clear of all solids, if that is within its radius.
+fn distance_to_room(body: &Body<'_>) -> Option<f32> {
+    let mut moved = body.clone();
+    let is_free = moved.depenetrate() && moved.burial().is_none();
+    let distance = moved.center.distance(body.center);
+    (is_free && distance <= body.radius).then_some(distance)
 }
