@@ -5,12 +5,30 @@ use glam::Vec3;
 use super::body::Body;
 use super::ground_probe::GroundProbe;
 use super::{Character, Hover, Settings, Stance, Surroundings};
-use crate::collision::Hit;
+use crate::collision::{Hit, SurfaceId};
 
 impl Character {
     /// Returns false from a spawn or a teleport until the next tick.
     pub(crate) fn has_been_placed(&self) -> bool {
         self.is_placed
+    }
+
+    /// Lets `crusher` overlap the character, which then stays with an obstacle that moves at
+    /// `velocity`. Returns false if it has too many crushers already.
+    pub(crate) fn admit_crusher(&mut self, crusher: SurfaceId, velocity: Vec3) -> bool {
+        if !self.contact_memory.crushers.insert(crusher) {
+            return false;
+        }
+        self.ground_velocity = velocity;
+        if self
+            .ground
+            .take_if(|ground| ground.surface == crusher)
+            .is_some()
+        {
+            self.contact_memory.is_held_up = true;
+            self.stance = Stance::Airborne;
+        }
+        true
     }
 
     /// Moves and slides the character by `offset`, at the start time of `surroundings`, and reports

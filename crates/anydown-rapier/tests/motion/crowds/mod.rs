@@ -1,5 +1,6 @@
 //! Characters that block, push and ride one another, with no physics engine and with one.
 
+mod crushers;
 mod group;
 mod overhead;
 mod pushing;

@@ -93,6 +93,14 @@ impl Constraint {
         }
     }
 
+    /// Returns how much of the deficit the particles' changes leave.
+    pub(super) fn error(&self, particles: &[Particle]) -> f32 {
+        let second = self
+            .second
+            .map_or(Vec3::ZERO, |index| particles[index].change);
+        self.deficit - self.normal.dot(particles[self.first].change - second)
+    }
+
     /// Satisfies the constraint, and returns whether that changed anything.
     fn solve(&mut self, particles: &mut [Particle]) -> bool {
         let mut first = particles[self.first];
@@ -103,8 +111,7 @@ impl Constraint {
         if compliance == 0.0 {
             return false;
         }
-        let error = self.deficit - self.normal.dot(first.change - second.change);
-        let impulse = (error / compliance).max(-self.impulse);
+        let impulse = (self.error(particles) / compliance).max(-self.impulse);
         let is_needed = (impulse * compliance).abs() > self.tolerance;
         if !is_needed {
             return false;
@@ -160,8 +167,7 @@ pub(super) fn retreat(
                 continue;
             };
             let first = constraint.first;
-            let relative_change = particles[first].change - particles[second].change;
-            let error = constraint.deficit - constraint.normal.dot(relative_change);
+            let error = constraint.error(particles);
             if error <= constraint.tolerance {
                 continue;
             }

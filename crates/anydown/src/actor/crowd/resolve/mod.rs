@@ -12,6 +12,7 @@
 //! tick, by an amount that depends on the tick's length. So each keeps its own velocity, and gets
 //! a `push_velocity` for one tick. They then move at their mean velocity, weighted by mass.
 
+mod crushing;
 mod velocities;
 
 use arrayvec::ArrayVec;
@@ -21,7 +22,7 @@ use super::pair::{self, Path};
 use super::riding::{Rider, find_riders};
 use super::solver::{self, Constraint, Particle};
 use super::{Crowd, Member, Role, landing};
-use crate::collision::Collision;
+use crate::collision::{Collision, SurfaceId};
 use crate::motion::Surroundings;
 
 /// The rounds in which displacements are shared by mass.
@@ -44,6 +45,7 @@ type WithWorld<'a> = dyn Fn(usize, &mut dyn FnMut(&dyn Collision)) + 'a;
 
 #[derive(Clone, Copy, Debug)]
 struct Wall {
+    surface: SurfaceId,
     normal: Vec3,
     velocity: Vec3,
 }
@@ -61,6 +63,12 @@ struct Progress {
     is_sliding: bool,
     /// Whether it rides a rail and presses on another member, or is pressed on by such a rider.
     is_driven: bool,
+    /// Whether a moving wall presses on it, directly or through others.
+    is_shoved: bool,
+    /// Whether it presses, directly or through others, on members that could not be separated.
+    is_jammed: bool,
+    /// The velocity of the wall that it stays with, if another has become its crusher.
+    crushed_velocity: Option<Vec3>,
 }
 
 /// The working memory of [`resolve`]. Members are indexed by rank: their place in the crowd's order.
@@ -95,6 +103,10 @@ pub(super) fn resolve(crowd: &mut Crowd, with_world: &WithWorld<'_>) {
             break;
         }
         resolver.apply_displacements(crowd, with_world);
+        if round + 1 == MASS_ROUNDS {
+            resolver.admit_crushers(crowd);
+        }
+        resolver.mark_shoved(crowd);
         resolver.mark_driven(crowd);
         resolver.solve_velocities(crowd);
     }
@@ -166,11 +178,30 @@ impl Resolver {
             };
             solver::retreat(&mut self.particles, &mut self.constraints, own_motion);
         } else {
+            self.equalize_shoved();
             self.add_walls(1.0, |_, _| 0.0);
             solver::solve(&mut self.particles, &mut self.constraints);
         }
         self.constraints
             .retain(|constraint| constraint.second.is_some() && constraint.impulse > 0.0);
+    }
+
+    /// Sets a `flag` on each member that presses on one that has it, directly or through others.
+    fn spread(&mut self, flag: impl Fn(&mut Progress) -> &mut bool) {
+        let mut has_changed = true;
+        while std::mem::take(&mut has_changed) {
+            for constraint in &self.constraints {
+                let Some(second) = constraint.second else {
+                    continue;
+                };
+                let first = constraint.first;
+                if *flag(&mut self.progress[first]) != *flag(&mut self.progress[second]) {
+                    *flag(&mut self.progress[first]) = true;
+                    *flag(&mut self.progress[second]) = true;
+                    has_changed = true;
+                }
+            }
+        }
     }
 
     fn reset_particles(&mut self, crowd: &Crowd, is_movable: impl Fn(Role) -> bool) {
@@ -240,6 +271,7 @@ impl Resolver {
                     ground == Some(hit.surface) && hit.material.friction.is_some();
                 if !walls.is_full() {
                     walls.push(Wall {
+                        surface: hit.surface,
                         normal: hit.normal,
                         velocity: hit.velocity,
                     });

@@ -14,19 +14,12 @@ impl Resolver {
     /// Marks each member that a rider of a rail presses on, directly or through others.
     pub(super) fn mark_driven(&mut self, crowd: &Crowd) {
         let is_on_rail = |rank: usize| super::ranked(crowd, rank).character.stance == Stance::Rail;
-        let mut has_changed = true;
-        while std::mem::take(&mut has_changed) {
-            for constraint in &self.constraints {
-                let pair = [Some(constraint.first), constraint.second];
-                let mut ranks = pair.into_iter().flatten();
-                if ranks.any(|rank| is_on_rail(rank) || self.progress[rank].is_driven) {
-                    for rank in pair.into_iter().flatten() {
-                        has_changed |= !self.progress[rank].is_driven;
-                        self.progress[rank].is_driven = true;
-                    }
-                }
+        for constraint in &self.constraints {
+            if is_on_rail(constraint.first) || constraint.second.is_some_and(is_on_rail) {
+                self.progress[constraint.first].is_driven = true;
             }
         }
+        self.spread(|progress| &mut progress.is_driven);
     }
 
     pub(super) fn apply_velocities(&self, crowd: &mut Crowd) {
@@ -53,6 +46,10 @@ fn add_push(member: &mut Member, push: Vec3) {
 }
 
 fn apply_collisions(member: &mut Member, progress: &Progress, dt: f32) {
+    if let Some(velocity) = progress.crushed_velocity {
+        member.character.velocity = velocity;
+        return;
+    }
     let is_walking = member.has_grip() && !progress.is_sliding;
     if let Some(floor_normal) = member.floor_normal().filter(|_| is_walking) {
         let along_floor = progress.displacement.reject_from_normalized(floor_normal);
