@@ -15,6 +15,12 @@ fn assert_passes(families: &[Family], count: usize) {
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
 }
 
+fn assert_case_passes(name: &str, seed: u64, index: usize) {
+    let mut families = FAMILIES.iter().chain(WALKS);
+    let family = families.find(|family| family.name == name).unwrap();
+    assert_eq!(family.attempt(seed, index, false), Ok(()));
+}
+
 #[test]
 fn passes_twelve_cases_of_each_family() {
     assert_passes(FAMILIES, 12);
@@ -24,4 +30,18 @@ fn passes_twelve_cases_of_each_family() {
 #[ignore = "needs ANYDOWN_TEST_DATA"]
 fn walks_at_random_on_third_party_levels() {
     assert_passes(WALKS, 2);
+}
+
+/// Each of these cases once jittered or crept while it pushed into a wall.
+#[test]
+fn keeps_still_against_a_wall() {
+    for (name, index) in [("high_step", 25), ("wedge", 12), ("wedge", 73)] {
+        assert_case_passes(name, 9137, index);
+    }
+}
+
+#[test]
+#[ignore = "needs ANYDOWN_TEST_DATA"]
+fn keeps_still_against_the_walls_of_third_party_levels() {
+    assert_case_passes("dungeon", 1, 3);
 }

@@ -9,8 +9,8 @@ use anydown::{Pose, Scene, Shape, Solid, Source};
 
 use self::icosphere::icosphere;
 use crate::stage::{
-    DOWN, EVERY, ON_FOOT, SKATER, Stage, assert_grounded, at_each_rate, block, flat, forward, idle,
-    planet,
+    DOWN, EVERY, ON_FOOT, SKATER, Stage, WALKER, assert_grounded, at_each_rate, block, flat,
+    forward, idle, planet,
 };
 use crate::support::{assert_about, assert_near, degrees};
 
@@ -251,5 +251,36 @@ fn a_dodge_saves_from_an_impact_after_a_shift() {
         let is_roll = |event: &Event| matches!(event, Event::Rolled { .. });
         assert!(events.iter().any(is_roll), "{events:?}");
         assert_eq!(stage.state().health, 100.0);
+    }
+}
+
+#[test]
+fn a_tilted_walker_drags_its_head_out_of_a_slot() {
+    // The slot is a blind socket round the head, in the frame of the body's lower sphere.
+    const INSIDE: f32 = 0.301;
+    const MOUTH: f32 = 1.1;
+    const END: f32 = 1.2 + INSIDE;
+    let socket = [
+        block([INSIDE, MOUTH, -0.5], [0.5, END, 0.5]),
+        block([-0.5, MOUTH, -0.5], [-INSIDE, END, 0.5]),
+        block([-0.5, MOUTH, INSIDE], [0.5, END, 0.5]),
+        block([-0.5, MOUTH, -0.5], [0.5, END, -INSIDE]),
+        block([-0.5, END, -0.5], [0.5, END + 0.2, 0.5]),
+    ];
+    let body = Pose::new(Vec3::Y * 0.3, Quat::from_rotation_z(-50_f32.to_radians()));
+    let scene = socket.into_iter().fold(flat(), |scene, side| {
+        let placement = side.placement.within(&body.into());
+        scene.solid(side.placed(placement))
+    });
+    let feet = body.to_world(Vec3::NEG_Y * 0.3);
+    for mut stage in at_each_rate(WALKER, &scene, feet, Vec3::NEG_X) {
+        let tilt = stage.rotation() * body.rotation;
+        stage.character = Character::leaning(stage.character.position, tilt * Vec3::Y);
+        stage.character.facing = tilt * Vec3::NEG_X;
+        assert_about(degrees(stage.after(0.5, idle()).up, Vec3::Y), 50.0, 1.0);
+
+        let state = stage.after(1.5, forward());
+        assert!(state.position.x < -3.0, "held at {}", state.position);
+        assert_about(degrees(state.up, Vec3::Y), 0.0, 1.0);
     }
 }

@@ -7,7 +7,7 @@
 use glam::Vec3;
 
 use super::Body;
-use crate::collision::{Hit, SurfaceId};
+use crate::collision::{Hit, SurfaceId, Sweep};
 use crate::motion::Event;
 use crate::motion::tick::Tick;
 
@@ -27,28 +27,39 @@ impl Tick<'_> {
         floor_normal: Option<Vec3>,
         dt: f32,
     ) -> bool {
-        let is_free = self.try_drag_head(start_center) || self.try_depenetrate(floor_normal, dt);
+        let is_free = self.try_depenetrate(floor_normal, dt);
         if !is_free {
             self.undo_move(start_center);
         }
         is_free
     }
 
+    /// Returns whether the body leans far from the up of gravity.
+    pub(in crate::motion) fn is_tilted(&self) -> bool {
+        self.body.up.dot(self.gravity_up()) <= MAX_TILTED_COSINE
+    }
+
+    /// Returns whether the body is tilted, and has its head among surfaces that hold it.
+    pub(in crate::motion) fn is_head_caught(&self) -> bool {
+        if !self.is_tilted() || self.character.ground.is_none() {
+            return false;
+        }
+        // A head that is on its way out of a slot touches only one lip.
+        let mut body = self.body.clone();
+        body.update_contacts_within(body.max_substep());
+        let contacts = body.contacts.iter();
+        contacts.filter(|hit| is_at_head(&body, hit)).count() >= 2
+    }
+
     /// Lets the feet of a tilted body move from `start_center` although its head is caught, by
     /// pivoting about the head. Returns whether that frees the body.
-    fn try_drag_head(&mut self, start_center: Vec3) -> bool {
+    pub(in crate::motion) fn try_drag_head(&mut self, start_center: Vec3) -> bool {
         let body = &self.body;
-        if body.up.dot(self.gravity_up()) > MAX_TILTED_COSINE || self.character.ground.is_none() {
+        if !body.overlapping().any(|hit| is_at_head(body, hit)) || !self.is_head_caught() {
             return false;
         }
-        let is_at_head = |hit: &&Hit| (hit.point - body.center).dot(body.up) > body.radius;
-        let is_caught = body.overlapping().any(|hit| is_at_head(&hit))
-            && body.contacts.iter().filter(is_at_head).count() >= 2;
-        if !is_caught {
-            return false;
-        }
-        let head = start_center + body.up * body.segment_length;
         let mut dragged = body.clone();
+        let head = start_center + body.up * body.segment_length;
         dragged.up = (head - body.center).normalize_or(body.up);
         dragged.update_contacts();
         let is_free = dragged.depenetrate();
@@ -184,13 +195,22 @@ impl Tick<'_> {
         body.update_contacts();
         let max_distance =
             (body.max_push_speed(self.character.velocity) * self.dt).min(body.max_substep());
-        if body.depenetrate()
-            && body.center.distance(self.body.center) <= max_distance
+        if !body.depenetrate() {
+            return;
+        }
+        let push = body.center - self.body.center;
+        let sweep = Sweep::new(self.body.capsule(), push, body.time..body.time);
+        if push.length() <= max_distance
             && body.burial().is_none()
+            && (push == Vec3::ZERO || body.collision.can_lift_characters(&sweep))
         {
             self.body = body;
         }
     }
+}
+
+fn is_at_head(body: &Body<'_>, hit: &Hit) -> bool {
+    (hit.point - body.center).dot(body.up) > body.radius
 }
 
 /// Returns whether the body is among surfaces that move relative to one another.

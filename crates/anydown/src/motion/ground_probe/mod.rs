@@ -27,6 +27,9 @@ pub(super) const MAX_SNAP_GRAVITY_TURN: f32 = 1.05;
 /// A move along the floor cannot leave a surface whose normal has a smaller component than this
 /// along the floor.
 pub(super) const MIN_WALL_SINE: f32 = 0.05;
+/// The fraction of its speed with which a body may move into a wall. Rounding would otherwise turn
+/// two parallel walls into a wedge.
+pub(super) const SLIDE_SLACK: f32 = 2e-4;
 
 /// The degrees added to `max_slope`, so that rounding never rejects a slope of exactly that angle.
 const SLOPE_MARGIN: f32 = 0.1;

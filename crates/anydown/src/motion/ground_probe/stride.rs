@@ -5,7 +5,7 @@
 
 use glam::Vec3;
 
-use super::{GroundContact, GroundProbe, MIN_WALL_SINE};
+use super::{GroundContact, GroundProbe, MIN_WALL_SINE, SLIDE_SLACK};
 use crate::collision::Hit;
 use crate::motion::body::Body;
 use crate::space::planes::HalfSpaces;
@@ -14,10 +14,6 @@ use crate::space::planes::HalfSpaces;
 const STEP_CLEARANCE_SLOPS: f32 = 4.0;
 /// A wall accounts for a push if their directions have more than this cosine (60°).
 const SAME_PUSH_COSINE: f32 = 0.5;
-
-/// The fraction of its speed with which a body may move into a wall. Rounding would otherwise turn
-/// two parallel walls into a wedge.
-const SLIDE_SLACK: f32 = 2e-4;
 
 /// The result of [`GroundProbe::step_up`].
 pub(in crate::motion) struct StepUp {
@@ -102,8 +98,12 @@ impl GroundProbe {
         velocity: Vec3,
         pushback: Vec3,
     ) -> Vec3 {
-        let is_wall = |hit: &Hit| !self.is_floor(body, hit) && self.find_step(body, hit).is_none();
-        contact.slide_along(body, velocity, pushback, is_wall)
+        contact.slide_along(body, velocity, pushback, |hit| self.is_wall(body, hit))
+    }
+
+    /// Returns whether a character on foot can neither walk nor step onto `hit`.
+    pub(in crate::motion) fn is_wall(&self, body: &Body<'_>, hit: &Hit) -> bool {
+        !self.is_floor(body, hit) && self.find_step(body, hit).is_none()
     }
 }
 

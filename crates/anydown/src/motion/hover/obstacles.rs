@@ -81,9 +81,7 @@ fn find_obstacle(tick: &Tick<'_>, foot_center: Vec3, velocity: Vec3) -> Option<O
         let wall = (capsule.contacts.iter())
             .max_by(|a, b| alignment(a).total_cmp(&alignment(b)))
             .filter(|hit| !hit.loose)?;
-        // In the corner of a room that pulls toward its walls, the next wall is the way on.
-        let in_corner = capsule.center - wall.normal * capsule.contact_margin();
-        if tick.gravity_sample.source.is_some() && tick.pulls_into(in_corner, wall.normal) {
+        if tick.is_attracting_wall(&capsule, wall) {
             return None;
         }
         let time_left = (tick.surroundings.end_time() - substep.end_time) as f32;

@@ -150,7 +150,9 @@ impl RideSpring {
         let heading = along_ground
             .reject_from_normalized(tick.gravity_up())
             .normalize_or_zero();
-        let horizontal = tick.accelerate_on_foot(heading * along_ground.length());
+        let mut standing = tick.body.clone();
+        standing.translate(-suspension.offset);
+        let horizontal = tick.accelerate_on_foot(&standing, heading * along_ground.length());
         let wanted = tick.probe.project_onto_slope(horizontal, normal);
         let mut velocity = tick.limit_to_friction(along_ground, wanted)
             + normal * self.step_spring(tick, suspension, normal);

@@ -13,6 +13,7 @@ mod grounding;
 mod orientation;
 mod placement;
 mod pulls;
+mod running;
 mod substep;
 
 use glam::Vec3;
@@ -156,21 +157,6 @@ impl<'a> Tick<'a> {
             1.0
         };
         self.stick() * (self.settings.walk_speed * speed_factor * self.effects.speed_factor)
-    }
-
-    /// Accelerates a horizontal velocity toward the wish velocity for one tick on foot, or brakes
-    /// it if there is no movement input.
-    pub(super) fn accelerate_on_foot(&self, horizontal_velocity: Vec3) -> Vec3 {
-        if let Some(velocity) = self.effects.forced_velocity {
-            return velocity;
-        }
-        let wish_velocity = self.wish_velocity();
-        let acceleration = if wish_velocity == Vec3::ZERO {
-            self.settings.braking
-        } else {
-            self.settings.acceleration
-        };
-        horizontal_velocity.move_towards(wish_velocity, acceleration * self.dt)
     }
 
     /// Resolves any impact, writes the body back to the character, and returns the tick's events.

@@ -262,6 +262,11 @@ impl<'a> Tick<'a> {
         let has_room = is_supported
             && self.probe.depenetrate(&mut rotated, floor_normal)
             && rotated.center.distance(self.body.center) <= max_distance;
-        has_room.then_some(rotated)
+        // Righting must not pull back the feet that drag a head out of a slot.
+        let opposes_drag = || {
+            (rotated.center - self.body.center).dot(self.wish_velocity()) < 0.0
+                && self.is_head_caught()
+        };
+        (has_room && !opposes_drag()).then_some(rotated)
     }
 }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::Tick;
+use crate::collision::Hit;
 use crate::field::{Query, Sample};
 use crate::motion::body::Body;
 
@@ -56,8 +57,15 @@ impl Tick<'_> {
             .any(|hit| self.probe.is_steep_ground(hit.normal) && attracts(hit.normal))
     }
 
+    /// Returns whether gravity turns into `wall` when `body` presses on it. In the corner of a room
+    /// that pulls toward its walls, the next wall is the way on.
+    pub(in crate::motion) fn is_attracting_wall(&self, body: &Body<'_>, wall: &Hit) -> bool {
+        let in_corner = body.center - wall.normal * body.contact_margin();
+        self.gravity_sample.source.is_some() && self.pulls_into(in_corner, wall.normal)
+    }
+
     /// Returns whether the field at `point` pulls into a surface with this normal.
-    pub(in crate::motion) fn pulls_into(&self, point: Vec3, normal: Vec3) -> bool {
+    fn pulls_into(&self, point: Vec3, normal: Vec3) -> bool {
         -self.field_at(point).gravity.normalize_or_zero().dot(normal) > MIN_ATTRACTION_COSINE
     }
 

@@ -56,7 +56,7 @@ pub(super) fn accelerate(tick: &mut Tick<'_>) {
     let Some(ground) = tick.character.ground else {
         return;
     };
-    let horizontal_velocity = tick.accelerate_on_foot(flattened_velocity(tick));
+    let horizontal_velocity = tick.accelerate_on_foot(&tick.body, flattened_velocity(tick));
     let wanted = tick
         .probe
         .project_onto_slope(horizontal_velocity, ground.normal);
@@ -113,6 +113,7 @@ fn walk_substep(tick: &mut Tick<'_>, dt: f32) -> bool {
     }
 
     let mut is_wedged = false;
+    let mut is_dragged = false;
     let target = tick.body.center;
     let contact = if let Some(step) = tick.probe.step_up(&mut tick.body, start_center) {
         Some(step.contact)
@@ -122,7 +123,8 @@ fn walk_substep(tick: &mut Tick<'_>, dt: f32) -> bool {
         } else {
             tick.gravity_up()
         };
-        is_wedged = !tick.resolve_move(start_center, Some(floor_normal), dt);
+        is_dragged = tick.try_drag_head(start_center);
+        is_wedged = !is_dragged && !tick.resolve_move(start_center, Some(floor_normal), dt);
         if gravity_turn.angle < MAX_SNAP_GRAVITY_TURN {
             tick.probe.step_down(&mut tick.body, displacement.length())
         } else {
@@ -149,6 +151,8 @@ fn walk_substep(tick: &mut Tick<'_>, dt: f32) -> bool {
     let incoming = tick.character.velocity;
     tick.character.velocity = if is_wedged {
         contact.velocity
+    } else if is_dragged {
+        incoming
     } else {
         tick.probe
             .slide_along_walls(&tick.body, &contact, tick.character.velocity, pushback)
