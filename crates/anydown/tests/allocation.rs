@@ -1,5 +1,8 @@
 //! Queries and ticks allocate nothing. The allocator is global, so this is a program of its own.
 
+#[path = "frames/flight.rs"]
+#[allow(dead_code, reason = "only its ship is used here")]
+mod flight;
 #[path = "../examples/own_moves/moves.rs"]
 mod own_moves;
 #[path = "moves/playground.rs"]
@@ -13,7 +16,7 @@ use std::hint::black_box;
 use anydown::actor::{Actor, Controller, Crowd};
 use anydown::collision::Collision;
 use anydown::motion::{Button, Character, Event, Input, MoveId, Walker};
-use anydown::{Level, Query, Source};
+use anydown::{Level, Pose, Query, Source};
 
 thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
 
@@ -124,4 +127,40 @@ fn a_warm_crowd_allocates_nothing() {
     });
     assert!(cold > 0);
     assert_eq!(warm, 0);
+}
+
+#[test]
+fn moving_a_frame_and_changing_a_strength_allocate_nothing() {
+    let text = flight::ship("", "")
+        + &flight::planet(
+            5.0,
+            "position = [0, -50, 0]\nabove = [{ falloff = 'linear' }]",
+        );
+    let mut level = Level::new(support::scene(&text)).unwrap();
+    let planet = level.field.find("planet").unwrap();
+    let mut character = Character::new([0.0; 3], [1.0, 0.0, 0.0]);
+    let input = Input::default()
+        .moving([0.3, 1.0])
+        .turning(40.0)
+        .press(Button::Jump);
+    for tick in 0..2000 {
+        if tick == 1 {
+            ALLOCATIONS.set(0);
+        }
+        let time = f64::from(tick) / 60.0;
+        // The ship stops for half of each lap.
+        let swing = (time as f32).sin().max(0.0);
+        let pose = Pose::at([swing * 100.0, 0.0, 0.0]).turned([swing * 90.0; 3]);
+        level
+            .move_frame_to(flight::ship_id(), pose, time..time + 1.0 / 60.0)
+            .unwrap();
+        level.field.set_strength(planet, swing * 20.0).unwrap();
+        Walker::default().step(
+            &mut character,
+            &input,
+            &level.surroundings(time, 1.0 / 60.0),
+        );
+    }
+    assert_eq!(ALLOCATIONS.get(), 0);
+    assert!(character.position.length() < 120.0);
 }

@@ -3,7 +3,8 @@
 
 use anydown::glam::Vec3;
 use anydown::motion::{
-    Button, Limits, Move, MoveContext, MoveRole, MoveStatus, Reason, Stance, Surroundings,
+    Button, Limits, Move, MoveContext, MoveRole, MoveStatus, Reason, RestFrame, Stance,
+    Surroundings,
 };
 use serde::{Deserialize, Serialize};
 
@@ -73,6 +74,10 @@ impl Move for Dash {
         MoveStatus::Active
     }
 
+    fn carry(&self, state: &mut DashState, frame: &RestFrame, time: f64) {
+        state.direction = frame.rotation(time) * state.direction;
+    }
+
     fn end(&self, _: &mut DashState, context: &mut MoveContext<'_, '_>, _: Reason) {
         let ground_velocity = context.character().ground_velocity;
         let relative = context.velocity() - ground_velocity;
@@ -108,6 +113,15 @@ impl Move for Well {
     fn start(&self, point: &mut Vec3, context: &mut MoveContext<'_, '_>) -> Result<(), Reason> {
         *point = context.center() + context.aim() * self.distance;
         Ok(())
+    }
+
+    fn end(&self, point: &mut Vec3, _: &mut MoveContext<'_, '_>, _: Reason) {
+        *point = Vec3::ZERO;
+    }
+
+    /// In a ship, the point stays in its place in the cabin.
+    fn carry(&self, point: &mut Vec3, frame: &RestFrame, time: f64) {
+        *point = frame.point_to_world(*point, time);
     }
 
     fn gravity(&self, point: &Vec3, at: Vec3, _time: f64, _: &Surroundings<'_>) -> Option<Vec3> {

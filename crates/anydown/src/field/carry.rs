@@ -21,7 +21,7 @@ pub struct Carry {
     /// The path of the leading frame, if it moves.
     pub(crate) leader: Option<Span>,
     /// The sum over the frames that carry, each by its share.
-    pub(super) carried: Transport,
+    pub(crate) carried: Transport,
     /// The length of the step, in seconds.
     pub(super) dt: f32,
 }
@@ -60,7 +60,9 @@ impl Carry {
     /// Returns the mean acceleration over the step that the frames add to something that moves at
     /// `velocity`, in m/s² and in world space. It includes the Coriolis term of a frame that turns.
     pub fn acceleration(&self, velocity: Vec3) -> Vec3 {
-        self.carried.acceleration(velocity, self.dt)
+        // The relative velocity turns with the frame during the step, which is the second term.
+        let turning = self.carried.turning(velocity);
+        self.carried.acceleration(velocity) + self.carried.spin.cross(turning) * (1.5 * self.dt)
     }
 }
 
@@ -112,10 +114,14 @@ impl Transport {
         }
     }
 
-    /// Returns the mean acceleration over `dt` seconds, to second order in the frame's turn.
-    pub(crate) fn acceleration(&self, velocity: Vec3, dt: f32) -> Vec3 {
-        let turning = self.spin.cross(velocity) - self.spin_cross_velocity;
-        self.point_acceleration + turning * 2.0 + self.spin.cross(turning) * (1.5 * dt)
+    /// Returns the point's acceleration, plus the Coriolis term.
+    pub(crate) fn acceleration(&self, velocity: Vec3) -> Vec3 {
+        self.point_acceleration + self.turning(velocity) * 2.0
+    }
+
+    /// Returns the rate at which the frame turns the velocity relative to it, in m/s².
+    fn turning(&self, velocity: Vec3) -> Vec3 {
+        self.spin.cross(velocity) - self.spin_cross_velocity
     }
 
     /// Adds `other` times `share`.

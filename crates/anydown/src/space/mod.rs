@@ -24,8 +24,8 @@ use glam::Vec3;
 use crate::invalid::{Invalid, finite_vector};
 
 /// The farthest that a character or a body may be from the origin along any axis, in metres. An
-/// `f32` steps by 16 mm there.
-pub const MAX_RANGE: f32 = 200_000.0;
+/// `f32` steps by 8 mm there.
+pub const MAX_RANGE: f32 = 130_000.0;
 
 /// Requires a position within [`MAX_RANGE`] of the origin.
 ///

@@ -1,6 +1,6 @@
 use anydown::field::{Combine, Tier};
 use anydown::glam::Vec3;
-use anydown::{Area, Field, Pose, Shape, Source};
+use anydown::{Area, Field, Layer, Pose, Shape, Source};
 
 use crate::support::assert_near;
 
@@ -87,4 +87,30 @@ fn a_refused_change_leaves_the_field_as_it_was() {
         "did you mean `one`?"
     );
     assert_near(field.gravity(Vec3::ZERO, 0.0), Vec3::X * 10.0, 1e-5);
+}
+
+#[test]
+fn a_change_of_strength_gives_the_field_that_was_built_with_it() {
+    let fading = |index: u8, strength: f32| {
+        let source = ball(&index.to_string(), f32::from(index) * 15.0).strength(strength);
+        source.above([Layer::linear(1.0)])
+    };
+    let mut field = Field::new((0..9).map(|index| fading(index, 1.0)), [], []).unwrap();
+    let id = field.find("4").unwrap();
+    for strength in [40.0, 0.0, -12.0, 0.05, 25.0] {
+        assert_eq!(field.set_strength(id, strength), Ok(true));
+        assert!(field.set_strength(id, f32::NAN).is_err());
+        let sources = (0..9).map(|index| fading(index, if index == 4 { strength } else { 1.0 }));
+        let built = Field::new(sources, [], []).unwrap();
+        for step in 0..120_u8 {
+            let point = [f32::from(step), f32::from(step % 30), 0.0];
+            assert_eq!(field.gravity(point, 0.0), built.gravity(point, 0.0));
+        }
+    }
+    // 20 m above the ground, a pull of 25 has fallen to 5.
+    assert_near(
+        field.gravity([60.0, 21.0, 0.0], 0.0),
+        Vec3::NEG_Y * 5.0,
+        1e-4,
+    );
 }

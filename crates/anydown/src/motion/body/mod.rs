@@ -254,7 +254,7 @@ impl<'a> Body<'a> {
             }
             let is_in_the_open = step == self.reach;
             moved += step;
-            self.center += direction * step;
+            self.shift(direction * step);
             let next_step = if is_in_the_open {
                 (max_distance - moved).min(self.max_substep())
             } else {

@@ -41,6 +41,8 @@ pub struct RestFrame {
     path: Span,
     /// The point for which the frame was chosen.
     point: Vec3,
+    /// The carry's felt acceleration, in the axes that the frame has halfway through the step.
+    pub(super) felt_acceleration: Vec3,
 }
 
 /// Where a rest frame is at one instant.
@@ -73,7 +75,9 @@ impl RestFrame {
             quat::compose(to, from.conjugate())
         };
         path.from.pose.rotation = Quat::IDENTITY;
+        let felt = carry.felt_acceleration;
         Some(Self {
+            felt_acceleration: felt.midpoint(path.to.pose.rotation.conjugate() * felt),
             carry,
             path,
             point: query.point,
@@ -116,16 +120,11 @@ impl RestFrame {
     /// Returns the change over the step that something in flight gets, beyond its weight and the
     /// frame's own motion, in m/s. It is zero where one frame carries alone.
     pub fn handover_change(&self, velocity: Vec3) -> Vec3 {
-        let dt = self.path.duration();
-        let own = self.carry.leader.map_or(Vec3::ZERO, |path| {
-            Transport::of(&path, self.point).acceleration(velocity, dt)
+        let own = (self.carry.leader).map_or(Transport::default(), |path| {
+            Transport::of(&path, self.point)
         });
-        (self.carry.acceleration(velocity) - own + self.carry.felt_acceleration) * dt
-    }
-
-    /// Returns the motion of the frame's origin at `time`, with its rotation since the start of the step.
-    pub fn motion(&self, time: f64) -> Moving {
-        self.instant(time).now
+        let carried = self.carry.carried.acceleration(velocity);
+        (carried - own.acceleration(velocity) + self.carry.felt_acceleration) * self.path.duration()
     }
 
     /// Returns how far the frame has moved `point` by `time`. This is precise far from the origin.

@@ -74,7 +74,7 @@ impl<'a> Stage<'a> {
     }
 
     /// Calls [`Self::enter`], and does what a step does once: it passes the character between
-    /// frames, and applies the pull of those that only have a share.
+    /// frames, and applies half of the pull of those that only have a share. [`Self::leave`] applies the rest.
     pub(in crate::motion) fn begin_step(&self, character: &mut Character) {
         let frame_velocity = self
             .frame
@@ -84,7 +84,7 @@ impl<'a> Stage<'a> {
             if !character.is_placed && character.velocity == Vec3::ZERO {
                 character.velocity = frame_velocity;
             } else if is_in_flight {
-                character.velocity += frame.handover_change(character.velocity);
+                character.velocity += frame.handover_change(character.velocity) * 0.5;
             }
         }
 
@@ -135,6 +135,13 @@ impl<'a> Stage<'a> {
         frame: &RestFrame,
         time: f64,
     ) -> FrameVelocity {
+        if time > self.surroundings.time {
+            if character.ground.is_none() {
+                let velocity = character.velocity + frame.carry().velocity;
+                character.velocity += frame.handover_change(velocity) * 0.5;
+            }
+            character.moves.carry(self.surroundings.moves, frame, time);
+        }
         let instant = frame.instant(time);
         let rotation = instant.now.pose.rotation;
         let displacement = instant.displacement(character.position);

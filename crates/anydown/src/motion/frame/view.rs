@@ -84,8 +84,7 @@ impl<G: Gravity + ?Sized> Gravity for FrameView<'_, G> {
         let instant = self.frame.instant(query.time);
         let query = self.query_to_world(query);
         let mut sample = self.inner.sample(query);
-        sample.gravity =
-            instant.direction_to_local(sample.gravity) - self.frame.carry().felt_acceleration;
+        sample.gravity = instant.direction_to_local(sample.gravity) - self.frame.felt_acceleration;
         sample.spin = instant.direction_to_local(sample.spin);
         if sample.drag > 0.0 || sample.spin != Vec3::ZERO {
             sample.drag_velocity =

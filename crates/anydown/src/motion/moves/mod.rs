@@ -16,7 +16,7 @@ pub(super) use runner::MoveEffects;
 pub use set::MoveSet;
 pub use state::{MoveId, Moves};
 
-use super::{Button, Limits, Reason, Surroundings};
+use super::{Button, Limits, Reason, RestFrame, Surroundings};
 
 /// How a move shares a character with the other moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,6 +108,11 @@ pub trait Move: Send + Sync + 'static {
 
     /// Runs when the move ends, for any reason.
     fn end(&self, _state: &mut Self::State, _context: &mut MoveContext<'_, '_>, _reason: Reason) {}
+
+    /// Moves the points and directions in the state along with a moving `frame`, at the end of a
+    /// tick. Use [`RestFrame::point_to_world`] and [`RestFrame::rotation`] at `time`. Velocities
+    /// that a move sees are relative to the frame already, and only turn.
+    fn carry(&self, _state: &mut Self::State, _frame: &RestFrame, _time: f64) {}
 
     /// Returns the gravity of an active [`MoveRole::Gravity`] move at `point` and `time`, in m/s².
     /// With `None`, the field applies. It is called several times a tick.

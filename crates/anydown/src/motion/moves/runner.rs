@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::state::{Encoded, SLOT_COUNT};
-use super::{Move, MoveContext, MoveId, MoveRole, MoveSet, MoveStatus, builtin};
+use super::{Move, MoveContext, MoveId, MoveRole, MoveSet, MoveStatus, Moves, builtin};
 use crate::motion::tick::{Tick, count_down};
-use crate::motion::{Button, ControllerKind, Event, Reason, Stance};
+use crate::motion::{Button, ControllerKind, Event, Reason, RestFrame, Stance};
 
 /// What the moves have asked of the rest of one tick.
 #[derive(Clone, Copy)]
@@ -49,6 +49,7 @@ pub(super) trait AnyMove: Send + Sync {
     fn run_transitions(&self, tick: &mut Tick<'_>, id: MoveId);
     fn run_end(&self, tick: &mut Tick<'_>, id: MoveId, reason: Reason);
     fn run_gravity(&self, tick: &Tick<'_>, id: MoveId) -> Option<Vec3>;
+    fn run_carry(&self, moves: &mut Moves, id: MoveId, frame: &RestFrame, time: f64);
 }
 
 impl<M: Move> AnyMove for M {
@@ -83,6 +84,35 @@ impl<M: Move> AnyMove for M {
     fn run_gravity(&self, tick: &Tick<'_>, id: MoveId) -> Option<Vec3> {
         let state = tick.character.moves.state(id);
         self.gravity(&state, tick.body.center, tick.body.time, tick.surroundings)
+    }
+
+    fn run_carry(&self, moves: &mut Moves, id: MoveId, frame: &RestFrame, time: f64) {
+        let mut state = moves.state(id);
+        self.carry(&mut state, frame, time);
+        if let Some(encoded) = Encoded::new(&state) {
+            moves.edit(id, |slot| slot.state = Some(encoded));
+        }
+    }
+}
+
+impl Moves {
+    /// Calls [`Move::carry`] for each move that has a state.
+    pub(in crate::motion) fn carry(&mut self, set: Option<&MoveSet>, frame: &RestFrame, time: f64) {
+        for id in (0..SLOT_COUNT).map(MoveId::of_slot) {
+            if self.slot(id).is_some_and(|slot| slot.state.is_some())
+                && let Some(any_move) = find(set, id)
+            {
+                any_move.run_carry(self, id, frame, time);
+            }
+        }
+    }
+}
+
+/// Returns the built-in move with this id, or the one in the game's `set`.
+fn find(set: Option<&MoveSet>, id: MoveId) -> Option<&dyn AnyMove> {
+    match id {
+        MoveId::Custom(index) => set?.get(index),
+        _ => builtin::find(id),
     }
 }
 
@@ -267,10 +297,7 @@ impl<'a> Tick<'a> {
     }
 
     fn find_move(&self, id: MoveId) -> Option<&'a dyn AnyMove> {
-        match id {
-            MoveId::Custom(index) => self.surroundings.moves?.get(index),
-            _ => builtin::find(id),
-        }
+        find(self.surroundings.moves, id)
     }
 
     /// Updates an active move, and returns its drain on the energy pool.

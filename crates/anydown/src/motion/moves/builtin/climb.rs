@@ -15,7 +15,7 @@ use super::require;
 use crate::collision::{Hit, Ray};
 use crate::motion::wall::MAX_OVERHANG_COSINE;
 use crate::motion::{
-    Button, Move, MoveContext, MoveId, MoveRole, MoveStatus, Reason, Stance, Wall,
+    Button, Move, MoveContext, MoveId, MoveRole, MoveStatus, Reason, RestFrame, Stance, Wall,
 };
 
 /// The stick takes hold of a wall if it is within this cosine (60°) of pointing straight into it.
@@ -91,6 +91,10 @@ impl Move for Climb {
         find_hold(context, context.center(), wall.normal, Vec3::ZERO).ok_or(Reason::NoSurface)?;
         grip.normal = wall.normal;
         Ok(())
+    }
+
+    fn carry(&self, grip: &mut Grip, frame: &RestFrame, time: f64) {
+        grip.normal = frame.rotation(time) * grip.normal;
     }
 
     fn update(&self, grip: &mut Grip, context: &mut MoveContext<'_, '_>) -> MoveStatus {

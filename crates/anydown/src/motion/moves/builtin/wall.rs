@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::require;
-use crate::motion::{Move, MoveContext, MoveRole, MoveStatus, Reason, Stance, Wall};
+use crate::motion::{Move, MoveContext, MoveRole, MoveStatus, Reason, RestFrame, Stance, Wall};
 
 /// A wall is steep enough to slide on and jump off if it is within this sine (30°) of upright.
 const MAX_LEAN_SINE: f32 = 0.5;
@@ -152,6 +152,11 @@ impl Move for WallJump {
         last.coyote_timer = 0.0;
         last.lock_timer = STEERING_LOCK_TIME;
         Ok(())
+    }
+
+    fn carry(&self, last: &mut LastWall, frame: &RestFrame, time: f64) {
+        last.outward = frame.rotation(time) * last.outward;
+        last.velocity = frame.rotation(time) * last.velocity;
     }
 
     fn update(&self, last: &mut LastWall, context: &mut MoveContext<'_, '_>) -> MoveStatus {

@@ -1,0 +1,91 @@
+//! Random play with every move, in a level that hurtles and tumbles, against the same play in a still one.
+
+use anydown::actor::Controller;
+use anydown::glam::Vec3;
+use anydown::motion::{Character, ControllerKind};
+use anydown::space::Motion;
+use anydown::{Area, Level, Placement, Pose, Shape, Source};
+
+use crate::playground::{self, HALF_WIDTH, RandomPlayer};
+use crate::support::{in_cube, random, rotation};
+
+const PLAYS: u64 = 120;
+const SECONDS: f64 = 2.5;
+
+/// Returns the playground, with its gravity, riding on `frame`.
+fn playground_on(frame: &Placement) -> Level {
+    let mut deck = Source::new("deck", Shape::Plane).strength(10.0);
+    deck.area_only = true;
+    let cabin = Area::new("cabin", Shape::sphere(HALF_WIDTH * 4.0), ["deck"]);
+    let mut scene = playground::scene()
+        .ambient(Vec3::ZERO)
+        .source(deck)
+        .area(cabin);
+    macro_rules! hang {
+        ($($list:ident),*) => {$(
+            for item in &mut scene.$list {
+                item.placement = item.placement.within(frame);
+            }
+        )*};
+    }
+    hang!(sources, areas, solids, triggers, waters, rails);
+    Level::new(scene).unwrap()
+}
+
+/// Plays with this seed on `frame`, and returns the path of the feet in that frame.
+fn play(seed: u64, kind: ControllerKind, frame: &Placement) -> Vec<Vec3> {
+    let level = playground_on(frame);
+    let controller = Controller::new(kind, playground::settings()).unwrap();
+    let moves = playground::own_moves();
+    let dt = 1.0 / [30.0, 60.0, 240.0][seed as usize % 3];
+    let feet = in_cube(&mut random(seed), 6.0) * Vec3::new(1.0, 0.2, 1.0) + Vec3::Y * 1.2;
+    let start = frame.at_time(0.0).pose;
+    let mut character = Character::new(start.to_world(feet), start.rotation * Vec3::X);
+    let mut player = RandomPlayer::new(seed);
+    let ticks = 0..(SECONDS / dt) as u32;
+    ticks
+        .map(|tick| {
+            let time = f64::from(tick) * dt;
+            // The player is given a copy, so that it does not teleport the character.
+            let mut input = player.next_input(&mut { character });
+            input.aim = input.aim.map(|aim| frame.at_time(time).pose.rotation * aim);
+            controller.step(
+                &mut character,
+                &input,
+                &level.surroundings(time, dt).moves(&moves),
+            );
+            frame.at_time(time + dt).pose.to_local(character.position)
+        })
+        .collect()
+}
+
+#[test]
+fn every_move_goes_as_it_would_in_a_still_level() {
+    for kind in [
+        ControllerKind::Walker,
+        ControllerKind::Skater,
+        ControllerKind::Flyer,
+    ] {
+        let mut errors = Vec::new();
+        for seed in 0..PLAYS {
+            let mut rng = random(seed);
+            let motion = Motion::default()
+                .velocity(in_cube(&mut rng, 150.0))
+                .spin(in_cube(&mut rng, 60.0))
+                .shuttle(in_cube(&mut rng, 50.0), 6.0, 0.0);
+            let still = Placement::from(Pose::new(Vec3::ZERO, rotation(&mut rng)));
+            let paths = [still.clone(), still.moving(motion)].map(|frame| play(seed, kind, &frame));
+            let gaps = paths[0].iter().zip(&paths[1]).map(|(a, b)| a.distance(*b));
+            errors.push((gaps.fold(0.0, f32::max), seed));
+        }
+        // Rounding can decide whether a foot catches an edge, and two plays then part.
+        errors.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let allowed = PLAYS as usize / 40;
+        println!("{kind:?} {:?}", &errors[..12]);
+        assert!(
+            errors[allowed].0 < 0.02,
+            "{kind:?}: {:?}",
+            &errors[..=allowed]
+        );
+    }
+}
