@@ -2,6 +2,7 @@
 
 use anydown::collision::SurfaceId;
 use anydown::glam::Vec3;
+use anydown::motion::PlaneLock;
 use anydown::scene::Body;
 use anydown::space::Moving;
 use anydown::{Invalid, Level};
@@ -32,7 +33,7 @@ impl From<usize> for BodyId {
 }
 
 impl Physics {
-    /// Adds a loose body, as it is at the end of the last tick. Queries find it after the next one.
+    /// Adds a loose body, as it is at the end of the last tick. Queries find it from the next one.
     ///
     /// # Errors
     /// Returns an error if the body is invalid.
@@ -83,7 +84,7 @@ impl Physics {
         handles.map(|handle| body_motion(&self.engine.world.bodies[handle]))
     }
 
-    /// Returns whether a loose body is asleep.
+    /// Returns whether a loose body is asleep, in the world or in the frame that carries it.
     pub fn is_asleep(&self, id: impl Into<BodyId>) -> bool {
         let handle = self.engine.loose_bodies.handle(id.into());
         handle.is_some_and(|handle| self.engine.is_asleep(handle))
@@ -108,6 +109,14 @@ impl Physics {
             && let Some(handle) = self.engine.loose_bodies.handle(id.into())
         {
             self.engine.world.bodies[handle].apply_impulse(impulse, true);
+        }
+    }
+
+    /// Holds a loose body to the plane in which it is, in place of its own lock or the scene's.
+    /// `None` frees it.
+    pub fn set_body_plane_lock(&mut self, id: impl Into<BodyId>, lock: Option<PlaneLock>) {
+        if let Some(handle) = self.engine.loose_bodies.handle(id.into()) {
+            self.engine.gravity.set_plane_lock(handle, lock);
         }
     }
 

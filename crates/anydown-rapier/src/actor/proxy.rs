@@ -9,7 +9,7 @@
 
 use anydown::Level;
 use anydown::actor::Authority;
-use anydown::motion::Hover;
+use anydown::motion::{Hover, PlaneLock};
 use anydown_bodies::RAGDOLL_DENSITY;
 use rapier3d::prelude::RigidBodyHandle;
 
@@ -18,6 +18,7 @@ use super::hover_body::HoverBody;
 use super::kinematic_capsule::KinematicCapsule;
 use crate::convert::character_pose;
 use crate::engine::Engine;
+use crate::gravity::Role;
 use crate::ragdoll::Ragdoll;
 
 #[derive(Clone, Debug)]
@@ -71,7 +72,7 @@ impl Actor {
         self.is_proxy_stale = false;
     }
 
-    /// Tells rapier whose the proxy is, what it passes through, and which field it is in.
+    /// Tells rapier whose the proxy is, what it passes through, and which field and plane it is in.
     pub(super) fn describe_proxy(&self, engine: &mut Engine, id: u64) {
         let Some(proxy) = &self.proxy else {
             return;
@@ -81,10 +82,20 @@ impl Actor {
             character.powers.active().is_some() || character.moves.power().is_some();
         for &body in proxy.bodies() {
             engine.set_actor(body, id, character.ignores);
-            if matches!(proxy, Proxy::Ragdoll(_)) {
-                engine
-                    .gravity
-                    .set_feels_spin(body, self.channel.as_deref(), !has_own_gravity);
+            let channel = self.channel.as_deref();
+            match proxy {
+                Proxy::Kinematic(_) => {}
+                Proxy::Hover(_) => engine.gravity.set_role(body, Role::Hull, channel),
+                Proxy::Ragdoll(_) => {
+                    let feels_spin = !has_own_gravity;
+                    engine
+                        .gravity
+                        .set_role(body, Role::Limb { feels_spin }, channel);
+                    let normal = self.settings().plane_lock.or(engine.plane_normal);
+                    engine
+                        .gravity
+                        .set_plane_lock(body, normal.and_then(PlaneLock::new));
+                }
             }
         }
     }

@@ -15,6 +15,7 @@ pub(crate) use self::movers::max_point_speed;
 
 use self::narrow_phase::{axis_contact, for_each_convex_piece};
 use crate::convert::{body_motion, from_rapier, to_rapier};
+use crate::gravity::BodyGravity;
 use crate::surfaces::Surfaces;
 
 /// The bit that is set in the [`SurfaceId`] of a collider, and never in that of a scene's solid.
@@ -35,6 +36,7 @@ pub struct RapierCollision<'a> {
     /// The highest speed of any point of a collider, in m/s.
     max_speed: f32,
     surfaces: Option<&'a Surfaces>,
+    gravity: Option<&'a BodyGravity>,
 }
 
 /// A point on a collider that a query has found.
@@ -61,6 +63,7 @@ impl<'a> RapierCollision<'a> {
             now,
             max_speed,
             surfaces: None,
+            gravity: None,
         }
     }
 
@@ -69,6 +72,16 @@ impl<'a> RapierCollision<'a> {
     pub fn surfaces(self, surfaces: &'a Surfaces) -> Self {
         Self {
             surfaces: Some(surfaces),
+            ..self
+        }
+    }
+
+    /// Tells the queries how moving frames carry the bodies. Otherwise a character slips on a body
+    /// in a frame that accelerates.
+    #[must_use]
+    pub fn gravity(self, gravity: &'a BodyGravity) -> Self {
+        Self {
+            gravity: Some(gravity),
             ..self
         }
     }
@@ -109,8 +122,13 @@ impl<'a> RapierCollision<'a> {
         else {
             return Moving::still(from_rapier(collider.position()));
         };
-        let body = body_motion(body);
-        let elapsed = (time - self.now) as f32;
+        let mut body = body_motion(body);
+        let mut elapsed = (time - self.now) as f32;
+        if let Some((gravity, handle)) = self.gravity.zip(collider.parent())
+            && let Some(passenger) = gravity.passenger(handle)
+        {
+            body = passenger.motion_after(&body, std::mem::take(&mut elapsed));
+        }
         let mut pose = body.pose.then(&from_rapier(offset));
         let velocity = body.velocity_at(pose.position);
         pose.position += velocity * elapsed;
@@ -167,9 +185,9 @@ impl Collision for RapierCollision<'_> {
         }
     }
 
-    /// Casts against the bodies at their current poses, whatever the time.
-    fn cast(&self, ray: &Ray, _time: f64) -> Option<Hit> {
-        self.first_hit(ray)
+    /// For a time that is far from rapier's, this casts against the bodies at their current poses.
+    fn cast(&self, ray: &Ray, time: f64) -> Option<Hit> {
+        self.first_hit(ray, time)
     }
 
     fn mover_speed(&self, sweep: &Sweep) -> f32 {

@@ -24,7 +24,7 @@ pub(crate) fn max_point_speed<'a>(
     fastest
 }
 
-fn is_moving(body: &RigidBody) -> bool {
+pub(super) fn is_moving(body: &RigidBody) -> bool {
     body.linvel() != Vec3::ZERO || body.angvel() != Vec3::ZERO
 }
 

@@ -1,15 +1,15 @@
 //! Rapier's copy of a level's solids: one fixed or kinematic body for each.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anydown::collision::SurfaceId;
 use anydown::{Level, Placement, Solid};
-use anydown_bodies::EndlessGround;
+use anydown_bodies::{EndlessGround, FrameStep};
 use rapier3d::prelude::{PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
 
+use super::remove_body;
 use super::shapes::{ShapeCache, insert_ground_collider};
 use super::tiled_ground::TiledGround;
-use super::{TIME_JUMP_THRESHOLD, remove_body};
 use crate::convert::to_rapier;
 use crate::surfaces::Surfaces;
 
@@ -26,10 +26,10 @@ struct SolidCopy {
 pub(super) struct Ground {
     /// The copy of each solid that collides.
     solids: BTreeMap<SurfaceId, SolidCopy>,
-    /// The solids that follow a scripted motion, each with the pose that it was last sent to.
-    moving_solids: BTreeMap<SurfaceId, Pose>,
+    /// The solids that move.
+    moving_solids: BTreeSet<SurfaceId>,
     tiled_pieces: Vec<TiledGround>,
-    /// The scene time of the moving solids' poses, in seconds.
+    /// The scene time at which the next step begins, in seconds.
     time: f64,
     /// The revision of the world that this is a copy of, if that is known.
     #[cfg_attr(feature = "snapshot", serde(skip))]
@@ -43,7 +43,7 @@ impl Ground {
     }
 
     /// Adds, removes and teleports bodies so that they match the level's solids at `time`. It does
-    /// nothing if neither the level has been edited nor time has jumped.
+    /// nothing more if the level has not been edited.
     pub(super) fn follow(
         &mut self,
         world: &mut PhysicsWorld,
@@ -51,12 +51,7 @@ impl Ground {
         level: &Level,
         time: f64,
     ) {
-        if (time - self.time).abs() > TIME_JUMP_THRESHOLD {
-            self.time = time;
-            self.move_solids(level, |body, pose| {
-                world.bodies[body].set_position(pose, false)
-            });
-        }
+        self.time = time;
         if self.revision == Some(level.world.revision()) {
             return;
         }
@@ -81,6 +76,7 @@ impl Ground {
             self.solids.insert(id, SolidCopy { body, revision });
             self.place_solid(world, id, &solid.placement);
             self.add_colliders(world, surfaces, id, solid, &mut shapes);
+            world.bodies[body].recompute_mass_properties_from_colliders(&world.colliders);
         }
     }
 
@@ -104,35 +100,44 @@ impl Ground {
         }
     }
 
-    /// Teleports a solid's body to `placement`, unless it is already there.
+    /// Makes a solid's body fixed or kinematic, and teleports it to `placement` unless it is there.
     fn place_solid(&mut self, world: &mut PhysicsWorld, id: SurfaceId, placement: &Placement) {
         let handle = self.solids[&id].body;
-        let pose = pose_at(placement, self.time);
-        let (body_type, last_pose) = if placement.is_still() {
+        let body_type = if placement.is_still() {
             self.moving_solids.remove(&id);
-            (RigidBodyType::Fixed, Some(*world.bodies[handle].position()))
+            RigidBodyType::Fixed
         } else {
-            let last_pose = self.moving_solids.insert(id, pose);
-            (RigidBodyType::KinematicPositionBased, last_pose)
+            self.moving_solids.insert(id);
+            RigidBodyType::KinematicVelocityBased
         };
-        if world.bodies[handle].body_type() != body_type || last_pose != Some(pose) {
+        let pose = pose_at(placement, self.time);
+        if world.bodies[handle].body_type() != body_type || *world.bodies[handle].position() != pose
+        {
             let body = &mut world.bodies[handle];
             body.set_body_type(body_type, true);
             body.set_position(pose, true);
         }
     }
 
-    /// Calls `place` with the body of each moving solid, and its pose at the ground's time.
-    fn move_solids(&mut self, level: &Level, mut place: impl FnMut(RigidBodyHandle, Pose)) {
-        for (id, pose) in &mut self.moving_solids {
-            if let Some(solid) = level.solid(*id) {
-                *pose = pose_at(&solid.placement, self.time);
-                place(self.solids[id].body, *pose);
-            }
+    /// Gives each moving solid its pose at the ground's time, and the velocity that takes it to its
+    /// pose at `end_time`.
+    fn move_solids(&self, world: &mut PhysicsWorld, level: &Level, end_time: f64) {
+        for id in &self.moving_solids {
+            let Some(Solid { placement, .. }) = level.solid(*id) else {
+                continue;
+            };
+            let start = placement.at_time(self.time);
+            let dt = (end_time - self.time) as f32;
+            let step = FrameStep::new(start, placement.at_time(end_time), dt);
+            let body = &mut world.bodies[self.solids[id].body];
+            body.set_position(to_rapier(&start.pose), true);
+            let lever = start.pose.rotation * body.local_center_of_mass();
+            body.set_linvel(step.velocity(lever), true);
+            body.set_angvel(step.spin(), true);
         }
     }
 
-    /// Prepares for a step that ends at `end_time`, by setting the targets of moving solids and
+    /// Prepares for a step that ends at `end_time`, by setting the velocities of moving solids and
     /// streaming the tiles of endless ground.
     pub(super) fn before_step(
         &mut self,
@@ -141,10 +146,8 @@ impl Ground {
         level: &Level,
         end_time: f64,
     ) {
+        self.move_solids(world, level, end_time);
         self.time = end_time;
-        self.move_solids(level, |body, pose| {
-            world.bodies[body].set_next_kinematic_position(pose);
-        });
         for piece in &mut self.tiled_pieces {
             piece.update_tiles(world, surfaces, level);
         }

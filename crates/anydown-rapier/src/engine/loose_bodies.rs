@@ -6,6 +6,7 @@ use anydown::Level;
 use anydown::actor::{LooseBodies, LooseBody};
 use anydown::collision::SurfaceId;
 use anydown::glam::Vec3;
+use anydown::motion::PlaneLock;
 use anydown::scene::Body;
 use anydown::space::Moving;
 use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder, RigidBodyHandle, SharedShape};
@@ -67,7 +68,9 @@ impl Engine {
         let mut shapes = ShapeCache::default();
         for (index, body) in level.scene.bodies.iter().enumerate() {
             let shape = shapes.body_shape(&body.shape);
-            self.add_loose_body(index.into(), body, shape, |shape| shapes.collider(shape));
+            self.add_loose_body(level, index.into(), body, shape, |shape| {
+                shapes.collider(shape)
+            });
             if body.parent.is_some() {
                 self.loose_bodies.unstarted.push(index.into());
             }
@@ -96,19 +99,21 @@ impl Engine {
         self.ensure_ground(level);
         let shape = self.recent_shapes.body_shape(&body.shape);
         // The level cannot supply this shape, so a snapshot must store it.
-        self.add_loose_body(id, body, shape, ColliderBuilder::new);
-        self.are_queries_stale = true;
+        self.add_loose_body(level, id, body, shape, ColliderBuilder::new);
+        self.has_body_set_changed = true;
     }
 
     pub(crate) fn remove_loose_body(&mut self, id: BodyId) {
         self.loose_bodies.unstarted.retain(|&other| other != id);
         if let Some(entry) = self.loose_bodies.entries.remove(&id) {
             self.remove_body(entry.handle);
+            self.has_body_set_changed = true;
         }
     }
 
     fn add_loose_body(
         &mut self,
+        level: &Level,
         id: BodyId,
         body: &Body,
         shape: Option<BodyShape>,
@@ -139,7 +144,12 @@ impl Engine {
                 body.groups,
             );
         }
+        let rigid_body = &mut self.world.bodies[handle];
+        rigid_body.recompute_mass_properties_from_colliders(&self.world.colliders);
         self.gravity.set_channel(handle, body.channel.as_deref());
+        let normal = body.plane_lock.or(level.scene.plane_lock);
+        self.gravity
+            .set_plane_lock(handle, normal.and_then(PlaneLock::new));
         let set = &mut self.loose_bodies;
         let tag = body.tag.clone();
         set.entries.insert(id, Entry { handle, tag });
@@ -147,7 +157,7 @@ impl Engine {
     }
 
     pub(crate) fn is_asleep(&self, handle: RigidBodyHandle) -> bool {
-        self.world.bodies[handle].is_sleeping()
+        self.world.bodies[handle].is_sleeping() || self.gravity.rests_in_frame(handle)
     }
 
     /// Teleports a body, and sets its velocity and whether it is asleep.
@@ -161,9 +171,12 @@ impl Engine {
         let center_of_mass = state.pose.to_world(body.local_center_of_mass());
         body.set_linvel(state.velocity_at(center_of_mass), true);
         body.set_angvel(state.spin, true);
-        if is_asleep {
+        // A body that sleeps while it moves is at rest in a moving frame.
+        let is_moving = *state != Moving::still(state.pose);
+        if is_asleep && !is_moving {
             body.sleep();
         }
+        self.gravity.teleport(handle, is_asleep && is_moving);
         self.are_queries_stale = true;
     }
 
@@ -183,7 +196,7 @@ impl Engine {
             .world
             .query_pipeline_with_filter(CollisionLayer::LooseBody.query_filter());
         let collision = RapierCollision::with_max_speed(queries, self.time, self.max_speed);
-        Some(collision.surfaces(&self.surfaces))
+        Some(collision.surfaces(&self.surfaces).gravity(&self.gravity))
     }
 
     /// Returns the id of the loose body that `surface` belongs to, if any.
@@ -217,7 +230,9 @@ impl LooseBodies for Engine {
     }
 
     fn apply_impulse(&mut self, surface: SurfaceId, impulse: Vec3, point: Vec3, wakes: bool) {
-        if let Some(handle) = self.loose_body_of(surface) {
+        if let Some(handle) = self.loose_body_of(surface)
+            && (wakes || !self.gravity.rests_in_frame(handle))
+        {
             self.world.bodies[handle].apply_impulse_at_point(impulse, point, wakes);
         }
     }

@@ -8,6 +8,7 @@ mod shapes;
 mod tiled_ground;
 
 use anydown::collision::Capsule;
+use anydown::glam::Vec3;
 use anydown::motion::Volumes;
 use anydown::{Groups, Level};
 use rapier3d::prelude::{
@@ -25,10 +26,8 @@ use crate::surfaces::Surfaces;
 
 /// The penetration that the solver leaves uncorrected, in metres.
 const ALLOWED_PENETRATION: f32 = 0.0005;
-/// The speed limit of a body, in metres per second.
+/// The speed limit of a body, beyond the speed of the fastest frame, in metres per second.
 const MAX_BODY_SPEED: f32 = 2000.0;
-/// A tick that starts more than this many seconds from the end of the last one is a jump in time.
-const TIME_JUMP_THRESHOLD: f64 = 1e-6;
 
 #[cfg_attr(feature = "snapshot", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Engine {
@@ -43,8 +42,12 @@ pub(crate) struct Engine {
     /// Rapier's copy of the ground. It can be slow to build, and walkers and skaters do not need
     /// it, so it is built for the first dynamic body.
     ground: Option<Ground>,
-    /// Whether a body has been added or teleported since rapier's scene queries were last updated.
+    /// Whether a body has been teleported since rapier's scene queries were last updated.
     are_queries_stale: bool,
+    /// Whether a loose body has been added or removed since the last step.
+    has_body_set_changed: bool,
+    /// The normal of the scene's plane lock in this tick.
+    pub(crate) plane_normal: Option<Vec3>,
     /// The highest speed of any point of a loose body, in m/s.
     max_speed: f32,
 }
@@ -72,6 +75,8 @@ impl Clone for Engine {
             recent_shapes: self.recent_shapes.clone(),
             ground: self.ground.clone(),
             are_queries_stale: self.are_queries_stale,
+            has_body_set_changed: self.has_body_set_changed,
+            plane_normal: self.plane_normal,
             max_speed: self.max_speed,
         }
     }
@@ -94,6 +99,8 @@ impl Engine {
             recent_shapes: RecentShapes::default(),
             ground: None,
             are_queries_stale: false,
+            has_body_set_changed: false,
+            plane_normal: None,
             max_speed: 0.0,
         };
         if !level.scene.bodies.is_empty() {
@@ -185,11 +192,16 @@ impl Engine {
         }
     }
 
-    /// Sets the time at the start of a tick, and follows any edits to the level. If time has
-    /// jumped, moving solids are teleported.
+    /// Sets the time at the start of a tick, and follows any edits to the level.
     pub(crate) fn begin_tick(&mut self, level: &Level, time: f64) {
         self.time = time;
+        self.plane_normal = level.scene.plane_lock;
         self.start_parented_bodies(level);
+        if std::mem::take(&mut self.has_body_set_changed) {
+            // Only a step keeps rapier's islands in order. One of no length moves nothing.
+            self.world.integration_parameters.dt = 0.0;
+            self.world.step_with_events(&self.surfaces, &());
+        }
         if self.are_queries_stale {
             self.are_queries_stale = false;
             self.update_queries();

@@ -6,7 +6,11 @@
 //! 2. Step rapier with no gravity of its own.
 //! 3. Restore the forces that the game had set.
 //! 4. Keep falling bodies awake and stop rocking ones, by the rules of [`anydown_bodies::SleepTracker`].
+//!
+//! Round those steps, [`carry`] takes a body through a moving frame, and [`plane`] holds it to a plane.
 
+mod carry;
+mod plane;
 mod rigid;
 mod soft;
 mod state;
@@ -14,13 +18,17 @@ mod water;
 
 use anydown::Gravity;
 use anydown::glam::Vec3;
-use anydown::motion::Volumes;
+use anydown::motion::{PlaneLock, Volumes};
+use anydown_bodies::Passenger;
 use rapier3d::prelude::{
     ImpulseJointSet, IntegrationParameters, MultibodyJointSet, PhysicsHooks, PhysicsWorld,
     RigidBodyHandle, RigidBodySet, SoftBodySet,
 };
 
-use self::rigid::SoftBodyGravity;
+pub(crate) use self::state::Role;
+
+use self::plane::{Anchors, is_plane_joint};
+use self::rigid::{Company, SoftBodyGravity};
 use self::state::{BodyStates, Step};
 use self::water::Water;
 
@@ -39,7 +47,8 @@ pub struct PipelineSets<'a> {
 /// Applies the gravity of a field to rapier's rigid and soft bodies.
 ///
 /// Each body's gravity is multiplied by its `gravity_scale`. Bodies sleep at rest, wake when their
-/// gravity changes, and never fall asleep in mid-air. Your own forces are not changed.
+/// gravity changes, and never fall asleep in mid-air. Your own forces are not changed. A moving
+/// source or area carries the bodies in its pull.
 ///
 /// ```
 /// use anydown::{Field, Shape, Source};
@@ -62,6 +71,7 @@ pub struct PipelineSets<'a> {
 #[cfg_attr(feature = "snapshot", derive(serde::Serialize, serde::Deserialize))]
 pub struct BodyGravity {
     states: BodyStates,
+    anchors: Anchors,
 }
 
 impl BodyGravity {
@@ -75,15 +85,33 @@ impl BodyGravity {
         self.states.get_or_insert(body).fixed_gravity = gravity;
     }
 
-    /// Makes a body with a fixed gravity feel the Coriolis effect of the field on `channel`.
-    pub(crate) fn set_feels_spin(
-        &mut self,
-        body: RigidBodyHandle,
-        channel: Option<&str>,
-        feels_spin: bool,
-    ) {
+    /// Holds `body` to the plane in which it is, so that it turns only about the normal. `None`
+    /// frees it.
+    ///
+    /// [`Self::step`] and [`Self::step_among`] give it a joint to a kinematic body of their own.
+    /// Round your own pipeline, it is only put back after each step, which holds it less firmly.
+    pub fn set_plane_lock(&mut self, body: RigidBodyHandle, lock: Option<PlaneLock>) {
+        self.states.get_or_insert(body).plane_lock = lock;
+    }
+
+    /// Returns whether `body` has come to rest in a moving frame. Rapier keeps such a body awake.
+    pub fn rests_in_frame(&self, body: RigidBodyHandle) -> bool {
+        self.passenger(body).is_some_and(Passenger::is_asleep)
+    }
+
+    pub(crate) fn passenger(&self, body: RigidBodyHandle) -> Option<&Passenger> {
+        self.states.get(body)?.passenger.as_ref()
+    }
+
+    /// Forgets the frame of a body that has been teleported.
+    pub(crate) fn teleport(&mut self, body: RigidBodyHandle, rests_in_frame: bool) {
+        self.states.get_or_insert(body).passenger = rests_in_frame.then(Passenger::asleep);
+    }
+
+    /// Says what part of an actor a body is, and on which channel that actor samples the field.
+    pub(crate) fn set_role(&mut self, body: RigidBodyHandle, role: Role, channel: Option<&str>) {
         let state = self.states.get_or_insert(body);
-        state.feels_spin = feels_spin;
+        state.role = role;
         if state.channel.as_deref() != channel {
             state.channel = channel.map(str::to_owned);
         }
@@ -118,17 +146,21 @@ impl BodyGravity {
         let states = &mut self.states;
         let original_gravity = std::mem::take(&mut world.gravity);
         let colliders = &world.colliders;
-        rigid::before_step(
-            states,
-            &mut world.bodies,
-            volumes.map(|volumes| Water { volumes, colliders }),
-            SoftBodyGravity::PerParticle,
-            &step,
-        );
+        let company = Company {
+            water: volumes.map(|volumes| Water { volumes, colliders }),
+            soft_body_gravity: SoftBodyGravity::PerParticle,
+            is_link: &|body| world.multibody_joints.rigid_body_link(body).is_some(),
+        };
+        let frame_speed = rigid::before_step(states, &mut world.bodies, &company, &step);
         let saved_forces = soft::before_step(states, &mut world.soft_bodies, &step);
+        self.anchors.update(states, world);
+        let parameters = &mut world.integration_parameters;
+        let speed_limit = parameters.normalized_max_linear_velocity;
+        parameters.normalized_max_linear_velocity += frame_speed / parameters.length_unit;
         world.step_with_events(hooks, &());
+        world.integration_parameters.normalized_max_linear_velocity = speed_limit;
         let is_jointed = |body| has_joint(body, &world.impulse_joints, &world.multibody_joints);
-        rigid::after_step(states, &mut world.bodies, is_jointed, step.dt);
+        rigid::after_step(states, &mut world.bodies, is_jointed, &step);
         soft::after_step(
             states,
             saved_forces,
@@ -152,17 +184,16 @@ impl BodyGravity {
     ) {
         let step = Step::new(parameters, field, time);
         let states = &mut self.states;
-        rigid::before_step(
-            states,
-            sets.bodies,
-            None,
-            SoftBodyGravity::PerParticle,
-            &step,
-        );
+        let company = Company {
+            water: None,
+            soft_body_gravity: SoftBodyGravity::PerParticle,
+            is_link: &|body| sets.multibody_joints.rigid_body_link(body).is_some(),
+        };
+        rigid::before_step(states, sets.bodies, &company, &step);
         let saved_forces = soft::before_step(states, sets.soft_bodies, &step);
         run(&mut sets);
         let is_jointed = |body| has_joint(body, sets.impulse_joints, sets.multibody_joints);
-        rigid::after_step(states, sets.bodies, is_jointed, step.dt);
+        rigid::after_step(states, sets.bodies, is_jointed, &step);
         soft::after_step(states, saved_forces, sets.soft_bodies, sets.bodies, step.dt);
     }
 
@@ -179,15 +210,14 @@ impl BodyGravity {
         run: impl FnOnce(&mut RigidBodySet),
     ) {
         let step = Step::new(parameters, field, time);
-        rigid::before_step(
-            &mut self.states,
-            bodies,
-            None,
-            SoftBodyGravity::OnRootBody,
-            &step,
-        );
+        let company = Company {
+            water: None,
+            soft_body_gravity: SoftBodyGravity::OnRootBody,
+            is_link: &|_| false,
+        };
+        rigid::before_step(&mut self.states, bodies, &company, &step);
         run(bodies);
-        rigid::after_step(&mut self.states, bodies, |_| false, step.dt);
+        rigid::after_step(&mut self.states, bodies, |_| false, &step);
     }
 }
 
@@ -196,6 +226,7 @@ fn has_joint(
     impulse_joints: &ImpulseJointSet,
     multibody_joints: &MultibodyJointSet,
 ) -> bool {
-    impulse_joints.attached_joints(body).next().is_some()
+    let mut joints = impulse_joints.attached_joints(body);
+    joints.any(|(.., joint)| !is_plane_joint(&joint.data))
         || multibody_joints.rigid_body_link(body).is_some()
 }

@@ -1,10 +1,13 @@
 //! Gravity for rigid bodies, which is sampled at the centre of mass.
 
 use anydown::glam::Vec3;
-use anydown_bodies::{BodyMotion, SleepTracker, coriolis_acceleration};
+use anydown_bodies::{
+    BodyMotion, BodyPlane, FrameStep, Setting, SleepTracker, Treatment, coriolis_acceleration,
+};
 use rapier3d::prelude::{RigidBody, RigidBodyHandle, RigidBodySet};
 
-use super::state::{BodyStates, Step};
+use super::carry::{SavedCcd, finish_ride, rigid_state, set_rigid_state, set_velocities};
+use super::state::{BodyState, BodyStates, Push, Role, Step};
 use super::water::Water;
 
 /// The sleep threshold of a body that is being held still, in metres per second.
@@ -21,81 +24,162 @@ pub(super) enum SoftBodyGravity {
     OnRootBody,
 }
 
-/// What one body gets in one step.
-struct Push {
-    body: RigidBodyHandle,
-    acceleration: Vec3,
-    /// The angular velocity after the water has acted on it, if the body is wet.
-    spin: Option<Vec3>,
+/// What the rigid bodies are among, besides the field.
+#[derive(Clone, Copy)]
+pub(super) struct Company<'a> {
+    pub(super) water: Option<Water<'a>>,
+    pub(super) soft_body_gravity: SoftBodyGravity,
+    /// Tells whether a body is a link of a multibody, whose state cannot be set.
+    pub(super) is_link: &'a dyn Fn(RigidBodyHandle) -> bool,
 }
 
 /// Adds the field's force to each dynamic body that is awake or whose gravity has changed.
+///
+/// Returns the speed of the fastest frame that holds a body, in m/s.
 pub(super) fn before_step(
     states: &mut BodyStates,
     bodies: &mut RigidBodySet,
-    water: Option<Water<'_>>,
-    soft_body_gravity: SoftBodyGravity,
+    company: &Company<'_>,
     step: &Step<'_>,
-) {
+) -> f32 {
     // Rapier treats a mutably borrowed body as modified, so the first pass only reads the bodies.
-    let mut pushes = Vec::new();
+    let mut frame_speed: Option<f32> = None;
     for (handle, body) in bodies.iter() {
         if !body.is_dynamic() || !body.is_enabled() {
             continue;
         }
         let gravity_scale = match body.soft_cluster() {
             None => body.gravity_scale(),
-            Some(ROOT_CLUSTER) if soft_body_gravity == SoftBodyGravity::OnRootBody => 1.0,
+            Some(ROOT_CLUSTER) if company.soft_body_gravity == SoftBodyGravity::OnRootBody => 1.0,
             Some(_) => continue,
         };
         let state = states.get_or_insert(handle);
+        let can_be_set = !body.is_soft_frame() && !(company.is_link)(handle);
+        let plan = Plan {
+            body,
+            gravity_scale,
+            can_be_set,
+            water: company.water,
+            step,
+        };
+        if let Some(speed) = plan.record(state) {
+            frame_speed = Some(frame_speed.map_or(speed, |fastest| fastest.max(speed)));
+        }
+    }
+    // Speculative contacts are relative only if both bodies ask for them.
+    if frame_speed.is_some() {
+        for (handle, body) in bodies.iter() {
+            if body.is_kinematic() && !body.is_sleeping() {
+                states.get_or_insert(handle).pending.needs_prediction = true;
+            }
+        }
+    }
+    for (handle, state) in states.iter_mut() {
+        if state.pending.push.is_some() || state.pending.needs_prediction {
+            apply(state, &mut bodies[handle]);
+        }
+    }
+    frame_speed.unwrap_or(0.0)
+}
+
+/// Works out what one body gets in one step.
+struct Plan<'a> {
+    body: &'a RigidBody,
+    gravity_scale: f32,
+    /// Whether the body's pose and velocity can be set. If not, a frame carries it by a force.
+    can_be_set: bool,
+    water: Option<Water<'a>>,
+    step: &'a Step<'a>,
+}
+
+impl Plan<'_> {
+    /// Records the plan in `state`. Returns the speed of the body's frame, if it is in a moving one.
+    fn record(&self, state: &mut BodyState) -> Option<f32> {
+        let Self { body, step, .. } = *self;
+        let mut start = rigid_state(body);
+        let velocity = body.linvel();
+        update_plane(state, body);
+        let frame = state.rest_frame(body.center_of_mass(), step);
+        let rides = self.can_be_set && state.role != Role::Hull;
+        let setting = Setting {
+            frame: frame.as_ref().filter(|_| rides),
+            plane_lock: state.plane_lock,
+            velocity,
+            dt: step.dt,
+        };
         let mut acceleration =
-            state.sample_field(body.center_of_mass(), body.linvel(), gravity_scale, step);
-        acceleration.coriolis = coriolis_acceleration(
-            &acceleration.sample,
-            body.linvel(),
-            state
-                .last_velocity
-                .replace(body.linvel())
-                .unwrap_or(body.linvel()),
-        );
-        let mut spin = None;
-        if let Some(water) = water
+            state.sample_field(body.center_of_mass(), velocity, self.gravity_scale, step);
+        acceleration.gravity = match state.role {
+            Role::Limb { .. } => setting.with_handover(acceleration.gravity),
+            _ => setting.gravity(acceleration.gravity, step.sample_delay),
+        };
+        let last_velocity = state.last_velocity.replace(velocity).unwrap_or(velocity);
+        acceleration.coriolis =
+            coriolis_acceleration(&acceleration.sample, velocity, last_velocity);
+        if !self.can_be_set
+            && let Some(frame) = &frame
+        {
+            acceleration.gravity += frame.carry().acceleration(velocity);
+        }
+        if let Some(water) = self.water
             && let Some(wet) = water.acceleration(state, body, acceleration.gravity, step)
         {
             acceleration.gravity += wet.lift;
             acceleration.drag += wet.drag;
-            spin = Some(body.angvel() + wet.angular * step.dt);
+            start.velocities.angular += wet.angular * step.dt;
         }
-        if body.is_sleeping() && !state.sleep.has_gravity_changed(acceleration.gravity) {
-            continue;
+
+        if let Some(frame) = setting.frame {
+            let frame = FrameStep::of(frame, step.start_time, step.end_time());
+            let passenger = state.passenger.get_or_insert_default();
+            let ride = passenger.before_step(frame, &start, acceleration.gravity);
+            start.velocities = ride.start_velocities();
+            state.pending.ride = Some(ride);
+        } else {
+            state.passenger = None;
+            if body.is_sleeping() && !state.sleep.has_gravity_changed(acceleration.gravity) {
+                return None;
+            }
+            (state.sleep).before_step(acceleration.gravity, velocity, start.velocities.angular);
         }
-        let start_spin = spin.unwrap_or(body.angvel());
-        state
-            .sleep
-            .before_step(acceleration.gravity, body.linvel(), start_spin);
-        state.original_force = Some(body.user_force());
-        pushes.push(Push {
-            body: handle,
+        state.pending.needs_prediction = frame.is_some();
+        state.pending.push = Some(Push {
+            original_force: body.user_force(),
             acceleration: acceleration.total(),
-            spin,
+            velocities: start.velocities,
         });
+        frame.map(|frame| frame.carry().velocity.length())
     }
-    for push in pushes {
-        let body = &mut bodies[push.body];
-        if let Some(spin) = push.spin {
-            body.set_angvel(spin, false);
-        }
-        body.add_force(push.acceleration * body.mass(), false);
-        if body.is_sleeping() {
-            body.wake_up(true);
-        }
-        let state = states.get_or_insert(push.body);
-        if state.sleep.is_held() && may_sleep(body) {
-            let activation = body.activation_mut();
-            state.original_sleep_threshold = Some(activation.normalized_linear_threshold);
-            activation.normalized_linear_threshold = RAISED_SLEEP_THRESHOLD;
-        }
+}
+
+/// Takes the plane that the body is in, if its lock is new or the game has moved it.
+fn update_plane(state: &mut BodyState, body: &RigidBody) {
+    let holds = |plane: &BodyPlane| {
+        Some(plane.lock()) == state.plane_lock && plane.holds(&rigid_state(body))
+    };
+    if !state.plane.as_ref().is_some_and(holds) {
+        state.plane = (state.plane_lock).map(|lock| BodyPlane::new(lock, &rigid_state(body)));
+        state.has_anchor = false;
+    }
+}
+
+fn apply(state: &mut BodyState, body: &mut RigidBody) {
+    let pending = &mut state.pending;
+    if pending.needs_prediction {
+        pending.original_ccd = Some(SavedCcd::replace(body));
+    }
+    let Some(push) = pending.push else {
+        return;
+    };
+    set_velocities(body, push.velocities);
+    body.add_force(push.acceleration * body.mass(), false);
+    if body.is_sleeping() {
+        body.wake_up(true);
+    }
+    if pending.ride.is_none() && state.sleep.is_held() && may_sleep(body) {
+        let activation = body.activation_mut();
+        pending.original_sleep_threshold = Some(activation.normalized_linear_threshold);
+        activation.normalized_linear_threshold = RAISED_SLEEP_THRESHOLD;
     }
 }
 
@@ -104,39 +188,59 @@ pub(super) fn after_step(
     states: &mut BodyStates,
     bodies: &mut RigidBodySet,
     is_jointed: impl Fn(RigidBodyHandle) -> bool,
-    dt: f32,
+    step: &Step<'_>,
 ) {
     for (handle, state) in states.iter_mut() {
-        let Some(original_force) = state.original_force.take() else {
+        if state.pending.push.is_none() && !state.pending.needs_prediction {
+            continue;
+        }
+        let pending = std::mem::take(&mut state.pending);
+        let Some(body) = bodies.get_mut(handle) else {
             continue;
         };
-        let Some(body) = bodies.get_mut(handle) else {
+        if let Some(ccd) = pending.original_ccd {
+            ccd.restore(body);
+        }
+        let Some(Push { original_force, .. }) = pending.push else {
             continue;
         };
         body.reset_forces(false);
         body.add_force(original_force, false);
-        if let Some(threshold) = state.original_sleep_threshold.take() {
+        if let Some(threshold) = pending.original_sleep_threshold {
             body.activation_mut().normalized_linear_threshold = threshold;
         }
-        if body.is_sleeping() {
+        if body.is_sleeping() && pending.ride.is_none() {
             continue;
         }
-        let is_driven = original_force != Vec3::ZERO
-            || body.user_torque() != Vec3::ZERO
-            || body.is_soft_frame()
-            || !may_sleep(body)
-            || is_jointed(handle);
-        update_sleep(&mut state.sleep, body, is_driven, dt);
+        let treatment = Treatment {
+            substeps: step.substeps + body.additional_solver_iterations() as u32,
+            gyration_radius: gyration_radius(body),
+            may_sleep: original_force == Vec3::ZERO
+                && body.user_torque() == Vec3::ZERO
+                && !body.is_soft_frame()
+                && may_sleep(body),
+            is_jointed: is_jointed(handle),
+        };
+        if let Some(ride) = &pending.ride {
+            finish_ride(state, body, ride, &treatment, step.dt);
+        } else {
+            update_sleep(&mut state.sleep, body, &treatment, step.dt);
+        }
+        if let Some(plane) = &mut state.plane
+            && let Some(corrected) = plane.after_step(&rigid_state(body), pending.ride.as_ref())
+        {
+            set_rigid_state(body, &corrected);
+        }
     }
 }
 
-fn update_sleep(sleep: &mut SleepTracker, body: &mut RigidBody, is_driven: bool, dt: f32) {
+fn update_sleep(sleep: &mut SleepTracker, body: &mut RigidBody, treatment: &Treatment, dt: f32) {
     let after_step = BodyMotion {
         position: body.center_of_mass(),
         velocity: body.linvel(),
         spin: body.angvel(),
-        gyration_radius: gyration_radius(body),
-        is_driven,
+        gyration_radius: treatment.gyration_radius,
+        is_driven: treatment.is_driven(),
     };
     let verdict = sleep.after_step(&after_step, dt);
     if verdict.stops {

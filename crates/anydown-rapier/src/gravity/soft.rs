@@ -54,7 +54,11 @@ pub(super) fn before_step(
                 gravity_scale,
                 step,
             );
-            body.add_particle_force(index, acceleration.total() * particle.mass(), false);
+            let mut total = acceleration.total();
+            if let Some(frame) = state.rest_frame(particle.position(), step) {
+                total += frame.carry().acceleration(particle.velocity());
+            }
+            body.add_particle_force(index, total * particle.mass(), false);
         }
     }
     saved_forces

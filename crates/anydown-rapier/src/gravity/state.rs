@@ -4,9 +4,15 @@ use std::sync::Arc;
 
 use anydown::field::Sample;
 use anydown::glam::Vec3;
+use anydown::motion::{PlaneLock, RestFrame};
 use anydown::{Gravity, Query};
-use anydown_bodies::{Buoyancy, SleepTracker, coriolis_acceleration, drag_acceleration};
+use anydown_bodies::{
+    BodyPlane, Buoyancy, Passenger, Ride, SleepTracker, Velocities, coriolis_acceleration,
+    drag_acceleration,
+};
 use rapier3d::prelude::{IntegrationParameters, RigidBodyHandle};
+
+use super::carry::SavedCcd;
 
 /// Returns the fraction of a step at which gravity is sampled.
 ///
@@ -24,7 +30,9 @@ pub(super) struct Step<'a> {
     /// The length of the step, in seconds.
     pub(super) dt: f32,
     /// The time into the step at which gravity is sampled, in seconds.
-    sample_delay: f32,
+    pub(super) sample_delay: f32,
+    /// The number of substeps into which rapier divides the step.
+    pub(super) substeps: u32,
 }
 
 impl<'a> Step<'a> {
@@ -38,7 +46,12 @@ impl<'a> Step<'a> {
             start_time,
             dt: parameters.dt,
             sample_delay: parameters.dt * sample_time_fraction(parameters),
+            substeps: parameters.num_solver_iterations as u32,
         }
+    }
+
+    pub(super) fn end_time(&self) -> f64 {
+        self.start_time + f64::from(self.dt)
     }
 }
 
@@ -57,6 +70,43 @@ impl FieldAcceleration {
     }
 }
 
+/// What a body is, as far as its gravity is concerned.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "snapshot", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Role {
+    #[default]
+    Loose,
+    /// A part of a ragdoll, whose fixed gravity is its character's weight.
+    Limb {
+        /// Whether it feels the Coriolis effect of spin gravity.
+        feels_spin: bool,
+    },
+    /// The body of a hover character, whose controller weighs and carries it.
+    Hull,
+}
+
+/// What a dynamic body gets in one step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Push {
+    /// The game's own force on the body.
+    pub(super) original_force: Vec3,
+    pub(super) acceleration: Vec3,
+    /// The velocities to start with, after water and a moving frame have acted on them.
+    pub(super) velocities: Velocities,
+}
+
+/// What is kept for a body from before rapier's step until after it.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Pending {
+    pub(super) push: Option<Push>,
+    pub(super) ride: Option<Ride>,
+    /// Whether the body needs speculative contacts, for the sake of a moving frame.
+    pub(super) needs_prediction: bool,
+    pub(super) original_ccd: Option<SavedCcd>,
+    /// The game's sleep threshold, if it has been raised.
+    pub(super) original_sleep_threshold: Option<f32>,
+}
+
 /// The gravity settings and the history of one body.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "snapshot", derive(serde::Serialize, serde::Deserialize))]
@@ -64,8 +114,15 @@ pub(super) struct BodyState {
     pub(super) channel: Option<String>,
     /// The gravity that replaces the field's, if any.
     pub(super) fixed_gravity: Option<Vec3>,
-    /// Whether the body feels the field's Coriolis effect even with a fixed gravity.
-    pub(super) feels_spin: bool,
+    pub(super) role: Role,
+    /// The lock that the body has been given.
+    pub(super) plane_lock: Option<PlaneLock>,
+    /// The plane that the lock holds it to.
+    pub(super) plane: Option<BodyPlane>,
+    /// Whether a joint holds it to that plane.
+    pub(super) has_anchor: bool,
+    /// The body's history in the moving frame that it is in, if any.
+    pub(super) passenger: Option<Passenger>,
     /// The velocity at the start of the last step.
     pub(super) last_velocity: Option<Vec3>,
     /// The volume in m³, if it is not that of the body's colliders.
@@ -74,13 +131,17 @@ pub(super) struct BodyState {
     #[cfg_attr(feature = "snapshot", serde(skip))]
     pub(super) buoyancy: Option<Arc<Buoyancy>>,
     pub(super) sleep: SleepTracker,
-    /// The game's force on the body, saved during a step in which gravity is added to it.
-    pub(super) original_force: Option<Vec3>,
-    /// The game's sleep threshold, saved during a step in which it is raised.
-    pub(super) original_sleep_threshold: Option<f32>,
+    #[cfg_attr(feature = "snapshot", serde(skip))]
+    pub(super) pending: Pending,
 }
 
 impl BodyState {
+    /// Returns the frame that leads at a point of this body, if anything moves there.
+    pub(super) fn rest_frame(&self, position: Vec3, step: &Step<'_>) -> Option<RestFrame> {
+        let query = Query::new(position, step.start_time).channel(self.channel.as_deref());
+        RestFrame::at(step.field, query, f64::from(step.dt))
+    }
+
     /// Samples the field for a point of this body that begins the step at `position`.
     pub(super) fn sample_field(
         &self,
@@ -96,7 +157,7 @@ impl BodyState {
             step.field.sample(query)
         };
         let sample = match self.fixed_gravity {
-            Some(gravity) if self.feels_spin => {
+            Some(gravity) if self.role == (Role::Limb { feels_spin: true }) => {
                 let mut sample = from_field();
                 sample.gravity = gravity;
                 sample.drag = 0.0;
@@ -130,7 +191,12 @@ pub(super) struct BodyStates {
 
 impl BodyStates {
     pub(super) fn contains(&self, body: RigidBodyHandle) -> bool {
-        matches!(self.slots.get(slot_index(body)), Some(Some((handle, _))) if *handle == body)
+        self.get(body).is_some()
+    }
+
+    pub(super) fn get(&self, body: RigidBodyHandle) -> Option<&BodyState> {
+        let (handle, state) = self.slots.get(slot_index(body))?.as_ref()?;
+        (*handle == body).then_some(state)
     }
 
     /// Returns the state of `body`, which is the default if the body is new.

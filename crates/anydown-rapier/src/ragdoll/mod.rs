@@ -33,7 +33,7 @@ use crate::engine::Engine;
 const POSITION_CORRECTION: f32 = 0.25;
 /// The fraction of its rotation error that a remote pelvis corrects in each step.
 const ROTATION_CORRECTION: f32 = 0.375;
-/// If a remote pelvis moves by more than this many of its radii in one step, its limbs are
+/// If a remote pelvis moves away from its limbs by more than this many of its radii in one step, its limbs are
 /// teleported too.
 const TELEPORT_RADII: f32 = 7.5;
 
@@ -101,10 +101,12 @@ impl Ragdoll {
             position: (current.position + target_travel).lerp(target.position, POSITION_CORRECTION),
             rotation: current.rotation.slerp(target.rotation, ROTATION_CORRECTION),
         };
-        if next.position.distance(current.position) > TELEPORT_RADII * part.capsule().radius {
+        // In a moving frame, the limbs already keep pace with the pelvis.
+        let jump = next.position - current.position - self.limb_travel(engine);
+        if jump.length() > TELEPORT_RADII * part.capsule().radius {
             for &handle in &self.bodies {
                 let body = &mut engine.world.bodies[handle];
-                body.set_translation(body.translation() + next.position - current.position, true);
+                body.set_translation(body.translation() + jump, true);
             }
         }
         let pelvis = &mut engine.world.bodies[self.bodies[0]];
@@ -144,6 +146,14 @@ impl Ragdoll {
             input,
             surroundings,
         )
+    }
+
+    /// Returns how far the limbs' mean velocity takes them in a step.
+    fn limb_travel(&self, engine: &Engine) -> Vec3 {
+        let limbs = &self.bodies[1..];
+        let velocities = limbs.iter().map(|&limb| engine.world.bodies[limb].linvel());
+        velocities.sum::<Vec3>() / limbs.len().max(1) as f32
+            * engine.world.integration_parameters.dt
     }
 
     fn states(&self, engine: &Engine) -> impl Iterator<Item = PartState> {

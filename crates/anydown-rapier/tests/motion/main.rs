@@ -2,7 +2,9 @@
 
 mod bodies;
 mod body_surfaces;
+mod cabin;
 mod camera;
+mod carried_bodies;
 mod crowds;
 mod custom_shape;
 mod engine;
@@ -18,6 +20,8 @@ mod moves;
 mod moving_ground;
 mod own_moves;
 mod own_world;
+mod physics_frames;
+mod plane_bodies;
 mod planets;
 mod power_limits;
 mod powers;

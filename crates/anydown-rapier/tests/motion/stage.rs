@@ -132,7 +132,12 @@ impl Stage {
         feet: Vec3,
         facing: Vec3,
     ) -> Self {
-        let level = Level::new(moved(scene.clone(), frame)).unwrap();
+        let mut scene = moved(scene.clone(), frame);
+        let body_locks = scene.bodies.iter_mut().map(|body| &mut body.plane_lock);
+        for normal in body_locks.chain([&mut scene.plane_lock]).flatten() {
+            *normal = frame.rotation * *normal;
+        }
+        let level = Level::new(scene).unwrap();
         let mut character = Character::new(frame.to_world(feet), frame.rotation * facing);
         character.up = frame.rotation * Character::new(feet, facing).up;
         // In the output of a failed test, the last of these lines names the case that failed.

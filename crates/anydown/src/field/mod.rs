@@ -23,6 +23,7 @@ mod batch;
 mod carry;
 mod carry_shares;
 mod combine;
+mod compare;
 mod edit;
 mod evaluate;
 mod explain;

@@ -118,7 +118,7 @@ pub struct Character {
     pub(super) steering_gain: f32,
     /// Whether a tick has stood the character upright and clear of solids since it was created or
     /// teleported.
-    pub(super) is_placed: bool,
+    pub(crate) is_placed: bool,
     /// The speed at which a skater's ground has curved away, less what gravity has made up, in m/s.
     pub(super) lift_speed: f32,
     /// The state of a skater's vert air.

@@ -13,6 +13,7 @@ use glam::Vec3;
 
 use super::LooseBodies;
 use crate::collision::{Capsule, Collision, Filter, Hit, Ray, SurfaceId, Sweep};
+use crate::field::Query;
 use crate::motion::{Character, Event, Hover, Input, Settings, Surroundings};
 use crate::space::Moving;
 
@@ -48,6 +49,8 @@ pub struct BodyContacts {
     hits: ArrayVec<Hit, MAX_CONTACTS>,
     /// The length of the step, in seconds.
     dt: f32,
+    /// The velocity of the frame that a new character starts at rest in, if there is one.
+    start_velocity: Option<Vec3>,
 }
 
 impl BodyContacts {
@@ -61,32 +64,29 @@ impl BodyContacts {
         let mut contacts = Self {
             hits: ArrayVec::new(),
             dt,
+            start_velocity: start_velocity(character, settings, surroundings),
         };
+        let velocity = contacts.start_velocity.unwrap_or(character.velocity);
         let capsule = character.capsule(settings);
-        if !(capsule.a + capsule.b + character.velocity).is_finite() {
+        if !(capsule.a + capsule.b + velocity).is_finite() {
             return contacts;
         }
         let collision = surroundings.collision;
         let time = surroundings.time;
         let filter = Filter::ignoring(character.ignores);
-        let sweep = Sweep::new(
-            capsule,
-            character.velocity * dt,
-            time..time + surroundings.dt,
-        )
-        .filter(filter);
+        let sweep = Sweep::new(capsule, velocity * dt, time..time + surroundings.dt).filter(filter);
         let mover_speed = collision.mover_speed(&sweep);
         let near = capsule.radius * SWEEP_DISTANCE_RADII;
-        let reach = near + mover_speed.max(character.velocity.length()) * dt;
+        let reach = near + mover_speed.max(velocity.length()) * dt;
         collision.contacts(&capsule, reach, time, &mut |hit| {
-            let can_arrive = hit.distance <= near + hit.velocity.distance(character.velocity) * dt;
+            let can_arrive = hit.distance <= near + hit.velocity.distance(velocity) * dt;
             let is_solid = filter.includes(hit.surface, hit.groups) && hit.is_front();
             if hit.loose && is_solid && can_arrive {
                 contacts.add(hit);
             }
         });
         contacts.hits.retain(|hit| {
-            let closing_speed = (hit.velocity - character.velocity).dot(hit.normal);
+            let closing_speed = (hit.velocity - velocity).dot(hit.normal);
             if hit.distance.max(closing_speed * dt) <= near {
                 return true;
             }
@@ -111,8 +111,9 @@ impl BodyContacts {
         let min_speed =
             settings.radius * SWEEP_DISTANCE_RADII / contacts.dt.max(Hover::LONGEST_STEP as f32);
         let ground_surface = character.ground.map(|ground| ground.surface);
+        let velocity = contacts.start_velocity.unwrap_or(character.velocity);
         contacts.hits.retain(|hit| {
-            let closing_speed = (hit.velocity - character.velocity).dot(hit.normal);
+            let closing_speed = (hit.velocity - velocity).dot(hit.normal);
             closing_speed > min_speed && ground_surface != Some(hit.surface)
         });
         contacts
@@ -147,6 +148,10 @@ impl BodyContacts {
         settings: &Settings,
         input: &Input,
     ) -> Option<Event> {
+        if let Some(velocity) = self.start_velocity {
+            character.velocity = velocity;
+            character.ground_velocity = velocity;
+        }
         self.apply_weight(bodies, character, settings);
         let ground_surface = character.ground.map(|ground| ground.surface);
         let mut knockback = Vec3::ZERO;
@@ -234,6 +239,21 @@ impl BodyContacts {
         }
         knockback
     }
+}
+
+/// Returns the velocity that a controller's first step gives a character who is new and has none.
+/// Until then, the cargo of its own ship would seem to rush at it.
+fn start_velocity(
+    character: &Character,
+    settings: &Settings,
+    surroundings: &Surroundings<'_>,
+) -> Option<Vec3> {
+    if character.is_placed || character.velocity != Vec3::ZERO {
+        return None;
+    }
+    let query = Query::new(character.capsule(settings).a, surroundings.time);
+    let query = query.channel(surroundings.channel);
+    Some(surroundings.gravity.carry(query, surroundings.dt).velocity)
 }
 
 /// Returns the point at which a contact's impulse acts on a body with this centre of mass.

@@ -127,6 +127,12 @@ impl RestFrame {
         (carried - own.acceleration(velocity) + self.carry.felt_acceleration) * self.path.duration()
     }
 
+    /// Returns the motion of the frame's origin at `time`, with its rotation since the start of the
+    /// step. A physics engine's integration carries its bodies with this.
+    pub fn motion(&self, time: f64) -> Moving {
+        self.instant(time).now
+    }
+
     /// Returns how far the frame has moved `point` by `time`. This is precise far from the origin.
     pub fn displacement(&self, point: Vec3, time: f64) -> Vec3 {
         self.instant(time).displacement(point)

@@ -1,0 +1,96 @@
+//! Holds a rigid body to a plane with any normal.
+//!
+//! An engine can lock only the world's axes. So each integration constrains the body in its solver
+//! as well as it can, and this takes out the drift that is left after a step.
+
+use anydown::glam::{Quat, Vec3};
+use anydown::motion::PlaneLock;
+use serde::{Deserialize, Serialize};
+
+use crate::carry::{Ride, RigidState, Velocities};
+
+/// The distance from its plane at which a body is put back, in metres. Doing that in every step
+/// would keep it from sleeping.
+const MAX_DRIFT: f32 = 2e-4;
+/// The sine of the tilt out of its plane at which a body is put back.
+const MAX_TILT: f32 = 2e-4;
+/// A body that is this far from its plane between steps has been moved by the game, in metres.
+const MOVED_DISTANCE: f32 = 0.05;
+/// A body whose tilt out of its plane has this sine between steps has been turned by the game.
+const TURNED_TILT: f32 = 0.05;
+
+/// The plane of one body.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BodyPlane {
+    lock: PlaneLock,
+    /// The distance of the body's origin from the world's along the normal, in metres.
+    offset: f64,
+    /// The normal in the body's frame.
+    local_normal: Vec3,
+}
+
+impl BodyPlane {
+    /// Returns the plane in which `body` is now.
+    pub fn new(lock: PlaneLock, body: &RigidState) -> Self {
+        Self {
+            lock,
+            offset: offset_of(lock, body.pose.position),
+            local_normal: body.pose.rotation.conjugate() * lock.normal(),
+        }
+    }
+
+    /// Returns the plane's lock.
+    pub fn lock(&self) -> PlaneLock {
+        self.lock
+    }
+
+    /// Returns whether `body` is still in the plane. If not, the game has put it in another.
+    pub fn holds(&self, body: &RigidState) -> bool {
+        self.drift(body).abs() < MOVED_DISTANCE && self.tilt(body) < TURNED_TILT
+    }
+
+    /// Returns `velocities` with no motion out of the plane, but that of a `frame` which carries it.
+    pub fn constrain(&self, velocities: Velocities, frame: Vec3) -> Velocities {
+        let normal = self.lock.normal();
+        Velocities {
+            linear: velocities.linear - (velocities.linear - frame).project_onto_normalized(normal),
+            angular: velocities.angular.project_onto_normalized(normal),
+        }
+    }
+
+    /// Moves the plane along with the `ride` that the body has just had, if any. Returns the body put
+    /// back in the plane, if it has drifted.
+    pub fn after_step(&mut self, body: &RigidState, ride: Option<&Ride>) -> Option<RigidState> {
+        let mut frame = Vec3::ZERO;
+        if let Some(ride) = ride {
+            self.offset += offset_of(self.lock, ride.frame_travel());
+            frame = ride.end_velocity_at(body.pose.position);
+        }
+        let drift = self.drift(body);
+        if drift.abs() < MAX_DRIFT && self.tilt(body) < MAX_TILT {
+            return None;
+        }
+        let normal = self.lock.normal();
+        let tilted = body.pose.rotation * self.local_normal;
+        let righting = Quat::from_vec4(tilted.cross(normal).extend(1.0 + tilted.dot(normal)));
+        let mut corrected = *body;
+        corrected.pose.position -= normal * drift;
+        if righting.length_squared() > 0.0 {
+            corrected.pose.rotation = (righting * body.pose.rotation).normalize();
+        }
+        corrected.velocities = self.constrain(body.velocities, frame);
+        Some(corrected)
+    }
+
+    fn drift(&self, body: &RigidState) -> f32 {
+        (offset_of(self.lock, body.pose.position) - self.offset) as f32
+    }
+
+    fn tilt(&self, body: &RigidState) -> f32 {
+        (body.pose.rotation * self.local_normal).distance(self.lock.normal())
+    }
+}
+
+fn offset_of(lock: PlaneLock, point: Vec3) -> f64 {
+    point.as_dvec3().dot(lock.normal().as_dvec3())
+}
