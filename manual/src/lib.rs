@@ -13,6 +13,7 @@ pages! {
     animation "docs/animation"
     bevy "docs/bevy"
     engines "docs/engines"
+    frames "docs/frames"
     generation "docs/generation"
     moves "docs/moves"
     navigation "docs/navigation"

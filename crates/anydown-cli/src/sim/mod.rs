@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use anydown::Level;
 use anydown::formats::{Problem, Script};
 use anydown::motion::Stance;
+use anydown::space::{MAX_RANGE, check_range};
 use anydown_rapier::{ActorId, Physics};
 
 use self::report::Report;
@@ -32,6 +33,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
     let script = Script::load(&arguments.script)?;
     check_limits(&arguments.script, &script)?;
     let mut level = Level::new(input::load(&arguments.scene)?.scene)?;
+    check_spawn(&arguments.scene, &level, &script)?;
     for warning in script.warnings(&level.scene) {
         terminal::warn(terminal::describe(&warning));
     }
@@ -88,6 +90,24 @@ struct Player<'a, I> {
     /// The stance before the current tick.
     stance: Stance,
     inputs: I,
+}
+
+/// Refuses a scene whose only place to stand is out of range. Given positions have been checked already.
+fn check_spawn(path: &Path, level: &Level, script: &Script) -> Result<(), Problem> {
+    for character in script.characters() {
+        let position = character.start(level).position;
+        if check_range(position).is_err() {
+            let cause = format!(
+                "the place to stand is {position:.0}, and the range is {MAX_RANGE} m from the origin"
+            );
+            return Err(Problem::new(
+                path,
+                cause,
+                "move the scene nearer to the origin",
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn check_limits(path: &Path, script: &Script) -> Result<(), Problem> {

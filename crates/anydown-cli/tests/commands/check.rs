@@ -21,9 +21,9 @@ fn check_exits_with_one_and_prints_the_table_that_allows_its_finding() {
 
 #[test]
 fn check_does_not_advise_allowing_a_fault_that_spans_hundreds_of_kilometres() {
-    // The stray spawn stretches the part of the plane that is checked to 300 km, all without gravity.
+    // The stray spawn stretches the part of the plane that is checked to 190 km, all without gravity.
     let scene = "solid = [{ shape = { type = 'plane' } }]\n\
-        spawn = [{ position = [0, 1, 0] }, { position = [200000, 1, 0] }]";
+        spawn = [{ position = [0, 1, 0] }, { position = [129000, 1, 0] }]";
     let output = run(&[("a.toml", scene)], "check a.toml --spacing 10000");
     let report = String::from_utf8(output.stdout).unwrap();
     assert_eq!(output.status.code(), Some(1));

@@ -111,3 +111,51 @@ fn sim_accepts_every_setting_in_the_manual_and_the_manual_lists_them_all() {
         );
     }
 }
+
+#[test]
+fn sim_refuses_a_position_or_a_scene_that_is_out_of_range() {
+    let script = "[character]\nposition = [0, 1e6, 0]";
+    let output = run(&[("s.toml", script)], "sim ball.toml s.toml");
+    assert_refused(&output, &["s.toml:2", "the range is 130000 m"]);
+
+    let scene =
+        "[[source]]\nname = 'far'\nshape = { type = 'sphere', radius = 9 }\nposition = [5e5, 0, 0]";
+    let output = run(
+        &[("far.toml", scene), ("s.toml", "ticks = 1")],
+        "sim far.toml s.toml",
+    );
+    assert_refused(&output, &["far.toml", "the range is 130000 m"]);
+}
+
+#[test]
+fn sim_holds_each_controller_to_the_plane_of_its_script_or_its_scene() {
+    let planet = "[[source]]\nname = 'p'\nshape = { type = 'sphere', radius = 10 }";
+    let lock = "plane_lock = [0, 0, 2]\n";
+    for controller in ["walker", "hover", "skater"] {
+        for (in_scene, in_script) in [(lock, ""), ("", lock)] {
+            let script = format!(
+                "ticks = 400\n[character]\ncontroller = '{controller}'\nposition = [0, 9.6, 3]\n\
+                 facing = [1, 0, 0]\n{in_script}[[input]]\nmove = [0.3, 1]"
+            );
+            let scene = format!("{in_scene}{planet}");
+            let files = [("a.toml", scene.as_str()), ("s.toml", &script)];
+            let found = json_lines(&run(&files, "sim a.toml s.toml --json"));
+            for line in &found {
+                assert!(
+                    (component(line, "position", 2) - 3.0).abs() < 1e-3,
+                    "{line}"
+                );
+                assert!(component(line, "up", 2).abs() < 0.01, "{line}");
+            }
+            let has_gone_under = found
+                .iter()
+                .any(|line| component(line, "position", 1) < -9.0);
+            assert!(has_gone_under, "{controller}");
+        }
+    }
+    let output = run(
+        &[("s.toml", "[character]\nplane_lock = [0, 0, 0]")],
+        "sim ball.toml s.toml",
+    );
+    assert_refused(&output, &["s.toml:2", "plane_lock"]);
+}

@@ -19,6 +19,8 @@ use crate::collision::Hit;
 
 /// A character that would rebound more slowly than this does not bounce, in m/s.
 const MIN_BOUNCE_SPEED: f32 = 1.0;
+/// A surface that leans back by a smaller sine than this is upright, to within rounding.
+const MAX_UPRIGHT_SINE: f32 = 1e-3;
 
 impl Tick<'_> {
     /// Steers toward `wish_velocity`, without adding speed beyond it. A zero wish does not brake.
@@ -28,7 +30,7 @@ impl Tick<'_> {
             wish_velocity.normalize_or_zero() * (self.settings.air_acceleration * dt);
         // Pushing against a steep slope would hold the body up on it.
         for hit in self.body.touching() {
-            if hit.normal.dot(up) > 0.0 && !self.probe.is_walkable(hit.normal) {
+            if hit.normal.dot(up) > MAX_UPRIGHT_SINE && !self.probe.is_walkable(hit.normal) {
                 let outward = hit.normal.reject_from_normalized(up).normalize_or_zero();
                 steering -= outward * steering.dot(outward).min(0.0);
             }

@@ -66,7 +66,8 @@ fn every_move_goes_as_it_would_in_a_still_level() {
         ControllerKind::Skater,
         ControllerKind::Flyer,
     ] {
-        let mut errors = Vec::new();
+        let mut parted_when_moving = Vec::new();
+        let mut parted_when_distant = Vec::new();
         for seed in 0..PLAYS {
             let mut rng = random(seed);
             let motion = Motion::default()
@@ -74,18 +75,25 @@ fn every_move_goes_as_it_would_in_a_still_level() {
                 .spin(in_cube(&mut rng, 60.0))
                 .shuttle(in_cube(&mut rng, 50.0), 6.0, 0.0);
             let still = Placement::from(Pose::new(Vec3::ZERO, rotation(&mut rng)));
-            let paths = [still.clone(), still.moving(motion)].map(|frame| play(seed, kind, &frame));
-            let gaps = paths[0].iter().zip(&paths[1]).map(|(a, b)| a.distance(*b));
-            errors.push((gaps.fold(0.0, f32::max), seed));
+            let moving = still.clone().moving(motion);
+            let distant = moving.at_time(SECONDS).pose.into();
+            let path = play(seed, kind, &still);
+            for (frame, parted) in [
+                (moving, &mut parted_when_moving),
+                (distant, &mut parted_when_distant),
+            ] {
+                let other = play(seed, kind, &frame);
+                if path.iter().zip(other).any(|(a, b)| a.distance(b) > 0.02) {
+                    parted.push(seed);
+                }
+            }
         }
-        // Rounding can decide whether a foot catches an edge, and two plays then part.
-        errors.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let allowed = PLAYS as usize / 40;
-        println!("{kind:?} {:?}", &errors[..12]);
+        // Rounding can decide whether a foot catches an edge, and two plays then part. That happens
+        // in a level that is merely as far from the origin too.
+        println!("{kind:?} {parted_when_moving:?} {parted_when_distant:?}");
         assert!(
-            errors[allowed].0 < 0.02,
-            "{kind:?}: {:?}",
-            &errors[..=allowed]
+            parted_when_moving.len() <= parted_when_distant.len() + 2,
+            "{kind:?}: {parted_when_moving:?} against {parted_when_distant:?}"
         );
     }
 }

@@ -35,6 +35,8 @@ const MIN_WATER_DEPTH: f32 = 0.3;
 const MAX_BANK_HEIGHT: f32 = 0.6;
 /// A mantle that something has blocked is given up after this many times `mantle_time`.
 const TIMEOUT_FACTOR: f32 = 1.5;
+/// A mantle ends within this fraction of a tick's travel from its goal, so that rounding adds no tick.
+const ARRIVAL_FRACTION: f32 = 0.1;
 
 /// Pulls the character up onto a ledge: from a jump, from water, or at the top of a climb.
 pub(super) struct Mantle;
@@ -109,7 +111,8 @@ impl Move for Mantle {
         let ledge_velocity = end_frame.velocity_at(context.center());
         context.set_ground_velocity(ledge_velocity);
         let is_late = context.elapsed() > settings.mantle_time * TIMEOUT_FACTOR;
-        if next != ledge.goal && !is_late {
+        let has_arrived = next.distance(ledge.goal) <= travel * ARRIVAL_FRACTION;
+        if !has_arrived && !is_late {
             return MoveStatus::Active;
         }
         context.set_velocity(ledge_velocity);
