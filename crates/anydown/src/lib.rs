@@ -45,6 +45,8 @@ pub mod actor;
 pub mod animation;
 #[cfg(feature = "bake")]
 pub mod bake;
+#[cfg(any(feature = "motion", feature = "scene"))]
+mod camera_shot;
 #[cfg(feature = "check")]
 pub mod check;
 #[cfg(feature = "motion")]
@@ -79,6 +81,8 @@ pub mod worldgen;
 
 pub use glam;
 
+#[cfg(any(feature = "motion", feature = "scene"))]
+pub use camera_shot::CameraShot;
 pub use field::{Area, Field, Gravity, Layer, Query, Source};
 pub use invalid::Invalid;
 #[cfg(feature = "world")]

@@ -104,7 +104,7 @@ impl Area {
 
 /// Returns a weight that rises from zero at the surface of `shape` to one at `fade` metres inside it,
 /// or `None` if the point `local` is outside.
-pub(super) fn fade_weight(shape: &Shape, local: Vec3, fade: f32) -> Option<f32> {
+pub(crate) fn fade_weight(shape: &Shape, local: Vec3, fade: f32) -> Option<f32> {
     if shape.bounds().distance_squared(local) > 0.0 {
         return None;
     }

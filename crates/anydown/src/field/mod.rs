@@ -41,6 +41,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub use area::Area;
+#[cfg(feature = "scene")]
+pub(crate) use area::fade_weight;
 #[cfg(feature = "batch")]
 pub use batch::{Batch, Instructions};
 pub use carry::Carry;

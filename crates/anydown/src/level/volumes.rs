@@ -9,8 +9,8 @@ use glam::Vec3;
 
 use super::Level;
 use crate::collision::Capsule;
-use crate::motion::{RailId, RailTrack, TriggerId, Volumes, WaterSample};
-use crate::scene::{Rail, Scene, Trigger, Water};
+use crate::motion::{CameraZoneSample, RailId, RailTrack, TriggerId, Volumes, WaterSample};
+use crate::scene::{CameraZone, Rail, Scene, Trigger, Water};
 use crate::shape::Shape;
 use crate::space::Moving;
 
@@ -33,6 +33,7 @@ pub struct SceneVolumes<'a> {
     waters: &'a [Water],
     rails: &'a [Rail],
     triggers: &'a [Trigger],
+    camera_zones: &'a [CameraZone],
     rail_ids: Option<&'a [RailId]>,
     trigger_ids: Option<&'a [TriggerId]>,
 }
@@ -44,6 +45,7 @@ impl<'a> SceneVolumes<'a> {
             waters,
             rails,
             triggers,
+            camera_zones: &[],
             rail_ids: None,
             trigger_ids: None,
         }
@@ -62,9 +64,21 @@ impl<'a> SceneVolumes<'a> {
         }
     }
 
-    /// Returns whether there is no water, no rail and no trigger.
+    /// Adds camera zones, each of which must pass its `check`.
+    #[must_use]
+    pub fn with_camera_zones(self, camera_zones: &'a [CameraZone]) -> Self {
+        Self {
+            camera_zones,
+            ..self
+        }
+    }
+
+    /// Returns whether there is no volume of any kind.
     pub fn is_empty(&self) -> bool {
-        self.waters.is_empty() && self.rails.is_empty() && self.triggers.is_empty()
+        self.waters.is_empty()
+            && self.rails.is_empty()
+            && self.triggers.is_empty()
+            && self.camera_zones.is_empty()
     }
 
     /// Returns the trigger that an event names.
@@ -150,6 +164,19 @@ impl Volumes for SceneVolumes<'_> {
             let frame = trigger.placement.at_time(time);
             gap(&trigger.shape, &frame, capsule).is_none()
         })
+    }
+
+    fn camera_zones(&self, point: Vec3, time: f64, report: &mut dyn FnMut(CameraZoneSample)) {
+        for zone in self.camera_zones {
+            if let Some(weight) = zone.weight(point, time) {
+                report(CameraZoneSample {
+                    shot: zone.shot.placed(&zone.placement.at_time(time).pose),
+                    weight,
+                    priority: zone.priority,
+                    blend_time: zone.blend_time,
+                });
+            }
+        }
     }
 }
 
@@ -245,9 +272,10 @@ fn bisect(mut range: Range<f32>, overlaps: impl Fn(f32) -> bool) -> f32 {
 }
 
 impl Level {
-    /// Returns the scene's water, rails and triggers.
+    /// Returns the scene's water, rails, triggers and camera zones.
     pub fn volumes(&self) -> SceneVolumes<'_> {
         SceneVolumes::new(&self.scene.waters, &self.scene.rails, &self.scene.triggers)
+            .with_camera_zones(&self.scene.camera_zones)
     }
 
     /// Returns the trigger that an event names.
@@ -263,6 +291,9 @@ pub(super) fn prepare(scene: &Scene) {
     }
     for trigger in &scene.triggers {
         trigger.shape.prepare();
+    }
+    for zone in &scene.camera_zones {
+        zone.shape.prepare();
     }
 }
 
@@ -303,5 +334,9 @@ impl<T: AsVolumes> Volumes for T {
 
     fn overlaps_trigger(&self, trigger: TriggerId, capsule: &Capsule, time: f64) -> bool {
         self.as_volumes().overlaps_trigger(trigger, capsule, time)
+    }
+
+    fn camera_zones(&self, point: Vec3, time: f64, report: &mut dyn FnMut(CameraZoneSample)) {
+        self.as_volumes().camera_zones(point, time, report);
     }
 }

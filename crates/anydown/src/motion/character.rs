@@ -302,6 +302,7 @@ impl Character {
         Self {
             position: self.position.lerp(next.position, fraction),
             velocity: self.velocity.lerp(next.velocity, fraction),
+            ground_velocity: self.ground_velocity.lerp(next.ground_velocity, fraction),
             frame: FrameVelocity {
                 velocity: self.frame.velocity.lerp(next.frame.velocity, fraction),
                 spin: self.frame.spin.lerp(next.frame.spin, fraction),

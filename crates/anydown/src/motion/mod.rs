@@ -53,7 +53,7 @@ mod volumes;
 mod walker;
 mod wall;
 
-pub use camera::{CameraRig, CameraSettings};
+pub use camera::{CameraRig, CameraSettings, CameraTarget};
 pub use character::{Character, Ground, Stance};
 pub use event::{Event, Events};
 pub use flyer::Flyer;
@@ -67,7 +67,9 @@ pub use prediction::Landing;
 pub use settings::{Face, Settings};
 pub use skater::Skater;
 pub use ticker::Ticker;
-pub use volumes::{Immersion, RailId, RailTrack, TriggerId, Volumes, WaterSample};
+pub use volumes::{
+    CameraZoneSample, Immersion, RailId, RailTrack, TriggerId, Volumes, WaterSample,
+};
 pub use walker::Walker;
 pub use wall::Wall;
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::camera_shot::CameraShot;
 use crate::collision::Capsule;
 use crate::space::Moving;
 
@@ -66,6 +67,19 @@ pub struct RailTrack<'a> {
     pub frame: Moving,
 }
 
+/// A camera zone that holds a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CameraZoneSample {
+    /// The zone's overrides, with their points and directions in the world.
+    pub shot: CameraShot,
+    /// The zone's weight at the point, from 0 to 1.
+    pub weight: f32,
+    /// A higher priority overrides a lower.
+    pub priority: i32,
+    /// The time in which the camera follows a change of zone, in seconds.
+    pub blend_time: f32,
+}
+
 /// The water, rails and triggers around a character. Times are seconds of scene time.
 ///
 /// `Level` and `SceneVolumes` implement it. In an implementation of your own, leave out the methods
@@ -108,6 +122,9 @@ pub trait Volumes {
     fn overlaps_trigger(&self, _trigger: TriggerId, _capsule: &Capsule, _time: f64) -> bool {
         false
     }
+
+    /// Reports each camera zone that holds `point`. Only the camera asks this.
+    fn camera_zones(&self, _point: Vec3, _time: f64, _report: &mut dyn FnMut(CameraZoneSample)) {}
 }
 
 /// Sphere traces up a line, and interpolates the distance wherever its sign changes.

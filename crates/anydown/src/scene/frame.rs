@@ -59,7 +59,15 @@ impl Scene {
             .iter_mut()
             .filter_map(|body| body.parent.as_mut());
         placements!(
-            frames, sources, areas, solids, markers, triggers, waters, rails
+            frames,
+            sources,
+            areas,
+            solids,
+            markers,
+            triggers,
+            waters,
+            rails,
+            camera_zones
         )
         .chain(parents)
     }

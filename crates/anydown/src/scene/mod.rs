@@ -14,6 +14,7 @@
 
 mod allowed_fault;
 mod body;
+mod camera_zone;
 mod color;
 mod extent;
 mod frame;
@@ -29,6 +30,7 @@ use glam::Vec3;
 
 pub use allowed_fault::{AllowedFault, Fault};
 pub use body::Body;
+pub use camera_zone::CameraZone;
 pub use color::Color;
 pub use frame::Frame;
 pub use look::{Look, Pattern};
@@ -77,6 +79,8 @@ pub struct Scene {
     pub waters: Vec<Water>,
     /// Rails to ride or to grind on.
     pub rails: Vec<Rail>,
+    /// Volumes in which the camera has other settings.
+    pub camera_zones: Vec<CameraZone>,
     /// The name of each collision group, in the order of the bits of [`Groups`](crate::Groups).
     pub group_names: Vec<String>,
     /// Intended faults, which a level check does not report.
@@ -118,6 +122,8 @@ impl Scene {
         water(Water) to waters;
         /// Adds a rail.
         rail(Rail) to rails;
+        /// Adds a camera zone.
+        camera_zone(CameraZone) to camera_zones;
     }
 
     /// Adds a vehicle and its frame. What rides on it has [`Vehicle::placement`] as its parent.
@@ -165,6 +171,7 @@ impl Scene {
         check_all("trigger", &self.triggers, Trigger::check)?;
         check_all("water", &self.waters, Water::check)?;
         check_all("rail", &self.rails, Rail::check)?;
+        check_all("camera_zone", &self.camera_zones, CameraZone::check)?;
         self.check_group_names()?;
         check_all("allow", &self.allowed_faults, AllowedFault::check)?;
         Ok(field)

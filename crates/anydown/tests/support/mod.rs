@@ -68,6 +68,9 @@ pub fn moved(mut scene: Scene, by: Pose) -> Scene {
     for water in &mut scene.waters {
         hang(&mut water.placement, by);
     }
+    for zone in &mut scene.camera_zones {
+        hang(&mut zone.placement, by);
+    }
     for rail in &mut scene.rails {
         hang(&mut rail.placement, by);
     }

@@ -4,9 +4,9 @@ use glam::Vec3;
 
 use super::import;
 use super::keys::{
-    AlignmentKeys, AreaKeys, BodyKeys, BoundsKeys, FrameKeys, ImportKeys, LayerKeys, MarkerKeys,
-    MergeKeys, MotionKeys, PlacementKeys, RailKeys, SceneKeys, SolidKeys, SourceKeys, SurfaceKeys,
-    TriggerKeys, VehicleKeys, WaterKeys,
+    AlignmentKeys, AreaKeys, BodyKeys, BoundsKeys, CameraZoneKeys, FrameKeys, ImportKeys,
+    LayerKeys, MarkerKeys, MergeKeys, MotionKeys, PlacementKeys, RailKeys, SceneKeys, SolidKeys,
+    SourceKeys, SurfaceKeys, TriggerKeys, VehicleKeys, WaterKeys,
 };
 use super::placement::build_placement;
 use super::shapes::ShapeBuilder;
@@ -15,7 +15,9 @@ use super::vehicle::build_vehicle;
 use crate::field::{Area, Bounds, Layer, Merge, Source, Tier};
 use crate::formats::gltf;
 use crate::invalid::{Checked, Invalid, Within, suggest};
-use crate::scene::{AllowedFault, Body, Frame, Marker, Rail, Scene, Solid, Spawn, Trigger, Water};
+use crate::scene::{
+    AllowedFault, Body, CameraZone, Frame, Marker, Rail, Scene, Solid, Spawn, Trigger, Water,
+};
 use crate::shape::{Path, PathStyle, Shape};
 use crate::space::{FrameId, Placement};
 use crate::vehicle::Vehicle;
@@ -48,6 +50,11 @@ pub(super) fn build_scene(
     builder.visit_tables("trigger", &keys.trigger, SceneBuilder::add_trigger)?;
     builder.visit_tables("water", &keys.water, SceneBuilder::add_water)?;
     builder.visit_tables("rail", &keys.rail, SceneBuilder::add_rail)?;
+    builder.visit_tables(
+        "camera_zone",
+        &keys.camera_zone,
+        SceneBuilder::add_camera_zone,
+    )?;
 
     let mut scene = builder.scene;
     scene.ambient = keys.ambient;
@@ -331,6 +338,16 @@ impl SceneBuilder<'_, '_> {
         rail.speed = keys.speed;
         rail.color = keys.color.map(|color| color.0);
         self.scene.rails.push(rail);
+        Ok(())
+    }
+
+    fn add_camera_zone(&mut self, keys: &CameraZoneKeys) -> Checked {
+        let mut zone = CameraZone::new(self.shapes.build(&keys.shape)?, keys.shot())
+            .placed(self.placement(keys.placement())?);
+        zone.priority = keys.priority;
+        zone.fade = keys.fade;
+        zone.blend_time = keys.blend_time.unwrap_or(zone.blend_time);
+        self.scene.camera_zones.push(zone);
         Ok(())
     }
 }

@@ -11,6 +11,7 @@ use serde::de::IgnoredAny;
 
 use super::schema::{JsonSchema, TableSchema, with_tag};
 use super::values::{Layers, Paint, Rotation, Scale};
+use crate::camera_shot::CameraShot;
 use crate::field::{Combine, Falloff};
 use crate::material::Material;
 use crate::scene::{Fault, Look, Pattern};
@@ -162,6 +163,8 @@ table!(SceneKeys [] {
     #[serde(default)] water: Vec<WaterKeys>,
     /// Lines to ride or to grind on.
     #[serde(default)] rail: Vec<RailKeys>,
+    /// Volumes in which the camera has other settings.
+    #[serde(default)] camera_zone: Vec<CameraZoneKeys>,
     /// Faults that are meant, which `anydown check` does not report.
     #[serde(default)] allow: Vec<AllowKeys>,
 });
@@ -374,6 +377,57 @@ table!(RailKeys [placed] {
     speed: Option<f32>,
     color: Option<Paint>,
 });
+
+table!(CameraZoneKeys [placed] {
+    #[serde(rename = "name")] _name: Option<String>,
+    shape: ShapeKeys,
+    /// Where zones overlap, the higher overrides the lower.
+    #[serde(default)] priority: i32,
+    /// It takes effect gradually over this many metres inside its edge.
+    #[serde(default)] fade: f32,
+    /// Seconds in which the camera follows it. 1 by default, and 0 cuts.
+    blend_time: Option<f32>,
+    /// Metres behind the eyes.
+    distance: Option<f32>,
+    /// Metres above the eyes.
+    rise: Option<f32>,
+    /// Metres to the right of the eyes.
+    shoulder: Option<f32>,
+    /// Seconds of follow lag.
+    lag: Option<f32>,
+    /// Seconds of travel by which the view leads.
+    look_ahead: Option<f32>,
+    /// Degrees above the horizon.
+    pitch: Option<f32>,
+    /// The vertical field of view, in degrees.
+    field_of_view: Option<f32>,
+    /// The view turns to face this way, in the zone's frame.
+    heading: Option<Vec3>,
+    /// A side-on view of the plane with this normal, which points at the camera.
+    side_on: Option<Vec3>,
+    /// Up on the screen in that view. Without it, the screen follows gravity.
+    screen_up: Option<Vec3>,
+    /// The camera watches from this point, in the zone's frame.
+    viewpoint: Option<Vec3>,
+});
+
+impl CameraZoneKeys {
+    pub(super) fn shot(&self) -> CameraShot {
+        CameraShot {
+            distance: self.distance,
+            rise: self.rise,
+            shoulder: self.shoulder,
+            lag: self.lag,
+            look_ahead: self.look_ahead,
+            pitch: self.pitch,
+            field_of_view: self.field_of_view,
+            heading: self.heading,
+            side_on: self.side_on,
+            screen_up: self.screen_up,
+            viewpoint: self.viewpoint,
+        }
+    }
+}
 
 table!(#[derive(Default)] SurfaceKeys [] {
     /// The game's own name for this kind of ground.
