@@ -1,7 +1,7 @@
 //! Acceleration on foot, toward the wish velocity.
 //!
-//! The wish first slides along the walls that the character leans on. A character that pushed into
-//! them on every tick would be pushed back on every tick, and would jitter by the rounding of that.
+//! A character that walls block brakes, as if it had let go. If it pushed into them on every tick,
+//! it would be pushed back on every tick, and would jitter by the rounding of that.
 
 use glam::Vec3;
 
@@ -24,22 +24,22 @@ impl Tick<'_> {
             return forced_velocity;
         }
         let wish_velocity = self.wish_velocity();
-        if wish_velocity == Vec3::ZERO {
+        if wish_velocity == Vec3::ZERO || self.is_blocked(body, wish_velocity) {
             return velocity.move_towards(Vec3::ZERO, self.settings.braking * self.dt);
         }
-        let target = self.slide_wish(body, wish_velocity);
-        velocity.move_towards(target, self.settings.acceleration * self.dt)
+        velocity.move_towards(wish_velocity, self.settings.acceleration * self.dt)
     }
 
-    /// Returns the horizontal `wish_velocity` without the part that walls block.
-    fn slide_wish(&self, body: &Body<'_>, wish_velocity: Vec3) -> Vec3 {
+    /// Returns whether the walls that `body` leans on leave it no way to slide toward the horizontal
+    /// `wish_velocity`.
+    fn is_blocked(&self, body: &Body<'_>, wish_velocity: Vec3) -> bool {
         let Some(footing) = self.probe.footing else {
-            return wish_velocity;
+            return false;
         };
         // A surface run turns onto the wall that is pushed, and pushing frees a tilted body's head.
         let is_surface_run = self.character.powers.active() == Some(Power::SurfaceRun);
         if body.touching().count() < 2 || is_surface_run || self.is_tilted() {
-            return wish_velocity;
+            return false;
         }
         let up = self.gravity_up();
         // On an edge the footing has the tread's normal, but the sphere rolls by the contact's.
@@ -66,8 +66,8 @@ impl Tick<'_> {
                 );
             }
         }
-        let slid = walls.shortest_move().map(|change| wish_velocity + change);
-        slid.filter(|slid| slid.length() >= wish_velocity.length() * MIN_SLIDE_FRACTION)
-            .unwrap_or(Vec3::ZERO)
+        let min_speed = wish_velocity.length() * MIN_SLIDE_FRACTION;
+        let change = walls.shortest_move();
+        change.is_none_or(|change| (wish_velocity + change).length() < min_speed)
     }
 }
