@@ -209,10 +209,11 @@ impl Physics {
     /// Runs one of the `count` substeps of a tick.
     fn substep(&mut self, level: &Level, time: f64, dt: f64, count: u32) {
         self.engine.time = time;
+        let surroundings = level.surroundings(time, dt);
         let members = self
             .actors
             .iter()
-            .map(|(id, actor)| actor.member(id.0 as u64));
+            .map(|(id, actor)| actor.member(id.0 as u64, &surroundings));
         self.crowd.begin(time, dt, members);
         let substep_of = |index: usize, id: &ActorId| Substep {
             level,

@@ -37,13 +37,15 @@ impl Substep<'_> {
 
 impl Actor {
     /// Returns the actor as a member of the crowd.
-    pub(crate) fn member(&self, id: u64) -> Member {
+    pub(crate) fn member(&self, id: u64, surroundings: &Surroundings<'_>) -> Member {
         let role = match self.proxy {
             _ if self.authority.is_shown() => Role::Obstacle,
             Some(Proxy::Ragdoll(_)) => Role::Simulated,
             _ => Role::Free,
         };
-        Member::new(id, &self.character, &self.controller).role(role)
+        Member::new(id, &self.character, &self.controller)
+            .role(role)
+            .within(&surroundings.channel(self.channel.as_deref()))
     }
 
     /// Moves a seated character with its vehicle, through a whole tick.

@@ -32,8 +32,31 @@ impl Character {
     }
 
     /// Moves and slides the character by `offset`, at the start time of `surroundings`, and reports
-    /// each surface that it then touches. Given a `floor_normal`, it follows the ground.
+    /// each surface that it then touches. Given a `floor_normal`, it follows the ground. It stays
+    /// in any plane that holds it.
     pub(crate) fn displace(
+        &mut self,
+        offset: Vec3,
+        floor_normal: Option<Vec3>,
+        settings: &Settings,
+        surroundings: &Surroundings<'_>,
+        report: impl FnMut(&Hit),
+    ) {
+        match self.plane_lock() {
+            Some(lock) => lock.with_view(surroundings, |in_plane| {
+                self.slide_by(
+                    lock.project(offset),
+                    floor_normal,
+                    settings,
+                    in_plane,
+                    report,
+                );
+            }),
+            None => self.slide_by(offset, floor_normal, settings, surroundings, report),
+        }
+    }
+
+    fn slide_by(
         &mut self,
         offset: Vec3,
         floor_normal: Option<Vec3>,

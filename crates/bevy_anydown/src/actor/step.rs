@@ -15,7 +15,7 @@ use bevy::tasks::{ComputeTaskPool, ParallelSlice};
 
 use super::{Actor, Driver};
 use crate::surroundings::Scope;
-use crate::{ActorSurroundings, GravityWorld, entity_surface};
+use crate::{ActorSurroundings, GravityWorld, OwnGravity, entity_surface};
 
 /// The number of actors that one thread steps at a time. Fewer would not repay the handover.
 const ACTORS_PER_TASK: usize = 16;
@@ -99,13 +99,13 @@ type Layers = ();
 
 pub(crate) fn begin_crowd(
     world: Res<GravityWorld>,
-    actors: Query<(Entity, &Actor, Layers)>,
+    actors: Query<(Entity, &Actor, Option<&OwnGravity>, Layers)>,
     mut state: ResMut<ActorCrowd>,
 ) {
     let ActorCrowd { crowd, entities } = &mut *state;
     entities.clear();
-    let placed = actors.iter().filter(|(_, actor, _)| actor.is_placed());
-    let members = placed.map(|(entity, actor, _layers)| {
+    let placed = actors.iter().filter(|(_, actor, ..)| actor.is_placed());
+    let members = placed.map(|(entity, actor, own_gravity, _layers)| {
         entities.push(entity);
         let role = match actor.driver {
             _ if actor.authority.is_shown() => Role::Obstacle,
@@ -113,7 +113,13 @@ pub(crate) fn begin_crowd(
             Driver::Controller | Driver::Hull => Role::Free,
         };
         let id = entity_surface(entity).0;
-        let member = Member::new(id, &actor.character, &actor.current_controller()).role(role);
+        let mut surroundings = world.surroundings().channel(actor.channel.as_deref());
+        if let Some(OwnGravity(gravity)) = own_gravity {
+            surroundings.gravity = &**gravity;
+        }
+        let member = Member::new(id, &actor.character, &actor.current_controller())
+            .role(role)
+            .within(&surroundings);
         #[cfg(feature = "avian")]
         if let Some(layers) = _layers {
             return member.layers(layers.memberships.0, layers.filters.0);

@@ -130,6 +130,10 @@ impl Group {
         }
     }
 
+    pub(super) fn time(&self) -> f64 {
+        f64::from(self.tick) / self.case.rate
+    }
+
     pub(super) fn position(&self, index: usize) -> Vec3 {
         self.case.turn.conjugate() * self.actors[index].character.position
     }

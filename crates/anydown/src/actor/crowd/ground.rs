@@ -121,15 +121,27 @@ impl Others<'_> {
         (time - self.crowd.time) as f32
     }
 
-    /// Returns the velocity at which `member` sees `other` move.
+    /// Returns the velocity in its frame at which `member` sees `other` move.
     fn seen_velocity(&self, other: &Member) -> Vec3 {
-        limit_rise(self.crowd, self.world, self.member, other.start_velocity())
+        limit_rise(self.crowd, self.world, self.member, other)
+    }
+
+    /// Returns the feet of `other` as a rigid body, which moves at `velocity` in its frame and turns
+    /// only with that.
+    fn feet(&self, other: &Member, velocity: Vec3, time: f64) -> Moving {
+        let elapsed = self.elapsed(time);
+        let in_frame = Moving {
+            pose: Pose::at(other.start.position + velocity * elapsed),
+            velocity,
+            spin: Vec3::ZERO,
+        };
+        other.frame.carry_body(&in_frame, elapsed)
     }
 
     /// Returns the offset of `other` that hides a slight overlap at the start of the tick.
     fn hidden_overlap(&self, other: &Member) -> Vec3 {
-        let own = self.member.predicted_path(0.0).start;
-        let contact = closest(&own, &other.predicted_path(0.0).start);
+        let own = self.member.start_capsule();
+        let contact = closest(&own, &other.start_capsule());
         let depth = (-contact.gap)
             .max(0.0)
             .min(own.radius * HIDDEN_OVERLAP_RADII);
@@ -142,8 +154,10 @@ impl Others<'_> {
             return None;
         }
         let velocity = self.seen_velocity(other);
-        let offset = velocity * self.elapsed(time) + self.hidden_overlap(other);
-        let shape = translated(&other.predicted_path(0.0).start, offset);
+        let elapsed = self.elapsed(time);
+        let offset = velocity * elapsed + self.hidden_overlap(other);
+        let in_frame = translated(&other.start_capsule(), offset);
+        let shape = other.frame.carry_capsule(&in_frame, elapsed);
         let contact = closest(capsule, &shape);
         let normal = contact.normal?;
         let is_ground = self.member.can_stand_on(other, normal)
@@ -153,7 +167,7 @@ impl Others<'_> {
         }
         let point = contact.point + normal * shape.radius;
         Some(Hit {
-            velocity,
+            velocity: self.feet(other, velocity, time).velocity_at(point),
             curved: true,
             loose: true,
             groups: Groups::CHARACTERS,
@@ -181,14 +195,9 @@ impl Collision for Others<'_> {
         None
     }
 
-    /// Returns a frame that does not rotate, so that a rider does not turn with its carrier.
+    /// Returns a frame that does not turn with the carrier, so that its rider does not.
     fn frame(&self, surface: SurfaceId, time: f64) -> Option<Moving> {
         let other = &self.crowd.members[self.crowd.index_of(surface)?];
-        let velocity = self.seen_velocity(other);
-        Some(Moving {
-            pose: Pose::at(other.start.position + velocity * self.elapsed(time)),
-            velocity,
-            spin: Vec3::ZERO,
-        })
+        Some(self.feet(other, self.seen_velocity(other), time))
     }
 }

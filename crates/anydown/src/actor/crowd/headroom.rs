@@ -78,20 +78,21 @@ impl<'a> Lift<'a> {
     }
 }
 
-/// Returns `velocity` without the part of its rise that would carry `member` into a ceiling in
-/// this tick.
+/// Returns the velocity of `carrier` in its frame, without the part of its rise that would carry
+/// `member` into a ceiling in this tick.
 pub(super) fn limit_rise(
     crowd: &Crowd,
     world: &dyn Collision,
     member: &Member,
-    velocity: Vec3,
+    carrier: &Member,
 ) -> Vec3 {
+    let velocity = carrier.relative_velocity();
     let up = member.start.up;
     if velocity.dot(up) <= 0.0 {
         return velocity;
     }
     let dt = crowd.dt as f32;
-    let capsule = member.predicted_path(0.0).start;
+    let capsule = member.start_capsule();
     let clearance = capsule.radius * CLEARANCE_RADII;
     let reach = velocity.dot(up) * dt + clearance;
     let filter = Filter::ignoring(member.start.ignores);
@@ -100,7 +101,8 @@ pub(super) fn limit_rise(
         let cosine = hit.normal.dot(up);
         if cosine < CEILING_COSINE && filter.includes(hit.surface, hit.groups) && hit.is_front() {
             let room = (hit.distance - clearance).max(0.0) / -cosine;
-            excess_speed = excess_speed.max((velocity - hit.velocity).dot(up) - room / dt);
+            let closing_speed = (carrier.start_velocity() - hit.velocity).dot(up);
+            excess_speed = excess_speed.max(closing_speed - room / dt);
         }
     });
     velocity - up * excess_speed.min(velocity.dot(up))

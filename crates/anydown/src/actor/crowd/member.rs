@@ -5,10 +5,11 @@ use std::cmp::Ordering;
 use glam::Vec3;
 
 use super::SURFACE_FLAG;
+use super::frame::MemberFrame;
 use super::pair::{Path, translated};
 use crate::actor::Controller;
 use crate::collision::{Capsule, Groups};
-use crate::motion::{Character, ControllerKind, Settings, Stance};
+use crate::motion::{Character, ControllerKind, Settings, Stance, Surroundings};
 
 /// A contact is on a character's underside if its normal has less than this cosine (120°) with
 /// that character's up. Two who meet feet first must not each stand on the other.
@@ -38,6 +39,7 @@ pub struct Member {
     pub(super) start: Character,
     /// The latest state.
     pub(super) character: Character,
+    pub(super) frame: MemberFrame,
     /// Where the path begins, if the capsule has appeared in this tick; see [`Self::is_continuous`].
     appeared_at: Option<Capsule>,
     layers: u32,
@@ -54,6 +56,7 @@ impl Member {
             controller: *controller,
             start: *character,
             character: *character,
+            frame: MemberFrame::default(),
             appeared_at: None,
             layers: u32::MAX,
             collides_with: u32::MAX,
@@ -64,6 +67,17 @@ impl Member {
     #[must_use]
     pub fn role(self, role: Role) -> Self {
         Self { role, ..self }
+    }
+
+    /// Finds the moving frame that carries the member, from the surroundings of its tick. Without
+    /// it, characters ride and push one another wrongly in a ship that accelerates or turns.
+    #[must_use]
+    pub fn within(self, surroundings: &Surroundings<'_>) -> Self {
+        let center = self.start_capsule().a;
+        Self {
+            frame: MemberFrame::at(center, surroundings),
+            ..self
+        }
     }
 
     /// Sets two bit masks, as for teams. Two members collide only if each is in a layer that the
@@ -122,13 +136,45 @@ impl Member {
         }
     }
 
-    /// Returns the path that the member takes if it keeps its velocity for `seconds`.
+    /// Returns the velocity at the start of the tick, relative to the member's frame.
+    pub(super) fn relative_velocity(&self) -> Vec3 {
+        self.start_velocity() - self.frame.start_velocity()
+    }
+
+    /// Returns the capsule at the start of the tick.
+    pub(super) fn start_capsule(&self) -> Capsule {
+        self.capsule(&self.start)
+    }
+
+    /// Returns the path that the member takes if it keeps its velocity in its frame for `seconds`.
     pub(super) fn predicted_path(&self, seconds: f32) -> Path {
-        let start = self.capsule(&self.start);
+        let start = self.start_capsule();
+        let in_frame = translated(&start, self.relative_velocity() * seconds);
         Path {
             start,
-            end: translated(&start, self.start_velocity() * seconds),
+            end: self.frame.carry_capsule(&in_frame, seconds),
         }
+    }
+
+    /// Returns how far the member would have moved in this tick of `dt` seconds, had its frame kept
+    /// its final velocity throughout. Only that can be compared with its velocities.
+    pub(super) fn steady_displacement(&self, dt: f32) -> Vec3 {
+        let path = self.path(dt);
+        path.displacement() + self.frame.lag(path.start.a, dt)
+    }
+
+    /// Returns the up that the member would have after `seconds` if only its frame turned it.
+    pub(super) fn carried_up(&self, seconds: f32) -> Vec3 {
+        self.frame.turn(self.start.up, seconds)
+    }
+
+    /// Returns the velocity of `other` relative to this member that is due to the frame's turning.
+    pub(super) fn turning_velocity_of(&self, other: &Self) -> Vec3 {
+        let center = |member: &Self| member.capsule(&member.character).a;
+        self.character
+            .frame
+            .spin
+            .cross(center(other) - center(self))
     }
 
     /// Returns the path that the member has taken in this tick of `dt` seconds.
@@ -137,9 +183,7 @@ impl Member {
         if self.role == Role::Obstacle || !(end.a + end.b).is_finite() {
             return self.predicted_path(dt);
         }
-        let start = self
-            .appeared_at
-            .unwrap_or_else(|| self.capsule(&self.start));
+        let start = self.appeared_at.unwrap_or_else(|| self.start_capsule());
         Path { start, end }
     }
 

@@ -9,6 +9,7 @@
 //! 3. [`Crowd::resolve`] carries riders, and separates the pairs whose paths have met; see
 //!    [`resolve`].
 
+mod frame;
 mod ground;
 mod headroom;
 mod landing;
@@ -44,7 +45,7 @@ const SURFACE_FLAG: u64 = 1 << 62;
 ///
 /// [`Self::step`] does a whole tick. To step each character yourself, as an engine must:
 ///
-/// 1. Call [`Self::begin`] with every character.
+/// 1. Call [`Self::begin`] with every character, each [`within`](Member::within) its surroundings.
 /// 2. Run each [`Controller`](super::Controller) with the collision from [`Self::collision`]. You
 ///    may do that in parallel.
 /// 3. Pass each result to [`Self::set_character`], and call [`Self::resolve`].
@@ -76,7 +77,10 @@ impl Crowd {
             } else {
                 Role::Free
             };
-            Member::new(id, &actor.character, &actor.controller).role(role)
+            let channel = actor.channel.as_deref().or(surroundings.channel);
+            Member::new(id, &actor.character, &actor.controller)
+                .role(role)
+                .within(&surroundings.channel(channel))
         });
         self.begin(surroundings.time, surroundings.dt, members);
         for (index, actor) in actors.iter_mut().enumerate() {

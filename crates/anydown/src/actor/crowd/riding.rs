@@ -78,7 +78,8 @@ fn as_rider(crowd: &Crowd, rank: usize) -> Option<Rider> {
     // The offset turns with gravity, or the rider would slip off on the way round a planet.
     if member.start.ground.is_some() {
         let character = &member.character;
-        offset = Turn::between(member.start.up, character.up, character.facing).whole() * offset;
+        offset =
+            Turn::between(member.carried_up(dt), character.up, character.facing).whole() * offset;
     }
     Some(Rider {
         rank,

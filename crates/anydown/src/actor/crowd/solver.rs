@@ -5,6 +5,8 @@
 
 use glam::Vec3;
 
+use crate::motion::PlaneLock;
+
 /// The maximum number of passes over the constraints.
 const MAX_ITERATIONS: u32 = 32;
 /// The coefficient of friction between characters. With none, rounding error alone would let two
@@ -18,8 +20,10 @@ const MIN_MOBILITY: f32 = 0.02;
 pub(super) struct Particle {
     /// The reciprocal of the mass, or zero if the particle is fixed.
     pub(super) inverse_mass: f32,
-    /// The normal of the plane that the change must lie in, if any.
-    pub(super) plane: Option<Vec3>,
+    /// The normal of the floor that the change must lie along, if any.
+    pub(super) floor: Option<Vec3>,
+    /// The plane that the change must lie in, if any. The floor's normal lies in it.
+    pub(super) lock: Option<PlaneLock>,
     /// The solver's result.
     pub(super) change: Vec3,
 }
@@ -27,12 +31,14 @@ pub(super) struct Particle {
 impl Particle {
     const FIXED: Self = Self {
         inverse_mass: 0.0,
-        plane: None,
+        floor: None,
+        lock: None,
         change: Vec3::ZERO,
     };
 
     fn project(&self, vector: Vec3) -> Vec3 {
-        self.plane
+        let vector = self.lock.map_or(vector, |lock| lock.project(vector));
+        self.floor
             .map_or(vector, |normal| vector.reject_from_normalized(normal))
     }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::collision::{Capsule, Collision, Hit, Ray, SurfaceId, Sweep};
 use crate::field::{Gravity, Query, Sample};
-use crate::motion::Surroundings;
+use crate::motion::{Character, Surroundings};
 use crate::space::{Moving, vector};
 
 /// A surface or a pull within this sine of the plane's normal (6°) has no direction in the plane.
@@ -53,7 +53,7 @@ impl PlaneLock {
     }
 
     /// Calls `run` with `surroundings` as they are seen from within the plane.
-    pub(super) fn with_view<R>(
+    pub(in crate::motion) fn with_view<R>(
         self,
         surroundings: &Surroundings<'_>,
         run: impl FnOnce(&Surroundings<'_>) -> R,
@@ -70,6 +70,13 @@ impl PlaneLock {
             plane_lock: Some(self),
             ..*surroundings
         })
+    }
+}
+
+impl Character {
+    /// Returns the lock that held the character in its last step.
+    pub(crate) fn plane_lock(&self) -> Option<PlaneLock> {
+        Some(self.frame_memory.plane?.lock)
     }
 }
 

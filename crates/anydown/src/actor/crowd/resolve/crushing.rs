@@ -4,20 +4,42 @@
 //! none for them all. It then does what a controller does for one: the wall that moves becomes a
 //! crusher of the member that it touches.
 
-use super::{Crowd, MAX_OVERLAP_RADII, Resolver, Wall, ranked};
+use super::{Crowd, MAX_OVERLAP_RADII, Member, Resolver, Wall, ranked};
 
 /// Walls close on each other if they approach faster than this, in m/s.
 const MIN_CLOSING_SPEED: f32 = 1e-3;
+/// The rounding error of a wall's velocity, as a fraction of it.
+const RELATIVE_ROUNDING: f32 = 1e-5;
+
+impl Wall {
+    /// Returns whether this wall advances in the frame of `other`.
+    fn advances_on(&self, other: &Self) -> bool {
+        let frame_velocity = other.velocity + other.spin.cross(self.point - other.point);
+        let min_speed = MIN_CLOSING_SPEED + self.velocity.length() * RELATIVE_ROUNDING;
+        (self.velocity - frame_velocity).dot(self.normal) > min_speed
+    }
+}
+
+/// Returns the ground of `member` as a wall, unless it is in the air or on another character.
+fn floor_of(member: &Member) -> Option<Wall> {
+    let normal = member.floor_normal()?;
+    let ground = member.character.ground?;
+    Some(Wall {
+        surface: ground.surface,
+        point: ground.point,
+        normal,
+        velocity: member.character.ground_velocity,
+        spin: member.character.frame.spin,
+    })
+}
 
 impl Resolver {
     /// Marks each member that a moving wall presses on, directly or through others.
     pub(super) fn mark_shoved(&mut self, crowd: &Crowd) {
         for (rank, progress) in self.progress.iter_mut().enumerate() {
-            let ground_velocity = ranked(crowd, rank).character.ground_velocity;
-            let advances = |wall: &Wall| {
-                (wall.velocity - ground_velocity).dot(wall.normal) > MIN_CLOSING_SPEED
-            };
-            progress.is_shoved |= progress.walls.iter().any(advances);
+            if let Some(floor) = floor_of(ranked(crowd, rank)) {
+                progress.is_shoved |= progress.walls.iter().any(|wall| wall.advances_on(&floor));
+            }
         }
         self.spread(|progress| &mut progress.is_shoved);
     }
@@ -68,14 +90,7 @@ impl Resolver {
 
     /// Returns the surfaces that hold a member back, its floor among them.
     fn walls_of(&self, crowd: &Crowd, rank: usize) -> impl Iterator<Item = Wall> {
-        let member = ranked(crowd, rank);
-        let ground = member.character.ground;
-        let floor = ground.zip(member.floor_normal());
-        let floor = floor.map(|(ground, normal)| Wall {
-            surface: ground.surface,
-            normal,
-            velocity: member.character.ground_velocity,
-        });
+        let floor = floor_of(ranked(crowd, rank));
         self.progress[rank].walls.iter().copied().chain(floor)
     }
 
@@ -86,7 +101,7 @@ impl Resolver {
         let speed = |wall: &Wall| wall.velocity.distance(level_velocity);
         let is_obstacle = |wall: &Wall| {
             wall.normal.dot(mover.normal) < 0.0
-                && (mover.velocity - wall.velocity).dot(mover.normal) > MIN_CLOSING_SPEED
+                && mover.advances_on(wall)
                 && speed(wall) <= speed(mover)
         };
         (0..self.progress.len())

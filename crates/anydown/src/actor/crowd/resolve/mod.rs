@@ -46,8 +46,11 @@ type WithWorld<'a> = dyn Fn(usize, &mut dyn FnMut(&dyn Collision)) + 'a;
 #[derive(Clone, Copy, Debug)]
 struct Wall {
     surface: SurfaceId,
+    point: Vec3,
     normal: Vec3,
     velocity: Vec3,
+    /// The surface's angular velocity, in rad/s.
+    spin: Vec3,
 }
 
 /// What the rounds so far have done to one member.
@@ -174,7 +177,8 @@ impl Resolver {
                 if member.role != Role::Free {
                     return Vec3::ZERO;
                 }
-                self.paths[rank].displacement() - member.character.ground_velocity * crowd.dt as f32
+                let dt = crowd.dt as f32;
+                member.steady_displacement(dt) - member.character.ground_velocity * dt
             };
             solver::retreat(&mut self.particles, &mut self.constraints, own_motion);
         } else {
@@ -214,7 +218,8 @@ impl Resolver {
                 } else {
                     0.0
                 },
-                plane: member.floor_normal(),
+                floor: member.floor_normal(),
+                lock: member.character.plane_lock(),
                 change: Vec3::ZERO,
             }
         }));
@@ -270,8 +275,11 @@ impl Resolver {
                 progress.is_sliding |=
                     ground == Some(hit.surface) && hit.material.friction.is_some();
                 if !walls.is_full() {
+                    let frame = world.frame(hit.surface, tick_end.time);
                     walls.push(Wall {
                         surface: hit.surface,
+                        point: hit.point,
+                        spin: frame.map_or(Vec3::ZERO, |frame| frame.spin),
                         normal: hit.normal,
                         velocity: hit.velocity,
                     });
@@ -294,7 +302,8 @@ impl Resolver {
             let Some(second) = constraint.second else {
                 continue;
             };
-            let motion = velocity(first) - velocity(second);
+            let turning = ranked(crowd, first).turning_velocity_of(ranked(crowd, second));
+            let motion = velocity(first) - velocity(second) + turning;
             let approach = -motion.dot(constraint.normal);
             let tolerance = constraint.tolerance * per_second;
             *constraint = Constraint::new(first, constraint.normal, approach, tolerance)
@@ -323,7 +332,11 @@ fn constrain(
     is_retreat: bool,
 ) -> Constraint {
     let member = ranked(crowd, first);
-    let spread = || spiral_point(member, first) - spiral_point(member, second);
+    let spread = || {
+        let spread = spiral_point(member, first) - spiral_point(member, second);
+        let lock = member.character.plane_lock();
+        lock.map_or(spread, |lock| lock.project(spread))
+    };
     let separation = pair::separation(&paths[first], &paths[second], spread);
     let radius = paths[first].end.radius.min(paths[second].end.radius);
     let required_gap = if is_retreat {
@@ -334,6 +347,8 @@ fn constrain(
     };
     let deficit = required_gap - separation.end_gap;
     let tolerance = pair::tolerance(&paths[first].end, &paths[second].end);
-    let motion = paths[first].displacement() - paths[second].displacement();
+    let offset = paths[second].start.a - paths[first].start.a;
+    let turning = member.frame.turn(offset, crowd.dt as f32) - offset;
+    let motion = paths[first].displacement() - paths[second].displacement() + turning;
     Constraint::new(first, separation.normal, deficit, tolerance).against(second, motion)
 }

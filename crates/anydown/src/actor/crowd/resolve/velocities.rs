@@ -60,7 +60,7 @@ fn apply_collisions(member: &mut Member, progress: &Progress, dt: f32) {
     }
     // A rail makes up the distance that its rider has been held back by, which no velocity shows.
     if progress.is_driven && member.role == super::Role::Free {
-        let true_velocity = member.path(dt).displacement() / dt;
+        let true_velocity = member.steady_displacement(dt) / dt;
         add_push(member, true_velocity - member.character.velocity);
     }
 }
@@ -69,7 +69,7 @@ fn apply_collisions(member: &mut Member, progress: &Progress, dt: f32) {
 /// One that a fast wall has struck late in the tick has all of the wall's speed.
 fn without_lead(member: &Member, progress: &Progress, displacement: Vec3, dt: f32) -> Vec3 {
     let (direction, distance) = displacement.normalize_and_length();
-    let own_move = member.path(dt).displacement() - progress.displacement;
+    let own_move = member.steady_displacement(dt) - progress.displacement;
     let lead = (member.character.velocity * dt - own_move).dot(direction);
     if lead > member.settings().radius * MIN_LEAD_RADII {
         direction * (distance - lead).max(0.0)
@@ -81,10 +81,11 @@ fn without_lead(member: &Member, progress: &Progress, displacement: Vec3, dt: f3
 fn follow_carrier(crowd: &mut Crowd, rider: &Rider, progress: &Progress) {
     let dt = crowd.dt as f32;
     let carrier = &crowd.members[rider.carrier];
-    let carrier_velocity = carrier.character.velocity;
+    let turning_velocity = carrier.turning_velocity_of(super::ranked(crowd, rider.rank));
+    let carrier_velocity = carrier.character.velocity + turning_velocity;
     let carrier_center = carrier.path(dt).end.a;
     let turn = Turn::between(
-        carrier.start.up,
+        carrier.carried_up(dt),
         carrier.character.up,
         carrier.character.facing,
     );
