@@ -47,6 +47,17 @@ pub(super) struct Arguments {
         value_name = "SECONDS"
     )]
     after: f64,
+    /// Draw at 1920 by 1080 with no window and no display
+    #[arg(long, global = true)]
+    pub(super) off_screen: bool,
+    /// Play for this long after a warm-up, print how long the frames took, and exit
+    #[arg(
+        long,
+        global = true,
+        value_name = "SECONDS",
+        conflicts_with = "screenshot"
+    )]
+    pub(super) frame_times: Option<u32>,
     /// Play this `anydown sim` script first, and then hand over to the player
     #[arg(long, global = true, value_name = "FILE")]
     script: Option<PathBuf>,

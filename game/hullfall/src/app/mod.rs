@@ -1,16 +1,21 @@
 //! Reads the command line, starts the first game, and builds the Bevy app round it.
 
 mod arguments;
+mod frame_times;
 mod graphics;
+mod off_screen;
 mod report;
 mod screenshot;
 mod switch_game;
 
 use std::io::{self, Write};
+use std::time::Duration;
 
+use bevy::app::ScheduleRunnerPlugin;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
+use bevy::winit::WinitPlugin;
 use bevy_anydown::SceneryPlugin;
 use clap::Parser;
 
@@ -51,13 +56,18 @@ fn check_display() -> Result<(), AnyError> {
     Ok(())
 }
 
-fn bevy_plugins(is_taking_screenshot: bool) -> impl PluginGroup {
+fn bevy_plugins(is_off_screen: bool, is_taking_screenshot: bool) -> impl PluginGroup {
+    let size = if is_off_screen {
+        off_screen::SIZE
+    } else {
+        WINDOW_SIZE
+    };
     let window = Window {
         title: "Hullfall".into(),
-        resolution: WINDOW_SIZE.into(),
+        resolution: size.into(),
         ..default()
     };
-    DefaultPlugins
+    let plugins = DefaultPlugins
         .set(WindowPlugin {
             primary_window: Some(window),
             ..default()
@@ -71,7 +81,14 @@ fn bevy_plugins(is_taking_screenshot: bool) -> impl PluginGroup {
             // A screenshot must not be taken while some shaders are still compiling.
             synchronous_pipeline_compilation: is_taking_screenshot,
             ..default()
-        })
+        });
+    if is_off_screen {
+        plugins
+            .disable::<WinitPlugin>()
+            .add(ScheduleRunnerPlugin::run_loop(Duration::ZERO))
+    } else {
+        plugins
+    }
 }
 
 /// Applies the flags that affect only the first game.
@@ -94,7 +111,9 @@ fn build(arguments: &Arguments) -> Result<App, AnyError> {
     let screenshot = arguments.screenshot_request()?;
     let mut options = arguments.launch_options();
     let request = arguments.start_request(&mut options)?;
-    check_display()?;
+    if !arguments.off_screen {
+        check_display()?;
+    }
     let saves = Saves::open(arguments.profile.clone(), options.bot.is_some());
     let game = request.start_blocking(&PlayerSetup::new(&options, &saves), script.as_ref())?;
     if !arguments.skip_until.is_empty() {
@@ -103,27 +122,36 @@ fn build(arguments: &Arguments) -> Result<App, AnyError> {
 
     let mut app = App::new();
     exit::close_on_sigterm(&mut app)?;
-    app.add_plugins((bevy_plugins(screenshot.is_some()), SceneryPlugin))
-        .insert_resource(saves)
-        .insert_resource(options)
-        .add_plugins((
-            base::plugin,
-            switch_game::plugin,
-            graphics::plugin,
-            input::plugin,
-            session::plugin,
-            camera::plugin,
-            world::plugin,
-            sandbox::plugin,
-            sound::plugin,
-            ui::plugin,
-            hud::plugin,
-            menu::plugin,
-        ));
+    app.add_plugins((
+        bevy_plugins(arguments.off_screen, screenshot.is_some()),
+        SceneryPlugin,
+    ))
+    .insert_resource(saves)
+    .insert_resource(options)
+    .add_plugins((
+        base::plugin,
+        switch_game::plugin,
+        graphics::plugin,
+        input::plugin,
+        session::plugin,
+        camera::plugin,
+        world::plugin,
+        sandbox::plugin,
+        sound::plugin,
+        ui::plugin,
+        hud::plugin,
+        menu::plugin,
+    ));
     switch_game::install(game, app.world_mut());
     apply_first_game_flags(arguments, &mut app);
     if arguments.json {
         app.add_systems(Update, report::print.after(FramePhase::DrawMenu));
+    }
+    if arguments.off_screen {
+        app.add_plugins(off_screen::plugin);
+    }
+    if let Some(seconds) = arguments.frame_times {
+        frame_times::schedule(&mut app, Duration::from_secs(seconds.into()));
     }
     if let Some(request) = screenshot {
         screenshot::schedule(&mut app, request);

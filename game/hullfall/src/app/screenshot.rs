@@ -4,6 +4,7 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use anydown::formats::{Problem, write_whole};
+use bevy::camera::RenderTarget;
 use bevy::image::ImageFormat;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
@@ -98,11 +99,15 @@ fn render_only_when_ready(In(is_ready): In<bool>, mut camera: Single<&mut Camera
     camera.is_active = is_ready;
 }
 
-fn capture_when_settled(mut ready_frames: Local<u32>, mut commands: Commands) {
+fn capture_when_settled(
+    target: Single<&RenderTarget, With<Camera3d>>,
+    mut ready_frames: Local<u32>,
+    mut commands: Commands,
+) {
     *ready_frames += 1;
     if *ready_frames == SETTLING_FRAMES {
         commands
-            .spawn(Screenshot::primary_window())
+            .spawn(Screenshot(target.clone()))
             .observe(save_and_exit);
     }
 }
