@@ -30,23 +30,34 @@ pub struct BodyPlane {
 }
 
 impl BodyPlane {
-    /// Returns the plane in which `body` is now.
-    pub fn new(lock: PlaneLock, body: &RigidState) -> Self {
-        Self {
+    /// Returns the plane that `lock` holds `body` to in the next step. That is the `old` one, unless
+    /// the lock is new or the game has put the body in another plane.
+    pub fn keep_or_take(
+        old: Option<Self>,
+        lock: Option<PlaneLock>,
+        body: &RigidState,
+    ) -> Option<Self> {
+        let lock = lock?;
+        let holds = |old: &Self| {
+            old.lock == lock
+                && old.drift(body).abs() < MOVED_DISTANCE
+                && old.tilt(body) < TURNED_TILT
+        };
+        Some(old.filter(holds).unwrap_or_else(|| Self {
             lock,
             offset: offset_of(lock, body.pose.position),
             local_normal: body.pose.rotation.conjugate() * lock.normal(),
-        }
+        }))
+    }
+
+    /// Returns whether a plane that has been decoded can be used.
+    pub fn is_valid(&self) -> bool {
+        self.lock.normal().is_normalized() && self.local_normal.is_normalized()
     }
 
     /// Returns the plane's lock.
     pub fn lock(&self) -> PlaneLock {
         self.lock
-    }
-
-    /// Returns whether `body` is still in the plane. If not, the game has put it in another.
-    pub fn holds(&self, body: &RigidState) -> bool {
-        self.drift(body).abs() < MOVED_DISTANCE && self.tilt(body) < TURNED_TILT
     }
 
     /// Returns `velocities` with no motion out of the plane, but that of a `frame` which carries it.

@@ -31,7 +31,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// Marks an entity other than [`Ground`] that can carry an actor.
-#[derive(Component)]
+#[derive(Component, Default)]
 pub(crate) struct Platform;
 
 /// Excludes actors, which are interpolated already, and the bodies that avian interpolates, because

@@ -1,13 +1,15 @@
 //! Spawns the parts of a level asset as entities, and keeps them in step with their root.
 
 use anydown::field::Tier;
-use anydown::glam;
+use anydown::space::FrameId;
+use anydown::{Placement, Scene, glam};
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 
+use crate::level_frame::ScriptedMotion;
 use crate::{
-    GravityArea, GravitySource, Ground, LevelAsset, Prop, RailPath, ToBevy, TriggerVolume,
-    WaterVolume,
+    GravityArea, GravitySource, Ground, LevelAsset, LevelFrame, Prop, RailPath, ToBevy,
+    TriggerVolume, WaterVolume,
 };
 
 pub(crate) fn plugin(app: &mut App) {
@@ -17,7 +19,8 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// Spawns a level's sources, areas, ground, props, triggers, water and rails as this entity's
-/// children, each with a `Name`.
+/// children, each with a `Name`. Each `[[frame]]` is a [`LevelFrame`], and is the parent of what
+/// rides on it.
 ///
 /// The children are spawned again when the level reloads. Each is drawn separately, so it can be
 /// moved, changed or despawned. Disabling the root disables them all.
@@ -30,10 +33,11 @@ pub struct LevelRoot(pub Handle<LevelAsset>);
 pub(crate) struct SpawnedLevel {
     asset: AssetId<LevelAsset>,
     pub(crate) ambient: glam::Vec3,
+    pub(crate) plane_lock: Option<glam::Vec3>,
     pub(crate) tiers: Vec<Tier>,
 }
 
-/// Marks a child that a [`LevelRoot`] has spawned.
+/// Marks a descendant that a [`LevelRoot`] has spawned.
 #[derive(Component)]
 pub(crate) struct LevelPart {
     pub(crate) root: Entity,
@@ -69,42 +73,102 @@ fn spawn_parts(
         };
         for (entity, part) in &parts {
             if part.root == root {
-                commands.entity(entity).despawn();
+                commands.entity(entity).try_despawn();
             }
         }
-        let part = |index: usize, name: &str| {
-            (
-                ChildOf(root),
-                LevelPart { root, index },
-                Name::new(name.to_owned()),
-            )
-        };
-        for (index, source) in scene.sources.iter().enumerate() {
-            commands.spawn((part(index, &source.name), GravitySource(source.clone())));
-        }
-        for (index, area) in scene.areas.iter().enumerate() {
-            commands.spawn((part(index, &area.name), GravityArea(area.clone())));
-        }
-        for (index, body) in scene.bodies.iter().enumerate() {
-            commands.spawn((part(index, "body"), body.pose.to_bevy(), Prop(body.clone())));
-        }
-        for (index, solid) in scene.solids.iter().enumerate() {
-            commands.spawn((part(index, &solid.name), Ground(solid.clone())));
-        }
-        for (index, trigger) in scene.triggers.iter().enumerate() {
-            commands.spawn((part(index, &trigger.tag), TriggerVolume(trigger.clone())));
-        }
-        for (index, water) in scene.waters.iter().enumerate() {
-            commands.spawn((part(index, "water"), WaterVolume(water.clone())));
-        }
-        for (index, rail) in scene.rails.iter().enumerate() {
-            commands.spawn((part(index, "rail"), RailPath(rail.clone())));
-        }
+        Spawner::new(root, scene, &mut commands).spawn_parts(scene);
         commands.entity(root).insert(SpawnedLevel {
             asset: handle.id(),
             ambient: scene.ambient,
+            plane_lock: scene.plane_lock,
             tiers: scene.tiers.clone(),
         });
+    }
+}
+
+/// Spawns the entities of one level.
+struct Spawner<'a, 'w, 's> {
+    root: Entity,
+    /// The entity of each of the scene's frames, in their order.
+    frames: Vec<(FrameId, Entity)>,
+    commands: &'a mut Commands<'w, 's>,
+}
+
+impl<'a, 'w, 's> Spawner<'a, 'w, 's> {
+    fn new(root: Entity, scene: &Scene, commands: &'a mut Commands<'w, 's>) -> Self {
+        let frames = scene.frames.iter();
+        Self {
+            root,
+            frames: (frames.map(|frame| (frame.id(), commands.spawn_empty().id()))).collect(),
+            commands,
+        }
+    }
+
+    fn spawn_parts(&mut self, scene: &Scene) {
+        for (index, frame) in scene.frames.iter().enumerate() {
+            let (id, entity) = self.frames[index];
+            let mut placement = frame.placement.clone();
+            placement.frame = None;
+            let part = self.part(index, &frame.name, &mut placement);
+            let transform = placement.at_time(0.0).pose.to_bevy();
+            let mut entity = self.commands.entity(entity);
+            entity.insert((part, transform, LevelFrame(id)));
+            if !placement.is_still() {
+                entity.insert(ScriptedMotion::new(placement));
+            }
+        }
+        for (index, mut source) in scene.sources.iter().cloned().enumerate() {
+            let part = self.part(index, &source.name, &mut source.placement);
+            self.commands.spawn((part, GravitySource(source)));
+        }
+        for (index, mut area) in scene.areas.iter().cloned().enumerate() {
+            let part = self.part(index, &area.name, &mut area.placement);
+            self.commands.spawn((part, GravityArea(area)));
+        }
+        for (index, body) in scene.bodies.iter().enumerate() {
+            let name = Some(&*body.name).filter(|name| !name.is_empty());
+            // A body is free, so it is the root's own child wherever it starts.
+            let part = self.part(index, name.unwrap_or("body"), &mut Placement::default());
+            let transform = body.start(0.0).pose.to_bevy();
+            self.commands.spawn((part, transform, Prop(body.clone())));
+        }
+        for (index, mut solid) in scene.solids.iter().cloned().enumerate() {
+            let part = self.part(index, &solid.name, &mut solid.placement);
+            self.commands.spawn((part, Ground(solid)));
+        }
+        for (index, mut trigger) in scene.triggers.iter().cloned().enumerate() {
+            let part = self.part(index, &trigger.tag, &mut trigger.placement);
+            self.commands.spawn((part, TriggerVolume(trigger)));
+        }
+        for (index, mut water) in scene.waters.iter().cloned().enumerate() {
+            let part = self.part(index, "water", &mut water.placement);
+            self.commands.spawn((part, WaterVolume(water)));
+        }
+        for (index, mut rail) in scene.rails.iter().cloned().enumerate() {
+            let part = self.part(index, "rail", &mut rail.placement);
+            self.commands.spawn((part, RailPath(rail)));
+        }
+    }
+
+    /// Returns what every part has, and makes its `placement` relative to its parent entity.
+    fn part(&self, index: usize, name: &str, placement: &mut Placement) -> impl Bundle + use<> {
+        let root = self.root;
+        (
+            ChildOf(self.detach(placement).unwrap_or(root)),
+            LevelPart { root, index },
+            Name::new(name.to_owned()),
+        )
+    }
+
+    /// Cuts `placement` off from the nearest frame that it rides on, and returns that frame's entity.
+    fn detach(&self, placement: &mut Placement) -> Option<Entity> {
+        let parent = placement.parent.as_mut()?;
+        let mut frames = self.frames.iter();
+        let Some(&(_, entity)) = frames.find(|(id, _)| parent.frame == Some(*id)) else {
+            return self.detach(std::sync::Arc::make_mut(parent));
+        };
+        placement.parent = None;
+        Some(entity)
     }
 }
 

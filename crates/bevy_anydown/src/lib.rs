@@ -43,6 +43,7 @@ mod gather;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 mod interpolate;
+mod level_frame;
 mod level_root;
 mod parts;
 mod refusal;
@@ -63,9 +64,12 @@ pub use camera::FollowCamera;
 pub use controls::Player;
 pub use convert::{ToBevy, to_anydown};
 #[cfg(feature = "draw")]
-pub use draw::{CurrentLevel, Drawing, LevelWatcher, LooseBody, SceneTime, Scenery, SceneryPlugin};
+pub use draw::{
+    CurrentLevel, Drawing, FramePoses, LevelWatcher, LooseBody, SceneTime, Scenery, SceneryPlugin,
+};
 #[cfg(feature = "gizmos")]
 pub use gizmos::GravityGizmos;
+pub use level_frame::{FrameVelocity, LevelFrame};
 pub use level_root::LevelRoot;
 pub use parts::{
     GravityArea, GravitySettings, GravitySource, Ground, Prop, RailPath, TriggerVolume,

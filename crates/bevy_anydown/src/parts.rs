@@ -7,7 +7,8 @@ use anydown::scene::{Body, Rail, Trigger, Water};
 use anydown::{Area, Solid, Source};
 use bevy::prelude::*;
 
-/// A source of gravity. A change to it takes effect on the next tick.
+/// A source of gravity. A change to it takes effect on the next tick, and one of its `strength`
+/// alone is as cheap as moving it.
 #[derive(Component, Clone, Debug, Deref, DerefMut)]
 #[require(Transform)]
 pub struct GravitySource(pub Source);
@@ -25,6 +26,8 @@ pub struct GravityArea(pub Area);
 pub struct Ground(pub Solid);
 
 /// A loose body at its entity's pose. It is drawn, and with avian it is a dynamic rigid body.
+///
+/// If the body has a `parent`, it starts on that instead, and with its motion.
 #[derive(Component, Clone, Debug, Deref)]
 #[require(Transform)]
 pub struct Prop(pub Body);
@@ -55,6 +58,8 @@ pub struct GravitySettings {
     pub ambient: Vec3,
     /// The rules for combining the sources of each tier.
     pub tiers: Vec<Tier>,
+    /// The normal of the planes that hold actors, bodies and their gravity, in place of any level's.
+    pub plane_lock: Option<Vec3>,
 }
 
 /// Returns the components of a planet: `source`, and ground of the same shape.

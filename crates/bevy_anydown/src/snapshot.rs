@@ -13,7 +13,7 @@ use crate::gather::{self, FrameMove};
 use crate::{Actor, GravityWorld};
 
 /// The version of the layout of a snapshot's bytes, which is their first byte.
-const FORMAT: u8 = 1;
+const FORMAT: u8 = 2;
 
 /// Names an entity in a [`Snapshot`], in place of its `Entity`.
 ///

@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, HashMap};
 use anydown::collision::SurfaceId;
 use anydown::field::SourceId;
 use anydown::motion::{RailId, Surroundings, TriggerId};
-use anydown::{Level, Scene, Solid};
+use anydown::{Level, Placement, Query, Scene, Solid};
 use bevy::prelude::*;
 
 use crate::convert::ToBevy;
 use crate::gather::{PartCache, gather};
+use crate::level_frame::follow_scripts;
 use crate::surface::decode_entity;
 use crate::{AnydownSystems, GravitySettings, Refusal};
 
@@ -24,6 +25,7 @@ pub(crate) fn plugin(app: &mut App) {
             (
                 (
                     set_tick_length.run_if(not(resource_exists::<ExternalPhysics>)),
+                    follow_scripts,
                     gather,
                 )
                     .chain()
@@ -102,6 +104,19 @@ impl GravityWorld {
     /// Returns the current gravity at `point`, in m/s².
     pub fn gravity(&self, point: Vec3) -> Vec3 {
         self.level.field.gravity(point, self.time).to_bevy()
+    }
+
+    /// Returns the velocity of the frame that carries `point`, in m/s. A body that is spawned there
+    /// with this velocity is at rest in its ship or on its planet.
+    pub fn frame_velocity(&self, point: Vec3) -> Vec3 {
+        let query = Query::new(point, self.time);
+        self.level.field.carry(query, self.dt).velocity.to_bevy()
+    }
+
+    /// Returns the pose and motion in the world of a [`LevelFrame`](crate::LevelFrame), of an entity
+    /// that has a part, or of an ancestor of either.
+    pub fn placement(&self, entity: Entity) -> Option<&Placement> {
+        self.cache.frames.placement(entity)
     }
 
     /// Returns the level, whose field and collision serve all other queries and navigation.

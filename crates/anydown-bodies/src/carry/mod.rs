@@ -29,6 +29,8 @@ use crate::sleep::BodyMotion;
 const VELOCITY_ROUNDING: f32 = 16.0 * f32::EPSILON;
 /// A smaller change of velocity between steps is no push, in m/s or rad/s.
 const MIN_PUSH: f32 = 1e-5;
+/// More than rounding can take from any position that can be simulated, in metres.
+const MAX_REMAINDER: f32 = 1e3;
 
 /// The linear velocity of a body's centre of mass, and its angular velocity in rad/s.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -181,6 +183,34 @@ impl Passenger {
     /// Returns whether the body has come to rest in its frame.
     pub fn is_asleep(&self) -> bool {
         self.rest.is_asleep()
+    }
+
+    /// Returns whether a passenger that has been decoded can be stepped.
+    pub fn is_valid(&self) -> bool {
+        let is_step_valid = |last: &LastStep| {
+            let Moving {
+                pose,
+                velocity,
+                spin,
+            } = last.start;
+            let Velocities { linear, angular } = last.relative;
+            let vectors = [
+                pose.position,
+                velocity,
+                spin,
+                last.acceleration,
+                linear,
+                angular,
+            ];
+            vectors
+                .iter()
+                .all(|vector| vector.length_squared().is_finite())
+                && pose.rotation.is_normalized()
+                && last.dt.is_finite()
+        };
+        self.axes.is_normalized()
+            && self.remainder.length() < MAX_REMAINDER
+            && self.last_step.as_ref().is_none_or(is_step_valid)
     }
 
     /// Begins a step in which `body` feels `gravity` in `frame`. Give the body the ride's

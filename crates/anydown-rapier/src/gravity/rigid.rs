@@ -98,7 +98,9 @@ impl Plan<'_> {
         let Self { body, step, .. } = *self;
         let mut start = rigid_state(body);
         let velocity = body.linvel();
-        update_plane(state, body);
+        let plane = BodyPlane::keep_or_take(state.plane, state.plane_lock, &start);
+        state.has_anchor &= plane == state.plane;
+        state.plane = plane;
         let frame = state.rest_frame(body.center_of_mass(), step);
         let rides = self.can_be_set && state.role != Role::Hull;
         let setting = Setting {
@@ -149,17 +151,6 @@ impl Plan<'_> {
             velocities: start.velocities,
         });
         frame.map(|frame| frame.carry().velocity.length())
-    }
-}
-
-/// Takes the plane that the body is in, if its lock is new or the game has moved it.
-fn update_plane(state: &mut BodyState, body: &RigidBody) {
-    let holds = |plane: &BodyPlane| {
-        Some(plane.lock()) == state.plane_lock && plane.holds(&rigid_state(body))
-    };
-    if !state.plane.as_ref().is_some_and(holds) {
-        state.plane = (state.plane_lock).map(|lock| BodyPlane::new(lock, &rigid_state(body)));
-        state.has_anchor = false;
     }
 }
 

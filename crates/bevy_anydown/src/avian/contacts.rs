@@ -94,6 +94,13 @@ impl ContactRules<'_, '_> {
         kind.is_dynamic().then_some(state.field_acceleration)
     }
 
+    /// Returns whether `other` is ground that is on `body` or under it, as a ship's deck is.
+    fn is_own_ground(&self, body: Option<Entity>, other: &ColliderDataItem) -> bool {
+        let ground = other.generated.filter(|_| other.actor_body.is_none());
+        (body.zip(ground))
+            .is_some_and(|(body, ground)| is_within(ground.owner, body, &self.parents))
+    }
+
     /// Returns whether `body` is an actor's, and `other` is that actor's own or in a group that it
     /// ignores.
     fn ignores(&self, body: &ColliderDataItem, other: &ColliderDataItem) -> bool {
@@ -115,7 +122,11 @@ pub(super) fn modify_contacts(rules: ContactRules, mut graph: ResMut<ContactGrap
         let Ok([first, second]) = rules.colliders.get_many([pair.collider1, pair.collider2]) else {
             continue;
         };
-        if rules.ignores(&first, &second) || rules.ignores(&second, &first) {
+        if rules.ignores(&first, &second)
+            || rules.ignores(&second, &first)
+            || rules.is_own_ground(pair.body1, &second)
+            || rules.is_own_ground(pair.body2, &first)
+        {
             pair.manifolds.iter_mut().for_each(disable);
             continue;
         }

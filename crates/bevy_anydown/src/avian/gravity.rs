@@ -1,13 +1,19 @@
 //! Applies the field's gravity, its drag and Coriolis force, and buoyancy to avian's dynamic bodies.
 
-use anydown::Query as FieldQuery;
-use anydown_bodies::{Buoyancy, SleepTracker, coriolis_acceleration, drag_acceleration};
+use anydown::motion::{PlaneLock, RestFrame};
+use anydown::{Pose, Query as FieldQuery, glam};
+use anydown_bodies::{
+    BodyPlane, Buoyancy, FrameStep, Passenger, Ride, RigidState, Setting, SleepTracker, Velocities,
+    coriolis_acceleration, drag_acceleration,
+};
 use avian3d::dynamics::integrator::VelocityIntegrationData;
 use avian3d::prelude::*;
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
+use super::ActorBody;
 use super::hover::Hull;
+use super::plane::{AnyPlane, LockedPlane};
 use super::water::Floats;
 use crate::{GravityWorld, ToBevy, to_anydown};
 
@@ -15,7 +21,8 @@ use crate::{GravityWorld, ToBevy, to_anydown};
 #[derive(Component, Clone, Debug)]
 pub struct GravityChannel(pub String);
 
-/// Replaces the field's pull on a dynamic body, in m/s². The body still feels drag and water.
+/// Replaces the field's pull on a dynamic body, in m/s². The body still feels drag and water, and
+/// is still carried.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 pub struct FixedGravity(pub Vec3);
 
@@ -23,6 +30,12 @@ pub struct FixedGravity(pub Vec3);
 #[derive(Component, Default)]
 pub(super) struct BodyState {
     pub(super) sleep: SleepTracker,
+    /// The body's history in the moving frame that it is in, if any.
+    pub(super) passenger: Option<Passenger>,
+    /// Its ride in that frame, during a step.
+    pub(super) ride: Option<Ride>,
+    /// The plane that holds it, if any.
+    pub(super) plane: Option<BodyPlane>,
     /// The body's volume, once it has been near water.
     pub(super) buoyancy: Option<Buoyancy>,
     /// The velocity at the start of the last step, if the body was in a spinning frame.
@@ -55,6 +68,33 @@ impl BodyDataItem<'_, '_> {
     pub(super) fn center_of_mass(&self) -> Vec3 {
         self.position.0 + self.rotation.0 * self.local_center.0
     }
+
+    fn rigid_state(&self) -> RigidState {
+        rigid_state(
+            self.position,
+            self.rotation,
+            self.local_center,
+            &self.velocity,
+            &self.angular_velocity,
+        )
+    }
+}
+
+pub(super) fn rigid_state(
+    position: &Position,
+    rotation: &Rotation,
+    local_center: &ComputedCenterOfMass,
+    velocity: &LinearVelocity,
+    angular_velocity: &AngularVelocity,
+) -> RigidState {
+    RigidState {
+        pose: Pose::new(position.0, rotation.0),
+        local_center: to_anydown(local_center.0),
+        velocities: Velocities {
+            linear: to_anydown(velocity.0),
+            angular: to_anydown(angular_velocity.0),
+        },
+    }
 }
 
 /// Excludes disabled bodies, and hover bodies, whose controller applies their gravity.
@@ -67,7 +107,24 @@ pub(super) struct GravityData {
     scale: Option<&'static GravityScale>,
     fixed: Option<&'static FixedGravity>,
     channel: Option<&'static GravityChannel>,
+    plane: Option<&'static LockedPlane>,
+    linear_damping: Option<&'static LinearDamping>,
+    angular_damping: Option<&'static AngularDamping>,
+    is_limb: Has<ActorBody>,
     is_sleeping: Has<Sleeping>,
+}
+
+impl GravityDataItem<'_, '_> {
+    /// Returns the pull on the body where the field's is `field`.
+    fn pull(&self, field: glam::Vec3) -> glam::Vec3 {
+        let unscaled = self.fixed.map_or(field, |fixed| to_anydown(fixed.0));
+        let pull = unscaled * self.scale.map_or(1.0, |scale| scale.0);
+        if pull.is_finite() {
+            pull
+        } else {
+            glam::Vec3::ZERO
+        }
+    }
 }
 
 /// Returns the fraction of a step at which a constant force effectively acts.
@@ -87,50 +144,133 @@ pub(super) fn apply_gravity(
     substeps: Res<SubstepCount>,
     mut bodies: Query<(BodyData, GravityData), AffectedByField>,
     floats: Floats,
+    mut any_plane: ResMut<AnyPlane>,
     mut commands: Commands,
 ) {
-    let dt = world.dt as f32;
-    let lookahead = dt * force_midpoint(&substeps);
+    let step = Step {
+        world: &world,
+        dt: world.dt as f32,
+        substeps: substeps.0.max(1) as f32,
+        lookahead: world.dt as f32 * force_midpoint(&substeps),
+    };
+    let mut has_plane = false;
     for (mut body, mut data) in &mut bodies {
-        if !body.kind.is_dynamic() {
-            continue;
+        if body.kind.is_dynamic() {
+            step.update_plane(&mut body, &data);
+            if step.accelerate(&mut body, &mut data, &floats) && data.is_sleeping {
+                commands.queue_silenced(WakeBody(body.entity));
+            }
+            has_plane |= body.state.plane.is_some();
+        } else if body.state.passenger.is_some() || body.state.plane.is_some() {
+            body.state.passenger = None;
+            body.state.plane = None;
         }
-        let point = body.center_of_mass() + body.velocity.0 * lookahead;
-        let query = FieldQuery::new(point, world.time() + f64::from(lookahead))
-            .channel(data.channel.map(|channel| channel.0.as_str()));
-        let sample = world.level().field.sample(query);
-        let pull = data
-            .fixed
-            .map_or(sample.gravity, |fixed| to_anydown(fixed.0));
-        let mut gravity = pull * data.scale.map_or(1.0, |scale| scale.0);
-        if !gravity.is_finite() {
-            gravity = anydown::glam::Vec3::ZERO;
-        }
-        let water = floats.acceleration(&mut body, gravity);
+    }
+    any_plane.set_if_neq(AnyPlane(has_plane));
+}
+
+/// The field and the timing of one of avian's steps.
+struct Step<'a> {
+    world: &'a GravityWorld,
+    /// The length of the step, in seconds.
+    dt: f32,
+    substeps: f32,
+    /// The time into the step at which gravity is sampled, in seconds.
+    lookahead: f32,
+}
+
+impl Step<'_> {
+    /// Takes the plane that the body is in, if its lock is new or the game has moved it.
+    fn update_plane(&self, body: &mut BodyDataItem, data: &GravityDataItem) {
+        let own_normal = data.plane.map(|plane| to_anydown(plane.0));
+        let normal = own_normal.or(self.world.level().scene.plane_lock);
+        let lock = normal.and_then(PlaneLock::new);
+        let start = body.rigid_state();
+        body.state.plane = BodyPlane::keep_or_take(body.state.plane, lock, &start);
+    }
+
+    /// Gives the body its acceleration, and begins its ride if it is in a moving frame. Returns
+    /// false, and gives it none, if it may go on sleeping.
+    fn accelerate(
+        &self,
+        body: &mut BodyDataItem,
+        data: &mut GravityDataItem,
+        floats: &Floats,
+    ) -> bool {
+        let Self { world, dt, .. } = *self;
+        let field = &world.level().field;
+        let velocity = to_anydown(body.velocity.0);
+        let mut query = FieldQuery::new(body.center_of_mass(), world.time())
+            .channel(data.channel.map(|channel| channel.0.as_str()))
+            .outside(world.cache.frames.id(body.entity));
+        let frame = RestFrame::at(field, query, world.dt);
+        query.point += velocity * self.lookahead;
+        query.time += f64::from(self.lookahead);
+        let sample = field.sample(query);
+        let setting = Setting {
+            frame: frame.as_ref(),
+            plane_lock: body.state.plane.map(|plane| plane.lock()),
+            velocity,
+            dt,
+        };
+        let pull = data.pull(sample.gravity);
+        let mut gravity = if data.is_limb {
+            setting.with_handover(pull)
+        } else {
+            setting.gravity(pull, self.lookahead)
+        };
+        let water = floats.acceleration(body, gravity);
+        let mut acceleration = drag_acceleration(sample.drag, sample.drag_velocity - velocity, dt);
         if let Some(water) = water {
             gravity += water.lift;
+            acceleration += water.drag;
         }
-        if data.is_sleeping {
-            if !body.state.sleep.has_gravity_changed(gravity) {
-                continue;
+        if frame.is_none() {
+            body.state.passenger = None;
+            if data.is_sleeping && !body.state.sleep.has_gravity_changed(gravity) {
+                return false;
             }
-            commands.queue_silenced(WakeBody(body.entity));
+            let spin = to_anydown(body.angular_velocity.0);
+            body.state.sleep.before_step(gravity, velocity, spin);
         }
-        let velocity = to_anydown(body.velocity.0);
-        let angular_velocity = to_anydown(body.angular_velocity.0);
-        body.state
-            .sleep
-            .before_step(gravity, velocity, angular_velocity);
-        let drag = drag_acceleration(sample.drag, sample.drag_velocity - velocity, dt);
-        let last_velocity = body.state.last_velocity.unwrap_or(velocity);
-        body.state.last_velocity = (sample.spin != anydown::glam::Vec3::ZERO).then_some(velocity);
-        let coriolis = coriolis_acceleration(&sample, velocity, last_velocity);
-        let mut acceleration = (gravity + drag + coriolis).to_bevy();
         if let Some(water) = water {
-            acceleration += water.drag.to_bevy();
             body.angular_velocity.0 += water.angular.to_bevy() * dt;
         }
-        body.state.field_acceleration = acceleration;
-        data.integration.apply_linear_acceleration(acceleration);
+        let last_velocity = body.state.last_velocity.unwrap_or(velocity);
+        body.state.last_velocity = (sample.spin != glam::Vec3::ZERO).then_some(velocity);
+        acceleration += gravity + coriolis_acceleration(&sample, velocity, last_velocity);
+        if let Some(frame) = &frame {
+            acceleration += self.begin_ride(body, data, frame, gravity);
+        }
+        body.state.field_acceleration = acceleration.to_bevy();
+        data.integration
+            .apply_linear_acceleration(acceleration.to_bevy());
+        true
+    }
+
+    /// Returns the acceleration that makes avian damp the body toward rest in its frame, and not in
+    /// the world.
+    fn begin_ride(
+        &self,
+        body: &mut BodyDataItem,
+        data: &GravityDataItem,
+        frame: &RestFrame,
+        gravity: glam::Vec3,
+    ) -> glam::Vec3 {
+        let time = self.world.time();
+        let frame = FrameStep::of(frame, time, time + self.world.dt);
+        let start = body.rigid_state();
+        let passenger = body.state.passenger.get_or_insert_default();
+        let ride = passenger.before_step(frame, &start, gravity);
+        body.state.ride = Some(ride);
+
+        let rate = |damping: f32| damping / (1.0 + damping * self.dt / self.substeps);
+        let linear_rate = data.linear_damping.map_or(0.0, |damping| rate(damping.0));
+        let angular_rate = data.angular_damping.map_or(0.0, |damping| rate(damping.0));
+        let Velocities { linear, angular } = ride.start_velocities();
+        body.velocity.0 = linear.to_bevy();
+        body.angular_velocity.0 =
+            (angular + ride.carried.angular * (angular_rate * self.dt)).to_bevy();
+        ride.carried.linear * linear_rate
     }
 }

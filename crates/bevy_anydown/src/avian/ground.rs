@@ -8,7 +8,7 @@
 use std::collections::BTreeMap;
 
 use anydown::{Pose, Solid};
-use anydown_bodies::{EndlessGround, Tile};
+use anydown_bodies::{EndlessGround, FrameStep, Tile};
 use avian3d::prelude::*;
 use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::query::QueryData;
@@ -235,7 +235,8 @@ pub(super) fn move_bodies(
         let Some(Solid { placement, .. }) = world.solid(body.ground.ground) else {
             continue;
         };
-        let start = placement.at_time(time).pose.to_bevy();
+        let from = placement.at_time(time);
+        let start = from.pose.to_bevy();
         let is_in_place = body
             .position
             .0
@@ -248,10 +249,10 @@ pub(super) fn move_bodies(
         if body.kind.is_static() {
             commands.entity(body.entity).insert(moving_body());
         }
-        let end = placement.at_time(time + world.dt).pose.to_bevy();
+        let step = FrameStep::new(from, placement.at_time(time + world.dt), world.dt as f32);
         body.position.0 = start.translation;
         body.rotation.0 = start.rotation;
-        body.velocity.0 = (end.translation - start.translation) / world.dt as f32;
-        body.angular_velocity.0 = placement.at_time(time + world.dt * 0.5).spin.to_bevy();
+        body.velocity.0 = step.velocity(anydown::glam::Vec3::ZERO).to_bevy();
+        body.angular_velocity.0 = step.spin().to_bevy();
     }
 }

@@ -6,12 +6,14 @@
 //! `GravityScale`. Each [`Ground`](crate::Ground) gets colliders, and each [`Prop`](crate::Prop)
 //! gets a rigid body.
 
+mod carry;
 mod collision;
 mod contacts;
 mod exact_shape;
 mod gravity;
 mod ground;
 mod hover;
+mod plane;
 mod props;
 mod proxy;
 mod push;
@@ -29,6 +31,7 @@ pub use avian3d;
 
 pub use self::collision::{AvianCollision, Colliders, SurfaceGroups, SurfaceMaterial, Vert};
 pub use self::gravity::{FixedGravity, GravityChannel};
+pub use self::plane::LockedPlane;
 pub use self::proxy::ActorBody;
 pub use self::rollback::RollbackPlugin;
 pub(crate) use self::rollback::SavedPhysics;
@@ -54,7 +57,7 @@ impl Plugin for AvianPlugin {
     fn build(&self, app: &mut App) {
         let update_clock = (set_tick_length, sync_clock)
             .in_set(AnydownSystems::Gather)
-            .before(crate::gather::gather);
+            .before(crate::level_frame::follow_scripts);
         let sync_bodies = (
             ground::sync_bodies,
             props::sync_bodies,
@@ -95,6 +98,9 @@ impl Plugin for AvianPlugin {
                 .in_set(IntegrationSystems::UpdateVelocityIncrements)
                 .after(ForceSystems::ApplyConstantForces)
                 .before(pre_process_velocity_increments),
+            carry::finish_rides
+                .after(PhysicsStepSystems::Solver)
+                .before(PhysicsStepSystems::Sleeping),
         );
         let after_step = (
             sleep::restore_thresholds,
@@ -109,7 +115,7 @@ impl Plugin for AvianPlugin {
             .run_if(is_time_passing)
             .in_set(MoveActors);
         app.insert_resource(Gravity::ZERO)
-            .add_plugins(ragdoll::plugin)
+            .add_plugins((plane::plugin, ragdoll::plugin))
             .init_resource::<ExternalPhysics>()
             .register_required_components::<RigidBody, gravity::BodyState>()
             .configure_sets(

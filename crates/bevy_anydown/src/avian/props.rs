@@ -11,7 +11,7 @@ use bevy::prelude::*;
 
 use super::exact_shape::ExactShape;
 use super::shapes::{self, BodyShape};
-use super::{GravityChannel, SurfaceGroups, SurfaceMaterial};
+use super::{GravityChannel, LockedPlane, SurfaceGroups, SurfaceMaterial};
 use crate::frame::{Frame, Frames};
 use crate::scale::Scale;
 use crate::{GravityWorld, Prop, Refusal, ToBevy};
@@ -109,10 +109,10 @@ pub(super) fn sync_bodies(
         match scale.and_then(|scale| scaled_shape(prop, &scale, &mut shape_cache)) {
             Ok((solid, Some(shape))) => {
                 built.has_mass_properties = shape.mass_properties.is_some();
-                insert_body(&mut body, &built, prop, solid, shape);
                 if data.built.is_none() {
-                    add_initial_velocity(&mut body, prop, data.parent_frame(&frames));
+                    start(&mut body, &data, data.parent_frame(&frames), world.time());
                 }
+                insert_body(&mut body, &built, prop, solid, shape);
             }
             Ok((_, None)) => {
                 body.remove::<(RigidBody, Collider)>();
@@ -127,17 +127,28 @@ pub(super) fn sync_bodies(
     }
 }
 
-/// Adds a prop's initial velocities, which are in its parent's axes, to any that the game has given
-/// its entity.
-fn add_initial_velocity(body: &mut EntityCommands, prop: &Prop, parent: Option<Frame>) {
-    let rotation = parent
-        .map(|parent| parent.pose.rotation)
-        .unwrap_or_default();
-    let linear = (rotation * prop.velocity).to_bevy();
-    let angular = (rotation * prop.spin).to_bevy();
+/// Starts a prop at `time`: on its body's parent if that has one, and in its plane. Its initial
+/// velocities are added to any that the game has given its entity.
+fn start(body: &mut EntityCommands, data: &PropDataItem, outer: Option<Frame>, time: f64) {
+    let prop = &data.prop;
+    let outer = outer.unwrap_or(Frame::WORLD);
+    let mut start = prop.start(time);
+    if let Some(parent) = &prop.parent {
+        body.insert(start.pose.to_bevy().with_scale(data.transform.scale));
+        // A scale changes the speed of the parent, but not the body's own.
+        let carried = parent.at_time(time).velocity_at(start.pose.position);
+        start.velocity += outer.scale.point(carried) - carried;
+    }
+    if let Some(normal) = prop.plane_lock {
+        body.insert_if_new(LockedPlane((outer.pose.rotation * normal).to_bevy()));
+    }
+    let linear = (outer.pose.rotation * start.velocity).to_bevy();
+    let angular = (outer.pose.rotation * start.spin).to_bevy();
     body.entry::<LinearVelocity>()
+        .or_default()
         .and_modify(move |mut velocity| velocity.0 += linear);
     body.entry::<AngularVelocity>()
+        .or_default()
         .and_modify(move |mut velocity| velocity.0 += angular);
 }
 

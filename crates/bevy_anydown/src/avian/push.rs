@@ -3,12 +3,14 @@
 use anydown::actor::{BodyContacts, LooseBodies, LooseBody};
 use anydown::collision::SurfaceId;
 use anydown::glam;
+use anydown_bodies::Passenger;
 use avian3d::prelude::*;
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::ActorBody;
+use super::gravity::BodyState;
 use crate::actor::Driver;
 use crate::snapshot::EntityKey;
 use crate::surface::decode_entity;
@@ -26,6 +28,7 @@ struct BodyData {
     velocity: &'static mut LinearVelocity,
     angular_velocity: &'static mut AngularVelocity,
     locked_axes: Option<&'static LockedAxes>,
+    state: &'static BodyState,
     is_sleeping: Has<Sleeping>,
 }
 
@@ -84,7 +87,8 @@ impl LooseBodies for DynamicBodies<'_, '_> {
         let Ok(mut body) = self.bodies.get_mut(entity) else {
             return;
         };
-        if (body.is_sleeping && !wakes) || !impulse.is_finite() {
+        let rests_in_frame = (body.state.passenger.as_ref()).is_some_and(Passenger::is_asleep);
+        if ((body.is_sleeping || rests_in_frame) && !wakes) || !impulse.is_finite() {
             return;
         }
         if body.is_sleeping {

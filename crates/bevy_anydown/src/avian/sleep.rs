@@ -75,25 +75,38 @@ pub(super) struct SleepData {
     is_disabled: Has<SleepingDisabled>,
 }
 
-/// Keeps falling bodies awake, and stops rocking ones.
+impl SleepDataItem<'_, '_> {
+    pub(super) fn is_allowed(&self) -> bool {
+        !self.is_disabled && allows_sleep(self.threshold)
+    }
+
+    pub(super) fn keep_awake(&mut self) {
+        self.timer.0 = 0.0;
+    }
+}
+
+/// Returns the radius of gyration about the axis with the greatest moment of inertia, in metres.
+pub(super) fn gyration_radius(mass: &ComputedMass, inertia: &ComputedAngularInertia) -> f32 {
+    (inertia.tensor().diagonal().max_element() * mass.inverse()).sqrt()
+}
+
+/// Keeps falling bodies awake, and stops rocking ones. A passenger does that in its own frame.
 pub(super) fn update_sleep(
     world: Res<GravityWorld>,
     joints: Res<JointGraph>,
     mut bodies: Query<(BodyData, SleepData), (AffectedByField, Without<Sleeping>)>,
 ) {
     for (mut body, mut sleep) in &mut bodies {
-        if !body.kind.is_dynamic() {
+        if !body.kind.is_dynamic() || body.state.passenger.is_some() {
             continue;
         }
-        let may_sleep = !sleep.is_disabled && allows_sleep(sleep.threshold);
         let has_joint = joints.joints_of(body.entity).next().is_some();
-        let max_inertia = body.inertia.tensor().diagonal().max_element();
         let after_step = BodyMotion {
             position: to_anydown(body.center_of_mass()),
             velocity: to_anydown(body.velocity.0),
             spin: to_anydown(body.angular_velocity.0),
-            gyration_radius: (max_inertia * body.mass.inverse()).sqrt(),
-            is_driven: body.state.has_external_force || !may_sleep || has_joint,
+            gyration_radius: gyration_radius(body.mass, body.inertia),
+            is_driven: body.state.has_external_force || !sleep.is_allowed() || has_joint,
         };
         let verdict = body.state.sleep.after_step(&after_step, world.dt as f32);
         if verdict.stops {
@@ -101,7 +114,7 @@ pub(super) fn update_sleep(
             body.angular_velocity.0 = Vec3::ZERO;
         }
         if verdict.stays_awake {
-            sleep.timer.0 = 0.0;
+            sleep.keep_awake();
         }
     }
 }

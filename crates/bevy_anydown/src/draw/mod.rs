@@ -14,13 +14,14 @@ use bevy::prelude::*;
 
 pub use level::CurrentLevel;
 pub use scenery::Scenery;
-pub use spawn::{Drawing, LooseBody, SceneTime};
+pub use spawn::{Drawing, FramePoses, LooseBody, SceneTime};
 pub use watch::LevelWatcher;
 
 /// Draws each [`Scenery`] and the [`CurrentLevel`], and simulates nothing.
 ///
 /// It is for a game that runs its own simulation, such as one with netcode. Keep [`SceneTime`] at
-/// the time that you are showing, and pose each [`LooseBody`] from your physics. To stream a larger
+/// the time that you are showing, and pose each [`LooseBody`] from your physics, and each frame
+/// that you move in [`FramePoses`]. To stream a larger
 /// world, spawn a [`Scenery`] for each part of it. To hot-reload the current level, insert a
 /// [`LevelWatcher`].
 ///
@@ -32,6 +33,7 @@ impl Plugin for SceneryPlugin {
     fn build(&self, app: &mut App) {
         pattern::register(app);
         app.init_resource::<SceneTime>()
+            .init_resource::<FramePoses>()
             .add_systems(
                 First,
                 watch::apply_reload.run_if(resource_exists::<LevelWatcher>),

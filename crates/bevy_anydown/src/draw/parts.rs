@@ -9,13 +9,16 @@ use bevy::prelude::*;
 use super::scenery::{SceneryBuilder, body_solid};
 use super::spawn::{SpawnContext, update_moving_solids};
 use crate::level_root::LevelPart;
-use crate::{Drawing, GravityWorld, Ground, Prop, RailPath, SceneTime, SceneryPlugin, WaterVolume};
+use crate::{
+    Drawing, GravityWorld, Ground, LevelFrame, Prop, RailPath, SceneTime, SceneryPlugin,
+    WaterVolume,
+};
 
 pub(crate) fn plugin(app: &mut App) {
     if !app.is_plugin_added::<SceneryPlugin>() {
         app.add_plugins(SceneryPlugin);
     }
-    app.add_systems(
+    app.add_observer(make_frame_visible).add_systems(
         PostUpdate,
         (
             sync_visuals::<Ground>,
@@ -27,6 +30,12 @@ pub(crate) fn plugin(app: &mut App) {
             .before(update_moving_solids)
             .before(TransformSystems::Propagate),
     );
+}
+
+/// Gives a frame a `Visibility`, for its parts to inherit.
+fn make_frame_visible(added: On<Add, LevelFrame>, mut commands: Commands) {
+    let mut frame = commands.entity(added.entity);
+    frame.try_insert_if_new(Visibility::default());
 }
 
 /// A component that is drawn.

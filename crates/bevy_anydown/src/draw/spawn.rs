@@ -1,6 +1,9 @@
 //! Spawns the mesh and light entities of a [`Scenery`], spread over several frames if it is paced.
 
-use anydown::Placement;
+use std::collections::BTreeMap;
+
+use anydown::space::FrameId;
+use anydown::{Placement, Pose};
 use bevy::camera::visibility::VisibilityRange;
 use bevy::ecs::system::SystemParam;
 use bevy::light::NotShadowCaster;
@@ -25,6 +28,42 @@ const VERTICES_PER_ENTITY: usize = 200;
 /// The scene time at which moving solids are drawn, in seconds.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
 pub struct SceneTime(pub f64);
+
+/// The poses at which frames are drawn, for a game that moves them in its own simulation.
+///
+/// All of a [`Scenery`] that rides on a frame is drawn with it. A frame that has no pose here
+/// follows its scene's motion.
+#[derive(Resource, Clone, Debug, Default, PartialEq)]
+pub struct FramePoses(BTreeMap<FrameId, Pose>);
+
+impl FramePoses {
+    /// Sets a frame's pose, relative to its parent if it has one.
+    pub fn set(&mut self, frame: FrameId, pose: Pose) {
+        self.0.insert(frame, pose);
+    }
+
+    /// Returns every frame to its scene's motion.
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// Returns the pose at which `placement` is drawn at `time` seconds.
+    pub fn pose_of(&self, placement: &Placement, time: f64) -> Pose {
+        if !self.0.keys().any(|&frame| placement.rides(frame)) {
+            return placement.at_time(time).pose;
+        }
+        let set = placement.frame.and_then(|frame| self.0.get(&frame));
+        let local = set.copied().unwrap_or_else(|| {
+            let mut alone = placement.clone();
+            alone.parent = None;
+            alone.at_time(time).pose
+        });
+        match &placement.parent {
+            Some(parent) => self.pose_of(parent, time).then(&local),
+            None => local,
+        }
+    }
+}
 
 /// Marks the entity that draws the loose body with this index in the scene.
 ///
@@ -82,7 +121,7 @@ impl Drawing {
         let mut parent = root;
         let mut transform = instance.placement.at_time(0.0).pose.to_bevy();
         // The surfaces of something that moves share a parent, so that one `Transform` moves them all.
-        if instance.body.is_some() || !instance.placement.is_still() {
+        if instance.body.is_some() || can_move(&instance.placement) {
             let mut group =
                 context
                     .commands
@@ -126,6 +165,13 @@ impl Drawing {
         }
         work
     }
+}
+
+/// Returns whether a placement has a motion, or rides on a frame that a game may move.
+fn can_move(placement: &Placement) -> bool {
+    !placement.is_still()
+        || placement.frame.is_some()
+        || placement.parent.as_deref().is_some_and(can_move)
 }
 
 /// Returns the light of a glowing solid, whose intensity is in proportion to the area that glows.
@@ -174,9 +220,10 @@ pub(crate) fn spawn_pending(
 /// Puts each moving solid where it is at the [`SceneTime`].
 pub(crate) fn update_moving_solids(
     time: Res<SceneTime>,
+    frames: Res<FramePoses>,
     mut solids: Query<(&MovingSolid, &mut Transform)>,
 ) {
     for (MovingSolid(placement), mut transform) in &mut solids {
-        *transform = placement.at_time(time.0).pose.to_bevy();
+        transform.set_if_neq(frames.pose_of(placement, time.0).to_bevy());
     }
 }

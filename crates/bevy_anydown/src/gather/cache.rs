@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use anydown::scene::{Rail, Trigger, Water};
 use anydown::{Area, Placement, Scene, Solid, Source};
+use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 
 use super::PartQueries;
@@ -12,6 +13,9 @@ use crate::scale::Scale;
 use crate::{
     GravityArea, GravitySource, Ground, RailPath, Refusal, TriggerVolume, WaterVolume, to_anydown,
 };
+
+/// A greater strength takes the slow path, which refuses an invalid one, in m/s².
+const MAX_CHEAP_STRENGTH: f32 = 1e6;
 
 /// A part with its entity's scale applied, still in its entity's frame.
 struct Scaled<T> {
@@ -75,12 +79,15 @@ impl<T> ScaledParts<T> {
 
     /// Makes the parts match `components`, and returns the entities whose part that changed: first
     /// those that lost it, and then the rest, each in order.
+    ///
+    /// A part whose component has changed is made anew, unless `edit` can change it and returns true.
     fn update<C: Component>(
         &mut self,
         components: &Query<(Entity, Ref<'static, C>)>,
         frames: &TrackedFrames,
         version: u64,
         scale_part: impl Fn(&C, &Scale) -> Result<T, Refusal>,
+        mut edit: impl FnMut(Entity, &C, &mut T) -> bool,
     ) -> Vec<Entity> {
         let removed = self
             .0
@@ -93,7 +100,11 @@ impl<T> ScaledParts<T> {
                 (Some(old), Some(new)) => old.approx_eq(&new),
                 (old, new) => old.is_none() && new.is_none(),
             };
-            if !component.is_changed() && self.0.get(&entity.into()).is_some_and(has_same_scale) {
+            if let Some(old) = self.0.get_mut(&entity.into())
+                && has_same_scale(old)
+                && (!component.is_changed()
+                    || (old.part.as_mut()).is_ok_and(|part| edit(entity, &component, part)))
+            {
                 continue;
             }
             let part = scale
@@ -120,6 +131,8 @@ impl<T> ScaledParts<T> {
 /// What must be rebuilt after [`PartCache::update_parts`].
 pub(super) struct Changes {
     pub(super) is_field_stale: bool,
+    /// The entities whose source has changed only in its strength.
+    pub(super) strengths: Vec<Entity>,
     pub(super) are_volumes_stale: bool,
     /// The entities whose ground was removed, added or changed.
     pub(super) ground: Vec<Entity>,
@@ -133,6 +146,8 @@ pub(crate) struct PartCache {
     pub(crate) frames: TrackedFrames,
     level_roots: Vec<Entity>,
     pub(super) sources: ScaledParts<Source>,
+    /// Each source as its component had it when it was last scaled.
+    unscaled_sources: EntityHashMap<Source>,
     pub(super) areas: ScaledParts<Area>,
     pub(crate) solids: ScaledParts<Solid>,
     pub(crate) triggers: ScaledParts<Trigger>,
@@ -171,10 +186,21 @@ impl PartCache {
         let mut ambient = to_anydown(parts.settings.ambient);
         for (entity, level) in &parts.levels {
             if let Some(frame) = self.frames.get(entity) {
-                ambient += frame.pose().rotation * frame.scale.gravity(level.ambient);
+                ambient += frame.pose.rotation * frame.scale.gravity(level.ambient);
             }
         }
         ambient
+    }
+
+    /// Returns the normal of the settings' plane lock, or else of a level's, in world space.
+    pub(super) fn plane_lock(&self, parts: &PartQueries) -> Option<anydown::glam::Vec3> {
+        let of_level = || {
+            parts.levels.iter().find_map(|(entity, level)| {
+                let frame = self.frames.get(entity)?;
+                Some(frame.pose.rotation * frame.scale.gravity(level.plane_lock?))
+            })
+        };
+        parts.settings.plane_lock.map(to_anydown).or_else(of_level)
     }
 
     /// Scales and validates each part that is new, changed or rescaled, and drops the removed ones.
@@ -182,20 +208,41 @@ impl PartCache {
         self.version += 1;
         let version = self.version;
         let frames = &self.frames;
-        let sources = self
-            .sources
-            .update(&parts.sources, frames, version, scale_source);
-        let areas = self.areas.update(&parts.areas, frames, version, scale_area);
+        let mut strengths = Vec::new();
+        let set_strength = |entity: Entity, source: &GravitySource, scaled: &mut Source| {
+            let old = self.unscaled_sources.get(&entity);
+            let is_cheap = source.strength.abs() <= MAX_CHEAP_STRENGTH
+                && old.is_some_and(|old| old.differs_only_in_strength(source));
+            if is_cheap {
+                scaled.strength = source.strength;
+                strengths.push(entity);
+            }
+            is_cheap
+        };
+        let sources =
+            self.sources
+                .update(&parts.sources, frames, version, scale_source, set_strength);
+        for &entity in &sources {
+            match parts.sources.get(entity) {
+                Ok((_, source)) => self.unscaled_sources.insert(entity, source.0.clone()),
+                Err(_) => self.unscaled_sources.remove(&entity),
+            };
+        }
+        let areas = self
+            .areas
+            .update(&parts.areas, frames, version, scale_area, never);
         let ground = self
             .solids
-            .update(&parts.ground, frames, version, scale_ground);
+            .update(&parts.ground, frames, version, scale_ground, never);
         let triggers = self
             .triggers
-            .update(&parts.triggers, frames, version, scale_trigger);
+            .update(&parts.triggers, frames, version, scale_trigger, never);
         let waters = self
             .waters
-            .update(&parts.waters, frames, version, scale_water);
-        let rails = self.rails.update(&parts.rails, frames, version, scale_rail);
+            .update(&parts.waters, frames, version, scale_water, never);
+        let rails = self
+            .rails
+            .update(&parts.rails, frames, version, scale_rail, never);
 
         let level_roots = Vec::from_iter(parts.levels.iter().map(|(entity, _)| entity));
         let have_levels_changed = self.level_roots != level_roots
@@ -207,10 +254,16 @@ impl PartCache {
                 || !areas.is_empty()
                 || have_levels_changed
                 || parts.settings.is_changed(),
+            strengths,
             are_volumes_stale: !triggers.is_empty() || !waters.is_empty() || !rails.is_empty(),
             ground,
         }
     }
+}
+
+/// The edit of a kind of part that is always made anew.
+fn never<C, T>(_: Entity, _: &C, _: &mut T) -> bool {
+    false
 }
 
 fn scale_source(source: &GravitySource, scale: &Scale) -> Result<Source, Refusal> {

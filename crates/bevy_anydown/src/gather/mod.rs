@@ -1,17 +1,20 @@
 //! Synchronises the [`GravityWorld`] with the entities that have a part of a level.
 //!
 //! Each tick:
-//! 1. Find each entity's frame. One that has moved is taken to move steadily over the tick.
+//! 1. Find each entity's frame. One that has moved is taken to move throughout the tick.
 //! 2. Scale and validate each part that is new, changed or rescaled.
 //! 3. Rebuild the field if a source or an area was added, removed or changed. Edit ground in place,
 //!    so that every other solid keeps its id.
-//! 4. Update the placements of the parts that have only moved, which is far cheaper.
+//! 4. Update the placements of the parts that have only moved, and the strengths of sources,
+//!    which is far cheaper.
 //!
 //! [`tracking`] does step 1, [`cache`] step 2, and [`rebuild`] steps 3 and 4. [`volumes`] does the
 //! last two for triggers, water and rails.
 
 mod cache;
+mod frame_move;
 mod rebuild;
+mod sighting;
 mod tracking;
 mod volumes;
 
@@ -19,12 +22,12 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 pub(crate) use self::cache::PartCache;
-pub(crate) use self::tracking::FrameMove;
+pub(crate) use self::frame_move::FrameMove;
 use crate::frame::Frames;
 use crate::level_root::{LevelPart, SpawnedLevel};
 use crate::{
-    GravityArea, GravitySettings, GravitySource, GravityWorld, Ground, RailPath, TriggerVolume,
-    WaterVolume,
+    GravityArea, GravitySettings, GravitySource, GravityWorld, Ground, LevelFrame, RailPath,
+    TriggerVolume, WaterVolume,
 };
 
 /// The components and resources that the level is gathered from.
@@ -39,22 +42,31 @@ pub(crate) struct PartQueries<'w, 's> {
     waters: Query<'w, 's, (Entity, Ref<'static, WaterVolume>)>,
     rails: Query<'w, 's, (Entity, Ref<'static, RailPath>)>,
     level_parts: Query<'w, 's, &'static LevelPart>,
+    named_frames: Query<'w, 's, (Entity, Option<&'static Name>), With<LevelFrame>>,
+    motions: Query<'w, 's, sighting::MotionData>,
+    #[cfg(feature = "avian")]
+    bodies: Query<'w, 's, sighting::BodyData>,
     frames: Frames<'w, 's>,
 }
 
 impl PartQueries<'_, '_> {
-    /// Returns every entity whose frame matters. An entity with several parts is repeated.
-    fn entities(&self) -> impl Iterator<Item = Entity> {
+    /// Returns the entities whose motion can carry characters and bodies through the air.
+    fn carrying_entities(&self) -> impl Iterator<Item = Entity> {
         let sources = self.sources.iter().map(|(entity, _)| entity);
         let areas = self.areas.iter().map(|(entity, _)| entity);
+        let frames = self.named_frames.iter().map(|(entity, _)| entity);
+        sources.chain(areas).chain(frames)
+    }
+
+    /// Returns every entity whose frame matters. An entity with several parts is repeated.
+    fn entities(&self) -> impl Iterator<Item = Entity> {
         let ground = self.ground.iter().map(|(entity, _)| entity);
         let levels = self.levels.iter().map(|(entity, _)| entity);
         let triggers = self.triggers.iter().map(|(entity, _)| entity);
         let waters = self.waters.iter().map(|(entity, _)| entity);
         let rails = self.rails.iter().map(|(entity, _)| entity);
         let volumes = triggers.chain(waters).chain(rails);
-        sources
-            .chain(areas)
+        self.carrying_entities()
             .chain(ground)
             .chain(levels)
             .chain(volumes)
@@ -74,6 +86,8 @@ pub(crate) fn gather(parts: PartQueries, mut world: ResMut<GravityWorld>) {
 
     if changes.is_field_stale {
         rebuild::rebuild_field(world, &parts);
+    } else {
+        rebuild::update_strengths(world, &changes.strengths);
     }
     for &entity in &changes.ground {
         rebuild::edit_solid(world, entity);
@@ -85,6 +99,8 @@ pub(crate) fn gather(parts: PartQueries, mut world: ResMut<GravityWorld>) {
     if ambient != world.level.scene.ambient && world.level.field.set_ambient(ambient).is_ok() {
         world.level.scene.ambient = ambient;
     }
+    world.level.scene.plane_lock = world.cache.plane_lock(&parts);
+    rebuild::list_frames(world, &parts);
     if !moved.is_empty() {
         rebuild::update_placements(world, &moved);
     }

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use anydown::field::Tier;
+use anydown::scene::Frame;
 use anydown::{Invalid, Scene};
 use bevy::prelude::*;
 
@@ -102,6 +103,37 @@ pub(super) fn edit_solid(world: &mut GravityWorld, entity: Entity) {
     };
     if let Err(invalid) = result {
         error!("the ground of {entity} is left as it was: {invalid}");
+    }
+}
+
+/// Gives the field the strengths of the sources on these entities.
+pub(super) fn update_strengths(world: &mut GravityWorld, entities: &[Entity]) {
+    for (index, &(entity, id)) in world.sources.iter().enumerate() {
+        if entities.contains(&entity)
+            && let Some(source) = world.cache.sources.get(entity)
+        {
+            match world.level.field.set_strength(id, source.strength) {
+                Ok(_) => world.level.scene.sources[index].strength = source.strength,
+                Err(invalid) => error!("{entity} keeps its strength: {invalid}"),
+            }
+        }
+    }
+}
+
+/// Makes the scene's frames those of the entities that are named as frames.
+pub(super) fn list_frames(world: &mut GravityWorld, parts: &PartQueries) {
+    let mut entities = Vec::from_iter(parts.named_frames.iter());
+    entities.sort_unstable_by_key(|(entity, _)| entity.index_u32());
+    let frames = &mut world.level.scene.frames;
+    frames.clear();
+    for (entity, name) in entities {
+        let tracked = &world.cache.frames;
+        if let Some(placement) = tracked.placement(entity) {
+            let name = name.map_or_else(|| entity.to_string(), Name::to_string);
+            let mut frame = Frame::new(name, placement.clone());
+            frame.placement.frame = tracked.id(entity);
+            frames.push(frame);
+        }
     }
 }
 

@@ -116,7 +116,7 @@ impl Scale {
     }
 
     /// The scaled placement, and the scale that is left for what it places.
-    fn placement(&self, placement: &Placement) -> Result<(Placement, Self), Refusal> {
+    pub(crate) fn placement(&self, placement: &Placement) -> Result<(Placement, Self), Refusal> {
         self.check_nonzero()?;
         let mut scaled = placement.clone();
         let mut outer = *self;

@@ -99,7 +99,9 @@ impl Engine {
                 .entity_mut(entity)
                 .insert(TriggerVolume(trigger.clone()));
         }
-        world.resource_mut::<GravitySettings>().tiers = level.scene.tiers.clone();
+        let mut settings = world.resource_mut::<GravitySettings>();
+        settings.tiers = level.scene.tiers.clone();
+        settings.plane_lock = level.scene.plane_lock.map(|normal| normal.to_bevy());
         let mut props = Vec::new();
         for body in &level.scene.bodies {
             props.push(app.spawn((Prop(body.clone()), body.pose.to_bevy())));

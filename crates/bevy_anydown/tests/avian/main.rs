@@ -11,6 +11,7 @@ mod app;
 mod bodies;
 mod custom_shape;
 mod engine;
+mod frames;
 mod materials;
 mod ragdolls;
 mod rules;
@@ -52,8 +53,12 @@ mod support {
 
 #[path = "../../../anydown-rapier/tests/motion/body_surfaces.rs"]
 mod body_surfaces;
+#[path = "../../../anydown-rapier/tests/motion/cabin.rs"]
+mod cabin;
 #[path = "../../../anydown-rapier/tests/motion/camera.rs"]
 mod camera;
+#[path = "../../../anydown-rapier/tests/motion/carried_bodies.rs"]
+mod carried_bodies;
 #[path = "../../../anydown-rapier/tests/motion/crowds/mod.rs"]
 mod crowds;
 #[path = "../../../anydown-rapier/tests/motion/faults.rs"]
@@ -70,6 +75,8 @@ mod movers;
 mod moves;
 #[path = "../../../anydown-rapier/tests/motion/moving_ground.rs"]
 mod moving_ground;
+#[path = "../../../anydown-rapier/tests/motion/plane_bodies.rs"]
+mod plane_bodies;
 #[path = "../../../anydown-rapier/tests/motion/planets.rs"]
 mod planets;
 #[path = "../../../anydown-rapier/tests/motion/powers.rs"]

@@ -17,6 +17,7 @@ use smallvec::SmallVec;
 
 use super::{AvianCollision, SurfaceGroups, SurfaceMaterial, Vert};
 use crate::avian::exact_shape::ExactShape;
+use crate::avian::gravity::BodyState;
 use crate::surface::decode_entity;
 use crate::{RollbackId, ToBevy, entity_surface, to_anydown};
 
@@ -49,6 +50,7 @@ struct BodyData {
     velocity: &'static LinearVelocity,
     angular_velocity: &'static AngularVelocity,
     local_center: Option<&'static ComputedCenterOfMass>,
+    state: Option<&'static BodyState>,
 }
 
 impl BodyDataItem<'_, '_> {
@@ -74,6 +76,20 @@ impl BodyDataItem<'_, '_> {
         let velocity = to_anydown(self.velocity.0);
         let angular_velocity = to_anydown(self.angular_velocity.0);
         let mut body_pose = Pose::new(self.position.0, self.rotation.0);
+        if let Some(passenger) = self.state.and_then(|state| state.passenger.as_ref()) {
+            let now = Moving {
+                pose: body_pose,
+                velocity: velocity - angular_velocity.cross(body_pose.rotation * local_center),
+                spin: angular_velocity,
+            };
+            let body = passenger.motion_after(&now, seconds);
+            let pose = body.pose.then(offset);
+            return Moving {
+                pose,
+                velocity: body.velocity_at(pose.position),
+                ..body
+            };
+        }
         let center = body_pose.to_world(local_center) + velocity * seconds;
         if angular_velocity != glam::Vec3::ZERO || velocity != glam::Vec3::ZERO {
             let motion = Motion::default().spin(angular_velocity.map(f32::to_degrees));

@@ -10,7 +10,7 @@ use crate::actor::Driver;
 use crate::animation::BoundRig;
 use crate::avian::exact_shape::IgnoredByActors;
 use crate::avian::rollback::{Generated, Role};
-use crate::avian::{ActorBody, FixedGravity};
+use crate::avian::{ActorBody, FixedGravity, GravityChannel, LockedPlane};
 use crate::{Actor, ToBevy};
 
 /// The fastest that a limb may spin, in radians a second. It bounds what one hard contact can do.
@@ -94,7 +94,14 @@ impl Owner<'_> {
         let mass = self.actor.settings().mass.max(min_mass);
         let mut bodies = Vec::new();
         for (index, (part, state)) in parts.iter().zip(fall.parts()).enumerate() {
-            let body = commands.spawn(self.body(index, part, state, mass)).id();
+            let mut body = commands.spawn(self.body(index, part, state, mass));
+            if let Some(channel) = &self.actor.channel {
+                body.insert(GravityChannel(channel.clone()));
+            }
+            if let Some(normal) = self.actor.settings().plane_lock {
+                body.insert(LockedPlane(normal.to_bevy()));
+            }
+            let body = body.id();
             if let Some(joint) = &fall.joints()[index] {
                 let damping = JointDamping {
                     linear: 0.0,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anydown_bodies::SleepTracker;
+use anydown_bodies::{BodyPlane, Passenger, SleepTracker};
 use avian3d::dynamics::integrator::VelocityIntegrationData;
 use avian3d::physics_transform::position_to_transform;
 use avian3d::prelude::*;
@@ -33,6 +33,8 @@ struct SavedBody {
     pending_angular_acceleration: [f32; 3],
     last_velocity: Option<anydown::glam::Vec3>,
     sleep: SleepTracker,
+    passenger: Option<Passenger>,
+    plane: Option<BodyPlane>,
 }
 
 impl SavedBody {
@@ -50,6 +52,8 @@ impl SavedBody {
                 .last_velocity
                 .is_none_or(|velocity| velocity.to_array().iter().all(is_in_range))
             && Quat::from_array(self.rotation).is_normalized()
+            && self.passenger.as_ref().is_none_or(Passenger::is_valid)
+            && self.plane.as_ref().is_none_or(BodyPlane::is_valid)
     }
 }
 
@@ -133,6 +137,8 @@ fn save_bodies(keys: Keys, bodies: Query<BodyDataReadOnly>) -> BTreeMap<Key, Sav
                 .into(),
             last_velocity: body.state.last_velocity,
             sleep: body.state.sleep.clone(),
+            passenger: body.state.passenger.clone(),
+            plane: body.state.plane,
         };
         saved.insert(keys.get(body.entity), state);
     }
@@ -173,6 +179,8 @@ fn restore_bodies(
         body.angular_velocity.0 = state.angular_velocity.into();
         body.state.last_velocity = state.last_velocity;
         body.state.sleep = state.sleep.clone();
+        body.state.passenger.clone_from(&state.passenger);
+        body.state.plane = state.plane;
         if let Some(mut integration) = body.integration {
             integration.linear_increment = state.pending_acceleration.into();
             integration.angular_increment = state.pending_angular_acceleration.into();
