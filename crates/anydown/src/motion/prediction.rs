@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::{Character, Event, Events, Input, Surroundings};
+use crate::space::Pose;
 
 /// The maximum number of ticks that one prediction simulates.
 const MAX_TICKS: f64 = 10_000.0;
@@ -15,6 +16,10 @@ pub struct Landing {
     pub position: Vec3,
     /// The unit normal of the ground at that position.
     pub normal: Vec3,
+    /// Where that place is now, on ground that moves. Draw a marker here.
+    pub position_now: Vec3,
+    /// The ground's normal at that place now.
+    pub normal_now: Vec3,
     /// The time from now to the end of the tick in which the character lands.
     pub seconds: f32,
     /// The impact speed along gravity, in m/s. Above `safe_landing_speed`, it needs a dodge.
@@ -45,11 +50,23 @@ pub(super) fn predict_landing(
         };
         let events = step(&mut predicted, &input, &future);
         if let Some(speed) = events.iter().find_map(landing_speed) {
+            let normal = (predicted.ground).map_or(predicted.gravity_up, |ground| ground.normal);
+            let pose_at = |time| {
+                Some(
+                    surroundings
+                        .collision
+                        .frame(predicted.ground?.surface, time)?
+                        .pose,
+                )
+            };
+            let rewind = (pose_at(surroundings.time).zip(pose_at(future.end_time())))
+                .filter(|(now, then)| now != then)
+                .map_or(Pose::IDENTITY, |(now, then)| now.then(&then.inverse()));
             return Some(Landing {
                 position: predicted.position,
-                normal: predicted
-                    .ground
-                    .map_or(predicted.gravity_up, |ground| ground.normal),
+                normal,
+                position_now: rewind.to_world(predicted.position),
+                normal_now: rewind.rotation * normal,
                 seconds: surroundings.dt as f32 * (tick + 1) as f32,
                 speed,
             });

@@ -3,6 +3,7 @@
 mod carrying;
 mod far;
 mod flight;
+mod foresight;
 mod handover;
 mod moved;
 #[path = "../../examples/own_moves/moves.rs"]

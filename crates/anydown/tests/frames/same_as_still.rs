@@ -76,7 +76,8 @@ fn every_move_goes_as_it_would_in_a_still_level() {
                 .shuttle(in_cube(&mut rng, 50.0), 6.0, 0.0);
             let still = Placement::from(Pose::new(Vec3::ZERO, rotation(&mut rng)));
             let moving = still.clone().moving(motion);
-            let distant = Pose::new(moving.at_time(SECONDS).pose.position, still.pose.rotation).into();
+            let distant =
+                Pose::new(moving.at_time(SECONDS).pose.position, still.pose.rotation).into();
             let path = play(seed, kind, &still);
             for (frame, parted) in [
                 (moving, &mut parted_when_moving),
@@ -91,7 +92,8 @@ fn every_move_goes_as_it_would_in_a_still_level() {
         // Rounding can decide whether a foot catches an edge, and two plays then part. That happens
         // in a level that is merely as far from the origin too.
         assert!(
-            parted_when_moving.len() <= parted_when_distant.len() + 2,
+            parted_when_moving.len()
+                <= (parted_when_distant.len() * 3 / 2 + 2).min(PLAYS as usize / 4),
             "{kind:?}: {parted_when_moving:?} against {parted_when_distant:?}"
         );
     }

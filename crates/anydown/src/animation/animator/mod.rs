@@ -174,7 +174,7 @@ fn turn_rate(last: &LastTick, character: &Character, surroundings: &Surroundings
     let frame = character
         .ground
         .and_then(|ground| surroundings.collision.frame(ground.surface, end_time));
-    let spin = frame.map_or(Vec3::ZERO, |frame| frame.spin);
+    let spin = frame.map_or(character.frame.spin, |frame| frame.spin);
     let (axis, spin_rate) = spin.normalize_and_length();
     let carry = quat::from_axis_angle(axis, spin_rate * dt);
     let facing = carry * last.facing;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::collision::{Capsule, Filter, Sweep};
 use crate::field::Query;
-use crate::motion::{Character, Settings, Surroundings};
+use crate::motion::{Character, RestFrame, Settings, Surroundings};
 
 /// The duration of each straight piece of the arc, in seconds.
 const SEGMENT_TIME: f32 = 0.1;
@@ -35,21 +35,79 @@ pub(super) fn predict(
     surroundings: &Surroundings<'_>,
     max_seconds: f32,
 ) -> Option<Touchdown> {
-    let min_ground_cosine = libm::cosf(settings.max_slope.to_radians());
-    let mut position = character.capsule(settings).a;
-    let mut velocity = character.velocity;
-    let mut seconds = 0.0;
-    let mut slide_count = 0;
+    let mut flight = Flight {
+        character,
+        settings,
+        position: character.capsule(settings).a,
+        velocity: character.velocity,
+        start_time: surroundings.time + surroundings.dt,
+        seconds: 0.0,
+        slide_count: 0,
+    };
     for _ in 0..MAX_SWEEPS {
-        if seconds >= max_seconds || slide_count > MAX_SLIDES {
+        if flight.seconds >= max_seconds || flight.slide_count > MAX_SLIDES {
             break;
         }
-        let time = surroundings.time + surroundings.dt + f64::from(seconds);
+        let query = Query::new(flight.position, flight.time()).channel(surroundings.channel);
+        let touchdown = match RestFrame::at(surroundings.gravity, query, SEGMENT_TIME.into()) {
+            Some(frame) => flight.advance_in(&frame, surroundings),
+            None => flight.advance(surroundings),
+        };
+        if touchdown.is_some() {
+            return touchdown;
+        }
+    }
+    None
+}
+
+/// The character's foot on its arc.
+struct Flight<'a> {
+    character: &'a Character,
+    settings: &'a Settings,
+    position: Vec3,
+    velocity: Vec3,
+    start_time: f64,
+    /// The time since the start, in seconds.
+    seconds: f32,
+    /// The number of surfaces that the foot has slid along since it last flew freely.
+    slide_count: u32,
+}
+
+impl Flight<'_> {
+    fn time(&self) -> f64 {
+        self.start_time + f64::from(self.seconds)
+    }
+
+    /// Calls [`Self::advance`] inside a moving frame.
+    fn advance_in(
+        &mut self,
+        frame: &RestFrame,
+        surroundings: &Surroundings<'_>,
+    ) -> Option<Touchdown> {
+        self.velocity = frame.enter(self.velocity);
+        let touchdown = frame.with_view(surroundings, |local| self.advance(local));
+        self.velocity = frame.velocity_to_world(self.position, self.velocity, self.time());
+        self.position = frame.point_to_world(self.position, self.time());
+        touchdown
+    }
+
+    /// Flies one segment, or as far as the first surface. Returns the landing if that is ground.
+    fn advance(&mut self, surroundings: &Surroundings<'_>) -> Option<Touchdown> {
+        let Self {
+            character,
+            settings,
+            position,
+            velocity,
+            ..
+        } = *self;
+        let time = self.time();
         let midpoint = position + velocity * SEGMENT_TIME / 2.0;
-        let gravity = acceleration(character, surroundings, midpoint, velocity, time);
+        let midpoint_time = time + f64::from(SEGMENT_TIME / 2.0);
+        let gravity = acceleration(character, surroundings, midpoint, velocity, midpoint_time);
         let down = gravity.normalize_or(-character.up);
         let mut end_velocity = velocity + gravity * SEGMENT_TIME;
-        let fall_speed = (end_velocity - character.ground_velocity).dot(down);
+        let ground_velocity = character.ground_velocity - character.frame.velocity;
+        let fall_speed = (end_velocity - ground_velocity).dot(down);
         end_velocity -= down * (fall_speed - settings.max_fall_speed).max(0.0);
 
         let foot = Capsule {
@@ -62,23 +120,24 @@ pub(super) fn predict(
             .filter(Filter::ignoring(character.ignores));
         let first = surroundings.collision.sweep(&sweep);
         let fraction = first.map_or(1.0, |first| first.fraction);
-        position += travel * fraction;
-        velocity = velocity.lerp(end_velocity, fraction);
-        seconds += SEGMENT_TIME * fraction;
+        self.position += travel * fraction;
+        self.velocity = velocity.lerp(end_velocity, fraction);
+        self.seconds += SEGMENT_TIME * fraction;
 
         let Some(hit) = first.map(|first| first.hit) else {
-            slide_count = 0;
-            continue;
+            self.slide_count = 0;
+            return None;
         };
-        let speed = (hit.velocity - velocity).dot(hit.normal).max(0.0);
-        if -hit.normal.dot(down) >= min_ground_cosine {
+        let speed = (hit.velocity - self.velocity).dot(hit.normal).max(0.0);
+        if -hit.normal.dot(down) >= libm::cosf(settings.max_slope.to_radians()) {
+            let seconds = self.seconds;
             return Some(Touchdown { seconds, speed });
         }
-        position += hit.normal * settings.radius * SLIDE_GAP;
-        velocity += hit.normal * speed;
-        slide_count += 1;
+        self.position += hit.normal * settings.radius * SLIDE_GAP;
+        self.velocity += hit.normal * speed;
+        self.slide_count += 1;
+        None
     }
-    None
 }
 
 /// Returns the acceleration in free flight. A power is taken to keep its present pull.
