@@ -29,7 +29,7 @@
 //! | `bake` (default) | precomputed grids of gravity |
 //! | `scene` (default) | a level as plain data, and the meshes that draw it |
 //! | `formats` (default) | scene files, meshes, glTF levels and vector fields |
-//! | `motion` (default) | the collision trait, the controllers, actors, vehicles, animation and the camera rig |
+//! | `motion` (default) | the collision trait, the controllers, actors, vehicles, ballistics, animation and the camera rig |
 //! | `world` (default) | built-in collision for a scene |
 //! | `nav` (default) | routes that know when and how to change gravity, and agents that follow them |
 //! | `check` (default) | a search for faults in a level |
@@ -45,6 +45,8 @@ pub mod actor;
 pub mod animation;
 #[cfg(feature = "bake")]
 pub mod bake;
+#[cfg(feature = "motion")]
+pub mod ballistics;
 #[cfg(any(feature = "motion", feature = "scene"))]
 mod camera_shot;
 #[cfg(feature = "check")]

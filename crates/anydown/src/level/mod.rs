@@ -1,6 +1,7 @@
 //! A scene that is ready to play, with its gravity field and its collision world built.
 
 mod frames;
+mod pads;
 mod solids;
 mod spawn;
 mod volumes;

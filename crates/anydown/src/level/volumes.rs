@@ -1,18 +1,20 @@
-//! Answers the queries for water, rails and triggers from a scene's lists of them.
+//! Answers the queries for water, rails, triggers and pads from a scene's lists of them.
 //!
-//! A trigger is tested by sphere tracing its distance function along the capsule's axis, and is
-//! swept by conservative advancement in the trigger's own frame.
+//! A trigger or a pad is tested by sphere tracing its distance function along the capsule's axis, and is
+//! swept by conservative advancement in its own frame.
 
 use std::ops::Range;
 
 use glam::Vec3;
 
 use super::Level;
-use crate::collision::Capsule;
-use crate::motion::{CameraZoneSample, RailId, RailTrack, TriggerId, Volumes, WaterSample};
-use crate::scene::{CameraZone, Rail, Scene, Trigger, Water};
+use crate::collision::{Capsule, Collision, World};
+use crate::motion::{
+    CameraZoneSample, PadAim, PadId, RailId, RailTrack, TriggerId, Volumes, WaterSample,
+};
+use crate::scene::{CameraZone, Pad, Rail, Scene, Trigger, Water};
 use crate::shape::Shape;
-use crate::space::Moving;
+use crate::space::{Moving, Placement};
 
 /// The shortest step along a capsule's axis, in radii. A deeper overlap than 0.2% of the radius
 /// cannot lie between two steps.
@@ -24,10 +26,10 @@ const MAX_STEPS: f32 = 4096.0;
 /// The number of times that the last step of a sweep is halved, to put close triggers in order.
 const BISECTIONS: u32 = 6;
 
-/// Water, rails and triggers in plain slices, for an engine that keeps its own lists.
+/// Water, rails, triggers and pads in plain slices, for an engine that keeps its own lists.
 ///
-/// Each query goes through the whole of a slice. By default, the id of a rail or a trigger is its
-/// index.
+/// Each query goes through the whole of a slice. By default, the id of a rail, a trigger or a pad
+/// is its index.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SceneVolumes<'a> {
     waters: &'a [Water],
@@ -36,6 +38,10 @@ pub struct SceneVolumes<'a> {
     camera_zones: &'a [CameraZone],
     rail_ids: Option<&'a [RailId]>,
     trigger_ids: Option<&'a [TriggerId]>,
+    pads: &'a [Pad],
+    pad_ids: Option<&'a [PadId]>,
+    /// The solids that flights from the pads must clear.
+    obstacles: Option<&'a World>,
 }
 
 impl<'a> SceneVolumes<'a> {
@@ -45,9 +51,27 @@ impl<'a> SceneVolumes<'a> {
             waters,
             rails,
             triggers,
-            camera_zones: &[],
-            rail_ids: None,
-            trigger_ids: None,
+            ..Self::default()
+        }
+    }
+
+    /// Adds launch pads, whose flights must clear `obstacles`, or else each character's own collision.
+    #[must_use]
+    pub fn with_pads(self, pads: &'a [Pad], obstacles: Option<&'a World>) -> Self {
+        Self {
+            pads,
+            obstacles,
+            ..self
+        }
+    }
+
+    /// Gives each pad the id at its index, as [`Self::with_ids`] does for rails and triggers.
+    #[must_use]
+    pub fn with_pad_ids(self, pad_ids: &'a [PadId]) -> Self {
+        Self {
+            pads: &self.pads[..self.pads.len().min(pad_ids.len())],
+            pad_ids: Some(pad_ids),
+            ..self
         }
     }
 
@@ -79,11 +103,24 @@ impl<'a> SceneVolumes<'a> {
             && self.rails.is_empty()
             && self.triggers.is_empty()
             && self.camera_zones.is_empty()
+            && self.pads.is_empty()
     }
 
     /// Returns the trigger that an event names.
     pub fn trigger(&self, id: TriggerId) -> Option<&'a Trigger> {
         self.triggers.get(index_of(id, id.0, self.trigger_ids)?)
+    }
+
+    /// Returns the pad that an event names.
+    pub fn find_pad(&self, id: PadId) -> Option<&'a Pad> {
+        self.pads.get(index_of(id, id.0, self.pad_ids)?)
+    }
+
+    fn aim(&self, id: PadId) -> Option<PadAim<'a>> {
+        Some(PadAim {
+            obstacles: self.obstacles.map(|world| world as &dyn Collision),
+            ..self.find_pad(id)?.aim()
+        })
     }
 
     fn track(&self, id: RailId, time: f64) -> Option<RailTrack<'a>> {
@@ -149,7 +186,7 @@ impl Volumes for SceneVolumes<'_> {
         report: &mut dyn FnMut(TriggerId, f32),
     ) {
         for (index, trigger) in self.triggers.iter().enumerate() {
-            if let Some(fraction) = sweep(trigger, from, to, &time) {
+            if let Some(fraction) = sweep(&trigger.shape, &trigger.placement, from, to, &time) {
                 let numbered = TriggerId(index as u64);
                 report(
                     self.trigger_ids.map_or(numbered, |ids| ids[index]),
@@ -177,6 +214,25 @@ impl Volumes for SceneVolumes<'_> {
                 });
             }
         }
+    }
+
+    fn pads_along(
+        &self,
+        from: &Capsule,
+        to: &Capsule,
+        time: Range<f64>,
+        report: &mut dyn FnMut(PadId, f32),
+    ) {
+        for (index, pad) in self.pads.iter().enumerate() {
+            if let Some(fraction) = sweep(&pad.shape, &pad.placement, from, to, &time) {
+                let id = self.pad_ids.map_or(PadId(index as u64), |ids| ids[index]);
+                report(id, fraction);
+            }
+        }
+    }
+
+    fn pad(&self, pad: PadId) -> Option<PadAim<'_>> {
+        self.aim(pad)
     }
 }
 
@@ -209,15 +265,21 @@ fn gap(shape: &Shape, frame: &Moving, capsule: &Capsule) -> Option<f32> {
     }
 }
 
-/// Returns the fraction of a move at which the capsule first overlaps `trigger`.
-fn sweep(trigger: &Trigger, from: &Capsule, to: &Capsule, time: &Range<f64>) -> Option<f32> {
-    let frame_at = |time: f64| trigger.placement.at_time(time);
+/// Returns the fraction of a move at which the capsule first overlaps a shape.
+fn sweep(
+    shape: &Shape,
+    placement: &Placement,
+    from: &Capsule,
+    to: &Capsule,
+    time: &Range<f64>,
+) -> Option<f32> {
+    let frame_at = |time: f64| placement.at_time(time);
     let start_frame = frame_at(time.start);
-    let Some(mut clearance) = gap(&trigger.shape, &start_frame, from) else {
+    let Some(mut clearance) = gap(shape, &start_frame, from) else {
         return Some(0.0);
     };
     let duration = time.end - time.start;
-    let end_frame = if trigger.placement.is_still() {
+    let end_frame = if placement.is_still() {
         start_frame
     } else {
         frame_at(time.end)
@@ -235,7 +297,7 @@ fn sweep(trigger: &Trigger, from: &Capsule, to: &Capsule, time: &Range<f64>) -> 
 
     let gap_at = |fraction: f32| {
         if fraction >= 1.0 {
-            return gap(&trigger.shape, &end_frame, to);
+            return gap(shape, &end_frame, to);
         }
         let capsule = Capsule {
             a: from.a.lerp(to.a, fraction),
@@ -243,7 +305,7 @@ fn sweep(trigger: &Trigger, from: &Capsule, to: &Capsule, time: &Range<f64>) -> 
             radius: to.radius,
         };
         let frame = frame_at(time.start + duration * f64::from(fraction));
-        gap(&trigger.shape, &frame, &capsule)
+        gap(shape, &frame, &capsule)
     };
     let min_step = (to.radius * MIN_SWEEP_STEP_RADII / travel).max(1.0 / MAX_STEPS);
     let mut clear = 0.0;
@@ -272,10 +334,11 @@ fn bisect(mut range: Range<f32>, overlaps: impl Fn(f32) -> bool) -> f32 {
 }
 
 impl Level {
-    /// Returns the scene's water, rails, triggers and camera zones.
+    /// Returns the scene's water, rails, triggers, pads and camera zones.
     pub fn volumes(&self) -> SceneVolumes<'_> {
         SceneVolumes::new(&self.scene.waters, &self.scene.rails, &self.scene.triggers)
             .with_camera_zones(&self.scene.camera_zones)
+            .with_pads(&self.scene.pads, Some(&self.world))
     }
 
     /// Returns the trigger that an event names.
@@ -294,6 +357,9 @@ pub(super) fn prepare(scene: &Scene) {
     }
     for zone in &scene.camera_zones {
         zone.shape.prepare();
+    }
+    for pad in &scene.pads {
+        pad.shape.prepare();
     }
 }
 
@@ -338,5 +404,19 @@ impl<T: AsVolumes> Volumes for T {
 
     fn camera_zones(&self, point: Vec3, time: f64, report: &mut dyn FnMut(CameraZoneSample)) {
         self.as_volumes().camera_zones(point, time, report);
+    }
+
+    fn pads_along(
+        &self,
+        from: &Capsule,
+        to: &Capsule,
+        time: Range<f64>,
+        report: &mut dyn FnMut(PadId, f32),
+    ) {
+        self.as_volumes().pads_along(from, to, time, report);
+    }
+
+    fn pad(&self, pad: PadId) -> Option<PadAim<'_>> {
+        self.as_volumes().aim(pad)
     }
 }

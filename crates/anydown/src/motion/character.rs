@@ -114,6 +114,8 @@ pub struct Character {
     pub(super) jump_buffer_timer: f32,
     /// Whether the character is rising from a jump that releasing the button would cut short.
     pub(super) can_cut_jump: bool,
+    /// The upward speed with which such a jump ended the last tick, in m/s.
+    pub(super) jump_rise: Option<f32>,
     /// The squared speed that air control has added since leaving the ground, in m²/s².
     pub(super) steering_gain: f32,
     /// Whether a tick has stood the character upright and clear of solids since it was created or
@@ -159,6 +161,7 @@ impl Character {
             coyote_timer: 0.0,
             jump_buffer_timer: 0.0,
             can_cut_jump: false,
+            jump_rise: None,
             steering_gain: 0.0,
             is_placed: false,
             lift_speed: 0.0,

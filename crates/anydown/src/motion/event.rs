@@ -1,9 +1,10 @@
 //! The events that a tick reports.
 
+use glam::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 
-use super::{MoveId, Power, Reason, TriggerId};
+use super::{MoveId, PadId, Power, Reason, TriggerId};
 
 /// The number of events that [`Events`] holds without allocating.
 const INLINE_EVENTS: usize = 16;
@@ -130,6 +131,22 @@ pub enum Event {
         code: u32,
         /// An amount that goes with it, such as a speed.
         value: f32,
+    },
+    /// A pad launched the character.
+    #[non_exhaustive]
+    Launched {
+        /// The pad that was touched.
+        pad: PadId,
+        /// The speed of the launch in m/s, relative to the frame that carried the character.
+        speed: f32,
+    },
+    /// The character touched a pad, from which no clear arc leads to its target.
+    #[non_exhaustive]
+    LaunchFailed {
+        /// The pad that was touched.
+        pad: PadId,
+        /// The place at which the preferred arc is blocked, or `None` if no arc was found.
+        obstacle: Option<Vec3>,
     },
 }
 

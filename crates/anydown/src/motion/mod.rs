@@ -40,6 +40,7 @@ mod knockdown;
 mod landing;
 mod memory;
 mod moves;
+mod pad_plan;
 mod power;
 mod prediction;
 mod saved;
@@ -62,13 +63,15 @@ pub use hover::{Hover, Reaction, Thrust};
 pub use input::{Button, Buttons, Input};
 pub use landing::Timers;
 pub use moves::{Move, MoveContext, MoveId, MoveRole, MoveSet, MoveStatus, Moves};
+#[cfg(feature = "world")]
+pub(crate) use pad_plan::Planner;
 pub use power::{Limits, Power, Powers, Reason};
 pub use prediction::Landing;
 pub use settings::{Face, Settings};
 pub use skater::Skater;
 pub use ticker::Ticker;
 pub use volumes::{
-    CameraZoneSample, Immersion, RailId, RailTrack, TriggerId, Volumes, WaterSample,
+    CameraZoneSample, Immersion, PadAim, PadId, RailId, RailTrack, TriggerId, Volumes, WaterSample,
 };
 pub use walker::Walker;
 pub use wall::Wall;
@@ -178,6 +181,16 @@ impl<'a> Surroundings<'a> {
     /// tick only, so use these to look further ahead.
     pub fn in_world(&self) -> &Surroundings<'a> {
         self.outer.map_or(self, |(_, world)| world)
+    }
+
+    /// Returns these surroundings for the step of `dt` seconds that begins at `time`.
+    pub(crate) fn during(&self, time: f64, dt: f64) -> Self {
+        Self { time, dt, ..*self }
+    }
+
+    /// Returns the surroundings of the tick that begins this many ticks after this one does.
+    pub(crate) fn ticks_later(&self, ticks: u32) -> Self {
+        self.during(self.time + self.dt * f64::from(ticks), self.dt)
     }
 
     pub(crate) fn has_valid_time(&self) -> bool {

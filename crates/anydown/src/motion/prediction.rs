@@ -44,10 +44,7 @@ pub(super) fn predict_landing(
         .ceil()
         .clamp(0.0, MAX_TICKS) as u32;
     for tick in 0..tick_count {
-        let future = Surroundings {
-            time: surroundings.time + surroundings.dt * f64::from(tick),
-            ..*surroundings
-        };
+        let future = surroundings.ticks_later(tick);
         let events = step(&mut predicted, &input, &future);
         if let Some(speed) = events.iter().find_map(landing_speed) {
             let normal = (predicted.ground).map_or(predicted.gravity_up, |ground| ground.normal);

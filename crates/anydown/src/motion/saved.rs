@@ -144,6 +144,7 @@ stored! {
         "triggers" => triggers: TriggerMemory,
         "contact_memory" => contact_memory: ContactMemory,
         "vehicle" => vehicle: Option<FrameId>,
+        "jump_rise" => jump_rise: Option<f32>,
         "frame" => frame: FrameVelocity,
         "frame_memory" => frame_memory: FrameMemory,
     }

@@ -1,4 +1,4 @@
-//! The queries for water, rails and triggers, which characters pass through.
+//! The queries for water, rails, triggers and launch pads, which characters pass through.
 
 use std::ops::Range;
 
@@ -6,8 +6,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::camera_shot::CameraShot;
-use crate::collision::Capsule;
-use crate::space::Moving;
+use crate::collision::{Capsule, Collision};
+use crate::space::{Moving, Placement};
 
 /// The shortest step along a line through water, as a fraction of the line's length.
 const MIN_STEP_FRACTION: f32 = 1.0 / 16.0;
@@ -21,6 +21,23 @@ pub struct TriggerId(pub u64);
 /// rail's index in the scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct RailId(pub u64);
+
+/// Identifies a launch pad. Each [`Volumes`] chooses what the number means. In a `Level`, it is the
+/// pad's index in the scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct PadId(pub u64);
+
+/// Where a launch pad throws a character.
+#[derive(Clone, Copy)]
+pub struct PadAim<'a> {
+    /// The place at which the feet land.
+    pub target: &'a Placement,
+    /// The length of the flight in seconds, or `None` to choose an arc that is clear.
+    pub flight_time: Option<f32>,
+    /// The solids that the arc must clear, which are queried seconds ahead. With `None`, the
+    /// character's own collision is used.
+    pub obstacles: Option<&'a dyn Collision>,
+}
 
 /// The water at or near a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,7 +97,7 @@ pub struct CameraZoneSample {
     pub blend_time: f32,
 }
 
-/// The water, rails and triggers around a character. Times are seconds of scene time.
+/// The water, rails, triggers and launch pads around a character. Times are seconds of scene time.
 ///
 /// `Level` and `SceneVolumes` implement it. In an implementation of your own, leave out the methods
 /// for whatever your game does not have.
@@ -125,6 +142,21 @@ pub trait Volumes {
 
     /// Reports each camera zone that holds `point`. Only the camera asks this.
     fn camera_zones(&self, _point: Vec3, _time: f64, _report: &mut dyn FnMut(CameraZoneSample)) {}
+
+    /// Reports the launch pads that a moving capsule overlaps, as [`Self::triggers_along`] does triggers.
+    fn pads_along(
+        &self,
+        _from: &Capsule,
+        _to: &Capsule,
+        _time: Range<f64>,
+        _report: &mut dyn FnMut(PadId, f32),
+    ) {
+    }
+
+    /// Returns where a launch pad throws, or `None` if it no longer exists.
+    fn pad(&self, _pad: PadId) -> Option<PadAim<'_>> {
+        None
+    }
 }
 
 /// Sphere traces up a line, and interpolates the distance wherever its sign changes.

@@ -66,7 +66,7 @@ impl Scene {
         union(gravity.into_iter().chain(self.shape_bounds(time))).unwrap_or_else(default_box)
     }
 
-    /// The box that a picture shows. It holds each finite source, solid, area, water, rail and
+    /// The box that a picture shows. It holds each finite source, solid, area, water, rail, pad and
     /// spawn at `time`, with a margin of a quarter of its size and at least 5 m. A stored vector field gets no margin.
     pub fn shape_extent(&self, time: f64) -> Aabb {
         self.shape_bounds(time).unwrap_or_else(default_box)
@@ -95,6 +95,9 @@ impl Scene {
         for rail in &self.rails {
             let shape = Shape::Path(rail.path.clone());
             shapes.extend(finite_bounds(&shape, &rail.placement, time));
+        }
+        for pad in &self.pads {
+            shapes.extend(finite_bounds(&pad.shape, &pad.placement, time));
         }
         for spawn in &self.spawns {
             shapes.push(Aabb::around([spawn.position]));

@@ -58,6 +58,7 @@ impl Scene {
             .bodies
             .iter_mut()
             .filter_map(|body| body.parent.as_mut());
+        let pads = self.pads.iter_mut();
         placements!(
             frames,
             sources,
@@ -69,6 +70,7 @@ impl Scene {
             rails,
             camera_zones
         )
+        .chain(pads.flat_map(|pad| [&mut pad.placement, &mut pad.target]))
         .chain(parents)
     }
 

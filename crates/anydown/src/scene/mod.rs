@@ -21,6 +21,7 @@ mod frame;
 mod groups;
 mod look;
 mod marker;
+mod pad;
 pub(crate) mod piece;
 mod rail;
 mod solid;
@@ -35,6 +36,7 @@ pub use color::Color;
 pub use frame::Frame;
 pub use look::{Look, Pattern};
 pub use marker::{Marker, Spawn, Trigger};
+pub use pad::Pad;
 pub use rail::Rail;
 pub use solid::Solid;
 pub use water::Water;
@@ -79,6 +81,8 @@ pub struct Scene {
     pub waters: Vec<Water>,
     /// Rails to ride or to grind on.
     pub rails: Vec<Rail>,
+    /// Launch pads.
+    pub pads: Vec<Pad>,
     /// Volumes in which the camera has other settings.
     pub camera_zones: Vec<CameraZone>,
     /// The name of each collision group, in the order of the bits of [`Groups`](crate::Groups).
@@ -122,6 +126,8 @@ impl Scene {
         water(Water) to waters;
         /// Adds a rail.
         rail(Rail) to rails;
+        /// Adds a launch pad.
+        pad(Pad) to pads;
         /// Adds a camera zone.
         camera_zone(CameraZone) to camera_zones;
     }
@@ -171,6 +177,7 @@ impl Scene {
         check_all("trigger", &self.triggers, Trigger::check)?;
         check_all("water", &self.waters, Water::check)?;
         check_all("rail", &self.rails, Rail::check)?;
+        check_all("pad", &self.pads, Pad::check)?;
         check_all("camera_zone", &self.camera_zones, CameraZone::check)?;
         self.check_group_names()?;
         check_all("allow", &self.allowed_faults, AllowedFault::check)?;

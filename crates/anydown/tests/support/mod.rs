@@ -74,6 +74,10 @@ pub fn moved(mut scene: Scene, by: Pose) -> Scene {
     for rail in &mut scene.rails {
         hang(&mut rail.placement, by);
     }
+    for pad in &mut scene.pads {
+        hang(&mut pad.placement, by);
+        hang(&mut pad.target, by);
+    }
     for body in &mut scene.bodies {
         if let Some(parent) = &mut body.parent {
             hang(parent, by);

@@ -1,5 +1,6 @@
-//! Characters among water, rails and triggers.
+//! Characters among water, rails, triggers and launch pads.
 
+mod pads;
 mod rails;
 mod triggers;
 mod water;

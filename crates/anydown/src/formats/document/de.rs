@@ -67,11 +67,12 @@ impl<'de> de::Deserializer<'de> for &'de Node {
 
     fn deserialize_struct<V: Visitor<'de>>(
         self,
-        _name: &str,
+        name: &str,
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Self::Error> {
         match &self.value {
+            Value::Array(_) if name == super::ARRAY_OR_TABLE => self.deserialize_any(visitor),
             // serde would fill the fields from an array by position, which no author intends.
             Value::Array(_) => Err(DocumentError::invalid_type(Unexpected::Seq, &visitor)),
             Value::Table(entries) => {

@@ -23,6 +23,8 @@ use crate::invalid::{Invalid, Key};
 
 /// The top-level key with which a file tells an editor where its JSON Schema is.
 pub(super) const SCHEMA_KEY: &str = "$schema";
+/// The name with which a struct asks to be given an array too, if that is written in its place.
+pub(super) const ARRAY_OR_TABLE: &str = "array or table";
 /// Values that are nested deeper than this are refused, before they can overflow the stack.
 const MAX_DEPTH: usize = 100;
 

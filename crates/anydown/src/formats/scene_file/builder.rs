@@ -5,18 +5,18 @@ use glam::Vec3;
 use super::import;
 use super::keys::{
     AlignmentKeys, AreaKeys, BodyKeys, BoundsKeys, CameraZoneKeys, FrameKeys, ImportKeys,
-    LayerKeys, MarkerKeys, MergeKeys, MotionKeys, PlacementKeys, RailKeys, SceneKeys, SolidKeys,
-    SourceKeys, SurfaceKeys, TriggerKeys, VehicleKeys, WaterKeys,
+    LayerKeys, MarkerKeys, MergeKeys, MotionKeys, PadKeys, PlacementKeys, RailKeys, SceneKeys,
+    SolidKeys, SourceKeys, SurfaceKeys, TriggerKeys, VehicleKeys, WaterKeys,
 };
 use super::placement::build_placement;
 use super::shapes::ShapeBuilder;
-use super::values::Layers;
+use super::values::{Layers, PadTarget};
 use super::vehicle::build_vehicle;
 use crate::field::{Area, Bounds, Layer, Merge, Source, Tier};
 use crate::formats::gltf;
 use crate::invalid::{Checked, Invalid, Within, suggest};
 use crate::scene::{
-    AllowedFault, Body, CameraZone, Frame, Marker, Rail, Scene, Solid, Spawn, Trigger, Water,
+    AllowedFault, Body, CameraZone, Frame, Marker, Pad, Rail, Scene, Solid, Spawn, Trigger, Water,
 };
 use crate::shape::{Path, PathStyle, Shape};
 use crate::space::{FrameId, Placement};
@@ -50,6 +50,7 @@ pub(super) fn build_scene(
     builder.visit_tables("trigger", &keys.trigger, SceneBuilder::add_trigger)?;
     builder.visit_tables("water", &keys.water, SceneBuilder::add_water)?;
     builder.visit_tables("rail", &keys.rail, SceneBuilder::add_rail)?;
+    builder.visit_tables("pad", &keys.pad, SceneBuilder::add_pad)?;
     builder.visit_tables(
         "camera_zone",
         &keys.camera_zone,
@@ -348,6 +349,20 @@ impl SceneBuilder<'_, '_> {
         zone.fade = keys.fade;
         zone.blend_time = keys.blend_time.unwrap_or(zone.blend_time);
         self.scene.camera_zones.push(zone);
+        Ok(())
+    }
+
+    fn add_pad(&mut self, keys: &PadKeys) -> Checked {
+        let target = match &keys.target {
+            PadTarget::Point(point) => Placement::at(*point),
+            PadTarget::Placed(target) => self.placement(target.placement()).within("target")?,
+        };
+        let shape = self.shapes.build(&keys.shape)?;
+        let mut pad = Pad::new(shape, self.placement(keys.placement())?, target);
+        pad.flight_time = keys.flight_time;
+        pad.tag = keys.tag.clone();
+        pad.color = keys.color.map(|color| color.0);
+        self.scene.pads.push(pad);
         Ok(())
     }
 }

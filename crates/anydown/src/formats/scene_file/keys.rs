@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::schema::{JsonSchema, TableSchema, with_tag};
-use super::values::{Layers, Paint, Rotation, Scale};
+use super::values::{Layers, PadTarget, Paint, Rotation, Scale};
 use crate::camera_shot::CameraShot;
 use crate::field::{Combine, Falloff};
 use crate::material::Material;
@@ -163,6 +163,8 @@ table!(SceneKeys [] {
     #[serde(default)] water: Vec<WaterKeys>,
     /// Lines to ride or to grind on.
     #[serde(default)] rail: Vec<RailKeys>,
+    /// Volumes that throw a character to a target.
+    #[serde(default)] pad: Vec<PadKeys>,
     /// Volumes in which the camera has other settings.
     #[serde(default)] camera_zone: Vec<CameraZoneKeys>,
     /// Faults that are meant, which `anydown check` does not report.
@@ -377,6 +379,19 @@ table!(RailKeys [placed] {
     speed: Option<f32>,
     color: Option<Paint>,
 });
+
+table!(PadKeys [placed] {
+    #[serde(rename = "name")] _name: Option<String>,
+    shape: ShapeKeys,
+    /// Where the feet land: a point in the world, or a table with a `position` on a `parent`.
+    target: PadTarget,
+    /// Seconds in the air. Without it, the pad chooses an arc that is clear.
+    flight_time: Option<f32>,
+    #[serde(default)] tag: String,
+    color: Option<Paint>,
+});
+
+table!(TargetKeys [placed] {});
 
 table!(CameraZoneKeys [placed] {
     #[serde(rename = "name")] _name: Option<String>,

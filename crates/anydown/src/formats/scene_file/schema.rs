@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use serde_json::{Map, Value, json};
 
-use super::keys::{LayerKeys, MergeKeys, SceneKeys, ShapeKeys};
-use super::values::{Layers, Paint, Rotation, Scale};
+use super::keys::{LayerKeys, MergeKeys, SceneKeys, ShapeKeys, TargetKeys};
+use super::values::{Layers, PadTarget, Paint, Rotation, Scale};
 use crate::field::{Combine, Falloff};
 use crate::formats::document::SCHEMA_KEY;
 use crate::scene::{Fault, Pattern};
@@ -137,6 +137,7 @@ impl_json_schema! {
     Scale => json!({ "anyOf": [f32::schema(), Vec3::schema()] });
     Paint => json!({ "anyOf": [String::schema(), number_array(3, 4)] });
     Layers => json!({ "anyOf": [String::schema(), Vec::<LayerKeys>::schema()] });
+    PadTarget => json!({ "anyOf": [Vec3::schema(), TargetKeys::schema()] });
     Falloff => json!({ "enum": [Falloff::Constant, Falloff::Linear, Falloff::Inverse, Falloff::InverseSquare] });
     Combine => json!({ "enum": [Combine::Nearest, Combine::Sum, Combine::Weighted] });
     Pattern => json!({ "enum": ["checks", "tiles", "patches", "bands", "spots", "plain"] });

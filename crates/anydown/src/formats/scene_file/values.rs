@@ -4,10 +4,11 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use glam::{Quat, Vec3};
-use serde::de::value::SeqAccessDeserializer;
-use serde::de::{Deserialize, Deserializer, Error, SeqAccess, Visitor};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
-use super::keys::LayerKeys;
+use super::keys::{LayerKeys, TargetKeys};
+use crate::formats::document::ARRAY_OR_TABLE;
 use crate::scene::Color;
 use crate::space::{Pose, quat};
 
@@ -102,6 +103,41 @@ impl<'de> Deserialize<'de> for Layers {
             RawValue::Array(layers) => Ok(Self::Inline(layers)),
             RawValue::Number(_) => Err(EXPECTED.error()),
         }
+    }
+}
+
+/// A pad's target, written as a point in the world or as the keys of a placement.
+pub(super) enum PadTarget {
+    Point(Vec3),
+    Placed(TargetKeys),
+}
+
+impl<'de> Deserialize<'de> for PadTarget {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        const KEYS: &[&str] = &["position", "rotation", "motion", "parent"];
+        deserializer.deserialize_struct(ARRAY_OR_TABLE, KEYS, PadTargetVisitor)
+    }
+}
+
+struct PadTargetVisitor;
+
+impl<'de> Visitor<'de> for PadTargetVisitor {
+    type Value = PadTarget;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a point [x, y, z], or a table with a `position` and a `parent`")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<PadTarget, A::Error> {
+        let numbers = Vec::<f32>::deserialize(SeqAccessDeserializer::new(items))?;
+        match numbers[..] {
+            [x, y, z] => Ok(PadTarget::Point(Vec3::new(x, y, z))),
+            _ => Err(Error::invalid_length(numbers.len(), &self)),
+        }
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, keys: A) -> Result<PadTarget, A::Error> {
+        TargetKeys::deserialize(MapAccessDeserializer::new(keys)).map(PadTarget::Placed)
     }
 }
 

@@ -53,7 +53,7 @@ impl PlaneLock {
     }
 
     /// Calls `run` with `surroundings` as they are seen from within the plane.
-    pub(in crate::motion) fn with_view<R>(
+    pub(crate) fn with_view<R>(
         self,
         surroundings: &Surroundings<'_>,
         run: impl FnOnce(&Surroundings<'_>) -> R,

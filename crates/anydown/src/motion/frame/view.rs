@@ -8,7 +8,7 @@ use super::RestFrame;
 use super::rest_frame::Instant;
 use crate::collision::{Capsule, Collision, Hit, Ray, SurfaceId, Sweep};
 use crate::field::{Gravity, Query, Sample};
-use crate::motion::{RailId, RailTrack, TriggerId, Volumes, WaterSample};
+use crate::motion::{PadAim, PadId, RailId, RailTrack, TriggerId, Volumes, WaterSample};
 use crate::space::{Moving, Pose};
 
 /// The rounding error of a velocity or a position, as a fraction of the numbers that it came from.
@@ -208,5 +208,22 @@ impl<V: Volumes + ?Sized> Volumes for FrameView<'_, V> {
     fn overlaps_trigger(&self, trigger: TriggerId, capsule: &Capsule, time: f64) -> bool {
         let capsule = self.capsule_to_world(capsule, time);
         self.inner.overlaps_trigger(trigger, &capsule, time)
+    }
+
+    fn pads_along(
+        &self,
+        from: &Capsule,
+        to: &Capsule,
+        time: Range<f64>,
+        report: &mut dyn FnMut(PadId, f32),
+    ) {
+        let from = self.capsule_to_world(from, time.start);
+        let to = self.capsule_to_world(to, time.end);
+        self.inner.pads_along(&from, &to, time, report);
+    }
+
+    /// A flight outlasts the frame, so its target stays in the world.
+    fn pad(&self, pad: PadId) -> Option<PadAim<'_>> {
+        self.inner.pad(pad)
     }
 }

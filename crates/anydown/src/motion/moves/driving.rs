@@ -85,6 +85,7 @@ impl MoveContext<'_, '_> {
     /// Lets a release of the button cut the current jump short, by `jump_cut`.
     pub fn allow_jump_cut(&mut self) {
         self.tick.character.can_cut_jump = true;
+        self.tick.remember_rise();
     }
 
     /// Multiplies the speed that the stick asks for on foot, for this tick.

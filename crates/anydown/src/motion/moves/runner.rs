@@ -320,6 +320,15 @@ impl<'a> Tick<'a> {
         }
     }
 
+    /// Ends any power, so that the field applies again.
+    pub(super) fn reset_gravity(&mut self) {
+        if let Some(power) = self.character.moves.power {
+            self.end_move(power, Reason::Reset);
+        }
+        self.end_power(Reason::Reset);
+        self.restart_under_new_gravity();
+    }
+
     /// Ends whatever a move with this role replaces, and marks the move as active.
     fn activate_move(&mut self, id: MoveId, role: MoveRole) {
         let replaced = match role {

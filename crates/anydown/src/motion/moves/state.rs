@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::MoveSet;
 
 /// The number of moves that this crate has.
-const BUILT_IN_COUNT: usize = 9;
+const BUILT_IN_COUNT: usize = 10;
 /// The number of moves that one character can have, with a game's own.
 pub(super) const SLOT_COUNT: usize = BUILT_IN_COUNT + MoveSet::CAPACITY;
 /// A state is held as words, each of which postcard writes as one byte if it is unused.
@@ -37,11 +37,14 @@ pub enum MoveId {
     WallSlide,
     /// Following [`Input::root_motion`](crate::motion::Input::root_motion).
     RootMotion,
+    /// Flying from a launch pad to its target.
+    Launch,
 }
 
 impl MoveId {
     /// The built-in moves, in the order in which they run. A game's own run before them.
     const BUILT_IN: [Self; BUILT_IN_COUNT] = [
+        Self::Launch,
         Self::Rail,
         Self::Mantle,
         Self::Climb,

@@ -165,6 +165,7 @@ impl<'a> Tick<'a> {
         self.update_triggers();
         self.character.wall = self.find_wall();
         self.keep_forward_through_flip();
+        self.remember_rise();
         let character = self.character;
         let body = self.body;
         // Adding the change keeps the position of a character that stands still exact.

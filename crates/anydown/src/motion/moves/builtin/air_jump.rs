@@ -34,7 +34,9 @@ impl Move for AirJump {
         let upward_speed = (context.velocity() - context.character().ground_velocity).dot(up);
         let added_speed = (context.settings().jump_speed - upward_speed).max(0.0);
         context.jump(context.velocity() + up * added_speed);
-        context.allow_jump_cut();
+        if added_speed > 0.0 {
+            context.allow_jump_cut();
+        }
         Ok(())
     }
 

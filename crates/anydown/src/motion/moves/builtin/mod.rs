@@ -1,8 +1,9 @@
-//! The moves that this crate provides. Each uses only the public [`MoveContext`](super::MoveContext).
+//! The moves that this crate provides. All but the launch use only the public [`MoveContext`](super::MoveContext).
 
 mod air_jump;
 mod climb;
 mod crouch;
+mod launch;
 mod mantle;
 mod rail;
 mod root_motion;
@@ -12,6 +13,7 @@ mod wall;
 use self::air_jump::AirJump;
 use self::climb::Climb;
 use self::crouch::Crouch;
+use self::launch::Launch;
 use self::mantle::Mantle;
 use self::rail::Ride;
 use self::root_motion::RootMotion;
@@ -26,6 +28,7 @@ use crate::motion::tick::Tick;
 ///
 /// The calls are static, so that a move which is switched off costs one comparison.
 pub(super) fn run_transitions(tick: &mut Tick<'_>) {
+    Launch.run_transitions(tick, MoveId::Launch);
     Ride.run_transitions(tick, MoveId::Rail);
     Mantle.run_transitions(tick, MoveId::Mantle);
     Climb.run_transitions(tick, MoveId::Climb);
@@ -41,6 +44,7 @@ pub(super) fn run_transitions(tick: &mut Tick<'_>) {
 pub(super) fn find(id: MoveId) -> Option<&'static dyn AnyMove> {
     Some(match id {
         MoveId::Custom(_) => return None,
+        MoveId::Launch => &Launch,
         MoveId::Rail => &Ride,
         MoveId::Mantle => &Mantle,
         MoveId::Climb => &Climb,

@@ -74,7 +74,7 @@ impl Move for Ride {
         require(context.controller() != Some(ControllerKind::Flyer))?;
         require(matches!(
             context.driver(),
-            None | Some(MoveId::Swim | MoveId::Climb)
+            None | Some(MoveId::Swim | MoveId::Climb | MoveId::Launch)
         ))?;
         let mut caught = None;
         for_each_nearby_rail(context, |rail| {

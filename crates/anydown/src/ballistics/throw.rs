@@ -1,0 +1,220 @@
+//! What kind of throw is wanted, and what the solver answers.
+
+use glam::Vec3;
+
+use super::solver::{Search, Shooter};
+use super::{Projectile, Target};
+use crate::collision::SurfaceId;
+use crate::motion::Surroundings;
+
+/// The default limit on a flight, in seconds.
+const DEFAULT_MAX_TIME: f32 = 10.0;
+/// The default distance by which a throw may miss, in metres.
+const DEFAULT_TOLERANCE: f32 = 0.1;
+/// The maximum number of ticks in a flight.
+const MAX_TICKS: f64 = 100_000.0;
+
+/// Which of the arcs to take that reach a target at one speed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Loft {
+    /// The direct arc, which arrives first.
+    Low,
+    /// The lob, which arrives later.
+    High,
+    /// The first arc that is clear: the low one, or else the high one.
+    Any,
+}
+
+/// What singles out one throw from all those that reach the target.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Constraint {
+    Speed { speed: f32, loft: Loft },
+    FlightTime(f32),
+    Slowest,
+}
+
+/// The kind of throw to solve for. Speeds are relative to the thrower.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Throw {
+    pub(super) constraint: Constraint,
+    pub(super) max_speed: f32,
+    pub(super) max_time: f32,
+    pub(super) tolerance: f32,
+}
+
+/// A throw that reaches its target, clear of the ground.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The projectile as it leaves, ready to be stepped.
+    pub projectile: Projectile,
+    /// The velocity that the throw adds to the thrower's. Aim along it.
+    pub velocity: Vec3,
+    /// The time until the projectile is at the target, in seconds.
+    pub flight_time: f32,
+}
+
+/// The reason why a throw cannot be made.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ThrowError {
+    /// The target cannot be reached at the speed that is given, or within the limit on speed.
+    #[error("the target is out of range: the throw needs {needed_speed:.1} m/s")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// The lowest speed that was found to reach the target, in m/s.
+        needed_speed: f32,
+    },
+    /// Each arc that reaches the target meets a surface first.
+    #[error("the arc is blocked at [{:.2}, {:.2}, {:.2}]", point.x, point.y, point.z)]
+    #[non_exhaustive]
+    Blocked {
+        /// The place at which the preferred arc is blocked.
+        point: Vec3,
+        /// The surface that blocks it.
+        surface: SurfaceId,
+    },
+    /// No arc of the kind that was asked for arrives in time. Without gravity, for example, there
+    /// is no high one.
+    #[error("no arc of that kind reaches the target in time")]
+    NoArc,
+    /// The named value is not finite, or must be above zero and is not.
+    #[error("the throw's {0} is not valid")]
+    Invalid(&'static str),
+}
+
+impl Throw {
+    /// Asks for a throw at exactly `speed` m/s, as a gun fires.
+    pub fn at_speed(speed: f32, loft: Loft) -> Self {
+        Self::new(Constraint::Speed { speed, loft })
+    }
+
+    /// Asks for a throw that arrives after exactly this many seconds.
+    pub fn in_time(seconds: f32) -> Self {
+        Self::new(Constraint::FlightTime(seconds)).max_time(seconds)
+    }
+
+    /// Asks for the throw that needs the least speed. If that is blocked, higher arcs are tried,
+    /// and then lower ones.
+    pub fn slowest() -> Self {
+        Self::new(Constraint::Slowest)
+    }
+
+    fn new(constraint: Constraint) -> Self {
+        Self {
+            constraint,
+            max_speed: f32::INFINITY,
+            max_time: DEFAULT_MAX_TIME,
+            tolerance: DEFAULT_TOLERANCE,
+        }
+    }
+
+    /// Limits the speed of the throw, in m/s.
+    #[must_use]
+    pub fn max_speed(self, max_speed: f32) -> Self {
+        Self { max_speed, ..self }
+    }
+
+    /// Limits the flight to this many seconds. The default is 10.
+    #[must_use]
+    pub fn max_time(self, max_time: f32) -> Self {
+        Self { max_time, ..self }
+    }
+
+    /// Sets how many metres from the target the projectile's surface may pass, or meet the ground.
+    /// The default is 0.1. For a target with a collider of its own, give that collider's size.
+    #[must_use]
+    pub fn tolerance(self, tolerance: f32) -> Self {
+        Self { tolerance, ..self }
+    }
+
+    /// Finds the throw, at the start of the tick of `surroundings`, without allocating.
+    ///
+    /// `in_hand` is the projectile before the throw, with the velocity of whoever throws it. The
+    /// answer has been flown in ticks of the same length, so stepping it gives the same flight.
+    ///
+    /// # Errors
+    /// Returns the reason why there is no such throw. The search is numerical: among many sources,
+    /// it may overlook an arc that takes a roundabout way.
+    pub fn solve(
+        &self,
+        in_hand: &Projectile,
+        target: &dyn Target,
+        surroundings: &Surroundings<'_>,
+    ) -> Result<Solution, ThrowError> {
+        let surroundings = surroundings.in_world();
+        let check = |solution: &Solution| self.check_clear(solution, target, surroundings);
+        self.solve_with(in_hand, target, surroundings, &check)
+    }
+
+    /// Finds a throw that `check` accepts.
+    pub(crate) fn solve_with(
+        &self,
+        in_hand: &Projectile,
+        target: &dyn Target,
+        surroundings: &Surroundings<'_>,
+        check: &dyn Fn(&Solution) -> Result<(), ThrowError>,
+    ) -> Result<Solution, ThrowError> {
+        self.validate(in_hand, target, surroundings)?;
+        let shooter = Shooter::new(in_hand, target, surroundings, self.tolerance);
+        Search::new(self, shooter, check).run()
+    }
+
+    fn validate(
+        &self,
+        in_hand: &Projectile,
+        target: &dyn Target,
+        surroundings: &Surroundings<'_>,
+    ) -> Result<(), ThrowError> {
+        let is_positive = |value: f32| value > 0.0 && value.is_finite();
+        let is_duration =
+            |seconds: f32| seconds > 0.0 && f64::from(seconds) <= surroundings.dt * MAX_TICKS;
+        let constraint = match self.constraint {
+            Constraint::Speed { speed, .. } => ("speed", is_positive(speed)),
+            Constraint::FlightTime(seconds) => ("flight time", is_duration(seconds)),
+            Constraint::Slowest => ("kind", true),
+        };
+        let values = [
+            ("tick", surroundings.has_valid_time()),
+            ("projectile", in_hand.is_finite()),
+            ("target", target.position(surroundings.time).is_finite()),
+            constraint,
+            ("speed limit", self.max_speed > 0.0),
+            ("time limit", is_duration(self.max_time)),
+            ("tolerance", is_positive(self.tolerance)),
+        ];
+        match values.into_iter().find(|(_, is_valid)| !is_valid) {
+            Some((name, _)) => Err(ThrowError::Invalid(name)),
+            None => Ok(()),
+        }
+    }
+
+    /// Flies a solution, and fails if it meets a surface before it is at the target.
+    fn check_clear(
+        &self,
+        solution: &Solution,
+        target: &dyn Target,
+        surroundings: &Surroundings<'_>,
+    ) -> Result<(), ThrowError> {
+        let mut projectile = solution.projectile;
+        projectile.bounce = None;
+        let arrival = surroundings.time + f64::from(solution.flight_time);
+        let ticks = (0..).map(|index| surroundings.ticks_later(index));
+        let impact = ticks
+            .take_while(|tick| tick.time < arrival)
+            .find_map(|tick| projectile.step(&tick));
+        let reach = projectile.radius + self.tolerance;
+        match impact {
+            Some(impact)
+                if impact.time < arrival
+                    && impact.position.distance(target.position(impact.time)) > reach =>
+            {
+                Err(ThrowError::Blocked {
+                    point: impact.hit.point,
+                    surface: impact.hit.surface,
+                })
+            }
+            _ => Ok(()),
+        }
+    }
+}
