@@ -13,6 +13,10 @@ use crate::space::{Moving, Pose};
 
 /// A hull that has been slowed by less than this has not caught on anything, in m/s.
 const MIN_SNAG_SPEED: f32 = 0.01;
+/// A surface has deflected the hull if that has lost this fraction of its speed toward it.
+const MIN_DEFLECTION_FRACTION: f32 = 0.1;
+/// The change of velocity must also have more than this cosine (25°) with the surface's normal.
+const MIN_DEFLECTION_COSINE: f32 = 0.9;
 
 /// Implements [`Hover::follow`].
 pub(super) fn follow(
@@ -48,7 +52,10 @@ pub(super) fn follow(
     tick.body.time = surroundings.end_time();
     undo_snag(&mut tick, &old_hull, start_velocity);
     let old_bottom = old_hull.center + old_hull.rotation * hover.hull().a;
-    let is_touching_fixed = depenetrate_hull(&mut tick, old_bottom, old_hull.target_velocity);
+    let is_touching_fixed = depenetrate_hull(&mut tick, old_bottom);
+    if tick.character.ground.is_none() {
+        hit_fixed_surfaces(&mut tick, old_hull.target_velocity, is_touching_fixed);
+    }
     tick.character.position += tick.body.center - center;
 
     let mut hull = HullState {
@@ -114,10 +121,9 @@ fn undo_snag(tick: &mut Tick<'_>, old_hull: &HullState, start_velocity: Vec3) {
 /// Moves the body back to where it should have stopped, since a physics engine lets a fast body
 /// sink into a wall for a step, and slides its velocity along that wall.
 ///
-/// `old_bottom` is the centre of the hull's lower end before the step, and `incoming` is the
-/// velocity that it had. Returns whether the hull
+/// `old_bottom` is the centre of the hull's lower end before the step. Returns whether the hull
 /// touches fixed geometry and could be freed from it. Otherwise nothing changes.
-fn depenetrate_hull(tick: &mut Tick<'_>, old_bottom: Vec3, incoming: Vec3) -> bool {
+fn depenetrate_hull(tick: &mut Tick<'_>, old_bottom: Vec3) -> bool {
     let mut hull = hull_at(tick, tick.body.center);
     let simulated_bottom = hull.center;
 
@@ -144,12 +150,26 @@ fn depenetrate_hull(tick: &mut Tick<'_>, old_bottom: Vec3, incoming: Vec3) -> bo
     }
     tick.body.center += hull.center - simulated_bottom;
     tick.character.velocity = hull.slide_velocity(tick.character.velocity);
-    if tick.character.ground.is_none() {
-        for hit in hull.touching().filter(|hit| !hit.loose) {
+    true
+}
+
+/// Handles each fixed surface that the hull has flown into at `incoming`. It touches that surface,
+/// or has been deflected by it: a hull that hits with one end spins clear within the step.
+fn hit_fixed_surfaces(tick: &mut Tick<'_>, incoming: Vec3, is_touching_fixed: bool) {
+    let change = tick.character.velocity - incoming;
+    if !is_touching_fixed && change.length() < min_launch_speed(tick) {
+        return;
+    }
+    let mut hull = hull_at(tick, tick.body.center);
+    hull.update_contacts_within(hull.contact_margin() + incoming.length() * tick.dt);
+    for hit in hull.contacts.iter().filter(|hit| !hit.loose) {
+        let closing_speed = (hit.velocity - incoming).dot(hit.normal);
+        let has_deflected = change.dot(hit.normal) > closing_speed * MIN_DEFLECTION_FRACTION
+            && change.dot(hit.normal) > change.length() * MIN_DEFLECTION_COSINE;
+        if has_deflected || hit.distance <= hull.touch_distance() {
             hit_in_flight(tick, hit, incoming);
         }
     }
-    true
 }
 
 /// Bounces off `hit` or records the impact, for a hull that has flown into it at `incoming`.
