@@ -256,7 +256,7 @@ impl<'a> Tick<'a> {
         // A falling body soon has room, and its path must stay a parabola.
         let up = self.gravity_up();
         let is_supported = self.character.ground.is_some()
-            || (self.body.touching()).any(|hit| hit.normal.dot(up) > MIN_UNDERFOOT_COSINE);
+            || (self.body.contacts.iter()).any(|hit| hit.normal.dot(up) > MIN_UNDERFOOT_COSINE);
         let floor_normal = self.character.ground.map(|ground| ground.normal);
         let max_distance = angle * rotated.segment_length * MAX_SHIFT_FACTOR;
         let has_room = is_supported
