@@ -214,6 +214,9 @@ impl Hover {
         tick.character.velocity = own_velocity;
         let foot_center = tick.body.center - suspension.offset;
         hull.target_velocity = obstacles::slide_along(&mut tick, foot_center, wanted_velocity);
+        if hull.target_velocity != wanted_velocity {
+            hull.spring.forget_rest_point();
+        }
         let start_velocity = tick.character.velocity;
 
         let mass = self.settings.mass;

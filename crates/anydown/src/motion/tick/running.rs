@@ -1,8 +1,13 @@
 //! Acceleration on foot, toward the wish velocity.
 //!
-//! A character that walls block brakes, as if it had let go. If it pushed into them on every tick,
-//! it would be pushed back on every tick, and would jitter by the rounding of that.
+//! A character that pushed into a wall on every tick would be pushed back on every tick, and would
+//! jitter by the error of that. So a slow one takes nearby walls into account before it moves:
+//!
+//! 1. If the walls that it leans on block its wish, it brakes, as if it had let go.
+//! 2. Otherwise it accelerates, and its velocity is clipped so that it at most reaches each wall.
+//!    These are speculative contacts.
 
+use arrayvec::ArrayVec;
 use glam::Vec3;
 
 use super::Tick;
@@ -15,6 +20,20 @@ use crate::space::planes::HalfSpaces;
 const MAX_LEAN_GAP_SLOPS: f32 = 2.0;
 /// A wish is blocked if walls leave less than this fraction of it.
 const MIN_SLIDE_FRACTION: f32 = 0.01;
+/// A character is slow if it is slower than this in m/s, plus what one tick of acceleration adds.
+const MAX_SLOW_SPEED: f32 = 1.0;
+/// The most walls that limit a velocity.
+const MAX_WALLS: usize = 4;
+
+/// A wall, as a limit on horizontal motion along the floor.
+struct NearWall {
+    /// The horizontal unit vector in which the gap opens fastest.
+    outward: Vec3,
+    /// The horizontal distance to the wall, in metres. It is zero for one that is leant on.
+    distance: f32,
+    /// The speed at which the wall moves away, in m/s. It is never negative.
+    retreat_speed: f32,
+}
 
 impl Tick<'_> {
     /// Accelerates a horizontal velocity toward the wish velocity for one tick on foot, or brakes
@@ -23,51 +42,80 @@ impl Tick<'_> {
         if let Some(forced_velocity) = self.effects.forced_velocity {
             return forced_velocity;
         }
+        let braked = velocity.move_towards(Vec3::ZERO, self.settings.braking * self.dt);
         let wish_velocity = self.wish_velocity();
-        if wish_velocity == Vec3::ZERO || self.is_blocked(body, wish_velocity) {
-            return velocity.move_towards(Vec3::ZERO, self.settings.braking * self.dt);
+        if wish_velocity == Vec3::ZERO {
+            return braked;
         }
-        velocity.move_towards(wish_velocity, self.settings.acceleration * self.dt)
+        let max_change = self.settings.acceleration * self.dt;
+        let accelerated = velocity.move_towards(wish_velocity, max_change);
+        let is_slow = velocity.length() < MAX_SLOW_SPEED * body.scale + max_change;
+        // A surface run turns onto the wall that is pushed, and pushing frees a tilted body's head.
+        let must_push =
+            self.character.powers.active() == Some(Power::SurfaceRun) || self.is_tilted();
+        if body.contacts.len() < 2 || !is_slow || must_push {
+            return accelerated;
+        }
+
+        let walls = self.find_near_walls(body, accelerated.length() * self.dt);
+        let leant_on = walls.iter().filter(|wall| wall.distance == 0.0);
+        let slide_speed = clip(wish_velocity, leant_on, self.dt).length();
+        if slide_speed < wish_velocity.length() * MIN_SLIDE_FRACTION {
+            return braked;
+        }
+        clip(accelerated, walls.iter(), self.dt)
     }
 
-    /// Returns whether the walls that `body` leans on leave it no way to slide toward the horizontal
-    /// `wish_velocity`.
-    fn is_blocked(&self, body: &Body<'_>, wish_velocity: Vec3) -> bool {
+    /// Returns the nearest walls within `reach` metres that would only stop `body`.
+    fn find_near_walls(&self, body: &Body<'_>, reach: f32) -> ArrayVec<NearWall, MAX_WALLS> {
         let Some(footing) = self.probe.footing else {
-            return false;
+            return ArrayVec::new();
         };
-        // A surface run turns onto the wall that is pushed, and pushing frees a tilted body's head.
-        let is_surface_run = self.character.powers.active() == Some(Power::SurfaceRun);
-        if body.touching().count() < 2 || is_surface_run || self.is_tilted() {
-            return false;
+        let mut body = body.clone();
+        if reach > body.reach {
+            body.update_contacts_within(reach);
         }
         let up = self.gravity_up();
         // On an edge the footing has the tread's normal, but the sphere rolls by the contact's.
-        let floor = body.touching().find(|hit| self.probe.is_floor(body, hit));
+        let floor = body.touching().find(|hit| self.probe.is_floor(&body, hit));
         let floor_normal = floor.map_or(footing.ground.normal, |hit| hit.normal);
-        let max_gap = body.slop() * MAX_LEAN_GAP_SLOPS;
-        let slack = wish_velocity.length() * SLIDE_SLACK;
+        let max_lean_gap = body.slop() * MAX_LEAN_GAP_SLOPS;
 
-        let mut walls = HalfSpaces::default();
-        for hit in body.touching().rev() {
-            // This is how fast the gap opens, for each horizontal direction along the floor.
+        let walls = body.contacts.iter().filter_map(|hit| {
             let gradient = hit.normal - floor_normal * (hit.normal.dot(up) / floor_normal.dot(up));
-            let (outward, rate) = gradient.normalize_and_length();
-            let blocks = hit.distance <= max_gap
-                && rate > MIN_WALL_SINE
+            let (outward, opening_rate) = gradient.normalize_and_length();
+            let only_stops = opening_rate > MIN_WALL_SINE
                 && !hit.loose
-                && self.probe.is_wall(body, hit)
-                && !self.is_attracting_wall(body, hit);
-            if blocks {
-                let retreat_speed = (footing.velocity - hit.velocity).dot(hit.normal).max(0.0);
-                walls.add(
-                    outward,
-                    -outward.dot(wish_velocity) - retreat_speed / rate - slack,
-                );
-            }
-        }
-        let min_speed = wish_velocity.length() * MIN_SLIDE_FRACTION;
-        let change = walls.shortest_move();
-        change.is_none_or(|change| (wish_velocity + change).length() < min_speed)
+                && hit.material.bounce == 0.0
+                && self.probe.is_wall(&body, hit)
+                && !self.is_attracting_wall(&body, hit);
+            let gap = if hit.distance > max_lean_gap {
+                hit.distance
+            } else {
+                0.0
+            };
+            let retreat_speed = (footing.velocity - hit.velocity).dot(hit.normal).max(0.0);
+            only_stops.then(|| NearWall {
+                outward,
+                distance: gap / opening_rate,
+                retreat_speed: retreat_speed / opening_rate,
+            })
+        });
+        walls.take(MAX_WALLS).collect()
     }
+}
+
+/// Returns the velocity nearest to `velocity` that passes none of `walls` in `dt` seconds.
+fn clip<'a>(velocity: Vec3, walls: impl DoubleEndedIterator<Item = &'a NearWall>, dt: f32) -> Vec3 {
+    let slack = velocity.length() * SLIDE_SLACK;
+    let mut limits = HalfSpaces::default();
+    for wall in walls.rev() {
+        let max_approach_speed = wall.distance / dt + wall.retreat_speed + slack;
+        limits.add(
+            wall.outward,
+            -wall.outward.dot(velocity) - max_approach_speed,
+        );
+    }
+    let change = limits.shortest_move();
+    change.map_or(Vec3::ZERO, |change| velocity + change)
 }
