@@ -15,21 +15,10 @@ use std::process::ExitCode;
 
 use anydown::motion::CameraSettings;
 
-use self::walk::{LEVELS, MESHES, Terrain, walk};
+use self::walk::{LEVELS, MESHES, Terrain, action_camera, walk};
 
 /// The length of each walk, in seconds.
 const SECONDS: u32 = 600;
-
-/// Returns the default camera, and one that is set up as an action game's.
-fn cameras() -> [(&'static str, CameraSettings); 2] {
-    let mut action = CameraSettings::default();
-    action.rise = 0.8;
-    action.shoulder = 0.6;
-    action.lag = 0.12;
-    action.look_ahead = 0.25;
-    action.recenter_time = 2.0;
-    [("default", CameraSettings::default()), ("action", action)]
-}
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -52,7 +41,10 @@ fn main() -> ExitCode {
     let mut status = ExitCode::SUCCESS;
     for name in if chosen.is_empty() { known } else { chosen } {
         let terrain = Terrain::load(name);
-        for (camera, settings) in cameras() {
+        for (camera, settings) in [
+            ("default", CameraSettings::default()),
+            ("action", action_camera()),
+        ] {
             let tally = walk(&terrain, settings, SECONDS, seed);
             let percent = |frames: u32| frames as f32 * 100.0 / tally.frames as f32;
             println!(

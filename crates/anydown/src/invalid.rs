@@ -13,7 +13,7 @@ const CHARACTERS_PER_EDIT: usize = 3;
 /// A word within this many edits of a name is taken for a typo, before anything else is tried.
 const MAX_TYPO_EDITS: usize = 2;
 /// Words that people bring from other engines, each with the key that does that job here.
-const SYNONYMS: [(&str, &str); 12] = [
+const SYNONYMS: [(&str, &str); 14] = [
     ("time", "tick"),
     ("frame", "tick"),
     ("duration", "ticks"),
@@ -26,6 +26,8 @@ const SYNONYMS: [(&str, &str); 12] = [
     ("slope_limit", "max_slope"),
     ("step_offset", "step_height"),
     ("restitution", "bounce"),
+    ("fov", "field_of_view"),
+    ("damping", "lag"),
 ];
 /// The most names that are listed when none of them is close enough to suggest.
 const MAX_LISTED_NAMES: usize = 30;

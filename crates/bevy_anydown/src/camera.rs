@@ -1,5 +1,6 @@
 //! A third-person camera that follows an actor, whichever way is up.
 
+use anydown::Invalid;
 use anydown::motion::{CameraRig, CameraSettings};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -10,6 +11,10 @@ use crate::{Actor, ActorSurroundings, ToBevy};
 const DEFAULT_DISTANCE: f32 = 7.0;
 /// How far a new camera is raised above its actor's eyes, in metres.
 const DEFAULT_RISE: f32 = 1.0;
+/// The follow lag of a new camera, in seconds.
+const DEFAULT_LAG: f32 = 0.08;
+/// A zone has let go of the field of view when that is within this many degrees of the usual one.
+const MIN_FOV_CHANGE: f32 = 0.01;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(
@@ -21,15 +26,20 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// Keeps a camera behind an [`Actor`], upright in its gravity and out of walls.
+///
+/// It obeys each [`CameraVolume`](crate::CameraVolume). While one of those sets the field of view,
+/// it changes the entity's perspective `Projection`, and afterwards it puts that back.
 #[derive(Component, Clone, Debug)]
 #[require(Transform)]
 #[non_exhaustive]
 pub struct FollowCamera {
     /// The entity of the actor that the camera follows.
     pub target: Entity,
-    /// The camera's rig. Turn it with `look`, and change its distance or its turn time with
-    /// `set_settings`.
+    /// The camera's rig. Turn it with `look`, read the stick through it with `steer`, and change it
+    /// with `set_settings`.
     pub rig: CameraRig,
+    /// The projection's own field of view in radians, while a zone overrides it.
+    usual_fov: Option<f32>,
 }
 
 impl FollowCamera {
@@ -38,10 +48,31 @@ impl FollowCamera {
         let mut settings = CameraSettings::default();
         settings.distance = DEFAULT_DISTANCE;
         settings.rise = DEFAULT_RISE;
-        Self {
+        settings.lag = DEFAULT_LAG;
+        Self::with_settings(target, settings).expect("the default settings are valid")
+    }
+
+    /// Creates a camera with these settings that follows `target`.
+    ///
+    /// # Errors
+    /// Returns an error if a setting is invalid.
+    pub fn with_settings(target: Entity, settings: CameraSettings) -> Result<Self, Invalid> {
+        Ok(Self {
             target,
-            rig: CameraRig::new(settings).expect("the default settings are valid"),
+            rig: CameraRig::new(settings)?,
+            usual_fov: None,
+        })
+    }
+
+    /// Returns the field of view in radians that should replace `current`, if it should change.
+    fn next_fov(&mut self, current: f32) -> Option<f32> {
+        let usual = self.usual_fov.unwrap_or(current).to_degrees();
+        let wanted = self.rig.field_of_view(usual);
+        if (wanted - usual).abs() < MIN_FOV_CHANGE {
+            return self.usual_fov.take();
         }
+        self.usual_fov.get_or_insert(current);
+        Some(wanted.to_radians())
     }
 }
 
@@ -72,7 +103,15 @@ impl CameraInputs<'_, '_> {
     }
 }
 
-type CameraOutputs<'w, 's> = Query<'w, 's, (&'static mut FollowCamera, &'static mut Transform)>;
+type CameraOutputs<'w, 's> = Query<
+    'w,
+    's,
+    (
+        &'static mut FollowCamera,
+        &'static mut Transform,
+        Option<&'static mut Projection>,
+    ),
+>;
 
 /// Moves each camera to follow its target, and keeps it out of what that actor collides with.
 fn update_cameras(mut params: ParamSet<(CameraInputs, CameraOutputs)>) {
@@ -81,9 +120,20 @@ fn update_cameras(mut params: ParamSet<(CameraInputs, CameraOutputs)>) {
     let results = Vec::from_iter(inputs.cameras.iter().filter_map(follow));
     let mut outputs = params.p1();
     for (entity, (rig, pose)) in results {
-        if let Ok((mut camera, mut transform)) = outputs.get_mut(entity) {
-            camera.rig = rig;
-            *transform = pose;
+        let Ok((mut camera, mut transform, projection)) = outputs.get_mut(entity) else {
+            continue;
+        };
+        camera.rig = rig;
+        *transform = pose;
+        if let Some(mut projection) = projection
+            && let Projection::Perspective(perspective) = &*projection
+            && let Some(fov) = camera.next_fov(perspective.fov)
+        {
+            *projection = PerspectiveProjection {
+                fov,
+                ..*perspective
+            }
+            .into();
         }
     }
 }

@@ -12,6 +12,7 @@ use crate::{Actor, FollowCamera};
 const MOUSE_SENSITIVITY: f32 = 0.15;
 /// How fast an arrow key turns the camera, in degrees per second.
 const KEY_LOOK_SPEED: f32 = 120.0;
+const RECENTER_KEY: KeyCode = KeyCode::KeyV;
 const KEY_BINDINGS: [(KeyCode, Button); 10] = [
     (KeyCode::Space, Button::Jump),
     (KeyCode::ShiftLeft, Button::Sprint),
@@ -36,7 +37,7 @@ pub(crate) fn plugin(app: &mut App) {
 ///
 /// WASD moves, Space jumps, Shift sprints, Ctrl crouches and C rolls. F, G, T, X and Z use the
 /// powers, and Q ends the active one. The arrow keys, or the mouse with a button held, turn the
-/// actor's [`FollowCamera`].
+/// actor's [`FollowCamera`], and V recentres it.
 #[derive(Component, Clone, Copy, Debug, Default)]
 #[require(Actor)]
 pub struct Player;
@@ -74,12 +75,18 @@ fn read_input(
             && let Some(mut camera) = cameras.iter_mut().find(|camera| camera.target == entity)
         {
             camera.rig.look(look.x, look.y);
-            input.aim = Some(camera.rig.aim());
+            if keys.just_pressed(RECENTER_KEY) {
+                camera.rig.recenter();
+            }
+            // A side-on camera looks across the plane of play, so the aim is then straight ahead.
+            input.aim = (!camera.rig.is_side_on()).then(|| camera.rig.aim());
             // A skater steers by carving, and does not turn to face where the camera looks.
-            input.heading = match actor.controller {
-                ControllerKind::Skater => None,
-                _ => Some(camera.rig.heading()),
-            };
+            input.heading = None;
+            if actor.controller != ControllerKind::Skater {
+                let steered = camera.rig.steer(input.movement);
+                input.heading = steered.heading;
+                input.movement = steered.movement;
+            }
         }
         actor.input = input;
     }

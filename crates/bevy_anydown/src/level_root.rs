@@ -8,8 +8,8 @@ use bevy::prelude::*;
 
 use crate::level_frame::ScriptedMotion;
 use crate::{
-    GravityArea, GravitySource, Ground, LevelAsset, LevelFrame, Prop, RailPath, ToBevy,
-    TriggerVolume, WaterVolume,
+    CameraVolume, GravityArea, GravitySource, Ground, LevelAsset, LevelFrame, Prop, RailPath,
+    ToBevy, TriggerVolume, WaterVolume,
 };
 
 pub(crate) fn plugin(app: &mut App) {
@@ -18,7 +18,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(enable_parts);
 }
 
-/// Spawns a level's sources, areas, ground, props, triggers, water and rails as this entity's
+/// Spawns a level's sources, areas, ground, props, triggers, water, rails and camera zones as this entity's
 /// children, each with a `Name`. Each `[[frame]]` is a [`LevelFrame`], and is the parent of what
 /// rides on it.
 ///
@@ -139,6 +139,10 @@ impl<'a, 'w, 's> Spawner<'a, 'w, 's> {
         for (index, mut trigger) in scene.triggers.iter().cloned().enumerate() {
             let part = self.part(index, &trigger.tag, &mut trigger.placement);
             self.commands.spawn((part, TriggerVolume(trigger)));
+        }
+        for (index, mut zone) in scene.camera_zones.iter().cloned().enumerate() {
+            let part = self.part(index, "camera zone", &mut zone.placement);
+            self.commands.spawn((part, CameraVolume(zone)));
         }
         for (index, mut water) in scene.waters.iter().cloned().enumerate() {
             let part = self.part(index, "water", &mut water.placement);

@@ -3,7 +3,7 @@
 //! Each part's own placement is relative to its entity's transform, scale included.
 
 use anydown::field::Tier;
-use anydown::scene::{Body, Rail, Trigger, Water};
+use anydown::scene::{Body, CameraZone, Rail, Trigger, Water};
 use anydown::{Area, Solid, Source};
 use bevy::prelude::*;
 
@@ -46,6 +46,11 @@ pub struct WaterVolume(pub Water);
 #[derive(Component, Clone, Debug, Deref, DerefMut)]
 #[require(Transform)]
 pub struct RailPath(pub Rail);
+
+/// A zone in which a [`FollowCamera`](crate::FollowCamera) has other settings.
+#[derive(Component, Clone, Debug, Deref, DerefMut)]
+#[require(Transform)]
+pub struct CameraVolume(pub CameraZone);
 
 /// The gravity settings that belong to no entity.
 ///

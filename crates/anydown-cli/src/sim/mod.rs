@@ -1,5 +1,6 @@
 //! `anydown sim`: runs characters through a script, and prints their state.
 
+mod camera;
 mod report;
 mod vehicle_report;
 
@@ -12,6 +13,7 @@ use anydown::motion::Stance;
 use anydown::space::{MAX_RANGE, check_range};
 use anydown_rapier::{ActorId, Physics};
 
+use self::camera::Camera;
 use self::report::Report;
 use self::vehicle_report::VehicleReport;
 use crate::failure::Failure;
@@ -47,7 +49,8 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
             name: has_several.then_some(script.name.as_str()),
             stance: character.stance,
             actor: physics.add_actor(script.controller, script.settings, character)?,
-            inputs: script.inputs(),
+            camera: script.camera.map(Camera::new).transpose()?,
+            inputs: script.inputs().zip(script.camera_inputs()),
         });
     }
 
@@ -56,15 +59,23 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
     for tick in 0..script.ticks {
         for player in &mut players {
             player.stance = physics[player.actor].character.stance;
-            physics[player.actor].input = player.inputs.next().unwrap_or_default();
+            let (mut input, wish) = player.inputs.next().unwrap_or_default();
+            if let Some(camera) = &mut player.camera {
+                camera.steer(&physics[player.actor].character, wish, &mut input, dt);
+            }
+            physics[player.actor].input = input;
         }
         physics.step_vehicles(&mut level, tick as f64 * dt, dt);
         physics.step(&level, tick as f64 * dt, dt);
 
         // JSON has every tick. Text has one a second, the last, and those in which something happens.
         let is_due = tick % ticks_per_second == 0 || tick + 1 == script.ticks;
-        for player in &players {
-            let report = Report::new(tick, player.name, &level, &physics, player.actor);
+        for player in &mut players {
+            let mut report = Report::new(tick, player.name, &level, &physics, player.actor);
+            if let Some(camera) = &mut player.camera {
+                let time = (tick + 1) as f64 * dt;
+                report.camera = Some(camera.follow(&physics, player.actor, &level, time, dt)?);
+            }
             if json {
                 write_json(out, &report)?;
             } else if is_due || report.is_eventful(player.stance) {
@@ -89,6 +100,7 @@ struct Player<'a, I> {
     actor: ActorId,
     /// The stance before the current tick.
     stance: Stance,
+    camera: Option<Camera>,
     inputs: I,
 }
 

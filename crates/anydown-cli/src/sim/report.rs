@@ -10,6 +10,7 @@ use anydown_rapier::{ActorId, Physics};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::camera::CameraReport;
 use super::vehicle_report::VehicleReport;
 use crate::output::{format_vector, variant_name};
 use crate::terminal::escape;
@@ -43,6 +44,9 @@ pub(super) struct Report<'a> {
     /// Each vehicle of the scene.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     vehicles: Vec<VehicleReport<'a>>,
+    /// The character's camera, if the script has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) camera: Option<CameraReport>,
 }
 
 /// An event, with the tag of the trigger that it is about.
@@ -88,6 +92,7 @@ impl<'a> Report<'a> {
                 .find(|vehicle| character.vehicle() == Some(vehicle.frame()))
                 .map(Vehicle::name),
             vehicles: VehicleReport::all(fleet, level),
+            camera: None,
         }
     }
 
@@ -118,6 +123,9 @@ impl<'a> Report<'a> {
         }
         if let Some(normal) = self.wall {
             write!(out, "  wall {}", format_vector(normal))?;
+        }
+        if let Some(camera) = &self.camera {
+            camera.write_text(out)?;
         }
         for event in &self.events {
             write!(out, "  {}", event.describe())?;

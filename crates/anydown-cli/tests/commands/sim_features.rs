@@ -374,3 +374,30 @@ fn plain_output_describes_events_in_words() {
         assert!(text.contains(words), "no {words:?} in: {text}");
     }
 }
+
+#[test]
+fn sim_prints_a_camera_that_the_script_turns_and_steers_by() {
+    let scene = "ambient = [0, -10, 0]\n[[solid]]\nshape = 'plane'\n";
+    let script = "ticks = 240\n[camera]\ndistance = 4\nlag = 0.2\n[character]\nposition = [0, 0, 0]
+        [[input]]\ntick = 10\nlook = [90, 0]\n[[input]]\ntick = 70\nlook = [0, 0]\nstick = [0, 1]";
+    let files = [("flat.toml", scene), ("s.toml", script)];
+    let last = json_lines(&run(&files, "sim flat.toml s.toml --json")).remove(239);
+    let camera = &last["camera"];
+    assert!((component(camera, "aim", 0) + 1.0).abs() < 1e-4);
+    assert!((component(&last, "velocity", 0) + 5.0).abs() < 1e-3);
+    // The camera is 4 m behind, and lags by 0.2 s at 5 m/s.
+    let behind = component(camera, "position", 0) - component(&last, "position", 0);
+    assert!((behind - 5.0).abs() < 0.01, "{behind}");
+}
+
+#[test]
+fn sim_names_a_wrong_camera_value_at_its_line() {
+    for (script, phrase) in [
+        ("[camera]\nlag = -1", "`lag` is -1"),
+        ("[camera]\nsholder = 1", "did you mean `shoulder`?"),
+        ("[[input]]\nlook = [9, 0]", "needs a camera"),
+    ] {
+        let output = run(&[("s.toml", script)], "sim ball.toml s.toml");
+        assert_refused(&output, &["s.toml:2:", phrase]);
+    }
+}

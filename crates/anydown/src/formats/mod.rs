@@ -42,7 +42,7 @@ pub use file_reader::read_text;
 pub use problem::Problem;
 pub use scene_file::schema::scene_schema;
 #[cfg(feature = "motion")]
-pub use script::Script;
+pub use script::{CameraInput, Script};
 pub use text::decode_text;
 pub use vector_field::{FieldFile, FieldFormat};
 #[cfg(feature = "nav")]

@@ -31,6 +31,8 @@ mod anchor;
 #[cfg(feature = "motion")]
 mod car;
 #[cfg(feature = "motion")]
+mod chase;
+#[cfg(feature = "motion")]
 mod contacts;
 #[cfg(feature = "motion")]
 mod controls;

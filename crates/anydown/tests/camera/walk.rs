@@ -39,6 +39,17 @@ pub const MESHES: [&str; 5] = [
 /// The levels under `levels/` in the outside data.
 pub const LEVELS: [&str; 4] = ["dungeon", "nav_test", "undulating", "zdm2"];
 
+/// Returns the settings of an action game's camera, which uses every offset.
+pub fn action_camera() -> CameraSettings {
+    let mut settings = CameraSettings::default();
+    settings.rise = 0.8;
+    settings.shoulder = 0.6;
+    settings.lag = 0.12;
+    settings.look_ahead = 0.25;
+    settings.recenter_time = 2.0;
+    settings
+}
+
 /// A level, and the places in it at which a walk may start.
 pub struct Terrain {
     pub level: Level,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anydown::scene::{Rail, Trigger, Water};
+use anydown::scene::{CameraZone, Rail, Trigger, Water};
 use anydown::{Area, Placement, Scene, Solid, Source};
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
@@ -11,7 +11,8 @@ use super::PartQueries;
 use super::tracking::TrackedFrames;
 use crate::scale::Scale;
 use crate::{
-    GravityArea, GravitySource, Ground, RailPath, Refusal, TriggerVolume, WaterVolume, to_anydown,
+    CameraVolume, GravityArea, GravitySource, Ground, RailPath, Refusal, TriggerVolume,
+    WaterVolume, to_anydown,
 };
 
 /// A greater strength takes the slow path, which refuses an invalid one, in m/s².
@@ -153,6 +154,7 @@ pub(crate) struct PartCache {
     pub(crate) triggers: ScaledParts<Trigger>,
     pub(crate) waters: ScaledParts<Water>,
     pub(crate) rails: ScaledParts<Rail>,
+    pub(super) camera_zones: ScaledParts<CameraZone>,
 }
 
 impl PartCache {
@@ -165,6 +167,7 @@ impl PartCache {
             .or_else(|| self.triggers.refusal(entity))
             .or_else(|| self.waters.refusal(entity))
             .or_else(|| self.rails.refusal(entity))
+            .or_else(|| self.camera_zones.refusal(entity))
     }
 
     /// Returns a number that changes whenever the entity's solid is rebuilt.
@@ -243,6 +246,13 @@ impl PartCache {
         let rails = self
             .rails
             .update(&parts.rails, frames, version, scale_rail, never);
+        let zones = self.camera_zones.update(
+            &parts.camera_zones,
+            frames,
+            version,
+            scale_camera_zone,
+            never,
+        );
 
         let level_roots = Vec::from_iter(parts.levels.iter().map(|(entity, _)| entity));
         let have_levels_changed = self.level_roots != level_roots
@@ -255,7 +265,9 @@ impl PartCache {
                 || have_levels_changed
                 || parts.settings.is_changed(),
             strengths,
-            are_volumes_stale: !triggers.is_empty() || !waters.is_empty() || !rails.is_empty(),
+            are_volumes_stale: [triggers, waters, rails, zones]
+                .iter()
+                .any(|changed| !changed.is_empty()),
             ground,
         }
     }
@@ -297,6 +309,12 @@ fn scale_water(water: &WaterVolume, scale: &Scale) -> Result<Water, Refusal> {
 
 fn scale_rail(rail: &RailPath, scale: &Scale) -> Result<Rail, Refusal> {
     let scaled = scale.rail(rail)?;
+    scaled.check()?;
+    Ok(scaled)
+}
+
+fn scale_camera_zone(zone: &CameraVolume, scale: &Scale) -> Result<CameraZone, Refusal> {
+    let scaled = scale.camera_zone(zone)?;
     scaled.check()?;
     Ok(scaled)
 }

@@ -1,4 +1,4 @@
-//! Keeps the level's triggers, water and rails in step with their entities.
+//! Keeps the level's triggers, water, rails and camera zones in step with their entities.
 //!
 //! The id of a trigger or a rail is the bits of its entity, so it survives changes to the others.
 
@@ -22,6 +22,7 @@ pub(super) fn update(world: &mut GravityWorld, is_stale: bool, moved: &HashSet<E
         scene.triggers = cloned(&cache.triggers);
         scene.waters = cloned(&cache.waters);
         scene.rails = cloned(&cache.rails);
+        scene.camera_zones = cloned(&cache.camera_zones);
         let triggers = cache.triggers.accepted_entities();
         world.trigger_ids = triggers.map(|entity| TriggerId(entity.to_bits())).collect();
         let rails = cache.rails.accepted_entities();
@@ -40,6 +41,9 @@ pub(super) fn update(world: &mut GravityWorld, is_stale: bool, moved: &HashSet<E
     }
     for ((entity, local), rail) in cache.rails.accepted().zip(&mut scene.rails) {
         place(entity, &local.placement, &mut rail.placement);
+    }
+    for ((entity, local), zone) in cache.camera_zones.accepted().zip(&mut scene.camera_zones) {
+        place(entity, &local.placement, &mut zone.placement);
     }
 }
 

@@ -1,9 +1,9 @@
-//! Scales solids, areas, sources, triggers, water and rails, with their placements.
+//! Scales solids, areas, sources, triggers, water, rails and camera zones, with their placements.
 
 use anydown::collision::Material;
 use anydown::field::Falloff;
 use anydown::glam::{Quat, Vec3};
-use anydown::scene::{Rail, Trigger, Water};
+use anydown::scene::{CameraZone, Rail, Trigger, Water};
 use anydown::shape::Path;
 use anydown::{Area, Placement, Solid, Source};
 
@@ -58,6 +58,16 @@ impl Scale {
         scaled.placement = placement;
         scaled.shape = inner.shape(&water.shape)?;
         scaled.current = inner.velocity(water.current);
+        Ok(scaled)
+    }
+
+    /// Scales a zone's shape and its viewpoint. Its other lengths belong to the camera, and stay.
+    pub(crate) fn camera_zone(&self, zone: &CameraZone) -> Result<CameraZone, Refusal> {
+        let mut scaled = zone.clone();
+        let (placement, inner) = self.placement(&zone.placement)?;
+        scaled.placement = placement;
+        scaled.shape = inner.shape(&zone.shape)?;
+        scaled.shot.viewpoint = zone.shot.viewpoint.map(|point| inner.point(point));
         Ok(scaled)
     }
 

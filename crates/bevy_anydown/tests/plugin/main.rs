@@ -4,6 +4,7 @@
 mod actors;
 #[path = "../app/mod.rs"]
 mod app;
+mod camera;
 mod disabling;
 mod drawing;
 mod scale;

@@ -7,8 +7,18 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{Error, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::invalid::{Checked, finite, finite_vector, not_zero};
+use crate::invalid::{Checked, Invalid, finite, finite_vector, not_zero};
 use crate::motion::{Button, Input};
+
+/// What a script does with a character's camera in one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct CameraInput {
+    /// The rate at which the view turns left and up, in degrees a second.
+    pub look: Vec2,
+    /// A stick for [`CameraRig::steer`](crate::motion::CameraRig::steer), in place of the movement.
+    pub stick: Option<Vec2>,
+}
 
 /// One `[[input]]` table. What it sets stays in effect until a later table changes it.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -19,6 +29,8 @@ pub(super) struct InputChange {
     pub(super) character: Option<String>,
     #[serde(rename = "move")]
     movement: Option<Vec2>,
+    stick: Option<Vec2>,
+    look: Option<Vec2>,
     turn: Option<f32>,
     aim: Option<Vec3>,
     root_motion: Option<RootMotion>,
@@ -43,7 +55,34 @@ impl InputChange {
         input
     }
 
-    pub(super) fn validate(&self) -> Checked {
+    pub(super) fn apply_to_camera(&self, input: CameraInput) -> CameraInput {
+        CameraInput {
+            look: self.look.unwrap_or(input.look),
+            stick: self
+                .stick
+                .or(input.stick.filter(|_| self.movement.is_none())),
+        }
+    }
+
+    pub(super) fn validate(&self, has_camera: bool) -> Checked {
+        for (key, value) in [("stick", self.stick), ("look", self.look)] {
+            let Some(value) = value else {
+                continue;
+            };
+            finite_vector(key, value.extend(0.0))?;
+            if !has_camera {
+                let cause = format!("`{key}` needs a camera");
+                return Err(Invalid::new(
+                    key,
+                    cause,
+                    "add a `[camera]` table, which may be empty",
+                ));
+            }
+        }
+        if self.stick.is_some() && self.movement.is_some() {
+            let cause = "`move` has no effect, because `stick` sets the movement";
+            return Err(Invalid::new("move", cause, "remove one of them"));
+        }
         if let Some(movement) = self.movement {
             finite_vector("move", movement.extend(0.0))?;
         }

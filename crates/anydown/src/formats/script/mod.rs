@@ -11,13 +11,15 @@ use glam::Vec3;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+pub use self::input::CameraInput;
+
 use self::character::{CharacterKeys, GroupName};
 use self::input::InputChange;
 use super::Problem;
 use super::document::Document;
 use super::file_reader::FileReader;
 use crate::invalid::{Checked, Invalid, Key, Within, suggest};
-use crate::motion::{ControllerKind, Input, Settings};
+use crate::motion::{CameraSettings, ControllerKind, Input, Settings};
 use crate::scene::Scene;
 #[cfg(feature = "world")]
 use crate::{Level, motion::Character, scene::Spawn};
@@ -53,6 +55,8 @@ pub struct Script {
     pub facing: Option<Vec3>,
     /// The character's velocity at the start, in metres per second.
     pub velocity: Vec3,
+    /// The settings of the camera that follows each character, if the script asks for one.
+    pub camera: Option<CameraSettings>,
     /// The collision groups that the character passes through.
     ignores: Vec<GroupName>,
     /// The changes of input, sorted by tick.
@@ -81,6 +85,7 @@ struct ScriptKeys {
     /// This is a table or a list of them, which `character` reads.
     #[serde(default, rename = "character")]
     _character: IgnoredAny,
+    camera: Option<CameraSettings>,
     #[serde(default)]
     input: Vec<InputChange>,
 }
@@ -129,6 +134,7 @@ impl Script {
             position: character.start.position,
             facing: character.start.facing,
             velocity: character.start.velocity,
+            camera: keys.camera,
             ignores: character.ignores,
             others: Vec::new(),
             file: file.clone(),
@@ -171,12 +177,26 @@ impl Script {
 
     /// Returns the character's input for each tick, in order.
     pub fn inputs(&self) -> impl Iterator<Item = Input> {
-        let mut input = Input::default();
+        self.each_tick(Input::continued, InputChange::apply)
+    }
+
+    /// Returns the input of the character's camera for each tick, in order.
+    pub fn camera_inputs(&self) -> impl Iterator<Item = CameraInput> {
+        self.each_tick(|input| input, InputChange::apply_to_camera)
+    }
+
+    /// Returns an input for each tick: the `continued` one of the last, with that tick's changes.
+    fn each_tick<T: Copy + Default>(
+        &self,
+        continued: fn(T) -> T,
+        apply: fn(&InputChange, T) -> T,
+    ) -> impl Iterator<Item = T> {
+        let mut input = T::default();
         let mut changes = self.changes.iter().peekable();
         (0..self.ticks).map(move |tick| {
-            input = input.continued();
+            input = continued(input);
             while let Some(change) = changes.next_if(|change| change.tick <= tick) {
-                input = change.apply(input);
+                input = apply(change, input);
             }
             input
         })
@@ -204,8 +224,13 @@ impl ScriptKeys {
             let fix = "give ticks a second, from 1 to 100000";
             return Err(Invalid::new("tick_rate", cause, fix));
         }
+        if let Some(camera) = &self.camera {
+            camera.check().within("camera")?;
+        }
         for (index, change) in self.input.iter().enumerate() {
-            change.validate().within_item("input", index)?;
+            change
+                .validate(self.camera.is_some())
+                .within_item("input", index)?;
             if let Some(name) = &change.character {
                 check_is_named(name, characters).within_item("input", index)?;
             }

@@ -39,7 +39,7 @@ use self::saved::SavedRig;
 use self::state::State;
 use self::target::{Subject, through_characters};
 use self::zones::{Goal, Mode};
-use super::{Character, Input, Settings, Surroundings};
+use super::{Character, Input, PlaneLock, Settings, Surroundings};
 use crate::collision::Filter;
 use crate::invalid::Invalid;
 use crate::space::{Pose, vector};
@@ -131,7 +131,7 @@ impl CameraRig {
         usual * (1.0 - framing.lens_share) + framing.lens_degrees
     }
 
-    /// Returns whether the view is side-on, by its settings or by a zone.
+    /// Returns whether the view is side-on, by its settings, a plane lock or a zone.
     pub fn is_side_on(&self) -> bool {
         matches!(self.state.mode, Mode::SideOn { .. })
     }
@@ -172,7 +172,10 @@ impl CameraRig {
         surroundings: &Surroundings<'_>,
     ) -> Pose {
         if let Some(subject) = Subject::of_character(character, body) {
-            self.update(&subject, Filter::ignoring(character.ignores), surroundings);
+            let mut surroundings = *surroundings;
+            let own_lock = body.plane_lock.and_then(PlaneLock::new);
+            surroundings.plane_lock = own_lock.or(surroundings.plane_lock);
+            self.update(&subject, Filter::ignoring(character.ignores), &surroundings);
         }
         self.state.pose()
     }
@@ -206,7 +209,12 @@ impl CameraRig {
             up: subject.up,
         };
         let waist = subject.center + subject.up * subject.eye_height * 0.5;
-        let goal = Goal::at(waist, settings, surroundings);
+        let goal = Goal::at(
+            waist,
+            surroundings.plane_lock.map(|lock| lock.normal()),
+            settings,
+            surroundings,
+        );
         if let Some(previous) = self.state.previous.filter(|previous| previous.is_placed) {
             self.state
                 .advance(previous, subject, &goal, settings, &probe, dt);

@@ -38,6 +38,8 @@ pub struct CameraSettings {
     pub recenter_delay: f32,
     /// Gives a side-on view of the plane with this normal, which points at the camera.
     pub side_on: Option<Vec3>,
+    /// Whether a character who is held to a plane is seen side-on, from where the lock's normal points.
+    pub follow_plane_lock: bool,
     /// The direction that is up on the screen in a side-on view. With `None`, it follows gravity.
     pub screen_up: Option<Vec3>,
     /// The time in which a change of these settings takes effect, in seconds. Zero cuts.
@@ -72,6 +74,7 @@ impl Default for CameraSettings {
             recenter_time: 0.0,
             recenter_delay: 1.0,
             side_on: None,
+            follow_plane_lock: true,
             screen_up: None,
             blend_time: 1.0,
             turn_time: 0.4,
@@ -89,7 +92,12 @@ impl CameraSettings {
     /// # Errors
     /// Returns an error that names the first invalid value.
     pub fn check(&self) -> Result<(), Invalid> {
-        self.shot().check()?;
+        // A plane lock may supply the plane that `screen_up` needs.
+        let any_plane = self
+            .screen_up
+            .and_then(Vec3::try_normalize)
+            .map(|up| up.any_orthonormal_vector());
+        self.shot(any_plane).check()?;
         let times = [
             ("vertical_lag", self.vertical_lag.unwrap_or(0.0)),
             ("recenter_time", self.recenter_time),
@@ -105,8 +113,8 @@ impl CameraSettings {
         not_negative("thin_width", self.thin_width)
     }
 
-    /// Returns the settings that a zone can override.
-    pub(super) fn shot(&self) -> CameraShot {
+    /// Returns the settings that a zone can override. `plane` is the normal to use without `side_on`.
+    pub(super) fn shot(&self, plane: Option<Vec3>) -> CameraShot {
         CameraShot {
             distance: Some(self.distance),
             rise: Some(self.rise),
@@ -114,7 +122,7 @@ impl CameraSettings {
             lag: Some(self.lag),
             look_ahead: Some(self.look_ahead),
             pitch: self.pitch,
-            side_on: self.side_on,
+            side_on: self.side_on.or(plane),
             screen_up: self.screen_up,
             ..CameraShot::default()
         }

@@ -21,10 +21,10 @@ use super::zones::{Framing, Goal, Mode};
 use crate::space::turn::{Turn, across, angle, looking};
 use crate::space::{Pose, quat};
 
-/// While the arm trails, the view turns to keep the eyes within this many radians of its centre (21°).
-const MAX_OFF_CENTER: f32 = 0.37;
+/// While the arm trails, the view turns to keep the eyes within this many radians of its centre (19.5°).
+const MAX_OFF_CENTER: f32 = 0.34;
 /// It is enough for the view to keep a point this many of the subject's radii from the eyes.
-const HEAD_RADII: f32 = 0.5;
+const HEAD_RADII: f32 = 0.25;
 /// A zone's blend time holds until this many times that long after it is left.
 const BLEND_OUT_FACTOR: f32 = 2.0;
 

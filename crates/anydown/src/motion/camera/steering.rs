@@ -36,6 +36,8 @@ pub(super) struct HeldStick {
     /// The unit direction of travel, in world space.
     travel: Vec3,
     is_latched: bool,
+    /// Whether the screen is still turning under the stick.
+    is_screen_turning: bool,
 }
 
 impl State {
@@ -54,12 +56,13 @@ impl State {
             .take_if(|held| !is_held || held.stick.dot(unit_stick) < HELD_COSINE);
         let latched = self.latched_travel(on_screen, up);
         let travel = latched.unwrap_or(on_screen);
-        let is_suspended = self.shift.is_some() && self.stick.is_some_and(|held| held.is_latched);
+        let is_suspended = self.stick.is_some_and(|held| held.is_screen_turning);
         if latched.is_none() && !is_suspended {
             self.stick = (is_held && travel != Vec3::ZERO).then_some(HeldStick {
                 stick: unit_stick,
                 travel,
                 is_latched: matches!(self.mode, Mode::SideOn { .. }),
+                is_screen_turning: false,
             });
         }
 
@@ -77,6 +80,7 @@ impl State {
     pub(super) fn latch_stick(&mut self) {
         if let Some(held) = &mut self.stick {
             held.is_latched = true;
+            held.is_screen_turning = true;
         }
     }
 
@@ -89,6 +93,9 @@ impl State {
 
     /// Carries the direction of travel along curved ground, or latches it through a flip or a shift.
     pub(super) fn carry_latch(&mut self, old_up: Vec3, subject: &Subject) {
+        if let Some(held) = &mut self.stick {
+            held.is_screen_turning = false;
+        }
         let turn = Turn::between(old_up, subject.up, subject.facing);
         if self.shift.is_some() || turn.angle > FLIP_ANGLE {
             self.latch_stick();
@@ -115,7 +122,9 @@ impl State {
                 travel
             });
         }
-        let is_needed = self.shift.is_some() || travel.dot(on_screen) < AGREEING_COSINE;
+        let is_needed = held.is_screen_turning
+            || self.mode.is_locked()
+            || travel.dot(on_screen) < AGREEING_COSINE;
         is_needed.then_some(travel)
     }
 

@@ -127,8 +127,10 @@ pub(super) struct Goal {
 }
 
 impl Goal {
+    /// Returns the goal for a subject at `point`, who may be held to a plane with the normal `plane`.
     pub(super) fn at(
         point: Vec3,
+        plane: Option<Vec3>,
         settings: &CameraSettings,
         surroundings: &Surroundings<'_>,
     ) -> Self {
@@ -138,7 +140,8 @@ impl Goal {
             pitch: None,
             zone_blend_time: None,
         };
-        goal.overlay(&settings.shot(), 1.0);
+        let follows_plane = settings.follow_plane_lock && !settings.is_first_person();
+        goal.overlay(&settings.shot(plane.filter(|_| follows_plane)), 1.0);
         goal.framing.vertical_lag = settings.vertical_lag.unwrap_or(settings.lag);
         // The pitch of an orbit is only where it starts and recentres.
         goal.pitch = goal.pitch.filter(|_| goal.mode.is_locked());
