@@ -25,6 +25,7 @@ fn every_setting_is_accepted_and_read() {
             Value::Bool(is_on) => json!(!is_on),
             Value::Number(number) if number.is_u64() => json!(2),
             Value::Number(number) => json!((number.as_f64().unwrap() as f32) * 0.75 + 0.125),
+            Value::Null if key == "plane_lock" => json!([0.0, 0.5, 1.0]),
             Value::Null => json!(1.0),
             other => other.clone(),
         };
