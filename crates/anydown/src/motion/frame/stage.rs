@@ -3,11 +3,12 @@
 use glam::{Quat, Vec3};
 
 use super::plane::PlaneAnchor;
-use super::rest_frame::{Instant, turned};
+use super::rest_frame::turned;
 use super::{FrameVelocity, PlaneLock, RestFrame};
 use crate::field::Query;
 use crate::motion::{Character, Events, Settings, Surroundings};
 use crate::space::turn::across;
+use crate::space::{Moving, quat};
 
 /// A character has passed to another frame if the two differ by more than this, in m/s.
 const MIN_HANDOVER_SPEED: f32 = 1.0;
@@ -150,7 +151,7 @@ impl<'a> Stage<'a> {
         if let Some(anchor) = &mut memory.plane {
             anchor.offset += displacement.dot(anchor.lock.normal());
         }
-        turn_directions(character, &instant);
+        turn_directions(character, rotation);
 
         let frame_velocity = instant.now.velocity_at(character.capsule(self.settings).a);
         let to_world = |velocity: Vec3| frame_velocity + rotation * velocity;
@@ -214,9 +215,50 @@ impl<'a> Stage<'a> {
     }
 }
 
+impl Character {
+    /// Moves the character at once, so that it stands and moves relative to `to` as it did relative
+    /// to `from`. Unlike [`Self::teleport`], this keeps its ground, its stance and its moves.
+    ///
+    /// Use it to bring a past state to where its planet or its ship is now, or to draw a passenger
+    /// in a ship whose pose has been smoothed.
+    pub fn transfer(&mut self, from: &Moving, to: &Moving) {
+        if from == to {
+            return;
+        }
+        let rotation = quat::compose(to.pose.rotation, from.pose.rotation.conjugate());
+        let point = |point: Vec3| to.pose.position + rotation * (point - from.pose.position);
+        let spin = |spin: Vec3| to.spin + rotation * (spin - from.spin);
+        let old_velocity = from.velocity_at(self.position);
+        self.position = point(self.position);
+        let new_velocity = to.velocity_at(self.position);
+        let velocity = |velocity: Vec3| new_velocity + rotation * (velocity - old_velocity);
+
+        turn_directions(self, rotation);
+        self.velocity = velocity(self.velocity);
+        self.ground_velocity = velocity(self.ground_velocity);
+        self.frame.velocity = velocity(self.frame.velocity);
+        self.frame.spin = spin(self.frame.spin);
+        self.frame_memory.plane = None;
+        self.triggers.map_points(|old, _| point(old));
+        self.contact_memory.hover_foot = self.contact_memory.hover_foot.map(point);
+        if let Some(ground) = &mut self.ground {
+            ground.point = point(ground.point);
+        }
+        if let Some(wall) = &mut self.wall {
+            wall.point = point(wall.point);
+            wall.velocity = velocity(wall.velocity);
+        }
+        if let Some(hull) = &mut self.hull {
+            hull.center = point(hull.center);
+            hull.rotation = turned(rotation, hull.rotation);
+            hull.target_velocity = velocity(hull.target_velocity);
+            hull.spin = spin(hull.spin);
+        }
+    }
+}
+
 /// Turns every direction that a character holds with the frame.
-fn turn_directions(character: &mut Character, instant: &Instant) {
-    let rotation = instant.now.pose.rotation;
+fn turn_directions(character: &mut Character, rotation: Quat) {
     if rotation == Quat::IDENTITY {
         return;
     }
