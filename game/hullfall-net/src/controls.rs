@@ -1,24 +1,28 @@
 //! A player's input for one tick, quantized for the wire.
 
-use anydown::glam::Vec3;
+use anydown::glam::{Quat, Vec3};
 use anydown::motion::{Button, Character, ControllerKind, Input, Stance};
+use anydown::vehicle::Fleet;
 use hullfall_sim::heist::HeistInput;
 use hullfall_sim::{AimRay, CommandKind};
 use serde::{Deserialize, Serialize};
 
-/// The movement buttons, in the order of their bits on the wire.
-pub(crate) const BUTTONS: [Button; 11] = [
-    Button::Jump,
-    Button::Sprint,
-    Button::Dodge,
-    Button::Directional,
-    Button::Plane,
-    Button::Tether,
-    Button::Flip,
-    Button::SurfaceRun,
-    Button::ResetGravity,
-    Button::Transfer,
-    Button::Crouch,
+/// The movement buttons, each with its bit on the wire. [`GameButton`] has bits 11 to 16.
+pub(crate) const BUTTONS: [(Button, u32); 14] = [
+    (Button::Jump, 0),
+    (Button::Sprint, 1),
+    (Button::Dodge, 2),
+    (Button::Directional, 3),
+    (Button::Plane, 4),
+    (Button::Tether, 5),
+    (Button::Flip, 6),
+    (Button::SurfaceRun, 7),
+    (Button::ResetGravity, 8),
+    (Button::Transfer, 9),
+    (Button::Crouch, 10),
+    (Button::Mount, 17),
+    (Button::Brake, 18),
+    (Button::Rotate, 19),
 ];
 /// The controllers, in the order of their codes on the wire.
 pub(crate) const CONTROLLERS: [ControllerKind; 3] = [
@@ -72,13 +76,13 @@ impl GameButton {
 pub(crate) fn button_mask(button: Button) -> u32 {
     BUTTONS
         .iter()
-        .position(|&other| other == button)
-        .map_or(0, |index| 1 << index)
+        .find(|&&(other, _)| other == button)
+        .map_or(0, |(_, bit)| 1 << bit)
 }
 
 /// Returns whether the aim moves `character` even when no button is pressed.
 pub(crate) fn steers_by_aim(character: &Character) -> bool {
-    character.stance == Stance::Swimming
+    matches!(character.stance, Stance::Swimming | Stance::Seated)
 }
 
 /// A player's input for one tick.
@@ -101,6 +105,9 @@ pub struct Controls {
     /// How many ticks in the past the client was drawing everyone else. Lag compensation rewinds by
     /// this much.
     pub(crate) ticks_ago: u8,
+    /// The index of the vehicle in whose frame `heading` and `aim` are given, if they are not in the
+    /// world's. A passenger then walks and shoots as they meant to, however the pilot has turned.
+    pub(crate) aboard: Option<u8>,
 }
 
 fn quantize_direction(direction: Vec3) -> Option<[i16; 3]> {
@@ -123,7 +130,7 @@ impl From<Input> for Controls {
             aim: input.aim.and_then(quantize_direction),
             ..Self::default()
         };
-        for (bit, button) in BUTTONS.into_iter().enumerate() {
+        for (button, bit) in BUTTONS {
             controls.held |= u32::from(input.held.contains(button)) << bit;
             controls.pressed |= u32::from(input.pressed.contains(button)) << bit;
         }
@@ -207,6 +214,32 @@ impl Controls {
         self
     }
 
+    fn turned(self, rotation: Quat) -> Self {
+        let turn = |direction| quantize_direction(rotation * dequantize_direction(direction));
+        Self {
+            heading: self.heading.and_then(turn),
+            aim: self.aim.and_then(turn),
+            ..self
+        }
+    }
+
+    /// Converts the directions from the world to the vehicle at `index`, which has this `rotation`.
+    pub(crate) fn aboard(self, index: u8, rotation: Quat) -> Self {
+        Self {
+            aboard: Some(index),
+            ..self.turned(rotation.conjugate())
+        }
+    }
+
+    /// Converts the directions to the world, for a tick that begins with the vehicles of `fleet`.
+    pub(crate) fn in_world(mut self, fleet: &Fleet) -> Self {
+        let index = self.aboard.take();
+        match index.and_then(|index| fleet.states().get(usize::from(index))) {
+            Some(vehicle) => self.turned(vehicle.pose.rotation),
+            None => self,
+        }
+    }
+
     pub(crate) fn is_pressed(self, button: GameButton) -> bool {
         self.pressed & button.mask() != 0
     }
@@ -222,7 +255,7 @@ impl Controls {
             .turning(f32::from(self.turn) / TURN_SCALE);
         input.heading = self.heading.map(dequantize_direction);
         input.aim = self.aim.map(dequantize_direction);
-        for (bit, button) in BUTTONS.into_iter().enumerate() {
+        for (button, bit) in BUTTONS {
             input.held.set(button, self.held & (1 << bit) != 0);
             input.pressed.set(button, self.pressed & (1 << bit) != 0);
         }

@@ -7,7 +7,7 @@ use anydown::formats::{self, Bundle, Loaded, Problem};
 use anydown::worldgen::{self, Chain, Islands, Rules};
 use anydown::{Invalid, Level};
 use hullfall_sim::heist::HeistConfig;
-use hullfall_sim::{Abilities, AbilitiesError, Arena};
+use hullfall_sim::{Abilities, AbilitiesError, Arena, black_holes};
 use serde::{Deserialize, Serialize};
 
 use crate::crypto::sha256;
@@ -69,13 +69,32 @@ fn abilities_problem(error: &AbilitiesError, bundle: &Bundle) -> Problem {
     let cause = format!("these abilities cannot be used: {}", error.cause);
     let fix =
         "give settings of the controller, `ignores`, `dash` or `root_motion`, one on each line";
-    let problem = Problem::new(bundle.name(), cause, fix);
+    locate(Problem::new(bundle.name(), cause, fix), &error.text, bundle)
+}
+
+/// Refuses a black hole whose text names no source.
+fn check_black_holes(level: &Level, bundle: &Bundle) -> Result<(), Problem> {
+    let mut names = black_holes(&level.scene).map(|hole| &hole.text);
+    let Some(name) = names.find(|name| !name.is_empty() && level.field.find(name).is_none()) else {
+        return Ok(());
+    };
+    let cause = format!("this black hole's `text` is `{name}`, and no source has that name");
+    let fix = "name the source whose strength is to pulse, or leave `text` out";
+    Err(locate(
+        Problem::new(bundle.name(), cause, fix),
+        name,
+        bundle,
+    ))
+}
+
+/// Returns `problem` at the place where the scene's file has `text`, if that can be found.
+fn locate(problem: Problem, text: &str, bundle: &Bundle) -> Problem {
     let Some((_, bytes)) = bundle.files().find(|&(name, _)| name == bundle.name()) else {
         return problem;
     };
     let file = String::from_utf8_lossy(bytes);
     // The file may have escaped a quote or a line break, so the text is also sought up to the first.
-    let text = error.text.trim();
+    let text = text.trim();
     let start = text.split(['"', '\n']).next().unwrap_or(text);
     match file.find(text).or_else(|| file.find(start)) {
         Some(offset) => problem.at(&file, offset),
@@ -87,9 +106,10 @@ impl World {
     /// Wraps `level`, which was made from `bundle`.
     ///
     /// # Errors
-    /// If the scene's abilities cannot be read.
+    /// If the scene's abilities cannot be read, or a black hole names no source.
     pub fn new(level: Arc<Level>, bundle: Arc<Bundle>) -> Result<Self, Problem> {
         Abilities::read(&level.scene).map_err(|error| abilities_problem(&error, &bundle))?;
+        check_black_holes(&level, &bundle)?;
         let name = bundle.name().trim_end_matches(".toml");
         let is_built_in = formats::built_in(name).as_ref() == Some(&bundle);
         Ok(Self {

@@ -4,7 +4,7 @@ use anydown::glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::heist::HeistEvent;
-use crate::{PlayerId, Target};
+use crate::{PlayerId, ReferenceFrame, Target};
 
 /// Something that happened in the game, apart from each character's own movement events.
 ///
@@ -18,9 +18,10 @@ pub enum GameEvent {
     Checkpoint { player: PlayerId, marker: usize },
     /// A player respawned at their last checkpoint.
     Respawned { player: PlayerId },
-    /// A player's shot ended at the point `end`, on `target` if it hit anything.
+    /// A player's shot ended at the point `end` of `frame`, on `target` if it hit anything.
     Shot {
         player: PlayerId,
+        frame: ReferenceFrame,
         end: Vec3,
         target: Option<Target>,
     },

@@ -8,7 +8,7 @@ use anydown_rapier::Actor;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::body_center;
-use crate::{GameEvent, PlayerId, tuning};
+use crate::{GameEvent, PlayerId, black_hole, tuning};
 
 /// The pickups that have been collected, and each player's checkpoint.
 ///
@@ -132,16 +132,27 @@ pub fn entered_trigger<'a>(scene: &'a Scene, event: &Event, tag: &str) -> Option
     (trigger.tag == tag).then_some(trigger)
 }
 
+/// The tags of the triggers that are kill zones.
+const LETHAL_TAGS: [&str; 2] = ["kill", black_hole::TAG];
+
+/// Returns whether `point` is in a kill zone.
+pub(crate) fn is_lethal(scene: &Scene, point: Vec3, time: f64) -> bool {
+    let mut triggers = scene.triggers.iter();
+    triggers.any(|trigger| LETHAL_TAGS.contains(&&*trigger.tag) && trigger.contains(point, time))
+}
+
 /// Returns whether an actor is in a kill zone, or has passed through one in the last tick.
 pub(crate) fn is_in_kill_zone(scene: &Scene, actor: &Actor, time: f64) -> bool {
     let character = &actor.character;
     let mut events = actor.events().iter();
-    let has_entered = events.any(|event| entered_trigger(scene, event, "kill").is_some());
-    let is_lethal = |point: Vec3| {
-        let mut triggers = scene.triggers.iter();
-        triggers.any(|trigger| trigger.tag == "kill" && trigger.contains(point, time))
-    };
-    has_entered || is_lethal(character.position) || is_lethal(body_center(character))
+    let has_entered = events.any(|event| {
+        LETHAL_TAGS
+            .iter()
+            .any(|tag| entered_trigger(scene, event, tag).is_some())
+    });
+    has_entered
+        || is_lethal(scene, character.position, time)
+        || is_lethal(scene, body_center(character), time)
 }
 
 /// Returns the controller that players start with, which a marker tagged `controller` may name.

@@ -4,7 +4,8 @@
 //!
 //! 1. Each tick, the host records every player and loose body, and keeps [`MAX_REWIND`] ticks of that.
 //! 2. A shot or a ping says how many ticks old the shooter's view was, and is tested against hitboxes
-//!    rewound by that much.
+//!    rewound by that much. Each is in its [reference frame](crate::ReferenceFrame) as that is now,
+//!    because that is where a client draws it.
 //! 3. A late dodge says how many ticks ago it was pressed. If it would have caught a hard landing,
 //!    the host rolls the player back to just before that landing.
 //!
@@ -12,13 +13,13 @@
 
 use std::collections::VecDeque;
 
-use anydown::collision::Collision;
 use anydown::motion::{Character, Event, Stance};
-use anydown::{Level, Pose, Shape};
-use anydown_rapier::{Actor, Physics};
+use anydown::{Pose, Shape};
+use anydown_rapier::Actor;
 use serde::Serialize;
 
 use crate::geometry::RAGDOLL_CENTER_HEIGHT;
+use crate::reference_frame::{PastCharacter, Relative};
 use crate::tuning::{DT, MAX_REWIND};
 
 /// The radius in metres of a standing player's capsule hitbox.
@@ -35,40 +36,44 @@ pub(crate) struct PlayerHistory(VecDeque<PastTick>);
 #[derive(Clone, Debug, Serialize)]
 struct PastTick {
     /// The character at the start of the tick.
-    character: Character,
+    start: PastCharacter,
     landed_hard: bool,
 }
 
 impl PlayerHistory {
     /// Records the tick that `actor` has just run, which it began as `before`.
-    pub(crate) fn record(&mut self, before: Character, actor: &Actor) {
+    pub(crate) fn record(&mut self, before: PastCharacter, actor: &Actor) {
         let mut events = actor.events().iter();
         self.0.push_front(PastTick {
-            character: before,
+            start: before,
             landed_hard: events.any(|event| matches!(event, Event::HardLanding { .. })),
         });
         self.0.truncate(MAX_REWIND);
     }
 
-    /// Returns the character as it was `ticks_ago`, or as long ago as is recorded.
-    pub(crate) fn rewind(&self, ticks_ago: usize, current: &Character) -> Character {
-        match ticks_ago.min(self.0.len()) {
-            0 => *current,
-            ticks_ago => self.0[ticks_ago - 1].character,
-        }
+    /// Returns the character as it was `ticks_ago`, or as long ago as is recorded, if that is in the past.
+    pub(crate) fn rewind(&self, ticks_ago: usize) -> Option<&PastCharacter> {
+        let index = ticks_ago.min(self.0.len()).checked_sub(1)?;
+        Some(&self.0[index].start)
     }
 
-    /// Opens the dodge window as if dodge had been pressed `ticks_ago`.
+    /// Returns the character of `actor`, with its dodge window open as if dodge had been pressed `ticks_ago`.
     ///
     /// If the window would have caught a hard landing, the character is rolled back to before it. It
-    /// then lands again, and rolls.
-    pub(crate) fn apply_late_dodge(&self, ticks_ago: usize, actor: &mut Actor) {
+    /// then lands again, and rolls. `carry` brings a past state to where its frame is now.
+    pub(crate) fn with_late_dodge(
+        &self,
+        ticks_ago: usize,
+        actor: &Actor,
+        carry: impl Fn(&PastCharacter) -> Character,
+    ) -> Character {
+        let mut character = actor.character;
         if !(1..=self.0.len()).contains(&ticks_ago) {
-            return;
+            return character;
         }
-        let at_press = &self.0[ticks_ago - 1].character;
+        let at_press = &self.0[ticks_ago - 1].start.character;
         if at_press.timers.dodge_lockout > OUTLASTS_A_TICK || at_press.stance == Stance::Ragdoll {
-            return;
+            return character;
         }
         let settings = *actor.settings();
         let landing_index = (0..ticks_ago).rfind(|&index| self.0[index].landed_hard);
@@ -79,45 +84,36 @@ impl PlayerHistory {
         if let Some(index) = landing_index
             && window_left > OUTLASTS_A_TICK
         {
-            actor.character = self.0[index].character;
+            character = carry(&self.0[index].start);
         }
-        if actor.character.stance != Stance::Ragdoll {
-            let timers = &mut actor.character.timers;
+        if character.stance != Stance::Ragdoll {
+            let timers = &mut character.timers;
             timers.dodge = window_left.max(0.0);
             timers.dodge_lockout = (window_left + settings.dodge_lockout).max(0.0);
         }
+        character
     }
 }
 
-/// The pose of every loose body at the start of each recent tick, newest first.
+/// Every loose body at the start of each recent tick, newest first.
 #[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct BodyHistory(VecDeque<Vec<Pose>>);
+pub(crate) struct BodyHistory(VecDeque<Vec<Option<Relative>>>);
 
 impl BodyHistory {
     /// Records the bodies before a tick moves them.
-    pub(crate) fn record(&mut self, physics: &Physics) {
-        let poses = physics.bodies().map(|body| body.pose).collect();
-        self.0.push_front(poses);
+    pub(crate) fn record(&mut self, bodies: Vec<Option<Relative>>) {
+        self.0.push_front(bodies);
         self.0.truncate(MAX_REWIND);
     }
 
-    /// Returns the poses as they were `ticks_ago`, if that is in the past and is recorded.
-    pub(crate) fn rewind(&self, ticks_ago: usize) -> Option<&[Pose]> {
-        self.0.get(ticks_ago.checked_sub(1)?).map(Vec::as_slice)
+    /// Returns the body at `index` as it was `ticks_ago`, if that is in the past and is recorded.
+    pub(crate) fn rewind(&self, ticks_ago: usize, index: usize) -> Option<&Relative> {
+        self.0.get(ticks_ago.checked_sub(1)?)?.get(index)?.as_ref()
     }
 }
 
-/// Returns the hitbox of a character as it was at `past_time`.
-///
-/// If it stood on moving ground, the hitbox is carried along with that ground to `time`, because that
-/// is where a client draws it.
-pub(crate) fn rewound_hitbox(
-    level: &Level,
-    character: &Character,
-    height: f32,
-    past_time: f64,
-    time: f64,
-) -> (Shape, Pose) {
+/// Returns the hitbox of a character of this height.
+pub(crate) fn character_hitbox(character: &Character, height: f32) -> (Shape, Pose) {
     let (shape, center_height) = if character.stance == Stance::Ragdoll {
         (Shape::sphere(RAGDOLL_HITBOX_RADIUS), RAGDOLL_CENTER_HEIGHT)
     } else {
@@ -127,18 +123,9 @@ pub(crate) fn rewound_hitbox(
         };
         (capsule, height * 0.5)
     };
-    let mut pose = Pose {
+    let pose = Pose {
         position: character.position + character.up * center_height,
         rotation: character.rotation(),
     };
-    if let Some(ground) = character.ground
-        && let Some(past_frame) = level.world.frame(ground.surface, past_time)
-        && let Some(frame) = level.world.frame(ground.surface, time)
-    {
-        pose = frame.pose.then(&Pose {
-            position: past_frame.pose.to_local(pose.position),
-            rotation: past_frame.pose.rotation.conjugate() * pose.rotation,
-        });
-    }
     (shape, pose)
 }

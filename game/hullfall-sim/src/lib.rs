@@ -6,6 +6,7 @@
 
 mod abilities;
 mod arena;
+mod black_hole;
 mod command;
 mod event;
 mod game;
@@ -16,18 +17,21 @@ pub mod heist;
 mod hitscan;
 mod lag_compensation;
 mod player;
+mod reference_frame;
 pub mod soak;
 pub mod tuning;
 mod void;
 
 pub use abilities::{Abilities, AbilitiesError, DASH};
 pub use arena::Arena;
+pub use black_hole::{black_hole_pulse, black_holes};
 pub use command::{Command, CommandKind};
 pub use event::GameEvent;
 pub use game::Game;
 pub use goals::{Goals, entered_trigger, sign_text};
 pub use hitscan::{AimRay, Target};
 pub use player::{CharacterId, DummyId, PlayerId};
+pub use reference_frame::{ReferenceFrame, Relative};
 
 /// The version of the rules, which a recording names and which a host and its guests must share.
 ///

@@ -40,7 +40,7 @@ impl VoidCheck {
         let character = &physics[actor].character;
         let is_held = matches!(
             character.stance,
-            Stance::Swimming | Stance::Rail | Stance::Climbing | Stance::Mantling
+            Stance::Swimming | Stance::Seated | Stance::Rail | Stance::Climbing | Stance::Mantling
         );
         if character.ground.is_some() || is_held || character.powers.active() == Some(Power::Tether)
         {

@@ -122,10 +122,10 @@ impl Observer {
     }
 
     fn track_contacts(&mut self, id: PlayerId, actor: &Actor, physics: &Physics) {
-        for (index, body) in physics.bodies().enumerate() {
+        for (body_id, body) in physics.body_ids().zip(physics.bodies()) {
             let distance = body.pose.position.distance(actor.character.position);
-            if !physics.is_asleep(index) && distance < CONTACT_DISTANCE {
-                let visitors = self.body_visitors.entry(index).or_default();
+            if !physics.is_asleep(body_id) && distance < CONTACT_DISTANCE {
+                let visitors = self.body_visitors.entry(body_id.index()).or_default();
                 visitors.insert(id);
                 if visitors.len() > 1 {
                     self.last_contact_ticks.insert(id, self.tick);

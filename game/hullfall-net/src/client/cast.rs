@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use anydown::collision::SurfaceId;
 use anydown::motion::Character;
 use anydown_rapier::{ActorId, Authority, Physics};
-use hullfall_sim::{CharacterId, PlayerId, tuning};
+use hullfall_sim::{Arena, CharacterId, PlayerId, tuning};
 
-use crate::protocol::{NeighborState, OwnState, translate_ground, wire_surface};
+use crate::protocol::{
+    NeighborState, OwnState, export_body_ground, import_body_ground, translate_ground, wire_surface,
+};
 
 /// The neighbours in a snapshot, or as they were predicted.
 pub(super) type Neighbors = BTreeMap<CharacterId, NeighborState>;
@@ -47,23 +49,28 @@ impl Cast {
     }
 
     /// Returns a predicted character as the host would send it.
-    pub(super) fn export(&self, character: Character) -> Character {
-        translate_ground(character, self.surfaces())
+    pub(super) fn export(
+        &self,
+        character: Character,
+        arena: &Arena,
+        physics: &Physics,
+    ) -> Character {
+        export_body_ground(translate_ground(character, self.surfaces()), arena, physics)
     }
 
     /// Returns a character that the host has sent as the physics needs it.
-    fn import(&self, character: Character) -> Character {
+    fn import(&self, character: Character, arena: &Arena, physics: &Physics) -> Character {
         let pairs = self.surfaces().map(|(local, wire)| (wire, local));
-        translate_ground(character, pairs)
+        import_body_ground(translate_ground(character, pairs), arena, physics)
     }
 
-    pub(super) fn capture_neighbors(&self, physics: &Physics) -> Neighbors {
+    pub(super) fn capture_neighbors(&self, arena: &Arena, physics: &Physics) -> Neighbors {
         let capture = |(&id, &actor_id): (&CharacterId, &ActorId)| {
             let actor = &physics[actor_id];
             let state = NeighborState {
                 controller: actor.controller(),
                 input: actor.input,
-                character: self.export(actor.character),
+                character: self.export(actor.character, arena, physics),
             };
             (id, state)
         };
@@ -71,7 +78,13 @@ impl Cast {
     }
 
     /// Puts the player and the neighbours in the host's state. Any other neighbour is removed.
-    pub(super) fn restore(&mut self, physics: &mut Physics, own: &OwnState, neighbors: &Neighbors) {
+    pub(super) fn restore(
+        &mut self,
+        arena: &Arena,
+        physics: &mut Physics,
+        own: &OwnState,
+        neighbors: &Neighbors,
+    ) {
         let departed = self
             .neighbors
             .extract_if(.., |id, _| !neighbors.contains_key(id));
@@ -87,18 +100,20 @@ impl Cast {
         }
 
         for (id, state) in neighbors {
+            let character = self.import(state.character, arena, physics);
             let actor = &mut physics[self.neighbors[id]];
             if actor.controller() != state.controller {
                 _ = actor.set_controller(state.controller, *actor.settings());
             }
             actor.authority = Authority::Predicted;
             actor.input = state.input;
-            actor.character = self.import(state.character);
+            actor.character = character;
         }
+        let character = self.import(own.character, arena, physics);
         let actor = &mut physics[self.own];
         if actor.controller() != own.controller || actor.settings() != &own.settings {
             _ = actor.set_controller(own.controller, own.settings);
         }
-        actor.character = self.import(own.character);
+        actor.character = character;
     }
 }

@@ -10,16 +10,19 @@
 //! | `clock` | clock synchronisation |
 //! | `tick`, `input` | run the ticks that are due, and send their input |
 //! | `prediction` | client-side prediction, and reconciliation by rollback |
+//! | `cast`, `bodies`, `vehicles` | the characters, loose bodies and vehicles in the prediction |
 //! | `interpolation`, `teammate` | snapshot interpolation |
 //! | `heist` | dead reckoning of enemies and projectiles |
 //! | `smoothing` | hides corrections |
-//! | `presentation`, `view` | assemble what is drawn |
+//! | `presentation`, `limbs`, `view` | assemble what is drawn |
 
+mod bodies;
 mod cast;
 mod clock;
 mod heist;
 mod input;
 mod interpolation;
+mod limbs;
 mod loading;
 mod messages;
 mod prediction;
@@ -28,6 +31,7 @@ mod replica;
 mod smoothing;
 mod teammate;
 mod tick;
+mod vehicles;
 mod view;
 mod waiting;
 
@@ -120,6 +124,8 @@ pub struct Predicted<'a> {
     pub physics: &'a Physics,
     /// The level of the player's zone.
     pub level: &'a Level,
+    /// The scene time at which the actor is, in seconds.
+    pub time: f64,
 }
 
 /// Something that plays in place of a person, such as a bot.
@@ -294,6 +300,7 @@ impl Client {
             actor: prediction.actor(),
             physics: &prediction.physics,
             level: prediction.arena.level(),
+            time: prediction.time(),
         })
     }
 

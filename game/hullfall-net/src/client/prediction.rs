@@ -1,8 +1,9 @@
 //! Client-side prediction, and server reconciliation by rollback.
 //!
-//! The client runs its own player ahead of the host, with the same code. It runs the loose bodies
-//! and the [characters nearby](super::cast) too, so that pushing one responds as quickly as walking
-//! does.
+//! The client runs its own player ahead of the host, with the same code. It runs the
+//! [loose bodies](super::bodies), the [vehicles](super::vehicles) and the
+//! [characters nearby](super::cast) too, so that pushing or driving one responds as quickly as
+//! walking does.
 //!
 //! 1. Each tick saves its starting state and its controls in a history.
 //! 2. A snapshot gives the host's state at a past tick. The history before that tick is dropped.
@@ -11,7 +12,7 @@
 //! 4. Otherwise the client rolls back to the host's state, and resimulates every later tick.
 //! 5. The jump in position is hidden by [smoothing](super::smoothing).
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use anydown::glam::Vec3;
@@ -19,30 +20,28 @@ use anydown::motion::{Character, ControllerKind, Landing, Settings, Stance};
 use anydown_rapier::{Actor, Physics};
 use hullfall_sim::heist::{HeistStatus, Inventory, WeaponEvent};
 use hullfall_sim::tuning::DT;
-use hullfall_sim::{Arena, CharacterId, PlayerId};
+use hullfall_sim::{Arena, CharacterId, PlayerId, ReferenceFrame};
 
+use super::bodies::{BodyUpdates, is_mispredicted};
 use super::cast::{Cast, Neighbors};
 use super::smoothing::VisualOffset;
+use super::vehicles::{VehicleUpdates, Vehicles};
 use crate::Controls;
-use crate::protocol::{BodyState, OwnState, SNAPSHOT_INTERVAL};
+use crate::protocol::{BodyState, OwnState, SNAPSHOT_INTERVAL, VehicleUpdate};
 
 /// The most ticks in the history. After longer than this with no snapshot, prediction starts again.
 pub(super) const MAX_HISTORY_TICKS: usize = 660;
 /// Whole copies of the physics are kept for this many ticks.
 const PHYSICS_HISTORY_TICKS: usize = 48;
-/// A loose body within this many metres of the player could affect how the player moves.
-const BODY_INFLUENCE_RANGE: f32 = 8.0;
 /// A correction of more than this many metres is shown at once.
 const MAX_SMOOTHED_DISTANCE: f32 = 4.0;
-
-/// The loose bodies that a snapshot updates, by their index.
-pub(super) type BodyUpdates = BTreeMap<usize, BodyState>;
 
 /// The part of a snapshot that the prediction is reconciled with.
 pub(super) struct HostState {
     pub(super) own: OwnState,
     pub(super) neighbors: Neighbors,
     pub(super) bodies: BodyUpdates,
+    pub(super) vehicles: VehicleUpdates,
 }
 
 /// What the player's weapon did in a tick.
@@ -59,30 +58,8 @@ struct PredictedState {
     controller: ControllerKind,
     settings: Settings,
     neighbors: Neighbors,
-    bodies: Vec<BodyState>,
-}
-
-impl PredictedState {
-    /// Whether the host's state differs from this in a way that could change how the player moves.
-    fn differs_from(&self, host: &HostState) -> bool {
-        let own = &host.own;
-        let mut character = self.character;
-        character.health = own.character.health;
-        character != own.character
-            || self.controller != own.controller
-            || self.settings != own.settings
-            || self.neighbors != host.neighbors
-            || host.bodies.iter().any(|(&index, body)| {
-                is_near(body, &own.character) && self.mispredicts_body(index, body)
-            })
-    }
-
-    /// Whether the loose body at `index` was predicted to be other than `actual`.
-    fn mispredicts_body(&self, index: usize, actual: &BodyState) -> bool {
-        self.bodies.get(index).is_some_and(|predicted| {
-            predicted.pose != actual.pose || predicted.is_asleep != actual.is_asleep
-        })
-    }
+    bodies: Vec<Option<BodyState>>,
+    vehicles: Vec<VehicleUpdate>,
 }
 
 struct HistoryEntry {
@@ -97,6 +74,9 @@ pub(super) struct Prediction {
     pub(super) arena: Arena,
     pub(super) physics: Physics,
     cast: Cast,
+    pub(super) vehicles: Vehicles,
+    /// The index of the vehicle that the player drives or is aboard.
+    pub(super) carrier: Option<usize>,
     /// The next tick to run. The history ends with the one before it.
     pub(super) tick: u64,
     history: VecDeque<HistoryEntry>,
@@ -110,17 +90,16 @@ pub(super) struct Prediction {
     pub(super) inventory: Option<Inventory>,
 }
 
-fn is_near(body: &BodyState, character: &Character) -> bool {
-    body.pose.position.distance(character.position) < BODY_INFLUENCE_RANGE
-}
-
 impl Prediction {
     /// Starts from the host's state at `tick`. Returns `None` if its settings are invalid.
     pub(super) fn new(arena: &Arena, seat: PlayerId, tick: u64, own: &OwnState) -> Option<Self> {
-        let mut physics = arena.fresh_physics();
+        let mut arena = arena.clone();
+        let mut physics = arena.start(tick);
         let cast = Cast::spawn(&mut physics, seat, own)?;
         Some(Self {
-            arena: arena.clone(),
+            arena,
+            vehicles: Vehicles::new(physics.fleet()),
+            carrier: None,
             physics,
             cast,
             tick,
@@ -181,23 +160,75 @@ impl Prediction {
 
     fn current_state(&self) -> PredictedState {
         PredictedState {
-            character: self.cast.export(self.actor().character),
+            character: self
+                .cast
+                .export(self.actor().character, &self.arena, &self.physics),
             controller: self.actor().controller(),
             settings: *self.actor().settings(),
-            neighbors: self.cast.capture_neighbors(&self.physics),
-            bodies: BodyState::capture_all(&self.physics).collect(),
+            neighbors: self.cast.capture_neighbors(&self.arena, &self.physics),
+            bodies: self.capture_bodies(),
+            vehicles: self.vehicles.capture(self.physics.fleet()),
         }
+    }
+
+    /// Whether the host's state differs from the `predicted` one in a way that could change how the
+    /// player or a vehicle moves.
+    fn needs_rollback(&self, predicted: &PredictedState, host: &HostState) -> bool {
+        let own = &host.own;
+        let mut character = predicted.character;
+        character.health = own.character.health;
+        let is_wrong_and_near = |(&index, actual): (&usize, &Option<BodyState>)| {
+            let guess = &predicted.bodies[index];
+            is_mispredicted(guess, actual)
+                && (actual.or(*guess)).is_some_and(|body| self.is_near(&body, &own.character))
+        };
+        character != own.character
+            || predicted.controller != own.controller
+            || predicted.settings != own.settings
+            || predicted.neighbors != host.neighbors
+            || (host.vehicles.iter()).any(|(&index, actual)| predicted.vehicles[index] != *actual)
+            || host.bodies.iter().any(is_wrong_and_near)
+    }
+
+    /// Returns the index of the vehicle that `character` drives or is aboard.
+    pub(super) fn carrier_of(&self, character: &Character) -> Option<usize> {
+        self.physics.fleet().vehicles().first()?;
+        ReferenceFrame::of(character, self.arena.level(), &self.physics, self.time()).vehicle()
+    }
+
+    /// Returns where the player's feet are drawn, but for the visual offset.
+    fn position_in_carrier(&self) -> Vec3 {
+        let position = self.actor().character.position;
+        let Some(index) = self.carrier else {
+            return position;
+        };
+        let fleet = self.physics.fleet();
+        let local = fleet.states()[index].pose.to_local(position);
+        self.vehicles.drawn(fleet)[index].pose.to_world(local)
+    }
+
+    /// Finds the player's carrier, and sets the visual offset that keeps the feet at `drawn_position`.
+    fn keep_drawn_at(&mut self, drawn_position: Vec3) {
+        self.carrier = self.carrier_of(&self.actor().character);
+        self.visual_offset = VisualOffset(drawn_position - self.position_in_carrier());
+        self.visual_offset.snap_beyond(MAX_SMOOTHED_DISTANCE);
     }
 
     /// Predicts a new tick.
     pub(super) fn advance(&mut self, controls: Controls) -> Option<WeaponAction> {
         self.visual_offset.decay();
-        self.simulate(controls)
+        self.vehicles.decay();
+        let action = self.simulate(controls);
+        if self.carrier != self.carrier_of(&self.actor().character) {
+            self.keep_drawn_at(self.visual_offset.0 + self.position_in_carrier());
+        }
+        action
     }
 
     /// Runs one tick, for the first time or after a rollback.
     fn simulate(&mut self, controls: Controls) -> Option<WeaponAction> {
         self.save_history(controls);
+        let controls = controls.in_world(self.physics.fleet());
         let actor = &mut self.physics[self.cast.own];
         if let Some(controller) = controls.controller() {
             _ = actor.set_controller(controller, *actor.settings());
@@ -213,8 +244,8 @@ impl Prediction {
             let state = status.mechanism_state(self.arena.zone(), self.tick);
             self.arena.set_mechanism_state(state, &mut self.physics);
         }
-        let time = self.time();
-        self.physics.step(self.arena.level(), time, DT);
+        self.vehicles.drive(self.physics.fleet_mut());
+        self.arena.step(&mut self.physics, self.tick);
         self.tick += 1;
         self.step_weapons(controls)
     }
@@ -229,7 +260,8 @@ impl Prediction {
             && state
                 .bodies
                 .iter()
-                .any(|body| is_near(body, &state.character));
+                .flatten()
+                .any(|body| self.is_near(body, &state.character));
         self.history.push_back(HistoryEntry {
             state,
             controls,
@@ -269,14 +301,16 @@ impl Prediction {
         self.spawn_count = own.spawn_count;
         self.was_ragdoll = is_ragdoll;
 
-        if is_restart {
+        if is_restart || self.needs_rollback(&predicted, host) {
+            let drawn_position = self.visual_offset.0 + self.position_in_carrier();
+            let drawn_vehicles = self.vehicles.drawn(self.physics.fleet());
             self.roll_back(tick, host, &predicted);
-            self.visual_offset.clear();
-        } else if predicted.differs_from(host) {
-            let drawn_position = self.visual_offset.0 + self.actor().character.position;
-            self.roll_back(tick, host, &predicted);
-            self.visual_offset = VisualOffset(drawn_position - self.actor().character.position);
-            self.visual_offset.snap_beyond(MAX_SMOOTHED_DISTANCE);
+            self.vehicles
+                .hide_correction(self.physics.fleet(), &drawn_vehicles);
+            self.keep_drawn_at(drawn_position);
+            if is_restart {
+                self.visual_offset.clear();
+            }
         } else {
             self.physics[self.cast.own].character.health = own.character.health;
             self.correct_distant_bodies(&predicted, &host.bodies);
@@ -286,12 +320,21 @@ impl Prediction {
         if is_restart || is_lying_down {
             return None;
         }
-        Some(
-            predicted
-                .character
-                .position
-                .distance(own.character.position),
-        )
+        Some(self.position_error(&predicted, host))
+    }
+
+    /// Returns the error of the `predicted` position in metres. A passenger's is relative to the vehicle.
+    fn position_error(&self, predicted: &PredictedState, host: &HostState) -> f32 {
+        let guess = predicted.character.position;
+        let actual = host.own.character.position;
+        if host.own.character.vehicle().is_none()
+            && let Some(index) = self.carrier
+            && let Some(vehicle) = host.vehicles.get(&index)
+        {
+            let guess = predicted.vehicles[index].state.pose.to_local(guess);
+            return guess.distance(vehicle.state.pose.to_local(actual));
+        }
+        guess.distance(actual)
     }
 
     /// Drops the history before `tick`. If it does not reach `tick`, drops all of it and returns
@@ -312,8 +355,8 @@ impl Prediction {
     /// rollback.
     fn correct_distant_bodies(&mut self, predicted: &PredictedState, bodies: &BodyUpdates) {
         for (&index, body) in bodies {
-            if predicted.mispredicts_body(index, body) {
-                body.restore(&mut self.physics, index);
+            if is_mispredicted(&predicted.bodies[index], body) {
+                self.restore_body(index, *body);
                 for entry in &mut self.history {
                     entry.state.bodies[index] = *body;
                 }
@@ -331,16 +374,14 @@ impl Prediction {
             self.physics = *physics;
             self.cast = cast;
         }
-        let current_bodies: Vec<_> = BodyState::capture_all(&self.physics).collect();
-        for (index, (current, saved)) in current_bodies.iter().zip(&predicted.bodies).enumerate() {
-            let body = host.bodies.get(&index).unwrap_or(saved);
-            if body != current {
-                body.restore(&mut self.physics, index);
-            }
-        }
-        self.cast
-            .restore(&mut self.physics, &host.own, &host.neighbors);
         self.tick = tick;
+        let fleet = self.physics.fleet_mut();
+        self.vehicles
+            .restore(fleet, &host.vehicles, &predicted.vehicles);
+        self.arena.place_vehicles(&mut self.physics, tick);
+        self.restore_bodies(&host.bodies, &predicted.bodies);
+        self.cast
+            .restore(&self.arena, &mut self.physics, &host.own, &host.neighbors);
 
         for entry in std::mem::take(&mut self.history) {
             self.simulate(entry.controls);

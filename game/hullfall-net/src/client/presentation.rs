@@ -1,24 +1,27 @@
 //! Assembles the view of one tick from the predicted player and the interpolated entities.
 //!
-//! 1. Each loose body is blended from its predicted pose near the player to its interpolated pose
+//! 1. Each vehicle's frame is moved to where it is drawn, in a copy of the level. All else is placed
+//!    relative to the frames of that copy.
+//! 2. Each loose body is blended from its predicted pose near the player to its interpolated pose
 //!    far away, so that a body is drawn where the player can push it.
-//! 2. The player is placed as predicted, and each [teammate](super::teammate) by interpolation.
-//! 3. Ragdolls' limbs, which are never sent, are simulated around their pelvises.
+//! 3. The player is placed as predicted, and each [teammate](super::teammate) by interpolation.
+//! 4. Ragdolls' [limbs](super::limbs) are simulated around their pelvises.
 
 use std::collections::BTreeMap;
 
 use anydown::glam::Vec3;
-use anydown::motion::{Character, ControllerKind, Input, MoveId, Power, Settings, Stance};
+use anydown::motion::{Character, ControllerKind, Input, MoveId, Power, Settings};
 use anydown::space::Moving;
+use anydown::vehicle::VehicleState;
 use anydown::{Level, Pose};
-use anydown_rapier::{ActorId, Authority, Physics};
 use hullfall_sim::tuning::DT;
-use hullfall_sim::{Arena, CharacterId, PlayerId};
+use hullfall_sim::{Arena, CharacterId, PlayerId, Relative};
 
 use super::interpolation::{InterpolationBuffer, interpolate_pose};
+use super::limbs::LimbSimulation;
 use super::prediction::Prediction;
 use super::teammate::Teammate;
-use super::{HeistView, PlayerView, TickView};
+use super::{HeistView, TickView, vehicles};
 use crate::protocol::{BodyState, posed_move};
 
 /// A loose body within this many metres of the player is drawn as predicted.
@@ -43,13 +46,37 @@ pub(super) struct PlacedPlayer {
     pub(super) anchor: Option<Vec3>,
 }
 
+/// The world of one tick as it is drawn, in which characters are placed.
+#[derive(Clone, Copy)]
+pub(super) struct Stage<'a> {
+    pub(super) arena: &'a Arena,
+    pub(super) prediction: &'a Prediction,
+    pub(super) bodies: &'a [Option<Moving>],
+}
+
+impl Stage<'_> {
+    /// Returns a predicted character, moved along with its `carrier` to where that is drawn.
+    pub(super) fn draw(&self, mut character: Character, carrier: Option<usize>) -> Character {
+        let fleet = self.prediction.physics.fleet();
+        if let Some(index) = carrier
+            && let Some(drawn) = (self.arena.level())
+                .frame_at(fleet.vehicles()[index].frame(), self.prediction.time())
+        {
+            character.transfer(&fleet.states()[index].moving(), &drawn);
+        }
+        character
+    }
+}
+
 pub(super) struct Presentation {
+    /// The player's zone, with each vehicle where it is drawn.
+    pub(super) arena: Arena,
     pub(super) teammates: BTreeMap<CharacterId, Teammate>,
-    pub(super) bodies: Vec<InterpolationBuffer<BodyState>>,
+    pub(super) bodies: Vec<InterpolationBuffer<Option<BodyState>>>,
     /// The pelvis of the player's own ragdoll, extrapolated from the last snapshot.
-    pub(super) own_pelvis_target: Option<Pose>,
+    pub(super) own_pelvis_target: Option<Relative>,
     /// The pelvis as it is drawn. It is smoothed because the target moves only with each snapshot.
-    own_pelvis: Option<Pose>,
+    own_pelvis: Option<Relative>,
     limbs: LimbSimulation,
 }
 
@@ -57,14 +84,12 @@ impl Presentation {
     pub(super) fn new(arena: &Arena) -> Self {
         let bodies = arena.level().scene.bodies.iter();
         Self {
+            arena: arena.clone(),
             teammates: BTreeMap::new(),
             bodies: bodies.map(|_| InterpolationBuffer::default()).collect(),
             own_pelvis_target: None,
             own_pelvis: None,
-            limbs: LimbSimulation {
-                physics: arena.fresh_physics(),
-                puppets: BTreeMap::new(),
-            },
+            limbs: LimbSimulation::new(arena),
         }
     }
 
@@ -88,14 +113,20 @@ impl Presentation {
         interpolation_tick: f64,
         heist: Option<HeistView>,
     ) -> TickView {
-        let arena = &prediction.arena;
-        let time = prediction.time();
+        let vehicles = self.place_vehicles(prediction);
+        let pelvis = self.place_own_pelvis(prediction.time());
         let bodies = self.place_bodies(prediction, interpolation_tick);
-        let mut placed = vec![self.place_own_player(seat, prediction)];
+        let stage = Stage {
+            arena: &self.arena,
+            prediction,
+            bodies: &bodies,
+        };
+        let mut placed = vec![place_own_player(seat, &stage, pelvis)];
         for (&id, teammate) in &mut self.teammates {
-            placed.extend(teammate.place(id, prediction, interpolation_tick, &bodies));
+            let teammate = teammate.place(id, &stage, interpolation_tick, &placed[0].character);
+            placed.extend(teammate);
         }
-        self.limbs.step(arena.level(), time, &placed, &bodies);
+        self.limbs.step(&stage, &placed, &vehicles);
         let mut players = Vec::new();
         let mut dummies = Vec::new();
         for character in &placed {
@@ -105,134 +136,125 @@ impl Presentation {
             }
         }
         TickView {
-            time,
+            time: prediction.time(),
             interpolation_tick,
             players,
             dummies,
-            bodies,
+            bodies: bodies.iter().map(|body| Some((*body)?.pose)).collect(),
+            vehicles,
             heist,
         }
     }
 
-    fn place_bodies(&mut self, prediction: &Prediction, interpolation_tick: f64) -> Vec<Pose> {
+    /// Brings the level up to date, and returns the vehicles as they are drawn.
+    fn place_vehicles(&mut self, prediction: &Prediction) -> Vec<VehicleState> {
+        let fleet = prediction.physics.fleet();
+        let drawn = prediction.vehicles.drawn(fleet);
+        if drawn.is_empty() {
+            self.arena = prediction.arena.clone();
+            return drawn;
+        }
+        self.arena.pulse(prediction.tick);
+        let level = self.arena.level_mut();
+        let end = prediction.time();
+        for (vehicle, state) in fleet.vehicles().iter().zip(&drawn) {
+            let frame = vehicle.frame();
+            let is_continuous = level.frame_at(frame, end).is_some_and(|expected| {
+                expected.pose.position.distance(state.pose.position)
+                    < vehicles::MAX_SMOOTHED_DISTANCE
+            });
+            // A pose that is not finite is refused, and the frame then coasts.
+            _ = if is_continuous {
+                level.move_frame_to(frame, state.pose, end - DT..end)
+            } else {
+                level.place_frame(frame, state.moving(), end)
+            };
+        }
+        drawn
+    }
+
+    fn place_bodies(
+        &mut self,
+        prediction: &Prediction,
+        interpolation_tick: f64,
+    ) -> Vec<Option<Moving>> {
+        let level = self.arena.level();
+        let time = prediction.time();
         let player_position = prediction.actor().character.position;
-        let mut poses = Vec::new();
-        for (states, predicted) in self.bodies.iter_mut().zip(prediction.physics.bodies()) {
-            let interpolated =
-                interpolate_body(states, interpolation_tick).unwrap_or(predicted.pose);
+        let predicted = Relative::of_bodies(prediction.arena.level(), &prediction.physics, time);
+        let place = |(states, predicted): (_, Option<Relative>)| {
+            let interpolated = interpolate_body(states, interpolation_tick, level, time);
+            let Some(predicted) = predicted else {
+                return interpolated?;
+            };
+            let predicted = predicted.in_world(level, time);
+            let interpolated = interpolated.unwrap_or(Some(predicted))?;
             let distance = predicted.pose.position.distance(player_position);
             let weight = (distance - PREDICTED_BODY_RANGE)
                 / (INTERPOLATED_BODY_RANGE - PREDICTED_BODY_RANGE);
-            let weight = weight.clamp(0.0, 1.0);
-            poses.push(interpolate_pose(&predicted.pose, &interpolated, weight));
-        }
-        poses
-    }
-
-    fn place_own_player(&mut self, seat: PlayerId, prediction: &Prediction) -> PlacedPlayer {
-        self.own_pelvis = match (self.own_pelvis, self.own_pelvis_target) {
-            (Some(drawn), Some(target)) => {
-                Some(interpolate_pose(&drawn, &target, PELVIS_SMOOTHING))
-            }
-            (_, target) => target,
+            Some(blend(&predicted, &interpolated, weight.clamp(0.0, 1.0)))
         };
-        let actor = prediction.actor();
-        let mut character = actor.character;
-        character.position += prediction.visual_offset.0;
-        let collision = prediction.physics.collision(prediction.arena.level());
-        PlacedPlayer {
-            id: seat.into(),
-            spawn_count: prediction.spawn_count,
-            controller: actor.controller(),
-            settings: *actor.settings(),
-            character,
-            input: actor.input,
-            pelvis: self.own_pelvis,
-            power: character.powers.active(),
-            posed_move: posed_move(&character),
-            anchor: character.powers.anchor(&collision, prediction.time()),
-        }
+        self.bodies.iter_mut().zip(predicted).map(place).collect()
+    }
+
+    /// Moves the pelvis of the player's own ragdoll toward its target, and returns its pose.
+    fn place_own_pelvis(&mut self, time: f64) -> Option<Pose> {
+        let level = self.arena.level();
+        let previous = self.own_pelvis.take();
+        let target = self.own_pelvis_target?;
+        let from = previous.unwrap_or(target).in_world(level, time);
+        let drawn = blend(&from, &target.in_world(level, time), PELVIS_SMOOTHING);
+        self.own_pelvis = Some(Relative::new(&drawn, target.frame, level, time));
+        Some(drawn.pose)
     }
 }
 
-fn interpolate_body(states: &mut InterpolationBuffer<BodyState>, tick: f64) -> Option<Pose> {
+fn place_own_player(seat: PlayerId, stage: &Stage<'_>, pelvis: Option<Pose>) -> PlacedPlayer {
+    let prediction = stage.prediction;
+    let actor = prediction.actor();
+    let mut character = stage.draw(actor.character, prediction.carrier);
+    character.position += prediction.visual_offset.0;
+    let collision = prediction.physics.collision(stage.arena.level());
+    PlacedPlayer {
+        id: seat.into(),
+        spawn_count: prediction.spawn_count,
+        controller: actor.controller(),
+        settings: *actor.settings(),
+        character,
+        input: actor.input,
+        pelvis,
+        power: character.powers.active(),
+        posed_move: posed_move(&character),
+        anchor: character.powers.anchor(&collision, prediction.time()),
+    }
+}
+
+fn blend(from: &Moving, to: &Moving, fraction: f32) -> Moving {
+    Moving {
+        pose: interpolate_pose(&from.pose, &to.pose, fraction),
+        velocity: from.velocity.lerp(to.velocity, fraction),
+        spin: from.spin.lerp(to.spin, fraction),
+    }
+}
+
+/// Returns a body as it was at `tick`, with its frame where that is at `time`. That is `None` before
+/// any snapshot of it, and `Some(None)` while it is removed.
+fn interpolate_body(
+    states: &mut InterpolationBuffer<Option<BodyState>>,
+    tick: f64,
+    level: &Level,
+    time: f64,
+) -> Option<Option<Moving>> {
     let sample = states.sample(tick)?;
-    Some(match sample.after {
-        Some(after) => interpolate_pose(&sample.before.pose, &after.pose, sample.fraction),
-        None => sample.before.pose,
-    })
-}
-
-/// An actor that is put where a player is drawn, instead of moving by itself.
-struct Puppet {
-    spawn_count: u8,
-    actor_id: ActorId,
-}
-
-/// Physics that move only ragdolls' limbs, and have no effect on the game.
-struct LimbSimulation {
-    physics: Physics,
-    puppets: BTreeMap<CharacterId, Puppet>,
-}
-
-impl LimbSimulation {
-    /// Runs the tick that ends at `time`.
-    fn step(&mut self, level: &Level, time: f64, players: &[PlacedPlayer], bodies: &[Pose]) {
-        self.remove_stale_puppets(players);
-        let mut is_anyone_limp = false;
-        for player in players {
-            let actor_id = self.pose_puppet(player);
-            is_anyone_limp |= player.character.stance == Stance::Ragdoll;
-            is_anyone_limp |= self.physics[actor_id].ragdoll_weight() > 0.0;
+    Some(sample.before.map(|before| {
+        let before = before.motion.in_world(level, time);
+        match sample.after.flatten() {
+            Some(after) => blend(
+                &before,
+                &after.motion.in_world(level, time),
+                sample.fraction,
+            ),
+            None => before,
         }
-        if is_anyone_limp {
-            for (index, &pose) in bodies.iter().enumerate() {
-                self.physics.set_body(index, &Moving::still(pose), true);
-            }
-            self.physics.step(level, time - DT, DT);
-        }
-    }
-
-    /// Removes the puppets of players who have left or respawned.
-    fn remove_stale_puppets(&mut self, players: &[PlacedPlayer]) {
-        let stale = self.puppets.extract_if(.., |&id, puppet| {
-            !players
-                .iter()
-                .any(|player| player.id == id && player.spawn_count == puppet.spawn_count)
-        });
-        for (_, puppet) in stale {
-            self.physics.remove_actor(puppet.actor_id);
-        }
-    }
-
-    /// Copies `player` to their puppet, which is created if they have none.
-    fn pose_puppet(&mut self, player: &PlacedPlayer) -> ActorId {
-        let puppet = self.puppets.entry(player.id).or_insert_with(|| Puppet {
-            spawn_count: player.spawn_count,
-            actor_id: self
-                .physics
-                .add_actor(player.controller, player.settings, player.character)
-                .expect("the settings have been checked"),
-        });
-        let actor = &mut self.physics[puppet.actor_id];
-        actor.character = player.character;
-        actor.input = player.input;
-        actor.authority = Authority::Shown(player.pelvis);
-        if actor.controller() != player.controller || actor.settings() != &player.settings {
-            _ = actor.set_controller(player.controller, player.settings);
-        }
-        puppet.actor_id
-    }
-
-    /// Returns `player` with their limbs.
-    fn view<Id>(&self, id: Id, player: &PlacedPlayer) -> PlayerView<Id> {
-        PlayerView {
-            id,
-            spawn_count: player.spawn_count,
-            actor: self.physics[self.puppets[&player.id].actor_id].clone(),
-            power: player.power,
-            posed_move: player.posed_move,
-            anchor: player.anchor,
-        }
-    }
+    }))
 }

@@ -2,24 +2,26 @@
 //!
 //! 1. The snapshot's patches are applied to the earlier snapshot that it names as its baseline.
 //! 2. Each patched entity is decoded, and goes to its interpolation buffer or to the heist.
-//! 3. The prediction is reconciled with the state of the player, its neighbours and the loose bodies.
+//! 3. The prediction is reconciled with the state of the player, its neighbours, the loose bodies
+//!    and the vehicles.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use anydown::collision::{Collision, Ray};
 use anydown::glam::Vec3;
-use anydown::{Level, Pose};
 use hullfall_sim::tuning::DT;
-use hullfall_sim::{Arena, CharacterId, PlayerId};
+use hullfall_sim::{Arena, CharacterId, PlayerId, Relative};
 use serde::de::DeserializeOwned;
 
 use super::NetworkStats;
+use super::bodies::BodyUpdates;
 use super::cast::Neighbors;
 use super::heist::HeistReplica;
 use super::loading::HostWorld;
-use super::prediction::{BodyUpdates, HostState, Prediction};
+use super::prediction::{HostState, Prediction};
 use super::presentation::Presentation;
+use super::vehicles::VehicleUpdates;
 use crate::protocol::{Entity, NO_SNAPSHOT, OwnState, QuantizedEnemy, Snapshot, decode, delta};
 
 /// A prediction error of more than this many metres counts as a correction.
@@ -140,6 +142,7 @@ impl Replica {
         self.presentation.teammates.retain(|&id, _| is_teammate(id));
         let mut neighbors = Neighbors::new();
         let mut bodies = BodyUpdates::new();
+        let mut vehicles = VehicleUpdates::new();
         for &(entity, _) in &snapshot.patches {
             match entity {
                 Entity::Character(id) if is_teammate(id) => {
@@ -156,6 +159,11 @@ impl Replica {
                     states.ok_or(UnusableSnapshot)?.push(tick, body);
                     bodies.insert(index as usize, body);
                 }
+                Entity::Vehicle(index) => {
+                    let known = self.arena.level().scene.vehicles.get(usize::from(index));
+                    known.ok_or(UnusableSnapshot)?;
+                    vehicles.insert(index.into(), state.decode(entity)?);
+                }
                 Entity::HeistStatus => self.heist.status = Some(Arc::new(state.decode(entity)?)),
                 Entity::Enemy(slot) => {
                     let enemy: Option<QuantizedEnemy> = state.decode(entity)?;
@@ -168,6 +176,7 @@ impl Replica {
             own,
             neighbors,
             bodies,
+            vehicles,
         })
     }
 
@@ -218,7 +227,7 @@ impl Replica {
             }
         }
         self.presentation.own_pelvis_target =
-            extrapolate_pelvis(own, prediction.arena.level(), tick, seconds_ahead);
+            (own.pelvis).map(|pelvis| extrapolate_pelvis(pelvis, prediction, seconds_ahead));
         for event in &snapshot.combat_events {
             self.heist.apply_event(event, tick, prediction);
         }
@@ -226,18 +235,19 @@ impl Replica {
     }
 }
 
-/// If the player is a ragdoll at `tick`, returns where the pelvis will be `seconds` later.
+/// Returns where the `pelvis` of the player's ragdoll will be in its frame, `seconds` later.
 ///
 /// The player is predicted ahead of the snapshots, and would otherwise jump back on falling down.
-fn extrapolate_pelvis(own: &OwnState, level: &Level, tick: u64, seconds: f32) -> Option<Pose> {
-    let mut pelvis = own.pelvis?;
-    let velocity = own
-        .character
-        .velocity
-        .move_towards(Vec3::ZERO, PELVIS_JITTER_SPEED);
+fn extrapolate_pelvis(mut pelvis: Relative, prediction: &Prediction, seconds: f32) -> Relative {
+    let level = prediction.arena.level();
+    let time = prediction.time();
+    let velocity = (pelvis.local.velocity).move_towards(Vec3::ZERO, PELVIS_JITTER_SPEED);
     let travel = (velocity * seconds).clamp_length_max(MAX_PELVIS_EXTRAPOLATION);
-    let path = Ray::new(pelvis.position, travel, travel.length()).radius(PELVIS_CAST_RADIUS);
-    let hit = level.world.cast(&path, tick as f64 * DT);
-    pelvis.position = path.at(hit.map_or(path.length, |hit| hit.distance));
-    Some(pelvis)
+    let frame = pelvis.frame.motion(level, time, |_| None);
+    let frame = frame.unwrap_or_default().pose;
+    let start = frame.to_world(pelvis.local.pose.position);
+    let path = Ray::new(start, frame.rotation * travel, travel.length()).radius(PELVIS_CAST_RADIUS);
+    let distance = (level.world.cast(&path, time)).map_or(path.length, |hit| hit.distance);
+    pelvis.local.pose.position += travel.normalize_or_zero() * distance;
+    pelvis
 }

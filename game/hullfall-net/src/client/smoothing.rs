@@ -6,7 +6,7 @@
 use anydown::glam::Vec3;
 
 /// The fraction of an offset that is left after one tick.
-const DECAY_PER_TICK: f32 = 0.86;
+pub(super) const DECAY_PER_TICK: f32 = 0.86;
 
 /// The offset from where something is to where it is drawn.
 #[derive(Clone, Copy, Debug, Default)]

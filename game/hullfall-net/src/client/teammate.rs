@@ -18,16 +18,17 @@ use anydown::glam::Vec3;
 use anydown::motion::{Button, Character, Input, Stance};
 use anydown::space::Moving;
 use hullfall_sim::tuning::{self, DT};
-use hullfall_sim::{Arena, CharacterId};
+use hullfall_sim::{Arena, CharacterId, ReferenceFrame};
 
 use super::interpolation::{InterpolationBuffer, Sample, interpolate_pose};
-use super::prediction::Prediction;
-use super::presentation::PlacedPlayer;
+use super::presentation::{PlacedPlayer, Stage};
 use super::smoothing::VisualOffset;
-use crate::protocol::{ReferenceFrame, TeammateState};
+use crate::protocol::TeammateState;
 
 /// A jump of more than this many metres is shown at once.
 const MAX_SMOOTHED_DISTANCE: f32 = 3.0;
+/// The longest delay from a teammate's past to the player's present that is allowed for, in seconds.
+const MAX_VIEW_DELAY: f32 = 0.6;
 /// A teammate who is faster than this, in metres a second, is not extrapolated.
 const MAX_EXTRAPOLATED_SPEED: f32 = 12.0;
 /// A teammate who is predicted to be within this many metres of the player is drawn there.
@@ -42,6 +43,8 @@ const LEAD_SMOOTHING: f32 = 0.3;
 struct Placement {
     position: Vec3,
     reference_frame: ReferenceFrame,
+    /// The velocity of the reference frame at `position`.
+    frame_velocity: Vec3,
     spawn_count: u8,
     /// Whether the next snapshot had not arrived.
     is_starved: bool,
@@ -64,16 +67,19 @@ impl Teammate {
 
     /// Returns the teammate as they were at `interpolation_tick`, on ground as it is predicted.
     ///
-    /// `bodies` are the poses at which the loose bodies are drawn. Returns `None` if the teammate
-    /// cannot be drawn.
+    /// Returns `None` if the teammate cannot be drawn.
     pub(super) fn place(
         &mut self,
         id: CharacterId,
-        prediction: &Prediction,
+        stage: &Stage<'_>,
         interpolation_tick: f64,
-        bodies: &[Pose],
+        player: &Character,
     ) -> Option<PlacedPlayer> {
-        let arena = &prediction.arena;
+        let Stage {
+            arena,
+            prediction,
+            bodies,
+        } = *stage;
         let time = prediction.time();
         let sample = self.states.sample(interpolation_tick)?;
         let state = sample.before;
@@ -84,9 +90,9 @@ impl Teammate {
             ReferenceFrame::World => arena.level().clone(),
             _ => arena.level_if_ready(state.zone.into())?,
         };
-        let mut frame = state.reference_frame.motion(&level, time, |index| {
-            bodies.get(index).copied().map(Moving::still)
-        });
+        let mut frame = state
+            .reference_frame
+            .motion(&level, time, |index| *bodies.get(index)?)?;
         frame.pose.position += zone_offset;
         let mut root = frame.pose.then(&local_pose);
         let velocity =
@@ -95,6 +101,7 @@ impl Teammate {
         let placement = Placement {
             position: root.position,
             reference_frame: state.reference_frame,
+            frame_velocity: frame.velocity_at(root.position),
             spawn_count: state.spawn_count,
             is_starved: sample.after.is_none(),
         };
@@ -104,7 +111,9 @@ impl Teammate {
             return None;
         }
         let predicted = prediction.neighbor(id).filter(|_| !state.is_ragdoll());
-        self.update_lead(root.position, predicted, &prediction.actor().character);
+        let predicted =
+            predicted.map(|neighbor| stage.draw(*neighbor, prediction.carrier_of(neighbor)));
+        self.update_lead(root.position, predicted.as_ref(), player);
         root.position += self.lead;
 
         let mut input = Input::default().moving([0.0, f32::from(state.is_pushing)]);
@@ -119,7 +128,7 @@ impl Teammate {
             pelvis: state.is_ragdoll().then_some(root),
             power: state.power,
             posed_move: state.posed_move,
-            anchor: state.anchor.map(|anchor| anchor + zone_offset),
+            anchor: state.anchor.map(|anchor| frame.pose.to_world(anchor)),
         })
     }
 
@@ -156,6 +165,10 @@ impl Teammate {
                 if has_changed_frame || has_recovered {
                     let expected_position = previous.position + velocity * DT as f32;
                     self.visual_offset.0 += expected_position - current.position;
+                    // The past that is drawn is in another place for each frame.
+                    let speed = previous.frame_velocity.distance(current.frame_velocity);
+                    self.visual_offset
+                        .snap_beyond(MAX_SMOOTHED_DISTANCE + speed * MAX_VIEW_DELAY);
                 }
             }
             _ => {
@@ -163,7 +176,6 @@ impl Teammate {
                 self.lead = Vec3::ZERO;
             }
         }
-        self.visual_offset.snap_beyond(MAX_SMOOTHED_DISTANCE);
     }
 }
 

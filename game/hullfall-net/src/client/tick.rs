@@ -59,7 +59,14 @@ impl Client {
         let Some(prediction) = self.prediction() else {
             return;
         };
-        let controls = controls.for_sending(&prediction.actor().character, view_delay);
+        let character = &prediction.actor().character;
+        let mut controls = controls.for_sending(character, view_delay);
+        if character.vehicle().is_none()
+            && let Some(index) = prediction.carrier
+        {
+            let drawn = prediction.vehicles.drawn(prediction.physics.fleet());
+            controls = controls.aboard(index as u8, drawn[index].pose.rotation);
+        }
         self.predict_tick(tick, controls, interpolation_tick);
         self.send_input(local_time, tick, controls);
     }
@@ -81,7 +88,7 @@ impl Client {
         let view = replica
             .presentation
             .advance(seat, prediction, interpolation_tick, heist);
-        let arena = prediction.arena.clone();
+        let arena = replica.presentation.arena.clone();
         self.frame = Some(Frame::next(self.frame.take(), arena, view, replica.run_id));
 
         let movement_events = prediction.actor().events().clone();

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anydown::Pose;
 use anydown::glam::Vec3;
 use anydown::motion::{MoveId, Power};
+use anydown::vehicle::VehicleState;
 use anydown_rapier::Actor;
 use hullfall_sim::heist::{EnemyView, HeistStatus, Inventory, Loot, Projectile};
 use hullfall_sim::{Arena, DummyId, PlayerId};
@@ -13,7 +14,8 @@ use hullfall_sim::{Arena, DummyId, PlayerId};
 /// What to draw now: a blend of the client's last two ticks.
 #[derive(Clone, Debug)]
 pub struct Frame {
-    /// The player's zone. Positions are in its frame.
+    /// The player's zone. Positions are in its frame. Its level has each vehicle moving from where it is drawn at
+    /// `earlier` to where it is drawn at `later`.
     pub arena: Arena,
     /// The tick before the last.
     pub earlier: Arc<TickView>,
@@ -67,8 +69,10 @@ pub struct TickView {
     pub players: Vec<PlayerView>,
     /// The scene's dummies.
     pub dummies: Vec<PlayerView<DummyId>>,
-    /// The pose of each loose body, in the scene's order.
-    pub bodies: Vec<Pose>,
+    /// The pose of each loose body, in the scene's order, or `None` for one that has been removed.
+    pub bodies: Vec<Option<Pose>>,
+    /// The state of each vehicle, in the scene's order.
+    pub vehicles: Vec<VehicleState>,
     /// The heist, if one is being played.
     pub heist: Option<HeistView>,
 }

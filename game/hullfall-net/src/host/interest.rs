@@ -23,6 +23,7 @@ fn base_priority(entity: Entity) -> f32 {
     match entity {
         Entity::HeistStatus => 1000.0,
         Entity::Character(_) => 6.0,
+        Entity::Vehicle(_) => 6.0,
         Entity::Enemy(_) => 2.0,
         Entity::Own | Entity::Neighbor(_) | Entity::Body(_) | Entity::Loot(_) => 1.0,
     }

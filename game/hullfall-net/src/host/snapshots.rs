@@ -4,7 +4,7 @@
 //! 2. Each client has a *baseline*: the state as of the newest snapshot that it has acknowledged.
 //! 3. Each entity that differs from the baseline adds its [priority](super::interest) to an
 //!    accumulator.
-//! 4. The client's own player, its neighbours, and then the entities with the highest accumulators,
+//! 4. The client's own player, its neighbours, the vehicles near it, and then the entities with the highest accumulators,
 //!    are written as patches against the baseline until the byte budget is spent. Their accumulators
 //!    are reset.
 
@@ -20,7 +20,7 @@ use super::Host;
 use super::interest::{Viewpoint, player_position, sphere_origin};
 use crate::protocol::{
     BodyState, Entity, NeighborState, OwnState, Payload, QuantizedEnemy, Snapshot, TeammateState,
-    delta, encode,
+    VehicleUpdate, delta, encode,
 };
 
 /// The bytes of patches in a sandbox's snapshot. With headers, 30 a second come to under 110
@@ -57,6 +57,9 @@ impl Host {
             let mut predicted = vec![(Entity::Own, encode(&own))];
             for (id, neighbor) in NeighborState::capture_around(game, member.seat) {
                 predicted.push((Entity::Neighbor(id), encode(&neighbor)));
+            }
+            for (index, vehicle) in VehicleUpdate::capture_around(game, member.seat) {
+                predicted.push((Entity::Vehicle(index), encode(&vehicle)));
             }
             let viewpoint = Viewpoint::new(game, member.seat);
             let combat_events = viewpoint.select_combat_events(&self.combat_events);
@@ -98,6 +101,8 @@ struct ReplicatedEntity {
 #[derive(Debug, Default)]
 pub(super) struct ReplicatedEntities {
     entities: BTreeMap<Entity, ReplicatedEntity>,
+    /// Each loose body as it was last encoded.
+    bodies: Vec<Option<BodyState>>,
     tick: u64,
 }
 
@@ -119,12 +124,38 @@ impl ReplicatedEntities {
             let position = actor.character.position;
             self.set(Entity::Character(id.into()), position, &state);
         }
-        for (index, body) in (0..).zip(BodyState::capture_all(game.physics())) {
-            self.set(Entity::Body(index), body.pose.position, &body);
+        self.update_bodies(game);
+        for (index, vehicle) in VehicleUpdate::capture_all(game, None) {
+            self.set(
+                Entity::Vehicle(index),
+                vehicle.state.pose.position,
+                &vehicle,
+            );
         }
         if let Some(heist) = game.heist() {
             self.update_heist(heist, sphere_origin(game, heist));
         }
+    }
+
+    fn update_bodies(&mut self, game: &Game) {
+        let mut bodies = BodyState::capture_all(game.level(), game.physics(), game.time());
+        for (body, last) in bodies.iter_mut().zip(&self.bodies) {
+            // Rounding alone would keep changing the bytes of a body that sleeps in a moving frame.
+            if let (Some(body), Some(last)) = (body, last)
+                && body.is_asleep
+                && body.is_like(last)
+            {
+                *body = *last;
+            }
+        }
+        for (index, body) in bodies.iter().enumerate() {
+            let entity = Entity::Body(index as u32);
+            match game.physics().body(index) {
+                Some(motion) => self.set(entity, motion.pose.position, body),
+                None => self.set_empty::<BodyState>(entity),
+            }
+        }
+        self.bodies = bodies;
     }
 
     fn update_heist(&mut self, heist: &Heist, origin: Vec3) {
@@ -255,9 +286,10 @@ impl DeltaEncoder {
         &mut self,
         tick: u64,
         predicted: Vec<(Entity, Vec<u8>)>,
-        stale: Vec<(Entity, &Version)>,
+        mut stale: Vec<(Entity, &Version)>,
         budget_bytes: usize,
     ) -> Vec<(Entity, Vec<u8>)> {
+        stale.retain(|(entity, _)| predicted.iter().all(|(other, _)| other != entity));
         let min_patches = predicted.len() + 1;
         let predicted = predicted.into_iter().map(|(entity, bytes)| {
             let version = Version {

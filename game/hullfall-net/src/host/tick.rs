@@ -50,6 +50,11 @@ impl Host {
                 member.take_entries(self.game.tick(), &mut entries);
             }
         }
+        for entry in &mut entries {
+            if let Entry::Controls(_, controls) = entry {
+                *controls = controls.in_world(self.game.physics().fleet());
+            }
+        }
         if let Some(heist) = self.game.heist()
             && heist.is_crew_ready()
             && (self.blocks_on_navigation || heist.is_navigation_ready())

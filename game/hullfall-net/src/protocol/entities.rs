@@ -1,21 +1,16 @@
-//! The state that a snapshot holds for players and loose bodies.
+//! The state that a snapshot holds for players and dummies.
 
-use anydown::collision::{Capsule, Collision, SurfaceId};
+use anydown::Pose;
 use anydown::glam::{Quat, Vec3, Vec4};
 use anydown::motion::{Button, Character, ControllerKind, MoveId, Power, Settings, Stance};
 use anydown::space::Moving;
-use anydown::{Level, Pose};
-use anydown_rapier::{Actor, Physics};
+use anydown_rapier::Actor;
 use hullfall_sim::heist::Inventory;
-use hullfall_sim::{CharacterId, DASH, Game, PlayerId};
+use hullfall_sim::{CharacterId, DASH, Game, PlayerId, ReferenceFrame, Relative};
 use serde::{Deserialize, Serialize};
 
 use super::neighbor::character_for_wire;
 
-/// An airborne player's pose is sent relative to any moving ground within this many metres.
-const MOVING_GROUND_RANGE: f32 = 3.0;
-/// The radius, in metres, of the sphere at a player's feet that looks for moving ground.
-const GROUND_PROBE_RADIUS: f32 = 0.1;
 /// The forward input, from 0 to 1, above which a teammate is animated as pushing forward.
 const MIN_PUSHING_INPUT: f32 = 0.3;
 /// Vectors and timers are sent in hundredths of their unit.
@@ -34,12 +29,21 @@ pub(crate) struct OwnState {
     pub(crate) zone: u16,
     pub(crate) inventory: Option<Inventory>,
     pub(crate) character: Character,
-    pub(crate) pelvis: Option<Pose>,
+    /// The pelvis of a ragdoll.
+    pub(crate) pelvis: Option<Relative>,
 }
 
 impl OwnState {
     pub(crate) fn capture(game: &Game, id: PlayerId, actor: &Actor) -> Self {
-        let (arena, _) = game.zone_of(id);
+        let (arena, physics) = game.zone_of(id);
+        let pelvis = actor.pelvis().map(|pose| {
+            let frame = ReferenceFrame::of(&actor.character, arena.level(), physics, game.time());
+            let world = Moving {
+                velocity: actor.character.velocity,
+                ..Moving::still(pose)
+            };
+            Relative::new(&world, frame, arena.level(), game.time())
+        });
         Self {
             settings: *actor.settings(),
             controller: actor.controller(),
@@ -47,63 +51,8 @@ impl OwnState {
             zone: arena.zone() as u16,
             inventory: game.heist().and_then(|heist| heist.inventory(id)).copied(),
             character: character_for_wire(game, id.into(), actor),
-            pelvis: actor.pelvis(),
+            pelvis,
         }
-    }
-}
-
-/// What a teammate's pose is relative to, so that they are drawn on the moving ground that carries
-/// them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum ReferenceFrame {
-    World,
-    Solid(SurfaceId),
-    Body(u32),
-}
-
-impl ReferenceFrame {
-    /// Chooses the moving ground that `character` stands on, or is near while airborne.
-    fn choose(level: &Level, physics: &Physics, character: &Character, time: f64) -> Self {
-        let moving_solid = |surface: SurfaceId| {
-            let is_still = level.solid(surface)?.placement.is_still();
-            (!is_still).then_some(Self::Solid(surface))
-        };
-        if let Some(ground) = character.ground {
-            if let Some(solid) = moving_solid(ground.surface) {
-                return solid;
-            }
-            return match physics.body_of_surface(ground.surface) {
-                Some(id) => Self::Body(id.index() as u32),
-                None => Self::World,
-            };
-        }
-        let probe = Capsule {
-            a: character.position,
-            b: character.position,
-            radius: GROUND_PROBE_RADIUS,
-        };
-        let mut first_moving = None;
-        level
-            .world
-            .contacts(&probe, MOVING_GROUND_RANGE, time, &mut |hit| {
-                first_moving = first_moving.or(moving_solid(hit.surface));
-            });
-        first_moving.unwrap_or(Self::World)
-    }
-
-    /// Returns the frame's pose and velocity at `time`. `body_motion` gives those of a loose body.
-    pub(crate) fn motion(
-        self,
-        level: &Level,
-        time: f64,
-        body_motion: impl FnOnce(usize) -> Option<Moving>,
-    ) -> Moving {
-        let motion = match self {
-            Self::World => None,
-            Self::Solid(surface) => level.world.frame(surface, time),
-            Self::Body(index) => body_motion(index as usize),
-        };
-        motion.unwrap_or_default()
     }
 }
 
@@ -166,7 +115,7 @@ pub(crate) struct TeammateState {
     pub(crate) reference_frame: ReferenceFrame,
     pub(crate) power: Option<Power>,
     pub(crate) posed_move: Option<MoveId>,
-    /// The point where the tether is attached, in the frame of the player's zone.
+    /// The point where the tether is attached.
     pub(crate) anchor: Option<Vec3>,
 }
 
@@ -176,13 +125,16 @@ impl TeammateState {
         let level = arena.level();
         let time = game.time();
         let character = &actor.character;
-        let reference_frame = ReferenceFrame::choose(level, physics, character, time);
-        let frame = reference_frame.motion(level, time, |index| physics.bodies().nth(index));
+        let reference_frame = ReferenceFrame::of(character, level, physics, time);
+        let frame = reference_frame
+            .motion(level, time, |index| physics.body(index))
+            .unwrap_or_default();
         let root = actor.pelvis().unwrap_or(Pose {
             position: character.position,
             rotation: character.rotation(),
         });
         let to_local = frame.pose.rotation.conjugate();
+        let anchor = character.powers.anchor(&physics.collision(level), time);
         let relative_velocity = character.velocity - frame.velocity_at(root.position);
         Self {
             spawn_count: game.spawn_count(id),
@@ -200,7 +152,7 @@ impl TeammateState {
             reference_frame,
             power: character.powers.active(),
             posed_move: posed_move(character),
-            anchor: character.powers.anchor(&physics.collision(level), time),
+            anchor: anchor.map(|anchor| frame.pose.to_local(anchor)),
         }
     }
 
@@ -211,36 +163,5 @@ impl TeammateState {
     /// Returns the time that is left of a roll.
     pub(crate) fn roll_seconds(&self) -> f32 {
         f32::from(self.roll_centiseconds) / FIXED_POINT_SCALE
-    }
-}
-
-/// The exact state of a loose body, so that a client can stand on it and push it as the host does.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct BodyState {
-    pub(crate) is_asleep: bool,
-    pub(crate) pose: Pose,
-    velocity: Vec3,
-    spin: Vec3,
-}
-
-impl BodyState {
-    /// Returns the state of every loose body, in the scene's order.
-    pub(crate) fn capture_all(physics: &Physics) -> impl Iterator<Item = Self> {
-        physics.bodies().enumerate().map(|(index, body)| Self {
-            is_asleep: physics.is_asleep(index),
-            pose: body.pose,
-            velocity: body.velocity,
-            spin: body.spin,
-        })
-    }
-
-    /// Puts the loose body at `index` in this state.
-    pub(crate) fn restore(&self, physics: &mut Physics, index: usize) {
-        let motion = Moving {
-            pose: self.pose,
-            velocity: self.velocity,
-            spin: self.spin,
-        };
-        physics.set_body(index, &motion, self.is_asleep);
     }
 }

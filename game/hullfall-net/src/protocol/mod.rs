@@ -4,12 +4,14 @@
 //! lost. Both are encoded with postcard, which identifies fields and variants by their position, so
 //! any change to these types needs a new [`PROTOCOL_VERSION`].
 
+mod body;
 pub(crate) mod delta;
 mod disconnect;
 mod enemy;
 mod entities;
 mod neighbor;
 mod text;
+mod vehicle;
 
 use anydown::formats::Bundle;
 use hullfall_sim::heist::{Choice, CombatEvent, Loadout};
@@ -17,12 +19,14 @@ use hullfall_sim::{CharacterId, GameEvent, Goals, PlayerId};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::body::{BodyState, export_body_ground, import_body_ground};
 pub use self::disconnect::DisconnectReason;
 pub(crate) use self::enemy::QuantizedEnemy;
-pub(crate) use self::entities::{BodyState, OwnState, ReferenceFrame, TeammateState, posed_move};
+pub(crate) use self::entities::{OwnState, TeammateState, posed_move};
 pub(crate) use self::neighbor::{NeighborState, translate_ground, wire_surface};
 pub use self::text::MAX_CHAT_CHARS;
 pub(crate) use self::text::{MAX_DISPLAY_NAME_CHARS, MAX_NAME_CHARS, sanitize};
+pub(crate) use self::vehicle::VehicleUpdate;
 use crate::Controls;
 use crate::crypto::Secret;
 use crate::seat_key::Ticket;
@@ -147,8 +151,10 @@ pub(crate) enum Entity {
     /// A character that the receiver may soon touch, as a [`NeighborState`]. It is in every snapshot
     /// for as long as that is so.
     Neighbor(CharacterId),
-    /// A loose body, as a [`BodyState`].
+    /// A loose body, as an optional [`BodyState`].
     Body(u32),
+    /// A vehicle, as a [`VehicleUpdate`].
+    Vehicle(u8),
     /// The state of the heist that the whole crew knows.
     HeistStatus,
     /// An enemy slot, as an optional [`QuantizedEnemy`].

@@ -11,6 +11,7 @@ use hullfall_sim::tuning::DT;
 use hullfall_sim::{CharacterId, Game, PlayerId};
 use serde::{Deserialize, Serialize};
 
+use super::export_body_ground;
 use crate::controls::steers_by_aim;
 
 /// The most neighbours in a snapshot.
@@ -33,13 +34,15 @@ pub(crate) struct NeighborState {
 impl NeighborState {
     /// Returns the characters that the player in `seat` is most likely to touch, in order of id.
     pub(crate) fn capture_around(game: &Game, seat: PlayerId) -> Vec<(CharacterId, Self)> {
-        let Some(player) = game.player(seat) else {
+        let is_on_foot = |actor: &&Actor| actor.character.vehicle().is_none();
+        let Some(player) = game.player(seat).filter(is_on_foot) else {
             return Vec::new();
         };
         let zone_of = |id: CharacterId| game.zone_of(id).0.zone();
         let mut nearby: Vec<_> = game
             .characters()
             .filter(|&(id, _)| id != seat.into() && zone_of(id) == zone_of(seat.into()))
+            .filter(|(_, actor)| is_on_foot(actor))
             .map(|(id, actor)| (closest_approach(player, actor), id, actor))
             .filter(|&(distance, ..)| distance < NEIGHBOR_RANGE)
             .collect();
@@ -99,5 +102,6 @@ pub(super) fn character_for_wire(game: &Game, id: CharacterId, actor: &Actor) ->
         .characters()
         .filter(|&(other, _)| zone_of(other) == zone_of(id))
         .filter_map(|(other, _)| Some((game.actor_id(other)?.surface(), wire_surface(other))));
-    translate_ground(actor.character, pairs)
+    let (arena, physics) = game.zone_of(id);
+    export_body_ground(translate_ground(actor.character, pairs), arena, physics)
 }

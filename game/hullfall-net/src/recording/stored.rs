@@ -66,7 +66,7 @@ pub(super) struct Controls {
     ticks_ago: u8,
 }
 
-/// The stored bit of each of a controller's buttons. Bits 17 to 63 are free.
+/// The stored bit of each of a controller's buttons. Bits 20 to 63 are free.
 const BUTTON_BITS: [(Button, u32); BUTTONS.len()] = [
     (Button::Jump, 0),
     (Button::Sprint, 1),
@@ -79,6 +79,9 @@ const BUTTON_BITS: [(Button, u32); BUTTONS.len()] = [
     (Button::ResetGravity, 8),
     (Button::Transfer, 9),
     (Button::Crouch, 16),
+    (Button::Mount, 17),
+    (Button::Brake, 18),
+    (Button::Rotate, 19),
 ];
 /// The stored bit of each of the game's own buttons.
 const GAME_BUTTON_BITS: [(GameButton, u32); GameButton::ALL.len()] = [
@@ -249,6 +252,8 @@ impl From<crate::Controls> for Controls {
             pressed,
             change_to: _,
             ticks_ago,
+            // The host has converted the directions to the world.
+            aboard: _,
         } = controls;
         let change_to = CONTROLLER_CODES
             .into_iter()
@@ -278,6 +283,7 @@ impl From<Controls> for crate::Controls {
             pressed: load_buttons(stored.pressed),
             change_to: 0,
             ticks_ago: stored.ticks_ago,
+            aboard: None,
         };
         let mut codes = CONTROLLER_CODES.into_iter();
         match codes.find(|&(_, code)| code == stored.change_to) {

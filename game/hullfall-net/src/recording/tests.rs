@@ -99,6 +99,7 @@ fn a_sandbox_of_format_1_has_its_files_its_reload_and_every_control() {
     let pressed = played.iter().flat_map(|controls| {
         BUTTONS
             .into_iter()
+            .map(|(button, _)| button)
             .filter(|&button| button != Dodge && controls.input().pressed.contains(button))
     });
     assert_eq!(without_repeats(pressed), buttons);
@@ -280,7 +281,7 @@ fn each_entry_of_format_2_has_exactly_these_bytes() {
 
 #[test]
 fn every_button_is_stored_and_there_is_room_for_64() {
-    let movement = BUTTONS.map(|button| Controls::from(Input::default().press(button)));
+    let movement = BUTTONS.map(|(button, _)| Controls::from(Input::default().press(button)));
     let game = GameButton::ALL.map(|button| Controls::default().with(button, true, true));
     for controls in movement.into_iter().chain(game) {
         let entry = Entry::Controls(PlayerId::FIRST, controls);

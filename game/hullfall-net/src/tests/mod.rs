@@ -6,13 +6,16 @@
 mod admission;
 mod chain;
 mod crowds;
+mod frames;
 mod latency;
 mod moves;
 mod recordings;
 mod seats;
 mod sharing;
 mod stalls;
+mod vehicles;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anydown::formats::{self, Syntax};
@@ -21,7 +24,7 @@ use anydown::motion::Character;
 use hullfall_sim::PlayerId;
 
 use crate::simulated::{LinkConditions, SimulatedNetwork};
-use crate::{ClientEvent, Controls, Frame, Host, World};
+use crate::{ClientEvent, Controls, Frame, Host, TickView, World};
 
 const FLOOR: &str = "ambient = [0, -10, 0]\nsolid = [{ shape = { type = 'plane' } }]\nspawn = [{ position = [0, 0, 0], facing = [0, 0, -1] }]\n";
 
@@ -88,6 +91,20 @@ impl SimulatedNetwork {
             .iter()
             .find(|player| u8::from(player.id) == seat)?;
         Some(player.actor.character.position)
+    }
+
+    /// Returns the last tick that a guest has drawn.
+    fn view(&mut self, guest: usize) -> Arc<TickView> {
+        self.frame(guest).unwrap().later
+    }
+
+    /// Steps until a guest has run one more tick, and returns that.
+    fn next_view(&mut self, guest: usize) -> Arc<TickView> {
+        let time = self.view(guest).time;
+        while self.view(guest).time == time {
+            self.step();
+        }
+        self.view(guest)
     }
 
     /// Returns the chat from players that a guest has received since the last call.

@@ -2,7 +2,7 @@
 
 use anydown::glam::Vec3;
 use anydown::motion::{
-    Button, Limits, Move, MoveContext, MoveId, MoveRole, MoveStatus, Reason, Stance,
+    Button, Limits, Move, MoveContext, MoveId, MoveRole, MoveStatus, Reason, RestFrame, Stance,
 };
 
 use crate::tuning::{DASH_COOLDOWN, DASH_SPEED, DASH_TIME};
@@ -53,6 +53,10 @@ impl Move for Dash {
         context.face(*direction);
         context.slide();
         MoveStatus::Active
+    }
+
+    fn carry(&self, direction: &mut Vec3, frame: &RestFrame, time: f64) {
+        *direction = frame.rotation(time) * *direction;
     }
 
     fn end(&self, direction: &mut Vec3, context: &mut MoveContext<'_, '_>, _: Reason) {

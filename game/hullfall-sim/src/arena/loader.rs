@@ -10,12 +10,14 @@ use anydown::worldgen::Chain;
 use anydown_rapier::Physics;
 
 use crate::Abilities;
+use crate::black_hole::Pulse;
 use crate::heist::{HeistConfig, Layout, NavData, PendingNavData};
 
 /// The parts of a zone that are slow to build and cheap to share.
 #[derive(Clone, Debug)]
 pub(super) struct ZoneData {
     pub(super) level: Arc<Level>,
+    pub(super) pulses: Arc<[Pulse]>,
     /// The physics before anything has moved.
     pub(super) physics: Arc<Physics>,
     pub(super) layout: Option<Arc<Layout>>,
@@ -29,6 +31,7 @@ impl ZoneData {
         let abilities = Abilities::read(&level.scene).unwrap_or_default();
         Self {
             abilities: abilities.map(Arc::new),
+            pulses: Pulse::find_all(&level).into(),
             level,
             physics: physics.into(),
             layout: layout.map(Arc::new),

@@ -4,14 +4,17 @@ mod loader;
 
 use std::sync::Arc;
 
+use anydown::collision::{Collision, Ray, SurfaceId};
 use anydown::glam::Vec3;
 use anydown::motion::Button;
+use anydown::scene::Spawn;
 use anydown::worldgen::Chain;
 use anydown::{Invalid, Level};
 use anydown_rapier::{Actor, Physics};
 
 use self::loader::{Slot, ZoneData, ZoneLoader};
 use crate::heist::{HeistConfig, Layout, MechanismState, PendingNavData};
+use crate::tuning::DT;
 
 /// A level, with its physics as they are before anything has moved.
 ///
@@ -23,6 +26,8 @@ use crate::heist::{HeistConfig, Layout, MechanismState, PendingNavData};
 #[derive(Clone, Debug)]
 pub struct Arena {
     data: ZoneData,
+    /// The level as play has changed it. It is shared with `data` until the first change.
+    level: Arc<Level>,
     mechanism_state: MechanismState,
     zone: usize,
     /// The loader of the chain that this zone is in, if it is in one.
@@ -35,7 +40,8 @@ impl Arena {
     /// Prepares `level` for play. If its [`Abilities`](crate::Abilities) cannot be read, it gives none.
     pub fn new(level: Arc<Level>) -> Self {
         Self {
-            data: ZoneData::new(level, None),
+            data: ZoneData::new(level.clone(), None),
+            level,
             mechanism_state: MechanismState::default(),
             zone: 0,
             loader: None,
@@ -60,6 +66,7 @@ impl Arena {
     fn load(loader: Arc<ZoneLoader>, zone: usize) -> Self {
         let (data, cached_zones) = loader.load(zone);
         Self {
+            level: data.level.clone(),
             data,
             mechanism_state: MechanismState::default(),
             zone,
@@ -68,8 +75,18 @@ impl Arena {
         }
     }
 
-    /// Returns the arena's scene, gravity and ground.
+    /// Returns the arena's scene, gravity and ground, as they are now.
     pub fn level(&self) -> &Arc<Level> {
+        &self.level
+    }
+
+    /// Returns the level to change. It is copied first if anything else holds it.
+    pub fn level_mut(&mut self) -> &mut Level {
+        Arc::make_mut(&mut self.level)
+    }
+
+    /// Returns the level as it was loaded. Its address tells it from every other level.
+    pub fn original_level(&self) -> &Arc<Level> {
         &self.data.level
     }
 
@@ -93,7 +110,7 @@ impl Arena {
         if let Some(layout) = &self.data.layout
             && state != self.mechanism_state
         {
-            let level = Arc::make_mut(&mut self.data.level);
+            let level = Arc::make_mut(&mut self.level);
             state.apply(&self.mechanism_state, layout, level, physics);
             self.mechanism_state = state;
         }
@@ -109,8 +126,79 @@ impl Arena {
             actor.input.pressed.set(Button::Crouch, false);
         }
         if let Some(abilities) = &self.data.abilities {
-            abilities.apply(&self.data.level.scene, actor, tick);
+            abilities.apply(&self.level.scene, actor, tick);
         }
+    }
+
+    /// Sets the strength of each source that pulses, for `tick`.
+    pub fn pulse(&mut self, tick: u64) {
+        for pulse in &*self.data.pulses {
+            pulse.apply(Arc::make_mut(&mut self.level), tick);
+        }
+    }
+
+    /// Moves everything in the arena through `tick`. The host and a predicting client both call this.
+    pub fn step(&mut self, physics: &mut Physics, tick: u64) {
+        let time = tick as f64 * DT;
+        self.pulse(tick);
+        if !self.level.scene.vehicles.is_empty() {
+            physics.step_vehicles(self.level_mut(), time, DT);
+        }
+        physics.step(&self.level, time, DT);
+    }
+
+    /// Puts each vehicle's frame where `physics` has it at the start of `tick`. Call this after
+    /// setting a vehicle's state.
+    pub fn place_vehicles(&mut self, physics: &mut Physics, tick: u64) {
+        if !self.level.scene.vehicles.is_empty() {
+            (physics.fleet_mut()).place_frames(self.level_mut(), tick as f64 * DT);
+        }
+    }
+
+    /// Returns physics for play that begins at `tick`, with each body and vehicle on its parent.
+    pub fn start(&mut self, tick: u64) -> Physics {
+        let mut physics = self.fresh_physics();
+        self.place_vehicles(&mut physics, tick);
+        for (index, body) in self.level.scene.bodies.iter().enumerate() {
+            if body.parent.is_some() {
+                physics.set_body(index, &body.start(tick as f64 * DT), false);
+            }
+        }
+        physics
+    }
+
+    /// Returns the spawn at `time`. One that the scene puts on a moving planet or in a ship has gone
+    /// along with the ground under it.
+    pub fn spawn(&self, time: f64) -> Spawn {
+        /// The ground is sought from this many metres over a spawn to as many under it.
+        const GROUND_RANGE: f32 = 1.0;
+        let original = self.original_level();
+        let Some(&spawn) = original.scene.spawns.first() else {
+            return self.level.spawn(time);
+        };
+        let carried = || {
+            let down = original
+                .field
+                .gravity(spawn.position, 0.0)
+                .try_normalize()?;
+            let ray = Ray::new(
+                spawn.position - down * GROUND_RANGE,
+                down,
+                GROUND_RANGE * 2.0,
+            );
+            let ground = original.world.cast(&ray, 0.0)?.surface;
+            let then = original.world.frame(ground, 0.0)?.pose;
+            let now = self.level.world.frame(ground, time)?.pose;
+            let facing = now.rotation * (then.rotation.conjugate() * spawn.facing);
+            (now != then).then(|| Spawn::new(now.to_world(then.to_local(spawn.position)), facing))
+        };
+        carried().unwrap_or(spawn)
+    }
+
+    /// Returns the surface that names the scene's loose body at `index` on every machine. One that has
+    /// been spawned again has another in each machine's physics.
+    pub fn body_surface(&self, index: usize) -> Option<SurfaceId> {
+        self.data.physics.surface_of_body(index)
     }
 
     pub(crate) fn gives_abilities(&self) -> bool {
@@ -160,7 +248,10 @@ impl Arena {
 
     fn zone_if_ready(&self, zone: usize) -> Option<ZoneData> {
         if zone == self.zone {
-            Some(self.data.clone())
+            Some(ZoneData {
+                level: self.level.clone(),
+                ..self.data.clone()
+            })
         } else {
             self.loader.as_ref()?.zone_if_ready(zone)
         }

@@ -1,9 +1,11 @@
 //! Applying commands to the game.
 
 use super::Game;
+use super::recovery::Recovery;
 use super::zones::Zone;
 use crate::heist::Heist;
 use crate::lag_compensation::BodyHistory;
+use crate::reference_frame::PastCharacter;
 use crate::{Arena, CommandKind, PlayerId};
 
 impl Game {
@@ -22,8 +24,16 @@ impl Game {
                 }
             }
             CommandKind::LateDodge(ticks_ago) => {
-                if let Some((player, actor)) = self.player_mut(id) {
-                    player.history.apply_late_dodge((*ticks_ago).into(), actor);
+                let time = self.time();
+                if let Some(player) = &self.seats[id.index()].player
+                    && let Some(Zone { arena, physics }) = self.zones.get_mut(&player.zone)
+                {
+                    let actor = &physics[player.actor];
+                    let carry = |past: &PastCharacter| past.carried(arena.level(), physics, time);
+                    let dodged = player
+                        .history
+                        .with_late_dodge((*ticks_ago).into(), actor, carry);
+                    physics[player.actor].character = dodged;
                 }
             }
             CommandKind::SetCharacter(state) => {
@@ -76,9 +86,10 @@ impl Game {
         let had_abilities = self.zones[&0].arena.gives_abilities();
         let old_scene = &self.zones[&0].arena.level().scene;
         self.goals.carry_over(old_scene, &arena.level().scene);
-        self.zones = [(0, Zone::new(arena.clone()))].into();
+        self.zones = [(0, Zone::new(arena.clone(), self.tick))].into();
         self.spawn_dummies();
         self.body_history = BodyHistory::default();
+        self.recovery = Recovery::default();
         for state in self.seats.iter_mut().flat_map(|seat| &mut seat.saved_state) {
             state.leave_level(had_abilities);
         }

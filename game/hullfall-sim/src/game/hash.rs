@@ -21,6 +21,7 @@ impl Game {
             seats,
             dummies,
             body_history,
+            recovery,
             goals,
             heist,
             tick,
@@ -38,6 +39,7 @@ impl Game {
             hash_actor(actor, &mut hasher);
         }
         hasher.write(body_history);
+        hasher.write(recovery);
         hasher.write(goals);
         hasher.write(tick);
         hasher.write(events);
@@ -87,13 +89,14 @@ impl Game {
 impl Zone {
     fn hash(&self, hasher: &mut StateHasher) {
         let Self { arena, physics } = self;
-        // The gates and the chamber's field are all that changes in a level.
+        // What changes in a level follows from the tick, the mechanisms and the vehicles.
         hasher.write(arena.mechanism_state());
-        for (index, body) in physics.bodies().enumerate() {
+        hasher.write(&physics.fleet().states());
+        for (id, body) in physics.body_ids().zip(physics.bodies()) {
             hasher.write(&body.pose);
             hasher.write(&body.velocity);
             hasher.write(&body.spin);
-            hasher.write(&physics.is_asleep(index));
+            hasher.write(&physics.is_asleep(id));
         }
     }
 }

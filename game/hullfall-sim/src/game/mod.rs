@@ -4,6 +4,7 @@ mod commands;
 mod dummies;
 mod hash;
 mod heist;
+mod recovery;
 mod sandbox;
 mod shooting;
 mod spawning;
@@ -13,18 +14,20 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anydown::Level;
-use anydown::motion::{Character, Landing};
+use anydown::motion::Landing;
 use anydown_rapier::{Actor, Physics};
 use serde::Serialize;
 
 use self::dummies::Dummy;
+use self::recovery::Recovery;
 use self::spawning::SpawnState;
 use self::zones::Zone;
 use crate::heist::{Heist, Loadout};
 use crate::lag_compensation::BodyHistory;
 use crate::player::Player;
+use crate::reference_frame::PastCharacter;
 use crate::tuning::DT;
-use crate::{Arena, CharacterId, Command, CommandKind, GameEvent, Goals, PlayerId};
+use crate::{Arena, CharacterId, Command, CommandKind, GameEvent, Goals, PlayerId, Relative};
 
 #[derive(Clone, Debug, Default, Serialize)]
 struct Seat {
@@ -43,6 +46,7 @@ pub struct Game {
     seats: [Seat; PlayerId::COUNT],
     dummies: Vec<Dummy>,
     body_history: BodyHistory,
+    recovery: Recovery,
     goals: Goals,
     heist: Option<Heist>,
     tick: u64,
@@ -56,11 +60,12 @@ impl Game {
             seats: Default::default(),
             dummies: Vec::new(),
             body_history: BodyHistory::default(),
+            recovery: Recovery::default(),
             goals: Goals::new(&arena.level().scene),
             heist: Heist::new(&arena, 0),
             tick: 0,
             events: Vec::new(),
-            zones: [(0, Zone::new(arena))].into(),
+            zones: [(0, Zone::new(arena, 0))].into(),
         };
         game.spawn_dummies();
         game
@@ -81,15 +86,20 @@ impl Game {
                 self.apply_command(command.player, &command.kind);
             }
         }
-        let characters_before =
-            Vec::from_iter(self.players().map(|(id, actor)| (id, actor.character)));
-        self.body_history.record(&self.zones[&0].physics);
+        let characters_before = Vec::from_iter(self.players().map(|(id, actor)| {
+            let (arena, physics) = self.zone_of(id);
+            (
+                id,
+                PastCharacter::new(actor.character, arena.level(), physics, self.time()),
+            )
+        }));
+        let bodies = self.relative_bodies();
+        self.body_history.record(bodies);
         self.update_mechanisms();
         self.prepare_players();
 
-        let start_time = self.time();
         for zone in self.zones.values_mut() {
-            zone.physics.step(zone.arena.level(), start_time, DT);
+            zone.arena.step(&mut zone.physics, self.tick);
         }
         self.tick += 1;
 
@@ -97,6 +107,7 @@ impl Game {
             self.finish_player_tick(id, before);
         }
         self.update_dummies();
+        self.recover_lost_things();
         self.step_heist();
         self.unload_empty_zones();
     }
@@ -110,7 +121,7 @@ impl Game {
     }
 
     /// Applies the rules that follow movement to a player who began the tick as `before`.
-    fn finish_player_tick(&mut self, id: PlayerId, before: Character) {
+    fn finish_player_tick(&mut self, id: PlayerId, before: PastCharacter) {
         let Some((player, actor)) = self.player_mut(id) else {
             return;
         };
@@ -140,6 +151,10 @@ impl Game {
     /// Returns the physics of [`Self::level`]: its loose bodies, and the players who are in it.
     pub fn physics(&self) -> &Physics {
         &self.zones[&0].physics
+    }
+
+    fn relative_bodies(&self) -> Vec<Option<Relative>> {
+        Relative::of_bodies(self.level(), self.physics(), self.time()).collect()
     }
 
     /// Returns the zone in whose frame a character's position is given. For an empty seat, that is zone 0.

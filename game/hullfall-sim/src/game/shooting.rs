@@ -1,13 +1,15 @@
 //! Pings, and the sandbox's shots, which shove what they hit. Both are hitscan with lag compensation.
 
+use anydown::Pose;
 use anydown::collision::Ray;
 use anydown::motion::Stance;
+use anydown::space::Moving;
 
 use super::Game;
 use crate::hitscan::{Hitbox, HitscanHit, hitscan};
-use crate::lag_compensation::rewound_hitbox;
-use crate::tuning::{self, DT, MAX_REWIND};
-use crate::{AimRay, CharacterId, GameEvent, PlayerId, Target};
+use crate::lag_compensation::character_hitbox;
+use crate::tuning::{self, MAX_REWIND};
+use crate::{AimRay, CharacterId, GameEvent, PlayerId, ReferenceFrame, Relative, Target};
 
 impl Game {
     pub(super) fn ping(&mut self, id: PlayerId, aim: &AimRay) {
@@ -30,9 +32,18 @@ impl Game {
         let hit = self.rewound_hitscan(id, &ray, aim.ticks_ago);
         let end = ray.at(hit.as_ref().map_or(ray.length, |hit| hit.distance));
         let target = hit.map(|hit| hit.target);
+        let (arena, _) = self.zone_of(id);
+        let frame = ReferenceFrame::at(arena.level(), ray.origin, self.time());
+        let end = Relative::new(
+            &Moving::still(Pose::at(end)),
+            frame,
+            arena.level(),
+            self.time(),
+        );
         self.events.push(GameEvent::Shot {
             player: id,
-            end,
+            frame: end.frame,
+            end: end.local.pose.position,
             target,
         });
         match target {
@@ -78,7 +89,6 @@ impl Game {
         let level = arena.level();
         let ticks_ago = usize::from(ticks_ago).min(MAX_REWIND);
         let time = self.time();
-        let past_time = time - ticks_ago as f64 * DT;
 
         let mut hitboxes = Vec::new();
         for (id, actor) in self.players() {
@@ -86,9 +96,11 @@ impl Game {
                 && id != shooter
                 && player.zone == arena.zone()
             {
-                let character = player.history.rewind(ticks_ago, &actor.character);
+                let past = player.history.rewind(ticks_ago);
+                let character =
+                    past.map_or(actor.character, |past| past.carried(level, physics, time));
                 let height = character.height(actor.settings());
-                let (shape, pose) = rewound_hitbox(level, &character, height, past_time, time);
+                let (shape, pose) = character_hitbox(&character, height);
                 hitboxes.push(Hitbox {
                     target: Target::Player(id),
                     shape,
@@ -99,19 +111,22 @@ impl Game {
         // A dummy mostly stands still, so it has no history to rewind.
         for (id, actor) in self.dummies().filter(|_| arena.zone() == 0) {
             let height = actor.settings().height;
-            let (shape, pose) = rewound_hitbox(level, &actor.character, height, time, time);
+            let (shape, pose) = character_hitbox(&actor.character, height);
             hitboxes.push(Hitbox {
                 target: Target::Dummy(id),
                 shape,
                 pose,
             });
         }
-        let past_poses = self.body_history.rewind(ticks_ago);
-        for (index, (body, state)) in level.scene.bodies.iter().zip(physics.bodies()).enumerate() {
+        for (index, body) in level.scene.bodies.iter().enumerate() {
+            let Some(present) = physics.body(index) else {
+                continue;
+            };
+            let past = self.body_history.rewind(ticks_ago, index);
             hitboxes.push(Hitbox {
                 target: Target::Body(index),
                 shape: body.shape.clone(),
-                pose: past_poses.map_or(state.pose, |poses| poses[index]),
+                pose: past.map_or(present, |past| past.in_world(level, time)).pose,
             });
         }
         hitscan(level, ray, time, &hitboxes)

@@ -6,7 +6,9 @@ use anydown::motion::{Character, ControllerKind, Settings};
 use serde::Serialize;
 
 use super::Game;
+use super::zones::Zone;
 use crate::player::Player;
+use crate::reference_frame::PastCharacter;
 use crate::{GameEvent, PlayerId, goals, tuning};
 
 /// Everything that is needed to spawn a player's actor.
@@ -14,7 +16,7 @@ use crate::{GameEvent, PlayerId, goals, tuning};
 pub(super) struct SpawnState {
     controller: ControllerKind,
     settings: Settings,
-    character: Character,
+    place: PastCharacter,
     pub(super) zone: usize,
 }
 
@@ -22,9 +24,10 @@ impl SpawnState {
     /// Drops what belongs to a level that is being replaced: the zone, and any abilities that it gave.
     pub(super) fn leave_level(&mut self, had_abilities: bool) {
         self.zone = 0;
+        self.place.detach();
         if had_abilities {
             self.settings = tuning::player();
-            self.character.ignores = Groups::NONE;
+            self.place.character.ignores = Groups::NONE;
         }
     }
 }
@@ -69,7 +72,7 @@ impl Game {
         let Some(mut state) = self.despawn(id) else {
             return;
         };
-        state.character = self.character_at_spawn(id, state.zone);
+        state.place = self.character_at_spawn(id, state.zone).into();
         self.spawn(id, state);
         self.events.push(GameEvent::Respawned { player: id });
     }
@@ -82,7 +85,7 @@ impl Game {
         let state = SpawnState {
             controller: goals::starting_controller(&self.level().scene),
             settings: tuning::player(),
-            character: self.character_at_spawn(id, zone),
+            place: self.character_at_spawn(id, zone).into(),
             zone,
         };
         self.spawn(id, state);
@@ -94,7 +97,7 @@ impl Game {
         let state = SpawnState {
             controller: ControllerKind::Walker,
             settings: tuning::player(),
-            character: heist.layout().character_on_bridge(id),
+            place: heist.layout().character_on_bridge(id).into(),
             zone: heist.status().depth,
         };
         self.despawn(id);
@@ -113,7 +116,7 @@ impl Game {
             let facing = pickup.map_or(Vec3::NEG_Z, |pickup| pickup - position);
             return Character::new(position, facing);
         }
-        let spawn = level.spawn(time);
+        let spawn = self.load_zone(zone).arena.spawn(time);
         let gravity = level.field.gravity(spawn.position, time);
         let right = gravity.cross(spawn.facing).normalize_or_zero();
         let offset = right * (id.spawn_offset() * tuning::SPAWN_SPACING);
@@ -127,9 +130,11 @@ impl Game {
 
     /// Fills an empty seat, without counting that as a spawn.
     pub(super) fn add_player(&mut self, id: PlayerId, state: SpawnState) {
-        let physics = &mut self.load_zone(state.zone).physics;
+        let time = self.time();
+        let Zone { arena, physics } = self.load_zone(state.zone);
+        let character = state.place.carried(arena.level(), physics, time);
         let actor = physics
-            .add_actor(state.controller, state.settings, state.character)
+            .add_actor(state.controller, state.settings, character)
             .expect("the tuning has been checked");
         let mut player = Player::new(actor, state.zone);
         player.next_respawn_tick = self.tick + tuning::RESPAWN_COOLDOWN;
@@ -144,16 +149,18 @@ impl Game {
     /// Empties a seat, and returns its player's state, which can be spawned in any level.
     pub(super) fn despawn(&mut self, id: PlayerId) -> Option<SpawnState> {
         let Player { actor, zone, .. } = self.seats[id.index()].player.take()?;
-        let physics = &mut self.load_zone(zone).physics;
+        let time = self.time();
+        let Zone { arena, physics } = self.load_zone(zone);
         let controller = physics[actor].controller();
         let settings = *physics[actor].settings();
-        let mut character = physics.remove_actor(actor)?;
+        let character = physics.remove_actor(actor)?;
+        let mut place = PastCharacter::new(character, arena.level(), physics, time);
         // Teleporting drops the character's references to this level's surfaces.
-        character.teleport(character.position);
+        place.character.teleport(character.position);
         Some(SpawnState {
             controller,
             settings,
-            character,
+            place,
             zone,
         })
     }

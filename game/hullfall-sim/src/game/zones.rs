@@ -14,9 +14,9 @@ pub(super) struct Zone {
 }
 
 impl Zone {
-    pub(super) fn new(arena: Arena) -> Self {
+    pub(super) fn new(mut arena: Arena, tick: u64) -> Self {
         Self {
-            physics: arena.fresh_physics(),
+            physics: arena.start(tick),
             arena,
         }
     }
@@ -28,7 +28,7 @@ impl Game {
         let first = self.zones[&0].arena.clone();
         self.zones
             .entry(index)
-            .or_insert_with(|| Zone::new(first.load_zone(index).unwrap_or(first)))
+            .or_insert_with(|| Zone::new(first.load_zone(index).unwrap_or(first), self.tick))
     }
 
     /// Unloads each zone that has no players, except zone 0 and the heist's current sphere.

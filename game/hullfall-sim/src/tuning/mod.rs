@@ -60,6 +60,17 @@ pub(crate) const RESPAWN_COOLDOWN: u64 = 30;
 /// Metres between players who begin at the same spawn.
 pub(crate) const SPAWN_SPACING: f32 = 1.1;
 
+/// Seconds from one peak of a black hole's strength to the next.
+pub(crate) const BLACK_HOLE_PULSE_PERIOD: f64 = 5.0;
+/// The fraction by which that strength rises and falls.
+pub(crate) const BLACK_HOLE_PULSE_DEPTH: f32 = 0.3;
+/// Ticks from when a loose body is swallowed until a new one takes its place.
+pub(crate) const BODY_RESPAWN_DELAY: u64 = ticks(2.0);
+/// Metres from a vehicle's hull within which a player keeps it from returning to its start.
+pub(crate) const VEHICLE_ATTENDED_RANGE: f32 = 60.0;
+/// Ticks after which a vehicle that nobody is near returns to its start.
+pub(crate) const VEHICLE_RETURN_DELAY: u64 = ticks(15.0);
+
 /// Seconds in the air before a player can be lost in the void. It leaves time to think of a power.
 pub(crate) const VOID_TIME: f32 = 3.5;
 /// A player within this many metres of anything solid is not lost in the void.

@@ -3,6 +3,7 @@
 use anydown::Query;
 use anydown::field::Gravity;
 use anydown::motion::{Button, ControllerKind, Power, Stance};
+use anydown::vehicle::VehicleKind;
 use bevy::prelude::*;
 use hullfall_sim::heist::body_center;
 
@@ -40,6 +41,23 @@ const SKATING: &[Entry] = &[
     ("sprint", "pump"),
     ("transfer", "transfer"),
 ];
+const DRIVING: &[Entry] = &[
+    ("move", "drive"),
+    ("sprint", "boost"),
+    ("jump", "hop"),
+    ("brake", "drift"),
+    ("use", "get out"),
+];
+const FLYING: &[Entry] = &[
+    ("look", "steer"),
+    ("move", "thrust"),
+    ("jump", "rise"),
+    ("crouch", "sink"),
+    ("sprint", "boost"),
+    ("brake", "hold to match speed"),
+    ("rotate", "hold to roll and loop"),
+    ("use", "leave the helm"),
+];
 const HEIST: &[Entry] = &[
     ("fire", "fire, throw"),
     ("melee", "melee"),
@@ -70,12 +88,9 @@ fn controller_name(controller: ControllerKind) -> &'static str {
     }
 }
 
-fn entries(hud: &Hud) -> Vec<Entry> {
+/// Returns the controls of a player who is in no vehicle.
+fn entries_on_foot(hud: &Hud) -> Vec<Entry> {
     let is_sandbox = hud.session.is_sandbox();
-    let is_expanded = is_sandbox ^ hud.input.is_help_toggled;
-    if !is_expanded {
-        return vec![("help", "controls")];
-    }
     let controller = hud.session.local_actor().controller();
     let mut entries = match hud.session.local_actor().character.stance {
         Stance::Swimming => SWIMMING.to_vec(),
@@ -92,6 +107,20 @@ fn entries(hud: &Hud) -> Vec<Entry> {
     } else {
         entries.extend(HEIST);
     }
+    entries
+}
+
+fn entries(hud: &Hud) -> Vec<Entry> {
+    let is_sandbox = hud.session.is_sandbox();
+    let is_expanded = is_sandbox ^ hud.input.is_help_toggled;
+    if !is_expanded {
+        return vec![("help", "controls")];
+    }
+    let mut entries = match hud.session.driven_vehicle() {
+        Some((vehicle, _)) if vehicle.kind() == VehicleKind::Ship => FLYING.to_vec(),
+        Some(_) => DRIVING.to_vec(),
+        None => entries_on_foot(hud),
+    };
     if hud.session.link.is_online() {
         entries.extend(ONLINE);
     }
@@ -216,7 +245,9 @@ fn draw_powers(hud: &mut Hud) {
 
 pub(super) fn draw(mut hud: Hud) {
     if !hud.session.is_spectating() {
-        draw_powers(&mut hud);
+        if hud.session.driven_vehicle().is_none() {
+            draw_powers(&mut hud);
+        }
         draw_controls(&mut hud);
     }
 }

@@ -21,7 +21,12 @@ const PROBLEM_COLUMNS: usize = 120;
 fn sign_text(session: &Session) -> Option<&str> {
     let Some(raid) = session.raid() else {
         let character = &session.local_actor().character;
-        return hullfall_sim::sign_text(&session.level().scene, character, session.time());
+        let sign = hullfall_sim::sign_text(
+            &session.level().scene,
+            character,
+            session.frame().later.time,
+        );
+        return sign.filter(|_| character.vehicle().is_none());
     };
     let step = raid.heist.status.tasks.first().map(|task| task.kind);
     (session.mode() == Some(GameMode::Tutorial)).then(|| wording::tutorial_step(step))

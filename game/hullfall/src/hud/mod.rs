@@ -14,6 +14,7 @@ mod mission;
 mod network;
 mod notifications;
 mod status;
+mod vehicle;
 mod waypoints;
 
 use anydown::glam;
@@ -48,6 +49,7 @@ pub(crate) fn plugin(app: &mut App) {
         crosshair::draw,
         damage::draw_indicators,
         crosshair::draw_prompt,
+        vehicle::draw,
         waypoints::draw,
         panels.run_if(is_inspector_closed),
         messages::draw_sign,

@@ -332,7 +332,7 @@ fn draw_enemy_marker(hud: &mut Hud, enemy: &EnemyView) {
 /// Draws a ring where the player's fall will end. It shrinks as the landing nears.
 fn draw_landing_marker(hud: &mut Hud, prediction: &LandingPrediction) {
     if let Some(landing) = prediction.landing
-        && let Some(position) = hud.world_to_screen(landing.position.to_bevy())
+        && let Some(position) = hud.world_to_screen(landing.position_now.to_bevy())
     {
         let size = 30.0 + landing.seconds * 16.0;
         hud.canvas

@@ -55,6 +55,8 @@ pub(super) fn control_label(id: &str, settings: &Settings, device: Device) -> Op
         ("controller", _) => control_label("swap", settings, device)?,
         ("respawn", _) => control_label("reload", settings, device)?,
         ("transfer" | "dash", _) => control_label("use", settings, device)?,
+        ("brake", _) => control_label("dodge", settings, device)?,
+        ("rotate", _) => control_label("directional", settings, device)?,
         _ => {
             let binding = BINDINGS.iter().find(|binding| binding.id == id)?;
             short_label(binding.input(settings, device)).into()

@@ -138,14 +138,21 @@ fn next_controller(current: ControllerKind) -> ControllerKind {
 
 /// Adds the state of every button to `input`.
 ///
-/// The sandbox has no weapons, so there Use transfers the skateboard or dashes, and Swap changes the controller.
+/// The sandbox has no weapons, so there Use transfers the skateboard, dashes or mounts, and Swap changes the controller.
+/// A driver cannot dodge or use powers, so two of those buttons brake and rotate.
 fn with_buttons(mut input: Input, actions: &[ActionState], session: &Session) -> Controls {
     let is_sandbox = session.is_sandbox();
+    let is_driving = session.driven_vehicle().is_some();
     for state in actions {
         let button = match state.action {
             Action::Motion(Button::Crouch) if !is_sandbox => continue,
+            Action::Motion(Button::Dodge) if is_driving => Button::Brake,
+            Action::Motion(Button::Directional) if is_driving => Button::Rotate,
             Action::Motion(button) => button,
-            Action::Game(GameButton::Use) if is_sandbox => Button::Transfer,
+            Action::Game(GameButton::Use) if is_sandbox => {
+                input.pressed.set(Button::Mount, state.just_pressed);
+                Button::Transfer
+            }
             _ => continue,
         };
         input.held.set(button, state.is_held);
@@ -212,7 +219,8 @@ fn read_input(
     let actions: Vec<ActionState> = BINDINGS.iter().map(action_state).collect();
     let axes = movement_axes(&actions, &devices);
     let mut input = movement::steer(axes, &session, &view, &mut state.body_heading, dt);
-    if input.aim.is_none() || actions.iter().any(|action| action.just_pressed) {
+    let is_acting = actions.iter().any(|action| action.just_pressed);
+    if input.aim.is_none() || (is_acting && session.driven_vehicle().is_none()) {
         input = input.aiming(view.aim.direction);
     }
 

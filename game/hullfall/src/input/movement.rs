@@ -12,7 +12,7 @@ const BODY_TURN_RATE: f32 = 800.0;
 
 /// Converts the movement `axes`, right and forward, to a controller's input.
 ///
-/// A skater steers the board directly. On foot, movement is relative to the camera. The body then faces as
+/// A skater or a driver steers directly, and a ship's nose follows the view. On foot, movement is relative to the camera. The body then faces as
 /// the camera does, except in third person with no weapon, where it turns toward its direction of travel.
 /// `body_heading` carries that turn from one frame to the next.
 pub(super) fn steer(
@@ -25,6 +25,9 @@ pub(super) fn steer(
     let actor = session.local_actor();
     let last_heading = body_heading.take();
     let direct = Input::default().moving(axes.to_array());
+    if session.driven_vehicle().is_some() {
+        return direct.aiming(view.rig.aim());
+    }
     if actor.controller() == ControllerKind::Skater || !view.is_tracking_player() {
         return direct;
     }

@@ -141,10 +141,10 @@ impl Session {
             .map_or(self.local_actor().character, |player| player.character())
     }
 
-    /// Returns the pose in which this frame shows the loose body with this index.
+    /// Returns the pose in which this frame shows the loose body with this index, unless it has been removed.
     pub(crate) fn body_pose(&self, index: usize) -> Option<Pose> {
-        let earlier = self.frame.earlier.bodies.get(index)?;
-        let later = self.frame.later.bodies.get(index)?;
+        let later = (*self.frame.later.bodies.get(index)?)?;
+        let earlier = (*self.frame.earlier.bodies.get(index)?).unwrap_or(later);
         Some(Pose {
             position: earlier.position.lerp(later.position, self.frame.blend),
             rotation: earlier.rotation.slerp(later.rotation, self.frame.blend),

@@ -8,6 +8,7 @@
 //! | `start`, `link` | starting a solo, hosted or joined game, and reaching its client |
 //! | `clock` | the frame's length, pausing, and stopping for a screenshot |
 //! | `interpolation` | players, bodies and scene time between the client's last two ticks |
+//! | `vehicles` | vehicles between those ticks, and the one that the player drives |
 //! | `enemies` | enemies as this frame and the last one show them |
 //! | `events` | what has happened since the last frame |
 //! | `fast_forward` | skipping ahead while a bot plays |
@@ -25,6 +26,7 @@ pub(crate) mod link;
 mod reload;
 pub(crate) mod saves;
 pub(crate) mod start;
+mod vehicles;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -168,8 +170,14 @@ impl Session {
         &self.frame.arena
     }
 
+    /// Returns the level, with each vehicle where it is drawn. That may be a new copy in each tick.
     pub(crate) fn level(&self) -> &Arc<Level> {
         self.arena().level()
+    }
+
+    /// Returns the level as it was loaded, which stays the same until another is.
+    pub(crate) fn original_level(&self) -> &Arc<Level> {
+        self.arena().original_level()
     }
 
     /// Returns a player's name, or an empty string for one who is not in the game.
@@ -193,7 +201,7 @@ impl Session {
     /// Calls `query` with the level's collision, which includes loose bodies once the client is predicting.
     pub(crate) fn with_collision<T>(&self, query: impl FnOnce(&dyn Collision) -> T) -> T {
         self.link.with(|client, _| match client.predicted() {
-            Some(predicted) => query(&predicted.physics.collision(predicted.level)),
+            Some(predicted) => query(&predicted.physics.collision(self.level())),
             None => query(&self.level().world),
         })
     }

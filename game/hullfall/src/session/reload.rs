@@ -30,16 +30,16 @@ pub(super) fn sync_level(
         return;
     }
     match drawn {
-        Some(drawn) if Arc::ptr_eq(drawn.level(), session.level()) => {}
+        Some(drawn) if Arc::ptr_eq(drawn.level(), session.original_level()) => {}
         Some(drawn) if watcher.is_some() => {
             if drawn.is_changed() && drawn.is_from_files() {
                 let world = hullfall_net::World::new(drawn.level().clone(), drawn.bundle().clone());
                 session.share_error = world.and_then(|world| session.link.reload(world)).err();
                 if session.share_error.is_some() {
-                    commands.insert_resource(CurrentLevel::of(session.level().clone()));
+                    commands.insert_resource(CurrentLevel::of(session.original_level().clone()));
                 }
             }
         }
-        _ => commands.insert_resource(CurrentLevel::of(session.level().clone())),
+        _ => commands.insert_resource(CurrentLevel::of(session.original_level().clone())),
     }
 }

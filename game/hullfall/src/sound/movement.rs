@@ -38,8 +38,11 @@ fn event_sound(event: &Event, session: &Session) -> Option<Sound> {
             id: DASH | MoveId::AirJump | MoveId::WallJump,
             ..
         } => Sound::Swing,
+        Event::Launched { .. } => Sound::Bounce,
         Event::PowerUsed { .. } => Sound::Shift,
-        Event::PowerRefused { .. } | Event::DodgeLocked => Sound::Refused,
+        Event::PowerRefused { .. } | Event::DodgeLocked | Event::LaunchFailed { .. } => {
+            Sound::Refused
+        }
         _ => return None,
     })
 }

@@ -10,7 +10,7 @@ use std::f32::consts::TAU;
 
 use anydown::collision::{Collision, Ray};
 use anydown::glam;
-use anydown::motion::{Character, Landing};
+use anydown::motion::{Character, Landing, Stance};
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
@@ -167,14 +167,19 @@ impl DecalBuilder<'_> {
             Circle::new(radius + 0.45 * width, 0.95),
             Circle::new(radius + 0.7 * width, 0.0),
         ];
-        self.add(landing.position, landing.normal, time, color, &circles);
+        self.add(
+            landing.position_now,
+            landing.normal_now,
+            time,
+            color,
+            &circles,
+        );
     }
 
-    fn add_landing_rings(&mut self, prediction: &LandingPrediction, now: f64) {
+    fn add_landing_rings(&mut self, prediction: &LandingPrediction, time: f64) {
         let Some(landing) = &prediction.landing else {
             return;
         };
-        let time = now + f64::from(landing.seconds);
         self.add_ring(
             landing,
             time,
@@ -239,7 +244,9 @@ fn rebuild_mesh(
             mesh: ColoredMesh::default(),
         };
         for player in session.players() {
-            builder.add_shadow(&player.character(), session.time());
+            if player.latest.actor.character.stance != Stance::Seated {
+                builder.add_shadow(&player.character(), session.time());
+            }
         }
         builder.add_landing_rings(&prediction, session.time());
         builder.build()

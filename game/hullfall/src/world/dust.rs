@@ -4,9 +4,11 @@
 
 use anydown::field::Batch;
 use anydown::glam::Vec3;
-use anydown::space::Aabb;
+use anydown::space::{Aabb, Moving};
+use anydown::{Pose, Query};
 use bevy::prelude::{App, IntoScheduleConfigs, Local, Res, ResMut, Update};
 use bevy_anydown::{ToBevy, to_anydown};
+use hullfall_sim::tuning::DT;
 
 use super::glow::{Glow, hdr};
 use crate::base::{FramePhase, palette};
@@ -41,6 +43,21 @@ struct Dust {
     respawn_count: u32,
 }
 
+/// Returns the planet or the ship that the dust moves with. For a driver, it is what the vehicle moves through.
+fn frame_of_dust(session: &Session) -> Moving {
+    let character = session.local_character();
+    let mut query = Query::new(character.position + character.up, session.time());
+    if let Some(vehicle) = character.vehicle() {
+        query = query.outside(vehicle);
+    }
+    let carry = session.level().field.carry(query, DT);
+    Moving {
+        pose: Pose::at(query.point),
+        velocity: carry.velocity,
+        spin: carry.spin,
+    }
+}
+
 fn update(session: Res<Session>, view: Res<View>, mut dust: Local<Dust>, mut glow: ResMut<Glow>) {
     if !session.is_sandbox() {
         return;
@@ -53,6 +70,11 @@ fn update(session: Res<Session>, view: Res<View>, mut dust: Local<Dust>, mut glo
             dust.positions.push(cube.spread(index));
             dust.ages.push(index as f32 / PARTICLE_COUNT as f32);
         }
+    }
+    let frame = frame_of_dust(&session);
+    let drift = frame.after(session.dt()).pose;
+    for position in &mut dust.positions {
+        *position = drift.to_world(frame.pose.to_local(*position));
     }
     let gravities = Batch::at(session.time()).gravity(&session.level().field, &dust.positions);
     for ((position, age), gravity) in dust.positions.iter_mut().zip(&mut dust.ages).zip(gravities) {

@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 use std::sync::{Arc, Weak};
 
-use anydown::{Level, Placement, Solid};
+use anydown::{Level, Placement, Scene, Solid};
 use bevy::asset::RenderAssetUsages;
 use bevy::light::NotShadowCaster;
 use bevy::mesh::PrimitiveTopology;
@@ -50,22 +50,30 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Component)]
-struct MarkerModel {
-    placement: Placement,
-    kind: Kind,
-}
+struct MarkerModel(Kind);
 
-/// What a model shows. `marker` is an index into the scene's markers.
+/// What a model shows. `marker` and `area` are indices into the scene's lists.
 #[derive(Clone, Copy)]
 enum Kind {
     Pickup { marker: usize },
-    Flagpole,
+    Flagpole { marker: usize },
     Flag { marker: usize },
-    NoPowersArea,
+    NoPowersArea { area: usize },
+}
+
+impl Kind {
+    fn placement(self, scene: &Scene) -> Option<&Placement> {
+        Some(match self {
+            Self::Pickup { marker } | Self::Flagpole { marker } | Self::Flag { marker } => {
+                &scene.markers.get(marker)?.placement
+            }
+            Self::NoPowersArea { area } => &scene.areas.get(area)?.placement,
+        })
+    }
 }
 
 fn has_level_changed(session: Res<Session>, mut last_level: Local<Weak<Level>>) -> bool {
-    let level = Arc::downgrade(session.level());
+    let level = Arc::downgrade(session.original_level());
     let has_changed = !level.ptr_eq(&last_level);
     *last_level = level;
     has_changed
@@ -135,13 +143,9 @@ fn respawn(
     let star = meshes.add(star_mesh());
     let flagpole = meshes.add(flagpole_mesh());
     let flag = meshes.add(flag_mesh());
-    let mut spawn = |placement: &Placement,
-                     kind: Kind,
-                     mesh: &Handle<Mesh>,
-                     material: &Handle<StandardMaterial>| {
-        let placement = placement.clone();
+    let mut spawn = |kind: Kind, mesh: &Handle<Mesh>, material: &Handle<StandardMaterial>| {
         commands.spawn((
-            MarkerModel { placement, kind },
+            MarkerModel(kind),
             Mesh3d(mesh.clone()),
             MeshMaterial3d(material.clone()),
             NotShadowCaster,
@@ -149,18 +153,22 @@ fn respawn(
     };
     let scene = &session.level().scene;
     for (index, marker) in scene.markers.iter().enumerate() {
-        let placement = &marker.placement;
         if marker.tag == Goals::PICKUP {
-            spawn(placement, Kind::Pickup { marker: index }, &star, &gold);
+            spawn(Kind::Pickup { marker: index }, &star, &gold);
         } else if marker.tag == Goals::CHECKPOINT {
-            spawn(placement, Kind::Flagpole, &flagpole, &white);
-            spawn(placement, Kind::Flag { marker: index }, &flag, &mint);
+            spawn(Kind::Flagpole { marker: index }, &flagpole, &white);
+            spawn(Kind::Flag { marker: index }, &flag, &mint);
         }
     }
-    for area in scene.areas.iter().filter(|area| area.refuses_powers) {
+    for (index, area) in scene
+        .areas
+        .iter()
+        .enumerate()
+        .filter(|(_, area)| area.refuses_powers)
+    {
         for surface in Solid::new(area.shape.clone()).surface() {
             let mesh = meshes.add(surface.to_bevy());
-            spawn(&area.placement, Kind::NoPowersArea, &mesh, &red);
+            spawn(Kind::NoPowersArea { area: index }, &mesh, &red);
         }
     }
 }
@@ -175,8 +183,11 @@ fn animate(
     let phase = |rate: f64, marker: usize| {
         ((time * rate - marker as f64 * PHASE_STEP) % std::f64::consts::TAU) as f32
     };
-    for (model, mut transform, mut visibility) in &mut models {
-        let pose = model.placement.at_time(time).pose;
+    for (&MarkerModel(kind), mut transform, mut visibility) in &mut models {
+        let Some(placement) = kind.placement(&session.level().scene) else {
+            continue;
+        };
+        let pose = placement.at_time(time).pose;
         let gravity = session.level().field.gravity(pose.position, time);
         let up = (-gravity).normalize_or(pose.rotation * anydown::glam::Vec3::Y);
         let upright = Transform::from_translation(pose.position.to_bevy())
@@ -185,7 +196,7 @@ fn animate(
             upright
                 * Transform::from_xyz(0.0, height, 0.0).with_rotation(Quat::from_rotation_y(yaw))
         };
-        *transform = match model.kind {
+        *transform = match kind {
             Kind::Pickup { marker } => {
                 visibility.set_if_neq(visibility_of(!goals.is_collected(marker)));
                 let height = phase(STAR_BOB_RATE, marker).sin() * STAR_BOB_HEIGHT;
@@ -203,8 +214,8 @@ fn animate(
                     phase(FLAG_SWAY_RATE, marker).sin() * FLAG_SWAY_ANGLE,
                 )
             }
-            Kind::Flagpole => upright,
-            Kind::NoPowersArea => pose.to_bevy(),
+            Kind::Flagpole { .. } => upright,
+            Kind::NoPowersArea { .. } => pose.to_bevy(),
         };
     }
 }

@@ -8,6 +8,7 @@
 //! Lengths are in metres. The numbers that are passed straight to a drawing call only set its look.
 
 pub(crate) mod avatar;
+mod black_holes;
 mod bodies;
 pub(crate) mod decals;
 mod dust;
@@ -17,9 +18,11 @@ pub(crate) mod lighting;
 mod markers;
 mod mesh;
 mod models;
+mod pads;
 mod sky;
 mod sparks;
 pub(crate) mod streaming;
+mod vehicles;
 
 use std::f32::consts::TAU;
 
@@ -30,6 +33,9 @@ use rand_pcg::Pcg32;
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((
         bodies::plugin,
+        vehicles::plugin,
+        black_holes::plugin,
+        pads::plugin,
         sky::plugin,
         lighting::plugin,
         streaming::plugin,

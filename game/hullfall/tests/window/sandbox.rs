@@ -51,6 +51,24 @@ fn keys_move_the_player_and_a_saved_scene_reloads() {
 }
 
 #[test]
+fn keys_mount_drive_and_dismount_a_car() {
+    let folder = tempfile::tempdir().unwrap();
+    let scene = folder.path().join("car.toml");
+    let car = "vehicle = [{ name = 'car', kind = 'car', position = [2, 1, 0], shape = { type = 'box', size = [1.8, 0.6, 3.6] } }]";
+    fs::write(&scene, FLOOR.to_owned() + car).unwrap();
+    let window = Window::open_scene("sandbox", &scene);
+    window.wait_for(|frame| frame["state"] == "grounded" && frame["tick"].as_u64() > Some(10));
+    window.focus();
+
+    window.send_and_wait("key e", |frame| frame["state"] == "seated");
+    window.send_and_wait("keydown w", |frame| vector(&frame["velocity"]).z < -20.0);
+    window.send_and_wait("keyup w keydown c", |frame| {
+        vector(&frame["velocity"]).length() < 0.1
+    });
+    window.send_and_wait("keyup c key e", |frame| frame["state"] == "grounded");
+}
+
+#[test]
 fn a_screenshot_is_saved_and_a_bad_scene_is_named() {
     let folder = tempfile::tempdir().unwrap();
     let server = XServer::start();

@@ -244,5 +244,5 @@ fn update(
         Some(Err(problem)) => inspector.status = Some(Err(describe(&problem))),
         None => {}
     }
-    inspector.rebuilder.start_next(session.level());
+    inspector.rebuilder.start_next(session.original_level());
 }

@@ -94,8 +94,8 @@ impl NavBot {
     pub(crate) fn with_goal(goal: glam::Vec3, session: &Session) -> Self {
         Self {
             debug_view: DebugView::Surfaces,
-            level: Some(session.level().clone()),
-            nav_data: Some(NavData::build(session.level(), 0.0)),
+            level: Some(session.original_level().clone()),
+            nav_data: Some(NavData::build(session.original_level(), 0.0)),
             pending_goal: Some(goal),
             ..default()
         }
@@ -122,7 +122,7 @@ impl Bot {
             .add_actor(ControllerKind::Walker, tuning::player(), character)
             .expect("the tuning has been checked");
         let mut follower = Follower::new(agent, player.position);
-        for trigger in &session.level().scene.triggers {
+        for trigger in &session.original_level().scene.triggers {
             if trigger.tag == "kill" {
                 let pose = trigger.placement.at_time(time).pose;
                 let toll = Toll::new(trigger.shape.clone(), pose, f32::INFINITY);
@@ -160,7 +160,7 @@ fn handle_input(
     view: Res<View>,
     mut tool: ResMut<NavBot>,
 ) {
-    let level = session.level();
+    let level = session.original_level();
     let has_level_changed = tool
         .level
         .as_ref()
@@ -205,7 +205,7 @@ fn unused_player_id(session: &Session) -> Option<PlayerId> {
 /// Steps the bot at the fixed tick rate until it has passed this frame's time, and gives it to the session to show.
 fn simulate(mut tool: ResMut<NavBot>, mut session: ResMut<Session>) {
     let tool = &mut *tool;
-    let level = session.level().clone();
+    let level = session.original_level().clone();
     let now = session.time();
     let mut local_bot = session.local_bot.take();
     let Some(Ok(NavData { navigation, agent })) = &mut tool.nav_data else {

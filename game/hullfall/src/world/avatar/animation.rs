@@ -193,6 +193,7 @@ impl Animator {
                     .to_degrees();
                 move_poses::swimming(pace.min(1.0), climb, self.seconds)
             }
+            (Stance::Seated, _) => move_poses::seated(),
             (Stance::Climbing, _) => move_poses::climbing(self.run_phase),
             (Stance::Mantling, _) => {
                 move_poses::mantling(self.mantle_seconds / settings.mantle_time.max(f32::EPSILON))

@@ -200,7 +200,11 @@ impl Avatar {
         for (controller, entity) in self.model.vehicles {
             let has_dismounted = matches!(
                 character.stance,
-                Stance::Ragdoll | Stance::Swimming | Stance::Climbing | Stance::Mantling
+                Stance::Ragdoll
+                    | Stance::Seated
+                    | Stance::Swimming
+                    | Stance::Climbing
+                    | Stance::Mantling
             );
             let is_ridden = controller == actor.controller() && !has_dismounted;
             placer.place(entity, is_ridden.then_some(Transform::IDENTITY));

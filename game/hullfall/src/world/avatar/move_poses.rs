@@ -1,4 +1,4 @@
-//! The key poses of the moves: crouching, swimming, climbing, mantling, grinding, sliding and dashing.
+//! The key poses of the moves: crouching, swimming, climbing, mantling, grinding, driving, sliding and dashing.
 //!
 //! All joint angles are in degrees. A `pace` is 0 at rest, and 1 at the move's full speed.
 
@@ -153,6 +153,18 @@ pub(super) fn grinding(seconds: f32) -> KeyPose {
         ],
         legs: [Limb::new(62.0 + 3.0 * sway, 12.0, 84.0 + 6.0 * sway).turned_out(38.0); 2],
         lift: 0.03,
+        ..KeyPose::default()
+    }
+}
+
+/// Returns the pose of a driver, with the hands at the controls.
+pub(super) fn seated() -> KeyPose {
+    KeyPose {
+        pelvis: [8.0, 0.0, 0.0],
+        chest: [-8.0, 0.0, 0.0],
+        arms: [Limb::new(48.0, 8.0, 38.0); 2],
+        legs: [Limb::new(84.0, 0.0, 48.0).turned_out(12.0); 2],
+        setback: 0.2,
         ..KeyPose::default()
     }
 }

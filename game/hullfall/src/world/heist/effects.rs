@@ -19,6 +19,8 @@ pub(super) struct Effect {
     shape: Shape,
     origin: Vec3,
     velocity: Vec3,
+    /// The velocity of the planet or the ship that the whole effect moves with.
+    frame_velocity: Vec3,
     color: Color,
     /// The seconds since the effect appeared.
     age: f32,
@@ -32,6 +34,7 @@ impl Effect {
             shape,
             origin,
             velocity: Vec3::ZERO,
+            frame_velocity: Vec3::ZERO,
             color,
             age: 0.0,
             lifetime,
@@ -58,13 +61,21 @@ impl Effect {
         Self { velocity, ..self }
     }
 
+    pub(super) fn carried(self, frame_velocity: Vec3) -> Self {
+        Self {
+            frame_velocity,
+            ..self
+        }
+    }
+
     fn draw(&self, glow: &mut Glow) {
         let progress = self.age / self.lifetime;
-        let position = self.origin + self.velocity * self.age;
+        let drift = self.frame_velocity * self.age;
+        let position = self.origin + self.velocity * self.age + drift;
         let color = hdr(self.color, BRIGHTNESS, 1.0 - progress);
         match self.shape {
             Shape::Tracer { end, width } => {
-                glow.beam(position, end, width * (1.0 - progress * 0.5), color)
+                glow.beam(position, end + drift, width * (1.0 - progress * 0.5), color)
             }
             Shape::Flash { radius } => {
                 glow.spot(position, radius * (0.6 + 0.4 * progress.sqrt()), color)

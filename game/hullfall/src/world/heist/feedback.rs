@@ -13,7 +13,7 @@ use hullfall_sim::heist::{
     eye_position,
 };
 use hullfall_sim::tuning::{enemy_stats, weapon_stats};
-use hullfall_sim::{GameEvent, PlayerId};
+use hullfall_sim::{GameEvent, PlayerId, ReferenceFrame};
 
 use super::effects::{Effect, Effects};
 use super::weapons::HeldWeapons;
@@ -151,19 +151,27 @@ impl Feedback<'_> {
     }
 
     /// Shows the sandbox's shot, which shoves whatever it hits.
-    fn shove(&mut self, player: PlayerId, end: Vec3) {
+    fn shove(&mut self, player: PlayerId, frame: ReferenceFrame, local_end: glam::Vec3) {
+        let frame = frame.motion(self.session.level(), self.session.time(), |_| None);
+        let frame = frame.unwrap_or_default();
+        let end = frame.pose.to_world(local_end).to_bevy();
         let Some(shooter) = self.session.character_of(player) else {
             return;
         };
         let color = palette::of_player(player);
-        self.effects.spawn(Effect::tracer(
+        let velocity = frame.velocity_at(shooter.position).to_bevy();
+        let tracer = Effect::tracer(
             body_center(&shooter).to_bevy(),
             end,
             0.08,
             color,
             STRIKE_TIME,
-        ));
-        self.sparks.emit(Burst::new(end, color));
+        );
+        self.effects.spawn(tracer.carried(velocity));
+        self.sparks.emit(Burst {
+            inherited_velocity: velocity,
+            ..Burst::new(end, color)
+        });
     }
 
     fn explosion(&mut self, kind: ExplosionKind, center: Vec3) {
@@ -288,8 +296,11 @@ pub(super) fn react_to_events(session: Res<Session>, mut feedback: Feedback) {
         feedback.view.shake.add_trauma(HARD_LANDING_TRAUMA);
     }
     for event in &events.game {
-        if let GameEvent::Shot { player, end, .. } = *event {
-            feedback.shove(player, end.to_bevy());
+        if let GameEvent::Shot {
+            player, frame, end, ..
+        } = *event
+        {
+            feedback.shove(player, frame, end);
         }
     }
 }

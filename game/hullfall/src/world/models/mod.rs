@@ -42,6 +42,8 @@ pub(super) enum Model {
     Weapon(Weapon),
     /// A piece of loot. A relic is centred on the origin.
     Loot(LootKind),
+    /// A black ball of unit radius, centred on the origin.
+    BlackHole,
     Console,
     Breaker,
     Siren,
@@ -60,6 +62,7 @@ impl Model {
             Self::Gate => props::gate(&mut builder),
             Self::Weapon(weapon) => props::weapon(&mut builder, weapon),
             Self::Loot(kind) => props::loot(&mut builder, kind),
+            Self::BlackHole => props::black_hole(&mut builder),
             Self::Console => props::console(&mut builder),
             Self::Breaker => props::breaker(&mut builder),
             Self::Siren => props::siren(&mut builder),

@@ -181,3 +181,7 @@ pub(super) fn gate(model: &mut ModelBuilder) {
             .rotated([0.0, 28.0, 0.0])],
     );
 }
+
+pub(super) fn black_hole(model: &mut ModelBuilder) {
+    model.add([Ball.piece([2.0; 3], [0.0; 3], Emissive(0x000000))]);
+}
