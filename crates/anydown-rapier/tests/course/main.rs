@@ -35,13 +35,34 @@ fn walks_at_random_on_third_party_levels() {
 /// Each of these cases once jittered or crept while it pushed into a wall.
 #[test]
 fn keeps_still_against_a_wall() {
-    for (name, index) in [("high_step", 25), ("wedge", 12), ("wedge", 73)] {
-        assert_case_passes(name, 9137, index);
+    for (name, seed, index) in [
+        ("high_step", 9137, 25),
+        ("small_door", 31337, 205),
+        ("wedge", 5521, 31),
+        ("wedge", 9137, 12),
+        ("wedge", 9137, 73),
+        ("wedge", 31337, 75),
+        ("wedge", 31337, 97),
+        ("wedge", 31337, 217),
+    ] {
+        assert_case_passes(name, seed, index);
     }
+}
+
+#[test]
+fn a_hull_that_hits_with_its_head_is_hurt() {
+    assert_case_passes("impact", 31337, 4);
+    assert_case_passes("impact", 31337, 106);
+}
+
+#[test]
+fn a_hull_comes_upright_in_a_narrow_corridor() {
+    assert_case_passes("flip", 31337, 25);
 }
 
 #[test]
 #[ignore = "needs ANYDOWN_TEST_DATA"]
 fn keeps_still_against_the_walls_of_third_party_levels() {
     assert_case_passes("dungeon", 1, 3);
+    assert_case_passes("dungeon", 41, 4);
 }

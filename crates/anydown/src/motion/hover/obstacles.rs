@@ -12,6 +12,8 @@ use crate::motion::tick::Tick;
 
 /// The maximum speed at which the body is pushed out of an obstacle, in m/s.
 const MAX_DEPENETRATION_SPEED: f32 = 1.0;
+/// The rate at which the body is pushed out of an obstacle, per second.
+const DEPENETRATION_RATE: f32 = 30.0;
 /// The capsule is blocked if it is pushed back by more than this, in units of [`Body::slop`].
 const MIN_PUSHBACK_SLOPS: f32 = 1.0;
 /// The number of obstacles that one step can slide along.
@@ -87,7 +89,10 @@ fn find_obstacle(tick: &Tick<'_>, foot_center: Vec3, velocity: Vec3) -> Option<O
         let time_left = (tick.surroundings.end_time() - substep.end_time) as f32;
         let wall_speed = (wall.velocity - ground_velocity).dot(outward);
         let travel = (walked - lag).dot(outward) + wall_speed * time_left;
-        let speed = (travel / tick.dt).min(wall_speed + MAX_DEPENETRATION_SPEED * capsule.scale);
+        // Under a shallow roof, a sudden push out of an overlap of rounding size would be a twitch.
+        let escape_speed = (travel - wall_speed * tick.dt).max(0.0) * DEPENETRATION_RATE;
+        let max_speed = wall_speed + escape_speed.min(MAX_DEPENETRATION_SPEED * capsule.scale);
+        let speed = (travel / tick.dt).min(max_speed);
         return Some(Obstacle {
             wall: *wall,
             outward,
