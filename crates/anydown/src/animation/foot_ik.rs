@@ -95,11 +95,6 @@ impl FootIk {
         })
     }
 
-    /// Returns how far the body has been raised, in metres. It is usually negative.
-    pub fn pelvis_offset(&self) -> f32 {
-        self.pelvis_offset * self.weight
-    }
-
     /// Adjusts an animated `pose`, which is in the character's frame. In the air, the adjustment
     /// fades out.
     ///

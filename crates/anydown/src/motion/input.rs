@@ -78,18 +78,6 @@ impl Button {
     /// The buttons that only vehicles use.
     pub const VEHICLE: &[Self] = &[Self::Mount, Self::Brake, Self::Rotate];
 
-    /// The buttons for a game's own moves.
-    pub const CUSTOM: &[Self] = &[
-        Self::Custom1,
-        Self::Custom2,
-        Self::Custom3,
-        Self::Custom4,
-        Self::Custom5,
-        Self::Custom6,
-        Self::Custom7,
-        Self::Custom8,
-    ];
-
     /// Returns the button's bit in [`Buttons`].
     fn bit(self) -> u32 {
         1 << self as u32

@@ -292,3 +292,40 @@ fn a_trigger_that_is_removed_is_exited_and_a_change_of_origin_crosses_none() {
     let events = game.run(0.1, Input::default());
     assert!(matches!(events[..], [Event::Exited { trigger, .. }] if trigger.0 == 1));
 }
+
+/// A move that costs 40 units of energy at once.
+struct Burst;
+
+impl Move for Burst {
+    type State = ();
+
+    fn role(&self) -> MoveRole {
+        MoveRole::Modifier
+    }
+
+    fn button(&self) -> Option<Button> {
+        Some(Button::Custom1)
+    }
+
+    fn start(&self, (): &mut (), context: &mut MoveContext<'_, '_>) -> Result<(), Reason> {
+        if context.spend_energy(40.0) {
+            Ok(())
+        } else {
+            Err(Reason::Energy)
+        }
+    }
+
+    fn update(&self, (): &mut (), _: &mut MoveContext<'_, '_>) -> MoveStatus {
+        MoveStatus::Finished
+    }
+}
+
+#[test]
+fn a_move_spends_energy_only_while_there_is_enough() {
+    let mut game = Game::new(MoveSet::default().with(Burst).unwrap(), 60.0);
+    for reason in [Reason::Finished, Reason::Finished, Reason::Energy] {
+        assert_eq!(game.press(Button::Custom1, 0.05), [reason]);
+    }
+    // The pool has recharged by 20 a second meanwhile.
+    assert_about(game.character.powers.energy(), 0.23, 0.01);
+}
