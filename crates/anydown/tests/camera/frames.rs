@@ -165,7 +165,9 @@ fn stepping_out_of_a_fast_ship_makes_no_jump_in_the_view() {
     let open_deck = "ambient = [0, -10, 0]\n".to_owned()
         + &ship("velocity = [0, 0, -100]").replace("inside = true", "collides = false")
         + "[[solid]]\nparent = 'ship'\nshape = { type = 'box', size = [8, 0.2, 16] }\nposition = [0, -0.1, 0]\n";
-    for mut stage in stages(&open_deck, [0.0, 0.0, -6.0], action_camera()) {
+    let mut settings = action_camera();
+    settings.recenter_time = 0.0;
+    for mut stage in stages(&open_deck, [0.0, 0.0, -6.0], settings) {
         let shots = stage.run(2.5, -RIGHT);
         assert_eq!(stage.character.frame.velocity, Vec3::ZERO);
         assert!(stage.peak_speed(&shots) < 30.0);

@@ -37,6 +37,14 @@ impl Default for Aim {
 }
 
 impl Aim {
+    /// Returns the aim of a character who is seen side-on, where there is no crosshair.
+    pub(super) fn straight_ahead(character: &Character) -> Self {
+        Self {
+            direction: character.facing,
+            is_on_enemy: false,
+        }
+    }
+
     /// Finds the aim of `character` for a camera at `camera_position` that looks along `forward`.
     pub(super) fn through_crosshair(
         camera_position: Vec3,

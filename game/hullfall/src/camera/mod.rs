@@ -2,18 +2,18 @@
 //!
 //! In every frame, [`follow`] does the following:
 //!
-//! 1. It moves the toolkit's camera rig after the player, and offsets it over their shoulder.
+//! 1. It moves the toolkit's camera rig after the player, or after the vehicle that they drive.
 //! 2. It replaces that with the spectator's or the backdrop's camera, where one of those applies.
 //! 3. It raycasts through the crosshair to find the player's aim.
 //! 4. It adds head bob and screen shake, and widens the field of view with speed.
 
 mod aim;
+mod rig;
 mod shake;
 mod spectator;
 
-use anydown::collision::{Collision, Ray};
 use anydown::glam;
-use anydown::motion::{CameraRig, CameraSettings, Character, ControllerKind};
+use anydown::motion::{CameraRig, CameraSettings, Character};
 use bevy::camera::Hdr;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
@@ -28,45 +28,11 @@ use crate::base::FramePhase;
 use crate::session::Session;
 use crate::session::saves::Saves;
 
-/// The position of a third-person camera.
-struct Boom {
-    /// The distance behind the player, in metres.
-    distance: f32,
-    /// The height over the player's eyes, in metres.
-    rise: f32,
-}
-
-const FIRST_PERSON: Boom = Boom {
-    distance: 0.0,
-    rise: 0.0,
-};
-const SANDBOX_BOOM: Boom = Boom {
-    distance: 6.5,
-    rise: 0.9,
-};
-const HEIST_BOOM: Boom = Boom {
-    distance: 4.0,
-    rise: 0.5,
-};
-
-/// The camera's offset to the right of a player who has a weapon, in metres.
-const SHOULDER_OFFSET: f32 = 0.75;
-/// The radius of the sphere cast that keeps that offset out of walls, in metres.
-const SHOULDER_PROBE_RADIUS: f32 = 0.12;
-/// The speed at which that offset returns after a wall has pushed it in, in metres a second.
-const SHOULDER_RETURN_SPEED: f32 = 2.0;
-
 /// The look angles at a spawn in the sandbox, in degrees left and up.
 const SPAWN_LOOK: Vec2 = Vec2::new(0.0, -16.0);
 /// The look angles at a spawn inside a sphere, where the scenery is overhead, in degrees left and up.
 const SPAWN_LOOK_IN_SPHERE: Vec2 = Vec2::new(0.0, 16.0);
 
-/// The time after the player last looked around before the camera swings in behind a skater, in seconds.
-const CHASE_DELAY: f32 = 0.8;
-/// The rate of that swing for each metre a second of speed, per second.
-const CHASE_RATE_PER_SPEED: f32 = 0.45;
-/// The highest rate of that swing, per second.
-const MAX_CHASE_RATE: f32 = 4.0;
 /// The rate at which the camera turns to where a bot is looking, per second.
 const AUTOPILOT_TURN_RATE: f32 = 5.0;
 /// The rate at which the camera turns behind the menu, in radians a second.
@@ -108,11 +74,8 @@ pub(crate) struct View {
     pub(crate) spectator: Spectator,
     pub(crate) shake: ScreenShake,
     pub(crate) bob: HeadBob,
-    /// The camera's current offset to the right of the rig, in metres.
-    shoulder_offset: f32,
     /// The degrees left and up to turn by when the rig next snaps to the player.
     pending_look: Option<Vec2>,
-    seconds_since_look: f32,
     /// The player's spawn count in the last frame, which changes when they respawn.
     spawn_count: Option<u8>,
 }
@@ -138,9 +101,7 @@ impl View {
             spectator: Spectator::default(),
             shake: ScreenShake::default(),
             bob: HeadBob::default(),
-            shoulder_offset: SHOULDER_OFFSET,
             pending_look: Some(look.unwrap_or(spawn_look(session))),
-            seconds_since_look: 0.0,
             spawn_count: None,
         }
     }
@@ -170,27 +131,7 @@ impl View {
 
     /// Turns the camera by these degrees to the right and upward.
     pub(crate) fn look(&mut self, degrees: Vec2) {
-        if degrees != Vec2::ZERO {
-            self.rig.look(-degrees.x, degrees.y);
-            self.seconds_since_look = 0.0;
-        }
-    }
-
-    fn configure_rig(&mut self, settings: &Settings, session: &Session) {
-        let boom = if settings.first_person {
-            FIRST_PERSON
-        } else if session.is_sandbox() {
-            SANDBOX_BOOM
-        } else {
-            HEIST_BOOM
-        };
-        let mut rig_settings = self.rig.settings();
-        rig_settings.distance = boom.distance;
-        rig_settings.rise = boom.rise;
-        rig_settings.turn_time = settings.turn_time;
-        self.rig
-            .set_settings(rig_settings)
-            .expect("the profile keeps its numbers in range");
+        self.rig.look(-degrees.x, degrees.y);
     }
 
     /// Returns the angle in radians from the rig's heading to `direction`, which is positive to the left.
@@ -213,20 +154,9 @@ impl View {
             .look(yaw.to_degrees() * fraction, pitch.to_degrees() * fraction);
     }
 
-    /// Swings the rig round behind something that travels at `velocity`.
-    fn chase(&mut self, velocity: glam::Vec3, dt: f32) {
-        let horizontal = velocity.reject_from_normalized(self.rig.up());
-        let rate = (horizontal.length() * CHASE_RATE_PER_SPEED).min(MAX_CHASE_RATE);
-        let yaw = self.yaw_to(horizontal).to_degrees();
-        self.rig.look(yaw * (1.0 - (-dt * rate).exp()), 0.0);
-    }
-
     /// Moves the rig after the player, and returns its pose.
     fn update_rig(&mut self, session: &Session, character: &Character) -> Transform {
         let dt = session.dt();
-        let actor = session.local_actor();
-        // These surroundings leave out loose bodies, so a crate that passes behind the player does not jerk the camera in.
-        let surroundings = session.level().surroundings(session.time(), dt.into());
         let spawn_count = session.local_player().spawn_count;
         let has_respawned = self
             .spawn_count
@@ -238,17 +168,10 @@ impl View {
         if let Some(offset) = session.origin_shift {
             self.rig.rebase(offset);
         }
-        self.seconds_since_look += dt;
-        if actor.controller() == ControllerKind::Skater
-            && character.ground.is_some()
-            && self.seconds_since_look > CHASE_DELAY
-        {
-            self.chase(character.velocity - character.ground_velocity, dt);
-        }
         let autopilot_look = session.status.autopilot_look_direction;
         if let Some(look) = self.pending_look.take() {
             self.rig.cut();
-            self.rig.follow(character, actor.settings(), &surroundings);
+            rig::follow(&mut self.rig, session, character);
             if let Some(direction) = autopilot_look {
                 self.turn_toward(direction, 1.0);
             }
@@ -257,28 +180,7 @@ impl View {
         if let Some(direction) = autopilot_look {
             self.turn_toward(direction, 1.0 - (-AUTOPILOT_TURN_RATE * dt).exp());
         }
-        self.rig
-            .follow(character, actor.settings(), &surroundings)
-            .to_bevy()
-    }
-
-    /// Moves `pose` to the right as far as there is room, so that the avatar does not hide what is aimed at.
-    fn over_the_shoulder(&mut self, pose: Transform, session: &Session) -> Transform {
-        let probe = Ray::new(
-            to_anydown(pose.translation),
-            to_anydown(*pose.right()),
-            SHOULDER_OFFSET,
-        )
-        .radius(SHOULDER_PROBE_RADIUS);
-        let max_offset = if session.is_sandbox() || self.is_first_person() {
-            0.0
-        } else {
-            let hit = session.level().world.cast(&probe, session.time());
-            hit.map_or(SHOULDER_OFFSET, |hit| hit.distance)
-        };
-        self.shoulder_offset =
-            (self.shoulder_offset + session.dt() * SHOULDER_RETURN_SPEED).min(max_offset);
-        pose.with_translation(probe.at(self.shoulder_offset).to_bevy())
+        rig::follow(&mut self.rig, session, character).to_bevy()
     }
 }
 
@@ -319,10 +221,10 @@ fn backdrop_pose(session: &Session, seconds: f32) -> Transform {
 }
 
 /// Returns the field of view in radians for a player who moves at `speed`.
-fn target_fov(speed: f32, settings: &Settings) -> f32 {
+fn target_fov(speed: f32, settings: &Settings, rig: &CameraRig) -> f32 {
     let kick = (speed - FOV_KICK_MIN_SPEED) / (FOV_KICK_MAX_SPEED - FOV_KICK_MIN_SPEED);
     let kick = kick.clamp(0.0, 1.0) * f32::from(settings.shake);
-    (settings.field_of_view + MAX_FOV_KICK * kick).to_radians()
+    (rig.field_of_view(settings.field_of_view) + MAX_FOV_KICK * kick).to_radians()
 }
 
 pub(crate) fn follow(
@@ -336,21 +238,24 @@ pub(crate) fn follow(
     let settings = saves.settings();
     let character = session.local_character();
 
-    view.configure_rig(settings, &session);
-    let rig_pose = view.update_rig(&session, &character);
-    let own_pose = view.over_the_shoulder(rig_pose, &session);
-    let spectator_pose = view.spectator.update(&session, view.transform.rotation);
+    rig::configure(&mut view.rig, settings, &session);
+    let own_pose = view.update_rig(&session, &character);
+    let spectator_pose = view.spectator.update(&session);
     view.transform = if session.is_backdrop {
         backdrop_pose(&session, time.elapsed_secs())
     } else {
         spectator_pose.unwrap_or(own_pose)
     };
-    view.aim = Aim::through_crosshair(
-        to_anydown(view.position()),
-        view.rig.aim(),
-        &character,
-        &session,
-    );
+    view.aim = if view.rig.is_side_on() {
+        Aim::straight_ahead(&character)
+    } else {
+        Aim::through_crosshair(
+            to_anydown(view.position()),
+            view.rig.aim(),
+            &character,
+            &session,
+        )
+    };
 
     view.bob.update(&character, settings.bob, session.dt());
     if view.is_first_person() {
@@ -365,7 +270,7 @@ pub(crate) fn follow(
     if let Projection::Perspective(projection) = &mut *projection {
         let speed = (character.velocity - character.ground_velocity).length();
         projection.fov.smooth_nudge(
-            &target_fov(speed, settings),
+            &target_fov(speed, settings, &view.rig),
             FOV_SMOOTHING,
             time.delta_secs(),
         );

@@ -1,30 +1,40 @@
 //! The spectator camera, which follows a living teammate while the player is dead or waiting to join.
 
-use anydown::collision::{Collision, Ray};
+use anydown::motion::{CameraRig, CameraSettings};
 use bevy::prelude::*;
-use bevy_anydown::{ToBevy, to_anydown};
+use bevy_anydown::ToBevy;
 use hullfall_sim::PlayerId;
-use hullfall_sim::heist::{Condition, body_center};
+use hullfall_sim::heist::Condition;
 
 use crate::session::{InterpolatedPlayer, Session};
 
-/// The camera's pitch, in radians. It looks a little downward.
-const PITCH: f32 = -0.2;
-/// The rate at which the camera turns to the teammate's orientation, per second.
-const TURN_RATE: f32 = 2.5;
-/// The direction from the teammate to the camera, in the camera's frame.
-const BOOM_DIRECTION: Vec3 = Vec3::new(0.0, 0.3, 1.0);
-/// The camera's distance from the teammate when nothing is in the way, in metres.
-const BOOM_LENGTH: f32 = 6.5;
-/// The radius of the sphere cast that keeps the camera out of walls, in metres.
-const PROBE_RADIUS: f32 = 0.2;
+/// The camera's pitch, in degrees. It looks a little downward.
+const PITCH: f32 = -12.0;
+/// The height of the line of sight over the teammate's eyes, in metres.
+const RISE: f32 = 1.2;
+/// The follow lag, in seconds. It smooths over corrections to the teammate's position.
+const LAG: f32 = 0.15;
 
-#[derive(Default)]
 pub(crate) struct Spectator {
     /// The teammate who is being followed.
     pub(crate) target: Option<PlayerId>,
     /// The number of times that the player has asked for the next teammate.
     cycle_count: usize,
+    rig: CameraRig,
+}
+
+impl Default for Spectator {
+    fn default() -> Self {
+        let mut settings = CameraSettings::default();
+        settings.pitch = Some(PITCH);
+        settings.rise = RISE;
+        settings.lag = LAG;
+        Self {
+            target: None,
+            cycle_count: 0,
+            rig: CameraRig::new(settings).expect("the constants are valid"),
+        }
+    }
 }
 
 impl Spectator {
@@ -48,23 +58,25 @@ impl Spectator {
     }
 
     /// Returns the camera's pose, or `None` if the player is not spectating or has nobody to watch.
-    pub(super) fn update(&mut self, session: &Session, last_rotation: Quat) -> Option<Transform> {
+    pub(super) fn update(&mut self, session: &Session) -> Option<Transform> {
         let last_target = self.target.take();
         let player = self.choose_target(session)?;
         self.target = Some(player.id());
-        let character = player.character();
-        let mut rotation = character.rotation().to_bevy() * Quat::from_rotation_x(PITCH);
-        if self.target == last_target {
-            rotation = last_rotation.slerp(rotation, 1.0 - (-TURN_RATE * session.dt()).exp());
+        if self.target != last_target {
+            self.rig.cut();
         }
-        let boom = Ray::new(
-            body_center(&character),
-            to_anydown(rotation * BOOM_DIRECTION),
-            BOOM_LENGTH,
+        if let Some(offset) = session.origin_shift {
+            self.rig.rebase(offset);
+        }
+        self.rig.recenter();
+        let body = session.local_actor().settings();
+        let surroundings = session
+            .level()
+            .surroundings(session.time(), session.dt().into());
+        Some(
+            self.rig
+                .follow(&player.character(), body, &surroundings)
+                .to_bevy(),
         )
-        .radius(PROBE_RADIUS);
-        let hit = session.level().world.cast(&boom, session.time());
-        let position = boom.at(hit.map_or(boom.length, |hit| hit.distance));
-        Some(Transform::from_translation(position.to_bevy()).with_rotation(rotation))
     }
 }

@@ -218,7 +218,7 @@ fn read_input(
     };
     let actions: Vec<ActionState> = BINDINGS.iter().map(action_state).collect();
     let axes = movement_axes(&actions, &devices);
-    let mut input = movement::steer(axes, &session, &view, &mut state.body_heading, dt);
+    let mut input = movement::steer(axes, &session, &mut view, &mut state.body_heading, dt);
     let is_acting = actions.iter().any(|action| action.just_pressed);
     if input.aim.is_none() || (is_acting && session.driven_vehicle().is_none()) {
         input = input.aiming(view.aim.direction);

@@ -12,13 +12,13 @@ const BODY_TURN_RATE: f32 = 800.0;
 
 /// Converts the movement `axes`, right and forward, to a controller's input.
 ///
-/// A skater or a driver steers directly, and a ship's nose follows the view. On foot, movement is relative to the camera. The body then faces as
+/// A skater or a driver steers directly, and a ship's nose follows the view. On foot, movement is relative to the camera, and keeps its way through a flip. The body then faces as
 /// the camera does, except in third person with no weapon, where it turns toward its direction of travel.
 /// `body_heading` carries that turn from one frame to the next.
 pub(super) fn steer(
     axes: Vec2,
     session: &Session,
-    view: &View,
+    view: &mut View,
     body_heading: &mut Option<glam::Vec3>,
     dt: f32,
 ) -> Input {
@@ -31,13 +31,14 @@ pub(super) fn steer(
     if actor.controller() == ControllerKind::Skater || !view.is_tracking_player() {
         return direct;
     }
-    let forward = view.rig.heading();
+    let steered = view.rig.steer(axes.to_array());
     let turns_itself = actor.settings().face == Face::Movement;
-    if view.is_first_person() || !session.is_sandbox() || turns_itself {
-        return direct.heading(forward);
+    if view.is_first_person() || !session.is_sandbox() || turns_itself || view.rig.is_side_on() {
+        return steered;
     }
-    let up = view.rig.up();
-    let wish_direction = forward * axes.y + forward.cross(up) * axes.x;
+    let forward = view.rig.heading();
+    let up = view.rig.gravity_up();
+    let wish_direction = forward * steered.movement.y + forward.cross(up) * steered.movement.x;
     if wish_direction == glam::Vec3::ZERO {
         return Input::default();
     }

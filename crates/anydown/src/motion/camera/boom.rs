@@ -137,11 +137,6 @@ impl Boom {
         self.wanted.rotate(rotation);
     }
 
-    /// Returns `arm` with as much of its offsets as there was room for.
-    pub(super) fn fit(&self, arm: &Arm) -> Arm {
-        arm.narrowed(self.room)
-    }
-
     /// Moves the boom toward `full_arm`, and returns the camera's offset from the eyes.
     pub(super) fn update(
         &mut self,
@@ -151,7 +146,7 @@ impl Boom {
     ) -> Vec3 {
         let probe = frame.probe.scaled(ARM_RADIUS);
         self.ease_room(full_arm.room(frame.eyes, &probe), forecast.room, frame.dt);
-        let wanted = self.fit(full_arm);
+        let wanted = full_arm.narrowed(self.room);
         let mut arm = self.catch_up(&wanted, frame);
         let obstacle = arm.obstacle(1.0, frame.eyes, &probe);
         let mut reach = obstacle.as_ref().map_or(1.0, |obstacle| obstacle.reach);
@@ -167,10 +162,11 @@ impl Boom {
             reach = min_extension;
         }
         let extension = self.extension.value.max(min_extension).min(reach).max(0.0);
-        if extension != self.extension.value {
-            self.extension.value = extension;
-            self.extension.speed = self.extension.speed.min(0.0);
+        // A spring that a wall has pushed in must not coast on toward the eyes.
+        if extension < self.extension.value {
+            self.extension.speed = 0.0;
         }
+        self.extension.value = extension;
         self.arm = arm;
         self.wanted = wanted;
         self.dodge_thin_things(frame)

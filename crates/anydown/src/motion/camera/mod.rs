@@ -125,6 +125,11 @@ impl CameraRig {
         self.state.up
     }
 
+    /// Returns the up that [`Self::heading`] is level under. [`Self::up`] turns toward it.
+    pub fn gravity_up(&self) -> Vec3 {
+        self.state.gravity_up()
+    }
+
     /// Returns the field of view in degrees: `usual`, blended with what the zones ask for.
     pub fn field_of_view(&self, usual: f32) -> f32 {
         let framing = self.state.framing.values();

@@ -224,22 +224,25 @@ impl State {
         let Some(mut shift) = self.shift.take() else {
             return;
         };
-        let wanted_up = self.wanted_up(subject);
-        let max_angle = settings.max_turn(dt) * MAX_SHIFT_FACTOR;
-        let is_level = self.roll_toward(wanted_up, shift.step_fraction(dt), max_angle);
-
         shift.eye_offset = self.eyes.position - subject.center;
-        let sight_offset = shift.eye_offset + self.sight_offset();
+        let camera = shift.eye_offset + self.offset;
         let drift = shift.drift(previous, subject, dt);
         shift.aim_offset = shift
             .aim_offset
             .map(|offset| offset - drift)
-            .filter(|offset| offset.distance(sight_offset) > subject.radius * MIN_AIM_RADII);
+            .filter(|offset| offset.distance(shift.eye_offset) > subject.radius * MIN_AIM_RADII);
         if let Some(offset) = shift.aim_offset {
-            let turn = Turn::between(self.aim(), (offset - sight_offset).normalize(), self.up);
+            let turn = Turn::between(
+                self.aim(),
+                (offset - camera).normalize_or(self.aim()),
+                self.up,
+            );
             self.view = quat::compose(turn.at_most(settings.max_turn(dt)), self.view);
         }
 
+        let wanted_up = self.wanted_up(subject);
+        let max_angle = settings.max_turn(dt) * MAX_SHIFT_FACTOR;
+        let is_level = self.roll_toward(wanted_up, shift.step_fraction(dt), max_angle);
         shift.elapsed += dt;
         let is_upright = is_level && angle(self.up, wanted_up) <= max_angle;
         if shift.elapsed < shift.duration - SHIFT_TIME_TOLERANCE || !is_upright {

@@ -125,9 +125,14 @@ impl State {
         self.framing.step(&framing, blend_time, dt);
         self.damping
             .update(&self.framing.values(), velocity, self.up, dt);
-        self.advance_shift(&previous, subject, settings, dt);
         self.direct_view(goal, subject, settings, blend_time, dt);
         self.update_boom(subject, &old_eyes, settings, probe, dt);
+        self.advance_shift(&previous, subject, settings, dt);
+        self.glance = glance(
+            self.view.conjugate() * self.offset,
+            &self.full_arm(),
+            subject.radius,
+        );
     }
 
     pub(super) fn pose(&self) -> Pose {
@@ -147,6 +152,10 @@ impl State {
         self.view * Vec3::NEG_Z
     }
 
+    pub(super) fn gravity_up(&self) -> Vec3 {
+        self.previous.map_or(self.up, |subject| subject.up)
+    }
+
     pub(super) fn heading(&self) -> Vec3 {
         let forward_under = |up: Vec3| {
             // As the view nears straight down, forward becomes the top of the screen.
@@ -154,18 +163,13 @@ impl State {
             let pitch_sine = self.aim().dot(up);
             across(self.aim() - screen_up * pitch_sine * pitch_sine.abs(), up)
         };
-        let up = self.previous.map_or(self.up, |subject| subject.up);
+        let up = self.gravity_up();
         if self.shift.is_some() {
             return forward_under(up);
         }
         // This is forward as it will be when the view has been carried upright.
         let forward = forward_under(self.up);
         across(Turn::between(self.up, up, forward).whole() * forward, up)
-    }
-
-    /// Returns the offset from the eyes to the line of sight, as the boom had room for.
-    pub(super) fn sight_offset(&self) -> Vec3 {
-        self.view * self.boom.fit(&self.full_arm()).end.with_z(0.0)
     }
 
     /// Turns all the state with the rest frame, and returns that turn.
@@ -261,7 +265,6 @@ impl State {
         self.offset = self
             .boom
             .update(&arm, &course.forecast(&arm, eyes, probe), &frame);
-        self.glance = glance(self.view.conjugate() * self.offset, &arm, subject.radius);
     }
 }
 
