@@ -47,7 +47,13 @@ impl Vehicle {
         collision: &dyn Collision,
         time: f64,
     ) -> Option<f32> {
-        let chest = character.position + character.up * (character.height(settings) * 0.5);
+        // A character who has just spawned has not found its up yet.
+        let up = if character.has_been_placed() {
+            character.up
+        } else {
+            state.pose.rotation * Vec3::Y
+        };
+        let chest = character.position + up * (character.height(settings) * 0.5);
         let filter = Filter::ignoring(character.ignores);
         let distance_to = |feet: Vec3| {
             let target = state

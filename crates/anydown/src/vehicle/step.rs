@@ -104,7 +104,7 @@ impl Vehicle {
         state.impact = 0.0;
         anchor::release(self, state, surroundings);
         let mut controls = controls.map(Controls::sanitized).unwrap_or_default();
-        let mut body = RigidBody::new(self, &state.moving()).locked(surroundings.plane_lock);
+        let mut body = RigidBody::new(self, &state.moving());
         let query = self.query(body.center(), surroundings.time);
         let frame = RestFrame::at(surroundings.gravity, query, surroundings.dt);
         if let Some(frame) = &frame {
@@ -118,7 +118,7 @@ impl Vehicle {
         let mut run = |local: &Surroundings<'_>| {
             let mut substep = Substep {
                 vehicle: self,
-                body,
+                body: body.locked(surroundings.plane_lock),
                 controls,
                 has_driver: state.has_driver,
                 collision: local.collision,

@@ -134,10 +134,12 @@ fn drive(car: &CarSettings, substep: &Substep<'_>, velocity: Vec2, gravity: Vec2
         car.reverse_speed
     };
     let target = throttle * top_speed;
+    let engine = car.acceleration * boost;
     let rate = if speed * target < 0.0 {
-        car.braking
+        // The brakes act only as far as a stop.
+        car.braking.min(speed.abs() / dt).max(engine)
     } else if speed.abs() < target.abs() {
-        car.acceleration * boost
+        engine
     } else {
         car.coast_braking
     };

@@ -21,7 +21,7 @@ pub struct Fleet {
     states: Vec<VehicleState>,
     /// The working memory of each vehicle.
     slots: Vec<Slot>,
-    /// The indices of the vehicles, largest first, which is the order in which they move.
+    /// The indices of the vehicles, in the order in which they move.
     order: Vec<usize>,
 }
 
@@ -42,7 +42,7 @@ impl Fleet {
         self.vehicles.push(vehicle);
         self.states.push(state);
         self.slots.push(Slot::default());
-        self.sort();
+        self.order.push(self.order.len());
     }
 
     /// Removes a vehicle, and returns its state. Its frame keeps its velocity, and its solids stay
@@ -51,20 +51,8 @@ impl Fleet {
         let index = self.index_of(vehicle)?;
         self.vehicles.remove(index);
         self.slots.remove(index);
-        self.sort();
+        self.order.retain(|&other| other < self.vehicles.len());
         Some(self.states.remove(index))
-    }
-
-    fn sort(&mut self) {
-        let vehicles = &self.vehicles;
-        self.order = (0..vehicles.len()).collect();
-        self.order.sort_by(|&a, &b| {
-            let by_size = vehicles[b].radius().total_cmp(&vehicles[a].radius());
-            by_size.then_with(|| vehicles[a].name().cmp(vehicles[b].name()))
-        });
-        for (rank, &index) in self.order.iter().enumerate() {
-            self.slots[index].rank = rank;
-        }
     }
 
     /// Returns the vehicles.

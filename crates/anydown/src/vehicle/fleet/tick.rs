@@ -5,9 +5,7 @@
 //! push with infinite mass, so a tick in which two have touched is run again:
 //!
 //! 1. After the first pass, each pair that touched exchanges the impulse of its collision.
-//! 2. A vehicle that was squeezed by another becomes an obstacle to those that move before it.
-
-use glam::Vec3;
+//! 2. A vehicle that was squeezed by another is moved before it, so that it stops that one.
 
 use super::Fleet;
 use crate::Level;
@@ -28,7 +26,7 @@ const MIN_CLOSING_SPEED: f32 = 0.02;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Slot {
     /// The vehicle's place in the order of moving.
-    pub(super) rank: usize,
+    rank: usize,
     /// The controls for the next tick.
     pub(super) controls: Option<Controls>,
     /// The state before the tick.
@@ -37,8 +35,8 @@ pub(super) struct Slot {
     start: VehicleState,
     /// The speed of the hardest collision with another vehicle, in m/s.
     impact: f32,
-    /// Whether the vehicles that move before this one collide with it.
-    is_obstacle: bool,
+    /// Whether the vehicle has squeezed another in this tick, and now moves after it.
+    has_yielded: bool,
     outcome: Outcome,
 }
 
@@ -54,12 +52,17 @@ impl Fleet {
             slot.previous = *state;
             slot.start = *state;
             slot.impact = 0.0;
-            slot.is_obstacle = false;
+            slot.has_yielded = false;
         }
+        let vehicles = &self.vehicles;
+        self.order.sort_unstable_by(|&a, &b| {
+            let by_size = vehicles[b].radius().total_cmp(&vehicles[a].radius());
+            by_size.then_with(|| vehicles[a].name().cmp(vehicles[b].name()))
+        });
         self.move_each(level, time, dt);
         for pass in 1..MAX_PASSES {
             let has_exchanged = pass == 1 && self.exchange_impulses(level);
-            if !has_exchanged && !self.mark_obstacles(level) {
+            if !has_exchanged && !self.promote_squeezed(level) {
                 break;
             }
             for (slot, state) in self.slots.iter().zip(&mut self.states) {
@@ -82,6 +85,9 @@ impl Fleet {
     }
 
     fn move_each(&mut self, level: &mut Level, time: f64, dt: f64) {
+        for (rank, &index) in self.order.iter().enumerate() {
+            self.slots[index].rank = rank;
+        }
         for rank in 0..self.order.len() {
             let index = self.order[rank];
             let mut state = self.slots[index].start;
@@ -94,7 +100,7 @@ impl Fleet {
         }
     }
 
-    /// Steps one vehicle among the level's ground and the vehicles that it must avoid.
+    /// Steps one vehicle among the level's ground and the vehicles that have moved.
     fn advance(
         &self,
         index: usize,
@@ -104,12 +110,9 @@ impl Fleet {
         dt: f64,
     ) -> Outcome {
         let slot = &self.slots[index];
-        let must_avoid = |other: usize| {
-            let is_earlier = self.slots[other].rank < slot.rank;
-            is_earlier || (other != index && self.slots[other].is_obstacle)
-        };
+        let has_moved = |other: usize| self.slots[other].rank < slot.rank;
         let collision =
-            (level.world).filtered(|surface| self.owner_of(level, surface).is_none_or(must_avoid));
+            (level.world).filtered(|surface| self.owner_of(level, surface).is_none_or(has_moved));
         let surroundings = Surroundings {
             collision: &collision,
             ..level.surroundings(time, dt)
@@ -162,7 +165,7 @@ impl Fleet {
         let inverse_mass = body.inverse_effective_mass(normal, lever) / settings.mass
             + other_body.inverse_effective_mass(normal, other_lever) / other_settings.mass;
         let bounce = settings.bounce.max(other_settings.bounce);
-        let impulse: Vec3 = normal * (closing * (1.0 + bounce) / inverse_mass);
+        let impulse = normal * (closing * (1.0 + bounce) / inverse_mass);
         body.apply_impulse(impulse / settings.mass, lever);
         other_body.apply_impulse(-impulse / other_settings.mass, other_lever);
         for (index, body) in [(index, body), (other, other_body)] {
@@ -174,21 +177,27 @@ impl Fleet {
         true
     }
 
-    /// Makes an obstacle of each vehicle that another has squeezed. Returns whether any is new.
-    fn mark_obstacles(&mut self, level: &Level) -> bool {
-        let mut has_marked = false;
-        for index in 0..self.slots.len() {
+    /// Moves each vehicle that another has squeezed to just before that one in the order. Returns
+    /// whether there was any.
+    fn promote_squeezed(&mut self, level: &Level) -> bool {
+        let mut has_promoted = false;
+        for rank in 0..self.order.len() {
+            let index = self.order[rank];
             let slot = &self.slots[index];
             let max_overlap = self.vehicles[index].settings.hull.thickness() * MIN_SQUEEZE;
-            let mut touches = slot.outcome.touches.iter();
-            if !slot.is_obstacle
-                && slot.outcome.squeeze > max_overlap
-                && touches.any(|touch| self.partner_of(index, touch, level).is_some())
-            {
-                self.slots[index].is_obstacle = true;
-                has_marked = true;
+            if slot.has_yielded || slot.outcome.squeeze <= max_overlap {
+                continue;
+            }
+            let is_partner = |&other: &usize| {
+                let mut touches = slot.outcome.touches.iter();
+                touches.any(|touch| self.partner_of(index, touch, level) == Some(other))
+            };
+            if let Some(first) = self.order[..rank].iter().position(is_partner) {
+                self.slots[self.order[first]].has_yielded = true;
+                self.order[first..=rank].rotate_right(1);
+                has_promoted = true;
             }
         }
-        has_marked
+        has_promoted
     }
 }
