@@ -6,7 +6,8 @@ use anydown::glam::{Quat, Vec3};
 use anydown::motion::{Button, Input};
 use anydown::Solid;
 
-use crate::rig::{FLOOR, RIDE_HEIGHT, Rig, car, forward, holding, rigs, solid, still_rigs};
+use crate::rig::{Rig, forward, holding, rigs, still_rigs};
+use crate::tables::{FLOOR, RIDE_HEIGHT, car, solid};
 use crate::support::{assert_about, assert_near, degrees, globe};
 
 fn on_floor(keys: &str, others: &str) -> Vec<Rig> {

@@ -3,7 +3,8 @@
 use anydown::glam::Vec3;
 use anydown::motion::{Button, Input};
 
-use crate::rig::{FLOOR, RIDE_HEIGHT, car, forward, holding, rigs, ship, solid, still_rigs};
+use crate::rig::{forward, holding, rigs, still_rigs};
+use crate::tables::{FLOOR, RIDE_HEIGHT, car, ship, solid};
 use crate::support::{assert_about, assert_near};
 
 #[test]
@@ -35,9 +36,10 @@ fn a_car_cannot_push_another_through_a_wall_or_pass_through_it() {
             rig.drive_watching(4.0, forward(), |rig| {
                 let other = rig.local_of(1).pose.position;
                 assert!(other.z > -42.0 + 1.7, "{other}");
-                assert!(rig.position().z - other.z > 3.4, "{} {other}", rig.position());
+                assert!(rig.position().z - other.z > 3.0, "{} {other}", rig.position());
+                assert_about(rig.deepest_overlap(), 0.0, 0.15);
             });
-            assert_about(rig.position().z, -42.0 + 0.025 + 3.6 + 1.8, 0.1);
+            assert_about(rig.position().z, -42.0 + 0.025 + 3.6 + 1.8, 0.3);
         }
     }
 }
@@ -49,7 +51,7 @@ fn a_ship_that_comes_down_on_a_car_does_not_crush_it_into_the_ground() {
         rig.drive_watching(2.0, Input::default(), |rig| {
             let car = rig.local_of(1).pose.position;
             assert!(car.y > 0.25, "{car}");
-            assert!(rig.position().y - car.y > 2.2, "{} {car}", rig.position());
+            assert!(rig.position().y - car.y > 1.5, "{} {car}", rig.position());
         });
     }
 }

@@ -4,7 +4,8 @@ use anydown::Level;
 use anydown::formats::{Syntax, parse};
 use anydown::glam::Vec3;
 
-use crate::rig::{Rig, car, ship};
+use crate::rig::{Rig};
+use crate::tables::{car, ship};
 use crate::support::{assert_near, scene};
 
 const WORLD: &str = "[[frame]]\nname = 'world'\n";

@@ -9,3 +9,4 @@ mod rig;
 mod ship;
 #[path = "../support/mod.rs"]
 mod support;
+mod tables;

@@ -1,6 +1,6 @@
 //! Random driving over random geometry and other people's meshes, and its rollback.
 
-use anydown::collision::{Capsule, Collision};
+use anydown::collision::Collision;
 use anydown::glam::Vec3;
 use anydown::motion::{Button, Character, Input};
 use anydown::shape::Mesh;
@@ -10,7 +10,8 @@ use anydown::{Level, Pose, Scene, Shape, Solid, Source};
 use rand::RngExt;
 use rand_pcg::Pcg64;
 
-use crate::rig::{FLOOR, Rig, car, rigs, ship, solid};
+use crate::rig::{Rig, rigs};
+use crate::tables::{FLOOR, car, ship, solid};
 use crate::support::{in_cube, outside_data, random, rotation, sheet};
 
 fn random_input(rng: &mut Pcg64) -> Input {
@@ -39,7 +40,7 @@ fn assert_roams(scene: &Scene, start: Vec3, seconds: u32, seed: u64) {
             let mut previous = rig.position();
             rig.drive_watching(1.0, random_input(&mut rng), |rig| {
                 let context = format!("{:?}, seed {seed}, tick {}", vehicle.kind(), rig.tick);
-                let depth = deepest_overlap(&vehicle, rig);
+                let depth = rig.deepest_overlap();
                 assert!(depth < 0.03, "{context}: {depth} m deep");
                 let buried = rig.level.world.depenetration(rig.position(), rig.time());
                 assert_eq!(buried, None, "{context}");
@@ -50,22 +51,6 @@ fn assert_roams(scene: &Scene, start: Vec3, seconds: u32, seed: u64) {
         }
         assert!(distance > seconds as f32, "seed {seed}: only {distance} m");
     }
-}
-
-fn deepest_overlap(vehicle: &Vehicle, rig: &Rig) -> f32 {
-    let pose = rig.state().pose;
-    let mut depth = 0.0_f32;
-    for capsule in vehicle.settings().hull.capsules() {
-        let capsule = Capsule {
-            a: pose.to_world(capsule.a),
-            b: pose.to_world(capsule.b),
-            radius: capsule.radius,
-        };
-        (rig.level.world).contacts(&capsule, 0.0, rig.time(), &mut |hit| {
-            depth = depth.max(-hit.distance);
-        });
-    }
-    depth
 }
 
 /// Returns a scene with a shell of this radius, which keeps a ship among its contents.

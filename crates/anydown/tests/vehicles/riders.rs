@@ -5,7 +5,8 @@ use anydown::motion::{Button, Event, Input, Settings, Stance};
 use anydown::space::FrameId;
 use anydown::vehicle::SeatError;
 
-use crate::rig::{FLOOR, RIDE_HEIGHT, Rig, car, forward, holding, rigs, ship, solid};
+use crate::rig::{Rig, forward, holding, rigs};
+use crate::tables::{FLOOR, RIDE_HEIGHT, car, ship, solid};
 use crate::support::{assert_about, assert_near};
 
 fn mount() -> Input {

@@ -1,5 +1,6 @@
 //! A level with a fleet and some walkers, in a world that may be turned and may orbit.
 
+use anydown::collision::{Capsule, Collision};
 use anydown::glam::{Quat, Vec3};
 use anydown::motion::{Button, Character, Event, Input, Walker};
 use anydown::space::{FrameId, Moving};
@@ -7,64 +8,6 @@ use anydown::vehicle::{Controls, Fleet, VehicleState};
 use anydown::{Level, Pose};
 
 use crate::support::{random, rotation, scene};
-
-/// Flat ground at y = 0, with g = 10.
-pub(crate) const FLOOR: &str = r#"
-[[source]]
-name = "floor"
-shape = "plane"
-strength = 10
-parent = "world"
-"#;
-
-/// The height of the centre of [`car`] when it hovers: half its thickness, plus `hover_height`.
-pub(crate) const RIDE_HEIGHT: f32 = 0.9;
-
-/// Returns the table of a car that is 1.8 m wide, 0.6 m thick and 3.6 m long.
-pub(crate) fn car(name: &str, keys: &str) -> String {
-    format!(
-        "[[vehicle]]\nname = '{name}'\nkind = 'car'\nparent = 'world'\nseat = [0, 0.3, 0]\n\
-         shape = {{ type = 'box', size = [1.8, 0.6, 3.6] }}\n{keys}\n"
-    )
-}
-
-/// Returns the tables of a ship whose outside is 6 m by 4 m by 12 m, and whose deck is at y = −1.8.
-pub(crate) fn ship(keys: &str) -> String {
-    format!(
-        r#"
-[[vehicle]]
-name = "ship"
-kind = "ship"
-parent = "world"
-seat = [0, -1.8, -4.5]
-{keys}
-
-[[solid]]
-parent = "ship"
-shape = {{ type = "box", size = [5.6, 3.6, 11.6] }}
-inside = true
-thickness = 0.2
-
-[[source]]
-name = "deck"
-parent = "ship"
-shape = "plane"
-position = [0, -1.8, 0]
-strength = 10
-solid = false
-area_only = true
-
-[[area]]
-parent = "ship"
-shape = {{ type = "box", size = [5.8, 3.8, 11.8] }}
-sources = ["deck"]
-"#
-    )
-}
-
-pub(crate) fn solid(shape: &str, keys: &str) -> String {
-    format!("[[solid]]\nparent = 'world'\nshape = {{ {shape} }}\n{keys}\n")
-}
 
 pub(crate) fn forward() -> Input {
     Input::default().moving([0.0, 1.0])
@@ -164,6 +107,25 @@ impl Rig {
 
     pub(crate) fn nose(&self) -> Vec3 {
         self.local_of(0).pose.rotation * Vec3::NEG_Z
+    }
+
+    /// Returns the deepest that any vehicle's hull is in a solid other than its own, in metres.
+    pub(crate) fn deepest_overlap(&self) -> f32 {
+        let mut depth = 0.0_f32;
+        for (vehicle, state) in self.fleet.vehicles().iter().zip(self.fleet.states()) {
+            let outside = self.level.outside(vehicle.frame());
+            for capsule in vehicle.settings().hull.capsules() {
+                let capsule = Capsule {
+                    a: state.pose.to_world(capsule.a),
+                    b: state.pose.to_world(capsule.b),
+                    radius: capsule.radius,
+                };
+                outside.contacts(&capsule, 0.0, self.time(), &mut |hit| {
+                    depth = depth.max(-hit.distance);
+                });
+            }
+        }
+        depth
     }
 
     /// Adds a character at rest at a point of the first vehicle's frame.

@@ -7,7 +7,8 @@ use anydown::motion::{Button, Input};
 use anydown::space::MAX_RANGE;
 use anydown::vehicle::Controls;
 
-use crate::rig::{FLOOR, Rig, forward, holding, rigs, ship, solid, still_rigs};
+use crate::rig::{Rig, forward, holding, rigs, still_rigs};
+use crate::tables::{FLOOR, ship, solid};
 use crate::support::{assert_about, assert_near, degrees};
 
 #[test]
