@@ -43,7 +43,10 @@ impl Game {
     fn add(&mut self, controller: ControllerKind, local: [f32; 3]) -> ActorId {
         let pose = self.physics.fleet().states()[0].pose;
         let character = Character::new(pose.to_world(local.into()), pose.rotation * Vec3::NEG_Z);
-        (self.physics.add_actor(controller, Settings::default(), character)).unwrap()
+        (self
+            .physics
+            .add_actor(controller, Settings::default(), character))
+        .unwrap()
     }
 
     fn aboard(&self, point: Vec3) -> Vec3 {
@@ -68,15 +71,25 @@ fn mount() -> Input {
 
 #[test]
 fn each_controller_drives_a_car_that_shoves_a_crate_and_then_walks_away() {
-    let tables = car("car", "position = [0, 0.5, 0]\ncar = { max_speed = 8, hover_height = 0.2 }")
-        + CRATE
+    let tables = car(
+        "car",
+        "position = [0, 0.5, 0]\ncar = { max_speed = 8, hover_height = 0.2 }",
+    ) + CRATE
         + "parent = 'world'\nposition = [0, 0.5, -8]\n";
-    for controller in [ControllerKind::Walker, ControllerKind::Hover, ControllerKind::Skater] {
+    for controller in [
+        ControllerKind::Walker,
+        ControllerKind::Hover,
+        ControllerKind::Skater,
+    ] {
         for mut game in Game::each(&tables) {
             let driver = game.add(controller, [-2.0, -0.5, 0.0]);
             game.run(0.2, driver, Input::default());
             game.run(3.0, driver, mount().moving([0.0, 1.0]));
-            assert_near(game.aboard(game.physics[driver].character.position), [0.0, 0.3, 0.0], 1e-3);
+            assert_near(
+                game.aboard(game.physics[driver].character.position),
+                [0.0, 0.3, 0.0],
+                1e-3,
+            );
             assert_about(game.physics[driver].character.velocity.length(), 8.0, 0.01);
             let shoved = game.aboard(game.physics.bodies().next().unwrap().pose.position);
             assert!(shoved.z < -2.2, "the crate is still ahead, at {shoved}");
@@ -92,7 +105,8 @@ fn each_controller_drives_a_car_that_shoves_a_crate_and_then_walks_away() {
 
 /// Returns games in which a pilot has flown a ship for a second, with a hover character and a crate aboard.
 fn flights() -> impl Iterator<Item = (Game, ActorId, ActorId)> {
-    let tables = ship("position = [0, 300, 0]") + CRATE + "parent = 'ship'\nposition = [-1, -1.3, 1]\n";
+    let tables =
+        ship("position = [0, 300, 0]") + CRATE + "parent = 'ship'\nposition = [-1, -1.3, 1]\n";
     Game::each(&tables).into_iter().map(|mut game| {
         let pilot = game.add(ControllerKind::Walker, [0.0, -1.8, -4.0]);
         let passenger = game.add(ControllerKind::Hover, [1.0, -1.8, 3.0]);
@@ -133,8 +147,14 @@ fn a_snapshot_in_flight_continues_to_the_same_bits() {
             game.run(1.0, pilot, looping());
             game.run(0.5, pilot, mount());
         }
-        assert_eq!(restored.physics.fleet().states(), game.physics.fleet().states());
-        assert_eq!(restored.physics[pilot].character, game.physics[pilot].character);
+        assert_eq!(
+            restored.physics.fleet().states(),
+            game.physics.fleet().states()
+        );
+        assert_eq!(
+            restored.physics[pilot].character,
+            game.physics[pilot].character
+        );
         assert!(restored.physics.bodies().eq(game.physics.bodies()));
     }
 }

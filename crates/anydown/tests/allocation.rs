@@ -8,6 +8,8 @@ mod own_moves;
 #[path = "moves/playground.rs"]
 mod playground;
 mod support;
+#[path = "vehicles/tables.rs"]
+mod tables;
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -16,6 +18,7 @@ use std::hint::black_box;
 use anydown::actor::{Actor, Controller, Crowd};
 use anydown::collision::Collision;
 use anydown::motion::{Button, Character, Event, Input, MoveId, Walker};
+use anydown::vehicle::Fleet;
 use anydown::{Level, Pose, Query, Source};
 
 thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
@@ -163,4 +166,38 @@ fn moving_a_frame_and_changing_a_strength_allocate_nothing() {
     }
     assert_eq!(ALLOCATIONS.get(), 0);
     assert!(character.position.length() < 120.0);
+}
+
+#[test]
+fn vehicles_that_collide_and_change_drivers_allocate_nothing() {
+    let text = "[[frame]]\nname = 'world'\n".to_owned()
+        + tables::FLOOR
+        + &tables::solid("type = 'box', size = [30, 30, 30]", "inside = true")
+        + &tables::ship("position = [0, 2, 0]")
+        + &tables::car("car", "position = [0, 1, 12]");
+    let mut level = Level::new(support::scene(&text)).unwrap();
+    let mut fleet = Fleet::new(&level);
+    let settings = *Walker::default().settings();
+    let mut driver = Character::new([2.0, 0.0, 12.0], [0.0, 0.0, -1.0]);
+    let mut hardest_impact = 0.0_f32;
+    for tick in 0..1200 {
+        if tick == 1 {
+            ALLOCATIONS.set(0);
+        }
+        let time = f64::from(tick) / 60.0;
+        let mut input = Input::default().moving([(time as f32).sin() * 0.2, 1.0]);
+        input
+            .pressed
+            .set(Button::Mount, tick % 200 < 2 && tick != 1);
+        fleet.drive(&mut driver, &input, &settings, &mut level, time);
+        fleet.step(&mut level, time, 1.0 / 60.0);
+        fleet.carry(
+            &mut driver,
+            &settings,
+            &level.surroundings(time, 1.0 / 60.0),
+        );
+        hardest_impact = hardest_impact.max(fleet.states()[0].impact);
+    }
+    assert_eq!(ALLOCATIONS.get(), 0);
+    assert!(hardest_impact > 5.0, "the car has hit the ship");
 }

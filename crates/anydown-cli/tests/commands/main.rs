@@ -15,6 +15,7 @@ mod route;
 mod safe_writes;
 mod sim;
 mod sim_features;
+mod sim_vehicles;
 
 use std::process::{Command, Output};
 

@@ -32,5 +32,8 @@ fn text_has_a_line_for_each_vehicle() {
     let output = run(&FILES, "sim a.toml s.toml");
     let text = String::from_utf8_lossy(&output.stdout);
     assert!(text.contains("driving `buggy`"), "{text}");
-    assert!(text.lines().last().unwrap().contains("car `buggy`  parked"), "{text}");
+    assert!(
+        text.lines().last().unwrap().contains("car `buggy`  parked"),
+        "{text}"
+    );
 }

@@ -2,6 +2,7 @@
 //!
 //! A capsule that lies along a face is reported at one arbitrary point of it. Each capsule that is
 //! close to something is therefore queried at its two ends as well, which lets a hull rest flat.
+//! An end that overhangs is dipped a little toward the face, so that the closest point is its edge.
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
@@ -21,6 +22,8 @@ const MARGIN: f32 = 0.25;
 const SLOP: f32 = 2e-3;
 /// The rounding error of a gap, for each metre of the coordinates that it came from.
 const ROUNDING_PER_METRE: f32 = 4e-7;
+/// An end that overhangs is dipped by at least this many slops.
+const MIN_DIP_SLOPS: f32 = 6.0;
 /// Normals with a larger cosine than this (0.8°) belong to one plane.
 const COPLANAR_COSINE: f32 = 0.9999;
 /// A hull that is deeper than this many thicknesses in a one-way platform is passing through it.
@@ -76,16 +79,15 @@ impl Manifold {
         };
         for capsule in hull.capsules() {
             let capsule = body.place(capsule);
-            let is_close = query.add_contacts(&mut manifold, &capsule, reach);
-            if is_close && capsule.a != capsule.b {
-                for end in [capsule.a, capsule.b] {
-                    let sphere = Capsule {
-                        a: end,
-                        b: end,
-                        ..capsule
-                    };
-                    query.add_contacts(&mut manifold, &sphere, query.margin());
-                }
+            let nearest = query.add_contacts(&mut manifold, &capsule, reach);
+            if let Some(nearest) = nearest.filter(|_| capsule.a != capsule.b) {
+                let reversed = Capsule {
+                    a: capsule.b,
+                    b: capsule.a,
+                    ..capsule
+                };
+                query.add_end_contacts(&mut manifold, &capsule, &nearest);
+                query.add_end_contacts(&mut manifold, &reversed, &nearest);
             }
         }
         manifold
@@ -129,8 +131,56 @@ impl ContactQuery<'_> {
         self.thickness * MARGIN + self.slop * 2.0
     }
 
-    /// Adds the contacts of one capsule to `manifold`, and returns whether there were any.
-    fn add_contacts(&self, manifold: &mut Manifold, capsule: &Capsule, reach: f32) -> bool {
+    /// Adds the contacts of one capsule to `manifold`, and returns the nearest.
+    fn add_contacts(&self, manifold: &mut Manifold, capsule: &Capsule, reach: f32) -> Option<Hit> {
+        let hits = self.find_hits(capsule, reach, &mut manifold.clearance);
+        for &hit in &hits {
+            manifold.add(self.contact(hit));
+        }
+        hits.first().copied()
+    }
+
+    /// Adds the contacts of the end `a` of a capsule whose `nearest` contact is known. If that end
+    /// overhangs, it adds the last point of the capsule that is supported.
+    fn add_end_contacts(&self, manifold: &mut Manifold, capsule: &Capsule, nearest: &Hit) {
+        let sphere = Capsule {
+            b: capsule.a,
+            ..*capsule
+        };
+        let axis = capsule.a - capsule.b;
+        let lies_along = axis.dot(nearest.normal).abs() < self.margin();
+        if self
+            .add_contacts(manifold, &sphere, self.margin())
+            .is_some()
+            || !lies_along
+        {
+            return;
+        }
+        let dip = (self.slop * MIN_DIP_SLOPS).max(-nearest.distance);
+        let tilted = Capsule {
+            a: capsule.a - nearest.normal * dip,
+            ..*capsule
+        };
+        if let Some(mut hit) = self.find_hits(&tilted, 0.0, &mut 0.0).first().copied() {
+            let fraction = (hit.point - capsule.b).dot(axis) / axis.length_squared();
+            hit.distance += dip * fraction.clamp(0.0, 1.0) * hit.normal.dot(nearest.normal);
+            manifold.add(self.contact(hit));
+        }
+    }
+
+    fn contact(&self, hit: Hit) -> Contact {
+        let lever = hit.point + hit.normal * hit.distance - self.body.center();
+        Contact { hit, lever }
+    }
+
+    /// Returns the contacts of one capsule, nearest first. Lowers `clearance` to the least gap
+    /// within `reach` metres.
+    fn find_hits(
+        &self,
+        capsule: &Capsule,
+        reach: f32,
+        clearance: &mut f32,
+    ) -> ArrayVec<Hit, MAX_QUERY_CONTACTS> {
         let mut nearest = ArrayVec::<Hit, MAX_QUERY_CONTACTS>::new();
         let mut examine = |hit: Hit| {
             if !self.filter.includes(hit.surface, hit.groups) || !hit.distance.is_finite() {
@@ -138,10 +188,10 @@ impl ContactQuery<'_> {
             }
             if hit.material.one_way.is_some() && !self.is_stopped_by_platform(&hit) {
                 // It may stop the hull a moment later, so it still limits the next substep.
-                manifold.clearance = manifold.clearance.min(hit.distance.max(0.0));
+                *clearance = clearance.min(hit.distance.max(0.0));
                 return;
             }
-            manifold.clearance = manifold.clearance.min(hit.distance);
+            *clearance = clearance.min(hit.distance);
             let is_hidden = |by: &Hit| self.hides(by, &hit, capsule.radius);
             if hit.distance > self.margin() || nearest.iter().any(is_hidden) {
                 return;
@@ -154,12 +204,7 @@ impl ContactQuery<'_> {
             }
         };
         (self.collision).contacts(capsule, reach, self.time, &mut examine);
-
-        for &hit in &nearest {
-            let lever = hit.point + hit.normal * hit.distance - self.body.center();
-            manifold.add(Contact { hit, lever });
-        }
-        !nearest.is_empty()
+        nearest
     }
 
     /// Returns whether `hit` is only a duplicate of `nearer`, or an internal edge beside it.

@@ -18,7 +18,7 @@ use super::{Controls, Handling, Vehicle, VehicleState, anchor, car, ship};
 use crate::collision::{Capsule, Collision, Filter, SurfaceId, Sweep};
 use crate::field::{Gravity, Query};
 use crate::motion::{RestFrame, Surroundings};
-use crate::space::{MAX_RANGE, Moving};
+use crate::space::{Aabb, MAX_RANGE, Moving};
 
 /// The longest substep, in seconds. It is a little over a tick at 60 Hz.
 const MAX_SUBSTEP_TIME: f32 = 0.017;
@@ -310,6 +310,7 @@ impl Substep<'_> {
             let max_distance = self.thickness() * MAX_PENETRATION;
             solver::depenetrate(&mut self.body, &manifold, max_distance);
             manifold = self.find_contacts(0.0);
+            outcome.record(&manifold, &self.body);
         }
         outcome.squeeze = outcome.squeeze.max(-manifold.clearance - manifold.slop);
         manifold.clearance
@@ -326,7 +327,7 @@ impl Substep<'_> {
 }
 
 impl Outcome {
-    /// Lists each touched surface that is not yet listed, at the mean of its contacts.
+    /// Lists each touched surface that is not yet listed, at the middle of its contacts.
     fn record(&mut self, manifold: &Manifold, body: &RigidBody) {
         for contact in manifold.touching() {
             let surface = contact.hit.surface;
@@ -334,12 +335,12 @@ impl Outcome {
                 continue;
             }
             let contacts = || (manifold.touching()).filter(|other| other.hit.surface == surface);
-            let lever = contacts().map(|contact| contact.lever).sum::<Vec3>();
-            let normal = contacts().map(|contact| contact.hit.normal).sum::<Vec3>();
             let to_local = body.rotation.conjugate();
+            let patch = Aabb::around(contacts().map(|contact| to_local * contact.lever));
+            let normal = contacts().map(|contact| contact.hit.normal).sum::<Vec3>();
             self.touches.push(Touch {
                 surface,
-                lever: to_local * lever / contacts().count() as f32,
+                lever: patch.center(),
                 normal: to_local * normal.normalize_or(contact.hit.normal),
             });
         }

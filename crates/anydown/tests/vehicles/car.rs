@@ -2,13 +2,13 @@
 
 use std::f32::consts::TAU;
 
+use anydown::Solid;
 use anydown::glam::{Quat, Vec3};
 use anydown::motion::{Button, Input};
-use anydown::Solid;
 
 use crate::rig::{Rig, forward, holding, rigs, still_rigs};
-use crate::tables::{FLOOR, RIDE_HEIGHT, car, solid};
 use crate::support::{assert_about, assert_near, degrees, globe};
+use crate::tables::{FLOOR, RIDE_HEIGHT, car, solid};
 
 fn on_floor(keys: &str, others: &str) -> Vec<Rig> {
     let car = car("car", &format!("position = [0, {RIDE_HEIGHT}, 0]\n{keys}"));
@@ -70,7 +70,11 @@ fn a_car_corners_on_the_circle_of_its_speed_and_turn_rate_and_slides_more_in_a_d
         assert_about(slip, (110_f32.to_radians() / 8.0).atan().to_degrees(), 0.5);
         let start = rig.position();
         rig.drive(180.0 / 110.0, right);
-        assert_about(start.distance(rig.position()), 2.0 * speed / 110_f32.to_radians(), 0.3);
+        assert_about(
+            start.distance(rig.position()),
+            2.0 * speed / 110_f32.to_radians(),
+            0.3,
+        );
 
         rig.drive(1.0, right.hold(Button::Brake));
         assert!(degrees(rig.velocity(), rig.nose()) > 40.0);
@@ -99,7 +103,8 @@ fn a_hop_rises_as_a_throw_does() {
 
 #[test]
 fn a_car_laps_a_small_planet_above_orbital_speed_unless_it_has_no_adhesion() {
-    let tables = |keys: &str| planet(12.0, "") + &car("car", &format!("position = [0, 12.9, 0]\n{keys}"));
+    let tables =
+        |keys: &str| planet(12.0, "") + &car("car", &format!("position = [0, 12.9, 0]\n{keys}"));
     for mut rig in rigs(&tables("")) {
         rig.drive(2.0, forward());
         let mut angle = 0.0;
@@ -184,13 +189,21 @@ fn a_car_does_not_drive_up_ground_that_is_steeper_than_its_limit() {
 
 #[test]
 fn a_car_clears_a_kerb_and_is_stopped_by_a_wall() {
-    let kerb = solid("type = 'box', size = [20, 0.8, 10]", "position = [0, 0, -30]");
-    let wall = solid("type = 'box', size = [20, 20, 0.05]", "position = [0, 0, -70]");
+    let kerb = solid(
+        "type = 'box', size = [20, 0.8, 10]",
+        "position = [0, 0, -30]",
+    );
+    let wall = solid(
+        "type = 'box', size = [20, 20, 0.05]",
+        "position = [0, 0, -70]",
+    );
     for mut rig in on_floor("", &(kerb + &wall)) {
         rig.drive_watching(3.0, forward(), |rig| assert_eq!(rig.state().impact, 0.0));
         assert_about(rig.velocity().length(), 25.0, 0.5);
         let mut impact = 0.0_f32;
-        rig.drive_watching(4.0, forward(), |rig| impact = impact.max(rig.state().impact));
+        rig.drive_watching(4.0, forward(), |rig| {
+            impact = impact.max(rig.state().impact)
+        });
         assert_about(impact, 25.0, 0.5);
         assert_near(rig.position(), [0.0, RIDE_HEIGHT, -70.0 + 0.025 + 1.8], 0.1);
     }
@@ -222,12 +235,17 @@ fn a_parked_car_stays_put_on_a_spinning_planet_and_a_shuttling_platform() {
             "name = 'planet'\nposition = [0, 5, 0]\nmotion.shuttle = { offset = [8, 6, 0], period = 8 }",
         );
     for (ground, height) in [(spinning, 30.9), (platform, 1.4)] {
-        let car = car("car", &format!("position = [0, {height}, 0]")).replace("'world'", "'planet'");
+        let car =
+            car("car", &format!("position = [0, {height}, 0]")).replace("'world'", "'planet'");
         for mut rig in rigs(&format!("{ground}{car}")) {
             rig.wait(20.0);
             let ground = rig.level.solid(rig.state().ground.unwrap()).unwrap();
             let pose = ground.placement.at_time(rig.time()).pose;
-            assert_near(pose.to_local(rig.state().pose.position), [0.0, height, 0.0], 0.05);
+            assert_near(
+                pose.to_local(rig.state().pose.position),
+                [0.0, height, 0.0],
+                0.05,
+            );
         }
     }
 }

@@ -4,9 +4,9 @@ use anydown::Level;
 use anydown::formats::{Syntax, parse};
 use anydown::glam::Vec3;
 
-use crate::rig::{Rig};
-use crate::tables::{car, ship};
+use crate::rig::Rig;
 use crate::support::{assert_near, scene};
+use crate::tables::{car, ship};
 
 const WORLD: &str = "[[frame]]\nname = 'world'\n";
 
@@ -14,8 +14,12 @@ const WORLD: &str = "[[frame]]\nname = 'world'\n";
 fn the_default_hull_is_the_box_round_the_solids_that_ride_on_the_vehicle() {
     let fin = "[[solid]]\nparent = 'ship'\nposition = [0, 3, 5]\nrotation = [90, 0, 0]\n\
         shape = { type = 'box', size = [1, 4, 2] }\n";
-    let flag = "[[solid]]\nparent = 'ship'\ncollides = false\nshape = { type = 'sphere', radius = 30 }\n";
-    let scene = scene(&format!("{WORLD}{}{fin}{flag}", ship("position = [9, 9, 9]\nrotation = [10, 20, 30]")));
+    let flag =
+        "[[solid]]\nparent = 'ship'\ncollides = false\nshape = { type = 'sphere', radius = 30 }\n";
+    let scene = scene(&format!(
+        "{WORLD}{}{fin}{flag}",
+        ship("position = [9, 9, 9]\nrotation = [10, 20, 30]")
+    ));
     let bounds = scene.vehicles[0].settings().hull.bounds();
     assert_near(bounds.min, [-3.0, -2.0, -6.0], 1e-4);
     assert_near(bounds.max, [3.0, 4.0, 7.0], 1e-4);
@@ -44,8 +48,14 @@ fn each_wrong_value_is_reported_at_its_line() {
         ("size = [1, 0, 1]", "`size` is 0"),
         ("center = [1e9, 0, 1]", "`center` is"),
         ("capsules = []", "there are 0 capsules"),
-        ("capsules = [{ a = [0, 0, 0], radius = -1 }]", "`radius` is -1"),
-        ("capsules = [{ a = [0, 0, 0], radius = 1 }]\nsize = [1, 1, 1]", "replaces `size`"),
+        (
+            "capsules = [{ a = [0, 0, 0], radius = -1 }]",
+            "`radius` is -1",
+        ),
+        (
+            "capsules = [{ a = [0, 0, 0], radius = 1 }]\nsize = [1, 1, 1]",
+            "replaces `size`",
+        ),
         ("position = [3e5, 0, 0]", "the range is"),
         ("parent = 'car'", "circle"),
         ("parent = 'cra'", "did you mean `car`?"),
@@ -56,18 +66,38 @@ fn each_wrong_value_is_reported_at_its_line() {
         ("car.max_sped = 20", "did you mean `max_speed`?"),
         ("ship.thrust = 20", "is not a ship"),
     ];
-    let table = "[[vehicle]]\nname = 'car'\nkind = 'car'\nshape = { type = 'sphere', radius = 1 }\n";
+    let table =
+        "[[vehicle]]\nname = 'car'\nkind = 'car'\nshape = { type = 'sphere', radius = 1 }\n";
     let cases = mistakes.map(|(keys, words)| (format!("{table}{keys}\n"), 5, words));
     let others = [
         (table.replace("kind = 'car'", "kind = 'boat'"), 3, "`ship`"),
-        (table.replace("kind = 'car'", "kind = 'ship'\nship.thrust = 0"), 4, "`thrust` is 0"),
+        (
+            table.replace("kind = 'car'", "kind = 'ship'\nship.thrust = 0"),
+            4,
+            "`thrust` is 0",
+        ),
         (format!("{table}{table}"), 6, "another vehicle or frame"),
-        (format!("{table}[[frame]]\nname = 'car'"), 2, "another vehicle or frame"),
-        ("[[vehicle]]\nname = 'car'\nkind = 'car'".to_owned(), 2, "no solid rides"),
-        ("[[vehicle]]\nname = 'car'\nkind = 'car'\nshape = 'plane'".to_owned(), 1, "from the solids"),
+        (
+            format!("{table}[[frame]]\nname = 'car'"),
+            2,
+            "another vehicle or frame",
+        ),
+        (
+            "[[vehicle]]\nname = 'car'\nkind = 'car'".to_owned(),
+            2,
+            "no solid rides",
+        ),
+        (
+            "[[vehicle]]\nname = 'car'\nkind = 'car'\nshape = 'plane'".to_owned(),
+            1,
+            "from the solids",
+        ),
     ];
     for (text, line, words) in cases.into_iter().chain(others) {
-        let message = parse(&text, Syntax::Toml).map(|_| ()).unwrap_err().to_string();
+        let message = parse(&text, Syntax::Toml)
+            .map(|_| ())
+            .unwrap_err()
+            .to_string();
         assert!(message.contains(words), "{text}\n{message}");
         assert!(message.contains(&format!(":{line}:")), "{text}\n{message}");
     }

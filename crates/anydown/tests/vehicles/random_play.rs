@@ -11,12 +11,19 @@ use rand::RngExt;
 use rand_pcg::Pcg64;
 
 use crate::rig::{Rig, rigs};
-use crate::tables::{FLOOR, car, ship, solid};
 use crate::support::{in_cube, outside_data, random, rotation, sheet};
+use crate::tables::{FLOOR, car, ship, solid};
 
 fn random_input(rng: &mut Pcg64) -> Input {
-    let mut input = Input::default().moving([rng.random_range(-1.0..1.0), rng.random_range(-0.4..1.0)]);
-    for button in [Button::Jump, Button::Crouch, Button::Sprint, Button::Brake, Button::Rotate] {
+    let mut input =
+        Input::default().moving([rng.random_range(-1.0..1.0), rng.random_range(-0.4..1.0)]);
+    for button in [
+        Button::Jump,
+        Button::Crouch,
+        Button::Sprint,
+        Button::Brake,
+        Button::Rotate,
+    ] {
         if rng.random_bool(0.2) {
             input = input.press(button);
         }
@@ -109,11 +116,19 @@ fn vehicles_roam_on_the_meshes_of_other_people() {
         };
         let bounds = loaded.solids[0].shape.bounds();
         let scale = 60.0 / bounds.size().max_element();
-        let vertices = mesh.vertices().iter().map(|&vertex| (vertex - bounds.center()) * scale);
+        let vertices = mesh
+            .vertices()
+            .iter()
+            .map(|&vertex| (vertex - bounds.center()) * scale);
         let mesh = Mesh::new(vertices, mesh.triangles().to_vec()).unwrap();
         let scene = arena(50.0).planet(Source::new("mesh", mesh));
         for seed in seeds(2) {
-            assert_roams(&scene, Vec3::Y * (bounds.size().y * scale * 0.5 + 4.0), 30, seed);
+            assert_roams(
+                &scene,
+                Vec3::Y * (bounds.size().y * scale * 0.5 + 4.0),
+                30,
+                seed,
+            );
         }
     }
 }
@@ -132,14 +147,17 @@ fn a_game_that_is_restored_from_bytes_continues_to_the_same_bits() {
             for _ in 0..4 {
                 let inputs = [(); 3].map(|()| random_input(&mut rng));
                 for tick in 0..rig.ticks(0.5) {
-                    rig.step(&inputs.map(|input| if tick == 0 { input } else { input.continued() }));
+                    rig.step(
+                        &inputs.map(|input| if tick == 0 { input } else { input.continued() }),
+                    );
                 }
             }
         };
         rig.step(&[Input::default().press(Button::Mount); 3]);
         assert!(rig.fleet.states().iter().all(|state| state.has_driver));
         for seed in 0..4 {
-            let bytes = postcard::to_allocvec(&(rig.tick, rig.fleet.states(), &rig.characters)).unwrap();
+            let bytes =
+                postcard::to_allocvec(&(rig.tick, rig.fleet.states(), &rig.characters)).unwrap();
             play(&mut rig, seed);
 
             let (tick, states, characters): (u32, Vec<VehicleState>, Vec<Character>) =
@@ -159,7 +177,10 @@ fn a_game_that_is_restored_from_bytes_continues_to_the_same_bits() {
 
 #[test]
 fn values_that_are_not_finite_count_as_zero() {
-    for vehicle in [car("car", "position = [0, 0.9, 0]"), ship("position = [0, 2, 0]")] {
+    for vehicle in [
+        car("car", "position = [0, 0.9, 0]"),
+        ship("position = [0, 2, 0]"),
+    ] {
         for mut rig in rigs(&format!("{FLOOR}{vehicle}")).into_iter().take(1) {
             let start = rig.position();
             let state = &mut rig.fleet.states_mut()[0];
@@ -177,13 +198,23 @@ fn values_that_are_not_finite_count_as_zero() {
                 rig.fleet.step(&mut rig.level, 0.0, dt);
             }
             rig.step(&[]);
-            rig.drive(1.0, Input::default().moving([f32::NAN; 2]).turning(f32::NAN));
+            rig.drive(
+                1.0,
+                Input::default().moving([f32::NAN; 2]).turning(f32::NAN),
+            );
             assert!(rig.position().distance(start) < 0.01);
 
             rig.fleet.states_mut()[0].teleport(Moving::still(Pose::at(Vec3::NAN)));
             rig.wait(0.1);
             let solid = rig.level.scene.solids.last().unwrap();
-            assert!(solid.placement.at_time(rig.time()).pose.position.is_finite());
+            assert!(
+                solid
+                    .placement
+                    .at_time(rig.time())
+                    .pose
+                    .position
+                    .is_finite()
+            );
         }
     }
 }

@@ -6,8 +6,8 @@ use anydown::space::FrameId;
 use anydown::vehicle::SeatError;
 
 use crate::rig::{Rig, forward, holding, rigs};
-use crate::tables::{FLOOR, RIDE_HEIGHT, car, ship, solid};
 use crate::support::{assert_about, assert_near};
+use crate::tables::{FLOOR, RIDE_HEIGHT, car, ship, solid};
 
 fn mount() -> Input {
     Input::default().press(Button::Mount)
@@ -57,7 +57,9 @@ fn one_character_within_reach_mounts_drives_and_leaves_with_the_speed_of_the_car
 
         let (time, before) = (rig.time(), rig.characters[1].velocity);
         let settings = Settings::default();
-        (rig.fleet.dismount(&mut rig.characters[1], &settings, &rig.level, time)).unwrap();
+        (rig.fleet
+            .dismount(&mut rig.characters[1], &settings, &rig.level, time))
+        .unwrap();
         assert_near(rig.characters[1].velocity, before, 0.01);
         assert_near(rig.aboard(1), [-1.35, -0.3, 0.0], 1e-3);
         rig.wait(3.0);
@@ -68,7 +70,10 @@ fn one_character_within_reach_mounts_drives_and_leaves_with_the_speed_of_the_car
 
 #[test]
 fn a_character_cannot_mount_through_a_wall() {
-    let wall = solid("type = 'box', size = [0.1, 9, 9]", "position = [-1.6, 0, 0]");
+    let wall = solid(
+        "type = 'box', size = [0.1, 9, 9]",
+        "position = [-1.6, 0, 0]",
+    );
     for mut rig in beside_car(&[2.0], &wall) {
         rig.step(&[mount()]);
         assert_eq!(rig.characters[0].vehicle(), None);
@@ -83,17 +88,25 @@ fn a_character_cannot_mount_through_a_wall() {
 #[test]
 fn a_driver_gets_out_where_there_is_room_and_never_beyond_a_wall() {
     // A sheet of glass against the left side has room behind it. A tight garage has none at all.
-    let glass = solid("type = 'box', size = [0.02, 9, 9]", "position = [-0.95, 0, 0]");
+    let glass = solid(
+        "type = 'box', size = [0.02, 9, 9]",
+        "position = [-0.95, 0, 0]",
+    );
     let garage = solid(
         "type = 'box', size = [2, 3, 3.8]",
         "inside = true\nthickness = 0.02",
     );
-    for (walls, exit) in [(glass, Ok([1.35, -0.3, 0.0])), (garage, Err(SeatError::NoRoom))] {
+    for (walls, exit) in [
+        (glass, Ok([1.35, -0.3, 0.0])),
+        (garage, Err(SeatError::NoRoom)),
+    ] {
         for mut rig in beside_car(&[5.0], &walls) {
             let time = rig.time();
             let driver = &mut rig.characters[0];
             rig.fleet.mount(FrameId::named("car"), driver).unwrap();
-            let result = rig.fleet.dismount(driver, &Settings::default(), &rig.level, time);
+            let result = rig
+                .fleet
+                .dismount(driver, &Settings::default(), &rig.level, time);
             assert_eq!(result.err(), exit.err());
             assert_near(rig.aboard(0), exit.unwrap_or([0.0, 0.3, 0.0]), 1e-3);
         }
@@ -105,10 +118,16 @@ fn a_driver_who_is_knocked_down_or_teleported_frees_the_seat() {
     for mut rig in beside_car(&[2.0, 2.5], "") {
         rig.step(&[mount()]);
         let car = FrameId::named("car");
-        assert_eq!(rig.fleet.mount(car, &mut rig.characters[1]), Err(SeatError::Occupied));
+        assert_eq!(
+            rig.fleet.mount(car, &mut rig.characters[1]),
+            Err(SeatError::Occupied)
+        );
         rig.characters[0].hit(0.0, 5.0);
         rig.step(&[]);
-        assert_eq!(rig.fleet.mount(car, &mut rig.characters[0]), Err(SeatError::Unable));
+        assert_eq!(
+            rig.fleet.mount(car, &mut rig.characters[0]),
+            Err(SeatError::Unable)
+        );
         assert_eq!(rig.fleet.mount(car, &mut rig.characters[1]), Ok(()));
         let here = rig.characters[1].position;
         rig.characters[1].teleport(here);
@@ -125,14 +144,19 @@ fn a_driver_passes_a_thin_checkpoint_once() {
         rig.step(&[mount()]);
         rig.events.clear();
         run(&mut rig, 3.0, &[holding(Button::Sprint)]);
-        assert!(matches!(rig.events[..], [Event::Entered { .. }, Event::Exited { .. }]));
+        assert!(matches!(
+            rig.events[..],
+            [Event::Entered { .. }, Event::Exited { .. }]
+        ));
     }
 }
 
 #[test]
 fn a_passenger_stands_walks_and_jumps_as_on_still_ground_while_the_ship_boosts_and_loops() {
     for mut rig in crewed_ship("position = [0, 2000, 0]") {
-        let looping = holding(Button::Sprint).moving([0.6, -1.0]).hold(Button::Rotate);
+        let looping = holding(Button::Sprint)
+            .moving([0.6, -1.0])
+            .hold(Button::Rotate);
         run(&mut rig, 3.0, &[looping]);
         assert_near(rig.aboard(1), [1.0, -1.8, 3.0], 0.02);
 
@@ -172,13 +196,23 @@ fn a_passenger_is_unhurt_and_unmoved_by_a_crash() {
 #[test]
 fn a_pilot_stands_up_in_flight_and_stays_by_the_seat() {
     for mut rig in crewed_ship("position = [0, 2000, 0]") {
-        run(&mut rig, 3.0, &[holding(Button::Sprint).moving([1.0, -1.0]).hold(Button::Rotate)]);
+        run(
+            &mut rig,
+            3.0,
+            &[holding(Button::Sprint)
+                .moving([1.0, -1.0])
+                .hold(Button::Rotate)],
+        );
         rig.step(&[mount()]);
         rig.wait(2.0);
         assert_eq!(rig.characters[0].stance, Stance::Grounded);
         assert_near(rig.aboard(0), [0.0, -1.8, -4.5], 0.05);
         rig.step(&[mount()]);
-        assert_near(rig.characters[0].up, rig.state().pose.rotation * Vec3::Y, 1e-4);
+        assert_near(
+            rig.characters[0].up,
+            rig.state().pose.rotation * Vec3::Y,
+            1e-4,
+        );
         assert_eq!(rig.characters[0].stance, Stance::Seated);
     }
 }

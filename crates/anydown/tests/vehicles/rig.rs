@@ -155,7 +155,9 @@ impl Rig {
         self.fleet.step(&mut self.level, time, dt);
         let surroundings = self.level.surroundings(time, dt);
         for (index, character) in self.characters.iter_mut().enumerate() {
-            let carried = self.fleet.carry(character, walker.settings(), &surroundings);
+            let carried = self
+                .fleet
+                .carry(character, walker.settings(), &surroundings);
             let walked = walker.step(character, &input_of(index), &surroundings);
             self.events.extend(carried.iter().chain(walked.iter()));
         }
@@ -169,7 +171,12 @@ impl Rig {
     }
 
     /// Drives the first vehicle with no character in it, and calls `watch` after each tick.
-    pub(crate) fn drive_watching(&mut self, seconds: f32, mut input: Input, mut watch: impl FnMut(&Self)) {
+    pub(crate) fn drive_watching(
+        &mut self,
+        seconds: f32,
+        mut input: Input,
+        mut watch: impl FnMut(&Self),
+    ) {
         for _ in 0..self.ticks(seconds) {
             self.control(self.fleet.vehicles()[0].controls(&input));
             self.step(&[]);

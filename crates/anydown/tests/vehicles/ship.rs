@@ -8,8 +8,8 @@ use anydown::space::MAX_RANGE;
 use anydown::vehicle::Controls;
 
 use crate::rig::{Rig, forward, holding, rigs, still_rigs};
-use crate::tables::{FLOOR, ship, solid};
 use crate::support::{assert_about, assert_near, degrees};
+use crate::tables::{FLOOR, ship, solid};
 
 #[test]
 fn a_ship_in_empty_space_obeys_newton_and_does_not_feel_its_own_deck() {
@@ -31,7 +31,9 @@ fn a_ship_keeps_a_circular_orbit() {
     let planet = "[[source]]\nname = 'planet'\nparent = 'world'\nstrength = 10\n\
         shape = { type = 'sphere', radius = 100 }\nabove = [{ falloff = 'inverse_square' }]\n";
     let speed = (2.5_f32 * 200.0).sqrt();
-    let ship = ship(&format!("position = [0, 200, 0]\nmotion.velocity = [{speed}, 0, 0]"));
+    let ship = ship(&format!(
+        "position = [0, 200, 0]\nmotion.velocity = [{speed}, 0, 0]"
+    ));
     for mut rig in rigs(&format!("{planet}{ship}")) {
         let period = TAU * 200.0 / speed;
         rig.drive_watching(period, Input::default(), |rig| {
@@ -57,10 +59,16 @@ fn a_ship_loops_through_the_vertical_at_a_steady_rate() {
 
 #[test]
 fn a_ship_turns_its_nose_to_any_aim_and_rolls_level() {
-    let tables = format!("{FLOOR}{}", ship("position = [0, 500, 0]\nrotation = [0, 0, 120]"));
+    let tables = format!(
+        "{FLOOR}{}",
+        ship("position = [0, 500, 0]\nrotation = [0, 0, 120]")
+    );
     for aim in [Vec3::Z, Vec3::new(1.0, 1.0, 0.0), Vec3::Y] {
         for mut rig in rigs(&tables) {
-            rig.drive(7.0, holding(Button::Brake).aiming(rig.world().pose.rotation * aim));
+            rig.drive(
+                7.0,
+                holding(Button::Brake).aiming(rig.world().pose.rotation * aim),
+            );
             assert!(degrees(rig.nose(), aim) < 0.1);
             assert_about(rig.nose().cross(rig.up()).y, 0.0, 0.01);
             assert!(rig.up().y > -0.01);
@@ -71,11 +79,18 @@ fn a_ship_turns_its_nose_to_any_aim_and_rolls_level() {
 
 #[test]
 fn a_ship_matches_speed_with_a_planet_or_a_target_and_hovers() {
-    let tables = format!("{FLOOR}{}", ship("position = [0, 300, 0]\nmotion.velocity = [80, 0, 0]"));
+    let tables = format!(
+        "{FLOOR}{}",
+        ship("position = [0, 300, 0]\nmotion.velocity = [80, 0, 0]")
+    );
     for mut rig in rigs(&tables) {
         // What is left of 25 m/s² after holding up 10 m/s² is √525.
         rig.drive(2.0, holding(Button::Brake));
-        assert_near(rig.velocity(), [80.0 - 2.0 * 525_f32.sqrt(), 0.0, 0.0], 0.05);
+        assert_near(
+            rig.velocity(),
+            [80.0 - 2.0 * 525_f32.sqrt(), 0.0, 0.0],
+            0.05,
+        );
         rig.drive(4.0, holding(Button::Brake));
         assert_near(rig.velocity(), Vec3::ZERO, 0.01);
         assert_about(rig.position().y, 300.0, 0.05);
@@ -83,7 +98,8 @@ fn a_ship_matches_speed_with_a_planet_or_a_target_and_hovers() {
         for _ in 0..rig.ticks(3.0) {
             let mut controls = Controls::default();
             controls.brake = true;
-            controls.target_velocity = Some(rig.world().velocity + rig.world().pose.rotation * Vec3::Z * 9.0);
+            controls.target_velocity =
+                Some(rig.world().velocity + rig.world().pose.rotation * Vec3::Z * 9.0);
             rig.control(controls);
             rig.step(&[]);
         }
@@ -94,7 +110,10 @@ fn a_ship_matches_speed_with_a_planet_or_a_target_and_hovers() {
 #[test]
 fn a_ship_with_no_pilot_falls_unless_it_hovers_by_itself() {
     for (keys, height) in [("", 80.0), ("ship.auto_hover = true", 100.0)] {
-        for mut rig in rigs(&format!("{FLOOR}{}", ship(&format!("position = [0, 100, 0]\n{keys}")))) {
+        for mut rig in rigs(&format!(
+            "{FLOOR}{}",
+            ship(&format!("position = [0, 100, 0]\n{keys}"))
+        )) {
             rig.wait(2.0);
             assert_near(rig.position(), [0.0, height, 0.0], 0.01);
         }
@@ -105,9 +124,15 @@ fn a_ship_with_no_pilot_falls_unless_it_hovers_by_itself() {
 fn a_ship_lands_on_a_spinning_planet_rests_there_and_takes_off() {
     let planet = "[[source]]\nname = 'planet'\nparent = 'world'\nstrength = 10\n\
         shape = { type = 'sphere', radius = 60 }\nmotion.spin = [0, 0, 4]\n";
-    for mut rig in rigs(&format!("{planet}{}", ship("position = [0, 85, 0]\nrotation = [25, 0, 40]"))) {
+    for mut rig in rigs(&format!(
+        "{planet}{}",
+        ship("position = [0, 85, 0]\nrotation = [25, 0, 40]")
+    )) {
         let on_planet = |rig: &Rig| {
-            let pose = rig.level.scene.sources[0].placement.at_time(rig.time()).pose;
+            let pose = rig.level.scene.sources[0]
+                .placement
+                .at_time(rig.time())
+                .pose;
             pose.to_local(rig.state().pose.position)
         };
         let descend = holding(Button::Brake).hold(Button::Crouch);
@@ -132,17 +157,41 @@ fn a_ship_holds_on_a_slope_or_slides_by_its_friction() {
         );
         let position = (Quat::from_rotation_x(25_f32.to_radians()) * Vec3::Y * 2.0).to_array();
         let ship = ship(&format!("position = {position:?}\nrotation = [25, 0, 0]"));
-        for mut rig in rigs(&format!("{FLOOR}solid = false\nposition = [0, -50, 0]\n{slope}{ship}")) {
+        for mut rig in rigs(&format!(
+            "{FLOOR}solid = false\nposition = [0, -50, 0]\n{slope}{ship}"
+        )) {
             rig.wait(3.0);
             assert_about(rig.velocity().length(), acceleration * 3.0, 0.1);
-            assert_about(rig.position().distance(position.into()), acceleration * 4.5, 0.2);
+            assert_about(
+                rig.position().distance(position.into()),
+                acceleration * 4.5,
+                0.2,
+            );
         }
     }
 }
 
 #[test]
+fn a_ship_settles_on_a_pad_that_is_shorter_than_itself_and_tips_off_an_edge() {
+    let pad = solid("type = 'box', size = [8, 1, 4]", "position = [0, 49.5, 0]");
+    for mut rig in rigs(&format!("{FLOOR}{pad}{}", ship("position = [0, 54, 0.5]"))) {
+        rig.wait(3.0);
+        assert!(rig.state().is_parked());
+        assert_near(rig.position(), [0.0, 52.0, 0.5], 0.05);
+        assert!(degrees(rig.up(), Vec3::Y) < 0.2);
+    }
+    for mut rig in rigs(&format!("{FLOOR}{pad}{}", ship("position = [0, 52, 2.3]"))) {
+        rig.wait(8.0);
+        assert!(rig.position().y < 10.0);
+    }
+}
+
+#[test]
 fn a_parked_ship_falls_when_its_ground_is_removed() {
-    let pad = solid("type = 'box', size = [20, 1, 20]", "position = [0, 49.5, 0]");
+    let pad = solid(
+        "type = 'box', size = [20, 1, 20]",
+        "position = [0, 49.5, 0]",
+    );
     for mut rig in rigs(&format!("{FLOOR}{pad}{}", ship("position = [0, 52, 0]"))) {
         rig.wait(1.0);
         assert!(rig.state().is_parked());
@@ -156,10 +205,17 @@ fn a_parked_ship_falls_when_its_ground_is_removed() {
 fn a_ship_does_not_tunnel_through_a_thin_wall_at_any_speed() {
     for speed in [30.0_f32, 300.0, 5000.0] {
         let wall = |keys: &str| {
-            solid("type = 'box', size = [2000, 2000, 0.01]", &format!("position = [0, 0, -23]\n{keys}"))
+            solid(
+                "type = 'box', size = [2000, 2000, 0.01]",
+                &format!("position = [0, 0, -23]\n{keys}"),
+            )
         };
-        let flying = wall("") + &ship(&format!("rotation = [20, 30, 0]\nmotion.velocity = [0, 0, -{speed}]"));
-        let struck = wall(&format!("motion.velocity = [0, 0, {speed}]")) + &ship("rotation = [20, 30, 0]");
+        let flying = wall("")
+            + &ship(&format!(
+                "rotation = [20, 30, 0]\nmotion.velocity = [0, 0, -{speed}]"
+            ));
+        let struck =
+            wall(&format!("motion.velocity = [0, 0, {speed}]")) + &ship("rotation = [20, 30, 0]");
         for mut rig in still_rigs(&flying).into_iter().chain(still_rigs(&struck)) {
             let mut impact = 0.0_f32;
             rig.drive_watching(1.0, Input::default(), |rig| {

@@ -58,4 +58,3 @@ sources = ["deck"]
 pub(crate) fn solid(shape: &str, keys: &str) -> String {
     format!("[[solid]]\nparent = 'world'\nshape = {{ {shape} }}\n{keys}\n")
 }
-

@@ -19,6 +19,8 @@ use crate::vehicle::{Controls, VehicleState};
 const MAX_PASSES: u32 = 4;
 /// A vehicle is squeezed if it overlaps something by more than this many thicknesses of its hull.
 const MIN_SQUEEZE: f32 = 0.05;
+/// It is also squeezed between two surfaces whose normals have less than this cosine (120°).
+const MAX_OPPOSING_COSINE: f32 = -0.5;
 /// Two vehicles that close more slowly than this many thicknesses a second are at rest together.
 const MIN_CLOSING_SPEED: f32 = 0.02;
 
@@ -177,22 +179,30 @@ impl Fleet {
         true
     }
 
+    /// Returns whether the vehicle at `index` could not get out of the way of `touch`.
+    fn is_squeezed_at(&self, index: usize, touch: &Touch) -> bool {
+        let outcome = &self.slots[index].outcome;
+        let max_overlap = self.vehicles[index].settings.hull.thickness() * MIN_SQUEEZE;
+        let opposes = |other: &Touch| other.normal.dot(touch.normal) < MAX_OPPOSING_COSINE;
+        outcome.squeeze > max_overlap || outcome.touches.iter().any(opposes)
+    }
+
     /// Moves each vehicle that another has squeezed to just before that one in the order. Returns
     /// whether there was any.
     fn promote_squeezed(&mut self, level: &Level) -> bool {
         let mut has_promoted = false;
         for rank in 0..self.order.len() {
             let index = self.order[rank];
-            let slot = &self.slots[index];
-            let max_overlap = self.vehicles[index].settings.hull.thickness() * MIN_SQUEEZE;
-            if slot.has_yielded || slot.outcome.squeeze <= max_overlap {
+            if self.slots[index].has_yielded {
                 continue;
             }
-            let is_partner = |&other: &usize| {
-                let mut touches = slot.outcome.touches.iter();
-                touches.any(|touch| self.partner_of(index, touch, level) == Some(other))
+            let is_squeezer = |&other: &usize| {
+                self.slots[index].outcome.touches.iter().any(|touch| {
+                    self.is_squeezed_at(index, touch)
+                        && self.partner_of(index, touch, level) == Some(other)
+                })
             };
-            if let Some(first) = self.order[..rank].iter().position(is_partner) {
+            if let Some(first) = self.order[..rank].iter().position(is_squeezer) {
                 self.slots[self.order[first]].has_yielded = true;
                 self.order[first..=rank].rotate_right(1);
                 has_promoted = true;
