@@ -20,5 +20,6 @@ pages! {
     scenes "docs/scenes"
     tuning "docs/tuning"
     tutorial "docs/tutorial"
+    vehicles "docs/vehicles"
     released "manual/released/pages"
 }

@@ -36,7 +36,8 @@ impl Fleet {
         fleet
     }
 
-    /// Adds a vehicle, in place of any with the same name. The level must have its frame.
+    /// Adds a vehicle, in place of any with the same name. For its solids to move with it, the
+    /// level must have its frame in `scene.frames`.
     pub fn add(&mut self, vehicle: Vehicle, state: VehicleState) {
         self.remove(vehicle.frame());
         self.vehicles.push(vehicle);
