@@ -8,8 +8,8 @@ use bevy::prelude::*;
 
 use crate::level_frame::ScriptedMotion;
 use crate::{
-    CameraVolume, GravityArea, GravitySource, Ground, LevelAsset, LevelFrame, Prop, RailPath,
-    ToBevy, TriggerVolume, WaterVolume,
+    CameraVolume, GravityArea, GravitySource, Ground, LaunchPad, LevelAsset, LevelFrame, PadTarget,
+    Prop, RailPath, ToBevy, TriggerVolume, WaterVolume,
 };
 
 pub(crate) fn plugin(app: &mut App) {
@@ -18,7 +18,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(enable_parts);
 }
 
-/// Spawns a level's sources, areas, ground, props, triggers, water, rails and camera zones as this entity's
+/// Spawns a level's sources, areas, ground, props, triggers, water, rails, pads and camera zones as this entity's
 /// children, each with a `Name`. Each `[[frame]]` is a [`LevelFrame`], and is the parent of what
 /// rides on it.
 ///
@@ -151,6 +151,11 @@ impl<'a, 'w, 's> Spawner<'a, 'w, 's> {
         for (index, mut rail) in scene.rails.iter().cloned().enumerate() {
             let part = self.part(index, "rail", &mut rail.placement);
             self.commands.spawn((part, RailPath(rail)));
+        }
+        for (index, mut pad) in scene.pads.iter().cloned().enumerate() {
+            let part = self.part(index, "pad", &mut pad.placement);
+            let target = PadTarget(self.detach(&mut pad.target).unwrap_or(self.root));
+            self.commands.spawn((part, LaunchPad(pad), target));
         }
     }
 

@@ -72,8 +72,8 @@ pub use gizmos::GravityGizmos;
 pub use level_frame::{FrameVelocity, LevelFrame};
 pub use level_root::LevelRoot;
 pub use parts::{
-    CameraVolume, GravityArea, GravitySettings, GravitySource, Ground, Prop, RailPath,
-    TriggerVolume, WaterVolume, planet,
+    CameraVolume, GravityArea, GravitySettings, GravitySource, Ground, LaunchPad, PadTarget, Prop,
+    RailPath, TriggerVolume, WaterVolume, planet,
 };
 pub use refusal::Refusal;
 pub use snapshot::{RollbackId, Snapshot, SnapshotError};

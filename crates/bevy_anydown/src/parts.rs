@@ -3,7 +3,7 @@
 //! Each part's own placement is relative to its entity's transform, scale included.
 
 use anydown::field::Tier;
-use anydown::scene::{Body, CameraZone, Rail, Trigger, Water};
+use anydown::scene::{Body, CameraZone, Pad, Rail, Trigger, Water};
 use anydown::{Area, Solid, Source};
 use bevy::prelude::*;
 
@@ -46,6 +46,20 @@ pub struct WaterVolume(pub Water);
 #[derive(Component, Clone, Debug, Deref, DerefMut)]
 #[require(Transform)]
 pub struct RailPath(pub Rail);
+
+/// A pad that launches actors to its target. It is drawn.
+///
+/// The target is in this entity's frame too, unless the entity has a [`PadTarget`]. The arc is
+/// chosen to clear all [`Ground`]; other colliders are not considered.
+#[derive(Component, Clone, Debug, Deref, DerefMut)]
+#[require(Transform)]
+pub struct LaunchPad(pub Pad);
+
+/// The entity in whose frame the target of this entity's [`LaunchPad`] is, such as a planet.
+///
+/// The pad does nothing while that entity is missing.
+#[derive(Component, Clone, Copy, Debug)]
+pub struct PadTarget(#[entities] pub Entity);
 
 /// A zone in which a [`FollowCamera`](crate::FollowCamera) has other settings.
 #[derive(Component, Clone, Debug, Deref, DerefMut)]

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use anydown::collision::SurfaceId;
 use anydown::field::SourceId;
-use anydown::motion::{RailId, Surroundings, TriggerId};
+use anydown::motion::{PadId, RailId, Surroundings, TriggerId};
 use anydown::{Level, Placement, Query, Scene, Solid};
 use bevy::prelude::*;
 
@@ -56,7 +56,7 @@ pub(crate) fn is_time_passing(world: Res<GravityWorld>) -> bool {
     world.dt > 0.0
 }
 
-/// Every source, area, piece of ground, trigger, volume of water and rail, gathered into one level, and that level's clock.
+/// Every source, area, piece of ground, trigger, volume of water, rail and pad, gathered into one level, and that level's clock.
 #[derive(Resource)]
 pub struct GravityWorld {
     pub(crate) level: Level,
@@ -78,6 +78,8 @@ pub struct GravityWorld {
     pub(crate) trigger_ids: Vec<TriggerId>,
     /// The id of each rail, in the order of the level's rails.
     pub(crate) rail_ids: Vec<RailId>,
+    /// The id of each pad, in the order of the level's pads.
+    pub(crate) pad_ids: Vec<PadId>,
     pub(crate) refused_props: HashMap<Entity, Refusal>,
 }
 
@@ -95,6 +97,7 @@ impl Default for GravityWorld {
             solid_entities: BTreeMap::new(),
             trigger_ids: Vec::new(),
             rail_ids: Vec::new(),
+            pad_ids: Vec::new(),
             refused_props: HashMap::new(),
         }
     }

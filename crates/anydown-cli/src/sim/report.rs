@@ -49,7 +49,7 @@ pub(super) struct Report<'a> {
     pub(super) camera: Option<CameraReport>,
 }
 
-/// An event, with the tag of the trigger that it is about.
+/// An event, with the tag of the trigger or the pad that it is about.
 #[derive(Serialize)]
 struct TaggedEvent<'a> {
     #[serde(flatten)]
@@ -136,15 +136,19 @@ impl<'a> Report<'a> {
 
 impl<'a> TaggedEvent<'a> {
     fn new(event: Event, level: &'a Level) -> Self {
-        let trigger = match event {
+        let tag = match event {
             Event::Entered { trigger, .. } | Event::Exited { trigger, .. } => {
-                level.trigger(trigger)
+                level.trigger(trigger).map(|trigger| &trigger.tag)
+            }
+            Event::Launched { pad, .. } | Event::LaunchFailed { pad, .. } => {
+                let tag = level.volumes().find_pad(pad).map(|pad| &pad.tag);
+                tag.filter(|tag| !tag.is_empty())
             }
             _ => None,
         };
         Self {
             event,
-            tag: trigger.map(|trigger| trigger.tag.as_str()),
+            tag: tag.map(String::as_str),
         }
     }
 
@@ -155,7 +159,17 @@ impl<'a> TaggedEvent<'a> {
         let json = serde_json::json!(self.event);
         let mut text = in_words(&json["kind"]);
         if let Some(tag) = self.tag {
-            return format!("{text} `{}`", escape(tag));
+            text += &format!(" `{}`", escape(tag));
+        }
+        match self.event {
+            Event::Entered { .. } | Event::Exited { .. } if self.tag.is_some() => return text,
+            Event::LaunchFailed { pad, obstacle, .. } => {
+                let cause = obstacle.map_or("no arc reaches its target".to_owned(), |point| {
+                    format!("its arc is blocked at {}", format_vector(point))
+                });
+                return format!("{text} (pad {}: {cause})", pad.0);
+            }
+            _ => {}
         }
         let mut details = Vec::new();
         for key in LEADING_KEYS {

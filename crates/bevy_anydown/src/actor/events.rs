@@ -18,9 +18,9 @@ pub struct ActorEvent {
     pub actor: Entity,
     /// What happened.
     pub event: MotionEvent,
-    /// The entity of the trigger that was entered or left, or of the ground that was landed on.
+    /// The entity of the trigger that was entered or left, the pad that was touched, or the ground that was landed on.
     pub other: Option<Entity>,
-    /// The tag of that trigger or ground. It is empty if there is none, or it has been despawned.
+    /// The tag of that trigger, pad or ground. It is empty if there is none, or it has been despawned.
     pub tag: String,
 }
 
@@ -35,6 +35,10 @@ impl ActorEvent {
                     .as_volumes()
                     .trigger(trigger)
                     .map(|trigger| &trigger.tag);
+            }
+            MotionEvent::Launched { pad, .. } | MotionEvent::LaunchFailed { pad, .. } => {
+                other = Entity::try_from_bits(pad.0);
+                tag = world.as_volumes().find_pad(pad).map(|pad| &pad.tag);
             }
             MotionEvent::Landed { .. }
             | MotionEvent::HardLanding { .. }

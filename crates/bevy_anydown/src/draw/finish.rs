@@ -12,6 +12,7 @@ const BELT_COLOR: Color = Color::srgb(0.2, 0.21, 0.25);
 const ICE_COLOR: Color = Color::srgb(0.66, 0.87, 0.96);
 const WATER_COLOR: Color = Color::srgb(0.08, 0.45, 0.72);
 const RAIL_COLOR: Color = Color::srgb(0.95, 0.78, 0.3);
+const PAD_COLOR: Color = Color::srgb(1.0, 0.55, 0.15);
 
 /// The kind of thing that a surface is drawn as. Velocities are in its own frame, in m/s.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +29,8 @@ pub(crate) enum Finish {
     Water(Vec3),
     /// Polished metal.
     Rail,
+    /// A plain surface that glows.
+    Pad,
 }
 
 impl Finish {
@@ -53,6 +56,7 @@ impl Finish {
             Self::Ice => Some(ICE_COLOR),
             Self::Water(_) => Some(WATER_COLOR),
             Self::Rail => Some(RAIL_COLOR),
+            Self::Pad => Some(PAD_COLOR),
             Self::Matte | Self::Climbable => None,
         }
     }

@@ -1,4 +1,4 @@
-//! Gives each [`Ground`], [`Prop`], [`WaterVolume`] and [`RailPath`] a child entity that draws it.
+//! Gives each [`Ground`], [`Prop`], [`WaterVolume`], [`RailPath`] and [`LaunchPad`] a child that draws it.
 
 use std::marker::PhantomData;
 
@@ -10,7 +10,7 @@ use super::scenery::{SceneryBuilder, body_solid};
 use super::spawn::{SpawnContext, update_moving_solids};
 use crate::level_root::LevelPart;
 use crate::{
-    Drawing, GravityWorld, Ground, LevelFrame, Prop, RailPath, SceneTime, SceneryPlugin,
+    Drawing, GravityWorld, Ground, LaunchPad, LevelFrame, Prop, RailPath, SceneTime, SceneryPlugin,
     WaterVolume,
 };
 
@@ -25,6 +25,7 @@ pub(crate) fn plugin(app: &mut App) {
             sync_visuals::<Prop>,
             sync_visuals::<WaterVolume>,
             sync_visuals::<RailPath>,
+            sync_visuals::<LaunchPad>,
             update_scene_time,
         )
             .before(update_moving_solids)
@@ -84,6 +85,16 @@ impl Drawn for RailPath {
 
     fn build(&self, _index: usize, builder: &mut SceneryBuilder) {
         builder.add_rail(self);
+    }
+}
+
+impl Drawn for LaunchPad {
+    fn is_drawn(&self, entity: Entity, world: &GravityWorld) -> bool {
+        world.cache.pads.get(entity).is_some()
+    }
+
+    fn build(&self, _index: usize, builder: &mut SceneryBuilder) {
+        builder.add_pad(self);
     }
 }
 

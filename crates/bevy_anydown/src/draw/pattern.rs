@@ -113,7 +113,7 @@ fn pattern_key(look: &Look, finish: Finish, is_textured: bool) -> PatternKey {
         Finish::Ice => PatternKey::Ice,
         Finish::Climbable => PatternKey::Lattice,
         Finish::Water(_) => PatternKey::Water,
-        Finish::Rail => PatternKey::Plain,
+        Finish::Rail | Finish::Pad => PatternKey::Plain,
         Finish::Matte if is_textured => PatternKey::Plain,
         Finish::Matte => match look.pattern {
             Pattern::Checks => PatternKey::Checks,

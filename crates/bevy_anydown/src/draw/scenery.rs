@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use anydown::scene::{Body, Look, Rail, SurfaceMesh, Texture, Water};
+use anydown::scene::{Body, Look, Pad, Rail, SurfaceMesh, Texture, Water};
 use anydown::space::Aabb;
 use anydown::{Placement, Scene, Shape, Solid};
 use bevy::prelude::*;
@@ -14,6 +14,8 @@ use crate::{Drawing, ToBevy};
 
 /// A solid that is larger than this along every axis casts no shadow, in metres.
 const MAX_SHADOW_CASTER_SIZE: f32 = 300.0;
+/// The glow of a launch pad, which must be seen on a planet's night side too.
+const PAD_GLOW: f32 = 0.6;
 
 /// Draws a scene as children of this entity, so its `Transform` places the whole scene.
 ///
@@ -39,7 +41,7 @@ pub(crate) struct Surface {
     pub(crate) glow: f32,
 }
 
-/// One solid, loose body, volume of water or rail to draw.
+/// One solid, loose body, volume of water, rail or pad to draw.
 #[derive(Debug)]
 pub(crate) struct Instance {
     /// The index of the instance's model in the scenery.
@@ -63,7 +65,7 @@ impl Instance {
 }
 
 impl Scenery {
-    /// Builds the visible solids, loose bodies, water and rails of `scene`, to be spawned in one frame.
+    /// Builds the visible solids, loose bodies, water, rails and pads of `scene`, to be spawned in one frame.
     pub fn new(scene: &Scene) -> Self {
         let mut builder = SceneryBuilder::default();
         for (index, solid) in scene.solids.iter().enumerate() {
@@ -83,6 +85,9 @@ impl Scenery {
         }
         for rail in &scene.rails {
             builder.add_rail(rail);
+        }
+        for pad in &scene.pads {
+            builder.add_pad(pad);
         }
         builder.finish()
     }
@@ -153,6 +158,17 @@ impl SceneryBuilder {
         );
     }
 
+    pub(super) fn add_pad(&mut self, pad: &Pad) {
+        let bounds = pad.shape.bounds();
+        self.add_plain(
+            pad.surface(),
+            Finish::Pad,
+            pad.color,
+            bounds,
+            &pad.placement,
+        );
+    }
+
     /// Adds a model that has no look but a colour, and one instance of it.
     fn add_plain(
         &mut self,
@@ -164,6 +180,9 @@ impl SceneryBuilder {
     ) {
         let mut look = Look::default();
         look.color = color;
+        if finish == Finish::Pad {
+            look.glow = PAD_GLOW;
+        }
         self.instances.push(Instance {
             model: self.models.len(),
             look,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anydown::scene::{CameraZone, Rail, Trigger, Water};
+use anydown::scene::{CameraZone, Pad, Rail, Trigger, Water};
 use anydown::{Area, Placement, Scene, Solid, Source};
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
@@ -11,7 +11,7 @@ use super::PartQueries;
 use super::tracking::TrackedFrames;
 use crate::scale::Scale;
 use crate::{
-    CameraVolume, GravityArea, GravitySource, Ground, RailPath, Refusal, TriggerVolume,
+    CameraVolume, GravityArea, GravitySource, Ground, LaunchPad, RailPath, Refusal, TriggerVolume,
     WaterVolume, to_anydown,
 };
 
@@ -139,6 +139,13 @@ pub(super) struct Changes {
     pub(super) ground: Vec<Entity>,
 }
 
+/// The entity of a pad, and the one in whose frame its target is.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct AimedPad {
+    pub(super) entity: Entity,
+    pub(super) target: Entity,
+}
+
 /// The frames and scaled parts that were gathered from entities in the last tick.
 #[derive(Default)]
 pub(crate) struct PartCache {
@@ -154,6 +161,9 @@ pub(crate) struct PartCache {
     pub(crate) triggers: ScaledParts<Trigger>,
     pub(crate) waters: ScaledParts<Water>,
     pub(crate) rails: ScaledParts<Rail>,
+    pub(crate) pads: ScaledParts<Pad>,
+    /// The pads that were accepted and whose targets exist, in order.
+    pub(super) aimed_pads: Vec<AimedPad>,
     pub(super) camera_zones: ScaledParts<CameraZone>,
 }
 
@@ -167,6 +177,7 @@ impl PartCache {
             .or_else(|| self.triggers.refusal(entity))
             .or_else(|| self.waters.refusal(entity))
             .or_else(|| self.rails.refusal(entity))
+            .or_else(|| self.pads.refusal(entity))
             .or_else(|| self.camera_zones.refusal(entity))
     }
 
@@ -246,6 +257,16 @@ impl PartCache {
         let rails = self
             .rails
             .update(&parts.rails, frames, version, scale_rail, never);
+        let pads = (self.pads).update(&parts.pads, frames, version, scale_pad, never);
+        let aimed_pads = Vec::from_iter(self.pads.accepted_entities().filter_map(|entity| {
+            let target = parts
+                .pad_targets
+                .get(entity)
+                .map_or(entity, |target| target.0);
+            frames.get(target).map(|_| AimedPad { entity, target })
+        }));
+        let are_pads_reaimed = self.aimed_pads != aimed_pads;
+        self.aimed_pads = aimed_pads;
         let zones = self.camera_zones.update(
             &parts.camera_zones,
             frames,
@@ -265,9 +286,10 @@ impl PartCache {
                 || have_levels_changed
                 || parts.settings.is_changed(),
             strengths,
-            are_volumes_stale: [triggers, waters, rails, zones]
-                .iter()
-                .any(|changed| !changed.is_empty()),
+            are_volumes_stale: are_pads_reaimed
+                || [triggers, waters, rails, pads, zones]
+                    .iter()
+                    .any(|changed| !changed.is_empty()),
             ground,
         }
     }
@@ -309,6 +331,12 @@ fn scale_water(water: &WaterVolume, scale: &Scale) -> Result<Water, Refusal> {
 
 fn scale_rail(rail: &RailPath, scale: &Scale) -> Result<Rail, Refusal> {
     let scaled = scale.rail(rail)?;
+    scaled.check()?;
+    Ok(scaled)
+}
+
+fn scale_pad(pad: &LaunchPad, scale: &Scale) -> Result<Pad, Refusal> {
+    let scaled = scale.pad(pad)?;
     scaled.check()?;
     Ok(scaled)
 }

@@ -9,7 +9,7 @@
 //!    which is far cheaper.
 //!
 //! [`tracking`] does step 1, [`cache`] step 2, and [`rebuild`] steps 3 and 4. [`volumes`] does the
-//! last two for triggers, water, rails and camera zones.
+//! last two for triggers, water, rails, pads and camera zones.
 
 mod cache;
 mod frame_move;
@@ -26,8 +26,8 @@ pub(crate) use self::frame_move::FrameMove;
 use crate::frame::Frames;
 use crate::level_root::{LevelPart, SpawnedLevel};
 use crate::{
-    CameraVolume, GravityArea, GravitySettings, GravitySource, GravityWorld, Ground, LevelFrame,
-    RailPath, TriggerVolume, WaterVolume,
+    CameraVolume, GravityArea, GravitySettings, GravitySource, GravityWorld, Ground, LaunchPad,
+    LevelFrame, PadTarget, RailPath, TriggerVolume, WaterVolume,
 };
 
 /// The components and resources that the level is gathered from.
@@ -41,6 +41,8 @@ pub(crate) struct PartQueries<'w, 's> {
     triggers: Query<'w, 's, (Entity, Ref<'static, TriggerVolume>)>,
     waters: Query<'w, 's, (Entity, Ref<'static, WaterVolume>)>,
     rails: Query<'w, 's, (Entity, Ref<'static, RailPath>)>,
+    pads: Query<'w, 's, (Entity, Ref<'static, LaunchPad>)>,
+    pad_targets: Query<'w, 's, &'static PadTarget>,
     camera_zones: Query<'w, 's, (Entity, Ref<'static, CameraVolume>)>,
     level_parts: Query<'w, 's, &'static LevelPart>,
     named_frames: Query<'w, 's, (Entity, Option<&'static Name>), With<LevelFrame>>,
@@ -66,8 +68,10 @@ impl PartQueries<'_, '_> {
         let triggers = self.triggers.iter().map(|(entity, _)| entity);
         let waters = self.waters.iter().map(|(entity, _)| entity);
         let rails = self.rails.iter().map(|(entity, _)| entity);
+        let pads = self.pads.iter().map(|(entity, _)| entity);
+        let pads = pads.chain(self.pad_targets.iter().map(|target| target.0));
         let zones = self.camera_zones.iter().map(|(entity, _)| entity);
-        let volumes = triggers.chain(waters).chain(rails).chain(zones);
+        let volumes = triggers.chain(waters).chain(rails).chain(pads).chain(zones);
         self.carrying_entities()
             .chain(ground)
             .chain(levels)

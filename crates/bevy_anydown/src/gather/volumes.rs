@@ -1,14 +1,14 @@
-//! Keeps the level's triggers, water, rails and camera zones in step with their entities.
+//! Keeps the level's triggers, water, rails, pads and camera zones in step with their entities.
 //!
-//! The id of a trigger or a rail is the bits of its entity, so it survives changes to the others.
+//! The id of a trigger, a rail or a pad is the bits of its entity, so it survives changes to the rest.
 
 use std::collections::HashSet;
 
-use anydown::motion::{RailId, TriggerId};
+use anydown::motion::{PadId, RailId, TriggerId};
 use anydown::{AsVolumes, Placement, SceneVolumes};
 use bevy::prelude::*;
 
-use super::cache::ScaledParts;
+use super::cache::{AimedPad, ScaledParts};
 use crate::GravityWorld;
 
 /// Rebuilds the lists if they are stale, and otherwise moves the volumes of the `moved` entities.
@@ -27,6 +27,9 @@ pub(super) fn update(world: &mut GravityWorld, is_stale: bool, moved: &HashSet<E
         world.trigger_ids = triggers.map(|entity| TriggerId(entity.to_bits())).collect();
         let rails = cache.rails.accepted_entities();
         world.rail_ids = rails.map(|entity| RailId(entity.to_bits())).collect();
+        let pads = cache.aimed_pads.iter().map(|aimed| aimed.entity);
+        scene.pads = Vec::from_iter(pads.clone().filter_map(|pad| cache.pads.get(pad).cloned()));
+        world.pad_ids = pads.map(|entity| PadId(entity.to_bits())).collect();
     }
     let place = |entity: Entity, local: &Placement, placement: &mut Placement| {
         if is_stale || moved.contains(&entity) {
@@ -42,6 +45,15 @@ pub(super) fn update(world: &mut GravityWorld, is_stale: bool, moved: &HashSet<E
     for ((entity, local), rail) in cache.rails.accepted().zip(&mut scene.rails) {
         place(entity, &local.placement, &mut rail.placement);
     }
+    for (&AimedPad { entity, target }, pad) in cache.aimed_pads.iter().zip(&mut scene.pads) {
+        if let Some((local, frame)) = cache.pads.get(entity).zip(cache.frames.get(target)) {
+            place(entity, &local.placement, &mut pad.placement);
+            match frame.scale.placement(&local.target) {
+                Ok((scaled, _)) => place(target, &scaled, &mut pad.target),
+                Err(_) => place(target, &local.target, &mut pad.target),
+            }
+        }
+    }
     for ((entity, local), zone) in cache.camera_zones.accepted().zip(&mut scene.camera_zones) {
         place(entity, &local.placement, &mut zone.placement);
     }
@@ -51,11 +63,12 @@ fn cloned<T: Clone>(parts: &ScaledParts<T>) -> Vec<T> {
     parts.accepted().map(|(_, part)| part.clone()).collect()
 }
 
-/// The water, rails and triggers have the ids that actors know them by.
+/// The rails, triggers and pads have the ids that actors know them by.
 impl AsVolumes for GravityWorld {
     fn as_volumes(&self) -> SceneVolumes<'_> {
         self.level
             .volumes()
             .with_ids(&self.rail_ids, &self.trigger_ids)
+            .with_pad_ids(&self.pad_ids)
     }
 }

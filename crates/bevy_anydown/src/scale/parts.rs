@@ -1,9 +1,9 @@
-//! Scales solids, areas, sources, triggers, water, rails and camera zones, with their placements.
+//! Scales solids, areas, sources, triggers, water, rails, pads and camera zones, with their placements.
 
 use anydown::collision::Material;
 use anydown::field::Falloff;
 use anydown::glam::{Quat, Vec3};
-use anydown::scene::{CameraZone, Rail, Trigger, Water};
+use anydown::scene::{CameraZone, Pad, Rail, Trigger, Water};
 use anydown::shape::Path;
 use anydown::{Area, Placement, Solid, Source};
 
@@ -58,6 +58,15 @@ impl Scale {
         scaled.placement = placement;
         scaled.shape = inner.shape(&water.shape)?;
         scaled.current = inner.velocity(water.current);
+        Ok(scaled)
+    }
+
+    /// Scales a pad, but not its target, which may be in another entity's frame.
+    pub(crate) fn pad(&self, pad: &Pad) -> Result<Pad, Refusal> {
+        let mut scaled = pad.clone();
+        let (placement, inner) = self.placement(&pad.placement)?;
+        scaled.placement = placement;
+        scaled.shape = inner.shape(&pad.shape)?;
         Ok(scaled)
     }
 

@@ -1,10 +1,10 @@
-//! Materials, water and rails as components, in their entities' frames.
+//! Materials, water, rails and pads as components, in their entities' frames.
 
 use std::f32::consts::FRAC_PI_2;
 
 use bevy_anydown::anydown::collision::Material;
-use bevy_anydown::anydown::motion::Stance;
-use bevy_anydown::anydown::scene::{Rail, Water};
+use bevy_anydown::anydown::motion::{MoveId, Stance};
+use bevy_anydown::anydown::scene::{Pad, Rail, Water};
 
 use super::*;
 
@@ -94,4 +94,36 @@ fn invalid_water_is_refused() {
     let refusal = app.gravity_world().refusal(water).unwrap();
     assert!(refusal.to_string().contains("density"), "{refusal}");
     assert!(app.gravity_world().level().scene.waters.is_empty());
+}
+
+#[test]
+fn a_pad_lands_on_a_platform_that_a_system_moves_in_a_circle() {
+    use bevy_anydown::anydown::Pose;
+
+    let mut app = with_gravity();
+    app.spawn((block([6.0, 1.0, 6.0]), Transform::from_xyz(0.0, -0.5, 0.0)));
+    let on_circle =
+        |tick: u32| Quat::from_rotation_y(tick as f32 * 0.005) * Vec3::new(30.0, 5.0, 0.0);
+    let scaled = Transform::from_translation(on_circle(0)).with_scale(Vec3::splat(2.0));
+    let platform = app.spawn((block([3.0, 1.0, 3.0]), scaled));
+    let pad = Pad::new(
+        Shape::sphere(0.5),
+        Pose::IDENTITY,
+        Pose::at([0.5, 0.5, 0.0]),
+    );
+    app.spawn((
+        LaunchPad(pad),
+        PadTarget(platform),
+        Transform::from_xyz(0.0, 0.5, 0.0),
+    ));
+    let actor = app.spawn((Actor::default(), Transform::from_xyz(0.0, 2.0, 0.0)));
+
+    let mut has_flown = false;
+    for tick in 1..300 {
+        app.get_mut::<Transform>(platform).translation = on_circle(tick);
+        app.run_updates(1);
+        has_flown |= character(&app, actor).moves.is_active(MoveId::Launch);
+    }
+    assert!(has_flown && character(&app, actor).health == 100.0);
+    assert_at(feet(&app, actor) - on_circle(299), [1.0, 1.0, 0.0], 0.2);
 }

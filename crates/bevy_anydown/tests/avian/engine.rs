@@ -85,6 +85,7 @@ impl Engine {
         world.spawn_batch(level.scene.areas.iter().cloned().map(GravityArea));
         world.spawn_batch(level.scene.waters.iter().cloned().map(WaterVolume));
         world.spawn_batch(level.scene.rails.iter().cloned().map(RailPath));
+        world.spawn_batch(level.scene.pads.iter().cloned().map(LaunchPad));
         // Triggers that are met at once are reported in the order of their ids.
         let mut triggers = Vec::from_iter(
             level
