@@ -62,7 +62,9 @@ fn a_hull_comes_upright_in_a_narrow_corridor() {
 
 #[test]
 #[ignore = "needs ANYDOWN_TEST_DATA"]
-fn keeps_still_against_the_walls_of_third_party_levels() {
+fn keeps_still_on_third_party_levels() {
+    assert_case_passes("undulating", 42, 5);
+    assert_case_passes("undulating", 42, 17);
     assert_case_passes("dungeon", 1, 3);
     assert_case_passes("dungeon", 41, 4);
 }

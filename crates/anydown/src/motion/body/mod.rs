@@ -113,7 +113,12 @@ impl<'a> Body<'a> {
     /// Returns the smallest gap or overlap that is not rounding error, in metres. It grows with
     /// the distance from the origin.
     pub(super) fn slop(&self) -> f32 {
-        SLOP * self.scale.max(MIN_SLOP_SCALE) + self.center.abs().max_element() * ROUNDING_PER_METRE
+        SLOP * self.scale.max(MIN_SLOP_SCALE) + self.rounding()
+    }
+
+    /// Returns the rounding error of a position here, in metres.
+    pub(super) fn rounding(&self) -> f32 {
+        self.center.abs().max_element() * ROUNDING_PER_METRE
     }
 
     /// Returns the distance within which surfaces count as contacts, in metres.

@@ -170,9 +170,12 @@ impl RideSpring {
         let local_center = frame.pose.to_local(tick.body.center);
         if horizontal == Vec3::ZERO && belt == Vec3::ZERO {
             let rest_point = self.update_rest_point(ground.surface, local_center, tick.body.scale);
-            let to_rest_point = frame.pose.rotation * (rest_point - local_center);
+            let to_rest_point =
+                (frame.pose.rotation * (rest_point - local_center)).reject_from_normalized(normal);
             let rate = RETURN_RATE.min(MAX_RETURN_FRACTION / tick.dt);
-            velocity += to_rest_point.reject_from_normalized(normal) * rate;
+            if to_rest_point.length() > tick.body.rounding() {
+                velocity += to_rest_point * rate;
+            }
         } else {
             self.rest_point = None;
         }
@@ -207,6 +210,13 @@ impl RideSpring {
         let dt = tick.dt;
         let normal_speed = suspension.velocity.dot(normal);
         let extension = suspension.offset.dot(tick.gravity_up()) * normal.dot(tick.gravity_up());
+        // Far from the origin, an idle body would hunt for a height that it cannot represent.
+        let is_rounding = |length: f32| length.abs() <= tick.body.rounding();
+        let was_settled = self.previous_step.is_some_and(|(old, _)| is_rounding(old));
+        if self.rest_point.is_some() && was_settled && is_rounding(extension) {
+            self.previous_step = Some((extension, 0.0));
+            return 0.0;
+        }
         // Damping the rate of extension, and not the body's speed, lets the body climb stairs
         // without lagging behind them.
         let extension_rate = match self.previous_step {
