@@ -12,6 +12,7 @@ pages! {
     readme "README"
     animation "docs/animation"
     bevy "docs/bevy"
+    camera "docs/camera"
     engines "docs/engines"
     frames "docs/frames"
     generation "docs/generation"

@@ -17,9 +17,11 @@ use std::hint::black_box;
 
 use anydown::actor::{Actor, Controller, Crowd};
 use anydown::collision::Collision;
-use anydown::motion::{Button, Character, Event, Input, MoveId, Walker};
+use anydown::glam::Vec3;
+use anydown::motion::{Button, CameraRig, CameraSettings, Character, Event, Input, MoveId, Walker};
+use anydown::scene::CameraZone;
 use anydown::vehicle::Fleet;
-use anydown::{Level, Pose, Query, Source};
+use anydown::{CameraShot, Level, Pose, Query, Source};
 
 thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
 
@@ -200,4 +202,34 @@ fn vehicles_that_collide_and_change_drivers_allocate_nothing() {
     }
     assert_eq!(ALLOCATIONS.get(), 0);
     assert!(hardest_impact > 5.0, "the car has hit the ship");
+}
+
+#[test]
+fn the_camera_allocates_nothing() {
+    let mut scene = playground::level().scene;
+    let mut shot = CameraShot::default();
+    shot.side_on = Some(Vec3::Z);
+    let zone = CameraZone::new(support::globe(6.0, 8), shot);
+    scene.camera_zones.push(zone);
+    let level = Level::new(scene).unwrap();
+    let walker = Walker::new(playground::settings()).unwrap();
+    let mut player = playground::RandomPlayer::new(1);
+    let mut character = Character::new([0.0; 3], [1.0, 0.0, 0.0]);
+    let mut settings = CameraSettings::default();
+    settings.shoulder = 0.5;
+    let mut rig = CameraRig::new(settings).unwrap();
+    let mut side_on_frames = 0;
+    level.world.depenetration(character.position, 0.0);
+    ALLOCATIONS.set(0);
+    for tick in 0..5000 {
+        let input = player.next_input(&mut character);
+        let surroundings = level.surroundings(f64::from(tick) / 60.0, 1.0 / 60.0);
+        walker.step(&mut character, &input, &surroundings);
+        rig.look(1.0, 0.0);
+        black_box(rig.steer(input.movement));
+        black_box(rig.follow(&character, walker.settings(), &surroundings));
+        side_on_frames += u32::from(rig.is_side_on());
+    }
+    assert_eq!(ALLOCATIONS.get(), 0);
+    assert!((1..5000).contains(&side_on_frames));
 }

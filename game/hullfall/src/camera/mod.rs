@@ -13,7 +13,7 @@ mod shake;
 mod spectator;
 
 use anydown::glam;
-use anydown::motion::{CameraRig, CameraSettings, Character};
+use anydown::motion::{CameraRig, Character};
 use bevy::camera::Hdr;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
@@ -94,7 +94,7 @@ impl View {
     /// Creates the view for a new game. `look` replaces the usual first look angles, in degrees left and up.
     pub(crate) fn new(look: Option<Vec2>, session: &Session) -> Self {
         Self {
-            rig: CameraRig::new(CameraSettings::default()).expect("the defaults are valid"),
+            rig: CameraRig::default(),
             transform: Transform::IDENTITY,
             focal_length: 1.0,
             aim: Aim::default(),

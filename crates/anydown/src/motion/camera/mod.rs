@@ -61,6 +61,15 @@ pub struct CameraRig {
     state: State,
 }
 
+impl Default for CameraRig {
+    fn default() -> Self {
+        Self {
+            settings: CameraSettings::default(),
+            state: State::unplaced(),
+        }
+    }
+}
+
 impl CameraRig {
     /// Creates a rig. It starts behind whatever it first follows.
     ///
@@ -70,7 +79,7 @@ impl CameraRig {
         settings.check()?;
         Ok(Self {
             settings,
-            state: State::unplaced(),
+            ..Self::default()
         })
     }
 
