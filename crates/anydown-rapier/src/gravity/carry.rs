@@ -6,7 +6,7 @@
 
 use anydown::glam::Vec3;
 use anydown_bodies::{Ride, RigidState, Treatment, Velocities};
-use rapier3d::prelude::RigidBody;
+use rapier3d::prelude::{RigidBody, RigidBodySet};
 
 use super::state::BodyState;
 use crate::convert::{from_rapier, to_rapier};
@@ -37,6 +37,38 @@ impl SavedCcd {
     pub(super) fn restore(self, body: &mut RigidBody) {
         body.enable_ccd(self.is_enabled);
         body.set_soft_ccd_prediction(self.prediction);
+    }
+}
+
+/// The solver iterations that a body gets beyond the world's.
+///
+/// Rapier solves bodies with different numbers one group after another, and moves a kinematic deck
+/// with the first. The others would find it a whole step ahead, so with a moving frame all get the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct ExtraIterations {
+    substeps: usize,
+    pgs: usize,
+}
+
+impl ExtraIterations {
+    /// Returns the most that any body which is awake asks for.
+    pub(super) fn most(bodies: &RigidBodySet) -> Self {
+        let awake = bodies.iter().filter(|(_, body)| !body.is_sleeping());
+        awake.fold(Self::default(), |most, (_, body)| Self {
+            substeps: most.substeps.max(body.additional_solver_iterations()),
+            pgs: most.pgs.max(body.additional_pgs_iterations()),
+        })
+    }
+
+    /// Gives the body these iterations, and returns those that it had.
+    pub(super) fn replace(self, body: &mut RigidBody) -> Self {
+        let old = Self {
+            substeps: body.additional_solver_iterations(),
+            pgs: body.additional_pgs_iterations(),
+        };
+        body.set_additional_solver_iterations(self.substeps);
+        body.set_additional_pgs_iterations(self.pgs);
+        old
     }
 }
 

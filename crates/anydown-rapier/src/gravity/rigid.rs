@@ -6,7 +6,9 @@ use anydown_bodies::{
 };
 use rapier3d::prelude::{RigidBody, RigidBodyHandle, RigidBodySet};
 
-use super::carry::{SavedCcd, finish_ride, rigid_state, set_rigid_state, set_velocities};
+use super::carry::{
+    ExtraIterations, SavedCcd, finish_ride, rigid_state, set_rigid_state, set_velocities,
+};
 use super::state::{BodyState, BodyStates, Push, Role, Step};
 use super::water::Water;
 
@@ -74,9 +76,12 @@ pub(super) fn before_step(
             }
         }
     }
+    let iterations = frame_speed.map(|_| ExtraIterations::most(bodies));
     for (handle, state) in states.iter_mut() {
         if state.pending.push.is_some() || state.pending.needs_prediction {
-            apply(state, &mut bodies[handle]);
+            let body = &mut bodies[handle];
+            state.pending.original_iterations = iterations.map(|most| most.replace(body));
+            apply(state, body);
         }
     }
     frame_speed.unwrap_or(0.0)
@@ -189,6 +194,10 @@ pub(super) fn after_step(
         let Some(body) = bodies.get_mut(handle) else {
             continue;
         };
+        let substeps = step.substeps + body.additional_solver_iterations() as u32;
+        if let Some(iterations) = pending.original_iterations {
+            iterations.replace(body);
+        }
         if let Some(ccd) = pending.original_ccd {
             ccd.restore(body);
         }
@@ -204,7 +213,7 @@ pub(super) fn after_step(
             continue;
         }
         let treatment = Treatment {
-            substeps: step.substeps + body.additional_solver_iterations() as u32,
+            substeps,
             gyration_radius: gyration_radius(body),
             may_sleep: original_force == Vec3::ZERO
                 && body.user_torque() == Vec3::ZERO

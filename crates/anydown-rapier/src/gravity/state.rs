@@ -12,7 +12,7 @@ use anydown_bodies::{
 };
 use rapier3d::prelude::{IntegrationParameters, RigidBodyHandle};
 
-use super::carry::SavedCcd;
+use super::carry::{ExtraIterations, SavedCcd};
 
 /// Returns the fraction of a step at which gravity is sampled.
 ///
@@ -103,6 +103,7 @@ pub(super) struct Pending {
     /// Whether the body needs speculative contacts, for the sake of a moving frame.
     pub(super) needs_prediction: bool,
     pub(super) original_ccd: Option<SavedCcd>,
+    pub(super) original_iterations: Option<ExtraIterations>,
     /// The game's sleep threshold, if it has been raised.
     pub(super) original_sleep_threshold: Option<f32>,
 }

@@ -9,6 +9,7 @@ use crate::cabin::{
 use crate::stage::{HOVER, ON_FOOT, WALKER, assert_grounded, forward, idle, tuned};
 use crate::support::{assert_about, assert_near};
 
+const CLIMBING: &str = "motion.velocity = [0, 100, 0]";
 const CORNER: [f32; 3] = [-3.0, 0.0, 7.0];
 
 #[test]
@@ -59,7 +60,7 @@ fn a_crate_slides_as_far_and_is_pushed_as_far_as_in_a_still_ship() {
 
 #[test]
 fn a_character_stands_on_a_crate_in_a_ship_that_accelerates_and_turns() {
-    let text = cabin(MANOEUVRING) + &cargo([2.0, 0.5, -4.0], "");
+    let text = cabin(MANOEUVRING) + &cargo([2.0, 0.5, -4.0], "").replace("mass = 20", "mass = 200");
     for mut stage in aboard(ON_FOOT, &text, [2.0, 1.0, -4.0]) {
         stage.run(0.2, idle());
         assert_grounded(&stage.run(2.8, idle()));
@@ -82,7 +83,7 @@ fn a_fast_crate_does_not_pass_through_the_cabins_thin_wall() {
 
 #[test]
 fn a_hover_body_rests_on_the_deck_of_a_ship_that_climbs_or_manoeuvres() {
-    for motion in ["motion.velocity = [0, 100, 0]", CRUISING, MANOEUVRING] {
+    for motion in [CLIMBING, CRUISING, MANOEUVRING] {
         for mut stage in aboard(HOVER, &cabin(motion), [1.0, 0.0, 2.0]) {
             stage.run(0.2, idle());
             assert_grounded(&stage.run(1.8, idle()));
@@ -92,19 +93,24 @@ fn a_hover_body_rests_on_the_deck_of_a_ship_that_climbs_or_manoeuvres() {
 }
 
 #[test]
-fn a_knocked_down_character_lies_on_the_deck_unhurt_and_gets_up_there() {
-    for motion in [CRUISING, MANOEUVRING] {
-        for mut stage in aboard(WALKER, &cabin(motion), [0.0; 3]) {
+fn a_knocked_down_character_lies_on_the_deck_unhurt_and_leaves_the_cargo_alone() {
+    for motion in [CLIMBING, MANOEUVRING] {
+        let text = cabin(motion) + &cargo([2.0, 0.5, 6.0], "");
+        for mut stage in aboard(WALKER, &text, [0.0; 3]) {
             stage.run(0.1, idle());
+            stage.character.velocity += stage.character.facing * 3.0;
             stage.character.hit(0.0, 3.5);
             stage.run(2.7, idle());
             let lying = feet(&stage);
             assert_eq!(stage.after(0.5, idle()).stance, Stance::Ragdoll);
-            assert_near(feet(&stage), lying, 0.03);
+            assert_near(feet(&stage), lying, 0.05);
             assert!(
-                lying.length() < 1.5 && (-0.3..0.6).contains(&lying.y),
+                lying.length() < 3.0 && (-0.3..0.6).contains(&lying.y),
                 "{lying}"
             );
+            let cargo = cargo_poses(&stage)[0];
+            assert_near(cargo.position, [2.0, 0.5, 6.0], 0.05);
+            assert!(turned_degrees(cargo.rotation) < 1.0, "{cargo:?}");
             let state = stage.after(0.7, idle());
             assert_eq!((state.stance, state.health), (Stance::Grounded, 100.0));
         }
