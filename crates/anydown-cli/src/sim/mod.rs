@@ -1,5 +1,6 @@
 //! `anydown sim`: runs characters through a script, and prints their state.
 
+mod body_report;
 mod camera;
 mod report;
 mod vehicle_report;
@@ -13,6 +14,7 @@ use anydown::motion::Stance;
 use anydown::space::{MAX_RANGE, check_range};
 use anydown_rapier::{ActorId, Physics};
 
+use self::body_report::BodyReport;
 use self::camera::Camera;
 use self::report::Report;
 use self::vehicle_report::VehicleReport;
@@ -80,6 +82,11 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
                 write_json(out, &report)?;
             } else if is_due || report.is_eventful(player.stance) {
                 report.write_text(out)?;
+            }
+        }
+        if !json && is_due {
+            for report in BodyReport::all(&physics, &level) {
+                report.write_text(tick, out)?;
             }
         }
         if !json {

@@ -10,6 +10,7 @@ use anydown_rapier::{ActorId, Physics};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::body_report::BodyReport;
 use super::camera::CameraReport;
 use super::vehicle_report::VehicleReport;
 use crate::output::{format_vector, variant_name};
@@ -44,6 +45,9 @@ pub(super) struct Report<'a> {
     /// Each vehicle of the scene.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     vehicles: Vec<VehicleReport<'a>>,
+    /// Each loose body of the scene that has a name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    bodies: Vec<BodyReport<'a>>,
     /// The character's camera, if the script has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) camera: Option<CameraReport>,
@@ -92,6 +96,7 @@ impl<'a> Report<'a> {
                 .find(|vehicle| character.vehicle() == Some(vehicle.frame()))
                 .map(Vehicle::name),
             vehicles: VehicleReport::all(fleet, level),
+            bodies: BodyReport::all(physics, level),
             camera: None,
         }
     }

@@ -159,3 +159,36 @@ fn sim_holds_each_controller_to_the_plane_of_its_script_or_its_scene() {
     );
     assert_refused(&output, &["s.toml:2", "plane_lock"]);
 }
+
+const CLIMBING_CRATE: &str = "[[frame]]\nname = 'ship'\nmotion.velocity = [0, 100, 0]
+[[source]]\nname = 'deck'\nparent = 'ship'\nshape = { type = 'plane' }\nstrength = 10
+[[body]]\nname = 'crate'\nshape = { type = 'box', size = [1, 1, 1] }\nposition = [3, 0.5, 0]
+parent = 'ship'
+velocity = [0, 0, 2]
+plane_lock = [0, 0, 1]";
+
+#[test]
+fn sim_shows_a_named_body_that_rests_in_its_plane_on_a_climbing_deck() {
+    let script = "ticks = 120\n[character]\ncontroller = 'hover'\nposition = [0, 0, 0]";
+    let files = [("ship.toml", CLIMBING_CRATE), ("s.toml", script)];
+    let found = json_lines(&run(&files, "sim ship.toml s.toml --json"));
+    assert!((component(&found[119], "position", 1) - 200.0).abs() < 0.01);
+    let body = &found[119]["bodies"][0];
+    assert_eq!(body["name"], "crate");
+    assert_eq!(body["asleep"], true);
+    assert!((component(body, "position", 1) - 200.5).abs() < 0.01);
+    assert!(component(body, "position", 2).abs() < 1e-3);
+}
+
+#[test]
+fn sim_names_the_line_of_a_bodys_wrong_value() {
+    for (right, wrong, line) in [
+        ("'ship'\nvelocity", "'shop'\nvelocity", "ship.toml:13:"),
+        ("[0, 0, 2]", "[0, 0, nan]", "ship.toml:14:"),
+        ("[0, 0, 1]", "[0, 0, 0]", "ship.toml:15:"),
+    ] {
+        let scene = CLIMBING_CRATE.replace(right, wrong);
+        let files = [("ship.toml", &*scene), ("s.toml", "ticks = 1")];
+        assert_refused(&run(&files, "sim ship.toml s.toml"), &[line]);
+    }
+}

@@ -114,7 +114,9 @@ fn stays_where_it_stands_on_a_spinning_planet() {
         for mut stage in at_each_rate(EVERY, &scene, feet, Vec3::Z) {
             assert_grounded(&stage.run(5.0, idle()));
             let turn = Quat::from_rotation_y((spin * 5.0).to_radians());
-            assert_near(stage.state().position, turn * feet, 0.02);
+            // Avian steps a hover body only once a tick, so its spring gives more in a long one.
+            let tolerance = if stage.rate < 60.0 { 0.04 } else { 0.02 };
+            assert_near(stage.state().position, turn * feet, tolerance);
         }
     }
 }
