@@ -57,9 +57,10 @@ use crate::invalid::suggest;
 use crate::scene::Scene;
 
 /// The name and the TOML text of each scene that comes with anydown.
-const BUILT_IN_SCENES: [(&str, &str); 4] = [
+const BUILT_IN_SCENES: [(&str, &str); 5] = [
     ("cosmos", include_str!("../../scenes/cosmos.toml")),
     ("foundry", include_str!("../../scenes/foundry.toml")),
+    ("orrery", include_str!("../../scenes/orrery.toml")),
     ("playground", include_str!("../../scenes/playground.toml")),
     ("skatepark", include_str!("../../scenes/skatepark.toml")),
 ];

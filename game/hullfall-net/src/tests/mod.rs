@@ -9,6 +9,7 @@ mod crowds;
 mod frames;
 mod latency;
 mod moves;
+mod orrery;
 mod recordings;
 mod seats;
 mod sharing;

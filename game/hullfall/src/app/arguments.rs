@@ -89,7 +89,7 @@ enum Mode {
     Tutorial,
     /// Go straight into a scene, which reloads when its file is saved
     Sandbox {
-        /// A scene file, glTF level, mesh or vector field, or cosmos, foundry, playground, skatepark, spheres or islands
+        /// A scene file, glTF level, mesh or vector field, or cosmos, foundry, orrery, playground, skatepark, spheres or islands
         #[arg(default_value = "cosmos")]
         scene: PathBuf,
     },

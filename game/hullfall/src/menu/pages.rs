@@ -70,6 +70,7 @@ fn sandbox_rows() -> Vec<Row> {
     let scene = |label, name| Row::new(label, RowAction::StartSandbox(name));
     vec![
         scene("Playground", "playground").hint("A station for every move and every surface."),
+        scene("Orrery", "orrery").hint("Planets that orbit, a ship, a car and a black hole."),
         scene("Cosmos", "cosmos").hint("Small planets of every shape, and stars to collect."),
         scene("Foundry", "foundry").hint("Walls, ceilings, lifts and crates."),
         scene("Skatepark", "skatepark").hint("Ramps, bowls and a loop."),
