@@ -10,6 +10,7 @@
 //!    That gives it the Coriolis effect of a frame that turns, and loses nothing to rounding.
 //! 4. If it has come to [`rest`], it is pinned to the frame.
 
+mod body;
 mod frame_step;
 mod rest;
 
@@ -19,6 +20,7 @@ use anydown::space::Moving;
 use anydown::{Placement, Pose};
 use serde::{Deserialize, Serialize};
 
+pub use self::body::{RigidState, Treatment, Velocities};
 pub use self::frame_step::FrameStep;
 
 use self::rest::{Drift, Rest};
@@ -31,71 +33,6 @@ const VELOCITY_ROUNDING: f32 = 16.0 * f32::EPSILON;
 const MIN_PUSH: f32 = 1e-5;
 /// More than rounding can take from any position that can be simulated, in metres.
 const MAX_REMAINDER: f32 = 1e3;
-
-/// The linear velocity of a body's centre of mass, and its angular velocity in rad/s.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Velocities {
-    /// The linear velocity, in m/s.
-    pub linear: Vec3,
-    /// The angular velocity, in rad/s.
-    pub angular: Vec3,
-}
-
-impl Velocities {
-    fn rotated(self, rotation: Quat) -> Self {
-        Self {
-            linear: rotation * self.linear,
-            angular: rotation * self.angular,
-        }
-    }
-}
-
-/// The state of a rigid body, in world space.
-#[derive(Clone, Copy, Debug)]
-pub struct RigidState {
-    /// The pose of the body's origin.
-    pub pose: Pose,
-    /// The centre of mass, in the body's frame.
-    pub local_center: Vec3,
-    /// The body's velocities.
-    pub velocities: Velocities,
-}
-
-impl RigidState {
-    /// Returns the offset of the centre of mass from the origin.
-    fn center_offset(&self) -> Vec3 {
-        self.pose.rotation * self.local_center
-    }
-
-    fn origin_motion(&self) -> Moving {
-        let Velocities { linear, angular } = self.velocities;
-        Moving {
-            pose: self.pose,
-            velocity: linear - angular.cross(self.center_offset()),
-            spin: angular,
-        }
-    }
-}
-
-/// How the engine has treated a body in a step.
-#[derive(Clone, Copy, Debug)]
-pub struct Treatment {
-    /// The number of substeps of the semi-implicit Euler method in the step.
-    pub substeps: u32,
-    /// The radius of gyration about the axis with the greatest moment of inertia, in metres.
-    pub gyration_radius: f32,
-    /// Whether the body is allowed to sleep, and has no force or torque from the game.
-    pub may_sleep: bool,
-    /// Whether the body has a joint.
-    pub is_jointed: bool,
-}
-
-impl Treatment {
-    /// Returns whether the body must never be held still to stop its rocking.
-    pub fn is_driven(&self) -> bool {
-        self.is_jointed || !self.may_sleep
-    }
-}
 
 /// A passenger's step, from [`Passenger::before_step`] until [`Passenger::after_step`].
 #[derive(Clone, Copy, Debug)]
