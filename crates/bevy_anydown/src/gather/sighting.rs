@@ -38,7 +38,7 @@ pub(super) enum Drive {
     /// It has this state at the end of the tick.
     Known(Moving),
     /// It follows this placement.
-    Script(Placement),
+    Script(Box<Placement>),
 }
 
 /// An entity as it is at the start of the gathering.
@@ -82,7 +82,7 @@ impl Sighting {
             if let Some(Ok((script, _))) =
                 script.map(|script| outer.scale.placement(&script.placement))
             {
-                sighting.drive = Drive::Script(script);
+                sighting.drive = Drive::Script(Box::new(script));
             } else if let Some(velocity) = motion.velocity {
                 sighting.know(Moving {
                     pose: sighting.local,

@@ -76,8 +76,8 @@ impl TrackedFrame {
         let mut from = self.start(tick.start);
         let to = match sighting.drive {
             Drive::Script(script) => {
-                let has_changed = self.script.as_ref() != Some(&script);
-                self.script = Some(script);
+                let has_changed = self.script.as_ref() != Some(&*script);
+                self.script = Some(*script);
                 return has_changed || is_renamed;
             }
             Drive::Known(to) => {
