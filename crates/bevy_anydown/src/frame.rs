@@ -65,7 +65,6 @@ pub(crate) struct Frames<'w, 's> {
 impl Frames<'_, '_> {
     /// Returns the entity's frame, or `None` if its transform or an ancestor's is not finite or has
     /// a rotation that is not normalised.
-    #[cfg(feature = "avian")]
     pub(crate) fn get(&self, entity: Entity) -> Option<Frame> {
         let (frame, _) = self.compose(entity).resolved()?;
         Some(frame)
