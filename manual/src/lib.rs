@@ -11,6 +11,7 @@ macro_rules! pages {
 pages! {
     readme "README"
     animation "docs/animation"
+    ballistics "docs/ballistics"
     bevy "docs/bevy"
     camera "docs/camera"
     engines "docs/engines"

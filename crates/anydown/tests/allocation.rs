@@ -233,3 +233,27 @@ fn the_camera_allocates_nothing() {
     assert_eq!(ALLOCATIONS.get(), 0);
     assert!((1..5000).contains(&side_on_frames));
 }
+
+#[test]
+fn throws_projectiles_and_pads_allocate_nothing() {
+    use anydown::ballistics::{Projectile, Throw};
+    use anydown::{Pose, Shape};
+
+    let cosmos = anydown::formats::load("cosmos").unwrap().scene;
+    let (start, target) = ([0.0, 9.0, 0.0], [0.0, 0.0, 9.0]);
+    let pad = anydown::scene::Pad::new(Shape::sphere(0.5), Pose::at(start), Pose::at(target));
+    let level = Level::new(cosmos.pad(pad)).unwrap();
+    let in_hand = Projectile::new([0.0, 10.0, 0.0], [0.0; 3]).bouncing(0.5, 0.5);
+    let mut character = Character::new(start, [1.0, 0.0, 0.0]);
+    ALLOCATIONS.set(0);
+    let throw = Throw::slowest().solve(&in_hand, &target, &level.surroundings(0.0, 1.0 / 60.0));
+    let mut grenade = throw.unwrap().projectile;
+    for tick in 0..300 {
+        let surroundings = level.surroundings(f64::from(tick) / 60.0, 1.0 / 60.0);
+        black_box(grenade.arc(&surroundings, 0.1).count());
+        grenade.step(&surroundings);
+        Walker::default().step(&mut character, &Input::default(), &surroundings);
+    }
+    assert_eq!(ALLOCATIONS.get(), 0);
+    support::assert_near(character.position, target, 0.2);
+}

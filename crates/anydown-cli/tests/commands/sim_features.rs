@@ -401,3 +401,20 @@ fn sim_names_a_wrong_camera_value_at_its_line() {
         assert_refused(&output, &["s.toml:2:", phrase]);
     }
 }
+
+#[test]
+fn a_pad_launches_to_its_target_or_says_what_is_in_the_way() {
+    let pad =
+        "[[pad]]\ntag = 'spring'\nshape = { type = 'sphere', radius = 0.5 }\ntarget = [40, 0, 0]\n";
+    let run = Run::new(&format!("{FLOOR}{pad}"), 200, [0.0; 3], "");
+    assert_eq!(run.0[0]["events"][0]["kind"], "launched");
+    assert_eq!(run.0[0]["events"][0]["tag"], "spring");
+    assert!(run.end().distance(Vec3::X * 40.0) < 0.1);
+    assert_eq!(run.last()["health"], 100.0);
+
+    let wall = block([20.5, 0.0, 0.0], [1.0, 900.0, 400.0]);
+    let run = Run::new(&format!("{FLOOR}{wall}{pad}"), 5, [0.0; 3], "");
+    let event = &run.0[0]["events"][0];
+    assert_eq!(event["kind"], "launch_failed");
+    assert!((vector(event, "obstacle").x - 20.0).abs() < 0.01);
+}

@@ -137,7 +137,7 @@ impl Projectile {
     }
 
     /// Returns a radius that is large enough to stay on one side of a sheet, despite rounding.
-    fn collision_radius(&self) -> f32 {
+    pub(super) fn collision_radius(&self) -> f32 {
         let rounding = self.position.length() * ROUNDING_PER_METRE;
         self.radius.max(MIN_RADIUS + rounding)
     }

@@ -20,6 +20,7 @@
 //! ```
 
 mod arc;
+mod clearance;
 mod contact;
 mod flight;
 mod projectile;

@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 
-use super::solver::{Search, Shooter};
+use super::solver::{CarryWatch, Search, Shooter, Uncarried};
 use super::{Projectile, Target};
 use crate::collision::SurfaceId;
+use crate::field::{Gravity, Query};
 use crate::motion::Surroundings;
 
 /// The default limit on a flight, in seconds.
@@ -40,6 +41,7 @@ pub struct Throw {
     pub(super) max_speed: f32,
     pub(super) max_time: f32,
     pub(super) tolerance: f32,
+    must_be_clear: bool,
 }
 
 /// A throw that reaches its target, clear of the ground.
@@ -106,6 +108,7 @@ impl Throw {
             max_speed: f32::INFINITY,
             max_time: DEFAULT_MAX_TIME,
             tolerance: DEFAULT_TOLERANCE,
+            must_be_clear: true,
         }
     }
 
@@ -128,6 +131,16 @@ impl Throw {
         Self { tolerance, ..self }
     }
 
+    /// Accepts an arc whatever is in its way, which is quicker. Use it to lead a target that is
+    /// shot at anyway.
+    #[must_use]
+    pub fn even_if_blocked(self) -> Self {
+        Self {
+            must_be_clear: false,
+            ..self
+        }
+    }
+
     /// Finds the throw, at the start of the tick of `surroundings`, without allocating.
     ///
     /// `in_hand` is the projectile before the throw, with the velocity of whoever throws it. The
@@ -143,8 +156,47 @@ impl Throw {
         surroundings: &Surroundings<'_>,
     ) -> Result<Solution, ThrowError> {
         let surroundings = surroundings.in_world();
+        if self.must_be_clear
+            && let Some(result) = self.solve_among_still_frames(in_hand, target, surroundings)
+        {
+            return result;
+        }
         let check = |solution: &Solution| self.check_clear(solution, target, surroundings);
         self.solve_with(in_hand, target, surroundings, &check)
+    }
+
+    /// Solves as if nothing carried, which halves the cost of a trial flight in a field that has
+    /// movers. Returns `None` if something carries the start, the target or a flight that is checked.
+    fn solve_among_still_frames(
+        &self,
+        in_hand: &Projectile,
+        target: &dyn Target,
+        surroundings: &Surroundings<'_>,
+    ) -> Option<Result<Solution, ThrowError>> {
+        let watched = CarryWatch::new(surroundings.gravity);
+        for point in [in_hand.position, target.position(surroundings.time)] {
+            let query = Query::new(point, surroundings.time).channel(surroundings.channel);
+            watched.carry(query, surroundings.dt);
+        }
+        if watched.has_carried() {
+            return None;
+        }
+        let uncarried = Uncarried(surroundings.gravity);
+        let mut trial = *surroundings;
+        trial.gravity = &uncarried;
+        let mut real = *surroundings;
+        real.gravity = &watched;
+        // Accepting a flight that was carried ends the search, whose answer is then dropped.
+        let check = |solution: &Solution| {
+            let result = self.check_clear(solution, target, &real);
+            if watched.has_carried() {
+                Ok(())
+            } else {
+                result
+            }
+        };
+        let result = self.solve_with(in_hand, target, &trial, &check);
+        (!watched.has_carried()).then_some(result)
     }
 
     /// Finds a throw that `check` accepts.
@@ -196,13 +248,14 @@ impl Throw {
         target: &dyn Target,
         surroundings: &Surroundings<'_>,
     ) -> Result<(), ThrowError> {
+        if !self.must_be_clear {
+            return Ok(());
+        }
         let mut projectile = solution.projectile;
         projectile.bounce = None;
         let arrival = surroundings.time + f64::from(solution.flight_time);
-        let ticks = (0..).map(|index| surroundings.ticks_later(index));
-        let impact = ticks
-            .take_while(|tick| tick.time < arrival)
-            .find_map(|tick| projectile.step(&tick));
+        let ticks = (f64::from(solution.flight_time) / surroundings.dt).ceil();
+        let impact = projectile.first_impact(surroundings, ticks as u32);
         let reach = projectile.radius + self.tolerance;
         match impact {
             Some(impact)

@@ -28,6 +28,11 @@ impl<'a> Ladder<'a> {
             previous: None,
         }
     }
+
+    /// Returns whether no flight time was left out between two rungs.
+    pub(super) fn are_adjacent(early: &Shot, late: &Shot) -> bool {
+        late.time <= early.time * RUNG_RATIO
+    }
 }
 
 impl Iterator for Ladder<'_> {

@@ -11,12 +11,14 @@
 mod guess;
 mod ladder;
 mod shooter;
+mod uncarried;
 
 use arrayvec::ArrayVec;
 
 use self::ladder::Ladder;
 pub(crate) use self::shooter::Shooter;
 use self::shooter::{Branch, Precision, Shot};
+pub(super) use self::uncarried::{CarryWatch, Uncarried};
 use super::throw::Constraint;
 use super::{Loft, Solution, Throw, ThrowError};
 
@@ -35,7 +37,7 @@ const MAX_LOW_RUNGS: usize = 8;
 /// Two rough throws are the same one if they differ by less than this fraction of their speed.
 const SAME_THROW_FRACTION: f32 = 0.05;
 /// The number of different throws that one list of guesses may lead to.
-const MAX_TRIED: usize = 8;
+const MAX_TRIED: usize = 10;
 
 /// One search for a throw.
 pub(super) struct Search<'a> {
@@ -221,7 +223,8 @@ impl<'a> Search<'a> {
         let mut slowest = ladder.next()?;
         let mut above = None;
         for rung in ladder.by_ref() {
-            if rung.speed() >= slowest.speed() {
+            // After a gap, the ladder may be on another family of arcs.
+            if rung.speed() >= slowest.speed() || !Ladder::are_adjacent(&slowest, &rung) {
                 above = Some(rung);
                 break;
             }
@@ -231,10 +234,11 @@ impl<'a> Search<'a> {
             lower.push(slowest);
             slowest = rung;
         }
-        if let Some((below, above)) = lower.last().zip(above.as_ref()) {
-            slowest = self.shooter.at_least_speed(below, &slowest, above);
-        }
-        std::iter::once(slowest)
+        let between_rungs = (lower.last().zip(above.as_ref()))
+            .filter(|(_, above)| Ladder::are_adjacent(&slowest, above))
+            .map(|(below, above)| self.shooter.at_least_speed(below, &slowest, above));
+        (between_rungs.into_iter())
+            .chain([slowest])
             .chain(above)
             .chain(ladder)
             .chain(lower.into_iter().rev())

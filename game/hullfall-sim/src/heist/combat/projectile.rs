@@ -2,9 +2,9 @@
 //!
 //! A client is told only of the launch, and simulates its own copy of the flight.
 
-use anydown::Level;
-use anydown::collision::{Collision, Ray};
+use anydown::ballistics::{self, ArcPoints, Loft, Target, Throw};
 use anydown::glam::Vec3;
+use anydown::{Level, Query};
 use serde::{Deserialize, Serialize};
 
 use super::ExplosionKind;
@@ -17,8 +17,8 @@ use crate::tuning::{self, DT, ticks};
 const STRAIGHT_LIFETIME: f32 = 2.2;
 /// Seconds for which a grenade flies, at most.
 const GRENADE_LIFETIME: f32 = 6.0;
-/// Metres off a surface at which a grenade explodes, so that the surface does not block the explosion.
-const GRENADE_STANDOFF: f32 = 0.2;
+/// Metres off a surface at which a projectile ends, so that the surface does not block its explosion.
+const STANDOFF: f32 = 0.2;
 /// The radius in metres of a player's capsule hitbox for bolts.
 const PLAYER_HITBOX_RADIUS: f32 = 0.45;
 /// Metres from a player's centre to each end of that capsule's axis.
@@ -49,28 +49,31 @@ pub struct Projectile {
 }
 
 impl Projectile {
-    /// Returns a new projectile. One that flies straight does its only raycast now, to find when it stops.
-    pub fn new(
-        kind: ProjectileKind,
-        position: Vec3,
-        velocity: Vec3,
-        level: &Level,
-        time: f64,
-    ) -> Self {
-        let lifetime = if kind == ProjectileKind::Grenade {
-            GRENADE_LIFETIME
-        } else {
-            let speed = velocity.length();
-            let ray = Ray::new(position, velocity, speed * STRAIGHT_LIFETIME);
-            let hit = level.world.cast(&ray, time);
-            hit.map_or(STRAIGHT_LIFETIME, |hit| hit.distance / speed)
-        };
+    /// Returns a bolt or a shell that is not fired yet: it is at rest in whatever frame carries `muzzle`.
+    pub(crate) fn loaded(kind: ProjectileKind, muzzle: Vec3, level: &Level, time: f64) -> Self {
         Self {
             kind,
-            position,
-            velocity,
-            ticks_left: (lifetime / DT as f32) as u16,
+            position: muzzle,
+            velocity: level.field.carry(Query::new(muzzle, time), DT).velocity,
+            ticks_left: ticks(STRAIGHT_LIFETIME) as u16,
         }
+    }
+
+    /// Returns the direction in which to fire at `speed` so as to meet `target`, unless that is too
+    /// far or too fast.
+    pub(crate) fn lead(
+        &self,
+        target: &dyn Target,
+        speed: f32,
+        level: &Level,
+        time: f64,
+    ) -> Option<Vec3> {
+        let throw = Throw::at_speed(speed, Loft::Low)
+            .max_time(STRAIGHT_LIFETIME)
+            .tolerance(PLAYER_HITBOX_RADIUS)
+            .even_if_blocked();
+        let solution = throw.solve(&self.body(), target, &level.surroundings(time, DT));
+        solution.ok()?.velocity.try_normalize()
     }
 
     /// Returns a grenade fired from `origin` along `aim`, by a player who has `shooter_velocity`.
@@ -89,21 +92,27 @@ impl Projectile {
             return false;
         }
         self.ticks_left -= 1;
-        let dt = DT as f32;
-        if self.kind != ProjectileKind::Grenade {
-            self.position += self.velocity * dt;
-            return true;
+        let mut body = self.body();
+        let impact = body.step(&level.surroundings(time, DT));
+        self.position = body.position;
+        match impact {
+            Some(impact) => self.position += impact.hit.normal * STANDOFF,
+            None => self.velocity = body.velocity,
         }
-        let old_velocity = self.velocity;
-        self.velocity += level.field.gravity(self.position, time) * dt;
-        let displacement = old_velocity.midpoint(self.velocity) * dt;
-        let ray = Ray::new(self.position, displacement, displacement.length());
-        if let Some(hit) = level.world.cast(&ray, time) {
-            self.position = hit.point + hit.normal * GRENADE_STANDOFF;
-            return false;
+        impact.is_none()
+    }
+
+    /// Returns the next `seconds` of the flight that [`Self::step`] gives, with a point for each tick.
+    pub fn arc<'a>(&self, level: &'a Level, time: f64, seconds: f32) -> ArcPoints<'a> {
+        self.body().arc(&level.surroundings(time, DT), seconds)
+    }
+
+    fn body(&self) -> ballistics::Projectile {
+        let body = ballistics::Projectile::new(self.position, self.velocity);
+        match self.kind {
+            ProjectileKind::Grenade => body,
+            ProjectileKind::Bolt | ProjectileKind::Shell => body.gravity_scale(0.0),
         }
-        self.position += displacement;
-        true
     }
 }
 
@@ -181,5 +190,59 @@ impl Heist {
             }
         }
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use anydown::formats::{Syntax, parse};
+    use rand::SeedableRng;
+
+    use super::*;
+    use crate::heist::random;
+
+    const SHIP_VELOCITY: Vec3 = Vec3::new(0.0, 0.0, -30.0);
+
+    /// Returns a cubic cabin, 8 m across, which starts at the origin.
+    fn ship() -> Level {
+        let text = r#"
+            frame = [{ name = "ship", motion.velocity = [0, 0, -30] }]
+            source = [{ name = "deck", parent = "ship", shape = "plane", position = [0, -4, 0], solid = false, area_only = true }]
+            area = [{ parent = "ship", shape = { type = "box", size = [9, 9, 9] }, sources = ["deck"] }]
+            solid = [{ parent = "ship", shape = { type = "box", size = [8, 8, 8] }, inside = true, thickness = 0.1 }]
+        "#;
+        Level::new(parse(text, Syntax::Toml).unwrap().scene).unwrap()
+    }
+
+    #[test]
+    fn bolts_and_grenades_stay_in_a_moving_ship_and_follow_their_previews() {
+        let level = ship();
+        let mut rng = rand_pcg::Pcg64::seed_from_u64(1);
+        for _ in 0..100 {
+            let aim = random::in_unit_ball(&mut rng).normalize();
+            let mut bolt = Projectile::loaded(ProjectileKind::Bolt, Vec3::ZERO, &level, 0.0);
+            bolt.velocity += aim * 20.0;
+            for mut projectile in [bolt, Projectile::grenade(Vec3::ZERO, aim, SHIP_VELOCITY)] {
+                let mut preview = projectile.arc(&level, 0.0, 1.0).skip(1);
+                let mut tick = 0.0;
+                while projectile.step(&level, tick * DT) {
+                    assert_eq!(projectile.position, preview.next().unwrap().position);
+                    tick += 1.0;
+                }
+                assert!(preview.next().unwrap().impact.is_some());
+                let in_cabin = projectile.position - SHIP_VELOCITY * ((tick + 1.0) * DT) as f32;
+                let from_wall = 4.0 - in_cabin.abs().max_element();
+                assert!((0.0..STANDOFF + 0.01).contains(&from_wall), "{in_cabin}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_shot_across_a_moving_ship_is_aimed_straight_across() {
+        let level = ship();
+        let bolt = Projectile::loaded(ProjectileKind::Bolt, Vec3::ZERO, &level, 0.0);
+        let passenger = |time: f64| Vec3::X * 3.0 + SHIP_VELOCITY * time as f32;
+        let aim = bolt.lead(&passenger, 20.0, &level, 0.0).unwrap();
+        assert!(aim.distance(Vec3::X) < 0.01);
     }
 }

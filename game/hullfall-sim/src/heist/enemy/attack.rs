@@ -20,6 +20,8 @@ use crate::tuning::{self, enemy_stats, ticks};
 
 /// Ticks between the shots of a burst.
 const BURST_INTERVAL: u64 = 8;
+/// Seconds by which an enemy leads a player whom no shot can catch.
+const MAX_LEAD_TIME: f32 = 2.0;
 /// The range of the random factor on a cooldown, which keeps enemies from attacking in step.
 const COOLDOWN_JITTER: Range<f32> = 0.75..1.25;
 /// Metres a second at which a lunge leaves the ground.
@@ -181,10 +183,14 @@ impl Heist {
         };
         let stats = enemy_stats(enemy.kind);
         let origin = enemy.eye_position();
-        let aim = (target.lead_target(origin, speed) - origin).normalize_or(Vec3::Y);
+        let now = self.time();
+        let mut projectile = Projectile::loaded(kind, origin, level, now);
+        let path = |time: f64| target.position_after((time - now) as f32);
+        let aim = (projectile.lead(&path, speed, level, now)).unwrap_or_else(|| {
+            (target.position_after(MAX_LEAD_TIME) - origin).normalize_or(Vec3::Y)
+        });
         let spread = stats.spread * self.threat.difficulty.spread_scale;
-        let direction = random::in_cone(&mut self.rng, aim, spread);
-        let projectile = Projectile::new(kind, origin, direction * speed, level, self.time());
+        projectile.velocity += random::in_cone(&mut self.rng, aim, spread) * speed;
         self.launch(projectile, stats.damage, None);
     }
 }

@@ -2,7 +2,6 @@
 //!
 //! - The **landing** is found by following the fall in straight segments, with a raycast along each.
 //! - A **future position** assumes constant acceleration up to the terminal speed, and stops at the landing.
-//! - **Target leading** iterates between the time of a shot's flight and the position at that time.
 
 use anydown::Level;
 use anydown::collision::{Collision, Ray};
@@ -22,10 +21,6 @@ const LANDING_STAGGER: u64 = 3;
 const SEGMENT_COUNT: u32 = 16;
 /// Seconds of falling in each segment.
 const SEGMENT_TIME: f32 = 0.4;
-/// Rounds of refinement when leading a target.
-const LEAD_ITERATIONS: usize = 4;
-/// The most seconds by which a target is led.
-const MAX_LEAD_TIME: f32 = 2.0;
 
 /// A player's motion, as enemies predict it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -98,16 +93,6 @@ impl Trajectory {
             }
         }
         self.position + displacement
-    }
-
-    /// Returns the point at which to aim a projectile from `origin`, so that it meets the player.
-    pub(super) fn lead_target(&self, origin: Vec3, projectile_speed: f32) -> Vec3 {
-        let mut aim_point = self.position;
-        for _ in 0..LEAD_ITERATIONS {
-            let flight_time = aim_point.distance(origin) / projectile_speed;
-            aim_point = self.position_after(flight_time.min(MAX_LEAD_TIME));
-        }
-        aim_point
     }
 }
 

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_anydown::ToBevy;
 use hullfall_sim::heist::{Hands, Projectile, ProjectileKind, eye_position};
-use hullfall_sim::tuning::{ticks, weapon_stats};
+use hullfall_sim::tuning::weapon_stats;
 
 use crate::base::palette;
 use crate::camera::View;
@@ -15,9 +15,11 @@ const TRAIL_TIME: f32 = 0.06;
 /// How far ahead a grenade's arc is predicted, in seconds.
 const ARC_TIME: f32 = 2.5;
 /// The number of ticks of flight from one dot of the arc to the next.
-const TICKS_PER_DOT: u64 = 4;
+const TICKS_PER_DOT: usize = 4;
 /// The tick of the first dot. Earlier ones would be in the player's face.
-const FIRST_DOT_TICK: u64 = 11;
+const FIRST_DOT_TICK: usize = 12;
+/// The height of the ring above the surface that the grenade would hit, in metres.
+const RING_LIFT: f32 = 0.2;
 
 fn draw_projectile(projectile: &Projectile, session: &Session, glow: &mut Glow) {
     let (color, width) = match projectile.kind {
@@ -35,19 +37,18 @@ fn draw_projectile(projectile: &Projectile, session: &Session, glow: &mut Glow) 
 fn draw_grenade_arc(session: &Session, view: &View, glow: &mut Glow) {
     let character = session.local_character();
     let color = hdr(palette::MINT, 2.5, 0.8);
-    let mut grenade = Projectile::grenade(
+    let grenade = Projectile::grenade(
         eye_position(&character),
         view.aim.direction,
         character.velocity,
     );
-    for tick in 0..ticks(ARC_TIME) {
-        let is_flying = grenade.step(session.level(), session.time());
-        let position = grenade.position.to_bevy();
-        if !is_flying {
-            glow.ring(position, character.up.to_bevy(), 1.2, 0.06, color);
-            return;
-        }
-        if tick >= FIRST_DOT_TICK && (tick - FIRST_DOT_TICK).is_multiple_of(TICKS_PER_DOT) {
+    let arc = grenade.arc(session.level(), session.time(), ARC_TIME);
+    for (tick, point) in arc.enumerate() {
+        let position = point.apparent_position.to_bevy();
+        if let Some(impact) = point.impact {
+            let normal = impact.hit.normal.to_bevy();
+            glow.ring(position + normal * RING_LIFT, normal, 1.2, 0.06, color);
+        } else if tick >= FIRST_DOT_TICK && tick.is_multiple_of(TICKS_PER_DOT) {
             glow.spot(position, 0.09, color);
         }
     }
