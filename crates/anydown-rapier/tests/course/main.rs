@@ -56,8 +56,9 @@ fn a_hull_that_hits_with_its_head_is_hurt() {
 }
 
 #[test]
-fn a_hull_comes_upright_in_a_narrow_corridor() {
+fn comes_upright_in_a_narrow_corridor() {
     assert_case_passes("flip", 31337, 25);
+    assert_case_passes("flip", 60221, 34);
 }
 
 #[test]

@@ -41,7 +41,10 @@ impl Tick<'_> {
 
     /// Returns whether the body is tilted, and has its head among surfaces that hold it.
     pub(in crate::motion) fn is_head_caught(&self) -> bool {
-        if !self.is_tilted() || self.character.ground.is_none() {
+        // An upside-down body stands on its head, and has no feet on the ground to drag it with.
+        let is_on_feet =
+            self.character.ground.is_some() && self.body.up.dot(self.gravity_up()) > 0.0;
+        if !self.is_tilted() || !is_on_feet {
             return false;
         }
         // A head that is on its way out of a slot touches only one lip.
