@@ -58,7 +58,9 @@ fn a_hull_that_hits_with_its_head_is_hurt() {
 #[test]
 fn comes_upright_in_a_narrow_corridor() {
     assert_case_passes("flip", 31337, 25);
-    assert_case_passes("flip", 60221, 34);
+    for case in [34, 188, 196] {
+        assert_case_passes("flip", 60221, case);
+    }
 }
 
 #[test]

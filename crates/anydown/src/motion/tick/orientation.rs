@@ -6,7 +6,7 @@
 use glam::{Quat, Vec3};
 
 use super::Tick;
-use crate::collision::Ray;
+use crate::collision::{Hit, Ray};
 use crate::motion::body::Body;
 use crate::space::quat;
 use crate::space::turn::{Turn, across, angle};
@@ -26,6 +26,10 @@ const MAX_BLOCKED_ROTATIONS: u32 = 4;
 const MAX_SHIFT_FACTOR: f32 = 1.5;
 /// The head slides toward the target if one way along the obstacle is nearer to it by this sine.
 const MIN_SLIDE_SINE: f32 = 1e-3;
+/// Two surfaces face each other if their normals have less than this cosine (160°).
+const FACING_COSINE: f32 = -0.94;
+/// A head that slides between such surfaces moves away from its own by this fraction of the way.
+const BRACED_RELEASE: f32 = 0.25;
 
 /// The rate at which the body follows gravity over the edge of a facet, in degrees per metre run.
 const FACET_TURN_PER_METRE: f32 = 20.0;
@@ -242,7 +246,12 @@ impl<'a> Tick<'a> {
             } else {
                 self.character.facing
             };
-            let axis = self.body.up.cross(along) * along.dot(preferred).signum();
+            let mut direction = along * along.dot(preferred).signum();
+            // Between two walls, sliding along one leaves no play for the move that makes room.
+            if self.is_braced() {
+                direction += obstacle.normal * BRACED_RELEASE;
+            }
+            let axis = self.body.up.cross(direction).try_normalize()?;
             let slid = self.rotated_body(quat::from_axis_angle(axis, angle));
             match blocked {
                 Blocked::Stop => self.fits(&slid).then_some(slid),
@@ -251,11 +260,23 @@ impl<'a> Tick<'a> {
         })
     }
 
+    /// Returns whether the body spans the gap between two surfaces that face each other.
+    fn is_braced(&self) -> bool {
+        let contacts = &self.body.contacts;
+        let faces_another = |hit: &Hit| {
+            contacts
+                .iter()
+                .any(|other| other.normal.dot(hit.normal) < FACING_COSINE)
+        };
+        contacts.iter().any(faces_another)
+    }
+
     /// Returns `rotated`, which has turned by `angle` radians, after a short move that frees it.
     fn shifted(&self, mut rotated: Body<'a>, angle: f32) -> Option<Body<'a>> {
         // A falling body soon has room, and its path must stay a parabola.
         let up = self.gravity_up();
         let is_supported = self.character.ground.is_some()
+            || self.is_braced()
             || (self.body.contacts.iter()).any(|hit| hit.normal.dot(up) > MIN_UNDERFOOT_COSINE);
         let floor_normal = self.character.ground.map(|ground| ground.normal);
         let max_distance = angle * rotated.segment_length * MAX_SHIFT_FACTOR;
