@@ -188,7 +188,7 @@ pub(crate) fn place_new_actors(mut actors: Query<(Entity, &mut Actor)>, frames: 
 }
 
 /// Saves each actor's state for interpolation, and clears its events.
-fn begin_tick(mut actors: Query<&mut Actor>) {
+pub(crate) fn begin_tick(mut actors: Query<&mut Actor>) {
     for mut actor in &mut actors {
         actor.previous = Some(actor.character);
         actor.events = Events::default();

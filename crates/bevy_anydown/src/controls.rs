@@ -13,7 +13,7 @@ const MOUSE_SENSITIVITY: f32 = 0.15;
 /// How fast an arrow key turns the camera, in degrees per second.
 const KEY_LOOK_SPEED: f32 = 120.0;
 const RECENTER_KEY: KeyCode = KeyCode::KeyV;
-const KEY_BINDINGS: [(KeyCode, Button); 10] = [
+const KEY_BINDINGS: [(KeyCode, Button); 13] = [
     (KeyCode::Space, Button::Jump),
     (KeyCode::ShiftLeft, Button::Sprint),
     (KeyCode::ControlLeft, Button::Crouch),
@@ -24,6 +24,9 @@ const KEY_BINDINGS: [(KeyCode, Button); 10] = [
     (KeyCode::KeyX, Button::Flip),
     (KeyCode::KeyZ, Button::SurfaceRun),
     (KeyCode::KeyQ, Button::ResetGravity),
+    (KeyCode::KeyE, Button::Mount),
+    (KeyCode::KeyB, Button::Brake),
+    (KeyCode::KeyR, Button::Rotate),
 ];
 
 pub(crate) fn plugin(app: &mut App) {
@@ -38,6 +41,8 @@ pub(crate) fn plugin(app: &mut App) {
 /// WASD moves, Space jumps, Shift sprints, Ctrl crouches and C rolls. F, G, T, X and Z use the
 /// powers, and Q ends the active one. The arrow keys, or the mouse with a button held, turn the
 /// actor's [`FollowCamera`], and V recentres it.
+///
+/// E gets into a vehicle or out of it, B brakes, and R makes WASD roll and pitch a ship.
 #[derive(Component, Clone, Copy, Debug, Default)]
 #[require(Actor)]
 pub struct Player;

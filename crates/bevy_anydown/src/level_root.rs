@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use crate::level_frame::ScriptedMotion;
 use crate::{
     CameraVolume, GravityArea, GravitySource, Ground, LaunchPad, LevelAsset, LevelFrame, PadTarget,
-    Prop, RailPath, ToBevy, TriggerVolume, WaterVolume,
+    Prop, RailPath, ToBevy, TriggerVolume, Vehicle, WaterVolume,
 };
 
 pub(crate) fn plugin(app: &mut App) {
@@ -113,7 +113,9 @@ impl<'a, 'w, 's> Spawner<'a, 'w, 's> {
             let transform = placement.at_time(0.0).pose.to_bevy();
             let mut entity = self.commands.entity(entity);
             entity.insert((part, transform, LevelFrame(id)));
-            if !placement.is_still() {
+            if let Some(vehicle) = scene.vehicles.iter().find(|vehicle| vehicle.frame() == id) {
+                entity.insert(Vehicle::of(vehicle.clone()));
+            } else if !placement.is_still() {
                 entity.insert(ScriptedMotion::new(placement));
             }
         }

@@ -51,6 +51,7 @@ mod scale;
 mod snapshot;
 mod surface;
 mod surroundings;
+mod vehicle;
 mod world;
 
 use bevy::prelude::*;
@@ -81,6 +82,7 @@ pub use surface::{Union, entity_surface};
 pub use surroundings::{
     ActorSurroundings, OwnCollision, OwnGravity, OwnMoves, SurroundingsHook, SurroundingsPlugin,
 };
+pub use vehicle::Vehicle;
 pub use world::GravityWorld;
 
 /// Maintains the [`GravityWorld`], steps each [`Actor`] in Bevy's fixed ticks, and moves each
@@ -122,6 +124,7 @@ impl Plugin for AnydownPlugin {
             animation::plugin,
             camera::plugin,
             interpolate::plugin,
+            vehicle::plugin,
         ));
         if app.is_plugin_added::<AssetPlugin>() {
             app.add_plugins((asset::plugin, level_root::plugin));

@@ -5,12 +5,14 @@ use std::fmt;
 
 use anydown::animation::Figure;
 use anydown::motion::{Character, ControllerKind, Input};
+use anydown::space::FrameId;
+use anydown::vehicle::VehicleState;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::animation::BoundRig;
 use crate::gather::{self, FrameMove};
-use crate::{Actor, GravityWorld};
+use crate::{Actor, GravityWorld, vehicle};
 
 /// The version of the layout of a snapshot's bytes, which is their first byte.
 const FORMAT: u8 = 2;
@@ -49,7 +51,7 @@ struct SavedActor {
     figure: Option<Figure>,
 }
 
-/// The state of the clock, of moving parts and of every actor and, with avian, of every rigid body
+/// The state of the clock, of moving parts and of every actor and vehicle and, with avian, of every rigid body
 /// and ragdoll.
 ///
 /// Save and restore between ticks, which is anywhere outside `FixedPostUpdate`. With avian, add
@@ -62,6 +64,7 @@ pub struct Snapshot {
     time: f64,
     moves: BTreeMap<EntityKey, FrameMove>,
     actors: BTreeMap<EntityKey, SavedActor>,
+    vehicles: BTreeMap<FrameId, VehicleState>,
     #[cfg(feature = "avian")]
     physics: Option<crate::avian::SavedPhysics>,
 }
@@ -85,6 +88,7 @@ impl Snapshot {
             };
             actors.insert(EntityKey::of(entity, world), saved);
         }
+        let vehicles = vehicle::save(world);
         let gravity_world = world.resource::<GravityWorld>();
         let moves = gravity_world.cache.frames.last_moves();
         Self {
@@ -93,6 +97,7 @@ impl Snapshot {
                 .map(|(entity, last)| (EntityKey::of(entity, world), last.clone()))
                 .collect(),
             actors,
+            vehicles,
             #[cfg(feature = "avian")]
             physics: crate::avian::SavedPhysics::save(world),
         }
@@ -129,6 +134,7 @@ impl Snapshot {
                 missing = missing.saturating_sub(1);
             }
         }
+        missing += vehicle::restore(world, &self.vehicles);
         #[cfg(feature = "avian")]
         if let Some(physics) = &self.physics {
             missing += physics.restore(world);

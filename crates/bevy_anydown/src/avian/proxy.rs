@@ -1,7 +1,7 @@
 //! The rigid body that stands for each actor in avian.
 //!
 //! A hovering actor has a dynamic [`Hull`]. Any other has a kinematic capsule, which keeps loose
-//! bodies out of it. A ragdoll has neither.
+//! bodies out of it. A ragdoll has neither, and nor has a vehicle's driver.
 
 use anydown::actor::proxy_capsule;
 use anydown::collision::Capsule;
@@ -41,7 +41,7 @@ impl Proxy {
     fn new(actor: &Actor, layers: Option<&CollisionLayers>) -> Option<Self> {
         let character = &actor.character;
         let is_valid = character.position.is_finite() && actor.is_placed();
-        if actor.driver == Driver::Ragdoll || !is_valid {
+        if actor.driver == Driver::Ragdoll || character.vehicle().is_some() || !is_valid {
             return None;
         }
         let controller = actor.current_controller();

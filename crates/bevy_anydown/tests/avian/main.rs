@@ -18,6 +18,9 @@ mod rules;
 #[path = "../../../anydown/tests/support/mod.rs"]
 mod shared;
 mod snapshots;
+#[path = "../../../anydown/tests/vehicles/tables.rs"]
+mod tables;
+mod vehicles;
 
 use bevy::app::{App, Plugins};
 use bevy_anydown::avian::avian3d::PhysicsPlugins;
