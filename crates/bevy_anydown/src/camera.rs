@@ -2,10 +2,11 @@
 
 use anydown::Invalid;
 use anydown::motion::{CameraRig, CameraSettings};
+use anydown::space::FrameId;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::{Actor, ActorSurroundings, ToBevy};
+use crate::{Actor, ActorSurroundings, ToBevy, Vehicle};
 
 /// How far a new camera stays behind its actor, in metres.
 const DEFAULT_DISTANCE: f32 = 7.0;
@@ -25,7 +26,8 @@ pub(crate) fn plugin(app: &mut App) {
     );
 }
 
-/// Keeps a camera behind an [`Actor`], upright in its gravity and out of walls.
+/// Keeps a camera behind an [`Actor`], upright in its gravity and out of walls. While the actor
+/// drives a [`Vehicle`], the camera chases that.
 ///
 /// It obeys each [`CameraVolume`](crate::CameraVolume). While one of those sets the field of view,
 /// it changes the entity's perspective `Projection`, and afterwards it puts that back.
@@ -82,6 +84,7 @@ struct CameraInputs<'w, 's> {
     frame_time: Res<'w, Time>,
     fixed_time: Res<'w, Time<Fixed>>,
     actors: Query<'w, 's, &'static Actor>,
+    vehicles: Query<'w, 's, &'static Vehicle>,
     cameras: Query<'w, 's, (Entity, &'static FollowCamera)>,
 }
 
@@ -91,6 +94,9 @@ impl CameraInputs<'_, '_> {
         let actor = self.actors.get(camera.target).ok()?;
         let character = actor.interpolated(self.fixed_time.overstep_fraction())?;
         let mut rig = camera.rig.clone();
+        if let Some(pose) = character.vehicle().and_then(|id| self.chase(&mut rig, id)) {
+            return Some((rig, pose));
+        }
         let pose = self.surroundings.scope(|scope| {
             scope.with_viewer(camera.target, entity, |surroundings| {
                 let mut frame = *surroundings;
@@ -100,6 +106,23 @@ impl CameraInputs<'_, '_> {
             })
         });
         Some((rig, pose.to_bevy()))
+    }
+
+    /// Advances `rig` behind a vehicle, with settings that suit it for this frame only.
+    fn chase(&self, rig: &mut CameraRig, id: FrameId) -> Option<Transform> {
+        let vehicle = (self.vehicles.iter()).find(|vehicle| vehicle.definition().frame() == id)?;
+        let state = vehicle.interpolated(self.fixed_time.overstep_fraction())?;
+        let vehicle = vehicle.definition();
+        let world = &self.surroundings.world;
+        let time = world.interpolated_time(&self.fixed_time);
+        let dt = self.frame_time.delta_secs_f64();
+
+        let own_settings = rig.settings();
+        rig.set_settings(vehicle.camera_settings(own_settings))
+            .ok()?;
+        let pose = rig.follow_vehicle(vehicle, &state, world.level(), time, dt);
+        rig.set_settings(own_settings).ok()?;
+        Some(pose.to_bevy())
     }
 }
 

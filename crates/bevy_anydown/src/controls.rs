@@ -85,9 +85,9 @@ fn read_input(
             }
             // A side-on camera looks across the plane of play, so the aim is then straight ahead.
             input.aim = (!camera.rig.is_side_on()).then(|| camera.rig.aim());
-            // A skater steers by carving, and does not turn to face where the camera looks.
+            // A skater or a driver steers, and does not turn to face where the camera looks.
             input.heading = None;
-            if actor.controller != ControllerKind::Skater {
+            if actor.controller != ControllerKind::Skater && actor.character.vehicle().is_none() {
                 let steered = camera.rig.steer(input.movement);
                 input.heading = steered.heading;
                 input.movement = steered.movement;

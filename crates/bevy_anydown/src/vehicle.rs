@@ -43,8 +43,8 @@ pub struct Vehicle {
     /// Controls that apply in place of any driver's input, until you change them.
     pub controls: Option<Controls>,
     definition: anydown::vehicle::Vehicle,
-    /// Whether `state` has been set from the entity's place.
-    is_placed: bool,
+    /// The state before the last tick, or `None` until the vehicle has been put at its start.
+    previous: Option<VehicleState>,
 }
 
 impl Vehicle {
@@ -61,7 +61,7 @@ impl Vehicle {
             state: VehicleState::default(),
             controls: None,
             definition,
-            is_placed: false,
+            previous: None,
         }
     }
 
@@ -70,10 +70,19 @@ impl Vehicle {
         &self.definition
     }
 
-    /// Replaces the state with an earlier one.
+    /// Returns the state `fraction` of the way through the last tick, or `None` before the first.
+    pub(crate) fn interpolated(&self, fraction: f32) -> Option<VehicleState> {
+        Some(self.previous?.toward(&self.state, fraction))
+    }
+
+    fn is_placed(&self) -> bool {
+        self.previous.is_some()
+    }
+
+    /// Replaces the state, with nothing to interpolate from.
     fn rewind(&mut self, state: VehicleState) {
         self.state = state;
-        self.is_placed = true;
+        self.previous = Some(state);
     }
 }
 
@@ -96,7 +105,7 @@ fn place_new_vehicles(
     world: Res<GravityWorld>,
 ) {
     for (entity, mut vehicle, part) in &mut vehicles {
-        if vehicle.is_placed {
+        if vehicle.is_placed() {
             continue;
         }
         let Some(base) = frames.get(part.map_or(entity, |part| part.root)) else {
@@ -145,7 +154,7 @@ fn step_vehicles(
 
     for mut vehicle in &mut vehicles {
         if let Some(&state) = fleet.state(vehicle.definition.frame()) {
-            vehicle.state = state;
+            vehicle.previous = Some(std::mem::replace(&mut vehicle.state, state));
         }
     }
     for mut actor in &mut actors {
@@ -159,7 +168,7 @@ fn step_vehicles(
 
 /// Makes `fleet` hold exactly the vehicles that have been placed, in their present states.
 fn copy_into(fleet: &mut Fleet, vehicles: &Query<&mut Vehicle>) {
-    let placed = || vehicles.iter().filter(|vehicle| vehicle.is_placed);
+    let placed = || vehicles.iter().filter(|vehicle| vehicle.is_placed());
     let find_stale = |fleet: &Fleet| -> Option<FrameId> {
         let is_stale = |old: &&_| !placed().any(|vehicle| vehicle.definition == **old);
         Some(fleet.vehicles().iter().find(is_stale)?.frame())
@@ -188,7 +197,7 @@ fn write_transforms(
             local = GlobalTransform::from(local).reparented_to(&parent);
         }
         if let Ok(mut transform) = params.p1().get_mut(entity)
-            && vehicle.is_placed
+            && vehicle.is_placed()
             && local.is_finite()
         {
             let scale = transform.scale;

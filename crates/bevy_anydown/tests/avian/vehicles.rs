@@ -74,6 +74,7 @@ fn a_ship_from_a_level_loops_with_its_pilot_its_passenger_and_its_cargo() {
         passenger,
         cargo,
     } = Flight::new();
+    let camera = app.spawn(FollowCamera::new(pilot));
     for _ in 0..200 {
         app.update();
         let pose = app.get::<Vehicle>(ship).state.pose;
@@ -87,6 +88,12 @@ fn a_ship_from_a_level_loops_with_its_pilot_its_passenger_and_its_cargo() {
         );
     }
     assert!(app.get::<Vehicle>(ship).state.velocity.length() > 30.0);
+    let view = app.get::<Transform>(camera).translation;
+    let distance = view.distance(app.get::<Vehicle>(ship).state.pose.position.to_bevy());
+    assert!(
+        (10.0..30.0).contains(&distance),
+        "the camera chases the ship from outside"
+    );
 
     app.get_mut::<Actor>(pilot).input = Input::default().press(Button::Mount);
     app.run_updates(60);
