@@ -4,7 +4,8 @@
 //! on their exact paths, so none can pass through another. That alone would let a large vehicle
 //! push with infinite mass, so a tick in which two have touched is run again:
 //!
-//! 1. After the first pass, each pair that touched exchanges the impulse of its collision.
+//! 1. After the first pass, each pair that touched exchanges the impulse of its collision, and
+//!    the heavier of the two is moved first, so that it can go on pushing.
 //! 2. A vehicle that was squeezed by another is moved before it, so that it stops that one.
 
 use super::Fleet;
@@ -63,8 +64,12 @@ impl Fleet {
         });
         self.move_each(level, time, dt);
         for pass in 1..MAX_PASSES {
-            let has_exchanged = pass == 1 && self.exchange_impulses(level);
-            if !has_exchanged && !self.promote_squeezed(level) {
+            let mut has_changed = false;
+            if pass == 1 {
+                has_changed |= self.exchange_impulses(level);
+                has_changed |= self.promote_heavier(level);
+            }
+            if !has_changed && !self.promote_squeezed(level) {
                 break;
             }
             for (slot, state) in self.slots.iter().zip(&mut self.states) {
@@ -177,6 +182,25 @@ impl Fleet {
             slot.impact = slot.impact.max(closing);
         }
         true
+    }
+
+    /// Moves each vehicle that has touched a lighter one to just before that one in the order.
+    /// Returns whether there was any.
+    fn promote_heavier(&mut self, level: &Level) -> bool {
+        let mut has_promoted = false;
+        for rank in 0..self.order.len() {
+            let index = self.order[rank];
+            let is_lighter_partner = |&other: &usize| {
+                let mut touches = self.slots[index].outcome.touches.iter();
+                self.vehicles[other].settings.mass < self.vehicles[index].settings.mass
+                    && touches.any(|touch| self.partner_of(index, touch, level) == Some(other))
+            };
+            if let Some(first) = self.order[..rank].iter().position(is_lighter_partner) {
+                self.order[first..=rank].rotate_right(1);
+                has_promoted = true;
+            }
+        }
+        has_promoted
     }
 
     /// Returns whether the vehicle at `index` could not get out of the way of `touch`.
