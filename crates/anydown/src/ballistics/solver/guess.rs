@@ -8,9 +8,6 @@ use crate::field::Query;
 use crate::motion::RestFrame;
 use crate::space::turn::across;
 
-/// The speed of half an orbit round a planet, over that of a straight flight through it.
-const HALF_ORBIT_SPEED_FACTOR: f32 = 1.8;
-
 impl Shooter<'_> {
     /// Returns the target's offset after `time` seconds from a thrower who coasts, as the frame that
     /// carries the thrower sees it.
@@ -85,21 +82,15 @@ impl Shooter<'_> {
         self.retimed(middle, time)
     }
 
-    /// Returns guesses that pass above `direct`, round each side of a planet in its way, and below it.
-    pub(super) fn detours(&self, direct: Shot) -> [Shot; 5] {
+    /// Returns guesses that leave above, to each side of, and below `direct`.
+    pub(super) fn detours(&self, direct: Shot) -> [Shot; 4] {
         let (forward, distance) = self.offset_at(direct.time).normalize_and_length();
         let forward = forward.normalize_or(Vec3::X);
         let up = across(-self.gravity.normalize_or_zero(), forward);
         let side = forward.cross(up);
-        let straight_speed = distance / direct.time;
-        let round_speed = straight_speed * HALF_ORBIT_SPEED_FACTOR;
-        let velocities = [
-            direct.velocity + up * straight_speed,
-            up * round_speed,
-            side * round_speed,
-            -side * round_speed,
-            direct.velocity - up * straight_speed,
-        ];
-        velocities.map(|velocity| Shot { velocity, ..direct })
+        [up, side, -side, -up].map(|direction| Shot {
+            velocity: direct.velocity + direction * (distance / direct.time),
+            ..direct
+        })
     }
 }
