@@ -60,11 +60,22 @@ fn a_crate_slides_as_far_and_is_pushed_as_far_as_in_a_still_ship() {
 
 #[test]
 fn a_character_stands_on_a_crate_in_a_ship_that_accelerates_and_turns() {
-    let text = cabin(MANOEUVRING) + &cargo([2.0, 0.5, -4.0], "").replace("mass = 20", "mass = 200");
+    let text = cabin(MANOEUVRING) + &cargo([2.0, 0.5, -4.0], "");
     for mut stage in aboard(ON_FOOT, &text, [2.0, 1.0, -4.0]) {
         stage.run(0.2, idle());
         assert_grounded(&stage.run(2.8, idle()));
         assert_near(feet(&stage), [2.0, 1.0, -4.0], 0.1);
+    }
+}
+
+#[test]
+fn an_idle_character_does_not_shake_a_light_crate_along() {
+    for mass in ["mass = 5", "mass = 20"] {
+        let text = cabin(STILL) + &cargo([2.0, 0.5, -4.0], "").replace("mass = 20", mass);
+        for mut stage in aboard(ON_FOOT, &text, [2.2, 1.0, -4.1]) {
+            stage.run(5.0, idle());
+            assert_near(feet(&stage), [2.2, 1.0, -4.1], 0.02);
+        }
     }
 }
 

@@ -97,6 +97,10 @@ pub struct Reaction {
     pub point: Vec3,
     /// The force throughout the step, in newtons.
     pub force: Vec3,
+    /// The part of `force` with which an idle character follows the ground's own motion.
+    pub(crate) steadying: Vec3,
+    /// The character's mass, in kilograms.
+    pub(crate) mass: f32,
 }
 
 /// A controller for a dynamic rigid body, which floats on one spring and is held upright by another.
@@ -224,6 +228,12 @@ impl Hover {
         // The ground supplies all of the change in momentum that gravity does not, jumps included.
         let ground_force =
             (hull.target_velocity - initial_velocity) * mass_over_dt - tick.gravity() * mass;
+        let is_idle = tick.character.ground.is_some() && tick.wish_velocity() == Vec3::ZERO;
+        let steadying = if is_idle {
+            -ground_force - tick.gravity() * mass
+        } else {
+            Vec3::ZERO
+        };
         let torque = upright_acceleration(&mut tick, &hull) * self.inertia();
         tick.character.hull = Some(hull);
         Some(Thrust {
@@ -241,6 +251,8 @@ impl Hover {
                 surface: ground.surface,
                 point: ground.point,
                 force: -ground_force,
+                steadying,
+                mass,
             }),
             events: tick.finish(),
         })
