@@ -5,7 +5,7 @@ use bevy_anydown::anydown::scene::CameraZone;
 use bevy_anydown::anydown::{CameraShot, Scene, Shape, Solid};
 use bevy_anydown::*;
 
-use crate::app::{TestApp, headless, headless_with};
+use crate::app::{TestApp, headless_with};
 use crate::spawn_level;
 
 fn floor() -> Scene {
@@ -16,7 +16,7 @@ fn floor() -> Scene {
 
 #[test]
 fn a_zone_on_an_entity_sets_the_distance_and_the_lens_until_it_moves_away() {
-    let mut app = headless();
+    let mut app = headless_with(AssetPlugin::default());
     spawn_level(&mut app, floor());
     let mut shot = CameraShot::default();
     shot.distance = Some(12.0);
@@ -46,7 +46,7 @@ fn a_zone_on_an_entity_sets_the_distance_and_the_lens_until_it_moves_away() {
 
 #[test]
 fn in_a_levels_side_on_zone_the_right_key_runs_to_the_right_of_the_screen() {
-    let mut app = headless_with(bevy::input::InputPlugin);
+    let mut app = headless_with((AssetPlugin::default(), bevy::input::InputPlugin));
     let mut shot = CameraShot::default();
     shot.side_on = Some([1.0, 0.0, 0.0].into());
     let zone = CameraZone::new(Shape::sphere(50.0), shot);
