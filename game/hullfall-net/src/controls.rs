@@ -7,6 +7,8 @@ use hullfall_sim::heist::HeistInput;
 use hullfall_sim::{AimRay, CommandKind};
 use serde::{Deserialize, Serialize};
 
+use crate::protocol::PackedControls;
+
 /// The movement buttons, each with its bit on the wire. [`GameButton`] has bits 11 to 16.
 pub(crate) const BUTTONS: [(Button, u32); 14] = [
     (Button::Jump, 0),
@@ -90,6 +92,7 @@ pub(crate) fn steers_by_aim(character: &Character) -> bool {
 /// It holds only integers, so that no value can be out of range or NaN, and so that the client and
 /// the host round the input alike.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "PackedControls", into = "PackedControls")]
 pub struct Controls {
     pub(crate) movement: [i8; 2],
     /// The rate of turn, in tenths of a degree a second.

@@ -4,9 +4,9 @@
 //! 2. Each client has a *baseline*: the state as of the newest snapshot that it has acknowledged.
 //! 3. Each entity that differs from the baseline adds its [priority](super::interest) to an
 //!    accumulator.
-//! 4. The client's own player, its neighbours, the vehicles near it, and then the entities with the highest accumulators,
-//!    are written as patches against the baseline until the byte budget is spent. Their accumulators
-//!    are reset.
+//! 4. The client's own player, its neighbours, the vehicles near it, and then the entities with the
+//!    highest accumulators, are written as patches against the baseline until the byte budget is
+//!    spent. Their accumulators are reset.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;

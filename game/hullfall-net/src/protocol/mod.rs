@@ -5,6 +5,7 @@
 //! any change to these types needs a new [`PROTOCOL_VERSION`].
 
 mod body;
+mod controls;
 pub(crate) mod delta;
 mod disconnect;
 mod enemy;
@@ -20,6 +21,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::body::{BodyState, export_body_ground, import_body_ground};
+pub(crate) use self::controls::PackedControls;
 pub use self::disconnect::DisconnectReason;
 pub(crate) use self::enemy::QuantizedEnemy;
 pub(crate) use self::entities::{OwnState, TeammateState, posed_move};

@@ -72,7 +72,7 @@ pub(super) fn draw(mut hud: Hud, mut hit_marker: Local<Option<HitMarker>>) {
         return;
     }
     let center = hud.canvas.center();
-    if hud.saves.settings().centre_dot {
+    if hud.saves.settings().centre_dot && !hud.view.rig.is_side_on() {
         hud.canvas.icon(Icon::Dot, center, 9.0, palette::PAPER);
     }
     if !hud.session.is_sandbox() {

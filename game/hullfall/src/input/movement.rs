@@ -12,7 +12,9 @@ const BODY_TURN_RATE: f32 = 800.0;
 
 /// Converts the movement `axes`, right and forward, to a controller's input.
 ///
-/// A skater or a driver steers directly, and a ship's nose follows the view. On foot, movement is relative to the camera, and keeps its way through a flip. The body then faces as
+/// A skater or a driver steers directly, and a ship's nose follows the view.
+///
+/// On foot, movement is relative to the camera, and keeps its way through a flip. The body then faces as
 /// the camera does, except in third person with no weapon, where it turns toward its direction of travel.
 /// `body_heading` carries that turn from one frame to the next.
 pub(super) fn steer(
