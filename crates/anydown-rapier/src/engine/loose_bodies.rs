@@ -236,4 +236,13 @@ impl LooseBodies for Engine {
             self.world.bodies[handle].apply_impulse_at_point(impulse, point, wakes);
         }
     }
+
+    fn apply_load(&mut self, surface: SurfaceId, impulse: Vec3, point: Vec3) {
+        if let Some(handle) = self.loose_body_of(surface)
+            && !self.gravity.rests_in_frame(handle)
+            && !self.world.bodies[handle].is_sleeping()
+        {
+            self.loads.add(handle, impulse, point);
+        }
+    }
 }

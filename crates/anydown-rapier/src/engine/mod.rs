@@ -3,6 +3,7 @@
 mod ground;
 mod layer;
 mod level_collision;
+mod loads;
 mod loose_bodies;
 mod shapes;
 mod tiled_ground;
@@ -16,6 +17,7 @@ use rapier3d::prelude::{
 };
 
 pub(crate) use self::layer::CollisionLayer;
+use self::loads::Loads;
 
 use self::ground::Ground;
 use self::level_collision::LevelCollision;
@@ -39,6 +41,8 @@ pub(crate) struct Engine {
     pub(crate) loose_bodies: LooseBodySet,
     #[cfg_attr(feature = "snapshot", serde(skip))]
     pub(crate) recent_shapes: RecentShapes,
+    #[cfg_attr(feature = "snapshot", serde(skip))]
+    loads: Loads,
     /// Rapier's copy of the ground. It can be slow to build, and walkers and skaters do not need
     /// it, so it is built for the first dynamic body.
     ground: Option<Ground>,
@@ -73,6 +77,7 @@ impl Clone for Engine {
             time: self.time,
             loose_bodies: self.loose_bodies.clone(),
             recent_shapes: self.recent_shapes.clone(),
+            loads: Loads::default(),
             ground: self.ground.clone(),
             are_queries_stale: self.are_queries_stale,
             has_body_set_changed: self.has_body_set_changed,
@@ -97,6 +102,7 @@ impl Engine {
             time: 0.0,
             loose_bodies: LooseBodySet::default(),
             recent_shapes: RecentShapes::default(),
+            loads: Loads::default(),
             ground: None,
             are_queries_stale: false,
             has_body_set_changed: false,
@@ -217,6 +223,7 @@ impl Engine {
             ground.before_step(&mut self.world, &mut self.surfaces, level, self.time + dt);
             let has_water = !level.scene.waters.is_empty();
             let volumes = has_water.then_some(level as &dyn Volumes);
+            self.loads.before_step(&mut self.world.bodies, dt as f32);
             self.gravity.step_among(
                 &mut self.world,
                 &level.field,
@@ -224,6 +231,7 @@ impl Engine {
                 &self.surfaces,
                 self.time,
             );
+            self.loads.after_step(&mut self.world.bodies);
             self.update_max_speed();
         }
         self.time += dt;

@@ -129,7 +129,8 @@ fn new_settings_are_eased_to_and_first_person_is_cut_to() {
 
 #[test]
 fn each_wrong_setting_is_refused_by_name() {
-    let cases: [(&str, fn(&mut CameraSettings)); 8] = [
+    type Mistake = fn(&mut CameraSettings);
+    let cases: [(&str, Mistake); 8] = [
         ("distance", |settings| settings.distance = -1.0),
         ("shoulder", |settings| settings.shoulder = f32::NAN),
         ("lag", |settings| settings.lag = -0.1),

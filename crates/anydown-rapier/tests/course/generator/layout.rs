@@ -84,6 +84,7 @@ impl Block {
 
 /// A solid that is a source of gravity.
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a case has one or two")]
 pub(super) enum Planet {
     Sphere {
         center: Vec3,

@@ -17,6 +17,10 @@ const SPHERE_SPACING_RADII: f32 = 0.5;
 
 /// A solid in the case's frame.
 #[derive(Clone)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "most are blocks, and a case has few"
+)]
 pub(super) enum Obstacle {
     Block(Block),
     Sphere { center: Vec3, radius: f32 },

@@ -189,8 +189,11 @@ impl BodyContacts {
         {
             let weight = character.gravity * settings.mass.min(body.mass * MAX_LOAD_RATIO);
             let speed = character.velocity.distance(character.ground_velocity);
-            let wakes = speed > MIN_WAKING_SPEED * settings.scale();
-            bodies.apply_impulse(ground.surface, weight * self.dt, support.point, wakes);
+            if speed > MIN_WAKING_SPEED * settings.scale() {
+                bodies.apply_impulse(ground.surface, weight * self.dt, support.point, true);
+            } else {
+                bodies.apply_load(ground.surface, weight * self.dt, support.point);
+            }
         }
     }
 

@@ -19,11 +19,17 @@ pub fn apply_reaction(bodies: &mut impl LooseBodies, reaction: &Reaction, dt: f3
     // The character matches the ground's velocity in one step. A lighter body would recoil by more
     // than the velocity that was matched, and the two would shake each other ever harder. Dividing
     // by the recoil once would leave them on the edge of that.
-    let direction = reaction.steadying.normalize_or_zero();
+    let steadying = reaction.steadying.unwrap_or_default();
+    let direction = steadying.normalize_or_zero();
     let recoil = reaction.mass * body.inverse_effective_mass(reaction.point, direction);
-    let excess = reaction.steadying * (1.0 - (recoil * recoil).max(1.0).recip());
+    let excess = steadying * (1.0 - (recoil * recoil).max(1.0).recip());
     let impulse = (reaction.force - excess).clamp_length_max(max_force) * dt;
-    bodies.apply_impulse(reaction.surface, impulse, reaction.point, true);
+    let weight = reaction.force - steadying;
+    if reaction.steadying.is_some() && steadying.length() <= weight.length() {
+        bodies.apply_load(reaction.surface, impulse, reaction.point);
+    } else {
+        bodies.apply_impulse(reaction.surface, impulse, reaction.point, true);
+    }
 }
 
 /// What must be kept during a physics engine's step of a hover character's body.

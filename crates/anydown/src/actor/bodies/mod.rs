@@ -28,6 +28,12 @@ pub trait LooseBodies {
     /// Applies an impulse, in newton seconds, at a point of the body that `surface` belongs to. A
     /// sleeping body may ignore it unless `wakes` is true.
     fn apply_impulse(&mut self, surface: SurfaceId, impulse: Vec3, point: Vec3, wakes: bool);
+
+    /// Applies the impulse of an idle character's weight over one step, without waking the body.
+    /// Spread it over the step if you can: given all at once, it makes a light body creep.
+    fn apply_load(&mut self, surface: SurfaceId, impulse: Vec3, point: Vec3) {
+        self.apply_impulse(surface, impulse, point, false);
+    }
 }
 
 /// The mass and the motion of a dynamic body, in world space.

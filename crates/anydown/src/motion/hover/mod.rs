@@ -97,8 +97,8 @@ pub struct Reaction {
     pub point: Vec3,
     /// The force throughout the step, in newtons.
     pub force: Vec3,
-    /// The part of `force` with which an idle character follows the ground's own motion.
-    pub(crate) steadying: Vec3,
+    /// The part of `force` with which the character follows the ground's own motion, if it is idle.
+    pub(crate) steadying: Option<Vec3>,
     /// The character's mass, in kilograms.
     pub(crate) mass: f32,
 }
@@ -229,11 +229,7 @@ impl Hover {
         let ground_force =
             (hull.target_velocity - initial_velocity) * mass_over_dt - tick.gravity() * mass;
         let is_idle = tick.character.ground.is_some() && tick.wish_velocity() == Vec3::ZERO;
-        let steadying = if is_idle {
-            -ground_force - tick.gravity() * mass
-        } else {
-            Vec3::ZERO
-        };
+        let steadying = is_idle.then(|| -ground_force - tick.gravity() * mass);
         let torque = upright_acceleration(&mut tick, &hull) * self.inertia();
         tick.character.hull = Some(hull);
         Some(Thrust {
