@@ -192,3 +192,46 @@ fn sim_names_the_line_of_a_bodys_wrong_value() {
         assert_refused(&run(&files, "sim ship.toml s.toml"), &[line]);
     }
 }
+
+#[test]
+fn sim_drops_a_hover_character_off_a_ledge_as_it_does_a_walker() {
+    let scene = "ambient = [0, -10, 0]\n[[solid]]\nshape = { type = 'box', size = [8, 2, 8] }\nposition = [0, -1, 0]";
+    for rate in [30, 60, 240] {
+        let depth = |controller: &str| {
+            let script = format!(
+                "tick_rate = {rate}\nticks = {}\n[character]\ncontroller = '{controller}'\n\
+                 position = [0, 0, 0]\n[[input]]\nmove = [0, 1]",
+                rate * 2
+            );
+            let found = json_lines(&run(
+                &[("a.toml", scene), ("s.toml", &script)],
+                "sim a.toml s.toml --json",
+            ));
+            component(found.last().unwrap(), "position", 1)
+        };
+        let (walker, hover) = (depth("walker"), depth("hover"));
+        assert!(
+            (walker - hover).abs() < 0.5,
+            "{walker} and {hover} at {rate} Hz"
+        );
+    }
+}
+
+#[test]
+fn sim_mounts_a_car_from_its_tail_and_keeps_the_camera_back_on_getting_out() {
+    let scene = "ambient = [0, -10, 0]\nsolid = [{ shape = 'plane' }]\n[[vehicle]]\nname = 'car'\nkind = 'car'\n\
+                 position = [0, 0.9, 0]\nshape = { type = 'box', size = [1.8, 0.6, 3.6] }\nseat = [0, 0.3, 0]";
+    let script = "ticks = 300\n[character]\nposition = [0, 0, 2.11]\n[camera]\n\
+                  [[input]]\ntick = 30\npress = ['mount']\n[[input]]\ntick = 180\npress = ['mount']";
+    let found = json_lines(&run(
+        &[("a.toml", scene), ("s.toml", script)],
+        "sim a.toml s.toml --json",
+    ));
+    assert_eq!(found[100]["state"], "seated");
+    assert_eq!(found[299]["state"], "grounded");
+    for line in &found[180..] {
+        let offset =
+            |axis| component(&line["camera"], "position", axis) - component(line, "position", axis);
+        assert!(offset(0).hypot(offset(2)) > 3.0, "{line}");
+    }
+}

@@ -54,14 +54,19 @@ impl Vehicle {
             state.pose.rotation * Vec3::Y
         };
         let chest = character.position + up * (character.height(settings) * 0.5);
+        let eyes = character.position + up * character.eye_height(settings);
         let filter = Filter::ignoring(character.ignores);
         let distance_to = |feet: Vec3| {
             let target = state
                 .pose
                 .to_world(feet + Vec3::Y * (settings.height * 0.5));
             let distance = chest.distance(target);
-            let ray = Ray::new(chest, target - chest, distance).filter(filter);
-            (distance <= self.settings.reach && collision.cast(&ray, time).is_none())
+            // From the chest alone, a car would hide its own seat from whoever touches it.
+            let is_seen_from = |origin: Vec3| {
+                let ray = Ray::new(origin, target - origin, origin.distance(target));
+                collision.cast(&ray.filter(filter), time).is_none()
+            };
+            (distance <= self.settings.reach && (is_seen_from(chest) || is_seen_from(eyes)))
                 .then_some(distance)
         };
         let doors = self.doors(settings);

@@ -73,3 +73,13 @@ fn a_wall_at_rest_stops_who_rides_a_fast_planet_into_it() {
         assert!((29.0..30.0).contains(&x), "x = {x}");
     }
 }
+
+#[test]
+fn walking_off_a_ships_deck_hands_the_fall_to_the_frame_outside() {
+    let deck = "[[solid]]\nshape = { type = 'box', size = [14, 1, 14] }\nposition = [0, -0.5, 0]\n";
+    let motion = "motion.velocity = [0, -40, 0]\n";
+    for mut flight in flights(&format!("{deck}{motion}{}", bubble(motion)), [0.0; 3]) {
+        flight.run(Input::default().moving([0.0, 1.0]), 12.0);
+        assert_about(flight.local(flight.character.velocity).y, -60.0, 0.1);
+    }
+}

@@ -15,6 +15,8 @@ const HANDOVER_SMOOTHING_TIME: f32 = 0.3;
 /// The radius of the cast to the eyes, as a fraction of that of the boom's. It is a little larger,
 /// so that eyes that stopped at a wall do not start the boom in contact with it.
 const CAST_RADIUS: f32 = 1.02;
+/// A handover has ended when the eyes lag by less than this, in the subject's radii.
+const MIN_LAG_RADII: f32 = 1e-3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Eyes {
@@ -48,6 +50,10 @@ impl Eyes {
         let growth = subject.eye_height - previous.eye_height;
         if previous.is_character() != subject.is_character() {
             self.handover_lag -= sudden_move + self.up * growth;
+            if subject.is_character() {
+                // The vehicle is an obstacle again, and eyes that stayed low would be on its roof.
+                self.handover_lag -= self.up * self.handover_lag.dot(self.up).min(0.0);
+            }
             return;
         }
         if previous.is_grounded() && subject.is_grounded() {
@@ -76,8 +82,16 @@ impl Eyes {
             Vec3::ZERO
         };
         let origin = subject.center + lift;
-        let wanted = self.up * height + self.handover_lag - lift;
-        let free = probe.scaled(CAST_RADIUS).clip(origin, wanted);
+        let probe = probe.scaled(CAST_RADIUS);
+        let rise = self.up * height - lift;
+        let mut free = probe.clip(origin, rise);
+        // Going up first lets the eyes pass over a car that the character has just left.
+        if self.handover_lag.length() > subject.radius * MIN_LAG_RADII {
+            free += probe.clip(origin + free, self.handover_lag);
+        } else {
+            self.handover_lag = Vec3::ZERO;
+        }
+        let wanted = rise + self.handover_lag;
         self.position = origin + free;
         self.push = free - wanted;
     }

@@ -41,6 +41,8 @@ pub struct FrameVelocity {
 pub(super) struct FrameMemory {
     /// The speed beyond `max_fall_speed` that is allowed after arriving from another frame, in m/s.
     pub(super) excess_fall_speed: f32,
+    /// Whether the character has walked out of a frame, on ground that still goes with that frame.
+    has_left_frame: bool,
     /// The part of the position that `f32` cannot hold.
     pub(super) remainder: Remainder,
     /// The plane that the character is held to.

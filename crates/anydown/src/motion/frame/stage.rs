@@ -93,7 +93,12 @@ impl<'a> Stage<'a> {
         let excess = &mut character.frame_memory.excess_fall_speed;
         *excess = (*excess - EXCESS_FALL_BRAKING * scale * self.surroundings.dt as f32).max(0.0);
         let change = character.frame.velocity.distance(frame_velocity);
-        if is_in_flight && change > MIN_HANDOVER_SPEED * scale {
+        let has_left = &mut character.frame_memory.has_left_frame;
+        *has_left |= change > MIN_HANDOVER_SPEED * scale;
+        if !is_in_flight {
+            *has_left &=
+                character.ground_velocity.distance(frame_velocity) > MIN_HANDOVER_SPEED * scale;
+        } else if std::mem::take(has_left) {
             let speed = character.velocity.distance(frame_velocity);
             *excess = (speed - self.settings.max_fall_speed).max(0.0);
             character.ground_velocity = frame_velocity;

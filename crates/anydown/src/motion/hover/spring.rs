@@ -80,6 +80,19 @@ fn try_bounce(tick: &mut Tick<'_>, foot: &Foot<'_>, offset: Vec3) -> bool {
     true
 }
 
+/// Takes away the downward speed that following its foot round an edge has given a body. That would
+/// turn a drop into a dive.
+fn level_off(tick: &mut Tick<'_>) {
+    let up = tick.gravity_up();
+    let velocity = tick.relative_velocity();
+    if velocity.dot(up) < 0.0 && tick.wish_velocity() != Vec3::ZERO {
+        let heading = velocity.reject_from_normalized(up).normalize_or_zero();
+        let speed = velocity.length().min(tick.wish_velocity().length());
+        let horizontal = heading * speed.max(velocity.dot(heading));
+        tick.character.velocity = tick.character.ground_velocity + horizontal;
+    }
+}
+
 impl RideSpring {
     /// Runs the ground probe, and lands on the ground, stays on it or leaves it.
     pub(super) fn probe_ground(&mut self, tick: &mut Tick<'_>) -> Suspension {
@@ -109,6 +122,9 @@ impl RideSpring {
             *self = Self::default();
         }
         let Some(mut contact) = contact else {
+            if sticks_to_ground && tick.probe.friction().is_none() {
+                level_off(tick);
+            }
             tick.leave_ground();
             return Suspension {
                 offset,
