@@ -4,6 +4,7 @@ use anydown::actor::{BodyContacts, LooseBodies, LooseBody};
 use anydown::collision::SurfaceId;
 use anydown::glam;
 use anydown_bodies::Passenger;
+use avian3d::dynamics::integrator::VelocityIntegrationData;
 use avian3d::prelude::*;
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
@@ -14,7 +15,7 @@ use super::gravity::BodyState;
 use crate::actor::Driver;
 use crate::snapshot::EntityKey;
 use crate::surface::decode_entity;
-use crate::{Actor, ActorSurroundings, RollbackId, ToBevy, to_anydown};
+use crate::{Actor, ActorSurroundings, GravityWorld, RollbackId, ToBevy, to_anydown};
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -27,6 +28,7 @@ struct BodyData {
     rotation: &'static Rotation,
     velocity: &'static mut LinearVelocity,
     angular_velocity: &'static mut AngularVelocity,
+    integration: Option<&'static mut VelocityIntegrationData>,
     locked_axes: Option<&'static LockedAxes>,
     state: &'static BodyState,
     is_sleeping: Has<Sleeping>,
@@ -37,6 +39,7 @@ struct BodyData {
 pub(super) struct DynamicBodies<'w, 's> {
     attachments: Query<'w, 's, &'static ColliderOf>,
     bodies: Query<'w, 's, BodyData, Without<ActorBody>>,
+    world: Res<'w, GravityWorld>,
     commands: Commands<'w, 's>,
 }
 
@@ -103,6 +106,23 @@ impl LooseBodies for DynamicBodies<'_, '_> {
         let angular_impulse = (point - state.center).cross(impulse);
         body.velocity.0 += impulse.to_bevy() / state.mass * free_translation;
         body.angular_velocity.0 += (state.inverse_inertia * angular_impulse).to_bevy();
+    }
+
+    fn apply_load(&mut self, surface: SurfaceId, impulse: glam::Vec3, point: glam::Vec3) {
+        let Some((entity, state)) = self.entity(surface).zip(self.body(surface)) else {
+            return;
+        };
+        let force = impulse / self.world.dt as f32;
+        if let Ok(body) = self.bodies.get_mut(entity)
+            && let Some(mut integration) = body.integration
+            && !body.is_sleeping
+            && !(body.state.passenger.as_ref()).is_some_and(Passenger::is_asleep)
+            && force.is_finite()
+        {
+            let torque = (point - state.center).cross(force);
+            integration.apply_linear_acceleration((force / state.mass).to_bevy());
+            integration.apply_angular_acceleration((state.inverse_inertia * torque).to_bevy());
+        }
     }
 }
 

@@ -187,10 +187,11 @@ impl Hover {
         surroundings: &Surroundings<'_>,
     ) -> Option<Thrust> {
         let mut tick = Tick::new(&self.settings, character, input, surroundings)?;
-        if tick.character.is_placed {
-            tick.sample_gravity();
-        } else {
+        let is_new = !tick.character.is_placed;
+        if is_new {
             tick.place_upright();
+        } else {
+            tick.sample_gravity();
         }
         let mut hull = current_hull(&mut tick);
         tick.update_abilities();
@@ -200,7 +201,9 @@ impl Hover {
         if tick.run_moves(ControllerKind::Hover) {
             return Some(kinematic::carry_hull(tick, start_center));
         }
-        if kinematic::is_threatened(&tick) {
+        // The engine may still have the full-height collider of a character that starts crouched.
+        let starts_crouched = is_new && tick.character.height_override.is_some();
+        if starts_crouched || kinematic::is_threatened(&tick) {
             kinematic::walk(&mut tick);
             return Some(kinematic::carry_hull(tick, start_center));
         }
