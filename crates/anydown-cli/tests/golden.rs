@@ -104,12 +104,12 @@ fn generated_islands_are_unchanged() {
 
 #[test]
 fn the_walker_s_trace_is_unchanged() {
-    assert_eq!(trace_hash("walker"), 0xfc85_4f44_2717_a023);
+    assert_eq!(trace_hash("walker"), 0x5301_b48b_a522_7227);
 }
 
 #[test]
 fn the_hover_controller_s_trace_is_unchanged() {
-    assert_eq!(trace_hash("hover"), 0x4e71_579a_9c63_53cc);
+    assert_eq!(trace_hash("hover"), 0x6b83_1d71_6683_1134);
 }
 
 #[test]

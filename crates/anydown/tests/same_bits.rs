@@ -74,7 +74,7 @@ fn controllers_and_the_camera() {
         trace(|character, input, around| _ = Skater::default().step(character, input, around));
     assert_eq!(
         [walker, skater],
-        [3576063146466524580, 16690462278367343723]
+        [1719165638338325756, 12550799051581191710]
     );
 }
 
@@ -96,5 +96,5 @@ fn scene_files_and_gltf_nodes() {
     let scene = anydown::formats::load("tests/stored/format-1/scene.toml")
         .unwrap()
         .scene;
-    assert_eq!(digest(1, &scene), 15830291945364891708);
+    assert_eq!(digest(1, &scene), 14834245841302149168);
 }

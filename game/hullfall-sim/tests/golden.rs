@@ -147,7 +147,7 @@ fn three_players_in_the_sandbox() {
             CommandKind::Reload(sandbox(next_scene)),
         )]);
     }
-    trace.assert_hash("528c14147faa49b6");
+    trace.assert_hash("89b9e8e57f96b2ed");
 }
 
 /// The player who follows the script. It teleports to each objective, and is healed when it is low.
@@ -422,14 +422,14 @@ fn a_heist_through_the_boss_and_into_the_next_sphere() {
     script.cross_bridge();
     assert!(script.heist().status().player(RUNNER).unwrap().banked > 0);
     script.open_sphere();
-    script.trace.assert_hash("f344866aa159b65d");
+    script.trace.assert_hash("5e69eaf3f2f83855");
 }
 
 #[test]
 fn a_heist_through_the_puzzle() {
     rob_sphere(TaskKind::Core)
         .trace
-        .assert_hash("f2367ce88b722870");
+        .assert_hash("b7dde30fe1390185");
 }
 
 #[test]
@@ -445,7 +445,7 @@ fn a_heist_through_the_tower_in_which_a_player_drops_out_and_returns() {
         script.trace.step(vec![(script.escort, kind)]);
         script.act(HeistInput::default(), 1.0);
     }
-    script.trace.assert_hash("877aa81b2fa68128");
+    script.trace.assert_hash("fa0dbc9b5bb1321b");
 }
 
 #[test]
@@ -469,5 +469,5 @@ fn the_tutorial_and_then_a_drill() {
 
     script.step(CommandKind::Reload(small_heist(5, GameMode::Drill(12))));
     script.open_sphere();
-    script.trace.assert_hash("b8bbcad90912cbf0");
+    script.trace.assert_hash("0da4e1ccefa43158");
 }

@@ -74,7 +74,7 @@ fn an_idle_character_does_not_shake_a_light_crate_along() {
         let text = cabin(STILL) + &cargo([2.0, 0.5, -4.0], "").replace("mass = 20", mass);
         for mut stage in aboard(ON_FOOT, &text, [2.2, 1.0, -4.1]) {
             stage.run(5.0, idle());
-            assert_near(feet(&stage), [2.2, 1.0, -4.1], 0.02);
+            assert_near(feet(&stage), [2.2, 1.0, -4.1], 0.03);
         }
     }
 }

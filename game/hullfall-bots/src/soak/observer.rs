@@ -8,7 +8,7 @@ use anydown::motion::{Event, Stance};
 use anydown_rapier::{Actor, Part, Physics, Posture};
 use hullfall_net::{Client, ClientEvent, NetworkStats, PlayerView, TickView};
 use hullfall_sim::tuning::DT;
-use hullfall_sim::{CharacterId, Game, PlayerId};
+use hullfall_sim::{Game, PlayerId};
 
 use super::sandbox::Report;
 
@@ -26,7 +26,7 @@ const CONTACT_DISTANCE: f32 = 3.0;
 /// Two players whose feet are within this many metres may be touching.
 const PLAYER_CONTACT_DISTANCE: f32 = 2.0;
 /// A contact can cause corrections for a round trip and this many more ticks.
-const CONTACT_GRACE_TICKS: u64 = 4;
+pub(super) const CONTACT_GRACE_TICKS: u64 = 4;
 /// A predicted roll is checked this many ticks later, by when even a late dodge has had its effect.
 const ROLL_CHECK_DELAY: u64 = 30;
 /// A roll on the host matches a predicted one if it is less than this many ticks earlier.
@@ -109,11 +109,7 @@ impl Observer {
                 self.last_roll_ticks.insert(id, self.tick);
             }
             self.track_contacts(id, actor, game.physics());
-            let touches = |(other_id, other): (CharacterId, &Actor)| {
-                let distance = other.character.position.distance(actor.character.position);
-                other_id != id.into() && distance < PLAYER_CONTACT_DISTANCE
-            };
-            if game.characters().any(touches) {
+            if is_beside_another(game, id, actor) {
                 self.last_contact_ticks.insert(id, self.tick);
             }
             self.count_settled_ragdoll(id, actor);
@@ -292,4 +288,12 @@ impl Observer {
                 .lerp(older.position, ticks_ago.fract() as f32),
         )
     }
+}
+
+/// Returns whether the `actor` of a player may be touching another character.
+pub(super) fn is_beside_another(game: &Game, id: PlayerId, actor: &Actor) -> bool {
+    game.characters().any(|(other_id, other)| {
+        let distance = other.character.position.distance(actor.character.position);
+        other_id != id.into() && distance < PLAYER_CONTACT_DISTANCE
+    })
 }

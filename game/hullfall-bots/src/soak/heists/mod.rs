@@ -1,5 +1,6 @@
 //! A soak in which bots play a series of heists, one after another, on the same host.
 
+mod contacts;
 mod host_load;
 mod report;
 mod run;

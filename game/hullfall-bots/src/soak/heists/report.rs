@@ -35,6 +35,8 @@ pub struct RunReport {
     pub deaths: Vec<Death>,
     /// The number of enemies that the whole crew killed.
     pub kills: u32,
+    /// The number of corrections to a prediction that a contact between characters may have caused.
+    pub corrections_in_contact: u64,
     /// How the run ended, or `None` if the soak's time ran out first or every bot was disconnected.
     pub outcome: Option<Outcome>,
     /// The peak resident memory of this process, sampled once a minute, or `None` if it cannot be
@@ -83,8 +85,10 @@ pub struct Report {
     pub kbit_down: f64,
     /// The number of snapshots that a client's prediction was checked against.
     pub checks: u64,
-    /// The number of checks with an error of more than a centimetre.
+    /// The number of checks with an error of more than a centimetre, with no contact between characters.
     pub corrections: u64,
+    /// The number of checks with such an error that a contact may have caused.
+    pub corrections_in_contact: u64,
     /// The number of clients that never got in, or lost their connection.
     pub dropped: usize,
     /// The resident memory of this process after each ten minutes of play.
@@ -98,6 +102,7 @@ impl Report {
         network: &SimulatedNetwork,
     ) -> Self {
         let totals = ClientTotals::measure(network);
+        let corrections_in_contact = runs.iter().map(|run| run.corrections_in_contact).sum();
         Self {
             seconds: network.now().as_secs_f64(),
             heists: runs.iter().map(|run| run.heists).sum(),
@@ -112,7 +117,8 @@ impl Report {
             kbit_per_client: totals.kbit_per_client,
             kbit_down: totals.kbit_down,
             checks: totals.checks,
-            corrections: totals.corrections,
+            corrections: totals.corrections.saturating_sub(corrections_in_contact),
+            corrections_in_contact,
             dropped: totals.dropped,
             memory_mb: load.memory_mb,
         }

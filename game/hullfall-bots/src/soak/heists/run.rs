@@ -7,6 +7,7 @@ use hullfall_sim::PlayerId;
 use hullfall_sim::heist::{Condition, Death, HeistStatus, Outcome, Phase, PlayerStatus};
 use hullfall_sim::tuning::{DT, ticks};
 
+use super::contacts::ContactWatch;
 use super::host_load::{HostLoad, resident_memory_mb};
 use super::{RunReport, must_stop};
 
@@ -23,6 +24,7 @@ pub(super) fn play(
     report: &mut RunReport,
 ) {
     let mut tracker = RunTracker::default();
+    let mut contacts = ContactWatch::default();
     while report.outcome.is_none() && !must_stop(network, end) {
         let tick_before = network.server.host.game().tick();
         network.step();
@@ -34,6 +36,7 @@ pub(super) fn play(
         if tick == tick_before {
             continue;
         }
+        report.corrections_in_contact += contacts.new_corrections(network);
         let Some(heist) = game.heist() else {
             continue;
         };

@@ -355,6 +355,14 @@ impl PropertyList {
         self.add_number(&format!("shape.{key}"), metres, 0.0..=20.0, 1);
     }
 
+    /// Adds a slider that stops at the last tenth of a metre within the shape's `limit`.
+    fn add_rounding(&mut self, metres: f32, limit: f32) {
+        let max = (limit * 10.0).floor() / 10.0;
+        if max > 0.0 {
+            self.add_number("shape.rounding", metres, 0.0..=max, 1);
+        }
+    }
+
     fn add_shape(&mut self, shape: &Shape) {
         match *shape {
             Shape::Sphere { radius } => self.add_shape_length("radius", radius),
@@ -369,7 +377,7 @@ impl PropertyList {
             } => {
                 self.add_shape_length("radius", radius);
                 self.add_shape_length("height", height);
-                self.add_shape_length("rounding", rounding);
+                self.add_rounding(rounding, radius.min(height * 0.5));
             }
             Shape::Cone {
                 radius,
@@ -390,7 +398,7 @@ impl PropertyList {
             Shape::Path(ref path) => self.add_shape_length("radius", path.radius()),
             Shape::Box { size, rounding } => {
                 self.add_vector("shape.size", size, size_range, 1);
-                self.add_shape_length("rounding", rounding);
+                self.add_rounding(rounding, size.min_element() * 0.5);
             }
             Shape::Ellipsoid { radii } => self.add_vector("shape.radii", radii, size_range, 1),
             _ => {}
