@@ -68,7 +68,9 @@ impl Scene {
             triggers,
             waters,
             rails,
-            camera_zones
+            camera_zones,
+            nav_areas,
+            nav_links
         )
         .chain(pads.flat_map(|pad| [&mut pad.placement, &mut pad.target]))
         .chain(parents)

@@ -21,6 +21,7 @@ mod frame;
 mod groups;
 mod look;
 mod marker;
+mod nav;
 mod pad;
 pub(crate) mod piece;
 mod rail;
@@ -36,6 +37,7 @@ pub use color::Color;
 pub use frame::Frame;
 pub use look::{Look, Pattern};
 pub use marker::{Marker, Spawn, Trigger};
+pub use nav::{NavArea, NavLink, NavLinkKind};
 pub use pad::Pad;
 pub use rail::Rail;
 pub use solid::Solid;
@@ -85,6 +87,10 @@ pub struct Scene {
     pub pads: Vec<Pad>,
     /// Volumes in which the camera has other settings.
     pub camera_zones: Vec<CameraZone>,
+    /// Volumes that routes avoid.
+    pub nav_areas: Vec<NavArea>,
+    /// Connections that routes may take, besides those that the planner finds.
+    pub nav_links: Vec<NavLink>,
     /// The name of each collision group, in the order of the bits of [`Groups`](crate::Groups).
     pub group_names: Vec<String>,
     /// Intended faults, which a level check does not report.
@@ -130,6 +136,10 @@ impl Scene {
         pad(Pad) to pads;
         /// Adds a camera zone.
         camera_zone(CameraZone) to camera_zones;
+        /// Adds a volume that routes avoid.
+        nav_area(NavArea) to nav_areas;
+        /// Adds a connection that routes may take.
+        nav_link(NavLink) to nav_links;
     }
 
     /// Adds a vehicle and its frame. What rides on it has [`Vehicle::placement`] as its parent.
@@ -179,6 +189,8 @@ impl Scene {
         check_all("rail", &self.rails, Rail::check)?;
         check_all("pad", &self.pads, Pad::check)?;
         check_all("camera_zone", &self.camera_zones, CameraZone::check)?;
+        check_all("nav_area", &self.nav_areas, NavArea::check)?;
+        check_all("nav_link", &self.nav_links, NavLink::check)?;
         self.check_group_names()?;
         check_all("allow", &self.allowed_faults, AllowedFault::check)?;
         Ok(field)

@@ -71,6 +71,12 @@ pub fn moved(mut scene: Scene, by: Pose) -> Scene {
     for zone in &mut scene.camera_zones {
         hang(&mut zone.placement, by);
     }
+    for area in &mut scene.nav_areas {
+        hang(&mut area.placement, by);
+    }
+    for link in &mut scene.nav_links {
+        hang(&mut link.placement, by);
+    }
     for rail in &mut scene.rails {
         hang(&mut rail.placement, by);
     }
