@@ -18,6 +18,8 @@ const MAX_TILT: f32 = 2e-4;
 const MOVED_DISTANCE: f32 = 0.05;
 /// A body whose tilt out of its plane has this sine between steps has been turned by the game.
 const TURNED_TILT: f32 = 0.05;
+/// A plane that has turned with its frame is that of a lock whose unit normal is this near its own.
+const MAX_NORMAL_ERROR: f32 = 1e-4;
 
 /// The plane of one body.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,7 +41,7 @@ impl BodyPlane {
     ) -> Option<Self> {
         let lock = lock?;
         let holds = |old: &Self| {
-            old.lock == lock
+            old.lock.normal().distance(lock.normal()) < MAX_NORMAL_ERROR
                 && old.drift(body).abs() < MOVED_DISTANCE
                 && old.tilt(body) < TURNED_TILT
         };
@@ -61,21 +63,26 @@ impl BodyPlane {
     }
 
     /// Returns `velocities` with no motion out of the plane, but that of a `frame` which carries it.
-    pub fn constrain(&self, velocities: Velocities, frame: Vec3) -> Velocities {
+    pub fn constrain(&self, velocities: Velocities, frame: Velocities) -> Velocities {
         let normal = self.lock.normal();
+        let across = velocities.linear - frame.linear;
         Velocities {
-            linear: velocities.linear - (velocities.linear - frame).project_onto_normalized(normal),
-            angular: velocities.angular.project_onto_normalized(normal),
+            linear: velocities.linear - across.project_onto_normalized(normal),
+            angular: velocities.angular.project_onto_normalized(normal)
+                + self.lock.project(frame.angular),
         }
     }
 
-    /// Moves the plane along with the `ride` that the body has just had, if any. Returns the body put
+    /// Moves and turns the plane with the `ride` that the body has just had, if any. Returns the body put
     /// back in the plane, if it has drifted.
     pub fn after_step(&mut self, body: &RigidState, ride: Option<&Ride>) -> Option<RigidState> {
-        let mut frame = Vec3::ZERO;
+        let mut frame = Velocities::default();
         if let Some(ride) = ride {
-            self.offset += offset_of(self.lock, ride.frame_travel());
-            frame = ride.end_velocity_at(body.pose.position);
+            let [start, end] = ride.carried_origin();
+            self.offset -= start.dot(self.lock.normal().as_dvec3());
+            self.lock = self.lock.turned(ride.turn());
+            self.offset += end.dot(self.lock.normal().as_dvec3());
+            frame = ride.end_velocities_at(body.pose.position);
         }
         let drift = self.drift(body);
         if drift.abs() < MAX_DRIFT && self.tilt(body) < MAX_TILT {

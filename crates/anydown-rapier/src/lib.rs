@@ -39,6 +39,7 @@ mod ragdoll;
 mod snapshot;
 mod surfaces;
 mod vehicles;
+mod warp;
 
 pub use rapier3d;
 

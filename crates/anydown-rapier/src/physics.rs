@@ -179,7 +179,7 @@ impl Physics {
     /// level has vehicles, call [`Self::step_vehicles`] first.
     pub fn step(&mut self, level: &Level, time: f64, dt: f64) {
         for actor in self.actors.values_mut() {
-            actor.clear_events();
+            actor.begin_events();
         }
         let is_valid = time.is_finite() && dt.is_finite() && dt > 0.0;
         if !is_valid {

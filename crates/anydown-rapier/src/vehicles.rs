@@ -28,7 +28,8 @@ impl Physics {
                 input.pressed.set(Button::Mount, false);
             }
             let settings = *actor.settings();
-            (self.fleet).drive(&mut actor.character, &input, &settings, level, time);
+            actor.seat_refusal =
+                (self.fleet).drive(&mut actor.character, &input, &settings, level, time);
         }
         self.fleet.step(level, time, dt);
     }

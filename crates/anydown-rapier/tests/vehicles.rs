@@ -5,9 +5,10 @@ mod support;
 #[path = "../../anydown/tests/vehicles/tables.rs"]
 mod tables;
 
-use anydown::Level;
 use anydown::glam::Vec3;
-use anydown::motion::{Button, Character, ControllerKind, Input, Settings, Stance};
+use anydown::motion::{Button, Character, ControllerKind, Event, Input, Reason, Settings, Stance};
+use anydown::space::{FrameId, Moving};
+use anydown::{Level, Pose};
 use anydown_rapier::{ActorId, Physics};
 
 use self::support::{assert_about, assert_near, random, rotation, scene};
@@ -156,5 +157,62 @@ fn a_snapshot_in_flight_continues_to_the_same_bits() {
             game.physics[pilot].character
         );
         assert!(restored.physics.bodies().eq(game.physics.bodies()));
+    }
+}
+
+#[test]
+fn a_warp_takes_a_ships_pilot_and_the_car_in_its_hold_with_that_cars_driver() {
+    let tables = ship("position = [0, 2, 0]")
+        + &car("buggy", "position = [0, 1.1, 2]")
+        + &car("parked", "position = [20, 0.9, 0]");
+    for mut game in Game::each(&tables) {
+        let pilot = game.add(ControllerKind::Walker, [0.0, -1.8, -4.0]);
+        let driver = game.add(ControllerKind::Walker, [-1.6, -1.8, 2.0]);
+        game.run(0.5, pilot, mount());
+        game.run(1.0, driver, mount());
+        let before = game.physics.fleet().states().to_vec();
+        let buggy = game.aboard(before[1].pose.position);
+
+        let up = before[0].pose.rotation * Vec3::Y;
+        let to = Moving::still(Pose::new(up * 800.0, rotation(&mut random(5))));
+        let time = f64::from(game.tick) / f64::from(game.rate);
+        let ship = FrameId::named("ship");
+        let warped = (game.physics).warp_frame(&mut game.level, ship, to, time, |_, aboard| {
+            assert_eq!(aboard, [pilot, driver]);
+        });
+        warped.unwrap();
+        game.run(0.5, pilot, Input::default());
+
+        // In half a second, the ship can have fallen 1.25 m.
+        let after = game.physics.fleet().states();
+        assert_near(after[0].pose.position, to.pose.position, 1.3);
+        assert_near(game.aboard(after[1].pose.position), buggy, 0.03);
+        assert_near(after[2].pose.position, before[2].pose.position, 0.01);
+        let seat = |actor| game.aboard(game.physics[actor].character.position);
+        assert_near(seat(pilot), [0.0, -1.8, -4.5], 1e-3);
+        assert_near(seat(driver), buggy + Vec3::Y * 0.3, 0.03);
+    }
+}
+
+#[test]
+fn a_mount_that_fails_says_why() {
+    for mut game in Game::each(&car("car", "position = [0, 0.9, 0]")) {
+        let first = game.add(ControllerKind::Walker, [-1.6, -0.9, 0.0]);
+        let second = game.add(ControllerKind::Walker, [1.6, -0.9, 0.0]);
+        let distant = game.add(ControllerKind::Walker, [30.0, -0.9, 0.0]);
+        game.run(0.2, first, Input::default());
+        let mut refusal = |actor| {
+            game.run((game.rate as f32).recip(), actor, mount());
+            game.physics[actor]
+                .events()
+                .iter()
+                .find_map(|event| match event {
+                    Event::MountRefused { reason, .. } => Some(*reason),
+                    _ => None,
+                })
+        };
+        assert_eq!(refusal(distant), Some(Reason::OutOfReach));
+        assert_eq!(refusal(first), None);
+        assert_eq!(refusal(second), Some(Reason::Occupied));
     }
 }

@@ -12,6 +12,10 @@ pub(crate) const LARGEST: f32 = 1e9;
 const CHARACTERS_PER_EDIT: usize = 3;
 /// A word within this many edits of a name is taken for a typo, before anything else is tried.
 const MAX_TYPO_EDITS: usize = 2;
+/// Two forms of one word begin with at least this many of the same letters.
+const MIN_STEM_LETTERS: usize = 4;
+/// Each of them ends in at most this many more.
+const MAX_ENDING_LETTERS: usize = 4;
 /// Words that people bring from other engines, each with the key that does that job here.
 const SYNONYMS: [(&str, &str); 14] = [
     ("time", "tick"),
@@ -172,6 +176,16 @@ pub(crate) fn not_zero(key: &'static str, value: Vec3) -> Checked {
     Err(Invalid::new(key, format!("`{key}` has no length"), fix))
 }
 
+/// Requires a name that has more than white space in it.
+#[cfg(any(feature = "motion", feature = "scene"))]
+pub(crate) fn not_blank(key: &'static str, name: &str) -> Checked {
+    if !name.trim().is_empty() {
+        return Ok(());
+    }
+    let fix = "give a name, by which other tables and your game can refer to it";
+    Err(Invalid::new(key, format!("`{key}` is empty"), fix))
+}
+
 /// Returns the fix for a word that is not one of the `known` names.
 ///
 /// It offers the first of these that exists:
@@ -180,7 +194,8 @@ pub(crate) fn not_zero(key: &'static str, value: Vec3) -> Checked {
 /// 2. The name of which it is a typo.
 /// 3. The names that begin with the same word, as `jump_cut` and `jump_buffer` do.
 /// 4. A name that is close for its length.
-/// 5. A list of the names.
+/// 5. The names that differ from it only in their ending, as `carries` does from `carry`.
+/// 6. A list of the names.
 pub(crate) fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
     let lowercase = word.to_lowercase();
@@ -200,6 +215,9 @@ pub(crate) fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
     if is_close && (edits <= MAX_TYPO_EDITS || related.is_empty()) {
         return format!("did you mean `{closest}`?");
     }
+    if related.is_empty() {
+        related.extend(known.iter().filter(|name| has_same_stem(&lowercase, name)));
+    }
 
     let list =
         |names: &[&str], separator| names[..names.len().min(MAX_LISTED_NAMES)].join(separator);
@@ -208,6 +226,12 @@ pub(crate) fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
     } else {
         format!("did you mean `{}`?", list(&related, "` or `"))
     }
+}
+
+/// Returns whether two words are the same but for their last few letters.
+fn has_same_stem(a: &str, b: &str) -> bool {
+    let stem = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
+    stem >= MIN_STEM_LETTERS && a.len().max(b.len()) <= stem + MAX_ENDING_LETTERS
 }
 
 fn first_word(name: &str) -> &str {

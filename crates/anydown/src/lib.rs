@@ -88,7 +88,7 @@ pub use camera_shot::CameraShot;
 pub use field::{Area, Field, Gravity, Layer, Query, Source};
 pub use invalid::Invalid;
 #[cfg(feature = "world")]
-pub use level::{AsVolumes, Level, SceneVolumes};
+pub use level::{AsVolumes, Level, SceneVolumes, Warp};
 #[cfg(any(feature = "motion", feature = "scene"))]
 pub use material::{Groups, Material};
 #[cfg(feature = "scene")]

@@ -8,7 +8,7 @@ use anydown::collision::{Capsule, Collision, SurfaceId};
 use anydown::field::SourceId;
 use anydown::glam::Vec3;
 use anydown::motion::Character;
-use anydown::space::Moving;
+use anydown::space::{Moving, Transfer};
 use anydown::{Level, Placement, Pose, Query};
 use anydown_rapier::Physics;
 use serde::{Deserialize, Serialize};
@@ -210,7 +210,7 @@ impl PastCharacter {
     pub(crate) fn carried(&self, level: &Level, physics: &Physics, time: f64) -> Character {
         let mut character = self.character;
         if let Some(motion) = self.frame.motion(level, time, |index| physics.body(index)) {
-            character.transfer(&self.motion, &motion);
+            character.transfer(&Transfer::new(self.motion, motion), None);
         }
         character
     }

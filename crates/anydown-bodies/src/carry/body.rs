@@ -2,7 +2,7 @@
 
 use anydown::Pose;
 use anydown::glam::{Quat, Vec3};
-use anydown::space::Moving;
+use anydown::space::{Moving, Transfer};
 use serde::{Deserialize, Serialize};
 
 /// The linear velocity of a body's centre of mass, and its angular velocity in rad/s.
@@ -35,6 +35,20 @@ pub struct RigidState {
 }
 
 impl RigidState {
+    /// Returns the state after its frame has jumped.
+    #[must_use]
+    pub fn transferred(&self, transfer: &Transfer) -> Self {
+        let center = self.pose.position + self.center_offset();
+        Self {
+            pose: transfer.pose(&self.pose),
+            local_center: self.local_center,
+            velocities: Velocities {
+                linear: transfer.velocity(center, self.velocities.linear),
+                angular: transfer.spin(self.velocities.angular),
+            },
+        }
+    }
+
     /// Returns the offset of the centre of mass from the origin.
     pub(super) fn center_offset(&self) -> Vec3 {
         self.pose.rotation * self.local_center

@@ -16,7 +16,7 @@ mod rest;
 
 use anydown::actor::beyond_rounding;
 use anydown::glam::{DVec3, Quat, Vec3};
-use anydown::space::Moving;
+use anydown::space::{Moving, Transfer};
 use anydown::{Placement, Pose};
 use serde::{Deserialize, Serialize};
 
@@ -56,14 +56,26 @@ impl Ride {
         }
     }
 
-    /// Returns how far the frame carries the body in the step.
-    pub(crate) fn frame_travel(&self) -> Vec3 {
-        self.frame.travel(self.lever)
+    /// Returns the body's origin at the start of the step, and where the frame carries that point.
+    pub(crate) fn carried_origin(&self) -> [DVec3; 2] {
+        let start = self.start.pose.position.as_dvec3();
+        [
+            start,
+            start + self.frame.travel(self.frame.lever(start)).as_dvec3(),
+        ]
     }
 
-    /// Returns the frame's velocity at a point, at the end of the step.
-    pub(crate) fn end_velocity_at(&self, point: Vec3) -> Vec3 {
-        self.frame.to.velocity_at(point)
+    /// Returns the frame's rotation over the step.
+    pub(crate) fn turn(&self) -> Quat {
+        self.frame.turn.as_quat()
+    }
+
+    /// Returns the frame's velocities at a point, at the end of the step.
+    pub(crate) fn end_velocities_at(&self, point: Vec3) -> Velocities {
+        Velocities {
+            linear: self.frame.to.velocity_at(point),
+            angular: self.frame.to.spin,
+        }
     }
 
     /// Returns how far the centre of mass has moved in the frame, if the engine has left it at `end`.
@@ -146,8 +158,20 @@ impl Passenger {
                 && last.dt.is_finite()
         };
         self.axes.is_normalized()
+            && self.travel.is_finite()
             && self.remainder.length() < MAX_REMAINDER
             && self.last_step.as_ref().is_none_or(is_step_valid)
+    }
+
+    /// Takes the history along with a frame that jumps. Give the body its
+    /// [new state](RigidState::transferred) too.
+    pub fn transfer(&mut self, transfer: &Transfer) {
+        self.axes = (transfer.rotation() * self.axes).normalize();
+        self.remainder = Vec3::ZERO;
+        if let Some(last) = &mut self.last_step {
+            last.start = transfer.earlier(last.dt).moving(&last.start);
+            last.acceleration = Vec3::ZERO;
+        }
     }
 
     /// Begins a step in which `body` feels `gravity` in `frame`. Give the body the ride's

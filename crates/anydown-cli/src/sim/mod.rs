@@ -37,6 +37,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
     let script = Script::load(&arguments.script)?;
     check_limits(&arguments.script, &script)?;
     let mut level = Level::new(input::load(&arguments.scene)?.scene)?;
+    script.check(&level.scene)?;
     check_spawn(&arguments.scene, &level, &script)?;
     for warning in script.warnings(&level.scene) {
         terminal::warn(terminal::describe(&warning));

@@ -10,7 +10,8 @@ mod step;
 use anydown::Invalid;
 use anydown::actor::{Authority, Controller};
 use anydown::motion::{
-    Character, ControllerKind, Events, Input, Landing, MoveSet, Settings, Stance, Surroundings,
+    Character, ControllerKind, Event, Events, Input, Landing, MoveSet, Settings, Stance,
+    Surroundings,
 };
 
 pub(crate) use self::step::Substep;
@@ -37,6 +38,9 @@ pub struct Actor {
     controller: Controller,
     #[cfg_attr(feature = "snapshot", serde(skip))]
     events: Events,
+    /// A refusal to mount or dismount, which belongs to the events of the tick that follows.
+    #[cfg_attr(feature = "snapshot", serde(skip))]
+    pub(crate) seat_refusal: Option<Event>,
     /// The actor's bodies in rapier. There are none until its first tick.
     proxy: Option<Proxy>,
     /// Whether the proxy must be rebuilt, because the controller has changed.
@@ -58,6 +62,7 @@ impl Actor {
             moves: MoveSet::default(),
             controller: Controller::new(kind, settings)?,
             events: Events::default(),
+            seat_refusal: None,
             proxy: None,
             is_proxy_stale: false,
             rig: Rig::default(),
@@ -95,8 +100,9 @@ impl Actor {
         &self.events
     }
 
-    pub(crate) fn clear_events(&mut self) {
+    pub(crate) fn begin_events(&mut self) {
         self.events = Events::default();
+        self.events.extend(&self.seat_refusal.take());
     }
 
     pub(crate) fn predict_landing(

@@ -7,9 +7,9 @@
 //! | standing, with the hover controller, unless it is only shown | a dynamic body |
 //! | any other | a kinematic capsule |
 
-use anydown::Level;
 use anydown::actor::Authority;
 use anydown::motion::{Hover, PlaneLock};
+use anydown::{Level, Warp};
 use anydown_bodies::RAGDOLL_DENSITY;
 use rapier3d::prelude::RigidBodyHandle;
 
@@ -98,6 +98,29 @@ impl Actor {
                 }
             }
         }
+    }
+
+    /// Takes the actor and its bodies along if it is aboard, and returns whether it is.
+    pub(crate) fn warp(&mut self, engine: &mut Engine, warp: &Warp<'_>) -> bool {
+        let warp = warp.channel(self.channel.as_deref()).moves(&self.moves);
+        if !warp.carry_character(&mut self.character, self.controller.settings()) {
+            return false;
+        }
+        let transfer = warp.transfer();
+        self.input.transfer(transfer);
+        if let Authority::Shown(Some(pelvis)) = &mut self.authority {
+            *pelvis = transfer.pose(pelvis);
+        }
+        if let Some(figure) = self.rig.figure_mut() {
+            figure.transfer(transfer);
+        }
+        if let Some(Proxy::Ragdoll(ragdoll)) = &mut self.proxy {
+            ragdoll.transfer(transfer);
+        }
+        for &body in self.proxy.iter().flat_map(Proxy::bodies) {
+            (engine.gravity).transfer(transfer, &mut engine.world.bodies, body);
+        }
+        true
     }
 
     /// Removes the actor's bodies from rapier.

@@ -16,10 +16,11 @@ mod soft;
 mod state;
 mod water;
 
-use anydown::Gravity;
 use anydown::glam::Vec3;
 use anydown::motion::{PlaneLock, Volumes};
-use anydown_bodies::Passenger;
+use anydown::space::Transfer;
+use anydown::{Gravity, Warp};
+use anydown_bodies::{Passenger, SleepTracker};
 use rapier3d::prelude::{
     ImpulseJointSet, IntegrationParameters, MultibodyJointSet, PhysicsHooks, PhysicsWorld,
     RigidBodyHandle, RigidBodySet, SoftBodySet,
@@ -27,6 +28,7 @@ use rapier3d::prelude::{
 
 pub(crate) use self::state::Role;
 
+use self::carry::{rigid_state, set_rigid_state};
 use self::plane::{Anchors, is_plane_joint};
 use self::rigid::{Company, SoftBodyGravity};
 use self::state::{BodyStates, Step};
@@ -97,6 +99,44 @@ impl BodyGravity {
     /// Returns whether `body` has come to rest in a moving frame. Rapier keeps such a body awake.
     pub fn rests_in_frame(&self, body: RigidBodyHandle) -> bool {
         self.passenger(body).is_some_and(Passenger::is_asleep)
+    }
+
+    /// Takes a rigid body along with a frame that jumps, if it is aboard. Returns whether it is.
+    /// [`Level::warp_frame`](anydown::Level::warp_frame) gives the `warp`.
+    pub fn carry_body(
+        &mut self,
+        warp: &Warp<'_>,
+        bodies: &mut RigidBodySet,
+        body: RigidBodyHandle,
+    ) -> bool {
+        let channel = self
+            .states
+            .get(body)
+            .and_then(|state| state.channel.as_deref());
+        let is_aboard = (bodies.get(body))
+            .is_some_and(|body| warp.channel(channel).contains(body.center_of_mass()));
+        if is_aboard {
+            self.transfer(warp.transfer(), bodies, body);
+        }
+        is_aboard
+    }
+
+    pub(crate) fn transfer(
+        &mut self,
+        transfer: &Transfer,
+        bodies: &mut RigidBodySet,
+        handle: RigidBodyHandle,
+    ) {
+        let body = &mut bodies[handle];
+        set_rigid_state(body, &rigid_state(body).transferred(transfer));
+        body.wake_up(true);
+        let state = self.states.get_or_insert(handle);
+        state.plane = None;
+        state.last_velocity = None;
+        state.sleep = SleepTracker::default();
+        if let Some(passenger) = &mut state.passenger {
+            passenger.transfer(transfer);
+        }
     }
 
     pub(crate) fn passenger(&self, body: RigidBodyHandle) -> Option<&Passenger> {

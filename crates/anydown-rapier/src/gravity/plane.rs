@@ -1,9 +1,9 @@
 //! The joints that hold bodies to planes.
 //!
 //! Each such body is jointed to a kinematic anchor of its own, so that rapier solves the plane along
-//! with the body's contacts. The anchor moves with the frame that carries the body.
+//! with the body's contacts. The anchor moves and turns with the frame that carries the body.
 
-use anydown::glam::{Quat, Vec3};
+use anydown::glam::Quat;
 use anydown::motion::PlaneLock;
 use anydown_bodies::rotation_from_up;
 use rapier3d::prelude::{
@@ -50,8 +50,8 @@ impl Anchors {
                 && let Some(body) = world.bodies.get(handle)
             {
                 let joint = plane_joint(plane.lock(), body);
-                let anchor =
-                    RigidBodyBuilder::kinematic_velocity_based().translation(body.center_of_mass());
+                let pose = Pose::from_parts(body.center_of_mass(), joint_axes(plane.lock()));
+                let anchor = RigidBodyBuilder::kinematic_velocity_based().pose(pose);
                 let anchor = world.insert_body(anchor);
                 world.insert_impulse_joint(anchor, handle, joint);
                 state.has_anchor = true;
@@ -62,26 +62,34 @@ impl Anchors {
             }
         }
         for &Anchor { body, anchor } in &self.0 {
-            let ride = states.get(body).and_then(|state| state.pending.ride);
-            let velocity = ride.map_or(Vec3::ZERO, |ride| ride.carried.linear);
-            if ride.is_some() || world.bodies[anchor].linvel() != velocity {
+            let Some(state) = states.get(body) else {
+                continue;
+            };
+            let ride = state.pending.ride;
+            if let Some(lock) = state.plane.map(|plane| plane.lock())
+                && (ride.is_some() || world.bodies[anchor].is_moving())
+            {
+                let frame = ride.map(|ride| ride.carried).unwrap_or_default();
                 let center = world.bodies[body].center_of_mass();
                 let anchor = &mut world.bodies[anchor];
-                anchor.set_translation(center, true);
-                anchor.set_linvel(velocity, true);
+                anchor.set_position(Pose::from_parts(center, joint_axes(lock)), true);
+                anchor.set_linvel(frame.linear, true);
+                anchor.set_angvel(lock.project(frame.angular), true);
             }
         }
     }
 }
 
-/// Returns the joint from an unrotated anchor at the body's centre of mass to the body.
-fn plane_joint(lock: PlaneLock, body: &RigidBody) -> GenericJoint {
-    // The joint's X axis is the normal. This rotation takes X to Y.
+/// Returns the rotation of an anchor, whose X axis is the normal.
+fn joint_axes(lock: PlaneLock) -> Quat {
     const X_TO_Y: Quat = Quat::from_xyzw(0.5, 0.5, 0.5, 0.5);
-    let axes = rotation_from_up(lock.normal()) * X_TO_Y;
-    let local_axes = (body.rotation().conjugate() * axes).normalize();
+    rotation_from_up(lock.normal()) * X_TO_Y
+}
+
+/// Returns the joint from an anchor at the body's centre of mass to the body.
+fn plane_joint(lock: PlaneLock, body: &RigidBody) -> GenericJoint {
+    let local_axes = (body.rotation().conjugate() * joint_axes(lock)).normalize();
     GenericJointBuilder::new(JointAxesMask::LIN_X | JointAxesMask::ANG_Y | JointAxesMask::ANG_Z)
-        .local_frame1(Pose::from_parts(Vec3::ZERO, axes))
         .local_frame2(Pose::from_parts(body.local_center_of_mass(), local_axes))
         .user_data(PLANE_JOINT)
         .build()

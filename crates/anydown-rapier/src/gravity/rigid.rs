@@ -103,14 +103,15 @@ impl Plan<'_> {
         let Self { body, step, .. } = *self;
         let mut start = rigid_state(body);
         let velocity = body.linvel();
-        let plane = BodyPlane::keep_or_take(state.plane, state.plane_lock, &start);
+        let lock = state.plane_lock_at(body.center_of_mass(), step);
+        let plane = BodyPlane::keep_or_take(state.plane, lock, &start);
         state.has_anchor &= plane == state.plane;
         state.plane = plane;
         let frame = state.rest_frame(body.center_of_mass(), step);
         let rides = self.can_be_set && state.role != Role::Hull;
         let setting = Setting {
             frame: frame.as_ref().filter(|_| rides),
-            plane_lock: state.plane_lock,
+            plane_lock: lock,
             velocity,
             dt: step.dt,
         };

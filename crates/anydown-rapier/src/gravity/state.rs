@@ -143,6 +143,12 @@ impl BodyState {
         RestFrame::at(step.field, query, f64::from(step.dt))
     }
 
+    /// Returns the body's lock, as it holds at a point of the body.
+    pub(super) fn plane_lock_at(&self, position: Vec3, step: &Step<'_>) -> Option<PlaneLock> {
+        let query = Query::new(position, step.start_time).channel(self.channel.as_deref());
+        Some(self.plane_lock?.at(step.field, query))
+    }
+
     /// Samples the field for a point of this body that begins the step at `position`.
     pub(super) fn sample_field(
         &self,

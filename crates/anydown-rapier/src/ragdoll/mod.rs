@@ -19,6 +19,7 @@ use std::sync::Arc;
 use anydown::animation::PartState;
 use anydown::glam::Vec3;
 use anydown::motion::{Character, Events, Input, Settings, Surroundings};
+use anydown::space::Transfer;
 use anydown::{Level, Pose};
 use rapier3d::prelude::{RigidBodyHandle, RigidBodyType};
 
@@ -63,6 +64,11 @@ impl Ragdoll {
             bodies: spawn::spawn_bodies(engine, ragdoll.parts(), fall, settings.mass),
             last_remote_position: None,
         }
+    }
+
+    /// Takes the pelvis that another machine has sent along with a frame that jumps.
+    pub(crate) fn transfer(&mut self, transfer: &Transfer) {
+        self.last_remote_position = self.last_remote_position.map(|last| transfer.point(last));
     }
 
     /// Copies the state of each part from rapier.

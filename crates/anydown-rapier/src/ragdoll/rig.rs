@@ -34,7 +34,7 @@ impl Rig {
         })
     }
 
-    pub(super) fn figure_mut(&mut self) -> Option<&mut Figure> {
+    pub(crate) fn figure_mut(&mut self) -> Option<&mut Figure> {
         self.figure.as_deref_mut()
     }
 

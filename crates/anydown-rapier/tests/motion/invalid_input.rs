@@ -2,10 +2,12 @@
 
 use anydown::collision::World;
 use anydown::glam::Vec3;
-use anydown::motion::{Button, Character, Hover, Settings, Skater, Stance, Surroundings, Walker};
-use anydown::{Scene, Shape, Solid};
+use anydown::motion::{
+    Button, Character, Event, Hover, Settings, Skater, Stance, Surroundings, Walker,
+};
+use anydown::{Pose, Scene, Shape, Solid};
 
-use crate::stage::{DOWN, EVERY, block, flat, forward, idle, planet, stages, tuned};
+use crate::stage::{DOWN, EVERY, Stage, block, flat, forward, idle, planet, stages, tuned};
 use crate::support::{assert_about, assert_near, globe};
 
 #[test]
@@ -108,5 +110,28 @@ fn starting_under_the_ground_comes_up_through_it() {
                 assert_about(stage.after(2.0, idle()).position.length(), 10.0, 0.03);
             }
         }
+    }
+}
+
+#[test]
+fn running_out_of_range_gives_one_event() {
+    let edge = anydown::space::MAX_RANGE;
+    for &controller in EVERY {
+        let mut stage = Stage::new(
+            controller,
+            &flat(),
+            Pose::IDENTITY,
+            Vec3::X * (edge - 3.0),
+            Vec3::X,
+        );
+        let mut crossings = Vec::new();
+        while stage.time() < 3.0 {
+            let position = stage.step(forward()).position;
+            if stage.events.contains(&Event::OutOfRange) {
+                crossings.push(position.x - edge);
+            }
+        }
+        // No controller covers more than 8 m/s times a tick.
+        assert!(matches!(crossings[..], [0.0..0.15]), "{crossings:?}");
     }
 }

@@ -4,9 +4,9 @@ use anydown::glam::{Quat, Vec3};
 use anydown::scene::Body;
 use anydown::{Pose, Scene, Shape};
 
-use crate::cabin::{MANOEUVRING, aboard, cabin, cargo, cargo_poses};
+use crate::cabin::{MANOEUVRING, aboard, cabin, cargo, cargo_poses, feet};
 use crate::engine::body_poses;
-use crate::stage::{Stage, WALKER, at_each_rate, idle, planet};
+use crate::stage::{ON_FOOT, Stage, WALKER, at_each_rate, idle, planet};
 use crate::support::{assert_near, in_cube, random, rotation, sheet};
 
 /// Returns a planet whose radius is 9.4 to 10.6 m, and whose slopes face every way.
@@ -87,5 +87,25 @@ fn a_plane_goes_along_with_the_frame_that_carries_it() {
         stage.run(2.0, idle());
         let position = cargo_poses(&stage)[0].position;
         assert!(position.z.abs() < 1e-3 && position.x > 0.0, "{position}");
+    }
+}
+
+#[test]
+fn a_character_and_a_crate_share_one_plane_in_a_ship_that_yaws() {
+    let thrown = cargo([1.0, 1.0, 0.0], "velocity = [2, 3, 4]");
+    for motion in ["motion.spin = [0, 30, 0]", MANOEUVRING] {
+        let text = "plane_lock = [0, 0, 1]\n".to_owned() + &cabin(motion) + &thrown;
+        for mut stage in aboard(ON_FOOT, &text, [-3.0, 0.0, 0.0]) {
+            // The character faces into the plane, so it walks to the right until it meets the crate.
+            while stage.time() < 3.0 {
+                stage.step(idle().moving([0.5, 0.0]));
+                let cargo = cargo_poses(&stage)[0];
+                assert!(cargo.position.z.abs() < 2e-3, "{cargo:?}");
+                assert_near(cargo.rotation * Vec3::Z, Vec3::Z, 2e-3);
+                assert!(feet(&stage).z.abs() < 2e-3, "{}", feet(&stage));
+            }
+            let gap = cargo_poses(&stage)[0].position.x - feet(&stage).x;
+            assert!((0.7..1.0).contains(&gap), "{gap}");
+        }
     }
 }

@@ -6,7 +6,8 @@ use anydown::shape::{Combined, Operation, Part};
 use anydown::{Layer, Pose, Scene, Shape, Solid, Source};
 
 use crate::stage::{
-    DOWN, SKATER, Stage, assert_grounded, block, flat, forward, idle, stages, tuned,
+    DOWN, SKATER, Stage, assert_grounded, at_each_rate, block, flat, forward, idle, planet, stages,
+    tuned,
 };
 use crate::support::{assert_about, assert_near, degrees, sheet};
 
@@ -291,5 +292,30 @@ fn it_rolls_down_a_slope_as_a_bead_would() {
     let scene = Scene::default().ambient(DOWN).solid(slope);
     for mut stage in stages(SKATER, &scene, [0.0, 0.05, 0.0], Vec3::X) {
         assert_about(stage.after(2.0, idle()).velocity.length(), 10.0, 0.1);
+    }
+}
+
+/// A push of 10 m/s² against a wall that leans back by θ lifts by 10 tan θ, which is less than g.
+#[test]
+fn pushing_against_a_wall_that_leans_back_keeps_the_wheels_down() {
+    let on_planet = Scene::default()
+        .planet(planet(Shape::sphere(20.0)))
+        .solid(block([-1.8, 20.0, -0.9], [1.8, 20.6, 0.9]));
+    let mut cases = vec![(on_planet, [-3.0, 19.78, 0.0])];
+    for lean in [0.0, 1.0, 6.0, 20.0, 35.0] {
+        let pose = Pose::IDENTITY.turned([0.0, 0.0, -lean]);
+        let wall = Solid::new(Shape::cuboid([2.0, 8.0, 8.0])).placed(pose);
+        let touching = -1.3 / lean.to_radians().cos() + 0.3 * lean.to_radians().tan();
+        cases.push((flat().solid(wall), [touching - 0.05, 0.0, 0.0]));
+    }
+    for (scene, feet) in cases {
+        for mut stage in at_each_rate(SKATER, &scene, feet, Vec3::X) {
+            stage.run(0.2, idle());
+            while stage.time() < 2.0 {
+                assert_eq!(stage.step(forward()).stance, Stance::Grounded);
+                assert_eq!(stage.events[..], []);
+            }
+            assert!(stage.state().velocity.length() < 0.01);
+        }
     }
 }

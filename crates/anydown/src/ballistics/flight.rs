@@ -104,6 +104,7 @@ impl Projectile {
         if self.gravity_scale != 1.0 {
             surroundings.gravity = &scaled;
         }
+        surroundings.plane_lock = surroundings.plane_at(self.position);
         let in_plane = |projectile: &mut Self, local: &Surroundings<'_>| match local.plane_lock {
             Some(lock) => {
                 projectile.velocity = lock.project(projectile.velocity);

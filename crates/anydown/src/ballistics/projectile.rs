@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::collision::{Collision, Groups, Hit, SurfaceId};
 use crate::motion::{RestFrame, Surroundings};
-use crate::space::{Pose, vector};
+use crate::space::{Pose, Transfer, vector};
 
 /// A longer tick is split into substeps, in seconds. This is a little over a tick at 30 Hz.
 const MAX_SUBSTEP: f64 = 0.034;
@@ -154,6 +154,12 @@ impl Projectile {
     /// Frees a projectile that is stuck, so that you can move it or give it a velocity.
     pub fn release(&mut self) {
         self.anchor = None;
+    }
+
+    /// Moves the projectile at once along with a frame that jumps.
+    pub fn transfer(&mut self, transfer: &Transfer) {
+        self.velocity = transfer.velocity(self.position, self.velocity);
+        self.position = transfer.point(self.position);
     }
 
     /// Advances the projectile by one tick, without allocating, and returns the tick's first impact.

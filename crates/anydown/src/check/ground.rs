@@ -133,7 +133,8 @@ impl Checker<'_> {
         let spawns = &self.level.scene.spawns;
         let has_spawn = spawns
             .iter()
-            .any(|spawn| spawn.position.distance(point.position) < SPAWN_RADIUS);
+            .map(|spawn| spawn.at_time(self.check.time).position)
+            .any(|spawn| spawn.distance(point.position) < SPAWN_RADIUS);
         own_source.is_some() || !floors.on_any_solid || has_spawn
     }
 

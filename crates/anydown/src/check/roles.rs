@@ -51,6 +51,7 @@ impl Checker<'_> {
     pub(super) fn role_failures(&self, air: &Samples<Vec3>) -> Result<Vec<Failure>, Invalid> {
         let mut failures = self.sources_that_never_lead(air);
         for (index, spawn) in self.level.scene.spawns.iter().enumerate() {
+            let spawn = spawn.at_time(self.check.time);
             if self.is_buried(spawn.position) {
                 let message = format!("spawn {index} is inside a solid");
                 failures.push(isolated(Fault::BuriedSpawn, spawn.position, message));
@@ -177,7 +178,7 @@ impl Checker<'_> {
         for (index, spawn) in scene.spawns.iter().enumerate().skip(1) {
             goals.push(Goal {
                 label: format!("spawn {index}"),
-                position: spawn.position,
+                position: spawn.at_time(self.check.time).position,
             });
         }
         for marker in &scene.markers {

@@ -1,6 +1,6 @@
 //! How moving sources and areas carry what is in their pull.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::Query;
 use crate::space::span::Span;
@@ -18,6 +18,9 @@ pub struct Carry {
     pub spin: Vec3,
     /// The acceleration of the frames that do not carry, in m/s². Weight is the pull less this.
     pub felt_acceleration: Vec3,
+    /// The rotation that the leading frame has made since it started, even if it is now at rest.
+    /// The planes of a `plane_lock` turn by this.
+    pub turn: Quat,
     /// The path of the leading frame, if it moves.
     pub(crate) leader: Option<Span>,
     /// The sum over the frames that carry, each by its share.
@@ -30,12 +33,13 @@ impl Carry {
     /// Returns the carry of one frame that moves and turns with `placement`, for the step of `dt`
     /// seconds that begins at the query. Use it in a [`Gravity`](super::Gravity) of your own.
     pub fn by(placement: &Placement, query: Query<'_>, dt: f64) -> Self {
-        let Some(path) = path_of(placement, query.time, dt) else {
-            return Self::default();
-        };
+        let path = path_of(placement, query.time, dt);
         Self {
-            carried: Transport::of(&path, query.point),
-            ..Self::led_by(Some(path), query.point, dt)
+            turn: placement.turn_at(query.time),
+            carried: path.map_or(Transport::default(), |path| {
+                Transport::of(&path, query.point)
+            }),
+            ..Self::led_by(path, query.point, dt)
         }
     }
 

@@ -5,13 +5,13 @@
 //!   a distant sun does not loosen the hold of the planet underfoot.
 //! - An area that moves takes the place of its sources.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::carry::{Carry, Transport, path_of, translation_of};
 use super::combine::MIN_WEIGHTED_DISTANCE;
 use super::observer::Observer;
 use super::prepared::Pull;
-use super::{Field, Query};
+use super::{Area, Field, Query};
 use crate::space::span::Span;
 
 impl Field {
@@ -21,6 +21,35 @@ impl Field {
         if !self.has_movers {
             return Carry::default();
         }
+        let shares = self.carry_shares(query, dt);
+        let mut blend = Blend::default();
+        blend.add(&shares.total, shares.total_share.max(1.0).recip());
+        let area = shares.leading_area.filter(|area| area.carries);
+        Carry {
+            turn: area.map_or(Quat::IDENTITY, |area| area.placement.turn_at(query.time)),
+            carried: blend.carried,
+            felt_acceleration: blend.felt,
+            ..Carry::led_by(shares.leader.path, query.point, dt)
+        }
+    }
+
+    /// Returns whether the frame that leads at the query, moving or not, passes the test `is_wanted`.
+    #[cfg(feature = "world")]
+    pub(crate) fn is_led_by(
+        &self,
+        query: Query<'_>,
+        is_wanted: impl Fn(&crate::Placement) -> bool,
+    ) -> bool {
+        let shares = self.carry_shares(query, 0.0);
+        match shares.leading_area.map(|area| &area.placement) {
+            Some(area) if is_wanted(area) => true,
+            Some(area) if !area.is_still() => false,
+            _ => (shares.leader.slot.and_then(|slot| self.prepared(slot)))
+                .is_some_and(|prepared| is_wanted(&prepared.source.placement)),
+        }
+    }
+
+    fn carry_shares<'a>(&'a self, query: Query<'a>, dt: f64) -> CarryShares<'a> {
         let mut shares = CarryShares {
             field: self,
             query,
@@ -30,16 +59,10 @@ impl Field {
             total: Blend::default(),
             total_share: 0.0,
             leader: Leader::default(),
+            leading_area: None,
         };
         self.evaluate(query, &mut shares);
-
-        let mut blend = Blend::default();
-        blend.add(&shares.total, shares.total_share.max(1.0).recip());
-        Carry {
-            carried: blend.carried,
-            felt_acceleration: blend.felt,
-            ..Carry::led_by(shares.leader.path, query.point, dt)
-        }
+        shares
     }
 }
 
@@ -79,13 +102,15 @@ impl Blend {
 #[derive(Clone, Copy, Default)]
 struct Leader {
     path: Option<Span>,
+    /// The slot of the strongest source.
+    slot: Option<u32>,
     weight: f64,
 }
 
 impl Leader {
-    fn challenge(&mut self, path: Option<Span>, weight: f64) {
+    fn challenge(&mut self, path: Option<Span>, slot: Option<u32>, weight: f64) {
         if weight > self.weight {
-            *self = Self { path, weight };
+            *self = Self { path, slot, weight };
         }
     }
 }
@@ -131,7 +156,8 @@ impl Sources {
         self.by_share.add(&by_share.blend, by_share.weight * factor);
         self.by_nearness
             .add(&by_nearness.blend, by_nearness.weight * factor);
-        self.leader.challenge(leader.path, leader.weight * factor);
+        self.leader
+            .challenge(leader.path, leader.slot, leader.weight * factor);
     }
 
     fn blend(&self) -> Blend {
@@ -153,6 +179,7 @@ struct CarryShares<'a> {
     total: Blend,
     total_share: f32,
     leader: Leader,
+    leading_area: Option<&'a Area>,
 }
 
 impl Observer for CarryShares<'_> {
@@ -170,7 +197,7 @@ impl Observer for CarryShares<'_> {
         let weight = share * nearness * nearness;
         self.in_tier.by_share.add(&blend, share);
         self.in_tier.by_nearness.add(&blend, weight);
-        self.in_tier.leader.challenge(path, weight);
+        self.in_tier.leader.challenge(path, Some(slot), weight);
     }
 
     fn end_tier(&mut self, keep: f64, scale: f64) {
@@ -183,7 +210,8 @@ impl Observer for CarryShares<'_> {
         let sources = std::mem::take(&mut self.in_area);
         let mut path = sources.leader.path;
         let mut blend = sources.blend();
-        if let Some(area) = area.map(|index| &self.field.areas[index].area) {
+        let area = area.map(|index| &self.field.areas[index].area);
+        if let Some(area) = area {
             if let Some(own) = path_of(&area.placement, self.query.time, self.dt) {
                 path = Some(own);
                 blend = Blend::of(&own, self.query.point, area.carries);
@@ -193,6 +221,9 @@ impl Observer for CarryShares<'_> {
         }
         self.total.add(&blend, share);
         self.total_share += share;
-        self.leader.challenge(path, f64::from(share));
+        if f64::from(share) > self.leader.weight {
+            self.leading_area = area;
+        }
+        (self.leader).challenge(path, sources.leader.slot, f64::from(share));
     }
 }

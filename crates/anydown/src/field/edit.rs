@@ -185,13 +185,17 @@ impl Field {
         name: &str,
         placement: impl Into<Placement>,
     ) -> Result<bool, Invalid> {
-        let placement = placement.into();
+        let mut placement = placement.into();
         placement.check()?;
         let Some(index) = self.areas().position(|area| area.name == name) else {
             return Ok(false);
         };
-        self.has_movers |= !placement.is_still();
-        self.areas[index].area.placement = placement;
+        let old = &mut self.areas[index].area.placement;
+        if placement.parent.is_none() && (old.has_moved() || !placement.is_still()) {
+            (placement.start_rotation).get_or_insert_with(|| old.start_in_world());
+        }
+        self.has_movers |= placement.has_moved();
+        *old = placement;
         Ok(true)
     }
 
@@ -265,7 +269,7 @@ impl Field {
         self.has_movers = self
             .sources()
             .any(|(_, source)| !source.placement.is_still())
-            || self.areas().any(|area| !area.placement.is_still());
+            || self.areas().any(|area| area.placement.has_moved());
 
         let global_slots = self
             .sources()

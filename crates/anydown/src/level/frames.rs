@@ -50,7 +50,8 @@ impl Level {
         self.move_frame(frame, to, tick)
     }
 
-    /// Puts a frame in this state at `time`, at once. Characters and bodies stay where they are.
+    /// Puts a frame in this state at `time`, at once. Characters and bodies stay where they are;
+    /// [`Self::warp_frame`] takes them along.
     ///
     /// # Errors
     /// Fails if there is no such frame, or a value is not finite. The level is then unchanged.
@@ -75,7 +76,7 @@ impl Level {
     }
 }
 
-fn no_frame() -> Invalid {
+pub(super) fn no_frame() -> Invalid {
     Invalid::new(
         "frame",
         "the scene has no such frame",

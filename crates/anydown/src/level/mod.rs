@@ -5,8 +5,10 @@ mod pads;
 mod solids;
 mod spawn;
 mod volumes;
+mod warp;
 
 pub use volumes::{AsVolumes, SceneVolumes};
+pub use warp::Warp;
 
 use crate::collision::{Capsule, Collision, World};
 use crate::field::Field;
@@ -51,13 +53,13 @@ impl Level {
         surroundings.volumes(self)
     }
 
-    /// Returns the scene's first spawn.
+    /// Returns the scene's first spawn, where it is in the world at `time`.
     ///
     /// If the scene has none, this finds a place to stand at `time`, on the first solid that has one,
     /// preferring level ground to slopes. With nowhere to stand, the spawn is clear of every solid.
     pub fn spawn(&self, time: f64) -> Spawn {
         match self.scene.spawns.first() {
-            Some(&spawn) => spawn,
+            Some(spawn) => spawn.at_time(time),
             None => spawn::find(self, time),
         }
     }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 
 use super::{MoveId, PadId, Power, Reason, TriggerId};
+use crate::space::MAX_RANGE;
 
 /// The number of events that [`Events`] holds without allocating.
 const INLINE_EVENTS: usize = 16;
@@ -148,6 +149,21 @@ pub enum Event {
         /// The place at which the preferred arc is blocked, or `None` if no arc was found.
         obstacle: Option<Vec3>,
     },
+    /// Mount was pressed, but the character could not get into a vehicle.
+    #[non_exhaustive]
+    MountRefused {
+        /// The reason why it was refused.
+        reason: Reason,
+    },
+    /// Mount was pressed, but the character could not get out of its vehicle.
+    #[non_exhaustive]
+    DismountRefused {
+        /// The reason why it was refused.
+        reason: Reason,
+    },
+    /// The character has gone farther than [`MAX_RANGE`] from the origin, where positions are too
+    /// coarse for collision. It is still simulated, and the game should bring it back.
+    OutOfRange,
 }
 
 /// The events of one tick, in order. The list dereferences to a slice, and
@@ -160,6 +176,15 @@ impl Events {
     pub(crate) fn push(&mut self, event: Event) {
         if event != Event::Squeezed || !self.0.contains(&event) {
             self.0.push(event);
+        }
+    }
+
+    /// Adds [`Event::OutOfRange`] if a move from `start` to `end` has left the range. A character
+    /// that has just been placed has no start.
+    pub(super) fn report_range(&mut self, start: Option<Vec3>, end: Vec3) {
+        let is_in_range = |position: Vec3| position.abs().max_element() <= MAX_RANGE;
+        if !is_in_range(end) && start.is_none_or(is_in_range) {
+            self.push(Event::OutOfRange);
         }
     }
 }

@@ -92,8 +92,9 @@ impl Character {
             body = frame.moving_to_local(&body, end_time);
         }
         stage.begin_step(self);
-        let events = stage.with_view(|local| self.follow_pelvis(&body, settings, input, local));
+        let mut events = stage.with_view(|local| self.follow_pelvis(&body, settings, input, local));
         stage.leave(self, end_time);
+        stage.report_range(self, &mut events);
         events
     }
 

@@ -119,7 +119,8 @@ impl Planner<'_> {
     fn gravity_at(&self, point: Vec3, time: f64) -> Vec3 {
         let query = Query::new(point, time).channel(self.surroundings.channel);
         let gravity = self.surroundings.gravity.sample(query).gravity;
-        (self.surroundings.plane_lock).map_or(gravity, |lock| lock.gravity(gravity))
+        let lock = (self.surroundings.during(time, self.surroundings.dt)).plane_at(point);
+        lock.map_or(gravity, |lock| lock.gravity(gravity))
     }
 
     fn lob_time(&self, from: Vec3, to: Vec3) -> f32 {

@@ -42,11 +42,14 @@ impl Character {
         surroundings: &Surroundings<'_>,
     ) -> Events {
         let start = self.capsule(settings);
+        let start_position = self.position;
         self.move_to(seat);
         let end = self.capsule(settings);
         let query = Query::new(end.a, surroundings.end_time()).channel(surroundings.channel);
         self.gravity = surroundings.gravity.sample(query).gravity;
-        self.triggers.carry(&start, &end, surroundings)
+        let mut events = self.triggers.carry(&start, &end, surroundings);
+        events.report_range(Some(start_position), self.position);
+        events
     }
 
     fn move_to(&mut self, feet: &Moving) {

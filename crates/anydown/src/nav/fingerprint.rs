@@ -116,6 +116,7 @@ impl Fingerprint {
             parent,
             since,
             frame: _,
+            start_rotation: _,
             path: _,
         }: &Placement,
     ) {

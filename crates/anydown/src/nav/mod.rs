@@ -107,7 +107,13 @@ impl Navigation {
     /// # Errors
     /// Fails if the level is more than [`Self::LARGEST`] across.
     pub fn new(level: &Level, time: f64) -> Result<Self, Invalid> {
-        let spawns = Aabb::around(level.scene.spawns.iter().map(|spawn| spawn.position));
+        let spawns = Aabb::around(
+            level
+                .scene
+                .spawns
+                .iter()
+                .map(|spawn| spawn.at_time(time).position),
+        );
         let all = level
             .world
             .bounds()

@@ -87,20 +87,12 @@ impl Body {
 
     /// Returns the body's pose and velocity in the world, if it starts at `time` seconds.
     pub fn start(&self, time: f64) -> Moving {
-        let Some(parent) = &self.parent else {
-            return Moving {
-                pose: self.pose,
-                velocity: self.velocity,
-                spin: self.spin,
-            };
+        let local = Moving {
+            pose: self.pose,
+            velocity: self.velocity,
+            spin: self.spin,
         };
-        let parent = parent.at_time(time);
-        let pose = parent.pose.then(&self.pose);
-        Moving {
-            pose,
-            velocity: parent.velocity_at(pose.position) + parent.pose.rotation * self.velocity,
-            spin: parent.spin + parent.pose.rotation * self.spin,
-        }
+        (self.parent.as_ref()).map_or(local, |parent| parent.at_time(time).then(&local))
     }
 
     /// Sets the physics material.

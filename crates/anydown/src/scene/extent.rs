@@ -100,7 +100,7 @@ impl Scene {
             shapes.extend(finite_bounds(&pad.shape, &pad.placement, time));
         }
         for spawn in &self.spawns {
-            shapes.push(Aabb::around([spawn.position]));
+            shapes.push(Aabb::around([spawn.at_time(time).position]));
         }
         let with_margin = union(shapes)
             .map(|all| all.grown((all.size().max_element() * SHAPE_MARGIN).max(MIN_SHAPE_MARGIN)));

@@ -1,7 +1,7 @@
 //! Named frames, which other things ride on.
 
 use super::Scene;
-use crate::invalid::{Checked, Invalid};
+use crate::invalid::{Checked, Invalid, not_blank};
 use crate::space::{FrameId, Placement};
 
 /// A named parent for other things. A game can move it, with all that rides on it.
@@ -58,6 +58,7 @@ impl Scene {
             .bodies
             .iter_mut()
             .filter_map(|body| body.parent.as_mut());
+        let spawns = self.spawns.iter_mut();
         let pads = self.pads.iter_mut();
         placements!(
             frames,
@@ -74,9 +75,11 @@ impl Scene {
         )
         .chain(pads.flat_map(|pad| [&mut pad.placement, &mut pad.target]))
         .chain(parents)
+        .chain(spawns.filter_map(|spawn| spawn.parent.as_mut()))
     }
 
     pub(super) fn check_frame(&self, frame: &Frame) -> Checked {
+        not_blank("name", &frame.name)?;
         let namesakes = self.frames.iter().filter(|other| other.name == frame.name);
         if namesakes.count() > 1 {
             let cause = format!("two frames are named `{}`", frame.name);

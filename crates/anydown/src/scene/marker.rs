@@ -7,13 +7,15 @@ use crate::shape::Shape;
 use crate::space::{Placement, check_range, vector};
 
 /// A place where a character starts.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Spawn {
     /// The position of the character's feet.
     pub position: Vec3,
     /// The direction that the character faces. It need not be level.
     pub facing: Vec3,
+    /// The frame that those two are in, or `None` for the world.
+    pub parent: Option<Placement>,
 }
 
 impl Spawn {
@@ -22,11 +24,34 @@ impl Spawn {
         Self {
             position: vector(position),
             facing: vector(facing),
+            parent: None,
         }
     }
 
+    /// Sets the frame that the spawn rides on.
+    #[must_use]
+    pub fn child_of(self, parent: &Placement) -> Self {
+        Self {
+            parent: Some(parent.clone()),
+            ..self
+        }
+    }
+
+    /// Returns the spawn as it is in the world at `time` seconds, with no parent.
+    #[must_use]
+    pub fn at_time(&self, time: f64) -> Self {
+        let Some(parent) = &self.parent else {
+            return self.clone();
+        };
+        let pose = parent.at_time(time).pose;
+        Self::new(pose.to_world(self.position), pose.rotation * self.facing)
+    }
+
     pub(super) fn check(&self) -> Checked {
-        check_range(self.position)?;
+        if let Some(parent) = &self.parent {
+            parent.check().within("parent")?;
+        }
+        check_range(self.at_time(0.0).position)?;
         not_zero("facing", self.facing)
     }
 }

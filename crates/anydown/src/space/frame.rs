@@ -72,6 +72,7 @@ impl Placement {
             *self = Self {
                 frame: self.frame,
                 parent: self.parent.take(),
+                start_rotation: self.start_rotation.or(Some(self.pose.rotation)),
                 ..Self::along(frame_move.path)
             };
             return true;

@@ -11,6 +11,7 @@ pub(crate) mod planes;
 mod pose;
 pub(crate) mod quat;
 pub(crate) mod span;
+mod transfer;
 pub(crate) mod turn;
 
 pub use aabb::Aabb;
@@ -18,6 +19,7 @@ pub use frame::{FrameId, FrameMove};
 pub use motion::{Motion, Moving, Orbit, Shuttle};
 pub use placement::Placement;
 pub use pose::Pose;
+pub use transfer::Transfer;
 
 use glam::Vec3;
 

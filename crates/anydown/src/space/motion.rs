@@ -5,8 +5,11 @@ use std::f64::consts::TAU;
 use glam::{DVec3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Pose, quat, vector};
-use crate::invalid::{Checked, Within, finite, finite_vector, not_zero, positive};
+use super::{Pose, Transfer, quat, vector};
+use crate::invalid::{Checked, Invalid, Within, finite, finite_vector, not_zero, positive};
+
+/// The shortest period of an orbit or a shuttle, in seconds. It keeps their accelerations finite.
+const MIN_PERIOD: f32 = 1e-3;
 
 /// A circular path that carries an object round an axis without rotating it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,7 +27,7 @@ impl Orbit {
     fn check(&self) -> Checked {
         finite_vector("center", self.center)?;
         not_zero("axis", self.axis)?;
-        positive("period", self.period)
+        check_period(self.period)
     }
 }
 
@@ -43,7 +46,7 @@ pub struct Shuttle {
 impl Shuttle {
     fn check(&self) -> Checked {
         finite_vector("offset", self.offset)?;
-        positive("period", self.period)?;
+        check_period(self.period)?;
         finite("phase", self.phase)
     }
 }
@@ -168,6 +171,16 @@ impl Motion {
     }
 }
 
+fn check_period(period: f32) -> Checked {
+    positive("period", period)?;
+    if period >= MIN_PERIOD {
+        return Ok(());
+    }
+    let cause = format!("`period` is {period:e} s, which is too short to simulate");
+    let fix = format!("give at least {MIN_PERIOD}");
+    Err(Invalid::new("period", cause, fix))
+}
+
 /// The angle stays in `f64`, so that a spin is as smooth after a day as after a second.
 fn rotation(axis: Vec3, revolutions: f64) -> Quat {
     let (sin, cos) = libm::sincos(revolutions.fract() * TAU * 0.5);
@@ -200,6 +213,23 @@ impl Moving {
             velocity: Vec3::ZERO,
             spin: Vec3::ZERO,
         }
+    }
+
+    /// Returns the state in the world of something whose state in this frame is `local`.
+    #[must_use]
+    pub fn then(&self, local: &Self) -> Self {
+        let pose = self.pose.then(&local.pose);
+        Self {
+            pose,
+            velocity: self.velocity_at(pose.position) + self.pose.rotation * local.velocity,
+            spin: self.spin + self.pose.rotation * local.spin,
+        }
+    }
+
+    /// Returns the state in this frame of something whose state in the world is `world`.
+    #[must_use]
+    pub fn to_local(&self, world: &Self) -> Self {
+        Transfer::new(*self, Self::default()).moving(world)
     }
 
     /// Returns the velocity of a world point that is fixed to this frame.

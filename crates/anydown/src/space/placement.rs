@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::span::Span;
-use super::{Aabb, FrameId, Motion, Moving, Pose};
+use super::{Aabb, FrameId, Motion, Moving, Pose, quat};
 use crate::invalid::{Checked, Within, finite};
 
 /// Scales a time before it is validated as a length is, so that it may be a thousand times larger.
@@ -26,6 +26,9 @@ pub struct Placement {
     pub since: f64,
     /// The frame that this placement is, if a game can move it by that id.
     pub frame: Option<FrameId>,
+    /// The rotation that `pose` had before a game moved the placement. The planes of a `plane_lock`
+    /// in an area have turned as far as that area has since then.
+    pub start_rotation: Option<Quat>,
     /// The path that takes the place of `pose` and `motion`, which then describe only its end.
     pub(crate) path: Option<Span>,
 }
@@ -131,13 +134,28 @@ impl Placement {
         let Some(parent) = &self.parent else {
             return local;
         };
-        let parent = parent.at_time(time);
-        let pose = parent.pose.then(&local.pose);
-        Moving {
-            pose,
-            velocity: parent.velocity_at(pose.position) + parent.pose.rotation * local.velocity,
-            spin: parent.spin + parent.pose.rotation * local.spin,
+        parent.at_time(time).then(&local)
+    }
+
+    /// Returns the rotation in the world that the placement has made from its start to `time`.
+    pub(crate) fn turn_at(&self, time: f64) -> Quat {
+        if !self.has_moved() {
+            return Quat::IDENTITY;
         }
+        let now = self.at_time(time).pose.rotation;
+        quat::compose(now, self.start_in_world().conjugate())
+    }
+
+    /// Returns whether the placement moves, or has been turned since it started.
+    pub(crate) fn has_moved(&self) -> bool {
+        !self.is_still()
+            || self.start_rotation.is_some()
+            || (self.parent.as_ref()).is_some_and(|parent| parent.has_moved())
+    }
+
+    pub(crate) fn start_in_world(&self) -> Quat {
+        let own = self.start_rotation.unwrap_or(self.pose.rotation);
+        (self.parent.as_ref()).map_or(own, |parent| quat::compose(parent.start_in_world(), own))
     }
 
     /// Returns the pose and velocity at `time` seconds, in the parent's frame.

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::hull::check_point;
 use super::{CarSettings, Handling, Hull, ShipSettings, VehicleKind};
-use crate::invalid::{Checked, Invalid, between, finite, not_negative};
+use crate::invalid::{Checked, Invalid, between, finite, not_blank, not_negative};
 use crate::material::Groups;
 use crate::space::{FrameId, Motion, Placement, check_range};
 
@@ -108,6 +108,7 @@ impl Vehicle {
     ) -> Result<Self, Invalid> {
         let name = name.into();
         let start = start.into();
+        not_blank("name", &name)?;
         start.check()?;
         check_range(start.at_time(0.0).pose.position)?;
         settings.check()?;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Vehicle;
 use super::anchor::Anchor;
 use crate::collision::SurfaceId;
-use crate::space::{Moving, Pose, quat};
+use crate::space::{Moving, Pose, Transfer, quat};
 
 /// The limit on each component of a velocity, in m/s.
 const MAX_VELOCITY_COMPONENT: f32 = 1e5;
@@ -79,11 +79,22 @@ impl VehicleState {
     }
 
     /// Gives the vehicle a new pose and velocity. Its driver goes with it, and nothing else does.
+    /// `Fleet::warp_frame` takes everything aboard along.
     pub fn teleport(&mut self, to: Moving) {
         *self = Self {
             has_driver: self.has_driver,
             ..Self::new(to)
         };
+    }
+
+    /// Moves the vehicle at once along with a frame that jumps.
+    pub fn transfer(&mut self, transfer: &Transfer) {
+        let moved = transfer.moving(&self.moving());
+        self.pose = moved.pose;
+        self.velocity = moved.velocity;
+        self.spin = moved.spin;
+        self.rounding = Vec3::ZERO;
+        self.ground_normal = (self.ground_normal).map(|normal| transfer.rotation() * normal);
     }
 
     /// Interpolates from this state to `next`, for drawing between ticks. `fraction` runs from 0

@@ -115,10 +115,11 @@ impl Vehicle {
             }
         }
 
+        let plane_lock = (surroundings.plane_lock).map(|lock| lock.at(surroundings.gravity, query));
         let mut run = |local: &Surroundings<'_>| {
             let mut substep = Substep {
                 vehicle: self,
-                body: body.locked(surroundings.plane_lock),
+                body: body.locked(plane_lock),
                 controls,
                 has_driver: state.has_driver,
                 collision: local.collision,

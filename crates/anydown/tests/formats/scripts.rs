@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::folder::assert_says;
-use crate::support::scene;
+use crate::support::{assert_near, scene};
 
 fn load(name: &str, text: &str) -> Result<Script, Problem> {
     let folder = TempDir::new().unwrap();
@@ -145,4 +145,34 @@ fn each_mistake_is_named_at_its_line() {
         let problem = load("s.toml", text).expect_err(text);
         assert_says(&problem, text.lines().count(), &[words]);
     }
+}
+
+#[test]
+fn a_character_starts_aboard_by_its_own_parent_or_its_spawns() {
+    // The ship's −Z is the world's −X, and it turns a further quarter in each second.
+    let ship = "[[frame]]\nname = 'ship'\nposition = [100, 0, 0]\nrotation = [0, 90, 0]
+        motion = { velocity = [0, 30, 0], spin = [0, 90, 0] }
+        [[spawn]]\nparent = 'ship'\nposition = [0, 0, -2]";
+    let level = Level::new(scene(ship)).unwrap();
+    let later = level.spawn(1.0);
+    assert_near(later.position, [100.0, 30.0, 2.0], 1e-4);
+    assert_near(later.facing, Vec3::Z, 1e-5);
+    let at_spawn = load("s.toml", "").unwrap().start(&level);
+    assert_near(at_spawn.position, [98.0, 0.0, 0.0], 1e-4);
+
+    let text = "[character]\nparent = 'ship'\nposition = [0, 0, 4]\nfacing = [1, 0, 0]\nvelocity = [0, 0, -1]";
+    let script = load("s.toml", text).unwrap();
+    script.check(&level.scene).unwrap();
+    let character = script.start(&level);
+    assert_near(character.position, [104.0, 0.0, 0.0], 1e-4);
+    assert_near(character.facing, Vec3::NEG_Z, 1e-5);
+    assert_near(
+        character.velocity,
+        [-1.0, 30.0, -std::f32::consts::TAU],
+        1e-4,
+    );
+
+    let misspelt = load("s.toml", "[character]\nparent = 'shop'").unwrap();
+    let problem = misspelt.check(&level.scene).unwrap_err();
+    assert_says(&problem, 2, &["did you mean `ship`?"]);
 }

@@ -14,3 +14,4 @@ mod playground;
 mod same_as_still;
 #[path = "../support/mod.rs"]
 mod support;
+mod warping;

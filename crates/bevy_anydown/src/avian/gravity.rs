@@ -184,7 +184,13 @@ impl Step<'_> {
     fn update_plane(&self, body: &mut BodyDataItem, data: &GravityDataItem) {
         let own_normal = data.plane.map(|plane| to_anydown(plane.0));
         let normal = own_normal.or(self.world.level().scene.plane_lock);
-        let lock = normal.and_then(PlaneLock::new);
+        let query = FieldQuery::new(body.center_of_mass(), self.world.time())
+            .channel(data.channel.map(|channel| channel.0.as_str()))
+            .outside(self.world.cache.frames.id(body.entity));
+        let field = &self.world.level().field;
+        let lock = normal
+            .and_then(PlaneLock::new)
+            .map(|lock| lock.at(field, query));
         let start = body.rigid_state();
         body.state.plane = BodyPlane::keep_or_take(body.state.plane, lock, &start);
     }

@@ -64,7 +64,7 @@ fn constrain_velocities(mut bodies: Query<(&mut SolverBody, &BodyState)>) {
             linear: to_anydown(body.linear_velocity),
             angular: to_anydown(body.angular_velocity),
         };
-        let frame = state.ride.map(|ride| ride.carried.linear);
+        let frame = state.ride.map(|ride| ride.carried);
         let constrained = plane.constrain(velocities, frame.unwrap_or_default());
         body.linear_velocity = constrained.linear.to_bevy();
         body.angular_velocity = constrained.angular.to_bevy();

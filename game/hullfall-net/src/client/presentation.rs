@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 
 use anydown::glam::Vec3;
 use anydown::motion::{Character, ControllerKind, Input, MoveId, Power, Settings};
-use anydown::space::Moving;
+use anydown::space::{Moving, Transfer};
 use anydown::vehicle::VehicleState;
 use anydown::{Level, Pose};
 use hullfall_sim::tuning::DT;
@@ -62,7 +62,7 @@ impl Stage<'_> {
             && let Some(drawn) = (self.arena.level())
                 .frame_at(fleet.vehicles()[index].frame(), self.prediction.time())
         {
-            character.transfer(&fleet.states()[index].moving(), &drawn);
+            character.transfer(&Transfer::new(fleet.states()[index].moving(), drawn), None);
         }
         character
     }

@@ -173,7 +173,8 @@ impl Arena {
         /// The ground is sought from this many metres over a spawn to as many under it.
         const GROUND_RANGE: f32 = 1.0;
         let original = self.original_level();
-        let Some(&spawn) = original.scene.spawns.first() else {
+        let first = original.scene.spawns.first();
+        let Some(spawn) = first.filter(|spawn| spawn.parent.is_none()) else {
             return self.level.spawn(time);
         };
         let carried = || {
@@ -192,7 +193,7 @@ impl Arena {
             let facing = now.rotation * (then.rotation.conjugate() * spawn.facing);
             (now != then).then(|| Spawn::new(now.to_world(then.to_local(spawn.position)), facing))
         };
-        carried().unwrap_or(spawn)
+        carried().unwrap_or_else(|| spawn.clone())
     }
 
     /// Returns the surface that names the scene's loose body at `index` on every machine. One that has

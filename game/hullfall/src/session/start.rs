@@ -209,6 +209,9 @@ impl StartRequest {
             }
             Self::Solo(stage) => {
                 let (world, local_level) = stage.load()?;
+                if let Some(script) = script {
+                    script.check(&world.level().scene)?;
+                }
                 Ok((Link::solo(world, &player.name, script), local_level))
             }
             Self::Host(stage, options) => {

@@ -7,8 +7,8 @@ use super::{Animation, guard};
 use crate::animation::hierarchy::relative_to;
 use crate::animation::{PartJoint, Ragdoll, RagdollPart};
 use crate::collision::Collision;
-use crate::motion::{Character, Events, Input, PlaneLock, Settings, Surroundings};
-use crate::space::{Pose, quat};
+use crate::motion::{Character, Events, Input, Settings, Surroundings};
+use crate::space::{Pose, Transfer, quat};
 
 /// The size of the body for which a topple rate is given, in metres.
 const HUMAN_SIZE: f32 = 1.8;
@@ -128,6 +128,20 @@ impl Fall {
         }
     }
 
+    pub(super) fn transfer(&mut self, transfer: &Transfer) {
+        for (part, previous) in self.parts.iter_mut().zip(&mut self.previous) {
+            *part = PartState {
+                pose: transfer.pose(&part.pose),
+                velocity: transfer.velocity(part.pose.position, part.velocity),
+                spin: transfer.spin(part.spin),
+            };
+            *previous = transfer.pose(previous);
+        }
+        self.last_velocity = transfer.velocity(self.last_position, self.last_velocity);
+        self.last_position = transfer.point(self.last_position);
+        self.is_corrected = true;
+    }
+
     pub(super) fn pin_to(&mut self, character: &Character, settings: &Settings) {
         self.last_position = self.parts[0].pose.position - character.up * settings.radius;
         self.last_velocity = self.parts[0].velocity;
@@ -146,7 +160,7 @@ impl Fall {
             parts: ragdoll.parts(),
             previous: &self.previous,
             ignores: character.ignores,
-            plane_lock: (settings.plane_lock.and_then(PlaneLock::new)).or(surroundings.plane_lock),
+            plane_lock: (surroundings.locked_for(settings)).plane_at(self.previous[0].position),
             surroundings,
         };
         self.is_corrected |= step.undo_tunnelling(&mut self.parts);

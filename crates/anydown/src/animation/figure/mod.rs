@@ -16,7 +16,7 @@ use super::Ragdoll;
 use super::hierarchy::{interpolate, relative_to};
 use crate::collision::Collision;
 use crate::motion::{Character, Events, Input, Settings, Surroundings};
-use crate::space::Pose;
+use crate::space::{Pose, Transfer};
 
 /// Which side of a ragdoll is up, for choosing a clip of getting up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -217,6 +217,21 @@ impl Figure {
         };
         fall.read_parts(states);
         fall.follow(&self.ragdoll, character, settings, input, surroundings)
+    }
+
+    /// Moves the ragdoll at once along with a frame that jumps. [Transfer](Character::transfer) its
+    /// character too.
+    pub fn transfer(&mut self, transfer: &Transfer) {
+        match &mut self.phase {
+            Phase::Animated => {}
+            Phase::Fallen(fall) => fall.transfer(transfer),
+            Phase::GettingUp(get_up) => {
+                let turn = Pose::new(Vec3::ZERO, transfer.rotation());
+                for joint in &mut get_up.fallen {
+                    *joint = turn.then(joint);
+                }
+            }
+        }
     }
 
     /// Ends the fall, and starts the blend back to animation for a character who now stands.

@@ -27,7 +27,7 @@ impl Shooter<'_> {
             velocity -= frame.carry().velocity;
         }
         let offset = target - position - velocity * time;
-        (flight.plane_lock).map_or(offset, |lock| lock.project(offset))
+        (flight.plane_at(position)).map_or(offset, |lock| lock.project(offset))
     }
 
     /// Returns the time that a straight flight at `speed` would take if nothing moved.

@@ -269,9 +269,11 @@ impl<'a> Shooter<'a> {
             offset: projectile.position - target,
             velocity: projectile.velocity - target_velocity,
         };
-        if let Some(lock) = self.surroundings.plane_lock {
+        if let Some(start_lock) = self.surroundings.plane_at(self.in_hand.position) {
+            let arrival = self.surroundings.during(end_time, dt);
+            let lock = arrival.plane_at(target).unwrap_or(start_lock);
             // A throw can do nothing across its plane, and should not try to.
-            let across = shot.velocity - lock.project(shot.velocity);
+            let across = lock.normal() * shot.velocity.dot(start_lock.normal());
             miss.offset = lock.project(miss.offset) + across * shot.time;
             miss.velocity = lock.project(miss.velocity);
         }

@@ -4,10 +4,12 @@ use std::fmt::Display;
 use std::path::Path;
 
 use serde::de::{Expected, Unexpected};
+use serde_json::json;
 
 use super::{MAX_DEPTH, is_spelling_of};
 use crate::formats::Problem;
 use crate::invalid::suggest;
+use crate::vehicle::{CarSettings, ShipSettings};
 
 /// The fix for a syntax error about which nothing more specific is known.
 pub(super) const CHECK_PUNCTUATION: &str = "check the quotes, commas and brackets here";
@@ -95,10 +97,12 @@ impl serde::de::Error for DocumentError {
     }
 
     fn unknown_field(key: &str, fields: &'static [&'static str]) -> Self {
+        let tables = find_nested_tables(key, fields);
         let fix = if fields.is_empty() {
             "remove it".to_owned()
-        } else if let Some(table) = find_nested_table(key, fields) {
-            format!("put it under `{table}`, as in `{table} = {{ {key} = ... }}`")
+        } else if let Some(table) = tables.first() {
+            let all = tables.join("` or `");
+            format!("put it under `{all}`, as in `{table} = {{ {key} = ... }}`")
         } else {
             suggest(key, fields.iter().copied())
         };
@@ -114,12 +118,24 @@ impl serde::de::Error for DocumentError {
     }
 }
 
-/// Returns the one of `fields` that is a table in which `key` belongs.
-fn find_nested_table(key: &str, fields: &[&str]) -> Option<&'static str> {
-    let (table, _) = NESTED_KEYS.into_iter().find(|(table, keys)| {
-        fields.contains(table) && keys.iter().any(|known| is_spelling_of(key, known))
-    })?;
-    Some(table)
+/// Returns those of `fields` that are tables in which `key` belongs.
+fn find_nested_tables(key: &str, fields: &[&str]) -> Vec<&'static str> {
+    let mut tables = Vec::new();
+    for (table, keys) in NESTED_KEYS {
+        if keys.iter().any(|known| is_spelling_of(key, known)) {
+            tables.push(table);
+        }
+    }
+    let car = ("car", json!(CarSettings::default()));
+    let ship = ("ship", json!(ShipSettings::default()));
+    for (table, defaults) in [car, ship] {
+        let mut keys = defaults.as_object().into_iter().flat_map(|map| map.keys());
+        if keys.any(|known| is_spelling_of(key, known)) {
+            tables.push(table);
+        }
+    }
+    tables.retain(|table| fields.contains(table));
+    tables
 }
 
 /// Describes the value that is written in the file.

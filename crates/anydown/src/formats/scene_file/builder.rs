@@ -6,7 +6,7 @@ use super::import;
 use super::keys::{
     AlignmentKeys, AreaKeys, BodyKeys, BoundsKeys, CameraZoneKeys, FrameKeys, ImportKeys,
     LayerKeys, MarkerKeys, MergeKeys, MotionKeys, PadKeys, PlacementKeys, RailKeys, SceneKeys,
-    SolidKeys, SourceKeys, SurfaceKeys, TriggerKeys, VehicleKeys, WaterKeys,
+    SolidKeys, SourceKeys, SpawnKeys, SurfaceKeys, TriggerKeys, VehicleKeys, WaterKeys,
 };
 use super::placement::build_placement;
 use super::shapes::ShapeBuilder;
@@ -14,12 +14,12 @@ use super::values::{Layers, PadTarget};
 use super::vehicle::build_vehicle;
 use crate::field::{Area, Bounds, Layer, Merge, Source, Tier};
 use crate::formats::gltf;
-use crate::invalid::{Checked, Invalid, Within, suggest};
+use crate::invalid::{Checked, Invalid, Within, not_blank, suggest};
 use crate::scene::{
     AllowedFault, Body, CameraZone, Frame, Marker, Pad, Rail, Scene, Solid, Spawn, Trigger, Water,
 };
 use crate::shape::{Path, PathStyle, Shape};
-use crate::space::{FrameId, Placement};
+use crate::space::{FrameId, Placement, Pose};
 use crate::vehicle::Vehicle;
 
 /// The shell of a hollow solid that gives no `thickness` is this many metres thick.
@@ -44,6 +44,7 @@ pub(super) fn build_scene(
     builder.visit_tables("solid", &keys.solid, SceneBuilder::add_solid)?;
     // Imported bodies come last, so that the index in a later error about a body is the file's own.
     builder.visit_tables("body", &keys.body, SceneBuilder::add_body)?;
+    builder.visit_tables("spawn", &keys.spawn, SceneBuilder::add_spawn)?;
     builder.visit_tables("import", &keys.import, SceneBuilder::add_import)?;
     builder.visit_tables("vehicle", &keys.vehicle, SceneBuilder::add_vehicle)?;
     builder.visit_tables("marker", &keys.marker, SceneBuilder::add_markers)?;
@@ -64,10 +65,6 @@ pub(super) fn build_scene(
         let tier = Tier::new(tier_keys.level).combine(tier_keys.combine);
         let blend = tier_keys.blend.unwrap_or(tier.blend);
         scene.tiers.push(tier.blend(blend));
-    }
-    for spawn in &keys.spawn {
-        let facing = spawn.facing.unwrap_or(Vec3::NEG_Z);
-        scene.spawns.push(Spawn::new(spawn.position, facing));
     }
     for allow in &keys.allow {
         let allowed_fault =
@@ -103,8 +100,26 @@ impl SceneBuilder<'_, '_> {
         build_placement(self.scene_keys, keys)
     }
 
+    /// Returns the placement of the parent with this name, if one is named.
+    fn parent(&self, name: Option<&str>) -> Result<Option<Placement>, Invalid> {
+        let child = self.placement(PlacementKeys {
+            pose: Pose::IDENTITY,
+            motion: &MotionKeys::default(),
+            parent: name,
+        })?;
+        Ok(child.parent.as_deref().cloned())
+    }
+
+    fn add_spawn(&mut self, keys: &SpawnKeys) -> Checked {
+        let mut spawn = Spawn::new(keys.position, keys.facing.unwrap_or(Vec3::NEG_Z));
+        spawn.parent = self.parent(keys.parent.as_deref())?;
+        self.scene.spawns.push(spawn);
+        Ok(())
+    }
+
     /// Adds a frame, and validates it before anything that rides on it gets the blame.
     fn add_frame(&mut self, keys: &FrameKeys) -> Checked {
+        not_blank("name", &keys.name)?;
         let frame = Frame::new(&keys.name, self.placement(keys.placement())?);
         frame.placement.check()?;
         self.scene.frames.push(frame);
@@ -113,6 +128,7 @@ impl SceneBuilder<'_, '_> {
 
     /// Adds the frame of a vehicle, and validates it before anything that rides on it gets the blame.
     fn add_vehicle_frame(&mut self, keys: &VehicleKeys) -> Checked {
+        not_blank("name", &keys.name)?;
         let start = self.placement(keys.placement())?;
         start.check()?;
         let id = FrameId::named(&keys.name);
@@ -262,12 +278,7 @@ impl SceneBuilder<'_, '_> {
         let shape = self.shapes.build(&keys.shape)?;
         let mut body = Body::new(shape, keys.pose(), keys.mass.unwrap_or(DEFAULT_BODY_MASS));
         body.name.clone_from(&keys.name);
-        let placement = self.placement(PlacementKeys {
-            pose: body.pose,
-            motion: &MotionKeys::default(),
-            parent: keys.parent.as_deref(),
-        })?;
-        body.parent = placement.parent.as_deref().cloned();
+        body.parent = self.parent(keys.parent.as_deref())?;
         body.velocity = keys.velocity;
         body.spin = keys.spin.map(f32::to_radians);
         body.plane_lock = keys.plane_lock;

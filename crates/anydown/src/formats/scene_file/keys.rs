@@ -344,6 +344,8 @@ table!(CapsuleKeys [] {
 table!(SpawnKeys [] {
     #[serde(default)] position: Vec3,
     facing: Option<Vec3>,
+    /// The frame, vehicle, source, solid or area that `position` and `facing` are relative to.
+    parent: Option<String>,
 });
 
 table!(MarkerKeys [placed] {

@@ -8,7 +8,7 @@
 mod builder;
 mod import;
 mod keys;
-mod placement;
+pub(super) mod placement;
 pub(super) mod schema;
 mod shapes;
 pub(crate) mod values;

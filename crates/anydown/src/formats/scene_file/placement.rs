@@ -69,9 +69,26 @@ fn find_parent<'a>(scene: &'a SceneKeys, name: &str) -> Result<PlacementKeys<'a>
             return Ok(keys);
         }
     }
+    let is_body = scene.body.iter().any(|body| body.name == name);
+    let known = possible_parents(scene).map(|(name, _)| name);
+    Err(no_such_parent(name, is_body, known))
+}
+
+/// Returns the error for a `parent` that is none of the `known` names. It may be a body's.
+pub(in crate::formats) fn no_such_parent<'a>(
+    name: &str,
+    is_body: bool,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Invalid {
+    if is_body && !name.is_empty() {
+        let cause = format!(
+            "`{name}` is a body, which cannot be a parent, because only a physics engine knows where it is"
+        );
+        let fix = "make it a `[[vehicle]]`, or a `[[solid]]` on a `[[frame]]` that your game moves";
+        return Invalid::new("parent", cause, fix);
+    }
     let cause = format!("no frame, vehicle, source, solid or area is named `{name}`");
-    let fix = suggest(name, possible_parents(scene).map(|(name, _)| name));
-    Err(Invalid::new("parent", cause, fix))
+    Invalid::new("parent", cause, suggest(name, known))
 }
 
 /// Returns the name and the placement keys of everything that can be a parent, in order of precedence.

@@ -10,9 +10,10 @@ use crate::motion::{ControllerKind, Settings};
 use crate::space::check_range;
 
 /// The keys that fill [`StartKeys`]. All the other keys of the table are controller settings.
-const START_KEYS: [&str; 6] = [
+const START_KEYS: [&str; 7] = [
     "name",
     "controller",
+    "parent",
     "position",
     "facing",
     "velocity",
@@ -26,7 +27,8 @@ pub(super) struct CharacterKeys {
     pub(super) name: String,
     pub(super) start: StartKeys,
     pub(super) settings: Settings,
-    pub(super) ignores: Vec<GroupName>,
+    pub(super) parent: Option<SceneName>,
+    pub(super) ignores: Vec<SceneName>,
 }
 
 /// The character's initial state.
@@ -34,6 +36,7 @@ pub(super) struct CharacterKeys {
 #[serde(default)]
 pub(super) struct StartKeys {
     name: Option<String>,
+    parent: Option<String>,
     pub(super) controller: ControllerKind,
     pub(super) position: Option<Vec3>,
     pub(super) facing: Option<Vec3>,
@@ -41,9 +44,9 @@ pub(super) struct StartKeys {
     ignores: Vec<String>,
 }
 
-/// The name of a collision group, which only a scene can resolve.
+/// The name of a collision group or a parent, which only a scene can resolve.
 #[derive(Clone, Debug)]
-pub(super) struct GroupName {
+pub(super) struct SceneName {
     pub(super) name: String,
     /// The byte offset of the name in the script's text.
     pub(super) offset: usize,
@@ -94,11 +97,16 @@ fn read(document: &Document, table: &Node, number: usize) -> Result<CharacterKey
         })?;
 
     let ignores = start.ignores.iter().enumerate();
-    let ignores = ignores.map(|(index, name)| GroupName {
+    let ignores = ignores.map(|(index, name)| SceneName {
         name: name.clone(),
         offset: table.nearest_offset(&[Key::Name("ignores"), Key::Index(index)]),
     });
+    let parent = start.parent.clone().map(|name| SceneName {
+        name,
+        offset: table.nearest_offset(&[Key::Name("parent")]),
+    });
     Ok(CharacterKeys {
+        parent,
         name: start.name.clone().unwrap_or_else(|| number.to_string()),
         ignores: ignores.collect(),
         start,

@@ -3,6 +3,7 @@
 mod character;
 mod input;
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,14 +14,16 @@ use serde::de::IgnoredAny;
 
 pub use self::input::CameraInput;
 
-use self::character::{CharacterKeys, GroupName};
+use self::character::{CharacterKeys, SceneName};
 use self::input::InputChange;
 use super::Problem;
 use super::document::Document;
 use super::file_reader::FileReader;
+use super::scene_file::placement::no_such_parent;
 use crate::invalid::{Checked, Invalid, Key, Within, suggest};
 use crate::motion::{CameraSettings, ControllerKind, Input, Settings};
 use crate::scene::Scene;
+use crate::space::Placement;
 #[cfg(feature = "world")]
 use crate::{Level, motion::Character, scene::Spawn};
 
@@ -49,7 +52,8 @@ pub struct Script {
     pub controller: ControllerKind,
     /// The controller's settings, which have been validated.
     pub settings: Settings,
-    /// The starting position of the character's feet, or `None` to use the level's spawn.
+    /// The starting position of the character's feet, or `None` to use its parent's origin, or else
+    /// the level's spawn.
     pub position: Option<Vec3>,
     /// The direction that the character faces at the start, or `None` to use the spawn's.
     pub facing: Option<Vec3>,
@@ -57,8 +61,10 @@ pub struct Script {
     pub velocity: Vec3,
     /// The settings of the camera that follows each character, if the script asks for one.
     pub camera: Option<CameraSettings>,
+    /// The frame that `position`, `facing` and `velocity` are relative to, or `None` for the world.
+    parent: Option<SceneName>,
     /// The collision groups that the character passes through.
-    ignores: Vec<GroupName>,
+    ignores: Vec<SceneName>,
     /// The changes of input, sorted by tick.
     changes: Vec<InputChange>,
     /// The scripts of the characters after the first.
@@ -135,6 +141,7 @@ impl Script {
             facing: character.start.facing,
             velocity: character.start.velocity,
             camera: keys.camera,
+            parent: character.parent,
             ignores: character.ignores,
             others: Vec::new(),
             file: file.clone(),
@@ -159,15 +166,38 @@ impl Script {
         warnings
     }
 
-    /// Returns the character in its initial state in `level`.
+    /// Checks that `scene` has the `parent` of each character.
+    ///
+    /// # Errors
+    /// Fails at the first that it does not have.
+    pub fn check(&self, scene: &Scene) -> Result<(), Problem> {
+        for parent in self.characters().flat_map(|script| &script.parent) {
+            if let Err(invalid) = find_parent(scene, &parent.name) {
+                let problem = Problem::new(&self.file.path, invalid.cause, invalid.fix);
+                return Err(problem.at(&self.file.text, parent.offset));
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the character in its initial state in `level`. A `parent` that [`Self::check`] refuses
+    /// is ignored.
     #[cfg(feature = "world")]
     pub fn start(&self, level: &Level) -> Character {
-        let spawn = match self.position {
-            Some(position) => Spawn::new(position, Vec3::NEG_Z),
-            None => level.spawn(0.0),
+        let parent = self.parent.as_ref();
+        let parent = parent.and_then(|parent| find_parent(&level.scene, &parent.name).ok());
+        let mut spawn = match self.position {
+            None if parent.is_none() => level.spawn(0.0),
+            position => Spawn::new(position.unwrap_or_default(), Vec3::NEG_Z),
         };
-        let mut character = Character::new(spawn.position, self.facing.unwrap_or(spawn.facing));
-        character.velocity = self.velocity;
+        spawn.facing = self.facing.unwrap_or(spawn.facing);
+        spawn.parent = parent.cloned();
+        let spawn = spawn.at_time(0.0);
+        let mut character = Character::new(spawn.position, spawn.facing);
+        character.velocity = parent.map_or(self.velocity, |parent| {
+            let parent = parent.at_time(0.0);
+            parent.velocity_at(spawn.position) + parent.pose.rotation * self.velocity
+        });
         for group in &self.ignores {
             let group = level.scene.find_groups([&group.name]).unwrap_or_default();
             character.ignores = character.ignores.union(group);
@@ -237,6 +267,32 @@ impl ScriptKeys {
         }
         Ok(())
     }
+}
+
+/// Returns the placement of the parent with this name. The order of precedence is a scene file's.
+fn find_parent<'a>(scene: &'a Scene, name: &str) -> Result<&'a Placement, Invalid> {
+    let frames = scene
+        .frames
+        .iter()
+        .map(|item| (&item.name, &item.placement));
+    let sources = scene
+        .sources
+        .iter()
+        .map(|item| (&item.name, &item.placement));
+    let solids = scene
+        .solids
+        .iter()
+        .map(|item| (&item.name, &item.placement));
+    let areas = scene.areas.iter().map(|item| (&item.name, &item.placement));
+    let all = frames.chain(sources).chain(solids).chain(areas);
+    let named = all.filter(|(name, _)| !name.is_empty());
+    if let Some((_, placement)) = named.clone().find(|(other, _)| *other == name) {
+        return Ok(placement);
+    }
+    let is_body = scene.bodies.iter().any(|body| body.name == name);
+    // A source's ground and a vehicle's hull repeat its name.
+    let known = BTreeSet::from_iter(named.map(|(name, _)| name.as_str()));
+    Err(no_such_parent(name, is_body, known))
 }
 
 fn check_is_named(name: &str, characters: &[CharacterKeys]) -> Checked {

@@ -39,10 +39,10 @@ use self::saved::SavedRig;
 use self::state::State;
 use self::target::{Subject, through_characters};
 use self::zones::{Goal, Mode};
-use super::{Character, Input, PlaneLock, Settings, Surroundings};
+use super::{Character, Input, Settings, Surroundings};
 use crate::collision::Filter;
 use crate::invalid::Invalid;
-use crate::space::{Pose, vector};
+use crate::space::{Pose, Transfer, vector};
 
 /// A longer frame counts as this many seconds.
 const MAX_FRAME_TIME: f64 = 1.0;
@@ -118,6 +118,12 @@ impl CameraRig {
         }
     }
 
+    /// Moves the rig along with a character or a vehicle that has been
+    /// [transferred](Character::transfer), so that the view from within its frame does not change.
+    pub fn transfer(&mut self, transfer: &Transfer) {
+        self.state.transfer(transfer);
+    }
+
     /// Returns the unit direction of the view, through the middle of the screen.
     pub fn aim(&self) -> Vec3 {
         self.state.pose().rotation * Vec3::NEG_Z
@@ -186,9 +192,7 @@ impl CameraRig {
         surroundings: &Surroundings<'_>,
     ) -> Pose {
         if let Some(subject) = Subject::of_character(character, body) {
-            let mut surroundings = *surroundings;
-            let own_lock = body.plane_lock.and_then(PlaneLock::new);
-            surroundings.plane_lock = own_lock.or(surroundings.plane_lock);
+            let surroundings = surroundings.locked_for(body);
             self.update(&subject, Filter::ignoring(character.ignores), &surroundings);
         }
         self.state.pose()
@@ -225,7 +229,9 @@ impl CameraRig {
         let waist = subject.center + subject.up * subject.eye_height * 0.5;
         let goal = Goal::at(
             waist,
-            surroundings.plane_lock.map(|lock| lock.normal()),
+            surroundings
+                .plane_at(subject.center)
+                .map(|lock| lock.normal()),
             settings,
             surroundings,
         );

@@ -19,7 +19,7 @@ use super::steering::HeldStick;
 use super::target::Subject;
 use super::zones::{Framing, Goal, Mode};
 use crate::space::turn::{Turn, across, angle, looking};
-use crate::space::{Pose, quat};
+use crate::space::{Pose, Transfer, quat};
 
 /// While the arm trails, the view turns to keep the eyes within this many radians of its centre (19.5°).
 const MAX_OFF_CENTER: f32 = 0.34;
@@ -182,6 +182,33 @@ impl State {
             return Quat::IDENTITY;
         }
         let rotation = quat::from_axis_angle(axis, rate * dt);
+        self.rotate(previous, rotation);
+        rotation
+    }
+
+    /// Takes all the state along with a frame that jumps.
+    pub(super) fn transfer(&mut self, transfer: &Transfer) {
+        let Some(mut previous) = self.previous else {
+            return;
+        };
+        let rotation = transfer.rotation();
+        self.rotate(&mut previous, rotation);
+        self.mean_turn = rotation * self.mean_turn;
+        self.eyes.position = transfer.point(self.eyes.position);
+        if let Mode::SideOn { normal, .. } = &mut self.mode {
+            *normal = rotation * *normal;
+        }
+        previous.velocity = transfer.velocity(previous.center, previous.velocity);
+        previous.center = transfer.point(previous.center);
+        previous.facing = rotation * previous.facing;
+        if previous.is_character() {
+            previous.frame_spin = transfer.spin(previous.frame_spin);
+        }
+        self.previous = Some(previous);
+    }
+
+    /// Turns every direction and offset, and those of the `previous` subject.
+    fn rotate(&mut self, previous: &mut Subject, rotation: Quat) {
         self.view = quat::compose(rotation, self.view);
         self.up = (rotation * self.up).normalize();
         self.offset = rotation * self.offset;
@@ -194,7 +221,6 @@ impl State {
         }
         previous.up = rotation * previous.up;
         previous.own_velocity = rotation * previous.own_velocity;
-        rotation
     }
 
     /// Returns the time in which the numbers should settle. Leaving a zone takes as long as entering.

@@ -12,6 +12,7 @@ mod plane;
 mod remainder;
 mod rest_frame;
 mod stage;
+mod transfer;
 mod view;
 
 use glam::Vec3;

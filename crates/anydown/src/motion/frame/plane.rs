@@ -3,16 +3,18 @@
 //! The solids' cross-section with the plane is a 2D level. Seen from within the plane, a surface's
 //! normal is its projection, and its gap is longer by the same factor.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::collision::{Capsule, Collision, Hit, Ray, SurfaceId, Sweep};
 use crate::field::{Gravity, Query, Sample};
-use crate::motion::{Character, Surroundings};
+use crate::motion::{Character, Settings, Surroundings};
 use crate::space::{Moving, vector};
 
 /// A surface or a pull within this sine of the plane's normal (6°) has no direction in the plane.
 const MIN_IN_PLANE_SINE: f32 = 0.1;
+/// A rotation that moves the unit normal by less than this is a turn within the plane, but for rounding.
+const MIN_TURN: f32 = 2e-5;
 
 /// Holds motion to planes with one normal. Each thing stays in the plane in which it starts.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,6 +40,23 @@ impl PlaneLock {
     /// Returns the unit normal.
     pub fn normal(self) -> Vec3 {
         self.normal
+    }
+
+    /// Returns the lock as it holds at the query. In an area that has turned, it has turned as far.
+    #[must_use]
+    pub fn at(self, gravity: &(impl Gravity + ?Sized), query: Query<'_>) -> Self {
+        self.turned(gravity.carry(query, 0.0).turn)
+    }
+
+    /// Returns the lock after `rotation`. A rotation about the normal leaves it exactly as it is.
+    #[must_use]
+    pub fn turned(self, rotation: Quat) -> Self {
+        let normal = rotation * self.normal;
+        if normal.distance(self.normal) > MIN_TURN {
+            Self::new(normal).unwrap_or(self)
+        } else {
+            self
+        }
     }
 
     /// Returns the part of `vector` that lies in the plane.
@@ -70,6 +89,20 @@ impl PlaneLock {
             plane_lock: Some(self),
             ..*surroundings
         })
+    }
+}
+
+impl Surroundings<'_> {
+    /// Returns the lock of these surroundings, as it holds at `point` when their step begins.
+    pub(crate) fn plane_at(&self, point: Vec3) -> Option<PlaneLock> {
+        let query = Query::new(point, self.time).channel(self.channel);
+        Some(self.plane_lock?.at(self.gravity, query))
+    }
+
+    /// Returns these surroundings with the lock that a character's `settings` give, if they give one.
+    pub(crate) fn locked_for(&self, settings: &Settings) -> Self {
+        let own_lock = settings.plane_lock.and_then(PlaneLock::new);
+        self.plane_lock(own_lock.or(self.plane_lock))
     }
 }
 

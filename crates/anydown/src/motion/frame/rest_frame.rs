@@ -6,7 +6,7 @@ use super::FrameView;
 use crate::field::{Carry, Gravity, Query, Transport};
 use crate::motion::Surroundings;
 use crate::space::span::Span;
-use crate::space::{Moving, Pose, quat};
+use crate::space::{Moving, Pose, Transfer, quat};
 
 /// The moving frame that leads at a point, for one step. Its coordinates are the world's at the
 /// start of the step, and move with it from there.
@@ -82,6 +82,19 @@ impl RestFrame {
             path,
             point: query.point,
         })
+    }
+
+    /// Returns a frame that makes `transfer` between the start of its path and the end.
+    pub(super) fn jumping(transfer: &Transfer) -> Self {
+        let mut path = Span::new(transfer.from, transfer.to, 0.0..1.0);
+        path.from.pose.rotation = Quat::IDENTITY;
+        path.to.pose.rotation = transfer.rotation();
+        Self {
+            carry: Carry::default(),
+            path,
+            point: path.from.pose.position,
+            felt_acceleration: Vec3::ZERO,
+        }
     }
 
     /// Returns the carry that the frame was chosen from.

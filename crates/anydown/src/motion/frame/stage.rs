@@ -1,14 +1,14 @@
 //! Taking a character into its rest frame and its plane for one step, and out again.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 use super::plane::PlaneAnchor;
 use super::rest_frame::turned;
+use super::transfer::turn_directions;
 use super::{FrameVelocity, PlaneLock, RestFrame};
 use crate::field::Query;
 use crate::motion::{Character, Events, Settings, Surroundings};
 use crate::space::turn::across;
-use crate::space::{Moving, quat};
 
 /// A character has passed to another frame if the two differ by more than this, in m/s.
 const MIN_HANDOVER_SPEED: f32 = 1.0;
@@ -21,6 +21,8 @@ pub(in crate::motion) struct Stage<'a> {
     surroundings: &'a Surroundings<'a>,
     pub(in crate::motion) frame: Option<RestFrame>,
     plane: Option<PlaneLock>,
+    /// The position at which the character began the step, unless it is new or has been teleported.
+    start: Option<Vec3>,
 }
 
 /// Runs a kinematic controller's whole `step` on the character's stage.
@@ -34,8 +36,9 @@ pub(in crate::motion) fn step_on_stage(
         return Events::default();
     };
     stage.begin_step(character);
-    let events = stage.with_view(|local| step(character, local));
+    let mut events = stage.with_view(|local| step(character, local));
     stage.leave(character, surroundings.end_time());
+    stage.report_range(character, &mut events);
     events
 }
 
@@ -53,12 +56,12 @@ impl<'a> Stage<'a> {
         }
         let query = Query::new(character.capsule(settings).a, surroundings.time)
             .channel(surroundings.channel);
-        let own_lock = settings.plane_lock.and_then(PlaneLock::new);
         Some(Self {
             settings,
             surroundings,
             frame: RestFrame::at(surroundings.gravity, query, surroundings.dt),
-            plane: own_lock.or(surroundings.plane_lock),
+            plane: surroundings.locked_for(settings).plane_at(query.point),
+            start: character.is_placed.then_some(character.position),
         })
     }
 
@@ -135,6 +138,11 @@ impl<'a> Stage<'a> {
         };
     }
 
+    /// Adds an event if the step has taken the character out of range. Call it after [`Self::leave`].
+    pub(in crate::motion) fn report_range(&self, character: &Character, events: &mut Events) {
+        events.report_range(self.start, character.position);
+    }
+
     fn carry_along(
         &self,
         character: &mut Character,
@@ -154,7 +162,13 @@ impl<'a> Stage<'a> {
         let memory = &mut character.frame_memory;
         character.position = memory.remainder.add(character.position, displacement);
         if let Some(anchor) = &mut memory.plane {
-            anchor.offset += displacement.dot(anchor.lock.normal());
+            let lock = anchor.lock.turned(rotation);
+            if lock == anchor.lock {
+                anchor.offset += displacement.dot(lock.normal());
+            } else {
+                let offset = character.position.dot(lock.normal());
+                *anchor = PlaneAnchor { lock, offset };
+            }
         }
         turn_directions(character, rotation);
 
@@ -217,69 +231,5 @@ impl<'a> Stage<'a> {
             character.up = across(character.up, lock.normal());
             character.facing = across(character.facing, character.up);
         }
-    }
-}
-
-impl Character {
-    /// Moves the character at once, so that it stands and moves relative to `to` as it did relative
-    /// to `from`. Unlike [`Self::teleport`], this keeps its ground, its stance and its moves.
-    ///
-    /// Use it to bring a past state to where its planet or its ship is now, or to draw a passenger
-    /// in a ship whose pose has been smoothed.
-    pub fn transfer(&mut self, from: &Moving, to: &Moving) {
-        if from == to {
-            return;
-        }
-        let rotation = quat::compose(to.pose.rotation, from.pose.rotation.conjugate());
-        let point = |point: Vec3| to.pose.position + rotation * (point - from.pose.position);
-        let spin = |spin: Vec3| to.spin + rotation * (spin - from.spin);
-        let old_velocity = from.velocity_at(self.position);
-        self.position = point(self.position);
-        let new_velocity = to.velocity_at(self.position);
-        let velocity = |velocity: Vec3| new_velocity + rotation * (velocity - old_velocity);
-
-        turn_directions(self, rotation);
-        self.velocity = velocity(self.velocity);
-        self.ground_velocity = velocity(self.ground_velocity);
-        self.frame.velocity = velocity(self.frame.velocity);
-        self.frame.spin = spin(self.frame.spin);
-        self.frame_memory.plane = None;
-        self.triggers.map_points(|old, _| point(old));
-        self.contact_memory.hover_foot = self.contact_memory.hover_foot.map(point);
-        if let Some(ground) = &mut self.ground {
-            ground.point = point(ground.point);
-        }
-        if let Some(wall) = &mut self.wall {
-            wall.point = point(wall.point);
-            wall.velocity = velocity(wall.velocity);
-        }
-        if let Some(hull) = &mut self.hull {
-            hull.center = point(hull.center);
-            hull.rotation = turned(rotation, hull.rotation);
-            hull.target_velocity = velocity(hull.target_velocity);
-            hull.spin = spin(hull.spin);
-        }
-    }
-}
-
-/// Turns every direction that a character holds with the frame.
-fn turn_directions(character: &mut Character, rotation: Quat) {
-    if rotation == Quat::IDENTITY {
-        return;
-    }
-    let turn = |direction: &mut Vec3| *direction = (rotation * *direction).normalize();
-    turn(&mut character.up);
-    turn(&mut character.facing);
-    turn(&mut character.gravity_up);
-    character.gravity = rotation * character.gravity;
-    character.powers.turn_fixed_target(rotation);
-    if let Some(ground) = &mut character.ground {
-        turn(&mut ground.normal);
-    }
-    if let Some(wall) = &mut character.wall {
-        turn(&mut wall.normal);
-    }
-    if let Some(vert) = &mut character.vert {
-        vert.turn(rotation);
     }
 }

@@ -30,6 +30,9 @@ pub(super) fn thrust(
         surroundings.time
     };
     stage.leave(character, time);
+    if let Some(thrust) = &mut result {
+        stage.report_range(character, &mut thrust.events);
+    }
 
     if let (Some(thrust), Some(frame)) = (&mut result, &stage.frame) {
         let mean = mean_motion(frame, thrust.start.pose.position, surroundings);
@@ -65,8 +68,9 @@ pub(super) fn follow(
         }
     });
     stage.enter(character);
-    let events = stage.with_view(|local| follow(character, &body, local));
+    let mut events = stage.with_view(|local| follow(character, &body, local));
     stage.leave(character, end_time);
+    stage.report_range(character, &mut events);
     events
 }
 

@@ -86,6 +86,12 @@ pub enum Reason {
     Removed,
     /// The move's state does not fit in [`Moves::STATE_SIZE`](super::Moves::STATE_SIZE) bytes.
     StateTooLarge,
+    /// No vehicle's seat or exit is within reach and in sight.
+    OutOfReach,
+    /// The vehicle already has a driver.
+    Occupied,
+    /// Every place where the character could stand is blocked.
+    NoRoom,
 }
 
 /// The state of a character's powers.

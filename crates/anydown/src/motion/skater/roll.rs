@@ -187,10 +187,9 @@ fn roll_substep(tick: &mut Tick<'_>, velocity: Vec3, dt: f32) -> bool {
 
     let displacement = (start_velocity + downhill * (0.5 * dt)) * dt;
     tick.body.translate(displacement);
-    let meets_high_step = (tick.body.overlapping()).any(|hit| {
-        hit.normal.dot(tick.gravity_up()) > 0.0 && tick.probe.is_edge_of_high_step(&tick.body, hit)
-    });
-    let is_wedged = if meets_high_step {
+    let would_climb =
+        (tick.body.overlapping()).any(|hit| must_not_lift(tick, hit, old_normal, start_velocity));
+    let is_wedged = if would_climb {
         !tick.try_depenetrate(Some(old_normal), dt)
     } else {
         !tick.try_shortest_depenetration(dt)
@@ -262,6 +261,18 @@ fn roll_substep(tick: &mut Tick<'_>, velocity: Vec3, dt: f32) -> bool {
     }
     tick.apply_drag(dt);
     true
+}
+
+/// Returns whether `hit` is a wall that would wedge the wheels off ground with this `normal`, although
+/// meeting it at `velocity` is not enough to take off.
+fn must_not_lift(tick: &Tick<'_>, hit: &Hit, normal: Vec3, velocity: Vec3) -> bool {
+    let lean = hit.normal.dot(normal);
+    let is_leaning_wall =
+        lean > 0.0 && lean <= MIN_RIDEABLE_COSINE && !tick.probe.is_walkable(hit.normal);
+    let lift_speed = -velocity.dot(hit.normal) * lean;
+    (is_leaning_wall && lift_speed < TAKE_OFF_SPEED * tick.body.scale)
+        || (hit.normal.dot(tick.gravity_up()) > 0.0
+            && tick.probe.is_edge_of_high_step(&tick.body, hit))
 }
 
 /// Returns whether `hit` stops a board that is on ground with this `normal`.

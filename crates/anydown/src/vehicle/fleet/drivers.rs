@@ -2,9 +2,9 @@
 
 use super::Fleet;
 use crate::Level;
-use crate::motion::{Button, Character, Events, Input, Settings, Surroundings};
+use crate::motion::{Button, Character, Event, Events, Input, Reason, Settings, Surroundings};
 use crate::space::FrameId;
-use crate::vehicle::SeatError;
+use crate::vehicle::{SeatError, Vehicle};
 
 impl Fleet {
     /// Returns the nearest vehicle that `character` could mount at `time`, as for a prompt.
@@ -53,6 +53,8 @@ impl Fleet {
 
     /// Takes a character's input for the tick that begins at `time`. A press of [`Button::Mount`]
     /// mounts or dismounts if that is possible, and a driver's input becomes its vehicle's controls.
+    ///
+    /// Returns the event of a press that was refused, unless the fleet has no vehicles.
     pub fn drive(
         &mut self,
         character: &mut Character,
@@ -60,21 +62,45 @@ impl Fleet {
         settings: &Settings,
         level: &mut Level,
         time: f64,
-    ) {
-        if input.pressed.contains(Button::Mount) {
+    ) -> Option<Event> {
+        let mut refusal = None;
+        if input.pressed.contains(Button::Mount) && !self.vehicles.is_empty() {
             // The states may have been rolled back since the frames last moved.
             self.place_frames(level, time);
-            if character.vehicle().is_some() {
-                self.dismount(character, settings, level, time).ok();
-            } else if let Some(vehicle) = self.within_reach(character, settings, level, time) {
-                self.mount(vehicle, character).ok();
-            }
+            refusal = self.toggle_seat(character, settings, level, time);
         }
         match self.driven_by(character) {
             Some(index) => self.slots[index].controls = Some(self.vehicles[index].controls(input)),
             None if character.vehicle().is_some() => character.teleport(character.position),
             None => {}
         }
+        refusal
+    }
+
+    /// Mounts or dismounts. Returns an event if that is not possible.
+    fn toggle_seat(
+        &mut self,
+        character: &mut Character,
+        settings: &Settings,
+        level: &Level,
+        time: f64,
+    ) -> Option<Event> {
+        if character.vehicle().is_some() {
+            let error = self.dismount(character, settings, level, time).err()?;
+            let reason = Reason::NoRoom;
+            return (error == SeatError::NoRoom).then_some(Event::DismountRefused { reason });
+        }
+        let standing = *character;
+        let is_near = |(vehicle, state): (&Vehicle, _)| {
+            (vehicle.distance_to_seat(state, &standing, settings, &level.world, time)).is_some()
+        };
+        let reason = match self.within_reach(character, settings, level, time) {
+            Some(vehicle) if self.mount(vehicle, character).is_ok() => return None,
+            Some(_) => Reason::KnockedDown,
+            None if self.vehicles.iter().zip(&self.states).any(is_near) => Reason::Occupied,
+            None => Reason::OutOfReach,
+        };
+        Some(Event::MountRefused { reason })
     }
 
     /// Moves a seated character with its vehicle, after [`Self::step`]. Returns the triggers that

@@ -2,6 +2,7 @@
 
 mod drivers;
 mod tick;
+mod warp;
 
 use self::tick::Slot;
 use super::{Controls, Vehicle, VehicleState};

@@ -116,7 +116,7 @@ pub(super) fn scene_tables(
         add("trigger", with_placement(keys, &trigger.placement, frame));
     }
     for spawn in &scene.spawns {
-        // A spawn cannot have a parent, so its position is in the file's own frame.
+        // A generated spawn has no parent, so its position is in the file's own frame.
         let position = vector(spawn.position + origin);
         add(
             "spawn",

@@ -141,8 +141,7 @@ fn touched_pad(context: &MoveContext<'_, '_>, except: Option<PadId>) -> Option<P
 
 /// Returns the surroundings in the world, with the character's plane.
 fn world<'a>(context: &MoveContext<'_, 'a>) -> Surroundings<'a> {
-    let local = context.surroundings();
-    local.in_world().plane_lock(local.plane_lock)
+    (context.surroundings().in_world()).locked_for(context.settings())
 }
 
 /// Launches the character from a pad that it touches, and returns whether it did.
