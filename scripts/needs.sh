@@ -8,6 +8,8 @@ PLAY_PACKAGES=(build-essential pkg-config libasound2-dev libudev-dev libvulkan1 
   libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2 libx11-xcb1)
 # For the tests that press keys in a real window, and that of the C library.
 TEST_PACKAGES=(xvfb xauth xdotool valgrind)
+# To build Recast and its bindings, for the benchmark in peers/.
+PEER_PACKAGES=(cmake libclang-dev)
 
 # Every crate, with every feature except `snapshot`. That one turns on features of crates under Bevy, which would
 # then be built twice, so it is linted and tested by itself.
