@@ -7,7 +7,7 @@
 
 use glam::Vec3;
 
-use super::{Capsule, LocalHit, Ray};
+use super::{Capsule, LocalHit, ROUNDING_PER_METRE, Ray};
 use crate::scene::piece::Piece;
 use crate::shape::Distance;
 
@@ -19,8 +19,6 @@ const CONTACT_BISECTIONS: u32 = 16;
 const CAST_START_MARGIN: f32 = 0.01;
 /// A cast has hit when its gap is under this many metres, plus the rounding error.
 const HIT_TOLERANCE: f32 = 2e-5;
-/// The rounding error of a distance, for each metre of the coordinates that it came from.
-const ROUNDING_PER_METRE: f32 = 4e-7;
 const MAX_NEWTON_STEPS: u32 = 32;
 
 const MAX_TRACE_STEPS: u32 = 4096;

@@ -31,6 +31,9 @@ pub use world::{SolidKey, World};
 pub use crate::material::{Groups, Material};
 use crate::space::{Moving, vector};
 
+/// The rounding error of a gap, for each metre of the coordinates that it came from.
+pub(crate) const ROUNDING_PER_METRE: f32 = 4e-7;
+
 /// A contact is on the front of a one-way platform if its normal has more than this cosine (89°)
 /// with the platform's direction.
 const MIN_FRONT_COSINE: f32 = 0.02;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::{Capsule, Collision, Filter, Hit};
+use super::{Capsule, Collision, Filter, Hit, ROUNDING_PER_METRE};
 
 /// The fastest moving surface that [`Collision::mover_speed`] finds by default, in m/s.
 const DEFAULT_MAX_MOVER_SPEED: f32 = 100.0;
@@ -14,8 +14,6 @@ const MAX_ITERATIONS: u32 = 4096;
 const MAX_BISECTIONS: u32 = 12;
 /// A sweep has hit when the gap is under this many radii, plus the rounding error.
 const HIT_TOLERANCE_RADII: f32 = 1e-3;
-/// The rounding error of a gap, for each metre of the coordinates that it came from.
-const ROUNDING_PER_METRE: f32 = 4e-7;
 /// A capsule slides along a surface, and does not hit it, if it approaches at a smaller sine than this.
 const MIN_APPROACH_SINE: f32 = 1e-3;
 /// The farthest that a sweep advances past a surface that it is not approaching, in radii.

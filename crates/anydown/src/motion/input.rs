@@ -75,9 +75,6 @@ impl Button {
         Self::Crouch,
     ];
 
-    /// The buttons that only vehicles use.
-    pub const VEHICLE: &[Self] = &[Self::Mount, Self::Brake, Self::Rotate];
-
     /// Returns the button's bit in [`Buttons`].
     fn bit(self) -> u32 {
         1 << self as u32

@@ -4,7 +4,6 @@ use glam::Vec3;
 
 use super::{Vehicle, VehicleKind, VehicleState};
 use crate::collision::Filter;
-use crate::field::Query;
 use crate::motion::{CameraSettings, CameraTarget, Surroundings};
 use crate::space::{Moving, Pose};
 #[cfg(feature = "world")]
@@ -18,7 +17,7 @@ use crate::{
 /// The camera's distance behind a car, in the car's radii.
 const CAR_DISTANCE_RADII: f32 = 3.5;
 /// The camera's distance behind a ship, in the ship's radii.
-const SHIP_DISTANCE_RADII: f32 = 2.6;
+const SHIP_DISTANCE_RADII: f32 = 2.8;
 /// The height of the line of sight above the hull's centre, as a fraction of that distance.
 const RISE_FRACTION: f32 = 0.25;
 /// The follow lag, in seconds.
@@ -42,7 +41,7 @@ impl Vehicle {
         } else {
             SHIP_DISTANCE_RADII
         };
-        let distance = self.settings().hull.bounds().radius() * radii;
+        let distance = self.radius() * radii;
         CameraSettings {
             distance,
             rise: distance * RISE_FRACTION,
@@ -78,9 +77,7 @@ impl Vehicle {
     }
 
     fn leading_frame(&self, point: Vec3, surroundings: &Surroundings<'_>) -> Moving {
-        let query = Query::new(point, surroundings.time)
-            .channel(self.settings().channel.as_deref())
-            .outside(self.frame());
+        let query = self.query(point, surroundings.time);
         let carry = surroundings.gravity.carry(query, CARRY_STEP);
         Moving {
             pose: Pose::at(point),

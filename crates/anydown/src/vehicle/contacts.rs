@@ -9,7 +9,7 @@ use glam::Vec3;
 
 use super::Vehicle;
 use super::rigid_body::RigidBody;
-use crate::collision::{Capsule, Collision, Filter, Hit};
+use crate::collision::{Capsule, Collision, Filter, Hit, ROUNDING_PER_METRE};
 
 /// The most contacts of a whole hull.
 pub(super) const MAX_CONTACTS: usize = 48;
@@ -20,8 +20,6 @@ const MAX_QUERY_CONTACTS: usize = 6;
 const MARGIN: f32 = 0.25;
 /// The smallest gap that is not rounding error near the origin, in thicknesses.
 const SLOP: f32 = 2e-3;
-/// The rounding error of a gap, for each metre of the coordinates that it came from.
-const ROUNDING_PER_METRE: f32 = 4e-7;
 /// An end that overhangs is dipped by at least this many slops.
 const MIN_DIP_SLOPS: f32 = 6.0;
 /// Normals with a larger cosine than this (0.8°) belong to one plane.

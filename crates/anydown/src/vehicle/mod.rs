@@ -42,6 +42,8 @@ mod fleet;
 mod handling;
 mod hull;
 #[cfg(feature = "motion")]
+mod outcome;
+#[cfg(feature = "motion")]
 mod rigid_body;
 #[cfg(feature = "motion")]
 mod seat;
@@ -53,6 +55,8 @@ mod solver;
 mod state;
 #[cfg(feature = "motion")]
 mod step;
+#[cfg(feature = "motion")]
+mod substep;
 
 #[cfg(feature = "motion")]
 pub use controls::Controls;

@@ -5,7 +5,7 @@
 
 use glam::Vec3;
 
-use super::step::Substep;
+use super::substep::Substep;
 use super::{ShipSettings, VehicleState};
 use crate::collision::Ray;
 use crate::space::turn::Turn;

@@ -3,7 +3,7 @@
 use anydown::Pose;
 use anydown::glam::{Vec2, Vec3};
 use anydown::motion::{CameraSettings, Input};
-use anydown::vehicle::{Vehicle, VehicleState};
+use anydown::vehicle::{Hull, Vehicle, VehicleSettings, VehicleState};
 
 use crate::stage::{FLAT, STILL, Stage, stages};
 use crate::support::{assert_about, assert_near, degrees};
@@ -77,6 +77,16 @@ fn the_camera_glides_over_to_a_car_and_swings_in_behind_it() {
         assert!(degrees(drive.stage.rig.heading(), drive.state.velocity) < 1.0);
         assert_about(degrees(drive.stage.rig.aim(), Vec3::Y), 100.0, 0.1);
     }
+}
+
+#[test]
+fn the_view_of_a_vehicle_does_not_depend_on_where_its_model_has_its_origin() {
+    let distance = |center: [f32; 3]| {
+        let settings = VehicleSettings::ship(Hull::cuboid(center, [2.0, 2.0, 8.0]).unwrap());
+        let ship = Vehicle::new("ship", Pose::IDENTITY, settings).unwrap();
+        ship.camera_settings(CameraSettings::default()).distance
+    };
+    assert_about(distance([0.0, 1.0, -4.0]), distance([0.0; 3]), 1e-3);
 }
 
 #[test]

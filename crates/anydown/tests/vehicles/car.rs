@@ -82,6 +82,24 @@ fn a_car_corners_on_the_circle_of_its_speed_and_turn_rate_and_slides_more_in_a_d
 }
 
 #[test]
+fn neither_a_corner_nor_a_drift_takes_a_car_past_its_top_speed() {
+    let right = Input::default().moving([0.8, 0.8]);
+    for mut rig in on_floor("", "") {
+        rig.drive(2.0, forward());
+        for (seconds, input) in [
+            (0.4, right.hold(Button::Brake)),
+            (1.5, forward()),
+            (1.0, right),
+        ] {
+            rig.drive_watching(seconds, input, |rig| {
+                let speed = rig.velocity().length();
+                assert!(speed < 25.0 * 1.01, "{speed}");
+            });
+        }
+    }
+}
+
+#[test]
 fn a_car_steers_toward_the_heading() {
     for mut rig in on_floor("", "") {
         let heading = rig.world().pose.rotation * Vec3::new(1.0, 0.3, 1.0);

@@ -1,6 +1,7 @@
 //! Rendering: the meshes, materials and lights that draw solids.
 
 mod finish;
+mod frame_poses;
 mod level;
 mod material;
 mod mesh;
@@ -12,9 +13,10 @@ mod watch;
 
 use bevy::prelude::*;
 
+pub use frame_poses::FramePoses;
 pub use level::CurrentLevel;
 pub use scenery::Scenery;
-pub use spawn::{Drawing, FramePoses, LooseBody, SceneTime};
+pub use spawn::{Drawing, LooseBody, SceneTime};
 pub use watch::LevelWatcher;
 
 /// Draws each [`Scenery`] and the [`CurrentLevel`], and simulates nothing.

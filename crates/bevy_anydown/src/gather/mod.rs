@@ -14,6 +14,7 @@
 mod cache;
 mod frame_move;
 mod rebuild;
+mod scaled_parts;
 mod sighting;
 mod tracking;
 mod volumes;

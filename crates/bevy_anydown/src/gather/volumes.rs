@@ -8,7 +8,8 @@ use anydown::motion::{PadId, RailId, TriggerId};
 use anydown::{AsVolumes, Placement, SceneVolumes};
 use bevy::prelude::*;
 
-use super::cache::{AimedPad, ScaledParts};
+use super::cache::AimedPad;
+use super::scaled_parts::ScaledParts;
 use crate::GravityWorld;
 
 /// Rebuilds the lists if they are stale, and otherwise moves the volumes of the `moved` entities.

@@ -32,7 +32,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn place_frames(session: Res<Session>, mut poses: ResMut<FramePoses>) {
-    *poses = FramePoses::default();
+    poses.clear();
     for (vehicle, state) in session.vehicles() {
         poses.set(vehicle.frame(), state.pose);
     }

@@ -6,7 +6,7 @@
 
 use glam::Vec3;
 
-use crate::collision::Capsule;
+use crate::collision::{Capsule, ROUNDING_PER_METRE};
 use crate::space::Aabb;
 use crate::space::turn::across;
 
@@ -17,8 +17,6 @@ const MAX_ADVANCEMENTS: u32 = 16;
 const MAX_DISCRETE_TRAVEL: f32 = 0.5;
 /// The smallest gap that is not rounding error, in radii.
 const TOLERANCE_RADII: f32 = 1e-3;
-/// The rounding error of a gap, for each metre of the coordinates that it came from.
-const ROUNDING_PER_METRE: f32 = 4e-7;
 /// Two axes are parallel if the squared sine between them is less than this.
 const PARALLEL_SINE_SQUARED: f32 = 1e-6;
 

@@ -10,7 +10,7 @@ use glam::Vec3;
 use crate::collision::{Hit, Ray, SurfaceId};
 use crate::space::turn::angle;
 use crate::vehicle::CarSettings;
-use crate::vehicle::step::Substep;
+use crate::vehicle::substep::Substep;
 
 /// The car senses ground up to this many times its `hover_height` below its hull.
 const RANGE_FACTOR: f32 = 2.5;

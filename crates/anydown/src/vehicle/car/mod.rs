@@ -14,7 +14,7 @@ mod ground;
 use glam::{Vec2, Vec3};
 
 use self::ground::GroundPlane;
-use super::step::Substep;
+use super::substep::Substep;
 use super::{CarSettings, VehicleState};
 use crate::space::turn::{Turn, across};
 
@@ -133,9 +133,14 @@ fn drive(car: &CarSettings, substep: &Substep<'_>, velocity: Vec2, gravity: Vec2
     } else {
         car.reverse_speed
     };
-    let target = throttle * top_speed;
+    let wanted = throttle * top_speed;
+    // The slide counts toward that speed, or a drift would be faster than a straight.
+    let target = (wanted * wanted - slide * slide)
+        .max(0.0)
+        .sqrt()
+        .copysign(wanted);
     let engine = car.acceleration * boost;
-    let rate = if speed * target < 0.0 {
+    let rate = if speed * wanted < 0.0 {
         // The brakes act only as far as a stop.
         car.braking.min(speed.abs() / dt).max(engine)
     } else if speed.abs() < target.abs() {

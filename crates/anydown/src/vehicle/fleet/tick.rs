@@ -12,8 +12,8 @@ use super::Fleet;
 use crate::Level;
 use crate::collision::SurfaceId;
 use crate::motion::Surroundings;
+use crate::vehicle::outcome::{Outcome, Touch};
 use crate::vehicle::rigid_body::RigidBody;
-use crate::vehicle::step::{Outcome, Touch};
 use crate::vehicle::{Controls, VehicleState};
 
 /// The most times that one tick is run.
