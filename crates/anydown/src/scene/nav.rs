@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::invalid::{Invalid, LARGEST, Within, finite_vector, not_negative};
+use crate::invalid::{Invalid, LARGEST, Within, finite_vector, not_blank, not_negative};
 use crate::shape::Shape;
 use crate::space::{Placement, check_range, vector};
 
@@ -61,10 +61,7 @@ impl NavArea {
     /// # Errors
     /// Returns an error that names the first invalid value.
     pub fn check(&self) -> Result<(), Invalid> {
-        if self.name.is_empty() {
-            let fix = "name the type of the area, such as \"mud\"";
-            return Err(Invalid::new("name", "`name` is empty", fix));
-        }
+        not_blank("name", &self.name)?;
         self.shape.check_has_surface().within("shape")?;
         if !(1.0..=LARGEST).contains(&self.cost) && self.cost != f32::INFINITY {
             let cause = format!("`cost` is {}", self.cost);
@@ -197,7 +194,15 @@ impl NavLink {
         }
         self.placement.check()?;
         let [from, to] = self.ends(0.0);
-        check_range(from).within("from")?;
-        check_range(to).within("to")
+        check_end("from", from)?;
+        check_end("to", to)
     }
+}
+
+/// Requires the world position of the end that `key` holds to be in range.
+fn check_end(key: &'static str, position: Vec3) -> Result<(), Invalid> {
+    check_range(position).map_err(|invalid| {
+        let cause = invalid.cause.replace("position", key);
+        Invalid::new(key, cause, invalid.fix)
+    })
 }

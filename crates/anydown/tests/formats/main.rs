@@ -9,6 +9,7 @@ mod gltf_geometry;
 mod gltf_physics;
 mod mistakes;
 mod models;
+mod nav_keys;
 mod scene_files;
 mod scripts;
 #[path = "../support/mod.rs"]

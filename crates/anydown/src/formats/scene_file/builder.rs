@@ -5,8 +5,9 @@ use glam::Vec3;
 use super::import;
 use super::keys::{
     AlignmentKeys, AreaKeys, BodyKeys, BoundsKeys, CameraZoneKeys, FrameKeys, ImportKeys,
-    LayerKeys, MarkerKeys, MergeKeys, MotionKeys, PadKeys, PlacementKeys, RailKeys, SceneKeys,
-    SolidKeys, SourceKeys, SpawnKeys, SurfaceKeys, TriggerKeys, VehicleKeys, WaterKeys,
+    LayerKeys, MarkerKeys, MergeKeys, MotionKeys, NavAreaKeys, NavLinkKeys, PadKeys, PlacementKeys,
+    RailKeys, SceneKeys, SolidKeys, SourceKeys, SpawnKeys, SurfaceKeys, TriggerKeys, VehicleKeys,
+    WaterKeys,
 };
 use super::placement::build_placement;
 use super::shapes::ShapeBuilder;
@@ -16,7 +17,8 @@ use crate::field::{Area, Bounds, Layer, Merge, Source, Tier};
 use crate::formats::gltf;
 use crate::invalid::{Checked, Invalid, Within, not_blank, suggest};
 use crate::scene::{
-    AllowedFault, Body, CameraZone, Frame, Marker, Pad, Rail, Scene, Solid, Spawn, Trigger, Water,
+    AllowedFault, Body, CameraZone, Frame, Marker, NavArea, NavLink, Pad, Rail, Scene, Solid,
+    Spawn, Trigger, Water,
 };
 use crate::shape::{Path, PathStyle, Shape};
 use crate::space::{FrameId, Placement, Pose};
@@ -57,6 +59,8 @@ pub(super) fn build_scene(
         &keys.camera_zone,
         SceneBuilder::add_camera_zone,
     )?;
+    builder.visit_tables("nav_area", &keys.nav_area, SceneBuilder::add_nav_area)?;
+    builder.visit_tables("nav_link", &keys.nav_link, SceneBuilder::add_nav_link)?;
 
     let mut scene = builder.scene;
     scene.ambient = keys.ambient;
@@ -360,6 +364,30 @@ impl SceneBuilder<'_, '_> {
         zone.fade = keys.fade;
         zone.blend_time = keys.blend_time.unwrap_or(zone.blend_time);
         self.scene.camera_zones.push(zone);
+        Ok(())
+    }
+
+    /// Adds an area. Its `cost` is validated even if `blocked` overrides it.
+    fn add_nav_area(&mut self, keys: &NavAreaKeys) -> Checked {
+        let mut area = NavArea::new(&keys.name, self.shapes.build(&keys.shape)?)
+            .placed(self.placement(keys.placement())?);
+        area.cost = keys.cost.unwrap_or(area.cost);
+        area.check()?;
+        if keys.blocked {
+            area.cost = f32::INFINITY;
+        }
+        self.scene.nav_areas.push(area);
+        Ok(())
+    }
+
+    fn add_nav_link(&mut self, keys: &NavLinkKeys) -> Checked {
+        let mut link = NavLink::new(keys.from, keys.to)
+            .named(&keys.name)
+            .placed(self.placement(keys.placement())?)
+            .kind(keys.kind)
+            .both_ways(keys.both_ways);
+        link.cost = keys.cost;
+        self.scene.nav_links.push(link);
         Ok(())
     }
 

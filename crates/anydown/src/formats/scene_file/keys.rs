@@ -14,7 +14,7 @@ use super::values::{Layers, PadTarget, Paint, Rotation, Scale};
 use crate::camera_shot::CameraShot;
 use crate::field::{Combine, Falloff};
 use crate::material::Material;
-use crate::scene::{Fault, Look, Pattern};
+use crate::scene::{Fault, Look, NavLinkKind, Pattern};
 use crate::space::Pose;
 use crate::vehicle::{CarSettings, ShipSettings, VehicleKind};
 
@@ -167,6 +167,10 @@ table!(SceneKeys [] {
     #[serde(default)] pad: Vec<PadKeys>,
     /// Volumes in which the camera has other settings.
     #[serde(default)] camera_zone: Vec<CameraZoneKeys>,
+    /// Volumes that routes avoid.
+    #[serde(default)] nav_area: Vec<NavAreaKeys>,
+    /// Connections that routes may take, besides those that the planner finds.
+    #[serde(default)] nav_link: Vec<NavLinkKeys>,
     /// Faults that are meant, which `anydown check` does not report.
     #[serde(default)] allow: Vec<AllowKeys>,
 });
@@ -394,6 +398,31 @@ table!(PadKeys [placed] {
 });
 
 table!(TargetKeys [placed] {});
+
+table!(NavAreaKeys [placed] {
+    /// The type of area, by which a request can price or forbid it. Several may share one.
+    name: String,
+    shape: ShapeKeys,
+    /// The factor on the time to cross it. 1 by default, which is the least.
+    cost: Option<f32>,
+    /// No route enters it.
+    #[serde(default)] blocked: bool,
+});
+
+table!(NavLinkKeys [placed] {
+    /// The type of link, by which a request can price or forbid it.
+    #[serde(default)] name: String,
+    /// The position of the feet at the start.
+    from: Vec3,
+    /// The position of the feet at the end.
+    to: Vec3,
+    /// How a character crosses it. With `custom`, the game moves the character.
+    #[serde(default)] kind: NavLinkKind,
+    /// It also leads from `to` to `from`.
+    #[serde(default)] both_ways: bool,
+    /// Seconds to cross it. By default, that follows from its length.
+    cost: Option<f32>,
+});
 
 table!(CameraZoneKeys [placed] {
     #[serde(rename = "name")] _name: Option<String>,

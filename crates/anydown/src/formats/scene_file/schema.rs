@@ -11,7 +11,7 @@ use super::keys::{LayerKeys, MergeKeys, SceneKeys, ShapeKeys, TargetKeys};
 use super::values::{Layers, PadTarget, Paint, Rotation, Scale};
 use crate::field::{Combine, Falloff};
 use crate::formats::document::SCHEMA_KEY;
-use crate::scene::{Fault, Pattern};
+use crate::scene::{Fault, NavLinkKind, Pattern};
 use crate::vehicle::{CarSettings, ShipSettings, VehicleKind};
 
 /// A type that a key may hold, and that has a JSON Schema.
@@ -141,6 +141,7 @@ impl_json_schema! {
     Falloff => json!({ "enum": [Falloff::Constant, Falloff::Linear, Falloff::Inverse, Falloff::InverseSquare] });
     Combine => json!({ "enum": [Combine::Nearest, Combine::Sum, Combine::Weighted] });
     Pattern => json!({ "enum": ["checks", "tiles", "patches", "bands", "spots", "plain"] });
+    NavLinkKind => json!({ "enum": ["walk", "jump", "drop", "climb", "custom"] });
     Fault => json!({ "enum": Fault::ALL });
     // A shape can hold shapes, so its schema is defined once under `$defs` and referred to.
     ShapeKeys => json!({ "$ref": "#/$defs/shape" });
