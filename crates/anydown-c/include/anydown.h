@@ -142,7 +142,7 @@ enum AnydownStatus
   ANYDOWN_STATUS_ARGUMENT = 1,
   // A scene cannot be read.
   ANYDOWN_STATUS_FILE = 2,
-  // There is no such source, or no route.
+  // There is no such source or solid, or no route.
   ANYDOWN_STATUS_NOT_FOUND = 3,
   // A fault in anydown. Free the handles that the call was changing.
   ANYDOWN_STATUS_PANIC = 4,
@@ -432,6 +432,11 @@ AnydownStatus anydown_scene_parse(const char *content,
                                   const struct AnydownSpace *space,
                                   struct AnydownScene **scene);
 
+// Creates a scene with no solids and the same `gravity` everywhere, in units a second squared, for the host to add its triangles to.
+AnydownStatus anydown_scene_new(struct AnydownVec3 gravity,
+                                const struct AnydownSpace *space,
+                                struct AnydownScene **scene);
+
 // A warning from reading the scene, counted from zero; null past the last. It lasts as long as the scene.
 const char *anydown_scene_warning(const struct AnydownScene *scene,
                                   size_t warning);
@@ -444,6 +449,19 @@ AnydownStatus anydown_scene_spawn(const struct AnydownScene *scene,
                                   double time,
                                   struct AnydownVec3 *feet,
                                   struct AnydownVec3 *facing);
+
+// Adds a still solid that is made of the host's triangles, in the host's world. Each three `indices` are one triangle, wound either
+// way. Both arrays are copied. `tag` names the kind of ground, and may be null. `solid` gets the solid's handle, and may be null.
+AnydownStatus anydown_solid_add_triangles(struct AnydownScene *scene,
+                                          const struct AnydownVec3 *vertices,
+                                          size_t vertex_count,
+                                          const uint32_t *indices,
+                                          size_t index_count,
+                                          const char *tag,
+                                          uint64_t *solid);
+
+// Removes a solid by its handle, which then names nothing. The text of its tag ends with it.
+AnydownStatus anydown_solid_remove(struct AnydownScene *scene, uint64_t solid);
 
 // The name of a source, counted from zero in the order of the file; null past the last. It lasts as long as the scene.
 const char *anydown_source_name(const struct AnydownScene *scene,

@@ -2,6 +2,7 @@
 
 use std::ffi::{CStr, CString, c_char};
 use std::mem::MaybeUninit;
+use std::ptr::NonNull;
 
 use crate::status::Error;
 
@@ -24,6 +25,20 @@ pub(crate) unsafe fn out_param<'a, T>(
     // SAFETY: the caller guarantees that a pointer that is not null is valid for writes.
     let reference = unsafe { pointer.cast::<MaybeUninit<T>>().as_mut() };
     non_null(name, reference)
+}
+
+/// Returns the array argument called `name`, or an error if it is null.
+///
+/// # Safety
+/// `pointer` must be null, or hold `count` values that outlive the call.
+pub(crate) unsafe fn array<'a, T>(
+    name: &str,
+    pointer: *const T,
+    count: usize,
+) -> Result<&'a [T], Error> {
+    let pointer = non_null(name, NonNull::new(pointer.cast_mut()))?;
+    // SAFETY: the caller guarantees that a pointer that is not null holds `count` values.
+    Ok(unsafe { std::slice::from_raw_parts(pointer.as_ptr(), count) })
 }
 
 /// Returns the string argument called `name`, `None` if it is null, or an error if it is not UTF-8.

@@ -25,6 +25,7 @@ mod details;
 mod input;
 mod route;
 mod scene;
+mod solid;
 mod source;
 mod state;
 
@@ -39,6 +40,7 @@ pub use gravity::*;
 pub use input::*;
 pub use route::*;
 pub use scene::*;
+pub use solid::*;
 pub use source::*;
 pub use space::*;
 pub use state::*;

@@ -3,9 +3,9 @@
 use std::ffi::{CString, c_char};
 use std::sync::OnceLock;
 
-use anydown::Level;
 use anydown::field::SourceId;
-use anydown::formats::{self, Loaded, Syntax};
+use anydown::formats::{self, Problem, Syntax};
+use anydown::{Level, Scene};
 
 use crate::ffi::{finite_time, into_handle, non_null, out_param, required_str, to_c_string};
 use crate::pool::WorkerPool;
@@ -34,19 +34,19 @@ pub(crate) struct NamedSource {
 }
 
 impl AnydownScene {
-    fn new(loaded: Loaded, space: HostSpace) -> Result<Self, Error> {
+    fn new(scene: Scene, problems: &[Problem], space: HostSpace) -> Result<Self, Error> {
         let mut warnings = Vec::new();
-        for warning in &loaded.warnings {
+        for warning in problems {
             warnings.push(to_c_string(&warning.to_string()));
         }
-        if !loaded.scene.bodies.is_empty() {
+        if !scene.bodies.is_empty() {
             warnings.push(to_c_string(&format!(
                 "the scene's loose bodies ({}) are not simulated, and characters pass through them; \
                  make them rigid bodies of your engine",
-                loaded.scene.bodies.len()
+                scene.bodies.len()
             )));
         }
-        let level = Level::new(loaded.scene)?;
+        let level = Level::new(scene)?;
         let mut sources = Vec::new();
         for source in &level.scene.sources {
             if let Some(id) = level.field.find(&source.name) {
@@ -105,7 +105,8 @@ pub unsafe extern "C" fn anydown_scene_load(
         let output = unsafe { out_param("scene", scene) }?;
         let space = HostSpace::new(space)?;
         let loaded = formats::load(path)?;
-        output.write(into_handle(AnydownScene::new(loaded, space)?));
+        let scene = AnydownScene::new(loaded.scene, &loaded.warnings, space)?;
+        output.write(into_handle(scene));
         Ok(())
     })
 }
@@ -131,7 +132,25 @@ pub unsafe extern "C" fn anydown_scene_parse(
             Syntax::Toml
         };
         let loaded = formats::parse(content, syntax)?;
-        output.write(into_handle(AnydownScene::new(loaded, space)?));
+        let scene = AnydownScene::new(loaded.scene, &loaded.warnings, space)?;
+        output.write(into_handle(scene));
+        Ok(())
+    })
+}
+
+/// Creates a scene with no solids and the same `gravity` everywhere, in units a second squared, for the host to add its triangles to.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anydown_scene_new(
+    gravity: AnydownVec3,
+    space: Option<&AnydownSpace>,
+    scene: *mut *mut AnydownScene,
+) -> AnydownStatus {
+    ffi_call(|| {
+        // SAFETY: the header requires an output to be null or writable.
+        let output = unsafe { out_param("scene", scene) }?;
+        let space = HostSpace::new(space)?;
+        let scene = Scene::default().ambient(space.finite_from_host("gravity", gravity)?);
+        output.write(into_handle(AnydownScene::new(scene, &[], space)?));
         Ok(())
     })
 }

@@ -19,7 +19,7 @@ pub enum AnydownStatus {
     Argument = 1,
     /// A scene cannot be read.
     File = 2,
-    /// There is no such source, or no route.
+    /// There is no such source or solid, or no route.
     NotFound = 3,
     /// A fault in anydown. Free the handles that the call was changing.
     Panic = 4,

@@ -421,6 +421,57 @@ static void a_walker_pushes_another_at_their_mean_speed_unless_it_ignores_charac
     anydown_scene_free(scene);
 }
 
+// ---- The host's triangles
+
+static const uint32_t QUAD[] = {0, 1, 2, 0, 2, 3};
+static const uint32_t REVERSED_QUAD[] = {2, 1, 0, 3, 2, 0};
+
+// Adds a level rectangle at a height of zero, in Unreal's axes.
+static uint64_t add_floor(AnydownScene *scene, float min_x, float min_y, float max_x, float max_y, const uint32_t *quad) {
+    AnydownVec3 corners[] = {{min_x, min_y, 0}, {max_x, min_y, 0}, {max_x, max_y, 0}, {min_x, max_y, 0}};
+    uint64_t solid;
+    EXPECT_OK(anydown_solid_add_triangles(scene, corners, 4, quad, 6, "deck", &solid));
+    return solid;
+}
+
+static AnydownScene *empty_unreal_scene(void) {
+    AnydownSpace space = anydown_space_unreal();
+    AnydownScene *scene;
+    EXPECT_OK(anydown_scene_new(vec(0, 0, -1000), &space, &scene));
+    return scene;
+}
+
+static void triangles_of_either_winding_hold_a_character_until_they_are_removed(void) {
+    const uint32_t *windings[] = {QUAD, REVERSED_QUAD};
+    AnydownScene *scene = empty_unreal_scene();
+    for (int winding = 0; winding < 2; winding++) {
+        uint64_t floor = add_floor(scene, -200, -200, 200, 200, windings[winding]);
+        AnydownCharacter *walker = walker_at(scene, vec(0, 0, 50));
+        AnydownState state = run_one_second(walker, scene, 0);
+        EXPECT_NEAR(state.pose.position, 0, 0, 0, 2);
+        EXPECT(strcmp(anydown_character_surface(walker, scene), "deck") == 0);
+
+        EXPECT_OK(anydown_solid_remove(scene, floor));
+        EXPECT(anydown_solid_remove(scene, floor) == ANYDOWN_STATUS_NOT_FOUND);
+        state = run_one_second(walker, scene, 0);
+        EXPECT_NEAR(state.pose.position, 0, 0, -500, 20);
+        anydown_character_free(walker);
+    }
+    anydown_scene_free(scene);
+}
+
+static void broken_triangles_are_refused(void) {
+    AnydownScene *scene = empty_unreal_scene();
+    AnydownVec3 corners[] = {{0, 0, 0}, {100, 0, 0}, {100, 100, 0}, {NAN, 100, 0}};
+    EXPECT(anydown_solid_add_triangles(scene, NULL, 3, QUAD, 3, NULL, NULL) == ANYDOWN_STATUS_ARGUMENT);
+    EXPECT(anydown_solid_add_triangles(scene, corners, 3, QUAD, 4, NULL, NULL) == ANYDOWN_STATUS_ARGUMENT);
+    EXPECT(anydown_solid_add_triangles(scene, corners, 3, QUAD, 6, NULL, NULL) == ANYDOWN_STATUS_ARGUMENT);
+    EXPECT(strstr(anydown_error(), "vertex 3 of 3") != NULL);
+    EXPECT(anydown_solid_add_triangles(scene, corners, 4, QUAD, 6, NULL, NULL) == ANYDOWN_STATUS_ARGUMENT);
+    EXPECT_OK(anydown_solid_add_triangles(scene, corners, 3, QUAD, 3, NULL, NULL));
+    anydown_scene_free(scene);
+}
+
 // ---- Routes
 
 // One test covers these functions, because building navigation data is slow under valgrind.
@@ -488,6 +539,8 @@ int main(void) {
     an_air_jump_restores_the_jump_speed();
     a_character_falls_through_an_ignored_floor_and_a_trigger_into_water();
     a_walker_pushes_another_at_their_mean_speed_unless_it_ignores_characters();
+    triangles_of_either_winding_hold_a_character_until_they_are_removed();
+    broken_triangles_are_refused();
     a_route_between_the_poles_is_half_a_great_circle();
     a_capsule_shorter_than_its_diameter_is_refused_and_the_error_names_the_setting();
     return 0;
