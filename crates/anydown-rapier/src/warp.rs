@@ -39,9 +39,7 @@ impl Physics {
             }
             carry(warp, &aboard);
         })?;
-        engine.invalidate_ground();
-        engine.begin_tick(level, time);
-        engine.update_queries();
+        engine.follow_warp(level);
         Ok(())
     }
 }

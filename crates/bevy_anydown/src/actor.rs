@@ -4,8 +4,8 @@ mod events;
 pub(crate) mod step;
 
 use anydown::actor::{Authority, Controller};
-use anydown::motion::{Character, ControllerKind, Events, Input, Settings};
-use anydown::{Invalid, Pose};
+use anydown::motion::{Character, ControllerKind, Events, Input, MoveSet, Settings};
+use anydown::{Invalid, Pose, Warp};
 use bevy::ecs::query::QueryFilter;
 use bevy::prelude::*;
 use bevy::transform::helper::TransformHelper;
@@ -162,6 +162,20 @@ impl Actor {
         Controller::new(self.controller, self.settings).unwrap_or_default()
     }
 
+    /// Takes the actor along if it is aboard, after a tick of `dt` seconds. Returns whether it is.
+    pub(crate) fn warp(&mut self, warp: &Warp<'_>, moves: Option<&MoveSet>, dt: f32) -> bool {
+        let warp = warp.channel(self.channel.as_deref()).moves(moves);
+        if !warp.carry_character(&mut self.character, &self.settings) {
+            return false;
+        }
+        let transfer = warp.transfer();
+        self.input.transfer(transfer);
+        if let Some(previous) = &mut self.previous {
+            previous.transfer(&transfer.earlier(dt));
+        }
+        true
+    }
+
     /// Replaces the character with an earlier state, with nothing to interpolate from.
     pub(crate) fn rewind(&mut self, character: Character) {
         self.character = character;
@@ -202,7 +216,7 @@ fn clear_presses(mut actors: Query<&mut Actor>) {
 }
 
 /// Writes the interpolated pose of each actor that passes the filter `F` to its `Transform`.
-fn interpolate_actors<F: QueryFilter>(
+pub(crate) fn interpolate_actors<F: QueryFilter>(
     fixed_time: Res<Time<Fixed>>,
     actors: Query<(Entity, &Actor, Option<&ChildOf>), F>,
     mut transforms: ParamSet<(TransformHelper, Query<&mut Transform>)>,

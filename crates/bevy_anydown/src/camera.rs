@@ -42,6 +42,8 @@ pub struct FollowCamera {
     pub rig: CameraRig,
     /// The projection's own field of view in radians, while a zone overrides it.
     usual_fov: Option<f32>,
+    /// The scene time that the camera last showed, in seconds.
+    pub(crate) shown_time: f64,
 }
 
 impl FollowCamera {
@@ -63,6 +65,7 @@ impl FollowCamera {
             target,
             rig: CameraRig::new(settings)?,
             usual_fov: None,
+            shown_time: 0.0,
         })
     }
 
@@ -139,6 +142,7 @@ type CameraOutputs<'w, 's> = Query<
 /// Moves each camera to follow its target, and keeps it out of what that actor collides with.
 fn update_cameras(mut params: ParamSet<(CameraInputs, CameraOutputs)>) {
     let inputs = params.p0();
+    let time = (inputs.surroundings.world).interpolated_time(&inputs.fixed_time);
     let follow = |(entity, camera)| Some((entity, inputs.follow(entity, camera)?));
     let results = Vec::from_iter(inputs.cameras.iter().filter_map(follow));
     let mut outputs = params.p1();
@@ -147,6 +151,7 @@ fn update_cameras(mut params: ParamSet<(CameraInputs, CameraOutputs)>) {
             continue;
         };
         camera.rig = rig;
+        camera.shown_time = time;
         *transform = pose;
         if let Some(mut projection) = projection
             && let Projection::Perspective(perspective) = &*projection

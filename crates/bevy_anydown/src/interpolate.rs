@@ -54,6 +54,16 @@ struct TickTransforms {
 #[derive(Resource, Default)]
 pub(crate) struct TransformHistory(EntityHashMap<TickTransforms>);
 
+impl TransformHistory {
+    /// Replaces the last tick's transforms of an entity that has been teleported.
+    pub(crate) fn replace(&mut self, entity: Entity, start: Transform, end: Transform) {
+        if let Some(tick) = self.0.get_mut(&entity) {
+            tick.start = start;
+            tick.end = end;
+        }
+    }
+}
+
 type IsPlatform = Or<(With<Ground>, With<Platform>)>;
 
 fn record_transforms(

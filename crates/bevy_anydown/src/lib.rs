@@ -52,6 +52,7 @@ mod snapshot;
 mod surface;
 mod surroundings;
 mod vehicle;
+mod warp;
 mod world;
 
 use bevy::prelude::*;
@@ -83,6 +84,7 @@ pub use surroundings::{
     ActorSurroundings, OwnCollision, OwnGravity, OwnMoves, SurroundingsHook, SurroundingsPlugin,
 };
 pub use vehicle::Vehicle;
+pub use warp::WarpFrame;
 pub use world::GravityWorld;
 
 /// Maintains the [`GravityWorld`], steps each [`Actor`] in Bevy's fixed ticks, and moves each

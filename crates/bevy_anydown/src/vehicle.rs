@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use anydown::motion::Button;
 use anydown::space::{FrameId, Moving};
 use anydown::vehicle::{Controls, Fleet, VehicleSettings, VehicleState};
-use anydown::{Invalid, Placement, Pose};
+use anydown::{Invalid, Placement, Pose, Warp};
 use bevy::prelude::*;
 use bevy::transform::helper::TransformHelper;
 
@@ -38,7 +38,7 @@ pub(crate) fn plugin(app: &mut App) {
 #[require(Transform)]
 #[non_exhaustive]
 pub struct Vehicle {
-    /// The vehicle's state. Change it to push or teleport the vehicle.
+    /// The vehicle's state. Change it to push the vehicle. [`WarpFrame`](crate::WarpFrame) teleports it.
     pub state: VehicleState,
     /// Controls that apply in place of any driver's input, until you change them.
     pub controls: Option<Controls>,
@@ -143,7 +143,8 @@ fn step_vehicles(
             input.pressed.set(Button::Mount, false);
         }
         let settings = *actor.settings();
-        fleet.drive(&mut actor.character, &input, &settings, level, *time);
+        let refusal = fleet.drive(&mut actor.character, &input, &settings, level, *time);
+        actor.events.extend(&refusal);
     }
     for vehicle in &vehicles {
         if let Some(controls) = vehicle.controls {
@@ -202,6 +203,30 @@ fn write_transforms(
         {
             let scale = transform.scale;
             transform.set_if_neq(local.with_scale(scale));
+        }
+    }
+}
+
+/// Returns a fleet of the vehicles in their present states.
+pub(crate) fn fleet_of(world: &mut World) -> Result<Fleet> {
+    world.run_system_cached(place_new_vehicles)?;
+    let mut fleet = Fleet::default();
+    for vehicle in world.query::<&Vehicle>().iter(world) {
+        if vehicle.is_placed() {
+            fleet.add(vehicle.definition.clone(), vehicle.state);
+        }
+    }
+    Ok(fleet)
+}
+
+/// Takes along the vehicles that `warp` moves, after a tick of `dt` seconds.
+pub(crate) fn carry_vehicles(world: &mut World, warp: &Warp<'_>, dt: f32) {
+    for mut vehicle in world.query::<&mut Vehicle>().iter_mut(world) {
+        if warp.moves_frame(vehicle.definition.frame()) {
+            vehicle.state.transfer(warp.transfer());
+            if let Some(previous) = &mut vehicle.previous {
+                previous.transfer(&warp.transfer().earlier(dt));
+            }
         }
     }
 }

@@ -210,7 +210,7 @@ impl PastCharacter {
     pub(crate) fn carried(&self, level: &Level, physics: &Physics, time: f64) -> Character {
         let mut character = self.character;
         if let Some(motion) = self.frame.motion(level, time, |index| physics.body(index)) {
-            character.transfer(&Transfer::new(self.motion, motion), None);
+            character.transfer(&Transfer::new(self.motion, motion));
         }
         character
     }

@@ -204,9 +204,7 @@ impl Engine {
         self.plane_normal = level.scene.plane_lock;
         self.start_parented_bodies(level);
         if std::mem::take(&mut self.has_body_set_changed) {
-            // Only a step keeps rapier's islands in order. One of no length moves nothing.
-            self.world.integration_parameters.dt = 0.0;
-            self.world.step_with_events(&self.surfaces, &());
+            self.update_islands();
         }
         if self.are_queries_stale {
             self.are_queries_stale = false;
@@ -214,6 +212,20 @@ impl Engine {
         }
         self.follow_level(level);
         self.update_max_speed();
+    }
+
+    /// Moves the ground after a frame that has been teleported, and finds the new contacts.
+    pub(crate) fn follow_warp(&mut self, level: &Level) {
+        self.invalidate_ground();
+        self.follow_level(level);
+        self.update_islands();
+        self.update_max_speed();
+    }
+
+    /// Takes a step of no length, which moves nothing. Only a step keeps rapier's islands in order.
+    fn update_islands(&mut self) {
+        self.world.integration_parameters.dt = 0.0;
+        self.world.step_with_events(&self.surfaces, &());
     }
 
     /// Advances the bodies by `dt` seconds. With no ground there is no dynamic body to advance.

@@ -36,3 +36,4 @@ mod support;
 mod surfaces;
 mod terrain;
 mod volumes;
+mod warping;

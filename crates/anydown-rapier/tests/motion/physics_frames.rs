@@ -1,7 +1,7 @@
 //! What `Physics` does with frames that a game moves, and with bodies that come and go.
 
 use anydown::glam::{Quat, Vec3};
-use anydown::motion::{Character, ControllerKind, Settings, Stance};
+use anydown::motion::{Character, ControllerKind, PlaneLock, Settings, Stance};
 use anydown::scene::Body;
 use anydown::space::{FrameId, Moving};
 use anydown::{Level, Pose, Shape};
@@ -246,4 +246,47 @@ fn a_snapshot_holds_added_carried_and_locked_bodies() {
         assert!(restored.body_ids().eq([1.into(), 2.into()]));
         assert!(restored.bodies().eq(saved.bodies()));
     }
+}
+
+#[test]
+fn a_sleeping_stack_that_is_set_somewhere_else_still_stands() {
+    let level = Level::new(scene(&(cabin(STILL) + &stack()))).unwrap();
+    let mut physics = Physics::new(&level);
+    run(&mut physics, &level, 0..180);
+    assert!(physics.is_asleep(1));
+    for index in 0..2 {
+        let mut state = physics.body(index).unwrap();
+        state.pose.position += Vec3::new(-3.0, 0.0, 6.0);
+        physics.set_body(index, &state, false);
+    }
+    run(&mut physics, &level, 180..240);
+    assert_near(
+        position_aboard(&physics, &level, 1, 240),
+        [-1.0, 1.5, 2.0],
+        0.02,
+    );
+}
+
+#[test]
+fn a_body_can_be_held_to_a_plane_and_freed_while_it_flies() {
+    let level = Level::new(scene(&cabin(STILL))).unwrap();
+    let mut physics = Physics::new(&level);
+    let mut body = crate_at([0.0, 2.0, 0.0]).velocity([1.0, 0.0, 1.0]);
+    body.gravity_scale = 0.0;
+    let id = physics.add_body(&level, &body).unwrap();
+    physics.set_body_plane_lock(id, PlaneLock::new(Vec3::Z));
+    run(&mut physics, &level, 0..60);
+    assert_near(
+        position_aboard(&physics, &level, id, 60),
+        [1.0, 2.0, 0.0],
+        2e-3,
+    );
+    physics.set_body_plane_lock(id, None);
+    physics.apply_body_impulse(id, Vec3::Z * body.mass);
+    run(&mut physics, &level, 60..120);
+    assert_near(
+        position_aboard(&physics, &level, id, 120),
+        [2.0, 2.0, 1.0],
+        0.02,
+    );
 }

@@ -92,15 +92,19 @@ impl<'a> Warp<'a> {
         let holds_wall = matches!(character.stance, Stance::Climbing | Stance::Mantling);
         let wall = character.wall.filter(|_| holds_wall);
         let ground = character.ground.map(|ground| ground.surface);
+        let support = wall.map(|wall| wall.surface).or(ground);
+        let center = match character.vehicle() {
+            Some(_) => character.position,
+            None => character.capsule(settings).a,
+        };
         let is_aboard = match character.vehicle() {
             Some(vehicle) => self.moves_frame(vehicle),
-            None => self.holds(
-                character.capsule(settings).a,
-                wall.map(|wall| wall.surface).or(ground),
-            ),
+            None => {
+                support.is_some_and(|surface| self.moves_surface(surface)) || self.contains(center)
+            }
         };
         if is_aboard {
-            character.transfer(&self.transfer, self.moves);
+            character.transfer_about(&self.transfer, center, self.moves);
         }
         is_aboard
     }
@@ -156,11 +160,6 @@ impl<'a> Warp<'a> {
                 hit.distance < size && self.moves_placement(&solid.placement)
             })
         })
-    }
-
-    /// Returns whether something at `point`, which may have a `support`, is aboard.
-    fn holds(&self, point: Vec3, support: Option<SurfaceId>) -> bool {
-        support.is_some_and(|surface| self.moves_surface(surface)) || self.contains(point)
     }
 
     pub(crate) fn moves_surface(&self, surface: SurfaceId) -> bool {

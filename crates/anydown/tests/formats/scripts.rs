@@ -157,7 +157,7 @@ fn a_character_starts_aboard_by_its_own_parent_or_its_spawns() {
     let later = level.spawn(1.0);
     assert_near(later.position, [100.0, 30.0, 2.0], 1e-4);
     assert_near(later.facing, Vec3::Z, 1e-5);
-    let at_spawn = load("s.toml", "").unwrap().start(&level);
+    let at_spawn = load("s.toml", "ticks = 1").unwrap().start(&level);
     assert_near(at_spawn.position, [98.0, 0.0, 0.0], 1e-4);
 
     let text = "[character]\nparent = 'ship'\nposition = [0, 0, 4]\nfacing = [1, 0, 0]\nvelocity = [0, 0, -1]";

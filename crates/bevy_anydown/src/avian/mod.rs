@@ -29,6 +29,7 @@ use bevy::prelude::*;
 
 pub use avian3d;
 
+pub(crate) use self::carry::carry_bodies;
 pub use self::collision::{AvianCollision, Colliders, SurfaceGroups, SurfaceMaterial, Vert};
 pub use self::gravity::{FixedGravity, GravityChannel};
 pub use self::plane::LockedPlane;

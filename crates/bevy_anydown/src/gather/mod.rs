@@ -19,6 +19,9 @@ mod sighting;
 mod tracking;
 mod volumes;
 
+use std::collections::HashSet;
+
+use anydown::space::Moving;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
@@ -79,6 +82,12 @@ impl PartQueries<'_, '_> {
             .chain(volumes)
     }
 
+    /// Returns whether a level with a plane lock is on `entity` or under it.
+    fn holds_locked_level(&self, entity: Entity) -> bool {
+        let mut locked = (self.levels.iter()).filter(|(_, level)| level.plane_lock.is_some());
+        locked.any(|(root, _)| self.frames.lineage(root).any(|ancestor| ancestor == entity))
+    }
+
     /// Returns the `LevelRoot` that spawned `entity`, if one did.
     fn level_root(&self, entity: Entity) -> Option<Entity> {
         self.level_parts.get(entity).ok().map(|part| part.root)
@@ -118,4 +127,14 @@ pub(crate) fn rewind(world: &mut GravityWorld, last_move: impl Fn(Entity) -> Opt
     let moved = world.cache.frames.rewind(last_move);
     rebuild::update_placements(world, &moved);
     volumes::update(world, false, &moved);
+}
+
+/// Puts an entity's parts at `state` in the world at once. Returns that state relative to its parent.
+pub(crate) fn teleport(world: &mut GravityWorld, entity: Entity, state: &Moving) -> Moving {
+    let local = world.cache.frames.teleport(entity, state, world.time);
+    let mut moved = HashSet::from([entity]);
+    world.cache.frames.place(&mut moved);
+    rebuild::update_placements(world, &moved);
+    volumes::update(world, false, &moved);
+    local
 }

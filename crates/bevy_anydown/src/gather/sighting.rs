@@ -50,6 +50,8 @@ pub(super) struct Sighting {
     pub(super) id: Option<FrameId>,
     /// Whether a source, an area or a named frame is on the entity or under it.
     pub(super) carries: bool,
+    /// Whether it carries, and is not the root of a level with a plane lock, nor above one.
+    pub(super) turns_planes: bool,
     pub(super) world: Frame,
     /// The rotation that the entity's scale amounts to, if any.
     pub(super) scale_rotation: Option<Quat>,
@@ -73,6 +75,7 @@ impl Sighting {
             drive: Drive::Transform,
             id: None,
             carries,
+            turns_planes: carries && !parts.holds_locked_level(entity),
             world,
             scale_rotation,
         };

@@ -24,6 +24,9 @@ pub(super) struct TrackedFrame {
     id: Option<FrameId>,
     /// The pose at which the entity was first seen.
     first_pose: Pose,
+    /// Whether the planes in the areas under the entity turn with it. A level's own plane does so
+    /// already, with its root.
+    turns_planes: bool,
     /// The last tick in which the entity moved or came to rest, if there was one.
     last_move: Option<FrameMove>,
     /// The motion that its scene gives it, which takes the place of those two.
@@ -45,6 +48,7 @@ impl TrackedFrame {
             parent: sighting.parent,
             id: None,
             first_pose: sighting.local,
+            turns_planes: false,
             last_move: None,
             script: None,
             scale_rotation: None,
@@ -68,6 +72,7 @@ impl TrackedFrame {
     fn update(&mut self, sighting: Sighting, tick: &Range<f64>, is_new: bool) -> bool {
         let is_renamed = self.id != sighting.id || self.scale_rotation != sighting.scale_rotation;
         self.id = sighting.id;
+        self.turns_planes = sighting.turns_planes;
         self.scale_rotation = sighting.scale_rotation;
         self.pose = sighting.world.pose;
         self.scale = sighting.world.scale;
@@ -112,7 +117,10 @@ impl TrackedFrame {
     /// Builds the placements in the world. Still ancestors are folded in, so that queries skip them.
     fn place(&mut self, parent: Option<&Placement>) {
         let is_plain = |parent: &&Placement| {
-            parent.parent.is_none() && parent.frame.is_none() && parent.is_still()
+            parent.parent.is_none()
+                && parent.frame.is_none()
+                && parent.start_rotation.is_none()
+                && parent.is_still()
         };
         let plain = parent.filter(is_plain).map(|parent| parent.pose);
         self.outer = match (&self.script, &self.last_move, plain) {
@@ -122,6 +130,10 @@ impl TrackedFrame {
             (None, None, Some(plain)) => plain.then(&self.first_pose).into(),
             (None, None, None) => self.first_pose.into(),
         };
+        if self.turns_planes && self.script.is_none() && self.last_move.is_some() {
+            let start = plain.map_or(self.first_pose, |plain| plain.then(&self.first_pose));
+            self.outer.start_rotation = Some(start.rotation);
+        }
         if let Some(parent) = parent.filter(|_| self.script.is_some() || plain.is_none()) {
             self.outer = self.outer.within(parent);
         }
@@ -221,8 +233,25 @@ impl TrackedFrames {
         moved
     }
 
+    /// Replaces an entity's last move by a `state` in the world at `time`, and returns that state
+    /// relative to its parent. Call [`Self::place`] afterwards.
+    pub(super) fn teleport(&mut self, entity: Entity, state: &Moving, time: f64) -> Moving {
+        let parent = self.get(entity).and_then(|frame| self.get(frame.parent?));
+        let local = parent.map_or(*state, |parent| parent.outer.at_time(time).to_local(state));
+        if let Some(frame) = self.frames.get_mut(&entity) {
+            frame.script = None;
+            frame.last_move = Some(FrameMove {
+                from: local,
+                to: local,
+                tick: time..time,
+                is_smooth: true,
+            });
+        }
+        local
+    }
+
     /// Adds their descendants to the `moved` entities, and builds the placements of them all.
-    fn place(&mut self, moved: &mut HashSet<Entity>) {
+    pub(super) fn place(&mut self, moved: &mut HashSet<Entity>) {
         if moved.is_empty() {
             return;
         }

@@ -207,9 +207,9 @@ fn spawn_cruising_ship(app: &mut App) -> Entity {
         linear: Vec3::new(180.0, 0.0, -240.0),
         angular: Vec3::ZERO,
     };
-    let cruise = |world: Res<GravityWorld>, mut ships: Query<(&mut Transform, &FrameVelocity)>| {
+    let cruise = |mut ships: Query<(&mut Transform, &FrameVelocity)>| {
         for (mut transform, velocity) in &mut ships {
-            transform.translation = velocity.linear * (world.time() + 1.0 / 60.0) as f32;
+            transform.translation += velocity.linear / 60.0;
         }
     };
     app.add_systems(FixedUpdate, cruise);
@@ -348,4 +348,94 @@ fn a_change_of_strength_alone_keeps_the_field() {
     source.direction = Some([0.0, 0.0, 1.0].into());
     app.update();
     assert_near(app.gravity_world().gravity(point), Vec3::Z * 6.0, 1e-3);
+}
+
+/// Returns a place 900 m away, at which the ship is on its side.
+fn far_away() -> Transform {
+    Transform::from_xyz(500.0, -700.0, 300.0)
+        .with_rotation(Quat::from_scaled_axis(Vec3::new(1.5, 0.7, -1.0)))
+}
+
+#[test]
+fn a_warp_in_mid_jump_takes_the_crew_the_cargo_and_the_camera() {
+    for kind in [ControllerKind::Walker, ControllerKind::Hover] {
+        let mut app = with_avian();
+        let ship = spawn_ship(&mut app, LevelFrame::named("ship"), true);
+        let cargo = spawn_crate(&mut app, CRATE);
+        let bystander = spawn_crate(&mut app, Vec3::X * 40.0);
+        let actor = spawn_actor(&mut app, kind);
+        let camera = app.spawn(FollowCamera::new(actor));
+        app.run_updates(100);
+        let view = *app.get::<Transform>(camera);
+        let input = &mut app.get_mut::<Actor>(actor).input;
+        *input = input.press(Button::Jump);
+        app.run_updates(12);
+        let jumping_view = app.get::<Transform>(camera).translation;
+
+        app.world_mut()
+            .commands()
+            .entity(ship)
+            .queue(WarpFrame::to(far_away()));
+        app.world_mut().flush();
+        app.update();
+        let drawn = app.get::<GlobalTransform>(ship).translation();
+        assert_near(drawn, far_away().translation, 1e-3);
+        let expected = far_away().transform_point(jumping_view);
+        assert_near(app.get::<Transform>(camera).translation, expected, 0.06);
+
+        // With g = 10, the jump at 5 m/s is at its apex after half a second.
+        app.run_updates(17);
+        assert_near(aboard(&app, ship, actor), FEET + Vec3::Y * 1.25, 0.05);
+        app.run_updates(120);
+        assert_near(aboard(&app, ship, actor), FEET, 0.05);
+        assert_near(aboard(&app, ship, cargo), CRATE, 0.02);
+        assert_eq!(app.get::<Position>(bystander).0, Vec3::X * 40.0);
+        let now = app.get::<Transform>(camera);
+        assert_near(now.translation, (far_away() * view).translation, 0.06);
+        assert!(now.rotation.angle_between((far_away() * view).rotation) < 0.01);
+    }
+}
+
+#[test]
+fn a_ragdoll_lies_unhurt_through_the_warp_of_a_cruising_ship() {
+    let mut app = with_avian();
+    let ship = spawn_cruising_ship(&mut app);
+    app.world_mut()
+        .entity_mut(ship)
+        .insert(LevelFrame::named("ship"));
+    let actor = spawn_rigged_actor(&mut app);
+    app.run_updates(5);
+    app.get_mut::<Actor>(actor).character.hit(0.0, 5.0);
+    app.run_updates(180);
+    let lying = aboard(&app, ship, actor);
+    let warp = WarpFrame::to(far_away()).velocity(Vec3::Y * 60.0, Vec3::ZERO);
+    app.world_mut().commands().entity(ship).queue(warp);
+    app.world_mut().flush();
+    app.run_updates(30);
+    let arrived = far_away().translation + Vec3::Y * 30.0;
+    assert_near(app.get::<Transform>(ship).translation, arrived, 0.01);
+    assert_near(aboard(&app, ship, actor), lying, 0.05);
+    for limb in limbs(&mut app) {
+        assert!((0.0..0.8).contains(&aboard(&app, ship, limb).y));
+    }
+    assert_eq!(app.get::<Actor>(actor).character.health, 100.0);
+}
+
+#[test]
+fn a_plane_stays_turned_in_a_ship_that_has_yawed_and_stopped() {
+    let mut app = with_avian();
+    app.world_mut().resource_mut::<GravitySettings>().plane_lock = Some(Vec3::Z);
+    let ship = spawn_ship(&mut app, (), true);
+    let actor = spawn_actor(&mut app, ControllerKind::Walker);
+    app.run_updates(5);
+    for _ in 0..60 {
+        app.get_mut::<Transform>(ship).rotate_y(0.02);
+        app.update();
+    }
+    app.run_updates(5);
+    let input = &mut app.get_mut::<Actor>(actor).input;
+    *input = input.moving([1.0, 1.0]);
+    app.run_updates(60);
+    let feet = aboard(&app, ship, actor);
+    assert!(feet.x > 1.0 && (feet.z - FEET.z).abs() < 2e-3, "{feet}");
 }

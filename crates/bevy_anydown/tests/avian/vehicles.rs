@@ -137,3 +137,32 @@ fn a_car_that_is_spawned_by_hand_follows_its_controls_and_shoves_a_crate() {
     assert!(app.get::<Transform>(car).translation.distance(expected) < 0.01);
     assert!(app.get::<LinearVelocity>(cargo).z < -2.0);
 }
+
+#[test]
+fn a_looping_ship_is_warped_with_its_pilot_its_passenger_and_its_cargo() {
+    let Flight {
+        mut app,
+        ship,
+        pilot,
+        passenger,
+        cargo,
+    } = Flight::new();
+    app.run_updates(60);
+    let before = app.get::<Vehicle>(ship).state.pose.position.to_bevy();
+    let to = Transform::from_translation(before * 3.0).with_rotation(Quat::from_rotation_x(2.0));
+    let warp = WarpFrame::to(to).velocity(Vec3::X * 60.0, Vec3::ZERO);
+    app.world_mut().commands().entity(ship).queue(warp);
+    app.world_mut().flush();
+    app.update();
+    let arrived = to_anydown(to.translation + Vec3::X);
+    assert_near(app.get::<Vehicle>(ship).state.pose.position, arrived, 0.05);
+    for _ in 0..30 {
+        app.update();
+        let pose = app.get::<Vehicle>(ship).state.pose;
+        let feet = |actor| pose.to_local(app.get::<Actor>(actor).character.position);
+        assert_near(feet(pilot), [0.0, -1.8, -4.5], 1e-3);
+        assert_near(feet(passenger), [1.0, -1.8, 3.0], 0.05);
+        let cargo = pose.to_local(to_anydown(position(&app, cargo)));
+        assert_near(cargo, [-1.0, -1.3, 1.0], 0.05);
+    }
+}

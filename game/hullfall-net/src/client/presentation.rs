@@ -62,7 +62,7 @@ impl Stage<'_> {
             && let Some(drawn) = (self.arena.level())
                 .frame_at(fleet.vehicles()[index].frame(), self.prediction.time())
         {
-            character.transfer(&Transfer::new(fleet.states()[index].moving(), drawn), None);
+            character.transfer(&Transfer::new(fleet.states()[index].moving(), drawn));
         }
         character
     }

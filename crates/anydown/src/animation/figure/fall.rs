@@ -129,6 +129,7 @@ impl Fall {
     }
 
     pub(super) fn transfer(&mut self, transfer: &Transfer) {
+        let pelvis = self.parts[0].pose.position;
         for (part, previous) in self.parts.iter_mut().zip(&mut self.previous) {
             *part = PartState {
                 pose: transfer.pose(&part.pose),
@@ -137,7 +138,7 @@ impl Fall {
             };
             *previous = transfer.pose(previous);
         }
-        self.last_velocity = transfer.velocity(self.last_position, self.last_velocity);
+        self.last_velocity = transfer.velocity(pelvis, self.last_velocity);
         self.last_position = transfer.point(self.last_position);
         self.is_corrected = true;
     }

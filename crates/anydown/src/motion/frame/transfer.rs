@@ -9,18 +9,28 @@ use crate::space::Transfer;
 
 impl Character {
     /// Moves the character at once along with a frame that jumps. Unlike [`Self::teleport`], this
-    /// keeps its ground, its stance and its moves. `moves` are the game's own, if it has any.
+    /// keeps its ground, its stance and its moves.
     ///
     /// Use it to bring a past state to where its planet or its ship is now, or to draw a passenger
     /// in a ship whose pose has been smoothed. To warp a ship, see `Level::warp_frame`.
-    pub fn transfer(&mut self, transfer: &Transfer, moves: Option<&MoveSet>) {
+    pub fn transfer(&mut self, transfer: &Transfer) {
+        self.transfer_about(transfer, self.position, None);
+    }
+
+    /// Does as [`Self::transfer`], with the game's own `moves`. The character's velocities are those
+    /// of the point `center`, which matters if the frame's spin changes.
+    pub(crate) fn transfer_about(
+        &mut self,
+        transfer: &Transfer,
+        center: Vec3,
+        moves: Option<&MoveSet>,
+    ) {
         if transfer.from == transfer.to {
             return;
         }
         let rotation = transfer.rotation();
-        let old_position = self.position;
         let point = |point| transfer.point(point);
-        let velocity = |velocity| transfer.velocity(old_position, velocity);
+        let velocity = |velocity| transfer.velocity(center, velocity);
 
         turn_directions(self, rotation);
         self.position = point(self.position);
