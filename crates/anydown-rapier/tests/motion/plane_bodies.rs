@@ -96,7 +96,7 @@ fn a_character_and_a_crate_share_one_plane_in_a_ship_that_yaws() {
     for motion in ["motion.spin = [0, 30, 0]", MANOEUVRING] {
         let text = "plane_lock = [0, 0, 1]\n".to_owned() + &cabin(motion) + &thrown;
         for mut stage in aboard(ON_FOOT, &text, [-3.0, 0.0, 0.0]) {
-            // The character faces into the plane, so it walks to the right until it meets the crate.
+            // The character faces into the plane, so it walks right, and pushes the crate to the wall.
             while stage.time() < 3.0 {
                 stage.step(idle().moving([0.5, 0.0]));
                 let cargo = cargo_poses(&stage)[0];
@@ -104,8 +104,11 @@ fn a_character_and_a_crate_share_one_plane_in_a_ship_that_yaws() {
                 assert_near(cargo.rotation * Vec3::Z, Vec3::Z, 2e-3);
                 assert!(feet(&stage).z.abs() < 2e-3, "{}", feet(&stage));
             }
-            let gap = cargo_poses(&stage)[0].position.x - feet(&stage).x;
-            assert!((0.7..1.0).contains(&gap), "{gap}");
+            assert_near(cargo_poses(&stage)[0].position, [3.5, 0.5, 0.0], 0.02);
+            assert!(
+                (2.6..3.0).contains(&feet(&stage).x),
+                "it is up against the crate"
+            );
         }
     }
 }

@@ -134,8 +134,11 @@ impl Invariants {
 
         let window = std::mem::take(window);
         let errors = [window.feet, window.center].map(|real| real.distance(window.reported));
+        // In the tick in which it meets a wall or a slope, a character speeds up and then loses that
+        // speed, so it travels faster than it does at either end. That is allowed for once.
+        let hidden_travel = self.settings.acceleration * dt * dt;
         require!(
-            errors[0].min(errors[1]) <= window.tolerance,
+            errors[0].min(errors[1]) <= window.tolerance + hidden_travel,
             "reports a velocity of {:.2} but moves at {:.2}",
             window.reported / window.seconds,
             window.feet / window.seconds
