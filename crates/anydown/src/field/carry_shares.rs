@@ -18,7 +18,7 @@ impl Field {
     /// Returns how moving sources and areas carry the query's point, during the step of `dt`
     /// seconds that begins at its time.
     pub fn carry(&self, query: Query<'_>, dt: f64) -> Carry {
-        if !self.has_movers {
+        if !self.carry_region.contains(query.point) {
             return Carry::default();
         }
         let shares = self.carry_shares(query, dt);

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use glam::Vec3;
 
+use super::carry_region::CarryRegion;
 use super::index::TierIndex;
 use super::prepared::PreparedSource;
 use super::{Area, Field, IndexedArea, Slot, Source, SourceId, Tier};
@@ -116,10 +117,8 @@ impl Field {
         let Some(prepared) = self.prepared_mut(id) else {
             return Ok(false);
         };
-        let is_moving = !placement.is_still();
         prepared.source.placement = placement;
         prepared.update_placement();
-        self.has_movers |= is_moving;
         self.refit(id.slot);
         Ok(true)
     }
@@ -145,12 +144,13 @@ impl Field {
                 && prepared.source.placement.follow(frame_move)
             {
                 prepared.update_placement();
-                self.has_movers = true;
                 self.refit(slot as u32);
             }
         }
         for indexed in &mut self.areas {
-            self.has_movers |= indexed.area.placement.follow(frame_move);
+            if indexed.area.placement.follow(frame_move) {
+                self.carry_region.add_area(&indexed.area);
+            }
         }
     }
 
@@ -190,12 +190,13 @@ impl Field {
         let Some(index) = self.areas().position(|area| area.name == name) else {
             return Ok(false);
         };
-        let old = &mut self.areas[index].area.placement;
+        let area = &mut self.areas[index].area;
+        let old = &area.placement;
         if placement.parent.is_none() && (old.has_moved() || !placement.is_still()) {
             (placement.start_rotation).get_or_insert_with(|| old.start_in_world());
         }
-        self.has_movers |= placement.has_moved();
-        *old = placement;
+        area.placement = placement;
+        self.carry_region.add_area(area);
         Ok(true)
     }
 
@@ -259,6 +260,9 @@ impl Field {
 
     /// Updates each index that holds the source in `slot`, after its influence has changed.
     fn refit(&mut self, slot: u32) {
+        if let Some(prepared) = &self.slots[slot as usize].source {
+            self.carry_region.add_source(prepared);
+        }
         let area_tiers = self.areas.iter_mut().flat_map(|indexed| &mut indexed.tiers);
         for tier in area_tiers.chain(&mut self.global_tiers) {
             tier.update(slot, &self.slots);
@@ -266,10 +270,13 @@ impl Field {
     }
 
     fn reindex(&mut self) {
-        self.has_movers = self
-            .sources()
-            .any(|(_, source)| !source.placement.is_still())
-            || self.areas().any(|area| area.placement.has_moved());
+        self.carry_region = CarryRegion::default();
+        for prepared in self.slots.iter().filter_map(|slot| slot.source.as_ref()) {
+            self.carry_region.add_source(prepared);
+        }
+        for indexed in &self.areas {
+            self.carry_region.add_area(&indexed.area);
+        }
 
         let global_slots = self
             .sources()

@@ -21,6 +21,7 @@ mod area;
 #[cfg(feature = "batch")]
 mod batch;
 mod carry;
+mod carry_region;
 mod carry_shares;
 mod combine;
 mod compare;
@@ -54,6 +55,7 @@ pub use tier::{Combine, Tier};
 
 #[cfg(feature = "motion")]
 pub(crate) use self::carry::Transport;
+use self::carry_region::CarryRegion;
 use self::index::TierIndex;
 use self::observer::{LeadingSource, SpinSum};
 use self::prepared::PreparedSource;
@@ -94,8 +96,7 @@ pub struct Field {
     areas: Vec<IndexedArea>,
     /// An index for each tier of the sources that act outside areas.
     global_tiers: Vec<TierIndex>,
-    /// Whether any source or area may move. If none does, nothing carries.
-    has_movers: bool,
+    carry_region: CarryRegion,
 }
 
 impl Field {

@@ -160,9 +160,7 @@ fn influence(source: &Source, above: &Profile, below: &Profile) -> Influence {
     };
 
     let mut reach = 0.0;
-    let local_bounds = if let Some(bounds) = &source.bounds {
-        bounds.shape.bounds().placed(&bounds.pose)
-    } else if let Shape::Grid(grid) = &source.shape {
+    let mut local_bounds = if let Shape::Grid(grid) = &source.shape {
         grid.bounds()
     } else if source.inside {
         let margin = reach_of(below) + source.offset.abs();
@@ -171,16 +169,33 @@ fn influence(source: &Source, above: &Profile, below: &Profile) -> Influence {
         reach = reach_of(above);
         source.shape.bounds().grown(source.offset.abs())
     };
-
-    let mut bounds = source.placement.sweep(&local_bounds);
-    if bounds.is_finite() {
-        bounds = bounds.grown(BOUNDS_PADDING + bounds.radius() * RELATIVE_BOUNDS_PADDING);
+    // The smaller of the two boxes culls better.
+    if let Some(bounds) = &source.bounds {
+        let limits = bounds.shape.bounds().placed(&bounds.pose);
+        if local_bounds.is_finite() && limits.join(&local_bounds) == limits {
+            let gaps = (limits.max - local_bounds.max).max(local_bounds.min - limits.min);
+            reach = reach.min(gaps.length());
+        } else {
+            local_bounds = limits;
+            reach = 0.0;
+        }
     }
+
+    let bounds = swept_bounds(&source.placement, &local_bounds);
     Influence {
         bounds,
         reach: reach * REACH_PADDING_FACTOR,
         mass: source.mass,
     }
+}
+
+/// Returns a box that holds `local` at every time, whatever the rounding.
+pub(super) fn swept_bounds(placement: &Placement, local: &Aabb) -> Aabb {
+    let bounds = placement.sweep(local);
+    if !bounds.is_finite() {
+        return bounds;
+    }
+    bounds.grown(BOUNDS_PADDING + bounds.radius() * RELATIVE_BOUNDS_PADDING)
 }
 
 fn static_pose(placement: &Placement) -> Option<Pose> {
