@@ -1,9 +1,9 @@
 //! Launch pads, which throw a character to a target.
 
 use super::{Color, Solid, SurfaceMesh};
-use crate::invalid::{Invalid, Within, between};
+use crate::invalid::{Invalid, Within, between, finite_vector};
 use crate::shape::Shape;
-use crate::space::{Placement, check_range};
+use crate::space::{Placement, check_range_of};
 
 /// The shortest `flight_time`, in seconds.
 const MIN_FLIGHT_TIME: f32 = 0.1;
@@ -66,8 +66,9 @@ impl Pad {
     pub fn check(&self) -> Result<(), Invalid> {
         self.shape.check_has_surface().within("shape")?;
         self.placement.check()?;
+        finite_vector("target", self.target.pose.position)?;
         self.target.check().within("target")?;
-        check_range(self.target.at_time(0.0).pose.position).within("target")?;
+        check_range_of("target", self.target.at_time(0.0).pose.position)?;
         match self.flight_time {
             Some(seconds) => between("flight_time", seconds, MIN_FLIGHT_TIME, MAX_FLIGHT_TIME),
             None => Ok(()),

@@ -34,14 +34,19 @@ pub const MAX_RANGE: f32 = 130_000.0;
 /// # Errors
 /// Fails, and names the key `position`, if it is farther or is not finite.
 pub fn check_range(position: Vec3) -> Result<(), Invalid> {
-    finite_vector("position", position)?;
+    check_range_of("position", position)
+}
+
+/// Does as [`check_range`], for a position that has this `key`.
+pub(crate) fn check_range_of(key: &'static str, position: Vec3) -> Result<(), Invalid> {
+    finite_vector(key, position)?;
     let distance = position.abs().max_element();
     if distance <= MAX_RANGE {
         return Ok(());
     }
     Err(Invalid::new(
-        "position",
-        format!("`position` is {distance} m from the origin, and the range is {MAX_RANGE} m"),
+        key,
+        format!("`{key}` is {distance} m from the origin, and the range is {MAX_RANGE} m"),
         "move the scene nearer to the origin, or split it into levels with origins of their own",
     ))
 }
