@@ -2,13 +2,12 @@
 
 use glam::Vec3;
 
+use super::flight::MAX_TICKS;
 use super::{Impact, Projectile};
 use crate::field::Query;
 use crate::motion::{RestFrame, Surroundings};
 use crate::space::{Pose, quat};
 
-/// The maximum number of ticks in one arc.
-const MAX_TICKS: f64 = 100_000.0;
 /// A duration that is over a whole number of ticks by less than this fraction of one gets no more.
 const TICK_ROUNDING: f64 = 1e-3;
 

@@ -1,64 +1,66 @@
-//! Finds the first impact of a flight, with few collision queries.
+//! Flies a throw among the surfaces, with few collision queries.
 //!
-//! A few ticks are flown freely, and one capsule is put round them. They are flown again among the
+//! A few steps are flown freely, and one capsule is put round them. They are flown again among the
 //! surfaces only if something is in that capsule, or may come into it.
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
 use super::projectile::substeps;
-use super::{Impact, Projectile};
+use super::{Impact, Obstacle, Projectile};
 use crate::collision::{Capsule, Sweep};
 use crate::motion::Surroundings;
 
-/// The number of ticks that one capsule covers.
-const TICKS_PER_CAPSULE: usize = 6;
+/// The number of steps that one capsule covers.
+const STEPS_PER_CAPSULE: u32 = 8;
 
 impl Projectile {
-    /// Returns the first impact that stepping the projectile through `ticks` ticks would give.
-    pub(super) fn first_impact(
+    /// Returns the projectile after `seconds` of free flight. Fails if stepping it would give an
+    /// impact in that time, unless the first one `is_arrival`.
+    pub(super) fn fly_unless_blocked(
         mut self,
         surroundings: &Surroundings<'_>,
-        ticks: u32,
-    ) -> Option<Impact> {
-        for first in (0..ticks).step_by(TICKS_PER_CAPSULE) {
-            let end = ticks.min(first + TICKS_PER_CAPSULE as u32);
-            // A flight is likely to end on a surface.
-            if end < ticks
-                && let Some(after) = self.after_clear_ticks(surroundings, first..end)
-            {
-                self = after;
+        seconds: f64,
+        is_arrival: impl Fn(&Impact) -> bool,
+    ) -> Result<Self, Obstacle> {
+        self.bounce = None;
+        let first = substeps(surroundings).next().unwrap_or(*surroundings);
+        let end_time = first.time + seconds;
+        let steps = (seconds / first.dt).ceil() as u32;
+        let mut has_arrived = false;
+        for index in (0..steps).step_by(STEPS_PER_CAPSULE as usize) {
+            let step = first.ticks_later(index);
+            let duration = (step.dt * f64::from(STEPS_PER_CAPSULE)).min(end_time - step.time);
+            let mut start = self;
+            let mut points = ArrayVec::<Vec3, { STEPS_PER_CAPSULE as usize }>::new();
+            self.fly_freely_for(&step, duration, |point| points.push(point));
+            if has_arrived || start.is_surely_clear(&points, &step, duration) {
                 continue;
             }
-            let impact = (first..end).find_map(|index| self.step(&surroundings.ticks_later(index)));
-            if impact.is_some() {
-                return impact;
+            let impact =
+                (0..points.len() as u32).find_map(|index| start.step(&step.ticks_later(index)));
+            if let Some(impact) = impact.filter(|impact| impact.time < end_time) {
+                if !is_arrival(&impact) {
+                    return Err(Obstacle {
+                        hit: impact.hit,
+                        time: impact.time,
+                    });
+                }
+                has_arrived = true;
             }
         }
-        None
+        Ok(self)
     }
 
-    /// Returns the projectile after these ticks, if it is certain to meet nothing in them.
-    fn after_clear_ticks(
-        mut self,
-        surroundings: &Surroundings<'_>,
-        ticks: std::ops::Range<u32>,
-    ) -> Option<Self> {
-        if substeps(surroundings).count() > 1 {
-            return None;
-        }
+    /// Returns whether the projectile is certain to meet nothing on its way through `points`, which
+    /// are the ends of steps like `first` that take `duration` seconds in all.
+    fn is_surely_clear(&self, points: &[Vec3], first: &Surroundings<'_>, duration: f64) -> bool {
         let start = self.position;
-        let [start_time, end_time] =
-            [ticks.start, ticks.end].map(|index| surroundings.ticks_later(index).time);
-        let points = ArrayVec::<Vec3, TICKS_PER_CAPSULE>::from_iter(ticks.map(|index| {
-            self.fly_freely(&surroundings.ticks_later(index));
-            self.position
-        }));
-        let chord = self.position - start;
+        let end = points.last().copied().unwrap_or(start);
         let mut bulge = 0.0_f32;
-        for (number, point) in (1_u8..).zip(&points) {
-            let fraction = f32::from(number) / points.len() as f32;
-            bulge = bulge.max(point.distance(start + chord * fraction));
+        for (number, point) in (1_u8..).zip(points) {
+            let fraction = (f64::from(number) * first.dt / duration).min(1.0);
+            bulge = bulge.max(point.distance(start.lerp(end, fraction as f32)));
         }
 
         let mut capsule = Capsule {
@@ -66,11 +68,10 @@ impl Projectile {
             b: start,
             radius: self.collision_radius() * 2.0 + bulge,
         };
-        let sweep = Sweep::new(capsule, chord, start_time..end_time);
-        let collision = surroundings.collision;
+        let sweep = Sweep::new(capsule, end - start, first.time..first.time + duration);
         let mut is_clear = true;
-        capsule.b = self.position;
-        collision.contacts(&capsule, 0.0, start_time, &mut |_| is_clear = false);
-        (is_clear && collision.mover_speed(&sweep) == 0.0).then_some(self)
+        capsule.b = end;
+        (first.collision).contacts(&capsule, 0.0, first.time, &mut |_| is_clear = false);
+        is_clear && first.collision.mover_speed(&sweep) == 0.0
     }
 }

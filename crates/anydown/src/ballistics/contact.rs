@@ -11,7 +11,7 @@ use glam::Vec3;
 use super::flight::Stride;
 use super::projectile::Anchor;
 use super::{Bounce, Impact, Projectile, trace};
-use crate::collision::{Capsule, Filter, Hit, Sweep};
+use crate::collision::{Capsule, Filter, Hit, ROUNDING_PER_METRE, Sweep};
 use crate::motion::Surroundings;
 
 /// The maximum number of hits in one step. After them, a projectile stays with the last surface.
@@ -22,8 +22,6 @@ const MIN_RISE_TIME: f32 = 0.05;
 const SLIDE_LIFT_RADII: f32 = 0.01;
 /// A smaller projectile collides as if it had this radius, in metres.
 const MIN_RADIUS: f32 = 1e-3;
-/// The rounding error of a position, for each metre of its coordinates.
-const ROUNDING_PER_METRE: f32 = 4e-7;
 
 /// A projectile's straight move to the end of the step, if nothing is in the way.
 struct Chord {
@@ -35,10 +33,10 @@ struct Chord {
 }
 
 impl Chord {
-    fn in_flight(projectile: &Projectile, rest: &Surroundings<'_>) -> Self {
-        let stride = Stride::of(projectile, rest);
+    fn in_flight(projectile: &Projectile, remainder: &Surroundings<'_>) -> Self {
+        let stride = Stride::of(projectile, remainder);
         Self {
-            displacement: stride.mean_velocity * rest.dt as f32,
+            displacement: stride.mean_velocity * remainder.dt as f32,
             lift: Vec3::ZERO,
             end_velocity: stride.end_velocity,
             gravity: stride.gravity,
@@ -46,13 +44,14 @@ impl Chord {
     }
 
     /// Returns the move of a point that rests on the surface of `hit`.
-    fn riding(hit: &Hit, center: Vec3, gravity: Vec3, rest: &Surroundings<'_>) -> Self {
-        let dt = rest.dt as f32;
+    fn riding(hit: &Hit, center: Vec3, gravity: Vec3, remainder: &Surroundings<'_>) -> Self {
+        let dt = remainder.dt as f32;
         let belt = hit.carry_velocity() - hit.velocity;
         let mut displacement = hit.velocity * dt;
         let mut end_velocity = hit.velocity;
-        let frame_at = |time| rest.collision.frame(hit.surface, time);
-        if let Some((from, to)) = frame_at(rest.time).zip(frame_at(rest.time + rest.dt))
+        let frame_at = |time| remainder.collision.frame(hit.surface, time);
+        if let Some((from, to)) =
+            frame_at(remainder.time).zip(frame_at(remainder.time + remainder.dt))
             && from != to
         {
             let end = to.pose.to_world(from.pose.to_local(center));
@@ -92,17 +91,17 @@ impl Projectile {
     /// Moves through one step in which nothing carries the projectile, and returns its first impact.
     pub(super) fn fly_and_collide(&mut self, step: &Surroundings<'_>) -> Option<Impact> {
         let end_time = step.time + step.dt;
-        let mut rest = *step;
-        let mut chord = Chord::in_flight(self, &rest);
+        let mut remainder = *step;
+        let mut chord = Chord::in_flight(self, &remainder);
         let mut first = None;
         for hits_left in (0..MAX_HITS).rev() {
-            let sweep = self.sweep(chord.displacement + chord.lift, &rest);
+            let sweep = self.sweep(chord.displacement + chord.lift, &remainder);
             let Some(found) = trace::first_hit(step.collision, &sweep) else {
                 break;
             };
             let hit = found.hit;
             let time = sweep.time_at(found.fraction);
-            rest = step.during(time, end_time - time);
+            remainder = step.during(time, end_time - time);
             self.position += chord.displacement * found.fraction;
             self.position -= hit.normal * hit.distance.min(0.0);
             self.velocity = self.velocity.lerp(chord.end_velocity, found.fraction);
@@ -113,7 +112,7 @@ impl Projectile {
                 speed: (hit.velocity - self.velocity).dot(hit.normal).max(0.0),
             };
             let Some(bounce) = self.bounce.map(|bounce| bounce.against(&hit)) else {
-                self.stick(&hit, &rest);
+                self.stick(&hit, &remainder);
                 return Some(impact);
             };
 
@@ -122,13 +121,13 @@ impl Projectile {
                 first = first.or(Some(impact));
             }
             if hits_left == 0 {
-                chord = Chord::riding(&hit, self.position, chord.gravity, &rest);
+                chord = Chord::riding(&hit, self.position, chord.gravity, &remainder);
             } else if impact.speed * bounce.restitution > min_hop_speed {
                 let relative = self.velocity - hit.carry_velocity();
                 self.velocity = hit.carry_velocity() + bounce.reflect(relative, hit.normal);
-                chord = Chord::in_flight(self, &rest);
+                chord = Chord::in_flight(self, &remainder);
             } else {
-                chord = self.slide(&chord, &hit, bounce.friction, &rest);
+                chord = self.slide(&chord, &hit, bounce.friction, &remainder);
             }
         }
         self.position += chord.displacement;
@@ -142,28 +141,36 @@ impl Projectile {
         self.radius.max(MIN_RADIUS + rounding)
     }
 
-    fn sweep(&self, displacement: Vec3, rest: &Surroundings<'_>) -> Sweep {
+    pub(super) fn filter(&self) -> Filter {
+        Filter {
+            ignores: self.ignores,
+            skips: self.skips,
+        }
+    }
+
+    fn sweep(&self, displacement: Vec3, remainder: &Surroundings<'_>) -> Sweep {
         let sphere = Capsule {
             a: self.position,
             b: self.position,
             radius: self.collision_radius(),
         };
-        let filter = Filter {
-            ignores: self.ignores,
-            skips: self.skips,
-        };
-        Sweep::new(sphere, displacement, rest.time..rest.time + rest.dt).filter(filter)
+        Sweep::new(
+            sphere,
+            displacement,
+            remainder.time..remainder.time + remainder.dt,
+        )
+        .filter(self.filter())
     }
 
     /// Fixes the projectile to the surface of `hit`, and rides on that for the rest of the step.
-    fn stick(&mut self, hit: &Hit, rest: &Surroundings<'_>) {
-        let frame = rest.collision.frame(hit.surface, rest.time);
+    fn stick(&mut self, hit: &Hit, remainder: &Surroundings<'_>) {
+        let frame = remainder.collision.frame(hit.surface, remainder.time);
         self.anchor = frame.map(|frame| Anchor {
             surface: hit.surface,
             center: frame.pose.to_local(self.position),
         });
         self.velocity = hit.velocity;
-        self.follow_anchor(rest.collision, rest.time + rest.dt);
+        self.follow_anchor(remainder.collision, remainder.time + remainder.dt);
     }
 
     /// Returns the rest of `blocked` as a slide along the surface of `hit`.
@@ -172,16 +179,16 @@ impl Projectile {
         blocked: &Chord,
         hit: &Hit,
         friction: f32,
-        rest: &Surroundings<'_>,
+        remainder: &Surroundings<'_>,
     ) -> Chord {
-        let mut chord = Chord::riding(hit, self.position, blocked.gravity, rest);
+        let mut chord = Chord::riding(hit, self.position, blocked.gravity, remainder);
         let inelastic = Bounce {
             restitution: 0.0,
             friction,
         };
         let slip = inelastic.reflect(blocked.end_velocity - chord.end_velocity, hit.normal);
         self.velocity = hit.carry_velocity() + slip;
-        chord.displacement += slip * rest.dt as f32;
+        chord.displacement += slip * remainder.dt as f32;
         chord.end_velocity += slip;
         chord.lift += hit.normal * (self.collision_radius() * SLIDE_LIFT_RADII);
         chord

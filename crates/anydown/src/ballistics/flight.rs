@@ -6,11 +6,16 @@
 use glam::Vec3;
 
 use super::{Impact, Projectile};
-use crate::field::{Carry, Gravity, Query, Sample};
+use crate::field::{Carry, Gravity, Query, Sample, SourceId};
 use crate::motion::{RestFrame, Surroundings};
 
+/// The maximum number of ticks in a flight.
+pub(super) const MAX_TICKS: f64 = 100_000.0;
+/// A flight that is over a whole number of steps by less than this fraction of one gets no more.
+const STEP_ROUNDING: f64 = 1e-3;
+
 /// One step of free flight.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Stride {
     /// The mean velocity over the step.
     pub(crate) mean_velocity: Vec3,
@@ -18,6 +23,8 @@ pub(crate) struct Stride {
     pub(crate) end_velocity: Vec3,
     /// The gravity in the middle of the step.
     pub(crate) gravity: Vec3,
+    /// The source that contributes most to that gravity.
+    pub(super) source: Option<SourceId>,
 }
 
 impl Stride {
@@ -53,6 +60,7 @@ impl Stride {
             mean_velocity: before_kick + acceleration * (0.5 * dt),
             end_velocity: after_half_of_the_drag(before_kick + acceleration * dt),
             gravity: sample.gravity,
+            source: sample.source,
         }
     }
 }
@@ -80,14 +88,33 @@ impl Gravity for Scaled<'_> {
 }
 
 impl Projectile {
-    /// Flies through one step, and through whatever is in the way.
-    pub(crate) fn fly_freely(&mut self, surroundings: &Surroundings<'_>) {
+    /// Flies through one step, and through whatever is in the way. Returns the step as the frame
+    /// that carries the projectile sees it.
+    pub(crate) fn fly_freely(&mut self, surroundings: &Surroundings<'_>) -> Stride {
+        let mut stride = Stride::default();
         self.in_rest_frame(surroundings, |projectile, local| {
-            let stride = Stride::of(projectile, local);
+            stride = Stride::of(projectile, local);
             projectile.position += stride.mean_velocity * local.dt as f32;
             projectile.velocity = stride.end_velocity;
             None
         });
+        stride
+    }
+
+    /// Flies freely for `seconds`, in steps like `first` of which the last is cut short, and visits
+    /// the position after each.
+    pub(super) fn fly_freely_for(
+        &mut self,
+        first: &Surroundings<'_>,
+        seconds: f64,
+        mut visit: impl FnMut(Vec3),
+    ) {
+        let steps = (seconds / first.dt - STEP_ROUNDING).ceil().max(1.0);
+        for index in 0..steps as u32 {
+            let elapsed = first.dt * f64::from(index);
+            self.fly_freely(&first.during(first.time + elapsed, first.dt.min(seconds - elapsed)));
+            visit(self.position);
+        }
     }
 
     /// Runs one `step` in the frame that leads at the projectile and in its plane, if it has either.

@@ -32,6 +32,6 @@ mod trace;
 pub use arc::{ArcPoint, ArcPoints};
 pub(crate) use flight::Stride;
 pub use projectile::{Bounce, Impact, Projectile};
-pub(crate) use solver::Shooter;
+pub(crate) use solver::{Obstacle, Shooter};
 pub use target::Target;
 pub use throw::{Loft, Solution, Throw, ThrowError};

@@ -2,8 +2,10 @@
 
 use glam::Vec3;
 
-use super::solver::{CarryWatch, Search, Shooter, Uncarried};
-use super::{Projectile, Target};
+use super::flight::MAX_TICKS;
+use super::projectile::substeps;
+use super::solver::{CarryWatch, Obstacle, Search, Shooter, Trial, Uncarried};
+use super::{Impact, Projectile, Target};
 use crate::collision::SurfaceId;
 use crate::field::{Gravity, Query};
 use crate::motion::Surroundings;
@@ -12,8 +14,6 @@ use crate::motion::Surroundings;
 const DEFAULT_MAX_TIME: f32 = 10.0;
 /// The default distance by which a throw may miss, in metres.
 const DEFAULT_TOLERANCE: f32 = 0.1;
-/// The maximum number of ticks in a flight.
-const MAX_TICKS: f64 = 100_000.0;
 
 /// Which of the arcs to take that reach a target at one speed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,10 +61,11 @@ pub struct Solution {
 #[non_exhaustive]
 pub enum ThrowError {
     /// The target cannot be reached at the speed that is given, or within the limit on speed.
-    #[error("the target is out of range: the throw needs {needed_speed:.1} m/s")]
+    #[error("the target is out of range: the throw needs {:.1} m/s", (needed_speed * 10.0).ceil() / 10.0)]
     #[non_exhaustive]
     OutOfRange {
-        /// The lowest speed that was found to reach the target, in m/s.
+        /// The lowest speed at which a clear throw was found, in m/s. It is enough as a
+        /// [`Throw::max_speed`], and for [`Throw::at_speed`] with [`Loft::Any`].
         needed_speed: f32,
     },
     /// Each arc that reaches the target meets a surface first.
@@ -96,8 +97,8 @@ impl Throw {
         Self::new(Constraint::FlightTime(seconds)).max_time(seconds)
     }
 
-    /// Asks for the throw that needs the least speed. If that is blocked, higher arcs are tried,
-    /// and then lower ones.
+    /// Asks for the clear throw that needs the least speed. With something in the way, that is one
+    /// which only just clears it.
     pub fn slowest() -> Self {
         Self::new(Constraint::Slowest)
     }
@@ -145,6 +146,7 @@ impl Throw {
     ///
     /// `in_hand` is the projectile before the throw, with the velocity of whoever throws it. The
     /// answer has been flown in ticks of the same length, so stepping it gives the same flight.
+    /// If the target is on a surface, the projectile touches that surface there.
     ///
     /// # Errors
     /// Returns the reason why there is no such throw. The search is numerical: among many sources,
@@ -161,12 +163,13 @@ impl Throw {
         {
             return result;
         }
-        let check = |solution: &Solution| self.check_clear(solution, target, surroundings);
-        self.solve_with(in_hand, target, surroundings, &check)
+        self.solve_with(in_hand, target, surroundings, &|solution, aim| {
+            self.fly(solution, aim, surroundings)
+        })
     }
 
-    /// Solves as if nothing carried, which halves the cost of a trial flight in a field that has
-    /// movers. Returns `None` if something carries the start, the target or a flight that is checked.
+    /// Solves as if nothing carried, which halves the cost of a rough flight near a
+    /// mover. Returns `None` if something carries the start, the target or a flight that is checked.
     fn solve_among_still_frames(
         &self,
         in_hand: &Projectile,
@@ -182,34 +185,27 @@ impl Throw {
             return None;
         }
         let uncarried = Uncarried(surroundings.gravity);
-        let mut trial = *surroundings;
-        trial.gravity = &uncarried;
+        let mut rough = *surroundings;
+        rough.gravity = &uncarried;
         let mut real = *surroundings;
         real.gravity = &watched;
-        // Accepting a flight that was carried ends the search, whose answer is then dropped.
-        let check = |solution: &Solution| {
-            let result = self.check_clear(solution, target, &real);
-            if watched.has_carried() {
-                Ok(())
-            } else {
-                result
-            }
-        };
-        let result = self.solve_with(in_hand, target, &trial, &check);
+        let result = self.solve_with(in_hand, target, &rough, &|solution, aim| {
+            self.fly(solution, aim, &real)
+        });
         (!watched.has_carried()).then_some(result)
     }
 
-    /// Finds a throw that `check` accepts.
+    /// Finds a throw that `trial` finds clear.
     pub(crate) fn solve_with(
         &self,
         in_hand: &Projectile,
         target: &dyn Target,
         surroundings: &Surroundings<'_>,
-        check: &dyn Fn(&Solution) -> Result<(), ThrowError>,
+        trial: &Trial<'_>,
     ) -> Result<Solution, ThrowError> {
         self.validate(in_hand, target, surroundings)?;
         let shooter = Shooter::new(in_hand, target, surroundings, self.tolerance);
-        Search::new(self, shooter, check).run()
+        Search::new(self, shooter, trial).run()
     }
 
     fn validate(
@@ -221,53 +217,38 @@ impl Throw {
         let is_positive = |value: f32| value > 0.0 && value.is_finite();
         let is_duration =
             |seconds: f32| seconds > 0.0 && f64::from(seconds) <= surroundings.dt * MAX_TICKS;
-        let constraint = match self.constraint {
-            Constraint::Speed { speed, .. } => ("speed", is_positive(speed)),
-            Constraint::FlightTime(seconds) => ("flight time", is_duration(seconds)),
-            Constraint::Slowest => ("kind", true),
-        };
-        let values = [
-            ("tick", surroundings.has_valid_time()),
-            ("projectile", in_hand.is_finite()),
-            ("target", target.position(surroundings.time).is_finite()),
-            constraint,
-            ("speed limit", self.max_speed > 0.0),
-            ("time limit", is_duration(self.max_time)),
-            ("tolerance", is_positive(self.tolerance)),
-        ];
-        match values.into_iter().find(|(_, is_valid)| !is_valid) {
-            Some((name, _)) => Err(ThrowError::Invalid(name)),
-            None => Ok(()),
+        let require =
+            |name, is_valid: bool| is_valid.then_some(()).ok_or(ThrowError::Invalid(name));
+        require("tick", surroundings.has_valid_time())?;
+        require("projectile", in_hand.is_finite())?;
+        require("target", target.position(surroundings.time).is_finite())?;
+        match self.constraint {
+            Constraint::Speed { speed, .. } => require("speed", is_positive(speed))?,
+            Constraint::FlightTime(seconds) => require("flight time", is_duration(seconds))?,
+            Constraint::Slowest => {}
         }
+        require("speed limit", self.max_speed > 0.0)?;
+        require("time limit", is_duration(self.max_time))?;
+        require("tolerance", is_positive(self.tolerance))
     }
 
-    /// Flies a solution, and fails if it meets a surface before it is at the target.
-    fn check_clear(
+    /// Flies a solution to its end, and fails if it meets a surface before it is at the target.
+    fn fly(
         &self,
         solution: &Solution,
         target: &dyn Target,
         surroundings: &Surroundings<'_>,
-    ) -> Result<(), ThrowError> {
-        if !self.must_be_clear {
-            return Ok(());
-        }
+    ) -> Result<Projectile, Obstacle> {
         let mut projectile = solution.projectile;
-        projectile.bounce = None;
-        let arrival = surroundings.time + f64::from(solution.flight_time);
-        let ticks = (f64::from(solution.flight_time) / surroundings.dt).ceil();
-        let impact = projectile.first_impact(surroundings, ticks as u32);
-        let reach = projectile.radius + self.tolerance;
-        match impact {
-            Some(impact)
-                if impact.time < arrival
-                    && impact.position.distance(target.position(impact.time)) > reach =>
-            {
-                Err(ThrowError::Blocked {
-                    point: impact.hit.point,
-                    surface: impact.hit.surface,
-                })
-            }
-            _ => Ok(()),
+        let seconds = f64::from(solution.flight_time);
+        if !self.must_be_clear {
+            let first = substeps(surroundings).next().unwrap_or(*surroundings);
+            projectile.fly_freely_for(&first, seconds, |_| {});
+            return Ok(projectile);
         }
+        let reach = projectile.radius + self.tolerance;
+        let is_arrival =
+            |impact: &Impact| impact.position.distance(target.position(impact.time)) <= reach;
+        projectile.fly_unless_blocked(surroundings, seconds, is_arrival)
     }
 }

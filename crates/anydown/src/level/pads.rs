@@ -25,8 +25,7 @@ impl Pad {
         let pad = self.placement.at_time(surroundings.time);
         let center = planner.standing_center(&pad);
         let in_hand = Projectile::new(center, pad.velocity_at(center));
-        let (solution, _) = planner.plan(&in_hand, &self.aim())?;
-        Ok(solution)
+        Ok(planner.plan(&in_hand, &self.aim())?.solution)
     }
 
     pub(super) fn aim(&self) -> PadAim<'_> {

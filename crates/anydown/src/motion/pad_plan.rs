@@ -8,7 +8,7 @@
 use glam::Vec3;
 
 use super::{PadAim, Settings, Surroundings};
-use crate::ballistics::{Projectile, Solution, Target, Throw, ThrowError};
+use crate::ballistics::{Obstacle, Projectile, Solution, Target, Throw, ThrowError};
 use crate::collision::{Capsule, Filter, Ray, Sweep};
 use crate::field::Query;
 use crate::space::{Moving, Placement};
@@ -19,8 +19,6 @@ const FLIGHT_TIME_FACTORS: [f32; 8] = [1.0, 1.3, 0.75, 1.7, 0.55, 2.2, 0.35, 3.0
 const MIN_LOB_GRAVITY: f32 = 10.0;
 /// The shortest time that is taken for a lob, in seconds.
 const MIN_LOB_TIME: f32 = 0.5;
-/// The longest time that is taken for a lob, in seconds.
-const MAX_LOB_TIME: f32 = 8.0;
 /// A plan may miss by this many body radii. Corrections in flight remove the rest.
 pub(super) const TOLERANCE_RADII: f32 = 0.3;
 /// The lower sphere arrives this many radii from the ground, so that it does not touch too soon.
@@ -49,6 +47,14 @@ impl Target for Arrival<'_> {
     }
 }
 
+/// A flight from a pad.
+pub(crate) struct Plan {
+    /// The throw of the lower sphere's centre.
+    pub(crate) solution: Solution,
+    /// The place at which that arrives, in the target's frame.
+    pub(crate) offset: Vec3,
+}
+
 /// Plans flights for one character.
 pub(crate) struct Planner<'a> {
     pub(crate) settings: &'a Settings,
@@ -58,13 +64,8 @@ pub(crate) struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    /// Returns the flight of the lower sphere's centre from `in_hand`, and the place at which it
-    /// arrives, in the target's frame.
-    pub(crate) fn plan(
-        &self,
-        in_hand: &Projectile,
-        aim: &PadAim<'_>,
-    ) -> Result<(Solution, Vec3), ThrowError> {
+    /// Returns the flight of a character whose lower sphere's centre is `in_hand`.
+    pub(crate) fn plan(&self, in_hand: &Projectile, aim: &PadAim<'_>) -> Result<Plan, ThrowError> {
         let time = self.surroundings.time;
         let target = aim.target.at_time(time);
         let arrival = Arrival {
@@ -79,14 +80,19 @@ impl Planner<'_> {
             .unwrap_or_else(|| self.lob_time(in_hand.position, target.pose.position));
 
         let dt = self.surroundings.dt as f32;
-        let check = |solution: &Solution| self.check_clear(solution, &arrival);
+        let trial = |solution: &Solution, target: &dyn Target| self.fly(solution, target);
         let mut error = ThrowError::NoArc;
         for factor in factors {
             let ticks = (first_time * factor / dt).round().max(1.0);
             let throw =
                 Throw::in_time(ticks * dt).tolerance(self.settings.radius * TOLERANCE_RADII);
-            match throw.solve_with(in_hand, &arrival, &self.surroundings, &check) {
-                Ok(solution) => return Ok((solution, arrival.offset)),
+            match throw.solve_with(in_hand, &arrival, &self.surroundings, &trial) {
+                Ok(solution) => {
+                    return Ok(Plan {
+                        solution,
+                        offset: arrival.offset,
+                    });
+                }
                 Err(reason) if error == ThrowError::NoArc => error = reason,
                 Err(_) => {}
             }
@@ -127,20 +133,25 @@ impl Planner<'_> {
         let gravity = self.gravity_at(from, self.surroundings.time).length();
         let gravity = gravity.max(MIN_LOB_GRAVITY * self.settings.scale());
         let seconds = (2.0 * from.distance(to) / gravity).sqrt();
-        seconds.clamp(MIN_LOB_TIME, MAX_LOB_TIME)
+        seconds.max(MIN_LOB_TIME)
     }
 
-    /// Sweeps an upright capsule along a flight, and fails if it is stopped short of the target.
-    fn check_clear(&self, solution: &Solution, arrival: &Arrival<'_>) -> Result<(), ThrowError> {
+    /// Sweeps an upright capsule along a flight, and returns the projectile at its end, unless the
+    /// capsule is stopped short of the target.
+    fn fly(&self, solution: &Solution, arrival: &dyn Target) -> Result<Projectile, Obstacle> {
         let Settings { radius, height, .. } = *self.settings;
         let ticks = (f64::from(solution.flight_time) / self.surroundings.dt).round();
         let takeoff_time = radius * END_ZONE_RADII / solution.velocity.length();
         let mut projectile = solution.projectile;
         let mut up = Vec3::ZERO;
+        let mut has_arrived = false;
         for index in 0..ticks as u32 {
             let tick = self.surroundings.ticks_later(index);
             let start = projectile.position;
             projectile.fly_freely(&tick);
+            if has_arrived {
+                continue;
+            }
             up = (-self.gravity_at(start, tick.time)).normalize_or(up);
 
             let distance_left = projectile
@@ -164,14 +175,15 @@ impl Planner<'_> {
                 continue;
             };
             let center = sweep.capsule_at(found.fraction).a;
-            if center.distance(arrival.position(sweep.time_at(found.fraction))) > radius {
-                return Err(ThrowError::Blocked {
-                    point: found.hit.point,
-                    surface: found.hit.surface,
+            let time = sweep.time_at(found.fraction);
+            if center.distance(arrival.position(time)) > radius {
+                return Err(Obstacle {
+                    hit: found.hit,
+                    time,
                 });
             }
-            break;
+            has_arrived = true;
         }
-        Ok(())
+        Ok(projectile)
     }
 }

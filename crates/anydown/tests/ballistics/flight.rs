@@ -4,7 +4,7 @@ use anydown::ballistics::Projectile;
 use anydown::glam::Vec3;
 use anydown::motion::PlaneLock;
 use anydown::space::Motion;
-use anydown::{Layer, Placement, Scene, Shape, Solid, Source};
+use anydown::{Field, Layer, Placement, Query, Scene, Shape, Solid, Source};
 
 use crate::support::{assert_about, assert_near, in_cube, random, scene, sheet};
 use crate::{DOWN, VOYAGES, flat, hull, ranges, ship};
@@ -23,6 +23,37 @@ fn a_lob_follows_its_parabola_and_sticks_where_it_lands() {
         assert_about(impact.speed, 20.0, 0.01);
         assert_near(range.to_scene(arrow.position), [21.0, 0.0, 0.0], 0.01);
         assert_eq!(arrow.stuck_to(), Some(impact.hit.surface));
+
+        arrow.release();
+        arrow.velocity = range.to_world([0.0, 10.0, 0.0]);
+        range.fly(&mut arrow, 4.0..5.0);
+        assert_near(range.to_scene(arrow.position), [21.0, 5.0, 0.0], 0.01);
+    }
+}
+
+#[test]
+fn a_source_carries_wherever_an_edit_takes_its_pull() {
+    // The pull ends as many metres above the ground as it is strong.
+    let moon = Source::new("moon", Shape::sphere(5.0)).strength(10.0);
+    let mut field = Field::new([moon.above([Layer::linear(1.0)])], [], []).unwrap();
+    let id = field.find("moon").unwrap();
+    let speed_at =
+        |field: &Field, point: Vec3| field.carry(Query::new(point, 0.0), 0.01).velocity.length();
+    for center in [Vec3::ZERO, Vec3::X * 500.0] {
+        // An orbit of 2 m in 2π seconds is flown at 2 m/s.
+        let orbit = Motion::default().orbit(
+            center + Vec3::Z * 2.0,
+            Vec3::Y,
+            std::f32::consts::TAU.into(),
+        );
+        let mut placement = Placement::at(center);
+        placement.motion = orbit;
+        field.set_strength(id, 10.0).unwrap();
+        field.place(id, placement).unwrap();
+        assert_about(speed_at(&field, center + Vec3::Y * 14.9), 2.0, 1e-3);
+        assert_eq!(speed_at(&field, center + Vec3::Y * 34.9), 0.0);
+        field.set_strength(id, 30.0).unwrap();
+        assert_about(speed_at(&field, center + Vec3::Y * 34.9), 2.0, 1e-3);
     }
 }
 

@@ -2,7 +2,9 @@
 
 mod bouncing;
 mod flight;
+mod landing;
 mod pads;
+mod slowest;
 mod solver;
 #[path = "../support/mod.rs"]
 mod support;

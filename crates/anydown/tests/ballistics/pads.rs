@@ -75,12 +75,33 @@ fn a_flight_in_a_plane_lands_level_with_its_target() {
 }
 
 #[test]
+fn a_long_flight_is_a_lob_at_45_degrees_too() {
+    for distance in [100.0, 1000.0, 3000.0_f32] {
+        let text = format!(
+            "ambient = [0, -10, 0]\nsolid = [{{ shape = 'plane' }}]\n{PAD}\ntarget = [{distance}, 0, 0]"
+        );
+        let level = Level::new(scene(&text)).unwrap();
+        let mut character = Character::new([0.0; 3], Vec3::X);
+        let mut apex = 0.0_f32;
+        let flight_time = f64::from(distance / 5.0).sqrt();
+        for tick in 0..((flight_time + 0.5) / DT) as u32 {
+            step(&level, &mut character, tick);
+            apex = apex.max(character.position.y);
+        }
+        assert_about(apex, distance / 4.0, distance * 0.005);
+        assert_near(character.position, [distance, 0.0, 0.0], 0.2);
+        assert_eq!(character.health, 100.0);
+    }
+}
+
+#[test]
 fn a_wrong_value_is_reported_at_its_line() {
     for (lines, words) in [
         ("target = [1, 2]", "a point [x, y, z]"),
         ("target = 'moon'", "a point [x, y, z]"),
-        ("target = [1, nan, 3]", "NaN"),
-        ("target = [1e7, 0, 0]", "range"),
+        ("target = [1, nan, 3]", "`target` is NaN"),
+        ("target = [1e7, 0, 0]", "`target` is 10000000 m"),
+        ("target.position = [1e7, 0, 0]", "`target` is 10000000 m"),
         ("target = { parent = 'moon' }", "`moon`"),
         (
             "target.position = [0, 1, 0]\ntarget.parnet = 'a'",

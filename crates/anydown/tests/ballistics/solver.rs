@@ -15,7 +15,11 @@ use crate::{Range, VOYAGES, flat, hull, ranges, ship};
 
 /// Flies a solution, and checks that it comes within 0.2 m of the target with no ground on the way.
 #[track_caller]
-fn assert_hits(solution: &Solution, target: &dyn Target, surroundings: &Surroundings<'_>) {
+pub(crate) fn assert_hits(
+    solution: &Solution,
+    target: &dyn Target,
+    surroundings: &Surroundings<'_>,
+) {
     let points = Vec::from_iter(solution.projectile.arc(surroundings, solution.flight_time));
     let mut miss = f32::INFINITY;
     for [from, to] in points.array_windows() {
@@ -37,7 +41,12 @@ fn assert_hits(solution: &Solution, target: &dyn Target, surroundings: &Surround
 impl Range {
     /// Solves a throw from rest, between points in scene space, and checks that it hits.
     #[track_caller]
-    fn solve(&self, throw: Throw, from: [f32; 3], to: [f32; 3]) -> Result<Solution, ThrowError> {
+    pub(crate) fn solve(
+        &self,
+        throw: Throw,
+        from: [f32; 3],
+        to: [f32; 3],
+    ) -> Result<Solution, ThrowError> {
         let target = self.to_world(to);
         let solution = throw.solve(&self.projectile(from, [0.0; 3]), &target, &self.at(0.0))?;
         assert_hits(&solution, &target, &self.at(0.0));
@@ -49,7 +58,7 @@ impl Range {
     }
 }
 
-const HAND: [f32; 3] = [0.0, 1.0, 0.0];
+pub(crate) const HAND: [f32; 3] = [0.0, 1.0, 0.0];
 
 #[test]
 fn uniform_gravity_gives_the_textbook_arcs() {
@@ -114,6 +123,24 @@ fn a_throw_that_cannot_be_made_says_why() {
     for range in ranges(&Scene::default()) {
         let lob = range.solve(Throw::at_speed(20.0, Loft::High), HAND, [5.0; 3]);
         assert_eq!(lob, Err(ThrowError::NoArc));
+    }
+}
+
+#[test]
+fn there_is_a_high_arc_below_the_escape_speed_and_none_above() {
+    // Gravity ends 8 m above the hand, so a throw escapes if it rises at over √160 m/s.
+    let ground = Source::new("ground", Shape::Plane).strength(10.0);
+    let scene = Scene::default().planet(ground.above([Layer::constant().until(9.0)]));
+    for range in ranges(&scene) {
+        // This one rises at 12 m/s and advances at 9, although a vertical throw would escape.
+        let lob = range.solve(Throw::at_speed(15.0, Loft::High), HAND, [21.6, 1.0, 0.0]);
+        assert_near(
+            range.to_scene(lob.unwrap().velocity),
+            [9.0, 12.0, 0.0],
+            0.05,
+        );
+        let escaped = range.solve(Throw::at_speed(20.0, Loft::High), HAND, [21.6, 1.0, 0.0]);
+        assert_eq!(escaped, Err(ThrowError::NoArc));
     }
 }
 
@@ -194,8 +221,17 @@ fn throws_reach_round_a_planet_and_across_to_a_moon() {
         .planet(Source::new("home", Shape::sphere(10.0)))
         .planet(moon);
     for range in ranges(&scene) {
-        for angle in [1.0_f32, 2.0, 2.7] {
-            let target = [0.0, 10.0 * angle.cos(), 10.0 * angle.sin()];
+        // In constant gravity, no throw from this height lands farther round than 169°.
+        for (degrees, radius) in [
+            (57.0_f32, 10.0),
+            (115.0, 10.0),
+            (155.0, 10.0),
+            (165.0, 10.0),
+            (172.0, 10.5),
+            (180.0, 10.5),
+        ] {
+            let (sine, cosine) = degrees.to_radians().sin_cos();
+            let target = [0.0, radius * cosine, radius * sine];
             range
                 .solve(Throw::slowest(), [0.0, 11.5, 0.0], target)
                 .unwrap();
@@ -232,7 +268,7 @@ fn a_throw_in_a_plane_stays_in_it() {
 }
 
 /// Returns a point 1 m above the ground, from a random place in `bounds`.
-fn point_above_ground(level: &Level, bounds: &Aabb, rng: &mut Pcg64) -> Vec3 {
+pub(crate) fn point_above_ground(level: &Level, bounds: &Aabb, rng: &mut Pcg64) -> Vec3 {
     for _ in 0..100_000 {
         let start = bounds.center() + in_cube(rng, 0.5) * (bounds.size() + 6.0);
         let ray = Ray::new(start, level.field.gravity(start, 0.0), 50.0);
@@ -282,30 +318,35 @@ fn a_hundred_lobs_in_cosmos_hit_and_clear_the_ground() {
     }
 }
 
+/// Returns four planets of random shapes, places and falloffs. `seed` chooses how they combine.
+pub(crate) fn random_planets(rng: &mut Pcg64, seed: u64) -> Scene {
+    let combine = [Combine::Nearest, Combine::Sum, Combine::Weighted][seed as usize % 3];
+    let mut scene = Scene::default().tier(Tier::new(0).combine(combine));
+    for index in 0..4 {
+        let size = rng.random_range(3.0..9.0);
+        let shapes = [
+            Shape::sphere(size),
+            Shape::cuboid(in_cube(rng, size).abs() + size),
+        ];
+        let layers = [
+            Layer::constant(),
+            Layer::inverse_square(),
+            Layer::constant().until(size),
+        ];
+        let planet = Source::new(format!("planet {index}"), shapes[index % 2].clone())
+            .placed(Pose::new(in_cube(rng, 20.0), rotation(rng)))
+            .strength(rng.random_range(3.0..12.0))
+            .above([layers[rng.random_range(0..3)]]);
+        scene = scene.planet(planet);
+    }
+    scene
+}
+
 #[test]
 fn lobs_in_random_fields_hit_and_clear_the_ground() {
     let mut found = 0;
     for seed in 0..30 {
-        let mut rng = random(seed);
-        let combine = [Combine::Nearest, Combine::Sum, Combine::Weighted][seed as usize % 3];
-        let mut scene = Scene::default().tier(Tier::new(0).combine(combine));
-        for index in 0..4 {
-            let size = rng.random_range(3.0..9.0);
-            let shapes = [
-                Shape::sphere(size),
-                Shape::cuboid(in_cube(&mut rng, size).abs() + size),
-            ];
-            let layers = [
-                Layer::constant(),
-                Layer::inverse_square(),
-                Layer::constant().until(size),
-            ];
-            let planet = Source::new(format!("planet {index}"), shapes[index % 2].clone())
-                .placed(Pose::new(in_cube(&mut rng, 20.0), rotation(&mut rng)))
-                .strength(rng.random_range(3.0..12.0))
-                .above([layers[rng.random_range(0..3)]]);
-            scene = scene.planet(planet);
-        }
+        let scene = random_planets(&mut random(seed), seed);
         found += count_lobs(&Level::new(scene).unwrap(), 12, seed);
     }
     assert!(found >= 30 * 12 * 85 / 100, "only {found} were found");

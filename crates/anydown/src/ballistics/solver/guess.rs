@@ -1,17 +1,21 @@
 //! Guesses at a throw, from the model of a constant acceleration in the thrower's frame.
 
-use glam::{Mat3, Vec3};
+use glam::Vec3;
 
-use super::shooter::{Shooter, Shot};
+use super::shooter::Shooter;
+use super::shot::Shot;
 use crate::ballistics::Projectile;
 use crate::field::Query;
 use crate::motion::RestFrame;
 use crate::space::turn::across;
 
+/// The fractions of a time at which a target is checked for having moved. No period fits them all.
+const STILLNESS_FRACTIONS: [f32; 2] = [0.38, 1.0];
+
 impl Shooter<'_> {
     /// Returns the target's offset after `time` seconds from a thrower who coasts, as the frame that
     /// carries the thrower sees it.
-    fn offset_at(&self, time: f32) -> Vec3 {
+    pub(super) fn offset_at(&self, time: f32) -> Vec3 {
         let Projectile {
             position,
             mut velocity,
@@ -30,6 +34,13 @@ impl Shooter<'_> {
         (flight.plane_at(position)).map_or(offset, |lock| lock.project(offset))
     }
 
+    /// Returns whether the target stays where it is for `seconds`, as the thrower sees it.
+    pub(super) fn is_target_still(&self, seconds: f32) -> bool {
+        let now = self.offset_at(0.0);
+        (STILLNESS_FRACTIONS.iter())
+            .all(|fraction| self.offset_at(seconds * fraction).distance(now) <= self.tolerance)
+    }
+
     /// Returns the time that a straight flight at `speed` would take if nothing moved.
     pub(super) fn straight_time(&self, speed: f32) -> f32 {
         self.offset_at(0.0).length() / speed
@@ -40,16 +51,23 @@ impl Shooter<'_> {
         (2.0 * self.offset_at(0.0).length() / self.gravity.length()).sqrt()
     }
 
-    fn guess(&self, time: f32, acceleration: Vec3, jacobian: Mat3) -> Shot {
+    /// Returns a guess that takes its other estimates from `similar`.
+    fn guess(&self, time: f32, acceleration: Vec3, similar: &Shot) -> Shot {
         Shot {
             time,
             velocity: self.offset_at(time) / time - acceleration * (0.5 * time),
-            jacobian,
+            ..*similar
         }
     }
 
     pub(super) fn first_guess(&self, time: f32) -> Shot {
-        self.guess(time, self.gravity, Mat3::IDENTITY)
+        let mean_velocity = self.offset_at(time) / time;
+        let half_change = self.gravity * (0.5 * time);
+        Shot::new(
+            time,
+            mean_velocity - half_change,
+            mean_velocity + half_change,
+        )
     }
 
     /// Returns the constant acceleration with which `shot` would reach the target.
@@ -59,7 +77,7 @@ impl Shooter<'_> {
 
     /// Returns a guess for another flight time, from a throw that reaches the target.
     pub(super) fn retimed(&self, shot: &Shot, time: f32) -> Shot {
-        self.guess(time, self.mean_acceleration(shot), shot.jacobian)
+        self.guess(time, self.mean_acceleration(shot), shot)
     }
 
     /// Returns a guess at the throw of `speed`, from a faster one and a slower one.
@@ -68,10 +86,11 @@ impl Shooter<'_> {
         let acceleration =
             (self.mean_acceleration(early)).lerp(self.mean_acceleration(late), fraction);
         let time = early.time + (late.time - early.time) * fraction;
-        self.guess(time, acceleration, late.jacobian)
+        self.guess(time, acceleration, late)
     }
 
-    /// Returns a guess at the slowest throw, from the parabola through the squared speeds of three.
+    /// Returns a guess at the slowest throw, from the parabola through the squared speeds of three
+    /// that are in order of their flight times, either way.
     pub(super) fn at_least_speed(&self, early: &Shot, middle: &Shot, late: &Shot) -> Shot {
         let slope = |from: &Shot, to: &Shot| {
             (to.velocity.length_squared() - from.velocity.length_squared()) / (to.time - from.time)

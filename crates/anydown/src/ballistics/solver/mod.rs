@@ -1,248 +1,189 @@
-//! The search for a throw, by continuation in the flight time.
+//! The search for a throw, by continuation in the flight time and in the speed.
 //!
-//! Each flight time has a throw that reaches the target, which [`Shooter`] finds. A very short flight
-//! is nearly straight, and so is easy to find, and each one is a good guess for a slightly longer one.
+//! Each flight time has a throw that reaches the target, which [`Shooter`] finds. A short flight is
+//! nearly straight, and so is easy to find, and each one is a good guess for a slightly longer one.
 //!
 //! 1. Climb a geometric ladder of flight times, and solve each rung roughly, in long steps.
 //! 2. Pick a candidate: between two rungs whose speeds bracket the wanted one, or the slowest.
-//! 3. Refine it in the game's own ticks, and fly it among the surfaces.
-//! 4. If it is blocked, go on to the next candidate.
+//! 3. Refine it in shorter steps. Then fly it among the surfaces in the game's own ticks, which
+//!    measures its miss too, and correct it until it hits.
+//! 4. If it is blocked, find any throw that is clear, among the other rungs or in a fan of flights.
+//!    Change the speed of that one in steps, to the wanted speed or until it is blocked.
 
+mod by_speed;
+mod escape;
 mod guess;
 mod ladder;
+mod landing;
+mod scatter;
 mod shooter;
+mod shot;
+mod slowest;
 mod uncarried;
 
 use arrayvec::ArrayVec;
+use glam::Vec3;
 
 use self::ladder::Ladder;
+use self::shooter::Precision;
 pub(crate) use self::shooter::Shooter;
-use self::shooter::{Branch, Precision, Shot};
+use self::shot::{Branch, Shot};
 pub(super) use self::uncarried::{CarryWatch, Uncarried};
 use super::throw::Constraint;
-use super::{Loft, Solution, Throw, ThrowError};
+use super::{Projectile, Solution, Target, Throw, ThrowError};
+use crate::collision::Hit;
 
-/// The first rung is this fraction of the time that a straight flight would take.
-const FIRST_RUNG_FRACTION: f32 = 0.8;
-/// The maximum number of times that the first rung is halved, if it is too slow already.
-const MAX_HALVINGS: u32 = 8;
-/// Rough speeds are wrong by less than this factor.
-const SPEED_MARGIN: f32 = 1.05;
 /// A ladder toward a wanted flight time starts at this fraction of it.
 const APPROACH_FRACTION: f32 = 0.4;
-/// The flight times of detours, as factors on that of a lob at 45°.
-const DETOUR_TIME_FACTORS: [f32; 2] = [1.2, 1.8];
-/// The number of flat arcs that are kept, to be tried if the slowest and all above it are blocked.
-const MAX_LOW_RUNGS: usize = 8;
+/// The headings of a fan of flights toward the target and away from it.
+const IN_LINE_HEADINGS: u8 = 2;
+/// The headings of a fan of flights that also goes to the sides.
+const ALL_ROUND_HEADINGS: u8 = 8;
 /// Two rough throws are the same one if they differ by less than this fraction of their speed.
 const SAME_THROW_FRACTION: f32 = 0.05;
 /// The number of different throws that one list of guesses may lead to.
 const MAX_TRIED: usize = 10;
+/// An obstacle that is met after this fraction of a flight may be due to its miss, which is corrected.
+const FINAL_APPROACH_FRACTION: f32 = 0.75;
+/// The speed that an error names is this factor above the least, at which there is only one arc.
+const NEEDED_SPEED_MARGIN: f32 = 1.002;
+
+/// A surface that stops a flight short of its target.
+#[derive(Clone, Copy)]
+pub(crate) struct Obstacle {
+    pub(crate) hit: Hit,
+    /// The scene time at which it is met, in seconds.
+    pub(crate) time: f64,
+}
+
+/// Flies a throw at a target in the game's own ticks. Returns the projectile as free flight leaves it
+/// after the flight time, or the obstacle.
+pub(crate) type Trial<'a> = dyn Fn(&Solution, &dyn Target) -> Result<Projectile, Obstacle> + 'a;
 
 /// One search for a throw.
 pub(super) struct Search<'a> {
     throw: &'a Throw,
     shooter: Shooter<'a>,
-    check: &'a dyn Fn(&Solution) -> Result<(), ThrowError>,
-    /// The reason why the first blocked candidate was refused.
-    blocked: Option<ThrowError>,
-    /// The lowest speed of the throws that were too fast, in m/s.
+    trial: &'a Trial<'a>,
+    /// What blocked the first candidate that was blocked.
+    obstacle: Option<Obstacle>,
+    /// The lowest speed of the clear throws that were too fast, in m/s.
     needed_speed: Option<f32>,
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(
-        throw: &'a Throw,
-        shooter: Shooter<'a>,
-        check: &'a dyn Fn(&Solution) -> Result<(), ThrowError>,
-    ) -> Self {
+    pub(super) fn new(throw: &'a Throw, shooter: Shooter<'a>, trial: &'a Trial<'a>) -> Self {
         Self {
             throw,
             shooter,
-            check,
-            blocked: None,
+            trial,
+            obstacle: None,
             needed_speed: None,
         }
     }
 
     pub(super) fn run(mut self) -> Result<Solution, ThrowError> {
-        let solution = match self.throw.constraint {
-            Constraint::Speed { speed, loft } => {
-                self.by_speed(speed.min(self.throw.max_speed), loft)
-            }
+        let max_speed = self.throw.max_speed;
+        let shot = match self.throw.constraint {
+            Constraint::Speed { speed, loft } => self.by_speed(speed.min(max_speed), loft),
             Constraint::FlightTime(seconds) => self.by_flight_time(seconds),
-            Constraint::Slowest => self.slowest(),
+            Constraint::Slowest => self.slowest().and_then(|shot| self.within(max_speed, shot)),
         };
-        let out_of_range =
-            (self.needed_speed).map(|needed_speed| ThrowError::OutOfRange { needed_speed });
-        solution.ok_or(self.blocked.or(out_of_range).unwrap_or(ThrowError::NoArc))
+        if let Some(shot) = shot {
+            return Ok(self.shooter.solution(&shot));
+        }
+        Err(match (self.needed_speed, self.obstacle) {
+            (Some(speed), _) => ThrowError::OutOfRange {
+                needed_speed: speed * NEEDED_SPEED_MARGIN,
+            },
+            (None, Some(Obstacle { hit, .. })) => ThrowError::Blocked {
+                point: hit.point,
+                surface: hit.surface,
+            },
+            (None, None) => ThrowError::NoArc,
+        })
     }
 
-    fn note_too_fast(&mut self, speed: f32) {
+    /// Returns a clear throw unless it is faster than `max_speed`, in which case its speed is noted.
+    fn within(&mut self, max_speed: f32, clear: Shot) -> Option<Shot> {
+        let speed = clear.speed();
+        if speed <= max_speed {
+            return Some(clear);
+        }
         self.needed_speed = Some(self.needed_speed.map_or(speed, |other| other.min(speed)));
+        None
     }
 
-    /// Refines a rough candidate, and returns it if it is slow enough, in time and clear.
-    fn finish(&mut self, rough: Shot, branch: Option<Branch>) -> Option<Solution> {
-        let is_speed_free = branch.is_none();
-        if is_speed_free && rough.speed() > self.throw.max_speed * SPEED_MARGIN {
-            self.note_too_fast(rough.speed());
-            return None;
+    /// Refines a rough candidate, and returns it if it is in time and clear.
+    fn finish(&mut self, rough: Shot, branch: Option<Branch>) -> Option<Shot> {
+        let shooter = self.shooter.aimed_for(&rough);
+        let fine = shooter.converge(rough, Precision::Fine, branch)?;
+        let aim = |time: f64| shooter.target.position(time) + shooter.landing.lift;
+        let mut first_obstacle = None;
+        let mut last_clear = None;
+        let exact = shooter.converge_by(fine, Precision::Exact, branch, |shot| {
+            if !shot.speed().is_finite() || shot.time > self.throw.max_time {
+                return None;
+            }
+            match (self.trial)(&shooter.solution(shot), &aim) {
+                Ok(end) => {
+                    last_clear = Some(shot.velocity);
+                    shooter.miss(shot, &end)
+                }
+                Err(obstacle) => {
+                    first_obstacle = first_obstacle.or(Some(obstacle));
+                    let elapsed = (obstacle.time - shooter.surroundings.time) as f32;
+                    if elapsed < shot.time * FINAL_APPROACH_FRACTION {
+                        return None;
+                    }
+                    shooter.fly(shot, Precision::Exact)
+                }
+            }
+        });
+        let is_clear = |shot: &Shot| {
+            last_clear == Some(shot.velocity) || (self.trial)(&shooter.solution(shot), &aim).is_ok()
+        };
+        let clear = exact.filter(is_clear);
+        if clear.is_none() {
+            self.obstacle = self.obstacle.or(first_obstacle);
         }
-        let shot = self.shooter.converge(rough, Precision::Exact, branch)?;
-        if is_speed_free && shot.speed() > self.throw.max_speed {
-            self.note_too_fast(shot.speed());
-            return None;
-        }
-        if shot.time > self.throw.max_time {
-            return None;
-        }
-        let solution = self.shooter.solution(&shot);
-        let refusal = (self.check)(&solution).err();
-        self.blocked = self.blocked.or(refusal);
-        refusal.is_none().then_some(solution)
+        clear
     }
 
-    /// Tries the direct guess, then the end of a ladder, and then ways round to each side.
-    fn by_flight_time(&mut self, seconds: f32) -> Option<Solution> {
+    /// Tries the direct guess, then the end of a ladder, and then ways round.
+    fn by_flight_time(&mut self, seconds: f32) -> Option<Shot> {
+        if seconds > self.throw.max_time {
+            return None;
+        }
         let shooter = self.shooter;
         let guess = shooter.first_guess(seconds);
         let by_ladder = std::iter::once_with(|| {
             Ladder::new(shooter, seconds * APPROACH_FRACTION, seconds).last()
         });
+        let speeds = scatter::SPEED_FACTORS.map(|factor| shooter.orbit_speed() * factor);
+        let scattered =
+            std::iter::once_with(|| shooter.scatter(&speeds, IN_LINE_HEADINGS, seconds));
         let guesses = std::iter::once(guess)
             .chain(by_ladder.flatten().filter(|rung| rung.time == seconds))
+            .chain(scattered.flatten().map(|shot| Shot {
+                time: seconds,
+                ..shot
+            }))
             .chain(std::iter::once_with(|| shooter.detours(guess)).flatten());
-        self.try_each(guesses, None)
+        let roughs = guesses.filter_map(|guess| shooter.converge(guess, Precision::Rough, None));
+        distinct(roughs).find_map(|rough| {
+            let clear = self.finish(rough, None)?;
+            self.within(self.throw.max_speed, clear)
+        })
     }
+}
 
-    /// Returns the first throw that one of `guesses` leads to. None is refined twice.
-    fn try_each(
-        &mut self,
-        guesses: impl Iterator<Item = Shot>,
-        branch: Option<Branch>,
-    ) -> Option<Solution> {
-        let mut tried = ArrayVec::<Shot, MAX_TRIED>::new();
-        for guess in guesses {
-            let Some(rough) = self.shooter.converge(guess, Precision::Rough, branch) else {
-                continue;
-            };
-            let max_difference = rough.speed() * SAME_THROW_FRACTION;
-            if (tried.iter()).any(|old| old.velocity.distance(rough.velocity) <= max_difference) {
-                continue;
-            }
-            tried.try_push(rough).ok()?;
-            if let Some(solution) = self.finish(rough, branch) {
-                return Some(solution);
-            }
-        }
-        None
-    }
-
-    /// Tries lobs that go round whatever has blocked the ladder. Toward the far side of a planet,
-    /// all of its rungs may go through the middle.
-    fn by_detour(&mut self, branch: Option<Branch>) -> Option<Solution> {
-        self.blocked?;
-        let shooter = self.shooter;
-        let times = DETOUR_TIME_FACTORS.map(|factor| shooter.lob_time() * factor);
-        let max_time = self.throw.max_time;
-        let guesses = (times.into_iter().filter(|&time| time <= max_time))
-            .flat_map(|time| shooter.detours(shooter.first_guess(time)));
-        self.try_each(guesses, branch)
-    }
-
-    /// Returns a ladder whose first rung is earlier than any throw at `speed`.
-    fn ladder_for(&self, speed: f32) -> Ladder<'a> {
-        let before_slowest = self.shooter.lob_time().min(self.throw.max_time) * APPROACH_FRACTION;
-        let mut time = before_slowest.min(self.shooter.straight_time(speed) * FIRST_RUNG_FRACTION);
-        // A target or a thrower that moves can make the flight shorter still.
-        for _ in 0..MAX_HALVINGS {
-            if self.shooter.first_guess(time).speed() > speed * SPEED_MARGIN {
-                break;
-            }
-            time *= 0.5;
-        }
-        Ladder::new(self.shooter, time, self.throw.max_time)
-    }
-
-    fn by_speed(&mut self, speed: f32, loft: Loft) -> Option<Solution> {
-        let mut ladder = self.ladder_for(speed);
-        let mut before: Option<Shot> = None;
-        let mut previous = ladder.next()?;
-        let mut least_speed = previous.speed();
-        for rung in ladder {
-            let mut brackets = ArrayVec::<[Shot; 2], 2>::new();
-            if (rung.speed() > speed) != (previous.speed() > speed) {
-                brackets.push([previous, rung]);
-            } else if let Some(before) = before
-                && (speed..before.speed().min(rung.speed())).contains(&previous.speed())
-            {
-                // Near the greatest range, both arcs lie between rungs that are too fast.
-                let slowest = self.shooter.at_least_speed(&before, &previous, &rung);
-                least_speed = least_speed.min(slowest.speed());
-                if slowest.speed() < speed * SPEED_MARGIN {
-                    brackets.extend([[before, slowest], [slowest, rung]]);
-                }
-            }
-            for [early, late] in brackets {
-                let is_low = early.speed() > late.speed();
-                if loft == if is_low { Loft::High } else { Loft::Low } {
-                    continue;
-                }
-                let branch = Some(Branch { speed, is_low });
-                let guess = self.shooter.between(&early, &late, speed);
-                let rough = self.shooter.converge(guess, Precision::Rough, branch);
-                if let Some(solution) = self.finish(rough.unwrap_or(guess), branch) {
-                    return Some(solution);
-                }
-            }
-            // The low arc is the first one, however many more a moving target offers.
-            if loft == Loft::Low && self.blocked.is_some() {
-                return None;
-            }
-            least_speed = least_speed.min(rung.speed());
-            before = Some(previous);
-            previous = rung;
-        }
-        if least_speed > speed {
-            self.note_too_fast(least_speed);
-        }
-        self.by_detour(Some(Branch {
-            speed,
-            is_low: false,
-        }))
-    }
-
-    fn slowest(&mut self) -> Option<Solution> {
-        let mut ladder = Ladder::new(
-            self.shooter,
-            self.shooter.lob_time().min(self.throw.max_time) * APPROACH_FRACTION,
-            self.throw.max_time,
-        );
-        let mut lower = ArrayVec::<Shot, MAX_LOW_RUNGS>::new();
-        let mut slowest = ladder.next()?;
-        let mut above = None;
-        for rung in ladder.by_ref() {
-            // After a gap, the ladder may be on another family of arcs.
-            if rung.speed() >= slowest.speed() || !Ladder::are_adjacent(&slowest, &rung) {
-                above = Some(rung);
-                break;
-            }
-            if lower.is_full() {
-                lower.remove(0);
-            }
-            lower.push(slowest);
-            slowest = rung;
-        }
-        let between_rungs = (lower.last().zip(above.as_ref()))
-            .filter(|(_, above)| Ladder::are_adjacent(&slowest, above))
-            .map(|(below, above)| self.shooter.at_least_speed(below, &slowest, above));
-        (between_rungs.into_iter())
-            .chain([slowest])
-            .chain(above)
-            .chain(ladder)
-            .chain(lower.into_iter().rev())
-            .find_map(|rung| self.finish(rung, None))
-            .or_else(|| self.by_detour(None))
-    }
+/// Leaves out the rough throws that repeat an earlier one.
+fn distinct(roughs: impl Iterator<Item = Shot>) -> impl Iterator<Item = Shot> {
+    let mut seen = ArrayVec::<Vec3, MAX_TRIED>::new();
+    roughs.filter(move |rough| {
+        let max_difference = rough.speed() * SAME_THROW_FRACTION;
+        let is_new = (seen.iter()).all(|old| old.distance(rough.velocity) > max_difference);
+        is_new && seen.try_push(rough.velocity).is_ok()
+    })
 }

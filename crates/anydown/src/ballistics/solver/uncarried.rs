@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use glam::Quat;
+
 use crate::field::{Carry, Gravity, Query, Sample};
 
 /// Gravity in which nothing carries.
@@ -39,7 +41,7 @@ impl Gravity for CarryWatch<'_> {
 
     fn carry(&self, query: Query<'_>, dt: f64) -> Carry {
         let carry = self.gravity.carry(query, dt);
-        if carry.leader.is_some() || !carry.is_zero() {
+        if !carry.is_zero() || carry.turn != Quat::IDENTITY {
             self.has_carried.set(true);
         }
         carry

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::require;
 use crate::ballistics::{Projectile, Shooter, Stride, ThrowError};
 use crate::collision::{Capsule, Hit};
-use crate::motion::pad_plan::{Arrival, Planner, TOLERANCE_RADII};
+use crate::motion::pad_plan::{Arrival, Plan, Planner, TOLERANCE_RADII};
 use crate::motion::tick::count_down;
 use crate::motion::{
     ControllerKind, Event, Move, MoveContext, MoveRole, MoveStatus, PadId, Reason, Stance,
@@ -166,7 +166,7 @@ fn try_launch(flight: &mut Flight, context: &mut MoveContext<'_, '_>) -> bool {
     let frame = context.surroundings().rest_frame();
     let frame_velocity = frame.map_or(Vec3::ZERO, |frame| frame.carry().velocity);
     let in_hand = Projectile::new(context.center(), frame_velocity);
-    let (solution, offset) = match planner.plan(&in_hand, &aim) {
+    let Plan { solution, offset } = match planner.plan(&in_hand, &aim) {
         Ok(plan) => plan,
         Err(error) => {
             let obstacle = match error {
