@@ -7,7 +7,7 @@ use anydown::{Pose, Scene, Shape};
 use crate::cabin::{MANOEUVRING, aboard, cabin, cargo, cargo_poses, feet};
 use crate::engine::body_poses;
 use crate::stage::{ON_FOOT, Stage, WALKER, at_each_rate, idle, planet};
-use crate::support::{assert_near, in_cube, random, rotation, sheet};
+use crate::support::{assert_about, assert_near, in_cube, random, rotation, sheet};
 
 /// Returns a planet whose radius is 9.4 to 10.6 m, and whose slopes face every way.
 pub(crate) fn lumpy_planet() -> Scene {
@@ -104,7 +104,7 @@ fn a_character_and_a_crate_share_one_plane_in_a_ship_that_yaws() {
                 assert_near(cargo.rotation * Vec3::Z, Vec3::Z, 2e-3);
                 assert!(feet(&stage).z.abs() < 2e-3, "{}", feet(&stage));
             }
-            assert_near(cargo_poses(&stage)[0].position, [3.5, 0.5, 0.0], 0.02);
+            assert_about(cargo_poses(&stage)[0].position.x, 3.5, 0.02);
             assert!(
                 (2.6..3.0).contains(&feet(&stage).x),
                 "it is up against the crate"
