@@ -33,7 +33,8 @@ impl Vehicle {
     /// Returns `settings`, changed to suit a chase camera for this vehicle.
     ///
     /// The view recentres behind a car. It stays where a ship's pilot aims it, and only rolls with
-    /// the ship, so [`CameraRig::aim`](crate::motion::CameraRig::aim) can steer the nose.
+    /// the ship, so [`CameraRig::aim`](crate::motion::CameraRig::aim) can steer the nose. While
+    /// nothing aims the ship, the view turns with it.
     pub fn camera_settings(&self, settings: CameraSettings) -> CameraSettings {
         let is_car = self.kind() == VehicleKind::Car;
         let radii = if is_car {
@@ -49,7 +50,7 @@ impl Vehicle {
             lag: LAG,
             vertical_lag: None,
             look_ahead: 0.0,
-            pitch: is_car.then_some(CAR_PITCH),
+            pitch: Some(if is_car { CAR_PITCH } else { 0.0 }),
             recenter_time: if is_car { CAR_RECENTER_TIME } else { 0.0 },
             keep_aim: !is_car,
             ..settings
@@ -57,7 +58,7 @@ impl Vehicle {
     }
 
     /// Returns what a camera follows when the vehicle is in `state`: the centre of its hull, in the
-    /// frame of a car's ground, or else of the planet that the vehicle is near.
+    /// frame of its ground, or else of the planet that it is near.
     pub fn camera_target(
         &self,
         state: &VehicleState,
@@ -66,10 +67,13 @@ impl Vehicle {
         let settings = self.settings();
         let bounds = settings.hull.bounds();
         let pose = state.pose.then(&Pose::at(bounds.center()));
-        let ground = state.ground.filter(|_| self.kind() == VehicleKind::Car);
-        let rest_frame = ground
+        let mut rest_frame = state
+            .ground
             .and_then(|ground| surroundings.collision.frame(ground, surroundings.time))
             .unwrap_or_else(|| self.leading_frame(pose.position, surroundings));
+        if self.kind() == VehicleKind::Ship && !state.follows_aim {
+            rest_frame.spin = state.spin;
+        }
         CameraTarget::new(pose, bounds.size().min_element() * 0.5)
             .velocity(state.moving().velocity_at(pose.position))
             .rest_frame(rest_frame)

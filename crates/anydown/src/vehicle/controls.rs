@@ -27,7 +27,8 @@ pub struct Controls {
     /// Whether a car's handbrake is on, or a ship matches velocity and hovers.
     pub brake: bool,
     /// The world velocity that a ship matches. With `None`, it is that of the planet or the area
-    /// that carries the ship, and near the ground it is the ground's.
+    /// that carries the ship, near the ground it is the ground's, and in free space it is that of
+    /// what lies ahead.
     pub target_velocity: Option<Vec3>,
     /// Whether a car hops on this tick.
     pub hop: bool,

@@ -7,13 +7,13 @@ use glam::Vec3;
 
 use super::substep::Substep;
 use super::{ShipSettings, VehicleState};
-use crate::collision::Ray;
+use crate::collision::{Hit, Ray};
 use crate::space::turn::Turn;
 
 /// The rate at which the last of a difference in velocity decays while matching, per second.
 const MATCH_RATE: f32 = 6.0;
-/// A ship matches the velocity of ground that is within this many radii below it. The ground's
-/// share fades in over the outer half of that distance.
+/// A ship matches the velocity of ground that is within this many radii below it or ahead. The
+/// ground's share fades in over the outer half of that distance.
 const GROUND_RANGE_RADII: f32 = 12.0;
 /// A ship on the ground that matches velocity takes off when this much of the stick is against gravity.
 const MIN_LIFT_COMMAND: f32 = 0.3;
@@ -28,6 +28,7 @@ const MAX_LEVELING_PITCH: f32 = 0.3;
 /// Changes the velocities of a ship over one substep.
 pub(super) fn accelerate(ship: &ShipSettings, substep: &mut Substep<'_>, state: &mut VehicleState) {
     substep.controls.brake |= ship.auto_hover && !substep.has_driver;
+    state.follows_aim = substep.controls.aim.is_some();
     let command = substep.body.rotation * substep.controls.thrust;
     let is_idle = if substep.controls.brake {
         -command.dot(substep.gravity) <= substep.gravity.length() * MIN_LIFT_COMMAND
@@ -68,7 +69,7 @@ fn manual_thrust(ship: &ShipSettings, substep: &Substep<'_>) -> Vec3 {
 /// Returns the acceleration that cancels gravity, and uses the thrust that is left to bring the
 /// ship to the matched velocity plus `command` times `maneuver_speed`.
 fn matching_thrust(ship: &ShipSettings, substep: &Substep<'_>, command: Vec3) -> Vec3 {
-    let target = (substep.controls.target_velocity).unwrap_or_else(|| ground_velocity(substep));
+    let target = (substep.controls.target_velocity).unwrap_or_else(|| nearby_velocity(substep));
     let error = target + command * ship.maneuver_speed - substep.body.velocity;
     let hover = (-substep.gravity).clamp_length_max(ship.thrust);
     let (direction, speed) = error.normalize_and_length();
@@ -79,18 +80,32 @@ fn matching_thrust(ship: &ShipSettings, substep: &Substep<'_>, command: Vec3) ->
     hover + direction * (speed * MATCH_RATE).min(spare)
 }
 
-/// Returns the velocity of the ground below the ship, which fades to zero with its distance.
-fn ground_velocity(substep: &Substep<'_>) -> Vec3 {
+/// Returns the velocity of the ground below the ship. Where there is neither that nor gravity, it
+/// returns that of whatever the ship is heading for. Either fades to zero with its distance.
+fn nearby_velocity(substep: &Substep<'_>) -> Vec3 {
     let body = &substep.body;
     let range = substep.vehicle.radius() * GROUND_RANGE_RADII;
-    let down = -substep.gravity_up().unwrap_or(body.up());
-    let ray = Ray::new(body.center(), down, range).ignores(substep.vehicle.settings.ignores);
-    let Some(hit) = substep.collision.cast(&ray, substep.time) else {
-        return Vec3::ZERO;
+    let cast = |direction: Vec3, radius: f32| {
+        let ray = Ray::new(body.center(), direction, range)
+            .radius(radius)
+            .ignores(substep.vehicle.settings.ignores);
+        substep.collision.cast(&ray, substep.time)
     };
-    let frame = substep.collision.frame(hit.surface, substep.time);
-    let velocity = frame.map_or(hit.velocity, |frame| frame.velocity_at(body.center()));
-    velocity * (2.0 - 2.0 * hit.distance / range).min(1.0)
+    let frame_of = |hit: &Hit| substep.collision.frame(hit.surface, substep.time);
+    let share = |hit: &Hit| (2.0 - 2.0 * hit.distance / range).min(1.0);
+    let gravity_up = substep.gravity_up();
+    if let Some(hit) = cast(-gravity_up.unwrap_or(body.up()), 0.0) {
+        let velocity =
+            frame_of(&hit).map_or(hit.velocity, |frame| frame.velocity_at(body.center()));
+        return velocity * share(&hit);
+    }
+    if gravity_up.is_none()
+        && let Some(hit) = cast(body.forward(), substep.vehicle.radius())
+    {
+        // The spin is left out, or the ship would be swept sideways, and lose sight of the planet.
+        return frame_of(&hit).map_or(hit.velocity, |frame| frame.velocity) * share(&hit);
+    }
+    Vec3::ZERO
 }
 
 /// Accelerates the spin toward the rates that the controls, the aim and the leveling ask for.

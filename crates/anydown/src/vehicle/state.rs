@@ -34,6 +34,8 @@ pub struct VehicleState {
     pub impact: f32,
     /// Whether anyone is at the controls.
     pub has_driver: bool,
+    /// Whether a ship's nose is steered by an aim, which the camera must then leave alone.
+    pub(super) follows_aim: bool,
     /// The part of the position that `pose` is too coarse to hold, in metres.
     pub(super) rounding: Vec3,
     /// The normal of the plane that a car last hovered over.

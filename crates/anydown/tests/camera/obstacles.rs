@@ -252,3 +252,31 @@ fn short_random_walks_on_other_peoples_meshes_and_levels_never_pop() {
         assert_smooth_walks(&Terrain::load(name), 30);
     }
 }
+
+#[test]
+fn side_on_the_walls_and_roofs_of_the_level_do_not_pull_the_camera_in() {
+    let settings = tuned(|settings| {
+        settings.distance = 15.0;
+        settings.rise = 0.9;
+        settings.lag = 0.1;
+        settings.look_ahead = 0.4;
+    });
+    let text = [
+        "plane_lock = [0, 0, 1]\n",
+        FLAT,
+        &block([-9.0, 0.0, -3.0], [-2.0, 6.0, 3.0]),
+        &block([-2.0, 0.0, -3.0], [3.0, 5.0, 3.0]),
+        &block([6.0, 1.9, -3.0], [30.0, 12.0, 3.0]),
+        &block([14.0, 0.0, -3.0], [30.0, 2.0, 3.0]),
+    ];
+    // The character runs off a ledge, falls down a wall, runs under a roof to its end, and comes back.
+    for mut stage in stages(&text.concat(), [0.0, 5.0, 0.0], settings) {
+        let there = stage.run(4.5, Vec2::X);
+        assert_about(there.last().unwrap().feet.x, 13.7, 0.05);
+        let back = stage.run(3.0, Vec2::NEG_X);
+        for shot in there.iter().chain(&back) {
+            assert_about(shot.camera.position.z, 15.0, 0.01);
+        }
+        assert!(back.iter().any(|shot| shot.boom().x < -1.2));
+    }
+}

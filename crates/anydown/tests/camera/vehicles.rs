@@ -2,7 +2,7 @@
 
 use anydown::Pose;
 use anydown::glam::{Vec2, Vec3};
-use anydown::motion::{CameraSettings, Input};
+use anydown::motion::{Button, CameraSettings, Input};
 use anydown::vehicle::{Hull, Vehicle, VehicleSettings, VehicleState};
 
 use crate::stage::{FLAT, STILL, Stage, stages};
@@ -90,6 +90,22 @@ fn the_view_of_a_vehicle_does_not_depend_on_where_its_model_has_its_origin() {
 }
 
 #[test]
+fn mounting_brings_the_view_behind_a_parked_ship_and_it_stays_there_on_a_turntable() {
+    let tables = "
+        [[solid]]\nshape = { type = 'cylinder', radius = 2.2, height = 0.2 }\nmotion.spin = [0, 10, 0]
+        [[vehicle]]\nname = 'ship'\nkind = 'ship'\nposition = [0, 0.6, 0]\nshape = { type = 'box', size = [2, 1, 3] }\n";
+    for mut drive in Drive::all(&[FLAT, tables].concat()) {
+        drive.stage.rig.look(120.0, -30.0);
+        while drive.time < 4.0 {
+            drive.step(Input::default().aiming(drive.stage.rig.aim()));
+        }
+        let nose = drive.state.pose.rotation * Vec3::NEG_Z;
+        assert!(degrees(nose, Vec3::NEG_Z) > 30.0);
+        assert!(degrees(drive.stage.rig.aim(), nose) < 2.0);
+    }
+}
+
+#[test]
 fn a_ship_comes_round_to_the_aim_without_dragging_it_and_can_loop() {
     let ship =
         "[[vehicle]]\nname = 'ship'\nkind = 'ship'\nshape = { type = 'box', size = [2, 2, 8] }
@@ -115,5 +131,29 @@ fn a_ship_comes_round_to_the_aim_without_dragging_it_and_can_loop() {
             behind > 10.0,
             "the ship's own hull or zone holds it at {behind} m"
         );
+    }
+}
+
+#[test]
+fn the_view_stays_behind_a_ship_that_is_looped_by_the_stick() {
+    let ship =
+        "[[vehicle]]\nname = 'ship'\nkind = 'ship'\nshape = { type = 'box', size = [2, 2, 8] }\n";
+    let pull_up = Input::default().hold(Button::Rotate).moving([0.0, -1.0]);
+    for mut drive in Drive::all(ship) {
+        // At 90° a second, this is half a loop.
+        for (end, input) in [
+            (0.1, Input::default()),
+            (2.225, pull_up),
+            (4.0, Input::default()),
+        ] {
+            while drive.time < end {
+                let camera = drive.step(input.aiming(drive.stage.rig.aim()));
+                for axis in [Vec3::Y, Vec3::NEG_Z] {
+                    let lag = degrees(camera.rotation * axis, drive.state.pose.rotation * axis);
+                    assert!(lag < 15.0, "{lag}° at {}", drive.time);
+                }
+            }
+        }
+        assert!(degrees(drive.state.pose.rotation * Vec3::NEG_Z, Vec3::Z) < 10.0);
     }
 }

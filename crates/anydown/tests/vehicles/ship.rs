@@ -108,6 +108,20 @@ fn a_ship_matches_speed_with_a_planet_or_a_target_and_hovers() {
 }
 
 #[test]
+fn outside_any_pull_a_ship_matches_speed_with_the_planet_that_it_points_at() {
+    for (z, speed) in [(-50, 5.0), (50, 0.0), (-200, 0.0)] {
+        let keys = format!(
+            "position = [0, 0, {z}]\nmotion = {{ velocity = [5, 0, 0], spin = [0, 20, 0] }}"
+        );
+        let planet = solid("type = 'sphere', radius = 10", &keys);
+        for mut rig in still_rigs(&(ship("") + &planet)) {
+            rig.drive(3.0, holding(Button::Brake));
+            assert_near(rig.velocity(), [speed, 0.0, 0.0], 0.01);
+        }
+    }
+}
+
+#[test]
 fn a_ship_with_no_pilot_falls_unless_it_hovers_by_itself() {
     for (keys, height) in [("", 80.0), ("ship.auto_hover = true", 100.0)] {
         for mut rig in rigs(&format!(

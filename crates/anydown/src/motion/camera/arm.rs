@@ -15,6 +15,8 @@ use crate::space::quat;
 pub(super) const FRAMING_SLOPE: f32 = 0.325;
 /// An offset stops this many cast radii short of a wall, so that the arm does not graze that.
 const ROOM_MARGIN: f32 = 0.25;
+/// A smaller share of the offsets is not worth a cast.
+const MIN_PAN_SHARE: f32 = 1e-4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Arm {
@@ -54,6 +56,23 @@ impl Arm {
         Self {
             end: self.end * room.extend(1.0),
             ..*self
+        }
+    }
+
+    /// Returns the camera's `offset` from the eyes, panned by `share` of this arm's offsets as far as
+    /// there is room.
+    ///
+    /// Side-on, a slanting arm would meet each wall that the character stands beside. So the arm is
+    /// [`narrowed`](Self::narrowed) to run straight back, and the camera pans from its end.
+    pub(super) fn pan(&self, share: f32, offset: Vec3, eyes: Vec3, probe: &Probe<'_>) -> Vec3 {
+        if share < MIN_PAN_SHARE || self.end.z <= 0.0 {
+            return offset;
+        }
+        let extension = (offset.length() / self.end.z).min(1.0);
+        let pan = self.rotation * self.end.with_z(0.0) * (share * extension);
+        match probe.cast_past_thin(eyes + offset, pan) {
+            Some(hit) => offset + pan.clamp_length_max(hit.distance),
+            None => offset + pan,
         }
     }
 

@@ -199,7 +199,7 @@ impl CameraRig {
     }
 
     /// Does as [`Self::follow`], for something other than a character. The camera glides over when
-    /// you change from one of these methods to the other.
+    /// you change from one of these methods to the other, and swings round behind a new target.
     pub fn follow_target(
         &mut self,
         target: &CameraTarget,

@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{Quat, Vec3, Vec3Swizzles};
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::CameraSettings;
@@ -87,7 +87,11 @@ impl State {
         state.framing.step(&framing, 0.0, 0.0);
         state.direct_view(goal, subject, settings, 0.0, 0.0);
         state.orbit = Orbit::default();
-        state.boom = Boom::new(&state.full_arm(), state.eyes.position, probe);
+        state.boom = Boom::new(
+            &state.unpanned(&state.full_arm()),
+            state.eyes.position,
+            probe,
+        );
         let eyes = state.eyes;
         state.update_boom(subject, &eyes, settings, probe, 0.0);
         state
@@ -108,6 +112,9 @@ impl State {
         let old_eye_offset = frame_turn * (old_eyes.position - previous.center);
         self.previous = Some(*subject);
         self.mode = goal.mode;
+        if previous.is_character() && !subject.is_character() {
+            self.orbit.request_recentering();
+        }
 
         self.turn_with_ground(subject, probe, dt);
         self.detect_shift(&previous, subject, old_eye_offset, settings, probe);
@@ -255,6 +262,11 @@ impl State {
         }
     }
 
+    /// Returns `arm` without the share of its offsets that is a pan.
+    fn unpanned(&self, arm: &Arm) -> Arm {
+        arm.narrowed(Vec2::splat(1.0 - self.framing.values().pan_share))
+    }
+
     fn update_boom(
         &mut self,
         subject: &Subject,
@@ -263,7 +275,8 @@ impl State {
         probe: &Probe<'_>,
         dt: f32,
     ) {
-        let arm = self.full_arm();
+        let full_arm = self.full_arm();
+        let arm = self.unpanned(&full_arm);
         let eyes = self.eyes.position;
         let course = Course {
             subject,
@@ -288,9 +301,9 @@ impl State {
             radius: subject.radius,
             speed: subject.own_velocity.length(),
         };
-        self.offset = self
-            .boom
-            .update(&arm, &course.forecast(&arm, eyes, probe), &frame);
+        let forecast = course.forecast(&arm, eyes, probe);
+        let offset = self.boom.update(&arm, &forecast, &frame);
+        self.offset = full_arm.pan(self.framing.values().pan_share, offset, eyes, probe);
     }
 }
 

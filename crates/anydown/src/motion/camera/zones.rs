@@ -32,6 +32,8 @@ pub(super) struct Framing<T> {
     pub(super) lens_share: T,
     /// The degrees of the field of view that come from that share.
     pub(super) lens_degrees: T,
+    /// The share of the offsets that is a pan, from 0 to 1. It is 1 in a side-on view.
+    pub(super) pan_share: T,
 }
 
 impl Framing<f32> {
@@ -68,6 +70,7 @@ impl Framing<Spring> {
             look_ahead: self.look_ahead.value,
             lens_share: self.lens_share.value,
             lens_degrees: self.lens_degrees.value,
+            pan_share: self.pan_share.value.clamp(0.0, 1.0),
         }
     }
 
@@ -80,6 +83,7 @@ impl Framing<Spring> {
         self.look_ahead.step(goal.look_ahead, blend_time, dt);
         self.lens_share.step(goal.lens_share, blend_time, dt);
         self.lens_degrees.step(goal.lens_degrees, blend_time, dt);
+        self.pan_share.step(goal.pan_share, blend_time, dt);
     }
 }
 
@@ -174,6 +178,7 @@ impl Goal {
         }
         if let Some(mode) = Mode::of(shot) {
             self.mode = mode;
+            self.framing.pan_share = f32::from(matches!(mode, Mode::SideOn { .. }));
             self.pitch = mode.is_locked().then_some(0.0);
         }
         self.pitch = shot.pitch.or(self.pitch);
