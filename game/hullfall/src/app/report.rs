@@ -154,6 +154,15 @@ impl ReportSources<'_> {
         json!({ "said": self.inspector.status_text(), "pointer": pointer })
     }
 
+    fn camera_report(&self) -> Value {
+        let camera = &self.view.transform;
+        json!({
+            "position": camera.translation.to_array(),
+            "aim": camera.forward().to_array(),
+            "up": camera.up().to_array(),
+        })
+    }
+
     fn report(&self) -> Value {
         let session = &self.session;
         let teammates = session
@@ -167,6 +176,8 @@ impl ReportSources<'_> {
         let problem = session.reload_problem(self.watcher.as_deref());
         let mut report = game_report(session.frame(), self.view.aim.direction);
         report["events"] = json!(session.events.movement);
+        report["camera"] = self.camera_report();
+        report["facing"] = json!(session.local_actor().character.facing);
         report["teammates"] = teammates.collect();
         report["chat"] = chat.collect();
         report["invite"] = json!(session.link.invite());

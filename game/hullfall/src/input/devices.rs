@@ -132,21 +132,29 @@ impl Devices<'_, '_> {
         }
     }
 
-    /// Returns this frame's turn of the camera, in degrees right and up.
-    pub(super) fn look_delta(&self, uses_mouse: bool, settings: &Settings, dt: f32) -> Vec2 {
+    /// Returns this frame's turn of the camera, in degrees right and up. A stick turns it by at most
+    /// `max_stick_rate` degrees a second.
+    pub(super) fn look_delta(
+        &self,
+        uses_mouse: bool,
+        max_stick_rate: f32,
+        settings: &Settings,
+        dt: f32,
+    ) -> Vec2 {
         let key = |key: KeyCode| f32::from(self.keys.pressed(key) || self.keys.just_pressed(key));
         let arrows = Vec2::new(
             key(KeyCode::ArrowRight) - key(KeyCode::ArrowLeft),
             key(KeyCode::ArrowUp) - key(KeyCode::ArrowDown),
         );
         let tilt = (arrows + self.stick(Gamepad::right_stick)).clamp_length_max(1.0);
+        let stick_rate = (STICK_SENSITIVITY * settings.sensitivity).min(max_stick_rate);
         // A quadratic response gives fine control near the centre.
-        let stick = tilt * tilt.length() * STICK_SENSITIVITY * dt;
+        let stick = tilt * tilt.length() * stick_rate * dt;
         let mouse = self.motion.delta
             * Vec2::new(MOUSE_SENSITIVITY, -MOUSE_SENSITIVITY)
             * f32::from(uses_mouse);
         let pitch_sign = if settings.invert { -1.0 } else { 1.0 };
-        (mouse + stick) * settings.sensitivity * Vec2::new(1.0, pitch_sign)
+        (mouse * settings.sensitivity + stick) * Vec2::new(1.0, pitch_sign)
     }
 }
 

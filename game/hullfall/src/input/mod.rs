@@ -5,6 +5,8 @@ mod cursor;
 mod devices;
 mod key_names;
 mod movement;
+#[cfg(test)]
+mod tests;
 
 use anydown::glam;
 use anydown::motion::{Button, ControllerKind, Input};
@@ -205,6 +207,7 @@ fn read_input(
     let is_dragging = state.is_inspector_open && devices.mouse.pressed(MouseButton::Right);
     view.look(devices.look_delta(
         state.is_cursor_captured || is_dragging,
+        movement::max_look_rate(&session),
         saves.settings(),
         dt,
     ));
@@ -234,63 +237,5 @@ fn read_input(
         session.send_controls(Controls::default());
     } else {
         session.send_controls(with_buttons(input, &actions, &session));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::time::{Duration, Instant};
-
-    use anydown::formats::{self, Syntax};
-    use anydown::motion::Power;
-    use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll};
-    use hullfall_net::Client;
-
-    use super::*;
-    use crate::session::link::Link;
-
-    #[test]
-    fn a_gamepad_moves_the_player_uses_a_power_and_renames_the_controls() {
-        let text = "ambient = [0, -10, 0]\nsolid = [{ shape = { type = 'plane' } }]";
-        let loaded = formats::parse(text, Syntax::Toml).unwrap();
-        let world = hullfall_net::World::from_loaded(loaded).unwrap();
-        let session = Session::begin(Link::solo(world, "You", None), |_, _| true).unwrap();
-        let folder = tempfile::tempdir().unwrap();
-        let mut app = App::new();
-        app.insert_resource(View::new(None, &session))
-            .insert_resource(session)
-            .insert_resource(Saves::open(Some(folder.path().into()), false))
-            .init_resource::<MenuStatus>()
-            .init_resource::<InputState>()
-            .init_resource::<Time>()
-            .init_resource::<ButtonInput<KeyCode>>()
-            .init_resource::<ButtonInput<MouseButton>>()
-            .init_resource::<AccumulatedMouseMotion>()
-            .init_resource::<AccumulatedMouseScroll>()
-            .add_systems(Update, read_input);
-        let mut gamepad = Gamepad::default();
-        gamepad.analog_mut().set(GamepadAxis::LeftStickY, 0.5);
-        gamepad.digital_mut().press(GamepadButton::DPadDown);
-        app.world_mut().spawn(gamepad);
-        app.update();
-
-        let session = app.world().resource::<Session>();
-        session.link.run_until(Duration::MAX);
-        let has_obeyed = |client: &mut Client, _| {
-            let actor = client.predicted().unwrap().actor;
-            let half_speed = glam::Vec3::NEG_Z * actor.settings().walk_speed * 0.5;
-            actor.character.velocity.distance(half_speed) < 0.05
-                && actor.character.powers.active() == Some(Power::SurfaceRun)
-        };
-        let deadline = Instant::now() + Duration::from_secs(60);
-        loop {
-            std::thread::sleep(Duration::from_millis(10));
-            if session.link.with(has_obeyed) {
-                break;
-            }
-            assert!(Instant::now() < deadline, "the player ignored the gamepad");
-        }
-        let state = app.world().resource::<InputState>();
-        assert_eq!(state.key_label("jump", &Settings::default()).unwrap(), "A");
     }
 }

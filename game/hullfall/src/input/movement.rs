@@ -2,6 +2,7 @@
 
 use anydown::glam;
 use anydown::motion::{ControllerKind, Face, Input, Stance};
+use anydown::vehicle::Handling;
 use bevy::math::Vec2;
 
 use crate::camera::View;
@@ -9,6 +10,18 @@ use crate::session::Session;
 
 /// The rate at which the body turns toward its direction of travel in third person, in degrees a second.
 const BODY_TURN_RATE: f32 = 800.0;
+
+/// Returns the fastest that a stick should turn the view, in degrees a second. A view that outran a ship's
+/// nose would come round behind it, and turn it the other way.
+pub(super) fn max_look_rate(session: &Session) -> f32 {
+    match session
+        .driven_vehicle()
+        .map(|(vehicle, _)| vehicle.settings().handling)
+    {
+        Some(Handling::Ship(ship)) => ship.turn_speed,
+        _ => f32::INFINITY,
+    }
+}
 
 /// Converts the movement `axes`, right and forward, to a controller's input.
 ///

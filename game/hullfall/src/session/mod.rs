@@ -218,7 +218,7 @@ impl Session {
 }
 
 /// Takes the client's latest frame, status and events, and lets a solo game run or pause.
-fn sync_with_client(
+pub(crate) fn sync_with_client(
     mut session: ResMut<Session>,
     menu: Res<MenuStatus>,
     mut scene_time: ResMut<SceneTime>,
