@@ -16,7 +16,7 @@ use anydown::glam::Vec3;
 use anydown::nav::{Agent, AgentId, Follower, Journey, Navigation, Request, Route};
 use anydown::space::Aabb;
 use anydown::worldgen::{Chain, Rules};
-use anydown::{Level, Pose, formats};
+use anydown::{Level, Pose, Source, formats};
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
@@ -202,19 +202,19 @@ fn bench_following(
 /// Times an incremental rebuild round the start of each trip.
 fn bench_rebuilds(level: &Level, navigation: &mut Navigation, trips: &[Trip]) {
     let mut all_times = Vec::new();
-    let mut single_chunk_times = Vec::new();
+    let mut single_tile_times = Vec::new();
     for trip in trips.iter().take(MAX_REBUILDS) {
         let region = Aabb::new(trip.from, trip.from);
-        let (chunk_count, seconds) = timed(|| navigation.rebuild(level, region, 0.0));
+        let (tile_count, seconds) = timed(|| navigation.rebuild(level, region, 0.0));
         all_times.push(seconds);
-        if chunk_count == 1 {
-            single_chunk_times.push(seconds);
+        if tile_count == 1 {
+            single_tile_times.push(seconds);
         }
     }
     println!(
-        "  rebuilding one chunk ({} times): {}; all those near a point: {}",
-        single_chunk_times.len(),
-        percentiles(single_chunk_times),
+        "  rebuilding one tile ({} times): {}; all those near a point: {}",
+        single_tile_times.len(),
+        percentiles(single_tile_times),
         percentiles(all_times)
     );
 }
@@ -230,23 +230,34 @@ fn bench_level(
     let (id, agent_seconds) = timed(|| navigation.add_agent(level, agent, 0.0));
     let id = id?;
     println!(
-        "  {} nodes in {build_seconds:.2} s, and {agent_seconds:.2} s for the agent; peak memory {}",
-        navigation.node_count(),
+        "  surveyed in {build_seconds:.2} s; {} polygons in {agent_seconds:.2} s; peak memory {}",
+        navigation.polygon_count(id),
         peak_memory()
     );
     let trips = random_trips(level, navigation.bounds(), sockets, agent, route_count);
     let routes = bench_searches(level, &navigation, id, &trips);
     bench_following(level, &navigation, id, &trips, &routes);
     bench_rebuilds(level, &mut navigation, &trips);
+    let mut reversed = level.clone();
+    reversed.field.set_ambient(-level.field.ambient())?;
+    for (source, Source { strength, .. }) in level.field.sources() {
+        reversed.field.set_strength(source, -strength)?;
+    }
+    let ((), seconds) = timed(|| navigation.follow_gravity(&reversed, 0.0));
+    println!("  following a reversal of all gravity: {seconds:.2} s");
     Ok(())
 }
 
-/// Shows how the node count and the build time grow with a sphere's radius.
+/// Shows how the polygon count and the build time grow with a sphere's radius.
 fn bench_growth(agent: Agent) -> Result<(), Box<dyn Error>> {
     for radius in GROWTH_RADII {
         let (level, _) = generate_sphere(0, radius, agent)?;
-        let (navigation, seconds) = timed(|| Navigation::new(&level, 0.0));
-        println!("  {} nodes in {seconds:.2} s", navigation?.node_count());
+        let (count, seconds) = timed(|| {
+            let mut navigation = Navigation::new(&level, 0.0)?;
+            let id = navigation.add_agent(&level, agent, 0.0);
+            id.map(|id| navigation.polygon_count(id))
+        });
+        println!("  {} polygons in {seconds:.2} s", count?);
     }
     Ok(())
 }

@@ -117,6 +117,6 @@ impl<const HEAD: usize> Container<'_, HEAD> {
     }
 }
 
-fn damaged(name: &'static str) -> Invalid {
+pub(crate) fn damaged(name: &'static str) -> Invalid {
     Invalid::new(name, "the data is damaged or cut short", "build it again")
 }

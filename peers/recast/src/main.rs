@@ -177,7 +177,7 @@ fn run_anydown(course: &Course, agent: Agent, selection: &Selection) -> Result<R
     };
     Ok(Results {
         build_seconds,
-        polygon_count: planner.navigation.node_count(),
+        polygon_count: planner.navigation.polygon_count(planner.agent),
         query_seconds: time_queries(&course.pairs, |pair| planner.route(pair)),
         lengths: course.pairs.iter().map(length).collect(),
         arrival_count: (!selection.has("timing")).then(count_arrivals),

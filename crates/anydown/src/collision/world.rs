@@ -7,9 +7,9 @@ mod broad_phase;
 mod edit;
 mod handle;
 mod movers;
-#[cfg(feature = "nav")]
-pub(crate) mod patch;
 mod query;
+#[cfg(feature = "nav")]
+pub(crate) mod surfaces;
 mod tree;
 
 use broad_phase::{BroadPhase, ColliderKey, Proxy};

@@ -246,7 +246,7 @@ impl Settings {
     }
 
     /// Returns the capsule's height while crouching, in metres.
-    pub(super) fn crouched_height(&self) -> f32 {
+    pub(crate) fn crouched_height(&self) -> f32 {
         let default = (self.height * DEFAULT_CROUCH_FRACTION).max(self.radius * 2.0);
         self.crouch_height.unwrap_or(default)
     }

@@ -1,19 +1,27 @@
-//! Agent types: the moves that each has, the links that it can traverse, and their costs.
+//! Agent types: the moves that each has, and what they cost.
 
 use serde::{Deserialize, Serialize};
 
-use super::survey::{Link, Node};
+use super::mesh::Gait;
+use crate::collision::Groups;
+use crate::invalid::{Checked, not_negative};
 use crate::motion::{Limits, Power, Settings};
 
 /// The part of its acceleration that an agent plans with. The rest is for steering.
 const PLANNED_THRUST: f32 = 0.8;
 /// A flight is mostly not straight at the nearest surface, so it may be as fast as with this many
-/// times the room. With this, flights in generated spheres take about as long as they were costed.
+/// times the room.
 const LEEWAY: f32 = 2.2;
-/// What a metre along a surface that a power holds the agent to costs, against one that the field does.
-const CLINGING: f32 = 1.3;
-/// Metres of room beyond which flight is no faster.
+/// The cost of a metre along a surface that a power holds the agent to, against one on a floor.
+const CLINGING_FACTOR: f32 = 1.3;
+/// Flight is no faster with more than this many metres of room.
 const WIDE_OPEN: f32 = 32.0;
+/// An agent that dodges counts this fraction of a landing's damage, for the dodges that fail.
+const DODGED_DAMAGE_FRACTION: f32 = 0.05;
+/// A landing that would take this much health is never planned.
+const FATAL_DAMAGE: f32 = 100.0;
+/// An agent plans to use at most this fraction of its energy, or of a power's duration.
+const PLANNED_ENDURANCE: f32 = 0.9;
 
 /// The way in which an agent gets from one point of a route to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +51,18 @@ pub enum Move {
     /// A flight with the [`Flyer`](crate::motion::Flyer) controller. An agent that has this move
     /// uses no other.
     Fly,
+    /// A crouched walk under something low.
+    Crouch,
+    /// A jump and a pull up onto a ledge, which needs a `mantle_height`; or the climb out of water.
+    Mantle,
+    /// A climb up a climbable wall.
+    Climb,
+    /// A swim across deep water. The step's position is on the bottom.
+    Swim,
+    /// A wait for a lift or another mover, and a step onto it or off it. Every agent that walks can.
+    Ride,
+    /// A link of the scene along which the game itself moves the character. Every agent can use one.
+    Custom,
 }
 
 impl Move {
@@ -58,6 +78,12 @@ impl Move {
         Self::Tether,
         Self::Flip,
         Self::Fly,
+        Self::Crouch,
+        Self::Mantle,
+        Self::Climb,
+        Self::Swim,
+        Self::Ride,
+        Self::Custom,
     ];
 
     /// Returns the power that the move uses, if any.
@@ -72,8 +98,8 @@ impl Move {
         }
     }
 
-    pub(super) fn is_on_foot(self) -> bool {
-        matches!(self, Self::Walk | Self::Step | Self::SurfaceRun)
+    fn bit(self) -> u16 {
+        1 << self as u16
     }
 }
 
@@ -96,33 +122,46 @@ pub struct Agent {
     pub damage_cost: f32,
     /// The cost of each unit of energy that the agent's powers drain.
     pub energy_cost: f32,
+    /// The collision groups that the agent passes through, as in [`Character::ignores`](crate::motion::Character::ignores).
+    pub ignores: Groups,
     moves: u16,
+}
+
+/// What one fall by a power takes.
+pub(super) struct Fall {
+    /// The cost in seconds.
+    pub(super) cost: f32,
+    /// The fraction of the energy that the agent may plan with.
+    pub(super) strain: f32,
 }
 
 impl Agent {
     /// Creates an agent that has `moves`, with default settings and costs.
     pub fn new(moves: impl IntoIterator<Item = Move>) -> Self {
-        let moves = moves
-            .into_iter()
-            .fold(0, |bits, one| bits | 1 << one as u16);
         Self {
             settings: Settings::default(),
             dodges: true,
             shift_cost: 1.2,
             damage_cost: 0.25,
             energy_cost: 0.05,
-            moves,
+            ignores: Groups::NONE,
+            moves: moves.into_iter().fold(0, |bits, kind| bits | kind.bit()),
         }
     }
 
-    /// Creates an agent with no powers: it walks, steps, jumps and drops.
+    /// Creates an agent with no powers. It has every other move that its settings allow.
     pub fn walker() -> Self {
-        Self::new([Move::Walk, Move::Step, Move::Jump, Move::Drop])
+        Self::new(
+            Move::ALL
+                .iter()
+                .copied()
+                .filter(|&kind| kind != Move::Fly && kind.power().is_none()),
+        )
     }
 
     /// Creates an agent that has every move except flight.
     pub fn shifter() -> Self {
-        Self::new(Move::ALL.iter().copied().filter(|&one| one != Move::Fly))
+        Self::new(Move::ALL.iter().copied().filter(|&kind| kind != Move::Fly))
     }
 
     /// Creates a spherical agent that flies.
@@ -138,14 +177,47 @@ impl Agent {
         Self { settings, ..self }
     }
 
-    /// Returns whether the agent can use a move. One that flies can use no other.
-    #[inline]
-    pub fn has(&self, one: Move) -> bool {
-        self.moves >> one as u16 & 1 == 1
-            && (one == Move::Fly || self.moves >> Move::Fly as u16 & 1 == 0)
+    /// Returns the agent without one of its moves.
+    #[must_use]
+    pub fn without(self, kind: Move) -> Self {
+        Self {
+            moves: self.moves & !kind.bit(),
+            ..self
+        }
     }
 
-    /// Whether it can go where it likes in the air.
+    /// Returns whether the agent can use a move: it was given it, and its settings allow it. One that
+    /// flies can use no other.
+    #[inline]
+    pub fn has(&self, kind: Move) -> bool {
+        let settings = &self.settings;
+        let is_allowed = match kind {
+            Move::Jump => settings.jump_speed > 0.0,
+            Move::Crouch => settings.crouch_factor > 0.0,
+            Move::Mantle => settings.mantle_height > 0.0,
+            Move::Climb => settings.climb_speed > 0.0,
+            Move::Swim => settings.swim_speed > 0.0,
+            _ => true,
+        };
+        is_allowed
+            && self.moves & kind.bit() != 0
+            && (kind == Move::Fly || self.moves & Move::Fly.bit() == 0)
+    }
+
+    pub(super) fn check(&self) -> Checked {
+        self.settings.check()?;
+        not_negative("shift_cost", self.shift_cost)?;
+        not_negative("damage_cost", self.damage_cost)?;
+        not_negative("energy_cost", self.energy_cost)
+    }
+
+    pub(super) fn has_power(&self) -> bool {
+        Move::ALL
+            .iter()
+            .any(|&kind| kind.power().is_some() && self.has(kind))
+    }
+
+    /// Returns whether it can go where it likes in the air.
     #[inline]
     pub(super) fn steers(&self) -> bool {
         let shifts =
@@ -153,14 +225,15 @@ impl Agent {
         (self.has(Move::Fly) || shifts) && self.thrust() > 0.0
     }
 
-    /// The acceleration that it plans with in the air.
+    /// Returns the acceleration that it plans with in the air, in m/s².
     #[inline]
     pub(super) fn thrust(&self) -> f32 {
+        let settings = &self.settings;
         PLANNED_THRUST
             * if self.has(Move::Fly) {
-                self.settings.air_acceleration
+                settings.air_acceleration
             } else {
-                self.settings.power_strength
+                settings.power_strength
             }
     }
 
@@ -173,128 +246,96 @@ impl Agent {
         }
     }
 
-    /// The speed at which flight with `room` metres round it is costed. It grows as a fall does, which
-    /// makes leaving a surface and coming to one take as long as they do.
+    /// Returns the speed at which flight with `room` metres round it is costed. It grows as a fall's
+    /// does, which makes leaving a surface and coming to one take as long as they do.
     #[inline]
     pub(super) fn air_speed(&self, room: f32) -> f32 {
-        (2.0 * LEEWAY * self.thrust() * (room.min(WIDE_OPEN) - self.settings.radius).max(0.3))
+        let radius = self.settings.radius;
+        let spare = (room.min(WIDE_OPEN) - radius).max(radius);
+        (2.0 * LEEWAY * self.thrust() * spare)
             .sqrt()
             .min(self.top_speed())
     }
 
-    /// The least seconds in which it flies `metres`, from one speed to another.
-    #[inline]
-    pub(super) fn flight_time(&self, metres: f32, [from, to]: [f32; 2]) -> f32 {
-        let (thrust, ends) = (LEEWAY * self.thrust(), (from * from + to * to) * 0.5);
-        let peak = (thrust * metres + ends)
+    /// Returns the seconds in which it flies a straight line from rest to rest.
+    pub(super) fn flight_time(&self, metres: f32) -> f32 {
+        let peak = (self.thrust() * metres)
             .sqrt()
-            .min(self.air_speed(WIDE_OPEN));
-        match peak > from.max(to) {
-            true => {
-                (2.0 * peak - from - to) / thrust + (metres - (peak * peak - ends) / thrust) / peak
-            }
-            false => metres / from.max(to),
-        }
+            .min(self.top_speed())
+            .max(f32::EPSILON);
+        peak / self.thrust() + metres / peak
     }
 
-    #[inline]
-    pub(super) fn can_fly(&self, link: &Link) -> bool {
-        let width = if self.settings.radius > 0.55 {
-            link.width.max(link.stride.chest)
+    /// Returns the power that holds it to a surface that is not a floor.
+    pub(super) fn clinging_power(&self) -> Option<Power> {
+        let moves = [
+            Move::SurfaceRun,
+            Move::PlaneShift,
+            Move::Flip,
+            Move::DirectionalShift,
+        ];
+        moves.into_iter().find(|&kind| self.has(kind))?.power()
+    }
+
+    /// Returns the seconds that a metre costs in this gait. They are infinite if it has no move for it.
+    pub(super) fn pace(&self, gait: Gait) -> f32 {
+        let settings = &self.settings;
+        if self.has(Move::Fly) {
+            return self.air_speed(settings.radius * 2.0).recip();
+        }
+        let walk = if self.has(Move::Walk) || self.has(Move::SurfaceRun) {
+            settings.walk_speed.recip()
         } else {
-            link.width
+            f32::INFINITY
         };
-        f32::from(width) > self.settings.radius * 100.0 + 3.0
-            && (!link.is_warded || self.has(Move::Fly))
-    }
-
-    /// Whether the field holds it on this surface.
-    #[inline]
-    pub(super) fn stands_on(&self, node: &Node) -> bool {
-        node.normal.dot(node.up) >= libm::cosf(self.settings.max_slope.to_radians()).max(0.01)
-    }
-
-    /// Whether it can stay on this surface at all.
-    pub(super) fn can_be_on(&self, node: &Node) -> bool {
-        let holds = || {
-            Move::ALL
-                .iter()
-                .any(|&one| one.power().is_some() && self.has(one))
-        };
-        node.is_surface()
-            && node.room >= self.settings.radius.min(0.55)
-            && (self.stands_on(node) || (!node.is_warded && holds()))
-    }
-
-    /// How it would go along the surface from `a` to `b`, and the seconds that each metre costs.
-    #[inline]
-    pub(super) fn on_foot(&self, link: &Link, a: &Node, b: &Node) -> Option<(Move, f32)> {
-        let (settings, stride) = (&self.settings, link.stride);
-        (link.has_headroom(settings.radius, settings.height)
-            && f32::from(stride.rise) <= settings.step_height * 100.0 + 0.5)
-            .then_some(())?;
-        let (gait, pace) = (
-            if stride.rise > 8 {
-                Move::Step
-            } else {
-                Move::Walk
-            },
-            settings.walk_speed.max(1e-3).recip(),
-        );
-        let powered = |one: Move, limits: &Limits| {
-            Some((one, pace * (CLINGING + limits.drain * self.energy_cost)))
-        };
-        match f32::from(stride.slope) <= settings.max_slope && self.has(gait) {
-            true => Some((gait, pace)),
-            false if link.is_warded => None,
-            false if self.has(Move::SurfaceRun) => powered(Move::SurfaceRun, &settings.surface_run),
-            false if self.has(gait) && a.normal.dot(b.normal) > 0.999 => {
-                let held = [Move::PlaneShift, Move::Flip, Move::DirectionalShift]
-                    .into_iter()
-                    .find(|&one| self.has(one))?;
-                powered(gait, settings.limits(held.power()?))
+        match gait {
+            Gait::Walk => walk,
+            Gait::Crouch => walk / settings.crouch_factor.min(1.0),
+            Gait::Swim => walk.max(settings.swim_speed.recip()),
+            Gait::Cling => {
+                let drain = self
+                    .clinging_power()
+                    .map_or(f32::INFINITY, |power| settings.limits(power).drain);
+                walk * (CLINGING_FACTOR + drain * self.energy_cost)
             }
-            false => None,
         }
     }
 
-    /// What a landing at `speed` costs; none if it would be the end of the agent.
+    /// Returns the fraction of its endurance that a second under `power` takes.
+    pub(super) fn strain_rate(&self, power: Power) -> f32 {
+        let limits = self.settings.limits(power);
+        (limits.drain / self.settings.power_energy).max(limits.duration.map_or(0.0, f32::recip))
+            / PLANNED_ENDURANCE
+    }
+
+    /// Returns the cost of a landing at `speed`, or `None` if it would kill the agent.
     pub(super) fn landing_cost(&self, speed: f32) -> Option<f32> {
-        let damage =
-            (speed - self.settings.safe_landing_speed).max(0.0) * self.settings.landing_damage;
-        match self.dodges {
-            true => Some(damage * self.damage_cost * 0.05),
-            false => (damage < 100.0).then_some(
-                damage * self.damage_cost
-                    + if damage > 0.0 {
-                        self.settings.ragdoll_time
-                    } else {
-                        0.0
-                    },
-            ),
+        let settings = &self.settings;
+        let damage = (speed - settings.safe_landing_speed).max(0.0) * settings.landing_damage;
+        if self.dodges || damage == 0.0 {
+            return Some(damage * self.damage_cost * DODGED_DAMAGE_FRACTION);
         }
+        (damage < FATAL_DAMAGE).then_some(damage * self.damage_cost + settings.ragdoll_time)
     }
 
-    /// What a fall of `metres` from rest by this move costs, if the agent has it and its limits allow.
-    pub(super) fn fall_cost(&self, one: Move, metres: f32) -> Option<f32> {
-        let (settings, limits) = (
-            &self.settings,
-            self.settings.limits(one.power().filter(|_| self.has(one))?),
-        );
+    /// Returns what a fall of `metres` from rest takes, if the agent has that move and its limits allow it.
+    pub(super) fn fall(&self, kind: Move, metres: f32) -> Option<Fall> {
+        let settings = &self.settings;
+        let power = kind.power().filter(|_| self.has(kind))?;
+        let limits = settings.limits(power);
         let speed = (2.0 * settings.power_strength * metres)
             .sqrt()
             .min(settings.max_fall_speed);
         let seconds = metres / speed + speed / (2.0 * settings.power_strength);
-        let energy = limits.drain * seconds;
-        let is_allowed = limits.range.is_none_or(|range| metres < range)
-            && limits.duration.is_none_or(|most| seconds < most);
-        (is_allowed && energy < settings.power_energy && seconds.is_finite()).then_some(())?;
-        Some(
-            self.shift_cost
-                + seconds
-                + limits.cooldown * 0.5
-                + energy * self.energy_cost
-                + self.landing_cost(speed)?,
-        )
+        let strain = seconds * self.strain_rate(power);
+        if !seconds.is_finite() || strain > 1.0 || limits.range.is_some_and(|range| metres >= range)
+        {
+            return None;
+        }
+        let waiting = limits.cooldown * 0.5 + limits.drain * seconds * self.energy_cost;
+        Some(Fall {
+            cost: self.shift_cost + seconds + waiting + self.landing_cost(speed)?,
+            strain,
+        })
     }
 }

@@ -1,14 +1,18 @@
 //! Serialization of navigation data.
 //!
 //! The bytes are a magic word, a format version, a hash of the level, a checksum of the rest, and
-//! then the graph in postcard's encoding.
+//! then the bounds and the survey in postcard's encoding.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::Navigation;
 use super::fingerprint::fingerprint;
-use super::graph::{Graph, Id};
+use super::survey::StoredSurvey;
 use crate::Level;
 use crate::invalid::Invalid;
-use crate::stored::{Digest, Kind};
+use crate::space::Aabb;
+use crate::stored::{Digest, Kind, damaged};
 
 const KIND: Kind<8> = Kind {
     name: "navigation",
@@ -26,7 +30,7 @@ fn format_1_digest(level: &Level) -> [u8; 8] {
             bounds.min,
             bounds.max,
             pose.position,
-            pose.rotation * glam::Vec3::ONE,
+            pose.rotation * Vec3::ONE,
         ] {
             let centimetres = (point * 100.0).round().as_ivec3();
             digest.write(centimetres.to_array().map(i32::to_le_bytes).as_flattened());
@@ -35,38 +39,30 @@ fn format_1_digest(level: &Level) -> [u8; 8] {
     digest.finish()
 }
 
-fn is_sound(graph: &Graph) -> bool {
-    let has = |id: Id| {
-        graph
-            .chunks
-            .get(id.chunk())
-            .is_some_and(|chunk| id.index() < chunk.nodes.len())
-    };
-    graph.bounds().is_finite()
-        && graph
-            .tree
-            .is_sound(|chunk| (chunk as usize) < graph.chunks.len())
-        && graph.chunks.iter().all(|chunk| {
-            chunk.nodes.len() < 255
-                && chunk
-                    .nodes
-                    .iter()
-                    .all(|node| (node.point + node.normal + node.up + node.room).is_finite())
-                && chunk.voxels.is_sound(|voxel| {
-                    usize::from(voxel.first) + usize::from(voxel.count) <= chunk.nodes.len()
-                })
-                && chunk
-                    .edges
-                    .iter()
-                    .all(|edge| usize::from(edge.from) < chunk.nodes.len() && has(edge.to))
-        })
+/// The start of the body in every format. Nothing else of format 1 is read.
+#[derive(Deserialize)]
+struct Start {
+    bounds: [Vec3; 2],
+}
+
+#[derive(Serialize, Deserialize)]
+struct Body {
+    bounds: [Vec3; 2],
+    survey: StoredSurvey,
 }
 
 impl Navigation {
-    /// Serializes the graph, with a hash of `level`. Agents are not stored, so add them again after
+    /// Serializes the survey, with a hash of `level`. Agents are not stored, so add them again after
     /// loading.
     pub fn to_bytes(&self, level: &Level) -> Vec<u8> {
-        KIND.write(fingerprint(level), &self.graph)
+        let Aabb { min, max } = self.bounds();
+        KIND.write(
+            fingerprint(level),
+            &Body {
+                bounds: [min, max],
+                survey: StoredSurvey::new(&self.survey),
+            },
+        )
     }
 
     /// Returns whether `bytes` begin as navigation data does, in any format and for any level.
@@ -83,7 +79,7 @@ impl Navigation {
 
     /// Deserializes what [`Self::to_bytes`] wrote.
     ///
-    /// Format 1 does not record enough to show that the level is unchanged, so the graph is rebuilt
+    /// Format 1 does not record enough to show that the level is unchanged, so the level is surveyed again
     /// for the same bounds, at time zero. Store the result to skip that next time.
     ///
     /// # Errors
@@ -91,7 +87,9 @@ impl Navigation {
     /// solids or other gravity.
     pub fn from_bytes(bytes: &[u8], level: &Level) -> Result<Self, Invalid> {
         let stored = KIND.open(bytes)?;
-        let mut graph = stored.decode(is_sound)?;
+        let Start { bounds: [min, max] } = stored.decode(|_| true)?;
+        let bounds = Aabb { min, max };
+        Self::check_bounds(&bounds).map_err(|_| damaged(KIND.name))?;
         let expected = if stored.format == 1 {
             format_1_digest(level)
         } else {
@@ -102,16 +100,13 @@ impl Navigation {
             return Err(Invalid::new(KIND.name, cause, "build it again"));
         }
         if stored.format == 1 {
-            return Self::within(level, graph.bounds(), 0.0);
+            return Self::within(level, bounds, 0.0);
         }
-        graph
-            .chunks
-            .iter_mut()
-            .for_each(|chunk| chunk.index_edges());
-        Ok(Self {
-            graph,
-            atlases: Vec::new(),
-            revision: 0,
-        })
+        let body: Body = stored.decode(|_| true)?;
+        let survey = body
+            .survey
+            .restore(level, bounds, 0.0)
+            .ok_or_else(|| damaged(KIND.name))?;
+        Self::of_survey(level, survey, 0.0)
     }
 }

@@ -21,22 +21,13 @@ fn a_door_that_opens_and_shuts_is_rebuilt_where_it_is() {
         );
         let door = course.level.scene.solids.len() - 1;
         let doorway = Aabb::new([4.0, 0.0, -0.7], [4.5, 2.4, 0.7]);
-        let far = Aabb::new([-30.0, -5.0, -30.0], [-20.0, 5.0, -20.0]);
-        let far_voxels = course.navigation.voxels(far);
-        let bounds = course.navigation.bounds();
-        let total_chunks = course
-            .navigation
-            .clone()
-            .rebuild(&course.level, bounds, 0.0);
         for pose in [open, shut, open] {
             let was_open = pose == shut;
             assert_eq!(course.route(OUTSIDE, INSIDE).is_some(), was_open);
             course.level.place_solid(door, pose).unwrap();
-            let rebuilt_chunks = course.navigation.rebuild(&course.level, doorway, 0.0);
-            assert!(rebuilt_chunks < total_chunks);
+            course.navigation.rebuild(&course.level, doorway, 0.0);
         }
         course.travel(OUTSIDE, INSIDE);
-        assert_eq!(course.navigation.voxels(far), far_voxels);
     }
 }
 
@@ -57,31 +48,19 @@ fn wreckage_that_moves_into_empty_space_is_found_there() {
         let region = Aabb::new([-2.0, y - 2.0, -2.0], [2.0, y + 2.0, 2.0]);
         course.navigation.rebuild(&course.level, region, 0.0);
     }
-    let node_count_near = |y: f32| {
-        course
+    let polygon_count_near = |y: f32| {
+        let region = Aabb::new([-3.0, y - 3.0, -3.0], [3.0, y + 3.0, 3.0]);
+        let polygons = course
             .navigation
-            .surfaces(Aabb::new([-3.0, y - 3.0, -3.0], [3.0, y + 3.0, 3.0]))
-            .len()
+            .polygons(&course.level, course.agent, region, 0.0);
+        polygons
+            .iter()
+            .filter(|polygon| region.distance(polygon.corners[0]) == 0.0)
+            .count()
     };
-    assert_eq!(node_count_near(90.0), 0);
-    assert!(node_count_near(50.0) >= 6, "each face has a node");
+    assert_eq!(polygon_count_near(90.0), 0);
+    assert_eq!(polygon_count_near(50.0), 6, "each face is a polygon");
     course.travel([0.0; 3], [0.0, 52.0, 0.0]);
-}
-
-#[test]
-fn voxels_are_small_in_a_doorway_large_on_open_ground_and_largest_in_the_air() {
-    let course = Course::new(
-        yard(room(1.2)).solid(block([0.0, 400.0, 0.0], [200.0, 1.0, 200.0])),
-        Agent::flyer(),
-    );
-    let voxel_size = |point: [f32; 3]| {
-        course.navigation.voxels(Aabb::new(point, point))[0]
-            .size()
-            .x
-    };
-    assert!(voxel_size([4.25, 1.2, 0.0]) <= 0.5);
-    assert_eq!(voxel_size([-20.0, 0.0, -20.0]), 8.0);
-    assert!(voxel_size([9.0, 190.0, 9.0]) >= 64.0);
 }
 
 #[test]

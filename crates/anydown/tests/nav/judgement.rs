@@ -187,7 +187,7 @@ fn time_slicing_and_thread_count_do_not_change_the_result() {
     );
     let mut search = Search::new(request.clone());
     let mut slice_count = 0;
-    while search.advance(&navigation, &level, 10) == Progress::Searching {
+    while search.advance(&navigation, &level, 1) == Progress::Searching {
         slice_count += 1;
     }
     assert!(slice_count > 5);

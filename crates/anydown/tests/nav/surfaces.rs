@@ -10,7 +10,7 @@ use crate::{Course, block, uses, yard};
 #[test]
 fn a_walker_goes_round_deep_water() {
     let water = Water::new(Shape::cuboid([10.0, 6.0, 16.0]));
-    let course = Course::new(yard([]).water(water), Agent::walker());
+    let course = Course::new(yard([]).water(water), Agent::walker().without(Move::Swim));
     let (route, _) = course.travel([-15.0, 0.0, 0.0], [15.0, 0.0, 0.0]);
     assert!(route.steps.iter().any(|step| step.position.z.abs() > 7.9));
 

@@ -2,41 +2,59 @@
 //!
 //! Each tick:
 //!
-//! 1. If the goal has moved or the graph has been rebuilt, advance a time-sliced search. The old
-//!    route is followed meanwhile.
-//! 2. Before a jump or a shift, simulate it to check that it lands where it should.
-//! 3. Steer along the current step.
-//! 4. If the character is stuck, add an area cost there and replan. Replan too if it has been
-//!    pushed off its route.
+//! 1. If the goal has moved or the mesh has changed, advance a time-sliced search: [`planning`].
+//! 2. Before a jump or a shift, simulate it to check that it lands where it should: [`rehearsal`].
+//! 3. Steer along the current step: [`on_foot`], [`leaps`] and [`in_air`].
+//! 4. If the character is stuck, add a toll there and replan. Replan too if it has been pushed off
+//!    its route.
 
+mod in_air;
+mod journey;
+mod leaps;
+mod on_foot;
 mod pilot;
+mod planning;
 mod rehearsal;
-
-use std::ops::Range;
+mod view;
 
 use glam::Vec3;
 
-use self::pilot::{Pilot, View};
-use super::survey::KNEE;
-use super::{Agent, AgentId, Move, Navigation, Progress, Request, Route, Search, Toll};
+use self::in_air::hovering;
+pub use self::journey::Journey;
+use self::pilot::{Pilot, across};
+use self::planning::{Goal, Plan};
+pub(super) use self::rehearsal::can_make;
+use self::view::{Leg, View};
+use super::route::Manner;
+use super::{Agent, AgentId, Move, Navigation, Request, Route, Search, Step};
 use crate::motion::{Button, Character, Events, Flyer, Input, Stance, Surroundings, Walker};
 use crate::shape::triangle::along_segment;
-use crate::space::{Pose, vector};
-use crate::{Level, Shape};
+use crate::space::vector;
+use crate::{Level, Query};
 
-/// Metres from the end of a route within which a character has arrived, and beyond which it sets out again.
-const ARRIVED: [f32; 2] = [1.05, 2.5];
-/// Metres from its line at which a character has been pushed off it.
-const ASTRAY: f32 = 3.0;
-/// Seconds without getting nearer after which a character is stuck: on foot or in flight, and in a leap.
-const PATIENCE: [f32; 2] = [1.5, 10.0];
-/// Seconds for which it shakes itself free, and for which it waits after finding no route.
-const WRIGGLE: f32 = 0.35;
-const REST: f32 = 1.0;
-/// Places where it has failed that it remembers.
+/// The following lengths are in radii. A character has arrived within this of the end of its route.
+const ARRIVED_RADII: f32 = 3.5;
+/// It sets out again if it is moved beyond this.
+const DISPLACED_RADII: f32 = 8.3;
+/// It has been pushed off its line if it is this far from it.
+const ASTRAY_RADII: f32 = 10.0;
+/// It makes progress if it gets this much nearer than it has been.
+const PROGRESS_RADII: f32 = 0.7;
+/// It keeps this far from a place where it has failed, and this much farther for each repeat.
+const FAILURE_RADII: f32 = 2.3;
+/// The seconds without progress after which it is stuck: while it steers, and in a leap.
+const PATIENCE: f32 = 1.5;
+const LEAP_PATIENCE: f32 = 10.0;
+/// The seconds for which it shakes itself free.
+const WRIGGLE_SECONDS: f32 = 0.35;
+/// The seconds for which it waits after finding no route.
+const REST_SECONDS: f32 = 1.0;
+/// The seconds for which it waits at its goal to touch ground that may have gone.
+const SETTLING_SECONDS: f32 = 0.3;
+/// The number of places where it has failed that it remembers.
 const MAX_FAILURES: usize = 8;
-/// Seconds a tick of [`Follower::travel`].
-const DT: f64 = 1.0 / 60.0;
+/// The length of a tick of a simulated journey or link, in seconds.
+const TICK: f64 = 1.0 / 60.0;
 
 /// The state of a [`Follower`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,40 +71,37 @@ pub enum Status {
     Unreachable,
 }
 
-/// The outcome of [`Follower::travel`].
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Journey {
-    /// Whether the character reached the goal.
-    pub arrived: bool,
-    /// The time until the character arrived or gave up, in seconds.
-    pub seconds: f32,
-    /// The health that the character lost on the way.
-    pub damage: f32,
+/// A place where a follower has been stuck, or has missed a link.
+#[derive(Clone, Copy, Debug)]
+struct Failure {
+    place: Vec3,
+    radius: f32,
 }
 
 /// A path follower, which drives one character to a goal with the inputs that a player has.
 #[derive(Clone, Debug)]
 pub struct Follower {
-    /// The goal, the tolls, and whether a partial route will do, all of which may be changed at any
-    /// time. The follower ignores `from` and `time`, and uses the character's position and the
-    /// current time.
+    /// The goal, the costs, and whether a partial route will do, all of which may be changed at any
+    /// time. A goal on a ship or a planet goes with it from the tick in which it is set. The follower
+    /// ignores `from` and `time`, and uses the character's position and the current time.
     pub request: Request,
     /// The units of search work that the follower may do in one tick. See [`Search::advance`].
     pub budget: u32,
     status: Status,
-    search: Option<Search>,
+    goal: Option<Goal>,
+    planned: Option<Plan>,
+    search: Option<Box<Search>>,
     route: Option<Route>,
+    /// The route where it lay in the last tick, if any of it is on a mover.
+    route_now: Option<Route>,
     pilot: Pilot,
-    /// The goal and the revision of the navigation that it last planned for.
-    planned: Option<(Vec3, u64)>,
     is_rehearsed: bool,
-    /// The nearest that it has been to the end of this step, and the seconds since.
-    best: (f32, f32),
-    /// Seconds left of shaking free or of resting.
+    /// The nearest that the character has been to the end of this step, in metres.
+    least_distance: f32,
+    seconds_without_progress: f32,
+    /// The seconds left of shaking free or of resting.
     pause: f32,
-    /// Where it has been stuck, with the radius to keep from.
-    failures: Vec<(Vec3, f32)>,
+    failures: Vec<Failure>,
 }
 
 impl Follower {
@@ -96,12 +111,15 @@ impl Follower {
             request: Request::new(agent, Vec3::ZERO, vector(goal)),
             budget: 2000,
             status: Status::Planning,
+            goal: None,
+            planned: None,
             search: None,
             route: None,
+            route_now: None,
             pilot: Pilot::at(0),
-            planned: None,
             is_rehearsed: false,
-            best: (f32::INFINITY, 0.0),
+            least_distance: f32::INFINITY,
+            seconds_without_progress: 0.0,
             pause: 0.0,
             failures: Vec::new(),
         }
@@ -112,9 +130,17 @@ impl Follower {
         self.status
     }
 
-    /// Returns the route that is being followed, and the index of the current step.
+    /// Returns the route that is being followed, where it lay in the last tick, and the index of the current step.
     pub fn route(&self) -> Option<(&Route, usize)> {
-        self.route.as_ref().map(|route| (route, self.pilot.index))
+        let route = self.route.as_ref()?;
+        Some((self.route_now.as_ref().unwrap_or(route), self.pilot.index))
+    }
+
+    /// Returns the current step. If its kind is [`Move::Custom`], the follower waits for the game to
+    /// move the character to its position.
+    pub fn step(&self) -> Option<&Step> {
+        let (route, index) = self.route()?;
+        route.steps.get(index)
     }
 
     /// Returns the character's input for the tick that `around` describes. `others` are the
@@ -132,24 +158,18 @@ impl Follower {
         };
         self.pause = (self.pause - around.dt as f32).max(0.0);
         if character.stance == Stance::Ragdoll {
-            (self.planned, self.route, self.status) = (None, None, Status::Planning);
+            self.forget_route();
+            self.route = None;
             // A power that is left on would carry it far.
             return Input::default().press(Button::ResetGravity);
         }
-        let (bounds, here) = (navigation.bounds(), character.position);
-        if bounds.distance(here) > 0.0 && agent.steers() && self.route.is_none() {
-            (self.planned, self.status) = (None, Status::Planning);
-            let speed = (agent.thrust() * bounds.distance(here)).sqrt() + 2.0;
-            return hovering(
-                agent,
-                character,
-                (bounds.center() - here).normalize_or_zero() * speed,
-            );
-        }
         self.plan(navigation, level, character, agent, around.time);
         let Some(route) = self.route.take() else {
-            return self.wait(agent, character, around);
+            return self.wait(navigation, level, agent, character, around);
         };
+        if let Some(now) = &mut self.route_now {
+            now.follow(&route, around.collision, around.time);
+        }
         let view = View {
             agent,
             route: &route,
@@ -157,145 +177,163 @@ impl Follower {
             around,
             others,
         };
-        let input = self.follow(&view).map(|input| view.dodging(input));
-        self.route = input.map(|_| route);
-        input.unwrap_or_else(|| self.wait(agent, character, around))
-    }
-
-    /// The old route is followed until a new one is ready.
-    fn plan(
-        &mut self,
-        navigation: &Navigation,
-        level: &Level,
-        character: &Character,
-        agent: &Agent,
-        time: f64,
-    ) {
-        let goal = self.request.to;
-        let slack = (goal.distance(character.position) * 0.15).max(0.75);
-        let is_stale = self.planned.is_none_or(|(old, revision)| {
-            old.distance(goal) > slack || revision != navigation.revision
-        });
-        // One that cannot steer has no say until it lands.
-        let is_free = character.ground.is_some() || agent.steers();
-        if is_stale && is_free && self.search.is_none() && self.pause == 0.0 {
-            let from = character.position
-                + character.up
-                    * if character.ground.is_some() {
-                        0.02
-                    } else {
-                        agent.settings.radius
-                    };
-            let mut request = Request {
-                from,
-                time,
-                ..self.request.clone()
-            };
-            request.tolls.extend(
-                self.failures
-                    .iter()
-                    .map(|&(place, radius)| Toll::new(Shape::sphere(radius), Pose::at(place), 4.0)),
-            );
-            (self.search, self.planned) = (
-                Some(Search::new(request)),
-                Some((goal, navigation.revision)),
-            );
-        }
-        match self
-            .search
-            .as_mut()
-            .map(|search| search.advance(navigation, level, self.budget))
-        {
-            None | Some(Progress::Searching) => return,
-            Some(Progress::Found(route)) => {
-                (self.route, self.status) = (Some(route), Status::Moving)
-            }
-            Some(Progress::Unreachable) => {
-                (self.route, self.status, self.planned, self.pause) =
-                    (None, Status::Unreachable, None, REST)
-            }
-        }
-        self.search = None;
-        self.begin_step(0);
+        let Some(input) = self.follow(&view).map(|input| view.dodging(input)) else {
+            return self.wait(navigation, level, agent, character, around);
+        };
+        self.route = Some(route);
+        input
     }
 
     fn begin_step(&mut self, index: usize) {
-        (self.pilot, self.is_rehearsed, self.best) =
-            (Pilot::at(index), false, (f32::INFINITY, 0.0));
+        self.pilot = Pilot::at(index);
+        self.is_rehearsed = false;
+        self.least_distance = f32::INFINITY;
+        self.seconds_without_progress = 0.0;
     }
 
-    /// None if the route has failed.
+    fn forget_route(&mut self) {
+        self.planned = None;
+        self.search = None;
+        self.status = Status::Planning;
+    }
+
+    /// Returns `None` if the route has failed.
     fn follow(&mut self, view: &View<'_>) -> Option<Input> {
-        while let Some(step) = view.route.steps.get(self.pilot.index) {
-            if !step.kind.is_on_foot() && !std::mem::replace(&mut self.is_rehearsed, true) {
+        while self.pilot.index < view.route.steps.len() {
+            let leg = view.leg(self.pilot.index);
+            if !leg.to.manner.is_on_foot() && !std::mem::replace(&mut self.is_rehearsed, true) {
                 let Some(pilot) = rehearsal::choose(self.pilot, view) else {
-                    return self.fail(view.leg(self.pilot.index, KNEE).0, false);
+                    self.fail(view, leg.from.center(), WRIGGLE_SECONDS * 0.3);
+                    return None;
                 };
                 self.pilot = pilot;
             }
-            let Some(input) = self.pilot.input(view) else {
-                self.begin_step(self.pilot.index + 1);
-                continue;
-            };
-            let ((from, to), center) = (view.leg(self.pilot.index, KNEE), view.center());
-            let is_guided = step.kind.is_on_foot() || self.pilot.is_steered(step);
-            let distance = center.distance(to);
-            self.best = if distance < self.best.0 - 0.2 {
-                (distance, 0.0)
-            } else {
-                (self.best.0, self.best.1 + view.around.dt as f32)
-            };
-            // It takes a while to turn round at speed.
-            let turning = view.character.velocity.length() / view.agent.thrust().max(1.0);
-            if self.best.1 > PATIENCE[usize::from(!is_guided)] + turning * 3.0 {
-                return self.fail(center.move_towards(to, 0.6), true);
+            match self.pilot.input(view, &leg) {
+                Some(input) => return self.check_progress(view, &leg).then_some(input),
+                None => self.begin_step(self.pilot.index + 1),
             }
-            let astray = center.distance(from.lerp(to, along_segment(center, from, to)));
-            if is_guided && astray > ASTRAY + turning * view.character.velocity.length() {
-                self.planned = None;
-            }
-            return Some(input);
         }
         self.stay(view)
     }
 
-    fn fail(&mut self, place: Vec3, is_stuck: bool) -> Option<Input> {
+    /// Returns false if the character is stuck. Asks for a new route if it is far from this one.
+    fn check_progress(&mut self, view: &View<'_>, leg: &Leg) -> bool {
+        let settings = &view.agent.settings;
+        let manner = self.pilot.manner(&leg.to);
+        let center = view.center();
+        // On foot, a hill between the step's ends is no detour.
+        let axis = if manner == Manner::Straight {
+            leg.to.axis
+        } else {
+            Vec3::ZERO
+        };
+        let distance = across(leg.to.center() - center, axis).length();
+        if distance < self.least_distance - settings.radius * PROGRESS_RADII {
+            self.least_distance = distance;
+            self.seconds_without_progress = 0.0;
+        } else {
+            self.seconds_without_progress += view.around.dt as f32;
+        }
+        // It takes a while to turn round at speed.
+        let speed = view.velocity_toward(&leg.to).length();
+        let turning_seconds = speed / view.agent.thrust().max(1.0);
+        let is_resting = view.character.powers.energy() < 1.0
+            && view.character.powers.active().is_none()
+            && settings.power_recharge > 0.0;
+        let patience = match manner {
+            Manner::Straight | Manner::Hinge { .. } if is_resting => f32::INFINITY,
+            Manner::Straight | Manner::Hinge { .. } => {
+                PATIENCE + settings.radius * 2.0 / settings.walk_speed
+            }
+            Manner::Steered { .. } => PATIENCE + turning_seconds * 3.0,
+            Manner::Leap { .. } | Manner::Scramble | Manner::Fall => LEAP_PATIENCE,
+            Manner::Ride { period } if !self.pilot.has_left => LEAP_PATIENCE + period,
+            Manner::Ride { .. } => PATIENCE,
+            Manner::Custom => f32::INFINITY,
+        };
+        if self.seconds_without_progress > patience {
+            self.fail(
+                view,
+                center.move_towards(leg.to.center(), settings.radius * 2.0),
+                WRIGGLE_SECONDS,
+            );
+            return false;
+        }
+        if matches!(manner, Manner::Straight | Manner::Steered { .. })
+            && leg.from.carrier.is_some() == leg.to.carrier.is_some()
+        {
+            let [from, to] = [leg.from.center(), leg.to.center()];
+            let offset = center - from.lerp(to, along_segment(center, from, to));
+            let is_on_other_storey = manner == Manner::Straight
+                && distance < settings.radius
+                && view.character.ground.is_some();
+            let limit = settings.radius * ASTRAY_RADII
+                + if manner == Manner::Straight {
+                    0.0
+                } else {
+                    turning_seconds * speed
+                };
+            if across(offset, axis).length() > limit
+                || (is_on_other_storey && offset.length() > settings.height)
+            {
+                self.planned = None;
+            }
+        }
+        true
+    }
+
+    fn fail(&mut self, view: &View<'_>, place: Vec3, pause: f32) {
+        let radius = view.agent.settings.radius;
         let repeats = self
             .failures
             .iter()
-            .filter(|(old, radius)| old.distance(place) < radius + 3.0)
+            .filter(|old| old.place.distance(place) < old.radius + radius * ASTRAY_RADII)
             .count();
-        self.failures.push((place, 0.7 + repeats as f32 * 0.8));
-        self.failures
-            .drain(..self.failures.len().saturating_sub(MAX_FAILURES));
-        (self.planned, self.search, self.status) = (None, None, Status::Planning);
-        self.pause = if is_stuck { WRIGGLE } else { WRIGGLE * 0.3 };
-        None
+        if self.failures.len() == MAX_FAILURES {
+            self.failures.remove(0);
+        }
+        self.failures.push(Failure {
+            place,
+            radius: radius * FAILURE_RADII * (1 + repeats) as f32,
+        });
+        self.forget_route();
+        self.pause = pause;
     }
 
-    /// At the end of the route.
+    /// Returns the input at the end of the route, or `None` if the character has been moved away.
     fn stay(&mut self, view: &View<'_>) -> Option<Input> {
-        let Some(last) = view.route.steps.last() else {
-            return Some(Input::default());
-        };
+        /// An agent in the air closes on its goal at this many m/s for each metre.
+        const HOMING_RATE: f32 = 2.0;
+        let last = view.step(view.route.steps.len().checked_sub(1)?)?;
+        let character = view.character;
+        let radius = view.agent.settings.radius;
         let is_landed = last.normal.is_some() && !view.agent.has(Move::Fly);
-        let end = view
-            .leg(
-                view.route.steps.len() - 1,
-                if is_landed {
-                    view.agent.settings.radius
+        let is_afloat = character.stance == Stance::Swimming;
+        let end = if is_landed {
+            last.position + last.axis * radius
+        } else {
+            last.center()
+        };
+        let distance = across(
+            end - view.center(),
+            if is_afloat { last.axis } else { Vec3::ZERO },
+        )
+        .length();
+        if distance
+            > radius
+                * if self.status == Status::Moving {
+                    ARRIVED_RADII
                 } else {
-                    KNEE
-                },
-            )
-            .1;
-        if view.center().distance(end) > ARRIVED[usize::from(self.status != Status::Moving)] {
-            (self.planned, self.status) = (None, Status::Planning);
+                    DISPLACED_RADII
+                }
+        {
+            self.forget_route();
             return None;
         }
-        self.best.1 += view.around.dt as f32;
-        // Ground that has moved away since the route was made will never be stood on.
-        let is_settled = !is_landed || view.character.ground.is_some() || self.best.1 > 0.3;
+        self.seconds_without_progress += view.around.dt as f32;
+        let is_settled = !is_landed
+            || character.ground.is_some()
+            || self.seconds_without_progress > SETTLING_SECONDS;
         if is_settled && self.status == Status::Moving {
             self.status = if view.route.is_partial {
                 Status::Unreachable
@@ -304,118 +342,100 @@ impl Follower {
             };
             self.failures.clear();
         }
-        if view.route.is_partial && self.best.1 > REST {
+        if view.route.is_partial && self.seconds_without_progress > REST_SECONDS {
             self.planned = None;
         }
-        Some(if is_landed {
-            view.holding(last, Input::default())
-        } else {
-            hovering(view.agent, view.character, (end - view.center()) * 2.0)
-        })
+        if is_landed {
+            let input = if last.kind == Move::Crouch {
+                Input::default().hold(Button::Crouch)
+            } else {
+                Input::default()
+            };
+            return Some(view.holding(&last, input));
+        }
+        let carried = character.velocity - view.velocity_toward(&last);
+        Some(hovering(
+            view.agent,
+            character,
+            carried + (end - view.center()) * HOMING_RATE,
+        ))
     }
 
-    /// With no route: backs away from where it was stuck, and does not fall meanwhile.
-    fn wait(&self, agent: &Agent, character: &Character, around: &Surroundings<'_>) -> Input {
+    /// Returns the input with no route. The character backs away from where it was stuck, returns to
+    /// the navigation's bounds if it has flown out of them, and does not fall meanwhile.
+    fn wait(
+        &self,
+        navigation: &Navigation,
+        level: &Level,
+        agent: &Agent,
+        character: &Character,
+        around: &Surroundings<'_>,
+    ) -> Input {
+        /// Each failure backs away in another direction, from sines of these multiples of their count.
+        const TWIST_RATES: [f32; 3] = [1.7, 2.9, 4.3];
+        const TWIST: f32 = 0.7;
+        /// It backs away through the air at this many radii a second.
+        const BACKING_RADII: f32 = 10.0;
         let stuck = self
             .failures
             .last()
             .filter(|_| self.pause > 0.0 && self.status == Status::Planning);
-        let twist = Vec3::from_array(
-            [1.7, 2.9, 4.3].map(|rate| libm::sinf(self.failures.len() as f32 * rate)),
-        );
-        let away =
-            stuck.map(|(place, _)| (character.position - *place).normalize_or_zero() + twist * 0.7);
-        match away {
-            _ if agent.steers()
-                && (character.ground.is_none()
-                    || (away.is_some()
-                        && !around.gravity.refuses_powers(crate::Query::new(
-                            character.position,
-                            around.time,
-                        )))) =>
-            {
-                hovering(agent, character, away.unwrap_or_default() * 3.0)
-            }
+        let twist =
+            Vec3::from_array(TWIST_RATES.map(|rate| libm::sinf(self.failures.len() as f32 * rate)));
+        let away = stuck.map(|failure| {
+            (character.position - failure.place).normalize_or_zero() + twist * TWIST
+        });
+        let may_shift = || {
+            !around
+                .gravity
+                .refuses_powers(Query::new(character.position, around.time))
+        };
+        if agent.steers() && (character.ground.is_none() || (away.is_some() && may_shift())) {
+            let bounds = navigation.bounds();
+            let homing = (bounds.center() - character.position).normalize_or_zero()
+                * (agent.thrust() * bounds.distance(character.position)).sqrt();
+            let backing = away.unwrap_or_default() * agent.settings.radius * BACKING_RADII;
+            return hovering(
+                agent,
+                character,
+                character.frame.velocity + backing + homing * 2.0,
+            );
+        }
+        // On foot, it keeps to the mesh.
+        let stays_on_mesh = |&away: &Vec3| {
+            let stride = across(away, character.up).normalize_or_zero()
+                * agent.settings.walk_speed
+                * self.pause;
+            let mut request = Request::new(
+                self.request.agent,
+                character.position,
+                character.position + stride,
+            );
+            request.time = around.time;
+            navigation.raycast(level, &request).is_none_or(|hit| {
+                hit.position.distance(character.position) > stride.length() * 0.25
+            })
+        };
+        match away.filter(stays_on_mesh) {
             Some(away) => Input::default().heading(away).moving([0.0, 0.5]),
             None => Input::default(),
         }
     }
-
-    /// Simulates a whole journey, by stepping `character` with its agent's controller 60 times a
-    /// second from the start of `time`.
-    ///
-    /// It stops when the character arrives, dies or finds the goal unreachable, or when `time` runs
-    /// out.
-    pub fn travel(
-        &mut self,
-        navigation: &Navigation,
-        level: &Level,
-        character: &mut Character,
-        time: Range<f64>,
-    ) -> Journey {
-        let (Some(agent), health) = (navigation.agent(self.request.agent), character.health) else {
-            return Journey::default();
-        };
-        let (mut journey, mut refusals) = (Journey::default(), 0);
-        for tick in 0..((time.end - time.start) / DT) as u64 {
-            let around = level.surroundings(time.start + tick as f64 * DT, DT);
-            // The first tick stands a new character upright.
-            let input = if tick == 0 {
-                Input::default()
-            } else {
-                self.input(navigation, level, character, &around, &[])
-            };
-            step(agent, character, &input, &around);
-            journey = Journey {
-                arrived: self.status == Status::Arrived,
-                seconds: ((tick + 1) as f64 * DT) as f32,
-                damage: health - character.health,
-            };
-            refusals = if self.status == Status::Unreachable {
-                refusals + 1
-            } else {
-                0
-            };
-            if journey.arrived
-                || character.health <= 0.0
-                || f64::from(refusals) * DT > f64::from(REST) * 3.5
-            {
-                break;
-            }
-        }
-        journey
-    }
 }
 
-/// Keeps its velocity near `wanted`.
-fn hovering(agent: &Agent, character: &Character, wanted: Vec3) -> Input {
-    let error = wanted - character.velocity;
-    match agent.has(Move::Fly) {
-        true => Input::default()
-            .aiming(wanted)
-            .moving([0.0, wanted.length() / agent.top_speed()]),
-        false
-            if error.length() < 0.8
-                || error.normalize().dot(character.gravity.normalize_or_zero()) > 0.9 =>
-        {
-            Input::default()
-        }
-        false => Input::default().aiming(error).press(Button::Directional),
-    }
-}
-
-fn step(
+fn step_controller(
     agent: &Agent,
     character: &mut Character,
     input: &Input,
     around: &Surroundings<'_>,
 ) -> Events {
-    match agent.has(Move::Fly) {
-        true => Flyer::new(agent.settings)
+    if agent.has(Move::Fly) {
+        Flyer::new(agent.settings)
             .unwrap_or_default()
-            .step(character, input, around),
-        false => Walker::new(agent.settings)
+            .step(character, input, around)
+    } else {
+        Walker::new(agent.settings)
             .unwrap_or_default()
-            .step(character, input, around),
+            .step(character, input, around)
     }
 }

@@ -62,9 +62,6 @@ pub struct Mesh {
     /// This is built on first use, since a mesh that is only collided with does not need it.
     interior: OnceLock<Interior>,
     wide_bvh: OnceLock<WideBvh>,
-    /// For each face, whether it has an edge that no other face shares.
-    #[cfg(feature = "nav")]
-    on_boundary: OnceLock<Vec<bool>>,
     /// The render meshes from the file that this mesh was read from, if any.
     #[cfg(feature = "scene")]
     pub(crate) drawn: Vec<crate::scene::SurfaceMesh>,
@@ -141,8 +138,6 @@ impl Mesh {
             tree: Bvh::new(&boxes, TRIANGLES_PER_LEAF),
             interior: OnceLock::new(),
             wide_bvh: OnceLock::new(),
-            #[cfg(feature = "nav")]
-            on_boundary: OnceLock::new(),
             #[cfg(feature = "scene")]
             drawn: Vec::new(),
         })
@@ -194,13 +189,6 @@ impl Mesh {
     /// Returns whether the triangle at `index` was given facing into the solid.
     pub(crate) fn is_flipped(&self, index: usize) -> bool {
         self.interior().flipped[index]
-    }
-
-    /// Returns whether the triangle at `index` has a boundary edge, which no other triangle shares.
-    #[cfg(feature = "nav")]
-    pub(crate) fn is_rim(&self, index: usize) -> bool {
-        self.on_boundary
-            .get_or_init(|| boundary_triangles(&self.triangles))[index]
     }
 
     /// Returns whether `point` is inside a sealed part, which a character could not have walked into.
@@ -295,25 +283,4 @@ impl Mesh {
         );
         is_clear
     }
-}
-
-/// Returns, for each triangle, whether it has an edge that no other triangle shares.
-#[cfg(feature = "nav")]
-fn boundary_triangles(triangles: &[[u32; 3]]) -> Vec<bool> {
-    let undirected_edges = |&[a, b, c]: &[u32; 3]| {
-        [(a, b), (b, c), (c, a)].map(|(from, to)| (from.min(to), from.max(to)))
-    };
-    let mut edges: Vec<_> = triangles.iter().flat_map(undirected_edges).collect();
-    edges.sort_unstable();
-    let boundary: Vec<_> = edges
-        .chunk_by(|a, b| a == b)
-        .filter(|copies| copies.len() == 1)
-        .map(|copies| copies[0])
-        .collect();
-
-    let is_boundary = |edge: &(u32, u32)| boundary.binary_search(edge).is_ok();
-    triangles
-        .iter()
-        .map(|triangle| undirected_edges(triangle).iter().any(is_boundary))
-        .collect()
 }

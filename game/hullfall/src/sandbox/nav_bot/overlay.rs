@@ -1,7 +1,7 @@
 //! Debug drawing of the navigation's surfaces and voxels and of the bot's route, with a legend.
 
 use anydown::glam;
-use anydown::nav::{Move, Navigation, Status};
+use anydown::nav::{AgentId, Move, Navigation, Status};
 use anydown::space::Aabb;
 use bevy::prelude::*;
 use bevy_anydown::ToBevy;
@@ -17,14 +17,10 @@ const LINE_WIDTH: f32 = 2.5;
 const SURFACE_RANGE: f32 = 40.0;
 /// The distance from the player within which voxels are drawn, in metres.
 const VOXEL_RANGE: f32 = 7.0;
-/// The height over a surface at which gravity is sampled and the route is drawn, in metres.
+/// The height over a surface at which the route is drawn, in metres.
 const CLEARANCE: f32 = 0.3;
-/// The cosine of the steepest slope that is drawn as a floor.
-const MIN_FLOOR_COSINE: f32 = 0.7;
-/// The length of a surface's normal, in metres.
-const NORMAL_LENGTH: f32 = 0.6;
-/// The radius of the disc at a surface's point, in metres.
-const SURFACE_RADIUS: f32 = 0.18;
+/// The height over a surface at which its polygons are drawn, in metres.
+const LIFT: f32 = 0.04;
 /// The radius of the ball at each step of the route, in metres.
 const STEP_RADIUS: f32 = 0.22;
 /// The legend's offset from the bottom right corner of the screen, in canvas units.
@@ -53,27 +49,19 @@ fn cube_around(center: glam::Vec3, half_size: f32) -> Aabb {
     Aabb::new(center - half_size, center + half_size)
 }
 
-fn draw_surfaces(navigation: &Navigation, session: &Session, gizmos: &mut Gizmos) {
+fn draw_surfaces(navigation: &Navigation, agent: AgentId, session: &Session, gizmos: &mut Gizmos) {
     let bounds = cube_around(session.local_character().position, SURFACE_RANGE);
-    for (point, normal) in navigation.surfaces(bounds) {
-        let gravity = session
-            .level()
-            .field
-            .gravity(point + normal * CLEARANCE, session.time());
-        let is_floor = gravity.normalize_or_zero().dot(normal) < -MIN_FLOOR_COSINE;
-        let color = if is_floor {
+    for polygon in navigation.polygons(session.level(), agent, bounds, session.time()) {
+        let color = if polygon.is_floor {
             palette::MINT
         } else {
             palette::of_power(None)
         };
-        let point = point.to_bevy();
-        let normal = normal.to_bevy();
-        gizmos.ray(point, normal * NORMAL_LENGTH, color);
-        let disc = Isometry3d::new(
-            point + normal * 0.03,
-            Quat::from_rotation_arc(Vec3::Z, normal),
+        let corners = polygon.corners.iter().chain(polygon.corners.first());
+        gizmos.linestrip(
+            corners.map(|&corner| (corner + polygon.up * LIFT).to_bevy()),
+            color,
         );
-        gizmos.circle(disc, SURFACE_RADIUS, color).resolution(6);
     }
 }
 
@@ -89,11 +77,11 @@ fn draw_voxels(navigation: &Navigation, session: &Session, gizmos: &mut Gizmos) 
 }
 
 pub(super) fn draw(tool: Res<NavBot>, session: Res<Session>, mut gizmos: Gizmos) {
-    let Some(Ok(NavData { navigation, .. })) = &tool.nav_data else {
+    let Some(Ok(NavData { navigation, agent })) = &tool.nav_data else {
         return;
     };
     if tool.debug_view != DebugView::Off {
-        draw_surfaces(navigation, &session, &mut gizmos);
+        draw_surfaces(navigation, *agent, &session, &mut gizmos);
     }
     if tool.debug_view == DebugView::SurfacesAndVoxels {
         draw_voxels(navigation, &session, &mut gizmos);

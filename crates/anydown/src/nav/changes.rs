@@ -1,0 +1,138 @@
+//! Keeps navigation data up to date as solids, obstacles and gravity change.
+
+use super::mesh::Update;
+use super::probe::{Blockers, Probe};
+use super::survey::{Change, WORLD};
+use super::zones::Zones;
+use super::{Navigation, ObstacleId};
+use crate::Level;
+use crate::collision::Groups;
+use crate::invalid::Invalid;
+use crate::scene::Solid;
+use crate::shape::Shape;
+use crate::space::{Aabb, Placement};
+
+impl Navigation {
+    /// Catches up with every solid that has been added, removed, replaced or placed, and with every
+    /// obstacle, and returns the number of tiles that were rebuilt.
+    ///
+    /// A solid that merely moves as its placement says, such as a lift or a ship, needs no update.
+    pub fn update(&mut self, level: &Level, time: f64) -> usize {
+        self.catch_up(level, time, Vec::new())
+    }
+
+    /// Does as [`Self::update`] does, and also rebuilds the tiles in a region of the world, for a
+    /// change there to the gravity, the water or the navigation areas.
+    pub fn rebuild(&mut self, level: &Level, region: Aabb, time: f64) -> usize {
+        let in_frame = |(frame, own): (u16, &super::survey::Frame)| {
+            let region = if region.is_finite() {
+                region.placed(&own.pose(level, time).inverse())
+            } else {
+                Aabb::EVERYWHERE
+            };
+            own.bounds
+                .is_some_and(|bounds| bounds.overlaps(&region))
+                .then_some(Change { frame, region })
+        };
+        let regions = (0..)
+            .zip(&self.survey.frames)
+            .filter_map(in_frame)
+            .collect();
+        self.catch_up(level, time, regions)
+    }
+
+    /// Makes every agent's routes follow the gravity as it is at `time`, after the field has changed
+    /// as a whole. The level is not surveyed again.
+    pub fn follow_gravity(&mut self, level: &Level, time: f64) {
+        self.catch_up(level, time, self.everything());
+    }
+
+    /// Rebuilds what has changed in the survey, and the meshes in `regions` too.
+    fn catch_up(&mut self, level: &Level, time: f64, regions: Vec<Change>) -> usize {
+        let mut changes = self.survey.update(level, time);
+        let geometry_count = changes.len();
+        changes.extend(regions);
+        if changes.is_empty() {
+            return 0;
+        }
+        let mut voxels = Vec::new();
+        if let Some(air) = &mut self.air {
+            let probe = Probe::new(
+                level,
+                &self.survey,
+                time,
+                Blockers {
+                    ignores: Groups::NONE,
+                    min_mass: 0.0,
+                },
+            );
+            for change in changes[..geometry_count]
+                .iter()
+                .filter(|change| change.frame == WORLD)
+            {
+                voxels.extend(air.update(&probe, &change.region));
+            }
+        }
+        let zones = Zones::all(level, time);
+        let mut rebuilt = Vec::new();
+        for (agent, mesh) in &mut self.agents {
+            let probe = Probe::new(level, &self.survey, time, mesh.dimensions.blockers);
+            let air = self.air.as_ref().filter(|_| agent.steers());
+            rebuilt.extend(mesh.update(&Update {
+                probe,
+                zones: &zones,
+                agent,
+                air,
+                changes: &changes,
+                voxels: &voxels,
+            }));
+            mesh.islands(air);
+        }
+        self.time = time;
+        self.revision += 1;
+        rebuilt.sort_unstable();
+        rebuilt.dedup();
+        rebuilt.len()
+    }
+
+    /// Adds an obstacle that routes go round, but that is not a solid of the level: a shut door, a
+    /// barricade or a parked cart. Like every change to obstacles, it counts from the next [`Self::update`].
+    ///
+    /// # Errors
+    /// Fails if the shape or the placement is invalid.
+    pub fn add_obstacle(
+        &mut self,
+        shape: impl Into<Shape>,
+        placement: impl Into<Placement>,
+    ) -> Result<ObstacleId, Invalid> {
+        self.survey
+            .obstacles
+            .add(Solid::new(shape).placed(placement), f32::INFINITY)
+    }
+
+    /// Moves an obstacle. To keep it aboard a ship, make the ship's placement its parent.
+    ///
+    /// # Errors
+    /// Fails if there is no such obstacle, or the placement is invalid.
+    pub fn place_obstacle(
+        &mut self,
+        obstacle: ObstacleId,
+        placement: impl Into<Placement>,
+    ) -> Result<(), Invalid> {
+        self.survey.obstacles.place(obstacle, placement.into())
+    }
+
+    /// Removes an obstacle.
+    ///
+    /// # Errors
+    /// Fails if there is no such obstacle.
+    pub fn remove_obstacle(&mut self, obstacle: ObstacleId) -> Result<(), Invalid> {
+        self.survey.obstacles.remove(obstacle)
+    }
+
+    /// Returns the obstacle that stands for the scene's body with this index, where that body starts.
+    /// It blocks an agent that has at most a quarter of its mass.
+    pub fn body_obstacle(&self, body: usize) -> Option<ObstacleId> {
+        self.survey.obstacles.of_body(body)
+    }
+}

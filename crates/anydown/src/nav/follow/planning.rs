@@ -1,0 +1,170 @@
+//! When a follower searches, and for what.
+
+use glam::Vec3;
+
+use super::{Follower, REST_SECONDS, Status};
+use crate::collision::Collision;
+use crate::motion::{Character, Stance};
+use crate::nav::route::Carrier;
+use crate::nav::search::{Context, End, Footing};
+use crate::nav::{Agent, Navigation, Progress, Request, Search, Toll};
+use crate::space::Pose;
+use crate::{Level, Shape};
+
+/// The goal may move by this fraction of its distance before the route is stale.
+const GOAL_SLACK_FRACTION: f32 = 0.15;
+/// It may always move by this many radii.
+const GOAL_SLACK_RADII: f32 = 2.5;
+/// Each metre through a place where the follower has failed costs this many seconds.
+const FAILURE_PRICE: f32 = 4.0;
+
+/// The goal as it was set, and the mover that it was on then.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Goal {
+    point: Vec3,
+    carrier: Option<Carrier>,
+}
+
+impl Goal {
+    fn new(navigation: &Navigation, level: &Level, request: &Request) -> Self {
+        let carrier = || {
+            let context = Context::new(navigation, level, request)?;
+            let End::Surface(location) = context.end(request.to).ok()? else {
+                return None;
+            };
+            let frame = context.mesh.frame_of(&location);
+            Some(Carrier {
+                solid: navigation.survey.frame(frame).reference?,
+                pose: context.probe.frame_pose(frame),
+            })
+        };
+        Self {
+            point: request.to,
+            carrier: if navigation.survey.frames.len() > 1 {
+                carrier()
+            } else {
+                None
+            },
+        }
+    }
+
+    fn at_time(&self, level: &Level, time: f64) -> Vec3 {
+        let carried = |carrier: Carrier| {
+            Some(
+                level
+                    .world
+                    .frame(carrier.solid, time)?
+                    .pose
+                    .to_world(carrier.pose.to_local(self.point)),
+            )
+        };
+        self.carrier.and_then(carried).unwrap_or(self.point)
+    }
+}
+
+/// What the current route was planned for.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Plan {
+    goal: Goal,
+    revision: u64,
+}
+
+impl Follower {
+    /// Ties a goal that has just been set to the mover that it is on at `time`.
+    pub(super) fn anchor_goal(
+        &mut self,
+        navigation: &Navigation,
+        level: &Level,
+        time: f64,
+    ) -> Goal {
+        if let Some(goal) = self.goal.filter(|goal| goal.point == self.request.to) {
+            return goal;
+        }
+        self.request.time = time;
+        *self
+            .goal
+            .insert(Goal::new(navigation, level, &self.request))
+    }
+
+    /// Starts a search if the route is stale, and advances it. The old route is followed until a new one is ready.
+    pub(super) fn plan(
+        &mut self,
+        navigation: &Navigation,
+        level: &Level,
+        character: &Character,
+        agent: &Agent,
+        time: f64,
+    ) {
+        let goal = self.anchor_goal(navigation, level, time);
+        let has_moved = |old: &Goal| {
+            if old.point == goal.point {
+                return false;
+            }
+            let now = goal.at_time(level, time);
+            let slack = (now.distance(character.position) * GOAL_SLACK_FRACTION)
+                .max(agent.settings.radius * GOAL_SLACK_RADII);
+            old.at_time(level, time).distance(now) > slack
+        };
+        let is_stale = self
+            .planned
+            .is_none_or(|plan| plan.revision != navigation.revision || has_moved(&plan.goal));
+        // One that cannot steer has no say until it lands, and none in the middle of a link.
+        let is_free =
+            (character.ground.is_some() || character.stance == Stance::Swimming || agent.steers())
+                && (self.route.is_none() || !self.pilot.has_left);
+        if is_stale && is_free && self.search.is_none() && self.pause == 0.0 {
+            let lift = if character.ground.is_some() {
+                0.0
+            } else {
+                agent.settings.radius
+            };
+            let mut request = Request {
+                from: character.position + character.up * lift,
+                to: goal.at_time(level, time),
+                time,
+                footing: character
+                    .ground
+                    .map_or(Footing::Airborne, |ground| Footing::Ground(ground.normal)),
+                ..self.request.clone()
+            };
+            let tolls = self.failures.iter().map(|failure| {
+                Toll::new(
+                    Shape::sphere(failure.radius),
+                    Pose::at(failure.place),
+                    FAILURE_PRICE,
+                )
+            });
+            request.tolls.extend(tolls);
+            self.search = Some(Box::new(Search::new(request)));
+            self.planned = Some(Plan {
+                goal,
+                revision: navigation.revision,
+            });
+        }
+        match self
+            .search
+            .as_mut()
+            .map(|search| search.advance(navigation, level, self.budget))
+        {
+            None | Some(Progress::Searching) => return,
+            Some(Progress::Found(route)) => {
+                let rides_a_mover = route
+                    .steps
+                    .iter()
+                    .chain([&route.origin])
+                    .any(|step| step.carrier.is_some());
+                self.route_now = rides_a_mover.then(|| route.clone());
+                self.route = Some(route);
+                self.status = Status::Moving;
+            }
+            Some(Progress::Unreachable) => {
+                self.route = None;
+                self.status = Status::Unreachable;
+                self.planned = None;
+                self.pause = REST_SECONDS;
+            }
+        }
+        self.search = None;
+        self.begin_step(0);
+    }
+}

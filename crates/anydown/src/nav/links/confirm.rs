@@ -1,0 +1,30 @@
+//! Confirms a link by making it with the real controller, from rest at its start.
+//!
+//! The trial is at the time of the survey, so its verdict does not depend on who asks first.
+
+use super::{Link, Origin};
+use crate::nav::follow::can_make;
+use crate::nav::mesh::NavMesh;
+use crate::nav::path::{Waypoint, assemble};
+use crate::nav::probe::Probe;
+use crate::nav::{Agent, Move};
+
+/// Returns whether the agent can make `link`. The probe's time must be that of the survey.
+pub(in crate::nav) fn confirm(
+    probe: &Probe<'_>,
+    mesh: &NavMesh,
+    agent: &Agent,
+    link: &Link,
+) -> bool {
+    // A fall from a wall starts under a power that an earlier move left on, so only its cast speaks for it.
+    if link.origin != Origin::Found || !mesh.polygon(link.from.polygon).is_floor() {
+        return true;
+    }
+    *link.verdict.get_or_init(|| {
+        let waypoints = [
+            Waypoint::on(probe, mesh, link.from, Move::Walk),
+            Waypoint::after(probe, mesh, link),
+        ];
+        can_make(agent, &assemble(&waypoints), probe.level, probe.time)
+    })
+}

@@ -1,0 +1,316 @@
+//! A time-sliced search.
+//!
+//! 1. Find the [`ends`], and give up at once if they are on different islands.
+//! 2. Run [`astar`] over the polygons and the air.
+//! 3. Confirm each link of the path with the real controller. If one fails, search again without it.
+//! 4. Pull the [path](super::path) taut.
+
+mod airways;
+mod astar;
+mod context;
+mod ends;
+mod flying;
+mod frontier;
+mod request;
+mod walking;
+
+use self::astar::{AStar, LinkId};
+pub(super) use self::context::Context;
+pub use self::ends::BadEnd;
+pub(super) use self::ends::End;
+pub(super) use self::flying::LANDING_COST;
+pub(super) use self::frontier::{Node, Place, Via};
+pub(super) use self::request::Footing;
+pub use self::request::Request;
+pub(super) use self::walking::HINGE_COST;
+use super::links::{Origin, confirm};
+use super::mesh::Location;
+use super::{Navigation, Route, path};
+use crate::Level;
+
+/// The work of each piece of a search, in eighths of a unit of budget.
+const WORK_PER_UNIT: i64 = 8;
+const POLYGON_WORK: i64 = 1;
+const VOXEL_WORK: i64 = 8;
+const ENDS_WORK: i64 = 16;
+const FLIGHT_ENDS_WORK: i64 = 240;
+const LINK_WORK: i64 = 800;
+/// A search gives up after the controller has failed to make this many links.
+const MAX_REFUTED_LINKS: usize = 64;
+
+/// The state of a [`Search`] after a slice of work.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Progress {
+    /// The search needs more work.
+    Searching,
+    /// The search has finished, and found this route.
+    Found(Route),
+    /// The search has finished, and there is no route.
+    Unreachable,
+}
+
+#[derive(Clone, Debug)]
+enum Phase {
+    Starting,
+    Searching(AStar),
+    Done(Option<Route>),
+}
+
+/// The state of a search, apart from its request.
+#[derive(Clone, Debug)]
+struct Run {
+    phase: Phase,
+    /// Whether the goal has been exchanged for the nearest place to it.
+    is_partial: bool,
+}
+
+/// A time-sliced search, which can be spread over several frames. It finds the same route however
+/// it is sliced.
+#[derive(Clone, Debug)]
+pub struct Search {
+    request: Request,
+    run: Run,
+    revision: u64,
+}
+
+impl Search {
+    /// Creates a search that has done no work yet.
+    pub fn new(request: Request) -> Self {
+        Self {
+            request,
+            run: Run::NEW,
+            revision: 0,
+        }
+    }
+
+    /// Does about `budget` units of work, each of which takes about a microsecond.
+    ///
+    /// Confirming a path's links and smoothing it cannot be divided, so the last call may take longer.
+    /// If `navigation` has been changed since the last call, the search restarts.
+    pub fn advance(&mut self, navigation: &Navigation, level: &Level, budget: u32) -> Progress {
+        if std::mem::replace(&mut self.revision, navigation.revision) != navigation.revision {
+            self.run = Run::NEW;
+        }
+        let Some(context) = Context::new(navigation, level, &self.request) else {
+            return Progress::Unreachable;
+        };
+        self.run
+            .advance(&context, i64::from(budget) * WORK_PER_UNIT);
+        match &self.run.phase {
+            Phase::Done(Some(route)) => Progress::Found(route.clone()),
+            Phase::Done(None) => Progress::Unreachable,
+            Phase::Starting | Phase::Searching(_) => Progress::Searching,
+        }
+    }
+}
+
+impl Navigation {
+    /// Runs a search to completion, and returns `None` if there is no route. [`Self::explain`] says why.
+    ///
+    /// To spread the work over several frames, use a [`Search`].
+    pub fn route(&self, level: &Level, request: &Request) -> Option<Route> {
+        let mut run = Run::NEW;
+        run.advance(&Context::new(self, level, request)?, i64::MAX);
+        match run.phase {
+            Phase::Done(route) => route,
+            Phase::Starting | Phase::Searching(_) => None,
+        }
+    }
+}
+
+impl Run {
+    const NEW: Self = Self {
+        phase: Phase::Starting,
+        is_partial: false,
+    };
+
+    fn advance(&mut self, context: &Context<'_>, mut work: i64) {
+        while work > 0 {
+            match &mut self.phase {
+                Phase::Starting => {
+                    work -= if context.air.is_some() {
+                        FLIGHT_ENDS_WORK
+                    } else {
+                        ENDS_WORK
+                    };
+                    self.phase = self.start(context).unwrap_or(Phase::Done(None));
+                }
+                Phase::Searching(search) => {
+                    let last = loop {
+                        let Some(index) = search.frontier.take() else {
+                            break None;
+                        };
+                        match search.frontier.nodes[index as usize].place {
+                            Place::Goal => break Some(index),
+                            Place::Polygon(_) => work -= POLYGON_WORK,
+                            Place::Voxel(_) | Place::Gate(_) | Place::Start => work -= VOXEL_WORK,
+                        }
+                        search.expand(context, index);
+                        if work <= 0 {
+                            return;
+                        }
+                    };
+                    if let Some(phase) =
+                        finish(context, search, last, &mut self.is_partial, &mut work)
+                    {
+                        self.phase = phase;
+                    }
+                }
+                Phase::Done(_) => return,
+            }
+        }
+    }
+
+    fn start(&mut self, context: &Context<'_>) -> Option<Phase> {
+        let start = context.start().ok()?;
+        if let Ok(goal) = context.end(context.request.to) {
+            if context.air.is_none() && !context.share_island(&start, &goal) {
+                return self.start_partial(context, start);
+            }
+            if let Some(route) = path::straight_walk(context, &start, &goal) {
+                return Some(Phase::Done(Some(route)));
+            }
+            let search = AStar::new(context, start, goal);
+            if context.air.is_none() || may_fly_between(context, &search) {
+                return Some(Phase::Searching(search));
+            }
+        }
+        self.start_partial(context, start)
+    }
+
+    fn start_partial(&mut self, context: &Context<'_>, start: End) -> Option<Phase> {
+        if !context.request.partial || !context.request.to.is_finite() {
+            return None;
+        }
+        self.is_partial = true;
+        Some(Phase::Searching(AStar::new(
+            context,
+            start,
+            End::Surface(context.nearest_reachable(&start)?),
+        )))
+    }
+}
+
+impl Context<'_> {
+    fn share_island(&self, start: &End, goal: &End) -> bool {
+        let island = |end: &End| {
+            Some(
+                self.islands()
+                    .of_polygon(self.mesh, end.location()?.polygon),
+            )
+        };
+        island(start) == island(goal)
+    }
+}
+
+/// Returns false if the ends of a search through the air are known to be apart.
+fn may_fly_between(context: &Context<'_>, search: &AStar) -> bool {
+    let (Some(air), Some(airways)) = (context.air, &search.airways) else {
+        return true;
+    };
+    let islands = context.islands();
+    let of_polygon = |location: Location| islands.of_polygon(context.mesh, location.polygon);
+    let touched = |end: &End, joins: &[Place]| {
+        let voxels = joins.iter().filter_map(|place| match place {
+            Place::Voxel(index) => Some(islands.of_air(air.part_of(*index))),
+            _ => None,
+        });
+        Vec::from_iter(voxels.chain(end.location().map(of_polygon)))
+    };
+    let of_goal = touched(&search.goal, &airways.goal.joins);
+    let of_start = touched(&search.start, &airways.start.joins);
+    // An end on a mover is open to the rest of the level if a gate is in sight of it, or of its island.
+    let is_open = |own: &[u32], joins: &[Place]| {
+        let mut landings = airways.gates.iter().filter_map(|gate| gate.landing);
+        joins.iter().any(|place| matches!(place, Place::Gate(_)))
+            || landings.any(|landing| own.contains(&of_polygon(landing)))
+    };
+    airways.is_direct
+        || of_start.iter().any(|island| of_goal.contains(island))
+        || is_open(&of_start, &airways.start.joins)
+        || is_open(&of_goal, &airways.goal.joins)
+}
+
+/// Returns the phase after a search has reached the goal at the node `last`, or has run out of nodes.
+/// With `None`, the search has been set to run again.
+fn finish(
+    context: &Context<'_>,
+    search: &mut AStar,
+    last: Option<u32>,
+    is_partial: &mut bool,
+    work: &mut i64,
+) -> Option<Phase> {
+    let Some(last) = last else {
+        let nearest = context
+            .request
+            .partial
+            .then(|| nearest_visited(context, search))
+            .flatten();
+        let Some(nearest) = nearest.filter(|nearest| search.goal.location() != Some(*nearest))
+        else {
+            return Some(Phase::Done(None));
+        };
+        *is_partial = true;
+        search.goal = End::Surface(nearest);
+        search.refute([]);
+        return None;
+    };
+    let nodes = search.frontier.path(last);
+    let mut survey_probe = context.probe;
+    survey_probe.time = context.navigation.time;
+    let mut refuted: Vec<LinkId> = Vec::new();
+    for pair in nodes.windows(2) {
+        if let (Place::Polygon(from), Via::Link(index)) = (pair[0].place, pair[1].via) {
+            let link = &context.mesh.tile(from).links[index as usize];
+            *work -= if link.origin == Origin::Found {
+                LINK_WORK
+            } else {
+                0
+            };
+            if !confirm(&survey_probe, context.mesh, context.agent, link) {
+                refuted.push((from.tile, index));
+            }
+        }
+    }
+    if !refuted.is_empty() {
+        return (search.refute(refuted) > MAX_REFUTED_LINKS).then_some(Phase::Done(None));
+    }
+    let gates = search
+        .airways
+        .as_ref()
+        .map_or(&[][..], |airways| &airways.gates);
+    let route = path::build(context, &nodes, &search.start, &search.goal, gates);
+    let cost = search.frontier.nodes[last as usize].cost;
+    Some(Phase::Done(Some(Route {
+        cost,
+        is_partial: *is_partial,
+        ..route
+    })))
+}
+
+/// Returns the closest point to the request's goal on the polygons that a search has come to.
+fn nearest_visited(context: &Context<'_>, search: &AStar) -> Option<Location> {
+    let candidates = search.frontier.nodes.iter().filter_map(|node| {
+        let Place::Polygon(id) = node.place else {
+            return None;
+        };
+        let polygon = context.mesh.polygon(id);
+        let goal = context.probe.convert(
+            context.request.to,
+            super::survey::WORLD,
+            context.mesh.tile(id).frame,
+        );
+        // Only the node's own point is known to be clear of tolls and within the agent's energy.
+        let point = if context.is_tolled(id) || node.strain > 0.0 || !polygon.is_floor() {
+            node.point
+        } else {
+            polygon.closest_point(goal)
+        };
+        context
+            .pace(&polygon)
+            .is_finite()
+            .then(|| (point.distance(goal), Location { polygon: id, point }))
+    });
+    let (_, location) = candidates.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some(context.mesh.grounded(&context.probe, location))
+}
