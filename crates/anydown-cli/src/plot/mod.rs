@@ -1,15 +1,18 @@
-//! `anydown plot`: draws a picture of a field. Each picture is built as SVG, and a PNG is rendered
+//! `anydown plot`: draws a picture of a field or a navigation mesh. Each picture is built as SVG, and a PNG is rendered
 //! from that.
 
 mod figure;
+mod mesh;
 mod profile;
 mod slice;
 mod ticks;
+mod view;
 
 use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use anydown::Level;
 use anydown::formats::{Problem, write_whole};
 use anydown::glam::Vec3;
 
@@ -18,6 +21,7 @@ use crate::input::{self, has_extension};
 use crate::output::write_json;
 use crate::parse;
 use crate::query_options::QueryOptions;
+use crate::route::{AgentOptions, AgentPreset};
 use crate::terminal::escape;
 
 /// The values that `--size` accepts, in metres.
@@ -43,7 +47,19 @@ enum Plane {
     Yz,
 }
 
+impl Plane {
+    /// Returns the direction from the plane toward the viewer.
+    fn normal(self) -> Vec3 {
+        match self {
+            Self::Xy => Vec3::Z,
+            Self::Xz => Vec3::Y,
+            Self::Yz => Vec3::NEG_X,
+        }
+    }
+}
+
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("agent").multiple(true).requires("mesh").args(["moves", "without", "character"]))]
 pub(crate) struct Arguments {
     /// A scene file, glTF level, mesh, vector field or built-in scene
     scene: PathBuf,
@@ -53,6 +69,11 @@ pub(crate) struct Arguments {
     /// Plot this source's strength against height, and not a slice
     #[arg(long, value_name = "SOURCE", conflicts_with_all = ["plane", "normal", "center", "style"])]
     profile: Option<String>,
+    /// Plot this agent's navigation mesh, and not a slice. It is seen from above, and cut off at --center
+    #[arg(long, value_enum, value_name = "AGENT", conflicts_with_all = ["profile", "style", "channel"])]
+    mesh: Option<AgentPreset>,
+    #[command(flatten)]
+    agent_options: AgentOptions,
     /// Which way the slice lies [default: xy, or yz if the scene is longer that way]
     #[arg(long, value_enum, ignore_case = true)]
     plane: Option<Plane>,
@@ -70,6 +91,13 @@ pub(crate) struct Arguments {
     style: Style,
     #[command(flatten)]
     query: QueryOptions,
+}
+
+impl Arguments {
+    /// Returns the direction toward the viewer, if a flag gives it.
+    fn normal(&self) -> Option<Vec3> {
+        self.normal.or(self.plane.map(Plane::normal))
+    }
 }
 
 fn parse_direction(text: &str) -> Result<Vec3, String> {
@@ -94,11 +122,12 @@ pub(crate) fn run(arguments: &Arguments, json: bool, out: &mut impl Write) -> Re
     }
     let scene = input::load_for_output(&arguments.scene, file)?;
     arguments.query.warn_of_unknown_channel(&scene);
-    let field = scene.field()?;
+    input::check_not_input(arguments.agent_options.file(), file)?;
 
-    let figure = match &arguments.profile {
-        Some(name) => profile::draw(arguments, &field, name)?,
-        None => slice::draw(arguments, &scene, &field)?,
+    let figure = match (&arguments.profile, arguments.mesh) {
+        (Some(name), _) => profile::draw(arguments, &scene.field()?, name)?,
+        (None, Some(preset)) => mesh::draw(arguments, &Level::new(scene)?, preset)?,
+        (None, None) => slice::draw(arguments, &scene, &scene.field()?)?,
     };
     let bytes = if is_png {
         figure

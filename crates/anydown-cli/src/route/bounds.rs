@@ -8,12 +8,17 @@ use anydown::space::Aabb;
 
 use crate::failure::LimitError;
 
-/// The margin around the endpoints in the first survey of a large scene, in metres.
-pub(super) const INITIAL_MARGIN: f32 = 40.0;
+/// A box that holds everything.
+pub(crate) const EVERYWHERE: Aabb = Aabb {
+    min: Vec3::NEG_INFINITY,
+    max: Vec3::INFINITY,
+};
+/// The margin around the endpoints that a survey covers, in metres.
+const MARGIN: f32 = 16.0;
 /// The maximum distance from the origin to an endpoint along any axis, in metres.
 const MAX_COORDINATE: f32 = 100_000.0;
-/// The maximum distance between two endpoints along any axis, in metres.
-const MAX_SPAN: f32 = Navigation::LARGEST - 2.0 * INITIAL_MARGIN;
+/// The maximum distance between two endpoints along any axis, in metres. It leaves room for the margins.
+const MAX_SPAN: f32 = 7920.0;
 /// How far a survey stays under the largest size, in metres, so that rounding cannot exceed it.
 const ROUNDING_SLACK: f32 = 1.0;
 
@@ -56,7 +61,7 @@ impl EndpointBounds {
 }
 
 /// Returns the bounding box of `points`, grown by `margin` metres on each side.
-pub(super) fn bounding_box(points: &[Vec3], margin: f32) -> Aabb {
+pub(crate) fn bounding_box(points: &[Vec3], margin: f32) -> Aabb {
     let min = points.iter().copied().fold(Vec3::MAX, Vec3::min);
     let max = points.iter().copied().fold(Vec3::MIN, Vec3::max);
     Aabb::new(min - margin, max + margin)
@@ -67,11 +72,22 @@ pub(super) fn contains(outer: &Aabb, inner: &Aabb) -> bool {
     outer.distance(inner.min) == 0.0 && outer.distance(inner.max) == 0.0
 }
 
-/// Returns the bounding box of `endpoints`, grown by `margin` metres on each side, or by as much as
-/// one survey can cover.
-pub(super) fn survey_bounds(endpoints: &[Vec3], margin: f32) -> Aabb {
-    let bounds = bounding_box(endpoints, 0.0);
-    let max_margins = (Navigation::LARGEST - ROUNDING_SLACK - bounds.size()) * 0.5;
-    let margins = max_margins.min(Vec3::splat(margin));
-    Aabb::new(bounds.min - margins, bounds.max + margins)
+/// Returns the box around `level` and `endpoints`. Along an axis on which that is too large for one
+/// survey, it returns the largest part of it that is centred on the endpoints as nearly as may be.
+pub(crate) fn survey_bounds(level: Aabb, endpoints: &[Vec3]) -> Aabb {
+    let ends = match endpoints {
+        [] => level,
+        _ => bounding_box(endpoints, MARGIN),
+    };
+    let whole = bounding_box(&[level.min, level.max, ends.min, ends.max], 0.0);
+    let largest = Vec3::splat(Navigation::LARGEST - ROUNDING_SLACK);
+    let min = (ends.center() - largest * 0.5)
+        .min(whole.max - largest)
+        .max(whole.min);
+    let max = whole.max.min(min + largest);
+    // The centre of a survey must be in range too.
+    Aabb::new(
+        min.max(-2.0 * MAX_COORDINATE - max),
+        max.min(2.0 * MAX_COORDINATE - min),
+    )
 }

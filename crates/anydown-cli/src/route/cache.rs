@@ -15,7 +15,7 @@ const HEADER_BYTES: u64 = 64;
 
 /// Loads the navigation data at `path`, and migrates a file that is in an earlier format.
 ///
-/// Returns `None` if the file is missing or was not made for `level`.
+/// Returns `None` if the file is missing, is damaged or was not made for `level`.
 ///
 /// # Errors
 /// Returns an error if the file is not known to be navigation data, so that it is not overwritten.
@@ -64,7 +64,8 @@ fn read_navigation_data(path: &Path) -> io::Result<Option<Vec<u8>>> {
     let mut file = File::open(path)?;
     let mut bytes = Vec::new();
     (&mut file).take(HEADER_BYTES).read_to_end(&mut bytes)?;
-    if !Navigation::is_stored_in(&bytes) {
+    // A write that was cut short can leave an empty file, in which there is nothing to lose.
+    if !bytes.is_empty() && !Navigation::is_stored_in(&bytes) {
         return Ok(None);
     }
     file.read_to_end(&mut bytes)?;

@@ -1,7 +1,11 @@
 //! `anydown route`: finds routes through a scene or a voxel map.
 
-mod bounds;
+mod agent;
+pub(crate) mod bounds;
 mod cache;
+mod costs;
+mod execute;
+mod reason;
 mod report;
 mod scene;
 mod voxel_map;
@@ -11,36 +15,16 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anydown::glam::Vec3;
-use anydown::nav::Agent;
 
+pub(crate) use self::agent::{AgentOptions, AgentPreset};
+use self::costs::CostOptions;
 use self::report::Reporter;
 use crate::failure::{Failure, LimitError};
 use crate::input::has_extension;
 use crate::{parse, points};
 
-/// The kinds of agent that `--agent` can name.
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub(crate) enum AgentPreset {
-    /// Obeys the field: it walks, steps, jumps and drops
-    Walker,
-    /// Has every gravity power too
-    Shifter,
-    /// Flies
-    Flyer,
-}
-
-impl AgentPreset {
-    pub(crate) fn agent(self) -> Agent {
-        match self {
-            Self::Walker => Agent::walker(),
-            Self::Shifter => Agent::shifter(),
-            Self::Flyer => Agent::flyer(),
-        }
-    }
-}
-
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("ends").required(true).args(["from", "pairs"]))]
+#[command(group = clap::ArgGroup::new("work").required(true).multiple(true).args(["from", "pairs", "export"]))]
 pub(crate) struct Arguments {
     /// A scene, or a voxel map whose name ends in .3dmap
     scene: PathBuf,
@@ -51,12 +35,22 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "X,Y,Z", value_parser = parse::vector, allow_hyphen_values = true, requires = "from")]
     to: Option<Vec3>,
     /// A CSV file with two points in each row, or for a voxel map, a .3dscen file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
     pairs: Option<PathBuf>,
     /// Who travels
     #[arg(long, value_enum, default_value = "shifter")]
     agent: AgentPreset,
-    /// Also follow each route with the real controller
+    #[command(flatten)]
+    agent_options: AgentOptions,
+    #[command(flatten)]
+    costs: CostOptions,
+    /// Where there is no route, say why, and where the nearest break is
+    #[arg(long)]
+    explain: bool,
+    /// Write the agent's mesh, its links and the routes to this .glb file
+    #[arg(long, value_name = "FILE")]
+    export: Option<PathBuf>,
+    /// Also follow each route with the real controller, among the scene's loose bodies
     #[arg(long)]
     execute: bool,
     /// Search exhaustively, which is far slower. In a scene this finds the cheapest route in the navigation graph, and on a voxel map the shortest path from cell to cell

@@ -1,6 +1,7 @@
 //! Prints the result of each route search.
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -8,8 +9,10 @@ use anydown::glam::Vec3;
 use anydown::nav::Move;
 use serde::Serialize;
 
+use super::reason::Reason;
 use crate::failure::EXIT_FINDINGS;
 use crate::output::{format_vector, variant_name, write_json};
+use crate::terminal::escape;
 
 /// The result of one search. This is the line that `--json` prints.
 #[derive(Default, Serialize)]
@@ -21,6 +24,8 @@ pub(super) struct Report {
     /// How long the search took, in microseconds.
     pub(super) micros: f64,
     pub(super) steps: Vec<StepReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) reason: Option<Reason>,
     #[serde(flatten)]
     pub(super) journey: Option<JourneyReport>,
 }
@@ -38,6 +43,8 @@ pub(super) struct JourneyReport {
     pub(super) arrived: bool,
     pub(super) seconds: f32,
     pub(super) damage: f32,
+    /// The position of the feet when the journey ended.
+    pub(super) end: Option<Vec3>,
 }
 
 /// Prints reports, and remembers whether any route failed.
@@ -68,6 +75,24 @@ impl<W: Write> Reporter<W> {
         }
     }
 
+    /// Reports an export that was the command's only work.
+    pub(super) fn print_export(
+        &mut self,
+        file: &Path,
+        polygons: usize,
+        links: usize,
+    ) -> io::Result<()> {
+        if self.json {
+            let line = serde_json::json!({ "file": file.to_string_lossy(), "polygons": polygons, "links": links });
+            return write_json(&mut self.out, &line);
+        }
+        let file = escape(file.display());
+        writeln!(
+            self.out,
+            "wrote {polygons} polygons and {links} links to {file}"
+        )
+    }
+
     /// Returns success if every route was found, and every journey arrived.
     pub(super) fn exit_code(&self) -> ExitCode {
         if self.has_failure {
@@ -84,27 +109,31 @@ pub(super) fn micros_since(start: Instant) -> f64 {
 }
 
 fn write_text(out: &mut impl Write, report: &Report) -> io::Result<()> {
-    let Some(length) = report.length else {
-        return writeln!(out, "no route");
-    };
-    if report.found {
-        let micros = report.micros;
-        writeln!(out, "a route of {length:.2}, found in {micros:.0} µs")?;
-    } else {
-        writeln!(
+    let micros = report.micros;
+    match report.length {
+        Some(length) if report.found => {
+            writeln!(out, "a route of {length:.2}, found in {micros:.0} µs")?
+        }
+        Some(length) => writeln!(
             out,
             "no route; the nearest that can be reached is {length:.2} away"
-        )?;
+        )?,
+        None => writeln!(out, "no route")?,
+    }
+    if let Some(reason) = &report.reason {
+        writeln!(out, "  {}", reason.message)?;
     }
     for step in &report.steps {
         let kind = variant_name(step.kind).replace('_', " ");
         writeln!(out, "  {kind:<18} to {}", format_vector(step.position))?;
     }
-    if let Some(journey) = &report.journey {
+    if let Some(journey) = &report.journey
+        && let Some(end) = journey.end
+    {
         let outcome = if journey.arrived {
-            "arrived"
+            "arrived".to_owned()
         } else {
-            "gave up"
+            format!("gave up at {}", format_vector(end))
         };
         writeln!(
             out,

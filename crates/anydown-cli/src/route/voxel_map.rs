@@ -20,6 +20,16 @@ pub(super) fn run(
         let cause = "no controller moves through a voxel map";
         return Err(Problem::new(&arguments.scene, cause, "leave out --execute").into());
     }
+    if arguments.explain
+        || arguments.export.is_some()
+        || arguments.agent_options.is_given()
+        || arguments.costs.is_given()
+    {
+        let cause = "a voxel map has no navigation mesh, no moves and no areas";
+        let fix =
+            "leave out --explain, --export, --moves, --without, --character, --cost and --forbid";
+        return Err(Problem::new(&arguments.scene, cause, fix).into());
+    }
     let map = formats::load_voxel_map(&arguments.scene)?;
     let pairs: Vec<[IVec3; 2]> = match &arguments.pairs {
         Some(path) if has_extension(path, "3dscen") => formats::load_scenarios(path, &map)?

@@ -99,6 +99,7 @@ fn route_takes_any_number() {
     sweep(&[
         "route ball.toml --execute --from 0,10,0 --to N,0,N",
         "route ball.toml --execute --partial --from N,N,N --to N,N,N",
+        "route ball.toml --explain --agent walker --from 0,10,0 --to 0,N,0",
         "route m.3dmap --from 0,0,0 --to N,N,N",
     ]);
 }
@@ -190,13 +191,13 @@ fn work_past_a_limit_is_refused_with_a_value_that_fits() {
     ] {
         assert_refused(&run(&files, arguments), &words);
     }
-    // No walker gets there, so the survey is widened as far as it can be.
+    // No walker gets there, and the survey is nearly as large as it can be.
     let widest = run(
         &[],
         "route ball.toml --agent walker --from 0,10,0 --to 7920,0,0",
     );
     assert_eq!(widest.status.code(), Some(1));
-    assert_eq!(widest.stdout, b"no route\n");
+    assert!(widest.stdout.starts_with(b"no route\n"));
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod limits;
 mod plot;
 mod probe;
 mod route;
+mod route_options;
 #[cfg(unix)]
 mod safe_writes;
 mod sim;

@@ -39,6 +39,8 @@ use std::sync::Arc;
 
 pub use bundle::Bundle;
 pub use file_reader::read_text;
+#[cfg(feature = "nav")]
+pub use gltf::navigation::navigation_to_glb;
 pub use problem::Problem;
 pub use scene_file::schema::scene_schema;
 #[cfg(feature = "motion")]

@@ -4,7 +4,7 @@ use anydown::Field;
 use anydown::glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::grid::{self, Grid};
-use super::view::View;
+use crate::plot::view::View;
 use crate::query_options::QueryOptions;
 
 /// If less than this fraction of gravity lies in the slice, it is shown as pointing out of it.
@@ -22,7 +22,7 @@ pub(super) struct FieldSamples {
 impl FieldSamples {
     /// Samples `field` across `view`. No point is marked as solid yet.
     pub(super) fn new(view: &View, field: &Field, query: &QueryOptions) -> Self {
-        let grid = view.grid();
+        let grid = Grid::covering(view);
         let positions: Vec<Vec3> = grid
             .points()
             .map(|point| view.unproject(grid::to_pixel(point)))

@@ -2,8 +2,10 @@
 
 use anydown::glam::{IVec2, Vec2};
 
+use crate::plot::view::{CELL_SIZE, View};
+
 /// The distance between neighbouring grid points, in pixels.
-pub(super) const SPACING: f32 = 2.0;
+pub(super) const SPACING: f32 = CELL_SIZE;
 
 /// A rectangle of grid points, which are indexed row by row.
 #[derive(Clone, Copy)]
@@ -15,6 +17,11 @@ pub(super) struct Grid {
 }
 
 impl Grid {
+    /// Returns the grid points that cover the plot.
+    pub(super) fn covering(view: &View) -> Self {
+        Self::spanning(IVec2::ZERO, (view.size / SPACING).as_ivec2())
+    }
+
     /// Returns the rectangle from `first` to `last`, including both. It may be empty.
     pub(super) fn spanning(first: IVec2, last: IVec2) -> Self {
         let size = (last - first + 1).max(IVec2::ZERO);

@@ -1,6 +1,6 @@
 //! Draws a planar slice through a scene.
 //!
-//! 1. [`view`] chooses the plane and the scale.
+//! 1. A [`View`] holds the plane and the scale.
 //! 2. [`field_samples`] samples gravity on a [`grid`] that covers the plot.
 //! 3. [`outlines`] traces solids, sources, areas and handovers, using [`contours`].
 //! 4. The layers are drawn from the bottom up: a [`heatmap`] of strength, [`streamlines`] or
@@ -16,16 +16,20 @@ mod labels;
 mod legend;
 mod outlines;
 mod streamlines;
-mod view;
 
+use anydown::glam::Vec3;
+use anydown::space::Aabb;
 use anydown::{Field, Scene};
 
 use self::field_samples::FieldSamples;
-use self::view::View;
 use super::figure::Figure;
-use super::{Arguments, Style};
+use super::view::{Framing, View};
+use super::{Arguments, Plane, Style};
 use crate::failure::LimitError;
 use crate::output::format_vector;
+
+/// A scene is seen from the side if it is more than this many times as long in z as in x.
+const SIDE_VIEW_RATIO: f32 = 1.2;
 
 /// Draws the slice that `arguments` ask for.
 pub(super) fn draw(
@@ -33,7 +37,18 @@ pub(super) fn draw(
     scene: &Scene,
     field: &Field,
 ) -> Result<Figure, LimitError> {
-    let view = View::new(arguments, scene);
+    let time = arguments.query.time;
+    let extent = scene.shape_extent(time);
+    let normal = arguments.normal().unwrap_or(default_plane(extent).normal());
+    let center = default_center(scene, time, extent, normal);
+    let view = View::new(
+        arguments,
+        &Framing {
+            extent,
+            normal,
+            center,
+        },
+    );
     view.check_precision()?;
     let mut samples = FieldSamples::new(&view, field, &arguments.query);
     let outlines = outlines::trace_all(&view, scene, field, &arguments.query, &mut samples);
@@ -70,4 +85,30 @@ fn titled_figure(arguments: &Arguments, view: &View) -> Figure {
         subtitle.push_str(&format!(", on channel {channel}"));
     }
     Figure::new(view.size, &title, &subtitle)
+}
+
+fn default_plane(extent: Aabb) -> Plane {
+    if extent.size().z > extent.size().x * SIDE_VIEW_RATIO {
+        Plane::Yz
+    } else {
+        Plane::Xy
+    }
+}
+
+/// Returns the centre of `extent`, moved along `normal` so that the slice passes through the centre
+/// of the first finite source.
+fn default_center(scene: &Scene, time: f64, extent: Aabb, normal: Vec3) -> Vec3 {
+    let first_finite = scene
+        .sources
+        .iter()
+        .find(|source| source.shape.bounds().is_finite());
+    let offset = match first_finite {
+        Some(source) => {
+            let pose = source.placement.at_time(time).pose;
+            let source_center = pose.to_world(source.shape.bounds().center());
+            (source_center - extent.center()).project_onto(normal)
+        }
+        None => Vec3::ZERO,
+    };
+    extent.center() + offset
 }

@@ -8,8 +8,8 @@ use anydown::{Field, Placement, Pose, Scene, Shape, Solid};
 use super::contours::RegionMap;
 use super::field_samples::FieldSamples;
 use super::grid::{self, Grid};
-use super::view::{View, corners};
 use crate::plot::figure::Polyline;
+use crate::plot::view::{View, corners};
 use crate::query_options::QueryOptions;
 
 /// A distance in pixels that stands in for the size of an infinite shape.
@@ -148,7 +148,7 @@ pub(super) fn trace_all<'a>(
 /// Returns the borders at which the dominant source changes.
 fn handovers(view: &View, field: &Field, query: &QueryOptions) -> Vec<Polyline> {
     let dominant_source = |pixel: Vec2| field.sample(query.at(view.unproject(pixel))).source;
-    RegionMap::new(view.grid(), dominant_source).contours()
+    RegionMap::new(Grid::covering(view), dominant_source).contours()
 }
 
 /// Returns the cross-section of a solid. That of a shell lies between its shape and the same shape
@@ -196,7 +196,7 @@ fn covering_grid(view: &View, shape: &Shape, pose: Pose, growth: f32) -> Option<
     if min.z > 0.0 || max.z < 0.0 {
         return None;
     }
-    let plot = view.grid();
+    let plot = Grid::covering(view);
     let to_grid_point = |pixel: Vec3| {
         let point = (pixel.truncate() / grid::SPACING).as_ivec2();
         point.clamp(plot.first - CLAMP_PADDING, plot.last() + CLAMP_PADDING)

@@ -17,11 +17,15 @@ mod hierarchy;
 mod item;
 mod json;
 mod material;
+#[cfg(feature = "nav")]
+pub(super) mod navigation;
 mod objects;
 mod physics;
+#[cfg(feature = "worldgen")]
+pub(crate) mod solids;
 mod transform;
 pub(super) mod uri;
-#[cfg(feature = "worldgen")]
+#[cfg(any(feature = "nav", feature = "worldgen"))]
 pub(crate) mod write;
 
 use std::path::Path;

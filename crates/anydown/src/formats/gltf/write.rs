@@ -1,15 +1,11 @@
-//! Writes solids as a GLB file, with one node for each, which an `[[import]]` reads back.
+//! Assembles a GLB file from nodes, meshes and materials.
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::accessor::ComponentType;
 use super::glb::{CHUNK_HEADER_BYTES, HEADER_BYTES, MAGIC, VERSION};
-use crate::scene::{Solid, SurfaceMesh};
-use crate::shape::{Mesh, Shape};
-use crate::space::{Aabb, Placement};
+use crate::scene::SurfaceMesh;
+use crate::space::Aabb;
 
 /// This is glTF's `target` for a buffer view of vertex attributes.
 const ARRAY_BUFFER: u32 = 34962;
@@ -19,17 +15,6 @@ const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 const ALIGNMENT: usize = 4;
 /// The PBR roughness of every material, from 0 to 1.
 const ROUGHNESS: f64 = 0.85;
-
-/// Encodes `solids` as a GLB file. Each node's pose is relative to its solid's parent.
-///
-/// Normals are left out, because every face is flat-shaded.
-pub(crate) fn glb(solids: &[Solid]) -> Vec<u8> {
-    let mut writer = Writer::default();
-    for solid in solids {
-        writer.add_node(solid);
-    }
-    writer.finish()
-}
 
 /// Converts `value` to a JSON number with only the digits that an `f32` needs. A cast to `f64` would add more.
 pub(crate) fn number(value: f32) -> Value {
@@ -42,97 +27,30 @@ pub(crate) fn numbers(values: &[f32]) -> Value {
     values.iter().copied().map(number).collect()
 }
 
-/// Returns the spin and the shuttle of `placement` as a scene file's `motion` table, or `None` if it is still.
-pub(crate) fn motion(placement: &Placement) -> Option<Value> {
-    if placement.is_still() {
-        return None;
-    }
-    let mut keys = json!({ "spin": numbers(&placement.motion.spin.to_array()) });
-    if let Some(shuttle) = placement.motion.shuttle {
-        keys["shuttle"] = json!({
-            "offset": numbers(&shuttle.offset.to_array()),
-            "period": number(shuttle.period),
-            "phase": number(shuttle.phase),
-        });
-    }
-    Some(keys)
-}
-
-/// Returns the keys for a node's `extras.anydown`, which hold what glTF itself cannot express.
-fn extras(solid: &Solid) -> Map<String, Value> {
-    let look = solid.look;
-    let mut keys = Map::new();
-    keys.insert("pattern".into(), json!(look.pattern));
-    keys.insert("pattern_size".into(), number(look.pattern_size));
-    if look.draw_from > 0.0 {
-        keys.insert("draw_from".into(), number(look.draw_from));
-    }
-    if let Some(draw_to) = look.draw_to {
-        keys.insert("draw_to".into(), number(draw_to));
-    }
-    if !solid.collides {
-        keys.insert("collides".into(), false.into());
-    }
-    if !solid.visible {
-        keys.insert("visible".into(), false.into());
-    }
-    if let Some(motion) = motion(&solid.placement) {
-        keys.insert("motion".into(), motion);
-    }
-    keys
-}
-
-/// Accumulates a file's one buffer and its top-level arrays. An `add_` method returns the new item's index.
+/// Accumulates a file's one buffer and its top-level arrays. A method that returns a number returns the item's index.
 #[derive(Default)]
-struct Writer {
+pub(super) struct Writer {
     buffer: Vec<u8>,
     buffer_views: Vec<Value>,
     accessors: Vec<Value>,
     materials: Vec<Value>,
     meshes: Vec<Value>,
     nodes: Vec<Value>,
-    /// The index of each mesh shape that has been written, so that solids which share one still do.
-    mesh_indices: HashMap<*const Mesh, usize>,
 }
 
 impl Writer {
-    fn add_node(&mut self, solid: &Solid) -> usize {
-        let mesh = self.find_or_add_mesh(solid);
-        let pose = solid.placement.pose;
-        self.nodes.push(json!({
-            "name": solid.name,
-            "mesh": mesh,
-            "translation": numbers(&pose.position.to_array()),
-            "rotation": numbers(&pose.rotation.to_array()),
-            "extras": { "anydown": extras(solid) },
-        }));
-        self.nodes.len() - 1
+    pub(super) fn add_node(&mut self, node: Value) {
+        self.nodes.push(node);
     }
 
-    fn find_or_add_mesh(&mut self, solid: &Solid) -> usize {
-        let Shape::Mesh(mesh) = &solid.shape else {
-            return self.add_mesh(solid);
-        };
-        if let Some(&index) = self.mesh_indices.get(&Arc::as_ptr(mesh)) {
-            return index;
-        }
-        let index = self.add_mesh(solid);
-        self.mesh_indices.insert(Arc::as_ptr(mesh), index);
-        index
-    }
-
-    fn add_mesh(&mut self, solid: &Solid) -> usize {
-        let mut primitives = Vec::new();
-        for surface in &solid.surface() {
-            primitives.push(self.write_primitive(surface));
-        }
-        let mesh = json!({ "name": solid.name, "primitives": primitives });
-        self.meshes.push(mesh);
+    pub(super) fn add_mesh(&mut self, name: &str, primitives: &[Value]) -> usize {
+        self.meshes
+            .push(json!({ "name": name, "primitives": primitives }));
         self.meshes.len() - 1
     }
 
     /// Adds the accessors and the material of `surface`, and returns the primitive that refers to them.
-    fn write_primitive(&mut self, surface: &SurfaceMesh) -> Value {
+    pub(super) fn write_primitive(&mut self, surface: &SurfaceMesh) -> Value {
         let mut attributes = json!({ "POSITION": self.add_positions(surface) });
         if !surface.colors.is_empty() {
             attributes["COLOR_0"] = self.add_colors(surface).into();
@@ -142,7 +60,7 @@ impl Writer {
         json!({ "attributes": attributes, "indices": indices, "material": material })
     }
 
-    fn add_positions(&mut self, surface: &SurfaceMesh) -> usize {
+    pub(super) fn add_positions(&mut self, surface: &SurfaceMesh) -> usize {
         let bounds = Aabb::around(surface.positions.iter().copied());
         let accessor = json!({
             "componentType": ComponentType::F32.code(),
@@ -214,7 +132,7 @@ impl Writer {
         self.accessors.len() - 1
     }
 
-    fn find_or_add_material(&mut self, surface: &SurfaceMesh) -> usize {
+    pub(super) fn find_or_add_material(&mut self, surface: &SurfaceMesh) -> usize {
         let color = surface.color.unwrap_or([1.0; 4]);
         let mut material = json!({
             "pbrMetallicRoughness": {
@@ -238,9 +156,14 @@ impl Writer {
     }
 
     /// Returns the GLB file: its header, its JSON chunk and its binary chunk.
-    fn finish(self) -> Vec<u8> {
+    pub(super) fn finish(self) -> Vec<u8> {
+        let asset = json!({ "version": "2.0", "generator": "anydown" });
+        // glTF allows no empty array and no empty buffer.
+        if self.nodes.is_empty() {
+            return pack(&json!({ "asset": asset }), &[]);
+        }
         let root = json!({
-            "asset": { "version": "2.0", "generator": "anydown" },
+            "asset": asset,
             "extensionsUsed": ["KHR_materials_emissive_strength"],
             "scene": 0,
             "scenes": [{ "nodes": Vec::from_iter(0..self.nodes.len()) }],
@@ -251,18 +174,27 @@ impl Writer {
             "bufferViews": self.buffer_views,
             "buffers": [{ "byteLength": self.buffer.len() }],
         });
-        let mut json_chunk = root.to_string().into_bytes();
-        pad(&mut json_chunk, b' ');
-
-        let length = HEADER_BYTES + 2 * CHUNK_HEADER_BYTES + json_chunk.len() + self.buffer.len();
-        let mut file = Vec::with_capacity(length);
-        file.extend(MAGIC);
-        file.extend(VERSION.to_le_bytes());
-        file.extend((length as u32).to_le_bytes());
-        append_chunk(&mut file, b"JSON", &json_chunk);
-        append_chunk(&mut file, b"BIN\0", &self.buffer);
-        file
+        pack(&root, &self.buffer)
     }
+}
+
+/// Returns a GLB file that holds `root`, and `buffer` unless it is empty.
+fn pack(root: &Value, buffer: &[u8]) -> Vec<u8> {
+    let mut json_chunk = root.to_string().into_bytes();
+    pad(&mut json_chunk, b' ');
+    let mut chunks = Vec::with_capacity(2 * CHUNK_HEADER_BYTES + json_chunk.len() + buffer.len());
+    append_chunk(&mut chunks, b"JSON", &json_chunk);
+    if !buffer.is_empty() {
+        append_chunk(&mut chunks, b"BIN\0", buffer);
+    }
+    let length = (HEADER_BYTES + chunks.len()) as u32;
+    [
+        &MAGIC[..],
+        &VERSION.to_le_bytes(),
+        &length.to_le_bytes(),
+        &chunks,
+    ]
+    .concat()
 }
 
 fn pad(bytes: &mut Vec<u8>, padding: u8) {

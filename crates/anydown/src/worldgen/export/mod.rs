@@ -11,7 +11,7 @@ use glam::Vec3;
 use self::scene_text::SceneText;
 use self::world_folder::{MANIFEST_FILE, Replace, WorldFolder};
 use crate::formats::Problem;
-use crate::formats::gltf::write::glb;
+use crate::formats::gltf::solids::glb;
 use crate::formats::limits;
 use crate::scene::{Scene, Solid};
 use crate::shape::Shape;

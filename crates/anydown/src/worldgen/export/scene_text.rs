@@ -6,7 +6,8 @@ use glam::Vec3;
 use serde_json::{Value, json};
 
 use crate::field::{Merge, Source};
-use crate::formats::gltf::write::{motion, number, numbers};
+use crate::formats::gltf::solids::motion;
+use crate::formats::gltf::write::{number, numbers};
 use crate::scene::Scene;
 use crate::shape::Shape;
 use crate::space::Placement;

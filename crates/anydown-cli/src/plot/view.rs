@@ -1,29 +1,35 @@
-//! The orthographic view that maps between the world and the pixels of a slice.
+//! The orthographic view that maps between the world and the pixels of a plot.
 
-use anydown::Scene;
-use anydown::glam::{BVec3, IVec2, Vec2, Vec3};
+use anydown::glam::{BVec3, Vec2, Vec3};
 use anydown::space::Aabb;
 
-use super::grid::{self, Grid};
+use super::Arguments;
+use super::figure::{Axes, Axis};
 use crate::failure::LimitError;
 use crate::output::format_vector;
-use crate::plot::figure::{Axes, Axis};
-use crate::plot::{Arguments, Plane};
 
+/// The size of the plot is a multiple of this many pixels, so that a slice can sample it on a grid.
+pub(super) const CELL_SIZE: f32 = 2.0;
 /// The maximum width and height of the plot, in pixels.
 const MAX_SIZE: Vec2 = Vec2::new(960.0, 720.0);
 /// The minimum width and height of the plot, in pixels.
 const MIN_SIZE: Vec2 = Vec2::splat(440.0);
 /// The minimum distance from the centre to the edge of a fitted view, in metres.
 const MIN_HALF_EXTENT: f32 = 1e-3;
-/// A scene is seen from the side if it is more than this many times as long in z as in x.
-const SIDE_VIEW_RATIO: f32 = 1.2;
 /// The minimum number of distinct `f32` positions across a slice.
 const MIN_COLUMNS: f32 = 50.0;
 /// An axis of the plot is named for a world axis if the cosine between them is above this.
 const ALIGNED_COSINE: f32 = 0.9999;
 
-/// The plane of a slice, and the part of it that is shown.
+/// What a view shows by default, and from where.
+pub(super) struct Framing {
+    pub(super) extent: Aabb,
+    /// The direction toward the viewer.
+    pub(super) normal: Vec3,
+    pub(super) center: Vec3,
+}
+
+/// The plane of a plot, and the part of it that is shown.
 pub(super) struct View {
     /// The world position at the middle of the plot.
     pub(super) center: Vec3,
@@ -37,23 +43,20 @@ pub(super) struct View {
 }
 
 impl View {
-    /// Creates the view that `arguments` ask for. Whatever they leave open is fitted to the scene.
-    pub(super) fn new(arguments: &Arguments, scene: &Scene) -> Self {
-        let time = arguments.query.time;
-        let extent = scene.shape_extent(time);
-        let plane = arguments.plane.unwrap_or_else(|| default_plane(extent));
-        let normal = arguments.normal.unwrap_or_else(|| plane_normal(plane));
-        let right = Vec3::Y.cross(normal).try_normalize().unwrap_or(Vec3::X);
-        let up = normal.cross(right);
-        let center = arguments
-            .center
-            .unwrap_or_else(|| default_center(scene, time, extent, normal));
+    /// Creates the view that `arguments` ask for. Whatever they leave open is fitted to `framing`.
+    pub(super) fn new(arguments: &Arguments, framing: &Framing) -> Self {
+        let right = Vec3::Y
+            .cross(framing.normal)
+            .try_normalize()
+            .unwrap_or(Vec3::X);
+        let up = framing.normal.cross(right);
+        let center = arguments.center.unwrap_or(framing.center);
 
         let size_in_metres = match arguments.size {
             Some(width) => MAX_SIZE / MAX_SIZE.x * width,
             None => {
                 let mut half_extent = Vec2::splat(MIN_HALF_EXTENT);
-                for corner in corners(extent) {
+                for corner in corners(framing.extent) {
                     let offset = corner - center;
                     let in_plane = Vec2::new(offset.dot(right), offset.dot(up));
                     half_extent = half_extent.max(in_plane.abs());
@@ -67,7 +70,7 @@ impl View {
             center,
             right,
             up,
-            size: (size / grid::SPACING).round() * grid::SPACING,
+            size: (size / CELL_SIZE).round() * CELL_SIZE,
             metres_per_pixel,
         }
     }
@@ -87,11 +90,6 @@ impl View {
             ),
             format!("give a --size of {suggested_width} or more, or a nearer --center"),
         ))
-    }
-
-    /// Returns the grid points that cover the plot.
-    pub(super) fn grid(&self) -> Grid {
-        Grid::spanning(IVec2::ZERO, (self.size / grid::SPACING).as_ivec2())
     }
 
     /// Returns the world position that is shown at `pixel`.
@@ -144,41 +142,6 @@ impl View {
             }
         }
     }
-}
-
-fn default_plane(extent: Aabb) -> Plane {
-    if extent.size().z > extent.size().x * SIDE_VIEW_RATIO {
-        Plane::Yz
-    } else {
-        Plane::Xy
-    }
-}
-
-/// Returns the direction from `plane` toward the viewer.
-fn plane_normal(plane: Plane) -> Vec3 {
-    match plane {
-        Plane::Xy => Vec3::Z,
-        Plane::Xz => Vec3::Y,
-        Plane::Yz => Vec3::NEG_X,
-    }
-}
-
-/// Returns the centre of `extent`, moved along `normal` so that the slice passes through the centre
-/// of the first finite source.
-fn default_center(scene: &Scene, time: f64, extent: Aabb, normal: Vec3) -> Vec3 {
-    let first_finite = scene
-        .sources
-        .iter()
-        .find(|source| source.shape.bounds().is_finite());
-    let offset = match first_finite {
-        Some(source) => {
-            let pose = source.placement.at_time(time).pose;
-            let source_center = pose.to_world(source.shape.bounds().center());
-            (source_center - extent.center()).project_onto(normal)
-        }
-        None => Vec3::ZERO,
-    };
-    extent.center() + offset
 }
 
 /// Returns the eight corners of a box.
