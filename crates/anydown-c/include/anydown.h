@@ -26,10 +26,10 @@
 #define ANYDOWN_FLYER 2
 
 // It crouches.
-#define ANYDOWN_MOVE_CROUCH (1 << 0)
+#define ANYDOWN_ACTIVE_CROUCH (1 << 0)
 
 // It slides down a wall.
-#define ANYDOWN_MOVE_WALL_SLIDE (1 << 1)
+#define ANYDOWN_ACTIVE_WALL_SLIDE (1 << 1)
 
 // The longer it is held, the higher.
 #define ANYDOWN_BUTTON_JUMP (1 << 0)
@@ -64,7 +64,7 @@
 // Crouches while it is held, and until there is room to stand.
 #define ANYDOWN_BUTTON_CROUCH (1 << 10)
 
-// An agent that obeys the field: it walks, steps, jumps and drops.
+// An agent that obeys the field: it has every move that needs no power.
 #define ANYDOWN_AGENT_WALKER 0
 
 // One that has every gravity power too.
@@ -72,6 +72,9 @@
 
 // One that flies.
 #define ANYDOWN_AGENT_FLYER 2
+
+// The size of an explanation's message, in bytes, including its terminating zero.
+#define ANYDOWN_EXPLANATION_SIZE 256
 
 // It took off.
 #define ANYDOWN_EVENT_JUMPED (1 << 0)
@@ -187,6 +190,7 @@ typedef int32_t AnydownStance;
 #endif // __cplusplus
 
 // How a step is taken. Those from surface run to flip use the power of that name.
+// A ride is a wait for a mover, and a step onto it or off it. On a custom link, the host moves the character.
 enum AnydownMove
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : int32_t
@@ -202,12 +206,45 @@ enum AnydownMove
   ANYDOWN_MOVE_TETHER = 7,
   ANYDOWN_MOVE_FLIP = 8,
   ANYDOWN_MOVE_FLY = 9,
+  ANYDOWN_MOVE_CROUCH = 10,
+  ANYDOWN_MOVE_MANTLE = 11,
+  ANYDOWN_MOVE_CLIMB = 12,
+  ANYDOWN_MOVE_SWIM = 13,
+  ANYDOWN_MOVE_RIDE = 14,
+  ANYDOWN_MOVE_CUSTOM = 15,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum AnydownMove AnydownMove;
 #else
 typedef int32_t AnydownMove;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What keeps an agent from its goal.
+enum AnydownNoRoute
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Nothing: there is a route.
+  ANYDOWN_NO_ROUTE_NONE = 0,
+  // The start is no place for the agent.
+  ANYDOWN_NO_ROUTE_START = 1,
+  // The goal is no place for the agent.
+  ANYDOWN_NO_ROUTE_GOAL = 2,
+  // No move of the agent's leads to the goal's part of the scene.
+  ANYDOWN_NO_ROUTE_CUT_OFF = 3,
+  // Every way passes through a blocked area.
+  ANYDOWN_NO_ROUTE_FORBIDDEN = 4,
+  // Every way takes more energy than the agent has, or a jump that it cannot make.
+  ANYDOWN_NO_ROUTE_BEYOND_AGENT = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AnydownNoRoute AnydownNoRoute;
+#else
+typedef int32_t AnydownNoRoute;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -295,7 +332,7 @@ typedef struct AnydownDetails {
   struct AnydownVec3 ground_normal;
   // The normal of the wall that it touches, or zero.
   struct AnydownVec3 wall_normal;
-  // Each ANYDOWN_MOVE that is under way. Other moves show in the stance.
+  // The ANYDOWN_ACTIVE bit of each move that is under way. Other moves show in the stance.
   uint32_t moves;
 } AnydownDetails;
 
@@ -308,6 +345,18 @@ typedef struct AnydownStep {
   // Of the surface there; zero in the air.
   struct AnydownVec3 normal;
 } AnydownStep;
+
+// Why there is no route.
+typedef struct AnydownExplanation {
+  // The kind of reason.
+  AnydownNoRoute kind;
+  // For a bad end, the agent's nearest ground. For a goal that is cut off, the last point before the nearest break. Otherwise the start.
+  struct AnydownVec3 reachable;
+  // For a bad end, that end. For a goal that is cut off, the first point beyond the nearest break. Otherwise the goal.
+  struct AnydownVec3 unreachable;
+  // The reason in words, with points in a scene file's axes and in metres. It is empty if there is a route.
+  char message[ANYDOWN_EXPLANATION_SIZE];
+} AnydownExplanation;
 
 // How the host's axes and units lie to those of a scene file, which is right-handed and in metres.
 typedef struct AnydownSpace {
@@ -396,11 +445,25 @@ const char *anydown_character_trigger(const struct AnydownCharacter *character,
                                       size_t index,
                                       uint32_t *event);
 
-// Measures `scene` as it is at `time`, for an ANYDOWN_AGENT, on the scene's own threads. It takes about a second for a small level.
+// Builds navigation data for `scene` as it is at `time`, for an ANYDOWN_AGENT with the default settings, on the scene's own threads.
 AnydownStatus anydown_navigation_new(const struct AnydownScene *scene,
                                      uint32_t agent,
                                      double time,
                                      struct AnydownNavigation **navigation);
+
+// The same for an agent with the size, the other settings and the ignored groups of `character`, which may be null.
+AnydownStatus anydown_navigation_new_for(const struct AnydownScene *scene,
+                                         uint32_t agent,
+                                         const struct AnydownCharacter *character,
+                                         double time,
+                                         struct AnydownNavigation **navigation);
+
+// Rebuilds the parts of it in which solids have been added, removed or moved. It goes on covering the same box: the scene's first
+// solids, and 16 m round them. Pass true for `has_gravity_changed` after a source has been switched or moved, to rebuild every part.
+AnydownStatus anydown_navigation_update(struct AnydownNavigation *navigation,
+                                        const struct AnydownScene *scene,
+                                        double time,
+                                        bool has_gravity_changed);
 
 // Frees it.
 void anydown_navigation_free(struct AnydownNavigation *navigation);
@@ -421,6 +484,14 @@ float anydown_route_length(const struct AnydownRoute *route);
 
 // Frees it.
 void anydown_route_free(struct AnydownRoute *route);
+
+// Says why `anydown_route_plan` finds no route. It can take far longer than that search, so use it in tools and logs.
+AnydownStatus anydown_route_explain(const struct AnydownNavigation *navigation,
+                                    const struct AnydownScene *scene,
+                                    struct AnydownVec3 from,
+                                    struct AnydownVec3 to,
+                                    double time,
+                                    struct AnydownExplanation *explanation);
 
 // Reads a scene file, glTF level, mesh or vector field, or a built-in scene by its name. `space` may be null, for Godot's.
 AnydownStatus anydown_scene_load(const char *path,

@@ -13,9 +13,9 @@ use crate::state::event_bit;
 use crate::status::{AnydownStatus, ffi_call};
 
 /// It crouches.
-pub const ANYDOWN_MOVE_CROUCH: u32 = 1 << 0;
+pub const ANYDOWN_ACTIVE_CROUCH: u32 = 1 << 0;
 /// It slides down a wall.
-pub const ANYDOWN_MOVE_WALL_SLIDE: u32 = 1 << 1;
+pub const ANYDOWN_ACTIVE_WALL_SLIDE: u32 = 1 << 1;
 
 /// More of a character's state after a tick.
 #[repr(C)]
@@ -27,7 +27,7 @@ pub struct AnydownDetails {
     pub ground_normal: AnydownVec3,
     /// The normal of the wall that it touches, or zero.
     pub wall_normal: AnydownVec3,
-    /// Each ANYDOWN_MOVE that is under way. Other moves show in the stance.
+    /// The ANYDOWN_ACTIVE bit of each move that is under way. Other moves show in the stance.
     pub moves: u32,
 }
 
@@ -57,8 +57,8 @@ pub unsafe extern "C" fn anydown_character_details(
             head: space.vector_to_host(character.up * height),
             ground_normal: direction(character.ground.map(|ground| ground.normal)),
             wall_normal: direction(character.wall.map(|wall| wall.normal)),
-            moves: bit(MoveId::Crouch, ANYDOWN_MOVE_CROUCH)
-                | bit(MoveId::WallSlide, ANYDOWN_MOVE_WALL_SLIDE),
+            moves: bit(MoveId::Crouch, ANYDOWN_ACTIVE_CROUCH)
+                | bit(MoveId::WallSlide, ANYDOWN_ACTIVE_WALL_SLIDE),
         });
         Ok(())
     })

@@ -344,7 +344,7 @@ static void a_crouching_character_has_its_crouch_height_and_reads_the_tag_underf
     EXPECT_NEAR(details.head, 0, 1.2f, 0, ROUNDING);
     EXPECT_NEAR(details.ground_normal, 0, 1, 0, ROUNDING);
     EXPECT_NEAR(details.wall_normal, 0, 0, 0, ROUNDING);
-    EXPECT(details.moves == ANYDOWN_MOVE_CROUCH);
+    EXPECT(details.moves == ANYDOWN_ACTIVE_CROUCH);
     EXPECT(strcmp(anydown_character_surface(walker, scene), "gravel") == 0);
     anydown_character_free(walker);
     anydown_scene_free(scene);
@@ -474,10 +474,9 @@ static void broken_triangles_are_refused(void) {
 
 // ---- Routes
 
-// One test covers these functions, because building navigation data is slow under valgrind.
 static void a_route_between_the_poles_is_half_a_great_circle(void) {
-    // Nodes are metres apart, and a route runs straight between them.
-    const float LENGTH_TOLERANCE = 1.5f;
+    // A route runs straight across each polygon.
+    const float LENGTH_TOLERANCE = 0.5f;
     AnydownScene *scene = parse(PLANET);
     AnydownNavigation *navigation;
     AnydownRoute *first, *second;
@@ -498,6 +497,69 @@ static void a_route_between_the_poles_is_half_a_great_circle(void) {
     EXPECT_NEAR(last->position, 0, -4, 0, 0.5f);
     EXPECT_NEAR(last->normal, 0, -1, 0, 0.3f);
     anydown_route_free(second);
+    anydown_scene_free(scene);
+}
+
+// Two platforms of 4 by 4 m are 12 m apart, and a bridge is added between them.
+static void a_route_over_the_hosts_triangles_comes_and_goes_with_a_bridge(void) {
+    AnydownScene *scene = empty_unreal_scene();
+    add_floor(scene, -1000, -200, -600, 200, QUAD);
+    add_floor(scene, 600, -200, 1000, 200, REVERSED_QUAD);
+    AnydownVec3 from = vec(-800, 0, 0), to = vec(800, 0, 0);
+    AnydownNavigation *navigation;
+    AnydownRoute *route;
+    AnydownExplanation why;
+    EXPECT_OK(anydown_navigation_new(scene, ANYDOWN_AGENT_WALKER, 0, &navigation));
+    EXPECT_OK(anydown_route_explain(navigation, scene, from, to, 0, &why));
+    EXPECT(why.kind == ANYDOWN_NO_ROUTE_CUT_OFF && strstr(why.message, "no ground") != NULL);
+    EXPECT(fabsf(why.reachable.x + 600) < 35 && fabsf(why.unreachable.x - 600) < 35);
+    EXPECT_OK(anydown_route_explain(navigation, scene, from, vec(-1500, 0, 0), 0, &why));
+    EXPECT(why.kind == ANYDOWN_NO_ROUTE_GOAL);
+    EXPECT_NEAR(why.reachable, -1000, 0, 0, 35);
+
+    uint64_t bridge = add_floor(scene, -600, -60, 600, 60, QUAD);
+    EXPECT_OK(anydown_navigation_update(navigation, scene, 0, false));
+    EXPECT_OK(anydown_route_plan(navigation, scene, from, to, 0, &route));
+    EXPECT(fabsf(anydown_route_length(route) - 1600) < 5);
+    EXPECT_OK(anydown_route_explain(navigation, scene, from, to, 0, &why));
+    EXPECT(why.kind == ANYDOWN_NO_ROUTE_NONE && why.message[0] == 0);
+    anydown_route_free(route);
+
+    EXPECT_OK(anydown_solid_remove(scene, bridge));
+    EXPECT_OK(anydown_navigation_update(navigation, scene, 0, false));
+    EXPECT(anydown_route_plan(navigation, scene, from, to, 0, &route) == ANYDOWN_STATUS_NOT_FOUND);
+    anydown_navigation_free(navigation);
+    anydown_scene_free(scene);
+}
+
+// A corridor has a beam across it, 1.4 m above its floor. Its only gravity is a source.
+static void a_route_crouches_unless_its_character_is_short_and_ends_with_the_gravity(void) {
+    AnydownScene *scene = parse(
+        "source = [{ name = 'deck', shape = 'plane', solid = false, position = [0, -1, 0] }]\n"
+        "[[solid]]\nshape = { type = 'box', size = [10, 3, 2] }\nposition = [0, 1.5, 0]\ninside = true\n"
+        "[[solid]]\nshape = { type = 'box', size = [1, 1.6, 2] }\nposition = [0, 2.2, 0]\n");
+    AnydownCharacter *child = walker_at(scene, vec(0, 0, 0));
+    EXPECT_OK(anydown_character_set(child, "height", 1.3f));
+    const AnydownCharacter *characters[] = {NULL, child};
+    for (int is_short = 0; is_short < 2; is_short++) {
+        AnydownNavigation *navigation;
+        AnydownRoute *route;
+        EXPECT_OK(anydown_source_enable(scene, 0, true));
+        EXPECT_OK(anydown_navigation_new_for(scene, ANYDOWN_AGENT_WALKER, characters[is_short], 0, &navigation));
+        EXPECT_OK(anydown_route_plan(navigation, scene, vec(-4, 0, 0), vec(4, 0, 0), 0, &route));
+        bool crouches = false;
+        for (size_t step = 0; anydown_route_step(route, step) != NULL; step++) {
+            crouches |= anydown_route_step(route, step)->kind == ANYDOWN_MOVE_CROUCH;
+        }
+        EXPECT(crouches == !is_short);
+        anydown_route_free(route);
+
+        EXPECT_OK(anydown_source_enable(scene, 0, false));
+        EXPECT_OK(anydown_navigation_update(navigation, scene, 0, true));
+        EXPECT(anydown_route_plan(navigation, scene, vec(-4, 0, 0), vec(4, 0, 0), 0, &route) == ANYDOWN_STATUS_NOT_FOUND);
+        anydown_navigation_free(navigation);
+    }
+    anydown_character_free(child);
     anydown_scene_free(scene);
 }
 
@@ -542,6 +604,8 @@ int main(void) {
     triangles_of_either_winding_hold_a_character_until_they_are_removed();
     broken_triangles_are_refused();
     a_route_between_the_poles_is_half_a_great_circle();
+    a_route_over_the_hosts_triangles_comes_and_goes_with_a_bridge();
+    a_route_crouches_unless_its_character_is_short_and_ends_with_the_gravity();
     a_capsule_shorter_than_its_diameter_is_refused_and_the_error_names_the_setting();
     return 0;
 }

@@ -18,7 +18,7 @@ use crate::route::{AgentPreset, bounds};
 
 /// The colours of the islands with the largest floors, in order.
 const ISLAND_COLORS: [&str; 6] = [
-    "#8ec5f0", "#f5c26b", "#9ad9a0", "#f0a3c8", "#c3b1ee", "#7fdcd5",
+    "#8ec5f0", "#f5c26b", "#9ad9a0", "#f0a3c8", "#ece77a", "#7fdcd5",
 ];
 const OTHER_ISLAND_COLOR: &str = "#d8cfae";
 /// The colour of a surface to which only a power holds the agent.
