@@ -61,14 +61,16 @@ impl<'a> Simulation<'a> {
             ControllerKind::Walker
         };
         let mut character = route.character_at_start();
+        // An end of the route may be on a mover. The character starts at rest on it.
+        let after_first_tick = route.at_time(&self.level.world, TICK);
+        character.velocity = (after_first_tick.start - route.start) / TICK as f32;
         character.ignores = self.agent.ignores;
         let actor = self
             .physics
             .add_actor(controller, self.agent.settings, character)?;
-        // The first tick stands the character upright. The goal may be on a mover, which goes on meanwhile.
+        // The first tick stands the character upright.
         self.step(0)?;
-        let goal = route.at_time(&self.level.world, TICK).end();
-        let mut follower = Follower::new(request.agent, goal);
+        let mut follower = Follower::new(request.agent, after_first_tick.end());
         follower.request.exhaustive = request.exhaustive;
         follower.request.costs.clone_from(&request.costs);
 

@@ -194,21 +194,17 @@ fn a_follower_goes_round_a_heavy_body_that_falls_onto_its_route() {
 
 #[test]
 fn a_goal_on_a_moving_planet_goes_with_it() {
-    for speed in [2.0, 40.0] {
+    for speed in [2.0, 60.0] {
         let planet = format!(
-            "[[source]]\nname = 'a'\nshape = {{ type = 'sphere', radius = 8 }}\nmotion.velocity = [0, 0, {speed}]"
+            "[[source]]\nname = 'a'\nshape = {{ type = 'sphere', radius = 8 }}\nmotion.velocity = [0, {speed}, 0]"
         );
         let answer = walk(&planet, "--from 0,8,0 --to 0,-8,0 --execute");
         assert!(
             answer["arrived"] == true && answer["damage"] == 0.0,
             "{answer}"
         );
-        assert_about(&answer["end"][1], -8.0, 0.1);
-        assert_about(
-            &answer["end"][2],
-            speed * answer["seconds"].as_f64().unwrap(),
-            1.0,
-        );
+        let travel = speed * answer["seconds"].as_f64().unwrap();
+        assert_about(&answer["end"][1], travel - 8.0, 0.2);
     }
 }
 
