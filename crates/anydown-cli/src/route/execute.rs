@@ -61,9 +61,6 @@ impl<'a> Simulation<'a> {
             ControllerKind::Walker
         };
         let mut character = route.character_at_start();
-        // An end of the route may be on a mover. The character starts at rest on it.
-        let after_first_tick = route.at_time(&self.level.world, TICK);
-        character.velocity = (after_first_tick.start - route.start) / TICK as f32;
         character.ignores = self.agent.ignores;
         let actor = self
             .physics

@@ -292,6 +292,7 @@ impl Agent {
             Gait::Walk => walk,
             Gait::Crouch => walk / settings.crouch_factor.min(1.0),
             Gait::Swim => walk.max(settings.swim_speed.recip()),
+            Gait::Closed => f32::INFINITY,
             Gait::Cling => {
                 let drain = self
                     .clinging_power()

@@ -1,12 +1,12 @@
 //! Keeps navigation data up to date as solids, obstacles and gravity change.
 
-use super::mesh::Update;
-use super::probe::{Blockers, Probe};
+use super::links::has_links_anywhere;
+use super::mesh::{Grip, NavMesh, Update};
+use super::probe::Probe;
 use super::survey::{Change, WORLD};
 use super::zones::Zones;
-use super::{Navigation, ObstacleId};
+use super::{Agent, Navigation, ObstacleId};
 use crate::Level;
-use crate::collision::Groups;
 use crate::invalid::Invalid;
 use crate::scene::Solid;
 use crate::shape::Shape;
@@ -18,78 +18,67 @@ impl Navigation {
     ///
     /// A solid that merely moves as its placement says, such as a lift or a ship, needs no update.
     pub fn update(&mut self, level: &Level, time: f64) -> usize {
-        self.catch_up(level, time, Vec::new())
+        self.catch_up(level, time, |_, _, _, _| Vec::new())
     }
 
     /// Does as [`Self::update`] does, and also rebuilds the tiles in a region of the world, for a
     /// change there to the gravity, the water or the navigation areas.
     pub fn rebuild(&mut self, level: &Level, region: Aabb, time: f64) -> usize {
-        let in_frame = |(frame, own): (u16, &super::survey::Frame)| {
-            let region = if region.is_finite() {
-                region.placed(&own.pose(level, time).inverse())
-            } else {
-                Aabb::EVERYWHERE
-            };
-            own.bounds
-                .is_some_and(|bounds| bounds.overlaps(&region))
-                .then_some(Change { frame, region })
-        };
-        let regions = (0..)
-            .zip(&self.survey.frames)
-            .filter_map(in_frame)
-            .collect();
-        self.catch_up(level, time, regions)
+        let regions = self.survey.changes_in(level, region, time);
+        self.catch_up(level, time, |_, _, _, _| regions.clone())
     }
 
     /// Makes every agent's routes follow the gravity as it is at `time`, after the field has changed
     /// as a whole. The level is not surveyed again.
     pub fn follow_gravity(&mut self, level: &Level, time: f64) {
-        self.catch_up(level, time, self.everything());
+        let everything = self.everything();
+        self.revision += 1;
+        self.catch_up(level, time, |probe, zones, agent, mesh| {
+            if mesh.dimensions.flies {
+                Vec::new()
+            } else if mesh.dimensions.grip == Grip::Everywhere && !has_links_anywhere(agent) {
+                mesh.relabel(probe, zones)
+            } else {
+                everything.clone()
+            }
+        });
     }
 
-    /// Rebuilds what has changed in the survey, and the meshes in `regions` too.
-    fn catch_up(&mut self, level: &Level, time: f64, regions: Vec<Change>) -> usize {
-        let mut changes = self.survey.update(level, time);
-        let geometry_count = changes.len();
-        changes.extend(regions);
-        if changes.is_empty() {
-            return 0;
-        }
+    /// Rebuilds what has changed in the survey, and in each mesh the regions that `more` returns for it.
+    fn catch_up(
+        &mut self,
+        level: &Level,
+        time: f64,
+        more: impl Fn(&Probe<'_>, &Zones<'_>, &Agent, &mut NavMesh) -> Vec<Change>,
+    ) -> usize {
+        let surveyed = self.survey.update(level, time);
         let mut voxels = Vec::new();
         if let Some(air) = &mut self.air {
-            let probe = Probe::new(
-                level,
-                &self.survey,
-                time,
-                Blockers {
-                    ignores: Groups::NONE,
-                    min_mass: 0.0,
-                },
-            );
-            for change in changes[..geometry_count]
-                .iter()
-                .filter(|change| change.frame == WORLD)
-            {
-                voxels.extend(air.update(&probe, &change.region));
+            for change in surveyed.iter().filter(|change| change.frame == WORLD) {
+                voxels.extend(air.update(level, &self.survey, time, &change.region));
             }
         }
         let zones = Zones::all(level, time);
         let mut rebuilt = Vec::new();
         for (agent, mesh) in &mut self.agents {
             let probe = Probe::new(level, &self.survey, time, mesh.dimensions.blockers);
+            let mut changes = more(&probe, &zones, agent, mesh);
+            changes.extend(&surveyed);
             let air = self.air.as_ref().filter(|_| agent.steers());
-            rebuilt.extend(mesh.update(&Update {
-                probe,
-                zones: &zones,
-                agent,
-                air,
-                changes: &changes,
-                voxels: &voxels,
-            }));
-            mesh.islands(air);
+            if !changes.is_empty() || (air.is_some() && !voxels.is_empty()) {
+                rebuilt.extend(mesh.update(&Update {
+                    probe,
+                    zones: &zones,
+                    agent,
+                    air,
+                    changes: &changes,
+                    voxels: &voxels,
+                }));
+                mesh.islands(air);
+                self.time = time;
+                self.revision += 1;
+            }
         }
-        self.time = time;
-        self.revision += 1;
         rebuilt.sort_unstable();
         rebuilt.dedup();
         rebuilt.len()

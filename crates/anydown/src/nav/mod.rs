@@ -62,15 +62,3 @@ pub use search::{BadEnd, Progress, Request, Search};
 pub use survey::ObstacleId;
 pub use toll::Toll;
 pub use voxel_map::{GridPath, GridSearch, VoxelMap};
-
-#[inline]
-pub(crate) fn tune(i: usize, default: f32) -> f32 {
-    static T: std::sync::LazyLock<[Option<f32>; 8]> = std::sync::LazyLock::new(|| {
-        std::array::from_fn(|i| {
-            std::env::var(format!("T{i}"))
-                .ok()
-                .map(|v| v.parse().unwrap())
-        })
-    });
-    T[i].unwrap_or(default)
-}

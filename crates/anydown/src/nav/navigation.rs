@@ -159,7 +159,7 @@ impl Navigation {
         let mut mesh = NavMesh::new(Dimensions::of(&agent));
         let probe = Probe::new(level, &self.survey, time, mesh.dimensions.blockers);
         if agent.steers() && self.air.is_none() {
-            self.air = Some(Air::new(&probe));
+            self.air = Some(Air::new(level, &self.survey, time));
         }
         mesh.update(&Update {
             probe,

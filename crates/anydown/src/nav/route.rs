@@ -27,6 +27,8 @@ pub struct Route {
     pub is_partial: bool,
     /// A step that ends at `start`.
     pub(super) origin: Step,
+    /// The velocity of the ground at `start`.
+    pub(super) start_velocity: Vec3,
 }
 
 /// One move of a [`Route`].
@@ -137,13 +139,15 @@ impl Step {
 }
 
 impl Route {
-    /// Returns a character at rest at the start of the route, upright on the surface there, even if
-    /// that is a ceiling.
+    /// Returns a character at the start of the route, at rest on the surface there and upright on it,
+    /// even if that is a ceiling.
     pub fn character_at_start(&self) -> Character {
-        match self.origin.normal {
+        let mut character = match self.origin.normal {
             None => Character::new(self.start, self.end() - self.start),
             Some(_) => Character::leaning(self.start, self.origin.axis),
-        }
+        };
+        character.velocity = self.start_velocity;
+        character
     }
 
     /// Returns the point at which the route ends.
@@ -162,6 +166,7 @@ impl Route {
     pub(super) fn follow(&mut self, planned: &Self, collision: &dyn Collision, time: f64) {
         self.origin = planned.origin.at_time(collision, time);
         self.start = self.origin.position;
+        self.start_velocity = self.origin.velocity(collision, time);
         for (step, planned) in self.steps.iter_mut().zip(&planned.steps) {
             *step = planned.at_time(collision, time);
         }

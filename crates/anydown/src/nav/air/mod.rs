@@ -17,7 +17,8 @@ pub(super) use self::gates::{Gate, gates};
 pub(super) use self::landings::{Landing, Takeoff, landing_from, update_landings};
 use super::geometry::{UnionFind, convex};
 use super::probe::{Blockers, Probe};
-use super::survey::WORLD;
+use super::survey::{Survey, WORLD};
+use crate::Level;
 use crate::collision::Groups;
 use crate::space::Aabb;
 
@@ -101,8 +102,8 @@ pub(super) struct Air {
 }
 
 impl Air {
-    pub(super) fn new(probe: &Probe<'_>) -> Self {
-        let survey = probe.survey;
+    pub(super) fn new(level: &Level, survey: &Survey, time: f64) -> Self {
+        let probe = &air_probe(level, survey, time);
         let tiles = &survey.tiles[..survey.frame(WORLD).tile_count];
         let faces = || tiles.iter().flat_map(|tile| tile.faces.iter());
         let area: f32 = faces()
@@ -130,11 +131,6 @@ impl Air {
 
     /// Measures these leaves, splits them as far as they need, and returns all that have changed.
     fn measure(&mut self, probe: &Probe<'_>, mut leaves: Vec<u32>) -> Vec<u32> {
-        let mut probe = probe.within(WORLD);
-        probe.blockers = Blockers {
-            ignores: Groups::NONE,
-            min_mass: MIN_BODY_MASS,
-        };
         let bounds = probe.survey.bounds;
         let max_leaf_size = self.voxels[0].size * MAX_LEAF_FRACTION;
         let mut changed = Vec::new();
@@ -216,7 +212,14 @@ impl Air {
     }
 
     /// Measures again the leaves that can see into `region`, and returns those that have changed.
-    pub(super) fn update(&mut self, probe: &Probe<'_>, region: &Aabb) -> Vec<u32> {
+    pub(super) fn update(
+        &mut self,
+        level: &Level,
+        survey: &Survey,
+        time: f64,
+        region: &Aabb,
+    ) -> Vec<u32> {
+        let probe = &air_probe(level, survey, time);
         let leaves = self.leaves_in_sight(region);
         let changed = self.measure(probe, leaves);
         for &index in &changed {
@@ -351,4 +354,17 @@ impl Air {
     pub(super) fn joined_parts(&self) -> &[[u32; 2]] {
         &self.joined_parts
     }
+}
+
+fn air_probe<'a>(level: &'a Level, survey: &'a Survey, time: f64) -> Probe<'a> {
+    Probe::new(
+        level,
+        survey,
+        time,
+        Blockers {
+            ignores: Groups::NONE,
+            min_mass: MIN_BODY_MASS,
+        },
+    )
+    .within(WORLD)
 }

@@ -125,6 +125,7 @@ impl Follower {
                 footing: character
                     .ground
                     .map_or(Footing::Airborne, |ground| Footing::Ground(ground.normal)),
+                prefers_flight: !self.failures.is_empty(),
                 ..self.request.clone()
             };
             let tolls = self.failures.iter().map(|failure| {

@@ -25,6 +25,6 @@ pub(in crate::nav) fn confirm(
             Waypoint::on(probe, mesh, link.from, Move::Walk),
             Waypoint::after(probe, mesh, link),
         ];
-        can_make(agent, &assemble(&waypoints), probe.level, probe.time)
+        can_make(agent, &assemble(probe, &waypoints), probe.level, probe.time)
     })
 }

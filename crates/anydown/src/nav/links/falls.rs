@@ -11,7 +11,7 @@ use crate::nav::route::Manner;
 use crate::space::{Aabb, quat};
 
 /// The moves that are one fall.
-const FALLS: [Move; 4] = [
+pub(super) const FALLS: [Move; 4] = [
     Move::Flip,
     Move::PlaneShift,
     Move::Tether,

@@ -134,6 +134,18 @@ pub(super) fn link_reach(agent: &Agent) -> f32 {
     }
 }
 
+/// Returns whether an agent has a move by which it leaves a floor's edge.
+fn leaves_edges(agent: &Agent) -> bool {
+    [Move::Jump, Move::Drop, Move::Climb, Move::Swim]
+        .into_iter()
+        .any(|kind| agent.has(kind))
+}
+
+/// Returns whether an agent can have found links outside wards.
+pub(super) fn has_links_anywhere(agent: &Agent) -> bool {
+    !agent.steers() && (leaves_edges(agent) || falls::FALLS.into_iter().any(|kind| agent.has(kind)))
+}
+
 /// Returns the links that start in the part of a tile that is in `region`.
 pub(super) fn find_links(
     probe: &Probe<'_>,
@@ -144,9 +156,7 @@ pub(super) fn find_links(
     region: &Aabb,
 ) -> Vec<Link> {
     let mut links = Vec::new();
-    let leaves_mesh = [Move::Jump, Move::Drop, Move::Climb, Move::Swim]
-        .into_iter()
-        .any(|kind| agent.has(kind));
+    let leaves_mesh = leaves_edges(agent);
     if !leaves_mesh && !agent.has_power() {
         return links;
     }
@@ -173,7 +183,7 @@ pub(super) fn find_links(
             };
             match mesh.polygon(site.location.polygon).terrain.gait {
                 Gait::Swim => links.extend(finder.out_of_water(&site)),
-                Gait::Crouch | Gait::Cling => {}
+                Gait::Crouch | Gait::Cling | Gait::Closed => {}
                 Gait::Walk => match finder.wall_ahead(&site) {
                     Some(wall) => links.extend(finder.up_wall(&site, &wall)),
                     None => finder.off_ledge(&site, &mut links),

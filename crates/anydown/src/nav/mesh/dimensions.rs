@@ -6,7 +6,9 @@ use crate::nav::{Agent, Move};
 /// An agent with no [`Move::Step`] gets over this many radii of unevenness.
 const UNEVENNESS_RADII: f32 = 0.27;
 /// A flyer's mesh ignores what stands out from a surface by less than this many radii.
-const FLYER_STEP_RADII: f32 = 0.4;
+const FLYER_STEP_RADII: f32 = 0.2;
+/// The rise over run of the cone that stands for the underside of a flyer.
+const FLYER_CONE_SLOPE: f32 = 0.4;
 /// The controller climbs a step this fraction higher than `step_height`, for rounding.
 const STEP_TOLERANCE: f32 = 0.005;
 /// The slope of the cone under an agent, as a factor on the steepest that it walks.
@@ -74,7 +76,11 @@ impl Dimensions {
             standing_height: settings.height,
             step_height: step_height.max(settings.radius * Self::EPSILON_RADII),
             min_floor_cosine: cosine * (1.0 - f32::EPSILON.sqrt()),
-            cone_slope: (sine / cosine).max(1.0) * CONE_SLOPE_FACTOR,
+            cone_slope: if flies {
+                FLYER_CONE_SLOPE
+            } else {
+                (sine / cosine).max(1.0) * CONE_SLOPE_FACTOR
+            },
             grip,
             flies,
             swims: agent.has(Move::Swim),

@@ -6,6 +6,7 @@ mod islands;
 mod nearest;
 mod polygon;
 mod raycast;
+mod relabel;
 mod update;
 
 use std::sync::OnceLock;

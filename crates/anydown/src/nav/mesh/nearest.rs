@@ -72,7 +72,13 @@ impl NavMesh {
         } else {
             self.dimensions.radius * FLOOR_PREFERENCE_RADII * if is_behind { 3.0 } else { 1.0 }
         };
-        (aside_squared + off_ground * off_ground).sqrt() + penalty
+        (aside_squared + off_ground * off_ground).sqrt()
+            + penalty
+            + if polygon.is_back {
+                self.dimensions.epsilon()
+            } else {
+                0.0
+            }
     }
 
     /// Does as [`Self::nearest`] does for a point in the world, in every frame.

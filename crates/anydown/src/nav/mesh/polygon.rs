@@ -21,6 +21,8 @@ pub(in crate::nav) enum Gait {
     Swim,
     /// The field does not hold the agent there. It uses a power, or flies along the surface.
     Cling,
+    /// It was too low or too wet to cling to, and is no longer a floor.
+    Closed,
 }
 
 /// What a polygon is, apart from its shape.
@@ -43,6 +45,8 @@ pub(in crate::nav) struct Polygon {
     /// The greatest distance along the axis from that plane to the ground, in metres.
     pub(in crate::nav) thickness: f32,
     pub(in crate::nav) terrain: Terrain,
+    /// The gait under the gravity in which it was built.
+    pub(super) built_gait: Gait,
     pub(super) first_corner: u32,
     pub(super) first_portal: u32,
     pub(super) corner_count: u8,
@@ -50,11 +54,13 @@ pub(in crate::nav) struct Polygon {
     /// Its connected part of the tile.
     pub(in crate::nav) region: u16,
     pub(in crate::nav) has_steps: bool,
+    /// Whether it is on the back of a sheet, whose front is in the same place.
+    pub(in crate::nav) is_back: bool,
 }
 
 impl Polygon {
     pub(in crate::nav) fn is_floor(&self) -> bool {
-        self.terrain.gait != Gait::Cling
+        !matches!(self.terrain.gait, Gait::Cling | Gait::Closed)
     }
 }
 
@@ -77,6 +83,8 @@ pub(in crate::nav) struct Portal {
     pub(in crate::nav) kind: PortalKind,
     /// Whether the polygon beyond is a dead end, or a scrap that leads only to where this one does.
     pub(in crate::nav) is_detour: bool,
+    /// Whether there is a crack between the two edges, which is clear only straight across.
+    pub(in crate::nav) has_gap: bool,
 }
 
 /// A polygon with its corners, which run anticlockwise about its axis, and its portals.

@@ -60,7 +60,12 @@ impl NavMesh {
             .par_iter()
             .map(|&index| build_polygons(probe, update.zones, &dimensions, index))
             .collect();
-        let mut rejoined = TileSet(stale.0.clone());
+        let mut rejoined = Vec::from_iter(
+            stale
+                .0
+                .iter()
+                .map(|&is_stale| is_stale.then_some(Aabb::EVERYWHERE)),
+        );
         let mut voxels = update.voxels.to_vec();
         for (&index, tile) in rebuilt.iter().zip(built) {
             let region = self.tiles[index]
@@ -71,16 +76,21 @@ impl NavMesh {
             probe.survey.frame(old.frame).visit_tiles(
                 &region.grown(dimensions.standing_height),
                 |other| {
-                    rejoined.0[other] |= self.tiles[other].bounds().overlaps(&region);
+                    if self.tiles[other].bounds().overlaps(&region) {
+                        rejoined[other] =
+                            Some(rejoined[other].map_or(region, |earlier| earlier.join(&region)));
+                    }
                 },
             );
         }
 
-        let mut has_new_exits = rejoined;
+        let mut has_new_exits = TileSet(rejoined.iter().map(Option::is_some).collect());
         let indices = has_new_exits.indices();
         let portals: Vec<_> = indices
             .par_iter()
-            .map(|&index| build_portals(probe, self, index))
+            .map(|&index| {
+                build_portals(probe, self, index, &rejoined[index].unwrap_or(Aabb::EMPTY))
+            })
             .collect();
         for (index, portals) in indices.into_iter().zip(portals) {
             // The exits of any tile may name a region that has been renumbered.

@@ -9,6 +9,7 @@ use glam::Vec3;
 
 use super::Waypoint;
 use crate::nav::Move;
+use crate::nav::mesh::PolygonId;
 use crate::nav::route::Manner;
 use crate::nav::search::{Context, LANDING_COST};
 use crate::nav::survey::WORLD;
@@ -18,6 +19,8 @@ use crate::shape::triangle::along_segment;
 const WANTED_ROOM_RADII: f32 = 2.0;
 /// All of a flight is cast with a sphere this large.
 const TIGHT_CAST_RADII: f32 = 0.95;
+/// Along the mesh, the agent slides past what a smaller sphere would not touch.
+const SQUEEZED_CAST_RADII: f32 = 0.3;
 /// Its fast part, which is all but this much at each end, is cast with a larger one.
 const SLOW_END_RADII: f32 = 17.0;
 const WIDE_CAST_RADII: f32 = 3.5;
@@ -93,7 +96,12 @@ struct Smoother<'a> {
     detour_count: u32,
 }
 
-pub(super) fn smooth(context: &Context<'_>, waypoints: Vec<Waypoint>) -> Vec<Waypoint> {
+/// Where the mesh has led between two sides of something thin, adds the polygons there to `blocked`.
+pub(super) fn smooth(
+    context: &Context<'_>,
+    waypoints: Vec<Waypoint>,
+    blocked: &mut Vec<PolygonId>,
+) -> Vec<Waypoint> {
     let walking_seconds: f32 = waypoints[1..]
         .iter()
         .map(|waypoint| waypoint.seconds_on_foot)
@@ -112,7 +120,7 @@ pub(super) fn smooth(context: &Context<'_>, waypoints: Vec<Waypoint>) -> Vec<Way
         waypoints,
         detour_count: 0,
     };
-    let legs = smoother.pull_string();
+    let legs = smoother.pull_string(blocked);
     let mut kept = smoother.choose(&legs);
     tighten(context, &mut kept);
     use_free_falls(context, &mut kept);
@@ -148,7 +156,7 @@ impl Smoother<'_> {
             && is_clear(self.context, start, end)
     }
 
-    fn pull_string(&mut self) -> Vec<Leg> {
+    fn pull_string(&mut self, blocked: &mut Vec<PolygonId>) -> Vec<Leg> {
         let mut legs = Vec::new();
         let mut from = 0;
         while from + 1 < self.waypoints.len() {
@@ -175,6 +183,22 @@ impl Smoother<'_> {
                 .sum::<f32>();
             if good == from && !on_foot.is_finite() && self.go_round_mover(from) {
                 continue;
+            }
+            if good == from && !on_foot.is_finite() {
+                let [start, finish] = [from, end].map(|index| self.center(index));
+                let radius = self.context.agent.settings.radius * SQUEEZED_CAST_RADII;
+                if self
+                    .context
+                    .probe
+                    .cast(start, finish - start, radius)
+                    .is_some_and(|hit| hit.velocity == Vec3::ZERO)
+                {
+                    blocked.extend(
+                        [end, from]
+                            .into_iter()
+                            .filter_map(|index| Some(self.waypoints[index].location?.polygon)),
+                    );
+                }
             }
             let in_flight = if good == from && on_foot.is_finite() {
                 f32::INFINITY

@@ -5,11 +5,14 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::nav::geometry::Plan;
+use crate::nav::geometry::{Plan, convex};
 use crate::nav::mesh::{Crossing, Grip, Location, NavMesh};
 
-/// The portals of an agent whose mesh has no margin at ledges are narrowed by at most this fraction at each end.
+/// A wall's polygons have no margin at outer corners, so its portals are narrowed, by at most this fraction at each end.
 const MAX_INSET_FRACTION: f32 = 0.4;
+
+/// A portal passes through the apex if it is within this many times the tolerance of it.
+const AT_APEX_FACTOR: f32 = 6.0;
 
 /// A walk across polygons, before it is pulled taut.
 pub(super) struct Corridor {
@@ -62,11 +65,6 @@ pub(super) struct Corner {
 
 /// Returns the corridor's portals in one plane, whose origin is the start, and then its end as one more.
 pub(super) fn unfold(mesh: &NavMesh, corridor: &Corridor) -> Vec<Opening> {
-    let inset = if mesh.dimensions.grip == Grip::Everywhere {
-        mesh.dimensions.ledge_margin()
-    } else {
-        0.0
-    };
     let mut polygon = mesh.polygon(corridor.start.polygon);
     let mut plan = Plan::new(corridor.start.point, polygon.axis, Vec3::ZERO);
     let mut shift = Vec2::ZERO;
@@ -74,8 +72,8 @@ pub(super) fn unfold(mesh: &NavMesh, corridor: &Corridor) -> Vec<Opening> {
     for crossing in &corridor.crossings {
         let (mut right, mut left) = polygon.ends(&crossing.portal);
         let span = left - right;
-        if inset > 0.0 {
-            let fraction = (inset / span.length()).min(MAX_INSET_FRACTION);
+        if mesh.dimensions.grip == Grip::Everywhere && !polygon.is_floor() {
+            let fraction = (mesh.dimensions.ledge_margin() / span.length()).min(MAX_INSET_FRACTION);
             right += span * fraction;
             left -= span * fraction;
         }
@@ -107,66 +105,69 @@ pub(super) fn unfold(mesh: &NavMesh, corridor: &Corridor) -> Vec<Opening> {
 
 /// Returns the corners of the shortest path from the origin through `openings`. The last is the end.
 pub(super) fn pull_taut(openings: &[Opening], tolerance: f32) -> Vec<Corner> {
-    let last = openings.len() - 1;
     let mut corners = Vec::with_capacity(16);
     let mut apex = Vec2::ZERO;
-    let mut right: Option<Corner> = None;
-    let mut left: Option<Corner> = None;
-    let mut index = 0;
-    while let Some(opening) = openings.get(index) {
-        // This is positive if `to` is to the left of the ray from the apex through `side`.
-        let turn = |side: &Corner, to: Vec2| (side.at.flat - apex).perp_dot(to - apex);
-        let mut bend = None;
-        // A portal that passes through the apex leaves every direction open.
-        let span = opening.left.flat - opening.right.flat;
-        let ahead = (opening.right.flat - apex).perp_dot(span);
-        let is_at_apex = right.is_none() && ahead <= tolerance * span.length() && {
-            let along = crate::nav::geometry::convex::along_segment(
-                apex,
-                opening.right.flat,
-                opening.left.flat,
-            );
-            (opening.right.flat + span * along).distance_squared(apex)
-                <= tolerance * tolerance * 16.0
-        };
-        if !is_at_apex {
-            if right.is_none_or(|right| turn(&right, opening.right.flat) >= 0.0) {
-                match left {
-                    Some(left) if turn(&left, opening.right.flat) > 0.0 => bend = Some(left),
-                    _ => {
-                        right = Some(Corner {
-                            opening: index,
-                            at: opening.right,
-                        })
-                    }
-                }
-            }
-            if bend.is_none() && left.is_none_or(|left| turn(&left, opening.left.flat) <= 0.0) {
-                match right {
-                    Some(side) if side.opening < index && turn(&side, opening.left.flat) < 0.0 => {
-                        bend = Some(side)
-                    }
-                    _ => {
-                        left = Some(Corner {
-                            opening: index,
-                            at: opening.left,
-                        })
-                    }
-                }
-            }
-        }
-        if let Some(corner) = bend {
-            corners.push(corner);
-            apex = corner.at.flat;
-            index = corner.opening;
-            right = None;
-            left = None;
-        }
-        index += 1;
+    let mut first = 0;
+    while let Some(corner) = next_corner(openings, first, apex, tolerance) {
+        corners.push(corner);
+        apex = corner.at.flat;
+        first = corner.opening + 1;
     }
+    let last = openings.len() - 1;
     corners.push(Corner {
         opening: last,
         at: openings[last].left,
     });
     corners
+}
+
+/// Returns the corner at which the path from `apex` through `openings[first..]` first bends.
+fn next_corner(
+    openings: &[Opening],
+    mut first: usize,
+    apex: Vec2,
+    tolerance: f32,
+) -> Option<Corner> {
+    // Polygons overlap a little, so the apex may be in the next portal, or even beyond it.
+    loop {
+        let Opening { right, left } = openings[..openings.len() - 1].get(first)?;
+        let span = left.flat - right.flat;
+        if (right.flat - apex).perp_dot(span) > tolerance * span.length() {
+            break;
+        }
+        let fraction = convex::along_segment(apex, right.flat, left.flat);
+        let at = Unfolded {
+            point: right.point.lerp(left.point, fraction),
+            flat: right.flat + span * fraction,
+        };
+        if at.flat.distance(apex) > tolerance * AT_APEX_FACTOR {
+            return Some(Corner { opening: first, at });
+        }
+        first += 1;
+    }
+    let mut right = first;
+    let mut left = first;
+    let to_right = |index: usize| openings[index].right.flat - apex;
+    let to_left = |index: usize| openings[index].left.flat - apex;
+    for index in first + 1..openings.len() {
+        if to_right(right).perp_dot(to_right(index)) >= 0.0 {
+            if to_left(left).perp_dot(to_right(index)) > 0.0 {
+                return Some(Corner {
+                    opening: left,
+                    at: openings[left].left,
+                });
+            }
+            right = index;
+        }
+        if to_left(left).perp_dot(to_left(index)) <= 0.0 {
+            if right < index && to_right(right).perp_dot(to_left(index)) < 0.0 {
+                return Some(Corner {
+                    opening: right,
+                    at: openings[right].right,
+                });
+            }
+            left = index;
+        }
+    }
+    None
 }

@@ -13,7 +13,7 @@ pub(super) use self::flight::{is_clear, lifted};
 use self::funnel::Corridor;
 use super::air::Gate;
 use super::links::{Link, Origin};
-use super::mesh::{Crossing, Gait, Location, NavMesh, PortalKind};
+use super::mesh::{Crossing, Gait, Location, NavMesh, PolygonId, PortalKind};
 use super::probe::Probe;
 use super::route::{Carrier, Manner};
 use super::search::{Context, End, Node, Place, Via};
@@ -166,7 +166,7 @@ pub(super) fn straight_walk(context: &Context<'_>, start: &End, goal: &End) -> O
     let end = mesh.raycast(from, to.point, |crossing, _| {
         let next = mesh.polygon(crossing.portal.to);
         has_stepped |= next.has_steps || crossing.portal.kind == PortalKind::Step;
-        next.terrain == first.terrain && next.axis == first.axis
+        !crossing.portal.has_gap && next.terrain == first.terrain && next.axis == first.axis
     });
     if end.wall_normal.is_some()
         || end.location.polygon != to.polygon
@@ -179,24 +179,27 @@ pub(super) fn straight_walk(context: &Context<'_>, start: &End, goal: &End) -> O
     } else {
         Move::Walk
     };
-    let route = assemble(&[
-        Waypoint::on(probe, mesh, from, kind),
-        Waypoint::on(probe, mesh, to, kind),
-    ]);
+    let route = assemble(
+        &context.probe,
+        &[
+            Waypoint::on(probe, mesh, from, kind),
+            Waypoint::on(probe, mesh, to, kind),
+        ],
+    );
     Some(Route {
         cost: route.length * pace,
         ..route
     })
 }
 
-/// Returns the route through `nodes`, with no cost.
-pub(super) fn build(
+/// Returns the waypoints of the path through `nodes`, with each corridor pulled taut.
+pub(super) fn through(
     context: &Context<'_>,
     nodes: &[Node],
     start: &End,
     goal: &End,
     gates: &[Gate],
-) -> Route {
+) -> Vec<Waypoint> {
     let Context { mesh, probe, .. } = context;
     let mut waypoints = Vec::with_capacity(16);
     waypoints.push(Waypoint::at_end(context, start));
@@ -275,13 +278,42 @@ pub(super) fn build(
             ..last
         });
     }
+    waypoints
+}
+
+/// Turns the waypoints of a path with no links into those of the way back.
+pub(super) fn reverse(waypoints: &mut [Waypoint]) {
+    for index in 1..waypoints.len() {
+        let Waypoint {
+            step,
+            seconds_on_foot,
+            ..
+        } = waypoints[index];
+        let before = &mut waypoints[index - 1];
+        before.seconds_on_foot = seconds_on_foot;
+        before.step.kind = step.kind;
+        before.step.manner = match step.manner {
+            Manner::Hinge { edge } => Manner::Hinge { edge: -edge },
+            other => other,
+        };
+    }
+    waypoints.reverse();
+}
+
+/// Returns the smoothed route through `waypoints`, with no cost, and the polygons of any flight in
+/// it that is blocked.
+pub(super) fn finish(
+    context: &Context<'_>,
+    mut waypoints: Vec<Waypoint>,
+) -> (Route, Vec<PolygonId>) {
     if !context.request.tolls.is_empty() {
         walk::cut_tolled_corners(context, &mut waypoints);
     }
+    let mut blocked = Vec::new();
     if context.air.is_some() {
-        waypoints = flight::smooth(context, waypoints);
+        waypoints = flight::smooth(context, waypoints, &mut blocked);
     }
-    assemble(&waypoints)
+    (assemble(&context.probe, &waypoints), blocked)
 }
 
 /// Returns the waypoint of a node that is flown to, and the place from which a flight there leaves the mesh.
@@ -336,7 +368,7 @@ fn flight_to(
 }
 
 /// Returns the route from the first of `waypoints` through the rest, with no cost.
-pub(super) fn assemble(waypoints: &[Waypoint]) -> Route {
+pub(super) fn assemble(probe: &Probe<'_>, waypoints: &[Waypoint]) -> Route {
     let origin = waypoints[0].step;
     Route {
         start: origin.position,
@@ -351,5 +383,6 @@ pub(super) fn assemble(waypoints: &[Waypoint]) -> Route {
         cost: 0.0,
         is_partial: false,
         origin,
+        start_velocity: origin.velocity(&probe.level.world, probe.time),
     }
 }

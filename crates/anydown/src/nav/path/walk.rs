@@ -18,6 +18,8 @@ use crate::nav::{Agent, Move, Toll};
 const MAX_PASSES: u32 = 3;
 /// A corner is worth a raycast if it adds this fraction to the length of its two legs.
 const MIN_DETOUR_FRACTION: f32 = 0.004;
+/// A crack is crossed without a turn if the path has this cosine with the way across it.
+const SQUARE_COSINE: f32 = 0.7;
 /// A waypoint is added where the axis has turned by more than the angle with this cosine (15°).
 const TURNED_COSINE: f32 = 0.966;
 
@@ -80,7 +82,8 @@ fn straighten(context: &Context<'_>, corridor: &mut Corridor, corners: &[Corner]
         // The ray ends at a vertex, perhaps in a neighbour of the target, so it may join the corridor at any later polygon there.
         let end = mesh.raycast(from, after.at.point, |crossing, _| {
             shortcut.push(crossing);
-            context.pace(&mesh.polygon(crossing.portal.to)) <= max_pace
+            !crossing.portal.has_gap
+                && context.pace(&mesh.polygon(crossing.portal.to)) <= max_pace
                 && !context.is_tolled(crossing.portal.to)
         });
         let rejoins = (corner.opening + 1..=corridor.crossings.len())
@@ -101,7 +104,17 @@ fn straighten(context: &Context<'_>, corridor: &mut Corridor, corners: &[Corner]
     }
     if has_cut {
         straightened.extend_from_slice(&corridor.crossings[copied..]);
-        corridor.crossings = straightened;
+        corridor.crossings.clear();
+        for crossing in straightened {
+            // A ray that ends at a vertex may have gone one polygon too far.
+            if corridor
+                .crossings
+                .pop_if(|last| last.from == crossing.portal.to)
+                .is_none()
+            {
+                corridor.crossings.push(crossing);
+            }
+        }
     }
     has_cut
 }
@@ -113,7 +126,7 @@ fn move_on(agent: &Agent, polygon: &PolygonRef<'_>) -> Move {
         Gait::Crouch => Move::Crouch,
         Gait::Swim => Move::Swim,
         Gait::Cling if agent.has(Move::SurfaceRun) => Move::SurfaceRun,
-        Gait::Walk | Gait::Cling => Move::Walk,
+        Gait::Walk | Gait::Cling | Gait::Closed => Move::Walk,
     }
 }
 
@@ -131,7 +144,11 @@ struct Emitter<'a> {
 impl Emitter<'_> {
     fn add(&mut self, location: Location, kind: Move, manner: Manner) {
         let Context {
-            mesh, agent, probe, ..
+            mesh,
+            agent,
+            probe,
+            request,
+            ..
         } = self.context;
         let polygon = mesh.polygon(location.polygon);
         let distance = self.last.distance(location.point);
@@ -162,7 +179,10 @@ impl Emitter<'_> {
         waypoint.seconds_on_foot = match kind {
             Move::Fly | Move::DirectionalShift => f32::INFINITY,
             // Flying round a corner is surer than running round it.
-            _ if agent.steers() && manner != Manner::Straight && !polygon.terrain.is_warded => {
+            _ if agent.steers()
+                && (manner != Manner::Straight || request.prefers_flight)
+                && !polygon.terrain.is_warded =>
+            {
                 f32::INFINITY
             }
             _ => distance * self.context.pace(&polygon) + hinge_cost,
@@ -199,7 +219,23 @@ fn emit(
         emitter.has_stepped |= polygon.has_steps || crossing.portal.kind == PortalKind::Step;
         let changes = polygon.terrain.gait != next.terrain.gait
             || polygon.terrain.is_warded != next.terrain.is_warded;
-        if is_corner || is_hinge || changes || next.axis.dot(emitter.last_axis) < TURNED_COSINE {
+        let is_askew_over_gap = crossing.portal.has_gap && {
+            let [from, to] = if is_corner {
+                [corner, corners[next_corner + 1]].map(|corner| corner.at.flat)
+            } else {
+                [leg_start, corner.at.flat]
+            };
+            let across = (opening.right.flat - opening.left.flat)
+                .perp()
+                .normalize_or_zero();
+            across.dot((to - from).normalize_or_zero()) < SQUARE_COSINE
+        };
+        if is_corner
+            || is_hinge
+            || is_askew_over_gap
+            || changes
+            || next.axis.dot(emitter.last_axis) < TURNED_COSINE
+        {
             let point = if is_corner {
                 corner.at.point
             } else {
@@ -213,7 +249,16 @@ fn emit(
                 move_on(agent, &polygon),
                 Manner::Straight,
             );
-            if is_hinge {
+            if is_askew_over_gap {
+                emitter.add(
+                    Location {
+                        polygon: crossing.portal.to,
+                        point: next.closest_point(point),
+                    },
+                    move_on(agent, &next),
+                    Manner::Straight,
+                );
+            } else if is_hinge {
                 let kind = match move_on(agent, if next.is_floor() { &polygon } else { &next }) {
                     Move::Walk if !(polygon.is_floor() && next.is_floor()) => {
                         Move::DirectionalShift

@@ -99,7 +99,7 @@ impl Navigation {
                         Gait::Walk => Move::Walk,
                         Gait::Crouch => Move::Crouch,
                         Gait::Swim => Move::Swim,
-                        Gait::Cling => Move::SurfaceRun,
+                        Gait::Cling | Gait::Closed => Move::SurfaceRun,
                     },
                     areas: own_names.map(|(_, &name)| name.to_owned()).collect(),
                     island: islands.of_polygon(mesh, id),

@@ -198,6 +198,11 @@ fn examine(context: &Context<'_>, near: Location, far: Location) -> Break {
     let Context { mesh, probe, .. } = context;
     let dimensions = &mesh.dimensions;
     let axis = probe.frame_pose(mesh.frame_of(&near)).rotation * mesh.polygon(near.polygon).axis;
+    let is_back_to_back = mesh
+        .polygon(near.polygon)
+        .axis
+        .dot(mesh.polygon(far.polygon).axis)
+        < 0.0;
     let [near, far] =
         [near, far].map(|location| mesh.to_world(probe, &mesh.grounded(probe, location)));
     let rise = (far - near).dot(axis);
@@ -205,19 +210,12 @@ fn examine(context: &Context<'_>, near: Location, far: Location) -> Break {
     let higher = near + axis * rise.max(0.0);
     let knees = higher + axis * (dimensions.step_height + dimensions.radius);
     let head = higher + axis * (dimensions.min_height - dimensions.radius);
-    let is_floor_between = rise.abs() > dimensions.min_height
-        && probe
-            .cast(
-                near.midpoint(far) - across * 0.5,
-                axis * (rise * 0.5 + dimensions.radius),
-                0.0,
-            )
-            .is_some()
-        && across.length() < dimensions.radius;
+    let is_floor_between =
+        rise.abs() > dimensions.min_height && across.length() < dimensions.radius;
     let kind = match probe.cast(knees, across, 0.0) {
         Some(hit) if hit.loose => BreakKind::Obstacle,
         Some(_) => BreakKind::Wall,
-        None if is_floor_between => BreakKind::Wall,
+        None if is_floor_between || is_back_to_back => BreakKind::Wall,
         None if rise.abs() > dimensions.step_height.max(across.length() * 0.5) => {
             if rise > 0.0 {
                 BreakKind::Rise(rise)

@@ -8,6 +8,7 @@ use crate::nav::air::{Air, Gate, gates};
 use crate::nav::mesh::Location;
 use crate::nav::path::{is_clear, lifted};
 use crate::nav::survey::WORLD;
+use crate::space::Aabb;
 
 /// An end is joined to at most this many voxels or gates.
 const MAX_JOINS: usize = 2;
@@ -65,6 +66,22 @@ impl Airways {
         airways.goal.join(context, air, &airways.gates);
         airways.bridge = bridge(context, &airways.gates, frame_of(start));
         airways
+    }
+}
+
+impl Airways {
+    /// Returns whether a mover that an end is on lies across a flight. The octree knows nothing of it.
+    pub(super) fn is_blocked(&self, context: &Context<'_>, from: Vec3, to: Vec3) -> bool {
+        let mut frames = self.gates.chunk_by(|a, b| a.frame == b.frame);
+        frames.any(|gates| {
+            let probe = context.probe.within(gates[0].frame);
+            let [from, to] = [from, to].map(|point| probe.pose.to_local(point));
+            let bounds = probe.survey.frame(gates[0].frame).bounds;
+            bounds.is_some_and(|bounds| bounds.overlaps(&Aabb::around([from, to])))
+                && probe
+                    .cast(from, to - from, context.agent.settings.radius)
+                    .is_some()
+        })
     }
 }
 

@@ -3,16 +3,19 @@
 //! The heuristic is the time to walk straight to the goal. In the air it is a fraction of that, so an
 //! agent takes off for a goal that is far enough, and then heads for it greedily.
 
-use crate::nav::tune;
 use glam::Vec3;
 
 use super::airways::Airways;
 use super::frontier::Frontier;
-use super::{Context, End, Node, Place, Via};
+use super::{Context, End, Node, POLYGON_WORK, Place, VOXEL_WORK, Via};
+use crate::nav::mesh::PolygonId;
 
 /// The heuristic is inflated by this factor. A path may be that much longer than the best, but the
 /// funnel and the raycasts that follow take back nearly all of it.
 const HEURISTIC_WEIGHT: f32 = 1.1;
+
+/// The search from the other end starts after this many nodes have been expanded.
+const RIVAL_DELAY: u32 = 400;
 
 /// Identifies a link by its tile and its index there.
 pub(super) type LinkId = (u16, u32);
@@ -38,7 +41,25 @@ pub(super) struct AStar {
     pub(super) airways: Option<Box<Airways>>,
     /// The links that the controller has failed to make.
     pub(super) refuted: Vec<LinkId>,
+    /// The polygons that have proved not to lead where their portals say.
+    pub(super) blocked: Vec<PolygonId>,
     pub(super) frontier: Frontier,
+    /// Whether `start` is the request's goal, and `goal` its start.
+    pub(super) is_reversed: bool,
+    /// Whether whatever path it finds will do.
+    pub(super) is_last_try: bool,
+    /// The same search from the other end, which races this one.
+    rival: Option<Box<Self>>,
+    expansion_count: u32,
+}
+
+/// The state of a search after it has expanded one node.
+pub(super) enum Outcome {
+    /// It goes on, and that node took this much work.
+    Searching(i64),
+    /// It has come to the goal at the node with this index.
+    Arrived(u32),
+    Exhausted,
 }
 
 impl AStar {
@@ -47,7 +68,7 @@ impl AStar {
         let heuristic_pace = if context.request.exhaustive || !context.best_pace().is_finite() {
             0.0
         } else {
-            context.best_pace() * tune(0, HEURISTIC_WEIGHT)
+            context.best_pace() * HEURISTIC_WEIGHT
         };
         let mut wormholes = Vec::new();
         for link in &context.probe.level.scene.nav_links {
@@ -76,7 +97,12 @@ impl AStar {
             wormholes,
             airways,
             refuted: Vec::new(),
+            blocked: Vec::new(),
             frontier: Frontier::new(),
+            is_reversed: false,
+            is_last_try: false,
+            rival: None,
+            expansion_count: 0,
         };
         search.seed();
         search
@@ -101,12 +127,49 @@ impl AStar {
         );
     }
 
-    /// Starts again without these links.
-    pub(super) fn refute(&mut self, links: impl IntoIterator<Item = LinkId>) -> usize {
-        self.refuted.extend(links);
+    pub(super) fn restart(&mut self) {
         self.frontier = Frontier::new();
+        self.rival = None;
+        self.expansion_count = 0;
         self.seed();
-        self.refuted.len()
+    }
+
+    /// Expands the most promising node.
+    ///
+    /// A flight reaches the outside of a building at once, and then tries all of that before the door.
+    /// From inside, the door is soon found. So a long search through the air is also run backward.
+    #[inline]
+    pub(super) fn step(&mut self, context: &Context<'_>) -> Outcome {
+        let outcome = self.expand_best(context);
+        let Outcome::Searching(mut work) = outcome else {
+            return outcome;
+        };
+        self.expansion_count += 1;
+        if self.expansion_count == RIVAL_DELAY
+            && !self.is_reversed
+            && !self.is_last_try
+            && context.is_reversible()
+        {
+            self.rival = Some(Box::new(Self {
+                is_reversed: true,
+                blocked: self.blocked.clone(),
+                ..Self::new(context, self.goal, self.start)
+            }));
+        }
+        if let Some(mut rival) = self.rival.take() {
+            match rival.expand_best(context) {
+                Outcome::Searching(more) => {
+                    work += more;
+                    self.rival = Some(rival);
+                }
+                Outcome::Arrived(last) => {
+                    *self = *rival;
+                    return Outcome::Arrived(last);
+                }
+                Outcome::Exhausted => {}
+            }
+        }
+        Outcome::Searching(work)
     }
 
     /// Returns the heuristic at a point of the world.
@@ -123,21 +186,32 @@ impl AStar {
             .fold(point.distance(self.target) * self.heuristic_pace, f32::min)
     }
 
-    /// Offers the ways on from the node at `index`.
     #[inline]
-    pub(super) fn expand(&mut self, context: &Context<'_>, index: u32) {
+    fn expand_best(&mut self, context: &Context<'_>) -> Outcome {
+        let Some(index) = self.frontier.take() else {
+            return Outcome::Exhausted;
+        };
         let node = Node {
             parent: index,
             ..self.frontier.nodes[index as usize]
         };
-        if let Place::Polygon(id) = node.place {
-            self.walk_on(context, id, &node);
-        }
+        let work = match node.place {
+            Place::Goal => return Outcome::Arrived(index),
+            Place::Polygon(id) if self.blocked.contains(&id) => {
+                return Outcome::Searching(POLYGON_WORK);
+            }
+            Place::Polygon(id) => {
+                self.walk_on(context, id, &node);
+                POLYGON_WORK
+            }
+            Place::Voxel(_) | Place::Gate(_) | Place::Start => VOXEL_WORK,
+        };
         if let Some(air) = context.air
             && let Some(airways) = self.airways.take()
         {
             self.fly_on(context, air, &airways, &node);
             self.airways = Some(airways);
         }
+        Outcome::Searching(work)
     }
 }

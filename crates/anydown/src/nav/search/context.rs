@@ -28,7 +28,7 @@ pub(in crate::nav) struct Context<'a> {
     /// The wards that the agent cannot fly through.
     wards: Zones<'a>,
     /// The seconds that a metre costs in each gait.
-    paces: [f32; 4],
+    paces: [f32; 5],
     /// The factor for each type of area.
     area_factors: SmallVec<[f32; 8]>,
     /// The request's tolls, and for an agent that flies, the navigation areas as more of them.
@@ -83,7 +83,14 @@ impl<'a> Context<'a> {
             } else {
                 Zones::default()
             },
-            paces: [Gait::Walk, Gait::Crouch, Gait::Swim, Gait::Cling].map(|gait| agent.pace(gait)),
+            paces: [
+                Gait::Walk,
+                Gait::Crouch,
+                Gait::Swim,
+                Gait::Cling,
+                Gait::Closed,
+            ]
+            .map(|gait| agent.pace(gait)),
             area_factors: area_types(level).into_iter().map(area_factor).collect(),
             flight_tolls,
         })
@@ -183,6 +190,16 @@ impl<'a> Context<'a> {
         } else {
             Toll::along(&self.flight_tolls, from, to)
         }
+    }
+
+    /// Returns whether a search through the air may run from the goal to the start. It takes no link
+    /// then, and cannot count energy.
+    pub(in crate::nav) fn is_reversible(&self) -> bool {
+        let is_tireless = self
+            .agent
+            .clinging_power()
+            .is_none_or(|power| self.agent.strain_rate(power) == 0.0);
+        self.air.is_some() && is_tireless && !self.request.exhaustive
     }
 
     /// Returns the seconds that it costs to leave a surface for the air.

@@ -13,6 +13,8 @@ use crate::nav::mesh::Location;
 const AIR_HEURISTIC_FRACTION: f32 = 0.6;
 /// The seconds that it costs to stop flying and stand.
 pub(in crate::nav) const LANDING_COST: f32 = 0.3;
+/// A flight to or from a gate takes at least this fraction of the time from rest to rest.
+const GATE_TIME_FRACTION: f32 = 0.8;
 /// A flight between voxels needs this many radii of clearance.
 const FLIGHT_CLEARANCE_RADII: f32 = 1.5;
 
@@ -196,11 +198,24 @@ impl Flight<'_> {
             Place::Goal => (self.airways.goal.center, self.airways.goal.room),
             Place::Polygon(_) | Place::Start => return,
         };
-        let cost = self.cost_to(point, room);
+        let is_in_octree =
+            matches!(place, Place::Voxel(_)) || matches!(self.node.place, Place::Voxel(_));
+        if is_in_octree && self.airways.is_blocked(self.context, self.from, point) {
+            return;
+        }
+        let mut cost = self.cost_to(point, room);
+        if matches!(place, Place::Gate(_)) || matches!(self.node.place, Place::Gate(_)) {
+            // A way round a mover turns sharply at each gate.
+            cost = cost.max(
+                self.node.cost
+                    + self.context.agent.flight_time(self.from.distance(point))
+                        * GATE_TIME_FRACTION,
+            );
+        }
         let estimate = if place == Place::Goal {
             cost
         } else {
-            cost + self.search.heuristic(point) * crate::nav::tune(1, AIR_HEURISTIC_FRACTION)
+            cost + self.search.heuristic(point) * AIR_HEURISTIC_FRACTION
         };
         self.search.frontier.offer(
             Node {

@@ -14,7 +14,7 @@ mod frontier;
 mod request;
 mod walking;
 
-use self::astar::{AStar, LinkId};
+use self::astar::{AStar, LinkId, Outcome};
 pub(super) use self::context::Context;
 pub use self::ends::BadEnd;
 pub(super) use self::ends::End;
@@ -24,7 +24,7 @@ pub(super) use self::request::Footing;
 pub use self::request::Request;
 pub(super) use self::walking::HINGE_COST;
 use super::links::{Origin, confirm};
-use super::mesh::Location;
+use super::mesh::{Location, PolygonId};
 use super::{Navigation, Route, path};
 use crate::Level;
 
@@ -37,6 +37,9 @@ const FLIGHT_ENDS_WORK: i64 = 240;
 const LINK_WORK: i64 = 800;
 /// A search gives up after the controller has failed to make this many links.
 const MAX_REFUTED_LINKS: usize = 64;
+
+/// A flight is planned again at most this many times because a cast has found it blocked.
+const MAX_BLOCKED_POLYGONS: usize = 6;
 
 /// The state of a [`Search`] after a slice of work.
 #[derive(Clone, Debug, PartialEq)]
@@ -137,15 +140,11 @@ impl Run {
                 }
                 Phase::Searching(search) => {
                     let last = loop {
-                        let Some(index) = search.frontier.take() else {
-                            break None;
-                        };
-                        match search.frontier.nodes[index as usize].place {
-                            Place::Goal => break Some(index),
-                            Place::Polygon(_) => work -= POLYGON_WORK,
-                            Place::Voxel(_) | Place::Gate(_) | Place::Start => work -= VOXEL_WORK,
+                        match search.step(context) {
+                            Outcome::Searching(done) => work -= done,
+                            Outcome::Arrived(last) => break Some(last),
+                            Outcome::Exhausted => break None,
                         }
-                        search.expand(context, index);
                         if work <= 0 {
                             return;
                         }
@@ -241,6 +240,17 @@ fn finish(
     work: &mut i64,
 ) -> Option<Phase> {
     let Some(last) = last else {
+        if search.is_reversed || !search.blocked.is_empty() {
+            // The way may need a link, or have a tight place that the follower can slide through.
+            let [start, goal] = if search.is_reversed {
+                [search.goal, search.start]
+            } else {
+                [search.start, search.goal]
+            };
+            *search = AStar::new(context, start, goal);
+            search.is_last_try = true;
+            return None;
+        }
         let nearest = context
             .request
             .partial
@@ -252,7 +262,7 @@ fn finish(
         };
         *is_partial = true;
         search.goal = End::Surface(nearest);
-        search.refute([]);
+        search.restart();
         return None;
     };
     let nodes = search.frontier.path(last);
@@ -273,13 +283,33 @@ fn finish(
         }
     }
     if !refuted.is_empty() {
-        return (search.refute(refuted) > MAX_REFUTED_LINKS).then_some(Phase::Done(None));
+        search.refuted.extend(refuted);
+        search.restart();
+        return (search.refuted.len() > MAX_REFUTED_LINKS).then_some(Phase::Done(None));
     }
     let gates = search
         .airways
         .as_ref()
         .map_or(&[][..], |airways| &airways.gates);
-    let route = path::build(context, &nodes, &search.start, &search.goal, gates);
+    let mut waypoints = path::through(context, &nodes, &search.start, &search.goal, gates);
+    if search.is_reversed {
+        path::reverse(&mut waypoints);
+    }
+    let (route, blocked) = path::finish(context, waypoints);
+    let is_end = |id: &PolygonId| {
+        [search.start, search.goal].iter().any(|end| {
+            end.location()
+                .is_some_and(|location| location.polygon == *id)
+        })
+    };
+    if let Some(polygon) = blocked.into_iter().find(|id| !is_end(id))
+        && search.blocked.len() < MAX_BLOCKED_POLYGONS
+        && !search.is_last_try
+    {
+        search.blocked.push(polygon);
+        search.restart();
+        return None;
+    }
     let cost = search.frontier.nodes[last as usize].cost;
     Some(Phase::Done(Some(Route {
         cost,

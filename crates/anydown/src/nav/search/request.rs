@@ -29,6 +29,8 @@ pub struct Request {
     /// area's own `cost`. A factor under 1 counts as 1, and an infinite one forbids the way.
     pub costs: Vec<(String, f32)>,
     pub(crate) footing: Footing,
+    /// Whether an agent that steers flies wherever it can, because walking has failed it.
+    pub(crate) prefers_flight: bool,
 }
 
 /// What is known of the agent at the start of a route, besides where it is.
@@ -53,6 +55,7 @@ impl Request {
             tolls: Vec::new(),
             costs: Vec::new(),
             footing: Footing::Unknown,
+            prefers_flight: false,
         }
     }
 

@@ -71,7 +71,7 @@ impl AStar {
         if walk.is_tolled {
             self.go_round_tolls(&walk);
         }
-        if !tile.links.is_empty() {
+        if !tile.links.is_empty() && !self.is_reversed {
             self.take_links(&walk);
         }
     }

@@ -24,8 +24,8 @@ pub(super) use self::frames::{Frame, WORLD};
 use self::frames::{Trajectory, is_mover, is_same_pose, relative_pose};
 pub use self::obstacles::ObstacleId;
 pub(super) use self::obstacles::Obstacles;
-pub(super) use self::polygonize::Facet;
 use self::polygonize::polygonize;
+pub(super) use self::polygonize::{Back, Facet};
 pub(super) use self::stored::StoredSurvey;
 pub(super) use self::tessellate::tessellate;
 use self::tiles::Faces;
@@ -112,6 +112,21 @@ impl Survey {
     #[inline]
     pub(super) fn frame(&self, frame: u16) -> &Frame {
         &self.frames[usize::from(frame)]
+    }
+
+    /// Returns a region of the world as a change in each frame that it reaches.
+    pub(super) fn changes_in(&self, level: &Level, region: Aabb, time: f64) -> Vec<Change> {
+        let in_frame = |(frame, own): (u16, &Frame)| {
+            let region = if region.is_finite() {
+                region.placed(&own.pose(level, time).inverse())
+            } else {
+                Aabb::EVERYWHERE
+            };
+            own.bounds
+                .is_some_and(|bounds| bounds.overlaps(&region))
+                .then_some(Change { frame, region })
+        };
+        (0..).zip(&self.frames).filter_map(in_frame).collect()
     }
 
     /// Returns the space that the tiles of `frame` divide.
@@ -310,7 +325,7 @@ impl Survey {
                         &convex::clip_to_box(&corners, &space),
                         normal,
                         owner,
-                        facet.is_two_sided,
+                        facet.back,
                     );
                 }
             }

@@ -1,11 +1,12 @@
 //! Turns triangles into convex polygons, and finds which of them can be seen from behind.
 //!
 //! 1. Pair up the triangles that share an edge.
-//! 2. Find the closed parts that face outward. Their insides are solid.
+//! 2. Find the parts that are closed, or nearly so, to tell what lies behind each triangle.
 //! 3. Grow a polygon from each triangle, by adding coplanar neighbours while it stays convex.
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::nav::geometry::{Corners, UnionFind, convex};
 
@@ -18,12 +19,28 @@ const STRAIGHT_SINE: f32 = 2e-4;
 /// A polygon stops growing at this many vertices, counting those in line.
 const MAX_RING: usize = 48;
 
+/// A part of a mesh is nearly closed if its holes can be at most this fraction of its area.
+const MAX_HOLE_FRACTION: f32 = 0.03;
+
+/// What lies behind a face.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(in crate::nav) enum Back {
+    /// The inside of a solid.
+    Solid,
+    /// The far side of a surface that all but encloses something: the outside of a room, or the
+    /// inside of a hollow rock. It is not meant to be seen, so no agent clings to it. It can still be a
+    /// floor, since a mesh may have been wound the wrong way.
+    Unseen,
+    /// Open air, as behind a sheet.
+    Open,
+}
+
 /// A convex polygon of a shape's surface, in the shape's frame.
 #[derive(Clone)]
 pub(in crate::nav) struct Facet {
     pub(in crate::nav) corners: Corners<Vec3>,
     pub(in crate::nav) normal: Vec3,
-    pub(in crate::nav) is_two_sided: bool,
+    pub(in crate::nav) back: Back,
 }
 
 /// For each directed edge, the triangle that has it and that triangle's third vertex.
@@ -45,10 +62,10 @@ pub(super) fn polygonize(
             }
         }
     }
-    let is_solid = if faces_outward {
-        vec![true; triangles.len()]
+    let backs = if faces_outward {
+        vec![Back::Solid; triangles.len()]
     } else {
-        solid_triangles(vertices, triangles, &edges, &has_shared_edges)
+        find_backs(vertices, triangles, &edges, &has_shared_edges)
     };
 
     let mut is_used = vec![false; triangles.len()];
@@ -73,7 +90,7 @@ pub(super) fn polygonize(
             match edges.get(&[to, from]) {
                 Some(&(other, vertex))
                     if !is_used[other as usize]
-                        && is_solid[other as usize] == is_solid[index]
+                        && backs[other as usize] == backs[index]
                         && can_insert(vertices, &ring, edge, vertex, normal) =>
                 {
                     is_used[other as usize] = true;
@@ -85,45 +102,66 @@ pub(super) fn polygonize(
         facets.push(Facet {
             corners: without_straight_corners(vertices, &ring),
             normal,
-            is_two_sided: !is_solid[index],
+            back: backs[index],
         });
     }
     facets.retain(|facet| facet.corners.len() >= 3);
     facets
 }
 
-/// Returns whether each triangle belongs to a closed part of the mesh that faces outward.
-fn solid_triangles(
+/// The measures of a connected part of a mesh.
+#[derive(Clone, Copy, Default)]
+struct Part {
+    volume: f64,
+    area: f32,
+    /// The length of the edges that only one triangle has.
+    rim_length: f32,
+    /// Whether more than two triangles meet at an edge, so that it may be several solids wound either way.
+    is_tangled: bool,
+}
+
+fn find_backs(
     vertices: &[Vec3],
     triangles: &[[u32; 3]],
     edges: &EdgeMap,
     has_shared_edges: &[bool],
-) -> Vec<bool> {
-    let mut parts = UnionFind::new(triangles.len());
-    let mut has_open_edge = vec![false; triangles.len()];
+) -> Vec<Back> {
+    let mut sets = UnionFind::new(triangles.len());
+    let mut rim_lengths = vec![0.0; triangles.len()];
     for (index, triangle) in triangles.iter().enumerate() {
         for (from, to) in convex::edges(triangle) {
             match edges.get(&[to, from]) {
-                Some(&(other, _)) => parts.join(index, other as usize),
-                None => has_open_edge[index] = true,
+                Some(&(other, _)) => sets.join(index, other as usize),
+                None => {
+                    rim_lengths[index] += vertices[from as usize].distance(vertices[to as usize])
+                }
             }
         }
     }
-    let mut volumes = vec![0.0; triangles.len()];
-    let mut is_open = vec![false; triangles.len()];
+    let mut parts = vec![Part::default(); triangles.len()];
     for (index, triangle) in triangles.iter().enumerate() {
-        let root = parts.root(index);
+        let root = sets.root(index);
         let origin = vertices[triangles[root][0] as usize];
         let [a, b, c] = triangle.map(|vertex| vertices[vertex as usize] - origin);
-        volumes[root] += f64::from(a.dot(b.cross(c)));
-        // Where more than two triangles meet at an edge, one part's volume says nothing of the other's.
-        is_open[root] |= has_open_edge[index] || has_shared_edges[index];
+        let part = &mut parts[root];
+        part.volume += f64::from(a.dot(b.cross(c)));
+        part.area += (b - a).cross(c - a).length() * 0.5;
+        part.rim_length += rim_lengths[index];
+        part.is_tangled |= has_shared_edges[index];
     }
-    let is_solid = |index: usize| {
-        let root = parts.root(index);
-        !is_open[root] && volumes[root] > 0.0
+    let back = |index: usize| {
+        let part = &parts[sets.root(index)];
+        // No hole is larger than the circle that its rim would make.
+        let max_hole_area = part.rim_length * part.rim_length / (4.0 * std::f32::consts::PI);
+        if part.is_tangled || max_hole_area > part.area * MAX_HOLE_FRACTION {
+            Back::Open
+        } else if part.rim_length == 0.0 && part.volume > 0.0 {
+            Back::Solid
+        } else {
+            Back::Unseen
+        }
     };
-    (0..triangles.len()).map(is_solid).collect()
+    (0..triangles.len()).map(back).collect()
 }
 
 /// Returns the sine of the left turn at `corner`.

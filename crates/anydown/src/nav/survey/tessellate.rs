@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::polygonize::{Facet, polygonize};
+use super::polygonize::{Back, Facet, polygonize};
 use crate::nav::geometry::Corners;
 use crate::scene::piece::Piece;
 use crate::shape::Shape;
@@ -99,7 +99,7 @@ fn plane(region: &Aabb) -> Facet {
     Facet {
         corners: Corners::from_iter(corners.map(|[x, z]| Vec3::new(x, 0.0, z))),
         normal: Vec3::Y,
-        is_two_sided: false,
+        back: Back::Solid,
     }
 }
 
@@ -115,7 +115,7 @@ fn cuboid(half_size: Vec3) -> Vec<Facet> {
             facets.push(Facet {
                 corners: Corners::from_iter(offsets.map(|offset| outward * side + offset)),
                 normal: Vec3::AXES[axis] * side,
-                is_two_sided: false,
+                back: Back::Solid,
             });
         }
     }

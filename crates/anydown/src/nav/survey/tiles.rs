@@ -6,7 +6,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::Owner;
+use super::{Back, Owner};
 use crate::nav::geometry::convex;
 use crate::space::Aabb;
 
@@ -29,8 +29,7 @@ pub(in crate::nav) struct Face {
     pub(in crate::nav) bounds: Aabb,
     pub(in crate::nav) normal: Vec3,
     pub(in crate::nav) owner: Owner,
-    /// Whether its back can be in the open too.
-    pub(in crate::nav) is_two_sided: bool,
+    pub(in crate::nav) back: Back,
     corner_count: u8,
     first_corner: u32,
 }
@@ -46,13 +45,7 @@ pub(in crate::nav) struct Faces {
 }
 
 impl Faces {
-    pub(super) fn push(
-        &mut self,
-        corners: &[Vec3],
-        normal: Vec3,
-        owner: Owner,
-        is_two_sided: bool,
-    ) {
+    pub(super) fn push(&mut self, corners: &[Vec3], normal: Vec3, owner: Owner, back: Back) {
         if corners.len() < 3 {
             return;
         }
@@ -60,7 +53,7 @@ impl Faces {
             bounds: Aabb::around(corners.iter().copied()),
             normal,
             owner,
-            is_two_sided,
+            back,
             corner_count: corners.len() as u8,
             first_corner: self.corners.len() as u32,
         });
@@ -69,7 +62,7 @@ impl Faces {
 
     /// Adds a part of another list's face.
     pub(super) fn push_part(&mut self, face: &Face, corners: &[Vec3]) {
-        self.push(corners, face.normal, face.owner, face.is_two_sided);
+        self.push(corners, face.normal, face.owner, face.back);
     }
 
     pub(super) fn append(&mut self, other: &Self) {

@@ -58,6 +58,7 @@ pub(super) struct Chart {
     pub(super) is_planar: bool,
     pub(super) is_floor: bool,
     pub(super) has_steps: bool,
+    pub(super) is_back: bool,
 }
 
 impl Chart {
@@ -147,6 +148,8 @@ pub(super) fn grow(site: &Site<'_>, walkables: &Walkables, edges: &Edges) -> Cha
             continue;
         }
         let mut chart = start(charts.len(), seed, &walkables.all[seed]);
+        chart.is_back =
+            walkables.all[seed].normal != site.faces[walkables.all[seed].face].face.normal;
         let this = Some(chart.index);
         chart_of[seed] = this;
         let mut next = 0;
@@ -195,6 +198,7 @@ fn start(index: usize, seed: usize, walkable: &Walkable) -> Chart {
         is_planar: true,
         is_floor: walkable.is_floor,
         has_steps: false,
+        is_back: false,
     }
 }
 

@@ -12,7 +12,6 @@ use super::Site;
 use super::walkable::{ALIKE_COSINE, Walkable, Walkables};
 use crate::nav::geometry::{Boxes, Span, Spans, convex};
 use crate::nav::mesh::{Dimensions, Grip};
-use crate::nav::zones::ZoneKind;
 use crate::space::Aabb;
 
 /// The wider tries look this fraction of the widest crack beyond the edge.
@@ -21,6 +20,8 @@ const CRACK_FRACTIONS: [f32; 2] = [0.45, 1.0];
 const MIN_HINGE_COSINE: f32 = -0.5;
 /// Ledges in other tiles matter within this many radii.
 const LEDGE_REACH_RADII: f32 = 1.2;
+/// A floor is wide if this many epsilons are left between its margins.
+const MIN_FLOOR_EPSILONS: f32 = 4.0;
 /// A ledge shorter than this many epsilons is rounding error.
 const MIN_LEDGE_EPSILONS: f32 = 2.0;
 
@@ -62,18 +63,13 @@ impl Edges {
 pub(super) fn find(site: &Site<'_>, walkables: &Walkables) -> Edges {
     let dimensions = site.dimensions;
     let ledge_region = site.bounds.grown(dimensions.radius * LEDGE_REACH_RADII);
-    let world_bounds = ledge_region.placed(&site.probe.pose);
-    let has_wards = site
-        .zones
-        .near(world_bounds)
-        .any(|zone| zone.kind == ZoneKind::Ward);
     let mut edges = Edges::default();
     let mut neighbours = Vec::new();
     for (index, walkable) in walkables.all.iter().enumerate() {
         let first_contact = edges.contacts.len();
         let first_ledge = edges.ledges.len();
-        // One that gets round corners does not fall off them, unless its powers are refused there.
-        let may_fall = dimensions.grip != Grip::Everywhere || (has_wards && walkable.is_floor);
+        // One that gets round corners does not fall off a surface that a power holds it to.
+        let may_fall = dimensions.grip != Grip::Everywhere || walkable.is_floor;
         if walkable.is_own || (may_fall && walkable.bounds.overlaps(&ledge_region)) {
             let min_cosine = if may_fall && walkable.is_floor {
                 MIN_HINGE_COSINE
@@ -85,6 +81,13 @@ pub(super) fn find(site: &Site<'_>, walkables: &Walkables) -> Edges {
                 other != index
                     && candidate.is_floor == walkable.is_floor
                     && candidate.axis.dot(walkable.axis) >= min_cosine
+                    && {
+                        let (lowest, highest) =
+                            convex::range(walkable.corners.iter().map(|&corner| {
+                                (corner - candidate.corners[0]).dot(candidate.normal)
+                            }));
+                        lowest <= dimensions.step_height && highest >= -dimensions.step_height
+                    }
             };
             neighbours.clear();
             let reach = if may_fall {
@@ -223,13 +226,19 @@ impl EdgeFinder<'_> {
         }
         for span in open.iter() {
             let ends = [span.start, span.end].map(|fraction| from.lerp(to, fraction));
-            let [start, end] = ends.map(|end| self.site.probe.pose.to_world(end));
-            if dimensions.grip != Grip::Everywhere
-                || self
-                    .site
-                    .zones
-                    .is_warded(start.midpoint(end), start.midpoint(end))
-            {
+            // It crosses the top of a thin wall, which margins would leave nothing of.
+            let inward = walkable.outward[edge]
+                * -(dimensions.ledge_margin() * 2.0 + dimensions.epsilon() * MIN_FLOOR_EPSILONS);
+            let is_wide = || {
+                let mut grounds = [walkable].into_iter().chain(
+                    self.neighbours
+                        .iter()
+                        .map(|&other| &self.walkables.all[other]),
+                );
+                grounds
+                    .any(|ground| covered(dimensions, ends[0], ends[1], inward, ground).is_some())
+            };
+            if dimensions.grip != Grip::Everywhere || is_wide() {
                 edges.ledge_boxes.push(&Aabb::around(ends));
                 edges.ledges.push(Ledge {
                     ends,

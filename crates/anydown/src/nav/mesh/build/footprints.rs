@@ -22,6 +22,8 @@ use crate::space::Aabb;
 
 /// A grown corner is bevelled until it turns by no more than the angle with this cosine (63°).
 const MAX_CORNER_COSINE: f32 = 0.45;
+/// Such a corner is at most this many times the radius from the point that it is grown from.
+const MAX_CORNER_REACH: f32 = 1.18;
 /// A face counts as a slope, and not as a wall, at a cosine this much under that of a floor.
 const SLOPE_COSINE_SLACK: f32 = 0.02;
 /// Other ground that is within this fraction of an epsilon of a chart's height is level with it.
@@ -38,6 +40,8 @@ const LEDGE_DEPTH_STEPS: f32 = 0.25;
 /// A ledge or other ground matters to a chart if their axes have at least this cosine.
 const MIN_AXIS_COSINE: f32 = 0.5;
 
+type Grown = smallvec::SmallVec<[Vec2; 16]>;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Effect {
     Blocks,
@@ -49,8 +53,11 @@ pub(super) enum Effect {
 pub(super) struct Footprint {
     pub(super) effect: Effect,
     pub(super) size: f32,
-    corners: Range<usize>,
-    sides: Range<usize>,
+    /// The footprint is everything within this many metres of the hull of its points.
+    radius: f32,
+    points: Range<usize>,
+    /// Most footprints lie inside larger ones, so their sides are found only when they are needed.
+    sides: Option<Range<usize>>,
 }
 
 /// An edge of a footprint.
@@ -63,7 +70,7 @@ pub(super) struct Side {
 #[derive(Default)]
 pub(super) struct Footprints {
     pub(super) all: Vec<Footprint>,
-    corners: Vec<Vec2>,
+    points: Vec<Vec2>,
     sides: Vec<Side>,
     strokes: Vec<Stroke>,
 }
@@ -88,12 +95,12 @@ pub(super) struct Base<'a> {
     /// A point of the plane, and the vector whose product with an offset from that is a height.
     origin: Vec3,
     rise: Vec3,
-    /// Whether the chart is one side alone.
-    is_alone: bool,
+    /// The side that the base stands for, unless it stands for several.
+    side: Option<&'a Walkable>,
 }
 
 impl<'a> Base<'a> {
-    fn new(walkables: &Walkables, chart: &Chart, member: &'a Member) -> Self {
+    fn new(walkables: &'a Walkables, chart: &Chart, member: &'a Member) -> Self {
         let walkable = &walkables.all[member.walkable];
         Self {
             slope: member.slope,
@@ -105,7 +112,7 @@ impl<'a> Base<'a> {
             },
             origin: walkable.corners[0],
             rise: walkable.normal / walkable.normal.dot(chart.plan.axis),
-            is_alone: chart.members.len() == 1,
+            side: Some(walkable).filter(|_| chart.members.len() == 1 || !chart.is_planar),
         }
     }
 
@@ -118,33 +125,58 @@ impl<'a> Base<'a> {
                 .map(|&point| (point - self.origin).dot(self.rise)),
         )
     }
-}
 
-/// Returns whether an edge of `own` has all of `other` beyond it, but for `tolerance` metres.
-fn is_beside(own: &Walkable, other: &Walkable, tolerance: f32) -> bool {
-    let mut edges = own.corners.iter().zip(&own.outward);
-    edges.any(|(&corner, &outward)| {
-        outward != Vec3::ZERO
-            && other
-                .corners
-                .iter()
-                .all(|&point| (point - corner).dot(outward) > -tolerance)
-    })
+    /// Returns whether an edge of the base's side has all of `points` more than `gap` metres beyond it.
+    #[inline]
+    fn is_clear_of(&self, points: &[Vec3], gap: f32) -> bool {
+        self.side.is_some_and(|side| {
+            let mut edges = side.corners.iter().zip(&side.outward);
+            edges.any(|(&corner, &outward)| {
+                outward != Vec3::ZERO
+                    && points
+                        .iter()
+                        .all(|&point| (point - corner).dot(outward) > gap)
+            })
+        })
+    }
 }
 
 impl Footprints {
-    pub(super) fn corners(&self, footprint: &Footprint) -> &[Vec2] {
-        &self.corners[footprint.corners.clone()]
+    /// Returns bounds on the least and the greatest distance from `line` to the footprint at `index`.
+    #[inline]
+    pub(super) fn range(&self, index: usize, line: &Line) -> (f32, f32) {
+        let footprint = &self.all[index];
+        let (min, max) = line.range(&self.points[footprint.points.clone()]);
+        let reach = footprint.radius * MAX_CORNER_REACH;
+        (min - reach, max + reach)
     }
 
-    pub(super) fn sides(&self, footprint: &Footprint) -> &[Side] {
-        &self.sides[footprint.sides.clone()]
-    }
-
-    pub(super) fn contains(&self, footprint: &Footprint, point: Vec2) -> bool {
-        self.sides(footprint)
-            .iter()
-            .all(|side| side.line.distance(point) < 0.0)
+    pub(super) fn sides(&mut self, index: usize, epsilon: f32) -> &[Side] {
+        let Footprint {
+            radius,
+            points,
+            sides,
+            ..
+        } = &mut self.all[index];
+        let range = sides.get_or_insert_with(|| {
+            let first = self.sides.len();
+            let mut hull = convex::hull(
+                &mut Corners::from_slice(&self.points[points.clone()]),
+                epsilon * 0.2,
+            );
+            if hull.len() < 3 && hull[0].distance(hull[hull.len() - 1]) < epsilon * 0.2 {
+                hull = Corners::from_slice(&[hull[0], hull[0] + Vec2::X * epsilon * 0.2]);
+            }
+            let corners = grow(&hull, *radius);
+            let sides = convex::edges(&corners).map(|(from, to)| Side {
+                line: Line::of_edge(from, to),
+                ends: [from, to],
+            });
+            self.sides
+                .extend(sides.filter(|side| side.line.normal != Vec2::ZERO));
+            first..self.sides.len()
+        });
+        &self.sides[range.clone()]
     }
 
     /// Replaces the footprints with those of `chart`, largest first.
@@ -157,7 +189,7 @@ impl Footprints {
         chart: &Chart,
     ) {
         self.all.clear();
-        self.corners.clear();
+        self.points.clear();
         self.sides.clear();
         self.strokes.clear();
         let members = if chart.is_planar {
@@ -186,8 +218,8 @@ impl Footprints {
                 extent,
                 radius,
             } = self.strokes[index];
-            self.add_grown(
-                &extent.map(|distance| origin + direction * distance),
+            self.add(
+                extent.map(|distance| origin + direction * distance),
                 radius,
                 Effect::Blocks,
             );
@@ -195,7 +227,11 @@ impl Footprints {
         if chart.members.len() > 1 {
             self.add_outline(site.dimensions, edges, charts, chart);
         }
-        self.all.sort_by(|a, b| b.size.total_cmp(&a.size));
+        self.all.sort_unstable_by(|a, b| {
+            b.size
+                .total_cmp(&a.size)
+                .then(a.points.start.cmp(&b.points.start))
+        });
     }
 
     fn add_obstacles(&mut self, site: &Site<'_>, charts: &Charts, chart: &Chart, base: &Base<'_>) {
@@ -218,6 +254,7 @@ impl Footprints {
                     .one_way
                     .is_some_and(|way| way.dot(axis).abs() > ONE_WAY_WALL_COSINE)
                 || charts.chart_of_face[index] == Some(chart.index)
+                || base.is_clear_of(near.corners, dimensions.radius * MAX_CORNER_REACH)
             {
                 continue;
             }
@@ -377,11 +414,7 @@ impl Footprints {
                 level
             };
             let (lowest, highest) = base.heights(&other.corners);
-            if highest < bottom
-                || lowest > top
-                || (base.is_alone
-                    && is_beside(&walkables.all[chart.members[0].walkable], other, level))
-            {
+            if highest < bottom || lowest > top || base.is_clear_of(&other.corners, -level) {
                 continue;
             }
             let corners = slab(&relative(chart, base, &other.corners), bottom..top);
@@ -412,7 +445,9 @@ impl Footprints {
             heights.clone(),
         )) {
             let ledge = &edges.ledges[index];
-            if ledge.axis.dot(chart.plan.axis) < MIN_AXIS_COSINE {
+            if ledge.axis.dot(chart.plan.axis) < MIN_AXIS_COSINE
+                || base.is_clear_of(&ledge.ends, dimensions.radius)
+            {
                 continue;
             }
             let [from, to] = ledge
@@ -487,13 +522,8 @@ impl Footprints {
             line: Line::of_edge(ends[0], ends[1]),
             ends,
         });
-        self.corners.extend(ends);
-        self.all.push(Footprint {
-            effect: Effect::Divides,
-            size: ends[0].distance(ends[1]),
-            corners: self.corners.len() - 2..self.corners.len(),
-            sides: self.sides.len() - 1..self.sides.len(),
-        });
+        let sides = self.sides.len() - 1..self.sides.len();
+        self.add(ends, 0.0, Effect::Divides).sides = Some(sides);
     }
 
     /// Adds the shadow of `points` on the plan, grown by `radius`, if it reaches the base.
@@ -505,75 +535,65 @@ impl Footprints {
         radius: f32,
         effect: Effect,
     ) {
-        if points.len() < 2 {
-            return;
-        }
         let epsilon = dimensions.epsilon();
-        let mut flat = Corners::from_iter(points.iter().map(|point| point.truncate()));
-        let mut hull = convex::hull(&mut flat, epsilon * 0.2);
-        if hull.len() < 3 && radius < epsilon {
+        if points.len() < if radius < epsilon { 3 } else { 2 } {
             return;
-        }
-        if hull.len() < 3
-            && hull[0].distance_squared(hull[hull.len() - 1]) < epsilon * epsilon * 0.04
-        {
-            hull = Corners::from_slice(&[hull[0], hull[0] + Vec2::X * epsilon * 0.2]);
         }
         // Heights over one side of a chart say nothing of the rest, so a shadow that misses that side is dropped.
         let misses = |member: &Member| {
-            let gap = convex::separation(&member.lines, &hull)
-                .max(convex::separation(&convex::lines(&hull), &member.corners));
-            gap > radius - epsilon
-                && (radius > 0.0
-                    || convex::outside_by(&convex::lines(&hull), convex::center(&member.corners))
-                        >= 0.0)
+            let depth = epsilon.min(member.rect.size().min_element() * 0.25);
+            member.lines.iter().any(|line| {
+                points
+                    .iter()
+                    .all(|point| line.distance(point.truncate()) > radius - depth)
+            })
         };
         if !base.member.is_some_and(misses) {
-            self.add_grown(&hull, radius, effect);
+            self.add(points.iter().map(|point| point.truncate()), radius, effect);
         }
     }
 
-    fn add_grown(&mut self, hull: &[Vec2], radius: f32, effect: Effect) {
-        let first_corner = self.corners.len();
-        let first_side = self.sides.len();
-        grow(hull, radius, &mut self.corners);
-        let corners = &self.corners[first_corner..];
-        self.sides.extend(
-            convex::edges(corners)
-                .map(|(from, to)| Side {
-                    line: Line::of_edge(from, to),
-                    ends: [from, to],
-                })
-                .filter(|side| side.line.normal != Vec2::ZERO),
-        );
-        self.all.push(Footprint {
+    fn add(
+        &mut self,
+        points: impl IntoIterator<Item = Vec2>,
+        radius: f32,
+        effect: Effect,
+    ) -> &mut Footprint {
+        let first = self.points.len();
+        self.points.extend(points);
+        let size =
+            (Rect::around(self.points[first..].iter().copied()).size() + radius * 2.0).length();
+        self.all.push_mut(Footprint {
             effect,
-            size: Rect::around(corners.iter().copied()).size().length(),
-            corners: first_corner..self.corners.len(),
-            sides: first_side..self.sides.len(),
-        });
+            size,
+            radius,
+            points: first..self.points.len(),
+            sides: None,
+        })
     }
 }
 
-/// Appends the corners of a polygon that holds every point within `radius` of `hull`.
-fn grow(hull: &[Vec2], radius: f32, grown: &mut Vec<Vec2>) {
+/// Returns a polygon that holds every point within `radius` of `hull`.
+fn grow(hull: &[Vec2], radius: f32) -> Grown {
     if radius <= 0.0 {
-        return grown.extend_from_slice(hull);
+        return Grown::from_slice(hull);
     }
     let normal = |edge: usize| {
         let (from, to) = convex::edge(hull, edge);
         (from - to).perp().normalize_or_zero()
     };
+    let mut grown = Grown::new();
     let mut before = normal(hull.len() - 1);
     for (index, &corner) in hull.iter().enumerate() {
         let after = normal(index);
-        bevel(corner, radius, before, after, grown);
+        bevel(corner, radius, before, after, &mut grown);
         before = after;
     }
+    grown
 }
 
 /// Appends the corners between the tangents of a circle that have the normals `before` and `after`.
-fn bevel(center: Vec2, radius: f32, before: Vec2, after: Vec2, grown: &mut Vec<Vec2>) {
+fn bevel(center: Vec2, radius: f32, before: Vec2, after: Vec2, grown: &mut Grown) {
     let cosine = before.dot(after);
     if cosine >= MAX_CORNER_COSINE {
         return grown.push(center + (before + after) * (radius / (1.0 + cosine)));

@@ -114,7 +114,7 @@ pub(in crate::nav) fn build_polygons(
     let mut footprints = footprints::Footprints::default();
     for chart in &charts.charts {
         footprints.collect(&site, &walkables, &edges, &charts, chart);
-        let pieces = partition::partition(&site, chart, &footprints);
+        let pieces = partition::partition(&site, chart, &mut footprints);
         for piece in merge::merge(pieces, dimensions.epsilon()) {
             polygons::add(
                 &mut tile,

@@ -22,14 +22,14 @@ pub(super) struct Piece {
 struct Partition<'a> {
     site: &'a Site<'a>,
     chart: &'a Chart,
-    footprints: &'a Footprints,
+    footprints: &'a mut Footprints,
     epsilon: f32,
     /// The footprints that may overlap each piece that is being split, one after another. Each has its largest footprint last.
     pending: Vec<u32>,
     pieces: Vec<Piece>,
 }
 
-pub(super) fn partition(site: &Site<'_>, chart: &Chart, footprints: &Footprints) -> Vec<Piece> {
+pub(super) fn partition(site: &Site<'_>, chart: &Chart, footprints: &mut Footprints) -> Vec<Piece> {
     let epsilon = site.dimensions.epsilon();
     let mut corners = Vec::from_iter(
         chart
@@ -59,13 +59,13 @@ impl Partition<'_> {
         let mut lines = convex::lines(&piece);
         while self.pending.len() > first {
             let last = self.pending.len() - 1;
-            let footprint = &self.footprints.all[self.pending[last] as usize];
-            if is_low && footprint.effect == Effect::Lowers {
+            let index = self.pending[last] as usize;
+            let effect = self.footprints.all[index].effect;
+            if is_low && effect == Effect::Lowers {
                 self.pending.pop();
-            } else if let Some(line) = self.next_cut(last, &piece, &lines) {
+            } else if let Some(line) = self.next_cut(index, &piece, &lines) {
                 let inside_first = self.pending.len();
-                let outside_count =
-                    self.share_out(first, line, footprint.effect != Effect::Divides);
+                let outside_count = self.share_out(first, line, effect != Effect::Divides);
                 let inside = convex::clip(&piece, |point| line.distance(point));
                 self.split(inside, inside_first, is_low);
                 self.pending.truncate(first + outside_count);
@@ -73,10 +73,8 @@ impl Partition<'_> {
                 lines = convex::lines(&piece);
             } else {
                 self.pending.pop();
-                if footprint.effect != Effect::Divides
-                    && self.footprints.contains(footprint, convex::center(&piece))
-                {
-                    if footprint.effect == Effect::Blocks {
+                if effect != Effect::Divides && self.contains(index, convex::center(&piece)) {
+                    if effect == Effect::Blocks {
                         return self.pending.truncate(first);
                     }
                     is_low = true;
@@ -94,22 +92,23 @@ impl Partition<'_> {
         }
     }
 
-    /// Returns the next side of a pending footprint that runs through `piece`, whose edges are `lines`.
-    fn next_cut(&self, index: usize, piece: &[Vec2], lines: &[Line]) -> Option<Line> {
-        let pending = self.pending[index];
-        let footprint = &self.footprints.all[pending as usize];
+    fn contains(&mut self, index: usize, point: Vec2) -> bool {
+        self.footprints
+            .sides(index, self.epsilon)
+            .iter()
+            .all(|side| side.line.distance(point) < 0.0)
+    }
+
+    /// Returns the best side of the footprint at `index` that runs through `piece`, whose edges are `lines`.
+    fn next_cut(&mut self, index: usize, piece: &[Vec2], lines: &[Line]) -> Option<Line> {
+        let effect = self.footprints.all[index].effect;
         // A divider that only touches the piece belongs to its neighbour.
-        let margin = self.epsilon
-            * if footprint.effect == Effect::Divides {
-                -0.5
-            } else {
-                0.5
-            };
+        let margin = self.epsilon * if effect == Effect::Divides { -0.5 } else { 0.5 };
         let mut best = None;
         let mut best_score = f32::MIN;
-        for side in self.footprints.sides(footprint) {
+        for side in self.footprints.sides(index, self.epsilon) {
             let (min, max) = side.line.range(piece);
-            if min >= -self.epsilon && footprint.effect != Effect::Divides {
+            if min >= -self.epsilon && effect != Effect::Divides {
                 return None;
             }
             if min >= -self.epsilon || max <= self.epsilon {
@@ -136,10 +135,7 @@ impl Partition<'_> {
         let mut outside_count = 0;
         for index in first..last {
             let pending = self.pending[index];
-            let (min, max) = line.range(
-                self.footprints
-                    .corners(&self.footprints.all[pending as usize]),
-            );
+            let (min, max) = self.footprints.range(pending as usize, &line);
             if min < -self.epsilon * 0.5 {
                 self.pending.push(pending);
             }

@@ -85,6 +85,8 @@ pub(super) fn add(
         corner_count: corners.len() as u8,
         portal_count: 0,
         region: 0,
+        built_gait: terrain.gait,
+        is_back: chart.is_back,
         has_steps: chart.has_steps && dimensions.is_step(thickness * 2.0),
     });
     tile.corners

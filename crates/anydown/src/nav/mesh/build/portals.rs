@@ -43,6 +43,9 @@ const MAX_TRUSTED_RISE_FRACTION: f32 = 0.3;
 /// A polygon with less area than this many square radii may be a scrap that no route needs.
 const MAX_SCRAP_AREA: f32 = 2.0;
 
+/// A portal between edges that do not touch must be this many times as long as the shortest of all.
+const MIN_LOOSE_LENGTH_FACTOR: f32 = 6.0;
+
 /// The kinds of join, in the order in which they claim an edge.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Join {
@@ -60,6 +63,16 @@ struct Candidate {
     offset: Vec3,
 }
 
+impl Candidate {
+    /// Returns whether this lies along all of the edge, so that no other needs to be looked for.
+    fn is_perfect(&self, dimensions: &Dimensions, polygon: &PolygonRef<'_>, edge: &Edge) -> bool {
+        let tolerance = dimensions.epsilon() * 0.5;
+        (self.join == Join::Touching || (self.join == Join::Hinge && !polygon.is_floor()))
+            && (1.0 - self.span.length()) * edge.length < tolerance
+            && self.offset.length_squared() < tolerance * tolerance
+    }
+}
+
 /// An edge of the polygon that is being joined.
 struct Edge {
     polygon: PolygonId,
@@ -71,11 +84,13 @@ struct Edge {
     length: f32,
 }
 
-/// Returns the portals of the tile at `index`, in a form that [`MeshTile::set_portals`] takes.
+/// Returns the portals of the tile at `index`, in a form that [`MeshTile::set_portals`] takes. Only
+/// the edges that reach into `changed` are joined anew.
 pub(in crate::nav) fn build_portals(
     probe: &Probe<'_>,
     mesh: &NavMesh,
     index: usize,
+    changed: &Aabb,
 ) -> TilePortals {
     let tile = &mesh.tiles[index];
     let dimensions = &mesh.dimensions;
@@ -85,7 +100,13 @@ pub(in crate::nav) fn build_portals(
     }
     let probe = probe.within(tile.frame);
     let reach = reach(dimensions);
-    let region = tile.bounds().grown(reach);
+    let is_changed = |polygon: &PolygonRef<'_>| polygon.bounds().overlaps(changed);
+    let stale = tile.iter().filter(|(_, polygon)| is_changed(polygon));
+    let region = stale
+        .fold(Aabb::EMPTY, |bounds, (_, polygon)| {
+            bounds.join(&polygon.bounds())
+        })
+        .grown(reach);
     let mut near = Vec::new();
     let mut boxes = Boxes::default();
     probe
@@ -117,11 +138,19 @@ pub(in crate::nav) fn build_portals(
             index: own_index,
         };
         let first = built.portals.len();
+        if !is_changed(&polygon) {
+            built.portals.extend_from_slice(polygon.portals);
+            built.counts.push(polygon.portals.len() as u16);
+            continue;
+        }
         neighbours.clear();
         let around = polygon.bounds().grown(reach);
         let overlapping = boxes.overlapping(&around).map(|other| &near[other]);
         neighbours.extend(overlapping.filter(|(other_id, other, _)| {
-            *other_id != id && can_join(dimensions, &polygon, other)
+            *other_id != id
+                && can_join(dimensions, &polygon, other)
+                && is_near_plane(&polygon, other, reach)
+                && is_near_plane(other, &polygon, reach)
         }));
         for (edge_index, (from, to)) in convex::edges(polygon.corners).enumerate() {
             let (outward, length) = (to - from).cross(polygon.axis).normalize_and_length();
@@ -137,7 +166,17 @@ pub(in crate::nav) fn build_portals(
                 length,
             };
             candidates.clear();
-            let around = Aabb::around([from, to]).grown(reach + polygon.thickness * 2.0);
+            let bounds = Aabb::around([from, to]).grown(polygon.thickness * 2.0);
+            if !bounds.overlaps(changed) {
+                built.portals.extend(
+                    polygon
+                        .portals
+                        .iter()
+                        .filter(|portal| usize::from(portal.edge) == edge_index),
+                );
+                continue;
+            }
+            let around = bounds.grown(reach);
             for (other_id, other, _) in neighbours
                 .iter()
                 .filter(|(_, _, bounds)| bounds.overlaps(&around))
@@ -150,6 +189,12 @@ pub(in crate::nav) fn build_portals(
                     other,
                     &mut candidates,
                 );
+                if candidates
+                    .last()
+                    .is_some_and(|last: &Candidate| last.is_perfect(dimensions, &polygon, &edge))
+                {
+                    break;
+                }
             }
             candidates.sort_unstable_by(|a: &Candidate, b| {
                 a.join
@@ -181,6 +226,19 @@ pub(in crate::nav) fn build_portals(
 fn reach(dimensions: &Dimensions) -> f32 {
     let across = dimensions.radius * INNER_HINGE_REACH[1];
     across.max(dimensions.step_height) * std::f32::consts::SQRT_2
+}
+
+/// Returns whether `other` comes within `reach` metres of the plane of `polygon`.
+#[inline]
+fn is_near_plane(polygon: &PolygonRef<'_>, other: &PolygonRef<'_>, reach: f32) -> bool {
+    let reach = reach + (polygon.thickness + other.thickness) * 3.0;
+    let (lowest, highest) = convex::range(
+        other
+            .corners
+            .iter()
+            .map(|&corner| (corner - polygon.corners[0]).dot(polygon.normal)),
+    );
+    (lowest <= reach) & (highest >= -reach)
 }
 
 fn can_join(dimensions: &Dimensions, a: &PolygonRef<'_>, b: &PolygonRef<'_>) -> bool {
@@ -277,10 +335,32 @@ fn add_candidates(
         let outer = [-OUTER_HINGE_REACH - doubt, OUTER_HINGE_REACH + doubt];
         if cosine < RIM_COSINE {
             if dimensions.grip == Grip::Everywhere {
-                add(Join::Rim, outer, [outer[0], doubt + f32::EPSILON.sqrt()]);
+                let margin = if polygon.is_floor() || other.is_floor() {
+                    dimensions.ledge_margin() / dimensions.radius
+                } else {
+                    0.0
+                };
+                add(
+                    Join::Rim,
+                    [outer[0] - margin, outer[1] + margin],
+                    [outer[0], doubt + f32::EPSILON.sqrt()],
+                );
             }
         } else if other.axis.dot(edge.outward) > 0.0 {
-            add(Join::Hinge, outer, outer);
+            // A floor is kept a margin from its edge.
+            let margin = |polygon: &PolygonRef<'_>| {
+                if polygon.is_floor() {
+                    dimensions.ledge_margin() / dimensions.radius
+                } else {
+                    0.0
+                }
+            };
+            let reach = margin(polygon) + margin(other);
+            add(
+                Join::Hinge,
+                [outer[0] - margin(other), outer[1] + reach],
+                [outer[0] - reach, outer[1]],
+            );
         } else if cosine >= MIN_INNER_HINGE_COSINE {
             let reach = [INNER_HINGE_REACH[0] - doubt, INNER_HINGE_REACH[1] + doubt];
             add(Join::Hinge, reach, reach);
@@ -306,6 +386,12 @@ fn claim(
         let parts = SmallVec::<[Span; 4]>::from_iter(
             open.iter().filter_map(|part| part.meet(candidate.span)),
         );
+        let min_length = min_length
+            * if candidate.join != Join::Touching {
+                MIN_LOOSE_LENGTH_FACTOR
+            } else {
+                1.0
+            };
         for span in parts.into_iter().filter(|span| span.length() >= min_length) {
             let middle = edge.from.lerp(edge.to, span.middle());
             if !is_passable(probe, mesh, polygon, edge, candidate, middle) {
@@ -338,6 +424,7 @@ fn claim(
                     edge: edge_index,
                     kind,
                     is_detour: false,
+                    has_gap: candidate.join == Join::Crack,
                 }),
             }
         }
@@ -384,17 +471,19 @@ fn is_passable(
         }
         // Edges that are near each other may yet be on the two sides of a thin wall.
         Join::Hinge if other.axis.dot(edge.outward) > 0.0 => {
-            let outside = middle
-                + offset * 0.5
-                + (polygon.axis + other.axis).normalize_or_zero()
-                    * (radius + offset.length() * 0.5);
-            offset.length() < dimensions.epsilon()
+            let bisector = (polygon.axis + other.axis).normalize_or_zero();
+            let outside = middle + offset * 0.5 + bisector * (radius + offset.length() * 0.5);
+            // The two may lie on the same edge of a solid, but for a floor's margin.
+            let beside = |axis: Vec3| offset.dot(axis).abs() < dimensions.epsilon();
+            let meet = (beside(polygon.axis) && (polygon.is_floor() || beside(edge.outward)))
+                || (other.is_floor() && beside(other.axis));
+            (meet && offset.length() < dimensions.ledge_margin() + dimensions.epsilon())
                 || (sees(near_center, outside)
                     && sees(outside, far_center)
                     && probe.fits(outside, outside, radius * 0.6))
         }
         Join::Hinge => {
-            near_center.distance(far_center) < radius * 0.3 || sees(near_center, far_center)
+            near_center.distance(far_center) < radius * 0.5 || sees(near_center, far_center)
         }
         Join::Crack => {
             let rise = offset.dot(polygon.axis);
@@ -408,8 +497,8 @@ fn is_passable(
             )
         }
         Join::Rim => {
-            let center =
-                middle + offset * 0.5 + edge.outward * (radius + dimensions.epsilon() * 2.0);
+            let beyond = offset.dot(edge.outward).abs() * 0.5 + radius + dimensions.epsilon() * 2.0;
+            let center = middle + offset * 0.5 + edge.outward * beyond;
             probe.fits(center, center, radius * TEST_RADIUS_FRACTION)
                 && sees(near_center, near_center + center - middle)
                 && sees(far_center, far_center + center - middle - offset)

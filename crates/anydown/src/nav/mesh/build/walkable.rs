@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{NearFace, Site};
 use crate::nav::geometry::{Boxes, Corners, convex};
 use crate::nav::mesh::Grip;
-use crate::nav::survey::Owner;
+use crate::nav::survey::{Back, Owner};
 use crate::space::Aabb;
 
 /// Two axes are alike if their cosine is at least this (12°).
@@ -49,7 +49,6 @@ impl Walkable {
     }
 }
 
-#[derive(Default)]
 pub(super) struct Walkables {
     pub(super) all: Vec<Walkable>,
     pub(super) boxes: Boxes,
@@ -70,7 +69,10 @@ impl Walkables {
         let is_uniform = site.probe.level.field.sources().next().is_none()
             && site.probe.level.field.areas().next().is_none();
         let uniform_up = is_uniform.then(|| site.probe.up(site.bounds.center()));
-        let mut walkables = Self::default();
+        let mut walkables = Self {
+            all: Vec::with_capacity(site.faces.len()),
+            boxes: Boxes::default(),
+        };
         let mut parts = Vec::new();
         let mut corner_ups = FxHashMap::default();
         for index in site.face_boxes.overlapping(&border) {
@@ -81,7 +83,19 @@ impl Walkables {
             for normal in sides(near) {
                 let is_too_steep =
                     uniform_up.is_some_and(|up| up.dot(normal) < dimensions.min_floor_cosine);
-                if is_too_steep && dimensions.grip == Grip::Floors {
+                let is_unseen = normal != near.face.normal && near.face.back == Back::Unseen;
+                let can_cling = dimensions.grip != Grip::Floors && !is_unseen;
+                let is_overhead = || {
+                    site.probe
+                        .up(convex::center(near.corners) + normal * dimensions.radius)
+                        .dot(normal)
+                        < 0.0
+                };
+                if !can_cling
+                    && (is_too_steep
+                        || dimensions.flies
+                        || (is_unseen && !is_uniform && is_overhead()))
+                {
                     continue;
                 }
                 let mut corners = convex::clip_to_box(near.corners, &border);
@@ -98,11 +112,19 @@ impl Walkables {
                         corners,
                         up: uniform_up,
                     });
+                } else if !near.is_own && near.face.bounds.size().max_element() < MAX_SAMPLED_SIZE {
+                    let up = site
+                        .probe
+                        .up(convex::center(&corners) + normal * dimensions.radius);
+                    parts.push(Part {
+                        corners,
+                        up: (up.dot(normal) >= dimensions.min_floor_cosine).then_some(up),
+                    });
                 } else {
                     divide(site, &mut corner_ups, corners, normal, &mut parts);
                 }
                 for part in parts.drain(..) {
-                    if part.up.is_some() || dimensions.grip != Grip::Floors {
+                    if part.up.is_some() || can_cling {
                         walkables.add(part, normal, index, near.is_own);
                     }
                 }
@@ -133,7 +155,7 @@ impl Walkables {
 
 /// Returns the normal of each side of a face that is in the open.
 fn sides(near: &NearFace<'_>) -> impl Iterator<Item = Vec3> {
-    let back = near.face.is_two_sided.then_some(-near.face.normal);
+    let back = (near.face.back != Back::Solid).then_some(-near.face.normal);
     let holds = |normal: &Vec3| {
         near.one_way
             .is_none_or(|way| way.dot(*normal) > MIN_ONE_WAY_COSINE)
