@@ -14,6 +14,7 @@ pages! {
     ballistics "docs/ballistics"
     bevy "docs/bevy"
     camera "docs/camera"
+    crowds "docs/crowds"
     engines "docs/engines"
     frames "docs/frames"
     generation "docs/generation"

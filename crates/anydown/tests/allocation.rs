@@ -19,9 +19,10 @@ use anydown::actor::{Actor, Controller, Crowd};
 use anydown::collision::Collision;
 use anydown::glam::Vec3;
 use anydown::motion::{Button, CameraRig, CameraSettings, Character, Event, Input, MoveId, Walker};
+use anydown::nav::{Agent, Follower, Navigation, Traffic};
 use anydown::scene::CameraZone;
 use anydown::vehicle::Fleet;
-use anydown::{CameraShot, Level, Pose, Query, Source};
+use anydown::{CameraShot, Level, Pose, Query, Scene, Shape, Source};
 
 thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
 
@@ -132,6 +133,36 @@ fn a_warm_crowd_allocates_nothing() {
     });
     assert!(cold > 0);
     assert_eq!(warm, 0);
+}
+
+#[test]
+fn traffic_allocates_nothing_but_for_its_searches() {
+    let level =
+        Level::new(Scene::default().planet(Source::new("home", Shape::sphere(10.0)))).unwrap();
+    let mut navigation = Navigation::new(&level, 0.0).unwrap();
+    let walker = navigation.add_agent(&level, Agent::walker(), 0.0).unwrap();
+    let mut random = support::random(1);
+    let starts = [(); 50].map(|()| support::in_cube(&mut random, 1.0).normalize() * 10.0);
+    let mut actors =
+        starts.map(|start| Actor::new(Controller::default(), Character::new(start, Vec3::X)));
+    let mut followers = starts.map(|start| Follower::new(walker, -start));
+    let mut traffic = Traffic::default();
+    for tick in 0..300 {
+        if tick == 60 {
+            traffic.budget = 0;
+            ALLOCATIONS.set(0);
+        }
+        let around = level.surroundings(f64::from(tick) / 60.0, 1.0 / 60.0);
+        traffic.steer(&navigation, &level, &mut followers, &mut actors, &around);
+        actors.iter_mut().for_each(|actor| actor.step(&around));
+    }
+    assert_eq!(ALLOCATIONS.get(), 0);
+    assert!(
+        actors
+            .iter()
+            .zip(starts)
+            .all(|(actor, start)| actor.character.position.distance(start) > 5.0)
+    );
 }
 
 #[test]

@@ -11,6 +11,7 @@
 //! 4. `search`: a [`Search`] runs A* over all of those.
 //! 5. `path`: the funnel algorithm and string pulling make a [`Route`] of typed [`Move`]s.
 //! 6. `follow`: a [`Follower`] turns the route into the inputs that a player would give.
+//! 7. `crowd`: a [`Traffic`] steers many followers round one another.
 //!
 //! [`VoxelMap`] is separate from all this: it runs A* on a uniform grid of blocked cells.
 //!
@@ -36,6 +37,7 @@
 mod agent;
 mod air;
 mod changes;
+mod crowd;
 mod fingerprint;
 mod follow;
 mod geometry;
@@ -54,7 +56,8 @@ mod voxel_map;
 mod zones;
 
 pub use agent::{Agent, Move};
-pub use follow::{Follower, Journey, Status};
+pub use crowd::Traffic;
+pub use follow::{Follower, Journey, Status, Traveller};
 pub use navigation::{AgentId, Navigation};
 pub use queries::{Break, BreakKind, MeshLink, MeshPolygon, NoRoute, SurfaceHit, landing_spot};
 pub use route::{Route, Step};

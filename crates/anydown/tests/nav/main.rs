@@ -1,6 +1,7 @@
 //! Navigation: what is found, what is chosen, and whether the real controller gets there.
 
 mod changes;
+mod crowds;
 mod doorways;
 mod flood;
 mod following;
@@ -8,6 +9,8 @@ mod grids;
 mod judgement;
 mod moves;
 mod spots;
+#[path = "../support/mod.rs"]
+mod support;
 mod surfaces;
 
 use anydown::glam::Vec3;

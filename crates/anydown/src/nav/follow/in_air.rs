@@ -88,7 +88,7 @@ impl Pilot {
         let astray = back.length();
         let homing =
             back.normalize_or_zero() * (astray * HOMING_RATE).min((agent.thrust() * astray).sqrt());
-        let wanted = view.giving_way(way * allowed + homing);
+        let wanted = view.giving_way_in_air(self, &leg.to, way * allowed + homing);
         if agent.has(Move::Fly) {
             return Some(flying(
                 agent,

@@ -1,10 +1,11 @@
 //! Steering on a surface. The character seeks a point ahead on the step's line (pure pursuit), and
-//! never one beyond its end, since only that line is known to be clear.
+//! never one beyond its end, since only that line is known to be clear. Once others have pushed it off
+//! the line, it heads straight for the end, and the borders of the mesh limit it.
 
 use glam::Vec3;
 
 use super::pilot::{Pilot, across};
-use super::view::{Leg, View};
+use super::view::{Leg, UPRIGHT_COSINE, View};
 use crate::motion::{Button, Input, Stance};
 use crate::nav::links::max_ride_gap;
 use crate::nav::mesh::Dimensions;
@@ -16,8 +17,6 @@ use crate::space::quat;
 const NEAR_RADII: f32 = 0.4;
 /// It also does when the character is level with it, within this one.
 const ABREAST_RADII: f32 = 2.5;
-/// Another character that is within this of a point has taken it, and so this is near enough.
-const TAKEN_RADII: f32 = 3.0;
 /// The character steers for the point this far ahead on its line.
 const LOOKAHEAD_RADII: f32 = 3.0;
 /// It may swing this wide of a corner.
@@ -31,8 +30,6 @@ const MAX_SKIPPED_STEPS: usize = 5;
 const MIN_THROTTLE: f32 = 0.2;
 /// It plans to brake with this fraction of its acceleration.
 const BRAKING_FRACTION: f32 = 0.5;
-/// It is on a step's surface if its up has this cosine with that surface's axis.
-const UPRIGHT_COSINE: f32 = 0.85;
 /// It boards a mover that will stay alongside for this many seconds.
 const BOARDING_SECONDS: f64 = 0.25;
 
@@ -50,16 +47,10 @@ impl Pilot {
         let left = if length > 0.0 { flat.dot(way) } else { 0.0 };
 
         let speed = (character.velocity - character.ground_velocity).length();
-        let is_taken = || {
-            view.others.iter().any(|&other| {
-                other != character.position && other.distance(step.position) < radius * TAKEN_RADII
-            })
-        };
         let is_near = distance
             < (radius * NEAR_RADII)
                 .max(speed.min(settings.walk_speed) * view.around.dt as f32 * 0.75)
-            || (distance < radius * ABREAST_RADII && left <= 0.0)
-            || (distance < radius * TAKEN_RADII && is_taken());
+            || (distance < radius * ABREAST_RADII && left <= 0.0);
         if is_near
             && (offset.dot(step.axis).abs() < settings.height
                 || character.stance == Stance::Swimming)
@@ -71,12 +62,19 @@ impl Pilot {
             return Some(Input::default());
         }
 
-        let mut heading = if left > 0.0 && length > 0.0 {
+        let is_free = self.is_off_line && view.vicinity().is_some();
+        let way = if is_free {
+            flat.normalize_or_zero()
+        } else {
+            way
+        };
+        let mut heading = if left > 0.0 && length > 0.0 && !is_free {
             flat - way * (left - radius * LOOKAHEAD_RADII).clamp(0.0, length)
         } else {
             flat
         };
-        if view.up().dot(step.axis) < UPRIGHT_COSINE && character.ground.is_some() {
+        let is_cornering = !view.is_upright_on(step) && character.ground.is_some();
+        if is_cornering {
             // It has run onto a wall, or is not yet round a corner, so it heads for the step itself.
             heading = if character.powers.active().is_some() {
                 quat::from_arc(step.axis, view.up()) * flat + across(offset, view.up())
@@ -104,10 +102,12 @@ impl Pilot {
         let allowed = (exit_squared
             + 2.0 * acceleration * BRAKING_FRACTION * (distance - radius * NEAR_RADII).max(0.0))
         .sqrt();
-        let mut input = view.walking(
-            view.giving_way(heading),
-            (allowed / settings.walk_speed).clamp(MIN_THROTTLE, 1.0),
-        );
+        let throttle = (allowed / settings.walk_speed).clamp(MIN_THROTTLE, 1.0);
+        let mut input = if is_cornering && (!is_free || character.powers.active().is_some()) {
+            view.walking(heading, throttle)
+        } else {
+            view.giving_way(self, step, heading, throttle)
+        };
         if step.kind == Move::Crouch
             || (next.is_some_and(|next| next.kind == Move::Crouch)
                 && distance < radius * CROUCH_LEAD_RADII)

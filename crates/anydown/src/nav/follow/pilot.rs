@@ -14,6 +14,8 @@ pub(super) struct Pilot {
     /// Whether the step's power has been used, or its ground left.
     pub(super) has_left: bool,
     pub(super) is_braking: bool,
+    /// Whether the character has left the step's line, which is all that is known to be clear.
+    pub(super) is_off_line: bool,
     /// The manner that a rehearsal has chosen in place of the step's own.
     pub(super) manner: Option<Manner>,
 }
@@ -24,6 +26,7 @@ impl Pilot {
             index,
             has_left: false,
             is_braking: false,
+            is_off_line: false,
             manner: None,
         }
     }

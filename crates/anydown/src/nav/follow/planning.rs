@@ -7,7 +7,7 @@ use crate::collision::Collision;
 use crate::motion::{Character, Stance};
 use crate::nav::route::Carrier;
 use crate::nav::search::{Context, End, Footing};
-use crate::nav::{Agent, Navigation, Progress, Request, Search, Toll};
+use crate::nav::{Navigation, Progress, Request, Search, Toll};
 use crate::space::Pose;
 use crate::{Level, Shape};
 
@@ -17,6 +17,10 @@ const GOAL_SLACK_FRACTION: f32 = 0.15;
 const GOAL_SLACK_RADII: f32 = 2.5;
 /// Each metre through a place where the follower has failed costs this many seconds.
 const FAILURE_PRICE: f32 = 4.0;
+
+/// The units of budget that a route costs besides its search: for a start, and for each step.
+const START_WORK: u32 = 3;
+const STEP_WORK: u32 = 1;
 
 /// The goal as it was set, and the mover that it was on then.
 #[derive(Clone, Copy, Debug)]
@@ -87,14 +91,22 @@ impl Follower {
     }
 
     /// Starts a search if the route is stale, and advances it. The old route is followed until a new one is ready.
-    pub(super) fn plan(
+    ///
+    /// Returns the units of work that it did, which may be more than `budget`.
+    pub(in crate::nav) fn plan(
         &mut self,
         navigation: &Navigation,
         level: &Level,
         character: &Character,
-        agent: &Agent,
         time: f64,
-    ) {
+        budget: u32,
+    ) -> u32 {
+        let Some(agent) = navigation
+            .agent(self.request.agent)
+            .filter(|_| character.stance != Stance::Ragdoll)
+        else {
+            return 0;
+        };
         let goal = self.anchor_goal(navigation, level, time);
         let has_moved = |old: &Goal| {
             if old.point == goal.point {
@@ -105,9 +117,18 @@ impl Follower {
                 .max(agent.settings.radius * GOAL_SLACK_RADII);
             old.at_time(level, time).distance(now) > slack
         };
-        let is_stale = self
-            .planned
-            .is_none_or(|plan| plan.revision != navigation.revision || has_moved(&plan.goal));
+        let has_new_goal = self.planned.is_some_and(|plan| has_moved(&plan.goal));
+        self.has_new_goal |= has_new_goal;
+        if self.has_new_goal && self.status == Status::Arrived {
+            self.status = Status::Planning;
+        }
+        if budget == 0 {
+            return 0;
+        }
+        let is_stale = has_new_goal
+            || self
+                .planned
+                .is_none_or(|plan| plan.revision != navigation.revision);
         // One that cannot steer has no say until it lands, and none in the middle of a link.
         let is_free =
             (character.ground.is_some() || character.stance == Stance::Swimming || agent.steers())
@@ -136,19 +157,25 @@ impl Follower {
                 )
             });
             request.tolls.extend(tolls);
+            if !level.scene.nav_areas.is_empty() {
+                self.forbidden_areas = Context::new(navigation, level, &request)
+                    .map_or(0, |context| context.forbidden_areas());
+            }
             self.search = Some(Box::new(Search::new(request)));
             self.planned = Some(Plan {
                 goal,
                 revision: navigation.revision,
             });
         }
-        match self
-            .search
-            .as_mut()
-            .map(|search| search.advance(navigation, level, self.budget))
-        {
-            None | Some(Progress::Searching) => return,
-            Some(Progress::Found(route)) => {
+        let Some(search) = &mut self.search else {
+            return 0;
+        };
+        let progress = search.advance(navigation, level, budget);
+        let mut work = search.last_work.saturating_add(START_WORK);
+        match progress {
+            Progress::Searching => return work,
+            Progress::Found(route) => {
+                work = work.saturating_add(route.steps.len() as u32 * STEP_WORK);
                 let rides_a_mover = route
                     .steps
                     .iter()
@@ -158,7 +185,7 @@ impl Follower {
                 self.route = Some(route);
                 self.status = Status::Moving;
             }
-            Some(Progress::Unreachable) => {
+            Progress::Unreachable => {
                 self.route = None;
                 self.status = Status::Unreachable;
                 self.planned = None;
@@ -166,6 +193,7 @@ impl Follower {
             }
         }
         self.search = None;
-        self.begin_step(0);
+        self.begin_route();
+        work
     }
 }

@@ -71,7 +71,7 @@ pub(in crate::nav) fn can_make(agent: &Agent, route: &Route, level: &Level, time
         route,
         character: &character,
         around: &at_tick(SETTLING_TICKS),
-        others: &[],
+        avoider: None,
     };
     miss(Pilot::at(0), &view)
         .is_some_and(|miss| miss < agent.settings.radius * GOOD_MISS_RADII * 1.5)
@@ -153,7 +153,7 @@ fn miss(mut pilot: Pilot, view: &View<'_>) -> Option<f32> {
         let later = View {
             character: &character,
             around: &around,
-            others: &[],
+            avoider: None,
             ..*view
         };
         let leg = later.leg(pilot.index);

@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use super::avoid::{Avoider, Role, Vicinity, Wish, gait_of};
+use super::pilot::Pilot;
 use crate::Query;
 use crate::collision::Ray;
 use crate::motion::{Button, Character, Input, Power, Surroundings};
@@ -11,8 +13,8 @@ use crate::nav::{Agent, Move, Route, Step};
 const DODGE_LEAD: f32 = 0.14;
 /// The agent dodges a landing that is within this many m/s of hurting.
 const DODGE_MARGIN: f32 = 1.0;
-/// Another agent is given room within this many radii.
-const ELBOW_ROOM_RADII: f32 = 7.3;
+/// The character is on a step's surface if its up has this cosine with that surface's axis.
+pub(super) const UPRIGHT_COSINE: f32 = 0.85;
 /// A surface run ends only where the field's up has this cosine with the ground.
 const FLOOR_COSINE: f32 = 0.7;
 /// A power holds the agent to a surface if its up has this cosine with the surface's.
@@ -24,8 +26,8 @@ pub(super) struct View<'a> {
     pub(super) route: &'a Route,
     pub(super) character: &'a Character,
     pub(super) around: &'a Surroundings<'a>,
-    /// The feet of the characters to avoid.
-    pub(super) others: &'a [Vec3],
+    /// A rehearsal has none.
+    pub(super) avoider: Option<&'a Avoider<'a>>,
 }
 
 /// A step of the route, and the one before it, where they are now.
@@ -42,7 +44,15 @@ impl View<'_> {
 
     /// Returns the direction opposite to the gravity that acts on the character.
     pub(super) fn up(&self) -> Vec3 {
-        (-self.character.gravity).normalize_or(self.character.up)
+        up_of(self.character)
+    }
+
+    pub(super) fn is_upright_on(&self, step: &Step) -> bool {
+        self.up().dot(step.axis) >= UPRIGHT_COSINE
+    }
+
+    pub(super) fn vicinity(&self) -> Option<Vicinity<'_>> {
+        self.avoider?.vicinity()
     }
 
     pub(super) fn step(&self, index: usize) -> Option<Step> {
@@ -67,35 +77,41 @@ impl View<'_> {
         self.character.velocity - step.velocity(self.around.collision, self.around.time)
     }
 
-    /// Returns `way`, bent to pass others on the right and to keep from them.
-    pub(super) fn giving_way(&self, way: Vec3) -> Vec3 {
-        /// One that is farther to the right than this cosine is passed on the left.
-        const RIGHT_COSINE: f32 = 0.25;
-        /// The weights of the turn aside, and of the whole push against the way.
-        const SIDESTEP: f32 = 2.0;
-        const PUSH: f32 = 1.6;
-        if self.others.is_empty() {
-            return way;
+    /// Returns the wish to make for the end of the pilot's step at `velocity`.
+    fn wish(&self, pilot: &Pilot, step: &Step, velocity: Vec3, axis: Option<Vec3>) -> Wish {
+        Wish {
+            role: Role::Travelling,
+            velocity,
+            axis,
+            gait: gait_of(step),
+            distance: step.center().distance(self.center()),
+            stops: pilot.index + 1 == self.route.steps.len(),
+            is_clear: !pilot.is_off_line,
         }
-        let (heading, speed) = way.normalize_and_length();
-        let right = heading.cross(self.character.up).normalize_or_zero();
-        let mut push = Vec3::ZERO;
-        for &other in self
-            .others
-            .iter()
-            .filter(|&&other| other != self.character.position)
-        {
-            let (toward, distance) = (other - self.character.position).normalize_and_length();
-            let side = if right.dot(toward) > RIGHT_COSINE {
-                -right
-            } else {
-                right
-            };
-            let nearness =
-                (1.0 - distance / (self.agent.settings.radius * ELBOW_ROOM_RADII)).max(0.0);
-            push += (side * toward.dot(heading).max(0.0) * SIDESTEP - toward) * nearness * PUSH;
-        }
-        (way + push * speed).clamp_length_max(speed)
+    }
+
+    /// Returns the input that is closest to a walk along `way`, but keeps from others and on the mesh.
+    pub(super) fn giving_way(&self, pilot: &Pilot, step: &Step, way: Vec3, throttle: f32) -> Input {
+        let Some(avoider) = self.avoider else {
+            return self.walking(way, throttle);
+        };
+        let up = self.up();
+        let velocity = way.reject_from_normalized(up).normalize_or_zero()
+            * (throttle * self.agent.settings.walk_speed);
+        walking_at(
+            self.agent,
+            avoider.velocity(self.wish(pilot, step, velocity, Some(up))),
+        )
+    }
+
+    /// Returns the closest velocity to `wanted` that keeps from others. Both are relative to the end of `step`.
+    pub(super) fn giving_way_in_air(&self, pilot: &Pilot, step: &Step, wanted: Vec3) -> Vec3 {
+        let Some(avoider) = self.avoider else {
+            return wanted;
+        };
+        let drift = step.velocity(self.around.collision, self.around.time)
+            - avoider.situation.company.own.carried;
+        avoider.velocity(self.wish(pilot, step, wanted + drift, None)) - drift
     }
 
     /// Returns the input that walks along `way`, at this fraction of full speed.
@@ -175,4 +191,20 @@ impl View<'_> {
             _ => input,
         }
     }
+}
+
+/// Returns the direction opposite to the gravity that acts on `character`.
+pub(super) fn up_of(character: &Character) -> Vec3 {
+    (-character.gravity).normalize_or(character.up)
+}
+
+/// Returns the input that walks at `velocity`.
+pub(super) fn walking_at(agent: &Agent, velocity: Vec3) -> Input {
+    let (heading, speed) = velocity.normalize_and_length();
+    if speed == 0.0 {
+        return Input::default();
+    }
+    Input::default()
+        .heading(heading)
+        .moving([0.0, speed / agent.settings.walk_speed])
 }

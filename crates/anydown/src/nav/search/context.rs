@@ -120,6 +120,14 @@ impl<'a> Context<'a> {
         pace * factors.fold(1.0, |most, (_, &factor)| factor.max(most))
     }
 
+    /// Returns a bit for each type of area that is forbidden.
+    pub(in crate::nav) fn forbidden_areas(&self) -> u32 {
+        let factors = self.area_factors.iter().enumerate();
+        factors
+            .map(|(bit, factor)| u32::from(factor.is_infinite()) << bit)
+            .sum()
+    }
+
     /// Returns the cost of a link in seconds, with the tolls on it.
     pub(in crate::nav) fn link_cost(&self, link: &Link) -> f32 {
         let placed = match link.origin {

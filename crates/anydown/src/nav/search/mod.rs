@@ -74,6 +74,8 @@ pub struct Search {
     request: Request,
     run: Run,
     revision: u64,
+    /// The units of work that the last slice did.
+    pub(super) last_work: u32,
 }
 
 impl Search {
@@ -83,6 +85,7 @@ impl Search {
             request,
             run: Run::NEW,
             revision: 0,
+            last_work: 0,
         }
     }
 
@@ -97,8 +100,9 @@ impl Search {
         let Some(context) = Context::new(navigation, level, &self.request) else {
             return Progress::Unreachable;
         };
-        self.run
-            .advance(&context, i64::from(budget) * WORK_PER_UNIT);
+        let work = i64::from(budget) * WORK_PER_UNIT;
+        let left = self.run.advance(&context, work);
+        self.last_work = u32::try_from((work - left) / WORK_PER_UNIT).unwrap_or(u32::MAX);
         match &self.run.phase {
             Phase::Done(Some(route)) => Progress::Found(route.clone()),
             Phase::Done(None) => Progress::Unreachable,
@@ -127,7 +131,8 @@ impl Run {
         is_partial: false,
     };
 
-    fn advance(&mut self, context: &Context<'_>, mut work: i64) {
+    /// Returns the work that is left over, which is negative if a piece could not be divided.
+    fn advance(&mut self, context: &Context<'_>, mut work: i64) -> i64 {
         while work > 0 {
             match &mut self.phase {
                 Phase::Starting => {
@@ -146,7 +151,7 @@ impl Run {
                             Outcome::Exhausted => break None,
                         }
                         if work <= 0 {
-                            return;
+                            return work;
                         }
                     };
                     if let Some(phase) =
@@ -155,9 +160,10 @@ impl Run {
                         self.phase = phase;
                     }
                 }
-                Phase::Done(_) => return,
+                Phase::Done(_) => break,
             }
         }
+        work
     }
 
     fn start(&mut self, context: &Context<'_>) -> Option<Phase> {
