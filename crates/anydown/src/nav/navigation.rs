@@ -198,6 +198,11 @@ impl Navigation {
         self.survey.bounds
     }
 
+    /// Returns a number that rises whenever a mesh changes.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
     /// Returns the number of tiles, which are the units of rebuilding.
     pub fn tile_count(&self) -> usize {
         self.survey.tiles.len()

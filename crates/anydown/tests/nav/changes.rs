@@ -1,8 +1,11 @@
-//! Incremental rebuilding, voxel sizes, serialization, and invalid input.
+//! Incremental rebuilding, obstacles, changes of gravity, serialization, and invalid input.
 
-use anydown::nav::{Agent, Navigation};
+use anydown::glam::Vec3;
+use anydown::nav::{Agent, Move, Navigation};
+use anydown::scene::Body;
 use anydown::space::Aabb;
-use anydown::{Level, Pose};
+use anydown::{Level, Pose, Shape};
+use rand::{RngExt, SeedableRng};
 
 use crate::{Course, block, room, yard};
 
@@ -166,4 +169,120 @@ fn invalid_input_is_refused_or_has_no_route() {
         [f32::NAN, 1e30, 500.0].map(|x| course.route([0.0; 3], [x, 0.0, 0.0])),
         [None, None, None]
     );
+}
+
+#[test]
+fn an_obstacle_blocks_a_doorway_until_it_is_moved_or_removed() {
+    for agent in [Agent::walker(), Agent::shifter(), Agent::flyer()] {
+        let mut course = Course::new(yard(room(1.2)), agent);
+        let door = Shape::cuboid([0.2, 2.4, 1.3]);
+        let in_doorway = Pose::at([4.25, 1.2, 0.0]);
+        let obstacle = course.navigation.add_obstacle(door, in_doorway).unwrap();
+        for (pose, is_open) in [
+            (in_doorway, false),
+            (Pose::at([12.0, 1.2, 0.0]), true),
+            (in_doorway, false),
+        ] {
+            course.navigation.place_obstacle(obstacle, pose).unwrap();
+            course.navigation.update(&course.level, 0.0);
+            assert_eq!(course.route(OUTSIDE, INSIDE).is_some(), is_open);
+        }
+        course.navigation.remove_obstacle(obstacle).unwrap();
+        assert!(course.navigation.remove_obstacle(obstacle).is_err());
+        course.navigation.update(&course.level, 0.0);
+        course.travel(OUTSIDE, INSIDE);
+        assert_eq!(course.navigation.update(&course.level, 0.0), 0);
+    }
+}
+
+#[test]
+fn a_loose_body_blocks_only_an_agent_that_is_much_lighter() {
+    for (mass, is_open) in [(100.0, true), (1000.0, false)] {
+        let body = Body::new(
+            Shape::cuboid([0.5, 2.2, 1.1]),
+            Pose::at([4.25, 1.1, 0.0]),
+            mass,
+        );
+        let course = Course::new(yard(room(1.2)).body(body), Agent::walker());
+        assert_eq!(course.route(OUTSIDE, INSIDE).is_some(), is_open);
+    }
+}
+
+#[test]
+fn after_many_edits_the_routes_are_those_of_a_new_build() {
+    let mut rng = rand_pcg::Pcg32::seed_from_u64(5);
+    let pillars = (0..144).map(|index| {
+        block(
+            [
+                (index % 12) as f32 * 4.6 - 25.0,
+                1.5,
+                (index / 12) as f32 * 4.6 - 25.0,
+            ],
+            [2.5, 3.0, 2.5],
+        )
+    });
+    let scene = yard(pillars);
+    for agent in [Agent::walker(), Agent::shifter()] {
+        let mut course = Course::new(scene.clone(), agent);
+        assert!(course.navigation.tile_count() > 3);
+        let mut point = || {
+            [
+                rng.random_range(-28.0..28.0),
+                0.0,
+                rng.random_range(-28.0..28.0),
+            ]
+        };
+        for solid in 1..30 {
+            let pose = Pose::at(Vec3::from(point()) + Vec3::Y * 1.5);
+            if solid % 5 == 0 {
+                course.level.remove_solid(solid).unwrap();
+            } else {
+                course.level.place_solid(solid, pose).unwrap();
+            }
+            assert!(course.navigation.update(&course.level, 0.0) > 0);
+        }
+        let mut fresh = Navigation::new(&course.level, 0.0).unwrap();
+        fresh.add_agent(&course.level, agent, 0.0).unwrap();
+        for _ in 0..40 {
+            let mut request = course.request(point(), point());
+            request.exhaustive = true;
+            let [edited, built] = [&course.navigation, &fresh].map(|navigation| {
+                navigation
+                    .route(&course.level, &request)
+                    .map(|route| route.cost)
+            });
+            assert_eq!(edited.is_some(), built.is_some(), "{request:?}");
+            assert!(
+                edited
+                    .zip(built)
+                    .is_none_or(|(edited, built)| (edited - built).abs() < built * 0.25 + 0.3),
+                "{edited:?} {built:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn when_gravity_reverses_the_ceiling_is_the_floor() {
+    let hall = yard([
+        block([0.0, 10.5, 0.0], [60.0, 1.0, 60.0]),
+        block([0.0, 8.0, 0.0], [1.0, 4.0, 20.0]),
+    ]);
+    let [from, to] = [-5.0, 5.0].map(|x| [x, 10.0, 0.0]);
+    for agent in [
+        Agent::walker(),
+        Agent::new([Move::Walk, Move::SurfaceRun]),
+        Agent::shifter(),
+    ] {
+        let mut course = Course::new(hall.clone(), agent);
+        let walks = |course: &Course, y: f32| {
+            let route = course.route([-9.0, y, 0.0], [-5.0, y, 0.0]);
+            route.is_some_and(|route| route.steps.iter().all(|step| step.kind == Move::Walk))
+        };
+        assert!(walks(&course, 0.0) && !walks(&course, 10.0));
+        course.level.field.set_ambient([0.0, 10.0, 0.0]).unwrap();
+        course.navigation.follow_gravity(&course.level, 0.0);
+        assert!(!walks(&course, 0.0) && walks(&course, 10.0));
+        course.travel(from, to);
+    }
 }

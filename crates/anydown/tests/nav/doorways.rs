@@ -27,7 +27,7 @@ fn divided_floor(wall_thickness: f32, door_width: f32, door_z: f32) -> Scene {
 fn a_walker_finds_a_cut_doorway_wherever_it_is_in_the_wall() {
     let mut missed = Vec::new();
     for wall_thickness in [0.05, 0.3, 1.0, 2.0] {
-        for door_width in [1.2, 2.0, 3.0] {
+        for door_width in [0.7, 1.0, 3.0] {
             for door_z in [0.0, 1.0, 2.5, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0] {
                 let scene = divided_floor(wall_thickness, door_width, door_z);
                 let course = Course::new(scene, Agent::walker());

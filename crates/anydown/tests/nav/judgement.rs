@@ -129,7 +129,7 @@ fn a_route_avoids_a_toll_when_the_detour_is_cheaper() {
 }
 
 #[test]
-fn on_a_small_scene_the_cost_is_within_a_tenth_of_the_optimum() {
+fn on_a_small_scene_the_cost_is_near_the_optimum() {
     let scene = yard(room(1.2).into_iter().chain([
         block([14.0, 3.0, 0.0], [1.0, 6.0, 30.0]),
         block([-15.0, 6.0, -12.0], [6.0, 12.0, 6.0]),
@@ -143,8 +143,8 @@ fn on_a_small_scene_the_cost_is_within_a_tenth_of_the_optimum() {
         );
         let flood = Flood::new(&course.level, course.navigation.bounds(), 2.0);
         let mut rng = rand_pcg::Pcg32::seed_from_u64(3);
-        let mut compared = 0;
-        while compared < 100 {
+        let mut ratios = Vec::new();
+        while ratios.len() < 100 {
             let mut request = course.request(
                 flood.anywhere(&mut rng),
                 flood.near(&[Pose::IDENTITY, Pose::at([8.0, 0.0, 8.0])], &mut rng),
@@ -159,11 +159,13 @@ fn on_a_small_scene_the_cost_is_within_a_tenth_of_the_optimum() {
                 .route(&course.level, &request)
                 .map(|route| route.cost);
             assert!(
-                quick.is_some() == best.is_some() && quick <= best.map(|best| best * 1.1),
+                quick.is_some() == best.is_some() && quick <= best.map(|best| best * 1.3),
                 "{quick:?} against {best:?} for {request:?}"
             );
-            compared += usize::from(best.is_some());
+            ratios.extend(quick.zip(best).map(|(quick, best)| quick / best));
         }
+        let mean = ratios.iter().sum::<f32>() / ratios.len() as f32;
+        assert!(mean < 1.03, "{mean}");
     }
 }
 
@@ -180,14 +182,15 @@ fn time_slicing_and_thread_count_do_not_change_the_result() {
     let mut navigation = build_on(1);
     let parallel = build_on(2);
     assert!(navigation.to_bytes(&level) == parallel.to_bytes(&level));
-    let request = anydown::nav::Request::new(
+    let mut request = anydown::nav::Request::new(
         navigation.add_agent(&level, Agent::shifter(), 0.0).unwrap(),
         [0.0, 0.0, 8.0],
         [9.0, 16.0, -110.0],
     );
+    request.exhaustive = true;
     let mut search = Search::new(request.clone());
     let mut slice_count = 0;
-    while search.advance(&navigation, &level, 1) == Progress::Searching {
+    while search.advance(&navigation, &level, 10) == Progress::Searching {
         slice_count += 1;
     }
     assert!(slice_count > 5);

@@ -1,5 +1,6 @@
 //! Navigation: what is found, what is chosen, and whether the real controller gets there.
 
+mod areas;
 mod changes;
 mod crowds;
 mod doorways;
@@ -7,13 +8,19 @@ mod flood;
 mod following;
 mod grids;
 mod judgement;
+mod levels;
+mod movers;
 mod moves;
+mod random_geometry;
+mod reasons;
+mod sizes;
 mod spots;
 #[path = "../support/mod.rs"]
 mod support;
 mod surfaces;
 
 use anydown::glam::Vec3;
+use anydown::motion::Character;
 use anydown::nav::{Agent, AgentId, Follower, Journey, Move, Navigation, Request, Route};
 use anydown::{Level, Pose, Scene, Shape, Solid};
 
@@ -52,6 +59,15 @@ fn room(door: f32) -> Vec<Solid> {
         .collect()
 }
 
+/// Returns `scene` with its solids and its ambient gravity turned and moved by `pose`.
+fn turned(mut scene: Scene, pose: Pose) -> Scene {
+    scene.ambient = pose.rotation * scene.ambient;
+    for solid in &mut scene.solids {
+        solid.placement.pose = pose.then(&solid.placement.pose);
+    }
+    scene
+}
+
 struct Course {
     level: Level,
     navigation: Navigation,
@@ -75,6 +91,26 @@ impl Course {
 
     fn route(&self, from: impl Into<[f32; 3]>, to: impl Into<[f32; 3]>) -> Option<Route> {
         self.navigation.route(&self.level, &self.request(from, to))
+    }
+
+    /// Follows a route for up to `seconds`, and returns the character where it ends.
+    #[track_caller]
+    fn follow(&self, request: Request, seconds: f64) -> (Route, Character) {
+        let route = self
+            .navigation
+            .route(&self.level, &request)
+            .expect("there is a route");
+        let mut character = route.character_at_start();
+        let mut follower = Follower::new(self.agent, request.to);
+        follower.request = request;
+        let journey = follower.travel(&self.navigation, &self.level, &mut character, 0.0..seconds);
+        assert!(
+            journey.arrived && journey.damage == 0.0,
+            "it stopped at {} on {:?}",
+            character.position,
+            plan(&route)
+        );
+        (route, character)
     }
 
     /// Finds a route, and has the real controller follow it to within a stride of `to`.

@@ -1,7 +1,9 @@
 //! Each move, in a level where no other move reaches the goal.
 
+use anydown::glam::Vec3;
 use anydown::nav::{Agent, Move};
-use anydown::{Layer, Scene, Shape, Source};
+use anydown::scene::Water;
+use anydown::{Layer, Material, Pose, Scene, Shape, Source};
 
 use crate::{Course, block, plan, room, uses, yard};
 
@@ -157,4 +159,104 @@ fn a_flyer_flies_to_a_point_in_the_air() {
     let (route, _) =
         Course::new(yard(room(1.2)), Agent::flyer()).travel([0.0, 2.0, 0.0], [-15.0, 12.0, 0.0]);
     assert!(route.steps.iter().all(|step| step.kind == Move::Fly));
+}
+
+#[test]
+fn a_walker_crouches_under_a_beam_that_is_above_its_crouched_height() {
+    let beam = |gap: f32| yard([block([0.0, gap + 3.0, 0.0], [2.0, 6.0, 60.0])]);
+    assert_needs(Move::Crouch, &beam(1.2), [-5.0, 0.0, 0.0], [5.0, 0.0, 3.0]);
+    let too_low = Course::new(beam(1.0), Agent::new([Move::Walk, Move::Crouch]));
+    assert_eq!(too_low.route([-5.0, 0.0, 0.0], [5.0, 0.0, 3.0]), None);
+}
+
+#[test]
+fn a_ledge_is_mantled_if_the_jump_and_the_reach_add_up_to_it() {
+    // The jump rises 1.25 m.
+    let course = |height: f32, mantle_height: f32| {
+        let mut agent = Agent::walker();
+        agent.settings.mantle_height = mantle_height;
+        Course::new(
+            yard([block([0.0, height * 0.5, 0.0], [6.0, height, 6.0])]),
+            agent,
+        )
+    };
+    let (route, _) = course(2.2, 1.2).travel([9.0, 0.0, 1.0], [0.0, 2.2, 0.0]);
+    assert!(uses(&route, Move::Mantle));
+    assert_eq!(
+        course(2.2, 0.0).route([9.0, 0.0, 1.0], [0.0, 2.2, 0.0]),
+        None
+    );
+    assert_eq!(
+        course(2.6, 1.2).route([9.0, 0.0, 1.0], [0.0, 2.6, 0.0]),
+        None
+    );
+    assert_eq!(
+        course(1.75, 0.0).route([9.0, 0.0, 1.0], [0.0, 1.75, 0.0]),
+        None
+    );
+}
+
+#[test]
+fn a_fence_is_hopped_over() {
+    let fence = yard([block([0.0, 0.4, 0.0], [0.1, 0.8, 60.0])]);
+    assert_needs(Move::Jump, &fence, [-5.0, 0.0, 0.0], [5.0, 0.0, 3.0]);
+}
+
+#[test]
+fn a_ladder_on_a_tower_is_climbed() {
+    let mut rungs = Material::default();
+    rungs.climbable = true;
+    for width in [0.6, 4.0] {
+        let ladder = block([3.05, 4.0, 0.7], [0.1, 8.0, width]).material(rungs);
+        let scene = yard([block([0.0, 4.0, 0.0], [6.0, 8.0, 16.0]), ladder]);
+        assert_needs(Move::Climb, &scene, [12.0, 0.0, 5.0], [0.0, 8.0, 0.0]);
+    }
+}
+
+#[test]
+fn a_moat_is_swum_and_climbed_out_of() {
+    let bank = |x: f32| block([x, 2.0, 0.0], [20.0, 4.0, 60.0]);
+    let water = Water::new(Shape::cuboid([20.0, 3.6, 60.0])).placed(Pose::at([0.0, 1.8, 0.0]));
+    let scene = yard([bank(-20.0), bank(20.0)]).water(water);
+    let (route, _) =
+        Course::new(scene.clone(), Agent::walker()).travel([-15.0, 4.0, 0.0], [15.0, 4.0, 2.0]);
+    assert!(uses(&route, Move::Swim));
+    let course = Course::new(scene, Agent::walker().without(Move::Swim));
+    assert_eq!(course.route([-15.0, 4.0, 0.0], [15.0, 4.0, 2.0]), None);
+}
+
+#[test]
+fn a_wall_is_run_up_only_as_far_as_the_energy_lasts() {
+    // At 5 m/s and 25 units a second, 100 units last for 20 m.
+    let mut agent = Agent::new([Move::Walk, Move::SurfaceRun]);
+    agent.settings.surface_run.drain = 25.0;
+    let tower = |height: f32| {
+        Course::new(
+            yard([block([0.0, height * 0.5, 0.0], [6.0, height, 6.0])]),
+            agent,
+        )
+    };
+    tower(14.0).travel([9.0, 0.0, 0.0], [0.0, 14.0, 0.0]);
+    assert_eq!(tower(22.0).route([9.0, 0.0, 0.0], [0.0, 22.0, 0.0]), None);
+}
+
+#[test]
+fn an_agent_passes_through_the_groups_that_it_ignores_and_under_a_one_way_platform() {
+    let mut scene = yard([]);
+    let ghosts = scene.define_group("ghosts").unwrap();
+    let mut veil = block([0.0, 3.0, 0.0], [0.2, 6.0, 60.0]);
+    veil.groups = ghosts;
+    let mut one_way = Material::default();
+    one_way.one_way = Some(Vec3::Y);
+    let scene = scene
+        .solid(veil)
+        .solid(block([5.0, 1.4, 0.0], [2.0, 0.1, 60.0]).material(one_way));
+    let mut agent = Agent::new([Move::Walk]);
+    assert_eq!(
+        Course::new(scene.clone(), agent).route([-5.0, 0.0, 0.0], [9.0, 0.0, 0.0]),
+        None
+    );
+    agent.ignores = ghosts;
+    let route = Course::new(scene, agent).route([-5.0, 0.0, 0.0], [9.0, 0.0, 0.0]);
+    assert!((route.unwrap().length - 14.0).abs() < 0.01);
 }

@@ -67,3 +67,31 @@ fn a_falling_target_lands_where_its_parabola_ends() {
     let landing = landing_spot(&course.level, &target, &Settings::default(), 0.0).unwrap();
     assert!(landing.distance(Vec3::X * 8.0) < 0.15);
 }
+
+#[test]
+fn the_nearest_point_and_a_raycast_stop_a_radius_from_a_wall() {
+    let course = Course::new(
+        yard([block([0.0, 3.0, 0.0], [0.4, 6.0, 12.0])]),
+        Agent::walker(),
+    );
+    let nearest = course
+        .navigation
+        .nearest_point(&course.level, &course.request([0.0; 3], [0.3, 0.5, 1.0]));
+    assert!(nearest.unwrap().distance(Vec3::new(0.5, 0.0, 1.0)) < 0.02);
+
+    let raycast = |to: [f32; 3]| {
+        course
+            .navigation
+            .raycast(&course.level, &course.request([5.0, 0.0, 0.0], to))
+            .unwrap()
+    };
+    let blocked = raycast([-4.0, 0.0, 4.0]);
+    assert!(blocked.position.distance(Vec3::new(0.5, 0.0, 2.0)) < 0.02);
+    assert!(blocked.normal.unwrap().distance(Vec3::X) < 0.01);
+    let clear = raycast([-1.0, 0.0, 20.0]);
+    assert!(clear.normal.is_none() && clear.position.distance(Vec3::new(-1.0, 0.0, 20.0)) < 0.01);
+    assert!(
+        (29.7..30.0).contains(&raycast([90.0, 0.0, 0.0]).position.x),
+        "it stops short of the ledge"
+    );
+}

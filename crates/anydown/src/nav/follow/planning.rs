@@ -7,7 +7,7 @@ use crate::collision::Collision;
 use crate::motion::{Character, Stance};
 use crate::nav::route::Carrier;
 use crate::nav::search::{Context, End, Footing};
-use crate::nav::{Navigation, Progress, Request, Search, Toll};
+use crate::nav::{Move, Navigation, Progress, Request, Search, Toll};
 use crate::space::Pose;
 use crate::{Level, Shape};
 
@@ -130,9 +130,11 @@ impl Follower {
                 .planned
                 .is_none_or(|plan| plan.revision != navigation.revision);
         // One that cannot steer has no say until it lands, and none in the middle of a link.
-        let is_free =
-            (character.ground.is_some() || character.stance == Stance::Swimming || agent.steers())
-                && (self.route.is_none() || !self.pilot.has_left);
+        let is_free = (character.ground.is_some()
+            || character.stance == Stance::Swimming
+            || agent.steers()
+            || (agent.has(Move::SurfaceRun) && self.route.is_none()))
+            && (self.route.is_none() || !self.pilot.has_left);
         if is_stale && is_free && self.search.is_none() && self.pause == 0.0 {
             let lift = if character.ground.is_some() {
                 0.0

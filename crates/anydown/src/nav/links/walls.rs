@@ -157,6 +157,8 @@ impl Finder<'_> {
             );
             if let Some(landing) = below.and_then(|hit| self.floor_landing(&hit))
                 && (landing.point - feet).dot(site.outward) > dimensions.radius
+                // Ground just behind a fence is too close to come down on.
+                && (distance > LANDING_DISTANCES_RADII[0] || (landing.point - feet).dot(site.axis) > dimensions.step_height)
             {
                 // The head must have room on the way up.
                 let rise = (landing.point - feet)

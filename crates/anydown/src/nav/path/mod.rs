@@ -312,6 +312,16 @@ pub(super) fn finish(
     let mut blocked = Vec::new();
     if context.air.is_some() {
         waypoints = flight::smooth(context, waypoints, &mut blocked);
+        // A flight from a mover to the same mover goes along with it.
+        let carrier = waypoints[0].step.carrier;
+        if carrier == waypoints[waypoints.len() - 1].step.carrier {
+            for waypoint in waypoints
+                .iter_mut()
+                .filter(|waypoint| waypoint.location.is_none())
+            {
+                waypoint.step.carrier = carrier;
+            }
+        }
     }
     (assemble(&context.probe, &waypoints), blocked)
 }

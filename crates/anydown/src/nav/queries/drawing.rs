@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::Level;
+use crate::collision::SurfaceId;
 use crate::nav::mesh::{Gait, PolygonId};
 use crate::nav::probe::Probe;
 use crate::nav::zones::area_types;
@@ -28,6 +29,8 @@ pub struct MeshPolygon {
     pub island: u32,
     /// The parts of its edges beyond which the mesh does not go on.
     pub borders: Vec<[Vec3; 2]>,
+    /// The moving solid that it goes with, if any.
+    pub mover: Option<SurfaceId>,
 }
 
 /// A link between two polygons, in the world.
@@ -40,6 +43,10 @@ pub struct MeshLink {
     pub to: Vec3,
     /// The move by which it is travelled.
     pub kind: Move,
+    /// The moving solid that its start goes with, if any.
+    pub from_mover: Option<SurfaceId>,
+    /// The moving solid that its end goes with, if any.
+    pub to_mover: Option<SurfaceId>,
 }
 
 impl Navigation {
@@ -103,6 +110,7 @@ impl Navigation {
                     },
                     areas: own_names.map(|(_, &name)| name.to_owned()).collect(),
                     island: islands.of_polygon(mesh, id),
+                    mover: self.survey.frame(mesh.tiles[tile].frame).reference,
                     borders: borders
                         .map(|ends| ends.map(|end| pose.to_world(end)))
                         .collect(),
@@ -130,6 +138,8 @@ impl Navigation {
                     from: mesh.to_world(&probe, &link.from),
                     to: mesh.to_world(&probe, &link.to),
                     kind: link.kind,
+                    from_mover: self.survey.frame(mesh.frame_of(&link.from)).reference,
+                    to_mover: self.survey.frame(mesh.frame_of(&link.to)).reference,
                 });
             }
         });

@@ -203,11 +203,14 @@ impl<'a> Context<'a> {
     /// Returns whether a search through the air may run from the goal to the start. It takes no link
     /// then, and cannot count energy.
     pub(in crate::nav) fn is_reversible(&self) -> bool {
-        let is_tireless = self
-            .agent
+        self.air.is_some() && self.is_tireless() && !self.request.exhaustive
+    }
+
+    /// Returns whether the agent can stay on a wall for ever.
+    pub(in crate::nav) fn is_tireless(&self) -> bool {
+        self.agent
             .clinging_power()
-            .is_none_or(|power| self.agent.strain_rate(power) == 0.0);
-        self.air.is_some() && is_tireless && !self.request.exhaustive
+            .is_none_or(|power| self.agent.strain_rate(power) == 0.0)
     }
 
     /// Returns the seconds that it costs to leave a surface for the air.

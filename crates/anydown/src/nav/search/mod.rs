@@ -337,7 +337,7 @@ fn nearest_visited(context: &Context<'_>, search: &AStar) -> Option<Location> {
             context.mesh.tile(id).frame,
         );
         // Only the node's own point is known to be clear of tolls and within the agent's energy.
-        let point = if context.is_tolled(id) || node.strain > 0.0 || !polygon.is_floor() {
+        let point = if context.is_tolled(id) || !(polygon.is_floor() || context.is_tireless()) {
             node.point
         } else {
             polygon.closest_point(goal)

@@ -473,6 +473,12 @@ fn is_passable(
         Join::Hinge if other.axis.dot(edge.outward) > 0.0 => {
             let bisector = (polygon.axis + other.axis).normalize_or_zero();
             let outside = middle + offset * 0.5 + bisector * (radius + offset.length() * 0.5);
+            let has_headroom = || {
+                let corner = middle + edge.outward * offset.dot(edge.outward).max(0.0);
+                let [waist, head] = [dimensions.cone_height(), dimensions.min_height - radius]
+                    .map(|height| corner + polygon.axis * height);
+                dimensions.flies || probe.fits(waist, head, radius * TEST_RADIUS_FRACTION)
+            };
             // The two may lie on the same edge of a solid, but for a floor's margin.
             let beside = |axis: Vec3| offset.dot(axis).abs() < dimensions.epsilon();
             let meet = (beside(polygon.axis) && (polygon.is_floor() || beside(edge.outward)))
@@ -480,7 +486,8 @@ fn is_passable(
             (meet && offset.length() < dimensions.ledge_margin() + dimensions.epsilon())
                 || (sees(near_center, outside)
                     && sees(outside, far_center)
-                    && probe.fits(outside, outside, radius * 0.6))
+                    && probe.fits(outside, outside, radius * 0.6)
+                    && has_headroom())
         }
         Join::Hinge => {
             near_center.distance(far_center) < radius * 0.5 || sees(near_center, far_center)
