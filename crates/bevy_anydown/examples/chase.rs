@@ -1,6 +1,7 @@
 //! A bot chases you over floor, walls and ceiling.
 //!
-//! Z lets you run on any surface, X flips your gravity, and Q resets it.
+//! Z lets you run on any surface, X flips your gravity, and Q resets it. Hold N to see the
+//! bot's navigation mesh.
 
 mod stage;
 
@@ -8,16 +9,22 @@ use bevy::prelude::*;
 use bevy_anydown::anydown::nav::{Agent, Follower, Navigation};
 use bevy_anydown::anydown::scene::Color as SceneColor;
 use bevy_anydown::anydown::{Shape, Solid};
-use bevy_anydown::{Actor, AnydownPlugin, GravitySettings, GravityWorld, Ground, Player};
+use bevy_anydown::{
+    Actor, AnydownPlugin, GravitySettings, GravityWorld, Ground, NavigationGizmos, NavigationLines,
+    NavigationView, Player,
+};
 
 /// The bot stops when it is within this distance of the player, in metres.
 const CATCH_DISTANCE: f32 = 2.0;
+/// The distance from the player within which the navigation mesh is drawn, in metres.
+const MESH_RANGE: f32 = 40.0;
 
 fn main() {
     App::new()
         .add_plugins((DefaultPlugins, AnydownPlugin))
         .add_systems(Startup, setup)
         .add_systems(FixedUpdate, (build_navigation, chase).chain())
+        .add_systems(Update, draw_navigation)
         .run();
 }
 
@@ -86,4 +93,25 @@ fn chase(
             &[],
         )
     };
+}
+
+/// Draws the bot's route, and its mesh while N is held.
+fn draw_navigation(
+    world: Res<GravityWorld>,
+    keys: Res<ButtonInput<KeyCode>>,
+    player: Single<&Transform, With<Player>>,
+    bot: Single<&Bot>,
+    mut lines: Local<NavigationLines>,
+    mut gizmos: Gizmos,
+) {
+    let Some((navigation, follower)) = &bot.0 else {
+        return;
+    };
+    let agent = follower.request.agent;
+    let mut view = NavigationView::new(navigation, world.level(), agent, world.time())
+        .route(follower.route().map(|(route, _)| route));
+    if keys.pressed(KeyCode::KeyN) {
+        view = view.mesh_around(player.translation, MESH_RANGE);
+    }
+    gizmos.navigation(&view, &mut lines);
 }

@@ -8,8 +8,9 @@ use bevy::prelude::*;
 
 use crate::level_frame::ScriptedMotion;
 use crate::{
-    CameraVolume, GravityArea, GravitySource, Ground, LaunchPad, LevelAsset, LevelFrame, PadTarget,
-    Prop, RailPath, ToBevy, TriggerVolume, Vehicle, WaterVolume,
+    CameraVolume, GravityArea, GravitySource, Ground, LaunchPad, LevelAsset, LevelFrame,
+    NavigationArea, NavigationLink, PadTarget, Prop, RailPath, ToBevy, TriggerVolume, Vehicle,
+    WaterVolume,
 };
 
 pub(crate) fn plugin(app: &mut App) {
@@ -18,9 +19,9 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(enable_parts);
 }
 
-/// Spawns a level's sources, areas, ground, props, triggers, water, rails, pads and camera zones as this entity's
-/// children, each with a `Name`. Each `[[frame]]` is a [`LevelFrame`], and is the parent of what
-/// rides on it.
+/// Spawns a level's sources, areas, ground, props, triggers, water, rails, pads, camera zones, and
+/// navigation areas and links as this entity's children, each with a `Name`. Each `[[frame]]` is a
+/// [`LevelFrame`], and is the parent of what rides on it.
 ///
 /// The children are spawned again when the level reloads. Each is drawn separately, so it can be
 /// moved, changed or despawned. Disabling the root disables them all.
@@ -158,6 +159,15 @@ impl<'a, 'w, 's> Spawner<'a, 'w, 's> {
             let part = self.part(index, "pad", &mut pad.placement);
             let target = PadTarget(self.detach(&mut pad.target).unwrap_or(self.root));
             self.commands.spawn((part, LaunchPad(pad), target));
+        }
+        for (index, mut area) in scene.nav_areas.iter().cloned().enumerate() {
+            let part = self.part(index, &area.name, &mut area.placement);
+            self.commands.spawn((part, NavigationArea(area)));
+        }
+        for (index, mut link) in scene.nav_links.iter().cloned().enumerate() {
+            let name = Some(&*link.name).filter(|name| !name.is_empty());
+            let part = self.part(index, name.unwrap_or("link"), &mut link.placement);
+            self.commands.spawn((part, NavigationLink(link)));
         }
     }
 

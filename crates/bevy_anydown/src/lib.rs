@@ -19,7 +19,7 @@
 //! | --- | --- |
 //! | none | sources, areas, ground, levels, actors and the camera; a server needs no more |
 //! | `draw` (default) | meshes and materials for ground |
-//! | `gizmos` (default) | arrows for the field, and wireframes for areas |
+//! | `gizmos` (default) | arrows for the field, wireframes for areas, and navigation meshes and routes |
 //! | `controls` (default) | keys and mouse for a `Player` |
 //! | `avian` | gravity for avian's bodies, and its colliders for actors to walk on |
 //! | `worldgen` | anydown's world generators, as `anydown::worldgen` |
@@ -70,12 +70,14 @@ pub use draw::{
     CurrentLevel, Drawing, FramePoses, LevelWatcher, LooseBody, SceneTime, Scenery, SceneryPlugin,
 };
 #[cfg(feature = "gizmos")]
-pub use gizmos::GravityGizmos;
+pub use gizmos::{
+    GravityGizmos, NavigationColors, NavigationGizmos, NavigationLines, NavigationView,
+};
 pub use level_frame::{FrameVelocity, LevelFrame};
 pub use level_root::LevelRoot;
 pub use parts::{
-    CameraVolume, GravityArea, GravitySettings, GravitySource, Ground, LaunchPad, PadTarget, Prop,
-    RailPath, TriggerVolume, WaterVolume, planet,
+    CameraVolume, GravityArea, GravitySettings, GravitySource, Ground, LaunchPad, NavigationArea,
+    NavigationLink, PadTarget, Prop, RailPath, TriggerVolume, WaterVolume, planet,
 };
 pub use refusal::Refusal;
 pub use snapshot::{RollbackId, Snapshot, SnapshotError};

@@ -3,7 +3,7 @@
 //! Each part's own placement is relative to its entity's transform, scale included.
 
 use anydown::field::Tier;
-use anydown::scene::{Body, CameraZone, Pad, Rail, Trigger, Water};
+use anydown::scene::{Body, CameraZone, NavArea, NavLink, Pad, Rail, Trigger, Water};
 use anydown::{Area, Solid, Source};
 use bevy::prelude::*;
 
@@ -65,6 +65,17 @@ pub struct PadTarget(#[entities] pub Entity);
 #[derive(Component, Clone, Debug, Deref, DerefMut)]
 #[require(Transform)]
 pub struct CameraVolume(pub CameraZone);
+
+/// A volume that routes avoid, or never enter.
+#[derive(Component, Clone, Debug, Deref, DerefMut)]
+#[require(Transform)]
+pub struct NavigationArea(pub NavArea);
+
+/// A connection between two places that routes may use, such as a ladder or a teleporter. Both of
+/// its ends are in its entity's frame.
+#[derive(Component, Clone, Debug, Deref, DerefMut)]
+#[require(Transform)]
+pub struct NavigationLink(pub NavLink);
 
 /// The gravity settings that belong to no entity.
 ///

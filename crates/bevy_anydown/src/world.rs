@@ -56,7 +56,7 @@ pub(crate) fn is_time_passing(world: Res<GravityWorld>) -> bool {
     world.dt > 0.0
 }
 
-/// Every source, area, piece of ground, trigger, volume of water, rail and pad, gathered into one level, and that level's clock.
+/// Every source, area, piece of ground and other part, gathered into one level, and that level's clock.
 #[derive(Resource)]
 pub struct GravityWorld {
     pub(crate) level: Level,
@@ -143,8 +143,9 @@ impl GravityWorld {
         surroundings
     }
 
-    /// Returns a counter that increases when ground is added, changed, scaled or removed, which
-    /// makes navigation data out of date. Moving ground does not increase it.
+    /// Returns a counter that increases when ground, water, or a navigation area or link is added,
+    /// changed, scaled or removed, which makes navigation data out of date. Moving one does not
+    /// increase it.
     pub fn revision(&self) -> u64 {
         self.revision
     }
@@ -175,6 +176,12 @@ impl GravityWorld {
         self.level.solid(self.ground_surface(entity)?)
     }
 
+    /// Returns the entity of the [`NavigationLink`](crate::NavigationLink) that a route's step names
+    /// in its `link`.
+    pub fn link_entity(&self, link: u32) -> Option<Entity> {
+        self.cache.nav_links.accepted_entities().nth(link as usize)
+    }
+
     /// Returns why a part of `entity` was left out of the level, if one was.
     pub fn refusal(&self, entity: Entity) -> Option<&Refusal> {
         self.cache
@@ -183,7 +190,7 @@ impl GravityWorld {
     }
 
     /// Returns the scene time that this frame draws, in seconds. It lies within the last tick.
-    pub(crate) fn interpolated_time(&self, fixed_time: &Time<Fixed>) -> f64 {
+    pub fn interpolated_time(&self, fixed_time: &Time<Fixed>) -> f64 {
         self.time - self.dt * (1.0 - fixed_time.overstep_fraction_f64())
     }
 }

@@ -1,6 +1,6 @@
 //! Caches each entity's scaled parts, and detects what has changed since the last tick.
 
-use anydown::scene::{CameraZone, Pad, Rail, Trigger, Water};
+use anydown::scene::{CameraZone, NavArea, NavLink, Pad, Rail, Trigger, Water};
 use anydown::{Area, Placement, Scene, Solid, Source};
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
@@ -10,8 +10,8 @@ use super::scaled_parts::ScaledParts;
 use super::tracking::TrackedFrames;
 use crate::scale::Scale;
 use crate::{
-    CameraVolume, GravityArea, GravitySource, Ground, LaunchPad, RailPath, Refusal, TriggerVolume,
-    WaterVolume, to_anydown,
+    CameraVolume, GravityArea, GravitySource, Ground, LaunchPad, NavigationArea, NavigationLink,
+    RailPath, Refusal, TriggerVolume, WaterVolume, to_anydown,
 };
 
 /// A greater strength takes the slow path, which refuses an invalid one, in m/s².
@@ -23,6 +23,8 @@ pub(super) struct Changes {
     /// The entities whose source has changed only in its strength.
     pub(super) strengths: Vec<Entity>,
     pub(super) are_volumes_stale: bool,
+    /// Whether a part that navigation data is built from was removed, added or changed.
+    pub(super) is_navigation_stale: bool,
     /// The entities whose ground was removed, added or changed.
     pub(super) ground: Vec<Entity>,
 }
@@ -53,6 +55,8 @@ pub(crate) struct PartCache {
     /// The pads that were accepted and whose targets exist, in order.
     pub(super) aimed_pads: Vec<AimedPad>,
     pub(super) camera_zones: ScaledParts<CameraZone>,
+    pub(super) nav_areas: ScaledParts<NavArea>,
+    pub(crate) nav_links: ScaledParts<NavLink>,
 }
 
 impl PartCache {
@@ -67,6 +71,8 @@ impl PartCache {
             .or_else(|| self.rails.refusal(entity))
             .or_else(|| self.pads.refusal(entity))
             .or_else(|| self.camera_zones.refusal(entity))
+            .or_else(|| self.nav_areas.refusal(entity))
+            .or_else(|| self.nav_links.refusal(entity))
     }
 
     /// Returns a number that changes whenever the entity's solid is rebuilt.
@@ -162,6 +168,12 @@ impl PartCache {
             scale_camera_zone,
             never,
         );
+        let nav_areas =
+            self.nav_areas
+                .update(&parts.nav_areas, frames, version, scale_nav_area, never);
+        let nav_links =
+            self.nav_links
+                .update(&parts.nav_links, frames, version, scale_nav_link, never);
 
         let level_roots = Vec::from_iter(parts.levels.iter().map(|(entity, _)| entity));
         let have_levels_changed = self.level_roots != level_roots
@@ -174,8 +186,11 @@ impl PartCache {
                 || have_levels_changed
                 || parts.settings.is_changed(),
             strengths,
+            is_navigation_stale: [&ground, &waters, &nav_areas, &nav_links]
+                .iter()
+                .any(|changed| !changed.is_empty()),
             are_volumes_stale: are_pads_reaimed
-                || [triggers, waters, rails, pads, zones]
+                || [triggers, waters, rails, pads, zones, nav_areas, nav_links]
                     .iter()
                     .any(|changed| !changed.is_empty()),
             ground,
@@ -231,6 +246,18 @@ fn scale_pad(pad: &LaunchPad, scale: &Scale) -> Result<Pad, Refusal> {
 
 fn scale_camera_zone(zone: &CameraVolume, scale: &Scale) -> Result<CameraZone, Refusal> {
     let scaled = scale.camera_zone(zone)?;
+    scaled.check()?;
+    Ok(scaled)
+}
+
+fn scale_nav_area(area: &NavigationArea, scale: &Scale) -> Result<NavArea, Refusal> {
+    let scaled = scale.nav_area(area)?;
+    scaled.check()?;
+    Ok(scaled)
+}
+
+fn scale_nav_link(link: &NavigationLink, scale: &Scale) -> Result<NavLink, Refusal> {
+    let scaled = scale.nav_link(link)?;
     scaled.check()?;
     Ok(scaled)
 }

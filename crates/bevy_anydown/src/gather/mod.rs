@@ -9,7 +9,7 @@
 //!    which is far cheaper.
 //!
 //! [`tracking`] does step 1, [`cache`] step 2, and [`rebuild`] steps 3 and 4. [`volumes`] does the
-//! last two for triggers, water, rails, pads and camera zones.
+//! last two for triggers, water, rails, pads, camera zones, and navigation areas and links.
 
 mod cache;
 mod frame_move;
@@ -31,7 +31,7 @@ use crate::frame::Frames;
 use crate::level_root::{LevelPart, SpawnedLevel};
 use crate::{
     CameraVolume, GravityArea, GravitySettings, GravitySource, GravityWorld, Ground, LaunchPad,
-    LevelFrame, PadTarget, RailPath, TriggerVolume, WaterVolume,
+    LevelFrame, NavigationArea, NavigationLink, PadTarget, RailPath, TriggerVolume, WaterVolume,
 };
 
 /// The components and resources that the level is gathered from.
@@ -48,6 +48,8 @@ pub(crate) struct PartQueries<'w, 's> {
     pads: Query<'w, 's, (Entity, Ref<'static, LaunchPad>)>,
     pad_targets: Query<'w, 's, &'static PadTarget>,
     camera_zones: Query<'w, 's, (Entity, Ref<'static, CameraVolume>)>,
+    nav_areas: Query<'w, 's, (Entity, Ref<'static, NavigationArea>)>,
+    nav_links: Query<'w, 's, (Entity, Ref<'static, NavigationLink>)>,
     level_parts: Query<'w, 's, &'static LevelPart>,
     named_frames: Query<'w, 's, (Entity, Option<&'static Name>), With<LevelFrame>>,
     motions: Query<'w, 's, sighting::MotionData>,
@@ -75,11 +77,15 @@ impl PartQueries<'_, '_> {
         let pads = self.pads.iter().map(|(entity, _)| entity);
         let pads = pads.chain(self.pad_targets.iter().map(|target| target.0));
         let zones = self.camera_zones.iter().map(|(entity, _)| entity);
+        let nav_areas = self.nav_areas.iter().map(|(entity, _)| entity);
+        let nav_links = self.nav_links.iter().map(|(entity, _)| entity);
         let volumes = triggers.chain(waters).chain(rails).chain(pads).chain(zones);
         self.carrying_entities()
             .chain(ground)
             .chain(levels)
             .chain(volumes)
+            .chain(nav_areas)
+            .chain(nav_links)
     }
 
     /// Returns whether a level with a plane lock is on `entity` or under it.
@@ -108,7 +114,7 @@ pub(crate) fn gather(parts: PartQueries, mut world: ResMut<GravityWorld>) {
     for &entity in &changes.ground {
         rebuild::edit_solid(world, entity);
     }
-    world.revision += u64::from(!changes.ground.is_empty());
+    world.revision += u64::from(changes.is_navigation_stale);
     volumes::update(world, changes.are_volumes_stale, &moved);
     // A level's ambient gravity rotates with its root, which needs no rebuild.
     let ambient = world.cache.ambient(&parts);

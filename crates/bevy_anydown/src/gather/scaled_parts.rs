@@ -60,7 +60,7 @@ impl<T> ScaledParts<T> {
     }
 
     /// Returns the entities of [`Self::accepted`].
-    pub(super) fn accepted_entities(&self) -> impl Iterator<Item = Entity> {
+    pub(crate) fn accepted_entities(&self) -> impl Iterator<Item = Entity> {
         self.accepted().map(|(entity, _)| entity)
     }
 

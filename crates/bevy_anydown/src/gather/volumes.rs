@@ -1,4 +1,5 @@
-//! Keeps the level's triggers, water, rails, pads and camera zones in step with their entities.
+//! Keeps the level's triggers, water, rails, pads, camera zones, and navigation areas and links in
+//! step with their entities.
 //!
 //! The id of a trigger, a rail or a pad is the bits of its entity, so it survives changes to the rest.
 
@@ -24,6 +25,8 @@ pub(super) fn update(world: &mut GravityWorld, is_stale: bool, moved: &HashSet<E
         scene.waters = cloned(&cache.waters);
         scene.rails = cloned(&cache.rails);
         scene.camera_zones = cloned(&cache.camera_zones);
+        scene.nav_areas = cloned(&cache.nav_areas);
+        scene.nav_links = cloned(&cache.nav_links);
         let triggers = cache.triggers.accepted_entities();
         world.trigger_ids = triggers.map(|entity| TriggerId(entity.to_bits())).collect();
         let rails = cache.rails.accepted_entities();
@@ -57,6 +60,12 @@ pub(super) fn update(world: &mut GravityWorld, is_stale: bool, moved: &HashSet<E
     }
     for ((entity, local), zone) in cache.camera_zones.accepted().zip(&mut scene.camera_zones) {
         place(entity, &local.placement, &mut zone.placement);
+    }
+    for ((entity, local), area) in cache.nav_areas.accepted().zip(&mut scene.nav_areas) {
+        place(entity, &local.placement, &mut area.placement);
+    }
+    for ((entity, local), link) in cache.nav_links.accepted().zip(&mut scene.nav_links) {
+        place(entity, &local.placement, &mut link.placement);
     }
 }
 

@@ -1,9 +1,9 @@
-//! Scales solids, areas, sources, triggers, water, rails, pads and camera zones, with their placements.
+//! Scales each kind of part of a level, with its placement.
 
 use anydown::collision::Material;
 use anydown::field::Falloff;
 use anydown::glam::{Quat, Vec3};
-use anydown::scene::{CameraZone, Pad, Rail, Trigger, Water};
+use anydown::scene::{CameraZone, NavArea, NavLink, Pad, Rail, Trigger, Water};
 use anydown::shape::Path;
 use anydown::{Area, Placement, Solid, Source};
 
@@ -77,6 +77,23 @@ impl Scale {
         scaled.placement = placement;
         scaled.shape = inner.shape(&zone.shape)?;
         scaled.shot.viewpoint = zone.shot.viewpoint.map(|point| inner.point(point));
+        Ok(scaled)
+    }
+
+    pub(crate) fn nav_area(&self, area: &NavArea) -> Result<NavArea, Refusal> {
+        let mut scaled = area.clone();
+        let (placement, inner) = self.placement(&area.placement)?;
+        scaled.placement = placement;
+        scaled.shape = inner.shape(&area.shape)?;
+        Ok(scaled)
+    }
+
+    pub(crate) fn nav_link(&self, link: &NavLink) -> Result<NavLink, Refusal> {
+        let mut scaled = link.clone();
+        let (placement, inner) = self.placement(&link.placement)?;
+        scaled.placement = placement;
+        scaled.from = inner.point(link.from);
+        scaled.to = inner.point(link.to);
         Ok(scaled)
     }
 

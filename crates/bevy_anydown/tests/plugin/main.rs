@@ -7,6 +7,7 @@ mod app;
 mod camera;
 mod disabling;
 mod drawing;
+mod navigation;
 mod scale;
 
 use std::path::Path;

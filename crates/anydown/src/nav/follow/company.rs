@@ -18,6 +18,8 @@ const HELD_UP_RADII: f32 = 2.0;
 const CROWDED_OUT_SECONDS: f32 = 1.0;
 /// The seconds for which an idle follower walks back to its goal after it has been moved.
 const RETURN_SECONDS: f32 = 2.5;
+/// It sets out again at most this many times, since that moves others off their goals in turn.
+const MAX_SECOND_TRIES: u32 = 1;
 
 /// What a follower remembers of the others.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,11 +35,18 @@ pub(super) struct Memory {
     pub(super) gathering_radius: f32,
     /// The seconds left of walking back to its goal.
     pub(super) return_seconds: f32,
+    /// The number of times that it has set out again for this goal, because it could not walk back.
+    pub(super) second_tries: u32,
     /// The number of times in a row that it has lost its route with nobody in its way.
     pub(super) strays: u32,
 }
 
 impl Memory {
+    /// Returns whether the follower's walk back ends in this tick, and it may set out again instead.
+    pub(super) fn gives_up_returning(&self, dt: f32) -> bool {
+        self.return_seconds > 0.0 && self.return_seconds <= dt && self.second_tries < MAX_SECOND_TRIES
+    }
+
     pub(super) fn update(&mut self, outcome: Option<&Outcome>, index: u32, dt: f32) {
         self.intent.update(outcome, index, dt);
         self.until_sight_check -= dt;

@@ -242,7 +242,9 @@ impl Follower {
     }
 
     fn begin_route(&mut self) {
-        self.has_new_goal = false;
+        if std::mem::take(&mut self.has_new_goal) {
+            self.memory.second_tries = 0;
+        }
         self.memory.gathering_radius = 0.0;
         self.pilot.is_off_line = false;
         self.begin_step(0);

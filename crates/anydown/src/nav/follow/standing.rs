@@ -40,14 +40,14 @@ impl Follower {
         )
         .length();
         self.widen_gathering(&avoider.situation.company, &last, distance);
-        let ends_return =
-            self.memory.return_seconds > 0.0 && self.memory.return_seconds <= view.around.dt as f32;
-        let leash = if self.status == Status::Moving || ends_return {
+        let gives_up_returning = self.memory.gives_up_returning(view.around.dt as f32);
+        let leash = if self.status == Status::Moving || gives_up_returning {
             ARRIVED_RADII
         } else {
             DISPLACED_RADII
         };
         if distance > self.memory.gathering_radius + radius * leash {
+            self.memory.second_tries += u32::from(gives_up_returning);
             self.forget_route();
             return None;
         }

@@ -1,4 +1,4 @@
-//! A sphere's navigation data. It takes seconds to build, so it is built in the background.
+//! A sphere's navigation data. It takes far longer than a tick to build, so it is built in the background.
 
 use std::sync::{Arc, OnceLock};
 

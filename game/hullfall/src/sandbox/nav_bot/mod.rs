@@ -10,10 +10,11 @@ use std::thread::JoinHandle;
 
 use anydown::collision::{Collision, Ray};
 use anydown::motion::{Character, ControllerKind};
-use anydown::nav::{Agent, AgentId, Follower, Navigation, Status, Toll};
+use anydown::nav::{Agent, AgentId, Follower, Navigation, Route, Status, Toll};
 use anydown::{Invalid, Level, glam};
 use anydown_rapier::{ActorId, Physics};
 use bevy::prelude::*;
+use bevy_anydown::NavigationLines;
 use hullfall_net::PlayerView;
 use hullfall_sim::PlayerId;
 use hullfall_sim::tuning::{self, DT};
@@ -29,7 +30,8 @@ const MAX_GOAL_DISTANCE: f32 = 2000.0;
 const MAX_CATCH_UP: f64 = 30.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, overlay::configure_gizmos)
+    app.init_gizmo_group::<overlay::RouteGizmos>()
+        .add_systems(Startup, overlay::configure_gizmos)
         .add_systems(
             Update,
             (handle_input, simulate).chain().in_set(FramePhase::Follow),
@@ -63,16 +65,16 @@ impl NavData {
 enum DebugView {
     #[default]
     Off,
-    Surfaces,
-    SurfacesAndVoxels,
+    Mesh,
+    MeshAndVoxels,
 }
 
 impl DebugView {
     fn next(self) -> Self {
         match self {
-            Self::Off => Self::Surfaces,
-            Self::Surfaces => Self::SurfacesAndVoxels,
-            Self::SurfacesAndVoxels => Self::Off,
+            Self::Off => Self::Mesh,
+            Self::Mesh => Self::MeshAndVoxels,
+            Self::MeshAndVoxels => Self::Off,
         }
     }
 }
@@ -87,13 +89,14 @@ pub(crate) struct NavBot {
     /// A goal that is waiting for the navigation data.
     pending_goal: Option<glam::Vec3>,
     bot: Option<Bot>,
+    lines: NavigationLines,
 }
 
 impl NavBot {
     /// Creates the tool with the bot on its way to `goal`. It blocks while the navigation data is built.
     pub(crate) fn with_goal(goal: glam::Vec3, session: &Session) -> Self {
         Self {
-            debug_view: DebugView::Surfaces,
+            debug_view: DebugView::Mesh,
             level: Some(session.original_level().clone()),
             nav_data: Some(NavData::build(session.original_level(), 0.0)),
             pending_goal: Some(goal),
@@ -136,6 +139,10 @@ impl Bot {
             follower,
             time,
         }
+    }
+
+    fn route(&self) -> Option<&Route> {
+        self.follower.route().map(|(route, _)| route)
     }
 
     /// Describes the bot as a player, so that it is drawn like one.

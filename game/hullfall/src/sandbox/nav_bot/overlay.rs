@@ -1,28 +1,23 @@
-//! Debug drawing of the navigation's surfaces and voxels and of the bot's route, with a legend.
+//! Debug drawing of the navigation's mesh and voxels and of the bot's route, with a legend.
 
-use anydown::glam;
-use anydown::nav::{AgentId, Move, Navigation, Status};
+use anydown::nav::{Move, Navigation, Status};
 use anydown::space::Aabb;
 use bevy::prelude::*;
-use bevy_anydown::ToBevy;
+use bevy_anydown::{NavigationColors, NavigationGizmos, NavigationView, ToBevy};
 
-use super::{DebugView, NavBot, NavData};
+use super::{Bot, DebugView, NavBot, NavData};
 use crate::base::palette;
 use crate::session::Session;
 use crate::ui::{Canvas, anchor, anchored_rect, font, text_size};
 
-/// The width of every line, in pixels.
-const LINE_WIDTH: f32 = 2.5;
-/// The distance from the player within which surfaces are drawn, in metres.
-const SURFACE_RANGE: f32 = 40.0;
+/// The width of the lines of the mesh and the voxels, in pixels.
+const MESH_LINE_WIDTH: f32 = 2.0;
+/// The width of the route's lines, in pixels.
+const ROUTE_LINE_WIDTH: f32 = 4.5;
+/// The distance from the player within which the mesh is drawn, in metres.
+const MESH_RANGE: f32 = 45.0;
 /// The distance from the player within which voxels are drawn, in metres.
 const VOXEL_RANGE: f32 = 7.0;
-/// The height over a surface at which the route is drawn, in metres.
-const CLEARANCE: f32 = 0.3;
-/// The height over a surface at which its polygons are drawn, in metres.
-const LIFT: f32 = 0.04;
-/// The radius of the ball at each step of the route, in metres.
-const STEP_RADIUS: f32 = 0.22;
 /// The legend's offset from the bottom right corner of the screen, in canvas units.
 const LEGEND_OFFSET: [f32; 2] = [-14.0, -56.0];
 /// The distance from the legend's edges to its text, in canvas units.
@@ -30,44 +25,29 @@ const LEGEND_PADDING: Vec2 = Vec2::new(12.0, 7.0);
 /// The height of a line of the legend, in canvas units.
 const LEGEND_ROW_HEIGHT: f32 = 16.0;
 
-fn move_color(kind: Move) -> Color {
-    match kind {
-        Move::Walk => palette::PAPER,
-        Move::Step => palette::MINT,
-        Move::Jump => palette::GOLD,
-        Move::Drop => palette::DANGER,
-        _ => palette::of_power(kind.power()),
-    }
+/// The gizmos of the route, which are bolder than the rest.
+#[derive(Default, Reflect, GizmoConfigGroup)]
+pub(super) struct RouteGizmos;
+
+/// Returns the toolkit's colours, with each power in the colour that the game gives it.
+fn colors() -> NavigationColors {
+    let mut colors = NavigationColors::DEFAULT;
+    colors.of_move = |kind| match kind.power() {
+        None => (NavigationColors::DEFAULT.of_move)(kind),
+        power => palette::of_power(power),
+    };
+    colors
 }
 
 pub(super) fn configure_gizmos(mut store: ResMut<GizmoConfigStore>) {
-    let (config, _) = store.config_mut::<DefaultGizmoConfigGroup>();
-    config.line.width = LINE_WIDTH;
-}
-
-fn cube_around(center: glam::Vec3, half_size: f32) -> Aabb {
-    Aabb::new(center - half_size, center + half_size)
-}
-
-fn draw_surfaces(navigation: &Navigation, agent: AgentId, session: &Session, gizmos: &mut Gizmos) {
-    let bounds = cube_around(session.local_character().position, SURFACE_RANGE);
-    for polygon in navigation.polygons(session.level(), agent, bounds, session.time()) {
-        let color = if polygon.is_floor {
-            palette::MINT
-        } else {
-            palette::of_power(None)
-        };
-        let corners = polygon.corners.iter().chain(polygon.corners.first());
-        gizmos.linestrip(
-            corners.map(|&corner| (corner + polygon.up * LIFT).to_bevy()),
-            color,
-        );
-    }
+    store.config_mut::<DefaultGizmoConfigGroup>().0.line.width = MESH_LINE_WIDTH;
+    store.config_mut::<RouteGizmos>().0.line.width = ROUTE_LINE_WIDTH;
 }
 
 /// Draws the voxels near the player, each in a hue that shows its size.
 fn draw_voxels(navigation: &Navigation, session: &Session, gizmos: &mut Gizmos) {
-    let bounds = cube_around(session.local_character().position, VOXEL_RANGE);
+    let center = session.local_character().position;
+    let bounds = Aabb::new(center - VOXEL_RANGE, center + VOXEL_RANGE);
     for voxel in navigation.voxels(bounds) {
         let hue = 40.0 + 45.0 * (voxel.size().x * 2.0).log2();
         let transform = Transform::from_translation(voxel.center().to_bevy())
@@ -76,32 +56,32 @@ fn draw_voxels(navigation: &Navigation, session: &Session, gizmos: &mut Gizmos) 
     }
 }
 
-pub(super) fn draw(tool: Res<NavBot>, session: Res<Session>, mut gizmos: Gizmos) {
+pub(super) fn draw(
+    mut tool: ResMut<NavBot>,
+    session: Res<Session>,
+    mut gizmos: Gizmos,
+    mut route_gizmos: Gizmos<RouteGizmos>,
+) {
+    let tool = &mut *tool;
     let Some(Ok(NavData { navigation, agent })) = &tool.nav_data else {
         return;
     };
+    let view =
+        NavigationView::new(navigation, session.level(), *agent, session.time()).colors(colors());
     if tool.debug_view != DebugView::Off {
-        draw_surfaces(navigation, *agent, &session, &mut gizmos);
+        let center = session.local_character().position.to_bevy();
+        gizmos.navigation(&view.mesh_around(center, MESH_RANGE), &mut tool.lines);
     }
-    if tool.debug_view == DebugView::SurfacesAndVoxels {
+    if tool.debug_view == DebugView::MeshAndVoxels {
         draw_voxels(navigation, &session, &mut gizmos);
     }
-    let Some((route, _)) = tool.bot.as_ref().and_then(|bot| bot.follower.route()) else {
-        return;
-    };
-    let mut from = route.start.to_bevy();
-    for step in &route.steps {
-        let to = (step.position + step.normal.unwrap_or_default() * CLEARANCE).to_bevy();
-        let color = move_color(step.kind).to_linear() * 3.0;
-        gizmos.line(from, to, color);
-        gizmos.sphere(to, STEP_RADIUS, color).resolution(10);
-        from = to;
-    }
+    let route = tool.bot.as_ref().and_then(Bot::route);
+    route_gizmos.navigation(&view.route(route), &mut tool.lines);
 }
 
 fn status_text(tool: &NavBot) -> Option<String> {
     if tool.build_thread.is_some() {
-        return Some("Measuring the level...".to_owned());
+        return Some("Building the navigation mesh...".to_owned());
     }
     if let Some(Err(invalid)) = &tool.nav_data {
         return Some(format!("No navigation: {}", invalid.cause()));
@@ -114,23 +94,39 @@ fn status_text(tool: &NavBot) -> Option<String> {
     Some(text.to_owned())
 }
 
-/// Shows the bot's status, and names each kind of move in its route in that move's colour.
-pub(super) fn draw_legend(tool: Res<NavBot>, mut canvas: ResMut<Canvas>) {
-    let mut lines = Vec::new();
-    if let Some(status) = status_text(&tool) {
-        lines.push((status, palette::DIM));
-    }
-    if let Some((route, _)) = tool.bot.as_ref().and_then(|bot| bot.follower.route()) {
-        for &kind in Move::ALL.iter() {
-            if route.steps.iter().any(|step| step.kind == kind) {
-                let name = serde_json::json!(kind)
-                    .as_str()
-                    .unwrap_or_default()
-                    .replace('_', " ");
-                lines.push((name, move_color(kind)));
+/// Returns each row of the legend, with its colour.
+fn legend_rows(tool: &NavBot, session: &Session) -> Vec<(String, Color)> {
+    let mut rows = Vec::from_iter(status_text(tool).map(|status| (status, palette::DIM)));
+    let colors = colors();
+    let is_mesh_shown = tool.debug_view != DebugView::Off && matches!(tool.nav_data, Some(Ok(_)));
+    if is_mesh_shown {
+        rows.push(("floor".to_owned(), colors.floor));
+        rows.push(("wall or ceiling".to_owned(), colors.wall));
+        for area in &session.level().scene.nav_areas {
+            let row = (area.name.clone(), (colors.of_area)(&area.name));
+            if !rows.contains(&row) {
+                rows.push(row);
             }
         }
     }
+    let route = tool.bot.as_ref().and_then(Bot::route);
+    let steps = route.map_or(&[][..], |route| &route.steps);
+    for &kind in Move::ALL {
+        let is_in_mesh = is_mesh_shown && tool.lines.shows(kind);
+        if is_in_mesh || steps.iter().any(|step| step.kind == kind) {
+            let name = serde_json::json!(kind)
+                .as_str()
+                .unwrap_or_default()
+                .replace('_', " ");
+            rows.push((name, (colors.of_move)(kind)));
+        }
+    }
+    rows
+}
+
+/// Shows the bot's status, and names each colour of the mesh and of the route.
+pub(super) fn draw_legend(tool: Res<NavBot>, session: Res<Session>, mut canvas: ResMut<Canvas>) {
+    let lines = legend_rows(&tool, &session);
     if lines.is_empty() {
         return;
     }

@@ -1,4 +1,4 @@
-//! Debug drawing: arrows that show the gravity field, and wireframes of the areas.
+//! Arrows that show the gravity field, and wireframes of the areas.
 
 use std::collections::HashMap;
 
