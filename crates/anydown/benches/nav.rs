@@ -16,7 +16,7 @@ use anydown::glam::Vec3;
 use anydown::nav::{Agent, AgentId, Follower, Journey, Navigation, Request, Route};
 use anydown::space::Aabb;
 use anydown::worldgen::{Chain, Rules};
-use anydown::{Level, Pose, Source, formats};
+use anydown::{Invalid, Level, Pose, Shape, Source, formats};
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
@@ -48,6 +48,8 @@ const EXTRA_TIME: f64 = 40.0;
 const ARRIVAL_DISTANCE: f32 = 2.0;
 /// The largest number of rebuilds that are timed.
 const MAX_REBUILDS: usize = 300;
+/// The side of the obstacle that causes each, in metres.
+const CRATE_SIZE: f32 = 1.0;
 
 /// Generates a sphere, and returns its level and the sockets that `agent` should travel between.
 fn generate_sphere(
@@ -199,24 +201,32 @@ fn bench_following(
     );
 }
 
-/// Times an incremental rebuild round the start of each trip.
-fn bench_rebuilds(level: &Level, navigation: &mut Navigation, trips: &[Trip]) {
+/// Times the update after a crate is put at the start of each trip.
+fn bench_rebuilds(
+    level: &Level,
+    navigation: &mut Navigation,
+    trips: &[Trip],
+) -> Result<(), Invalid> {
     let mut all_times = Vec::new();
     let mut single_tile_times = Vec::new();
     for trip in trips.iter().take(MAX_REBUILDS) {
-        let region = Aabb::new(trip.from, trip.from);
-        let (tile_count, seconds) = timed(|| navigation.rebuild(level, region, 0.0));
+        let obstacle =
+            navigation.add_obstacle(Shape::cuboid([CRATE_SIZE; 3]), Pose::at(trip.from))?;
+        let (tile_count, seconds) = timed(|| navigation.update(level, 0.0));
+        navigation.remove_obstacle(obstacle)?;
+        navigation.update(level, 0.0);
         all_times.push(seconds);
         if tile_count == 1 {
             single_tile_times.push(seconds);
         }
     }
     println!(
-        "  rebuilding one tile ({} times): {}; all those near a point: {}",
+        "  a crate that rebuilds one tile ({} times): {}; any crate: {}",
         single_tile_times.len(),
         percentiles(single_tile_times),
         percentiles(all_times)
     );
+    Ok(())
 }
 
 fn bench_level(
@@ -225,6 +235,7 @@ fn bench_level(
     agent: Agent,
     route_count: usize,
 ) -> Result<(), Box<dyn Error>> {
+    println!("  peak memory with only the level: {}", peak_memory());
     let (navigation, build_seconds) = timed(|| Navigation::new(level, 0.0));
     let mut navigation = navigation?;
     let (id, agent_seconds) = timed(|| navigation.add_agent(level, agent, 0.0));
@@ -237,7 +248,7 @@ fn bench_level(
     let trips = random_trips(level, navigation.bounds(), sockets, agent, route_count);
     let routes = bench_searches(level, &navigation, id, &trips);
     bench_following(level, &navigation, id, &trips, &routes);
-    bench_rebuilds(level, &mut navigation, &trips);
+    bench_rebuilds(level, &mut navigation, &trips)?;
     let mut reversed = level.clone();
     reversed.field.set_ambient(-level.field.ambient())?;
     for (source, Source { strength, .. }) in level.field.sources() {

@@ -65,9 +65,10 @@ impl<'a> Simulation<'a> {
         let actor = self
             .physics
             .add_actor(controller, self.agent.settings, character)?;
-        // The first tick stands the character upright.
+        // The first tick stands the character upright. The goal may be on a mover, which goes on meanwhile.
         self.step(0)?;
-        let mut follower = Follower::new(request.agent, after_first_tick.end());
+        let goal = route.at_time(&self.level.world, TICK).end();
+        let mut follower = Follower::new(request.agent, goal);
         follower.request.exhaustive = request.exhaustive;
         follower.request.costs.clone_from(&request.costs);
 

@@ -107,10 +107,14 @@ impl Step {
     /// Returns the step where its carrier has taken it by `time`.
     #[inline]
     pub(super) fn at_time(&self, collision: &dyn Collision, time: f64) -> Self {
-        let Some((carrier, now)) = self
-            .carrier
-            .and_then(|carrier| Some((carrier, collision.frame(carrier.solid, time)?)))
-        else {
+        match self.carrier {
+            Some(carrier) => self.carried(carrier, collision, time),
+            None => *self,
+        }
+    }
+
+    fn carried(&self, carrier: Carrier, collision: &dyn Collision, time: f64) -> Self {
+        let Some(now) = collision.frame(carrier.solid, time) else {
             return *self;
         };
         let turn =

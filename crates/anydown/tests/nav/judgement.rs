@@ -165,7 +165,9 @@ fn on_a_small_scene_the_cost_is_near_the_optimum() {
             ratios.extend(quick.zip(best).map(|(quick, best)| quick / best));
         }
         let mean = ratios.iter().sum::<f32>() / ratios.len() as f32;
-        assert!(mean < 1.03, "{mean}");
+        // The heuristic of a search through the air is greedier.
+        let limit = if agent == Agent::walker() { 1.03 } else { 1.05 };
+        assert!(mean < limit, "{mean}");
     }
 }
 
@@ -217,4 +219,21 @@ fn a_doorway_in_a_sheet_with_no_thickness_is_found() {
     let (route, _) = Course::new(yard([sheet]), Agent::new([Move::Walk]))
         .travel([-9.0, 0.0, -9.0], [9.0, 0.0, -9.0]);
     assert!(route.length < 36.0, "{:?}", plan(&route));
+}
+
+#[test]
+fn a_shifter_drops_into_a_ward_and_cannot_get_back_up() {
+    let ward_height = 5.5;
+    let mut ward = Area::new(
+        "ward",
+        Shape::cuboid([200.0, ward_height * 2.0, 200.0]),
+        None::<String>,
+    );
+    ward.refuses_powers = true;
+    let scene = yard([block([0.0, 3.0, 0.0], [4.0, 6.0, 4.0])]).area(ward);
+    let course = Course::new(scene, Agent::shifter());
+    let top = [0.0, 6.0, 0.0];
+    let (route, _) = course.travel(top, [10.0, 0.0, 0.0]);
+    assert!(!shifts(&route), "{:?}", plan(&route));
+    assert_eq!(course.route([10.0, 0.0, 0.0], top), None);
 }

@@ -66,7 +66,6 @@ fn the_body_fits_all_over_the_mesh_and_the_mesh_covers_all_open_floor() {
             .navigation
             .polygons(&course.level, course.agent, everywhere, 0.0);
         for &point in polygons.iter().flat_map(|polygon| &polygon.corners) {
-            // Floor that is inside a box is on the mesh too, but no route leads there.
             if let Some(route) = course.route(corner, point) {
                 assert!(
                     is_free(&course, route.end(), up, [1.15, 1.45], 0.24),
@@ -149,5 +148,36 @@ fn the_real_controllers_arrive_on_nearly_every_route_that_is_found() {
             lost.len() * 100 <= found_count,
             "of {found_count}: {lost:#?}"
         );
+    }
+}
+
+#[test]
+fn updates_leave_the_mesh_that_a_whole_rebuild_gives() {
+    for (seed, agent) in seeds().zip([Agent::walker(), Agent::shifter()].into_iter().cycle()) {
+        let mut rng = rand_pcg::Pcg32::seed_from_u64(seed);
+        let (scene, pose) = clutter(&mut rng);
+        let mut course = Course::new(scene, agent);
+        for _ in 0..8 {
+            let solid = rng.random_range(1..course.level.scene.solids.len());
+            let place = [HALF_WIDTH, 1.0, HALF_WIDTH].map(|limit| rng.random_range(-limit..limit));
+            course
+                .level
+                .place_solid(solid, pose.then(&Pose::at(place)))
+                .unwrap();
+            course.navigation.update(&course.level, 0.0);
+        }
+        let everywhere = Aabb::new(Vec3::NEG_INFINITY, Vec3::INFINITY);
+        let updated = course
+            .navigation
+            .polygons(&course.level, course.agent, everywhere, 0.0);
+        course.navigation.rebuild(&course.level, everywhere, 0.0);
+        let rebuilt = course
+            .navigation
+            .polygons(&course.level, course.agent, everywhere, 0.0);
+        assert_eq!(updated.len(), rebuilt.len(), "seed {seed}");
+        for (updated, rebuilt) in updated.iter().zip(&rebuilt) {
+            assert_eq!(updated.corners, rebuilt.corners, "seed {seed}");
+            assert_eq!(updated.borders, rebuilt.borders, "seed {seed}");
+        }
     }
 }

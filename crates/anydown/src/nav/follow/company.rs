@@ -18,8 +18,9 @@ const HELD_UP_RADII: f32 = 2.0;
 const CROWDED_OUT_SECONDS: f32 = 1.0;
 /// The seconds for which an idle follower walks back to its goal after it has been moved.
 const RETURN_SECONDS: f32 = 2.5;
-/// It sets out again at most this many times, since that moves others off their goals in turn.
-const MAX_SECOND_TRIES: u32 = 1;
+/// If it is still away after as long, it sets out again as a traveller, for whom others make way. That
+/// moves them off their goals in turn, so it waits this many seconds longer each time.
+const BACKOFF_SECONDS: f32 = 0.25;
 
 /// What a follower remembers of the others.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,14 +38,23 @@ pub(super) struct Memory {
     pub(super) return_seconds: f32,
     /// The number of times that it has set out again for this goal, because it could not walk back.
     pub(super) second_tries: u32,
+    /// The seconds for which it has been kept from a goal at which it had arrived.
+    away_seconds: f32,
     /// The number of times in a row that it has lost its route with nobody in its way.
     pub(super) strays: u32,
 }
 
 impl Memory {
-    /// Returns whether the follower's walk back ends in this tick, and it may set out again instead.
-    pub(super) fn gives_up_returning(&self, dt: f32) -> bool {
-        self.return_seconds > 0.0 && self.return_seconds <= dt && self.second_tries < MAX_SECOND_TRIES
+    /// Records a tick after arriving, and returns whether the follower should set out again.
+    pub(super) fn gives_up_returning(&mut self, is_away: bool, dt: f32) -> bool {
+        self.away_seconds = if is_away { self.away_seconds + dt } else { 0.0 };
+        let gives_up =
+            self.away_seconds > RETURN_SECONDS + BACKOFF_SECONDS * self.second_tries as f32;
+        if gives_up {
+            self.second_tries += 1;
+            self.away_seconds = 0.0;
+        }
+        gives_up
     }
 
     pub(super) fn update(&mut self, outcome: Option<&Outcome>, index: u32, dt: f32) {

@@ -40,14 +40,14 @@ impl Follower {
         )
         .length();
         self.widen_gathering(&avoider.situation.company, &last, distance);
-        let gives_up_returning = self.memory.gives_up_returning(view.around.dt as f32);
-        let leash = if self.status == Status::Moving || gives_up_returning {
-            ARRIVED_RADII
-        } else {
-            DISPLACED_RADII
-        };
-        if distance > self.memory.gathering_radius + radius * leash {
-            self.memory.second_tries += u32::from(gives_up_returning);
+        let radii_away = (distance - self.memory.gathering_radius) / radius;
+        let is_away = radii_away > ARRIVED_RADII;
+        if (is_away && self.status == Status::Moving)
+            || radii_away > DISPLACED_RADII
+            || self
+                .memory
+                .gives_up_returning(is_away, view.around.dt as f32)
+        {
             self.forget_route();
             return None;
         }

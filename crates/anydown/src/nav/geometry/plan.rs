@@ -83,6 +83,11 @@ impl Slope {
         point.with_z(point.z - self.height(point.truncate()))
     }
 
+    /// Returns the rise over run of its steepest line.
+    pub(in crate::nav) fn steepness(&self) -> f32 {
+        self.gradient.length()
+    }
+
     pub(in crate::nav) fn normal(&self) -> Vec3 {
         (-self.gradient).extend(1.0).normalize()
     }

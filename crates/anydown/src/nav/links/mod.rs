@@ -21,14 +21,16 @@ mod walls;
 
 use std::sync::OnceLock;
 
+use glam::Vec3;
+
 pub(super) use self::confirm::confirm;
 pub(super) use self::placed::placed_links;
 pub(super) use self::rides::{max_ride_gap, ride_links};
 pub(super) use self::sites::{edge_sites, inner_points};
-use super::mesh::{Gait, Location, NavMesh};
+use super::mesh::{Gait, Location, NavMesh, Polygon};
 use super::probe::Probe;
 use super::route::Manner;
-use super::zones::Zones;
+use super::zones::{ZoneKind, Zones};
 use super::{Agent, Move};
 use crate::collision::Hit;
 use crate::space::Aabb;
@@ -127,11 +129,7 @@ impl Finder<'_> {
 pub(super) fn link_reach(agent: &Agent) -> f32 {
     /// A jump is taken to last this many seconds.
     const JUMP_SECONDS: f32 = 1.2;
-    if agent.steers() {
-        agent.settings.radius
-    } else {
-        agent.settings.walk_speed * JUMP_SECONDS
-    }
+    agent.settings.walk_speed * JUMP_SECONDS
 }
 
 /// Returns whether an agent has a move by which it leaves a floor's edge.
@@ -157,7 +155,7 @@ pub(super) fn find_links(
 ) -> Vec<Link> {
     let mut links = Vec::new();
     let leaves_mesh = leaves_edges(agent);
-    if !leaves_mesh && !agent.has_power() {
+    if mesh.tiles[tile].polygons.is_empty() || (!leaves_mesh && !agent.has_power()) {
         return links;
     }
     let frame = mesh.tiles[tile].frame;
@@ -168,13 +166,25 @@ pub(super) fn find_links(
         agent,
         frame,
     };
-    // An agent that can steer through the air needs links only where it may not.
-    let needs_links = |polygon: &super::mesh::Polygon| {
-        polygon.is_floor() && (!agent.steers() || polygon.terrain.is_warded)
+    // An agent that can steer through the air needs links only where it may not: into, in and out of wards.
+    let reach = link_reach(agent);
+    let pose = finder.probe.pose;
+    let wards = Vec::from_iter(
+        zones
+            .near(mesh.tiles[tile].bounds().grown(reach).placed(&pose))
+            .filter(|zone| zone.kind == ZoneKind::Ward),
+    );
+    let needs_links = |point: Vec3| {
+        !agent.steers()
+            || wards
+                .iter()
+                .any(|ward| ward.distance(pose.to_world(point)) < reach)
     };
-    if leaves_mesh {
-        for site in edge_sites(mesh, tile, sites::SPACING_RADII, needs_links) {
-            if region.distance_squared(site.location.point) > 0.0 {
+    if leaves_mesh && !(agent.steers() && wards.is_empty()) {
+        for site in edge_sites(mesh, tile, sites::SPACING_RADII, Polygon::is_floor) {
+            if region.distance_squared(site.location.point) > 0.0
+                || !needs_links(site.location.point)
+            {
                 continue;
             }
             let site = sites::Site {
@@ -191,7 +201,10 @@ pub(super) fn find_links(
             }
         }
     }
-    if !agent.steers() {
+    if agent.steers() {
+        let is_warded = |end: Location| mesh.polygon(end.polygon).terrain.is_warded;
+        links.retain(|link| is_warded(link.from) || is_warded(link.to));
+    } else {
         finder.to_other_gravity(tile, region, &mut links);
         finder.falls(tile, region, &mut links);
     }

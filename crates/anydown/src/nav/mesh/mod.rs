@@ -7,6 +7,7 @@ mod nearest;
 mod polygon;
 mod raycast;
 mod relabel;
+mod relink;
 mod update;
 
 use std::sync::OnceLock;
@@ -32,6 +33,7 @@ pub(super) struct MeshTile {
     corners: Vec<Vec3>,
     portals: Vec<Portal>,
     tree: Bvh,
+    charts: Vec<build::CutChart>,
     /// The links that start here, in the order of their polygons.
     pub(super) links: Vec<Link>,
     /// The ways from here into the air, in the order of their polygons.

@@ -3,11 +3,11 @@
 
 use rayon::prelude::*;
 
-use super::build::{build_polygons, build_portals};
+use super::build::{Rebuilt, build_polygons, build_portals, portal_reach};
 use super::{MeshTile, NavMesh};
 use crate::nav::Agent;
 use crate::nav::air::{Air, update_landings};
-use crate::nav::links::{Link, Origin, find_links, link_reach, placed_links, ride_links};
+use crate::nav::links::Origin;
 use crate::nav::probe::Probe;
 use crate::nav::survey::{Change, WORLD};
 use crate::nav::zones::Zones;
@@ -26,14 +26,14 @@ pub(in crate::nav) struct Update<'a> {
 }
 
 /// A set of tiles.
-struct TileSet(Vec<bool>);
+pub(super) struct TileSet(pub(super) Vec<bool>);
 
 impl TileSet {
     fn indices(&self) -> Vec<usize> {
         (0..self.0.len()).filter(|&index| self.0[index]).collect()
     }
 
-    fn has(&self, tile: u16) -> bool {
+    pub(super) fn has(&self, tile: u16) -> bool {
         self.0[usize::from(tile)]
     }
 }
@@ -56,49 +56,17 @@ impl NavMesh {
         });
 
         let dimensions = self.dimensions;
-        let built: Vec<MeshTile> = rebuilt
-            .par_iter()
-            .map(|&index| build_polygons(probe, update.zones, &dimensions, index))
-            .collect();
-        let mut rejoined = Vec::from_iter(
-            stale
-                .0
-                .iter()
-                .map(|&is_stale| is_stale.then_some(Aabb::EVERYWHERE)),
-        );
         let mut voxels = update.voxels.to_vec();
-        for (&index, tile) in rebuilt.iter().zip(built) {
-            let region = self.tiles[index]
-                .portal_reach(&dimensions)
-                .join(&tile.portal_reach(&dimensions));
-            let old = std::mem::replace(&mut self.tiles[index], tile);
-            voxels.extend(old.takeoffs.iter().map(|takeoff| takeoff.voxel));
-            probe.survey.frame(old.frame).visit_tiles(
-                &region.grown(dimensions.standing_height),
-                |other| {
-                    if self.tiles[other].bounds().overlaps(&region) {
-                        rejoined[other] =
-                            Some(rejoined[other].map_or(region, |earlier| earlier.join(&region)));
-                    }
-                },
+        for &index in &rebuilt {
+            voxels.extend(
+                self.tiles[index]
+                    .takeoffs
+                    .iter()
+                    .map(|takeoff| takeoff.voxel),
             );
         }
-
-        let mut has_new_exits = TileSet(rejoined.iter().map(Option::is_some).collect());
-        let indices = has_new_exits.indices();
-        let portals: Vec<_> = indices
-            .par_iter()
-            .map(|&index| {
-                build_portals(probe, self, index, &rejoined[index].unwrap_or(Aabb::EMPTY))
-            })
-            .collect();
-        for (index, portals) in indices.into_iter().zip(portals) {
-            // The exits of any tile may name a region that has been renumbered.
-            if self.tiles[index].set_portals(index, &dimensions, portals) && !stale.0[index] {
-                has_new_exits.0.fill(true);
-            }
-        }
-
+        let rejoined = self.update_polygons(update, &rebuilt);
+        let mut has_new_exits = self.update_portals(probe, &rejoined, &stale);
         self.update_found_links(update, &stale, &mut has_new_exits);
         self.update_other_links(update, had_rides, &mut has_new_exits);
         if let Some(air) = update.air {
@@ -125,13 +93,108 @@ impl NavMesh {
         rebuilt
     }
 
+    /// Returns the region of its frame in which a change can alter polygons.
+    fn reach_of(&self, change: &Change) -> Aabb {
+        // The second radius is for the ledges that come and go with the ground beyond them.
+        change
+            .region
+            .grown(self.dimensions.standing_height + self.dimensions.radius * 2.0)
+    }
+
+    /// Builds the polygons of these tiles. Returns, for each tile that may have a portal into one of
+    /// them, the region in which its portals must be found again.
+    fn update_polygons(&mut self, update: &Update<'_>, indices: &[usize]) -> Vec<Option<Aabb>> {
+        let dimensions = self.dimensions;
+        let build = |&index: &usize| {
+            let old = &self.tiles[index];
+            let cell = update.probe.survey.tiles[index].cell();
+            let in_frame = update
+                .changes
+                .iter()
+                .filter(|change| change.frame == old.frame);
+            let changed = Vec::from_iter(
+                in_frame
+                    .map(|change| self.reach_of(change))
+                    .filter(|region| region.overlaps(&cell)),
+            );
+            build_polygons(
+                &update.probe,
+                update.zones,
+                &dimensions,
+                index,
+                old,
+                &changed,
+            )
+        };
+        let built: Vec<Rebuilt> = indices.par_iter().map(build).collect();
+
+        let mut replaced = Vec::new();
+        for (
+            &index,
+            Rebuilt {
+                tile,
+                new_indices,
+                changed,
+            },
+        ) in indices.iter().zip(built)
+        {
+            let old = std::mem::replace(&mut self.tiles[index], tile);
+            let border = old
+                .portal_reach(&dimensions)
+                .join(&self.tiles[index].portal_reach(&dimensions));
+            self.tiles[index].links = old.links;
+            replaced.push((
+                index,
+                new_indices,
+                border,
+                changed.grown(portal_reach(&dimensions)),
+            ));
+        }
+        let mut rejoined = vec![None; self.tiles.len()];
+        for (index, new_indices, border, changed) in replaced {
+            let frame = update.probe.survey.frame(self.tiles[index].frame);
+            rejoined[index].get_or_insert(Aabb::EMPTY);
+            frame.visit_tiles(&border.grown(dimensions.standing_height * 2.0), |other| {
+                let tile = &mut self.tiles[other];
+                if tile.bounds().overlaps(&border) {
+                    tile.renumber_portals(index as u16, &new_indices);
+                    let region = rejoined[other].get_or_insert(Aabb::EMPTY);
+                    if tile.bounds().overlaps(&changed) {
+                        *region = region.join(&changed);
+                    }
+                }
+            });
+        }
+        rejoined
+    }
+
+    /// Finds the portals in each tile's region again, and returns the tiles whose exits may have changed.
+    fn update_portals(
+        &mut self,
+        probe: &Probe<'_>,
+        regions: &[Option<Aabb>],
+        stale: &TileSet,
+    ) -> TileSet {
+        let mut has_new_exits = TileSet(regions.iter().map(Option::is_some).collect());
+        let build = |(index, region): (usize, &Option<Aabb>)| {
+            let region = region.filter(|region| region.is_finite() || stale.0[index])?;
+            Some((index, build_portals(probe, self, index, &region)))
+        };
+        let portals: Vec<_> = regions.par_iter().enumerate().filter_map(build).collect();
+        for (index, portals) in portals {
+            // The exits of any tile may name a region that has been renumbered.
+            if self.tiles[index].set_portals(index, &self.dimensions, portals) && !stale.0[index] {
+                has_new_exits.0.fill(true);
+            }
+        }
+        has_new_exits
+    }
+
     fn stale_tiles(&self, update: &Update<'_>) -> TileSet {
         let survey = update.probe.survey;
         let mut stale = TileSet(vec![false; self.tiles.len()]);
         for change in update.changes {
-            let region = change
-                .region
-                .grown(self.dimensions.standing_height + self.dimensions.radius);
+            let region = self.reach_of(change);
             survey.frame(change.frame).visit_tiles(&region, |index| {
                 stale.0[index] = stale.0[index]
                     || !region.is_finite()
@@ -143,123 +206,5 @@ impl NavMesh {
             });
         }
         stale
-    }
-
-    /// Finds the links of the stale tiles, and those of other tiles that start near a change.
-    fn update_found_links(&mut self, update: &Update<'_>, stale: &TileSet, touched: &mut TileSet) {
-        let reach = link_reach(update.agent);
-        let region_of = |index: usize| {
-            let tile = &self.tiles[index];
-            let near = update
-                .changes
-                .iter()
-                .filter(|change| change.frame == tile.frame)
-                .map(|change| change.region.grown(reach));
-            if stale.0[index] {
-                return Some(Aabb::EVERYWHERE);
-            }
-            near.filter(|region| region.overlaps(&tile.bounds()))
-                .reduce(|a, b| a.join(&b))
-        };
-        let regions = Vec::from_iter(
-            (0..self.tiles.len()).filter_map(|index| Some((index, region_of(index)?))),
-        );
-        let found: Vec<Vec<Link>> = regions
-            .par_iter()
-            .map(|(index, region)| {
-                find_links(
-                    &update.probe,
-                    update.zones,
-                    self,
-                    update.agent,
-                    *index,
-                    region,
-                )
-            })
-            .collect();
-
-        for index in (0..self.tiles.len()).filter(|&index| !stale.0[index]) {
-            let mut links = std::mem::take(&mut self.tiles[index].links);
-            let frame = self.tiles[index].frame;
-            links.retain_mut(|link| {
-                if link.origin != Origin::Found {
-                    return true;
-                }
-                let path = Aabb::around([link.from.point, link.to.point]).grown(reach);
-                if update
-                    .changes
-                    .iter()
-                    .any(|change| change.frame == frame && change.region.overlaps(&path))
-                {
-                    link.doubt();
-                }
-                if !stale.has(link.to.polygon.tile) {
-                    return true;
-                }
-                touched.0[index] = true;
-                let landing = self.nearest(
-                    update.probe.survey,
-                    frame,
-                    link.to.point,
-                    self.dimensions.radius,
-                    |_, _| true,
-                );
-                landing
-                    .map(|(landing, _)| link.to.polygon = landing.polygon)
-                    .is_some()
-            });
-            self.tiles[index].links = links;
-        }
-        for ((index, region), found) in regions.into_iter().zip(found) {
-            let links = &mut self.tiles[index].links;
-            links.retain(|link| {
-                link.origin != Origin::Found || region.distance_squared(link.from.point) > 0.0
-            });
-            links.extend(found);
-            links.sort_by_key(|link| link.from.polygon);
-            links.shrink_to_fit();
-            touched.0[index] = true;
-        }
-    }
-
-    /// Finds the scene's own links again, and the rides if a change may have touched any.
-    fn update_other_links(&mut self, update: &Update<'_>, had_rides: bool, touched: &mut TileSet) {
-        let probe = &update.probe;
-        let passes = |change: &Change| {
-            probe.survey.frames.iter().any(|frame| {
-                let sweep = frame
-                    .placement(probe.level)
-                    .zip(frame.bounds)
-                    .map(|(placement, bounds)| placement.sweep(&bounds));
-                sweep.is_some_and(|sweep| {
-                    change.frame != WORLD
-                        || sweep
-                            .grown(self.dimensions.standing_height)
-                            .overlaps(&change.region)
-                })
-            })
-        };
-        let finds_rides = had_rides || update.changes.iter().any(passes);
-        let mut links = placed_links(probe, self, update.agent);
-        if finds_rides {
-            links.extend(ride_links(probe, self, update.agent));
-        }
-        let stays = |link: &Link| {
-            link.origin == Origin::Found || (link.origin == Origin::Ride && !finds_rides)
-        };
-        for (index, tile) in self.tiles.iter_mut().enumerate() {
-            let count = tile.links.len();
-            tile.links.retain(stays);
-            touched.0[index] |= tile.links.len() != count;
-        }
-        for link in links {
-            let index = usize::from(link.from.polygon.tile);
-            let own = &mut self.tiles[index].links;
-            own.insert(
-                own.partition_point(|other| other.from.polygon <= link.from.polygon),
-                link,
-            );
-            touched.0[index] = true;
-        }
     }
 }

@@ -8,80 +8,21 @@
 use glam::Vec3;
 
 use super::Waypoint;
-use crate::nav::Move;
+use super::clearance::{WIDE_CAST_RADII, is_clear, lifted};
+use super::corners::{set_exit_speeds, tighten, use_free_falls};
 use crate::nav::mesh::PolygonId;
-use crate::nav::route::Manner;
 use crate::nav::search::{Context, LANDING_COST};
 use crate::nav::survey::WORLD;
 use crate::shape::triangle::along_segment;
 
-/// The following lengths are in radii. A flight passes a surface with its centre this far from it.
-const WANTED_ROOM_RADII: f32 = 2.0;
-/// All of a flight is cast with a sphere this large.
-const TIGHT_CAST_RADII: f32 = 0.95;
-/// Along the mesh, the agent slides past what a smaller sphere would not touch.
+/// Along the mesh, the agent slides past what a sphere of this many radii would not touch.
 const SQUEEZED_CAST_RADII: f32 = 0.3;
-/// Its fast part, which is all but this much at each end, is cast with a larger one.
-const SLOW_END_RADII: f32 = 17.0;
-const WIDE_CAST_RADII: f32 = 3.5;
-/// A corner is drawn in if it adds this fraction to the length of the whole route.
-const MIN_DETOUR_FRACTION: f32 = 0.025;
-/// It is moved by these fractions of the way to the line between its neighbours, in turn.
-const TIGHTENING_STEPS: [f32; 2] = [0.6, 0.25];
 /// A leg that is one of several takes this fraction of the time from rest to rest.
 const CHAINED_LEG_FRACTION: f32 = 0.85;
 /// A route goes round at most this many movers that lie across the octree's edges.
 const MAX_DETOURS: u32 = 8;
 /// A detour passes this many times a mover's radius from its middle.
 const DETOUR_FACTOR: f32 = 1.3;
-/// A free fall is square to its landing if their cosine is over this, and steep enough for a tether over that.
-const SQUARE_COSINE: f32 = 0.9995;
-const TETHER_COSINE: f32 = 0.5;
-
-/// Returns whether the agent can fly straight between two centres.
-pub(in crate::nav) fn is_clear(context: &Context<'_>, from: Vec3, to: Vec3) -> bool {
-    let radius = context.agent.settings.radius;
-    let (way, length) = (to - from).normalize_and_length();
-    let inset = radius * SLOW_END_RADII;
-    context
-        .probe
-        .cast(from, to - from, radius * TIGHT_CAST_RADII)
-        .is_none()
-        && (length <= inset * 2.0
-            || context
-                .probe
-                .cast(
-                    from + way * inset,
-                    way * (length - inset * 2.0),
-                    radius * WIDE_CAST_RADII,
-                )
-                .is_none())
-}
-
-/// Returns the centre of an agent that flies past a point of a surface, and the room that it has there.
-pub(in crate::nav) fn lifted(context: &Context<'_>, point: Vec3, axis: Vec3) -> (Vec3, f32) {
-    let settings = &context.agent.settings;
-    let wanted = settings.radius * WANTED_ROOM_RADII;
-    let nearest = |point: Vec3| context.probe.nearest(point, wanted * 0.9);
-    let mut center = point + axis * wanted.min(settings.height - settings.radius);
-    let mut closest = nearest(center);
-    // A full push clears a wall. Half of one centres the agent in a gap.
-    for fraction in [1.0, 1.0, 0.4] {
-        let Some(surface) = closest else {
-            break;
-        };
-        let pushed = center
-            + surface.normal
-                * ((wanted - surface.distance.max(0.0)) * fraction)
-                    .min(surface.distance.max(settings.radius));
-        let after = nearest(pushed);
-        if after.is_none_or(|after| after.distance >= surface.distance * 0.99) {
-            center = pushed;
-            closest = after;
-        }
-    }
-    (center, closest.map_or(wanted, |surface| surface.distance))
-}
 
 /// One leg of the string-pulled path, and what each way of making it costs in seconds.
 struct Leg {
@@ -318,133 +259,5 @@ impl Smoother<'_> {
             from = leg.end;
         }
         kept
-    }
-}
-
-fn is_steered(waypoint: &Waypoint) -> bool {
-    matches!(waypoint.step.manner, Manner::Steered { .. })
-}
-
-/// Moves each corner in open air toward the line between its neighbours, as far as the way stays clear.
-fn tighten(context: &Context<'_>, waypoints: &mut [Waypoint]) {
-    let center = |waypoint: &Waypoint| {
-        waypoint
-            .aloft
-            .map_or(waypoint.step.center(), |(center, _)| center)
-    };
-    let whole: f32 = waypoints
-        .windows(2)
-        .map(|pair| center(&pair[0]).distance(center(&pair[1])))
-        .sum();
-    let min_room = context.agent.settings.radius * WANTED_ROOM_RADII;
-    for index in 1..waypoints.len() - 1 {
-        let [before, corner, after] =
-            [-1, 0, 1].map(|offset| center(&waypoints[index.wrapping_add_signed(offset)]));
-        let detour = before.distance(corner) + corner.distance(after) - before.distance(after);
-        let is_loose = waypoints[index]
-            .aloft
-            .is_some_and(|(_, room)| room > min_room)
-            && waypoints[index].location.is_none();
-        if !is_loose || detour < whole * MIN_DETOUR_FRACTION {
-            continue;
-        }
-        let target = before.lerp(after, along_segment(corner, before, after));
-        let toll = |through: Vec3| {
-            context.flight_toll(before, through) + context.flight_toll(through, after)
-        };
-        let mut moved = 0.0;
-        for step in TIGHTENING_STEPS {
-            let point = corner.lerp(target, moved + step);
-            let room = context
-                .probe
-                .nearest(point, min_room * 4.0)
-                .map_or(min_room * 4.0, |nearest| nearest.distance);
-            if room > min_room
-                && toll(point) <= toll(corner)
-                && is_clear(context, before, point)
-                && is_clear(context, point, after)
-            {
-                let carrier = waypoints[index].step.carrier;
-                waypoints[index] = Waypoint::in_air(context.agent, point, room);
-                waypoints[index].step.carrier = carrier;
-                moved += step;
-            }
-        }
-    }
-}
-
-/// A flight that is one straight line, steeply onto a surface, need not be braked if it can be rolled out of.
-fn use_free_falls(context: &Context<'_>, waypoints: &mut [Waypoint]) {
-    let agent = context.agent;
-    for index in 1..waypoints.len() {
-        let [from, to] = [waypoints[index - 1].step, waypoints[index].step];
-        let (Some(start_normal), Some(end_normal)) = (from.normal, to.normal) else {
-            continue;
-        };
-        if !is_steered(&waypoints[index]) || from.carrier != to.carrier {
-            continue;
-        }
-        let (way, metres) = (to.position - from.position).normalize_and_length();
-        let squareness = -way.dot(end_normal);
-        let braked = agent.shift_cost + agent.flight_time(metres);
-        let suited = [
-            (
-                Move::Flip,
-                squareness > SQUARE_COSINE && way.dot(start_normal) > SQUARE_COSINE,
-            ),
-            (Move::PlaneShift, squareness > SQUARE_COSINE),
-            (
-                Move::Tether,
-                squareness > TETHER_COSINE && metres > agent.settings.height * 2.0,
-            ),
-        ];
-        let is_cheaper = |kind: Move| {
-            agent
-                .fall(kind, metres)
-                .is_some_and(|fall| fall.cost < braked)
-        };
-        if let Some((kind, _)) = suited
-            .into_iter()
-            .find(|&(kind, suits)| suits && is_cheaper(kind))
-        {
-            waypoints[index].step.kind = kind;
-            waypoints[index].step.manner = Manner::Fall;
-        }
-    }
-}
-
-/// From the end back: each corner is taken slowly enough to stay in its room, and to brake for the next.
-fn set_exit_speeds(context: &Context<'_>, waypoints: &mut [Waypoint]) {
-    /// The fraction of its thrust with which the agent turns.
-    const TURNING_THRUST: f32 = 0.6;
-    /// The least and the most that it may swing wide, in radii.
-    const SWING_RADII: [f32; 2] = [0.3, 5.0];
-    /// A corner counts as turning by at least this many radians.
-    const MIN_TURN: f32 = 0.05;
-    let thrust = context.agent.thrust();
-    let radius = context.agent.settings.radius;
-    for index in (1..waypoints.len() - 1).rev() {
-        let [before, step, next] =
-            [-1, 0, 1].map(|offset| waypoints[index.wrapping_add_signed(offset)].step);
-        let (
-            Manner::Steered { room, .. },
-            Manner::Steered {
-                exit_speed: next_speed,
-                ..
-            },
-            None,
-        ) = (step.manner, next.manner, step.normal)
-        else {
-            continue;
-        };
-        let (ahead, metres) = (next.center() - step.center()).normalize_and_length();
-        let turn = (step.center() - before.center())
-            .normalize_or_zero()
-            .distance(ahead)
-            .max(MIN_TURN);
-        let swing = (room - radius).clamp(radius * SWING_RADII[0], radius * SWING_RADII[1]);
-        let cornering = (thrust * TURNING_THRUST * swing).sqrt() / turn;
-        let exit_speed = cornering.min((next_speed * next_speed + thrust * metres).sqrt());
-        waypoints[index].step.manner = Manner::Steered { room, exit_speed };
     }
 }

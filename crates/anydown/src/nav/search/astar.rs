@@ -7,15 +7,13 @@ use glam::Vec3;
 
 use super::airways::Airways;
 use super::frontier::Frontier;
+use super::rivals::Strategy;
 use super::{Context, End, Node, POLYGON_WORK, Place, VOXEL_WORK, Via};
-use crate::nav::mesh::PolygonId;
+use crate::nav::mesh::{Location, PolygonId};
 
 /// The heuristic is inflated by this factor. A path may be that much longer than the best, but the
 /// funnel and the raycasts that follow take back nearly all of it.
-const HEURISTIC_WEIGHT: f32 = 1.1;
-
-/// The search from the other end starts after this many nodes have been expanded.
-const RIVAL_DELAY: u32 = 400;
+const HEURISTIC_WEIGHT: f32 = 1.05;
 
 /// Identifies a link by its tile and its index there.
 pub(super) type LinkId = (u16, u32);
@@ -44,13 +42,10 @@ pub(super) struct AStar {
     /// The polygons that have proved not to lead where their portals say.
     pub(super) blocked: Vec<PolygonId>,
     pub(super) frontier: Frontier,
-    /// Whether `start` is the request's goal, and `goal` its start.
-    pub(super) is_reversed: bool,
-    /// Whether whatever path it finds will do.
-    pub(super) is_last_try: bool,
-    /// The same search from the other end, which races this one.
-    rival: Option<Box<Self>>,
-    expansion_count: u32,
+    pub(super) strategy: Strategy,
+    pub(super) rivals: Vec<Self>,
+    /// The work that it has done. A rival's starts from that of the search that it races.
+    pub(super) work: i64,
 }
 
 /// The state of a search after it has expanded one node.
@@ -98,22 +93,22 @@ impl AStar {
             airways,
             refuted: Vec::new(),
             blocked: Vec::new(),
-            frontier: Frontier::new(),
-            is_reversed: false,
-            is_last_try: false,
-            rival: None,
-            expansion_count: 0,
+            frontier: Frontier::new(context.mesh),
+            strategy: Strategy::Full,
+            rivals: Vec::new(),
+            work: 0,
         };
-        search.seed();
+        search.seed(context);
         search
     }
 
-    fn seed(&mut self) {
+    fn seed(&mut self, context: &Context<'_>) {
         let (place, point) = match self.start {
             End::Surface(location) => (Place::Polygon(location.polygon), location.point),
             End::Air { point, .. } => (Place::Start, point),
         };
         self.frontier.offer(
+            context.mesh,
             Node {
                 place,
                 point,
@@ -127,49 +122,35 @@ impl AStar {
         );
     }
 
-    pub(super) fn restart(&mut self) {
-        self.frontier = Frontier::new();
-        self.rival = None;
-        self.expansion_count = 0;
-        self.seed();
+    /// Starts again, with what it has learnt. A reversed search turns back, so that it has rivals again.
+    pub(super) fn restart(&mut self, context: &Context<'_>) {
+        if self.strategy == Strategy::Reversed {
+            *self = Self {
+                refuted: std::mem::take(&mut self.refuted),
+                blocked: std::mem::take(&mut self.blocked),
+                ..Self::new(context, self.goal, self.start)
+            };
+            return;
+        }
+        self.frontier = Frontier::new(context.mesh);
+        self.rivals.clear();
+        self.work = 0;
+        self.seed(context);
     }
 
-    /// Expands the most promising node.
-    ///
-    /// A flight reaches the outside of a building at once, and then tries all of that before the door.
-    /// From inside, the door is soon found. So a long search through the air is also run backward.
+    /// Expands the most promising node, and lets each rival do as much work.
     #[inline]
     pub(super) fn step(&mut self, context: &Context<'_>) -> Outcome {
-        let outcome = self.expand_best(context);
-        let Outcome::Searching(mut work) = outcome else {
-            return outcome;
-        };
-        self.expansion_count += 1;
-        if self.expansion_count == RIVAL_DELAY
-            && !self.is_reversed
-            && !self.is_last_try
-            && context.is_reversible()
-        {
-            self.rival = Some(Box::new(Self {
-                is_reversed: true,
-                blocked: self.blocked.clone(),
-                ..Self::new(context, self.goal, self.start)
-            }));
-        }
-        if let Some(mut rival) = self.rival.take() {
-            match rival.expand_best(context) {
-                Outcome::Searching(more) => {
-                    work += more;
-                    self.rival = Some(rival);
-                }
-                Outcome::Arrived(last) => {
-                    *self = *rival;
-                    return Outcome::Arrived(last);
-                }
-                Outcome::Exhausted => {}
+        match self.expand_best(context) {
+            Outcome::Searching(work)
+                if context.air.is_some()
+                    && self.strategy == Strategy::Full
+                    && !context.request.exhaustive =>
+            {
+                self.race(context, work)
             }
+            outcome => outcome,
         }
-        Outcome::Searching(work)
     }
 
     /// Returns the heuristic at a point of the world.
@@ -187,7 +168,7 @@ impl AStar {
     }
 
     #[inline]
-    fn expand_best(&mut self, context: &Context<'_>) -> Outcome {
+    pub(super) fn expand_best(&mut self, context: &Context<'_>) -> Outcome {
         let Some(index) = self.frontier.take() else {
             return Outcome::Exhausted;
         };
@@ -197,7 +178,17 @@ impl AStar {
         };
         let work = match node.place {
             Place::Goal => return Outcome::Arrived(index),
-            Place::Polygon(id) if self.blocked.contains(&id) => {
+            Place::Polygon(id)
+                if self.blocked.contains(&id)
+                    || (self.strategy == Strategy::AlongFloors
+                        && self.is_off_floors(
+                            context,
+                            Location {
+                                polygon: id,
+                                point: node.point,
+                            },
+                        )) =>
+            {
                 return Outcome::Searching(POLYGON_WORK);
             }
             Place::Polygon(id) => {

@@ -200,12 +200,6 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Returns whether a search through the air may run from the goal to the start. It takes no link
-    /// then, and cannot count energy.
-    pub(in crate::nav) fn is_reversible(&self) -> bool {
-        self.air.is_some() && self.is_tireless() && !self.request.exhaustive
-    }
-
     /// Returns whether the agent can stay on a wall for ever.
     pub(in crate::nav) fn is_tireless(&self) -> bool {
         self.agent

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::airways::Airways;
 use super::astar::AStar;
+use super::rivals::Strategy;
 use super::walking::Walk;
 use super::{Context, End, Node, Place, Via};
 use crate::nav::air::Air;
@@ -59,6 +60,7 @@ impl AStar {
                         .flight_time(flight.from.distance(airways.goal.center))
                     + context.flight_toll(flight.from, airways.goal.center);
                 flight.search.frontier.offer(
+                    mesh,
                     Node {
                         place: Place::Goal,
                         via: Via::Flight,
@@ -186,6 +188,11 @@ impl Flight<'_> {
 
     #[inline]
     fn to(&mut self, place: Place) {
+        let cell = self.search.frontier.cell(self.context.mesh, place, 0);
+        let is_barred = self.search.strategy == Strategy::AlongFloors && place != Place::Goal;
+        if is_barred || self.search.frontier.is_closed(cell) {
+            return;
+        }
         let (point, room) = match place {
             Place::Voxel(index) => (
                 self.air.voxels[index as usize].center,
@@ -217,7 +224,8 @@ impl Flight<'_> {
         } else {
             cost + self.search.heuristic(point) * AIR_HEURISTIC_FRACTION
         };
-        self.search.frontier.offer(
+        self.search.frontier.offer_in(
+            cell,
             Node {
                 place,
                 point,
@@ -225,7 +233,6 @@ impl Flight<'_> {
                 estimate,
                 ..self.node
             },
-            0,
         );
     }
 
@@ -234,6 +241,7 @@ impl Flight<'_> {
         let cost = self.cost_to(center, self.context.mesh.dimensions.radius) + LANDING_COST;
         let estimate = cost + self.search.heuristic(center);
         self.search.frontier.offer(
+            self.context.mesh,
             Node {
                 place: Place::Polygon(landing.polygon),
                 point: landing.point,

@@ -2,15 +2,16 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::collections::hash_map::Entry;
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use crate::nav::mesh::PolygonId;
+use crate::nav::mesh::{NavMesh, PolygonId};
 
 /// The number of nodes for which room is made at once. Most searches in a building need no more.
 const INITIAL_CAPACITY: usize = 224;
+/// Room is made for this many times as many cells, since a search visits only a part of each tile.
+const CELLS_PER_NODE: usize = 4;
 
 /// What a node is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,56 +52,107 @@ pub(in crate::nav) struct Node {
     pub(super) strain: f32,
 }
 
+/// The place of a node in a [`Frontier`], whether or not there is a node for it yet.
+#[derive(Clone, Copy)]
+pub(super) struct Cell(u32);
+
+const GOAL_CELL: Cell = Cell(0);
+const NO_NODE: u32 = u32::MAX;
+
 /// Ties go to the older node, and the map is never iterated over, so the result is always the same.
 #[derive(Clone, Debug)]
 pub(super) struct Frontier {
     pub(super) nodes: Vec<Node>,
-    indices: FxHashMap<u64, u32>,
+    /// The index of the node in each cell.
+    cells: Vec<u32>,
+    /// The cell of each tile's first polygon, or zero if the search has not come to that tile.
+    tile_cells: Vec<u32>,
+    /// The cells of voxels, gates, and the further nodes of a polygon.
+    other_cells: FxHashMap<u64, u32>,
     /// Each entry has the bits of an estimate above those of a node's index.
     open: BinaryHeap<Reverse<u64>>,
 }
 
 impl Frontier {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(mesh: &NavMesh) -> Self {
+        let mut cells = Vec::with_capacity(INITIAL_CAPACITY * CELLS_PER_NODE);
+        cells.push(NO_NODE);
         Self {
             nodes: Vec::with_capacity(INITIAL_CAPACITY),
-            indices: FxHashMap::with_capacity_and_hasher(INITIAL_CAPACITY, Default::default()),
+            cells,
+            tile_cells: vec![0; mesh.tiles.len()],
+            other_cells: FxHashMap::default(),
             open: BinaryHeap::with_capacity(INITIAL_CAPACITY),
         }
     }
 
-    /// Records a way to a place, if it is the best so far. A place has one node for each `slot`.
+    /// Returns the cell of a place. It has one for each `slot`.
     #[inline(always)]
-    pub(super) fn offer(&mut self, node: Node, slot: u32) {
-        if node.estimate == f32::INFINITY || node.estimate.is_nan() {
-            return;
-        }
-        let (kind, id) = match node.place {
-            Place::Polygon(id) => (0, u32::from(id.tile) << 16 | u32::from(id.index)),
-            Place::Voxel(index) => (1, index),
-            Place::Gate(index) => (2, u32::from(index)),
-            Place::Start => (3, 0),
-            Place::Goal => (3, 1),
-        };
-        let index = match self
-            .indices
-            .entry(u64::from(slot << 2 | kind) << 32 | u64::from(id))
-        {
-            Entry::Occupied(entry) => {
-                let old = &mut self.nodes[*entry.get() as usize];
-                if old.estimate <= node.estimate {
-                    return;
+    pub(super) fn cell(&mut self, mesh: &NavMesh, place: Place, slot: u32) -> Cell {
+        match place {
+            Place::Polygon(id) if slot == 0 => {
+                let first = &mut self.tile_cells[usize::from(id.tile)];
+                if *first == 0 {
+                    *first = self.cells.len() as u32;
+                    self.cells
+                        .resize(self.cells.len() + mesh.tile(id).polygons.len(), NO_NODE);
                 }
-                *old = node;
-                *entry.get()
+                Cell(*first + u32::from(id.index))
             }
-            Entry::Vacant(entry) => {
+            Place::Polygon(id) => {
+                self.other_cell(slot << 2, u32::from(id.tile) << 16 | u32::from(id.index))
+            }
+            Place::Voxel(index) => self.other_cell(1, index),
+            Place::Gate(index) => self.other_cell(2, u32::from(index)),
+            Place::Start => self.other_cell(3, 0),
+            Place::Goal => GOAL_CELL,
+        }
+    }
+
+    fn other_cell(&mut self, kind: u32, id: u32) -> Cell {
+        let cell = self
+            .other_cells
+            .entry(u64::from(kind) << 32 | u64::from(id));
+        Cell(*cell.or_insert_with(|| {
+            self.cells.push(NO_NODE);
+            self.cells.len() as u32 - 1
+        }))
+    }
+
+    /// Returns whether a polygon has a node in its first slot.
+    pub(super) fn has(&self, id: PolygonId) -> bool {
+        let first = self.tile_cells[usize::from(id.tile)] as usize;
+        first != 0 && self.cells[first + usize::from(id.index)] != NO_NODE
+    }
+
+    /// Returns whether the node in a cell has been expanded, so that no other way there matters.
+    #[inline(always)]
+    pub(super) fn is_closed(&self, Cell(cell): Cell) -> bool {
+        let node = self.nodes.get(self.cells[cell as usize] as usize);
+        node.is_some_and(|node| node.estimate < 0.0)
+    }
+
+    /// Records a way to a place, if it is the best so far.
+    #[inline(always)]
+    pub(super) fn offer(&mut self, mesh: &NavMesh, node: Node, slot: u32) {
+        let cell = self.cell(mesh, node.place, slot);
+        self.offer_in(cell, node);
+    }
+
+    /// Does as [`Self::offer`] does, for a node whose cell is known.
+    #[inline(always)]
+    pub(super) fn offer_in(&mut self, Cell(cell): Cell, node: Node) {
+        let index = &mut self.cells[cell as usize];
+        match self.nodes.get_mut(*index as usize) {
+            Some(old) if node.estimate < old.estimate => *old = node,
+            None if node.estimate < f32::INFINITY => {
+                *index = self.nodes.len() as u32;
                 self.nodes.push(node);
-                *entry.insert(self.nodes.len() as u32 - 1)
             }
-        };
+            _ => return,
+        }
         self.open.push(Reverse(
-            u64::from(node.estimate.abs().to_bits()) << 32 | u64::from(index),
+            u64::from(node.estimate.abs().to_bits()) << 32 | u64::from(*index),
         ));
     }
 

@@ -12,6 +12,7 @@ mod ends;
 mod flying;
 mod frontier;
 mod request;
+mod rivals;
 mod walking;
 
 use self::astar::{AStar, LinkId, Outcome};
@@ -22,6 +23,7 @@ pub(super) use self::flying::LANDING_COST;
 pub(super) use self::frontier::{Node, Place, Via};
 pub(super) use self::request::Footing;
 pub use self::request::Request;
+use self::rivals::Strategy;
 pub(super) use self::walking::HINGE_COST;
 use super::links::{Origin, confirm};
 use super::mesh::{Location, PolygonId};
@@ -31,7 +33,7 @@ use crate::Level;
 /// The work of each piece of a search, in eighths of a unit of budget.
 const WORK_PER_UNIT: i64 = 8;
 const POLYGON_WORK: i64 = 1;
-const VOXEL_WORK: i64 = 8;
+const VOXEL_WORK: i64 = 12;
 const ENDS_WORK: i64 = 16;
 const FLIGHT_ENDS_WORK: i64 = 240;
 const LINK_WORK: i64 = 800;
@@ -246,15 +248,17 @@ fn finish(
     work: &mut i64,
 ) -> Option<Phase> {
     let Some(last) = last else {
-        if search.is_reversed || !search.blocked.is_empty() {
+        if matches!(search.strategy, Strategy::Reversed | Strategy::AlongFloors)
+            || !search.blocked.is_empty()
+        {
             // The way may need a link, or have a tight place that the follower can slide through.
-            let [start, goal] = if search.is_reversed {
+            let [start, goal] = if search.strategy == Strategy::Reversed {
                 [search.goal, search.start]
             } else {
                 [search.start, search.goal]
             };
             *search = AStar::new(context, start, goal);
-            search.is_last_try = true;
+            search.strategy = Strategy::LastTry;
             return None;
         }
         let nearest = context
@@ -268,7 +272,7 @@ fn finish(
         };
         *is_partial = true;
         search.goal = End::Surface(nearest);
-        search.restart();
+        search.restart(context);
         return None;
     };
     let nodes = search.frontier.path(last);
@@ -290,7 +294,7 @@ fn finish(
     }
     if !refuted.is_empty() {
         search.refuted.extend(refuted);
-        search.restart();
+        search.restart(context);
         return (search.refuted.len() > MAX_REFUTED_LINKS).then_some(Phase::Done(None));
     }
     let gates = search
@@ -298,7 +302,7 @@ fn finish(
         .as_ref()
         .map_or(&[][..], |airways| &airways.gates);
     let mut waypoints = path::through(context, &nodes, &search.start, &search.goal, gates);
-    if search.is_reversed {
+    if search.strategy == Strategy::Reversed {
         path::reverse(&mut waypoints);
     }
     let (route, blocked) = path::finish(context, waypoints);
@@ -310,10 +314,10 @@ fn finish(
     };
     if let Some(polygon) = blocked.into_iter().find(|id| !is_end(id))
         && search.blocked.len() < MAX_BLOCKED_POLYGONS
-        && !search.is_last_try
+        && search.strategy != Strategy::LastTry
     {
         search.blocked.push(polygon);
-        search.restart();
+        search.restart(context);
         return None;
     }
     let cost = search.frontier.nodes[last as usize].cost;

@@ -7,6 +7,8 @@
 use glam::Vec3;
 
 use super::astar::AStar;
+use super::frontier::Cell;
+use super::rivals::Strategy;
 use super::{Context, End, Node, Place, Via};
 use crate::nav::links::Origin;
 use crate::nav::mesh::{Gait, Location, PolygonId, PolygonRef, Portal, PortalKind};
@@ -40,6 +42,7 @@ impl AStar {
             && let Some(arrival) = walk.to(goal.point)
         {
             self.frontier.offer(
+                context.mesh,
                 Node {
                     place: Place::Goal,
                     estimate: arrival.cost,
@@ -49,29 +52,34 @@ impl AStar {
             );
         }
         let is_plain = context.request.tolls.is_empty();
-        let came_from =
-            self.frontier.nodes[self.frontier.nodes[node.parent as usize].parent as usize].place;
         for (index, portal) in (0..).zip(walk.polygon.portals) {
-            if is_plain {
-                let is_useless = portal.is_detour
-                    && Some(portal.to) != goal_polygon
-                    && !context.has_other_exits(portal.to);
-                if is_useless || Place::Polygon(portal.to) == came_from {
-                    continue;
-                }
+            let crossing = || {
+                let (right, left) = walk.polygon.ends(portal);
+                best_crossing(node.point, target, right, left)
+            };
+            if !is_plain {
+                self.cross_near_tolls(&walk, pose, index, portal, crossing());
+                continue;
             }
-            let (right, left) = walk.polygon.ends(portal);
-            let best = best_crossing(node.point, target, right, left);
-            if is_plain {
-                self.cross(&walk, pose, index, portal, best, 0);
-            } else {
-                self.cross_near_tolls(&walk, pose, index, portal, best);
+            if portal.is_detour
+                && Some(portal.to) != goal_polygon
+                && !context.has_other_exits(portal.to)
+            {
+                continue;
+            }
+            let cell = self
+                .frontier
+                .cell(context.mesh, Place::Polygon(portal.to), 0);
+            if !self.frontier.is_closed(cell) {
+                self.cross(&walk, pose, index, portal, crossing(), cell);
             }
         }
         if walk.is_tolled {
             self.go_round_tolls(&walk);
         }
-        if !tile.links.is_empty() && !self.is_reversed {
+        if !tile.links.is_empty()
+            && !matches!(self.strategy, Strategy::Reversed | Strategy::Proving)
+        {
             self.take_links(&walk);
         }
     }
@@ -85,13 +93,14 @@ impl AStar {
         index: u16,
         portal: &Portal,
         point: Vec3,
-        slot: u32,
+        cell: Cell,
     ) {
         if let Some(arrival) = walk.to(point) {
             let is_slowed = portal.kind == PortalKind::Hinge && !walk.context.mesh.dimensions.flies;
             let cost = arrival.cost + if is_slowed { HINGE_COST } else { 0.0 };
             let estimate = cost + self.heuristic(pose.map_or(point, |pose| pose.to_world(point)));
-            self.frontier.offer(
+            self.frontier.offer_in(
+                cell,
                 Node {
                     place: Place::Polygon(portal.to),
                     via: Via::Portal(index),
@@ -99,7 +108,6 @@ impl AStar {
                     estimate,
                     ..arrival
                 },
-                slot,
             );
         }
     }
@@ -119,19 +127,21 @@ impl AStar {
             .chain(walk.context.tolls_near(portal.to));
         let spacing = tolls.map(Toll::width).fold(f32::INFINITY, f32::min) * TOLL_SPACING_FRACTION;
         let count = ((right.distance(left) / spacing) as u32).min(MAX_TOLLED_CROSSINGS);
+        let mut cross = |point: Vec3, slot: u32| {
+            let cell = self
+                .frontier
+                .cell(walk.context.mesh, Place::Polygon(portal.to), slot);
+            self.cross(walk, pose, index, portal, point, cell);
+        };
         if count < 2 {
-            return self.cross(walk, pose, index, portal, best, 0);
+            return cross(best, 0);
         }
         let portal_number =
             u32::from(walk.id.index) << 9 ^ u32::from(walk.id.tile) << 5 ^ u32::from(index);
         let first_slot = (portal_number << 3) % FIRST_RING_SLOT + 1;
-        self.cross(walk, pose, index, portal, best, first_slot);
+        cross(best, first_slot);
         for step in 0..count {
-            self.cross(
-                walk,
-                pose,
-                index,
-                portal,
+            cross(
                 right.lerp(left, step as f32 / (count - 1) as f32),
                 first_slot + 1 + step,
             );
@@ -161,6 +171,7 @@ impl AStar {
             {
                 let estimate = arrival.cost + self.heuristic(pose.to_world(inside));
                 self.frontier.offer(
+                    context.mesh,
                     Node {
                         estimate,
                         ..arrival
@@ -190,6 +201,7 @@ impl AStar {
             // A teleporter may lead to another part of the polygon that it starts in.
             let slot = u32::from(link.kind == Move::Custom);
             self.frontier.offer(
+                context.mesh,
                 Node {
                     place,
                     point: link.to.point,

@@ -7,6 +7,7 @@
 //! An update repeats these steps for only the solids that have changed.
 
 mod frames;
+mod half_edges;
 mod obstacles;
 mod polygonize;
 mod stored;
@@ -290,10 +291,14 @@ impl Survey {
                 }
             }
         }
-        let facets: Vec<Vec<Facet>> = meshes
+        let mesh_faces: Vec<Faces> = meshes
             .par_iter()
             .map(|&(mesh, faces_outward)| {
-                polygonize(mesh.vertices(), mesh.triangles(), faces_outward)
+                Faces::of_shape(&polygonize(
+                    mesh.vertices(),
+                    mesh.triangles(),
+                    faces_outward,
+                ))
             })
             .collect();
 
@@ -302,30 +307,30 @@ impl Survey {
             let mut faces = Faces::default();
             for (pose, surface) in world(owner).surfaces(record.id) {
                 let pose = record.pose.then(&pose);
-                let own_facets;
-                let facets = match surface {
+                let own_faces;
+                let shape_faces = match surface {
                     Surface::Soup(mesh) | Surface::Boundary(mesh) => {
-                        &facets[indices[&Arc::as_ptr(mesh).addr()]]
+                        &mesh_faces[indices[&Arc::as_ptr(mesh).addr()]]
                     }
                     Surface::Exact(piece) => {
                         let region = space.placed(&pose.inverse());
                         if !piece.bounds().overlaps(&region) {
                             continue;
                         }
-                        own_facets = tessellate(piece, &region);
-                        &own_facets
+                        own_faces = Faces::of_shape(&tessellate(piece, &region));
+                        &own_faces
                     }
                 };
-                for facet in facets {
-                    let corners = Corners::from_iter(
-                        facet.corners.iter().map(|&corner| pose.to_world(corner)),
-                    );
-                    let normal = pose.rotation * facet.normal;
+                faces.reserve(shape_faces);
+                for (face, corners) in shape_faces.iter() {
+                    let corners =
+                        Corners::from_iter(corners.iter().map(|&corner| pose.to_world(corner)));
+                    let normal = pose.rotation * face.normal;
                     faces.push(
                         &convex::clip_to_box(&corners, &space),
                         normal,
                         owner,
-                        facet.back,
+                        face.back,
                     );
                 }
             }

@@ -5,9 +5,9 @@
 //! 3. Grow a polygon from each triangle, by adding coplanar neighbours while it stays convex.
 
 use glam::Vec3;
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::half_edges::HalfEdges;
 use crate::nav::geometry::{Corners, UnionFind, convex};
 
 /// A corner is in a polygon's plane if it is within this fraction of its distance from the shared edge.
@@ -43,29 +43,17 @@ pub(in crate::nav) struct Facet {
     pub(in crate::nav) back: Back,
 }
 
-/// For each directed edge, the triangle that has it and that triangle's third vertex.
-type EdgeMap = FxHashMap<[u32; 2], (u32, u32)>;
-
 /// Returns the polygons of a mesh. With `faces_outward`, no triangle can be seen from behind.
 pub(super) fn polygonize(
     vertices: &[Vec3],
     triangles: &[[u32; 3]],
     faces_outward: bool,
 ) -> Vec<Facet> {
-    let mut edges = EdgeMap::with_capacity_and_hasher(triangles.len() * 3, Default::default());
-    let mut has_shared_edges = vec![false; triangles.len()];
-    for (index, &[a, b, c]) in (0..).zip(triangles) {
-        for [from, to, third] in [[a, b, c], [b, c, a], [c, a, b]] {
-            if let Some((other, _)) = edges.insert([from, to], (index, third)) {
-                has_shared_edges[index as usize] = true;
-                has_shared_edges[other as usize] = true;
-            }
-        }
-    }
+    let edges = HalfEdges::new(vertices.len(), triangles);
     let backs = if faces_outward {
         vec![Back::Solid; triangles.len()]
     } else {
-        find_backs(vertices, triangles, &edges, &has_shared_edges)
+        find_backs(vertices, triangles, &edges)
     };
 
     let mut is_used = vec![false; triangles.len()];
@@ -87,14 +75,14 @@ pub(super) fn polygonize(
         let mut edge = 0;
         while edge < ring.len() && ring.len() < MAX_RING {
             let (from, to) = convex::edge(&ring, edge);
-            match edges.get(&[to, from]) {
-                Some(&(other, vertex))
-                    if !is_used[other as usize]
-                        && backs[other as usize] == backs[index]
-                        && can_insert(vertices, &ring, edge, vertex, normal) =>
+            match edges.get(to, from) {
+                Some(other)
+                    if !is_used[other.triangle as usize]
+                        && backs[other.triangle as usize] == backs[index]
+                        && can_insert(vertices, &ring, edge, other.third, normal) =>
                 {
-                    is_used[other as usize] = true;
-                    ring.insert(edge + 1, vertex);
+                    is_used[other.triangle as usize] = true;
+                    ring.insert(edge + 1, other.third);
                 }
                 _ => edge += 1,
             }
@@ -120,18 +108,13 @@ struct Part {
     is_tangled: bool,
 }
 
-fn find_backs(
-    vertices: &[Vec3],
-    triangles: &[[u32; 3]],
-    edges: &EdgeMap,
-    has_shared_edges: &[bool],
-) -> Vec<Back> {
+fn find_backs(vertices: &[Vec3], triangles: &[[u32; 3]], edges: &HalfEdges) -> Vec<Back> {
     let mut sets = UnionFind::new(triangles.len());
     let mut rim_lengths = vec![0.0; triangles.len()];
     for (index, triangle) in triangles.iter().enumerate() {
         for (from, to) in convex::edges(triangle) {
-            match edges.get(&[to, from]) {
-                Some(&(other, _)) => sets.join(index, other as usize),
+            match edges.get(to, from) {
+                Some(other) => sets.join(index, other.triangle as usize),
                 None => {
                     rim_lengths[index] += vertices[from as usize].distance(vertices[to as usize])
                 }
@@ -147,7 +130,9 @@ fn find_backs(
         part.volume += f64::from(a.dot(b.cross(c)));
         part.area += (b - a).cross(c - a).length() * 0.5;
         part.rim_length += rim_lengths[index];
-        part.is_tangled |= has_shared_edges[index];
+    }
+    for triangle in edges.triangles_with_repeats() {
+        parts[sets.root(triangle as usize)].is_tangled = true;
     }
     let back = |index: usize| {
         let part = &parts[sets.root(index)];

@@ -6,7 +6,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Back, Owner};
+use super::{Back, Facet, Owner};
 use crate::nav::geometry::convex;
 use crate::space::Aabb;
 
@@ -45,6 +45,20 @@ pub(in crate::nav) struct Faces {
 }
 
 impl Faces {
+    /// Creates a list with just enough room for `faces`. Lists are large, so slack would raise the peak memory.
+    pub(super) fn with_room_for<'a>(faces: impl Iterator<Item = &'a [Vec3]>) -> Self {
+        let mut face_count = 0;
+        let mut corner_count = 0;
+        for corners in faces {
+            face_count += 1;
+            corner_count += corners.len();
+        }
+        Self {
+            faces: Vec::with_capacity(face_count),
+            corners: Vec::with_capacity(corner_count),
+        }
+    }
+
     pub(super) fn push(&mut self, corners: &[Vec3], normal: Vec3, owner: Owner, back: Back) {
         if corners.len() < 3 {
             return;
@@ -58,6 +72,20 @@ impl Faces {
             first_corner: self.corners.len() as u32,
         });
         self.corners.extend_from_slice(corners);
+    }
+
+    /// Returns the polygons of a shape, in its own frame. Their owner is yet to be set.
+    pub(super) fn of_shape(facets: &[Facet]) -> Self {
+        let mut faces = Self::with_room_for(facets.iter().map(|facet| &facet.corners[..]));
+        for facet in facets {
+            faces.push(&facet.corners, facet.normal, Owner::Solid(0), facet.back);
+        }
+        faces
+    }
+
+    pub(super) fn reserve(&mut self, more: &Self) {
+        self.faces.reserve(more.faces.len());
+        self.corners.reserve(more.corners.len());
     }
 
     /// Adds a part of another list's face.
@@ -156,8 +184,18 @@ pub(super) fn split(mut faces: Faces, cell: Aabb, frame: u16, depth: u32) -> Vec
     let cut =
         median.clamp(content.min[axis] + margin, content.max[axis] - margin) + extent * CUT_NUDGE;
 
-    let mut low = Faces::default();
-    let mut high = Faces::default();
+    drop(centers);
+
+    let room_where = |reaches: &dyn Fn(&Aabb) -> bool| {
+        Faces::with_room_for(
+            faces
+                .iter()
+                .filter(|(face, _)| reaches(&face.bounds))
+                .map(|(_, corners)| corners),
+        )
+    };
+    let mut low = room_where(&|bounds| bounds.min[axis] <= cut);
+    let mut high = room_where(&|bounds| bounds.max[axis] > cut);
     for (face, corners) in faces.iter() {
         if face.bounds.max[axis] <= cut {
             low.push_part(face, corners);

@@ -27,6 +27,7 @@ const LEGEND_ROW_HEIGHT: f32 = 16.0;
 
 /// The gizmos of the route, which are bolder than the rest.
 #[derive(Default, Reflect, GizmoConfigGroup)]
+#[reflect(no_auto_register)]
 pub(super) struct RouteGizmos;
 
 /// Returns the toolkit's colours, with each power in the colour that the game gives it.

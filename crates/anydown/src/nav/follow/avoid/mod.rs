@@ -27,6 +27,7 @@ use glam::Vec3;
 use self::borders::Borders;
 use self::foothold::Foothold;
 pub(super) use self::foothold::{Tracked, Vicinity, gait_of};
+use self::neighbours::Limits;
 pub(super) use self::right_of_way::{Intent, Role};
 use self::solver::Limit;
 pub(super) use self::traveller::Sightings;
@@ -179,7 +180,8 @@ impl<'a> Avoider<'a> {
     pub(super) fn velocity(&self, wish: Wish) -> Vec3 {
         let walk_speed = self.situation.agent.settings.walk_speed;
         let rest_speed = walk_speed * REST_SPEED;
-        let mut limits = self.limits(&wish);
+        let mut limits = Limits::default();
+        self.add_limits(&wish, &mut limits);
         let breaks = |limits: &[Limit], velocity: Vec3| {
             limits.iter().any(|limit| limit.is_broken_by(velocity))
         };

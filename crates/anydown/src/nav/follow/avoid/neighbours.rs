@@ -38,18 +38,16 @@ pub(super) struct Limits {
 }
 
 impl Avoider<'_> {
-    pub(super) fn limits(&self, wish: &Wish) -> Limits {
+    /// Fills in `limits`, which is too large to be cheap to return.
+    pub(super) fn add_limits(&self, wish: &Wish, limits: &mut Limits) {
         let Company { own, others, .. } = self.situation.company;
         let walk_speed = self.situation.agent.settings.walk_speed;
         let dt = self.situation.around.dt as f32;
         let current = wish.flatten(own.velocity);
         let acceleration = self.acceleration(wish);
         let fade = dt / COUNTERFLOW_SECONDS;
-        let mut limits = Limits {
-            max_speed: wish.velocity.length(),
-            counterflow: (own.intent.counterflow - fade).max(0.0),
-            ..Limits::default()
-        };
+        limits.max_speed = wish.velocity.length();
+        limits.counterflow = (own.intent.counterflow - fade).max(0.0);
         let is_held_up = current.length() < limits.max_speed * HELD_UP_PROGRESS;
         let mut oncoming = 0.0_f32;
         for other in others {
@@ -79,11 +77,10 @@ impl Avoider<'_> {
                 }
             }
             if own.gives_way_to(other) {
-                self.give_way(wish, other, &encounter, &mut limits);
+                self.give_way(wish, other, &encounter, limits);
             }
         }
         limits.counterflow = limits.counterflow.max(oncoming.min(1.0));
-        limits
     }
 
     /// Adds the limit that makes way for `other`, if one is needed.

@@ -8,6 +8,8 @@
 //! 5. [`partition`]: cut each chart into convex pieces round the footprints, and [`merge`] them again.
 //! 6. [`polygons`]: lift the pieces back onto the ground.
 //! 7. [`portals`]: join the polygons whose edges face each other, across charts and tiles.
+//!
+//! After a change, steps 4 to 7 run only for the charts that it reaches: see [`reuse`].
 
 mod charts;
 mod edges;
@@ -16,12 +18,14 @@ mod merge;
 mod partition;
 mod polygons;
 mod portals;
+mod reuse;
 mod terrain;
 mod walkable;
 
 use glam::Vec3;
 
-pub(in crate::nav) use self::portals::build_portals;
+pub(in crate::nav) use self::portals::{build_portals, portal_reach};
+pub(in crate::nav) use self::reuse::{CutChart, Rebuilt};
 use self::walkable::Walkables;
 use super::{Dimensions, MeshTile};
 use crate::nav::geometry::Boxes;
@@ -29,9 +33,6 @@ use crate::nav::probe::Probe;
 use crate::nav::survey::Face;
 use crate::nav::zones::Zones;
 use crate::space::Aabb;
-use crate::space::bvh::Bvh;
-
-const POLYGONS_PER_LEAF: usize = 4;
 
 /// A face in or near the tile that is being built.
 struct NearFace<'a> {
@@ -93,42 +94,52 @@ impl<'a> Site<'a> {
     }
 }
 
-/// Returns the polygons of the tile at `index`, with no portals yet.
+/// Builds the polygons of the tile at `index`. Those of `old` are kept for each
+/// chart that is as it was and that none of the `changed` regions reaches.
 pub(in crate::nav) fn build_polygons(
     probe: &Probe<'_>,
     zones: &Zones<'_>,
     dimensions: &Dimensions,
     index: usize,
-) -> MeshTile {
+    old: &MeshTile,
+    changed: &[Aabb],
+) -> Rebuilt {
     let mut tile = MeshTile {
-        frame: probe.survey.tiles[index].frame,
+        frame: old.frame,
         ..MeshTile::default()
     };
     if probe.survey.tiles[index].faces.len() == 0 {
-        return tile;
+        return Rebuilt::new(tile, old, changed);
     }
     let site = Site::new(probe, zones, dimensions, index);
     let walkables = Walkables::find(&site);
     let edges = edges::find(&site, &walkables);
     let charts = charts::grow(&site, &walkables, &edges);
     let mut footprints = footprints::Footprints::default();
-    for chart in &charts.charts {
-        footprints.collect(&site, &walkables, &edges, &charts, chart);
-        let pieces = partition::partition(&site, chart, &mut footprints);
-        for piece in merge::merge(pieces, dimensions.epsilon()) {
-            polygons::add(
-                &mut tile,
-                &site,
-                &charts,
-                chart,
-                &piece.corners,
-                piece.terrain,
-            );
+    let matches = reuse::match_charts(old, &walkables, &edges, &charts);
+    for (chart, matched) in charts.charts.iter().zip(matches) {
+        let is_changed = changed.iter().any(|region| region.overlaps(&chart.bounds));
+        if let Some(polygons) = matched.polygons.filter(|_| !is_changed) {
+            tile.copy_polygons(old, polygons);
+        } else {
+            footprints.collect(&site, &walkables, &edges, &charts, chart);
+            let pieces = partition::partition(&site, chart, &mut footprints);
+            let pieces = merge::merge(pieces, dimensions.epsilon());
+            for piece in pieces
+                .iter()
+                .filter(|piece| !polygons::is_buried(&site, chart, &piece.corners))
+            {
+                polygons::add(
+                    &mut tile,
+                    &site,
+                    &charts,
+                    chart,
+                    &piece.corners,
+                    piece.terrain,
+                );
+            }
         }
+        tile.end_chart(matched.signature);
     }
-    tile.polygons.shrink_to_fit();
-    tile.corners.shrink_to_fit();
-    let boxes = Vec::from_iter(tile.iter().map(|(_, polygon)| polygon.bounds()));
-    tile.tree = Bvh::new(&boxes, POLYGONS_PER_LEAF);
-    tile
+    Rebuilt::new(tile, old, changed)
 }

@@ -21,6 +21,23 @@ struct Deviation {
     at: Vec2,
 }
 
+/// Returns whether a piece lies inside a solid, where no face comes near enough to leave a footprint.
+pub(super) fn is_buried(site: &Site<'_>, chart: &Chart, piece: &[Vec2]) -> bool {
+    let dimensions = site.dimensions;
+    let center = convex::center(piece);
+    chart
+        .member_at(center, dimensions.epsilon())
+        .is_some_and(|member| {
+            let height = dimensions
+                .cone_height()
+                .min(dimensions.min_height - dimensions.radius);
+            let body = chart
+                .plan
+                .unproject(center.extend(member.slope.height(center) + height));
+            !site.probe.fits(body, body, dimensions.epsilon())
+        })
+}
+
 pub(super) fn add(
     tile: &mut MeshTile,
     site: &Site<'_>,

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::Site;
 use super::charts::{Chart, Member};
-use super::footprints::{Base, Effect, Footprints, column, relative, within_reach};
+use super::footprints::{Base, Effect, Footprints, relative, within_reach};
 use crate::nav::geometry::{Corners, convex};
 use crate::nav::mesh::{Dimensions, Gait, Terrain};
 use crate::nav::zones::{WARD_MARGIN, ZoneKind};
@@ -31,13 +31,9 @@ impl Footprints {
     pub(super) fn add_zones(&mut self, site: &Site<'_>, chart: &Chart, base: &Base<'_>) {
         let dimensions = site.dimensions;
         let pose = &site.probe.pose;
-        let region = column(
-            dimensions,
-            &base.bounds,
-            chart.plan.axis,
-            0.0..dimensions.standing_height,
-        )
-        .grown(WARD_MARGIN);
+        let region = base
+            .column(0.0..dimensions.standing_height, dimensions.radius)
+            .grown(WARD_MARGIN);
         for zone in site
             .zones
             .near(region.placed(pose))
