@@ -5,7 +5,7 @@
 //! The levels are in `levels/` under `ANYDOWN_TEST_DATA`. Words narrow the run:
 //!
 //! - A level's name selects it.
-//! - `stepper` selects the agent that has only Detour's moves, and `walker` the one that also jumps and drops.
+//! - `stepper` selects the agent that has only Detour's moves, `walker` the one that also jumps and drops, and `shifter` the one with every power.
 //! - `upright` or `turned` selects the level as it is, or rotated to random ups. Recast's is always upright.
 //! - `recast` skips anydown, and `timing` skips following the routes.
 //!
@@ -67,7 +67,7 @@ struct Results {
 impl Results {
     fn print_heading(level: &str) {
         println!(
-            "\n{level:<17} polygons  build, ms (ratio)  query, µs: median, mean (ratio)  length: median, 95%, 95% in plan  found  arrived"
+            "\n{level:<17} polygons  build, ms (ratio)  query, µs: median, 99%, mean (ratio)  length: median, 95%, 95% in plan  found  arrived"
         );
     }
 
@@ -81,11 +81,12 @@ impl Results {
         };
         let in_space = ratios(|length| length.in_space);
         println!(
-            "{label:<17} {:>8} {:>10.0} ({:>5.2}) {:>16.1} {:>7.1} ({:>5.2}) {:>14.3} {:>7.3} {:>10.3} {:>6} {:>8}",
+            "{label:<17} {:>8} {:>10.0} ({:>5.2}) {:>15.1} {:>6.0} {:>6.1} ({:>5.2}) {:>14.3} {:>7.3} {:>10.3} {:>6} {:>8}",
             self.polygon_count,
             self.build_seconds * 1e3,
             self.build_seconds / peer.build_seconds,
             self.query_seconds.percentile(50) * 1e6,
+            self.query_seconds.percentile(99) * 1e6,
             self.query_seconds.mean() * 1e6,
             self.query_seconds.mean() / peer.query_seconds.mean(),
             in_space.percentile(50),
@@ -222,6 +223,7 @@ fn compare(
     let agents = [
         ("stepper", Agent::new([Move::Walk, Move::Step])),
         ("walker", Agent::walker()),
+        ("shifter", Agent::shifter()),
     ];
     for (agent_name, agent) in agents {
         if !selection.includes(agent_name, &agents.map(|(name, _)| name)) {

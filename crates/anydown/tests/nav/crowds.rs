@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use anydown::actor::{Actor, Controller, Crowd};
 use anydown::glam::{Quat, Vec3};
-use anydown::motion::{Button, Character, ControllerKind, Input, Settings};
+use anydown::motion::{Button, Character, ControllerKind, Input};
 use anydown::nav::{Agent, AgentId, Follower, Move, Navigation, Status, Traffic};
 use anydown::scene::NavArea;
 use anydown::space::Motion;
@@ -12,7 +12,7 @@ use anydown::{Level, Placement, Pose, Scene, Shape, Source};
 use rand::RngExt;
 
 use crate::support::{in_cube, moved, random, rotation, world_turns};
-use crate::{block, yard};
+use crate::{block, scaled_settings, yard};
 
 /// A scene that has been turned, and the characters in it. Points are given as they were before the turn.
 struct Square {
@@ -227,22 +227,6 @@ fn catwalk(length: f32, width: f32) -> Scene {
         .solid(block([0.0, -0.1, 0.0], [length, 0.2, width]))
 }
 
-/// A walker that is `factor` times the usual size, and takes as long for each stride.
-fn scaled_walker(factor: f32) -> Agent {
-    let mut settings = Settings::default();
-    for length in [
-        &mut settings.height,
-        &mut settings.radius,
-        &mut settings.step_height,
-        &mut settings.walk_speed,
-        &mut settings.acceleration,
-        &mut settings.braking,
-    ] {
-        *length *= factor;
-    }
-    Agent::new([Move::Walk, Move::Step]).settings(settings)
-}
-
 #[test]
 fn two_groups_cross_through_a_door_that_fits_one() {
     for (turn, hertz) in turns_and_rates() {
@@ -363,7 +347,8 @@ fn the_smallest_and_the_largest_walkers_swap_places_among_one_another() {
     let mut square = Square::new(yard([]), some_turn(), 60);
     square.collides = false;
     for (height, circle) in [(0.1, 0.5), (1.8, 8.0), (10.0, 20.0)] {
-        let kind = square.kind(scaled_walker(height / 1.8));
+        let kind = square
+            .kind(Agent::new([Move::Walk, Move::Step]).settings(scaled_settings(height / 1.8)));
         add_circle(&mut square, kind, 8, Vec3::ZERO, circle);
     }
     square.arrive_within(30.0, Square::assert_apart);

@@ -20,7 +20,7 @@ mod support;
 mod surfaces;
 
 use anydown::glam::Vec3;
-use anydown::motion::Character;
+use anydown::motion::{Character, Settings};
 use anydown::nav::{Agent, AgentId, Follower, Journey, Move, Navigation, Request, Route};
 use anydown::{Level, Pose, Scene, Shape, Solid};
 
@@ -66,6 +66,25 @@ fn turned(mut scene: Scene, pose: Pose) -> Scene {
         solid.placement.pose = pose.then(&solid.placement.pose);
     }
     scene
+}
+
+/// Returns the default settings for a character `scale` times as large, in as many times the gravity.
+fn scaled_settings(scale: f32) -> Settings {
+    let mut settings = Settings::default();
+    for length in [
+        &mut settings.height,
+        &mut settings.radius,
+        &mut settings.step_height,
+        &mut settings.walk_speed,
+        &mut settings.jump_speed,
+        &mut settings.acceleration,
+        &mut settings.braking,
+        &mut settings.air_acceleration,
+        &mut settings.safe_landing_speed,
+    ] {
+        *length *= scale;
+    }
+    settings
 }
 
 struct Course {

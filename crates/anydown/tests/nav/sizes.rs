@@ -1,30 +1,11 @@
 //! Agents from 0.1 m to 10 m tall, in levels of their own scale.
 
 use anydown::glam::Vec3;
-use anydown::motion::Settings;
+
 use anydown::nav::Agent;
 use anydown::{Pose, Scene};
 
-use crate::{Course, block, turned};
-
-/// Returns the default settings for a character `scale` times as large, in as many times the gravity.
-fn scaled_settings(scale: f32) -> Settings {
-    let mut settings = Settings::default();
-    for length in [
-        &mut settings.height,
-        &mut settings.radius,
-        &mut settings.step_height,
-        &mut settings.walk_speed,
-        &mut settings.jump_speed,
-        &mut settings.acceleration,
-        &mut settings.braking,
-        &mut settings.air_acceleration,
-        &mut settings.safe_landing_speed,
-    ] {
-        *length *= scale;
-    }
-    settings
-}
+use crate::{Course, block, scaled_settings, turned};
 
 /// A wall with a doorway, then four stairs up to a terrace, then a gap of 2 m to a platform.
 fn obstacle_course(scale: f32, door_width: f32) -> Scene {
