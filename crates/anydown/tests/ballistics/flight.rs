@@ -41,11 +41,7 @@ fn a_source_carries_wherever_an_edit_takes_its_pull() {
         |field: &Field, point: Vec3| field.carry(Query::new(point, 0.0), 0.01).velocity.length();
     for center in [Vec3::ZERO, Vec3::X * 500.0] {
         // An orbit of 2 m in 2π seconds is flown at 2 m/s.
-        let orbit = Motion::default().orbit(
-            center + Vec3::Z * 2.0,
-            Vec3::Y,
-            std::f32::consts::TAU.into(),
-        );
+        let orbit = Motion::default().orbit(center + Vec3::Z * 2.0, Vec3::Y, std::f32::consts::TAU);
         let mut placement = Placement::at(center);
         placement.motion = orbit;
         field.set_strength(id, 10.0).unwrap();
