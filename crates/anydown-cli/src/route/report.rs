@@ -116,7 +116,7 @@ fn write_text(out: &mut impl Write, report: &Report) -> io::Result<()> {
         }
         Some(length) => writeln!(
             out,
-            "no route; the nearest that can be reached is {length:.2} away"
+            "no route; one of {length:.2} leads to the nearest point that can be reached"
         )?,
         None => writeln!(out, "no route")?,
     }
@@ -133,7 +133,7 @@ fn write_text(out: &mut impl Write, report: &Report) -> io::Result<()> {
         let outcome = if journey.arrived {
             "arrived".to_owned()
         } else {
-            format!("gave up at {}", format_vector(end))
+            format!("stopped short at {}", format_vector(end))
         };
         writeln!(
             out,

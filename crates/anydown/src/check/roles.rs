@@ -10,7 +10,7 @@ use super::sampling::Samples;
 use crate::collision::Capsule;
 use crate::field::{Query, Source, SourceId};
 use crate::invalid::Invalid;
-use crate::nav::{Agent, Navigation, Request};
+use crate::nav::{Agent, Navigation, PLACED_LINK_REACH_RADII, Request};
 use crate::scene::Fault;
 use crate::space::{Aabb, Pose};
 
@@ -168,7 +168,26 @@ impl Checker<'_> {
             isolated(Fault::Unreachable, goal.position, message)
         };
         let goals = self.goals().into_par_iter();
-        Ok(goals.filter(is_unreachable).map(failure).collect())
+        let mut failures: Vec<Failure> = goals.filter(is_unreachable).map(failure).collect();
+        for (index, link) in level.scene.nav_links.iter().enumerate() {
+            for end in link.ends(time) {
+                let request = Request {
+                    time,
+                    ..Request::new(agent_id, end, end)
+                };
+                let reach = agent.settings.radius * PLACED_LINK_REACH_RADII;
+                if navigation
+                    .nearest_point(level, &request)
+                    .is_none_or(|ground| ground.distance(end) > reach)
+                {
+                    let message = format!(
+                        "this end of nav_link {index} is over {reach:.1} m from any ground for the agent, so no route uses the link"
+                    );
+                    failures.push(isolated(Fault::Unreachable, end, message));
+                }
+            }
+        }
+        Ok(failures)
     }
 
     /// Returns every spawn but the first, and then every socket.

@@ -2,8 +2,9 @@
 
 use super::links::has_links_anywhere;
 use super::mesh::{Grip, NavMesh, Update};
+use super::navigation::BORDER;
 use super::probe::Probe;
-use super::survey::{Change, WORLD};
+use super::survey::{Change, Survey, WORLD};
 use super::zones::Zones;
 use super::{Agent, Navigation, ObstacleId};
 use crate::Level;
@@ -52,6 +53,10 @@ impl Navigation {
         more: impl Fn(&Probe<'_>, &Zones<'_>, &Agent, &mut NavMesh) -> Vec<Change>,
     ) -> usize {
         let surveyed = self.survey.update(level, time);
+        if let Some(widened) = self.widened(level, time) {
+            *self = widened;
+            return self.tile_count();
+        }
         let mut voxels = Vec::new();
         if let Some(air) = &mut self.air {
             for change in surveyed.iter().filter(|change| change.frame == WORLD) {
@@ -82,6 +87,31 @@ impl Navigation {
         rebuilt.sort_unstable();
         rebuilt.dedup();
         rebuilt.len()
+    }
+
+    /// Returns all the data built again in wider bounds, if the level has outgrown them and the limits allow.
+    fn widened(&self, level: &Level, time: f64) -> Option<Self> {
+        /// The margin is this fraction of the level's size, so that steady growth seldom needs another.
+        const SPARE_FRACTION: f32 = 0.1;
+        let Survey { bounds, extent, .. } = &self.survey;
+        if !self.covers_all || bounds.join(extent) == *bounds {
+            return None;
+        }
+        let margin = BORDER.max(extent.size().max_element() * SPARE_FRACTION);
+        let bounds = bounds.join(&extent.grown(margin));
+        Self::check_bounds(&bounds).ok()?;
+        let mut survey = Survey::new(level, bounds, time);
+        survey.obstacles = self.survey.obstacles.clone();
+        survey.update(level, time);
+        let mut widened = Self::of_survey(level, survey, time).ok()?;
+        for (agent, _) in &self.agents {
+            widened.add_agent(level, *agent, time).ok()?;
+        }
+        Some(Self {
+            revision: self.revision + 1,
+            covers_all: true,
+            ..widened
+        })
     }
 
     /// Adds an obstacle that routes go round, but that is not a solid of the level: a shut door, a
@@ -120,7 +150,7 @@ impl Navigation {
     }
 
     /// Returns the obstacle that stands for the scene's body with this index, where that body starts.
-    /// It blocks an agent that has at most a quarter of its mass.
+    /// It blocks an agent that has at most half of its mass.
     pub fn body_obstacle(&self, body: usize) -> Option<ObstacleId> {
         self.survey.obstacles.of_body(body)
     }

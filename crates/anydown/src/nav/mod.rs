@@ -58,6 +58,8 @@ mod zones;
 pub use agent::{Agent, Move};
 pub use crowd::Traffic;
 pub use follow::{Follower, Journey, Status, Traveller};
+#[cfg(feature = "check")]
+pub(crate) use links::PLACED_LINK_REACH_RADII;
 pub use navigation::{AgentId, Navigation};
 pub use queries::{Break, BreakKind, MeshLink, MeshPolygon, NoRoute, SurfaceHit, landing_spot};
 pub use route::{Route, Step};

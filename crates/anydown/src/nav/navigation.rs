@@ -6,15 +6,15 @@ use super::Agent;
 use super::air::Air;
 use super::mesh::{Dimensions, NavMesh, Update};
 use super::probe::Probe;
-use super::survey::{Change, Survey};
+use super::survey::{Change, Survey, solid_bounds};
 use super::zones::{MAX_AREA_TYPES, Zones, area_types};
 use crate::Level;
-use crate::collision::world::surfaces::Surface;
+
 use crate::invalid::{Checked, Invalid, Within, between};
 use crate::space::Aabb;
 
 /// The margin round a level that is covered, in metres.
-const BORDER: f32 = 16.0;
+pub(super) const BORDER: f32 = 16.0;
 /// The farthest that the middle of the bounds can be from the origin along an axis, in metres.
 const MAX_CENTER: f32 = 1e5;
 
@@ -35,6 +35,8 @@ pub struct Navigation {
     pub(super) time: f64,
     /// The number of changes so far.
     pub(super) revision: u64,
+    /// Whether the bounds are those of the whole level, and so grow with it.
+    pub(super) covers_all: bool,
 }
 
 impl std::fmt::Debug for Navigation {
@@ -52,14 +54,18 @@ impl Navigation {
     /// The largest extent that can be covered along each axis, in metres.
     pub const LARGEST: f32 = 8000.0;
 
-    /// Surveys every finite solid of `level`, and the space round its spawns.
+    /// Surveys every finite solid of `level`, and the space round its spawns. [`Self::update`] widens
+    /// the bounds for a solid that is added outside them.
     ///
     /// The work is shared among rayon's threads, and the result is the same on any number of them.
     ///
     /// # Errors
     /// Fails if the level is more than [`Self::LARGEST`] across.
     pub fn new(level: &Level, time: f64) -> Result<Self, Invalid> {
-        Self::within(level, Self::level_bounds(level, time), time)
+        Ok(Self {
+            covers_all: true,
+            ..Self::within(level, Self::level_bounds(level, time), time)?
+        })
     }
 
     /// Returns the box that [`Self::new`] covers: the level's finite solids and its spawns, with a margin.
@@ -79,14 +85,12 @@ impl Navigation {
             .solids()
             .filter_map(|(id, _)| Some((id, level.world.placement(id)?)))
         {
-            for (pose, surface) in level.world.surfaces(id).filter(|_| !placement.is_still()) {
-                let own = match surface {
-                    Surface::Exact(piece) => piece.bounds(),
-                    Surface::Soup(mesh) | Surface::Boundary(mesh) => mesh.bounds(),
-                };
-                if own.is_finite() {
-                    bounds = bounds.join(&own.placed(&placement.at_time(time).pose.then(&pose)));
-                }
+            if !placement.is_still() {
+                bounds = bounds.join(&solid_bounds(
+                    &level.world,
+                    id,
+                    &placement.at_time(time).pose,
+                ));
             }
         }
         bounds.finite_or(Aabb::around([Vec3::ZERO])).grown(BORDER)
@@ -141,6 +145,7 @@ impl Navigation {
             agents: Vec::new(),
             time,
             revision: 0,
+            covers_all: false,
         })
     }
 

@@ -99,14 +99,23 @@ impl Navigation {
             let cause = "the data was made for a level with other solids or other gravity";
             return Err(Invalid::new(KIND.name, cause, "build it again"));
         }
-        if stored.format == 1 {
-            return Self::within(level, bounds, 0.0);
-        }
-        let body: Body = stored.decode(|_| true)?;
-        let survey = body
-            .survey
-            .restore(level, bounds, 0.0)
-            .ok_or_else(|| damaged(KIND.name))?;
-        Self::of_survey(level, survey, 0.0)
+        let navigation = if stored.format == 1 {
+            Self::within(level, bounds, 0.0)?
+        } else {
+            let body: Body = stored.decode(|_| true)?;
+            let survey = body
+                .survey
+                .restore(level, bounds, 0.0)
+                .ok_or_else(|| damaged(KIND.name))?;
+            Self::of_survey(level, survey, 0.0)?
+        };
+        let covers_all = level
+            .world
+            .bounds()
+            .is_none_or(|all| bounds.join(&all) == bounds);
+        Ok(Self {
+            covers_all,
+            ..navigation
+        })
     }
 }

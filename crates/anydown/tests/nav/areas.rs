@@ -98,3 +98,40 @@ fn a_placed_link_crosses_a_beam_that_is_too_narrow_for_the_mesh() {
     course.travel(EAST, island);
     course.travel(island, EAST);
 }
+
+#[test]
+fn no_agent_enters_a_forbidden_area_for_its_goal_and_each_can_leave_one() {
+    for agent in [Agent::walker(), Agent::shifter(), Agent::flyer()] {
+        let course = Course::new(
+            yard([]).nav_area(NavArea::new("lava", Shape::cuboid([8.0; 3]))),
+            agent,
+        );
+        let route = |from, to| {
+            course
+                .navigation
+                .route(&course.level, &course.request(from, to).forbid("lava"))
+        };
+        assert_eq!(route(WEST, [0.0; 3]), None);
+        assert!(route([0.0; 3], WEST).is_some());
+    }
+}
+
+#[test]
+fn a_placed_jump_is_used_only_if_the_controller_makes_it() {
+    // A running jump covers 5 m.
+    for (gap, is_made) in [(3.5, true), (12.0, false)] {
+        let mut link = NavLink::new([-0.4, 6.0, 0.0], [gap + 0.4, 6.0, 0.0]);
+        link.kind = NavLinkKind::Jump;
+        let banks = [-4.0, gap + 4.0].map(|x| block([x, 3.0, 0.0], [8.0, 6.0, 4.0]));
+        let course = Course::new(
+            yard(banks).nav_link(link),
+            Agent::new([Move::Walk, Move::Jump]),
+        );
+        assert_eq!(
+            course
+                .route([-3.0, 6.0, 0.0], [gap + 3.0, 6.0, 0.0])
+                .is_some(),
+            is_made
+        );
+    }
+}

@@ -286,3 +286,22 @@ fn when_gravity_reverses_the_ceiling_is_the_floor() {
         course.travel(from, to);
     }
 }
+
+#[test]
+fn a_solid_that_is_added_outside_the_bounds_widens_them() {
+    let mut course = Course::new(yard([]), Agent::walker());
+    let door = course
+        .navigation
+        .add_obstacle(Shape::cuboid([1.0, 8.0, 8.0]), Pose::at([40.0, 0.0, 0.0]))
+        .unwrap();
+    course
+        .level
+        .add_solid(block([80.0, -0.5, 0.0], [100.0, 1.0, 3.0]))
+        .unwrap();
+    course.navigation.update(&course.level, 0.0);
+    assert_eq!(course.route([0.0; 3], [125.0, 0.0, 0.0]), None);
+    course.navigation.remove_obstacle(door).unwrap();
+    course.navigation.update(&course.level, 0.0);
+    let (route, _) = course.travel([0.0; 3], [125.0, 0.0, 0.0]);
+    assert!((route.length - 125.0).abs() < 0.01);
+}

@@ -1,10 +1,13 @@
-//! Doorways that are cut out of a wall with `subtract`.
+//! Doorways that are narrow, or cut out of a wall with `subtract`.
 
+use anydown::glam::Vec3;
 use anydown::nav::Agent;
 use anydown::shape::{Combined, Operation, Part};
 use anydown::{Pose, Scene, Shape, Solid};
+use rand::RngExt;
 
-use crate::{Course, block};
+use crate::support::{random, rotation};
+use crate::{Course, block, turned, yard};
 
 /// A floor that is divided by a wall, whose cutter reaches below the floor.
 fn divided_floor(wall_thickness: f32, door_width: f32, door_z: f32) -> Scene {
@@ -41,4 +44,23 @@ fn a_walker_finds_a_cut_doorway_wherever_it_is_in_the_wall() {
         missed.is_empty(),
         "wall, width and place of each door that was missed: {missed:?}"
     );
+}
+
+#[test]
+fn a_door_that_is_little_wider_than_the_agent_is_found_wherever_it_is() {
+    let mut rng = random(7);
+    for _ in 0..100 {
+        let width = rng.random_range(0.64..0.72);
+        let thickness = rng.random_range(0.05..1.0);
+        let z = rng.random_range(-5.0..5.0);
+        let jambs = [-1.0, 1.0].map(|side| {
+            block(
+                [4.0, 2.0, z + side * (20.0 + width * 0.5)],
+                [thickness, 4.0, 40.0],
+            )
+        });
+        let pose = Pose::new(Vec3::ZERO, rotation(&mut rng));
+        let course = Course::new(turned(yard(jambs), pose), Agent::walker());
+        course.travel(Vec3::ZERO, pose.to_world(Vec3::X * 8.0));
+    }
 }

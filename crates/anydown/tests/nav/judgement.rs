@@ -1,7 +1,7 @@
 //! Which route the planner chooses, and how its cost compares with the best.
 
 use anydown::glam::Vec3;
-use anydown::nav::{Agent, Move, Navigation, Progress, Search, Toll};
+use anydown::nav::{Agent, Follower, Move, Navigation, Progress, Search, Toll};
 use anydown::{Area, Level, Pose, Shape, Solid, formats};
 use rand::SeedableRng;
 
@@ -129,7 +129,7 @@ fn a_route_avoids_a_toll_when_the_detour_is_cheaper() {
 }
 
 #[test]
-fn on_a_small_scene_the_cost_is_near_the_optimum() {
+fn on_a_small_scene_journeys_are_nearly_as_quick_as_those_of_an_exhaustive_search() {
     let scene = yard(room(1.2).into_iter().chain([
         block([14.0, 3.0, 0.0], [1.0, 6.0, 30.0]),
         block([-15.0, 6.0, -12.0], [6.0, 12.0, 6.0]),
@@ -143,31 +143,34 @@ fn on_a_small_scene_the_cost_is_near_the_optimum() {
         );
         let flood = Flood::new(&course.level, course.navigation.bounds(), 2.0);
         let mut rng = rand_pcg::Pcg32::seed_from_u64(3);
-        let mut ratios = Vec::new();
-        while ratios.len() < 100 {
-            let mut request = course.request(
-                flood.anywhere(&mut rng),
-                flood.near(&[Pose::IDENTITY, Pose::at([8.0, 0.0, 8.0])], &mut rng),
-            );
-            let quick = course
-                .navigation
-                .route(&course.level, &request)
-                .map(|route| route.cost);
-            request.exhaustive = true;
-            let best = course
-                .navigation
-                .route(&course.level, &request)
-                .map(|route| route.cost);
-            assert!(
-                quick.is_some() == best.is_some() && quick <= best.map(|best| best * 1.3),
-                "{quick:?} against {best:?} for {request:?}"
-            );
-            ratios.extend(quick.zip(best).map(|(quick, best)| quick / best));
+        let mut quick_total = 0.0;
+        let mut best_total = 0.0;
+        for _ in 0..100 {
+            let from = flood.anywhere(&mut rng);
+            let to = flood.near(&[Pose::IDENTITY, Pose::at([8.0, 0.0, 8.0])], &mut rng);
+            let [quick, best] = [false, true].map(|is_exhaustive| {
+                let mut follower = Follower::new(course.agent, to);
+                follower.request.exhaustive = is_exhaustive;
+                follower.budget = u32::MAX;
+                let mut request = follower.request.clone();
+                request.from = from;
+                let mut character = course
+                    .navigation
+                    .route(&course.level, &request)?
+                    .character_at_start();
+                let journey =
+                    follower.travel(&course.navigation, &course.level, &mut character, 0.0..60.0);
+                assert!(journey.arrived, "{request:?}");
+                Some(journey.seconds)
+            });
+            assert_eq!(quick.is_some(), best.is_some(), "{from} to {to}");
+            quick_total += quick.unwrap_or_default();
+            best_total += best.unwrap_or_default();
         }
-        let mean = ratios.iter().sum::<f32>() / ratios.len() as f32;
-        // The heuristic of a search through the air is greedier.
-        let limit = if agent == Agent::walker() { 1.03 } else { 1.05 };
-        assert!(mean < limit, "{mean}");
+        assert!(
+            best_total > 100.0 && quick_total < best_total * 1.03,
+            "{quick_total} s against {best_total} s"
+        );
     }
 }
 

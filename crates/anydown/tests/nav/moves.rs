@@ -4,8 +4,10 @@ use anydown::glam::Vec3;
 use anydown::nav::{Agent, Move};
 use anydown::scene::Water;
 use anydown::{Layer, Material, Pose, Scene, Shape, Source};
+use rand::RngExt;
 
-use crate::{Course, block, plan, room, uses, yard};
+use crate::support::{random, rotation};
+use crate::{Course, block, plan, room, turned, uses, yard};
 
 /// Asserts that walking alone finds no route, and that adding `kind` gets the character there.
 #[track_caller]
@@ -259,4 +261,81 @@ fn an_agent_passes_through_the_groups_that_it_ignores_and_under_a_one_way_platfo
     agent.ignores = ghosts;
     let route = Course::new(scene, agent).route([-5.0, 0.0, 0.0], [9.0, 0.0, 0.0]);
     assert!((route.unwrap().length - 14.0).abs() < 0.01);
+}
+
+#[test]
+fn a_ladder_is_climbed_both_ways_wherever_it_is_on_the_wall() {
+    let mut rungs = Material::default();
+    rungs.climbable = true;
+    let mut rng = random(5);
+    for _ in 0..30 {
+        let thickness = rng.random_range(0.01..0.2);
+        let height = rng.random_range(3.0..12.0);
+        let center = [
+            3.0 + thickness * 0.5,
+            height * 0.5,
+            rng.random_range(-7.0..7.0),
+        ];
+        let ladder = block(center, [thickness, height, rng.random_range(0.4..1.2)]).material(rungs);
+        let tower = block([0.0, height * 0.5, 0.0], [6.0, height, 16.0]);
+        let pose = Pose::new(Vec3::ZERO, rotation(&mut rng));
+        let course = Course::new(
+            turned(yard([tower, ladder]), pose),
+            Agent::new([Move::Walk, Move::Climb]),
+        );
+        let foot = pose.to_world(Vec3::new(12.0, 0.0, 5.0));
+        let top = pose.to_world(Vec3::Y * height);
+        course.travel(foot, top);
+        assert_eq!(course.travel(top, foot).1.damage, 0.0);
+    }
+}
+
+#[test]
+fn a_ladder_that_stands_above_the_roof_is_climbed_over() {
+    let mut rungs = Material::default();
+    rungs.climbable = true;
+    let ladder = block([3.04, 3.0, 0.0], [0.08, 6.0, 0.8]).material(rungs);
+    let scene = yard([block([0.0, 2.5, 0.0], [6.0, 5.0, 6.0]), ladder]);
+    assert_needs(Move::Climb, &scene, [12.0, 0.0, 5.0], [0.0, 5.0, 0.0]);
+}
+
+#[test]
+fn straight_stairs_of_any_size_are_walked_up() {
+    let mut rng = random(6);
+    for index in 0..100 {
+        let rise = rng.random_range(10..26) as f32 * 0.01;
+        let tread = rng.random_range(25..36) as f32 * 0.01;
+        let width = rng.random_range(10..25) as f32 * 0.1;
+        let count = rng.random_range(3..20);
+        let foot = Vec3::new(
+            rng.random_range(-100..100) as f32,
+            0.0,
+            rng.random_range(-50..50) as f32,
+        ) * 0.1;
+        let end_of = |step: u32| foot + Vec3::new(tread, rise, 0.0) * step as f32;
+        let treads = (1..=count).map(|step| {
+            let depth = if index % 2 == 0 { 0.05 } else { end_of(step).y };
+            block(
+                (end_of(step) - Vec3::new(tread, depth, 0.0) * 0.5).into(),
+                [tread, depth, width],
+            )
+        });
+        let top = end_of(count) + Vec3::X * 0.75;
+        let landing = block((top - Vec3::Y * 0.1).into(), [1.5, 0.2, width]);
+        let course = Course::new(
+            yard(treads.chain([landing])),
+            Agent::new([Move::Walk, Move::Step]),
+        );
+        course.travel(foot - Vec3::X * 2.0, top);
+    }
+}
+
+#[test]
+fn a_ceiling_a_centimetre_too_low_is_crouched_under() {
+    for (height, crouches) in [(1.79, true), (1.81, false)] {
+        let ceiling = block([0.0, height + 2.0, 0.0], [2.0, 4.0, 60.0]);
+        let (route, _) =
+            Course::new(yard([ceiling]), Agent::walker()).travel([-5.0, 0.0, 0.0], [5.0, 0.0, 0.0]);
+        assert_eq!(uses(&route, Move::Crouch), crouches, "{height}");
+    }
 }

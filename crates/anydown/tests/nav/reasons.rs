@@ -2,7 +2,7 @@
 
 use anydown::glam::Vec3;
 use anydown::nav::{Agent, BadEnd, Break, BreakKind, Move, NoRoute};
-use anydown::{Scene, Solid};
+use anydown::{Pose, Scene, Shape, Solid};
 
 use crate::{Course, block, room, yard};
 
@@ -72,4 +72,23 @@ fn a_goal_that_is_no_place_for_the_agent_says_why() {
         None,
         "a point in the air means the ground under it"
     );
+}
+
+#[test]
+fn a_deep_crate_in_the_only_door_is_named_before_the_thinner_wall_beside_it() {
+    let doorway = Vec3::new(4.25, 0.0, 0.0);
+    let mut course = Course::new(yard(room(1.2)), Agent::new([Move::Walk, Move::Step]));
+    course
+        .navigation
+        .add_obstacle(Shape::cuboid([2.0, 4.0, 1.0]), Pose::at(doorway))
+        .unwrap();
+    course.navigation.update(&course.level, 0.0);
+    let reason = course
+        .navigation
+        .explain(&course.level, &course.request([20.0, 0.0, 9.0], [0.0; 3]));
+    let Some(NoRoute::Disconnected(Some(found))) = reason else {
+        panic!("{reason:?}")
+    };
+    assert_eq!(found.kind, BreakKind::Obstacle);
+    assert!(found.near.distance(doorway) < 1.5, "{found:?}");
 }

@@ -37,7 +37,7 @@ const MAX_LEAF_FRACTION: f32 = 0.13;
 /// The root is moved by this fraction of the smallest voxel, off the round numbers where floors tend to be.
 const ROOT_NUDGE: Vec3 = Vec3::new(0.071, 0.113, 0.093);
 /// The air goes round loose bodies of at least this many kilograms.
-const MIN_BODY_MASS: f32 = 300.0;
+const MIN_BODY_MASS: f32 = 150.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Voxel {

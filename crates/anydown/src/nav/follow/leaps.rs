@@ -23,6 +23,8 @@ const REST_FRACTION: f32 = 0.06;
 const SPARE_FALL_SECONDS: f32 = 0.3;
 /// A fall has ended on ground whose normal has this cosine with the planned one.
 const LANDED_COSINE: f32 = 0.7;
+/// The agent steps off the top of a ladder at this fraction of its speed.
+const STEP_OFF_THROTTLE: f32 = 0.15;
 
 impl Pilot {
     pub(super) fn leap(&mut self, view: &View<'_>, leg: &Leg, run: Vec3) -> Option<Input> {
@@ -60,16 +62,23 @@ impl Pilot {
         })
     }
 
-    /// Pushes into the wall, with a jump for a mantle, until the character stands on top.
+    /// Pushes into the wall, with a jump for a mantle, until the character stands on top. A climb may also lead down.
     pub(super) fn scramble(&mut self, view: &View<'_>, leg: &Leg) -> Option<Input> {
         let character = view.character;
+        let settings = &view.agent.settings;
         let offset = leg.to.position - character.position;
-        let is_level = offset.dot(leg.to.axis).abs() < view.agent.settings.radius * LANDED_RADII;
-        if character.stance == Stance::Grounded && (self.has_left || is_level) {
+        let is_level = offset.dot(leg.to.axis).abs() < settings.radius * LANDED_RADII;
+        // The top of a ladder may stand above the landing.
+        let has_fallen_back = self.has_left && offset.dot(leg.to.axis) > 0.0;
+        if character.stance == Stance::Grounded && (is_level || has_fallen_back) {
             return None;
         }
         self.has_left |= character.stance != Stance::Grounded;
-        let way = across(leg.to.position - leg.from.position, leg.to.axis).normalize_or_zero();
+        let travel = leg.to.position - leg.from.position;
+        let way = across(travel, leg.to.axis).normalize_or_zero();
+        if leg.to.kind == Move::Climb && travel.dot(leg.to.axis) < 0.0 {
+            return Some(climbing_down(view, leg, way));
+        }
         let input = view.walking(way + across(offset, leg.to.axis).normalize_or_zero(), 1.0);
         Some(match (leg.to.kind, character.stance) {
             (Move::Mantle, Stance::Grounded) => input.press(Button::Jump),
@@ -123,6 +132,18 @@ impl Pilot {
                 .aiming(step.position - from)
                 .press(power.button()),
         )
+    }
+}
+
+/// Returns the input that steps off the top of a wall along `outward`, takes hold of it, and climbs down.
+fn climbing_down(view: &View<'_>, leg: &Leg, outward: Vec3) -> Input {
+    let character = view.character;
+    let depth = (leg.from.position - character.position).dot(leg.to.axis);
+    match character.stance {
+        Stance::Climbing => view.walking(outward, 1.0),
+        // Any sooner, it would get back on top.
+        Stance::Airborne if depth > view.agent.settings.radius => view.walking(-outward, 1.0),
+        _ => view.walking(outward, STEP_OFF_THROTTLE),
     }
 }
 

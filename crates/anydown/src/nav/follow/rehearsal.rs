@@ -59,7 +59,14 @@ const VARIATIONS: [Variation; 5] = [
 ];
 
 /// Returns whether a character at rest at the start of `route` makes its first step, just as planned.
-pub(in crate::nav) fn can_make(agent: &Agent, route: &Route, level: &Level, time: f64) -> bool {
+/// If it `may_vary`, any run-up that a follower would try counts.
+pub(in crate::nav) fn can_make(
+    agent: &Agent,
+    route: &Route,
+    level: &Level,
+    time: f64,
+    may_vary: bool,
+) -> bool {
     let mut character = route.character_at_start();
     character.ignores = agent.ignores;
     let at_tick = |tick: u32| level.surroundings(time + f64::from(tick) * TICK, TICK);
@@ -73,6 +80,9 @@ pub(in crate::nav) fn can_make(agent: &Agent, route: &Route, level: &Level, time
         around: &at_tick(SETTLING_TICKS),
         avoider: None,
     };
+    if may_vary {
+        return choose(Pilot::at(0), &view).is_some();
+    }
     miss(Pilot::at(0), &view)
         .is_some_and(|miss| miss < agent.settings.radius * GOOD_MISS_RADII * 1.5)
 }

@@ -223,12 +223,17 @@ pub(in crate::nav) fn width(corners: &[Vec2]) -> f32 {
 /// Returns the convex hull (Andrew's monotone chain), without the corners that stand out by less
 /// than `tolerance`. The hull of points in a line is its two ends.
 pub(in crate::nav) fn hull(points: &mut [Vec2], tolerance: f32) -> Corners<Vec2> {
-    points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    // Adding zero makes -0 sort with 0.
+    points.sort_unstable_by(|a, b| {
+        (a.x + 0.0)
+            .total_cmp(&(b.x + 0.0))
+            .then(a.y.total_cmp(&b.y))
+    });
     let mut hull = Corners::<Vec2>::new();
     let mut add = |point: Vec2, min_count: usize| {
         while let [.., a, b] = hull[..]
             && hull.len() > min_count
-            && (b - a).perp_dot(point - b) <= 0.0
+            && !turns_left(a, b, point)
         {
             hull.pop();
         }
@@ -247,6 +252,13 @@ pub(in crate::nav) fn hull(points: &mut [Vec2], tolerance: f32) -> Corners<Vec2>
     }
     simplify(&mut hull, tolerance);
     hull
+}
+
+/// In `f32`, points that are in line but for rounding can get the wrong sign, which drops a real corner.
+#[inline]
+fn turns_left(a: Vec2, b: Vec2, c: Vec2) -> bool {
+    let [a, b, c] = [a, b, c].map(|point| point.as_dvec2());
+    (b - a).perp_dot(c - b) > 0.0
 }
 
 /// Removes each corner that is within `tolerance` of the segment between its neighbours.

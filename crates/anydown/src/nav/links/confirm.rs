@@ -7,7 +7,18 @@ use crate::nav::follow::can_make;
 use crate::nav::mesh::NavMesh;
 use crate::nav::path::{Waypoint, assemble};
 use crate::nav::probe::Probe;
+use crate::nav::route::Manner;
 use crate::nav::{Agent, Move};
+
+impl Link {
+    /// Returns whether the link is a move that the controller may fail at, and in which time plays no part.
+    pub(in crate::nav) fn needs_trial(&self, mesh: &NavMesh) -> bool {
+        matches!(
+            self.manner,
+            Manner::Leap { .. } | Manner::Scramble | Manner::Fall
+        ) && mesh.frame_of(&self.from) == mesh.frame_of(&self.to)
+    }
+}
 
 /// Returns whether the agent can make `link`. The probe's time must be that of the survey.
 pub(in crate::nav) fn confirm(
@@ -17,7 +28,7 @@ pub(in crate::nav) fn confirm(
     link: &Link,
 ) -> bool {
     // A fall from a wall starts under a power that an earlier move left on, so only its cast speaks for it.
-    if link.origin != Origin::Found || !mesh.polygon(link.from.polygon).is_floor() {
+    if !link.needs_trial(mesh) || !mesh.polygon(link.from.polygon).is_floor() {
         return true;
     }
     *link.verdict.get_or_init(|| {
@@ -25,6 +36,13 @@ pub(in crate::nav) fn confirm(
             Waypoint::on(probe, mesh, link.from, Move::Walk),
             Waypoint::after(probe, mesh, link),
         ];
-        can_make(agent, &assemble(probe, &waypoints), probe.level, probe.time)
+        let is_placed = link.origin != Origin::Found;
+        can_make(
+            agent,
+            &assemble(probe, &waypoints),
+            probe.level,
+            probe.time,
+            is_placed,
+        )
     })
 }

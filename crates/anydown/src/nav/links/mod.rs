@@ -3,7 +3,8 @@
 //! | module | finds |
 //! | --- | --- |
 //! | [`arcs`] | jumps and drops from ledges, in the field's gravity |
-//! | [`walls`] | hops, mantles and climbs up walls, and ways out of water |
+//! | [`walls`] | hops and mantles up walls, and ways out of water |
+//! | [`ladders`] | climbs up and down climbable faces |
 //! | [`falls`] | single falls by a power |
 //! | [`rides`] | ways onto and off lifts and other movers |
 //! | [`placed`] | the links of the scene |
@@ -14,6 +15,7 @@
 mod arcs;
 mod confirm;
 mod falls;
+mod ladders;
 mod placed;
 mod rides;
 mod sites;
@@ -24,9 +26,11 @@ use std::sync::OnceLock;
 use glam::Vec3;
 
 pub(super) use self::confirm::confirm;
+#[cfg(feature = "check")]
+pub(crate) use self::placed::PLACED_LINK_REACH_RADII;
 pub(super) use self::placed::placed_links;
 pub(super) use self::rides::{max_ride_gap, ride_links};
-pub(super) use self::sites::{edge_sites, inner_points};
+pub(super) use self::sites::{Site, edge_sites, inner_points};
 use super::mesh::{Gait, Location, NavMesh, Polygon};
 use super::probe::Probe;
 use super::route::Manner;
@@ -187,7 +191,7 @@ pub(super) fn find_links(
             {
                 continue;
             }
-            let site = sites::Site {
+            let site = Site {
                 location: mesh.grounded(probe, site.location),
                 ..site
             };
@@ -200,6 +204,9 @@ pub(super) fn find_links(
                 },
             }
         }
+    }
+    if agent.has(Move::Climb) && !(agent.steers() && wards.is_empty()) {
+        finder.climbs(tile, region, &mut links);
     }
     if agent.steers() {
         let is_warded = |end: Location| mesh.polygon(end.polygon).terrain.is_warded;

@@ -1,4 +1,4 @@
-//! The links that a designer has placed in the scene. They are trusted, and not confirmed.
+//! The links that a designer has placed in the scene.
 
 use super::arcs::LEAP_COST;
 use super::{Link, Origin};
@@ -9,7 +9,7 @@ use crate::nav::{Agent, Move};
 use crate::scene::NavLinkKind;
 
 /// An end of a link is joined to a polygon within this many of the agent's radii.
-const REACH_RADII: f32 = 4.0;
+pub(crate) const PLACED_LINK_REACH_RADII: f32 = 4.0;
 
 pub(in crate::nav) fn placed_links(probe: &Probe<'_>, mesh: &NavMesh, agent: &Agent) -> Vec<Link> {
     let settings = &agent.settings;
@@ -19,9 +19,12 @@ pub(in crate::nav) fn placed_links(probe: &Probe<'_>, mesh: &NavMesh, agent: &Ag
             Some(
                 mesh.grounded(
                     probe,
-                    mesh.nearest_anywhere(probe, point, settings.radius * REACH_RADII, |_, _| {
-                        true
-                    })?
+                    mesh.nearest_anywhere(
+                        probe,
+                        point,
+                        settings.radius * PLACED_LINK_REACH_RADII,
+                        |_, _| true,
+                    )?
                     .0,
                 ),
             )
@@ -46,12 +49,12 @@ pub(in crate::nav) fn placed_links(probe: &Probe<'_>, mesh: &NavMesh, agent: &Ag
             let (kind, manner, seconds) = match placed.kind {
                 NavLinkKind::Walk => (Move::Walk, Manner::Straight, walk_seconds),
                 NavLinkKind::Jump => (Move::Jump, leap, walk_seconds + LEAP_COST),
-                NavLinkKind::Climb if way.dot(axis) > 0.0 => (
+                NavLinkKind::Climb if way.dot(axis) > 0.0 || agent.has(Move::Climb) => (
                     Move::Climb,
                     Manner::Scramble,
                     length / settings.climb_speed + LEAP_COST,
                 ),
-                // A follower gets down a ladder by stepping off its top.
+                // One that cannot climb gets down a ladder by stepping off its top.
                 NavLinkKind::Drop | NavLinkKind::Climb => (
                     Move::Drop,
                     Manner::Leap {

@@ -1,4 +1,4 @@
-//! Links up walls: a hop onto a crate or over a fence, a mantle, a climb, and the way out of water.
+//! Links up walls: a hop onto a crate or over a fence, a mantle, and the way out of water.
 //!
 //! Each looks over the wall at the highest that the agent's feet can get, and then down for ground.
 
@@ -21,11 +21,9 @@ const LANDING_DISTANCES_RADII: [f32; 2] = [2.6, 5.0];
 const HOP_FRACTION: f32 = 0.95;
 /// A swimmer climbs a bank of this fraction of its height above the water.
 const BANK_FRACTION: f32 = 0.6;
-/// A wall or water is followed upward in steps of this many radii, for at most this many steps.
+/// Water is followed upward in steps of this many radii, for at most this many steps.
 const RISE_STEP_RADII: f32 = 1.0;
 const MAX_RISE_STEPS: u32 = 400;
-/// A climbable wall is followed while it is within this many radii of the climber's axis.
-const CLIMB_REACH_RADII: f32 = 2.5;
 
 impl Finder<'_> {
     /// Returns the wall beyond a site, if the edge is not a ledge.
@@ -41,15 +39,12 @@ impl Finder<'_> {
     }
 
     pub(super) fn up_wall(&self, site: &Site, wall: &Hit) -> Option<Link> {
-        if wall.loose {
+        // A character that jumps at a wall that it can climb takes hold of it.
+        let is_climbed = wall.material.climbable && self.agent.has(Move::Climb);
+        if wall.loose || is_climbed || !self.agent.has(Move::Jump) {
             return None;
         }
-        if wall.material.climbable && self.agent.has(Move::Climb) {
-            return self.climb(site, wall);
-        }
-        if !self.agent.has(Move::Jump) {
-            return None;
-        }
+
         let settings = &self.agent.settings;
         let feet = site.location.point;
         let hop_height = self
@@ -79,45 +74,6 @@ impl Finder<'_> {
         ))
     }
 
-    fn climb(&self, site: &Site, wall: &Hit) -> Option<Link> {
-        let settings = &self.agent.settings;
-        let radius = settings.radius;
-        let inward = -wall
-            .normal
-            .reject_from_normalized(site.axis)
-            .try_normalize()?;
-        let mut hold = wall.point;
-        for _ in 0..MAX_RISE_STEPS {
-            let next = hold - inward * radius + site.axis * (radius * RISE_STEP_RADII);
-            match self
-                .probe
-                .cast(next, inward * (radius * CLIMB_REACH_RADII), 0.0)
-            {
-                Some(hit) if hit.material.climbable => hold = hit.point,
-                _ => break,
-            }
-        }
-        let top = Site {
-            outward: inward,
-            ..*site
-        };
-        let to = self.ground_beyond(
-            &top,
-            hold - inward * radius,
-            radius * (RISE_STEP_RADII + 1.0),
-        )?;
-        let seconds = site.location.point.distance(to.point) / settings.climb_speed
-            + settings.mantle_time
-            + LEAP_COST;
-        Some(Link::new(
-            site.location,
-            to,
-            Move::Climb,
-            Manner::Scramble,
-            seconds,
-        ))
-    }
-
     pub(super) fn out_of_water(&self, site: &Site) -> Option<Link> {
         let settings = &self.agent.settings;
         let step = site.axis * (settings.radius * RISE_STEP_RADII);
@@ -142,7 +98,7 @@ impl Finder<'_> {
     }
 
     /// Returns the first ground beyond a site that feet at `feet` come to, if they can rise `height` metres.
-    fn ground_beyond(&self, site: &Site, feet: Vec3, height: f32) -> Option<Location> {
+    pub(super) fn ground_beyond(&self, site: &Site, feet: Vec3, height: f32) -> Option<Location> {
         let dimensions = &self.mesh.dimensions;
         let apex = feet + site.axis * height;
         for distance in LANDING_DISTANCES_RADII {

@@ -14,7 +14,7 @@ const STEP_TOLERANCE: f32 = 0.005;
 /// The slope of the cone under an agent, as a factor on the steepest that it walks.
 const CONE_SLOPE_FACTOR: f32 = 1.6;
 /// An agent goes round a loose body that has this many times its own mass.
-const HEAVY_BODY_MASS_FACTOR: f32 = 4.0;
+const HEAVY_BODY_MASS_FACTOR: f32 = 2.0;
 /// A controller swims in water that is deeper than this fraction of its height.
 const SWIMMING_DEPTH: f32 = 0.7;
 
@@ -100,6 +100,13 @@ impl Dimensions {
 
     pub(in crate::nav) fn epsilon(&self) -> f32 {
         self.radius * Self::EPSILON_RADII
+    }
+
+    /// Returns the metres by which a ceiling may be lower than the agent, for rounding.
+    pub(in crate::nav) fn headroom_tolerance(&self) -> f32 {
+        /// It is this many radii.
+        const RADII: f32 = 0.005;
+        self.radius * RADII
     }
 
     pub(in crate::nav) fn ledge_margin(&self) -> f32 {

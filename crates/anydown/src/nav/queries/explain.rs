@@ -7,8 +7,10 @@ use std::fmt;
 
 use glam::Vec3;
 
+use super::spots::Reachable;
 use crate::Level;
-use crate::nav::links::edge_sites;
+use crate::collision::{Collision, Ray};
+use crate::nav::links::{Site, edge_sites};
 use crate::nav::mesh::{Location, PolygonId};
 use crate::nav::search::{BadEnd, Context, End};
 use crate::nav::{Navigation, Request};
@@ -22,6 +24,8 @@ const REACH_GROWTH: f32 = 4.0;
 const MAX_FAR_POINTS: usize = 2000;
 /// This many of the closest pairs are probed. One with a solid wall between is the last resort.
 const MAX_PROBED: usize = 4000;
+/// The ground beyond an obstacle is looked for within this many radii.
+const MAX_OBSTACLE_RADII: u32 = 32;
 
 /// Why a request has no route.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,7 +51,7 @@ pub enum NoRoute {
     Disconnected(Option<Break>),
     /// Every way passes through a forbidden area or link, or an infinite toll.
     Forbidden,
-    /// Every way takes more energy than the agent has, or needs a jump that its controller does not make.
+    /// Every way needs a move that the agent lacks, more energy than it has, or a jump that its controller does not make.
     BeyondAgent,
 }
 
@@ -157,22 +161,26 @@ fn nearest_break(context: &Context<'_>, start: &End, goal: &End) -> Option<Break
                 index,
             })
         }) {
-            let sites = edge_sites(mesh, tile, SPACING_RADII, |_| true)
-                .into_iter()
-                .map(|site| site.location);
-            border.extend(
-                sites.filter(|site| {
-                    leads_to_goal(site.polygon) && beyond_goal.contains(site.polygon)
-                }),
-            );
+            let mut sites = edge_sites(mesh, tile, SPACING_RADII, |_| true);
+            sites.retain(|site| {
+                leads_to_goal(site.location.polygon) && beyond_goal.contains(site.location.polygon)
+            });
+            border.extend(sites);
         }
+    }
+    let past_obstacles = border
+        .iter()
+        .filter_map(|site| past_obstacle(context, &reachable, site));
+    let length = |found: &Break| found.near.distance(found.far);
+    if let Some(found) = past_obstacles.min_by(|a, b| length(a).total_cmp(&length(b))) {
+        return Some(found);
     }
 
     let mut reach = mesh.dimensions.radius * FIRST_REACH_RADII;
     let mut stride = 1;
     let mut pairs: Vec<(f32, Location, Location)> = Vec::new();
     while pairs.is_empty() && reach < probe.survey.bounds.size().length() * REACH_GROWTH {
-        for &far in border.iter().step_by(stride) {
+        for far in border.iter().step_by(stride).map(|site| site.location) {
             let point = mesh.to_world(probe, &far);
             if let Some((near, _)) =
                 mesh.nearest_anywhere(probe, point, reach, |id, _| reachable.contains(id))
@@ -192,6 +200,39 @@ fn nearest_break(context: &Context<'_>, start: &End, goal: &End) -> Option<Break
         .clone()
         .find(|found| found.kind != BreakKind::Wall)
         .or_else(|| breaks.next())
+}
+
+/// Returns the break at a site, if only an obstacle lies between it and ground that can be reached.
+fn past_obstacle(context: &Context<'_>, reachable: &Reachable<'_>, site: &Site) -> Option<Break> {
+    let Context { mesh, probe, .. } = context;
+    if probe.survey.obstacles.is_empty() {
+        return None;
+    }
+    let radius = mesh.dimensions.radius;
+    let rotation = probe.frame_pose(mesh.frame_of(&site.location)).rotation;
+    let far = mesh.to_world(probe, &site.location);
+    let knees = far + rotation * site.axis * (mesh.dimensions.step_height + radius);
+    let stride = rotation * site.outward * radius;
+    probe
+        .cast(knees, stride * 2.0, 0.0)
+        .filter(|hit| hit.loose)?;
+    let (near, _) = (1..MAX_OBSTACLE_RADII).find_map(|count| {
+        mesh.nearest_anywhere(probe, far + stride * count as f32, radius, |id, _| {
+            reachable.contains(id)
+        })
+    })?;
+    let near = mesh.to_world(probe, &near);
+    let way = Ray::new(knees, near - far, near.distance(far));
+    probe
+        .level
+        .world
+        .cast(&way, probe.time)
+        .is_none()
+        .then_some(Break {
+            near,
+            far,
+            kind: BreakKind::Obstacle,
+        })
 }
 
 fn examine(context: &Context<'_>, near: Location, far: Location) -> Break {
@@ -235,7 +276,8 @@ fn examine(context: &Context<'_>, near: Location, far: Location) -> Break {
         {
             Some(hit) if hit.loose => BreakKind::Obstacle,
             Some(_) => BreakKind::Narrow,
-            None => BreakKind::Gap((across.length() - dimensions.ledge_margin() * 2.0).max(0.0)),
+            None if across.length() <= dimensions.ledge_margin() * 2.0 => BreakKind::Narrow,
+            None => BreakKind::Gap(across.length() - dimensions.ledge_margin() * 2.0),
         },
     };
     Break { near, far, kind }
@@ -304,7 +346,7 @@ impl fmt::Display for NoRoute {
                 write!(f, "the goal is cut off; the nearest break is {kind}, from {} to {}", Point(*near), Point(*far))
             }
             Self::Forbidden => f.write_str("every way to the goal passes through a forbidden area, link or toll"),
-            Self::BeyondAgent => f.write_str("every way to the goal needs more energy than the agent has, or a jump that it cannot make"),
+            Self::BeyondAgent => f.write_str("every way to the goal needs a move that the agent lacks, more energy than it has, or a jump that it cannot make"),
         }
     }
 }

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use glam::Vec3;
 use smallvec::SmallVec;
 
+use super::End;
 use crate::Level;
 use crate::nav::air::Air;
 use crate::nav::links::{Link, Origin};
@@ -118,6 +119,11 @@ impl<'a> Context<'a> {
             .enumerate()
             .filter(|(bit, _)| polygon.terrain.areas >> bit & 1 == 1);
         pace * factors.fold(1.0, |most, (_, &factor)| factor.max(most))
+    }
+
+    /// Returns whether an end is on ground that the agent may not cross.
+    pub(in crate::nav) fn is_forbidden(&self, end: &End) -> bool {
+        matches!(end, End::Surface(location) if self.pace(&self.mesh.polygon(location.polygon)).is_infinite())
     }
 
     /// Returns a bit for each type of area that is forbidden.

@@ -172,10 +172,17 @@ impl Context<'_> {
         if room <= snap {
             // A point in a corner, or just inside the ground, is farther from the mesh than from the surface.
             let reach = snap * 1.5 + radius;
+            let cause = if self.probe.survey.bounds.distance(point) > 0.0 {
+                BadEnd::OutOfBounds
+            } else if room < -radius {
+                BadEnd::Buried
+            } else {
+                BadEnd::Unwalkable
+            };
             return self
                 .snap_in_front(point, reach)
                 .map(End::Surface)
-                .ok_or(BadEnd::Unwalkable);
+                .ok_or(cause);
         }
         let ground = self
             .probe

@@ -25,7 +25,7 @@ pub(super) use self::request::Footing;
 pub use self::request::Request;
 use self::rivals::Strategy;
 pub(super) use self::walking::HINGE_COST;
-use super::links::{Origin, confirm};
+use super::links::confirm;
 use super::mesh::{Location, PolygonId};
 use super::{Navigation, Route, path};
 use crate::Level;
@@ -171,7 +171,8 @@ impl Run {
     fn start(&mut self, context: &Context<'_>) -> Option<Phase> {
         let start = context.start().ok()?;
         if let Ok(goal) = context.end(context.request.to) {
-            if context.air.is_none() && !context.share_island(&start, &goal) {
+            let is_barred = context.is_forbidden(&goal) && !context.is_forbidden(&start);
+            if is_barred || (context.air.is_none() && !context.share_island(&start, &goal)) {
                 return self.start_partial(context, start);
             }
             if let Some(route) = path::straight_walk(context, &start, &goal) {
@@ -282,7 +283,7 @@ fn finish(
     for pair in nodes.windows(2) {
         if let (Place::Polygon(from), Via::Link(index)) = (pair[0].place, pair[1].via) {
             let link = &context.mesh.tile(from).links[index as usize];
-            *work -= if link.origin == Origin::Found {
+            *work -= if link.needs_trial(context.mesh) {
                 LINK_WORK
             } else {
                 0

@@ -40,7 +40,11 @@ impl AStar {
     pub(super) fn race(&mut self, context: &Context<'_>, mut work: i64) -> Outcome {
         let span = self.work..self.work + work;
         self.work = span.end;
-        if span.contains(&REVERSED_DELAY) && context.is_tireless() {
+        // A search may leave a forbidden area, but never enter one.
+        if span.contains(&REVERSED_DELAY)
+            && context.is_tireless()
+            && !context.is_forbidden(&self.start)
+        {
             self.add_rival(
                 Strategy::Reversed,
                 Self::new(context, self.goal, self.start),

@@ -10,7 +10,7 @@ use super::astar::AStar;
 use super::frontier::Cell;
 use super::rivals::Strategy;
 use super::{Context, End, Node, Place, Via};
-use crate::nav::links::Origin;
+
 use crate::nav::mesh::{Gait, Location, PolygonId, PolygonRef, Portal, PortalKind};
 use crate::nav::survey::WORLD;
 use crate::nav::{Move, Toll};
@@ -189,10 +189,7 @@ impl AStar {
                 continue;
             };
             let strain = arrival.strain + link.strain;
-            if strain > 1.0
-                || (link.origin == Origin::Found
-                    && self.refuted.contains(&(walk.id.tile, index as u32)))
-            {
+            if strain > 1.0 || self.refuted.contains(&(walk.id.tile, index as u32)) {
                 continue;
             }
             let cost = arrival.cost + context.link_cost(link);

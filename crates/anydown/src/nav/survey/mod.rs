@@ -58,6 +58,7 @@ pub(super) struct Record {
     /// The box of its faces in that frame.
     bounds: Aabb,
     pub(super) groups: Groups,
+    pub(super) is_climbable: bool,
     /// The direction in which it can be passed through, in that frame.
     pub(super) one_way: Option<Vec3>,
 }
@@ -73,6 +74,8 @@ pub(super) struct Change {
 pub(super) struct Survey {
     /// The part of the world frame that is covered.
     pub(super) bounds: Aabb,
+    /// The box round every finite still solid that it has had, covered or not.
+    pub(super) extent: Aabb,
     pub(super) frames: Vec<Frame>,
     pub(super) tiles: Vec<Tile>,
     pub(super) obstacles: Obstacles,
@@ -85,6 +88,7 @@ impl Survey {
     pub(super) fn new(level: &Level, bounds: Aabb, time: f64) -> Self {
         Self {
             bounds,
+            extent: Aabb::EMPTY,
             frames: vec![Frame::default()],
             tiles: Vec::new(),
             obstacles: Obstacles::of_bodies(level, time),
@@ -158,6 +162,11 @@ impl Survey {
 
         let mut added = vec![Faces::default(); self.frames.len()];
         for (faces, (owner, record)) in self.faces_of(level, &current).into_iter().zip(current) {
+            if record.frame == WORLD && matches!(owner, Owner::Solid(_)) {
+                self.extent =
+                    self.extent
+                        .join(&solid_bounds(&level.world, record.id, &record.pose));
+            }
             let bounds = faces.bounds();
             added[usize::from(record.frame)].append(&faces);
             *self.record_mut(owner) = Some(Record { bounds, ..record });
@@ -235,6 +244,7 @@ impl Survey {
                 pose,
                 bounds: Aabb::EMPTY,
                 groups: solid.groups,
+                is_climbable: solid.material.climbable,
                 one_way,
             };
             records.push((owner, record));
@@ -246,26 +256,17 @@ impl Survey {
     fn stale_owners(&self, current: &[(Owner, Record)]) -> Vec<Owner> {
         let solids = (0..self.solid_records.len() as u32).map(Owner::Solid);
         let obstacles = (0..self.obstacle_records.len() as u32).map(Owner::Obstacle);
-        let mut rest = current.iter().peekable();
         let is_stale = |owner: &Owner| {
-            while rest.next_if(|(other, _)| other < owner).is_some() {}
-            let new = rest
-                .peek()
-                .filter(|(other, _)| other == owner)
-                .map(|(_, record)| record);
-            match (self.record(*owner), new) {
-                (None, _) => false,
-                (Some(_), None) => true,
-                (Some(old), Some(new)) => {
-                    let has_moved = old.pose != new.pose
-                        && (new.frame == WORLD
-                            || !is_same_pose(&old.pose, &new.pose, Navigation::LARGEST));
-                    old.id != new.id
-                        || old.revision != new.revision
-                        || old.frame != new.frame
-                        || has_moved
-                }
-            }
+            let Some(old) = self.record(*owner) else {
+                return false;
+            };
+            let Ok(index) = current.binary_search_by_key(owner, |(other, _)| *other) else {
+                return true;
+            };
+            let (_, new) = &current[index];
+            let has_moved = old.pose != new.pose
+                && (new.frame == WORLD || !is_same_pose(&old.pose, &new.pose, Navigation::LARGEST));
+            old.id != new.id || old.revision != new.revision || old.frame != new.frame || has_moved
         };
         solids.chain(obstacles).filter(is_stale).collect()
     }
@@ -362,6 +363,21 @@ impl Survey {
             });
         }
     }
+}
+
+/// Returns the box round the finite parts of a solid that is at `pose`.
+pub(super) fn solid_bounds(world: &World, id: SurfaceId, pose: &Pose) -> Aabb {
+    let mut bounds = Aabb::EMPTY;
+    for (part_pose, surface) in world.surfaces(id) {
+        let own = match surface {
+            Surface::Exact(piece) => piece.bounds(),
+            Surface::Soup(mesh) | Surface::Boundary(mesh) => mesh.bounds(),
+        };
+        if own.is_finite() {
+            bounds = bounds.join(&own.placed(&pose.then(&part_pose)));
+        }
+    }
+    bounds
 }
 
 fn tile_tree(tiles: &[Tile]) -> Bvh {

@@ -29,8 +29,8 @@ impl Footprints {
     ) {
         let dimensions = site.dimensions;
         let axis = chart.plan.axis;
-        let top = dimensions.min_height - dimensions.epsilon();
-        let standing_top = dimensions.standing_height - dimensions.epsilon();
+        let top = dimensions.min_height - dimensions.headroom_tolerance();
+        let standing_top = dimensions.standing_height - dimensions.headroom_tolerance();
         let bottom = dimensions.step_height.min(top);
         for index in site.face_boxes.overlapping(&base.column(
             bottom - dimensions.epsilon()..standing_top + dimensions.epsilon(),

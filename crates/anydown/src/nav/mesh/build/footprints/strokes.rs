@@ -40,7 +40,7 @@ impl Footprints {
         let direction = along.normalize();
         let corners = within_reach(corners, base, dimensions.radius);
         let highest = convex::range(corners.iter().map(|corner| corner.z)).1;
-        let top = dimensions.min_height - dimensions.epsilon();
+        let top = dimensions.min_height - dimensions.headroom_tolerance();
         let blocking = slab(&corners, dimensions.step_height.min(top)..top);
         if let Some(origin) = blocking.first().map(|first| first.truncate()) {
             let (min, max) = convex::range(

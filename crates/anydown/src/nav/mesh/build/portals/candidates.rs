@@ -1,5 +1,6 @@
 //! Finds the edges that face an edge, and the kind of join that each could make with it.
 
+use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3};
 
 use crate::nav::geometry::Span;
@@ -22,10 +23,15 @@ const OUTER_HINGE_REACH: f32 = 0.7;
 /// At an inner corner, each is kept up to a radius from the other's surface.
 pub(super) const INNER_HINGE_REACH: [f32; 2] = [-0.35, 1.35];
 
+/// An overlap is looked for this many epsilons beyond an edge.
+const OVERLAP_EPSILONS: f32 = 0.5;
+
 /// The kinds of join, in the order in which they claim an edge.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Join {
     Touching,
+    /// The edge lies inside the other polygon, or just short of it, and faces none of its edges.
+    Overlap,
     Crack,
     Hinge,
     Rim,
@@ -88,11 +94,21 @@ pub(super) fn add_candidates(
             (corner - edge.from).dot(edge.outward),
         )
     };
+    let count = candidates.len();
+    // These are the points at which the other polygon crosses a line just beyond the edge.
+    let mut section = ArrayVec::<Vec3, 2>::new();
+    let beyond = dimensions.epsilon() * OVERLAP_EPSILONS;
     let mut other_to = other.corners[other.corners.len() - 1];
     let mut to_place = place(other_to);
     for &corner in other.corners {
         let other_from = std::mem::replace(&mut other_to, corner);
         let from_place = std::mem::replace(&mut to_place, place(corner));
+        if (from_place.y < beyond) != (to_place.y < beyond) {
+            _ = section.try_push(other_from.lerp(
+                other_to,
+                (beyond - from_place.y) / (to_place.y - from_place.y),
+            ));
+        }
         let [start, end] = [to_place.x, from_place.x];
         // Most pairs of edges fail here, and `&` makes that one branch.
         let is_near = (start < end)
@@ -184,4 +200,36 @@ pub(super) fn add_candidates(
             add(Join::Hinge, reach, reach);
         }
     }
+    let is_touching = |candidate: &Candidate| candidate.join == Join::Touching;
+    if let [a, b] = section[..]
+        && polygon.axis.dot(other.axis) >= HINGE_COSINE
+        && !candidates[count..].iter().any(is_touching)
+    {
+        candidates.extend(overlap(dimensions, polygon, edge, to, [a, b], doubt));
+    }
+}
+
+/// Returns the join of `edge` to a polygon that has this section just beyond it.
+fn overlap(
+    dimensions: &Dimensions,
+    polygon: &PolygonRef<'_>,
+    edge: &Edge,
+    to: PolygonId,
+    section: [Vec3; 2],
+    doubt: f32,
+) -> Option<Candidate> {
+    let [a, b] = section.map(|point| (point - edge.from).dot(edge.along) / edge.length);
+    let span = Span::WHOLE.meet(Span {
+        start: a.min(b),
+        end: a.max(b),
+    })?;
+    let offset = section[0].lerp(section[1], (span.middle() - a) / (b - a))
+        - edge.from.lerp(edge.to, span.middle());
+    let is_level = offset.dot(polygon.axis).abs() < dimensions.step_height + doubt;
+    (is_level && span.length() * edge.length > dimensions.epsilon()).then_some(Candidate {
+        join: Join::Overlap,
+        to,
+        span,
+        offset,
+    })
 }

@@ -34,7 +34,7 @@ pub(super) fn claim(
             open.iter().filter_map(|part| part.meet(candidate.span)),
         );
         let min_length = min_length
-            * if candidate.join != Join::Touching {
+            * if candidate.join > Join::Overlap {
                 MIN_LOOSE_LENGTH_FACTOR
             } else {
                 1.0
@@ -51,8 +51,8 @@ pub(super) fn claim(
                 .max(0.0);
             let kind = match candidate.join {
                 Join::Hinge | Join::Rim => PortalKind::Hinge,
-                Join::Touching | Join::Crack if dimensions.is_step(rise) => PortalKind::Step,
-                Join::Touching | Join::Crack => PortalKind::Flat,
+                _ if dimensions.is_step(rise) => PortalKind::Step,
+                _ => PortalKind::Flat,
             };
             let adjoins = |portal: &&mut Portal| {
                 portal.to == candidate.to
@@ -111,6 +111,7 @@ fn is_passable(
     let far_center = middle + offset + other.axis * radius;
     let sees = |from: Vec3, to: Vec3| probe.cast(from, to - from, 0.0).is_none();
     match candidate.join {
+        Join::Overlap => true,
         // Of two slivers that lie side by side, the far edges face each other too.
         Join::Touching => {
             offset.dot(edge.outward) > -dimensions.epsilon()

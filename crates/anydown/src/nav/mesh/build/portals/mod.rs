@@ -3,7 +3,7 @@
 //!
 //! For each edge, the closest kind of join claims its part of the edge first:
 //!
-//! 1. Edges that touch, or that are a step apart.
+//! 1. Edges that touch, or that are a step apart; and then an edge that lies over another polygon.
 //! 2. Edges across a crack, if the agent's capsule fits over it.
 //! 3. Edges round a corner, and last those round the rim of a sheet.
 
