@@ -213,3 +213,15 @@ fn a_spinning_habitat_has_no_faults() {
     let findings = Check::default().run(&Level::new(scene(drum)).unwrap());
     assert!(findings.as_ref().unwrap().is_empty(), "{findings:?}");
 }
+
+#[test]
+fn a_link_that_ends_in_the_air_is_unreachable() {
+    let text = "ambient = [0, -10, 0]\n[[solid]]\nshape = { type = 'box', size = [20, 2, 20] }\nposition = [0, -1, 0]
+        [[nav_link]]\nfrom = [-5, 0, 0]\nto = [5, 3, 0]\nkind = 'custom'";
+    let mut check = Check::default();
+    check.agent = Some(Agent::walker());
+    let [finding] = found_by(&check, Fault::Unreachable, text)
+        .try_into()
+        .unwrap();
+    assert_near(finding.position, [5.0, 3.0, 0.0], 1e-3);
+}
