@@ -17,7 +17,7 @@ const ARRIVED_RADII: f32 = 3.5;
 const RETURN_RADII: f32 = 0.5;
 const RETURN_THROTTLE: f32 = 0.25;
 /// The seconds for which it waits at its goal to touch ground that may have gone.
-const SETTLING_SECONDS: f32 = 0.3;
+const SETTLING_SECONDS: f32 = 1.0;
 
 impl Follower {
     /// Returns the input at the end of the route, or `None` if the character has been moved away.
