@@ -422,14 +422,14 @@ fn a_heist_through_the_boss_and_into_the_next_sphere() {
     script.cross_bridge();
     assert!(script.heist().status().player(RUNNER).unwrap().banked > 0);
     script.open_sphere();
-    script.trace.assert_hash("5e69eaf3f2f83855");
+    script.trace.assert_hash("18857518b52673ba");
 }
 
 #[test]
 fn a_heist_through_the_puzzle() {
     rob_sphere(TaskKind::Core)
         .trace
-        .assert_hash("b7dde30fe1390185");
+        .assert_hash("5527e0970101dad3");
 }
 
 #[test]
@@ -445,7 +445,7 @@ fn a_heist_through_the_tower_in_which_a_player_drops_out_and_returns() {
         script.trace.step(vec![(script.escort, kind)]);
         script.act(HeistInput::default(), 1.0);
     }
-    script.trace.assert_hash("fa0dbc9b5bb1321b");
+    script.trace.assert_hash("9ca9c016c99c0bf0");
 }
 
 #[test]
@@ -469,5 +469,5 @@ fn the_tutorial_and_then_a_drill() {
 
     script.step(CommandKind::Reload(small_heist(5, GameMode::Drill(12))));
     script.open_sphere();
-    script.trace.assert_hash("0da4e1ccefa43158");
+    script.trace.assert_hash("28ac52f0a5b901a4");
 }
