@@ -5,7 +5,7 @@ use anydown::nav::{Agent, Move, Navigation};
 use anydown::scene::Water;
 use anydown::{Material, Pose, Scene, Shape, Source};
 
-use crate::{Course, block, uses, yard};
+use crate::{Course, block, room, uses, yard};
 
 #[test]
 fn a_walker_goes_round_deep_water() {
@@ -50,4 +50,22 @@ fn a_gap_in_a_habitat_can_be_jumped_only_against_the_spin() {
     assert_eq!(course.route(antispinward, spinward), None);
     let (route, _) = course.travel(spinward, antispinward);
     assert!(uses(&route, Move::Jump));
+}
+
+#[test]
+fn a_hut_that_floats_over_a_vast_plain_is_entered_and_left() {
+    // The plain makes the voxels far larger than the hut, whose door faces away from the start.
+    let hut = Pose::at([37.0, 3.0, 21.0]);
+    let floor = block([0.0, -0.25, 0.0], [9.0, 0.5, 9.0]);
+    let mut scene = yard([block([0.0, -1.0, 0.0], [2000.0, 2.0, 2000.0])]);
+    for mut solid in room(1.2).into_iter().chain([floor]) {
+        solid.placement.pose = hut.then(&solid.placement.pose);
+        scene = scene.solid(solid);
+    }
+    for agent in [Agent::shifter(), Agent::flyer()] {
+        let course = Course::new(scene.clone(), agent);
+        let inside = hut.to_world(Vec3::new(2.5, 0.0, 3.0));
+        course.travel([0.0; 3], inside);
+        course.travel(inside, [0.0; 3]);
+    }
 }

@@ -8,6 +8,7 @@ use glam::Vec3;
 use super::{Air, Landing, landing_from};
 use crate::nav::mesh::NavMesh;
 use crate::nav::probe::Probe;
+use crate::nav::survey::WORLD;
 
 /// The gates are this many times the frame's radius from its middle, so that the line between two
 /// neighbours passes outside it.
@@ -26,11 +27,28 @@ pub(in crate::nav) struct Gate {
     /// The distance to the frame's nearest surface, in metres.
     pub(in crate::nav) clearance: f32,
     pub(in crate::nav) landing: Option<Landing>,
-    /// A voxel whose ball holds it.
+    /// A voxel that is in sight of it.
     pub(in crate::nav) voxel: Option<u32>,
 }
 
 impl Gate {
+    /// Creates a gate of the world frame, which only joins a landing to a voxel that is in sight of it.
+    pub(in crate::nav) fn outlet(
+        point: Vec3,
+        clearance: f32,
+        landing: Landing,
+        voxel: u32,
+    ) -> Self {
+        Self {
+            frame: WORLD,
+            point,
+            direction: Vec3::ZERO,
+            clearance,
+            landing: Some(landing),
+            voxel: Some(voxel),
+        }
+    }
+
     pub(in crate::nav) fn is_beside(&self, other: &Self) -> bool {
         self.frame == other.frame && self.direction.dot(other.direction) >= NEIGHBOUR_COSINE
     }

@@ -3,6 +3,7 @@
 
 use glam::Vec3;
 
+use super::outlets::outlets;
 use super::{Context, End, Place};
 use crate::nav::air::{Air, Gate, gates};
 use crate::nav::mesh::Location;
@@ -34,6 +35,8 @@ pub(super) struct Airways {
     pub(super) is_direct: bool,
     /// Two gates of different frames that are in sight of each other.
     pub(super) bridge: Option<[u8; 2]>,
+    /// This is false if the two ends are known to be apart.
+    pub(super) may_connect: bool,
 }
 
 impl Airways {
@@ -48,6 +51,7 @@ impl Airways {
             gates: Vec::new(),
             is_direct: false,
             bridge: None,
+            may_connect: true,
         };
         let toll = context.flight_toll(airways.start.center, airways.goal.center);
         airways.is_direct =
@@ -65,15 +69,46 @@ impl Airways {
         airways.start.join(context, air, &airways.gates);
         airways.goal.join(context, air, &airways.gates);
         airways.bridge = bridge(context, &airways.gates, frame_of(start));
+        if !airways.is_direct && !airways.are_joined(context, air, start, goal) {
+            for location in [start, goal].into_iter().filter_map(End::location) {
+                if context.mesh.frame_of(&location) == WORLD {
+                    airways
+                        .gates
+                        .extend(outlets(context, air, location.polygon));
+                }
+            }
+            airways.may_connect = airways.are_joined(context, air, start, goal);
+        }
         airways
     }
-}
 
-impl Airways {
+    /// Returns whether the ends share an island, or either is open to the rest of the level through a gate.
+    fn are_joined(&self, context: &Context<'_>, air: &Air, start: &End, goal: &End) -> bool {
+        let islands = context.islands();
+        let of_polygon = |location: Location| islands.of_polygon(context.mesh, location.polygon);
+        let touched = |end: &End, joins: &[Place]| {
+            let voxels = joins.iter().filter_map(|place| match place {
+                Place::Voxel(index) => Some(islands.of_air(air.part_of(*index))),
+                _ => None,
+            });
+            Vec::from_iter(voxels.chain(end.location().map(of_polygon)))
+        };
+        let of_start = touched(start, &self.start.joins);
+        let of_goal = touched(goal, &self.goal.joins);
+        let is_open = |own: &[u32], joins: &[Place]| {
+            let mut landings = self.gates.iter().filter_map(|gate| gate.landing);
+            joins.iter().any(|place| matches!(place, Place::Gate(_)))
+                || landings.any(|landing| own.contains(&of_polygon(landing)))
+        };
+        of_start.iter().any(|island| of_goal.contains(island))
+            || is_open(&of_start, &self.start.joins)
+            || is_open(&of_goal, &self.goal.joins)
+    }
+
     /// Returns whether a mover that an end is on lies across a flight. The octree knows nothing of it.
     pub(super) fn is_blocked(&self, context: &Context<'_>, from: Vec3, to: Vec3) -> bool {
-        let mut frames = self.gates.chunk_by(|a, b| a.frame == b.frame);
-        frames.any(|gates| {
+        let frames = self.gates.chunk_by(|a, b| a.frame == b.frame);
+        frames.filter(|gates| gates[0].frame != WORLD).any(|gates| {
             let probe = context.probe.within(gates[0].frame);
             let [from, to] = [from, to].map(|point| probe.pose.to_local(point));
             let bounds = probe.survey.frame(gates[0].frame).bounds;

@@ -11,6 +11,7 @@ mod context;
 mod ends;
 mod flying;
 mod frontier;
+mod outlets;
 mod request;
 mod rivals;
 mod walking;
@@ -179,7 +180,11 @@ impl Run {
                 return Some(Phase::Done(Some(route)));
             }
             let search = AStar::new(context, start, goal);
-            if context.air.is_none() || may_fly_between(context, &search) {
+            if search
+                .airways
+                .as_ref()
+                .is_none_or(|airways| airways.may_connect)
+            {
                 return Some(Phase::Searching(search));
             }
         }
@@ -209,34 +214,6 @@ impl Context<'_> {
         };
         island(start) == island(goal)
     }
-}
-
-/// Returns false if the ends of a search through the air are known to be apart.
-fn may_fly_between(context: &Context<'_>, search: &AStar) -> bool {
-    let (Some(air), Some(airways)) = (context.air, &search.airways) else {
-        return true;
-    };
-    let islands = context.islands();
-    let of_polygon = |location: Location| islands.of_polygon(context.mesh, location.polygon);
-    let touched = |end: &End, joins: &[Place]| {
-        let voxels = joins.iter().filter_map(|place| match place {
-            Place::Voxel(index) => Some(islands.of_air(air.part_of(*index))),
-            _ => None,
-        });
-        Vec::from_iter(voxels.chain(end.location().map(of_polygon)))
-    };
-    let of_goal = touched(&search.goal, &airways.goal.joins);
-    let of_start = touched(&search.start, &airways.start.joins);
-    // An end on a mover is open to the rest of the level if a gate is in sight of it, or of its island.
-    let is_open = |own: &[u32], joins: &[Place]| {
-        let mut landings = airways.gates.iter().filter_map(|gate| gate.landing);
-        joins.iter().any(|place| matches!(place, Place::Gate(_)))
-            || landings.any(|landing| own.contains(&of_polygon(landing)))
-    };
-    airways.is_direct
-        || of_start.iter().any(|island| of_goal.contains(island))
-        || is_open(&of_start, &airways.start.joins)
-        || is_open(&of_goal, &airways.goal.joins)
 }
 
 /// Returns the phase after a search has reached the goal at the node `last`, or has run out of nodes.
