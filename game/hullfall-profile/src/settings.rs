@@ -31,6 +31,8 @@ pub struct Settings {
     pub field_of_view: f32,
     /// The volume of all sound, from 0 to 1.
     pub volume: f32,
+    /// The volume of the music among the other sound, from 0 to 1.
+    pub music_volume: f32,
     /// The graphics quality, or `None` to choose one that suits the machine.
     pub graphics: Option<Graphics>,
     /// The seconds that the camera takes to turn upright after a shift. At zero it snaps.
@@ -59,6 +61,7 @@ impl Default for Settings {
             invert: false,
             field_of_view: 62.0,
             volume: 0.7,
+            music_volume: 0.8,
             graphics: None,
             turn_time: 0.4,
             first_person: false,
@@ -77,7 +80,7 @@ impl Settings {
     pub const SENSITIVITY: RangeInclusive<f32> = 0.1..=4.0;
     /// The range of `field_of_view`.
     pub const FIELD_OF_VIEW: RangeInclusive<f32> = 50.0..=100.0;
-    /// The range of `volume`.
+    /// The range of `volume` and `music_volume`.
     pub const VOLUME: RangeInclusive<f32> = 0.0..=1.0;
     /// The range of `turn_time`.
     pub const TURN_TIME: RangeInclusive<f32> = 0.0..=1.0;
@@ -89,6 +92,7 @@ impl Settings {
         self.sensitivity = clamp(self.sensitivity, Self::SENSITIVITY);
         self.field_of_view = clamp(self.field_of_view, Self::FIELD_OF_VIEW);
         self.volume = clamp(self.volume, Self::VOLUME);
+        self.music_volume = clamp(self.music_volume, Self::VOLUME);
         self.turn_time = clamp(self.turn_time, Self::TURN_TIME);
     }
 }

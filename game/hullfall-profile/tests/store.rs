@@ -227,6 +227,7 @@ fn everything_that_format_one_stores_comes_back() {
         invert: true,
         field_of_view: 80.0,
         volume: 0.25,
+        music_volume: Settings::default().music_volume,
         graphics: Some(Graphics::Medium),
         turn_time: 0.1,
         first_person: true,

@@ -12,6 +12,7 @@ use hullfall_sim::tuning::TICK_RATE;
 use super::screenshot::ScreenshotRequest;
 use crate::base::AnyError;
 use crate::session::start::{LaunchOptions, Stage, StartRequest};
+use crate::sound::ExportOptions;
 
 /// The largest magnitude of a number of metres or degrees in a flag.
 const MAX_NUMBER: f32 = 1e6;
@@ -104,6 +105,8 @@ enum Mode {
         #[arg(required = true)]
         invite: Vec<String>,
     },
+    /// Render music or a scene of sound to a WAV file, with no window or device, and print its levels
+    Sound(ExportOptions),
     /// Print the script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -133,6 +136,14 @@ impl Arguments {
         Some(script)
     }
 
+    /// Returns what to render, if the command is `sound`.
+    pub(super) fn sound_export(&self) -> Option<&ExportOptions> {
+        match &self.mode {
+            Some(Mode::Sound(options)) => Some(options),
+            _ => None,
+        }
+    }
+
     pub(super) fn launch_options(&self) -> LaunchOptions {
         LaunchOptions {
             heist: self.heist,
@@ -159,7 +170,7 @@ impl Arguments {
             seed: self.seed.unwrap_or_default(),
         };
         Ok(match &self.mode {
-            None | Some(Mode::Completions { .. }) => StartRequest::Title,
+            None | Some(Mode::Completions { .. } | Mode::Sound(_)) => StartRequest::Title,
             Some(Mode::Heist) => StartRequest::Solo(Stage::Heist(options.next_heist())),
             Some(Mode::Tutorial) => StartRequest::Solo(Stage::Heist(HeistConfig::TUTORIAL)),
             Some(Mode::Sandbox { scene }) => StartRequest::Solo(scene_stage(scene)),

@@ -46,6 +46,11 @@ pub(crate) fn run() -> Result<AppExit, AnyError> {
         exit::report_stdout_error(io::stdout().write_all(&script));
         return Ok(AppExit::Success);
     }
+    if let Some(options) = arguments.sound_export() {
+        let report = sound::export(options, &arguments.launch_options())?;
+        exit::report_stdout_error(writeln!(io::stdout(), "{report}"));
+        return Ok(AppExit::Success);
+    }
     Ok(build(&arguments)?.run())
 }
 

@@ -26,6 +26,7 @@ pub(super) enum Setting {
     InvertLook,
     FieldOfView,
     Volume,
+    MusicVolume,
     Graphics,
     FirstPerson,
     TurnTime,
@@ -77,12 +78,13 @@ fn graphics_name(graphics: Option<Graphics>) -> &'static str {
 
 impl Setting {
     /// The settings on the Settings page.
-    pub(super) const GENERAL: [Self; 6] = [
+    pub(super) const GENERAL: [Self; 7] = [
         Self::Sensitivity,
         Self::InvertLook,
         Self::FieldOfView,
         Self::FirstPerson,
         Self::Volume,
+        Self::MusicVolume,
         Self::Graphics,
     ];
     /// The settings on the Comfort page.
@@ -100,6 +102,7 @@ impl Setting {
             Self::InvertLook => "Invert look",
             Self::FieldOfView => "Field of view",
             Self::Volume => "Volume",
+            Self::MusicVolume => "Music",
             Self::Graphics => "Graphics",
             Self::FirstPerson => "First person",
             Self::TurnTime => "Camera turn time",
@@ -116,6 +119,7 @@ impl Setting {
             Self::InvertLook => "Pushing forward looks down.",
             Self::FieldOfView => "Degrees from the top of the view to the bottom.",
             Self::Volume => "Enemies are heard from where they are.",
+            Self::MusicVolume => "The music follows the threat, so it can warn you too.",
             Self::Graphics => {
                 "Low has no shadows or bloom. High adds smooth edges. Auto is high if there is a graphics card."
             }
@@ -140,6 +144,7 @@ impl Setting {
             Self::InvertLook => on_or_off(settings.invert),
             Self::FieldOfView => format!("{:.0}", settings.field_of_view),
             Self::Volume => format!("{:.0}%", settings.volume * 100.0),
+            Self::MusicVolume => format!("{:.0}%", settings.music_volume * 100.0),
             Self::Graphics => graphics_name(settings.graphics).to_owned(),
             Self::FirstPerson => on_or_off(settings.first_person),
             Self::TurnTime if settings.turn_time == 0.0 => "snap".to_owned(),
@@ -165,6 +170,9 @@ impl Setting {
                 Settings::FIELD_OF_VIEW,
             ),
             Self::Volume => adjustment.step(&mut settings.volume, VOLUME_STEP, Settings::VOLUME),
+            Self::MusicVolume => {
+                adjustment.step(&mut settings.music_volume, VOLUME_STEP, Settings::VOLUME)
+            }
             Self::TurnTime => {
                 adjustment.step(&mut settings.turn_time, TURN_TIME_STEP, Settings::TURN_TIME)
             }

@@ -15,6 +15,15 @@ use super::link::Link;
 const MIN_TEST_INTERVAL: f64 = DT * 2.5;
 
 impl Session {
+    /// Runs a solo game for `duration` as fast as it can, and takes the result as a frame of the window would.
+    pub(crate) fn step(&mut self, duration: Duration) {
+        if let Link::Solo(solo) = &self.link {
+            let end = solo.with(|_, now| now + duration);
+            solo.fast_forward(|_, now| now >= end);
+        }
+        self.read_client();
+    }
+
     /// Runs a solo heist as fast as it can until `is_wanted` accepts a frame, and returns whether it did.
     ///
     /// `is_wanted` also gets the direction in which the bot looks. The search stops when the run ends.

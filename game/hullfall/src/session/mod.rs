@@ -206,6 +206,22 @@ impl Session {
         })
     }
 
+    /// Takes the client's latest frame, status and events.
+    fn read_client(&mut self) {
+        self.origin_shift = None;
+        let frame = self.link.with(|client, now| {
+            self.status = ClientStatus::read(client);
+            self.clock.advance_to(now);
+            let frame = client.frame(now);
+            self.events = FrameEvents::sorted(client.take_events());
+            frame
+        });
+        if let Some(frame) = frame {
+            self.set_frame(frame);
+        }
+        self.update_enemies();
+    }
+
     /// Replaces the frame, and notes the origin shift if the new one is in another zone of the same game.
     fn set_frame(&mut self, frame: Frame) {
         let old_zone = self.arena().zone();
@@ -223,26 +239,15 @@ pub(crate) fn sync_with_client(
     menu: Res<MenuStatus>,
     mut scene_time: ResMut<SceneTime>,
 ) {
-    let session = &mut *session;
-    session.events = FrameEvents::default();
-    session.origin_shift = None;
     if session.clock.has_stopped() {
+        session.events = FrameEvents::default();
+        session.origin_shift = None;
         session.clock.dt = 0.0;
         session.update_enemies();
         return;
     }
-    let frame = session.link.with(|client, now| {
-        session.status = ClientStatus::read(client);
-        session.clock.advance_to(now);
-        let frame = client.frame(now);
-        session.events = FrameEvents::sorted(client.take_events());
-        frame
-    });
+    session.read_client();
     let is_paused = menu.is_pausing && !session.is_backdrop;
     session.link.run_until(session.clock.run_limit(is_paused));
-    if let Some(frame) = frame {
-        session.set_frame(frame);
-    }
-    session.update_enemies();
     scene_time.0 = session.time();
 }

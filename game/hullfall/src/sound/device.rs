@@ -1,35 +1,40 @@
-//! Plays the mixer on the default output device, in whichever sample format that takes.
-
-use std::sync::{Arc, Mutex};
+//! Plays the engine on the default output device, in whichever sample format that takes.
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{
     Data, FromSample, I24, SampleFormat, SizedSample, StreamConfig, SupportedStreamConfig, U24,
 };
 
-use super::lock;
-use super::mixer::Mixer;
+use super::engine::{Engine, Remote};
 
 /// The largest 24-bit sample, as a fraction of full scale. Converting 1.0 would wrap round to −1.0.
 const MAX_AMPLITUDE: f32 = 1.0 - 1.0 / (1 << 23) as f32;
 /// The sample rate to ask for where a device offers a range, in hertz.
 const PREFERRED_RATE: u32 = 48_000;
 
-/// A function that fills a device's buffer from the mixer.
-type Writer = fn(&mut Data, &StreamConfig, &mut Mixer);
+/// A function that fills a device's buffer from the engine.
+type Writer = fn(&mut Data, &StreamConfig, &mut Engine);
 
-/// Starts the default device. If its default configuration does not work, its others are tried, best first.
+/// An engine that is playing on a device.
+pub(super) struct Output {
+    /// The device plays for as long as this is kept.
+    _stream: cpal::Stream,
+    pub(super) remote: Remote,
+}
+
+/// Starts an engine with this `seed` on the default device. If its default configuration does not
+/// work, its others are tried, best first.
 ///
 /// The error is a sentence for the player, with no full stop.
-pub(super) fn open(mixer: &Arc<Mutex<Mixer>>) -> Result<cpal::Stream, String> {
+pub(super) fn open(seed: u64) -> Result<Output, String> {
     let device = cpal::default_host()
         .default_output_device()
         .ok_or("There is no sound device")?;
     let mut first_error = None;
     let default_config = device.default_output_config();
     for config in default_config.into_iter().chain(other_configs(&device)) {
-        match start(&device, &config, mixer.clone()) {
-            Ok(stream) => return Ok(stream),
+        match start(&device, &config, seed) {
+            Ok(output) => return Ok(output),
             Err(cause) => _ = first_error.get_or_insert(cause),
         }
     }
@@ -56,19 +61,22 @@ fn other_configs(device: &cpal::Device) -> Vec<SupportedStreamConfig> {
 fn start(
     device: &cpal::Device,
     supported: &SupportedStreamConfig,
-    mixer: Arc<Mutex<Mixer>>,
-) -> Result<cpal::Stream, Box<dyn std::error::Error>> {
+    seed: u64,
+) -> Result<Output, Box<dyn std::error::Error>> {
     let format = supported.sample_format();
     let write =
         writer(format).ok_or_else(|| format!("it takes {format} samples, which are not PCM"))?;
     let config = supported.config();
-    let fill = move |data: &mut Data, _: &cpal::OutputCallbackInfo| {
-        write(data, &config, &mut lock(&mixer))
-    };
+    let (mut engine, remote) = Engine::new(config.sample_rate, seed);
+    let fill =
+        move |data: &mut Data, _: &cpal::OutputCallbackInfo| write(data, &config, &mut engine);
     // A device that is unplugged leaves the game silent.
     let stream = device.build_output_stream_raw(&supported.config(), format, fill, |_| {}, None)?;
     stream.play()?;
-    Ok(stream)
+    Ok(Output {
+        _stream: stream,
+        remote,
+    })
 }
 
 /// Returns the writer for a PCM format. The one-bit DSD formats have none.
@@ -94,13 +102,13 @@ fn writer(format: SampleFormat) -> Option<Writer> {
 fn write<T: SizedSample + FromSample<f32>>(
     data: &mut Data,
     config: &StreamConfig,
-    mixer: &mut Mixer,
+    engine: &mut Engine,
 ) {
     let Some(samples) = data.as_slice_mut::<T>() else {
         return;
     };
     for frame in samples.chunks_mut(usize::from(config.channels)) {
-        write_frame(frame, mixer.next_frame(config.sample_rate as f32));
+        write_frame(frame, engine.next_frame());
     }
 }
 

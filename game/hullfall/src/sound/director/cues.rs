@@ -1,20 +1,17 @@
 //! Chooses the sounds for each frame's events and changes of state.
 
-use anydown::glam;
-use bevy::prelude::*;
-use bevy_anydown::ToBevy;
 use hullfall_sim::GameEvent;
 use hullfall_sim::heist::{
-    CombatEvent, EnemyKind, EnemyState, GameMode, HeistEvent, HitResult, ProjectileKind, Telegraph,
-    Weapon, WeaponEvent,
+    CombatEvent, EnemyKind, EnemyState, HeistEvent, HitResult, ProjectileKind, Telegraph, Weapon,
+    WeaponEvent,
 };
 
-use super::movement::{MovementSounds, speed_over_ground};
-use super::{Audio, Sound, Spatialization, lock};
-use crate::camera::View;
-use crate::menu::{Feedback, Menu};
-use crate::session::saves::Saves;
+use super::is_downed;
+use super::movement::MovementSounds;
+use crate::menu::Feedback;
 use crate::session::{Raid, Session, TrackedEnemy};
+use crate::sound::effects::Sound;
+use crate::sound::engine::Cue;
 
 /// The distance at which an ordinary sound is half as loud, in metres.
 const NORMAL_RANGE: f32 = 18.0;
@@ -22,13 +19,11 @@ const NORMAL_RANGE: f32 = 18.0;
 const LOUD_RANGE: f32 = 45.0;
 /// The distance at which an enemy's warning is half as loud, in metres.
 const WARNING_RANGE: f32 = LOUD_RANGE * 0.7;
-/// The distance at which a moving gate is half as loud, in metres.
-const GATE_RANGE: f32 = 160.0;
-
-/// The speed at which the wind starts, in metres a second.
-const WIND_MIN_SPEED: f32 = 10.0;
-/// The further speed at which the wind is loudest, in metres a second.
-const WIND_SPEED_RANGE: f32 = 50.0;
+/// The distance at which a moving gate is half as loud, in metres. A sound that carries so far shakes the
+/// hull itself, and no wall stops it.
+pub(super) const GATE_RANGE: f32 = 160.0;
+/// The height of a siren's horn above its floor, in metres.
+const SIREN_HEIGHT: f32 = 1.0;
 
 /// The time between a siren's wails, in seconds.
 const SIREN_PERIOD: f64 = 1.0;
@@ -38,39 +33,8 @@ const GATE_PERIOD: f64 = 0.6;
 const COUNTDOWN_TIME: f32 = 30.0;
 /// The time between ticks while the player holds Use on something, in seconds.
 const PROGRESS_PERIOD: f64 = 0.25;
-/// The time between beats of the background pulse with no threat, in seconds.
-const PULSE_PERIOD: f64 = 4.0;
-/// The fraction by which each level of threat raises the pulse's tempo.
-const PULSE_TEMPO_PER_THREAT: f64 = 0.6;
-
-/// Where a sound comes from.
-struct Emitter {
-    position: glam::Vec3,
-    /// The distance at which the sound is half as loud, in metres.
-    range: f32,
-}
-
-struct Cue {
-    sound: Sound,
-    /// The sound's source. The player's own sounds and the interface's have none.
-    emitter: Option<Emitter>,
-}
-
-impl Cue {
-    fn centered(sound: Sound) -> Self {
-        Self {
-            sound,
-            emitter: None,
-        }
-    }
-
-    fn at(sound: Sound, position: glam::Vec3, range: f32) -> Self {
-        Self {
-            sound,
-            emitter: Some(Emitter { position, range }),
-        }
-    }
-}
+/// The time between the heartbeats of a player who is down, in seconds.
+const HEARTBEAT_PERIOD: f64 = 0.9;
 
 fn shot_sound(weapon: Weapon) -> Sound {
     match weapon {
@@ -172,7 +136,7 @@ fn enemy_cue(tracked: &TrackedEnemy) -> Option<Cue> {
     if enemy.state == EnemyState::Dead {
         return tracked
             .has_just_died()
-            .then(|| Cue::at(Sound::Land, enemy.position, NORMAL_RANGE));
+            .then(|| Cue::at(Sound::Wreck, enemy.center(), NORMAL_RANGE));
     }
     let is_hunting = |state| matches!(state, EnemyState::Hunt(_));
     let sound = if let (Some(telegraph), None) = (enemy.telegraph, previous.telegraph) {
@@ -184,10 +148,10 @@ fn enemy_cue(tracked: &TrackedEnemy) -> Option<Cue> {
     } else {
         return None;
     };
-    Some(Cue::at(sound, enemy.position, WARNING_RANGE))
+    Some(Cue::at(sound, enemy.center(), WARNING_RANGE))
 }
 
-/// Adds the sounds that repeat during a raid: sirens, gates, ticking, and a pulse that quickens with the threat.
+/// Adds the sounds that repeat during a raid: sirens, gates, ticking, and a downed player's heart.
 fn add_repeating_cues(raid: Raid<'_>, session: &Session, cues: &mut Vec<Cue>) {
     let status = &raid.heist.status;
     let now = session.time();
@@ -195,7 +159,11 @@ fn add_repeating_cues(raid: Raid<'_>, session: &Session, cues: &mut Vec<Cue>) {
     let is_due = |period: f64| (now / period).floor() != (last_frame / period).floor();
     if is_due(SIREN_PERIOD) {
         for alarm in &status.alarms {
-            cues.push(Cue::at(Sound::Siren, alarm.site.position, LOUD_RANGE));
+            cues.push(Cue::at(
+                Sound::Siren,
+                alarm.site.above(SIREN_HEIGHT),
+                LOUD_RANGE,
+            ));
         }
     }
     let gates = [
@@ -213,23 +181,20 @@ fn add_repeating_cues(raid: Raid<'_>, session: &Session, cues: &mut Vec<Cue>) {
     if (is_counting_down && is_due(1.0)) || (is_working && is_due(PROGRESS_PERIOD)) {
         cues.push(Cue::centered(Sound::Tick));
     }
-    let tempo = 1.0 + f64::from(status.threat_tenths / 10) * PULSE_TEMPO_PER_THREAT;
-    if session.mode() == Some(GameMode::Heist) && is_due(PULSE_PERIOD / tempo) {
-        cues.push(Cue::centered(Sound::Pulse));
+    if is_downed(session) && is_due(HEARTBEAT_PERIOD) {
+        cues.push(Cue::centered(Sound::Heartbeat));
     }
 }
 
-pub(super) fn play(
-    session: Res<Session>,
-    view: Res<View>,
-    menu: Res<Menu>,
-    saves: Res<Saves>,
-    mut audio: ResMut<Audio>,
-    mut movement: Local<MovementSounds>,
-) {
+/// Returns the sounds that start in this frame, each as if its source were in plain sight.
+pub(super) fn of_frame(
+    session: &Session,
+    menu_feedback: Option<Feedback>,
+    movement: &mut MovementSounds,
+) -> Vec<Cue> {
     let events = &session.events;
-    let mut sounds = movement.update(&session);
-    sounds.extend(menu.feedback.map(menu_sound));
+    let mut sounds = movement.update(session);
+    sounds.extend(menu_feedback.map(menu_sound));
     sounds.extend(
         events
             .weapon
@@ -240,35 +205,21 @@ pub(super) fn play(
         events
             .game
             .iter()
-            .filter_map(|event| game_sound(event, &session)),
+            .filter_map(|event| game_sound(event, session)),
     );
     let mut cues: Vec<Cue> = sounds.into_iter().map(Cue::centered).collect();
     cues.extend(
         events
             .combat
             .iter()
-            .filter_map(|event| combat_cue(event, &session)),
+            .filter_map(|event| combat_cue(event, session)),
     );
-    for (sound, position) in movement.update_teammates(&session) {
+    for (sound, position) in movement.update_teammates(session) {
         cues.push(Cue::at(sound, position, NORMAL_RANGE));
     }
     cues.extend(session.enemies.tracked().iter().filter_map(enemy_cue));
     if let Some(raid) = session.raid() {
-        add_repeating_cues(raid, &session, &mut cues);
+        add_repeating_cues(raid, session, &mut cues);
     }
-    for cue in cues {
-        let spatialization = match cue.emitter {
-            Some(emitter) => {
-                Spatialization::at(view.to_local(emitter.position.to_bevy()), emitter.range)
-            }
-            None => Spatialization::CENTERED,
-        };
-        audio.play(cue.sound, spatialization);
-    }
-
-    let speed = speed_over_ground(&session.local_character());
-    let wind = ((speed - WIND_MIN_SPEED) / WIND_SPEED_RANGE).clamp(0.0, 1.0);
-    let mut mixer = lock(&audio.mixer);
-    mixer.volume = saves.settings().volume;
-    mixer.wind_strength = if menu.is_open() { 0.0 } else { wind };
+    cues
 }

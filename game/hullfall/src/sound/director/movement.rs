@@ -6,8 +6,8 @@ use anydown::glam::Vec3;
 use anydown::motion::{Character, Event, MoveId, Stance};
 use hullfall_sim::{DASH, PlayerId, entered_trigger};
 
-use super::Sound;
 use crate::session::Session;
+use crate::sound::effects::Sound;
 
 /// The distance from one footstep or stroke to the next, in metres.
 const STEP_LENGTH: f32 = 1.9;
@@ -32,7 +32,8 @@ fn event_sound(event: &Event, session: &Session) -> Option<Sound> {
         Event::Jumped => Sound::Step,
         Event::Landed { speed, .. } if speed > MIN_LANDING_SPEED => Sound::Land,
         Event::Bounced { speed, .. } if speed > MIN_LANDING_SPEED => Sound::Bounce,
-        Event::HardLanding { .. } | Event::Struck { .. } => Sound::Hurt,
+        Event::HardLanding { .. } => Sound::HardLanding,
+        Event::Struck { .. } => Sound::Hurt,
         Event::Rolled { .. }
         | Event::MoveStarted {
             id: DASH | MoveId::AirJump | MoveId::WallJump,
