@@ -5,7 +5,7 @@
 //! 1. It moves the toolkit's camera rig after the player, or after the vehicle that they drive.
 //! 2. It replaces that with the spectator's or the backdrop's camera, where one of those applies.
 //! 3. It raycasts through the crosshair to find the player's aim.
-//! 4. It adds head bob and screen shake, and widens the field of view with speed.
+//! 4. It adds head bob and screen shake, and widens the field of view with speed and at a shift.
 
 mod aim;
 mod rig;
@@ -16,6 +16,7 @@ use anydown::glam;
 use anydown::motion::{CameraRig, Character};
 use bevy::camera::Hdr;
 use bevy::core_pipeline::tonemapping::Tonemapping;
+use bevy::pbr::DistanceFog;
 use bevy::prelude::*;
 use bevy::render::view::{ColorGrading, ColorGradingGlobal};
 use bevy_anydown::{ToBevy, to_anydown};
@@ -198,12 +199,19 @@ fn spawn(mut commands: Commands) {
         },
         ..default()
     };
+    // Every lit shader depends on whether the camera has fog, so it has it from the start, even in space.
+    let fog = DistanceFog {
+        color: Color::NONE,
+        ..default()
+    };
+    commands.insert_resource(ClearColor(Color::BLACK));
     commands.spawn((
         Camera3d::default(),
         Projection::from(projection),
         Hdr,
         Tonemapping::TonyMcMapface,
         grading,
+        fog,
     ));
 }
 
@@ -274,6 +282,10 @@ pub(crate) fn follow(
             FOV_SMOOTHING,
             time.delta_secs(),
         );
+        projection.fov += view
+            .shake
+            .take_zoom(settings.shake, session.dt())
+            .to_radians();
         view.focal_length = 1.0 / (projection.fov * 0.5).tan();
     }
 }

@@ -19,11 +19,11 @@ const SANDBOX_VERTICAL_LAG: f32 = 0.1;
 const SIDE_ON_LOOK_AHEAD: f32 = 0.4;
 
 /// The camera's distance behind the player in a heist, in metres. It has no lag there, for steady aim.
-const HEIST_DISTANCE: f32 = 4.0;
+const HEIST_DISTANCE: f32 = 2.9;
 /// The height of its line of sight over the player's eyes, in metres.
-const HEIST_RISE: f32 = 0.5;
-/// Its offset to the right, so that the avatar does not hide what is aimed at, in metres.
-const HEIST_SHOULDER: f32 = 0.75;
+const HEIST_RISE: f32 = 0.2;
+/// Its offset to the right, so that the avatar hides neither its weapon nor its aim, in metres.
+const HEIST_SHOULDER: f32 = 0.95;
 /// The least time in which cover pulls it in, in seconds. It is short, so that the aim hardly trails.
 const HEIST_PULL_IN_TIME: f32 = 0.2;
 

@@ -11,6 +11,10 @@ const MAX_SHAKE_ANGLE: f32 = 0.03;
 const SHAKE_DECAY: f32 = 7.0;
 /// The frequencies of the shake about X, Y and Z, in radians a second. They differ so that it looks random.
 const SHAKE_FREQUENCIES: [f64; 3] = [47.0, 61.0, 37.0];
+/// The rate at which a jolt reaches the field of view, per second.
+const ZOOM_RATE: f32 = 24.0;
+/// The largest jolt, in degrees.
+const MAX_ZOOM: f32 = 12.0;
 
 /// The amplitude of the bob at [`BOB_REFERENCE_SPEED`], in metres.
 const BOB_AMPLITUDE: f32 = 0.035;
@@ -27,12 +31,26 @@ const BOB_SMOOTHING: f32 = 18.0;
 pub(crate) struct ScreenShake {
     /// The strength of the shake. It is at full amplitude from 1 upward.
     trauma: f32,
+    /// The degrees that have yet to be added to the field of view.
+    zoom: f32,
 }
 
 impl ScreenShake {
     /// Adds to the shake, where 1 is the hardest blow.
     pub(crate) fn add_trauma(&mut self, amount: f32) {
         self.trauma += amount;
+    }
+
+    /// Jolts the field of view wider by these degrees. It eases back by itself.
+    pub(crate) fn add_zoom(&mut self, degrees: f32) {
+        self.zoom = (self.zoom + degrees).clamp(-MAX_ZOOM, MAX_ZOOM);
+    }
+
+    /// Returns the degrees to add to the field of view in a frame of `dt` seconds.
+    pub(super) fn take_zoom(&mut self, is_enabled: bool, dt: f32) -> f32 {
+        let degrees = self.zoom * (1.0 - (-ZOOM_RATE * dt).exp());
+        self.zoom -= degrees;
+        degrees * f32::from(is_enabled)
     }
 
     /// Returns the rotation to add to the camera at `time`, and lets the shake decay for `dt` seconds.

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_anydown::{LooseBody, ToBevy};
 
-use super::sparks::{Burst, Sparks};
+use super::effects::{Painter, sparkle};
 use super::{black_holes, visibility_of};
 use crate::base::{FramePhase, palette};
 use crate::session::Session;
@@ -14,7 +14,7 @@ pub(super) fn plugin(app: &mut App) {
 
 fn update_poses(
     session: Res<Session>,
-    mut sparks: ResMut<Sparks>,
+    mut painter: Painter,
     mut bodies: Query<(&LooseBody, &mut Transform, &mut Visibility)>,
 ) {
     for (&LooseBody(index), mut transform, mut visibility) in &mut bodies {
@@ -24,7 +24,7 @@ fn update_poses(
             transform.set_if_neq(pose.to_bevy().with_scale(Vec3::splat(scale)));
         }
         if visibility.set_if_neq(visibility_of(pose.is_some())) {
-            sparks.emit(Burst::new(transform.translation, palette::VIOLET));
+            sparkle(transform.translation, palette::VIOLET, &mut painter);
         }
     }
 }

@@ -29,8 +29,6 @@ const SMALL_RING_SEGMENTS: u32 = 24;
 const LARGE_RING_SEGMENTS: u32 = 64;
 /// The radius above which a ring counts as large, in metres.
 const LARGE_RING_RADIUS: f32 = 6.0;
-/// The number of bands into which the lines of latitude divide a wire sphere.
-const SPHERE_BANDS: u32 = 10;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Glow>()
@@ -177,27 +175,6 @@ impl Glow {
             }
         }
         self.triangulate_grid(SPOT_PROFILE.len() as u32, SPOT_SEGMENTS + 1);
-    }
-
-    /// Draws a sphere as its lines of latitude about `pole`.
-    pub(crate) fn wire_sphere(
-        &mut self,
-        center: Vec3,
-        pole: Vec3,
-        radius: f32,
-        width: f32,
-        color: LinearRgba,
-    ) {
-        for line in 1..SPHERE_BANDS {
-            let (sin, cos) = (line as f32 * TAU / (2 * SPHERE_BANDS) as f32).sin_cos();
-            self.ring(
-                center + pole * cos * radius,
-                pole,
-                sin * radius,
-                width,
-                color,
-            );
-        }
     }
 
     /// Draws the twelve edges of a box.

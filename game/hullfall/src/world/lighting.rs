@@ -1,14 +1,17 @@
 //! The directional lights, the ambient light and the distance fog.
 //!
 //! In space they are the same in every scene. A trigger tagged `haze` is an atmosphere: inside it the fog
-//! has the colour in the trigger's text, and the light comes from the nearest marker tagged `sun`.
+//! has the colour in the trigger's text, and the light comes from the nearest marker tagged `sun`. Indoors in a
+//! heist the light that casts no shadows is dimmed, so that lamps, torches and shots light the room.
 
+use anydown::collision::{Collision, Ray};
 use anydown::scene::{Marker, Scene};
 use bevy::light::{CascadeShadowConfigBuilder, GlobalAmbientLight};
 use bevy::pbr::{DistanceFog, FogFalloff};
 use bevy::prelude::*;
 use bevy_anydown::{ToBevy, to_anydown};
 
+use super::figure::{easing, ramp};
 use super::sky::SUN_DIRECTION;
 use crate::base::FramePhase;
 use crate::camera::View;
@@ -82,9 +85,58 @@ const NEAR_SHADOW_DISTANCE: f32 = 24.0;
 /// The distance beyond which there are no shadows, in metres.
 const MAX_SHADOW_DISTANCE: f32 = 130.0;
 
+/// The distance within which a wall counts toward being indoors, in metres.
+const ROOM_SIZE: f32 = 45.0;
+/// The fraction of the fill and ambient light that is left indoors.
+const INDOOR_LIGHT: f32 = 0.55;
+/// The rate at which the light changes on going in or out, per second.
+const ENCLOSURE_RATE: f32 = 2.0;
+
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn)
-        .add_systems(Update, update.in_set(FramePhase::DrawWorld));
+    app.init_resource::<Enclosure>()
+        .add_systems(Startup, spawn)
+        .add_systems(
+            Update,
+            (measure_enclosure, update)
+                .chain()
+                .in_set(FramePhase::DrawWorld),
+        );
+}
+
+/// How far the camera is indoors, from 0 to 1.
+#[derive(Resource, Default)]
+pub(super) struct Enclosure(pub(super) f32);
+
+/// Casts a ray toward each corner of a cube round the player's axes. Indoors, nearly all of them hit.
+fn measure_enclosure(
+    session: Res<Session>,
+    view: Res<View>,
+    mut enclosure: ResMut<Enclosure>,
+    mut run_id: Local<u64>,
+) {
+    let rotation = session.local_character().rotation();
+    let is_blocked = |corner: &u32| {
+        let direction = [1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 });
+        let direction =
+            anydown::glam::Vec3::from(direction) * anydown::glam::Vec3::new(0.5, 1.0, 0.5);
+        let ray = Ray::new(
+            to_anydown(view.position()),
+            rotation * direction.normalize(),
+            ROOM_SIZE,
+        );
+        session.level().world.cast(&ray, session.time()).is_some()
+    };
+    let mut target = 0.0;
+    if !session.is_sandbox() {
+        target = ramp(5.0, 7.0, (0..8).filter(is_blocked).count() as f32);
+    }
+    let is_new_game = std::mem::replace(&mut *run_id, session.run_id()) != session.run_id();
+    let fraction = if is_new_game {
+        1.0
+    } else {
+        easing(ENCLOSURE_RATE, session.dt())
+    };
+    enclosure.0 += (target - enclosure.0) * fraction;
 }
 
 /// The marker of the only light that casts shadows.
@@ -191,7 +243,8 @@ fn update(
     session: Res<Session>,
     view: Res<View>,
     time: Res<Time>,
-    camera: Single<(Entity, Has<DistanceFog>), With<Camera3d>>,
+    enclosure: Res<Enclosure>,
+    mut fog: Single<&mut DistanceFog>,
     mut lights: Query<(
         &LightSettings,
         Has<Sun>,
@@ -200,7 +253,6 @@ fn update(
     )>,
     mut ambient: ResMut<GlobalAmbientLight>,
     mut rig: Local<Option<RigRotation>>,
-    mut commands: Commands,
 ) {
     let atmosphere = Atmosphere::at(view.position(), &session.level().scene, session.time());
     let atmosphere = atmosphere.as_ref();
@@ -208,6 +260,7 @@ fn update(
     let haze_color = atmosphere.map_or(AMBIENT_COLOR, |atmosphere| atmosphere.haze_color);
     let sun_color = atmosphere.map_or(SUN_LIGHT.color, |atmosphere| atmosphere.sun_color);
     let rig_rotation = turn_rig(&mut rig, atmosphere, time.delta_secs().max(session.dt()));
+    let fill = 1.0_f32.lerp(INDOOR_LIGHT, enclosure.0);
 
     for (settings, is_sun, mut light, mut transform) in &mut lights {
         let atmosphere_color = if is_sun {
@@ -220,6 +273,8 @@ fn update(
         let mut direction = settings.direction;
         if is_sun {
             direction += SUN_SLANT * strength;
+        } else {
+            light.illuminance *= fill;
         }
         let rotation = Transform::default()
             .looking_to(-direction, Vec3::X)
@@ -227,21 +282,13 @@ fn update(
         transform.set_if_neq(Transform::from_rotation(rig_rotation * rotation));
     }
     ambient.color = AMBIENT_COLOR.mix(&haze_color.mix(&Color::WHITE, 0.4), strength);
-    ambient.brightness = SPACE_AMBIENT.lerp(ATMOSPHERE_AMBIENT, strength);
+    ambient.brightness = SPACE_AMBIENT.lerp(ATMOSPHERE_AMBIENT, strength) * fill;
 
-    // Once added, the fog component stays, because removing it would recompile every shader.
-    let (camera, has_fog) = *camera;
-    if atmosphere.is_some() || has_fog {
-        let density = atmosphere.map_or(0.0, |atmosphere| {
-            -(1.0 - FOG_OPACITY).ln() / atmosphere.diameter
-        });
-        commands.entity(camera).insert(DistanceFog {
-            color: (haze_color.to_linear() * FOG_BRIGHTNESS)
-                .with_alpha(strength)
-                .into(),
-            directional_light_color: Color::NONE,
-            falloff: FogFalloff::Exponential { density },
-            ..default()
-        });
-    }
+    let density = atmosphere.map_or(0.0, |atmosphere| {
+        -(1.0 - FOG_OPACITY).ln() / atmosphere.diameter
+    });
+    fog.color = (haze_color.to_linear() * FOG_BRIGHTNESS)
+        .with_alpha(strength)
+        .into();
+    fog.falloff = FogFalloff::Exponential { density };
 }

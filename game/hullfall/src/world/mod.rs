@@ -1,8 +1,8 @@
 //! Draws the 3D world.
 //!
 //! `bevy_anydown` draws a scene's solids. This folder adds the sky and the lights, streams a chain of
-//! spheres, and draws the players, the heist and every effect. The heist's models and all glowing lines
-//! are drawn in immediate mode, through `models` and `glow`, so the window keeps no second copy of the
+//! spheres, and draws the players, the heist and every effect. Models, sprites and glowing lines are drawn
+//! in immediate mode, through `models`, `effects` and `glow`, so the window keeps no second copy of the
 //! game's state.
 //!
 //! Lengths are in metres. The numbers that are passed straight to a drawing call only set its look.
@@ -12,6 +12,8 @@ mod black_holes;
 mod bodies;
 pub(crate) mod decals;
 mod dust;
+mod effects;
+mod figure;
 pub(crate) mod glow;
 mod heist;
 pub(crate) mod lighting;
@@ -20,9 +22,9 @@ mod mesh;
 mod models;
 mod pads;
 mod sky;
-mod sparks;
 pub(crate) mod streaming;
 mod vehicles;
+mod warm_up;
 
 use std::f32::consts::TAU;
 
@@ -30,7 +32,14 @@ use bevy::prelude::*;
 use rand::RngExt;
 use rand_pcg::Pcg32;
 
+use crate::base::FramePhase;
+
+/// The systems that hand what has been drawn in immediate mode to Bevy's renderer.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+struct Submit;
+
 pub(crate) fn plugin(app: &mut App) {
+    app.configure_sets(Update, Submit.after(FramePhase::DrawWorld));
     app.add_plugins((
         bodies::plugin,
         vehicles::plugin,
@@ -46,8 +55,9 @@ pub(crate) fn plugin(app: &mut App) {
         glow::plugin,
         avatar::plugin,
         heist::plugin,
-        sparks::plugin,
+        effects::plugin,
     ));
+    app.add_plugins(warm_up::plugin);
 }
 
 /// Returns a sawtooth wave, which rises from 0 to 1 `frequency` times a second.

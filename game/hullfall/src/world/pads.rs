@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use bevy_anydown::ToBevy;
 use hullfall_sim::tuning::DT;
 
+use super::effects::{Shape, Sprite, Sprites};
 use super::glow::{Glow, hdr};
 use super::sawtooth;
 use crate::base::{FramePhase, palette};
@@ -49,7 +50,7 @@ fn draw_dots(glow: &mut Glow, points: &[Vec3], color: Color, opacity: f32, time:
     }
 }
 
-fn draw(session: Res<Session>, mut glow: ResMut<Glow>) {
+fn draw(session: Res<Session>, mut glow: ResMut<Glow>, mut sprites: ResMut<Sprites>) {
     let time = session.time();
     let player = session.local_character();
     for pad in &session.level().scene.pads {
@@ -69,14 +70,8 @@ fn draw(session: Res<Session>, mut glow: ResMut<Glow>) {
         for index in 0..RING_COUNT {
             let rise = (sawtooth(time, RING_FREQUENCY) + index as f32 / RING_COUNT as f32).fract();
             let center = pose.translation + pose.up() * (rise * RING_RISE_RADII * radius);
-            let color = hdr(color, 3.0, 1.0 - rise);
-            glow.ring(
-                center,
-                *pose.up(),
-                radius * (1.0 - 0.35 * rise),
-                0.06,
-                color,
-            );
+            let wave = Sprite::new(Shape::Wave, hdr(color, 3.0, 1.0 - rise));
+            sprites.flat(wave, center, *pose.up(), radius * (1.1 - 0.35 * rise));
         }
     }
 }

@@ -1,58 +1,60 @@
-//! The avatar of each player and dummy: a small astronaut that is modelled and animated in code.
+//! The avatar of each player and dummy: the hero's model, animated, with its weapon, torch and effects.
 
-mod animation;
-mod key_pose;
-mod model;
-mod move_poses;
-mod poses;
+mod suit;
+mod torch;
+mod weapon;
 
 use std::collections::BTreeMap;
 
 use anydown::Pose;
-use anydown::motion::Stance;
-use anydown_rapier::Part;
-use bevy::ecs::system::SystemParam;
+use anydown::motion::{Character, ControllerKind, Input, Stance, Surroundings, Walker};
 use bevy::prelude::*;
 use bevy_anydown::ToBevy;
+use hullfall_sim::heist::CombatEvent;
+use hullfall_sim::tuning::DT;
 use hullfall_sim::{CharacterId, PlayerId};
 
-pub(super) use self::animation::{AnimationInput, Animator};
-pub(super) use self::model::MODEL_HEIGHT;
-pub(super) use self::poses::Gesture;
+pub(super) use self::weapon::color_of as weapon_color;
 
-use self::model::Model;
-use super::visibility_of;
+use self::suit::Suit;
+use self::weapon::HeldWeapon;
+use super::effects::movement::Mover;
+use super::effects::{MotionTracker, Painter, Shape, Sprite};
+use super::figure::{Acting, Animator, BodyPose, Bone, Build, KeyPose, Limb};
+use super::glow::hdr;
+use super::models::{Model, Tint};
 use crate::base::{FramePhase, palette};
-use crate::camera::{self, View};
 use crate::session::{InterpolatedPlayer, Session};
 
-/// The distance from the camera within which an avatar would fill the view and is hidden, in metres.
-const MIN_CAMERA_DISTANCE: f32 = 1.25;
+/// The distance from the camera to the head within which an avatar would fill the view and is hidden, in metres.
+const MIN_CAMERA_DISTANCE: f32 = 0.8;
 /// The distance beyond which a teammate's gravity arrow grows so that it stays readable, in metres.
 const ARROW_GROWTH_DISTANCE: f32 = 12.0;
 /// The height of the gravity arrow's tip over the chest, in metres.
-const ARROW_CLEARANCE: f32 = 1.1;
+const ARROW_CLEARANCE: f32 = 0.9;
 /// Half the length of the gravity arrow before it grows, in metres.
 const ARROW_HALF_LENGTH: f32 = 0.3;
-/// The brightness of a suit's lamps, as a multiple of their colour.
-const LAMP_BRIGHTNESS: f32 = 3.0;
+/// The damage that makes the body flinch fully.
+const FULL_FLINCH_DAMAGE: f32 = 18.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Avatars>().add_systems(
-        Update,
-        (spawn_and_despawn, animate)
-            .chain()
-            .in_set(FramePhase::Follow)
-            .after(camera::follow),
-    );
+    app.init_resource::<Avatars>()
+        .add_systems(Startup, torch::spawn)
+        .add_systems(
+            Update,
+            (draw, torch::shine).chain().in_set(FramePhase::DrawWorld),
+        );
 }
 
 struct Avatar {
-    model: Model,
+    /// The game and the spawn that this avatar was made for. Nothing in it carries over to another.
+    life: (u64, u8),
     animator: Animator,
-    lamp_color: Color,
-    /// The pose of the right forearm, unless the avatar is hidden.
-    weapon_socket: Option<Transform>,
+    motion: MotionTracker,
+    suit: Suit,
+    weapon: HeldWeapon,
+    /// The pose of the helmet's torch, if it is on.
+    torch: Option<Transform>,
     /// The position of the arrow over the head, which shows the player's gravity.
     arrow_position: Vec3,
 }
@@ -68,181 +70,241 @@ impl Avatars {
             .map(|avatar| avatar.arrow_position)
     }
 
-    /// Returns the pose of the forearm that holds a player's weapon, unless their avatar is hidden.
-    pub(super) fn weapon_socket(&self, player: PlayerId) -> Option<Transform> {
-        self.0.get(&player.into())?.weapon_socket
+    /// Returns the position of the muzzle of a player's weapon, unless it cannot be seen.
+    pub(super) fn muzzle(&self, player: PlayerId) -> Option<Vec3> {
+        self.0.get(&player.into())?.weapon.muzzle
     }
-}
 
-/// Despawns the avatars of players who have left, spawns one for each who has joined, and colours their lamps.
-fn spawn_and_despawn(
-    session: Res<Session>,
-    mut avatars: ResMut<Avatars>,
-    mut commands: Commands,
-    mut meshes: ResMut<Assets<Mesh>>,
-    mut materials: ResMut<Assets<StandardMaterial>>,
-) {
-    let players = session
-        .players()
-        .map(|player| (player.id().into(), player.latest.power));
-    let dummies = session.dummies().map(|dummy| (dummy.id().into(), None));
-    let powers: BTreeMap<CharacterId, _> = players.chain(dummies).collect();
-    for (_, avatar) in avatars.0.extract_if(.., |id, _| !powers.contains_key(id)) {
-        avatar.model.despawn(&mut commands);
-    }
-    for (id, power) in powers {
-        let trim_color = match id {
-            CharacterId::Player(id) => palette::of_player(id),
-            CharacterId::Dummy(_) => palette::DIM,
-        };
-        let avatar = avatars.0.entry(id).or_insert_with(|| Avatar {
-            model: Model::spawn(trim_color, &mut commands, &mut meshes, &mut materials),
-            animator: Animator::default(),
-            lamp_color: Color::NONE,
-            weapon_socket: None,
+    fn draw<Id: Copy + PartialEq + Into<CharacterId>>(
+        &mut self,
+        player: &InterpolatedPlayer<'_, Id>,
+        session: &Session,
+        painter: &mut Painter,
+    ) {
+        let life = (session.run_id(), player.latest.spawn_count);
+        let new = || Avatar {
+            life,
+            animator: Animator::new(Build::Slim, player.latest.actor.settings().height),
+            motion: MotionTracker::default(),
+            suit: Suit::default(),
+            weapon: HeldWeapon::default(),
+            torch: None,
             arrow_position: Vec3::ZERO,
-        });
-        // The suit's lamps take the colour of the active power.
-        let lamp_color = palette::of_power(power);
-        if avatar.lamp_color != lamp_color {
-            avatar.lamp_color = lamp_color;
-            let material = palette::unlit(lamp_color, LAMP_BRIGHTNESS);
-            _ = materials.insert(&avatar.model.lamp_material, material);
-        }
-    }
-}
-
-fn gesture(player: &InterpolatedPlayer<'_>, session: &Session, view: &View) -> Gesture {
-    if session.heist().is_none() {
-        Gesture::None
-    } else if session.is_carrying(player.id()) {
-        Gesture::Carrying
-    } else if player.id() == session.local_id() {
-        let sine = view.aim.direction.dot(player.character().up);
-        Gesture::Aiming {
-            pitch: sine.clamp(-1.0, 1.0).asin().to_degrees(),
-        }
-    } else {
-        Gesture::Aiming { pitch: 0.0 }
-    }
-}
-
-/// Returns the transform that stretches a rod of unit length along Y between two points.
-fn rod_between(from: Vec3, to: Vec3) -> Transform {
-    Transform {
-        translation: from.midpoint(to),
-        rotation: Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y)),
-        scale: Vec3::new(1.0, from.distance(to), 1.0),
-    }
-}
-
-#[derive(SystemParam)]
-struct Placer<'w, 's> {
-    entities: Query<'w, 's, (&'static mut Transform, &'static mut Visibility)>,
-}
-
-impl Placer<'_, '_> {
-    /// Shows `entity` with this transform, or hides it if there is none.
-    fn place(&mut self, entity: Entity, new_transform: Option<Transform>) {
-        let Ok((mut transform, mut visibility)) = self.entities.get_mut(entity) else {
-            return;
         };
-        visibility.set_if_neq(visibility_of(new_transform.is_some()));
-        if let Some(new_transform) = new_transform {
-            *transform = new_transform;
+        let avatar = self.0.entry(player.id().into()).or_insert_with(new);
+        if avatar.life != life {
+            *avatar = new();
         }
+        avatar.draw(player, session, painter);
+    }
+}
+
+fn carry(pose: &mut KeyPose) {
+    pose.chest = [8.0 - pose.pelvis[0], -pose.pelvis[1], 0.0];
+    pose.arms = [Limb::new(48.0, 16.0, 48.0); 2];
+}
+
+/// Finds the ground of a grounded character that has none, as a teammate's has not. Leaning and foot IK need it.
+fn find_ground(character: &mut Character, acting: &Acting, surroundings: &Surroundings) {
+    if character.stance == Stance::Grounded
+        && character.ground.is_none()
+        && let Ok(walker) = Walker::new(*acting.settings)
+    {
+        let mut probe = *character;
+        probe.velocity = probe.ground_velocity;
+        let tick = Surroundings::new(
+            &character.gravity,
+            surroundings.collision,
+            surroundings.time,
+            DT,
+        );
+        walker.step(&mut probe, &Input::default(), &tick);
+        character.ground = probe.ground;
+    }
+}
+
+/// Returns the model of what a character rides, if anything.
+fn ride(controller: ControllerKind, stance: Stance) -> Option<Model> {
+    let has_dismounted = matches!(
+        stance,
+        Stance::Ragdoll | Stance::Seated | Stance::Swimming | Stance::Climbing | Stance::Mantling
+    );
+    match controller {
+        ControllerKind::Skater if !has_dismounted => Some(Model::Skateboard),
+        ControllerKind::Hover if !has_dismounted => Some(Model::HoverRings),
+        _ => None,
     }
 }
 
 impl Avatar {
-    fn update<Id: Copy + PartialEq + Into<CharacterId>>(
+    fn flinch_at_hits(&mut self, id: PlayerId, character: &Character, session: &Session) {
+        for event in &session.events.combat {
+            if let CombatEvent::PlayerHurt {
+                player,
+                from,
+                damage,
+            } = *event
+                && player == id
+            {
+                let away = character.rotation().conjugate() * (character.position - from);
+                let strength = (f32::from(damage) / FULL_FLINCH_DAMAGE).min(1.0);
+                self.animator
+                    .flinch(away.with_y(0.0).normalize_or_zero() * strength);
+            }
+        }
+    }
+
+    /// Animates the body, blends in any ragdoll, and returns its pose in the world.
+    fn pose<Id: Copy + PartialEq + Into<CharacterId>>(
         &mut self,
         player: &InterpolatedPlayer<'_, Id>,
-        gesture: Gesture,
         session: &Session,
-        view: &View,
-        placer: &mut Placer,
-    ) {
-        let character = player.character();
+    ) -> BodyPose {
+        let mut character = player.character();
         let actor = &player.latest.actor;
-        let id: CharacterId = player.id().into();
-        let is_local = id == session.local_id().into();
-        let is_teammate = !is_local && matches!(id, CharacterId::Player(_));
-        let input = AnimationInput::from_view(player.latest, gesture);
-        let posture = player.posture(&self.animator.advance(&character, &input, session.dt()));
-
-        let is_first_person = is_local && view.is_first_person() && !session.is_spectating();
-        let camera_distance = view
-            .position()
-            .distance(posture[Part::Head].position.to_bevy());
-        let is_hidden = is_first_person || camera_distance < MIN_CAMERA_DISTANCE;
-        self.weapon_socket = (!is_hidden).then(|| posture[Part::RightForearm].to_bevy());
-
-        // The root is at the feet, so that scaling it squashes the avatar toward the ground. Its volume stays the same.
-        let root = Pose {
-            position: character.position,
-            rotation: character.rotation(),
+        let is_carrying =
+            matches!(player.id().into(), CharacterId::Player(id) if session.is_carrying(id));
+        let acting = Acting {
+            settings: actor.settings(),
+            controller: actor.controller(),
+            input: actor.input,
+            posed_move: player.latest.posed_move,
+            ragdoll_weight: actor.ragdoll_weight(),
+            hold: self.weapon.hold(),
         };
-        let stretch = 1.0 + self.animator.stretch() * (1.0 - actor.ragdoll_weight());
-        let size = actor.settings().height / MODEL_HEIGHT;
-        let scale = Vec3::new(stretch.powf(-0.5), stretch, stretch.powf(-0.5)) * size;
-        placer.place(
-            self.model.root,
-            (!is_hidden).then(|| root.to_bevy().with_scale(scale)),
-        );
-        for (&part, &entity) in Part::ALL.iter().zip(&self.model.parts) {
-            let local_pose = Pose {
-                position: root.to_local(posture[part].position) / size,
-                rotation: root.rotation.conjugate() * posture[part].rotation,
-            };
-            placer.place(entity, Some(local_pose.to_bevy()));
-        }
-        for (controller, entity) in self.model.vehicles {
-            let has_dismounted = matches!(
-                character.stance,
-                Stance::Ragdoll
-                    | Stance::Seated
-                    | Stance::Swimming
-                    | Stance::Climbing
-                    | Stance::Mantling
+        let body = session.with_collision(|collision| {
+            let surroundings = Surroundings::new(
+                &session.level().field,
+                collision,
+                session.time(),
+                session.dt().into(),
             );
-            let is_ridden = controller == actor.controller() && !has_dismounted;
-            placer.place(entity, is_ridden.then_some(Transform::IDENTITY));
+            find_ground(&mut character, &acting, &surroundings);
+            self.animator
+                .advance(&character, &acting, &surroundings, |pose| {
+                    if is_carrying {
+                        carry(pose);
+                    } else if character.timers.roll == 0.0 {
+                        self.weapon.adjust(pose);
+                    }
+                })
+        });
+        if acting.ragdoll_weight > 0.0 {
+            body.through_ragdoll(|posture| player.posture(posture))
+        } else {
+            body.placed(&Pose::new(character.position, character.rotation()))
         }
+    }
 
-        let chest = posture[Part::Chest].position.to_bevy();
+    fn draw_arrow(
+        &mut self,
+        chest: Vec3,
+        character: &Character,
+        tint: Option<Tint>,
+        painter: &mut Painter,
+    ) {
         let up = (-character.gravity).normalize_or(character.up).to_bevy();
-        let arrow_scale = (view.position().distance(chest) / ARROW_GROWTH_DISTANCE).max(1.0);
-        self.arrow_position = chest + up * (ARROW_CLEARANCE + ARROW_HALF_LENGTH * arrow_scale);
+        let scale = (painter.view.position().distance(chest) / ARROW_GROWTH_DISTANCE).max(1.0);
+        self.arrow_position = chest + up * (ARROW_CLEARANCE + ARROW_HALF_LENGTH * scale);
         let arrow = Transform {
             translation: self.arrow_position,
             rotation: Quat::from_rotation_arc(Vec3::Y, up),
-            scale: Vec3::splat(arrow_scale),
+            scale: Vec3::splat(scale),
         };
-        placer.place(self.model.arrow, is_teammate.then_some(arrow));
-        let tether = player
-            .latest
-            .anchor
-            .map(|anchor| rod_between(chest, anchor.to_bevy()));
-        placer.place(self.model.tether, tether);
+        if let Some(tint) = tint {
+            painter.models.draw_tinted(Model::Arrow, arrow, tint);
+        }
+    }
+
+    fn draw<Id: Copy + PartialEq + Into<CharacterId>>(
+        &mut self,
+        player: &InterpolatedPlayer<'_, Id>,
+        session: &Session,
+        painter: &mut Painter,
+    ) {
+        let character = player.character();
+        let power = player.latest.power;
+        let seat = match player.id().into() {
+            CharacterId::Player(id) => Some(id),
+            CharacterId::Dummy(_) => None,
+        };
+        let is_local = seat == Some(session.local_id());
+        let is_viewer = is_local && !session.is_spectating();
+        let is_first_person = is_viewer && painter.view.is_first_person();
+
+        let moments = self.motion.update(
+            &player.latest.actor.character,
+            power.is_some(),
+            session.dt(),
+        );
+        let color = palette::of_power(power);
+        Mover {
+            character: &character,
+            color,
+            scale: 1.0,
+            is_viewer,
+        }
+        .show(&moments, painter);
+        if moments.has_shifted {
+            self.animator.shift();
+            self.suit.surge();
+        }
+        if let Some(id) = seat {
+            self.flinch_at_hits(id, &character, session);
+            self.weapon.update(id, &character, session, &painter.view);
+        }
+        let body = self.pose(player, session);
+        self.suit.update(&body, &character, power, session);
+
+        // The suit's lamps take the colour of the active power.
+        let mut tint = Tint::new(seat.map_or(palette::DIM, palette::of_player), color);
+        tint.charge = self.suit.charge();
+        let head = body.joint(Bone::Head).translation;
+        let is_hidden =
+            is_first_person || painter.view.position().distance(head) < MIN_CAMERA_DISTANCE;
+        if !is_hidden {
+            self.suit.draw(&body, tint, painter);
+            if let Some(model) = ride(player.latest.actor.controller(), character.stance) {
+                let feet = Pose::new(character.position, character.rotation());
+                painter.models.draw_tinted(model, feet.to_bevy(), tint);
+            }
+        }
+        self.weapon.draw(
+            (!is_hidden).then_some(&body),
+            is_first_person,
+            tint.trim,
+            painter,
+        );
+        self.torch = session
+            .heist()
+            .map(|_| torch::pose(&body, is_viewer, &character, &painter.view));
+
+        let chest = body.joint(Bone::Chest).translation;
+        let is_teammate = seat.is_some() && !is_local;
+        self.draw_arrow(chest, &character, is_teammate.then_some(tint), painter);
+        if let Some(anchor) = player.latest.anchor.map(|anchor| anchor.to_bevy()) {
+            painter.sprites.streak(
+                Sprite::new(Shape::Beam, hdr(color, 4.0, 1.0)),
+                anchor,
+                chest,
+                0.045,
+            );
+            painter
+                .sprites
+                .billboard(Sprite::new(Shape::Flare, hdr(color, 4.0, 1.0)), anchor, 0.6);
+        }
     }
 }
 
-fn animate(
-    session: Res<Session>,
-    view: Res<View>,
-    mut avatars: ResMut<Avatars>,
-    mut placer: Placer,
-) {
+pub(super) fn draw(session: Res<Session>, mut avatars: ResMut<Avatars>, mut painter: Painter) {
+    let mut present: Vec<CharacterId> = Vec::new();
     for player in session.players() {
-        if let Some(avatar) = avatars.0.get_mut(&player.id().into()) {
-            let gesture = gesture(&player, &session, &view);
-            avatar.update(&player, gesture, &session, &view, &mut placer);
-        }
+        present.push(player.id().into());
+        avatars.draw(&player, &session, &mut painter);
     }
     for dummy in session.dummies() {
-        if let Some(avatar) = avatars.0.get_mut(&dummy.id().into()) {
-            avatar.update(&dummy, Gesture::None, &session, &view, &mut placer);
-        }
+        present.push(dummy.id().into());
+        avatars.draw(&dummy, &session, &mut painter);
     }
+    avatars.0.retain(|id, _| present.contains(id));
 }

@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::{spin, upright};
 use crate::base::palette;
 use crate::session::Session;
+use crate::world::effects::Sprites;
 use crate::world::glow::{Glow, RibbonPoint, hdr};
 use crate::world::models::{Model, ModelQueue};
 
@@ -16,8 +17,14 @@ const BEAM_LENGTH: f32 = 3.5;
 const SWEEP_FREQUENCY: f64 = 1.2;
 /// The radius up to which the wavefront fades in, in metres. It starts round whoever raised the alarm.
 const FADE_IN_RADIUS: f32 = 25.0;
+const WAVEFRONT_SPARKS: u32 = 500;
 
-pub(super) fn draw(session: Res<Session>, mut models: ResMut<ModelQueue>, mut glow: ResMut<Glow>) {
+pub(super) fn draw(
+    session: Res<Session>,
+    mut models: ResMut<ModelQueue>,
+    mut glow: ResMut<Glow>,
+    mut sprites: ResMut<Sprites>,
+) {
     let Some(raid) = session.raid() else {
         return;
     };
@@ -40,12 +47,6 @@ pub(super) fn draw(session: Res<Session>, mut models: ResMut<ModelQueue>, mut gl
             2.0,
             0.7 * (radius / FADE_IN_RADIUS).min(1.0),
         );
-        glow.wire_sphere(
-            base.translation,
-            *base.up(),
-            radius,
-            0.015 + radius * 0.003,
-            color,
-        );
+        sprites.swarm(base.translation, radius, WAVEFRONT_SPARKS, color, time);
     }
 }

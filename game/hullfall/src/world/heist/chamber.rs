@@ -5,10 +5,10 @@ use bevy_anydown::ToBevy;
 use hullfall_sim::heist::{AxisDirection, Cell, Chamber, ChamberGravity, Interaction};
 use hullfall_sim::tuning::SHOCKWAVE_RADIUS;
 
-use super::spin;
 use crate::base::palette;
 use crate::camera::View;
 use crate::session::Session;
+use crate::world::effects::{Shape, Sprite, Sprites};
 use crate::world::glow::{Glow, hdr};
 use crate::world::sawtooth;
 
@@ -75,18 +75,27 @@ fn draw_uniform_gravity(
     }
 }
 
-fn draw_gravity_well(center: Vec3, up: Vec3, time: f64, color: LinearRgba, glow: &mut Glow) {
-    glow.spot(center, 2.5, color);
-    glow.wire_sphere(center, up, SHOCKWAVE_RADIUS, 0.04, color.with_alpha(0.4));
+fn draw_gravity_well(center: Vec3, time: f64, color: LinearRgba, sprites: &mut Sprites) {
+    sprites.billboard(Sprite::new(Shape::Flare, color), center, 4.0);
+    sprites.swarm(center, SHOCKWAVE_RADIUS, 260, color, time);
     for index in 0..WELL_STREAKS {
         let fallen = (index as f32 * 0.37 + sawtooth(time, 0.9)).fract();
         let offset = scatter(index).normalize_or_zero() * (1.0 - fallen) * WELL_STREAK_RADIUS;
-        glow.streak(center + offset, center + offset * 1.2, 0.04, color);
+        sprites.streak(
+            Sprite::new(Shape::Spark, color),
+            center + offset,
+            center + offset * 1.2,
+            0.06,
+        );
     }
 }
 
 /// Draws the chamber's gravity. One that is about to start is drawn blinking.
-pub(super) fn draw_gravity(session: Res<Session>, mut glow: ResMut<Glow>) {
+pub(super) fn draw_gravity(
+    session: Res<Session>,
+    mut glow: ResMut<Glow>,
+    mut sprites: ResMut<Sprites>,
+) {
     let Some(raid) = session.raid() else {
         return;
     };
@@ -108,19 +117,18 @@ pub(super) fn draw_gravity(session: Res<Session>, mut glow: ResMut<Glow>) {
             draw_uniform_gravity(chamber, direction, time, color, &mut glow);
         }
         ChamberGravity::Well(center) => {
-            draw_gravity_well(
-                center.to_bevy(),
-                *chamber.pose.to_bevy().up(),
-                time,
-                color,
-                &mut glow,
-            );
+            draw_gravity_well(center.to_bevy(), time, color, &mut sprites)
         }
     }
 }
 
 /// Draws the puzzle's core and its socket, and previews the move that the Use button would make.
-pub(super) fn draw_puzzle(session: Res<Session>, view: Res<View>, mut glow: ResMut<Glow>) {
+pub(super) fn draw_puzzle(
+    session: Res<Session>,
+    view: Res<View>,
+    mut glow: ResMut<Glow>,
+    mut sprites: ResMut<Sprites>,
+) {
     let Some(raid) = session.raid() else {
         return;
     };
@@ -139,21 +147,23 @@ pub(super) fn draw_puzzle(session: Res<Session>, view: Res<View>, mut glow: ResM
         0.09,
         hdr(palette::GOLD, 3.0, 1.0),
     );
-    for axis in Vec3::AXES {
-        glow.ring(
-            socket,
-            rotation * axis,
-            1.25,
-            0.04,
-            hdr(palette::GOLD, 3.0, 0.8),
-        );
-    }
+    sprites.swarm(
+        socket,
+        1.25,
+        40,
+        hdr(palette::GOLD, 3.0, 1.0),
+        session.time(),
+    );
 
     let position = core.position(chamber, session.tick()).to_bevy();
-    let pole = spin(session.time(), 0.2).rotation * Vec3::X;
-    glow.spot(position, 1.9, hdr(palette::SKY, 2.0, 0.7));
-    glow.spot(position, 1.0, hdr(Color::WHITE, 4.0, 1.0));
-    glow.wire_sphere(position, pole, 1.1, 0.02, hdr(palette::SKY, 3.0, 0.9));
+    let mut shell = Sprite::new(Shape::Bubble, hdr(palette::SKY, 3.0, 1.0));
+    shell.age = sawtooth(session.time(), 0.2);
+    sprites.billboard(
+        Sprite::new(Shape::Flare, hdr(palette::SKY, 4.0, 1.0)),
+        position,
+        2.6,
+    );
+    sprites.billboard(shell, position, 1.2);
 
     if raid.heist.inventory.prompt == Some(Interaction::Switch) {
         let direction =

@@ -5,6 +5,7 @@ use bevy_anydown::ToBevy;
 
 use crate::base::palette;
 use crate::session::Session;
+use crate::world::effects::{Shape, Sprite, Sprites};
 use crate::world::glow::{Glow, hdr};
 use crate::world::models::{Model, ModelQueue};
 use crate::world::sawtooth;
@@ -38,7 +39,11 @@ pub(super) fn draw_gates(session: Res<Session>, mut models: ResMut<ModelQueue>) 
 }
 
 /// Draws the exit's beacon. It narrows with the gap, so that the gate's closing can be seen from anywhere.
-pub(super) fn draw_exit_beacon(session: Res<Session>, mut glow: ResMut<Glow>) {
+pub(super) fn draw_exit_beacon(
+    session: Res<Session>,
+    mut glow: ResMut<Glow>,
+    mut sprites: ResMut<Sprites>,
+) {
     let Some(raid) = session.raid() else {
         return;
     };
@@ -69,6 +74,11 @@ pub(super) fn draw_exit_beacon(session: Res<Session>, mut glow: ResMut<Glow>) {
         let fraction = (ring as f32 + 1.0 - phase) / BEACON_RINGS as f32;
         let center = base + up * fraction * BEACON_HEIGHT * 0.5;
         let radius = 8.0 * openness + fraction * 8.0;
-        glow.ring(center, up, radius, 0.35, hdr(color, 3.0, 1.0 - fraction));
+        sprites.flat(
+            Sprite::new(Shape::Wave, hdr(color, 4.0, 1.0 - fraction)),
+            center,
+            up,
+            radius,
+        );
     }
 }

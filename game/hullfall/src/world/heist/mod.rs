@@ -1,18 +1,13 @@
-//! Draws a heist in the world: enemies, loot, gates, weapons, objectives, and the effects of combat.
+//! Draws a heist in the world: enemies, loot, gates, objectives, and the effects of combat.
 
 mod alarms;
 mod chamber;
-mod effects;
 mod enemies;
 mod feedback;
 mod gates;
 mod loot;
 mod objectives;
 mod projectiles;
-mod ragdolls;
-mod speed_lines;
-mod telegraphs;
-mod weapons;
 
 use std::f32::consts::TAU;
 
@@ -20,7 +15,7 @@ use bevy::prelude::*;
 use bevy_anydown::ToBevy;
 use hullfall_sim::heist::Site;
 
-use super::sawtooth;
+use super::{avatar, sawtooth};
 use crate::base::FramePhase;
 
 pub(super) fn plugin(app: &mut App) {
@@ -29,20 +24,20 @@ pub(super) fn plugin(app: &mut App) {
         loot::draw,
         gates::draw_gates,
         gates::draw_exit_beacon,
-        weapons::draw,
         objectives::draw,
         chamber::draw_gravity,
         chamber::draw_puzzle,
         alarms::draw,
         feedback::react_to_events,
-        feedback::react_to_state_changes,
-        effects::draw,
-        speed_lines::draw,
         projectiles::draw,
     );
-    app.init_resource::<effects::Effects>()
-        .init_resource::<weapons::HeldWeapons>()
-        .add_systems(Update, systems.chain().in_set(FramePhase::DrawWorld));
+    app.add_systems(
+        Update,
+        systems
+            .chain()
+            .in_set(FramePhase::DrawWorld)
+            .after(avatar::draw),
+    );
 }
 
 /// Returns the transform of a model that stands upright at `site`.

@@ -7,14 +7,15 @@ use hullfall_sim::heist::{Layout, Task, TaskKind};
 use super::upright;
 use crate::base::palette;
 use crate::session::Session;
+use crate::world::effects::{Shape, Sprite, Sprites};
 use crate::world::glow::{Glow, hdr};
 use crate::world::models::{Model, ModelQueue};
 use crate::world::sawtooth;
 
-/// The frequency at which a beacon's ring pulses outward, in hertz.
+/// The frequency at which a beacon's wave pulses outward, in hertz.
 const PULSE_FREQUENCY: f64 = 0.8;
-/// The number of rings that rise round a power source while it spins up.
-const SPIN_UP_RINGS: u32 = 4;
+/// The number of waves that rise round a power source while it spins up.
+const SPIN_UP_WAVES: u32 = 4;
 
 fn prop_model(kind: TaskKind) -> Option<Model> {
     match kind {
@@ -25,34 +26,34 @@ fn prop_model(kind: TaskKind) -> Option<Model> {
     }
 }
 
-/// Draws a beam that widens, and rings that rise faster, as the power source spins up.
+/// Draws a beam that widens, and waves that rise faster, as the power source spins up.
 fn draw_spin_up(
     task: &Task,
     site: Transform,
     layout: &Layout,
     color: Color,
     time: f64,
-    glow: &mut Glow,
+    sprites: &mut Sprites,
 ) {
     let base = site.translation;
     let up = *site.up();
     let progress = f32::from(task.progress) / f32::from(task.required);
     let top = base + up * layout.chamber.half_extents.y * 1.9;
-    glow.beam(base, top, 0.2 + progress * 0.7, hdr(color, 4.0, 0.8));
+    sprites.streak(
+        Sprite::new(Shape::Beam, hdr(color, 4.0, 0.8)),
+        top,
+        base,
+        0.25 + progress * 0.8,
+    );
     let phase = sawtooth(time, 1.0 + f64::from(progress) * 2.0);
-    for ring in 0..SPIN_UP_RINGS {
-        let fraction = (ring as f32 + phase) / SPIN_UP_RINGS as f32;
-        glow.ring(
-            base + up * fraction * 6.0,
-            up,
-            1.0 + fraction * 1.5,
-            0.05,
-            hdr(color, 3.0, 1.0 - fraction),
-        );
+    for index in 0..SPIN_UP_WAVES {
+        let fraction = (index as f32 + phase) / SPIN_UP_WAVES as f32;
+        let wave = Sprite::new(Shape::Wave, hdr(color, 3.0, 1.0 - fraction));
+        sprites.flat(wave, base + up * fraction * 6.0, up, 1.1 + fraction * 1.6);
     }
 }
 
-fn draw_beacon(task: &Task, layout: &Layout, time: f64, glow: &mut Glow) {
+fn draw_beacon(task: &Task, layout: &Layout, time: f64, sprites: &mut Sprites) {
     let Some(site) = task.site.map(upright) else {
         return;
     };
@@ -64,28 +65,33 @@ fn draw_beacon(task: &Task, layout: &Layout, time: f64, glow: &mut Glow) {
         palette::SKY
     };
     match task.kind {
-        TaskKind::Fall => glow.wire_sphere(base, up, 5.0, 0.08, hdr(color, 2.5, 0.8)),
-        TaskKind::SpinUp => draw_spin_up(task, site, layout, color, time, glow),
+        TaskKind::Fall => sprites.swarm(base, 5.0, 160, hdr(color, 3.0, 1.0), time),
+        TaskKind::SpinUp => draw_spin_up(task, site, layout, color, time, sprites),
         TaskKind::Walk
         | TaskKind::Transmitter
         | TaskKind::Terminal
         | TaskKind::Breaker
         | TaskKind::PowerSource => {
             let pulse = sawtooth(time, PULSE_FREQUENCY);
-            glow.ring(
-                base + up * 0.15,
-                up,
-                1.2 + pulse * 1.6,
-                0.06,
-                hdr(color, 3.0, 1.0 - pulse),
+            let wave = Sprite::new(Shape::Wave, hdr(color, 3.0, 1.0 - pulse));
+            sprites.flat(wave, base + up * 0.15, up, 1.3 + pulse * 1.8);
+            sprites.streak(
+                Sprite::new(Shape::Spark, hdr(color, 2.0, 0.4)),
+                base,
+                base + up * 7.0,
+                0.6,
             );
-            glow.streak(base, base + up * 7.0, 0.5, hdr(color, 2.0, 0.25));
         }
         _ => {}
     }
 }
 
-pub(super) fn draw(session: Res<Session>, mut models: ResMut<ModelQueue>, mut glow: ResMut<Glow>) {
+pub(super) fn draw(
+    session: Res<Session>,
+    mut models: ResMut<ModelQueue>,
+    mut glow: ResMut<Glow>,
+    mut sprites: ResMut<Sprites>,
+) {
     let Some(raid) = session.raid() else {
         return;
     };
@@ -100,7 +106,7 @@ pub(super) fn draw(session: Res<Session>, mut models: ResMut<ModelQueue>, mut gl
         }
     }
     for task in tasks {
-        draw_beacon(task, raid.layout, time, &mut glow);
+        draw_beacon(task, raid.layout, time, &mut sprites);
     }
     for area in session
         .level()

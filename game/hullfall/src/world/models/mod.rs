@@ -1,49 +1,68 @@
-//! The heist's models, which are built in code and drawn in immediate mode.
+//! The models of figures and props, which are built in code and drawn in immediate mode.
 //!
-//! A system calls [`ModelQueue::draw`] in every frame for whatever should be visible. Each model's meshes
-//! are built when it is first drawn, and its instances come from an object pool of entities.
+//! A system calls one of [`ModelQueue`]'s methods in every frame for whatever should be visible. Each
+//! model is one mesh, and all share one material.
 
 mod builder;
-mod enemies;
+pub(super) mod crawler;
+pub(super) mod drone;
+pub(super) mod heavy;
+pub(super) mod hero;
+mod material;
+mod pool;
+mod primitives;
 mod props;
+pub(super) mod trooper;
+pub(super) mod warden;
+pub(super) mod weapons;
 
 use std::collections::BTreeMap;
 
-use anydown_rapier::Part;
-use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
-use hullfall_sim::heist::{EnemyKind, LootKind, Weapon};
+use hullfall_sim::heist::{LootKind, Weapon};
+
+pub(super) use self::material::Tint;
 
 use self::builder::ModelBuilder;
-use super::visibility_of;
-use crate::base::{FramePhase, palette};
+use super::Submit;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<ModelQueue>()
-        .add_systems(Update, sync_instances.after(FramePhase::DrawWorld));
+    app.add_plugins(material::plugin)
+        .init_resource::<ModelQueue>()
+        .add_systems(Startup, pool::build_all)
+        .add_systems(Update, (pool::grow, pool::place).chain().in_set(Submit));
 }
 
 /// A model. Unless its variant says otherwise, it stands on the origin with Y up, and faces −Z.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Model {
-    /// One part of a humanoid enemy, in that part's frame and at the player's height.
-    BodyPart {
-        kind: EnemyKind,
-        /// The part's index in `Part::ALL`.
-        part_index: usize,
-    },
+    Hero,
+    Trooper,
+    Heavy,
+    Warden,
+    Crawler,
     /// A drone, centred on the origin.
     Drone,
     /// A shield emitter, centred on the origin.
     Emitter,
-    /// A gate, centred on the origin.
-    Gate,
+    /// One blade of the Warden's halo, a metre long, with its root at the origin.
+    Blade,
+    /// A trooper's rifle, with its grip at the origin.
+    Rifle,
     /// A weapon, with its grip at the origin.
     Weapon(Weapon),
+    /// A gate, centred on the origin.
+    Gate,
     /// A piece of loot. A relic is centred on the origin.
     Loot(LootKind),
     /// A black ball of unit radius, centred on the origin.
     BlackHole,
+    /// A piece of debris of about unit radius, centred on the origin.
+    Shard,
+    /// The arrow over a teammate, which is centred on the origin and points along −Y.
+    Arrow,
+    Skateboard,
+    HoverRings,
     Console,
     Breaker,
     Siren,
@@ -51,112 +70,128 @@ pub(super) enum Model {
 }
 
 impl Model {
+    const ALL: &[Self] = &[
+        Self::Hero,
+        Self::Trooper,
+        Self::Heavy,
+        Self::Warden,
+        Self::Crawler,
+        Self::Drone,
+        Self::Emitter,
+        Self::Blade,
+        Self::Rifle,
+        Self::Weapon(Weapon::Carbine),
+        Self::Weapon(Weapon::Lobber),
+        Self::Weapon(Weapon::Scattergun),
+        Self::Weapon(Weapon::Lance),
+        Self::Gate,
+        Self::Loot(LootKind::Salvage),
+        Self::Loot(LootKind::Cache),
+        Self::Loot(LootKind::Strongbox),
+        Self::Loot(LootKind::Relic),
+        Self::BlackHole,
+        Self::Shard,
+        Self::Arrow,
+        Self::Skateboard,
+        Self::HoverRings,
+        Self::Console,
+        Self::Breaker,
+        Self::Siren,
+        Self::Reactor,
+    ];
+
     fn build(self) -> ModelBuilder {
-        let mut builder = ModelBuilder::default();
+        let rigid = |add_pieces: &dyn Fn(&mut ModelBuilder)| {
+            let mut builder = ModelBuilder::default();
+            add_pieces(&mut builder);
+            builder
+        };
         match self {
-            Self::BodyPart { kind, part_index } => {
-                enemies::body_part(&mut builder, kind, Part::ALL[part_index])
-            }
-            Self::Drone => enemies::drone(&mut builder),
-            Self::Emitter => enemies::emitter(&mut builder),
-            Self::Gate => props::gate(&mut builder),
-            Self::Weapon(weapon) => props::weapon(&mut builder, weapon),
-            Self::Loot(kind) => props::loot(&mut builder, kind),
-            Self::BlackHole => props::black_hole(&mut builder),
-            Self::Console => props::console(&mut builder),
-            Self::Breaker => props::breaker(&mut builder),
-            Self::Siren => props::siren(&mut builder),
-            Self::Reactor => props::reactor(&mut builder),
+            Self::Hero => hero::build(),
+            Self::Trooper => trooper::build(),
+            Self::Heavy => heavy::build(),
+            Self::Warden => warden::build(),
+            Self::Crawler => crawler::build(),
+            Self::Drone => drone::build(),
+            Self::Emitter => rigid(&props::emitter),
+            Self::Blade => rigid(&warden::blade),
+            Self::Rifle => rigid(&trooper::rifle),
+            Self::Weapon(weapon) => rigid(&|model| weapons::weapon(model, weapon)),
+            Self::Gate => rigid(&props::gate),
+            Self::Loot(kind) => rigid(&|model| props::loot(model, kind)),
+            Self::BlackHole => rigid(&props::black_hole),
+            Self::Shard => rigid(&props::shard),
+            Self::Arrow => rigid(&hero::arrow),
+            Self::Skateboard => rigid(&hero::skateboard),
+            Self::HoverRings => rigid(&hero::hover_rings),
+            Self::Console => rigid(&props::console),
+            Self::Breaker => rigid(&props::breaker),
+            Self::Siren => rigid(&props::siren),
+            Self::Reactor => rigid(&props::reactor),
         }
-        builder
     }
+}
+
+struct Instance {
+    transform: Transform,
+    tint: Tint,
+}
+
+#[derive(Default)]
+struct Batch {
+    instances: Vec<Instance>,
+    /// The joints of all the instances, in order.
+    joints: Vec<Transform>,
 }
 
 /// The instances of each model to draw in this frame.
 #[derive(Resource, Default)]
-pub(super) struct ModelQueue(BTreeMap<Model, Vec<Transform>>);
+pub(super) struct ModelQueue(BTreeMap<Model, Batch>);
 
 impl ModelQueue {
+    /// Draws a rigid model that has colours of its own.
     pub(super) fn draw(&mut self, model: Model, transform: Transform) {
-        self.0.entry(model).or_default().push(transform);
+        self.draw_tinted(model, transform, Tint::new(Color::WHITE, Color::WHITE));
+    }
+
+    pub(super) fn draw_tinted(&mut self, model: Model, transform: Transform, tint: Tint) {
+        let batch = self.0.entry(model).or_default();
+        batch.instances.push(Instance { transform, tint });
+    }
+
+    /// Draws a skinned model, given the pose in the world of every one of its joints.
+    pub(super) fn draw_figure(&mut self, model: Model, joints: &[Transform], tint: Tint) {
+        self.draw_tinted(model, joints[0], tint);
+        self.0.entry(model).or_default().joints.extend(joints);
     }
 }
 
-/// The two materials that all models share. Their colours come from the vertices.
-struct Materials {
-    lit: Handle<StandardMaterial>,
-    emissive: Handle<StandardMaterial>,
+/// Returns the pose of a joint that is `offset` from its `parent` at rest, and turned by these degrees about X, Y and Z.
+pub(super) fn child_joint(parent: Transform, offset: Vec3, degrees: [f32; 3]) -> Transform {
+    let [x, y, z] = degrees.map(f32::to_radians);
+    let rotation = Quat::from_euler(EulerRot::YZX, y, z, x);
+    parent * Transform::from_translation(offset).with_rotation(rotation)
 }
 
-impl Materials {
-    fn new(assets: &mut Assets<StandardMaterial>) -> Self {
-        Self {
-            lit: assets.add(StandardMaterial {
-                perceptual_roughness: 0.55,
-                emissive: LinearRgba::gray(0.012),
-                ..default()
-            }),
-            emissive: assets.add(palette::unlit(Color::WHITE, 3.0)),
-        }
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// One model's meshes, and every instance of it that has been spawned.
-struct Pool {
-    meshes: Vec<(Mesh3d, MeshMaterial3d<StandardMaterial>)>,
-    instances: Vec<Entity>,
-}
-
-impl Pool {
-    fn new(model: Model, materials: &Materials, assets: &mut Assets<Mesh>) -> Self {
-        let ModelBuilder { lit, emissive } = model.build();
-        let mut meshes = Vec::new();
-        for (mesh, material) in [(lit, &materials.lit), (emissive, &materials.emissive)] {
-            if let Some(mesh) = mesh {
-                meshes.push((Mesh3d(assets.add(mesh)), MeshMaterial3d(material.clone())));
-            }
-        }
-        Self {
-            meshes,
-            instances: Vec::new(),
-        }
+    fn triangle_count(model: Model) -> usize {
+        model.build().build().indices().unwrap().len() / 3
     }
 
-    fn spawn_instance(&mut self, transform: Transform, commands: &mut Commands) {
-        let root = commands.spawn((transform, Visibility::default())).id();
-        for mesh in &self.meshes {
-            commands.spawn((mesh.clone(), NotShadowCaster, ChildOf(root)));
-        }
-        self.instances.push(root);
-    }
-}
-
-/// Moves pooled entities to the queued transforms, hides the spare ones, and spawns more where there are too few.
-fn sync_instances(
-    mut queue: ResMut<ModelQueue>,
-    mut pools: Local<BTreeMap<Model, Pool>>,
-    mut materials: Local<Option<Materials>>,
-    mut instances: Query<(&mut Transform, &mut Visibility)>,
-    mut mesh_assets: ResMut<Assets<Mesh>>,
-    mut material_assets: ResMut<Assets<StandardMaterial>>,
-    mut commands: Commands,
-) {
-    let materials = materials.get_or_insert_with(|| Materials::new(&mut material_assets));
-    for (&model, queued) in &mut queue.0 {
-        let pool = pools
-            .entry(model)
-            .or_insert_with(|| Pool::new(model, materials, &mut mesh_assets));
-        for (index, &entity) in pool.instances.iter().enumerate() {
-            let Ok((mut transform, mut visibility)) = instances.get_mut(entity) else {
-                continue;
-            };
-            visibility.set_if_neq(visibility_of(index < queued.len()));
-            if let Some(&new_transform) = queued.get(index) {
-                transform.set_if_neq(new_transform);
-            }
-        }
-        for transform in queued.drain(..).skip(pool.instances.len()) {
-            pool.spawn_instance(transform, &mut commands);
-        }
+    #[test]
+    fn a_full_crew_and_a_hundred_of_the_costliest_enemy_leave_half_the_triangle_budget() {
+        let enemies = [
+            triangle_count(Model::Trooper) + triangle_count(Model::Rifle),
+            triangle_count(Model::Heavy),
+            triangle_count(Model::Crawler),
+            triangle_count(Model::Drone),
+        ];
+        let total = 100 * enemies.iter().max().unwrap()
+            + 8 * triangle_count(Model::Hero)
+            + triangle_count(Model::Warden);
+        assert!(total < 1_500_000 / 2, "{total}, with {enemies:?}");
     }
 }

@@ -1,60 +1,17 @@
-//! The models of weapons, loot, objectives and gates.
+//! The models of loot, objectives, gates and debris.
 //!
 //! Each piece is given as its size, its position and its paint, in metres.
 
-use hullfall_sim::heist::{LootKind, Weapon};
+use hullfall_sim::heist::LootKind;
 
-use super::builder::Paint::{Emissive, Lit};
-use super::builder::Primitive::{Ball, Bipyramid, Block, Prism, Pyramid, Ring};
-use super::builder::{ModelBuilder, Paint};
+use super::builder::ModelBuilder;
+use super::material::Paint::{self, Emissive, Lamp, Lit, Metal, Trim};
+use super::primitives::Primitive::{Ball, Bipyramid, Block, Prism, Pyramid, Ring};
 
 const DARK: Paint = Lit(0x2b2e4a);
-const STEEL: Paint = Lit(0x9aa0b8);
-const WHITE: Paint = Lit(0xe8e8ee);
-const BRASS: Paint = Lit(0xe0a828);
+const STEEL: Paint = Metal(0x9aa0b8);
+const BRASS: Paint = Metal(0xe0a828);
 const GOLD: Paint = Emissive(0xffc23d);
-
-pub(super) fn weapon(model: &mut ModelBuilder, weapon: Weapon) {
-    let barrel = |width: f32, length: f32, position: [f32; 3], paint: Paint| {
-        Prism(8)
-            .piece([width, length, width], position, paint)
-            .facing_forward()
-    };
-    model.add([Block
-        .piece([0.05, 0.15, 0.07], [0.0, -0.02, 0.02], DARK)
-        .rotated([-14.0, 0.0, 0.0])]);
-    match weapon {
-        Weapon::Carbine => model.add([
-            Block.piece([0.075, 0.11, 0.46], [0.0, 0.09, -0.1], WHITE),
-            Block
-                .piece([0.045, 0.17, 0.08], [0.0, -0.02, -0.17], DARK)
-                .rotated([10.0, 0.0, 0.0]),
-            Block.piece([0.03, 0.03, 0.26], [0.0, 0.16, -0.1], DARK),
-            Block.piece([0.08, 0.018, 0.24], [0.0, 0.1, -0.16], Emissive(0x5ee6ff)),
-            barrel(0.045, 0.24, [0.0, 0.1, -0.44], DARK),
-        ]),
-        Weapon::Lobber => model.add([
-            barrel(0.2, 0.17, [0.0, 0.07, -0.12], Lit(0x4d9a4c)),
-            barrel(0.12, 0.52, [0.0, 0.11, -0.18], DARK),
-            Ring.piece([0.15, 0.025, 0.15], [0.0, 0.11, -0.42], Emissive(0x8dff70))
-                .facing_forward(),
-        ]),
-        Weapon::Scattergun => {
-            model.add([
-                Block.piece([0.11, 0.12, 0.3], [0.0, 0.09, -0.02], Lit(0xcf6a4c)),
-                Block.piece([0.115, 0.02, 0.12], [0.0, 0.1, -0.04], GOLD),
-            ]);
-            model.add_mirrored([barrel(0.06, 0.38, [0.032, 0.11, -0.33], DARK)]);
-        }
-        Weapon::Lance => {
-            model.add([
-                Block.piece([0.08, 0.12, 0.34], [0.0, 0.09, -0.02], Lit(0x6a4fc9)),
-                barrel(0.025, 0.62, [0.0, 0.1, -0.46], Emissive(0xd9a8ff)),
-            ]);
-            model.add_mirrored([Block.piece([0.018, 0.06, 0.7], [0.038, 0.1, -0.5], WHITE)]);
-        }
-    }
-}
 
 pub(super) fn loot(model: &mut ModelBuilder, kind: LootKind) {
     match kind {
@@ -184,4 +141,32 @@ pub(super) fn gate(model: &mut ModelBuilder) {
 
 pub(super) fn black_hole(model: &mut ModelBuilder) {
     model.add([Ball.piece([2.0; 3], [0.0; 3], Emissive(0x000000))]);
+}
+
+pub(super) fn shard(model: &mut ModelBuilder) {
+    model.add([
+        Bipyramid(3).piece([1.7, 2.2, 0.9], [0.0; 3], Trim),
+        Pyramid(3)
+            .piece([1.2, 1.1, 1.0], [0.3, -0.2, 0.1], Trim)
+            .rotated([30.0, 20.0, -70.0]),
+    ]);
+}
+
+pub(super) fn emitter(model: &mut ModelBuilder) {
+    model.add([
+        Bipyramid(4).piece([0.8, 1.7, 0.8], [0.0; 3], Lamp),
+        Ring.piece([1.9, 0.2, 1.9], [0.0; 3], DARK),
+    ]);
+    model.add_radial(
+        4,
+        [
+            Block.piece([0.4, 0.44, 0.34], [0.0, 0.0, 0.88], STEEL),
+            Pyramid(4)
+                .piece([0.42, 1.1, 0.26], [0.0, 0.66, 0.7], Trim)
+                .rotated([-20.0, 0.0, 0.0]),
+            Pyramid(4)
+                .piece([0.42, 1.1, 0.26], [0.0, -0.66, 0.7], Trim)
+                .rotated([200.0, 0.0, 0.0]),
+        ],
+    );
 }

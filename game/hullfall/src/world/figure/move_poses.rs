@@ -3,6 +3,7 @@
 //! All joint angles are in degrees. A `pace` is 0 at rest, and 1 at the move's full speed.
 
 use super::key_pose::{KeyPose, Limb, each_side};
+use super::poses::standing;
 
 /// The frequency at which a swimmer treads water, in radians a second.
 const TREADING_RATE: f32 = 4.5;
@@ -19,14 +20,17 @@ const BALANCE_RATE: f32 = 6.0;
 
 /// Returns the pose at `phase` radians of a crouched walk.
 pub(super) fn crouching(phase: f32, pace: f32) -> KeyPose {
-    let stride = phase.sin() * pace;
+    let stride = phase.cos() * pace;
     KeyPose {
-        pelvis: [-30.0, 8.0 * stride, 0.0],
-        chest: [-32.0, -10.0 * stride, 0.0],
-        head: [42.0, 0.0, 0.0],
-        arms: each_side(|side| Limb::new(55.0 - 22.0 * stride * side, 18.0, 60.0)),
-        legs: each_side(|side| Limb::new(108.0 + 18.0 * stride * side, 14.0, 134.0)),
-        ..KeyPose::default()
+        pelvis: [-34.0, 0.0, 0.0],
+        chest: [-34.0, -10.0 * stride, 0.0],
+        head: [48.0, 0.0, 0.0],
+        arms: each_side(|side| Limb::new(55.0 + 22.0 * stride * side, 18.0, 60.0)),
+        legs: [Limb::new(108.0, 14.0, 134.0); 2],
+        lift: -0.48,
+        setback: 0.16,
+        straddle: 0.08,
+        ..standing()
     }
 }
 
@@ -56,6 +60,8 @@ fn breaststroke(climb: f32, seconds: f32) -> KeyPose {
         lift: PRONE_LIFT * climb.to_radians().cos(),
         setback: PRONE_SETBACK * climb.to_radians().cos(),
         suspension: 1.0,
+        toes: 50.0,
+        ..KeyPose::default()
     };
     let glide = key(2.0, Limb::new(12.0, 158.0, 6.0), Limb::new(-4.0, 3.0, 6.0));
     let pull = key(12.0, Limb::new(14.0, 92.0, 28.0), Limb::new(0.0, 6.0, 24.0));
@@ -95,9 +101,9 @@ pub(super) fn climbing(phase: f32) -> KeyPose {
         head: [24.0, -14.0 * pull, -5.0 * pull],
         arms: each_side(|side| low_arm.blend(high_arm, 0.5 + 0.5 * pull * side)),
         legs: each_side(|side| low_leg.blend(high_leg, 0.5 - 0.5 * pull * side)),
-        lift: 0.0,
         setback: 0.06,
         suspension: 1.0,
+        ..KeyPose::default()
     }
 }
 
@@ -153,6 +159,7 @@ pub(super) fn grinding(seconds: f32) -> KeyPose {
         ],
         legs: [Limb::new(62.0 + 3.0 * sway, 12.0, 84.0 + 6.0 * sway).turned_out(38.0); 2],
         lift: 0.03,
+        toes: -6.0,
         ..KeyPose::default()
     }
 }

@@ -9,7 +9,7 @@ use anydown::motion::{Character, ControllerKind, Settings};
 use anydown_rapier::{Actor, ActorId, Authority, Physics};
 use hullfall_sim::tuning::DT;
 
-use super::enemies::EnemyId;
+use super::EnemyId;
 use crate::session::Session;
 
 const MAX_RAGDOLLS: usize = 8;
