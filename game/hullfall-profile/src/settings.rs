@@ -35,6 +35,13 @@ pub struct Settings {
     pub music_volume: f32,
     /// The graphics quality, or `None` to choose one that suits the machine.
     pub graphics: Option<Graphics>,
+    /// Whether the window covers its screen.
+    pub fullscreen: bool,
+    /// The size of the window in pixels or, in fullscreen, the size at which the world is drawn. `None` means
+    /// the usual window, or the whole screen.
+    pub resolution: Option<[u32; 2]>,
+    /// The size of the HUD and the menus, as a multiple of the default.
+    pub interface_scale: f32,
     /// The seconds that the camera takes to turn upright after a shift. At zero it snaps.
     pub turn_time: f32,
     /// Whether the camera is first-person.
@@ -63,6 +70,9 @@ impl Default for Settings {
             volume: 0.7,
             music_volume: 0.8,
             graphics: None,
+            fullscreen: false,
+            resolution: None,
+            interface_scale: 1.0,
             turn_time: 0.4,
             first_person: false,
             shake: true,
@@ -82,6 +92,10 @@ impl Settings {
     pub const FIELD_OF_VIEW: RangeInclusive<f32> = 50.0..=100.0;
     /// The range of `volume` and `music_volume`.
     pub const VOLUME: RangeInclusive<f32> = 0.0..=1.0;
+    /// The range of each side of `resolution`.
+    pub const RESOLUTION: RangeInclusive<u32> = 360..=7680;
+    /// The range of `interface_scale`.
+    pub const INTERFACE_SCALE: RangeInclusive<f32> = 0.7..=1.4;
     /// The range of `turn_time`.
     pub const TURN_TIME: RangeInclusive<f32> = 0.0..=1.0;
 
@@ -94,5 +108,9 @@ impl Settings {
         self.volume = clamp(self.volume, Self::VOLUME);
         self.music_volume = clamp(self.music_volume, Self::VOLUME);
         self.turn_time = clamp(self.turn_time, Self::TURN_TIME);
+        self.interface_scale = clamp(self.interface_scale, Self::INTERFACE_SCALE);
+        for side in self.resolution.iter_mut().flatten() {
+            *side = (*side).clamp(*Self::RESOLUTION.start(), *Self::RESOLUTION.end());
+        }
     }
 }

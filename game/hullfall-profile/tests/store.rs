@@ -237,8 +237,28 @@ fn everything_that_format_one_stores_comes_back() {
         vignette: true,
         keys: [("jump".into(), "KeyB".into())].into(),
         buttons: [("jump".into(), "North".into())].into(),
+        fullscreen: false,
+        resolution: None,
+        interface_scale: 1.0,
     };
     assert_eq!(store.profile().settings, settings);
+}
+
+#[test]
+fn display_settings_come_back_and_are_kept_to_what_a_screen_can_show() {
+    let folder = tempfile::tempdir().unwrap();
+    let reopened = |resolution, interface_scale| {
+        Store::open(folder.path()).change(|profile| {
+            profile.settings.fullscreen = true;
+            profile.settings.resolution = Some(resolution);
+            profile.settings.interface_scale = interface_scale;
+        });
+        let settings = Store::open(folder.path()).profile().settings.clone();
+        assert!(settings.fullscreen);
+        (settings.resolution.unwrap(), settings.interface_scale)
+    };
+    assert_eq!(reopened([3440, 1440], 1.2), ([3440, 1440], 1.2));
+    assert_eq!(reopened([u32::MAX, 0], 0.0), ([7680, 360], 0.7));
 }
 
 #[test]

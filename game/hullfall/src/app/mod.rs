@@ -1,6 +1,7 @@
 //! Reads the command line, starts the first game, and builds the Bevy app round it.
 
 mod arguments;
+mod display;
 mod frame_times;
 mod graphics;
 mod off_screen;
@@ -120,9 +121,9 @@ fn build(arguments: &Arguments) -> Result<App, AnyError> {
         check_display()?;
     }
     let saves = Saves::open(arguments.profile.clone(), options.bot.is_some());
-    let game = request.start_blocking(&PlayerSetup::new(&options, &saves), script.as_ref())?;
+    let mut game = request.start_blocking(&PlayerSetup::new(&options, &saves), script.as_ref())?;
     if !arguments.skip_until.is_empty() {
-        report::skip_until(&game.session, &arguments.skip_until)?;
+        report::skip_until(&mut game.session, &arguments.skip_until)?;
     }
 
     let mut app = App::new();
@@ -154,6 +155,8 @@ fn build(arguments: &Arguments) -> Result<App, AnyError> {
     }
     if arguments.off_screen {
         app.add_plugins(off_screen::plugin);
+    } else {
+        app.add_plugins(display::plugin);
     }
     if let Some(seconds) = arguments.frame_times {
         frame_times::schedule(&mut app, Duration::from_secs(seconds.into()));

@@ -110,7 +110,7 @@ fn game_report(frame: &Frame, aim: glam::Vec3) -> Value {
 }
 
 /// Lets the bot play as fast as it can, until a frame's report contains all of `texts`.
-pub(super) fn skip_until(session: &Session, texts: &[String]) -> Result<(), AnyError> {
+pub(super) fn skip_until(session: &mut Session, texts: &[String]) -> Result<(), AnyError> {
     if session.link.is_online() || session.is_sandbox() {
         return Err(
             "--skip-until works only in a heist alone\n  fix: use it with `heist` or `tutorial`"

@@ -13,8 +13,10 @@ pub(crate) fn plugin(app: &mut App) {
         FramePhase::Sync,
         FramePhase::Follow,
         FramePhase::DrawWorld,
+        FramePhase::DrawTools,
         FramePhase::DrawHud,
         FramePhase::DrawMenu,
+        FramePhase::Present,
     );
     app.init_resource::<MenuStatus>()
         .configure_sets(Update, phases.chain());
@@ -38,10 +40,14 @@ pub(crate) enum FramePhase {
     Follow,
     /// The 3D world is drawn.
     DrawWorld,
-    /// The HUD and the sandbox's panels are drawn.
+    /// The sandbox's panels are drawn.
+    DrawTools,
+    /// The HUD is drawn in the room that they leave.
     DrawHud,
     /// The open menu is drawn over them.
     DrawMenu,
+    /// The canvas is handed to Bevy's UI, and cleared.
+    Present,
 }
 
 /// What input handling and the session need to know about the menu.

@@ -11,7 +11,15 @@ pub(crate) const SKY: Color = Color::srgb(0.4, 0.92, 1.0);
 pub(crate) const VIOLET: Color = Color::srgb(0.78, 0.55, 1.0);
 pub(crate) const PAPER: Color = Color::srgb(0.96, 0.96, 1.0);
 pub(crate) const DIM: Color = Color::srgb(0.68, 0.71, 0.86);
-pub(crate) const PANEL: Color = Color::srgba(0.04, 0.04, 0.13, 0.9);
+/// The background of text over the world.
+pub(crate) const PANEL: Color = Color::srgba(0.03, 0.04, 0.07, 0.94);
+/// The background of a tile or a button on a panel.
+pub(crate) const RAISED: Color = Color::srgb(0.11, 0.135, 0.2);
+/// The empty part of a bar.
+pub(crate) const TRACK: Color = Color::srgb(0.27, 0.31, 0.41);
+pub(crate) const KEYCAP: Color = Color::srgb(0.84, 0.87, 0.93);
+/// The colour of text on a bright background.
+pub(crate) const INK: Color = Color::srgb(0.03, 0.04, 0.07);
 
 /// The hue of each player's colour in degrees, by player index.
 const PLAYER_HUES: [f32; 8] = [20.0, 200.0, 125.0, 315.0, 52.0, 262.0, 168.0, 355.0];

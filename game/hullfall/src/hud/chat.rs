@@ -6,21 +6,23 @@ use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 use hullfall_net::{Hosting, MAX_CHAT_CHARS};
 
-use super::{ABOVE_BOTTOM_PANELS, Hud, MARGIN};
 use crate::base::{MenuStatus, palette};
 use crate::input::InputState;
 use crate::session::{Session, link};
-use crate::ui::{anchor, font, word_wrap};
+use crate::ui::widget::{column, elided, paragraph, row, text};
+use crate::ui::{Canvas, Cut, Dock, Widget, font};
 
 const MAX_LINES: usize = 7;
 /// The time for which a message is shown, in seconds.
 const MESSAGE_LIFETIME: f32 = 14.0;
 /// The time for which the reply to a command is shown, in seconds.
 const REPLY_LIFETIME: f32 = 28.0;
-/// The length of a line on the screen, in characters.
-const COLUMNS: usize = 44;
+const WIDTH: f32 = 290.0;
+const MAX_SENDER_WIDTH: f32 = 90.0;
 
 struct Line {
+    /// The sender's name. The game's own lines have none.
+    sender: Option<String>,
     text: String,
     /// The seconds until the line is hidden. Every line is shown again while the player types.
     seconds_left: f32,
@@ -66,6 +68,7 @@ impl Chat {
         let text = self.draft.trim();
         match text.strip_prefix('/') {
             Some(command) => self.history.push_back(Line {
+                sender: None,
                 text: run_command(command, session),
                 seconds_left: REPLY_LIFETIME,
             }),
@@ -84,26 +87,65 @@ impl Chat {
         }
     }
 
-    /// Ages the history, and adds this frame's messages to it.
-    fn update_history(&mut self, session: &Session) {
-        for line in &mut self.history {
-            line.seconds_left -= session.dt();
+    pub(super) fn add_message(&mut self, sender: Option<&str>, text: &str) {
+        self.history.push_back(Line {
+            sender: sender.map(str::to_owned),
+            text: text.to_owned(),
+            seconds_left: MESSAGE_LIFETIME,
+        });
+    }
+
+    /// Returns the chat with all its lines, and then with ever fewer of the older ones.
+    pub(super) fn variants(&self, is_typing: bool) -> Vec<Widget> {
+        let is_visible = |line: &&Line| line.seconds_left > 0.0 || is_typing;
+        let lines = Vec::from_iter(self.history.iter().filter(is_visible));
+        let draft = || {
+            let typed = format!("{}_", self.draft);
+            row([
+                text("Say:", font::SMALL, palette::GOLD),
+                elided(&typed, Cut::Start, font::SMALL, palette::PAPER),
+            ])
+            .gap(6.0)
+        };
+        let from_line = |first: usize| {
+            column(lines[first..].iter().map(|line| line.widget()))
+                .with(is_typing.then(draft))
+                .gap(3.0)
+                .panel()
+                .width(WIDTH)
+        };
+        (0..lines.len() + usize::from(is_typing))
+            .map(from_line)
+            .collect()
+    }
+}
+
+impl Line {
+    fn widget(&self) -> Widget {
+        let Some(sender) = &self.sender else {
+            return paragraph(format!("• {}", self.text), font::SMALL, palette::DIM);
+        };
+        row([
+            elided(sender, Cut::Middle, font::SMALL, palette::SKY).max_width(MAX_SENDER_WIDTH),
+            text(": ", font::SMALL, palette::SKY).width(7.0),
+            paragraph(&self.text, font::SMALL, palette::PAPER).grow(),
+        ])
+        .top_aligned()
+    }
+}
+
+/// Ages the history, and adds this frame's messages to it.
+pub(super) fn update(session: Res<Session>, mut chat: ResMut<Chat>) {
+    for line in &mut chat.history {
+        line.seconds_left -= session.dt();
+    }
+    if session.link.is_online() {
+        for message in &session.events.chat {
+            chat.add_message(message.from.as_deref(), &message.text);
         }
-        if session.link.is_online() {
-            for message in &session.events.chat {
-                let text = match &message.from {
-                    Some(sender) => format!("<{sender}> {}", message.text),
-                    None => format!("* {}", message.text),
-                };
-                self.history.push_back(Line {
-                    text,
-                    seconds_left: MESSAGE_LIFETIME,
-                });
-            }
-        }
-        while self.history.len() > MAX_LINES {
-            self.history.pop_front();
-        }
+    }
+    while chat.history.len() > MAX_LINES {
+        chat.history.pop_front();
     }
 }
 
@@ -142,28 +184,6 @@ pub(super) fn read_keys(
     }
 }
 
-pub(super) fn draw(mut hud: Hud, mut chat: ResMut<Chat>) {
-    chat.update_history(&hud.session);
-    let is_typing = hud.input.is_typing;
-    let visible = chat
-        .history
-        .iter()
-        .filter(|line| line.seconds_left > 0.0 || is_typing);
-    let mut lines: Vec<String> = visible.map(|line| line.text.clone()).collect();
-    if is_typing {
-        lines.push(format!("> {}_", chat.draft));
-    }
-    if !lines.is_empty() {
-        let text = word_wrap(&lines.join("\n"), COLUMNS);
-        let corner = hud
-            .canvas
-            .point(anchor::BOTTOM_RIGHT, [-MARGIN, -ABOVE_BOTTOM_PANELS]);
-        hud.canvas.card(
-            &text,
-            corner,
-            anchor::BOTTOM_RIGHT,
-            font::BODY,
-            palette::PAPER,
-        );
-    }
+pub(super) fn draw_beside_menu(chat: Res<Chat>, mut canvas: ResMut<Canvas>) {
+    canvas.dock(Dock::BottomRight, chat.variants(false));
 }

@@ -7,7 +7,7 @@ use hullfall_sim::heist::{CombatEvent, EnemyState, body_center};
 use super::Hud;
 use crate::base::palette;
 use crate::session::Session;
-use crate::ui::Icon;
+use crate::ui::{Icon, Shape};
 
 /// The time for which a damage indicator is shown, in seconds.
 const HIT_LIFETIME: f32 = 1.4;
@@ -103,19 +103,19 @@ pub(super) fn draw_vignettes(
 ) {
     hits.update(&hud.session);
     comfort.update(&hud);
-    let screen = Rect::from_corners(Vec2::ZERO, hud.canvas.size);
+    let screen = hud.canvas.screen();
     if hud.saves.settings().vignette {
         let color = Color::BLACK.with_alpha(0.3 + 0.7 * comfort.strength);
         // Two layers make it dark enough.
-        hud.canvas.stretched_icon(Icon::Vignette, screen, color);
-        hud.canvas.stretched_icon(Icon::Vignette, screen, color);
+        hud.canvas.fill(screen, Shape::Vignette, color);
+        hud.canvas.fill(screen, Shape::Vignette, color);
     }
     let health = hud.session.local_actor().character.health;
     let opacity =
         (1.0 - health / LOW_HEALTH).max(0.0) * LOW_HEALTH_OPACITY + hits.flash() * HIT_OPACITY;
     if opacity > MIN_OPACITY && !hud.session.is_spectating() {
         hud.canvas
-            .stretched_icon(Icon::Vignette, screen, DAMAGE_COLOR.with_alpha(opacity));
+            .fill(screen, Shape::Vignette, DAMAGE_COLOR.with_alpha(opacity));
     }
 }
 
@@ -149,7 +149,7 @@ pub(super) fn draw_indicators(mut hud: Hud, hits: Res<RecentHits>, session: Res<
         if is_attacking && hud.project(point).abs().cmpgt(center).any() {
             let direction = screen_direction(&hud, point);
             hud.canvas.icon(
-                Icon::Siren,
+                Icon::Warning,
                 center + direction * WARNING_RADIUS,
                 22.0,
                 palette::AMBER,

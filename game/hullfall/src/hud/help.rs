@@ -1,29 +1,22 @@
-//! The list of controls and the row of powers, with the keys of the device that is in use.
+//! The list of controls, with the keys of the device that is in use.
 
-use anydown::Query;
-use anydown::field::Gravity;
-use anydown::motion::{Button, ControllerKind, Power, Stance};
+use anydown::motion::{ControllerKind, Stance};
 use anydown::vehicle::VehicleKind;
-use bevy::prelude::*;
-use hullfall_sim::heist::body_center;
 
-use super::{ABOVE_BOTTOM_PANELS, Hud, MARGIN};
+use super::Hud;
 use crate::base::palette;
-use crate::input::{Action, BINDINGS};
-use crate::ui::{PANEL_CORNER_RADIUS, anchor, anchored_rect, font, text_size};
+use crate::input::Device;
+use crate::ui::widget::{column, row, text};
+use crate::ui::{Keys, Widget, font};
 
-const ROW_HEIGHT: f32 = 16.0;
-/// The gap between the column of keys and the column of descriptions.
-const COLUMN_GAP: f32 = 10.0;
-const CHIP_HEIGHT: f32 = 26.0;
-/// The distance from the ends of a power's chip to its text.
-const CHIP_PADDING: f32 = 10.0;
-const CHIP_GAP: f32 = 5.0;
+const ROW_HEIGHT: f32 = 20.0;
+/// The most columns that the list is split into, on a screen that is too short for one.
+const MAX_COLUMNS: usize = 4;
 
 /// A control's ID, and the words for what it does.
 type Entry = (&'static str, &'static str);
 
-const WALKING: &[Entry] = &[("move", "move"), ("jump", "jump"), ("sprint", "sprint")];
+pub(super) const WALKING: &[Entry] = &[("move", "move"), ("jump", "jump"), ("sprint", "sprint")];
 const SWIMMING: &[Entry] = &[
     ("move", "swim"),
     ("jump", "rise, leap out"),
@@ -58,12 +51,16 @@ const FLYING: &[Entry] = &[
     ("rotate", "hold to roll and loop"),
     ("use", "leave the helm"),
 ];
-const HEIST: &[Entry] = &[
+pub(super) const HEIST: &[Entry] = &[
     ("fire", "fire, throw"),
     ("melee", "melee"),
     ("use", "use"),
     ("reload", "reload"),
     ("swap", "next weapon"),
+];
+pub(super) const POWERS: &[Entry] = &[
+    ("directional", "fall where you aim"),
+    ("reset_gravity", "reset gravity"),
 ];
 const SANDBOX: &[Entry] = &[
     ("fire", "shove"),
@@ -73,7 +70,7 @@ const SANDBOX: &[Entry] = &[
     ("respawn", "respawn"),
 ];
 const ONLINE: &[Entry] = &[("chat", "chat"), ("network", "network")];
-const GENERAL: &[Entry] = &[
+pub(super) const GENERAL: &[Entry] = &[
     ("ping", "ping"),
     ("view", "first person"),
     ("menu", "menu"),
@@ -101,6 +98,7 @@ fn entries_on_foot(hud: &Hud) -> Vec<Entry> {
         _ => WALKING.to_vec(),
     };
     entries.push(("dodge", "roll on landing"));
+    entries.extend(POWERS);
     if is_sandbox {
         entries.push(("controller", controller_name(controller)));
         entries.extend(SANDBOX);
@@ -121,133 +119,45 @@ fn entries(hud: &Hud) -> Vec<Entry> {
         Some(_) => DRIVING.to_vec(),
         None => entries_on_foot(hud),
     };
-    if hud.session.link.is_online() {
+    if hud.session.link.is_online() && hud.input.device == Device::Keyboard {
         entries.extend(ONLINE);
     }
     entries.extend(GENERAL);
     entries
 }
 
-fn widest<'a>(texts: impl Iterator<Item = &'a str>) -> f32 {
-    texts
-        .map(|text| text_size(text, font::TINY).x)
-        .fold(0.0, f32::max)
+fn list(entries: &[Entry], keys: Keys<'_>) -> Widget {
+    let mut caps = Vec::new();
+    let mut descriptions = Vec::new();
+    for &(id, description) in entries {
+        caps.push(row(keys.cap(id)).right_aligned().height(ROW_HEIGHT));
+        descriptions.push(row([text(description, font::TINY, palette::PAPER)]).height(ROW_HEIGHT));
+    }
+    row([column(caps), column(descriptions)]).gap(7.0)
 }
 
-fn draw_controls(hud: &mut Hud) {
-    let entries = entries(hud);
-    let keys: Vec<String> = entries.iter().map(|(id, _)| hud.key_label(id)).collect();
-    let key_width = widest(keys.iter().map(String::as_str)) + COLUMN_GAP;
-    let description_width = widest(entries.iter().map(|&(_, description)| description));
-    let bottom_margin = if hud.session.is_sandbox() {
-        MARGIN
-    } else {
-        ABOVE_BOTTOM_PANELS
+/// Returns the controls that are bound on the device in use, in one column and then in more.
+pub(super) fn lists(entries: &[Entry], keys: Keys<'_>) -> Vec<Widget> {
+    let bound = Vec::from_iter(
+        entries
+            .iter()
+            .copied()
+            .filter(|(id, _)| keys.cap(id).is_some()),
+    );
+    let in_columns = |count: usize| {
+        let columns = bound.chunks(bound.len().div_ceil(count));
+        row(columns.map(|entries| list(entries, keys)))
+            .top_aligned()
+            .gap(12.0)
+            .panel()
+            .padding(10.0, 4.0)
     };
-    let corner = hud
-        .canvas
-        .point(anchor::BOTTOM_LEFT, [MARGIN, -bottom_margin]);
-    let size = Vec2::new(
-        key_width + description_width + 24.0,
-        entries.len() as f32 * ROW_HEIGHT + 10.0,
-    );
-    let panel = anchored_rect(corner, anchor::BOTTOM_LEFT, size);
-    hud.canvas.panel(panel);
-    for (row, (key, (_, description))) in keys.into_iter().zip(entries).enumerate() {
-        let position = panel.min + Vec2::new(12.0, 5.5 + row as f32 * ROW_HEIGHT);
-        hud.canvas
-            .text(key, position, anchor::TOP_LEFT, font::TINY, palette::GOLD);
-        let position = position + Vec2::X * key_width;
-        hud.canvas.text(
-            description,
-            position,
-            anchor::TOP_LEFT,
-            font::TINY,
-            palette::DIM,
-        );
-    }
+    (1..=MAX_COLUMNS.min(bound.len())).map(in_columns).collect()
 }
 
-/// The label for one power's button, or for the button that resets gravity.
-struct PowerChip {
-    power: Option<Power>,
-    key: String,
-    name: String,
-}
-
-impl PowerChip {
-    fn new(power: Option<Power>, hud: &Hud) -> Self {
-        let action = Action::Motion(power.map_or(Button::ResetGravity, Power::button));
-        let binding = BINDINGS.iter().find(|binding| binding.action == action);
-        let id = binding.map_or("", |binding| binding.id);
-        Self {
-            power,
-            key: hud.key_label(id),
-            name: id.trim_end_matches("_gravity").replace('_', " "),
-        }
+pub(super) fn variants(hud: &Hud) -> Vec<Widget> {
+    if hud.session.is_spectating() {
+        return Vec::new();
     }
-
-    fn width(&self) -> f32 {
-        text_size(&format!("{} {}", self.key, self.name), font::TINY).x + CHIP_PADDING * 2.0
-    }
-
-    fn draw(&self, rect: Rect, hud: &mut Hud) {
-        let active_power = hud.session.local_actor().character.powers.active();
-        let is_active = self.power.is_some() && self.power == active_power;
-        let color = palette::of_power(self.power);
-        let background = if is_active { color } else { palette::PANEL };
-        let key_color = if is_active { Color::BLACK } else { color };
-        let name_color = if is_active {
-            Color::BLACK
-        } else {
-            palette::PAPER
-        };
-        let left = rect.center().with_x(rect.min.x + CHIP_PADDING);
-        let right = rect.center().with_x(rect.max.x - CHIP_PADDING);
-        hud.canvas.fill(rect, PANEL_CORNER_RADIUS, background);
-        hud.canvas
-            .text(&self.key, left, anchor::LEFT, font::TINY, key_color);
-        hud.canvas
-            .text(&self.name, right, anchor::RIGHT, font::TINY, name_color);
-    }
-}
-
-fn draw_powers(hud: &mut Hud) {
-    let bottom = hud.canvas.point(anchor::BOTTOM, [0.0, -MARGIN]);
-    let query = Query::new(
-        body_center(&hud.session.local_character()),
-        hud.session.time(),
-    );
-    if hud.session.level().field.refuses_powers(query) {
-        hud.canvas.card(
-            "This zone refuses powers",
-            bottom,
-            anchor::BOTTOM,
-            font::TINY,
-            palette::AMBER,
-        );
-        return;
-    }
-    let powers = Power::ALL.iter().copied().map(Some).chain([None]);
-    let chips: Vec<PowerChip> = powers.map(|power| PowerChip::new(power, hud)).collect();
-    let total_width: f32 = chips.iter().map(|chip| chip.width() + CHIP_GAP).sum();
-    let mut corner = bottom - Vec2::X * total_width * 0.5;
-    for chip in &chips {
-        let rect = anchored_rect(
-            corner,
-            anchor::BOTTOM_LEFT,
-            Vec2::new(chip.width(), CHIP_HEIGHT),
-        );
-        chip.draw(rect, hud);
-        corner.x = rect.max.x + CHIP_GAP;
-    }
-}
-
-pub(super) fn draw(mut hud: Hud) {
-    if !hud.session.is_spectating() {
-        if hud.session.driven_vehicle().is_none() {
-            draw_powers(&mut hud);
-        }
-        draw_controls(&mut hud);
-    }
+    lists(&entries(hud), hud.keys())
 }

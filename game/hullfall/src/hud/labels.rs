@@ -7,7 +7,8 @@ use bevy_anydown::{ToBevy, to_anydown};
 
 use super::Hud;
 use crate::base::palette;
-use crate::ui::{anchor, anchored_rect, font, text_size};
+use crate::ui::widget::column;
+use crate::ui::{Shape, font};
 
 /// The distance from the camera beyond which a label is hidden, in metres.
 const MAX_DISTANCE: f32 = 100.0;
@@ -15,8 +16,7 @@ const MAX_DISTANCE: f32 = 100.0;
 const NEAR_DISTANCE: f32 = 24.0;
 /// A solid within this many metres of a label does not hide it, since it may be its signboard.
 const BOARD_DEPTH: f32 = 0.8;
-/// How much larger a label's panel is than its text.
-const PADDING: Vec2 = Vec2::new(14.0, 5.0);
+const MAX_WIDTH: f32 = 320.0;
 
 struct Label {
     text: String,
@@ -45,7 +45,7 @@ fn visible_labels(hud: &Hud) -> Vec<Label> {
             && level.world.cast(&sight, time).is_none()
         {
             labels.push(Label {
-                text: hud.expand_keys(&marker.text),
+                text: marker.text.clone(),
                 distance,
                 center,
             });
@@ -55,27 +55,22 @@ fn visible_labels(hud: &Hud) -> Vec<Label> {
     labels
 }
 
-/// Draws each label that no nearer one overlaps.
+/// Draws each label that no panel and no nearer label overlaps.
 pub(super) fn draw(mut hud: Hud) {
-    let mut drawn: Vec<Rect> = Vec::new();
     for label in visible_labels(&hud) {
-        let font_size = if label.distance < NEAR_DISTANCE {
+        let style = if label.distance < NEAR_DISTANCE {
             font::LARGE
         } else {
             font::SMALL
         };
-        let size = text_size(&label.text, font_size) + PADDING;
-        let rect = anchored_rect(label.center, anchor::CENTER, size);
-        if drawn.iter().all(|other| other.intersect(rect).is_empty()) {
-            drawn.push(rect);
-            hud.canvas.panel(rect);
-            hud.canvas.text(
-                label.text,
-                label.center,
-                anchor::CENTER,
-                font_size,
-                palette::PAPER,
-            );
+        let widget = column([hud.keys().sentence(&label.text, style, palette::PAPER)])
+            .padding(9.0, 3.0)
+            .max_width(MAX_WIDTH)
+            .background(Shape::Chamfered(5.0), palette::PANEL);
+        let layout = hud.canvas.lay_out(&widget);
+        let rect = Rect::from_center_size(label.center, layout.size);
+        if hud.canvas.claim(rect) {
+            hud.canvas.place(layout, rect.min);
         }
     }
 }

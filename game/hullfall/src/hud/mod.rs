@@ -1,19 +1,27 @@
 //! The HUD: everything that is drawn over the world during play.
 //!
-//! Lengths on the screen are in canvas units. The numbers that are passed straight to a drawing call
-//! only set its layout.
+//! Panels are docked first, and everything that follows a place in the world takes the room that they leave.
+//! Each panel is made from plain values, so that tests can lay out states that are hard to play into.
+//!
+//! Lengths on the screen are in canvas units. The numbers that are passed straight to a widget only set its layout.
 
 mod chat;
-mod compass;
+mod clock;
 mod crosshair;
 mod damage;
 mod help;
 mod labels;
+mod markers;
 mod messages;
-mod mission;
 mod network;
 mod notifications;
+mod objectives;
+mod panels;
+mod powers;
 mod status;
+mod tags;
+#[cfg(test)]
+mod tests;
 mod vehicle;
 mod waypoints;
 
@@ -29,50 +37,44 @@ use crate::input::InputState;
 use crate::menu::Menu;
 use crate::session::Session;
 use crate::session::saves::Saves;
-use crate::ui::{Canvas, Icon};
+use crate::ui::{Canvas, Icon, Keys};
 
-/// The distance from the edges of the screen to the panels in its corners.
-const MARGIN: f32 = 16.0;
-/// The distance from the bottom of the screen to whatever sits above a heist's health and weapon panels.
-const ABOVE_BOTTOM_PANELS: f32 = 92.0;
 /// The least depth by which a projection divides, in metres.
 const MIN_DEPTH: f32 = 1e-3;
 
 pub(crate) fn plugin(app: &mut App) {
-    let is_menu_closed = |menu: Res<Menu>| !menu.is_open();
-    let is_inspector_closed = |input: Res<InputState>| !input.is_inspector_open;
-    // Each system draws over the ones before it.
-    let panels = (status::draw, compass::draw, mission::draw, help::draw).chain();
+    let is_menu_open = |menu: Res<Menu>| menu.is_open();
+    // Each system draws over the ones before it, or in the room that they leave.
     let during_play = (
+        notifications::update,
         damage::draw_vignettes,
+        damage::draw_indicators,
+        tags::draw_landing_ring,
+        panels::draw,
+        waypoints::draw,
+        tags::draw,
         labels::draw,
         crosshair::draw,
-        damage::draw_indicators,
-        crosshair::draw_prompt,
-        vehicle::draw,
-        waypoints::draw,
-        panels.run_if(is_inspector_closed),
-        messages::draw_sign,
-        notifications::draw,
-        messages::draw_dodge_cue,
-        messages::draw_waiting,
-        messages::draw_problem,
-        network::draw,
     )
         .chain();
     app.init_resource::<chat::Chat>()
         .init_resource::<damage::RecentHits>()
+        .init_resource::<notifications::Notifications>()
         .add_systems(
             Update,
-            chat::read_keys
-                .after(FramePhase::MenuInput)
-                .before(FramePhase::Input),
-        )
-        .add_systems(
-            Update,
-            (during_play.run_if(is_menu_closed), chat::draw)
-                .chain()
-                .in_set(FramePhase::DrawHud),
+            (
+                chat::read_keys
+                    .after(FramePhase::MenuInput)
+                    .before(FramePhase::Input),
+                chat::update.in_set(FramePhase::Follow),
+                during_play
+                    .run_if(not(is_menu_open))
+                    .in_set(FramePhase::DrawHud),
+                chat::draw_beside_menu
+                    .run_if(is_menu_open)
+                    .after(FramePhase::DrawMenu)
+                    .before(FramePhase::Present),
+            ),
         );
 }
 
@@ -87,16 +89,11 @@ struct Hud<'w> {
 }
 
 impl Hud<'_> {
-    /// Replaces each `{id}` in `text` with that control's key.
-    fn expand_keys(&self, text: &str) -> String {
-        self.input.expand_keys(text, self.saves.settings())
-    }
-
-    /// Returns the label of the key for the control with this `id`.
-    fn key_label(&self, id: &str) -> String {
-        self.input
-            .key_label(id, self.saves.settings())
-            .unwrap_or_default()
+    fn keys(&self) -> Keys<'_> {
+        Keys {
+            input: &self.input,
+            settings: self.saves.settings(),
+        }
     }
 
     /// Returns the position of the player, or of the teammate whom they are spectating.
@@ -137,7 +134,7 @@ fn task_style(task: &Task) -> (Icon, Color) {
     if task.is_key() {
         (Icon::Diamond, palette::GOLD)
     } else if task.reward_seconds == tuning::DARE_REWARD {
-        (Icon::Target, palette::VIOLET)
+        (Icon::Star, palette::VIOLET)
     } else {
         (Icon::Hourglass, palette::SKY)
     }

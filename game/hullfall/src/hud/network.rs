@@ -1,28 +1,28 @@
 //! The network statistics, and the invite that a host sees until someone joins.
 
-use bevy::prelude::*;
 use hullfall_net::NetworkStats;
 
-use super::{Hud, MARGIN};
+use super::Hud;
 use crate::base::palette;
 use crate::session::Session;
-use crate::ui::{anchor, font, word_wrap};
+use crate::ui::widget::{column, paragraph, row, text};
+use crate::ui::{Widget, font};
 
 /// The time over which rates are averaged, in seconds.
 const SAMPLE_INTERVAL: f32 = 1.0;
 const KILOBITS_PER_BYTE: f32 = 0.008;
-/// The point of the screen at which the card's top right corner is.
-const SCREEN_ANCHOR: Vec2 = Vec2::new(1.0, 0.3);
-/// The length of a line, in characters.
-const COLUMNS: usize = 38;
+const WIDTH: f32 = 250.0;
+
+/// The name of a statistic, and its figure.
+type Statistic = (&'static str, String);
 
 /// Turns the client's running totals into rates.
 #[derive(Default)]
 pub(super) struct StatsSampler {
     last_sample: NetworkStats,
     seconds_since_sample: f32,
-    /// The text that describes the last whole interval.
-    summary: String,
+    /// The statistics of the last whole interval.
+    summary: Vec<Statistic>,
 }
 
 impl StatsSampler {
@@ -38,55 +38,56 @@ impl StatsSampler {
     }
 }
 
-fn summarize(before: &NetworkStats, after: &NetworkStats, seconds: f32) -> String {
+fn summarize(before: &NetworkStats, after: &NetworkStats, seconds: f32) -> Vec<Statistic> {
     let increase =
         |total: fn(&NetworkStats) -> u64| total(after).saturating_sub(total(before)) as f32;
     let lost = increase(|stats| stats.snapshots_lost);
     let received = increase(|stats| stats.snapshots);
     let bytes_to_rate = KILOBITS_PER_BYTE / seconds;
-    format!(
-        "round trip   {} ms\n\
-         lost         {:.0}%\n\
-         down, up     {:.0}, {:.0} kbit/s\n\
-         corrections  {}\n\
-         last miss    {:.3} m",
-        after.round_trip.as_millis(),
-        100.0 * lost / (lost + received).max(1.0),
-        increase(|stats| stats.bytes_received) * bytes_to_rate,
-        increase(|stats| stats.bytes_sent) * bytes_to_rate,
-        after.corrections,
-        after.last_error,
-    )
+    let rate =
+        |total: fn(&NetworkStats) -> u64| format!("{:.0} kbit/s", increase(total) * bytes_to_rate);
+    vec![
+        ("Round trip", format!("{} ms", after.round_trip.as_millis())),
+        (
+            "Lost",
+            format!("{:.0}%", 100.0 * lost / (lost + received).max(1.0)),
+        ),
+        ("Down", rate(|stats| stats.bytes_received)),
+        ("Up", rate(|stats| stats.bytes_sent)),
+        ("Corrections", after.corrections.to_string()),
+        ("Last miss", format!("{:.3} m", after.last_error)),
+    ]
 }
 
 /// Returns the invite with its instructions, for a host who is alone. A heist shows it in its lobby instead.
-fn invite_text(hud: &Hud) -> Option<String> {
+fn invite(hud: &Hud) -> Option<Widget> {
     let has_guests = hud.session.status.roster.len() > 1;
     if has_guests || !hud.session.is_sandbox() {
         return None;
     }
-    let invite = hud.session.link.invite()?;
-    let instructions = hud.expand_keys(
-        "Pass this invite to your friends. Copy it from {menu}, or from your terminal.",
-    );
-    Some(format!("{instructions}\n\n{invite}"))
+    let instructions =
+        "Pass this invite to your friends. Copy it from {menu}, or from your terminal.";
+    let lines = [
+        hud.keys()
+            .sentence(instructions, font::SMALL, palette::PAPER),
+        paragraph(hud.session.link.invite()?, font::SMALL, palette::SKY),
+    ];
+    Some(column(lines).gap(6.0))
 }
 
-pub(super) fn draw(mut hud: Hud, mut sampler: Local<StatsSampler>) {
+pub(super) fn panel(hud: &Hud, sampler: &mut StatsSampler) -> Option<Widget> {
     sampler.update(&hud.session);
-    let text = if hud.input.shows_network_stats {
-        Some(sampler.summary.clone())
-    } else {
-        invite_text(&hud)
+    let line = |(name, figure): &Statistic| {
+        row([
+            text(*name, font::SMALL, palette::DIM),
+            text(figure, font::SMALL, palette::PAPER),
+        ])
+        .spread()
     };
-    if let Some(text) = text {
-        let corner = hud.canvas.point(SCREEN_ANCHOR, [-MARGIN, 0.0]);
-        hud.canvas.card(
-            &word_wrap(&text, COLUMNS),
-            corner,
-            anchor::TOP_RIGHT,
-            font::SMALL,
-            palette::PAPER,
-        );
-    }
+    let content = if hud.input.shows_network_stats {
+        column(sampler.summary.iter().map(line))
+    } else {
+        invite(hud)?
+    };
+    Some(content.panel().width(WIDTH))
 }

@@ -1,4 +1,4 @@
-//! Notifications: one line for an event, which fades after a few seconds. The newest is at the top.
+//! Notifications: one line for an event, which fades after a few seconds.
 
 use anydown::motion::{Event, Reason};
 use bevy::prelude::*;
@@ -6,41 +6,58 @@ use bevy_anydown::{CurrentLevel, LevelWatcher};
 use hullfall_sim::heist::{Condition, HeistEvent};
 use hullfall_sim::{GameEvent, entered_trigger, tuning};
 
-use super::Hud;
 use crate::base::palette;
 use crate::session::Session;
-use crate::ui::{
-    Canvas, Icon, PANEL_CORNER_RADIUS, anchor, anchored_rect, font, text_size, wording,
-};
+use crate::ui::font::{self, TextStyle};
+use crate::ui::widget::{icon, paragraph, row};
+use crate::ui::{Icon, Shape, Widget, wording};
 
 /// The time for which a notification is shown, in seconds.
 const LIFETIME: f32 = 3.0;
 /// The part of that time over which it fades, in seconds.
 const FADE_TIME: f32 = 0.5;
 const MAX_SHOWN: usize = 3;
-/// The distance from the top of the screen to the newest notification.
-const TOP: f32 = 196.0;
-const ROW_HEIGHT: f32 = 28.0;
 
 pub(super) struct Notification {
     text: String,
-    is_warning: bool,
+    icon: Icon,
+    color: Color,
+    /// Whether the event changes the course of the heist, and so is shown large.
+    is_banner: bool,
     seconds_left: f32,
 }
 
+/// The notifications that are shown: banners first, and then the newest first.
+#[derive(Resource, Default)]
+pub(super) struct Notifications(pub(super) Vec<Notification>);
+
 impl Notification {
-    fn info(text: impl Into<String>) -> Self {
+    fn new(text: impl Into<String>, icon: Icon, color: Color) -> Self {
         Self {
             text: text.into(),
-            is_warning: false,
+            icon,
+            color,
+            is_banner: false,
             seconds_left: LIFETIME,
         }
     }
 
-    fn warning(text: impl Into<String>) -> Self {
+    fn info(text: impl Into<String>) -> Self {
+        Self::new(text, Icon::Check, palette::MINT)
+    }
+
+    pub(super) fn warning(text: impl Into<String>) -> Self {
+        Self::new(text, Icon::Warning, palette::AMBER)
+    }
+
+    fn loot(text: String) -> Self {
+        Self::new(text, Icon::Coin, palette::GOLD)
+    }
+
+    pub(super) fn banner(self) -> Self {
         Self {
-            is_warning: true,
-            ..Self::info(text)
+            is_banner: true,
+            ..self
         }
     }
 
@@ -86,36 +103,41 @@ impl Notification {
         let local_id = session.local_id();
         let name = |player| session.player_name(player);
         Some(match event {
-            HeistEvent::RaidStarted => Self::info("The gate is open. There is no way back."),
+            HeistEvent::RaidStarted => Self::new(
+                "The gate is open. There is no way back.",
+                Icon::Exit,
+                palette::MINT,
+            ),
             HeistEvent::TaskOffered { kind, seconds } if seconds == tuning::DARE_REWARD => {
-                Self::info(format!(
-                    "Dare: {} for +{seconds} s",
-                    wording::task_instruction(kind)
-                ))
+                let text = format!("Dare: {} for +{seconds} s", wording::task_instruction(kind));
+                Self::new(text, Icon::Star, palette::VIOLET)
             }
             HeistEvent::TaskDone { kind, seconds: 0 } => {
                 let subject = wording::task_target(kind).unwrap_or(wording::task_instruction(kind));
-                Self::info(format!("{subject}: done"))
+                Self::info(format!("{subject}: done")).banner()
             }
             HeistEvent::TaskDone { kind, seconds } => {
-                Self::info(format!("+{seconds} s  {}", wording::task_instruction(kind)))
+                let text = format!("+{seconds} s: {}", wording::task_instruction(kind));
+                Self::new(text, Icon::Hourglass, palette::SKY)
             }
-            HeistEvent::ExitUnlocked => Self::info("The exit is open. Leave when you dare."),
-            HeistEvent::ExitClosing => Self::warning("THE GATE IS CLOSING"),
+            HeistEvent::ExitUnlocked => {
+                Self::new("The exit is open", Icon::Exit, palette::MINT).banner()
+            }
+            HeistEvent::ExitClosing => Self::warning("The gate is closing").banner(),
             HeistEvent::ThreatLevel(level) => Self::warning(format!("Threat {level}")),
-            HeistEvent::AlarmRaised => Self::warning("ALARM"),
+            HeistEvent::AlarmRaised => Self::new("Alarm", Icon::Siren, palette::DANGER).banner(),
             HeistEvent::AlarmSilenced => Self::info("Alarm silenced"),
             HeistEvent::BossPhase(phase) => {
                 Self::warning(format!("The Warden: phase {}", phase + 1))
             }
             HeistEvent::LootTaken { player, credits } if player == local_id => {
-                Self::info(format!("+{credits} cr"))
+                Self::loot(format!("+{credits} cr"))
             }
             HeistEvent::LootBanked { player, credits } if player == local_id => {
-                Self::info(format!("{credits} cr banked"))
+                Self::loot(format!("{credits} cr banked"))
             }
             HeistEvent::LootBanked { player, credits } => {
-                Self::info(format!("{} got {credits} cr out", name(player)))
+                Self::loot(format!("{} got {credits} cr out", name(player)))
             }
             HeistEvent::Downed(player) if player != local_id => {
                 Self::warning(format!("{} is down", name(player)))
@@ -136,42 +158,45 @@ impl Notification {
         }
     }
 
-    fn draw(&self, center: Vec2, canvas: &mut Canvas) {
-        let opacity = (self.seconds_left / FADE_TIME).min(1.0);
-        let color = if self.is_warning {
-            palette::AMBER
+    fn widget(&self, max_width: f32) -> Widget {
+        let widget = if self.is_banner {
+            row([
+                icon(self.icon, 24.0, palette::INK),
+                paragraph(&self.text, TextStyle::caps(20), palette::INK).centered(),
+            ])
+            .padding(22.0, 5.0)
+            .background(Shape::Slanted, self.color)
         } else {
-            palette::MINT
+            row([
+                icon(self.icon, 17.0, self.color),
+                paragraph(&self.text, font::BODY, palette::PAPER),
+            ])
+            .padding(12.0, 4.0)
+            .background(Shape::Chamfered(5.0), palette::PANEL)
         };
-        let color = color.with_alpha(opacity);
-        // A warning has room for an icon at each end, so that it differs by more than its colour.
-        let padding = Vec2::new(if self.is_warning { 72.0 } else { 24.0 }, 3.0);
-        let rect = anchored_rect(
-            center,
-            anchor::CENTER,
-            text_size(&self.text, font::LARGE) + padding,
-        );
-        canvas.fill(
-            rect,
-            PANEL_CORNER_RADIUS,
-            palette::PANEL.with_alpha(0.8 * opacity),
-        );
-        canvas.text(&self.text, center, anchor::CENTER, font::LARGE, color);
-        if self.is_warning {
-            let offset = Vec2::X * (rect.half_size().x - 18.0);
-            canvas.icon(Icon::Siren, center - offset, 20.0, color);
-            canvas.icon(Icon::Siren, center + offset, 20.0, color);
-        }
+        widget
+            .gap(8.0)
+            .max_width(max_width)
+            .opacity(self.seconds_left / FADE_TIME)
     }
 }
 
-pub(super) fn draw(
-    mut hud: Hud,
+impl Notifications {
+    pub(super) fn widgets(&self, max_width: f32) -> impl Iterator<Item = Widget> {
+        self.0
+            .iter()
+            .map(move |notification| notification.widget(max_width))
+    }
+}
+
+pub(super) fn update(
+    session: Res<Session>,
     level: Option<Res<CurrentLevel>>,
     watcher: Option<Res<LevelWatcher>>,
-    mut shown: Local<Vec<Notification>>,
+    mut notifications: ResMut<Notifications>,
 ) {
-    let session = &hud.session;
+    let session = &*session;
+    let shown = &mut notifications.0;
     let mut new = Vec::new();
     new.extend(
         session
@@ -205,12 +230,6 @@ pub(super) fn draw(
         shown.insert(0, notification);
     }
     shown.retain(|notification| notification.seconds_left > 0.0);
+    shown.sort_by_key(|notification| !notification.is_banner);
     shown.truncate(MAX_SHOWN);
-
-    for (row, notification) in shown.iter().enumerate() {
-        let center = hud
-            .canvas
-            .point(anchor::TOP, [0.0, TOP + row as f32 * ROW_HEIGHT]);
-        notification.draw(center, &mut hud.canvas);
-    }
 }

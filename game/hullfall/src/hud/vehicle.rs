@@ -5,13 +5,16 @@ use anydown::collision::Collision;
 use anydown::vehicle::{Vehicle, VehicleKind, VehicleState};
 use hullfall_sim::tuning::DT;
 
-use super::{Hud, MARGIN};
+use super::Hud;
+use super::crosshair::prompt_panel;
+use super::panels::{Panels, Slot};
 use crate::base::palette;
 use crate::session::Session;
-use crate::ui::{anchor, font};
+use crate::ui::font;
+use crate::ui::widget::{row, text};
 
-/// Returns the vehicle's speed over its ground, or relative to the planet that carries it.
-fn speed_text(vehicle: &Vehicle, state: &VehicleState, session: &Session) -> String {
+/// Returns the vehicle's speed over its ground, or relative to the planet that carries it, in m/s.
+fn speed(vehicle: &Vehicle, state: &VehicleState, session: &Session) -> f32 {
     let level = session.level();
     let query = Query::new(state.pose.position, session.time()).outside(vehicle.frame());
     let ground = (state.ground).and_then(|surface| level.world.frame(surface, query.time));
@@ -19,22 +22,24 @@ fn speed_text(vehicle: &Vehicle, state: &VehicleState, session: &Session) -> Str
         Some(ground) => ground.velocity_at(query.point),
         None => level.field.carry(query, DT).velocity,
     };
-    format!("{:.0} m/s", state.velocity.distance(reference))
+    state.velocity.distance(reference)
 }
 
-pub(super) fn draw(mut hud: Hud) {
+pub(super) fn add_panels(hud: &Hud, panels: &mut Panels) {
     if let Some((vehicle, state)) = hud.session.driven_vehicle() {
-        let text = speed_text(vehicle, &state, &hud.session);
-        let bottom = hud.canvas.point(anchor::BOTTOM, [0.0, -MARGIN]);
-        hud.canvas
-            .card(&text, bottom, anchor::BOTTOM, font::LARGE, palette::SKY);
+        let speed = format!("{:.0}", speed(vehicle, &state, &hud.session));
+        let speedometer = row([
+            text(speed, font::BIG_FIGURE, palette::PAPER)
+                .right_aligned()
+                .min_width(44.0),
+            text("m/s", font::FIGURE, palette::SKY),
+        ]);
+        panels.add(Slot::Powers, [speedometer.gap(8.0).panel()]);
     } else if let Some(vehicle) = hud.session.vehicle_within_reach() {
-        let text = hud.expand_keys(match vehicle.kind() {
-            VehicleKind::Ship => "{use} Take the helm",
-            _ => "{use} Drive",
-        });
-        let center = hud.canvas.point(anchor::CENTER, [0.0, 150.0]);
-        hud.canvas
-            .card(&text, center, anchor::CENTER, font::MEDIUM, palette::PAPER);
+        let action = match vehicle.kind() {
+            VehicleKind::Ship => "Take the helm",
+            _ => "Drive",
+        };
+        panels.add(Slot::Prompt, [prompt_panel(action, None, hud.keys())]);
     }
 }

@@ -63,22 +63,6 @@ impl InputState {
         key_names::control_label(id, settings, self.device)
     }
 
-    /// Replaces each `{id}` in `text` with that control's key, in square brackets.
-    pub(crate) fn expand_keys(&self, text: &str, settings: &Settings) -> String {
-        let mut pieces = text.split('{');
-        let mut expanded = pieces.next().unwrap_or_default().to_owned();
-        for piece in pieces {
-            if let Some((id, rest)) = piece.split_once('}')
-                && let Some(label) = self.key_label(id, settings)
-            {
-                expanded += &format!("[{label}]{rest}");
-            } else {
-                expanded += &format!("{{{piece}");
-            }
-        }
-        expanded
-    }
-
     /// Returns whether `binding` is bound to one of `inputs` that is going to the game.
     fn is_active(&self, binding: &Binding, inputs: &ButtonSnapshot, settings: &Settings) -> bool {
         Device::ALL.into_iter().any(|device| {

@@ -5,16 +5,13 @@ use hullfall_net::{Invite, World};
 use hullfall_profile::ShopItem;
 use hullfall_sim::heist::{Choice, HeistConfig};
 
+use super::keyboard::{Field, Key};
 use super::navigation::MenuInput;
 use super::settings::{Adjustment, Setting};
-use super::{Feedback, MenuContext, Page, PendingRebind};
+use super::{Feedback, MenuContext, Page, PendingRebind, shop};
 use crate::input::{Binding, Device};
 use crate::session::start::{PendingStart, PlayerSetup, Stage, StartRequest};
-
-/// The most characters that can be typed as a name.
-pub(super) const MAX_NAME_CHARS: usize = 20;
-/// The most characters that can be typed as an invite.
-const MAX_INVITE_CHARS: usize = 400;
+use crate::ui::wording;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum RowAction {
@@ -27,9 +24,11 @@ pub(super) enum RowAction {
     StartTutorial,
     /// Starts the built-in or generated scene with this name.
     StartSandbox(&'static str),
-    /// Edits the invite, and joins its game when it is accepted.
     Join,
-    EditName,
+    /// Takes typing, and opens the keyboard on the screen when it is accepted.
+    Edit(Field),
+    Press(Key),
+    ToggleHelp,
     PasteInvite,
     CopyInvite,
     Rejoin,
@@ -39,29 +38,6 @@ pub(super) enum RowAction {
     Adjust(Setting),
     Rebind(&'static Binding),
     ResetBindings,
-}
-
-impl RowAction {
-    pub(super) fn uses_left_and_right(self) -> bool {
-        matches!(self, Self::Adjust(_) | Self::Rebind(_))
-    }
-}
-
-/// Applies `input` to a text field that holds at most `max_chars` characters.
-fn edit_text(text: &mut String, input: &MenuInput, max_chars: usize) {
-    match input {
-        MenuInput::Backspace => _ = text.pop(),
-        MenuInput::Type(typed) => {
-            let room = max_chars.saturating_sub(text.chars().count());
-            text.extend(
-                typed
-                    .chars()
-                    .filter(|character| !character.is_control())
-                    .take(room),
-            );
-        }
-        _ => {}
-    }
 }
 
 impl MenuContext<'_, '_> {
@@ -84,15 +60,19 @@ impl MenuContext<'_, '_> {
             (RowAction::Rebind(binding), MenuInput::Right) => {
                 self.begin_rebind(binding, Device::Gamepad)
             }
-            (RowAction::Join, MenuInput::Paste) => self.paste_invite(),
-            (RowAction::Join, MenuInput::Backspace | MenuInput::Type(_)) => {
-                edit_text(&mut self.menu.invite, &input, MAX_INVITE_CHARS);
+            (RowAction::Buy(ShopItem::Weapon(weapon)), MenuInput::Left | MenuInput::Right) => {
+                let step = if input == MenuInput::Left { -1 } else { 1 };
+                self.menu.compared_weapon =
+                    shop::step_baseline(weapon, self.menu.compared_weapon, step);
             }
-            (RowAction::EditName, _) => {
-                self.options.name = None;
-                self.saves.change_settings(|settings| {
-                    edit_text(&mut settings.name, &input, MAX_NAME_CHARS)
-                });
+            (RowAction::Join, MenuInput::Backspace | MenuInput::Type(_) | MenuInput::Paste) => {
+                self.edit(Field::Invite, &input);
+            }
+            (
+                RowAction::Edit(field),
+                MenuInput::Backspace | MenuInput::Type(_) | MenuInput::Paste,
+            ) => {
+                self.edit(field, &input);
             }
             (_, MenuInput::Accept) => self.activate(action),
             _ => self.menu.feedback = None,
@@ -143,13 +123,24 @@ impl MenuContext<'_, '_> {
                 settings.keys.clear();
                 settings.buttons.clear();
             }),
-            RowAction::EditName | RowAction::Adjust(_) => {}
+            RowAction::Edit(field) => {
+                self.menu.keyboard.field = field;
+                self.menu.open(Page::Keyboard);
+                if self.input.device == Device::Keyboard {
+                    let done = self.menu.keyboard.index_of(Key::Done);
+                    self.menu.select_row(done);
+                }
+            }
+            RowAction::Press(key) => self.press(key),
+            RowAction::ToggleHelp => self.input.is_help_toggled ^= true,
+            RowAction::Adjust(_) => {}
         }
     }
 
     fn adjust(&mut self, setting: Setting, adjustment: Adjustment) {
+        let monitor_size = self.monitor_size.0;
         self.saves
-            .change_settings(|settings| setting.adjust(settings, adjustment));
+            .change_settings(|settings| setting.adjust(settings, adjustment, monitor_size));
     }
 
     fn begin_rebind(&mut self, binding: &'static Binding, device: Device) {
@@ -206,43 +197,9 @@ impl MenuContext<'_, '_> {
         match stash.price(item) {
             Some(price) => format!(
                 "You need {} cr more.",
-                u64::from(price).saturating_sub(stash.credits())
+                wording::thousands(u64::from(price).saturating_sub(stash.credits()))
             ),
             None => "You have that already.".into(),
         }
-    }
-
-    /// Returns the clipboard, which is opened on first use.
-    fn clipboard(&mut self) -> Result<&mut arboard::Clipboard, arboard::Error> {
-        let clipboard = match self.clipboard.take() {
-            Some(clipboard) => clipboard,
-            None => arboard::Clipboard::new()?,
-        };
-        Ok(self.clipboard.insert(clipboard))
-    }
-
-    fn paste_invite(&mut self) {
-        let Ok(text) = self.clipboard().and_then(arboard::Clipboard::get_text) else {
-            self.menu.message = "There is no text on the clipboard.".into();
-            return;
-        };
-        match text.parse::<Invite>() {
-            Ok(invite) => {
-                self.menu.invite = invite.to_string();
-                self.menu.message.clear();
-            }
-            Err(problem) => self.menu.message = problem.to_string(),
-        }
-    }
-
-    fn copy_invite(&mut self) {
-        let invite = self.session.link.invite().unwrap_or_default();
-        self.menu.message = match self
-            .clipboard()
-            .and_then(|clipboard| clipboard.set_text(invite))
-        {
-            Ok(()) => "Copied.".into(),
-            Err(_) => "It could not be copied. It is in your terminal too.".into(),
-        };
     }
 }

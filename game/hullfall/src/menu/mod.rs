@@ -4,32 +4,46 @@
 //! | --- | --- |
 //! | `navigation` | turning keys, the mouse and gamepads into menu input |
 //! | `actions` | what each row does |
-//! | `pages`, `headings`, `crew` | what each page shows |
+//! | `pages`, `headings`, `row` | what each page shows |
 //! | `settings` | the settings that rows change |
+//! | `typing`, `keyboard` | editing text, and the keyboard with which a gamepad does that |
+//! | `shop`, `figures` | the shop, and the figures that it compares |
+//! | `crew`, `tally`, `feats` | the crew on a bridge, and at the end of a run |
 //! | `auto_open` | the pages that the course of a game opens |
 //! | `render` | drawing the open page |
 
 mod actions;
 mod auto_open;
 mod crew;
+mod feats;
+mod figures;
 mod headings;
+mod keyboard;
 mod navigation;
 mod pages;
 mod render;
+mod row;
 mod settings;
+mod shop;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod typing;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use hullfall_net::Waiting;
+use hullfall_sim::heist::Weapon;
 
 use crate::base::FramePhase;
 use crate::input::{Binding, Device, InputState};
 use crate::session::Session;
 use crate::session::saves::Saves;
 use crate::session::start::LaunchOptions;
+use crate::ui::Hotspot;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(
+    app.init_resource::<MonitorSize>().add_systems(
         Update,
         (
             navigation::read_input.in_set(FramePhase::MenuInput),
@@ -39,6 +53,10 @@ pub(crate) fn plugin(app: &mut App) {
     );
 }
 
+/// The size in pixels of the monitor that the window is on, if that is known.
+#[derive(Resource, Default)]
+pub(crate) struct MonitorSize(pub(crate) Option<UVec2>);
+
 /// A page of the menus. `--json` prints the name of the open page's variant.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Page {
@@ -47,8 +65,11 @@ pub(crate) enum Page {
     Sandbox,
     Shop,
     Settings,
+    Display,
     Comfort,
     Bindings,
+    /// The keyboard on the screen. Each of its keys is a row.
+    Keyboard,
     Pause,
     /// The page on a bridge: the lobby before the first sphere, and the choice before every other.
     Bridge,
@@ -79,12 +100,6 @@ struct PendingRebind {
     device: Device,
 }
 
-/// A row as it was last drawn, for hit testing.
-struct DrawnRow {
-    index: usize,
-    rect: Rect,
-}
-
 #[derive(Resource, Default)]
 pub(crate) struct Menu {
     /// The open pages. The last one is shown.
@@ -92,10 +107,19 @@ pub(crate) struct Menu {
     pending_rebind: Option<PendingRebind>,
     /// The text in the Join page's field.
     invite: String,
+    /// The line of chat that is being typed on the screen's keyboard.
+    chat: String,
+    keyboard: keyboard::Keyboard,
+    /// The weapon that the shop compares others with.
+    compared_weapon: Weapon,
     /// The text under the rows: an error, or the outcome of the last action.
     message: String,
     auto_open: auto_open::AutoOpen,
-    drawn_rows: Vec<DrawnRow>,
+    /// The places that can be clicked, as they were last drawn.
+    hotspots: Vec<(Hotspot, Rect)>,
+    first_visible_row: usize,
+    /// The seconds since a page was last opened.
+    seconds_on_page: f32,
     /// The selected row's label, as it was last drawn.
     selected_label: Option<String>,
     /// The sound to play for this frame's input.
@@ -148,6 +172,7 @@ impl Menu {
 
     fn open(&mut self, page: Page) {
         self.message.clear();
+        self.seconds_on_page = 0.0;
         self.stack.push(OpenPage {
             page,
             selected_row: 0,
@@ -175,7 +200,8 @@ struct MenuContext<'w, 's> {
     session: Res<'w, Session>,
     saves: ResMut<'w, Saves>,
     options: ResMut<'w, LaunchOptions>,
-    input: Res<'w, InputState>,
+    input: ResMut<'w, InputState>,
+    monitor_size: Res<'w, MonitorSize>,
     commands: Commands<'w, 's>,
     /// The clipboard stays open, because on some systems the copied text is lost when it closes.
     clipboard: Local<'s, Option<arboard::Clipboard>>,

@@ -5,14 +5,18 @@ use bevy::prelude::*;
 use hullfall_sim::heist::Phase;
 
 use super::actions::RowAction;
-use super::render::LEFT_ARROW_ZONE;
+use super::keyboard::Key;
 use super::{MenuContext, Page, PendingRebind};
 use crate::base::MenuStatus;
 use crate::input::Devices;
-use crate::ui::Canvas;
+use crate::ui::{Canvas, Hotspot};
 
 /// The factor on a stick's tilt before it is rounded to a direction. A tilt counts from 0.625 upward.
 const STICK_SCALE: f32 = 0.8;
+/// The time for which a gamepad's direction is held before it repeats, in seconds.
+const REPEAT_DELAY: f32 = 0.4;
+/// The time between repeats, in seconds.
+const REPEAT_INTERVAL: f32 = 0.09;
 
 /// One input to a menu, from any device.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,39 +59,64 @@ impl MenuInput {
             GamepadButton::DPadLeft => Self::Left,
             GamepadButton::South => Self::Accept,
             GamepadButton::East => Self::Back,
+            GamepadButton::West => Self::Backspace,
             _ => return None,
         })
     }
 }
 
-/// The stick and the pointer as they were last read. Each acts only when it moves.
+/// The gamepads' directions and the pointer, as they were last read.
 #[derive(Default)]
 pub(super) struct AnalogState {
     /// The left stick's direction, with each axis −1, 0 or 1.
     stick: Vec2,
+    /// The direction of the stick or the D-pad.
+    held: Vec2,
+    seconds_to_repeat: f32,
     pointer: Option<Vec2>,
+    canvas_size: Vec2,
+}
+
+/// Returns the input for a direction, which has Y up.
+fn directional_input(direction: Vec2) -> Option<MenuInput> {
+    if direction.y != 0.0 {
+        Some(MenuInput::MoveSelection(-direction.y.signum() as isize))
+    } else if direction.x < 0.0 {
+        Some(MenuInput::Left)
+    } else {
+        (direction.x > 0.0).then_some(MenuInput::Right)
+    }
 }
 
 impl AnalogState {
-    fn read_stick(&mut self, devices: &Devices, inputs: &mut Vec<MenuInput>) {
+    /// Returns the input of a stick that has just been tilted, or of a direction that is being held.
+    fn read_direction(&mut self, devices: &Devices, dt: f32) -> Option<MenuInput> {
         let stick = (devices.stick(Gamepad::left_stick) * STICK_SCALE).round();
-        if stick.y != self.stick.y && stick.y != 0.0 {
-            inputs.push(MenuInput::MoveSelection(-stick.y as isize));
-        }
-        if stick.x != self.stick.x && stick.x != 0.0 {
-            inputs.push(if stick.x < 0.0 {
-                MenuInput::Left
-            } else {
-                MenuInput::Right
-            });
-        }
+        let newly_tilted = Vec2::select(stick.cmpne(self.stick), stick, Vec2::ZERO);
         self.stick = stick;
+        let held = stick + devices.stick(Gamepad::dpad);
+        if held != self.held {
+            self.held = held;
+            self.seconds_to_repeat = REPEAT_DELAY;
+            return directional_input(newly_tilted);
+        }
+        self.seconds_to_repeat -= dt;
+        if self.seconds_to_repeat > 0.0 {
+            return None;
+        }
+        self.seconds_to_repeat = REPEAT_INTERVAL;
+        directional_input(held)
     }
 
-    /// Notes the pointer's position, and returns whether it has moved. Entering the window is no movement.
-    fn update_pointer(&mut self, pointer: Option<Vec2>) -> bool {
-        let has_moved = self.pointer.is_some() && self.pointer != pointer;
-        self.pointer = pointer;
+    /// Notes the pointer's position, and returns whether it has moved.
+    ///
+    /// Entering the window is no movement, and nor is a change of scale under a pointer that is still.
+    fn update_pointer(&mut self, canvas: &Canvas) -> bool {
+        let has_moved = self.pointer.is_some()
+            && self.pointer != canvas.pointer
+            && self.canvas_size == canvas.size;
+        self.pointer = canvas.pointer;
+        self.canvas_size = canvas.size;
         has_moved
     }
 }
@@ -125,30 +154,24 @@ impl MenuContext<'_, '_> {
 
     /// Selects the row under `pointer`, and returns the input that a click there stands for.
     fn hover(&mut self, pointer: Vec2) -> Option<MenuInput> {
-        let drawn = self
-            .menu
-            .drawn_rows
-            .iter()
-            .find(|row| row.rect.contains(pointer))?;
-        let index = drawn.index;
-        let is_on_left_arrow = LEFT_ARROW_ZONE.contains(&(drawn.rect.max.x - pointer.x))
-            && self
-                .rows()
-                .get(index)
-                .is_some_and(|row| row.action.uses_left_and_right());
+        let innermost_first = self.menu.hotspots.iter().rev();
+        let (hotspot, _) = innermost_first
+            .copied()
+            .find(|(_, rect)| rect.contains(pointer))?;
+        let (index, input) = match hotspot {
+            Hotspot::Item(index) => (index, MenuInput::Accept),
+            Hotspot::Left(index) => (index, MenuInput::Left),
+            Hotspot::Right(index) => (index, MenuInput::Right),
+        };
         self.menu.select_row(index);
-        Some(if is_on_left_arrow {
-            MenuInput::Left
-        } else {
-            MenuInput::Accept
-        })
+        Some(input)
     }
 
     /// Adds the input of the gamepads and the mouse to `inputs`.
     fn read_devices(
         &mut self,
         devices: &Devices,
-        pointer: Option<Vec2>,
+        canvas: &Canvas,
         analog: &mut AnalogState,
         inputs: &mut Vec<MenuInput>,
     ) {
@@ -156,22 +179,40 @@ impl MenuContext<'_, '_> {
         for button in devices.gamepads.iter().flat_map(Gamepad::get_just_pressed) {
             inputs.extend(MenuInput::from_gamepad_button(button, is_open));
         }
-        analog.read_stick(devices, inputs);
         let scroll = devices.wheel.delta.y;
         if scroll != 0.0 {
             inputs.push(MenuInput::MoveSelection(-scroll.signum() as isize));
         }
-        let has_pointer_moved = analog.update_pointer(pointer);
+        let has_pointer_moved = analog.update_pointer(canvas);
         let is_clicked = devices.mouse.just_pressed(MouseButton::Left);
         if is_open
             && (is_clicked || has_pointer_moved)
-            && let Some(pointer) = pointer
+            && let Some(pointer) = canvas.pointer
         {
             let click = self.hover(pointer);
             if is_clicked {
                 inputs.extend(click);
             }
         }
+    }
+
+    /// Applies the input that the keyboard on the screen takes differently from a list. Returns whether it did.
+    fn apply_to_keyboard(&mut self, input: &MenuInput) -> bool {
+        let keyboard = &self.menu.keyboard;
+        let selected = self.menu.selected_row();
+        let field = keyboard.field;
+        let key = match *input {
+            MenuInput::MoveSelection(step) => keyboard.neighbour(selected, 0, step),
+            MenuInput::Left => keyboard.neighbour(selected, -1, 0),
+            MenuInput::Right => keyboard.neighbour(selected, 1, 0),
+            MenuInput::Backspace => selected,
+            // Enter then finishes what a real keyboard has typed.
+            MenuInput::Type(_) | MenuInput::Paste => keyboard.index_of(Key::Done),
+            MenuInput::Accept | MenuInput::Back => return false,
+        };
+        self.menu.select_row(key);
+        self.edit(field, input);
+        true
     }
 
     fn apply(&mut self, input: MenuInput) {
@@ -184,6 +225,9 @@ impl MenuContext<'_, '_> {
                     Page::Pause
                 });
             }
+            return;
+        }
+        if self.menu.page() == Some(Page::Keyboard) && self.apply_to_keyboard(&input) {
             return;
         }
         let rows = self.rows();
@@ -209,12 +253,14 @@ pub(super) fn read_input(
     mut context: MenuContext,
     devices: Devices,
     canvas: Res<Canvas>,
+    time: Res<Time>,
     mut keys: MessageReader<KeyboardInput>,
     mut analog: Local<AnalogState>,
     mut status: ResMut<MenuStatus>,
 ) {
     let was_open = context.menu.is_open();
     context.menu.feedback = None;
+    let direction = analog.read_direction(&devices, time.delta_secs());
     if let Some(rebind) = context.menu.pending_rebind {
         keys.clear();
         context.finish_rebind(rebind, &devices);
@@ -225,7 +271,8 @@ pub(super) fn read_input(
         let mut inputs: Vec<MenuInput> = presses
             .filter_map(|key| MenuInput::from_key(key, is_control_held(&devices)))
             .collect();
-        context.read_devices(&devices, canvas.pointer, &mut analog, &mut inputs);
+        inputs.extend(direction);
+        context.read_devices(&devices, &canvas, &mut analog, &mut inputs);
         for input in inputs {
             // Once a rebind has begun, the rest of this frame's input is dropped.
             if context.menu.pending_rebind.is_none() {

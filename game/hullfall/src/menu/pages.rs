@@ -1,51 +1,14 @@
 //! The rows of each page.
 
-use hullfall_profile::ShopItem;
-use hullfall_sim::heist::{Choice, Phase, Upgrade, Weapon};
-use hullfall_sim::tuning::{self, upgrade_stats, weapon_stats};
+use hullfall_sim::heist::{Choice, Phase};
+use hullfall_sim::tuning;
 
-use super::actions::{MAX_NAME_CHARS, RowAction};
+use super::actions::RowAction;
+use super::keyboard::Field;
+use super::row::{Row, Value};
 use super::settings::Setting;
-use super::{MenuContext, Page, PendingRebind};
-use crate::input::{BINDINGS, Binding, Device, short_label};
-
-/// The number of characters of the invite that its field shows.
-const VISIBLE_INVITE_CHARS: usize = 24;
-
-pub(super) struct Row {
-    pub(super) label: String,
-    /// The text at the right of the row.
-    pub(super) value: String,
-    /// The text that is shown under the rows while this one is selected.
-    pub(super) hint: String,
-    pub(super) action: RowAction,
-}
-
-impl Row {
-    fn new(label: &str, action: RowAction) -> Self {
-        Self {
-            label: label.into(),
-            value: String::new(),
-            hint: String::new(),
-            action,
-        }
-    }
-
-    fn link(label: &str, page: Page) -> Self {
-        Self::new(label, RowAction::Open(page))
-    }
-
-    fn value(self, value: String) -> Self {
-        Self { value, ..self }
-    }
-
-    fn hint(self, hint: &str) -> Self {
-        Self {
-            hint: hint.into(),
-            ..self
-        }
-    }
-}
+use super::{MenuContext, Page, PendingRebind, shop};
+use crate::input::{BINDINGS, Binding, Device};
 
 fn with_back(mut rows: Vec<Row>) -> Vec<Row> {
     rows.push(Row::new("Back", RowAction::Back));
@@ -58,12 +21,6 @@ fn settings_link() -> Row {
 
 fn leave_row() -> Row {
     Row::new("Leave to the menu", RowAction::LeaveToTitle)
-}
-
-/// Returns the last `visible_chars` characters of a text field, and a cursor.
-fn text_field(text: &str, visible_chars: usize) -> String {
-    let hidden = text.chars().count().saturating_sub(visible_chars);
-    text.chars().skip(hidden).chain(['_']).collect()
 }
 
 fn sandbox_rows() -> Vec<Row> {
@@ -89,8 +46,10 @@ impl MenuContext<'_, '_> {
             Page::Title => self.title_rows(),
             Page::Join => with_back(self.join_rows()),
             Page::Sandbox => with_back(sandbox_rows()),
-            Page::Shop => with_back(self.shop_rows()),
+            Page::Shop => with_back(shop::rows(self.saves.stash())),
             Page::Settings => with_back(self.settings_rows()),
+            Page::Display => with_back(self.adjustable_rows(&Setting::DISPLAY)),
+            Page::Keyboard => self.keyboard_rows(),
             Page::Comfort => with_back(self.adjustable_rows(&Setting::COMFORT)),
             Page::Bindings => with_back(self.binding_rows()),
             Page::Pause => self.pause_rows(),
@@ -106,7 +65,7 @@ impl MenuContext<'_, '_> {
 
     fn shop_link(&self) -> Row {
         Row::link("Shop", Page::Shop)
-            .value(format!("{} cr", self.saves.stash().credits()))
+            .value(Value::Credits(self.saves.stash().credits()))
             .hint("Weapons and upgrades, for what you have carried out.")
     }
 
@@ -115,6 +74,18 @@ impl MenuContext<'_, '_> {
         let row = Row::new("Copy the invite", RowAction::CopyInvite)
             .hint("Your friends paste it under Join a friend.");
         self.session.link.hosting().is_some().then_some(row)
+    }
+
+    fn chat_row(&self) -> Option<Row> {
+        let row =
+            Row::new("Say something", RowAction::Edit(Field::Chat)).hint("To the whole crew.");
+        self.session.link.is_online().then_some(row)
+    }
+
+    fn keyboard_rows(&self) -> Vec<Row> {
+        let keyboard = &self.menu.keyboard;
+        let row = |key| Row::new(&keyboard.label(key), RowAction::Press(key));
+        keyboard.keys().into_iter().map(row).collect()
     }
 
     fn title_rows(&self) -> Vec<Row> {
@@ -135,48 +106,24 @@ impl MenuContext<'_, '_> {
     }
 
     fn join_rows(&self) -> Vec<Row> {
+        let invite = match self.input.device {
+            Device::Keyboard => {
+                Row::new("Invite", RowAction::Join).hint("Type it or paste it, and press Enter.")
+            }
+            Device::Gamepad => Row::new("Invite", RowAction::Edit(Field::Invite))
+                .hint("Type it here, or paste it below."),
+        };
         vec![
-            Row::new("Invite", RowAction::Join)
-                .value(text_field(&self.menu.invite, VISIBLE_INVITE_CHARS))
-                .hint("Type it or paste it, and press Enter."),
+            invite.value(Value::Field(self.menu.invite.clone())),
             Row::new("Paste", RowAction::PasteInvite).hint("From the clipboard."),
             Row::new("Join", RowAction::Join),
         ]
     }
 
-    fn shop_rows(&self) -> Vec<Row> {
-        let stash = self.saves.stash();
-        let offer = |label: &str, item: ShopItem| {
-            let price = stash
-                .price(item)
-                .map_or("owned".into(), |price| format!("{price} cr"));
-            Row::new(label, RowAction::Buy(item)).value(price)
-        };
-        let mut rows = Vec::new();
-        for weapon in Weapon::ALL {
-            let stats = weapon_stats(weapon);
-            rows.push(offer(stats.name, ShopItem::Weapon(weapon)).hint(stats.description));
-        }
-        for upgrade in Upgrade::ALL {
-            let stats = upgrade_stats(upgrade);
-            let label = format!(
-                "{} {}/{}",
-                stats.name,
-                stash.loadout().level(upgrade),
-                stats.prices.len()
-            );
-            rows.push(offer(&label, ShopItem::Upgrade(upgrade)).hint(stats.description));
-        }
-        rows
-    }
-
     fn adjustable_rows(&self, settings: &[Setting]) -> Vec<Row> {
         let row = |&setting: &Setting| {
             Row::new(setting.label(), RowAction::Adjust(setting))
-                .value(format!(
-                    "< {:^6} >",
-                    setting.value_text(self.saves.settings())
-                ))
+                .value(setting.value(self.saves.settings()))
                 .hint(setting.hint())
         };
         settings.iter().map(row).collect()
@@ -185,34 +132,30 @@ impl MenuContext<'_, '_> {
     fn settings_rows(&self) -> Vec<Row> {
         let mut rows = self.adjustable_rows(&Setting::GENERAL);
         rows.extend([
-            Row::new("Name", RowAction::EditName)
-                .value(text_field(
-                    self.options.player_name(&self.saves),
-                    MAX_NAME_CHARS,
-                ))
-                .hint("What your crew sees you as. Type to change it."),
+            Row::new("Name", RowAction::Edit(Field::Name))
+                .value(Value::Field(self.field_text(Field::Name).to_owned()))
+                .hint("What your crew sees you as, from your next game. Type to change it."),
+            Row::link("Display", Page::Display)
+                .hint("Fullscreen, resolution, interface size and graphics."),
             Row::link("Comfort", Page::Comfort).hint("If falling sideways makes you queasy."),
             Row::link("Keys and buttons", Page::Bindings),
         ]);
         rows
     }
 
-    fn bound_input_label(&self, binding: &'static Binding, device: Device) -> &str {
-        if self.menu.pending_rebind == Some(PendingRebind { binding, device }) {
-            "press..."
-        } else {
-            short_label(binding.input(self.saves.settings(), device))
-        }
+    /// Returns the input name that `binding` has on `device`, unless it is waiting for a new one.
+    fn bound_input(&self, binding: &'static Binding, device: Device) -> Option<String> {
+        let is_pending = self.menu.pending_rebind == Some(PendingRebind { binding, device });
+        (!is_pending).then(|| binding.input(self.saves.settings(), device).to_owned())
     }
 
     fn binding_rows(&self) -> Vec<Row> {
         let hint = "Press left and then a key, or right and then a gamepad's button. Whatever had it gets this one's.";
         let mut rows = Vec::new();
         for binding in BINDINGS {
-            let key = self.bound_input_label(binding, Device::Keyboard);
-            let button = self.bound_input_label(binding, Device::Gamepad);
+            let inputs = Device::ALL.map(|device| self.bound_input(binding, device));
             let row = Row::new(binding.description, RowAction::Rebind(binding));
-            rows.push(row.value(format!("{key:>8} {button:>8}")).hint(hint));
+            rows.push(row.value(Value::Bindings(inputs)).hint(hint));
         }
         rows.push(Row::new("Back to the usual ones", RowAction::ResetBindings));
         rows
@@ -231,6 +174,13 @@ impl MenuContext<'_, '_> {
         };
         let mut rows = vec![Row::new("Resume", RowAction::Back).hint(resume_hint)];
         rows.extend(self.copy_invite_row());
+        rows.extend(self.chat_row());
+        let shows_help = self.session.is_sandbox() ^ self.input.is_help_toggled;
+        rows.push(
+            Row::new("List of controls", RowAction::ToggleHelp)
+                .value(Value::Switch(shows_help))
+                .hint("Shown in a corner while you play."),
+        );
         rows.push(settings_link());
         rows.push(leave_row().hint(leave_hint));
         rows.push(Row::new("Quit", RowAction::Quit).hint(leave_hint));
@@ -271,6 +221,7 @@ impl MenuContext<'_, '_> {
                 .hint("End your run here, with all that you have banked.")
         });
         rows.extend(self.copy_invite_row());
+        rows.extend(self.chat_row());
         rows.push(settings_link());
         rows.push(Row::new("Look round", RowAction::Back));
         rows.push(leave_row());

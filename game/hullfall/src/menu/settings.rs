@@ -2,7 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use bevy::math::{FloatExt, UVec2};
 use hullfall_profile::{Graphics, Settings};
+
+use super::row::Value;
 
 /// The graphics presets, in the order in which they are stepped through. `None` chooses automatically.
 const GRAPHICS_PRESETS: [Option<Graphics>; 4] = [
@@ -11,6 +14,22 @@ const GRAPHICS_PRESETS: [Option<Graphics>; 4] = [
     Some(Graphics::Medium),
     Some(Graphics::High),
 ];
+/// The resolutions that are offered, as far as the monitor has room for them.
+const RESOLUTIONS: [[u32; 2]; 11] = [
+    [960, 540],
+    [1280, 720],
+    [1280, 800],
+    [1600, 900],
+    [1920, 1080],
+    [1920, 1200],
+    [2560, 1080],
+    [2560, 1440],
+    [3440, 1440],
+    [5120, 1440],
+    [3840, 2160],
+];
+/// The step of the interface's scale, as a multiple of the default.
+const INTERFACE_SCALE_STEP: f32 = 0.1;
 /// The step of the sensitivity, as a multiple of the default.
 const SENSITIVITY_STEP: f32 = 0.1;
 /// The step of the field of view, in degrees.
@@ -28,6 +47,9 @@ pub(super) enum Setting {
     Volume,
     MusicVolume,
     Graphics,
+    Fullscreen,
+    Resolution,
+    InterfaceScale,
     FirstPerson,
     TurnTime,
     Shake,
@@ -53,38 +75,53 @@ impl Adjustment {
         *value = (steps * step).clamp(*range.start(), *range.end());
     }
 
-    fn cycle_graphics(self, graphics: &mut Option<Graphics>) {
-        let count = GRAPHICS_PRESETS.len();
-        let index = GRAPHICS_PRESETS
+    /// Moves `value` to its neighbour among `choices`, of which the first follows the last.
+    fn cycle<T: Copy + PartialEq>(self, value: &mut T, choices: &[T]) {
+        let count = choices.len();
+        let index = choices
             .iter()
-            .position(|preset| preset == graphics)
+            .position(|choice| choice == value)
             .unwrap_or_default();
         let index = match self {
             Self::Decrease => index + count - 1,
             Self::Increase => index + 1,
         };
-        *graphics = GRAPHICS_PRESETS[index % count];
+        *value = choices[index % count];
     }
+}
+
+/// Returns `None`, which leaves the resolution to the system, and then each that fits a monitor of this size.
+fn resolutions(monitor_size: Option<UVec2>) -> Vec<Option<[u32; 2]>> {
+    let fits =
+        |&size: &[u32; 2]| monitor_size.is_none_or(|monitor| monitor.cmpge(size.into()).all());
+    let fitting = RESOLUTIONS.into_iter().filter(fits).map(Some);
+    [None].into_iter().chain(fitting).collect()
 }
 
 fn graphics_name(graphics: Option<Graphics>) -> &'static str {
     match graphics {
-        None => "auto",
-        Some(Graphics::Low) => "low",
-        Some(Graphics::Medium) => "medium",
-        Some(Graphics::High) => "high",
+        None => "Auto",
+        Some(Graphics::Low) => "Low",
+        Some(Graphics::Medium) => "Medium",
+        Some(Graphics::High) => "High",
     }
 }
 
 impl Setting {
     /// The settings on the Settings page.
-    pub(super) const GENERAL: [Self; 7] = [
+    pub(super) const GENERAL: [Self; 6] = [
         Self::Sensitivity,
         Self::InvertLook,
         Self::FieldOfView,
         Self::FirstPerson,
         Self::Volume,
         Self::MusicVolume,
+    ];
+    /// The settings on the Display page.
+    pub(super) const DISPLAY: [Self; 4] = [
+        Self::Fullscreen,
+        Self::Resolution,
+        Self::InterfaceScale,
         Self::Graphics,
     ];
     /// The settings on the Comfort page.
@@ -104,6 +141,9 @@ impl Setting {
             Self::Volume => "Volume",
             Self::MusicVolume => "Music",
             Self::Graphics => "Graphics",
+            Self::Fullscreen => "Fullscreen",
+            Self::Resolution => "Resolution",
+            Self::InterfaceScale => "Interface size",
             Self::FirstPerson => "First person",
             Self::TurnTime => "Camera turn time",
             Self::Shake => "Shake",
@@ -123,6 +163,11 @@ impl Setting {
             Self::Graphics => {
                 "Low has no shadows or bloom. High adds smooth edges. Auto is high if there is a graphics card."
             }
+            Self::Fullscreen => "Covers the screen that the window is on.",
+            Self::Resolution => {
+                "The size of the window. In fullscreen, a lower one draws the world faster, and text stays sharp."
+            }
+            Self::InterfaceScale => "The size of the menus, and of everything over the world.",
             Self::FirstPerson => "See from your own eyes, and not over your shoulder.",
             Self::TurnTime => {
                 "How long the view takes to come upright after a shift. If turning makes you queasy, try a snap."
@@ -137,27 +182,55 @@ impl Setting {
     }
 
     /// Returns the setting's value as the menu shows it.
-    pub(super) fn value_text(self, settings: &Settings) -> String {
-        let on_or_off = |is_on: bool| if is_on { "on" } else { "off" }.to_owned();
+    pub(super) fn value(self, settings: &Settings) -> Value {
+        let slider = |text: String, value: f32, range: RangeInclusive<f32>| {
+            Value::Slider(text, f32::inverse_lerp(*range.start(), *range.end(), value))
+        };
+        let percentage = |value: f32, range| slider(format!("{:.0}%", value * 100.0), value, range);
+        let Settings {
+            sensitivity,
+            field_of_view,
+            turn_time,
+            ..
+        } = *settings;
         match self {
-            Self::Sensitivity => format!("{:.1}", settings.sensitivity),
-            Self::InvertLook => on_or_off(settings.invert),
-            Self::FieldOfView => format!("{:.0}", settings.field_of_view),
-            Self::Volume => format!("{:.0}%", settings.volume * 100.0),
-            Self::MusicVolume => format!("{:.0}%", settings.music_volume * 100.0),
-            Self::Graphics => graphics_name(settings.graphics).to_owned(),
-            Self::FirstPerson => on_or_off(settings.first_person),
-            Self::TurnTime if settings.turn_time == 0.0 => "snap".to_owned(),
-            Self::TurnTime => format!("{:.1} s", settings.turn_time),
-            Self::Shake => on_or_off(settings.shake),
-            Self::Bob => on_or_off(settings.bob),
-            Self::CentreDot => on_or_off(settings.centre_dot),
-            Self::Vignette => on_or_off(settings.vignette),
+            Self::Sensitivity => slider(
+                format!("{sensitivity:.1}"),
+                sensitivity,
+                Settings::SENSITIVITY,
+            ),
+            Self::FieldOfView => slider(
+                format!("{field_of_view:.0}°"),
+                field_of_view,
+                Settings::FIELD_OF_VIEW,
+            ),
+            Self::Volume => percentage(settings.volume, Settings::VOLUME),
+            Self::MusicVolume => percentage(settings.music_volume, Settings::VOLUME),
+            Self::InterfaceScale => percentage(settings.interface_scale, Settings::INTERFACE_SCALE),
+            Self::TurnTime if turn_time == 0.0 => Value::Slider("Snap".to_owned(), 0.0),
+            Self::TurnTime => slider(format!("{turn_time:.1} s"), turn_time, Settings::TURN_TIME),
+            Self::Graphics => Value::Choice(graphics_name(settings.graphics).to_owned()),
+            Self::Resolution => Value::Choice(match settings.resolution {
+                Some([width, height]) => format!("{width} × {height}"),
+                None => "Auto".to_owned(),
+            }),
+            Self::Fullscreen => Value::Switch(settings.fullscreen),
+            Self::InvertLook => Value::Switch(settings.invert),
+            Self::FirstPerson => Value::Switch(settings.first_person),
+            Self::Shake => Value::Switch(settings.shake),
+            Self::Bob => Value::Switch(settings.bob),
+            Self::CentreDot => Value::Switch(settings.centre_dot),
+            Self::Vignette => Value::Switch(settings.vignette),
         }
     }
 
     /// Steps the setting's value. Either direction toggles a switch.
-    pub(super) fn adjust(self, settings: &mut Settings, adjustment: Adjustment) {
+    pub(super) fn adjust(
+        self,
+        settings: &mut Settings,
+        adjustment: Adjustment,
+        monitor_size: Option<UVec2>,
+    ) {
         match self {
             Self::Sensitivity => adjustment.step(
                 &mut settings.sensitivity,
@@ -176,7 +249,16 @@ impl Setting {
             Self::TurnTime => {
                 adjustment.step(&mut settings.turn_time, TURN_TIME_STEP, Settings::TURN_TIME)
             }
-            Self::Graphics => adjustment.cycle_graphics(&mut settings.graphics),
+            Self::Graphics => adjustment.cycle(&mut settings.graphics, &GRAPHICS_PRESETS),
+            Self::Resolution => {
+                adjustment.cycle(&mut settings.resolution, &resolutions(monitor_size))
+            }
+            Self::InterfaceScale => adjustment.step(
+                &mut settings.interface_scale,
+                INTERFACE_SCALE_STEP,
+                Settings::INTERFACE_SCALE,
+            ),
+            Self::Fullscreen => settings.fullscreen ^= true,
             Self::InvertLook => settings.invert ^= true,
             Self::FirstPerson => settings.first_person ^= true,
             Self::Shake => settings.shake ^= true,

@@ -9,6 +9,7 @@ use hullfall_sim::heist::Phase;
 use hullfall_sim::tuning::DT;
 
 use super::Session;
+use super::events::FrameEvents;
 use super::link::Link;
 
 /// The time that must pass between two frames that are tested, in seconds. It makes every third tick a test.
@@ -28,7 +29,7 @@ impl Session {
     ///
     /// `is_wanted` also gets the direction in which the bot looks. The search stops when the run ends.
     pub(crate) fn fast_forward_until(
-        &self,
+        &mut self,
         mut is_wanted: impl FnMut(&Frame, Vec3) -> bool,
     ) -> bool {
         let Link::Solo(solo) = &self.link else {
@@ -41,8 +42,11 @@ impl Session {
         let mut is_found = false;
         let mut last_test_time = 0.0;
         solo.fast_forward(|solo, _| {
-            solo.client.take_events();
+            let events = FrameEvents::sorted(solo.client.take_events());
             let frame = solo.client.frame(Duration::ZERO);
+            if let Some(frame) = &frame {
+                self.tally.add_frame(frame, &events.game);
+            }
             let Some(frame) =
                 frame.filter(|frame| frame.later.time > last_test_time + MIN_TEST_INTERVAL)
             else {

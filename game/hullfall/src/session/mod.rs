@@ -15,6 +15,7 @@
 //! | `heist` | questions about the heist, and about the player's part in it |
 //! | `reload` | hot reloading of the scene's file |
 //! | `saves` | the player's profile |
+//! | `tally` | the record of a run |
 
 mod clock;
 mod enemies;
@@ -26,6 +27,7 @@ pub(crate) mod link;
 mod reload;
 pub(crate) mod saves;
 pub(crate) mod start;
+mod tally;
 mod vehicles;
 
 use std::sync::Arc;
@@ -43,6 +45,7 @@ use hullfall_sim::{Arena, Goals, PlayerId};
 pub(crate) use self::enemies::{TrackedEnemy, has_gravity_swung};
 pub(crate) use self::heist::Raid;
 pub(crate) use self::interpolation::{InterpolatedPlayer, LocalBot};
+pub(crate) use self::tally::{PlayerRecord, Tally};
 
 use self::clock::Clock;
 use self::enemies::Enemies;
@@ -96,6 +99,7 @@ pub(crate) struct Session {
     pub(crate) clock: Clock,
     pub(crate) events: FrameEvents,
     pub(crate) enemies: Enemies,
+    pub(crate) tally: Tally,
     /// The offset that was added to every position in this frame, if the player has crossed into another zone.
     pub(crate) origin_shift: Option<glam::Vec3>,
     /// The sandbox's navigation bot, which is shown like a player.
@@ -142,6 +146,7 @@ impl Session {
             clock: Clock::default(),
             events: FrameEvents::default(),
             enemies: Enemies::default(),
+            tally: Tally::default(),
             origin_shift: None,
             local_bot: None,
             is_backdrop: false,
@@ -219,6 +224,7 @@ impl Session {
         if let Some(frame) = frame {
             self.set_frame(frame);
         }
+        self.tally.add_frame(&self.frame, &self.events.game);
         self.update_enemies();
     }
 

@@ -100,7 +100,7 @@ mod tests {
         };
         let link = Link::solo(hullfall_net::World::heist(config).unwrap(), "You", None);
         link.with(|client, _| client.set_autopilot(Bot::new(1, Temper::Careful)));
-        let session = Session::begin(link, |_, _| true).unwrap();
+        let mut session = Session::begin(link, |_, _| true).unwrap();
         let has_exited = |frame: &Frame, _| {
             let id = frame.later.players[0].id;
             let heist = frame.later.heist.as_ref();

@@ -1,44 +1,42 @@
-//! The list of boxes, text and icons to draw in this frame. Later elements are drawn over earlier ones.
+//! The list of boxes, text and art to draw in this frame. Later elements are drawn over earlier ones.
 
 use bevy::prelude::*;
 
-use super::icons::Icon;
-use super::layout::{anchor, anchored_rect, text_size};
-use crate::base::palette;
+use super::art::{Art, Icon};
+use super::font::TextStyle;
+use super::layout::{Layout, anchor, anchored_rect};
+use super::shape::Shape;
+use super::typesetter::Typesetter;
+use super::widget::{Hotspot, Widget};
+use crate::session::saves::Saves;
 
-/// The height of the canvas, in canvas units.
+/// The height of the canvas at an interface scale of 1, in canvas units.
 const HEIGHT: f32 = 720.0;
 /// The least width of the canvas, in canvas units. In a narrow window, everything shrinks until this fits.
-const MIN_WIDTH: f32 = 1100.0;
+const MIN_WIDTH: f32 = 910.0;
 /// The fewest pixels to a canvas unit, which keeps the canvas finite in a window with no area.
 const MIN_SCALE: f32 = 0.05;
-/// The radius of a panel's corners, in canvas units.
-pub(crate) const PANEL_CORNER_RADIUS: f32 = 8.0;
-/// How much larger a card is than its text, in canvas units.
-const CARD_PADDING: Vec2 = Vec2::new(24.0, 13.0);
-/// The colour of the empty part of a progress bar.
-const BAR_BACKGROUND: Color = Color::srgba(0.2, 0.21, 0.34, 0.9);
+/// The greatest width of the safe area over the screen's height. It keeps panels in sight on an ultrawide screen.
+const MAX_SAFE_ASPECT: f32 = 2.0;
+/// The least distance from the edges of the screen to the safe area, in canvas units.
+const MARGIN: f32 = 16.0;
 
 /// One thing to draw.
+#[derive(Debug)]
 pub(super) struct Element {
     pub(super) rect: Rect,
     pub(super) color: Color,
+    /// The clockwise rotation about the centre, in radians.
+    pub(super) angle: f32,
     pub(super) content: Content,
 }
 
+#[derive(Debug)]
 pub(super) enum Content {
-    Box {
-        corner_radius: f32,
-    },
-    Text {
-        text: String,
-        font_size: f32,
-    },
-    Icon {
-        icon: Icon,
-        /// The icon's clockwise rotation, in radians.
-        angle: f32,
-    },
+    Box(Shape),
+    /// One line of text.
+    Text(String, TextStyle),
+    Art(Art),
 }
 
 /// The screen, as a surface to draw on. It is cleared after every frame.
@@ -48,80 +46,98 @@ pub(crate) struct Canvas {
     pub(crate) size: Vec2,
     /// The position of the mouse pointer, if it is over the window.
     pub(crate) pointer: Option<Vec2>,
+    /// The physical pixels to a canvas unit.
+    pub(super) pixel_density: f32,
     pub(super) elements: Vec<Element>,
+    /// The places that panels and markers have taken.
+    pub(super) reserved: Vec<Rect>,
+    hotspots: Vec<(Hotspot, Rect)>,
+    typesetter: Typesetter,
+}
+
+/// Returns the clockwise angle that turns the top of something toward `direction`, in radians.
+pub(super) fn angle_toward(direction: Vec2) -> f32 {
+    direction.x.atan2(-direction.y)
 }
 
 impl Canvas {
-    /// Returns the screen's `anchor` point, moved by `offset`.
-    pub(crate) fn point(&self, anchor: Vec2, offset: [f32; 2]) -> Vec2 {
-        self.size * anchor + Vec2::from(offset)
+    /// Sizes the canvas for a window of this many physical pixels.
+    pub(super) fn resize(&mut self, window_size: Vec2, interface_scale: f32) {
+        self.pixel_density = (window_size.y / HEIGHT * interface_scale)
+            .min(window_size.x / MIN_WIDTH)
+            .max(MIN_SCALE);
+        self.size = window_size / self.pixel_density;
+    }
+
+    /// Empties the canvas, and returns what was drawn on it.
+    pub(super) fn take_elements(&mut self) -> Vec<Element> {
+        self.reserved.clear();
+        self.hotspots.clear();
+        std::mem::take(&mut self.elements)
     }
 
     pub(crate) fn center(&self) -> Vec2 {
         self.size * 0.5
     }
 
-    fn push(&mut self, rect: Rect, color: Color, content: Content) {
+    pub(crate) fn screen(&self) -> Rect {
+        Rect::from_corners(Vec2::ZERO, self.size)
+    }
+
+    /// Returns the part of the screen that panels stay in.
+    pub(crate) fn safe_area(&self) -> Rect {
+        let width = self.size.x.min(self.size.y * MAX_SAFE_ASPECT);
+        let size = Vec2::new(width, self.size.y) - MARGIN * 2.0;
+        Rect::from_center_size(self.center(), size.max(Vec2::ZERO))
+    }
+
+    /// Returns the hotspots of the widgets that have been placed, each before those inside it.
+    pub(crate) fn hotspots(&self) -> &[(Hotspot, Rect)] {
+        &self.hotspots
+    }
+
+    /// Measures a widget, and arranges its parts.
+    pub(crate) fn lay_out(&mut self, widget: &Widget) -> Layout {
+        Layout::new(widget, &mut self.typesetter)
+    }
+
+    /// Draws a widget that has been laid out, with its top left at `corner`, and returns its bounds.
+    pub(crate) fn place(&mut self, layout: Layout, corner: Vec2) -> Rect {
+        // On whole pixels, a widget that moves does not change its shape.
+        let corner = (corner * self.pixel_density).round() / self.pixel_density;
+        let moved = |rect: Rect| Rect::from_corners(rect.min + corner, rect.max + corner);
+        for mut element in layout.elements {
+            element.rect = moved(element.rect);
+            self.elements.push(element);
+        }
+        for (hotspot, rect) in layout.hotspots {
+            self.hotspots.push((hotspot, moved(rect)));
+        }
+        anchored_rect(corner, anchor::TOP_LEFT, layout.size)
+    }
+
+    /// Draws a widget with its `anchor` point at `position`, and returns its bounds.
+    pub(crate) fn show(&mut self, widget: Widget, position: Vec2, anchor: Vec2) -> Rect {
+        let layout = self.lay_out(&widget);
+        let corner = position - layout.size * anchor;
+        self.place(layout, corner)
+    }
+
+    pub(crate) fn fill(&mut self, rect: Rect, shape: Shape, color: Color) {
         self.elements.push(Element {
             rect,
             color,
-            content,
+            angle: 0.0,
+            content: Content::Box(shape),
         });
     }
 
-    pub(crate) fn fill(&mut self, rect: Rect, corner_radius: f32, color: Color) {
-        self.push(rect, color, Content::Box { corner_radius });
-    }
-
-    /// Draws the usual dark background for text.
-    pub(crate) fn panel(&mut self, rect: Rect) {
-        self.fill(rect, PANEL_CORNER_RADIUS, palette::PANEL);
-    }
-
-    /// Draws text with its `anchor` point at `position`, and returns its bounds.
-    pub(crate) fn text(
-        &mut self,
-        text: impl Into<String>,
-        position: Vec2,
-        anchor: Vec2,
-        font_size: f32,
-        color: Color,
-    ) -> Rect {
-        let text = text.into();
-        let rect = anchored_rect(position, anchor, text_size(&text, font_size));
-        self.push(rect, color, Content::Text { text, font_size });
-        rect
-    }
-
-    /// Draws text on a panel of its own, and returns the panel's bounds.
-    pub(crate) fn card(
-        &mut self,
-        text: &str,
-        position: Vec2,
-        anchor: Vec2,
-        font_size: f32,
-        color: Color,
-    ) -> Rect {
-        let rect = anchored_rect(position, anchor, text_size(text, font_size) + CARD_PADDING);
-        self.panel(rect);
-        self.text(text, rect.center(), anchor::CENTER, font_size, color);
-        rect
-    }
-
+    /// Draws an icon straight over the world.
     pub(crate) fn icon(&mut self, icon: Icon, center: Vec2, size: f32, color: Color) {
-        self.stretched_icon(
-            icon,
-            anchored_rect(center, anchor::CENTER, Vec2::splat(size)),
-            color,
-        );
+        self.rotated_icon(icon, center, size, Vec2::NEG_Y, color);
     }
 
-    /// Draws an icon so that it fills `rect`.
-    pub(crate) fn stretched_icon(&mut self, icon: Icon, rect: Rect, color: Color) {
-        self.push(rect, color, Content::Icon { icon, angle: 0.0 });
-    }
-
-    /// Draws an icon with its top pointing along `direction`.
+    /// Draws an icon straight over the world, with its top pointing along `direction`.
     pub(crate) fn rotated_icon(
         &mut self,
         icon: Icon,
@@ -130,35 +146,27 @@ impl Canvas {
         direction: Vec2,
         color: Color,
     ) {
-        let rect = anchored_rect(center, anchor::CENTER, Vec2::splat(size));
-        let angle = direction.x.atan2(-direction.y);
-        self.push(rect, color, Content::Icon { icon, angle });
-    }
-
-    /// Draws a bar that is filled from the left to this `fraction` of its width.
-    pub(crate) fn progress_bar(&mut self, rect: Rect, fraction: f32, color: Color) {
-        self.fill(rect.inflate(1.0), 3.0, BAR_BACKGROUND);
-        let filled_size = rect.size() * Vec2::new(fraction.clamp(0.0, 1.0), 1.0);
-        self.fill(
-            anchored_rect(rect.min, anchor::TOP_LEFT, filled_size),
-            2.0,
+        self.elements.push(Element {
+            rect: Rect::from_center_size(center, Vec2::splat(size)),
             color,
-        );
+            angle: angle_toward(direction),
+            content: Content::Art(Art::HaloedIcon(icon)),
+        });
     }
 }
 
 /// Scales the canvas to the window, and converts the pointer's position to canvas units.
 pub(super) fn fit_to_window(
     window: Single<&Window>,
+    saves: Res<Saves>,
     mut canvas: ResMut<Canvas>,
     mut ui_scale: ResMut<UiScale>,
 ) {
-    let scale = (window.size() / Vec2::new(MIN_WIDTH, HEIGHT))
-        .min_element()
-        .max(MIN_SCALE);
+    let window_size = window.physical_size().as_vec2();
+    canvas.resize(window_size, saves.settings().interface_scale);
+    let scale = canvas.pixel_density / window.scale_factor();
     if ui_scale.0 != scale {
         ui_scale.0 = scale;
     }
-    canvas.size = window.size() / scale;
     canvas.pointer = window.cursor_position().map(|position| position / scale);
 }

@@ -1,31 +1,92 @@
 //! Turns the canvas's elements into Bevy UI nodes.
 //!
-//! The nodes are kept from frame to frame, in an object pool for each kind of element:
+//! The nodes are kept from frame to frame, in object pools:
 //!
-//! 1. Each element takes the next node of its pool and updates it, or spawns one if the pool is used up.
-//! 2. The nodes that are left over are hidden.
+//! 1. Each element takes a node that showed the same thing in the last frame, so that text is not shaped again.
+//! 2. Each other element takes a spare node of its kind, or spawns one.
+//! 3. The nodes that are left over are hidden.
+
+use std::collections::HashMap;
 
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
-use bevy::text::LineHeight;
+use bevy::text::{LetterSpacing, LineHeight};
 use bevy::ui::widget::NodeImageMode;
 
+use super::art::Art;
 use super::canvas::{Canvas, Content, Element};
-use super::icons::{Atlas, Icon};
-use super::layout::GLYPH_SIZE;
+use super::font::{self, TextStyle, Typeface};
 
-#[derive(Default)]
-struct Pool {
-    entities: Vec<Entity>,
-    /// The number of entities that this frame has taken.
-    used: usize,
+/// The width up to which art is rasterized at exactly the size that it is shown, in pixels.
+const MAX_EXACT_WIDTH: f32 = 64.0;
+/// The number of larger sizes to each doubling. Art that grows and shrinks is stretched between them.
+const SIZES_PER_OCTAVE: f32 = 4.0;
+
+/// The font of each typeface, by its index.
+#[derive(Resource)]
+pub(super) struct FontHandles([Handle<Font>; Typeface::ALL.len()]);
+
+impl FromWorld for FontHandles {
+    fn from_world(world: &mut World) -> Self {
+        let mut fonts = world.resource_mut::<Assets<Font>>();
+        Self(Typeface::ALL.map(|typeface| fonts.add(Font::from_bytes(typeface.file().to_vec()))))
+    }
 }
 
+impl FontHandles {
+    fn text_font(&self, style: TextStyle) -> TextFont {
+        TextFont {
+            font: self.0[style.typeface as usize].clone().into(),
+            font_size: FontSize::Px(style.size()),
+            font_features: font::features(),
+            ..default()
+        }
+    }
+}
+
+/// The art that has been rasterized, by its width in pixels.
+#[derive(Default)]
+pub(super) struct ArtCache {
+    images: HashMap<u32, Vec<(Art, ImageNode)>>,
+    /// The canvas's pixel density when the images were made.
+    pixel_density: f32,
+}
+
+impl ArtCache {
+    fn image_node(&mut self, art: Art, element: &Element, images: &mut Assets<Image>) -> ImageNode {
+        let mut width = element.rect.width() * self.pixel_density;
+        if width > MAX_EXACT_WIDTH {
+            width = ((width.log2() * SIZES_PER_OCTAVE).ceil() / SIZES_PER_OCTAVE).exp2();
+        }
+        let width = width.round() as u32;
+        let same_width = self.images.entry(width).or_default();
+        let node = match same_width.iter().find(|(other, _)| *other == art) {
+            Some((_, node)) => node.clone(),
+            None => {
+                let image = art.rasterize(width).map(|image| images.add(image));
+                let node = image.map(ImageNode::new).unwrap_or_default();
+                same_width.push((art, node.clone()));
+                node
+            }
+        };
+        node.with_color(element.color)
+            .with_mode(NodeImageMode::Stretch)
+    }
+}
+
+/// What a node shows, as far as it matters to which element reuses it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum PoolKey {
+    Box,
+    Art,
+    Text(String, TextStyle),
+}
+
+/// The nodes of the last frame, and the hidden ones for text.
 #[derive(Default)]
 pub(super) struct Pools {
-    boxes: Pool,
-    texts: Pool,
-    icons: Pool,
+    by_key: HashMap<PoolKey, Vec<Entity>>,
+    spare_texts: Vec<Entity>,
 }
 
 /// The components of a pooled node that change from frame to frame.
@@ -34,164 +95,166 @@ pub(super) struct Pools {
 pub(super) struct PooledNode {
     node: &'static mut Node,
     z_index: &'static mut GlobalZIndex,
-    background: &'static mut BackgroundColor,
     transform: &'static mut UiTransform,
-    text: Option<PooledText>,
+    background: &'static mut BackgroundColor,
+    gradient: Option<&'static mut BackgroundGradient>,
+    text_color: Option<&'static mut TextColor>,
     image: Option<&'static mut ImageNode>,
 }
 
-#[derive(QueryData)]
-#[query_data(mutable)]
-pub(super) struct PooledText {
-    text: &'static mut Text,
-    font: &'static mut TextFont,
-    color: &'static mut TextColor,
-    shadow: &'static mut TextShadow,
-}
-
 impl Element {
+    fn pool_key(&self) -> PoolKey {
+        match &self.content {
+            Content::Box(_) => PoolKey::Box,
+            Content::Art(_) => PoolKey::Art,
+            Content::Text(text, style) => PoolKey::Text(text.clone(), *style),
+        }
+    }
+
     fn node(&self) -> Node {
-        let mut node = Node {
+        let corner_radius = match self.content {
+            Content::Box(shape) => shape.corner_radius(),
+            _ => 0.0,
+        };
+        Node {
             position_type: PositionType::Absolute,
             left: px(self.rect.min.x),
             top: px(self.rect.min.y),
             width: px(self.rect.width()),
             height: px(self.rect.height()),
-            border_radius: BorderRadius::all(px(0.0)),
+            border_radius: BorderRadius::all(px(corner_radius)),
             ..default()
-        };
-        match self.content {
-            Content::Box { corner_radius } => {
-                node.border_radius = BorderRadius::all(px(corner_radius));
-            }
-            Content::Text { .. } => {
-                node.width = Val::Auto;
-                node.height = Val::Auto;
-            }
-            Content::Icon { .. } => {}
-        }
-        node
-    }
-
-    fn background(&self) -> BackgroundColor {
-        match self.content {
-            Content::Box { .. } => BackgroundColor(self.color),
-            _ => BackgroundColor(Color::NONE),
         }
     }
-
-    fn transform(&self) -> UiTransform {
-        let angle = match self.content {
-            Content::Icon { angle, .. } => angle,
-            _ => 0.0,
-        };
-        UiTransform::from_rotation(Rot2::radians(angle))
-    }
 }
 
-fn text_font(size: f32) -> TextFont {
-    TextFont {
-        font_size: FontSize::Px(size),
-        ..default()
-    }
+/// Everything that is set on a node in every frame.
+struct Appearance {
+    node: Node,
+    z_index: GlobalZIndex,
+    transform: UiTransform,
+    background: BackgroundColor,
+    gradient: BackgroundGradient,
+    text_color: TextColor,
+    image: Option<ImageNode>,
 }
 
-/// Returns the drop shadow for text of this colour. Dark text gets little or none.
-fn text_shadow(color: Color) -> TextShadow {
-    TextShadow {
-        offset: Vec2::splat(1.0),
-        color: Color::BLACK.with_alpha(color.alpha() * color.luminance().min(0.2) * 4.5),
+impl Appearance {
+    fn new(element: &Element, z_index: i32, pixel_density: f32, image: Option<ImageNode>) -> Self {
+        let mut background = BackgroundColor(Color::NONE);
+        let mut gradient = BackgroundGradient::default();
+        if let Content::Box(shape) = element.content {
+            match shape.gradient(element.rect.size(), element.color, pixel_density) {
+                Some(fill) => gradient.0.push(fill),
+                None => background.0 = element.color,
+            }
+        }
+        Self {
+            node: element.node(),
+            z_index: GlobalZIndex(z_index),
+            transform: UiTransform::from_rotation(Rot2::radians(element.angle)),
+            background,
+            gradient,
+            text_color: TextColor(element.color),
+            image,
+        }
     }
-}
 
-fn icon_image(icon: Icon, color: Color, atlas: &Atlas) -> ImageNode {
-    ImageNode {
-        color,
-        rect: Some(icon.atlas_rect()),
-        image_mode: NodeImageMode::Stretch,
-        ..ImageNode::new(atlas.0.clone())
-    }
-}
-
-fn spawn_node(element: Element, z_index: i32, atlas: &Atlas, commands: &mut Commands) -> Entity {
-    let mut entity = commands.spawn((
-        element.node(),
-        GlobalZIndex(z_index),
-        element.background(),
-        element.transform(),
-    ));
-    match element.content {
-        Content::Box { .. } => {}
-        Content::Text { text, font_size } => {
-            entity.insert((
-                Text(text),
-                text_font(font_size),
-                TextColor(element.color),
-                text_shadow(element.color),
+    fn spawn(self, key: &PoolKey, commands: &mut Commands) -> Entity {
+        let mut entity = commands.spawn((self.node, self.z_index, self.transform, self.background));
+        match key {
+            PoolKey::Box => entity.insert(self.gradient),
+            PoolKey::Art => entity.insert(self.image.unwrap_or_default()),
+            PoolKey::Text(..) => entity.insert((
+                self.text_color,
                 TextLayout::no_wrap(),
-                LineHeight::RelativeToFont(GLYPH_SIZE.y),
-            ));
-        }
-        Content::Icon { icon, .. } => {
-            entity.insert(icon_image(icon, element.color, atlas));
-        }
+                LineHeight::RelativeToFont(font::LINE_HEIGHT),
+            )),
+        };
+        entity.id()
     }
-    entity.id()
-}
 
-fn update_node(mut pooled: PooledNodeItem, element: Element, z_index: i32, atlas: &Atlas) {
-    pooled.node.set_if_neq(element.node());
-    pooled.z_index.set_if_neq(GlobalZIndex(z_index));
-    pooled.background.set_if_neq(element.background());
-    pooled.transform.set_if_neq(element.transform());
-    match (element.content, pooled.text, pooled.image) {
-        (Content::Text { text, font_size }, Some(mut pooled), _) => {
-            pooled.text.set_if_neq(Text(text));
-            pooled.font.set_if_neq(text_font(font_size));
-            pooled.color.set_if_neq(TextColor(element.color));
-            pooled.shadow.set_if_neq(text_shadow(element.color));
+    fn apply(self, mut pooled: PooledNodeItem) {
+        pooled.node.set_if_neq(self.node);
+        pooled.z_index.set_if_neq(self.z_index);
+        pooled.transform.set_if_neq(self.transform);
+        pooled.background.set_if_neq(self.background);
+        if let Some(mut gradient) = pooled.gradient {
+            gradient.set_if_neq(self.gradient);
         }
-        (Content::Icon { icon, .. }, _, Some(mut image)) => {
-            *image = icon_image(icon, element.color, atlas);
+        if let Some(mut text_color) = pooled.text_color {
+            text_color.set_if_neq(self.text_color);
         }
-        _ => {}
+        if let (Some(mut old), Some(new)) = (pooled.image, self.image)
+            && (old.image != new.image || old.color != new.color)
+        {
+            *old = new;
+        }
     }
 }
 
 /// Shows this frame's elements, and clears the canvas.
 pub(super) fn sync_nodes(
     mut canvas: ResMut<Canvas>,
-    atlas: Res<Atlas>,
+    fonts: Res<FontHandles>,
+    mut images: ResMut<Assets<Image>>,
+    mut art_cache: Local<ArtCache>,
     mut pools: Local<Pools>,
     mut nodes: Query<PooledNode>,
     mut commands: Commands,
 ) {
-    let pools = &mut *pools;
-    for (z_index, element) in (0..).zip(std::mem::take(&mut canvas.elements)) {
-        let pool = match element.content {
-            Content::Box { .. } => &mut pools.boxes,
-            Content::Text { .. } => &mut pools.texts,
-            Content::Icon { .. } => &mut pools.icons,
-        };
-        if let Some(&entity) = pool.entities.get(pool.used)
-            && let Ok(pooled) = nodes.get_mut(entity)
-        {
-            update_node(pooled, element, z_index, &atlas);
-        } else {
-            pool.entities
-                .push(spawn_node(element, z_index, &atlas, &mut commands));
-        }
-        pool.used += 1;
+    let pixel_density = canvas.pixel_density;
+    if art_cache.pixel_density != pixel_density {
+        art_cache.images.clear();
+        art_cache.pixel_density = pixel_density;
     }
-    for pool in [&mut pools.boxes, &mut pools.texts, &mut pools.icons] {
-        for &entity in &pool.entities[pool.used..] {
-            if let Ok(mut pooled) = nodes.get_mut(entity) {
-                pooled.node.set_if_neq(Node {
-                    display: Display::None,
-                    ..default()
-                });
+    let mut unused = std::mem::take(&mut pools.by_key);
+    for entities in unused.values_mut() {
+        // Popping then takes the nodes in the order of the last frame.
+        entities.reverse();
+    }
+    for (z_index, element) in (0..).zip(canvas.take_elements()) {
+        let image = match element.content {
+            Content::Art(art) => Some(art_cache.image_node(art, &element, &mut images)),
+            _ => None,
+        };
+        let appearance = Appearance::new(&element, z_index, pixel_density, image);
+        let key = element.pool_key();
+        let same = unused.get_mut(&key).and_then(Vec::pop);
+        let reused = match key {
+            PoolKey::Text(..) => same.or_else(|| pools.spare_texts.pop()),
+            _ => same,
+        };
+        let entity = match reused.map(|entity| (entity, nodes.get_mut(entity))) {
+            Some((entity, Ok(pooled))) => {
+                appearance.apply(pooled);
+                entity
+            }
+            _ => appearance.spawn(&key, &mut commands),
+        };
+        if let (Content::Text(text, style), None) = (element.content, same) {
+            let spacing = LetterSpacing::Px(style.letter_spacing());
+            commands
+                .entity(entity)
+                .insert((Text(text), fonts.text_font(style), spacing));
+        }
+        pools.by_key.entry(key).or_default().push(entity);
+    }
+    for (key, entities) in unused {
+        for &entity in &entities {
+            if let Ok(mut pooled) = nodes.get_mut(entity)
+                && pooled.node.display != Display::None
+            {
+                pooled.node.display = Display::None;
             }
         }
-        pool.used = 0;
+        match key {
+            PoolKey::Text(..) => pools.spare_texts.extend(entities),
+            _ => pools
+                .by_key
+                .entry(key)
+                .or_default()
+                .extend(entities.into_iter().rev()),
+        }
     }
 }

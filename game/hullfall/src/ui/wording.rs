@@ -1,6 +1,6 @@
 //! The words that the game shows for tasks, interactions and players' conditions.
 //!
-//! A control's ID in braces, such as `{use}`, is replaced with its key when the text is drawn.
+//! A control's ID in braces, such as `{use}`, is drawn as its keycap.
 
 use hullfall_sim::heist::{Condition, Death, Interaction, LootKind, TaskKind};
 
@@ -97,8 +97,8 @@ pub(crate) fn tutorial_step(kind: Option<TaskKind>) -> &'static str {
     }
 }
 
-/// Returns the prompt that says what the Use button would do.
-pub(crate) fn prompt(interaction: Interaction, session: &Session) -> String {
+/// Returns what the Use button would do. It may have a player's name in it, so it names no control.
+pub(crate) fn use_action(interaction: Interaction, session: &Session) -> String {
     let action = match interaction {
         Interaction::Revive(player) => &format!("Revive {}", session.player_name(player)),
         Interaction::Work(TaskKind::Breaker) => "Throw the breaker",
@@ -109,12 +109,9 @@ pub(crate) fn prompt(interaction: Interaction, session: &Session) -> String {
         Interaction::Take(..) => "Open the cache",
         Interaction::Silence(_) => "Silence the alarm",
         Interaction::Switch => "Make this wall the floor",
-        Interaction::Drop => "Put down   {fire} Throw",
+        Interaction::Drop => "Put down",
     };
-    match interaction.hold_seconds() {
-        Some(_) => format!("Hold {{use}} {action}"),
-        None => format!("{{use}} {action}"),
-    }
+    action.to_owned()
 }
 
 /// Returns the words for a player's condition, which are empty for a player who is up.
@@ -133,4 +130,12 @@ pub(crate) fn condition(condition: Condition) -> &'static str {
 pub(crate) fn minutes_and_seconds(seconds: f32) -> String {
     let whole = seconds.max(0.0).ceil() as u32;
     format!("{}:{:02}", whole / 60, whole % 60)
+}
+
+/// Formats a number with commas between its thousands, such as `1,400`.
+pub(crate) fn thousands(number: u64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        rest => format!("{},{:03}", thousands(rest), number % 1000),
+    }
 }

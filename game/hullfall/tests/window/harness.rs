@@ -133,15 +133,22 @@ impl Window {
         frame["invite"].as_str().unwrap().to_owned()
     }
 
+    /// Runs a program on the game's display, and returns what it prints.
+    #[track_caller]
+    pub(crate) fn run(&self, program: &str, arguments: &str) -> String {
+        let output = Command::new(program)
+            .env("DISPLAY", &self.server.display)
+            .args(arguments.split(' '))
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{program} {arguments}: {output:?}");
+        String::from_utf8_lossy(&output.stdout).into_owned()
+    }
+
     /// Runs xdotool with these commands on the game's display.
     #[track_caller]
     pub(crate) fn xdotool(&self, commands: &str) {
-        let status = Command::new("xdotool")
-            .env("DISPLAY", &self.server.display)
-            .args(commands.split(' '))
-            .status()
-            .unwrap();
-        assert!(status.success(), "xdotool {commands}");
+        self.run("xdotool", commands);
     }
 
     /// Runs xdotool with these commands, and then waits for a frame that meets `condition`.

@@ -76,6 +76,31 @@ fn from_the_menu_a_key_is_rebound_and_a_heist_is_entered_fought_in_and_paused() 
 }
 
 #[test]
+fn a_name_is_typed_on_a_russian_and_a_greek_keyboard_and_the_window_takes_a_resolution() {
+    let folder = tempfile::tempdir().unwrap();
+    let profile_folder = folder.path().join("hullfall");
+    Store::open(&profile_folder).change(|profile| profile.settings.name.clear());
+    let settings = || {
+        Store::open_read_only(&profile_folder)
+            .profile()
+            .settings
+            .clone()
+    };
+    let window = open_focused(folder.path(), "");
+    navigate(&window, "Up Up Return Up Up Up Up Up", "Settings", "Name");
+    // These are the X keycodes of the keys that have Z and V on an English keyboard.
+    window.run("setxkbmap", "ru");
+    window.send_and_wait("key 52", |_| settings().name == "я");
+    window.run("setxkbmap", "gr");
+    window.send_and_wait("key 55", |_| settings().name == "яω");
+
+    navigate(&window, "Down Return Down", "Display", "Resolution");
+    let geometry = || window.run("xdotool", "search --name Hullfall getwindowgeometry");
+    window.send_and_wait("key Right", |_| geometry().contains("960x540"));
+    assert_eq!(settings().resolution, Some([960, 540]));
+}
+
+#[test]
 fn watching_a_bot_win_changes_nothing_in_the_profile_whose_credits_then_buy_things() {
     let folder = tempfile::tempdir().unwrap();
     let profile_folder = folder.path().join("hullfall");

@@ -48,7 +48,7 @@ pub(super) fn plugin(app: &mut App) {
             (explanation::draw, panel::draw)
                 .chain()
                 .run_if(is_open)
-                .in_set(FramePhase::DrawHud),
+                .in_set(FramePhase::DrawTools),
         );
 }
 

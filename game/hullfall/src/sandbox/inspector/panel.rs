@@ -15,23 +15,20 @@ use crate::base::palette;
 use crate::camera::View;
 use crate::input::Devices;
 use crate::session::Session;
-use crate::ui::{Canvas, PANEL_CORNER_RADIUS, anchor, anchored_rect, font, word_wrap};
+use crate::ui::widget::{elided, paragraph, space};
+use crate::ui::{Canvas, Cut, Widget, anchor, anchored_rect, font};
 
 const WIDTH: f32 = 372.0;
-/// The distance from the edges of the screen to the panel.
-const MARGIN: f32 = 16.0;
 /// The distance from the edges of the panel to its rows.
 const PADDING: f32 = 12.0;
 /// The gap above and below the list of properties.
 const SECTION_GAP: f32 = 4.0;
-/// The number of rows that the panel needs for everything but properties.
-const FIXED_ROWS: f32 = 8.0;
+/// The number of rows that the panel needs for everything but properties and the status.
+const FIXED_ROWS: f32 = 5.0;
 /// The height of the screen that is never used for properties.
 const RESERVED_HEIGHT: f32 = 290.0;
 /// The width of the buttons that select the previous and the next source.
 const ARROW_WIDTH: f32 = 30.0;
-/// The length of a line of the status text, in characters.
-const STATUS_COLUMNS: usize = 48;
 /// The length of the picking raycast, in metres.
 const MAX_PICK_DISTANCE: f32 = 5000.0;
 
@@ -87,24 +84,20 @@ fn draw_source_selector(column: &mut Column<'_>, inspector: &mut Inspector, sess
     let name = sources
         .get(index)
         .map_or("This scene has no source", |source| &source.name);
-    column.canvas.text(
-        format!("{name:.32}"),
-        row.center(),
-        anchor::CENTER,
-        font::BODY,
-        palette::GOLD,
-    );
+    let name = elided(name, Cut::End, font::BODY, palette::GOLD);
+    let name = name.max_width(row.width() - ARROW_WIDTH * 2.0);
+    column.canvas.show(name, row.center(), anchor::CENTER);
     if sources.is_empty() {
         return;
     }
     let size = Vec2::new(ARROW_WIDTH, row.height());
     let mut selected = None;
-    if column.button(anchored_rect(row.min, anchor::TOP_LEFT, size), "<", false) {
+    if column.button(anchored_rect(row.min, anchor::TOP_LEFT, size), "←", false) {
         selected = Some(index + sources.len() - 1);
     }
     if column.button(
         anchored_rect(row.max, anchor::BOTTOM_RIGHT, size),
-        ">",
+        "→",
         false,
     ) {
         selected = Some(index + 1);
@@ -153,7 +146,7 @@ fn draw_file_buttons(column: &mut Column<'_>, inspector: &mut Inspector, session
     }
 }
 
-fn draw_status(column: &mut Column<'_>, inspector: &Inspector) {
+fn status(inspector: &Inspector) -> Widget {
     let (text, color) = match &inspector.status {
         Some(Ok(text)) => (text.as_str(), palette::MINT),
         Some(Err(text)) => (text.as_str(), palette::AMBER),
@@ -166,10 +159,7 @@ fn draw_status(column: &mut Column<'_>, inspector: &Inspector) {
             palette::DIM,
         ),
     };
-    let text = word_wrap(text, STATUS_COLUMNS);
-    column
-        .canvas
-        .text(text, column.cursor, anchor::TOP_LEFT, font::TINY, color);
+    paragraph(text, font::SMALL, color).width(WIDTH - PADDING * 2.0)
 }
 
 pub(super) fn draw(
@@ -189,8 +179,10 @@ pub(super) fn draw(
 
     let max_rows = ((canvas.size.y - RESERVED_HEIGHT) / ROW_PITCH) as usize;
     let row_count = properties.len().min(max_rows);
-    let height = (row_count as f32 + FIXED_ROWS) * ROW_PITCH + PADDING * 2.0 + 6.0;
-    let corner = canvas.point(anchor::TOP_RIGHT, [-MARGIN, MARGIN]);
+    let status_height = canvas.lay_out(&status(inspector)).size.y;
+    let rows_height = (row_count as f32 + FIXED_ROWS) * ROW_PITCH;
+    let height = rows_height + status_height + (PADDING + SECTION_GAP) * 2.0;
+    let corner = canvas.safe_area().max.with_y(canvas.safe_area().min.y);
     let rect = anchored_rect(corner, anchor::TOP_RIGHT, Vec2::new(WIDTH, height));
 
     let wheel = devices.wheel.delta.y;
@@ -208,7 +200,9 @@ pub(super) fn draw(
         pick(inspector, &session, &view, offset);
     }
 
-    canvas.fill(rect, PANEL_CORNER_RADIUS, BACKGROUND);
+    let plate = space().size(WIDTH, height).plate(BACKGROUND);
+    canvas.show(plate, rect.min, anchor::TOP_LEFT);
+    canvas.reserve(rect);
     let mut column = Column {
         canvas: &mut canvas,
         cursor: rect.min + PADDING,
@@ -237,5 +231,7 @@ pub(super) fn draw(
     }
     column.cursor.y += SECTION_GAP;
     draw_file_buttons(&mut column, inspector, &session);
-    draw_status(&mut column, inspector);
+    column
+        .canvas
+        .show(status(inspector), column.cursor, anchor::TOP_LEFT);
 }

@@ -4,12 +4,12 @@ use bevy::prelude::*;
 
 use super::properties::{Control, Property, Slider};
 use crate::base::palette;
-use crate::ui::{Canvas, anchor, anchored_rect, font};
+use crate::ui::parts::bar;
+use crate::ui::widget::{elided, text};
+use crate::ui::{Canvas, Cut, Shape, anchor, anchored_rect, font};
 
 /// The background of the inspector's panels, which is more opaque than the HUD's.
-pub(super) const BACKGROUND: Color = Color::srgba(0.04, 0.04, 0.13, 0.985);
-const BUTTON_COLOR: Color = Color::srgba(0.2, 0.21, 0.38, 0.95);
-const ACTIVE_BUTTON_COLOR: Color = Color::srgb(0.05, 0.45, 0.62);
+pub(super) const BACKGROUND: Color = Color::srgba(0.03, 0.04, 0.07, 0.985);
 /// How much lighter a button is under the pointer, in luminance from 0 to 1.
 const HOVER_LIGHTENING: f32 = 0.08;
 
@@ -52,21 +52,19 @@ impl Column<'_> {
     }
 
     /// Draws a button, and returns whether it was clicked.
-    pub(super) fn button(&mut self, rect: Rect, text: &str, is_active: bool) -> bool {
+    pub(super) fn button(&mut self, rect: Rect, label: &str, is_active: bool) -> bool {
         let is_hovered = self.is_hovered(rect);
-        let color = if is_active {
-            ACTIVE_BUTTON_COLOR
+        let (color, ink) = if is_active {
+            (palette::SKY, palette::INK)
+        } else if is_hovered {
+            (palette::TRACK.lighter(HOVER_LIGHTENING), palette::PAPER)
         } else {
-            BUTTON_COLOR.lighter(if is_hovered { HOVER_LIGHTENING } else { 0.0 })
+            (palette::TRACK, palette::PAPER)
         };
-        self.canvas.fill(rect, BUTTON_CORNER_RADIUS, color);
-        self.canvas.text(
-            text,
-            rect.center(),
-            anchor::CENTER,
-            font::TINY,
-            palette::PAPER,
-        );
+        self.canvas
+            .fill(rect, Shape::Rounded(BUTTON_CORNER_RADIUS), color);
+        let label = elided(label, Cut::End, font::SMALL, ink).max_width(rect.width());
+        self.canvas.show(label, rect.center(), anchor::CENTER);
         self.is_clicked && is_hovered
     }
 
@@ -103,26 +101,20 @@ impl Column<'_> {
             ..rect
         };
         let center_y = track.center().y;
-        let line = anchored_rect(
-            track.center(),
-            anchor::CENTER,
-            Vec2::new(track.width(), TRACK_THICKNESS),
-        );
-        self.canvas
-            .progress_bar(line, slider.fraction(), palette::SKY);
+        let line = bar(slider.fraction(), TRACK_THICKNESS, palette::SKY).width(track.width());
+        self.canvas.show(line, track.center(), anchor::CENTER);
         let handle_center = Vec2::new(track.min.x + track.width() * slider.fraction(), center_y);
         let handle = anchored_rect(handle_center, anchor::CENTER, Vec2::splat(HANDLE_DIAMETER));
-        self.canvas
-            .fill(handle, HANDLE_DIAMETER * 0.5, palette::PAPER);
-        // Adding zero turns −0 into 0.
-        let number = format!("{:.*}", slider.decimals, slider.value + 0.0);
-        self.canvas.text(
-            number,
-            rect.max.with_y(center_y),
-            anchor::RIGHT,
-            font::TINY,
+        self.canvas.fill(
+            handle,
+            Shape::Rounded(HANDLE_DIAMETER * 0.5),
             palette::PAPER,
         );
+        // Adding zero turns −0 into 0.
+        let number = format!("{:.*}", slider.decimals, slider.value + 0.0);
+        let number = text(number, font::SMALL, palette::PAPER);
+        self.canvas
+            .show(number, rect.max.with_y(center_y), anchor::RIGHT);
         (self.is_clicked && self.is_hovered(track.inflate(1.0))).then_some(track)
     }
 
@@ -130,13 +122,10 @@ impl Column<'_> {
     pub(super) fn property(&mut self, property: &Property) -> Option<Rect> {
         let row = self.next_row();
         let label = property.label.trim_start_matches("motion.");
-        self.canvas.text(
-            label,
-            row.min.with_y(row.center().y),
-            anchor::LEFT,
-            font::TINY,
-            palette::DIM,
-        );
+        let label = elided(label, Cut::Start, font::SMALL, palette::DIM)
+            .max_width(LABEL_WIDTH - BUTTON_GAP);
+        self.canvas
+            .show(label, row.min.with_y(row.center().y), anchor::LEFT);
         let rect = Rect {
             min: row.min + Vec2::X * LABEL_WIDTH,
             ..row

@@ -40,7 +40,9 @@ pub(super) fn plugin(app: &mut App) {
             Update,
             (
                 overlay::draw.in_set(FramePhase::DrawWorld),
-                overlay::draw_legend.in_set(FramePhase::DrawHud),
+                overlay::draw_legend
+                    .after(FramePhase::DrawTools)
+                    .before(FramePhase::DrawHud),
             ),
         );
 }

@@ -8,7 +8,8 @@ use bevy_anydown::{NavigationColors, NavigationGizmos, NavigationView, ToBevy};
 use super::{Bot, DebugView, NavBot, NavData};
 use crate::base::palette;
 use crate::session::Session;
-use crate::ui::{Canvas, anchor, anchored_rect, font, text_size};
+use crate::ui::widget::{column, elided, paragraph, row, space};
+use crate::ui::{Canvas, Cut, Dock, Shape, font};
 
 /// The width of the lines of the mesh and the voxels, in pixels.
 const MESH_LINE_WIDTH: f32 = 2.0;
@@ -18,12 +19,10 @@ const ROUTE_LINE_WIDTH: f32 = 4.5;
 const MESH_RANGE: f32 = 45.0;
 /// The distance from the player within which voxels are drawn, in metres.
 const VOXEL_RANGE: f32 = 7.0;
-/// The legend's offset from the bottom right corner of the screen, in canvas units.
-const LEGEND_OFFSET: [f32; 2] = [-14.0, -56.0];
-/// The distance from the legend's edges to its text, in canvas units.
-const LEGEND_PADDING: Vec2 = Vec2::new(12.0, 7.0);
-/// The height of a line of the legend, in canvas units.
-const LEGEND_ROW_HEIGHT: f32 = 16.0;
+/// The greatest width of the legend, in canvas units.
+const MAX_LEGEND_WIDTH: f32 = 220.0;
+/// The most colours that the legend names, so that it fits on any screen.
+const MAX_LEGEND_ROWS: usize = 24;
 
 /// The gizmos of the route, which are bolder than the rest.
 #[derive(Default, Reflect, GizmoConfigGroup)]
@@ -97,7 +96,7 @@ fn status_text(tool: &NavBot) -> Option<String> {
 
 /// Returns each row of the legend, with its colour.
 fn legend_rows(tool: &NavBot, session: &Session) -> Vec<(String, Color)> {
-    let mut rows = Vec::from_iter(status_text(tool).map(|status| (status, palette::DIM)));
+    let mut rows = Vec::new();
     let colors = colors();
     let is_mesh_shown = tool.debug_view != DebugView::Off && matches!(tool.nav_data, Some(Ok(_)));
     if is_mesh_shown {
@@ -127,24 +126,19 @@ fn legend_rows(tool: &NavBot, session: &Session) -> Vec<(String, Color)> {
 
 /// Shows the bot's status, and names each colour of the mesh and of the route.
 pub(super) fn draw_legend(tool: Res<NavBot>, session: Res<Session>, mut canvas: ResMut<Canvas>) {
-    let lines = legend_rows(&tool, &session);
-    if lines.is_empty() {
-        return;
-    }
-    let widths = lines.iter().map(|(text, _)| text_size(text, font::SMALL).x);
-    let content_size = Vec2::new(
-        widths.fold(0.0, f32::max),
-        lines.len() as f32 * LEGEND_ROW_HEIGHT,
-    );
-    let corner = canvas.point(anchor::BOTTOM_RIGHT, LEGEND_OFFSET);
-    let panel = anchored_rect(
-        corner,
-        anchor::BOTTOM_RIGHT,
-        content_size + LEGEND_PADDING * 2.0,
-    );
-    canvas.panel(panel);
-    for (row, (text, color)) in lines.into_iter().enumerate() {
-        let position = panel.min + LEGEND_PADDING + Vec2::Y * row as f32 * LEGEND_ROW_HEIGHT;
-        canvas.text(text, position, anchor::TOP_LEFT, font::SMALL, color);
+    let status = status_text(&tool).map(|status| paragraph(status, font::SMALL, palette::GOLD));
+    let entry = |(name, color): (String, Color)| {
+        let swatch = space()
+            .size(16.0, 7.0)
+            .background(Shape::Slanted, color.with_alpha(1.0));
+        row([swatch, elided(&name, Cut::End, font::SMALL, palette::PAPER)]).gap(7.0)
+    };
+    let entries = legend_rows(&tool, &session)
+        .into_iter()
+        .take(MAX_LEGEND_ROWS);
+    let lines = Vec::from_iter(status.into_iter().chain(entries.map(entry)));
+    if !lines.is_empty() {
+        let legend = column(lines).panel().max_width(MAX_LEGEND_WIDTH);
+        canvas.dock(Dock::BottomRight, [legend]);
     }
 }

@@ -32,7 +32,7 @@ impl BotHeist {
         let settings = Settings::default();
         let link = Link::solo(World::heist(config)?, &settings.name, None);
         link.with(|client, _| client.set_autopilot(Bot::new(BOT_SEED, temper)));
-        let session = Session::begin(link, |_, _| true)?;
+        let mut session = Session::begin(link, |_, _| true)?;
         // This waits for the navigation data, so that the first sphere opens at the same moment every time.
         session.fast_forward_until(|_, _| true);
         Ok(Self {
