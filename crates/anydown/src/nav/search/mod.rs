@@ -46,6 +46,10 @@ const MAX_BLOCKED_POLYGONS: usize = 6;
 
 /// The state of a [`Search`] after a slice of work.
 #[derive(Clone, Debug, PartialEq)]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "it is matched at once, and never stored"
+)]
 pub enum Progress {
     /// The search needs more work.
     Searching,
