@@ -27,9 +27,12 @@ use self::builder::ModelBuilder;
 use super::Submit;
 
 pub(super) fn plugin(app: &mut App) {
+    let batches = Model::PREBUILT
+        .iter()
+        .map(|&model| (model, Batch::default()));
     app.add_plugins(material::plugin)
-        .init_resource::<ModelQueue>()
-        .add_systems(Startup, pool::build_all)
+        .insert_resource(ModelQueue(batches.collect()))
+        .init_resource::<pool::Pools>()
         .add_systems(Update, (pool::grow, pool::place).chain().in_set(Submit));
 }
 
@@ -70,7 +73,8 @@ pub(super) enum Model {
 }
 
 impl Model {
-    const ALL: &[Self] = &[
+    /// The models that are built in the first frame. Any other would be built during play, when it is first drawn.
+    const PREBUILT: &[Self] = &[
         Self::Hero,
         Self::Trooper,
         Self::Heavy,
@@ -145,7 +149,7 @@ struct Batch {
 }
 
 /// The instances of each model to draw in this frame.
-#[derive(Resource, Default)]
+#[derive(Resource)]
 pub(super) struct ModelQueue(BTreeMap<Model, Batch>);
 
 impl ModelQueue {

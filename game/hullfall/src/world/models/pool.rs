@@ -15,7 +15,7 @@ use crate::world::visibility_of;
 /// The distance from its first joint that no figure reaches beyond, in any pose, in the model's metres.
 const FIGURE_REACH: f32 = 2.2;
 
-#[derive(Resource)]
+#[derive(Resource, Default)]
 pub(super) struct Pools(BTreeMap<Model, Pool>);
 
 /// One model's assets, and every instance of it that has been spawned.
@@ -55,37 +55,33 @@ impl Pool {
     }
 }
 
-/// Builds every model and spawns one of each, so that none is built or has its shader compiled during play.
-pub(super) fn build_all(
+/// Builds each model that is new to the queue, and spawns more instances of each that has too few.
+///
+/// Every model has at least one, so that its shader is compiled before it is first drawn.
+pub(super) fn grow(
+    queue: Res<ModelQueue>,
+    mut pools: ResMut<Pools>,
+    mut material: Local<Option<Handle<ModelMaterial>>>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<ModelMaterial>>,
     mut bindposes: ResMut<Assets<SkinnedMeshInverseBindposes>>,
     mut commands: Commands,
 ) {
-    let material = materials.add(ModelMaterial {});
-    let mut pools = BTreeMap::new();
-    for &model in Model::ALL {
-        let builder = model.build();
-        let unbind = |&joint: &Vec3| Mat4::from_translation(-joint);
-        let mut pool = Pool {
-            inverse_bindposes: bindposes.add(Vec::from_iter(builder.rest().iter().map(unbind))),
-            joint_count: builder.rest().len(),
-            mesh: meshes.add(builder.build()),
-            material: material.clone(),
-            instances: Vec::new(),
-            joints: Vec::new(),
-        };
-        pool.spawn_instance(&mut commands);
-        pools.insert(model, pool);
-    }
-    commands.insert_resource(Pools(pools));
-}
-
-/// Spawns more instances of each model that has too few.
-pub(super) fn grow(queue: Res<ModelQueue>, mut pools: ResMut<Pools>, mut commands: Commands) {
-    for (model, pool) in &mut pools.0 {
-        let wanted = queue.0.get(model).map_or(0, |batch| batch.instances.len());
-        while pool.instances.len() < wanted {
+    let material = material.get_or_insert_with(|| materials.add(ModelMaterial {}));
+    for (&model, batch) in &queue.0 {
+        let pool = pools.0.entry(model).or_insert_with(|| {
+            let builder = model.build();
+            let unbind = |&joint: &Vec3| Mat4::from_translation(-joint);
+            Pool {
+                inverse_bindposes: bindposes.add(Vec::from_iter(builder.rest().iter().map(unbind))),
+                joint_count: builder.rest().len(),
+                mesh: meshes.add(builder.build()),
+                material: material.clone(),
+                instances: Vec::new(),
+                joints: Vec::new(),
+            }
+        });
+        while pool.instances.len() < batch.instances.len().max(1) {
             pool.spawn_instance(&mut commands);
         }
     }
