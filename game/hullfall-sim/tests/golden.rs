@@ -422,7 +422,7 @@ fn a_heist_through_the_boss_and_into_the_next_sphere() {
     script.cross_bridge();
     assert!(script.heist().status().player(RUNNER).unwrap().banked > 0);
     script.open_sphere();
-    script.trace.assert_hash("18857518b52673ba");
+    script.trace.assert_hash("a4aff5c0af04e95c");
 }
 
 #[test]
@@ -445,7 +445,7 @@ fn a_heist_through_the_tower_in_which_a_player_drops_out_and_returns() {
         script.trace.step(vec![(script.escort, kind)]);
         script.act(HeistInput::default(), 1.0);
     }
-    script.trace.assert_hash("9ca9c016c99c0bf0");
+    script.trace.assert_hash("0fcd1669506b2194");
 }
 
 #[test]

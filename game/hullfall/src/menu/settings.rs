@@ -172,7 +172,7 @@ impl Setting {
             Self::TurnTime => {
                 "How long the view takes to come upright after a shift. If turning makes you queasy, try a snap."
             }
-            Self::Shake => "Blows and blasts shake the view, and speed widens it.",
+            Self::Shake => "Blows and blasts shake the view and flash, and speed widens it.",
             Self::Bob => "In first person, steps rock the view and the weapon.",
             Self::CentreDot => "A still point in the middle of the screen to rest your eyes on.",
             Self::Vignette => {

@@ -160,7 +160,7 @@ impl Follower {
         let is_as_good =
             is_on_last_step && self.memory.is_held_up && distance < own.radius * HELD_UP_RADII;
         if is_free && (is_within || is_as_good || company.others.iter().any(is_blocking)) {
-            self.memory.gathering_radius = distance;
+            self.memory.gathering_radius = if is_as_good { 0.0 } else { distance };
             self.pilot.is_off_line = true;
             self.begin_step(step_count);
         }
