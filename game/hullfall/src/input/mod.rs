@@ -6,7 +6,7 @@ mod devices;
 mod key_names;
 mod movement;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use anydown::glam;
 use anydown::motion::{Button, ControllerKind, Input};

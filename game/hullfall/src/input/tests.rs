@@ -53,14 +53,7 @@ impl Play {
             .init_resource::<SceneTime>()
             .add_systems(Update, read_input.in_set(FramePhase::Input))
             .add_systems(Update, session::sync_with_client.in_set(FramePhase::Sync));
-        let gamepad = app.world_mut().spawn_empty().id();
-        let connection = GamepadConnection::Connected {
-            name: "pad".into(),
-            vendor_id: None,
-            product_id: None,
-        };
-        app.world_mut()
-            .write_message(GamepadConnectionEvent::new(gamepad, connection));
+        let gamepad = connect_gamepad(&mut app);
         let mut play = Self {
             app,
             gamepad,
@@ -125,6 +118,19 @@ impl Play {
             solo.fast_forward(|_, now| now >= start + FRAME);
         }
     }
+}
+
+/// Plugs in a simulated gamepad, and returns its entity.
+pub(crate) fn connect_gamepad(app: &mut App) -> Entity {
+    let gamepad = app.world_mut().spawn_empty().id();
+    let connection = GamepadConnection::Connected {
+        name: "pad".into(),
+        vendor_id: None,
+        product_id: None,
+    };
+    app.world_mut()
+        .write_message(GamepadConnectionEvent::new(gamepad, connection));
+    gamepad
 }
 
 #[test]

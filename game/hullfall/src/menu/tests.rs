@@ -5,8 +5,7 @@ use std::time::Duration;
 use anydown::formats::{self, Syntax};
 use bevy::input::InputPlugin;
 use bevy::input::gamepad::{
-    GamepadConnection, GamepadConnectionEvent, RawGamepadAxisChangedEvent,
-    RawGamepadButtonChangedEvent, RawGamepadEvent,
+    RawGamepadAxisChangedEvent, RawGamepadButtonChangedEvent, RawGamepadEvent,
 };
 use bevy::time::TimeUpdateStrategy;
 use hullfall_net::{HeistOptions, HostOptions};
@@ -19,6 +18,7 @@ use super::crew::{self, Member};
 use super::tally::Results;
 use super::*;
 use crate::base;
+use crate::input::tests::connect_gamepad;
 use crate::session::link::Link;
 use crate::session::{PlayerRecord, Tally};
 use crate::ui::Canvas;
@@ -62,14 +62,7 @@ impl Menus {
             .insert_resource(MonitorSize(Some(UVec2::new(1920, 1080))))
             .init_resource::<InputState>();
         app.world_mut().resource_mut::<InputState>().device = Device::Gamepad;
-        let gamepad = app.world_mut().spawn_empty().id();
-        let connection = GamepadConnection::Connected {
-            name: "pad".into(),
-            vendor_id: None,
-            product_id: None,
-        };
-        app.world_mut()
-            .write_message(GamepadConnectionEvent::new(gamepad, connection));
+        let gamepad = connect_gamepad(&mut app);
         let mut menus = Self {
             app,
             gamepad,

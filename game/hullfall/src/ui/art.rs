@@ -13,9 +13,21 @@ const PICTURES: &str = include_str!("../../assets/pictures.svg");
 /// A picture's width over its height.
 pub(super) const PICTURE_ASPECT: f32 = 2.0;
 
-/// An icon. Its name is the ID of its group in `assets/icons.svg`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Icon {
+/// Declares [`Icon`], and a list of them all for the tests.
+macro_rules! icons {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        /// An icon. Its name is the ID of its group in `assets/icons.svg`.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub(crate) enum Icon {
+            $($(#[$doc])* $name,)*
+        }
+
+        #[cfg(test)]
+        const ALL_ICONS: &[Icon] = &[$(Icon::$name),*];
+    };
+}
+
+icons! {
     /// The arc shows the direction that damage came from.
     Arc,
     Arrow,
@@ -132,45 +144,8 @@ mod tests {
 
     #[test]
     fn every_icon_has_a_shape_of_its_own() {
-        use Icon::*;
-        let icons = [
-            Arc,
-            Arrow,
-            Bolt,
-            Check,
-            Chevron,
-            Coin,
-            Cross,
-            Crosshair,
-            Diamond,
-            Dot,
-            Exit,
-            Gem,
-            Hourglass,
-            Lock,
-            Person,
-            Pin,
-            Plus,
-            Question,
-            Ring,
-            Siren,
-            Skull,
-            Star,
-            Target,
-            Triangle,
-            Warning,
-            Directional,
-            Flip,
-            Plane,
-            Reset,
-            SurfaceRun,
-            Tether,
-            MouseLeft,
-            MouseMiddle,
-            MouseRight,
-        ];
         let mut seen = Vec::new();
-        for icon in icons {
+        for &icon in ALL_ICONS {
             let image = Art::HaloedIcon(icon).rasterize(16).unwrap();
             assert!(!seen.contains(&image.data), "{icon:?}");
             seen.push(image.data);
